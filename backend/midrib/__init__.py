@@ -1,0 +1,32 @@
+"""Skeleton (medial axis) ground truth, made by groups.
+
+The names in `__all__` are the public interface; every module is internal.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from midrib.errors import InputError
+    from midrib.skeleton.automatic import skeletonize
+    from midrib.skeleton.pixels import Branch, Skeleton
+
+__all__ = ["Branch", "InputError", "Skeleton", "skeletonize"]
+
+# Loaded on first use, so that the web process never pays for the compiled kernels.
+_HOMES = {
+    "Branch": "midrib.skeleton.pixels",
+    "InputError": "midrib.errors",
+    "Skeleton": "midrib.skeleton.pixels",
+    "skeletonize": "midrib.skeleton.automatic",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'midrib' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

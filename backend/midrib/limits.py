@@ -1,0 +1,26 @@
+"""Limits on input, all set well above real use."""
+
+from midrib.errors import InputError
+
+MAX_PIXELS = 64_000_000
+MAX_SEGMENTS = 50_000
+MAX_FILES = 200_000
+MAX_FILE_BYTES = 512 * 2**20
+MAX_EXPANDED_BYTES = 64 * 2**30
+MAX_NAME_LENGTH = 400
+MAX_PATH_ENDPOINTS = 200  # a .mat file lists the path between every two endpoints up to this many
+
+
+def check_picture_size(width: int, height: int) -> None:
+    if width * height > MAX_PIXELS:
+        raise InputError(
+            f"It is {width} x {height} pixels, over the limit of {MAX_PIXELS // 10**6} megapixels."
+        )
+
+
+def check_segment_count(count: int) -> None:
+    if count > MAX_SEGMENTS:
+        raise InputError(
+            f"Its axis is over the limit of {MAX_SEGMENTS:,} segments. "
+            "Is it a picture of noise or texture rather than a shape?"
+        )

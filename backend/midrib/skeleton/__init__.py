@@ -1,0 +1,1 @@
+"""Geometry: arrays in, arrays out. Importing this package loads no kernel."""

@@ -1,0 +1,48 @@
+"""The axis: a target's over-complete medial graph."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from midrib.skeleton.arrays import Ints, Point
+
+
+@dataclass(frozen=True)
+class Axis:
+    """Segments are pixel paths that include both their nodes and share nothing else.
+
+    Nodes are numbered with the tips first, each kind in row-major order, so a tip's id is its
+    node's. A component of one pixel is a segment of one point.
+    """
+
+    width: int
+    height: int
+    area: int
+    points: Ints  # (x, y) of each segment in turn
+    depths: Ints  # each point's squared radius
+    offsets: Ints  # where each segment starts in `points`, then their number
+    ends: Ints  # each segment's first and last node
+    tip_count: int
+
+    @cached_property
+    def nodes(self) -> Ints:
+        """A row of (x, y, squared radius) for each node."""
+        index = np.empty(self.ends.max() + 1, np.int32)
+        index[self.ends[:, 0]] = self.offsets[:-1]
+        index[self.ends[:, 1]] = self.offsets[1:] - 1
+        return np.column_stack([self.points[index], self.depths[index]])
+
+    @cached_property
+    def box(self) -> tuple[int, int, int, int]:
+        """Left, top, width and height of a box with a frame of one pixel round every disc."""
+        reach = np.ceil(np.sqrt(self.depths)).astype(np.int32)
+        x, y = self.points.T
+        left, top = int((x - reach).min()), int((y - reach).min())
+        return left, top, int((x + reach).max()) - left + 1, int((y + reach).max()) - top + 1
+
+    def tip_point(self, tip: int) -> Point:
+        return int(self.nodes[tip, 0]), int(self.nodes[tip, 1])
+
+    def span(self, segment: int) -> slice:
+        return slice(self.offsets[segment], self.offsets[segment + 1])

@@ -1,0 +1,43 @@
+"""Removes the specks and pinholes that would each add a branch or a loop to a skeleton."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from midrib.choices import Holes
+from midrib.errors import InputError
+from midrib.skeleton.arrays import Mask
+
+SMALL_SHARE = 0.005  # of the object's area
+
+
+@dataclass(frozen=True)
+class Cleaned:
+    shape: Mask
+    holes_filled: int = 0
+    specks_dropped: int = 0
+
+
+def clean_shape(shape: Mask, holes: Holes) -> Cleaned:
+    if holes == "keep":
+        return Cleaned(shape)
+    small = SMALL_SHARE * np.count_nonzero(shape)
+
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(shape.astype(np.uint8), connectivity=8)
+    specks = stats[1:, cv2.CC_STAT_AREA] < small
+    if specks.any():
+        if specks.all():
+            raise InputError(
+                f"Every part of it is a speck, under {SMALL_SHARE:.1%} of the whole. "
+                "Set holes to 'keep' if that is the shape."
+            )
+        shape = np.append(False, ~specks)[np.asarray(labels, np.int32)]
+
+    # The frame joins all that is outside the object, and comes first, so it is label 1.
+    background = np.pad(~shape, 1, constant_values=True).astype(np.uint8)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(background, connectivity=4)
+    filled = stats[2:, cv2.CC_STAT_AREA] < (small if holes == "small" else np.inf)
+    if filled.any():
+        shape = np.append([True, False], filled)[np.asarray(labels, np.int32)[1:-1, 1:-1]]
+    return Cleaned(shape, int(filled.sum()), int(specks.sum()))

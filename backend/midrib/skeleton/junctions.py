@@ -1,0 +1,42 @@
+"""Merges touching junction pixels into one junction."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from midrib.skeleton.arrays import Ints
+
+
+def join_at_junctions(paths: list[Ints], forks: Ints) -> tuple[list[Ints], Ints]:
+    """Carry each path on to its junction's deepest pixel. Returns the branches and junctions.
+
+    `paths` are cut at every one of `forks`, the junction pixels, which come deepest first.
+    """
+    is_fork = set(forks.tolist())
+    inner_steps: dict[int, list[tuple[int, int]]] = defaultdict(list)
+    for index, path in enumerate(paths):
+        first, last = int(path[0]), int(path[-1])
+        if len(path) == 2 and first in is_fork and last in is_fork:
+            inner_steps[first].append((last, index))
+            inner_steps[last].append((first, index))
+
+    junctions, absorbed = [], set()
+    way_in: dict[int, list[int]] = {}
+    for deepest in forks.tolist():
+        if deepest in way_in:
+            continue
+        junctions.append(deepest)
+        way_in[deepest] = []
+        reached = [deepest]
+        for pixel in reached:
+            for other, index in inner_steps[pixel]:
+                if other not in way_in:
+                    way_in[other] = [pixel, *way_in[pixel]]
+                    absorbed.add(index)
+                    reached.append(other)
+
+    branches = [
+        np.array([*way_in.get(path[0], [])[::-1], *path, *way_in.get(path[-1], [])], np.int32)
+        for path in (path.tolist() for index, path in enumerate(paths) if index not in absorbed)
+    ]
+    return branches, np.array(junctions, np.int32)

@@ -1,0 +1,32 @@
+"""Compiles kernels with numba and keeps the machine code between runs."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from platformdirs import user_cache_path
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# numba notices a change in a kernel's own file only, not in the kernels that it calls.
+_SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+_CACHE = Path(numba.config.CACHE_DIR or user_cache_path("midrib"))  # type: ignore[attr-defined]
+_CACHE /= f"kernels-{hashlib.sha256(_SOURCES).hexdigest()[:16]}"
+
+
+def kernel(function: Function) -> Function:
+    config: Any = numba.config
+    usual, config.CACHE_DIR = config.CACHE_DIR, str(_CACHE)
+    try:
+        return cast(Function, numba.njit(nogil=True, error_model="numpy", cache=True)(function))
+    except RuntimeError:  # no folder is writable, so every process compiles for itself
+        return cast(Function, numba.njit(nogil=True, error_model="numpy")(function))
+    finally:
+        config.CACHE_DIR = usual
+
+
+def inline(function: Function) -> Function:
+    """For a small step of an inner loop, where the cost of a call would show."""
+    return cast(Function, numba.njit(inline="always", error_model="numpy")(function))

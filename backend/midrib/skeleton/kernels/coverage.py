@@ -1,0 +1,93 @@
+"""Which pixels the discs along a segment cover, kept as runs within rows."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from midrib.skeleton.arrays import Bytes, Ints
+from midrib.skeleton.kernels.compiler import inline, kernel
+
+
+class Sweeps(NamedTuple):
+    """For each segment the union of its discs, as disjoint rows of (y, first x, last x)."""
+
+    runs: Ints
+    offsets: Ints
+
+
+@inline
+def half_width(depth: int, dy: int) -> int:
+    """How far a disc extends to either side, `dy` rows from its centre; -1 past its edge."""
+    room = depth - 1 - dy * dy
+    return int(math.sqrt(room)) if room >= 0 else -1
+
+
+@kernel
+def _stretch(lefts: Ints, rights: Ints, x: int, depth: int, reach: int) -> bool:
+    """Widen each row's run by a disc, where the two touch. Tells whether they did in all rows.
+
+    This is the hot loop, written without branches so that it vectorises.
+    """
+    apart = 0
+    for index in range(len(lefts)):
+        dy = np.int32(index - reach)
+        half = np.int32(math.sqrt(np.float64(np.int32(depth - 1 - dy * dy))))
+        left, right = np.int32(x - half), np.int32(x + half)
+        old_left, old_right = lefts[index], rights[index]
+        gap = (old_right >= 0) & ((left > old_right + 1) | (right < old_left - 1))
+        lefts[index] = old_left if gap else min(left, old_left)
+        rights[index] = old_right if gap else max(right, old_right)
+        apart |= gap
+    return apart == 0
+
+
+@kernel
+def sweep_discs(points: Ints, depths: Ints, offsets: Ints, height: int) -> Sweeps:
+    """Each row grows one run while discs touch it, and sets it aside when one does not."""
+    lefts, rights = np.empty(height, np.int32), np.empty(height, np.int32)
+    runs = np.empty((4 * height, 3), np.int32)
+    ends, count = np.zeros(len(offsets), np.int32), 0
+    for segment in range(len(offsets) - 1):
+        top, bottom = height, 0
+        for index in range(offsets[segment], offsets[segment + 1]):
+            reach = half_width(depths[index], 0)
+            top, bottom = min(top, points[index, 1] - reach), max(bottom, points[index, 1] + reach)
+        lefts[top : bottom + 1], rights[top : bottom + 1] = 2**31 - 1, -1
+
+        aside = [(0, lefts[0], rights[0])][:0]
+        for index in range(offsets[segment], offsets[segment + 1]):
+            x, y, depth = points[index, 0], points[index, 1], depths[index]
+            reach = half_width(depth, 0)
+            first, stop = y - reach, y + reach + 1
+            if not _stretch(lefts[first:stop], rights[first:stop], x, depth, reach):
+                for row in range(first, stop):
+                    if not lefts[row] <= x <= rights[row]:
+                        aside.append((row, lefts[row], rights[row]))
+                        half = half_width(depth, row - y)
+                        lefts[row], rights[row] = x - half, x + half
+
+        needed = count + bottom - top + 1 + len(aside)
+        if needed > len(runs):
+            runs = np.concatenate((runs, np.empty((needed, 3), np.int32)))
+        for row in range(top, bottom + 1):
+            if aside:
+                aside.append((row, lefts[row], rights[row]))
+            else:
+                runs[count, 0], runs[count, 1], runs[count, 2] = row, lefts[row], rights[row]
+                count += 1
+        aside.sort()
+        for row, left, right in aside:
+            if count > ends[segment] and runs[count - 1, 0] == row and left <= runs[count - 1, 2]:
+                runs[count - 1, 2] = max(right, runs[count - 1, 2])
+            else:
+                runs[count, 0], runs[count, 1], runs[count, 2] = row, left, right
+                count += 1
+        ends[segment + 1] = count
+    return Sweeps(runs[:count], ends)
+
+
+@kernel
+def paint_runs(canvas: Bytes, runs: Ints) -> None:
+    for run in range(len(runs)):
+        canvas[runs[run, 0], runs[run, 1] : runs[run, 2] + 1] = 1

@@ -1,0 +1,211 @@
+"""Thins the ridge, draws back the ends that mark nothing, and carries the rest to the boundary.
+
+A round limb ends in a fan of faint branches, any one of which would make a hook. So an end is
+first drawn back until the contour ahead of it stands out from its disc, and then runs straight to
+the middle of that stretch of contour.
+"""
+
+import heapq
+import math
+
+import numpy as np
+
+from midrib.skeleton.arrays import Bytes, Ints
+from midrib.skeleton.kernels.compiler import inline, kernel
+from midrib.skeleton.kernels.contours import arc_between, crack_along, side_step
+from midrib.skeleton.kernels.distances import Field, crack_facing
+from midrib.skeleton.kernels.neighbours import BLUNT_END, COUNT, DX, DY, SIMPLE, neighbours, step
+from midrib.skeleton.kernels.ridge import MIN_ARC, SET
+
+TIP, QUEUED = 4, 8
+
+MAX_TIP_DEPTH = 4  # an endpoint lies within 2 px of the background
+_MIN_BULGE = 1.4  # px; digitisation alone moves a contour by up to 1
+_BULGE_PER_RADIUS = 0.08
+_STEM = 6  # px of a branch that give its direction
+
+
+@inline
+def _distance(first: int, second: int, width: int) -> float:
+    return math.sqrt(
+        (first % width - second % width) ** 2 + (first // width - second // width) ** 2
+    )
+
+
+@inline
+def _tolerance(radius: float) -> float:
+    return max(_MIN_BULGE, _BULGE_PER_RADIUS * radius)
+
+
+@kernel
+def _widest_gap(field: Field, pixel: int) -> tuple[int, int, float]:
+    """The two cracks farthest apart on one contour that `pixel` stands between, and their arc."""
+    own = widest = int(field.nearest[pixel])
+    longest = 0.0
+    for side in range(4):
+        other = pixel + side_step(side, field.width)
+        if field.grid[other] and field.depth[other] > field.depth[pixel]:
+            continue
+        crack = crack_facing(field, pixel, side)
+        arc = arc_between(field.contours, own, crack)
+        if longest < arc < np.inf:
+            widest, longest = crack, arc
+    return own, widest, longest
+
+
+@kernel
+def _marks_a_bulge(field: Field, pixel: int) -> bool:
+    first, second, arc = _widest_gap(field, pixel)
+    radius = math.sqrt(field.depth[pixel])
+    if arc <= MIN_ARC or arc > 2 * math.pi * radius + MIN_ARC:
+        return arc > MIN_ARC
+    for quarter in range(1, 4):
+        crack = crack_along(field.contours, first, second, quarter / 4, True)
+        outside = field.contours.pixel[crack] + side_step(field.contours.side[crack], field.width)
+        if _distance(pixel, outside, field.width) - radius > _tolerance(radius):
+            return True
+    return False
+
+
+@kernel
+def _thin(field: Field, ridge: Bytes, pixels: Ints, spare_blunt_ends: bool) -> None:
+    """Clear every simple pixel, shallowest first, but for the ends that mark a bulge."""
+    width = field.width
+    queue = [np.int64(0)][:0]
+    for pixel in pixels:
+        if ridge[pixel] and SIMPLE[neighbours(ridge, width, pixel)]:
+            ridge[pixel] |= QUEUED
+            # Of equally deep pixels the first in row-major order goes last.
+            queue.append((np.int64(field.depth[pixel]) + 1 << 32) - pixel)
+    heapq.heapify(queue)
+    while queue:
+        pixel = int(-heapq.heappop(queue) & 0xFFFFFFFF)
+        ridge[pixel] &= 255 - QUEUED
+        around = neighbours(ridge, width, pixel)
+        if not SIMPLE[around] or ridge[pixel] & TIP:
+            continue
+        is_end = COUNT[around] == 1 or (spare_blunt_ends and BLUNT_END[around])
+        if is_end and _marks_a_bulge(field, pixel):
+            continue
+        ridge[pixel] = 0
+        for direction in range(8):
+            other = pixel + step(direction, width)
+            if around >> direction & 1 and not ridge[other] & QUEUED:
+                ridge[other] |= QUEUED
+                heapq.heappush(queue, (np.int64(field.depth[other]) + 1 << 32) - other)
+
+
+@kernel
+def _stem(ridge: Bytes, width: int, end: int) -> tuple[int, int]:
+    """A pixel a little way back along the branch, and the number of steps to it."""
+    previous, pixel, steps = -1, end, 0
+    while steps < _STEM:
+        around = neighbours(ridge, width, pixel)
+        if COUNT[around] != min(steps + 1, 2):
+            break
+        for direction in range(8):
+            other = pixel + step(direction, width)
+            if around >> direction & 1 and other != previous:
+                previous, pixel = pixel, other
+                break
+        steps += 1
+    return pixel, steps
+
+
+@kernel
+def _run_out(field: Field, ridge: Bytes, end: int, dx: float, dy: float, trail: Ints) -> int:
+    """Draw from `end` by (dx, dy) until the shape stops, touching no other part of the ridge.
+
+    Returns the number of pixels written to `trail`, or -1, with nothing drawn, if the line ends
+    too far from the boundary.
+    """
+    width, length = field.width, math.sqrt(dx * dx + dy * dy)
+    pixel, x, y, drawn = end, 0, 0, 0
+    while x * dx + y * dy < length * (length - 0.3) and drawn < len(trail):
+        best, least = -1, 1.1 * length
+        for direction in range(8):
+            other = pixel + step(direction, width)
+            if DX[direction] * dx + DY[direction] * dy < 0.5 * length or not field.grid[other]:
+                continue
+            astray = abs((x + DX[direction]) * dy - (y + DY[direction]) * dx)
+            if astray < least and not ridge[other] and COUNT[neighbours(ridge, width, other)] == 1:
+                best, least = direction, astray
+        if best < 0:
+            break
+        pixel, x, y = pixel + step(best, width), x + DX[best], y + DY[best]
+        ridge[pixel], trail[drawn] = SET, pixel
+        drawn += 1
+    if field.depth[pixel] > MAX_TIP_DEPTH:
+        for index in range(drawn):
+            ridge[trail[index]] = 0
+        return -1
+    ridge[pixel] |= TIP
+    return drawn
+
+
+@kernel
+def _carry_end(field: Field, ridge: Bytes, end: int, trail: Ints) -> int:
+    """Carry an end to the contour that it stands for, or else straight on."""
+    width = field.width
+    back, steps = _stem(ridge, width, end)
+    ahead_x, ahead_y = end % width - back % width, end // width - back // width
+    radius = math.sqrt(field.depth[end])
+    reach = radius + 3 * _tolerance(radius)
+    first, second, _ = _widest_gap(field, end)
+    for shorter in (True, False):
+        goal = field.contours.pixel[crack_along(field.contours, first, second, 0.5, shorter)]
+        dx, dy = goal % width - end % width, goal // width - end // width
+        if dx * ahead_x + dy * ahead_y >= 0 and _distance(end, goal, width) <= reach:
+            drawn = _run_out(field, ridge, end, float(dx), float(dy), trail)
+            if drawn >= 0:
+                return drawn
+    if steps < 3 and not ridge[back] & TIP:
+        return -1  # a stub of the thinning, with no direction of its own
+    scale = reach / _distance(end, back, width)
+    return _run_out(field, ridge, end, ahead_x * scale, ahead_y * scale, trail)
+
+
+@kernel
+def _carry_point(field: Field, ridge: Bytes, point: int, trail: Ints) -> int:
+    """A round component has shrunk to its centre: draw the first half of a diameter."""
+    contours, width = field.contours, field.width
+    contour = contours.contour[field.nearest[point]]
+    goal, farthest = point, 0.0
+    for pixel in contours.pixel[contours.starts[contour] : contours.starts[contour + 1]]:
+        if _distance(point, pixel, width) > farthest:
+            goal, farthest = pixel, _distance(point, pixel, width)
+    dx, dy = goal % width - point % width, goal // width - point // width
+    return _run_out(field, ridge, point, float(dx), float(dy), trail)
+
+
+@kernel
+def finish_ends(field: Field, ridge: Bytes, pixels: Ints) -> Ints:
+    """Turn the ridge, whose pixels are given, into the axis. Returns its pixels, in any order."""
+    width = field.width
+    for spare_blunt_ends in (True, False):
+        _thin(field, ridge, pixels, spare_blunt_ends)
+    trail = np.empty(width + len(ridge) // width, np.int32)
+    axis = [pixel for pixel in pixels if ridge[pixel]]
+    unfinished = True
+    while unfinished:
+        unfinished = False
+        for end in axis[:]:
+            if not ridge[end] or ridge[end] & TIP:
+                continue
+            count = COUNT[neighbours(ridge, width, end)]
+            if count > 1:
+                continue
+            if count == 0:
+                drawn = _carry_point(field, ridge, end, trail)
+                unfinished = True
+            else:
+                drawn = _carry_end(field, ridge, end, trail)
+            for index in range(drawn):
+                axis.append(trail[index])
+            if drawn < 0 and count == 1:
+                ridge[end] = 0
+                for direction in range(8):
+                    trail[direction] = end + step(direction, width)
+                _thin(field, ridge, trail[:8], False)
+                unfinished = True
+    return np.array([pixel for pixel in axis if ridge[pixel]], np.int32)

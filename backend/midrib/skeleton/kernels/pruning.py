@@ -1,0 +1,136 @@
+"""Pruning on the axis as a graph. Nodes below `tip_count` are tips."""
+
+import heapq
+
+import numpy as np
+from numpy.typing import NDArray
+
+from midrib.skeleton.arrays import Ints, Mask
+from midrib.skeleton.kernels.compiler import inline, kernel
+from midrib.skeleton.kernels.coverage import Sweeps, half_width
+
+Counts = NDArray[np.uint16]
+
+
+@kernel
+def _incidence(ends: Ints, node_count: int) -> tuple[Ints, Ints]:
+    """Each node's degree, and the XOR of its segments: at a leaf, its one segment."""
+    degree, links = np.zeros(node_count, np.int32), np.zeros(node_count, np.int32)
+    for segment in range(len(ends)):
+        for which in range(2):
+            degree[ends[segment, which]] += 1
+            links[ends[segment, which]] ^= segment
+    return degree, links
+
+
+@inline
+def _across(ends: Ints, segment: int, node: int) -> int:
+    other: int = ends[segment, 0] + ends[segment, 1] - node
+    return other
+
+
+@kernel
+def strip_tips(ends: Ints, node_count: int, kept: Mask) -> Ints:
+    """Strip the axis from every tip that is not kept.
+
+    Returns for each segment the node that it was stripped towards, or -1 if it stays.
+    """
+    degree, links = _incidence(ends, node_count)
+    towards = np.full(len(ends), -1, np.int32)
+    for tip in range(len(kept)):
+        node = tip
+        while degree[node] == 1 and not (node < len(kept) and kept[node]):
+            segment = links[node]
+            degree[node] = 0
+            node = towards[segment] = _across(ends, segment, node)
+            degree[node] -= 1
+            links[node] ^= segment
+    return towards
+
+
+@inline
+def _shift(row: Counts, change: int) -> int:
+    bare = 0
+    for index in range(len(row)):
+        value = np.uint16(row[index] + change)
+        row[index] = value
+        bare += value == 0
+    return bare
+
+
+@kernel
+def _cover(counts: Counts, sweeps: Sweeps, segment: int, disc: Ints, change: int) -> int:
+    """Change the counts under a segment, except in `disc`. Returns how many are now zero."""
+    bare = 0
+    for run in range(sweeps.offsets[segment], sweeps.offsets[segment + 1]):
+        y, left, right = sweeps.runs[run, 0], sweeps.runs[run, 1], sweeps.runs[run, 2]
+        half = half_width(disc[2], y - disc[1])
+        if half < 0 or not left <= disc[0] <= right:
+            bare += _shift(counts[y, left : right + 1], change)
+        else:
+            bare += _shift(counts[y, left : disc[0] - half], change)
+            bare += _shift(counts[y, disc[0] + half + 1 : right + 1], change)
+    return bare
+
+
+@kernel
+def count_discs(counts: Counts, sweeps: Sweeps, ends: Ints, discs: Ints, tip_count: int) -> None:
+    """Count over each pixel the separate stretches of the axis that cover it.
+
+    That is the segments over it, less one for each meeting of two. So a segment adds only what it
+    has beyond the disc of its inner node, and can be taken away again from either end.
+    """
+    towards = strip_tips(ends, len(discs), np.zeros(tip_count, np.bool_))
+    counted = np.zeros(len(discs), np.bool_)
+    no_disc = np.zeros(3, np.int32)
+    for segment, inner in enumerate(towards):
+        _cover(counts, sweeps, segment, no_disc if inner < 0 else discs[inner], 1)
+        for which in range(2):
+            counted[ends[segment, which]] |= ends[segment, which] != inner
+    for root in range(len(discs)):
+        if not counted[root]:
+            x, y, depth = discs[root, 0], discs[root, 1], discs[root, 2]
+            reach = half_width(depth, 0)
+            for dy in range(-reach, reach + 1):
+                _shift(counts[y + dy, x - half_width(depth, dy) : x + half_width(depth, dy) + 1], 1)
+
+
+@kernel
+def prune_greedily(
+    counts: Counts, sweeps: Sweeps, ends: Ints, discs: Ints, steps: Ints, tip_count: int
+) -> Ints:
+    """Remove the end branch that uncovers least, again and again.
+
+    Returns a row for each: its tip, the area uncovered and its pixels. A removal never makes
+    another cheaper, so a branch is weighed anew only when it comes to the front of the queue.
+    """
+    degree, links = _incidence(ends, len(discs))
+    queue = [(0, 0, tip) for tip in range(tip_count)]
+    removed, count = np.empty((tip_count, 3), np.int32), 0
+    branch = np.empty((len(ends), 2), np.int32)
+    while queue:
+        tip = heapq.heappop(queue)[2]
+        node, segment, parts = tip, links[tip], 0
+        while True:
+            node = _across(ends, segment, node)
+            branch[parts, 0], branch[parts, 1] = segment, node
+            parts += 1
+            if degree[node] != 2:
+                break
+            segment ^= links[node]
+        if degree[node] == 1:
+            continue  # the last two tips of a component
+        area = length = 0
+        for part in range(parts):
+            area += _cover(counts, sweeps, branch[part, 0], discs[branch[part, 1]], -1)
+            length += steps[branch[part, 0]]
+        if queue and (area, length, tip) > queue[0]:
+            for part in range(parts):
+                _cover(counts, sweeps, branch[part, 0], discs[branch[part, 1]], 1)
+            heapq.heappush(queue, (area, length, tip))
+        else:
+            degree[node] -= 1
+            links[node] ^= segment
+            removed[count, 0], removed[count, 1], removed[count, 2] = tip, area, length
+            count += 1
+    return removed[:count]

@@ -1,0 +1,100 @@
+"""From a thin raster to paths, and from chosen paths back to a thin raster."""
+
+import numpy as np
+
+from midrib.skeleton.arrays import Bytes, Floats, Ints, Mask
+from midrib.skeleton.kernels.compiler import kernel
+from midrib.skeleton.kernels.neighbours import COUNT, LINKS, SIMPLE, neighbours, step
+
+_LOWEST_BIT = np.array([(code & -code).bit_length() - 1 for code in range(256)], np.int8)
+_NODE, _SEEN = 16, 32
+
+
+@kernel
+def count_neighbours(grid: Bytes, width: int, pixels: Ints) -> Bytes:
+    counts = np.empty(len(pixels), np.uint8)
+    for index, pixel in enumerate(pixels):
+        counts[index] = COUNT[neighbours(grid, width, pixel)]
+    return counts
+
+
+@kernel
+def trace_paths(grid: Bytes, width: int, pixels: Ints, split_at: Mask) -> tuple[Ints, Ints]:
+    """Cut a thin raster into paths that share only their ends. Returns pixels and offsets.
+
+    Paths end at pixels that do not have two links, and at those of `split_at`. A ring with no
+    such pixel starts at its first in `pixels`; a lone pixel is a path of its own. The grid's
+    flags are used up.
+    """
+    for index, pixel in enumerate(pixels):
+        if split_at[index] or COUNT[LINKS[neighbours(grid, width, pixel)]] != 2:
+            grid[pixel] |= _NODE
+    path, offsets = [np.int32(0)][:0], [0]
+    for rings in (False, True):
+        for start in pixels:
+            if grid[start] & _SEEN or not (rings or grid[start] & _NODE):
+                continue
+            grid[start] |= _NODE | _SEEN
+            links = LINKS[neighbours(grid, width, start)]
+            if links == 0:
+                path.append(start)
+                offsets.append(len(path))
+            for first in range(8):
+                if not links >> first & 1 or grid[start + step(first, width)] & _SEEN:
+                    continue
+                path.append(start)
+                pixel, direction = int(start), first
+                while True:
+                    pixel += step(direction, width)
+                    path.append(np.int32(pixel))
+                    if grid[pixel] & _NODE:
+                        break
+                    grid[pixel] |= _SEEN
+                    onward = LINKS[neighbours(grid, width, pixel)] ^ 1 << (direction + 4) % 8
+                    direction = _LOWEST_BIT[onward]
+                offsets.append(len(path))
+    return np.array(path, np.int32), np.array(offsets, np.int32)
+
+
+@kernel
+def thin_to_tips(grid: Bytes, width: int, pixels: Ints, is_tip: Mask) -> Mask:
+    """Clear simple pixels other than tips, in the order given, until none is left."""
+    kept = np.ones(len(pixels), np.bool_)
+    changed = True
+    while changed:
+        changed = False
+        for index, pixel in enumerate(pixels):
+            if kept[index] and not is_tip[index] and SIMPLE[neighbours(grid, width, pixel)]:
+                grid[pixel], kept[index], changed = 0, False, True
+    return kept
+
+
+@kernel
+def measure_paths(grid: Bytes, width: int, deepest_first: Ints) -> Floats:
+    """For each component: its pixels, and the mean pixels from its widest to an endpoint.
+
+    The mean is 0 where there is no endpoint. The grid's flags are used up.
+    """
+    queue, lengths = np.empty_like(deepest_first), np.empty_like(deepest_first)
+    found, components = np.empty((len(queue), 2)), 0
+    for root in deepest_first:
+        if grid[root] & _SEEN:
+            continue
+        grid[root] |= _SEEN
+        queue[0], lengths[0] = root, 1
+        head, tail, endpoints, total = 0, 1, 0, 0
+        while head < tail:
+            around = neighbours(grid, width, queue[head])
+            if COUNT[around] == 1:
+                endpoints += 1
+                total += lengths[head]
+            for direction in range(8):
+                other = queue[head] + step(direction, width)
+                if around >> direction & 1 and not grid[other] & _SEEN:
+                    grid[other] |= _SEEN
+                    queue[tail], lengths[tail] = other, lengths[head] + 1
+                    tail += 1
+            head += 1
+        found[components, 0], found[components, 1] = tail, total / max(endpoints, 1)
+        components += 1
+    return found[:components]

@@ -1,0 +1,105 @@
+"""Finds a shape's axis."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from midrib.errors import InputError
+from midrib.limits import MAX_SEGMENTS, check_picture_size, check_segment_count
+from midrib.skeleton.arrays import Bytes, Ints, Mask
+from midrib.skeleton.axis import Axis
+from midrib.skeleton.kernels.contours import trace_contours
+from midrib.skeleton.kernels.distances import Field, measure_distances
+from midrib.skeleton.kernels.ends import finish_ends
+from midrib.skeleton.kernels.ridge import mark_anchors, peel
+from midrib.skeleton.kernels.tracing import trace_paths
+
+
+@dataclass(frozen=True)
+class Frame:
+    """Where a grid lies in the picture. The one place that converts pixels and points."""
+
+    left: int
+    top: int
+    width: int
+    height: int
+
+    def points(self, pixels: Ints) -> Ints:
+        rows = pixels // self.width
+        return np.column_stack([pixels - rows * self.width + self.left, rows + self.top])
+
+    def pixels(self, points: Ints) -> Ints:
+        pixels: Ints = (points[:, 1] - self.top) * self.width + (points[:, 0] - self.left)
+        return pixels
+
+    def grid(self, pixels: Ints) -> Bytes:
+        grid = np.zeros(self.width * self.height, np.uint8)
+        grid[pixels] = 1
+        return grid
+
+
+@dataclass(frozen=True)
+class Survey:
+    """A shape with its contours and distances, cropped so that its position cannot matter."""
+
+    shape: Mask
+    frame: Frame
+    field: Field
+
+
+def survey_shape(shape: ArrayLike) -> Survey:
+    mask = _as_mask(shape)
+    rows = np.flatnonzero(mask.any(axis=1))
+    if not len(rows):
+        raise InputError("The shape is empty: it has no non-zero pixel.")
+    band = mask[rows[0] : rows[-1] + 1]
+    columns = np.flatnonzero(band.any(axis=0))
+    crop = band[:, columns[0] : columns[-1] + 1]
+    frame = Frame(int(columns[0]) - 1, int(rows[0]) - 1, crop.shape[1] + 2, crop.shape[0] + 2)
+    padded = np.zeros((frame.height, frame.width), np.uint8)
+    # A boolean array may hold any non-zero byte for True, as those from Pillow do.
+    np.not_equal(crop.view(np.uint8), 0, out=padded[1:-1, 1:-1].view(np.bool_))
+    grid = padded.ravel()
+    runs = (np.flatnonzero(grid[1:] != grid[:-1]) + 1).astype(np.int32).reshape(-1, 2)
+    contours = trace_contours(grid, frame.width, runs, 2 * MAX_SEGMENTS)
+    # A segment accounts for two contours at most, so noise is refused before the costly steps.
+    check_segment_count((len(contours.lengths) + 1) // 2)
+    return Survey(mask, frame, measure_distances(grid, frame.width, runs, contours))
+
+
+def find_axis(survey: Survey) -> Axis:
+    field = survey.field
+    ridge = mark_anchors(field)
+    pixels = np.unique(finish_ends(field, ridge, peel(field, ridge)))
+    deepest_first = pixels[np.argsort(-field.depth[pixels], kind="stable")]
+    path, offsets = trace_paths(ridge, field.width, deepest_first, np.zeros(len(pixels), np.bool_))
+    check_segment_count(len(offsets) - 1)
+
+    end_pixels = np.column_stack([path[offsets[:-1]], path[offsets[1:] - 1]])
+    _, ends, degrees = np.unique(end_pixels, return_inverse=True, return_counts=True)
+    tips_first = np.argsort(np.argsort(degrees != 1, kind="stable")).astype(np.int32)
+    height, width = survey.shape.shape
+    return Axis(
+        width=width,
+        height=height,
+        area=int(np.count_nonzero(field.grid)),
+        points=survey.frame.points(path),
+        depths=field.depth[path],
+        offsets=offsets,
+        ends=tips_first[ends].reshape(-1, 2),
+        tip_count=int(np.count_nonzero(degrees == 1)),
+    )
+
+
+def _as_mask(shape: ArrayLike) -> Mask:
+    array = np.asarray(shape)
+    if array.ndim != 2:
+        raise InputError(
+            f"Expected a 2-D array, got one of shape {array.shape}. "
+            "Reduce a colour picture to one channel, with non-zero for the object."
+        )
+    if array.dtype.kind not in "biuf":
+        raise InputError(f"Expected an array of booleans or numbers, got dtype {array.dtype}.")
+    check_picture_size(array.shape[1], array.shape[0])
+    return array.astype(np.bool_, copy=False)

@@ -1,0 +1,120 @@
+"""From a choice of tips to pixels, branches and measures."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from midrib.skeleton.arrays import Floats, Ints, Mask, Point
+from midrib.skeleton.axis import Axis
+from midrib.skeleton.junctions import join_at_junctions
+from midrib.skeleton.kernels.coverage import paint_runs, sweep_discs
+from midrib.skeleton.kernels.pruning import strip_tips
+from midrib.skeleton.kernels.tracing import (
+    count_neighbours,
+    measure_paths,
+    thin_to_tips,
+    trace_paths,
+)
+from midrib.skeleton.medial import Frame
+
+
+@dataclass(frozen=True)
+class Branch:
+    """A run of skeleton pixels between endpoints or junctions, both included.
+
+    `points` is an N x 2 array of (x, y), and `radii` their distances to the background. A loop
+    ends where it starts.
+    """
+
+    points: Ints
+    radii: Floats
+
+
+class Skeleton:
+    """A pruned skeleton, as `midrib.skeletonize` returns it. Points are (x, y), from 0."""
+
+    def __init__(self, axis: Axis, tips: Iterable[int]) -> None:
+        kept_tips = np.zeros(axis.tip_count, np.bool_)
+        kept_tips[list(tips)] = True
+        kept_segments = strip_tips(axis.ends, len(axis.nodes), kept_tips) < 0
+        on_path = np.repeat(kept_segments, np.diff(axis.offsets))
+        frame = Frame(*axis.box)
+        pixels, first = np.unique(frame.pixels(axis.points[on_path]), return_index=True)
+        tip_pixels = frame.pixels(axis.nodes[: axis.tip_count][kept_tips])
+        is_tip = np.zeros(len(pixels), np.bool_)
+        is_tip[np.searchsorted(pixels, tip_pixels)] = True
+        thin = thin_to_tips(frame.grid(pixels), frame.width, pixels, is_tip)
+
+        self._axis, self._frame, self._tip_pixels = axis, frame, tip_pixels
+        self._pixels: Ints = pixels[thin]
+        self._depths: Ints = axis.depths[on_path][first[thin]]
+
+    def __repr__(self) -> str:
+        return f"<Skeleton with {len(self.endpoints)} endpoints, {len(self.junctions)} junctions>"
+
+    @cached_property
+    def mask(self) -> Mask:
+        """True on the skeleton; the size of the shape's array."""
+        mask = np.zeros((self._axis.height, self._axis.width), np.bool_)
+        x, y = self._frame.points(self._pixels).T
+        mask[y, x] = True
+        return mask
+
+    @property
+    def endpoints(self) -> list[Point]:
+        """The pixels with one neighbour, sorted."""
+        return self._sorted_points(self._tip_pixels)
+
+    @property
+    def junctions(self) -> list[Point]:
+        """The deepest of each group of touching pixels with three or more neighbours, sorted."""
+        return self._sorted_points(self._graph[1])
+
+    @cached_property
+    def branches(self) -> list[Branch]:
+        """Together these hold every pixel of the skeleton."""
+        return [
+            Branch(self._frame.points(path), np.sqrt(self._depths_at(path), dtype=np.float64))
+            for path in self._graph[0]
+        ]
+
+    @cached_property
+    def reconstruction_error(self) -> float:
+        """The share of the shape that the skeleton's discs leave uncovered."""
+        frame = self._frame
+        path, offsets = self._trace(np.zeros(len(self._pixels), np.bool_))
+        points = Frame(0, 0, frame.width, frame.height).points(path)
+        covered = np.zeros((frame.height, frame.width), np.uint8)
+        paint_runs(covered, sweep_discs(points, self._depths_at(path), offsets, frame.height).runs)
+        return 1 - int(np.count_nonzero(covered)) / self._axis.area
+
+    @cached_property
+    def simplicity(self) -> float:
+        """1 / (G + 1), where G is the skeleton's pixels over its mean path's."""
+        grid, deepest_first = self._frame.grid(self._pixels), self._pixels[self._deepest_first]
+        components = measure_paths(grid, self._frame.width, deepest_first).tolist()
+        return 1 / (1 + float(sum(size / path if path else 1 for size, path in components)))
+
+    @cached_property
+    def _deepest_first(self) -> Ints:
+        return np.argsort(-self._depths, kind="stable").astype(np.int32)
+
+    @cached_property
+    def _graph(self) -> tuple[list[Ints], Ints]:
+        grid = self._frame.grid(self._pixels)
+        forks = count_neighbours(grid, self._frame.width, self._pixels) >= 3
+        path, offsets = self._trace(forks)
+        fork_pixels = self._pixels[self._deepest_first][forks[self._deepest_first]]
+        return join_at_junctions(np.split(path, offsets[1:-1]), fork_pixels)
+
+    def _trace(self, split_at: Mask) -> tuple[Ints, Ints]:
+        order, grid = self._deepest_first, self._frame.grid(self._pixels)
+        return trace_paths(grid, self._frame.width, self._pixels[order], split_at[order])
+
+    def _depths_at(self, pixels: Ints) -> Ints:
+        return self._depths[np.searchsorted(self._pixels, pixels)]
+
+    def _sorted_points(self, pixels: Ints) -> list[Point]:
+        return sorted((x, y) for x, y in self._frame.points(pixels).tolist())
