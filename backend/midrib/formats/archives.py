@@ -1,0 +1,36 @@
+"""Writes files as a zip that streams."""
+
+import io
+import zipfile
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+_CHUNK = 2**18
+
+
+class _Outbox(io.RawIOBase):
+    def __init__(self) -> None:
+        self.pending = bytearray()
+
+    def write(self, data: Any) -> int:
+        self.pending += data
+        return len(data)
+
+    def take(self) -> bytes:
+        taken = bytes(self.pending)
+        self.pending.clear()
+        return taken
+
+
+def stream_zip(files: Iterable[tuple[str, bytes]]) -> Iterator[bytes]:
+    """The same files give the same bytes: no entry carries a time."""
+    outbox = _Outbox()
+    with zipfile.ZipFile(outbox, "w") as archive:
+        for path, data in files:
+            info = zipfile.ZipInfo(path)
+            info.external_attr = 0o100644 << 16
+            packed = path.endswith((".png", ".jpg", ".mat"))
+            archive.writestr(info, data, zipfile.ZIP_DEFLATED, compresslevel=0 if packed else 3)
+            if len(outbox.pending) >= _CHUNK:
+                yield outbox.take()
+    yield outbox.take()

@@ -1,0 +1,51 @@
+"""Turns the names that files arrive with into safe relative paths."""
+
+import re
+import unicodedata
+from pathlib import PurePosixPath
+
+from midrib.errors import InputError
+from midrib.limits import MAX_NAME_LENGTH
+
+_JUNK = {"__macosx", "thumbs.db", "desktop.ini"}
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
+
+
+def normal_path(name: str) -> str:
+    """NFC, with forward slashes and no drive, root or `.`. Always printable."""
+    name = _UNPRINTABLE.sub("\ufffd", unicodedata.normalize("NFC", name)).replace("\\", "/")
+    parts = re.sub("^[A-Za-z]:/", "", name).split("/")
+    return "/".join(part for part in parts if part not in ("", "."))
+
+
+def is_junk(path: str) -> bool:
+    """Hidden files, and those that file managers leave behind."""
+    return any(
+        part.casefold() in _JUNK or (part.startswith(".") and part != "..")
+        for part in path.split("/")
+    )
+
+
+def item_name(path: str) -> str:
+    """The path without its extension."""
+    if not path or ".." in path.split("/"):
+        raise InputError("Its path is empty or leads out of its folder.")
+    if "\ufffd" in path:
+        raise InputError("Its name has a character that is unprintable or in another encoding.")
+    if len(path) > MAX_NAME_LENGTH or any(len(part.encode()) > 240 for part in path.split("/")):
+        raise InputError(
+            f"Its path is over the limit of {MAX_NAME_LENGTH} characters, or 240 bytes a part."
+        )
+    return path.removesuffix(PurePosixPath(path).suffix)
+
+
+def name_key(name: str) -> str:
+    """Names with one key would be one file on Windows and macOS."""
+    return name.casefold()
+
+
+def check_name_encoding(encoding: str) -> None:
+    try:
+        "a".encode(encoding)
+    except (LookupError, ValueError) as error:
+        raise InputError(f"{encoding!r} is not the name of a text encoding.") from error

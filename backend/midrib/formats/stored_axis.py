@@ -1,0 +1,52 @@
+"""A target's axis as the server stores it and the editor receives it."""
+
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from midrib.choices import Method
+
+
+class StoredLadder(BaseModel):
+    pool: list[int]
+    rungs: list[tuple[float, int, int]] = Field(
+        description="Complex to simple: the method's parameter, and a slice of `pool`."
+    )
+    best: int
+
+
+class StoredContour(BaseModel):
+    start: tuple[int, int] = Field(description="A pixel's top left corner.")
+    steps: str = Field(description="N, E, S or W along each pixel side, the object on the right.")
+
+
+class StoredAxis(BaseModel):
+    """Segment i is the points from `offsets[i]` up to `offsets[i + 1]`, both nodes included."""
+
+    format_version: Literal[1]
+    width: int
+    height: int
+    area: int
+    tip_count: int = Field(description="The nodes below this number are the tips.")
+    x: list[int]
+    y: list[int]
+    depths: list[int] = Field(description="Each point's squared radius.")
+    offsets: list[int]
+    ends: list[tuple[int, int]] = Field(description="Each segment's first and last node.")
+    outline: list[StoredContour]
+    ladders: dict[Method, StoredLadder]
+
+    def tip_points(self) -> list[tuple[int, int]]:
+        index = [0] * self.tip_count
+        for segment, (first, last) in enumerate(self.ends):
+            if first < self.tip_count:
+                index[first] = self.offsets[segment]
+            if last < self.tip_count:
+                index[last] = self.offsets[segment + 1] - 1
+        return [(self.x[point], self.y[point]) for point in index]
+
+    def suggest(self, extra_tips: int) -> list[int]:
+        """AutoSke's best rung, made richer so that a person mostly has only to take away."""
+        ladder = self.ladders["autoske"]
+        _, start, stop = ladder.rungs[min(max(ladder.best - extra_tips, 0), len(ladder.rungs) - 1)]
+        return sorted(ladder.pool[start:stop])
