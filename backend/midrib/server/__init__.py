@@ -1,0 +1,1 @@
+"""The web server. One folder a feature: `tables`, `schemas`, `actions` and `routes`."""

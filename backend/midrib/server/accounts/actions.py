@@ -1,0 +1,147 @@
+"""Hashing a password takes a while, so it is always done outside a transaction."""
+
+import hashlib
+import secrets
+import unicodedata
+from datetime import timedelta
+from functools import cache
+from typing import Literal
+
+from pwdlib import PasswordHash
+from pwdlib.hashers.argon2 import Argon2Hasher
+from sqlalchemy import delete, or_, select
+from sqlalchemy.exc import IntegrityError
+from sqlalchemy.orm import Session
+
+from midrib.server.accounts.tables import Token, User
+from midrib.server.database import now
+from midrib.server.problems import ConflictError, ForbiddenError, InvalidError, UnauthorizedError
+from midrib.server.site import Site
+
+TokenKind = Literal["api", "session", "link"]
+
+ADMIN = "admin"
+MIN_PASSWORD_LENGTH = 8
+SESSION_LIFE = timedelta(days=30)
+_LIVES = {"api": None, "session": SESSION_LIFE, "link": timedelta(days=1)}
+# OWASP's setting for Argon2id. The default takes 64 MB a sign-in, and a class signs in at once.
+_PASSWORDS = PasswordHash([Argon2Hasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)])
+
+
+def new_secret() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def digest_of(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def hash_new_password(password: str) -> str:
+    if len(password) < MIN_PASSWORD_LENGTH:
+        raise InvalidError(f"Choose a password of at least {MIN_PASSWORD_LENGTH} characters.")
+    return _hash(password)
+
+
+def password_matches(user: User | None, password: str) -> bool:
+    """Takes as long for an unknown name as for a wrong password."""
+    stored = user.password_hash if user else None
+    return _PASSWORDS.verify(_normal(password), stored or _decoy()) and stored is not None
+
+
+def find_user(db: Session, username: str) -> User | None:
+    return db.scalar(select(User).where(User.username_key == _normal(username).casefold()))
+
+
+def add_user(db: Session, username: str, password_hash: str | None) -> User:
+    key = _normal(username).casefold()
+    user = User(username=username, username_key=key, password_hash=password_hash)
+    db.add(user)
+    try:
+        db.flush()
+    except IntegrityError as error:
+        raise ConflictError(f"The name {username!r} is taken. Choose another.") from error
+    return user
+
+
+def sign_in(site: Site, username: str, password: str, kind: TokenKind) -> str:
+    with site.read() as db:
+        user = find_user(db, username)
+    if not password_matches(user, password) or user is None:
+        raise UnauthorizedError("Wrong username or password.")
+    with site.write() as db:
+        return issue_token(db, user, kind)
+
+
+def issue_token(db: Session, user: User, kind: TokenKind) -> str:
+    secret, life = new_secret(), _LIVES[kind]
+    expiry = now() + life if life else None
+    db.add(Token(user_id=user.id, digest=digest_of(secret), kind=kind, expires_at=expiry))
+    return secret
+
+
+def user_of_token(db: Session, secret: str, kinds: tuple[str, ...] = ("api", "session")) -> User:
+    user = db.scalar(
+        select(User)
+        .join(Token)
+        .where(Token.digest == digest_of(secret), Token.kind.in_(kinds))
+        .where(or_(Token.expires_at.is_(None), Token.expires_at > now()))
+    )
+    if user is None:
+        raise UnauthorizedError("That sign-in has expired or is not known. Sign in again.")
+    return user
+
+
+def revoke_token(db: Session, secret: str) -> bool:
+    revoked = delete(Token).where(Token.digest == digest_of(secret)).returning(Token.id)
+    return db.scalar(revoked) is not None
+
+
+def exchange_for_session(db: Session, secret: str) -> str:
+    user = user_of_token(db, secret, kinds=("api", "link"))
+    if not revoke_token(db, secret):
+        raise UnauthorizedError("That link has been used.")
+    return issue_token(db, user, "session")
+
+
+def change_password(site: Site, user: User, current: str, new: str, own_token: str) -> None:
+    """Also signs out the user's other browsers."""
+    if user.password_hash and not password_matches(user, current):
+        raise ForbiddenError("Your current password is not that.")
+    password_hash = hash_new_password(new)
+    with site.write() as db:
+        db.get_one(User, user.id).password_hash = password_hash
+        db.execute(
+            delete(Token).where(
+                Token.user_id == user.id, Token.kind != "api", Token.digest != digest_of(own_token)
+            )
+        )
+
+
+def ensure_admin(site: Site) -> User:
+    """Create the admin at the first start. The setting never replaces a password."""
+    with site.read() as db:
+        admin = find_user(db, ADMIN)
+    password = site.settings.admin_password
+    if admin and (admin.password_hash or not password):
+        return admin
+    password_hash = _hash(password.get_secret_value()) if password else None
+    try:
+        with site.write() as db:
+            admin = find_user(db, ADMIN) or add_user(db, ADMIN, None)
+            admin.is_admin, admin.password_hash = True, admin.password_hash or password_hash
+            return admin
+    except ConflictError:  # another process was first
+        return ensure_admin(site)
+
+
+def _normal(text: str) -> str:
+    return unicodedata.normalize("NFKC", text)
+
+
+def _hash(password: str) -> str:
+    return _PASSWORDS.hash(_normal(password))
+
+
+@cache
+def _decoy() -> str:
+    return _hash(new_secret())

@@ -1,0 +1,70 @@
+from fastapi import APIRouter, Request, Response
+
+from midrib.server.accounts import actions
+from midrib.server.accounts.schemas import Account, Credentials, PasswordChange, TokenBody
+from midrib.server.caller import COOKIE, Caller, TheSite
+from midrib.server.datasets.access import can_create_datasets
+from midrib.server.site import Site
+
+router = APIRouter(tags=["accounts"])
+
+
+@router.post("/tokens")
+def create_token(body: Credentials, site: TheSite) -> TokenBody:
+    """A token for scripts, to send as `Authorization: Bearer TOKEN`."""
+    return TokenBody(token=actions.sign_in(site, body.username, body.password, "api"))
+
+
+@router.post("/session", status_code=204)
+def sign_in(body: Credentials, site: TheSite, request: Request, response: Response) -> None:
+    """Signs a browser in, with a cookie."""
+    secret = actions.sign_in(site, body.username, body.password, "session")
+    _set_cookie(site, request, response, secret)
+
+
+@router.post("/session/exchange", status_code=204)
+def exchange_token(body: TokenBody, site: TheSite, request: Request, response: Response) -> None:
+    """Signs a browser in with the token of a sign-in link or an invite, which is then spent."""
+    with site.write() as db:
+        secret = actions.exchange_for_session(db, body.token)
+    _set_cookie(site, request, response, secret)
+
+
+@router.delete("/session", status_code=204)
+def sign_out(caller: Caller, response: Response) -> None:
+    """Revokes the cookie or token that the request came with."""
+    with caller.writing() as (db, _):
+        actions.revoke_token(db, caller.token)
+    response.delete_cookie(COOKIE, path=caller.site.settings.base_path + "/")
+
+
+@router.get("/me")
+def read_account(caller: Caller) -> Account:
+    with caller.reading() as (db, user):
+        return Account(
+            id=user.id,
+            username=user.username,
+            has_password=user.password_hash is not None,
+            can_create_datasets=can_create_datasets(db, user),
+        )
+
+
+@router.put("/me/password", status_code=204)
+def change_password(body: PasswordChange, caller: Caller) -> None:
+    with caller.reading() as (db, user):
+        db.expunge(user)
+    actions.change_password(
+        caller.site, user, body.current_password, body.new_password, caller.token
+    )
+
+
+def _set_cookie(site: Site, request: Request, response: Response, secret: str) -> None:
+    response.set_cookie(
+        COOKIE,
+        secret,
+        max_age=int(actions.SESSION_LIFE.total_seconds()),
+        path=site.settings.base_path + "/",
+        secure=(site.settings.base_url or request.url).scheme == "https",
+        httponly=True,
+        samesite="lax",
+    )

@@ -1,0 +1,31 @@
+from typing import Annotated
+
+from pydantic import StringConstraints
+
+from midrib.server.fields import OneLine, Schema
+
+Username = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=64), OneLine
+]
+Secret = Annotated[str, StringConstraints(max_length=1024)]
+
+
+class Credentials(Schema):
+    username: Username
+    password: Secret
+
+
+class TokenBody(Schema):
+    token: Secret
+
+
+class PasswordChange(Schema):
+    current_password: Secret = ""
+    new_password: Secret
+
+
+class Account(Schema):
+    id: int
+    username: str
+    has_password: bool
+    can_create_datasets: bool

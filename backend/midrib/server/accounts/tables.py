@@ -1,0 +1,26 @@
+from datetime import datetime
+
+from sqlalchemy import ForeignKey
+from sqlalchemy.orm import Mapped, mapped_column
+
+from midrib.server.database import Table
+
+
+class User(Table):
+    __tablename__ = "users"
+
+    username: Mapped[str]
+    username_key: Mapped[str] = mapped_column(unique=True)
+    password_hash: Mapped[str | None]
+    is_admin: Mapped[bool] = mapped_column(default=False)
+    # Code made this user's votes, and every page and export says so.
+    is_simulated: Mapped[bool] = mapped_column(default=False)
+
+
+class Token(Table):
+    __tablename__ = "tokens"
+
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), index=True)
+    digest: Mapped[str] = mapped_column(unique=True)
+    kind: Mapped[str]
+    expires_at: Mapped[datetime | None]

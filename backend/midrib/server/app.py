@@ -1,0 +1,69 @@
+"""Assembles the web application."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Literal
+
+from fastapi import APIRouter, FastAPI
+from fastapi.middleware.gzip import GZipMiddleware
+from sqlalchemy import select
+
+from midrib.server.accounts.routes import router as accounts
+from midrib.server.caller import TheSite
+from midrib.server.datasets.routes import router as datasets
+from midrib.server.exports.routes import router as exports
+from midrib.server.fields import Schema
+from midrib.server.frontend import serve_pages
+from midrib.server.items.routes import router as items
+from midrib.server.jobs.sweeper import sweeping
+from midrib.server.problems import ProblemDetails
+from midrib.server.responses import SafetyHeaders, answer_errors_as_problems
+from midrib.server.site import Site
+from midrib.server.tasks.routes import router as tasks
+from midrib.server.uploads.routes import router as uploads
+
+API = "/api/v1"
+MAX_BODY_BYTES = 8 * 2**20
+
+
+class Health(Schema):
+    status: Literal["ready"]
+
+
+def health(site: TheSite) -> Health:
+    """Answers 200 when the server and its database are ready. Needs no sign-in."""
+    with site.read() as db:
+        db.execute(select(1))
+    return Health(status="ready")
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    with sweeping(app.state.site):
+        yield
+
+
+def create_app(site: Site | None) -> FastAPI:
+    """With no site, the application can only describe itself."""
+    app = FastAPI(
+        title="Midrib",
+        version="1",
+        openapi_url=f"{API}/openapi.json",
+        docs_url=None,  # both of these pages load scripts from other hosts
+        redoc_url=None,
+        lifespan=_lifespan,
+        max_body_size=MAX_BODY_BYTES,
+        generate_unique_id_function=lambda route: route.name,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+    )
+    app.state.site = site
+    api = APIRouter(responses={"default": {"model": ProblemDetails, "description": "An error"}})
+    api.add_api_route("/health", health)
+    for router in (accounts, datasets, uploads, items, tasks, exports):
+        api.include_router(router)
+    app.include_router(api, prefix=API)
+    serve_pages(app)
+    answer_errors_as_problems(app)
+    app.add_middleware(GZipMiddleware, minimum_size=4096, compresslevel=2)
+    app.add_middleware(SafetyHeaders)
+    return app

@@ -1,0 +1,61 @@
+"""Who is calling, and a transaction on their behalf.
+
+A route opens its transaction in its own body rather than in a dependency. A connection is then
+held only while a thread is too, so neither pool can starve the other, and the commit comes before
+the reply.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, Request
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from sqlalchemy.orm import Session
+
+from midrib.server.accounts.actions import user_of_token
+from midrib.server.accounts.tables import User
+from midrib.server.problems import ForbiddenError, UnauthorizedError
+from midrib.server.site import Site
+
+COOKIE = "midrib_session"
+# Another site's page can make a browser send the cookie, but not a header of its choosing.
+PAGE_HEADER = "X-Requested-With"
+
+
+@dataclass(frozen=True)
+class _Caller:
+    site: Site
+    token: str
+
+    @contextmanager
+    def reading(self) -> Iterator[tuple[Session, User]]:
+        with self.site.read() as db:
+            yield db, user_of_token(db, self.token)
+
+    @contextmanager
+    def writing(self) -> Iterator[tuple[Session, User]]:
+        with self.site.write() as db:
+            yield db, user_of_token(db, self.token)
+
+
+async def _site(request: Request) -> Site:
+    site: Site = request.app.state.site
+    return site
+
+
+async def _caller(
+    request: Request,
+    bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))],
+) -> _Caller:
+    token = bearer.credentials if bearer else request.cookies.get(COOKIE)
+    if not token:
+        raise UnauthorizedError("Sign in, or send the header 'Authorization: Bearer TOKEN'.")
+    if not bearer and request.method != "GET" and PAGE_HEADER not in request.headers:
+        raise ForbiddenError(f"A request that signs in by cookie needs the header {PAGE_HEADER}.")
+    return _Caller(request.app.state.site, token)
+
+
+TheSite = Annotated[Site, Depends(_site)]
+Caller = Annotated[_Caller, Depends(_caller)]

@@ -1,0 +1,1 @@
+"""Each target's final ground truth."""

@@ -1,0 +1,1 @@
+"""A dataset's decisions as a GT folder."""

@@ -1,0 +1,51 @@
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from midrib.server.accounts.tables import User
+from midrib.server.caller import Caller
+from midrib.server.datasets.access import managed_dataset
+from midrib.server.fields import Count, PathId
+from midrib.server.items import actions, views
+from midrib.server.items.schemas import ItemSummary, ItemView, Preparation
+from midrib.server.items.tables import Item, ItemState
+
+router = APIRouter(tags=["items"])
+
+
+@router.get("/datasets/{dataset_id}/items")
+def list_items(
+    dataset_id: PathId,
+    caller: Caller,
+    state: ItemState | None = None,
+    offset: Count = 0,
+    limit: Annotated[int, Query(ge=1, le=200)] = 48,
+) -> list[ItemSummary]:
+    with caller.reading() as (db, user):
+        found = select(Item).filter_by(dataset_id=managed_dataset(db, user, dataset_id).id)
+        if state:
+            found = found.filter_by(state=state)
+        items = db.scalars(found.order_by(Item.id).offset(offset).limit(limit)).all()
+        return views.summarize_items(db, items)
+
+
+@router.get("/items/{item_id}")
+def read_item(item_id: PathId, caller: Caller) -> ItemView:
+    """With each target's votes, once it has a decision."""
+    with caller.reading() as (db, user):
+        _authorize(db, user, item_id)
+        return views.view_item(db, db.get_one(Item, item_id))
+
+
+@router.post("/items/{item_id}/prepare", status_code=204)
+def prepare_item(item_id: PathId, body: Preparation, caller: Caller) -> None:
+    """Retries a failed item, or cleans one another way. A changed shape needs new votes."""
+    with caller.writing() as (db, user):
+        _authorize(db, user, item_id)
+        actions.prepare_again(db, actions.lock_item(db, item_id), body)
+
+
+def _authorize(db: Session, user: User, item_id: int) -> None:
+    managed_dataset(db, user, db.scalar(select(Item.dataset_id).filter_by(id=item_id)))

@@ -1,0 +1,66 @@
+from datetime import datetime
+from typing import Any, Literal, TypedDict
+
+from sqlalchemy import ForeignKey, Index, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column
+
+from midrib.choices import Foreground, Holes
+from midrib.server.database import Choice, Json, Table
+
+ItemState = Literal["preparing", "failed", "open", "deciding", "final"]
+
+
+class Truth(TypedDict):
+    """An item's part of the GT folder, made by the integration job."""
+
+    files: dict[str, str]  # digests, by path with `{}` for the name
+    measures: list[dict[str, Any]]
+
+
+class TipGroup(TypedDict):
+    """The tips of one component, which is all that it takes to check a submission."""
+
+    tips: list[int]
+    fewest: int
+
+
+class Item(Table):
+    __tablename__ = "items"
+    __table_args__ = (
+        UniqueConstraint("dataset_id", "name_key"),
+        Index(None, "dataset_id", "state", "id"),
+    )
+
+    dataset_id: Mapped[int] = mapped_column(ForeignKey("datasets.id"))
+    upload_id: Mapped[int] = mapped_column(ForeignKey("uploads.id"))
+    name: Mapped[str]
+    name_key: Mapped[str]
+    original: Mapped[str]  # the digest of the file as it came
+    picture: Mapped[str | None]  # the digest of a form of it that browsers show, once prepared
+    picture_type: Mapped[str | None]
+    holes: Mapped[Holes] = mapped_column(Choice)
+    foreground: Mapped[Foreground] = mapped_column(Choice)
+    revision: Mapped[int] = mapped_column(default=0)  # 0 until it has an axis
+    state: Mapped[ItemState] = mapped_column(Choice, default="preparing")
+    failure: Mapped[str | None]
+    votes: Mapped[int] = mapped_column(default=0)
+    truth: Mapped[Truth | None] = mapped_column(Json, deferred=True)
+    decided_at: Mapped[datetime | None]
+
+
+class Target(Table):
+    """Never changed: a new shape makes a new row, in the item's next revision."""
+
+    __tablename__ = "targets"
+    __table_args__ = (UniqueConstraint("item_id", "revision", "position"),)
+
+    item_id: Mapped[int] = mapped_column(ForeignKey("items.id"))
+    revision: Mapped[int]
+    position: Mapped[int]
+    label: Mapped[str]
+    shape: Mapped[str]  # the digest of a PNG
+    axis: Mapped[str]  # the digest of a stored axis
+    tip_groups: Mapped[list[TipGroup]] = mapped_column(Json)
+    holes_filled: Mapped[int]
+    specks_dropped: Mapped[int]
+    sketch: Mapped[dict[str, Any]] = mapped_column(Json, deferred=True)

@@ -1,0 +1,1 @@
+"""Work that is done outside a request. The server names jobs; workers hold their handlers."""

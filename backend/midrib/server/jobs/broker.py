@@ -1,0 +1,54 @@
+"""Carries job ids to Celery workers."""
+
+import logging
+from collections.abc import Sequence
+from typing import Any
+
+TASK_NAME = "midrib.run_job"
+TIME_LIMIT = 6 * 3600
+
+_log = logging.getLogger(__name__)
+
+
+def celery_settings(url: str) -> dict[str, Any]:
+    return {
+        "broker_url": url,
+        "broker_connection_retry_on_startup": True,
+        "broker_connection_max_retries": None,
+        "broker_transport_options": {
+            # Redis hands a task to a second worker after this long, finished or not.
+            "visibility_timeout": 2 * TIME_LIMIT,
+            "socket_connect_timeout": 2,
+        },
+        "task_ignore_result": True,
+        "task_acks_late": True,
+        "task_reject_on_worker_lost": True,
+        "task_time_limit": TIME_LIMIT,
+        "worker_prefetch_multiplier": 1,
+    }
+
+
+class Broker:
+    """The table of jobs is the record, so a message that is lost here is only late."""
+
+    def __init__(self, url: str) -> None:
+        from celery import Celery
+
+        settings = celery_settings(url)
+        settings["broker_transport_options"] |= {"max_retries": 0, "socket_timeout": 2}
+        self._celery = Celery(set_as_current=False, config_source=settings)
+
+    def send(self, jobs: Sequence[tuple[int, str]]) -> None:
+        try:
+            for job_id, queue in jobs:
+                self._celery.send_task(TASK_NAME, [job_id], queue=queue, retry=False)
+        except Exception as error:
+            _log.warning("The broker did not take a job, which will be sent again: %s", error)
+
+    def is_empty(self, queue: str) -> bool:
+        with self._celery.connection_for_write() as connection:
+            waiting: int = connection.default_channel.queue_declare(queue).message_count
+        return waiting == 0
+
+    def close(self) -> None:
+        self._celery.close()

@@ -1,0 +1,36 @@
+"""Background upkeep on a timer."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+
+from midrib.server.jobs.actions import recover_dropped_jobs
+from midrib.server.site import Site
+
+_log = logging.getLogger(__name__)
+
+
+@contextmanager
+def repeating(action: Callable[[], None], seconds: float) -> Iterator[None]:
+    """Call `action` on another thread at that interval, for as long as the block runs."""
+    stopped = threading.Event()
+
+    def repeat() -> None:
+        while not stopped.wait(seconds):
+            try:
+                action()
+            except Exception as error:
+                _log.warning("Upkeep failed, and will be tried again: %s", error)
+
+    thread = threading.Thread(target=repeat, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stopped.set()
+        thread.join()
+
+
+def sweeping(site: Site) -> AbstractContextManager[None]:
+    return repeating(lambda: recover_dropped_jobs(site), 3)

@@ -1,0 +1,25 @@
+"""Settings, read from the environment as `MIDRIB_*`."""
+
+import os
+from pathlib import Path
+
+from pydantic import AnyHttpUrl, Field, SecretStr
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="MIDRIB_", env_ignore_empty=True, frozen=True)
+
+    data_dir: Path = Path("midrib-data")
+    database_url: str | None = None
+    broker_url: str | None = None
+    storage_url: str | None = None
+    base_url: AnyHttpUrl | None = None
+    admin_password: SecretStr | None = None
+    workers: int = Field(default=min(os.cpu_count() or 1, 4), ge=1)
+    lease_seconds: int = Field(default=300, ge=1)
+
+    @property
+    def base_path(self) -> str:
+        """The path that a proxy serves the site under, with no trailing slash."""
+        return (self.base_url.path or "").rstrip("/") if self.base_url else ""

@@ -1,0 +1,39 @@
+"""What the web process and the workers share: settings, database, files and broker."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sqlalchemy.orm import Session
+
+from midrib.server.database import Database
+from midrib.server.jobs.broker import Broker
+from midrib.server.jobs.tables import jobs_added
+from midrib.server.settings import Settings
+from midrib.server.storage import Storage
+
+
+class Site:
+    def __init__(self, settings: Settings) -> None:
+        folder = settings.data_dir.resolve()
+        if not (settings.database_url and settings.storage_url):
+            folder.mkdir(parents=True, exist_ok=True)
+        self.settings = settings
+        self.database = Database(settings.database_url or f"sqlite:///{folder / 'midrib.db'}")
+        self.storage = Storage(settings.storage_url or str(folder / "files"))
+        self.broker = Broker(settings.broker_url) if settings.broker_url else None
+
+    def read(self) -> Session:
+        return self.database.read()
+
+    @contextmanager
+    def write(self) -> Iterator[Session]:
+        """One transaction. Its jobs go to the broker once it is committed."""
+        with self.database.write() as db:
+            yield db
+        if self.broker:
+            self.broker.send([(job.id, job.queue) for job in jobs_added(db)])
+
+    def close(self) -> None:
+        self.database.engine.dispose()
+        if self.broker:
+            self.broker.close()

@@ -1,0 +1,136 @@
+from datetime import timedelta
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+
+from midrib.server.caller import Caller
+from midrib.server.datasets.access import member_dataset
+from midrib.server.fields import Count, PathId
+from midrib.server.items.tables import Item
+from midrib.server.tasks import answers, queue
+from midrib.server.tasks.schemas import (
+    Flag,
+    Saved,
+    TaskItem,
+    TaskSummary,
+    TaskView,
+    VersionedAnswer,
+    Workload,
+)
+from midrib.server.tasks.views import gather_task
+
+# A task that is only loaded ahead must not keep its place from others for long.
+AHEAD_LEASE = timedelta(seconds=30)
+
+router = APIRouter(tags=["tasks"])
+
+
+@router.post(
+    "/datasets/{dataset_id}/tasks/next",
+    response_model=TaskView,
+    responses={204: {"description": "There is none."}},
+)
+def next_task(
+    dataset_id: PathId,
+    caller: Caller,
+    after: Annotated[
+        Count | None, Query(description="Load ahead: the task after this one, on a short lease.")
+    ] = None,
+) -> TaskView | Response:
+    """The caller's open task, or a new one."""
+    lease = _lease(caller) if after is None else min(AHEAD_LEASE, _lease(caller))
+    with caller.writing() as (db, user):
+        dataset = member_dataset(db, user, dataset_id)
+        task = queue.next_task(db, user, dataset, lease, after)
+        view = gather_task(db, task, dataset) if task else None
+    return view(caller.site.storage) if view else Response(status_code=204)
+
+
+@router.get("/datasets/{dataset_id}/workload")
+def read_workload(dataset_id: PathId, caller: Caller) -> Workload:
+    with caller.reading() as (db, user):
+        return queue.count_workload(db, user, member_dataset(db, user, dataset_id))
+
+
+@router.get("/datasets/{dataset_id}/tasks")
+def list_answered_tasks(
+    dataset_id: PathId,
+    caller: Caller,
+    offset: Count = 0,
+    limit: Annotated[int, Query(ge=1, le=200)] = 50,
+) -> list[TaskSummary]:
+    """The tasks that the caller has answered, latest first."""
+    with caller.reading() as (db, user):
+        answered = queue.answered_tasks(user, member_dataset(db, user, dataset_id))
+        rows = db.execute(answered.add_columns(Item.name).offset(offset).limit(limit))
+        return [TaskSummary(id=t.id, item=TaskItem(name=name), state=t.state) for t, name in rows]
+
+
+@router.delete("/datasets/{dataset_id}/skips", status_code=204)
+def forget_skips(dataset_id: PathId, caller: Caller) -> None:
+    """Offers the caller the items that they skipped again."""
+    with caller.writing() as (db, user):
+        queue.reopen_skipped(db, user, member_dataset(db, user, dataset_id))
+
+
+@router.get("/tasks/{task_id}")
+def read_task(task_id: PathId, caller: Caller) -> TaskView:
+    with caller.reading() as (db, user):
+        view = gather_task(db, *answers.own_task(db, user, task_id))
+    return view(caller.site.storage)
+
+
+@router.get("/tasks/{task_id}/picture", response_class=Response)
+def read_picture(task_id: PathId, caller: Caller) -> Response:
+    """The item's picture, upright, as PNG or JPEG."""
+    with caller.reading() as (db, user):
+        item = db.get_one(Item, answers.own_task(db, user, task_id)[0].item_id)
+    data = caller.site.storage.read(item.picture or item.original)
+    return Response(data, media_type=item.picture_type, headers={"Cache-Control": "private"})
+
+
+@router.put("/tasks/{task_id}/lease", status_code=204)
+def renew_lease(task_id: PathId, caller: Caller) -> None:
+    """409 if an answer could no longer count."""
+    with caller.writing() as (db, user):
+        answers.renew(db, answers.hold_task(db, user, task_id), _lease(caller))
+
+
+@router.put("/tasks/{task_id}/draft")
+def save_draft(task_id: PathId, body: VersionedAnswer, caller: Caller) -> Saved:
+    """Also renews the lease."""
+    with caller.writing() as (db, user):
+        held = answers.hold_task(db, user, task_id)
+        answers.save_draft(db, held, body, _lease(caller))
+    return Saved(version=held.task.version)
+
+
+@router.put("/tasks/{task_id}/submission")
+def submit(task_id: PathId, body: VersionedAnswer, caller: Caller) -> Saved:
+    """The same body again changes nothing, and a different one is a correction.
+
+    409 with the code `full` or `changed` means that the answer is kept but does not count.
+    """
+    with caller.writing() as (db, user):
+        held = answers.hold_task(db, user, task_id)
+        refusal = answers.submit(db, held, body)
+    if refusal:
+        raise refusal
+    return Saved(version=held.task.version)
+
+
+@router.put("/tasks/{task_id}/skip", status_code=204)
+def skip_task(task_id: PathId, caller: Caller) -> None:
+    with caller.writing() as (db, user):
+        answers.put_aside(answers.hold_task(db, user, task_id))
+
+
+@router.put("/tasks/{task_id}/flag", status_code=204)
+def flag_task(task_id: PathId, body: Flag, caller: Caller) -> None:
+    """Tells the managers that the shape is wrong, in place of a vote."""
+    with caller.writing() as (db, user):
+        answers.put_aside(answers.hold_task(db, user, task_id), body.reason)
+
+
+def _lease(caller: Caller) -> timedelta:
+    return timedelta(seconds=caller.site.settings.lease_seconds)

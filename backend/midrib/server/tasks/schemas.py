@@ -1,0 +1,95 @@
+from datetime import datetime
+from typing import Annotated
+
+from pydantic import Field, StrictInt, StringConstraints
+
+from midrib.choices import Method
+from midrib.formats.stored_axis import StoredAxis
+from midrib.limits import MAX_SEGMENTS
+from midrib.server.fields import Count, OneLine, Schema
+from midrib.server.tasks.tables import TaskState
+
+MAX_HISTORY = 1000
+
+TipIds = Annotated[list[StrictInt], Field(max_length=2 * MAX_SEGMENTS)]
+
+
+class Step(Schema):
+    """One state of the editor: a rung, plus the tips added by hand, less those removed."""
+
+    method: Method
+    parameter: float
+    added: TipIds = Field(default_factory=list)
+    removed: TipIds = Field(default_factory=list)
+    reconstruction_error: float | None = None
+    simplicity: float | None = None
+
+
+class TargetAnswer(Schema):
+    id: StrictInt
+    tips: TipIds
+    method: Method | None = None
+    parameter: float | None = None
+    history: list[Step] = Field(default_factory=list, max_length=MAX_HISTORY)
+    step: Count | None = Field(default=None, description="Where in `history` the answer stands.")
+
+
+class Answer(Schema):
+    targets: list[TargetAnswer]
+    active_ms: Count | None = Field(default=None, description="Time at work, idle time left out.")
+
+
+class VersionedAnswer(Answer):
+    version: Count | None = Field(
+        default=None, description="The task's, as last seen. If it has moved on the answer is 409."
+    )
+
+
+class Saved(Schema):
+    version: int
+
+
+class Flag(Schema):
+    reason: Annotated[
+        str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500), OneLine
+    ]
+
+
+class Tip(Schema):
+    id: int
+    point: tuple[int, int]
+
+
+class TaskTarget(Schema):
+    id: int
+    label: str
+    tips: list[Tip]
+    suggested: list[int] = Field(description="The skeleton that the editor opens with.")
+    axis: StoredAxis
+
+
+class TaskItem(Schema):
+    name: str
+
+
+class TaskSummary(Schema):
+    id: int
+    item: TaskItem
+    state: TaskState
+
+
+class TaskView(TaskSummary):
+    targets: list[TaskTarget]
+    leased_until: datetime
+    version: int
+    saved: Answer | None = Field(description="The caller's draft, or else their submission.")
+
+
+class Workload(Schema):
+    """The caller's own."""
+
+    done: int
+    remaining: int = Field(description="Items that they could take now, or hold.")
+    held_by_others: int = Field(description="Items that come free if someone's lease ends.")
+    skipped: int
+    preparing: int

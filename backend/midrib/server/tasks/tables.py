@@ -1,0 +1,49 @@
+from datetime import datetime
+from typing import Any, Literal
+
+from sqlalchemy import ForeignKey, Index, UniqueConstraint, text
+from sqlalchemy.orm import Mapped, mapped_column
+
+from midrib.server.database import Choice, Json, Table
+
+TaskState = Literal["open", "submitted", "skipped", "flagged"]
+
+
+class Task(Table):
+    """An open task holds a place on its item until its lease ends, and a submitted one for good."""
+
+    __tablename__ = "tasks"
+    __table_args__ = (
+        UniqueConstraint("item_id", "revision", "user_id"),
+        Index(None, "dataset_id", "user_id", "state"),
+    )
+
+    dataset_id: Mapped[int] = mapped_column(ForeignKey("datasets.id"))
+    item_id: Mapped[int] = mapped_column(ForeignKey("items.id"))
+    revision: Mapped[int]
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    state: Mapped[TaskState] = mapped_column(Choice, default="open")
+    leased_until: Mapped[datetime]
+    flag_reason: Mapped[str | None]
+    draft: Mapped[dict[str, Any] | None] = mapped_column(Json)
+    # Rises with every draft and submission, so that a tab can tell when it is behind.
+    version: Mapped[int] = mapped_column(default=0)
+
+
+class Submission(Table):
+    """Never deleted. One that is corrected, too late or for an old axis does not count."""
+
+    __tablename__ = "submissions"
+    __table_args__ = (
+        Index(
+            "uq_submissions_one_vote",
+            "task_id",
+            unique=True,
+            sqlite_where=text("counts"),
+            postgresql_where=text("counts"),
+        ),
+    )
+
+    task_id: Mapped[int] = mapped_column(ForeignKey("tasks.id"), index=True)
+    counts: Mapped[bool]
+    answer: Mapped[dict[str, Any]] = mapped_column(Json)

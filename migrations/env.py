@@ -1,0 +1,12 @@
+"""Alembic's entry point. `midrib.server.migrate` opens the connection and the transaction."""
+
+from alembic import context
+
+from midrib.server.database import Table
+
+context.configure(
+    connection=context.config.attributes["connection"],
+    target_metadata=Table.metadata,
+    render_as_batch=True,
+)
+context.run_migrations()
