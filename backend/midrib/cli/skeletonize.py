@@ -1,0 +1,59 @@
+"""`midrib skeletonize`."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from midrib.choices import Foreground, Holes, Method
+from midrib.cli.console import SOME_REFUSED, console, stop
+from midrib.errors import InputError
+
+
+def skeletonize(
+    source: Annotated[
+        Path, typer.Argument(metavar="INPUT", exists=True, help="A picture, a folder or a zip.")
+    ],
+    out: Annotated[Path, typer.Option(file_okay=False, help="The GT folder to write.")],
+    method: Annotated[Method, typer.Option(case_sensitive=False)] = "autoske",
+    k: Annotated[
+        int | None, typer.Option(min=3, help="The vertices that DCE keeps.  [default: 10]")
+    ] = None,
+    holes: Annotated[
+        Holes,
+        typer.Option(
+            case_sensitive=False,
+            help="small: fill holes and drop specks under 0.5% of the object. "
+            "keep: change nothing. fill: fill every hole, and drop the specks.",
+        ),
+    ] = "small",
+    foreground: Annotated[
+        Foreground,
+        typer.Option(case_sensitive=False, help="The object's tone. auto: not the border's."),
+    ] = "auto",
+    include: Annotated[str, typer.Option(help="Further parts, such as thumb,mat.")] = "",
+    jobs: Annotated[
+        int | None, typer.Option(min=1, help="Processes.  [default: one for each core]")
+    ] = None,
+    zip_encoding: Annotated[str, typer.Option(help="Of the names in a zip.")] = "utf-8",
+) -> None:
+    """Write a GT folder of automatic skeletons, each the method's own best rung."""
+    from midrib.cli.batch import Recipe, skeletonize_all
+    from midrib.formats.folder import parse_parts
+
+    if k is not None and method != "dce":
+        stop("--k is the stop parameter of DCE, so it needs --method dce.")
+    try:
+        recipe = Recipe(method, k, holes, foreground, parse_parts(include))
+        written, refusals = skeletonize_all(source, out, recipe, jobs or _cores(), zip_encoding)
+    except (InputError, OSError) as error:
+        stop(str(error))
+    for file, reason in sorted(refusals):
+        console.print(f"Refused {file}: {reason}")
+    typer.echo(f"Wrote {written} skeleton{'' if written == 1 else 's'} to {out}")
+    raise typer.Exit(SOME_REFUSED if refusals else 0)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

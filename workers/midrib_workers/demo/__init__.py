@@ -1,0 +1,1 @@
+"""A dataset to try Midrib on, with no download."""

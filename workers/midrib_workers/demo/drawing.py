@@ -1,0 +1,72 @@
+"""Draws silhouettes from a few strokes, on a sheet of 100 x 100 units."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from cv2.typing import MatLike
+from scipy.interpolate import make_interp_spline
+from scipy.ndimage import gaussian_filter, map_coordinates
+
+from midrib.skeleton.arrays import Floats, Mask
+
+_PIXELS_A_UNIT = 6
+_SOFTNESS = 2.0  # px; rounds the corners where strokes meet
+_ROUGHNESS = 2.0  # px
+
+
+@dataclass(frozen=True)
+class Stroke:
+    kind: str
+    numbers: tuple[float, ...]
+    ink: int = 255
+
+
+def limb(*x_y_radius: float) -> Stroke:
+    """A round brush that changes size along a smooth curve."""
+    return Stroke("limb", x_y_radius)
+
+
+def hole(*x_y_radius: float) -> Stroke:
+    return Stroke("limb", x_y_radius, ink=0)
+
+
+def polygon(*x_y: float) -> Stroke:
+    return Stroke("polygon", x_y)
+
+
+def mirrored(*strokes: Stroke) -> list[Stroke]:
+    """The strokes, and their images in the sheet's upright centre line."""
+    images = []
+    for stroke in strokes:
+        rows = _rows(stroke)
+        rows[:, 0] = 100 - rows[:, 0]
+        images.append(Stroke(stroke.kind, tuple(rows.ravel()), stroke.ink))
+    return [*strokes, *images]
+
+
+def draw(strokes: list[Stroke]) -> Mask:
+    sheet = np.zeros((100 * _PIXELS_A_UNIT,) * 2, np.uint8)
+    for stroke in strokes:
+        rows = _rows(stroke) * _PIXELS_A_UNIT
+        if stroke.kind == "polygon":
+            cv2.fillPoly(sheet, [rows.round().astype(np.int32)], stroke.ink)
+            continue
+        knots = np.linspace(0, 1, len(rows))
+        if len(rows) > 1:
+            rows = make_interp_spline(knots, rows, k=min(len(rows) - 1, 2))(np.linspace(0, 1, 400))
+        for x, y, radius in (rows * 16).round().astype(int).tolist():
+            cv2.circle(sheet, (x, y), max(radius, 16), stroke.ink, cv2.FILLED, shift=4)
+    return _roughen(cv2.GaussianBlur(sheet, (0, 0), _SOFTNESS))
+
+
+def _roughen(sheet: MatLike) -> Mask:
+    """Real outlines are uneven, and that is what leaves branches to prune."""
+    noise = gaussian_filter(np.random.default_rng(0).normal(size=(2, *sheet.shape)), (0, 10, 10))
+    places = np.indices(sheet.shape) + _ROUGHNESS * noise / noise.std()
+    shape: Mask = map_coordinates(sheet, places, order=1) > 127
+    return shape
+
+
+def _rows(stroke: Stroke) -> Floats:
+    return np.array(stroke.numbers, np.float64).reshape(-1, 2 if stroke.kind == "polygon" else 3)
