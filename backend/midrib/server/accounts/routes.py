@@ -44,6 +44,7 @@ def read_account(caller: Caller) -> Account:
         return Account(
             id=user.id,
             username=user.username,
+            created_at=user.created_at,
             has_password=user.password_hash is not None,
             can_create_datasets=can_create_datasets(db, user),
         )

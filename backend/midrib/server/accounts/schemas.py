@@ -1,3 +1,4 @@
+from datetime import datetime
 from typing import Annotated
 
 from pydantic import StringConstraints
@@ -27,5 +28,6 @@ class PasswordChange(Schema):
 class Account(Schema):
     id: int
     username: str
+    created_at: datetime
     has_password: bool
     can_create_datasets: bool
