@@ -1,0 +1,44 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PAGES := backend/midrib/server/pages/index.html
+PAGE_SOURCES := $(shell find frontend/src -type f) frontend/index.html frontend/vite.config.ts
+
+.PHONY: run test lint format api-types
+
+run: .venv/base-installed $(PAGES)
+	$(BIN)/midrib serve --demo $(ARGS)
+
+test: .venv/dev-installed $(PAGES)
+	npm --prefix frontend test
+	$(BIN)/pytest --numprocesses 2 $(ARGS)
+
+lint: .venv/dev-installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+	npm --prefix frontend run lint
+
+format: .venv/dev-installed
+	$(BIN)/ruff check --fix .
+	$(BIN)/ruff format .
+	npm --prefix frontend run format
+
+# Run this after changing a route or a schema. A test fails until it has been run.
+api-types: .venv/dev-installed
+	$(BIN)/python -m midrib.server.openapi | npm --prefix frontend run types
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+# Installing runs npm too: see hatch_build.py.
+.venv/base-installed: pyproject.toml frontend/package-lock.json | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/dev-installed: pyproject.toml frontend/package-lock.json | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch .venv/base-installed $@
+
+$(PAGES): $(PAGE_SOURCES)
+	npm --prefix frontend run build

@@ -1,0 +1,68 @@
+/** Which page an address shows. The server lists the same paths, in `frontend.py`. */
+
+import { SearchX } from "lucide-react";
+import { Link, Route, Switch } from "wouter";
+import { useAccountQuery } from "./api/queries";
+import { AccountPage } from "./pages/AccountPage";
+import { Datasets } from "./pages/Datasets";
+import { DatasetPage } from "./pages/dataset/DatasetPage";
+import { ItemPage } from "./pages/ItemPage";
+import { Join } from "./pages/Join";
+import { NewDataset } from "./pages/NewDataset";
+import { Prune } from "./pages/Prune";
+import { SignIn } from "./pages/SignIn";
+import { SignedIn } from "./saving/SignedIn";
+import { Loaded, Notice } from "./ui/Loaded";
+import { Page } from "./ui/Page";
+
+export function App() {
+  return (
+    <Loaded query={useAccountQuery()}>
+      {(account) => (
+        <Switch>
+          <Route path="/sign-in">
+            <SignIn isOwnPage />
+          </Route>
+          <Route path="/join/:code">{({ code }) => <Join code={code} account={account} />}</Route>
+          <Route>
+            {account ? (
+              <SignedIn key={account.id} account={account}>
+                <MemberPages />
+              </SignedIn>
+            ) : (
+              <SignIn />
+            )}
+          </Route>
+        </Switch>
+      )}
+    </Loaded>
+  );
+}
+
+function MemberPages() {
+  return (
+    <Switch>
+      <Route path="/" component={Datasets} />
+      <Route path="/account" component={AccountPage} />
+      <Route path="/datasets/new" component={NewDataset} />
+      <Route path={/^\/datasets\/(?<id>\d{1,9})\/?$/}>
+        {({ id }) => <DatasetPage key={id} id={Number(id)} />}
+      </Route>
+      <Route path={/^\/datasets\/(?<id>\d{1,9})\/prune(?:\/(?<task>\d{1,9}))?$/}>
+        {({ id, task }) => (
+          <Prune key={`${id}/${task}`} datasetId={Number(id)} taskId={Number(task) || undefined} />
+        )}
+      </Route>
+      <Route path={/^\/items\/(?<id>\d{1,9})$/}>
+        {({ id }) => <ItemPage key={id} id={Number(id)} />}
+      </Route>
+      <Route>
+        <Page title="Not found">
+          <Notice icon={SearchX} title="There is no such page">
+            <Link href="/">Go to your datasets</Link>
+          </Notice>
+        </Page>
+      </Route>
+    </Switch>
+  );
+}

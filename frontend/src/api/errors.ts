@@ -1,0 +1,19 @@
+/** A request that failed. Status 0 means that it never reached the server. */
+export class ApiError extends Error {
+  constructor(
+    readonly status: number,
+    detail: string,
+    readonly code?: string,
+  ) {
+    super(detail);
+  }
+}
+
+/** Whether the same request may succeed later. */
+export function isPassing(error: unknown): boolean {
+  return error instanceof ApiError && ([0, 408, 429].includes(error.status) || error.status >= 500);
+}
+
+export function hasStatus(error: unknown, status: number): error is ApiError {
+  return error instanceof ApiError && error.status === status;
+}

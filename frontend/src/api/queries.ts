@@ -1,0 +1,111 @@
+/** What the pages read, and how often they read it again. */
+
+import { keepPreviousData, QueryClient, useQuery } from "@tanstack/react-query";
+import { api, bodyOf, inDataset } from "./client";
+import { hasStatus, isPassing } from "./errors";
+import type { DatasetView, ItemSummary, ItemView } from "./schema";
+
+const [BUSY_MS, QUIET_MS] = [1000, 5000];
+
+export const queryClient = new QueryClient({
+  defaultOptions: {
+    queries: {
+      retry: (failures, error) => isPassing(error) && failures < 2,
+      networkMode: "always",
+    },
+    mutations: { networkMode: "always" },
+  },
+});
+
+export const refreshAll = () => queryClient.invalidateQueries();
+
+/** Null when nobody is signed in. */
+export function useAccountQuery() {
+  const queryFn = () =>
+    bodyOf(api.GET("/api/v1/me")).catch((error) => {
+      // Someone whose sign-in has expired keeps their page, and is asked to sign in over it.
+      if (hasStatus(error, 401) && !queryClient.getQueryData(["account"])) return null;
+      throw error;
+    });
+  return useQuery({ queryKey: ["account"], queryFn, staleTime: Infinity });
+}
+
+export function useDatasets() {
+  const queryFn = () => bodyOf(api.GET("/api/v1/datasets"));
+  return useQuery({ queryKey: ["datasets"], queryFn, refetchInterval: QUIET_MS });
+}
+
+export function useDataset(id: number, { live = true } = {}) {
+  return useQuery({
+    queryKey: ["dataset", id],
+    queryFn: () => bodyOf(api.GET("/api/v1/datasets/{dataset_id}", inDataset(id))),
+    refetchInterval: ({ state: { data } }) =>
+      live && (data?.progress.preparing || data?.progress.deciding ? BUSY_MS : QUIET_MS),
+  });
+}
+
+export function useWorkload(id: number, { live = true } = {}) {
+  return useQuery({
+    queryKey: ["workload", id],
+    queryFn: () => bodyOf(api.GET("/api/v1/datasets/{dataset_id}/workload", inDataset(id))),
+    refetchInterval: ({ state: { data } }) => live && (data?.preparing ? BUSY_MS : QUIET_MS),
+  });
+}
+
+export function useMembers(id: number) {
+  return useQuery({
+    queryKey: ["members", id],
+    queryFn: () => bodyOf(api.GET("/api/v1/datasets/{dataset_id}/members", inDataset(id))),
+    refetchInterval: QUIET_MS,
+  });
+}
+
+export function useUploads(id: number) {
+  return useQuery({
+    queryKey: ["uploads", id],
+    queryFn: () => bodyOf(api.GET("/api/v1/datasets/{dataset_id}/uploads", inDataset(id))),
+    refetchInterval: ({ state: { data } }) =>
+      data?.some((upload) => upload.state === "running") ? BUSY_MS / 2 : false,
+  });
+}
+
+export interface ItemFilter {
+  state?: ItemSummary["state"];
+  offset: number;
+  limit: number;
+}
+
+/** Read again whenever the dataset's progress changes. */
+export function useItems({ id, progress }: DatasetView, query: ItemFilter) {
+  const params = { ...inDataset(id).params, query };
+  return useQuery({
+    queryKey: ["items", id, query, progress],
+    queryFn: () =>
+      bodyOf(api.GET("/api/v1/datasets/{dataset_id}/items", { params })) as Promise<ItemSummary[]>,
+    placeholderData: keepPreviousData,
+  });
+}
+
+export function useItem(id: number) {
+  const params = { path: { item_id: id } };
+  return useQuery({
+    queryKey: ["item", id],
+    queryFn: () => bodyOf(api.GET("/api/v1/items/{item_id}", { params })) as Promise<ItemView>,
+    refetchInterval: ({ state: { data } }) =>
+      data?.state === "preparing" || data?.state === "deciding" ? BUSY_MS / 2 : QUIET_MS,
+  });
+}
+
+export function useAnsweredTasks(id: number, offset: number, limit: number) {
+  const params = { ...inDataset(id).params, query: { offset, limit } };
+  return useQuery({
+    queryKey: ["answered", id, offset],
+    queryFn: () => bodyOf(api.GET("/api/v1/datasets/{dataset_id}/tasks", { params })),
+    gcTime: 0,
+  });
+}
+
+export function useInvite(code: string) {
+  const queryFn = () => bodyOf(api.GET("/api/v1/invites/{code}", { params: { path: { code } } }));
+  return useQuery({ queryKey: ["invite", code], queryFn });
+}

@@ -1,0 +1,43 @@
+/** The requests that the editor makes. */
+
+import type { Desk } from "../editor/flow";
+import type { Post } from "../saving/outbox";
+import { api, bodyOf, inDataset, inTask, SITE } from "./client";
+import type { TaskView } from "./schema";
+
+// The casts restore the tuples, which openapi-fetch widens to arrays.
+const readTask = (id: number) =>
+  bodyOf(api.GET("/api/v1/tasks/{task_id}", inTask(id))) as Promise<TaskView>;
+
+export const post: Post = {
+  readTask,
+  async send(taskId, write, version) {
+    const task = inTask(taskId);
+    if (write.kind === "skip") {
+      await bodyOf(api.PUT("/api/v1/tasks/{task_id}/skip", task));
+      return version;
+    }
+    if (write.kind === "flag") {
+      const body = { reason: write.reason };
+      await bodyOf(api.PUT("/api/v1/tasks/{task_id}/flag", { ...task, body }));
+      return version;
+    }
+    const body = { ...write.answer, version };
+    const path = `/api/v1/tasks/{task_id}/${write.kind}` as const;
+    return (await bodyOf(api.PUT(path, { ...task, body }))).version;
+  },
+};
+
+export function deskOf(datasetId: number): Desk {
+  return {
+    readTask,
+    nextTask(after) {
+      const params = { ...inDataset(datasetId).params, query: { after } };
+      const request = api.POST("/api/v1/datasets/{dataset_id}/tasks/next", { params });
+      return bodyOf(request) as Promise<TaskView | undefined>;
+    },
+    renewLease: (id) => bodyOf(api.PUT("/api/v1/tasks/{task_id}/lease", inTask(id))),
+  };
+}
+
+export const pictureUrl = (taskId: number) => `${SITE}/api/v1/tasks/${taskId}/picture`;

@@ -1,0 +1,73 @@
+/** The canvas with its controls, for the task in hand. */
+
+import { type PointerEvent, useEffect, useState } from "react";
+import { useObserved } from "../ui/useObserved";
+import { Viewport } from "./canvas/viewport";
+import type { Controls, Sheet } from "./commands";
+import type { Flow, Work } from "./flow";
+import { handleKey } from "./keyboard";
+import { Actions } from "./panels/Actions";
+import { Canvas } from "./panels/Canvas";
+import { ControlsContext } from "./panels/CommandButton";
+import { Hint } from "./panels/Hint";
+import { LadderPanel } from "./panels/LadderPanel";
+import { MeasuresPanel } from "./panels/MeasuresPanel";
+import { Targets, Toolbar } from "./panels/Toolbar";
+import { ViewPanel } from "./panels/ViewPanel";
+import type { ToolName } from "./tools/tools";
+
+interface Props {
+  flow: Flow;
+  work: Work;
+  openSheet(sheet: Sheet): void;
+}
+
+export function Workbench({ flow, work, openSheet }: Props) {
+  const editor = useObserved(work.editor);
+  const [viewport] = useState(() => new Viewport());
+  const [tool, setTool] = useState<ToolName>("select");
+  const [isExpanded, setIsExpanded] = useState(false);
+  function chooseTool(name: ToolName) {
+    editor.cancel();
+    setTool(name);
+  }
+  const controls: Controls = { editor, viewport, flow, tool, chooseTool, openSheet };
+
+  useEffect(() => {
+    const listening = new AbortController();
+    const early = { signal: listening.signal, capture: true };
+    for (const type of ["keydown", "pointerdown", "pointermove", "wheel"]) {
+      window.addEventListener(type, () => flow.noteInput(), early);
+    }
+    window.addEventListener("blur", () => work.stopwatch.pause(), listening);
+    window.addEventListener("keydown", (event) => handleKey(event, controls), listening);
+    return () => listening.abort();
+  });
+
+  return (
+    <ControlsContext value={controls}>
+      <main className="workbench" data-expanded={isExpanded} onPointerUp={releaseFocus}>
+        <section className="stage" aria-label="Skeleton">
+          <Canvas taskId={work.task.id} />
+          <Toolbar />
+          <Targets />
+          <Hint work={work} />
+        </section>
+        <aside className="panels" aria-label="Controls">
+          <MeasuresPanel isExpanded={isExpanded} onExpand={setIsExpanded} />
+          <LadderPanel />
+          <ViewPanel />
+        </aside>
+        <Actions isCorrection={work.task.state === "submitted"} />
+      </main>
+    </ControlsContext>
+  );
+}
+
+/** A control that was clicked must not keep Enter and the arrows for itself. */
+function releaseFocus({ currentTarget }: PointerEvent): void {
+  setTimeout(() => {
+    const focused = document.activeElement;
+    if (focused instanceof HTMLElement && currentTarget.contains(focused)) focused.blur();
+  });
+}

@@ -1,0 +1,137 @@
+/** The three canvases, from back to front. Each is drawn only when what it shows has changed. */
+
+import { without } from "../model/axis";
+import type { Editor } from "../model/editor";
+import type { Geometry } from "../model/geometry";
+import type { TargetHistory } from "../model/history";
+import type { Appearance } from "./appearance";
+import { BRANCH_COLOURS, type Palette } from "./palette";
+import { indicesWhere, type Pen, trace } from "./pen";
+
+export interface Look extends Omit<Appearance, "colour"> {
+  palette: Palette;
+  colour: string;
+  picture?: HTMLImageElement;
+}
+
+const outlines = new WeakMap<Geometry, Path2D>();
+
+function outlineOf(geometry: Geometry): Path2D {
+  let path = outlines.get(geometry);
+  if (!path) {
+    path = new Path2D();
+    for (const corners of geometry.contours) trace(path, corners).closePath();
+    outlines.set(geometry, path);
+  }
+  return path;
+}
+
+export function drawBackdrop(pen: Pen, editor: Editor, look: Look): void {
+  const { context } = pen;
+  const { palette, picture } = look;
+  const outline = outlineOf(editor.target.geometry);
+  const others = editor.targets.filter((target) => target !== editor.target);
+  context.save();
+  context.globalAlpha = look.backgroundOpacity;
+  if (look.view !== "shape" && picture) {
+    if (look.view === "object") context.clip(outline);
+    context.imageSmoothingEnabled = pen.viewport.scale < 4;
+    context.drawImage(picture, -0.5, -0.5);
+  } else {
+    for (const { geometry } of others) pen.fill(outlineOf(geometry), palette.otherShape);
+    pen.fill(outline, palette.shape);
+  }
+  context.restore();
+  if (look.boundary) pen.stroke(outline, palette.boundary, 1);
+  context.globalAlpha = 0.4;
+  for (const target of others) pen.stroke(skeletonPath(pen, target), look.colour, 1.5);
+}
+
+export function drawSkeleton(pen: Pen, target: TargetHistory, look: Look): void {
+  const { geometry, skeleton } = target;
+  const { axis } = geometry;
+  const { palette } = look;
+  const at = (node: number) => axis.nodes[node];
+  const width = lineWidth(pen, target);
+  if (look.uncovered) {
+    const [runs, path] = [geometry.uncovered(skeleton.tips), new Path2D()];
+    for (let i = 0; i < runs.length; i += 3) {
+      path.rect(runs[i + 1] - 0.5, runs[i] - 0.5, runs[i + 2] - runs[i + 1] + 1, 1);
+    }
+    pen.fill(path, palette.uncovered);
+  }
+  const isRoomy = width > 1;
+  if (isRoomy) {
+    const spare = without(axis.preferred, skeleton.tips).map(at);
+    pen.fill(pen.dots(spare, 2.2), palette.boundary);
+  }
+
+  const whole = skeletonPath(pen, target);
+  if (isRoomy && look.view !== "shape") pen.stroke(whole, palette.casing, width + 2);
+  if (look.branchColours) {
+    BRANCH_COLOURS.forEach((colour, turn) => {
+      const branches = skeleton.branches.filter((_, i) => i % BRANCH_COLOURS.length === turn);
+      const segments = branches.flatMap((branch) => branch.segments);
+      pen.stroke(pen.segments(geometry, segments), colour, width);
+    });
+  } else {
+    pen.stroke(whole, look.colour, width);
+  }
+  if (look.junctions && isRoomy) {
+    const junctions = pen.dots(skeleton.junctions.map(at), width + 1);
+    pen.fill(junctions, palette.casing);
+    pen.stroke(junctions, palette.ink, 1.5);
+  }
+  if (look.endpoints && isRoomy)
+    pen.fill(pen.dots(skeleton.tips.map(at), width + 1.5), look.colour);
+}
+
+export function drawInteraction(pen: Pen, editor: Editor, { palette }: Look): void {
+  const { geometry, skeleton } = editor.target;
+  const { preview, gesture, hover } = editor;
+  const width = Math.max(lineWidth(pen, editor.target), 2);
+  const mark = (segments: number[], tips: readonly number[], colour: string, casing: string) => {
+    const path = pen.segments(geometry, segments);
+    const points = tips.map((tip) => geometry.axis.nodes[tip]);
+    pen.stroke(path, casing, width + 4);
+    pen.fill(pen.dots(points, width + 3.5), casing);
+    pen.stroke(path, colour, width + 1.5);
+    pen.fill(pen.dots(points, width + 2), colour);
+  };
+
+  if (preview?.changes) {
+    const { kept } = skeleton;
+    const going = indicesWhere(kept.length, (i) => kept[i] && !preview.kept[i]);
+    const coming = indicesWhere(kept.length, (i) => !kept[i] && preview.kept[i]);
+    mark(going, without(skeleton.tips, preview.tips), palette.going, palette.casing);
+    mark(coming, without(preview.tips, skeleton.tips), palette.coming, palette.casing);
+  } else if (hover && "branch" in hover) {
+    mark(hover.branch.segments, [], palette.boundary, palette.casing);
+  }
+  const selected = editor.selection.flatMap((branch) => branch.segments);
+  const ends = editor.selection.flatMap((branch) => branch.ends);
+  const tips = ends.filter((node) => node < geometry.axis.tipCount);
+  mark(selected, tips, palette.selected, "#3d3200");
+
+  const boxes = new Path2D();
+  for (const box of gesture && "box" in gesture ? [...editor.boxes, gesture.box] : editor.boxes) {
+    boxes.rect(box.left, box.top, box.right - box.left, box.bottom - box.top);
+  }
+  pen.fill(boxes, `${palette.coming}22`);
+  pen.stroke(boxes, palette.coming, 1.5);
+  if (gesture && "stroke" in gesture) {
+    pen.stroke(trace(new Path2D(), gesture.stroke), palette.going, 2, [6, 6]);
+  }
+}
+
+function skeletonPath(pen: Pen, { geometry, skeleton: { kept } }: TargetHistory): Path2D {
+  const segments = indicesWhere(kept.length, (index) => kept[index]);
+  return pen.segments(geometry, segments);
+}
+
+/** Thinner where branches crowd the screen, or they would merge into a blot. */
+function lineWidth({ viewport }: Pen, { geometry: { box }, skeleton }: TargetHistory): number {
+  const area = (box.right - box.left) * (box.bottom - box.top) * viewport.scale ** 2;
+  const spacing = Math.sqrt(area / skeleton.branches.length);
+  return spacing > 45 ? 3 : spacing > 25 ? 2 : 1;
+}

@@ -1,0 +1,70 @@
+/** Draws in the picture's coordinates, with widths in screen pixels. */
+
+import type { Geometry } from "../model/geometry";
+import { contains, overlap, type ShapePoint } from "../model/points";
+import type { Viewport } from "./viewport";
+
+export class Pen {
+  readonly context: CanvasRenderingContext2D;
+
+  /** Clears the canvas, and gives it one pixel for each of the screen's. */
+  constructor(
+    canvas: HTMLCanvasElement,
+    readonly viewport: Viewport,
+  ) {
+    const density = window.devicePixelRatio;
+    const [width, height] = [viewport.width, viewport.height].map((n) => Math.round(n * density));
+    if (canvas.width !== width || canvas.height !== height)
+      Object.assign(canvas, { width, height });
+    this.context = canvas.getContext("2d") as CanvasRenderingContext2D;
+    this.context.reset();
+    const scale = viewport.scale * density;
+    this.context.setTransform(scale, 0, 0, scale, viewport.x * density, viewport.y * density);
+    this.context.lineCap = this.context.lineJoin = "round";
+  }
+
+  stroke(path: Path2D, colour: string, width: number, dashes: number[] = []): void {
+    this.context.strokeStyle = colour;
+    this.context.lineWidth = width / this.viewport.scale;
+    this.context.setLineDash(dashes.map((length) => length / this.viewport.scale));
+    this.context.stroke(path);
+  }
+
+  fill(path: Path2D, colour: string): void {
+    this.context.fillStyle = colour;
+    this.context.fill(path);
+  }
+
+  segments(geometry: Geometry, segments: Iterable<number>): Path2D {
+    const [path, { visible }] = [new Path2D(), this.viewport];
+    for (const segment of segments) {
+      const { corners, box } = geometry.lines[segment];
+      if (overlap(box, visible)) trace(path, corners);
+    }
+    return path;
+  }
+
+  dots(points: Iterable<ShapePoint>, radius: number): Path2D {
+    const [path, { visible, scale }] = [new Path2D(), this.viewport];
+    for (const point of points) {
+      if (!contains(visible, point, radius / scale)) continue;
+      path.moveTo(point.x + radius / scale, point.y);
+      path.arc(point.x, point.y, radius / scale, 0, 2 * Math.PI);
+    }
+    return path;
+  }
+}
+
+export function trace(path: Path2D, corners: readonly ShapePoint[]): Path2D {
+  path.moveTo(corners[0].x, corners[0].y);
+  for (let index = 1; index < corners.length; index++) {
+    path.lineTo(corners[index].x, corners[index].y);
+  }
+  return path;
+}
+
+export function indicesWhere(count: number, test: (index: number) => unknown): number[] {
+  const indices = [];
+  for (let index = 0; index < count; index++) if (test(index)) indices.push(index);
+  return indices;
+}

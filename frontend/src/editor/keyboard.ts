@@ -1,0 +1,43 @@
+/** Turns key presses into commands, and names keys for people. */
+
+import { COMMANDS, type Controls } from "./commands";
+
+const IS_APPLE = /Mac|iPhone|iPad/.test(navigator.userAgent);
+const NAMES: Record<string, string> = {
+  Mod: IS_APPLE ? "⌘" : "Ctrl",
+  ArrowLeft: "←",
+  ArrowRight: "→",
+  ArrowUp: "↑",
+  ArrowDown: "↓",
+  Delete: "Del",
+  Escape: "Esc",
+  "-": "−",
+};
+
+export function keyName(chord: string): string {
+  const parts = chord.split(/\+(?=.)/);
+  return parts.map((part) => NAMES[part] ?? part[0].toUpperCase() + part.slice(1)).join(" ");
+}
+
+/** Shift counts only where it does not just choose the character, so that every layout works. */
+function chordOf({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent): string {
+  const [mod, isCharacter] = [ctrlKey || metaKey, key.length === 1];
+  const shift = shiftKey && (mod || key.startsWith("Arrow"));
+  return `${mod ? "Mod+" : ""}${shift ? "Shift+" : ""}${isCharacter ? key.toLowerCase() : key}`;
+}
+
+/** Whether the control that has the focus has its own use for the key. */
+function belongsToControl({ key, target }: KeyboardEvent): boolean {
+  if (!(target instanceof Element)) return false;
+  if (key === "Enter") return target.matches("button, a, summary");
+  return key.startsWith("Arrow") && target.matches("input[type=range], input[type=radio]");
+}
+
+export function handleKey(event: KeyboardEvent, controls: Controls): void {
+  if (event.altKey || document.querySelector("dialog[open]") || belongsToControl(event)) return;
+  const chord = chordOf(event);
+  const command = Object.values(COMMANDS).find(({ keys }) => keys.includes(chord));
+  if (!command) return;
+  event.preventDefault();
+  if (command.repeats || !event.repeat) command.run(controls);
+}

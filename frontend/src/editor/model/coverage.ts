@@ -1,0 +1,126 @@
+/** Which pixels a skeleton's discs cover, one bit a pixel. */
+
+import type { StoredAxis } from "../../api/schema";
+import type { Box } from "./points";
+
+/** Triples of a row, a first column and a last column. */
+export type Runs = Int32Array;
+
+export class Coverage {
+  private readonly wordsInRow: number;
+  private readonly words: Int32Array;
+  // An edit changes few stretches, so the runs of all the others are kept.
+  private readonly sweeps = new Map<number, Runs>();
+
+  constructor(
+    private readonly stored: StoredAxis,
+    private readonly box: Box,
+  ) {
+    this.wordsInRow = (Math.ceil(box.right - box.left) >> 5) + 1;
+    this.words = new Int32Array(this.wordsInRow * Math.ceil(box.bottom - box.top));
+  }
+
+  /** Paints the discs of the pixels that are `set`, and returns their area. */
+  paint(kept: Uint8Array, set: Uint8Array, pixelOf: Int32Array): number {
+    const { offsets } = this.stored;
+    this.words.fill(0);
+    for (let segment = 0; segment < kept.length; segment++) {
+      if (!kept[segment]) continue;
+      const end = offsets[segment + 1];
+      for (let start = offsets[segment], stop = start; start < end; start = ++stop) {
+        while (stop < end && set[pixelOf[stop]]) stop++;
+        if (stop > start) this.fill(this.sweep(start, stop));
+      }
+    }
+    return countBits(this.words);
+  }
+
+  /** The parts of `shape` that the last painting left bare. */
+  gaps(shape: Runs): Runs {
+    const [left, top] = this.corner();
+    const gaps: number[] = [];
+    for (let run = 0; run < shape.length; run += 3) {
+      const [y, last] = [shape[run], shape[run + 2] - left];
+      const row = (y - top) * this.wordsInRow;
+      const isCovered = (x: number) => (this.words[row + (x >> 5)] >>> (x & 31)) & 1;
+      for (let x = shape[run + 1] - left; x <= last; x++) {
+        if (this.words[row + (x >> 5)] === -1) x |= 31;
+        if (isCovered(x)) continue;
+        const first = x;
+        while (x < last && !isCovered(x + 1)) x++;
+        gaps.push(y, first + left, x + left);
+      }
+    }
+    return Int32Array.from(gaps);
+  }
+
+  private corner(): [number, number] {
+    return [Math.ceil(this.box.left), Math.ceil(this.box.top)];
+  }
+
+  private fill(runs: Runs): void {
+    const { words, wordsInRow } = this;
+    for (let run = 0; run < runs.length; run += 3) {
+      const first = runs[run + 1];
+      const last = runs[run + 2];
+      const firstWord = runs[run] * wordsInRow + (first >> 5);
+      const lastWord = runs[run] * wordsInRow + (last >> 5);
+      const fromFirst = -1 << (first & 31);
+      const upToLast = -1 >>> (31 - (last & 31));
+      if (firstWord === lastWord) {
+        words[firstWord] |= fromFirst & upToLast;
+      } else {
+        words[firstWord] |= fromFirst;
+        for (let word = firstWord + 1; word < lastWord; word++) words[word] = -1;
+        words[lastWord] |= upToLast;
+      }
+    }
+  }
+
+  private sweep(start: number, stop: number): Runs {
+    const key = start * (this.stored.x.length + 1) + stop;
+    const runs = this.sweeps.get(key) ?? sweepDiscs(this.stored, start, stop, this.corner());
+    this.sweeps.set(key, runs);
+    return runs;
+  }
+}
+
+/** Each row grows one run while discs touch it, and starts another when one does not. */
+function sweepDiscs(axis: StoredAxis, start: number, stop: number, corner: number[]): Runs {
+  const runs: number[] = [];
+  // A row is at most a radius from the first point, plus a step for each point after it.
+  let span = 0;
+  for (let i = start; i < stop; i++) span = Math.max(span, i - start + Math.sqrt(axis.depths[i]));
+  const firstRow = axis.y[start] - corner[1] - Math.ceil(span);
+  const openRun = new Int32Array(2 * Math.ceil(span) + 1).fill(-1);
+  for (let point = start; point < stop; point++) {
+    const x = axis.x[point] - corner[0];
+    const y = axis.y[point] - corner[1];
+    const room = axis.depths[point] - 1; // a disc holds the pixels strictly within its radius
+    const reach = Math.sqrt(room) | 0;
+    for (let dy = -reach; dy <= reach; dy++) {
+      const half = Math.sqrt(room - dy * dy) | 0;
+      const run = openRun[y + dy - firstRow];
+      if (run < 0 || x - half > runs[run + 2] + 1 || x + half < runs[run + 1] - 1) {
+        openRun[y + dy - firstRow] = runs.length;
+        runs.push(y + dy, x - half, x + half);
+      } else {
+        if (x - half < runs[run + 1]) runs[run + 1] = x - half;
+        if (x + half > runs[run + 2]) runs[run + 2] = x + half;
+      }
+    }
+  }
+  return Int32Array.from(runs);
+}
+
+function countBits(words: Int32Array): number {
+  let count = 0;
+  for (let index = 0; index < words.length; index++) {
+    let bits = words[index];
+    if (bits === 0) continue;
+    bits -= (bits >>> 1) & 0x55555555;
+    bits = (bits & 0x33333333) + ((bits >>> 2) & 0x33333333);
+    count += Math.imul((bits + (bits >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+  }
+  return count;
+}

@@ -1,0 +1,248 @@
+/** One task being pruned: its targets, and what the person is pointing at or has selected. */
+
+import type { Answer, TargetAnswerOutput, TaskTarget } from "../../api/schema";
+import { Observable } from "../../observable";
+import { sameTips, type Tips, without } from "./axis";
+import { type Edit, growing, keepingOnly, type Obstacle, pruning, tipsAfter } from "./edits";
+import { TargetHistory } from "./history";
+import { isVisible, type Pick } from "./picking";
+import type { Box, ShapePoint } from "./points";
+import type { Branch } from "./skeleton";
+import { type Method, nextRung, withEdit } from "./steps";
+
+/** What the pending edit would do. */
+export interface Preview {
+  edit: Edit;
+  tips: Tips;
+  kept: Uint8Array;
+  error: number;
+  changes: boolean;
+}
+
+/** A drag that has not ended. */
+export type Gesture = { stroke: ShapePoint[]; cut: Branch[] } | { box: Box };
+
+export class Editor extends Observable {
+  readonly targets: TargetHistory[];
+  active = 0;
+  selection: Branch[] = [];
+  boxes: Box[] = [];
+  hover?: Pick;
+  gesture?: Gesture;
+  preview?: Preview;
+  /** Why the last edit could not be made, or not all of it. */
+  obstacle?: Obstacle;
+  /** Called whenever the answer has changed. */
+  onEdit = (): void => {};
+  private readonly seen = new Set([0]);
+  private sliding = false;
+
+  constructor(targets: TaskTarget[], saved?: Answer | null) {
+    super();
+    const savedFor = (id: number) => saved?.targets.find((answer) => answer.id === id);
+    this.targets = targets.map((target) => new TargetHistory(target, savedFor(target.id)));
+  }
+
+  get target(): TargetHistory {
+    return this.targets[this.active];
+  }
+
+  /** A target that has not been looked at, and so must not be submitted yet. */
+  get unseenTarget(): number | undefined {
+    return [...this.targets.keys()].find((index) => !this.seen.has(index));
+  }
+
+  answers(): TargetAnswerOutput[] {
+    return this.targets.map((target) => target.answer());
+  }
+
+  showTarget(index: number): void {
+    this.active = index % this.targets.length;
+    this.seen.add(this.active);
+    this.cancel();
+  }
+
+  point(pick: Pick | undefined): void {
+    if (subjectOf(pick) === subjectOf(this.hover)) return;
+    this.hover = pick;
+    this.refresh();
+  }
+
+  select(branch: Branch, { toggle = false } = {}): void {
+    const others = this.selection.filter((selected) => selected !== branch);
+    const wasSelected = others.length < this.selection.length;
+    this.selection = !toggle ? [branch] : wasSelected ? others : [...others, branch];
+    this.boxes = [];
+    this.hover = this.obstacle = undefined;
+    this.refresh();
+  }
+
+  /** Move the selection round the shape, clockwise (1) or back: end branches, then inner ones. */
+  selectNext(direction: -1 | 1, { extend = false } = {}): void {
+    const { skeleton } = this.target;
+    const isInner = (branch: Branch) => Math.min(...branch.ends) >= skeleton.axis.tipCount;
+    const place = (branch: Branch) =>
+      Number(isInner(branch)) + this.bearing(Math.min(...branch.ends));
+    const branches = skeleton.branches.filter((branch) => isVisible(skeleton, branch));
+    const next = following(branches, place, this.selection.at(-1), direction);
+    if (next) this.select(next, { toggle: extend });
+  }
+
+  /** Likewise for the tips that a branch could grow to. */
+  pointAtNextTip(direction: -1 | 1): void {
+    const { axis, tips } = this.target.skeleton;
+    const current = this.hover && "tip" in this.hover ? this.hover.tip : undefined;
+    const tip = following(without(axis.preferred, tips), this.bearing, current, direction);
+    this.selection = [];
+    this.point(tip === undefined ? undefined : { tip });
+  }
+
+  drag(gesture: Gesture): void {
+    this.gesture = gesture;
+    this.hover = this.obstacle = undefined;
+    this.refresh();
+  }
+
+  /** A stroke cuts at once. Boxes add up until they are applied. */
+  endDrag(): void {
+    const { gesture } = this;
+    if (gesture && "box" in gesture) {
+      [this.boxes, this.selection, this.gesture] = [[...this.boxes, gesture.box], [], undefined];
+      this.refresh();
+    } else if (gesture) {
+      this.applyPreview();
+    }
+  }
+
+  abortDrag(): void {
+    this.gesture = undefined;
+    this.refresh();
+  }
+
+  cancel(): void {
+    this.forgetPending();
+    this.refresh();
+  }
+
+  /** Prune the selection, keep what is boxed, or else prune the branch under the pointer. */
+  prune(): void {
+    if (this.hover && ("tip" in this.hover || this.selection.length)) this.point(undefined);
+    this.applyPreview();
+  }
+
+  grow(tip: number): void {
+    this.apply(growing(tip));
+  }
+
+  stepLadder(direction: -1 | 1): void {
+    const step = nextRung(this.target.geometry.axis, this.target.state, direction);
+    if (step) this.change(() => this.target.add(step));
+  }
+
+  /** Until `endSlide`, further calls replace this step. */
+  slideTo(rung: number): void {
+    const [step, amend] = [{ ...this.target.state, rung }, this.sliding];
+    this.change(() => (amend ? this.target.amend(step) : this.target.add(step)));
+    this.sliding = true;
+  }
+
+  endSlide(): void {
+    this.sliding = false;
+  }
+
+  chooseMethod(method: Method): void {
+    const { state, target } = this.target;
+    const ladder = target.axis.ladders[method];
+    if (!ladder || method === state.method) return;
+    this.change(() => this.target.add({ ...state, method, rung: ladder.best }));
+  }
+
+  revisit(index: number): void {
+    if (index !== this.target.index) this.change(() => this.target.revisit(index));
+  }
+
+  undo(): void {
+    if (this.target.canUndo) this.change(() => this.target.undo());
+  }
+
+  redo(): void {
+    if (this.target.canRedo) this.change(() => this.target.redo());
+  }
+
+  private applyPreview(): void {
+    if (this.preview) this.apply(this.preview.edit);
+    else this.abortDrag();
+  }
+
+  private apply(edit: Edit): void {
+    const { skeleton, state } = this.target;
+    if (sameTips(tipsAfter(skeleton, edit), skeleton.tips)) {
+      // Boxes that are too few stay, so that another can be added to them.
+      const boxes = edit.obstacle ? this.boxes : [];
+      this.forgetPending();
+      [this.boxes, this.obstacle] = [boxes, edit.obstacle];
+      this.refresh();
+    } else {
+      this.change(() => this.target.add(withEdit(skeleton.axis, state, edit)), edit.obstacle);
+    }
+  }
+
+  private change(action: () => void, obstacle?: Obstacle): void {
+    action();
+    this.forgetPending();
+    this.obstacle = obstacle;
+    this.refresh();
+    this.onEdit();
+  }
+
+  private forgetPending(): void {
+    [this.selection, this.boxes, this.sliding] = [[], [], false];
+    this.hover = this.gesture = this.obstacle = undefined;
+  }
+
+  private pendingEdit(): Edit | undefined {
+    const { gesture, hover, target } = this;
+    const boxes = gesture && "box" in gesture ? [...this.boxes, gesture.box] : this.boxes;
+    if (gesture && "cut" in gesture) return pruning(target.skeleton, gesture.cut);
+    if (boxes.length) return keepingOnly(target.skeleton, boxes);
+    if (hover && "tip" in hover) return growing(hover.tip);
+    const branches = hover ? [...new Set([...this.selection, hover.branch])] : this.selection;
+    return branches.length ? pruning(target.skeleton, branches) : undefined;
+  }
+
+  private refresh(): void {
+    const edit = this.pendingEdit();
+    const { skeleton, geometry, state } = this.target;
+    if (edit) {
+      const tips = tipsAfter(skeleton, edit);
+      const changes = !sameTips(tips, skeleton.tips);
+      const { error } = changes ? geometry.measure(tips) : state;
+      this.preview = { edit, tips, changes, error, kept: geometry.axis.keptSegments(tips) };
+    } else {
+      this.preview = undefined;
+    }
+    this.notify();
+  }
+
+  /** A node's direction from the middle of the shape, from 0 at the top to just under 1. */
+  private readonly bearing = (node: number): number => {
+    const { box, axis } = this.target.geometry;
+    const { x, y } = axis.nodes[node];
+    const angle = Math.atan2(x - (box.left + box.right) / 2, (box.top + box.bottom) / 2 - y);
+    return (angle / (2 * Math.PI) + 1) % 1;
+  };
+}
+
+function subjectOf(pick: Pick | undefined): Branch | number | undefined {
+  return pick && ("tip" in pick ? pick.tip : pick.branch);
+}
+
+function following<T>(
+  values: T[],
+  place: (value: T) => number,
+  current: T | undefined,
+  direction: -1 | 1,
+): T | undefined {
+  const ordered = values.toSorted((a, b) => direction * (place(a) - place(b)));
+  return ordered[((current === undefined ? -1 : ordered.indexOf(current)) + 1) % ordered.length];
+}

@@ -1,0 +1,98 @@
+/** What each kind of edit would do to a skeleton. Nothing here changes anything. */
+
+import { type Axis, sorted, type Tips, without } from "./axis";
+import { type Box, contains } from "./points";
+import type { Branch, Skeleton } from "./skeleton";
+
+export type Obstacle = "loop" | "last-tips" | "too-few-boxed";
+
+/** Tips to add and remove by hand. `obstacle` says why some or all of it cannot be done. */
+export interface Edit {
+  add: Tips;
+  remove: Tips;
+  obstacle?: Obstacle;
+}
+
+export function tipsAfter(skeleton: Skeleton, edit: Edit): Tips {
+  return sorted([...without(skeleton.tips, edit.remove), ...edit.add]);
+}
+
+/** Prunes as many of `branches` as it can, the smallest first. */
+export function pruning(skeleton: Skeleton, branches: readonly Branch[]): Edit {
+  const { axis } = skeleton;
+  const sides = branches.flatMap((branch) => sideThatGoes(skeleton, branch) ?? []);
+  let obstacle: Obstacle | undefined = sides.length < branches.length ? "loop" : undefined;
+  const remove = new Set<number>();
+  for (const side of sides.sort((a, b) => a.length - b.length)) {
+    if (axis.hasEnough(without(skeleton.tips, [...remove, ...side.tips]))) {
+      for (const tip of side.tips) remove.add(tip);
+    } else {
+      obstacle ??= "last-tips";
+    }
+  }
+  return { add: [], remove: sorted(remove), obstacle };
+}
+
+export function growing(tip: number): Edit {
+  return { add: [tip], remove: [] };
+}
+
+/** Keeps the endpoints in `boxes`. A box that holds none takes the best tip of the axis in it. */
+export function keepingOnly(skeleton: Skeleton, boxes: readonly Box[]): Edit {
+  const { axis, tips } = skeleton;
+  const boxed = sorted(
+    boxes.flatMap((box) => {
+      const inside = (tip: number) => contains(box, axis.nodes[tip]);
+      return tips.some(inside) ? tips.filter(inside) : (axis.preferred.find(inside) ?? []);
+    }),
+  );
+  const isBoxed = new Set(boxed);
+  const touched = axis.components.filter((part) => part.tips.some((tip) => isBoxed.has(tip)));
+  const isShort = (part: (typeof touched)[number]) =>
+    part.tips.filter((tip) => isBoxed.has(tip)).length < part.fewest;
+  if (touched.every(isShort)) return { add: [], remove: [], obstacle: "too-few-boxed" };
+  // Another component cannot vanish, so it keeps its two strongest endpoints.
+  const current = new Set(tips);
+  const add = axis.topUp(
+    boxed,
+    axis.preferred.filter((tip) => current.has(tip)),
+  );
+  return { add, remove: without(tips, add) };
+}
+
+interface Side {
+  /** Kept or not, so that no other rung can bring the branch back. */
+  tips: number[];
+  length: number;
+  hasLoop: boolean;
+}
+
+/** An end branch goes alone, and an inner one takes its smaller side. Loops cannot go. */
+function sideThatGoes(skeleton: Skeleton, branch: Branch): Side | undefined {
+  const { axis } = skeleton;
+  if (axis.fixed[branch.segments[0]]) return undefined;
+  const [first, last] = branch.ends;
+  const beyondLast = () => explore(skeleton, first, branch.segments[0]);
+  const beyondFirst = () => explore(skeleton, last, branch.segments[branch.segments.length - 1]);
+  if (isTip(axis, first)) return beyondFirst();
+  if (isTip(axis, last)) return beyondLast();
+  const sides = [beyondFirst(), beyondLast()].filter((side) => !side.hasLoop);
+  return sides.sort((a, b) => a.length - b.length)[0];
+}
+
+/** All of the axis that is reached from `node` by way of `segment`. */
+function explore({ axis, kept }: Skeleton, node: number, segment: number): Side {
+  const side: Side = { tips: [], length: 0, hasLoop: false };
+  const links = axis.around[node].filter((link) => link.segment === segment);
+  for (const link of links) {
+    if (axis.fixed[link.segment]) return { ...side, hasLoop: true };
+    if (kept[link.segment]) side.length += axis.steps(link.segment);
+    if (isTip(axis, link.node)) side.tips.push(link.node);
+    for (const next of axis.around[link.node]) if (next.segment !== link.segment) links.push(next);
+  }
+  return side;
+}
+
+function isTip(axis: Axis, node: number): boolean {
+  return node < axis.tipCount;
+}

@@ -1,0 +1,85 @@
+/** What lies under a pointer or across a stroke. `reach` is a fingertip or a cursor, in pixels. */
+
+import { without } from "./axis";
+import type { Geometry } from "./geometry";
+import {
+  boxAround,
+  contains,
+  distance,
+  distanceToLine,
+  linesCross,
+  overlap,
+  type ShapePoint,
+} from "./points";
+import type { Branch, Skeleton } from "./skeleton";
+
+export type Pick = { branch: Branch } | { tip: number };
+
+// One junction can be several nodes a pixel or two apart. What joins those is nothing to click.
+const JUNCTION_SIZE = 2;
+const TIP_REACHES = 8;
+
+export function isVisible({ axis }: Skeleton, branch: Branch): boolean {
+  const [first, last] = branch.ends;
+  return branch.length > JUNCTION_SIZE || first === last || Math.min(first, last) < axis.tipCount;
+}
+
+/** The branch at `point` or, near the boundary, the tip that a branch could grow to. */
+export function pickAt(
+  geometry: Geometry,
+  skeleton: Skeleton,
+  point: ShapePoint,
+  reach: number,
+): Pick | undefined {
+  const [branch, toBranch] = nearestBranch(geometry, skeleton, point, reach);
+  let [tip, toTip] = [-1, TIP_REACHES * reach];
+  for (const spare of without(geometry.axis.preferred, skeleton.tips)) {
+    const away = distance(point, geometry.axis.nodes[spare]);
+    if (away < toTip) [tip, toTip] = [spare, away];
+  }
+  // In a thin limb the boundary is never far, so a branch wins unless the tip is much nearer.
+  if (branch && toBranch < 2 * toTip) return { branch };
+  return tip >= 0 && (toTip < reach || isNearOutline(geometry, point, 1.5 * reach))
+    ? { tip }
+    : undefined;
+}
+
+export function branchesAcross(
+  geometry: Geometry,
+  skeleton: Skeleton,
+  from: ShapePoint,
+  to: ShapePoint,
+): Branch[] {
+  const box = boxAround([from, to]);
+  const isCrossed = (segment: number) => {
+    const { corners, box: own } = geometry.lines[segment];
+    const crosses = (corner: ShapePoint, i: number) =>
+      i > 0 && linesCross(from, to, corners[i - 1], corner);
+    return overlap(own, box) && corners.some(crosses);
+  };
+  return skeleton.branches.filter((branch) => branch.segments.some(isCrossed));
+}
+
+function nearestBranch(
+  geometry: Geometry,
+  skeleton: Skeleton,
+  point: ShapePoint,
+  reach: number,
+): [Branch | undefined, number] {
+  let nearest: [Branch | undefined, number] = [undefined, reach];
+  geometry.lines.forEach(({ corners, box }, segment) => {
+    const branch = skeleton.branchOf[segment];
+    if (!branch || !contains(box, point, reach) || !isVisible(skeleton, branch)) return;
+    for (let i = 1; i < corners.length; i++) {
+      const away = distanceToLine(point, corners[i - 1], corners[i]);
+      if (away < nearest[1]) nearest = [branch, away];
+    }
+  });
+  return nearest;
+}
+
+function isNearOutline({ contours }: Geometry, point: ShapePoint, reach: number): boolean {
+  return contours.some((corners) =>
+    corners.some((to, i) => distanceToLine(point, corners.at(i - 1) as ShapePoint, to) < reach),
+  );
+}

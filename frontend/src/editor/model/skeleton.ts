@@ -1,0 +1,50 @@
+/** A choice of tips, seen as the branches that a person clicks. */
+
+import type { Axis, Link, Tips } from "./axis";
+
+export interface Branch {
+  segments: number[];
+  /** Its two nodes, the same for a loop. */
+  ends: [number, number];
+  /** In steps from pixel to pixel. */
+  length: number;
+}
+
+export class Skeleton {
+  readonly kept: Uint8Array;
+  readonly branches: Branch[] = [];
+  readonly junctions: number[] = [];
+  /** For each kept segment, its branch. */
+  readonly branchOf: (Branch | undefined)[];
+
+  constructor(
+    readonly axis: Axis,
+    readonly tips: Tips,
+  ) {
+    this.kept = axis.keptSegments(tips);
+    this.branchOf = new Array(axis.segmentCount);
+    const links = axis.around.map((all) => all.filter(({ segment }) => this.kept[segment]));
+    // A ring has no endpoint or junction to start from, so the second pass starts anywhere.
+    for (const rings of [false, true]) {
+      links.forEach((own, node) => {
+        if (rings !== (own.length === 2)) return;
+        if (own.length > 2) this.junctions.push(node);
+        for (const link of own) if (!this.branchOf[link.segment]) this.follow(node, link, links);
+      });
+    }
+  }
+
+  private follow(start: number, first: Link, links: Link[][]): void {
+    const branch: Branch = { segments: [], ends: [start, start], length: 0 };
+    let link: Link | undefined = first;
+    while (link) {
+      branch.segments.push(link.segment);
+      branch.ends[1] = link.node;
+      branch.length += this.axis.steps(link.segment);
+      this.branchOf[link.segment] = branch;
+      const onward: Link[] = links[link.node];
+      link = onward.length === 2 ? onward.find((next) => !this.branchOf[next.segment]) : undefined;
+    }
+    this.branches.push(branch);
+  }
+}

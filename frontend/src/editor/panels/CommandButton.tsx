@@ -1,0 +1,48 @@
+import type { LucideIcon } from "lucide-react";
+import { createContext, type ReactNode, useContext } from "react";
+import { COMMANDS, type CommandName, type Controls } from "../commands";
+import { keyName } from "../keyboard";
+
+export const ControlsContext = createContext<Controls | undefined>(undefined);
+
+export const useControls = () => useContext(ControlsContext) as Controls;
+
+export function Key({ of }: { of: CommandName }) {
+  return <kbd aria-hidden>{keyName(COMMANDS[of].keys[0])}</kbd>;
+}
+
+interface Props {
+  name: CommandName;
+  icon?: LucideIcon;
+  /** Without it the button is its icon alone, and shows its label and key when pointed at. */
+  children?: ReactNode;
+  className?: string;
+  disabled?: boolean;
+  pressed?: boolean;
+}
+
+export function CommandButton({ name, icon: Icon, children, className, ...state }: Props) {
+  const controls = useControls();
+  const { label, run } = COMMANDS[name];
+  return (
+    <button
+      type="button"
+      className={className ?? (children ? "button" : "icon-button")}
+      disabled={state.disabled}
+      aria-pressed={state.pressed}
+      aria-label={children ? undefined : label}
+      onClick={() => run(controls)}
+    >
+      {Icon && <Icon aria-hidden />}
+      {children ? (
+        <>
+          <span className="label">{children}</span> <Key of={name} />
+        </>
+      ) : (
+        <span className="tooltip" aria-hidden>
+          {label} <Key of={name} />
+        </span>
+      )}
+    </button>
+  );
+}

@@ -1,0 +1,56 @@
+/** One line under the picture: what can be done now, what it would do, or why it cannot. */
+
+import { Flag } from "lucide-react";
+import { formatMeasure, plural } from "../../ui/format";
+import type { Work } from "../flow";
+import type { Editor } from "../model/editor";
+import type { Obstacle } from "../model/edits";
+import type { ToolName } from "../tools/tools";
+import { CommandButton, useControls } from "./CommandButton";
+
+const IS_TOUCH = matchMedia("(pointer: coarse)").matches;
+
+const OBSTACLES: Record<Obstacle, string> = {
+  loop: "This belongs to a loop round a hole, so it stays. Is the hole a mistake?",
+  "last-tips": "Each part of a shape keeps at least two endpoints. Is this part a mistake?",
+  "too-few-boxed": "Box at least two endpoints.",
+};
+
+const INVITATIONS: Record<ToolName, string> = {
+  select: IS_TOUCH
+    ? "Tap branches or swipe across them to prune. Tap a grey dot to grow one."
+    : "Click a branch or drag across it to prune. Click a grey dot to grow one.",
+  box: "Drag a box round each endpoint to keep.",
+  move: "Drag to move the picture.",
+};
+
+export function Hint({ work }: { work: Work }) {
+  const { editor, tool } = useControls();
+  const { preview } = editor;
+  const obstacle = preview
+    ? preview.changes
+      ? undefined
+      : preview.edit.obstacle
+    : editor.obstacle;
+  const isFlaggable = obstacle && obstacle !== "too-few-boxed" && work.task.state === "open";
+  const lost = work.lost && `${work.lost} If you submit, your answer is kept but does not count.`;
+  const warning = (obstacle && OBSTACLES[obstacle]) ?? lost;
+  return (
+    <div className="hint" role="status" data-warning={Boolean(warning)}>
+      <span>{warning ?? describePreview(editor) ?? INVITATIONS[tool]}</span>
+      {isFlaggable && (
+        <CommandButton name="flag" icon={Flag} className="button small">
+          Flag the shape
+        </CommandButton>
+      )}
+    </div>
+  );
+}
+
+function describePreview({ preview, target }: Editor): string | undefined {
+  if (!preview?.changes) return undefined;
+  const change = preview.tips.length - target.skeleton.tips.length;
+  const verb = change > 0 ? "Adds" : "Removes";
+  const effect = change ? `${verb} ${plural(Math.abs(change), "endpoint")}` : "Changes endpoints";
+  return `${effect} · RE ${formatMeasure(target.state.error)} → ${formatMeasure(preview.error)}`;
+}

@@ -1,0 +1,47 @@
+import { Minus, Plus } from "lucide-react";
+import { COMMANDS } from "../commands";
+import { type Method, parameterOf } from "../model/steps";
+import { CommandButton, useControls } from "./CommandButton";
+
+const PARAMETERS: Record<Method, (value: number) => string> = {
+  autoske: (tips) => `${tips} tips`,
+  dce: (k) => `k = ${k}`,
+  bpr: (threshold) => `threshold ${threshold}`,
+};
+
+export function LadderPanel() {
+  const { editor } = useControls();
+  const { state, geometry, target } = editor.target;
+  const methods = (Object.keys(PARAMETERS) as Method[]).filter((m) => m in target.axis.ladders);
+  const last = target.axis.ladders[state.method].rungs.length - 1;
+  const parameter = PARAMETERS[state.method](parameterOf(geometry.axis, state));
+  return (
+    <section className="panel" aria-label="Ladder">
+      <h2 className="extra">
+        Level of detail <span className="muted">{parameter}</span>
+      </h2>
+      <div className="segmented extra">
+        {methods.map((method) => (
+          <CommandButton key={method} name={method} className="" pressed={method === state.method}>
+            {COMMANDS[method].label}
+          </CommandButton>
+        ))}
+      </div>
+      <div className="row ladder">
+        <CommandButton name="simpler" icon={Minus} disabled={state.rung === last} />
+        <input
+          type="range"
+          aria-label="Level of detail"
+          aria-valuetext={parameter}
+          min={0}
+          max={last}
+          value={last - state.rung}
+          onChange={(event) => editor.slideTo(last - event.target.valueAsNumber)}
+          onPointerUp={() => editor.endSlide()}
+          onKeyUp={() => editor.endSlide()}
+        />
+        <CommandButton name="richer" icon={Plus} disabled={state.rung === 0} />
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,82 @@
+import { ChevronDown, SlidersHorizontal } from "lucide-react";
+import { formatMeasure } from "../../ui/format";
+import { useControls } from "./CommandButton";
+
+interface Props {
+  /** On a phone, the plot and the view settings show only on request. */
+  isExpanded: boolean;
+  onExpand(isExpanded: boolean): void;
+}
+
+export function MeasuresPanel({ isExpanded, onExpand }: Props) {
+  const { state, skeleton } = useControls().editor.target;
+  return (
+    <section className="panel" aria-label="Measures">
+      <div className="row">
+        <dl className="measures">
+          <div title="Reconstruction error: the share of the shape that the skeleton leaves out">
+            <dt>Error (RE)</dt>
+            <dd className="lead">{formatMeasure(state.error)}</dd>
+          </div>
+          <div title="Skeleton simplicity: higher is simpler">
+            <dt>Simplicity (SS)</dt>
+            <dd>{formatMeasure(state.simplicity, 3)}</dd>
+          </div>
+          <div>
+            <dt>Endpoints</dt>
+            <dd>{skeleton.tips.length}</dd>
+          </div>
+        </dl>
+        <button
+          type="button"
+          className="icon-button narrow-only"
+          aria-label="More controls"
+          aria-expanded={isExpanded}
+          onClick={() => onExpand(!isExpanded)}
+        >
+          {isExpanded ? <ChevronDown aria-hidden /> : <SlidersHorizontal aria-hidden />}
+        </button>
+      </div>
+      <HistoryPlot />
+    </section>
+  );
+}
+
+const FEWEST_COLUMNS = 10;
+
+/** The error of every state so far. Each column is a button that brings its state back. */
+function HistoryPlot() {
+  const { editor } = useControls();
+  const { states, index: current } = editor.target;
+  const highest = Math.max(...states.map((state) => state.error), 0.005) * 1.15;
+  const columns = Math.max(states.length, FEWEST_COLUMNS);
+  const points = states.map(({ error }, index) => ({
+    index,
+    error,
+    x: (100 * (index + 0.5)) / columns,
+    y: 94 - (88 * error) / highest,
+  }));
+  return (
+    <figure className="extra">
+      <div className="plot">
+        <svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">
+          <polyline points={points.map(({ x, y }) => `${x},${y}`).join(" ")} />
+        </svg>
+        {points.map(({ index, error, y }) => (
+          <button
+            key={index}
+            type="button"
+            tabIndex={-1}
+            style={{ width: `${100 / columns}%` }}
+            aria-current={index === current}
+            title={`State ${index + 1}: RE ${formatMeasure(error)}`}
+            onClick={() => editor.revisit(index)}
+          >
+            <span style={{ top: `${y}%` }} />
+          </button>
+        ))}
+      </div>
+      <figcaption>RE after each edit. Choose a point to go back to it.</figcaption>
+    </figure>
+  );
+}

@@ -1,0 +1,77 @@
+import { memo } from "react";
+import { useTheme } from "../../ui/theme";
+import { useObserved } from "../../ui/useObserved";
+import { appearance } from "../canvas/appearance";
+import { SKELETON_COLOURS, type SkeletonColour } from "../canvas/palette";
+import { VIEWS } from "../commands";
+import { Key } from "./CommandButton";
+
+const SWITCHES = [
+  ["boundary", "Boundary"],
+  ["endpoints", "Endpoints"],
+  ["junctions", "Junctions"],
+  ["branchColours", "A colour for each branch"],
+  ["uncovered", "Area not reconstructed"],
+] as const;
+
+export const ViewPanel = memo(function ViewPanel() {
+  const { value: settings } = useObserved(appearance);
+  const theme = useTheme();
+  return (
+    <section className="panel extra" aria-label="View">
+      <h2>
+        View <Key of="view" />
+      </h2>
+      <div className="segmented">
+        {VIEWS.map((view) => (
+          <button
+            key={view}
+            type="button"
+            aria-pressed={view === settings.view}
+            onClick={() => appearance.set({ view })}
+          >
+            {view[0].toUpperCase() + view.slice(1)}
+          </button>
+        ))}
+      </div>
+      <label className="setting">
+        Background
+        <input
+          type="range"
+          min={0}
+          max={1}
+          step={0.05}
+          value={settings.backgroundOpacity}
+          onChange={(event) => appearance.set({ backgroundOpacity: event.target.valueAsNumber })}
+        />
+      </label>
+      <div className="setting">
+        Skeleton
+        <span className="swatches">
+          {(Object.keys(SKELETON_COLOURS) as SkeletonColour[]).map((colour) => (
+            <button
+              key={colour}
+              type="button"
+              aria-label={`Skeleton in ${colour}`}
+              aria-pressed={colour === settings.colour}
+              style={{ background: SKELETON_COLOURS[colour][theme] }}
+              onClick={() => appearance.set({ colour })}
+            />
+          ))}
+        </span>
+      </div>
+      {SWITCHES.map(([name, label]) => (
+        <label key={name} className="setting">
+          <span>
+            {label} {name === "uncovered" && <Key of="uncovered" />}
+          </span>
+          <input
+            type="checkbox"
+            checked={settings[name]}
+            onChange={(event) => appearance.set({ [name]: event.target.checked })}
+          />
+        </label>
+      ))}
+    </section>
+  );
+});

@@ -1,0 +1,64 @@
+import { api, bodyOf } from "../api/client";
+import { useInvite } from "../api/queries";
+import type { Account } from "../api/schema";
+import { Field, Form } from "../ui/Form";
+import { Loaded } from "../ui/Loaded";
+import { Doorway } from "../ui/Page";
+import { enter, exchangeToken } from "./SignIn";
+
+export function Join({ code, account }: { code: string; account: Account | null }) {
+  const query = useInvite(code);
+  const params = { path: { code } };
+  const open = () => enter(`/datasets/${query.data?.dataset_id}`);
+
+  async function joinAsNew({ username, password }: Record<string, string>) {
+    const body = { username, password };
+    const { token } = await bodyOf(api.POST("/api/v1/invites/{code}/accept", { params, body }));
+    await exchangeToken(token);
+    open();
+  }
+
+  async function joinAsSelf() {
+    await bodyOf(api.POST("/api/v1/invites/{code}/join", { params }));
+    open();
+  }
+
+  const newAccount = (
+    <Form action="Join" onSubmit={joinAsNew}>
+      <Field label="Username" name="username" autoComplete="username" autoCapitalize="none" />
+      <Field
+        label="Password"
+        name="password"
+        type="password"
+        autoComplete="new-password"
+        help="At least 8 characters. If you have an account here, give its name and password."
+      />
+    </Form>
+  );
+  return (
+    <Doorway title={query.data ? `Join ${query.data.dataset_name}` : "Join a dataset"}>
+      <Loaded query={query}>
+        {({ role }) => (
+          <>
+            <p className="muted">
+              {role === "manager"
+                ? "You are invited to manage this dataset."
+                : "You are invited to help prune skeletons. Each takes a few seconds."}
+            </p>
+            {account ? (
+              <>
+                <Form action={`Join as ${account.username}`} onSubmit={joinAsSelf} />
+                <details>
+                  <summary>Join as someone else</summary>
+                  {newAccount}
+                </details>
+              </>
+            ) : (
+              newAccount
+            )}
+          </>
+        )}
+      </Loaded>
+    </Doorway>
+  );
+}

@@ -1,0 +1,77 @@
+import { Download, Plus, Scissors, UserPlus } from "lucide-react";
+import { useState } from "react";
+import { Link } from "wouter";
+import { useDataset, useWorkload } from "../../api/queries";
+import type { DatasetView } from "../../api/schema";
+import { plural } from "../../ui/format";
+import { Loaded } from "../../ui/Loaded";
+import { Page } from "../../ui/Page";
+import { DownloadDialog } from "./DownloadDialog";
+import { Gallery } from "./Gallery";
+import { InviteDialog, Members } from "./People";
+import { ProgressCard } from "./ProgressCard";
+import { AddFilesDialog, Uploads } from "./Uploads";
+
+export function DatasetPage({ id }: { id: number }) {
+  const query = useDataset(id);
+  const [dialog, setDialog] = useState<"files" | "invite" | "download">();
+  const close = () => setDialog(undefined);
+  const isManager = query.data?.role === "manager";
+  const actions = isManager && (
+    <>
+      <button type="button" className="button" onClick={() => setDialog("files")}>
+        <Plus aria-hidden /> Add files
+      </button>
+      <button type="button" className="button" onClick={() => setDialog("invite")}>
+        <UserPlus aria-hidden /> Invite
+      </button>
+      <button type="button" className="button" onClick={() => setDialog("download")}>
+        <Download aria-hidden /> Download GT
+      </button>
+    </>
+  );
+  return (
+    <Page title={query.data?.name ?? "Dataset"} actions={actions}>
+      <Loaded query={query}>
+        {(dataset) => (
+          <>
+            <div className="cards">
+              <OwnWork dataset={dataset} />
+              <ProgressCard dataset={dataset} />
+            </div>
+            {isManager && (
+              <>
+                <Uploads datasetId={id} />
+                <Gallery dataset={dataset} />
+                <Members datasetId={id} />
+              </>
+            )}
+            {dialog === "files" && <AddFilesDialog datasetId={id} onClose={close} />}
+            {dialog === "invite" && <InviteDialog datasetId={id} onClose={close} />}
+            {dialog === "download" && <DownloadDialog dataset={dataset} onClose={close} />}
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+function OwnWork({ dataset }: { dataset: DatasetView }) {
+  const workload = useWorkload(dataset.id).data;
+  const held = workload?.held_by_others ? ` Others hold ${workload.held_by_others} more.` : "";
+  return (
+    <section className="card">
+      <h2>Your work</h2>
+      <p className="muted">
+        {workload
+          ? `${plural(workload.done, "item")} done, ${workload.remaining} left for you.${held}`
+          : "Counting…"}
+      </p>
+      <div className="row">
+        <Link href={`/datasets/${dataset.id}/prune`} className="button primary">
+          <Scissors aria-hidden /> {workload?.done ? "Go on pruning" : "Start pruning"}
+        </Link>
+      </div>
+    </section>
+  );
+}

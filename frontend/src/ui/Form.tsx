@@ -1,0 +1,75 @@
+import { useMutation } from "@tanstack/react-query";
+import { type ComponentProps, type ReactNode, useId } from "react";
+
+interface FormProps {
+  /** The button's text. */
+  action: string;
+  /** What it throws is shown above the button. */
+  onSubmit(fields: Record<string, string>): Promise<unknown>;
+  quiet?: boolean;
+  resets?: boolean;
+  children?: ReactNode;
+}
+
+export function Form({ action, onSubmit, quiet, resets, children }: FormProps) {
+  const { mutate, error, isPending } = useMutation({
+    async mutationFn(form: HTMLFormElement) {
+      await onSubmit(Object.fromEntries(new FormData(form)) as Record<string, string>);
+      if (resets) form.reset();
+    },
+  });
+  return (
+    <form
+      className="stack"
+      onSubmit={(event) => {
+        event.preventDefault();
+        mutate(event.currentTarget);
+      }}
+    >
+      {children}
+      {error && (
+        <p className="error" role="alert">
+          {error.message}
+        </p>
+      )}
+      <button type="submit" className={quiet ? "button" : "button primary"} disabled={isPending}>
+        {action}
+      </button>
+    </form>
+  );
+}
+
+export function Field({
+  label,
+  help,
+  ...input
+}: { label: string; help?: string } & ComponentProps<"input">) {
+  const id = useId();
+  return (
+    <div className="field">
+      <label htmlFor={id}>{label}</label>
+      <input id={id} required aria-describedby={help && `${id}help`} {...input} />
+      {help && <small id={`${id}help`}>{help}</small>}
+    </div>
+  );
+}
+
+export function Select({
+  label,
+  options,
+  ...select
+}: { label: string; options: Record<string, string> } & ComponentProps<"select">) {
+  const id = useId();
+  return (
+    <div className="field">
+      <label htmlFor={id}>{label}</label>
+      <select id={id} {...select}>
+        {Object.entries(options).map(([value, text]) => (
+          <option key={value} value={value}>
+            {text}
+          </option>
+        ))}
+      </select>
+    </div>
+  );
+}

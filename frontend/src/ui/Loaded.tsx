@@ -1,0 +1,47 @@
+/** The loading, error and empty states that every page shares. */
+
+import type { UseQueryResult } from "@tanstack/react-query";
+import { LoaderCircle, type LucideIcon, TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import { isPassing } from "../api/errors";
+
+interface Props<Data> {
+  query: UseQueryResult<Data>;
+  children(data: Data): ReactNode;
+}
+
+export function Loaded<Data>({ query, children }: Props<Data>) {
+  if (query.data !== undefined) return children(query.data);
+  return query.error ? <Failure error={query.error} onRetry={query.refetch} /> : <Waiting />;
+}
+
+export function Waiting({ text = "Loading" }: { text?: string }) {
+  return (
+    <p className="waiting" role="status">
+      <LoaderCircle aria-hidden /> {text}
+    </p>
+  );
+}
+
+export function Failure({ error, onRetry }: { error?: Error; onRetry(): void }) {
+  return (
+    <Notice icon={TriangleAlert} title="That could not be opened">
+      <p role="alert">{error?.message}</p>
+      {isPassing(error) && (
+        <button type="button" className="button" onClick={() => onRetry()}>
+          Try again
+        </button>
+      )}
+    </Notice>
+  );
+}
+
+export function Notice(props: { icon: LucideIcon; title: string; children?: ReactNode }) {
+  return (
+    <div className="notice">
+      <props.icon aria-hidden />
+      <h2>{props.title}</h2>
+      {props.children}
+    </div>
+  );
+}

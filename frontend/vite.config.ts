@@ -1,0 +1,10 @@
+import react from "@vitejs/plugin-react";
+import { defineConfig } from "vite";
+
+export default defineConfig({
+  plugins: [react()],
+  // The server sets <base>, so that the same files work under any path.
+  base: "./",
+  build: { outDir: "../backend/midrib/server/pages", emptyOutDir: true, assetsInlineLimit: 0 },
+  server: { proxy: { "/api": "http://127.0.0.1:8000" } },
+});
