@@ -1,0 +1,82 @@
+"""What tests may need from outside. A test skips, with the reason, when its need is not met."""
+
+import os
+import shutil
+import subprocess
+import uuid
+from pathlib import Path
+
+import psycopg
+import pytest
+import redis
+from sqlalchemy import make_url
+
+from tests.support.servers import free_port, wait_until
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="Fail a test that would be skipped.")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "real_data" in item.fixturenames:
+            item.add_marker("real_data")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome, report.longrepr = "failed", f"Would be skipped: {report.longrepr[2]}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def _no_outside_settings(monkeypatch):
+    for name in list(os.environ):
+        if name.startswith("MIDRIB_") and not name.startswith("MIDRIB_TEST_"):
+            monkeypatch.delenv(name)
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    if not (folder := os.environ.get("MIDRIB_TEST_DATA")):
+        pytest.skip("MIDRIB_TEST_DATA does not name a folder of public datasets")
+    return Path(folder)
+
+
+@pytest.fixture
+def postgres_url():
+    """A new, empty database."""
+    if not (server := os.environ.get("MIDRIB_TEST_POSTGRES")):
+        pytest.skip("MIDRIB_TEST_POSTGRES does not give the URL of a PostgreSQL server")
+    name = f"midrib_test_{uuid.uuid4().hex}"
+    with psycopg.connect(server, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+        yield make_url(server).set(database=name).render_as_string(hide_password=False)
+        connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_url(request, tmp_path):
+    if request.param == "sqlite":
+        return f"sqlite:///{tmp_path / 'test.db'}"
+    return request.getfixturevalue("postgres_url")
+
+
+@pytest.fixture
+def redis_url(tmp_path):
+    """A Redis server of the test's own."""
+    if not (program := shutil.which("redis-server")):
+        pytest.skip("redis-server is not on PATH")
+    port = free_port()
+    command = [program, "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.DEVNULL) as process:
+        try:
+            with redis.Redis("127.0.0.1", port) as client:
+                wait_until(client.ping, ignoring=redis.ConnectionError)
+            yield f"redis://127.0.0.1:{port}/0"
+        finally:
+            process.kill()

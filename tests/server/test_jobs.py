@@ -1,0 +1,61 @@
+import numpy as np
+from sqlalchemy import select, update
+
+from midrib.server.database import now
+from midrib.server.jobs import actions as jobs
+from midrib.server.jobs.tables import QUEUES, Job
+from midrib_workers import running
+from tests.support.shapes import png
+
+
+def make_due(site):
+    with site.write() as db:
+        db.execute(update(Job).values(due_at=now()))
+
+
+def test_a_job_is_claimed_once(site, manager):
+    manager.ok("POST", "/items/1/prepare", {})
+    (job_id,) = jobs.waiting_jobs(site, QUEUES, 10)
+    assert jobs.claim(site, job_id)
+    assert jobs.claim(site, job_id) is None
+
+
+def test_the_job_of_a_dead_worker_is_run_again(site, manager):
+    manager.ok("POST", "/items/1/prepare", {})
+    jobs.claim(site, *jobs.waiting_jobs(site, QUEUES, 10))
+    jobs.recover_dropped_jobs(site)
+    with site.read() as db:
+        assert db.scalar(select(Job.state)) == "running"
+    make_due(site)
+    jobs.recover_dropped_jobs(site)
+    make_due(site)
+    assert manager.progress()["preparing"] == 0
+
+
+def test_a_job_that_keeps_failing_shows_on_its_item_and_can_be_retried(site, manager, monkeypatch):
+    calls = []
+
+    def crash(_, item_id):
+        calls.append(item_id)
+        raise MemoryError
+
+    with monkeypatch.context() as patch:
+        patch.setitem(running.HANDLERS, "axis", crash)
+        manager.ok("POST", "/items/1/prepare", {})
+        for _ in range(jobs.MAX_ATTEMPTS + 2):
+            make_due(site)
+            running.run_waiting_jobs(site)
+    assert len(calls) == jobs.MAX_ATTEMPTS
+    assert "MemoryError" in manager.ok("GET", "/items/1")["failure"]
+    manager.ok("POST", "/items/1/prepare", {})
+    assert manager.progress()["failed"] == 0
+    assert manager.next_task()
+
+
+def test_a_shape_that_cannot_be_prepared_fails_alone(manager):
+    specks = np.zeros((90, 90), bool)
+    specks[1::3, 1::3] = True
+    manager.upload({"specks.png": png(specks)})
+    items = manager.ok("GET", "~/items")
+    assert [item["state"] for item in items] == ["open", "failed"]
+    assert "speck" in items[1]["failure"]

@@ -1,0 +1,139 @@
+"""Drives the pages in Chromium as a person would."""
+
+import os
+import shutil
+from contextlib import contextmanager
+
+import numpy as np
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.people import PASSWORD
+
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+PHONE = {
+    "viewport": {"width": 360, "height": 700},
+    "device_scale_factor": 2,
+    "has_touch": True,
+    "is_mobile": True,
+}
+_NAMES = ("chromium", "chromium-browser", "google-chrome")
+_OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+expect.set_options(timeout=20_000)
+
+
+def find_chromium():
+    return os.environ.get("MIDRIB_TEST_CHROMIUM") or next(
+        filter(None, map(shutil.which, _NAMES)), None
+    )
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=_OFFLINE)
+        yield browser
+        browser.close()
+
+
+def enter_credentials(page, username, button):
+    page.get_by_label("Username").fill(username)
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_role("button", name=button, exact=True).click()
+
+
+class EditorPage:
+    """The editor, open on `target`. Places are given in the item's pixels."""
+
+    def __init__(self, page, target):
+        self.page, self.target = page, target
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def figure(self, name):
+        return self.page.locator(".measures > div").filter(has_text=name).locator("dd")
+
+    @property
+    def hint(self):
+        return self.page.locator(".hint")
+
+    def expect_item(self, name):
+        expect(self.page.get_by_role("heading", level=1)).to_have_text(name)
+
+    def expect_endpoints(self, count):
+        expect(self.figure("Endpoints")).to_have_text(str(count))
+
+    def expect_saved(self):
+        expect(self.page.locator(".save-state")).to_have_text("Saved")
+
+    def on_screen(self, point):
+        """Reads the view from the transform that the skeleton was last drawn with."""
+        self.next_frame()
+        return self.page.evaluate(
+            """([x, y]) => {
+                const canvas = document.querySelectorAll("canvas")[1];
+                const place = canvas.getContext("2d").getTransform().transformPoint({x, y});
+                const {left, top} = canvas.getBoundingClientRect();
+                return [left + place.x / devicePixelRatio, top + place.y / devicePixelRatio];
+            }""",
+            [float(value) for value in point],
+        )
+
+    def colour_at(self, point, layer):
+        """RGBA on the backdrop (0), the skeleton (1) or the interaction (2)."""
+        self.next_frame()
+        return self.page.evaluate(
+            """([x, y, layer]) => {
+                const context = document.querySelectorAll("canvas")[layer].getContext("2d");
+                const place = context.getTransform().transformPoint({x, y});
+                return [...context.getImageData(place.x, place.y, 1, 1).data];
+            }""",
+            [float(point[0]), float(point[1]), layer],
+        )
+
+    def next_frame(self):
+        self.page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
+
+    def tip(self, tip):
+        return np.array(self.target["tips"][tip]["point"])
+
+    def segment_middle(self, segment):
+        axis = self.target["axis"]
+        middle = sum(axis["offsets"][segment : segment + 2]) // 2
+        return np.array([axis["x"][middle], axis["y"][middle]])
+
+    def branch(self, tip):
+        """A point halfway along the segment that ends in `tip`."""
+        ends = self.target["axis"]["ends"]
+        return self.segment_middle(next(i for i, nodes in enumerate(ends) if tip in nodes))
+
+    def hover(self, point):
+        self.page.mouse.move(*self.on_screen(point))
+
+    def click(self, point, *, shift=False):
+        if shift:
+            self.page.keyboard.down("Shift")
+        self.page.mouse.click(*self.on_screen(point))
+        self.page.keyboard.up("Shift")
+
+    def tap(self, point):
+        self.page.touchscreen.tap(*self.on_screen(point))
+
+    def drag(self, first, *others, release=True, button="left"):
+        places = [self.on_screen(point) for point in others]
+        self.hover(first)
+        self.page.mouse.down(button=button)
+        for place in places:
+            self.page.mouse.move(*place, steps=6)
+        if release:
+            self.page.mouse.up(button=button)
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def prune(self, *tips):
+        for index, tip in enumerate(tips):
+            self.click(self.branch(tip), shift=index > 0)
+        self.press("Delete")

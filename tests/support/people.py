@@ -1,0 +1,121 @@
+"""Someone who uses the HTTP API, in process or over a socket."""
+
+import csv
+import io
+import json
+import zipfile
+from dataclasses import dataclass, replace
+
+import numpy as np
+from PIL import Image
+
+PASSWORD = "a long password"
+
+
+@dataclass(frozen=True)
+class Person:
+    http: object
+    token: str
+    settle: object  # lets jobs run until a condition holds
+    dataset: int | None = None
+
+    @classmethod
+    def signed_in(cls, http, username, settle):
+        response = http.post("/api/v1/tokens", json={"username": username, "password": PASSWORD})
+        return cls(http, response.json()["token"], settle)
+
+    def call(self, method, path, body=None, **options):
+        """`~` stands for the path of the person's dataset."""
+        path = path.replace("~", f"/datasets/{self.dataset}")
+        headers = {"Authorization": f"Bearer {self.token}"}
+        return self.http.request(method, f"/api/v1{path}", json=body, headers=headers, **options)
+
+    def ok(self, method, path, body=None, **options):
+        response = self.call(method, path, body, **options)
+        assert response.is_success, response.text
+        return response.json() if response.content else None
+
+    def with_dataset(self, files=None, **settings):
+        dataset = self.ok("POST", "/datasets", {"name": "Shapes", **settings})["id"]
+        manager = replace(self, dataset=dataset)
+        if files:
+            manager.upload(files)
+        return manager
+
+    def upload(self, files, **fields):
+        """Returns the report, once the items are ready."""
+        parts = [("files", (name, data)) for name, data in files.items()]
+        path = f"/uploads/{self.ok('POST', '~/uploads', files=parts, data=fields)['id']}"
+        self.settle(lambda: self.ok("GET", path)["state"] != "running")
+        self.progress()
+        return self.ok("GET", path)
+
+    def invite(self, username, role="annotator"):
+        code = self.ok("POST", "~/invites", {"role": role})["code"]
+        credentials = {"username": username, "password": PASSWORD}
+        return replace(self, token=self.ok("POST", f"/invites/{code}/accept", credentials)["token"])
+
+    def progress(self):
+        """Once no job is left to change it."""
+
+        def is_settled():
+            progress = self.ok("GET", "~/progress")
+            return not (progress["preparing"] or progress["deciding"])
+
+        self.settle(is_settled)
+        return self.ok("GET", "~/progress")
+
+    def next_task(self):
+        return self.ok("POST", "~/tasks/next")
+
+    def submit(self, task, tips=None, **fields):
+        return self.call("PUT", f"/tasks/{task['id']}/submission", answer(task, tips) | fields)
+
+    def vote(self, choose=lambda target: target["suggested"]):
+        """Answers the next task and returns it, or None if there is none."""
+        if task := self.next_task():
+            response = self.submit(task, choose(task["targets"][0]))
+            assert response.status_code == 200, response.text
+        return task
+
+    def export(self, include=""):
+        self.progress()
+        response = self.call("GET", "~/export", params={"include": include})
+        assert response.status_code == 200, response.text
+        return Export(io.BytesIO(response.content))
+
+
+def answer(task, tips=None):
+    return {
+        "targets": [
+            {"id": target["id"], "tips": target["suggested"] if tips is None else list(tips)}
+            for target in task["targets"]
+        ]
+    }
+
+
+def rung(target, size):
+    """The `size` tips that AutoSke keeps longest."""
+    return sorted(target["axis"]["ladders"]["autoske"]["pool"][:size])
+
+
+def points_of(target, tips):
+    return sorted(target["tips"][tip]["point"] for tip in tips)
+
+
+class Export(zipfile.ZipFile):
+    @property
+    def rows(self):
+        return {row["name"]: row for row in csv.DictReader(io.StringIO(self.text("measures.csv")))}
+
+    def text(self, path):
+        return self.read(path).decode()
+
+    def json(self, path):
+        return json.loads(self.read(path))
+
+    def mask(self, path):
+        return np.asarray(Image.open(io.BytesIO(self.read(path)))) == 255
+
+    def endpoints(self, name, target=0):
+        return self.json(f"graph/{name}.json")["targets"][target]["endpoints"]

@@ -1,0 +1,84 @@
+"""Real `midrib` processes, on loopback."""
+
+import os
+import re
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import httpx
+
+from tests.support.people import PASSWORD, Person
+
+MIDRIB = Path(sys.executable).with_name("midrib")
+
+
+def wait_until(condition, seconds=120, ignoring=()):
+    """The limit only ends a test that hangs. It leaves time to compile the kernels."""
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        try:
+            if result := condition():
+                return result
+        except ignoring:
+            pass
+        time.sleep(0.05)
+    raise TimeoutError(f"{condition} did not hold within {seconds} s")
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+@contextmanager
+def running(arguments, folder, program=MIDRIB, **settings):
+    """Settings are named without their prefix, as in `broker_url=`."""
+    environment = {
+        name: value for name, value in os.environ.items() if not name.startswith("MIDRIB_")
+    }
+    environment |= {f"MIDRIB_{name.upper()}": str(value) for name, value in settings.items()}
+    with subprocess.Popen(
+        [program, *arguments], cwd=folder, env=environment, stdout=subprocess.PIPE, text=True
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+            try:
+                process.wait(30)
+            except subprocess.TimeoutExpired:
+                process.kill()
+                raise
+
+
+@dataclass
+class Server:
+    url: str
+    link: str  # as it was printed
+    process: subprocess.Popen
+    http: httpx.Client
+
+    def admin(self):
+        return Person.signed_in(self.http, "admin", self.settle)
+
+    def settle(self, condition):
+        wait_until(condition)
+
+
+@contextmanager
+def serving(folder, *arguments, program=MIDRIB, port=0, **settings):
+    settings = {"admin_password": PASSWORD, "workers": 1} | settings
+    with running(
+        ["serve", "--port", str(port), *arguments], folder, program, **settings
+    ) as process:
+        links = (found[0] for line in process.stdout if (found := re.search(r"http://\S+", line)))
+        link = next(links)
+        url = re.match(r"http://[^/]+", link)[0]
+        with httpx.Client(base_url=url, timeout=60, trust_env=False) as http:
+            assert http.get("/api/v1/health").status_code == 200
+            yield Server(url, link, process, http)

@@ -1,0 +1,65 @@
+"""Shapes for tests, and files that hold them."""
+
+import io
+import textwrap
+import zipfile
+
+import cv2
+import numpy as np
+from PIL import Image
+from scipy import ndimage
+
+
+def drawn(text):
+    return np.array([[c == "#" for c in line] for line in textwrap.dedent(text).split()])
+
+
+def star(arms=6, size=161):
+    """Arms of falling length, clockwise from the top, so that no two weigh the same."""
+    steps = np.arange(2 * arms)
+    radii = np.where(steps % 2, 0.13, 0.47 - 0.2 * steps / (2 * arms)) * size
+    angles = steps * np.pi / arms
+    corners = size // 2 + np.column_stack([np.sin(angles), -np.cos(angles)]) * radii[:, None]
+    grid = np.zeros((size, size), np.uint8)
+    return cv2.fillPoly(grid, [corners.round().astype(np.int32)], 1).astype(bool)
+
+
+def strokes(*lines, size=(121, 121), width=9):
+    """Thick lines, each given as x0, y0, x1, y1."""
+    grid = np.zeros(size, np.uint8)
+    for x0, y0, x1, y1 in lines:
+        cv2.line(grid, (x0, y0), (x1, y1), 1, width)
+    return grid.astype(bool)
+
+
+def disc(radius, hole=0):
+    squares = np.sum((np.indices((2 * radius + 5,) * 2) - radius - 2) ** 2, axis=0)
+    return (squares <= radius**2) & (squares >= hole**2)
+
+
+def blobs(seed, size=64, smoothness=2.5, share=0.5):
+    """Several components, with holes, hair-thin parts and contact with the edge."""
+    noise = ndimage.gaussian_filter(np.random.default_rng(seed).random((size, size)), smoothness)
+    return noise > np.quantile(noise, 1 - share)
+
+
+def saved(picture, kind="PNG", **options):
+    buffer = io.BytesIO()
+    picture.save(buffer, kind, **options)
+    return buffer.getvalue()
+
+
+def png(mask):
+    return saved(Image.fromarray(mask.astype(np.uint8) * 255))
+
+
+def stars(count):
+    return {f"star{index}.png": png(star(5 + index % 4, 121 + index)) for index in range(count)}
+
+
+def zipped(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return buffer.getvalue()

@@ -1,0 +1,62 @@
+"""Installs the committed source as users do, far from the checkout."""
+
+import re
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import pytest
+
+from tests.support.servers import serving
+from tests.support.shapes import stars
+
+ROOT = Path(__file__).parents[2]
+
+
+def run(*command, **options):
+    return subprocess.run(command, check=True, capture_output=True, text=True, **options).stdout
+
+
+@pytest.fixture
+def clone(tmp_path):
+    if not (ROOT / ".git").exists():
+        pytest.skip("this is not a git checkout")
+    run("git", "clone", ROOT, tmp_path / "clone")
+    return tmp_path / "clone"
+
+
+def from_wheel(clone):
+    run(sys.executable, "-m", "build", "--outdir", clone.parent / "dist", clone)
+    return next((clone.parent / "dist").glob("*.whl"))
+
+
+@pytest.mark.parametrize(
+    "source", [from_wheel, lambda clone: f"git+{clone.as_uri()}"], ids=["wheel", "git"]
+)
+def test_an_installed_midrib_serves_its_pages_and_does_the_job(tmp_path, clone, source):
+    environment = tmp_path / "environment"
+    venv.create(environment)
+    python = environment / "bin/python"
+    run(sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", source(clone))
+    # The dependencies are borrowed, to save minutes. A path in a .pth file brings no others along,
+    # so the checkout stays out of reach.
+    (packages,) = environment.glob("lib/*/site-packages")
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    home = run(python, "-c", "import midrib; print(midrib.__file__)", cwd=tmp_path)
+    assert home.startswith(str(packages))
+
+    with serving(tmp_path, program=environment / "bin/midrib") as server:
+        assets = re.findall(r'"\./(assets/[^"]+)"', server.http.get("/").text)
+        assert [server.http.get(f"/{asset}").status_code for asset in assets] == [200] * 3
+        manager = server.admin().with_dataset(stars(1), votes_needed=1)
+        manager.vote()
+        assert len(manager.export().endpoints("star0")) == 5
+
+
+def test_building_without_npm_says_so(clone, tmp_path):
+    code = "from hatchling.build import build_wheel; build_wheel('dist')"
+    with pytest.raises(subprocess.CalledProcessError) as failure:
+        run(sys.executable, "-c", code, cwd=clone, env={"PATH": str(tmp_path)})
+    assert "needs npm" in failure.value.stderr
