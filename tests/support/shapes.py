@@ -37,6 +37,19 @@ def disc(radius, hole=0):
     return (squares <= radius**2) & (squares >= hole**2)
 
 
+def fishbone():
+    """A spine with a fork at each end. The left fork is the smaller."""
+    left, right = [(30, 60, 14, 46), (30, 60, 14, 74)], [(80, 60, 110, 25), (80, 60, 110, 95)]
+    return strokes((30, 60, 80, 60), *left, *right)
+
+
+def key():
+    """A ring, and a shaft with one tooth."""
+    shape = strokes((40, 22, 110, 22), (90, 22, 90, 45), size=(55, 121), width=7)
+    shape[:45, :45] |= disc(20, hole=11)
+    return shape
+
+
 def blobs(seed, size=64, smoothness=2.5, share=0.5):
     """Several components, with holes, hair-thin parts and contact with the edge."""
     noise = ndimage.gaussian_filter(np.random.default_rng(seed).random((size, size)), smoothness)

@@ -76,7 +76,7 @@ function HistoryPlot() {
           </button>
         ))}
       </div>
-      <figcaption>RE after each edit. Choose a point to go back to it.</figcaption>
+      <figcaption>RE after each edit. Pick a point to go back.</figcaption>
     </figure>
   );
 }

@@ -1,0 +1,114 @@
+import csv
+import hashlib
+import json
+
+import numpy as np
+import pytest
+from PIL import Image
+from typer.testing import CliRunner
+
+import midrib
+from midrib.cli.main import app
+from tests.support.shapes import disc, png, star, stars, zipped
+
+
+@pytest.fixture(autouse=True)
+def _in_a_folder_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(files):
+        for name, data in files.items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_bytes(data)
+
+    return write
+
+
+def skeletonize(line):
+    return CliRunner().invoke(app, ["skeletonize", *line.split()], catch_exceptions=False)
+
+
+def contents(folder):
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def rows(folder):
+    return list(csv.DictReader((folder / "measures.csv").read_text().splitlines()))
+
+
+def test_one_file_gives_a_gt_folder_with_the_functions_skeleton(tmp_path, write):
+    write({"star.png": png(star())})
+    result = skeletonize("star.png --out gt --include thumb")
+    assert (result.exit_code, result.stdout) == (0, "Wrote 1 skeleton to gt\n")
+    files = contents(tmp_path / "gt")
+    listed = json.loads(files.pop("manifest.json"))["files"]
+    assert listed == {path: hashlib.sha256(data).hexdigest() for path, data in files.items()}
+    assert "thumb/star.png" in listed
+    written = np.asarray(Image.open(tmp_path / "gt/skeleton/star.png"))
+    assert np.array_equal(written, midrib.skeletonize(star()).mask * 255)
+
+
+def test_a_folder_and_its_zip_give_the_same_bytes_on_any_number_of_cores(tmp_path, write):
+    files = {f"sky/{name}": data for name, data in stars(20).items()}
+    write({f"in/{name}": data for name, data in files.items()} | {"in.zip": zipped(files)})
+    assert skeletonize("in --out one --jobs 1").exit_code == 0
+    assert skeletonize("in.zip --out two --jobs 2").exit_code == 0
+    assert len(rows(tmp_path / "one")) == 20
+    assert contents(tmp_path / "one") == contents(tmp_path / "two")
+
+
+def test_each_refusal_is_named_and_the_rest_is_done(tmp_path, write):
+    good = png(star())
+    write({"in/a.png": good, "in/A.gif": good, "in/[red].png": b"", "in/.DS_Store": b"junk"})
+    result = skeletonize("in --out gt")
+    assert result.exit_code == 1
+    assert result.stderr.splitlines() == [
+        "Refused [red].png: The file is empty.",
+        "Refused a.png: Its name, less the extension, is taken by A.gif.",
+    ]
+    assert [row["name"] for row in rows(tmp_path / "gt")] == ["A"]
+
+
+@pytest.mark.parametrize(("holes", "endpoints"), [("small", "0"), ("fill", "2")])
+def test_holes_are_kept_or_filled(tmp_path, write, holes, endpoints):
+    write({"ring.png": png(disc(30, hole=10))})
+    skeletonize(f"ring.png --out gt --holes {holes}")
+    assert rows(tmp_path / "gt")[0]["endpoints"] == endpoints
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "missing --out gt",
+        "in --out gt --k 5",
+        "in --out gt --method thinning",
+        "in --out gt --include pictures",
+        "in --out gt --zip-encoding nonsense",
+        "in --out in",
+        "shape --out .",
+    ],
+)
+def test_wrong_usage_changes_nothing(tmp_path, write, line):
+    write({"in/a.png": png(star()), "shape/a.png": png(~star())})
+    before = contents(tmp_path)
+    assert skeletonize(line).exit_code == 2
+    assert contents(tmp_path) == before
+
+
+def test_a_second_run_replaces_the_first_and_does_not_read_it(tmp_path, write):
+    write({"in/a.png": png(star()), "in/gt/notes.txt": b"mine"})
+    assert skeletonize("in --out in/gt --include thumb").exit_code == 0
+    assert skeletonize("in --out in/gt").exit_code == 0
+    made = {"shape/a.png", "skeleton/a.png", "graph/a.json", "measures.csv", "manifest.json"}
+    assert contents(tmp_path / "in/gt").keys() == made | {"notes.txt"}
+
+
+def test_voted_gt_is_never_written_over(tmp_path, write):
+    write({"a.png": png(star()), "gt/manifest.json": b'{"origin": "voted", "files": {}}'})
+    result = skeletonize("a.png --out gt")
+    assert (result.exit_code, "voted GT" in result.stderr) == (2, True)
+    assert list(contents(tmp_path / "gt")) == ["manifest.json"]
