@@ -20,7 +20,7 @@ def test_a_stored_axis_gives_the_measures_that_the_browser_is_held_to(name):
 
 
 def test_the_editor_opens_richer_than_the_best_rung_as_far_as_the_axis_allows():
-    stored = StoredAxis(**VECTORS["blobs0"]["axis"])
+    stored = StoredAxis(**VECTORS["rough"]["axis"])
     best = stored.suggest(0)
     assert set(best) < set(stored.suggest(2))
     assert len(stored.suggest(2)) == len(best) + 2

@@ -24,6 +24,14 @@ def star(arms=6, size=161):
     return cv2.fillPoly(grid, [corners.round().astype(np.int32)], 1).astype(bool)
 
 
+def rough(shape):
+    """With a bump of 3 x 3 pixels on every 45th pixel of the left-facing boundary."""
+    bumpy = shape.copy()
+    for row, column in np.argwhere(shape[:, 1:] & ~shape[:, :-1])[30::45]:
+        bumpy[row - 1 : row + 2, column - 1 : column + 2] = True
+    return bumpy
+
+
 def strokes(*lines, size=(121, 121), width=9):
     """Thick lines, each given as x0, y0, x1, y1."""
     grid = np.zeros(size, np.uint8)

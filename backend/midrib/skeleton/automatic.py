@@ -1,13 +1,12 @@
 """A shape's skeleton with no person involved."""
 
-from typing import get_args
-
 from numpy.typing import ArrayLike
 
 from midrib.choices import Method
 from midrib.errors import InputError
-from midrib.skeleton.autoske import autoske_ladder
-from midrib.skeleton.medial import find_axis, survey_shape
+from midrib.skeleton.analysis import analyse
+from midrib.skeleton.dce import dce_ladder
+from midrib.skeleton.methods import METHODS
 from midrib.skeleton.pixels import Skeleton
 
 
@@ -43,8 +42,9 @@ def skeletonize(shape: ArrayLike, *, method: Method = "autoske") -> Skeleton:
 
 
 def best_skeleton(shape: ArrayLike, method: Method, k: int | None = None) -> Skeleton:
-    if method not in get_args(Method):
-        raise InputError(f"Expected one of the methods {get_args(Method)}, got {method!r}.")
-    axis = find_axis(survey_shape(shape))
-    ladder = autoske_ladder(axis)
-    return Skeleton(axis, ladder.tips(ladder.best))
+    """`k` replaces the stop parameter of DCE."""
+    if method not in METHODS:
+        raise InputError(f"Expected one of the methods {', '.join(METHODS)}, got {method!r}.")
+    analysis = analyse(shape)
+    ladder = dce_ladder(analysis, k) if k else METHODS[method](analysis)
+    return Skeleton(analysis.axis, ladder.tips(ladder.best))

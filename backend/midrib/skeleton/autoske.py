@@ -7,12 +7,15 @@ import numpy as np
 from midrib.skeleton.axis import Axis
 from midrib.skeleton.kernels.coverage import sweep_discs
 from midrib.skeleton.kernels.pruning import count_discs, prune_greedily
-from midrib.skeleton.ladder import Ladder, Rung
+from midrib.skeleton.ladder import Ladder, nested_ladder
 from midrib.skeleton.pixels import Skeleton
 
 # Both from the published method.
 _WEIGHT = 9
 _REFERENCE_TIPS = 50
+# A smooth shape's axis has far fewer than 50 tips, and its small |S0| / L would then weigh
+# reconstruction so lightly that an apple lost its leaf. This is about what 50 tips give.
+_LEAST_PATHS = 14
 
 
 def autoske_ladder(axis: Axis) -> Ladder:
@@ -29,11 +32,10 @@ def autoske_ladder(axis: Axis) -> Ladder:
     never_removed = set(range(axis.tip_count)).difference(tips.tolist())
     pool = (*sorted(never_removed), *tips[::-1].tolist())
     reference = Skeleton(axis, pool[: max(_REFERENCE_TIPS, len(never_removed))])
-    weight = _WEIGHT * math.log(1 / reference.simplicity - 1)
+    weight = _WEIGHT * math.log(max(1 / reference.simplicity - 1, _LEAST_PATHS))
 
     # J = a RE + ln(|S| / L), less the terms that are the same on every rung.
-    whole = int(steps.sum()) - len(steps) + len(discs)
+    whole = int(np.maximum(steps, 1).sum()) - len(steps) + len(discs)
     costs = weight * np.cumsum([0, *areas]) / axis.area + np.log(whole - np.cumsum([0, *lengths]))
-    sizes = range(axis.tip_count, len(never_removed) - 1, -1)
     simplest_of_the_best = len(costs) - 1 - int(np.argmin(costs[::-1]))
-    return Ladder(pool, tuple(Rung(size, 0, size) for size in sizes), simplest_of_the_best)
+    return nested_ladder(pool, len(never_removed), axis.tip_count - simplest_of_the_best)

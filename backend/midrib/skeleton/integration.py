@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.optimize import linear_sum_assignment
 
 from midrib.choices import Rule
 from midrib.skeleton.arrays import Tips
@@ -44,13 +45,42 @@ def integrate_by_paper(tree: Tree, votes: Sequence[Tips], preferred: Tips) -> Ve
     return Verdict(winner, "median", most)
 
 
+def integrate_by_majority(tree: Tree, votes: Sequence[Tips], preferred: Tips) -> Verdict:
+    """Each tip that over half kept, counting twins together; the paper's rule if too few."""
+    candidates = _by_support(votes, preferred)
+    twins, ballots = tree.twins(candidates), [set(vote) for vote in votes]
+    kept = {tip for tip in candidates if 2 * sum(tip in ballot for ballot in ballots) > len(votes)}
+    # A voter's tip speaks for one limb only, so it is spent once it has been counted.
+    unspent = [ballot - kept for ballot in ballots]
+    for tip in candidates:
+        marks = [{tip} & own or twins[tip] & own for own in unspent]
+        if 2 * sum(map(bool, marks)) > len(votes) and _can_join(tip, kept, twins, ballots):
+            kept.add(tip)
+            for own, mark in zip(unspent, marks, strict=True):
+                own.difference_update(sorted(mark)[:1])
+    if not tree.has_enough(kept):
+        return integrate_by_paper(tree, votes, preferred)
+    tips = tuple(sorted(kept))
+    return Verdict(tips, "majority", votes.count(tips))
+
+
+def agreement(tree: Tree, first: Tips, second: Tips) -> float:
+    """The share of two skeletons' tips that pair off, as equals or as twins."""
+    if not (first and second):
+        return float(first == second)
+    twins = tree.twins({*first, *second})
+    alike = np.array([np.isin(second, [tip, *twins[tip]]) for tip in first])
+    pairs = int(alike[linear_sum_assignment(alike, maximize=True)].sum())
+    return 2 * pairs / (len(first) + len(second))
+
+
 def merge(tree: Tree, votes: Sequence[Tips], preferred: Tips) -> Tips:
     """The union of the votes, but never two twins that no one voter kept together."""
     candidates = _by_support(votes, preferred)
     twins, ballots = tree.twins(candidates), [set(vote) for vote in votes]
     kept: set[int] = set()
     for tip in candidates:
-        if all(any({tip, twin} <= ballot for ballot in ballots) for twin in twins[tip] & kept):
+        if _can_join(tip, kept, twins, ballots):
             kept.add(tip)
     if tree.has_enough(kept):
         return tuple(sorted(kept))
@@ -59,6 +89,12 @@ def merge(tree: Tree, votes: Sequence[Tips], preferred: Tips) -> Tips:
         if len(own := kept.intersection(component.tips)) < component.fewest:
             kept.update(set(component.tips) & set(min(v for v in votes if own <= set(v))))
     return tuple(sorted(kept))
+
+
+def _can_join(
+    tip: int, kept: set[int], twins: dict[int, set[int]], ballots: list[set[int]]
+) -> bool:
+    return all(any({tip, twin} <= ballot for ballot in ballots) for twin in twins[tip] & kept)
 
 
 def _by_support(votes: Sequence[Tips], preferred: Tips) -> list[int]:

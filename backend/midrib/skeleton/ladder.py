@@ -1,6 +1,8 @@
 """A ladder: one method's skeletons for a target."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import NamedTuple
 
 from midrib.skeleton.arrays import Tips
@@ -22,3 +24,21 @@ class Ladder:
 
     def tips(self, rung: int) -> Tips:
         return tuple(sorted(self.pool[self.rungs[rung].start : self.rungs[rung].stop]))
+
+
+def nested_ladder(order: Sequence[int], fewest: int, best: int) -> Ladder:
+    """A rung for each number of tips, from all of `order` down to its first `fewest`."""
+    sizes = range(len(order), fewest - 1, -1)
+    return Ladder(tuple(order), tuple(Rung(size, 0, size) for size in sizes), len(order) - best)
+
+
+def ladder_of(skeletons: Mapping[float, Tips], best: float) -> Ladder:
+    """From skeletons by parameter, complex to simple. A run of equal ones becomes one rung."""
+    pool: list[int] = []
+    rungs: list[Rung] = []
+    for tips, run in groupby(skeletons, key=skeletons.__getitem__):
+        parameters = list(run)
+        parameter = best if best in parameters else parameters[-1]
+        rungs.append(Rung(parameter, len(pool), len(pool) + len(tips)))
+        pool += tips
+    return Ladder(tuple(pool), tuple(rungs), [rung.parameter for rung in rungs].index(best))

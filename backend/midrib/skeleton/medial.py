@@ -68,11 +68,18 @@ def survey_shape(shape: ArrayLike) -> Survey:
     return Survey(mask, frame, measure_distances(grid, frame.width, runs, contours))
 
 
-def find_axis(survey: Survey) -> Axis:
+def find_ridge(survey: Survey) -> tuple[Bytes, Ints]:
+    """The axis as a grid, and its pixels in row-major order."""
+    ridge = survey.field.grid.copy()
+    mark_anchors(survey.field, ridge)
+    pixels = np.sort(finish_ends(survey.field, ridge, peel(survey.field, ridge)))
+    return ridge, pixels[np.diff(pixels, prepend=-1) > 0]
+
+
+def trace_axis(survey: Survey, ridge: Bytes, pixels: Ints) -> Axis:
     field = survey.field
-    ridge = mark_anchors(field)
-    pixels = np.unique(finish_ends(field, ridge, peel(field, ridge)))
-    deepest_first = pixels[np.argsort(-field.depth[pixels], kind="stable")]
+    # One sort of combined keys is several times as fast as a stable sort.
+    deepest_first = np.sort((-field.depth[pixels].astype(np.int64) << 32) + pixels).astype(np.int32)
     path, offsets = trace_paths(ridge, field.width, deepest_first, np.zeros(len(pixels), np.bool_))
     check_segment_count(len(offsets) - 1)
 

@@ -1,11 +1,19 @@
 """The pruning methods, by name."""
 
+from collections.abc import Callable
+
 from midrib.choices import Method
-from midrib.skeleton.autoske import autoske_ladder
-from midrib.skeleton.axis import Axis
+from midrib.skeleton.analysis import Analysis
+from midrib.skeleton.bpr import bpr_ladder
+from midrib.skeleton.dce import dce_ladder
 from midrib.skeleton.ladder import Ladder
-from midrib.skeleton.medial import Survey
+
+METHODS: dict[Method, Callable[[Analysis], Ladder]] = {
+    "autoske": lambda analysis: analysis.autoske,
+    "dce": dce_ladder,
+    "bpr": bpr_ladder,
+}
 
 
-def all_ladders(survey: Survey, axis: Axis) -> dict[Method, Ladder]:
-    return {"autoske": autoske_ladder(axis)}
+def all_ladders(analysis: Analysis) -> dict[Method, Ladder]:
+    return {method: ladder(analysis) for method, ladder in METHODS.items()}

@@ -36,6 +36,8 @@ class Tree:
     def top_up(self, tips: Iterable[int], preferred: Iterable[int]) -> Tips:
         """Add the first tips of `preferred` wherever a component has too few."""
         kept = set(tips)
+        if self.has_enough(kept):
+            return tuple(sorted(kept))
         component_of = {tip: index for index, c in enumerate(self.components) for tip in c.tips}
         missing = [c.fewest - len(kept.intersection(c.tips)) for c in self.components]
         for tip in preferred:

@@ -27,8 +27,8 @@ from midrib_workers.running import run_waiting_jobs
 # items a person's vote is the one that decides.
 _VOTERS = {
     "Simulated A": [0] * 16,
-    "Simulated B": [0, 0, -1, *[1, 0, -1] * 4, 1],
-    "Simulated C": [0, -1, -2],
+    "Simulated B": [0, 0, 1, *[1, 0, -1] * 4, 1],
+    "Simulated C": [0, -1, -1],
 }
 
 

@@ -9,12 +9,11 @@ from midrib.server.items.actions import lock_item, settle, start_revision, targe
 from midrib.server.items.tables import Item, Target
 from midrib.server.site import Site
 from midrib.server.storage import Storage
+from midrib.skeleton.analysis import analyse
 from midrib.skeleton.cleaning import Cleaned, clean_shape
-from midrib.skeleton.medial import find_axis, survey_shape
 from midrib.skeleton.methods import all_ladders
 from midrib.skeleton.outline import trace_outline
 from midrib.skeleton.pixels import Skeleton
-from midrib.skeleton.tree import Tree
 from midrib_workers.sketches import sketch_target
 
 
@@ -51,15 +50,14 @@ def _inputs(item: Item) -> tuple[object, ...]:
 
 
 def _make_target(storage: Storage, cleaned: Cleaned) -> Target:
-    survey = survey_shape(cleaned.shape)
-    axis = find_axis(survey)
-    ladders = all_ladders(survey, axis)
-    stored = to_stored(axis, trace_outline(survey), ladders)
+    analysis = analyse(cleaned.shape)
+    axis, components = analysis.axis, analysis.tree.components
+    stored = to_stored(axis, trace_outline(analysis.survey), all_ladders(analysis))
     return Target(
         label="",
         shape=storage.put(encode_mask(cleaned.shape)),
         axis=storage.put(stored.model_dump_json().encode()),
-        tip_groups=[{"tips": list(c.tips), "fewest": c.fewest} for c in Tree(axis).components],
+        tip_groups=[{"tips": list(c.tips), "fewest": c.fewest} for c in components],
         holes_filled=cleaned.holes_filled,
         specks_dropped=cleaned.specks_dropped,
         sketch=sketch_target(cleaned.shape, Skeleton(axis, stored.suggest(0))).model_dump(),

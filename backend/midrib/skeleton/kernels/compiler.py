@@ -17,16 +17,26 @@ _CACHE /= f"kernels-{hashlib.sha256(_SOURCES).hexdigest()[:16]}"
 
 
 def kernel(function: Function) -> Function:
-    config: Any = numba.config
-    usual, config.CACHE_DIR = config.CACHE_DIR, str(_CACHE)
-    try:
-        return cast(Function, numba.njit(nogil=True, error_model="numpy", cache=True)(function))
-    except RuntimeError:  # no folder is writable, so every process compiles for itself
-        return cast(Function, numba.njit(nogil=True, error_model="numpy")(function))
-    finally:
-        config.CACHE_DIR = usual
+    return _compile(function)
+
+
+def lean_kernel(function: Function) -> Function:
+    """For one that allocates nothing. It counts no references, which can halve its time."""
+    return _compile(function, _nrt=False)
 
 
 def inline(function: Function) -> Function:
     """For a small step of an inner loop, where the cost of a call would show."""
     return cast(Function, numba.njit(inline="always", error_model="numpy")(function))
+
+
+def _compile(function: Function, **options: Any) -> Function:
+    config: Any = numba.config
+    options |= {"nogil": True, "error_model": "numpy"}
+    usual, config.CACHE_DIR = config.CACHE_DIR, str(_CACHE)
+    try:
+        return cast(Function, numba.njit(cache=True, **options)(function))
+    except RuntimeError:  # no folder is writable, so every process compiles for itself
+        return cast(Function, numba.njit(**options)(function))
+    finally:
+        config.CACHE_DIR = usual

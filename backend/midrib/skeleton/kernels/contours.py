@@ -5,13 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from midrib.skeleton.arrays import Bytes, Ints
-from midrib.skeleton.kernels.compiler import inline, kernel
+from midrib.skeleton.kernels.compiler import inline, kernel, lean_kernel
 
 UP, RIGHT, DOWN, LEFT = range(4)
 
 # Arc length is kept in tenths of a pixel, from one crack's middle to the next.
 ARC_UNIT = 10
 _CORNER_STEP = 7
+_LEFT_TRACED = 2
 
 
 class Contours(NamedTuple):
@@ -56,7 +57,7 @@ def arc_between(contours: Contours, first: int, second: int) -> float:
     return shorter / ARC_UNIT
 
 
-@kernel
+@lean_kernel
 def crack_along(contours: Contours, first: int, second: int, share: float, shorter: bool) -> int:
     """The crack at `share` of the shorter or the longer arc between two on one contour."""
     contour = contours.contour[first]
@@ -84,18 +85,17 @@ def trace_contours(grid: Bytes, width: int, runs: Ints, most: int) -> Contours:
     owners, arcs = np.empty(total, np.int32), np.empty(total, np.int32)
     starts, lengths = np.zeros(len(runs) + 1, np.int32), np.empty(len(runs), np.int32)
     lookup = np.empty(2 * len(grid), np.int32)
-    for run in range(len(runs)):
-        lookup[_slot(runs[run, 0], LEFT, width)] = -1
 
     crack = found = 0
     for run in range(len(runs)):
         first = runs[run, 0]
-        if lookup[_slot(first, LEFT, width)] >= 0 or found > most:
+        if grid[first] & _LEFT_TRACED or found > most:
             continue
         pixel, side, arc = first, LEFT, 0
         while True:
             pixels[crack], sides[crack], owners[crack], arcs[crack] = pixel, side, found, arc
             lookup[_slot(pixel, side, width)] = crack
+            grid[pixel] |= _LEFT_TRACED if side == LEFT else 0
             crack += 1
             ahead = pixel + side_step((side + 1) % 4, width)
             if grid[ahead + side_step(side, width)]:
@@ -112,4 +112,6 @@ def trace_contours(grid: Bytes, width: int, runs: Ints, most: int) -> Contours:
         lengths[found] = arc
         found += 1
         starts[found] = crack
+    for pixel in pixels[:crack]:
+        grid[pixel] = 1
     return Contours(pixels, sides, owners, arcs, starts[: found + 1], lengths[:found], lookup)

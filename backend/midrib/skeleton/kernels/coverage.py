@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from midrib.skeleton.arrays import Bytes, Ints
-from midrib.skeleton.kernels.compiler import inline, kernel
+from midrib.skeleton.kernels.compiler import inline, kernel, lean_kernel
 
 
 class Sweeps(NamedTuple):
@@ -23,7 +23,7 @@ def half_width(depth: int, dy: int) -> int:
     return int(math.sqrt(room)) if room >= 0 else -1
 
 
-@kernel
+@lean_kernel
 def _stretch(lefts: Ints, rights: Ints, x: int, depth: int, reach: int) -> bool:
     """Widen each row's run by a disc, where the two touch. Tells whether they did in all rows.
 

@@ -50,32 +50,41 @@ def measure_distances(grid: Bytes, width: int, runs: Ints, contours: Contours) -
         first, stop = runs[run, 0] - base, runs[run, 1] - base
         columns[0], heights[0] = first - 1, (first - 1) ** 2
         cracks[0] = crack_at(contours, base + first, LEFT, width)
-        last = 0
+        last = np.uint32(0)
         for x in range(first, stop + 1):
+            column = np.uint32(x)  # unsigned indices spare numba's test for negative ones
             if x == stop:
                 rise, crack = 0, crack_at(contours, base + x - 1, RIGHT, width)
             else:
-                if bottom[x] <= row:
+                if bottom[column] <= row:
                     end = row + 1
-                    while grid[end * width + x]:
+                    while grid[np.uint32(end * width + x)]:
                         end += 1
-                    top[x], bottom[x] = row - 1, end
-                    top_crack[x] = crack_at(contours, base + x, UP, width)
-                    bottom_crack[x] = crack_at(contours, (end - 1) * width + x, DOWN, width)
-                rise = min(row - top[x], bottom[x] - row)
-                crack = top_crack[x] if rise == row - top[x] else bottom_crack[x]
+                    top[column], bottom[column] = row - 1, end
+                    top_crack[column] = crack_at(contours, base + x, UP, width)
+                    bottom_crack[column] = crack_at(contours, (end - 1) * width + x, DOWN, width)
+                up, down = row - top[column], bottom[column] - row
+                rise, crack = (
+                    min(up, down),
+                    top_crack[column] if up <= down else bottom_crack[column],
+                )
             height = rise * rise + x * x
-            while last > 0 and (height - heights[last]) * (columns[last] - columns[last - 1]) <= (
-                heights[last] - heights[last - 1]
-            ) * (x - columns[last]):
-                last -= 1
-            last += 1
+            while last > 0:
+                before = np.uint32(last - 1)
+                slope = (height - heights[last]) * (columns[last] - columns[before])
+                if slope > (heights[last] - heights[before]) * (x - columns[last]):
+                    break
+                last = before
+            last = np.uint32(last + 1)
             columns[last], heights[last], cracks[last] = x, height, crack
 
-        k = 0
+        own = np.uint32(0)
         for x in range(first, stop):
-            while k < last and heights[k + 1] - heights[k] < 2 * x * (columns[k + 1] - columns[k]):
-                k += 1
-            depth[base + x] = x * (x - 2 * columns[k]) + heights[k]
-            nearest[base + x] = cracks[k]
+            while own < last:
+                after = np.uint32(own + 1)
+                if heights[after] - heights[own] >= 2 * x * (columns[after] - columns[own]):
+                    break
+                own = after
+            depth[np.uint32(base + x)] = x * (x - 2 * columns[own]) + heights[own]
+            nearest[np.uint32(base + x)] = cracks[own]
     return Field(grid, width, runs, contours, depth, nearest)

@@ -11,17 +11,18 @@ import math
 import numpy as np
 
 from midrib.skeleton.arrays import Bytes, Ints
-from midrib.skeleton.kernels.compiler import inline, kernel
+from midrib.skeleton.kernels.compiler import inline, kernel, lean_kernel
 from midrib.skeleton.kernels.contours import arc_between, crack_along, side_step
 from midrib.skeleton.kernels.distances import Field, crack_facing
 from midrib.skeleton.kernels.neighbours import BLUNT_END, COUNT, DX, DY, SIMPLE, neighbours, step
-from midrib.skeleton.kernels.ridge import MIN_ARC, SET
+from midrib.skeleton.kernels.ridge import MIN_ARC, SET, TIP
 
-TIP, QUEUED = 4, 8
+QUEUED = 8
 
 MAX_TIP_DEPTH = 4  # an endpoint lies within 2 px of the background
-_MIN_BULGE = 1.4  # px; digitisation alone moves a contour by up to 1
-_BULGE_PER_RADIUS = 0.08
+_MIN_BULGE = 1.2  # px; digitisation alone moves a contour by up to 1
+_BULGE_PER_RADIUS = 0.02
+_MAX_OVERSHOOT = 4.2  # px beyond its disc that a small end may be carried
 _STEM = 6  # px of a branch that give its direction
 
 
@@ -37,7 +38,7 @@ def _tolerance(radius: float) -> float:
     return max(_MIN_BULGE, _BULGE_PER_RADIUS * radius)
 
 
-@kernel
+@lean_kernel
 def _widest_gap(field: Field, pixel: int) -> tuple[int, int, float]:
     """The two cracks farthest apart on one contour that `pixel` stands between, and their arc."""
     own = widest = int(field.nearest[pixel])
@@ -53,7 +54,7 @@ def _widest_gap(field: Field, pixel: int) -> tuple[int, int, float]:
     return own, widest, longest
 
 
-@kernel
+@lean_kernel
 def _marks_a_bulge(field: Field, pixel: int) -> bool:
     first, second, arc = _widest_gap(field, pixel)
     radius = math.sqrt(field.depth[pixel])
@@ -95,7 +96,7 @@ def _thin(field: Field, ridge: Bytes, pixels: Ints, spare_blunt_ends: bool) -> N
                 heapq.heappush(queue, (np.int64(field.depth[other]) + 1 << 32) - other)
 
 
-@kernel
+@lean_kernel
 def _stem(ridge: Bytes, width: int, end: int) -> tuple[int, int]:
     """A pixel a little way back along the branch, and the number of steps to it."""
     previous, pixel, steps = -1, end, 0
@@ -112,7 +113,7 @@ def _stem(ridge: Bytes, width: int, end: int) -> tuple[int, int]:
     return pixel, steps
 
 
-@kernel
+@lean_kernel
 def _run_out(field: Field, ridge: Bytes, end: int, dx: float, dy: float, trail: Ints) -> int:
     """Draw from `end` by (dx, dy) until the shape stops, touching no other part of the ridge.
 
@@ -143,14 +144,14 @@ def _run_out(field: Field, ridge: Bytes, end: int, dx: float, dy: float, trail: 
     return drawn
 
 
-@kernel
+@lean_kernel
 def _carry_end(field: Field, ridge: Bytes, end: int, trail: Ints) -> int:
     """Carry an end to the contour that it stands for, or else straight on."""
     width = field.width
     back, steps = _stem(ridge, width, end)
     ahead_x, ahead_y = end % width - back % width, end // width - back // width
     radius = math.sqrt(field.depth[end])
-    reach = radius + 3 * _tolerance(radius)
+    reach = radius + max(_MAX_OVERSHOOT, radius / 4)
     first, second, _ = _widest_gap(field, end)
     for shorter in (True, False):
         goal = field.contours.pixel[crack_along(field.contours, first, second, 0.5, shorter)]
@@ -165,7 +166,7 @@ def _carry_end(field: Field, ridge: Bytes, end: int, trail: Ints) -> int:
     return _run_out(field, ridge, end, ahead_x * scale, ahead_y * scale, trail)
 
 
-@kernel
+@lean_kernel
 def _carry_point(field: Field, ridge: Bytes, point: int, trail: Ints) -> int:
     """A round component has shrunk to its centre: draw the first half of a diameter."""
     contours, width = field.contours, field.width

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from midrib.skeleton.arrays import Ints, Mask
-from midrib.skeleton.kernels.compiler import inline, kernel
+from midrib.skeleton.kernels.compiler import inline, kernel, lean_kernel
 from midrib.skeleton.kernels.coverage import Sweeps, half_width
 
 Counts = NDArray[np.uint16]
@@ -24,7 +24,7 @@ def _incidence(ends: Ints, node_count: int) -> tuple[Ints, Ints]:
 
 
 @inline
-def _across(ends: Ints, segment: int, node: int) -> int:
+def across(ends: Ints, segment: int, node: int) -> int:
     other: int = ends[segment, 0] + ends[segment, 1] - node
     return other
 
@@ -42,7 +42,7 @@ def strip_tips(ends: Ints, node_count: int, kept: Mask) -> Ints:
         while degree[node] == 1 and not (node < len(kept) and kept[node]):
             segment = links[node]
             degree[node] = 0
-            node = towards[segment] = _across(ends, segment, node)
+            node = towards[segment] = across(ends, segment, node)
             degree[node] -= 1
             links[node] ^= segment
     return towards
@@ -58,7 +58,7 @@ def _shift(row: Counts, change: int) -> int:
     return bare
 
 
-@kernel
+@lean_kernel
 def _cover(counts: Counts, sweeps: Sweeps, segment: int, disc: Ints, change: int) -> int:
     """Change the counts under a segment, except in `disc`. Returns how many are now zero."""
     bare = 0
@@ -112,7 +112,7 @@ def prune_greedily(
         tip = heapq.heappop(queue)[2]
         node, segment, parts = tip, links[tip], 0
         while True:
-            node = _across(ends, segment, node)
+            node = across(ends, segment, node)
             branch[parts, 0], branch[parts, 1] = segment, node
             parts += 1
             if degree[node] != 2:

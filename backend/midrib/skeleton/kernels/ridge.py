@@ -3,12 +3,12 @@
 import numpy as np
 
 from midrib.skeleton.arrays import Bytes, Ints
-from midrib.skeleton.kernels.compiler import inline, kernel
+from midrib.skeleton.kernels.compiler import inline, kernel, lean_kernel
 from midrib.skeleton.kernels.contours import arc_between, crack_at, side_step
 from midrib.skeleton.kernels.distances import Field
-from midrib.skeleton.kernels.neighbours import SIMPLE, neighbours
+from midrib.skeleton.kernels.neighbours import COUNT, SIMPLE, neighbours
 
-SET, ANCHOR = 1, 2
+SET, ANCHOR, TIP = 1, 2, 4
 
 # Two pixels straddle the axis when their nearest cracks are over this many pixels apart.
 MIN_ARC = 3.5
@@ -23,18 +23,18 @@ def _straddles(field: Field, first: int, second: int, depth: int) -> bool:
     return beyond > 0 and beyond * beyond > _STAIRCASE * _STAIRCASE * (depth - 1)
 
 
-@kernel
-def mark_anchors(field: Field) -> Bytes:
-    """Copy the shape, and flag the deeper of each two pixels that straddle the axis."""
+@lean_kernel
+def mark_anchors(field: Field, marked: Bytes) -> None:
+    """In a copy of the shape, flag the deeper of each two pixels that straddle the axis."""
     grid, width, depth, nearest = field.grid, field.width, field.depth, field.nearest
     contours = field.contours
-    several = len(contours.lengths) > 1
-    marked = grid.copy()
+    # Cracks with close numbers are close along one contour, unless the numbers span two.
+    close = int(MIN_ARC) if len(contours.lengths) == 1 else 0
     for run in range(len(field.runs)):
-        for pixel in range(field.runs[run, 0], field.runs[run, 1]):
+        for pixel in range(np.uint32(field.runs[run, 0]), np.uint32(field.runs[run, 1])):
             own = nearest[pixel]
-            for other in (pixel + 1, pixel + width):
-                if not grid[other] or (abs(own - nearest[other]) <= MIN_ARC and not several):
+            for other in (np.uint32(pixel + 1), np.uint32(pixel + width)):
+                if abs(own - nearest[other]) <= close or not grid[other]:
                     continue
                 deeper = other if depth[other] > depth[pixel] else pixel
                 if _straddles(field, own, nearest[other], depth[deeper]):
@@ -42,12 +42,13 @@ def mark_anchors(field: Field) -> Bytes:
     # In a part one pixel thick, the two sides of the axis are two sides of the same pixel.
     for crack in range(len(contours.pixel)):
         pixel = contours.pixel[crack]
+        if COUNT[neighbours(grid, width, pixel)] == 1:
+            marked[pixel] |= TIP  # the end of a hair, however short
         for side in range(contours.side[crack]):
             if not grid[pixel + side_step(side, width)] and _straddles(
                 field, crack, crack_at(contours, pixel, side, width), 1
             ):
                 marked[pixel] |= ANCHOR
-    return marked
 
 
 @kernel
@@ -57,22 +58,25 @@ def peel(field: Field, marked: Bytes) -> Ints:
     deepest = 0
     for run in range(len(runs)):
         deepest = max(deepest, depth[runs[run, 0] : runs[run, 1]].max())
-    places = np.zeros(deepest + 2, np.int32)
+    places = np.zeros(deepest + 2, np.uint32)
     for run in range(len(runs)):
-        for pixel in range(runs[run, 0], runs[run, 1]):
-            places[depth[pixel] + 1] += 1
+        for level in depth[runs[run, 0] : runs[run, 1]]:
+            places[np.uint32(level + 1)] += 1
     for level in range(deepest + 1):
         places[level + 1] += places[level]
     order = np.empty(places[-1], np.int32)
     for run in range(len(runs)):
-        for pixel in range(runs[run, 0], runs[run, 1]):
-            order[places[depth[pixel]]] = pixel
-            places[depth[pixel]] += 1
+        for pixel in range(np.uint32(runs[run, 0]), np.uint32(runs[run, 1])):
+            level = np.uint32(depth[pixel])
+            order[places[level]] = pixel
+            places[level] += 1
 
     left = 0
-    for pixel in order:
-        if marked[pixel] == SET and SIMPLE[neighbours(marked, field.width, pixel)]:
-            marked[pixel] = 0
+    for index in range(len(order)):
+        pixel = order[index]
+        is_loose = marked[np.uint32(pixel)] == SET
+        if is_loose and SIMPLE[np.uint8(neighbours(marked, field.width, pixel))]:
+            marked[np.uint32(pixel)] = 0
         else:
             order[left] = pixel
             left += 1

@@ -23,8 +23,7 @@ def trace_paths(grid: Bytes, width: int, pixels: Ints, split_at: Mask) -> tuple[
     """Cut a thin raster into paths that share only their ends. Returns pixels and offsets.
 
     Paths end at pixels that do not have two links, and at those of `split_at`. A ring with no
-    such pixel starts at its first in `pixels`; a lone pixel is a path of its own. The grid's
-    flags are used up.
+    such pixel starts at its first in `pixels`; a lone pixel is a path of its own.
     """
     for index, pixel in enumerate(pixels):
         if split_at[index] or COUNT[LINKS[neighbours(grid, width, pixel)]] != 2:
@@ -53,6 +52,8 @@ def trace_paths(grid: Bytes, width: int, pixels: Ints, split_at: Mask) -> tuple[
                     onward = LINKS[neighbours(grid, width, pixel)] ^ 1 << (direction + 4) % 8
                     direction = _LOWEST_BIT[onward]
                 offsets.append(len(path))
+    for pixel in pixels:
+        grid[pixel] &= 255 - _NODE - _SEEN
     return np.array(path, np.int32), np.array(offsets, np.int32)
 
 

@@ -1,0 +1,51 @@
+"""Each method's error and endpoints, and how little a turn or a mirror changes its skeleton."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import get_args
+
+import numpy as np
+import typer
+from scipy.sparse import coo_array, csr_array
+from scipy.sparse.csgraph import maximum_flow
+from scipy.spatial import KDTree
+
+import midrib
+from benchmarks.shapes import read_folder
+from midrib.choices import Method
+from midrib.skeleton.arrays import Mask
+
+MOVES: dict[str, Callable[[Mask], Mask]] = {"turned": np.rot90, "mirrored": np.fliplr}
+
+
+def f1(first: Mask, second: Mask) -> float:
+    """Pixels are matched one to one, within 1% of the picture's diagonal."""
+    ours, theirs = KDTree(np.argwhere(first)), KDTree(np.argwhere(second))
+    near = ours.sparse_distance_matrix(theirs, 0.01 * np.hypot(*first.shape), output_type="ndarray")
+    source, sink = ours.n + theirs.n, ours.n + theirs.n + 1
+    tails = np.concatenate([near["i"], np.full(ours.n, source), ours.n + np.arange(theirs.n)])
+    heads = np.concatenate([ours.n + near["j"], np.arange(ours.n), np.full(theirs.n, sink)])
+    network = coo_array((np.ones(len(tails), np.int32), (tails, heads)), (sink + 1, sink + 1))
+    return float(2 * maximum_flow(csr_array(network), source, sink).flow_value / source)
+
+
+def main(folders: list[Path]) -> None:
+    print("set          method       RE     SS  endpoints  F1 turned  F1 mirrored")
+    for folder in folders:
+        shapes = read_folder(folder)
+        for method in get_args(Method):
+            rows = []
+            for shape in shapes:
+                found = midrib.skeletonize(shape, method=method)
+                scores = [
+                    f1(move(found.mask), midrib.skeletonize(move(shape), method=method).mask)
+                    for move in MOVES.values()
+                ]
+                rows.append([found.reconstruction_error, found.simplicity, len(found.endpoints)])
+                rows[-1] += scores
+            figures = "{:7.4f} {:6.3f} {:10.1f} {:10.3f} {:12.3f}".format(*np.mean(rows, axis=0))
+            print(f"{folder.name:12} {method:7} {figures}")
+
+
+if __name__ == "__main__":
+    typer.run(main)

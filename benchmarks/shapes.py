@@ -1,0 +1,47 @@
+"""Shapes to measure on."""
+
+from pathlib import Path
+
+import cv2
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import dijkstra
+from scipy.spatial import KDTree
+
+from midrib.formats.pictures import read_shape
+from midrib.skeleton.arrays import Floats, Mask
+from midrib.skeleton.cleaning import clean_shape
+
+
+def read_folder(folder: Path) -> list[Mask]:
+    """With holes filled."""
+    paths = sorted(folder.rglob("*.png"))
+    return [clean_shape(read_shape(path.read_bytes()), "fill").shape for path in paths]
+
+
+def root(size: int = 4000, tips: int = 2000) -> tuple[Mask, Floats]:
+    """A root system that hangs from the top edge and thins towards its tips; and those tips."""
+    chance, side = np.random.default_rng(0), round(np.sqrt(3.4 * tips))
+    spacing = size / (side + 1)
+    nodes = (np.indices((side, side)).reshape(2, -1).T + 1.0) * spacing
+    nodes += chance.uniform(-0.18, 0.18, nodes.shape) * spacing
+    # Only near neighbours are joined, so that no two branches cross.
+    first, second = KDTree(nodes).query_pairs(1.3 * spacing, output_type="ndarray").T
+    graph = coo_array((chance.uniform(1, 4, len(first)), (first, second)), (len(nodes),) * 2)
+    crown = side // 2 * side
+    depths, parents = dijkstra(graph, directed=False, indices=crown, return_predecessors=True)
+
+    children = np.bincount(parents[parents >= 0], minlength=len(nodes))
+    deepest_first = [node for node in np.argsort(-depths) if parents[node] >= 0]
+    while np.count_nonzero(children[deepest_first] == 0) > tips:
+        children[parents[deepest_first.pop(0)]] -= 1
+
+    grid, carried, ends = np.zeros((size, size), np.uint8), (children == 0).astype(float), []
+    for node in deepest_first:
+        carried[parents[node]] += carried[node]
+        radius = round(2 * carried[node] ** 0.25)
+        start, end = nodes[[parents[node], node]].round().astype(int)
+        cv2.line(grid, start.tolist(), end.tolist(), 1, 2 * radius)
+        if not children[node]:
+            ends.append(end + radius * (end - start) / np.hypot(*(end - start)))
+    return grid.astype(np.bool_), np.array(ends)

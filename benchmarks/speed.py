@@ -1,0 +1,53 @@
+"""Times `midrib.skeletonize` beside its peers, in one run and on one thread each."""
+
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
+
+import cv2
+import diplib
+import numpy as np
+import typer
+from skimage.morphology import medial_axis
+
+import midrib
+from benchmarks.shapes import read_folder
+from midrib.skeleton.arrays import Mask
+
+CONTENDERS: dict[str, Callable[[Mask], object]] = {
+    "midrib.skeletonize, AutoSke": lambda shape: midrib.skeletonize(shape).mask,
+    "midrib.skeletonize, DCE": lambda shape: midrib.skeletonize(shape, method="dce").mask,
+    "midrib.skeletonize, BPR": lambda shape: midrib.skeletonize(shape, method="bpr").mask,
+    "scikit-image medial_axis": medial_axis,
+    "DIPlib EuclideanSkeleton": diplib.EuclideanSkeleton,
+    "OpenCV distanceTransform": lambda shape: cv2.distanceTransform(
+        shape.view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE
+    ),
+}
+_BLOCK = 20  # shapes; the contenders take turns, so that a busy moment falls on all alike
+
+
+def main(folder: Path, every: int = 1) -> None:
+    cv2.setNumThreads(1)
+    diplib.SetNumberOfThreads(1)
+    shapes = [np.ascontiguousarray(shape) for shape in read_folder(folder)[::every]]
+    for run in CONTENDERS.values():
+        run(shapes[0])
+    seconds: dict[str, float] = defaultdict(float)
+    for first in range(0, len(shapes), _BLOCK):
+        for name, run in CONTENDERS.items():
+            start = time.perf_counter()
+            for shape in shapes[first : first + _BLOCK]:
+                run(shape)
+            seconds[name] += time.perf_counter() - start
+    ours = next(iter(seconds.values()))
+    print(f"{len(shapes)} shapes, {np.mean([shape.size for shape in shapes]):,.0f} pixels each")
+    for name, total in seconds.items():
+        print(
+            f"{name:30} {1000 * total / len(shapes):7.2f} ms {total / ours:6.2f} x AutoSke's time"
+        )
+
+
+if __name__ == "__main__":
+    typer.run(main)
