@@ -1,8 +1,12 @@
+import sqlite3
+from contextlib import closing
+
 import pytest
 
-from tests.support.browsing import DESKTOP, chromium, find_chromium
+from tests.support.browsing import DESKTOP, EditorPage, chromium, find_chromium
 from tests.support.people import PASSWORD
 from tests.support.servers import serving
+from tests.support.shapes import png
 
 
 @pytest.fixture(scope="session")
@@ -51,3 +55,33 @@ def visit(browser, server):
     for context in contexts:
         context.close()
     assert errors == []
+
+
+@pytest.fixture
+def open_editor(visit, server):
+    """Opens the first of the shapes as a new annotator, whom the API calls `editor.person`."""
+
+    def open_editor(*shapes, device=DESKTOP, prepare=lambda manager: None, **settings):
+        files = {
+            f"item{i}.png": s if isinstance(s, bytes) else png(s) for i, s in enumerate(shapes)
+        }
+        manager = server.admin().with_dataset(files, **{"votes_needed": 1} | settings)
+        prepare(manager)
+        name = f"person{manager.dataset}"
+        person = manager.invite(name)
+        task = person.next_task()
+        editor = EditorPage(
+            visit(f"/datasets/{manager.dataset}/prune", name, device), task["targets"][0]
+        )
+        editor.manager, editor.person, editor.task = manager, person, task
+        editor.expect_item("item0")
+        return editor
+
+    return open_editor
+
+
+@pytest.fixture
+def database(server, data_dir):
+    """For states that take minutes or days to come about by themselves."""
+    with closing(sqlite3.connect(data_dir / "midrib.db", isolation_level=None, timeout=30)) as db:
+        yield db

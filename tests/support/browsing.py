@@ -8,6 +8,7 @@ import numpy as np
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.people import PASSWORD
+from tests.support.servers import wait_until
 
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {
@@ -66,6 +67,11 @@ class EditorPage:
 
     def expect_saved(self):
         expect(self.page.locator(".save-state")).to_have_text("Saved")
+
+    def expect_loaded_ahead(self):
+        loaded = "performance.getEntriesByType('resource').some(e => e.name.includes('?after='))"
+        wait_until(lambda: self.page.evaluate(loaded), 30)
+        self.next_frame()
 
     def on_screen(self, point):
         """Reads the view from the transform that the skeleton was last drawn with."""
@@ -137,3 +143,14 @@ class EditorPage:
         for index, tip in enumerate(tips):
             self.click(self.branch(tip), shift=index > 0)
         self.press("Delete")
+
+    def submitted(self):
+        """The answer to the first task, once the server has it."""
+        path = f"/tasks/{self.task['id']}"
+        wait_until(lambda: self.person.ok("GET", path)["state"] == "submitted", 30)
+        return self.person.ok("GET", path)["saved"]
+
+    def submit(self):
+        """Returns the tips that the server then has."""
+        self.press("Enter")
+        return self.submitted()["targets"][0]["tips"]

@@ -80,6 +80,7 @@ export class Flow extends Observable {
   submit(): void {
     if (!this.work) return;
     const { editor } = this.work;
+    if (editor.warnOfMarked()) return;
     if (editor.unseenTarget !== undefined) editor.showTarget(editor.unseenTarget);
     else this.finish({ kind: "submission", answer: answerOf(this.work) });
   }

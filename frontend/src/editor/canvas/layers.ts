@@ -63,7 +63,9 @@ export function drawSkeleton(pen: Pen, target: TargetHistory, look: Look): void 
   const isRoomy = width > 1;
   if (isRoomy) {
     const spare = without(axis.preferred, skeleton.tips).map(at);
-    pen.fill(pen.dots(spare, 2.2), palette.boundary);
+    const dots = pen.dots(spare, width);
+    pen.fill(dots, palette.casing);
+    pen.stroke(dots, palette.boundary, 1.25);
   }
 
   const whole = skeletonPath(pen, target);

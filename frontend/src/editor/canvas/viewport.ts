@@ -4,6 +4,8 @@ import { Observable } from "../../observable";
 import type { Box, ScreenPoint, ShapePoint } from "../model/points";
 
 const MAX_SCALE = 64;
+// Room for the toolbar and the hint, and for a finger between them and the shape.
+const [TOP, BOTTOM] = [92, 52];
 
 export class Viewport extends Observable {
   width = 0;
@@ -35,7 +37,7 @@ export class Viewport extends Observable {
     [this.subject, this.isFitted] = [subject, true];
     this.scale = this.fittingScale();
     this.x = (this.width - this.scale * (subject.left + subject.right)) / 2;
-    this.y = (this.height - this.scale * (subject.top + subject.bottom)) / 2;
+    this.y = (TOP + this.height - BOTTOM - this.scale * (subject.top + subject.bottom)) / 2;
     this.notify();
   }
 
@@ -60,9 +62,8 @@ export class Viewport extends Observable {
 
   private fittingScale(): number {
     const { left, top, right, bottom } = this.subject;
-    // Leaves room for the controls that float at the top and the bottom.
     const width = Math.max(this.width - Math.min(96, this.width / 10), 1);
-    const height = Math.max(this.height - Math.min(136, this.height / 4), 1);
+    const height = Math.max(this.height - TOP - BOTTOM, this.height / 3, 1);
     return Math.min(width / (right - left), height / (bottom - top), MAX_SCALE);
   }
 }

@@ -32,6 +32,8 @@ export class Editor extends Observable {
   preview?: Preview;
   /** Why the last edit could not be made, or not all of it. */
   obstacle?: Obstacle;
+  /** Set once the person has been told that what they marked is not pruned yet. */
+  isWarned = false;
   /** Called whenever the answer has changed. */
   onEdit = (): void => {};
   private readonly seen = new Set([0]);
@@ -54,6 +56,15 @@ export class Editor extends Observable {
 
   answers(): TargetAnswerOutput[] {
     return this.targets.map((target) => target.answer());
+  }
+
+  /** Marking is not pruning, which is easy to miss. True only the first time it is asked. */
+  warnOfMarked(): boolean {
+    const isMarked = this.selection.length + this.boxes.length > 0 && this.preview?.changes;
+    if (this.isWarned || !isMarked) return false;
+    this.isWarned = true;
+    this.notify();
+    return true;
   }
 
   showTarget(index: number): void {
@@ -196,7 +207,7 @@ export class Editor extends Observable {
   }
 
   private forgetPending(): void {
-    [this.selection, this.boxes, this.sliding] = [[], [], false];
+    [this.selection, this.boxes, this.sliding, this.isWarned] = [[], [], false, false];
     this.hover = this.gesture = this.obstacle = undefined;
   }
 

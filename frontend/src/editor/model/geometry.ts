@@ -7,7 +7,7 @@ import { cornersOf, runsInside } from "./outline";
 import { type Box, boxAround, type ShapePoint, simplify } from "./points";
 import { Raster } from "./raster";
 
-const LINE_TOLERANCE = 0.75; // px; just enough to straighten a staircase
+const LINE_TOLERANCE = 1; // px; just enough to straighten a staircase
 
 export interface Measures {
   error: number;

@@ -23,7 +23,7 @@ interface Props {
 
 export function CommandButton({ name, icon: Icon, children, className, ...state }: Props) {
   const controls = useControls();
-  const { label, run } = COMMANDS[name];
+  const { label, run, repeats } = COMMANDS[name];
   return (
     <button
       type="button"
@@ -31,7 +31,8 @@ export function CommandButton({ name, icon: Icon, children, className, ...state 
       disabled={state.disabled}
       aria-pressed={state.pressed}
       aria-label={children ? undefined : label}
-      onClick={() => run(controls)}
+      // The second half of a double click would submit or skip the next item, unseen.
+      onClick={({ detail }) => (repeats || detail < 2) && run(controls)}
     >
       {Icon && <Icon aria-hidden />}
       {children ? (

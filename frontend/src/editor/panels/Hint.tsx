@@ -16,10 +16,12 @@ const OBSTACLES: Record<Obstacle, string> = {
   "too-few-boxed": "Box at least two endpoints.",
 };
 
+const STILL_MARKED = "What you marked is not pruned yet. Prune it, or submit again to keep it.";
+
 const INVITATIONS: Record<ToolName, string> = {
   select: IS_TOUCH
-    ? "Tap branches or swipe across them to prune. Tap a grey dot to grow one."
-    : "Click a branch or drag across it to prune. Click a grey dot to grow one.",
+    ? "Tap branches or swipe across them to prune. Tap a ring to grow one."
+    : "Click a branch or drag across it to prune. Click a ring to grow one.",
   box: "Drag a box round each endpoint to keep.",
   move: "Drag to move the picture.",
 };
@@ -34,7 +36,7 @@ export function Hint({ work }: { work: Work }) {
     : editor.obstacle;
   const isFlaggable = obstacle && obstacle !== "too-few-boxed" && work.task.state === "open";
   const lost = work.lost && `${work.lost} If you submit, your answer is kept but does not count.`;
-  const warning = (obstacle && OBSTACLES[obstacle]) ?? lost;
+  const warning = editor.isWarned ? STILL_MARKED : ((obstacle && OBSTACLES[obstacle]) ?? lost);
   return (
     <div className="hint" role="status" data-warning={Boolean(warning)}>
       <span>{warning ?? describePreview(editor) ?? INVITATIONS[tool]}</span>

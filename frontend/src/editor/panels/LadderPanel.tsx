@@ -14,11 +14,16 @@ export function LadderPanel() {
   const { state, geometry, target } = editor.target;
   const methods = (Object.keys(PARAMETERS) as Method[]).filter((m) => m in target.axis.ladders);
   const last = target.axis.ladders[state.method].rungs.length - 1;
+  const isEdited = state.added.length + state.removed.length > 0;
   const parameter = PARAMETERS[state.method](parameterOf(geometry.axis, state));
   return (
     <section className="panel" aria-label="Ladder">
       <h2 className="extra">
-        Level of detail <span className="muted">{parameter}</span>
+        Level of detail{" "}
+        <span className="muted">
+          {parameter}
+          {isEdited && ", with your edits"}
+        </span>
       </h2>
       <div className="segmented extra">
         {methods.map((method) => (

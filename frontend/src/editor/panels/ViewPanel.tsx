@@ -10,7 +10,7 @@ const SWITCHES = [
   ["boundary", "Boundary"],
   ["endpoints", "Endpoints"],
   ["junctions", "Junctions"],
-  ["branchColours", "A colour for each branch"],
+  ["branchColours", "Branch colours"],
   ["uncovered", "Area not reconstructed"],
 ] as const;
 
@@ -60,18 +60,18 @@ export const ViewPanel = memo(function ViewPanel() {
           ))}
         </span>
       </div>
-      {SWITCHES.map(([name, label]) => (
-        <label key={name} className="setting">
-          <span>
+      <div className="switches">
+        {SWITCHES.map(([name, label]) => (
+          <label key={name}>
+            <input
+              type="checkbox"
+              checked={settings[name]}
+              onChange={(event) => appearance.set({ [name]: event.target.checked })}
+            />
             {label} {name === "uncovered" && <Key of="uncovered" />}
-          </span>
-          <input
-            type="checkbox"
-            checked={settings[name]}
-            onChange={(event) => appearance.set({ [name]: event.target.checked })}
-          />
-        </label>
-      ))}
+          </label>
+        ))}
+      </div>
     </section>
   );
 });

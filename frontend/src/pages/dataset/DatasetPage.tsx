@@ -58,6 +58,7 @@ export function DatasetPage({ id }: { id: number }) {
 
 function OwnWork({ dataset }: { dataset: DatasetView }) {
   const workload = useWorkload(dataset.id).data;
+  const isDone = workload && !workload.remaining && !workload.preparing;
   const held = workload?.held_by_others ? ` Others hold ${workload.held_by_others} more.` : "";
   return (
     <section className="card">
@@ -68,8 +69,12 @@ function OwnWork({ dataset }: { dataset: DatasetView }) {
           : "Counting…"}
       </p>
       <div className="row">
-        <Link href={`/datasets/${dataset.id}/prune`} className="button primary">
-          <Scissors aria-hidden /> {workload?.done ? "Go on pruning" : "Start pruning"}
+        <Link
+          href={`/datasets/${dataset.id}/prune`}
+          className={isDone ? "button" : "button primary"}
+        >
+          <Scissors aria-hidden />{" "}
+          {isDone ? "Open the editor" : workload?.done ? "Go on pruning" : "Start pruning"}
         </Link>
       </div>
     </section>

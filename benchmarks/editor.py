@@ -1,0 +1,98 @@
+"""How long the editor takes to answer, in Chromium, against a real server on loopback."""
+
+import gzip
+import random
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import typer
+from playwright.sync_api import Browser, Page
+
+from benchmarks.shapes import read_folder, root
+from midrib.formats.pictures import encode_mask
+from midrib.skeleton.arrays import Mask
+from tests.support.browsing import DESKTOP, chromium, enter_credentials
+from tests.support.servers import serving
+
+# From a key's press until its frame has been produced and the canvases' pixels can be read.
+STOPWATCH = """() => addEventListener("keydown", ({timeStamp}) => {
+    const heading = () => document.querySelector(".canvas") && document.querySelector("h1").textContent;
+    const before = heading();
+    window.painted = new Promise(done => {
+        const channel = new MessageChannel();
+        channel.port1.onmessage = () => {
+            if (window.awaitsNextItem && (!heading() || heading() === before)) return watch();
+            for (const c of document.querySelectorAll("canvas")) c.getContext("2d").getImageData(0, 0, 1, 1);
+            done(performance.now() - timeStamp);
+        };
+        const watch = () => requestAnimationFrame(() => channel.port2.postMessage(0));
+        watch();
+    });
+}, true)"""
+
+
+def timed(page: Page, key: str) -> float:
+    page.keyboard.press(key)
+    return float(page.evaluate("window.painted"))
+
+
+def open_editor(browser: Browser, server: Any, shapes: list[Mask], extra_tips: int = 2) -> Page:
+    files = {f"{index:03}.png": encode_mask(shape) for index, shape in enumerate(shapes)}
+    manager = server.admin().with_dataset(files, extra_tips=extra_tips)
+    page = browser.new_page(**DESKTOP)
+    page.goto(f"{server.url}/datasets/{manager.dataset}/prune")
+    enter_credentials(page, "admin", "Sign in")
+    page.wait_for_selector(".canvas")
+    page.evaluate(STOPWATCH)
+    return page
+
+
+def time_edits(page: Page, tips: int | None = None) -> list[float]:
+    """Selecting, pruning, undoing, stepping the ladder and growing, at a person's fastest pace."""
+    if tips:
+        page.get_by_role("slider", name="Level of detail").fill(str(tips - 2))
+        page.evaluate("document.activeElement.blur()")
+    chance, times = random.Random(0), []
+    for _ in range(25):
+        moves = ["ArrowRight"] * chance.randint(1, 3)
+        for key in [*moves, "Delete", "z", "-", "+", "ArrowDown", "g", "z"]:
+            times.append(timed(page, key))
+            page.wait_for_timeout(chance.uniform(40, 80))
+    return times
+
+
+def time_submissions(page: Page, count: int) -> list[float]:
+    page.evaluate("window.awaitsNextItem = true")
+    times = []
+    for _ in range(count):
+        page.wait_for_timeout(700)
+        times.append(timed(page, "Enter"))
+    return times
+
+
+def report(name: str, times: list[float]) -> None:
+    median, p95 = np.percentile(times, [50, 95])
+    print(f"{name:42} median {median:5.1f} ms   p95 {p95:5.1f} ms   ({len(times)} times)")
+
+
+def main(mpeg7: Path) -> None:
+    shapes = read_folder(mpeg7)
+    largest = max(shapes, key=lambda shape: int(shape.sum()))
+    with tempfile.TemporaryDirectory() as folder, serving(folder) as server, chromium() as browser:
+        page = open_editor(browser, server, [largest], extra_tips=10)
+        report("An edit, largest shape ({} x {})".format(*largest.shape[::-1]), time_edits(page))
+        scripts = page.evaluate("[...document.scripts].map(script => script.src)")
+        size = sum(len(gzip.compress(server.http.get(url).content, 2)) for url in scripts)
+        page.close()
+        page = open_editor(browser, server, [root()[0]])
+        report("An edit, root with 2,000 tips", time_edits(page, tips=2000))
+        page.close()
+        page = open_editor(browser, server, shapes[::34])
+        report("From Enter to the next item", time_submissions(page, 40))
+        print(f"Script, as the server compresses it: {size / 1000:.0f} KB")
+
+
+if __name__ == "__main__":
+    typer.run(main)

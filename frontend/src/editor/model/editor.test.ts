@@ -1,0 +1,184 @@
+import { describe, expect, test } from "vitest";
+import type { StoredAxis } from "../../api/schema";
+import { TOOLS } from "../tools/tools";
+import { Editor } from "./editor";
+import type { ShapePoint } from "./points";
+import type { Branch } from "./skeleton";
+import { Stopwatch } from "./stopwatch";
+import { targetOf, VECTORS } from "./vectors";
+
+const open = (axis: StoredAxis) => new Editor([targetOf(axis)]);
+const at = (x: number, y: number) => ({ point: { x, y } as ShapePoint, reach: 4, adds: false });
+const tips = (editor: Editor) => editor.target.skeleton.tips;
+const ends = (editor: Editor) => tips(editor).map((tip) => editor.target.geometry.axis.nodes[tip]);
+
+function branchTo(editor: Editor, tip: number): Branch {
+  return editor.target.skeleton.branches.find((branch) => branch.ends.includes(tip)) as Branch;
+}
+
+function prune(editor: Editor, ...going: number[]): void {
+  for (const tip of going) editor.select(branchTo(editor, tip), { toggle: true });
+  editor.prune();
+}
+
+describe("pruning", () => {
+  test("a preview shows what the edit then does", () => {
+    const editor = open(VECTORS.star.axis);
+    editor.point({ branch: branchTo(editor, 2) });
+    const { preview } = editor;
+    editor.prune();
+    expect(tips(editor)).toEqual([0, 1, 3, 4, 5]);
+    expect([preview?.tips, preview?.error]).toEqual([tips(editor), editor.target.state.error]);
+  });
+
+  test("an inner branch takes the smaller side with it", () => {
+    const editor = open(VECTORS.fishbone.axis);
+    TOOLS.select.click?.(editor, at(55, 60));
+    editor.prune();
+    expect(ends(editor).map(({ x }) => x > 100)).toEqual([true, true]);
+  });
+
+  test("a loop stays, and so does the last pair of tips", () => {
+    const ring = open(VECTORS.ring.axis);
+    ring.select(ring.target.skeleton.branches[0]);
+    ring.prune();
+    expect([ring.obstacle, ring.target.canUndo]).toEqual(["loop", false]);
+
+    const star = open(VECTORS.star.axis);
+    prune(star, 0, 1, 2, 3, 4, 5);
+    expect([star.obstacle, tips(star).length]).toEqual(["last-tips", 2]);
+  });
+
+  test("the stem of a loop can go entirely", () => {
+    const editor = open(VECTORS.key.axis);
+    TOOLS.select.click?.(editor, at(60, 22));
+    editor.prune();
+    expect([tips(editor), editor.target.skeleton.branches.length]).toEqual([[], 1]);
+  });
+
+  test("one stroke is one step to undo", () => {
+    const editor = open(VECTORS.fishbone.axis);
+    for (const y of [60, 100]) TOOLS.select.drag?.(editor, at(22, 20).point, at(22, y));
+    editor.endDrag();
+    expect(ends(editor).map(({ x }) => x > 100)).toEqual([true, true]);
+    editor.undo();
+    expect(tips(editor)).toHaveLength(4);
+  });
+
+  test("one box is too few, and waits for a second", () => {
+    const editor = open(VECTORS.star.axis);
+    const [first, second] = ends(editor);
+    TOOLS.box.click?.(editor, at(first.x, first.y));
+    editor.prune();
+    expect([editor.obstacle, tips(editor).length]).toEqual(["too-few-boxed", 6]);
+    TOOLS.box.click?.(editor, at(second.x, second.y));
+    editor.prune();
+    expect(tips(editor)).toEqual([0, 1]);
+  });
+});
+
+describe("the ladder", () => {
+  test("no rung of any method brings back a pruned limb or drops a grown one", () => {
+    const editor = open(VECTORS.rough.axis);
+    const { axis } = editor.target.geometry;
+    const [pruned, grown] = [axis.preferred[2], axis.preferred[axis.tipCount - 1]];
+    prune(editor, pruned);
+    editor.grow(grown);
+    for (const method of ["dce", "bpr", "autoske"] as const) {
+      editor.chooseMethod(method);
+      for (const rung of axis.stored.ladders[method].rungs.keys()) {
+        editor.slideTo(rung);
+        expect([tips(editor).includes(pruned), tips(editor).includes(grown)]).toEqual([
+          false,
+          true,
+        ]);
+      }
+    }
+  });
+
+  test("a step passes over rungs that edits have made alike", () => {
+    const editor = open(VECTORS.star.axis);
+    prune(editor, editor.target.geometry.axis.preferred[5]);
+    editor.stepLadder(1);
+    expect(tips(editor)).toHaveLength(4);
+  });
+
+  test("a whole slide is one step to undo", () => {
+    const editor = open(VECTORS.star.axis);
+    for (const rung of [1, 2, 3]) editor.slideTo(rung);
+    editor.endSlide();
+    expect(editor.target.states).toHaveLength(2);
+  });
+});
+
+test("an undone state stays in the history, and can be revisited", () => {
+  const editor = open(VECTORS.star.axis);
+  prune(editor, 0);
+  editor.undo();
+  prune(editor, 1);
+  editor.revisit(1);
+  expect(tips(editor)).toEqual([1, 2, 3, 4, 5]);
+  editor.undo();
+  expect(tips(editor)).toEqual([0, 2, 3, 4, 5]);
+});
+
+test("a script's answer opens as it was given", () => {
+  const answer = { id: 1, tips: [1, 4], method: null, parameter: null, history: [], step: null };
+  const editor = new Editor([targetOf(VECTORS.star.axis)], { targets: [answer], active_ms: null });
+  editor.grow(0);
+  editor.undo();
+  expect(tips(editor)).toEqual([1, 4]);
+});
+
+test("idle time is left out", () => {
+  const stopwatch = new Stopwatch(100);
+  for (const now of [0, 2000, 3000, 600_000, 601_000]) stopwatch.input(now);
+  stopwatch.pause();
+  stopwatch.input(602_000);
+  expect(stopwatch.activeMs).toBe(4100);
+});
+
+test.each(Object.entries(VECTORS))(
+  "random edits of %s are always acceptable",
+  (_, vector) => {
+    let seed = 1;
+    function random(limit: number): number {
+      seed = (seed * 48271) % 2147483647;
+      return seed % limit;
+    }
+    const editor = open(vector.axis);
+    const place = () => at(random(vector.axis.width), random(vector.axis.height));
+    const drag = (tool: "select" | "box") => {
+      TOOLS[tool].drag?.(editor, place().point, place());
+      editor.endDrag();
+    };
+    const moves = [
+      () => TOOLS.select.click?.(editor, { ...place(), adds: true }),
+      () => TOOLS.select.hover?.(editor, place()),
+      () => drag("select"),
+      () => drag("box"),
+      () => editor.selectNext(1, { extend: true }),
+      () => editor.prune(),
+      () => editor.stepLadder(random(2) ? 1 : -1),
+      () => editor.slideTo(random(vector.axis.ladders[editor.target.state.method].rungs.length)),
+      () => editor.chooseMethod((["autoske", "dce", "bpr"] as const)[random(3)]),
+      () => editor.revisit(random(editor.target.states.length)),
+      () => editor.undo(),
+      () => editor.redo(),
+    ];
+    for (let count = 1; count <= 1000; count++) {
+      const promised = editor.selection.length && !editor.hover && editor.preview?.tips;
+      const move = random(moves.length);
+      moves[move]();
+      if (promised && move === 5) expect(tips(editor)).toEqual(promised);
+      // The server's rule: known tips only, and enough of each component's.
+      const kept = vector.groups.map(([own]) => own.filter((tip) => tips(editor).includes(tip)));
+      expect(kept.flat()).toHaveLength(tips(editor).length);
+      expect(kept.every((own, group) => own.length >= vector.groups[group][1])).toBe(true);
+    }
+    const saved = { targets: editor.answers(), active_ms: 0 };
+    expect(saved.targets[0].history.length).toBeLessThanOrEqual(200);
+    expect(new Editor([targetOf(vector.axis)], saved).answers()).toEqual(saved.targets);
+  },
+  60_000,
+);
