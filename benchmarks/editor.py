@@ -1,6 +1,5 @@
 """How long the editor takes to answer, in Chromium, against a real server on loopback."""
 
-import gzip
 import random
 import tempfile
 from pathlib import Path
@@ -18,13 +17,14 @@ from tests.support.servers import serving
 
 # From a key's press until its frame has been produced and the canvases' pixels can be read.
 STOPWATCH = """() => addEventListener("keydown", ({timeStamp}) => {
-    const heading = () => document.querySelector(".canvas") && document.querySelector("h1").textContent;
+    const heading = () => document.querySelector(".canvas") && document.title;
     const before = heading();
     window.painted = new Promise(done => {
         const channel = new MessageChannel();
         channel.port1.onmessage = () => {
             if (window.awaitsNextItem && (!heading() || heading() === before)) return watch();
-            for (const c of document.querySelectorAll("canvas")) c.getContext("2d").getImageData(0, 0, 1, 1);
+            for (const canvas of document.querySelectorAll("canvas"))
+                canvas.getContext("2d").getImageData(0, 0, 1, 1);
             done(performance.now() - timeStamp);
         };
         const watch = () => requestAnimationFrame(() => channel.port2.postMessage(0));
@@ -55,7 +55,7 @@ def time_edits(page: Page, tips: int | None = None) -> list[float]:
         page.get_by_role("slider", name="Level of detail").fill(str(tips - 2))
         page.evaluate("document.activeElement.blur()")
     chance, times = random.Random(0), []
-    for _ in range(25):
+    for _ in range(16):
         moves = ["ArrowRight"] * chance.randint(1, 3)
         for key in [*moves, "Delete", "z", "-", "+", "ArrowDown", "g", "z"]:
             times.append(timed(page, key))
@@ -84,13 +84,13 @@ def main(mpeg7: Path) -> None:
         page = open_editor(browser, server, [largest], extra_tips=10)
         report("An edit, largest shape ({} x {})".format(*largest.shape[::-1]), time_edits(page))
         scripts = page.evaluate("[...document.scripts].map(script => script.src)")
-        size = sum(len(gzip.compress(server.http.get(url).content, 2)) for url in scripts)
         page.close()
         page = open_editor(browser, server, [root()[0]])
         report("An edit, root with 2,000 tips", time_edits(page, tips=2000))
         page.close()
-        page = open_editor(browser, server, shapes[::34])
-        report("From Enter to the next item", time_submissions(page, 40))
+        page = open_editor(browser, server, shapes[::45])
+        report("From Enter to the next item", time_submissions(page, 30))
+        size = sum(server.http.get(url).num_bytes_downloaded for url in scripts)
         print(f"Script, as the server compresses it: {size / 1000:.0f} KB")
 
 

@@ -1,7 +1,6 @@
 /** The canvas with its controls, for the task in hand. */
 
-import { type PointerEvent, useEffect, useState } from "react";
-import { useObserved } from "../ui/useObserved";
+import { type PointerEvent, useEffect, useMemo, useState } from "react";
 import { Viewport } from "./canvas/viewport";
 import type { Controls, Sheet } from "./commands";
 import type { Flow, Work } from "./flow";
@@ -23,15 +22,17 @@ interface Props {
 }
 
 export function Workbench({ flow, work, openSheet }: Props) {
-  const editor = useObserved(work.editor);
+  const { editor } = work;
   const [viewport] = useState(() => new Viewport());
   const [tool, setTool] = useState<ToolName>("select");
   const [isExpanded, setIsExpanded] = useState(false);
-  function chooseTool(name: ToolName) {
-    editor.cancel();
-    setTool(name);
-  }
-  const controls: Controls = { editor, viewport, flow, tool, chooseTool, openSheet };
+  const controls = useMemo((): Controls => {
+    function chooseTool(name: ToolName) {
+      editor.cancel();
+      setTool(name);
+    }
+    return { editor, viewport, flow, tool, chooseTool, openSheet };
+  }, [editor, viewport, flow, tool, openSheet]);
 
   useEffect(() => {
     const listening = new AbortController();
@@ -42,7 +43,7 @@ export function Workbench({ flow, work, openSheet }: Props) {
     window.addEventListener("blur", () => work.stopwatch.pause(), listening);
     window.addEventListener("keydown", (event) => handleKey(event, controls), listening);
     return () => listening.abort();
-  });
+  }, [flow, work, controls]);
 
   return (
     <ControlsContext value={controls}>

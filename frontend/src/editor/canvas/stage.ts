@@ -34,7 +34,8 @@ export class Stage {
     this.frame = 0;
     this.layer(0, editor.target, (pen) => drawBackdrop(pen, editor, look));
     this.layer(1, editor.target.skeleton, (pen) => drawSkeleton(pen, editor.target, look));
-    this.layer(2, editor.revision(), (pen) => drawInteraction(pen, editor, look));
+    const isBlank = !(editor.preview || editor.hover || editor.gesture);
+    this.layer(2, isBlank || editor.revision(), (pen) => drawInteraction(pen, editor, look));
   }
 
   private layer(index: number, subject: unknown, draw: (pen: Pen) => void): void {

@@ -26,6 +26,7 @@ export class Axis {
   readonly preferred: Tips;
   /** For each segment, whether it is on a loop or between loops, and so in every skeleton. */
   readonly fixed: Uint8Array;
+  private readonly degrees: Int32Array;
 
   constructor(readonly stored: StoredAxis) {
     this.tipCount = stored.tip_count;
@@ -35,6 +36,7 @@ export class Axis {
       this.link(first, stored.offsets[segment], { segment, node: last });
       this.link(last, stored.offsets[segment + 1] - 1, { segment, node: first });
     });
+    this.degrees = Int32Array.from(this.around, (links) => links.length);
     this.fixed = this.keptSegments([]);
     this.findComponents();
   }
@@ -50,7 +52,7 @@ export class Axis {
   /** The loops, and the paths that join loops and `tips`. */
   keptSegments(tips: Tips): Uint8Array {
     const kept = new Uint8Array(this.segmentCount).fill(1);
-    const degree = Int32Array.from(this.around, (links) => links.length);
+    const degree = this.degrees.slice();
     // A kept tip counts as held from outside, so that no stripping starts from it.
     for (const tip of tips) degree[tip] += 2;
     for (let tip = 0; tip < this.tipCount; tip++) {
@@ -110,7 +112,7 @@ export class Axis {
 }
 
 export function sorted(tips: Iterable<number>): number[] {
-  return [...new Set(tips)].sort((a, b) => a - b);
+  return Array.from(Int32Array.from(new Set(tips)).sort());
 }
 
 export function without(tips: Tips, others: Iterable<number>): number[] {

@@ -10,7 +10,7 @@ export class Coverage {
   private readonly wordsInRow: number;
   private readonly words: Int32Array;
   // An edit changes few stretches, so the runs of all the others are kept.
-  private readonly sweeps = new Map<number, Runs>();
+  private readonly sweeps = new Map<number, { stop: number; runs: Runs }>();
 
   constructor(
     private readonly stored: StoredAxis,
@@ -20,18 +20,10 @@ export class Coverage {
     this.words = new Int32Array(this.wordsInRow * Math.ceil(box.bottom - box.top));
   }
 
-  /** Paints the discs of the pixels that are `set`, and returns their area. */
-  paint(kept: Uint8Array, set: Uint8Array, pixelOf: Int32Array): number {
-    const { offsets } = this.stored;
+  /** Paints the discs of ranges of points, given as starts and stops, and returns their area. */
+  paint(bounds: number[]): number {
     this.words.fill(0);
-    for (let segment = 0; segment < kept.length; segment++) {
-      if (!kept[segment]) continue;
-      const end = offsets[segment + 1];
-      for (let start = offsets[segment], stop = start; start < end; start = ++stop) {
-        while (stop < end && set[pixelOf[stop]]) stop++;
-        if (stop > start) this.fill(this.sweep(start, stop));
-      }
-    }
+    for (let i = 0; i < bounds.length; i += 2) this.fill(this.sweep(bounds[i], bounds[i + 1]));
     return countBits(this.words);
   }
 
@@ -78,9 +70,10 @@ export class Coverage {
   }
 
   private sweep(start: number, stop: number): Runs {
-    const key = start * (this.stored.x.length + 1) + stop;
-    const runs = this.sweeps.get(key) ?? sweepDiscs(this.stored, start, stop, this.corner());
-    this.sweeps.set(key, runs);
+    const known = this.sweeps.get(start);
+    if (known?.stop === stop) return known.runs;
+    const runs = sweepDiscs(this.stored, start, stop, this.corner());
+    this.sweeps.set(start, { stop, runs });
     return runs;
   }
 }

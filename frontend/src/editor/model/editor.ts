@@ -146,7 +146,8 @@ export class Editor extends Observable {
   }
 
   stepLadder(direction: -1 | 1): void {
-    const step = nextRung(this.target.geometry.axis, this.target.state, direction);
+    const { skeleton, state } = this.target;
+    const step = nextRung(skeleton.axis, state, skeleton.tips, direction);
     if (step) this.change(() => this.target.add(step));
   }
 
@@ -254,6 +255,7 @@ function following<T>(
   current: T | undefined,
   direction: -1 | 1,
 ): T | undefined {
-  const ordered = values.toSorted((a, b) => direction * (place(a) - place(b)));
+  const placed = values.map((value) => ({ value, at: direction * place(value) }));
+  const ordered = placed.sort((a, b) => a.at - b.at).map(({ value }) => value);
   return ordered[((current === undefined ? -1 : ordered.indexOf(current)) + 1) % ordered.length];
 }

@@ -50,7 +50,7 @@ export class Geometry {
     if (this.last?.key !== key) {
       const kept = this.axis.keptSegments(tips);
       const pixels = this.raster.pixels(kept, tips);
-      const area = this.coverage.paint(kept, pixels, this.raster.pixelOf);
+      const area = this.coverage.paint(this.raster.stretches(kept, pixels));
       const error = 1 - area / this.axis.stored.area;
       this.last = { key, measures: { error, simplicity: this.raster.simplicity(pixels) } };
     }

@@ -23,7 +23,8 @@ export class Skeleton {
   ) {
     this.kept = axis.keptSegments(tips);
     this.branchOf = new Array(axis.segmentCount);
-    const links = axis.around.map((all) => all.filter(({ segment }) => this.kept[segment]));
+    const isKept = ({ segment }: Link) => this.kept[segment];
+    const links = axis.around.map((all) => (all.every(isKept) ? all : all.filter(isKept)));
     // A ring has no endpoint or junction to start from, so the second pass starts anywhere.
     for (const rings of [false, true]) {
       links.forEach((own, node) => {

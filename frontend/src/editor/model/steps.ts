@@ -24,6 +24,7 @@ export function parameterOf(axis: Axis, { method, rung }: Step): number {
 
 export function tipsOf(axis: Axis, step: Step): Tips {
   const tips = [...without(rungTips(axis, step.method, step.rung), step.removed), ...step.added];
+  if (axis.hasEnough(tips)) return sorted(tips);
   return axis.topUp(tips, [...without(axis.preferred, step.removed), ...axis.preferred]);
 }
 
@@ -35,9 +36,9 @@ export function withEdit(axis: Axis, step: Step, edit: Edit): Step {
   return { ...step, added, removed: without(sorted([...step.removed, ...edit.remove]), added) };
 }
 
-/** The nearest rung, richer (-1) or simpler (1), that looks any different. */
-export function nextRung(axis: Axis, step: Step, direction: -1 | 1): Step | undefined {
-  const [tips, count] = [tipsOf(axis, step), axis.stored.ladders[step.method].rungs.length];
+/** The nearest rung, richer (-1) or simpler (1), that gives other `tips` than the step does. */
+export function nextRung(axis: Axis, step: Step, tips: Tips, direction: -1 | 1): Step | undefined {
+  const count = axis.stored.ladders[step.method].rungs.length;
   for (let rung = step.rung + direction; rung >= 0 && rung < count; rung += direction) {
     if (!sameTips(tipsOf(axis, { ...step, rung }), tips)) return { ...step, rung };
   }

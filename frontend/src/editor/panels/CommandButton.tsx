@@ -1,11 +1,17 @@
 import type { LucideIcon } from "lucide-react";
-import { createContext, type ReactNode, useContext } from "react";
+import { createContext, memo, type ReactNode, useContext } from "react";
+import { useObserved } from "../../ui/useObserved";
 import { COMMANDS, type CommandName, type Controls } from "../commands";
 import { keyName } from "../keyboard";
 
 export const ControlsContext = createContext<Controls | undefined>(undefined);
 
-export const useControls = () => useContext(ControlsContext) as Controls;
+/** Also renders the component again after every change in the editor. */
+export function useControls(): Controls {
+  const controls = useContext(ControlsContext) as Controls;
+  useObserved(controls.editor);
+  return controls;
+}
 
 export function Key({ of }: { of: CommandName }) {
   return <kbd aria-hidden>{keyName(COMMANDS[of].keys[0])}</kbd>;
@@ -21,8 +27,14 @@ interface Props {
   pressed?: boolean;
 }
 
-export function CommandButton({ name, icon: Icon, children, className, ...state }: Props) {
-  const controls = useControls();
+export const CommandButton = memo(function CommandButton({
+  name,
+  icon: Icon,
+  children,
+  className,
+  ...state
+}: Props) {
+  const controls = useContext(ControlsContext) as Controls;
   const { label, run, repeats } = COMMANDS[name];
   return (
     <button
@@ -46,4 +58,4 @@ export function CommandButton({ name, icon: Icon, children, className, ...state 
       )}
     </button>
   );
-}
+});

@@ -1,5 +1,8 @@
 import { ChevronDown, SlidersHorizontal } from "lucide-react";
+import { memo } from "react";
 import { formatMeasure } from "../../ui/format";
+import type { Editor } from "../model/editor";
+import type { State } from "../model/history";
 import { useControls } from "./CommandButton";
 
 interface Props {
@@ -9,7 +12,8 @@ interface Props {
 }
 
 export function MeasuresPanel({ isExpanded, onExpand }: Props) {
-  const { state, skeleton } = useControls().editor.target;
+  const { editor } = useControls();
+  const { state, skeleton } = editor.target;
   return (
     <section className="panel" aria-label="Measures">
       <div className="row">
@@ -37,7 +41,7 @@ export function MeasuresPanel({ isExpanded, onExpand }: Props) {
           {isExpanded ? <ChevronDown aria-hidden /> : <SlidersHorizontal aria-hidden />}
         </button>
       </div>
-      <HistoryPlot />
+      <HistoryPlot editor={editor} current={state} />
     </section>
   );
 }
@@ -45,9 +49,14 @@ export function MeasuresPanel({ isExpanded, onExpand }: Props) {
 const FEWEST_COLUMNS = 10;
 
 /** The error of every state so far. Each column is a button that brings its state back. */
-function HistoryPlot() {
-  const { editor } = useControls();
-  const { states, index: current } = editor.target;
+const HistoryPlot = memo(function HistoryPlot({
+  editor,
+  current,
+}: {
+  editor: Editor;
+  current: State;
+}) {
+  const { states } = editor.target;
   const highest = Math.max(...states.map((state) => state.error), 0.005) * 1.15;
   const columns = Math.max(states.length, FEWEST_COLUMNS);
   const points = states.map(({ error }, index) => ({
@@ -68,7 +77,7 @@ function HistoryPlot() {
             type="button"
             tabIndex={-1}
             style={{ width: `${100 / columns}%` }}
-            aria-current={index === current}
+            aria-current={states[index] === current}
             title={`State ${index + 1}: RE ${formatMeasure(error)}`}
             onClick={() => editor.revisit(index)}
           >
@@ -79,4 +88,4 @@ function HistoryPlot() {
       <figcaption>RE after each edit. Pick a point to go back.</figcaption>
     </figure>
   );
-}
+});
