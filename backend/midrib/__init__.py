@@ -7,16 +7,29 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from midrib.errors import InputError
+    from midrib.client import Client
+    from midrib.errors import InputError, ServerError
     from midrib.skeleton.automatic import skeletonize
     from midrib.skeleton.pixels import Branch, Skeleton
+    from midrib.training import SkeletonDataset
 
-__all__ = ["Branch", "InputError", "Skeleton", "skeletonize"]
+__all__ = [
+    "Branch",
+    "Client",
+    "InputError",
+    "ServerError",
+    "Skeleton",
+    "SkeletonDataset",
+    "skeletonize",
+]
 
 # Loaded on first use, so that the web process never pays for the compiled kernels.
 _HOMES = {
     "Branch": "midrib.skeleton.pixels",
+    "Client": "midrib.client",
     "InputError": "midrib.errors",
+    "ServerError": "midrib.errors",
+    "SkeletonDataset": "midrib.training",
     "Skeleton": "midrib.skeleton.pixels",
     "skeletonize": "midrib.skeleton.automatic",
 }

@@ -1,5 +1,13 @@
-"""The error for input that Midrib refuses."""
+"""The errors that Midrib raises."""
 
 
 class InputError(ValueError):
     """The input cannot be used. The message says why, in words meant for the user."""
+
+
+class ServerError(Exception):
+    """A server refused a request, or did not answer, in which case `status` is None."""
+
+    def __init__(self, message: str, status: int | None = None) -> None:
+        super().__init__(message)
+        self.status = status

@@ -4,6 +4,8 @@ from midrib.errors import InputError
 
 MAX_PIXELS = 64_000_000
 MAX_SEGMENTS = 50_000
+MAX_TARGETS = 1000
+MAX_TARGET_PIXELS = 1_000_000_000  # an item's pixels times its targets
 MAX_FILES = 200_000
 MAX_FILE_BYTES = 512 * 2**20
 MAX_EXPANDED_BYTES = 64 * 2**30
@@ -16,6 +18,11 @@ def check_picture_size(width: int, height: int) -> None:
         raise InputError(
             f"It is {width} x {height} pixels, over the limit of {MAX_PIXELS // 10**6} megapixels."
         )
+
+
+def check_target_count(count: int, pixels: int) -> None:
+    if count > (limit := min(MAX_TARGETS, MAX_TARGET_PIXELS // pixels)):
+        raise InputError(f"It has {count:,} targets, over the limit of {limit:,} at its size.")
 
 
 def check_segment_count(count: int) -> None:

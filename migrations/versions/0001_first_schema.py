@@ -15,8 +15,9 @@ def upgrade() -> None:
         sa.Column("source", sa.String(length=16), nullable=False),
         sa.Column("votes_needed", sa.Integer(), nullable=False),
         sa.Column("extra_tips", sa.Integer(), nullable=False),
-        sa.Column("holes", sa.String(length=16), nullable=False),
+        sa.Column("holes", sa.String(length=16), nullable=True),
         sa.Column("foreground", sa.String(length=16), nullable=False),
+        sa.Column("guidelines", sa.Text(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_datasets")),
     )
@@ -78,6 +79,25 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_members_user_id"), "members", ["user_id"], unique=False)
     op.create_table(
+        "releases",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("dataset_id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("include", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("dilate", sa.Integer(), nullable=False),
+        sa.Column("state", sa.String(length=16), nullable=False),
+        sa.Column("failure", sa.Text(), nullable=True),
+        sa.Column("sha256", sa.Text(), nullable=True),
+        sa.Column("size", sa.BigInteger(), nullable=True),
+        sa.Column("card", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["dataset_id"], ["datasets.id"], name=op.f("fk_releases_dataset_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_releases")),
+        sa.UniqueConstraint("dataset_id", "name", name=op.f("uq_releases_dataset_id_name")),
+    )
+    op.create_table(
         "tokens",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("user_id", sa.Integer(), nullable=False),
@@ -94,14 +114,14 @@ def upgrade() -> None:
         "uploads",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("dataset_id", sa.Integer(), nullable=False),
-        sa.Column("files", sa.JSON(none_as_null=True), nullable=False),
-        sa.Column("zip_encoding", sa.Text(), nullable=False),
+        sa.Column("options", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("state", sa.String(length=16), nullable=False),
         sa.Column("failure", sa.Text(), nullable=True),
         sa.Column("total", sa.Integer(), nullable=True),
         sa.Column("imported", sa.Integer(), nullable=False),
         sa.Column("unchanged", sa.Integer(), nullable=False),
         sa.Column("rejected", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("notes", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(
             ["dataset_id"], ["datasets.id"], name=op.f("fk_uploads_dataset_id")
@@ -116,11 +136,19 @@ def upgrade() -> None:
         sa.Column("upload_id", sa.Integer(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("name_key", sa.Text(), nullable=False),
-        sa.Column("original", sa.Text(), nullable=False),
-        sa.Column("picture", sa.Text(), nullable=True),
-        sa.Column("picture_type", sa.Text(), nullable=True),
+        sa.Column("split", sa.String(length=16), nullable=True),
+        sa.Column("label", sa.Text(), nullable=False),
+        sa.Column("files", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("holes", sa.String(length=16), nullable=False),
         sa.Column("foreground", sa.String(length=16), nullable=False),
+        sa.Column("masks", sa.String(length=16), nullable=False),
+        sa.Column("picture", sa.Text(), nullable=True),
+        sa.Column("picture_type", sa.Text(), nullable=True),
+        sa.Column("preview", sa.Text(), nullable=True),
+        sa.Column("width", sa.Integer(), nullable=False),
+        sa.Column("height", sa.Integer(), nullable=False),
+        sa.Column("target_count", sa.Integer(), nullable=False),
+        sa.Column("is_cleaned", sa.Boolean(), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("state", sa.String(length=16), nullable=False),
         sa.Column("failure", sa.Text(), nullable=True),
@@ -135,6 +163,37 @@ def upgrade() -> None:
     )
     op.create_index(
         op.f("ix_items_dataset_id_state_id"), "items", ["dataset_id", "state", "id"], unique=False
+    )
+    op.create_table(
+        "release_tokens",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("release_id", sa.Integer(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["release_id"], ["releases.id"], name=op.f("fk_release_tokens_release_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_release_tokens")),
+        sa.UniqueConstraint("digest", name=op.f("uq_release_tokens_digest")),
+    )
+    op.create_index(
+        op.f("ix_release_tokens_release_id"), "release_tokens", ["release_id"], unique=False
+    )
+    op.create_table(
+        "upload_batches",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("upload_id", sa.Integer(), nullable=False),
+        sa.Column("count", sa.Integer(), nullable=False),
+        sa.Column("files", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["upload_id"], ["uploads.id"], name=op.f("fk_upload_batches_upload_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_upload_batches")),
+    )
+    op.create_index(
+        op.f("ix_upload_batches_upload_id"), "upload_batches", ["upload_id"], unique=False
     )
     op.create_table(
         "targets",

@@ -11,11 +11,13 @@ from midrib.server.site import Site
 from midrib_workers.handlers.deciding import decide_item
 from midrib_workers.handlers.importing import import_upload
 from midrib_workers.handlers.preparing import prepare_item
+from midrib_workers.handlers.releasing import build_release
 
 HANDLERS: dict[Kind, Callable[[Site, int], None]] = {
     "import": import_upload,
     "axis": prepare_item,
     "integration": decide_item,
+    "release": build_release,
 }
 
 _log = logging.getLogger(__name__)

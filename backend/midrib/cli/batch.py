@@ -1,7 +1,7 @@
 """Skeletonizes many shapes on all cores, holding only a few in memory."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from itertools import chain, islice
@@ -11,15 +11,16 @@ from typing import Any, TypeVar
 import cv2
 from rich.progress import track
 
-from midrib.choices import Foreground, Holes, Method, Part
+from midrib.choices import Foreground, Holes, Method
 from midrib.cli.console import console
 from midrib.errors import InputError
 from midrib.formats.destination import Destination
-from midrib.formats.folder import FolderItem, folder_files, measure
+from midrib.formats.folder import Contents, FolderItem, folder_files, measure
 from midrib.formats.graph import TargetTruth
 from midrib.formats.names import check_name_encoding
 from midrib.formats.parts import basic_files, further_files
-from midrib.formats.pictures import read_shape
+from midrib.formats.pictures import for_browsers, read_shape
+from midrib.formats.places import Classes, split_of
 from midrib.formats.sources import Entry, Listing, Names, Refusal
 from midrib.skeleton.automatic import best_skeleton
 from midrib.skeleton.cleaning import clean_shape
@@ -38,7 +39,7 @@ class Recipe:
     k: int | None
     holes: Holes
     foreground: Foreground
-    parts: Sequence[Part]
+    contents: Contents
 
 
 def skeletonize_all(
@@ -46,15 +47,15 @@ def skeletonize_all(
 ) -> tuple[int, list[Refusal]]:
     """Returns the number of skeletons written, and the files that were refused."""
     check_name_encoding(zip_encoding)
-    destination = Destination(out, source)
-    settings = {key: value for key, value in asdict(recipe).items() if value and key != "parts"}
+    destination = Destination(out, source, "automatic", recipe.contents)
+    settings = {key: value for key, value in asdict(recipe).items() if value and key != "contents"}
     with Listing(zip_encoding) as listing:
         listing.add_path(source, leave_out=out)
         if not (found := len(listing.entries) + len(listing.refusals)):
             raise InputError(f"{source} holds no files.")
         items = _items(listing, recipe, jobs)
         if first := next(items, None):
-            files = folder_files(chain([first], items), settings, recipe.parts, voted=False)
+            files = folder_files(chain([first], items), "automatic", settings, recipe.contents)
             if removed := destination.write(files):
                 console.print(f"Removed {removed} files that an earlier run had written there.")
     return found - len(listing.refusals), listing.refusals
@@ -62,15 +63,19 @@ def skeletonize_all(
 
 def _items(listing: Listing, recipe: Recipe, jobs: int) -> Iterator[FolderItem]:
     names, total = Names(), len(listing.entries)
+    classes = Classes(entry.path for entry in listing.entries)
     with _pool(min(jobs, total // _SHAPES_A_PROCESS)) as pool:
-        started = ((entry, _start(pool, entry, recipe)) for entry in listing.entries)
+        started = (
+            (entry, _start(pool, entry, classes.of(entry.path), recipe))
+            for entry in listing.entries
+        )
         results = _kept_ahead(started, 4 * jobs)
         for entry, result in track(
             results, "Skeletonizing", total, console=console, disable=not console.is_terminal
         ):
             try:
                 files, measures = result.result()
-                yield FolderItem(names.claim(entry.path), files, [measures])
+                yield FolderItem(names.claim(entry.path), files, [measures], split_of(entry.path))
             except InputError as error:
                 listing.refusals.append(Refusal(entry.path, str(error)))
 
@@ -87,9 +92,9 @@ def _prepare_process() -> None:
     cv2.setNumThreads(0)  # the other cores are busy with other shapes
 
 
-def _start(pool: Executor, entry: Entry, recipe: Recipe) -> Future[_Made]:
+def _start(pool: Executor, entry: Entry, label: str, recipe: Recipe) -> Future[_Made]:
     try:
-        return pool.submit(_skeletonize, entry.read(), recipe)
+        return pool.submit(_skeletonize, entry.read(), label, recipe)
     except InputError as error:
         refused: Future[_Made] = Future()
         refused.set_exception(error)
@@ -103,8 +108,12 @@ def _kept_ahead(values: Iterator[_Value], count: int) -> Iterator[_Value]:
         yield waiting.popleft()
 
 
-def _skeletonize(picture: bytes, recipe: Recipe) -> _Made:
+def _skeletonize(picture: bytes, label: str, recipe: Recipe) -> _Made:
     shape = clean_shape(read_shape(picture, recipe.foreground), recipe.holes).shape
     skeleton = best_skeleton(shape, recipe.method, recipe.k)
-    targets = [TargetTruth.of("", shape, skeleton)]
-    return basic_files(targets) | further_files(targets, recipe.parts), measure("", skeleton)
+    files = basic_files([TargetTruth.of(label, shape, skeleton)], (shape.shape[1], len(shape)))
+    if recipe.contents != Contents():
+        files |= further_files(
+            files, for_browsers(picture)[0], recipe.contents, is_photograph=False
+        )
+    return files, measure(label, skeleton)

@@ -1,5 +1,7 @@
 """What the commands say on standard error."""
 
+from collections.abc import Iterable
+from pathlib import Path
 from typing import NoReturn
 
 import typer
@@ -14,3 +16,11 @@ SOME_REFUSED, WRONG_USAGE = 1, 2
 def stop(message: str, status: int = WRONG_USAGE) -> NoReturn:
     console.print(f"Error: {message}")
     raise typer.Exit(status)
+
+
+def summarize(written: int, refusals: Iterable[tuple[str, str]], out: Path) -> NoReturn:
+    refused = sorted(refusals)
+    for file, reason in refused:
+        console.print(f"Refused {file}: {reason}")
+    typer.echo(f"Wrote {written} skeleton{'' if written == 1 else 's'} to {out}")
+    raise typer.Exit(SOME_REFUSED if refused else 0)

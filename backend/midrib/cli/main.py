@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from midrib.cli.prune import prune
+from midrib.cli.remote import export, import_, token
 from midrib.cli.serve import serve
 from midrib.cli.skeletonize import skeletonize
 from midrib.cli.worker import worker
@@ -15,8 +17,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (serve, worker, skeletonize):
-    app.command()(command)
+for command in (serve, worker, skeletonize, prune, token, import_, export):
+    app.command(command.__name__.rstrip("_"))(command)
 
 
 def _show_version(asked: bool) -> None:

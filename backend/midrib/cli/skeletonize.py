@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from midrib.choices import Foreground, Holes, Method
-from midrib.cli.console import SOME_REFUSED, console, stop
+from midrib.cli.console import stop, summarize
 from midrib.errors import InputError
 
 
@@ -33,6 +33,7 @@ def skeletonize(
         typer.Option(case_sensitive=False, help="The object's tone. auto: not the border's."),
     ] = "auto",
     include: Annotated[str, typer.Option(help="Further parts, such as thumb,mat.")] = "",
+    dilate: Annotated[int, typer.Option(min=0, max=20, help="Add thickened skeletons.")] = 0,
     jobs: Annotated[
         int | None, typer.Option(min=1, help="Processes.  [default: one for each core]")
     ] = None,
@@ -40,19 +41,16 @@ def skeletonize(
 ) -> None:
     """Write a GT folder of automatic skeletons, each the method's own best rung."""
     from midrib.cli.batch import Recipe, skeletonize_all
-    from midrib.formats.folder import parse_parts
+    from midrib.formats.folder import Contents
 
     if k is not None and method != "dce":
         stop("--k is the stop parameter of DCE, so it needs --method dce.")
     try:
-        recipe = Recipe(method, k, holes, foreground, parse_parts(include))
+        recipe = Recipe(method, k, holes, foreground, Contents.parse(include, dilate))
         written, refusals = skeletonize_all(source, out, recipe, jobs or _cores(), zip_encoding)
     except (InputError, OSError) as error:
         stop(str(error))
-    for file, reason in sorted(refusals):
-        console.print(f"Refused {file}: {reason}")
-    typer.echo(f"Wrote {written} skeleton{'' if written == 1 else 's'} to {out}")
-    raise typer.Exit(SOME_REFUSED if refusals else 0)
+    summarize(written, refusals, out)
 
 
 def _cores() -> int:

@@ -1,36 +1,36 @@
 """A GT folder on disk that is about to be written, perhaps not for the first time."""
 
 import hashlib
-import json
 from collections.abc import Iterable
 from pathlib import Path
 from typing import get_args
 
 from midrib.choices import Part
 from midrib.errors import InputError
+from midrib.formats.folder import Contents, Origin, read_manifest
 
-_SUBFOLDERS = ("shape", "skeleton", "graph", *get_args(Part))
+_SUBFOLDERS = ("shape", "skeleton", "graph", "thumb_skeleton", "dilated", *get_args(Part))
 
 
 class Destination:
-    """Replaces an earlier automatic run, and never people's work or the input."""
+    """Replaces an earlier run of the same kind, and never other work or the input."""
 
-    def __init__(self, folder: Path, source: Path) -> None:
-        self._folder = folder.resolve()
+    def __init__(self, folder: Path, source: Path, origin: Origin, contents: Contents) -> None:
+        if "history" in contents.parts:
+            raise InputError("Only a server has a history of submissions to include.")
+        self._folder, source = folder.resolve(), source.resolve()
         written_to = [self._folder / name for name in _SUBFOLDERS]
-        if source.resolve() == self._folder or any(
-            map(source.resolve().is_relative_to, written_to)
-        ):
+        if source == self._folder or any(map(source.is_relative_to, written_to)):
             raise InputError(f"Writing to {folder} would write over the input. Choose another.")
         self._earlier: dict[str, str] = {}
         if (folder / "manifest.json").exists():
             try:
-                manifest = json.loads((folder / "manifest.json").read_bytes())
-                automatic, self._earlier = manifest["origin"] == "automatic", manifest["files"]
-            except (ValueError, KeyError, TypeError):
-                automatic = False
-            if not automatic:
+                manifest = read_manifest((folder / "manifest.json").read_bytes())
+            except InputError:
+                manifest = None
+            if manifest is None or manifest.origin != origin:
                 raise InputError(f"{folder} holds voted GT or other work. Choose another folder.")
+            self._earlier = manifest.files
 
     def write(self, files: Iterable[tuple[str, bytes]]) -> int:
         """Returns how many of the earlier run's files were left over, and so removed."""

@@ -3,11 +3,15 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
-from pycocotools import mask as coco_mask
+from pydantic import BaseModel, NonNegativeInt
 
+from midrib.errors import InputError
+from midrib.formats.documents import Label, parse_json, validated
+from midrib.formats.rle import Rle
+from midrib.limits import check_target_count
 from midrib.skeleton.arrays import Floats, Ints, Mask, Point
 
 if TYPE_CHECKING:
@@ -26,7 +30,7 @@ class TargetTruth:
 
     @classmethod
     def of(cls, label: str, shape: Mask, skeleton: "Skeleton") -> "TargetTruth":
-        branches = [(branch.points, branch.radii) for branch in skeleton.branches]
+        branches = [(branch.points, branch.radii.round(4)) for branch in skeleton.branches]
         return cls(label, shape, skeleton.endpoints, skeleton.junctions, branches)
 
     @property
@@ -37,6 +41,24 @@ class TargetTruth:
         return mask
 
 
+class _Branch(BaseModel):
+    points: list[tuple[NonNegativeInt, NonNegativeInt]]
+    radii: list[float]
+
+
+class _Target(BaseModel):
+    label: Label
+    shape: Rle
+    endpoints: list[Point]
+    junctions: list[Point]
+    branches: list[_Branch]
+
+
+class _Graph(BaseModel):
+    format_version: Literal[1]
+    targets: list[_Target]
+
+
 def encode_graph(targets: Sequence[TargetTruth]) -> bytes:
     document = {
         "format_version": FORMAT_VERSION,
@@ -44,11 +66,11 @@ def encode_graph(targets: Sequence[TargetTruth]) -> bytes:
             {
                 "target": position,
                 "label": target.label,
-                "shape": _encode_rle(target.shape),
+                "shape": Rle.of(target.shape).model_dump(),
                 "endpoints": target.endpoints,
                 "junctions": target.junctions,
                 "branches": [
-                    {"points": points.tolist(), "radii": radii.round(4).tolist()}
+                    {"points": points.tolist(), "radii": radii.tolist()}
                     for points, radii in target.branches
                 ],
             }
@@ -59,18 +81,22 @@ def encode_graph(targets: Sequence[TargetTruth]) -> bytes:
 
 
 def decode_graph(data: bytes) -> list[TargetTruth]:
+    targets = validated(_Graph, parse_json(data), "as a graph of a GT folder").targets
+    for target in targets:
+        height, width = target.shape.size
+        check_target_count(len(targets), width * height)
+        if any(x >= width or y >= height for b in target.branches for x, y in b.points):
+            raise InputError("A branch of it leaves the picture.")
     return [
         TargetTruth(
-            target["label"],
-            coco_mask.decode(target["shape"]).astype(np.bool_),
-            [(x, y) for x, y in target["endpoints"]],
-            [(x, y) for x, y in target["junctions"]],
-            [(np.array(b["points"], np.int32), np.array(b["radii"])) for b in target["branches"]],
+            target.label,
+            target.shape.decode(),
+            target.endpoints,
+            target.junctions,
+            [
+                (np.array(b.points, np.int32).reshape(-1, 2), np.array(b.radii))
+                for b in target.branches
+            ],
         )
-        for target in json.loads(data)["targets"]
+        for target in targets
     ]
-
-
-def _encode_rle(mask: Mask) -> dict[str, Any]:
-    rle = coco_mask.encode(np.asfortranarray(mask, np.uint8))
-    return {"size": rle["size"], "counts": rle["counts"].decode()}

@@ -18,6 +18,11 @@ def normal_path(name: str) -> str:
     return "/".join(part for part in parts if part not in ("", "."))
 
 
+def normal_label(text: str) -> str:
+    """NFC, on one line, with no space at its ends."""
+    return " ".join(_UNPRINTABLE.sub(" ", unicodedata.normalize("NFC", text)).split())
+
+
 def is_junk(path: str) -> bool:
     """Hidden files, and those that file managers leave behind."""
     return any(

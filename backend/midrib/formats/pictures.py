@@ -2,6 +2,7 @@
 
 import io
 import warnings
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +14,7 @@ from midrib.limits import MAX_PIXELS, check_picture_size
 from midrib.skeleton.arrays import Mask
 
 _FORMATS = ("PNG", "GIF", "JPEG", "BMP", "TIFF", "WEBP")
-_DEEP_GREY = ("I", "F", "I;16", "I;16L", "I;16B", "I;16N")
+DEEP_GREY = ("I", "F", "I;16", "I;16L", "I;16B", "I;16N")
 
 # Our own, lower, limit refuses such a picture right after Pillow's warning.
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
@@ -40,16 +41,29 @@ def open_picture(data: bytes) -> Image.Image:
 
 
 def read_shape(data: bytes, foreground: Foreground = "auto") -> Mask:
+    return shape_in(open_picture(data), foreground)
+
+
+def shape_in(picture: Image.Image, foreground: Foreground) -> Mask:
     """Tell object from background: by alpha if it varies, else by tone."""
-    picture = open_picture(data)
-    if picture.mode in _DEEP_GREY:
+    if picture.mode in DEEP_GREY:
         return _by_tone(np.nan_to_num(np.asarray(picture)), foreground)
-    if picture.has_transparency_data:
-        picture = picture.convert("RGBA")
-        alpha = np.asarray(picture.getchannel("A"))
+    if (opaque := opacity_mask(picture)) is not None:
+        return opaque
+    picture = picture.convert("RGBA") if picture.has_transparency_data else picture
+    return _by_tone(np.asarray(picture.convert("L")), foreground)
+
+
+def opacity_mask(picture: Image.Image) -> Mask | None:
+    if picture.has_transparency_data and picture.mode not in DEEP_GREY:
+        alpha = np.asarray(picture.convert("RGBA").getchannel("A"))
         if 2 * int(alpha.min()) < alpha.max():
             return alpha > (int(alpha.min()) + int(alpha.max())) / 2
-    return _by_tone(np.asarray(picture.convert("L")), foreground)
+    return None
+
+
+def border_of(array: NDArray[Any]) -> NDArray[Any]:
+    return np.concatenate([array[0], array[-1], array[1:-1, 0], array[1:-1, -1]])
 
 
 def _by_tone(tones: NDArray[np.generic], foreground: Foreground) -> Mask:
@@ -60,8 +74,7 @@ def _by_tone(tones: NDArray[np.generic], foreground: Foreground) -> Mask:
         return np.ones(tones.shape, np.bool_)
     light: Mask = np.greater(tones, (darkest + lightest) / 2)
     if foreground == "auto":
-        border = np.concatenate([light[0], light[-1], light[1:-1, 0], light[1:-1, -1]])
-        foreground = "dark" if border.mean() > 0.5 else "light"
+        foreground = "dark" if border_of(light).mean() > 0.5 else "light"
     return light if foreground == "light" else ~light
 
 
@@ -70,13 +83,13 @@ def for_browsers(data: bytes) -> tuple[bytes, str]:
     header = Image.open(io.BytesIO(data), formats=_FORMATS)
     if (
         header.format in ("PNG", "JPEG")
-        and header.mode not in (*_DEEP_GREY, "CMYK")
+        and header.mode not in (*DEEP_GREY, "CMYK")
         and not getattr(header, "is_animated", False)
         and header.getexif().get(ExifTags.Base.Orientation, 1) == 1
     ):
         return data, Image.MIME[header.format]
     picture = open_picture(data)
-    if picture.mode in _DEEP_GREY:
+    if picture.mode in DEEP_GREY:
         tones = np.nan_to_num(np.asarray(picture, np.float64))
         picture = Image.fromarray(np.uint8(255 * (tones - tones.min()) / (np.ptp(tones) or 1)))
     elif picture.mode not in ("1", "L", "LA", "P", "RGB", "RGBA"):

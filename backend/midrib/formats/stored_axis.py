@@ -33,6 +33,7 @@ class StoredAxis(BaseModel):
     depths: list[int] = Field(description="Each point's squared radius.")
     offsets: list[int]
     ends: list[tuple[int, int]] = Field(description="Each segment's first and last node.")
+    is_imported: bool = Field(default=False, description="An imported skeleton opens whole.")
     outline: list[StoredContour]
     ladders: dict[Method, StoredLadder]
 
@@ -45,8 +46,16 @@ class StoredAxis(BaseModel):
                 index[last] = self.offsets[segment + 1] - 1
         return [(self.x[point], self.y[point]) for point in index]
 
+    def rung_tips(self, method: Method, parameter: float) -> list[int] | None:
+        ladder = self.ladders.get(method)
+        for own, start, stop in ladder.rungs if ladder else []:
+            if ladder and own == parameter:
+                return sorted(ladder.pool[start:stop])
+        return None
+
     def suggest(self, extra_tips: int) -> list[int]:
         """AutoSke's best rung, made richer so that a person mostly has only to take away."""
         ladder = self.ladders["autoske"]
+        extra_tips = self.tip_count if self.is_imported else extra_tips
         _, start, stop = ladder.rungs[min(max(ladder.best - extra_tips, 0), len(ladder.rungs) - 1)]
         return sorted(ladder.pool[start:stop])

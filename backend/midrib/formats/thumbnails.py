@@ -1,5 +1,6 @@
-"""Small pictures of a skeleton over its shape."""
+"""Small pictures of an item."""
 
+import io
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,19 +13,39 @@ _OVERSAMPLE = 2
 _PAPER, _SHAPE, _SKELETON, _ENDPOINT = "#ffffff", "#cbd5d1", "#c2410c", "#0f172a"
 
 
-def draw_thumbnail(targets: Sequence[TargetTruth]) -> Image.Image:
-    shape = np.logical_or.reduce([target.shape for target in targets])
-    scale = SIZE / max(shape.shape)
-    height, width = (max(round(side * scale), 1) * _OVERSAMPLE for side in shape.shape)
-    mask = Image.fromarray(shape).convert("L").resize((width, height), Image.Resampling.BILINEAR)
-    picture = Image.new("RGB", mask.size, _PAPER)
-    picture.paste(_SHAPE, mask=mask)
+def draw_thumbnail(
+    targets: Sequence[TargetTruth],
+    size: tuple[int, int],
+    shape: Image.Image | None = None,
+    photograph: Image.Image | None = None,
+) -> Image.Image:
+    """The skeletons over the photograph, which is paled outside the shape; or over the shape."""
+    width, height = (max(round(side * SIZE / max(size)), 1) * _OVERSAMPLE for side in size)
+    picture = Image.new("RGB", (width, height), _PAPER)
+    inside = Image.new("RGB", picture.size, _SHAPE)
+    if photograph:
+        inside = _on_paper(photograph).resize(picture.size, Image.Resampling.BILINEAR)
+        picture = Image.blend(picture, inside, 0.4)
+    if shape:
+        picture.paste(inside, mask=shape.resize(picture.size, Image.Resampling.BILINEAR))
 
-    pen = ImageDraw.Draw(picture)
-    stretch = np.array([width / shape.shape[1], height / shape.shape[0]])
+    pen, stretch = ImageDraw.Draw(picture), np.divide(picture.size, size)
     for target in targets:
         for points, _ in target.branches:
             pen.line(((points + 0.5) * stretch).ravel().tolist(), _SKELETON, width=4, joint="curve")
         for point in target.endpoints:
             pen.circle(((np.array(point) + 0.5) * stretch).tolist(), 4, _ENDPOINT)
     return picture.reduce(_OVERSAMPLE)
+
+
+def encode_preview(photograph: Image.Image) -> bytes:
+    """A JPEG for galleries."""
+    small, buffer = _on_paper(photograph), io.BytesIO()
+    small.thumbnail((2 * SIZE, 2 * SIZE))
+    small.save(buffer, "JPEG", quality=80)
+    return buffer.getvalue()
+
+
+def _on_paper(picture: Image.Image) -> Image.Image:
+    paper = Image.new("RGBA", picture.size, _PAPER)
+    return Image.alpha_composite(paper, picture.convert("RGBA")).convert("RGB")

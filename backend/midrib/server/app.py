@@ -17,6 +17,7 @@ from midrib.server.frontend import serve_pages
 from midrib.server.items.routes import router as items
 from midrib.server.jobs.sweeper import sweeping
 from midrib.server.problems import ProblemDetails
+from midrib.server.releases.routes import router as releases
 from midrib.server.responses import SafetyHeaders, answer_errors_as_problems
 from midrib.server.site import Site
 from midrib.server.tasks.routes import router as tasks
@@ -59,7 +60,7 @@ def create_app(site: Site | None) -> FastAPI:
     app.state.site = site
     api = APIRouter(responses={"default": {"model": ProblemDetails, "description": "An error"}})
     api.add_api_route("/health", health)
-    for router in (accounts, datasets, uploads, items, tasks, exports):
+    for router in (accounts, datasets, uploads, items, tasks, exports, releases):
         api.include_router(router)
     app.include_router(api, prefix=API)
     serve_pages(app)

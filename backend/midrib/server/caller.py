@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import Depends, Request
+from fastapi import Depends, Query, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from sqlalchemy.orm import Session
 
@@ -57,5 +57,18 @@ async def _caller(
     return _Caller(request.app.state.site, token)
 
 
+async def _link_caller(
+    request: Request,
+    bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))],
+    token: Annotated[str, Query(description="A release's token, in place of the header.")] = "",
+) -> _Caller:
+    return _Caller(request.app.state.site, token) if token else await _caller(request, bearer)
+
+
+def public_url(request: Request) -> str:
+    return str(request.app.state.site.settings.base_url or request.base_url).rstrip("/")
+
+
 TheSite = Annotated[Site, Depends(_site)]
 Caller = Annotated[_Caller, Depends(_caller)]
+LinkCaller = Annotated[_Caller, Depends(_link_caller)]

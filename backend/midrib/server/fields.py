@@ -19,6 +19,7 @@ OneLine = AfterValidator(_one_line)
 Name = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=120), OneLine
 ]
+Prose = Annotated[str, StringConstraints(max_length=20_000, pattern=r"^[^\x00]*$")]
 Count = Annotated[int, Field(ge=0, le=_LARGEST_INTEGER)]
 PathId = Annotated[int, Path(ge=0, le=_LARGEST_INTEGER)]
 

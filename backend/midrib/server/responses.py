@@ -10,6 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from midrib.errors import InputError
+from midrib.server.frontend import page
 from midrib.server.problems import ProblemDetails, ProblemError
 
 _HEADERS = [
@@ -48,6 +49,8 @@ def answer_errors_as_problems(app: FastAPI) -> None:
 
     @app.exception_handler(RequestValidationError)
     async def malformed(_: Request, error: RequestValidationError) -> Response:
+        if error.errors()[0]["type"] == "json_invalid":
+            return _problem(422, "The body is not valid JSON.")
         faults = [
             f"{'.'.join(map(str, fault['loc'][1:] or fault['loc']))}: "
             + fault["msg"].removeprefix("Value error, ")
@@ -56,7 +59,12 @@ def answer_errors_as_problems(app: FastAPI) -> None:
         return _problem(422, "; ".join(faults))
 
     @app.exception_handler(HTTPException)
-    async def other(_: Request, error: HTTPException) -> Response:
+    async def other(request: Request, error: HTTPException) -> Response:
+        is_visit = (
+            "text/html" in request.headers.get("Accept", "") and "/api/" not in request.url.path
+        )
+        if error.status_code == 404 and is_visit:
+            return page(request, 404)
         return _problem(error.status_code, error.detail, headers=error.headers)
 
     @app.exception_handler(OperationalError)

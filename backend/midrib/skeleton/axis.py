@@ -36,7 +36,7 @@ class Axis:
     @cached_property
     def box(self) -> tuple[int, int, int, int]:
         """Left, top, width and height of a box with a frame of one pixel round every disc."""
-        reach = np.ceil(np.sqrt(self.depths)).astype(np.int32)
+        reach = np.ceil(np.sqrt(np.maximum(self.depths, 1))).astype(np.int32)
         x, y = self.points.T
         left, top = int((x - reach).min()), int((y - reach).min())
         return left, top, int((x + reach).max()) - left + 1, int((y + reach).max()) - top + 1

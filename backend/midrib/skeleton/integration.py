@@ -66,7 +66,7 @@ def integrate_by_majority(tree: Tree, votes: Sequence[Tips], preferred: Tips) ->
 
 def agreement(tree: Tree, first: Tips, second: Tips) -> float:
     """The share of two skeletons' tips that pair off, as equals or as twins."""
-    if not (first and second):
+    if first == second or not (first and second):
         return float(first == second)
     twins = tree.twins({*first, *second})
     alike = np.array([np.isin(second, [tip, *twins[tip]]) for tip in first])

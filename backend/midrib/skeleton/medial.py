@@ -77,22 +77,25 @@ def find_ridge(survey: Survey) -> tuple[Bytes, Ints]:
 
 
 def trace_axis(survey: Survey, ridge: Bytes, pixels: Ints) -> Axis:
-    field = survey.field
+    return axis_of_grid(survey.shape, survey.frame, ridge, pixels, survey.field.depth)
+
+
+def axis_of_grid(shape: Mask, frame: Frame, grid: Bytes, pixels: Ints, depth: Ints) -> Axis:
     # One sort of combined keys is several times as fast as a stable sort.
-    deepest_first = np.sort((-field.depth[pixels].astype(np.int64) << 32) + pixels).astype(np.int32)
-    path, offsets = trace_paths(ridge, field.width, deepest_first, np.zeros(len(pixels), np.bool_))
+    deepest_first = np.sort((-depth[pixels].astype(np.int64) << 32) + pixels).astype(np.int32)
+    path, offsets = trace_paths(grid, frame.width, deepest_first, np.zeros(len(pixels), np.bool_))
     check_segment_count(len(offsets) - 1)
 
     end_pixels = np.column_stack([path[offsets[:-1]], path[offsets[1:] - 1]])
     _, ends, degrees = np.unique(end_pixels, return_inverse=True, return_counts=True)
     tips_first = np.argsort(np.argsort(degrees != 1, kind="stable")).astype(np.int32)
-    height, width = survey.shape.shape
+    height, width = shape.shape
     return Axis(
         width=width,
         height=height,
-        area=int(np.count_nonzero(field.grid)),
-        points=survey.frame.points(path),
-        depths=field.depth[path],
+        area=int(np.count_nonzero(shape)),
+        points=frame.points(path),
+        depths=depth[path],
         offsets=offsets,
         ends=tips_first[ends].reshape(-1, 2),
         tip_count=int(np.count_nonzero(degrees == 1)),

@@ -18,6 +18,7 @@ from midrib.server.tasks import answers, queue
 from midrib.server.tasks.schemas import TargetAnswer, VersionedAnswer
 from midrib.server.tasks.views import gather_task
 from midrib.server.uploads.actions import create_upload
+from midrib.server.uploads.schemas import UploadForm
 from midrib.server.uploads.tables import Upload
 from midrib_workers.demo.shapes import demo_shapes
 from midrib_workers.running import run_waiting_jobs
@@ -39,7 +40,7 @@ def seed_demo(site: Site) -> None:
         upload = db.scalar(select(Upload).filter_by(dataset_id=dataset.id).order_by(Upload.id))
     if upload is None:
         files = [(f"{name}.png", BytesIO(encode_mask(s))) for name, s in demo_shapes().items()]
-        upload = create_upload(site, dataset.id, files)
+        upload = create_upload(site, dataset.id, files, UploadForm())
     _await_jobs(site, dataset, upload)
     for voter in voters:
         _cast_votes(site, dataset, voter)

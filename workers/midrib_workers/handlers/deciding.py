@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
+from statistics import fmean
 from typing import Any
 
 from sqlalchemy import select
@@ -21,7 +23,7 @@ from midrib.server.site import Site
 from midrib.server.storage import Storage
 from midrib.server.tasks.tables import Submission, Task
 from midrib.skeleton.arrays import Tips
-from midrib.skeleton.integration import integrate_by_paper
+from midrib.skeleton.integration import agreement, integrate_by_paper
 from midrib.skeleton.pixels import Skeleton
 from midrib.skeleton.tree import Tree
 from midrib_workers.sketches import sketch_skeleton
@@ -38,10 +40,10 @@ def decide_item(site: Site, item_id: int) -> None:
     with site.read() as db:
         seen = db.get_one(Item, item_id)
         targets, votes = targets_of(db, item_id, seen.revision), _votes(db, seen)
-    if seen.state != "deciding" or not votes:
+    if seen.state != "deciding" or (targets and not votes):
         return
     outcomes = [_decide_target(site.storage, target, votes) for target in targets]
-    files = basic_files([outcome.truth for outcome in outcomes])
+    files = basic_files([outcome.truth for outcome in outcomes], (seen.width, seen.height))
     digests = {path: site.storage.put(data) for path, data in files.items()}
 
     with site.write() as db:
@@ -65,7 +67,9 @@ def _decide_target(storage: Storage, target: Target, votes: Sequence[Submission]
         vote.id: tuple(vote.answer["targets"][target.position]["tips"]) for vote in votes
     }
     preferred = tuple(stored.ladders["autoske"].pool)
-    verdict = integrate_by_paper(Tree(axis), list(ballots.values()), preferred)
+    tree = Tree(axis)
+    alike = [agreement(tree, *pair) for pair in combinations(ballots.values(), 2)]
+    verdict = integrate_by_paper(tree, list(ballots.values()), preferred)
 
     skeletons = {tips: Skeleton(axis, tips) for tips in sorted({*ballots.values(), verdict.tips})}
     candidates = [
@@ -79,7 +83,8 @@ def _decide_target(storage: Storage, target: Target, votes: Sequence[Submission]
         for tips, skeleton in skeletons.items()
     ]
     chosen, winner = list(skeletons).index(verdict.tips), skeletons[verdict.tips]
-    voting = {"rule": verdict.rule, "hints": verdict.hints, "votes": len(votes)}
+    voting: dict[str, Any] = {"rule": verdict.rule, "hints": verdict.hints, "votes": len(votes)}
+    voting["agreement"] = round(fmean(alike), 6) if alike else None
     return _Outcome(
         Decision(target_id=target.id, rule=verdict.rule, candidates=candidates, chosen=chosen),
         TargetTruth.of(target.label, read_shape(storage.read(target.shape), "light"), winner),

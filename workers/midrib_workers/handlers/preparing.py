@@ -1,63 +1,100 @@
-"""The axis job: an item's picture becomes targets, each with its axis and ladders."""
+"""The axis job: an item's files become targets, each with its axis and ladders."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
 from midrib.formats.axis_conversion import to_stored
-from midrib.formats.pictures import encode_mask, for_browsers, read_shape
+from midrib.formats.pictures import encode_mask, for_browsers, open_picture, read_shape
+from midrib.formats.reading.targets import read_targets
+from midrib.formats.thumbnails import encode_preview
 from midrib.server.datasets.tables import Dataset
 from midrib.server.items.actions import lock_item, settle, start_revision, targets_of
 from midrib.server.items.tables import Item, Target
 from midrib.server.site import Site
 from midrib.server.storage import Storage
 from midrib.skeleton.analysis import analyse
+from midrib.skeleton.arrays import Mask
+from midrib.skeleton.autoske import autoske_ladder
 from midrib.skeleton.cleaning import Cleaned, clean_shape
+from midrib.skeleton.given import axis_of_skeleton
+from midrib.skeleton.medial import survey_shape
 from midrib.skeleton.methods import all_ladders
 from midrib.skeleton.outline import trace_outline
 from midrib.skeleton.pixels import Skeleton
+from midrib.skeleton.tree import Tree
 from midrib_workers.sketches import sketch_target
 
 
 def prepare_item(site: Site, item_id: int) -> None:
     with site.read() as db:
         seen = db.get_one(Item, item_id)
-        before = targets_of(db, item_id, seen.revision)
+        dataset, before = (
+            db.get_one(Dataset, seen.dataset_id),
+            targets_of(db, item_id, seen.revision),
+        )
     if seen.state != "preparing":
         return
-    original = site.storage.read(seen.original)
-    cleaned = clean_shape(read_shape(original, seen.foreground), seen.holes)
-    picture, picture_type = for_browsers(original)
-    picture_digest = site.storage.put(picture)
-    unchanged = len(before) == 1 and np.array_equal(
-        read_shape(site.storage.read(before[0].shape), "light"), cleaned.shape
+    storage = site.storage
+    files = {role: storage.read(digest) for role, digest in seen.files.items()}
+    reading = read_targets(files, dataset.source, seen.foreground, seen.masks)
+    cleaned = [clean_shape(target.shape, seen.holes) for target in reading.targets]
+    is_changed = seen.revision == 0 or not _has_shapes(storage, before, cleaned)
+    targets = [
+        _make_target(storage, raw.label or seen.label, own, raw.skeleton)
+        for raw, own in zip(reading.targets, cleaned, strict=True)
+        if is_changed
+    ]
+    picture, picture_type = for_browsers(files["picture"])
+    shown = storage.put(picture)
+    preview = (
+        storage.put(encode_preview(open_picture(picture))) if dataset.shows_photographs else None
     )
-    targets = [] if unchanged else [_make_target(site.storage, cleaned)]
 
     with site.write() as db:
         item = lock_item(db, item_id)
         if _inputs(item) != _inputs(seen):
             return  # whatever changed it has a job of its own
-        if targets:
+        if is_changed:
             start_revision(db, item)
         for position, target in enumerate(targets):
             target.item_id, target.revision, target.position = item.id, item.revision, position
             db.add(target)
-        item.state, item.picture, item.picture_type = "open", picture_digest, picture_type
+        item.picture, item.picture_type, item.preview = shown, picture_type, preview
+        item.width, item.height = reading.picture.size
+        item.target_count = len(cleaned)
+        item.is_cleaned = any(own.holes_filled or own.specks_dropped for own in cleaned)
+        item.state = "outlining" if dataset.source == "image" else "open"
         settle(db, item, db.get_one(Dataset, item.dataset_id))
 
 
 def _inputs(item: Item) -> tuple[object, ...]:
-    return item.state, item.revision, item.holes, item.foreground
+    return item.state, item.revision, item.holes, item.foreground, item.masks
 
 
-def _make_target(storage: Storage, cleaned: Cleaned) -> Target:
-    analysis = analyse(cleaned.shape)
-    axis, components = analysis.axis, analysis.tree.components
-    stored = to_stored(axis, trace_outline(analysis.survey), all_ladders(analysis))
+def _has_shapes(storage: Storage, targets: Sequence[Target], cleaned: Sequence[Cleaned]) -> bool:
+    return len(targets) == len(cleaned) and all(
+        np.array_equal(read_shape(storage.read(target.shape), "light"), own.shape)
+        for target, own in zip(targets, cleaned, strict=True)
+    )
+
+
+def _make_target(storage: Storage, label: str, cleaned: Cleaned, given: Mask | None) -> Target:
+    if given is None:
+        analysis = analyse(cleaned.shape)
+        axis, tree = analysis.axis, analysis.tree
+        stored = to_stored(axis, trace_outline(analysis.survey), all_ladders(analysis))
+    else:
+        # DCE and BPR need tips on the boundary, which an imported skeleton may not have.
+        axis = axis_of_skeleton(cleaned.shape, given)
+        tree, outline = Tree(axis), trace_outline(survey_shape(cleaned.shape))
+        stored = to_stored(axis, outline, {"autoske": autoske_ladder(axis)})
+        stored.is_imported = True
     return Target(
-        label="",
+        label=label,
         shape=storage.put(encode_mask(cleaned.shape)),
         axis=storage.put(stored.model_dump_json().encode()),
-        tip_groups=[{"tips": list(c.tips), "fewest": c.fewest} for c in components],
+        tip_groups=[{"tips": list(c.tips), "fewest": c.fewest} for c in tree.components],
         holes_filled=cleaned.holes_filled,
         specks_dropped=cleaned.specks_dropped,
         sketch=sketch_target(cleaned.shape, Skeleton(axis, stored.suggest(0))).model_dump(),

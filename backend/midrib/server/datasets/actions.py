@@ -36,6 +36,9 @@ def count_progress(db: Session, dataset: Dataset) -> Progress:
     row = db.execute(
         select(
             func.count().label("items"),
+            func.coalesce(func.sum(Item.target_count), 0).label("targets"),
+            func.count(Item.decided_at).filter(Item.target_count == 0).label("without_targets"),
+            func.count().filter(Item.state == "outlining").label("outlining"),
             func.count().filter(Item.state == "preparing").label("preparing"),
             func.count().filter(Item.state == "failed").label("failed"),
             func.count().filter(Item.state == "deciding").label("deciding"),

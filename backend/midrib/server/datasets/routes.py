@@ -1,9 +1,10 @@
 from fastapi import APIRouter, Request
 
 from midrib.server.accounts.schemas import Credentials, TokenBody
-from midrib.server.caller import Caller, TheSite
+from midrib.server.caller import Caller, TheSite, public_url
 from midrib.server.datasets import access, actions
 from midrib.server.datasets.schemas import (
+    DatasetChange,
     DatasetView,
     InviteLink,
     InviteView,
@@ -38,6 +39,14 @@ def read_dataset(dataset_id: PathId, caller: Caller) -> DatasetView:
         return actions.view_dataset(db, *access.dataset_with_role(db, user, dataset_id))
 
 
+@router.patch("/datasets/{dataset_id}", status_code=204)
+def change_dataset(dataset_id: PathId, body: DatasetChange, caller: Caller) -> None:
+    with caller.writing() as (db, user):
+        dataset = access.managed_dataset(db, user, dataset_id)
+        for name, value in body.model_dump(exclude_none=True).items():
+            setattr(dataset, name, value)
+
+
 @router.get("/datasets/{dataset_id}/progress")
 def read_progress(dataset_id: PathId, caller: Caller) -> Progress:
     with caller.reading() as (db, user):
@@ -66,8 +75,8 @@ def create_invite(
     with caller.writing() as (db, user):
         dataset = access.managed_dataset(db, user, dataset_id)
         code, invite = actions.create_invite(db, dataset, body.role)
-    base = str(caller.site.settings.base_url or request.base_url).rstrip("/")
-    return InviteLink(code=code, url=f"{base}/join/{code}", expires_at=invite.expires_at)
+    url = f"{public_url(request)}/join/{code}"
+    return InviteLink(code=code, url=url, expires_at=invite.expires_at)
 
 
 @router.get("/invites/{code}")

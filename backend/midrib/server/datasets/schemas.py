@@ -2,25 +2,36 @@ from datetime import datetime
 
 from pydantic import Field
 
-from midrib.choices import Foreground, Holes
+from midrib.choices import Foreground, Holes, Source
 from midrib.server.accounts.schemas import Username
-from midrib.server.datasets.tables import Role, Source
-from midrib.server.fields import Name, Schema
+from midrib.server.datasets.tables import Role
+from midrib.server.fields import Name, Prose, Schema
 
 
 class NewDataset(Schema):
     name: Name
     votes_needed: int = Field(default=3, ge=1, le=50)
     source: Source = "shape"
-    holes: Holes = "small"
+    guidelines: Prose = ""
+    holes: Holes | None = Field(
+        default=None, description="If null: `keep` for outlines and skeletons, else `small`."
+    )
     foreground: Foreground = "auto"
     extra_tips: int = Field(
         default=2, ge=0, le=50, description="How much richer than AutoSke's best the editor opens."
     )
 
 
+class DatasetChange(Schema):
+    name: Name | None = None
+    guidelines: Prose | None = None
+
+
 class Progress(Schema):
     items: int = 0
+    targets: int = 0
+    without_targets: int = Field(default=0, description="Items that need no vote.")
+    outlining: int = Field(default=0, description="Photographs that await an outline.")
     preparing: int = Field(default=0, description="Items that await an axis.")
     failed: int = 0
     deciding: int = Field(default=0, description="Items whose votes await integration.")

@@ -4,11 +4,10 @@ from typing import Literal
 from sqlalchemy import ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
-from midrib.choices import Foreground, Holes
+from midrib.choices import Foreground, Holes, Source
 from midrib.server.database import Choice, Table
 
 Role = Literal["manager", "annotator"]
-Source = Literal["shape"]
 
 
 class Dataset(Table):
@@ -18,8 +17,13 @@ class Dataset(Table):
     source: Mapped[Source] = mapped_column(Choice)
     votes_needed: Mapped[int]
     extra_tips: Mapped[int]
-    holes: Mapped[Holes] = mapped_column(Choice)
+    holes: Mapped[Holes | None] = mapped_column(Choice)
     foreground: Mapped[Foreground] = mapped_column(Choice)
+    guidelines: Mapped[str]
+
+    @property
+    def shows_photographs(self) -> bool:
+        return self.source in ("image", "image_and_shape", "object")
 
 
 class Member(Table):

@@ -1,25 +1,24 @@
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
+from typing import Any
 
 from sqlalchemy import exists, select
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, undefer
 
-from midrib.choices import Part
-from midrib.formats.archives import stream_zip
-from midrib.formats.folder import FolderItem, folder_files
+from midrib.formats.folder import Contents, FolderItem
+from midrib.formats.names import name_key
 from midrib.server.accounts.tables import User
 from midrib.server.datasets.schemas import NewDataset
 from midrib.server.datasets.tables import Dataset
+from midrib.server.exports.history import encode_history
 from midrib.server.items.tables import Item
+from midrib.server.problems import ConflictError, NotFoundError
 from midrib.server.site import Site
 from midrib.server.tasks.tables import Submission, Task
 
 _PAGE = 200
 
 
-def export_zip(
-    site: Site, db: Session, dataset: Dataset, parts: Collection[Part]
-) -> Iterator[bytes]:
-    """`db` is not used once this has returned."""
+def stated_settings(db: Session, dataset: Dataset) -> dict[str, Any]:
     simulated = exists(
         select(Task.id)
         .join(User)
@@ -27,32 +26,48 @@ def export_zip(
         .where(Task.dataset_id == dataset.id, User.is_simulated, Submission.counts)
     )
     settings = NewDataset.model_validate(dataset).model_dump()
-    settings["simulated_votes"] = bool(db.scalar(select(simulated)))
-    items = _decided_items(site, dataset.id, parts)
-    return stream_zip(folder_files(items, settings, parts, voted=True))
+    return settings | {"simulated_votes": bool(db.scalar(select(simulated)))}
 
 
-def _decided_items(site: Site, dataset_id: int, parts: Collection[Part]) -> Iterator[FolderItem]:
+def decided_item_id(db: Session, dataset: Dataset, name: str) -> int:
+    item = db.scalar(select(Item).filter_by(dataset_id=dataset.id, name_key=name_key(name)))
+    if item is None:
+        raise NotFoundError(f"The dataset has no item {name!r}.")
+    if item.decided_at is None:
+        raise ConflictError(f"{item.name} has no decision yet.")
+    return item.id
+
+
+def decided_items(
+    site: Site, dataset: Dataset, contents: Contents, only: int | None = None
+) -> Iterator[FolderItem]:
     """Reads a page at a time, so that a slow download holds no connection."""
-    decided = select(Item.id, Item.name, Item.truth).filter_by(dataset_id=dataset_id)
-    decided = decided.where(Item.decided_at.is_not(None)).order_by(Item.id).limit(_PAGE)
+    decided = select(Item).where(Item.dataset_id == dataset.id, Item.decided_at.is_not(None))
+    decided = decided if only is None else decided.where(Item.id == only)
+    decided = decided.options(undefer(Item.truth)).order_by(Item.id).limit(_PAGE)
     last = 0
     while True:
         with site.read() as db:
-            page = db.execute(decided.where(Item.id > last)).all()
+            page = db.scalars(decided.where(Item.id > last)).all()
         if not page:
             return
         last = page[-1].id
-        for row in page:
-            files = {path: site.storage.read(digest) for path, digest in row.truth["files"].items()}
-            yield FolderItem(row.name, files | _further(files, parts), row.truth["measures"])
+        for item in page:
+            assert item.truth is not None
+            files = {path: site.storage.read(d) for path, d in item.truth["files"].items()}
+            if contents != Contents():
+                files |= _further_files(site, dataset, item, files, contents)
+            yield FolderItem(item.name, files, item.truth["measures"], item.split)
 
 
-def _further(files: dict[str, bytes], parts: Collection[Part]) -> dict[str, bytes]:
-    if not parts:
-        return {}
-    # These load numpy and Pillow, which the web process otherwise does without.
-    from midrib.formats.graph import decode_graph
-    from midrib.formats.parts import GRAPH, further_files
+def _further_files(
+    site: Site, dataset: Dataset, item: Item, basic: dict[str, bytes], contents: Contents
+) -> dict[str, bytes]:
+    # This loads numpy, scipy and Pillow, which the web process otherwise does without.
+    from midrib.formats.parts import further_files
 
-    return further_files(decode_graph(files[GRAPH]), parts)
+    picture = site.storage.read(item.picture or item.files["picture"])
+    files = further_files(basic, picture, contents, is_photograph=dataset.shows_photographs)
+    if "history" in contents.parts:
+        files["history/{}.json"] = encode_history(site, item)
+    return files

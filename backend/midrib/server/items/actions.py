@@ -39,10 +39,10 @@ def settle(db: Session, item: Item, dataset: Dataset) -> None:
     """Make a locked item's state follow from its stored votes."""
     counted = select(func.count()).select_from(Submission).join(Task)
     item.votes = db.scalar(counted.where(Task.item_id == item.id, Submission.counts)) or 0
-    if item.state == "preparing":
+    if item.state in ("preparing", "outlining"):
         return  # the axis job settles it
     item.failure = None
-    if item.votes >= dataset.votes_needed:
+    if item.votes >= dataset.votes_needed or not item.target_count:
         item.state = "deciding"
         add_job(db, "integration", item.id)
     else:
@@ -62,7 +62,19 @@ def prepare_again(db: Session, item: Item, settings: Preparation) -> None:
     """Also the way to retry: the axis job ends by settling the item, changed or not."""
     item.holes = settings.holes or item.holes
     item.foreground = settings.foreground or item.foreground
+    item.masks = settings.masks or item.masks
     item.state, item.failure = "preparing", None
     failed = delete(Job).filter_by(subject_id=item.id, state="failed")
-    db.execute(failed.where(Job.kind != "import"))
+    db.execute(failed.where(Job.kind.in_(["axis", "integration"])))
     add_job(db, "axis", item.id)
+
+
+def prepare_dataset_again(db: Session, dataset: Dataset, settings: Preparation) -> None:
+    """Spares every item that has a vote. The settings also hold for later uploads."""
+    dataset.holes = settings.holes or dataset.holes
+    dataset.foreground = settings.foreground or dataset.foreground
+    db.flush()
+    unvoted = update(Item).filter_by(dataset_id=dataset.id, votes=0)
+    changes = settings.model_dump(exclude_none=True) | {"state": "preparing", "failure": None}
+    for item_id in db.scalars(unvoted.values(changes).returning(Item.id)).all():
+        add_job(db, "axis", item_id)

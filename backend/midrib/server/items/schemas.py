@@ -1,6 +1,6 @@
 from pydantic import Field
 
-from midrib.choices import Foreground, Holes
+from midrib.choices import Foreground, Holes, Masks, Split
 from midrib.server.decisions.schemas import DecisionView
 from midrib.server.fields import Schema
 from midrib.server.items.tables import ItemState
@@ -14,13 +14,22 @@ class Sketch(Schema):
     skeleton: str = Field(description="The decision's, or else AutoSke's.")
 
 
-class ItemSummary(Schema):
+class ItemFacts(Schema):
     id: int
     name: str
+    split: Split | None
     state: ItemState
     failure: str | None
     votes: int
+    width: int
+    height: int
+    has_preview: bool
+
+
+class ItemSummary(ItemFacts):
     flags: int
+    holes_filled: int
+    specks_dropped: int
     sketches: list[Sketch]
 
 
@@ -38,13 +47,9 @@ class FlagView(Schema):
     reason: str
 
 
-class ItemView(Schema):
-    id: int
+class ItemView(ItemFacts):
     dataset_id: int
-    name: str
-    state: ItemState
-    failure: str | None
-    votes: int
+    masks: Masks | None = Field(description="Null unless it came with a mask.")
     holes: Holes
     foreground: Foreground
     targets: list[TargetView]
@@ -56,3 +61,4 @@ class Preparation(Schema):
 
     holes: Holes | None = None
     foreground: Foreground | None = None
+    masks: Masks | None = None

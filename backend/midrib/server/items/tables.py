@@ -4,10 +4,10 @@ from typing import Any, Literal, TypedDict
 from sqlalchemy import ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
-from midrib.choices import Foreground, Holes
+from midrib.choices import FileRole, Foreground, Holes, Masks, Split
 from midrib.server.database import Choice, Json, Table
 
-ItemState = Literal["preparing", "failed", "open", "deciding", "final"]
+ItemState = Literal["preparing", "failed", "outlining", "open", "deciding", "final"]
 
 
 class Truth(TypedDict):
@@ -35,17 +35,31 @@ class Item(Table):
     upload_id: Mapped[int] = mapped_column(ForeignKey("uploads.id"))
     name: Mapped[str]
     name_key: Mapped[str]
-    original: Mapped[str]  # the digest of the file as it came
-    picture: Mapped[str | None]  # the digest of a form of it that browsers show, once prepared
-    picture_type: Mapped[str | None]
+    split: Mapped[Split | None] = mapped_column(Choice)
+    label: Mapped[str]  # from its folder, for targets that have none of their own
+    files: Mapped[dict[FileRole, str]] = mapped_column(Json)  # the digests of what it came as
     holes: Mapped[Holes] = mapped_column(Choice)
     foreground: Mapped[Foreground] = mapped_column(Choice)
+    masks: Mapped[Masks] = mapped_column(Choice)
+    # The axis job sets these.
+    picture: Mapped[str | None]  # the digest of a form of it that browsers show
+    picture_type: Mapped[str | None]
+    preview: Mapped[str | None]  # the digest of a small JPEG, for a photograph
+    width: Mapped[int] = mapped_column(default=0)
+    height: Mapped[int] = mapped_column(default=0)
+    target_count: Mapped[int] = mapped_column(default=0)
+    is_cleaned: Mapped[bool] = mapped_column(default=False)
+
     revision: Mapped[int] = mapped_column(default=0)  # 0 until it has an axis
     state: Mapped[ItemState] = mapped_column(Choice, default="preparing")
     failure: Mapped[str | None]
     votes: Mapped[int] = mapped_column(default=0)
     truth: Mapped[Truth | None] = mapped_column(Json, deferred=True)
     decided_at: Mapped[datetime | None]
+
+    @property
+    def has_preview(self) -> bool:
+        return self.preview is not None
 
 
 class Target(Table):

@@ -10,7 +10,14 @@ from midrib.server.accounts.tables import User
 from midrib.server.decisions.actions import latest_decisions, view_decision
 from midrib.server.decisions.tables import Decision
 from midrib.server.items.actions import current_targets
-from midrib.server.items.schemas import FlagView, ItemSummary, ItemView, Sketch, TargetView
+from midrib.server.items.schemas import (
+    FlagView,
+    ItemFacts,
+    ItemSummary,
+    ItemView,
+    Sketch,
+    TargetView,
+)
 from midrib.server.items.tables import Item, Target
 from midrib.server.tasks.tables import Task
 
@@ -22,11 +29,9 @@ def summarize_items(db: Session, items: Sequence[Item]) -> list[ItemSummary]:
     flags = Counter(flag.item_id for flag in _flags(db, items))
     return [
         ItemSummary(
-            id=item.id,
-            name=item.name,
-            state=item.state,
-            failure=item.failure,
-            votes=item.votes,
+            **ItemFacts.model_validate(item).model_dump(),
+            holes_filled=sum(target.holes_filled for target in targets[item.id]),
+            specks_dropped=sum(target.specks_dropped for target in targets[item.id]),
             flags=flags[item.id],
             sketches=[_sketch(target, decisions.get(target.id)) for target in targets[item.id]],
         )
@@ -38,12 +43,9 @@ def view_item(db: Session, item: Item) -> ItemView:
     targets = current_targets(db, [item])[item.id]
     decisions = latest_decisions(db, targets if item.decided_at else [])
     return ItemView(
-        id=item.id,
+        **ItemFacts.model_validate(item).model_dump(),
         dataset_id=item.dataset_id,
-        name=item.name,
-        state=item.state,
-        failure=item.failure,
-        votes=item.votes,
+        masks=item.masks if "mask" in item.files and "classes" not in item.files else None,
         holes=item.holes,
         foreground=item.foreground,
         flags=[FlagView.model_validate(flag) for flag in _flags(db, [item])],

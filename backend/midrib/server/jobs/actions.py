@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from midrib.server.database import now
 from midrib.server.items.tables import Item
 from midrib.server.jobs.tables import Job
+from midrib.server.releases.tables import Release
 from midrib.server.site import Site
 from midrib.server.uploads.tables import Upload
 
@@ -56,7 +57,7 @@ def give_up_attempt(db: Session, job: Job, reason: str, *, retry: bool) -> None:
         .returning(Job.id)
     )
     if still_ours and not retry:
-        subject = Upload if job.kind == "import" else Item
+        subject = {"import": Upload, "release": Release}.get(job.kind, Item)
         db.execute(
             update(subject).filter_by(id=job.subject_id).values(state="failed", failure=reason)
         )

@@ -7,9 +7,9 @@ from sqlalchemy.orm import Mapped, Session, mapped_column
 from midrib.server.database import Choice, Table, now
 
 QUEUES = ("cpu", "gpu", "interactive")
-Kind = Literal["import", "axis", "integration"]
+Kind = Literal["import", "axis", "integration", "release"]
 # Local workers take the lowest first, so that no decision waits behind a large import.
-_RANKS: dict[Kind, int] = {"integration": 0, "import": 1, "axis": 2}
+_RANKS: dict[Kind, int] = {"integration": 0, "import": 1, "release": 1, "axis": 2}
 
 
 class Job(Table):
@@ -19,7 +19,7 @@ class Job(Table):
     __table_args__ = (Index(None, "state", "rank", "id"), {"sqlite_autoincrement": True})
 
     kind: Mapped[Kind] = mapped_column(Choice)
-    subject_id: Mapped[int] = mapped_column(index=True)  # an upload for `import`, else an item
+    subject_id: Mapped[int] = mapped_column(index=True)  # an upload, a release or an item
     queue: Mapped[str]
     rank: Mapped[int]
     state: Mapped[Literal["queued", "running", "failed"]] = mapped_column(Choice, default="queued")

@@ -78,9 +78,15 @@ def submit(db: Session, held: Held, body: VersionedAnswer) -> ConflictError | No
 
 
 def put_aside(held: Held, flag_reason: str | None = None) -> None:
-    """Skip a task, or flag it with a reason. Either frees its place for someone else."""
+    """Skip a task, or flag it with a reason. Either frees its place for someone else.
+
+    Skipping one that is answered gives up the draft of its correction, and the answer stands.
+    """
     if held.task.state == "submitted":
-        raise ConflictError("You have answered this task already.", "answered")
+        if flag_reason:
+            raise ConflictError("You have answered this task already.", "answered")
+        held.task.draft = None
+        return
     held.task.state = "flagged" if flag_reason else "skipped"
     held.task.flag_reason, held.task.leased_until = flag_reason, now()
 

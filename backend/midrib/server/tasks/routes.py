@@ -61,9 +61,16 @@ def list_answered_tasks(
 ) -> list[TaskSummary]:
     """The tasks that the caller has answered, latest first."""
     with caller.reading() as (db, user):
-        answered = queue.answered_tasks(user, member_dataset(db, user, dataset_id))
-        rows = db.execute(answered.add_columns(Item.name).offset(offset).limit(limit))
-        return [TaskSummary(id=t.id, item=TaskItem(name=name), state=t.state) for t, name in rows]
+        dataset = member_dataset(db, user, dataset_id)
+        answered = queue.answered_tasks(user, dataset).add_columns(Item.name)
+        return [
+            TaskSummary(
+                id=task.id,
+                item=TaskItem(name=name, is_photograph=dataset.shows_photographs),
+                state=task.state,
+            )
+            for task, name in db.execute(answered.offset(offset).limit(limit))
+        ]
 
 
 @router.delete("/datasets/{dataset_id}/skips", status_code=204)
@@ -85,7 +92,7 @@ def read_picture(task_id: PathId, caller: Caller) -> Response:
     """The item's picture, upright, as PNG or JPEG."""
     with caller.reading() as (db, user):
         item = db.get_one(Item, answers.own_task(db, user, task_id)[0].item_id)
-    data = caller.site.storage.read(item.picture or item.original)
+    data = caller.site.storage.read(item.picture or item.files["picture"])
     return Response(data, media_type=item.picture_type, headers={"Cache-Control": "private"})
 
 

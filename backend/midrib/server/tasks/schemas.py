@@ -70,6 +70,7 @@ class TaskTarget(Schema):
 
 class TaskItem(Schema):
     name: str
+    is_photograph: bool
 
 
 class TaskSummary(Schema):

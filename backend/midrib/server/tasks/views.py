@@ -18,12 +18,13 @@ def gather_task(db: Session, task: Task, dataset: Dataset) -> Callable[[Storage]
     """Query now, and leave reading the axes until the transaction has ended."""
     targets = targets_of(db, task.item_id, task.revision)
     name = db.get_one(Item, task.item_id).name
+    item = TaskItem(name=name, is_photograph=dataset.shows_photographs)
     saved = task.draft
     if saved is None and task.state == "submitted":
         saved = db.scalar(select(Submission.answer).filter_by(task_id=task.id, counts=True))
     return lambda storage: TaskView(
         id=task.id,
-        item=TaskItem(name=name),
+        item=item,
         state=task.state,
         targets=[_view_target(storage, target, dataset) for target in targets],
         leased_until=task.leased_until,

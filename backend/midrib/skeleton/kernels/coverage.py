@@ -51,7 +51,7 @@ def sweep_discs(points: Ints, depths: Ints, offsets: Ints, height: int) -> Sweep
     for segment in range(len(offsets) - 1):
         top, bottom = height, 0
         for index in range(offsets[segment], offsets[segment + 1]):
-            reach = half_width(depths[index], 0)
+            reach = max(half_width(depths[index], 0), 0)
             top, bottom = min(top, points[index, 1] - reach), max(bottom, points[index, 1] + reach)
         lefts[top : bottom + 1], rights[top : bottom + 1] = 2**31 - 1, -1
 
@@ -71,6 +71,8 @@ def sweep_discs(points: Ints, depths: Ints, offsets: Ints, height: int) -> Sweep
         if needed > len(runs):
             runs = np.concatenate((runs, np.empty((needed, 3), np.int32)))
         for row in range(top, bottom + 1):
+            if rights[row] < 0:
+                continue  # an imported skeleton can leave its shape, and has no disc there
             if aside:
                 aside.append((row, lefts[row], rights[row]))
             else:

@@ -1,0 +1,113 @@
+"""Applies rectangles that people drew in LabelMe to a GT folder's skeletons."""
+
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+from rich.progress import track
+
+from midrib.cli.console import console
+from midrib.errors import InputError
+from midrib.formats.destination import Destination
+from midrib.formats.documents import parse_json
+from midrib.formats.folder import (
+    Contents,
+    FolderItem,
+    Manifest,
+    folder_files,
+    measure,
+    read_manifest,
+)
+from midrib.formats.graph import TargetTruth, decode_graph
+from midrib.formats.names import item_name, name_key
+from midrib.formats.parts import SHAPE, basic_files, further_files
+from midrib.formats.reading.labelme import LabelMe, is_labelme, read_labelme
+from midrib.formats.reading.samples import Report
+from midrib.formats.sources import Entry, Listing, Refusal
+from midrib.skeleton.autoske import autoske_ladder
+from midrib.skeleton.edits import keeping_only
+from midrib.skeleton.given import axis_of_skeleton
+from midrib.skeleton.pixels import Skeleton
+from midrib.skeleton.tree import Tree
+
+
+def prune_all(rich: Path, boxes: Path, out: Path, contents: Contents) -> tuple[int, list[Refusal]]:
+    """Returns the number of items written, and the files that were refused."""
+    manifest = read_manifest((rich / "manifest.json").read_bytes())
+    destination = Destination(out, rich, "boxed", contents)
+    with Listing() as listing:
+        listing.add_path(boxes, leave_out=out)
+        report, done = Report(listing.refusals), set[str]()
+        files = [entry for entry in listing.entries if entry.path.casefold().endswith(".json")]
+        items = _items(rich, manifest, files, contents, report, done)
+        if first := next(items, None):
+            destination.write(
+                folder_files(chain([first], items), "boxed", manifest.settings, contents)
+            )
+        elif not report.refusals:
+            raise InputError(f"{boxes} holds no LabelMe file.")
+    if left := len(manifest.names) - len(done):
+        console.print(f"Items that have no boxes, and are left out: {left}")
+    return len(done), report.refusals
+
+
+def _items(
+    rich: Path,
+    manifest: Manifest,
+    files: list[Entry],
+    contents: Contents,
+    report: Report,
+    done: set[str],
+) -> Iterator[FolderItem]:
+    names = {name_key(name): name for name in manifest.names}
+    for file in track(files, "Pruning", console=console, disable=not console.is_terminal):
+        with report.refusing(file.path):
+            document = parse_json(file.read())
+            if not isinstance(document, dict) or not is_labelme(document):
+                continue  # LabelMe saves beside the pictures, among a GT folder's own files
+            # The file may lie below further folders, such as the part that it was drawn on.
+            parts = name_key(item_name(file.path)).split("/")
+            keys = ("/".join(parts[start:]) for start in range(len(parts)))
+            if (name := next((names[key] for key in keys if key in names), None)) is None:
+                raise InputError(f"{rich} has no item of its name.")
+            if name in done:
+                raise InputError(f"Another file has the boxes for {name}.")
+            item = _prune_item(rich, manifest, name, read_labelme(document), contents)
+            done.add(name)
+            yield item
+
+
+def _prune_item(
+    rich: Path, manifest: Manifest, name: str, labelme: LabelMe, contents: Contents
+) -> FolderItem:
+    targets = decode_graph((rich / f"graph/{name}.json").read_bytes())
+    if not targets:
+        raise InputError("Its item has no target.")
+    height, width = targets[0].shape.shape
+    scale = [width / (labelme.width or width), height / (labelme.height or height)] * 2
+    boxes = [shape.box for shape in labelme.shapes if shape.kind == "rectangle" and shape.points]
+    skeletons = [_boxed(target, np.reshape(boxes, (-1, 4)) * scale) for target in targets]
+
+    pruned = [TargetTruth.of(t.label, t.shape, s) for t, s in zip(targets, skeletons, strict=True)]
+    files = basic_files(pruned, (width, height))
+    image = next(
+        (p for p in (f"image/{name}.jpg", f"image/{name}.png") if p in manifest.files), None
+    )
+    picture = (rich / image).read_bytes() if image else files[SHAPE]
+    files |= further_files(files, picture, contents, is_photograph=image is not None)
+    measures = [measure(t.label, s) for t, s in zip(targets, skeletons, strict=True)]
+    return FolderItem(name, files, measures, manifest.splits.get(name))
+
+
+def _boxed(target: TargetTruth, boxes: np.ndarray) -> Skeleton:
+    axis = axis_of_skeleton(target.shape, target.skeleton)
+    # LabelMe counts from a pixel's corner, so its centre is half a pixel on.
+    centres = axis.nodes[: axis.tip_count, None, :2] + 0.5
+    inside = (centres >= boxes[:, :2] - 0.5) & (centres <= boxes[:, 2:] + 0.5)
+    wanted, tree = np.flatnonzero(inside.all(axis=2).any(axis=1)).tolist(), Tree(axis)
+    if all(len(set(wanted) & set(part.tips)) < part.fewest for part in tree.components):
+        raise InputError(
+            f"Its rectangles hold {len(wanted)} of a target's endpoints. Box at least two."
+        )
+    return Skeleton(axis, keeping_only(tree, wanted, autoske_ladder(axis).pool))

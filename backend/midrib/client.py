@@ -1,0 +1,180 @@
+"""A Python client for a Midrib server."""
+
+import hashlib
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+import httpx
+
+from midrib.errors import InputError, ServerError
+from midrib.formats.names import is_junk
+from midrib.limits import MAX_FILES
+
+_BATCH_FILES, _BATCH_BYTES = 200, 256 * 2**20
+_POLL_SECONDS = 0.3
+
+Json = dict[str, Any]
+AnyPath = str | PathLike[str]
+Progress = Callable[[str, int, int | None], None]  # a stage, how much is done, and of how much
+
+
+def _quietly(stage: str, done: int, total: int | None) -> None:
+    pass
+
+
+class Client:
+    """Answers are the API's JSON. A refusal, or no answer, raises `ServerError`."""
+
+    def __init__(self, url: str, token: str) -> None:
+        headers = {"Authorization": f"Bearer {token}"} if token else None
+        self._url = url.rstrip("/")
+        self._http = httpx.Client(base_url=f"{self._url}/api/v1", headers=headers, timeout=300)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._http.close()
+
+    def request(self, method: str, path: str, body: Json | None = None) -> Any:
+        """Any route under /api/v1. None for an answer with no content."""
+        return self._send(method, path, json=body)
+
+    def datasets(self) -> list[Json]:
+        return list(self.request("GET", "/datasets"))
+
+    def create_dataset(self, name: str, **settings: Any) -> Json:
+        return dict(self.request("POST", "/datasets", {"name": name, **settings}))
+
+    def progress(self, dataset_id: Any) -> Json:
+        return dict(self.request("GET", f"/datasets/{dataset_id}/progress"))
+
+    def upload(
+        self, dataset_id: Any, *paths: AnyPath, on_progress: Progress = _quietly, **options: Any
+    ) -> Json:
+        """Import files, folders and zips. Returns the report once the items are ready."""
+        files = _list_files([Path(path) for path in paths])
+        route, sent = f"/datasets/{dataset_id}/uploads", 0
+        for batch in _batches(files):
+            sent += len(batch)
+            with ExitStack() as stack:
+                parts = [("files", (name, stack.enter_context(p.open("rb")))) for name, p in batch]
+                report = self._send(
+                    "POST", route, files=parts, data=options | {"more": sent < len(files)}
+                )
+            route = f"/uploads/{report['id']}/files"
+            on_progress("Sending", sent, len(files))
+        while (report := self.request("GET", f"/uploads/{report['id']}"))["state"] == "running":
+            on_progress("Importing", report["imported"] + report["unchanged"], report["total"])
+            time.sleep(_POLL_SECONDS)
+        if report["state"] == "failed":
+            raise ServerError(f"The import failed. {report['failure']}")
+        while (progress := self.progress(dataset_id))["preparing"]:
+            on_progress("Preparing", progress["items"] - progress["preparing"], progress["items"])
+            time.sleep(_POLL_SECONDS)
+        return dict(report)
+
+    def export(
+        self,
+        dataset_id: Any,
+        path: AnyPath,
+        *,
+        include: Iterable[str] = (),
+        dilate: int = 0,
+        item: str | None = None,
+        on_progress: Progress = _quietly,
+    ) -> Path:
+        """Save a zip of the decided items, or of the one named `item`."""
+        parts = include if isinstance(include, str) else ",".join(include)
+        query = {"include": parts, "dilate": dilate} | ({"item": item} if item else {})
+        partial = Path(f"{path}.partial")
+        with self._stream("GET", f"/datasets/{dataset_id}/export", params=query) as response:
+            _save(response, partial, None, on_progress)
+        return partial.replace(path)
+
+    def download_release(
+        self, release_id: Any, path: AnyPath, *, on_progress: Progress = _quietly
+    ) -> Path:
+        """Waits until it is built, resumes a download that was cut short, and checks the result."""
+        while (release := self.request("GET", f"/releases/{release_id}"))["state"] == "building":
+            on_progress("Building", 0, None)
+            time.sleep(_POLL_SECONDS)
+        partial = Path(f"{path}.{str(release['sha256'])[:12]}.partial")
+        have = partial.stat().st_size if partial.exists() else 0
+        if release["size"] is None or have < release["size"]:
+            rest = {"Range": f"bytes={have}-"}
+            with self._stream("GET", f"/releases/{release_id}/download", headers=rest) as response:
+                _save(response, partial, release["size"], on_progress)
+        with partial.open("rb") as file:
+            is_whole = hashlib.file_digest(file, "sha256").hexdigest() == release["sha256"]
+        if not is_whole:
+            partial.unlink()
+            raise ServerError("The download does not match the release's checksum. Try again.")
+        return partial.replace(path)
+
+    def _send(self, method: str, path: str, **options: Any) -> Any:
+        with self._stream(method, path, **options) as response:
+            if not response.read():
+                return None
+            if "json" not in response.headers.get("Content-Type", ""):
+                raise ServerError(f"{self._url} does not answer as a Midrib server would.")
+            return response.json()
+
+    @contextmanager
+    def _stream(self, method: str, path: str, **options: Any) -> Iterator[httpx.Response]:
+        try:
+            with self._http.stream(method, path, **options) as response:
+                if not response.is_success:
+                    response.read()
+                    raise ServerError(_detail(response), response.status_code)
+                yield response
+        except httpx.TransportError as error:
+            raise ServerError(f"{self._url} cannot be reached: {error}") from error
+
+
+def _detail(response: httpx.Response) -> str:
+    if response.headers.get("Content-Type") == "application/problem+json":
+        return str(response.json()["detail"])
+    return f"{response.url} answered {response.status_code} {response.reason_phrase}."
+
+
+def _save(response: httpx.Response, path: Path, size: int | None, on_progress: Progress) -> None:
+    with path.open("ab" if response.status_code == 206 else "wb") as file:
+        for chunk in response.iter_bytes():
+            file.write(chunk)
+            on_progress("Downloading", file.tell(), size)
+
+
+def _list_files(paths: list[Path]) -> list[tuple[str, Path]]:
+    """One folder is the root of the names. Several keep their own, which tell them apart."""
+    files = []
+    for path in map(Path.resolve, paths):
+        if not path.exists():
+            raise InputError(f"There is no file or folder {path}.")
+        root = path if path.is_dir() and len(paths) == 1 else path.parent
+        for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
+            name = file.relative_to(root).as_posix().encode(errors="surrogateescape")
+            if file.is_file() and not is_junk(text := name.decode(errors="replace")):
+                files.append((text, file))
+    if not 0 < len(files) <= MAX_FILES:
+        raise InputError(f"Found {len(files):,} files. An upload has from 1 to {MAX_FILES:,}.")
+    return files
+
+
+def _batches(files: list[tuple[str, Path]]) -> Iterator[list[tuple[str, Path]]]:
+    batch, size = [], 0
+    for name, path in files:
+        batch.append((name, path))
+        size += path.stat().st_size
+        if len(batch) == _BATCH_FILES or size > _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

@@ -1,0 +1,1 @@
+"""Reads datasets as people have them: `discovery` finds the samples, and `targets` decodes one."""

@@ -1,0 +1,47 @@
+"""Responses that a browser saves as a zip."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import quote
+
+from fastapi import Request, Response
+from fastapi.responses import StreamingResponse
+from starlette.exceptions import HTTPException
+
+from midrib.server.storage import Storage
+
+_CHUNK = 2**20
+
+
+class ZipResponse(StreamingResponse):
+    media_type = "application/zip"
+
+
+def saved_as(name: str) -> dict[str, str]:
+    filename = quote(re.sub(r"[^\w.]+", "-", name).strip("-.") or "midrib")
+    return {"Content-Disposition": f"attachment; filename*=UTF-8''{filename}.zip"}
+
+
+def resumable_zip(
+    request: Request, storage: Storage, digest: str, size: int, name: str
+) -> Response:
+    """Starlette's own ranges need a local path, and the storage may be remote."""
+    headers = saved_as(name) | {"Accept-Ranges": "bytes", "ETag": f'"{digest}"'}
+    asked = re.fullmatch(r"bytes=(\d{0,18})-(\d{0,18})", request.headers.get("Range", ""))
+    start, stop, status = 0, size, 200
+    if asked and any(asked.groups()) and request.headers.get("If-Range") in (None, headers["ETag"]):
+        first, last = asked.groups()
+        start = int(first) if first else max(size - int(last), 0)
+        stop = min(int(last) + 1, size) if first and last else size
+        if start >= stop:
+            detail = "That range is past the end of the file."
+            raise HTTPException(416, detail, {"Content-Range": f"bytes */{size}"})
+        status, headers["Content-Range"] = 206, f"bytes {start}-{stop - 1}/{size}"
+
+    def chunks() -> Iterator[bytes]:
+        with storage.open(digest) as file:
+            file.seek(start)
+            for position in range(start, stop, _CHUNK):
+                yield file.read(min(_CHUNK, stop - position))
+
+    return ZipResponse(chunks(), status, headers | {"Content-Length": str(stop - start)})

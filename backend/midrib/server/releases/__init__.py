@@ -1,0 +1,1 @@
+"""Frozen, checksummed exports, and the tokens that fetch them."""
