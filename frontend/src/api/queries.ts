@@ -69,8 +69,19 @@ export function useUploads(id: number) {
   });
 }
 
+export function useReleases(id: number) {
+  return useQuery({
+    queryKey: ["releases", id],
+    queryFn: () => bodyOf(api.GET("/api/v1/datasets/{dataset_id}/releases", inDataset(id))),
+    refetchInterval: ({ state: { data } }) =>
+      data?.some((release) => release.state === "building") ? BUSY_MS : false,
+  });
+}
+
 export interface ItemFilter {
   state?: ItemSummary["state"];
+  cleaned?: boolean;
+  flagged?: boolean;
   offset: number;
   limit: number;
 }
@@ -83,6 +94,7 @@ export function useItems({ id, progress }: DatasetView, query: ItemFilter) {
     queryFn: () =>
       bodyOf(api.GET("/api/v1/datasets/{dataset_id}/items", { params })) as Promise<ItemSummary[]>,
     placeholderData: keepPreviousData,
+    refetchInterval: 3 * QUIET_MS, // a flag changes no count
   });
 }
 

@@ -154,7 +154,8 @@ export interface paths {
         delete?: never;
         options?: never;
         head?: never;
-        patch?: never;
+        /** Change Dataset */
+        patch: operations["change_dataset"];
         trace?: never;
     };
     "/api/v1/datasets/{dataset_id}/progress": {
@@ -278,15 +279,35 @@ export interface paths {
         };
         /**
          * List Uploads
-         * @description The latest 50, newest first.
+         * @description The latest 20 that were sent in full, newest first.
          */
         get: operations["list_uploads"];
         put?: never;
         /**
          * Create Upload
-         * @description Takes pictures and zips, and imports them in the background.
+         * @description Takes files and zips, and imports them in the background.
          */
         post: operations["create_upload"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/uploads/{upload_id}/files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add Files
+         * @description Goes on with an upload that said `more`. It keeps the options that it started with.
+         */
+        post: operations["add_files"];
         delete?: never;
         options?: never;
         head?: never;
@@ -341,6 +362,46 @@ export interface paths {
         get: operations["read_item"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/items/{item_id}/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read Preview
+         * @description A small JPEG of a photograph.
+         */
+        get: operations["read_preview"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/datasets/{dataset_id}/prepare": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Prepare Dataset
+         * @description Cleans every item that has no vote yet another way.
+         */
+        post: operations["prepare_dataset"];
         delete?: never;
         options?: never;
         head?: never;
@@ -600,6 +661,82 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/datasets/{dataset_id}/releases": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Releases */
+        get: operations["list_releases"];
+        put?: never;
+        /**
+         * Create Release
+         * @description A job freezes the items that have a decision.
+         */
+        post: operations["create_release"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/releases/{release_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Release */
+        get: operations["read_release"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/releases/{release_id}/download": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download Release
+         * @description Always the same bytes. A `Range` header resumes it.
+         */
+        get: operations["download_release"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/releases/{release_id}/tokens": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Create Release Token */
+        post: operations["create_release_token"];
+        /** Revoke Release Tokens */
+        delete: operations["revoke_release_tokens"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -651,12 +788,67 @@ export interface components {
             /** Chosen */
             chosen: boolean;
         };
+        /** Card */
+        Card: {
+            /** Dataset */
+            dataset: string;
+            /** Release */
+            release: string;
+            /** Date */
+            date: string;
+            /** Guidelines */
+            guidelines: string;
+            /** Simulated Votes */
+            simulated_votes: boolean;
+            /**
+             * Items
+             * @default 0
+             */
+            items?: number;
+            /**
+             * Targets
+             * @default 0
+             */
+            targets?: number;
+            /**
+             * Votes
+             * @default 0
+             */
+            votes?: number;
+            /**
+             * Splits
+             * @default {}
+             */
+            splits?: {
+                [key: string]: number;
+            };
+            /**
+             * Rules
+             * @default {}
+             */
+            rules?: {
+                [key: string]: number;
+            };
+            /** Agreement */
+            agreement?: number | null;
+            /** Reconstruction Error */
+            reconstruction_error?: number | null;
+            /** Simplicity */
+            simplicity?: number | null;
+        };
         /** Credentials */
         Credentials: {
             /** Username */
             username: string;
             /** Password */
             password: string;
+        };
+        /** DatasetChange */
+        DatasetChange: {
+            /** Name */
+            name?: string | null;
+            /** Guidelines */
+            guidelines?: string | null;
         };
         /** DatasetView */
         DatasetView: {
@@ -670,15 +862,19 @@ export interface components {
             /**
              * Source
              * @default shape
-             * @constant
-             */
-            source: "shape";
-            /**
-             * Holes
-             * @default small
              * @enum {string}
              */
-            holes: "small" | "keep" | "fill";
+            source: "shape" | "image" | "image_and_shape" | "object" | "skeleton";
+            /**
+             * Guidelines
+             * @default
+             */
+            guidelines: string;
+            /**
+             * Holes
+             * @description If null: `keep` for outlines and skeletons, else `small`.
+             */
+            holes: ("small" | "keep" | "fill") | null;
             /**
              * Foreground
              * @default auto
@@ -761,17 +957,29 @@ export interface components {
             id: number;
             /** Name */
             name: string;
+            /** Split */
+            split: ("train" | "val" | "test") | null;
             /**
              * State
              * @enum {string}
              */
-            state: "preparing" | "failed" | "open" | "deciding" | "final";
+            state: "preparing" | "failed" | "outlining" | "open" | "deciding" | "final";
             /** Failure */
             failure: string | null;
             /** Votes */
             votes: number;
+            /** Width */
+            width: number;
+            /** Height */
+            height: number;
+            /** Has Preview */
+            has_preview: boolean;
             /** Flags */
             flags: number;
+            /** Holes Filled */
+            holes_filled: number;
+            /** Specks Dropped */
+            specks_dropped: number;
             /** Sketches */
             sketches: components["schemas"]["Sketch"][];
         };
@@ -779,19 +987,32 @@ export interface components {
         ItemView: {
             /** Id */
             id: number;
-            /** Dataset Id */
-            dataset_id: number;
             /** Name */
             name: string;
+            /** Split */
+            split: ("train" | "val" | "test") | null;
             /**
              * State
              * @enum {string}
              */
-            state: "preparing" | "failed" | "open" | "deciding" | "final";
+            state: "preparing" | "failed" | "outlining" | "open" | "deciding" | "final";
             /** Failure */
             failure: string | null;
             /** Votes */
             votes: number;
+            /** Width */
+            width: number;
+            /** Height */
+            height: number;
+            /** Has Preview */
+            has_preview: boolean;
+            /** Dataset Id */
+            dataset_id: number;
+            /**
+             * Masks
+             * @description Null unless it came with a mask.
+             */
+            masks: ("auto" | "binary" | "labels") | null;
             /**
              * Holes
              * @enum {string}
@@ -833,15 +1054,19 @@ export interface components {
             /**
              * Source
              * @default shape
-             * @constant
-             */
-            source?: "shape";
-            /**
-             * Holes
-             * @default small
              * @enum {string}
              */
-            holes?: "small" | "keep" | "fill";
+            source?: "shape" | "image" | "image_and_shape" | "object" | "skeleton";
+            /**
+             * Guidelines
+             * @default
+             */
+            guidelines?: string;
+            /**
+             * Holes
+             * @description If null: `keep` for outlines and skeletons, else `small`.
+             */
+            holes?: ("small" | "keep" | "fill") | null;
             /**
              * Foreground
              * @default auto
@@ -875,6 +1100,26 @@ export interface components {
              */
             role?: "manager" | "annotator";
         };
+        /** NewRelease */
+        NewRelease: {
+            /** Name */
+            name: string;
+            /** Include */
+            include?: ("image" | "object" | "boundary" | "thumb" | "radius" | "mat" | "lists" | "history")[];
+            /**
+             * Dilate
+             * @default 0
+             */
+            dilate?: number;
+        };
+        /** NewReleaseToken */
+        NewReleaseToken: {
+            /**
+             * Days
+             * @default 7
+             */
+            days?: number;
+        };
         /** PasswordChange */
         PasswordChange: {
             /**
@@ -894,6 +1139,8 @@ export interface components {
             holes?: ("small" | "keep" | "fill") | null;
             /** Foreground */
             foreground?: ("auto" | "light" | "dark") | null;
+            /** Masks */
+            masks?: ("auto" | "binary" | "labels") | null;
         };
         /** ProblemDetails */
         ProblemDetails: {
@@ -918,6 +1165,23 @@ export interface components {
              * @default 0
              */
             items: number;
+            /**
+             * Targets
+             * @default 0
+             */
+            targets: number;
+            /**
+             * Without Targets
+             * @description Items that need no vote.
+             * @default 0
+             */
+            without_targets: number;
+            /**
+             * Outlining
+             * @description Photographs that await an outline.
+             * @default 0
+             */
+            outlining: number;
             /**
              * Preparing
              * @description Items that await an axis.
@@ -954,6 +1218,57 @@ export interface components {
             file: string;
             /** Reason */
             reason: string;
+        };
+        /** ReleaseLink */
+        ReleaseLink: {
+            /**
+             * Token
+             * @description Reads this release and nothing else.
+             */
+            token: string;
+            /**
+             * Url
+             * @description Downloads it with no header.
+             */
+            url: string;
+            /**
+             * Expires At
+             * Format: date-time
+             */
+            expires_at: string;
+        };
+        /** ReleaseView */
+        ReleaseView: {
+            /** Name */
+            name: string;
+            /** Include */
+            include: ("image" | "object" | "boundary" | "thumb" | "radius" | "mat" | "lists" | "history")[];
+            /**
+             * Dilate
+             * @default 0
+             */
+            dilate: number;
+            /** Id */
+            id: number;
+            /** Dataset Id */
+            dataset_id: number;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "building" | "ready" | "failed";
+            /** Failure */
+            failure: string | null;
+            /** Sha256 */
+            sha256: string | null;
+            /** Size */
+            size: number | null;
+            card: components["schemas"]["Card"] | null;
         };
         /** Saved */
         Saved: {
@@ -1065,6 +1380,12 @@ export interface components {
                 number,
                 number
             ][];
+            /**
+             * Is Imported
+             * @description An imported skeleton opens whole.
+             * @default false
+             */
+            is_imported?: boolean;
             /** Outline */
             outline: components["schemas"]["StoredContour"][];
             /** Ladders */
@@ -1157,6 +1478,8 @@ export interface components {
         TaskItem: {
             /** Name */
             name: string;
+            /** Is Photograph */
+            is_photograph: boolean;
         };
         /** TaskSummary */
         TaskSummary: {
@@ -1221,6 +1544,13 @@ export interface components {
             /** Token */
             token: string;
         };
+        /** UploadNote */
+        UploadNote: {
+            /** File */
+            file: string;
+            /** Note */
+            note: string;
+        };
         /** UploadView */
         UploadView: {
             /** Id */
@@ -1229,23 +1559,28 @@ export interface components {
              * State
              * @enum {string}
              */
-            state: "running" | "done" | "failed";
+            state: "receiving" | "running" | "done" | "failed";
             /** Failure */
             failure: string | null;
             /**
              * Total
-             * @description The files found, once they have been counted.
+             * @description The items found, once they have been counted.
              */
             total: number | null;
             /** Imported */
             imported: number;
             /**
              * Unchanged
-             * @description Files that the dataset already had.
+             * @description Items that the dataset already had.
              */
             unchanged: number;
             /** Rejected */
             rejected: components["schemas"]["Rejection"][];
+            /**
+             * Notes
+             * @description What was left out of an item, or changed.
+             */
+            notes: components["schemas"]["UploadNote"][];
         };
         /** VersionedAnswer */
         VersionedAnswer: {
@@ -1301,7 +1636,9 @@ export interface components {
 export type Account = components['schemas']['Account'];
 export type Answer = components['schemas']['Answer'];
 export type CandidateView = components['schemas']['CandidateView'];
+export type Card = components['schemas']['Card'];
 export type Credentials = components['schemas']['Credentials'];
+export type DatasetChange = components['schemas']['DatasetChange'];
 export type DatasetView = components['schemas']['DatasetView'];
 export type DecisionView = components['schemas']['DecisionView'];
 export type Flag = components['schemas']['Flag'];
@@ -1315,11 +1652,15 @@ export type MemberView = components['schemas']['MemberView'];
 export type NewDataset = components['schemas']['NewDataset'];
 export type NewInvite = components['schemas']['NewInvite'];
 export type NewMember = components['schemas']['NewMember'];
+export type NewRelease = components['schemas']['NewRelease'];
+export type NewReleaseToken = components['schemas']['NewReleaseToken'];
 export type PasswordChange = components['schemas']['PasswordChange'];
 export type Preparation = components['schemas']['Preparation'];
 export type ProblemDetails = components['schemas']['ProblemDetails'];
 export type Progress = components['schemas']['Progress'];
 export type Rejection = components['schemas']['Rejection'];
+export type ReleaseLink = components['schemas']['ReleaseLink'];
+export type ReleaseView = components['schemas']['ReleaseView'];
 export type Saved = components['schemas']['Saved'];
 export type Sketch = components['schemas']['Sketch'];
 export type StepInput = components['schemas']['Step-Input'];
@@ -1336,6 +1677,7 @@ export type TaskTarget = components['schemas']['TaskTarget'];
 export type TaskView = components['schemas']['TaskView'];
 export type Tip = components['schemas']['Tip'];
 export type TokenBody = components['schemas']['TokenBody'];
+export type UploadNote = components['schemas']['UploadNote'];
 export type UploadView = components['schemas']['UploadView'];
 export type VersionedAnswer = components['schemas']['VersionedAnswer'];
 export type Voter = components['schemas']['Voter'];
@@ -1646,6 +1988,39 @@ export interface operations {
             };
         };
     };
+    change_dataset: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DatasetChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
     read_progress: {
         parameters: {
             query?: never;
@@ -1915,8 +2290,105 @@ export interface operations {
             content: {
                 "multipart/form-data": {
                     files: string[];
-                    /** @description Of names in a zip; UTF-8 if absent. */
+                    /**
+                     * Zip Encoding
+                     * @description Of names in a zip.
+                     * @default utf-8
+                     */
                     zip_encoding?: string;
+                    /**
+                     * Masks
+                     * @description Whether a mask is one shape or a label map.
+                     * @default auto
+                     * @enum {string}
+                     */
+                    masks?: "auto" | "binary" | "labels";
+                    /**
+                     * Categories
+                     * @description The COCO categories to keep, with commas between.
+                     * @default
+                     */
+                    categories?: string;
+                    /**
+                     * Min Area
+                     * @description The fewest pixels of a COCO object.
+                     * @default 0
+                     */
+                    min_area?: number;
+                    /**
+                     * More
+                     * @description More files follow, at `/uploads/{id}/files`.
+                     * @default false
+                     */
+                    more?: boolean;
+                };
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UploadView"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    add_files: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                upload_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": {
+                    files: string[];
+                    /**
+                     * Zip Encoding
+                     * @description Of names in a zip.
+                     * @default utf-8
+                     */
+                    zip_encoding?: string;
+                    /**
+                     * Masks
+                     * @description Whether a mask is one shape or a label map.
+                     * @default auto
+                     * @enum {string}
+                     */
+                    masks?: "auto" | "binary" | "labels";
+                    /**
+                     * Categories
+                     * @description The COCO categories to keep, with commas between.
+                     * @default
+                     */
+                    categories?: string;
+                    /**
+                     * Min Area
+                     * @description The fewest pixels of a COCO object.
+                     * @default 0
+                     */
+                    min_area?: number;
+                    /**
+                     * More
+                     * @description More files follow, at `/uploads/{id}/files`.
+                     * @default false
+                     */
+                    more?: boolean;
                 };
             };
         };
@@ -1975,7 +2447,10 @@ export interface operations {
     list_items: {
         parameters: {
             query?: {
-                state?: ("preparing" | "failed" | "open" | "deciding" | "final") | null;
+                state?: ("preparing" | "failed" | "outlining" | "open" | "deciding" | "final") | null;
+                /** @description Only those that cleaning changed. */
+                cleaned?: boolean;
+                flagged?: boolean;
                 offset?: number;
                 limit?: number;
             };
@@ -2026,6 +2501,68 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["ItemView"];
                 };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_preview: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                item_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    prepare_dataset: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Preparation"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description An error */
             default: {
@@ -2432,6 +2969,10 @@ export interface operations {
             query?: {
                 /** @description Further parts, such as `mat,thumb`. */
                 include?: string;
+                /** @description Adds skeletons thickened by this radius. */
+                dilate?: number;
+                /** @description Only the item of this name. */
+                item?: string | null;
             };
             header?: never;
             path: {
@@ -2457,6 +2998,204 @@ export interface operations {
                 };
                 content: {
                     "application/zip": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_releases: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReleaseView"][];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    create_release: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRelease"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReleaseView"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_release: {
+        parameters: {
+            query?: {
+                /** @description A release's token, in place of the header. */
+                token?: string;
+            };
+            header?: never;
+            path: {
+                release_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReleaseView"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    download_release: {
+        parameters: {
+            query?: {
+                /** @description A release's token, in place of the header. */
+                token?: string;
+            };
+            header?: never;
+            path: {
+                release_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": string;
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    create_release_token: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                release_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewReleaseToken"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReleaseLink"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    revoke_release_tokens: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                release_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
                 };
             };
         };

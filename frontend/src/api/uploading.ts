@@ -2,6 +2,7 @@
 
 import { errorOf, PAGE_HEADERS, SITE, UNREACHABLE } from "./client";
 import { ApiError } from "./errors";
+import type { UploadView } from "./schema";
 
 const [BATCH_FILES, BATCH_BYTES] = [1000, 256 * 2 ** 20];
 
@@ -11,20 +12,22 @@ export interface NamedFile {
   file: File;
 }
 
+/** The batches make one upload, so that a photograph finds its mask in any of them. */
 export async function uploadFiles(
   datasetId: number,
   files: NamedFile[],
-  zipEncoding: string,
+  options: Record<string, string>,
   onProgress: (share: number) => void,
 ): Promise<void> {
-  const total = sizeOf(files) || 1;
-  let sent = 0;
-  for (const batch of batchesOf(files)) {
+  const [total, batches] = [sizeOf(files) || 1, batchesOf(files)];
+  let [sent, route] = [0, `datasets/${datasetId}/uploads`];
+  for (const batch of batches) {
     const form = new FormData();
-    form.append("zip_encoding", zipEncoding);
+    for (const [name, value] of Object.entries(options)) form.append(name, value);
+    form.append("more", String(batch !== batches.at(-1)));
     for (const { path, file } of batch) form.append("files", file, path);
-    const url = `${SITE}/api/v1/datasets/${datasetId}/uploads`;
-    await sendForm(url, form, (share) => onProgress((sent + share * sizeOf(batch)) / total));
+    const report = (share: number) => onProgress((sent + share * sizeOf(batch)) / total);
+    route = `uploads/${(await sendForm(`${SITE}/api/v1/${route}`, form, report)).id}/files`;
     sent += sizeOf(batch);
   }
 }
@@ -48,7 +51,7 @@ function batchesOf(files: NamedFile[]): NamedFile[][] {
 }
 
 function sendForm(url: string, form: FormData, onProgress: (share: number) => void) {
-  return new Promise<void>((resolve, reject) => {
+  return new Promise<UploadView>((resolve, reject) => {
     const request = new XMLHttpRequest();
     request.open("POST", url);
     request.responseType = "json";
@@ -56,7 +59,9 @@ function sendForm(url: string, form: FormData, onProgress: (share: number) => vo
     request.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
     request.onerror = () => reject(new ApiError(0, UNREACHABLE));
     request.onload = () =>
-      request.status === 202 ? resolve() : reject(errorOf(request.status, request.response));
+      request.status === 202
+        ? resolve(request.response)
+        : reject(errorOf(request.status, request.response));
     request.send(form);
   });
 }

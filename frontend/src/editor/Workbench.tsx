@@ -23,6 +23,7 @@ interface Props {
 
 export function Workbench({ flow, work, openSheet }: Props) {
   const { editor } = work;
+  const viewSetting = work.task.item.is_photograph ? "photographView" : "shapeView";
   const [viewport] = useState(() => new Viewport());
   const [tool, setTool] = useState<ToolName>("select");
   const [isExpanded, setIsExpanded] = useState(false);
@@ -31,8 +32,8 @@ export function Workbench({ flow, work, openSheet }: Props) {
       editor.cancel();
       setTool(name);
     }
-    return { editor, viewport, flow, tool, chooseTool, openSheet };
-  }, [editor, viewport, flow, tool, openSheet]);
+    return { editor, viewport, flow, viewSetting, tool, chooseTool, openSheet };
+  }, [editor, viewport, flow, viewSetting, tool, openSheet]);
 
   useEffect(() => {
     const listening = new AbortController();
@@ -57,7 +58,7 @@ export function Workbench({ flow, work, openSheet }: Props) {
         <aside className="panels" aria-label="Controls">
           <MeasuresPanel isExpanded={isExpanded} onExpand={setIsExpanded} />
           <LadderPanel />
-          <ViewPanel />
+          <ViewPanel viewSetting={viewSetting} />
         </aside>
         <Actions isCorrection={work.task.state === "submitted"} />
       </main>

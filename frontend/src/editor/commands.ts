@@ -1,6 +1,6 @@
 /** Everything that a key or a button can do. The help sheet is made from this table. */
 
-import { appearance, type View } from "./canvas/appearance";
+import { appearance, type View, type ViewSetting } from "./canvas/appearance";
 import type { Viewport } from "./canvas/viewport";
 import type { Flow } from "./flow";
 import type { Editor } from "./model/editor";
@@ -12,6 +12,7 @@ export interface Controls {
   editor: Editor;
   viewport: Viewport;
   flow: Flow;
+  viewSetting: ViewSetting;
   tool: ToolName;
   chooseTool(tool: ToolName): void;
   openSheet(sheet: Sheet): void;
@@ -58,12 +59,13 @@ function growPointedTip({ editor }: Controls): void {
   if (editor.hover && "tip" in editor.hover) editor.grow(editor.hover.tip);
 }
 
-function cycleView(): void {
-  appearance.set({ view: VIEWS[(VIEWS.indexOf(appearance.value.view) + 1) % VIEWS.length] });
+function cycleView({ viewSetting }: Controls): void {
+  const next = VIEWS[(VIEWS.indexOf(appearance.value[viewSetting]) + 1) % VIEWS.length];
+  appearance.set({ [viewSetting]: next });
 }
 
 export const GROUPS = {
-  Ladder: {
+  "Level of detail": {
     richer: held("More branches", ["+", "="], (c) => c.editor.stepLadder(-1)),
     simpler: held("Fewer branches", ["-", "_"], (c) => c.editor.stepLadder(1)),
     autoske: once("AutoSke", ["1"], (c) => c.editor.chooseMethod("autoske")),
@@ -106,7 +108,7 @@ export const GROUPS = {
 };
 
 export const COMMANDS = {
-  ...GROUPS.Ladder,
+  ...GROUPS["Level of detail"],
   ...GROUPS.Branches,
   ...GROUPS["Tools and view"],
   ...GROUPS.Item,

@@ -85,9 +85,9 @@ export class Flow extends Observable {
     else this.finish({ kind: "submission", answer: answerOf(this.work) });
   }
 
+  /** In a correction, this gives up the changes and the earlier answer stands. */
   skip(): void {
-    if (this.correcting) this.correcting.onCorrected();
-    else this.finish({ kind: "skip" });
+    this.finish({ kind: "skip" });
   }
 
   flag(reason: string): void {

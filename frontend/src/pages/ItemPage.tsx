@@ -1,14 +1,16 @@
 /** One item as a manager sees it: its votes side by side, and how it was cleaned. */
 
-import { api, bodyOf } from "../api/client";
+import { Download } from "lucide-react";
+import { api, bodyOf, exportUrl } from "../api/client";
 import { refreshAll, useDataset, useItem } from "../api/queries";
 import type { CandidateView, ItemView, Preparation, TargetView } from "../api/schema";
-import { Form, Select } from "../ui/Form";
+import { Form } from "../ui/Form";
 import { formatMeasure, plural } from "../ui/format";
 import { Loaded } from "../ui/Loaded";
 import { Page } from "../ui/Page";
 import { SketchPicture } from "../ui/SketchPicture";
-import { FOREGROUNDS, HOLES, RULES, STATES } from "./dataset/choices";
+import { CleaningFields, describeCleaning } from "./dataset/Cleaning";
+import { RULES, STATES } from "./dataset/choices";
 import { Person } from "./dataset/People";
 
 export function ItemPage({ id }: { id: number }) {
@@ -24,53 +26,86 @@ export function ItemPage({ id }: { id: number }) {
 function Item({ item }: { item: ItemView }) {
   const dataset = useDataset(item.dataset_id, { live: false }).data;
   const parent = { href: `/datasets/${item.dataset_id}`, name: dataset?.name ?? "Dataset" };
-  const state = (
-    <span className="badge" data-state={item.state}>
-      {STATES[item.state]} · {item.votes} of {plural(dataset?.votes_needed ?? 0, "vote")}
-    </span>
+  const isDecided = item.targets.some((target) => target.decision);
+  const actions = (
+    <>
+      <span className="badge" data-state={item.state}>
+        {STATES[item.state]}
+        {item.targets.length > 0 &&
+          ` · ${item.votes} of ${plural(dataset?.votes_needed ?? 0, "vote")}`}
+      </span>
+      {isDecided && (
+        <a className="button" href={exportUrl(item.dataset_id, { item: item.name })} download>
+          <Download aria-hidden /> Download GT
+        </a>
+      )}
+    </>
   );
   return (
-    <Page title={item.name} parent={parent} actions={state}>
+    <Page title={item.name} parent={parent} actions={actions}>
       {item.failure && <p className="error">{item.failure}</p>}
       {item.flags.map(({ username, reason }) => (
         <p key={username} className="warning">
           Flagged by {username}: {reason}
         </p>
       ))}
-      {item.targets.map((target) => (
-        <Target key={target.id} target={target} />
-      ))}
+      {isDecided ? (
+        item.targets.map((target) => <Votes key={target.id} item={item} target={target} />)
+      ) : (
+        <Overview item={item} />
+      )}
       <Cleaning item={item} />
     </Page>
   );
 }
 
-function Target({ target }: { target: TargetView }) {
-  const { decision, sketch } = target;
+function Overview({ item }: { item: ItemView }) {
+  const labels = item.targets.map((target) => target.label).filter(Boolean);
+  if (!item.targets.length && !item.has_preview) return null;
+  return (
+    <figure className="card narrow">
+      <SketchPicture item={item} sketches={item.targets.map((target) => target.sketch)} />
+      <figcaption>
+        {plural(item.targets.length, "target")}
+        {labels.length ? `: ${labels.join(", ")}` : ""}.
+        {item.targets.length > 0 && " The votes show here once they are all in."}
+      </figcaption>
+    </figure>
+  );
+}
+
+function Votes({ item, target }: { item: ItemView; target: TargetView }) {
+  const { decision } = target;
+  if (!decision) return null;
   return (
     <section className="stack">
       {target.label && <h2>{target.label}</h2>}
-      <p className="muted">
-        {decision
-          ? RULES[decision.rule]
-          : "This is the automatic skeleton. The votes show here once they are all in."}
-      </p>
+      <p className="muted">{RULES[decision.rule]}</p>
       <div className="candidates">
-        {decision?.candidates
+        {decision.candidates
           .toSorted((a, b) => a.reconstruction_error - b.reconstruction_error)
           .map((candidate) => (
-            <Candidate key={candidate.tips.join()} target={target} candidate={candidate} />
-          )) ?? (
-          <div className="card">
-            <SketchPicture sketches={[sketch]} />
-          </div>
-        )}
+            <Candidate
+              key={candidate.tips.join()}
+              item={item}
+              target={target}
+              candidate={candidate}
+            />
+          ))}
       </div>
     </section>
   );
 }
 
-function Candidate({ target, candidate }: { target: TargetView; candidate: CandidateView }) {
+function Candidate({
+  item,
+  target,
+  candidate,
+}: {
+  item: ItemView;
+  target: TargetView;
+  candidate: CandidateView;
+}) {
   const { chosen, voters, skeleton } = candidate;
   return (
     <figure className="card" data-chosen={chosen}>
@@ -79,10 +114,10 @@ function Candidate({ target, candidate }: { target: TargetView; candidate: Candi
           Chosen
         </span>
       )}
-      <SketchPicture sketches={[{ ...target.sketch, skeleton }]} isFinal={chosen} />
+      <SketchPicture item={item} sketches={[{ ...target.sketch, skeleton }]} isFinal={chosen} />
       <dl className="measures">
         {[
-          ["Hints", voters.length],
+          ["Votes (hints)", voters.length],
           ["Error", formatMeasure(candidate.reconstruction_error)],
           ["Simplicity", formatMeasure(candidate.simplicity, 3)],
           ["Endpoints", candidate.tips.length],
@@ -115,17 +150,11 @@ function Cleaning({ item }: { item: ItemView }) {
     <section className="card narrow">
       <h2>Cleaning</h2>
       <p className="muted">
-        {plural(holes, "hole")} filled, {plural(specks, "speck")} dropped. If another setting
-        changes the shape, the item needs new votes.
+        {describeCleaning(holes, specks) || "Nothing was changed"}. If another setting changes the
+        shape, the item needs new votes.
       </p>
       <Form action={item.state === "failed" ? "Retry" : "Prepare again"} onSubmit={prepare} quiet>
-        <Select label="Holes and specks" name="holes" options={HOLES} defaultValue={item.holes} />
-        <Select
-          label="The object is"
-          name="foreground"
-          options={FOREGROUNDS}
-          defaultValue={item.foreground}
-        />
+        <CleaningFields current={item} />
       </Form>
     </section>
   );

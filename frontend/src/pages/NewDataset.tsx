@@ -4,12 +4,17 @@ import { api, bodyOf } from "../api/client";
 import type { NewDataset as Settings } from "../api/schema";
 import { Field, Form, Select } from "../ui/Form";
 import { Page } from "../ui/Page";
-import { FOREGROUNDS, HOLES } from "./dataset/choices";
-import { FileChooser, useUpload } from "./dataset/FileChooser";
+import { FOREGROUNDS, HOLES, SOURCES, type Source } from "./dataset/choices";
+import { FileChooser, ReadingOptions, useUpload } from "./dataset/FileChooser";
+
+const SOURCE_NAMES = Object.fromEntries(
+  Object.entries(SOURCES).map(([source, { name }]) => [source, name]),
+);
 
 export function NewDataset() {
   const [, navigate] = useLocation();
   const upload = useUpload();
+  const [source, setSource] = useState<Source>("shape");
   const [name, setName] = useState<string>();
   // If the upload fails, trying again must not make a second dataset.
   const created = useRef<number>(undefined);
@@ -18,13 +23,15 @@ export function NewDataset() {
   async function create(fields: Record<string, string>) {
     const body = {
       name: fields.name,
+      source,
+      guidelines: fields.guidelines,
       votes_needed: Number(fields.votes),
       extra_tips: Number(fields.extraTips),
-      holes: fields.holes as Settings["holes"],
+      holes: (fields.holes || null) as Settings["holes"],
       foreground: fields.foreground as Settings["foreground"],
     };
     created.current ??= (await bodyOf(api.POST("/api/v1/datasets", { body }))).id;
-    await upload.send(created.current);
+    await upload.send(created.current, fields);
     navigate(`/datasets/${created.current}`, { replace: true });
   }
 
@@ -32,7 +39,12 @@ export function NewDataset() {
     <Page title="New dataset" narrow>
       <section className="card">
         <Form action="Create dataset" onSubmit={create}>
-          <FileChooser upload={upload} />
+          <Select
+            label="What you have"
+            options={SOURCE_NAMES}
+            onChange={(event) => setSource(event.target.value as Source)}
+          />
+          <FileChooser upload={upload} source={source} />
           <Field
             label="Name"
             name="name"
@@ -51,7 +63,15 @@ export function NewDataset() {
           />
           <details>
             <summary>More settings</summary>
-            <Select label="Holes and specks" name="holes" options={HOLES} />
+            <label className="field">
+              Guidelines for annotators
+              <textarea name="guidelines" maxLength={20_000} />
+            </label>
+            <Select
+              label="Holes and specks"
+              name="holes"
+              options={{ "": "Remove small ones, except from outlines", ...HOLES }}
+            />
             <Select label="The object is" name="foreground" options={FOREGROUNDS} />
             <Field
               label="Extra tips to start with"
@@ -62,6 +82,7 @@ export function NewDataset() {
               defaultValue={2}
               help="The editor opens this much richer than the automatic skeleton."
             />
+            <ReadingOptions source={source} />
           </details>
         </Form>
       </section>

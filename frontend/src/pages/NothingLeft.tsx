@@ -5,7 +5,7 @@ import { CircleCheck, Hourglass } from "lucide-react";
 import { useEffect, useState } from "react";
 import { Link } from "wouter";
 import { api, bodyOf, inDataset } from "../api/client";
-import { useWorkload } from "../api/queries";
+import { refreshAll, useWorkload } from "../api/queries";
 import type { Flow } from "../editor/flow";
 import { plural } from "../ui/format";
 import { Notice, Waiting } from "../ui/Loaded";
@@ -17,7 +17,7 @@ export function NothingLeft({ datasetId, flow }: { datasetId: number; flow: Flow
   const unskip = useMutation({
     mutationFn: () =>
       bodyOf(api.DELETE("/api/v1/datasets/{dataset_id}/skips", inDataset(datasetId))),
-    onSuccess: () => flow.load(),
+    onSuccess: refreshAll,
   });
   useEffect(() => {
     if (workload?.remaining) flow.load();

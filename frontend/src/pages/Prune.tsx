@@ -49,7 +49,7 @@ export function Prune({ datasetId, taskId }: { datasetId: number; taskId?: numbe
           {phase === "empty" && <NothingLeft datasetId={datasetId} flow={flow} />}
         </main>
       )}
-      {sheet === "help" && <HelpSheet onClose={close} />}
+      {sheet === "help" && <HelpSheet datasetId={datasetId} onClose={close} />}
       {sheet === "earlier" && <EarlierSheet datasetId={datasetId} onClose={close} />}
       {sheet === "flag" && !taskId && <FlagSheet onFlag={flag} onClose={close} />}
     </div>

@@ -3,10 +3,11 @@
 import { createContext, type ReactNode, useContext, useEffect, useState } from "react";
 import { BASE_PATH, signInEvents } from "../api/client";
 import { queryClient, refreshAll } from "../api/queries";
-import type { Account } from "../api/schema";
+import type { Account, Answer } from "../api/schema";
 import { post } from "../api/tasks";
 import { SignInForm } from "../pages/SignIn";
 import { Dialog } from "../ui/Dialog";
+import { plural } from "../ui/format";
 import { toasts } from "../ui/Toasts";
 import { useObserved } from "../ui/useObserved";
 import { Outbox } from "./outbox";
@@ -67,11 +68,15 @@ export function SignedIn({ account, children }: { account: Account; children: Re
 function ConflictDialog({ outbox }: { outbox: Outbox }) {
   const { conflict } = useObserved(outbox);
   if (!conflict) return null;
+  const { write } = conflict.letter;
+  const size = (answer?: Answer | null) =>
+    plural(answer?.targets.reduce((sum, { tips }) => sum + tips.length, 0) ?? 0, "endpoint");
   return (
     <Dialog title="Changed in another tab">
       <p>
         You also worked on <strong>{conflict.letter.itemName}</strong> in another tab or on another
-        device. Which skeleton do you want to keep?
+        device. The skeleton here has {size("answer" in write ? write.answer : null)}, and the other
+        has {size(conflict.theirs.saved)}. Which do you want to keep?
       </p>
       <div className="row end">
         <button type="button" className="button" onClick={() => outbox.takeTheirs()}>

@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { type ComponentProps, type ReactNode, useId } from "react";
+import { type ComponentProps, type ReactNode, useId, useRef } from "react";
 
 interface FormProps {
   /** The button's text. */
@@ -12,7 +12,11 @@ interface FormProps {
 }
 
 export function Form({ action, onSubmit, quiet, resets, children }: FormProps) {
+  const isSending = useRef(false);
   const { mutate, error, isPending } = useMutation({
+    onSettled() {
+      isSending.current = false;
+    },
     async mutationFn(form: HTMLFormElement) {
       await onSubmit(Object.fromEntries(new FormData(form)) as Record<string, string>);
       if (resets) form.reset();
@@ -23,6 +27,9 @@ export function Form({ action, onSubmit, quiet, resets, children }: FormProps) {
       className="stack"
       onSubmit={(event) => {
         event.preventDefault();
+        // A second click can come before the button has been drawn as disabled.
+        if (isSending.current) return;
+        isSending.current = true;
         mutate(event.currentTarget);
       }}
     >

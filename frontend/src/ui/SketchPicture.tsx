@@ -1,18 +1,40 @@
-import type { Sketch } from "../api/schema";
+import { SITE } from "../api/client";
+import type { ItemSummary, Sketch } from "../api/schema";
 
-export function SketchPicture({ sketches, isFinal }: { sketches: Sketch[]; isFinal?: boolean }) {
-  const left = Math.min(...sketches.map(({ box }) => box[0]));
-  const top = Math.min(...sketches.map(({ box }) => box[1]));
-  const width = Math.max(...sketches.map(({ box }) => box[0] + box[2])) - left;
-  const height = Math.max(...sketches.map(({ box }) => box[1] + box[3])) - top;
+interface Props {
+  item: Pick<ItemSummary, "id" | "width" | "height" | "has_preview">;
+  sketches: Sketch[];
+  isFinal?: boolean;
+}
+
+/** A photograph is shown whole, and a shape alone fills the frame. */
+export function SketchPicture({ item, sketches, isFinal }: Props) {
+  const boxes = item.has_preview
+    ? [[0, 0, item.width, item.height]]
+    : sketches.map(({ box }) => box);
+  const left = Math.min(...boxes.map((box) => box[0]));
+  const top = Math.min(...boxes.map((box) => box[1]));
+  const width = Math.max(...boxes.map((box) => box[0] + box[2])) - left;
+  const height = Math.max(...boxes.map((box) => box[1] + box[3])) - top;
   return (
     <svg
-      className="sketch"
+      className={item.has_preview ? "sketch photograph" : "sketch"}
       data-final={isFinal}
       viewBox={`${left - 0.5} ${top - 0.5} ${width} ${height}`}
       aria-hidden="true"
     >
-      <path className="outline" d={sketches.map((sketch) => sketch.outline).join("")} />
+      {item.has_preview && (
+        <image
+          href={`${SITE}/api/v1/items/${item.id}/preview`}
+          x={-0.5}
+          y={-0.5}
+          width={width}
+          height={height}
+        />
+      )}
+      {[...new Set(sketches.map(({ outline }) => outline))].map((outline) => (
+        <path key={outline} className="outline" d={outline} />
+      ))}
       <path className="skeleton" d={sketches.map((sketch) => sketch.skeleton).join("")} />
     </svg>
   );

@@ -5,8 +5,12 @@ import type { SkeletonColour } from "./palette";
 
 export type View = "image" | "object" | "shape";
 
+export type ViewSetting = "shapeView" | "photographView";
+
 export interface Appearance {
-  view: View;
+  /** Chosen apart for datasets of shapes and of photographs. */
+  shapeView: View;
+  photographView: View;
   backgroundOpacity: number;
   colour: SkeletonColour;
   boundary: boolean;
@@ -17,7 +21,8 @@ export interface Appearance {
 }
 
 export const appearance = new Preference<Appearance>("appearance", {
-  view: "shape",
+  shapeView: "shape",
+  photographView: "image",
   backgroundOpacity: 1,
   colour: "blue",
   boundary: true,

@@ -4,11 +4,12 @@ import { without } from "../model/axis";
 import type { Editor } from "../model/editor";
 import type { Geometry } from "../model/geometry";
 import type { TargetHistory } from "../model/history";
-import type { Appearance } from "./appearance";
+import type { Appearance, View } from "./appearance";
 import { BRANCH_COLOURS, type Palette } from "./palette";
 import { indicesWhere, type Pen, trace } from "./pen";
 
 export interface Look extends Omit<Appearance, "colour"> {
+  view: View;
   palette: Palette;
   colour: string;
   picture?: HTMLImageElement;
@@ -42,7 +43,13 @@ export function drawBackdrop(pen: Pen, editor: Editor, look: Look): void {
     pen.fill(outline, palette.shape);
   }
   context.restore();
-  if (look.boundary) pen.stroke(outline, palette.boundary, 1);
+  if (look.boundary && look.view === "image") {
+    // Light on dark, to show on any photograph.
+    pen.stroke(outline, "#00000080", 3);
+    pen.stroke(outline, "#ffffff", 1);
+  } else if (look.boundary) {
+    pen.stroke(outline, palette.boundary, 1);
+  }
   context.globalAlpha = 0.4;
   for (const target of others) pen.stroke(skeletonPath(pen, target), look.colour, 1.5);
 }

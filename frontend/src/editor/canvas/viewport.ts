@@ -5,7 +5,8 @@ import type { Box, ScreenPoint, ShapePoint } from "../model/points";
 
 const MAX_SCALE = 64;
 // Room for the toolbar and the hint, and for a finger between them and the shape.
-const [TOP, BOTTOM] = [92, 52];
+const ROOMY = { top: 92, bottom: 60 };
+const CRAMPED = { top: 68, bottom: 12 };
 
 export class Viewport extends Observable {
   width = 0;
@@ -37,7 +38,12 @@ export class Viewport extends Observable {
     [this.subject, this.isFitted] = [subject, true];
     this.scale = this.fittingScale();
     this.x = (this.width - this.scale * (subject.left + subject.right)) / 2;
-    this.y = (TOP + this.height - BOTTOM - this.scale * (subject.top + subject.bottom)) / 2;
+    this.y =
+      (this.margins.top +
+        this.height -
+        this.margins.bottom -
+        this.scale * (subject.top + subject.bottom)) /
+      2;
     this.notify();
   }
 
@@ -60,10 +66,18 @@ export class Viewport extends Observable {
     this.pan(this.width / 2 - x, this.height / 2 - y);
   }
 
+  private get margins() {
+    return this.height < 360 ? CRAMPED : ROOMY;
+  }
+
   private fittingScale(): number {
     const { left, top, right, bottom } = this.subject;
     const width = Math.max(this.width - Math.min(96, this.width / 10), 1);
-    const height = Math.max(this.height - TOP - BOTTOM, this.height / 3, 1);
+    const height = Math.max(
+      this.height - this.margins.top - this.margins.bottom,
+      this.height / 3,
+      1,
+    );
     return Math.min(width / (right - left), height / (bottom - top), MAX_SCALE);
   }
 }

@@ -90,7 +90,7 @@ function sweepDiscs(axis: StoredAxis, start: number, stop: number, corner: numbe
     const x = axis.x[point] - corner[0];
     const y = axis.y[point] - corner[1];
     const room = axis.depths[point] - 1; // a disc holds the pixels strictly within its radius
-    const reach = Math.sqrt(room) | 0;
+    const reach = room < 0 ? -1 : Math.sqrt(room) | 0; // none, outside the shape
     for (let dy = -reach; dy <= reach; dy++) {
       const half = Math.sqrt(room - dy * dy) | 0;
       const run = openRun[y + dy - firstRow];

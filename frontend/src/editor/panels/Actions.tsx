@@ -7,7 +7,7 @@ export function Actions({ isCorrection }: { isCorrection: boolean }) {
   return (
     <section className="actions" aria-label="Actions">
       <CommandButton name="skip" icon={isCorrection ? X : SkipForward} className="button minor">
-        {isCorrection ? "Leave" : "Skip"}
+        {isCorrection ? "Discard" : "Skip"}
       </CommandButton>
       <CommandButton name="flag" icon={Flag} className="button minor" disabled={isCorrection}>
         Flag

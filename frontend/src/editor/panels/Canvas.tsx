@@ -10,10 +10,11 @@ import { TOOLS } from "../tools/tools";
 import { useControls } from "./CommandButton";
 
 export function Canvas({ taskId }: { taskId: number }) {
-  const { editor, viewport, tool } = useControls();
+  const { editor, viewport, viewSetting, tool } = useControls();
   const { value: settings } = useObserved(appearance);
   const theme = useTheme();
-  const picture = usePicture(settings.view === "shape" ? undefined : pictureUrl(taskId));
+  const view = settings[viewSetting];
+  const picture = usePicture(view === "shape" ? undefined : pictureUrl(taskId));
   const frame = useRef<HTMLDivElement>(null);
   const { box } = editor.target.geometry;
 
@@ -31,10 +32,10 @@ export function Canvas({ taskId }: { taskId: number }) {
   useLayoutEffect(() => {
     const canvases = [...(frame.current as HTMLDivElement).querySelectorAll("canvas")];
     const colour = SKELETON_COLOURS[settings.colour][theme];
-    const look = { ...settings, colour, picture, palette: PALETTES[theme] };
+    const look = { ...settings, view, colour, picture, palette: PALETTES[theme] };
     const stage = new Stage(canvases, editor, viewport, look);
     return () => stage.close();
-  }, [editor, viewport, settings, theme, picture]);
+  }, [editor, viewport, settings, view, theme, picture]);
 
   useEffect(
     () => listenToPointers(frame.current as HTMLDivElement, editor, viewport, TOOLS[tool]),

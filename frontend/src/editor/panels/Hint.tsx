@@ -18,6 +18,8 @@ const OBSTACLES: Record<Obstacle, string> = {
 
 const STILL_MARKED = "What you marked is not pruned yet. Prune it, or submit again to keep it.";
 
+const CORRECTING = "Your earlier answer stands until you choose Correct.";
+
 const INVITATIONS: Record<ToolName, string> = {
   select: IS_TOUCH
     ? "Tap branches or swipe across them to prune. Tap a ring to grow one."
@@ -39,7 +41,11 @@ export function Hint({ work }: { work: Work }) {
   const warning = editor.isWarned ? STILL_MARKED : ((obstacle && OBSTACLES[obstacle]) ?? lost);
   return (
     <div className="hint" role="status" data-warning={Boolean(warning)}>
-      <span>{warning ?? describePreview(editor) ?? INVITATIONS[tool]}</span>
+      <span>
+        {warning ??
+          describePreview(editor) ??
+          (work.task.state === "submitted" ? CORRECTING : INVITATIONS[tool])}
+      </span>
       {isFlaggable && (
         <CommandButton name="flag" icon={Flag} className="button small">
           Flag the shape

@@ -4,7 +4,7 @@ import { type Method, parameterOf } from "../model/steps";
 import { CommandButton, useControls } from "./CommandButton";
 
 const PARAMETERS: Record<Method, (value: number) => string> = {
-  autoske: (tips) => `${tips} tips`,
+  autoske: (tips) => `${tips} endpoints`,
   dce: (k) => `k = ${k}`,
   bpr: (threshold) => `threshold ${threshold}`,
 };
@@ -14,7 +14,7 @@ export function LadderPanel() {
   const { state, geometry, target } = editor.target;
   const methods = (Object.keys(PARAMETERS) as Method[]).filter((m) => m in target.axis.ladders);
   const last = target.axis.ladders[state.method].rungs.length - 1;
-  const isEdited = state.added.length + state.removed.length > 0;
+  const isEdited = state.method === "autoske" && state.added.length + state.removed.length > 0;
   const parameter = PARAMETERS[state.method](parameterOf(geometry.axis, state));
   return (
     <section className="panel" aria-label="Ladder">
@@ -22,7 +22,7 @@ export function LadderPanel() {
         Level of detail{" "}
         <span className="muted">
           {parameter}
-          {isEdited && ", with your edits"}
+          {isEdited && " before edits"}
         </span>
       </h2>
       <div className="segmented extra">

@@ -2,7 +2,7 @@
 
 import { useState } from "react";
 import { Link } from "wouter";
-import { useAnsweredTasks } from "../../api/queries";
+import { useAnsweredTasks, useDataset } from "../../api/queries";
 import { Dialog } from "../../ui/Dialog";
 import { Loaded } from "../../ui/Loaded";
 import { Pager } from "../../ui/Pager";
@@ -18,13 +18,15 @@ const GESTURES = [
   ["Right-drag or two fingers", "Move the picture"],
 ];
 
-export function HelpSheet({ onClose }: { onClose(): void }) {
+export function HelpSheet({ datasetId, onClose }: { datasetId: number; onClose(): void }) {
+  const guidelines = useDataset(datasetId, { live: false }).data?.guidelines;
   return (
     <Dialog title="How to prune" onClose={onClose} wide>
       <p>
         Keep one branch for each part that you would name, such as a leg, a tail or a horn, and
         prune the rest. Aim for the simplest skeleton that keeps the error (RE) low.
       </p>
+      {guidelines && <p className="prose">{guidelines}</p>}
       <div className="shortcuts">
         <section>
           <h3>Pointer</h3>

@@ -1,7 +1,7 @@
 import { memo } from "react";
 import { useTheme } from "../../ui/theme";
 import { useObserved } from "../../ui/useObserved";
-import { appearance } from "../canvas/appearance";
+import { appearance, type ViewSetting } from "../canvas/appearance";
 import { SKELETON_COLOURS, type SkeletonColour } from "../canvas/palette";
 import { VIEWS } from "../commands";
 import { Key } from "./CommandButton";
@@ -14,7 +14,7 @@ const SWITCHES = [
   ["uncovered", "Area not reconstructed"],
 ] as const;
 
-export const ViewPanel = memo(function ViewPanel() {
+export const ViewPanel = memo(function ViewPanel({ viewSetting }: { viewSetting: ViewSetting }) {
   const { value: settings } = useObserved(appearance);
   const theme = useTheme();
   return (
@@ -27,8 +27,8 @@ export const ViewPanel = memo(function ViewPanel() {
           <button
             key={view}
             type="button"
-            aria-pressed={view === settings.view}
-            onClick={() => appearance.set({ view })}
+            aria-pressed={view === settings[viewSetting]}
+            onClick={() => appearance.set({ [viewSetting]: view })}
           >
             {view[0].toUpperCase() + view.slice(1)}
           </button>

@@ -10,6 +10,7 @@ import { DownloadDialog } from "./DownloadDialog";
 import { Gallery } from "./Gallery";
 import { InviteDialog, Members } from "./People";
 import { ProgressCard } from "./ProgressCard";
+import { Releases } from "./Releases";
 import { AddFilesDialog, Uploads } from "./Uploads";
 
 export function DatasetPage({ id }: { id: number }) {
@@ -43,10 +44,11 @@ export function DatasetPage({ id }: { id: number }) {
               <>
                 <Uploads datasetId={id} />
                 <Gallery dataset={dataset} />
+                <Releases dataset={dataset} />
                 <Members datasetId={id} />
               </>
             )}
-            {dialog === "files" && <AddFilesDialog datasetId={id} onClose={close} />}
+            {dialog === "files" && <AddFilesDialog dataset={dataset} onClose={close} />}
             {dialog === "invite" && <InviteDialog datasetId={id} onClose={close} />}
             {dialog === "download" && <DownloadDialog dataset={dataset} onClose={close} />}
           </>
@@ -59,15 +61,17 @@ export function DatasetPage({ id }: { id: number }) {
 function OwnWork({ dataset }: { dataset: DatasetView }) {
   const workload = useWorkload(dataset.id).data;
   const isDone = workload && !workload.remaining && !workload.preparing;
+  const skipped = workload?.skipped ? ` You skipped ${workload.skipped}.` : "";
   const held = workload?.held_by_others ? ` Others hold ${workload.held_by_others} more.` : "";
   return (
     <section className="card">
       <h2>Your work</h2>
       <p className="muted">
         {workload
-          ? `${plural(workload.done, "item")} done, ${workload.remaining} left for you.${held}`
+          ? `${plural(workload.done, "item")} done, ${workload.remaining} left for you.${held}${skipped}`
           : "Counting…"}
       </p>
+      {dataset.guidelines && <p className="prose">{dataset.guidelines}</p>}
       <div className="row">
         <Link
           href={`/datasets/${dataset.id}/prune`}

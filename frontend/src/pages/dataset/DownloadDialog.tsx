@@ -1,17 +1,19 @@
 import { Download } from "lucide-react";
 import { useState } from "react";
-import { SITE } from "../../api/client";
-import type { DatasetView } from "../../api/schema";
+import { exportUrl } from "../../api/client";
+import type { DatasetView, ReleaseView } from "../../api/schema";
 import { Dialog } from "../../ui/Dialog";
+import { Field } from "../../ui/Form";
 import { plural } from "../../ui/format";
+import { PARTS } from "./choices";
 
-const PARTS = { thumb: "Thumbnails", mat: "SkeView's .mat files" };
+export type Contents = Pick<ReleaseView, "include" | "dilate">;
+
+export const BASIC_CONTENTS: Contents = { include: [], dilate: 0 };
 
 export function DownloadDialog({ dataset, onClose }: { dataset: DatasetView; onClose(): void }) {
-  const [parts, setParts] = useState<string[]>([]);
+  const [contents, setContents] = useState(BASIC_CONTENTS);
   const { final, items } = dataset.progress;
-  const toggle = (part: string) =>
-    setParts(parts.includes(part) ? parts.filter((other) => other !== part) : [...parts, part]);
   if (!final) {
     return (
       <Dialog title="Nothing to download yet" onClose={onClose}>
@@ -19,29 +21,55 @@ export function DownloadDialog({ dataset, onClose }: { dataset: DatasetView; onC
       </Dialog>
     );
   }
+  const query = { include: contents.include.join(), dilate: String(contents.dilate) };
   return (
     <Dialog title="Download GT" onClose={onClose}>
       <p>
         A zip of the {plural(final, "final item")} out of {items.toLocaleString("en")}: shapes,
         skeletons, graphs and a table of measures. You can add:
       </p>
-      <div>
-        {Object.entries(PARTS).map(([part, label]) => (
-          <label key={part} className="check">
-            <input type="checkbox" checked={parts.includes(part)} onChange={() => toggle(part)} />
-            {label}
-          </label>
-        ))}
-      </div>
+      <ContentsChooser contents={contents} onChange={setContents} />
       <div className="row end">
-        <a
-          className="button primary"
-          href={`${SITE}/api/v1/datasets/${dataset.id}/export?include=${parts.join()}`}
-          download
-        >
+        <a className="button primary" href={exportUrl(dataset.id, query)} download>
           <Download aria-hidden /> Download zip
         </a>
       </div>
     </Dialog>
+  );
+}
+
+export function ContentsChooser({
+  contents,
+  onChange,
+}: {
+  contents: Contents;
+  onChange(contents: Contents): void;
+}) {
+  const { include, dilate } = contents;
+  const parts = Object.keys(PARTS) as Contents["include"];
+  const toggle = (part: string) =>
+    onChange({ dilate, include: parts.filter((own) => include.includes(own) !== (own === part)) });
+  return (
+    <>
+      <div className="checks">
+        {parts.map((part) => (
+          <label key={part} className="check">
+            <input type="checkbox" checked={include.includes(part)} onChange={() => toggle(part)} />
+            {PARTS[part]}
+          </label>
+        ))}
+      </div>
+      <Field
+        label="Thickened skeletons, by a radius of"
+        type="number"
+        min={0}
+        max={20}
+        defaultValue={dilate}
+        help="In pixels; 0 for none. The thin ones are always there."
+        onChange={({ target }) =>
+          onChange({ include, dilate: Math.min(Math.max(target.valueAsNumber | 0, 0), 20) })
+        }
+      />
+    </>
   );
 }

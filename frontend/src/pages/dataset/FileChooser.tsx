@@ -1,8 +1,9 @@
 import { Upload as UploadIcon } from "lucide-react";
 import { type DragEvent, useState } from "react";
 import { sizeOf, uploadFiles } from "../../api/uploading";
-import { Select } from "../../ui/Form";
+import { Field, Select } from "../../ui/Form";
 import { formatBytes, plural } from "../../ui/format";
+import { MASKS, SOURCES, type Source } from "./choices";
 import { type ChosenFile, chosenFiles, droppedFiles } from "./dropping";
 
 const ENCODINGS = {
@@ -15,22 +16,30 @@ const ENCODINGS = {
   cp866: "Cyrillic",
 };
 
+const OPTIONS = ["zip_encoding", "masks", "categories", "min_area"];
+
 export function useUpload() {
   const [files, setFiles] = useState<ChosenFile[]>([]);
-  const [encoding, setEncoding] = useState("utf-8");
   const [progress, setProgress] = useState<number>();
-  async function send(datasetId: number) {
+  /** `fields` are those of the form that the chooser is in. */
+  async function send(datasetId: number, fields: Record<string, string>) {
+    const options = Object.fromEntries(OPTIONS.map((name) => [name, fields[name] ?? ""]));
     try {
-      await uploadFiles(datasetId, files, encoding, setProgress);
+      await uploadFiles(datasetId, files, options, setProgress);
     } finally {
       setProgress(undefined);
     }
   }
-  return { files, setFiles, setEncoding, progress, send };
+  return { files, setFiles, progress, send };
 }
 
-export function FileChooser({ upload }: { upload: ReturnType<typeof useUpload> }) {
-  const { files, setFiles, setEncoding, progress } = upload;
+interface Props {
+  upload: ReturnType<typeof useUpload>;
+  source: Source;
+}
+
+export function FileChooser({ upload, source }: Props) {
+  const { files, setFiles, progress } = upload;
   const [isOver, setIsOver] = useState(false);
   const add = (more: ChosenFile[]) => setFiles((earlier) => [...earlier, ...more]);
 
@@ -55,42 +64,58 @@ export function FileChooser({ upload }: { upload: ReturnType<typeof useUpload> }
     </label>
   );
   return (
+    <section
+      className="drop-zone"
+      aria-label="Files"
+      data-over={isOver}
+      onDragOver={drag}
+      onDragLeave={drag}
+      onDrop={drag}
+    >
+      <UploadIcon aria-hidden />
+      <strong>
+        {files.length
+          ? `${plural(files.length, "file")}, ${formatBytes(sizeOf(files))}`
+          : "Drop files, a folder or a zip here"}
+      </strong>
+      <span className="muted">{SOURCES[source].files}</span>
+      <div className="row wrap">
+        {input("Choose files", { multiple: true })}
+        {input("Choose a folder", { webkitdirectory: "" })}
+        {files.length > 0 && (
+          <button type="button" className="button small" onClick={() => setFiles([])}>
+            Clear
+          </button>
+        )}
+      </div>
+      {progress !== undefined && <progress aria-label="Uploading" value={progress} />}
+    </section>
+  );
+}
+
+/** How to read the files; they belong in the same form as the chooser. */
+export function ReadingOptions({ source }: { source: Source }) {
+  return (
     <>
-      <section
-        className="drop-zone"
-        aria-label="Files"
-        data-over={isOver}
-        onDragOver={drag}
-        onDragLeave={drag}
-        onDrop={drag}
-      >
-        <UploadIcon aria-hidden />
-        <strong>
-          {files.length
-            ? `${plural(files.length, "file")}, ${formatBytes(sizeOf(files))}`
-            : "Drop shapes here"}
-        </strong>
-        <span className="muted">
-          Pictures, a folder or a zip. PNG, GIF, JPEG, BMP, TIFF or WebP.
-        </span>
-        <div className="row wrap">
-          {input("Choose files", { multiple: true })}
-          {input("Choose a folder", { webkitdirectory: "" })}
-          {files.length > 0 && (
-            <button type="button" className="button small" onClick={() => setFiles([])}>
-              Clear
-            </button>
-          )}
-        </div>
-        {progress !== undefined && <progress aria-label="Uploading" value={progress} />}
-      </section>
-      {files.some(({ path }) => /\.zip$/i.test(path)) && (
-        <Select
-          label="File names in the zip"
-          options={ENCODINGS}
-          onChange={(event) => setEncoding(event.target.value)}
-        />
+      {source === "image_and_shape" && (
+        <>
+          <Select label="A mask holds" name="masks" options={MASKS} />
+          <Field
+            label="COCO categories to keep"
+            name="categories"
+            required={false}
+            placeholder="All, or such as: horse, dog"
+          />
+          <Field
+            label="Smallest COCO object, in pixels"
+            name="min_area"
+            type="number"
+            min={0}
+            defaultValue={0}
+          />
+        </>
       )}
+      <Select label="File names in a zip" name="zip_encoding" options={ENCODINGS} />
     </>
   );
 }

@@ -1,12 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
-import { Copy } from "lucide-react";
-import { useRef, useState } from "react";
+import { useState } from "react";
 import { api, bodyOf, inDataset } from "../../api/client";
 import { refreshAll, useMembers } from "../../api/queries";
 import type { MemberView, Voter } from "../../api/schema";
 import { Dialog } from "../../ui/Dialog";
 import { Field, Form, Select } from "../../ui/Form";
 import { Loaded } from "../../ui/Loaded";
+import { SharedLink } from "../../ui/SharedLink";
 import { toasts } from "../../ui/Toasts";
 
 type Role = MemberView["role"];
@@ -82,41 +82,13 @@ export function InviteDialog({ datasetId, onClose }: { datasetId: number; onClos
         onChange={({ target }) => setRole(target.value as Role)}
       />
       <Loaded query={invite}>
-        {(link) => <InviteLink url={link.url} until={link.expires_at} />}
+        {(link) => (
+          <SharedLink label="Invite link" grants="join" url={link.url} until={link.expires_at} />
+        )}
       </Loaded>
       <Form action="Add" onSubmit={add} quiet>
         <Field label="Or add someone who has an account" name="username" placeholder="Username" />
       </Form>
     </Dialog>
-  );
-}
-
-function InviteLink({ url, until }: { url: string; until: string }) {
-  const input = useRef<HTMLInputElement>(null);
-  const [isCopied, setIsCopied] = useState(false);
-  const isLocal = ["127.0.0.1", "localhost", "[::1]"].includes(new URL(url).hostname);
-
-  async function copy() {
-    input.current?.select();
-    // A page served over plain HTTP has no clipboard; the selection is then ready for Ctrl C.
-    await navigator.clipboard?.writeText(url);
-    setIsCopied(Boolean(navigator.clipboard));
-  }
-
-  return (
-    <div className="field">
-      <div className="row">
-        <input ref={input} aria-label="Invite link" readOnly value={url} />
-        <button type="button" className="button primary" onClick={copy}>
-          <Copy aria-hidden /> {isCopied ? "Copied" : "Copy"}
-        </button>
-      </div>
-      <small>
-        Anyone with this link can join until{" "}
-        {new Date(until).toLocaleDateString(undefined, { dateStyle: "long" })}.
-        {isLocal &&
-          " It works on this computer only. For others, serve with --host 0.0.0.0 and open Midrib by its network address."}
-      </small>
-    </div>
   );
 }

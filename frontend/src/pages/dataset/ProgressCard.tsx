@@ -5,7 +5,10 @@ export function ProgressBar({ dataset: { progress, votes_needed = 1 } }: { datas
   const share = (count: number) => `${(100 * count) / (progress.items || 1)}%`;
   return (
     <div className="progress" aria-hidden>
-      <span className="voted" style={{ width: share(progress.submissions / votes_needed) }} />
+      <span
+        className="voted"
+        style={{ width: share(progress.submissions / votes_needed + progress.without_targets) }}
+      />
       <span className="final" style={{ width: share(progress.final) }} />
     </div>
   );
@@ -13,10 +16,13 @@ export function ProgressBar({ dataset: { progress, votes_needed = 1 } }: { datas
 
 export function ProgressCard({ dataset }: { dataset: DatasetView }) {
   const { items, final, submissions, preparing, failed } = dataset.progress;
+  const { targets, outlining, without_targets: empty } = dataset.progress;
   const figures: [string, number, number?][] = [
     ["Final items", final, items],
-    ["Votes", submissions, (items - failed) * (dataset.votes_needed ?? 1)],
+    ["Votes", submissions, (items - failed - empty - outlining) * (dataset.votes_needed ?? 1)],
   ];
+  if (targets !== items && !preparing) figures.push(["Targets", targets]);
+  if (outlining) figures.push(["Awaiting an outline", outlining]);
   if (preparing) figures.push(["Preparing", preparing]);
   if (failed) figures.push(["Failed", failed]);
   return (

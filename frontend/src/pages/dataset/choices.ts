@@ -1,6 +1,48 @@
 /** The server's named choices, in words. */
 
-import type { DecisionView, ItemSummary, ItemView } from "../../api/schema";
+import type {
+  DatasetView,
+  DecisionView,
+  ItemSummary,
+  ItemView,
+  ReleaseView,
+} from "../../api/schema";
+
+export type Source = NonNullable<DatasetView["source"]>;
+
+export const SOURCES: Record<Source, { name: string; files: string }> = {
+  shape: { name: "Shapes", files: "Black and white pictures, or .mat files." },
+  image_and_shape: {
+    name: "Photographs with masks or annotations",
+    files: "Masks named as their photographs, or COCO, LabelMe or VOC files.",
+  },
+  object: { name: "Cut-out objects", files: "Each on a transparent or plain background." },
+  skeleton: {
+    name: "Skeletons to prune further",
+    files: "A GT folder, .mat files, or pictures of skeletons with their shapes.",
+  },
+  image: {
+    name: "Photographs alone",
+    files: "They are stored, but Midrib cannot outline them yet.",
+  },
+};
+
+export const MASKS: Record<NonNullable<ItemView["masks"]>, string> = {
+  auto: "Tell from each file",
+  binary: "One shape",
+  labels: "A target for each value",
+};
+
+export const PARTS: Record<ReleaseView["include"][number], string> = {
+  image: "Images",
+  object: "Cut-out objects",
+  boundary: "Boundaries",
+  thumb: "Thumbnails",
+  radius: "Radius maps",
+  mat: "SkeView's .mat files",
+  lists: "Lists for trainers",
+  history: "Pruning history",
+};
 
 export const HOLES: Record<ItemView["holes"], string> = {
   small: "Remove those under 0.5% of the object",
@@ -16,6 +58,7 @@ export const FOREGROUNDS: Record<ItemView["foreground"], string> = {
 
 export const STATES: Record<ItemSummary["state"], string> = {
   preparing: "Preparing",
+  outlining: "No outline",
   open: "Open",
   deciding: "Integrating",
   final: "Final",
