@@ -39,7 +39,7 @@ def test_no_page_has_a_serious_fault(visit, server, device):
     for path in ("/", "/account", "/datasets/new", f"/items/{item}", home):
         page.goto(path)
         faults += serious_faults(page)
-    for name in ("Add files", "Invite", "Download GT"):
+    for name in ("Add files", "Invite", "Download GT", "New release", "Shapes look wrong?"):
         page.get_by_role("button", name=name).click()
         faults += serious_faults(page)
         page.keyboard.press("Escape")

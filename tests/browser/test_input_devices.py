@@ -70,6 +70,13 @@ def test_the_main_path_by_touch_on_a_small_phone(open_editor):
     editor.expect_item("item1")
 
 
+def test_a_phone_on_its_side_keeps_the_shape_large_and_the_controls_in_view(open_editor):
+    editor = open_editor(star(), device=PHONE | {"viewport": {"width": 640, "height": 360}})
+    assert editor.on_screen(editor.tip(5))[1] - editor.on_screen(editor.tip(0))[1] > 200
+    for name in ("Submit", "Fewer branches", "Undo"):
+        expect(editor.button(name)).to_be_in_viewport(ratio=1)
+
+
 def test_a_pen_selects_several_branches_with_no_shift(open_editor):
     editor = open_editor(star())
     session = editor.page.context.new_cdp_session(editor.page)

@@ -34,9 +34,10 @@ def test_a_manager_uploads_three_people_prune_and_the_download_follows_the_rule(
     page.get_by_role("link", name="New dataset").click()
     drop(page, "Stars.zip", zipped({"a.png": png(star()), "b.png": png(star()), "c.png": b""}))
     expect(page.get_by_label("Name", exact=True)).to_have_value("Stars")
-    page.get_by_role("button", name="Create dataset").click()
+    page.get_by_role("button", name="Create dataset").dblclick()
     expect(page.get_by_role("row", name="c.png The file is empty.")).to_be_visible()
     expect(page.get_by_text("0/3")).to_have_count(2)
+    assert [d["name"] for d in server.admin().ok("GET", "/datasets")].count("Stars") == 1
     page.get_by_role("button", name="Invite").click()
     link = page.get_by_label("Invite link").input_value()
     page.keyboard.press("Escape")
@@ -93,7 +94,7 @@ def test_a_folder_can_be_added_and_someone_signed_in_can_join(visit, server, tmp
     page.get_by_role("button", name="Add files").click()
     page.get_by_label("Choose a folder").set_input_files(tmp_path / "set")
     page.get_by_role("button", name="Upload").click()
-    expect(page.get_by_role("link", name="birds/<i> 0/3")).to_be_visible()
+    expect(page.get_by_role("link", name="<i> 0/3")).to_be_visible()
 
     member = replace(server.admin().with_dataset().invite("member"), dataset=manager.dataset)
     page = visit(manager.ok("POST", "~/invites", {})["url"], "member")
@@ -107,6 +108,7 @@ def test_a_folder_can_be_added_and_someone_signed_in_can_join(visit, server, tmp
 def test_wrong_turns_are_explained(visit):
     expect(visit("/join/unknown").get_by_role("alert")).to_contain_text("Ask for a new link")
     expect(visit("/datasets/99999", "admin").get_by_role("alert")).to_contain_text("not exist")
+    expect(visit("/nowhere", "admin").get_by_text("There is no such page")).to_be_visible()
     page = visit("/sign-in#used")
     expect(page.get_by_role("alert")).to_contain_text("expired or has been used")
     enter_credentials(page, "nobody", "Sign in")

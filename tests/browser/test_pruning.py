@@ -173,6 +173,18 @@ def test_skipping_counting_and_correcting(open_editor):
     editor.expect_item("item1")
 
 
+def test_a_correction_that_is_discarded_leaves_no_trace(open_editor):
+    editor = open_editor(star(), star(5))
+    editor.submit()
+    editor.page.goto(f"{editor.page.url}/{editor.task['id']}")
+    expect(editor.hint).to_contain_text("earlier answer stands")
+    editor.press("-")
+    editor.expect_saved()
+    editor.button("Discard").click()
+    editor.expect_item("item1")
+    assert len(editor.submitted()["targets"][0]["tips"]) == 6
+
+
 def test_each_target_has_its_own_skeleton_and_history(open_editor, database):
     def join_items(manager):
         first, second = (item["id"] for item in manager.ok("GET", "~/items"))

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 import midrib
 from midrib.cli.main import app
-from tests.support.shapes import disc, png, star, stars, zipped
+from tests.support.shapes import disc, files_in, png, star, stars, zipped
 
 
 @pytest.fixture(autouse=True)
@@ -31,11 +31,6 @@ def skeletonize(line):
     return CliRunner().invoke(app, ["skeletonize", *line.split()], catch_exceptions=False)
 
 
-def contents(folder):
-    files = (path for path in folder.rglob("*") if path.is_file())
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
-
-
 def rows(folder):
     return list(csv.DictReader((folder / "measures.csv").read_text().splitlines()))
 
@@ -44,7 +39,7 @@ def test_one_file_gives_a_gt_folder_with_the_functions_skeleton(tmp_path, write)
     write({"star.png": png(star())})
     result = skeletonize("star.png --out gt --include thumb")
     assert (result.exit_code, result.stdout) == (0, "Wrote 1 skeleton to gt\n")
-    files = contents(tmp_path / "gt")
+    files = files_in(tmp_path / "gt")
     listed = json.loads(files.pop("manifest.json"))["files"]
     assert listed == {path: hashlib.sha256(data).hexdigest() for path, data in files.items()}
     assert "thumb/star.png" in listed
@@ -58,7 +53,7 @@ def test_a_folder_and_its_zip_give_the_same_bytes_on_any_number_of_cores(tmp_pat
     assert skeletonize("in --out one --jobs 1").exit_code == 0
     assert skeletonize("in.zip --out two --jobs 2").exit_code == 0
     assert len(rows(tmp_path / "one")) == 20
-    assert contents(tmp_path / "one") == contents(tmp_path / "two")
+    assert files_in(tmp_path / "one") == files_in(tmp_path / "two")
 
 
 def test_each_refusal_is_named_and_the_rest_is_done(tmp_path, write):
@@ -89,14 +84,15 @@ def test_holes_are_kept_or_filled(tmp_path, write, holes, endpoints):
         "in --out gt --include pictures",
         "in --out gt --zip-encoding nonsense",
         "in --out in",
+        "in --out gt --include history",
         "shape --out .",
     ],
 )
 def test_wrong_usage_changes_nothing(tmp_path, write, line):
     write({"in/a.png": png(star()), "shape/a.png": png(~star())})
-    before = contents(tmp_path)
+    before = files_in(tmp_path)
     assert skeletonize(line).exit_code == 2
-    assert contents(tmp_path) == before
+    assert files_in(tmp_path) == before
 
 
 def test_a_second_run_replaces_the_first_and_does_not_read_it(tmp_path, write):
@@ -104,11 +100,11 @@ def test_a_second_run_replaces_the_first_and_does_not_read_it(tmp_path, write):
     assert skeletonize("in --out in/gt --include thumb").exit_code == 0
     assert skeletonize("in --out in/gt").exit_code == 0
     made = {"shape/a.png", "skeleton/a.png", "graph/a.json", "measures.csv", "manifest.json"}
-    assert contents(tmp_path / "in/gt").keys() == made | {"notes.txt"}
+    assert files_in(tmp_path / "in/gt").keys() == made | {"notes.txt"}
 
 
 def test_voted_gt_is_never_written_over(tmp_path, write):
     write({"a.png": png(star()), "gt/manifest.json": b'{"origin": "voted", "files": {}}'})
     result = skeletonize("a.png --out gt")
     assert (result.exit_code, "voted GT" in result.stderr) == (2, True)
-    assert list(contents(tmp_path / "gt")) == ["manifest.json"]
+    assert list(files_in(tmp_path / "gt")) == ["manifest.json"]

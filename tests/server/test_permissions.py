@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from tests.support.people import answer
+from tests.support.shapes import stars
 
 ANYONE = {
     "GET /health",
@@ -39,6 +40,16 @@ MANAGERS = {
     "GET /items/{item_id}",
     "POST /items/{item_id}/prepare",
     "GET /datasets/{dataset_id}/export",
+    "PATCH /datasets/{dataset_id}",
+    "POST /datasets/{dataset_id}/prepare",
+    "POST /uploads/{upload_id}/files",
+    "GET /items/{item_id}/preview",
+    "GET /datasets/{dataset_id}/releases",
+    "POST /datasets/{dataset_id}/releases",
+    "GET /releases/{release_id}",
+    "GET /releases/{release_id}/download",
+    "POST /releases/{release_id}/tokens",
+    "DELETE /releases/{release_id}/tokens",
 }
 ITS_HOLDER = {
     "GET /tasks/{task_id}",
@@ -60,10 +71,20 @@ def test_every_route_is_in_the_table(http):
     assert routes == ANYONE | ANY_ACCOUNT | ANY_MANAGER | MEMBERS | MANAGERS | ITS_HOLDER
 
 
-def test_each_route_admits_only_those_that_it_should(admin, manager):
+def test_each_route_admits_only_those_that_it_should(admin):
+    manager = admin.with_dataset(stars(2), source="object", votes_needed=1)
+    manager.vote()
+    manager.progress()
+    manager.ok("POST", "~/releases", {"name": "1"})
     holder = manager.invite("holder")
     task = holder.next_task()
-    ids = {"dataset_id": manager.dataset, "task_id": task["id"], "upload_id": 1, "item_id": 1}
+    ids = {
+        "dataset_id": manager.dataset,
+        "task_id": task["id"],
+        "upload_id": 1,
+        "item_id": 1,
+        "release_id": 1,
+    }
     body = answer(task) | {"name": "A", "username": "holder", "reason": "A hole"}
     callers = {
         "stranger": replace(holder, token="unknown"),

@@ -67,7 +67,7 @@ def test_names_are_stored_in_one_form_whatever_the_zips_encoding(admin):
     (refusal,) = manager.upload({"old.zip": korean})["rejected"]
     assert "cp949" in refusal["reason"]
     manager.upload({"old.zip": korean, "e\u0301toile.png": STAR}, zip_encoding="cp949")
-    assert names(manager) == ["말", "\u00e9toile"]
+    assert names(manager) == ["\u00e9toile", "말"]
 
 
 def test_an_import_that_runs_twice_reports_the_same(site, admin):

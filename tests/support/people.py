@@ -74,13 +74,20 @@ class Person:
     def vote(self, choose=lambda target: target["suggested"]):
         """Answers the next task and returns it, or None if there is none."""
         if task := self.next_task():
-            response = self.submit(task, choose(task["targets"][0]))
+            targets = [{"id": t["id"], "tips": list(choose(t))} for t in task["targets"]]
+            response = self.submit(task, targets=targets)
             assert response.status_code == 200, response.text
         return task
 
-    def export(self, include=""):
+    def finish(self, **query):
+        """Accepts every suggestion, and returns the export."""
+        while self.vote():
+            pass
+        return self.export(**query)
+
+    def export(self, **query):
         self.progress()
-        response = self.call("GET", "~/export", params={"include": include})
+        response = self.call("GET", "~/export", params=query)
         assert response.status_code == 200, response.text
         return Export(io.BytesIO(response.content))
 

@@ -84,3 +84,14 @@ def zipped(files):
         for name, data in files.items():
             archive.writestr(name, data)
     return buffer.getvalue()
+
+
+def photograph(size=(60, 80), seed=0):
+    """Smooth colours, `size` being height and width."""
+    noise = ndimage.gaussian_filter(np.random.default_rng(seed).random((*size, 3)), (3, 3, 0))
+    return Image.fromarray(np.uint8(255 * (noise - noise.min()) / np.ptp(noise)))
+
+
+def files_in(folder):
+    paths = sorted(path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}

@@ -1,0 +1,164 @@
+"""The client and the commands, against a running server."""
+
+import os
+import re
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+import midrib
+from midrib import client
+from tests.support.people import PASSWORD, Export
+from tests.support.servers import MIDRIB, free_port, serving
+from tests.support.shapes import files_in, photograph, png, saved, star
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("data"), workers=2) as server:
+        yield server
+
+
+@pytest.fixture
+def remote(server):
+    with midrib.Client(server.url, server.admin().token) as remote:
+        yield remote
+
+
+@pytest.fixture
+def pairs(tmp_path):
+    for split, name in [("train", "a"), ("train", 'b "c"'), ("test", "d")]:
+        for kind, data in [("images", saved(photograph((161, 161)))), ("masks", png(star()))]:
+            (tmp_path / "pairs" / kind / split).mkdir(parents=True, exist_ok=True)
+            (tmp_path / "pairs" / kind / split / f"{name}.png").write_bytes(data)
+    return tmp_path / "pairs"
+
+
+@pytest.fixture
+def shell(server, tmp_path):
+    path = f"{MIDRIB.parent}{os.pathsep}{os.environ['PATH']}"
+    own = {"PATH": path, "MIDRIB_URL": server.url, "MIDRIB_TOKEN": server.admin().token}
+
+    def shell(script, program=("sh", "-ec")):
+        options = {"cwd": tmp_path, "env": os.environ | own, "capture_output": True, "text": True}
+        return subprocess.run([*program, script], **options)
+
+    return shell
+
+
+def finish(server, dataset):
+    replace(server.admin(), dataset=dataset).finish()
+
+
+def test_the_client_uploads_in_batches_and_resumes_a_release(
+    server, remote, pairs, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(client, "_BATCH_FILES", 2)
+    dataset = remote.create_dataset("Client", source="image_and_shape", votes_needed=1)["id"]
+    assert remote.upload(dataset, pairs)["imported"] == 3
+    finish(server, dataset)
+    assert 'images/train/b "c"' in Export(remote.export(dataset, tmp_path / "now.zip")).rows
+
+    release = remote.request("POST", f"/datasets/{dataset}/releases", {"name": "1"})["id"]
+    whole = remote.download_release(release, tmp_path / "whole.zip").read_bytes()
+    partial = (
+        tmp_path / f"cut.zip.{remote.request('GET', f'/releases/{release}')['sha256'][:12]}.partial"
+    )
+    token = remote.request("POST", f"/releases/{release}/tokens", {})["token"]
+    with midrib.Client(server.url, token) as reader:
+        partial.write_bytes(bytes(500))
+        with pytest.raises(midrib.ServerError, match="checksum"):
+            reader.download_release(release, tmp_path / "cut.zip")
+        partial.write_bytes(whole[:500])
+        assert reader.download_release(release, tmp_path / "cut.zip").read_bytes() == whole
+        with pytest.raises(midrib.ServerError) as refusal:
+            reader.datasets()
+    assert refusal.value.status == 401
+
+
+def test_import_and_export_by_command(server, remote, shell, pairs, tmp_path):
+    token = shell(f"midrib token admin --password '{PASSWORD}'").stdout.strip()
+    command = f"midrib import pairs --source image_and_shape --votes-needed 1 --token={token}"
+    assert shell(command).stdout.startswith("Imported 3, already there 0, refused 0.")
+    (pairs / "empty.png").touch()
+    again = shell(command)
+    assert (again.returncode, again.stderr) == (1, "Refused empty.png: The file is empty.\n")
+    assert again.stdout.startswith("Imported 0, already there 3, refused 1.")
+
+    dataset = next(d["id"] for d in remote.datasets() if d["name"] == "pairs")
+    finish(server, dataset)
+    remote.request("POST", f"/datasets/{dataset}/releases", {"name": "v1"})
+    assert shell("midrib export pairs --out now").stdout == "Wrote 3 items to now\n"
+    assert shell("midrib export pairs --release v1 --out v1.zip").returncode == 0
+    assert (
+        Export(tmp_path / "v1.zip").read("measures.csv")
+        == files_in(tmp_path / "now")["measures.csv"]
+    )
+
+    for line, status, words in [
+        ("export pairs --out now", 2, "in the way"),
+        ("export nothing --out x", 2, "no dataset 'nothing'"),
+        ("export pairs --out x --token wrong", 2, "Sign in again"),
+        ("import pairs --source shape", 2, "its source is image_and_shape"),
+        (f"import pairs --url http://127.0.0.1:{free_port()}", 1, "cannot be reached"),
+    ]:
+        result = shell(f"midrib {line}")
+        assert (result.returncode, words in result.stderr) == (status, True), result.stderr
+
+
+def test_the_examples_of_the_formats_page_run(server, remote, shell, pairs, tmp_path):
+    pytest.importorskip("torch", reason="PyTorch is not installed")
+    pairs.rename(tmp_path / "horses")
+    page = (Path(__file__).parents[2] / "docs/formats.md").read_text()
+    examples = re.findall(r"```(sh|python)\n(.*?)```", page, re.DOTALL)
+    printed = []
+    for language, code in examples:
+        result = shell(code) if language == "sh" else shell(code, (sys.executable, "-c"))
+        assert result.returncode == 0, result.stderr
+        printed += result.stdout.splitlines() if language == "python" else []
+        if "midrib import" in code:
+            finish(server, remote.datasets()[0]["id"])
+    stated = [line for _, code in examples for line in re.findall(r"print\(.*  # (.*)", code)]
+    assert printed == stated
+    assert len(examples) >= 5
+
+
+@pytest.mark.parametrize(
+    ("folder", "source", "targets", "left_out"),
+    [
+        ("mpeg7", "shape", [1] * 1400, 0),
+        ("mpeg7-gif", "shape", [1] * 3, 0),
+        ("kimia216", "shape", [1] * 216, 0),
+        ("tetrapod120", "shape", [1] * 120, 0),
+        ("horses", "image_and_shape", [1] * 60, 0),
+        ("labelme/instance_segmentation/data_annotated", "image_and_shape", [3, 6, 3], 0),
+        ("labelme/instance_segmentation/data_dataset_coco", "image_and_shape", [3, 6, 3], 0),
+        ("labelme/instance_segmentation/data_dataset_voc", "image_and_shape", [3, 6, 3], 0),
+        ("labelme/primitives", "image_and_shape", [5], 3),
+        ("labelme/tutorial", "image_and_shape", [4], 0),
+    ],
+)
+def test_a_public_dataset_imports_with_no_option(
+    remote, real_data, folder, source, targets, left_out
+):
+    dataset = remote.create_dataset(folder, source=source)["id"]
+    report = remote.upload(dataset, real_data / folder)
+    pages = [
+        f"/datasets/{dataset}/items?limit=200&offset={n}" for n in range(0, len(targets) + 1, 200)
+    ]
+    assert [
+        len(item["sketches"]) for page in pages for item in remote.request("GET", page)
+    ] == targets
+    assert report["rejected"] == []
+    assert sum("left out" in note["note"] for note in report["notes"]) == left_out
+
+
+def test_coco_imports_with_its_crowds_reported(remote, real_data):
+    dataset = remote.create_dataset("coco", source="image_and_shape")["id"]
+    report, progress = remote.upload(dataset, real_data / "coco"), remote.progress(dataset)
+    assert (progress["items"], progress["targets"], progress["failed"]) == (50, 377, 0)
+    assert ["crowd" in note["note"] for note in report["notes"]] == [True] * 5
+    assert remote.request("GET", f"/datasets/{dataset}/items?cleaned=true") == []
