@@ -84,7 +84,7 @@ def test_crowds_are_reported_and_the_filter_keeps_what_it_names():
         (coco({"segmentation": {"size": [60, 80], "counts": "~~~~~~~~~~~~"}}), "do not add up"),
         (coco({"segmentation": {"size": [10**5, 10**5], "counts": [10**10]}}), "64 megapixels"),
         (coco({"segmentation": [[0, 0, 1e12, 0, 5, 5]]}), "far outside"),
-        (coco({"segmentation": [["a"]]}), "not valid as a COCO"),
+        (coco({"segmentation": [["a"]]}), "neither RLE nor"),
         (coco({"bbox": [0, 0, 5, 5]}), "no segmentations"),
         (coco({"segmentation": POLYGON}, file_name="b.jpg"), "no one picture of that name"),
         (coco({"segmentation": POLYGON}, encoding="cp1252"), "Save it as UTF-8"),

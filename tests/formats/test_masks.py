@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageFilter
 
-from midrib.formats.places import Classes, split_of
+from midrib.formats.places import Places
 from tests.support.reading import read
 from tests.support.shapes import photograph, png, saved
 
@@ -52,11 +52,25 @@ def test_a_label_map_gives_a_target_for_each_value(picture):
         saved(mapped([0, 255, 0, 7], palette=list(range(256)) * 3)),
         saved(mapped([[0, 0, 0, 0]] * 3 + [[0, 0, 0, 255]])),
         saved(mapped([0, 0, 0, 255]), "JPEG"),
+        saved(mapped([0, 0, 0, 255]), "WEBP"),
+        saved(mapped([0.01, 0.2, 0.3, 0.9], np.float32), "TIFF"),
         saved(
             mapped([0, 0, 0, 255]).filter(ImageFilter.Kernel((3, 3), [0, 1, 0, 1, 8, 1, 0, 1, 0]))
         ),
     ],
-    ids=["plain", "inverted", "0 and 1", "16-bit", "palette", "void", "alpha", "jpeg", "soft"],
+    ids=[
+        "plain",
+        "inverted",
+        "0 and 1",
+        "16-bit",
+        "palette",
+        "void",
+        "alpha",
+        "jpeg",
+        "webp",
+        "float",
+        "soft",
+    ],
 )
 def test_every_form_of_one_mask_gives_one_shape(mask):
     assert shapes(mask) == [ONE.tolist()]
@@ -84,7 +98,11 @@ def test_a_mask_at_another_scale_is_resized_and_one_of_another_aspect_refused():
         ("images/a.jpg", "masks/a.png"),
         ("Images/A.JPG", "GT/a-GT.PNG"),
         ("shapes/x/a.jpg", "shapes/y/a.png"),
+        ("image_2.jpg", "mask_2.png"),
+        ("images/img_1.jpg", "masks/img_1.png"),
+        ("images/alpha.jpg", "masks/alpha.png"),
         ("a_img.jpg", "a_label.png"),
+        ("horse/img.jpg", "horse/label.png"),
         ("a.jpg", "out/a.jpg.png"),
         ("photos/caf\u00e9.jpg", "masks/cafe\u0301.png"),
     ],
@@ -152,8 +170,47 @@ def test_folders_give_the_split_and_the_class():
         "set/Train/cat/images/1.png": ("train", "cat"),
         "set/val2017/dog/1.png": ("val", "dog"),
         "set/test tube/1.png": (None, "test tube"),
+        "set/test/train/1.png": ("test", "train"),
         "set/images_test/1.png": ("test", ""),
     }
-    classes = Classes(places)
-    assert {path: (split_of(path), classes.of(path)) for path in places} == places
-    assert Classes(["all/a.png", "all/b.png"]).of("all/a.png") == ""
+    found = Places(places)
+    assert {path: (found.split(path), found.label(path)) for path in places} == places
+    alone = Places(["val/all/a.png", "val/all/b.png"])
+    assert (alone.split("val/all/a.png"), alone.label("val/all/a.png")) == ("val", "")
+
+
+@pytest.mark.parametrize(
+    ("mask", "words"),
+    [
+        (png(~ONE), "dark on light"),
+        (saved(mapped([0, 100, 0, 255]), "JPEG"), "tones between"),
+        (saved(mapped([2, 1, 1, 3])), "no background"),
+    ],
+    ids=["polarity", "two greys", "trimap"],
+)
+def test_a_reading_that_may_be_wrong_is_noted(mask, words):
+    (note,) = read({"a.jpg": PHOTO, "a_mask.png": mask}).notes
+    assert words in note
+    assert read({"a.jpg": PHOTO, "a_mask.png": png(ONE)}).notes == []
+
+
+def test_a_photograph_that_was_turned_is_noted_or_named_as_the_cause():
+    exif = Image.Exif()
+    exif[0x0112] = 3
+    files = {"a.jpg": saved(photograph(), "JPEG", exif=exif), "a_mask.png": png(ONE)}
+    assert "EXIF" in read(files).notes[0]
+    exif[0x0112] = 6
+    assert (
+        "EXIF" in read(files | {"a.jpg": saved(photograph(), "JPEG", exif=exif)}).refusals["a.jpg"]
+    )
+
+
+def test_class_numbers_in_a_jpeg_are_refused():
+    files = {"a.jpg": PHOTO, "a_mask.jpg": saved(mapped([0, 0, 0, 1]), "JPEG")}
+    assert "Save it as PNG" in read(files).refusals["a.jpg"]
+
+
+def test_a_voc_mask_in_colour_reads_as_its_palette_would():
+    colours = mapped([(0, 0, 0), (224, 224, 192), (0, 0, 0), (64, 0, 128)])
+    result = read({"JPEGImages/a.jpg": PHOTO, "SegmentationClass/a.png": saved(colours)})
+    assert (result.shapes(), result.labels()) == ([ONE.tolist()], {"JPEGImages/a.jpg": ["dog"]})

@@ -20,7 +20,7 @@ from midrib.formats.graph import TargetTruth
 from midrib.formats.names import check_name_encoding
 from midrib.formats.parts import basic_files, further_files
 from midrib.formats.pictures import for_browsers, read_shape
-from midrib.formats.places import Classes, split_of
+from midrib.formats.places import Places
 from midrib.formats.sources import Entry, Listing, Names, Refusal
 from midrib.skeleton.automatic import best_skeleton
 from midrib.skeleton.cleaning import clean_shape
@@ -63,10 +63,10 @@ def skeletonize_all(
 
 def _items(listing: Listing, recipe: Recipe, jobs: int) -> Iterator[FolderItem]:
     names, total = Names(), len(listing.entries)
-    classes = Classes(entry.path for entry in listing.entries)
+    places = Places(entry.path for entry in listing.entries)
     with _pool(min(jobs, total // _SHAPES_A_PROCESS)) as pool:
         started = (
-            (entry, _start(pool, entry, classes.of(entry.path), recipe))
+            (entry, _start(pool, entry, places.label(entry.path), recipe))
             for entry in listing.entries
         )
         results = _kept_ahead(started, 4 * jobs)
@@ -75,7 +75,9 @@ def _items(listing: Listing, recipe: Recipe, jobs: int) -> Iterator[FolderItem]:
         ):
             try:
                 files, measures = result.result()
-                yield FolderItem(names.claim(entry.path), files, [measures], split_of(entry.path))
+                yield FolderItem(
+                    names.claim(entry.path), files, [measures], places.split(entry.path)
+                )
             except InputError as error:
                 listing.refusals.append(Refusal(entry.path, str(error)))
 

@@ -129,7 +129,7 @@ def folder_files(
 
     yield from listed({f"{split}_pair.lst": "".join(v).encode() for split, v in lists.items()})
     yield from listed({"measures.csv": table.getvalue().encode(), **closing()})
-    document = manifest.model_dump(exclude_defaults=True)
+    document = manifest.model_dump()
     yield "manifest.json", json.dumps(document, indent=1, ensure_ascii=False).encode()
 
 

@@ -78,6 +78,11 @@ def _by_tone(tones: NDArray[np.generic], foreground: Foreground) -> Mask:
     return light if foreground == "light" else ~light
 
 
+def is_turned(data: bytes) -> bool:
+    exif = Image.open(io.BytesIO(data), formats=_FORMATS).getexif()
+    return bool(exif.get(ExifTags.Base.Orientation, 1) != 1)
+
+
 def for_browsers(data: bytes) -> tuple[bytes, str]:
     """The picture, upright, with its media type. Most files serve as they are."""
     header = Image.open(io.BytesIO(data), formats=_FORMATS)
@@ -85,7 +90,7 @@ def for_browsers(data: bytes) -> tuple[bytes, str]:
         header.format in ("PNG", "JPEG")
         and header.mode not in (*DEEP_GREY, "CMYK")
         and not getattr(header, "is_animated", False)
-        and header.getexif().get(ExifTags.Base.Orientation, 1) == 1
+        and not is_turned(data)
     ):
         return data, Image.MIME[header.format]
     picture = open_picture(data)

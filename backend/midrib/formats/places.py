@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import takewhile
 from pathlib import PurePosixPath
 from typing import Literal
@@ -16,13 +17,14 @@ _SPLITS: dict[Split, str] = {
     "test": "test(ing)?",
 }
 _ROLES: dict[Role, str] = {
-    "picture": "(jpeg)?image|img|im|rgb|photo(graph)?|picture|leftimg8bit",
-    "mask": "mask|label|gt|ground[ _-]?truth|annotation|seg(m|mentation(object|class)?)?|instance"
-    "|figure[ _-]?ground|silhouette|shape|matte|alpha",
-    "skeleton": "skeleton|skel|ske|sym(metry)?",
+    "picture": "(?:jpeg)?image|img|im|rgb|photo(?:graph)?|picture|sat",
+    "mask": "mask|label|gt|ground[ _-]?truth|annotation|seg(?:m|mentation(?:object|class)?)?"
+    "|instance|figure[ _-]?ground|silhouette|shape|matte|alpha",
+    "skeleton": "skeleton|skel|ske|sym(?:metry)?",
 }
 _ANY_ROLE = f"(?:{'|'.join(_ROLES.values())})s?"
 _SUFFIX = re.compile(f"[ _.-]({_ANY_ROLE})$")
+_PREFIX = re.compile(f"^({_ANY_ROLE})[ _.-]")
 
 
 def folders_of(path: str) -> list[str]:
@@ -34,6 +36,7 @@ def split_of(path: str) -> Split | None:
     return next(filter(None, map(split_named, reversed(folders_of(path)))), None)
 
 
+@lru_cache(maxsize=4096)
 def split_named(text: str) -> Split | None:
     words = re.findall("[a-z]+", text.casefold())
     if not all(_is_role(word) or _split_word(word) or word in ("set", "data") for word in words):
@@ -42,34 +45,49 @@ def split_named(text: str) -> Split | None:
 
 
 def role_of(path: str) -> Role | None:
-    """By a suffix such as `_mask`, or else by the deepest folder that names one."""
-    suffix = _SUFFIX.search(PurePosixPath(path).stem.casefold())
+    """By a suffix such as `_mask`, else by the deepest folder that names one, else by a prefix."""
+    stem = PurePosixPath(path).stem.casefold()
     folders = [re.split("[ _-]", f)[-1] if split_named(f) else f for f in folders_of(path)]
-    for word in [*([suffix[1]] if suffix else []), *reversed(folders)]:
+    for word in [*_SUFFIX.findall(stem), *reversed(folders), *_PREFIX.findall(f"{stem}_")]:
         for role, pattern in _ROLES.items():
             if re.fullmatch(f"({pattern})s?", word.casefold()):
                 return role
     return None
 
 
+def place_of(path: str) -> tuple[str, ...]:
+    """Its folders, less those that only say what kind of file it is."""
+    return tuple(folder.casefold() for folder in folders_of(path) if not _is_role(folder))
+
+
 def pairing_key(path: str) -> str:
     """The same for a photograph and its mask."""
-    stem = _SUFFIX.sub("", PurePosixPath(path).stem.casefold())
+    stem = PurePosixPath(path).stem.casefold()
+    if _is_role(stem) and not _is_role(PurePosixPath(path).parent.name):
+        # A folder for each pair, as in `horse/image.jpg` and `horse/mask.png`.
+        return f"{PurePosixPath(path).parent}/".casefold()
+    stem = _SUFFIX.sub("", stem)
+    stem = _PREFIX.sub("", stem)
     return re.sub(r"\.(jpe?g|png|bmp|tiff?|webp|gif)$", "", stem)  # as in `horse.jpg.png`
 
 
-class Classes:
-    """A file's class is its deepest folder that says nothing else, and that not all files share."""
+class Places:
+    """Reads each path among its fellows, since a folder that they all share tells none apart."""
 
     def __init__(self, paths: Iterable[str]) -> None:
-        self._shared = shared_depth({self._telling(path) for path in paths})
+        self._shared = shared_depth({tuple(folders_of(path)) for path in paths})
 
-    def of(self, path: str) -> str:
-        return next(reversed(self._telling(path)[self._shared :]), "")
+    def split(self, path: str) -> Split | None:
+        """The outermost of its own, because a deeper `train` is a class."""
+        own = filter(None, map(split_named, folders_of(path)[self._shared :]))
+        return next(own, None) or split_of(path)
 
-    @staticmethod
-    def _telling(path: str) -> tuple[str, ...]:
-        return tuple(f for f in folders_of(path) if not (_is_role(f) or split_named(f)))
+    def label(self, path: str) -> str:
+        """Its deepest folder that says nothing else."""
+        own = [folder for folder in folders_of(path)[self._shared :] if not _is_role(folder)]
+        if named_split := next((folder for folder in own if split_named(folder)), None):
+            own.remove(named_split)
+        return own[-1] if own else ""
 
 
 def shared_depth(paths: Iterable[Sequence[str]]) -> int:

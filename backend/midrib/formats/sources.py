@@ -103,6 +103,8 @@ class Names:
     def claim(self, path: str) -> str:
         name = item_name(path)
         if (other := self._paths.get(name_key(name))) is not None:
+            if other == path:
+                raise InputError("The upload has it twice, or has two annotations of it.")
             raise InputError(f"Its name, less the extension, is taken by {other}.")
         self._paths[name_key(name)] = path
         return name

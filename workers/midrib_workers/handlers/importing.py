@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from midrib.choices import Holes
 from midrib.formats.names import name_key
-from midrib.formats.places import Classes, split_of
+from midrib.formats.places import Places
 from midrib.formats.reading.discovery import CocoFilter, find_samples
 from midrib.formats.reading.samples import Files, Note, Report, Sample
 from midrib.formats.reading.targets import read_targets
@@ -56,7 +56,7 @@ class _Import:
         self, site: Site, dataset: Dataset, upload: Upload, samples: list[Sample], report: Report
     ) -> None:
         self._site, self._dataset, self._upload, self._report = site, dataset, upload, report
-        self._names, self._classes = Names(), Classes(sample.path for sample in samples)
+        self._names, self._places = Names(), Places(sample.path for sample in samples)
         self._total, self._imported, self._unchanged = len(samples), 0, 0
 
     def add_items(self, samples: Sequence[Sample]) -> None:
@@ -94,8 +94,8 @@ class _Import:
             upload_id=self._upload.id,
             name=name,
             name_key=name_key(name),
-            split=split_of(sample.path) or sample.split,
-            label=self._classes.of(sample.path),
+            split=self._places.split(sample.path) or sample.split,
+            label=self._places.label(sample.path),
             files={role: self._site.storage.put(data) for role, data in files.items()},
             holes=dataset.holes or self._usual_holes(files),
             foreground=dataset.foreground,

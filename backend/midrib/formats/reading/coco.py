@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from pycocotools import mask as coco_mask
-from pydantic import BaseModel, FiniteFloat, PositiveInt
+from pydantic import BaseModel, FiniteFloat, PositiveInt, ValidationError
 
 from midrib.errors import InputError
 from midrib.formats.documents import Label, validated
@@ -110,7 +110,12 @@ def _outlines(
 
 
 def _shape(image: _Image, annotation: _Annotation) -> Rle | None:
-    given = validated(_Segmentation, {"segmentation": annotation.segmentation or []}, _KIND)
+    try:
+        given = _Segmentation(segmentation=annotation.segmentation or [])
+    except ValidationError as error:
+        raise InputError(
+            "One of its COCO segmentations is neither RLE nor a list of lists of numbers."
+        ) from error
     if isinstance(given.segmentation, Rle):
         return given.segmentation
     # pycocotools would read four numbers as a box.

@@ -14,6 +14,7 @@ from midrib.skeleton.arrays import Mask
 Values = NDArray[np.int64]
 
 VOID = 255  # VOC's value for pixels that belong to nothing
+_JPEG = ("JPEG", "MPO")
 _FEW_VALUES = 64
 _ASPECT_TOLERANCE = 0.02
 _COLOUR_TOLERANCE = 24  # of 255; over the ringing that JPEG leaves beside an edge
@@ -32,8 +33,10 @@ def values_of(picture: Image.Image) -> Values:
 
 def is_label_map(picture: Image.Image) -> bool:
     """Paletted, 16-bit or of few values, unless it is just black and white with a soft edge."""
-    if picture.format in ("JPEG", "MPO"):
+    if picture.format in _JPEG or (picture.mode == "F" and (np.asarray(picture) % 1).any()):
         return False
+    if picture.format == "WEBP" and not _has_middle_tones(picture):
+        return False  # it is usually lossy, which scatters values round black and white
     values = values_of(picture)
     distinct = np.unique(values)
     if len(distinct) < 2 or (len(distinct) > _FEW_VALUES and picture.mode not in ("P", *DEEP_GREY)):
@@ -45,6 +48,27 @@ def is_label_map(picture: Image.Image) -> bool:
         return bool(3 * (flat & between[:-1, :-1]).sum() > between.sum())
     is_black_and_white = tones.min() == 0 and tones.max() in (255, 65535)
     return len(distinct) > 2 or (distinct[0] == 0 and not is_black_and_white)
+
+
+def single_shape(mask: Image.Image, foreground: Foreground, notes: list[str]) -> Mask | None:
+    """None for an all-black mask, which says that there is no target."""
+    if foreground == "auto" and mask.mode != "P" and not np.asarray(mask).any():
+        return None
+    if mask.format in _JPEG and np.ptp(np.asarray(mask)) < 16:
+        raise InputError("It holds numbers, which JPEG does not keep. Save it as PNG.")
+    shape = shape_in(mask, foreground)
+    if foreground == "auto" and not np.array_equal(shape, shape_in(mask, "light")):
+        notes.append("Its mask is read as dark on light, because most of its border is light.")
+    if _has_middle_tones(mask):
+        notes.append("Its mask has areas of tones between black and white, and is cut halfway.")
+    return shape
+
+
+def _has_middle_tones(picture: Image.Image) -> bool:
+    """In areas, and not just along a soft edge."""
+    tones = np.asarray(picture if picture.mode in DEEP_GREY else picture.convert("L"), np.float32)
+    is_middle = np.abs(tones - (tones.min() + tones.max()) / 2) < 0.4 * np.ptp(tones)
+    return bool(ndimage.binary_erosion(is_middle, iterations=4).mean() > 0.005)
 
 
 def labelled_shapes(picture: Image.Image, *, is_voc: bool = False) -> dict[int, Mask]:
@@ -88,7 +112,9 @@ def cut_out(picture: Image.Image, foreground: Foreground) -> Mask:
     background = np.median(border_of(colours), axis=0).astype(np.int16)
     shape: Mask = np.abs(colours - background).max(axis=2) > _COLOUR_TOLERANCE
     if border_of(shape).mean() > 0.4:
-        raise InputError("Its background is neither transparent nor of one colour.")
+        raise InputError(
+            "Its background is neither transparent nor of one colour along most of its border."
+        )
     if not shape.any():
         raise InputError("The picture has one colour only, so it shows no object.")
     return shape
@@ -100,8 +126,8 @@ def resized(mask: Mask, size: tuple[int, int]) -> Mask:
     if (width, height) == size:
         return mask
     if abs(width * size[1] / size[0] - height) > _ASPECT_TOLERANCE * height + 1:
-        raise InputError(
-            f"It is {size[0]} x {size[1]} but its mask is {width} x {height}, another aspect."
-        )
+        hint = " Has only one an EXIF rotation?" if (height, width) == size else ""
+        sizes = f"It is {size[0]} x {size[1]} but its mask is {width} x {height}"
+        raise InputError(f"{sizes}, another aspect.{hint}")
     grey = Image.fromarray(mask).convert("L")
     return np.asarray(grey.resize(size, Image.Resampling.BICUBIC)) > 127

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from midrib.errors import InputError
-from midrib.formats.places import folders_of, pairing_key, split_of
+from midrib.formats.places import folders_of, pairing_key, place_of, split_of
 from midrib.formats.reading.samples import Report
 from midrib.formats.sources import Entry, Refusal
 
@@ -26,6 +26,10 @@ def pairs(entries: Iterable[Entry], kinds: Kinds, report: Report) -> Iterator[tu
         groups[pairing_key(entry.path)].append(entry)
     for group in groups.values():
         firsts, seconds = _sort_out(group, kinds, report)
+        plain = _plain_pairs(firsts, seconds)
+        yield from plain
+        paired = {entry for pair in plain for entry in pair}
+        firsts, seconds = ([e for e in own if e not in paired] for own in (firsts, seconds))
         for first in firsts:
             nearest = _nearest(first, seconds)
             if len(nearest) == 1 and _nearest(nearest[0], firsts) == [first]:
@@ -52,6 +56,15 @@ def _sort_out(group: list[Entry], kinds: Kinds, report: Report) -> tuple[list[En
                 del is_second[entry]
                 _refuse(report, entry, str(error))
     return [e for e in is_second if not is_second[e]], [e for e in is_second if is_second[e]]
+
+
+def _plain_pairs(firsts: list[Entry], seconds: list[Entry]) -> list[tuple[Entry, Entry]]:
+    """Most pairs differ only in folders such as `images` and `masks`, and need no search."""
+    by_place: dict[tuple[str, ...], tuple[list[Entry], list[Entry]]] = defaultdict(lambda: ([], []))
+    for kind, entries in enumerate((firsts, seconds)):
+        for entry in entries:
+            by_place[place_of(entry.path)][kind].append(entry)
+    return [(one[0], other[0]) for one, other in by_place.values() if len(one) == len(other) == 1]
 
 
 def _nearest(entry: Entry, others: list[Entry]) -> list[Entry]:

@@ -7,7 +7,7 @@ from PIL import Image
 
 from midrib.choices import Foreground, Masks, Source
 from midrib.errors import InputError
-from midrib.formats.pictures import open_picture, shape_in
+from midrib.formats.pictures import is_turned, open_picture, shape_in
 from midrib.formats.reading import masks, voc
 from midrib.formats.reading.samples import Files, Outlines, RawTarget
 
@@ -25,12 +25,17 @@ def read_targets(files: Files, source: Source, foreground: Foreground, kind: Mas
     if source == "image":
         return reading
     try:
-        found = _as_given(files, reading.picture, source, foreground, kind)
+        found = _as_given(files, reading, source, foreground, kind)
     except InputError as error:
         if len(files) == 1:
             raise
-        raise InputError(f"What came with it cannot be used. {error}") from error
+        what = (
+            "skeleton" if "skeleton" in files else "annotation" if "outlines" in files else "mask"
+        )
+        raise InputError(f"Its {what} cannot be used. {error}") from error
 
+    if "mask" in files and is_turned(files["picture"]) and not is_turned(files["mask"]):
+        reading.notes.append("It is turned upright by its EXIF tag, and its mask is not.")
     size = reading.picture.size
     if other := next((t.shape.shape for t in found if t.shape.shape[::-1] != size), None):
         reading.notes.append(
@@ -49,7 +54,7 @@ def read_targets(files: Files, source: Source, foreground: Foreground, kind: Mas
 
 
 def _as_given(
-    files: Files, picture: Image.Image, source: Source, foreground: Foreground, kind: Masks
+    files: Files, reading: Reading, source: Source, foreground: Foreground, kind: Masks
 ) -> list[RawTarget]:
     if "outlines" in files:
         return [
@@ -61,10 +66,13 @@ def _as_given(
     if "mask" in files:
         mask = open_picture(files["mask"])
         if kind == "labels" or (kind == "auto" and masks.is_label_map(mask)):
-            return [RawTarget("", shape) for shape in masks.labelled_shapes(mask).values()]
-        if foreground == "auto" and mask.mode != "P" and not np.asarray(mask).any():
-            return []  # an all-black mask says that the photograph has no target
-        return [RawTarget("", shape_in(mask, foreground))]
+            shapes = list(masks.labelled_shapes(mask).values())
+            if len(shapes) > 1 and sum(map(np.count_nonzero, shapes)) == shapes[0].size:
+                reading.notes.append("Its mask has no background (0), so all of it is targets.")
+            return [RawTarget("", shape) for shape in shapes]
+        one = masks.single_shape(mask, foreground, reading.notes)
+        return [] if one is None else [RawTarget("", one)]
+    picture = reading.picture
     shape = (
         masks.cut_out(picture, foreground) if source == "object" else shape_in(picture, foreground)
     )
@@ -73,8 +81,8 @@ def _as_given(
 
 
 def _voc_targets(files: Files) -> list[RawTarget]:
-    classes = open_picture(files["classes"])
-    objects = open_picture(files["mask"]) if "mask" in files else classes
+    classes = voc.as_numbers(open_picture(files["classes"]))
+    objects = voc.as_numbers(open_picture(files["mask"])) if "mask" in files else classes
     if objects.size != classes.size:
         raise InputError("Its object mask and its class mask differ in size.")
     names = voc.read_lines(files["class_names"]) if "class_names" in files else None

@@ -4,6 +4,9 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
+import numpy as np
+from PIL import Image
+
 from midrib.choices import FileRole, Split
 from midrib.errors import InputError
 from midrib.formats.names import normal_label
@@ -73,3 +76,16 @@ def read_lines(data: bytes) -> list[str]:
         return list(filter(None, map(normal_label, data.decode("utf-8-sig").splitlines())))
     except UnicodeDecodeError as error:
         raise InputError("Its list of names is not UTF-8 text. Save it as UTF-8.") from error
+
+
+def as_numbers(mask: Image.Image) -> Image.Image:
+    """Undoes VOC's palette, which deals a number's bits out to red, green and blue, top first."""
+    if mask.mode not in ("RGB", "RGBA"):
+        return mask
+    colours = np.asarray(mask)[..., :3]
+    if (colours == colours[..., :1]).all() and colours.max() % 64:
+        return mask  # numbers, saved three times over
+    numbers = np.zeros(colours.shape[:2], np.uint8)
+    for bit in range(8):
+        numbers |= (colours[..., bit % 3] >> (7 - bit // 3) & 1) << bit
+    return Image.fromarray(numbers)
