@@ -31,7 +31,9 @@ def time_import(shapes: Path) -> None:
         client = midrib.Client(server.url, server.admin().token)
         start, dataset = time.perf_counter(), client.create_dataset("Timed")["id"]
         count = client.upload(dataset, shapes)["imported"]
-        print(f"{count} shapes from upload to ready: {time.perf_counter() - start:.1f} s")
+        print(
+            f"{count} shapes from upload to ready: {time.perf_counter() - start:.1f} s", flush=True
+        )
 
 
 def measure_memory(shapes: Path, count: int) -> list[float]:
@@ -52,7 +54,8 @@ def measure_memory(shapes: Path, count: int) -> list[float]:
 
         with ThreadPoolExecutor() as pool:
             list(pool.map(vote, "ab"))
-        assert manager.progress()["final"] == count
+        while client.progress(manager.dataset)["final"] < count:
+            time.sleep(1)
         peaks(server)
         client.export(manager.dataset, Path(folder, "out.zip"), include=["lists"])
         return [*importing, peaks(server)[0]]

@@ -1,9 +1,12 @@
 """Connections and transactions, on SQLite or PostgreSQL."""
 
+import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
 from typing import Any, ClassVar
 
 from sqlalchemy import (
@@ -74,10 +77,9 @@ class Database:
             address, pool_size=_POOL_SIZE, max_overflow=0, pool_pre_ping=not self.is_sqlite
         )
         self._writing_engine = self.engine.execution_options(writes=True)
-        # SQLite has one writer at a time, and its own way of waiting is to sleep and retry.
-        self._turn: AbstractContextManager[object] = nullcontext()
+        self._turn: Callable[[], AbstractContextManager[object]] = nullcontext
         if self.is_sqlite:
-            self._turn = threading.Lock()
+            self._turn = partial(_sqlite_turn, threading.Lock(), Path(f"{address.database}-turn"))
             event.listen(self.engine, "connect", _prepare_sqlite)
             event.listen(self.engine, "begin", _begin_sqlite)
 
@@ -87,8 +89,19 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[Session]:
         """Commits on leaving the block, unless it raised."""
-        with self._turn, Session(self._writing_engine, expire_on_commit=False) as db, db.begin():
+        with self._turn(), Session(self._writing_engine, expire_on_commit=False) as db, db.begin():
             yield db
+
+
+@contextmanager
+def _sqlite_turn(among_threads: threading.Lock, among_processes: Path) -> Iterator[None]:
+    """SQLite waits by sleeping and retrying, which lets a busy server starve its workers."""
+    with among_threads, among_processes.open("ab") as file:
+        if sys.platform != "win32":
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX)
+        yield
 
 
 def _prepare_sqlite(connection: Any, _: object) -> None:
