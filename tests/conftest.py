@@ -1,5 +1,6 @@
 """What tests may need from outside. A test skips, with the reason, when its need is not met."""
 
+import importlib
 import os
 import shutil
 import subprocess
@@ -11,6 +12,8 @@ import pytest
 import redis
 from sqlalchemy import make_url
 
+from midrib.server.settings import ModelSettings
+from midrib_workers import models
 from tests.support.servers import free_port, wait_until
 
 
@@ -45,6 +48,25 @@ def real_data():
     if not (folder := os.environ.get("MIDRIB_TEST_DATA")):
         pytest.skip("MIDRIB_TEST_DATA does not name a folder of public datasets")
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def torch():
+    if not models.are_installed():
+        pytest.skip("the extra `models` is not installed")
+    return importlib.import_module("torch")
+
+
+@pytest.fixture(scope="session")
+def downloaded_models(torch):
+    from huggingface_hub import hf_hub_download
+
+    settings = ModelSettings()
+    try:
+        for name in (settings.proposal_model, settings.sam_model):
+            hf_hub_download(name, "model.safetensors")
+    except Exception as error:
+        pytest.skip(f"the models cannot be downloaded: {error}")
 
 
 @pytest.fixture

@@ -11,3 +11,7 @@ class ServerError(Exception):
     def __init__(self, message: str, status: int | None = None) -> None:
         super().__init__(message)
         self.status = status
+
+
+class ModelError(Exception):
+    """A segmentation model could not be loaded or run. The message says why."""

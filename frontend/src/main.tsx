@@ -4,6 +4,7 @@ import "./styles/controls.css";
 import "./styles/pages.css";
 import "./styles/editor.css";
 import "./styles/editor-phone.css";
+import "./styles/outlining.css";
 import { QueryClientProvider } from "@tanstack/react-query";
 import { createRoot } from "react-dom/client";
 import { Router } from "wouter";

@@ -18,6 +18,8 @@ def upgrade() -> None:
         sa.Column("holes", sa.String(length=16), nullable=True),
         sa.Column("foreground", sa.String(length=16), nullable=False),
         sa.Column("guidelines", sa.Text(), nullable=False),
+        sa.Column("accept_score", sa.Double(), nullable=True),
+        sa.Column("outliner_prunes", sa.Boolean(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_datasets")),
     )
@@ -26,7 +28,7 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("kind", sa.String(length=16), nullable=False),
         sa.Column("subject_id", sa.Integer(), nullable=False),
-        sa.Column("queue", sa.Text(), nullable=False),
+        sa.Column("queue", sa.String(length=16), nullable=False),
         sa.Column("rank", sa.Integer(), nullable=False),
         sa.Column("state", sa.String(length=16), nullable=False),
         sa.Column("attempts", sa.Integer(), nullable=False),
@@ -35,7 +37,9 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_jobs")),
         sqlite_autoincrement=True,
     )
-    op.create_index(op.f("ix_jobs_state_rank_id"), "jobs", ["state", "rank", "id"], unique=False)
+    op.create_index(
+        op.f("ix_jobs_state_queue_rank_id"), "jobs", ["state", "queue", "rank", "id"], unique=False
+    )
     op.create_index(op.f("ix_jobs_subject_id"), "jobs", ["subject_id"], unique=False)
     op.create_table(
         "users",
@@ -48,6 +52,15 @@ def upgrade() -> None:
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_users")),
         sa.UniqueConstraint("username_key", name=op.f("uq_users_username_key")),
+    )
+    op.create_table(
+        "workers",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("services", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_workers")),
+        sa.UniqueConstraint("name", name=op.f("uq_workers_name")),
     )
     op.create_table(
         "invites",
@@ -142,6 +155,10 @@ def upgrade() -> None:
         sa.Column("holes", sa.String(length=16), nullable=False),
         sa.Column("foreground", sa.String(length=16), nullable=False),
         sa.Column("masks", sa.String(length=16), nullable=False),
+        sa.Column("outlines", sa.Text(), nullable=True),
+        sa.Column("is_outlined_by_model", sa.Boolean(), nullable=False),
+        sa.Column("proposals", sa.Text(), nullable=True),
+        sa.Column("proposals_failure", sa.Text(), nullable=True),
         sa.Column("picture", sa.Text(), nullable=True),
         sa.Column("picture_type", sa.Text(), nullable=True),
         sa.Column("preview", sa.Text(), nullable=True),
@@ -222,8 +239,10 @@ def upgrade() -> None:
         sa.Column("item_id", sa.Integer(), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.String(length=16), nullable=False),
         sa.Column("state", sa.String(length=16), nullable=False),
         sa.Column("leased_until", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("submission_id", sa.Integer(), nullable=True),
         sa.Column("flag_reason", sa.Text(), nullable=True),
         sa.Column("draft", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("version", sa.Integer(), nullable=False),

@@ -54,7 +54,7 @@ def test_a_manager_uploads_three_people_prune_and_the_download_follows_the_rule(
             editor.prune(*weakest[:count])
             editor.expect_endpoints(6 - count)
             editor.press("Enter")
-        expect(editor.page.get_by_text("You have pruned 2 items")).to_be_visible()
+        expect(editor.page.get_by_text("You have done 2 items")).to_be_visible()
 
     expect(page.get_by_role("region", name="Progress")).to_contain_text("2 of 2")
     export = download(page)
@@ -72,17 +72,17 @@ def test_one_person_gets_from_the_demos_link_to_a_gt(browser, tmp_path):
         page.goto(server.link)
         page.get_by_role("link", name="Start pruning").click()
         editor = EditorPage(page, None)
-        editor.expect_item("hand")
+        editor.expect_item("fish")
         editor.press("-", "Enter")
-        editor.expect_item("maple leaf")
+        editor.expect_item("gecko")
         page.get_by_role("link", name="Back to the dataset").click()
-        page.get_by_role("link", name="hand Final").click()
+        page.get_by_role("link", name="fish Final").click()
         expect(page.get_by_text("made by code")).to_have_count(2)
         expect(page.get_by_text("Chosen", exact=True)).to_be_visible()
         page.go_back()
         export = download(page)
         page.close()
-    assert export.rows["hand"]["votes"] == "3"
+    assert export.rows["fish"]["votes"] == "3"
     assert export.json("manifest.json")["settings"]["simulated_votes"] is True
 
 

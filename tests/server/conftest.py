@@ -10,6 +10,7 @@ from midrib.server.app import create_app
 from midrib.server.migrate import migrate
 from midrib.server.settings import Settings
 from midrib.server.site import Site
+from midrib_workers.interactive import Answerer
 from midrib_workers.running import run_waiting_jobs
 from tests.support.people import PASSWORD, Person
 from tests.support.shapes import png, star
@@ -24,9 +25,17 @@ def site(database_url, tmp_path):
         yield site
 
 
+class DirectLine:
+    def __init__(self, site):
+        self.answer = Answerer(site)
+
+    async def ask(self, service, question):
+        return self.answer(question)
+
+
 @pytest.fixture
 def http(site):
-    with closing(TestClient(create_app(site))) as client:
+    with closing(TestClient(create_app(site, DirectLine(site)))) as client:
         yield client
 
 

@@ -1,11 +1,13 @@
 import numpy as np
 from sqlalchemy import select, update
 
+from midrib.errors import InputError
 from midrib.server.database import now
 from midrib.server.jobs import actions as jobs
-from midrib.server.jobs.tables import QUEUES, Job
+from midrib.server.jobs.tables import Job
 from midrib_workers import running
-from tests.support.shapes import png
+from midrib_workers.handlers.preparing import prepare_item
+from tests.support.shapes import png, stars
 
 
 def make_due(site):
@@ -15,14 +17,14 @@ def make_due(site):
 
 def test_a_job_is_claimed_once(site, manager):
     manager.ok("POST", "/items/1/prepare", {})
-    (job_id,) = jobs.waiting_jobs(site, QUEUES, 10)
+    (job_id,) = jobs.waiting_jobs(site, "cpu", 10)
     assert jobs.claim(site, job_id)
     assert jobs.claim(site, job_id) is None
 
 
 def test_the_job_of_a_dead_worker_is_run_again(site, manager):
     manager.ok("POST", "/items/1/prepare", {})
-    jobs.claim(site, *jobs.waiting_jobs(site, QUEUES, 10))
+    jobs.claim(site, *jobs.waiting_jobs(site, "cpu", 10))
     jobs.recover_dropped_jobs(site)
     with site.read() as db:
         assert db.scalar(select(Job.state)) == "running"
@@ -40,7 +42,7 @@ def test_a_job_that_keeps_failing_shows_on_its_item_and_can_be_retried(site, man
         raise MemoryError
 
     with monkeypatch.context() as patch:
-        patch.setitem(running.HANDLERS, "axis", crash)
+        patch.setattr(running, "handler_of", lambda _: running.Handler.singly(crash))
         manager.ok("POST", "/items/1/prepare", {})
         for _ in range(jobs.MAX_ATTEMPTS + 2):
             make_due(site)
@@ -59,3 +61,19 @@ def test_a_shape_that_cannot_be_prepared_fails_alone(manager):
     items = manager.ok("GET", "~/items")
     assert [item["state"] for item in items] == ["open", "failed"]
     assert "speck" in items[1]["failure"]
+
+
+def test_in_a_batch_only_the_job_at_fault_fails(site, admin, monkeypatch):
+    manager, batches = admin.with_dataset(stars(5)), []
+
+    def prepare(site, item_ids):
+        batches.append(sorted(item_ids))
+        if 2 in item_ids:
+            raise InputError("Not this one.")
+        for item_id in item_ids:
+            prepare_item(site, item_id)
+
+    monkeypatch.setattr(running, "handler_of", lambda _: running.Handler(prepare, batch=3))
+    manager.ok("POST", "~/prepare", {})
+    assert manager.progress()["failed"] == 1
+    assert batches == [[1, 2, 3], [1], [2], [3], [4, 5]]

@@ -44,6 +44,9 @@ MANAGERS = {
     "POST /datasets/{dataset_id}/prepare",
     "POST /uploads/{upload_id}/files",
     "GET /items/{item_id}/preview",
+    "GET /datasets/{dataset_id}/proposals",
+    "POST /datasets/{dataset_id}/proposals",
+    "POST /items/{item_id}/outline",
     "GET /datasets/{dataset_id}/releases",
     "POST /datasets/{dataset_id}/releases",
     "GET /releases/{release_id}",
@@ -54,6 +57,11 @@ MANAGERS = {
 ITS_HOLDER = {
     "GET /tasks/{task_id}",
     "GET /tasks/{task_id}/picture",
+    "GET /tasks/{task_id}/assistance",
+    *(
+        f"POST /tasks/{{task_id}}/{part}"
+        for part in ("proposals", "embedding", "clicks", "preview")
+    ),
     *(
         f"PUT /tasks/{{task_id}}/{part}"
         for part in ("lease", "draft", "submission", "skip", "flag")
@@ -86,6 +94,7 @@ def test_each_route_admits_only_those_that_it_should(admin):
         "release_id": 1,
     }
     body = answer(task) | {"name": "A", "username": "holder", "reason": "A hole"}
+    body |= {"inside": [[1, 1]], "shape": {"size": [1, 1], "counts": [1]}}
     callers = {
         "stranger": replace(holder, token="unknown"),
         "other manager": admin.with_dataset().invite("outsider", role="manager"),

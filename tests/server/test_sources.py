@@ -83,12 +83,6 @@ def test_an_imported_skeleton_opens_whole_and_can_be_pruned(admin):
     assert not (skeleton & ~given).any()
 
 
-def test_photographs_alone_wait_for_an_outline(admin):
-    manager = admin.with_dataset({"a.jpg": PHOTO}, source="image")
-    progress = manager.progress()
-    assert (progress["outlining"], progress["final"], manager.next_task()) == (1, 0, None)
-
-
 def test_a_turned_photograph_its_mask_and_the_export_agree(admin):
     exif, shape = Image.Exif(), star()[:, 20:140]
     exif[0x0112] = 6

@@ -9,6 +9,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from PIL import Image
 
+from midrib.formats.rle import Rle
+
 PASSWORD = "a long password"
 
 
@@ -78,6 +80,12 @@ class Person:
             response = self.submit(task, targets=targets)
             assert response.status_code == 200, response.text
         return task
+
+    def outline(self, *shapes, task=None, label=""):
+        """Answers the next task, or `task`, with those shapes. Returns the response."""
+        outlines = [{"shape": Rle.of(shape).model_dump(), "label": label} for shape in shapes]
+        task = task or self.next_task()
+        return self.call("PUT", f"/tasks/{task['id']}/submission", {"outlines": outlines})
 
     def finish(self, **query):
         """Accepts every suggestion, and returns the export."""

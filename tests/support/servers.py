@@ -41,6 +41,7 @@ def running(arguments, folder, program=MIDRIB, **settings):
     environment = {
         name: value for name, value in os.environ.items() if not name.startswith("MIDRIB_")
     }
+    settings = {"models": False} | settings
     environment |= {f"MIDRIB_{name.upper()}": str(value) for name, value in settings.items()}
     with subprocess.Popen(
         [program, *arguments], cwd=folder, env=environment, stdout=subprocess.PIPE, text=True

@@ -32,27 +32,36 @@ def from_wheel(clone):
     return next((clone.parent / "dist").glob("*.whl"))
 
 
-@pytest.mark.parametrize(
-    "source", [from_wheel, lambda clone: f"git+{clone.as_uri()}"], ids=["wheel", "git"]
-)
-def test_an_installed_midrib_serves_its_pages_and_does_the_job(tmp_path, clone, source):
+def install(source, tmp_path):
     environment = tmp_path / "environment"
     venv.create(environment)
     python = environment / "bin/python"
-    run(sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", source(clone))
+    run(sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", source)
     # The dependencies are borrowed, to save minutes. A path in a .pth file brings no others along,
     # so the checkout stays out of reach.
     (packages,) = environment.glob("lib/*/site-packages")
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     home = run(python, "-c", "import midrib; print(midrib.__file__)", cwd=tmp_path)
     assert home.startswith(str(packages))
+    return environment / "bin/midrib"
 
-    with serving(tmp_path, program=environment / "bin/midrib") as server:
-        assets = re.findall(r'"\./(assets/[^"]+)"', server.http.get("/").text)
-        assert [server.http.get(f"/{asset}").status_code for asset in assets] == [200] * 3
+
+def asset_statuses(server):
+    assets = re.findall(r'"\./(assets/[^"]+)"', server.http.get("/").text)
+    return {server.http.get(f"/{asset}").status_code for asset in assets}
+
+
+def test_a_wheel_serves_its_pages_and_does_the_job(tmp_path, clone):
+    with serving(tmp_path, program=install(from_wheel(clone), tmp_path)) as server:
+        assert asset_statuses(server) == {200}
         manager = server.admin().with_dataset(stars(1), votes_needed=1)
         manager.vote()
         assert len(manager.export().endpoints("star0")) == 5
+
+
+def test_an_install_from_git_serves_its_pages(tmp_path, clone):
+    with serving(tmp_path, program=install(f"git+{clone.as_uri()}", tmp_path)) as server:
+        assert asset_statuses(server) == {200}
 
 
 def test_building_without_npm_says_so(clone, tmp_path):

@@ -87,12 +87,24 @@ def test_a_bad_setting_is_named(tmp_path, monkeypatch, name, value):
     )
 
 
-def test_the_web_process_loads_no_compiled_kernels():
-    code = (
-        "import sys, midrib.cli.main, midrib.cli.opening, midrib.server.app, midrib_workers.local,"
-        "midrib.formats.parts, midrib.formats.skeview; print({'numba', 'torch'} & set(sys.modules))"
-    )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+def loaded_libraries(process):
+    maps = Path(f"/proc/{process.pid}/maps")
+    if not maps.exists():
+        pytest.skip("this system has no /proc")
+    return set(re.findall(r"site-packages/(\w+)/", maps.read_text()))
+
+
+def test_the_web_process_loads_neither_torch_nor_numba(tmp_path):
+    with serving(tmp_path, models=True) as server:
+        manager = server.admin().with_dataset(stars(1), source="object", votes_needed=1)
+        assert "mat/star0.mat" in manager.finish(include="mat,thumb").namelist()
+        manager.ok("POST", "/items/1/outline")
+        task = manager.next_task()
+        (outline,) = task["outlining"]["outlines"]
+        assert manager.ok("POST", f"/tasks/{task['id']}/preview", outline)["skeleton"]
+        loaded = loaded_libraries(server.process)
+    assert "pydantic_core" in loaded
+    assert not loaded & {"torch", "numba", "llvmlite"}
 
 
 def test_the_frontends_types_are_those_of_the_api(tmp_path):

@@ -32,6 +32,10 @@ def test_the_whole_job_on_postgresql_redis_and_celery(tmp_path, postgres_url, re
                 while task := voter.vote(lambda target, size=size: rung(target, size)):
                     tasks.append(task)
             export = manager.export()
+            manager.ok("POST", "/items/1/outline")
+            task = manager.next_task()
+            (outline,) = task["outlining"]["outlines"]
+            assert manager.ok("POST", f"/tasks/{task['id']}/preview", outline)["skeleton"]
     assert (len(tasks), len(export.rows)) == (12, 4)
     for task in tasks:
         (target,) = task["targets"]

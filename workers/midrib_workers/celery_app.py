@@ -1,25 +1,25 @@
 """The Celery application. A message holds only the id of a job."""
 
-from functools import cache
+import os
 
 from celery import Celery
 
 from midrib.server.jobs.broker import TASK_NAME, celery_settings
-from midrib.server.settings import Settings
+from midrib.server.jobs.tables import Queue
 from midrib.server.site import Site
-
-app = Celery("midrib", config_source=celery_settings(Settings().broker_url or ""))
-# CUDA and OpenMP do not survive a fork, and a spawned child needs time to import.
-app.conf.update(worker_pool_start_method="spawn", worker_proc_alive_timeout=60)
+from midrib_workers.running import run_job, run_waiting_jobs
 
 
-@cache
-def _site() -> Site:
-    return Site(Settings())
+def consume(site: Site, queue: Queue) -> None:
+    """Runs in this very process, since CUDA and OpenMP do not survive a fork."""
 
+    def run(job_id: int) -> None:
+        run_job(site, job_id)
+        # Redis is first in, first out, and the table knows what is urgent.
+        run_waiting_jobs(site, queue)
 
-@app.task(name=TASK_NAME)  # type: ignore[untyped-decorator]
-def run(job_id: int) -> None:
-    from midrib_workers.running import run_job  # only the children load the kernels
-
-    run_job(_site(), job_id)
+    app = Celery("midrib", config_source=celery_settings(site.settings.broker_url or ""))
+    app.task(run, name=TASK_NAME)
+    options = ["--pool", "solo", "--queues", queue, "--hostname", f"{queue}{os.getpid()}@%h"]
+    alone = ["--without-mingle", "--without-gossip", "--without-heartbeat"]
+    app.worker_main(["--quiet", "worker", *options, *alone])

@@ -1,50 +1,92 @@
-"""Runs one job, whichever way its id arrived."""
+"""Runs jobs, whichever way their ids arrived."""
 
 import logging
-from collections.abc import Callable, Collection
+import os
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pkgutil import resolve_name
 
-from midrib.errors import InputError
+from midrib.errors import InputError, ModelError
 from midrib.server.jobs import actions as jobs
 from midrib.server.jobs.sweeper import repeating
-from midrib.server.jobs.tables import QUEUES, Kind
+from midrib.server.jobs.tables import TIME_LIMIT, Job, Kind, Queue
 from midrib.server.site import Site
-from midrib_workers.handlers.deciding import decide_item
-from midrib_workers.handlers.importing import import_upload
-from midrib_workers.handlers.preparing import prepare_item
-from midrib_workers.handlers.releasing import build_release
 
-HANDLERS: dict[Kind, Callable[[Site, int], None]] = {
-    "import": import_upload,
-    "axis": prepare_item,
-    "integration": decide_item,
-    "release": build_release,
+
+@dataclass(frozen=True)
+class Handler:
+    run: Callable[[Site, Sequence[int]], None]  # takes the subjects of several jobs
+    batch: int = 1
+
+    @classmethod
+    def singly(cls, run: Callable[[Site, int], None]) -> "Handler":
+        return cls(lambda site, subjects: run(site, subjects[0]))
+
+
+# By name, so that a process loads the kernels or the models only if it has a use for them.
+_MODULES: dict[Kind, str] = {
+    "import": "importing",
+    "proposals": "proposing",
+    "acceptance": "accepting",
+    "axis": "preparing",
+    "integration": "deciding",
+    "release": "releasing",
 }
 
 _log = logging.getLogger(__name__)
 
 
+@cache
+def handler_of(kind: Kind) -> Handler:
+    handler: Handler = resolve_name(f"midrib_workers.handlers.{_MODULES[kind]}:HANDLER")
+    return handler
+
+
 def run_job(site: Site, job_id: int) -> None:
-    job = jobs.claim(site, job_id)
-    if job is None:
+    """Takes other jobs of its kind along, if its handler works in batches."""
+    if (first := jobs.claim(site, job_id)) is None:
         return
-    try:
-        with repeating(lambda: jobs.keep_holding(site, job), jobs.HOLD.total_seconds() / 4):
-            HANDLERS[job.kind](site, job.subject_id)
-    except InputError as error:
-        with site.write() as db:
-            jobs.give_up_attempt(db, job, str(error), retry=False)
-    except Exception as error:
-        _log.exception("The %s job of %d failed.", job.kind, job.subject_id)
-        reason = f"Its worker met an error ({type(error).__name__}). The log has the details."
-        with site.write() as db:
-            jobs.give_up_attempt(db, job, reason, retry=True)
-    else:
-        jobs.finish(site, job)
+    held, deadline = [first], time.monotonic() + TIME_LIMIT
+
+    def keep_holding() -> None:
+        if time.monotonic() > deadline:
+            _log.error("A %s job is over its time limit, so its worker ends.", first.kind)
+            os._exit(1)
+        jobs.keep_holding(site, held)
+
+    with repeating(keep_holding, jobs.HOLD.total_seconds() / 4):
+        _attempt(site, held, gathers=True)
 
 
-def run_waiting_jobs(site: Site, queues: Collection[str] = QUEUES) -> None:
+def run_waiting_jobs(site: Site, queue: Queue = "cpu") -> None:
     """Returns when none is due."""
-    # A few at a time, so that an urgent job is not kept behind a long backlog.
-    while waiting := jobs.waiting_jobs(site, queues, limit=8):
-        for job_id in waiting:
-            run_job(site, job_id)
+    while waiting := jobs.waiting_jobs(site, queue, limit=1):
+        run_job(site, waiting[0])
+
+
+def _attempt(site: Site, held: list[Job], *, gathers: bool = False) -> None:
+    first = held[0]
+    try:
+        handler = handler_of(first.kind)
+        if gathers:
+            held += jobs.claim_more(site, first, handler.batch - 1)
+        handler.run(site, [job.subject_id for job in held])
+    except Exception as error:
+        if len(held) > 1:
+            for job in held:  # so that only the one at fault fails
+                _attempt(site, [job])
+        else:
+            _fail(site, first, error)
+    else:
+        jobs.finish(site, held)
+
+
+def _fail(site: Site, job: Job, error: Exception) -> None:
+    reason, is_understood = str(error), isinstance(error, InputError | ModelError)
+    if not is_understood:
+        _log.error("The %s job of %d failed.", job.kind, job.subject_id, exc_info=error)
+        reason = f"Its worker met an error ({type(error).__name__}). The log has the details."
+    with site.write() as db:
+        jobs.give_up_attempt(db, job, reason, retry=not is_understood)

@@ -18,9 +18,9 @@ def stop(message: str, status: int = WRONG_USAGE) -> NoReturn:
     raise typer.Exit(status)
 
 
-def summarize(written: int, refusals: Iterable[tuple[str, str]], out: Path) -> NoReturn:
+def summarize(written: int, noun: str, refusals: Iterable[tuple[str, str]], out: Path) -> NoReturn:
     refused = sorted(refusals)
     for file, reason in refused:
         console.print(f"Refused {file}: {reason}")
-    typer.echo(f"Wrote {written} skeleton{'' if written == 1 else 's'} to {out}")
+    typer.echo(f"Wrote {written} {noun}{'' if written == 1 else 's'} to {out}")
     raise typer.Exit(SOME_REFUSED if refused else 0)

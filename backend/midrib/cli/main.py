@@ -7,6 +7,7 @@ import typer
 
 from midrib.cli.prune import prune
 from midrib.cli.remote import export, import_, token
+from midrib.cli.segment import segment
 from midrib.cli.serve import serve
 from midrib.cli.skeletonize import skeletonize
 from midrib.cli.worker import worker
@@ -17,7 +18,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (serve, worker, skeletonize, prune, token, import_, export):
+for command in (serve, worker, skeletonize, segment, prune, token, import_, export):
     app.command(command.__name__.rstrip("_"))(command)
 
 

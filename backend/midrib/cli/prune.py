@@ -28,4 +28,4 @@ def prune(
         written, refusals = prune_all(rich, boxes, out, Contents.parse(include, dilate))
     except (InputError, OSError) as error:
         stop(str(error))
-    summarize(written, refusals, out)
+    summarize(written, "skeleton", refusals, out)

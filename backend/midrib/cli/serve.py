@@ -26,22 +26,24 @@ def serve(
 
     from midrib.cli.opening import open_site
     from midrib.server.app import create_app
-    from midrib.server.jobs.tables import QUEUES
-    from midrib_workers.local import local_workers
+    from midrib.server.jobs.lines import LocalLine, RedisLine
+    from midrib_workers.supervisor import possible_services, supervising
 
     # uvicorn raises the signal again once it has stopped; the workers must be ended after that.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with _listen(host, port) as listener, open_site() as site:
         if demo:
             _add_demo(site.settings)
+        line = RedisLine(site.settings.broker_url) if site.settings.broker_url else LocalLine()
+        services = possible_services(site, ("cpu", "gpu", "interactive"), line)
         config = uvicorn.Config(
-            create_app(site),
+            create_app(site, line),
             root_path=site.settings.base_path,
             log_level="warning",
             access_log=False,  # an invite's code is part of its address
             timeout_graceful_shutdown=5,
         )
-        with nullcontext() if site.broker else local_workers(site.settings, QUEUES):
+        with nullcontext() if site.broker else supervising(site, services, line):
             _announce(site, host, listener.getsockname()[1], demo=demo)
             uvicorn.Server(config).run([listener])
 

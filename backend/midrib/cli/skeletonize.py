@@ -50,7 +50,7 @@ def skeletonize(
         written, refusals = skeletonize_all(source, out, recipe, jobs or _cores(), zip_encoding)
     except (InputError, OSError) as error:
         stop(str(error))
-    summarize(written, refusals, out)
+    summarize(written, "skeleton", refusals, out)
 
 
 def _cores() -> int:

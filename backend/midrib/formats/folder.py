@@ -36,6 +36,7 @@ class Manifest(BaseModel):
     dilate: int = 0
     splits: dict[str, Split] = {}
     without_targets: list[str] = []
+    outlined_by_model: list[str] = []
     mat_without_paths: list[dict[str, Any]] = []
     files: dict[str, str]
 
@@ -70,6 +71,7 @@ class FolderItem:
     files: Mapping[str, bytes]  # by path, with `{}` for the name
     measures: Sequence[Mapping[str, Any]]  # one for each target
     split: Split | None = None
+    is_outlined_by_model: bool = False
 
 
 def read_manifest(data: bytes) -> Manifest:
@@ -136,6 +138,8 @@ def folder_files(
 def _note(manifest: Manifest, item: FolderItem) -> None:
     if item.split:
         manifest.splits[item.name] = item.split
+    if item.is_outlined_by_model:
+        manifest.outlined_by_model.append(item.name)
     if not item.measures:
         manifest.without_targets.append(item.name)
     for position, measures in enumerate(item.measures):

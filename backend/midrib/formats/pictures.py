@@ -40,6 +40,20 @@ def open_picture(data: bytes) -> Image.Image:
     return picture
 
 
+def open_photograph(data: bytes) -> Image.Image:
+    """As a person sees it, in RGB."""
+    picture = open_picture(data)
+    return on_paper(open_picture(for_browsers(data)[0]) if picture.mode in DEEP_GREY else picture)
+
+
+def on_paper(picture: Image.Image) -> Image.Image:
+    """In RGB, and white where it is transparent."""
+    if not picture.has_transparency_data:
+        return picture.convert("RGB")
+    paper = Image.new("RGBA", picture.size, "white")
+    return Image.alpha_composite(paper, picture.convert("RGBA")).convert("RGB")
+
+
 def read_shape(data: bytes, foreground: Foreground = "auto") -> Mask:
     return shape_in(open_picture(data), foreground)
 

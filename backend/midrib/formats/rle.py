@@ -1,36 +1,49 @@
 """COCO's run-length encoding of masks."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
-from pycocotools import mask as coco_mask
 from pydantic import BaseModel, NonNegativeInt, PositiveInt
 
 from midrib.errors import InputError
 from midrib.limits import check_picture_size
-from midrib.skeleton.arrays import Mask
+
+if TYPE_CHECKING:
+    from midrib.skeleton.arrays import Mask
 
 
 class Rle(BaseModel):
+    """Runs of background and object in turn, down each column.
+
+    The web process checks these, so numpy is loaded only for pixels.
+    """
+
     size: tuple[PositiveInt, PositiveInt]  # height, width
     counts: str | list[NonNegativeInt]
 
     @classmethod
-    def of(cls, mask: Mask) -> "Rle":
-        return cls.from_coco(coco_mask.encode(np.asfortranarray(mask, np.uint8)))
+    def of(cls, mask: "Mask") -> "Rle":
+        from pycocotools import mask as coco_mask
+
+        return cls.from_coco(coco_mask.encode(mask.astype("uint8", order="F")))
 
     @classmethod
     def from_coco(cls, rle: dict[str, Any]) -> "Rle":
         return cls(size=rle["size"], counts=rle["counts"].decode())
 
-    def decode(self) -> Mask:
-        """Done here because pycocotools trusts the runs to add up, and these come from users."""
+    def runs(self) -> list[int]:
+        """Read here because pycocotools trusts the runs to add up, and these come from users."""
         height, width = self.size
         check_picture_size(width, height)
         runs = _expand(self.counts) if isinstance(self.counts, str) else self.counts
         if sum(runs) != height * width or min(runs) < 0:
             raise InputError(f"A mask's runs do not add up to its size of {width} x {height}.")
-        columns = np.repeat(np.arange(len(runs)) % 2 == 1, runs).reshape(width, height)
+        return runs
+
+    def decode(self) -> "Mask":
+        import numpy as np
+
+        runs = self.runs()
+        columns = np.repeat(np.arange(len(runs)) % 2 == 1, runs).reshape(self.size[::-1])
         return np.ascontiguousarray(columns.T)
 
 

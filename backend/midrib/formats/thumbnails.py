@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from midrib.formats.graph import TargetTruth
+from midrib.formats.pictures import on_paper
 
 SIZE = 256
 _OVERSAMPLE = 2
@@ -24,7 +25,7 @@ def draw_thumbnail(
     picture = Image.new("RGB", (width, height), _PAPER)
     inside = Image.new("RGB", picture.size, _SHAPE)
     if photograph:
-        inside = _on_paper(photograph).resize(picture.size, Image.Resampling.BILINEAR)
+        inside = on_paper(photograph).resize(picture.size, Image.Resampling.BILINEAR)
         picture = Image.blend(picture, inside, 0.4)
     if shape:
         picture.paste(inside, mask=shape.resize(picture.size, Image.Resampling.BILINEAR))
@@ -40,12 +41,7 @@ def draw_thumbnail(
 
 def encode_preview(photograph: Image.Image) -> bytes:
     """A JPEG for galleries."""
-    small, buffer = _on_paper(photograph), io.BytesIO()
+    small, buffer = on_paper(photograph), io.BytesIO()
     small.thumbnail((2 * SIZE, 2 * SIZE))
     small.save(buffer, "JPEG", quality=80)
     return buffer.getvalue()
-
-
-def _on_paper(picture: Image.Image) -> Image.Image:
-    paper = Image.new("RGBA", picture.size, _PAPER)
-    return Image.alpha_composite(paper, picture.convert("RGBA")).convert("RGB")

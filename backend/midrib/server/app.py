@@ -15,7 +15,9 @@ from midrib.server.exports.routes import router as exports
 from midrib.server.fields import Schema
 from midrib.server.frontend import serve_pages
 from midrib.server.items.routes import router as items
+from midrib.server.jobs.lines import Line
 from midrib.server.jobs.sweeper import sweeping
+from midrib.server.outlines.routes import router as outlines
 from midrib.server.problems import ProblemDetails
 from midrib.server.releases.routes import router as releases
 from midrib.server.responses import SafetyHeaders, answer_errors_as_problems
@@ -44,7 +46,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
         yield
 
 
-def create_app(site: Site | None) -> FastAPI:
+def create_app(site: Site | None, line: Line | None = None) -> FastAPI:
     """With no site, the application can only describe itself."""
     app = FastAPI(
         title="Midrib",
@@ -57,10 +59,10 @@ def create_app(site: Site | None) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    app.state.site = site
+    app.state.site, app.state.line = site, line
     api = APIRouter(responses={"default": {"model": ProblemDetails, "description": "An error"}})
     api.add_api_route("/health", health)
-    for router in (accounts, datasets, uploads, items, tasks, exports, releases):
+    for router in (accounts, datasets, uploads, items, tasks, outlines, exports, releases):
         api.include_router(router)
     app.include_router(api, prefix=API)
     serve_pages(app)

@@ -21,6 +21,7 @@ Name = Annotated[
 ]
 Prose = Annotated[str, StringConstraints(max_length=20_000, pattern=r"^[^\x00]*$")]
 Count = Annotated[int, Field(ge=0, le=_LARGEST_INTEGER)]
+Share = Annotated[float, Field(ge=0, le=1)]
 PathId = Annotated[int, Path(ge=0, le=_LARGEST_INTEGER)]
 
 

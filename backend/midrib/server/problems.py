@@ -42,3 +42,7 @@ class ConflictError(ProblemError):
 
 class InvalidError(ProblemError):
     status = HTTPStatus.UNPROCESSABLE_ENTITY
+
+
+class UnavailableError(ProblemError):
+    status = HTTPStatus.SERVICE_UNAVAILABLE

@@ -41,3 +41,11 @@ def clean_shape(shape: Mask, holes: Holes) -> Cleaned:
     if filled.any():
         shape = np.append([True, False], filled)[np.asarray(labels, np.int32)[1:-1, 1:-1]]
     return Cleaned(shape, int(filled.sum()), int(specks.sum()))
+
+
+def without_noise(shape: Mask) -> Mask:
+    """For a model's mask, which may be empty or nothing but specks."""
+    try:
+        return clean_shape(shape, "small").shape
+    except InputError:
+        return shape

@@ -5,7 +5,7 @@ import { api, bodyOf, inDataset } from "./client";
 import { hasStatus, isPassing } from "./errors";
 import type { DatasetView, ItemSummary, ItemView } from "./schema";
 
-const [BUSY_MS, QUIET_MS] = [1000, 5000];
+export const [BUSY_MS, QUIET_MS] = [1000, 5000];
 
 export const queryClient = new QueryClient({
   defaultOptions: {

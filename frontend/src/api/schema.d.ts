@@ -428,6 +428,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/items/{item_id}/outline": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Outline Again
+         * @description Has someone correct its outlines. Its votes stay stored and stop counting.
+         */
+        post: operations["outline_again"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/datasets/{dataset_id}/tasks/next": {
         parameters: {
             query?: never;
@@ -631,10 +651,128 @@ export interface paths {
         get?: never;
         /**
          * Flag Task
-         * @description Tells the managers that the shape is wrong, in place of a vote.
+         * @description Says that the shape is wrong, in place of a vote. A photograph goes back to outlining.
          */
         put: operations["flag_task"];
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tasks/{task_id}/assistance": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read Assistance
+         * @description An outline task's proposals, and what else the workers can do for it just now.
+         */
+        get: operations["read_assistance"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tasks/{task_id}/proposals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Retry Task Proposals */
+        post: operations["retry_task_proposals"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tasks/{task_id}/embedding": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Prepare Clicks
+         * @description Starts the slow half of segmenting, so that the first click is as quick as any.
+         */
+        post: operations["prepare_clicks"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tasks/{task_id}/clicks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Segment At
+         * @description The object that the points or the box mean. 503 if no model worker answers.
+         */
+        post: operations["segment_at"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tasks/{task_id}/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview Skeleton
+         * @description The automatic skeleton that this outline would give.
+         */
+        post: operations["preview_skeleton"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/datasets/{dataset_id}/proposals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Proposal Progress */
+        get: operations["read_proposal_progress"];
+        put?: never;
+        /**
+         * Retry Proposals
+         * @description Tries all that failed again.
+         */
+        post: operations["retry_proposals"];
         delete?: never;
         options?: never;
         head?: never;
@@ -759,13 +897,40 @@ export interface components {
         };
         /** Answer */
         Answer: {
-            /** Targets */
+            /**
+             * Targets
+             * @description For a prune task.
+             */
             targets: components["schemas"]["TargetAnswer-Output"][];
+            /**
+             * Outlines
+             * @description For an outline task. An empty list says that it has no target.
+             */
+            outlines: components["schemas"]["OutlineAnswer-Output"][] | null;
+            /** Dropped Proposals */
+            dropped_proposals: number[];
             /**
              * Active Ms
              * @description Time at work, idle time left out.
              */
             active_ms: number | null;
+        };
+        /** Assistance */
+        Assistance: {
+            /**
+             * State
+             * @description Of proposals.
+             * @enum {string}
+             */
+            state: "ready" | "waiting" | "failed" | "no_worker";
+            /** Failure */
+            failure: string | null;
+            /** Proposals */
+            proposals: components["schemas"]["Proposal"][];
+            /** Can Click */
+            can_click: boolean;
+            /** Can Preview */
+            can_preview: boolean;
         };
         /** CandidateView */
         CandidateView: {
@@ -843,12 +1008,22 @@ export interface components {
             /** Password */
             password: string;
         };
-        /** DatasetChange */
+        /**
+         * DatasetChange
+         * @description What is left out stays as it is.
+         */
         DatasetChange: {
             /** Name */
             name?: string | null;
             /** Guidelines */
             guidelines?: string | null;
+            /**
+             * Accept Score
+             * @description Null switches it off.
+             */
+            accept_score?: number | null;
+            /** Outliner Prunes */
+            outliner_prunes?: boolean | null;
         };
         /** DatasetView */
         DatasetView: {
@@ -887,6 +1062,17 @@ export interface components {
              * @default 2
              */
             extra_tips: number;
+            /**
+             * Accept Score
+             * @description Proposals this confident need no person. If null, all do.
+             */
+            accept_score: number | null;
+            /**
+             * Outliner Prunes
+             * @description Whoever outlines an item goes straight on to prune it.
+             * @default false
+             */
+            outliner_prunes: boolean;
             /** Id */
             id: number;
             /**
@@ -1008,6 +1194,8 @@ export interface components {
             has_preview: boolean;
             /** Dataset Id */
             dataset_id: number;
+            /** Is Outlined By Model */
+            is_outlined_by_model: boolean;
             /**
              * Masks
              * @description Null unless it came with a mask.
@@ -1079,6 +1267,17 @@ export interface components {
              * @default 2
              */
             extra_tips?: number;
+            /**
+             * Accept Score
+             * @description Proposals this confident need no person. If null, all do.
+             */
+            accept_score?: number | null;
+            /**
+             * Outliner Prunes
+             * @description Whoever outlines an item goes straight on to prune it.
+             * @default false
+             */
+            outliner_prunes?: boolean;
         };
         /** NewInvite */
         NewInvite: {
@@ -1119,6 +1318,57 @@ export interface components {
              * @default 7
              */
             days?: number;
+        };
+        /** OutlineAnswer */
+        "OutlineAnswer-Input": {
+            /** @description COCO run lengths, at the item's size. */
+            shape: components["schemas"]["Rle"];
+            /**
+             * Label
+             * @default
+             */
+            label?: string;
+            /**
+             * Proposal
+             * @description The one that it began as.
+             */
+            proposal?: number | null;
+        };
+        /** OutlineAnswer */
+        "OutlineAnswer-Output": {
+            /** @description COCO run lengths, at the item's size. */
+            shape: components["schemas"]["Rle"];
+            /**
+             * Label
+             * @default
+             */
+            label: string;
+            /**
+             * Proposal
+             * @description The one that it began as.
+             */
+            proposal: number | null;
+        };
+        /**
+         * Outlining
+         * @description What an outline task starts from.
+         */
+        Outlining: {
+            /**
+             * Outlines
+             * @description Those of an item that was sent back.
+             */
+            outlines: components["schemas"]["OutlineAnswer-Output"][];
+            /**
+             * Reasons
+             * @description Why it was.
+             */
+            reasons: string[];
+            /**
+             * Leads To Pruning
+             * @description Whether its holder goes on to prune this item.
+             */
+            leads_to_pruning: boolean;
         };
         /** PasswordChange */
         PasswordChange: {
@@ -1212,6 +1462,63 @@ export interface components {
              */
             submissions: number;
         };
+        /**
+         * Prompt
+         * @description Says which object is meant.
+         */
+        Prompt: {
+            /**
+             * Inside
+             * @default []
+             */
+            inside?: [
+                number,
+                number
+            ][];
+            /**
+             * Outside
+             * @default []
+             */
+            outside?: [
+                number,
+                number
+            ][];
+            /**
+             * Box
+             * @description Left, top, right and bottom.
+             */
+            box?: [
+                number,
+                number,
+                number,
+                number
+            ] | null;
+        };
+        /** Proposal */
+        Proposal: {
+            /** Label */
+            label: string;
+            /**
+             * Score
+             * @description The model's confidence, from 0 to 1.
+             */
+            score: number;
+            shape: components["schemas"]["Rle"];
+        };
+        /** ProposalProgress */
+        ProposalProgress: {
+            /** Waiting */
+            waiting: number;
+            /** Failed */
+            failed: number;
+            /**
+             * Failure
+             * @description The reason for one of those that failed.
+             */
+            failure: string | null;
+            /** Has Worker */
+            has_worker: boolean;
+        };
         /** Rejection */
         Rejection: {
             /** File */
@@ -1270,10 +1577,37 @@ export interface components {
             size: number | null;
             card: components["schemas"]["Card"] | null;
         };
+        /**
+         * Rle
+         * @description Runs of background and object in turn, down each column.
+         *
+         *     The web process checks these, so numpy is loaded only for pixels.
+         */
+        Rle: {
+            /** Size */
+            size: [
+                number,
+                number
+            ];
+            /** Counts */
+            counts: string | number[];
+        };
         /** Saved */
         Saved: {
             /** Version */
             version: number;
+        };
+        /** ShapeBody */
+        ShapeBody: {
+            shape: components["schemas"]["Rle"];
+        };
+        /** SkeletonPreview */
+        SkeletonPreview: {
+            /**
+             * Skeleton
+             * @description SVG path data.
+             */
+            skeleton: string;
         };
         /**
          * Sketch
@@ -1480,11 +1814,20 @@ export interface components {
             name: string;
             /** Is Photograph */
             is_photograph: boolean;
+            /** Width */
+            width: number;
+            /** Height */
+            height: number;
         };
         /** TaskSummary */
         TaskSummary: {
             /** Id */
             id: number;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "outline" | "prune";
             item: components["schemas"]["TaskItem"];
             /**
              * State
@@ -1511,6 +1854,11 @@ export interface components {
         TaskView: {
             /** Id */
             id: number;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "outline" | "prune";
             item: components["schemas"]["TaskItem"];
             /**
              * State
@@ -1519,6 +1867,7 @@ export interface components {
             state: "open" | "submitted" | "skipped" | "flagged";
             /** Targets */
             targets: components["schemas"]["TaskTarget"][];
+            outlining: components["schemas"]["Outlining"] | null;
             /**
              * Leased Until
              * Format: date-time
@@ -1584,8 +1933,18 @@ export interface components {
         };
         /** VersionedAnswer */
         VersionedAnswer: {
-            /** Targets */
-            targets: components["schemas"]["TargetAnswer-Input"][];
+            /**
+             * Targets
+             * @description For a prune task.
+             */
+            targets?: components["schemas"]["TargetAnswer-Input"][];
+            /**
+             * Outlines
+             * @description For an outline task. An empty list says that it has no target.
+             */
+            outlines?: components["schemas"]["OutlineAnswer-Input"][] | null;
+            /** Dropped Proposals */
+            dropped_proposals?: number[];
             /**
              * Active Ms
              * @description Time at work, idle time left out.
@@ -1612,6 +1971,11 @@ export interface components {
             /** Done */
             done: number;
             /**
+             * Outlined
+             * @description The outlines among those done.
+             */
+            outlined: number;
+            /**
              * Remaining
              * @description Items that they could take now, or hold.
              */
@@ -1635,6 +1999,7 @@ export interface components {
 }
 export type Account = components['schemas']['Account'];
 export type Answer = components['schemas']['Answer'];
+export type Assistance = components['schemas']['Assistance'];
 export type CandidateView = components['schemas']['CandidateView'];
 export type Card = components['schemas']['Card'];
 export type Credentials = components['schemas']['Credentials'];
@@ -1654,14 +2019,23 @@ export type NewInvite = components['schemas']['NewInvite'];
 export type NewMember = components['schemas']['NewMember'];
 export type NewRelease = components['schemas']['NewRelease'];
 export type NewReleaseToken = components['schemas']['NewReleaseToken'];
+export type OutlineAnswerInput = components['schemas']['OutlineAnswer-Input'];
+export type OutlineAnswerOutput = components['schemas']['OutlineAnswer-Output'];
+export type Outlining = components['schemas']['Outlining'];
 export type PasswordChange = components['schemas']['PasswordChange'];
 export type Preparation = components['schemas']['Preparation'];
 export type ProblemDetails = components['schemas']['ProblemDetails'];
 export type Progress = components['schemas']['Progress'];
+export type Prompt = components['schemas']['Prompt'];
+export type Proposal = components['schemas']['Proposal'];
+export type ProposalProgress = components['schemas']['ProposalProgress'];
 export type Rejection = components['schemas']['Rejection'];
 export type ReleaseLink = components['schemas']['ReleaseLink'];
 export type ReleaseView = components['schemas']['ReleaseView'];
+export type Rle = components['schemas']['Rle'];
 export type Saved = components['schemas']['Saved'];
+export type ShapeBody = components['schemas']['ShapeBody'];
+export type SkeletonPreview = components['schemas']['SkeletonPreview'];
 export type Sketch = components['schemas']['Sketch'];
 export type StepInput = components['schemas']['Step-Input'];
 export type StepOutput = components['schemas']['Step-Output'];
@@ -2608,11 +2982,42 @@ export interface operations {
             };
         };
     };
+    outline_again: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                item_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
     next_task: {
         parameters: {
             query?: {
                 /** @description Load ahead: the task after this one, on a short lease. */
                 after?: number | null;
+                /** @description An outline task. The answer is 202 until its item can be pruned. */
+                outlined?: number | null;
             };
             header?: never;
             path: {
@@ -2630,6 +3035,13 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["TaskView"];
                 };
+            };
+            /** @description Ask again soon. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description There is none. */
             204: {
@@ -2945,6 +3357,227 @@ export interface operations {
                 "application/json": components["schemas"]["Flag"];
             };
         };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_assistance: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                task_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Assistance"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    retry_task_proposals: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                task_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    prepare_clicks: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                task_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    segment_at: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                task_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Prompt"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ShapeBody"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    preview_skeleton: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                task_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ShapeBody"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SkeletonPreview"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_proposal_progress: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProposalProgress"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    retry_proposals: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
         responses: {
             /** @description Successful Response */
             204: {

@@ -3,7 +3,10 @@
 import type { Desk } from "../editor/flow";
 import type { Post } from "../saving/outbox";
 import { api, bodyOf, inDataset, inTask, SITE } from "./client";
+import { prepareAssistance } from "./outlining";
 import type { TaskView } from "./schema";
+
+const [MOST_TRIES, PAUSE_MS] = [60, 250];
 
 // The casts restore the tuples, which openapi-fetch widens to arrays.
 const readTask = (id: number) =>
@@ -35,6 +38,21 @@ export function deskOf(datasetId: number): Desk {
       const params = { ...inDataset(datasetId).params, query: { after } };
       const request = api.POST("/api/v1/datasets/{dataset_id}/tasks/next", { params });
       return bodyOf(request) as Promise<TaskView | undefined>;
+    },
+    async taskFollowing(outlined) {
+      for (let tries = 0; tries < MOST_TRIES; tries++) {
+        const params = { ...inDataset(datasetId).params, query: { outlined } };
+        const request = api.POST("/api/v1/datasets/{dataset_id}/tasks/next", { params });
+        const task = await bodyOf(request);
+        if ((await request).response.status !== 202) return task as TaskView | undefined;
+        await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+      }
+      return this.nextTask();
+    },
+    anticipate({ id, item, outlining }) {
+      if (item.is_photograph) new Image().src = pictureUrl(id);
+      // If this fails, the first click says why.
+      if (outlining) prepareAssistance(id).catch(() => {});
     },
     renewLease: (id) => bodyOf(api.PUT("/api/v1/tasks/{task_id}/lease", inTask(id))),
   };

@@ -1,75 +1,83 @@
-/** The canvas with its controls, for the task in hand. */
+/** The canvas with its controls, for a prune task. */
 
-import { type PointerEvent, useEffect, useMemo, useState } from "react";
-import { Viewport } from "./canvas/viewport";
-import type { Controls, Sheet } from "./commands";
-import type { Flow, Work } from "./flow";
-import { handleKey } from "./keyboard";
+import { MousePointer2, SquareDashed } from "lucide-react";
+import { useMemo, useState } from "react";
+import { pictureUrl } from "../api/tasks";
+import { useTheme } from "../ui/theme";
+import { useObserved } from "../ui/useObserved";
+import { Bench, type BenchProps, useCommonControls } from "./Bench";
+import { appearance } from "./canvas/appearance";
+import { layersOf } from "./canvas/layers";
+import { PALETTES, SKELETON_COLOURS } from "./canvas/palette";
+import { COMMANDS, type PruneControls } from "./commands";
+import type { Editor } from "./model/editor";
 import { Actions } from "./panels/Actions";
-import { Canvas } from "./panels/Canvas";
-import { ControlsContext } from "./panels/CommandButton";
+import { Canvas, usePicture } from "./panels/Canvas";
+import { CommandButton, useControls } from "./panels/CommandButton";
 import { Hint } from "./panels/Hint";
 import { LadderPanel } from "./panels/LadderPanel";
 import { MeasuresPanel } from "./panels/MeasuresPanel";
-import { Targets, Toolbar } from "./panels/Toolbar";
+import { Targets } from "./panels/Targets";
+import { Toolbar } from "./panels/Toolbar";
 import { ViewPanel } from "./panels/ViewPanel";
-import type { ToolName } from "./tools/tools";
+import { TOOLS, type ToolName } from "./tools/tools";
 
-interface Props {
-  flow: Flow;
-  work: Work;
-  openSheet(sheet: Sheet): void;
-}
-
-export function Workbench({ flow, work, openSheet }: Props) {
-  const { editor } = work;
+export function Workbench(props: BenchProps<Editor>) {
+  const { work } = props;
   const viewSetting = work.task.item.is_photograph ? "photographView" : "shapeView";
-  const [viewport] = useState(() => new Viewport());
-  const [tool, setTool] = useState<ToolName>("select");
   const [isExpanded, setIsExpanded] = useState(false);
-  const controls = useMemo((): Controls => {
-    function chooseTool(name: ToolName) {
-      editor.cancel();
-      setTool(name);
-    }
-    return { editor, viewport, flow, viewSetting, tool, chooseTool, openSheet };
-  }, [editor, viewport, flow, viewSetting, tool, openSheet]);
-
-  useEffect(() => {
-    const listening = new AbortController();
-    const early = { signal: listening.signal, capture: true };
-    for (const type of ["keydown", "pointerdown", "pointermove", "wheel"]) {
-      window.addEventListener(type, () => flow.noteInput(), early);
-    }
-    window.addEventListener("blur", () => work.stopwatch.pause(), listening);
-    window.addEventListener("keydown", (event) => handleKey(event, controls), listening);
-    return () => listening.abort();
-  }, [flow, work, controls]);
+  const common = useCommonControls<Editor, ToolName>(props, "select");
+  const controls = useMemo(
+    (): PruneControls => ({ ...common, viewSetting }),
+    [common, viewSetting],
+  );
 
   return (
-    <ControlsContext value={controls}>
-      <main className="workbench" data-expanded={isExpanded} onPointerUp={releaseFocus}>
-        <section className="stage" aria-label="Skeleton">
-          <Canvas taskId={work.task.id} />
-          <Toolbar />
-          <Targets />
-          <Hint work={work} />
-        </section>
-        <aside className="panels" aria-label="Controls">
-          <MeasuresPanel isExpanded={isExpanded} onExpand={setIsExpanded} />
-          <LadderPanel />
-          <ViewPanel viewSetting={viewSetting} />
-        </aside>
-        <Actions isCorrection={work.task.state === "submitted"} />
-      </main>
-    </ControlsContext>
+    <Bench controls={controls} commands={COMMANDS} work={work} isExpanded={isExpanded}>
+      <section className="stage" aria-label="Skeleton">
+        <PruneCanvas taskId={work.task.id} />
+        <PruneToolbar />
+        <Targets />
+        <Hint work={work} />
+      </section>
+      <aside className="panels" aria-label="Controls">
+        <MeasuresPanel isExpanded={isExpanded} onExpand={setIsExpanded} />
+        <LadderPanel />
+        <ViewPanel viewSetting={viewSetting} />
+      </aside>
+      <Actions isCorrection={work.task.state === "submitted"} />
+    </Bench>
   );
 }
 
-/** A control that was clicked must not keep Enter and the arrows for itself. */
-function releaseFocus({ currentTarget }: PointerEvent): void {
-  setTimeout(() => {
-    const focused = document.activeElement;
-    if (focused instanceof HTMLElement && currentTarget.contains(focused)) focused.blur();
-  });
+function PruneToolbar() {
+  const { editor, tool } = useControls<PruneControls>();
+  return (
+    <Toolbar history={editor.target}>
+      <CommandButton of={COMMANDS.select} icon={MousePointer2} pressed={tool === "select"} />
+      <CommandButton of={COMMANDS.box} icon={SquareDashed} pressed={tool === "box"} />
+    </Toolbar>
+  );
+}
+
+function PruneCanvas({ taskId }: { taskId: number }) {
+  const { editor, viewSetting, tool } = useControls<PruneControls>();
+  const { value: settings } = useObserved(appearance);
+  const theme = useTheme();
+  const view = settings[viewSetting];
+  const picture = usePicture(view === "shape" ? undefined : pictureUrl(taskId));
+  const layers = useMemo(() => {
+    const colour = SKELETON_COLOURS[settings.colour][theme];
+    return layersOf(editor, { ...settings, view, colour, picture, palette: PALETTES[theme] });
+  }, [editor, settings, view, theme, picture]);
+  const { geometry, skeleton } = editor.target;
+  return (
+    <Canvas
+      layers={layers}
+      tool={TOOLS[tool]}
+      box={geometry.box}
+      cursor={editor.hover ? "pick" : tool}
+      label={`The shape, and its skeleton of ${skeleton.tips.length} endpoints`}
+    />
+  );
 }

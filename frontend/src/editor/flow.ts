@@ -1,24 +1,29 @@
 /** From one task to the next: loading ahead, keeping the lease, and handing work to the outbox. */
 
 import { type ApiError, hasStatus, isPassing } from "../api/errors";
-import type { Answer, TaskView } from "../api/schema";
+import type { TaskView, VersionedAnswer } from "../api/schema";
 import { Observable } from "../observable";
 import type { Outbox, Write } from "../saving/outbox";
 import { Editor } from "./model/editor";
 import { Stopwatch } from "./model/stopwatch";
+import { Outliner } from "./outlining/model/outliner";
 
 const RENEW_MS = 20_000;
 const RETRY_MS = 1500;
 
 export interface Desk {
   nextTask(after?: number): Promise<TaskView | undefined>;
+  /** The next task, once the item of that outline task can be pruned. */
+  taskFollowing(outlined: number): Promise<TaskView | undefined>;
+  /** Starts on whatever else the task will need. */
+  anticipate(task: TaskView): void;
   readTask(id: number): Promise<TaskView>;
   renewLease(id: number): Promise<unknown>;
 }
 
 export interface Work {
   task: TaskView;
-  editor: Editor;
+  editor: Editor | Outliner;
   stopwatch: Stopwatch;
   isTouched: boolean;
   /** Why an answer could no longer count. */
@@ -31,6 +36,7 @@ export class Flow extends Observable {
   error?: Error;
   onPassedOver = (_reason: string): void => {};
   private ahead?: { pending: Promise<Work | undefined>; ready?: Work };
+  private outlined?: number;
   private renewedAt = 0;
   private isClosed = false;
 
@@ -76,13 +82,15 @@ export class Flow extends Observable {
     if (this.work && now - this.renewedAt > RENEW_MS) this.renew(this.work);
   }
 
-  /** Goes to a target that has not been seen yet, if there is one. */
   submit(): void {
+    if (this.work?.editor.prepareToSubmit()) this.submitAsItIs();
+  }
+
+  submitAsItIs(): void {
     if (!this.work) return;
-    const { editor } = this.work;
-    if (editor.warnOfMarked()) return;
-    if (editor.unseenTarget !== undefined) editor.showTarget(editor.unseenTarget);
-    else this.finish({ kind: "submission", answer: answerOf(this.work) });
+    const { task } = this.work;
+    if (task.outlining?.leads_to_pruning) this.outlined = task.id;
+    this.finish({ kind: "submission", answer: answerOf(this.work) });
   }
 
   /** In a correction, this gives up the changes and the earlier answer stands. */
@@ -116,7 +124,8 @@ export class Flow extends Observable {
     this.outbox.opened(work.task);
     work.stopwatch.input(performance.now());
     if (wasLoadedAhead) this.renew(work); // its lease so far was a short one
-    if (!this.correcting) this.loadAhead(work.task.id);
+    this.outlined = undefined;
+    if (!this.correcting && !work.task.outlining?.leads_to_pruning) this.loadAhead(work.task.id);
   }
 
   private loadAhead(after: number): void {
@@ -137,8 +146,7 @@ export class Flow extends Observable {
     while (!this.isClosed) {
       await this.outbox.delivered();
       try {
-        const id = this.correcting?.taskId;
-        const task = await (id === undefined ? this.desk.nextTask() : this.desk.readTask(id));
+        const task = await this.fetch();
         return task && this.prepare(task);
       } catch (error) {
         if (!isPassing(error) && !hasStatus(error, 401)) throw error;
@@ -151,8 +159,17 @@ export class Flow extends Observable {
     return undefined;
   }
 
+  private fetch(): Promise<TaskView | undefined> {
+    if (this.correcting) return this.desk.readTask(this.correcting.taskId);
+    return this.outlined ? this.desk.taskFollowing(this.outlined) : this.desk.nextTask();
+  }
+
   private prepare(task: TaskView): Work {
-    const editor = new Editor(task.targets, task.saved);
+    const { item, outlining, saved } = task;
+    const editor = outlining
+      ? new Outliner(item, saved?.outlines ?? outlining.outlines, saved?.dropped_proposals)
+      : new Editor(task.targets, saved);
+    this.desk.anticipate(task);
     const stopwatch = new Stopwatch(task.saved?.active_ms ?? 0);
     const work: Work = { task, editor, stopwatch, isTouched: task.saved !== null };
     editor.onEdit = () => {
@@ -179,6 +196,6 @@ export class Flow extends Observable {
   }
 }
 
-function answerOf({ editor, stopwatch }: Work): Answer {
-  return { targets: editor.answers(), active_ms: stopwatch.activeMs };
+function answerOf({ editor, stopwatch }: Work): VersionedAnswer {
+  return { ...editor.answer(), active_ms: stopwatch.activeMs };
 }

@@ -1,6 +1,6 @@
 /** Turns key presses into commands, and names keys for people. */
 
-import { COMMANDS, type Controls } from "./commands";
+import type { Command } from "./controls";
 
 const IS_APPLE = /Mac|iPhone|iPad/.test(navigator.userAgent);
 const NAMES: Record<string, string> = {
@@ -29,14 +29,19 @@ function chordOf({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent): string {
 /** Whether the control that has the focus has its own use for the key. */
 function belongsToControl({ key, target }: KeyboardEvent): boolean {
   if (!(target instanceof Element)) return false;
+  if (target.matches("input:not([type]), textarea, select")) return true;
   if (key === "Enter") return target.matches("button, a, summary");
   return key.startsWith("Arrow") && target.matches("input[type=range], input[type=radio]");
 }
 
-export function handleKey(event: KeyboardEvent, controls: Controls): void {
+export function handleKey<Own>(
+  event: KeyboardEvent,
+  commands: Record<string, Command<Own>>,
+  controls: Own,
+): void {
   if (event.altKey || document.querySelector("dialog[open]") || belongsToControl(event)) return;
   const chord = chordOf(event);
-  const command = Object.values(COMMANDS).find(({ keys }) => keys.includes(chord));
+  const command = Object.values(commands).find(({ keys }) => keys.includes(chord));
   if (!command) return;
   event.preventDefault();
   if (command.repeats || !event.repeat) command.run(controls);

@@ -54,7 +54,7 @@ function DatasetCard({ dataset }: { dataset: DatasetView }) {
       <div className="row">
         {progress.final + progress.failed < progress.items && (
           <Link href={`/datasets/${id}/prune`} className="button primary">
-            Start pruning
+            Start {progress.outlining ? "outlining" : "pruning"}
           </Link>
         )}
         <Link href={`/datasets/${id}`} className="button">

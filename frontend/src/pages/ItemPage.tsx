@@ -1,6 +1,7 @@
 /** One item as a manager sees it: its votes side by side, and how it was cleaned. */
 
-import { Download } from "lucide-react";
+import { useMutation } from "@tanstack/react-query";
+import { Download, Pentagon } from "lucide-react";
 import { api, bodyOf, exportUrl } from "../api/client";
 import { refreshAll, useDataset, useItem } from "../api/queries";
 import type { CandidateView, ItemView, Preparation, TargetView } from "../api/schema";
@@ -27,6 +28,13 @@ function Item({ item }: { item: ItemView }) {
   const dataset = useDataset(item.dataset_id, { live: false }).data;
   const parent = { href: `/datasets/${item.dataset_id}`, name: dataset?.name ?? "Dataset" };
   const isDecided = item.targets.some((target) => target.decision);
+  const outlineAgain = useMutation({
+    mutationFn: () =>
+      bodyOf(
+        api.POST("/api/v1/items/{item_id}/outline", { params: { path: { item_id: item.id } } }),
+      ),
+    onSuccess: refreshAll,
+  });
   const actions = (
     <>
       <span className="badge" data-state={item.state}>
@@ -34,6 +42,11 @@ function Item({ item }: { item: ItemView }) {
         {item.targets.length > 0 &&
           ` · ${item.votes} of ${plural(dataset?.votes_needed ?? 0, "vote")}`}
       </span>
+      {item.has_preview && item.state !== "outlining" && (
+        <button type="button" className="button" onClick={() => outlineAgain.mutate()}>
+          <Pentagon aria-hidden /> Outline again
+        </button>
+      )}
       {isDecided && (
         <a className="button" href={exportUrl(item.dataset_id, { item: item.name })} download>
           <Download aria-hidden /> Download GT
@@ -44,6 +57,9 @@ function Item({ item }: { item: ItemView }) {
   return (
     <Page title={item.name} parent={parent} actions={actions}>
       {item.failure && <p className="error">{item.failure}</p>}
+      {item.is_outlined_by_model && (
+        <p className="muted">A model made its outlines, and no person has checked them.</p>
+      )}
       {item.flags.map(({ username, reason }) => (
         <p key={username} className="warning">
           Flagged by {username}: {reason}

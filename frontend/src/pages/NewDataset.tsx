@@ -6,6 +6,7 @@ import { Field, Form, Select } from "../ui/Form";
 import { Page } from "../ui/Page";
 import { FOREGROUNDS, HOLES, SOURCES, type Source } from "./dataset/choices";
 import { FileChooser, ReadingOptions, useUpload } from "./dataset/FileChooser";
+import { OutliningFields, outliningSettings } from "./dataset/Outlining";
 
 const SOURCE_NAMES = Object.fromEntries(
   Object.entries(SOURCES).map(([source, { name }]) => [source, name]),
@@ -29,6 +30,7 @@ export function NewDataset() {
       extra_tips: Number(fields.extraTips),
       holes: (fields.holes || null) as Settings["holes"],
       foreground: fields.foreground as Settings["foreground"],
+      ...outliningSettings(fields),
     };
     created.current ??= (await bodyOf(api.POST("/api/v1/datasets", { body }))).id;
     await upload.send(created.current, fields);
@@ -61,6 +63,7 @@ export function NewDataset() {
             defaultValue={3}
             help="That many people prune each item, blind to each other. Choose 1 to work alone."
           />
+          {source === "image" && <OutliningFields />}
           <details>
             <summary>More settings</summary>
             <label className="field">

@@ -31,7 +31,7 @@ export function NothingLeft({ datasetId, flow }: { datasetId: number; flow: Flow
       icon={isWaiting ? Hourglass : CircleCheck}
       title={isWaiting ? "Nothing is free just now" : "Nothing is left for you here"}
     >
-      {done > 0 && <p>You have pruned {plural(done, "item")}. Thank you.</p>}
+      {done > 0 && <p>You have done {plural(done, "item")}. Thank you.</p>}
       {held > 0 && <p>Others hold {plural(held, "item")}. Any that they leave will open here.</p>}
       {preparing > 0 && <p>Still being prepared: {plural(preparing, "item")}.</p>}
       <div className="row wrap">

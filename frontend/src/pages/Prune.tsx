@@ -5,9 +5,11 @@ import { useEffect, useState } from "react";
 import { Link, useLocation } from "wouter";
 import { useDataset, useWorkload } from "../api/queries";
 import { deskOf } from "../api/tasks";
-import type { Sheet } from "../editor/commands";
+import type { Sheet } from "../editor/controls";
 import { Flow } from "../editor/flow";
-import { EarlierSheet, FlagSheet, HelpSheet } from "../editor/panels/Sheets";
+import { Outliner } from "../editor/outlining/model/outliner";
+import { OutlineBench } from "../editor/outlining/OutlineBench";
+import { EarlierSheet, FlagSheet, HelpSheet, NoTargetSheet } from "../editor/panels/Sheets";
 import { Workbench } from "../editor/Workbench";
 import { useSignedIn } from "../saving/SignedIn";
 import { Failure, Waiting } from "../ui/Loaded";
@@ -34,14 +36,22 @@ export function Prune({ datasetId, taskId }: { datasetId: number; taskId?: numbe
   function flag(reason: string) {
     close();
     flow.flag(reason);
-    toasts.show("Flagged for the managers.");
+    toasts.show("Flagged. Thank you.");
   }
+  function closeEmpty() {
+    close();
+    if (work?.editor instanceof Outliner) work.editor.clear();
+    flow.submitAsItIs();
+  }
+  const kind = work?.task.kind ?? "prune";
 
   return (
     <div className="editor">
       <EditorBar datasetId={datasetId} itemName={work?.task.item.name} openSheet={setSheet} />
-      {work ? (
-        <Workbench flow={flow} work={work} openSheet={setSheet} />
+      {work?.editor instanceof Outliner ? (
+        <OutlineBench flow={flow} work={work} editor={work.editor} openSheet={setSheet} />
+      ) : work ? (
+        <Workbench flow={flow} work={work} editor={work.editor} openSheet={setSheet} />
       ) : (
         <main className="centred">
           {phase === "loading" && <LoadingTask error={error} />}
@@ -49,9 +59,12 @@ export function Prune({ datasetId, taskId }: { datasetId: number; taskId?: numbe
           {phase === "empty" && <NothingLeft datasetId={datasetId} flow={flow} />}
         </main>
       )}
-      {sheet === "help" && <HelpSheet datasetId={datasetId} onClose={close} />}
+      {sheet === "help" && <HelpSheet datasetId={datasetId} kind={kind} onClose={close} />}
       {sheet === "earlier" && <EarlierSheet datasetId={datasetId} onClose={close} />}
-      {sheet === "flag" && !taskId && <FlagSheet onFlag={flag} onClose={close} />}
+      {sheet === "flag" && !taskId && (
+        <FlagSheet datasetId={datasetId} kind={kind} onFlag={flag} onClose={close} />
+      )}
+      {sheet === "no-target" && <NoTargetSheet onConfirm={closeEmpty} onClose={close} />}
     </div>
   );
 }

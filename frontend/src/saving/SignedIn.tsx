@@ -3,7 +3,7 @@
 import { createContext, type ReactNode, useContext, useEffect, useState } from "react";
 import { BASE_PATH, signInEvents } from "../api/client";
 import { queryClient, refreshAll } from "../api/queries";
-import type { Account, Answer } from "../api/schema";
+import type { Account, VersionedAnswer } from "../api/schema";
 import { post } from "../api/tasks";
 import { SignInForm } from "../pages/SignIn";
 import { Dialog } from "../ui/Dialog";
@@ -69,13 +69,15 @@ function ConflictDialog({ outbox }: { outbox: Outbox }) {
   const { conflict } = useObserved(outbox);
   if (!conflict) return null;
   const { write } = conflict.letter;
-  const size = (answer?: Answer | null) =>
-    plural(answer?.targets.reduce((sum, { tips }) => sum + tips.length, 0) ?? 0, "endpoint");
+  const size = (answer?: VersionedAnswer | null) =>
+    answer?.outlines
+      ? plural(answer.outlines.length, "target")
+      : plural(answer?.targets?.reduce((sum, { tips }) => sum + tips.length, 0) ?? 0, "endpoint");
   return (
     <Dialog title="Changed in another tab">
       <p>
         You also worked on <strong>{conflict.letter.itemName}</strong> in another tab or on another
-        device. The skeleton here has {size("answer" in write ? write.answer : null)}, and the other
+        device. The answer here has {size("answer" in write ? write.answer : null)}, and the other
         has {size(conflict.theirs.saved)}. Which do you want to keep?
       </p>
       <div className="row end">

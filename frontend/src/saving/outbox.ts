@@ -1,15 +1,15 @@
 /** Every draft and answer is stored on the device first, then sent in order until it arrives. */
 
 import { type ApiError, hasStatus, isPassing } from "../api/errors";
-import type { Answer, TaskView } from "../api/schema";
+import type { TaskView, VersionedAnswer } from "../api/schema";
 import { Observable } from "../observable";
 
 const DRAFT_DELAY_MS = 700;
 const [FIRST_RETRY_MS, LONGEST_RETRY_MS] = [500, 8000];
 
 export type Write =
-  | { kind: "draft"; answer: Answer }
-  | { kind: "submission"; answer: Answer }
+  | { kind: "draft"; answer: VersionedAnswer }
+  | { kind: "submission"; answer: VersionedAnswer }
   | { kind: "skip" }
   | { kind: "flag"; reason: string };
 
@@ -163,10 +163,13 @@ export class Outbox extends Observable {
   /** The task has moved on. If that was our own write, whose reply was lost, just go on. */
   private async reconcile(letter: Letter): Promise<void> {
     const theirs = await this.post.readTask(letter.taskId);
-    const tipsOf = (answer?: Answer | null) => JSON.stringify(answer?.targets.map((t) => t.tips));
+    const gist = (answer?: VersionedAnswer | null) =>
+      JSON.stringify(
+        answer?.outlines?.map((o) => o.shape.counts) ?? answer?.targets?.map((t) => t.tips),
+      );
     const isOurs =
       letter.unanswered.includes(theirs.saved?.active_ms ?? -1) ||
-      ("answer" in letter.write && tipsOf(letter.write.answer) === tipsOf(theirs.saved));
+      ("answer" in letter.write && gist(letter.write.answer) === gist(theirs.saved));
     if (isOurs) this.rebase(theirs.id, theirs.version, letter.version);
     else this.conflict = { letter, theirs };
   }

@@ -84,4 +84,4 @@ def _cast_votes(site: Site, dataset: Dataset, voter: User) -> None:
                 for target in gather_task(db, task, dataset)(site.storage).targets
             ]
             held = answers.hold_task(db, voter, task.id)
-            answers.submit(db, held, VersionedAnswer(targets=targets))
+            answers.submit(db, site.storage, held, VersionedAnswer(targets=targets))

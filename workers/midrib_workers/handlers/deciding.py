@@ -26,6 +26,7 @@ from midrib.skeleton.arrays import Tips
 from midrib.skeleton.integration import agreement, integrate_by_paper
 from midrib.skeleton.pixels import Skeleton
 from midrib.skeleton.tree import Tree
+from midrib_workers.running import Handler
 from midrib_workers.sketches import sketch_skeleton
 
 
@@ -90,3 +91,6 @@ def _decide_target(storage: Storage, target: Target, votes: Sequence[Submission]
         TargetTruth.of(target.label, read_shape(storage.read(target.shape), "light"), winner),
         measure(target.label, winner) | voting,
     )
+
+
+HANDLER = Handler.singly(decide_item)

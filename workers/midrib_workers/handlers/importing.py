@@ -18,6 +18,7 @@ from midrib.server.jobs.tables import add_job
 from midrib.server.site import Site
 from midrib.server.uploads.schemas import UploadOptions
 from midrib.server.uploads.tables import Upload, UploadBatch
+from midrib_workers.running import Handler
 
 _BATCH = 100  # items to a transaction, so that axis jobs start while the import goes on
 
@@ -118,3 +119,6 @@ class _Import:
         else:  # new, or added by an earlier attempt of this job
             self._imported += 1
         return existing is None
+
+
+HANDLER = Handler.singly(import_upload)

@@ -9,10 +9,17 @@ from midrib.formats.pictures import encode_mask, for_browsers, open_picture, rea
 from midrib.formats.reading.targets import read_targets
 from midrib.formats.thumbnails import encode_preview
 from midrib.server.datasets.tables import Dataset
-from midrib.server.items.actions import lock_item, settle, start_revision, targets_of
+from midrib.server.items.actions import (
+    lock_item,
+    send_to_outlining,
+    settle,
+    start_revision,
+    targets_of,
+)
 from midrib.server.items.tables import Item, Target
 from midrib.server.site import Site
 from midrib.server.storage import Storage
+from midrib.server.tasks.queue import reserve_for_outliner
 from midrib.skeleton.analysis import analyse
 from midrib.skeleton.arrays import Mask
 from midrib.skeleton.autoske import autoske_ladder
@@ -23,6 +30,7 @@ from midrib.skeleton.methods import all_ladders
 from midrib.skeleton.outline import trace_outline
 from midrib.skeleton.pixels import Skeleton
 from midrib.skeleton.tree import Tree
+from midrib_workers.running import Handler
 from midrib_workers.sketches import sketch_target
 
 
@@ -37,12 +45,16 @@ def prepare_item(site: Site, item_id: int) -> None:
         return
     storage = site.storage
     files = {role: storage.read(digest) for role, digest in seen.files.items()}
-    reading = read_targets(files, dataset.source, seen.foreground, seen.masks)
+    if seen.outlines:
+        files = {"picture": files["picture"], "outlines": storage.read(seen.outlines)}
+    source = "image_and_shape" if seen.outlines else dataset.source
+    reading = read_targets(files, source, seen.foreground, seen.masks)
     cleaned = [clean_shape(target.shape, seen.holes) for target in reading.targets]
-    is_changed = seen.revision == 0 or not _has_shapes(storage, before, cleaned)
+    labels = [raw.label or seen.label for raw in reading.targets]
+    is_changed = seen.revision == 0 or not _are_the_same(storage, before, labels, cleaned)
     targets = [
-        _make_target(storage, raw.label or seen.label, own, raw.skeleton)
-        for raw, own in zip(reading.targets, cleaned, strict=True)
+        _make_target(storage, label, own, raw.skeleton)
+        for raw, label, own in zip(reading.targets, labels, cleaned, strict=True)
         if is_changed
     ]
     picture, picture_type = for_browsers(files["picture"])
@@ -55,25 +67,32 @@ def prepare_item(site: Site, item_id: int) -> None:
         item = lock_item(db, item_id)
         if _inputs(item) != _inputs(seen):
             return  # whatever changed it has a job of its own
+        item.picture, item.picture_type, item.preview = shown, picture_type, preview
+        item.width, item.height = reading.picture.size
+        if source == "image":
+            send_to_outlining(db, item)
+            return
         if is_changed:
             start_revision(db, item)
         for position, target in enumerate(targets):
             target.item_id, target.revision, target.position = item.id, item.revision, position
             db.add(target)
-        item.picture, item.picture_type, item.preview = shown, picture_type, preview
-        item.width, item.height = reading.picture.size
-        item.target_count = len(cleaned)
+        item.state, item.target_count = "open", len(cleaned)
         item.is_cleaned = any(own.holes_filled or own.specks_dropped for own in cleaned)
-        item.state = "outlining" if dataset.source == "image" else "open"
-        settle(db, item, db.get_one(Dataset, item.dataset_id))
+        dataset = db.get_one(Dataset, item.dataset_id)
+        settle(db, item, dataset)
+        if targets and dataset.outliner_prunes:
+            reserve_for_outliner(db, item, site.settings.lease)
 
 
 def _inputs(item: Item) -> tuple[object, ...]:
-    return item.state, item.revision, item.holes, item.foreground, item.masks
+    return item.state, item.revision, item.holes, item.foreground, item.masks, item.outlines
 
 
-def _has_shapes(storage: Storage, targets: Sequence[Target], cleaned: Sequence[Cleaned]) -> bool:
-    return len(targets) == len(cleaned) and all(
+def _are_the_same(
+    storage: Storage, targets: Sequence[Target], labels: list[str], cleaned: Sequence[Cleaned]
+) -> bool:
+    return [target.label for target in targets] == labels and all(
         np.array_equal(read_shape(storage.read(target.shape), "light"), own.shape)
         for target, own in zip(targets, cleaned, strict=True)
     )
@@ -99,3 +118,6 @@ def _make_target(storage: Storage, label: str, cleaned: Cleaned, given: Mask | N
         specks_dropped=cleaned.specks_dropped,
         sketch=sketch_target(cleaned.shape, Skeleton(axis, stored.suggest(0))).model_dump(),
     )
+
+
+HANDLER = Handler.singly(prepare_item)

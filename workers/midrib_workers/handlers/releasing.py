@@ -11,6 +11,7 @@ from midrib.server.datasets.tables import Dataset
 from midrib.server.exports.actions import decided_items, stated_settings
 from midrib.server.releases.tables import Release
 from midrib.server.site import Site
+from midrib_workers.running import Handler
 
 
 def build_release(site: Site, release_id: int) -> None:
@@ -41,3 +42,6 @@ def build_release(site: Site, release_id: int) -> None:
         # Should two attempts both get here, the first one's bytes stand.
         unbuilt = update(Release).filter_by(id=release_id, state="building")
         db.execute(unbuilt.values(state="ready", sha256=digest, size=size, card=card.model_dump()))
+
+
+HANDLER = Handler.singly(build_release)

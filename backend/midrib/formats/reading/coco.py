@@ -12,9 +12,10 @@ from pydantic import BaseModel, FiniteFloat, PositiveInt, ValidationError
 from midrib.errors import InputError
 from midrib.formats.documents import Label, validated
 from midrib.formats.names import normal_label
+from midrib.formats.outlines import Outline, Outlines
 from midrib.formats.places import split_named
 from midrib.formats.reading.pool import Pool
-from midrib.formats.reading.samples import Files, Note, Outline, Outlines, Report, Sample
+from midrib.formats.reading.samples import Files, Note, Report, Sample
 from midrib.formats.rle import Rle
 from midrib.formats.sources import Entry, Refusal
 from midrib.limits import check_picture_size, check_target_count

@@ -3,12 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
-
-from pydantic import BaseModel
+from typing import NamedTuple
 
 from midrib.choices import FileRole, Split
 from midrib.errors import InputError
+from midrib.formats.outlines import Outline, Outlines
 from midrib.formats.rle import Rle
 from midrib.formats.sources import Entry, Refusal
 from midrib.skeleton.arrays import Mask
@@ -51,19 +50,6 @@ class RawTarget:
     label: str
     shape: Mask
     skeleton: Mask | None = None
-
-
-class Outline(BaseModel):
-    label: str
-    shape: Rle
-    skeleton: Rle | None = None
-
-
-class Outlines(BaseModel):
-    """Targets that came as anything but a picture. The server stores this in its place."""
-
-    format_version: Literal[1] = 1
-    targets: list[Outline]
 
 
 def encode_outlines(targets: Sequence[RawTarget]) -> bytes:

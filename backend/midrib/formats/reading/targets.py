@@ -7,9 +7,10 @@ from PIL import Image
 
 from midrib.choices import Foreground, Masks, Source
 from midrib.errors import InputError
+from midrib.formats.outlines import Outlines
 from midrib.formats.pictures import is_turned, open_picture, shape_in
 from midrib.formats.reading import masks, voc
-from midrib.formats.reading.samples import Files, Outlines, RawTarget
+from midrib.formats.reading.samples import Files, RawTarget
 
 
 @dataclass

@@ -7,9 +7,16 @@ from midrib.server.accounts import actions as accounts
 from midrib.server.accounts.tables import User
 from midrib.server.database import now
 from midrib.server.datasets.access import can_create_datasets
-from midrib.server.datasets.schemas import DatasetView, MemberView, NewDataset, Progress
+from midrib.server.datasets.schemas import (
+    DatasetChange,
+    DatasetView,
+    MemberView,
+    NewDataset,
+    Progress,
+)
 from midrib.server.datasets.tables import Dataset, Invite, Member, Role
 from midrib.server.items.tables import Item
+from midrib.server.outlines.actions import reconsider_proposals
 from midrib.server.problems import ConflictError, ForbiddenError, NotFoundError
 from midrib.server.site import Site
 from midrib.server.tasks.tables import Submission, Task
@@ -25,6 +32,15 @@ def create_dataset(db: Session, user: User, settings: NewDataset) -> Dataset:
     db.flush()
     add_member(db, dataset.id, user, "manager")
     return dataset
+
+
+def change_dataset(db: Session, dataset: Dataset, change: DatasetChange) -> None:
+    score = dataset.accept_score
+    for name, value in change.model_dump(exclude_unset=True).items():
+        if value is not None or name == "accept_score":
+            setattr(dataset, name, value)
+    if dataset.accept_score not in (None, score):
+        reconsider_proposals(db, dataset)
 
 
 def view_dataset(db: Session, dataset: Dataset, role: Role) -> DatasetView:

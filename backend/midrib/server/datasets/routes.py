@@ -42,9 +42,7 @@ def read_dataset(dataset_id: PathId, caller: Caller) -> DatasetView:
 @router.patch("/datasets/{dataset_id}", status_code=204)
 def change_dataset(dataset_id: PathId, body: DatasetChange, caller: Caller) -> None:
     with caller.writing() as (db, user):
-        dataset = access.managed_dataset(db, user, dataset_id)
-        for name, value in body.model_dump(exclude_none=True).items():
-            setattr(dataset, name, value)
+        actions.change_dataset(db, access.managed_dataset(db, user, dataset_id), body)
 
 
 @router.get("/datasets/{dataset_id}/progress")

@@ -5,7 +5,7 @@ from pydantic import Field
 from midrib.choices import Foreground, Holes, Source
 from midrib.server.accounts.schemas import Username
 from midrib.server.datasets.tables import Role
-from midrib.server.fields import Name, Prose, Schema
+from midrib.server.fields import Name, Prose, Schema, Share
 
 
 class NewDataset(Schema):
@@ -20,11 +20,21 @@ class NewDataset(Schema):
     extra_tips: int = Field(
         default=2, ge=0, le=50, description="How much richer than AutoSke's best the editor opens."
     )
+    accept_score: Share | None = Field(
+        default=None, description="Proposals this confident need no person. If null, all do."
+    )
+    outliner_prunes: bool = Field(
+        default=False, description="Whoever outlines an item goes straight on to prune it."
+    )
 
 
 class DatasetChange(Schema):
+    """What is left out stays as it is."""
+
     name: Name | None = None
     guidelines: Prose | None = None
+    accept_score: Share | None = Field(default=None, description="Null switches it off.")
+    outliner_prunes: bool | None = None
 
 
 class Progress(Schema):

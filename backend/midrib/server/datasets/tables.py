@@ -20,6 +20,8 @@ class Dataset(Table):
     holes: Mapped[Holes | None] = mapped_column(Choice)
     foreground: Mapped[Foreground] = mapped_column(Choice)
     guidelines: Mapped[str]
+    accept_score: Mapped[float | None]
+    outliner_prunes: Mapped[bool]
 
     @property
     def shows_photographs(self) -> bool:

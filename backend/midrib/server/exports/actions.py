@@ -57,7 +57,9 @@ def decided_items(
             files = {path: site.storage.read(d) for path, d in item.truth["files"].items()}
             if contents != Contents():
                 files |= _further_files(site, dataset, item, files, contents)
-            yield FolderItem(item.name, files, item.truth["measures"], item.split)
+            yield FolderItem(
+                item.name, files, item.truth["measures"], item.split, item.is_outlined_by_model
+            )
 
 
 def _further_files(
@@ -66,7 +68,7 @@ def _further_files(
     # This loads numpy, scipy and Pillow, which the web process otherwise does without.
     from midrib.formats.parts import further_files
 
-    picture = site.storage.read(item.picture or item.files["picture"])
+    picture = site.storage.read(item.shown_picture)
     files = further_files(basic, picture, contents, is_photograph=dataset.shows_photographs)
     if "history" in contents.parts:
         files["history/{}.json"] = encode_history(site, item)

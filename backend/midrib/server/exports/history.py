@@ -23,7 +23,7 @@ def encode_history(site: Site, item: Item) -> bytes:
             select(Submission, Task.revision, User)
             .join(Task, Submission.task_id == Task.id)
             .join(User)
-            .where(Task.item_id == item.id)
+            .where(Task.item_id == item.id, Task.kind == "prune")
             .order_by(Submission.id)
         ).all()
     axes = {t.id: StoredAxis.model_validate_json(site.storage.read(t.axis)) for t in targets}

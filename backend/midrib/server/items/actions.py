@@ -58,15 +58,31 @@ def start_revision(db: Session, item: Item) -> None:
     item.revision += 1
 
 
+def send_to_outlining(db: Session, item: Item) -> None:
+    start_revision(db, item)
+    item.state, item.failure, item.truth, item.decided_at = "outlining", None, None, None
+    item.votes = item.target_count = 0
+    if not (item.proposals or item.proposals_failure):
+        add_job(db, "proposals", item.id)
+
+
+def set_outlines(db: Session, item: Item, digest: str, *, by_model: bool = False) -> None:
+    item.outlines, item.is_outlined_by_model = digest, by_model
+    item.state, item.failure = "preparing", None
+    add_job(db, "axis", item.id, is_urgent=not by_model)
+
+
 def prepare_again(db: Session, item: Item, settings: Preparation) -> None:
     """Also the way to retry: the axis job ends by settling the item, changed or not."""
     item.holes = settings.holes or item.holes
     item.foreground = settings.foreground or item.foreground
     item.masks = settings.masks or item.masks
+    if item.state == "outlining":
+        return
     item.state, item.failure = "preparing", None
     failed = delete(Job).filter_by(subject_id=item.id, state="failed")
     db.execute(failed.where(Job.kind.in_(["axis", "integration"])))
-    add_job(db, "axis", item.id)
+    add_job(db, "axis", item.id, is_urgent=True)
 
 
 def prepare_dataset_again(db: Session, dataset: Dataset, settings: Preparation) -> None:
@@ -75,6 +91,9 @@ def prepare_dataset_again(db: Session, dataset: Dataset, settings: Preparation) 
     dataset.foreground = settings.foreground or dataset.foreground
     db.flush()
     unvoted = update(Item).filter_by(dataset_id=dataset.id, votes=0)
-    changes = settings.model_dump(exclude_none=True) | {"state": "preparing", "failure": None}
+    if changes := settings.model_dump(exclude_none=True):
+        db.execute(unvoted.values(changes))
+    unvoted = unvoted.where(Item.state != "outlining")
+    changes = {"state": "preparing", "failure": None}
     for item_id in db.scalars(unvoted.values(changes).returning(Item.id)).all():
         add_job(db, "axis", item_id)

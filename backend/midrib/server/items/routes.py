@@ -11,7 +11,7 @@ from midrib.server.fields import Count, PathId
 from midrib.server.items import actions, views
 from midrib.server.items.schemas import ItemSummary, ItemView, Preparation
 from midrib.server.items.tables import Item, ItemState
-from midrib.server.problems import NotFoundError
+from midrib.server.problems import ConflictError, NotFoundError
 from midrib.server.tasks.tables import Task
 
 router = APIRouter(tags=["items"])
@@ -73,6 +73,18 @@ def prepare_item(item_id: PathId, body: Preparation, caller: Caller) -> None:
     with caller.writing() as (db, user):
         _authorize(db, user, item_id)
         actions.prepare_again(db, actions.lock_item(db, item_id), body)
+
+
+@router.post("/items/{item_id}/outline", status_code=204)
+def outline_again(item_id: PathId, caller: Caller) -> None:
+    """Has someone correct its outlines. Its votes stay stored and stop counting."""
+    with caller.writing() as (db, user):
+        _authorize(db, user, item_id)
+        item = actions.lock_item(db, item_id)
+        if item.picture is None:
+            raise ConflictError("Its picture has not been read yet.")
+        if item.state != "outlining":
+            actions.send_to_outlining(db, item)
 
 
 def _authorize(db: Session, user: User, item_id: int) -> None:

@@ -49,6 +49,7 @@ class FlagView(Schema):
 
 class ItemView(ItemFacts):
     dataset_id: int
+    is_outlined_by_model: bool
     masks: Masks | None = Field(description="Null unless it came with a mask.")
     holes: Holes
     foreground: Foreground

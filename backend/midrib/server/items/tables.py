@@ -41,6 +41,11 @@ class Item(Table):
     holes: Mapped[Holes] = mapped_column(Choice)
     foreground: Mapped[Foreground] = mapped_column(Choice)
     masks: Mapped[Masks] = mapped_column(Choice)
+    # The digest of outlines that were made here. They take the place of any that it came with.
+    outlines: Mapped[str | None]
+    is_outlined_by_model: Mapped[bool] = mapped_column(default=False)
+    proposals: Mapped[str | None]  # a digest
+    proposals_failure: Mapped[str | None]
     # The axis job sets these.
     picture: Mapped[str | None]  # the digest of a form of it that browsers show
     picture_type: Mapped[str | None]
@@ -56,6 +61,10 @@ class Item(Table):
     votes: Mapped[int] = mapped_column(default=0)
     truth: Mapped[Truth | None] = mapped_column(Json, deferred=True)
     decided_at: Mapped[datetime | None]
+
+    @property
+    def shown_picture(self) -> str:
+        return self.picture or self.files["picture"]
 
     @property
     def has_preview(self) -> bool:

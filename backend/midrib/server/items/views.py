@@ -45,6 +45,7 @@ def view_item(db: Session, item: Item) -> ItemView:
     return ItemView(
         **ItemFacts.model_validate(item).model_dump(),
         dataset_id=item.dataset_id,
+        is_outlined_by_model=item.is_outlined_by_model,
         masks=item.masks if "mask" in item.files and "classes" not in item.files else None,
         holes=item.holes,
         foreground=item.foreground,

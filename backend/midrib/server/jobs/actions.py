@@ -1,14 +1,14 @@
 """A job's way from queued to done or failed."""
 
-from collections.abc import Collection
+from collections.abc import Sequence
 from datetime import timedelta
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import ColumnElement, delete, select, update
 from sqlalchemy.orm import Session
 
 from midrib.server.database import now
 from midrib.server.items.tables import Item
-from midrib.server.jobs.tables import Job
+from midrib.server.jobs.tables import Job, Queue
 from midrib.server.releases.tables import Release
 from midrib.server.site import Site
 from midrib.server.uploads.tables import Upload
@@ -18,33 +18,44 @@ HOLD = timedelta(seconds=30)  # a running job's worker renews this well before i
 _RETRY_DELAY = timedelta(seconds=2)
 
 
-def waiting_jobs(site: Site, queues: Collection[str], limit: int) -> list[int]:
-    waiting = select(Job.id).where(
-        Job.state == "queued", Job.queue.in_(queues), Job.due_at <= now()
-    )
+def waiting_jobs(site: Site, queue: Queue, limit: int) -> list[int]:
+    waiting = select(Job.id).where(Job.state == "queued", Job.queue == queue, Job.due_at <= now())
     with site.read() as db:
         return list(db.scalars(waiting.order_by(Job.rank, Job.id).limit(limit)))
 
 
 def claim(site: Site, job_id: int) -> Job | None:
     """None when another worker has it or has done it."""
+    return next(iter(_claim(site, Job.id == job_id)), None)
+
+
+def claim_more(site: Site, first: Job, count: int) -> list[Job]:
+    """Others of its kind. One that has been tried before runs alone, in case it is at fault."""
+    if count == 0 or first.attempts > 1:
+        return []
+    alike = select(Job.id).filter_by(
+        state="queued", queue=first.queue, rank=first.rank, kind=first.kind, attempts=0
+    )
+    some = alike.order_by(Job.id).limit(count).with_for_update(skip_locked=True)
+    return _claim(site, Job.id.in_(some))
+
+
+def _claim(site: Site, which: ColumnElement[bool]) -> list[Job]:
+    waiting = update(Job).where(which, Job.state == "queued")
+    running = waiting.values(state="running", attempts=Job.attempts + 1, due_at=now() + HOLD)
     with site.write() as db:
-        return db.scalar(
-            update(Job)
-            .where(Job.id == job_id, Job.state == "queued")
-            .values(state="running", attempts=Job.attempts + 1, due_at=now() + HOLD)
-            .returning(Job)
-        )
+        return list(db.scalars(running.returning(Job)))
 
 
-def keep_holding(site: Site, job: Job) -> None:
+def keep_holding(site: Site, held: Sequence[Job]) -> None:
+    own = update(Job).where(Job.id.in_([job.id for job in held]), Job.state == "running")
     with site.write() as db:
-        db.execute(update(Job).filter_by(id=job.id, state="running").values(due_at=now() + HOLD))
+        db.execute(own.values(due_at=now() + HOLD))
 
 
-def finish(site: Site, job: Job) -> None:
+def finish(site: Site, held: Sequence[Job]) -> None:
     with site.write() as db:
-        db.execute(delete(Job).filter_by(id=job.id))
+        db.execute(delete(Job).where(Job.id.in_([job.id for job in held])))
 
 
 def give_up_attempt(db: Session, job: Job, reason: str, *, retry: bool) -> None:
@@ -58,9 +69,10 @@ def give_up_attempt(db: Session, job: Job, reason: str, *, retry: bool) -> None:
     )
     if still_ours and not retry:
         subject = {"import": Upload, "release": Release}.get(job.kind, Item)
-        db.execute(
-            update(subject).filter_by(id=job.subject_id).values(state="failed", failure=reason)
-        )
+        outcome = {"state": "failed", "failure": reason}
+        if job.kind in ("proposals", "acceptance"):
+            outcome = {"proposals_failure": reason}  # it can still be outlined by hand
+        db.execute(update(subject).filter_by(id=job.subject_id).values(outcome))
 
 
 def recover_dropped_jobs(site: Site) -> None:
@@ -75,4 +87,4 @@ def recover_dropped_jobs(site: Site) -> None:
         with site.read() as db:
             queues = db.scalars(select(Job.queue).filter_by(state="queued").distinct()).all()
         for queue in filter(site.broker.is_empty, queues):
-            site.broker.send([(job_id, queue) for job_id in waiting_jobs(site, [queue], 5000)])
+            site.broker.send([(job_id, queue) for job_id in waiting_jobs(site, queue, 5000)])

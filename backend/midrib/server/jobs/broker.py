@@ -4,8 +4,9 @@ import logging
 from collections.abc import Sequence
 from typing import Any
 
+from midrib.server.jobs.tables import TIME_LIMIT
+
 TASK_NAME = "midrib.run_job"
-TIME_LIMIT = 6 * 3600
 
 _log = logging.getLogger(__name__)
 
@@ -22,8 +23,8 @@ def celery_settings(url: str) -> dict[str, Any]:
         },
         "task_ignore_result": True,
         "task_acks_late": True,
-        "task_reject_on_worker_lost": True,
-        "task_time_limit": TIME_LIMIT,
+        "worker_enable_remote_control": False,
+        "worker_hijack_root_logger": False,
         "worker_prefetch_multiplier": 1,
     }
 

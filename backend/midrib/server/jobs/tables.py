@@ -4,23 +4,29 @@ from typing import Literal
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
-from midrib.server.database import Choice, Table, now
+from midrib.server.database import Choice, Json, Table, now
 
-QUEUES = ("cpu", "gpu", "interactive")
-Kind = Literal["import", "axis", "integration", "release"]
-# Local workers take the lowest first, so that no decision waits behind a large import.
-_RANKS: dict[Kind, int] = {"integration": 0, "import": 1, "release": 1, "axis": 2}
+TIME_LIMIT = 6 * 3600  # seconds
+
+Queue = Literal["cpu", "gpu"]
+# The last two are the questions of the queue `interactive`, which are not jobs.
+Service = Literal[Queue, "previews", "clicks"]
+Kind = Literal["import", "proposals", "acceptance", "axis", "integration", "release"]
+# Workers take the lowest first, so that nothing that a person waits for is behind a large import.
+URGENT = 0
+_RANKS: dict[Kind, int] = {"integration": URGENT, "import": 1, "release": 1}
+_BACKLOG = 2
 
 
 class Job(Table):
     """A finished job's row is deleted. A failed one stays, to be retried."""
 
     __tablename__ = "jobs"
-    __table_args__ = (Index(None, "state", "rank", "id"), {"sqlite_autoincrement": True})
+    __table_args__ = (Index(None, "state", "queue", "rank", "id"), {"sqlite_autoincrement": True})
 
     kind: Mapped[Kind] = mapped_column(Choice)
     subject_id: Mapped[int] = mapped_column(index=True)  # an upload, a release or an item
-    queue: Mapped[str]
+    queue: Mapped[Queue] = mapped_column(Choice)
     rank: Mapped[int]
     state: Mapped[Literal["queued", "running", "failed"]] = mapped_column(Choice, default="queued")
     attempts: Mapped[int] = mapped_column(default=0)
@@ -28,8 +34,19 @@ class Job(Table):
     due_at: Mapped[datetime] = mapped_column(default=now)
 
 
-def add_job(db: Session, kind: Kind, subject_id: int) -> None:
-    job = Job(kind=kind, subject_id=subject_id, queue="cpu", rank=_RANKS[kind])
+class Worker(Table):
+    """A server or a `midrib worker` that runs workers. It writes its row anew while it lives."""
+
+    __tablename__ = "workers"
+
+    name: Mapped[str] = mapped_column(unique=True)
+    services: Mapped[list[Service]] = mapped_column(Json)
+
+
+def add_job(db: Session, kind: Kind, subject_id: int, *, is_urgent: bool = False) -> None:
+    rank = URGENT if is_urgent else _RANKS.get(kind, _BACKLOG)
+    queue: Queue = "gpu" if kind == "proposals" else "cpu"
+    job = Job(kind=kind, subject_id=subject_id, queue=queue, rank=rank)
     db.add(job)
     jobs_added(db).append(job)
 

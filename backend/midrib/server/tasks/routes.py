@@ -11,13 +11,12 @@ from midrib.server.tasks import answers, queue
 from midrib.server.tasks.schemas import (
     Flag,
     Saved,
-    TaskItem,
     TaskSummary,
     TaskView,
     VersionedAnswer,
     Workload,
 )
-from midrib.server.tasks.views import gather_task
+from midrib.server.tasks.views import gather_task, view_item
 
 # A task that is only loaded ahead must not keep its place from others for long.
 AHEAD_LEASE = timedelta(seconds=30)
@@ -28,7 +27,7 @@ router = APIRouter(tags=["tasks"])
 @router.post(
     "/datasets/{dataset_id}/tasks/next",
     response_model=TaskView,
-    responses={204: {"description": "There is none."}},
+    responses={202: {"description": "Ask again soon."}, 204: {"description": "There is none."}},
 )
 def next_task(
     dataset_id: PathId,
@@ -36,11 +35,23 @@ def next_task(
     after: Annotated[
         Count | None, Query(description="Load ahead: the task after this one, on a short lease.")
     ] = None,
+    outlined: Annotated[
+        Count | None,
+        Query(description="An outline task. The answer is 202 until its item can be pruned."),
+    ] = None,
 ) -> TaskView | Response:
     """The caller's open task, or a new one."""
-    lease = _lease(caller) if after is None else min(AHEAD_LEASE, _lease(caller))
+    lease = (
+        caller.site.settings.lease
+        if after is None
+        else min(AHEAD_LEASE, caller.site.settings.lease)
+    )
     with caller.writing() as (db, user):
         dataset = member_dataset(db, user, dataset_id)
+        if outlined is not None:
+            item_id = answers.own_task(db, user, outlined)[0].item_id
+            if db.get_one(Item, item_id).state == "preparing":
+                return Response(status_code=202)
         task = queue.next_task(db, user, dataset, lease, after)
         view = gather_task(db, task, dataset) if task else None
     return view(caller.site.storage) if view else Response(status_code=204)
@@ -62,14 +73,10 @@ def list_answered_tasks(
     """The tasks that the caller has answered, latest first."""
     with caller.reading() as (db, user):
         dataset = member_dataset(db, user, dataset_id)
-        answered = queue.answered_tasks(user, dataset).add_columns(Item.name)
+        answered = queue.answered_tasks(user, dataset).add_columns(Item)
         return [
-            TaskSummary(
-                id=task.id,
-                item=TaskItem(name=name, is_photograph=dataset.shows_photographs),
-                state=task.state,
-            )
-            for task, name in db.execute(answered.offset(offset).limit(limit))
+            TaskSummary(id=task.id, kind=task.kind, item=view_item(item, dataset), state=task.state)
+            for task, item in db.execute(answered.offset(offset).limit(limit))
         ]
 
 
@@ -92,7 +99,7 @@ def read_picture(task_id: PathId, caller: Caller) -> Response:
     """The item's picture, upright, as PNG or JPEG."""
     with caller.reading() as (db, user):
         item = db.get_one(Item, answers.own_task(db, user, task_id)[0].item_id)
-    data = caller.site.storage.read(item.picture or item.files["picture"])
+    data = caller.site.storage.read(item.shown_picture)
     return Response(data, media_type=item.picture_type, headers={"Cache-Control": "private"})
 
 
@@ -100,7 +107,7 @@ def read_picture(task_id: PathId, caller: Caller) -> Response:
 def renew_lease(task_id: PathId, caller: Caller) -> None:
     """409 if an answer could no longer count."""
     with caller.writing() as (db, user):
-        answers.renew(db, answers.hold_task(db, user, task_id), _lease(caller))
+        answers.renew(db, answers.hold_task(db, user, task_id), caller.site.settings.lease)
 
 
 @router.put("/tasks/{task_id}/draft")
@@ -108,7 +115,7 @@ def save_draft(task_id: PathId, body: VersionedAnswer, caller: Caller) -> Saved:
     """Also renews the lease."""
     with caller.writing() as (db, user):
         held = answers.hold_task(db, user, task_id)
-        answers.save_draft(db, held, body, _lease(caller))
+        answers.save_draft(db, held, body, caller.site.settings.lease)
     return Saved(version=held.task.version)
 
 
@@ -120,7 +127,7 @@ def submit(task_id: PathId, body: VersionedAnswer, caller: Caller) -> Saved:
     """
     with caller.writing() as (db, user):
         held = answers.hold_task(db, user, task_id)
-        refusal = answers.submit(db, held, body)
+        refusal = answers.submit(db, caller.site.storage, held, body)
     if refusal:
         raise refusal
     return Saved(version=held.task.version)
@@ -129,15 +136,11 @@ def submit(task_id: PathId, body: VersionedAnswer, caller: Caller) -> Saved:
 @router.put("/tasks/{task_id}/skip", status_code=204)
 def skip_task(task_id: PathId, caller: Caller) -> None:
     with caller.writing() as (db, user):
-        answers.put_aside(answers.hold_task(db, user, task_id))
+        answers.put_aside(db, answers.hold_task(db, user, task_id))
 
 
 @router.put("/tasks/{task_id}/flag", status_code=204)
 def flag_task(task_id: PathId, body: Flag, caller: Caller) -> None:
-    """Tells the managers that the shape is wrong, in place of a vote."""
+    """Says that the shape is wrong, in place of a vote. A photograph goes back to outlining."""
     with caller.writing() as (db, user):
-        answers.put_aside(answers.hold_task(db, user, task_id), body.reason)
-
-
-def _lease(caller: Caller) -> timedelta:
-    return timedelta(seconds=caller.site.settings.lease_seconds)
+        answers.put_aside(db, answers.hold_task(db, user, task_id), body.reason)

@@ -5,9 +5,10 @@ from pydantic import Field, StrictInt, StringConstraints
 
 from midrib.choices import Method
 from midrib.formats.stored_axis import StoredAxis
-from midrib.limits import MAX_SEGMENTS
+from midrib.limits import MAX_SEGMENTS, MAX_TARGETS
 from midrib.server.fields import Count, OneLine, Schema
-from midrib.server.tasks.tables import TaskState
+from midrib.server.outlines.schemas import OutlineAnswer, Outlining
+from midrib.server.tasks.tables import TaskKind, TaskState
 
 MAX_HISTORY = 1000
 
@@ -35,7 +36,11 @@ class TargetAnswer(Schema):
 
 
 class Answer(Schema):
-    targets: list[TargetAnswer]
+    targets: list[TargetAnswer] = Field(default_factory=list, description="For a prune task.")
+    outlines: list[OutlineAnswer] | None = Field(
+        default=None, description="For an outline task. An empty list says that it has no target."
+    )
+    dropped_proposals: list[Count] = Field(default_factory=list, max_length=MAX_TARGETS)
     active_ms: Count | None = Field(default=None, description="Time at work, idle time left out.")
 
 
@@ -71,16 +76,20 @@ class TaskTarget(Schema):
 class TaskItem(Schema):
     name: str
     is_photograph: bool
+    width: int
+    height: int
 
 
 class TaskSummary(Schema):
     id: int
+    kind: TaskKind
     item: TaskItem
     state: TaskState
 
 
 class TaskView(TaskSummary):
     targets: list[TaskTarget]
+    outlining: Outlining | None
     leased_until: datetime
     version: int
     saved: Answer | None = Field(description="The caller's draft, or else their submission.")
@@ -90,6 +99,7 @@ class Workload(Schema):
     """The caller's own."""
 
     done: int
+    outlined: int = Field(description="The outlines among those done.")
     remaining: int = Field(description="Items that they could take now, or hold.")
     held_by_others: int = Field(description="Items that come free if someone's lease ends.")
     skipped: int

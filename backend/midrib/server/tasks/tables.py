@@ -6,6 +6,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from midrib.server.database import Choice, Json, Table
 
+TaskKind = Literal["outline", "prune"]
 TaskState = Literal["open", "submitted", "skipped", "flagged"]
 
 
@@ -22,8 +23,10 @@ class Task(Table):
     item_id: Mapped[int] = mapped_column(ForeignKey("items.id"))
     revision: Mapped[int]
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    kind: Mapped[TaskKind] = mapped_column(Choice)
     state: Mapped[TaskState] = mapped_column(Choice, default="open")
     leased_until: Mapped[datetime]
+    submission_id: Mapped[int | None]  # the one that stands
     flag_reason: Mapped[str | None]
     draft: Mapped[dict[str, Any] | None] = mapped_column(Json)
     # Rises with every draft and submission, so that a tab can tell when it is behind.
@@ -31,7 +34,10 @@ class Task(Table):
 
 
 class Submission(Table):
-    """Never deleted. One that is corrected, too late or for an old axis does not count."""
+    """Never deleted. One that is corrected, too late or for an old axis does not count.
+
+    Nor does an outline, which is no vote.
+    """
 
     __tablename__ = "submissions"
     __table_args__ = (

@@ -2,34 +2,44 @@
 
 from collections.abc import Callable
 
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from midrib.formats.stored_axis import StoredAxis
 from midrib.server.datasets.tables import Dataset
 from midrib.server.items.actions import targets_of
 from midrib.server.items.tables import Item, Target
+from midrib.server.outlines.actions import gather_outlining
 from midrib.server.storage import Storage
+from midrib.server.tasks.answers import standing_answer
 from midrib.server.tasks.schemas import Answer, TaskItem, TaskTarget, TaskView, Tip
-from midrib.server.tasks.tables import Submission, Task
+from midrib.server.tasks.tables import Task
 
 
 def gather_task(db: Session, task: Task, dataset: Dataset) -> Callable[[Storage], TaskView]:
     """Query now, and leave reading the axes until the transaction has ended."""
     targets = targets_of(db, task.item_id, task.revision)
-    name = db.get_one(Item, task.item_id).name
-    item = TaskItem(name=name, is_photograph=dataset.shows_photographs)
+    item = db.get_one(Item, task.item_id)
+    outlining = gather_outlining(db, task, item, dataset) if task.kind == "outline" else None
     saved = task.draft
     if saved is None and task.state == "submitted":
-        saved = db.scalar(select(Submission.answer).filter_by(task_id=task.id, counts=True))
+        saved = standing_answer(db, task)
     return lambda storage: TaskView(
         id=task.id,
-        item=item,
+        kind=task.kind,
+        item=view_item(item, dataset),
+        outlining=outlining(storage) if outlining else None,
         state=task.state,
         targets=[_view_target(storage, target, dataset) for target in targets],
         leased_until=task.leased_until,
         version=task.version,
         saved=Answer.model_validate(saved) if saved else None,
+    )
+
+
+def view_item(item: Item, dataset: Dataset) -> TaskItem:
+    is_photograph = dataset.shows_photographs
+    return TaskItem(
+        name=item.name, is_photograph=is_photograph, width=item.width, height=item.height
     )
 
 

@@ -1,4 +1,4 @@
-/** The three canvases, from back to front. Each is drawn only when what it shows has changed. */
+/** The three canvases, from back to front. */
 
 import { without } from "../model/axis";
 import type { Editor } from "../model/editor";
@@ -7,12 +7,28 @@ import type { TargetHistory } from "../model/history";
 import type { Appearance, View } from "./appearance";
 import { BRANCH_COLOURS, type Palette } from "./palette";
 import { indicesWhere, type Pen, trace } from "./pen";
+import type { Layer } from "./stage";
 
 export interface Look extends Omit<Appearance, "colour"> {
   view: View;
   palette: Palette;
   colour: string;
   picture?: HTMLImageElement;
+}
+
+export function layersOf(editor: Editor, look: Look): Layer[] {
+  const isBlank = () => !(editor.preview || editor.hover || editor.gesture);
+  return [
+    { inputs: () => [editor.target], draw: (pen) => drawBackdrop(pen, editor, look) },
+    {
+      inputs: () => [editor.target.skeleton],
+      draw: (pen) => drawSkeleton(pen, editor.target, look),
+    },
+    {
+      inputs: () => [isBlank() || editor.revision()],
+      draw: (pen) => drawInteraction(pen, editor, look),
+    },
+  ];
 }
 
 const outlines = new WeakMap<Geometry, Path2D>();
@@ -27,7 +43,7 @@ function outlineOf(geometry: Geometry): Path2D {
   return path;
 }
 
-export function drawBackdrop(pen: Pen, editor: Editor, look: Look): void {
+function drawBackdrop(pen: Pen, editor: Editor, look: Look): void {
   const { context } = pen;
   const { palette, picture } = look;
   const outline = outlineOf(editor.target.geometry);
@@ -54,7 +70,7 @@ export function drawBackdrop(pen: Pen, editor: Editor, look: Look): void {
   for (const target of others) pen.stroke(skeletonPath(pen, target), look.colour, 1.5);
 }
 
-export function drawSkeleton(pen: Pen, target: TargetHistory, look: Look): void {
+function drawSkeleton(pen: Pen, target: TargetHistory, look: Look): void {
   const { geometry, skeleton } = target;
   const { axis } = geometry;
   const { palette } = look;
@@ -95,7 +111,7 @@ export function drawSkeleton(pen: Pen, target: TargetHistory, look: Look): void 
     pen.fill(pen.dots(skeleton.tips.map(at), width + 1.5), look.colour);
 }
 
-export function drawInteraction(pen: Pen, editor: Editor, { palette }: Look): void {
+function drawInteraction(pen: Pen, editor: Editor, { palette }: Look): void {
   const { geometry, skeleton } = editor.target;
   const { preview, gesture, hover } = editor;
   const width = Math.max(lineWidth(pen, editor.target), 2);

@@ -1,20 +1,25 @@
 /** Keeps a stack of canvases in step with an editor. It knows nothing of the server. */
 
-import type { Editor } from "../model/editor";
-import { drawBackdrop, drawInteraction, drawSkeleton, type Look } from "./layers";
+import type { Observable } from "../../observable";
 import { Pen } from "./pen";
 import type { Viewport } from "./viewport";
 
+export interface Layer {
+  /** It is drawn again only when one of these, or the view, has changed. */
+  inputs(): unknown[];
+  draw(pen: Pen): void;
+}
+
 export class Stage {
-  private readonly shown: unknown[][] = [[], [], []];
+  private readonly shown: unknown[][] = [];
   private readonly stops: (() => void)[];
   private frame = 0;
 
   constructor(
     private readonly canvases: HTMLCanvasElement[],
-    private readonly editor: Editor,
+    private readonly layers: Layer[],
+    editor: Observable,
     private readonly viewport: Viewport,
-    private readonly look: Look,
   ) {
     this.stops = [editor.subscribe(this.schedule), viewport.subscribe(this.schedule)];
     this.draw();
@@ -30,18 +35,12 @@ export class Stage {
   };
 
   private draw(): void {
-    const { editor, look } = this;
     this.frame = 0;
-    this.layer(0, editor.target, (pen) => drawBackdrop(pen, editor, look));
-    this.layer(1, editor.target.skeleton, (pen) => drawSkeleton(pen, editor.target, look));
-    const isBlank = !(editor.preview || editor.hover || editor.gesture);
-    this.layer(2, isBlank || editor.revision(), (pen) => drawInteraction(pen, editor, look));
-  }
-
-  private layer(index: number, subject: unknown, draw: (pen: Pen) => void): void {
-    const inputs = [subject, this.viewport.revision(), window.devicePixelRatio];
-    if (inputs.every((input, at) => input === this.shown[index][at])) return;
-    this.shown[index] = inputs;
-    draw(new Pen(this.canvases[index], this.viewport));
+    this.layers.forEach((layer, index) => {
+      const inputs = [...layer.inputs(), this.viewport.revision(), window.devicePixelRatio];
+      if (inputs.every((input, at) => input === this.shown[index]?.[at])) return;
+      this.shown[index] = inputs;
+      layer.draw(new Pen(this.canvases[index], this.viewport));
+    });
   }
 }

@@ -176,9 +176,9 @@ test.each(Object.entries(VECTORS))(
       expect(kept.flat()).toHaveLength(tips(editor).length);
       expect(kept.every((own, group) => own.length >= vector.groups[group][1])).toBe(true);
     }
-    const saved = { targets: editor.answers(), active_ms: 0 };
+    const saved = { targets: editor.answer().targets, active_ms: 0 };
     expect(saved.targets[0].history.length).toBeLessThanOrEqual(200);
-    expect(new Editor([targetOf(vector.axis)], saved).answers()).toEqual(saved.targets);
+    expect(new Editor([targetOf(vector.axis)], saved).answer().targets).toEqual(saved.targets);
   },
   60_000,
 );

@@ -1,6 +1,6 @@
 /** One task being pruned: its targets, and what the person is pointing at or has selected. */
 
-import type { Answer, TargetAnswerOutput, TaskTarget } from "../../api/schema";
+import type { TargetAnswerOutput, TaskTarget } from "../../api/schema";
 import { Observable } from "../../observable";
 import { sameTips, type Tips, without } from "./axis";
 import { type Edit, growing, keepingOnly, type Obstacle, pruning, tipsAfter } from "./edits";
@@ -39,7 +39,7 @@ export class Editor extends Observable {
   private readonly seen = new Set([0]);
   private sliding = false;
 
-  constructor(targets: TaskTarget[], saved?: Answer | null) {
+  constructor(targets: TaskTarget[], saved?: { targets: TargetAnswerOutput[] } | null) {
     super();
     const savedFor = (id: number) => saved?.targets.find((answer) => answer.id === id);
     this.targets = targets.map((target) => new TargetHistory(target, savedFor(target.id)));
@@ -54,17 +54,22 @@ export class Editor extends Observable {
     return [...this.targets.keys()].find((index) => !this.seen.has(index));
   }
 
-  answers(): TargetAnswerOutput[] {
-    return this.targets.map((target) => target.answer());
+  answer(): { targets: TargetAnswerOutput[] } {
+    return { targets: this.targets.map((target) => target.answer()) };
   }
 
-  /** Marking is not pruning, which is easy to miss. True only the first time it is asked. */
-  warnOfMarked(): boolean {
+  /** False if it first has to show another target, or to say that marking is not pruning. */
+  prepareToSubmit(): boolean {
     const isMarked = this.selection.length + this.boxes.length > 0 && this.preview?.changes;
-    if (this.isWarned || !isMarked) return false;
-    this.isWarned = true;
-    this.notify();
-    return true;
+    if (isMarked && !this.isWarned) {
+      this.isWarned = true;
+      this.notify();
+    } else if (this.unseenTarget !== undefined) {
+      this.showTarget(this.unseenTarget);
+    } else {
+      return true;
+    }
+    return false;
   }
 
   showTarget(index: number): void {

@@ -1,26 +1,36 @@
 import { Check, Flag, Scissors, SkipForward, X } from "lucide-react";
+import { COMMANDS, type PruneControls } from "../commands";
 import { CommandButton, useControls } from "./CommandButton";
 
 export function Actions({ isCorrection }: { isCorrection: boolean }) {
-  const { editor, tool } = useControls();
+  const { editor, tool } = useControls<PruneControls>();
   const submit = isCorrection ? "Correct" : "Submit";
   return (
     <section className="actions" aria-label="Actions">
-      <CommandButton name="skip" icon={isCorrection ? X : SkipForward} className="button minor">
+      <CommandButton
+        of={COMMANDS.skip}
+        icon={isCorrection ? X : SkipForward}
+        className="button minor"
+      >
         {isCorrection ? "Discard" : "Skip"}
       </CommandButton>
-      <CommandButton name="flag" icon={Flag} className="button minor" disabled={isCorrection}>
+      <CommandButton
+        of={COMMANDS.flag}
+        icon={Flag}
+        className="button minor"
+        disabled={isCorrection}
+      >
         Flag
       </CommandButton>
       <CommandButton
-        name="prune"
+        of={COMMANDS.prune}
         icon={Scissors}
         className="button major"
         disabled={!editor.selection.length && !editor.boxes.length}
       >
         {tool === "box" ? "Prune the rest" : "Prune"}
       </CommandButton>
-      <CommandButton name="submit" icon={Check} className="button primary major">
+      <CommandButton of={COMMANDS.submit} icon={Check} className="button primary major">
         {editor.unseenTarget === undefined ? submit : "Next target"}
       </CommandButton>
     </section>

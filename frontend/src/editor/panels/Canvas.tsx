@@ -1,22 +1,22 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "react";
-import { pictureUrl } from "../../api/tasks";
-import { useTheme } from "../../ui/theme";
-import { useObserved } from "../../ui/useObserved";
-import { appearance } from "../canvas/appearance";
-import { PALETTES, SKELETON_COLOURS } from "../canvas/palette";
-import { Stage } from "../canvas/stage";
-import { listenToPointers } from "../tools/pointer";
-import { TOOLS } from "../tools/tools";
+import { type Layer, Stage } from "../canvas/stage";
+import type { Editable } from "../controls";
+import type { Box } from "../model/points";
+import { listenToPointers, type Tool } from "../tools/pointer";
 import { useControls } from "./CommandButton";
 
-export function Canvas({ taskId }: { taskId: number }) {
-  const { editor, viewport, viewSetting, tool } = useControls();
-  const { value: settings } = useObserved(appearance);
-  const theme = useTheme();
-  const view = settings[viewSetting];
-  const picture = usePicture(view === "shape" ? undefined : pictureUrl(taskId));
+interface Props {
+  layers: Layer[];
+  tool: Tool<Editable>;
+  /** What fills the window at first. */
+  box: Box;
+  cursor: string;
+  label: string;
+}
+
+export function Canvas({ layers, tool, box, cursor, label }: Props) {
+  const { editor, viewport } = useControls();
   const frame = useRef<HTMLDivElement>(null);
-  const { box } = editor.target.geometry;
 
   useLayoutEffect(() => {
     const own = frame.current as HTMLDivElement;
@@ -31,26 +31,17 @@ export function Canvas({ taskId }: { taskId: number }) {
 
   useLayoutEffect(() => {
     const canvases = [...(frame.current as HTMLDivElement).querySelectorAll("canvas")];
-    const colour = SKELETON_COLOURS[settings.colour][theme];
-    const look = { ...settings, view, colour, picture, palette: PALETTES[theme] };
-    const stage = new Stage(canvases, editor, viewport, look);
+    const stage = new Stage(canvases, layers, editor, viewport);
     return () => stage.close();
-  }, [editor, viewport, settings, view, theme, picture]);
+  }, [editor, viewport, layers]);
 
   useEffect(
-    () => listenToPointers(frame.current as HTMLDivElement, editor, viewport, TOOLS[tool]),
+    () => listenToPointers(frame.current as HTMLDivElement, editor, viewport, tool),
     [editor, viewport, tool],
   );
 
-  const count = editor.target.skeleton.tips.length;
   return (
-    <div
-      ref={frame}
-      className="canvas"
-      role="img"
-      aria-label={`The shape, and its skeleton of ${count} endpoints`}
-      data-cursor={editor.hover ? "pick" : tool}
-    >
+    <div ref={frame} className="canvas" role="img" aria-label={label} data-cursor={cursor}>
       <canvas />
       <canvas />
       <canvas />
@@ -58,8 +49,8 @@ export function Canvas({ taskId }: { taskId: number }) {
   );
 }
 
-/** Undefined until it has loaded; the shape is shown meanwhile. */
-function usePicture(url: string | undefined): HTMLImageElement | undefined {
+/** Undefined until it has loaded. */
+export function usePicture(url: string | undefined): HTMLImageElement | undefined {
   const [loaded, setLoaded] = useState<HTMLImageElement>();
   useEffect(() => {
     if (!url) return;

@@ -1,24 +1,25 @@
 import type { LucideIcon } from "lucide-react";
 import { createContext, memo, type ReactNode, useContext } from "react";
 import { useObserved } from "../../ui/useObserved";
-import { COMMANDS, type CommandName, type Controls } from "../commands";
+import type { AnyControls, Command } from "../controls";
 import { keyName } from "../keyboard";
 
-export const ControlsContext = createContext<Controls | undefined>(undefined);
+export const ControlsContext = createContext<AnyControls | undefined>(undefined);
 
 /** Also renders the component again after every change in the editor. */
-export function useControls(): Controls {
-  const controls = useContext(ControlsContext) as Controls;
+export function useControls<Own extends AnyControls = AnyControls>(): Own {
+  const controls = useContext(ControlsContext) as Own;
   useObserved(controls.editor);
   return controls;
 }
 
-export function Key({ of }: { of: CommandName }) {
-  return <kbd aria-hidden>{keyName(COMMANDS[of].keys[0])}</kbd>;
+export function Key({ of }: { of: Command<never> }) {
+  return <kbd aria-hidden>{keyName(of.keys[0])}</kbd>;
 }
 
 interface Props {
-  name: CommandName;
+  /** One of the editor that the button is in. */
+  of: Command<never>;
   icon?: LucideIcon;
   /** Without it the button is its icon alone, and shows its label and key when pointed at. */
   children?: ReactNode;
@@ -28,14 +29,14 @@ interface Props {
 }
 
 export const CommandButton = memo(function CommandButton({
-  name,
+  of,
   icon: Icon,
   children,
   className,
   ...state
 }: Props) {
-  const controls = useContext(ControlsContext) as Controls;
-  const { label, run, repeats } = COMMANDS[name];
+  const controls = useContext(ControlsContext) as never;
+  const { label, run, repeats } = of;
   return (
     <button
       type="button"
@@ -49,11 +50,11 @@ export const CommandButton = memo(function CommandButton({
       {Icon && <Icon aria-hidden />}
       {children ? (
         <>
-          <span className="label">{children}</span> <Key of={name} />
+          <span className="label">{children}</span> <Key of={of} />
         </>
       ) : (
         <span className="tooltip" aria-hidden>
-          {label} <Key of={name} />
+          {label} <Key of={of} />
         </span>
       )}
     </button>

@@ -2,6 +2,7 @@
 
 import { Flag } from "lucide-react";
 import { formatMeasure, plural } from "../../ui/format";
+import { COMMANDS, type PruneControls } from "../commands";
 import type { Work } from "../flow";
 import type { Editor } from "../model/editor";
 import type { Obstacle } from "../model/edits";
@@ -29,7 +30,7 @@ const INVITATIONS: Record<ToolName, string> = {
 };
 
 export function Hint({ work }: { work: Work }) {
-  const { editor, tool } = useControls();
+  const { editor, tool } = useControls<PruneControls>();
   const { preview } = editor;
   const obstacle = preview
     ? preview.changes
@@ -47,7 +48,7 @@ export function Hint({ work }: { work: Work }) {
           (work.task.state === "submitted" ? CORRECTING : INVITATIONS[tool])}
       </span>
       {isFlaggable && (
-        <CommandButton name="flag" icon={Flag} className="button small">
+        <CommandButton of={COMMANDS.flag} icon={Flag} className="button small">
           Flag the shape
         </CommandButton>
       )}

@@ -1,5 +1,5 @@
 import { Minus, Plus } from "lucide-react";
-import { COMMANDS } from "../commands";
+import { COMMANDS, type PruneControls } from "../commands";
 import { type Method, parameterOf } from "../model/steps";
 import { CommandButton, useControls } from "./CommandButton";
 
@@ -10,7 +10,7 @@ const PARAMETERS: Record<Method, (value: number) => string> = {
 };
 
 export function LadderPanel() {
-  const { editor } = useControls();
+  const { editor } = useControls<PruneControls>();
   const { state, geometry, target } = editor.target;
   const methods = (Object.keys(PARAMETERS) as Method[]).filter((m) => m in target.axis.ladders);
   const last = target.axis.ladders[state.method].rungs.length - 1;
@@ -27,13 +27,18 @@ export function LadderPanel() {
       </h2>
       <div className="segmented extra">
         {methods.map((method) => (
-          <CommandButton key={method} name={method} className="" pressed={method === state.method}>
+          <CommandButton
+            key={method}
+            of={COMMANDS[method]}
+            className=""
+            pressed={method === state.method}
+          >
             {COMMANDS[method].label}
           </CommandButton>
         ))}
       </div>
       <div className="row ladder">
-        <CommandButton name="simpler" icon={Minus} disabled={state.rung === last} />
+        <CommandButton of={COMMANDS.simpler} icon={Minus} disabled={state.rung === last} />
         <input
           type="range"
           aria-label="Level of detail"
@@ -45,7 +50,7 @@ export function LadderPanel() {
           onPointerUp={() => editor.endSlide()}
           onKeyUp={() => editor.endSlide()}
         />
-        <CommandButton name="richer" icon={Plus} disabled={state.rung === 0} />
+        <CommandButton of={COMMANDS.richer} icon={Plus} disabled={state.rung === 0} />
       </div>
     </section>
   );

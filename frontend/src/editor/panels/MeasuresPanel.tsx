@@ -1,6 +1,7 @@
 import { ChevronDown, SlidersHorizontal } from "lucide-react";
 import { memo } from "react";
 import { formatMeasure } from "../../ui/format";
+import type { PruneControls } from "../commands";
 import type { Editor } from "../model/editor";
 import type { State } from "../model/history";
 import { useControls } from "./CommandButton";
@@ -12,7 +13,7 @@ interface Props {
 }
 
 export function MeasuresPanel({ isExpanded, onExpand }: Props) {
-  const { editor } = useControls();
+  const { editor } = useControls<PruneControls>();
   const { state, skeleton } = editor.target;
   return (
     <section className="panel" aria-label="Measures">

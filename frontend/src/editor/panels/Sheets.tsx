@@ -3,35 +3,59 @@
 import { useState } from "react";
 import { Link } from "wouter";
 import { useAnsweredTasks, useDataset } from "../../api/queries";
+import type { TaskView } from "../../api/schema";
 import { Dialog } from "../../ui/Dialog";
 import { Loaded } from "../../ui/Loaded";
 import { Pager } from "../../ui/Pager";
-import { GROUPS } from "../commands";
+import { GROUPS as PRUNING } from "../commands";
+import type { Command } from "../controls";
 import { keyName } from "../keyboard";
+import { GROUPS as OUTLINING } from "../outlining/commands";
 
-const GESTURES = [
-  ["Click or tap a branch", "Select it; Shift-click or tap for more"],
-  ["Double-click a branch", "Prune it"],
-  ["Drag across branches", "Cut them all"],
-  ["Click near the boundary", "Grow the branch that leads there"],
+type Kind = TaskView["kind"];
+
+const MOVING = [
   ["Scroll or pinch", "Zoom"],
   ["Right-drag or two fingers", "Move the picture"],
 ];
 
-export function HelpSheet({ datasetId, onClose }: { datasetId: number; onClose(): void }) {
+const HELP = {
+  prune: {
+    aim: "Keep one branch for each part that you would name, such as a leg, a tail or a horn, and prune the rest. Aim for the simplest skeleton that keeps the error (RE) low.",
+    gestures: [
+      ["Click or tap a branch", "Select it; Shift-click or tap for more"],
+      ["Double-click a branch", "Prune it"],
+      ["Drag across branches", "Cut them all"],
+      ["Click near the boundary", "Grow the branch that leads there"],
+    ],
+    groups: PRUNING,
+  },
+  outline: {
+    aim: "Outline each object that should get a skeleton. Thin parts matter most: a leg that is missing here cannot get a branch later.",
+    gestures: [
+      ["Click a dashed outline", "Accept that proposal"],
+      ["Drag a handle, or the outline", "Correct it; double-click deletes a handle"],
+      ["Include: click, or drag a box", "The model outlines the object there"],
+      ["Shift", "Turns Include into Exclude, and Brush into Eraser"],
+    ],
+    groups: OUTLINING,
+  },
+};
+
+export function HelpSheet(props: { datasetId: number; kind: Kind; onClose(): void }) {
+  const { datasetId, kind, onClose } = props;
   const guidelines = useDataset(datasetId, { live: false }).data?.guidelines;
+  const { aim, gestures } = HELP[kind];
+  const groups: Record<string, Record<string, Command<never>>> = HELP[kind].groups;
   return (
-    <Dialog title="How to prune" onClose={onClose} wide>
-      <p>
-        Keep one branch for each part that you would name, such as a leg, a tail or a horn, and
-        prune the rest. Aim for the simplest skeleton that keeps the error (RE) low.
-      </p>
+    <Dialog title={`How to ${kind}`} onClose={onClose} wide>
+      <p>{aim}</p>
       {guidelines && <p className="prose">{guidelines}</p>}
       <div className="shortcuts">
         <section>
           <h3>Pointer</h3>
           <dl className="gestures">
-            {GESTURES.map(([gesture, effect]) => (
+            {[...gestures, ...MOVING].map(([gesture, effect]) => (
               <div key={gesture}>
                 <dt>{gesture}</dt>
                 <dd>{effect}</dd>
@@ -39,12 +63,12 @@ export function HelpSheet({ datasetId, onClose }: { datasetId: number; onClose()
             ))}
           </dl>
         </section>
-        {Object.entries(GROUPS).map(([group, commands]) => (
+        {Object.entries(groups).map(([group, commands]) => (
           <section key={group}>
             <h3>{group}</h3>
             <dl>
               {Object.values(commands).map(({ label, keys }) => (
-                <div key={label}>
+                <div key={keys[0]}>
                   <dt>{label}</dt>
                   <dd>
                     <kbd>{keyName(keys[0])}</kbd>
@@ -59,20 +83,38 @@ export function HelpSheet({ datasetId, onClose }: { datasetId: number; onClose()
   );
 }
 
-const REASONS = [
-  "It has a hole that should not be there",
-  "It has a speck or a stray part",
-  "Object and background are swapped",
-  "The outline is wrong",
-];
+const REASONS = {
+  prune: [
+    "It has a hole that should not be there",
+    "It has a speck or a stray part",
+    "Object and background are swapped",
+    "The outline is wrong",
+  ],
+  outline: ["The photograph is damaged or too unclear", "I cannot tell which objects are meant"],
+};
 
-export function FlagSheet({ onFlag, onClose }: { onFlag(reason: string): void; onClose(): void }) {
+interface FlagProps {
+  datasetId: number;
+  kind: Kind;
+  onFlag(reason: string): void;
+  onClose(): void;
+}
+
+export function FlagSheet({ datasetId, kind, onFlag, onClose }: FlagProps) {
   const [reason, setReason] = useState("");
+  const isSentBack =
+    useDataset(datasetId, { live: false }).data?.source === "image" && kind === "prune";
   return (
-    <Dialog title="What is wrong with this shape?" onClose={onClose}>
-      <p className="muted">A manager will look at it, and you go on to the next one.</p>
+    <Dialog
+      title={`What is wrong with this ${kind === "prune" ? "shape" : "photograph"}?`}
+      onClose={onClose}
+    >
+      <p className="muted">
+        {isSentBack ? "It goes back to be outlined again" : "A manager will look at it"}, and you go
+        on to the next one.
+      </p>
       <div className="choices">
-        {REASONS.map((common) => (
+        {REASONS[kind].map((common) => (
           <button key={common} type="button" className="button" onClick={() => onFlag(common)}>
             {common}
           </button>
@@ -94,6 +136,17 @@ export function FlagSheet({ onFlag, onClose }: { onFlag(reason: string): void; o
   );
 }
 
+export function NoTargetSheet({ onConfirm, onClose }: { onConfirm(): void; onClose(): void }) {
+  return (
+    <Dialog title="No target here?" onClose={onClose}>
+      <p className="muted">The photograph is closed with no skeleton, and nobody prunes it.</p>
+      <button type="button" className="button primary" data-first onClick={onConfirm}>
+        Close it with no target
+      </button>
+    </Dialog>
+  );
+}
+
 const PAGE_SIZE = 10;
 
 export function EarlierSheet({ datasetId, onClose }: { datasetId: number; onClose(): void }) {
@@ -105,7 +158,7 @@ export function EarlierSheet({ datasetId, onClose }: { datasetId: number; onClos
           <>
             {!tasks.length && <p className="muted">You have not submitted anything here yet.</p>}
             <div className="choices">
-              {tasks.slice(0, PAGE_SIZE).map(({ id, item }, index) => (
+              {tasks.slice(0, PAGE_SIZE).map(({ id, item, kind }, index) => (
                 <Link
                   key={id}
                   ref={index ? undefined : focusLink}
@@ -113,7 +166,7 @@ export function EarlierSheet({ datasetId, onClose }: { datasetId: number; onClos
                   href={`/datasets/${datasetId}/prune/${id}`}
                   onClick={onClose}
                 >
-                  {item.name}
+                  {item.name} {kind === "outline" && <span className="badge">outline</span>}
                 </Link>
               ))}
             </div>

@@ -3,7 +3,7 @@ import { useTheme } from "../../ui/theme";
 import { useObserved } from "../../ui/useObserved";
 import { appearance, type ViewSetting } from "../canvas/appearance";
 import { SKELETON_COLOURS, type SkeletonColour } from "../canvas/palette";
-import { VIEWS } from "../commands";
+import { COMMANDS, VIEWS } from "../commands";
 import { Key } from "./CommandButton";
 
 const SWITCHES = [
@@ -20,7 +20,7 @@ export const ViewPanel = memo(function ViewPanel({ viewSetting }: { viewSetting:
   return (
     <section className="panel extra" aria-label="View">
       <h2>
-        View <Key of="view" />
+        View <Key of={COMMANDS.view} />
       </h2>
       <div className="segmented">
         {VIEWS.map((view) => (
@@ -68,7 +68,7 @@ export const ViewPanel = memo(function ViewPanel({ viewSetting }: { viewSetting:
               checked={settings[name]}
               onChange={(event) => appearance.set({ [name]: event.target.checked })}
             />
-            {label} {name === "uncovered" && <Key of="uncovered" />}
+            {label} {name === "uncovered" && <Key of={COMMANDS.uncovered} />}
           </label>
         ))}
       </div>

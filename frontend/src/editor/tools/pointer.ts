@@ -1,26 +1,50 @@
 /** Sorts mouse, pen and touch events into hovers, clicks, drags, pans and pinches. */
 
 import type { Viewport } from "../canvas/viewport";
-import type { Editor } from "../model/editor";
 import { distance, type ScreenPoint, type ShapePoint } from "../model/points";
-import type { Pointing, Tool } from "./tools";
 
 // In CSS pixels: how far from a branch a click may land, and may move before it is a drag.
 const REACH = { mouse: 12, finger: 22 };
 const SLOP = { mouse: 5, finger: 10 };
 
+export interface Pointing {
+  point: ShapePoint;
+  /** How far off it may be, in the picture's pixels. */
+  reach: number;
+  isShifted: boolean;
+  /** Shift is down, or it is a finger or a pen, which have no Shift. */
+  adds: boolean;
+}
+
+export interface Tool<Model> {
+  hover?(editor: Model, at: Pointing): void;
+  click?(editor: Model, at: Pointing): void;
+  doubleClick?(editor: Model, at: Pointing): void;
+  /** A drag moves the picture if the tool has none of its own, or grabs nothing at its start. */
+  grabs?(editor: Model, at: Pointing): boolean;
+  drag?(editor: Model, start: ShapePoint, at: Pointing): void;
+  drop?(editor: Model): void;
+}
+
+export interface Pointable {
+  /** Set during a drag. */
+  gesture?: unknown;
+  abortDrag(): void;
+  point(nothing: undefined): void;
+}
+
 interface Press {
   screen: ScreenPoint;
-  shape: ShapePoint;
+  start: Pointing;
   phase: "down" | "dragging" | "panning" | "over";
 }
 
 /** Returns the function that stops listening. */
-export function listenToPointers(
+export function listenToPointers<Model extends Pointable>(
   element: HTMLElement,
-  editor: Editor,
+  editor: Model,
   viewport: Viewport,
-  tool: Tool,
+  tool: Tool<Model>,
 ): () => void {
   const down = new Map<number, ScreenPoint>();
   let press: Press | undefined;
@@ -34,6 +58,7 @@ export function listenToPointers(
   const pointing = (event: MouseEvent): Pointing => ({
     point: viewport.toShape(onScreen(event)),
     reach: REACH[kind()] / viewport.scale,
+    isShifted: event.shiftKey,
     adds: event.shiftKey || !lastWasMouse,
   });
 
@@ -42,9 +67,9 @@ export function listenToPointers(
     const screen = onScreen(event);
     element.setPointerCapture(event.pointerId);
     down.set(event.pointerId, screen);
-    const pans = down.size > 1 || event.button !== 0 || !tool.drag;
+    const pans = down.size > 1 || event.button !== 0;
     if (editor.gesture) editor.abortDrag(); // a second finger means that the first was no stroke
-    press = { screen, shape: viewport.toShape(screen), phase: pans ? "panning" : "down" };
+    press = { screen, start: pointing(event), phase: pans ? "panning" : "down" };
   }
 
   function move(event: PointerEvent) {
@@ -63,16 +88,17 @@ export function listenToPointers(
     }
     if (press.phase === "dragging" && !editor.gesture) press.phase = "over"; // by Escape
     if (press.phase === "down" && distance(now, press.screen) > SLOP[kind()]) {
-      press.phase = "dragging";
+      press.phase =
+        tool.drag && (tool.grabs?.(editor, press.start) ?? true) ? "dragging" : "panning";
     }
-    if (press.phase === "dragging") tool.drag?.(editor, press.shape, pointing(event));
+    if (press.phase === "dragging") tool.drag?.(editor, press.start.point, pointing(event));
   }
 
   function end(event: PointerEvent) {
     if (!down.delete(event.pointerId) || down.size) return;
     if (event.type === "pointercancel") editor.abortDrag();
     else if (press?.phase === "down") tool.click?.(editor, pointing(event));
-    else if (press?.phase === "dragging") editor.endDrag();
+    else if (press?.phase === "dragging") tool.drop?.(editor);
     press = undefined;
   }
 

@@ -2,31 +2,16 @@
 
 import type { Editor } from "../model/editor";
 import { branchesAcross, pickAt } from "../model/picking";
-import { boxAround, type ShapePoint } from "../model/points";
+import { boxAround } from "../model/points";
+import type { Pointing, Tool } from "./pointer";
 
 export type ToolName = "select" | "box" | "move";
-
-export interface Pointing {
-  point: ShapePoint;
-  /** How far off it may be, in the picture's pixels. */
-  reach: number;
-  /** Shift is down, or it is a finger or a pen, which have no Shift. */
-  adds: boolean;
-}
-
-export interface Tool {
-  hover?(editor: Editor, at: Pointing): void;
-  click?(editor: Editor, at: Pointing): void;
-  doubleClick?(editor: Editor, at: Pointing): void;
-  /** A tool with no drag of its own moves the picture. */
-  drag?(editor: Editor, start: ShapePoint, at: Pointing): void;
-}
 
 function pick({ target }: Editor, { point, reach }: Pointing) {
   return pickAt(target.geometry, target.skeleton, point, reach);
 }
 
-const select: Tool = {
+const select: Tool<Editor> = {
   hover(editor, at) {
     editor.point(pick(editor, at));
   },
@@ -46,9 +31,10 @@ const select: Tool = {
     const crossed = branchesAcross(target.geometry, target.skeleton, last, point);
     editor.drag({ stroke: [...stroke, point], cut: [...new Set([...cut, ...crossed])] });
   },
+  drop: (editor) => editor.endDrag(),
 };
 
-const box: Tool = {
+const box: Tool<Editor> = {
   click(editor, { point: { x, y }, reach }) {
     editor.drag({ box: { left: x - reach, top: y - reach, right: x + reach, bottom: y + reach } });
     editor.endDrag();
@@ -56,6 +42,7 @@ const box: Tool = {
   drag(editor, start, { point }) {
     editor.drag({ box: boxAround([start, point]) });
   },
+  drop: (editor) => editor.endDrag(),
 };
 
-export const TOOLS: Record<ToolName, Tool> = { select, box, move: {} };
+export const TOOLS: Record<ToolName, Tool<Editor>> = { select, box, move: {} };

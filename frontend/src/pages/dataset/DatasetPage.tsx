@@ -1,4 +1,4 @@
-import { Download, Plus, Scissors, UserPlus } from "lucide-react";
+import { Download, Plus, Scissors, Settings, UserPlus } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
 import { useDataset, useWorkload } from "../../api/queries";
@@ -8,14 +8,16 @@ import { Loaded } from "../../ui/Loaded";
 import { Page } from "../../ui/Page";
 import { DownloadDialog } from "./DownloadDialog";
 import { Gallery } from "./Gallery";
+import { ProposalStatus } from "./Outlining";
 import { InviteDialog, Members } from "./People";
 import { ProgressCard } from "./ProgressCard";
 import { Releases } from "./Releases";
+import { SettingsDialog } from "./Settings";
 import { AddFilesDialog, Uploads } from "./Uploads";
 
 export function DatasetPage({ id }: { id: number }) {
   const query = useDataset(id);
-  const [dialog, setDialog] = useState<"files" | "invite" | "download">();
+  const [dialog, setDialog] = useState<"files" | "invite" | "download" | "settings">();
   const close = () => setDialog(undefined);
   const isManager = query.data?.role === "manager";
   const actions = isManager && (
@@ -28,6 +30,9 @@ export function DatasetPage({ id }: { id: number }) {
       </button>
       <button type="button" className="button" onClick={() => setDialog("download")}>
         <Download aria-hidden /> Download GT
+      </button>
+      <button type="button" className="button" onClick={() => setDialog("settings")}>
+        <Settings aria-hidden /> Settings
       </button>
     </>
   );
@@ -42,6 +47,7 @@ export function DatasetPage({ id }: { id: number }) {
             </div>
             {isManager && (
               <>
+                {dataset.progress.outlining > 0 && <ProposalStatus datasetId={id} />}
                 <Uploads datasetId={id} />
                 <Gallery dataset={dataset} />
                 <Releases dataset={dataset} />
@@ -49,6 +55,7 @@ export function DatasetPage({ id }: { id: number }) {
               </>
             )}
             {dialog === "files" && <AddFilesDialog dataset={dataset} onClose={close} />}
+            {dialog === "settings" && <SettingsDialog dataset={dataset} onClose={close} />}
             {dialog === "invite" && <InviteDialog datasetId={id} onClose={close} />}
             {dialog === "download" && <DownloadDialog dataset={dataset} onClose={close} />}
           </>
@@ -78,7 +85,9 @@ function OwnWork({ dataset }: { dataset: DatasetView }) {
           className={isDone ? "button" : "button primary"}
         >
           <Scissors aria-hidden />{" "}
-          {isDone ? "Open the editor" : workload?.done ? "Go on pruning" : "Start pruning"}
+          {isDone
+            ? "Open the editor"
+            : `${workload?.done ? "Go on" : "Start"} ${dataset.progress.outlining ? "outlining" : "pruning"}`}
         </Link>
       </div>
     </section>

@@ -23,7 +23,7 @@ export const SOURCES: Record<Source, { name: string; files: string }> = {
   },
   image: {
     name: "Photographs alone",
-    files: "They are stored, but Midrib cannot outline them yet.",
+    files: "Each is outlined first, with a model's help or by hand.",
   },
 };
 
@@ -58,7 +58,7 @@ export const FOREGROUNDS: Record<ItemView["foreground"], string> = {
 
 export const STATES: Record<ItemSummary["state"], string> = {
   preparing: "Preparing",
-  outlining: "No outline",
+  outlining: "To outline",
   open: "Open",
   deciding: "Integrating",
   final: "Final",

@@ -1,0 +1,91 @@
+"""`midrib segment`."""
+
+import json
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.progress import track
+
+from midrib.cli.console import SOME_REFUSED, console, stop, summarize
+from midrib.errors import InputError, ModelError
+from midrib_workers import models
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+    from midrib.formats.coco_instances import Segmented
+    from midrib.formats.sources import Listing
+
+
+def segment(
+    images: Annotated[Path, typer.Argument(exists=True, help="A photograph, a folder or a zip.")],
+    out: Annotated[Path, typer.Option(dir_okay=False, help="The COCO instances file to write.")],
+    model: Annotated[
+        str | None,
+        typer.Option(
+            help="A detector's name or folder, maskrcnn_resnet50_fpn, or a .pth file of "
+            "Mask R-CNN.  [default: MIDRIB_PROPOSAL_MODEL]"
+        ),
+    ] = None,
+    zip_encoding: Annotated[str, typer.Option(help="Of the names in a zip.")] = "utf-8",
+) -> None:
+    """Find the objects in photographs, and write their masks with labels and scores."""
+    from midrib.formats.coco_instances import check_replaceable, coco_instances
+    from midrib.formats.names import check_name_encoding
+    from midrib.formats.sources import Listing
+    from midrib.server.settings import ModelSettings
+
+    if not models.are_installed():
+        stop(f"This needs the models. {models.HOW_TO_INSTALL}")
+    settings = ModelSettings()
+    model = model or settings.proposal_model
+    try:
+        check_name_encoding(zip_encoding)
+        check_replaceable(out)
+        out.parent.mkdir(parents=True, exist_ok=True)
+        with Listing(zip_encoding) as listing:
+            listing.add_path(images)
+            listing.entries = [e for e in listing.entries if not e.path.lower().endswith(".json")]
+            if not (listing.entries or listing.refusals):
+                raise InputError(f"{images} holds no photographs.")
+            document = coco_instances(_segmented(listing, model, settings.sam_model), model)
+        out.write_text(json.dumps(document, ensure_ascii=False), "utf-8")
+    except (InputError, OSError) as error:
+        stop(str(error))
+    except ModelError as error:
+        stop(str(error), SOME_REFUSED)
+    summarize(len(document["annotations"]), "object", listing.refusals, out)
+
+
+def _segmented(listing: "Listing", model: str, sam: str) -> Iterator["Segmented"]:
+    from midrib.formats.coco_instances import Segmented
+    from midrib.formats.sources import Refusal
+    from midrib_workers.models import device, loaded
+
+    console.print(f"Loading {model} on the {'GPU' if device.DEVICE.type == 'cuda' else 'CPU'}.")
+    proposer, photographs = loaded.proposer(model, sam), _photographs(listing)
+    while batch := list(islice(photographs, device.BATCH)):
+        try:
+            found = proposer.propose([photograph for _, photograph in batch])
+        except ModelError as error:
+            listing.refusals += [Refusal(path, str(error)) for path, _ in batch]
+            continue
+        for (path, photograph), proposals in zip(batch, found, strict=True):
+            yield Segmented(path, photograph.size, proposals)
+
+
+def _photographs(listing: "Listing") -> Iterator[tuple[str, "Image.Image"]]:
+    from midrib.formats.names import item_name
+    from midrib.formats.pictures import open_photograph
+    from midrib.formats.sources import Refusal
+
+    quiet = not console.is_terminal
+    for entry in track(listing.entries, "Segmenting", console=console, disable=quiet):
+        try:
+            item_name(entry.path)
+            yield entry.path, open_photograph(entry.read())
+        except InputError as error:
+            listing.refusals.append(Refusal(entry.path, str(error)))

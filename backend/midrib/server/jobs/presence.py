@@ -1,0 +1,47 @@
+"""Which workers are alive, and what they can do."""
+
+import os
+import socket
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+
+from sqlalchemy import delete, or_, select
+from sqlalchemy.exc import OperationalError
+from sqlalchemy.orm import Session
+
+from midrib.server.database import now
+from midrib.server.jobs.sweeper import repeating
+from midrib.server.jobs.tables import Service, Worker
+from midrib.server.site import Site
+
+_SILENCE = timedelta(seconds=30)  # after which a worker counts as dead
+
+
+def live_workers(db: Session) -> Sequence[Worker]:
+    alive = select(Worker).where(Worker.created_at > now() - _SILENCE)
+    return db.scalars(alive.order_by(Worker.name)).all()
+
+
+def live_services(db: Session) -> set[Service]:
+    return {service for worker in live_workers(db) for service in worker.services}
+
+
+@contextmanager
+def present(site: Site, services: list[Service]) -> Iterator[None]:
+    name = f"{socket.gethostname()}:{os.getpid()}"
+    outdated = delete(Worker).where(Worker.name == name)
+
+    def report() -> None:
+        with site.write() as db:
+            long_dead = Worker.created_at < now() - 10 * _SILENCE
+            db.execute(delete(Worker).where(or_(Worker.name == name, long_dead)))
+            db.add(Worker(name=name, services=services))
+
+    report()
+    try:
+        with repeating(report, _SILENCE.total_seconds() / 4):
+            yield
+    finally:
+        with suppress(OperationalError), site.write() as db:
+            db.execute(outdated)

@@ -1,0 +1,1 @@
+"""Outlining a photograph: its proposals, clicks, previews and answers."""

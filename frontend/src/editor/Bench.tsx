@@ -1,0 +1,69 @@
+/** The frame of both editors: it listens to the keyboard, and hands the controls down. */
+
+import { type PointerEvent, type ReactNode, useEffect, useMemo, useState } from "react";
+import { Viewport } from "./canvas/viewport";
+import type { AnyControls, Command, Controls, Editable, Sheet } from "./controls";
+import type { Flow, Work } from "./flow";
+import { handleKey } from "./keyboard";
+import { ControlsContext } from "./panels/CommandButton";
+
+export interface BenchProps<Model> {
+  flow: Flow;
+  work: Work;
+  editor: Model;
+  openSheet(sheet: Sheet): void;
+}
+
+export function useCommonControls<Model extends Editable, ToolName extends string>(
+  { editor, flow, openSheet }: BenchProps<Model>,
+  firstTool: ToolName,
+): Controls<Model, ToolName> {
+  const [viewport] = useState(() => new Viewport());
+  const [tool, setTool] = useState<ToolName | "move">(firstTool);
+  return useMemo(() => {
+    function chooseTool(name: ToolName | "move") {
+      editor.cancel();
+      setTool(name);
+    }
+    return { editor, viewport, flow, tool, chooseTool, openSheet };
+  }, [editor, viewport, flow, tool, openSheet]);
+}
+
+interface Props<Own> {
+  controls: Own;
+  commands: Record<string, Command<Own>>;
+  work: Work;
+  isExpanded?: boolean;
+  children: ReactNode;
+}
+
+export function Bench<Own extends AnyControls>(props: Props<Own>) {
+  const { controls, commands, work } = props;
+  useEffect(() => {
+    const listening = new AbortController();
+    const early = { signal: listening.signal, capture: true };
+    for (const type of ["keydown", "pointerdown", "pointermove", "wheel"]) {
+      window.addEventListener(type, () => controls.flow.noteInput(), early);
+    }
+    window.addEventListener("blur", () => work.stopwatch.pause(), listening);
+    window.addEventListener("keydown", (event) => handleKey(event, commands, controls), listening);
+    return () => listening.abort();
+  }, [work, commands, controls]);
+
+  return (
+    <ControlsContext value={controls}>
+      <main className="workbench" data-expanded={props.isExpanded} onPointerUp={releaseFocus}>
+        {props.children}
+      </main>
+    </ControlsContext>
+  );
+}
+
+/** A control that was clicked must not keep Enter and the arrows for itself. */
+function releaseFocus({ currentTarget, target }: PointerEvent): void {
+  if ((target as Element).matches("input:not([type])")) return;
+  setTimeout(() => {
+    const focused = document.activeElement;
+    if (focused instanceof HTMLElement && currentTarget.contains(focused)) focused.blur();
+  });
+}

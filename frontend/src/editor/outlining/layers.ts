@@ -1,0 +1,105 @@
+/** The outline editor's canvases, from back to front. Its colours must show on any photograph. */
+
+import { type Pen, trace } from "../canvas/pen";
+import type { Layer } from "../canvas/stage";
+import { contoursOf } from "./model/contours";
+import type { Outliner } from "./model/outliner";
+import { handlesOf, placeOf } from "./model/polygon";
+import type { Region } from "./model/region";
+import type { ToolName } from "./tools";
+
+const [ACTIVE, OTHER, OFFER, CHOSEN] = ["#56b4e9", "#2fd0a2", "#ffffff", "#ffd60a"];
+const [INSIDE, OUTSIDE, SHADOW] = ["#009e73", "#d55e00", "#000000a0"];
+
+export interface Look {
+  picture?: HTMLImageElement;
+  tool: ToolName;
+  tint: number;
+  skeletonOf(region: Region): string | undefined;
+}
+
+const paths = new WeakMap<Region, Path2D>();
+
+function pathOf(region: Region): Path2D {
+  if (!paths.has(region)) {
+    const path = new Path2D();
+    for (const contour of contoursOf(region)) trace(path, contour).closePath();
+    paths.set(region, path);
+  }
+  return paths.get(region) as Path2D;
+}
+
+function line(pen: Pen, path: Path2D, colour: string, width: number, dashes?: number[]): void {
+  pen.stroke(path, SHADOW, width + 1.5);
+  pen.stroke(path, colour, width, dashes);
+}
+
+function tinted(pen: Pen, region: Region, colour: string, opacity: number): void {
+  pen.context.globalAlpha = opacity;
+  pen.fill(pathOf(region), colour);
+  pen.context.globalAlpha = 1;
+}
+
+function drawPhotograph(pen: Pen, { picture }: Look): void {
+  pen.context.imageSmoothingEnabled = pen.viewport.scale < 4;
+  if (picture) pen.context.drawImage(picture, -0.5, -0.5);
+}
+
+function drawRegions(pen: Pen, outliner: Outliner, look: Look): void {
+  const { active, offer, offers, scene } = outliner;
+  for (const own of look.tool === "adjust" ? offers : []) {
+    if (own === offer) tinted(pen, own.region, CHOSEN, look.tint / 2);
+    line(pen, pathOf(own.region), own === offer ? CHOSEN : OFFER, 1.25, [5, 5]);
+  }
+  const others = scene.targets.filter(({ key }) => key !== active?.key);
+  for (const target of active ? [...others, active] : others) {
+    const colour = target === active ? ACTIVE : OTHER;
+    tinted(pen, target.region, colour, look.tint);
+    line(pen, pathOf(target.region), colour, 1.5);
+    line(pen, new Path2D(look.skeletonOf(target.region)), CHOSEN, 2);
+  }
+}
+
+function drawTool(pen: Pen, outliner: Outliner, { tool }: Look): void {
+  const { corners, cursor, gesture, handle, active } = outliner;
+  const marks = (points: Parameters<Pen["dots"]>[0], radius: number, fill: string, rim: string) => {
+    const dots = pen.dots(points, radius);
+    pen.fill(dots, fill);
+    pen.stroke(dots, rim, 1.5);
+  };
+  if (tool === "adjust") {
+    const { polygon } = outliner;
+    const places = handlesOf(polygon).map((own) => placeOf(polygon, own));
+    marks(places, 3.5, "#ffffff", "#0067a8");
+    if (handle) marks([placeOf(polygon, handle)], 5.5, CHOSEN, SHADOW);
+  }
+  if ((tool === "include" || tool === "exclude") && active?.prompt) {
+    const at = ([x, y]: number[]) => ({ x, y }) as (typeof corners)[number];
+    marks(active.prompt.inside.map(at), 5, INSIDE, "#ffffff");
+    marks(active.prompt.outside.map(at), 5, "#ffffff", OUTSIDE);
+  }
+  if (corners.length) {
+    line(pen, trace(new Path2D(), cursor ? [...corners, cursor] : corners), ACTIVE, 1.5);
+    marks(corners, 3.5, "#ffffff", "#0067a8");
+    marks([corners[0]], 5.5, CHOSEN, SHADOW);
+  }
+  if (cursor && (tool === "brush" || tool === "eraser")) {
+    line(pen, pen.dots([cursor], (outliner.brush / 2) * pen.viewport.scale), "#ffffff", 1);
+  }
+  if (gesture && "box" in gesture) {
+    const [{ left, top, right, bottom }, path] = [gesture.box, new Path2D()];
+    path.rect(left, top, right - left, bottom - top);
+    line(pen, path, ACTIVE, 1.5);
+  }
+}
+
+export function layersOf(outliner: Outliner, look: Look): Layer[] {
+  return [
+    { inputs: () => [], draw: (pen) => drawPhotograph(pen, look) },
+    {
+      inputs: () => [outliner.scene, outliner.active, outliner.offer],
+      draw: (pen) => drawRegions(pen, outliner, look),
+    },
+    { inputs: () => [outliner.revision()], draw: (pen) => drawTool(pen, outliner, look) },
+  ];
+}

@@ -1,0 +1,189 @@
+import { describe, expect, test } from "vitest";
+import type { Prompt } from "../../../api/schema";
+import type { ShapePoint } from "../../model/points";
+import { Assistant } from "../assistant";
+import { toolsWith } from "../tools";
+import { contoursOf } from "./contours";
+import { deleteHandle, insertHandle, movedTarget, spreadHandles } from "./handling";
+import { Outliner } from "./outliner";
+import { handleNear, handlesOf, placeOf, polygonOf, regionOf } from "./polygon";
+import { Region, sweep } from "./region";
+import { fromRle, toRle } from "./rle";
+
+const at = (x: number, y: number) => ({ x, y }) as ShapePoint;
+const pointing = (x: number, y: number) => ({
+  point: at(x, y),
+  reach: 2,
+  isShifted: false,
+  adds: false,
+});
+
+function where(width: number, height: number, has: (x: number, y: number) => boolean): Region {
+  const changes = (x: number) =>
+    [...Array(height + 1).keys()].filter(
+      (y) => (y < height && has(x, y)) !== (y > 0 && has(x, y - 1)),
+    );
+  return new Region({ width, height }, [...Array(width).keys()].map(changes));
+}
+
+function drawn(text: string): Region {
+  const rows = text.trim().split(/\s+/);
+  return where(rows[0].length, rows.length, (x, y) => rows[y][x] === "#");
+}
+
+const disc = (cx: number, cy: number, radius: number) =>
+  where(120, 100, (x, y) => Math.hypot(x - cx, y - cy) < radius);
+const ringAndSpeck = disc(50, 50, 40)
+  .minus(disc(50, 50, 15))
+  .plus(disc(108, 12, 6));
+const outlinerOf = (...regions: Region[]) =>
+  new Outliner(
+    { width: 120, height: 100 },
+    regions.map((region) => ({ shape: toRle(region) })),
+  );
+
+function noise(seed: number): Region {
+  const values = Array.from({ length: 23 * 17 }, () => {
+    seed = (seed * 48271) % 2147483647;
+    return seed % 5 < 3;
+  });
+  return where(23, 17, (x, y) => values[y * 23 + x]);
+}
+
+describe("regions", () => {
+  test("run lengths are those of pycocotools", () => {
+    const region = drawn(`
+      ##..#
+      #..##
+      ##..#
+    `);
+    expect(toRle(region)).toEqual({ size: [3, 5], counts: "041M30M2" });
+    expect(fromRle({ size: [3, 5], counts: [0, 4, 1, 1, 4, 1, 1, 3] })).toEqual(region);
+  });
+
+  test.each([1, 2, 3, 4, 5])("noise %i survives run lengths and handles", (seed) => {
+    const region = noise(seed);
+    expect(fromRle(toRle(region))).toEqual(region);
+    expect(regionOf(region.size, polygonOf(region, 12))).toEqual(region);
+  });
+
+  test("pixels that touch at a corner are one part", () => {
+    expect(contoursOf(drawn("#.. .#. ..#"))).toHaveLength(1);
+    expect(contoursOf(drawn(".#. #.# .#."))).toHaveLength(2);
+  });
+
+  test("the thinnest brush leaves one unbroken line, cut off at the edge", () => {
+    const line = sweep({ width: 30, height: 20 }, at(-5, 3), at(20, 12), 1);
+    expect(contoursOf(line)).toHaveLength(1);
+    expect([line.box.left, line.box.right]).toEqual([-0.5, 20.5]);
+    expect(line.area).toBeLessThan(31);
+  });
+});
+
+describe("handles", () => {
+  test("they are spread evenly, over holes and other parts too", () => {
+    const polygon = polygonOf(ringAndSpeck, 40);
+    expect(polygon.map((ring) => ring.length)).toEqual([40, 15, 6]);
+    const gaps = polygon[0].map(([a], index) => {
+      const [b] = polygon[0][(index + 1) % 40];
+      return Math.hypot(a.x - b.x, a.y - b.y);
+    });
+    expect(Math.max(...gaps) - Math.min(...gaps)).toBeLessThan(2);
+  });
+
+  test("moving one changes no pixel beyond its neighbours", () => {
+    const outliner = outlinerOf(ringAndSpeck);
+    const handle = handleNear(outliner.polygon, at(90, 50), 5);
+    if (!handle) throw new Error("No handle is there.");
+    const { region } = movedTarget(outliner, handle, at(105, 50));
+    const changed = region.minus(ringAndSpeck).plus(ringAndSpeck.minus(region));
+    expect(region.has(at(100, 50))).toBe(true);
+    expect(changed.box.left).toBeGreaterThan(86);
+    expect(changed.box.bottom - changed.box.top).toBeLessThan(15);
+  });
+
+  test("inserting and spreading change nothing, and deleting a hole's handles fills it", () => {
+    const outliner = outlinerOf(ringAndSpeck);
+    spreadHandles(outliner, 8);
+    const count = handlesOf(outliner.polygon).length;
+    expect(insertHandle(outliner, at(50, 50), 3)).toBe(false);
+    expect(insertHandle(outliner, at(65, 13), 3)).toBe(true);
+    expect(handlesOf(outliner.polygon)).toHaveLength(count + 1);
+    expect(regionOf(outliner.size, outliner.polygon)).toEqual(ringAndSpeck);
+    while (outliner.polygon.length === 3) deleteHandle(outliner, { ring: 1, index: 0 });
+    expect(outliner.active?.region).toEqual(ringAndSpeck.plus(disc(50, 50, 15)));
+  });
+});
+
+describe("tools", () => {
+  function withModel(outliner: Outliner, found: Region) {
+    const prompts: Prompt[] = [];
+    const assistant = new Assistant(outliner, {
+      async segment(prompt) {
+        prompts.push(prompt);
+        return toRle(found);
+      },
+      skeletonize: async () => "",
+    });
+    return { assistant, prompts, tools: toolsWith(assistant) };
+  }
+
+  test("a polygon drawn either way round is a target with its corners as handles", () => {
+    const corners = [at(9.5, 9.5), at(9.5, 29.5), at(39.5, 29.5), at(39.5, 9.5)];
+    for (const order of [corners, corners.toReversed()]) {
+      const outliner = outlinerOf();
+      const { polygon } = withModel(outliner, ringAndSpeck).tools;
+      for (const { x, y } of [...order, order[0]]) polygon.click?.(outliner, pointing(x, y));
+      expect(outliner.active?.region.area).toBe(600);
+      const places = handlesOf(outliner.polygon).map((own) => placeOf(outliner.polygon, own));
+      expect(places).toEqual(corners.toReversed());
+    }
+  });
+
+  test("a stroke is one step to undo, and Escape aborts it", () => {
+    const outliner = outlinerOf(disc(50, 50, 20));
+    const { brush } = withModel(outliner, ringAndSpeck).tools;
+    for (const x of [70, 80, 90]) brush.drag?.(outliner, at(60, 50), pointing(x, 50));
+    brush.drop?.(outliner);
+    expect(outliner.active?.region.has(at(88, 50))).toBe(true);
+    brush.drag?.(outliner, at(50, 50), pointing(50, 95));
+    outliner.cancel();
+    expect(outliner.active?.region.has(at(50, 90))).toBe(false);
+    outliner.undo();
+    expect([outliner.active?.region, outliner.canUndo]).toEqual([disc(50, 50, 20), false]);
+  });
+
+  test("clicks build on each other, and hold back a submission until they are answered", async () => {
+    const outliner = outlinerOf();
+    const { assistant, prompts } = withModel(outliner, disc(50, 50, 20));
+    assistant.click({ point: at(50, 50), isInside: true });
+    const second = assistant.click({ point: at(5, 5), isInside: false });
+    expect(outliner.prepareToSubmit()).toBe(false);
+    await second;
+    expect(prompts[1]).toMatchObject({ inside: [[50, 50]], outside: [[5, 5]] });
+    expect([outliner.scene.targets.length, outliner.prepareToSubmit()]).toEqual([1, true]);
+  });
+
+  test("a click on someone's own work only adds, or only takes away", async () => {
+    const [own, found] = [disc(50, 50, 20), disc(60, 50, 20)];
+    for (const isInside of [true, false]) {
+      const outliner = outlinerOf(own);
+      await withModel(outliner, found).assistant.click({ point: at(68, 66), isInside });
+      expect(outliner.active?.region).toEqual(isInside ? own.plus(found) : own.within(found));
+    }
+  });
+
+  test("a proposal is offered again once its target is removed", () => {
+    const outliner = outlinerOf();
+    const proposal = { score: 0.9, shape: toRle(ringAndSpeck) };
+    outliner.propose(["ring", "other"].map((label) => ({ ...proposal, label })));
+    outliner.accept();
+    outliner.drop();
+    expect(outliner.answer()).toMatchObject({
+      outlines: [{ label: "ring", proposal: 0 }],
+      dropped_proposals: [1],
+    });
+    outliner.clear();
+    expect(outliner.offers.map(({ label }) => label)).toEqual(["ring"]);
+  });
+});

@@ -1,0 +1,225 @@
+/** One task being outlined: its scenes so far, and what the person is in the middle of. */
+
+import type { OutlineAnswerInput, Proposal, VersionedAnswer } from "../../../api/schema";
+import { Observable } from "../../../observable";
+import type { Box, ShapePoint } from "../../model/points";
+import { type Handle, type Polygon, polygonOf, polygonThrough, regionOf } from "./polygon";
+import { fill, Region, type Size } from "./region";
+import { fromRle } from "./rle";
+import {
+  answerOf,
+  newTarget,
+  type Scene,
+  sceneOf,
+  type Target,
+  withoutTarget,
+  withTarget,
+} from "./scene";
+
+const MAX_SCENES = 200;
+export const BRUSHES = [1, 3, 5, 7, 11, 17, 25, 41, 65, 101, 161];
+export const HANDLE_COUNTS = [8, 12, 18, 26, 40, 60, 90, 140, 200];
+
+export interface Offer {
+  index: number;
+  label: string;
+  score: number;
+  region: Region;
+}
+
+/** A drag that has not ended: the target as it would be, or a box for the model. */
+export type Gesture = { target: Target; last: ShapePoint } | { box: Box };
+
+export class Outliner extends Observable {
+  gesture?: Gesture;
+  /** Those of a polygon that is being drawn. */
+  corners: ShapePoint[] = [];
+  cursor?: ShapePoint;
+  handle?: Handle;
+  brush = BRUSHES[3];
+  handleCount = HANDLE_COUNTS[4];
+  /** Clicks that the model has yet to answer. */
+  pendingClicks = 0;
+  warning?: string;
+  /** Called whenever the answer has changed. */
+  onEdit = (): void => {};
+  private proposals: Offer[] = [];
+  private pointed?: number;
+  private scenes: Scene[];
+  private position = 0;
+  private amending?: string;
+  private readonly polygons = new WeakMap<Region, Polygon>();
+
+  constructor(
+    readonly size: Size,
+    outlines: OutlineAnswerInput[],
+    dropped?: number[],
+  ) {
+    super();
+    this.scenes = [sceneOf(outlines, dropped)];
+  }
+
+  get scene(): Scene {
+    return this.scenes[this.position];
+  }
+
+  get active(): Target | undefined {
+    const { gesture, scene } = this;
+    if (gesture && "target" in gesture) return gesture.target;
+    return scene.targets.find(({ key }) => key === scene.active);
+  }
+
+  get polygon(): Polygon {
+    const region = this.active?.region;
+    if (!region) return [];
+    if (!this.polygons.has(region)) this.polygons.set(region, polygonOf(region, this.handleCount));
+    return this.polygons.get(region) as Polygon;
+  }
+
+  /** The proposals that are neither accepted nor dropped. */
+  get offers(): Offer[] {
+    const { targets, dropped } = this.scene;
+    const spent = new Set([...dropped, ...targets.map((target) => target.proposal)]);
+    return this.proposals.filter(({ index }) => !spent.has(index));
+  }
+
+  /** The one that Accept and Drop act on. */
+  get offer(): Offer | undefined {
+    return this.offers.find(({ index }) => index === this.pointed) ?? this.offers[0];
+  }
+
+  get canUndo(): boolean {
+    return this.position > 0 || this.corners.length > 0;
+  }
+
+  get canRedo(): boolean {
+    return this.position < this.scenes.length - 1;
+  }
+
+  answer(): VersionedAnswer {
+    return answerOf(this.scene);
+  }
+
+  /** False if something comes first, which it then does or says. */
+  prepareToSubmit(): boolean {
+    if (this.corners.length) this.closePolygon();
+    else if (this.pendingClicks) this.warn("The model is still working on your last click.");
+    else if (!this.scene.targets.length) this.warn("Outline a target, or choose No target here.");
+    else return true;
+    return false;
+  }
+
+  /** Changes what is shown, and not the answer. */
+  set(changes: Partial<Outliner>): void {
+    Object.assign(this, changes);
+    this.notify();
+  }
+
+  warn(warning: string): void {
+    this.set({ warning });
+  }
+
+  propose(proposals: Proposal[]): void {
+    this.proposals = proposals.map(({ label, score, shape }, index) => {
+      return { index, label, score, region: fromRle(shape) };
+    });
+    this.notify();
+  }
+
+  pointAt(offer: Offer): void {
+    this.pointed = offer.index;
+    this.notify();
+  }
+
+  accept(offer = this.offer): void {
+    if (offer) this.put(newTarget(offer.region, { label: offer.label, proposal: offer.index }));
+  }
+
+  drop(offer = this.offer): void {
+    if (offer) this.commit({ ...this.scene, dropped: [...this.scene.dropped, offer.index] });
+  }
+
+  /** With no key, the tools start a new target. */
+  activate(key?: number): void {
+    this.scenes[this.position] = { ...this.scene, active: key };
+    this.cancel();
+  }
+
+  /** Changes with one `amending` in a row, such as the letters of a label, are one step to undo. */
+  put(target: Target, amending?: string): void {
+    this.commit(withTarget(this.scene, target), amending);
+  }
+
+  remove(key: number): void {
+    this.commit(withoutTarget(this.scene, key));
+  }
+
+  clear(): void {
+    if (this.scene.targets.length) this.commit({ ...this.scene, targets: [], active: undefined });
+  }
+
+  /** The active target with other pixels. `polygon` keeps its handles where they are. */
+  reshaped(region: Region, polygon?: Polygon): Target {
+    if (polygon) this.polygons.set(region, polygon);
+    return { ...(this.active ?? newTarget(region)), region, prompt: undefined };
+  }
+
+  /** For a change of handles that changes no pixel. */
+  rehandle(polygon: Polygon, handle?: Handle): void {
+    if (this.active) this.polygons.set(this.active.region, polygon);
+    this.set({ handle });
+  }
+
+  /** Makes a new target or, with `cuts`, takes the polygon out of the active one. */
+  closePolygon({ cuts = false } = {}): void {
+    const region = fill(this.size, [this.corners], (winding) => winding !== 0);
+    const polygon = polygonThrough(this.corners);
+    if (!region.area) {
+      this.warn("A polygon needs three corners with some picture between them.");
+    } else if (cuts && this.active) {
+      this.put(this.reshaped(this.active.region.minus(region)));
+    } else {
+      // One that crosses itself gets fresh handles.
+      if (regionOf(this.size, polygon).area === region.area) this.polygons.set(region, polygon);
+      this.put(newTarget(region));
+    }
+  }
+
+  blank(): Region {
+    return new Region(this.size);
+  }
+
+  point(cursor?: ShapePoint): void {
+    this.set({ cursor });
+  }
+
+  abortDrag(): void {
+    this.set({ gesture: undefined });
+  }
+
+  cancel(): void {
+    this.set({ gesture: undefined, corners: [], handle: undefined, warning: undefined });
+  }
+
+  undo(): void {
+    if (this.corners.length) this.set({ corners: this.corners.slice(0, -1) });
+    else if (this.canUndo) this.moveTo(this.position - 1);
+  }
+
+  redo(): void {
+    if (this.canRedo) this.moveTo(this.position + 1);
+  }
+
+  private commit(scene: Scene, amending?: string): void {
+    const kept = this.position + (amending && amending === this.amending ? 0 : 1);
+    this.scenes = [...this.scenes.slice(0, kept), scene].slice(-MAX_SCENES);
+    this.moveTo(this.scenes.length - 1);
+    this.amending = amending;
+  }
+
+  private moveTo(position: number): void {
+    [this.position, this.amending] = [position, undefined];
+    this.cancel();
+    this.onEdit();
+  }
+}

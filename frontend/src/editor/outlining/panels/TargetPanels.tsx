@@ -1,0 +1,138 @@
+import { useMutation } from "@tanstack/react-query";
+import { Check, Plus, Trash2, X } from "lucide-react";
+import { retryProposals } from "../../../api/outlining";
+import type { Assistance } from "../../../api/schema";
+import { CommandButton, Key, useControls } from "../../panels/CommandButton";
+import { COMMANDS, type OutlineControls } from "../commands";
+
+export function TargetsPanel() {
+  const { editor } = useControls<OutlineControls>();
+  const { targets, active } = editor.scene;
+  return (
+    <section className="panel" aria-label="Targets">
+      <div className="row">
+        <h2>Targets</h2>
+        <span className="spacer" />
+        <CommandButton of={COMMANDS.addTarget} icon={Plus} className="button small">
+          New
+        </CommandButton>
+      </div>
+      {targets.map((target, index) => (
+        <div key={target.key} className="entry" aria-current={target.key === active}>
+          <button
+            type="button"
+            className="icon-button"
+            aria-label={`Target ${index + 1}`}
+            onClick={() => editor.activate(target.key)}
+          >
+            {index + 1}
+          </button>
+          <input
+            aria-label={`Label of target ${index + 1}`}
+            placeholder="Label (optional)"
+            maxLength={120}
+            value={target.label}
+            onFocus={() => editor.activate(target.key)}
+            onChange={({ target: { value } }) =>
+              editor.put({ ...target, label: value.replace(/\p{Cc}/gu, " ") }, `${target.key}`)
+            }
+            onKeyDown={({ key, currentTarget }) =>
+              (key === "Enter" || key === "Escape") && currentTarget.blur()
+            }
+          />
+          <button
+            type="button"
+            className="icon-button"
+            aria-label={`Remove target ${index + 1}`}
+            onClick={() => editor.remove(target.key)}
+          >
+            <Trash2 aria-hidden />
+          </button>
+        </div>
+      ))}
+    </section>
+  );
+}
+
+export function ProposalsPanel({
+  taskId,
+  assistance,
+}: {
+  taskId: number;
+  assistance?: Assistance;
+}) {
+  const { editor, tool, chooseTool } = useControls<OutlineControls>();
+  const { offers, offer: pointed } = editor;
+  return (
+    <section className="panel" aria-label="Proposals">
+      <h2>
+        Proposals
+        {pointed && (
+          <span className="wide-only">
+            <Key of={COMMANDS.accept} /> accepts, <Key of={COMMANDS.drop} /> drops
+          </span>
+        )}
+      </h2>
+      {offers.map((offer) => (
+        <div key={offer.index} className="entry offer" aria-current={offer === pointed}>
+          <button
+            type="button"
+            className="clipped"
+            onPointerEnter={() => editor.pointAt(offer)}
+            onClick={() => {
+              if (tool !== "adjust") chooseTool("adjust");
+              editor.pointAt(offer);
+            }}
+          >
+            {offer.label} <span className="muted">{Math.floor(100 * offer.score)}%</span>
+          </button>
+          <button
+            type="button"
+            className="icon-button"
+            aria-label={`Accept ${offer.label}`}
+            onClick={() => editor.accept(offer)}
+          >
+            <Check aria-hidden />
+          </button>
+          <button
+            type="button"
+            className="icon-button"
+            aria-label={`Drop ${offer.label}`}
+            onClick={() => editor.drop(offer)}
+          >
+            <X aria-hidden />
+          </button>
+        </div>
+      ))}
+      {!offers.length && assistance && <NoOffers taskId={taskId} assistance={assistance} />}
+    </section>
+  );
+}
+
+function NoOffers({ taskId, assistance }: { taskId: number; assistance: Assistance }) {
+  const retry = useMutation({ mutationFn: () => retryProposals(taskId) });
+  switch (assistance.state) {
+    case "ready":
+      return (
+        <small>{assistance.proposals.length ? "None is left." : "The model found none."}</small>
+      );
+    case "waiting":
+      return <small>The model has not got to this one yet. You need not wait.</small>;
+    case "no_worker":
+      return (
+        <small>
+          No model worker is running, so outline by hand. For proposals and clicks, whoever runs
+          this server can <code>pip install '.[models]'</code> and start it, or its worker, again.
+        </small>
+      );
+    case "failed":
+      return (
+        <>
+          <small role="alert">{assistance.failure}</small>
+          <button type="button" className="button small" onClick={() => retry.mutate()}>
+            Retry
+          </button>
+        </>
+      );
+  }
+}

@@ -1,0 +1,80 @@
+import { Brush, CircleMinus, CirclePlus, Eraser, Pentagon, SplinePointer } from "lucide-react";
+import { useObserved } from "../../../ui/useObserved";
+import { CommandButton, Key, useControls } from "../../panels/CommandButton";
+import { COMMANDS, isPainting, type OutlineControls, outlineLook } from "../commands";
+import { spreadHandles } from "../model/handling";
+import { BRUSHES, HANDLE_COUNTS } from "../model/outliner";
+
+const TOOLS = [
+  ["adjust", SplinePointer],
+  ["include", CirclePlus],
+  ["exclude", CircleMinus],
+  ["polygon", Pentagon],
+  ["brush", Brush],
+  ["eraser", Eraser],
+] as const;
+
+export function ToolsPanel() {
+  const { editor, tool, canClick } = useControls<OutlineControls>();
+  const paints = isPainting(tool);
+  const [values, value] = paints ? [BRUSHES, editor.brush] : [HANDLE_COUNTS, editor.handleCount];
+  const change = (chosen: number) =>
+    paints ? editor.set({ brush: chosen }) : spreadHandles(editor, chosen);
+  return (
+    <section className="panel" aria-label="Tools">
+      <div className="tools">
+        {TOOLS.map(([name, icon]) => (
+          <CommandButton
+            key={name}
+            of={COMMANDS[name]}
+            icon={icon}
+            className={!canClick && name.endsWith("clude") ? "muted" : ""}
+            pressed={name === tool}
+          >
+            {COMMANDS[name].label}
+          </CommandButton>
+        ))}
+      </div>
+      <label className="setting">
+        <span>{paints ? `Width ${value} px` : "Handles"}</span>
+        <input
+          type="range"
+          min={0}
+          max={values.length - 1}
+          value={values.indexOf(value)}
+          disabled={!paints && tool !== "adjust"}
+          onChange={(event) => change(values[event.target.valueAsNumber])}
+        />
+      </label>
+    </section>
+  );
+}
+
+export function LookPanel() {
+  const { tint, showsSkeleton } = useObserved(outlineLook).value;
+  return (
+    <section className="panel" aria-label="View">
+      <label className="setting">
+        Tint
+        <input
+          type="range"
+          min={0}
+          max={0.8}
+          step={0.05}
+          value={tint}
+          onChange={(event) => outlineLook.set({ tint: event.target.valueAsNumber })}
+        />
+      </label>
+      <div className="switches">
+        <label>
+          <input
+            type="checkbox"
+            checked={showsSkeleton}
+            onChange={(event) => outlineLook.set({ showsSkeleton: event.target.checked })}
+          />
+          Preview the skeleton <Key of={COMMANDS.skeleton} />
+        </label>
+      </div>
+    </section>
+  );
+}

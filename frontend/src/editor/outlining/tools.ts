@@ -1,0 +1,120 @@
+/** One handler a tool. Each turns pointing into calls on the outliner, with no DOM involved. */
+
+import { boxAround, distance, type ShapePoint } from "../model/points";
+import type { Pointing, Tool } from "../tools/pointer";
+import type { Assistant } from "./assistant";
+import { deleteHandle, insertHandle, movedTarget } from "./model/handling";
+import type { Offer, Outliner } from "./model/outliner";
+import { handleNear } from "./model/polygon";
+import { sweep } from "./model/region";
+import type { Target } from "./model/scene";
+
+export type ToolName = "adjust" | "include" | "exclude" | "polygon" | "brush" | "eraser" | "move";
+
+/** The smallest, so that one which lies within another can be reached. */
+function under({ scene, offers }: Outliner, point: ShapePoint): Target | Offer | undefined {
+  const hit = [...scene.targets, ...offers].filter(({ region }) => region.has(point));
+  return hit.sort((a, b) => a.region.area - b.region.area)[0];
+}
+
+function follow(outliner: Outliner, { point }: Pointing): void {
+  outliner.point(point);
+}
+
+function keepTarget(outliner: Outliner): void {
+  const { gesture, handle } = outliner;
+  if (!gesture || !("target" in gesture)) return;
+  outliner.put(gesture.target);
+  if (gesture.target.region.area) outliner.set({ handle });
+}
+
+const adjust: Tool<Outliner> = {
+  hover(outliner, { point }) {
+    const found = under(outliner, point);
+    if (found && "score" in found) outliner.pointAt(found);
+  },
+  click(outliner, { point, reach }) {
+    const [handle, found] = [handleNear(outliner.polygon, point, reach), under(outliner, point)];
+    if (handle) outliner.set({ handle });
+    else if (insertHandle(outliner, point, reach / 2)) return;
+    else if (!found) outliner.cancel();
+    else if ("score" in found) outliner.accept(found);
+    else outliner.activate(found.key);
+  },
+  doubleClick(outliner) {
+    if (outliner.handle) deleteHandle(outliner, outliner.handle);
+  },
+  grabs(outliner, { point, reach }) {
+    const handle = handleNear(outliner.polygon, point, reach);
+    if (handle) outliner.set({ handle });
+    return handle !== undefined || insertHandle(outliner, point, reach / 2);
+  },
+  drag(outliner, _, { point }) {
+    const { handle } = outliner;
+    if (!handle) return;
+    outliner.set({ gesture: { target: movedTarget(outliner, handle, point), last: point } });
+  },
+  drop: keepTarget,
+};
+
+const polygon: Tool<Outliner> = {
+  hover: follow,
+  click(outliner, { point, reach, isShifted }) {
+    const { corners } = outliner;
+    const isAt = (corner?: ShapePoint) => corner && distance(corner, point) <= reach / 2;
+    if (corners.length > 2 && isAt(corners[0])) outliner.closePolygon({ cuts: isShifted });
+    else if (!isAt(corners.at(-1))) outliner.set({ corners: [...corners, point] });
+  },
+  doubleClick(outliner, { isShifted }) {
+    if (outliner.corners.length > 2) outliner.closePolygon({ cuts: isShifted });
+  },
+};
+
+function painting(adds: boolean): Tool<Outliner> {
+  function paint(outliner: Outliner, start: ShapePoint, { point, isShifted }: Pointing) {
+    const { gesture, active, size, brush } = outliner;
+    const stroke = sweep(size, gesture && "last" in gesture ? gesture.last : start, point, brush);
+    const before = active?.region ?? outliner.blank();
+    const region = adds === isShifted ? before.minus(stroke) : before.plus(stroke);
+    outliner.set({ gesture: { target: outliner.reshaped(region), last: point }, cursor: point });
+  }
+  return {
+    hover: follow,
+    click(outliner, at) {
+      paint(outliner, at.point, at);
+      keepTarget(outliner);
+    },
+    drag: paint,
+    drop: keepTarget,
+  };
+}
+
+function clicking(assistant: Assistant, includes: boolean): Tool<Outliner> {
+  return {
+    click(outliner, { point, isShifted }) {
+      const { width, height } = outliner.size;
+      if (point.x < -0.5 || point.y < -0.5 || point.x > width || point.y > height) return;
+      assistant.click({ point, isInside: includes !== isShifted });
+    },
+    drag(outliner, start, { point }) {
+      outliner.set({ gesture: { box: boxAround([start, point]) } });
+    },
+    drop(outliner) {
+      const { gesture } = outliner;
+      outliner.abortDrag();
+      if (gesture && "box" in gesture) assistant.click(gesture);
+    },
+  };
+}
+
+export function toolsWith(assistant: Assistant): Record<ToolName, Tool<Outliner>> {
+  return {
+    adjust,
+    include: clicking(assistant, true),
+    exclude: clicking(assistant, false),
+    polygon,
+    brush: painting(true),
+    eraser: painting(false),
+    move: {},
+  };
+}

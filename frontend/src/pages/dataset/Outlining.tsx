@@ -1,0 +1,77 @@
+/** For a dataset of photographs: how the model is getting on, and how far to trust it. */
+
+import { useMutation } from "@tanstack/react-query";
+import { api, bodyOf, inDataset } from "../../api/client";
+import { useProposalProgress } from "../../api/outlining";
+import { refreshAll } from "../../api/queries";
+import type { DatasetChange, DatasetView } from "../../api/schema";
+import { Select } from "../../ui/Form";
+import { plural } from "../../ui/format";
+
+const SCORES: Record<string, string> = {
+  "": "Never: a person checks every photograph",
+  "0.99": "When the model is 99% sure",
+  "0.95": "When it is 95% sure",
+  "0.9": "When it is 90% sure",
+  "0.8": "When it is 80% sure",
+};
+
+export function OutliningFields({ dataset }: { dataset?: DatasetView }) {
+  const score = String(dataset?.accept_score ?? "");
+  return (
+    <>
+      <Select
+        label="Accept proposals automatically"
+        name="accept_score"
+        options={{ [score]: `From a score of ${score}`, ...SCORES }}
+        defaultValue={score}
+      />
+      <label className="check">
+        <input type="checkbox" name="outliner_prunes" defaultChecked={dataset?.outliner_prunes} />
+        Whoever outlines a photograph goes straight on to prune it
+      </label>
+    </>
+  );
+}
+
+export function outliningSettings(fields: Record<string, string>) {
+  return {
+    accept_score: fields.accept_score ? Number(fields.accept_score) : null,
+    outliner_prunes: "outliner_prunes" in fields,
+  } satisfies DatasetChange;
+}
+
+export function ProposalStatus({ datasetId }: { datasetId: number }) {
+  const progress = useProposalProgress(datasetId).data;
+  const retry = useMutation({
+    mutationFn: () =>
+      bodyOf(api.POST("/api/v1/datasets/{dataset_id}/proposals", inDataset(datasetId))),
+    onSuccess: refreshAll,
+  });
+  if (!progress) return null;
+  const { waiting, failed, failure, has_worker } = progress;
+  return (
+    <>
+      {waiting > 0 && has_worker && (
+        <p className="muted">The model has {plural(waiting, "photograph")} to go.</p>
+      )}
+      {waiting > 0 && !has_worker && (
+        <p className="warning">
+          No model worker is running, so people outline by hand. For proposals and clicks, run{" "}
+          <code>pip install '.[models]'</code> in Midrib's folder, and start the server or{" "}
+          <code>midrib worker</code> again.
+        </p>
+      )}
+      {failed > 0 && (
+        <div className="error row">
+          <p className="spacer">
+            No proposals for {plural(failed, "photograph")}. {failure}
+          </p>
+          <button type="button" className="button small" onClick={() => retry.mutate()}>
+            Retry
+          </button>
+        </div>
+      )}
+    </>
+  );
+}

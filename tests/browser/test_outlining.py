@@ -1,0 +1,146 @@
+import io
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+from skimage import data
+
+from midrib.formats.rle import Rle
+from tests.support.browsing import DESKTOP, PHONE, EditorPage, enter_credentials
+from tests.support.servers import serving, wait_until
+from tests.support.shapes import png, star
+
+
+def jpeg(array):
+    buffer = io.BytesIO()
+    Image.fromarray(array).save(buffer, "JPEG", quality=92)
+    return buffer.getvalue()
+
+
+def shapes_of(answer):
+    return [Rle(**outline["shape"]).decode() for outline in answer["outlines"]]
+
+
+def target_count(editor):
+    return editor.page.get_by_role("region", name="Targets").get_by_role("textbox")
+
+
+@pytest.fixture
+def open_outliner(visit, server):
+    def open_outliner(count=1, device=DESKTOP, **settings):
+        files = {f"item{index}.jpg": jpeg(data.chelsea()[index:]) for index in range(count)}
+        manager = server.admin().with_dataset(files, source="image", **settings)
+        person = manager.invite(name := f"person{manager.dataset}")
+        task = person.next_task()
+        editor = EditorPage(visit(f"/datasets/{manager.dataset}/prune", name, device), None)
+        editor.manager, editor.person, editor.task = manager, person, task
+        editor.expect_item("item0")
+        return editor
+
+    return open_outliner
+
+
+def test_a_photograph_goes_from_real_proposals_to_a_gt(browser, downloaded_models, tmp_path):
+    with serving(tmp_path, models=True) as server, browser.new_context(**DESKTOP) as context:
+        manager = server.admin().with_dataset({"coffee.jpg": jpeg(data.coffee())}, source="image")
+        people = [manager.invite(name) for name in ("ann", "ben", "cal")]
+
+        def open_as(name):
+            context.clear_cookies()
+            page = context.new_page()
+            page.goto(f"{server.url}/datasets/{manager.dataset}/prune")
+            enter_credentials(page, name, "Sign in")
+            editor = EditorPage(page, None)
+            editor.expect_item("coffee")
+            return editor
+
+        editor = open_as("ann")
+        editor.person, editor.task = people[0], people[0].next_task()
+        path = f"/tasks/{editor.task['id']}"
+        found = wait_until(lambda: people[0].ok("GET", f"{path}/assistance")["proposals"], 300)
+        cup = next(Rle(**own["shape"]).decode() for own in found if own["label"] == "cup")
+        assert (cup[60, 290], cup[350, 540]) == (True, False)
+
+        editor.button("Accept cup").first.click()
+        top = (300, np.flatnonzero(cup[:, 300])[0] - 0.5)
+        editor.drag(top, (300, 2))
+        editor.press("n")
+        editor.click((355, 285))  # the spoon's bowl
+        expect(target_count(editor)).to_have_count(2, timeout=120_000)
+        expect(editor.hint).not_to_contain_text("Segmenting")
+        editor.press("Enter")
+        corrected, spoon = shapes_of(editor.submitted())
+        rows, columns = np.nonzero(corrected != cup)
+        assert corrected[6, 300] > cup[6, 300]
+        assert (rows.max() < 45, np.ptp(columns) < 70) == (True, True)
+        assert (spoon[285, 355], spoon[60, 290]) == (True, False)
+
+        for name, person in zip(("ann", "ben", "cal"), people, strict=True):
+            editor = editor if name == "ann" else open_as(name)
+            expect(editor.button("Next target")).to_be_visible()
+            editor.person, editor.task = person, person.next_task()
+            editor.press("-", "Enter", "Enter")
+            editor.submitted()
+            editor.page.close()
+        export = manager.export()
+    targets = export.json("graph/coffee.json")["targets"]
+    assert [target["label"] for target in targets] == ["cup", ""]
+    assert np.array_equal(Rle(**targets[0]["shape"]).decode(), corrected)
+    assert export.rows["coffee"]["votes"] == "3"
+
+
+def test_by_hand_with_no_model_and_then_straight_on_to_pruning(open_outliner):
+    editor = open_outliner(2, outliner_prunes=True)
+    expect(editor.page.get_by_text("pip install")).to_be_visible()
+    editor.press("Enter")
+    expect(editor.hint).to_contain_text("Outline a target")
+    editor.press("p")
+    for corner in [(100, 100), (300, 100), (300, 200), (100, 200), (100, 100)]:
+        editor.click(corner)
+    wait_until(lambda: editor.colour_at((200, 150), 1)[:3] == [255, 214, 10], 60)  # the preview
+    editor.press("b", "-")
+    editor.drag((290, 150), (400, 150))
+    editor.press("r", "+", "+", "+", "+")
+    editor.click((150, 150))
+    editor.click((250, 150))
+    editor.press("Control+z")
+    editor.page.get_by_label("Label of target 1").fill("<b>pads</b>")
+    editor.expect_saved()
+    editor.page.reload()
+    expect(target_count(editor)).to_have_value("<b>pads</b>")
+    editor.press("Enter")
+
+    (shape,) = shapes_of(editor.submitted())
+    assert shape[150, [95, 105, 150, 250, 395, 410]].tolist() == [0, 1, 0, 1, 1, 0]
+    assert shape[:, 350].sum() == 5
+    expect(editor.figure("Endpoints")).to_be_visible()
+    editor.expect_item("item0")
+
+
+def test_a_flagged_shape_is_corrected_by_keyboard_alone(open_editor):
+    def outline(manager):
+        manager.outline(star())
+        manager.progress()
+
+    editor = open_editor(png(star()), source="image", prepare=outline)
+    editor.press("f")
+    editor.button("The outline is wrong").click()
+    expect(editor.hint).to_have_text("Sent back: The outline is wrong")
+    editor.task = editor.person.next_task()
+    editor.press("k", "k", "i", *["ArrowLeft"] * 4, "Enter")
+    (shape,) = shapes_of(editor.submitted())
+    assert 0 < np.count_nonzero(shape != star()) < 100
+
+
+def test_on_a_phone_and_with_no_target(open_outliner):
+    editor = open_outliner(2, device=PHONE)
+    editor.button("Polygon").tap()
+    for corner in [(50, 50), (400, 50), (200, 250), (50, 50)]:
+        editor.tap(corner)
+    editor.button("Submit").tap()
+    assert shapes_of(editor.submitted())[0].sum() == pytest.approx(35_000, rel=0.03)
+    editor.expect_item("item1")
+    editor.button("No target").tap()
+    editor.button("Close it with no target").tap()
+    wait_until(lambda: editor.manager.progress()["without_targets"] == 1)

@@ -1,0 +1,65 @@
+"""Answers the questions that a person is waiting on: clicks, and previews of skeletons."""
+
+import logging
+from concurrent.futures import CancelledError
+from typing import TYPE_CHECKING
+
+from midrib.errors import InputError, ModelError
+from midrib.formats.pictures import open_photograph
+from midrib.formats.rle import Rle
+from midrib.server.outlines.questions import QUESTION, Click, Embed, Preview, Reply
+from midrib.server.site import Site
+from midrib.skeleton.cleaning import clean_shape, without_noise
+from midrib_workers.embeddings import Embeddings
+
+if TYPE_CHECKING:
+    from midrib_workers.models.sam import Embedding, Sam
+
+_log = logging.getLogger(__name__)
+
+
+class Answerer:
+    """Loads the kernels and the model only once a question needs them."""
+
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._embeddings = Embeddings(self._embed, site.settings.cached_embeddings)
+
+    def __call__(self, question: bytes) -> bytes:
+        try:
+            reply = self._answer(QUESTION.validate_json(question))
+        except InputError as error:
+            reply = Reply(refusal=str(error))
+        except ModelError as error:
+            reply = Reply(failure=str(error))
+        except CancelledError:
+            reply = Reply(failure="Too many photographs are open at once. Try again.")
+        except Exception:
+            _log.exception("A question could not be answered.")
+            reply = Reply(failure="The worker met an error. Its log has the details.")
+        return reply.model_dump_json().encode()
+
+    def _answer(self, question: Embed | Click | Preview) -> Reply:
+        if isinstance(question, Preview):
+            return Reply(skeleton=_sketch_suggestion(question))
+        embedding = self._embeddings.of(question.picture)
+        if isinstance(question, Embed):
+            return Reply()
+        ready = embedding.result()
+        return Reply(shape=Rle.of(without_noise(self._sam().shape_at(ready, question.prompt))))
+
+    def _embed(self, picture: str) -> "Embedding":
+        return self._sam().embed([open_photograph(self._site.storage.read(picture))])[0]
+
+    def _sam(self) -> "Sam":
+        from midrib_workers.models import loaded
+
+        return loaded.sam(self._site.settings.sam_model)
+
+
+def _sketch_suggestion(question: Preview) -> str:
+    from midrib.skeleton.automatic import best_skeleton
+    from midrib_workers.sketches import sketch_skeleton
+
+    shape = clean_shape(question.shape.decode(), question.holes).shape
+    return sketch_skeleton(best_skeleton(shape, "autoske"))

@@ -1,0 +1,37 @@
+"""Proposals from a detector's boxes, each turned into a mask by SAM."""
+
+from collections.abc import Sequence
+
+import torch
+from PIL import Image
+from transformers import AutoImageProcessor, AutoModelForObjectDetection
+
+from midrib.formats.outlines import Proposal
+from midrib_workers.models.device import DEVICE, inferring, loading
+from midrib_workers.models.proposer import MAX_PROPOSALS, MIN_SCORE, as_proposals
+from midrib_workers.models.sam import Embedding, Sam
+
+
+class RefinedBoxes:
+    def __init__(self, detector: str, sam: str) -> None:
+        with loading(detector):
+            self._processor = AutoImageProcessor.from_pretrained(detector)
+            self._model = AutoModelForObjectDetection.from_pretrained(detector).to(DEVICE).eval()
+        self._sam = Sam(sam)
+
+    def propose(self, photographs: Sequence[Image.Image]) -> list[list[Proposal]]:
+        inputs = self._processor(images=list(photographs), return_tensors="pt").to(DEVICE)
+        with inferring():
+            output = self._model(**inputs)
+        # Half precision cannot count the pixels of a large photograph.
+        output.logits, output.pred_boxes = output.logits.float(), output.pred_boxes.float()
+        sizes = [photograph.size[::-1] for photograph in photographs]
+        detections = self._processor.post_process_object_detection(output, MIN_SCORE, sizes)
+        embeddings = self._sam.embed(photographs)
+        return [self._refine(*pair) for pair in zip(detections, embeddings, strict=True)]
+
+    def _refine(self, found: dict[str, torch.Tensor], embedding: Embedding) -> list[Proposal]:
+        best = found["scores"].argsort(descending=True)[:MAX_PROPOSALS]
+        labels = [self._model.config.id2label[label] for label in found["labels"][best].tolist()]
+        shapes = self._sam.shapes_in_boxes(embedding, found["boxes"][best])
+        return as_proposals(zip(labels, found["scores"][best].tolist(), shapes, strict=True))

@@ -1,0 +1,56 @@
+"""What a worker process does. Its imports are late, to keep them out of the one that starts it."""
+
+import logging
+import os
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NoReturn
+
+from midrib.server.jobs.lines import Line
+from midrib.server.jobs.tables import Queue, Service
+from midrib.server.settings import Settings
+from midrib.server.site import Site
+from midrib_workers.processes import follow_parent
+
+_POLL_SECONDS = 0.1
+
+_log = logging.getLogger(__name__)
+
+
+def take_jobs(settings: Settings, queue: Queue) -> None:
+    """From Celery if there is a broker, and else straight from the database."""
+    follow_parent()
+    if queue == "gpu" and hasattr(os, "nice"):
+        os.nice(10)  # where they share a CPU, a click goes before a backlog of proposals
+        os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+    from midrib_workers.running import run_waiting_jobs
+
+    if queue == "cpu":
+        from midrib.skeleton.warmup import compile_kernels
+
+        compile_kernels()
+    site = Site(settings)
+    if site.broker:
+        from midrib_workers.celery_app import consume
+
+        consume(site, queue)
+    else:
+        _forever(partial(run_waiting_jobs, site, queue))
+
+
+def answer_questions(settings: Settings, line: Line, services: Sequence[Service]) -> None:
+    follow_parent()
+    from midrib_workers.interactive import Answerer
+
+    _forever(partial(line.serve, services, Answerer(Site(settings))))
+
+
+def _forever(work: Callable[[], None]) -> NoReturn:
+    while True:
+        try:
+            work()
+        except Exception as error:
+            _log.warning("A worker lost its connection, and will try again: %s", error)
+            time.sleep(2)
+        time.sleep(_POLL_SECONDS)

@@ -1,0 +1,63 @@
+"""Keeps worker processes running, and tells the site that they are."""
+
+import logging
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from functools import partial
+from multiprocessing.process import BaseProcess
+
+from midrib.server.jobs.lines import Line
+from midrib.server.jobs.presence import present
+from midrib.server.jobs.sweeper import repeating
+from midrib.server.jobs.tables import Service
+from midrib.server.site import Site
+from midrib_workers import models, roles
+from midrib_workers.processes import SPAWN
+
+_log = logging.getLogger(__name__)
+
+
+def possible_services(site: Site, queues: Collection[str], line: Line | None) -> list[Service]:
+    has_models = site.settings.models and models.are_installed()
+    is_asked = "interactive" in queues and line is not None
+    wanted: dict[Service, bool] = {
+        "cpu": "cpu" in queues,
+        "gpu": "gpu" in queues and has_models,
+        "previews": is_asked,
+        "clicks": is_asked and has_models,
+    }
+    return [service for service, is_possible in wanted.items() if is_possible]
+
+
+@contextmanager
+def supervising(site: Site, services: list[Service], line: Line | None) -> Iterator[None]:
+    """For as long as the block runs. The models get one process, which is what a GPU takes."""
+    settings = site.settings
+    parts: list[Callable[[], None]] = []
+    if "cpu" in services:
+        parts += [partial(roles.take_jobs, settings, "cpu")] * settings.workers
+    if "gpu" in services:
+        parts.append(partial(roles.take_jobs, settings, "gpu"))
+    if line and (asked := [service for service in services if service in ("previews", "clicks")]):
+        parts.append(partial(roles.answer_questions, settings, line, asked))
+
+    def replace_dead() -> None:
+        for index, process in enumerate(processes):
+            if not process.is_alive():
+                _log.warning("A worker ended with status %s. Starting another.", process.exitcode)
+                processes[index] = _start(parts[index])
+
+    processes = [_start(part) for part in parts]
+    try:
+        with present(site, services), repeating(replace_dead, 1):
+            yield
+    finally:
+        for process in processes:
+            process.kill()  # a job can be cut short at any point, and is then run again
+            process.join()
+
+
+def _start(part: Callable[[], None]) -> BaseProcess:
+    process = SPAWN.Process(target=part, daemon=True)
+    process.start()
+    return process
