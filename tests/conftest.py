@@ -4,16 +4,14 @@ import importlib
 import os
 import shutil
 import subprocess
-import uuid
 from pathlib import Path
 
-import psycopg
 import pytest
 import redis
-from sqlalchemy import make_url
 
 from midrib.server.settings import ModelSettings
 from midrib_workers import models
+from tests.support.databases import new_database
 from tests.support.servers import free_port, wait_until
 
 
@@ -74,11 +72,8 @@ def postgres_url():
     """A new, empty database."""
     if not (server := os.environ.get("MIDRIB_TEST_POSTGRES")):
         pytest.skip("MIDRIB_TEST_POSTGRES does not give the URL of a PostgreSQL server")
-    name = f"midrib_test_{uuid.uuid4().hex}"
-    with psycopg.connect(server, autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
-        yield make_url(server).set(database=name).render_as_string(hide_password=False)
-        connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+    with new_database(server) as url:
+        yield url
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])

@@ -6,11 +6,13 @@ import { useAccountQuery } from "./api/queries";
 import { AccountPage } from "./pages/AccountPage";
 import { Datasets } from "./pages/Datasets";
 import { DatasetPage } from "./pages/dataset/DatasetPage";
-import { ItemPage } from "./pages/ItemPage";
 import { Join } from "./pages/Join";
 import { NewDataset } from "./pages/NewDataset";
 import { Prune } from "./pages/Prune";
+import { Reset } from "./pages/Reset";
+import { ItemPage } from "./pages/review/ItemPage";
 import { SignIn } from "./pages/SignIn";
+import { Users } from "./pages/Users";
 import { SignedIn } from "./saving/SignedIn";
 import { Loaded, Notice } from "./ui/Loaded";
 import { Page } from "./ui/Page";
@@ -23,6 +25,7 @@ export function App() {
           <Route path="/sign-in">
             <SignIn isOwnPage />
           </Route>
+          <Route path="/reset" component={Reset} />
           <Route path="/join/:code">{({ code }) => <Join code={code} account={account} />}</Route>
           <Route>
             {account ? (
@@ -44,9 +47,12 @@ function MemberPages() {
     <Switch>
       <Route path="/" component={Datasets} />
       <Route path="/account" component={AccountPage} />
+      <Route path="/users" component={Users} />
       <Route path="/datasets/new" component={NewDataset} />
-      <Route path={/^\/datasets\/(?<id>\d{1,9})\/?$/}>
-        {({ id }) => <DatasetPage key={id} id={Number(id)} />}
+      <Route
+        path={/^\/datasets\/(?<id>\d{1,9})\/?(?<tab>review|people|guidelines|releases|settings)?$/}
+      >
+        {({ id, tab }) => <DatasetPage key={id} id={Number(id)} tab={tab} />}
       </Route>
       <Route path={/^\/datasets\/(?<id>\d{1,9})\/prune(?:\/(?<task>\d{1,9}))?$/}>
         {({ id, task }) => (

@@ -2,6 +2,7 @@ import "@fontsource-variable/inter/wght.css";
 import "./styles/base.css";
 import "./styles/controls.css";
 import "./styles/pages.css";
+import "./styles/campaign.css";
 import "./styles/editor.css";
 import "./styles/editor-phone.css";
 import "./styles/outlining.css";

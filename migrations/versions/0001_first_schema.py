@@ -20,6 +20,14 @@ def upgrade() -> None:
         sa.Column("guidelines", sa.Text(), nullable=False),
         sa.Column("accept_score", sa.Double(), nullable=True),
         sa.Column("outliner_prunes", sa.Boolean(), nullable=False),
+        sa.Column("rule", sa.String(length=16), nullable=False),
+        sa.Column("extra_votes", sa.Integer(), nullable=False),
+        sa.Column("extra_votes_below", sa.Double(), nullable=False),
+        sa.Column("training_items", sa.Integer(), nullable=False),
+        sa.Column("pass_agreement", sa.Double(), nullable=False),
+        sa.Column("gold_share", sa.Double(), nullable=False),
+        sa.Column("is_paused", sa.Boolean(), nullable=False),
+        sa.Column("deleted_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_datasets")),
     )
@@ -48,6 +56,7 @@ def upgrade() -> None:
         sa.Column("username_key", sa.Text(), nullable=False),
         sa.Column("password_hash", sa.Text(), nullable=True),
         sa.Column("is_admin", sa.Boolean(), nullable=False),
+        sa.Column("is_disabled", sa.Boolean(), nullable=False),
         sa.Column("is_simulated", sa.Boolean(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_users")),
@@ -63,6 +72,21 @@ def upgrade() -> None:
         sa.UniqueConstraint("name", name=op.f("uq_workers_name")),
     )
     op.create_table(
+        "illustrations",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("dataset_id", sa.Integer(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("media_type", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["dataset_id"], ["datasets.id"], name=op.f("fk_illustrations_dataset_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_illustrations")),
+    )
+    op.create_index(
+        op.f("ix_illustrations_dataset_id"), "illustrations", ["dataset_id"], unique=False
+    )
+    op.create_table(
         "invites",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("dataset_id", sa.Integer(), nullable=False),
@@ -76,12 +100,20 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_invites")),
         sa.UniqueConstraint("digest", name=op.f("uq_invites_digest")),
     )
+    op.create_index(op.f("ix_invites_dataset_id"), "invites", ["dataset_id"], unique=False)
     op.create_table(
         "members",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("dataset_id", sa.Integer(), nullable=False),
         sa.Column("user_id", sa.Integer(), nullable=False),
         sa.Column("role", sa.String(length=16), nullable=False),
+        sa.Column("removed_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("is_excluded", sa.Boolean(), nullable=False),
+        sa.Column("cap", sa.Integer(), nullable=True),
+        sa.Column("has_read_guidelines", sa.Boolean(), nullable=False),
+        sa.Column("training", sa.String(length=16), nullable=False),
+        sa.Column("round_after", sa.Integer(), nullable=False),
+        sa.Column("bookmark", sa.Integer(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(
             ["dataset_id"], ["datasets.id"], name=op.f("fk_members_dataset_id")
@@ -116,6 +148,7 @@ def upgrade() -> None:
         sa.Column("user_id", sa.Integer(), nullable=False),
         sa.Column("digest", sa.Text(), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
         sa.Column("expires_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_tokens_user_id")),
@@ -157,6 +190,7 @@ def upgrade() -> None:
         sa.Column("masks", sa.String(length=16), nullable=False),
         sa.Column("outlines", sa.Text(), nullable=True),
         sa.Column("is_outlined_by_model", sa.Boolean(), nullable=False),
+        sa.Column("repairs", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("proposals", sa.Text(), nullable=True),
         sa.Column("proposals_failure", sa.Text(), nullable=True),
         sa.Column("picture", sa.Text(), nullable=True),
@@ -170,8 +204,17 @@ def upgrade() -> None:
         sa.Column("state", sa.String(length=16), nullable=False),
         sa.Column("failure", sa.Text(), nullable=True),
         sa.Column("votes", sa.Integer(), nullable=False),
+        sa.Column("extra_votes", sa.Integer(), nullable=False),
+        sa.Column("is_hurried", sa.Boolean(), nullable=False),
+        sa.Column("is_flagged", sa.Boolean(), nullable=False),
+        sa.Column("review_id", sa.Integer(), nullable=True),
+        sa.Column("is_gold", sa.Boolean(), nullable=False),
+        sa.Column("lot", sa.Integer(), nullable=False),
         sa.Column("truth", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("decided_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("reconstruction_error", sa.Double(), nullable=True),
+        sa.Column("simplicity", sa.Double(), nullable=True),
+        sa.Column("agreement", sa.Double(), nullable=True),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(["dataset_id"], ["datasets.id"], name=op.f("fk_items_dataset_id")),
         sa.ForeignKeyConstraint(["upload_id"], ["uploads.id"], name=op.f("fk_items_upload_id")),
@@ -179,7 +222,16 @@ def upgrade() -> None:
         sa.UniqueConstraint("dataset_id", "name_key", name=op.f("uq_items_dataset_id_name_key")),
     )
     op.create_index(
+        op.f("ix_items_dataset_id_decided_at"), "items", ["dataset_id", "decided_at"], unique=False
+    )
+    op.create_index(
+        op.f("ix_items_dataset_id_is_gold"), "items", ["dataset_id", "is_gold"], unique=False
+    )
+    op.create_index(
         op.f("ix_items_dataset_id_state_id"), "items", ["dataset_id", "state", "id"], unique=False
+    )
+    op.create_index(
+        op.f("ix_items_dataset_id_state_lot"), "items", ["dataset_id", "state", "lot"], unique=False
     )
     op.create_table(
         "release_tokens",
@@ -213,8 +265,20 @@ def upgrade() -> None:
         op.f("ix_upload_batches_upload_id"), "upload_batches", ["upload_id"], unique=False
     )
     op.create_table(
-        "targets",
+        "reviews",
         sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("item_id", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("tips", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["item_id"], ["items.id"], name=op.f("fk_reviews_item_id")),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_reviews_user_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_reviews")),
+    )
+    op.create_index(op.f("ix_reviews_item_id"), "reviews", ["item_id"], unique=False)
+    op.create_table(
+        "targets",
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("item_id", sa.Integer(), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("position", sa.Integer(), nullable=False),
@@ -225,6 +289,7 @@ def upgrade() -> None:
         sa.Column("holes_filled", sa.Integer(), nullable=False),
         sa.Column("specks_dropped", sa.Integer(), nullable=False),
         sa.Column("sketch", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("flaws", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(["item_id"], ["items.id"], name=op.f("fk_targets_item_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_targets")),
@@ -232,6 +297,22 @@ def upgrade() -> None:
             "item_id", "revision", "position", name=op.f("uq_targets_item_id_revision_position")
         ),
     )
+    op.create_table(
+        "decisions",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("target_id", sa.BigInteger(), nullable=False),
+        sa.Column("rule", sa.String(length=16), nullable=False),
+        sa.Column("tips", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("merged", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("submissions", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("review_id", sa.Integer(), nullable=True),
+        sa.Column("sketch", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["review_id"], ["reviews.id"], name=op.f("fk_decisions_review_id")),
+        sa.ForeignKeyConstraint(["target_id"], ["targets.id"], name=op.f("fk_decisions_target_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_decisions")),
+    )
+    op.create_index(op.f("ix_decisions_target_id"), "decisions", ["target_id"], unique=False)
     op.create_table(
         "tasks",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -246,33 +327,34 @@ def upgrade() -> None:
         sa.Column("flag_reason", sa.Text(), nullable=True),
         sa.Column("draft", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("gold_id", sa.Integer(), nullable=True),
+        sa.Column("voted_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("active_ms", sa.Integer(), nullable=True),
+        sa.Column("agreement", sa.Double(), nullable=True),
+        sa.Column("opening_agreement", sa.Double(), nullable=True),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(["dataset_id"], ["datasets.id"], name=op.f("fk_tasks_dataset_id")),
+        sa.ForeignKeyConstraint(["gold_id"], ["reviews.id"], name=op.f("fk_tasks_gold_id")),
         sa.ForeignKeyConstraint(["item_id"], ["items.id"], name=op.f("fk_tasks_item_id")),
         sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_tasks_user_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_tasks")),
         sa.UniqueConstraint(
-            "item_id", "revision", "user_id", name=op.f("uq_tasks_item_id_revision_user_id")
+            "item_id",
+            "revision",
+            "user_id",
+            "kind",
+            name=op.f("uq_tasks_item_id_revision_user_id_kind"),
         ),
     )
     op.create_index(
-        op.f("ix_tasks_dataset_id_user_id_state"),
+        op.f("ix_tasks_dataset_id_state_user_id_kind_active_ms"),
         "tasks",
-        ["dataset_id", "user_id", "state"],
+        ["dataset_id", "state", "user_id", "kind", "active_ms"],
         unique=False,
     )
-    op.create_table(
-        "decisions",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("target_id", sa.Integer(), nullable=False),
-        sa.Column("rule", sa.String(length=16), nullable=False),
-        sa.Column("candidates", sa.JSON(none_as_null=True), nullable=False),
-        sa.Column("chosen", sa.Integer(), nullable=False),
-        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
-        sa.ForeignKeyConstraint(["target_id"], ["targets.id"], name=op.f("fk_decisions_target_id")),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_decisions")),
+    op.create_index(
+        op.f("ix_tasks_dataset_id_voted_at"), "tasks", ["dataset_id", "voted_at"], unique=False
     )
-    op.create_index(op.f("ix_decisions_target_id"), "decisions", ["target_id"], unique=False)
     op.create_table(
         "submissions",
         sa.Column("id", sa.Integer(), nullable=False),

@@ -36,10 +36,11 @@ def test_no_page_has_a_serious_fault(visit, server, device):
     for path in ("/sign-in", manager.ok("POST", "~/invites", {})["url"]):
         faults += serious_faults(visit(path, device=device))
     page = visit("/", "admin", device)
-    for path in ("/", "/account", "/datasets/new", f"/items/{item}", home):
+    tabs = [f"{home}/{tab}" for tab in ("review", "people", "guidelines", "releases", "settings")]
+    for path in ("/", "/account", "/users", "/datasets/new", f"/items/{item}", *tabs, home):
         page.goto(path)
         faults += serious_faults(page)
-    for name in ("Add files", "Invite", "Download GT", "New release", "Shapes look wrong?"):
+    for name in ("Add files", "Invite", "Download GT", "Shapes look wrong?"):
         page.get_by_role("button", name=name).click()
         faults += serious_faults(page)
         page.keyboard.press("Escape")

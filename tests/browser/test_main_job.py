@@ -39,6 +39,7 @@ def test_a_manager_uploads_three_people_prune_and_the_download_follows_the_rule(
     expect(page.get_by_text("0/3")).to_have_count(2)
     assert [d["name"] for d in server.admin().ok("GET", "/datasets")].count("Stars") == 1
     page.get_by_role("button", name="Invite").click()
+    page.get_by_role("button", name="Create a link").click()
     link = page.get_by_label("Invite link").input_value()
     page.keyboard.press("Escape")
 

@@ -3,118 +3,150 @@
 from dataclasses import replace
 
 from tests.support.people import answer
-from tests.support.shapes import stars
+from tests.support.shapes import png, star, stars
 
-ANYONE = {
-    "GET /health",
-    "POST /tokens",
-    "POST /session",
-    "POST /session/exchange",
-    "GET /invites/{code}",
-    "POST /invites/{code}/accept",
-}
-ANY_ACCOUNT = {
-    "GET /me",
-    "PUT /me/password",
-    "DELETE /session",
-    "GET /datasets",
-    "POST /invites/{code}/join",
-}
-ANY_MANAGER = {"POST /datasets"}
-MEMBERS = {
-    "GET /datasets/{dataset_id}",
-    "GET /datasets/{dataset_id}/progress",
-    "GET /datasets/{dataset_id}/workload",
-    "GET /datasets/{dataset_id}/tasks",
-    "POST /datasets/{dataset_id}/tasks/next",
-    "DELETE /datasets/{dataset_id}/skips",
-}
-MANAGERS = {
-    "GET /datasets/{dataset_id}/members",
-    "POST /datasets/{dataset_id}/members",
-    "POST /datasets/{dataset_id}/invites",
-    "GET /datasets/{dataset_id}/uploads",
-    "POST /datasets/{dataset_id}/uploads",
-    "GET /uploads/{upload_id}",
-    "GET /datasets/{dataset_id}/items",
-    "GET /items/{item_id}",
-    "POST /items/{item_id}/prepare",
-    "GET /datasets/{dataset_id}/export",
-    "PATCH /datasets/{dataset_id}",
-    "POST /datasets/{dataset_id}/prepare",
-    "POST /uploads/{upload_id}/files",
-    "GET /items/{item_id}/preview",
-    "GET /datasets/{dataset_id}/proposals",
-    "POST /datasets/{dataset_id}/proposals",
-    "POST /items/{item_id}/outline",
-    "GET /datasets/{dataset_id}/releases",
-    "POST /datasets/{dataset_id}/releases",
-    "GET /releases/{release_id}",
-    "GET /releases/{release_id}/download",
-    "POST /releases/{release_id}/tokens",
-    "DELETE /releases/{release_id}/tokens",
-}
-ITS_HOLDER = {
-    "GET /tasks/{task_id}",
-    "GET /tasks/{task_id}/picture",
-    "GET /tasks/{task_id}/assistance",
-    *(
-        f"POST /tasks/{{task_id}}/{part}"
-        for part in ("proposals", "embedding", "clicks", "preview")
-    ),
-    *(
-        f"PUT /tasks/{{task_id}}/{part}"
-        for part in ("lease", "draft", "submission", "skip", "flag")
-    ),
-}
+
+def routes(text):
+    """`~` is a dataset. Several methods or last parts can share a line, between bars."""
+    return {
+        f"{method} {stem}/{last}".replace("~", "/datasets/{dataset_id}").rstrip("/")
+        for line in text.strip().splitlines()
+        for methods, path in [line.split()]
+        for stem, _, lasts in [path.rpartition("/")]
+        for method in methods.split("|")
+        for last in lasts.split("|")
+    }
+
+
+ANYONE = routes("""
+    GET /health
+    POST /tokens|session
+    POST /session/exchange|reset
+    GET /invites/{code}
+    POST /invites/{code}/accept
+""")
+ANY_ACCOUNT = routes("""
+    GET /me|datasets
+    PUT /me/password
+    GET|POST /me/tokens
+    DELETE /me/tokens/{token_id}
+    DELETE /session
+    POST /invites/{code}/join
+""")
+ADMINS = routes("""
+    GET /users
+    PATCH /users/{user_id}
+    POST /users/{user_id}/reset-link
+""")
+ANY_MANAGER = routes("POST /datasets")
+MEMBERS = routes("""
+    GET ~/|progress|figures
+    GET ~/illustrations/{illustration_id}.{extension}
+    PUT ~/guidelines/read
+""")
+WORKERS = routes("""
+    GET ~/workload|tasks
+    POST ~/tasks/next
+    POST ~/training
+    DELETE ~/skips
+""")
+WATCHERS = routes("""
+    GET ~/members|members.csv|items|export|releases|dashboard|review
+    GET /items/{item_id}/|preview
+    GET /releases/{release_id}/|download
+""")
+MANAGERS = routes("""
+    PATCH|DELETE ~/
+    POST ~/restore|members|prepare|releases|illustrations|decide
+    GET|POST ~/invites|uploads|proposals
+    DELETE ~/invites/{invite_id}
+    PATCH|DELETE ~/members/{member_id}
+    DELETE ~/members/{member_id}/leases
+    GET /uploads/{upload_id}
+    POST /uploads/{upload_id}/files
+    POST /items/{item_id}/prepare|outline|repairs|reviews|review-task|more-votes|decide
+    DELETE /items/{item_id}/repairs|flags
+    PUT|DELETE /items/{item_id}/gold
+    POST|DELETE /releases/{release_id}/tokens
+""")
+ITS_HOLDER = routes("""
+    GET /tasks/{task_id}/|picture|assistance|feedback
+    POST /tasks/{task_id}/proposals|embedding|clicks|preview
+    PUT /tasks/{task_id}/lease|draft|submission|skip|flag
+""")
+
+YES = "admitted"
+CALLERS = ["stranger", "outsider", "removed", "viewer", "annotator", "holder", "manager", "admin"]
+TABLE = [
+    (ADMINS, [401, 403, 403, 403, 403, 403, 403, YES]),
+    (ANY_MANAGER, [401, YES, 403, 403, 403, 403, YES, YES]),
+    (MEMBERS, [401, 404, 404, YES, YES, YES, YES, YES]),
+    (WORKERS, [401, 404, 404, 403, YES, YES, YES, YES]),
+    (WATCHERS, [401, 404, 404, YES, 403, 403, YES, YES]),
+    (MANAGERS, [401, 404, 404, 403, 403, 403, YES, YES]),
+    (ITS_HOLDER, [401, 404, 404, 404, 404, YES, 404, 404]),
+]
 
 
 def test_every_route_is_in_the_table(http):
     paths = http.get("/api/v1/openapi.json").json()["paths"]
-    routes = {
+    offered = {
         f"{method.upper()} {path.removeprefix('/api/v1')}"
         for path, methods in paths.items()
         for method in methods
     }
-    assert routes == ANYONE | ANY_ACCOUNT | ANY_MANAGER | MEMBERS | MANAGERS | ITS_HOLDER
+    assert offered == ANYONE.union(ANY_ACCOUNT, *(own for own, _ in TABLE))
 
 
 def test_each_route_admits_only_those_that_it_should(admin):
-    manager = admin.with_dataset(stars(2), source="object", votes_needed=1)
-    manager.vote()
-    manager.progress()
-    manager.ok("POST", "~/releases", {"name": "1"})
-    holder = manager.invite("holder")
-    task = holder.next_task()
-    ids = {
-        "dataset_id": manager.dataset,
-        "task_id": task["id"],
-        "upload_id": 1,
-        "item_id": 1,
-        "release_id": 1,
-    }
+    owner = admin.with_dataset(stars(2), source="object", votes_needed=1)
+    owner.vote()
+    owner.progress()
+    owner.ok("POST", "~/releases", {"name": "1"})
+    owner.ok("POST", "~/illustrations", content=png(star()))
+    callers = {
+        "stranger": replace(owner, token="unknown"),
+        "outsider": admin.with_dataset().invite("outsider", role="manager"),
+        "removed": owner.invite("removed", role="manager"),
+        "holder": owner.invite("holder"),
+        "admin": owner,
+    } | {role: owner.invite(role, role=role) for role in ("viewer", "annotator", "manager")}
+    owner.ok("DELETE", f"~/members/{owner.member('removed')['id']}")
+    owner.invite("subject")
+    task = callers["holder"].next_task()
+    ids = dict.fromkeys(["upload_id", "item_id", "release_id", "illustration_id", "invite_id"], 1)
+    ids |= {"dataset_id": owner.dataset, "task_id": task["id"], "extension": "png"}
+    ids |= {"member_id": owner.member("subject")["id"], "user_id": 1}
+    # One body that every route can parse, since a malformed one is refused before it is authorized.
     body = answer(task) | {"name": "A", "username": "holder", "reason": "A hole"}
     body |= {"inside": [[1, 1]], "shape": {"size": [1, 1], "counts": [1]}}
-    callers = {
-        "stranger": replace(holder, token="unknown"),
-        "other manager": admin.with_dataset().invite("outsider", role="manager"),
-        "annotator": manager.invite("annotator"),
-        "manager": manager.invite("manager", role="manager"),
-        "holder": holder,
-    }
-    yes = "admitted"
-    table = [
-        (ANY_MANAGER, [401, yes, 403, yes, 403]),
-        (MEMBERS, [401, 404, yes, yes, yes]),
-        (MANAGERS, [401, 404, 403, yes, 403]),
-        (ITS_HOLDER, [401, 404, 404, 404, yes]),
-    ]
-    for routes, expected in table:
-        for route in sorted(routes):
+    body |= {"target": 0, "kind": "hole", "point": [0, 0]}
+
+    def outcome(caller, method, path):
+        if path.endswith("/restore"):
+            owner.ok("DELETE", "~")
+        is_picture = path.endswith("/illustrations")
+        options = {"content": b"junk"} if is_picture else {"body": body}
+        status = caller.call(method, path, **options).status_code
+        owner.call("POST", "~/restore")
+        return YES if status < 300 or status in (409, 422) else status
+
+    for own, expected in TABLE:
+        for route in sorted(own):
             method, path = route.format(**ids).split()
-            statuses = [caller.call(method, path, body).status_code for caller in callers.values()]
-            outcomes = [yes if s < 300 or s in (409, 422) else s for s in statuses]
-            assert outcomes == expected, route
+            assert [outcome(callers[name], method, path) for name in CALLERS] == expected, route
     for route in ANY_ACCOUNT:
-        method, path = route.format(code="x").split()
+        method, path = route.format(code="x", token_id=1).split()
         assert callers["stranger"].call(method, path, {"new_password": ""}).status_code == 401
+
+
+def test_an_id_from_another_dataset_is_of_no_use(admin):
+    own, other = admin.with_dataset(), admin.with_dataset()
+    manager, code = own.invite("manager", role="manager"), other.ok("POST", "~/invites", {})
+    other.invite("theirs")
+    picture = other.ok("POST", "~/illustrations", content=png(star()))["path"]
+    member = f"~/members/{other.member('theirs')['id']}"
+    assert manager.call("PATCH", member, {"is_excluded": True}).status_code == 404
+    assert manager.call("GET", f"~/{picture}").status_code == 404
+    manager.call("DELETE", f"~/invites/{code['id']}")
+    assert manager.call("GET", f"/invites/{code['code']}").status_code == 200

@@ -81,6 +81,22 @@ class Person:
             assert response.status_code == 200, response.text
         return task
 
+    def member(self, username):
+        return next(own for own in self.ok("GET", "~/members") if own["username"] == username)
+
+    def change_member(self, username, **change):
+        self.ok("PATCH", f"~/members/{self.member(username)['id']}", change)
+
+    def item(self, index=0):
+        self.progress()
+        return self.ok("GET", f"/items/{self.ok('GET', '~/items')[index]['id']}")
+
+    def review(self, size, index=0, **fields):
+        """Decides on the rung of `size` tips."""
+        item = self.item(index)
+        targets = [{"id": target["id"], "tips": rung(target, size)} for target in item["targets"]]
+        self.ok("POST", f"/items/{item['id']}/reviews", {"targets": targets, **fields})
+
     def outline(self, *shapes, task=None, label=""):
         """Answers the next task, or `task`, with those shapes. Returns the response."""
         outlines = [{"shape": Rle.of(shape).model_dump(), "label": label} for shape in shapes]
@@ -112,6 +128,10 @@ def answer(task, tips=None):
 def rung(target, size):
     """The `size` tips that AutoSke keeps longest."""
     return sorted(target["axis"]["ladders"]["autoske"]["pool"][:size])
+
+
+def keeping(size):
+    return lambda target: rung(target, size)
 
 
 def points_of(target, tips):

@@ -32,6 +32,7 @@ _MODULES: dict[Kind, str] = {
     "acceptance": "accepting",
     "axis": "preparing",
     "integration": "deciding",
+    "scoring": "scoring",
     "release": "releasing",
 }
 

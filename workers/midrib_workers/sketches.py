@@ -1,16 +1,18 @@
 """Light SVG drawings of shapes and skeletons, for galleries."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import cv2
 import numpy as np
 from cv2.typing import MatLike
 
-from midrib.server.items.schemas import Sketch
+from midrib.choices import Flaw
+from midrib.server.items.schemas import FlawView, Sketch
 from midrib.skeleton.arrays import Mask
 from midrib.skeleton.pixels import Skeleton
 
 _DETAIL = 500  # a line strays by no more than a pixel, or this fraction of the drawing
+_MOST_FLAWS = 40  # of each kind, smallest first
 
 
 def sketch_target(shape: Mask, skeleton: Skeleton) -> Sketch:
@@ -27,6 +29,29 @@ def sketch_target(shape: Mask, skeleton: Skeleton) -> Sketch:
 def sketch_skeleton(skeleton: Skeleton) -> str:
     lines = [branch.points for branch in skeleton.branches]
     return _path(lines, int(np.ptp(np.concatenate(lines), axis=0).max()), closed=False)
+
+
+def sketch_flaws(shape: Mask) -> list[FlawView]:
+    left, top, width, height = cv2.boundingRect(shape.astype(np.uint8))
+    framed = np.pad(shape[top : top + height, left : left + width], 1)
+    corner = (left - 1, top - 1)
+    return [*_flaws("hole", ~framed, corner), *_flaws("speck", framed, corner)]
+
+
+def _flaws(kind: Flaw, regions: Mask, corner: tuple[int, int]) -> Iterator[FlawView]:
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(
+        regions.astype(np.uint8), connectivity=4 if kind == "hole" else 8
+    )
+    by_area = (np.argsort(stats[1:, cv2.CC_STAT_AREA], kind="stable") + 1).tolist()
+    by_area.remove(labels[0, 0] if kind == "hole" else by_area[-1])  # the outside, or the body
+    for label in by_area[:_MOST_FLAWS]:
+        left, top, width, height, area = stats[label].tolist()
+        own = (labels[top : top + height, left : left + width] == label).astype(np.uint8)
+        offset = (corner[0] + left, corner[1] + top)
+        contours, _ = cv2.findContours(own, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE, offset=offset)
+        x, y = contours[0][0, 0].tolist()
+        outline = _path(contours, max(regions.shape), closed=True)
+        yield FlawView(kind=kind, point=(x, y), area=area, outline=outline)
 
 
 def _path(lines: Iterable[MatLike], size: int, *, closed: bool) -> str:

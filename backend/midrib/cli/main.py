@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from midrib.cli.accounts import reset_password
 from midrib.cli.prune import prune
 from midrib.cli.remote import export, import_, token
 from midrib.cli.segment import segment
@@ -18,8 +19,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (serve, worker, skeletonize, segment, prune, token, import_, export):
-    app.command(command.__name__.rstrip("_"))(command)
+for command in (serve, worker, skeletonize, segment, prune, token, import_, export, reset_password):
+    app.command(command.__name__.rstrip("_").replace("_", "-"))(command)
 
 
 def _show_version(asked: bool) -> None:

@@ -14,10 +14,15 @@ from midrib.server.site import Site
 
 
 @contextmanager
-def open_site() -> Iterator[Site]:
+def open_site(*, must_exist: bool = False) -> Iterator[Site]:
     """With its database brought up to date."""
     try:
-        site = Site(Settings())
+        settings = Settings()
+        if must_exist and not (settings.database_url or settings.embedded_database.exists()):
+            stop(
+                f"There is no {settings.embedded_database}. Set MIDRIB_DATA_DIR as for the server."
+            )
+        site = Site(settings)
         migrate(site.database)
     except ValidationError as error:
         stop("; ".join(f"MIDRIB_{str(e['loc'][0]).upper()}: {e['msg']}" for e in error.errors()))

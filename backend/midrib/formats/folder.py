@@ -126,7 +126,7 @@ def folder_files(
             yield from listed(copies)
         for position, measures in enumerate(item.measures):
             cells = [item.name, position, *(measures[column] for column in columns), item.split]
-            rows.writerow(map(_as_text, cells))
+            rows.writerow(map(as_spreadsheet_text, cells))
         _note(manifest, item)
 
     yield from listed({f"{split}_pair.lst": "".join(v).encode() for split, v in lists.items()})
@@ -158,7 +158,7 @@ def _pair(item: FolderItem, contents: Contents) -> tuple[str, dict[str, bytes]]:
     return " ".join(copies), copies
 
 
-def _as_text(cell: object) -> object:
+def as_spreadsheet_text(cell: object) -> object:
     """A spreadsheet would run a cell that starts like a formula."""
     starts_a_formula = isinstance(cell, str) and cell.lstrip().startswith(tuple("=+-@'"))
     return f"'{cell}" if starts_a_formula else cell

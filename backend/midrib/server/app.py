@@ -10,23 +10,48 @@ from sqlalchemy import select
 
 from midrib.server.accounts.routes import router as accounts
 from midrib.server.caller import TheSite
+from midrib.server.dashboard.routes import router as dashboard
 from midrib.server.datasets.routes import router as datasets
 from midrib.server.exports.routes import router as exports
 from midrib.server.fields import Schema
 from midrib.server.frontend import serve_pages
+from midrib.server.guidelines.routes import router as guidelines
+from midrib.server.invites.routes import router as invites
 from midrib.server.items.routes import router as items
 from midrib.server.jobs.lines import Line
 from midrib.server.jobs.sweeper import sweeping
+from midrib.server.members.routes import router as members
 from midrib.server.outlines.routes import router as outlines
 from midrib.server.problems import ProblemDetails
 from midrib.server.releases.routes import router as releases
 from midrib.server.responses import SafetyHeaders, answer_errors_as_problems
+from midrib.server.reviews.routes import router as reviews
 from midrib.server.site import Site
 from midrib.server.tasks.routes import router as tasks
+from midrib.server.training.routes import router as training
 from midrib.server.uploads.routes import router as uploads
+from midrib.server.users.routes import router as users
 
 API = "/api/v1"
 MAX_BODY_BYTES = 8 * 2**20
+# Routes are tried in order, so the busiest come first.
+_FEATURES = (
+    tasks,
+    datasets,
+    accounts,
+    users,
+    members,
+    invites,
+    guidelines,
+    uploads,
+    items,
+    outlines,
+    training,
+    reviews,
+    dashboard,
+    exports,
+    releases,
+)
 
 
 class Health(Schema):
@@ -62,7 +87,7 @@ def create_app(site: Site | None, line: Line | None = None) -> FastAPI:
     app.state.site, app.state.line = site, line
     api = APIRouter(responses={"default": {"model": ProblemDetails, "description": "An error"}})
     api.add_api_route("/health", health)
-    for router in (accounts, datasets, uploads, items, tasks, outlines, exports, releases):
+    for router in _FEATURES:
         api.include_router(router)
     app.include_router(api, prefix=API)
     serve_pages(app)

@@ -1,4 +1,4 @@
-"""Responses that a browser saves as a zip."""
+"""Responses that a browser saves as a file."""
 
 import re
 from collections.abc import Iterator
@@ -17,9 +17,9 @@ class ZipResponse(StreamingResponse):
     media_type = "application/zip"
 
 
-def saved_as(name: str) -> dict[str, str]:
+def saved_as(name: str, extension: str = "zip") -> dict[str, str]:
     filename = quote(re.sub(r"[^\w.]+", "-", name).strip("-.") or "midrib")
-    return {"Content-Disposition": f"attachment; filename*=UTF-8''{filename}.zip"}
+    return {"Content-Disposition": f"attachment; filename*=UTF-8''{filename}.{extension}"}
 
 
 def resumable_zip(

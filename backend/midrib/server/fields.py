@@ -3,7 +3,7 @@
 import unicodedata
 from typing import Annotated
 
-from fastapi import Path
+from fastapi import Path, Query
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
 _LARGEST_INTEGER = 2**31 - 1
@@ -22,6 +22,7 @@ Name = Annotated[
 Prose = Annotated[str, StringConstraints(max_length=20_000, pattern=r"^[^\x00]*$")]
 Count = Annotated[int, Field(ge=0, le=_LARGEST_INTEGER)]
 Share = Annotated[float, Field(ge=0, le=1)]
+PageSize = Annotated[int, Query(ge=1, le=200)]
 PathId = Annotated[int, Path(ge=0, le=_LARGEST_INTEGER)]
 
 

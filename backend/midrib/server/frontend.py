@@ -9,7 +9,16 @@ from fastapi.staticfiles import StaticFiles
 
 _BUILT = Path(__file__).with_name("pages")
 # The frontend routes these itself.
-_PATHS = ("/", "/sign-in", "/account", "/join/{code}", "/datasets/{rest:path}", "/items/{item}")
+_PATHS = (
+    "/",
+    "/sign-in",
+    "/reset",
+    "/account",
+    "/users",
+    "/join/{code}",
+    "/datasets/{rest:path}",
+    "/items/{item}",
+)
 
 
 def page(request: Request, status: int = 200) -> Response:

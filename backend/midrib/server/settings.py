@@ -28,6 +28,10 @@ class Settings(ModelSettings):
     lease_seconds: int = Field(default=300, ge=1)
 
     @property
+    def embedded_database(self) -> Path:
+        return self.data_dir.resolve() / "midrib.db"
+
+    @property
     def lease(self) -> timedelta:
         return timedelta(seconds=self.lease_seconds)
 

@@ -18,7 +18,7 @@ class Site:
         if not (settings.database_url and settings.storage_url):
             folder.mkdir(parents=True, exist_ok=True)
         self.settings = settings
-        self.database = Database(settings.database_url or f"sqlite:///{folder / 'midrib.db'}")
+        self.database = Database(settings.database_url or f"sqlite:///{settings.embedded_database}")
         self.storage = Storage(settings.storage_url or str(folder / "files"))
         self.broker = Broker(settings.broker_url) if settings.broker_url else None
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from midrib.choices import Holes
+from midrib.choices import Flaw, Holes
 from midrib.errors import InputError
 from midrib.skeleton.arrays import Mask
 
@@ -41,6 +41,19 @@ def clean_shape(shape: Mask, holes: Holes) -> Cleaned:
     if filled.any():
         shape = np.append([True, False], filled)[np.asarray(labels, np.int32)[1:-1, 1:-1]]
     return Cleaned(shape, int(filled.sum()), int(specks.sum()))
+
+
+def without_flaw(cleaned: Cleaned, kind: Flaw, x: int, y: int) -> Cleaned:
+    """Fill the hole or drop the part at that pixel. Anything else there stays as it is."""
+    shape, is_hole = cleaned.shape, kind == "hole"
+    if y >= shape.shape[0] or x >= shape.shape[1] or shape[y, x] == is_hole:
+        return cleaned
+    grid = np.pad(shape, 1).astype(np.uint8)
+    cv2.floodFill(grid, None, (x + 1, y + 1), (int(is_hole),), flags=4 if is_hole else 8)
+    if grid[0, 0] or not grid.any():  # that was the outside, or the only part
+        return cleaned
+    holes, specks = cleaned.holes_filled + is_hole, cleaned.specks_dropped + (not is_hole)
+    return Cleaned(grid[1:-1, 1:-1].astype(np.bool_), holes, specks)
 
 
 def without_noise(shape: Mask) -> Mask:

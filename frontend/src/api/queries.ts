@@ -1,7 +1,7 @@
 /** What the pages read, and how often they read it again. */
 
 import { keepPreviousData, QueryClient, useQuery } from "@tanstack/react-query";
-import { api, bodyOf, inDataset } from "./client";
+import { api, bodyOf, inDataset, inItem } from "./client";
 import { hasStatus, isPassing } from "./errors";
 import type { DatasetView, ItemSummary, ItemView } from "./schema";
 
@@ -30,9 +30,9 @@ export function useAccountQuery() {
   return useQuery({ queryKey: ["account"], queryFn, staleTime: Infinity });
 }
 
-export function useDatasets() {
-  const queryFn = () => bodyOf(api.GET("/api/v1/datasets"));
-  return useQuery({ queryKey: ["datasets"], queryFn, refetchInterval: QUIET_MS });
+export function useDatasets({ deleted = false } = {}) {
+  const queryFn = () => bodyOf(api.GET("/api/v1/datasets", { params: { query: { deleted } } }));
+  return useQuery({ queryKey: ["datasets", deleted], queryFn, refetchInterval: 3 * QUIET_MS });
 }
 
 export function useDataset(id: number, { live = true } = {}) {
@@ -49,14 +49,6 @@ export function useWorkload(id: number, { live = true } = {}) {
     queryKey: ["workload", id],
     queryFn: () => bodyOf(api.GET("/api/v1/datasets/{dataset_id}/workload", inDataset(id))),
     refetchInterval: ({ state: { data } }) => live && (data?.preparing ? BUSY_MS : QUIET_MS),
-  });
-}
-
-export function useMembers(id: number) {
-  return useQuery({
-    queryKey: ["members", id],
-    queryFn: () => bodyOf(api.GET("/api/v1/datasets/{dataset_id}/members", inDataset(id))),
-    refetchInterval: QUIET_MS,
   });
 }
 
@@ -80,8 +72,8 @@ export function useReleases(id: number) {
 
 export interface ItemFilter {
   state?: ItemSummary["state"];
-  cleaned?: boolean;
-  flagged?: boolean;
+  only?: "cleaned" | "flagged" | "stuck" | "reviewed" | "gold";
+  search?: string;
   offset: number;
   limit: number;
 }
@@ -98,11 +90,14 @@ export function useItems({ id, progress }: DatasetView, query: ItemFilter) {
   });
 }
 
+export const itemQuery = (id: number) => ({
+  queryKey: ["item", id],
+  queryFn: () => bodyOf(api.GET("/api/v1/items/{item_id}", inItem(id))) as Promise<ItemView>,
+});
+
 export function useItem(id: number) {
-  const params = { path: { item_id: id } };
   return useQuery({
-    queryKey: ["item", id],
-    queryFn: () => bodyOf(api.GET("/api/v1/items/{item_id}", { params })) as Promise<ItemView>,
+    ...itemQuery(id),
     refetchInterval: ({ state: { data } }) =>
       data?.state === "preparing" || data?.state === "deciding" ? BUSY_MS / 2 : QUIET_MS,
   });

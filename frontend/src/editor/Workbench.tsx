@@ -45,7 +45,7 @@ export function Workbench(props: BenchProps<Editor>) {
         <LadderPanel />
         <ViewPanel viewSetting={viewSetting} />
       </aside>
-      <Actions isCorrection={work.task.state === "submitted"} />
+      <Actions task={work.task} />
     </Bench>
   );
 }

@@ -31,8 +31,10 @@ export interface Work {
 }
 
 export class Flow extends Observable {
-  phase: "loading" | "working" | "empty" | "failed" = "loading";
+  phase: "loading" | "working" | "feedback" | "empty" | "failed" = "loading";
   work?: Work;
+  /** The training task that was just answered. */
+  answered?: Work;
   error?: Error;
   onPassedOver = (_reason: string): void => {};
   private ahead?: { pending: Promise<Work | undefined>; ready?: Work };
@@ -95,7 +97,7 @@ export class Flow extends Observable {
 
   /** In a correction, this gives up the changes and the earlier answer stands. */
   skip(): void {
-    this.finish({ kind: "skip" });
+    if (this.work?.task.kind !== "training") this.finish({ kind: "skip" });
   }
 
   flag(reason: string): void {
@@ -105,7 +107,12 @@ export class Flow extends Observable {
   private finish(write: Write): void {
     if (!this.work) return;
     this.outbox.add(this.work.task, write);
-    this.advance();
+    if (this.work.task.kind === "training" && !this.correcting) {
+      [this.phase, this.answered, this.work] = ["feedback", this.work, undefined];
+      this.notify();
+    } else {
+      this.advance();
+    }
   }
 
   private advance(): void {
@@ -125,7 +132,9 @@ export class Flow extends Observable {
     work.stopwatch.input(performance.now());
     if (wasLoadedAhead) this.renew(work); // its lease so far was a short one
     this.outlined = undefined;
-    if (!this.correcting && !work.task.outlining?.leads_to_pruning) this.loadAhead(work.task.id);
+    const decidesWhatFollows =
+      work.task.kind === "training" || work.task.outlining?.leads_to_pruning;
+    if (!this.correcting && !decidesWhatFollows) this.loadAhead(work.task.id);
   }
 
   private loadAhead(after: number): void {

@@ -4,6 +4,7 @@ import { useSignedIn } from "../saving/SignedIn";
 import { Field, Form } from "../ui/Form";
 import { Page } from "../ui/Page";
 import { toasts } from "../ui/Toasts";
+import { ApiTokens } from "./ApiTokens";
 import { enter } from "./SignIn";
 
 export function AccountPage() {
@@ -47,6 +48,7 @@ export function AccountPage() {
           />
         </Form>
       </section>
+      <ApiTokens />
       <Form action="Sign out" onSubmit={signOut} quiet />
     </Page>
   );

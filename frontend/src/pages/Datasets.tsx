@@ -1,22 +1,34 @@
-import { Plus, Shapes } from "lucide-react";
+import { Plus, Shapes, UsersRound } from "lucide-react";
 import { Link } from "wouter";
+import { api, bodyOf, inDataset } from "../api/client";
 import { useDatasets } from "../api/queries";
 import type { DatasetView } from "../api/schema";
 import { useSignedIn } from "../saving/SignedIn";
+import { ActionButton } from "../ui/ActionButton";
 import { plural } from "../ui/format";
 import { Loaded, Notice } from "../ui/Loaded";
 import { Page } from "../ui/Page";
+import { OwnWork } from "./dataset/OwnWork";
 import { ProgressBar } from "./dataset/ProgressCard";
 
 export function Datasets() {
-  const mayCreate = useSignedIn().account.can_create_datasets;
-  const create = mayCreate && (
-    <Link href="/datasets/new" className="button">
-      <Plus aria-hidden /> New dataset
-    </Link>
+  const { can_create_datasets: mayCreate, is_admin: isAdmin } = useSignedIn().account;
+  const actions = (
+    <>
+      {isAdmin && (
+        <Link href="/users" className="button">
+          <UsersRound aria-hidden /> Accounts
+        </Link>
+      )}
+      {mayCreate && (
+        <Link href="/datasets/new" className="button">
+          <Plus aria-hidden /> New dataset
+        </Link>
+      )}
+    </>
   );
   return (
-    <Page title="Datasets" actions={create}>
+    <Page title="Datasets" actions={actions}>
       <Loaded query={useDatasets()}>
         {(datasets) =>
           datasets.length ? (
@@ -36,31 +48,59 @@ export function Datasets() {
           )
         }
       </Loaded>
+      {mayCreate && <DeletedDatasets />}
     </Page>
   );
 }
 
 function DatasetCard({ dataset }: { dataset: DatasetView }) {
   const { id, name, role, progress } = dataset;
+  const open = (
+    <Link href={`/datasets/${id}`} className="button">
+      Open
+    </Link>
+  );
   return (
     <section className="card">
       <h2>
-        <Link href={`/datasets/${id}`}>{name}</Link> <span className="badge">{role}</span>
+        <Link href={`/datasets/${id}`}>{name}</Link> <span className="badge">{role}</span>{" "}
+        {dataset.is_paused && <span className="badge">paused</span>}
       </h2>
       <ProgressBar dataset={dataset} />
       <p className="muted">
         {progress.final.toLocaleString("en")} of {plural(progress.items, "item")} final
       </p>
-      <div className="row">
-        {progress.final + progress.failed < progress.items && (
-          <Link href={`/datasets/${id}/prune`} className="button primary">
-            Start {progress.outlining ? "outlining" : "pruning"}
-          </Link>
-        )}
-        <Link href={`/datasets/${id}`} className="button">
-          Open
-        </Link>
-      </div>
+      {role === "viewer" ? (
+        open
+      ) : (
+        <OwnWork dataset={dataset} isLive={false}>
+          {open}
+        </OwnWork>
+      )}
     </section>
+  );
+}
+
+function DeletedDatasets() {
+  const datasets = useDatasets({ deleted: true }).data;
+  const restore = (id: number) =>
+    bodyOf(api.POST("/api/v1/datasets/{dataset_id}/restore", inDataset(id)));
+  if (!datasets?.length) return null;
+  return (
+    <details>
+      <summary>{plural(datasets.length, "deleted dataset")}</summary>
+      <ul className="card entries">
+        {datasets.map(({ id, name, progress }) => (
+          <li key={id}>
+            <div className="spacer">
+              {name} <small>{plural(progress.items, "item")}</small>
+            </div>
+            <ActionButton className="button small" act={() => restore(id)}>
+              Restore
+            </ActionButton>
+          </li>
+        ))}
+      </ul>
+    </details>
   );
 }

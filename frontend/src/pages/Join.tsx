@@ -6,6 +6,12 @@ import { Loaded } from "../ui/Loaded";
 import { Doorway } from "../ui/Page";
 import { enter, exchangeToken } from "./SignIn";
 
+const INVITATIONS = {
+  manager: "You are invited to manage this dataset.",
+  annotator: "You are invited to help prune skeletons. Each takes a few seconds.",
+  viewer: "You are invited to follow this dataset and to download its ground truth.",
+};
+
 export function Join({ code, account }: { code: string; account: Account | null }) {
   const query = useInvite(code);
   const params = { path: { code } };
@@ -40,11 +46,7 @@ export function Join({ code, account }: { code: string; account: Account | null 
       <Loaded query={query}>
         {({ role }) => (
           <>
-            <p className="muted">
-              {role === "manager"
-                ? "You are invited to manage this dataset."
-                : "You are invited to help prune skeletons. Each takes a few seconds."}
-            </p>
+            <p className="muted">{INVITATIONS[role]}</p>
             {account ? (
               <>
                 <Form action={`Join as ${account.username}`} onSubmit={joinAsSelf} />

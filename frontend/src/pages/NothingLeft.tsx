@@ -1,44 +1,60 @@
 /** Why there is no task just now. It goes on by itself when one comes free. */
 
-import { useMutation } from "@tanstack/react-query";
-import { CircleCheck, Hourglass } from "lucide-react";
+import { CircleCheck, Hourglass, Info } from "lucide-react";
 import { useEffect, useState } from "react";
 import { Link } from "wouter";
 import { api, bodyOf, inDataset } from "../api/client";
-import { refreshAll, useWorkload } from "../api/queries";
+import { useWorkload } from "../api/queries";
 import type { Flow } from "../editor/flow";
+import { ActionButton } from "../ui/ActionButton";
 import { plural } from "../ui/format";
 import { Notice, Waiting } from "../ui/Loaded";
+import { OBSTACLES } from "./dataset/choices";
+import { describe } from "./Feedback";
+
+const PAUSE_MS = 300;
 
 export function NothingLeft({ datasetId, flow }: { datasetId: number; flow: Flow }) {
   const [shownAt] = useState(Date.now);
   const { data, dataUpdatedAt } = useWorkload(datasetId);
   const workload = dataUpdatedAt >= shownAt ? data : undefined;
-  const unskip = useMutation({
-    mutationFn: () =>
-      bodyOf(api.DELETE("/api/v1/datasets/{dataset_id}/skips", inDataset(datasetId))),
-    onSuccess: refreshAll,
-  });
+  const own = inDataset(datasetId);
+  // While an answer is being scored there is no task, and asking for one at once would not end.
+  const isFree =
+    workload && !workload.obstacle && (workload.remaining || workload.training?.state === "due");
   useEffect(() => {
-    if (workload?.remaining) flow.load();
-  }, [workload, flow]);
-  if (!workload) return <Waiting />;
+    if (!isFree) return;
+    const timer = setTimeout(() => flow.load(), PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [isFree, flow]);
+  if (!workload || isFree) return <Waiting />;
 
-  const { done, held_by_others: held, preparing, skipped } = workload;
+  const { done, held_by_others: held, preparing, skipped, obstacle, training } = workload;
   const isWaiting = held > 0 || preparing > 0;
+  const mayRetry = obstacle === "untrained" && training?.can_try_again;
+  const title = isWaiting ? "Nothing is free just now" : "Nothing is left for you here";
   return (
     <Notice
-      icon={isWaiting ? Hourglass : CircleCheck}
-      title={isWaiting ? "Nothing is free just now" : "Nothing is left for you here"}
+      icon={obstacle ? Info : isWaiting ? Hourglass : CircleCheck}
+      title={obstacle ? OBSTACLES[obstacle].title : title}
     >
       {done > 0 && <p>You have done {plural(done, "item")}. Thank you.</p>}
-      {held > 0 && <p>Others hold {plural(held, "item")}. Any that they leave will open here.</p>}
-      {preparing > 0 && <p>Still being prepared: {plural(preparing, "item")}.</p>}
+      {obstacle === "untrained" && training && <p>{describe(training)}</p>}
+      {obstacle && !mayRetry && <p>{OBSTACLES[obstacle].text}</p>}
+      {!obstacle && held > 0 && (
+        <p>Others hold {plural(held, "item")}. Any that they leave will open here.</p>
+      )}
+      {!obstacle && preparing > 0 && <p>Still being prepared: {plural(preparing, "item")}.</p>}
       <div className="row wrap">
-        {skipped > 0 && (
-          <button type="button" className="button" onClick={() => unskip.mutate()}>
+        {mayRetry && (
+          <ActionButton act={() => bodyOf(api.POST("/api/v1/datasets/{dataset_id}/training", own))}>
+            Try again with other items
+          </ActionButton>
+        )}
+        {!obstacle && skipped > 0 && (
+          <ActionButton act={() => bodyOf(api.DELETE("/api/v1/datasets/{dataset_id}/skips", own))}>
             Try the {skipped} that you skipped
-          </button>
+          </ActionButton>
         )}
         <Link href={`/datasets/${datasetId}`} className="button primary">
           Back to the dataset

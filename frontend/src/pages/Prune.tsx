@@ -2,8 +2,9 @@
 
 import { ArrowLeft, Check, CircleHelp, CloudOff, History, LoaderCircle } from "lucide-react";
 import { useEffect, useState } from "react";
-import { Link, useLocation } from "wouter";
-import { useDataset, useWorkload } from "../api/queries";
+import { Link, useLocation, useSearchParams } from "wouter";
+import { refreshAll, useDataset, useWorkload } from "../api/queries";
+import type { TaskView } from "../api/schema";
 import { deskOf } from "../api/tasks";
 import type { Sheet } from "../editor/controls";
 import { Flow } from "../editor/flow";
@@ -16,20 +17,39 @@ import { Failure, Waiting } from "../ui/Loaded";
 import { ThemeButton } from "../ui/Page";
 import { toasts } from "../ui/Toasts";
 import { useObserved } from "../ui/useObserved";
+import { Feedback } from "./Feedback";
+import { FirstReading } from "./FirstReading";
 import { NothingLeft } from "./NothingLeft";
 
-/** With `taskId`, it opens that earlier answer for correction. */
-export function Prune({ datasetId, taskId }: { datasetId: number; taskId?: number }) {
+interface Props {
+  datasetId: number;
+  /** An earlier answer to correct, or a review task. */
+  taskId?: number;
+}
+
+/** No task is leased while a newcomer reads the guidelines. */
+export function Prune(props: Props) {
+  const { data: dataset, isPending } = useDataset(props.datasetId, { live: false });
+  if (isPending) return <Waiting />;
+  return dataset?.has_unread_guidelines ? <FirstReading dataset={dataset} /> : <Tasks {...props} />;
+}
+
+function Tasks({ datasetId, taskId }: Props) {
   const { outbox } = useSignedIn();
   const [, navigate] = useLocation();
+  const from = useSearchParams()[0].get("from");
   const [sheet, setSheet] = useState<Sheet>();
   const [flow] = useState(() => {
-    const onCorrected = () => navigate(`/datasets/${datasetId}/prune`, { replace: true });
+    async function onCorrected() {
+      if (from) await outbox.delivered().then(refreshAll);
+      const page = `/datasets/${datasetId}/${from ? "review" : "prune"}`;
+      navigate(Number(from) ? `/items/${Number(from)}` : page, { replace: true });
+    }
     const flow = new Flow(deskOf(datasetId), outbox, taskId ? { taskId, onCorrected } : undefined);
     flow.onPassedOver = (reason) => toasts.show(reason);
     return flow;
   });
-  const { phase, work, error } = useObserved(flow);
+  const { phase, work, answered, error } = useObserved(flow);
   useEffect(() => flow.open(), [flow]);
 
   const close = () => setSheet(undefined);
@@ -43,11 +63,15 @@ export function Prune({ datasetId, taskId }: { datasetId: number; taskId?: numbe
     if (work?.editor instanceof Outliner) work.editor.clear();
     flow.submitAsItIs();
   }
-  const kind = work?.task.kind ?? "prune";
+  const kind = work?.task.kind === "outline" ? "outline" : "prune";
 
   return (
     <div className="editor">
-      <EditorBar datasetId={datasetId} itemName={work?.task.item.name} openSheet={setSheet} />
+      <EditorBar
+        datasetId={datasetId}
+        task={(phase === "feedback" ? answered : work)?.task}
+        openSheet={setSheet}
+      />
       {work?.editor instanceof Outliner ? (
         <OutlineBench flow={flow} work={work} editor={work.editor} openSheet={setSheet} />
       ) : work ? (
@@ -55,13 +79,16 @@ export function Prune({ datasetId, taskId }: { datasetId: number; taskId?: numbe
       ) : (
         <main className="centred">
           {phase === "loading" && <LoadingTask error={error} />}
+          {phase === "feedback" && answered && (
+            <Feedback work={answered} onNext={() => flow.load()} />
+          )}
           {phase === "failed" && <Failure error={error} onRetry={() => flow.load()} />}
           {phase === "empty" && <NothingLeft datasetId={datasetId} flow={flow} />}
         </main>
       )}
       {sheet === "help" && <HelpSheet datasetId={datasetId} kind={kind} onClose={close} />}
       {sheet === "earlier" && <EarlierSheet datasetId={datasetId} onClose={close} />}
-      {sheet === "flag" && !taskId && (
+      {sheet === "flag" && !taskId && work?.task.kind !== "training" && (
         <FlagSheet datasetId={datasetId} kind={kind} onFlag={flag} onClose={close} />
       )}
       {sheet === "no-target" && <NoTargetSheet onConfirm={closeEmpty} onClose={close} />}
@@ -77,11 +104,12 @@ function LoadingTask({ error }: { error?: Error }) {
 
 interface BarProps {
   datasetId: number;
-  itemName?: string;
+  task?: TaskView;
   openSheet(sheet: Sheet): void;
 }
 
-function EditorBar({ datasetId, itemName, openSheet }: BarProps) {
+function EditorBar({ datasetId, task, openSheet }: BarProps) {
+  const itemName = task?.item.name;
   const datasetName = useDataset(datasetId, { live: false }).data?.name;
   const workload = useWorkload(datasetId, { live: false }).data;
   return (
@@ -98,10 +126,20 @@ function EditorBar({ datasetId, itemName, openSheet }: BarProps) {
       <h1 className="clipped">{itemName ?? "Prune"}</h1>
       <span className="spacer" />
       <SaveState />
-      {workload && (
+      {task?.kind === "review" ? (
+        <span className="count">Editing the decision</span>
+      ) : task?.kind === "training" ? (
         <span className="count">
-          {workload.done} done · {workload.remaining} left
+          Training
+          {workload?.training &&
+            `: ${workload.training.answered} of ${workload.training.size} done`}
         </span>
+      ) : (
+        workload && (
+          <span className="count">
+            {workload.done} done · {workload.remaining} left
+          </span>
+        )
       )}
       <button
         type="button"
@@ -123,7 +161,7 @@ function EditorBar({ datasetId, itemName, openSheet }: BarProps) {
       >
         <CircleHelp aria-hidden />
         <span className="tooltip" aria-hidden>
-          Help <kbd>?</kbd>
+          Help and guidelines <kbd>?</kbd>
         </span>
       </button>
     </header>

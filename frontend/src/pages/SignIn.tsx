@@ -34,7 +34,10 @@ export function SignIn({ isOwnPage = false }: { isOwnPage?: boolean }) {
             </p>
           )}
           <SignInForm onSignedIn={() => (isOwnPage ? enter("/") : location.reload())} />
-          <p className="muted">No account? Ask a dataset's manager for an invite link.</p>
+          <p className="muted">
+            No account? Ask a dataset's manager for an invite link. Forgotten your password? An
+            admin can send you a link to choose another.
+          </p>
         </>
       )}
     </Doorway>

@@ -1,5 +1,6 @@
 import { Copy } from "lucide-react";
-import { useRef, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
+import { formatDate } from "./format";
 
 interface Props {
   label: string;
@@ -10,31 +11,36 @@ interface Props {
 }
 
 export function SharedLink({ label, grants, url, until }: Props) {
-  const input = useRef<HTMLInputElement>(null);
-  const [isCopied, setIsCopied] = useState(false);
   const isLocal = ["127.0.0.1", "localhost", "[::1]"].includes(new URL(url).hostname);
+  return (
+    <Copyable label={label} value={url}>
+      Anyone with this link can {grants} until {formatDate(until)}.
+      {isLocal &&
+        " It works on this computer only. For others, serve with --host 0.0.0.0 and open Midrib by its network address."}
+    </Copyable>
+  );
+}
+
+export function Copyable(props: { label: string; value: string; children: ReactNode }) {
+  const input = useRef<HTMLInputElement>(null);
+  const [copied, setCopied] = useState<string>();
 
   async function copy() {
     input.current?.select();
     // A page served over plain HTTP has no clipboard; the selection is then ready for Ctrl C.
-    await navigator.clipboard?.writeText(url);
-    setIsCopied(Boolean(navigator.clipboard));
+    await navigator.clipboard?.writeText(props.value);
+    if (navigator.clipboard) setCopied(props.value);
   }
 
   return (
     <div className="field">
       <div className="row">
-        <input ref={input} aria-label={label} readOnly value={url} />
+        <input ref={input} aria-label={props.label} readOnly value={props.value} />
         <button type="button" className="button primary" onClick={copy}>
-          <Copy aria-hidden /> {isCopied ? "Copied" : "Copy"}
+          <Copy aria-hidden /> {copied === props.value ? "Copied" : "Copy"}
         </button>
       </div>
-      <small>
-        Anyone with this link can {grants} until{" "}
-        {new Date(until).toLocaleDateString(undefined, { dateStyle: "long" })}.
-        {isLocal &&
-          " It works on this computer only. For others, serve with --host 0.0.0.0 and open Midrib by its network address."}
-      </small>
+      <small>{props.children}</small>
     </div>
   );
 }

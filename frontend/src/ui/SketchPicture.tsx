@@ -1,3 +1,4 @@
+import type { ReactNode } from "react";
 import { SITE } from "../api/client";
 import type { ItemSummary, Sketch } from "../api/schema";
 
@@ -5,10 +6,14 @@ interface Props {
   item: Pick<ItemSummary, "id" | "width" | "height" | "has_preview">;
   sketches: Sketch[];
   isFinal?: boolean;
+  /** Drawn on top, in the item's pixels. */
+  children?: ReactNode;
+  /** Needed if the children are controls. */
+  label?: string;
 }
 
 /** A photograph is shown whole, and a shape alone fills the frame. */
-export function SketchPicture({ item, sketches, isFinal }: Props) {
+export function SketchPicture({ item, sketches, isFinal, children, label }: Props) {
   const boxes = item.has_preview
     ? [[0, 0, item.width, item.height]]
     : sketches.map(({ box }) => box);
@@ -21,7 +26,8 @@ export function SketchPicture({ item, sketches, isFinal }: Props) {
       className={item.has_preview ? "sketch photograph" : "sketch"}
       data-final={isFinal}
       viewBox={`${left - 0.5} ${top - 0.5} ${width} ${height}`}
-      aria-hidden="true"
+      aria-hidden={!label}
+      aria-label={label}
     >
       {item.has_preview && (
         <image
@@ -36,6 +42,7 @@ export function SketchPicture({ item, sketches, isFinal }: Props) {
         <path key={outline} className="outline" d={outline} />
       ))}
       <path className="skeleton" d={sketches.map((sketch) => sketch.skeleton).join("")} />
+      {children}
     </svg>
   );
 }

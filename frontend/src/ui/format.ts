@@ -10,3 +10,24 @@ export function formatBytes(bytes: number): string {
   const power = Math.min(Math.floor(Math.log10(bytes || 1) / 3), 3);
   return `${(bytes / 1000 ** power).toFixed(power && 1)} ${["bytes", "kB", "MB", "GB"][power]}`;
 }
+
+export const formatCount = (count: number) => count.toLocaleString("en");
+
+export function formatShare(share: number | null): string {
+  return share === null ? "–" : `${Math.floor(100 * share + 1e-6)}%`;
+}
+
+export function formatSeconds(ms: number | null): string {
+  return ms === null ? "–" : `${(ms / 1000).toFixed(1)} s`;
+}
+
+export function formatDuration(seconds: number): string {
+  if (seconds < 5400) return plural(Math.ceil(seconds / 60), "minute");
+  if (seconds < 2 * 86_400) return plural(Math.round(seconds / 3600), "hour");
+  return plural(Math.round(seconds / 86_400), "day");
+}
+
+export function formatDate(time: string, { withTime = false } = {}): string {
+  const timeStyle = withTime ? "short" : undefined;
+  return new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle });
+}

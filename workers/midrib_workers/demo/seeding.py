@@ -11,12 +11,16 @@ from midrib.formats.pictures import encode_mask
 from midrib.server.accounts import actions as accounts
 from midrib.server.accounts.tables import User
 from midrib.server.datasets import actions as datasets
+from midrib.server.datasets.access import seat_in
 from midrib.server.datasets.schemas import NewDataset
-from midrib.server.datasets.tables import Dataset, Member
+from midrib.server.datasets.tables import Dataset
+from midrib.server.members.actions import add_member
+from midrib.server.members.tables import Member
 from midrib.server.site import Site
 from midrib.server.tasks import answers, queue
 from midrib.server.tasks.schemas import TargetAnswer, VersionedAnswer
 from midrib.server.tasks.views import gather_task
+from midrib.server.tasks.workload import count_workload
 from midrib.server.uploads.actions import create_upload
 from midrib.server.uploads.schemas import UploadForm
 from midrib.server.uploads.tables import Upload
@@ -37,6 +41,11 @@ def seed_demo(site: Site) -> None:
     admin = accounts.ensure_admin(site)
     with site.write() as db:
         dataset, voters = _dataset_with_voters(db, admin)
+        members = (
+            select(Member).join(User).where(Member.dataset_id == dataset.id, User.is_simulated)
+        )
+        if dataset.deleted_at or any(member.removed_at for member in db.scalars(members)):
+            return  # it is the user's now
         upload = db.scalar(select(Upload).filter_by(dataset_id=dataset.id).order_by(Upload.id))
     if upload is None:
         files = [(f"{name}.png", BytesIO(encode_mask(s))) for name, s in demo_shapes().items()]
@@ -52,11 +61,11 @@ def _dataset_with_voters(db: Session, admin: User) -> tuple[Dataset, list[User]]
     if voters:
         joined = select(Dataset).join(Member).where(Member.user_id == voters[0].id)
         return db.scalars(joined.order_by(Dataset.id).limit(1)).one(), voters
-    dataset = datasets.create_dataset(db, admin, NewDataset(name="Demo shapes"))
+    dataset = datasets.create_dataset(db, admin, NewDataset(name="Demo shapes")).dataset
     for name in _VOTERS:
         voter = accounts.add_user(db, name, None)
         voter.is_simulated = True
-        datasets.add_member(db, dataset.id, voter, "annotator")
+        add_member(db, dataset.id, voter, "annotator")
         voters.append(voter)
     return dataset, voters
 
@@ -74,9 +83,10 @@ def _await_jobs(site: Site, dataset: Dataset, upload: Upload) -> None:
 
 def _cast_votes(site: Site, dataset: Dataset, voter: User) -> None:
     with site.write() as db:
-        done = queue.count_workload(db, voter, dataset).done
+        seat = seat_in(db, voter, dataset.id)
+        done = count_workload(db, seat).done
         for extra_tips in _VOTERS[voter.username][done:]:
-            task = queue.next_task(db, voter, dataset, timedelta(minutes=1))
+            task = queue.next_task(db, seat, timedelta(minutes=1))
             if task is None:
                 return
             targets = [

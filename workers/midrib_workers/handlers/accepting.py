@@ -5,7 +5,8 @@ from sqlalchemy import exists, or_, select
 from midrib.formats.outlines import Outline, Outlines, Proposals
 from midrib.server.database import now
 from midrib.server.datasets.tables import Dataset
-from midrib.server.items.actions import lock_item, set_outlines
+from midrib.server.items.actions import set_outlines
+from midrib.server.items.states import lock_item
 from midrib.server.items.tables import Item
 from midrib.server.site import Site
 from midrib.server.tasks.tables import Task

@@ -1,12 +1,14 @@
-"""The integration job: an item's votes become a decision for each target."""
+"""The integration job: an item's votes, or its review, become a decision for each target."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from itertools import combinations
 from statistics import fmean
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from midrib.formats.axis_conversion import from_stored
@@ -16,18 +18,40 @@ from midrib.formats.parts import basic_files
 from midrib.formats.pictures import read_shape
 from midrib.formats.stored_axis import StoredAxis
 from midrib.server.database import now
-from midrib.server.decisions.tables import Candidate, Decision
-from midrib.server.items.actions import lock_item, targets_of
+from midrib.server.datasets.tables import Dataset
+from midrib.server.decisions.tables import Decision, Review
+from midrib.server.items.states import lock_items, settle
 from midrib.server.items.tables import Item, Target
 from midrib.server.site import Site
 from midrib.server.storage import Storage
+from midrib.server.tasks.places import IS_CURRENT
 from midrib.server.tasks.tables import Submission, Task
-from midrib.skeleton.arrays import Tips
-from midrib.skeleton.integration import agreement, integrate_by_paper
+from midrib.skeleton import integration
 from midrib.skeleton.pixels import Skeleton
 from midrib.skeleton.tree import Tree
 from midrib_workers.running import Handler
 from midrib_workers.sketches import sketch_skeleton
+
+_RULES = {"paper": integration.integrate_by_paper, "majority": integration.integrate_by_majority}
+
+
+@dataclass(frozen=True)
+class _Case:
+    """All that an item's decision depends on."""
+
+    item: Item
+    dataset: Dataset
+    review: Review | None
+    votes: list[Submission]
+
+    @property
+    def gist(self) -> tuple[object, ...]:
+        return (
+            self.item.revision,
+            self.item.review_id,
+            self.dataset.rule,
+            [v.id for v in self.votes],
+        )
 
 
 @dataclass(frozen=True)
@@ -35,62 +59,101 @@ class _Outcome:
     decision: Decision
     truth: TargetTruth
     measures: dict[str, Any]
+    agreements: list[float]  # each vote's with the decision
 
 
-def decide_item(site: Site, item_id: int) -> None:
+def decide_items(site: Site, item_ids: Sequence[int]) -> None:
     with site.read() as db:
-        seen = db.get_one(Item, item_id)
-        targets, votes = targets_of(db, item_id, seen.revision), _votes(db, seen)
-    if seen.state != "deciding" or (targets and not votes):
-        return
-    outcomes = [_decide_target(site.storage, target, votes) for target in targets]
-    files = basic_files([outcome.truth for outcome in outcomes], (seen.width, seen.height))
-    digests = {path: site.storage.put(data) for path, data in files.items()}
+        seen, targets = _read_cases(db, item_ids), defaultdict(list)
+        current = select(Target).join(Item).where(Target.revision == Item.revision)
+        for target in db.scalars(current.where(Item.id.in_(seen)).order_by(Target.position)):
+            targets[target.item_id].append(target)
+    results = {}
+    for item_id, case in seen.items():
+        if case.votes or case.review or not targets[item_id]:
+            outcomes = [_decide_target(site.storage, target, case) for target in targets[item_id]]
+            files = basic_files(
+                [own.truth for own in outcomes], (case.item.width, case.item.height)
+            )
+            results[item_id] = outcomes, {path: site.storage.put(d) for path, d in files.items()}
 
     with site.write() as db:
-        item = lock_item(db, item_id)
-        if item.state != "deciding" or [v.id for v in _votes(db, item)] != [v.id for v in votes]:
-            return  # whatever changed it has a job of its own
-        db.add_all(outcome.decision for outcome in outcomes)
-        item.truth = {"files": digests, "measures": [outcome.measures for outcome in outcomes]}
-        item.state, item.decided_at = "final", now()
+        lock_items(db, Item.id.in_(results))
+        agreements = []
+        for item_id, case in _read_cases(db, list(results)).items():
+            if case.gist == seen[item_id].gist:  # else whatever changed it has a job of its own
+                agreements += _record(db, case, *results[item_id])
+        if agreements:
+            db.execute(update(Task), agreements)
 
 
-def _votes(db: Session, item: Item) -> Sequence[Submission]:
-    counted = select(Submission).join(Task).where(Submission.counts, Task.item_id == item.id)
-    return db.scalars(counted.where(Task.revision == item.revision).order_by(Submission.id)).all()
+def _read_cases(db: Session, item_ids: Sequence[int]) -> dict[int, _Case]:
+    due = Item.id.in_(item_ids) & (Item.state == "deciding")
+    items = (
+        select(Item, Dataset, Review).join(Dataset).outerjoin(Review, Review.id == Item.review_id)
+    )
+    cases = {item.id: _Case(item, *rest, []) for item, *rest in db.execute(items.where(due))}
+    counted = select(Item.id, Submission).join(Task, IS_CURRENT).join(Submission)
+    counted = counted.where(Item.id.in_(cases), Submission.counts).order_by(Submission.id)
+    for item_id, vote in db.execute(counted):
+        cases[item_id].votes.append(vote)
+    return cases
 
 
-def _decide_target(storage: Storage, target: Target, votes: Sequence[Submission]) -> _Outcome:
-    stored = StoredAxis.model_validate_json(storage.read(target.axis))
-    axis = from_stored(stored)
-    ballots: dict[int, Tips] = {
-        vote.id: tuple(vote.answer["targets"][target.position]["tips"]) for vote in votes
-    }
-    preferred = tuple(stored.ladders["autoske"].pool)
-    tree = Tree(axis)
-    alike = [agreement(tree, *pair) for pair in combinations(ballots.values(), 2)]
-    verdict = integrate_by_paper(tree, list(ballots.values()), preferred)
-
-    skeletons = {tips: Skeleton(axis, tips) for tips in sorted({*ballots.values(), verdict.tips})}
-    candidates = [
-        Candidate(
-            tips=list(tips),
-            submissions=[vote for vote, ballot in ballots.items() if ballot == tips],
-            reconstruction_error=skeleton.reconstruction_error,
-            simplicity=skeleton.simplicity,
-            skeleton=sketch_skeleton(skeleton),
-        )
-        for tips, skeleton in skeletons.items()
+def _record(
+    db: Session, case: _Case, outcomes: list[_Outcome], files: dict[str, str]
+) -> list[dict[str, Any]]:
+    """Returns each task's agreement with the decision."""
+    item, dataset, measures = case.item, case.dataset, [own.measures for own in outcomes]
+    least = min(
+        (own["agreement"] for own in measures if own["agreement"] is not None), default=None
+    )
+    is_disputed = least is not None and least < dataset.extra_votes_below and not item.extra_votes
+    if is_disputed and not item.can_be_decided(dataset.votes_needed + dataset.extra_votes):
+        item.extra_votes = dataset.extra_votes
+        settle(db, item, dataset)
+        return []
+    db.add_all(outcome.decision for outcome in outcomes)
+    item.state, item.decided_at, item.agreement = "final", item.decided_at or now(), least
+    item.truth = {"files": files, "measures": measures}
+    if measures:
+        item.reconstruction_error = fmean(own["reconstruction_error"] for own in measures)
+        item.simplicity = fmean(own["simplicity"] for own in measures)
+    return [
+        {"id": vote.task_id, "agreement": fmean(own.agreements[index] for own in outcomes)}
+        for index, vote in enumerate(case.votes)
     ]
-    chosen, winner = list(skeletons).index(verdict.tips), skeletons[verdict.tips]
-    voting: dict[str, Any] = {"rule": verdict.rule, "hints": verdict.hints, "votes": len(votes)}
+
+
+def _decide_target(storage: Storage, target: Target, case: _Case) -> _Outcome:
+    stored = StoredAxis.model_validate_json(storage.read(target.axis))
+    tree, preferred = Tree(from_stored(stored)), tuple(stored.ladders["autoske"].pool)
+    ballots = [tuple(vote.answer["targets"][target.position]["tips"]) for vote in case.votes]
+    if case.review:
+        tips = tuple(case.review.tips[target.position])
+        verdict = integration.Verdict(tips, "review", ballots.count(tips))
+    else:
+        verdict = _RULES[case.dataset.rule](tree, ballots, preferred)
+    winner = Skeleton(tree.axis, verdict.tips)
+    decision = Decision(
+        target_id=target.id,
+        rule=verdict.rule,
+        tips=list(verdict.tips),
+        merged=list(integration.merge(tree, ballots, preferred)) if ballots else None,
+        submissions=[vote.id for vote in case.votes],
+        review_id=case.item.review_id,
+        sketch=sketch_skeleton(winner),
+    )
+    agreement = cache(partial(integration.agreement, tree))
+    alike = [agreement(*sorted(pair)) for pair in combinations(ballots, 2)]
+    voting: dict[str, Any] = {"rule": verdict.rule, "hints": verdict.hints, "votes": len(ballots)}
     voting["agreement"] = round(fmean(alike), 6) if alike else None
     return _Outcome(
-        Decision(target_id=target.id, rule=verdict.rule, candidates=candidates, chosen=chosen),
+        decision,
         TargetTruth.of(target.label, read_shape(storage.read(target.shape), "light"), winner),
         measure(target.label, winner) | voting,
+        [agreement(*sorted((ballot, verdict.tips))) for ballot in ballots],
     )
 
 
-HANDLER = Handler.singly(decide_item)
+HANDLER = Handler(decide_items, batch=32)

@@ -9,13 +9,8 @@ from midrib.formats.pictures import encode_mask, for_browsers, open_picture, rea
 from midrib.formats.reading.targets import read_targets
 from midrib.formats.thumbnails import encode_preview
 from midrib.server.datasets.tables import Dataset
-from midrib.server.items.actions import (
-    lock_item,
-    send_to_outlining,
-    settle,
-    start_revision,
-    targets_of,
-)
+from midrib.server.items.actions import send_to_outlining, targets_of
+from midrib.server.items.states import lock_item, settle, start_revision
 from midrib.server.items.tables import Item, Target
 from midrib.server.site import Site
 from midrib.server.storage import Storage
@@ -23,7 +18,7 @@ from midrib.server.tasks.queue import reserve_for_outliner
 from midrib.skeleton.analysis import analyse
 from midrib.skeleton.arrays import Mask
 from midrib.skeleton.autoske import autoske_ladder
-from midrib.skeleton.cleaning import Cleaned, clean_shape
+from midrib.skeleton.cleaning import Cleaned, clean_shape, without_flaw
 from midrib.skeleton.given import axis_of_skeleton
 from midrib.skeleton.medial import survey_shape
 from midrib.skeleton.methods import all_ladders
@@ -31,7 +26,7 @@ from midrib.skeleton.outline import trace_outline
 from midrib.skeleton.pixels import Skeleton
 from midrib.skeleton.tree import Tree
 from midrib_workers.running import Handler
-from midrib_workers.sketches import sketch_target
+from midrib_workers.sketches import sketch_flaws, sketch_target
 
 
 def prepare_item(site: Site, item_id: int) -> None:
@@ -50,6 +45,9 @@ def prepare_item(site: Site, item_id: int) -> None:
     source = "image_and_shape" if seen.outlines else dataset.source
     reading = read_targets(files, source, seen.foreground, seen.masks)
     cleaned = [clean_shape(target.shape, seen.holes) for target in reading.targets]
+    for repair in seen.repairs or []:
+        if (position := repair["target"]) < len(cleaned):
+            cleaned[position] = without_flaw(cleaned[position], repair["kind"], *repair["point"])
     labels = [raw.label or seen.label for raw in reading.targets]
     is_changed = seen.revision == 0 or not _are_the_same(storage, before, labels, cleaned)
     targets = [
@@ -86,7 +84,8 @@ def prepare_item(site: Site, item_id: int) -> None:
 
 
 def _inputs(item: Item) -> tuple[object, ...]:
-    return item.state, item.revision, item.holes, item.foreground, item.masks, item.outlines
+    settings = item.holes, item.foreground, item.masks, item.outlines, item.repairs
+    return item.state, item.revision, *settings
 
 
 def _are_the_same(
@@ -117,6 +116,8 @@ def _make_target(storage: Storage, label: str, cleaned: Cleaned, given: Mask | N
         holes_filled=cleaned.holes_filled,
         specks_dropped=cleaned.specks_dropped,
         sketch=sketch_target(cleaned.shape, Skeleton(axis, stored.suggest(0))).model_dump(),
+        # An imported skeleton does not follow its shape, so a repair would not mend it.
+        flaws=[flaw.model_dump() for flaw in sketch_flaws(cleaned.shape)] if given is None else [],
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from midrib.formats.outlines import Proposals
 from midrib.formats.pictures import open_photograph
 from midrib.server.datasets.tables import Dataset
-from midrib.server.items.actions import lock_item
+from midrib.server.items.states import lock_item
 from midrib.server.items.tables import Item
 from midrib.server.jobs.tables import add_job
 from midrib.server.site import Site

@@ -2,13 +2,14 @@
 
 import tempfile
 
-from sqlalchemy import update
+from sqlalchemy import select, update
 
 from midrib.formats.archives import stream_zip
 from midrib.formats.card import Card
 from midrib.formats.folder import Contents, folder_files
 from midrib.server.datasets.tables import Dataset
 from midrib.server.exports.actions import decided_items, stated_settings
+from midrib.server.guidelines.tables import Illustration
 from midrib.server.releases.tables import Release
 from midrib.server.site import Site
 from midrib_workers.running import Handler
@@ -19,6 +20,7 @@ def build_release(site: Site, release_id: int) -> None:
         release = db.get_one(Release, release_id)
         dataset = db.get_one(Dataset, release.dataset_id)
         settings = stated_settings(db, dataset)
+        pictures = db.scalars(select(Illustration).filter_by(dataset_id=dataset.id)).all()
     if release.state != "building":
         return
     card = Card(
@@ -31,7 +33,8 @@ def build_release(site: Site, release_id: int) -> None:
 
     def card_files() -> dict[str, bytes]:
         as_json = card.model_dump_json(indent=1)
-        return {"README.md": card.as_markdown().encode(), "card.json": as_json.encode()}
+        shown = {p.path: site.storage.read(p.digest) for p in pictures if p.path in card.guidelines}
+        return shown | {"README.md": card.as_markdown().encode(), "card.json": as_json.encode()}
 
     contents = Contents(tuple(release.include), release.dilate)
     items = card.counting(decided_items(site, dataset, contents))

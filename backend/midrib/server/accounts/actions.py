@@ -18,12 +18,17 @@ from midrib.server.database import now
 from midrib.server.problems import ConflictError, ForbiddenError, InvalidError, UnauthorizedError
 from midrib.server.site import Site
 
-TokenKind = Literal["api", "session", "link"]
+TokenKind = Literal["api", "session", "link", "reset"]
 
 ADMIN = "admin"
 MIN_PASSWORD_LENGTH = 8
 SESSION_LIFE = timedelta(days=30)
-_LIVES = {"api": None, "session": SESSION_LIFE, "link": timedelta(days=1)}
+_LIVES = {
+    "api": None,
+    "session": SESSION_LIFE,
+    "link": timedelta(days=1),
+    "reset": timedelta(days=1),
+}
 # OWASP's setting for Argon2id. The default takes 64 MB a sign-in, and a class signs in at once.
 _PASSWORDS = PasswordHash([Argon2Hasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)])
 
@@ -63,19 +68,23 @@ def add_user(db: Session, username: str, password_hash: str | None) -> User:
     return user
 
 
-def sign_in(site: Site, username: str, password: str, kind: TokenKind) -> str:
+def sign_in(site: Site, username: str, password: str, kind: TokenKind, name: str = "") -> str:
     with site.read() as db:
         user = find_user(db, username)
     if not password_matches(user, password) or user is None:
         raise UnauthorizedError("Wrong username or password.")
     with site.write() as db:
-        return issue_token(db, user, kind)
+        return issue_token(db, user, kind, name)
 
 
-def issue_token(db: Session, user: User, kind: TokenKind) -> str:
+def issue_token(db: Session, user: User, kind: TokenKind, name: str = "") -> str:
+    if user.is_disabled:
+        raise ForbiddenError(f"The account {user.username!r} is disabled. An admin can enable it.")
     secret, life = new_secret(), _LIVES[kind]
     expiry = now() + life if life else None
-    db.add(Token(user_id=user.id, digest=digest_of(secret), kind=kind, expires_at=expiry))
+    db.add(
+        Token(user_id=user.id, digest=digest_of(secret), kind=kind, name=name, expires_at=expiry)
+    )
     return secret
 
 
@@ -83,7 +92,7 @@ def user_of_token(db: Session, secret: str, kinds: tuple[str, ...] = ("api", "se
     user = db.scalar(
         select(User)
         .join(Token)
-        .where(Token.digest == digest_of(secret), Token.kind.in_(kinds))
+        .where(Token.digest == digest_of(secret), Token.kind.in_(kinds), ~User.is_disabled)
         .where(or_(Token.expires_at.is_(None), Token.expires_at > now()))
     )
     if user is None:
@@ -115,6 +124,26 @@ def change_password(site: Site, user: User, current: str, new: str, own_token: s
                 Token.user_id == user.id, Token.kind != "api", Token.digest != digest_of(own_token)
             )
         )
+
+
+def reset_link(db: Session, user: User, site_url: str) -> str:
+    """The token is in the fragment, which browsers do not send and so no proxy logs."""
+    db.execute(delete(Token).filter_by(user_id=user.id, kind="reset"))
+    return f"{site_url}/reset#{issue_token(db, user, 'reset')}"
+
+
+def reset_password(site: Site, secret: str, password: str) -> str:
+    """Revokes every token, since someone else may have had the account. Returns a session's."""
+    with site.read() as db:
+        user_of_token(db, secret, kinds=("reset",))
+    password_hash = hash_new_password(password)
+    with site.write() as db:
+        user = user_of_token(db, secret, kinds=("reset",))
+        if not revoke_token(db, secret):
+            raise UnauthorizedError("That link has been used.")
+        user.password_hash = password_hash
+        db.execute(delete(Token).filter_by(user_id=user.id))
+        return issue_token(db, user, "session")
 
 
 def ensure_admin(site: Site) -> User:

@@ -1,18 +1,31 @@
 from fastapi import APIRouter, Request, Response
+from sqlalchemy import delete, select
 
 from midrib.server.accounts import actions
-from midrib.server.accounts.schemas import Account, Credentials, PasswordChange, TokenBody
+from midrib.server.accounts.schemas import (
+    Account,
+    Credentials,
+    NamedCredentials,
+    NewToken,
+    PasswordChange,
+    PasswordReset,
+    TokenBody,
+    TokenView,
+)
+from midrib.server.accounts.tables import Token
 from midrib.server.caller import COOKIE, Caller, TheSite
 from midrib.server.datasets.access import can_create_datasets
+from midrib.server.fields import PathId
 from midrib.server.site import Site
 
 router = APIRouter(tags=["accounts"])
 
 
 @router.post("/tokens")
-def create_token(body: Credentials, site: TheSite) -> TokenBody:
+def create_token(body: NamedCredentials, site: TheSite) -> TokenBody:
     """A token for scripts, to send as `Authorization: Bearer TOKEN`."""
-    return TokenBody(token=actions.sign_in(site, body.username, body.password, "api"))
+    token = actions.sign_in(site, body.username, body.password, "api", body.name or "")
+    return TokenBody(token=token)
 
 
 @router.post("/session", status_code=204)
@@ -46,6 +59,7 @@ def read_account(caller: Caller) -> Account:
             username=user.username,
             created_at=user.created_at,
             has_password=user.password_hash is not None,
+            is_admin=user.is_admin,
             can_create_datasets=can_create_datasets(db, user),
         )
 
@@ -57,6 +71,34 @@ def change_password(body: PasswordChange, caller: Caller) -> None:
     actions.change_password(
         caller.site, user, body.current_password, body.new_password, caller.token
     )
+
+
+@router.post("/session/reset", status_code=204)
+def reset_password(
+    body: PasswordReset, site: TheSite, request: Request, response: Response
+) -> None:
+    """Sets a password with the token of a reset link, and signs the browser in."""
+    secret = actions.reset_password(site, body.token, body.new_password)
+    _set_cookie(site, request, response, secret)
+
+
+@router.get("/me/tokens")
+def list_tokens(caller: Caller) -> list[TokenView]:
+    with caller.reading() as (db, user):
+        own = select(Token).filter_by(user_id=user.id, kind="api").order_by(Token.id.desc())
+        return [TokenView.model_validate(token) for token in db.scalars(own)]
+
+
+@router.post("/me/tokens")
+def create_own_token(body: NewToken, caller: Caller) -> TokenBody:
+    with caller.writing() as (db, user):
+        return TokenBody(token=actions.issue_token(db, user, "api", body.name))
+
+
+@router.delete("/me/tokens/{token_id}", status_code=204)
+def revoke_own_token(token_id: PathId, caller: Caller) -> None:
+    with caller.writing() as (db, user):
+        db.execute(delete(Token).filter_by(id=token_id, user_id=user.id))
 
 
 def _set_cookie(site: Site, request: Request, response: Response, secret: str) -> None:

@@ -3,7 +3,7 @@ from typing import Annotated
 
 from pydantic import StringConstraints
 
-from midrib.server.fields import OneLine, Schema
+from midrib.server.fields import Name, OneLine, Schema
 
 Username = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=64), OneLine
@@ -16,6 +16,20 @@ class Credentials(Schema):
     password: Secret
 
 
+class NamedCredentials(Credentials):
+    name: Name | None = None
+
+
+class NewToken(Schema):
+    name: Name
+
+
+class TokenView(Schema):
+    id: int
+    name: str
+    created_at: datetime
+
+
 class TokenBody(Schema):
     token: Secret
 
@@ -25,9 +39,14 @@ class PasswordChange(Schema):
     new_password: Secret
 
 
+class PasswordReset(TokenBody):
+    new_password: Secret
+
+
 class Account(Schema):
     id: int
     username: str
     created_at: datetime
     has_password: bool
+    is_admin: bool
     can_create_datasets: bool

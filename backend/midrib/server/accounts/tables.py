@@ -13,6 +13,7 @@ class User(Table):
     username_key: Mapped[str] = mapped_column(unique=True)
     password_hash: Mapped[str | None]
     is_admin: Mapped[bool] = mapped_column(default=False)
+    is_disabled: Mapped[bool] = mapped_column(default=False)
     # Code made this user's votes, and every page and export says so.
     is_simulated: Mapped[bool] = mapped_column(default=False)
 
@@ -23,4 +24,5 @@ class Token(Table):
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), index=True)
     digest: Mapped[str] = mapped_column(unique=True)
     kind: Mapped[str]
+    name: Mapped[str] = mapped_column(default="")
     expires_at: Mapped[datetime | None]

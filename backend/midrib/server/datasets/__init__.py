@@ -1,1 +1,1 @@
-"""Datasets, their members, invites and progress."""
+"""Datasets, their settings and their progress."""

@@ -1,24 +1,27 @@
-from datetime import datetime
+from typing import Annotated
 
 from pydantic import Field
 
-from midrib.choices import Foreground, Holes, Source
-from midrib.server.accounts.schemas import Username
-from midrib.server.datasets.tables import Role
+from midrib.choices import Foreground, Holes, Integration, Source
 from midrib.server.fields import Name, Prose, Schema, Share
+from midrib.server.members.tables import Role
+
+Votes = Annotated[int, Field(ge=1, le=50)]
+Few = Annotated[int, Field(ge=0, le=50)]
+GoldShare = Annotated[float, Field(ge=0, le=0.5)]
 
 
 class NewDataset(Schema):
     name: Name
-    votes_needed: int = Field(default=3, ge=1, le=50)
+    votes_needed: Votes = 3
     source: Source = "shape"
-    guidelines: Prose = ""
+    guidelines: Prose = Field(default="", description="Markdown.")
     holes: Holes | None = Field(
         default=None, description="If null: `keep` for outlines and skeletons, else `small`."
     )
     foreground: Foreground = "auto"
-    extra_tips: int = Field(
-        default=2, ge=0, le=50, description="How much richer than AutoSke's best the editor opens."
+    extra_tips: Few = Field(
+        default=2, description="How much richer than AutoSke's best the editor opens."
     )
     accept_score: Share | None = Field(
         default=None, description="Proposals this confident need no person. If null, all do."
@@ -26,15 +29,31 @@ class NewDataset(Schema):
     outliner_prunes: bool = Field(
         default=False, description="Whoever outlines an item goes straight on to prune it."
     )
+    rule: Integration = "paper"
+    extra_votes: Few = Field(default=0, description="Further votes, where people disagree.")
+    extra_votes_below: Share = Field(default=0.9, description="The agreement that counts as that.")
+    training_items: Few = Field(default=0, description="Gold items that a newcomer does first.")
+    pass_agreement: Share = Field(default=0.9, description="The mean that passes training.")
+    gold_share: GoldShare = Field(default=0, description="The share of tasks that are hidden gold.")
+    is_paused: bool = False
 
 
 class DatasetChange(Schema):
     """What is left out stays as it is."""
 
     name: Name | None = None
+    votes_needed: Votes | None = None
     guidelines: Prose | None = None
+    extra_tips: Few | None = None
     accept_score: Share | None = Field(default=None, description="Null switches it off.")
     outliner_prunes: bool | None = None
+    rule: Integration | None = None
+    extra_votes: Few | None = None
+    extra_votes_below: Share | None = None
+    training_items: Few | None = None
+    pass_agreement: Share | None = None
+    gold_share: GoldShare | None = None
+    is_paused: bool | None = None
 
 
 class Progress(Schema):
@@ -52,32 +71,5 @@ class Progress(Schema):
 class DatasetView(NewDataset):
     id: int
     role: Role = Field(description="The caller's.")
+    has_unread_guidelines: bool
     progress: Progress
-
-
-class NewInvite(Schema):
-    role: Role = "annotator"
-
-
-class InviteLink(Schema):
-    code: str
-    url: str
-    expires_at: datetime
-
-
-class InviteView(Schema):
-    dataset_id: int
-    dataset_name: str
-    role: Role
-
-
-class NewMember(Schema):
-    username: Username
-    role: Role = "annotator"
-
-
-class MemberView(Schema):
-    username: str
-    role: Role
-    is_simulated: bool
-    submissions: int

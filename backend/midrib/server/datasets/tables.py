@@ -1,13 +1,9 @@
 from datetime import datetime
-from typing import Literal
 
-from sqlalchemy import ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
-from midrib.choices import Foreground, Holes, Source
+from midrib.choices import Foreground, Holes, Integration, Source
 from midrib.server.database import Choice, Table
-
-Role = Literal["manager", "annotator"]
 
 
 class Dataset(Table):
@@ -22,25 +18,15 @@ class Dataset(Table):
     guidelines: Mapped[str]
     accept_score: Mapped[float | None]
     outliner_prunes: Mapped[bool]
+    rule: Mapped[Integration] = mapped_column(Choice)
+    extra_votes: Mapped[int]
+    extra_votes_below: Mapped[float]
+    training_items: Mapped[int]
+    pass_agreement: Mapped[float]
+    gold_share: Mapped[float]
+    is_paused: Mapped[bool]
+    deleted_at: Mapped[datetime | None]
 
     @property
     def shows_photographs(self) -> bool:
         return self.source in ("image", "image_and_shape", "object")
-
-
-class Member(Table):
-    __tablename__ = "members"
-    __table_args__ = (UniqueConstraint("dataset_id", "user_id"),)
-
-    dataset_id: Mapped[int] = mapped_column(ForeignKey("datasets.id"))
-    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), index=True)
-    role: Mapped[Role] = mapped_column(Choice)
-
-
-class Invite(Table):
-    __tablename__ = "invites"
-
-    dataset_id: Mapped[int] = mapped_column(ForeignKey("datasets.id"))
-    digest: Mapped[str] = mapped_column(unique=True)
-    role: Mapped[Role] = mapped_column(Choice)
-    expires_at: Mapped[datetime]

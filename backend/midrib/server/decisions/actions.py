@@ -1,12 +1,13 @@
+from collections import defaultdict
 from collections.abc import Sequence
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from midrib.server.accounts.tables import User
-from midrib.server.decisions.schemas import CandidateView, DecisionView, Voter
-from midrib.server.decisions.tables import Decision
-from midrib.server.items.tables import Target
+from midrib.server.decisions.schemas import DecisionView, Vote, Voter
+from midrib.server.decisions.tables import Decision, Review
+from midrib.server.items.tables import Item, Target
 from midrib.server.tasks.tables import Submission, Task
 
 
@@ -20,21 +21,37 @@ def latest_decisions(db: Session, targets: Sequence[Target]) -> dict[int, Decisi
     return {decision.target_id: decision for decision in found}
 
 
-def view_decision(db: Session, decision: Decision) -> DecisionView:
-    submissions = [id_ for candidate in decision.candidates for id_ in candidate["submissions"]]
-    rows = select(Submission.id, User).join(Task, Submission.task_id == Task.id).join(User)
-    voters = {
-        id_: Voter.model_validate(user)
-        for id_, user in db.execute(rows.where(Submission.id.in_(submissions)))
-    }
-    candidates = [
-        CandidateView.model_validate(
-            {
-                **candidate,
-                "voters": [voters[id_] for id_ in candidate["submissions"]],
-                "chosen": index == decision.chosen,
-            }
-        )
-        for index, candidate in enumerate(decision.candidates)
-    ]
-    return DecisionView(rule=decision.rule, candidates=candidates)
+def latest_sketches(db: Session, targets: Sequence[Target]) -> dict[int, str]:
+    return {target: decision.sketch for target, decision in latest_decisions(db, targets).items()}
+
+
+def view_decisions(db: Session, targets: Sequence[Target]) -> dict[int, list[DecisionView]]:
+    """By target, latest first."""
+    found = (
+        select(Decision, User.username)
+        .outerjoin(Review, Decision.review_id == Review.id)
+        .outerjoin(User)
+        .where(Decision.target_id.in_([target.id for target in targets]))
+        .order_by(Decision.id.desc())
+    )
+    views = defaultdict(list)
+    for decision, reviewer in db.execute(found):
+        facts = {**vars(decision), "votes": len(decision.submissions), "reviewer": reviewer}
+        views[decision.target_id].append(DecisionView.model_validate(facts))
+    return views
+
+
+def view_votes(db: Session, item: Item) -> dict[int, list[Vote]]:
+    """Those that count, by target."""
+    counted = (
+        select(Submission.answer, User)
+        .join(Task, Submission.task_id == Task.id)
+        .join(User)
+        .where(Task.item_id == item.id, Submission.counts)
+        .order_by(Submission.id)
+    )
+    votes = defaultdict(list)
+    for answer, user in db.execute(counted):
+        for target in answer["targets"]:
+            votes[target["id"]].append(Vote(voter=Voter.model_validate(user), tips=target["tips"]))
+    return votes

@@ -1,3 +1,5 @@
+from datetime import datetime
+
 from pydantic import Field
 
 from midrib.choices import Rule
@@ -9,15 +11,16 @@ class Voter(Schema):
     is_simulated: bool
 
 
-class CandidateView(Schema):
+class Vote(Schema):
+    voter: Voter
     tips: list[int]
-    reconstruction_error: float
-    simplicity: float
-    skeleton: str = Field(description="SVG path data.")
-    voters: list[Voter] = Field(description="Their number is the paper's hints.")
-    chosen: bool
 
 
 class DecisionView(Schema):
+    id: int
+    created_at: datetime
     rule: Rule
-    candidates: list[CandidateView]
+    tips: list[int]
+    merged: list[int] | None = Field(description="The union of the votes, if there were any.")
+    votes: int
+    reviewer: str | None

@@ -7,8 +7,8 @@ from sqlalchemy import select
 
 from midrib.formats.stored_axis import StoredAxis
 from midrib.server.accounts.tables import User
-from midrib.server.datasets.tables import Member
 from midrib.server.items.tables import Item, Target
+from midrib.server.members.tables import Member
 from midrib.server.site import Site
 from midrib.server.tasks.tables import Submission, Task
 
@@ -16,7 +16,8 @@ from midrib.server.tasks.tables import Submission, Task
 def encode_history(site: Site, item: Item) -> bytes:
     """A pseudonym is the same throughout a dataset, and no submission carries a date."""
     with site.read() as db:
-        targets = db.scalars(select(Target).filter_by(item_id=item.id).order_by(Target.id)).all()
+        own = select(Target).filter_by(item_id=item.id).order_by(Target.revision, Target.position)
+        targets = db.scalars(own).all()
         members = select(Member.user_id).filter_by(dataset_id=item.dataset_id).order_by(Member.id)
         numbers = {user: number for number, user in enumerate(db.scalars(members), 1)}
         rows = db.execute(
@@ -35,8 +36,7 @@ def encode_history(site: Site, item: Item) -> bytes:
         ],
         "submissions": [
             {
-                # Only the admin can vote without being a member.
-                "annotator": f"annotator-{numbers.get(user.id, 0)}",
+                "annotator": f"annotator-{numbers[user.id]}",
                 "simulated": user.is_simulated,
                 "counts": submission.counts,
                 "revision": revision,

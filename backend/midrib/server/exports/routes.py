@@ -5,7 +5,7 @@ from fastapi import APIRouter, Query
 from midrib.formats.archives import stream_zip
 from midrib.formats.folder import MAX_DILATION, Contents, folder_files
 from midrib.server.caller import Caller
-from midrib.server.datasets.access import managed_dataset
+from midrib.server.datasets.access import watched_dataset
 from midrib.server.downloads import ZipResponse, saved_as
 from midrib.server.exports import actions
 from midrib.server.fields import OneLine, PathId
@@ -27,7 +27,7 @@ def export_dataset(
 ) -> ZipResponse:
     """A GT folder of the items that have a decision."""
     with caller.reading() as (db, user):
-        dataset = managed_dataset(db, user, dataset_id)
+        dataset = watched_dataset(db, user, dataset_id)
         settings = actions.stated_settings(db, dataset)
         only = None if item is None else actions.decided_item_id(db, dataset, item)
     contents = Contents.parse(include, dilate)

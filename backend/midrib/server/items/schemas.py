@@ -1,9 +1,14 @@
+from typing import Literal
+
 from pydantic import Field
 
-from midrib.choices import Foreground, Holes, Masks, Split
-from midrib.server.decisions.schemas import DecisionView
-from midrib.server.fields import Schema
+from midrib.choices import Flaw, Foreground, Holes, Masks, Split
+from midrib.formats.stored_axis import StoredAxis
+from midrib.server.decisions.schemas import DecisionView, Vote
+from midrib.server.fields import Count, Schema
 from midrib.server.items.tables import ItemState
+
+Selection = Literal["cleaned", "flagged", "stuck", "reviewed", "gold"]
 
 
 class Sketch(Schema):
@@ -21,16 +26,35 @@ class ItemFacts(Schema):
     state: ItemState
     failure: str | None
     votes: int
+    extra_votes: int = Field(description="Those that it is to get beyond `votes_needed`.")
+    agreement: float | None = Field(description="Between its votes, on its most disputed target.")
+    is_flagged: bool
+    is_reviewed: bool
+    is_gold: bool
     width: int
     height: int
     has_preview: bool
 
 
 class ItemSummary(ItemFacts):
-    flags: int
     holes_filled: int
     specks_dropped: int
     sketches: list[Sketch]
+
+
+class NewRepair(Schema):
+    target: Count = Field(description="Its position in the item.")
+    kind: Flaw
+    point: tuple[Count, Count] = Field(description="Any pixel of the hole or the speck.")
+
+
+class FlawView(Schema):
+    """A hole, or any part but the largest."""
+
+    kind: Flaw
+    point: tuple[int, int]
+    area: int
+    outline: str = Field(description="SVG path data.")
 
 
 class TargetView(Schema):
@@ -39,7 +63,11 @@ class TargetView(Schema):
     holes_filled: int
     specks_dropped: int
     sketch: Sketch
+    axis: StoredAxis
+    flaws: list[FlawView]
+    votes: list[Vote]
     decision: DecisionView | None
+    decisions: list[DecisionView] = Field(description="All that it has had, latest first.")
 
 
 class FlagView(Schema):
@@ -50,6 +78,7 @@ class FlagView(Schema):
 class ItemView(ItemFacts):
     dataset_id: int
     is_outlined_by_model: bool
+    repair_count: int
     masks: Masks | None = Field(description="Null unless it came with a mask.")
     holes: Holes
     foreground: Foreground

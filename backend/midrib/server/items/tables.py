@@ -1,10 +1,12 @@
+import secrets
 from datetime import datetime
 from typing import Any, Literal, TypedDict
 
-from sqlalchemy import ForeignKey, Index, UniqueConstraint
+from sqlalchemy import BigInteger, ForeignKey, Index, UniqueConstraint
+from sqlalchemy.ext.hybrid import hybrid_method
 from sqlalchemy.orm import Mapped, mapped_column
 
-from midrib.choices import FileRole, Foreground, Holes, Masks, Split
+from midrib.choices import FileRole, Flaw, Foreground, Holes, Masks, Split
 from midrib.server.database import Choice, Json, Table
 
 ItemState = Literal["preparing", "failed", "outlining", "open", "deciding", "final"]
@@ -24,11 +26,20 @@ class TipGroup(TypedDict):
     fewest: int
 
 
+class Repair(TypedDict):
+    target: int  # its position
+    kind: Flaw
+    point: list[int]
+
+
 class Item(Table):
     __tablename__ = "items"
     __table_args__ = (
         UniqueConstraint("dataset_id", "name_key"),
         Index(None, "dataset_id", "state", "id"),
+        Index(None, "dataset_id", "state", "lot"),
+        Index(None, "dataset_id", "decided_at"),
+        Index(None, "dataset_id", "is_gold"),
     )
 
     dataset_id: Mapped[int] = mapped_column(ForeignKey("datasets.id"))
@@ -44,6 +55,7 @@ class Item(Table):
     # The digest of outlines that were made here. They take the place of any that it came with.
     outlines: Mapped[str | None]
     is_outlined_by_model: Mapped[bool] = mapped_column(default=False)
+    repairs: Mapped[list[Repair] | None] = mapped_column(Json)
     proposals: Mapped[str | None]  # a digest
     proposals_failure: Mapped[str | None]
     # The axis job sets these.
@@ -59,8 +71,28 @@ class Item(Table):
     state: Mapped[ItemState] = mapped_column(Choice, default="preparing")
     failure: Mapped[str | None]
     votes: Mapped[int] = mapped_column(default=0)
+    extra_votes: Mapped[int] = mapped_column(default=0)  # beyond what the dataset needs
+    is_hurried: Mapped[bool] = mapped_column(default=False)  # any vote is enough
+    is_flagged: Mapped[bool] = mapped_column(default=False)
+    review_id: Mapped[int | None]  # the one that stands
+    is_gold: Mapped[bool] = mapped_column(default=False)
+    lot: Mapped[int] = mapped_column(default=lambda: secrets.randbits(31))  # for a random order
+    # The integration job sets these: the means over its targets, and the least agreement.
     truth: Mapped[Truth | None] = mapped_column(Json, deferred=True)
     decided_at: Mapped[datetime | None]
+    reconstruction_error: Mapped[float | None]
+    simplicity: Mapped[float | None]
+    agreement: Mapped[float | None]
+
+    @hybrid_method
+    def can_be_decided(self, votes_needed: Any) -> Any:
+        """Holds for a row in Python, and for the table in SQL."""
+        needs_none = (self.target_count == 0) | (self.review_id != None)  # noqa: E711
+        return needs_none | (self.votes >= votes_needed) | (self.is_hurried & (self.votes > 0))
+
+    @property
+    def is_reviewed(self) -> bool:
+        return self.review_id is not None
 
     @property
     def shown_picture(self) -> str:
@@ -77,6 +109,14 @@ class Target(Table):
     __tablename__ = "targets"
     __table_args__ = (UniqueConstraint("item_id", "revision", "position"),)
 
+    # Random, or an old id would give a hidden gold item away. JavaScript keeps 53 bits.
+    id: Mapped[int] = mapped_column(
+        BigInteger,
+        primary_key=True,
+        autoincrement=False,
+        default=lambda: secrets.randbits(53),
+        sort_order=-1,
+    )
     item_id: Mapped[int] = mapped_column(ForeignKey("items.id"))
     revision: Mapped[int]
     position: Mapped[int]
@@ -87,3 +127,4 @@ class Target(Table):
     holes_filled: Mapped[int]
     specks_dropped: Mapped[int]
     sketch: Mapped[dict[str, Any]] = mapped_column(Json, deferred=True)
+    flaws: Mapped[list[dict[str, Any]]] = mapped_column(Json, deferred=True)

@@ -11,6 +11,7 @@ from midrib.server.items.tables import Item
 from midrib.server.jobs.tables import Job, Queue
 from midrib.server.releases.tables import Release
 from midrib.server.site import Site
+from midrib.server.tasks.tables import Task
 from midrib.server.uploads.tables import Upload
 
 MAX_ATTEMPTS = 3
@@ -68,10 +69,12 @@ def give_up_attempt(db: Session, job: Job, reason: str, *, retry: bool) -> None:
         .returning(Job.id)
     )
     if still_ours and not retry:
-        subject = {"import": Upload, "release": Release}.get(job.kind, Item)
+        subject = {"import": Upload, "release": Release, "scoring": Task}.get(job.kind, Item)
         outcome = {"state": "failed", "failure": reason}
         if job.kind in ("proposals", "acceptance"):
             outcome = {"proposals_failure": reason}  # it can still be outlined by hand
+        elif job.kind == "scoring":
+            outcome = {"state": "open"}  # it is offered again, and answering it retries
         db.execute(update(subject).filter_by(id=job.subject_id).values(outcome))
 
 

@@ -1,7 +1,8 @@
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Literal
 
-from sqlalchemy import Index
+from sqlalchemy import Index, insert
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from midrib.server.database import Choice, Json, Table, now
@@ -11,10 +12,10 @@ TIME_LIMIT = 6 * 3600  # seconds
 Queue = Literal["cpu", "gpu"]
 # The last two are the questions of the queue `interactive`, which are not jobs.
 Service = Literal[Queue, "previews", "clicks"]
-Kind = Literal["import", "proposals", "acceptance", "axis", "integration", "release"]
+Kind = Literal["import", "proposals", "acceptance", "axis", "integration", "scoring", "release"]
 # Workers take the lowest first, so that nothing that a person waits for is behind a large import.
 URGENT = 0
-_RANKS: dict[Kind, int] = {"integration": URGENT, "import": 1, "release": 1}
+_RANKS: dict[Kind, int] = {"integration": URGENT, "scoring": URGENT, "import": 1, "release": 1}
 _BACKLOG = 2
 
 
@@ -25,7 +26,7 @@ class Job(Table):
     __table_args__ = (Index(None, "state", "queue", "rank", "id"), {"sqlite_autoincrement": True})
 
     kind: Mapped[Kind] = mapped_column(Choice)
-    subject_id: Mapped[int] = mapped_column(index=True)  # an upload, a release or an item
+    subject_id: Mapped[int] = mapped_column(index=True)  # an item, a task, an upload or a release
     queue: Mapped[Queue] = mapped_column(Choice)
     rank: Mapped[int]
     state: Mapped[Literal["queued", "running", "failed"]] = mapped_column(Choice, default="queued")
@@ -49,6 +50,15 @@ def add_job(db: Session, kind: Kind, subject_id: int, *, is_urgent: bool = False
     job = Job(kind=kind, subject_id=subject_id, queue=queue, rank=rank)
     db.add(job)
     jobs_added(db).append(job)
+
+
+def add_backlog(db: Session, kind: Kind, subject_ids: Sequence[int]) -> None:
+    """Many jobs for the queue `cpu`. A worker that gets the first goes on to the others."""
+    if subject_ids:
+        add_job(db, kind, subject_ids[0])
+    if rest := subject_ids[1:]:
+        rows = [{"kind": kind, "subject_id": id_, "queue": "cpu", "rank": _BACKLOG} for id_ in rest]
+        db.execute(insert(Job), rows)
 
 
 def jobs_added(db: Session) -> list[Job]:

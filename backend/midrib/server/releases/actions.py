@@ -7,7 +7,7 @@ from midrib.formats.folder import Contents
 from midrib.server.accounts.actions import digest_of, new_secret, user_of_token
 from midrib.server.accounts.tables import User
 from midrib.server.database import now
-from midrib.server.datasets.access import managed_dataset
+from midrib.server.datasets.access import managed_dataset, watched_dataset
 from midrib.server.datasets.tables import Dataset
 from midrib.server.items.tables import Item
 from midrib.server.jobs.tables import add_job
@@ -42,11 +42,19 @@ def managed_release(db: Session, user: User, release_id: int) -> Release:
 
 
 def readable_release(db: Session, secret: str, release_id: int) -> Release:
-    """The secret is a token for this release, or a manager's own."""
-    own = select(ReleaseToken).filter_by(release_id=release_id, digest=digest_of(secret))
-    if db.scalar(own.where(ReleaseToken.expires_at > now())):
-        return db.get_one(Release, release_id)
-    return managed_release(db, user_of_token(db, secret), release_id)
+    """The secret is a token for this release, or a manager's or a viewer's own."""
+    shared = (
+        select(Release)
+        .join(ReleaseToken)
+        .join(Dataset)
+        .where(Release.id == release_id, ReleaseToken.digest == digest_of(secret))
+        .where(ReleaseToken.expires_at > now(), Dataset.deleted_at.is_(None))
+    )
+    if release := db.scalar(shared):
+        return release
+    release = db.get(Release, release_id)
+    watched_dataset(db, user_of_token(db, secret), release.dataset_id if release else None)
+    return db.get_one(Release, release_id)
 
 
 def issue_token(db: Session, release: Release, days: float) -> tuple[str, ReleaseToken]:

@@ -2,7 +2,7 @@ from fastapi import APIRouter, Request, Response
 from sqlalchemy import select
 
 from midrib.server.caller import Caller, LinkCaller, public_url
-from midrib.server.datasets.access import managed_dataset
+from midrib.server.datasets.access import managed_dataset, watched_dataset
 from midrib.server.datasets.tables import Dataset
 from midrib.server.downloads import ZipResponse, resumable_zip
 from midrib.server.fields import PathId
@@ -25,7 +25,7 @@ def create_release(dataset_id: PathId, body: NewRelease, caller: Caller) -> Rele
 @router.get("/datasets/{dataset_id}/releases")
 def list_releases(dataset_id: PathId, caller: Caller) -> list[ReleaseView]:
     with caller.reading() as (db, user):
-        own = select(Release).filter_by(dataset_id=managed_dataset(db, user, dataset_id).id)
+        own = select(Release).filter_by(dataset_id=watched_dataset(db, user, dataset_id).id)
         return [ReleaseView.model_validate(r) for r in db.scalars(own.order_by(Release.id.desc()))]
 
 

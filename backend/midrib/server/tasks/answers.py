@@ -4,26 +4,25 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
 from midrib.server.accounts.tables import User
 from midrib.server.database import now
-from midrib.server.datasets.access import member_dataset
+from midrib.server.datasets.access import Seat, working_seat
 from midrib.server.datasets.tables import Dataset
-from midrib.server.items.actions import (
-    lock_item,
-    send_to_outlining,
-    set_outlines,
-    settle,
-    targets_of,
-)
-from midrib.server.items.tables import Item, Target
+from midrib.server.items.actions import send_to_outlining, set_outlines, targets_of
+from midrib.server.items.states import settle
+from midrib.server.items.tables import Item
+from midrib.server.jobs.tables import add_job
 from midrib.server.outlines.actions import check_outlines, store_outlines
-from midrib.server.problems import ConflictError, InvalidError, NotFoundError
+from midrib.server.problems import ConflictError, ForbiddenError, InvalidError, NotFoundError
+from midrib.server.reviews.actions import add_review
 from midrib.server.storage import Storage
-from midrib.server.tasks.queue import has_room, last_outline_task, renew_lease
-from midrib.server.tasks.schemas import Answer, TargetAnswer, VersionedAnswer
+from midrib.server.tasks.checks import checked_choices
+from midrib.server.tasks.places import has_room, renew_lease
+from midrib.server.tasks.queue import last_outline_task
+from midrib.server.tasks.schemas import Answer, VersionedAnswer
 from midrib.server.tasks.tables import Submission, Task
 
 
@@ -33,26 +32,38 @@ class Held:
 
     task: Task
     item: Item
-    dataset: Dataset
+    seat: Seat
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.seat.dataset
+
+    @property
+    def is_excluded(self) -> bool:
+        member = self.seat.member
+        return member is not None and member.is_excluded and self.task.kind != "review"
 
 
-def own_task(db: Session, user: User, task_id: int) -> tuple[Task, Dataset]:
+def own_task(db: Session, user: User, task_id: int) -> tuple[Task, Seat]:
     task = db.get(Task, task_id)
     if task is None or task.user_id != user.id:
         raise NotFoundError("You have no such task.")
-    return task, member_dataset(db, user, task.dataset_id)
+    seat = working_seat(db, user, task.dataset_id)
+    if task.kind == "review" and seat.role != "manager":
+        raise ForbiddenError("Only a manager of this dataset may review.")
+    return task, seat
 
 
 def hold_task(db: Session, user: User, task_id: int) -> Held:
-    task, dataset = own_task(db, user, task_id)
-    item = lock_item(db, task.item_id)
-    db.refresh(task)
-    return Held(task, item, dataset)
+    """The lock comes first, so that all that is read after it is still true."""
+    own = select(Task.item_id).filter_by(id=task_id, user_id=user.id).scalar_subquery()
+    item = db.scalar(select(Item).where(Item.id == own).with_for_update(key_share=True))
+    task, seat = own_task(db, user, task_id)
+    return Held(task, item or db.get_one(Item, task.item_id), seat)
 
 
 def renew(db: Session, held: Held, lease: timedelta) -> None:
-    renewed = renew_lease(db, held.task, held.item, held.dataset, lease)
-    if not renewed and (refusal := _why_it_cannot_count(db, held)):
+    if not _keep_place(db, held, lease) and (refusal := _why_it_cannot_count(db, held)):
         raise refusal
 
 
@@ -62,7 +73,7 @@ def standing_answer(db: Session, task: Task) -> dict[str, Any] | None:
 
 def save_draft(db: Session, held: Held, body: VersionedAnswer, lease: timedelta) -> None:
     draft = _checked(db, held, body, is_final=False).model_dump(mode="json")
-    renew_lease(db, held.task, held.item, held.dataset, lease)
+    _keep_place(db, held, lease)
     if draft != held.task.draft:
         _advance(held.task, body.version)
         held.task.draft = draft
@@ -72,10 +83,11 @@ def submit(
     db: Session, storage: Storage, held: Held, body: VersionedAnswer
 ) -> ConflictError | None:
     """Store the answer. If it cannot count, the error is returned, to raise after the commit."""
-    task, answer = held.task, _checked(db, held, body, is_final=True).model_dump(mode="json")
+    task, checked = held.task, _checked(db, held, body, is_final=True)
+    answer = checked.model_dump(mode="json")
     earlier = db.scalars(select(Submission).filter_by(task_id=task.id)).all()
     standing = next((own for own in earlier if own.id == task.submission_id), None)
-    if standing and standing.answer == answer and (standing.counts or task.kind == "outline"):
+    if standing and standing.answer == answer and (standing.counts or task.kind != "prune"):
         return None
     if refusal := _why_it_cannot_count(db, held):
         if all(submission.answer != answer for submission in earlier):
@@ -89,12 +101,15 @@ def submit(
     submission = Submission(task_id=task.id, counts=task.kind == "prune", answer=answer)
     db.add(submission)
     db.flush()
-    task.state, task.submission_id = "submitted", submission.id
-    task.draft = task.flag_reason = None
-    if task.kind == "outline":
-        set_outlines(db, held.item, store_outlines(storage, body.outlines or []))
-    else:
-        settle(db, held.item, held.dataset)
+    was_flagged = task.state == "flagged"
+    task.state, task.submission_id, task.active_ms = "submitted", submission.id, body.active_ms
+    task.draft = task.flag_reason = task.agreement = None
+    if was_flagged and held.item.is_flagged:
+        others = (Task.item_id == task.item_id, Task.revision == task.revision)
+        held.item.is_flagged = bool(
+            db.scalar(select(exists().where(*others, Task.state == "flagged")))
+        )
+    _take_effect(db, storage, held, checked)
     return None
 
 
@@ -103,6 +118,8 @@ def put_aside(db: Session, held: Held, flag_reason: str | None = None) -> None:
 
     Skipping one that is answered gives up the draft of its correction, and the answer stands.
     """
+    if held.task.kind == "training":
+        raise ConflictError("A training item cannot be skipped or flagged.", "training")
     if held.task.state == "submitted":
         if flag_reason:
             raise ConflictError("You have answered this task already.", "answered")
@@ -110,9 +127,27 @@ def put_aside(db: Session, held: Held, flag_reason: str | None = None) -> None:
         return
     held.task.state = "flagged" if flag_reason else "skipped"
     held.task.flag_reason, held.task.leased_until = flag_reason, now()
-    is_current = held.task.revision == held.item.revision and held.item.state == "open"
-    if flag_reason and is_current and held.dataset.source == "image":
-        send_to_outlining(db, held.item)
+    if flag_reason and held.task.revision == held.item.revision and not held.is_excluded:
+        held.item.is_flagged = True
+        if held.item.state == "open" and held.dataset.source == "image":
+            send_to_outlining(db, held.item)
+
+
+def _take_effect(db: Session, storage: Storage, held: Held, answer: Answer) -> None:
+    task = held.task
+    if task.kind == "prune":
+        task.voted_at = task.voted_at or now()
+        settle(db, held.item, held.dataset)
+    elif task.kind == "outline":
+        set_outlines(db, held.item, store_outlines(storage, answer.outlines or []))
+    elif task.kind == "review":
+        add_review(db, held.seat.user, held.item, held.dataset, answer.targets)
+    else:
+        add_job(db, "scoring", task.id)
+
+
+def _keep_place(db: Session, held: Held, lease: timedelta) -> bool:
+    return not held.is_excluded and renew_lease(db, held.task, held.item, held.dataset, lease)
 
 
 def _advance(task: Task, version_seen: int | None) -> None:
@@ -123,6 +158,10 @@ def _advance(task: Task, version_seen: int | None) -> None:
 
 def _why_it_cannot_count(db: Session, held: Held) -> ConflictError | None:
     task, item = held.task, held.item
+    if held.is_excluded:
+        return ConflictError("A manager has taken you off this dataset's work.", "excluded")
+    if task.kind == "training" and task.state == "submitted":
+        return ConflictError("A training answer cannot be corrected.", "answered")
     if task.kind == "outline" and task.state == "submitted":
         if item.votes or item.state == "outlining" or last_outline_task(db, item) is not task:
             return ConflictError("Others have gone on from your outline.", "changed")
@@ -143,24 +182,5 @@ def _checked(db: Session, held: Held, body: Answer, *, is_final: bool) -> Answer
         check_outlines(held.item, body.outlines, is_final=is_final)
         dropped = body.dropped_proposals
         return Answer(outlines=body.outlines, dropped_proposals=dropped, active_ms=body.active_ms)
-    targets = targets_of(db, task.item_id, task.revision)
-    if sorted(given.id for given in body.targets) != sorted(target.id for target in targets):
-        expected = ", ".join(str(target.id) for target in targets)
-        raise InvalidError(f"List each of the task's targets once. Their ids are: {expected}.")
-    given = {answer.id: answer for answer in body.targets}
-    checked = [_checked_tips(target, given[target.id]) for target in targets]
+    checked = checked_choices(targets_of(db, task.item_id, task.revision), body.targets)
     return Answer(targets=checked, active_ms=body.active_ms)
-
-
-def _checked_tips(target: Target, answer: TargetAnswer) -> TargetAnswer:
-    kept = set(answer.tips)
-    named = kept.union(*(step.added + step.removed for step in answer.history))
-    if unknown := named.difference(*(group["tips"] for group in target.tip_groups)):
-        raise InvalidError(f"Unknown tip {min(unknown)}: target {target.id} has no such tip.")
-    for group in target.tip_groups:
-        if (count := len(kept.intersection(group["tips"]))) < group["fewest"]:
-            raise InvalidError(
-                f"Too few tips for target {target.id}: a part with no loop keeps at least "
-                f"{group['fewest']}, and the part with tip {group['tips'][0]} has {count}."
-            )
-    return answer.model_copy(update={"tips": sorted(kept)})

@@ -4,8 +4,8 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 
 from midrib.server.caller import Caller
-from midrib.server.datasets.access import member_dataset
-from midrib.server.fields import Count, PathId
+from midrib.server.datasets.access import working_seat
+from midrib.server.fields import Count, PageSize, PathId
 from midrib.server.items.tables import Item
 from midrib.server.tasks import answers, queue
 from midrib.server.tasks.schemas import (
@@ -17,6 +17,8 @@ from midrib.server.tasks.schemas import (
     Workload,
 )
 from midrib.server.tasks.views import gather_task, view_item
+from midrib.server.tasks.workload import count_workload
+from midrib.server.training.actions import awaits_score
 
 # A task that is only loaded ahead must not keep its place from others for long.
 AHEAD_LEASE = timedelta(seconds=30)
@@ -47,20 +49,21 @@ def next_task(
         else min(AHEAD_LEASE, caller.site.settings.lease)
     )
     with caller.writing() as (db, user):
-        dataset = member_dataset(db, user, dataset_id)
+        seat = working_seat(db, user, dataset_id)
         if outlined is not None:
             item_id = answers.own_task(db, user, outlined)[0].item_id
             if db.get_one(Item, item_id).state == "preparing":
                 return Response(status_code=202)
-        task = queue.next_task(db, user, dataset, lease, after)
-        view = gather_task(db, task, dataset) if task else None
-    return view(caller.site.storage) if view else Response(status_code=204)
+        if (task := queue.next_task(db, seat, lease, after)) is None:
+            return Response(status_code=202 if awaits_score(db, seat) else 204)
+        view = gather_task(db, task, seat.dataset)
+    return view(caller.site.storage)
 
 
 @router.get("/datasets/{dataset_id}/workload")
 def read_workload(dataset_id: PathId, caller: Caller) -> Workload:
     with caller.reading() as (db, user):
-        return queue.count_workload(db, user, member_dataset(db, user, dataset_id))
+        return count_workload(db, working_seat(db, user, dataset_id))
 
 
 @router.get("/datasets/{dataset_id}/tasks")
@@ -68,14 +71,16 @@ def list_answered_tasks(
     dataset_id: PathId,
     caller: Caller,
     offset: Count = 0,
-    limit: Annotated[int, Query(ge=1, le=200)] = 50,
+    limit: PageSize = 50,
 ) -> list[TaskSummary]:
     """The tasks that the caller has answered, latest first."""
     with caller.reading() as (db, user):
-        dataset = member_dataset(db, user, dataset_id)
+        dataset = working_seat(db, user, dataset_id).dataset
         answered = queue.answered_tasks(user, dataset).add_columns(Item)
         return [
-            TaskSummary(id=task.id, kind=task.kind, item=view_item(item, dataset), state=task.state)
+            TaskSummary(
+                id=task.id, kind=task.shown_kind, item=view_item(item, dataset), state=task.state
+            )
             for task, item in db.execute(answered.offset(offset).limit(limit))
         ]
 
@@ -84,13 +89,14 @@ def list_answered_tasks(
 def forget_skips(dataset_id: PathId, caller: Caller) -> None:
     """Offers the caller the items that they skipped again."""
     with caller.writing() as (db, user):
-        queue.reopen_skipped(db, user, member_dataset(db, user, dataset_id))
+        queue.reopen_skipped(db, user, working_seat(db, user, dataset_id).dataset)
 
 
 @router.get("/tasks/{task_id}")
 def read_task(task_id: PathId, caller: Caller) -> TaskView:
     with caller.reading() as (db, user):
-        view = gather_task(db, *answers.own_task(db, user, task_id))
+        task, seat = answers.own_task(db, user, task_id)
+        view = gather_task(db, task, seat.dataset)
     return view(caller.site.storage)
 
 
@@ -123,7 +129,7 @@ def save_draft(task_id: PathId, body: VersionedAnswer, caller: Caller) -> Saved:
 def submit(task_id: PathId, body: VersionedAnswer, caller: Caller) -> Saved:
     """The same body again changes nothing, and a different one is a correction.
 
-    409 with the code `full` or `changed` means that the answer is kept but does not count.
+    With a 409 whose code is `full`, `changed` or `excluded`, the answer is kept but not counted.
     """
     with caller.writing() as (db, user):
         held = answers.hold_task(db, user, task_id)

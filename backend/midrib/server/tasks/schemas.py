@@ -1,5 +1,5 @@
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field, StrictInt, StringConstraints
 
@@ -8,10 +8,12 @@ from midrib.formats.stored_axis import StoredAxis
 from midrib.limits import MAX_SEGMENTS, MAX_TARGETS
 from midrib.server.fields import Count, OneLine, Schema
 from midrib.server.outlines.schemas import OutlineAnswer, Outlining
-from midrib.server.tasks.tables import TaskKind, TaskState
+from midrib.server.tasks.tables import ShownKind, TaskState
+from midrib.server.training.schemas import Training
 
 MAX_HISTORY = 1000
 
+Obstacle = Literal["paused", "excluded", "capped", "untrained"]
 TipIds = Annotated[list[StrictInt], Field(max_length=2 * MAX_SEGMENTS)]
 
 
@@ -26,9 +28,12 @@ class Step(Schema):
     simplicity: float | None = None
 
 
-class TargetAnswer(Schema):
-    id: StrictInt
+class Choice(Schema):
+    id: StrictInt = Field(description="The target's.")
     tips: TipIds
+
+
+class TargetAnswer(Choice):
     method: Method | None = None
     parameter: float | None = None
     history: list[Step] = Field(default_factory=list, max_length=MAX_HISTORY)
@@ -82,7 +87,7 @@ class TaskItem(Schema):
 
 class TaskSummary(Schema):
     id: int
-    kind: TaskKind
+    kind: ShownKind
     item: TaskItem
     state: TaskState
 
@@ -104,3 +109,5 @@ class Workload(Schema):
     held_by_others: int = Field(description="Items that come free if someone's lease ends.")
     skipped: int
     preparing: int
+    obstacle: Obstacle | None = Field(description="Why they are given no new task.")
+    training: Training | None = Field(description="Null unless they have had it, or need it.")

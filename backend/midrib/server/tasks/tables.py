@@ -6,8 +6,12 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from midrib.server.database import Choice, Json, Table
 
-TaskKind = Literal["outline", "prune"]
+ShownKind = Literal["outline", "prune", "training", "review"]
+TaskKind = Literal[ShownKind, "gold"]
 TaskState = Literal["open", "submitted", "skipped", "flagged"]
+
+PLACED: tuple[TaskKind, ...] = ("outline", "prune")  # an item has only so many of these
+WORK: tuple[TaskKind, ...] = (*PLACED, "gold")
 
 
 class Task(Table):
@@ -15,8 +19,9 @@ class Task(Table):
 
     __tablename__ = "tasks"
     __table_args__ = (
-        UniqueConstraint("item_id", "revision", "user_id"),
-        Index(None, "dataset_id", "user_id", "state"),
+        UniqueConstraint("item_id", "revision", "user_id", "kind"),
+        Index(None, "dataset_id", "state", "user_id", "kind", "active_ms"),
+        Index(None, "dataset_id", "voted_at"),
     )
 
     dataset_id: Mapped[int] = mapped_column(ForeignKey("datasets.id"))
@@ -31,12 +36,26 @@ class Task(Table):
     draft: Mapped[dict[str, Any] | None] = mapped_column(Json)
     # Rises with every draft and submission, so that a tab can tell when it is behind.
     version: Mapped[int] = mapped_column(default=0)
+    gold_id: Mapped[int | None] = mapped_column(ForeignKey("reviews.id"))  # what scores it
+    voted_at: Mapped[datetime | None]
+    active_ms: Mapped[int | None]
+    # Of the answer, with the gold or the decision; and of the opening skeleton, with the gold.
+    agreement: Mapped[float | None]
+    opening_agreement: Mapped[float | None]
+
+    @property
+    def shown_kind(self) -> ShownKind:
+        return "prune" if self.kind == "gold" else self.kind
+
+    @property
+    def takes_a_place(self) -> bool:
+        return self.kind in PLACED
 
 
 class Submission(Table):
     """Never deleted. One that is corrected, too late or for an old axis does not count.
 
-    Nor does an outline, which is no vote.
+    Nor does one by someone who is excluded, or to any task but a prune task.
     """
 
     __tablename__ = "submissions"

@@ -6,6 +6,7 @@ from sqlalchemy.orm import Session
 
 from midrib.formats.stored_axis import StoredAxis
 from midrib.server.datasets.tables import Dataset
+from midrib.server.decisions.actions import latest_decisions
 from midrib.server.items.actions import targets_of
 from midrib.server.items.tables import Item, Target
 from midrib.server.outlines.actions import gather_outlining
@@ -20,16 +21,18 @@ def gather_task(db: Session, task: Task, dataset: Dataset) -> Callable[[Storage]
     targets = targets_of(db, task.item_id, task.revision)
     item = db.get_one(Item, task.item_id)
     outlining = gather_outlining(db, task, item, dataset) if task.kind == "outline" else None
+    decided = latest_decisions(db, targets) if task.kind == "review" else {}
+    openings = {target: decision.tips for target, decision in decided.items()}
     saved = task.draft
     if saved is None and task.state == "submitted":
         saved = standing_answer(db, task)
     return lambda storage: TaskView(
         id=task.id,
-        kind=task.kind,
+        kind=task.shown_kind,
         item=view_item(item, dataset),
         outlining=outlining(storage) if outlining else None,
         state=task.state,
-        targets=[_view_target(storage, target, dataset) for target in targets],
+        targets=[_view_target(storage, t, dataset, openings.get(t.id)) for t in targets],
         leased_until=task.leased_until,
         version=task.version,
         saved=Answer.model_validate(saved) if saved else None,
@@ -43,12 +46,14 @@ def view_item(item: Item, dataset: Dataset) -> TaskItem:
     )
 
 
-def _view_target(storage: Storage, target: Target, dataset: Dataset) -> TaskTarget:
+def _view_target(
+    storage: Storage, target: Target, dataset: Dataset, opening: list[int] | None
+) -> TaskTarget:
     axis = StoredAxis.model_validate_json(storage.read(target.axis))
     return TaskTarget(
         id=target.id,
         label=target.label,
         tips=[Tip(id=tip, point=point) for tip, point in enumerate(axis.tip_points())],
-        suggested=axis.suggest(dataset.extra_tips),
+        suggested=axis.suggest(dataset.extra_tips) if opening is None else opening,
         axis=axis,
     )

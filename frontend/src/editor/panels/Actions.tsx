@@ -1,16 +1,19 @@
 import { Check, Flag, Scissors, SkipForward, X } from "lucide-react";
+import type { TaskView } from "../../api/schema";
 import { COMMANDS, type PruneControls } from "../commands";
 import { CommandButton, useControls } from "./CommandButton";
 
-export function Actions({ isCorrection }: { isCorrection: boolean }) {
+export function Actions({ task: { kind, state } }: { task: TaskView }) {
   const { editor, tool } = useControls<PruneControls>();
-  const submit = isCorrection ? "Correct" : "Submit";
+  const isCorrection = state === "submitted" || kind === "review";
+  const submit = kind === "review" ? "Decide" : isCorrection ? "Correct" : "Submit";
   return (
     <section className="actions" aria-label="Actions">
       <CommandButton
         of={COMMANDS.skip}
         icon={isCorrection ? X : SkipForward}
         className="button minor"
+        disabled={kind === "training"}
       >
         {isCorrection ? "Discard" : "Skip"}
       </CommandButton>
@@ -18,7 +21,7 @@ export function Actions({ isCorrection }: { isCorrection: boolean }) {
         of={COMMANDS.flag}
         icon={Flag}
         className="button minor"
-        disabled={isCorrection}
+        disabled={isCorrection || kind === "training"}
       >
         Flag
       </CommandButton>

@@ -37,7 +37,8 @@ export function Hint({ work }: { work: Work }) {
       ? undefined
       : preview.edit.obstacle
     : editor.obstacle;
-  const isFlaggable = obstacle && obstacle !== "too-few-boxed" && work.task.state === "open";
+  const isOrdinary = work.task.state === "open" && work.task.kind === "prune";
+  const isFlaggable = obstacle && obstacle !== "too-few-boxed" && isOrdinary;
   const lost = work.lost && `${work.lost} If you submit, your answer is kept but does not count.`;
   const warning = editor.isWarned ? STILL_MARKED : ((obstacle && OBSTACLES[obstacle]) ?? lost);
   return (

@@ -3,8 +3,8 @@
 import { useState } from "react";
 import { Link } from "wouter";
 import { useAnsweredTasks, useDataset } from "../../api/queries";
-import type { TaskView } from "../../api/schema";
 import { Dialog } from "../../ui/Dialog";
+import { Guidelines } from "../../ui/Guidelines";
 import { Loaded } from "../../ui/Loaded";
 import { Pager } from "../../ui/Pager";
 import { GROUPS as PRUNING } from "../commands";
@@ -12,7 +12,7 @@ import type { Command } from "../controls";
 import { keyName } from "../keyboard";
 import { GROUPS as OUTLINING } from "../outlining/commands";
 
-type Kind = TaskView["kind"];
+type Kind = "prune" | "outline";
 
 const MOVING = [
   ["Scroll or pinch", "Zoom"],
@@ -49,8 +49,7 @@ export function HelpSheet(props: { datasetId: number; kind: Kind; onClose(): voi
   const groups: Record<string, Record<string, Command<never>>> = HELP[kind].groups;
   return (
     <Dialog title={`How to ${kind}`} onClose={onClose} wide>
-      <p>{aim}</p>
-      {guidelines && <p className="prose">{guidelines}</p>}
+      {guidelines?.trim() ? <Guidelines datasetId={datasetId} text={guidelines} /> : <p>{aim}</p>}
       <div className="shortcuts">
         <section>
           <h3>Pointer</h3>

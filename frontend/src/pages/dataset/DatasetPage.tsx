@@ -1,38 +1,58 @@
-import { Download, Plus, Scissors, Settings, UserPlus } from "lucide-react";
-import { useState } from "react";
+import { Download, Plus, UserPlus } from "lucide-react";
+import { type ComponentType, useState } from "react";
 import { Link } from "wouter";
-import { useDataset, useWorkload } from "../../api/queries";
+import { changeDataset } from "../../api/campaign";
+import { useDataset } from "../../api/queries";
 import type { DatasetView } from "../../api/schema";
-import { plural } from "../../ui/format";
+import { ActionButton } from "../../ui/ActionButton";
 import { Loaded } from "../../ui/Loaded";
 import { Page } from "../../ui/Page";
+import { InviteDialog } from "../people/Invites";
+import { People } from "../people/People";
+import { ReviewQueue } from "../review/ReviewQueue";
 import { DownloadDialog } from "./DownloadDialog";
-import { Gallery } from "./Gallery";
-import { ProposalStatus } from "./Outlining";
-import { InviteDialog, Members } from "./People";
-import { ProgressCard } from "./ProgressCard";
+import { GuidelinesTab } from "./GuidelinesTab";
+import { Overview } from "./Overview";
 import { Releases } from "./Releases";
-import { SettingsDialog } from "./Settings";
-import { AddFilesDialog, Uploads } from "./Uploads";
+import { Settings } from "./Settings";
+import { AddFilesDialog } from "./Uploads";
 
-export function DatasetPage({ id }: { id: number }) {
+const TABS: Record<string, [string, ComponentType<{ dataset: DatasetView }>]> = {
+  "": ["Overview", Overview],
+  review: ["Review", ReviewQueue],
+  people: ["People", People],
+  guidelines: ["Guidelines", GuidelinesTab],
+  releases: ["Releases", Releases],
+  settings: ["Settings", Settings],
+};
+
+const TABS_OF: Record<DatasetView["role"], string[]> = {
+  manager: Object.keys(TABS),
+  viewer: Object.keys(TABS).filter((tab) => tab !== "settings"),
+  annotator: [""],
+};
+
+export function DatasetPage({ id, tab = "" }: { id: number; tab?: string }) {
   const query = useDataset(id);
-  const [dialog, setDialog] = useState<"files" | "invite" | "download" | "settings">();
+  const [dialog, setDialog] = useState<"files" | "invite" | "download">();
   const close = () => setDialog(undefined);
-  const isManager = query.data?.role === "manager";
-  const actions = isManager && (
+  const role = query.data?.role ?? "annotator";
+  const shown = TABS_OF[role].includes(tab) ? tab : "";
+  const Content = TABS[shown][1];
+  const actions = role !== "annotator" && (
     <>
-      <button type="button" className="button" onClick={() => setDialog("files")}>
-        <Plus aria-hidden /> Add files
-      </button>
-      <button type="button" className="button" onClick={() => setDialog("invite")}>
-        <UserPlus aria-hidden /> Invite
-      </button>
+      {role === "manager" && (
+        <>
+          <button type="button" className="button" onClick={() => setDialog("files")}>
+            <Plus aria-hidden /> Add files
+          </button>
+          <button type="button" className="button" onClick={() => setDialog("invite")}>
+            <UserPlus aria-hidden /> Invite
+          </button>
+        </>
+      )}
       <button type="button" className="button" onClick={() => setDialog("download")}>
         <Download aria-hidden /> Download GT
-      </button>
-      <button type="button" className="button" onClick={() => setDialog("settings")}>
-        <Settings aria-hidden /> Settings
       </button>
     </>
   );
@@ -41,55 +61,37 @@ export function DatasetPage({ id }: { id: number }) {
       <Loaded query={query}>
         {(dataset) => (
           <>
-            <div className="cards">
-              <OwnWork dataset={dataset} />
-              <ProgressCard dataset={dataset} />
-            </div>
-            {isManager && (
-              <>
-                {dataset.progress.outlining > 0 && <ProposalStatus datasetId={id} />}
-                <Uploads datasetId={id} />
-                <Gallery dataset={dataset} />
-                <Releases dataset={dataset} />
-                <Members datasetId={id} />
-              </>
+            {role !== "annotator" && (
+              <nav className="tabs" aria-label="Dataset">
+                {TABS_OF[role].map((own) => (
+                  <Link
+                    key={own}
+                    href={`/datasets/${id}${own && "/"}${own}`}
+                    aria-current={own === shown ? "page" : undefined}
+                  >
+                    {TABS[own][0]}
+                  </Link>
+                ))}
+              </nav>
             )}
+            {dataset.is_paused && role === "manager" && (
+              <div className="warning row">
+                <p className="spacer">Paused. Nobody is given a task.</p>
+                <ActionButton
+                  className="button small"
+                  act={() => changeDataset(id, { is_paused: false })}
+                >
+                  Resume
+                </ActionButton>
+              </div>
+            )}
+            <Content dataset={dataset} />
             {dialog === "files" && <AddFilesDialog dataset={dataset} onClose={close} />}
-            {dialog === "settings" && <SettingsDialog dataset={dataset} onClose={close} />}
             {dialog === "invite" && <InviteDialog datasetId={id} onClose={close} />}
             {dialog === "download" && <DownloadDialog dataset={dataset} onClose={close} />}
           </>
         )}
       </Loaded>
     </Page>
-  );
-}
-
-function OwnWork({ dataset }: { dataset: DatasetView }) {
-  const workload = useWorkload(dataset.id).data;
-  const isDone = workload && !workload.remaining && !workload.preparing;
-  const skipped = workload?.skipped ? ` You skipped ${workload.skipped}.` : "";
-  const held = workload?.held_by_others ? ` Others hold ${workload.held_by_others} more.` : "";
-  return (
-    <section className="card">
-      <h2>Your work</h2>
-      <p className="muted">
-        {workload
-          ? `${plural(workload.done, "item")} done, ${workload.remaining} left for you.${held}${skipped}`
-          : "Counting…"}
-      </p>
-      {dataset.guidelines && <p className="prose">{dataset.guidelines}</p>}
-      <div className="row">
-        <Link
-          href={`/datasets/${dataset.id}/prune`}
-          className={isDone ? "button" : "button primary"}
-        >
-          <Scissors aria-hidden />{" "}
-          {isDone
-            ? "Open the editor"
-            : `${workload?.done ? "Go on" : "Start"} ${dataset.progress.outlining ? "outlining" : "pruning"}`}
-        </Link>
-      </div>
-    </section>
   );
 }

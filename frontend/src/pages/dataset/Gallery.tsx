@@ -1,4 +1,4 @@
-import { Flag, ImageOff, Shapes } from "lucide-react";
+import { Flag, ImageOff, Shapes, Star } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
 import { type ItemFilter, useItems } from "../../api/queries";
@@ -11,36 +11,58 @@ import { CleaningDialog, describeCleaning } from "./Cleaning";
 import { STATES } from "./choices";
 
 const PAGE_SIZE = 48;
-const FILTERS: Record<string, Pick<ItemFilter, "state" | "cleaned" | "flagged">> = {
+const FILTERS: Record<string, Pick<ItemFilter, "state" | "only">> = {
   All: {},
   Open: { state: "open" },
   Final: { state: "final" },
-  Cleaned: { cleaned: true },
-  Flagged: { flagged: true },
+  Reviewed: { only: "reviewed" },
+  Gold: { only: "gold" },
+  Cleaned: { only: "cleaned" },
+  Flagged: { only: "flagged" },
+  Stuck: { only: "stuck" },
   Failed: { state: "failed" },
 };
 
-export function Gallery({ dataset }: { dataset: DatasetView }) {
-  const [{ filter, offset }, setPlace] = useState({ filter: "All", offset: 0 });
+interface Props {
+  dataset: DatasetView;
+  filter: string;
+  onFilter(name: string): void;
+}
+
+export function Gallery({ dataset, filter, onFilter }: Props) {
+  const [search, setSearch] = useState("");
+  const [page, setPage] = useState({ filter, search, offset: 0 });
+  const offset = page.filter === filter && page.search === search ? page.offset : 0;
   const [isCleaning, setIsCleaning] = useState(false);
-  const query = useItems(dataset, { ...FILTERS[filter], offset, limit: PAGE_SIZE + 1 });
+  const wanted = { ...FILTERS[filter], search: search.replace(/\p{Cc}/gu, " ").trim() };
+  const query = useItems(dataset, { ...wanted, offset, limit: PAGE_SIZE + 1 });
+  const isEverything = filter === "All" && !search;
   return (
-    <section className="stack">
+    <section className="stack" id="items">
       <div className="row wrap">
         <h2>Items</h2>
         <span className="spacer" />
-        {dataset.progress.targets + dataset.progress.failed > 0 && (
+        {dataset.role === "manager" && dataset.progress.targets + dataset.progress.failed > 0 && (
           <button type="button" className="button" onClick={() => setIsCleaning(true)}>
             Shapes look wrong?
           </button>
         )}
+        <input
+          type="search"
+          className="search"
+          aria-label="Search by name"
+          placeholder="Search by name"
+          maxLength={400}
+          value={search}
+          onChange={({ target }) => setSearch(target.value)}
+        />
         <div className="segmented">
           {Object.keys(FILTERS).map((name) => (
             <button
               key={name}
               type="button"
               aria-pressed={name === filter}
-              onClick={() => setPlace({ filter: name, offset: 0 })}
+              onClick={() => onFilter(name)}
             >
               {name}
             </button>
@@ -54,9 +76,15 @@ export function Gallery({ dataset }: { dataset: DatasetView }) {
             {!items.length && (
               <Notice
                 icon={Shapes}
-                title={filter === "All" ? "No items yet" : `No ${filter.toLowerCase()} items`}
+                title={
+                  isEverything
+                    ? "No items yet"
+                    : search
+                      ? "No item matches"
+                      : `No ${filter.toLowerCase()} items`
+                }
               >
-                {filter === "All" && <p>Add files, and they appear here.</p>}
+                {isEverything && <p>Add files, and they appear here.</p>}
               </Notice>
             )}
             <div className="gallery">
@@ -68,7 +96,7 @@ export function Gallery({ dataset }: { dataset: DatasetView }) {
               offset={offset}
               size={PAGE_SIZE}
               hasMore={items.length > PAGE_SIZE}
-              onChange={(offset) => setPlace({ filter, offset })}
+              onChange={(offset) => setPage({ filter, search, offset })}
             />
           </>
         )}
@@ -77,10 +105,11 @@ export function Gallery({ dataset }: { dataset: DatasetView }) {
   );
 }
 
-function Tile({ item, votesNeeded }: { item: ItemSummary; votesNeeded?: number }) {
+function Tile({ item, votesNeeded = 1 }: { item: ItemSummary; votesNeeded?: number }) {
   const count = item.sketches.length;
   const facts = [
     item.split,
+    item.is_reviewed && "reviewed",
     item.has_preview && item.state !== "outlining" && count !== 1 && plural(count, "target"),
     describeCleaning(item.holes_filled, item.specks_dropped),
   ];
@@ -96,9 +125,12 @@ function Tile({ item, votesNeeded }: { item: ItemSummary; votesNeeded?: number }
           {item.name.split("/").at(-1)}
         </span>
         <span className="spacer" />
-        {item.flags > 0 && <Flag className="flagged" aria-label="Flagged" />}
+        {item.is_flagged && <Flag className="flagged" aria-label="Flagged" />}
+        {item.is_gold && <Star className="flagged" aria-label="Gold" />}
         <span className="badge" data-state={item.state}>
-          {item.state === "open" ? `${item.votes}/${votesNeeded}` : STATES[item.state]}
+          {item.state === "open"
+            ? `${item.votes}/${votesNeeded + item.extra_votes}`
+            : STATES[item.state]}
         </span>
       </span>
       <small className="clipped">{facts.filter(Boolean).join(" · ")}</small>

@@ -1,4 +1,7 @@
+import type { ReactNode } from "react";
 import type { DatasetView } from "../../api/schema";
+import { Figures } from "../../ui/Figures";
+import { formatCount, formatDuration } from "../../ui/format";
 
 /** Final items, and behind them, paler, the share of all votes that has been cast. */
 export function ProgressBar({ dataset: { progress, votes_needed = 1 } }: { dataset: DatasetView }) {
@@ -14,31 +17,37 @@ export function ProgressBar({ dataset: { progress, votes_needed = 1 } }: { datas
   );
 }
 
-export function ProgressCard({ dataset }: { dataset: DatasetView }) {
+interface Props {
+  dataset: DatasetView;
+  secondsRemaining?: number | null;
+  children: ReactNode;
+}
+
+export function ProgressCard({ dataset, secondsRemaining, children }: Props) {
   const { items, final, submissions, preparing, failed } = dataset.progress;
   const { targets, outlining, without_targets: empty } = dataset.progress;
-  const figures: [string, number, number?][] = [
-    ["Final items", final, items],
-    ["Votes", submissions, (items - failed - empty - outlining) * (dataset.votes_needed ?? 1)],
-  ];
-  if (targets !== items && !preparing) figures.push(["Targets", targets]);
-  if (outlining) figures.push(["Awaiting an outline", outlining]);
-  if (preparing) figures.push(["Preparing", preparing]);
-  if (failed) figures.push(["Failed", failed]);
+  const votes = (items - failed - empty - outlining) * (dataset.votes_needed ?? 1);
+  const outOf = (count: number, total: number) => (
+    <>
+      {formatCount(count)}
+      {total >= count && <small> of {formatCount(total)}</small>}
+    </>
+  );
   return (
     <section className="card" aria-label="Progress">
-      <dl className="figures">
-        {figures.map(([label, count, of]) => (
-          <div key={label}>
-            <dt>{label}</dt>
-            <dd>
-              {count.toLocaleString("en")}
-              {of !== undefined && <small> of {of.toLocaleString("en")}</small>}
-            </dd>
-          </div>
-        ))}
-      </dl>
-      <ProgressBar dataset={dataset} />
+      <Figures
+        large
+        of={{
+          "Final items": outOf(final, items),
+          Votes: final < items ? outOf(submissions, votes) : formatCount(submissions),
+          Targets:
+            targets && targets !== items - failed && !preparing ? formatCount(targets) : null,
+        }}
+      />
+      {Boolean(secondsRemaining) && (
+        <p className="muted">About {formatDuration(secondsRemaining ?? 0)} to go, at this pace.</p>
+      )}
+      {children}
     </section>
   );
 }

@@ -15,25 +15,32 @@ import { BASIC_CONTENTS, ContentsChooser } from "./DownloadDialog";
 export function Releases({ dataset }: { dataset: DatasetView }) {
   const [isCreating, setIsCreating] = useState(false);
   const [shared, setShared] = useState<ReleaseView>();
+  const isManager = dataset.role === "manager";
   return (
     <section className="card" aria-label="Releases">
       <div className="row">
         <h2>Releases</h2>
         <span className="spacer" />
-        <button
-          type="button"
-          className="button"
-          disabled={!dataset.progress.final}
-          onClick={() => setIsCreating(true)}
-        >
-          <Package aria-hidden /> New release
-        </button>
+        {isManager && (
+          <button
+            type="button"
+            className="button"
+            disabled={!dataset.progress.final}
+            onClick={() => setIsCreating(true)}
+          >
+            <Package aria-hidden /> New release
+          </button>
+        )}
       </div>
       <Loaded query={useReleases(dataset.id)}>
         {(releases) =>
           releases.length ? (
             releases.map((release) => (
-              <Release key={release.id} release={release} onShare={() => setShared(release)} />
+              <Release
+                key={release.id}
+                release={release}
+                onShare={isManager ? () => setShared(release) : undefined}
+              />
             ))
           ) : (
             <p className="muted">
@@ -48,7 +55,7 @@ export function Releases({ dataset }: { dataset: DatasetView }) {
   );
 }
 
-function Release({ release, onShare }: { release: ReleaseView; onShare(): void }) {
+function Release({ release, onShare }: { release: ReleaseView; onShare?(): void }) {
   const { id, name, card, size, sha256, failure } = release;
   const facts = card && [
     card.date,
@@ -75,9 +82,11 @@ function Release({ release, onShare }: { release: ReleaseView; onShare(): void }
       <span className="spacer" />
       {card && (
         <>
-          <button type="button" className="button small" onClick={onShare}>
-            <Link2 aria-hidden /> Share
-          </button>
+          {onShare && (
+            <button type="button" className="button small" onClick={onShare}>
+              <Link2 aria-hidden /> Share
+            </button>
+          )}
           <a className="button small" href={`${SITE}/api/v1/releases/${id}/download`} download>
             <Download aria-hidden /> Download
           </a>
@@ -89,9 +98,8 @@ function Release({ release, onShare }: { release: ReleaseView; onShare(): void }
 
 function NewReleaseDialog({ dataset, onClose }: { dataset: DatasetView; onClose(): void }) {
   const [contents, setContents] = useState(BASIC_CONTENTS);
-  async function create({ name, guidelines }: Record<string, string>) {
+  async function create({ name }: Record<string, string>) {
     const own = inDataset(dataset.id);
-    await bodyOf(api.PATCH("/api/v1/datasets/{dataset_id}", { ...own, body: { guidelines } }));
     await bodyOf(
       api.POST("/api/v1/datasets/{dataset_id}/releases", { ...own, body: { name, ...contents } }),
     );
@@ -102,10 +110,7 @@ function NewReleaseDialog({ dataset, onClose }: { dataset: DatasetView; onClose(
     <Dialog title="New release" onClose={onClose}>
       <Form action={`Freeze ${plural(dataset.progress.final, "item")}`} onSubmit={create}>
         <Field label="Name" name="name" placeholder="1.0" maxLength={120} data-first />
-        <label className="field">
-          The dataset's guidelines, for its card
-          <textarea name="guidelines" maxLength={20_000} defaultValue={dataset.guidelines} />
-        </label>
+        <p className="muted">Its card quotes the guidelines as they are now.</p>
         <ContentsChooser contents={contents} onChange={setContents} />
       </Form>
     </Dialog>

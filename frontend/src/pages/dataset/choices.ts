@@ -6,6 +6,7 @@ import type {
   ItemSummary,
   ItemView,
   ReleaseView,
+  Workload,
 } from "../../api/schema";
 
 export type Source = NonNullable<DatasetView["source"]>;
@@ -70,4 +71,27 @@ export const RULES: Record<DecisionView["rule"], string> = {
   median: "No skeleton had the most votes, so the one with the median error was chosen.",
   merged: "The two votes differed, so their branches were merged.",
   majority: "Each tip that over half of the voters kept was kept.",
+  review: "A reviewer chose this skeleton, and no vote replaces it.",
+};
+
+export const ROLES: Record<DatasetView["role"], string> = {
+  annotator: "Annotator: prunes",
+  viewer: "Viewer: sees all and downloads, changes nothing",
+  manager: "Manager: also uploads, invites and reviews",
+};
+
+export const OBSTACLES: Record<
+  NonNullable<Workload["obstacle"]>,
+  { title: string; text: string }
+> = {
+  paused: { title: "This dataset is paused", text: "Work opens here when a manager resumes it." },
+  excluded: {
+    title: "A manager has taken you off this work",
+    text: "Ask them if that is a mistake.",
+  },
+  capped: { title: "You have done your share", text: "A manager can raise it." },
+  untrained: {
+    title: "You have not passed the training yet",
+    text: "A manager can add training items, or let you in.",
+  },
 };

@@ -1,0 +1,59 @@
+from fastapi import APIRouter, Request
+from sqlalchemy import delete
+
+from midrib.server.accounts.schemas import Credentials, TokenBody
+from midrib.server.caller import Caller, TheSite, public_url
+from midrib.server.datasets.access import managed_dataset
+from midrib.server.datasets.tables import Dataset
+from midrib.server.fields import PathId
+from midrib.server.invites import actions
+from midrib.server.invites.schemas import InviteLink, InviteSummary, InviteView, NewInvite
+from midrib.server.invites.tables import Invite
+
+router = APIRouter(tags=["invites"])
+
+
+@router.post("/datasets/{dataset_id}/invites")
+def create_invite(
+    dataset_id: PathId, body: NewInvite, caller: Caller, request: Request
+) -> InviteLink:
+    """Any number of people can join by the link until it expires."""
+    with caller.writing() as (db, user):
+        code, invite = actions.create_invite(db, managed_dataset(db, user, dataset_id), body)
+    summary = InviteSummary.model_validate(invite).model_dump()
+    return InviteLink(**summary, code=code, url=f"{public_url(request)}/join/{code}")
+
+
+@router.get("/datasets/{dataset_id}/invites")
+def list_invites(dataset_id: PathId, caller: Caller) -> list[InviteSummary]:
+    """Those that still work. Their codes are not stored."""
+    with caller.reading() as (db, user):
+        own = actions.live_invites().where(Dataset.id == managed_dataset(db, user, dataset_id).id)
+        return [InviteSummary.model_validate(i) for i in db.scalars(own.order_by(Invite.id.desc()))]
+
+
+@router.delete("/datasets/{dataset_id}/invites/{invite_id}", status_code=204)
+def revoke_invite(dataset_id: PathId, invite_id: PathId, caller: Caller) -> None:
+    with caller.writing() as (db, user):
+        dataset = managed_dataset(db, user, dataset_id)
+        db.execute(delete(Invite).filter_by(id=invite_id, dataset_id=dataset.id))
+
+
+@router.get("/invites/{code}")
+def read_invite(code: str, site: TheSite) -> InviteView:
+    with site.read() as db:
+        invite = actions.live_invite(db, code)
+        name = db.get_one(Dataset, invite.dataset_id).name
+        return InviteView(dataset_id=invite.dataset_id, dataset_name=name, role=invite.role)
+
+
+@router.post("/invites/{code}/accept")
+def accept_invite(code: str, body: Credentials, site: TheSite) -> TokenBody:
+    """Joins with a new account, or with an existing one if the password is its own."""
+    return TokenBody(token=actions.accept_invite(site, code, body.username, body.password))
+
+
+@router.post("/invites/{code}/join", status_code=204)
+def join_as_caller(code: str, caller: Caller) -> None:
+    with caller.writing() as (db, user):
+        actions.join(db, actions.live_invite(db, code), user)

@@ -1,0 +1,1 @@
+"""A dataset's people: their roles, their limits and their figures."""

@@ -1,0 +1,1 @@
+"""Gold items: a newcomer's training, and checks that are mixed into the work."""

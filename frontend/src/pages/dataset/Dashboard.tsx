@@ -1,0 +1,140 @@
+import { Link } from "wouter";
+import { api, bodyOf, inDataset } from "../../api/client";
+import type { Dashboard, DatasetView } from "../../api/schema";
+import { ActionButton } from "../../ui/ActionButton";
+import { GrowthChart, HistogramChart } from "../../ui/Charts";
+import { formatCount, formatShare, plural } from "../../ui/format";
+import { toasts } from "../../ui/Toasts";
+import { STATES } from "./choices";
+
+const ORDER = ["final", "deciding", "open", "outlining", "preparing", "failed"] as const;
+const SERVICES = { cpu: "skeletons", gpu: "proposals", previews: "previews", clicks: "clicks" };
+
+export function StateBar({ dashboard: { states } }: { dashboard: Dashboard }) {
+  const present = ORDER.filter((state) => states[state] > 0);
+  return (
+    <div className="field">
+      <div className="states" aria-hidden>
+        {present.map((state) => (
+          <span key={state} data-state={state} style={{ flexGrow: states[state] }} />
+        ))}
+      </div>
+      <ul className="legend">
+        {present.map((state) => (
+          <li key={state}>
+            <span data-state={state} /> {STATES[state]} {formatCount(states[state])}
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+interface AlertProps {
+  dataset: DatasetView;
+  dashboard: Dashboard;
+  onShow(filter: string): void;
+}
+
+export function Alerts({ dataset, dashboard, onShow }: AlertProps) {
+  const { stuck, flagged, states, workers, gold } = dashboard;
+  const showButton = (filter: string) => (
+    <button type="button" className="button small" onClick={() => onShow(filter)}>
+      Show them
+    </button>
+  );
+  async function decide() {
+    const request = api.POST("/api/v1/datasets/{dataset_id}/decide", inDataset(dataset.id));
+    const { count } = await bodyOf(request);
+    if (count < stuck) toasts.show(`With no vote to decide on: ${plural(stuck - count, "item")}.`);
+  }
+  return (
+    <div className="alerts">
+      {!workers.some(({ services }) => services.includes("cpu")) && (
+        <p className="error">
+          No worker is running, so nothing is prepared or integrated. Start{" "}
+          <code>midrib worker</code>.
+        </p>
+      )}
+      {states.failed > 0 && (
+        <div className="error row wrap">
+          <p className="spacer">{plural(states.failed, "item")} failed.</p>
+          {showButton("Failed")}
+        </div>
+      )}
+      {stuck > 0 && (
+        <div className="warning row wrap">
+          <p className="spacer">
+            No remaining member can vote on {plural(stuck, "item")}. Invite more people, or decide
+            with the votes that there are.
+          </p>
+          {showButton("Stuck")}
+          {dataset.role === "manager" && (
+            <ActionButton className="button small" act={decide}>
+              Decide now
+            </ActionButton>
+          )}
+        </div>
+      )}
+      {flagged > 0 && (
+        <div className="warning row wrap">
+          <p className="spacer">People have flagged {plural(flagged, "item")}.</p>
+          <Link href={`/datasets/${dataset.id}/review`} className="button small">
+            Review them
+          </Link>
+        </div>
+      )}
+      {!gold && Boolean(dataset.training_items || dataset.gold_share) && (
+        <p className="warning">
+          No item is gold yet, so nobody is trained or checked. Mark some under Review.
+        </p>
+      )}
+    </div>
+  );
+}
+
+export function Charts({ dashboard }: { dashboard: Dashboard }) {
+  const { timeline, workers } = dashboard;
+  if (!timeline.length) return null;
+  const times = timeline.map(({ at }) => at);
+  const plain = (value: number) => String(Number(value.toFixed(3)));
+  return (
+    <section className="charts" aria-label="Charts">
+      <GrowthChart title="Answers" times={times} totals={timeline.map(({ votes }) => votes)} />
+      <GrowthChart title="Final items" times={times} totals={timeline.map(({ final }) => final)} />
+      <section className="card chart">
+        <h3>Review and workers</h3>
+        <p>
+          {formatCount(dashboard.to_review)} to review · {formatCount(dashboard.reviewed)} reviewed
+          · {formatCount(dashboard.gold)} gold
+        </p>
+        <ul className="entries">
+          {workers.map(({ name, services }) => (
+            <li key={name}>
+              <div className="spacer clipped">
+                <span className="badge" data-state="final">
+                  alive
+                </span>{" "}
+                {name}
+                <small>{services.map((service) => SERVICES[service]).join(", ")}</small>
+              </div>
+            </li>
+          ))}
+        </ul>
+      </section>
+      <HistogramChart title="Agreement" histogram={dashboard.agreement} format={formatShare} />
+      <HistogramChart
+        title="Error (RE)"
+        histogram={dashboard.reconstruction_error}
+        format={plain}
+        isOpenEnded
+      />
+      <HistogramChart
+        title="Simplicity (SS)"
+        histogram={dashboard.simplicity}
+        format={plain}
+        isOpenEnded
+      />
+    </section>
+  );
+}

@@ -1,0 +1,130 @@
+import { Download } from "lucide-react";
+import { useState } from "react";
+import { useMembers } from "../../api/campaign";
+import { SITE } from "../../api/client";
+import type { DatasetView, MemberView } from "../../api/schema";
+import { formatCount, formatSeconds, formatShare } from "../../ui/format";
+import { Loaded } from "../../ui/Loaded";
+import { Invites } from "./Invites";
+import { MemberDialog } from "./MemberDialog";
+import { Person } from "./Person";
+
+type Figure = "submissions" | "median_active_ms" | "agreement" | "gold_score" | "training_score";
+
+const COLUMNS: Record<Figure, [string, (member: MemberView) => string]> = {
+  submissions: ["Pruned", (m) => formatCount(m.submissions)],
+  median_active_ms: ["Median time", (m) => formatSeconds(m.median_active_ms)],
+  agreement: ["Agreement", (m) => formatShare(m.agreement)],
+  gold_score: [
+    "Gold score",
+    (m) => formatShare(m.gold_score) + (m.gold_answers ? ` on ${m.gold_answers}` : ""),
+  ],
+  training_score: ["Training", (m) => formatShare(m.training_score)],
+};
+
+export function People({ dataset }: { dataset: DatasetView }) {
+  const query = useMembers(dataset.id);
+  const [managed, setManaged] = useState<number>();
+  const [order, setOrder] = useState<Figure>();
+  const member = query.data?.find(({ id }) => id === managed);
+  const isManager = dataset.role === "manager";
+  const key = (member: MemberView) => (order ? (member[order] ?? Number.MAX_VALUE) : member.id);
+  const figures = Object.keys(COLUMNS) as Figure[];
+  return (
+    <>
+      <section className="card">
+        <div className="row">
+          <p className="muted spacer">
+            Agreement is with the decisions, and the gold score is on hidden gold items.
+          </p>
+          <a
+            className="button small"
+            href={`${SITE}/api/v1/datasets/${dataset.id}/members.csv`}
+            download
+          >
+            <Download aria-hidden /> CSV
+          </a>
+        </div>
+        <Loaded query={query}>
+          {(members) => (
+            <div className="scrolling">
+              <table>
+                <thead>
+                  <tr>
+                    <th>Name</th>
+                    <th>Role</th>
+                    {figures.map((name) => (
+                      <th
+                        key={name}
+                        className="number"
+                        aria-sort={name === order ? "ascending" : undefined}
+                      >
+                        <button
+                          type="button"
+                          onClick={() => setOrder(name === order ? undefined : name)}
+                        >
+                          {COLUMNS[name][0]}
+                        </button>
+                      </th>
+                    ))}
+                    {isManager && <td />}
+                  </tr>
+                </thead>
+                <tbody>
+                  {members
+                    .toSorted((a, b) => key(a) - key(b))
+                    .map((member) => (
+                      <tr key={member.id}>
+                        <th scope="row">
+                          <Person person={member} /> <Standing member={member} />
+                        </th>
+                        <td>{member.role}</td>
+                        {figures.map((name) => (
+                          <td key={name} className="number">
+                            {COLUMNS[name][1](member)}
+                          </td>
+                        ))}
+                        {isManager && (
+                          <td className="number">
+                            <button
+                              type="button"
+                              className="button small"
+                              onClick={() => setManaged(member.id)}
+                            >
+                              Manage
+                            </button>
+                          </td>
+                        )}
+                      </tr>
+                    ))}
+                </tbody>
+              </table>
+            </div>
+          )}
+        </Loaded>
+      </section>
+      {isManager && <Invites datasetId={dataset.id} />}
+      {member && (
+        <MemberDialog dataset={dataset} member={member} onClose={() => setManaged(undefined)} />
+      )}
+    </>
+  );
+}
+
+function Standing({ member }: { member: MemberView }) {
+  const marks: [unknown, string, string?][] = [
+    [member.is_excluded, "excluded", "failed"],
+    [member.is_removed, "removed"],
+    [member.training === "failed", "failed training", "failed"],
+    [member.cap !== null, `at most ${member.cap}`],
+    [member.leases, "at work", "final"],
+  ];
+  return marks.map(
+    ([holds, text, state]) =>
+      Boolean(holds) && (
+        <span key={text} className="badge" data-state={state}>
+          {text}
+        </span>
+      ),
+  );
+}

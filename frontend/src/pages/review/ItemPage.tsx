@@ -1,0 +1,71 @@
+/** One item as a manager sees it: its votes side by side, and how it was cleaned. */
+
+import { Download, Pentagon } from "lucide-react";
+import { api, bodyOf, exportUrl, inItem } from "../../api/client";
+import { refreshAll, useDataset, useItem } from "../../api/queries";
+import type { ItemView, Preparation } from "../../api/schema";
+import { ActionButton } from "../../ui/ActionButton";
+import { Form } from "../../ui/Form";
+import { Loaded } from "../../ui/Loaded";
+import { Page } from "../../ui/Page";
+import { CleaningFields, describeCleaning } from "../dataset/Cleaning";
+import { ItemReview } from "./ItemReview";
+
+export function ItemPage({ id }: { id: number }) {
+  const query = useItem(id);
+  if (query.data) return <Item item={query.data} />;
+  return (
+    <Page title="Item">
+      <Loaded query={query}>{() => null}</Loaded>
+    </Page>
+  );
+}
+
+function Item({ item }: { item: ItemView }) {
+  const query = useDataset(item.dataset_id, { live: false });
+  const parent = { href: `/datasets/${item.dataset_id}`, name: query.data?.name ?? "Dataset" };
+  const isManager = query.data?.role === "manager";
+  const actions = (
+    <>
+      {isManager && item.has_preview && item.state !== "outlining" && (
+        <ActionButton
+          act={() => bodyOf(api.POST("/api/v1/items/{item_id}/outline", inItem(item.id)))}
+        >
+          <Pentagon aria-hidden /> Outline again
+        </ActionButton>
+      )}
+      {item.targets.some((target) => target.decision) && (
+        <a className="button" href={exportUrl(item.dataset_id, { item: item.name })} download>
+          <Download aria-hidden /> Download GT
+        </a>
+      )}
+    </>
+  );
+  return (
+    <Page title={item.name} parent={parent} actions={actions}>
+      <Loaded query={query}>{(dataset) => <ItemReview item={item} dataset={dataset} />}</Loaded>
+      {isManager && <Cleaning item={item} />}
+    </Page>
+  );
+}
+
+function Cleaning({ item }: { item: ItemView }) {
+  const holes = item.targets.reduce((sum, target) => sum + target.holes_filled, 0);
+  const specks = item.targets.reduce((sum, target) => sum + target.specks_dropped, 0);
+  async function prepare(body: Preparation) {
+    await bodyOf(api.POST("/api/v1/items/{item_id}/prepare", { ...inItem(item.id), body }));
+    await refreshAll();
+  }
+  return (
+    <section className="card narrow">
+      <h2>Cleaning</h2>
+      <p className="muted">
+        {describeCleaning(holes, specks) || "Nothing was changed"}. If another setting changes the
+        shape, the item needs new votes.
+      </p>
+      <Form action={item.state === "failed" ? "Retry" : "Prepare again"} onSubmit={prepare} quiet>
+        <CleaningFields current={item} />
+      </Form>
+    </section>
+  );
+}

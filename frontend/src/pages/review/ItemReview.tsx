@@ -1,0 +1,132 @@
+/** One item's votes, with what a manager can do about them by button or by key. */
+
+import { type MouseEvent, useMemo, useState } from "react";
+import { useLocation } from "wouter";
+import type { DatasetView, ItemView } from "../../api/schema";
+import { keyName } from "../../editor/keyboard";
+import { useAction } from "../../ui/ActionButton";
+import { formatShare, plural } from "../../ui/format";
+import { useKeys } from "../../ui/useKeys";
+import { STATES } from "../dataset/choices";
+import { actionsOn, type ReviewAction } from "./actions";
+import { type Candidate, compare } from "./candidates";
+import { Flaws } from "./Flaws";
+import { TargetVotes } from "./TargetVotes";
+
+interface Props {
+  item: ItemView;
+  dataset: DatasetView;
+  /** Given in the review queue, which goes on to its next item. */
+  onSettled?(): void;
+}
+
+export function ItemReview({ item, dataset, onSettled }: Props) {
+  const [, navigate] = useLocation();
+  const { mutate, isPending } = useAction();
+  const [pickedKeys, setPickedKeys] = useState<Record<number, string>>({});
+  const [active, setActive] = useState(0);
+  const comparisons = useMemo(() => item.targets.map(compare), [item.targets]);
+  const picks = comparisons.map(
+    ({ candidates }, index) =>
+      candidates.find(({ key }) => key === pickedKeys[item.targets[index].id]) ??
+      candidates.find(({ isDecided }) => isDecided),
+  );
+  const isManager = dataset.role === "manager";
+  const openTask = (task: number) =>
+    navigate(`/datasets/${dataset.id}/prune/${task}?from=${onSettled ? "review" : item.id}`);
+  const actions = isManager ? actionsOn(item, picks, openTask) : [];
+
+  function pick(index: number, candidate: Candidate) {
+    setPickedKeys({ ...pickedKeys, [item.targets[index].id]: candidate.key });
+    setActive(index);
+  }
+  function run({ act, settles }: ReviewAction) {
+    if (!isPending) mutate(() => act().then(() => settles && onSettled?.()));
+  }
+  const numbered = isManager ? (comparisons[active]?.candidates.slice(0, 9) ?? []) : [];
+  useKeys({
+    ...Object.fromEntries(numbered.map((own, index) => [index + 1, () => pick(active, own)])),
+    ...Object.fromEntries(actions.map((action) => [action.key, () => run(action)])),
+    t: () => setActive((active + 1) % (item.targets.length || 1)),
+  });
+
+  const hasCandidates = comparisons.some(({ candidates }) => candidates.length);
+  const hasFlaws = item.repair_count > 0 || item.targets.some(({ flaws }) => flaws.length);
+  const shape = <Flaws item={item} mayRepair={isManager} />;
+  const isShapeFirst = item.is_flagged || !hasCandidates;
+  return (
+    <div className="stack" onClickCapture={releaseFocus}>
+      <div className="row wrap">
+        <Standing item={item} votesNeeded={dataset.votes_needed ?? 1} />
+        {isManager && item.targets.length > 1 && hasCandidates && (
+          <small>
+            <kbd>T</kbd> moves the number keys to the next target
+          </small>
+        )}
+        <span className="spacer" />
+        {actions.map((action) => (
+          <button
+            key={action.label}
+            type="button"
+            className={action.key === "Enter" ? "button primary" : "button"}
+            // The second half of a double click would act on the next item, unseen.
+            onClick={({ detail }) => detail < 2 && run(action)}
+          >
+            <action.icon aria-hidden /> {action.label} <kbd aria-hidden>{keyName(action.key)}</kbd>
+          </button>
+        ))}
+      </div>
+      {item.failure && <p className="error">{item.failure}</p>}
+      {item.is_outlined_by_model && (
+        <p className="muted">A model made its outlines, and no person has checked them.</p>
+      )}
+      {item.flags.map(({ username, reason }) => (
+        <p key={username} className="warning">
+          Flagged by <bdi>{username}</bdi>: {reason}
+        </p>
+      ))}
+      {isShapeFirst && shape}
+      {hasCandidates &&
+        item.targets.map((target, index) => (
+          <TargetVotes
+            key={target.id}
+            item={item}
+            target={target}
+            comparison={comparisons[index]}
+            picked={picks[index]}
+            hasKeys={index === active}
+            onPick={isManager ? (candidate) => pick(index, candidate) : undefined}
+          />
+        ))}
+      {!isShapeFirst && hasFlaws && isManager && (
+        <details>
+          <summary>Fill a hole or drop a speck</summary>
+          {shape}
+        </details>
+      )}
+    </div>
+  );
+}
+
+/** A button that was clicked must not keep Enter for itself. */
+export function releaseFocus({ detail, target }: MouseEvent): void {
+  if (detail) (target as Element).closest<HTMLElement>("button, summary")?.blur();
+}
+
+function Standing({ item, votesNeeded }: { item: ItemView; votesNeeded: number }) {
+  const wanted = item.state === "open" ? ` of ${votesNeeded + item.extra_votes}` : "";
+  return (
+    <>
+      <span className="badge" data-state={item.state}>
+        {item.is_gold ? "Gold" : item.is_reviewed ? "Reviewed" : STATES[item.state]}
+      </span>
+      {item.targets.length > 0 && (
+        <span className="muted">
+          {plural(item.votes, "vote")}
+          {wanted}
+          {item.agreement !== null && `, agreement ${formatShare(item.agreement)}`}
+        </span>
+      )}
+    </>
+  );
+}

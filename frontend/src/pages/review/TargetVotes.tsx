@@ -1,0 +1,130 @@
+/** Figure 13 of the paper: one target's skeletons side by side, and all of them in one picture. */
+
+import type { ItemView, TargetView } from "../../api/schema";
+import { Figures } from "../../ui/Figures";
+import { formatDate, formatMeasure, plural } from "../../ui/format";
+import { SketchPicture } from "../../ui/SketchPicture";
+import { RULES } from "../dataset/choices";
+import { Person } from "../people/Person";
+import type { Candidate, Comparison } from "./candidates";
+
+interface Props {
+  item: ItemView;
+  target: TargetView;
+  comparison: Comparison;
+  picked?: Candidate;
+  /** Whether the number keys pick among these. */
+  hasKeys: boolean;
+  onPick?(candidate: Candidate): void;
+}
+
+export function TargetVotes({ item, target, comparison, picked, hasKeys, onPick }: Props) {
+  const { decision, decisions, votes, sketch } = target;
+  const { candidates, support } = comparison;
+  const earlier = decisions.filter(({ id }) => id !== decision?.id);
+  return (
+    <section className="stack tight">
+      <p className="muted">
+        {target.label && <strong>{target.label}: </strong>}
+        {decision
+          ? RULES[decision.rule]
+          : `${plural(votes.length, "vote")} so far, and no decision.`}
+        {decision?.reviewer && ` Reviewed by ${decision.reviewer}.`}
+      </p>
+      <div className="candidates">
+        {candidates.length > 1 && votes.length > 0 && (
+          <Overlay item={item} target={target} support={support} />
+        )}
+        {candidates.map((candidate, index) => (
+          <figure key={candidate.key} className="card" data-chosen={candidate === picked}>
+            <div className="row">
+              {onPick && (
+                <button
+                  type="button"
+                  className="pick"
+                  aria-label={`Pick skeleton ${index + 1}`}
+                  aria-pressed={candidate === picked}
+                  onClick={() => onPick(candidate)}
+                >
+                  {hasKeys && index < 9 && <kbd>{index + 1}</kbd>}
+                </button>
+              )}
+              <span className="spacer" />
+              {candidate.isMerged && candidates.length > 1 && <span className="badge">Merged</span>}
+              {candidate.isDecided && (
+                <span className="badge" data-state="final">
+                  Chosen
+                </span>
+              )}
+            </div>
+            <SketchPicture
+              item={item}
+              sketches={[{ ...sketch, skeleton: candidate.path }]}
+              isFinal={candidate === picked}
+            />
+            <Figures
+              of={{
+                Hints: candidate.voters.length,
+                Error: formatMeasure(candidate.error),
+                SS: formatMeasure(candidate.simplicity, 3),
+                Ends: candidate.tips.length,
+              }}
+            />
+            <figcaption className="voters">
+              {candidate.voters.map((voter) => (
+                <Person key={voter.username} person={voter} />
+              ))}
+            </figcaption>
+          </figure>
+        ))}
+      </div>
+      {earlier.length > 0 && (
+        <details>
+          <summary>{plural(earlier.length, "earlier decision")}</summary>
+          <ul className="entries">
+            {earlier.map(({ id, created_at, rule, reviewer, tips, votes }) => (
+              <li key={id}>
+                {formatDate(created_at, { withTime: true })}: {plural(tips.length, "endpoint")}, by{" "}
+                {reviewer ?? `the rule ${rule} from ${plural(votes, "vote")}`}
+              </li>
+            ))}
+          </ul>
+        </details>
+      )}
+    </section>
+  );
+}
+
+function Overlay({
+  item,
+  target,
+  support,
+}: {
+  item: ItemView;
+  target: TargetView;
+  support: string[];
+}) {
+  const voters = support.length - 1;
+  const layers = support.flatMap((path, kept) => {
+    const share = voters > 1 ? (kept - 1) / (voters - 1) : 1;
+    const colour = `color-mix(in oklch decreasing hue, var(--all) ${100 * share}%, var(--few))`;
+    return path ? [{ path, kept, colour }] : [];
+  });
+  return (
+    <figure className="card">
+      <h3>Who kept what</h3>
+      <SketchPicture item={item} sketches={[{ ...target.sketch, skeleton: "" }]}>
+        {layers.map(({ path, kept, colour }) => (
+          <path key={kept} className="layer" d={path} style={{ stroke: colour }} />
+        ))}
+      </SketchPicture>
+      <ul className="legend">
+        {layers.toReversed().map(({ kept, colour }) => (
+          <li key={kept}>
+            <span style={{ background: colour }} /> {kept} of {voters}
+          </li>
+        ))}
+      </ul>
+    </figure>
+  );
+}

@@ -1,0 +1,91 @@
+/** What a reviewer can do with an item, each with its key. */
+
+import { Check, FlagOff, Gavel, type LucideIcon, Pencil, Star, StarOff, Users } from "lucide-react";
+import { api, bodyOf, inItem } from "../../api/client";
+import type { ItemView } from "../../api/schema";
+import type { Candidate } from "./candidates";
+
+export interface ReviewAction {
+  label: string;
+  key: string;
+  icon: LucideIcon;
+  /** Whether the item leaves the queue by it. */
+  settles: boolean;
+  act(): Promise<unknown>;
+}
+
+export function actionsOn(
+  item: ItemView,
+  picks: (Candidate | undefined)[],
+  openTask: (taskId: number) => void,
+): ReviewAction[] {
+  const own = inItem(item.id);
+  const hasAxis = item.targets.length > 0 && item.state !== "preparing";
+  const isPicked = hasAxis && picks.every(Boolean);
+  const isSame = picks.every((pick) => pick?.isDecided);
+  const isDecided = item.targets.some(({ decision }) => decision);
+  const review = (is_gold?: boolean) => {
+    const targets = item.targets.map(({ id }, index) => ({ id, tips: picks[index]?.tips ?? [] }));
+    return bodyOf(
+      api.POST("/api/v1/items/{item_id}/reviews", { ...own, body: { targets, is_gold } }),
+    );
+  };
+  const offered: (ReviewAction | false)[] = [
+    isPicked &&
+      !(isSame && item.is_reviewed) && {
+        label: isSame ? "Accept" : "Accept this pick",
+        key: "Enter",
+        icon: Check,
+        settles: true,
+        act: () => review(),
+      },
+    isPicked &&
+      !item.is_gold && {
+        label: isSame && item.is_reviewed ? "Mark as gold" : "Accept as gold",
+        key: "g",
+        icon: Star,
+        settles: true,
+        act: () => review(true),
+      },
+    item.is_gold && {
+      label: "No longer gold",
+      key: "g",
+      icon: StarOff,
+      settles: false,
+      act: () => bodyOf(api.DELETE("/api/v1/items/{item_id}/gold", own)),
+    },
+    hasAxis && {
+      label: "Edit",
+      key: "e",
+      icon: Pencil,
+      settles: false,
+      act: async () =>
+        openTask((await bodyOf(api.POST("/api/v1/items/{item_id}/review-task", own))).id),
+    },
+    hasAxis &&
+      item.state === "final" && {
+        label: "Two more votes",
+        key: "m",
+        icon: Users,
+        settles: true,
+        act: () =>
+          bodyOf(api.POST("/api/v1/items/{item_id}/more-votes", { ...own, body: { count: 2 } })),
+      },
+    item.state === "open" &&
+      item.votes > 0 && {
+        label: isDecided ? "Stop waiting for votes" : "Decide now",
+        key: "d",
+        icon: Gavel,
+        settles: false,
+        act: () => bodyOf(api.POST("/api/v1/items/{item_id}/decide", own)),
+      },
+    item.is_flagged && {
+      label: "Dismiss the flag",
+      key: "x",
+      icon: FlagOff,
+      settles: item.state !== "final",
+      act: () => bodyOf(api.DELETE("/api/v1/items/{item_id}/flags", own)),
+    },
+  ];
+  return offered.filter((action) => action !== false);
+}
