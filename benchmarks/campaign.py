@@ -35,7 +35,7 @@ def copy_rows(db: psycopg.Connection[Any], table: str, source: str, **changed: s
 
 def enlarge(url: str) -> None:
     with psycopg.connect(url, autocommit=True) as db:
-        is_final = f"n <= {_FINAL}"
+        is_final, is_begun = f"n <= {_FINAL}", f"n <= {_FINAL + _AHEAD}"
         db.execute("UPDATE datasets SET created_at = now() - interval '31 days'")
         copy_rows(
             db,
@@ -44,7 +44,7 @@ def enlarge(url: str) -> None:
             name="'class' || n % 70 || '/item' || n",
             name_key="'class' || n % 70 || '/item' || n",
             state=f"CASE WHEN {is_final} THEN 'final' ELSE 'open' END",
-            votes=f"CASE WHEN {is_final} THEN {_VOTES_NEEDED} ELSE (n <= {_FINAL + _AHEAD})::int END",
+            votes=f"CASE WHEN {is_final} THEN {_VOTES_NEEDED} ELSE ({is_begun})::int END",
             truth=f"CASE WHEN {is_final} THEN model.truth END",
             decided_at=f"CASE WHEN {is_final} THEN now() - random() * interval '30 days' END",
             reconstruction_error=f"CASE WHEN {is_final} THEN 0.06 * random() * random() END",

@@ -39,10 +39,10 @@ def test_a_manager_sees_the_report_and_mends_a_wrong_polarity(visit, server):
 def test_a_release_is_made_downloaded_and_shared(visit, server):
     manager = server.admin().with_dataset({"a.png": png(star())}, votes_needed=1)
     manager.finish()
-    page = visit(f"/datasets/{manager.dataset}", "admin")
+    manager.ok("PATCH", "~", {"guidelines": "One branch an arm."})
+    page = visit(f"/datasets/{manager.dataset}/releases", "admin")
     page.get_by_role("button", name="New release").click()
     page.get_by_label("Name").fill("1.0")
-    page.get_by_label("guidelines").fill("One branch an arm.")
     page.get_by_label("Radius maps").check()
     page.get_by_role("button", name="Freeze 1 item").click()
     with page.expect_download() as started:

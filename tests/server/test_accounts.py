@@ -3,7 +3,7 @@ from sqlalchemy import select
 
 from midrib.server.accounts.actions import ensure_admin, issue_token
 from midrib.server.accounts.tables import Token
-from midrib.server.datasets.tables import Invite
+from midrib.server.invites.tables import Invite
 from tests.support.people import PASSWORD
 
 FROM_A_PAGE = {"X-Requested-With": "midrib"}

@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy import update
 
 from midrib.server.database import now
-from midrib.server.datasets.tables import Invite
+from midrib.server.invites.tables import Invite
 from tests.support.people import PASSWORD
 
 

@@ -120,7 +120,7 @@ def test_each_route_admits_only_those_that_it_should(admin):
     # One body that every route can parse, since a malformed one is refused before it is authorized.
     body = answer(task) | {"name": "A", "username": "holder", "reason": "A hole"}
     body |= {"inside": [[1, 1]], "shape": {"size": [1, 1], "counts": [1]}}
-    body |= {"target": 0, "kind": "hole", "point": [0, 0]}
+    body |= {"target": 0, "kind": "hole", "point": [0, 0], "new_password": ""}
 
     def outcome(caller, method, path):
         if path.endswith("/restore"):
@@ -137,7 +137,7 @@ def test_each_route_admits_only_those_that_it_should(admin):
             assert [outcome(callers[name], method, path) for name in CALLERS] == expected, route
     for route in ANY_ACCOUNT:
         method, path = route.format(code="x", token_id=1).split()
-        assert callers["stranger"].call(method, path, {"new_password": ""}).status_code == 401
+        assert callers["stranger"].call(method, path, body).status_code == 401
 
 
 def test_an_id_from_another_dataset_is_of_no_use(admin):

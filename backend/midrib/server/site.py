@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from sqlalchemy.orm import Session
 
+import midrib.server.tables  # noqa: F401
 from midrib.server.database import Database
 from midrib.server.jobs.broker import Broker
 from midrib.server.jobs.tables import jobs_added

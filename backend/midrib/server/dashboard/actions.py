@@ -82,7 +82,7 @@ def _timeline(db: Session, dataset: Dataset, start: datetime) -> list[Moment]:
 def _count_between(
     when: When, dataset: Dataset, start: datetime, end: datetime
 ) -> ScalarSelect[int]:
-    own = when.class_.dataset_id == dataset.id  # type: ignore[union-attr]
+    own = when.class_.dataset_id == dataset.id
     return select(func.count()).where(own, when >= start, when < end).scalar_subquery()
 
 

@@ -54,6 +54,7 @@ def add_job(db: Session, kind: Kind, subject_id: int, *, is_urgent: bool = False
 
 def add_backlog(db: Session, kind: Kind, subject_ids: Sequence[int]) -> None:
     """Many jobs for the queue `cpu`. A worker that gets the first goes on to the others."""
+    subject_ids = sorted(subject_ids)
     if subject_ids:
         add_job(db, kind, subject_ids[0])
     if rest := subject_ids[1:]:

@@ -53,7 +53,7 @@ export function ItemReview({ item, dataset, onSettled }: Props) {
   const hasCandidates = comparisons.some(({ candidates }) => candidates.length);
   const hasFlaws = item.repair_count > 0 || item.targets.some(({ flaws }) => flaws.length);
   const shape = <Flaws item={item} mayRepair={isManager} />;
-  const isShapeFirst = item.is_flagged || !hasCandidates;
+  const isShapeFirst = (item.is_flagged && hasFlaws) || !hasCandidates;
   return (
     <div className="stack" onClickCapture={releaseFocus}>
       <div className="row wrap">
