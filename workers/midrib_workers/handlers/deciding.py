@@ -92,10 +92,8 @@ def _read_cases(db: Session, item_ids: Sequence[int]) -> dict[int, _Case]:
     items = (
         select(Item, Dataset, Review).join(Dataset).outerjoin(Review, Review.id == Item.review_id)
     )
-    cases = {
-        item.id: _Case(item, dataset, review, [])
-        for item, dataset, review in db.execute(items.where(due))
-    }
+    found = db.execute(items.where(due))
+    cases = {item.id: _Case(item, dataset, review, []) for item, dataset, review in found}
     counted = select(Item.id, Submission).join(Task, IS_CURRENT).join(Submission)
     counted = counted.where(Item.id.in_(cases), Submission.counts).order_by(Submission.id)
     for item_id, vote in db.execute(counted):

@@ -107,7 +107,7 @@ function Overlay({
   const voters = support.length - 1;
   const layers = support.flatMap((path, kept) => {
     const share = voters > 1 ? (kept - 1) / (voters - 1) : 1;
-    const colour = `color-mix(in oklch decreasing hue, var(--all) ${100 * share}%, var(--few))`;
+    const colour = `color-mix(in oklch increasing hue, var(--all) ${100 * share ** 2}%, var(--few))`;
     return path ? [{ path, kept, colour }] : [];
   });
   return (
