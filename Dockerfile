@@ -5,11 +5,12 @@ COPY --from=node /usr/local/bin/node /usr/local/bin/
 COPY --from=node /usr/local/lib/node_modules /usr/local/lib/node_modules
 RUN ln -s ../lib/node_modules/npm/bin/npm-cli.js /usr/local/bin/npm
 COPY . /source
-RUN python -m venv /opt/midrib && /opt/midrib/bin/pip install --no-cache-dir /source
+ARG EXTRAS=s3
+RUN python -m venv /opt/midrib && /opt/midrib/bin/pip install --no-cache-dir "/source[$EXTRAS]"
 
 FROM python:3.12-slim-bookworm
 COPY --from=build /opt/midrib /opt/midrib
-RUN useradd --create-home midrib && install --directory --owner=midrib /data
+RUN useradd --create-home midrib && install --directory --owner=midrib /data /home/midrib/.cache
 USER midrib
 ENV PATH=/opt/midrib/bin:$PATH MIDRIB_DATA_DIR=/data
 EXPOSE 8000

@@ -14,7 +14,7 @@ from typing import Annotated, Any
 import aiohttp
 import typer
 
-from midrib.server.jobs.sweeper import repeating
+from midrib.timers import repeating
 from tests.support.databases import new_database
 from tests.support.servers import serving
 from tests.support.shapes import zipped

@@ -2,17 +2,14 @@
 
 import importlib
 import os
-import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
-import redis
 
 from midrib.server.settings import ModelSettings
 from midrib_workers import models
-from tests.support.databases import new_database
-from tests.support.servers import free_port, wait_until
+from tests.support.databases import new_database, postgres_server_url
+from tests.support.services import redis_server
 
 
 def pytest_addoption(parser):
@@ -70,9 +67,7 @@ def downloaded_models(torch):
 @pytest.fixture
 def postgres_url():
     """A new, empty database."""
-    if not (server := os.environ.get("MIDRIB_TEST_POSTGRES")):
-        pytest.skip("MIDRIB_TEST_POSTGRES does not give the URL of a PostgreSQL server")
-    with new_database(server) as url:
+    with new_database(postgres_server_url()) as url:
         yield url
 
 
@@ -85,15 +80,5 @@ def database_url(request, tmp_path):
 
 @pytest.fixture
 def redis_url(tmp_path):
-    """A Redis server of the test's own."""
-    if not (program := shutil.which("redis-server")):
-        pytest.skip("redis-server is not on PATH")
-    port = free_port()
-    command = [program, "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
-    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.DEVNULL) as process:
-        try:
-            with redis.Redis("127.0.0.1", port) as client:
-                wait_until(client.ping, ignoring=redis.ConnectionError)
-            yield f"redis://127.0.0.1:{port}/0"
-        finally:
-            process.kill()
+    with redis_server(tmp_path) as service:
+        yield service.url

@@ -15,3 +15,7 @@ class ServerError(Exception):
 
 class ModelError(Exception):
     """A segmentation model could not be loaded or run. The message says why."""
+
+
+class OutageError(Exception):
+    """The store of files is full or is not answering. The same work may succeed later."""

@@ -32,6 +32,16 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_datasets")),
     )
     op.create_table(
+        "failed_attempts",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("counter", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_failed_attempts")),
+    )
+    op.create_index(
+        op.f("ix_failed_attempts_counter"), "failed_attempts", ["counter"], unique=False
+    )
+    op.create_table(
         "jobs",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("kind", sa.String(length=16), nullable=False),

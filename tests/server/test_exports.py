@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from pycocotools import mask as coco_mask
 
+from midrib.server.exports import routes, streaming
 from tests.support import standard
 from tests.support.people import points_of, rung
 from tests.support.shapes import png, star, stars
@@ -81,3 +82,13 @@ def test_an_unknown_part_is_named(manager):
     response = manager.call("GET", "~/export?include=thumbs")
     assert response.status_code == 422
     assert "'thumbs'" in response.json()["detail"]
+
+
+def test_a_process_of_its_own_makes_the_same_export(admin, monkeypatch):
+    manager = admin.with_dataset(stars(2), votes_needed=1)
+    here = manager.finish(include="thumb,history", dilate=1)
+    monkeypatch.setattr(routes, "_SMALL", 1)
+    there = manager.export(include="thumb,history", dilate=1)
+    assert there.read("manifest.json") == here.read("manifest.json")
+    monkeypatch.setattr(streaming, "MAX_AT_ONCE", 0)
+    assert manager.call("GET", "~/export").status_code == 429

@@ -1,7 +1,10 @@
+import errno
+
 import numpy as np
 from sqlalchemy import select, update
 
 from midrib.errors import InputError
+from midrib.server import storage
 from midrib.server.database import now
 from midrib.server.jobs import actions as jobs
 from midrib.server.jobs.tables import Job
@@ -77,3 +80,17 @@ def test_in_a_batch_only_the_job_at_fault_fails(site, admin, monkeypatch):
     manager.ok("POST", "~/prepare", {})
     assert manager.progress()["failed"] == 1
     assert batches == [[1, 2, 3], [1], [2], [3], [4, 5]]
+
+
+def test_an_outage_uses_up_none_of_a_jobs_attempts(site, manager, monkeypatch):
+    def find_no_room(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    manager.ok("POST", "/items/1/prepare", {})
+    with monkeypatch.context() as patch:
+        patch.setattr(storage, "_write_whole", find_no_room)
+        for _ in range(jobs.MAX_ATTEMPTS + 2):
+            running.run_waiting_jobs(site)
+            make_due(site)
+        assert manager.ok("GET", "/items/1")["state"] == "preparing"
+    assert manager.item()["state"] == "open"

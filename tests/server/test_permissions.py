@@ -34,7 +34,7 @@ ANY_ACCOUNT = routes("""
     POST /invites/{code}/join
 """)
 ADMINS = routes("""
-    GET /users
+    GET /users|metrics
     PATCH /users/{user_id}
     POST /users/{user_id}/reset-link
 """)

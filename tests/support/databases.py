@@ -1,7 +1,9 @@
+import os
 import uuid
 from contextlib import contextmanager
 
 import psycopg
+import pytest
 from sqlalchemy import make_url
 
 
@@ -15,3 +17,8 @@ def new_database(server):
             yield make_url(server).set(database=name).render_as_string(hide_password=False)
         finally:
             connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+def postgres_server_url():
+    reason = "MIDRIB_TEST_POSTGRES does not give the URL of a PostgreSQL server"
+    return os.environ.get("MIDRIB_TEST_POSTGRES") or pytest.skip(reason)

@@ -35,16 +35,31 @@ def free_port():
         return listener.getsockname()[1]
 
 
+def environment(**settings):
+    """Settings are named without their prefix, as in `broker_url=`."""
+    outer = {name: value for name, value in os.environ.items() if not name.startswith("MIDRIB_")}
+    settings = {"models": False} | settings
+    return outer | {f"MIDRIB_{name.upper()}": str(value) for name, value in settings.items()}
+
+
+def run(arguments, folder, **settings):
+    return subprocess.run(
+        [MIDRIB, *arguments],
+        cwd=folder,
+        env=environment(**settings),
+        capture_output=True,
+        text=True,
+    )
+
+
 @contextmanager
 def running(arguments, folder, program=MIDRIB, **settings):
-    """Settings are named without their prefix, as in `broker_url=`."""
-    environment = {
-        name: value for name, value in os.environ.items() if not name.startswith("MIDRIB_")
-    }
-    settings = {"models": False} | settings
-    environment |= {f"MIDRIB_{name.upper()}": str(value) for name, value in settings.items()}
     with subprocess.Popen(
-        [program, *arguments], cwd=folder, env=environment, stdout=subprocess.PIPE, text=True
+        [program, *arguments],
+        cwd=folder,
+        env=environment(**settings),
+        stdout=subprocess.PIPE,
+        text=True,
     ) as process:
         try:
             yield process
@@ -79,7 +94,7 @@ def serving(folder, *arguments, program=MIDRIB, port=0, **settings):
     ) as process:
         links = (found[0] for line in process.stdout if (found := re.search(r"http://\S+", line)))
         link = next(links)
-        url = re.match(r"http://[^/]+", link)[0]
+        url = f"http://127.0.0.1:{port}" if port else re.match(r"http://[^/]+", link)[0]
         with httpx.Client(base_url=url, timeout=60, trust_env=False) as http:
             assert http.get("/api/v1/health").status_code == 200
             yield Server(url, link, process, http)

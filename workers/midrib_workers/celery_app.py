@@ -3,6 +3,7 @@
 import os
 
 from celery import Celery
+from celery.signals import setup_logging
 
 from midrib.server.jobs.broker import TASK_NAME, celery_settings
 from midrib.server.jobs.tables import Queue
@@ -18,6 +19,8 @@ def consume(site: Site, queue: Queue) -> None:
         # Redis is first in, first out, and the table knows what is urgent.
         run_waiting_jobs(site, queue)
 
+    # With a receiver, Celery leaves logging as it is.
+    setup_logging.connect(lambda **_: None, weak=False)
     app = Celery("midrib", config_source=celery_settings(site.settings.broker_url or ""))
     app.task(run, name=TASK_NAME)
     options = ["--pool", "solo", "--queues", queue, "--hostname", f"{queue}{os.getpid()}@%h"]

@@ -1,12 +1,20 @@
 """Child processes that leave nothing behind."""
 
+import logging
 import multiprocessing
 import os
 import signal
 import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from multiprocessing.process import BaseProcess
+
+from midrib.timers import repeating
 
 # CUDA and OpenMP do not survive a fork.
 SPAWN = multiprocessing.get_context("spawn")
+
+_log = logging.getLogger(__name__)
 
 
 def follow_parent() -> None:
@@ -19,3 +27,31 @@ def follow_parent() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def kept_alive(parts: Sequence[Callable[[], None]], grace: float = 0) -> Iterator[None]:
+    """Runs each part in a process, for as long as the block runs, and replaces any that dies."""
+
+    def start(part: Callable[[], None]) -> BaseProcess:
+        process = SPAWN.Process(target=part, daemon=True)
+        process.start()
+        return process
+
+    def replace_dead() -> None:
+        for index, process in enumerate(processes):
+            if not process.is_alive():
+                _log.warning("A process ended with status %s. Starting another.", process.exitcode)
+                processes[index] = start(parts[index])
+
+    processes = [start(part) for part in parts]
+    try:
+        with repeating(replace_dead, 1):
+            yield
+    finally:
+        for process in processes:
+            process.terminate()
+        for process in processes:
+            process.join(grace)
+            process.kill()
+            process.join()

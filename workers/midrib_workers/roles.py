@@ -4,16 +4,19 @@ import logging
 import os
 import time
 from collections.abc import Callable, Sequence
+from datetime import timedelta
 from functools import partial
 from typing import NoReturn
 
 from midrib.server.jobs.lines import Line
 from midrib.server.jobs.tables import Queue, Service
+from midrib.server.logs import start_logging
 from midrib.server.settings import Settings
 from midrib.server.site import Site
 from midrib_workers.processes import follow_parent
 
 _POLL_SECONDS = 0.1
+_GATHER = timedelta(seconds=0.4)
 
 _log = logging.getLogger(__name__)
 
@@ -21,8 +24,11 @@ _log = logging.getLogger(__name__)
 def take_jobs(settings: Settings, queue: Queue) -> None:
     """From Celery if there is a broker, and else straight from the database."""
     follow_parent()
-    if queue == "gpu" and hasattr(os, "nice"):
-        os.nice(10)  # where they share a CPU, a click goes before a backlog of proposals
+    start_logging(settings.log_level)
+    if hasattr(os, "nice"):
+        # Where they share a CPU, requests and clicks go before a backlog.
+        os.nice(10 if queue == "gpu" else 5)
+    if queue == "gpu":
         os.environ.setdefault("OMP_WAIT_POLICY", "passive")
     from midrib_workers.running import run_waiting_jobs
 
@@ -36,11 +42,12 @@ def take_jobs(settings: Settings, queue: Queue) -> None:
 
         consume(site, queue)
     else:
-        _forever(partial(run_waiting_jobs, site, queue))
+        _forever(partial(run_waiting_jobs, site, queue, _GATHER))
 
 
 def answer_questions(settings: Settings, line: Line, services: Sequence[Service]) -> None:
     follow_parent()
+    start_logging(settings.log_level)
     from midrib_workers.interactive import Answerer
 
     _forever(partial(line.serve, services, Answerer(Site(settings))))

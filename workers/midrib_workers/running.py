@@ -5,14 +5,16 @@ import os
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import cache
 from pkgutil import resolve_name
 
 from midrib.errors import InputError, ModelError
 from midrib.server.jobs import actions as jobs
-from midrib.server.jobs.sweeper import repeating
 from midrib.server.jobs.tables import TIME_LIMIT, Job, Kind, Queue
+from midrib.server.outages import outage_of
 from midrib.server.site import Site
+from midrib.timers import repeating
 
 
 @dataclass(frozen=True)
@@ -57,13 +59,13 @@ def run_job(site: Site, job_id: int) -> None:
             os._exit(1)
         jobs.keep_holding(site, held)
 
-    with repeating(keep_holding, jobs.HOLD.total_seconds() / 4):
+    with repeating(keep_holding, site.settings.job_hold_seconds / 4):
         _attempt(site, held, gathers=True)
 
 
-def run_waiting_jobs(site: Site, queue: Queue = "cpu") -> None:
+def run_waiting_jobs(site: Site, queue: Queue = "cpu", gather: timedelta = timedelta()) -> None:
     """Returns when none is due."""
-    while waiting := jobs.waiting_jobs(site, queue, limit=1):
+    while waiting := jobs.waiting_jobs(site, queue, 1, gather):
         run_job(site, waiting[0])
 
 
@@ -74,14 +76,27 @@ def _attempt(site: Site, held: list[Job], *, gathers: bool = False) -> None:
         if gathers:
             held += jobs.claim_more(site, first, handler.batch - 1)
         handler.run(site, [job.subject_id for job in held])
+        jobs.finish(site, held)
     except Exception as error:
         if len(held) > 1:
             for job in held:  # so that only the one at fault fails
                 _attempt(site, [job])
+        elif outage := outage_of(error):
+            _log.warning("%s The %s job waits: %s", outage, first.kind, error.__cause__ or error)
+            _postpone(site, first)
         else:
             _fail(site, first, error)
-    else:
-        jobs.finish(site, held)
+
+
+def _postpone(site: Site, job: Job) -> None:
+    """The outage may be the database's own."""
+    while True:
+        try:
+            return jobs.postpone(site, job)
+        except Exception as error:
+            if not outage_of(error):
+                raise
+        time.sleep(0.5)
 
 
 def _fail(site: Site, job: Job, error: Exception) -> None:

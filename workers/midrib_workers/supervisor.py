@@ -1,20 +1,15 @@
 """Keeps worker processes running, and tells the site that they are."""
 
-import logging
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from functools import partial
-from multiprocessing.process import BaseProcess
 
 from midrib.server.jobs.lines import Line
 from midrib.server.jobs.presence import present
-from midrib.server.jobs.sweeper import repeating
 from midrib.server.jobs.tables import Service
 from midrib.server.site import Site
 from midrib_workers import models, roles
-from midrib_workers.processes import SPAWN
-
-_log = logging.getLogger(__name__)
+from midrib_workers.processes import kept_alive
 
 
 def possible_services(site: Site, queues: Collection[str], line: Line | None) -> list[Service]:
@@ -41,23 +36,6 @@ def supervising(site: Site, services: list[Service], line: Line | None) -> Itera
     if line and (asked := [service for service in services if service in ("previews", "clicks")]):
         parts.append(partial(roles.answer_questions, settings, line, asked))
 
-    def replace_dead() -> None:
-        for index, process in enumerate(processes):
-            if not process.is_alive():
-                _log.warning("A worker ended with status %s. Starting another.", process.exitcode)
-                processes[index] = _start(parts[index])
-
-    processes = [_start(part) for part in parts]
-    try:
-        with present(site, services), repeating(replace_dead, 1):
-            yield
-    finally:
-        for process in processes:
-            process.kill()  # a job can be cut short at any point, and is then run again
-            process.join()
-
-
-def _start(part: Callable[[], None]) -> BaseProcess:
-    process = SPAWN.Process(target=part, daemon=True)
-    process.start()
-    return process
+    # No grace: a job can be cut short at any point, and is then run again.
+    with kept_alive(parts), present(site, services):
+        yield

@@ -11,6 +11,7 @@ from midrib.cli.remote import export, import_, token
 from midrib.cli.segment import segment
 from midrib.cli.serve import serve
 from midrib.cli.skeletonize import skeletonize
+from midrib.cli.storing import backup, migrate, restore
 from midrib.cli.worker import worker
 
 app = typer.Typer(
@@ -19,7 +20,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (serve, worker, skeletonize, segment, prune, token, import_, export, reset_password):
+_ON_THE_SERVER = (serve, worker, migrate, backup, restore, reset_password)
+_ON_FILES = (skeletonize, segment, prune)
+_OVER_THE_API = (token, import_, export)
+for command in (*_ON_THE_SERVER, *_ON_FILES, *_OVER_THE_API):
     app.command(command.__name__.rstrip("_").replace("_", "-"))(command)
 
 

@@ -1,19 +1,28 @@
 """`midrib serve`."""
 
+import gc
+import os
 import signal
 import socket
 import sys
-from contextlib import nullcontext
+from contextlib import ExitStack
+from functools import partial
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from midrib.cli.console import console, stop
-from midrib_workers.processes import SPAWN, follow_parent
+from midrib_workers.processes import SPAWN, follow_parent, kept_alive
 
 if TYPE_CHECKING:
+    import uvicorn
+
+    from midrib.server.jobs.lines import Line
     from midrib.server.settings import Settings
     from midrib.server.site import Site
+
+_GRACE_SECONDS = 5  # for the requests that are under way at a stop
 
 
 def serve(
@@ -22,30 +31,57 @@ def serve(
     demo: Annotated[bool, typer.Option("--demo", help="Add a dataset to try Midrib on.")] = False,
 ) -> None:
     """Serve the pages and the API. Without MIDRIB_BROKER_URL it runs the workers too."""
-    import uvicorn
-
     from midrib.cli.opening import open_site
-    from midrib.server.app import create_app
     from midrib.server.jobs.lines import LocalLine, RedisLine
     from midrib_workers.supervisor import possible_services, supervising
 
     # uvicorn raises the signal again once it has stopped; the workers must be ended after that.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    with _listen(host, port) as listener, open_site() as site:
+    with _listen(host, port) as listener, open_site() as site, ExitStack() as beside:
+        settings = site.settings
         if demo:
-            _add_demo(site.settings)
-        line = RedisLine(site.settings.broker_url) if site.settings.broker_url else LocalLine()
-        services = possible_services(site, ("cpu", "gpu", "interactive"), line)
-        config = uvicorn.Config(
-            create_app(site, line),
-            root_path=site.settings.base_path,
-            log_level="warning",
-            access_log=False,  # an invite's code is part of its address
-            timeout_graceful_shutdown=5,
-        )
-        with nullcontext() if site.broker else supervising(site, services, line):
-            _announce(site, host, listener.getsockname()[1], demo=demo)
-            uvicorn.Server(config).run([listener])
+            _add_demo(settings)
+        line = RedisLine(settings.broker_url) if settings.broker_url else LocalLine()
+        if others := settings.api_processes - 1:
+            # Each process counts its requests in a file there. It must be set before the import.
+            os.environ["PROMETHEUS_MULTIPROC_DIR"] = beside.enter_context(TemporaryDirectory())
+            part = partial(_answer_as_child, settings, line, listener)
+            beside.enter_context(kept_alive([part] * others, grace=_GRACE_SECONDS + 1))
+        server = _web_server(site, line)
+        if not site.broker:
+            services = possible_services(site, ("cpu", "gpu", "interactive"), line)
+            beside.enter_context(supervising(site, services, line))
+        _announce(site, host, listener.getsockname()[1], demo=demo)
+        server.run([listener])
+
+
+def _web_server(site: "Site", line: "Line") -> "uvicorn.Server":
+    import uvicorn
+
+    from midrib.server.app import create_app
+
+    config = uvicorn.Config(
+        create_app(site, line),
+        root_path=site.settings.base_path,
+        forwarded_allow_ips=site.settings.trusted_proxies,
+        log_config=None,
+        access_log=False,  # an invite's code is part of its address
+        server_header=False,
+        ws="none",
+        timeout_keep_alive=75,  # longer than proxies and clients keep an idle connection
+        timeout_graceful_shutdown=_GRACE_SECONDS,
+    )
+    gc.freeze()  # or each full collection would walk all that the imports made
+    return uvicorn.Server(config)
+
+
+def _answer_as_child(settings: "Settings", line: "Line", listener: socket.socket) -> None:
+    from midrib.server.logs import start_logging
+    from midrib.server.site import Site
+
+    follow_parent()
+    start_logging(settings.log_level)
+    _web_server(Site(settings), line).run([listener])
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -3,7 +3,7 @@
 import signal
 import sys
 import threading
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -15,12 +15,17 @@ _QUEUES = ("cpu", "gpu", "interactive")
 
 def worker(
     queues: Annotated[str, typer.Option(help="The queues to take.")] = ",".join(_QUEUES),
+    check: Annotated[
+        bool, typer.Option("--check", help="Only say whether a worker is alive on this host.")
+    ] = False,
 ) -> None:
     """Run jobs: from Redis if MIDRIB_BROKER_URL is set, and else straight from the database."""
     from midrib.cli.opening import open_site
     from midrib.server.jobs.lines import RedisLine
     from midrib_workers.supervisor import possible_services, supervising
 
+    if check:
+        _check()
     names = [name.strip().lower() for name in queues.split(",")]
     if unknown := [name for name in names if name not in _QUEUES]:
         stop(f"There is no queue {unknown[0]!r}. The queues are {', '.join(_QUEUES)}.")
@@ -37,3 +42,14 @@ def worker(
         with supervising(site, services, line):
             console.print(f"Working on {', '.join(services)}.")
             threading.Event().wait()
+
+
+def _check() -> NoReturn:
+    from midrib.cli.opening import explaining_errors, open_site
+    from midrib.server.jobs.presence import is_present_here
+
+    with open_site(must_exist=True, migrates=False) as site, explaining_errors():
+        if not is_present_here(site):
+            stop("No worker is alive on this host.", status=1)
+    typer.echo("A worker is alive on this host.")
+    raise typer.Exit

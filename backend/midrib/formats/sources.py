@@ -9,7 +9,7 @@ from io import FileIO
 from pathlib import Path
 from typing import IO, NamedTuple, Self
 
-from midrib.errors import InputError
+from midrib.errors import InputError, OutageError
 from midrib.formats.names import is_junk, item_name, name_key, normal_path
 from midrib.limits import MAX_EXPANDED_BYTES, MAX_FILE_BYTES, MAX_FILES
 
@@ -30,6 +30,8 @@ class Entry:
         try:
             with self.opener() as file:
                 data = file.read(MAX_FILE_BYTES + 1)
+        except OutageError:
+            raise
         except Exception as error:  # each of zip's compression methods has errors of its own
             raise InputError(f"It cannot be read: {error}.") from error
         if len(data) > MAX_FILE_BYTES:

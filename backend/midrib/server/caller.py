@@ -8,10 +8,12 @@ the reply.
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from ipaddress import IPv6Address, IPv6Network
 from typing import Annotated
 
 from fastapi import Depends, Query, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from fastapi.security.utils import get_authorization_scheme_param
 from sqlalchemy.orm import Session
 
 from midrib.server.accounts.actions import user_of_token
@@ -65,10 +67,30 @@ async def _link_caller(
     return _Caller(request.app.state.site, token) if token else await _caller(request, bearer)
 
 
+def is_signed_in(request: Request) -> bool:
+    _, bearer = get_authorization_scheme_param(request.headers.get("Authorization"))
+    try:
+        with _Caller(request.app.state.site, bearer or request.cookies.get(COOKIE, "")).reading():
+            return True
+    except UnauthorizedError:
+        return False
+
+
+async def _address(request: Request) -> str:
+    """Whoever has one IPv6 address has a whole network of them."""
+    host = request.client.host if request.client else ""
+    try:
+        address = IPv6Address(host)
+    except ValueError:
+        return host
+    return str(address.ipv4_mapped or IPv6Network((int(address), 64), strict=False))
+
+
 def public_url(request: Request) -> str:
     return str(request.app.state.site.settings.base_url or request.base_url).rstrip("/")
 
 
 TheSite = Annotated[Site, Depends(_site)]
+Address = Annotated[str, Depends(_address)]
 Caller = Annotated[_Caller, Depends(_caller)]
 LinkCaller = Annotated[_Caller, Depends(_link_caller)]

@@ -1,4 +1,8 @@
-"""Connections and transactions, on SQLite or PostgreSQL."""
+"""Connections and transactions, on SQLite or PostgreSQL.
+
+Building a statement takes several times as long as running it, so those that every task needs are
+built once, with parameters.
+"""
 
 import sys
 import threading
@@ -7,7 +11,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 from sqlalchemy import (
     JSON,
@@ -15,9 +19,11 @@ from sqlalchemy import (
     DateTime,
     Dialect,
     MetaData,
+    Select,
     String,
     Text,
     TypeDecorator,
+    bindparam,
     create_engine,
     event,
     make_url,
@@ -25,6 +31,8 @@ from sqlalchemy import (
 from sqlalchemy.orm import DeclarativeBase, Mapped, Session, mapped_column
 
 from midrib.errors import InputError
+
+Row = TypeVar("Row")
 
 _POOL_SIZE = 10
 _PRAGMAS = ("busy_timeout=30000", "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON")
@@ -46,6 +54,7 @@ class Moment(TypeDecorator[datetime]):
         return value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC)
 
 
+NOW = bindparam("now", type_=Moment(), callable_=now)  # read each time that a statement runs
 Choice = String(16)
 Json = JSON(none_as_null=True)
 
@@ -74,7 +83,11 @@ class Database:
         elif not self.is_sqlite:
             raise InputError("MIDRIB_DATABASE_URL must start with postgresql:// or sqlite://.")
         self.engine = create_engine(
-            address, pool_size=_POOL_SIZE, max_overflow=0, pool_pre_ping=not self.is_sqlite
+            address,
+            pool_size=_POOL_SIZE,
+            max_overflow=0,
+            pool_pre_ping=not self.is_sqlite,
+            hide_parameters=True,  # errors are logged
         )
         self._writing_engine = self.engine.execution_options(writes=True)
         self._turn: Callable[[], AbstractContextManager[object]] = nullcontext
@@ -86,11 +99,38 @@ class Database:
     def read(self) -> Session:
         return Session(self.engine)
 
+    def snapshot(self) -> Connection:
+        """Sees the database as it is at its first query, whatever is written meanwhile."""
+        connection = self.engine.connect()
+        if self.is_sqlite:
+            return connection
+        return connection.execution_options(isolation_level="REPEATABLE READ")
+
     @contextmanager
     def write(self) -> Iterator[Session]:
         """Commits on leaving the block, unless it raised."""
         with self._turn(), Session(self._writing_engine, expire_on_commit=False) as db, db.begin():
             yield db
+
+
+def locking(rows: Select[Row], *, skip_locked: bool = False) -> Select[Row]:
+    """Also reads the rows anew, since they may have changed before the lock."""
+    locked = rows.with_for_update(key_share=True, skip_locked=skip_locked)
+    return locked.execution_options(populate_existing=True)
+
+
+def has_rivals(db: Session) -> bool:
+    """Whether others can write during this writing transaction. On SQLite it is alone."""
+    return db.get_bind().dialect.name != "sqlite"
+
+
+def mark_locks(db: Session) -> Callable[[], object]:
+    """Returns a call that frees the locks taken from here on. Write nothing in between."""
+    if not has_rivals(db):
+        return lambda: None
+    db.flush()
+    db.connection().exec_driver_sql("SAVEPOINT locks")
+    return partial(db.connection().exec_driver_sql, "ROLLBACK TO SAVEPOINT locks")
 
 
 @contextmanager

@@ -39,9 +39,7 @@ def resumable_zip(
         status, headers["Content-Range"] = 206, f"bytes {start}-{stop - 1}/{size}"
 
     def chunks() -> Iterator[bytes]:
-        with storage.open(digest) as file:
-            file.seek(start)
-            for position in range(start, stop, _CHUNK):
-                yield file.read(min(_CHUNK, stop - position))
+        for position in range(start, stop, _CHUNK):
+            yield storage.read_range(digest, position, min(position + _CHUNK, stop))
 
     return ZipResponse(chunks(), status, headers | {"Content-Length": str(stop - start)})

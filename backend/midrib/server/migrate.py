@@ -1,11 +1,14 @@
 """Brings a database up to this version's schema."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from alembic import command
 from alembic.config import Config
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
+from sqlalchemy import Connection
 
 from midrib.errors import InputError
 from midrib.server.database import Database
@@ -22,10 +25,25 @@ def alembic_config() -> Config:
     return config
 
 
-def migrate(database: Database, revision: str = "head") -> None:
+def migrate(database: Database) -> None:
     """Safe to call from several processes at once: the first does the work."""
-    config = alembic_config()
-    known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
+    with changing_schema(database) as connection:
+        upgrade(connection)
+
+
+def revision_of(connection: Connection) -> str | None:
+    return MigrationContext.configure(connection).get_current_revision()
+
+
+def refuse_unknown(revision: str | None, subject: str) -> None:
+    scripts = ScriptDirectory.from_config(alembic_config()).walk_revisions()
+    if revision is not None and all(script.revision != revision for script in scripts):
+        raise InputError(f"{subject} has schema {revision}, from a newer Midrib. Upgrade Midrib.")
+
+
+@contextmanager
+def changing_schema(database: Database) -> Iterator[Connection]:
+    """One transaction, which no other process can enter meanwhile."""
     with database.engine.connect().execution_options(writes=True) as connection:
         if database.is_sqlite:
             # Altering a table rebuilds it, which would otherwise delete the rows that refer to it.
@@ -34,15 +52,19 @@ def migrate(database: Database, revision: str = "head") -> None:
         with connection.begin():
             if not database.is_sqlite:
                 connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_LOCK_KEY})")
-            before = MigrationContext.configure(connection).get_current_revision()
-            if before is not None and before not in known:
-                raise InputError(
-                    f"The database has schema {before}, from a newer Midrib. Upgrade Midrib."
-                )
-            config.attributes["connection"] = connection
-            command.upgrade(config, revision)
-            changed = before != MigrationContext.configure(connection).get_current_revision()
-            if changed and database.is_sqlite:
-                broken = connection.exec_driver_sql("PRAGMA foreign_key_check").first()
-                if broken:
-                    raise RuntimeError(f"The migration would break a reference: {broken}")
+            yield connection
+
+
+def upgrade(connection: Connection, revision: str = "head") -> None:
+    before, config = revision_of(connection), alembic_config()
+    refuse_unknown(before, "The database")
+    config.attributes["connection"] = connection
+    command.upgrade(config, revision)
+    if before != revision_of(connection):
+        check_references(connection)
+
+
+def check_references(connection: Connection) -> None:
+    is_unchecked = connection.dialect.name == "sqlite"
+    if is_unchecked and (row := connection.exec_driver_sql("PRAGMA foreign_key_check").first()):
+        raise InputError(f"A row of the table {row[0]} refers to one that is missing.")

@@ -1,6 +1,8 @@
 """Errors that the API answers with, as RFC 9457 problem details."""
 
+from collections.abc import Mapping
 from http import HTTPStatus
+from types import MappingProxyType
 from typing import ClassVar
 
 from pydantic import BaseModel
@@ -18,6 +20,7 @@ class ProblemError(Exception):
     """`code` is set where a client must tell apart two errors of one status."""
 
     status: ClassVar[HTTPStatus]
+    headers: Mapping[str, str] | None = None
 
     def __init__(self, detail: str, code: str | None = None) -> None:
         super().__init__(detail)
@@ -26,6 +29,7 @@ class ProblemError(Exception):
 
 class UnauthorizedError(ProblemError):
     status = HTTPStatus.UNAUTHORIZED
+    headers = MappingProxyType({"WWW-Authenticate": "Bearer"})
 
 
 class ForbiddenError(ProblemError):
@@ -42,6 +46,14 @@ class ConflictError(ProblemError):
 
 class InvalidError(ProblemError):
     status = HTTPStatus.UNPROCESSABLE_ENTITY
+
+
+class TooManyError(ProblemError):
+    status = HTTPStatus.TOO_MANY_REQUESTS
+
+    def __init__(self, detail: str, seconds_to_wait: int) -> None:
+        super().__init__(detail)
+        self.headers = {"Retry-After": str(seconds_to_wait)}
 
 
 class UnavailableError(ProblemError):

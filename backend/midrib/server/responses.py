@@ -1,16 +1,19 @@
 """Maps errors to HTTP, and sets the headers that every response carries."""
 
+import logging
 from collections.abc import Mapping
 from http import HTTPStatus
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from midrib.errors import InputError
 from midrib.server.frontend import page
+from midrib.server.logs import request_id
+from midrib.server.outages import outage_of
 from midrib.server.problems import ProblemDetails, ProblemError
 
 _HEADERS = [
@@ -21,7 +24,10 @@ _HEADERS = [
     ),
     (b"x-content-type-options", b"nosniff"),
     (b"referrer-policy", b"no-referrer"),
+    (b"cross-origin-resource-policy", b"same-origin"),
 ]
+
+_log = logging.getLogger(__name__)
 
 
 class SafetyHeaders:
@@ -40,8 +46,7 @@ class SafetyHeaders:
 def answer_errors_as_problems(app: FastAPI) -> None:
     @app.exception_handler(ProblemError)
     async def refused(_: Request, error: ProblemError) -> Response:
-        challenge = {"WWW-Authenticate": "Bearer"} if error.status == 401 else None
-        return _problem(error.status, str(error), error.code, challenge)
+        return _problem(error.status, str(error), error.code, error.headers)
 
     @app.exception_handler(InputError)
     async def unusable(_: Request, error: InputError) -> Response:
@@ -67,15 +72,16 @@ def answer_errors_as_problems(app: FastAPI) -> None:
             return page(request, 404)
         return _problem(error.status_code, error.detail, headers=error.headers)
 
-    @app.exception_handler(OperationalError)
-    async def unavailable(_: Request, __: OperationalError) -> Response:
-        return _problem(
-            503, "The database is not answering. Try again.", None, {"Retry-After": "2"}
-        )
 
-    @app.exception_handler(Exception)
-    async def crashed(_: Request, __: Exception) -> Response:
-        return _problem(500, "The server met an error. Its log has the details.")
+def answer_to_failure(error: Exception) -> Response:
+    """For an error that no route meant to raise."""
+    if isinstance(error, ClientDisconnect):
+        return _problem(400, "The request was cut short.")
+    if outage := outage_of(error):
+        _log.warning("%s %s", outage, error.__cause__ or error)
+        return _problem(503, f"{outage} Try again.", None, {"Retry-After": "2"})
+    _log.error("A request failed.", exc_info=error)
+    return _problem(500, f"The server met an error. Its log has it as {request_id.get()}.")
 
 
 def _problem(

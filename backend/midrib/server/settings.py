@@ -3,9 +3,12 @@
 import os
 from datetime import timedelta
 from pathlib import Path
+from typing import Annotated, Literal
 
-from pydantic import AnyHttpUrl, Field, SecretStr
+from pydantic import AnyHttpUrl, BeforeValidator, Field, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+LogLevel = Literal["info", "warning", "error"]
 
 
 class ModelSettings(BaseSettings):
@@ -26,6 +29,10 @@ class Settings(ModelSettings):
     models: bool = True
     cached_embeddings: int = Field(default=32, ge=1)
     lease_seconds: int = Field(default=300, ge=1)
+    job_hold_seconds: int = Field(default=30, ge=2)
+    api_processes: int = Field(default=1, ge=1)
+    trusted_proxies: str = "127.0.0.1,::1"
+    log_level: Annotated[LogLevel, BeforeValidator(str.lower)] = "warning"
 
     @property
     def embedded_database(self) -> Path:
@@ -34,6 +41,11 @@ class Settings(ModelSettings):
     @property
     def lease(self) -> timedelta:
         return timedelta(seconds=self.lease_seconds)
+
+    @property
+    def job_hold(self) -> timedelta:
+        """How long a silent worker keeps its job. A live one renews this well before it ends."""
+        return timedelta(seconds=self.job_hold_seconds)
 
     @property
     def base_path(self) -> str:

@@ -1,19 +1,35 @@
-"""Files, stored under the SHA-256 of their content."""
+"""Files, stored under the SHA-256 of their content. None is ever changed or deleted."""
 
 import hashlib
 import os
+import re
 import shutil
+import tempfile
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from io import BytesIO
+from pathlib import Path
 from typing import IO, Any, cast
 
 from fsspec import url_to_fs
 from fsspec.implementations.local import LocalFileSystem
 
+from midrib.errors import InputError, OutageError
+
+_PART = 8 * 2**20  # s3fs would buffer 50 MB of each file
+
 
 class Storage:
     def __init__(self, url: str) -> None:
-        self._files, self._root = url_to_fs(url)
+        try:
+            # Other processes add files, so a cached listing would be wrong.
+            self._files, self._root = url_to_fs(url, use_listings_cache=False)
+        except (ImportError, ValueError) as error:
+            raise InputError(
+                f"MIDRIB_STORAGE_URL cannot be used: {error}. S3 needs the extra `s3`."
+            ) from error
+        self._is_local = isinstance(self._files, LocalFileSystem)
 
     def put(self, data: bytes) -> str:
         return self.put_file(BytesIO(data))
@@ -21,38 +37,69 @@ class Storage:
     def put_file(self, source: IO[bytes]) -> str:
         source.seek(0)
         digest: str = hashlib.file_digest(cast(Any, source), "sha256").hexdigest()
+        source.seek(0)
         path = self._path(digest)
-        if not self._files.exists(path):
-            source.seek(0)
-            if isinstance(self._files, LocalFileSystem):
-                self._write_whole(source, path)
-            else:
-                with self._files.open(path, "wb") as target:
+        if self._is_local:
+            _write_whole(source, Path(path))
+            return digest
+        with _reaching():
+            if not self._files.exists(path):
+                # Committed only once it is whole: closing alone would store a part of it.
+                with self._files.open(path, "wb", _PART, autocommit=False) as target:
                     shutil.copyfileobj(source, target)
+                target.commit()
         return digest
 
     def read(self, digest: str) -> bytes:
-        data: bytes = self._files.cat_file(self._path(digest))
+        if self._is_local:
+            return Path(self._path(digest)).read_bytes()
+        return self.read_range(digest, None, None)
+
+    def read_range(self, digest: str, start: int | None, stop: int | None) -> bytes:
+        with _reaching():
+            data: bytes = self._files.cat_file(self._path(digest), start=start, end=stop)
         return data
 
     def open(self, digest: str) -> IO[bytes]:
-        file: IO[bytes] = self._files.open(self._path(digest), "rb")
-        return file
+        """A remote file is copied first, so that a lost connection cannot pass for damage."""
+        if self._is_local:
+            return Path(self._path(digest)).open("rb")
+        copy = tempfile.SpooledTemporaryFile(_PART)  # noqa: SIM115
+        with _reaching(), self._files.open(self._path(digest), "rb", _PART) as source:
+            shutil.copyfileobj(source, copy, _PART)
+        copy.seek(0)
+        return copy
+
+    def digests(self) -> list[str]:
+        with _reaching():
+            names = (path.rpartition("/")[2] for path in self._files.find(self._root))
+        return [name for name in names if re.fullmatch(r"[0-9a-f]{64}", name)]
 
     def _path(self, digest: str) -> str:
         return f"{self._root}/{digest[:2]}/{digest}"
 
-    def _write_whole(self, source: IO[bytes], path: str) -> None:
-        """A crash must not leave half a file under a name that vouches for its content."""
-        self._files.makedirs(path.rpartition("/")[0], exist_ok=True)
-        partial = f"{path}.{uuid.uuid4().hex}.partial"
-        try:
-            with self._files.open(partial, "wb") as target:
-                shutil.copyfileobj(source, target)
-                target.flush()
-                os.fsync(target.fileno())
-            self._files.mv(partial, path)
-        except OSError:
-            if self._files.exists(partial):
-                self._files.rm_file(partial)
-            raise
+
+@contextmanager
+def _reaching() -> Iterator[None]:
+    try:
+        yield
+    except (FileNotFoundError, MemoryError):
+        raise
+    except Exception as error:  # each kind of store has errors of its own
+        raise OutageError("The store of files is full, or is not answering.") from error
+
+
+def _write_whole(source: IO[bytes], path: Path) -> None:
+    """A crash must not leave half a file under a name that vouches for its content."""
+    if path.exists():
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_suffix(f".{uuid.uuid4().hex}.partial")
+    try:
+        with partial.open("wb") as target:
+            shutil.copyfileobj(source, target)
+            target.flush()
+            os.fsync(target.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

@@ -55,6 +55,8 @@ def _masks(*arrays: Any) -> list[Mask]:
         isinstance(a, np.ndarray) and a.ndim == 2 and a.dtype.kind in "biuf" for a in arrays
     ):
         raise InputError("Its shape and skeleton must be full 2-D arrays of numbers.")
+    if not all(array.size for array in arrays):
+        raise InputError("Its shape or its skeleton is an empty array.")
     if len({array.shape for array in arrays}) > 1:
         raise InputError("Its shape and its skeleton differ in size.")
     return [np.ascontiguousarray(array > 0) for array in arrays]

@@ -1,27 +1,27 @@
-"""Hashing a password takes a while, so it is always done outside a transaction."""
-
 import hashlib
 import secrets
-import unicodedata
 from datetime import timedelta
 from functools import cache
 from typing import Literal
 
-from pwdlib import PasswordHash
-from pwdlib.hashers.argon2 import Argon2Hasher
-from sqlalchemy import delete, or_, select
+from sqlalchemy import Select, bindparam, delete, or_, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
+from midrib.server.accounts.passwords import (
+    hash_new_password,
+    hash_password,
+    password_matches,
+    username_key,
+)
 from midrib.server.accounts.tables import Token, User
-from midrib.server.database import now
-from midrib.server.problems import ConflictError, ForbiddenError, InvalidError, UnauthorizedError
+from midrib.server.database import NOW, now
+from midrib.server.problems import ConflictError, ForbiddenError, UnauthorizedError
 from midrib.server.site import Site
 
 TokenKind = Literal["api", "session", "link", "reset"]
 
 ADMIN = "admin"
-MIN_PASSWORD_LENGTH = 8
 SESSION_LIFE = timedelta(days=30)
 _LIVES = {
     "api": None,
@@ -29,8 +29,6 @@ _LIVES = {
     "link": timedelta(days=1),
     "reset": timedelta(days=1),
 }
-# OWASP's setting for Argon2id. The default takes 64 MB a sign-in, and a class signs in at once.
-_PASSWORDS = PasswordHash([Argon2Hasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)])
 
 
 def new_secret() -> str:
@@ -41,24 +39,12 @@ def digest_of(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
-def hash_new_password(password: str) -> str:
-    if len(password) < MIN_PASSWORD_LENGTH:
-        raise InvalidError(f"Choose a password of at least {MIN_PASSWORD_LENGTH} characters.")
-    return _hash(password)
-
-
-def password_matches(user: User | None, password: str) -> bool:
-    """Takes as long for an unknown name as for a wrong password."""
-    stored = user.password_hash if user else None
-    return _PASSWORDS.verify(_normal(password), stored or _decoy()) and stored is not None
-
-
 def find_user(db: Session, username: str) -> User | None:
-    return db.scalar(select(User).where(User.username_key == _normal(username).casefold()))
+    return db.scalar(select(User).where(User.username_key == username_key(username)))
 
 
 def add_user(db: Session, username: str, password_hash: str | None) -> User:
-    key = _normal(username).casefold()
+    key = username_key(username)
     user = User(username=username, username_key=key, password_hash=password_hash)
     db.add(user)
     try:
@@ -68,10 +54,12 @@ def add_user(db: Session, username: str, password_hash: str | None) -> User:
     return user
 
 
-def sign_in(site: Site, username: str, password: str, kind: TokenKind, name: str = "") -> str:
+def sign_in(
+    site: Site, address: str, username: str, password: str, kind: TokenKind, name: str = ""
+) -> str:
     with site.read() as db:
         user = find_user(db, username)
-    if not password_matches(user, password) or user is None:
+    if not password_matches(site, address, username, user, password) or user is None:
         raise UnauthorizedError("Wrong username or password.")
     with site.write() as db:
         return issue_token(db, user, kind, name)
@@ -88,13 +76,19 @@ def issue_token(db: Session, user: User, kind: TokenKind, name: str = "") -> str
     return secret
 
 
-def user_of_token(db: Session, secret: str, kinds: tuple[str, ...] = ("api", "session")) -> User:
-    user = db.scalar(
+@cache
+def _holder(kinds: tuple[str, ...]) -> Select[User]:
+    return (
         select(User)
         .join(Token)
-        .where(Token.digest == digest_of(secret), Token.kind.in_(kinds), ~User.is_disabled)
-        .where(or_(Token.expires_at.is_(None), Token.expires_at > now()))
+        .where(Token.digest == bindparam("digest"), ~User.is_disabled)
+        .where(or_(*(Token.kind == kind for kind in kinds)))
+        .where(or_(Token.expires_at.is_(None), Token.expires_at > NOW))
     )
+
+
+def user_of_token(db: Session, secret: str, kinds: tuple[str, ...] = ("api", "session")) -> User:
+    user = db.scalar(_holder(kinds), {"digest": digest_of(secret)})
     if user is None:
         raise UnauthorizedError("That sign-in has expired or is not known. Sign in again.")
     return user
@@ -112,9 +106,11 @@ def exchange_for_session(db: Session, secret: str) -> str:
     return issue_token(db, user, "session")
 
 
-def change_password(site: Site, user: User, current: str, new: str, own_token: str) -> None:
+def change_password(
+    site: Site, address: str, user: User, current: str, new: str, own_token: str
+) -> None:
     """Also signs out the user's other browsers."""
-    if user.password_hash and not password_matches(user, current):
+    if user.password_hash and not password_matches(site, address, user.username, user, current):
         raise ForbiddenError("Your current password is not that.")
     password_hash = hash_new_password(new)
     with site.write() as db:
@@ -153,7 +149,7 @@ def ensure_admin(site: Site) -> User:
     password = site.settings.admin_password
     if admin and (admin.password_hash or not password):
         return admin
-    password_hash = _hash(password.get_secret_value()) if password else None
+    password_hash = hash_password(password.get_secret_value()) if password else None
     try:
         with site.write() as db:
             admin = find_user(db, ADMIN) or add_user(db, ADMIN, None)
@@ -161,16 +157,3 @@ def ensure_admin(site: Site) -> User:
             return admin
     except ConflictError:  # another process was first
         return ensure_admin(site)
-
-
-def _normal(text: str) -> str:
-    return unicodedata.normalize("NFKC", text)
-
-
-def _hash(password: str) -> str:
-    return _PASSWORDS.hash(_normal(password))
-
-
-@cache
-def _decoy() -> str:
-    return _hash(new_secret())

@@ -13,7 +13,7 @@ from midrib.server.accounts.schemas import (
     TokenView,
 )
 from midrib.server.accounts.tables import Token
-from midrib.server.caller import COOKIE, Caller, TheSite
+from midrib.server.caller import COOKIE, Address, Caller, TheSite
 from midrib.server.datasets.access import can_create_datasets
 from midrib.server.fields import PathId
 from midrib.server.site import Site
@@ -22,16 +22,18 @@ router = APIRouter(tags=["accounts"])
 
 
 @router.post("/tokens")
-def create_token(body: NamedCredentials, site: TheSite) -> TokenBody:
+def create_token(body: NamedCredentials, site: TheSite, address: Address) -> TokenBody:
     """A token for scripts, to send as `Authorization: Bearer TOKEN`."""
-    token = actions.sign_in(site, body.username, body.password, "api", body.name or "")
+    token = actions.sign_in(site, address, body.username, body.password, "api", body.name or "")
     return TokenBody(token=token)
 
 
 @router.post("/session", status_code=204)
-def sign_in(body: Credentials, site: TheSite, request: Request, response: Response) -> None:
+def sign_in(
+    body: Credentials, site: TheSite, address: Address, request: Request, response: Response
+) -> None:
     """Signs a browser in, with a cookie."""
-    secret = actions.sign_in(site, body.username, body.password, "session")
+    secret = actions.sign_in(site, address, body.username, body.password, "session")
     _set_cookie(site, request, response, secret)
 
 
@@ -65,11 +67,11 @@ def read_account(caller: Caller) -> Account:
 
 
 @router.put("/me/password", status_code=204)
-def change_password(body: PasswordChange, caller: Caller) -> None:
+def change_password(body: PasswordChange, caller: Caller, address: Address) -> None:
     with caller.reading() as (db, user):
         db.expunge(user)
     actions.change_password(
-        caller.site, user, body.current_password, body.new_password, caller.token
+        caller.site, address, user, body.current_password, body.new_password, caller.token
     )
 
 

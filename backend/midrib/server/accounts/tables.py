@@ -26,3 +26,9 @@ class Token(Table):
     kind: Mapped[str]
     name: Mapped[str] = mapped_column(default="")
     expires_at: Mapped[datetime | None]
+
+
+class FailedAttempt(Table):
+    __tablename__ = "failed_attempts"
+
+    counter: Mapped[str] = mapped_column(index=True)  # a digest: people type passwords as names

@@ -1,8 +1,9 @@
 """Who may do what. To someone who is no member, a dataset does not exist."""
 
 from dataclasses import dataclass
+from functools import cache
 
-from sqlalchemy import Select, and_, exists, select
+from sqlalchemy import Select, and_, bindparam, exists, select
 from sqlalchemy.orm import Session
 
 from midrib.server.accounts.tables import User
@@ -25,16 +26,25 @@ class Seat:
 
 
 def visible_datasets(user: User, *, deleted: bool = False) -> Select[Dataset, Member]:
-    own = and_(Member.dataset_id == Dataset.id, Member.user_id == user.id)
-    found = select(Dataset, Member).join(Member, own, isouter=user.is_admin)
-    if not user.is_admin:
+    return _visible(user.is_admin, deleted).params(user_id=user.id)
+
+
+def _visible(is_admin: bool, deleted: bool) -> Select[Dataset, Member]:
+    own = and_(Member.dataset_id == Dataset.id, Member.user_id == bindparam("user_id"))
+    found = select(Dataset, Member).join(Member, own, isouter=is_admin)
+    if not is_admin:
         found = found.where(Member.removed_at.is_(None))
     return found.where(Dataset.deleted_at.is_not(None) if deleted else Dataset.deleted_at.is_(None))
 
 
+@cache
+def _one_visible(is_admin: bool, deleted: bool) -> Select[Dataset, Member]:
+    return _visible(is_admin, deleted).where(Dataset.id == bindparam("dataset_id"))
+
+
 def seat_in(db: Session, user: User, dataset_id: int | None, *, deleted: bool = False) -> Seat:
-    found = visible_datasets(user, deleted=deleted).where(Dataset.id == dataset_id)
-    if (row := db.execute(found).first()) is None:
+    ids = {"user_id": user.id, "dataset_id": dataset_id}
+    if (row := db.execute(_one_visible(user.is_admin, deleted), ids).first()) is None:
         raise NotFoundError("It does not exist, or you are not a member of its dataset.")
     return Seat(user, *row)
 

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sqlalchemy import exists, select
+from sqlalchemy import exists, func, select
 from sqlalchemy.orm import Session, undefer
 
 from midrib.formats.folder import Contents, FolderItem
@@ -27,6 +27,13 @@ def stated_settings(db: Session, dataset: Dataset) -> dict[str, Any]:
     )
     settings = NewDataset.model_validate(dataset).model_dump()
     return settings | {"simulated_votes": bool(db.scalar(select(simulated)))}
+
+
+def count_decided(db: Session, dataset: Dataset) -> int:
+    decided = select(func.count()).where(
+        Item.dataset_id == dataset.id, Item.decided_at.is_not(None)
+    )
+    return db.scalar(decided) or 0
 
 
 def decided_item_id(db: Session, dataset: Dataset, name: str) -> int:

@@ -4,6 +4,7 @@ from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
 from midrib.server.accounts import actions as accounts
+from midrib.server.accounts import attempts, passwords
 from midrib.server.accounts.tables import User
 from midrib.server.database import now
 from midrib.server.datasets.tables import Dataset
@@ -30,11 +31,16 @@ def live_invites() -> Select[Invite]:
     )
 
 
-def live_invite(db: Session, code: str) -> Invite:
-    invite = db.scalar(live_invites().where(Invite.digest == accounts.digest_of(code)))
-    if invite is None:
-        raise NotFoundError("This invite has expired or is not known. Ask for a new link.")
-    return invite
+def live_invite(site: Site, address: str, code: str) -> Invite:
+    """A right code is always taken: it cannot be guessed, and a classroom shares an address."""
+    limits = attempts.invite_limits(address)
+    with site.read() as db:
+        if invite := db.scalar(live_invites().where(Invite.digest == accounts.digest_of(code))):
+            return invite
+        attempts.refuse_if_spent(db, limits)
+    with site.write() as db:
+        attempts.count_failure(db, limits)
+    raise NotFoundError("This invite has expired or is not known. Ask for a new link.")
 
 
 def join(db: Session, invite: Invite, user: User) -> None:
@@ -44,15 +50,16 @@ def join(db: Session, invite: Invite, user: User) -> None:
     add_member(db, invite.dataset_id, user, invite.role)
 
 
-def accept_invite(site: Site, code: str, username: str, password: str) -> str:
+def accept_invite(site: Site, address: str, code: str, username: str, password: str) -> str:
     """Join with a new account, or with an existing one and its password. Returns a token."""
+    invite = live_invite(site, address, code)
     with site.read() as db:
-        invite, user = live_invite(db, code), accounts.find_user(db, username)
-    if user and not accounts.password_matches(user, password):
+        user = accounts.find_user(db, username)
+    if user and not passwords.password_matches(site, address, username, user, password):
         raise ConflictError(
             f"The name {username!r} is taken. Choose another, or give its password."
         )
-    password_hash = None if user else accounts.hash_new_password(password)
+    password_hash = None if user else passwords.hash_new_password(password)
     with site.write() as db:
         user = user or accounts.add_user(db, username, password_hash)
         join(db, invite, user)

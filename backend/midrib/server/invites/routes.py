@@ -2,7 +2,7 @@ from fastapi import APIRouter, Request
 from sqlalchemy import delete
 
 from midrib.server.accounts.schemas import Credentials, TokenBody
-from midrib.server.caller import Caller, TheSite, public_url
+from midrib.server.caller import Address, Caller, TheSite, public_url
 from midrib.server.datasets.access import managed_dataset
 from midrib.server.datasets.tables import Dataset
 from midrib.server.fields import PathId
@@ -40,20 +40,24 @@ def revoke_invite(dataset_id: PathId, invite_id: PathId, caller: Caller) -> None
 
 
 @router.get("/invites/{code}")
-def read_invite(code: str, site: TheSite) -> InviteView:
+def read_invite(code: str, site: TheSite, address: Address) -> InviteView:
+    invite = actions.live_invite(site, address, code)
     with site.read() as db:
-        invite = actions.live_invite(db, code)
         name = db.get_one(Dataset, invite.dataset_id).name
         return InviteView(dataset_id=invite.dataset_id, dataset_name=name, role=invite.role)
 
 
 @router.post("/invites/{code}/accept")
-def accept_invite(code: str, body: Credentials, site: TheSite) -> TokenBody:
+def accept_invite(code: str, body: Credentials, site: TheSite, address: Address) -> TokenBody:
     """Joins with a new account, or with an existing one if the password is its own."""
-    return TokenBody(token=actions.accept_invite(site, code, body.username, body.password))
+    token = actions.accept_invite(site, address, code, body.username, body.password)
+    return TokenBody(token=token)
 
 
 @router.post("/invites/{code}/join", status_code=204)
-def join_as_caller(code: str, caller: Caller) -> None:
-    with caller.writing() as (db, user):
-        actions.join(db, actions.live_invite(db, code), user)
+def join_as_caller(code: str, caller: Caller, address: Address) -> None:
+    with caller.reading() as (db, user):
+        db.expunge(user)
+    invite = actions.live_invite(caller.site, address, code)
+    with caller.site.write() as db:
+        actions.join(db, invite, user)

@@ -1,7 +1,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import bindparam, delete, select, update
 from sqlalchemy.orm import Session, undefer
 
 from midrib.limits import MAX_REPAIRS
@@ -12,10 +12,15 @@ from midrib.server.items.tables import Item, Repair, Target
 from midrib.server.jobs.tables import Job, add_backlog, add_job
 from midrib.server.problems import ConflictError, InvalidError
 
+_TARGETS = (
+    select(Target)
+    .filter_by(item_id=bindparam("item_id"), revision=bindparam("revision"))
+    .order_by(Target.position)
+)
+
 
 def targets_of(db: Session, item_id: int, revision: int) -> Sequence[Target]:
-    found = select(Target).filter_by(item_id=item_id, revision=revision).order_by(Target.position)
-    return db.scalars(found).all()
+    return db.scalars(_TARGETS, {"item_id": item_id, "revision": revision}).all()
 
 
 def current_targets(db: Session, items: Sequence[Item]) -> dict[int, list[Target]]:

@@ -1,8 +1,9 @@
 """An item's state follows from its stored votes. Whatever changes those holds its lock."""
 
-from sqlalchemy import ColumnElement, Select, func, select, update
+from sqlalchemy import ColumnElement, bindparam, func, select, update
 from sqlalchemy.orm import Session
 
+from midrib.server.database import locking
 from midrib.server.datasets.tables import Dataset
 from midrib.server.items.tables import Item
 from midrib.server.jobs.tables import add_backlog, add_job
@@ -12,10 +13,13 @@ _UNDECIDED = dict.fromkeys(
     ["truth", "decided_at", "reconstruction_error", "simplicity", "agreement"]
 )
 _UNSYNCHRONIZED = {"synchronize_session": False}
+_LOCKED = locking(select(Item).where(Item.id == bindparam("id")))
+_VOTES = select(func.count()).select_from(Submission).join(Task).where(Submission.counts)
+_VOTES_OF_ITEM = _VOTES.where(Task.item_id == bindparam("id"))
 
 
 def lock_item(db: Session, item_id: int) -> Item:
-    return db.get_one(Item, item_id, with_for_update={"key_share": True}, populate_existing=True)
+    return db.scalars(_LOCKED, {"id": item_id}).one()
 
 
 def lock_items(db: Session, which: ColumnElement[bool]) -> None:
@@ -26,7 +30,7 @@ def lock_items(db: Session, which: ColumnElement[bool]) -> None:
 
 def settle(db: Session, item: Item, dataset: Dataset) -> None:
     """The dataset must have been read after the item was locked."""
-    item.votes = db.scalar(_counted(item.id)) or 0
+    item.votes = db.scalar(_VOTES_OF_ITEM, {"id": item.id}) or 0
     if item.state in ("preparing", "outlining"):
         return  # the axis job settles it
     item.failure = None
@@ -56,7 +60,8 @@ def settle_many(
 
 
 def recount_votes(db: Session, which: ColumnElement[bool]) -> None:
-    counted = update(Item).where(which).values(votes=_counted(Item.id).scalar_subquery())
+    votes = _VOTES.where(Task.item_id == Item.id).scalar_subquery()
+    counted = update(Item).where(which).values(votes=votes)
     db.execute(counted.values(is_hurried=False), execution_options=_UNSYNCHRONIZED)
 
 
@@ -73,8 +78,3 @@ def start_revision(db: Session, item: Item) -> None:
     item.review_id, item.extra_votes = None, 0
     item.is_gold = item.is_flagged = item.is_hurried = False
     withdraw_decision(item)
-
-
-def _counted(item_id: object) -> Select[int]:
-    votes = select(func.count()).select_from(Submission).join(Task)
-    return votes.where(Task.item_id == item_id, Submission.counts)

@@ -15,12 +15,15 @@ from midrib.server.tasks.tables import Task
 from midrib.server.uploads.tables import Upload
 
 MAX_ATTEMPTS = 3
-HOLD = timedelta(seconds=30)  # a running job's worker renews this well before it ends
 _RETRY_DELAY = timedelta(seconds=2)
 
 
-def waiting_jobs(site: Site, queue: Queue, limit: int) -> list[int]:
+def waiting_jobs(
+    site: Site, queue: Queue, limit: int, gather: timedelta = timedelta()
+) -> list[int]:
+    """Integration waits `gather` for more of its kind: a batch costs half as much an item."""
     waiting = select(Job.id).where(Job.state == "queued", Job.queue == queue, Job.due_at <= now())
+    waiting = waiting.where((Job.kind != "integration") | (Job.created_at <= now() - gather))
     with site.read() as db:
         return list(db.scalars(waiting.order_by(Job.rank, Job.id).limit(limit)))
 
@@ -43,7 +46,8 @@ def claim_more(site: Site, first: Job, count: int) -> list[Job]:
 
 def _claim(site: Site, which: ColumnElement[bool]) -> list[Job]:
     waiting = update(Job).where(which, Job.state == "queued")
-    running = waiting.values(state="running", attempts=Job.attempts + 1, due_at=now() + HOLD)
+    held_until = now() + site.settings.job_hold
+    running = waiting.values(state="running", attempts=Job.attempts + 1, due_at=held_until)
     with site.write() as db:
         return list(db.scalars(running.returning(Job)))
 
@@ -51,12 +55,20 @@ def _claim(site: Site, which: ColumnElement[bool]) -> list[Job]:
 def keep_holding(site: Site, held: Sequence[Job]) -> None:
     own = update(Job).where(Job.id.in_([job.id for job in held]), Job.state == "running")
     with site.write() as db:
-        db.execute(own.values(due_at=now() + HOLD))
+        db.execute(own.values(due_at=now() + site.settings.job_hold))
 
 
 def finish(site: Site, held: Sequence[Job]) -> None:
     with site.write() as db:
         db.execute(delete(Job).where(Job.id.in_([job.id for job in held])))
+
+
+def postpone(site: Site, job: Job) -> None:
+    """An outage is no fault of the job, so it costs no attempt."""
+    own = update(Job).filter_by(id=job.id, state="running", attempts=job.attempts)
+    later = now() + 2 * _RETRY_DELAY
+    with site.write() as db:
+        db.execute(own.values(state="queued", attempts=job.attempts - 1, due_at=later))
 
 
 def give_up_attempt(db: Session, job: Job, reason: str, *, retry: bool) -> None:

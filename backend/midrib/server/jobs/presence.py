@@ -11,9 +11,9 @@ from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session
 
 from midrib.server.database import now
-from midrib.server.jobs.sweeper import repeating
 from midrib.server.jobs.tables import Service, Worker
 from midrib.server.site import Site
+from midrib.timers import repeating
 
 _SILENCE = timedelta(seconds=30)  # after which a worker counts as dead
 
@@ -25,6 +25,11 @@ def live_workers(db: Session) -> Sequence[Worker]:
 
 def live_services(db: Session) -> set[Service]:
     return {service for worker in live_workers(db) for service in worker.services}
+
+
+def is_present_here(site: Site) -> bool:
+    with site.read() as db:
+        return any(own.name.startswith(f"{socket.gethostname()}:") for own in live_workers(db))
 
 
 @contextmanager

@@ -1,9 +1,9 @@
-from sqlalchemy import select, update
+from sqlalchemy import bindparam, select, update
 from sqlalchemy.orm import Session
 
 from midrib.server.accounts.actions import find_user
 from midrib.server.accounts.tables import User
-from midrib.server.database import now
+from midrib.server.database import has_rivals, locking, now
 from midrib.server.datasets.access import Seat
 from midrib.server.datasets.tables import Dataset
 from midrib.server.items.states import lock_items, recount_votes, settle_many
@@ -12,6 +12,8 @@ from midrib.server.members.schemas import MemberChange
 from midrib.server.members.tables import Member, Role
 from midrib.server.problems import ConflictError, NotFoundError
 from midrib.server.tasks.tables import Submission, Task
+
+_LOCKED = locking(select(Member).where(Member.id == bindparam("id")))
 
 
 def add_member(db: Session, dataset_id: int, user: User, role: Role) -> Member:
@@ -35,11 +37,11 @@ def add_member_by_name(db: Session, dataset: Dataset, username: str, role: Role)
 def lock_own_member(db: Session, seat: Seat) -> Member:
     """An admin becomes a member by taking a task."""
     member = seat.member or add_member(db, seat.dataset.id, seat.user, "manager")
-    return lock_member(db, seat.dataset, member.id)
+    return lock_member(db, seat.dataset, member.id) if has_rivals(db) else member
 
 
 def lock_member(db: Session, dataset: Dataset, member_id: int) -> Member:
-    member = db.get(Member, member_id, with_for_update={"key_share": True}, populate_existing=True)
+    member = db.scalar(_LOCKED, {"id": member_id})
     if member is None or member.dataset_id != dataset.id:
         raise NotFoundError("The dataset has no such member.")
     return member

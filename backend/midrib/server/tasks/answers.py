@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-from sqlalchemy import exists, select
+from sqlalchemy import bindparam, exists, select
 from sqlalchemy.orm import Session
 
 from midrib.server.accounts.tables import User
-from midrib.server.database import now
+from midrib.server.database import locking, now
 from midrib.server.datasets.access import Seat, working_seat
 from midrib.server.datasets.tables import Dataset
 from midrib.server.items.actions import send_to_outlining, set_outlines, targets_of
@@ -24,6 +24,11 @@ from midrib.server.tasks.places import has_room, renew_lease
 from midrib.server.tasks.queue import last_outline_task
 from midrib.server.tasks.schemas import Answer, VersionedAnswer
 from midrib.server.tasks.tables import Submission, Task
+
+_OWN_TASK = select(Task).filter_by(id=bindparam("task_id"), user_id=bindparam("user_id"))
+_ITEM_OF_OWN_TASK = locking(
+    select(Item).where(Item.id == _OWN_TASK.with_only_columns(Task.item_id).scalar_subquery())
+)
 
 
 @dataclass(frozen=True)
@@ -45,8 +50,7 @@ class Held:
 
 
 def own_task(db: Session, user: User, task_id: int) -> tuple[Task, Seat]:
-    task = db.get(Task, task_id)
-    if task is None or task.user_id != user.id:
+    if (task := db.scalar(_OWN_TASK, {"task_id": task_id, "user_id": user.id})) is None:
         raise NotFoundError("You have no such task.")
     seat = working_seat(db, user, task.dataset_id)
     if task.kind == "review" and seat.role != "manager":
@@ -56,8 +60,7 @@ def own_task(db: Session, user: User, task_id: int) -> tuple[Task, Seat]:
 
 def hold_task(db: Session, user: User, task_id: int) -> Held:
     """The lock comes first, so that all that is read after it is still true."""
-    own = select(Task.item_id).filter_by(id=task_id, user_id=user.id).scalar_subquery()
-    item = db.scalar(select(Item).where(Item.id == own).with_for_update(key_share=True))
+    item = db.scalar(_ITEM_OF_OWN_TASK, {"task_id": task_id, "user_id": user.id})
     task, seat = own_task(db, user, task_id)
     return Held(task, item or db.get_one(Item, task.item_id), seat)
 
@@ -75,7 +78,7 @@ def save_draft(db: Session, held: Held, body: VersionedAnswer, lease: timedelta)
     draft = _checked(db, held, body, is_final=False).model_dump(mode="json")
     _keep_place(db, held, lease)
     if draft != held.task.draft:
-        _advance(held.task, body.version)
+        held.task.version = _next_version(held.task, body.version)
         held.task.draft = draft
 
 
@@ -85,31 +88,31 @@ def submit(
     """Store the answer. If it cannot count, the error is returned, to raise after the commit."""
     task, checked = held.task, _checked(db, held, body, is_final=True)
     answer = checked.model_dump(mode="json")
-    earlier = db.scalars(select(Submission).filter_by(task_id=task.id)).all()
-    standing = next((own for own in earlier if own.id == task.submission_id), None)
+    standing = db.get_one(Submission, task.submission_id) if task.submission_id else None
     if standing and standing.answer == answer and (standing.counts or task.kind != "prune"):
         return None
     if refusal := _why_it_cannot_count(db, held):
-        if all(submission.answer != answer for submission in earlier):
+        if answer not in db.scalars(select(Submission.answer).filter_by(task_id=task.id)).all():
             db.add(Submission(task_id=task.id, counts=False, answer=answer))
         return refusal
 
-    _advance(task, body.version)
+    version = _next_version(task, body.version)
     if standing:
         standing.counts = False
         db.flush()
     submission = Submission(task_id=task.id, counts=task.kind == "prune", answer=answer)
     db.add(submission)
     db.flush()
+    _take_effect(db, storage, held, checked)
     was_flagged = task.state == "flagged"
     task.state, task.submission_id, task.active_ms = "submitted", submission.id, body.active_ms
     task.draft = task.flag_reason = task.agreement = None
+    task.version = version
     if was_flagged and held.item.is_flagged:
         others = (Task.item_id == task.item_id, Task.revision == task.revision)
         held.item.is_flagged = bool(
             db.scalar(select(exists().where(*others, Task.state == "flagged")))
         )
-    _take_effect(db, storage, held, checked)
     return None
 
 
@@ -136,8 +139,8 @@ def put_aside(db: Session, held: Held, flag_reason: str | None = None) -> None:
 def _take_effect(db: Session, storage: Storage, held: Held, answer: Answer) -> None:
     task = held.task
     if task.kind == "prune":
-        task.voted_at = task.voted_at or now()
         settle(db, held.item, held.dataset)
+        task.voted_at = task.voted_at or now()
     elif task.kind == "outline":
         set_outlines(db, held.item, store_outlines(storage, answer.outlines or []))
     elif task.kind == "review":
@@ -150,10 +153,10 @@ def _keep_place(db: Session, held: Held, lease: timedelta) -> bool:
     return not held.is_excluded and renew_lease(db, held.task, held.item, held.dataset, lease)
 
 
-def _advance(task: Task, version_seen: int | None) -> None:
+def _next_version(task: Task, version_seen: int | None) -> int:
     if version_seen not in (None, task.version):
         raise ConflictError("This task was changed in another tab or on another device.", "stale")
-    task.version += 1
+    return task.version + 1
 
 
 def _why_it_cannot_count(db: Session, held: Held) -> ConflictError | None:

@@ -3,10 +3,11 @@
 import random
 from datetime import timedelta
 
-from sqlalchemy import ColumnElement, Select, exists, func, select, update
+from sqlalchemy import Select, bindparam, select, update
 from sqlalchemy.orm import Session
 
 from midrib.server.accounts.tables import User
+from midrib.server.database import has_rivals, mark_locks
 from midrib.server.datasets.access import Seat
 from midrib.server.datasets.tables import Dataset
 from midrib.server.items.states import lock_item
@@ -14,12 +15,26 @@ from midrib.server.items.tables import Item
 from midrib.server.members.actions import lock_own_member
 from midrib.server.members.tables import Member
 from midrib.server.tasks import places
-from midrib.server.tasks.tables import WORK, Task, TaskKind
+from midrib.server.tasks.search import Wish, first_wanted
+from midrib.server.tasks.tables import WORK, Task
 from midrib.server.tasks.workload import obstacle_of
 from midrib.server.training import actions as training
 
-_FRONT = 200  # open items that are searched before those past a person's bookmark
-_LAST = 2**31 - 1
+_OPEN_TASKS = (
+    select(Task)
+    .filter_by(dataset_id=bindparam("dataset_id"), user_id=bindparam("user_id"), state="open")
+    .join(Item, places.IS_CURRENT)
+    .where(
+        (Task.kind == "gold")
+        | (Task.kind == "prune") & (Item.state == "open")
+        | (Task.kind == "outline") & (Item.state == "outlining")
+    )
+    # Pruning first, which is where someone who has just outlined goes on.
+    .order_by(Task.kind == "outline", Task.id)
+)
+# Others' outlines are pruned before one's own, so that a fresh pair of eyes sees each.
+_WISHES_FOR_PHOTOGRAPHS = (Wish("prune", not_own_outline=True), Wish("outline"), Wish("prune"))
+_WISHES_FOR_SHAPES = (Wish("prune"), Wish("outline"))
 
 
 def next_task(db: Session, seat: Seat, lease: timedelta, after: int | None = None) -> Task | None:
@@ -38,7 +53,7 @@ def next_task(db: Session, seat: Seat, lease: timedelta, after: int | None = Non
         return task
     is_tested = seat.role == "annotator" and random.random() < dataset.gold_share
     # Never as the last task, which would be too easy to tell.
-    if is_tested and _first_wanted(db, _wanted(member, dataset, "prune"), member, dataset):
+    if is_tested and first_wanted(db, member, dataset, Wish("prune"), locks=False):
         task = training.new_gold_task(db, member, "gold", lease)
     return task or _lease_next(db, member, dataset, lease)
 
@@ -76,94 +91,44 @@ def answered_tasks(user: User, dataset: Dataset) -> Select[Task]:
 def _resume(
     db: Session, member: Member, dataset: Dataset, lease: timedelta, after: int | None
 ) -> Task | None:
-    own = (
-        select(Task)
-        .filter_by(dataset_id=dataset.id, user_id=member.user_id, state="open")
-        .join(Item, places.IS_CURRENT)
-        .where(Task.kind.in_(WORK), Item.state.in_(places.WORKABLE) | (Task.kind == "gold"))
-        .where(Task.id != after)
-        # Pruning first, which is where someone who has just outlined goes on.
-        .order_by(Task.kind == "outline", Task.id)
-    )
-    for task in db.scalars(own).all():
-        attempt = db.begin_nested()
+    own = db.scalars(_OPEN_TASKS, {"dataset_id": dataset.id, "user_id": member.user_id}).all()
+    for task in (task for task in own if task.id != after):
+        free_lock = mark_locks(db)
         item = lock_item(db, task.item_id)
         db.refresh(task)
         if places.renew_lease(db, task, item, dataset, lease):
-            attempt.commit()
             return task
-        attempt.rollback()
+        free_lock()
     return None
 
 
 def _lease_next(db: Session, member: Member, dataset: Dataset, lease: timedelta) -> Task | None:
-    pruning = _wanted(member, dataset, "prune")
-    choices: list[tuple[TaskKind, Select[int]]] = [
-        ("prune", pruning),
-        ("outline", _wanted(member, dataset, "outline")),
-    ]
-    if dataset.shows_photographs:
-        # Others' outlines are pruned before one's own, so that a fresh pair of eyes sees each.
-        has_outlined = exists().where(
-            Task.item_id == Item.id, Task.user_id == member.user_id, Task.kind == "outline"
-        )
-        choices = [("prune", pruning.where(~has_outlined)), choices[1], choices[0]]
-    tasks = (_lease(db, member, dataset, lease, kind, wanted) for kind, wanted in choices)
-    return next(filter(None, tasks), None)
+    wishes = _WISHES_FOR_PHOTOGRAPHS if dataset.shows_photographs else _WISHES_FOR_SHAPES
+    return next(filter(None, (_lease(db, member, dataset, lease, wish) for wish in wishes)), None)
 
 
 def _lease(
-    db: Session,
-    member: Member,
-    dataset: Dataset,
-    lease: timedelta,
-    kind: TaskKind,
-    wanted: Select[int],
+    db: Session, member: Member, dataset: Dataset, lease: timedelta, wish: Wish
 ) -> Task | None:
-    while True:
-        # Rolling back frees the lock on an item that turns out full. Holding it while waiting
-        # for another could deadlock.
-        attempt = db.begin_nested()
-        if (item_id := _first_wanted(db, wanted, member, dataset, kind)) is None:
-            attempt.rollback()
-            return None
-        item = lock_item(db, item_id)
-        task = places.new_task(item, member.user_id, kind, lease)
+    # Holding the lock on an item that turns out full, while waiting for another, could deadlock.
+    free_lock = mark_locks(db)
+    while item := _lock_wanted(db, member, dataset, wish):
+        task = places.new_task(item, member.user_id, wish.kind, lease)
         # The search's count may predate the lock, so count again.
-        if item.state == _state_for(kind) and places.has_room(db, item, task, dataset):
+        if not has_rivals(db) or (
+            item.state == wish.state and places.has_room(db, item, task, dataset)
+        ):
             db.add(task)
-            attempt.commit()
+            db.flush()
             return task
-        attempt.rollback()
+        free_lock()
+    return None
 
 
-def _first_wanted(
-    db: Session, wanted: Select[int], member: Member, dataset: Dataset, kind: TaskKind = "prune"
-) -> int | None:
-    """Someone who is far ahead of the others would otherwise pass all their own votes each time."""
-    # Among items in order, a gold one would stand out by its name.
-    turn = Item.lot if dataset.gold_share else Item.id
-    waiting = select(turn).filter_by(dataset_id=dataset.id, state=_state_for(kind)).order_by(turn)
-    end_of_front = waiting.offset(_FRONT).limit(1).correlate(None)
-
-    def first(*conditions: ColumnElement[bool]) -> int | None:
-        return db.scalar(wanted.where(*conditions).order_by(turn).limit(1))
-
-    if found := first(turn <= func.coalesce(end_of_front.scalar_subquery(), _LAST)):
-        return found
-    if db.scalar(end_of_front) is None:
-        return None
-    if found := first(turn > member.bookmark) or first(turn <= member.bookmark):
-        member.bookmark = db.scalars(select(turn).where(Item.id == found)).one()
-    return found
-
-
-def _wanted(member: Member, dataset: Dataset, kind: TaskKind) -> Select[int]:
-    waiting = select(Item.id).filter_by(dataset_id=dataset.id, state=_state_for(kind))
-    return waiting.where(
-        ~places.has_task(member.user_id), places.leaves_room(member.user_id, dataset)
-    )
-
-
-def _state_for(kind: TaskKind) -> str:
-    return "outlining" if kind == "outline" else "open"
+def _lock_wanted(db: Session, member: Member, dataset: Dataset, wish: Wish) -> Item | None:
+    item = first_wanted(db, member, dataset, wish, locks=True)
+    # Finding none may only mean that all are locked, and then one is worth waiting for.
+    if item is None and has_rivals(db):
+        item = first_wanted(db, member, dataset, wish, locks=False)
+        return item and lock_item(db, item.id)
+    return item

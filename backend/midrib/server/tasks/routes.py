@@ -5,7 +5,7 @@ from fastapi import APIRouter, Query, Response
 
 from midrib.server.caller import Caller
 from midrib.server.datasets.access import working_seat
-from midrib.server.fields import Count, PageSize, PathId
+from midrib.server.fields import Count, PageSize, PathId, Schema
 from midrib.server.items.tables import Item
 from midrib.server.tasks import answers, queue
 from midrib.server.tasks.schemas import (
@@ -41,7 +41,7 @@ def next_task(
         Count | None,
         Query(description="An outline task. The answer is 202 until its item can be pruned."),
     ] = None,
-) -> TaskView | Response:
+) -> Response:
     """The caller's open task, or a new one."""
     lease = (
         caller.site.settings.lease
@@ -57,7 +57,7 @@ def next_task(
         if (task := queue.next_task(db, seat, lease, after)) is None:
             return Response(status_code=202 if awaits_score(db, seat) else 204)
         view = gather_task(db, task, seat.dataset)
-    return view(caller.site.storage)
+    return _as_json(view(caller.site.storage))
 
 
 @router.get("/datasets/{dataset_id}/workload")
@@ -116,17 +116,17 @@ def renew_lease(task_id: PathId, caller: Caller) -> None:
         answers.renew(db, answers.hold_task(db, user, task_id), caller.site.settings.lease)
 
 
-@router.put("/tasks/{task_id}/draft")
-def save_draft(task_id: PathId, body: VersionedAnswer, caller: Caller) -> Saved:
+@router.put("/tasks/{task_id}/draft", response_model=Saved)
+def save_draft(task_id: PathId, body: VersionedAnswer, caller: Caller) -> Response:
     """Also renews the lease."""
     with caller.writing() as (db, user):
         held = answers.hold_task(db, user, task_id)
         answers.save_draft(db, held, body, caller.site.settings.lease)
-    return Saved(version=held.task.version)
+    return _as_json(Saved(version=held.task.version))
 
 
-@router.put("/tasks/{task_id}/submission")
-def submit(task_id: PathId, body: VersionedAnswer, caller: Caller) -> Saved:
+@router.put("/tasks/{task_id}/submission", response_model=Saved)
+def submit(task_id: PathId, body: VersionedAnswer, caller: Caller) -> Response:
     """The same body again changes nothing, and a different one is a correction.
 
     With a 409 whose code is `full`, `changed` or `excluded`, the answer is kept but not counted.
@@ -136,7 +136,7 @@ def submit(task_id: PathId, body: VersionedAnswer, caller: Caller) -> Saved:
         refusal = answers.submit(db, caller.site.storage, held, body)
     if refusal:
         raise refusal
-    return Saved(version=held.task.version)
+    return _as_json(Saved(version=held.task.version))
 
 
 @router.put("/tasks/{task_id}/skip", status_code=204)
@@ -150,3 +150,8 @@ def flag_task(task_id: PathId, body: Flag, caller: Caller) -> None:
     """Says that the shape is wrong, in place of a vote. A photograph goes back to outlining."""
     with caller.writing() as (db, user):
         answers.put_aside(db, answers.hold_task(db, user, task_id), body.reason)
+
+
+def _as_json(reply: Schema) -> Response:
+    """For the busiest routes. FastAPI would go to another thread to validate the reply again."""
+    return Response(reply.model_dump_json(), media_type="application/json")

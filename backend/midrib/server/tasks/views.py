@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from midrib.formats.stored_axis import StoredAxis
 from midrib.server.datasets.tables import Dataset
 from midrib.server.decisions.actions import latest_decisions
-from midrib.server.items.actions import targets_of
 from midrib.server.items.tables import Item, Target
 from midrib.server.outlines.actions import gather_outlining
 from midrib.server.storage import Storage
@@ -15,11 +15,18 @@ from midrib.server.tasks.answers import standing_answer
 from midrib.server.tasks.schemas import Answer, TaskItem, TaskTarget, TaskView, Tip
 from midrib.server.tasks.tables import Task
 
+_ITEM_AND_TARGETS = (
+    select(Item, Target)
+    .outerjoin(Target, (Target.item_id == Item.id) & (Target.revision == bindparam("revision")))
+    .where(Item.id == bindparam("id"))
+    .order_by(Target.position)
+)
+
 
 def gather_task(db: Session, task: Task, dataset: Dataset) -> Callable[[Storage], TaskView]:
     """Query now, and leave reading the axes until the transaction has ended."""
-    targets = targets_of(db, task.item_id, task.revision)
-    item = db.get_one(Item, task.item_id)
+    rows = db.execute(_ITEM_AND_TARGETS, {"id": task.item_id, "revision": task.revision}).all()
+    item, targets = rows[0][0], [target for _, target in rows if target]
     outlining = gather_outlining(db, task, item, dataset) if task.kind == "outline" else None
     decided = latest_decisions(db, targets) if task.kind == "review" else {}
     openings = {target: decision.tips for target, decision in decided.items()}

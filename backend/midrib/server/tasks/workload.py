@@ -9,7 +9,7 @@ from midrib.server.datasets.access import Seat
 from midrib.server.datasets.tables import Dataset
 from midrib.server.items.tables import Item
 from midrib.server.members.tables import Member
-from midrib.server.tasks.places import IS_CURRENT, WORKABLE, has_task, is_live_lease, leaves_room
+from midrib.server.tasks.places import IS_CURRENT, IS_LIVE_LEASE, WORKABLE, has_task, leaves_room
 from midrib.server.tasks.schemas import Obstacle, Workload
 from midrib.server.tasks.tables import PLACED, WORK, Task
 from midrib.server.training import actions as training
@@ -40,8 +40,8 @@ def count_workload(db: Session, seat: Seat) -> Workload:
     workable = items.where(Item.state.in_(WORKABLE))
     is_closed = (Task.state != "open") | Task.kind.not_in(PLACED)
     undone = workable.where(~has_task(user.id, Task.dataset_id == dataset.id, is_closed))
-    leased = select(Task.item_id).where(Task.dataset_id == dataset.id, is_live_lease())
-    held = count(undone.where(Item.id.in_(leased), ~leaves_room(user.id, dataset)))
+    leased = select(Task.item_id).where(Task.dataset_id == dataset.id, IS_LIVE_LEASE)
+    held = count(undone.where(Item.id.in_(leased), ~leaves_room(user.id, dataset.votes_needed)))
     remaining = count(undone) - held
     skips = items.join(Task, IS_CURRENT).where(*own, Task.state == "skipped")
 

@@ -27,7 +27,6 @@ _FIELDS = UploadForm.model_json_schema()["properties"]
 _FORM = {"type": "object", "required": ["files"], "properties": _FILES | _FIELDS}
 _TAKES_FILES: dict[str, Any] = {
     "status_code": 202,
-    "max_body_size": MAX_UPLOAD_BYTES,
     "openapi_extra": {
         "requestBody": {"required": True, "content": {"multipart/form-data": {"schema": _FORM}}}
     },
@@ -79,6 +78,7 @@ async def _receive(
 
     # A declared form would be read to disk before anyone was authorized.
     await run_in_threadpool(check)
+    request.state.max_body_bytes = MAX_UPLOAD_BYTES
     async with request.form(max_files=MAX_UPLOAD_PARTS, max_fields=10) as form:
         parts = [part for part in form.getlist("files") if isinstance(part, UploadFile)]
         if not parts:

@@ -3,10 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
-
-from midrib.server.jobs.actions import recover_dropped_jobs
-from midrib.server.site import Site
+from contextlib import contextmanager
 
 _log = logging.getLogger(__name__)
 
@@ -30,7 +27,3 @@ def repeating(action: Callable[[], None], seconds: float) -> Iterator[None]:
     finally:
         stopped.set()
         thread.join()
-
-
-def sweeping(site: Site) -> AbstractContextManager[None]:
-    return repeating(lambda: recover_dropped_jobs(site), 3)

@@ -1,0 +1,48 @@
+"""`midrib migrate`, `midrib backup` and `midrib restore`."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.progress import track
+
+from midrib.cli.console import console
+
+if TYPE_CHECKING:
+    from midrib.server.backups.layout import Header
+
+
+def migrate() -> None:
+    """Bring the database up to this version. The server and the workers also do, as they start."""
+    from midrib.cli.opening import open_site
+
+    with open_site():
+        typer.echo("The database is up to date.")
+
+
+def backup(file: Annotated[Path, typer.Argument(help="The zip to write.")]) -> None:
+    """Save the database and all files, while the server runs. Run it with the server's settings."""
+    from midrib.cli.opening import explaining_errors, open_site
+    from midrib.server.backups.writing import write_backup
+
+    with open_site(must_exist=True, migrates=False) as site, explaining_errors():
+        typer.echo(f"Saved {_contents(write_backup(site, file, _tracked))} to {file}")
+
+
+def restore(file: Annotated[Path, typer.Argument(exists=True, dir_okay=False)]) -> None:
+    """Load a backup into the empty site that the settings describe, on either database."""
+    from midrib.cli.opening import explaining_errors, open_site
+    from midrib.server.backups.restoring import restore_backup
+
+    with open_site(migrates=False) as site, explaining_errors():
+        typer.echo(f"Restored {_contents(restore_backup(site, file, _tracked))}.")
+
+
+def _tracked(files: list[str]) -> Iterable[str]:
+    return track(files, "Files", console=console, transient=True, disable=not console.is_terminal)
+
+
+def _contents(header: "Header") -> str:
+    counts = {name: header.rows[f"{name}s"] for name in ("dataset", "item", "submission")}
+    return ", ".join(f"{count:,} {name}{'s' * (count != 1)}" for name, count in counts.items())

@@ -1,0 +1,1 @@
+"""A whole site as one zip, which restores into either database."""

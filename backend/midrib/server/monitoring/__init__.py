@@ -1,0 +1,1 @@
+"""Health, metrics, and a log line for each request."""

@@ -1,0 +1,145 @@
+"""Damaged files are read or refused. They never raise anything else."""
+
+import base64
+import io
+import json
+import os
+from contextlib import suppress
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from scipy.io import savemat
+
+import midrib
+from midrib.errors import InputError
+from midrib.formats.folder import Contents, FolderItem, folder_files, measure
+from midrib.formats.graph import TargetTruth
+from midrib.formats.parts import basic_files
+from midrib.formats.rle import Rle
+from midrib.formats.skeview import encode_mat
+from tests.support.reading import read
+from tests.support.shapes import photograph, png, saved, star, zipped
+
+_EXAMPLES = 30 * int(os.environ.get("MIDRIB_TEST_EXAMPLES", "4"))
+fuzzing = settings(
+    max_examples=_EXAMPLES,
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+
+SHAPE = star(5, 41)
+SKELETON = midrib.skeletonize(SHAPE)
+TRUTH = TargetTruth.of("star", SHAPE, SKELETON)
+PHOTO = saved(photograph((41, 41)), "JPEG")
+COCO = {
+    "images": [{"id": 1, "file_name": "a.jpg", "width": 41, "height": 41}],
+    "categories": [{"id": 1, "name": "cat"}],
+    "annotations": [
+        {"image_id": 1, "category_id": 1, "iscrowd": 0, "area": 9, "segmentation": segmentation}
+        for segmentation in ([[3, 3, 30, 3, 20, 30]], Rle.of(SHAPE).model_dump())
+    ],
+}
+LABELME = {
+    "imagePath": "a.jpg",
+    "imageWidth": 41,
+    "imageHeight": 41,
+    "shapes": [
+        {"label": "cat", "shape_type": kind, "group_id": 1, "points": points, "mask": mask}
+        for kind, points, mask in [
+            ("polygon", [[3, 3], [30, 3], [20, 30]], None),
+            ("circle", [[20, 20], [25, 20]], None),
+            ("rectangle", [[3, 3], [9, 9]], None),
+            ("mask", [[0, 0], [40, 40]], base64.b64encode(png(SHAPE)).decode()),
+        ]
+    ],
+}
+_ITEM = FolderItem("a", basic_files([TRUTH], (41, 41)), [measure("star", SKELETON)])
+GT = dict(folder_files([_ITEM], "automatic", {}, Contents()))
+
+ODD_VALUES = st.recursive(
+    st.sampled_from([None, True, 0, -1, 2**31, 10**30, 1e300, -1e300, "", "\ud800", "../x"])
+    | st.floats()
+    | st.integers(-50, 50)
+    | st.text(max_size=4),
+    lambda inner: st.lists(inner, max_size=4) | st.dictionaries(st.text(max_size=2), inner),
+    max_leaves=6,
+)
+
+
+def with_odd_value(draw, node):
+    if not isinstance(node, dict | list) or not node or draw(st.integers(0, 5)) == 5:
+        return draw(ODD_VALUES)
+    copy = node.copy()
+    key = draw(st.sampled_from(list(copy) if isinstance(copy, dict) else range(len(copy))))
+    if draw(st.integers(0, 9)) == 9:
+        del copy[key]
+    else:
+        copy[key] = with_odd_value(draw, copy[key])
+    return copy
+
+
+def with_damage(draw, data):
+    start, length = draw(st.integers(0, len(data) - 1)), draw(st.sampled_from([0, 1, 4, 10**6]))
+    return data[:start] + draw(st.binary(max_size=4)) + data[start + length :]
+
+
+def is_accounted_for(result):
+    return bool(result.targets or result.refusals)
+
+
+@pytest.mark.parametrize(
+    ("path", "document", "others", "source"),
+    [
+        ("instances.json", COCO, {"a.jpg": PHOTO}, "image_and_shape"),
+        ("a.json", LABELME, {"a.jpg": PHOTO}, "image_and_shape"),
+        ("graph/a.json", json.loads(GT["graph/a.json"]), GT, "skeleton"),
+        ("manifest.json", json.loads(GT["manifest.json"]), GT, "skeleton"),
+    ],
+    ids=["coco", "labelme", "graph", "manifest"],
+)
+@fuzzing
+@given(st.data())
+def test_documents_with_odd_values(path, document, others, source, data):
+    changed = json.dumps(with_odd_value(data.draw, document)).encode()
+    assert is_accounted_for(read(others | {path: changed}, source))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "source"),
+    [
+        ("a.png", png(SHAPE), "shape"),
+        ("a.zip", zipped({"a.png": png(SHAPE), "b/b.png": png(SHAPE)}), "shape"),
+        ("a.mat", encode_mat(TRUTH), "skeleton"),
+    ],
+    ids=["png", "zip", "mat"],
+)
+@fuzzing
+@given(st.data())
+def test_files_with_damaged_bytes(name, content, source, data):
+    assert is_accounted_for(read({name: with_damage(data.draw, content)}, source))
+
+
+_ODD_SHAPES = [SHAPE[:9], SHAPE * np.nan, np.dstack([SHAPE] * 3), np.zeros_like(SHAPE)]
+ARRAYS = st.sampled_from([SHAPE, SKELETON.mask, *_ODD_SHAPES, np.zeros((0, 0)), "text", {"a": 1}])
+
+
+@fuzzing
+@given(st.lists(ARRAYS, min_size=1, max_size=4), st.permutations(["sym", "segmentation", "edge"]))
+def test_mat_files_with_odd_variables(arrays, names):
+    cell = np.empty((1, len(arrays)), object)
+    for index, array in enumerate(arrays):
+        cell[0, index] = array
+    for variables in ({"mysaving_mat": cell}, dict(zip(names, arrays, strict=False))):
+        savemat(buffer := io.BytesIO(), variables)
+        assert is_accounted_for(read({"a.mat": buffer.getvalue()}, "skeleton"))
+
+
+@fuzzing
+@given(st.text(st.characters(min_codepoint=40, max_codepoint=120), max_size=12))
+def test_run_lengths(counts):
+    with suppress(InputError):
+        assert Rle(size=(3, 4), counts=counts).decode().shape == (3, 4)

@@ -1,0 +1,61 @@
+"""schemathesis makes requests, valid and not, from the API's own description."""
+
+import os
+
+import requests
+import schemathesis
+from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import strategies as st
+from schemathesis import GenerationMode
+
+from midrib_workers.running import run_waiting_jobs
+from tests.support.shapes import stars
+
+_EXAMPLES = int(os.environ.get("MIDRIB_TEST_EXAMPLES", "4"))
+# These would end the run early, by signing it out.
+_LAST = ("DELETE /api/v1/me/tokens/{token_id}", "DELETE /api/v1/session")
+
+
+def test_no_request_meets_a_server_error(site, http, admin):
+    manager = admin.with_dataset(stars(3), source="object", votes_needed=1)
+    manager.invite("other").vote()
+    manager.progress()
+    manager.ok("POST", "~/releases", {"name": "1"})
+    ids = {"task_id": manager.next_task()["id"], "user_id": 2, "member_id": 2}
+    description = schemathesis.openapi.from_dict(http.get("/api/v1/openapi.json").json())
+    operations = [result.ok() for result in description.get_all_operations()]
+    failures, admitted = [], set()
+
+    def send(case, *, to_real_ids):
+        if to_real_ids:
+            real = {name: ids.get(name, 1) for name in case.path_parameters if name.endswith("_id")}
+            case.path_parameters |= real
+        request = requests.Request(**case.as_transport_kwargs("http://testserver")).prepare()
+        headers = dict(request.headers) | {"Authorization": f"Bearer {admin.token}"}
+        response = http.request(request.method, request.url, headers=headers, content=request.body)
+        if response.is_success:
+            admitted.add(case.operation.label)
+        if response.status_code >= 500 and "worker" not in response.text:
+            failures.append((request.method, request.url, request.body, response.text))
+
+    for operation in sorted(operations, key=lambda own: own.label in _LAST):
+        modes = (GenerationMode.POSITIVE, GenerationMode.NEGATIVE)
+
+        @settings(
+            max_examples=_EXAMPLES,
+            derandomize=True,
+            database=None,
+            deadline=None,
+            phases=[Phase.generate],
+            suppress_health_check=list(HealthCheck),
+        )
+        @given(st.one_of(operation.as_strategy(generation_mode=mode) for mode in modes))
+        def try_cases(case):
+            send(case, to_real_ids=False)
+            send(case, to_real_ids=True)
+
+        try_cases()
+        manager.call("POST", "~/restore")
+        run_waiting_jobs(site)
+    assert failures == []
+    assert len(admitted) > len(operations) / 2
