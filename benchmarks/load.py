@@ -105,7 +105,8 @@ def _report_crowd(url: str, people: list[Any], circumstances: str) -> None:
     times = [time for own in clients.times.values() for time in own]
     print(
         f"{len(people)} volunteers{circumstances}: {len(times) / _CROWD_SECONDS:.0f} requests a "
-        f"second, {_p95(times)}, {clients.errors} errors."
+        f"second, median {1000 * statistics.median(times):.0f} ms, {_p95(times)}, "
+        f"{clients.errors} errors."
     )
 
 
@@ -132,13 +133,14 @@ def _moving_data(admin: Any, exporter: Any, shapes: bytes) -> Iterator[None]:
 def main(
     shapes: Annotated[Path, typer.Argument(help="A folder of PNG shapes, such as MPEG-7.")],
     postgres: Annotated[str, typer.Option(help="A server to use in place of SQLite.")] = "",
+    api_processes: int = 1,
     crowd: bool = True,
 ) -> None:
     archive = zipped({path.name: path.read_bytes() for path in sorted(shapes.rglob("*.png"))})
     with ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         url = stack.enter_context(new_database(postgres)) if postgres else ""
-        settings = {"database_url": url, "workers": ""}
+        settings = {"database_url": url, "workers": "", "api_processes": api_processes}
         with serving(folder, **settings) as server:
             admin = server.admin()
             first = admin.with_dataset({"shapes.zip": archive})

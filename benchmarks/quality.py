@@ -6,13 +6,11 @@ from typing import get_args
 
 import numpy as np
 import typer
-from scipy.sparse import coo_array, csr_array
-from scipy.sparse.csgraph import maximum_flow
-from scipy.spatial import KDTree
 
 import midrib
 from benchmarks.shapes import read_folder
 from midrib.choices import Method
+from midrib.evaluation.pixels import match_pixels
 from midrib.skeleton.arrays import Mask
 
 MOVES: dict[str, Callable[[Mask], Mask]] = {"turned": np.rot90, "mirrored": np.fliplr}
@@ -20,13 +18,7 @@ MOVES: dict[str, Callable[[Mask], Mask]] = {"turned": np.rot90, "mirrored": np.f
 
 def f1(first: Mask, second: Mask) -> float:
     """Pixels are matched one to one, within 1% of the picture's diagonal."""
-    ours, theirs = KDTree(np.argwhere(first)), KDTree(np.argwhere(second))
-    near = ours.sparse_distance_matrix(theirs, 0.01 * np.hypot(*first.shape), output_type="ndarray")
-    source, sink = ours.n + theirs.n, ours.n + theirs.n + 1
-    tails = np.concatenate([near["i"], np.full(ours.n, source), ours.n + np.arange(theirs.n)])
-    heads = np.concatenate([ours.n + near["j"], np.arange(ours.n), np.full(theirs.n, sink)])
-    network = coo_array((np.ones(len(tails), np.int32), (tails, heads)), (sink + 1, sink + 1))
-    return float(2 * maximum_flow(csr_array(network), source, sink).flow_value / source)
+    return float(2 * match_pixels(first, second, 0.01)[0].sum() / (first.sum() + second.sum()))
 
 
 def main(folders: list[Path]) -> None:

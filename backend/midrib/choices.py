@@ -12,5 +12,7 @@ Source = Literal["shape", "image", "image_and_shape", "object", "skeleton"]
 Masks = Literal["auto", "binary", "labels"]
 Split = Literal["train", "val", "test"]
 Part = Literal["image", "object", "boundary", "thumb", "radius", "mat", "lists", "history"]
+Metric = Literal["aep", "f1"]
+Matcher = Literal["ps", "sc", "ho"]
 # The files that one item can be made from.
 FileRole = Literal["picture", "mask", "classes", "class_names", "skeleton", "outlines"]

@@ -11,6 +11,7 @@ MAX_FILES = 200_000
 MAX_FILE_BYTES = 512 * 2**20
 MAX_EXPANDED_BYTES = 64 * 2**30
 MAX_NAME_LENGTH = 400
+MAX_PIXEL_PAIRS = 50_000_000  # of a prediction and its truth, near enough to match
 MAX_PATH_ENDPOINTS = 200  # a .mat file lists the path between every two endpoints up to this many
 
 

@@ -10,6 +10,7 @@ import { Join } from "./pages/Join";
 import { NewDataset } from "./pages/NewDataset";
 import { Prune } from "./pages/Prune";
 import { Reset } from "./pages/Reset";
+import { ReleasePage } from "./pages/releases/ReleasePage";
 import { ItemPage } from "./pages/review/ItemPage";
 import { SignIn } from "./pages/SignIn";
 import { Users } from "./pages/Users";
@@ -61,6 +62,9 @@ function MemberPages() {
       </Route>
       <Route path={/^\/items\/(?<id>\d{1,9})$/}>
         {({ id }) => <ItemPage key={id} id={Number(id)} />}
+      </Route>
+      <Route path={/^\/releases\/(?<id>\d{1,9})$/}>
+        {({ id }) => <ReleasePage key={id} id={Number(id)} />}
       </Route>
       <Route>
         <Page title="Not found">

@@ -59,7 +59,7 @@ def test_a_search_takes_its_text_as_text_in_any_case(admin):
 
 
 def test_someone_far_ahead_still_gets_every_item_and_what_comes_free(admin, monkeypatch):
-    monkeypatch.setattr("midrib.server.tasks.queue._FRONT", 1)
+    monkeypatch.setattr("midrib.server.tasks.search._FRONT", 1)
     manager = admin.with_dataset(stars(8), votes_needed=2)
     runner, others = manager.invite("runner"), [manager.invite(name) for name in "ab"]
     for other in others:

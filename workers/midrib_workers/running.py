@@ -36,6 +36,7 @@ _MODULES: dict[Kind, str] = {
     "integration": "deciding",
     "scoring": "scoring",
     "release": "releasing",
+    "evaluation": "evaluating",
 }
 
 _log = logging.getLogger(__name__)

@@ -9,10 +9,9 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import cv2
-from rich.progress import track
 
 from midrib.choices import Foreground, Holes, Method
-from midrib.cli.console import console
+from midrib.cli.console import console, tracked
 from midrib.errors import InputError
 from midrib.formats.destination import Destination
 from midrib.formats.folder import Contents, FolderItem, folder_files, measure
@@ -70,9 +69,7 @@ def _items(listing: Listing, recipe: Recipe, jobs: int) -> Iterator[FolderItem]:
             for entry in listing.entries
         )
         results = _kept_ahead(started, 4 * jobs)
-        for entry, result in track(
-            results, "Skeletonizing", total, console=console, disable=not console.is_terminal
-        ):
+        for entry, result in tracked(results, "Skeletonizing", total):
             try:
                 files, measures = result.result()
                 yield FolderItem(

@@ -1,16 +1,21 @@
-"""What the commands say on standard error."""
+"""What the commands share: their messages, progress bars and tables."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NoReturn
+from typing import NoReturn, TypeVar
 
 import typer
 from rich.console import Console
+from rich.progress import track
+from rich.table import Table
 
 # File names are printed, so nothing in them may be read as markup.
 console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 SOME_REFUSED, WRONG_USAGE = 1, 2
+
+_Value = TypeVar("_Value")
 
 
 def stop(message: str, status: int = WRONG_USAGE) -> NoReturn:
@@ -19,8 +24,34 @@ def stop(message: str, status: int = WRONG_USAGE) -> NoReturn:
 
 
 def summarize(written: int, noun: str, refusals: Iterable[tuple[str, str]], out: Path) -> NoReturn:
+    status = name_refusals(refusals)
+    typer.echo(f"Wrote {written} {noun}{'' if written == 1 else 's'} to {out}")
+    raise typer.Exit(status)
+
+
+def tracked(values: Iterable[_Value], doing: str, total: int) -> Iterable[_Value]:
+    return track(
+        values, doing, total, console=console, transient=True, disable=not console.is_terminal
+    )
+
+
+def print_table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """On standard output. All columns but the first hold figures."""
+    table = Table(box=None, pad_edge=False)
+    for index, head in enumerate(heads):
+        table.add_column(head, justify="right" if index else "left")
+    for row in rows:
+        table.add_row(*row)
+    Console(markup=False, highlight=False, emoji=False, width=200).print(table)
+
+
+def name_refusals(refusals: Iterable[tuple[str, str]]) -> int:
+    """Returns the exit status."""
     refused = sorted(refusals)
     for file, reason in refused:
         console.print(f"Refused {file}: {reason}")
-    typer.echo(f"Wrote {written} {noun}{'' if written == 1 else 's'} to {out}")
-    raise typer.Exit(SOME_REFUSED if refused else 0)
+    return SOME_REFUSED if refused else 0
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -6,8 +6,11 @@ from typing import Annotated
 import typer
 
 from midrib.cli.accounts import reset_password
+from midrib.cli.compare import compare
+from midrib.cli.evaluate import evaluate
 from midrib.cli.prune import prune
 from midrib.cli.remote import export, import_, token
+from midrib.cli.retrieve import match, retrieve
 from midrib.cli.segment import segment
 from midrib.cli.serve import serve
 from midrib.cli.skeletonize import skeletonize
@@ -21,7 +24,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 _ON_THE_SERVER = (serve, worker, migrate, backup, restore, reset_password)
-_ON_FILES = (skeletonize, segment, prune)
+_ON_FILES = (skeletonize, segment, prune, evaluate, compare, retrieve, match)
 _OVER_THE_API = (token, import_, export)
 for command in (*_ON_THE_SERVER, *_ON_FILES, *_OVER_THE_API):
     app.command(command.__name__.rstrip("_").replace("_", "-"))(command)

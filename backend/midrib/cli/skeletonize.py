@@ -1,13 +1,12 @@
 """`midrib skeletonize`."""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from midrib.choices import Foreground, Holes, Method
-from midrib.cli.console import stop, summarize
+from midrib.cli.console import cores, stop, summarize
 from midrib.errors import InputError
 
 
@@ -47,11 +46,7 @@ def skeletonize(
         stop("--k is the stop parameter of DCE, so it needs --method dce.")
     try:
         recipe = Recipe(method, k, holes, foreground, Contents.parse(include, dilate))
-        written, refusals = skeletonize_all(source, out, recipe, jobs or _cores(), zip_encoding)
+        written, refusals = skeletonize_all(source, out, recipe, jobs or cores(), zip_encoding)
     except (InputError, OSError) as error:
         stop(str(error))
     summarize(written, "skeleton", refusals, out)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -5,9 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich.progress import track
 
-from midrib.cli.console import console
+from midrib.cli.console import tracked
 
 if TYPE_CHECKING:
     from midrib.server.backups.layout import Header
@@ -40,7 +39,7 @@ def restore(file: Annotated[Path, typer.Argument(exists=True, dir_okay=False)]) 
 
 
 def _tracked(files: list[str]) -> Iterable[str]:
-    return track(files, "Files", console=console, transient=True, disable=not console.is_terminal)
+    return tracked(files, "Files", len(files))
 
 
 def _contents(header: "Header") -> str:

@@ -60,6 +60,12 @@ class Listing(ExitStack):
                 self.add_file(path.relative_to(source).as_posix(), partial(FileIO, path))
         return self
 
+    def required(self) -> list[Entry]:
+        """The entries, for work that cannot do without them. If there are none, it says why."""
+        if not self.entries and self.refusals:
+            raise InputError(f"{self.refusals[0].file}: {self.refusals[0].reason}")
+        return self.entries
+
     def add_file(self, name: str, opener: Opener) -> Self:
         path = normal_path(name)
         if is_junk(path):

@@ -11,6 +11,7 @@ from midrib.server.accounts.routes import router as accounts
 from midrib.server.bodies import BodyLimits
 from midrib.server.dashboard.routes import router as dashboard
 from midrib.server.datasets.routes import router as datasets
+from midrib.server.evaluations.routes import router as evaluations
 from midrib.server.exports.routes import router as exports
 from midrib.server.frontend import serve_pages
 from midrib.server.guidelines.routes import router as guidelines
@@ -52,6 +53,7 @@ _FEATURES = (
     dashboard,
     exports,
     releases,
+    evaluations,
     monitoring,
 )
 

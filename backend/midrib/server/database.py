@@ -6,6 +6,7 @@ built once, with parameters.
 
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import UTC, datetime
@@ -28,7 +29,9 @@ from sqlalchemy import (
     event,
     make_url,
 )
+from sqlalchemy.exc import InvalidatePoolError
 from sqlalchemy.orm import DeclarativeBase, Mapped, Session, mapped_column
+from sqlalchemy.pool import ConnectionPoolEntry
 
 from midrib.errors import InputError
 
@@ -86,7 +89,7 @@ class Database:
             address,
             pool_size=_POOL_SIZE,
             max_overflow=0,
-            pool_pre_ping=not self.is_sqlite,
+            pool_use_lifo=True,
             hide_parameters=True,  # errors are logged
         )
         self._writing_engine = self.engine.execution_options(writes=True)
@@ -95,6 +98,17 @@ class Database:
             self._turn = partial(_sqlite_turn, threading.Lock(), Path(f"{address.database}-turn"))
             event.listen(self.engine, "connect", _prepare_sqlite)
             event.listen(self.engine, "begin", _begin_sqlite)
+        else:
+            event.listen(self.engine, "checkout", self._ping_if_idle)
+
+    def _ping_if_idle(self, connection: Any, entry: ConnectionPoolEntry, _: object) -> None:
+        """`pool_pre_ping` would add a round trip to every request of a busy server."""
+        last_used, entry.info["used"] = entry.info.get("used", 0), time.monotonic()
+        if time.monotonic() - last_used > 1:
+            try:
+                self.engine.dialect.do_ping(connection)
+            except self.engine.dialect.loaded_dbapi.Error as error:
+                raise InvalidatePoolError from error
 
     def read(self) -> Session:
         return Session(self.engine)
@@ -136,7 +150,7 @@ def mark_locks(db: Session) -> Callable[[], object]:
 @contextmanager
 def _sqlite_turn(among_threads: threading.Lock, among_processes: Path) -> Iterator[None]:
     """SQLite waits by sleeping and retrying, which lets a busy server starve its workers."""
-    with among_threads, among_processes.open("ab") as file:
+    with among_threads, among_processes.open("ab", buffering=0) as file:
         if sys.platform != "win32":
             import fcntl
 

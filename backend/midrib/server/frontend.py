@@ -18,6 +18,7 @@ _PATHS = (
     "/join/{code}",
     "/datasets/{rest:path}",
     "/items/{item}",
+    "/releases/{release}",
 )
 
 

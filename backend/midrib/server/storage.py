@@ -29,7 +29,7 @@ class Storage:
             raise InputError(
                 f"MIDRIB_STORAGE_URL cannot be used: {error}. S3 needs the extra `s3`."
             ) from error
-        self._is_local = isinstance(self._files, LocalFileSystem)
+        self.is_local = isinstance(self._files, LocalFileSystem)
 
     def put(self, data: bytes) -> str:
         return self.put_file(BytesIO(data))
@@ -39,7 +39,7 @@ class Storage:
         digest: str = hashlib.file_digest(cast(Any, source), "sha256").hexdigest()
         source.seek(0)
         path = self._path(digest)
-        if self._is_local:
+        if self.is_local:
             _write_whole(source, Path(path))
             return digest
         with _reaching():
@@ -51,7 +51,7 @@ class Storage:
         return digest
 
     def read(self, digest: str) -> bytes:
-        if self._is_local:
+        if self.is_local:
             return Path(self._path(digest)).read_bytes()
         return self.read_range(digest, None, None)
 
@@ -62,7 +62,7 @@ class Storage:
 
     def open(self, digest: str) -> IO[bytes]:
         """A remote file is copied first, so that a lost connection cannot pass for damage."""
-        if self._is_local:
+        if self.is_local:
             return Path(self._path(digest)).open("rb")
         copy = tempfile.SpooledTemporaryFile(_PART)  # noqa: SIM115
         with _reaching(), self._files.open(self._path(digest), "rb", _PART) as source:

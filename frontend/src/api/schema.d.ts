@@ -1371,6 +1371,50 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/releases/{release_id}/evaluations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Evaluations
+         * @description Newest first.
+         */
+        get: operations["list_evaluations"];
+        put?: never;
+        /**
+         * Create Evaluation
+         * @description Takes a zip of predictions, named as the release's items are, and scores it in a job.
+         */
+        post: operations["create_evaluation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/releases/{release_id}/evaluations/{evaluation_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Delete Evaluation
+         * @description One's own, or for a manager anyone's.
+         */
+        delete: operations["delete_evaluation"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/health": {
         parameters: {
             query?: never;
@@ -1534,6 +1578,17 @@ export interface components {
             username: string;
             /** Password */
             password: string;
+        };
+        /** CurvePoint */
+        CurvePoint: {
+            /** Threshold */
+            threshold: number;
+            /** Precision */
+            precision: number;
+            /** Recall */
+            recall: number;
+            /** F1 */
+            f1: number;
         };
         /** Dashboard */
         Dashboard: {
@@ -1731,6 +1786,30 @@ export interface components {
             votes: number;
             /** Reviewer */
             reviewer: string | null;
+        };
+        /** EvaluationView */
+        EvaluationView: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /** Split */
+            split: ("train" | "val" | "test") | null;
+            /** Username */
+            username: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "running" | "done" | "failed";
+            /** Failure */
+            failure: string | null;
+            scores: components["schemas"]["Scores"] | null;
         };
         /** Feedback */
         Feedback: {
@@ -2489,6 +2568,13 @@ export interface components {
             /** Has Worker */
             has_worker: boolean;
         };
+        /** Refused */
+        Refused: {
+            /** File */
+            file: string;
+            /** Reason */
+            reason: string;
+        };
         /** Rejection */
         Rejection: {
             /** File */
@@ -2583,6 +2669,40 @@ export interface components {
         Saved: {
             /** Version */
             version: number;
+        };
+        /** Scores */
+        Scores: {
+            /**
+             * F1
+             * @description At the best threshold for all (ODS).
+             */
+            f1: number | null;
+            /** Precision */
+            precision: number | null;
+            /** Recall */
+            recall: number | null;
+            /** Threshold */
+            threshold: number | null;
+            /**
+             * Aep
+             * @description In pixels, from detected to true.
+             */
+            aep: number | null;
+            /** Aep Reverse */
+            aep_reverse: number | null;
+            /** Images */
+            images: number;
+            /** Missing */
+            missing: string[];
+            /** Empty */
+            empty: string[];
+            /** Refused */
+            refused: components["schemas"]["Refused"][];
+            /**
+             * Curve
+             * @default []
+             */
+            curve: components["schemas"]["CurvePoint"][];
         };
         /** ShapeBody */
         ShapeBody: {
@@ -3090,10 +3210,12 @@ export type Assistance = components['schemas']['Assistance'];
 export type Card = components['schemas']['Card'];
 export type Choice = components['schemas']['Choice'];
 export type Credentials = components['schemas']['Credentials'];
+export type CurvePoint = components['schemas']['CurvePoint'];
 export type Dashboard = components['schemas']['Dashboard'];
 export type DatasetChange = components['schemas']['DatasetChange'];
 export type DatasetView = components['schemas']['DatasetView'];
 export type DecisionView = components['schemas']['DecisionView'];
+export type EvaluationView = components['schemas']['EvaluationView'];
 export type Feedback = components['schemas']['Feedback'];
 export type Flag = components['schemas']['Flag'];
 export type FlagView = components['schemas']['FlagView'];
@@ -3132,6 +3254,7 @@ export type Progress = components['schemas']['Progress'];
 export type Prompt = components['schemas']['Prompt'];
 export type Proposal = components['schemas']['Proposal'];
 export type ProposalProgress = components['schemas']['ProposalProgress'];
+export type Refused = components['schemas']['Refused'];
 export type Rejection = components['schemas']['Rejection'];
 export type ReleaseLink = components['schemas']['ReleaseLink'];
 export type ReleaseView = components['schemas']['ReleaseView'];
@@ -3140,6 +3263,7 @@ export type ReviewQueue = components['schemas']['ReviewQueue'];
 export type ReviewTask = components['schemas']['ReviewTask'];
 export type Rle = components['schemas']['Rle'];
 export type Saved = components['schemas']['Saved'];
+export type Scores = components['schemas']['Scores'];
 export type ShapeBody = components['schemas']['ShapeBody'];
 export type SkeletonPreview = components['schemas']['SkeletonPreview'];
 export type Sketch = components['schemas']['Sketch'];
@@ -5910,6 +6034,114 @@ export interface operations {
             header?: never;
             path: {
                 release_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_evaluations: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                release_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EvaluationView"][];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    create_evaluation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                release_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": {
+                    files: string[];
+                    /**
+                     * Name
+                     * @description If left out, the first file's.
+                     */
+                    name?: string | null;
+                    /**
+                     * Split
+                     * @description Score only these items.
+                     */
+                    split?: ("train" | "val" | "test") | null;
+                };
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EvaluationView"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    delete_evaluation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                release_id: number;
+                evaluation_id: number;
             };
             cookie?: never;
         };

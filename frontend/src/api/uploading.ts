@@ -2,7 +2,6 @@
 
 import { errorOf, PAGE_HEADERS, SITE, UNREACHABLE } from "./client";
 import { ApiError } from "./errors";
-import type { UploadView } from "./schema";
 
 const [BATCH_FILES, BATCH_BYTES] = [1000, 256 * 2 ** 20];
 
@@ -50,8 +49,8 @@ function batchesOf(files: NamedFile[]): NamedFile[][] {
   return batches;
 }
 
-function sendForm(url: string, form: FormData, onProgress: (share: number) => void) {
-  return new Promise<UploadView>((resolve, reject) => {
+export function sendForm(url: string, form: FormData, onProgress: (share: number) => void) {
+  return new Promise<{ id: number }>((resolve, reject) => {
     const request = new XMLHttpRequest();
     request.open("POST", url);
     request.responseType = "json";

@@ -2,7 +2,6 @@
 
 import time
 from datetime import timedelta
-from io import BytesIO
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -18,6 +17,7 @@ from midrib.server.members.actions import add_member
 from midrib.server.members.tables import Member
 from midrib.server.site import Site
 from midrib.server.tasks import answers, queue
+from midrib.server.tasks.access import hold_task
 from midrib.server.tasks.schemas import TargetAnswer, VersionedAnswer
 from midrib.server.tasks.views import gather_task
 from midrib.server.tasks.workload import count_workload
@@ -48,7 +48,8 @@ def seed_demo(site: Site) -> None:
             return  # it is the user's now
         upload = db.scalar(select(Upload).filter_by(dataset_id=dataset.id).order_by(Upload.id))
     if upload is None:
-        files = [(f"{name}.png", BytesIO(encode_mask(s))) for name, s in demo_shapes().items()]
+        shapes = demo_shapes().items()
+        files = [(f"{name}.png", site.storage.put(encode_mask(shape))) for name, shape in shapes]
         upload = create_upload(site, dataset.id, files, UploadForm())
     _await_jobs(site, dataset, upload)
     for voter in voters:
@@ -93,5 +94,5 @@ def _cast_votes(site: Site, dataset: Dataset, voter: User) -> None:
                 TargetAnswer(id=target.id, tips=target.axis.suggest(extra_tips))
                 for target in gather_task(db, task, dataset)(site.storage).targets
             ]
-            held = answers.hold_task(db, voter, task.id)
+            held = hold_task(db, voter, task.id)
             answers.submit(db, site.storage, held, VersionedAnswer(targets=targets))

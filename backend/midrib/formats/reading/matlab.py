@@ -5,6 +5,7 @@ import math
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import ndimage
 from scipy.io import loadmat, whosmat
 
@@ -37,11 +38,31 @@ def read_mat(data: bytes) -> tuple[Mask | None, Mask]:
     return None, _masks(variables[name])[0]
 
 
-def _load(data: bytes) -> dict[str, Any]:
+def read_maps(data: bytes) -> list[NDArray[np.float64]]:
+    """A skeleton or a soft map; or several, from BSDS500's `groundTruth` or any other cell."""
+    variables = {name: value for name, value in _load(data, None).items() if name[:2] != "__"}
+    if "mysaving_mat" in variables:
+        return [read_mat(data)[1].astype(np.float64)]
+    names = [name for name in (*_SKELETONS, "groundTruth") if name in variables] or list(variables)
+    if not names or (names[0] not in (*_SKELETONS, "groundTruth") and len(names) > 1):
+        raise InputError(f"It needs one variable, or one of {', '.join(_SKELETONS)}.")
+    value = variables[names[0]]
+    maps = list(value.flat) if isinstance(value, np.ndarray) and value.dtype == object else [value]
+    maps = [_boundaries_of(own) for own in maps]
+    _masks(*maps or [None])  # says what is wrong with them
+    return [np.ascontiguousarray(own, np.float64) for own in maps]
+
+
+def _boundaries_of(value: Any) -> Any:
+    is_record = isinstance(value, np.ndarray) and "Boundaries" in (value.dtype.names or ())
+    return value["Boundaries"].flat[0] if is_record and value.size else value
+
+
+def _load(data: bytes, names: tuple[str, ...] | None = _VARIABLES) -> dict[str, Any]:
     try:
         if any(math.prod(size) > MAX_PIXELS for _, size, _ in whosmat(io.BytesIO(data))):
             raise InputError(f"It has an array over the limit of {MAX_PIXELS // 10**6} megapixels.")
-        return dict(loadmat(io.BytesIO(data), mat_dtype=True, variable_names=_VARIABLES))
+        return dict(loadmat(io.BytesIO(data), mat_dtype=True, variable_names=names))
     except InputError:
         raise
     except NotImplementedError as error:

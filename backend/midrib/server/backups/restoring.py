@@ -40,6 +40,8 @@ def restore_backup(site: Site, path: Path, track: Tracker = iter) -> Header:
                     _restore_table(connection, archive, table, header.rows[table.name])
                 check_references(connection)
                 upgrade(connection)
+                if not site.database.is_sqlite:
+                    connection.execute(text("ANALYZE"))
     except InputError:
         raise
     except (BadZipFile, zlib.error, EOFError, KeyError, ValueError, IntegrityError) as error:

@@ -26,10 +26,11 @@ class Seat:
 
 
 def visible_datasets(user: User, *, deleted: bool = False) -> Select[Dataset, Member]:
-    return _visible(user.is_admin, deleted).params(user_id=user.id)
+    return visible_to(user.is_admin, deleted).params(user_id=user.id)
 
 
-def _visible(is_admin: bool, deleted: bool) -> Select[Dataset, Member]:
+def visible_to(is_admin: bool, deleted: bool) -> Select[Dataset, Member]:
+    """With the parameter `user_id`."""
     own = and_(Member.dataset_id == Dataset.id, Member.user_id == bindparam("user_id"))
     found = select(Dataset, Member).join(Member, own, isouter=is_admin)
     if not is_admin:
@@ -39,7 +40,7 @@ def _visible(is_admin: bool, deleted: bool) -> Select[Dataset, Member]:
 
 @cache
 def _one_visible(is_admin: bool, deleted: bool) -> Select[Dataset, Member]:
-    return _visible(is_admin, deleted).where(Dataset.id == bindparam("dataset_id"))
+    return visible_to(is_admin, deleted).where(Dataset.id == bindparam("dataset_id"))
 
 
 def seat_in(db: Session, user: User, dataset_id: int | None, *, deleted: bool = False) -> Seat:
@@ -50,7 +51,10 @@ def seat_in(db: Session, user: User, dataset_id: int | None, *, deleted: bool = 
 
 
 def working_seat(db: Session, user: User, dataset_id: int | None) -> Seat:
-    seat = seat_in(db, user, dataset_id)
+    return working(seat_in(db, user, dataset_id))
+
+
+def working(seat: Seat) -> Seat:
     if seat.role == "viewer":
         raise ForbiddenError("A viewer may look at this dataset, but not work on it.")
     return seat

@@ -7,6 +7,7 @@ from sqlalchemy import ColumnElement, delete, select, update
 from sqlalchemy.orm import Session
 
 from midrib.server.database import now
+from midrib.server.evaluations.tables import Evaluation
 from midrib.server.items.tables import Item
 from midrib.server.jobs.tables import Job, Queue
 from midrib.server.releases.tables import Release
@@ -16,6 +17,7 @@ from midrib.server.uploads.tables import Upload
 
 MAX_ATTEMPTS = 3
 _RETRY_DELAY = timedelta(seconds=2)
+_SUBJECTS = {"import": Upload, "release": Release, "scoring": Task, "evaluation": Evaluation}
 
 
 def waiting_jobs(
@@ -81,7 +83,7 @@ def give_up_attempt(db: Session, job: Job, reason: str, *, retry: bool) -> None:
         .returning(Job.id)
     )
     if still_ours and not retry:
-        subject = {"import": Upload, "release": Release, "scoring": Task}.get(job.kind, Item)
+        subject = _SUBJECTS.get(job.kind, Item)
         outcome = {"state": "failed", "failure": reason}
         if job.kind in ("proposals", "acceptance"):
             outcome = {"proposals_failure": reason}  # it can still be outlined by hand

@@ -12,7 +12,9 @@ TIME_LIMIT = 6 * 3600  # seconds
 Queue = Literal["cpu", "gpu"]
 # The last two are the questions of the queue `interactive`, which are not jobs.
 Service = Literal[Queue, "previews", "clicks"]
-Kind = Literal["import", "proposals", "acceptance", "axis", "integration", "scoring", "release"]
+Kind = Literal[
+    "import", "proposals", "acceptance", "axis", "integration", "scoring", "release", "evaluation"
+]
 # Workers take the lowest first, so that nothing that a person waits for is behind a large import.
 URGENT = 0
 _RANKS: dict[Kind, int] = {"integration": URGENT, "scoring": URGENT, "import": 1, "release": 1}
@@ -26,7 +28,7 @@ class Job(Table):
     __table_args__ = (Index(None, "state", "queue", "rank", "id"), {"sqlite_autoincrement": True})
 
     kind: Mapped[Kind] = mapped_column(Choice)
-    subject_id: Mapped[int] = mapped_column(index=True)  # an item, a task, an upload or a release
+    subject_id: Mapped[int] = mapped_column(index=True)  # an item, or what the kind names
     queue: Mapped[Queue] = mapped_column(Choice)
     rank: Mapped[int]
     state: Mapped[Literal["queued", "running", "failed"]] = mapped_column(Choice, default="queued")

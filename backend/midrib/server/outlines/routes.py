@@ -16,7 +16,7 @@ from midrib.server.outlines import actions
 from midrib.server.outlines.questions import Click, Embed, Preview, Question, Reply, ask
 from midrib.server.outlines.schemas import Assistance, ProposalProgress, ShapeBody, SkeletonPreview
 from midrib.server.problems import ConflictError, InvalidError
-from midrib.server.tasks.answers import own_task
+from midrib.server.tasks.access import own_task
 
 router = APIRouter(tags=["outlines"])
 
@@ -77,10 +77,10 @@ def retry_proposals(dataset_id: PathId, caller: Caller) -> None:
 
 
 def _item(db: Session, user: User, task_id: int) -> Item:
-    task, _ = own_task(db, user, task_id)
-    if task.kind != "outline":
+    held = own_task(db, user, task_id)
+    if held.task.kind != "outline":
         raise ConflictError("That is not an outline task.")
-    return db.get_one(Item, task.item_id)
+    return held.item
 
 
 async def _ask(

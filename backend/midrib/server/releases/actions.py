@@ -41,6 +41,12 @@ def managed_release(db: Session, user: User, release_id: int) -> Release:
     return db.get_one(Release, release_id)
 
 
+def watched_release(db: Session, user: User, release_id: int) -> Release:
+    release = db.get(Release, release_id)
+    watched_dataset(db, user, release.dataset_id if release else None)
+    return db.get_one(Release, release_id)
+
+
 def readable_release(db: Session, secret: str, release_id: int) -> Release:
     """The secret is a token for this release, or a manager's or a viewer's own."""
     shared = (
@@ -50,11 +56,7 @@ def readable_release(db: Session, secret: str, release_id: int) -> Release:
         .where(Release.id == release_id, ReleaseToken.digest == digest_of(secret))
         .where(ReleaseToken.expires_at > now(), Dataset.deleted_at.is_(None))
     )
-    if release := db.scalar(shared):
-        return release
-    release = db.get(Release, release_id)
-    watched_dataset(db, user_of_token(db, secret), release.dataset_id if release else None)
-    return db.get_one(Release, release_id)
+    return db.scalar(shared) or watched_release(db, user_of_token(db, secret), release_id)
 
 
 def issue_token(db: Session, release: Release, days: float) -> tuple[str, ReleaseToken]:

@@ -1,68 +1,25 @@
 """What a person does with a task: save a draft, submit, skip or flag."""
 
-from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-from sqlalchemy import bindparam, exists, select
+from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
-from midrib.server.accounts.tables import User
-from midrib.server.database import locking, now
-from midrib.server.datasets.access import Seat, working_seat
-from midrib.server.datasets.tables import Dataset
+from midrib.server.database import now
 from midrib.server.items.actions import send_to_outlining, set_outlines, targets_of
 from midrib.server.items.states import settle
-from midrib.server.items.tables import Item
 from midrib.server.jobs.tables import add_job
 from midrib.server.outlines.actions import check_outlines, store_outlines
-from midrib.server.problems import ConflictError, ForbiddenError, InvalidError, NotFoundError
+from midrib.server.problems import ConflictError, InvalidError
 from midrib.server.reviews.actions import add_review
 from midrib.server.storage import Storage
+from midrib.server.tasks.access import Held
 from midrib.server.tasks.checks import checked_choices
 from midrib.server.tasks.places import has_room, renew_lease
 from midrib.server.tasks.queue import last_outline_task
 from midrib.server.tasks.schemas import Answer, VersionedAnswer
 from midrib.server.tasks.tables import Submission, Task
-
-_OWN_TASK = select(Task).filter_by(id=bindparam("task_id"), user_id=bindparam("user_id"))
-_ITEM_OF_OWN_TASK = locking(
-    select(Item).where(Item.id == _OWN_TASK.with_only_columns(Task.item_id).scalar_subquery())
-)
-
-
-@dataclass(frozen=True)
-class Held:
-    """A task with its item locked."""
-
-    task: Task
-    item: Item
-    seat: Seat
-
-    @property
-    def dataset(self) -> Dataset:
-        return self.seat.dataset
-
-    @property
-    def is_excluded(self) -> bool:
-        member = self.seat.member
-        return member is not None and member.is_excluded and self.task.kind != "review"
-
-
-def own_task(db: Session, user: User, task_id: int) -> tuple[Task, Seat]:
-    if (task := db.scalar(_OWN_TASK, {"task_id": task_id, "user_id": user.id})) is None:
-        raise NotFoundError("You have no such task.")
-    seat = working_seat(db, user, task.dataset_id)
-    if task.kind == "review" and seat.role != "manager":
-        raise ForbiddenError("Only a manager of this dataset may review.")
-    return task, seat
-
-
-def hold_task(db: Session, user: User, task_id: int) -> Held:
-    """The lock comes first, so that all that is read after it is still true."""
-    item = db.scalar(_ITEM_OF_OWN_TASK, {"task_id": task_id, "user_id": user.id})
-    task, seat = own_task(db, user, task_id)
-    return Held(task, item or db.get_one(Item, task.item_id), seat)
 
 
 def renew(db: Session, held: Held, lease: timedelta) -> None:

@@ -5,9 +5,11 @@ from fastapi import APIRouter, Query, Response
 
 from midrib.server.caller import Caller
 from midrib.server.datasets.access import working_seat
-from midrib.server.fields import Count, PageSize, PathId, Schema
+from midrib.server.fields import Count, PageSize, PathId
 from midrib.server.items.tables import Item
 from midrib.server.tasks import answers, queue
+from midrib.server.tasks.access import hold_task, own_task
+from midrib.server.tasks.lane import in_lane
 from midrib.server.tasks.schemas import (
     Flag,
     Saved,
@@ -31,6 +33,7 @@ router = APIRouter(tags=["tasks"])
     response_model=TaskView,
     responses={202: {"description": "Ask again soon."}, 204: {"description": "There is none."}},
 )
+@in_lane
 def next_task(
     dataset_id: PathId,
     caller: Caller,
@@ -41,7 +44,7 @@ def next_task(
         Count | None,
         Query(description="An outline task. The answer is 202 until its item can be pruned."),
     ] = None,
-) -> Response:
+) -> TaskView | Response:
     """The caller's open task, or a new one."""
     lease = (
         caller.site.settings.lease
@@ -50,14 +53,12 @@ def next_task(
     )
     with caller.writing() as (db, user):
         seat = working_seat(db, user, dataset_id)
-        if outlined is not None:
-            item_id = answers.own_task(db, user, outlined)[0].item_id
-            if db.get_one(Item, item_id).state == "preparing":
-                return Response(status_code=202)
+        if outlined is not None and own_task(db, user, outlined).item.state == "preparing":
+            return Response(status_code=202)
         if (task := queue.next_task(db, seat, lease, after)) is None:
             return Response(status_code=202 if awaits_score(db, seat) else 204)
         view = gather_task(db, task, seat.dataset)
-    return _as_json(view(caller.site.storage))
+    return view(caller.site.storage)
 
 
 @router.get("/datasets/{dataset_id}/workload")
@@ -95,8 +96,8 @@ def forget_skips(dataset_id: PathId, caller: Caller) -> None:
 @router.get("/tasks/{task_id}")
 def read_task(task_id: PathId, caller: Caller) -> TaskView:
     with caller.reading() as (db, user):
-        task, seat = answers.own_task(db, user, task_id)
-        view = gather_task(db, task, seat.dataset)
+        held = own_task(db, user, task_id)
+        view = gather_task(db, held.task, held.dataset)
     return view(caller.site.storage)
 
 
@@ -104,54 +105,52 @@ def read_task(task_id: PathId, caller: Caller) -> TaskView:
 def read_picture(task_id: PathId, caller: Caller) -> Response:
     """The item's picture, upright, as PNG or JPEG."""
     with caller.reading() as (db, user):
-        item = db.get_one(Item, answers.own_task(db, user, task_id)[0].item_id)
+        item = own_task(db, user, task_id).item
     data = caller.site.storage.read(item.shown_picture)
     return Response(data, media_type=item.picture_type, headers={"Cache-Control": "private"})
 
 
 @router.put("/tasks/{task_id}/lease", status_code=204)
+@in_lane
 def renew_lease(task_id: PathId, caller: Caller) -> None:
     """409 if an answer could no longer count."""
     with caller.writing() as (db, user):
-        answers.renew(db, answers.hold_task(db, user, task_id), caller.site.settings.lease)
+        answers.renew(db, hold_task(db, user, task_id), caller.site.settings.lease)
 
 
-@router.put("/tasks/{task_id}/draft", response_model=Saved)
-def save_draft(task_id: PathId, body: VersionedAnswer, caller: Caller) -> Response:
+@router.put("/tasks/{task_id}/draft")
+@in_lane
+def save_draft(task_id: PathId, body: VersionedAnswer, caller: Caller) -> Saved:
     """Also renews the lease."""
     with caller.writing() as (db, user):
-        held = answers.hold_task(db, user, task_id)
+        held = hold_task(db, user, task_id)
         answers.save_draft(db, held, body, caller.site.settings.lease)
-    return _as_json(Saved(version=held.task.version))
+    return Saved(version=held.task.version)
 
 
-@router.put("/tasks/{task_id}/submission", response_model=Saved)
-def submit(task_id: PathId, body: VersionedAnswer, caller: Caller) -> Response:
+@router.put("/tasks/{task_id}/submission")
+@in_lane
+def submit(task_id: PathId, body: VersionedAnswer, caller: Caller) -> Saved:
     """The same body again changes nothing, and a different one is a correction.
 
     With a 409 whose code is `full`, `changed` or `excluded`, the answer is kept but not counted.
     """
     with caller.writing() as (db, user):
-        held = answers.hold_task(db, user, task_id)
+        held = hold_task(db, user, task_id)
         refusal = answers.submit(db, caller.site.storage, held, body)
     if refusal:
         raise refusal
-    return _as_json(Saved(version=held.task.version))
+    return Saved(version=held.task.version)
 
 
 @router.put("/tasks/{task_id}/skip", status_code=204)
 def skip_task(task_id: PathId, caller: Caller) -> None:
     with caller.writing() as (db, user):
-        answers.put_aside(db, answers.hold_task(db, user, task_id))
+        answers.put_aside(db, hold_task(db, user, task_id))
 
 
 @router.put("/tasks/{task_id}/flag", status_code=204)
 def flag_task(task_id: PathId, body: Flag, caller: Caller) -> None:
     """Says that the shape is wrong, in place of a vote. A photograph goes back to outlining."""
     with caller.writing() as (db, user):
-        answers.put_aside(db, answers.hold_task(db, user, task_id), body.reason)
-
-
-def _as_json(reply: Schema) -> Response:
-    """For the busiest routes. FastAPI would go to another thread to validate the reply again."""
-    return Response(reply.model_dump_json(), media_type="application/json")
+        answers.put_aside(db, hold_task(db, user, task_id), body.reason)

@@ -6,7 +6,7 @@ from midrib.server.decisions.tables import Review
 from midrib.server.fields import PathId
 from midrib.server.members.actions import lock_own_member
 from midrib.server.problems import ConflictError
-from midrib.server.tasks.answers import own_task
+from midrib.server.tasks.access import own_task
 from midrib.server.training import actions
 from midrib.server.training.schemas import Feedback
 
@@ -17,7 +17,8 @@ router = APIRouter(tags=["training"])
 def read_feedback(task_id: PathId, caller: Caller) -> Feedback:
     """The gold of a training task that has been answered."""
     with caller.reading() as (db, user):
-        task, seat = own_task(db, user, task_id)
+        held = own_task(db, user, task_id)
+        task, seat = held.task, held.seat
         if task.kind != "training" or task.state != "submitted":
             raise ConflictError("Only an answered training task has feedback.")
         return Feedback(

@@ -1,20 +1,16 @@
-from collections.abc import Iterable
-from typing import IO
-
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from midrib.formats.names import check_name_encoding, normal_path
+from midrib.formats.names import check_name_encoding
 from midrib.limits import MAX_FILES
 from midrib.server.accounts.tables import User
 from midrib.server.datasets.access import managed_dataset
+from midrib.server.forms import StoredFiles
 from midrib.server.jobs.tables import add_job
 from midrib.server.problems import ConflictError, InvalidError
 from midrib.server.site import Site
 from midrib.server.uploads.schemas import UploadForm
 from midrib.server.uploads.tables import Upload, UploadBatch
-
-Files = Iterable[tuple[str, IO[bytes]]]
 
 
 def managed_upload(db: Session, user: User, upload_id: int) -> Upload:
@@ -23,32 +19,26 @@ def managed_upload(db: Session, user: User, upload_id: int) -> Upload:
     return db.get_one(Upload, upload_id)
 
 
-def create_upload(site: Site, dataset_id: int, files: Files, form: UploadForm) -> Upload:
+def create_upload(site: Site, dataset_id: int, files: StoredFiles, form: UploadForm) -> Upload:
     check_name_encoding(form.zip_encoding)
-    stored = _store(site, files)
     with site.write() as db:
         upload = Upload(dataset_id=dataset_id, options=form.model_dump(exclude={"more"}))
         db.add(upload)
         db.flush()
-        _add_batch(db, upload, stored, more=form.more)
+        _add_batch(db, upload, files, more=form.more)
     return upload
 
 
-def add_files(site: Site, upload_id: int, files: Files, form: UploadForm) -> Upload:
-    stored = _store(site, files)
+def add_files(site: Site, upload_id: int, files: StoredFiles, form: UploadForm) -> Upload:
     with site.write() as db:
         upload = db.get_one(Upload, upload_id, with_for_update={"key_share": True})
         if upload.state != "receiving":
             raise ConflictError("This upload is complete. Start another.")
-        _add_batch(db, upload, stored, more=form.more)
+        _add_batch(db, upload, files, more=form.more)
     return upload
 
 
-def _store(site: Site, files: Files) -> list[tuple[str, str]]:
-    return [(normal_path(name), site.storage.put_file(file)) for name, file in files]
-
-
-def _add_batch(db: Session, upload: Upload, files: list[tuple[str, str]], *, more: bool) -> None:
+def _add_batch(db: Session, upload: Upload, files: StoredFiles, *, more: bool) -> None:
     earlier = db.scalar(select(func.sum(UploadBatch.count)).filter_by(upload_id=upload.id)) or 0
     if earlier + len(files) > MAX_FILES:
         raise InvalidError(f"That goes over the limit of {MAX_FILES:,} files in an upload.")

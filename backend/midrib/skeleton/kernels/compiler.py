@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -10,10 +11,7 @@ from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# numba notices a change in a kernel's own file only, not in the kernels that it calls.
-_SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
 _CACHE = Path(numba.config.CACHE_DIR or user_cache_path("midrib"))  # type: ignore[attr-defined]
-_CACHE /= f"kernels-{hashlib.sha256(_SOURCES).hexdigest()[:16]}"
 
 
 def kernel(function: Function) -> Function:
@@ -33,10 +31,20 @@ def inline(function: Function) -> Function:
 def _compile(function: Function, **options: Any) -> Function:
     config: Any = numba.config
     options |= {"nogil": True, "error_model": "numpy"}
-    usual, config.CACHE_DIR = config.CACHE_DIR, str(_CACHE)
+    usual, config.CACHE_DIR = (
+        config.CACHE_DIR,
+        str(_cache_for(Path(function.__code__.co_filename).parent)),
+    )
     try:
         return cast(Function, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # no folder is writable, so every process compiles for itself
         return cast(Function, numba.njit(**options)(function))
     finally:
         config.CACHE_DIR = usual
+
+
+@cache
+def _cache_for(package: Path) -> Path:
+    """numba notices a change in a kernel's own file only, not in the kernels that it calls."""
+    sources = b"".join(path.read_bytes() for path in sorted(package.glob("*.py")))
+    return _CACHE / f"kernels-{hashlib.sha256(sources).hexdigest()[:16]}"

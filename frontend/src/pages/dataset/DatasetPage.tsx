@@ -9,11 +9,11 @@ import { Loaded } from "../../ui/Loaded";
 import { Page } from "../../ui/Page";
 import { InviteDialog } from "../people/Invites";
 import { People } from "../people/People";
+import { Releases } from "../releases/Releases";
 import { ReviewQueue } from "../review/ReviewQueue";
 import { DownloadDialog } from "./DownloadDialog";
 import { GuidelinesTab } from "./GuidelinesTab";
 import { Overview } from "./Overview";
-import { Releases } from "./Releases";
 import { Settings } from "./Settings";
 import { AddFilesDialog } from "./Uploads";
 

@@ -1,6 +1,7 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { Download, Link2, Package } from "lucide-react";
+import { ChartSpline, Download, Link2, Package } from "lucide-react";
 import { useState } from "react";
+import { Link } from "wouter";
 import { api, bodyOf, inDataset, SITE } from "../../api/client";
 import { refreshAll, useReleases } from "../../api/queries";
 import type { DatasetView, ReleaseView } from "../../api/schema";
@@ -10,7 +11,7 @@ import { formatBytes, formatMeasure, plural } from "../../ui/format";
 import { Loaded } from "../../ui/Loaded";
 import { SharedLink } from "../../ui/SharedLink";
 import { toasts } from "../../ui/Toasts";
-import { BASIC_CONTENTS, ContentsChooser } from "./DownloadDialog";
+import { BASIC_CONTENTS, ContentsChooser } from "../dataset/DownloadDialog";
 
 export function Releases({ dataset }: { dataset: DatasetView }) {
   const [isCreating, setIsCreating] = useState(false);
@@ -56,32 +57,19 @@ export function Releases({ dataset }: { dataset: DatasetView }) {
 }
 
 function Release({ release, onShare }: { release: ReleaseView; onShare?(): void }) {
-  const { id, name, card, size, sha256, failure } = release;
-  const facts = card && [
-    card.date,
-    plural(card.items ?? 0, "item"),
-    card.agreement != null && `agreement ${formatMeasure(card.agreement, 2)}`,
-    card.reconstruction_error != null && `mean RE ${formatMeasure(card.reconstruction_error)}`,
-    card.simplicity != null && `mean SS ${formatMeasure(card.simplicity, 3)}`,
-    formatBytes(size ?? 0),
-  ];
+  const { id, name, card } = release;
   return (
     <div className="row wrap">
       <div>
         <h3>{name}</h3>
-        <small>
-          {facts?.filter(Boolean).join(" · ") ??
-            (failure ? `Failed. ${failure} Make it again to retry.` : "Building…")}
-        </small>
-        {sha256 && (
-          <div>
-            <small>SHA-256 {sha256}</small>
-          </div>
-        )}
+        <ReleaseFacts release={release} />
       </div>
       <span className="spacer" />
       {card && (
         <>
+          <Link href={`/releases/${id}`} className="button small">
+            <ChartSpline aria-hidden /> Results
+          </Link>
           {onShare && (
             <button type="button" className="button small" onClick={onShare}>
               <Link2 aria-hidden /> Share
@@ -91,6 +79,34 @@ function Release({ release, onShare }: { release: ReleaseView; onShare?(): void 
             <Download aria-hidden /> Download
           </a>
         </>
+      )}
+    </div>
+  );
+}
+
+export function ReleaseFacts({
+  release: { card, size, sha256, failure },
+}: {
+  release: ReleaseView;
+}) {
+  const facts = card && [
+    card.date,
+    plural(card.items ?? 0, "item"),
+    card.agreement != null && `agreement ${formatMeasure(card.agreement, 2)}`,
+    card.reconstruction_error != null && `mean RE ${formatMeasure(card.reconstruction_error)}`,
+    card.simplicity != null && `mean SS ${formatMeasure(card.simplicity, 3)}`,
+    formatBytes(size ?? 0),
+  ];
+  return (
+    <div>
+      <small>
+        {facts?.filter(Boolean).join(" · ") ??
+          (failure ? `Failed. ${failure} Make it again to retry.` : "Building…")}
+      </small>
+      {sha256 && (
+        <div>
+          <small>SHA-256 {sha256}</small>
+        </div>
       )}
     </div>
   );

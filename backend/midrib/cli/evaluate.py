@@ -1,0 +1,89 @@
+"""`midrib evaluate`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from midrib.choices import Metric, Split
+from midrib.cli.console import console, cores, name_refusals, print_table, stop, tracked
+from midrib.cli.options import AsJson, Threads, picture_option, writable
+from midrib.errors import InputError
+
+if TYPE_CHECKING:
+    from midrib.evaluation.results import Scores
+
+_FIELDS = {"f1": ("f1", "precision", "recall", "threshold"), "aep": ("aep", "aep_reverse")}
+_HEADS = {"f1": ("F1", "Precision", "Recall", "Threshold"), "aep": ("AEP", "Reverse AEP")}
+
+
+def evaluate(
+    predictions: Annotated[
+        Path, typer.Argument(exists=True, help="A folder, a zip or a GT folder.")
+    ],
+    truth: Annotated[Path, typer.Argument(exists=True, help="Likewise.")],
+    metric: Annotated[Metric, typer.Option(case_sensitive=False)] = "f1",
+    split: Annotated[
+        Split | None, typer.Option(case_sensitive=False, help="Only these items of a GT folder.")
+    ] = None,
+    thresholds: Annotated[int, typer.Option(min=1, max=1000, help="For soft maps.")] = 50,
+    tolerance: Annotated[float, typer.Option(min=0, max=0.1, help="Of the diagonal.")] = 0.01,
+    raw: Annotated[
+        bool, typer.Option("--raw", help="No scaling or suppression, and isolated pixels count.")
+    ] = False,
+    as_json: AsJson = False,
+    csv: Annotated[
+        Path | None,
+        typer.Option(dir_okay=False, callback=writable, help="Write each image's scores."),
+    ] = None,
+    plot: Annotated[Path | None, picture_option("Draw the precision-recall curve.")] = None,
+    overlays: Annotated[
+        Path | None, typer.Option(file_okay=False, help="Draw the worst images into this folder.")
+    ] = None,
+    worst: Annotated[int, typer.Option(min=1, help="How many of those.")] = 10,
+    threads: Threads = None,
+) -> None:
+    """Score predicted skeletons, as pictures or .mat files, against the truth of the same names."""
+    from midrib.evaluation import reports
+    from midrib.evaluation.detection import Protocol, score_images, summarize
+    from midrib.formats.skeleton_maps import pair_maps
+    from midrib.formats.sources import Listing
+
+    if plot and metric != "f1":
+        stop("--plot draws the curve of F1, so it needs --metric f1.")
+    protocol = Protocol(thresholds, tolerance, raw)
+    with Listing() as predicted, Listing() as true:
+        try:
+            pairs, strays = pair_maps(
+                predicted.add_path(predictions).required(), true.add_path(truth).required(), split
+            )
+            scoring = score_images(pairs, [metric], protocol, threads or cores())
+            images = list(tracked(scoring, "Scoring", len(pairs)))
+            scores = summarize(images, protocol)
+            _print(scores, metric, strays, as_json=as_json)
+            if csv:
+                csv.write_text(reports.as_csv(images, metric, protocol, scores), "utf-8")
+            if plot and scores.curve:
+                reports.save_curve(scores, plot)
+            if overlays:
+                reports.save_worst(pairs, images, protocol, scores, worst, overlays)
+        except (InputError, OSError) as error:
+            stop(str(error))
+    refusals = [(own.file, own.reason) for own in scores.refused]
+    raise typer.Exit(name_refusals([*refusals, *predicted.refusals, *true.refusals]))
+
+
+def _print(scores: "Scores", metric: Metric, strays: list[str], *, as_json: bool) -> None:
+    outcome = "it counts as all missed" if metric == "f1" else "it is left out"
+    for state, names in (("missing", scores.missing), ("empty", scores.empty)):
+        for name in names:
+            console.print(f"The prediction for {name} is {state}, so {outcome}.")
+    for path in strays:
+        console.print(f"There is no truth for {path}, so it is not scored.")
+    if as_json:
+        others = {*_FIELDS["aep"]} if metric == "f1" else {*_FIELDS["f1"], "curve"}
+        typer.echo(scores.model_dump_json(exclude=others))
+    else:
+        values = (getattr(scores, name) for name in _FIELDS[metric])
+        figures = ["-" if value is None else f"{value:.4f}" for value in values]
+        print_table(["Images", *_HEADS[metric]], [[str(scores.images), *figures]])

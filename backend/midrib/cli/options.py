@@ -1,0 +1,32 @@
+"""Arguments and options that several commands have."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+GtFolder = Annotated[
+    Path, typer.Argument(metavar="DIR", exists=True, help="A GT folder, or its zip.")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON in place of the table.")]
+Threads = Annotated[
+    int | None, typer.Option("--jobs", min=1, help="Threads.  [default: one for each core]")
+]
+
+
+def _a_picture(path: Path | None) -> Path | None:
+    if path and path.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise typer.BadParameter("Its name must end in .png, .svg or .pdf.")
+    return writable(path)
+
+
+def writable(path: Path | None) -> Path | None:
+    """Checked before the work, which may take minutes."""
+    if path and not path.parent.is_dir():
+        raise typer.BadParameter(f"There is no folder {path.parent}.")
+    return path
+
+
+def picture_option(help: str) -> typer.models.OptionInfo:
+    option: typer.models.OptionInfo = typer.Option(dir_okay=False, callback=_a_picture, help=help)
+    return option

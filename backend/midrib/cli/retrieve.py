@@ -1,0 +1,130 @@
+"""`midrib retrieve` and `midrib match`."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from midrib.choices import Matcher
+from midrib.cli.console import cores, name_refusals, print_table, stop, tracked
+from midrib.cli.options import AsJson, GtFolder, Threads, picture_option, writable
+from midrib.errors import InputError
+
+if TYPE_CHECKING:
+    from midrib.evaluation.description import Description
+    from midrib.formats.graph import TargetTruth
+    from midrib.formats.gt_reading import GtItem
+    from midrib.skeleton.arrays import Floats
+
+_SECOND_OPINION: dict[Matcher, Matcher] = {"ps": "ho", "ho": "ps", "sc": "ps"}
+_PLACES = ("1st", "2nd", "3rd", *(f"{place}th" for place in range(4, 11)))
+
+
+def retrieve(
+    folder: GtFolder,
+    method: Annotated[
+        Matcher,
+        typer.Option(
+            case_sensitive=False, help="Path similarity, skeleton context or high-order matching."
+        ),
+    ] = "ps",
+    context: Annotated[
+        Literal["mg", "ct"] | None,
+        typer.Option(case_sensitive=False, help="The mutual kNN graph, or co-transduction."),
+    ] = None,
+    distances: Annotated[
+        Path | None,
+        typer.Option(
+            dir_okay=False, callback=writable, help="An .npz that keeps them for next time."
+        ),
+    ] = None,
+    as_json: AsJson = False,
+    threads: Threads = None,
+) -> None:
+    """Query with each skeleton of a GT folder, and count the results that have its class."""
+    from midrib.cli.targets import for_each_target
+    from midrib.evaluation import ranking
+    from midrib.evaluation.description import describe
+    from midrib.formats.gt_reading import gt_items
+    from midrib.formats.sources import Listing
+
+    def read(item: "GtItem", target: "TargetTruth") -> tuple[str, "Description"]:
+        return ranking.class_of(item.name, target.label), describe(target)
+
+    threads = threads or cores()
+    with Listing() as listing:
+        try:
+            found = for_each_target(
+                gt_items(listing.add_path(folder).required()), read, listing.refusals, threads
+            )
+        except (InputError, OSError) as error:
+            stop(f"{folder}: {error}")
+    status = name_refusals(listing.refusals)
+    classes = [own for own, _ in found.values()]
+    if len(set(classes)) == len(classes):
+        stop("No two skeletons have one class: a label, or a file's name less its final number.")
+    wanted = [method, _SECOND_OPINION[method]] if context == "ct" else [method]
+    try:
+        matrices = _matrices(
+            {name: own for name, (_, own) in found.items()}, wanted, distances, threads
+        )
+    except (InputError, OSError) as error:
+        stop(str(error))
+    if context == "ct":
+        results = ranking.by_co_transduction(matrices[0], matrices[1], threads)
+    else:
+        results = (ranking.by_mutual_graph if context else ranking.by_distance)(matrices[0])
+    top, bulls_eye = ranking.top_counts(results, classes), ranking.bulls_eye(results, classes)
+    if as_json:
+        facts = {"shapes": len(classes), "classes": len(set(classes))}
+        typer.echo(json.dumps({"top": top, "bulls_eye": bulls_eye} | facts))
+    else:
+        name = "+".join(filter(None, (method, context))).upper()
+        row = [name, *map(str, (*top, sum(top))), f"{bulls_eye:.2f}"]
+        print_table(["Method", *_PLACES, "Sum", "Bulls-eye"], [row])
+    raise typer.Exit(status)
+
+
+def _matrices(
+    shapes: dict[str, "Description"], wanted: list[Matcher], path: Path | None, threads: int
+) -> list["Floats"]:
+    from midrib.evaluation.matching import distance_matrices
+    from midrib.formats.distances import read_distances, write_distances
+
+    digest = hashlib.sha256()
+    for name, shape in shapes.items():
+        digest.update(name.encode() + shape.ends.tobytes() + shape.lengths.tobytes())
+    known = read_distances(path, digest.hexdigest()) if path and path.exists() else {}
+    if missing := set(wanted) - known.keys():
+        known |= distance_matrices(list(shapes.values()), missing, threads, tracked)
+        if path:
+            write_distances(path, digest.hexdigest(), list(shapes), known)
+    return [known[name] for name in wanted]
+
+
+def match(
+    folder: GtFolder,
+    first: Annotated[str, typer.Argument(help="An item's name, or NAME#TARGET.")],
+    second: str,
+    out: Annotated[Path, picture_option("The picture to write.")],
+    method: Annotated[Literal["ps", "ho"], typer.Option(case_sensitive=False)] = "ps",
+) -> None:
+    """Draw two shapes of a GT folder with the endpoints that match."""
+    from midrib.evaluation.description import describe
+    from midrib.evaluation.matching import match_ends
+    from midrib.evaluation.pictures import draw_match
+    from midrib.formats.gt_reading import find_target, gt_items
+    from midrib.formats.sources import Listing
+
+    try:
+        with Listing() as listing:
+            items = gt_items(listing.add_path(folder).required())
+            targets = [find_target(items, name) for name in (first, second)]
+        ours, theirs = map(describe, targets)
+        distance, pairs = match_ends(ours, theirs, with_triples=method == "ho")
+        draw_match((first, second), targets, (ours.ends, theirs.ends), pairs).savefig(out)
+    except (InputError, OSError) as error:
+        stop(f"{folder}: {error}")
+    typer.echo(f"{len(pairs)} pairs match, at a distance of {distance:.4f}. Wrote {out}")

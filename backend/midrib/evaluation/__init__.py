@@ -1,0 +1,1 @@
+"""What researchers do with a GT: score detectors against it, and retrieve shapes by skeleton."""

@@ -1,0 +1,142 @@
+"""Scores a detector: by F1 with its precision-recall curve, and by average error pixel (AEP)."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from statistics import fmean
+
+import numpy as np
+from numpy.typing import NDArray
+
+from midrib.choices import Metric
+from midrib.errors import InputError
+from midrib.evaluation.kernels.thinning import thin
+from midrib.evaluation.pixels import match_pixels, mean_distance, suppress
+from midrib.evaluation.results import CurvePoint, Refused, Scores
+from midrib.evaluation.threads import in_threads
+from midrib.formats.skeleton_maps import Detection, Pair
+from midrib.skeleton.arrays import Floats, Mask
+
+_AEP_THRESHOLD = 0.5
+
+# A row for each threshold: right detections, all detections, found truth, and all truth.
+Counts = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Protocol:
+    thresholds: int = 50
+    tolerance: float = 0.01  # of the diagonal
+    is_raw: bool = False  # as BSDS500 scores: no scaling, no suppression, isolated pixels kept
+
+    @property
+    def levels(self) -> Floats:
+        return np.arange(1, self.thresholds + 1) / (self.thresholds + 1)
+
+    def ridges(self, detection: Detection) -> Detection:
+        if detection.dtype == np.bool_ or self.is_raw:
+            return detection
+        return suppress(np.divide(detection, detection.max()))
+
+    def skeleton(self, ridges: Detection, level: float) -> Mask:
+        return thin(ridges >= level, drop_isolated=not self.is_raw)
+
+
+@dataclass
+class ImageScore:
+    name: str
+    is_missing: bool = False
+    is_empty: bool = False
+    is_soft: bool = False
+    refusals: list[Refused] = field(default_factory=list)
+    counts: Counts | None = None  # None if its truth cannot be read
+    aep: float | None = None
+    aep_reverse: float | None = None
+
+
+def score_images(
+    pairs: Iterable[Pair], metrics: Sequence[Metric], protocol: Protocol, threads: int
+) -> Iterator[ImageScore]:
+    return in_threads(partial(_score_image, metrics, protocol), pairs, threads)
+
+
+def summarize(images: Sequence[ImageScore], protocol: Protocol) -> Scores:
+    scores = Scores(
+        images=len(images),
+        missing=[image.name for image in images if image.is_missing],
+        empty=[image.name for image in images if image.is_empty],
+        refused=[refusal for image in images for refusal in image.refusals],
+    )
+    if counted := [image.counts for image in images if image.counts is not None]:
+        totals = np.sum(counted, axis=0)
+        scores.curve = [curve_point(*own) for own in zip(protocol.levels, totals, strict=True)]
+        if not any(image.is_soft for image in images):
+            scores.curve = [curve_point(0.5, totals[0])]
+        best = max(scores.curve, key=lambda point: point.f1)
+        scores.f1, scores.threshold = best.f1, best.threshold
+        scores.precision, scores.recall = best.precision, best.recall
+    if forward := [image.aep for image in images if image.aep is not None]:
+        scores.aep = fmean(forward)
+        scores.aep_reverse = fmean(own.aep_reverse for own in images if own.aep_reverse is not None)
+    return scores
+
+
+def curve_point(threshold: float, counts: Counts) -> CurvePoint:
+    right, detected, found, true = counts.tolist()
+    precision, recall = right / max(detected, 1), found / max(true, 1)
+    f1 = 2 * precision * recall / (precision + recall) if right else 0.0
+    return CurvePoint(threshold=threshold, precision=precision, recall=recall, f1=f1)
+
+
+def _score_image(metrics: Sequence[Metric], protocol: Protocol, pair: Pair) -> ImageScore:
+    score = ImageScore(pair.name, is_missing=not pair.predictions)
+    try:
+        truths = pair.read_truths()
+    except InputError as error:
+        score.refusals.append(Refused(file=pair.truths[0].path, reason=f"As truth: {error}"))
+        return score
+    thinned = [thin(truth) for truth in truths]
+    if "f1" in metrics:  # all missed, or leaving out the hard ones would raise the score
+        score.counts = np.tile([0, 0, 0, np.count_nonzero(thinned)], (protocol.thresholds, 1))
+    if score.is_missing:
+        return score
+    try:
+        detection = pair.read_detection(truths[0].shape)
+        score.is_empty, score.is_soft = not detection.any(), detection.dtype != np.bool_
+        ridges = protocol.ridges(detection)
+        if "f1" in metrics:
+            score.counts = _count(ridges, thinned, protocol)
+    except InputError as error:
+        score.refusals.append(Refused(file=pair.predictions[0].path, reason=str(error)))
+        return score
+    if "aep" in metrics:
+        detected = protocol.skeleton(ridges, _AEP_THRESHOLD) if score.is_soft else ridges > 0
+        if detected.any() and (truths := [truth for truth in truths if truth.any()]):
+            score.aep = fmean(mean_distance(detected, truth) for truth in truths)
+            score.aep_reverse = fmean(mean_distance(truth, detected) for truth in truths)
+    return score
+
+
+def _count(ridges: Detection, truths: Sequence[Mask], protocol: Protocol) -> Counts:
+    def at(level: float) -> list[int]:
+        detected = protocol.skeleton(ridges, level)
+        right, found = _match(detected, truths, protocol)
+        return [int(np.count_nonzero(own)) for own in (right, detected, found, truths)]
+
+    if ridges.dtype == np.bool_:
+        return np.tile(at(0.5), (protocol.thresholds, 1))
+    return np.array([at(level) for level in protocol.levels])
+
+
+def sort_pixels(pair: Pair, protocol: Protocol, level: float) -> tuple[Mask, Mask, Mask]:
+    """At one threshold: the right detections, the wrong ones, and the truth that was missed."""
+    truths = [thin(truth) for truth in pair.read_truths()]
+    detected = protocol.skeleton(protocol.ridges(pair.read_detection(truths[0].shape)), level)
+    right, found = _match(detected, truths, protocol)
+    return right, detected & ~right, np.logical_or.reduce(np.array(truths) & ~found)
+
+
+def _match(detected: Mask, truths: Sequence[Mask], protocol: Protocol) -> tuple[Mask, Mask]:
+    """The detections that any truth matches, and what is found of each truth."""
+    matches = np.array([match_pixels(detected, truth, protocol.tolerance) for truth in truths])
+    return np.logical_or.reduce(matches[:, 0]), matches[:, 1]

@@ -1,0 +1,38 @@
+"""One shape against all before it, in one call."""
+
+import numpy as np
+
+from midrib.evaluation.kernels.contexts import context_distance
+from midrib.evaluation.kernels.paths import endpoint_costs, path_similarity
+from midrib.evaluation.kernels.triples import high_order
+from midrib.skeleton.arrays import Floats, Singles
+from midrib.skeleton.kernels.compiler import kernel
+
+
+@kernel
+def row_by_ends(
+    shape: int,
+    radii: list[Singles],
+    lengths: list[Singles],
+    sines: list[Singles],
+    with_triples: bool,
+) -> Floats:
+    """Path similarity, and high-order matching if that is asked for."""
+    distances = np.zeros((2, shape))
+    for other in range(shape):
+        few, many = (shape, other) if len(sines[shape]) <= len(sines[other]) else (other, shape)
+        costs = endpoint_costs(radii[few], lengths[few], radii[many], lengths[many])
+        distances[0, other], side, _ = path_similarity(costs)
+        if with_triples:
+            distances[1, other] = high_order(costs[side], sines[few], sines[many])[0]
+    return distances
+
+
+@kernel
+def row_by_context(shape: int, histograms: Singles, tangents: Singles) -> Floats:
+    distances = np.zeros((1, shape))
+    for other in range(shape):
+        distances[0, other] = context_distance(
+            histograms[shape], tangents[shape], histograms[other], tangents[other]
+        )
+    return distances

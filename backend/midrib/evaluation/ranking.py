@@ -1,0 +1,106 @@
+"""From distances to each query's results, and from those to scores. A query is its own first."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import dijkstra
+
+from midrib.evaluation.threads import in_threads
+from midrib.skeleton.arrays import Floats
+
+Ranking = NDArray[np.intp]  # a row for each query, best result first
+
+_TINY = 1e-12
+# The mutual kNN graph's, chosen on Tetrapod120 and Kimia216.
+_SCALING_NEIGHBOUR, _LINKS = 10, 7
+# Co-transduction's, as published, but for the steps, which were chosen in the same way.
+_CANDIDATES, _WIDTH_NEIGHBOURS, _WIDTH, _ROUNDS, _EXCHANGED = 300, 14, 0.25, 4, 3
+_STEPS = 64
+
+
+def class_of(name: str, label: str) -> str:
+    """The label, or else the file's name less one final number: `device0-12` is a `device0`."""
+    return (label or re.sub(r"[-_]?\d+$", "", name.rpartition("/")[2])).casefold()
+
+
+def by_distance(distances: Floats) -> Ranking:
+    return _ranked(distances, distances)
+
+
+def by_mutual_graph(distances: Floats) -> Ranking:
+    """Kontschieder et al. (2010): shortest paths over links that both ends agree on."""
+    scales = np.sort(distances)[:, min(_SCALING_NEIGHBOUR, len(distances) - 1)] + _TINY
+    scaled = distances**2 / np.outer(scales, scales)
+    places = by_distance(scaled).argsort()
+    is_linked = (places <= _LINKS) & (places.T <= 2 * _LINKS)
+    return _ranked(dijkstra(csr_array((scaled + _TINY) * is_linked), directed=False), distances)
+
+
+def by_co_transduction(distances: Floats, second: Floats, threads: int) -> Ranking:
+    """Bai et al. (2012): each of two distances tells the other which shapes it is sure of."""
+    affinities = [_affinities(own) for own in (distances, second)]
+    nearest = by_distance(distances)[:, :_CANDIDATES]
+    beliefs = np.full(distances.shape, -1.0)
+    for query, own in enumerate(in_threads(partial(_transduce, affinities), nearest, threads)):
+        beliefs[query, nearest[query]] = own
+    return _ranked(-beliefs, distances)
+
+
+def top_counts(ranking: Ranking, classes: Sequence[str]) -> list[int]:
+    """For each of the first ten places, the queries whose result there has their class."""
+    counts: list[int] = _hits(ranking, classes)[:, :10].sum(axis=0).tolist()
+    return counts + [0] * (10 - len(counts))
+
+
+def bulls_eye(ranking: Ranking, classes: Sequence[str]) -> float:
+    """The percentage of each query's class of n that is among its first 2n results."""
+    hits = _hits(ranking, classes)
+    is_early = np.arange(len(hits)) < 2 * hits.sum(axis=1, keepdims=True)
+    return float(100 * (hits & is_early).sum() / hits.sum())
+
+
+def _hits(ranking: Ranking, classes: Sequence[str]) -> NDArray[np.bool_]:
+    _, numbers = np.unique(classes, return_inverse=True)
+    return np.equal(numbers[ranking], numbers[:, None])
+
+
+def _ranked(costs: Floats, distances: Floats) -> Ranking:
+    """Ties go by distance, and then by lot: in a folder's order, classmates would come together."""
+    lots = np.random.default_rng(0).permutation(len(costs))
+    is_other = ~np.eye(len(costs), dtype=np.bool_)
+    return np.lexsort((np.broadcast_to(lots, costs.shape), distances, costs, is_other))
+
+
+def _affinities(distances: Floats) -> Floats:
+    reach = np.sort(distances)[:, 1 : _WIDTH_NEIGHBOURS + 1].mean(axis=1)
+    widths = _WIDTH * (reach[:, None] + reach) / 2 + _TINY
+    # Never 0, so that every shape is reached, and never so small that arithmetic slows down.
+    affinities: Floats = np.exp(-np.minimum((distances / widths) ** 2, 200))
+    return affinities
+
+
+def _transduce(affinities: Sequence[Floats], candidates: Ranking) -> Floats:
+    transitions = [own[np.ix_(candidates, candidates)] for own in affinities]
+    for own in transitions:
+        own /= own.sum(axis=1, keepdims=True)
+    pools = np.zeros((2, len(candidates)), np.bool_)
+    pools[:, 0] = True
+    for _ in range(_ROUNDS):
+        beliefs = [_spread(*own) for own in zip(transitions, pools, strict=True)]
+        for belief, others_pool in zip(beliefs, pools[::-1], strict=True):
+            others_pool[np.argsort(np.where(others_pool, 1, -belief), stable=True)[:_EXCHANGED]] = (
+                True
+            )
+    return (beliefs[0] + beliefs[1]) / 2
+
+
+def _spread(transitions: Floats, pool: NDArray[np.bool_]) -> Floats:
+    belief = pool.astype(np.float64)
+    for _ in range(_STEPS):
+        belief = transitions @ belief
+        belief[pool] = 1
+    return belief

@@ -1,0 +1,31 @@
+"""A detector's scores, as the command prints them and the server stores them."""
+
+from pydantic import BaseModel, ConfigDict, Field
+
+
+class CurvePoint(BaseModel):
+    threshold: float
+    precision: float
+    recall: float
+    f1: float
+
+
+class Refused(BaseModel):
+    file: str
+    reason: str
+
+
+class Scores(BaseModel):
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
+    f1: float | None = Field(default=None, description="At the best threshold for all (ODS).")
+    precision: float | None = None
+    recall: float | None = None
+    threshold: float | None = None
+    aep: float | None = Field(default=None, description="In pixels, from detected to true.")
+    aep_reverse: float | None = None
+    images: int
+    missing: list[str]
+    empty: list[str]
+    refused: list[Refused]
+    curve: list[CurvePoint] = []

@@ -1,0 +1,52 @@
+"""The targets of a GT folder, read one item at a time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from midrib.errors import InputError
+from midrib.formats.folder import read_manifest
+from midrib.formats.graph import TargetTruth, decode_graph
+from midrib.formats.names import name_key, normal_path
+from midrib.formats.skeleton_maps import manifest_in
+from midrib.formats.sources import Entry
+
+
+@dataclass(frozen=True)
+class GtItem:
+    name: str
+    graph: Entry
+
+    def read_targets(self) -> dict[str, TargetTruth]:
+        """By name, which is `NAME#TARGET` if the item has several."""
+        targets = decode_graph(self.graph.read())
+        for target in targets:
+            if not (target.shape.any() and any(len(points) for points, _ in target.branches)):
+                raise InputError("A target of it has no shape or no skeleton.")
+            if any(len(points) != len(radii) for points, radii in target.branches):
+                raise InputError("A branch of it does not have a radius for each point.")
+        if len(targets) == 1:
+            return {self.name: targets[0]}
+        return {f"{self.name}#{position}": target for position, target in enumerate(targets)}
+
+
+def gt_items(entries: Sequence[Entry]) -> list[GtItem]:
+    if (manifest := manifest_in(entries)) is None:
+        raise InputError(
+            "It is not a GT folder, with manifest.json and graph/. `midrib skeletonize` makes one."
+        )
+    read_manifest(manifest.read())  # refuses a version that is not known
+    folder = manifest.path.replace("manifest.json", "graph/")
+    graphs = (own for own in entries if own.path.startswith(folder) and own.path.endswith(".json"))
+    items = [GtItem(own.path.removeprefix(folder).removesuffix(".json"), own) for own in graphs]
+    return sorted(items, key=lambda item: item.name)
+
+
+def find_target(items: Sequence[GtItem], name: str) -> TargetTruth:
+    wanted = name_key(normal_path(name))
+    for item in items:
+        if name_key(item.name) in (wanted, wanted.rpartition("#")[0]):
+            targets = item.read_targets()
+            if found := [own for key, own in targets.items() if name_key(key) == wanted]:
+                return found[0]
+            raise InputError(f"The targets of {item.name} are: {', '.join(targets) or 'none'}.")
+    raise InputError(f"It has no item {name!r}. Give its path without the extension.")

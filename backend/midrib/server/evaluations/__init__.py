@@ -1,0 +1,1 @@
+"""A detector's predictions, scored against a release."""

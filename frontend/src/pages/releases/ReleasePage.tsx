@@ -1,0 +1,76 @@
+import { ChartSpline, Upload } from "lucide-react";
+import { useState } from "react";
+import { refreshAll, useDataset } from "../../api/queries";
+import { sendPredictions, useEvaluations, useRelease } from "../../api/releases";
+import type { ReleaseView } from "../../api/schema";
+import { Dialog } from "../../ui/Dialog";
+import { Field, Form, Select } from "../../ui/Form";
+import { Loaded, Notice } from "../../ui/Loaded";
+import { Page } from "../../ui/Page";
+import { ReleaseFacts } from "./Releases";
+import { Results } from "./Results";
+
+const SPLITS = { "": "All items", test: "The test split", val: "The validation split" };
+
+export function ReleasePage({ id }: { id: number }) {
+  return <Loaded query={useRelease(id)}>{(release) => <LoadedPage release={release} />}</Loaded>;
+}
+
+function LoadedPage({ release }: { release: ReleaseView }) {
+  const [isSending, setIsSending] = useState(false);
+  const dataset = useDataset(release.dataset_id, { live: false }).data;
+  const parent = dataset && { href: `/datasets/${dataset.id}/releases`, name: dataset.name };
+  const action = release.state === "ready" && (
+    <button type="button" className="button primary" onClick={() => setIsSending(true)}>
+      <Upload aria-hidden /> Score predictions
+    </button>
+  );
+  return (
+    <Page title={`Release ${release.name}`} parent={parent} actions={action}>
+      <ReleaseFacts release={release} />
+      <Loaded query={useEvaluations(release.id)}>
+        {(all) =>
+          all.length ? (
+            <Results releaseId={release.id} all={all} isManager={dataset?.role === "manager"} />
+          ) : (
+            <Notice icon={ChartSpline} title="No detector has been scored yet">
+              <p>Upload its predictions to see their F1, their AEP and their curve.</p>
+            </Notice>
+          )
+        }
+      </Loaded>
+      {isSending && <PredictionsDialog id={release.id} onClose={() => setIsSending(false)} />}
+    </Page>
+  );
+}
+
+function PredictionsDialog({ id, onClose }: { id: number; onClose(): void }) {
+  const [sent, setSent] = useState<number>();
+  async function send(fields: Record<string, string>) {
+    await sendPredictions(id, fields, setSent).finally(() => setSent(undefined));
+    await refreshAll();
+    onClose();
+  }
+  return (
+    <Dialog title="Score predictions" onClose={onClose}>
+      <Form action="Upload and score" onSubmit={send}>
+        <Field
+          label="Zip of predictions"
+          name="files"
+          type="file"
+          accept=".zip"
+          help="A PNG or .mat file for each item, with its name and size. Binary or soft."
+        />
+        <Field
+          label="Detector"
+          name="name"
+          maxLength={120}
+          required={false}
+          placeholder="The zip's name"
+        />
+        <Select label="Score against" name="split" options={SPLITS} />
+        {sent !== undefined && <progress aria-label="Sent" value={sent} />}
+      </Form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,35 @@
+"""The evaluation job: uploaded predictions are scored against a release."""
+
+from functools import partial
+
+from sqlalchemy import update
+
+from midrib.evaluation.detection import Protocol, score_images, summarize
+from midrib.formats.skeleton_maps import pair_maps
+from midrib.formats.sources import Listing
+from midrib.server.evaluations.tables import Evaluation
+from midrib.server.releases.tables import Release
+from midrib.server.site import Site
+from midrib_workers.running import Handler
+
+
+def score_predictions(site: Site, evaluation_id: int) -> None:
+    with site.read() as db:
+        evaluation = db.get(Evaluation, evaluation_id)
+        if evaluation is None or evaluation.state != "running":
+            return
+        release = db.get_one(Release, evaluation.release_id)
+    assert release.sha256
+    protocol = Protocol()
+    with Listing() as predicted, Listing() as true:
+        true.add_file("release.zip", partial(site.storage.open, release.sha256))
+        for name, digest in evaluation.files:
+            predicted.add_file(name, partial(site.storage.open, digest))
+        pairs, _ = pair_maps(predicted.required(), true.required(), evaluation.split)
+        scores = summarize(list(score_images(pairs, ["f1", "aep"], protocol, threads=1)), protocol)
+    with site.write() as db:
+        own = update(Evaluation).filter_by(id=evaluation_id)
+        db.execute(own.values(state="done", scores=scores.model_dump()))
+
+
+HANDLER = Handler.singly(score_predictions)
