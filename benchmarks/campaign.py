@@ -66,6 +66,7 @@ def enlarge(url: str) -> None:
             voted_at="coalesce(items.decided_at, now() - random() * interval '1 day')",
             active_ms="(2000 + 20000 * random() * random())::int",
             agreement="items.agreement",
+            edits="(4 * random())::int",
         )
         copy_rows(db, "submissions", "tasks WHERE tasks.item_id > 1", task_id="tasks.id")
         db.execute("VACUUM ANALYZE")  # as autovacuum would have, over a campaign's weeks

@@ -13,6 +13,7 @@ import { Reset } from "./pages/Reset";
 import { ReleasePage } from "./pages/releases/ReleasePage";
 import { ItemPage } from "./pages/review/ItemPage";
 import { SignIn } from "./pages/SignIn";
+import { Picking } from "./pages/study/Picking";
 import { Users } from "./pages/Users";
 import { SignedIn } from "./saving/SignedIn";
 import { Loaded, Notice } from "./ui/Loaded";
@@ -59,6 +60,9 @@ function MemberPages() {
         {({ id, task }) => (
           <Prune key={`${id}/${task}`} datasetId={Number(id)} taskId={Number(task) || undefined} />
         )}
+      </Route>
+      <Route path={/^\/datasets\/(?<id>\d{1,9})\/pick$/}>
+        {({ id }) => <Picking key={id} datasetId={Number(id)} />}
       </Route>
       <Route path={/^\/items\/(?<id>\d{1,9})$/}>
         {({ id }) => <ItemPage key={id} id={Number(id)} />}

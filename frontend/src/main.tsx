@@ -4,6 +4,7 @@ import "./styles/controls.css";
 import "./styles/pages.css";
 import "./styles/campaign.css";
 import "./styles/results.css";
+import "./styles/study.css";
 import "./styles/editor.css";
 import "./styles/editor-phone.css";
 import "./styles/outlining.css";

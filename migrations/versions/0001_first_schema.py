@@ -26,6 +26,12 @@ def upgrade() -> None:
         sa.Column("training_items", sa.Integer(), nullable=False),
         sa.Column("pass_agreement", sa.Double(), nullable=False),
         sa.Column("gold_share", sa.Double(), nullable=False),
+        sa.Column("learns", sa.Boolean(), nullable=False),
+        sa.Column("given_standard", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("fit", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("is_study", sa.Boolean(), nullable=False),
+        sa.Column("study_groups", sa.Integer(), nullable=False),
+        sa.Column("study_round", sa.Integer(), nullable=False),
         sa.Column("is_paused", sa.Boolean(), nullable=False),
         sa.Column("deleted_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
@@ -123,6 +129,7 @@ def upgrade() -> None:
         sa.Column("has_read_guidelines", sa.Boolean(), nullable=False),
         sa.Column("training", sa.String(length=16), nullable=False),
         sa.Column("round_after", sa.Integer(), nullable=False),
+        sa.Column("study_group", sa.Integer(), nullable=True),
         sa.Column("bookmark", sa.Integer(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(
@@ -280,6 +287,18 @@ def upgrade() -> None:
         op.f("ix_release_tokens_release_id"), "release_tokens", ["release_id"], unique=False
     )
     op.create_table(
+        "sittings",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("member_id", sa.Integer(), nullable=False),
+        sa.Column("round", sa.Integer(), nullable=False),
+        sa.Column("group", sa.Integer(), nullable=False),
+        sa.Column("context", sa.String(length=16), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["member_id"], ["members.id"], name=op.f("fk_sittings_member_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_sittings")),
+        sa.UniqueConstraint("member_id", "round", name=op.f("uq_sittings_member_id_round")),
+    )
+    op.create_table(
         "upload_batches",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("upload_id", sa.Integer(), nullable=False),
@@ -316,6 +335,8 @@ def upgrade() -> None:
         sa.Column("shape", sa.Text(), nullable=False),
         sa.Column("axis", sa.Text(), nullable=False),
         sa.Column("tip_groups", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("profile", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("opening", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("holes_filled", sa.Integer(), nullable=False),
         sa.Column("specks_dropped", sa.Integer(), nullable=False),
         sa.Column("sketch", sa.JSON(none_as_null=True), nullable=False),
@@ -344,6 +365,18 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_decisions_target_id"), "decisions", ["target_id"], unique=False)
     op.create_table(
+        "picks",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("sitting_id", sa.Integer(), nullable=False),
+        sa.Column("target_id", sa.BigInteger(), nullable=False),
+        sa.Column("endpoints", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["sitting_id"], ["sittings.id"], name=op.f("fk_picks_sitting_id")),
+        sa.ForeignKeyConstraint(["target_id"], ["targets.id"], name=op.f("fk_picks_target_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_picks")),
+        sa.UniqueConstraint("sitting_id", "target_id", name=op.f("uq_picks_sitting_id_target_id")),
+    )
+    op.create_table(
         "tasks",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("dataset_id", sa.Integer(), nullable=False),
@@ -360,6 +393,7 @@ def upgrade() -> None:
         sa.Column("gold_id", sa.Integer(), nullable=True),
         sa.Column("voted_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("active_ms", sa.Integer(), nullable=True),
+        sa.Column("edits", sa.Integer(), nullable=True),
         sa.Column("agreement", sa.Double(), nullable=True),
         sa.Column("opening_agreement", sa.Double(), nullable=True),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
@@ -383,7 +417,10 @@ def upgrade() -> None:
         unique=False,
     )
     op.create_index(
-        op.f("ix_tasks_dataset_id_voted_at"), "tasks", ["dataset_id", "voted_at"], unique=False
+        op.f("ix_tasks_dataset_id_voted_at_edits"),
+        "tasks",
+        ["dataset_id", "voted_at", "edits"],
+        unique=False,
     )
     op.create_table(
         "submissions",
@@ -391,6 +428,7 @@ def upgrade() -> None:
         sa.Column("task_id", sa.Integer(), nullable=False),
         sa.Column("counts", sa.Boolean(), nullable=False),
         sa.Column("answer", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("opening", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(["task_id"], ["tasks.id"], name=op.f("fk_submissions_task_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_submissions")),

@@ -1,24 +1,8 @@
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import DESKTOP, PHONE
+from tests.support.browsing import DESKTOP, PHONE, serious_faults
 from tests.support.shapes import key, png, star
-
-AXE = Path(__file__).parents[2] / "frontend/node_modules/axe-core/axe.min.js"
-
-
-def serious_faults(page):
-    expect(page.locator("h1")).to_be_visible()
-    expect(page.locator(".waiting")).to_have_count(0)
-    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
-    page.evaluate(AXE.read_text())
-    return [
-        (page.url, fault["id"], fault["nodes"][0]["html"])
-        for fault in page.evaluate("axe.run()")["violations"]
-        if fault["impact"] in ("serious", "critical")
-    ]
 
 
 @pytest.mark.parametrize(

@@ -12,21 +12,6 @@ from midrib.cli.main import app
 from tests.support.shapes import disc, files_in, png, star, stars, zipped
 
 
-@pytest.fixture(autouse=True)
-def _in_a_folder_of_its_own(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-@pytest.fixture
-def write(tmp_path):
-    def write(files):
-        for name, data in files.items():
-            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / name).write_bytes(data)
-
-    return write
-
-
 def skeletonize(line):
     return CliRunner().invoke(app, ["skeletonize", *line.split()], catch_exceptions=False)
 
@@ -108,3 +93,17 @@ def test_voted_gt_is_never_written_over(tmp_path, write):
     result = skeletonize("a.png --out gt")
     assert (result.exit_code, "voted GT" in result.stderr) == (2, True)
     assert list(files_in(tmp_path / "gt")) == ["manifest.json"]
+
+
+def test_a_standard_sets_the_level_of_detail_and_the_output_is_still_automatic(write, tmp_path):
+    write({"in/star.png": png(star()), "bad.json": b'{"format_version": 2, "weight": 1}'})
+    for name, weight in (("simple", 0.2), ("usual", 9)):
+        standard = json.dumps({"format_version": 1, "weight": weight})
+        write({f"{name}.json": standard.encode("utf-16")})
+        assert skeletonize(f"in --out {name} --standard {name}.json").exit_code == 0
+    assert [rows(tmp_path / name)[0]["endpoints"] for name in ("simple", "usual")] == ["2", "6"]
+    manifest = json.loads((tmp_path / "simple/manifest.json").read_text())
+    assert (manifest["origin"], manifest["settings"]["standard"]["weight"]) == ("automatic", 0.2)
+    refused = skeletonize("in --out other --standard bad.json")
+    assert (refused.exit_code, "format_version" in refused.stderr) == (2, True)
+    assert skeletonize("in --out other --standard usual.json --method dce").exit_code == 2

@@ -22,6 +22,8 @@ def test_no_request_meets_a_server_error(site, http, admin):
     manager.progress()
     manager.ok("POST", "~/releases", {"name": "1"})
     ids = {"task_id": manager.next_task()["id"], "user_id": 2, "member_id": 2}
+    study = admin.with_dataset(stars(1), source="object", is_study=True)
+    ids["target_id"] = study.ok("POST", "~/study/sheet")["lines"][0]["target_id"]
     description = schemathesis.openapi.from_dict(http.get("/api/v1/openapi.json").json())
     operations = [result.ok() for result in description.get_all_operations()]
     failures, admitted = [], set()
@@ -30,6 +32,8 @@ def test_no_request_meets_a_server_error(site, http, admin):
         if to_real_ids:
             real = {name: ids.get(name, 1) for name in case.path_parameters if name.endswith("_id")}
             case.path_parameters |= real
+            if "/study/" in case.path:
+                case.path_parameters["dataset_id"] = study.dataset
         request = requests.Request(**case.as_transport_kwargs("http://testserver")).prepare()
         headers = dict(request.headers) | {"Authorization": f"Bearer {admin.token}"}
         response = http.request(request.method, request.url, headers=headers, content=request.body)

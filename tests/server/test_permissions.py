@@ -49,17 +49,26 @@ WORKERS = routes("""
     POST ~/tasks/next
     POST ~/training
     DELETE ~/skips
+    POST ~/study/sheet
+    GET ~/study/targets/{target_id}/|picture
+    PUT ~/study/targets/{target_id}/pick
 """)
 WATCHERS = routes("""
     GET ~/members|members.csv|items|export|releases|dashboard|review
     GET /items/{item_id}/|preview
     GET /releases/{release_id}/|download
+    GET|POST /releases/{release_id}/evaluations
+    DELETE /releases/{release_id}/evaluations/{evaluation_id}
+    GET ~/learning|standard
+    GET ~/study/report|report.csv
 """)
 MANAGERS = routes("""
     PATCH|DELETE ~/
     POST ~/restore|members|prepare|releases|illustrations|decide
     GET|POST ~/invites|uploads|proposals
     DELETE ~/invites/{invite_id}
+    PUT|DELETE ~/standard
+    PUT ~/study/round
     PATCH|DELETE ~/members/{member_id}
     DELETE ~/members/{member_id}/leases
     GET /uploads/{upload_id}
@@ -116,11 +125,17 @@ def test_each_route_admits_only_those_that_it_should(admin):
     task = callers["holder"].next_task()
     ids = dict.fromkeys(["upload_id", "item_id", "release_id", "illustration_id", "invite_id"], 1)
     ids |= {"dataset_id": owner.dataset, "task_id": task["id"], "extension": "png"}
-    ids |= {"member_id": owner.member("subject")["id"], "user_id": 1}
+    ids |= {
+        "member_id": owner.member("subject")["id"],
+        "user_id": 1,
+        "target_id": 1,
+        "evaluation_id": 1,
+    }
     # One body that every route can parse, since a malformed one is refused before it is authorized.
     body = answer(task) | {"name": "A", "username": "holder", "reason": "A hole"}
     body |= {"inside": [[1, 1]], "shape": {"size": [1, 1], "counts": [1]}}
     body |= {"target": 0, "kind": "hole", "point": [0, 0], "new_password": ""}
+    body |= {"round": 1, "endpoints": 2, "number": 1, "format_version": 1, "weight": 9}
 
     def outcome(caller, method, path):
         if path.endswith("/restore"):

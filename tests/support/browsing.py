@@ -3,6 +3,7 @@
 import os
 import shutil
 from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 from playwright.sync_api import expect, sync_playwright
@@ -17,6 +18,7 @@ PHONE = {
     "has_touch": True,
     "is_mobile": True,
 }
+_AXE = Path(__file__).parents[2] / "frontend/node_modules/axe-core/axe.min.js"
 _NAMES = ("chromium", "chromium-browser", "google-chrome")
 _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
@@ -35,6 +37,18 @@ def chromium():
         browser = playwright.chromium.launch(executable_path=find_chromium(), args=_OFFLINE)
         yield browser
         browser.close()
+
+
+def serious_faults(page):
+    expect(page.locator("h1")).to_be_visible()
+    expect(page.locator(".waiting")).to_have_count(0)
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+    page.evaluate(_AXE.read_text())
+    return [
+        (page.url, fault["id"], fault["nodes"][0]["html"])
+        for fault in page.evaluate("axe.run()")["violations"]
+        if fault["impact"] in ("serious", "critical")
+    ]
 
 
 def enter_credentials(page, username, button):

@@ -36,6 +36,7 @@ _MODULES: dict[Kind, str] = {
     "integration": "deciding",
     "scoring": "scoring",
     "release": "releasing",
+    "learning": "learning",
     "evaluation": "evaluating",
 }
 

@@ -13,6 +13,7 @@ import cv2
 from midrib.choices import Foreground, Holes, Method
 from midrib.cli.console import console, tracked
 from midrib.errors import InputError
+from midrib.formats.axis_conversion import profile_of
 from midrib.formats.destination import Destination
 from midrib.formats.folder import Contents, FolderItem, folder_files, measure
 from midrib.formats.graph import TargetTruth
@@ -21,8 +22,11 @@ from midrib.formats.parts import basic_files, further_files
 from midrib.formats.pictures import for_browsers, read_shape
 from midrib.formats.places import Places
 from midrib.formats.sources import Entry, Listing, Names, Refusal
+from midrib.formats.standard import Standard
+from midrib.skeleton.analysis import analyse
 from midrib.skeleton.automatic import best_skeleton
 from midrib.skeleton.cleaning import clean_shape
+from midrib.skeleton.pixels import Skeleton
 from midrib.skeleton.warmup import compile_kernels
 from midrib_workers.processes import SPAWN, follow_parent
 
@@ -39,6 +43,7 @@ class Recipe:
     holes: Holes
     foreground: Foreground
     contents: Contents
+    standard: Standard | None = None
 
 
 def skeletonize_all(
@@ -48,6 +53,8 @@ def skeletonize_all(
     check_name_encoding(zip_encoding)
     destination = Destination(out, source, "automatic", recipe.contents)
     settings = {key: value for key, value in asdict(recipe).items() if value and key != "contents"}
+    if recipe.standard:
+        settings["standard"] = recipe.standard.model_dump()
     with Listing(zip_encoding) as listing:
         listing.add_path(source, leave_out=out)
         if not (found := len(listing.entries) + len(listing.refusals)):
@@ -109,7 +116,12 @@ def _kept_ahead(values: Iterator[_Value], count: int) -> Iterator[_Value]:
 
 def _skeletonize(picture: bytes, label: str, recipe: Recipe) -> _Made:
     shape = clean_shape(read_shape(picture, recipe.foreground), recipe.holes).shape
-    skeleton = best_skeleton(shape, recipe.method, recipe.k)
+    if recipe.standard:
+        analysis = analyse(shape)
+        tips = recipe.standard.choose(profile_of(analysis.axis, analysis.autoske))
+        skeleton = Skeleton(analysis.axis, tips)
+    else:
+        skeleton = best_skeleton(shape, recipe.method, recipe.k)
     files = basic_files([TargetTruth.of(label, shape, skeleton)], (shape.shape[1], len(shape)))
     if recipe.contents != Contents():
         files |= further_files(

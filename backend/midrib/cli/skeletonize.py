@@ -19,6 +19,10 @@ def skeletonize(
     k: Annotated[
         int | None, typer.Option(min=3, help="The vertices that DCE keeps.  [default: 10]")
     ] = None,
+    standard: Annotated[
+        Path | None,
+        typer.Option(exists=True, dir_okay=False, help="Prune as a dataset's people did."),
+    ] = None,
     holes: Annotated[
         Holes,
         typer.Option(
@@ -38,14 +42,21 @@ def skeletonize(
     ] = None,
     zip_encoding: Annotated[str, typer.Option(help="Of the names in a zip.")] = "utf-8",
 ) -> None:
-    """Write a GT folder of automatic skeletons, each the method's own best rung."""
+    """Write a GT folder of automatic skeletons: the method's best rung, or a standard's choice."""
     from midrib.cli.batch import Recipe, skeletonize_all
     from midrib.formats.folder import Contents
+    from midrib.formats.standard import read_standard
 
     if k is not None and method != "dce":
         stop("--k is the stop parameter of DCE, so it needs --method dce.")
+    if standard and method != "autoske":
+        stop("A standard chooses from AutoSke's ladder, so it takes no other --method.")
     try:
-        recipe = Recipe(method, k, holes, foreground, Contents.parse(include, dilate))
+        rule = read_standard(standard.read_bytes()) if standard else None
+    except (InputError, OSError) as error:
+        stop(f"{standard}: {error}")
+    try:
+        recipe = Recipe(method, k, holes, foreground, Contents.parse(include, dilate), rule)
         written, refusals = skeletonize_all(source, out, recipe, jobs or cores(), zip_encoding)
     except (InputError, OSError) as error:
         stop(str(error))

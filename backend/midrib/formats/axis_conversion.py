@@ -1,12 +1,15 @@
 """Converts between an axis and its stored form."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from midrib.choices import Method
+from midrib.formats.standard import Profile
 from midrib.formats.stored_axis import StoredAxis, StoredContour, StoredLadder
 from midrib.skeleton.arrays import Point
+from midrib.skeleton.autoske import count_pixels, measure_rungs, weight_scale
 from midrib.skeleton.axis import Axis
 from midrib.skeleton.ladder import Ladder
 
@@ -43,4 +46,21 @@ def from_stored(stored: StoredAxis) -> Axis:
         offsets=np.array(stored.offsets, np.int32),
         ends=np.array(stored.ends, np.int32),
         tip_count=stored.tip_count,
+    )
+
+
+def profile_of(axis: Axis, autoske: Ladder) -> Profile:
+    fewest = autoske.rungs[-1].stop
+    areas, lengths, depths = measure_rungs(axis, autoske).T.tolist()
+    return Profile(
+        fixed=list(autoske.pool[:fewest]),
+        tips=list(autoske.pool[fewest:]),
+        best=autoske.rungs[autoske.best].stop - fewest,
+        areas=areas,
+        lengths=lengths,
+        depths=depths,
+        area=max(axis.area, 1),
+        diagonal=math.hypot(*axis.box[2:]),
+        pixels=count_pixels(axis) - sum(lengths),
+        weight_scale=weight_scale(axis, autoske.pool, fewest),
     )

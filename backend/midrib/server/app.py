@@ -28,6 +28,8 @@ from midrib.server.releases.routes import router as releases
 from midrib.server.responses import SafetyHeaders, answer_errors_as_problems
 from midrib.server.reviews.routes import router as reviews
 from midrib.server.site import Site
+from midrib.server.standards.routes import router as standards
+from midrib.server.studies.routes import router as studies
 from midrib.server.tasks.routes import router as tasks
 from midrib.server.training.routes import router as training
 from midrib.server.uploads.routes import router as uploads
@@ -54,6 +56,8 @@ _FEATURES = (
     exports,
     releases,
     evaluations,
+    standards,
+    studies,
     monitoring,
 )
 

@@ -1,13 +1,16 @@
 """Responses that a browser saves as a file."""
 
+import csv
+import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from urllib.parse import quote
 
 from fastapi import Request, Response
 from fastapi.responses import StreamingResponse
 from starlette.exceptions import HTTPException
 
+from midrib.formats.folder import as_spreadsheet_text
 from midrib.server.storage import Storage
 
 _CHUNK = 2**20
@@ -20,6 +23,15 @@ class ZipResponse(StreamingResponse):
 def saved_as(name: str, extension: str = "zip") -> dict[str, str]:
     filename = quote(re.sub(r"[^\w.]+", "-", name).strip("-.") or "midrib")
     return {"Content-Disposition": f"attachment; filename*=UTF-8''{filename}.{extension}"}
+
+
+def spreadsheet(columns: Sequence[str], rows: Iterable[object]) -> bytes:
+    """CSV of those attributes of each row."""
+    table = io.StringIO()
+    writer = csv.writer(table)
+    writer.writerow(columns)
+    writer.writerows([as_spreadsheet_text(getattr(row, name)) for name in columns] for row in rows)
+    return table.getvalue().encode("utf-8-sig")  # without the mark, Excel misreads accents
 
 
 def resumable_zip(

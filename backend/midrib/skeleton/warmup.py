@@ -3,6 +3,7 @@
 import numpy as np
 
 from midrib.skeleton.analysis import analyse
+from midrib.skeleton.autoske import measure_rungs
 from midrib.skeleton.methods import all_ladders
 from midrib.skeleton.pixels import Skeleton
 
@@ -11,5 +12,6 @@ def compile_kernels() -> None:
     """Takes half a minute the first time. After that the machine code is read from a cache."""
     analysis = analyse(np.ones((20, 30), np.bool_))
     all_ladders(analysis)
+    measure_rungs(analysis.axis, analysis.autoske)
     skeleton = Skeleton(analysis.axis, analysis.autoske.pool)
     _ = skeleton.branches, skeleton.reconstruction_error, skeleton.simplicity

@@ -62,3 +62,11 @@ export function useFeedback(taskId: number, delivered: () => Promise<void>) {
     gcTime: 0,
   });
 }
+
+export function useLearning(id: number) {
+  return useQuery({
+    queryKey: ["learning", id],
+    queryFn: () => bodyOf(api.GET("/api/v1/datasets/{dataset_id}/learning", inDataset(id))),
+    refetchInterval: QUIET_MS,
+  });
+}

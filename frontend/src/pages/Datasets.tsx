@@ -10,6 +10,7 @@ import { Loaded, Notice } from "../ui/Loaded";
 import { Page } from "../ui/Page";
 import { OwnWork } from "./dataset/OwnWork";
 import { ProgressBar } from "./dataset/ProgressCard";
+import { TakePart } from "./study/StudyOverview";
 
 export function Datasets() {
   const { can_create_datasets: mayCreate, is_admin: isAdmin } = useSignedIn().account;
@@ -66,13 +67,13 @@ function DatasetCard({ dataset }: { dataset: DatasetView }) {
         <Link href={`/datasets/${id}`}>{name}</Link> <span className="badge">{role}</span>{" "}
         {dataset.is_paused && <span className="badge">paused</span>}
       </h2>
-      <ProgressBar dataset={dataset} />
+      {!dataset.is_study && (<><ProgressBar dataset={dataset} />
       <p className="muted">
         {progress.final.toLocaleString("en")} of {plural(progress.items, "item")} final
-      </p>
+      </p></>)}
       {role === "viewer" ? (
         open
-      ) : (
+      ) : dataset.is_study ? (<TakePart id={id}>{open}</TakePart>) : (
         <OwnWork dataset={dataset} isLive={false}>
           {open}
         </OwnWork>

@@ -12,10 +12,16 @@ const SOURCE_NAMES = Object.fromEntries(
   Object.entries(SOURCES).map(([source, { name }]) => [source, name]),
 );
 
+const PURPOSES = {
+  prune: "Prune skeletons, to make GT",
+  study: "Pick one of six, in a perception study",
+};
+
 export function NewDataset() {
   const [, navigate] = useLocation();
   const upload = useUpload();
   const [source, setSource] = useState<Source>("shape");
+  const [isStudy, setIsStudy] = useState(false);
   const [name, setName] = useState<string>();
   // If the upload fails, trying again must not make a second dataset.
   const created = useRef<number>(undefined);
@@ -26,7 +32,8 @@ export function NewDataset() {
       name: fields.name,
       source,
       guidelines: fields.guidelines,
-      votes_needed: Number(fields.votes),
+      is_study: isStudy,
+      ...(isStudy ? { study_groups: Number(fields.groups) } : { votes_needed: Number(fields.votes) }),
       extra_tips: Number(fields.extraTips),
       holes: (fields.holes || null) as Settings["holes"],
       foreground: fields.foreground as Settings["foreground"],
@@ -54,15 +61,34 @@ export function NewDataset() {
             value={name ?? suggestedName}
             onChange={(event) => setName(event.target.value)}
           />
-          <Field
-            label="Votes for each item"
-            name="votes"
-            type="number"
-            min={1}
-            max={50}
-            defaultValue={3}
-            help="That many people prune each item, blind to each other. Choose 1 to work alone."
+          <Select
+            label="What people do"
+            options={PURPOSES}
+            onChange={(event) => setIsStudy(event.target.value === "study")}
           />
+          {isStudy ? (
+            <Field
+              key="groups"
+              label="Groups"
+              name="groups"
+              type="number"
+              min={1}
+              max={12}
+              defaultValue={3}
+              help="With photographs and masks, they see the shape, the object and the image in turn."
+            />
+          ) : (
+            <Field
+              key="votes"
+              label="Votes for each item"
+              name="votes"
+              type="number"
+              min={1}
+              max={50}
+              defaultValue={3}
+              help="That many people prune each item, blind to each other. Choose 1 to work alone."
+            />
+          )}
           {source === "image" && <OutliningFields />}
           <details>
             <summary>More settings</summary>

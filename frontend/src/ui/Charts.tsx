@@ -40,15 +40,30 @@ export function HistogramChart({ title, histogram, format, isOpenEnded }: Histog
 
 /** Running totals at evenly spaced times. */
 export function GrowthChart(props: { title: string; times: string[]; totals: number[] }) {
-  const { title, times, totals } = props;
-  const total = Math.max(...totals);
-  const line = totals.map((own, index) => `${index},${1 - own / (total || 1)}`).join(" ");
+  const { totals, ...rest } = props;
+  return <TimeChart {...rest} values={totals} note={`${formatCount(Math.max(...totals))} so far`} />;
+}
+
+/** Means at evenly spaced times, null where there was nothing to count. */
+export function TrendChart(props: { title: string; times: string[]; means: (number | null)[] }) {
+  const { means, ...rest } = props;
+  const known = means.filter((mean) => mean !== null);
+  if (!known.length) return null;
+  const note = `${known.at(-1)?.toFixed(1)} now, ${Math.max(...known).toFixed(1)} at most`;
+  return <TimeChart {...rest} values={means} note={note} />;
+}
+
+function TimeChart(props: { title: string; note: string; times: string[]; values: (number | null)[] }) {
+  const { title, note, times, values } = props;
+  const top = Math.max(...values.map((own) => own ?? 0)) || 1;
+  const points = values.flatMap((own, index) => (own === null ? [] : [[index, 1 - own / top]]));
+  const line = points.join(" ");
   const ends = [times[0], times[times.length - 1]];
   return (
     <figure className="card chart">
-      <Caption title={title} note={`${formatCount(total)} so far`} />
-      <svg viewBox={`0 0 ${totals.length - 1} 1`} preserveAspectRatio="none" aria-hidden="true">
-        <polygon points={`0,1 ${line} ${totals.length - 1},1`} />
+      <Caption title={title} note={note} />
+      <svg viewBox={`0 0 ${values.length - 1} 1`} preserveAspectRatio="none" aria-hidden="true">
+        <polygon points={`${points[0][0]},1 ${line} ${points[points.length - 1][0]},1`} />
         <polyline points={line} />
       </svg>
       <Scale marks={[...new Set(ends.map((time) => formatDate(time, { withTime: true })))]} />

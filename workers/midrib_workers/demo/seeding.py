@@ -92,7 +92,7 @@ def _cast_votes(site: Site, dataset: Dataset, voter: User) -> None:
                 return
             targets = [
                 TargetAnswer(id=target.id, tips=target.axis.suggest(extra_tips))
-                for target in gather_task(db, task, dataset)(site.storage).targets
+                for target in gather_task(db, task, dataset, is_lease=True)(site.storage).targets
             ]
             held = hold_task(db, voter, task.id)
             answers.submit(db, site.storage, held, VersionedAnswer(targets=targets))

@@ -22,7 +22,9 @@ from midrib.server.datasets.tables import Dataset
 from midrib.server.decisions.tables import Decision, Review
 from midrib.server.items.states import lock_items, settle
 from midrib.server.items.tables import Item, Target
+from midrib.server.jobs.tables import add_job
 from midrib.server.site import Site
+from midrib.server.standards.actions import is_fit_due
 from midrib.server.storage import Storage
 from midrib.server.tasks.places import IS_CURRENT
 from midrib.server.tasks.tables import Submission, Task
@@ -85,6 +87,9 @@ def decide_items(site: Site, item_ids: Sequence[int]) -> None:
                 agreements += _record(db, case, *results[item_id])
         if agreements:
             db.execute(update(Task), agreements)
+        for dataset_id in {case.dataset.id for case in seen.values()}:
+            if is_fit_due(db, dataset_id):
+                add_job(db, "learning", dataset_id)
 
 
 def _read_cases(db: Session, item_ids: Sequence[int]) -> dict[int, _Case]:

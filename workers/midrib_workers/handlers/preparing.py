@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from midrib.formats.axis_conversion import to_stored
+from midrib.formats.axis_conversion import profile_of, to_stored
 from midrib.formats.pictures import encode_mask, for_browsers, open_picture, read_shape
 from midrib.formats.reading.targets import read_targets
 from midrib.formats.thumbnails import encode_preview
@@ -101,18 +101,21 @@ def _make_target(storage: Storage, label: str, cleaned: Cleaned, given: Mask | N
     if given is None:
         analysis = analyse(cleaned.shape)
         axis, tree = analysis.axis, analysis.tree
+        autoske = analysis.autoske
         stored = to_stored(axis, trace_outline(analysis.survey), all_ladders(analysis))
     else:
         # DCE and BPR need tips on the boundary, which an imported skeleton may not have.
         axis = axis_of_skeleton(cleaned.shape, given)
         tree, outline = Tree(axis), trace_outline(survey_shape(cleaned.shape))
-        stored = to_stored(axis, outline, {"autoske": autoske_ladder(axis)})
+        autoske = autoske_ladder(axis)
+        stored = to_stored(axis, outline, {"autoske": autoske})
         stored.is_imported = True
     return Target(
         label=label,
         shape=storage.put(encode_mask(cleaned.shape)),
         axis=storage.put(stored.model_dump_json().encode()),
         tip_groups=[{"tips": list(c.tips), "fewest": c.fewest} for c in tree.components],
+        profile=profile_of(axis, autoske).model_dump(),
         holes_filled=cleaned.holes_filled,
         specks_dropped=cleaned.specks_dropped,
         sketch=sketch_target(cleaned.shape, Skeleton(axis, stored.suggest(0))).model_dump(),

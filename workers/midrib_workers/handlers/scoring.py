@@ -31,7 +31,7 @@ def score_task(site: Site, task_id: int) -> None:
         stored = StoredAxis.model_validate_json(site.storage.read(target.axis))
         tree = Tree(from_stored(stored))
         scores.append(agreement(tree, tuple(answer["tips"]), tuple(tips)))
-        openings.append(agreement(tree, tuple(stored.suggest(dataset.extra_tips)), tuple(tips)))
+        openings.append(agreement(tree, tuple(target.opening or ()), tuple(tips)))
 
     with site.write() as db:
         own = select(Member).filter_by(dataset_id=task.dataset_id, user_id=task.user_id)

@@ -2,7 +2,7 @@ from datetime import datetime, timedelta
 from itertools import accumulate, pairwise
 from typing import get_args
 
-from sqlalchemy import ScalarSelect, func, select
+from sqlalchemy import ScalarSelect, func, literal, select, union_all
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from midrib.server.dashboard.schemas import Dashboard, Histogram, Moment, WorkerView
@@ -71,12 +71,20 @@ def _timeline(db: Session, dataset: Dataset, start: datetime) -> list[Moment]:
     # The ends are open, since a decision can come before the first vote or after the last.
     spans = list(pairwise([dataset.created_at, *edges[:-1], now()]))
 
-    def totals(when: When) -> list[int]:
-        counts = select(*(_count_between(when, dataset, *span) for span in spans))
-        return list(accumulate(db.execute(counts).one()))
-
-    rows = zip(edges, totals(Task.voted_at), totals(Item.decided_at), strict=True)
-    return [Moment(at=at, votes=votes, final=final) for at, votes, final in rows]
+    votes = union_all(
+        *(
+            select(literal(step), func.count(), func.avg(Task.edits)).where(
+                Task.dataset_id == dataset.id, Task.voted_at >= first, Task.voted_at < last
+            )
+            for step, (first, last) in enumerate(spans)
+        )
+    )
+    _, counts, edits = zip(*sorted(db.execute(votes)), strict=True)
+    finals = db.execute(
+        select(*(_count_between(Item.decided_at, dataset, *s) for s in spans))
+    ).one()
+    rows = zip(edges, accumulate(counts), accumulate(finals), edits, strict=True)
+    return [Moment(at=at, votes=votes, final=final, edits=mean) for at, votes, final, mean in rows]
 
 
 def _count_between(

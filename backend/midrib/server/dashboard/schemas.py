@@ -13,6 +13,7 @@ class Moment(Schema):
     at: datetime
     votes: int
     final: int
+    edits: float | None = Field(description="The mean, of the votes since the moment before.")
 
 
 class Histogram(Schema):

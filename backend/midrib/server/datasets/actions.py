@@ -9,12 +9,15 @@ from midrib.server.items.states import lock_items, settle_many
 from midrib.server.items.tables import Item
 from midrib.server.members.actions import add_member
 from midrib.server.outlines.actions import reconsider_proposals
-from midrib.server.problems import ForbiddenError
+from midrib.server.problems import ForbiddenError, InvalidError
+from midrib.server.standards.actions import learn_anew
 
 
 def create_dataset(db: Session, user: User, settings: NewDataset) -> Seat:
     if not can_create_datasets(db, user):
         raise ForbiddenError("Only admins and managers may create a dataset.")
+    if settings.is_study and settings.source == "image":
+        raise InvalidError("A study needs shapes. Outline the photographs in a dataset first.")
     dataset = Dataset(**settings.model_dump())
     db.add(dataset)
     db.flush()
@@ -32,6 +35,8 @@ def change_dataset(db: Session, dataset: Dataset, change: DatasetChange) -> None
         setattr(dataset, name, value)
     if changed.get("accept_score") is not None:
         reconsider_proposals(db, dataset)
+    if changed.keys() & {"learns", "extra_tips"}:
+        learn_anew(db, dataset)
     if changed.keys() & {"votes_needed", "extra_votes", "rule"}:
         own = Item.dataset_id == dataset.id
         lock_items(db, own)

@@ -35,6 +35,9 @@ class NewDataset(Schema):
     training_items: Few = Field(default=0, description="Gold items that a newcomer does first.")
     pass_agreement: Share = Field(default=0.9, description="The mean that passes training.")
     gold_share: GoldShare = Field(default=0, description="The share of tasks that are hidden gold.")
+    learns: bool = Field(default=True, description="The suggestion is fitted to the decisions.")
+    is_study: bool = Field(default=False, description="People pick among rungs, and make no GT.")
+    study_groups: int = Field(default=3, ge=1, le=12)
     is_paused: bool = False
 
 
@@ -53,6 +56,7 @@ class DatasetChange(Schema):
     training_items: Few | None = None
     pass_agreement: Share | None = None
     gold_share: GoldShare | None = None
+    learns: bool | None = None
     is_paused: bool | None = None
 
 

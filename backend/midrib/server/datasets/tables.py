@@ -1,9 +1,10 @@
 from datetime import datetime
+from typing import Any
 
 from sqlalchemy.orm import Mapped, mapped_column
 
 from midrib.choices import Foreground, Holes, Integration, Source
-from midrib.server.database import Choice, Table
+from midrib.server.database import Choice, Json, Table
 
 
 class Dataset(Table):
@@ -24,6 +25,12 @@ class Dataset(Table):
     training_items: Mapped[int]
     pass_agreement: Mapped[float]
     gold_share: Mapped[float]
+    learns: Mapped[bool]
+    given_standard: Mapped[dict[str, Any] | None] = mapped_column(Json, deferred=True)
+    fit: Mapped[dict[str, Any] | None] = mapped_column(Json, deferred=True)
+    is_study: Mapped[bool]
+    study_groups: Mapped[int]
+    study_round: Mapped[int] = mapped_column(default=1)
     is_paused: Mapped[bool]
     deleted_at: Mapped[datetime | None]
 

@@ -42,7 +42,7 @@ def encode_history(site: Site, item: Item) -> bytes:
                 "revision": revision,
                 "active_ms": submission.answer["active_ms"],
                 "targets": [
-                    _target(position, answer, axes[answer["id"]])
+                    _target(position, answer, axes[answer["id"]], submission.opening)
                     for position, answer in enumerate(submission.answer["targets"])
                 ],
             }
@@ -52,10 +52,12 @@ def encode_history(site: Site, item: Item) -> bytes:
     return json.dumps(document, separators=(",", ":")).encode()
 
 
-def _target(position: int, answer: dict[str, Any], axis: StoredAxis) -> dict[str, Any]:
+def _target(
+    position: int, answer: dict[str, Any], axis: StoredAxis, opening: list[list[int] | None]
+) -> dict[str, Any]:
     history = [
         step | {"rung": axis.rung_tips(step["method"], step["parameter"])}
         for step in answer["history"]
     ]
     given = {key: answer[key] for key in ("tips", "method", "parameter", "step")}
-    return {"target": position, **given, "history": history}
+    return {"target": position, "opening": opening[position], **given, "history": history}

@@ -124,6 +124,9 @@ class Target(Table):
     shape: Mapped[str]  # the digest of a PNG
     axis: Mapped[str]  # the digest of a stored axis
     tip_groups: Mapped[list[TipGroup]] = mapped_column(Json)
+    profile: Mapped[dict[str, Any]] = mapped_column(Json, deferred=True)
+    # The one thing that is set later: at the first lease, so that all its voters start alike.
+    opening: Mapped[list[int] | None] = mapped_column(Json)
     holes_filled: Mapped[int]
     specks_dropped: Mapped[int]
     sketch: Mapped[dict[str, Any]] = mapped_column(Json, deferred=True)

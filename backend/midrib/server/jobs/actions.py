@@ -82,7 +82,8 @@ def give_up_attempt(db: Session, job: Job, reason: str, *, retry: bool) -> None:
         .values(state="queued" if retry else "failed", due_at=now() + _RETRY_DELAY * job.attempts)
         .returning(Job.id)
     )
-    if still_ours and not retry:
+    # Without its fit a dataset only keeps the suggestion that it has.
+    if still_ours and not retry and job.kind != "learning":
         subject = _SUBJECTS.get(job.kind, Item)
         outcome = {"state": "failed", "failure": reason}
         if job.kind in ("proposals", "acceptance"):

@@ -13,11 +13,25 @@ Queue = Literal["cpu", "gpu"]
 # The last two are the questions of the queue `interactive`, which are not jobs.
 Service = Literal[Queue, "previews", "clicks"]
 Kind = Literal[
-    "import", "proposals", "acceptance", "axis", "integration", "scoring", "release", "evaluation"
+    "import",
+    "proposals",
+    "acceptance",
+    "axis",
+    "integration",
+    "scoring",
+    "release",
+    "evaluation",
+    "learning",
 ]
 # Workers take the lowest first, so that nothing that a person waits for is behind a large import.
 URGENT = 0
-_RANKS: dict[Kind, int] = {"integration": URGENT, "scoring": URGENT, "import": 1, "release": 1}
+_RANKS: dict[Kind, int] = {
+    "integration": URGENT,
+    "scoring": URGENT,
+    "learning": 1,
+    "import": 1,
+    "release": 1,
+}
 _BACKLOG = 2
 
 

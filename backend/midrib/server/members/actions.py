@@ -10,7 +10,7 @@ from midrib.server.items.states import lock_items, recount_votes, settle_many
 from midrib.server.items.tables import Item
 from midrib.server.members.schemas import MemberChange
 from midrib.server.members.tables import Member, Role
-from midrib.server.problems import ConflictError, NotFoundError
+from midrib.server.problems import ConflictError, InvalidError, NotFoundError
 from midrib.server.tasks.tables import Submission, Task
 
 _LOCKED = locking(select(Member).where(Member.id == bindparam("id")))
@@ -57,6 +57,10 @@ def change_member(
             release_leases(db, member)
     if "cap" in change.model_fields_set:
         member.cap = change.cap
+    if change.study_group:
+        if change.study_group > dataset.study_groups:
+            raise InvalidError(f"The study's last group is {dataset.study_groups}.")
+        member.study_group = change.study_group
     if change.waive_training and member.training != "passed":
         member.training = "waived"
     if change.is_excluded is not None and change.is_excluded != member.is_excluded:

@@ -1,17 +1,15 @@
 """How much each person has done, how quickly and how well."""
 
-import csv
-import io
 from collections import defaultdict
 from statistics import fmean
 
 from sqlalchemy import ColumnElement, func, select, true
 from sqlalchemy.orm import Session
 
-from midrib.formats.folder import as_spreadsheet_text
 from midrib.server.accounts.tables import User
 from midrib.server.database import now
 from midrib.server.datasets.tables import Dataset
+from midrib.server.downloads import spreadsheet
 from midrib.server.members.schemas import Figures, MemberView, OwnFigures
 from midrib.server.members.tables import Member
 from midrib.server.tasks.tables import Task
@@ -34,6 +32,7 @@ def list_members(db: Session, dataset: Dataset) -> list[MemberView]:
             is_excluded=member.is_excluded,
             cap=member.cap,
             training=member.training,
+            study_group=member.study_group,
         )
         for member, user in db.execute(members.order_by(Member.id))
         if member.removed_at is None or figures[user.id].submissions
@@ -46,11 +45,7 @@ def own_figures(db: Session, dataset: Dataset, user: User) -> OwnFigures:
 
 
 def members_as_csv(members: list[MemberView]) -> bytes:
-    table = io.StringIO()
-    rows = csv.writer(table)
-    rows.writerow(_COLUMNS)
-    rows.writerows([as_spreadsheet_text(getattr(m, name)) for name in _COLUMNS] for m in members)
-    return table.getvalue().encode("utf-8-sig")  # without the mark, Excel misreads accents
+    return spreadsheet(_COLUMNS, members)
 
 
 def _figures(db: Session, dataset: Dataset, whose: ColumnElement[bool]) -> dict[int, Figures]:

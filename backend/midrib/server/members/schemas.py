@@ -16,6 +16,7 @@ class MemberChange(Schema):
     role: Role | None = None
     cap: Count | None = Field(default=None, description="The most items. Null lifts it.")
     is_excluded: bool | None = Field(default=None, description="Their votes do not count.")
+    study_group: int | None = Field(default=None, ge=1, description="For their picks from now on.")
     waive_training: bool = False
 
 
@@ -42,3 +43,4 @@ class MemberView(Figures):
     is_excluded: bool
     cap: int | None
     training: TrainingState
+    study_group: int | None

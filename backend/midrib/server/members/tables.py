@@ -25,4 +25,5 @@ class Member(Table):
     has_read_guidelines: Mapped[bool] = mapped_column(default=False)
     training: Mapped[TrainingState] = mapped_column(Choice, default="due")
     round_after: Mapped[int] = mapped_column(default=0)  # the last task of an earlier round
+    study_group: Mapped[int | None]  # from 1
     bookmark: Mapped[int] = mapped_column(default=0)  # how far ahead of the others they are

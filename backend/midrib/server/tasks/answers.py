@@ -1,5 +1,6 @@
 """What a person does with a task: save a draft, submit, skip or flag."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -9,6 +10,7 @@ from sqlalchemy.orm import Session
 from midrib.server.database import now
 from midrib.server.items.actions import send_to_outlining, set_outlines, targets_of
 from midrib.server.items.states import settle
+from midrib.server.items.tables import Target
 from midrib.server.jobs.tables import add_job
 from midrib.server.outlines.actions import check_outlines, store_outlines
 from midrib.server.problems import ConflictError, InvalidError
@@ -32,7 +34,8 @@ def standing_answer(db: Session, task: Task) -> dict[str, Any] | None:
 
 
 def save_draft(db: Session, held: Held, body: VersionedAnswer, lease: timedelta) -> None:
-    draft = _checked(db, held, body, is_final=False).model_dump(mode="json")
+    targets = targets_of(db, held.task.item_id, held.task.revision)
+    draft = _checked(held, targets, body, is_final=False).model_dump(mode="json")
     _keep_place(db, held, lease)
     if draft != held.task.draft:
         held.task.version = _next_version(held.task, body.version)
@@ -43,28 +46,31 @@ def submit(
     db: Session, storage: Storage, held: Held, body: VersionedAnswer
 ) -> ConflictError | None:
     """Store the answer. If it cannot count, the error is returned, to raise after the commit."""
-    task, checked = held.task, _checked(db, held, body, is_final=True)
-    answer = checked.model_dump(mode="json")
+    task, targets = held.task, targets_of(db, held.task.item_id, held.task.revision)
+    checked = _checked(held, targets, body, is_final=True)
+    answer, opening = checked.model_dump(mode="json"), [target.opening for target in targets]
     standing = db.get_one(Submission, task.submission_id) if task.submission_id else None
     if standing and standing.answer == answer and (standing.counts or task.kind != "prune"):
         return None
     if refusal := _why_it_cannot_count(db, held):
         if answer not in db.scalars(select(Submission.answer).filter_by(task_id=task.id)).all():
-            db.add(Submission(task_id=task.id, counts=False, answer=answer))
+            db.add(Submission(task_id=task.id, counts=False, answer=answer, opening=opening))
         return refusal
 
     version = _next_version(task, body.version)
     if standing:
         standing.counts = False
         db.flush()
-    submission = Submission(task_id=task.id, counts=task.kind == "prune", answer=answer)
+    submission = Submission(
+        task_id=task.id, counts=task.kind == "prune", answer=answer, opening=opening
+    )
     db.add(submission)
     db.flush()
     _take_effect(db, storage, held, checked)
     was_flagged = task.state == "flagged"
     task.state, task.submission_id, task.active_ms = "submitted", submission.id, body.active_ms
     task.draft = task.flag_reason = task.agreement = None
-    task.version = version
+    task.version, task.edits = version, _count_edits(opening, checked)
     if was_flagged and held.item.is_flagged:
         others = (Task.item_id == task.item_id, Task.revision == task.revision)
         held.item.is_flagged = bool(
@@ -106,6 +112,13 @@ def _take_effect(db: Session, storage: Storage, held: Held, answer: Answer) -> N
         add_job(db, "scoring", task.id)
 
 
+def _count_edits(opening: list[list[int] | None], answer: Answer) -> int | None:
+    if not opening or None in opening:
+        return None
+    pairs = zip(opening, answer.targets, strict=True)
+    return sum(len(set(target.tips).symmetric_difference(tips or ())) for tips, target in pairs)
+
+
 def _keep_place(db: Session, held: Held, lease: timedelta) -> bool:
     return not held.is_excluded and renew_lease(db, held.task, held.item, held.dataset, lease)
 
@@ -133,7 +146,7 @@ def _why_it_cannot_count(db: Session, held: Held) -> ConflictError | None:
     return None
 
 
-def _checked(db: Session, held: Held, body: Answer, *, is_final: bool) -> Answer:
+def _checked(held: Held, targets: Sequence[Target], body: Answer, *, is_final: bool) -> Answer:
     """The answer in one canonical form, so that two of them can be compared."""
     task = held.task
     if task.kind == "outline":
@@ -142,5 +155,5 @@ def _checked(db: Session, held: Held, body: Answer, *, is_final: bool) -> Answer
         check_outlines(held.item, body.outlines, is_final=is_final)
         dropped = body.dropped_proposals
         return Answer(outlines=body.outlines, dropped_proposals=dropped, active_ms=body.active_ms)
-    checked = checked_choices(targets_of(db, task.item_id, task.revision), body.targets)
+    checked = checked_choices(targets, body.targets)
     return Answer(targets=checked, active_ms=body.active_ms)

@@ -39,6 +39,8 @@ _WISHES_FOR_SHAPES = (Wish("prune"), Wish("outline"))
 
 def next_task(db: Session, seat: Seat, lease: timedelta, after: int | None = None) -> Task | None:
     """The person's open task or a new one, other than the task `after`."""
+    if seat.dataset.is_study:
+        return None
     # Two requests of one person take turns, or each would be given a task.
     member, dataset = lock_own_member(db, seat), seat.dataset
     obstacle = obstacle_of(db, seat)

@@ -57,7 +57,7 @@ def next_task(
             return Response(status_code=202)
         if (task := queue.next_task(db, seat, lease, after)) is None:
             return Response(status_code=202 if awaits_score(db, seat) else 204)
-        view = gather_task(db, task, seat.dataset)
+        view = gather_task(db, task, seat.dataset, is_lease=True)
     return view(caller.site.storage)
 
 

@@ -21,7 +21,7 @@ class Task(Table):
     __table_args__ = (
         UniqueConstraint("item_id", "revision", "user_id", "kind"),
         Index(None, "dataset_id", "state", "user_id", "kind", "active_ms"),
-        Index(None, "dataset_id", "voted_at"),
+        Index(None, "dataset_id", "voted_at", "edits"),
     )
 
     dataset_id: Mapped[int] = mapped_column(ForeignKey("datasets.id"))
@@ -39,6 +39,7 @@ class Task(Table):
     gold_id: Mapped[int | None] = mapped_column(ForeignKey("reviews.id"))  # what scores it
     voted_at: Mapped[datetime | None]
     active_ms: Mapped[int | None]
+    edits: Mapped[int | None]  # the tips that differ between the opening skeleton and the vote
     # Of the answer, with the gold or the decision; and of the opening skeleton, with the gold.
     agreement: Mapped[float | None]
     opening_agreement: Mapped[float | None]
@@ -72,3 +73,4 @@ class Submission(Table):
     task_id: Mapped[int] = mapped_column(ForeignKey("tasks.id"), index=True)
     counts: Mapped[bool]
     answer: Mapped[dict[str, Any]] = mapped_column(Json)
+    opening: Mapped[list[list[int] | None]] = mapped_column(Json)  # for each target

@@ -10,6 +10,7 @@ from midrib.server.datasets.tables import Dataset
 from midrib.server.decisions.actions import latest_decisions
 from midrib.server.items.tables import Item, Target
 from midrib.server.outlines.actions import gather_outlining
+from midrib.server.standards.actions import fix_openings
 from midrib.server.storage import Storage
 from midrib.server.tasks.answers import standing_answer
 from midrib.server.tasks.schemas import Answer, TaskItem, TaskTarget, TaskView, Tip
@@ -23,13 +24,18 @@ _ITEM_AND_TARGETS = (
 )
 
 
-def gather_task(db: Session, task: Task, dataset: Dataset) -> Callable[[Storage], TaskView]:
+def gather_task(
+    db: Session, task: Task, dataset: Dataset, *, is_lease: bool = False
+) -> Callable[[Storage], TaskView]:
     """Query now, and leave reading the axes until the transaction has ended."""
     rows = db.execute(_ITEM_AND_TARGETS, {"id": task.item_id, "revision": task.revision}).all()
     item, targets = rows[0][0], [target for _, target in rows if target]
     outlining = gather_outlining(db, task, item, dataset) if task.kind == "outline" else None
     decided = latest_decisions(db, targets) if task.kind == "review" else {}
-    openings = {target: decision.tips for target, decision in decided.items()}
+    if is_lease:
+        fix_openings(db, dataset, targets)
+    openings = {target.id: target.opening for target in targets}
+    openings |= {target: decision.tips for target, decision in decided.items()}
     saved = task.draft
     if saved is None and task.state == "submitted":
         saved = standing_answer(db, task)
@@ -39,7 +45,7 @@ def gather_task(db: Session, task: Task, dataset: Dataset) -> Callable[[Storage]
         item=view_item(item, dataset),
         outlining=outlining(storage) if outlining else None,
         state=task.state,
-        targets=[_view_target(storage, t, dataset, openings.get(t.id)) for t in targets],
+        targets=[_view_target(storage, t, dataset, openings[t.id]) for t in targets],
         leased_until=task.leased_until,
         version=task.version,
         saved=Answer.model_validate(saved) if saved else None,

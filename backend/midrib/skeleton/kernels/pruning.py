@@ -95,6 +95,39 @@ def count_discs(counts: Counts, sweeps: Sweeps, ends: Ints, discs: Ints, tip_cou
                 _shift(counts[y + dy, x - half_width(depth, dy) : x + half_width(depth, dy) + 1], 1)
 
 
+@inline
+def _end_branch(ends: Ints, degree: Ints, links: Ints, tip: int, branch: Ints) -> int:
+    """Fills `branch` with each segment and its inner node, up to a fork. Returns their number."""
+    node, segment, parts = tip, links[tip], 0
+    while True:
+        node = across(ends, segment, node)
+        branch[parts, 0], branch[parts, 1] = segment, node
+        parts += 1
+        if degree[node] != 2:
+            return parts
+        segment ^= links[node]
+
+
+@kernel
+def prune_in_order(
+    counts: Counts, sweeps: Sweeps, ends: Ints, discs: Ints, steps: Ints, order: Ints
+) -> Ints:
+    """Returns a row for each tip: the area uncovered, its branch's pixels, and its fork's depth."""
+    degree, links = _incidence(ends, len(discs))
+    removed = np.zeros((len(order), 3), np.int32)
+    branch = np.empty((len(ends), 2), np.int32)
+    for index, tip in enumerate(order):
+        parts = _end_branch(ends, degree, links, tip, branch)
+        for part in range(parts):
+            removed[index, 0] += _cover(counts, sweeps, branch[part, 0], discs[branch[part, 1]], -1)
+            removed[index, 1] += steps[branch[part, 0]]
+        segment, fork = branch[parts - 1, 0], branch[parts - 1, 1]
+        degree[fork] -= 1
+        links[fork] ^= segment
+        removed[index, 2] = discs[fork, 2]
+    return removed
+
+
 @kernel
 def prune_greedily(
     counts: Counts, sweeps: Sweeps, ends: Ints, discs: Ints, steps: Ints, tip_count: int
@@ -110,14 +143,8 @@ def prune_greedily(
     branch = np.empty((len(ends), 2), np.int32)
     while queue:
         tip = heapq.heappop(queue)[2]
-        node, segment, parts = tip, links[tip], 0
-        while True:
-            node = across(ends, segment, node)
-            branch[parts, 0], branch[parts, 1] = segment, node
-            parts += 1
-            if degree[node] != 2:
-                break
-            segment ^= links[node]
+        parts = _end_branch(ends, degree, links, tip, branch)
+        segment, node = branch[parts - 1, 0], branch[parts - 1, 1]
         if degree[node] == 1:
             continue  # the last two tips of a component
         area = length = 0

@@ -1,4 +1,4 @@
-import { memo } from "react";
+import { memo, type ReactNode } from "react";
 import { useTheme } from "../../ui/theme";
 import { useObserved } from "../../ui/useObserved";
 import { appearance, type ViewSetting } from "../canvas/appearance";
@@ -16,7 +16,6 @@ const SWITCHES = [
 
 export const ViewPanel = memo(function ViewPanel({ viewSetting }: { viewSetting: ViewSetting }) {
   const { value: settings } = useObserved(appearance);
-  const theme = useTheme();
   return (
     <section className="panel extra" aria-label="View">
       <h2>
@@ -34,6 +33,22 @@ export const ViewPanel = memo(function ViewPanel({ viewSetting }: { viewSetting:
           </button>
         ))}
       </div>
+      <BackgroundSlider />
+      <ColourSwatches />
+      <div className="switches">
+        {SWITCHES.map(([name, label]) => (
+          <Switch key={name} name={name}>
+            {label} {name === "uncovered" && <Key of={COMMANDS.uncovered} />}
+          </Switch>
+        ))}
+      </div>
+    </section>
+  );
+});
+
+export function BackgroundSlider() {
+  const { value: settings } = useObserved(appearance);
+  return (
       <label className="setting">
         Background
         <input
@@ -45,6 +60,13 @@ export const ViewPanel = memo(function ViewPanel({ viewSetting }: { viewSetting:
           onChange={(event) => appearance.set({ backgroundOpacity: event.target.valueAsNumber })}
         />
       </label>
+);
+}
+
+export function ColourSwatches() {
+  const { value: settings } = useObserved(appearance);
+  const theme = useTheme();
+  return (
       <div className="setting">
         Skeleton
         <span className="swatches">
@@ -60,18 +82,19 @@ export const ViewPanel = memo(function ViewPanel({ viewSetting }: { viewSetting:
           ))}
         </span>
       </div>
-      <div className="switches">
-        {SWITCHES.map(([name, label]) => (
-          <label key={name}>
-            <input
-              type="checkbox"
-              checked={settings[name]}
-              onChange={(event) => appearance.set({ [name]: event.target.checked })}
-            />
-            {label} {name === "uncovered" && <Key of={COMMANDS.uncovered} />}
-          </label>
-        ))}
-      </div>
-    </section>
+);
+}
+
+export function Switch({ name, children }: { name: (typeof SWITCHES)[number][0]; children: ReactNode }) {
+  const { value: settings } = useObserved(appearance);
+  return (
+    <label>
+      <input
+        type="checkbox"
+        checked={settings[name]}
+        onChange={(event) => appearance.set({ [name]: event.target.checked })}
+      />
+      {children}
+    </label>
   );
-});
+}

@@ -2,10 +2,12 @@ import { Link } from "wouter";
 import { api, bodyOf, inDataset } from "../../api/client";
 import type { Dashboard, DatasetView } from "../../api/schema";
 import { ActionButton } from "../../ui/ActionButton";
-import { GrowthChart, HistogramChart } from "../../ui/Charts";
+import { GrowthChart, HistogramChart, TrendChart } from "../../ui/Charts";
 import { formatCount, formatShare, plural } from "../../ui/format";
 import { toasts } from "../../ui/Toasts";
 import { STATES } from "./choices";
+import { describeLearning } from "./Suggestion";
+import { useLearning } from "../../api/campaign";
 
 const ORDER = ["final", "deciding", "open", "outlining", "preparing", "failed"] as const;
 const SERVICES = { cpu: "skeletons", gpu: "proposals", previews: "previews", clicks: "clicks" };
@@ -93,7 +95,8 @@ export function Alerts({ dataset, dashboard, onShow }: AlertProps) {
   );
 }
 
-export function Charts({ dashboard }: { dashboard: Dashboard }) {
+export function Charts({ dataset, dashboard }: { dataset: DatasetView; dashboard: Dashboard }) {
+  const learning = useLearning(dataset.id).data;
   const { timeline, workers } = dashboard;
   if (!timeline.length) return null;
   const times = timeline.map(({ at }) => at);
@@ -102,6 +105,12 @@ export function Charts({ dashboard }: { dashboard: Dashboard }) {
     <section className="charts" aria-label="Charts">
       <GrowthChart title="Answers" times={times} totals={timeline.map(({ votes }) => votes)} />
       <GrowthChart title="Final items" times={times} totals={timeline.map(({ final }) => final)} />
+      <TrendChart title="Edits per item" times={times} means={timeline.map(({ edits }) => edits)} />
+      <section className="card chart">
+        <h3>Suggestion</h3>
+        <p>{learning && describeLearning(learning, dataset.learns ?? true)}</p>
+        <small>An edit is a tip that someone adds or takes away.</small>
+      </section>
       <section className="card chart">
         <h3>Review and workers</h3>
         <p>

@@ -37,7 +37,9 @@ export function DatasetPage({ id, tab = "" }: { id: number; tab?: string }) {
   const [dialog, setDialog] = useState<"files" | "invite" | "download">();
   const close = () => setDialog(undefined);
   const role = query.data?.role ?? "annotator";
-  const shown = TABS_OF[role].includes(tab) ? tab : "";
+  const isStudy = query.data?.is_study;
+  const tabs = TABS_OF[role].filter((own) => !(isStudy && ["review", "releases"].includes(own)));
+  const shown = tabs.includes(tab) ? tab : "";
   const Content = TABS[shown][1];
   const actions = role !== "annotator" && (
     <>
@@ -51,9 +53,9 @@ export function DatasetPage({ id, tab = "" }: { id: number; tab?: string }) {
           </button>
         </>
       )}
-      <button type="button" className="button" onClick={() => setDialog("download")}>
+      {!isStudy && (<button type="button" className="button" onClick={() => setDialog("download")}>
         <Download aria-hidden /> Download GT
-      </button>
+      </button>)}
     </>
   );
   return (
@@ -63,7 +65,7 @@ export function DatasetPage({ id, tab = "" }: { id: number; tab?: string }) {
           <>
             {role !== "annotator" && (
               <nav className="tabs" aria-label="Dataset">
-                {TABS_OF[role].map((own) => (
+                {tabs.map((own) => (
                   <Link
                     key={own}
                     href={`/datasets/${id}${own && "/"}${own}`}

@@ -56,7 +56,7 @@ export function Gallery({ dataset, filter, onFilter }: Props) {
           value={search}
           onChange={({ target }) => setSearch(target.value)}
         />
-        <div className="segmented">
+        <div className="segmented" hidden={dataset.is_study}>
           {Object.keys(FILTERS).map((name) => (
             <button
               key={name}
@@ -89,7 +89,7 @@ export function Gallery({ dataset, filter, onFilter }: Props) {
             )}
             <div className="gallery">
               {items.slice(0, PAGE_SIZE).map((item) => (
-                <Tile key={item.id} item={item} votesNeeded={dataset.votes_needed} />
+                <Tile key={item.id} item={item} dataset={dataset} />
               ))}
             </div>
             <Pager
@@ -105,7 +105,8 @@ export function Gallery({ dataset, filter, onFilter }: Props) {
   );
 }
 
-function Tile({ item, votesNeeded = 1 }: { item: ItemSummary; votesNeeded?: number }) {
+function Tile({ item, dataset }: { item: ItemSummary; dataset: DatasetView }) {
+  const { votes_needed: votesNeeded = 1, is_study: isStudy } = dataset;
   const count = item.sketches.length;
   const facts = [
     item.split,
@@ -127,7 +128,7 @@ function Tile({ item, votesNeeded = 1 }: { item: ItemSummary; votesNeeded?: numb
         <span className="spacer" />
         {item.is_flagged && <Flag className="flagged" aria-label="Flagged" />}
         {item.is_gold && <Star className="flagged" aria-label="Gold" />}
-        <span className="badge" data-state={item.state}>
+        <span className="badge" data-state={item.state} hidden={isStudy && item.state === "open"}>
           {item.state === "open"
             ? `${item.votes}/${votesNeeded + item.extra_votes}`
             : STATES[item.state]}

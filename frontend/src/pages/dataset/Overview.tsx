@@ -2,6 +2,7 @@ import { useState } from "react";
 import { useDashboard } from "../../api/campaign";
 import type { DatasetView } from "../../api/schema";
 import { Guidelines } from "../../ui/Guidelines";
+import { StudyOverview } from "../study/StudyOverview";
 import { Alerts, Charts, StateBar } from "./Dashboard";
 import { Gallery } from "./Gallery";
 import { ProposalStatus } from "./Outlining";
@@ -10,6 +11,7 @@ import { ProgressBar, ProgressCard } from "./ProgressCard";
 import { Uploads } from "./Uploads";
 
 export function Overview({ dataset }: { dataset: DatasetView }) {
+  if (dataset.is_study) return <StudyOverview dataset={dataset} />;
   if (dataset.role !== "annotator") return <FullOverview dataset={dataset} />;
   return (
     <>
@@ -48,7 +50,7 @@ function FullOverview({ dataset }: { dataset: DatasetView }) {
       </div>
       {dashboard && <Alerts dataset={dataset} dashboard={dashboard} onShow={show} />}
       {isManager && dataset.progress.outlining > 0 && <ProposalStatus datasetId={dataset.id} />}
-      {dashboard && <Charts dashboard={dashboard} />}
+      {dashboard && <Charts dataset={dataset} dashboard={dashboard} />}
       {isManager && <Uploads datasetId={dataset.id} />}
       <Gallery dataset={dataset} filter={filter} onFilter={setFilter} />
     </>

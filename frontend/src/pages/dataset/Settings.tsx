@@ -8,6 +8,7 @@ import { ActionButton } from "../../ui/ActionButton";
 import { Field, Form, Select } from "../../ui/Form";
 import { toasts } from "../../ui/Toasts";
 import { OutliningFields, outliningSettings } from "./Outlining";
+import { SuggestionSettings } from "./Suggestion";
 
 const RULES = {
   paper: "The paper's: most hints, then the median error",
@@ -44,7 +45,7 @@ export function Settings({ dataset }: { dataset: DatasetView }) {
   const hasOutlining = dataset.source === "image";
 
   async function save(fields: Record<string, string>) {
-    const names = Object.keys(NUMBERS) as NumberName[];
+    const names = (Object.keys(NUMBERS) as NumberName[]).filter((name) => name in fields);
     await changeDataset(dataset.id, {
       name: fields.name,
       rule: fields.rule as DatasetChange["rule"],
@@ -73,7 +74,7 @@ export function Settings({ dataset }: { dataset: DatasetView }) {
       <section className="card">
         <Form action="Save" onSubmit={save}>
           <Field label="Name" name="name" maxLength={120} defaultValue={dataset.name} />
-          {number("extra_tips")}
+          {!dataset.is_study && (<>{number("extra_tips")}
           {hasOutlining && <OutliningFields dataset={dataset} />}
           <h2>Votes</h2>
           {number("votes_needed")}
@@ -88,9 +89,10 @@ export function Settings({ dataset }: { dataset: DatasetView }) {
           <h2>Training and gold</h2>
           {number("training_items")}
           {number("pass_agreement")}
-          {number("gold_share")}
+          {number("gold_share")}</>)}
         </Form>
       </section>
+      {!dataset.is_study && <SuggestionSettings dataset={dataset} />}
       <ul className="card entries">
         <li>
           <div className="spacer">

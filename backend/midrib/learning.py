@@ -1,0 +1,101 @@
+"""Fits a standard to decisions, and finds out on held-out items whether it saves edits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
+from scipy.stats import sem
+
+from midrib.formats.standard import Profile, Standard, TipModel
+from midrib.skeleton.arrays import Floats, Mask
+
+_FOLDS = 5
+_WEIGHTS = 9 * 2 ** np.arange(-6, 10.1, 0.25)
+_MARGIN = 2  # in standard errors; a smaller saving may be luck
+_SHRINKAGE = 0.3  # of the tip model's factors, for features of unit spread
+
+
+@dataclass(frozen=True)
+class Example:
+    group: int  # the targets of one item are held out together
+    profile: Profile
+    decided: Sequence[int]
+    default: Sequence[int]  # what the editor opens with when nothing is learned
+
+    def edits(self, opening: Sequence[int]) -> int:
+        return len(set(opening).symmetric_difference(self.decided))
+
+    @cached_property
+    def edits_by_weight(self) -> list[int]:
+        rungs = [self.profile.added_at(weight) for weight in _WEIGHTS.tolist()]
+        edits = {added: self.edits(self.profile.rung(added)) for added in set(rungs)}
+        return [edits[added] for added in rungs]
+
+    @cached_property
+    def features(self) -> Floats:
+        return np.reshape(self.profile.features(), (-1, len(TipModel.model_fields)))
+
+    @cached_property
+    def is_kept(self) -> Mask:
+        return np.isin(self.profile.tips, self.decided)
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """The edits are means over targets that the fit had not seen."""
+
+    standard: Standard
+    default_edits: float
+    edits: float
+    beats_default: bool
+
+
+def learn(examples: Sequence[Example]) -> Lesson:
+    _, groups = np.unique([example.group for example in examples], return_inverse=True)
+    default = np.array([example.edits(example.default) for example in examples])
+    by_weight, by_tips = np.zeros((2, len(examples)))
+    for fold in range(_FOLDS):
+        is_held_out = groups % _FOLDS == fold
+        with_tips = fit([own for own, out in zip(examples, is_held_out, strict=True) if not out])
+        without = with_tips.model_copy(update={"tip_model": None})
+        for index in np.flatnonzero(is_held_out).tolist():
+            example = examples[index]
+            by_weight[index] = example.edits(without.choose(example.profile))
+            by_tips[index] = example.edits(with_tips.choose(example.profile))
+    standard, edits = fit(examples), by_tips
+    if by_tips.sum() >= by_weight.sum():
+        standard.tip_model, edits = None, by_weight
+    savings = np.bincount(groups, default - edits)
+    is_sure = len(savings) >= _FOLDS and savings.mean() > _MARGIN * sem(savings)
+    return Lesson(standard, float(default.mean()), float(edits.mean()), bool(is_sure))
+
+
+def fit(examples: Sequence[Example]) -> Standard:
+    """With both the weight and the tip model."""
+    totals = sum((np.array(own.edits_by_weight) for own in examples), np.zeros(len(_WEIGHTS)))
+    best = _WEIGHTS[totals == totals.min()]
+    weight = round(best[len(best) // 2], 3)
+    return Standard(format_version=1, weight=weight, tip_model=_fit_tips(examples))
+
+
+def _fit_tips(examples: Sequence[Example]) -> TipModel | None:
+    """By logistic regression."""
+    if not any(len(example.is_kept) for example in examples):
+        return None
+    features = np.concatenate([example.features for example in examples])[:, 1:]
+    is_kept = np.concatenate([example.is_kept for example in examples])
+    centre, spread = features.mean(axis=0), np.maximum(features.std(axis=0), 0.1)
+    scaled = np.column_stack([np.ones(len(features)), (features - centre) / spread])
+
+    def loss(factors: Floats) -> tuple[float, Floats]:
+        scores = scaled @ factors
+        misfit = np.logaddexp(0, np.where(is_kept, -scores, scores)).sum()
+        slope = scaled.T @ (expit(scores) - is_kept) + _SHRINKAGE * factors
+        return misfit + _SHRINKAGE * (factors @ factors) / 2, slope
+
+    bias, *factors = minimize(loss, np.zeros(scaled.shape[1]), jac=True, method="L-BFGS-B").x
+    plain = np.round([bias - (factors / spread) @ centre, *(factors / spread)], 4)
+    return TipModel(**dict(zip(TipModel.model_fields, plain.tolist(), strict=True)))

@@ -1,0 +1,74 @@
+"""How many edits a learned standard saves simulated annotators."""
+
+import random
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import fmean
+
+import typer
+
+from benchmarks.shapes import read_folder
+from midrib.formats.axis_conversion import profile_of
+from midrib.formats.standard import Standard
+from midrib.learning import Example, learn
+from midrib.skeleton.analysis import analyse
+from midrib.skeleton.integration import integrate_by_paper
+from tests.support.simulation import answer_by_length
+
+_DECISIONS, _DRAWS, _VOTES = 50, 10, 3
+_THRESHOLDS = {"simple": 0.25, "rich": 0.03}  # of the diagonal
+
+
+def mean_edits(standard: Standard | None, examples: Sequence[Example]) -> float:
+    return fmean(e.edits(standard.choose(e.profile) if standard else e.default) for e in examples)
+
+
+def report(name: str, decisions: list[Example], answers: list[Example]) -> None:
+    rows = []
+    for draw in range(_DRAWS):
+        taught = set(random.Random(draw).sample(range(len(decisions)), _DECISIONS))
+        lesson = learn([decisions[index] for index in sorted(taught)])
+        others = [answer for index, answer in enumerate(answers) if index not in taught]
+        weight_alone = lesson.standard.model_copy(update={"tip_model": None})
+        used = lesson.standard if lesson.beats_default else None
+        rows.append([mean_edits(standard, others) for standard in (None, weight_alone, used)])
+    default, by_weight, learned = map(fmean, zip(*rows, strict=True))
+    tips, worst = fmean(len(a.decided) for a in answers), max(row[2] / row[0] for row in rows)
+    figures = (
+        f"{default:7.2f} {by_weight:7.2f} {learned:7.2f} {learned / default:6.2f} {worst:6.2f}"
+    )
+    print(f"{name:24} {tips:5.1f} {figures}", flush=True)
+
+
+def main(mpeg7: Path) -> None:
+    """A decision integrates three answers. Edits are counted against the first of them."""
+    targets = []
+    for shape in read_folder(mpeg7):
+        own = analyse(shape)
+        targets.append((own.tree, own.autoske.pool, profile_of(own.axis, own.autoske)))
+    print(f"AutoSke's best rung has {fmean(len(p.rung(p.best)) for *_, p in targets):.1f} tips.")
+    print("Annotators                Tips Default  Weight Learned  Ratio  Worst")
+    for shortest_first in (False, True):
+        for taste, threshold in _THRESHOLDS.items():
+            chance, decisions, answers = random.Random(0), [], []
+            for index, (tree, pool, profile) in enumerate(targets):
+                votes = [
+                    tuple(
+                        answer_by_length(
+                            tree, pool, threshold, chance, shortest_first=shortest_first
+                        )
+                    )
+                    for _ in range(_VOTES)
+                ]
+                decided, default = (
+                    integrate_by_paper(tree, votes, pool).tips,
+                    profile.rung(profile.best),
+                )
+                decisions.append(Example(index, profile, decided, default))
+                answers.append(Example(index, profile, votes[0], default))
+            order = "shortest first" if shortest_first else "along the ladder"
+            report(f"{taste}, {order}", decisions, answers)
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,149 @@
+/** A participant's page: one shape at a time, with six skeletons to pick from. */
+
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { ArrowLeft, ChevronLeft, ChevronRight, CircleCheck, SlidersHorizontal } from "lucide-react";
+import { useEffect, useState } from "react";
+import { Link } from "wouter";
+import { hasStatus, isPassing } from "../../api/errors";
+import { queryClient, useDataset } from "../../api/queries";
+import type { Sheet } from "../../api/schema";
+import { questionQuery, savePick, studyPictureUrl, useSheet } from "../../api/study";
+import { Loaded, Notice, Waiting } from "../../ui/Loaded";
+import { toasts } from "../../ui/Toasts";
+import { useKeys } from "../../ui/useKeys";
+import { FirstReading } from "../FirstReading";
+import { Candidates, ViewDialog } from "./Candidates";
+
+export function Picking({ datasetId }: { datasetId: number }) {
+  const { data: dataset, isPending } = useDataset(datasetId, { live: false });
+  if (isPending) return <Waiting />;
+  if (dataset?.has_unread_guidelines) return <FirstReading dataset={dataset} />;
+  return <CurrentRound datasetId={datasetId} />;
+}
+
+function CurrentRound({ datasetId }: { datasetId: number }) {
+  const query = useSheet(datasetId);
+  return (
+    <Loaded query={query}>
+      {(sheet) => <Round key={query.dataUpdatedAt} datasetId={datasetId} sheet={sheet} />}
+    </Loaded>
+  );
+}
+
+function Round({ datasetId, sheet: { round, context, lines } }: { datasetId: number; sheet: Sheet }) {
+  const [saved, setSaved] = useState(lines.map(({ endpoints }) => endpoints));
+  const [place, setPlace] = useState(saved.includes(null) ? saved.indexOf(null) : lines.length);
+  const [picked, setPicked] = useState<number | null>(null);
+  const [isSetting, setIsSetting] = useState(false);
+  const target = lines[place]?.target_id;
+  const following = lines[place + 1]?.target_id;
+
+  function goTo(index: number) {
+    setPlace(index);
+    setPicked(saved[index] ?? null);
+  }
+
+  const submit = useMutation({
+    mutationFn: (endpoints: number) => savePick(datasetId, target, { round, endpoints }),
+    retry: (_, error) => isPassing(error),
+    retryDelay: 1500,
+    onSuccess(_, endpoints) {
+      const all = saved.map((own, index) => (index === place ? endpoints : own));
+      setSaved(all);
+      goTo(place + 1 < all.length || !all.includes(null) ? place + 1 : all.indexOf(null));
+    },
+    onError(error) {
+      toasts.show(error.message);
+      if (hasStatus(error, 409) || hasStatus(error, 404))
+        queryClient.resetQueries({ queryKey: ["sheet", datasetId] });
+    },
+  });
+  const canSubmit = target !== undefined && picked !== null && !submit.isPending;
+  useKeys(canSubmit ? { Enter: () => submit.mutate(picked) } : {});
+
+  useEffect(() => {
+    if (following === undefined) return;
+    queryClient.prefetchQuery(questionQuery(datasetId, following));
+    if (context !== "shape") new Image().src = studyPictureUrl(datasetId, following);
+  }, [datasetId, following, context]);
+
+  return (
+    <div className="editor study">
+      <title>{`Round ${round} · Midrib`}</title>
+      <header className="bar">
+        <Link href={`/datasets/${datasetId}`} className="icon-button" aria-label="Back to the study">
+          <ArrowLeft aria-hidden />
+        </Link>
+        <button
+          type="button"
+          className="icon-button"
+          aria-label="View settings"
+          onClick={() => setIsSetting(true)}
+        >
+          <SlidersHorizontal aria-hidden />
+        </button>
+        <h1>Round {round}</h1>
+        <span className="spacer" />
+        <span className="count" role="status">
+          {saved.filter((own) => own !== null).length} done ·{" "}
+          {saved.filter((own) => own === null).length} left
+        </span>
+      </header>
+      {target === undefined ? (
+        <main className="centred">
+          <Notice icon={CircleCheck} title={lines.length ? "This round is done" : "No shapes yet"}>
+            {lines.length > 0 && <p>Thank you. You can change a pick until the round ends.</p>}
+          </Notice>
+        </main>
+      ) : (
+        <main>
+          <p className={submit.failureCount ? "warning" : "muted"}>
+            {submit.isPending && submit.failureCount
+              ? "Waiting for the server. Keep this page open."
+              : "Which skeleton stands for it best?"}
+          </p>
+          <OneTarget key={target} {...{ datasetId, target, context, picked }} onPick={submit.isPending ? () => {} : setPicked} />
+        </main>
+      )}
+      <footer>
+        <button
+          type="button"
+          className="button"
+          disabled={!place || submit.isPending}
+          onClick={() => goTo(place - 1)}
+        >
+          <ChevronLeft aria-hidden /> Previous
+        </button>
+        {target !== undefined && (
+          <button
+            type="button"
+            className="button primary"
+            disabled={!canSubmit}
+            onClick={() => picked !== null && submit.mutate(picked)}
+          >
+            Submit <ChevronRight aria-hidden />
+          </button>
+        )}
+      </footer>
+      {isSetting && <ViewDialog onClose={() => setIsSetting(false)} />}
+    </div>
+  );
+}
+
+interface TargetProps {
+  datasetId: number;
+  target: number;
+  context: Sheet["context"];
+  picked: number | null;
+  onPick(endpoints: number): void;
+}
+
+function OneTarget({ datasetId, target, ...choice }: TargetProps) {
+  return (
+    <Loaded query={useQuery(questionQuery(datasetId, target))}>
+      {(question) => (
+        <Candidates question={question} picture={studyPictureUrl(datasetId, target)} {...choice} />
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,49 @@
+import pytest
+
+from midrib_workers.running import run_waiting_jobs
+from tests.support.shapes import stars, zipped
+
+
+@pytest.fixture
+def released(site, admin):
+    files = {f"{split}/{name}": d for split in ("train", "test") for name, d in stars(2).items()}
+    manager = admin.with_dataset(files, votes_needed=1)
+    export = manager.finish()
+    manager.ok("POST", "~/releases", {"name": "1"})
+    run_waiting_jobs(site)
+    return manager, {f"run/{name}": export.read(f"skeleton/{name}") for name in files}
+
+
+def send(site, person, data, **fields):
+    person.ok("POST", "/releases/1/evaluations", files={"files": ("Net.zip", data)}, data=fields)
+    run_waiting_jobs(site)
+    return person.ok("GET", "/releases/1/evaluations")[0]
+
+
+def test_predictions_are_scored_against_a_release(site, released):
+    manager, exact = released
+    viewer = manager.invite("researcher", role="viewer")
+    result = send(site, viewer, zipped(exact))
+    assert (result["name"], result["username"], result["state"]) == ("Net", "researcher", "done")
+    assert (result["scores"]["f1"], result["scores"]["aep"]) == (1, 0)
+
+    of_test = zipped({name: data for name, data in exact.items() if "test/" in name})
+    scores = send(site, viewer, of_test)["scores"]
+    assert (scores["missing"], scores["recall"]) == (["train/star0", "train/star1"], 0.5)
+    scores = send(site, viewer, of_test, split="test", name="Test only")["scores"]
+    assert (scores["images"], scores["f1"]) == (2, 1)
+
+
+def test_a_bad_zip_says_why_and_only_its_sender_or_a_manager_removes_it(site, released):
+    manager, _ = released
+    sender, other = (manager.invite(name, role="viewer") for name in ("sender", "other"))
+    for data, reason, remover in [
+        (b"junk", "not a zip", sender),
+        (zipped({"a.png": b""}), "No prediction is named", manager),
+    ]:
+        result = send(site, sender, data)
+        assert (result["state"], reason in result["failure"]) == ("failed", True)
+        path = f"/releases/1/evaluations/{result['id']}"
+        assert other.call("DELETE", path).status_code == 403
+        remover.ok("DELETE", path)
+    assert manager.ok("GET", "/releases/1/evaluations") == []

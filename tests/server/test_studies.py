@@ -1,0 +1,83 @@
+import pytest
+
+from tests.support.shapes import burr, photograph, png, saved
+
+
+@pytest.fixture
+def study(admin):
+    files = {"a.jpg": saved(photograph((101, 101)), "JPEG"), "a_mask.png": png(burr(0))}
+    return admin.with_dataset(files, source="image_and_shape", is_study=True)
+
+
+def sheet(person):
+    return person.ok("POST", "~/study/sheet")
+
+
+def target_path(person):
+    return f"~/study/targets/{sheet(person)['lines'][0]['target_id']}"
+
+
+def pick(person, place):
+    path = target_path(person)
+    endpoints = len(person.ok("GET", path)["candidates"][place])
+    person.ok("PUT", f"{path}/pick", {"round": sheet(person)["round"], "endpoints": endpoints})
+    return endpoints
+
+
+def test_contexts_rotate_as_in_the_paper(study):
+    people, seen = [study.invite(f"person{index}") for index in range(4)], []
+    for number in range(1, 5):
+        study.ok("PUT", "~/study/round", {"number": number})
+        seen.append([sheet(person)["context"] for person in people])
+    assert seen == [
+        ["shape", "object", "image", "shape"],
+        ["object", "image", "shape", "object"],
+        ["image", "shape", "object", "image"],
+        ["shape", "object", "image", "shape"],
+    ]
+    pictures = [own.call("GET", f"{target_path(own)}/picture").status_code for own in people]
+    assert pictures == [409, 200, 200, 409]
+    assert study.call("PUT", "~/study/round", {"number": 3}).status_code == 409
+
+
+def test_a_pick_is_one_of_six_can_be_changed_until_the_round_ends_and_is_no_vote(study):
+    person = study.invite("person")
+    path = target_path(person)
+    sizes = [len(tips) for tips in person.ok("GET", path)["candidates"]]
+    assert (sizes, len(sizes)) == (sorted(set(sizes)), 6)
+    assert person.call("PUT", f"{path}/pick", {"round": 1, "endpoints": 999}).status_code == 422
+    pick(person, 0)
+    assert pick(person, 4) == sheet(person)["lines"][0]["endpoints"]
+    study.ok("PUT", "~/study/round", {"number": 2})
+    assert sheet(person)["lines"][0]["endpoints"] is None
+    assert (
+        person.call("PUT", f"{path}/pick", {"round": 1, "endpoints": sizes[0]}).status_code == 409
+    )
+    assert [own["endpoints"] for own in study.ok("GET", "~/study/report")["groups"]] == [sizes[4]]
+    assert (person.next_task(), study.progress()["submissions"]) == (None, 0)
+
+
+def test_a_tie_goes_to_the_middle_and_an_excluded_person_is_left_out(study):
+    picks = []
+    for name, place in (("a", 0), ("b", 2), ("=c", 5)):
+        person = study.invite(name)
+        study.change_member(name, study_group=2)
+        picks.append(pick(person, place))
+
+    def totals():
+        report = study.ok("GET", "~/study/report")
+        return [(own["group"], own["participants"], own["endpoints"]) for own in report["groups"]]
+
+    assert totals() == [(2, 3, picks[1])]
+    study.change_member("b", is_excluded=True)
+    study.change_member("a", study_group=1)
+    assert totals() == [(2, 2, picks[0])]
+    assert (
+        f"1,2,object,2,'=c,1,{picks[2]}"
+        in study.call("GET", "~/study/report.csv?by=participants").text
+    )
+
+
+def test_a_study_needs_shapes(admin):
+    settings = {"name": "A", "source": "image", "is_study": True}
+    assert admin.call("POST", "/datasets", settings).status_code == 422

@@ -1,0 +1,41 @@
+"""Simulated annotators. They keep a branch by its length, which is not AutoSke's rule."""
+
+import math
+from collections import Counter
+
+_SLIPS = 0.15  # the share of answers with one tip wrong
+_RICH_RUNG = 50
+
+
+def answer_by_length(tree, pool, threshold, chance, *, shortest_first=False):
+    """Prunes each end branch under `threshold` times the diagonal, judged to within about 10%.
+
+    They go through the tips from the ladder's rich end, or else always take the shortest branch.
+    """
+    limit = threshold * math.hypot(*tree.axis.box[2:]) * chance.lognormvariate(0, 0.1)
+    kept = list(pool[: max(_RICH_RUNG, sum(part.fewest for part in tree.components))])
+    judged, pruned = set(), []
+    while waiting := [tip for tip in kept if tip not in judged]:
+        lengths = _branch_lengths(tree, kept)
+        tip = min(waiting, key=lengths.get) if shortest_first else waiting[-1]
+        judged.add(tip)
+        if lengths[tip] < limit and tree.has_enough(set(kept) - {tip}):
+            kept.remove(tip)
+            pruned.append(tip)
+    if chance.random() < _SLIPS:
+        slipped = set(kept) ^ {chance.choice(kept + pruned[-5:] or [None])} - {None}
+        kept = slipped if tree.has_enough(slipped) else kept
+    return sorted(kept)
+
+
+def _branch_lengths(tree, tips):
+    """From each tip to where its way in meets another's, or a loop."""
+    ways = {}
+    for tip in tips:
+        node, ways[tip] = tip, []
+        while node in tree.inward:
+            segment, node = tree.inward[node]
+            ways[tip].append(segment)
+    users = Counter(segment for way in ways.values() for segment in way)
+    steps = (tree.axis.offsets[1:] - tree.axis.offsets[:-1] - 1).tolist()
+    return {tip: sum(steps[s] for s in way if users[s] == 1) for tip, way in ways.items()}
