@@ -1415,6 +1415,182 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/datasets/{dataset_id}/learning": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read Learning
+         * @description What the editor opens with, and why.
+         */
+        get: operations["read_learning"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/datasets/{dataset_id}/standard": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download Standard
+         * @description The fitted one, unless a given one is in use. `midrib skeletonize --standard` takes it.
+         */
+        get: operations["download_standard"];
+        /**
+         * Give Standard
+         * @description It is used until the dataset's own decisions teach a better one.
+         */
+        put: operations["give_standard"];
+        post?: never;
+        /** Take Standard Back */
+        delete: operations["take_standard_back"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/datasets/{dataset_id}/study/sheet": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Open Sheet
+         * @description Starts or resumes the caller's part in this round.
+         */
+        post: operations["open_sheet"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/datasets/{dataset_id}/study/targets/{target_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Question */
+        get: operations["read_question"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/datasets/{dataset_id}/study/targets/{target_id}/picture": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read Study Picture
+         * @description Not for someone who is to see the shape alone.
+         */
+        get: operations["read_study_picture"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/datasets/{dataset_id}/study/targets/{target_id}/pick": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Save Pick
+         * @description It can be changed until the round ends.
+         */
+        put: operations["save_pick"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/datasets/{dataset_id}/study/round": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Start Round
+         * @description Ends this round for good, and moves each group on to its next context.
+         */
+        put: operations["start_round"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/datasets/{dataset_id}/study/report": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Report */
+        get: operations["read_report"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/datasets/{dataset_id}/study/report.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download Report */
+        get: operations["download_report"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/health": {
         parameters: {
             query?: never;
@@ -1656,6 +1832,8 @@ export interface components {
             pass_agreement?: number | null;
             /** Gold Share */
             gold_share?: number | null;
+            /** Learns */
+            learns?: boolean | null;
             /** Is Paused */
             is_paused?: boolean | null;
         };
@@ -1745,6 +1923,23 @@ export interface components {
              */
             gold_share: number;
             /**
+             * Learns
+             * @description The suggestion is fitted to the decisions.
+             * @default true
+             */
+            learns: boolean;
+            /**
+             * Is Study
+             * @description People pick among rungs, and make no GT.
+             * @default false
+             */
+            is_study: boolean;
+            /**
+             * Study Groups
+             * @default 3
+             */
+            study_groups: number;
+            /**
              * Is Paused
              * @default false
              */
@@ -1825,6 +2020,25 @@ export interface components {
             agreement: number | null;
             training: components["schemas"]["Training"] | null;
         };
+        /**
+         * Fit
+         * @description The edits are means for a target, over decisions that the fit had not seen.
+         */
+        Fit: {
+            /**
+             * Decisions
+             * @description Those that it used. A repeated shape counts once.
+             */
+            decisions: number;
+            /** @description Null while there are too few. */
+            standard: components["schemas"]["Standard"] | null;
+            /** Default Edits */
+            default_edits: number | null;
+            /** Edits */
+            edits: number | null;
+            /** Beats Default */
+            beats_default: boolean;
+        };
         /** Flag */
         Flag: {
             /** Reason */
@@ -1859,6 +2073,36 @@ export interface components {
              * @description SVG path data.
              */
             outline: string;
+        };
+        /** GroupTotal */
+        GroupTotal: {
+            /** Round */
+            round: number;
+            /** Group */
+            group: number;
+            /**
+             * Context
+             * @enum {string}
+             */
+            context: "shape" | "object" | "image";
+            /**
+             * Date
+             * Format: date-time
+             * @description Of its first pick.
+             */
+            date: string;
+            /** Participants */
+            participants: number;
+            /**
+             * Targets
+             * @description Those that have a pick.
+             */
+            targets: number;
+            /**
+             * Endpoints
+             * @description Of each target's most picked skeleton, summed.
+             */
+            endpoints: number;
         };
         /** Health */
         Health: {
@@ -2055,6 +2299,19 @@ export interface components {
             /** Flags */
             flags: components["schemas"]["FlagView"][];
         };
+        /** Learning */
+        Learning: {
+            /** Decisions Needed */
+            decisions_needed: number;
+            fit: components["schemas"]["Fit"] | null;
+            /** @description From another dataset. It replaces the default. */
+            given: components["schemas"]["Standard"] | null;
+            /**
+             * In Use
+             * @enum {string}
+             */
+            in_use: "default" | "given" | "learned";
+        };
         /**
          * MemberChange
          * @description What is left out stays as it is.
@@ -2072,6 +2329,11 @@ export interface components {
              * @description Their votes do not count.
              */
             is_excluded?: boolean | null;
+            /**
+             * Study Group
+             * @description For their picks from now on.
+             */
+            study_group?: number | null;
             /**
              * Waive Training
              * @default false
@@ -2135,6 +2397,8 @@ export interface components {
              * @enum {string}
              */
             training: "due" | "passed" | "failed" | "waived";
+            /** Study Group */
+            study_group: number | null;
         };
         /**
          * Moment
@@ -2150,6 +2414,11 @@ export interface components {
             votes: number;
             /** Final */
             final: number;
+            /**
+             * Edits
+             * @description The mean, of the votes since the moment before.
+             */
+            edits: number | null;
         };
         /** MoreVotes */
         MoreVotes: {
@@ -2254,6 +2523,23 @@ export interface components {
              */
             gold_share?: number;
             /**
+             * Learns
+             * @description The suggestion is fitted to the decisions.
+             * @default true
+             */
+            learns?: boolean;
+            /**
+             * Is Study
+             * @description People pick among rungs, and make no GT.
+             * @default false
+             */
+            is_study?: boolean;
+            /**
+             * Study Groups
+             * @default 3
+             */
+            study_groups?: number;
+            /**
              * Is Paused
              * @default false
              */
@@ -2283,6 +2569,16 @@ export interface components {
              * @enum {string}
              */
             role?: "manager" | "annotator" | "viewer";
+        };
+        /** NewPick */
+        NewPick: {
+            /** Round */
+            round: number;
+            /**
+             * Endpoints
+             * @description Those of the chosen candidate.
+             */
+            endpoints: number;
         };
         /** NewRelease */
         NewRelease: {
@@ -2411,6 +2707,29 @@ export interface components {
              * @description With the decisions.
              */
             agreement: number | null;
+        };
+        /** ParticipantTotal */
+        ParticipantTotal: {
+            /** Round */
+            round: number;
+            /** Group */
+            group: number;
+            /**
+             * Context
+             * @enum {string}
+             */
+            context: "shape" | "object" | "image";
+            /**
+             * Participant
+             * @description Their number in the group.
+             */
+            participant: number;
+            /** Username */
+            username: string;
+            /** Targets */
+            targets: number;
+            /** Endpoints */
+            endpoints: number;
         };
         /** PasswordChange */
         PasswordChange: {
@@ -2568,6 +2887,18 @@ export interface components {
             /** Has Worker */
             has_worker: boolean;
         };
+        /**
+         * Question
+         * @description It has no name or label, which would tell what a bare shape is.
+         */
+        Question: {
+            axis: components["schemas"]["StoredAxis"];
+            /**
+             * Candidates
+             * @description Each one's tips, simplest first.
+             */
+            candidates: number[][];
+        };
         /** Refused */
         Refused: {
             /** File */
@@ -2665,6 +2996,14 @@ export interface components {
             /** Counts */
             counts: string | number[];
         };
+        /** Round */
+        Round: {
+            /**
+             * Number
+             * @description The next, so that asking twice starts only one.
+             */
+            number: number;
+        };
         /** Saved */
         Saved: {
             /** Version */
@@ -2708,6 +3047,31 @@ export interface components {
         ShapeBody: {
             shape: components["schemas"]["Rle"];
         };
+        /**
+         * Sheet
+         * @description The caller's, in this round.
+         */
+        Sheet: {
+            /** Round */
+            round: number;
+            /**
+             * Context
+             * @enum {string}
+             */
+            context: "shape" | "object" | "image";
+            /** Lines */
+            lines: components["schemas"]["SheetLine"][];
+        };
+        /** SheetLine */
+        SheetLine: {
+            /** Target Id */
+            target_id: number;
+            /**
+             * Endpoints
+             * @description Of the caller's pick.
+             */
+            endpoints: number | null;
+        };
         /** SkeletonPreview */
         SkeletonPreview: {
             /**
@@ -2738,6 +3102,21 @@ export interface components {
              * @description The decision's, or else AutoSke's.
              */
             skeleton: string;
+        };
+        /** Standard */
+        Standard: {
+            /**
+             * Format Version
+             * @constant
+             */
+            format_version: 1;
+            /**
+             * Weight
+             * @description AutoSke's, in place of 9.
+             */
+            weight: number;
+            /** @description If given, this chooses instead. */
+            tip_model?: components["schemas"]["TipModel"] | null;
         };
         /**
          * Step
@@ -2865,6 +3244,22 @@ export interface components {
             ][];
             /** Best */
             best: number;
+        };
+        /** StudyReport */
+        StudyReport: {
+            /** Round */
+            round: number;
+            /**
+             * Contexts
+             * @description Each group's, in this round.
+             */
+            contexts: ("shape" | "object" | "image")[];
+            /** Targets */
+            targets: number;
+            /** Groups */
+            groups: components["schemas"]["GroupTotal"][];
+            /** Participants */
+            participants: components["schemas"]["ParticipantTotal"][];
         };
         /** TargetAnswer */
         "TargetAnswer-Input": {
@@ -3010,6 +3405,28 @@ export interface components {
                 number,
                 number
             ];
+        };
+        /**
+         * TipModel
+         * @description A tip is kept if its features, times these, sum to over 0.
+         */
+        TipModel: {
+            /** Bias */
+            bias: number;
+            /** Area */
+            area: number;
+            /** Length */
+            length: number;
+            /** Radius */
+            radius: number;
+            /** Place Past Best */
+            place_past_best: number;
+            /** Place */
+            place: number;
+            /** Elongation */
+            elongation: number;
+            /** Size */
+            size: number;
         };
         /** TokenBody */
         TokenBody: {
@@ -3217,9 +3634,11 @@ export type DatasetView = components['schemas']['DatasetView'];
 export type DecisionView = components['schemas']['DecisionView'];
 export type EvaluationView = components['schemas']['EvaluationView'];
 export type Feedback = components['schemas']['Feedback'];
+export type Fit = components['schemas']['Fit'];
 export type Flag = components['schemas']['Flag'];
 export type FlagView = components['schemas']['FlagView'];
 export type FlawView = components['schemas']['FlawView'];
+export type GroupTotal = components['schemas']['GroupTotal'];
 export type Health = components['schemas']['Health'];
 export type Histogram = components['schemas']['Histogram'];
 export type Hurried = components['schemas']['Hurried'];
@@ -3229,6 +3648,7 @@ export type InviteSummary = components['schemas']['InviteSummary'];
 export type InviteView = components['schemas']['InviteView'];
 export type ItemSummary = components['schemas']['ItemSummary'];
 export type ItemView = components['schemas']['ItemView'];
+export type Learning = components['schemas']['Learning'];
 export type MemberChange = components['schemas']['MemberChange'];
 export type MemberView = components['schemas']['MemberView'];
 export type Moment = components['schemas']['Moment'];
@@ -3237,6 +3657,7 @@ export type NamedCredentials = components['schemas']['NamedCredentials'];
 export type NewDataset = components['schemas']['NewDataset'];
 export type NewInvite = components['schemas']['NewInvite'];
 export type NewMember = components['schemas']['NewMember'];
+export type NewPick = components['schemas']['NewPick'];
 export type NewRelease = components['schemas']['NewRelease'];
 export type NewReleaseToken = components['schemas']['NewReleaseToken'];
 export type NewRepair = components['schemas']['NewRepair'];
@@ -3246,6 +3667,7 @@ export type OutlineAnswerInput = components['schemas']['OutlineAnswer-Input'];
 export type OutlineAnswerOutput = components['schemas']['OutlineAnswer-Output'];
 export type Outlining = components['schemas']['Outlining'];
 export type OwnFigures = components['schemas']['OwnFigures'];
+export type ParticipantTotal = components['schemas']['ParticipantTotal'];
 export type PasswordChange = components['schemas']['PasswordChange'];
 export type PasswordReset = components['schemas']['PasswordReset'];
 export type Preparation = components['schemas']['Preparation'];
@@ -3254,6 +3676,7 @@ export type Progress = components['schemas']['Progress'];
 export type Prompt = components['schemas']['Prompt'];
 export type Proposal = components['schemas']['Proposal'];
 export type ProposalProgress = components['schemas']['ProposalProgress'];
+export type Question = components['schemas']['Question'];
 export type Refused = components['schemas']['Refused'];
 export type Rejection = components['schemas']['Rejection'];
 export type ReleaseLink = components['schemas']['ReleaseLink'];
@@ -3262,16 +3685,21 @@ export type ResetLink = components['schemas']['ResetLink'];
 export type ReviewQueue = components['schemas']['ReviewQueue'];
 export type ReviewTask = components['schemas']['ReviewTask'];
 export type Rle = components['schemas']['Rle'];
+export type Round = components['schemas']['Round'];
 export type Saved = components['schemas']['Saved'];
 export type Scores = components['schemas']['Scores'];
 export type ShapeBody = components['schemas']['ShapeBody'];
+export type Sheet = components['schemas']['Sheet'];
+export type SheetLine = components['schemas']['SheetLine'];
 export type SkeletonPreview = components['schemas']['SkeletonPreview'];
 export type Sketch = components['schemas']['Sketch'];
+export type Standard = components['schemas']['Standard'];
 export type StepInput = components['schemas']['Step-Input'];
 export type StepOutput = components['schemas']['Step-Output'];
 export type StoredAxis = components['schemas']['StoredAxis'];
 export type StoredContour = components['schemas']['StoredContour'];
 export type StoredLadder = components['schemas']['StoredLadder'];
+export type StudyReport = components['schemas']['StudyReport'];
 export type TargetAnswerInput = components['schemas']['TargetAnswer-Input'];
 export type TargetAnswerOutput = components['schemas']['TargetAnswer-Output'];
 export type TargetView = components['schemas']['TargetView'];
@@ -3280,6 +3708,7 @@ export type TaskSummary = components['schemas']['TaskSummary'];
 export type TaskTarget = components['schemas']['TaskTarget'];
 export type TaskView = components['schemas']['TaskView'];
 export type Tip = components['schemas']['Tip'];
+export type TipModel = components['schemas']['TipModel'];
 export type TokenBody = components['schemas']['TokenBody'];
 export type TokenView = components['schemas']['TokenView'];
 export type Training = components['schemas']['Training'];
@@ -6149,6 +6578,352 @@ export interface operations {
         responses: {
             /** @description Successful Response */
             204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_learning: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Learning"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    download_standard: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Standard"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    give_standard: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Standard"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    take_standard_back: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    open_sheet: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sheet"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_question: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+                target_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Question"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_study_picture: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+                target_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    save_pick: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+                target_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPick"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    start_round: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Round"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_report: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyReport"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    download_report: {
+        parameters: {
+            query?: {
+                by?: "groups" | "participants";
+            };
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
                 headers: {
                     [name: string]: unknown;
                 };

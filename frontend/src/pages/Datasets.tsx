@@ -67,13 +67,19 @@ function DatasetCard({ dataset }: { dataset: DatasetView }) {
         <Link href={`/datasets/${id}`}>{name}</Link> <span className="badge">{role}</span>{" "}
         {dataset.is_paused && <span className="badge">paused</span>}
       </h2>
-      {!dataset.is_study && (<><ProgressBar dataset={dataset} />
-      <p className="muted">
-        {progress.final.toLocaleString("en")} of {plural(progress.items, "item")} final
-      </p></>)}
+      {!dataset.is_study && (
+        <>
+          <ProgressBar dataset={dataset} />
+          <p className="muted">
+            {progress.final.toLocaleString("en")} of {plural(progress.items, "item")} final
+          </p>
+        </>
+      )}
       {role === "viewer" ? (
         open
-      ) : dataset.is_study ? (<TakePart id={id}>{open}</TakePart>) : (
+      ) : dataset.is_study ? (
+        <TakePart id={id}>{open}</TakePart>
+      ) : (
         <OwnWork dataset={dataset} isLive={false}>
           {open}
         </OwnWork>

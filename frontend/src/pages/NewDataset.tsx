@@ -33,7 +33,9 @@ export function NewDataset() {
       source,
       guidelines: fields.guidelines,
       is_study: isStudy,
-      ...(isStudy ? { study_groups: Number(fields.groups) } : { votes_needed: Number(fields.votes) }),
+      ...(isStudy
+        ? { study_groups: Number(fields.groups) }
+        : { votes_needed: Number(fields.votes) }),
       extra_tips: Number(fields.extraTips),
       holes: (fields.holes || null) as Settings["holes"],
       foreground: fields.foreground as Settings["foreground"],

@@ -41,7 +41,9 @@ export function HistogramChart({ title, histogram, format, isOpenEnded }: Histog
 /** Running totals at evenly spaced times. */
 export function GrowthChart(props: { title: string; times: string[]; totals: number[] }) {
   const { totals, ...rest } = props;
-  return <TimeChart {...rest} values={totals} note={`${formatCount(Math.max(...totals))} so far`} />;
+  return (
+    <TimeChart {...rest} values={totals} note={`${formatCount(Math.max(...totals))} so far`} />
+  );
 }
 
 /** Means at evenly spaced times, null where there was nothing to count. */
@@ -53,7 +55,12 @@ export function TrendChart(props: { title: string; times: string[]; means: (numb
   return <TimeChart {...rest} values={means} note={note} />;
 }
 
-function TimeChart(props: { title: string; note: string; times: string[]; values: (number | null)[] }) {
+function TimeChart(props: {
+  title: string;
+  note: string;
+  times: string[];
+  values: (number | null)[];
+}) {
   const { title, note, times, values } = props;
   const top = Math.max(...values.map((own) => own ?? 0)) || 1;
   const points = values.flatMap((own, index) => (own === null ? [] : [[index, 1 - own / top]]));

@@ -49,43 +49,49 @@ export const ViewPanel = memo(function ViewPanel({ viewSetting }: { viewSetting:
 export function BackgroundSlider() {
   const { value: settings } = useObserved(appearance);
   return (
-      <label className="setting">
-        Background
-        <input
-          type="range"
-          min={0}
-          max={1}
-          step={0.05}
-          value={settings.backgroundOpacity}
-          onChange={(event) => appearance.set({ backgroundOpacity: event.target.valueAsNumber })}
-        />
-      </label>
-);
+    <label className="setting">
+      Background
+      <input
+        type="range"
+        min={0}
+        max={1}
+        step={0.05}
+        value={settings.backgroundOpacity}
+        onChange={(event) => appearance.set({ backgroundOpacity: event.target.valueAsNumber })}
+      />
+    </label>
+  );
 }
 
 export function ColourSwatches() {
   const { value: settings } = useObserved(appearance);
   const theme = useTheme();
   return (
-      <div className="setting">
-        Skeleton
-        <span className="swatches">
-          {(Object.keys(SKELETON_COLOURS) as SkeletonColour[]).map((colour) => (
-            <button
-              key={colour}
-              type="button"
-              aria-label={`Skeleton in ${colour}`}
-              aria-pressed={colour === settings.colour}
-              style={{ background: SKELETON_COLOURS[colour][theme] }}
-              onClick={() => appearance.set({ colour })}
-            />
-          ))}
-        </span>
-      </div>
-);
+    <div className="setting">
+      Skeleton
+      <span className="swatches">
+        {(Object.keys(SKELETON_COLOURS) as SkeletonColour[]).map((colour) => (
+          <button
+            key={colour}
+            type="button"
+            aria-label={`Skeleton in ${colour}`}
+            aria-pressed={colour === settings.colour}
+            style={{ background: SKELETON_COLOURS[colour][theme] }}
+            onClick={() => appearance.set({ colour })}
+          />
+        ))}
+      </span>
+    </div>
+  );
 }
 
-export function Switch({ name, children }: { name: (typeof SWITCHES)[number][0]; children: ReactNode }) {
+export function Switch({
+  name,
+  children,
+}: {
+  name: (typeof SWITCHES)[number][0];
+  children: ReactNode;
+}) {
   const { value: settings } = useObserved(appearance);
   return (
     <label>

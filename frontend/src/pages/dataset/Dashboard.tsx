@@ -1,4 +1,5 @@
 import { Link } from "wouter";
+import { useLearning } from "../../api/campaign";
 import { api, bodyOf, inDataset } from "../../api/client";
 import type { Dashboard, DatasetView } from "../../api/schema";
 import { ActionButton } from "../../ui/ActionButton";
@@ -7,7 +8,6 @@ import { formatCount, formatShare, plural } from "../../ui/format";
 import { toasts } from "../../ui/Toasts";
 import { STATES } from "./choices";
 import { describeLearning } from "./Suggestion";
-import { useLearning } from "../../api/campaign";
 
 const ORDER = ["final", "deciding", "open", "outlining", "preparing", "failed"] as const;
 const SERVICES = { cpu: "skeletons", gpu: "proposals", previews: "previews", clicks: "clicks" };

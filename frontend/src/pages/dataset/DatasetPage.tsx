@@ -53,9 +53,11 @@ export function DatasetPage({ id, tab = "" }: { id: number; tab?: string }) {
           </button>
         </>
       )}
-      {!isStudy && (<button type="button" className="button" onClick={() => setDialog("download")}>
-        <Download aria-hidden /> Download GT
-      </button>)}
+      {!isStudy && (
+        <button type="button" className="button" onClick={() => setDialog("download")}>
+          <Download aria-hidden /> Download GT
+        </button>
+      )}
     </>
   );
   return (

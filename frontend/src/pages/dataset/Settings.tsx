@@ -74,22 +74,26 @@ export function Settings({ dataset }: { dataset: DatasetView }) {
       <section className="card">
         <Form action="Save" onSubmit={save}>
           <Field label="Name" name="name" maxLength={120} defaultValue={dataset.name} />
-          {!dataset.is_study && (<>{number("extra_tips")}
-          {hasOutlining && <OutliningFields dataset={dataset} />}
-          <h2>Votes</h2>
-          {number("votes_needed")}
-          <Select
-            label="Rule that decides"
-            name="rule"
-            options={RULES}
-            defaultValue={dataset.rule}
-          />
-          {number("extra_votes")}
-          {number("extra_votes_below")}
-          <h2>Training and gold</h2>
-          {number("training_items")}
-          {number("pass_agreement")}
-          {number("gold_share")}</>)}
+          {!dataset.is_study && (
+            <>
+              {number("extra_tips")}
+              {hasOutlining && <OutliningFields dataset={dataset} />}
+              <h2>Votes</h2>
+              {number("votes_needed")}
+              <Select
+                label="Rule that decides"
+                name="rule"
+                options={RULES}
+                defaultValue={dataset.rule}
+              />
+              {number("extra_votes")}
+              {number("extra_votes_below")}
+              <h2>Training and gold</h2>
+              {number("training_items")}
+              {number("pass_agreement")}
+              {number("gold_share")}
+            </>
+          )}
         </Form>
       </section>
       {!dataset.is_study && <SuggestionSettings dataset={dataset} />}

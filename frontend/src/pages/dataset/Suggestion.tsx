@@ -11,13 +11,19 @@ import { Loaded } from "../../ui/Loaded";
 
 const STANDARD = "/api/v1/datasets/{dataset_id}/standard";
 
-export function describeLearning({ in_use, fit, given, decisions_needed }: Learning, learns: boolean): string {
+export function describeLearning(
+  { in_use, fit, given, decisions_needed }: Learning,
+  learns: boolean,
+): string {
   const usual = given ? "the given standard" : "the default";
   if (!learns) return `The editor opens with ${usual}. Learning is off.`;
   if (!fit?.standard)
     return `The editor opens with ${usual}. Learning starts at ${decisions_needed} decisions.`;
   const [own, other] = [fit.edits, fit.default_edits].map((edits) => edits?.toFixed(1));
-  const opening = in_use === "learned" ? "The editor opens with what" : `The editor keeps ${usual}, which is not clearly beaten by what`;
+  const opening =
+    in_use === "learned"
+      ? "The editor opens with what"
+      : `The editor keeps ${usual}, which is not clearly beaten by what`;
   return `${opening} was learned from ${plural(fit.decisions, "decision")}: ${own} edits a target, against ${other} with ${usual}.`;
 }
 
@@ -57,7 +63,12 @@ export function SuggestionSettings({ dataset: { id, learns = true } }: { dataset
               help="An item that someone has opened already keeps its suggestion."
               onChange={({ target }) => {
                 const [file] = target.files ?? [];
-                if (file) act(() => give(file).finally(() => { target.value = ""; }));
+                if (file)
+                  act(() =>
+                    give(file).finally(() => {
+                      target.value = "";
+                    }),
+                  );
               }}
             />
           </>

@@ -18,7 +18,13 @@ interface Props {
   onPick(endpoints: number): void;
 }
 
-export function Candidates({ question: { axis, candidates }, context, picture, picked, onPick }: Props) {
+export function Candidates({
+  question: { axis, candidates },
+  context,
+  picture,
+  picked,
+  onPick,
+}: Props) {
   const { value: look } = useObserved(appearance);
   const [theme, id] = [useTheme(), useId()];
   const geometry = useMemo(() => new Geometry(axis), [axis]);
@@ -63,7 +69,9 @@ export function Candidates({ question: { axis, candidates }, context, picture, p
                 )}
               </g>
               <g className="strokes">
-                {look.boundary && <path d={outline} stroke={context === "image" ? "#fff" : boundary} />}
+                {look.boundary && (
+                  <path d={outline} stroke={context === "image" ? "#fff" : boundary} />
+                )}
                 {context !== "shape" && <path d={skeleton} stroke={casing} strokeWidth={3.5} />}
                 <path d={skeleton} stroke={SKELETON_COLOURS[look.colour][theme]} strokeWidth={2} />
               </g>

@@ -30,7 +30,13 @@ function CurrentRound({ datasetId }: { datasetId: number }) {
   );
 }
 
-function Round({ datasetId, sheet: { round, context, lines } }: { datasetId: number; sheet: Sheet }) {
+function Round({
+  datasetId,
+  sheet: { round, context, lines },
+}: {
+  datasetId: number;
+  sheet: Sheet;
+}) {
   const [saved, setSaved] = useState(lines.map(({ endpoints }) => endpoints));
   const [place, setPlace] = useState(saved.includes(null) ? saved.indexOf(null) : lines.length);
   const [picked, setPicked] = useState<number | null>(null);
@@ -71,7 +77,11 @@ function Round({ datasetId, sheet: { round, context, lines } }: { datasetId: num
     <div className="editor study">
       <title>{`Round ${round} · Midrib`}</title>
       <header className="bar">
-        <Link href={`/datasets/${datasetId}`} className="icon-button" aria-label="Back to the study">
+        <Link
+          href={`/datasets/${datasetId}`}
+          className="icon-button"
+          aria-label="Back to the study"
+        >
           <ArrowLeft aria-hidden />
         </Link>
         <button
@@ -102,7 +112,11 @@ function Round({ datasetId, sheet: { round, context, lines } }: { datasetId: num
               ? "Waiting for the server. Keep this page open."
               : "Which skeleton stands for it best?"}
           </p>
-          <OneTarget key={target} {...{ datasetId, target, context, picked }} onPick={submit.isPending ? () => {} : setPicked} />
+          <OneTarget
+            key={target}
+            {...{ datasetId, target, context, picked }}
+            onPick={submit.isPending ? () => {} : setPicked}
+          />
         </main>
       )}
       <footer>

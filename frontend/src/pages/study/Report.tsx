@@ -18,7 +18,11 @@ export function Report({ datasetId, report }: { datasetId: number; report: Study
   const groups = distinct(totals.map(({ group }) => group));
   const byRound = groups.map((group) => {
     const whole = totals.filter((own) => own.group === group && own.targets === targets);
-    return seriesOf(group, `Group ${group}`, whole.map((own) => [own.round, own.endpoints]));
+    return seriesOf(
+      group,
+      `Group ${group}`,
+      whole.map((own) => [own.round, own.endpoints]),
+    );
   });
   return (
     <>
@@ -31,7 +35,9 @@ export function Report({ datasetId, report }: { datasetId: number; report: Study
       <Section title="Endpoints by participant" csv={reportUrl(datasetId, "participants")}>
         <div className="results">
           {groups.map((group) => {
-            const done = report.participants.filter((p) => p.group === group && p.targets === targets);
+            const done = report.participants.filter(
+              (p) => p.group === group && p.targets === targets,
+            );
             const series = totals
               .filter((own) => own.group === group)
               .map(({ round, context }) =>
@@ -44,7 +50,9 @@ export function Report({ datasetId, report }: { datasetId: number; report: Study
                     .sort(([a], [b]) => a - b),
                 ),
               );
-            return <Chart key={group} title={`Group ${group}`} across="Participant" series={series} />;
+            return (
+              <Chart key={group} title={`Group ${group}`} across="Participant" series={series} />
+            );
           })}
         </div>
       </Section>
@@ -75,9 +83,15 @@ function Chart({ title, across, series }: { title: string; across: string; serie
       <h3>{title}</h3>
       {points.length ? (
         <LineChart
-          label={series.map(({ name, dots }) => `${name}: ${dots.map(([, y]) => y).join(", ")}`).join("; ")}
+          label={series
+            .map(({ name, dots }) => `${name}: ${dots.map(([, y]) => y).join(", ")}`)
+            .join("; ")}
           series={series}
-          x={{ title: across, ticks: ticks.filter((x) => x && x <= last), range: [0.5, last + 0.5] }}
+          x={{
+            title: across,
+            ticks: ticks.filter((x) => x && x <= last),
+            range: [0.5, last + 0.5],
+          }}
           y={{ title: "Endpoints", ticks: roundTicks(points.map(([, y]) => y)) }}
           size={[460, 220]}
         />
@@ -121,7 +135,11 @@ function GroupTable(props: { totals: GroupTotal[]; groups: number[]; targets: nu
                   return (
                     <td key={group}>
                       {own ? own.endpoints : "–"} <small>{own?.context}</small>
-                      {own && own.targets < targets && <small>, {own.targets} of {targets}</small>}
+                      {own && own.targets < targets && (
+                        <small>
+                          , {own.targets} of {targets}
+                        </small>
+                      )}
                     </td>
                   );
                 })}

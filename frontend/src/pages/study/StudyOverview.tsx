@@ -34,7 +34,9 @@ export function StudyOverview({ dataset }: { dataset: DatasetView }) {
   return (
     <section className="card">
       <TakePart id={dataset.id} />
-      {dataset.guidelines?.trim() && <Guidelines datasetId={dataset.id} text={dataset.guidelines} />}
+      {dataset.guidelines?.trim() && (
+        <Guidelines datasetId={dataset.id} text={dataset.guidelines} />
+      )}
     </section>
   );
 }
@@ -57,7 +59,13 @@ function FullOverview({ dataset }: { dataset: DatasetView }) {
   );
 }
 
-function RoundCard({ dataset: { id, role }, report }: { dataset: DatasetView; report: StudyReport }) {
+function RoundCard({
+  dataset: { id, role },
+  report,
+}: {
+  dataset: DatasetView;
+  report: StudyReport;
+}) {
   const { round, contexts, targets } = report;
   const [next, setNext] = useState<number>();
   const members = useMembers(id).data?.filter((own) => own.role === "annotator" || own.study_group);
@@ -105,14 +113,18 @@ function RoundCard({ dataset: { id, role }, report }: { dataset: DatasetView; re
                 <select
                   aria-label={`Group of ${username}`}
                   value={study_group ?? ""}
-                  onChange={({ target: { value } }) => act(() => moveToGroup(id, member, Number(value)))}
+                  onChange={({ target: { value } }) =>
+                    act(() => moveToGroup(id, member, Number(value)))
+                  }
                 >
                   {!study_group && <option value="">The smallest, when they start</option>}
-                  {contexts.map((_, index) => index + 1).map((group) => (
-                    <option key={group} value={group}>
-                      Group {group}
-                    </option>
-                  ))}
+                  {contexts
+                    .map((_, index) => index + 1)
+                    .map((group) => (
+                      <option key={group} value={group}>
+                        Group {group}
+                      </option>
+                    ))}
                 </select>
               </li>
             ))}
@@ -123,7 +135,9 @@ function RoundCard({ dataset: { id, role }, report }: { dataset: DatasetView; re
       {next && (
         <Dialog title={`Start round ${next}?`} onClose={() => setNext(undefined)}>
           <Form action="End this round and start the next" onSubmit={start}>
-            <p>Nobody can pick in round {next - 1} afterwards, and each group's context moves on.</p>
+            <p>
+              Nobody can pick in round {next - 1} afterwards, and each group's context moves on.
+            </p>
           </Form>
         </Dialog>
       )}
