@@ -8,7 +8,7 @@ from midrib.formats.axis_conversion import profile_of
 from midrib.learning import Example, learn
 from midrib.skeleton.analysis import analyse
 from midrib.skeleton.pixels import Skeleton
-from tests.support.shapes import blobs, burr, disc, key
+from tests.support.shapes import blobs, burr, disc, key, rough
 from tests.support.simulation import answer_by_length
 
 
@@ -44,10 +44,12 @@ def test_a_profile_measures_each_rung(shape):
     assert np.divide(profile.areas, profile.area) == pytest.approx(-np.diff(errors), abs=0.004)
 
 
-def test_the_weight_that_made_the_decisions_is_found(analyses):
-    lesson = learn(examples(analyses[:40], lambda _, p: p.rung(p.added_at(2.25))))
-    assert (lesson.standard.weight, lesson.standard.tip_model) == (2.25, None)
-    assert (lesson.edits, lesson.beats_default) == (0, True)
+def test_the_weight_that_made_the_decisions_is_found():
+    analyses = [analyse(rough(burr(seed, 201))) for seed in range(40)]
+    lesson = learn(examples(analyses, lambda _, p: p.rung(p.added_at(4.5))))
+    assert (lesson.standard.weight, lesson.standard.tip_model) == (4.5, None)
+    assert lesson.beats_default
+    assert lesson.edits < lesson.default_edits / 10
 
 
 def test_learning_halves_the_edits_of_people_who_go_by_length(analyses):

@@ -17,7 +17,7 @@ def variants(name, shape):
 @pytest.fixture
 def gt(write, command):
     """Trees, a loop with branches, a bare ring, and a shape in two parts."""
-    parts = np.hstack([star(3, 121), strokes([(20, 20), (100, 100)])])
+    parts = np.hstack([star(3, 121), strokes((20, 20, 100, 100))])
     classes = {"star": star(), "key": key(), "ring": disc(40, 25), "parts": parts}
     for name, shape in classes.items():
         write(variants(name, shape))

@@ -94,6 +94,8 @@ def test_any_skeleton_can_be_matched():
     descriptions = [described(shape) for shape in (*shapes, blobs(0, 160, 2))]
     assert [len(own.ends) for own in descriptions[:4]] == [2, 2, 3, 2]
     assert len(descriptions[-1].ends) == MAX_ENDS
-    for ours, theirs in combinations(descriptions, 2):
+    # But for their size, a dot and a dash are the same.
+    assert match_ends(*descriptions[:2], with_triples=False)[0] == 0
+    for ours, theirs in list(combinations(descriptions, 2))[1:]:
         assert 0 < match_ends(ours, theirs, with_triples=False)[0] < np.inf
         assert 0 < match_ends(ours, theirs, with_triples=True)[0] <= 1

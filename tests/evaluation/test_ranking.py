@@ -24,7 +24,7 @@ def test_distances_that_say_nothing_do_not_score_by_the_order_of_the_folder():
 
 
 def test_context_follows_a_class_along_its_chain():
-    points = np.array([(x, y) for y in (0, 9) for x in range(40)], float)
+    points = np.array([(x, y) for y in (0, 12) for x in range(40)], float)
     distances = np.linalg.norm(points[:, None] - points, axis=2)
 
     def found(results):

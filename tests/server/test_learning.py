@@ -1,3 +1,7 @@
+from itertools import pairwise
+
+import pytest
+
 from midrib_workers.running import run_waiting_jobs
 from tests.support.people import keeping, rung
 from tests.support.shapes import burr, png, star, stars
@@ -16,11 +20,10 @@ def opening(person):
 
 def test_the_suggestion_learns_from_thirty_decisions(site, admin):
     manager = admin.with_dataset({f"{n:02}.png": png(burr(n)) for n in range(35)}, votes_needed=1)
-    for _ in range(29):
-        manager.vote(keeping(2))
+    tasks = [manager.vote(keeping(2)) for _ in range(29)]
     assert in_use(site, manager) == "default"
     assert manager.call("GET", "~/standard").status_code == 409
-    manager.vote(keeping(2))
+    tasks.append(manager.vote(keeping(2)))
     early = manager.invite("early")
     before = opening(early)
     assert in_use(site, manager) == "learned"
@@ -28,8 +31,9 @@ def test_the_suggestion_learns_from_thirty_decisions(site, admin):
     assert len(before) > 2
 
     manager.vote()
-    edits = [m["edits"] for m in manager.ok("GET", "~/dashboard")["timeline"]]
-    assert edits[0] == len(manager.ok("GET", "/tasks/1")["targets"][0]["suggested"]) - 2
+    moments = pairwise(manager.ok("GET", "~/dashboard")["timeline"])
+    edits = sum((late["edits"] or 0) * (late["votes"] - early["votes"]) for early, late in moments)
+    assert edits == pytest.approx(sum(len(task["targets"][0]["suggested"]) - 2 for task in tasks))
     history = manager.export(include="history").json("history/32.json")
     (answer,) = history["submissions"][0]["targets"]
     assert answer["opening"] == answer["tips"]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
 import torch
 from PIL import Image
 from torchvision.models import get_model
@@ -74,4 +75,4 @@ def _full_size(mask: torch.Tensor, photograph: Image.Image) -> Mask:
     size = photograph.size[::-1]
     with inferring():
         large = torch.nn.functional.interpolate(mask[None].float(), size, mode="bilinear")
-        return (large[0, 0] > 0.5).cpu().numpy()
+        return np.asarray((large[0, 0] > 0.5).cpu())

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import torch
 from PIL import Image
 from transformers import Sam2ImageProcessor, Sam2Model
@@ -76,4 +77,4 @@ def _full_size(logits: torch.Tensor, embedding: Embedding) -> Mask:
     size = (embedding.height, embedding.width)
     with inferring():
         large = torch.nn.functional.interpolate(logits[None, None].float(), size, mode="bilinear")
-        return (large[0, 0] > 0).cpu().numpy()
+        return np.asarray((large[0, 0] > 0).cpu())
