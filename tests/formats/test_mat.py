@@ -10,7 +10,7 @@ from midrib.formats.graph import TargetTruth
 from midrib.formats.skeview import encode_mat
 from midrib.skeleton.given import axis_of_skeleton
 from midrib.skeleton.pixels import Skeleton
-from tests.support import standard
+from tests.support import rules
 from tests.support.reading import read
 from tests.support.shapes import blobs, png, star, strokes
 
@@ -95,8 +95,8 @@ def test_an_imported_skeleton_is_thinned_and_may_leave_its_shape(seed):
     own = midrib.skeletonize(shape).mask
     assert np.array_equal(whole(shape, own).mask, own)
     stray = whole(shape, ndimage.binary_dilation(midrib.skeletonize(blobs(seed + 9)).mask))
-    assert "is over one pixel wide" not in standard.broken_rules(shape, stray.mask)
-    error = standard.reconstruction_error(shape, stray.mask)
+    assert "is over one pixel wide" not in rules.broken_rules(shape, stray.mask)
+    error = rules.reconstruction_error(shape, stray.mask)
     assert stray.reconstruction_error == pytest.approx(error)
 
 

@@ -5,7 +5,7 @@ import pytest
 from pycocotools import mask as coco_mask
 
 from midrib.server.exports import routes, streaming
-from tests.support import standard
+from tests.support import rules
 from tests.support.people import points_of, rung
 from tests.support.shapes import png, star, stars
 
@@ -54,10 +54,10 @@ def test_the_files_of_an_export_agree_with_each_other(admin):
     (graph,) = export.json("graph/sky/star.json")["targets"]
     assert np.array_equal(shape, star())
     assert np.array_equal(coco_mask.decode(graph["shape"]), shape)
-    assert graph["endpoints"] == standard.endpoints(skeleton)
-    assert standard.broken_rules(shape, skeleton) == []
+    assert graph["endpoints"] == rules.endpoints(skeleton)
+    assert rules.broken_rules(shape, skeleton) == []
     stated = float(export.rows["sky/star"]["reconstruction_error"])
-    assert stated == pytest.approx(standard.reconstruction_error(shape, skeleton), abs=1e-6)
+    assert stated == pytest.approx(rules.reconstruction_error(shape, skeleton), abs=1e-6)
 
 
 def test_only_decided_items_are_exported(admin):

@@ -11,7 +11,7 @@ from midrib.skeleton import automatic
 from midrib.skeleton.analysis import analyse
 from midrib.skeleton.methods import METHODS, all_ladders
 from midrib.skeleton.pixels import Skeleton
-from tests.support import standard
+from tests.support import rules
 from tests.support.shapes import blobs, disc, drawn, key, star, strokes
 
 each_method = pytest.mark.parametrize("method", METHODS)
@@ -26,7 +26,7 @@ TWO_LOOPS = drawn("""
 
 def checked(shape, method="autoske"):
     skeleton = midrib.skeletonize(shape, method=method)
-    assert standard.broken_rules(shape, skeleton.mask) == []
+    assert rules.broken_rules(shape, skeleton.mask) == []
     return skeleton
 
 
@@ -89,9 +89,7 @@ def test_loops_survive_every_rung(shape):
     analysis = analyse(shape)
     for ladder in all_ladders(analysis).values():
         for rung in range(len(ladder.rungs)):
-            assert (
-                standard.broken_rules(shape, Skeleton(analysis.axis, ladder.tips(rung)).mask) == []
-            )
+            assert rules.broken_rules(shape, Skeleton(analysis.axis, ladder.tips(rung)).mask) == []
 
 
 def test_a_ring_is_one_closed_branch():

@@ -7,7 +7,7 @@ from midrib.skeleton.automatic import best_skeleton
 from midrib.skeleton.autoske import autoske_ladder
 from midrib.skeleton.kernels.pruning import strip_tips
 from midrib.skeleton.methods import METHODS, all_ladders
-from tests.support import standard
+from tests.support import rules
 from tests.support.shapes import blobs, drawn, rough, star
 
 
@@ -51,7 +51,7 @@ def test_autoske_always_removes_the_branch_that_uncovers_least(seed):
         x, y = axis.points[np.repeat(kept, np.diff(axis.offsets))].T
         mask = np.zeros_like(shape)
         mask[y, x] = True
-        return standard.reconstruction_error(shape, mask)
+        return rules.reconstruction_error(shape, mask)
 
     assert len(ladder.rungs) > 3
     for rung in range(len(ladder.rungs) - 1):

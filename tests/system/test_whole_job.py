@@ -12,7 +12,7 @@ import numpy as np
 from midrib.formats.axis_conversion import from_stored
 from midrib.formats.stored_axis import StoredAxis
 from midrib.skeleton.pixels import Skeleton
-from tests.support import standard
+from tests.support import rules
 from tests.support.people import points_of, rung
 from tests.support.servers import running, serving, wait_until
 from tests.support.shapes import stars, zipped
@@ -80,13 +80,13 @@ def expected_winner(shape, masks):
     groups = Counter(mask.tobytes() for mask in masks)
     if len(groups) < 3:
         return max(masks, key=lambda mask: groups[mask.tobytes()])
-    errors = [standard.reconstruction_error(shape, mask) for mask in masks]
+    errors = [rules.reconstruction_error(shape, mask) for mask in masks]
     middles = [m for m, error in zip(masks, errors, strict=True) if error == sorted(errors)[1]]
     return min(middles, key=lambda mask: (mask.sum(), np.flatnonzero(ends_of(mask)).tolist()))
 
 
 def ends_of(mask):
-    return mask & (standard.neighbour_counts(mask) == 1)
+    return mask & (rules.neighbour_counts(mask) == 1)
 
 
 def test_three_scripted_annotators_make_the_gt_of_kimia216(tmp_path, real_data):
@@ -102,7 +102,7 @@ def test_three_scripted_annotators_make_the_gt_of_kimia216(tmp_path, real_data):
                 tips = scripted_vote(target, numbers[name], index)
                 assert voter.submit(task, tips).status_code == 200
                 mask = Skeleton(from_stored(StoredAxis(**target["axis"])), tips).mask
-                assert standard.endpoints(mask) == points_of(target, tips)
+                assert rules.endpoints(mask) == points_of(target, tips)
                 votes[name].append(mask)
         export = manager.export()
 
@@ -112,7 +112,7 @@ def test_three_scripted_annotators_make_the_gt_of_kimia216(tmp_path, real_data):
     for name, masks in votes.items():
         shape, skeleton = export.mask(f"shape/{name}.png"), export.mask(f"skeleton/{name}.png")
         assert np.array_equal(skeleton, expected_winner(shape, masks)), name
-        assert standard.broken_rules(shape, skeleton) == [], name
+        assert rules.broken_rules(shape, skeleton) == [], name
     if checker := os.environ.get("MIDRIB_TEST_CHECKER"):
         export.extractall(tmp_path / "gt")
         subprocess.run([sys.executable, checker, tmp_path / "gt"], check=True)

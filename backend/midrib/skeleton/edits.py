@@ -1,4 +1,4 @@
-"""Changes to a skeleton. Each takes tips and returns tips, sorted, that meet the standard."""
+"""Changes to a skeleton. Each takes tips and returns tips, sorted, that meet the five rules."""
 
 from collections.abc import Iterable
 

@@ -8,7 +8,7 @@ import { enter, exchangeToken } from "./SignIn";
 
 const INVITATIONS = {
   manager: "You are invited to manage this dataset.",
-  annotator: "You are invited to help prune skeletons. Each takes a few seconds.",
+  annotator: "You are invited to help with the skeletons of shapes. Each takes a few seconds.",
   viewer: "You are invited to follow this dataset and to download its ground truth.",
 };
 

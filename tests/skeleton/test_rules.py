@@ -1,4 +1,4 @@
-"""Whatever is done to whatever shape, its skeleton meets the standard."""
+"""Whatever is done to whatever shape, its skeleton meets the five rules."""
 
 from contextlib import suppress
 
@@ -16,7 +16,7 @@ from midrib.skeleton.cleaning import clean_shape
 from midrib.skeleton.integration import integrate_by_majority, integrate_by_paper, merge
 from midrib.skeleton.methods import METHODS, all_ladders
 from midrib.skeleton.pixels import Skeleton
-from tests.support import standard
+from tests.support import rules
 from tests.support.shapes import blobs
 
 seeded = settings(derandomize=True, deadline=None, max_examples=150)
@@ -59,8 +59,8 @@ def test_any_sequence_of_operations_keeps_the_rules(shape, data):
     shifted = analyse(np.pad(shape, (3, 0))).axis
     for tips in set(states):
         skeleton = Skeleton(analysis.axis, tips)
-        assert standard.broken_rules(shape, skeleton.mask) == []
-        assert standard.endpoints(skeleton.mask) == sorted(map(list, skeleton.endpoints))
+        assert rules.broken_rules(shape, skeleton.mask) == []
+        assert rules.endpoints(skeleton.mask) == sorted(map(list, skeleton.endpoints))
         assert np.array_equal(Skeleton(shifted, tips).mask[3:, 3:], skeleton.mask)
 
 
@@ -68,10 +68,10 @@ def test_any_sequence_of_operations_keeps_the_rules(shape, data):
 @given(shapes)
 def test_the_measures_are_those_of_the_equations(shape):
     skeleton = midrib.skeletonize(shape)
-    error = standard.reconstruction_error(shape, skeleton.mask)
+    error = rules.reconstruction_error(shape, skeleton.mask)
     assert skeleton.reconstruction_error == pytest.approx(error)
-    assert skeleton.simplicity == pytest.approx(standard.simplicity(shape, skeleton.mask))
-    radii, pixels = standard.radii(shape), set()
+    assert skeleton.simplicity == pytest.approx(rules.simplicity(shape, skeleton.mask))
+    radii, pixels = rules.radii(shape), set()
     for branch in skeleton.branches:
         assert np.allclose(branch.radii, radii[branch.points[:, 1], branch.points[:, 0]])
         pixels |= {(y, x) for x, y in branch.points.tolist()}
@@ -79,12 +79,12 @@ def test_the_measures_are_those_of_the_equations(shape):
 
 
 @pytest.mark.parametrize(("name", "every"), [("kimia216", 1), ("tetrapod120", 2), ("mpeg7", 13)])
-def test_real_shapes_meet_the_standard_with_a_few_good_branches(real_data, name, every):
+def test_real_shapes_meet_the_rules_with_a_few_good_branches(real_data, name, every):
     figures = []
     for path in sorted((real_data / name).rglob("*.png"))[::every]:
         shape = read_shape(path.read_bytes())
         for method in METHODS:
-            assert standard.broken_rules(shape, midrib.skeletonize(shape, method=method).mask) == []
+            assert rules.broken_rules(shape, midrib.skeletonize(shape, method=method).mask) == []
         skeleton = midrib.skeletonize(clean_shape(shape, "fill").shape)
         figures.append((skeleton.reconstruction_error, len(skeleton.endpoints)))
     error, endpoints = np.mean(figures, axis=0)

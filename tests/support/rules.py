@@ -1,4 +1,4 @@
-"""The standard and the measures, worked out the slow and obvious way with none of Midrib's code."""
+"""The five rules and the measures, worked out in the obvious way with none of Midrib's code."""
 
 import numpy as np
 from scipy import ndimage
