@@ -59,13 +59,14 @@ class Person:
 
     def progress(self):
         """Once no job is left to change it."""
+        progress = {}
 
         def is_settled():
-            progress = self.ok("GET", "~/progress")
+            progress.update(self.ok("GET", "~/progress"))
             return not (progress["preparing"] or progress["deciding"])
 
         self.settle(is_settled)
-        return self.ok("GET", "~/progress")
+        return progress
 
     def next_task(self):
         return self.ok("POST", "~/tasks/next")

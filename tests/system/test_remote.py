@@ -161,4 +161,4 @@ def test_coco_imports_with_its_crowds_reported(remote, real_data):
     report, progress = remote.upload(dataset, real_data / "coco"), remote.progress(dataset)
     assert (progress["items"], progress["targets"], progress["failed"]) == (50, 377, 0)
     assert ["crowd" in note["note"] for note in report["notes"]] == [True] * 5
-    assert remote.request("GET", f"/datasets/{dataset}/items?cleaned=true") == []
+    assert remote.request("GET", f"/datasets/{dataset}/items?only=cleaned") == []

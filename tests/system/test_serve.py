@@ -29,11 +29,9 @@ def test_the_demo_shows_each_kind_of_integration_and_is_added_once(tmp_path):
             (dataset,) = admin.ok("GET", "/datasets")
             progress = dataset["progress"]
             assert (progress["items"], progress["final"], progress["submissions"]) == (16, 3, 35)
-            decisions = [
-                admin.ok("GET", f"/items/{n}")["targets"][0]["decision"] for n in (1, 2, 3)
-            ]
-    assert [len(decision["candidates"]) for decision in decisions] == [1, 2, 3]
-    assert all(voter["is_simulated"] for voter in decisions[0]["candidates"][0]["voters"])
+            votes = [admin.ok("GET", f"/items/{n}")["targets"][0]["votes"] for n in (1, 2, 3)]
+    assert [len({tuple(vote["tips"]) for vote in own}) for own in votes] == [1, 2, 3]
+    assert all(vote["voter"]["is_simulated"] for vote in votes[0])
 
 
 def test_work_survives_a_restart_and_nothing_is_left_running(tmp_path):

@@ -37,7 +37,7 @@ def first_wanted(
     # Among items in order, a gold one would stand out by its name.
     turn: Literal["lot", "id"] = "lot" if dataset.gold_share else "id"
     facts = {"dataset_id": dataset.id, "votes_needed": dataset.votes_needed}
-    facts |= {"user_id": member.user_id, "bookmark": member.bookmark}
+    facts |= {"user_id": member.user_id, "bookmark": member.bookmark, "front": _FRONT}
 
     def first(stretch: _Stretch) -> Item | None:
         return db.scalar(_first(wish, turn, stretch, locks), facts)
@@ -76,4 +76,4 @@ def _first(wish: Wish, turn: str, stretch: _Stretch, locks: bool) -> Select[Item
 def _end_of_front(wish: Wish, turn: str) -> Select[int]:
     place: InstrumentedAttribute[int] = getattr(Item, turn)
     waiting = select(place).filter_by(dataset_id=bindparam("dataset_id"), state=wish.state)
-    return waiting.order_by(place).offset(_FRONT).limit(1).correlate(None)
+    return waiting.order_by(place).offset(bindparam("front")).limit(1).correlate(None)
