@@ -29,11 +29,11 @@ export function People({ dataset }: { dataset: DatasetView }) {
   const member = query.data?.find(({ id }) => id === managed);
   const isManager = dataset.role === "manager";
   const key = (member: MemberView) => (order ? (member[order] ?? Number.MAX_VALUE) : member.id);
-  const figures = Object.keys(COLUMNS) as Figure[];
+  const figures = dataset.is_study ? [] : (Object.keys(COLUMNS) as Figure[]);
   return (
     <>
       <section className="card">
-        <div className="row">
+        <div className="row" hidden={dataset.is_study}>
           <p className="muted spacer">
             Agreement is with the decisions, and the gold score is on hidden gold items.
           </p>

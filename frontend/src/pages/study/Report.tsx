@@ -116,7 +116,7 @@ function GroupTable(props: { totals: GroupTotal[]; groups: number[]; targets: nu
       <table>
         <thead>
           <tr>
-            <th>Round</th>
+            <td />
             {groups.map((group) => (
               <th key={group}>Group {group}</th>
             ))}
@@ -128,7 +128,7 @@ function GroupTable(props: { totals: GroupTotal[]; groups: number[]; targets: nu
             return (
               <tr key={round}>
                 <th>
-                  {round} <small>{formatDate(row.map(({ date }) => date).sort()[0])}</small>
+                  Round {round} <small>· {formatDate(row.map(({ date }) => date).sort()[0])}</small>
                 </th>
                 {groups.map((group) => {
                   const own = row.find((cell) => cell.group === group);
