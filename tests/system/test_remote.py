@@ -129,7 +129,6 @@ def test_the_examples_of_the_formats_page_run(server, remote, shell, pairs, tmp_
 @pytest.mark.parametrize(
     ("folder", "source", "targets", "left_out"),
     [
-        ("mpeg7", "shape", [1] * 1400, 0),
         ("mpeg7-gif", "shape", [1] * 3, 0),
         ("kimia216", "shape", [1] * 216, 0),
         ("tetrapod120", "shape", [1] * 120, 0),

@@ -112,7 +112,8 @@ function Chart({ title, across, series }: { title: string; across: string; serie
 function GroupTable(props: { totals: GroupTotal[]; groups: number[]; targets: number }) {
   const { totals, groups, targets } = props;
   return (
-    <div className="scrolling">
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it must scroll by keyboard too
+    <div className="scrolling" tabIndex={0}>
       <table>
         <thead>
           <tr>
@@ -128,7 +129,9 @@ function GroupTable(props: { totals: GroupTotal[]; groups: number[]; targets: nu
             return (
               <tr key={round}>
                 <th>
-                  Round {round} <small>· {formatDate(row.map(({ date }) => date).sort()[0])}</small>
+                  Round {round}
+                  <br />
+                  <small>{formatDate(row.map(({ date }) => date).sort()[0])}</small>
                 </th>
                 {groups.map((group) => {
                   const own = row.find((cell) => cell.group === group);
