@@ -10,7 +10,7 @@ run: .venv/base-installed $(PAGES)
 
 test: .venv/dev-installed $(PAGES)
 	npm --prefix frontend test
-	$(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .

@@ -17,16 +17,16 @@ from tests.support.people import PASSWORD, Person
 MIDRIB = Path(sys.executable).with_name("midrib")
 
 
-def wait_until(condition, seconds=120, ignoring=()):
+def wait_until(condition, seconds=300, ignoring=()):
     """The limit only ends a test that hangs. It leaves time to compile the kernels."""
-    deadline = time.monotonic() + seconds
+    deadline, pause = time.monotonic() + seconds, 0.05
     while time.monotonic() < deadline:
         try:
             if result := condition():
                 return result
         except ignoring:
             pass
-        time.sleep(0.05)
+        time.sleep(pause := min(1.1 * pause, 0.5))  # asking takes a core from what is waited for
     raise TimeoutError(f"{condition} did not hold within {seconds} s")
 
 

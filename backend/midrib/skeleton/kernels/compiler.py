@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.caching import InTreeCacheLocator
 from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -31,16 +32,24 @@ def inline(function: Function) -> Function:
 def _compile(function: Function, **options: Any) -> Function:
     config: Any = numba.config
     options |= {"nogil": True, "error_model": "numpy"}
-    usual, config.CACHE_DIR = (
-        config.CACHE_DIR,
-        str(_cache_for(Path(function.__code__.co_filename).parent)),
-    )
+    usual, config.CACHE_LOCATOR_CLASSES = config.CACHE_LOCATOR_CLASSES, f"{__name__}._Locator"
     try:
         return cast(Function, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # no folder is writable, so every process compiles for itself
         return cast(Function, numba.njit(**options)(function))
     finally:
-        config.CACHE_DIR = usual
+        config.CACHE_LOCATOR_CLASSES = usual
+
+
+class _Locator(InTreeCacheLocator):
+    """By the sources alone, so that installing them in another place compiles nothing."""
+
+    def __init__(self, function: Callable[..., Any], file: str) -> None:
+        super().__init__(function, file)  # type: ignore[no-untyped-call]
+        self._folder = _cache_for(Path(file).parent)
+
+    def get_cache_path(self) -> str:
+        return str(self._folder)
 
 
 @cache
