@@ -4,14 +4,19 @@ import re
 import tempfile
 import time
 import zipfile
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from itertools import cycle
 from pathlib import Path
 from typing import Any
 
+import psutil
 import typer
 
 import midrib
+from midrib.server.exports import streaming
+from midrib.timers import repeating
 from tests.support.servers import serving
 
 
@@ -24,6 +29,14 @@ def peaks(server: Any) -> tuple[float, float]:
         found.append(int(re.findall(r"VmHWM:\s+(\d+)", (process / "status").read_text())[0]) / 1024)
         (process / "clear_refs").write_text("5")
     return found[0], max(found[1:])
+
+
+def export_peaks(server: Any) -> Iterator[float]:
+    """An export's process ends with it, so this is asked while it runs."""
+    for child in psutil.Process(server.process.pid).children():
+        with suppress(psutil.Error):
+            if streaming.__name__ in child.cmdline():
+                yield child.memory_info().rss / 2**20
 
 
 def time_import(shapes: Path) -> None:
@@ -57,15 +70,22 @@ def measure_memory(shapes: Path, count: int) -> list[float]:
         while client.progress(manager.dataset)["final"] < count:
             time.sleep(1)
         peaks(server)
-        client.export(manager.dataset, Path(folder, "out.zip"), include=["lists"])
-        return [*importing, peaks(server)[0]]
+        exporting: list[float] = []
+        with repeating(lambda: exporting.extend(export_peaks(server)), 0.05):
+            client.export(manager.dataset, Path(folder, "out.zip"), include=["lists"])
+        return [*importing, peaks(server)[0], max(exporting)]
 
 
 def main(mpeg7: Path, kimia216: Path) -> None:
     """Memory is measured on copies of the small shapes, where the cost of an item shows most."""
     time_import(mpeg7)
     few, many = (measure_memory(kimia216, count) for count in (1400, 14_000))
-    names = ("Import, web process", "Import, largest worker", "Export, web process")
+    names = (
+        "Import, web process",
+        "Import, largest worker",
+        "Export, web process",
+        "Export, its own",
+    )
     print("Peak MB                   1,400 14,000  ratio")
     for name, small, large in zip(names, few, many, strict=True):
         print(f"{name:24} {small:6.0f} {large:6.0f} {large / small:6.2f}")

@@ -30,6 +30,9 @@ def take_jobs(settings: Settings, queue: Queue) -> None:
         os.nice(10 if queue == "gpu" else 5)
     if queue == "gpu":
         os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+    else:  # there is a process for each core, and the libraries' idle threads would spin
+        for name in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
+            os.environ.setdefault(name, "1")
     from midrib_workers.running import run_waiting_jobs
 
     if queue == "cpu":
