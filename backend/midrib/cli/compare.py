@@ -5,9 +5,8 @@ from statistics import fmean
 
 import typer
 
-from midrib.cli.console import name_refusals, print_table, stop
+from midrib.cli.console import print_table, stop
 from midrib.cli.options import AsJson, GtFolder, Threads
-from midrib.errors import InputError
 
 _NAMES = {"autoske": "AutoSke", "dce": "DCE", "bpr": "BPR", "gt": "GT"}
 _COLUMNS = {"RE": 4, "SS": 3, "Endpoints": 1, "AEP": 2, "Reverse AEP": 2}  # with their decimals
@@ -17,18 +16,8 @@ def compare(folder: GtFolder, as_json: AsJson = False, threads: Threads = None) 
     """Show each automatic method beside a GT: their mean RE and SS, and its AEP."""
     from midrib.cli.targets import for_each_target
     from midrib.evaluation.comparison import Measures, compare_methods
-    from midrib.formats.gt_reading import gt_items
-    from midrib.formats.sources import Listing
 
-    with Listing() as listing:
-        try:
-            items = gt_items(listing.add_path(folder).required())
-        except (InputError, OSError) as error:
-            stop(f"{folder}: {error}")
-        found = for_each_target(
-            items, lambda _, own: compare_methods(own), listing.refusals, threads
-        )
-    status = name_refusals(listing.refusals)
+    found, status = for_each_target(folder, lambda _, own: compare_methods(own), threads)
     if not found:
         stop(f"{folder} has no target to compare with.")
     means = {

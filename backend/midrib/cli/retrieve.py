@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from midrib.choices import Matcher
-from midrib.cli.console import cores, name_refusals, print_table, stop, tracked
+from midrib.cli.console import cores, print_table, stop, tracked
 from midrib.cli.options import AsJson, GtFolder, Threads, picture_option, writable
 from midrib.errors import InputError
 
@@ -47,21 +47,12 @@ def retrieve(
     from midrib.cli.targets import for_each_target
     from midrib.evaluation import ranking
     from midrib.evaluation.description import describe
-    from midrib.formats.gt_reading import gt_items
-    from midrib.formats.sources import Listing
 
     def read(item: "GtItem", target: "TargetTruth") -> tuple[str, "Description"]:
         return ranking.class_of(item.name, target.label), describe(target)
 
     threads = threads or cores()
-    with Listing() as listing:
-        try:
-            found = for_each_target(
-                gt_items(listing.add_path(folder).required()), read, listing.refusals, threads
-            )
-        except (InputError, OSError) as error:
-            stop(f"{folder}: {error}")
-    status = name_refusals(listing.refusals)
+    found, status = for_each_target(folder, read, threads)
     classes = [own for own, _ in found.values()]
     if len(set(classes)) == len(classes):
         stop("No two skeletons have one class: a label, or a file's name less its final number.")
