@@ -3,7 +3,7 @@
 import { keepPreviousData, QueryClient, useQuery } from "@tanstack/react-query";
 import { api, bodyOf, inDataset, inItem } from "./client";
 import { hasStatus, isPassing } from "./errors";
-import type { DatasetView, ItemSummary, ItemView } from "./schema";
+import type { DatasetView, ItemSummary, ItemView, Workload } from "./schema";
 
 export const [BUSY_MS, QUIET_MS] = [1000, 5000];
 
@@ -50,6 +50,12 @@ export function useWorkload(id: number, { live = true } = {}) {
     queryFn: () => bodyOf(api.GET("/api/v1/datasets/{dataset_id}/workload", inDataset(id))),
     refetchInterval: ({ state: { data } }) => live && (data?.preparing ? BUSY_MS : QUIET_MS),
   });
+}
+
+/** A read that is still on its way is older, and must not replace this. */
+export async function setWorkload(id: number, workload: Workload): Promise<void> {
+  await queryClient.cancelQueries({ queryKey: ["workload", id] });
+  queryClient.setQueryData(["workload", id], workload);
 }
 
 export function useUploads(id: number) {

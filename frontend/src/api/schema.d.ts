@@ -1631,6 +1631,28 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/tasks/{task_id}/advance": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Submit
+         * @description The same body again changes nothing, and a different one is a correction.
+         *
+         *     With a 409 whose code is `full`, `changed` or `excluded`, the answer is kept but not counted.
+         */
+        post: operations["advance"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -1737,16 +1759,6 @@ export interface components {
             reconstruction_error?: number | null;
             /** Simplicity */
             simplicity?: number | null;
-        };
-        /** Choice */
-        Choice: {
-            /**
-             * Id
-             * @description The target's.
-             */
-            id: number;
-            /** Tips */
-            tips: number[];
         };
         /** Credentials */
         Credentials: {
@@ -2233,6 +2245,7 @@ export interface components {
             specks_dropped: number;
             /** Sketches */
             sketches: components["schemas"]["Sketch"][];
+            votes_wanted: number;
         };
         /** ItemView */
         ItemView: {
@@ -2298,6 +2311,7 @@ export interface components {
             targets: components["schemas"]["TargetView"][];
             /** Flags */
             flags: components["schemas"]["FlagView"][];
+            votes_wanted: number;
         };
         /** Learning */
         Learning: {
@@ -2624,7 +2638,7 @@ export interface components {
         /** NewReview */
         NewReview: {
             /** Targets */
-            targets: components["schemas"]["Choice"][];
+            targets: components["schemas"]["TargetTips"][];
             /**
              * Is Gold
              * @description If null, it stays as it is.
@@ -2829,6 +2843,7 @@ export interface components {
              * @default 0
              */
             submissions: number;
+            votes_missing: number;
         };
         /**
          * Prompt
@@ -2963,6 +2978,7 @@ export interface components {
             /** Size */
             size: number | null;
             card: components["schemas"]["Card"] | null;
+            progress: number | null;
         };
         /** ResetLink */
         ResetLink: {
@@ -3614,6 +3630,48 @@ export interface components {
             /** @description Null unless they have had it, or need it. */
             training: components["schemas"]["Training"] | null;
         };
+        /** Choice */
+        TargetTips: {
+            /**
+             * Id
+             * @description The target's.
+             */
+            id: number;
+            /** Tips */
+            tips: number[];
+        };
+        /** VersionedAnswer */
+        AdvancingAnswer: {
+            /**
+             * Targets
+             * @description For a prune task.
+             */
+            targets?: components["schemas"]["TargetAnswer-Input"][];
+            /**
+             * Outlines
+             * @description For an outline task. An empty list says that it has no target.
+             */
+            outlines?: components["schemas"]["OutlineAnswer-Input"][] | null;
+            /** Dropped Proposals */
+            dropped_proposals?: number[];
+            /**
+             * Active Ms
+             * @description Time at work, idle time left out.
+             */
+            active_ms?: number | null;
+            /**
+             * Version
+             * @description The task's, as last seen. If it has moved on the answer is 409.
+             */
+            version?: number | null;
+            taken_up?: number | null;
+        };
+        Advanced: {
+            version: number;
+            lost: string | null;
+            next: components["schemas"]["TaskView"] | null;
+            workload: components["schemas"]["Workload"];
+        };
     };
     responses: never;
     parameters: never;
@@ -3625,7 +3683,6 @@ export type Account = components['schemas']['Account'];
 export type Answer = components['schemas']['Answer'];
 export type Assistance = components['schemas']['Assistance'];
 export type Card = components['schemas']['Card'];
-export type Choice = components['schemas']['Choice'];
 export type Credentials = components['schemas']['Credentials'];
 export type CurvePoint = components['schemas']['CurvePoint'];
 export type Dashboard = components['schemas']['Dashboard'];
@@ -3721,6 +3778,9 @@ export type Vote = components['schemas']['Vote'];
 export type Voter = components['schemas']['Voter'];
 export type WorkerView = components['schemas']['WorkerView'];
 export type Workload = components['schemas']['Workload'];
+export type TargetTips = components['schemas']['TargetTips'];
+export type AdvancingAnswer = components['schemas']['AdvancingAnswer'];
+export type Advanced = components['schemas']['Advanced'];
 export type $defs = Record<string, never>;
 export interface operations {
     next_task: {
@@ -6994,6 +7054,41 @@ export interface operations {
                 };
                 content: {
                     "text/plain": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    advance: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                task_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AdvancingAnswer"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Advanced"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
                 };
             };
         };

@@ -1,20 +1,27 @@
 /** The requests that the editor makes. */
 
-import type { Desk } from "../editor/flow";
-import type { Post } from "../saving/outbox";
+import type { TaskSource } from "../editor/flow";
+import type { WriteSender } from "../saving/outbox";
 import { api, bodyOf, inDataset, inTask, SITE } from "./client";
 import { prepareAssistance } from "./outlining";
-import type { TaskView } from "./schema";
+import type { Advanced, TaskView } from "./schema";
 
 const [MOST_TRIES, PAUSE_MS] = [60, 250];
+/** Browsers refuse a request that is to outlive its page if its body is over 64 KiB. */
+const MOST_KEEPALIVE_BYTES = 60_000;
 
 // The casts restore the tuples, which openapi-fetch widens to arrays.
 const readTask = (id: number) =>
   bodyOf(api.GET("/api/v1/tasks/{task_id}", inTask(id))) as Promise<TaskView>;
 
-export const post: Post = {
+export const writeSender: WriteSender = {
   readTask,
-  async send(taskId, write, version) {
+  advance(taskId, answer, takenUp) {
+    const body = { ...answer, taken_up: takenUp };
+    const request = api.POST("/api/v1/tasks/{task_id}/advance", { ...inTask(taskId), body });
+    return bodyOf(request) as Promise<Advanced>;
+  },
+  async send({ taskId, write, version }, { outlivesPage }) {
     const task = inTask(taskId);
     if (write.kind === "skip") {
       await bodyOf(api.PUT("/api/v1/tasks/{task_id}/skip", task));
@@ -27,11 +34,12 @@ export const post: Post = {
     }
     const body = { ...write.answer, version };
     const path = `/api/v1/tasks/{task_id}/${write.kind}` as const;
-    return (await bodyOf(api.PUT(path, { ...task, body }))).version;
+    const keepalive = outlivesPage && new Blob([JSON.stringify(body)]).size <= MOST_KEEPALIVE_BYTES;
+    return (await bodyOf(api.PUT(path, { ...task, body, keepalive }))).version;
   },
 };
 
-export function deskOf(datasetId: number): Desk {
+export function taskSourceOf(datasetId: number): TaskSource {
   return {
     readTask,
     nextTask(after) {

@@ -1,11 +1,19 @@
 /** The editor's page. */
 
-import { ArrowLeft, Check, CircleHelp, CloudOff, History, LoaderCircle } from "lucide-react";
+import {
+  ArrowLeft,
+  Check,
+  CircleHelp,
+  CloudCheck,
+  CloudOff,
+  History,
+  LoaderCircle,
+} from "lucide-react";
 import { useEffect, useState } from "react";
 import { Link, useLocation, useSearchParams } from "wouter";
-import { refreshAll, useDataset, useWorkload } from "../api/queries";
+import { refreshAll, setWorkload, useDataset, useWorkload } from "../api/queries";
 import type { TaskView } from "../api/schema";
-import { deskOf } from "../api/tasks";
+import { taskSourceOf } from "../api/tasks";
 import type { Sheet } from "../editor/controls";
 import { Flow } from "../editor/flow";
 import { Outliner } from "../editor/outlining/model/outliner";
@@ -45,7 +53,9 @@ function Tasks({ datasetId, taskId }: Props) {
       const page = `/datasets/${datasetId}/${from ? "review" : "prune"}`;
       navigate(Number(from) ? `/items/${Number(from)}` : page, { replace: true });
     }
-    const flow = new Flow(deskOf(datasetId), outbox, taskId ? { taskId, onCorrected } : undefined);
+    const correcting = taskId ? { taskId, onCorrected } : undefined;
+    const flow = new Flow(taskSourceOf(datasetId), outbox, correcting);
+    flow.onWorkload = (workload) => setWorkload(datasetId, workload);
     flow.onPassedOver = (reason) => toasts.show(reason);
     return flow;
   });
@@ -168,13 +178,18 @@ function EditorBar({ datasetId, task, openSheet }: BarProps) {
   );
 }
 
+const SAVE_STATES = {
+  saved: { Icon: CloudCheck, text: "Saved", isWarning: false },
+  "draft-waits": { Icon: Check, text: "Saved on this device", isWarning: false },
+  sending: { Icon: LoaderCircle, text: "Saving", isWarning: false },
+  "device-only": { Icon: CloudOff, text: "Saved on this device only", isWarning: true },
+  unsaved: { Icon: CloudOff, text: "Not saved: keep this page open", isWarning: true },
+};
+
 function SaveState() {
-  const { isEmpty, trouble } = useObserved(useSignedIn().outbox);
-  const isStuck = !isEmpty && trouble !== undefined;
-  const Icon = isEmpty ? Check : isStuck ? CloudOff : LoaderCircle;
-  const text = isEmpty ? "Saved" : isStuck ? "Saved on this device only" : "Saving";
+  const { Icon, text, isWarning } = SAVE_STATES[useObserved(useSignedIn().outbox).saveState];
   return (
-    <span className="save-state" data-warning={isStuck} title={text}>
+    <span className="save-state" data-warning={isWarning} title={text}>
       <Icon aria-hidden /> <span className="label">{text}</span>
     </span>
   );

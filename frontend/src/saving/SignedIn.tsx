@@ -4,7 +4,7 @@ import { createContext, type ReactNode, useContext, useEffect, useState } from "
 import { BASE_PATH, signInEvents } from "../api/client";
 import { queryClient, refreshAll } from "../api/queries";
 import type { Account, VersionedAnswer } from "../api/schema";
-import { post } from "../api/tasks";
+import { writeSender } from "../api/tasks";
 import { SignInForm } from "../pages/SignIn";
 import { Dialog } from "../ui/Dialog";
 import { plural } from "../ui/format";
@@ -19,15 +19,17 @@ export const useSignedIn = () => useContext(Context) as { account: Account; outb
 function openOutbox(account: Account): Outbox {
   // Another server can have had this address before, so the prefix names the account exactly.
   const prefix = `midrib${BASE_PATH}:outbox1:${account.id}@${account.created_at}:`;
-  const outbox = new Outbox(post, localStorage, prefix);
+  const outbox = new Outbox(writeSender, localStorage, prefix);
   outbox.onRefusal = ({ itemName, write }, error) => {
     const isKept = write.kind === "submission" && error.status === 409;
     const fate = isKept ? "Your answer is kept, but does not count." : "That was not saved.";
     toasts.show(`${itemName}: ${error.message} ${fate}`, { stays: true });
   };
-  outbox.onDelivery = ({ write }) => {
+  outbox.onDelivery = ({ write }, advance) => {
     if (write.kind === "draft") return;
-    for (const key of ["workload", "answered"]) queryClient.invalidateQueries({ queryKey: [key] });
+    queryClient.invalidateQueries({ queryKey: ["answered"] });
+    // An advance brings the workload with it.
+    if (!advance) queryClient.invalidateQueries({ queryKey: ["workload"] });
   };
   return outbox;
 }
@@ -40,6 +42,9 @@ export function SignedIn({ account, children }: { account: Account; children: Re
     const listening = new AbortController();
     signInEvents.addEventListener("expired", () => setHasExpired(true), listening);
     window.addEventListener("online", outbox.sendNow, listening);
+    const noteVisibility = () => outbox.setPageHidden(document.hidden);
+    document.addEventListener("visibilitychange", noteVisibility, listening);
+    window.addEventListener("pagehide", () => outbox.setPageHidden(true), listening);
     outbox.sendNow();
     return () => listening.abort();
   }, [outbox]);
@@ -68,7 +73,7 @@ export function SignedIn({ account, children }: { account: Account; children: Re
 function ConflictDialog({ outbox }: { outbox: Outbox }) {
   const { conflict } = useObserved(outbox);
   if (!conflict) return null;
-  const { write } = conflict.letter;
+  const { write } = conflict.pending;
   const size = (answer?: VersionedAnswer | null) =>
     answer?.outlines
       ? plural(answer.outlines.length, "target")
@@ -76,7 +81,7 @@ function ConflictDialog({ outbox }: { outbox: Outbox }) {
   return (
     <Dialog title="Changed in another tab">
       <p>
-        You also worked on <strong>{conflict.letter.itemName}</strong> in another tab or on another
+        You also worked on <strong>{conflict.pending.itemName}</strong> in another tab or on another
         device. The answer here has {size("answer" in write ? write.answer : null)}, and the other
         has {size(conflict.theirs.saved)}. Which do you want to keep?
       </p>
