@@ -1,10 +1,15 @@
+import json
+
 import numpy as np
 import pytest
 
 from midrib.errors import InputError
-from midrib.skeleton import edits
+from midrib.formats.axis_conversion import from_stored
+from midrib.formats.stored_axis import StoredAxis
 from midrib.skeleton.analysis import analyse
 from midrib.skeleton.pixels import Skeleton
+from midrib.skeleton.tree import Tree
+from tests.support import edits, vectors
 from tests.support.shapes import drawn
 
 FORK = """
@@ -69,3 +74,11 @@ def test_keeping_too_few_tops_up_and_an_unknown_tip_is_refused():
     assert edits.with_tip(tree, (1, 2), 0) == (0, 1, 2)
     with pytest.raises(InputError, match="no tip 3"):
         edits.with_tip(tree, (1, 2), 3)
+
+
+def test_the_edits_that_the_browser_is_held_to_are_those_of_the_reference():
+    for vector in json.loads(vectors.PATH.read_text()).values():
+        stored = StoredAxis(**vector["axis"])
+        tree, pool = Tree(from_stored(stored)), stored.ladders["autoske"].pool
+        made = [vectors.edit_cases(tree, tuple(tips), pool) for tips, *_ in vector["cases"]]
+        assert json.loads(json.dumps(made)) == vector["edits"]

@@ -10,13 +10,12 @@ from hypothesis.extra.numpy import arrays
 
 import midrib
 from midrib.formats.pictures import read_shape
-from midrib.skeleton import edits
 from midrib.skeleton.analysis import analyse
 from midrib.skeleton.cleaning import clean_shape
 from midrib.skeleton.integration import integrate_by_majority, integrate_by_paper, merge
 from midrib.skeleton.methods import METHODS, all_ladders
 from midrib.skeleton.pixels import Skeleton
-from tests.support import rules
+from tests.support import edits, rules
 from tests.support.shapes import blobs
 
 seeded = settings(derandomize=True, deadline=None, max_examples=150)

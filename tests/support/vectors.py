@@ -1,4 +1,4 @@
-"""Stored axes with their skeletons' measures, which Python and TypeScript must both reproduce.
+"""Stored axes with their skeletons' measures and edits, which Python and TypeScript must reproduce.
 
 `python -m tests.support.vectors` writes them anew.
 """
@@ -7,11 +7,16 @@ import json
 import random
 from pathlib import Path
 
+import numpy as np
+
+from midrib.errors import InputError
 from midrib.formats.axis_conversion import to_stored
 from midrib.skeleton.analysis import analyse
+from midrib.skeleton.kernels.pruning import strip_tips
 from midrib.skeleton.methods import all_ladders
 from midrib.skeleton.outline import trace_outline
 from midrib.skeleton.pixels import Skeleton
+from tests.support import edits
 from tests.support.shapes import blobs, disc, fishbone, key, rough, star
 
 PATH = Path(__file__).parents[2] / "frontend/src/editor/model/vectors.json"
@@ -34,6 +39,36 @@ def vector(shape):
         "axis": to_stored(axis, trace_outline(analysis.survey), ladders).model_dump(),
         "groups": [[component.tips, component.fewest] for component in tree.components],
         "cases": cases,
+        "edits": [edit_cases(tree, tips, pool) for tips, *_ in cases],
+    }
+
+
+def edit_cases(tree, tips, pool):
+    """Edits of one skeleton, each with the tips that it changes, or why it is refused."""
+    axis, chance = tree.axis, random.Random(0)
+
+    def some(values, count):
+        return sorted(chance.sample(list(values), min(count, len(values))))
+
+    def changed(after):
+        return sorted(set(tips).symmetric_difference(after))
+
+    def pruning(segment):
+        try:
+            return changed(edits.without_branch(tree, tips, segment))
+        except InputError as error:
+            return "last-tips" if "two tips" in str(error) else "loop"
+
+    is_kept = np.isin(np.arange(axis.tip_count), tips)
+    segments = np.flatnonzero(strip_tips(axis.ends, len(axis.nodes), is_kept) < 0).tolist()
+    spare, strongest = sorted(set(pool) - set(tips)), [tip for tip in pool if tip in tips]
+    # The editor refuses boxes that leave no component enough, so two of one are always boxed.
+    pairs = [own[:2] for c in tree.components if len(own := sorted(set(c.tips) & set(tips))) > 1]
+    boxed = [sorted({*pair, *some(tips, 3)}) for pair in pairs[:2]]
+    return {
+        "prune": [[segment, pruning(segment)] for segment in some(segments, 20)],
+        "grow": [[tip, changed(edits.with_tip(tree, tips, tip))] for tip in some(spare, 2)],
+        "keep": [[own, changed(edits.keeping_only(tree, own, strongest))] for own in boxed],
     }
 
 

@@ -26,7 +26,6 @@ from midrib.formats.reading.labelme import LabelMe, is_labelme, read_labelme
 from midrib.formats.reading.samples import Report
 from midrib.formats.sources import Entry, Listing, Refusal
 from midrib.skeleton.autoske import autoske_ladder
-from midrib.skeleton.edits import keeping_only
 from midrib.skeleton.given import axis_of_skeleton
 from midrib.skeleton.pixels import Skeleton
 from midrib.skeleton.tree import Tree
@@ -110,4 +109,4 @@ def _boxed(target: TargetTruth, boxes: np.ndarray) -> Skeleton:
         raise InputError(
             f"Its rectangles hold {len(wanted)} of a target's endpoints. Box at least two."
         )
-    return Skeleton(axis, keeping_only(tree, wanted, autoske_ladder(axis).pool))
+    return Skeleton(axis, tree.top_up(wanted, autoske_ladder(axis).pool))

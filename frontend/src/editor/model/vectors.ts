@@ -9,6 +9,12 @@ interface Vector {
   groups: [number[], number][];
   /** Tips, RE and SS. */
   cases: [number[], number, number][];
+  /** For each case, edits with the tips that they change, or why they are refused. */
+  edits: {
+    prune: [segment: number, outcome: number[] | "loop" | "last-tips"][];
+    grow: [tip: number, outcome: number[]][];
+    keep: [boxed: number[], outcome: number[]][];
+  }[];
 }
 
 export const VECTORS = raw as unknown as Record<keyof typeof raw, Vector>;

@@ -1,4 +1,7 @@
-"""Changes to a skeleton. Each takes tips and returns tips, sorted, that meet the five rules."""
+"""The reference for the editor's edits, which the shared vectors hold it to.
+
+Each takes tips and returns tips, sorted, that meet the five rules.
+"""
 
 from collections.abc import Iterable
 
