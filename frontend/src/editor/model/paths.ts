@@ -6,7 +6,7 @@ import type { ShapePoint } from "./points";
 
 const through = (corners: ShapePoint[]) => `M${corners.map(({ x, y }) => `${x} ${y}`).join(" ")}`;
 
-export function outlinePath({ contours }: Geometry): string {
+export function outlinePath({ contours }: Pick<Geometry, "contours">): string {
   return contours.map((contour) => `${through(contour)}z`).join("");
 }
 

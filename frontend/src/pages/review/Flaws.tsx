@@ -1,21 +1,29 @@
-/** The shape itself: a click fills one of its holes, or drops a part. */
+/** The shape itself: a click offers to fill one of its holes, or to drop a part. */
 
+import { useState } from "react";
 import { api, bodyOf, inItem } from "../../api/client";
-import type { FlawView, ItemView } from "../../api/schema";
-import { ActionButton, useAction } from "../../ui/ActionButton";
+import type { FlawView, ItemView, TargetView } from "../../api/schema";
+import { useAction } from "../../ui/ActionButton";
 import { plural } from "../../ui/format";
 import { SketchPicture } from "../../ui/SketchPicture";
+import { describeRepair, RepairDialog, UndoRepairsDialog } from "./RepairDialogs";
+import { workOn } from "./repairs";
 
 const PATH = "/api/v1/items/{item_id}/repairs";
 
 export function Flaws({ item, mayRepair }: { item: ItemView; mayRepair: boolean }) {
-  const { mutate } = useAction();
-  const flaws = item.targets.flatMap(({ flaws }, target) =>
-    flaws.map((flaw) => ({ flaw, target })),
-  );
+  const { mutate, isPending } = useAction();
+  const [chosen, setChosen] = useState<{ target: TargetView; flaw: FlawView }>();
+  const [isUndoing, setIsUndoing] = useState(false);
+  const flaws = item.targets.flatMap((target) => target.flaws.map((flaw) => ({ flaw, target })));
   const shown = mayRepair ? flaws.toSorted((a, b) => b.flaw.area - a.flaw.area) : [];
-  const repair = (target: number, { kind, point }: FlawView) =>
-    mutate(() => bodyOf(api.POST(PATH, { ...inItem(item.id), body: { target, kind, point } })));
+  // If the shape changes meanwhile, its targets are new ones, and the preview no longer holds.
+  const position = item.targets.findIndex(({ id }) => id === chosen?.target.id);
+  function repair({ kind, point }: FlawView) {
+    const body = { target: position, kind, point };
+    mutate(() => bodyOf(api.POST(PATH, { ...inItem(item.id), body })));
+  }
+  const undo = () => mutate(() => bodyOf(api.DELETE(PATH, inItem(item.id))));
   const labels = item.targets.map((target) => target.label).filter(Boolean);
   if (!item.targets.length && !item.has_preview) return null;
   return (
@@ -26,23 +34,22 @@ export function Flaws({ item, mayRepair }: { item: ItemView; mayRepair: boolean 
         label="The shape"
       >
         {shown.map(({ flaw, target }) => {
-          const name = flaw.kind === "hole" ? "Fill this hole" : "Drop this part";
           return (
             // biome-ignore lint/a11y/useSemanticElements: SVG has no button
             <g
-              key={`${target} ${flaw.point}`}
+              key={`${target.id} ${flaw.point}`}
               className="flaw"
               role="button"
               tabIndex={0}
-              onClick={() => repair(target, flaw)}
+              onClick={() => setChosen({ target, flaw })}
               onKeyDown={(event) => {
                 if (event.key !== "Enter" && event.key !== " ") return;
                 event.preventDefault();
                 event.stopPropagation();
-                repair(target, flaw);
+                setChosen({ target, flaw });
               }}
             >
-              <title>{`${name} of ${plural(flaw.area, "pixel")}`}</title>
+              <title>{describeRepair(flaw)}</title>
               <path d={flaw.outline} />
             </g>
           );
@@ -53,17 +60,27 @@ export function Flaws({ item, mayRepair }: { item: ItemView; mayRepair: boolean 
           `${plural(item.targets.length, "target")}${labels.length ? `: ${labels.join(", ")}` : ""}. `}
         {item.state === "preparing" && "Preparing… "}
         {shown.length > 0 && "Click a marked hole to fill it, or a marked part to drop it."}
-        {shown.length > 0 &&
-          (item.votes > 0 || item.is_reviewed) &&
-          " The changed shape needs new votes."}
       </figcaption>
       {mayRepair && item.repair_count > 0 && (
-        <ActionButton
+        <button
+          type="button"
           className="button small"
-          act={() => bodyOf(api.DELETE(PATH, inItem(item.id)))}
+          disabled={isPending}
+          onClick={() => (workOn(item) ? setIsUndoing(true) : undo())}
         >
           Undo {plural(item.repair_count, "repair")}
-        </ActionButton>
+        </button>
+      )}
+      {chosen && position >= 0 && (
+        <RepairDialog
+          item={item}
+          {...chosen}
+          onConfirm={() => repair(chosen.flaw)}
+          onClose={() => setChosen(undefined)}
+        />
+      )}
+      {isUndoing && (
+        <UndoRepairsDialog item={item} onConfirm={undo} onClose={() => setIsUndoing(false)} />
       )}
     </figure>
   );

@@ -5,6 +5,7 @@ import { useLocation } from "wouter";
 import type { DatasetView, ItemView } from "../../api/schema";
 import { keyName } from "../../editor/keyboard";
 import { useAction } from "../../ui/ActionButton";
+import { ConfirmDialog } from "../../ui/ConfirmDialog";
 import { formatShare, plural } from "../../ui/format";
 import { useKeys } from "../../ui/useKeys";
 import { STATES } from "../dataset/choices";
@@ -25,10 +26,11 @@ export function ItemReview({ item, dataset, onSettled }: Props) {
   const { mutate, isPending } = useAction();
   const [pickedKeys, setPickedKeys] = useState<Record<number, string>>({});
   const [active, setActive] = useState(0);
+  const [askedLabel, setAskedLabel] = useState<string>();
   const comparisons = useMemo(() => item.targets.map(compare), [item.targets]);
   const picks = comparisons.map(
-    ({ candidates }, index) =>
-      candidates.find(({ key }) => key === pickedKeys[item.targets[index].id]) ??
+    ({ candidates, earlier }, index) =>
+      [...candidates, ...earlier].find(({ key }) => key === pickedKeys[item.targets[index].id]) ??
       candidates.find(({ isDecided }) => isDecided),
   );
   const isManager = dataset.role === "manager";
@@ -40,9 +42,21 @@ export function ItemReview({ item, dataset, onSettled }: Props) {
     setPickedKeys({ ...pickedKeys, [item.targets[index].id]: candidate.key });
     setActive(index);
   }
-  function run({ act, settles }: ReviewAction) {
-    if (!isPending) mutate(() => act().then(() => settles && onSettled?.()));
+  function carryOut({ act, settles }: ReviewAction) {
+    if (isPending) return;
+    mutate(async () => {
+      await act();
+      if (!settles) return;
+      setPickedKeys({});
+      onSettled?.();
+    });
   }
+  function run(action: ReviewAction) {
+    if (action.warning) setAskedLabel(action.label);
+    else carryOut(action);
+  }
+  const asked = actions.find(({ label }) => label === askedLabel);
+  const accept = actions.find(({ key }) => key === "Enter");
   const numbered = isManager ? (comparisons[active]?.candidates.slice(0, 9) ?? []) : [];
   useKeys({
     ...Object.fromEntries(numbered.map((own, index) => [index + 1, () => pick(active, own)])),
@@ -50,14 +64,14 @@ export function ItemReview({ item, dataset, onSettled }: Props) {
     t: () => setActive((active + 1) % (item.targets.length || 1)),
   });
 
-  const hasCandidates = comparisons.some(({ candidates }) => candidates.length);
+  const hasCandidates = comparisons.some((own) => own.candidates.length || own.earlier.length);
   const hasFlaws = item.repair_count > 0 || item.targets.some(({ flaws }) => flaws.length);
   const shape = <Flaws item={item} mayRepair={isManager} />;
   const isShapeFirst = (item.is_flagged && hasFlaws) || !hasCandidates;
   return (
     <div className="stack" onClickCapture={releaseFocus}>
       <div className="row wrap">
-        <Standing item={item} votesNeeded={dataset.votes_needed ?? 1} />
+        <Standing item={item} />
         {isManager && item.targets.length > 1 && hasCandidates && (
           <small>
             <kbd>T</kbd> moves the number keys to the next target
@@ -96,6 +110,7 @@ export function ItemReview({ item, dataset, onSettled }: Props) {
             picked={picks[index]}
             hasKeys={index === active}
             onPick={isManager ? (candidate) => pick(index, candidate) : undefined}
+            onAccept={accept && (() => run(accept))}
           />
         ))}
       {!isShapeFirst && hasFlaws && isManager && (
@@ -103,6 +118,16 @@ export function ItemReview({ item, dataset, onSettled }: Props) {
           <summary>Fill a hole or drop a speck</summary>
           {shape}
         </details>
+      )}
+      {asked?.warning && (
+        <ConfirmDialog
+          title={`${asked.label}?`}
+          action={asked.warning.action}
+          onConfirm={() => carryOut(asked)}
+          onClose={() => setAskedLabel(undefined)}
+        >
+          <p>{asked.warning.text}</p>
+        </ConfirmDialog>
       )}
     </div>
   );
@@ -113,8 +138,8 @@ export function releaseFocus({ detail, target }: MouseEvent): void {
   if (detail) (target as Element).closest<HTMLElement>("button, summary")?.blur();
 }
 
-function Standing({ item, votesNeeded }: { item: ItemView; votesNeeded: number }) {
-  const wanted = item.state === "open" ? ` of ${votesNeeded + item.extra_votes}` : "";
+function Standing({ item }: { item: ItemView }) {
+  const { votes, votes_wanted: wanted } = item;
   return (
     <>
       <span className="badge" data-state={item.state}>
@@ -122,8 +147,7 @@ function Standing({ item, votesNeeded }: { item: ItemView; votesNeeded: number }
       </span>
       {item.targets.length > 0 && (
         <span className="muted">
-          {plural(item.votes, "vote")}
-          {wanted}
+          {votes < wanted ? `${votes} of ${plural(wanted, "vote")}` : plural(votes, "vote")}
           {item.agreement !== null && `, agreement ${formatShare(item.agreement)}`}
         </span>
       )}

@@ -1,6 +1,6 @@
 /** Figure 13 of the paper: one target's skeletons side by side, and all of them in one picture. */
 
-import type { ItemView, TargetView } from "../../api/schema";
+import type { DecisionView, ItemView, TargetView } from "../../api/schema";
 import { Figures } from "../../ui/Figures";
 import { formatDate, formatMeasure, plural } from "../../ui/format";
 import { SketchPicture } from "../../ui/SketchPicture";
@@ -16,19 +16,23 @@ interface Props {
   /** Whether the number keys pick among these. */
   hasKeys: boolean;
   onPick?(candidate: Candidate): void;
+  /** Given when the picks can be accepted. */
+  onAccept?(): void;
 }
 
-export function TargetVotes({ item, target, comparison, picked, hasKeys, onPick }: Props) {
-  const { decision, decisions, votes, sketch } = target;
+export function TargetVotes(props: Props) {
+  const { item, target, comparison, picked, hasKeys, onPick } = props;
+  const { decision, votes, sketch } = target;
   const { candidates, support } = comparison;
-  const earlier = decisions.filter(({ id }) => id !== decision?.id);
   return (
     <section className="stack tight">
       <p className="muted">
         {target.label && <strong>{target.label}: </strong>}
         {decision
-          ? RULES[decision.rule]
-          : `${plural(votes.length, "vote")} so far, and no decision.`}
+          ? describeRule(item, decision)
+          : item.state === "deciding"
+            ? "Its decision is being made."
+            : `${plural(votes.length, "vote")} so far, and no decision.`}
         {decision?.reviewer && ` Reviewed by ${decision.reviewer}.`}
       </p>
       <div className="candidates">
@@ -78,20 +82,70 @@ export function TargetVotes({ item, target, comparison, picked, hasKeys, onPick 
           </figure>
         ))}
       </div>
-      {earlier.length > 0 && (
-        <details>
-          <summary>{plural(earlier.length, "earlier decision")}</summary>
-          <ul className="entries">
-            {earlier.map(({ id, created_at, rule, reviewer, tips, votes }) => (
-              <li key={id}>
-                {formatDate(created_at, { withTime: true })}: {plural(tips.length, "endpoint")}, by{" "}
-                {reviewer ?? `the rule ${rule} from ${plural(votes, "vote")}`}
-              </li>
-            ))}
-          </ul>
-        </details>
-      )}
+      {comparison.earlier.length > 0 && <EarlierDecisions {...props} />}
     </section>
+  );
+}
+
+function describeRule(item: ItemView, { rule }: DecisionView): string {
+  const isPassing = rule === "review" && !item.is_gold && item.votes < item.votes_wanted;
+  return isPassing
+    ? "A reviewer chose this skeleton. It stands until the votes are in."
+    : RULES[rule];
+}
+
+function EarlierDecisions({
+  item,
+  target,
+  comparison: { earlier },
+  picked,
+  onPick,
+  onAccept,
+}: Props) {
+  return (
+    <details>
+      <summary>{plural(earlier.length, "earlier decision")}</summary>
+      <div className="candidates earlier">
+        {earlier.map((candidate, index) => {
+          const { created_at, reviewer, rule, votes } = candidate.decision;
+          const isPicked = candidate === picked;
+          return (
+            <figure key={candidate.key} className="card" data-chosen={isPicked}>
+              <div className="row">
+                {onPick && (
+                  <button
+                    type="button"
+                    className="pick"
+                    aria-label={`Pick earlier decision ${index + 1}`}
+                    aria-pressed={isPicked}
+                    onClick={() => onPick(candidate)}
+                  />
+                )}
+                <small>{formatDate(created_at, { withTime: true })}</small>
+              </div>
+              <SketchPicture
+                item={item}
+                sketches={[{ ...target.sketch, skeleton: candidate.path }]}
+                isFinal={isPicked}
+              />
+              <figcaption>
+                {plural(candidate.tips.length, "endpoint")}, by{" "}
+                {reviewer ? (
+                  <bdi>{reviewer}</bdi>
+                ) : (
+                  `the rule “${rule}” from ${plural(votes, "vote")}`
+                )}
+              </figcaption>
+              {isPicked && onAccept && (
+                <button type="button" className="button small primary" onClick={onAccept}>
+                  Accept it again
+                </button>
+              )}
+            </figure>
+          );
+        })}
+      </div>
+    </details>
   );
 }
 

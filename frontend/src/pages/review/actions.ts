@@ -11,8 +11,16 @@ export interface ReviewAction {
   icon: LucideIcon;
   /** Whether the item leaves the queue by it. */
   settles: boolean;
+  /** What the reviewer is told, and must agree to, beforehand. */
+  warning?: { text: string; action: string };
   act(): Promise<unknown>;
 }
+
+const MORE_VOTES = {
+  gold: "This item is gold, so its review and its gold mark stay, whatever the votes say. They only give you more skeletons to compare.",
+  reviewed:
+    "Its review stands until both votes are in. Then all the votes decide, and the review moves to the earlier decisions, where you can pick it again.",
+};
 
 export function actionsOn(
   item: ItemView,
@@ -24,6 +32,7 @@ export function actionsOn(
   const isPicked = hasAxis && picks.every(Boolean);
   const isSame = picks.every((pick) => pick?.isDecided);
   const isDecided = item.targets.some(({ decision }) => decision);
+  const awaitsVotes = item.votes < item.votes_wanted;
   const review = (is_gold?: boolean) => {
     const targets = item.targets.map(({ id }, index) => ({ id, tips: picks[index]?.tips ?? [] }));
     return bodyOf(
@@ -63,16 +72,21 @@ export function actionsOn(
         openTask((await bodyOf(api.POST("/api/v1/items/{item_id}/review-task", own))).id),
     },
     hasAxis &&
-      item.state === "final" && {
+      item.state === "final" &&
+      !awaitsVotes && {
         label: "Two more votes",
         key: "m",
         icon: Users,
         settles: true,
+        warning: item.is_reviewed
+          ? { text: MORE_VOTES[item.is_gold ? "gold" : "reviewed"], action: "Ask for them" }
+          : undefined,
         act: () =>
           bodyOf(api.POST("/api/v1/items/{item_id}/more-votes", { ...own, body: { count: 2 } })),
       },
-    item.state === "open" &&
-      item.votes > 0 && {
+    hasAxis &&
+      awaitsVotes &&
+      (isDecided || (item.state === "open" && item.votes > 0)) && {
         label: isDecided ? "Stop waiting for votes" : "Decide now",
         key: "d",
         icon: Gavel,
