@@ -105,7 +105,7 @@ def test_the_web_process_loads_neither_torch_nor_numba(tmp_path):
     assert not loaded & {"torch", "numba", "llvmlite"}
 
 
-def test_the_frontends_types_are_those_of_the_api(tmp_path):
+def test_the_frontends_types_and_ranges_are_those_of_the_api():
     description = subprocess.check_output([sys.executable, "-m", "midrib.server.openapi"])
     assert json.loads(description)["info"]["title"] == "Midrib"
     check = ["npm", "--prefix", ROOT / "frontend", "run", "types", "--", "--check"]

@@ -13,7 +13,7 @@ export const changeDataset = (id: number, body: DatasetChange) =>
 /** Read again whenever the dataset's progress changes. */
 export function useDashboard({ id, progress }: DatasetView) {
   return useQuery({
-    queryKey: ["dashboard", id, progress.final, progress.failed],
+    queryKey: ["dashboard", id, progress],
     queryFn: () => bodyOf(api.GET("/api/v1/datasets/{dataset_id}/dashboard", inDataset(id))),
     placeholderData: keepPreviousData,
     refetchInterval: QUIET_MS,

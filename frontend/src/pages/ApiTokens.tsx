@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, bodyOf } from "../api/client";
+import { RANGES } from "../api/ranges";
 import { ActionButton } from "../ui/ActionButton";
 import { Field, Form } from "../ui/Form";
 import { formatDate } from "../ui/format";
@@ -28,7 +29,7 @@ export function ApiTokens() {
       <h2>API tokens</h2>
       <p className="muted">A script with one of these can do all that you can.</p>
       <Form action="Create token" onSubmit={create} quiet resets>
-        <Field label="What it is for" name="name" maxLength={120} />
+        <Field label="What it is for" name="name" {...RANGES.NewToken.name} />
       </Form>
       {secret && (
         <Copyable label="New token" value={secret}>

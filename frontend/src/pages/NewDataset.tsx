@@ -1,6 +1,7 @@
 import { useRef, useState } from "react";
 import { useLocation } from "wouter";
 import { api, bodyOf } from "../api/client";
+import { RANGES } from "../api/ranges";
 import type { NewDataset as Settings } from "../api/schema";
 import { Field, Form, Select } from "../ui/Form";
 import { Page } from "../ui/Page";
@@ -59,7 +60,7 @@ export function NewDataset() {
           <Field
             label="Name"
             name="name"
-            maxLength={120}
+            {...RANGES.NewDataset.name}
             value={name ?? suggestedName}
             onChange={(event) => setName(event.target.value)}
           />
@@ -74,8 +75,7 @@ export function NewDataset() {
               label="Groups"
               name="groups"
               type="number"
-              min={1}
-              max={12}
+              {...RANGES.NewDataset.study_groups}
               defaultValue={3}
               help="With photographs and masks, they see the shape, the object and the image in turn."
             />
@@ -85,8 +85,7 @@ export function NewDataset() {
               label="Votes for each item"
               name="votes"
               type="number"
-              min={1}
-              max={50}
+              {...RANGES.NewDataset.votes_needed}
               defaultValue={3}
               help="That many people prune each item, blind to each other. Choose 1 to work alone."
             />
@@ -96,7 +95,7 @@ export function NewDataset() {
             <summary>More settings</summary>
             <label className="field">
               Guidelines for annotators
-              <textarea name="guidelines" maxLength={20_000} />
+              <textarea name="guidelines" {...RANGES.NewDataset.guidelines} />
             </label>
             <Select
               label="Holes and specks"
@@ -108,8 +107,7 @@ export function NewDataset() {
               label="Extra tips to start with"
               name="extraTips"
               type="number"
-              min={0}
-              max={50}
+              {...RANGES.NewDataset.extra_tips}
               defaultValue={2}
               help="The editor opens this much richer than the automatic skeleton."
             />

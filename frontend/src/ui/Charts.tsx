@@ -38,12 +38,10 @@ export function HistogramChart({ title, histogram, format, isOpenEnded }: Histog
   );
 }
 
-/** Running totals at evenly spaced times. */
+/** Totals at evenly spaced times. They can fall, so the note gives the last. */
 export function GrowthChart(props: { title: string; times: string[]; totals: number[] }) {
   const { totals, ...rest } = props;
-  return (
-    <TimeChart {...rest} values={totals} note={`${formatCount(Math.max(...totals))} so far`} />
-  );
+  return <TimeChart {...rest} values={totals} note={`${formatCount(totals.at(-1) ?? 0)} so far`} />;
 }
 
 /** Means at evenly spaced times, null where there was nothing to count. */

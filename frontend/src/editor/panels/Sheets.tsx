@@ -3,6 +3,7 @@
 import { useState } from "react";
 import { Link } from "wouter";
 import { useAnsweredTasks, useDataset } from "../../api/queries";
+import { RANGES } from "../../api/ranges";
 import { Dialog } from "../../ui/Dialog";
 import { Guidelines } from "../../ui/Guidelines";
 import { Loaded } from "../../ui/Loaded";
@@ -123,7 +124,7 @@ export function FlagSheet({ datasetId, kind, onFlag, onClose }: FlagProps) {
         <input
           aria-label="Another reason"
           placeholder="Another reason"
-          maxLength={500}
+          {...RANGES.Flag.reason}
           value={reason}
           onChange={(event) => setReason(event.target.value.replace(/\p{Cc}/gu, " "))}
         />

@@ -12,7 +12,10 @@ import { describeLearning } from "./Suggestion";
 const ORDER = ["final", "deciding", "open", "outlining", "preparing", "failed"] as const;
 const SERVICES = { cpu: "skeletons", gpu: "proposals", previews: "previews", clicks: "clicks" };
 
-export function StateBar({ dashboard: { states } }: { dashboard: Dashboard }) {
+/** From the same reading as the figures above it, so that the two cannot disagree. */
+export function StateBar({ dataset: { progress } }: { dataset: DatasetView }) {
+  const { items, final, deciding, outlining, preparing, failed } = progress;
+  const states = { ...progress, open: items - final - deciding - outlining - preparing - failed };
   const present = ORDER.filter((state) => states[state] > 0);
   return (
     <div className="field">
@@ -103,7 +106,7 @@ export function Charts({ dataset, dashboard }: { dataset: DatasetView; dashboard
   const plain = (value: number) => String(Number(value.toFixed(3)));
   return (
     <section className="charts" aria-label="Charts">
-      <GrowthChart title="Answers" times={times} totals={timeline.map(({ votes }) => votes)} />
+      <GrowthChart title="Votes" times={times} totals={timeline.map(({ votes }) => votes)} />
       <GrowthChart title="Final items" times={times} totals={timeline.map(({ final }) => final)} />
       <TrendChart title="Edits per item" times={times} means={timeline.map(({ edits }) => edits)} />
       <section className="card chart">

@@ -1,20 +1,24 @@
 import { Download } from "lucide-react";
 import { useState } from "react";
 import { exportUrl } from "../../api/client";
+import { RANGES } from "../../api/ranges";
 import type { DatasetView, ReleaseView } from "../../api/schema";
 import { Dialog } from "../../ui/Dialog";
 import { Field } from "../../ui/Form";
-import { plural } from "../../ui/format";
+import { formatCount, plural } from "../../ui/format";
 import { PARTS } from "./choices";
 
 export type Contents = Pick<ReleaseView, "include" | "dilate">;
 
 export const BASIC_CONTENTS: Contents = { include: [], dilate: 0 };
 
+/** The items that a download or a release would hold: it waits for those being integrated. */
+export const countWithGt = ({ progress }: DatasetView) => progress.final + progress.deciding;
+
 export function DownloadDialog({ dataset, onClose }: { dataset: DatasetView; onClose(): void }) {
   const [contents, setContents] = useState(BASIC_CONTENTS);
-  const { final, items } = dataset.progress;
-  if (!final) {
+  const count = countWithGt(dataset);
+  if (!count) {
     return (
       <Dialog title="Nothing to download yet" onClose={onClose}>
         <p>An item has its GT once it has {plural(dataset.votes_needed ?? 1, "vote")}.</p>
@@ -25,8 +29,9 @@ export function DownloadDialog({ dataset, onClose }: { dataset: DatasetView; onC
   return (
     <Dialog title="Download GT" onClose={onClose}>
       <p>
-        A zip of the {plural(final, "final item")} out of {items.toLocaleString("en")}: shapes,
-        skeletons, graphs and a table of measures. You can add:
+        A zip of every item that has its votes or a review, now {formatCount(count)} of{" "}
+        {formatCount(dataset.progress.items)}: shapes, skeletons, graphs and a table of measures.
+        You can add:
       </p>
       <ContentsChooser contents={contents} onChange={setContents} />
       <div className="row end">
@@ -46,6 +51,7 @@ export function ContentsChooser({
   onChange(contents: Contents): void;
 }) {
   const { include, dilate } = contents;
+  const { min, max } = RANGES.NewRelease.dilate;
   const parts = Object.keys(PARTS) as Contents["include"];
   const toggle = (part: string) =>
     onChange({ dilate, include: parts.filter((own) => include.includes(own) !== (own === part)) });
@@ -62,12 +68,12 @@ export function ContentsChooser({
       <Field
         label="Thickened skeletons, by a radius of"
         type="number"
-        min={0}
-        max={20}
+        min={min}
+        max={max}
         defaultValue={dilate}
         help="In pixels; 0 for none. The thin ones are always there."
         onChange={({ target }) =>
-          onChange({ include, dilate: Math.min(Math.max(target.valueAsNumber | 0, 0), 20) })
+          onChange({ include, dilate: Math.min(Math.max(target.valueAsNumber | 0, min), max) })
         }
       />
     </>

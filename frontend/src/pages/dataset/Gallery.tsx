@@ -106,11 +106,14 @@ export function Gallery({ dataset, filter, onFilter }: Props) {
 }
 
 function Tile({ item, dataset }: { item: ItemSummary; dataset: DatasetView }) {
-  const { votes_needed: votesNeeded = 1, is_study: isStudy } = dataset;
+  const isStudy = dataset.is_study;
   const count = item.sketches.length;
   const facts = [
     item.split,
     item.is_reviewed && "reviewed",
+    item.state === "final" &&
+      item.votes < item.votes_wanted &&
+      `${item.votes} of ${plural(item.votes_wanted, "vote")}`,
     item.has_preview && item.state !== "outlining" && count !== 1 && plural(count, "target"),
     describeCleaning(item.holes_filled, item.specks_dropped),
   ];
@@ -129,9 +132,7 @@ function Tile({ item, dataset }: { item: ItemSummary; dataset: DatasetView }) {
         {item.is_flagged && <Flag className="flagged" aria-label="Flagged" />}
         {item.is_gold && <Star className="flagged" aria-label="Gold" />}
         <span className="badge" data-state={item.state} hidden={isStudy && item.state === "open"}>
-          {item.state === "open"
-            ? `${item.votes}/${votesNeeded + item.extra_votes}`
-            : STATES[item.state]}
+          {item.state === "open" ? `${item.votes}/${item.votes_wanted}` : STATES[item.state]}
         </span>
       </span>
       <small className="clipped">{facts.filter(Boolean).join(" · ")}</small>

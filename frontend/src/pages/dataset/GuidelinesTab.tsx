@@ -2,6 +2,7 @@ import { BookOpen, ImagePlus } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import { changeDataset } from "../../api/campaign";
 import { api, bodyOf, inDataset } from "../../api/client";
+import { RANGES } from "../../api/ranges";
 import type { DatasetView } from "../../api/schema";
 import { ActionButton, useAction } from "../../ui/ActionButton";
 import { Guidelines } from "../../ui/Guidelines";
@@ -51,7 +52,7 @@ function GuidelinesEditor({ dataset: { id, guidelines = "" } }: { dataset: Datas
           <textarea
             ref={area}
             className="tall"
-            maxLength={20_000}
+            {...RANGES.DatasetChange.guidelines}
             placeholder={EXAMPLE}
             value={text}
             onChange={({ target }) => setText(target.value)}

@@ -44,7 +44,7 @@ function FullOverview({ dataset }: { dataset: DatasetView }) {
     <>
       <div className="cards filled">
         <ProgressCard dataset={dataset} secondsRemaining={dashboard?.seconds_remaining}>
-          {dashboard ? <StateBar dashboard={dashboard} /> : <ProgressBar dataset={dataset} />}
+          <StateBar dataset={dataset} />
         </ProgressCard>
         {isManager && <OwnCard dataset={dataset} />}
       </div>

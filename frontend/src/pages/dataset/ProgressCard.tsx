@@ -4,15 +4,13 @@ import { Figures } from "../../ui/Figures";
 import { formatCount, formatDuration } from "../../ui/format";
 
 /** Final items, and behind them, paler, the share of all votes that has been cast. */
-export function ProgressBar({ dataset: { progress, votes_needed = 1 } }: { dataset: DatasetView }) {
-  const share = (count: number) => `${(100 * count) / (progress.items || 1)}%`;
+export function ProgressBar({ dataset: { progress } }: { dataset: DatasetView }) {
+  const { items, final, submissions, votes_missing } = progress;
+  const width = (count: number, total: number) => `${(100 * count) / (total || 1)}%`;
   return (
     <div className="progress" aria-hidden>
-      <span
-        className="voted"
-        style={{ width: share(progress.submissions / votes_needed + progress.without_targets) }}
-      />
-      <span className="final" style={{ width: share(progress.final) }} />
+      <span className="voted" style={{ width: width(submissions, submissions + votes_missing) }} />
+      <span className="final" style={{ width: width(final, items) }} />
     </div>
   );
 }
@@ -25,12 +23,11 @@ interface Props {
 
 export function ProgressCard({ dataset, secondsRemaining, children }: Props) {
   const { items, final, submissions, preparing, failed } = dataset.progress;
-  const { targets, outlining, without_targets: empty } = dataset.progress;
-  const votes = (items - failed - empty - outlining) * (dataset.votes_needed ?? 1);
+  const { targets, votes_missing: missing } = dataset.progress;
   const outOf = (count: number, total: number) => (
     <>
       {formatCount(count)}
-      {total >= count && <small> of {formatCount(total)}</small>}
+      <small> of {formatCount(total)}</small>
     </>
   );
   return (
@@ -39,7 +36,7 @@ export function ProgressCard({ dataset, secondsRemaining, children }: Props) {
         large
         of={{
           "Final items": outOf(final, items),
-          Votes: final < items ? outOf(submissions, votes) : formatCount(submissions),
+          Votes: missing ? outOf(submissions, submissions + missing) : formatCount(submissions),
           Targets:
             targets && targets !== items - failed && !preparing ? formatCount(targets) : null,
         }}

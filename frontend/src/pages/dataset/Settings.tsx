@@ -3,6 +3,7 @@ import { useLocation } from "wouter";
 import { changeDataset } from "../../api/campaign";
 import { api, bodyOf, inDataset } from "../../api/client";
 import { refreshAll } from "../../api/queries";
+import { RANGES } from "../../api/ranges";
 import type { DatasetChange, DatasetView } from "../../api/schema";
 import { ActionButton } from "../../ui/ActionButton";
 import { Field, Form, Select } from "../../ui/Form";
@@ -15,30 +16,37 @@ const RULES = {
   majority: "Majority: each tip that over half kept",
 };
 
-/** Each with its label, its range and its help. Those whose label ends in % are stored as shares. */
+interface NumberSetting {
+  label: string;
+  help?: string;
+  /** Stored from 0 to 1, and shown in per cent. */
+  isShare?: boolean;
+}
+
 const NUMBERS = {
-  votes_needed: ["Votes for each item", 1, 50, "Raising it reopens items that have fewer."],
-  extra_votes: ["Extra votes where people disagree", 0, 50, "0 asks for none."],
-  extra_votes_below: ["That is, where agreement is under, in %", 0, 100, ""],
-  extra_tips: ["Extra tips to start with", 0, 50, "The editor opens this much richer."],
-  training_items: [
-    "Training items",
-    0,
-    50,
-    "A newcomer does this many gold items first. 0 means no training.",
-  ],
-  pass_agreement: [
-    "Agreement that passes, in %",
-    0,
-    100,
-    "They must also do better than the skeletons that the editor opened with.",
-  ],
-  gold_share: ["Hidden gold among the tasks, in %", 0, 50, "It gives each person a gold score."],
-} as const;
+  votes_needed: { label: "Votes for each item", help: "Raising it reopens items that have fewer." },
+  extra_votes: { label: "Extra votes where people disagree", help: "0 asks for none." },
+  extra_votes_below: { label: "That is, where agreement is under", isShare: true },
+  extra_tips: { label: "Extra tips to start with", help: "The editor opens this much richer." },
+  training_items: {
+    label: "Training items",
+    help: "A newcomer does this many gold items first. 0 means no training.",
+  },
+  pass_agreement: {
+    label: "Agreement that passes",
+    help: "They must also do better than the skeletons that the editor opened with.",
+    isShare: true,
+  },
+  gold_share: {
+    label: "Hidden gold among the tasks",
+    help: "It gives each person a gold score.",
+    isShare: true,
+  },
+} satisfies Record<string, NumberSetting>;
 
 type NumberName = keyof typeof NUMBERS;
 
-const scaleOf = (name: NumberName) => (NUMBERS[name][0].endsWith("%") ? 100 : 1);
+const scaleOf = ({ isShare }: NumberSetting) => (isShare ? 100 : 1);
 
 export function Settings({ dataset }: { dataset: DatasetView }) {
   const [, navigate] = useLocation();
@@ -46,10 +54,11 @@ export function Settings({ dataset }: { dataset: DatasetView }) {
 
   async function save(fields: Record<string, string>) {
     const names = (Object.keys(NUMBERS) as NumberName[]).filter((name) => name in fields);
+    const stored = (name: NumberName) => Number(fields[name]) / scaleOf(NUMBERS[name]);
     await changeDataset(dataset.id, {
       name: fields.name,
       rule: fields.rule as DatasetChange["rule"],
-      ...Object.fromEntries(names.map((name) => [name, Number(fields[name]) / scaleOf(name)])),
+      ...Object.fromEntries(names.map((name) => [name, stored(name)])),
       ...(hasOutlining && outliningSettings(fields)),
     });
     await refreshAll();
@@ -63,17 +72,33 @@ export function Settings({ dataset }: { dataset: DatasetView }) {
   }
 
   function number(name: NumberName) {
-    const [label, min, max, help] = NUMBERS[name];
-    const value = Number(((dataset[name] ?? 0) * scaleOf(name)).toFixed(4));
-    const step = scaleOf(name) > 1 ? "any" : 1;
-    return <Field type="number" defaultValue={value} {...{ label, name, min, max, step, help }} />;
+    const setting: NumberSetting = NUMBERS[name];
+    const shown = (stored: number) => Number((stored * scaleOf(setting)).toFixed(4));
+    const { min, max } = RANGES.DatasetChange[name];
+    return (
+      <Field
+        type="number"
+        name={name}
+        label={setting.isShare ? `${setting.label}, in %` : setting.label}
+        help={setting.help}
+        min={shown(min)}
+        max={shown(max)}
+        step={setting.isShare ? "any" : 1}
+        defaultValue={shown(dataset[name] ?? 0)}
+      />
+    );
   }
 
   return (
     <div className="stack narrow">
       <section className="card">
         <Form action="Save" onSubmit={save}>
-          <Field label="Name" name="name" maxLength={120} defaultValue={dataset.name} />
+          <Field
+            label="Name"
+            name="name"
+            {...RANGES.DatasetChange.name}
+            defaultValue={dataset.name}
+          />
           {!dataset.is_study && (
             <>
               {number("extra_tips")}

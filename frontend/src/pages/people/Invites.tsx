@@ -2,6 +2,7 @@ import { useState } from "react";
 import { useInvites } from "../../api/campaign";
 import { api, bodyOf, inDataset } from "../../api/client";
 import { refreshAll } from "../../api/queries";
+import { RANGES } from "../../api/ranges";
 import type { InviteLink } from "../../api/schema";
 import { ActionButton } from "../../ui/ActionButton";
 import { Dialog } from "../../ui/Dialog";
@@ -46,7 +47,7 @@ export function InviteDialog({ datasetId, onClose }: { datasetId: number; onClos
             name="days"
             type="number"
             min={1}
-            max={366}
+            {...RANGES.NewInvite.days}
             defaultValue={14}
           />
         </Form>

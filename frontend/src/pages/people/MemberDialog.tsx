@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { api, bodyOf } from "../../api/client";
 import { refreshAll } from "../../api/queries";
+import { RANGES } from "../../api/ranges";
 import type { DatasetView, MemberChange, MemberView } from "../../api/schema";
 import { ActionButton } from "../../ui/ActionButton";
 import { Dialog } from "../../ui/Dialog";
@@ -37,7 +38,7 @@ export function MemberDialog({ dataset, member, onClose }: Props) {
             label="Most items that they may do"
             name="cap"
             type="number"
-            min={0}
+            {...RANGES.MemberChange.cap}
             required={false}
             placeholder="No limit"
             defaultValue={member.cap ?? ""}

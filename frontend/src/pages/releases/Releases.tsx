@@ -4,14 +4,15 @@ import { useState } from "react";
 import { Link } from "wouter";
 import { api, bodyOf, inDataset, SITE } from "../../api/client";
 import { refreshAll, useReleases } from "../../api/queries";
+import { RANGES } from "../../api/ranges";
 import type { DatasetView, ReleaseView } from "../../api/schema";
 import { Dialog } from "../../ui/Dialog";
 import { Field, Form } from "../../ui/Form";
-import { formatBytes, formatMeasure, plural } from "../../ui/format";
+import { formatBytes, formatCount, formatMeasure, formatShare, plural } from "../../ui/format";
 import { Loaded } from "../../ui/Loaded";
 import { SharedLink } from "../../ui/SharedLink";
 import { toasts } from "../../ui/Toasts";
-import { BASIC_CONTENTS, ContentsChooser } from "../dataset/DownloadDialog";
+import { BASIC_CONTENTS, ContentsChooser, countWithGt } from "../dataset/DownloadDialog";
 
 export function Releases({ dataset }: { dataset: DatasetView }) {
   const [isCreating, setIsCreating] = useState(false);
@@ -26,7 +27,7 @@ export function Releases({ dataset }: { dataset: DatasetView }) {
           <button
             type="button"
             className="button"
-            disabled={!dataset.progress.final}
+            disabled={!countWithGt(dataset)}
             onClick={() => setIsCreating(true)}
           >
             <Package aria-hidden /> New release
@@ -85,7 +86,7 @@ function Release({ release, onShare }: { release: ReleaseView; onShare?(): void 
 }
 
 export function ReleaseFacts({
-  release: { card, size, sha256, failure },
+  release: { card, size, sha256, failure, progress },
 }: {
   release: ReleaseView;
 }) {
@@ -97,11 +98,12 @@ export function ReleaseFacts({
     card.simplicity != null && `mean SS ${formatMeasure(card.simplicity, 3)}`,
     formatBytes(size ?? 0),
   ];
+  const building = progress === null ? "Building…" : `Building… ${formatShare(progress)}`;
   return (
     <div>
       <small>
         {facts?.filter(Boolean).join(" · ") ??
-          (failure ? `Failed. ${failure} Make it again to retry.` : "Building…")}
+          (failure ? `Failed. ${failure} Make it again to retry.` : building)}
       </small>
       {sha256 && (
         <div>
@@ -124,9 +126,13 @@ function NewReleaseDialog({ dataset, onClose }: { dataset: DatasetView; onClose(
   }
   return (
     <Dialog title="New release" onClose={onClose}>
-      <Form action={`Freeze ${plural(dataset.progress.final, "item")}`} onSubmit={create}>
-        <Field label="Name" name="name" placeholder="1.0" maxLength={120} data-first />
-        <p className="muted">Its card quotes the guidelines as they are now.</p>
+      <Form action="Freeze" onSubmit={create}>
+        <Field label="Name" name="name" placeholder="1.0" {...RANGES.NewRelease.name} data-first />
+        <p className="muted">
+          It holds every item that has its votes or a review when you choose Freeze, now{" "}
+          {formatCount(countWithGt(dataset))} of {formatCount(dataset.progress.items)}. Its card
+          quotes the guidelines as they are then.
+        </p>
         <ContentsChooser contents={contents} onChange={setContents} />
       </Form>
     </Dialog>

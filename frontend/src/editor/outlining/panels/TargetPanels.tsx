@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { Check, Plus, Trash2, X } from "lucide-react";
 import { retryProposals } from "../../../api/outlining";
+import { RANGES } from "../../../api/ranges";
 import type { Assistance } from "../../../api/schema";
 import { CommandButton, Key, useControls } from "../../panels/CommandButton";
 import { COMMANDS, type OutlineControls } from "../commands";
@@ -30,7 +31,7 @@ export function TargetsPanel() {
           <input
             aria-label={`Label of target ${index + 1}`}
             placeholder="Label (optional)"
-            maxLength={120}
+            {...RANGES.OutlineAnswer.label}
             value={target.label}
             onFocus={() => editor.activate(target.key)}
             onChange={({ target: { value } }) =>

@@ -1,0 +1,113 @@
+/** What the API accepts, as attributes of an input. `make api-types` writes this. */
+
+export const RANGES = {
+  AdvancingAnswer: {
+    active_ms: { min: 0, max: 2147483647 },
+    version: { min: 0, max: 2147483647 },
+  },
+  Credentials: {
+    username: { maxLength: 64 },
+    password: { maxLength: 1024 },
+  },
+  DatasetChange: {
+    name: { maxLength: 120 },
+    votes_needed: { min: 1, max: 50 },
+    guidelines: { maxLength: 20000 },
+    extra_tips: { min: 0, max: 50 },
+    accept_score: { min: 0, max: 1 },
+    extra_votes: { min: 0, max: 50 },
+    extra_votes_below: { min: 0, max: 1 },
+    training_items: { min: 0, max: 50 },
+    pass_agreement: { min: 0, max: 1 },
+    gold_share: { min: 0, max: 0.5 },
+  },
+  Flag: {
+    reason: { maxLength: 500 },
+  },
+  MemberChange: {
+    cap: { min: 0, max: 2147483647 },
+    study_group: { min: 1 },
+  },
+  MoreVotes: {
+    count: { min: 1, max: 50 },
+  },
+  NamedCredentials: {
+    username: { maxLength: 64 },
+    password: { maxLength: 1024 },
+    name: { maxLength: 120 },
+  },
+  NewDataset: {
+    name: { maxLength: 120 },
+    votes_needed: { min: 1, max: 50 },
+    guidelines: { maxLength: 20000 },
+    extra_tips: { min: 0, max: 50 },
+    accept_score: { min: 0, max: 1 },
+    extra_votes: { min: 0, max: 50 },
+    extra_votes_below: { min: 0, max: 1 },
+    training_items: { min: 0, max: 50 },
+    pass_agreement: { min: 0, max: 1 },
+    gold_share: { min: 0, max: 0.5 },
+    study_groups: { min: 1, max: 12 },
+  },
+  NewInvite: {
+    days: { max: 366 },
+  },
+  NewMember: {
+    username: { maxLength: 64 },
+  },
+  NewPick: {
+    round: { min: 0, max: 2147483647 },
+    endpoints: { min: 0, max: 2147483647 },
+  },
+  NewRelease: {
+    name: { maxLength: 120 },
+    dilate: { min: 0, max: 20 },
+  },
+  NewReleaseToken: {
+    days: { max: 366 },
+  },
+  NewRepair: {
+    target: { min: 0, max: 2147483647 },
+  },
+  NewToken: {
+    name: { maxLength: 120 },
+  },
+  OutlineAnswer: {
+    label: { maxLength: 120 },
+    proposal: { min: 0, max: 2147483647 },
+  },
+  PasswordChange: {
+    current_password: { maxLength: 1024 },
+    new_password: { maxLength: 1024 },
+  },
+  PasswordReset: {
+    token: { maxLength: 1024 },
+    new_password: { maxLength: 1024 },
+  },
+  Round: {
+    number: { min: 0, max: 2147483647 },
+  },
+  Standard: {
+    weight: { max: 1000000 },
+  },
+  TargetAnswer: {
+    step: { min: 0, max: 2147483647 },
+  },
+  TipModel: {
+    bias: { min: -1000, max: 1000 },
+    area: { min: -1000, max: 1000 },
+    length: { min: -1000, max: 1000 },
+    radius: { min: -1000, max: 1000 },
+    place_past_best: { min: -1000, max: 1000 },
+    place: { min: -1000, max: 1000 },
+    elongation: { min: -1000, max: 1000 },
+    size: { min: -1000, max: 1000 },
+  },
+  TokenBody: {
+    token: { maxLength: 1024 },
+  },
+  VersionedAnswer: {
+    active_ms: { min: 0, max: 2147483647 },
+    version: { min: 0, max: 2147483647 },
+  },
+} as const;
