@@ -1,162 +1,267 @@
-"""One server under many clients, with the clients on the same machine."""
+"""This tree's server under many clients, beside an earlier release's. Linux only.
+
+The clients run on the same machine. Each part has a dataset of its own that needs three votes.
+"""
 
 import asyncio
-import random
-import statistics
+import gc
+import io
+import resource
+import subprocess
+import tarfile
 import tempfile
 import time
-from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections import Counter
+from collections.abc import AsyncIterator, Iterator
+from contextlib import ExitStack, asynccontextmanager, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
-import aiohttp
 import typer
+import uvloop
+from sqlalchemy import NullPool, create_engine, make_url
 
-from midrib.timers import repeating
+from benchmarks.browsers import SECONDS_AN_ITEM, Browser, CurrentBrowser, ReleasedBrowser
+from benchmarks.crowds import GROWING_SECONDS, Crowd, Tally
+from benchmarks.metering import metering
+from benchmarks.moving import moving_data
+from benchmarks.stocking import Stock
 from tests.support.databases import new_database
 from tests.support.servers import serving
 from tests.support.shapes import zipped
 
-_RUSHERS, _RUSH_SECONDS = 20, 20
-_VOLUNTEERS, _CROWD_SECONDS = 500, 60
-_SECONDS_AN_ITEM, _DRAFTS_AN_ITEM = 10, 2
+_PARTS = ("cpu", "rush", "largest", "crowd")
+_RUSHERS, _CROWD, _STEP = 20, 500, 500
+_VOTES_NEEDED = 3
+_FEWEST_ITEMS = 1400  # the release's time to count a workload grows with the dataset
+_MOST_CYCLES_A_SECOND = 1000  # only to have items enough
+_WARMING_VOTES = 300  # after these the workers have decided items, and fitted a standard
+_LIMIT_MS = 100
 
 
-class Clients:
-    """Times every request, by its kind."""
+@dataclass(frozen=True)
+class Site:
+    """A running server, and what it takes to load it."""
 
-    def __init__(self, session: aiohttp.ClientSession, seconds: float) -> None:
-        self.session, self.end = session, time.perf_counter() + seconds
-        self.times: dict[str, list[float]] = defaultdict(list)
-        self.errors = 0
+    name: str
+    server: Any
+    browser: type[Browser]
+    stock: Stock
+    postgres: str
+    database: str
 
-    @property
-    def is_running(self) -> bool:
-        return time.perf_counter() < self.end
-
-    async def call(self, person: Any, method: str, path: str, body: object = None) -> Any:
-        address = "/api/v1" + path.replace("~", f"/datasets/{person.dataset}")
-        headers, start = {"Authorization": f"Bearer {person.token}"}, time.perf_counter()
-        async with self.session.request(method, address, json=body, headers=headers) as response:
-            reply = await response.json() if response.status == 200 else None
-        self.times[path.rpartition("/")[2]].append(time.perf_counter() - start)
-        self.errors += not response.ok
-        return reply
-
-    async def rush(self, person: Any) -> None:
-        while self.is_running:
-            start = time.perf_counter()
-            if (task := await self.call(person, "POST", "~/tasks/next")) is None:
-                return
-            await self.call(person, "PUT", f"/tasks/{task['id']}/submission", _answer(task))
-            self.times["cycle"].append(time.perf_counter() - start)
-
-    async def volunteer(self, person: Any) -> None:
-        await asyncio.sleep(random.uniform(0, _SECONDS_AN_ITEM))
-        while self.is_running and (task := await self.call(person, "POST", "~/tasks/next")):
-            for draft in range(_DRAFTS_AN_ITEM + 1):
-                await asyncio.sleep(
-                    random.uniform(0.5, 1.5) * _SECONDS_AN_ITEM / (_DRAFTS_AN_ITEM + 1)
-                )
-                if not self.is_running:
-                    return
-                kind = "draft" if draft < _DRAFTS_AN_ITEM else "submission"
-                await self.call(person, "PUT", f"/tasks/{task['id']}/{kind}", _answer(task))
+    @asynccontextmanager
+    async def crowd(self, people: int, votes: float) -> AsyncIterator[tuple[Crowd, Any]]:
+        """On a new dataset with room for those votes. Its manager comes with it."""
+        places = 1.2 * votes + 2 * people  # everyone holds two tasks
+        items = max(round(places / _VOTES_NEEDED), _FEWEST_ITEMS)
+        manager, tokens = self.stock.new_dataset(items, people)
+        crowd = Crowd(self.server.url, manager.dataset, tokens, self.browser)
+        try:
+            yield crowd, manager
+        finally:
+            await crowd.leave()
 
 
-def _answer(task: dict[str, Any]) -> dict[str, Any]:
-    """One or two tips fewer than it opened with, so that the votes differ."""
-    targets = []
-    for target in task["targets"]:
-        ladder = target["axis"]["ladders"]["autoske"]
-        size = max(len(target["suggested"]) - random.randint(1, 2), ladder["rungs"][-1][2])
-        history = [{"method": "autoske", "parameter": size + step} for step in (1, 0)]
-        targets.append({"id": target["id"], "tips": ladder["pool"][:size], "history": history})
-    return {"targets": targets, "active_ms": random.randrange(10_000)}
+def _errors(faults: Counter[str]) -> str:
+    """Since the last call."""
+    kinds = ", ".join(f"{kind}: {count}" for kind, count in faults.most_common())
+    total = faults.total()
+    faults.clear()
+    return f"{total} ERRORS ({kinds})" if total else "no error"
 
 
-async def _drive(url: str, seconds: float, behaviour: Any, people: list[Any]) -> Clients:
-    async with aiohttp.ClientSession(url, connector=aiohttp.TCPConnector(limit=0)) as session:
-        clients = Clients(session, seconds)
-        await asyncio.gather(*(behaviour(clients, person) for person in people))
-    return clients
+def _describe(tally: Tally, faults: Counter[str]) -> str:
+    return (
+        f"{tally.answers / tally.seconds:.0f} items and {len(tally.times) / tally.seconds:.0f} "
+        f"requests a second, median {tally.milliseconds(0.5):.0f} ms, "
+        f"p95 {tally.milliseconds(0.95):.0f} ms, p99 {tally.milliseconds(0.99):.0f} ms, "
+        f"{_errors(faults)}"
+    )
 
 
-def _p95(times: list[float]) -> str:
-    return f"p95 {1000 * statistics.quantiles(times, n=20)[-1]:.0f} ms"
+async def _warm_up(site: Site) -> None:
+    async with site.crowd(_RUSHERS, _WARMING_VOTES) as (crowd, manager):
+        crowd.rush()
+        while crowd.tally.answers < _WARMING_VOTES and not crowd.faults:
+            await asyncio.sleep(0.1)
+    if crowd.faults:
+        raise SystemExit(f"{site.name} failed while warming up: {_errors(crowd.faults)}.")
+    manager.progress()
 
 
-def _report_rush(url: str, manager: Any, people: list[Any]) -> None:
-    start = time.perf_counter()
-    clients = asyncio.run(_drive(url, _RUSH_SECONDS, Clients.rush, people))
-    stop, cycles = time.perf_counter(), clients.times["cycle"]
+async def _report_cpu(site: Site, seconds: float, people: int) -> float:
+    """Returns the milliseconds an item."""
+    votes = people * (GROWING_SECONDS + seconds) / SECONDS_AN_ITEM
+    async with site.crowd(people, votes) as (crowd, manager):
+        await crowd.grow_to(people)
+        before = manager.ok("GET", "~/progress")["final"]
+        with metering(site.server.process.pid, site.postgres, site.database) as spent:
+            tally = await crowd.measure(seconds, then_leave=True)
+            decided = manager.progress()["final"] - before
+    total = spent.total() / tally.answers
+    shares = ", ".join(f"{part} {own / tally.answers:.1f}" for part, own in spent.items())
+    print(
+        f"{site.name}, CPU an item: {total:.1f} ms ({shares}), over {tally.answers} items and "
+        f"{decided} decisions.\n  {people} volunteers: {_describe(tally, crowd.faults)}."
+    )
+    if tally.milliseconds(0.5) > _LIMIT_MS:
+        print("  The server was SATURATED, which distorts this. Try a smaller --cpu-crowd.")
+    return total
+
+
+async def _report_rush(site: Site, seconds: float) -> float:
+    """Returns the cycles a second."""
+    async with site.crowd(_RUSHERS, _MOST_CYCLES_A_SECOND * (seconds + 1)) as (crowd, manager):
+        crowd.rush()
+        await asyncio.sleep(1)
+        tally = await crowd.measure(seconds, then_leave=True)
+    stop = time.perf_counter()
     manager.progress()
     print(
-        f"{len(people)} clients with no pause: {len(cycles) / (stop - start):.0f} cycles a second, "
-        f"{_p95(cycles)} a cycle, {clients.errors} errors. "
+        f"{site.name}, {_RUSHERS} clients with no pause: {_describe(tally, crowd.faults)}. "
         f"Integration was done {time.perf_counter() - stop:.1f} s later."
     )
+    return tally.answers / tally.seconds
 
 
-def _report_crowd(url: str, people: list[Any], circumstances: str) -> None:
-    clients = asyncio.run(_drive(url, _CROWD_SECONDS, Clients.volunteer, people))
-    times = [time for own in clients.times.values() for time in own]
+async def _report_largest(site: Site, seconds: float, most: int) -> None:
+    sizes, largest = range(_CROWD + _STEP, most + 1, _STEP), 0
+    step_seconds = GROWING_SECONDS + seconds
+    votes = sum(sizes) * step_seconds / SECONDS_AN_ITEM
+    async with site.crowd(most, votes) as (crowd, manager):
+        for size in sizes:
+            await crowd.grow_to(size)
+            tally = await crowd.measure(seconds)
+            holds = tally.milliseconds(0.95) < _LIMIT_MS and not crowd.faults
+            print(
+                f"{size} volunteers: {_describe(tally, crowd.faults)}. "
+                f"The clients took {tally.own_cpu_seconds / tally.seconds:.0%} of a core."
+            )
+            if not holds:
+                break
+            largest = size
+    stop = time.perf_counter()
+    manager.progress()
+    found = {0: f"under {sizes[0]}", sizes[-1]: f"{largest} or more"}.get(largest, largest)
     print(
-        f"{len(people)} volunteers{circumstances}: {len(times) / _CROWD_SECONDS:.0f} requests a "
-        f"second, median {1000 * statistics.median(times):.0f} ms, {_p95(times)}, "
-        f"{clients.errors} errors."
+        f"The largest crowd with p95 under {_LIMIT_MS} ms and no error: {found}. "
+        f"Integration was done {time.perf_counter() - stop:.1f} s after the last."
     )
+
+
+async def _report_crowd(site: Site, seconds: float, shapes: bytes) -> None:
+    lasting = GROWING_SECONDS + 2 * seconds
+    async with site.crowd(_CROWD, _CROWD * lasting / SECONDS_AN_ITEM) as (crowd, manager):
+        await crowd.grow_to(_CROWD)
+        print(f"{_CROWD} volunteers: {_describe(await crowd.measure(seconds), crowd.faults)}.")
+        url, faults = site.server.url, crowd.faults
+        async with moving_data(url, manager.token, manager.dataset, shapes, faults) as moved:
+            tally = await crowd.measure(seconds)
+    print(
+        f"{_CROWD} volunteers, with an import and an export: {_describe(tally, faults)}.\n"
+        f"  Meanwhile {moved.imported_items} items were imported, and their own dataset was "
+        f"exported {moved.exports} times ({moved.exported_bytes >> 20} MB)."
+    )
+
+
+def _report_compared(site: Site, parts: set[str], seconds: float, people: int) -> dict[str, float]:
+    uvloop.run(_warm_up(site))
+    figures = {}
+    if "cpu" in parts:
+        figures["CPU an item"] = uvloop.run(_report_cpu(site, 1.5 * seconds, people))
+    if "rush" in parts:
+        figures["Cycles a second"] = uvloop.run(_report_rush(site, seconds / 2))
+    return figures
+
+
+def _report_peak(site: Site) -> None:
+    status = Path(f"/proc/{site.server.process.pid}/status").read_text()
+    print(f"Peak of the API process: {int(status.split('VmHWM:')[1].split()[0]) >> 10} MB")
 
 
 @contextmanager
-def _moving_data(admin: Any, exporter: Any, shapes: bytes) -> Iterator[None]:
-    """An import and an export are under way for as long as the block runs."""
-    importer = admin.with_dataset()
+def _settings_of_new_site(postgres: str, api_processes: int) -> Iterator[dict[str, Any]]:
+    with ExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory())
+        url = stack.enter_context(new_database(postgres)) if postgres else ""
+        yield {
+            "folder": folder,
+            "data_dir": folder,
+            "database_url": url,
+            "workers": "",
+            "api_processes": api_processes,
+        }
 
-    def import_again() -> None:
-        nonlocal importer
-        uploads = importer.ok("GET", "~/uploads")
-        is_running = uploads and uploads[0]["state"] == "running"
-        if not is_running and not importer.ok("GET", "~/progress")["preparing"]:
-            importer = admin.with_dataset()
-            importer.ok("POST", "~/uploads", files={"files": ("shapes.zip", shapes)})
 
-    def export() -> None:
-        exporter.call("GET", "~/export", params={"include": "thumb"}).raise_for_status()
+@contextmanager
+def _stocked(name: str, settings: dict[str, Any], postgres: str, shapes: bytes) -> Iterator[Site]:
+    if postgres:
+        url = make_url(settings["database_url"]).set(drivername="postgresql+psycopg")
+    else:
+        url = make_url(f"sqlite:///{settings['data_dir']}/midrib.db?timeout=30")
+    with serving(**settings) as server:
+        paths = server.http.get("/api/v1/openapi.json").json()["paths"]
+        advances = any(path.endswith("/advance") for path in paths)
+        browser = CurrentBrowser if advances else ReleasedBrowser
+        stock = Stock(server.admin(), create_engine(url, poolclass=NullPool), shapes)
+        gc.freeze()  # or the clients' collections would be timed as slow replies
+        yield Site(name, server, browser, stock, postgres, url.database or "")
 
-    with repeating(import_again, 1), repeating(export, 0.1):
-        yield
+
+@contextmanager
+def _checked_out(commit: str) -> Iterator[Path]:
+    command = ["git", "archive", commit, "backend", "workers", "migrations"]
+    archive = subprocess.check_output(command, cwd=Path(__file__).parents[1])
+    with tempfile.TemporaryDirectory() as folder, tarfile.open(fileobj=io.BytesIO(archive)) as tar:
+        tar.extractall(folder, filter="data")
+        yield Path(folder)
 
 
 def main(
     shapes: Annotated[Path, typer.Argument(help="A folder of PNG shapes, such as MPEG-7.")],
-    postgres: Annotated[str, typer.Option(help="A server to use in place of SQLite.")] = "",
+    postgres: Annotated[str, typer.Option(help="A local server to use in place of SQLite.")] = "",
+    baseline: Annotated[str, typer.Option(help="The commit to compare with, or ''.")] = "09558e9",
+    only: Annotated[str, typer.Option(help="The parts to run.")] = ",".join(_PARTS),
+    seconds: Annotated[
+        float, typer.Option(min=2, help="For each crowd. CPU takes 1.5 times that, the rush half.")
+    ] = 20,
+    cpu_crowd: Annotated[int, typer.Option(min=3, help="One that the baseline sustains.")] = 200,
+    most: Annotated[int, typer.Option(min=1000, help="The largest crowd to try.")] = 4000,
+    every: Annotated[int, typer.Option(min=1, help="Import one shape in so many.")] = 2,
     api_processes: int = 1,
-    crowd: bool = True,
 ) -> None:
-    archive = zipped({path.name: path.read_bytes() for path in sorted(shapes.rglob("*.png"))})
-    with ExitStack() as stack:
-        folder = stack.enter_context(tempfile.TemporaryDirectory())
-        url = stack.enter_context(new_database(postgres)) if postgres else ""
-        settings = {"database_url": url, "workers": "", "api_processes": api_processes}
-        with serving(folder, **settings) as server:
-            admin = server.admin()
-            first = admin.with_dataset({"shapes.zip": archive})
-            people = [first.invite(f"person{index}") for index in range(_RUSHERS)]
-            _report_rush(server.url, first, people)
-            for is_busy in (False, True) if crowd else ():
-                manager = admin.with_dataset({"shapes.zip": archive})
-                people = [manager.invite(f"person{index}") for index in range(_VOLUNTEERS)]
-                with ExitStack() as meanwhile:
-                    if is_busy:
-                        meanwhile.enter_context(_moving_data(admin, first, archive))
-                    _report_crowd(server.url, people, ", with an import and an export" * is_busy)
-            status = Path(f"/proc/{server.process.pid}/status").read_text()
-            print(f"Peak of the API process: {int(status.split('VmHWM:')[1].split()[0]) >> 10} MB")
+    parts = set(only.split(","))
+    if unknown := parts.difference(_PARTS):
+        raise typer.BadParameter(f"{min(unknown)!r} is not one of {', '.join(_PARTS)}.")
+    if not (paths := sorted(shapes.rglob("*.png"))[::every]):
+        raise typer.BadParameter(f"There is no PNG in {shapes}.")
+    archive = zipped({path.name: path.read_bytes() for path in paths})
+    # Each volunteer is a socket here, and one in the server, which inherits the limit.
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+
+    earlier = {}
+    if baseline and parts & {"cpu", "rush"}:
+        with (
+            _checked_out(baseline) as source,
+            _settings_of_new_site(postgres, api_processes) as settings,
+            _stocked(baseline, settings | {"source": source}, postgres, archive) as site,
+        ):
+            earlier = _report_compared(site, parts, seconds, cpu_crowd)
+    with _settings_of_new_site(postgres, api_processes) as settings:
+        with _stocked("This tree", settings, postgres, archive) as site:
+            figures = _report_compared(site, parts, seconds, cpu_crowd)
+            for name, figure in earlier.items():
+                print(f"{name}: {figures[name] / figure:.2f} times that of {baseline}.")
+            if "largest" in parts:
+                uvloop.run(_report_largest(site, seconds, most))
+            if "crowd" in parts:  # last, since it leaves an import under way
+                uvloop.run(_report_crowd(site, seconds, archive))
+            _report_peak(site)
         start = time.perf_counter()
-        with serving(folder, **settings):
+        with serving(**settings):
             print(f"A restart answered after {time.perf_counter() - start:.1f} s.")
 
 

@@ -53,11 +53,13 @@ def run(arguments, folder, **settings):
 
 
 @contextmanager
-def running(arguments, folder, program=MIDRIB, **settings):
+def running(arguments, folder, program=MIDRIB, source=None, **settings):
+    """`source` is another checkout, whose code then runs in place of the installed one."""
+    paths = source and os.pathsep.join(str(source / part) for part in ("backend", "workers"))
     with subprocess.Popen(
         [program, *arguments],
         cwd=folder,
-        env=environment(**settings),
+        env=environment(**settings) | ({"PYTHONPATH": paths} if paths else {}),
         stdout=subprocess.PIPE,
         text=True,
     ) as process:

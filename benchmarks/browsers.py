@@ -1,0 +1,174 @@
+"""What a simulated person does in the editor, and what each version's pages send for it.
+
+tests/browser/test_load_script.py compares `CurrentBrowser` with the real pages in Chromium.
+"""
+
+import json
+import random
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Any, Protocol
+
+SECONDS_AN_ITEM = 10
+_EDITS_AN_ITEM = 2
+# Only the canvas needs these. They are most of a task, and would take most of a client's time.
+_GEOMETRY = (b'"x":[', b'"y":[', b'"depths":[')
+
+Json = dict[str, Any]
+
+
+class FaultError(Exception):
+    """Something that a volunteer would have noticed."""
+
+
+class Link(Protocol):
+    """One person's connection and clock."""
+
+    async def send(self, method: str, path: str, body: Json | None = None) -> bytes: ...
+
+    async def wait_until(self, moment: float) -> None: ...
+
+
+@dataclass(frozen=True)
+class Actions:
+    """When a person edits one item and submits it, in seconds on the link's clock."""
+
+    edits: tuple[float, ...]
+    submission: float
+
+
+def simulated_person(chance: random.Random, start: float) -> Iterator[Actions]:
+    pause, moment = SECONDS_AN_ITEM / (_EDITS_AN_ITEM + 1), start
+    while True:
+        pauses = (pause * chance.uniform(0.5, 1.5) for _ in range(_EDITS_AN_ITEM + 1))
+        _, *edits, moment = accumulate(pauses, initial=moment)
+        yield Actions(tuple(edits), moment)
+
+
+class Work:
+    """A task in the editor. People move along the ladder, and end within a rung of its best."""
+
+    def __init__(self, task: Json | None, chance: random.Random) -> None:
+        if task is None:
+            raise FaultError("no task")
+        self.id, self.version = task["id"], task["version"]
+        self._targets, self._taste = task["targets"], chance.choice((-1, 0, 1))
+
+    def answer(self, edits: int, seconds: float) -> Json:
+        targets = [self._answer_to(target, edits) for target in self._targets]
+        return {"targets": targets, "active_ms": round(1000 * seconds), "version": self.version}
+
+    def _answer_to(self, target: Json, edits: int) -> Json:
+        ladder = target["axis"]["ladders"]["autoske"]
+        rungs, wanted = ladder["rungs"], ladder["best"] + self._taste - _EDITS_AN_ITEM
+        visited = [rungs[min(max(wanted + step, 0), len(rungs) - 1)] for step in range(edits + 1)]
+        parameter, start, stop = visited[-1]
+        history = [
+            {
+                "method": "autoske",
+                "parameter": own,
+                "added": [],
+                "removed": [],
+                "reconstruction_error": 1 / (7 + own),  # made up, with as many digits
+                "simplicity": 1 / (3 + own),
+            }
+            for own, _, _ in visited
+        ]
+        return {
+            "id": target["id"],
+            "tips": sorted(ladder["pool"][start:stop]),
+            "method": "autoske",
+            "parameter": parameter,
+            "history": history,
+            "step": edits,
+        }
+
+
+class Browser(ABC):
+    """The editor, open on a dataset. Versions differ in when they save and how they go on."""
+
+    def __init__(self, link: Link, dataset: int, chance: random.Random) -> None:
+        self.link, self._chance = link, chance
+        self._dataset = f"/datasets/{dataset}"
+
+    async def prune(self, person: Iterable[Actions], start: float) -> None:
+        shown = await self._next_task()
+        await self._read_workload()
+        ahead = await self._next_task(after=shown)
+        for actions in person:
+            for moment in self.draft_moments(actions):
+                await self.link.wait_until(moment)
+                edits = [edit for edit in actions.edits if edit <= moment]
+                draft = shown.answer(len(edits), edits[-1] - start)
+                saved = await self.link.send("PUT", f"/tasks/{shown.id}/draft", draft)
+                shown.version = json.loads(saved)["version"]
+            await self.link.wait_until(actions.submission)
+            answer = shown.answer(len(actions.edits), actions.submission - start)
+            shown, ahead = ahead, await self._go_on(shown, answer, ahead)
+            start = actions.submission
+
+    async def rush(self) -> None:
+        """One cycle of a script, on the two routes that every version has."""
+        work = await self._next_task()
+        answer = work.answer(_EDITS_AN_ITEM, SECONDS_AN_ITEM)
+        await self.link.send("PUT", f"/tasks/{work.id}/submission", answer)
+
+    @abstractmethod
+    def draft_moments(self, actions: Actions) -> list[float]: ...
+
+    @abstractmethod
+    async def _go_on(self, shown: Work, answer: Json, ahead: Work) -> Work:
+        """Submits, takes up the task held ahead, and returns the one to hold after that."""
+
+    async def _next_task(self, after: Work | None = None) -> Work:
+        query = f"?after={after.id}" if after else ""
+        reply = await self.link.send("POST", f"{self._dataset}/tasks/next{query}")
+        return Work(_parsed(reply) if reply else None, self._chance)
+
+    async def _read_workload(self) -> None:
+        await self.link.send("GET", f"{self._dataset}/workload")
+
+
+class CurrentBrowser(Browser):
+    DRAFT_SECONDS = 4.0  # after the first edit that the server does not have
+
+    def draft_moments(self, actions: Actions) -> list[float]:
+        moments: list[float] = []
+        for edit in actions.edits:
+            if not moments or edit > moments[-1]:
+                moments.append(edit + self.DRAFT_SECONDS)
+        return [moment for moment in moments if moment < actions.submission]
+
+    async def _go_on(self, shown: Work, answer: Json, ahead: Work) -> Work:
+        body = answer | {"taken_up": ahead.id}
+        reply = _parsed(await self.link.send("POST", f"/tasks/{shown.id}/advance", body))
+        if reply["lost"]:
+            raise FaultError("the task held ahead was lost")
+        return Work(reply["next"], self._chance)
+
+
+class ReleasedBrowser(Browser):
+    """The pages of release 09558e9."""
+
+    DRAFT_SECONDS = 0.7  # after an edit that no other follows
+
+    def draft_moments(self, actions: Actions) -> list[float]:
+        pairs = zip(actions.edits, [*actions.edits, actions.submission][1:], strict=True)
+        return [due for edit, following in pairs if (due := edit + self.DRAFT_SECONDS) < following]
+
+    async def _go_on(self, shown: Work, answer: Json, ahead: Work) -> Work:
+        await self.link.send("PUT", f"/tasks/{ahead.id}/lease")
+        await self.link.send("PUT", f"/tasks/{shown.id}/submission", answer)
+        await self._read_workload()
+        return await self._next_task(after=ahead)
+
+
+def _parsed(reply: bytes) -> Json:
+    """With the arrays of `_GEOMETRY` empty."""
+    for key in _GEOMETRY:
+        head, *tails = reply.split(key)
+        reply = key.join([head, *(tail[tail.index(b"]") :] for tail in tails)])
+    parsed: Json = json.loads(reply)
+    return parsed
