@@ -8,9 +8,9 @@ from statistics import fmean
 import typer
 
 from benchmarks.shapes import read_folder
+from midrib.fitting import Example, learn
 from midrib.formats.axis_conversion import profile_of
 from midrib.formats.standard import Standard
-from midrib.learning import Example, learn
 from midrib.skeleton.analysis import analyse
 from midrib.skeleton.integration import integrate_by_paper
 from tests.support.simulation import answer_by_length

@@ -15,8 +15,8 @@ from pycocotools import mask as coco_mask
 from scipy import ndimage
 
 from midrib.formats.outlines import Prompt, Proposal
+from midrib.formats.path_hints import pairing_key, role_of
 from midrib.formats.pictures import open_photograph, read_shape
-from midrib.formats.places import pairing_key, role_of
 from midrib.formats.reading.masks import resized
 from midrib.formats.rle import Rle
 from midrib.server.settings import ModelSettings

@@ -1,8 +1,8 @@
-"""Alembic's entry point. `midrib.server.migrate` opens the connection and the transaction."""
+"""Alembic's entry point. `midrib.server.store.migrate` opens the connection and the transaction."""
 
 from alembic import context
 
-from midrib.server.database import Table
+from midrib.server.store.database import Table
 
 context.configure(
     connection=context.config.attributes["connection"],

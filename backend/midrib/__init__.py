@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from midrib.errors import InputError, ServerError
     from midrib.skeleton.automatic import skeletonize
     from midrib.skeleton.pixels import Branch, Skeleton
-    from midrib.training import SkeletonDataset
+    from midrib.torch_dataset import SkeletonDataset
 
 __all__ = [
     "Branch",
@@ -29,7 +29,7 @@ _HOMES = {
     "Client": "midrib.client",
     "InputError": "midrib.errors",
     "ServerError": "midrib.errors",
-    "SkeletonDataset": "midrib.training",
+    "SkeletonDataset": "midrib.torch_dataset",
     "Skeleton": "midrib.skeleton.pixels",
     "skeletonize": "midrib.skeleton.automatic",
 }

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageFilter
 
-from midrib.formats.places import Places
+from midrib.formats.path_hints import PathHints
 from tests.support.reading import read
 from tests.support.shapes import photograph, png, saved
 
@@ -173,9 +173,9 @@ def test_folders_give_the_split_and_the_class():
         "set/test/train/1.png": ("test", "train"),
         "set/images_test/1.png": ("test", ""),
     }
-    found = Places(places)
+    found = PathHints(places)
     assert {path: (found.split(path), found.label(path)) for path in places} == places
-    alone = Places(["val/all/a.png", "val/all/b.png"])
+    alone = PathHints(["val/all/a.png", "val/all/b.png"])
     assert (alone.split("val/all/a.png"), alone.label("val/all/a.png")) == ("val", "")
 
 

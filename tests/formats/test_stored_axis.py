@@ -2,10 +2,13 @@ import json
 
 import pytest
 
-from midrib.formats.axis_conversion import from_stored
+from midrib.formats.axis_conversion import from_stored, profile_of
 from midrib.formats.stored_axis import StoredAxis
+from midrib.server.work.openings import default_opening
+from midrib.skeleton.analysis import analyse
 from midrib.skeleton.pixels import Skeleton
 from tests.support import vectors
+from tests.support.shapes import rough, star
 
 VECTORS = json.loads(vectors.PATH.read_text())
 
@@ -20,8 +23,9 @@ def test_a_stored_axis_gives_the_measures_that_the_browser_is_held_to(name):
 
 
 def test_the_editor_opens_richer_than_the_best_rung_as_far_as_the_axis_allows():
-    stored = StoredAxis(**VECTORS["rough"]["axis"])
-    best = stored.suggest(0)
-    assert set(best) < set(stored.suggest(2))
-    assert len(stored.suggest(2)) == len(best) + 2
-    assert len(stored.suggest(10_000)) == stored.tip_count
+    analysis = analyse(rough(star(5, 201)))
+    ladder, profile = analysis.autoske, profile_of(analysis.axis, analysis.autoske)
+    best, richer, whole = (default_opening(profile, "shape", extra) for extra in (0, 2, 10_000))
+    assert best == sorted(ladder.pool[: ladder.rungs[ladder.best].stop])
+    assert (set(best) < set(richer), len(richer)) == (True, len(best) + 2)
+    assert len(whole) == analysis.axis.tip_count

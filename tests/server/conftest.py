@@ -3,17 +3,15 @@
 from contextlib import closing
 
 import pytest
-from fastapi.testclient import TestClient
 
-from midrib.server.accounts.actions import ensure_admin
-from midrib.server.app import create_app
-from midrib.server.migrate import migrate
+from midrib.server.features.accounts.actions import ensure_admin
 from midrib.server.settings import Settings
 from midrib.server.site import Site
-from midrib_workers.interactive import Answerer
+from midrib.server.store.migrate import migrate
 from midrib_workers.running import run_waiting_jobs
 from tests.support.people import PASSWORD, Person
 from tests.support.shapes import png, star
+from tests.support.sites import serving_in_process
 
 
 @pytest.fixture
@@ -25,17 +23,9 @@ def site(database_url, tmp_path):
         yield site
 
 
-class DirectLine:
-    def __init__(self, site):
-        self.answer = Answerer(site)
-
-    async def ask(self, service, question):
-        return self.answer(question)
-
-
 @pytest.fixture
 def http(site):
-    with closing(TestClient(create_app(site, DirectLine(site)))) as client:
+    with serving_in_process(site) as client:
         yield client
 
 

@@ -1,9 +1,8 @@
 import pytest
 from sqlalchemy import select
 
-from midrib.server.accounts.actions import ensure_admin, issue_token
-from midrib.server.accounts.tables import Token
-from midrib.server.invites.tables import Invite
+from midrib.server.features.accounts.actions import ensure_admin, issue_token
+from midrib.server.store.tables import Invite, Token
 from tests.support.people import PASSWORD
 
 FROM_A_PAGE = {"X-Requested-With": "midrib"}

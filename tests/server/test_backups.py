@@ -4,23 +4,22 @@ from contextlib import ExitStack, closing
 from dataclasses import replace
 
 import pytest
-from fastapi.testclient import TestClient
 from sqlalchemy import select
 
 from midrib.errors import InputError
-from midrib.server.accounts.actions import ensure_admin
-from midrib.server.app import create_app
-from midrib.server.backups import writing
-from midrib.server.backups.restoring import restore_backup
-from midrib.server.backups.writing import write_backup
-from midrib.server.migrate import migrate
+from midrib.server.features.accounts.actions import ensure_admin
 from midrib.server.settings import Settings
 from midrib.server.site import Site
-from midrib.server.tables import TABLES
+from midrib.server.store.backups import writing
+from midrib.server.store.backups.restoring import restore_backup
+from midrib.server.store.backups.writing import write_backup
+from midrib.server.store.database import Table
+from midrib.server.store.migrate import migrate
 from midrib_workers.running import run_waiting_jobs
 from tests.support.databases import new_database, postgres_server_url
 from tests.support.people import keeping
 from tests.support.shapes import stars, zipped
+from tests.support.sites import serving_in_process
 
 
 @pytest.fixture
@@ -35,14 +34,17 @@ def empty_site(request, tmp_path):
 
 @pytest.fixture
 def backup(site, manager, tmp_path):
-    write_backup(site, tmp_path / "backup.zip")
+    write_backup(site.database, site.storage, tmp_path / "backup.zip")
     return tmp_path / "backup.zip"
 
 
 def contents(site):
     with site.read() as db:
-        rows = {t.name: db.execute(select(t).order_by(t.c.id)).all() for t in TABLES}
-        undrafted = db.scalars(select(TABLES[0].metadata.tables["tasks"].c.draft.is_(None))).all()
+        rows = {
+            t.name: db.execute(select(t).order_by(t.c.id)).all()
+            for t in Table.metadata.sorted_tables
+        }
+        undrafted = db.scalars(select(Table.metadata.tables["tasks"].c.draft.is_(None))).all()
     return rows, sorted(undrafted), sorted(site.storage.digests())
 
 
@@ -60,13 +62,13 @@ def test_a_restored_site_is_the_same_and_work_goes_on(site, admin, empty_site, t
     voter.vote(keeping(3))
     manager.review(4)
     voter.vote()  # its integration is still to run
-    write_backup(site, tmp_path / "backup.zip")
+    write_backup(site.database, site.storage, tmp_path / "backup.zip")
     migrate(empty_site.database)
     ensure_admin(empty_site)  # as if it had been started once
-    restore_backup(empty_site, tmp_path / "backup.zip")
+    restore_backup(empty_site.database, empty_site.storage, tmp_path / "backup.zip")
     assert contents(empty_site) == contents(site)
 
-    with closing(TestClient(create_app(empty_site))) as http:
+    with serving_in_process(empty_site) as http:
         there = {"http": http, "settle": lambda _: run_waiting_jobs(empty_site)}
         assert replace(manager, **there).invite("newcomer").vote()
         assert len(replace(manager, **there).export().rows) == 3
@@ -80,24 +82,24 @@ def test_a_backup_shows_one_moment_of_a_busy_site(site, manager, empty_site, tmp
         return add_table(*arguments)
 
     monkeypatch.setattr(writing, "_add_table", add_table_as_people_join)
-    write_backup(site, tmp_path / "backup.zip")
-    restore_backup(empty_site, tmp_path / "backup.zip")
+    write_backup(site.database, site.storage, tmp_path / "backup.zip")
+    restore_backup(empty_site.database, empty_site.storage, tmp_path / "backup.zip")
     assert contents(empty_site) == before != contents(site)
 
 
 def test_a_site_that_is_in_use_is_not_overwritten(site, backup):
     before = contents(site)
     with pytest.raises(InputError, match="empty one"):
-        restore_backup(site, backup)
+        restore_backup(site.database, site.storage, backup)
     assert contents(site) == before
 
 
 def test_only_a_backup_is_replaced_and_others_cannot_read_it(site, backup, tmp_path):
-    write_backup(site, backup)
+    write_backup(site.database, site.storage, backup)
     assert backup.stat().st_mode & 0o077 == 0
     (other := tmp_path / "thesis.zip").write_bytes(zipped({"a": "b"}))
     with pytest.raises(InputError, match="not a backup"):
-        write_backup(site, other)
+        write_backup(site.database, site.storage, other)
     assert zipfile.ZipFile(other).namelist() == ["a"]
 
 
@@ -122,6 +124,6 @@ def test_a_damaged_or_newer_backup_is_refused_and_leaves_the_site_empty(empty_si
     ]:
         changed(backup, change)
         with pytest.raises(InputError, match=reason):
-            restore_backup(empty_site, backup)
+            restore_backup(empty_site.database, empty_site.storage, backup)
         backup.write_bytes(whole)
-    assert restore_backup(empty_site, backup).rows["items"] == 1
+    assert restore_backup(empty_site.database, empty_site.storage, backup).rows["items"] == 1

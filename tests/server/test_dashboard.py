@@ -3,8 +3,8 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import update
 
-from midrib.server.database import now
-from midrib.server.tasks.tables import Task
+from midrib.server.store.database import now
+from midrib.server.store.tables import Tally
 from tests.support.people import keeping
 from tests.support.shapes import png, star, stars
 
@@ -29,7 +29,7 @@ def test_the_dashboard_adds_up(admin, site):
     assert sum(board["simplicity"]["counts"]) == 3
 
     with site.write() as db:
-        db.execute(update(Task).values(voted_at=now() - timedelta(hours=6)))
+        db.execute(update(Tally).values(created_at=now() - timedelta(hours=6)))
     board = manager.ok("GET", "~/dashboard")
     assert board["votes_missing"] == 4
     assert board["seconds_remaining"] == pytest.approx(4 * 3600, rel=0.05)
@@ -59,7 +59,7 @@ def test_a_search_takes_its_text_as_text_in_any_case(admin):
 
 
 def test_someone_far_ahead_still_gets_every_item_and_what_comes_free(admin, monkeypatch):
-    monkeypatch.setattr("midrib.server.tasks.search._FRONT", 1)
+    monkeypatch.setattr("midrib.server.work.search._FRONT", 1)
     manager = admin.with_dataset(stars(8), votes_needed=2)
     runner, others = manager.invite("runner"), [manager.invite(name) for name in "ab"]
     for other in others:

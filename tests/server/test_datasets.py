@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import update
 
-from midrib.server.database import now
-from midrib.server.invites.tables import Invite
+from midrib.server.store.database import now
+from midrib.server.store.tables import Invite
 from tests.support.people import PASSWORD
 
 

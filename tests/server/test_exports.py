@@ -3,8 +3,13 @@ import hashlib
 import numpy as np
 import pytest
 from pycocotools import mask as coco_mask
+from sqlalchemy import select
 
-from midrib.server.exports import routes, streaming
+from midrib.server.features.publishing import exports
+from midrib.server.jobs import claiming
+from midrib.server.store.scratch import new_stream_name
+from midrib.server.store.tables import Job
+from midrib_workers.publishing import drawing
 from tests.support import rules
 from tests.support.people import points_of, rung
 from tests.support.shapes import png, star, stars
@@ -84,11 +89,39 @@ def test_an_unknown_part_is_named(manager):
     assert "'thumbs'" in response.json()["detail"]
 
 
-def test_a_process_of_its_own_makes_the_same_export(admin, monkeypatch):
+def test_files_are_drawn_by_the_first_export_and_kept_for_the_next(site, admin, monkeypatch):
     manager = admin.with_dataset(stars(2), votes_needed=1)
-    here = manager.finish(include="thumb,history", dilate=1)
-    monkeypatch.setattr(routes, "_SMALL", 1)
-    there = manager.export(include="thumb,history", dilate=1)
-    assert there.read("manifest.json") == here.read("manifest.json")
-    monkeypatch.setattr(streaming, "MAX_AT_ONCE", 0)
-    assert manager.call("GET", "~/export").status_code == 429
+    before = set(site.storage.digests())
+    manager.vote()
+    assert (manager.progress()["final"], set(site.storage.digests())) == (1, before)
+    first = manager.export(include="thumb,history", dilate=1)
+    monkeypatch.delattr(drawing, "basic_files")
+    again = manager.export(include="thumb,history", dilate=1)
+    assert again.read("manifest.json") == first.read("manifest.json")
+
+
+def test_an_export_that_fails_says_so_and_leaves_nothing_behind(site, admin, monkeypatch, tmp_path):
+    manager = admin.with_dataset(stars(1), votes_needed=1)
+    manager.vote()
+    monkeypatch.delattr(drawing, "basic_files")
+    response = manager.call("GET", "~/export")
+    assert (response.status_code, "NameError" in response.json()["detail"]) == (503, True)
+    with site.read() as db:
+        assert db.scalars(select(Job).filter_by(kind="export")).all() == []
+    assert list(tmp_path.glob("files/scratch/*")) == []
+
+
+def test_with_no_worker_an_export_is_refused_in_words(site, manager, monkeypatch):
+    monkeypatch.setattr(exports, "_PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(claiming, "has_due", lambda *_: False)
+    response = manager.call("GET", "~/export")
+    assert (response.status_code, "midrib worker" in response.json()["detail"]) == (503, True)
+
+
+def test_the_parts_that_a_killed_server_left_are_cleared_after_a_day(site):
+    scratch, old, new = site.storage.scratch, "1000000000-abc", new_stream_name()
+    scratch.discard_abandoned()
+    for stream in (old, new):
+        scratch.put(stream, 0, b"part")
+    scratch.discard_abandoned()
+    assert [scratch.take(stream, 0) for stream in (old, new, new)] == [None, b"part", None]

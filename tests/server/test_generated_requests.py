@@ -39,7 +39,7 @@ def test_no_request_meets_a_server_error(site, http, admin):
         response = http.request(request.method, request.url, headers=headers, content=request.body)
         if response.is_success:
             admitted.add(case.operation.label)
-        if response.status_code >= 500 and "worker" not in response.text:
+        if response.status_code >= 500:
             failures.append((request.method, request.url, request.body, response.text))
 
     for operation in sorted(operations, key=lambda own: own.label in _LAST):

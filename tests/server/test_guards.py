@@ -7,11 +7,11 @@ import pytest
 from fastapi.testclient import TestClient
 from sqlalchemy import update
 
-from midrib.server import bodies
-from midrib.server.accounts import attempts
-from midrib.server.accounts.tables import FailedAttempt
-from midrib.server.database import now
-from midrib.server.datasets import actions as datasets
+from midrib.server.features.accounts import attempts
+from midrib.server.features.datasets import actions as datasets
+from midrib.server.store.database import now
+from midrib.server.store.tables import FailedAttempt
+from midrib.server.web import bodies
 from tests.support.people import PASSWORD
 
 JSON = {"Content-Type": "application/json"}

@@ -1,13 +1,20 @@
 import errno
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 from sqlalchemy import select, update
 
 from midrib.errors import InputError
-from midrib.server import storage
-from midrib.server.database import now
-from midrib.server.jobs import actions as jobs
-from midrib.server.jobs.tables import Job
+from midrib.server.features.publishing.evaluations import EVALUATION
+from midrib.server.job_kinds import JOB_KINDS
+from midrib.server.jobs import claiming
+from midrib.server.jobs.kinds import GATHERING, subjects
+from midrib.server.store import storage
+from midrib.server.store.database import now
+from midrib.server.store.tables import Job
+from midrib.server.upkeep import recover_dropped_jobs
+from midrib.server.work.life import AXIS, INTEGRATION
 from midrib_workers import running
 from midrib_workers.handlers.preparing import prepare_item
 from tests.support.shapes import png, stars
@@ -18,21 +25,58 @@ def make_due(site):
         db.execute(update(Job).values(due_at=now()))
 
 
-def test_a_job_is_claimed_once(site, manager):
-    manager.ok("POST", "/items/1/prepare", {})
-    (job_id,) = jobs.waiting_jobs(site, "cpu", 10)
-    assert jobs.claim(site, job_id)
-    assert jobs.claim(site, job_id) is None
+def test_racing_workers_each_claim_another_job(site):
+    with site.write() as db:
+        AXIS.add(db, subjects(range(40)))
+    hold = site.settings.job_hold
+    with ThreadPoolExecutor(8) as pool:
+        claims = pool.map(lambda _: claiming.claim(site.database, "cpu", now(), hold), range(40))
+        assert sorted(job.subject_id for job in claims) == list(range(40))
+    assert running.claim_next(site, "cpu") is None
+
+
+def test_a_patient_worker_lets_integration_gather_and_takes_other_jobs_meanwhile(site):
+    with site.write() as db:
+        INTEGRATION.add(db, subjects([1]))
+        AXIS.add(db, subjects([1]))
+        db.execute(update(Job).filter_by(kind="integration").values(due_at=now() + GATHERING))
+        due = db.scalar(select(Job.due_at).filter_by(kind="integration"))
+    claims = [(running.claim_next(site, "cpu", is_patient=True).kind, now()) for _ in range(2)]
+    assert dict(claims).keys() == {"axis", "integration"}
+    assert dict(claims)["integration"] >= due
+
+
+def test_a_job_shows_its_progress_and_stops_once_it_is_cancelled(site, monkeypatch):
+    seen = []
+
+    def count_to_five(job):
+        for done in range(1, 6):
+            job.report(done, 5)
+            with site.write() as db:
+                seen.append(EVALUATION.progress(db, 7))
+                if done == 2:
+                    EVALUATION.cancel(db, 7)
+
+    monkeypatch.setattr(running, "_REPORT_SECONDS", -1)
+    monkeypatch.setattr(running, "handler_of", lambda _: running.Handler(count_to_five))
+    with site.write() as db:
+        EVALUATION.add(db, subjects([7]))
+    running.run_waiting_jobs(site)
+    assert seen == [(1, 5), (2, 5)]
+
+
+def test_every_kind_of_job_has_a_handler():
+    assert JOB_KINDS.keys() == running._MODULES.keys()
 
 
 def test_the_job_of_a_dead_worker_is_run_again(site, manager):
     manager.ok("POST", "/items/1/prepare", {})
-    jobs.claim(site, *jobs.waiting_jobs(site, "cpu", 10))
-    jobs.recover_dropped_jobs(site)
+    running.claim_next(site, "cpu")
+    recover_dropped_jobs(site)
     with site.read() as db:
         assert db.scalar(select(Job.state)) == "running"
     make_due(site)
-    jobs.recover_dropped_jobs(site)
+    recover_dropped_jobs(site)
     make_due(site)
     assert manager.progress()["preparing"] == 0
 
@@ -40,17 +84,17 @@ def test_the_job_of_a_dead_worker_is_run_again(site, manager):
 def test_a_job_that_keeps_failing_shows_on_its_item_and_can_be_retried(site, manager, monkeypatch):
     calls = []
 
-    def crash(_, item_id):
-        calls.append(item_id)
+    def crash(job):
+        calls.append(job.payload.id)
         raise MemoryError
 
     with monkeypatch.context() as patch:
-        patch.setattr(running, "handler_of", lambda _: running.Handler.singly(crash))
+        patch.setattr(running, "handler_of", lambda _: running.Handler(crash))
         manager.ok("POST", "/items/1/prepare", {})
-        for _ in range(jobs.MAX_ATTEMPTS + 2):
+        for _ in range(AXIS.attempts + 2):
             make_due(site)
             running.run_waiting_jobs(site)
-    assert len(calls) == jobs.MAX_ATTEMPTS
+    assert len(calls) == AXIS.attempts
     assert "MemoryError" in manager.ok("GET", "/items/1")["failure"]
     manager.ok("POST", "/items/1/prepare", {})
     assert manager.progress()["failed"] == 0
@@ -69,12 +113,12 @@ def test_a_shape_that_cannot_be_prepared_fails_alone(manager):
 def test_in_a_batch_only_the_job_at_fault_fails(site, admin, monkeypatch):
     manager, batches = admin.with_dataset(stars(5)), []
 
-    def prepare(site, item_ids):
-        batches.append(sorted(item_ids))
-        if 2 in item_ids:
+    def prepare(job):
+        batches.append([item.id for item in job.payloads])
+        if 2 in batches[-1]:
             raise InputError("Not this one.")
-        for item_id in item_ids:
-            prepare_item(site, item_id)
+        for item in job.payloads:
+            prepare_item(replace(job, payloads=[item]))
 
     monkeypatch.setattr(running, "handler_of", lambda _: running.Handler(prepare, batch=3))
     manager.ok("POST", "~/prepare", {})
@@ -89,7 +133,7 @@ def test_an_outage_uses_up_none_of_a_jobs_attempts(site, manager, monkeypatch):
     manager.ok("POST", "/items/1/prepare", {})
     with monkeypatch.context() as patch:
         patch.setattr(storage, "_write_whole", find_no_room)
-        for _ in range(jobs.MAX_ATTEMPTS + 2):
+        for _ in range(AXIS.attempts + 2):
             running.run_waiting_jobs(site)
             make_due(site)
         assert manager.ok("GET", "/items/1")["state"] == "preparing"

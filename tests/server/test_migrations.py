@@ -6,8 +6,8 @@ from alembic.migration import MigrationContext
 from sqlalchemy import inspect, text
 
 from midrib.errors import InputError
-from midrib.server.database import Database, Table
-from midrib.server.migrate import migrate
+from midrib.server.store.database import Database, Table
+from midrib.server.store.migrate import migrate
 
 
 def test_the_migrations_make_the_schema_that_the_code_expects(site):

@@ -145,7 +145,7 @@ def test_with_no_worker_the_task_says_so(admin):
 def test_a_preview_is_the_skeleton_that_the_item_then_has(site, admin):
     manager = photographs(admin)
     task = manager.next_task()
-    with present(site, ["previews"]):
+    with present(site.database, ["previews"]):
         body = {"shape": Rle.of(STAR).model_dump()}
         preview = manager.ok("POST", f"/tasks/{task['id']}/preview", body)
     manager.outline(STAR, task=task)

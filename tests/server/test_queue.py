@@ -1,7 +1,7 @@
 from sqlalchemy import update
 
-from midrib.server.database import now
-from midrib.server.tasks.tables import Task
+from midrib.server.store.database import now
+from midrib.server.store.tables import Task
 from tests.support.people import rung
 from tests.support.shapes import stars
 

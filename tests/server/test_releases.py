@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import update
 
-from midrib.server.database import now
-from midrib.server.releases.tables import ReleaseToken
+from midrib.server.store.database import now
+from midrib.server.store.tables import ReleaseToken
 from tests.support.people import Export, rung
 from tests.support.shapes import png, star
 

@@ -31,15 +31,15 @@ def test_no_job_replaces_a_review_and_every_decision_is_kept(manager, voters):
 def test_a_review_that_comes_while_the_job_runs_is_not_lost(manager, voters, monkeypatch):
     from midrib_workers.handlers import deciding
 
-    (target,), make_files = cast(voters, 3, 3, 3)[0]["targets"], deciding.basic_files
+    (target,), sketch = cast(voters, 3, 3, 3)[0]["targets"], deciding.sketch_skeleton
 
     def review_meanwhile(*arguments):
         monkeypatch.undo()
         choice = {"id": target["id"], "tips": rung(target, 4)}
         manager.ok("POST", "/items/1/reviews", {"targets": [choice]})
-        return make_files(*arguments)
+        return sketch(*arguments)
 
-    monkeypatch.setattr(deciding, "basic_files", review_meanwhile)
+    monkeypatch.setattr(deciding, "sketch_skeleton", review_meanwhile)
     assert [d["rule"] for d in manager.item()["targets"][0]["decisions"]] == ["review"]
 
 

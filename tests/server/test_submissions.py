@@ -1,7 +1,8 @@
 import pytest
 from sqlalchemy import select
 
-from midrib.server.tasks.tables import Submission
+from midrib.server.store.tables import Item, Submission
+from midrib.server.work.standing import read_facts
 from tests.support.people import answer, points_of, rung
 from tests.support.shapes import disc, png, star
 
@@ -9,7 +10,9 @@ from tests.support.shapes import disc, png, star
 def stored(site):
     """Whether each stored submission counts."""
     with site.read() as db:
-        return list(db.scalars(select(Submission.counts).order_by(Submission.id)))
+        items = read_facts(db, db.scalars(select(Item.id)).all())
+        votes = {vote for item in items for vote in item.case.votes}
+        return [own in votes for own in db.scalars(select(Submission.id).order_by(Submission.id))]
 
 
 @pytest.mark.parametrize(

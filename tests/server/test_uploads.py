@@ -1,8 +1,9 @@
 import pytest
 from sqlalchemy import update
 
-from midrib.server.uploads.tables import Upload
-from midrib_workers.handlers.importing import import_upload
+from midrib.server.features.intake.actions import IMPORT
+from midrib.server.jobs.kinds import subjects
+from midrib.server.store.tables import Upload
 from tests.support.shapes import png, star, zipped
 
 STAR = png(star())
@@ -75,7 +76,8 @@ def test_an_import_that_runs_twice_reports_the_same(site, admin):
     report = manager.upload({"a.png": STAR, "b.png": b""})
     with site.write() as db:
         db.execute(update(Upload).values(state="running"))
-    import_upload(site, report["id"])
+        IMPORT.add(db, subjects([report["id"]]))
+    assert manager.progress()["items"] == 1
     assert manager.ok("GET", f"/uploads/{report['id']}") == report
     assert names(manager) == ["a"]
 

@@ -4,7 +4,7 @@ import io
 from dataclasses import dataclass
 from functools import partial
 
-from midrib.formats.places import split_of
+from midrib.formats.path_hints import split_of
 from midrib.formats.reading.discovery import CocoFilter, find_samples
 from midrib.formats.reading.samples import Report
 from midrib.formats.reading.targets import read_targets

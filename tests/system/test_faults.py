@@ -7,6 +7,7 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
+from datetime import timedelta
 from pathlib import Path
 
 import httpx
@@ -14,11 +15,10 @@ import psutil
 import pytest
 from sqlalchemy import select
 
-from midrib.server.items.tables import Item, Target
-from midrib.server.jobs.actions import MAX_ATTEMPTS
 from midrib.server.settings import Settings
 from midrib.server.site import Site
-from midrib.server.tasks.tables import Submission
+from midrib.server.store.tables import Item, Job, Submission, Target
+from midrib.server.work.life import INTEGRATION
 from tests.support.people import PASSWORD, Person, answer
 from tests.support.servers import MIDRIB, environment, free_port, wait_until
 from tests.support.services import Service, has_ended, postgres_server, redis_server
@@ -86,20 +86,35 @@ class Campaign:
         self.wait(lambda: len(self.acknowledged) == 3 * self.items)
         with self.site.read() as db:
             stored = db.scalars(select(Submission).order_by(Submission.task_id)).all()
-        assert [(s.task_id, s.answer["targets"][0]["tips"], s.counts) for s in stored] == [
-            (task_id, tips, True) for task_id, tips in sorted(self.acknowledged.items())
-        ]
+        assert [(s.task_id, s.answer["targets"][0]["tips"]) for s in stored] == sorted(
+            self.acknowledged.items()
+        )
+        assert self.progress("submissions") == len(stored)
 
     @contextmanager
-    def trap(self):
-        """Puts a pipe in the place of the newest item's shape, so that its integration hangs."""
-        with self.site.read() as db:
-            digest = db.scalar(select(Target.shape).order_by(Target.item_id.desc()))
+    def trap(self, service):
+        """Gathers the votes for new items, and makes the newest one's integration hang.
+
+        Its axis becomes a pipe, once the clients no longer need that, while the workers are paused.
+        """
+        self.add_items()
+        self.wait(lambda: not self.stored(select(Job.id)))  # or one may be paused with a lock
+        for process in (workers := service.family()[1:]):
+            process.suspend()
+        self.may_work.set()
+        self.wait(lambda: len(self.acknowledged) == 3 * self.items)
+        digest = self.stored(select(Target.axis).order_by(Target.item_id.desc()))
         path = self.folder / "files" / digest[:2] / digest
         path.rename(aside := path.with_suffix(".aside"))
         os.mkfifo(path)
+        for process in workers:
+            process.resume()
         yield path
         aside.replace(path)
+
+    def stored(self, statement):
+        with self.site.read() as db:
+            return db.scalar(statement)
 
     def kill_reader(self, pipe, service):
         def reader():
@@ -170,9 +185,7 @@ def test_a_deployment_loses_nothing_whichever_part_is_killed(tmp_path):
                 service.start()
         assert set(campaign.failures) == {"no answer", 503}
 
-        campaign.add_items()
-        with campaign.trap() as pipe:
-            campaign.may_work.set()
+        with campaign.trap(worker) as pipe:
             campaign.kill_reader(pipe, worker)
         campaign.expect_all_final()
 
@@ -187,12 +200,19 @@ def test_a_deployment_loses_nothing_whichever_part_is_killed(tmp_path):
             campaign.wait(lambda: len(campaign.acknowledged) == 3 * campaign.items)
             redis.start()
 
-        # Only the files' disk is full, so votes still come in. Their jobs wait, and do not fail.
+        # Only the files' disk is full, so votes are still taken and integrated. A release waits.
         with campaign.midway(), full_disk(campaign.api, worker):
             refused = campaign.manager.call("POST", "~/uploads", files={"files": ("a.png", b"a")})
             assert refused.status_code == 503
-            campaign.wait(lambda: len(campaign.acknowledged) == 3 * campaign.items)
-            assert campaign.progress("deciding")
+            campaign.expect_all_final()
+        with full_disk(worker):
+            release = f"/releases/{campaign.manager.ok('POST', '~/releases', {'name': '1'})['id']}"
+            is_put_off = (Job.state == "queued") & (
+                Job.due_at > Job.created_at + timedelta(seconds=1)
+            )
+            campaign.wait(lambda: campaign.stored(select(Job.id).where(is_put_off)))
+            assert campaign.manager.ok("GET", release)["state"] == "building"
+        campaign.wait(lambda: campaign.manager.ok("GET", release)["state"] == "ready")
 
 
 def test_the_embedded_server_loses_nothing_to_a_kill_or_a_full_disk(tmp_path):
@@ -214,10 +234,8 @@ def test_the_embedded_server_loses_nothing_to_a_kill_or_a_full_disk(tmp_path):
 def test_a_job_that_kills_its_worker_each_time_fails_alone(tmp_path):
     with ExitStack() as stack:
         campaign = Campaign(stack, tmp_path)
-        campaign.add_items()
-        with campaign.trap() as pipe:
-            campaign.may_work.set()
-            for _ in range(MAX_ATTEMPTS):
+        with campaign.trap(campaign.api) as pipe:
+            for _ in range(INTEGRATION.attempts):
                 campaign.kill_reader(pipe, campaign.api)
             campaign.wait(lambda: campaign.progress("failed") == 1)
             campaign.wait(lambda: campaign.progress("final") == campaign.items - 1)

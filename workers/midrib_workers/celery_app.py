@@ -1,23 +1,21 @@
-"""The Celery application. A message holds only the id of a job."""
+"""The Celery application. A message only wakes a worker: the table knows what is urgent."""
 
 import os
+from collections.abc import Callable
 
 from celery import Celery
 from celery.signals import setup_logging
 
 from midrib.server.jobs.broker import TASK_NAME, celery_settings
-from midrib.server.jobs.tables import Queue
 from midrib.server.site import Site
-from midrib_workers.running import run_job, run_waiting_jobs
+from midrib.server.store.tables import Queue
 
 
-def consume(site: Site, queue: Queue) -> None:
+def consume(site: Site, queue: Queue, work: Callable[[], None]) -> None:
     """Runs in this very process, since CUDA and OpenMP do not survive a fork."""
 
-    def run(job_id: int) -> None:
-        run_job(site, job_id)
-        # Redis is first in, first out, and the table knows what is urgent.
-        run_waiting_jobs(site, queue)
+    def run(*_job_id: int) -> None:  # one that an earlier version left in Redis has it
+        work()
 
     # With a receiver, Celery leaves logging as it is.
     setup_logging.connect(lambda **_: None, weak=False)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from midrib.errors import InputError, ModelError
 from midrib.formats.pictures import open_photograph
 from midrib.formats.rle import Rle
-from midrib.server.outlines.questions import QUESTION, Click, Embed, Preview, Reply
+from midrib.server.features.tasks.questions import QUESTION, Click, Embed, Preview, Reply
 from midrib.server.site import Site
 from midrib.skeleton.cleaning import clean_shape, without_noise
 from midrib_workers.embeddings import Embeddings

@@ -2,21 +2,22 @@
 
 import logging
 import os
+import threading
 import time
 from collections.abc import Callable, Sequence
-from datetime import timedelta
+from contextlib import ExitStack
 from functools import partial
 from typing import NoReturn
 
-from midrib.server.jobs.lines import Line
-from midrib.server.jobs.tables import Queue, Service
-from midrib.server.logs import start_logging
+from midrib.server.jobs.rpc import Rpc
 from midrib.server.settings import Settings
 from midrib.server.site import Site
+from midrib.server.store.tables import Job, Queue, Service
+from midrib.server.web.logs import start_logging
 from midrib_workers.processes import follow_parent
 
 _POLL_SECONDS = 0.1
-_GATHER = timedelta(seconds=0.4)
+_EXPORTS_AT_ONCE = 4
 
 _log = logging.getLogger(__name__)
 
@@ -27,7 +28,7 @@ def take_jobs(settings: Settings, queue: Queue) -> None:
     start_logging(settings.log_level)
     if hasattr(os, "nice"):
         # Where they share a CPU, requests and clicks go before a backlog.
-        os.nice(10 if queue == "gpu" else 5)
+        os.nice(5 if queue == "cpu" else 10)
     if queue == "gpu":
         os.environ.setdefault("OMP_WAIT_POLICY", "passive")
     else:  # there is a process for each core, and the libraries' idle threads would spin
@@ -40,20 +41,39 @@ def take_jobs(settings: Settings, queue: Queue) -> None:
 
         compile_kernels()
     site = Site(settings)
+    work: Callable[[], None] = partial(run_waiting_jobs, site, queue, is_patient=True)
+    if queue == "export":  # so that a small one does not wait for a large one
+        work = partial(_start_waiting_jobs, site, queue, threading.Semaphore(_EXPORTS_AT_ONCE))
     if site.broker:
         from midrib_workers.celery_app import consume
 
-        consume(site, queue)
+        consume(site, queue, work)
     else:
-        _forever(partial(run_waiting_jobs, site, queue, _GATHER))
+        _forever(work)
 
 
-def answer_questions(settings: Settings, line: Line, services: Sequence[Service]) -> None:
+def _start_waiting_jobs(site: Site, queue: Queue, threads: threading.Semaphore) -> None:
+    """Each on a thread of its own."""
+    from midrib_workers.running import claim_next, run_job
+
+    def run(job: Job, thread: ExitStack) -> None:
+        with thread:
+            run_job(site, job)
+
+    while True:
+        with ExitStack() as thread:
+            thread.enter_context(threads)
+            if (job := claim_next(site, queue)) is None:
+                return
+            threading.Thread(target=run, args=(job, thread.pop_all()), daemon=True).start()
+
+
+def answer_questions(settings: Settings, rpc: Rpc, services: Sequence[Service]) -> None:
     follow_parent()
     start_logging(settings.log_level)
     from midrib_workers.interactive import Answerer
 
-    _forever(partial(line.serve, services, Answerer(Site(settings))))
+    _forever(partial(rpc.serve, services, Answerer(Site(settings))))
 
 
 def _forever(work: Callable[[], None]) -> NoReturn:

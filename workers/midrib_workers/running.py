@@ -1,89 +1,129 @@
-"""Runs jobs, whichever way their ids arrived."""
+"""Claims jobs and runs them, whether a broker or a timer woke the worker."""
 
 import logging
 import os
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from datetime import timedelta
+from collections.abc import Callable
+from concurrent.futures import CancelledError
+from dataclasses import dataclass, field
 from functools import cache
 from pkgutil import resolve_name
+from typing import Any, Generic
 
 from midrib.errors import InputError, ModelError
-from midrib.server.jobs import actions as jobs
-from midrib.server.jobs.tables import TIME_LIMIT, Job, Kind, Queue
-from midrib.server.outages import outage_of
+from midrib.server.job_kinds import JOB_KINDS
+from midrib.server.jobs import claiming
+from midrib.server.jobs.kinds import GATHERING, JobProgress, Payload
 from midrib.server.site import Site
+from midrib.server.store.database import now
+from midrib.server.store.outages import outage_of
+from midrib.server.store.tables import Job, Queue
 from midrib.timers import repeating
 
-
-@dataclass(frozen=True)
-class Handler:
-    run: Callable[[Site, Sequence[int]], None]  # takes the subjects of several jobs
-    batch: int = 1
-
-    @classmethod
-    def singly(cls, run: Callable[[Site, int], None]) -> "Handler":
-        return cls(lambda site, subjects: run(site, subjects[0]))
-
+_POLL_SECONDS = 0.1
+_REPORT_SECONDS = 0.5
 
 # By name, so that a process loads the kernels or the models only if it has a use for them.
-_MODULES: dict[Kind, str] = {
+_MODULES = {
     "import": "importing",
     "proposals": "proposing",
     "acceptance": "accepting",
     "axis": "preparing",
     "integration": "deciding",
+    "settling": "settling",
     "scoring": "scoring",
+    "fit": "fitting",
+    "export": "exporting",
     "release": "releasing",
-    "learning": "learning",
     "evaluation": "evaluating",
 }
 
 _log = logging.getLogger(__name__)
 
 
+@dataclass
+class Run(Generic[Payload]):
+    """What a handler is given: one job, or a batch of one kind."""
+
+    site: Site
+    payloads: list[Payload]
+    _job: Job
+    _reported_at: float = field(default_factory=time.monotonic)
+
+    @property
+    def payload(self) -> Payload:
+        (only,) = self.payloads
+        return only
+
+    def report(self, done: int, total: int) -> None:
+        """Ends the job, by raising, if it has been cancelled."""
+        if time.monotonic() - self._reported_at > _REPORT_SECONDS:
+            self._reported_at = time.monotonic()
+            if not claiming.report_progress(
+                self.site.database, self._job, JobProgress(done, total)
+            ):
+                raise CancelledError
+
+
+@dataclass(frozen=True)
+class Handler:
+    run: Callable[[Run[Any]], None]
+    batch: int = 1
+
+
 @cache
-def handler_of(kind: Kind) -> Handler:
+def handler_of(kind: str) -> Handler:
     handler: Handler = resolve_name(f"midrib_workers.handlers.{_MODULES[kind]}:HANDLER")
     return handler
 
 
-def run_job(site: Site, job_id: int) -> None:
+def run_waiting_jobs(site: Site, queue: Queue = "cpu", *, is_patient: bool = False) -> None:
+    """Returns when none is due. A patient worker lets the jobs that gather do so."""
+    while job := claim_next(site, queue, is_patient=is_patient):
+        run_job(site, job)
+
+
+def claim_next(site: Site, queue: Queue, *, is_patient: bool = False) -> Job | None:
+    # Looking first spares an idle worker SQLite's write lock.
+    while claiming.has_due(site.database, queue, by := now() + GATHERING):
+        if is_patient and not claiming.has_due(site.database, queue, by := now()):
+            time.sleep(_POLL_SECONDS)
+        elif job := claiming.claim(site.database, queue, by, site.settings.job_hold):
+            return job
+    return None
+
+
+def run_job(site: Site, first: Job) -> None:
     """Takes other jobs of its kind along, if its handler works in batches."""
-    if (first := jobs.claim(site, job_id)) is None:
-        return
-    held, deadline = [first], time.monotonic() + TIME_LIMIT
+    held, deadline = [first], now() + JOB_KINDS[first.kind].time_limit
 
     def keep_holding() -> None:
-        if time.monotonic() > deadline:
+        if now() > deadline:
             _log.error("A %s job is over its time limit, so its worker ends.", first.kind)
             os._exit(1)
-        jobs.keep_holding(site, held)
+        claiming.keep_holding(site.database, held, site.settings.job_hold)
 
     with repeating(keep_holding, site.settings.job_hold_seconds / 4):
-        _attempt(site, held, gathers=True)
+        _attempt(site, held, takes_more=True)
 
 
-def run_waiting_jobs(site: Site, queue: Queue = "cpu", gather: timedelta = timedelta()) -> None:
-    """Returns when none is due."""
-    while waiting := jobs.waiting_jobs(site, queue, 1, gather):
-        run_job(site, waiting[0])
-
-
-def _attempt(site: Site, held: list[Job], *, gathers: bool = False) -> None:
-    first = held[0]
+def _attempt(site: Site, held: list[Job], *, takes_more: bool = False) -> None:
+    first, kind = held[0], JOB_KINDS[held[0].kind]
     try:
-        handler = handler_of(first.kind)
-        if gathers:
-            held += jobs.claim_more(site, first, handler.batch - 1)
-        handler.run(site, [job.subject_id for job in held])
-        jobs.finish(site, held)
+        handler = handler_of(kind.name)
+        if takes_more:
+            held += claiming.claim_alike(
+                site.database, first, handler.batch - 1, site.settings.job_hold
+            )
+        handler.run(Run(site, [kind.payload_of(job) for job in held], first))
+        claiming.finish(site.database, held)
+    except CancelledError:
+        _log.info("The %s job of %d was cancelled.", first.kind, first.subject_id)
     except Exception as error:
         if len(held) > 1:
             for job in held:  # so that only the one at fault fails
                 _attempt(site, [job])
-        elif outage := outage_of(error):
+        elif (outage := outage_of(error)) and kind.attempts > 1:
             _log.warning("%s The %s job waits: %s", outage, first.kind, error.__cause__ or error)
             _postpone(site, first)
         else:
@@ -94,7 +134,7 @@ def _postpone(site: Site, job: Job) -> None:
     """The outage may be the database's own."""
     while True:
         try:
-            return jobs.postpone(site, job)
+            return claiming.postpone(site.database, job)
         except Exception as error:
             if not outage_of(error):
                 raise
@@ -102,9 +142,9 @@ def _postpone(site: Site, job: Job) -> None:
 
 
 def _fail(site: Site, job: Job, error: Exception) -> None:
-    reason, is_understood = str(error), isinstance(error, InputError | ModelError)
-    if not is_understood:
+    reason = str(error) if isinstance(error, InputError | ModelError) else outage_of(error)
+    if is_unexplained := reason is None:
         _log.error("The %s job of %d failed.", job.kind, job.subject_id, exc_info=error)
-        reason = f"Its worker met an error ({type(error).__name__}). The log has the details."
+    reason = reason or f"Its worker met an error ({type(error).__name__}). The log has the details."
     with site.write() as db:
-        jobs.give_up_attempt(db, job, reason, retry=not is_understood)
+        claiming.give_up_attempt(db, JOB_KINDS[job.kind], job, reason, retry=is_unexplained)

@@ -7,7 +7,7 @@ import numpy as np
 from cv2.typing import MatLike
 
 from midrib.choices import Flaw
-from midrib.server.items.schemas import FlawView, Sketch
+from midrib.server.features.review.schemas import FlawView, Sketch
 from midrib.skeleton.arrays import Mask
 from midrib.skeleton.pixels import Skeleton
 

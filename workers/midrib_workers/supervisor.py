@@ -4,17 +4,17 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from midrib.server.jobs.lines import Line
 from midrib.server.jobs.presence import present
-from midrib.server.jobs.tables import Service
+from midrib.server.jobs.rpc import Rpc
 from midrib.server.site import Site
+from midrib.server.store.tables import Service
 from midrib_workers import models, roles
 from midrib_workers.processes import kept_alive
 
 
-def possible_services(site: Site, queues: Collection[str], line: Line | None) -> list[Service]:
+def possible_services(site: Site, queues: Collection[str], rpc: Rpc | None) -> list[Service]:
     has_models = site.settings.models and models.are_installed()
-    is_asked = "interactive" in queues and line is not None
+    is_asked = "interactive" in queues and rpc is not None
     wanted: dict[Service, bool] = {
         "cpu": "cpu" in queues,
         "gpu": "gpu" in queues and has_models,
@@ -25,17 +25,19 @@ def possible_services(site: Site, queues: Collection[str], line: Line | None) ->
 
 
 @contextmanager
-def supervising(site: Site, services: list[Service], line: Line | None) -> Iterator[None]:
+def supervising(site: Site, services: list[Service], rpc: Rpc | None) -> Iterator[None]:
     """For as long as the block runs. The models get one process, which is what a GPU takes."""
     settings = site.settings
     parts: list[Callable[[], None]] = []
     if "cpu" in services:
         parts += [partial(roles.take_jobs, settings, "cpu")] * settings.workers
+        # Someone is waiting at the other end of an export, so it never queues behind an import.
+        parts.append(partial(roles.take_jobs, settings, "export"))
     if "gpu" in services:
         parts.append(partial(roles.take_jobs, settings, "gpu"))
-    if line and (asked := [service for service in services if service in ("previews", "clicks")]):
-        parts.append(partial(roles.answer_questions, settings, line, asked))
+    if rpc and (asked := [service for service in services if service in ("previews", "clicks")]):
+        parts.append(partial(roles.answer_questions, settings, rpc, asked))
 
     # No grace: a job can be cut short at any point, and is then run again.
-    with kept_alive(parts), present(site, services):
+    with kept_alive(parts), present(site.database, services):
         yield

@@ -14,15 +14,16 @@ def reset_password(
     ] = "http://127.0.0.1:8000",
 ) -> None:
     """Print a link on which to choose a new password. Run it with the server's settings."""
-    from midrib.cli.opening import open_site
-    from midrib.server.accounts.actions import find_user, reset_link
-    from midrib.server.problems import ProblemError
+    from midrib.cli.sites import open_site
+    from midrib.server.features.accounts.actions import reset_link
+    from midrib.server.work.identity import find_user
+    from midrib.server.work.refusals import RefusedError
 
     with open_site(must_exist=True) as site, site.write() as db:
         if (user := find_user(db, username)) is None:
             stop(f"Nobody here is called {username!r}.")
         try:
             link = reset_link(db, user, str(site.settings.base_url or url).rstrip("/"))
-        except ProblemError as error:
+        except RefusedError as error:
             stop(str(error))
     typer.echo(link)

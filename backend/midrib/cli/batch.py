@@ -19,8 +19,8 @@ from midrib.formats.folder import Contents, FolderItem, folder_files, measure
 from midrib.formats.graph import TargetTruth
 from midrib.formats.names import check_name_encoding
 from midrib.formats.parts import basic_files, further_files
+from midrib.formats.path_hints import PathHints
 from midrib.formats.pictures import for_browsers, read_shape
-from midrib.formats.places import Places
 from midrib.formats.sources import Entry, Listing, Names, Refusal
 from midrib.formats.standard import Standard
 from midrib.skeleton.analysis import analyse
@@ -69,10 +69,10 @@ def skeletonize_all(
 
 def _items(listing: Listing, recipe: Recipe, jobs: int) -> Iterator[FolderItem]:
     names, total = Names(), len(listing.entries)
-    places = Places(entry.path for entry in listing.entries)
+    hints = PathHints(entry.path for entry in listing.entries)
     with _pool(min(jobs, total // _SHAPES_A_PROCESS)) as pool:
         started = (
-            (entry, _start(pool, entry, places.label(entry.path), recipe))
+            (entry, _start(pool, entry, hints.label(entry.path), recipe))
             for entry in listing.entries
         )
         results = _kept_ahead(started, 4 * jobs)
@@ -80,7 +80,7 @@ def _items(listing: Listing, recipe: Recipe, jobs: int) -> Iterator[FolderItem]:
             try:
                 files, measures = result.result()
                 yield FolderItem(
-                    names.claim(entry.path), files, [measures], places.split(entry.path)
+                    names.claim(entry.path), files, [measures], hints.split(entry.path)
                 )
             except InputError as error:
                 listing.refusals.append(Refusal(entry.path, str(error)))

@@ -18,7 +18,7 @@ from midrib_workers.processes import SPAWN, follow_parent, kept_alive
 if TYPE_CHECKING:
     import uvicorn
 
-    from midrib.server.jobs.lines import Line
+    from midrib.server.jobs.rpc import Rpc
     from midrib.server.settings import Settings
     from midrib.server.site import Site
 
@@ -31,8 +31,8 @@ def serve(
     demo: Annotated[bool, typer.Option("--demo", help="Add a dataset to try Midrib on.")] = False,
 ) -> None:
     """Serve the pages and the API. Without MIDRIB_BROKER_URL it runs the workers too."""
-    from midrib.cli.opening import open_site
-    from midrib.server.jobs.lines import LocalLine, RedisLine
+    from midrib.cli.sites import open_site
+    from midrib.server.jobs.rpc import LocalRpc, RedisRpc
     from midrib_workers.supervisor import possible_services, supervising
 
     # uvicorn raises the signal again once it has stopped; the workers must be ended after that.
@@ -41,27 +41,31 @@ def serve(
         settings = site.settings
         if demo:
             _add_demo(settings)
-        line = RedisLine(settings.broker_url) if settings.broker_url else LocalLine()
+        rpc = RedisRpc(settings.broker_url) if settings.broker_url else LocalRpc()
         if others := settings.api_processes - 1:
             # Each process counts its requests in a file there. It must be set before the import.
             os.environ["PROMETHEUS_MULTIPROC_DIR"] = beside.enter_context(TemporaryDirectory())
-            part = partial(_answer_as_child, settings, line, listener)
+            part = partial(_answer_as_child, settings, rpc, listener)
             beside.enter_context(kept_alive([part] * others, grace=_GRACE_SECONDS + 1))
-        server = _web_server(site, line)
+        server = _web_server(site, rpc)
+        # Late, like the application: both load the metrics.
+        from midrib.server.upkeep import upkeep
+
+        beside.enter_context(upkeep(site))
         if not site.broker:
-            services = possible_services(site, ("cpu", "gpu", "interactive"), line)
-            beside.enter_context(supervising(site, services, line))
+            services = possible_services(site, ("cpu", "gpu", "interactive"), rpc)
+            beside.enter_context(supervising(site, services, rpc))
         _announce(site, host, listener.getsockname()[1], demo=demo)
         server.run([listener])
 
 
-def _web_server(site: "Site", line: "Line") -> "uvicorn.Server":
+def _web_server(site: "Site", rpc: "Rpc") -> "uvicorn.Server":
     import uvicorn
 
     from midrib.server.app import create_app
 
     config = uvicorn.Config(
-        create_app(site, line),
+        create_app(site, rpc),
         root_path=site.settings.base_path,
         forwarded_allow_ips=site.settings.trusted_proxies,
         log_config=None,
@@ -75,13 +79,13 @@ def _web_server(site: "Site", line: "Line") -> "uvicorn.Server":
     return uvicorn.Server(config)
 
 
-def _answer_as_child(settings: "Settings", line: "Line", listener: socket.socket) -> None:
-    from midrib.server.logs import start_logging
+def _answer_as_child(settings: "Settings", rpc: "Rpc", listener: socket.socket) -> None:
     from midrib.server.site import Site
+    from midrib.server.web.logs import start_logging
 
     follow_parent()
     start_logging(settings.log_level)
-    _web_server(Site(settings), line).run([listener])
+    _web_server(Site(settings), rpc).run([listener])
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -93,7 +97,7 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def _announce(site: "Site", host: str, port: int, *, demo: bool) -> None:
-    from midrib.server.accounts.actions import ensure_admin, issue_token
+    from midrib.server.features.accounts.actions import ensure_admin, issue_token
 
     local = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
     url = str(site.settings.base_url or f"http://{local}:{port}").rstrip("/")

@@ -9,12 +9,12 @@ import typer
 from midrib.cli.console import tracked
 
 if TYPE_CHECKING:
-    from midrib.server.backups.layout import Header
+    from midrib.server.store.backups.layout import Header
 
 
 def migrate() -> None:
     """Bring the database up to this version. The server and the workers also do, as they start."""
-    from midrib.cli.opening import open_site
+    from midrib.cli.sites import open_site
 
     with open_site():
         typer.echo("The database is up to date.")
@@ -22,20 +22,22 @@ def migrate() -> None:
 
 def backup(file: Annotated[Path, typer.Argument(help="The zip to write.")]) -> None:
     """Save the database and all files, while the server runs. Run it with the server's settings."""
-    from midrib.cli.opening import explaining_errors, open_site
-    from midrib.server.backups.writing import write_backup
+    from midrib.cli.sites import explaining_errors, open_site
+    from midrib.server.store.backups.writing import write_backup
 
     with open_site(must_exist=True, migrates=False) as site, explaining_errors():
-        typer.echo(f"Saved {_contents(write_backup(site, file, _tracked))} to {file}")
+        header = write_backup(site.database, site.storage, file, _tracked)
+    typer.echo(f"Saved {_contents(header)} to {file}")
 
 
 def restore(file: Annotated[Path, typer.Argument(exists=True, dir_okay=False)]) -> None:
     """Load a backup into the empty site that the settings describe, on either database."""
-    from midrib.cli.opening import explaining_errors, open_site
-    from midrib.server.backups.restoring import restore_backup
+    from midrib.cli.sites import explaining_errors, open_site
+    from midrib.server.store.backups.restoring import restore_backup
 
     with open_site(migrates=False) as site, explaining_errors():
-        typer.echo(f"Restored {_contents(restore_backup(site, file, _tracked))}.")
+        header = restore_backup(site.database, site.storage, file, _tracked)
+    typer.echo(f"Restored {_contents(header)}.")
 
 
 def _tracked(files: list[str]) -> Iterable[str]:

@@ -20,8 +20,8 @@ def worker(
     ] = False,
 ) -> None:
     """Run jobs: from Redis if MIDRIB_BROKER_URL is set, and else straight from the database."""
-    from midrib.cli.opening import open_site
-    from midrib.server.jobs.lines import RedisLine
+    from midrib.cli.sites import open_site
+    from midrib.server.jobs.rpc import RedisRpc
     from midrib_workers.supervisor import possible_services, supervising
 
     if check:
@@ -31,25 +31,25 @@ def worker(
         stop(f"There is no queue {unknown[0]!r}. The queues are {', '.join(_QUEUES)}.")
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with open_site() as site:
-        line = RedisLine(site.settings.broker_url) if site.settings.broker_url else None
-        services = possible_services(site, names, line)
+        rpc = RedisRpc(site.settings.broker_url) if site.settings.broker_url else None
+        services = possible_services(site, names, rpc)
         if "gpu" in names and "gpu" not in services and site.settings.models:
             console.print(f"The queue gpu needs the models. {HOW_TO_INSTALL}")
-        if "interactive" in names and line is None:
+        if "interactive" in names and rpc is None:
             console.print("With no broker, the server itself takes the queue interactive.")
         if not services:
             stop("That leaves this worker nothing to do.")
-        with supervising(site, services, line):
+        with supervising(site, services, rpc):
             console.print(f"Working on {', '.join(services)}.")
             threading.Event().wait()
 
 
 def _check() -> NoReturn:
-    from midrib.cli.opening import explaining_errors, open_site
+    from midrib.cli.sites import explaining_errors, open_site
     from midrib.server.jobs.presence import is_present_here
 
     with open_site(must_exist=True, migrates=False) as site, explaining_errors():
-        if not is_present_here(site):
+        if not is_present_here(site.database):
             stop("No worker is alive on this host.", status=1)
     typer.echo("A worker is alive on this host.")
     raise typer.Exit

@@ -52,10 +52,3 @@ class StoredAxis(BaseModel):
             if ladder and own == parameter:
                 return sorted(ladder.pool[start:stop])
         return None
-
-    def suggest(self, extra_tips: int) -> list[int]:
-        """AutoSke's best rung, made richer so that a person mostly has only to take away."""
-        ladder = self.ladders["autoske"]
-        extra_tips = self.tip_count if self.is_imported else extra_tips
-        _, start, stop = ladder.rungs[min(max(ladder.best - extra_tips, 0), len(ladder.rungs) - 1)]
-        return sorted(ladder.pool[start:stop])

@@ -1,74 +1,55 @@
 """Assembles the web application."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from functools import partial
-
 from fastapi import APIRouter, FastAPI
 from fastapi.middleware.gzip import GZipMiddleware
 
-from midrib.server.accounts.routes import router as accounts
-from midrib.server.bodies import BodyLimits
-from midrib.server.dashboard.routes import router as dashboard
-from midrib.server.datasets.routes import router as datasets
-from midrib.server.evaluations.routes import router as evaluations
-from midrib.server.exports.routes import router as exports
-from midrib.server.frontend import serve_pages
-from midrib.server.guidelines.routes import router as guidelines
-from midrib.server.invites.routes import router as invites
-from midrib.server.items.routes import router as items
-from midrib.server.jobs.actions import recover_dropped_jobs
-from midrib.server.jobs.lines import Line
-from midrib.server.members.routes import router as members
-from midrib.server.monitoring.requests import Monitored
-from midrib.server.monitoring.routes import router as monitoring
-from midrib.server.outlines.routes import router as outlines
-from midrib.server.problems import ProblemDetails
-from midrib.server.releases.routes import router as releases
-from midrib.server.responses import SafetyHeaders, answer_errors_as_problems
-from midrib.server.reviews.routes import router as reviews
+from midrib.server.features.accounts import admin_routes, invite_routes
+from midrib.server.features.accounts import routes as accounts
+from midrib.server.features.datasets import guideline_routes
+from midrib.server.features.datasets import routes as datasets
+from midrib.server.features.intake import routes as intake
+from midrib.server.features.members import routes as members
+from midrib.server.features.monitoring import routes as monitoring
+from midrib.server.features.publishing import evaluation_routes, export_routes, release_routes
+from midrib.server.features.qualifying import routes as qualifying
+from midrib.server.features.review import item_routes
+from midrib.server.features.review import routes as review
+from midrib.server.features.standards import routes as standards
+from midrib.server.features.studies import routes as studies
+from midrib.server.features.tasks import outlining_routes
+from midrib.server.features.tasks import routes as tasks
+from midrib.server.jobs.rpc import Rpc
 from midrib.server.site import Site
-from midrib.server.standards.routes import router as standards
-from midrib.server.studies.routes import router as studies
-from midrib.server.tasks.routes import router as tasks
-from midrib.server.training.routes import router as training
-from midrib.server.uploads.routes import router as uploads
-from midrib.server.users.routes import router as users
-from midrib.timers import repeating
+from midrib.server.web.bodies import BodyLimits
+from midrib.server.web.frontend import serve_pages
+from midrib.server.web.monitoring import Monitored
+from midrib.server.web.responses import ProblemDetails, SafetyHeaders, answer_errors_as_problems
 
 API = "/api/v1"
-_SWEEP_SECONDS = 3
 # Routes are tried in order, so the busiest come first.
-_FEATURES = (
+_ROUTES = (
     tasks,
+    outlining_routes,
     datasets,
+    guideline_routes,
     accounts,
-    users,
+    admin_routes,
+    invite_routes,
     members,
-    invites,
-    guidelines,
-    uploads,
-    items,
-    outlines,
-    training,
-    reviews,
-    dashboard,
-    exports,
-    releases,
-    evaluations,
+    intake,
+    item_routes,
+    review,
+    qualifying,
+    export_routes,
+    release_routes,
+    evaluation_routes,
     standards,
     studies,
     monitoring,
 )
 
 
-@asynccontextmanager
-async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    with repeating(partial(recover_dropped_jobs, app.state.site), _SWEEP_SECONDS):
-        yield
-
-
-def create_app(site: Site | None, line: Line | None = None) -> FastAPI:
+def create_app(site: Site | None, rpc: Rpc | None = None) -> FastAPI:
     """With no site, the application can only describe itself."""
     app = FastAPI(
         title="Midrib",
@@ -76,14 +57,13 @@ def create_app(site: Site | None, line: Line | None = None) -> FastAPI:
         openapi_url=f"{API}/openapi.json",
         docs_url=None,  # both of these pages load scripts from other hosts
         redoc_url=None,
-        lifespan=_lifespan,
         generate_unique_id_function=lambda route: route.name,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    app.state.site, app.state.line = site, line
+    app.state.site, app.state.rpc = site, rpc
     api = APIRouter(responses={"default": {"model": ProblemDetails, "description": "An error"}})
-    for router in _FEATURES:
-        api.include_router(router)
+    for module in _ROUTES:
+        api.include_router(module.router)
     app.include_router(api, prefix=API)
     serve_pages(app)
     answer_errors_as_problems(app)

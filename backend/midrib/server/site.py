@@ -5,12 +5,11 @@ from contextlib import contextmanager
 
 from sqlalchemy.orm import Session
 
-import midrib.server.tables  # noqa: F401
-from midrib.server.database import Database
 from midrib.server.jobs.broker import Broker
-from midrib.server.jobs.tables import jobs_added
+from midrib.server.jobs.kinds import jobs_added
 from midrib.server.settings import Settings
-from midrib.server.storage import Storage
+from midrib.server.store.database import Database
+from midrib.server.store.storage import Storage
 
 
 class Site:
@@ -28,11 +27,11 @@ class Site:
 
     @contextmanager
     def write(self) -> Iterator[Session]:
-        """One transaction. Its jobs go to the broker once it is committed."""
+        """One transaction. Workers are woken for its jobs once it is committed."""
         with self.database.write() as db:
             yield db
         if self.broker:
-            self.broker.send([(job.id, job.queue) for job in jobs_added(db)])
+            self.broker.wake(jobs_added(db))
 
     def close(self) -> None:
         self.database.engine.dispose()

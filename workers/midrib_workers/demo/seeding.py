@@ -7,23 +7,21 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from midrib.formats.pictures import encode_mask
-from midrib.server.accounts import actions as accounts
-from midrib.server.accounts.tables import User
-from midrib.server.datasets import actions as datasets
-from midrib.server.datasets.access import seat_in
-from midrib.server.datasets.schemas import NewDataset
-from midrib.server.datasets.tables import Dataset
-from midrib.server.members.actions import add_member
-from midrib.server.members.tables import Member
+from midrib.formats.standard import Profile
+from midrib.server.features.accounts import actions as accounts
+from midrib.server.features.datasets import actions as datasets
+from midrib.server.features.intake.actions import create_upload
+from midrib.server.features.intake.schemas import UploadForm
 from midrib.server.site import Site
-from midrib.server.tasks import answers, queue
-from midrib.server.tasks.access import hold_task
-from midrib.server.tasks.schemas import TargetAnswer, VersionedAnswer
-from midrib.server.tasks.views import gather_task
-from midrib.server.tasks.workload import count_workload
-from midrib.server.uploads.actions import create_upload
-from midrib.server.uploads.schemas import UploadForm
-from midrib.server.uploads.tables import Upload
+from midrib.server.store.tables import Dataset, Member, Target, Upload, User
+from midrib.server.work import answers, queue
+from midrib.server.work.access import add_member, take_seat
+from midrib.server.work.dataset_settings import NewDataset
+from midrib.server.work.identity import Identity
+from midrib.server.work.openings import opening_of
+from midrib.server.work.schemas import TargetAnswer, VersionedAnswer
+from midrib.server.work.targets import targets_of
+from midrib.server.work.workload import count_workload
 from midrib_workers.demo.shapes import demo_shapes
 from midrib_workers.running import run_waiting_jobs
 
@@ -62,11 +60,12 @@ def _dataset_with_voters(db: Session, admin: User) -> tuple[Dataset, list[User]]
     if voters:
         joined = select(Dataset).join(Member).where(Member.user_id == voters[0].id)
         return db.scalars(joined.order_by(Dataset.id).limit(1)).one(), voters
-    dataset = datasets.create_dataset(db, admin, NewDataset(name="Demo shapes")).dataset
+    seat = datasets.create_dataset(db, _identity(admin), NewDataset(name="Demo shapes"))
+    dataset = db.get_one(Dataset, seat.dataset_id)
     for name in _VOTERS:
         voter = accounts.add_user(db, name, None)
         voter.is_simulated = True
-        add_member(db, dataset.id, voter, "annotator")
+        add_member(db, dataset.id, voter.id, "annotator")
         voters.append(voter)
     return dataset, voters
 
@@ -76,7 +75,7 @@ def _await_jobs(site: Site, dataset: Dataset, upload: Upload) -> None:
         run_waiting_jobs(site)
         with site.read() as db:
             importing = db.get_one(Upload, upload.id).state == "running"
-            progress = datasets.count_progress(db, dataset)
+            progress = datasets.count_progress(db, dataset.id)
         if not (importing or progress.preparing or progress.deciding):
             return
         time.sleep(0.2)  # another worker has one of them
@@ -84,15 +83,20 @@ def _await_jobs(site: Site, dataset: Dataset, upload: Upload) -> None:
 
 def _cast_votes(site: Site, dataset: Dataset, voter: User) -> None:
     with site.write() as db:
-        seat = seat_in(db, voter, dataset.id)
+        seat = take_seat(db, _identity(voter), dataset.id)
         done = count_workload(db, seat).done
         for extra_tips in _VOTERS[voter.username][done:]:
             task = queue.next_task(db, seat, timedelta(minutes=1))
             if task is None:
                 return
-            targets = [
-                TargetAnswer(id=target.id, tips=target.axis.suggest(extra_tips))
-                for target in gather_task(db, task, dataset, is_lease=True)(site.storage).targets
-            ]
-            held = hold_task(db, voter, task.id)
-            answers.submit(db, site.storage, held, VersionedAnswer(targets=targets))
+            targets = []
+            for target in targets_of(db, task.item_id, task.revision):
+                opening_of(db, target, fixes=True)
+                profile = Profile.model_validate(db.get_one(Target, target.id).profile)
+                tips = profile.rung(max(profile.best + extra_tips, 0))
+                targets.append(TargetAnswer(id=target.id, tips=tips))
+            answers.submit(db, site.storage, seat, task, VersionedAnswer(targets=targets))
+
+
+def _identity(user: User) -> Identity:
+    return Identity(user.id, user.username, user.is_admin)

@@ -7,13 +7,13 @@ from sqlalchemy import update
 from midrib.evaluation.detection import Protocol, score_images, summarize
 from midrib.formats.skeleton_maps import pair_maps
 from midrib.formats.sources import Listing
-from midrib.server.evaluations.tables import Evaluation
-from midrib.server.releases.tables import Release
-from midrib.server.site import Site
-from midrib_workers.running import Handler
+from midrib.server.jobs.kinds import Subject
+from midrib.server.store.tables import Evaluation, Release
+from midrib_workers.running import Handler, Run
 
 
-def score_predictions(site: Site, evaluation_id: int) -> None:
+def score_predictions(job: Run[Subject]) -> None:
+    site, evaluation_id = job.site, job.payload.id
     with site.read() as db:
         evaluation = db.get(Evaluation, evaluation_id)
         if evaluation is None or evaluation.state != "running":
@@ -26,10 +26,14 @@ def score_predictions(site: Site, evaluation_id: int) -> None:
         for name, digest in evaluation.files:
             predicted.add_file(name, partial(site.storage.open, digest))
         pairs, _ = pair_maps(predicted.required(), true.required(), evaluation.split)
-        scores = summarize(list(score_images(pairs, ["f1", "aep"], protocol, threads=1)), protocol)
+        scored = []
+        for image in score_images(pairs, ["f1", "aep"], protocol, threads=1):
+            scored.append(image)
+            job.report(len(scored), len(pairs))
+        scores = summarize(scored, protocol)
     with site.write() as db:
         own = update(Evaluation).filter_by(id=evaluation_id)
         db.execute(own.values(state="done", scores=scores.model_dump()))
 
 
-HANDLER = Handler.singly(score_predictions)
+HANDLER = Handler(score_predictions)

@@ -7,23 +7,23 @@ from sqlalchemy import select
 
 from midrib.choices import Holes
 from midrib.formats.names import name_key
-from midrib.formats.places import Places
+from midrib.formats.path_hints import PathHints
 from midrib.formats.reading.discovery import CocoFilter, find_samples
 from midrib.formats.reading.samples import Files, Note, Report, Sample
 from midrib.formats.reading.targets import read_targets
 from midrib.formats.sources import Listing, Names, Refusal
-from midrib.server.datasets.tables import Dataset
-from midrib.server.items.tables import Item
-from midrib.server.jobs.tables import add_job
+from midrib.server.features.intake.schemas import UploadOptions
+from midrib.server.jobs.kinds import Subject
 from midrib.server.site import Site
-from midrib.server.uploads.schemas import UploadOptions
-from midrib.server.uploads.tables import Upload, UploadBatch
-from midrib_workers.running import Handler
+from midrib.server.store.tables import Dataset, Item, Upload, UploadBatch
+from midrib.server.work import life
+from midrib_workers.running import Handler, Run
 
 _BATCH = 100  # items to a transaction, so that axis jobs start while the import goes on
 
 
-def import_upload(site: Site, upload_id: int) -> None:
+def import_upload(job: Run[Subject]) -> None:
+    site, upload_id = job.site, job.payload.id
     with site.read() as db:
         upload = db.get_one(Upload, upload_id)
         dataset = db.get_one(Dataset, upload.dataset_id)
@@ -45,6 +45,7 @@ def import_upload(site: Site, upload_id: int) -> None:
         run = _Import(site, dataset, upload, samples, report)
         for start in range(0, len(samples), _BATCH):
             run.add_items(samples[start : start + _BATCH])
+            job.report(start, len(samples))
     with site.write() as db:
         upload = db.get_one(Upload, upload_id)
         upload.state, upload.total = "done", len(samples)
@@ -57,7 +58,7 @@ class _Import:
         self, site: Site, dataset: Dataset, upload: Upload, samples: list[Sample], report: Report
     ) -> None:
         self._site, self._dataset, self._upload, self._report = site, dataset, upload, report
-        self._names, self._places = Names(), Places(sample.path for sample in samples)
+        self._names, self._hints = Names(), PathHints(sample.path for sample in samples)
         self._total, self._imported, self._unchanged = len(samples), 0, 0
 
     def add_items(self, samples: Sequence[Sample]) -> None:
@@ -76,10 +77,7 @@ class _Import:
             new = [
                 d for path, d in drafts.items() if self._is_new(path, d, existing.get(d.name_key))
             ]
-            db.add_all(new)
-            db.flush()
-            for item in new:
-                add_job(db, "axis", item.id)
+            life.items_added(db, self._dataset.id, new)
             upload = db.get_one(Upload, self._upload.id)
             upload.total, upload.imported = self._total, self._imported
             upload.unchanged = self._unchanged
@@ -95,8 +93,8 @@ class _Import:
             upload_id=self._upload.id,
             name=name,
             name_key=name_key(name),
-            split=self._places.split(sample.path) or sample.split,
-            label=self._places.label(sample.path),
+            split=self._hints.split(sample.path) or sample.split,
+            label=self._hints.label(sample.path),
             files={role: self._site.storage.put(data) for role, data in files.items()},
             holes=dataset.holes or self._usual_holes(files),
             foreground=dataset.foreground,
@@ -121,4 +119,4 @@ class _Import:
         return existing is None
 
 
-HANDLER = Handler.singly(import_upload)
+HANDLER = Handler(import_upload)

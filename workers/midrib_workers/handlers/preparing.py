@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 
 import numpy as np
+from sqlalchemy import select
 
+from midrib.choices import Source
 from midrib.formats.axis_conversion import profile_of, to_stored
 from midrib.formats.pictures import encode_mask, for_browsers, open_picture, read_shape
 from midrib.formats.reading.targets import read_targets
 from midrib.formats.thumbnails import encode_preview
-from midrib.server.datasets.tables import Dataset
-from midrib.server.items.actions import send_to_outlining, targets_of
-from midrib.server.items.states import lock_item, settle, start_revision
-from midrib.server.items.tables import Item, Target
-from midrib.server.site import Site
-from midrib.server.storage import Storage
-from midrib.server.tasks.queue import reserve_for_outliner
+from midrib.server.jobs.kinds import Subject
+from midrib.server.store.storage import Storage
+from midrib.server.store.tables import Dataset, Item, Target
+from midrib.server.work import life
+from midrib.server.work.leases import reserve_for_outliner
+from midrib.server.work.openings import default_opening
 from midrib.skeleton.analysis import analyse
 from midrib.skeleton.arrays import Mask
 from midrib.skeleton.autoske import autoske_ladder
@@ -25,17 +26,20 @@ from midrib.skeleton.methods import all_ladders
 from midrib.skeleton.outline import trace_outline
 from midrib.skeleton.pixels import Skeleton
 from midrib.skeleton.tree import Tree
-from midrib_workers.running import Handler
+from midrib_workers.running import Handler, Run
 from midrib_workers.sketches import sketch_flaws, sketch_target
 
 
-def prepare_item(site: Site, item_id: int) -> None:
+def prepare_item(job: Run[Subject]) -> None:
+    site, item_id = job.site, job.payload.id
     with site.read() as db:
         seen = db.get_one(Item, item_id)
-        dataset, before = (
-            db.get_one(Dataset, seen.dataset_id),
-            targets_of(db, item_id, seen.revision),
-        )
+        dataset = db.get_one(Dataset, seen.dataset_id)
+        # The current revision first, even if it has no target.
+        revisions: dict[int, list[Target]] = {seen.revision: []} if seen.revision else {}
+        own = select(Target).filter_by(item_id=item_id)
+        for target in db.scalars(own.order_by(Target.revision.desc(), Target.position)):
+            revisions.setdefault(target.revision, []).append(target)
     if seen.state != "preparing":
         return
     storage = site.storage
@@ -49,11 +53,10 @@ def prepare_item(site: Site, item_id: int) -> None:
         if (position := repair["target"]) < len(cleaned):
             cleaned[position] = without_flaw(cleaned[position], repair["kind"], *repair["point"])
     labels = [raw.label or seen.label for raw in reading.targets]
-    is_changed = seen.revision == 0 or not _are_the_same(storage, before, labels, cleaned)
-    targets = [
-        _make_target(storage, label, own, raw.skeleton)
+    same = (n for n, own in revisions.items() if _are_the_same(storage, own, labels, cleaned))
+    shape = next(same, None) or [
+        _make_target(storage, dataset.source, label, own, raw.skeleton)
         for raw, label, own in zip(reading.targets, labels, cleaned, strict=True)
-        if is_changed
     ]
     picture, picture_type = for_browsers(files["picture"])
     shown = storage.put(picture)
@@ -62,25 +65,18 @@ def prepare_item(site: Site, item_id: int) -> None:
     )
 
     with site.write() as db:
-        item = lock_item(db, item_id)
+        item = life.lock_item(db, item_id)
         if _inputs(item) != _inputs(seen):
             return  # whatever changed it has a job of its own
         item.picture, item.picture_type, item.preview = shown, picture_type, preview
         item.width, item.height = reading.picture.size
-        if source == "image":
-            send_to_outlining(db, item)
-            return
-        if is_changed:
-            start_revision(db, item)
-        for position, target in enumerate(targets):
-            target.item_id, target.revision, target.position = item.id, item.revision, position
-            db.add(target)
-        item.state, item.target_count = "open", len(cleaned)
         item.is_cleaned = any(own.holes_filled or own.specks_dropped for own in cleaned)
-        dataset = db.get_one(Dataset, item.dataset_id)
-        settle(db, item, dataset)
-        if targets and dataset.outliner_prunes:
-            reserve_for_outliner(db, item, site.settings.lease)
+        if source == "image":
+            life.sent_to_outlining(db, item)
+            return
+        life.shape_ready(db, item, shape)
+        if dataset.outliner_prunes:
+            reserve_for_outliner(db, item_id, seen.revision, site.settings.lease)
 
 
 def _inputs(item: Item) -> tuple[object, ...]:
@@ -97,7 +93,9 @@ def _are_the_same(
     )
 
 
-def _make_target(storage: Storage, label: str, cleaned: Cleaned, given: Mask | None) -> Target:
+def _make_target(
+    storage: Storage, source: Source, label: str, cleaned: Cleaned, given: Mask | None
+) -> Target:
     if given is None:
         analysis = analyse(cleaned.shape)
         axis, tree = analysis.axis, analysis.tree
@@ -110,18 +108,20 @@ def _make_target(storage: Storage, label: str, cleaned: Cleaned, given: Mask | N
         autoske = autoske_ladder(axis)
         stored = to_stored(axis, outline, {"autoske": autoske})
         stored.is_imported = True
+    profile = profile_of(axis, autoske)
+    best = Skeleton(axis, default_opening(profile, source, extra_tips=0))
     return Target(
         label=label,
         shape=storage.put(encode_mask(cleaned.shape)),
         axis=storage.put(stored.model_dump_json().encode()),
         tip_groups=[{"tips": list(c.tips), "fewest": c.fewest} for c in tree.components],
-        profile=profile_of(axis, autoske).model_dump(),
+        profile=profile.model_dump(),
         holes_filled=cleaned.holes_filled,
         specks_dropped=cleaned.specks_dropped,
-        sketch=sketch_target(cleaned.shape, Skeleton(axis, stored.suggest(0))).model_dump(),
+        sketch=sketch_target(cleaned.shape, best).model_dump(),
         # An imported skeleton does not follow its shape, so a repair would not mend it.
         flaws=[flaw.model_dump() for flaw in sketch_flaws(cleaned.shape)] if given is None else [],
     )
 
 
-HANDLER = Handler.singly(prepare_item)
+HANDLER = Handler(prepare_item)

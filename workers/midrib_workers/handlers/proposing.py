@@ -1,22 +1,20 @@
 """The proposals job: a model suggests each photograph's targets."""
 
-from collections.abc import Sequence
-
 from midrib.formats.outlines import Proposals
 from midrib.formats.pictures import open_photograph
-from midrib.server.datasets.tables import Dataset
-from midrib.server.items.states import lock_item
-from midrib.server.items.tables import Item
-from midrib.server.jobs.tables import add_job
-from midrib.server.site import Site
+from midrib.server.jobs.kinds import Subject, subjects
+from midrib.server.store.tables import Dataset, Item
+from midrib.server.work.life import lock_item
+from midrib.server.work.outlines import ACCEPTANCE
 from midrib_workers.models import loaded
 from midrib_workers.models.device import BATCH
-from midrib_workers.running import Handler
+from midrib_workers.running import Handler, Run
 
 
-def propose_targets(site: Site, item_ids: Sequence[int]) -> None:
+def propose_targets(job: Run[Subject]) -> None:
+    site = job.site
     with site.read() as db:
-        items = [db.get_one(Item, item_id) for item_id in item_ids]
+        items = [db.get_one(Item, item.id) for item in job.payloads]
     items = [item for item in items if item.state == "outlining" and not item.proposals]
     if not items:
         return
@@ -29,7 +27,7 @@ def propose_targets(site: Site, item_ids: Sequence[int]) -> None:
             item = lock_item(db, seen.id)
             item.proposals, item.proposals_failure = digest, None
             if db.get_one(Dataset, item.dataset_id).accept_score is not None:
-                add_job(db, "acceptance", item.id)
+                ACCEPTANCE.add(db, subjects([item.id]))
 
 
 HANDLER = Handler(propose_targets, BATCH)

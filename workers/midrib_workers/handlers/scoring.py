@@ -2,43 +2,46 @@
 
 from statistics import fmean
 
-from sqlalchemy import select, update
+from sqlalchemy import update
 
 from midrib.formats.axis_conversion import from_stored
 from midrib.formats.stored_axis import StoredAxis
-from midrib.server.accounts.tables import User
-from midrib.server.datasets.access import Seat
-from midrib.server.datasets.tables import Dataset
-from midrib.server.decisions.tables import Review
-from midrib.server.items.actions import targets_of
-from midrib.server.members.tables import Member
-from midrib.server.site import Site
-from midrib.server.tasks.tables import Submission, Task
-from midrib.server.training.actions import conclude
+from midrib.server.jobs.kinds import Subject
+from midrib.server.store.database import locking, run
+from midrib.server.store.tables import Dataset, Member, Submission, Task
+from midrib.server.work import life
+from midrib.server.work.access import MEMBERS_SEATS, Seat
+from midrib.server.work.qualifying import conclude, gold_of
+from midrib.server.work.targets import targets_of
 from midrib.skeleton.integration import agreement
 from midrib.skeleton.tree import Tree
-from midrib_workers.running import Handler
+from midrib_workers.running import Handler, Run
 
 
-def score_task(site: Site, task_id: int) -> None:
+def score_task(job: Run[Subject]) -> None:
+    site, task_id = job.site, job.payload.id
     with site.read() as db:
         task = db.get_one(Task, task_id)
-        dataset, gold = db.get_one(Dataset, task.dataset_id), db.get_one(Review, task.gold_id).tips
+        gold = gold_of(db, task.item_id, task.revision)
         answers = db.get_one(Submission, task.submission_id).answer["targets"]
         targets = targets_of(db, task.item_id, task.revision)
     scores, openings = [], []
-    for target, answer, tips in zip(targets, answers, gold, strict=True):
+    for target, answer, tips in zip(targets, answers, gold.tips, strict=True):
         stored = StoredAxis.model_validate_json(site.storage.read(target.axis))
         tree = Tree(from_stored(stored))
         scores.append(agreement(tree, tuple(answer["tips"]), tuple(tips)))
         openings.append(agreement(tree, tuple(target.opening or ()), tuple(tips)))
 
     with site.write() as db:
-        own = select(Member).filter_by(dataset_id=task.dataset_id, user_id=task.user_id)
-        member = db.scalars(own.with_for_update(key_share=True)).one()
+        own = MEMBERS_SEATS.where(Dataset.id == task.dataset_id, Member.user_id == task.user_id)
+        seat = Seat(*run(db, locking(own, Member)).one())
+        life.lock(db, [task.item_id])
+        if gold_of(db, task.item_id, task.revision).id != gold.id:
+            return  # its correction has a job of its own, as has one of the answer
         uncorrected = update(Task).filter_by(id=task_id, submission_id=task.submission_id)
-        db.execute(uncorrected.values(agreement=fmean(scores), opening_agreement=fmean(openings)))
-        conclude(db, Seat(db.get_one(User, task.user_id), dataset, member))
+        found = {"agreement": fmean(scores), "opening_agreement": fmean(openings)}
+        db.execute(uncorrected.values(**found, gold_id=gold.id))
+        conclude(db, seat, is_rescored=task.agreement is not None)
 
 
-HANDLER = Handler.singly(score_task)
+HANDLER = Handler(score_task)

@@ -13,7 +13,7 @@ from midrib.errors import InputError
 from midrib.formats.documents import Label, validated
 from midrib.formats.names import normal_label
 from midrib.formats.outlines import Outline, Outlines
-from midrib.formats.places import split_named
+from midrib.formats.path_hints import split_named
 from midrib.formats.reading.pool import Pool
 from midrib.formats.reading.samples import Files, Note, Report, Sample
 from midrib.formats.rle import Rle

@@ -7,8 +7,8 @@ from functools import partial
 from midrib.choices import FileRole, Source
 from midrib.errors import InputError
 from midrib.formats.documents import parse_json
+from midrib.formats.path_hints import pairing_key, role_of
 from midrib.formats.pictures import encode_mask, read_shape
-from midrib.formats.places import pairing_key, role_of
 from midrib.formats.reading.coco import coco_samples, is_coco
 from midrib.formats.reading.exported import exported_samples
 from midrib.formats.reading.labelme import is_labelme, labelme_sample

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from midrib.errors import InputError
-from midrib.formats.places import folders_of, pairing_key, place_of, split_of
+from midrib.formats.path_hints import folders_of, pairing_key, split_of, telling_folders
 from midrib.formats.reading.samples import Report
 from midrib.formats.sources import Entry, Refusal
 
@@ -60,11 +60,11 @@ def _sort_out(group: list[Entry], kinds: Kinds, report: Report) -> tuple[list[En
 
 def _plain_pairs(firsts: list[Entry], seconds: list[Entry]) -> list[tuple[Entry, Entry]]:
     """Most pairs differ only in folders such as `images` and `masks`, and need no search."""
-    by_place: dict[tuple[str, ...], tuple[list[Entry], list[Entry]]] = defaultdict(lambda: ([], []))
+    by_folders = defaultdict[tuple[str, ...], tuple[list[Entry], list[Entry]]](lambda: ([], []))
     for kind, entries in enumerate((firsts, seconds)):
         for entry in entries:
-            by_place[place_of(entry.path)][kind].append(entry)
-    return [(one[0], other[0]) for one, other in by_place.values() if len(one) == len(other) == 1]
+            by_folders[telling_folders(entry.path)][kind].append(entry)
+    return [(one[0], other[0]) for one, other in by_folders.values() if len(one) == len(other) == 1]
 
 
 def _nearest(entry: Entry, others: list[Entry]) -> list[Entry]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import PurePosixPath
 
 from midrib.formats.names import normal_path
-from midrib.formats.places import shared_depth
+from midrib.formats.path_hints import shared_depth
 from midrib.formats.sources import Entry
 
 _PICTURES = (".png", ".gif", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".webp")

@@ -10,7 +10,7 @@ from PIL import Image
 from midrib.choices import FileRole, Split
 from midrib.errors import InputError
 from midrib.formats.names import normal_label
-from midrib.formats.places import split_named
+from midrib.formats.path_hints import split_named
 from midrib.formats.reading.pool import Pool, is_picture
 from midrib.formats.reading.samples import Note, Report, Sample, loading
 from midrib.formats.sources import Entry

@@ -1,1 +1,1 @@
-"""Work that is done outside a request. The server names jobs; workers hold their handlers."""
+"""How work gets to a worker. It knows no particular kind of job."""

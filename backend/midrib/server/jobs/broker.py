@@ -1,12 +1,13 @@
-"""Carries job ids to Celery workers."""
+"""Wakes Celery workers, which then claim jobs from the table."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping
 from typing import Any
 
-from midrib.server.jobs.tables import TIME_LIMIT
+from midrib.server.jobs.kinds import LONGEST
 
 TASK_NAME = "midrib.run_job"
+_MOST_WOKEN = 16  # at once. Each goes on until its queue is empty.
 
 _log = logging.getLogger(__name__)
 
@@ -18,7 +19,7 @@ def celery_settings(url: str) -> dict[str, Any]:
         "broker_connection_max_retries": None,
         "broker_transport_options": {
             # Redis hands a task to a second worker after this long, finished or not.
-            "visibility_timeout": 2 * TIME_LIMIT,
+            "visibility_timeout": 2 * int(LONGEST.total_seconds()),
             "socket_connect_timeout": 2,
         },
         "task_ignore_result": True,
@@ -39,12 +40,14 @@ class Broker:
         settings["broker_transport_options"] |= {"max_retries": 0, "socket_timeout": 2}
         self._celery = Celery(set_as_current=False, config_source=settings)
 
-    def send(self, jobs: Sequence[tuple[int, str]]) -> None:
+    def wake(self, jobs: Mapping[str, int]) -> None:
+        """`jobs` counts those that wait on each queue."""
         try:
-            for job_id, queue in jobs:
-                self._celery.send_task(TASK_NAME, [job_id], queue=queue, retry=False)
+            for queue, count in jobs.items():
+                for _ in range(min(count, _MOST_WOKEN)):
+                    self._celery.send_task(TASK_NAME, queue=queue, retry=False)
         except Exception as error:
-            _log.warning("The broker did not take a job, which will be sent again: %s", error)
+            _log.warning("The broker did not take a message, which will be sent again: %s", error)
 
     def is_empty(self, queue: str) -> bool:
         with self._celery.connection_for_write() as connection:

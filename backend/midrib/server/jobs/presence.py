@@ -10,9 +10,8 @@ from sqlalchemy import delete, or_, select
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session
 
-from midrib.server.database import now
-from midrib.server.jobs.tables import Service, Worker
-from midrib.server.site import Site
+from midrib.server.store.database import Database, now
+from midrib.server.store.tables import Service, Worker
 from midrib.timers import repeating
 
 _SILENCE = timedelta(seconds=30)  # after which a worker counts as dead
@@ -27,18 +26,18 @@ def live_services(db: Session) -> set[Service]:
     return {service for worker in live_workers(db) for service in worker.services}
 
 
-def is_present_here(site: Site) -> bool:
-    with site.read() as db:
+def is_present_here(database: Database) -> bool:
+    with database.read() as db:
         return any(own.name.startswith(f"{socket.gethostname()}:") for own in live_workers(db))
 
 
 @contextmanager
-def present(site: Site, services: list[Service]) -> Iterator[None]:
+def present(database: Database, services: list[Service]) -> Iterator[None]:
     name = f"{socket.gethostname()}:{os.getpid()}"
     outdated = delete(Worker).where(Worker.name == name)
 
     def report() -> None:
-        with site.write() as db:
+        with database.write() as db:
             long_dead = Worker.created_at < now() - 10 * _SILENCE
             db.execute(delete(Worker).where(or_(Worker.name == name, long_dead)))
             db.add(Worker(name=name, services=services))
@@ -48,5 +47,5 @@ def present(site: Site, services: list[Service]) -> Iterator[None]:
         with repeating(report, _SILENCE.total_seconds() / 4):
             yield
     finally:
-        with suppress(OperationalError), site.write() as db:
+        with suppress(OperationalError), database.write() as db:
             db.execute(outdated)

@@ -1,1 +1,0 @@
-"""Datasets, their settings and their progress."""

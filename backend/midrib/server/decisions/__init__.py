@@ -1,1 +1,0 @@
-"""Each target's final ground truth."""

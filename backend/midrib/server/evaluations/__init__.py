@@ -1,1 +1,0 @@
-"""A detector's predictions, scored against a release."""

@@ -1,1 +1,0 @@
-"""A dataset's decisions as a GT folder."""

@@ -1,0 +1,1 @@
+"""Routes, and what only they need. No feature imports another."""

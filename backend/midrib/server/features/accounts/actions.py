@@ -1,0 +1,126 @@
+from datetime import timedelta
+from typing import Literal
+
+from sqlalchemy import delete
+from sqlalchemy.exc import IntegrityError
+from sqlalchemy.orm import Session
+
+from midrib.server.features.accounts.passwords import (
+    hash_new_password,
+    hash_password,
+    password_matches,
+)
+from midrib.server.site import Site
+from midrib.server.store.database import now
+from midrib.server.store.tables import Token, User
+from midrib.server.work.identity import digest_of, find_user, identify, new_secret, username_key
+from midrib.server.work.refusals import ConflictError, ForbiddenError, UnauthorizedError
+
+TokenKind = Literal["api", "session", "link", "reset"]
+
+ADMIN = "admin"
+SESSION_LIFE = timedelta(days=30)
+_LIVES = {
+    "api": None,
+    "session": SESSION_LIFE,
+    "link": timedelta(days=1),
+    "reset": timedelta(days=1),
+}
+
+
+def add_user(db: Session, username: str, password_hash: str | None) -> User:
+    key = username_key(username)
+    user = User(username=username, username_key=key, password_hash=password_hash)
+    db.add(user)
+    try:
+        db.flush()
+    except IntegrityError as error:
+        raise ConflictError(f"The name {username!r} is taken. Choose another.") from error
+    return user
+
+
+def sign_in(
+    site: Site, address: str, username: str, password: str, kind: TokenKind, name: str = ""
+) -> str:
+    with site.read() as db:
+        user = find_user(db, username)
+    if not password_matches(site, address, username, user, password) or user is None:
+        raise UnauthorizedError("Wrong username or password.")
+    with site.write() as db:
+        return issue_token(db, user, kind, name)
+
+
+def issue_token(db: Session, user: User, kind: TokenKind, name: str = "") -> str:
+    if user.is_disabled:
+        raise ForbiddenError(f"The account {user.username!r} is disabled. An admin can enable it.")
+    secret, life = new_secret(), _LIVES[kind]
+    expiry = now() + life if life else None
+    db.add(
+        Token(user_id=user.id, digest=digest_of(secret), kind=kind, name=name, expires_at=expiry)
+    )
+    return secret
+
+
+def revoke_token(db: Session, secret: str) -> bool:
+    revoked = delete(Token).where(Token.digest == digest_of(secret)).returning(Token.id)
+    return db.scalar(revoked) is not None
+
+
+def exchange_for_session(db: Session, secret: str) -> str:
+    user = db.get_one(User, identify(db, secret, kinds=("api", "link")).id)
+    if not revoke_token(db, secret):
+        raise UnauthorizedError("That link has been used.")
+    return issue_token(db, user, "session")
+
+
+def change_password(site: Site, address: str, own_token: str, current: str, new: str) -> None:
+    """Also signs out the user's other browsers."""
+    with site.read() as db:
+        user = db.get_one(User, identify(db, own_token).id)
+    if user.password_hash and not password_matches(site, address, user.username, user, current):
+        raise ForbiddenError("Your current password is not that.")
+    password_hash = hash_new_password(new)
+    with site.write() as db:
+        db.get_one(User, user.id).password_hash = password_hash
+        db.execute(
+            delete(Token).where(
+                Token.user_id == user.id, Token.kind != "api", Token.digest != digest_of(own_token)
+            )
+        )
+
+
+def reset_link(db: Session, user: User, site_url: str) -> str:
+    """The token is in the fragment, which browsers do not send and so no proxy logs."""
+    db.execute(delete(Token).filter_by(user_id=user.id, kind="reset"))
+    return f"{site_url}/reset#{issue_token(db, user, 'reset')}"
+
+
+def reset_password(site: Site, secret: str, password: str) -> str:
+    """Revokes every token, since someone else may have had the account. Returns a session's."""
+    with site.read() as db:
+        identify(db, secret, kinds=("reset",))
+    password_hash = hash_new_password(password)
+    with site.write() as db:
+        user = db.get_one(User, identify(db, secret, kinds=("reset",)).id)
+        if not revoke_token(db, secret):
+            raise UnauthorizedError("That link has been used.")
+        user.password_hash = password_hash
+        db.execute(delete(Token).filter_by(user_id=user.id))
+        return issue_token(db, user, "session")
+
+
+def ensure_admin(site: Site) -> User:
+    """Create the admin at the first start. The setting never replaces a password."""
+    with site.read() as db:
+        admin = find_user(db, ADMIN)
+    password = site.settings.admin_password
+    if admin and (admin.password_hash or not password):
+        return admin
+    password_hash = hash_password(password.get_secret_value()) if password else None
+    try:
+        with site.write() as db:
+            admin = find_user(db, ADMIN) or add_user(db, ADMIN, None)
+            admin.is_admin, admin.password_hash = True, admin.password_hash or password_hash
+            return admin
+    except ConflictError:  # another process was first
+        return ensure_admin(site)

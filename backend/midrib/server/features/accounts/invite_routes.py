@@ -1,0 +1,68 @@
+from fastapi import APIRouter, Request
+from sqlalchemy import delete
+
+from midrib.server.features.accounts import invites
+from midrib.server.features.accounts.schemas import (
+    Credentials,
+    InviteLink,
+    InviteSummary,
+    InviteView,
+    NewInvite,
+    TokenBody,
+)
+from midrib.server.store.tables import Dataset, Invite
+from midrib.server.web.caller import Address, Caller, TheSite, public_url
+from midrib.server.web.parameters import PathId
+from midrib.server.work.access import managed_dataset
+
+router = APIRouter(tags=["invites"])
+
+
+@router.post("/datasets/{dataset_id}/invites")
+def create_invite(
+    dataset_id: PathId, body: NewInvite, caller: Caller, request: Request
+) -> InviteLink:
+    """Any number of people can join by the link until it expires."""
+    with caller.writing() as (db, user):
+        code, invite = invites.create_invite(db, managed_dataset(db, user, dataset_id), body)
+    summary = InviteSummary.model_validate(invite).model_dump()
+    return InviteLink(**summary, code=code, url=f"{public_url(request)}/join/{code}")
+
+
+@router.get("/datasets/{dataset_id}/invites")
+def list_invites(dataset_id: PathId, caller: Caller) -> list[InviteSummary]:
+    """Those that still work. Their codes are not stored."""
+    with caller.reading() as (db, user):
+        own = invites.live_invites().where(Dataset.id == managed_dataset(db, user, dataset_id).id)
+        return [InviteSummary.model_validate(i) for i in db.scalars(own.order_by(Invite.id.desc()))]
+
+
+@router.delete("/datasets/{dataset_id}/invites/{invite_id}", status_code=204)
+def revoke_invite(dataset_id: PathId, invite_id: PathId, caller: Caller) -> None:
+    with caller.writing() as (db, user):
+        dataset = managed_dataset(db, user, dataset_id)
+        db.execute(delete(Invite).filter_by(id=invite_id, dataset_id=dataset.id))
+
+
+@router.get("/invites/{code}")
+def read_invite(code: str, site: TheSite, address: Address) -> InviteView:
+    invite = invites.live_invite(site, address, code)
+    with site.read() as db:
+        name = db.get_one(Dataset, invite.dataset_id).name
+        return InviteView(dataset_id=invite.dataset_id, dataset_name=name, role=invite.role)
+
+
+@router.post("/invites/{code}/accept")
+def accept_invite(code: str, body: Credentials, site: TheSite, address: Address) -> TokenBody:
+    """Joins with a new account, or with an existing one if the password is its own."""
+    token = invites.accept_invite(site, address, code, body.username, body.password)
+    return TokenBody(token=token)
+
+
+@router.post("/invites/{code}/join", status_code=204)
+def join_as_caller(code: str, caller: Caller, address: Address) -> None:
+    with caller.reading():
+        pass  # a stranger's guesses at codes are not even counted
+    invite = invites.live_invite(caller.site, address, code)
+    with caller.writing() as (db, user):
+        invites.join(db, invite, user.id)

@@ -1,0 +1,64 @@
+"""Hashing a password takes a while, so it is always done outside a transaction."""
+
+import secrets
+import unicodedata
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+
+from pwdlib import PasswordHash
+from pwdlib.hashers.argon2 import Argon2Hasher
+
+from midrib.server.features.accounts import attempts
+from midrib.server.site import Site
+from midrib.server.store.tables import User
+from midrib.server.work.identity import username_key
+from midrib.server.work.refusals import InvalidError
+
+MIN_PASSWORD_LENGTH = 8
+
+# OWASP's setting for Argon2id. The default takes 64 MB a sign-in, and a class signs in at once.
+_ARGON = PasswordHash([Argon2Hasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)])
+# One at a time. A thread keeps the memory that it has used, and guesses cannot outrun their count.
+_HASHER = ThreadPoolExecutor(1)
+
+
+def hash_password(password: str) -> str:
+    return _HASHER.submit(_ARGON.hash, _normal(password)).result()
+
+
+def hash_new_password(password: str) -> str:
+    if len(password) < MIN_PASSWORD_LENGTH:
+        raise InvalidError(f"Choose a password of at least {MIN_PASSWORD_LENGTH} characters.")
+    return hash_password(password)
+
+
+def password_matches(
+    site: Site, address: str, username: str, user: User | None, password: str
+) -> bool:
+    """An unknown name takes as long as a wrong password, and counts against the same limits."""
+    stored = user.password_hash if user else None
+    limits = attempts.password_limits(username_key(username), address)
+
+    def refuse_if_spent() -> None:
+        with site.read() as db:
+            attempts.refuse_if_spent(db, limits)
+
+    def verify() -> bool:
+        refuse_if_spent()
+        if _ARGON.verify(_normal(password), stored or _decoy()) and stored:
+            return True
+        with site.write() as db:
+            attempts.count_failure(db, limits)
+        return False
+
+    refuse_if_spent()  # so that a flood does not queue before those who may sign in
+    return _HASHER.submit(verify).result()
+
+
+def _normal(text: str) -> str:
+    return unicodedata.normalize("NFKC", text)
+
+
+@cache
+def _decoy() -> str:
+    return _ARGON.hash(secrets.token_urlsafe())

@@ -1,0 +1,114 @@
+from fastapi import APIRouter, Request, Response
+from sqlalchemy import delete, select
+
+from midrib.server.features.accounts import actions
+from midrib.server.features.accounts.schemas import (
+    Account,
+    Credentials,
+    NamedCredentials,
+    NewToken,
+    PasswordChange,
+    PasswordReset,
+    TokenBody,
+    TokenView,
+)
+from midrib.server.site import Site
+from midrib.server.store.tables import Token, User
+from midrib.server.web.caller import COOKIE, Address, Caller, TheSite
+from midrib.server.web.parameters import PathId
+from midrib.server.work.access import can_create_datasets
+
+router = APIRouter(tags=["accounts"])
+
+
+@router.post("/tokens")
+def create_token(body: NamedCredentials, site: TheSite, address: Address) -> TokenBody:
+    """A token for scripts, to send as `Authorization: Bearer TOKEN`."""
+    token = actions.sign_in(site, address, body.username, body.password, "api", body.name or "")
+    return TokenBody(token=token)
+
+
+@router.post("/session", status_code=204)
+def sign_in(
+    body: Credentials, site: TheSite, address: Address, request: Request, response: Response
+) -> None:
+    """Signs a browser in, with a cookie."""
+    secret = actions.sign_in(site, address, body.username, body.password, "session")
+    _set_cookie(site, request, response, secret)
+
+
+@router.post("/session/exchange", status_code=204)
+def exchange_token(body: TokenBody, site: TheSite, request: Request, response: Response) -> None:
+    """Signs a browser in with the token of a sign-in link or an invite, which is then spent."""
+    with site.write() as db:
+        secret = actions.exchange_for_session(db, body.token)
+    _set_cookie(site, request, response, secret)
+
+
+@router.delete("/session", status_code=204)
+def sign_out(caller: Caller, response: Response) -> None:
+    """Revokes the cookie or token that the request came with."""
+    with caller.writing() as (db, _):
+        actions.revoke_token(db, caller.token)
+    response.delete_cookie(COOKIE, path=caller.site.settings.base_path + "/")
+
+
+@router.get("/me")
+def read_account(caller: Caller) -> Account:
+    with caller.reading() as (db, identity):
+        user = db.get_one(User, identity.id)
+        return Account(
+            id=user.id,
+            username=user.username,
+            created_at=user.created_at,
+            has_password=user.password_hash is not None,
+            is_admin=user.is_admin,
+            can_create_datasets=can_create_datasets(db, identity),
+        )
+
+
+@router.put("/me/password", status_code=204)
+def change_password(body: PasswordChange, caller: Caller, address: Address) -> None:
+    actions.change_password(
+        caller.site, address, caller.token, body.current_password, body.new_password
+    )
+
+
+@router.post("/session/reset", status_code=204)
+def reset_password(
+    body: PasswordReset, site: TheSite, request: Request, response: Response
+) -> None:
+    """Sets a password with the token of a reset link, and signs the browser in."""
+    secret = actions.reset_password(site, body.token, body.new_password)
+    _set_cookie(site, request, response, secret)
+
+
+@router.get("/me/tokens")
+def list_tokens(caller: Caller) -> list[TokenView]:
+    with caller.reading() as (db, user):
+        own = select(Token).filter_by(user_id=user.id, kind="api").order_by(Token.id.desc())
+        return [TokenView.model_validate(token) for token in db.scalars(own)]
+
+
+@router.post("/me/tokens")
+def create_own_token(body: NewToken, caller: Caller) -> TokenBody:
+    with caller.writing() as (db, user):
+        return TokenBody(token=actions.issue_token(db, db.get_one(User, user.id), "api", body.name))
+
+
+@router.delete("/me/tokens/{token_id}", status_code=204)
+def revoke_own_token(token_id: PathId, caller: Caller) -> None:
+    with caller.writing() as (db, user):
+        db.execute(delete(Token).filter_by(id=token_id, user_id=user.id))
+
+
+def _set_cookie(site: Site, request: Request, response: Response, secret: str) -> None:
+    response.set_cookie(
+        COOKIE,
+        secret,
+        max_age=int(actions.SESSION_LIFE.total_seconds()),
+        path=site.settings.base_path + "/",
+        secure=(site.settings.base_url or request.url).scheme == "https",
+        httponly=True,
+        samesite="lax",
+    )

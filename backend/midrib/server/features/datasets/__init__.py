@@ -1,0 +1,1 @@
+"""A dataset's settings, guidelines and progress."""

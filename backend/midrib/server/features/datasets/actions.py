@@ -1,0 +1,65 @@
+from dataclasses import fields
+from typing import get_args
+
+from sqlalchemy.orm import Session
+
+from midrib.server.features.datasets.schemas import DatasetChange, DatasetView, Progress
+from midrib.server.store.tables import Dataset, ItemState, Member
+from midrib.server.work import life, tallies
+from midrib.server.work.access import Seat, add_member, can_create_datasets, seat_in
+from midrib.server.work.dataset_settings import NewDataset
+from midrib.server.work.identity import Identity
+from midrib.server.work.openings import fit_anew
+from midrib.server.work.outlines import reconsider_proposals
+from midrib.server.work.refusals import ForbiddenError, InvalidError
+from midrib.server.work.ruling import Case
+
+
+def create_dataset(db: Session, user: Identity, settings: NewDataset) -> Seat:
+    if not can_create_datasets(db, user):
+        raise ForbiddenError("Only admins and managers may create a dataset.")
+    if settings.is_study and settings.source == "image":
+        raise InvalidError("A study needs shapes. Outline the photographs in a dataset first.")
+    dataset = Dataset(**settings.model_dump())
+    db.add(dataset)
+    db.flush()
+    add_member(db, dataset.id, user.id, "manager")
+    return seat_in(db, user, dataset.id)
+
+
+def change_dataset(db: Session, dataset: Dataset, change: DatasetChange) -> None:
+    db.refresh(dataset, with_for_update={"key_share": True})
+    changed = {
+        name: value
+        for name, value in change.model_dump(exclude_unset=True).items()
+        if value != getattr(dataset, name) and (value is not None or name == "accept_score")
+    }
+    for name, value in changed.items():
+        setattr(dataset, name, value)
+    if changed.get("accept_score") is not None:
+        reconsider_proposals(db, dataset.id)
+    if changed.keys() & {"learns", "extra_tips"}:
+        fit_anew(db, dataset)
+    if changed.keys() & {own.name for own in fields(Case)}:
+        life.rules_changed(db, dataset.id)
+
+
+def view_dataset(db: Session, seat: Seat) -> DatasetView:
+    dataset = db.get_one(Dataset, seat.dataset_id)
+    is_new = seat.role == "annotator" and not db.get_one(Member, seat.member_id).has_read_guidelines
+    return DatasetView(
+        **NewDataset.model_validate(dataset).model_dump(),
+        id=dataset.id,
+        role=seat.role,
+        has_unread_guidelines=is_new and bool(dataset.guidelines.strip()),
+        progress=count_progress(db, dataset.id),
+    )
+
+
+def count_progress(db: Session, dataset_id: int) -> Progress:
+    # First, so that what a sweep finishes meanwhile is in the totals.
+    done, swept = life.SETTLING.progress(db, dataset_id)
+    totals = tallies.totals(db, dataset_id)
+    items = sum(totals[state] for state in get_args(ItemState))
+    totals["deciding"] = min(totals["deciding"] + (max(swept - done, 1) if swept else 0), items)
+    return Progress.model_validate(totals | {"items": items, "submissions": totals["votes"]})

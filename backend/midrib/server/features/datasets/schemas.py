@@ -1,0 +1,86 @@
+from datetime import datetime
+
+from pydantic import Field
+
+from midrib.choices import Integration
+from midrib.server.store.tables import ItemState, Role, Service
+from midrib.server.work.dataset_settings import Few, GoldShare, NewDataset, Votes
+from midrib.server.work.fields import Name, Prose, Schema, Share
+
+
+class DatasetChange(Schema):
+    """What is left out stays as it is."""
+
+    name: Name | None = None
+    votes_needed: Votes | None = None
+    guidelines: Prose | None = None
+    extra_tips: Few | None = None
+    accept_score: Share | None = Field(default=None, description="Null switches it off.")
+    outliner_prunes: bool | None = None
+    rule: Integration | None = None
+    extra_votes: Few | None = None
+    extra_votes_below: Share | None = None
+    training_items: Few | None = None
+    pass_agreement: Share | None = None
+    gold_share: GoldShare | None = None
+    learns: bool | None = None
+    is_paused: bool | None = None
+
+
+class Progress(Schema):
+    items: int = 0
+    targets: int = 0
+    without_targets: int = Field(default=0, description="Items that need no vote.")
+    outlining: int = Field(default=0, description="Photographs that await an outline.")
+    preparing: int = Field(default=0, description="Items that await an axis.")
+    failed: int = 0
+    deciding: int = Field(
+        default=0, description="Items that await integration, or a changed setting."
+    )
+    final: int = Field(default=0, description="Items with a decision for every target.")
+    submissions: int = Field(default=0, description="The votes that count.")
+    votes_missing: int = 0
+
+
+class DatasetView(NewDataset):
+    id: int
+    role: Role = Field(description="The caller's.")
+    has_unread_guidelines: bool
+    progress: Progress
+
+
+class Moment(Schema):
+    """Totals up to that time."""
+
+    at: datetime
+    votes: int
+    final: int
+    edits: float | None = Field(description="The mean, of the votes since the moment before.")
+
+
+class Histogram(Schema):
+    """Over final items. It starts at 0, and its last bin has no upper end."""
+
+    width: float
+    counts: list[int]
+
+
+class WorkerView(Schema):
+    name: str
+    services: list[Service]
+
+
+class Dashboard(Schema):
+    states: dict[ItemState, int]
+    flagged: int
+    stuck: int = Field(description="Open items that no remaining member can vote on.")
+    to_review: int
+    reviewed: int
+    gold: int
+    votes_missing: int
+    seconds_remaining: float | None = Field(description="At the pace of the last seven days.")
+    timeline: list[Moment]
+    reconstruction_error: Histogram
+    simplicity: Histogram
+    agreement: Histogram
+    workers: list[WorkerView]

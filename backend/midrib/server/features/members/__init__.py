@@ -1,0 +1,1 @@
+"""A dataset's people, and their figures."""

@@ -1,0 +1,64 @@
+from fastapi import APIRouter, Response
+
+from midrib.server.features.members import actions, figures
+from midrib.server.features.members.schemas import MemberChange, MemberView, NewMember, OwnFigures
+from midrib.server.web.caller import Caller
+from midrib.server.web.downloads import saved_as
+from midrib.server.web.parameters import PathId
+from midrib.server.work.access import managed_dataset, seat_in, watched_dataset
+from midrib.server.work.leases import end_leases
+
+router = APIRouter(prefix="/datasets/{dataset_id}", tags=["members"])
+
+
+@router.get("/members")
+def list_members(dataset_id: PathId, caller: Caller) -> list[MemberView]:
+    with caller.reading() as (db, user):
+        return figures.list_members(db, watched_dataset(db, user, dataset_id))
+
+
+@router.get("/members.csv", response_class=Response)
+def download_members(dataset_id: PathId, caller: Caller) -> Response:
+    with caller.reading() as (db, user):
+        dataset = watched_dataset(db, user, dataset_id)
+        table = figures.members_as_csv(figures.list_members(db, dataset))
+        return Response(table, 200, saved_as(f"{dataset.name} people", "csv"), "text/csv")
+
+
+@router.get("/figures")
+def read_own_figures(dataset_id: PathId, caller: Caller) -> OwnFigures:
+    with caller.reading() as (db, user):
+        return figures.own_figures(db, seat_in(db, user, dataset_id))
+
+
+@router.post("/members", status_code=204)
+def add_member(dataset_id: PathId, body: NewMember, caller: Caller) -> None:
+    """Adds someone who already has an account."""
+    with caller.writing() as (db, user):
+        dataset = managed_dataset(db, user, dataset_id)
+        actions.add_member_by_name(db, dataset, body.username, body.role)
+
+
+@router.patch("/members/{member_id}", status_code=204)
+def change_member(
+    dataset_id: PathId, member_id: PathId, body: MemberChange, caller: Caller
+) -> None:
+    """Excluding someone reopens their items, and taking that back counts their votes again."""
+    with caller.writing() as (db, user):
+        dataset = managed_dataset(db, user, dataset_id)
+        actions.change_member(db, user, dataset, actions.lock_member(db, dataset, member_id), body)
+
+
+@router.delete("/members/{member_id}", status_code=204)
+def remove_member(dataset_id: PathId, member_id: PathId, caller: Caller) -> None:
+    """They lose access, and their votes still count."""
+    with caller.writing() as (db, user):
+        dataset = managed_dataset(db, user, dataset_id)
+        actions.remove_member(db, user, actions.lock_member(db, dataset, member_id))
+
+
+@router.delete("/members/{member_id}/leases", status_code=204)
+def release_leases(dataset_id: PathId, member_id: PathId, caller: Caller) -> None:
+    with caller.writing() as (db, user):
+        dataset = managed_dataset(db, user, dataset_id)
+        end_leases(db, actions.lock_member(db, dataset, member_id))

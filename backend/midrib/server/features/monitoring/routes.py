@@ -1,0 +1,33 @@
+from typing import Literal
+
+from fastapi import APIRouter, Response
+from fastapi.responses import PlainTextResponse
+from prometheus_client import CONTENT_TYPE_LATEST
+from sqlalchemy import select
+
+from midrib.server.features.monitoring.metrics import exposition
+from midrib.server.web.caller import Caller, TheSite
+from midrib.server.work.fields import Schema
+from midrib.server.work.identity import require_admin
+
+router = APIRouter(tags=["monitoring"])
+
+
+class Health(Schema):
+    status: Literal["ready"]
+
+
+@router.get("/health")
+def health(site: TheSite) -> Health:
+    """Answers 200 when the server and its database are ready. Needs no sign-in."""
+    with site.read() as db:
+        db.execute(select(1))
+    return Health(status="ready")
+
+
+@router.get("/metrics", response_class=PlainTextResponse)
+def read_metrics(caller: Caller) -> Response:
+    """For Prometheus, with an admin's token."""
+    with caller.reading() as (db, user):
+        require_admin(user)
+        return Response(exposition(db), media_type=CONTENT_TYPE_LATEST)

@@ -1,0 +1,51 @@
+"""Predictions, scored against a release."""
+
+from pathlib import PurePosixPath
+
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session
+
+from midrib.server.features.publishing.schemas import EvaluationForm, EvaluationView
+from midrib.server.jobs.kinds import LONGEST, JobKind, Rank, Subject, subjects
+from midrib.server.store.storage import StoredFiles
+from midrib.server.store.tables import Evaluation, Release, User
+from midrib.server.work.access import managed_dataset
+from midrib.server.work.identity import Identity
+
+
+def create_evaluation(
+    db: Session, user: Identity, release_id: int, files: StoredFiles, form: EvaluationForm
+) -> EvaluationView:
+    name = form.name or PurePosixPath(files[0][0]).stem[:120] or "Predictions"
+    own = {"release_id": release_id, "user_id": user.id, "split": form.split}
+    db.add(evaluation := Evaluation(**own, name=name, files=files))
+    db.flush()
+    EVALUATION.add(db, subjects([evaluation.id]))
+    return _view(evaluation, user.username)
+
+
+def list_evaluations(db: Session, release: Release) -> list[EvaluationView]:
+    found = select(Evaluation, User.username).join(User).where(Evaluation.release_id == release.id)
+    return [_view(*row) for row in db.execute(found.order_by(Evaluation.id.desc()))]
+
+
+def delete_evaluation(db: Session, user: Identity, release: Release, evaluation_id: int) -> None:
+    found = select(Evaluation).filter_by(id=evaluation_id, release_id=release.id)
+    if evaluation := db.scalar(found):
+        if evaluation.user_id != user.id:
+            managed_dataset(db, user, release.dataset_id)
+        db.delete(evaluation)
+        EVALUATION.cancel(db, evaluation_id)
+
+
+def _view(evaluation: Evaluation, username: str) -> EvaluationView:
+    names = EvaluationView.model_fields.keys() - {"username"}
+    return EvaluationView(**{name: getattr(evaluation, name) for name in names}, username=username)
+
+
+def _fail(db: Session, evaluation: Subject, reason: str) -> None:
+    own = update(Evaluation).filter_by(id=evaluation.id)
+    db.execute(own.values(state="failed", failure=reason))
+
+
+EVALUATION = JobKind("evaluation", Subject, rank=Rank.BACKLOG, time_limit=LONGEST, on_failure=_fail)

@@ -1,0 +1,64 @@
+from fastapi import APIRouter, Request, Response
+from sqlalchemy import select
+
+from midrib.server.features.publishing import releases
+from midrib.server.features.publishing.schemas import (
+    NewRelease,
+    NewReleaseToken,
+    ReleaseLink,
+    ReleaseView,
+)
+from midrib.server.store.tables import Dataset, Release
+from midrib.server.web.caller import Caller, LinkCaller, public_url
+from midrib.server.web.downloads import ZipResponse, resumable_zip
+from midrib.server.web.parameters import PathId
+from midrib.server.work.access import managed_dataset, watched_dataset
+
+router = APIRouter(tags=["releases"])
+
+
+@router.post("/datasets/{dataset_id}/releases", status_code=202)
+def create_release(dataset_id: PathId, body: NewRelease, caller: Caller) -> ReleaseView:
+    """Freezes the votes, reviews and settings of this moment. A job then makes the zip."""
+    with caller.reading() as (db, user):
+        managed_dataset(db, user, dataset_id)
+    return releases.create_release(caller.site, dataset_id, body)
+
+
+@router.get("/datasets/{dataset_id}/releases")
+def list_releases(dataset_id: PathId, caller: Caller) -> list[ReleaseView]:
+    with caller.reading() as (db, user):
+        own = select(Release).filter_by(dataset_id=watched_dataset(db, user, dataset_id).id)
+        return [releases.view_release(db, r) for r in db.scalars(own.order_by(Release.id.desc()))]
+
+
+@router.get("/releases/{release_id}")
+def read_release(release_id: PathId, caller: LinkCaller) -> ReleaseView:
+    with caller.site.read() as db:
+        return releases.view_release(db, releases.readable_release(db, caller.token, release_id))
+
+
+@router.get("/releases/{release_id}/download", response_class=ZipResponse, status_code=200)
+def download_release(release_id: PathId, caller: LinkCaller, request: Request) -> Response:
+    """Always the same bytes. A `Range` header resumes it."""
+    with caller.site.read() as db:
+        release = releases.readable_release(db, caller.token, release_id)
+        name = f"{db.get_one(Dataset, release.dataset_id).name} {release.name}"
+    return resumable_zip(request, caller.site.storage, *releases.require_ready(release), name)
+
+
+@router.post("/releases/{release_id}/tokens")
+def create_release_token(
+    release_id: PathId, body: NewReleaseToken, caller: Caller, request: Request
+) -> ReleaseLink:
+    with caller.writing() as (db, user):
+        release = releases.managed_release(db, user, release_id)
+        secret, token = releases.issue_token(db, release, body.days)
+    url = f"{public_url(request)}/api/v1/releases/{release_id}/download?token={secret}"
+    return ReleaseLink(token=secret, url=url, expires_at=token.expires_at)
+
+
+@router.delete("/releases/{release_id}/tokens", status_code=204)
+def revoke_release_tokens(release_id: PathId, caller: Caller) -> None:
+    with caller.writing() as (db, user):
+        releases.revoke_tokens(db, releases.managed_release(db, user, release_id))

@@ -1,0 +1,104 @@
+from datetime import timedelta
+
+from sqlalchemy import delete, select, update
+from sqlalchemy.orm import Session
+
+from midrib.formats.folder import Contents
+from midrib.server.features.publishing.schemas import NewRelease, ReleaseView
+from midrib.server.features.publishing.snapshots import take_snapshot
+from midrib.server.jobs.kinds import LONGEST, JobKind, Subject, subjects
+from midrib.server.site import Site
+from midrib.server.store.database import locking, now
+from midrib.server.store.tables import Dataset, Release, ReleaseToken
+from midrib.server.work.access import managed_dataset, watched_dataset
+from midrib.server.work.identity import Identity, digest_of, identify, new_secret
+from midrib.server.work.refusals import ConflictError
+
+NOTHING_TO_RELEASE = "No item has a decision yet, so there is nothing to release."
+
+
+def create_release(site: Site, dataset_id: int, body: NewRelease) -> ReleaseView:
+    """Freezes the dataset as it is now, for a job to draw. Asking again retries a failure."""
+    contents = Contents.parse(body.include, body.dilate)
+    with site.read() as db:
+        _replaceable(db, dataset_id, body.name)
+    snapshot = take_snapshot(site.database, dataset_id, contents)
+    if not snapshot.items:
+        raise ConflictError(NOTHING_TO_RELEASE)
+    digest = site.storage.put(snapshot.model_dump_json().encode())
+    with site.write() as db:
+        db.execute(locking(select(Dataset.id).filter_by(id=dataset_id)))
+        release = _replaceable(db, dataset_id, body.name) or Release(dataset_id=dataset_id)
+        release.name, release.include, release.dilate = body.name, list(contents.parts), body.dilate
+        release.state, release.failure = "building", None
+        release.snapshot, release.created_at = digest, now()
+        db.add(release)
+        db.flush()
+        RELEASE.cancel(db, release.id)
+        RELEASE.add(db, subjects([release.id]), total=len(snapshot.items))
+        return view_release(db, release)
+
+
+def view_release(db: Session, release: Release) -> ReleaseView:
+    view = ReleaseView.model_validate(release)
+    if release.state == "building":
+        done, total = RELEASE.progress(db, release.id)
+        view.progress = done / total if total else 0
+    return view
+
+
+def require_ready(release: Release) -> tuple[str, int]:
+    """The digest and the size of its zip."""
+    if release.sha256 is None or release.size is None:
+        raise ConflictError(release.failure or "The release is still being built.", release.state)
+    return release.sha256, release.size
+
+
+def managed_release(db: Session, user: Identity, release_id: int) -> Release:
+    release = db.get(Release, release_id)
+    managed_dataset(db, user, release.dataset_id if release else None)
+    return db.get_one(Release, release_id)
+
+
+def watched_release(db: Session, user: Identity, release_id: int) -> Release:
+    release = db.get(Release, release_id)
+    watched_dataset(db, user, release.dataset_id if release else None)
+    return db.get_one(Release, release_id)
+
+
+def readable_release(db: Session, secret: str, release_id: int) -> Release:
+    """The secret is a token for this release, or a manager's or a viewer's own."""
+    shared = (
+        select(Release)
+        .join(ReleaseToken)
+        .join(Dataset)
+        .where(Release.id == release_id, ReleaseToken.digest == digest_of(secret))
+        .where(ReleaseToken.expires_at > now(), Dataset.deleted_at.is_(None))
+    )
+    return db.scalar(shared) or watched_release(db, identify(db, secret), release_id)
+
+
+def issue_token(db: Session, release: Release, days: float) -> tuple[str, ReleaseToken]:
+    secret, expiry = new_secret(), now() + timedelta(days=days)
+    token = ReleaseToken(release_id=release.id, digest=digest_of(secret), expires_at=expiry)
+    db.add(token)
+    return secret, token
+
+
+def revoke_tokens(db: Session, release: Release) -> None:
+    db.execute(delete(ReleaseToken).filter_by(release_id=release.id))
+
+
+def _replaceable(db: Session, dataset_id: int, name: str) -> Release | None:
+    release = db.scalar(select(Release).filter_by(dataset_id=dataset_id, name=name))
+    if release and release.state != "failed":
+        raise ConflictError(f"There is a release {name!r}, and a release never changes.")
+    return release
+
+
+def _fail(db: Session, release: Subject, reason: str) -> None:
+    unbuilt = update(Release).filter_by(id=release.id, state="building")
+    db.execute(unbuilt.values(state="failed", failure=reason))
+
+
+RELEASE = JobKind("release", Subject, time_limit=LONGEST, on_failure=_fail)

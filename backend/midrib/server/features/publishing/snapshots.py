@@ -1,0 +1,88 @@
+"""A dataset at one moment: all that its GT folder is a function of.
+
+It holds each item's case and not its decision, so it is right whatever the workers have yet to do.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from typing import Any, Literal
+
+from pydantic import BaseModel
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from midrib.choices import Split
+from midrib.formats.folder import Contents
+from midrib.server.store.database import Database, run
+from midrib.server.store.tables import Dataset, Illustration, Item, Submission, Task
+from midrib.server.work.dataset_settings import NewDataset
+from midrib.server.work.ruling import Case, rule_on
+from midrib.server.work.standing import read_facts
+
+_PAGE = 2000
+
+
+class SnapshotItem(BaseModel):
+    id: int
+    name: str
+    split: Split | None
+    is_outlined_by_model: bool
+    picture: str
+    size: tuple[int, int]
+    case: Case
+    first_agreement: float | None  # of `votes_to_compare`, if that was known
+    submissions: list[int]  # for its history: all that were made to prune it
+    last_revision: int
+
+
+class Snapshot(BaseModel):
+    format_version: Literal[1] = 1
+    dataset_id: int
+    settings: dict[str, Any]
+    illustrations: dict[str, str]  # the digests of those in the guidelines, by path
+    items: list[SnapshotItem]  # those that are decided, or may turn out to be
+
+
+def take_snapshot(
+    database: Database, dataset_id: int, contents: Contents, item_id: int | None = None
+) -> Snapshot:
+    with database.snapshot() as connection, Session(connection) as db:
+        dataset = db.get_one(Dataset, dataset_id)
+        pictures = db.scalars(select(Illustration).filter_by(dataset_id=dataset_id))
+        return Snapshot(
+            dataset_id=dataset_id,
+            settings=NewDataset.model_validate(dataset).model_dump(),
+            illustrations={p.path: p.digest for p in pictures if p.path in dataset.guidelines},
+            items=list(_items(db, dataset_id, item_id, "history" in contents.parts)),
+        )
+
+
+def _items(
+    db: Session, dataset_id: int, only: int | None, with_history: bool
+) -> Iterator[SnapshotItem]:
+    columns = Item.name, Item.split, Item.is_outlined_by_model, Item.picture, Item.last_revision
+    shaped = select(Item.id, *columns, Item.width, Item.height)
+    shaped = shaped.filter_by(dataset_id=dataset_id, stage="shaped", failure=None)
+    shaped = shaped if only is None else shaped.where(Item.id == only)
+    last = 0
+    while page := run(db, shaped.where(Item.id > last).order_by(Item.id).limit(_PAGE)).all():
+        rows, last = {row.id: row for row in page}, page[-1].id
+        submissions = _submissions(db, rows.keys()) if with_history else {}
+        for facts in read_facts(db, rows.keys()):
+            if rule_on(facts.case, facts.known_agreement).basis:
+                row = rows[facts.item_id]
+                yield SnapshotItem(
+                    **row._asdict(),
+                    size=(row.width, row.height),
+                    case=facts.case,
+                    first_agreement=facts.known_agreement,
+                    submissions=submissions.get(row.id, []),
+                )
+
+
+def _submissions(db: Session, item_ids: Collection[int]) -> dict[int, list[int]]:
+    found = select(Task.item_id, Submission.id).join(Submission, Submission.task_id == Task.id)
+    by_item = defaultdict(list)
+    for item_id, own in run(db, found.where(Task.item_id.in_(item_ids), Task.kind == "prune")):
+        by_item[item_id].append(own)
+    return by_item

@@ -1,0 +1,1 @@
+"""A newcomer's round on gold items."""

@@ -1,0 +1,42 @@
+from fastapi import APIRouter
+from pydantic import Field
+
+from midrib.server.store.tables import Task
+from midrib.server.web.caller import Caller
+from midrib.server.web.parameters import PathId
+from midrib.server.work import qualifying
+from midrib.server.work.access import seat_in, take_seat
+from midrib.server.work.fields import Schema
+from midrib.server.work.holding import own_task
+from midrib.server.work.refusals import ConflictError
+from midrib.server.work.schemas import Training
+
+router = APIRouter(tags=["qualifying"])
+
+
+class Feedback(Schema):
+    gold: list[list[int]] = Field(description="The tips of each target in turn.")
+    agreement: float | None = Field(description="Null until a job has scored the answer.")
+    training: Training | None
+
+
+@router.get("/tasks/{task_id}/feedback")
+def read_feedback(task_id: PathId, caller: Caller) -> Feedback:
+    """The gold of a training task that has been answered."""
+    with caller.reading() as (db, user):
+        seat, task = own_task(db, user, task_id)
+        if task.kind != "training" or task.state != "submitted":
+            raise ConflictError("Only an answered training task has feedback.")
+        return Feedback(
+            gold=qualifying.gold_of(db, task.item_id, task.revision).tips,
+            agreement=db.get_one(Task, task.id).agreement,
+            # Read after the score, which is stored together with its outcome.
+            training=qualifying.view_round(db, seat_in(db, user, seat.dataset_id)),
+        )
+
+
+@router.post("/datasets/{dataset_id}/training", status_code=204)
+def train_again(dataset_id: PathId, caller: Caller) -> None:
+    """Starts another round after a failed one, on gold items that the caller has not seen."""
+    with caller.writing() as (db, user):
+        qualifying.try_again(db, take_seat(db, user, dataset_id))

@@ -1,0 +1,1 @@
+"""Items as a manager sees, mends and decides them."""

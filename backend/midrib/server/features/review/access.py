@@ -1,0 +1,36 @@
+from collections.abc import Callable, Sequence
+
+from sqlalchemy import ColumnElement, select
+from sqlalchemy.orm import Session
+
+from midrib.server.site import Site
+from midrib.server.store.tables import Item
+from midrib.server.work import life
+from midrib.server.work.access import managed_dataset, watched_dataset
+from midrib.server.work.identity import Identity
+
+
+def watched_item(db: Session, user: Identity, item_id: int) -> Item:
+    item = db.get(Item, item_id)
+    watched_dataset(db, user, item.dataset_id if item else None)
+    return db.get_one(Item, item_id)
+
+
+def lock_managed_item(db: Session, user: Identity, item_id: int) -> Item:
+    managed_dataset(db, user, db.scalar(select(Item.dataset_id).filter_by(id=item_id)))
+    return life.lock_item(db, item_id)
+
+
+def change_in_chunks(
+    site: Site, which: ColumnElement[bool], change: Callable[[Session, Sequence[int]], None]
+) -> int:
+    """Changes those items in short transactions, so that no volunteer waits long. Counts them."""
+    changed = 0
+    with site.read() as db:
+        item_ids = db.scalars(select(Item.id).where(which).order_by(Item.id)).all()
+    for start in range(0, len(item_ids), life.CHUNK):
+        with site.write() as db:
+            life.lock(db, chunk := item_ids[start : start + life.CHUNK])
+            change(db, still := db.scalars(select(Item.id).where(Item.id.in_(chunk), which)).all())
+        changed += len(still)
+    return changed

@@ -1,0 +1,65 @@
+"""A manager's say in an item's decision. Each takes a locked item."""
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from midrib.server.features.review.access import change_in_chunks
+from midrib.server.features.review.schemas import NewReview
+from midrib.server.site import Site
+from midrib.server.store.database import now
+from midrib.server.store.tables import Item, Task
+from midrib.server.work import life
+from midrib.server.work.checks import checked_tips
+from midrib.server.work.identity import Identity
+from midrib.server.work.leases import new_task
+from midrib.server.work.refusals import ConflictError
+from midrib.server.work.targets import targets_of
+from midrib.server.work.workload import is_stuck
+
+
+def review(db: Session, reviewer: Identity, item: Item, body: NewReview) -> None:
+    _require_axis(item)
+    chosen = checked_tips(targets_of(db, item.id, item.revision), body.targets)
+    life.reviewed(db, item.id, reviewer.id, [target.tips for target in chosen], body.is_gold)
+
+
+def mark_as_gold(db: Session, item: Item) -> None:
+    if not item.is_reviewed:
+        raise ConflictError("Review it first. Only a reviewed item can be gold.")
+    life.gold_marked(db, item.id, is_gold=True)
+
+
+def ask_for_votes(db: Session, item: Item, count: int) -> None:
+    _require_axis(item)
+    life.more_votes_asked(db, item, count)
+
+
+def decide_now(db: Session, item: Item) -> None:
+    _require_axis(item)
+    if not item.votes:
+        raise ConflictError("It has no vote yet. Prune it yourself, or edit its decision.")
+    life.decided_early(db, [item.id])
+
+
+def decide_stuck_items(site: Site, dataset_id: int) -> int:
+    with site.read() as db:
+        stuck = (Item.dataset_id == dataset_id) & is_stuck(db, dataset_id) & (Item.votes > 0)
+    return change_in_chunks(site, stuck, life.decided_early)
+
+
+def open_review_task(db: Session, reviewer: Identity, item: Item) -> int:
+    """A draft that they left is kept. An answer that they gave is a review by now."""
+    _require_axis(item)
+    own = {"item_id": item.id, "revision": item.revision, "user_id": reviewer.id, "kind": "review"}
+    if (task := db.scalar(select(Task).filter_by(**own))) is None:
+        return new_task(db, item.dataset_id, item.id, item.revision, reviewer.id, "review", now())
+    if task.state != "open":
+        task.state, task.draft, task.submission_id = "open", None, None
+        db.flush()
+        life.settle(db, [item.id])  # it may have been a flag
+    return task.id
+
+
+def _require_axis(item: Item) -> None:
+    if item.stage != "shaped" or not item.target_count:
+        raise ConflictError("The item has no skeleton to decide on just now.", "changed")

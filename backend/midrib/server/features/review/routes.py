@@ -1,0 +1,82 @@
+from fastapi import APIRouter
+
+from midrib.server.features.review import actions, views
+from midrib.server.features.review.access import lock_managed_item
+from midrib.server.features.review.schemas import (
+    DecidedCount,
+    MoreVotes,
+    NewReview,
+    ReviewQueue,
+    ReviewTask,
+)
+from midrib.server.web.caller import Caller
+from midrib.server.web.parameters import PageSize, PathId
+from midrib.server.work import life
+from midrib.server.work.access import managed_dataset, watched_dataset
+from midrib.server.work.fields import Count
+
+router = APIRouter(tags=["reviews"])
+
+
+@router.get("/datasets/{dataset_id}/review")
+def read_review_queue(
+    dataset_id: PathId, caller: Caller, offset: Count = 0, limit: PageSize = 24
+) -> ReviewQueue:
+    """Flagged items, then the decided ones that nobody has reviewed, least agreement first."""
+    with caller.reading() as (db, user):
+        return views.review_queue(db, watched_dataset(db, user, dataset_id), offset, limit)
+
+
+@router.post("/items/{item_id}/reviews", status_code=204)
+def review_item(item_id: PathId, body: NewReview, caller: Caller) -> None:
+    """Makes these tips the decision. No vote replaces it, unless a manager asks for more."""
+    with caller.writing() as (db, user):
+        actions.review(db, user, lock_managed_item(db, user, item_id), body)
+
+
+@router.post("/items/{item_id}/review-task")
+def open_review_task(item_id: PathId, caller: Caller) -> ReviewTask:
+    """A task that opens with the decision, and whose submission is a review."""
+    with caller.writing() as (db, user):
+        task_id = actions.open_review_task(db, user, lock_managed_item(db, user, item_id))
+    return ReviewTask(id=task_id)
+
+
+@router.post("/items/{item_id}/more-votes", status_code=204)
+def ask_for_votes(item_id: PathId, body: MoreVotes, caller: Caller) -> None:
+    """A review stands until they are in, and that of a gold item for good."""
+    with caller.writing() as (db, user):
+        actions.ask_for_votes(db, lock_managed_item(db, user, item_id), body.count)
+
+
+@router.post("/items/{item_id}/decide", status_code=204)
+def decide_item(item_id: PathId, caller: Caller) -> None:
+    """Integrates the votes that it has."""
+    with caller.writing() as (db, user):
+        actions.decide_now(db, lock_managed_item(db, user, item_id))
+
+
+@router.post("/datasets/{dataset_id}/decide")
+def decide_stuck_items(dataset_id: PathId, caller: Caller) -> DecidedCount:
+    """Does so for each item that has a vote, and that no remaining member can vote on."""
+    with caller.reading() as (db, user):
+        managed_dataset(db, user, dataset_id)
+    return DecidedCount(count=actions.decide_stuck_items(caller.site, dataset_id))
+
+
+@router.put("/items/{item_id}/gold", status_code=204)
+def mark_as_gold(item_id: PathId, caller: Caller) -> None:
+    with caller.writing() as (db, user):
+        actions.mark_as_gold(db, lock_managed_item(db, user, item_id))
+
+
+@router.delete("/items/{item_id}/gold", status_code=204)
+def unmark_as_gold(item_id: PathId, caller: Caller) -> None:
+    with caller.writing() as (db, user):
+        life.gold_marked(db, lock_managed_item(db, user, item_id).id, is_gold=False)
+
+
+@router.delete("/items/{item_id}/flags", status_code=204)
+def dismiss_flags(item_id: PathId, caller: Caller) -> None:
+    with caller.writing() as (db, user):
+        life.flags_dismissed(db, lock_managed_item(db, user, item_id).id)

@@ -1,0 +1,139 @@
+from datetime import datetime
+from typing import Literal
+
+from pydantic import Field
+
+from midrib.choices import Flaw, Foreground, Holes, Masks, Rule, Split
+from midrib.formats.stored_axis import StoredAxis
+from midrib.server.store.tables import ItemState
+from midrib.server.work.fields import Count, Schema
+from midrib.server.work.schemas import TargetTips
+
+
+class Voter(Schema):
+    username: str
+    is_simulated: bool
+
+
+class Vote(Schema):
+    voter: Voter
+    tips: list[int]
+
+
+class DecisionView(Schema):
+    id: int
+    created_at: datetime
+    rule: Rule
+    tips: list[int]
+    merged: list[int] | None = Field(description="The union of the votes, if there were any.")
+    votes: int
+    reviewer: str | None
+
+
+Selection = Literal["cleaned", "flagged", "stuck", "reviewed", "gold"]
+
+
+class Sketch(Schema):
+    """A light drawing, as SVG path data in the item's pixels."""
+
+    box: tuple[int, int, int, int] = Field(description="Left, top, width and height.")
+    outline: str
+    skeleton: str = Field(description="The decision's, or else AutoSke's.")
+
+
+class ItemFacts(Schema):
+    id: int
+    name: str
+    split: Split | None
+    state: ItemState
+    failure: str | None
+    votes: int
+    votes_wanted: int = Field(description="It goes to people until it has this many.")
+    extra_votes: int = Field(description="Those that it is to get beyond `votes_needed`.")
+    agreement: float | None = Field(description="Between its votes, on its most disputed target.")
+    is_flagged: bool
+    is_reviewed: bool
+    is_gold: bool
+    width: int
+    height: int
+    has_preview: bool
+
+
+class ItemSummary(ItemFacts):
+    holes_filled: int
+    specks_dropped: int
+    sketches: list[Sketch]
+
+
+class NewRepair(Schema):
+    target: Count = Field(description="Its position in the item.")
+    kind: Flaw
+    point: tuple[Count, Count] = Field(description="Any pixel of the hole or the speck.")
+
+
+class FlawView(Schema):
+    """A hole, or any part but the largest."""
+
+    kind: Flaw
+    point: tuple[int, int]
+    area: int
+    outline: str = Field(description="SVG path data.")
+
+
+class TargetView(Schema):
+    id: int
+    label: str
+    holes_filled: int
+    specks_dropped: int
+    sketch: Sketch
+    axis: StoredAxis
+    flaws: list[FlawView]
+    votes: list[Vote]
+    decision: DecisionView | None
+    decisions: list[DecisionView] = Field(description="All that it has had, latest first.")
+
+
+class FlagView(Schema):
+    username: str
+    reason: str
+
+
+class ItemView(ItemFacts):
+    dataset_id: int
+    is_outlined_by_model: bool
+    repair_count: int
+    masks: Masks | None = Field(description="Null unless it came with a mask.")
+    holes: Holes
+    foreground: Foreground
+    targets: list[TargetView]
+    flags: list[FlagView]
+
+
+class Preparation(Schema):
+    """A setting that is left out stays as it is."""
+
+    holes: Holes | None = None
+    foreground: Foreground | None = None
+    masks: Masks | None = None
+
+
+class NewReview(Schema):
+    targets: list[TargetTips]
+    is_gold: bool | None = Field(default=None, description="If null, it stays as it is.")
+
+
+class MoreVotes(Schema):
+    count: int = Field(default=2, ge=1, le=50)
+
+
+class ReviewQueue(Schema):
+    count: int
+    items: list[ItemSummary]
+
+
+class DecidedCount(Schema):
+    count: int
+
+
+class ReviewTask(Schema):
+    id: int

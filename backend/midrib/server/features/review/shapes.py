@@ -1,0 +1,63 @@
+"""A manager's changes to what an item's shape is made from."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session
+
+from midrib.limits import MAX_REPAIRS
+from midrib.server.features.review.access import change_in_chunks
+from midrib.server.features.review.schemas import NewRepair, Preparation
+from midrib.server.site import Site
+from midrib.server.store.database import run
+from midrib.server.store.tables import Dataset, Item, Repair
+from midrib.server.work import life
+from midrib.server.work.refusals import ConflictError, InvalidError
+
+
+def prepare_again(db: Session, item: Item, settings: Preparation) -> None:
+    """Also the way to retry. A shape that comes out the same keeps all that it has."""
+    _prepare(settings, db, [item.id], is_urgent=True)
+
+
+def prepare_dataset_again(site: Site, dataset_id: int, settings: Preparation) -> None:
+    """Spares every item that has a vote or a review. The settings also hold for later uploads."""
+    with site.write() as db:
+        dataset = db.get_one(Dataset, dataset_id)
+        dataset.holes = settings.holes or dataset.holes
+        dataset.foreground = settings.foreground or dataset.foreground
+    unvoted = (Item.dataset_id == dataset_id) & (Item.votes == 0) & ~Item.is_reviewed
+    change_in_chunks(site, unvoted, partial(_prepare, settings, is_urgent=False))
+
+
+def add_repair(db: Session, item: Item, body: NewRepair) -> None:
+    (x, y), earlier = body.point, item.repairs or []
+    if body.target >= item.target_count or x >= item.width or y >= item.height:
+        raise InvalidError("The item has no such target, or the point is outside its picture.")
+    if len(earlier) >= MAX_REPAIRS:
+        raise ConflictError(f"It has {MAX_REPAIRS} repairs. Clean it with another setting instead.")
+    item.repairs = [*earlier, Repair(target=body.target, kind=body.kind, point=[x, y])]
+    prepare_again(db, item, Preparation())
+
+
+def undo_repairs(db: Session, item: Item) -> None:
+    item.repairs = None
+    prepare_again(db, item, Preparation())
+
+
+def outline_again(db: Session, item: Item) -> None:
+    if item.picture is None:
+        raise ConflictError("Its picture has not been read yet.")
+    if item.stage != "outlining":
+        life.sent_to_outlining(db, item)
+
+
+def _prepare(
+    settings: Preparation, db: Session, item_ids: Sequence[int], *, is_urgent: bool
+) -> None:
+    own = Item.id.in_(item_ids)
+    if changes := settings.model_dump(exclude_none=True):
+        run(db, update(Item).where(own).values(changes))
+    outlined = db.scalars(select(Item.id).where(own, Item.stage != "outlining").order_by(Item.id))
+    life.sources_changed(db, outlined.all(), is_urgent=is_urgent)

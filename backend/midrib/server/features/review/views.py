@@ -1,0 +1,187 @@
+"""Items as a manager sees them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement, Select, select
+from sqlalchemy.orm import Session, undefer
+
+from midrib.formats.names import name_key
+from midrib.formats.stored_axis import StoredAxis
+from midrib.server.features.review.schemas import (
+    DecisionView,
+    FlagView,
+    FlawView,
+    ItemFacts,
+    ItemSummary,
+    ItemView,
+    ReviewQueue,
+    Selection,
+    Sketch,
+    TargetView,
+    Vote,
+    Voter,
+)
+from midrib.server.store.storage import Storage
+from midrib.server.store.tables import (
+    Dataset,
+    Decision,
+    Item,
+    ItemState,
+    Member,
+    Review,
+    Submission,
+    Target,
+    Task,
+    User,
+)
+from midrib.server.work import tallies
+from midrib.server.work.standing import IS_BY_MEMBER, IS_FLAG, IS_VOTE
+from midrib.server.work.targets import latest_decisions
+from midrib.server.work.workload import is_stuck
+
+_AWAITS_REVIEW = Item.is_flagged | (
+    (Item.state == "final") & ~Item.is_reviewed & (Item.target_count > 0)
+)
+
+
+def list_items(
+    db: Session,
+    dataset: Dataset,
+    state: ItemState | None,
+    only: Selection | None,
+    search: str,
+    offset: int,
+    limit: int,
+) -> list[ItemSummary]:
+    found = select(Item).filter_by(dataset_id=dataset.id)
+    if state:
+        found = found.filter_by(state=state)
+    if only:
+        is_among = is_stuck(db, dataset.id) if only == "stuck" else getattr(Item, f"is_{only}")
+        found = found.where(is_among)
+    if search:
+        found = found.where(Item.name_key.contains(name_key(search), autoescape=True))
+    return _summaries(db, dataset, found.order_by(Item.id).offset(offset).limit(limit))
+
+
+def review_queue(db: Session, dataset: Dataset, offset: int, limit: int) -> ReviewQueue:
+    waiting = select(Item).where(Item.dataset_id == dataset.id, _AWAITS_REVIEW)
+    waiting = waiting.order_by(Item.is_flagged.desc(), Item.agreement.asc().nulls_last(), Item.id)
+    return ReviewQueue(
+        items=_summaries(db, dataset, waiting.offset(offset).limit(limit)),
+        count=tallies.totals(db, dataset.id)["to_review"],
+    )
+
+
+def view_item(db: Session, storage: Storage, item: Item) -> ItemView:
+    targets = _current_targets(db, [item])[item.id]
+    decided = latest_decisions(db, [target.id for target in targets if item.state == "final"])
+    votes, decisions = _votes(db, item), _decisions(db, targets)
+    return ItemView(
+        **_facts(item, db.get_one(Dataset, item.dataset_id)),
+        dataset_id=item.dataset_id,
+        is_outlined_by_model=item.is_outlined_by_model,
+        repair_count=len(item.repairs or []),
+        masks=item.masks if "mask" in item.files and "classes" not in item.files else None,
+        holes=item.holes,
+        foreground=item.foreground,
+        flags=_flags(db, item) if item.is_flagged else [],
+        targets=[
+            TargetView(
+                id=target.id,
+                label=target.label,
+                holes_filled=target.holes_filled,
+                specks_dropped=target.specks_dropped,
+                sketch=_sketch(target, decided),
+                axis=StoredAxis.model_validate_json(storage.read(target.axis)),
+                flaws=[FlawView.model_validate(flaw) for flaw in target.flaws],
+                votes=votes[target.id],
+                decision=decisions[target.id][0] if target.id in decided else None,
+                decisions=decisions[target.id],
+            )
+            for target in targets
+        ],
+    )
+
+
+def _summaries(db: Session, dataset: Dataset, found: Select[Item]) -> list[ItemSummary]:
+    items = db.scalars(found).all()
+    targets = _current_targets(db, items)
+    final = [target.id for item in items if item.state == "final" for target in targets[item.id]]
+    decided = latest_decisions(db, final)
+    return [
+        ItemSummary(
+            **_facts(item, dataset),
+            holes_filled=sum(target.holes_filled for target in targets[item.id]),
+            specks_dropped=sum(target.specks_dropped for target in targets[item.id]),
+            sketches=[_sketch(target, decided) for target in targets[item.id]],
+        )
+        for item in items
+    ]
+
+
+def _facts(item: Item, dataset: Dataset) -> dict[str, Any]:
+    derived = {
+        "extra_votes": max(item.votes_wanted - dataset.votes_needed, 0),
+        "agreement": item.agreement if item.state == "final" else None,
+    }
+    return {name: getattr(item, name) for name in ItemFacts.model_fields.keys() - derived} | derived
+
+
+def _current_targets(db: Session, items: Sequence[Item]) -> dict[int, list[Target]]:
+    found = (
+        select(Target)
+        .join(Item)
+        .where(Item.id.in_([item.id for item in items]), Target.revision == Item.revision)
+        .options(undefer(Target.sketch))
+        .order_by(Target.position)
+    )
+    targets = defaultdict(list)
+    for target in db.scalars(found):
+        targets[target.item_id].append(target)
+    return targets
+
+
+def _sketch(target: Target, decided: dict[int, Decision]) -> Sketch:
+    sketch = Sketch.model_validate(target.sketch)
+    if decision := decided.get(target.id):
+        sketch.skeleton = decision.sketch
+    return sketch
+
+
+def _decisions(db: Session, targets: Sequence[Target]) -> dict[int, list[DecisionView]]:
+    """By target, latest first."""
+    found = (
+        select(Decision, User.username)
+        .outerjoin(Review, Decision.review_id == Review.id)
+        .outerjoin(User)
+        .where(Decision.target_id.in_([target.id for target in targets]))
+        .order_by(Decision.id.desc())
+    )
+    by_target = defaultdict(list)
+    for decision, reviewer in db.execute(found):
+        facts = {**vars(decision), "votes": len(decision.submissions), "reviewer": reviewer}
+        by_target[decision.target_id].append(DecisionView.model_validate(facts))
+    return by_target
+
+
+def _people_with(item: Item, task: ColumnElement[bool]) -> Select[User]:
+    found = select(User).join(Task, Task.user_id == User.id).outerjoin(Member, IS_BY_MEMBER)
+    return found.where(Task.item_id == item.id, Task.revision == item.revision, task)
+
+
+def _votes(db: Session, item: Item) -> dict[int, list[Vote]]:
+    """Those that count, by target."""
+    counted = _people_with(item, IS_VOTE).join(Submission, Submission.id == Task.submission_id)
+    votes = defaultdict(list)
+    for user, answer in db.execute(counted.add_columns(Submission.answer).order_by(Submission.id)):
+        for target in answer["targets"]:
+            votes[target["id"]].append(Vote(voter=Voter.model_validate(user), tips=target["tips"]))
+    return votes
+
+
+def _flags(db: Session, item: Item) -> list[FlagView]:
+    flags = _people_with(item, IS_FLAG).add_columns(Task.flag_reason).order_by(Task.id)
+    return [FlagView(username=user.username, reason=reason) for user, reason in db.execute(flags)]

@@ -1,0 +1,1 @@
+"""The rule that chooses the skeleton that the editor opens with."""

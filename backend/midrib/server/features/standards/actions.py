@@ -1,0 +1,30 @@
+from sqlalchemy.orm import Session
+
+from midrib.formats.standard import Standard
+from midrib.server.features.standards.schemas import Fit, Learning
+from midrib.server.store.tables import Dataset
+from midrib.server.work.openings import DECISIONS_NEEDED, fit_anew, fitted_standard
+from midrib.server.work.refusals import ConflictError
+
+
+def view_learning(dataset: Dataset) -> Learning:
+    given, is_fitted = dataset.given_standard, dataset.learns and fitted_standard(dataset.fit)
+    return Learning(
+        decisions_needed=DECISIONS_NEEDED,
+        fit=Fit.model_validate(dataset.fit) if dataset.fit else None,
+        given=Standard.model_validate(given) if given else None,
+        in_use="learned" if is_fitted else "given" if given else "default",
+    )
+
+
+def standard_of(dataset: Dataset) -> Standard:
+    learning = view_learning(dataset)
+    fitted = learning.fit.standard if learning.fit else None
+    if (standard := learning.given if learning.in_use == "given" else fitted) is None:
+        raise ConflictError(f"A standard takes {DECISIONS_NEEDED} decisions to learn.")
+    return standard
+
+
+def give_standard(db: Session, dataset: Dataset, standard: Standard | None) -> None:
+    dataset.given_standard = standard.model_dump() if standard else None
+    fit_anew(db, dataset)

@@ -1,0 +1,43 @@
+from fastapi import APIRouter, Response
+
+from midrib.formats.standard import Standard
+from midrib.server.features.standards import actions
+from midrib.server.features.standards.schemas import Learning
+from midrib.server.web.caller import Caller
+from midrib.server.web.downloads import saved_as
+from midrib.server.web.parameters import PathId
+from midrib.server.work.access import managed_dataset, watched_dataset
+
+router = APIRouter(prefix="/datasets/{dataset_id}", tags=["standards"])
+
+
+@router.get("/learning")
+def read_learning(dataset_id: PathId, caller: Caller) -> Learning:
+    """What the editor opens with, and why."""
+    with caller.reading() as (db, user):
+        return actions.view_learning(watched_dataset(db, user, dataset_id))
+
+
+@router.get("/standard", response_model=Standard)
+def download_standard(dataset_id: PathId, caller: Caller) -> Response:
+    """The fitted one, unless a given one is in use. `midrib skeletonize --standard` takes it."""
+    with caller.reading() as (db, user):
+        dataset = watched_dataset(db, user, dataset_id)
+        standard, headers = (
+            actions.standard_of(dataset),
+            saved_as(f"{dataset.name} standard", "json"),
+        )
+    return Response(standard.model_dump_json(indent=1), 200, headers, "application/json")
+
+
+@router.put("/standard", status_code=204)
+def give_standard(dataset_id: PathId, body: Standard, caller: Caller) -> None:
+    """It is used until the dataset's own decisions teach a better one."""
+    with caller.writing() as (db, user):
+        actions.give_standard(db, managed_dataset(db, user, dataset_id), body)
+
+
+@router.delete("/standard", status_code=204)
+def take_standard_back(dataset_id: PathId, caller: Caller) -> None:
+    with caller.writing() as (db, user):
+        actions.give_standard(db, managed_dataset(db, user, dataset_id), None)

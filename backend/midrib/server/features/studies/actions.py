@@ -1,0 +1,120 @@
+import random
+
+from sqlalchemy import Select, func, select
+from sqlalchemy.orm import Session
+
+from midrib.formats.standard import Profile
+from midrib.server.features.studies.schemas import NewPick, Sheet, SheetLine
+from midrib.server.store.tables import Context, Dataset, Item, Member, Pick, Sitting, Target
+from midrib.server.work.access import Seat
+from midrib.server.work.refusals import ConflictError, InvalidError, NotFoundError
+
+# The six candidates have about these multiples of the best rung's tips.
+_RICHNESS = (1, 0.7, 1.4, 0.4, 2, 3)
+_CONTEXTS: dict[str, tuple[Context, ...]] = {
+    "image_and_shape": ("shape", "object", "image"),
+    "object": ("shape", "object"),
+}
+
+
+def require_study(dataset: Dataset) -> Dataset:
+    if not dataset.is_study:
+        raise ConflictError("This dataset is not a study.")
+    return dataset
+
+
+def context_of(dataset: Dataset, group: int) -> Context:
+    contexts = _CONTEXTS.get(dataset.source, ("shape",))
+    return contexts[(group + dataset.study_round - 2) % len(contexts)]
+
+
+def current_targets(dataset: Dataset) -> Select[Target]:
+    own = Item.dataset_id == dataset.id, Item.revision == Target.revision
+    return select(Target).join(Item).where(*own)
+
+
+def study_of(db: Session, seat: Seat) -> Dataset:
+    return require_study(db.get_one(Dataset, seat.dataset_id))
+
+
+def study_target(db: Session, seat: Seat, target_id: int) -> Target:
+    target = db.scalar(current_targets(study_of(db, seat)).where(Target.id == target_id))
+    if target is None:
+        raise NotFoundError("The study has no such shape. It may have been changed.")
+    return target
+
+
+def candidates_of(target: Target) -> list[list[int]]:
+    """Six rungs around AutoSke's best, or all that there are."""
+    profile = Profile.model_validate(target.profile)
+    fewest, free = len(profile.fixed), set(range(len(profile.tips) + 1))
+    chosen = []
+    for richness in _RICHNESS[: len(free)]:
+        wanted = richness * (fewest + profile.best) - fewest
+        _, added = min((abs(own - wanted), own) for own in free)
+        free.remove(added)
+        chosen.append(added)
+    return [profile.rung(added) for added in sorted(chosen)]
+
+
+def own_sitting(db: Session, seat: Seat) -> Sitting | None:
+    own = select(Sitting).filter_by(round=study_of(db, seat).study_round)
+    return db.scalar(own.filter_by(member_id=seat.member_id))
+
+
+def open_sheet(db: Session, seat: Seat) -> Sheet:
+    """A newcomer joins the smallest group. The seat is locked."""
+    dataset = study_of(db, seat)
+    db.refresh(dataset, with_for_update={"key_share": True})  # so that newcomers take turns
+    _refuse_if_closed(seat)
+    if (sitting := own_sitting(db, seat)) is None:
+        member = db.get_one(Member, seat.member_id)
+        member.study_group = group = member.study_group or _smallest_group(db, dataset)
+        context = context_of(dataset, group)
+        sitting = Sitting(
+            member_id=member.id, round=dataset.study_round, group=group, context=context
+        )
+        db.add(sitting)
+        db.flush()
+    picks = select(Pick.target_id, Pick.endpoints).filter_by(sitting_id=sitting.id)
+    picked = dict(db.execute(picks).all())
+    ids = db.scalars(current_targets(dataset).with_only_columns(Target.id))
+    # An order of their own in each round, so that neither fatigue nor memory favours a shape.
+    order = sorted(ids, key=lambda own: random.Random(own * sitting.id).random())
+    lines = [SheetLine(target_id=own, endpoints=picked.get(own)) for own in order]
+    return Sheet(round=sitting.round, context=sitting.context, lines=lines)
+
+
+def save_pick(db: Session, seat: Seat, target_id: int, body: NewPick) -> None:
+    target = study_target(db, seat, target_id)
+    _refuse_if_closed(seat)
+    if (sitting := own_sitting(db, seat)) is None or sitting.round != body.round:
+        raise ConflictError("That round is over. Open the new one.", "round")
+    if body.endpoints not in (offered := [len(tips) for tips in candidates_of(target)]):
+        raise InvalidError(f"The candidates have these numbers of endpoints: {offered}.")
+    own = {"sitting_id": sitting.id, "target_id": target.id}
+    pick = db.scalar(select(Pick).filter_by(**own)) or Pick(**own)
+    pick.endpoints = body.endpoints
+    db.add(pick)
+
+
+def start_round(db: Session, dataset: Dataset, number: int) -> None:
+    db.refresh(require_study(dataset), with_for_update={"key_share": True})
+    if number not in (dataset.study_round, dataset.study_round + 1):
+        raise ConflictError(f"The study is in round {dataset.study_round}.")
+    dataset.study_round = number
+
+
+def _refuse_if_closed(seat: Seat) -> None:
+    if seat.is_excluded:
+        raise ConflictError("A manager has taken you off this study.", "excluded")
+    if seat.is_paused:
+        raise ConflictError("The study is paused.", "paused")
+
+
+def _smallest_group(db: Session, dataset: Dataset) -> int:
+    counted = select(Member.study_group, func.count()).filter_by(
+        dataset_id=dataset.id, removed_at=None, is_excluded=False
+    )
+    sizes = dict(db.execute(counted.group_by(Member.study_group)).all())
+    return min(range(1, dataset.study_groups + 1), key=lambda group: sizes.get(group, 0))

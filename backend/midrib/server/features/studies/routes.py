@@ -1,0 +1,85 @@
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Path, Response
+
+from midrib.formats.stored_axis import StoredAxis
+from midrib.server.features.studies import actions
+from midrib.server.features.studies.report import report_on
+from midrib.server.features.studies.schemas import (
+    GroupTotal,
+    NewPick,
+    ParticipantTotal,
+    Question,
+    Round,
+    Sheet,
+    StudyReport,
+)
+from midrib.server.store.tables import Item
+from midrib.server.web.caller import Caller
+from midrib.server.web.downloads import saved_as, spreadsheet
+from midrib.server.web.parameters import PathId
+from midrib.server.work.access import managed_dataset, take_seat, watched_dataset, working_seat
+from midrib.server.work.refusals import ConflictError
+
+TargetId = Annotated[int, Path(ge=0, lt=2**53)]
+
+router = APIRouter(prefix="/datasets/{dataset_id}/study", tags=["studies"])
+
+
+@router.post("/sheet")
+def open_sheet(dataset_id: PathId, caller: Caller) -> Sheet:
+    """Starts or resumes the caller's part in this round."""
+    with caller.writing() as (db, user):
+        return actions.open_sheet(db, take_seat(db, user, dataset_id))
+
+
+@router.get("/targets/{target_id}")
+def read_question(dataset_id: PathId, target_id: TargetId, caller: Caller) -> Question:
+    with caller.reading() as (db, user):
+        target = actions.study_target(db, working_seat(db, user, dataset_id), target_id)
+        candidates, digest = actions.candidates_of(target), target.axis
+    axis = StoredAxis.model_validate_json(caller.site.storage.read(digest))
+    return Question(axis=axis, candidates=candidates)
+
+
+@router.get("/targets/{target_id}/picture", response_class=Response)
+def read_study_picture(dataset_id: PathId, target_id: TargetId, caller: Caller) -> Response:
+    """Not for someone who is to see the shape alone."""
+    with caller.reading() as (db, user):
+        seat = working_seat(db, user, dataset_id)
+        item = db.get_one(Item, actions.study_target(db, seat, target_id).item_id)
+        if (sitting := actions.own_sitting(db, seat)) is None or sitting.context == "shape":
+            raise ConflictError("In this round you see the shape alone.", "round")
+    data = caller.site.storage.read(item.shown_picture)
+    return Response(data, 200, {"Cache-Control": "private, max-age=600"}, item.picture_type)
+
+
+@router.put("/targets/{target_id}/pick", status_code=204)
+def save_pick(dataset_id: PathId, target_id: TargetId, body: NewPick, caller: Caller) -> None:
+    """It can be changed until the round ends."""
+    with caller.writing() as (db, user):
+        actions.save_pick(db, take_seat(db, user, dataset_id), target_id, body)
+
+
+@router.put("/round", status_code=204)
+def start_round(dataset_id: PathId, body: Round, caller: Caller) -> None:
+    """Ends this round for good, and moves each group on to its next context."""
+    with caller.writing() as (db, user):
+        actions.start_round(db, managed_dataset(db, user, dataset_id), body.number)
+
+
+@router.get("/report")
+def read_report(dataset_id: PathId, caller: Caller) -> StudyReport:
+    with caller.reading() as (db, user):
+        return report_on(db, watched_dataset(db, user, dataset_id))
+
+
+@router.get("/report.csv", response_class=Response)
+def download_report(
+    dataset_id: PathId, caller: Caller, by: Literal["groups", "participants"] = "groups"
+) -> Response:
+    with caller.reading() as (db, user):
+        dataset = watched_dataset(db, user, dataset_id)
+        columns = (GroupTotal if by == "groups" else ParticipantTotal).model_fields
+        table = spreadsheet(list(columns), getattr(report_on(db, dataset), by))
+        return Response(table, 200, saved_as(f"{dataset.name} {by}", "csv"), "text/csv")

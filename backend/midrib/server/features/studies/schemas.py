@@ -1,0 +1,64 @@
+from datetime import datetime
+
+from pydantic import Field
+
+from midrib.formats.stored_axis import StoredAxis
+from midrib.server.store.tables import Context
+from midrib.server.work.fields import Count, Schema
+
+
+class SheetLine(Schema):
+    target_id: int
+    endpoints: int | None = Field(description="Of the caller's pick.")
+
+
+class Sheet(Schema):
+    """The caller's, in this round."""
+
+    round: int
+    context: Context
+    lines: list[SheetLine]
+
+
+class Question(Schema):
+    """It has no name or label, which would tell what a bare shape is."""
+
+    axis: StoredAxis
+    candidates: list[list[int]] = Field(description="Each one's tips, simplest first.")
+
+
+class NewPick(Schema):
+    round: Count
+    endpoints: Count = Field(description="Those of the chosen candidate.")
+
+
+class Round(Schema):
+    number: Count = Field(description="The next, so that asking twice starts only one.")
+
+
+class GroupTotal(Schema):
+    round: int
+    group: int
+    context: Context
+    date: datetime = Field(description="Of its first pick.")
+    participants: int
+    targets: int = Field(description="Those that have a pick.")
+    endpoints: int = Field(description="Of each target's most picked skeleton, summed.")
+
+
+class ParticipantTotal(Schema):
+    round: int
+    group: int
+    context: Context
+    participant: int = Field(description="Their number in the group.")
+    username: str
+    targets: int
+    endpoints: int
+
+
+class StudyReport(Schema):
+    round: int
+    contexts: list[Context] = Field(description="Each group's, in this round.")
+    targets: int
+    groups: list[GroupTotal]
+    participants: list[ParticipantTotal]

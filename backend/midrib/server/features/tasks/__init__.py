@@ -1,0 +1,1 @@
+"""What a volunteer's browser asks for."""

@@ -1,0 +1,69 @@
+"""The transactions of a volunteer's busiest requests."""
+
+from datetime import timedelta
+from typing import Literal, NamedTuple
+
+from sqlalchemy.orm import Session
+
+from midrib.server.features.tasks.schemas import AdvancingAnswer
+from midrib.server.features.tasks.views import Rendering, gather_task
+from midrib.server.settings import Settings
+from midrib.server.site import Site
+from midrib.server.work import answers, queue
+from midrib.server.work.access import Seat, take_seat
+from midrib.server.work.answers import Receipt
+from midrib.server.work.holding import own_task, task_of
+from midrib.server.work.identity import Identity
+from midrib.server.work.leases import free_lapsed_places
+from midrib.server.work.qualifying import awaits_score
+from midrib.server.work.refusals import ConflictError
+from midrib.server.work.schemas import Workload
+from midrib.server.work.workload import count_workload
+
+# A task that is only held ahead must not keep its place from others for long.
+_AHEAD_LEASE = timedelta(seconds=30)
+
+
+class Advance(NamedTuple):
+    receipt: Receipt
+    lost: ConflictError | None = None
+    next: Rendering | None = None
+    workload: Workload | None = None
+
+
+def lease_next(db: Session, settings: Settings, seat: Seat, after: int | None) -> Rendering | None:
+    lease = settings.lease if after is None else min(_AHEAD_LEASE, settings.lease)
+    task = queue.next_task(db, seat, lease, after)
+    return gather_task(db, seat, task, is_lease=True) if task else None
+
+
+def next_or_wait(
+    db: Session, settings: Settings, seat: Seat, after: int | None, outlined: int | None
+) -> Rendering | Literal["wait"] | None:
+    if outlined is not None and task_of(db, seat, outlined).item_state == "preparing":
+        return "wait"
+    if task := lease_next(db, settings, seat, after):
+        return task
+    return "wait" if awaits_score(db, seat) else None
+
+
+def advance(
+    db: Session, site: Site, user: Identity, task_id: int, body: AdvancingAnswer
+) -> Advance:
+    seat, task = own_task(db, user, task_id, locks=True)
+    receipt = answers.submit(db, site.storage, seat, task, body)
+    if receipt.refusal:
+        return Advance(receipt)
+    if seat.member_id is None:
+        seat = take_seat(db, user, seat.dataset_id)
+    lost = None
+    if body.taken_up is not None:
+        lost = answers.keep(db, seat, task_of(db, seat, body.taken_up), site.settings.lease)
+    following = lease_next(db, site.settings, seat, body.taken_up)
+    return Advance(receipt, lost, following, count_workload(db, seat))
+
+
+def fresh_workload(db: Session, seat: Seat) -> Workload:
+    """Someone who waits for a place learns by this that a lease has ended."""
+    free_lapsed_places(db, seat.dataset_id)
+    return count_workload(db, seat)

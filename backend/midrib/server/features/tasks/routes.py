@@ -1,0 +1,174 @@
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Response
+from sqlalchemy.orm import Session
+from starlette.concurrency import run_in_threadpool
+
+from midrib.server.features.tasks import actions
+from midrib.server.features.tasks.schemas import (
+    Advanced,
+    AdvancingAnswer,
+    Flag,
+    Saved,
+    TaskSummary,
+    TaskView,
+)
+from midrib.server.features.tasks.views import Rendering, gather_task, summary_of, with_json
+from midrib.server.store.tables import Item
+from midrib.server.web.caller import Caller
+from midrib.server.web.lane import in_lane
+from midrib.server.web.parameters import PageSize, PathId
+from midrib.server.work import answers, queue
+from midrib.server.work.access import take_seat, working_seat
+from midrib.server.work.answers import Receipt
+from midrib.server.work.fields import Count
+from midrib.server.work.holding import own_task
+from midrib.server.work.identity import Identity
+from midrib.server.work.refusals import ConflictError
+from midrib.server.work.schemas import VersionedAnswer, Workload
+
+router = APIRouter(tags=["tasks"])
+
+
+@router.post("/tasks/{task_id}/advance", response_model=Advanced)
+async def advance(task_id: PathId, body: AdvancingAnswer, caller: Caller) -> Response:
+    """Submits, takes up the task held ahead, and leases the next: one request for each item.
+
+    It refuses as `submission` does, and then does nothing else.
+    """
+    receipt, lost, following, workload = await in_lane(
+        caller, lambda db, user: actions.advance(db, caller.site, user, task_id, body)
+    )
+    if receipt.refusal:
+        raise receipt.refusal
+    fields = {"version": receipt.version, "lost": lost and str(lost), "workload": workload}
+    task = await _render(caller, following) if following else b"null"
+    return Response(with_json(fields, next=task), media_type="application/json")
+
+
+@router.put("/tasks/{task_id}/draft")
+async def save_draft(task_id: PathId, body: VersionedAnswer, caller: Caller) -> Saved:
+    """Also renews the lease."""
+
+    def save(db: Session, user: Identity) -> int:
+        return answers.save_draft(
+            db, *own_task(db, user, task_id), body, caller.site.settings.lease
+        )
+
+    return Saved(version=await in_lane(caller, save))
+
+
+@router.post(
+    "/datasets/{dataset_id}/tasks/next",
+    response_model=TaskView,
+    responses={202: {"description": "Ask again soon."}, 204: {"description": "There is none."}},
+)
+async def next_task(
+    dataset_id: PathId,
+    caller: Caller,
+    after: Annotated[
+        Count | None, Query(description="Load ahead: the task after this one, on a short lease.")
+    ] = None,
+    outlined: Annotated[
+        Count | None,
+        Query(description="An outline task. The answer is 202 until its item can be pruned."),
+    ] = None,
+) -> Response:
+    """The caller's open task, or a new one."""
+
+    def lease(db: Session, user: Identity) -> Rendering | Literal["wait"] | None:
+        seat = take_seat(db, user, dataset_id)
+        return actions.next_or_wait(db, caller.site.settings, seat, after, outlined)
+
+    if not callable(task := await in_lane(caller, lease)):
+        return Response(status_code=202 if task == "wait" else 204)
+    return Response(await _render(caller, task), media_type="application/json")
+
+
+@router.put("/tasks/{task_id}/submission")
+async def submit(task_id: PathId, body: VersionedAnswer, caller: Caller) -> Saved:
+    """The same body again changes nothing, and a different one is a correction.
+
+    With a 409 whose code is `full`, `changed` or `excluded`, the answer is kept but not counted.
+    """
+
+    def store(db: Session, user: Identity) -> Receipt:
+        return answers.submit(
+            db, caller.site.storage, *own_task(db, user, task_id, locks=True), body
+        )
+
+    version, refusal = await in_lane(caller, store)
+    if refusal:
+        raise refusal
+    return Saved(version=version)
+
+
+@router.put("/tasks/{task_id}/lease", status_code=204)
+async def renew_lease(task_id: PathId, caller: Caller) -> None:
+    """409 if an answer could no longer count."""
+
+    def keep(db: Session, user: Identity) -> ConflictError | None:
+        return answers.keep(db, *own_task(db, user, task_id), caller.site.settings.lease)
+
+    if refusal := await in_lane(caller, keep):
+        raise refusal
+
+
+@router.get("/datasets/{dataset_id}/workload")
+async def read_workload(dataset_id: PathId, caller: Caller) -> Workload:
+    return await in_lane(
+        caller, lambda db, user: actions.fresh_workload(db, working_seat(db, user, dataset_id))
+    )
+
+
+@router.get("/datasets/{dataset_id}/tasks")
+def list_answered_tasks(
+    dataset_id: PathId, caller: Caller, offset: Count = 0, limit: PageSize = 50
+) -> list[TaskSummary]:
+    """The tasks that the caller has answered, latest first."""
+    with caller.reading() as (db, user):
+        seat = working_seat(db, user, dataset_id)
+        answered = queue.answered_tasks(db, seat, offset, limit)
+    return [TaskSummary(**summary_of(seat, task)) for task in answered]
+
+
+@router.delete("/datasets/{dataset_id}/skips", status_code=204)
+def forget_skips(dataset_id: PathId, caller: Caller) -> None:
+    """Offers the caller the items that they skipped again."""
+    with caller.writing() as (db, user):
+        queue.reopen_skipped(db, working_seat(db, user, dataset_id))
+
+
+@router.get("/tasks/{task_id}", response_model=TaskView)
+def read_task(task_id: PathId, caller: Caller) -> Response:
+    with caller.reading() as (db, user):
+        render = gather_task(db, *own_task(db, user, task_id))
+    return Response(render(caller.site.storage), media_type="application/json")
+
+
+@router.get("/tasks/{task_id}/picture", response_class=Response)
+def read_picture(task_id: PathId, caller: Caller) -> Response:
+    """The item's picture, upright, as PNG or JPEG."""
+    with caller.reading() as (db, user):
+        item = db.get_one(Item, own_task(db, user, task_id)[1].item_id)
+    data = caller.site.storage.read(item.shown_picture)
+    return Response(data, media_type=item.picture_type, headers={"Cache-Control": "private"})
+
+
+@router.put("/tasks/{task_id}/skip", status_code=204)
+def skip_task(task_id: PathId, caller: Caller) -> None:
+    with caller.writing() as (db, user):
+        answers.put_aside(db, *own_task(db, user, task_id, locks=True))
+
+
+@router.put("/tasks/{task_id}/flag", status_code=204)
+def flag_task(task_id: PathId, body: Flag, caller: Caller) -> None:
+    """Says that the shape is wrong, in place of a vote. A photograph goes back to outlining."""
+    with caller.writing() as (db, user):
+        answers.put_aside(db, *own_task(db, user, task_id, locks=True), body.reason)
+
+
+async def _render(caller: Caller, render: Rendering) -> bytes:
+    """A local file is read in less time than it takes to change threads."""
+    storage = caller.site.storage
+    return render(storage) if storage.is_local else await run_in_threadpool(render, storage)

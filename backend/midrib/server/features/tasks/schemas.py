@@ -1,0 +1,99 @@
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import Field, StringConstraints
+
+from midrib.formats.outlines import Proposal
+from midrib.formats.rle import Rle
+from midrib.formats.stored_axis import StoredAxis
+from midrib.server.store.tables import ShownKind, TaskState
+from midrib.server.work.fields import Count, OneLine, Schema
+from midrib.server.work.schemas import Answer, OutlineAnswer, VersionedAnswer, Workload
+
+
+class Saved(Schema):
+    version: int
+
+
+class Flag(Schema):
+    reason: Annotated[
+        str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500), OneLine
+    ]
+
+
+class Tip(Schema):
+    id: int
+    point: tuple[int, int]
+
+
+class TaskTarget(Schema):
+    id: int
+    label: str
+    tips: list[Tip]
+    suggested: list[int] = Field(description="The skeleton that the editor opens with.")
+    axis: StoredAxis
+
+
+class TaskItem(Schema):
+    name: str
+    is_photograph: bool
+    width: int
+    height: int
+
+
+class Outlining(Schema):
+    """What an outline task starts from."""
+
+    outlines: list[OutlineAnswer] = Field(description="Those of an item that was sent back.")
+    reasons: list[str] = Field(description="Why it was.")
+    leads_to_pruning: bool = Field(description="Whether its holder goes on to prune this item.")
+
+
+class TaskSummary(Schema):
+    id: int
+    kind: ShownKind
+    item: TaskItem
+    state: TaskState
+
+
+class TaskView(TaskSummary):
+    targets: list[TaskTarget]
+    outlining: Outlining | None
+    leased_until: datetime
+    version: int
+    saved: Answer | None = Field(description="The caller's draft, or else their submission.")
+
+
+class AdvancingAnswer(VersionedAnswer):
+    taken_up: Count | None = Field(
+        default=None, description="The task that was held ahead, and is now on the screen."
+    )
+
+
+class Advanced(Saved):
+    lost: str | None = Field(description="Why an answer to `taken_up` could no longer count.")
+    next: TaskView | None = Field(description="After `taken_up`, it is held on a short lease.")
+    workload: Workload
+
+
+class Assistance(Schema):
+    state: Literal["ready", "waiting", "failed", "no_worker"] = Field(description="Of proposals.")
+    failure: str | None
+    proposals: list[Proposal]
+    can_click: bool
+    can_preview: bool
+
+
+class ShapeBody(Schema):
+    shape: Rle
+
+
+class SkeletonPreview(Schema):
+    skeleton: str = Field(description="SVG path data.")
+
+
+class ProposalProgress(Schema):
+    waiting: int
+    failed: int
+    failure: str | None = Field(description="The reason for one of those that failed.")
+    has_worker: bool

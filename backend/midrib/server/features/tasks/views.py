@@ -1,0 +1,79 @@
+"""A task as its holder sees it, which includes nothing of anyone else's.
+
+Its axes are most of it, so they go into the JSON as they are stored, unparsed.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from pydantic_core import to_json
+from sqlalchemy.orm import Session
+
+from midrib.formats.stored_axis import StoredAxis
+from midrib.server.features.tasks.outlining import gather_outlining
+from midrib.server.store.storage import Storage
+from midrib.server.store.tables import PHOTOGRAPHS
+from midrib.server.work.access import Seat
+from midrib.server.work.answers import standing_answer
+from midrib.server.work.holding import Held
+from midrib.server.work.openings import opening_of
+from midrib.server.work.targets import PlainTarget, latest_decisions, targets_of
+
+# Gives a `TaskView` as JSON. It reads files, so it is called after the transaction has ended.
+Rendering = Callable[[Storage], bytes]
+
+
+def gather_task(db: Session, seat: Seat, task: Held, *, is_lease: bool = False) -> Rendering:
+    targets = targets_of(db, task.item_id, task.revision)
+    decided = latest_decisions(db, [own.id for own in targets]) if task.kind == "review" else {}
+    openings = [
+        decided[own.id].tips if own.id in decided else opening_of(db, own, fixes=is_lease)
+        for own in targets
+    ]
+    start = gather_outlining(db, task) if task.kind == "outline" else None
+    facts = summary_of(seat, task) | {
+        "leased_until": task.leased_until,
+        "version": task.version,
+        "saved": task.draft or standing_answer(db, task),
+    }
+
+    def render(storage: Storage) -> bytes:
+        shown = b",".join(map(partial(_render_target, storage), targets, openings))
+        return with_json(facts | {"outlining": start and start(storage)}, targets=b"[%b]" % shown)
+
+    return render
+
+
+def summary_of(seat: Seat, task: Held) -> dict[str, Any]:
+    """A `TaskSummary`. Hidden gold passes for any other task."""
+    item = {"name": task.name, "width": task.width, "height": task.height}
+    return {
+        "id": task.id,
+        "kind": "prune" if task.kind == "gold" else task.kind,
+        "item": item | {"is_photograph": seat.source in PHOTOGRAPHS},
+        "state": task.state,
+    }
+
+
+def with_json(fields: dict[str, Any], **ready: bytes) -> bytes:
+    """An object of those fields, and of further ones that are JSON already."""
+    further = b"".join(b',"%b":%b' % (name.encode(), value) for name, value in ready.items())
+    return b"%b%b}" % (to_json(fields)[:-1], further)
+
+
+def _render_target(storage: Storage, target: PlainTarget, opening: list[int]) -> bytes:
+    axis = storage.read(target.axis)
+    if (tips := _tips.get(target.axis)) is None:
+        points = StoredAxis.model_validate_json(axis).tip_points()
+        tips = to_json([{"id": tip, "point": point} for tip, point in enumerate(points)])
+        if len(_tips) >= _MOST_KEPT:
+            _tips.clear()
+        _tips[target.axis] = tips
+    fields = {"id": target.id, "label": target.label, "suggested": opening}
+    return with_json(fields, tips=tips, axis=axis)
+
+
+# By axis. An item's voters are given it at about the same time.
+_tips: dict[str, bytes] = {}
+_MOST_KEPT = 256

@@ -1,1 +1,0 @@
-"""The pictures in a dataset's guidelines, and who has read them."""

@@ -1,1 +1,0 @@
-"""Links by which people join a dataset."""

@@ -1,0 +1,28 @@
+"""Every kind of job. Each is declared beside the actions that add it."""
+
+from typing import Any
+
+from midrib.server.features.intake.actions import IMPORT
+from midrib.server.features.publishing.evaluations import EVALUATION
+from midrib.server.features.publishing.exports import EXPORT
+from midrib.server.features.publishing.releases import RELEASE
+from midrib.server.jobs.kinds import JobKind
+from midrib.server.work.life import AXIS, INTEGRATION, SETTLING
+from midrib.server.work.openings import FIT
+from midrib.server.work.outlines import ACCEPTANCE, PROPOSALS
+from midrib.server.work.qualifying import SCORING
+
+_KINDS: tuple[JobKind[Any], ...] = (
+    IMPORT,
+    PROPOSALS,
+    ACCEPTANCE,
+    AXIS,
+    INTEGRATION,
+    SETTLING,
+    SCORING,
+    FIT,
+    EXPORT,
+    RELEASE,
+    EVALUATION,
+)
+JOB_KINDS = {kind.name: kind for kind in _KINDS}

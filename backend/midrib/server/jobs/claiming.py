@@ -1,0 +1,106 @@
+"""A job's way from queued to done or failed."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import Any
+
+from sqlalchemy import Executable, Select, Update, bindparam, delete, select, update
+from sqlalchemy.orm import Session
+
+from midrib.server.jobs.kinds import GATHERING, JobKind, JobProgress
+from midrib.server.store.database import Database, now, run
+from midrib.server.store.tables import Job, Queue
+
+_RETRY_DELAY = timedelta(seconds=2)
+
+_DUE = select(Job.id).where(
+    Job.state == "queued", Job.queue == bindparam("own_queue"), Job.due_at <= bindparam("by")
+)
+_FIRST_DUE = _DUE.order_by(Job.rank, Job.id).limit(1)
+# One that has been tried before runs alone, in case it is at fault.
+_ALIKE = (
+    _DUE.where(Job.rank == bindparam("own_rank"), Job.kind == bindparam("own_kind"))
+    .where(Job.attempts == 0)
+    .order_by(Job.id)
+    .limit(bindparam("most"))
+)
+
+
+def _claiming(wanted: Select[int]) -> Executable:
+    """Each worker passes over the rows that another is claiming."""
+    # As a plain subquery, PostgreSQL could run it more than once and pass the limit.
+    free = (
+        wanted.with_for_update(skip_locked=True)
+        .cte()
+        .prefix_with("MATERIALIZED", dialect="postgresql")
+    )
+    held = {"state": "running", "attempts": Job.attempts + 1, "due_at": bindparam("held_until")}
+    claimed = update(Job).where(Job.id.in_(select(free.c.id))).values(held)
+    return claimed.returning(*Job.__table__.columns)
+
+
+_CLAIM_FIRST, _CLAIM_ALIKE = _claiming(_FIRST_DUE), _claiming(_ALIKE)
+
+
+def has_due(database: Database, queue: Queue, by: datetime) -> bool:
+    with database.read() as db:
+        return run(db, _FIRST_DUE, own_queue=queue, by=by).first() is not None
+
+
+def claim(database: Database, queue: Queue, by: datetime, hold: timedelta) -> Job | None:
+    """The most urgent of those that are due by then."""
+    with database.write() as db:
+        row = run(db, _CLAIM_FIRST, own_queue=queue, by=by, held_until=now() + hold).first()
+    return Job(**row._asdict()) if row else None
+
+
+def claim_alike(database: Database, first: Job, most: int, hold: timedelta) -> list[Job]:
+    if most == 0 or first.attempts > 1:
+        return []
+    alike = {"own_queue": first.queue, "own_rank": first.rank, "own_kind": first.kind}
+    times = {"by": now() + GATHERING, "held_until": now() + hold}
+    with database.write() as db:
+        rows = run(db, _CLAIM_ALIKE, most=most, **alike, **times).all()
+    return sorted((Job(**row._asdict()) for row in rows), key=lambda job: job.id)
+
+
+def keep_holding(database: Database, held: Sequence[Job], hold: timedelta) -> None:
+    own = update(Job).where(Job.id.in_([job.id for job in held]), Job.state == "running")
+    with database.write() as db:
+        db.execute(own.values(due_at=now() + hold))
+
+
+def report_progress(database: Database, job: Job, progress: JobProgress) -> bool:
+    """False if the job was cancelled, or is no longer this worker's."""
+    with database.write() as db:
+        return db.scalar(_attempt(job).values(progress._asdict()).returning(Job.id)) is not None
+
+
+def finish(database: Database, held: Sequence[Job]) -> None:
+    with database.write() as db:
+        run(db, delete(Job).where(Job.id.in_([job.id for job in held])))
+
+
+def postpone(database: Database, job: Job) -> None:
+    """An outage is no fault of the job, so it costs no attempt."""
+    later = now() + 2 * _RETRY_DELAY
+    with database.write() as db:
+        db.execute(_attempt(job).values(state="queued", attempts=job.attempts - 1, due_at=later))
+
+
+def give_up_attempt(db: Session, kind: JobKind[Any], job: Job, reason: str, *, retry: bool) -> None:
+    """Queues the job again or, after its last attempt, tells its kind."""
+    retry = retry and job.attempts < kind.attempts
+    outcome = {"state": "queued"} if retry else {"state": "failed", "failure": reason}
+    ended = _attempt(job).values(**outcome, due_at=now() + _RETRY_DELAY * job.attempts)
+    if db.scalar(ended.returning(Job.id)) and not retry and kind.on_failure:
+        kind.on_failure(db, kind.payload_of(job), reason)
+
+
+def abandoned_jobs(database: Database) -> Sequence[Job]:
+    with database.read() as db:
+        return db.scalars(select(Job).where(Job.state == "running", Job.due_at < now())).all()
+
+
+def _attempt(job: Job) -> Update:
+    return update(Job).filter_by(id=job.id, state="running", attempts=job.attempts)

@@ -1,0 +1,97 @@
+"""Remote calls: a question goes to an interactive worker, and its reply back. None is stored."""
+
+import asyncio
+import secrets
+import socket
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import Protocol, cast
+
+from midrib.server.store.tables import Service
+
+TIMEOUT = 60  # seconds; the first question may have to load a model
+_AT_ONCE = 64
+
+Responder = Callable[[bytes], bytes]
+
+
+class Rpc(Protocol):
+    async def ask(self, service: Service, question: bytes) -> bytes:
+        """Raises OSError, of which TimeoutError is one, if no reply comes."""
+
+    def serve(self, services: Sequence[Service], answer: Responder) -> None:
+        """Answers each question on a thread of its own, until the connection is lost."""
+
+
+class LocalRpc:
+    """A port on loopback, shared by a server and the worker that it starts."""
+
+    def __init__(self) -> None:
+        self._listener = socket.create_server(("127.0.0.1", 0))
+        self._secret = secrets.token_bytes(16)  # the machine may have other users
+
+    async def ask(self, service: Service, question: bytes) -> bytes:
+        async with asyncio.timeout(TIMEOUT):
+            reader, writer = await asyncio.open_connection(*self._listener.getsockname())
+            try:
+                writer.write(self._secret + question)
+                writer.write_eof()
+                reply = await reader.read()
+            finally:
+                writer.close()
+        if not reply:
+            raise ConnectionError("The worker ended.")
+        return reply
+
+    def serve(self, services: Sequence[Service], answer: Responder) -> None:
+        def reply(connection: socket.socket) -> None:
+            connection.settimeout(TIMEOUT)
+            with suppress(OSError), connection, connection.makefile("rb") as incoming:
+                if secrets.compare_digest(incoming.read(len(self._secret)), self._secret):
+                    connection.sendall(answer(incoming.read()))
+
+        with ThreadPoolExecutor(_AT_ONCE) as pool:
+            while True:
+                pool.submit(reply, self._listener.accept()[0])
+
+
+class RedisRpc:
+    """A list of keys for each service. A question expires with its asker's patience."""
+
+    def __init__(self, url: str) -> None:
+        self._url = url
+
+    async def ask(self, service: Service, question: bytes) -> bytes:
+        from redis import RedisError
+        from redis.asyncio import Redis
+
+        key, waiting = f"midrib:question:{secrets.token_hex(16)}", f"midrib:{service}"
+        try:
+            async with Redis.from_url(self._url, socket_timeout=TIMEOUT + 5) as redis:
+                await redis.set(key, question, ex=TIMEOUT)
+                await redis.rpush(waiting, key)
+                await redis.expire(waiting, TIMEOUT)
+                popped = await redis.blpop([f"{key}:reply"], TIMEOUT)
+        except RedisError as error:
+            raise ConnectionError(str(error)) from error
+        if popped is None:
+            raise TimeoutError
+        return cast(bytes, popped[1])
+
+    def serve(self, services: Sequence[Service], answer: Responder) -> None:
+        from redis import Redis
+
+        def reply(key: bytes) -> None:
+            if question := redis.getdel(key):
+                posting = redis.pipeline().rpush(key + b":reply", answer(question))
+                posting.expire(key + b":reply", TIMEOUT).execute()
+
+        waiting = [f"midrib:{service}" for service in services]
+        with (
+            Redis.from_url(self._url, socket_timeout=30) as redis,
+            ThreadPoolExecutor(_AT_ONCE) as pool,
+        ):
+            while True:
+                if popped := redis.blpop(waiting, 10):
+                    pool.submit(reply, popped[1])

@@ -1,1 +1,0 @@
-"""A dataset's people: their roles, their limits and their figures."""

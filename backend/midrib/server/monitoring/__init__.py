@@ -1,1 +1,0 @@
-"""Health, metrics, and a log line for each request."""

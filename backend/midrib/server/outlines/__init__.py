@@ -1,1 +1,0 @@
-"""Outlining a photograph: its proposals, clicks, previews and answers."""

@@ -1,1 +1,0 @@
-"""Frozen, checksummed exports, and the tokens that fetch them."""

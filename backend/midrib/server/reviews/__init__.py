@@ -1,1 +1,0 @@
-"""What a manager does about an item's decision."""

@@ -1,0 +1,1 @@
+"""The database and the files. It imports no other layer."""

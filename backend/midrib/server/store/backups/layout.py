@@ -1,0 +1,53 @@
+"""What a backup holds: `backup.json`, `tables/NAME.jsonl` and `files/DIGEST`."""
+
+from collections.abc import Callable, Iterable
+from datetime import datetime
+from typing import Any
+from zipfile import ZipFile
+
+from pydantic import BaseModel, ValidationError
+from sqlalchemy import JSON, Connection, DateTime, MetaData, Table, event
+
+from midrib.errors import InputError
+from midrib.server.store.database import Json, Moment
+
+FORMAT_VERSION = 1
+HEADER = "backup.json"
+
+Tracker = Callable[[list[str]], Iterable[str]]  # shows progress through the files
+
+
+class _Versioned(BaseModel):
+    format_version: int
+
+
+class Header(_Versioned):
+    revision: str  # of the database's schema
+    created_at: datetime
+    rows: dict[str, int]
+    files: int
+
+
+def read_header(archive: ZipFile) -> Header:
+    try:
+        text = archive.read(HEADER)
+        if _Versioned.model_validate_json(text).format_version > FORMAT_VERSION:
+            raise InputError("The backup is from a newer Midrib. Upgrade Midrib.")
+        return Header.model_validate_json(text)
+    except (KeyError, ValidationError) as error:
+        raise InputError(f"It is not a Midrib backup: it has no valid {HEADER}.") from error
+
+
+def stored_tables(connection: Connection) -> list[Table]:
+    """As the database has them, which may be older than the code. Each follows those it needs."""
+    metadata = MetaData()
+
+    @event.listens_for(metadata, "column_reflect")
+    def read_alike_everywhere(_: object, __: object, column: dict[str, Any]) -> None:
+        if isinstance(column["type"], DateTime):
+            column["type"] = Moment()
+        elif isinstance(column["type"], JSON):
+            column["type"] = Json
+
+    metadata.reflect(connection, only=lambda name, _: name != "alembic_version")
+    return metadata.sorted_tables

@@ -1,0 +1,55 @@
+"""Streams from a worker to a request, as numbered parts in the store that the two share."""
+
+import re
+import secrets
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from fsspec import AbstractFileSystem
+from fsspec.implementations.local import LocalFileSystem
+
+from midrib.server.store.outages import reaching_files
+
+_LIFE_SECONDS = 24 * 3600
+
+
+def new_stream_name() -> str:
+    return f"{int(time.time())}-{secrets.token_hex(8)}"
+
+
+class Scratch:
+    def __init__(self, files: AbstractFileSystem, root: str) -> None:
+        self._files, self._root = files, root
+
+    def put(self, stream: str, number: int, data: bytes) -> None:
+        """A reader sees the part whole, or not at all."""
+        path = f"{self._root}/{stream}/{number}"
+        with reaching_files():
+            if isinstance(self._files, LocalFileSystem):
+                Path(path).parent.mkdir(parents=True, exist_ok=True)
+                (partial := Path(f"{path}.partial")).write_bytes(data)
+                partial.replace(path)
+            else:
+                self._files.pipe_file(path, data)
+
+    def take(self, stream: str, number: int) -> bytes | None:
+        """Removes the part. None if it is not there yet."""
+        path = f"{self._root}/{stream}/{number}"
+        with suppress(FileNotFoundError), reaching_files():
+            data: bytes = self._files.cat_file(path)
+            self._files.rm_file(path)
+            return data
+        return None
+
+    def discard(self, stream: str) -> None:
+        with suppress(FileNotFoundError), reaching_files():
+            self._files.rm(f"{self._root}/{stream}", recursive=True)
+
+    def discard_abandoned(self) -> None:
+        """Those whose reader was killed."""
+        with suppress(FileNotFoundError), reaching_files():
+            for path in self._files.ls(self._root, detail=False):
+                found = re.search(r"/((\d+)-\w+)/?$", path)
+                if found and int(found[2]) < time.time() - _LIFE_SECONDS:
+                    self.discard(found[1])

@@ -1,0 +1,98 @@
+"""Files, stored under the SHA-256 of their content. None is ever changed or deleted."""
+
+import hashlib
+import os
+import re
+import shutil
+import tempfile
+import uuid
+from io import BytesIO
+from pathlib import Path
+from typing import IO, Any, cast
+
+from fsspec import url_to_fs
+from fsspec.implementations.local import LocalFileSystem
+
+from midrib.errors import InputError
+from midrib.server.store.outages import reaching_files
+from midrib.server.store.scratch import Scratch
+
+StoredFiles = list[tuple[str, str]]  # each one's path and digest
+
+_PART = 8 * 2**20  # s3fs would buffer 50 MB of each file
+
+
+class Storage:
+    def __init__(self, url: str) -> None:
+        try:
+            # Other processes add files, so a cached listing would be wrong.
+            self._files, self._root = url_to_fs(url, use_listings_cache=False)
+        except (ImportError, ValueError) as error:
+            raise InputError(
+                f"MIDRIB_STORAGE_URL cannot be used: {error}. S3 needs the extra `s3`."
+            ) from error
+        self.is_local = isinstance(self._files, LocalFileSystem)
+        self.scratch = Scratch(self._files, f"{self._root}/scratch")
+
+    def put(self, data: bytes) -> str:
+        return self.put_file(BytesIO(data))
+
+    def put_file(self, source: IO[bytes]) -> str:
+        source.seek(0)
+        digest: str = hashlib.file_digest(cast(Any, source), "sha256").hexdigest()
+        source.seek(0)
+        path = self._path(digest)
+        if self.is_local:
+            _write_whole(source, Path(path))
+            return digest
+        with reaching_files():
+            if not self._files.exists(path):
+                # Committed only once it is whole: closing alone would store a part of it.
+                with self._files.open(path, "wb", _PART, autocommit=False) as target:
+                    shutil.copyfileobj(source, target)
+                target.commit()
+        return digest
+
+    def read(self, digest: str) -> bytes:
+        if self.is_local:
+            return Path(self._path(digest)).read_bytes()
+        return self.read_range(digest, None, None)
+
+    def read_range(self, digest: str, start: int | None, stop: int | None) -> bytes:
+        with reaching_files():
+            data: bytes = self._files.cat_file(self._path(digest), start=start, end=stop)
+        return data
+
+    def open(self, digest: str) -> IO[bytes]:
+        """A remote file is copied first, so that a lost connection cannot pass for damage."""
+        if self.is_local:
+            return Path(self._path(digest)).open("rb")
+        copy = tempfile.SpooledTemporaryFile(_PART)  # noqa: SIM115
+        with reaching_files(), self._files.open(self._path(digest), "rb", _PART) as source:
+            shutil.copyfileobj(source, copy, _PART)
+        copy.seek(0)
+        return copy
+
+    def digests(self) -> list[str]:
+        with reaching_files():
+            names = (path.rpartition("/")[2] for path in self._files.find(self._root))
+        return [name for name in names if re.fullmatch(r"[0-9a-f]{64}", name)]
+
+    def _path(self, digest: str) -> str:
+        return f"{self._root}/{digest[:2]}/{digest}"
+
+
+def _write_whole(source: IO[bytes], path: Path) -> None:
+    """A crash must not leave half a file under a name that vouches for its content."""
+    if path.exists():
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_suffix(f".{uuid.uuid4().hex}.partial")
+    try:
+        with partial.open("wb") as target:
+            shutil.copyfileobj(source, target)
+            target.flush()
+            os.fsync(target.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

@@ -1,0 +1,34 @@
+from datetime import datetime
+
+from sqlalchemy import ForeignKey
+from sqlalchemy.orm import Mapped, mapped_column
+
+from midrib.server.store.database import Table
+
+
+class User(Table):
+    __tablename__ = "users"
+
+    username: Mapped[str]
+    username_key: Mapped[str] = mapped_column(unique=True)
+    password_hash: Mapped[str | None]
+    is_admin: Mapped[bool] = mapped_column(default=False)
+    is_disabled: Mapped[bool] = mapped_column(default=False)
+    # Code made this user's votes, and every page and export says so.
+    is_simulated: Mapped[bool] = mapped_column(default=False)
+
+
+class Token(Table):
+    __tablename__ = "tokens"
+
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), index=True)
+    digest: Mapped[str] = mapped_column(unique=True)
+    kind: Mapped[str]
+    name: Mapped[str] = mapped_column(default="")
+    expires_at: Mapped[datetime | None]
+
+
+class FailedAttempt(Table):
+    __tablename__ = "failed_attempts"
+
+    counter: Mapped[str] = mapped_column(index=True)  # a digest: people type passwords as names

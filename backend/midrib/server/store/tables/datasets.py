@@ -1,0 +1,117 @@
+from datetime import datetime
+from typing import Any, Literal
+
+from sqlalchemy import ForeignKey, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column
+
+from midrib.choices import Foreground, Holes, Integration, Source
+from midrib.server.store.database import Json, Keyword, Table
+
+PHOTOGRAPHS: tuple[Source, ...] = ("image", "image_and_shape", "object")
+
+
+class Dataset(Table):
+    __tablename__ = "datasets"
+
+    name: Mapped[str]
+    source: Mapped[Source] = mapped_column(Keyword)
+    votes_needed: Mapped[int]
+    extra_tips: Mapped[int]
+    holes: Mapped[Holes | None] = mapped_column(Keyword)
+    foreground: Mapped[Foreground] = mapped_column(Keyword)
+    guidelines: Mapped[str]
+    accept_score: Mapped[float | None]
+    outliner_prunes: Mapped[bool]
+    rule: Mapped[Integration] = mapped_column(Keyword)
+    extra_votes: Mapped[int]
+    extra_votes_below: Mapped[float]
+    training_items: Mapped[int]
+    pass_agreement: Mapped[float]
+    gold_share: Mapped[float]
+    learns: Mapped[bool]
+    given_standard: Mapped[dict[str, Any] | None] = mapped_column(Json, deferred=True)
+    fit: Mapped[dict[str, Any] | None] = mapped_column(Json, deferred=True)
+    is_study: Mapped[bool]
+    study_groups: Mapped[int]
+    study_round: Mapped[int] = mapped_column(default=1)
+    is_paused: Mapped[bool]
+    deleted_at: Mapped[datetime | None]
+
+    @property
+    def shows_photographs(self) -> bool:
+        return self.source in PHOTOGRAPHS
+
+
+Role = Literal["manager", "annotator", "viewer"]
+TrainingState = Literal["due", "passed", "failed", "waived"]
+
+
+class Member(Table):
+    """Never deleted, so that a pseudonym stays with its person."""
+
+    __tablename__ = "members"
+    __table_args__ = (UniqueConstraint("dataset_id", "user_id"),)
+
+    dataset_id: Mapped[int] = mapped_column(ForeignKey("datasets.id"))
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), index=True)
+    role: Mapped[Role] = mapped_column(Keyword)
+    removed_at: Mapped[datetime | None]  # they have no access, and their votes still count
+    is_excluded: Mapped[bool] = mapped_column(default=False)  # their votes do not
+    cap: Mapped[int | None]
+    has_read_guidelines: Mapped[bool] = mapped_column(default=False)
+    training: Mapped[TrainingState] = mapped_column(Keyword, default="due")
+    round_after: Mapped[int] = mapped_column(default=0)  # the last task of an earlier round
+    study_group: Mapped[int | None]  # from 1
+    bookmark: Mapped[int] = mapped_column(default=0)  # how far ahead of the others they are
+
+
+class Invite(Table):
+    __tablename__ = "invites"
+
+    dataset_id: Mapped[int] = mapped_column(ForeignKey("datasets.id"), index=True)
+    digest: Mapped[str] = mapped_column(unique=True)
+    role: Mapped[Role] = mapped_column(Keyword)
+    expires_at: Mapped[datetime]
+
+
+class Illustration(Table):
+    __tablename__ = "illustrations"
+
+    dataset_id: Mapped[int] = mapped_column(ForeignKey("datasets.id"), index=True)
+    digest: Mapped[str]
+    media_type: Mapped[str]
+
+    @property
+    def path(self) -> str:
+        """What the guidelines call it, and where a release has it."""
+        return f"illustrations/{self.id}.{self.media_type.removeprefix('image/')}"
+
+
+class Tally(Table):
+    """A change to a dataset's totals. It is appended, so that no two people want the same row."""
+
+    __tablename__ = "tallies"
+
+    dataset_id: Mapped[int] = mapped_column(index=True)  # a foreign key would lock the dataset
+    # Items, by state:
+    preparing: Mapped[int]
+    failed: Mapped[int]
+    outlining: Mapped[int]
+    open: Mapped[int]
+    deciding: Mapped[int]
+    final: Mapped[int]
+    # Items that are:
+    wanting: Mapped[int]  # an outline or a vote
+    offered: Mapped[int]
+    without_targets: Mapped[int]
+    flagged: Mapped[int]
+    to_review: Mapped[int]
+    reviewed: Mapped[int]
+    gold: Mapped[int]
+    # Sums over the items:
+    targets: Mapped[int]
+    votes: Mapped[int]
+    votes_missing: Mapped[int]
+    # Work that was done, whether or not it still counts:
+    votes_cast: Mapped[int]
+    edits: Mapped[int]

@@ -1,0 +1,59 @@
+from typing import Any
+
+from sqlalchemy import BigInteger, ForeignKey, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column
+
+from midrib.choices import Rule
+from midrib.server.store.database import Json, Keyword, Table
+
+
+class Review(Table):
+    """A manager's own choice of tips for an item. Appended, never changed."""
+
+    __tablename__ = "reviews"
+
+    item_id: Mapped[int] = mapped_column(ForeignKey("items.id"), index=True)
+    revision: Mapped[int]
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    tips: Mapped[list[list[int]]] = mapped_column(Json)  # for each target in turn
+
+
+class Marks(Table):
+    """What managers have said of one revision of an item."""
+
+    __tablename__ = "marks"
+    __table_args__ = (UniqueConstraint("item_id", "revision"),)
+
+    item_id: Mapped[int] = mapped_column(ForeignKey("items.id"))
+    revision: Mapped[int]
+    review_id: Mapped[int | None] = mapped_column(ForeignKey("reviews.id"))
+    review_yields: Mapped[bool] = mapped_column(default=False)  # once the votes asked for are in
+    is_gold: Mapped[bool] = mapped_column(default=False)
+    is_decided_early: Mapped[bool] = mapped_column(default=False)  # any vote is enough
+    votes_asked: Mapped[int] = mapped_column(default=0)  # in all
+
+
+class Decision(Table):
+    """Appended, never changed. While its item is final, a target's latest one stands."""
+
+    __tablename__ = "decisions"
+
+    target_id: Mapped[int] = mapped_column(BigInteger, ForeignKey("targets.id"), index=True)
+    rule: Mapped[Rule] = mapped_column(Keyword)
+    tips: Mapped[list[int]] = mapped_column(Json)
+    merged: Mapped[list[int] | None] = mapped_column(Json)  # the union of the votes
+    submissions: Mapped[list[int]] = mapped_column(Json)
+    review_id: Mapped[int | None] = mapped_column(ForeignKey("reviews.id"))
+    sketch: Mapped[str]  # SVG path data
+
+
+class Drawing(Table):
+    """A decided item's part of the GT folder, kept from the first export that needed it."""
+
+    __tablename__ = "drawings"
+    __table_args__ = (UniqueConstraint("item_id", "basis"),)
+
+    item_id: Mapped[int] = mapped_column(ForeignKey("items.id"))
+    basis: Mapped[str]
+    files: Mapped[dict[str, str]] = mapped_column(Json)  # digests, by path with `{}` for the name
+    measures: Mapped[list[dict[str, Any]]] = mapped_column(Json)

@@ -1,0 +1,123 @@
+import secrets
+from typing import Any, Literal, TypedDict
+
+from sqlalchemy import BigInteger, ForeignKey, Index, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column
+
+from midrib.choices import FileRole, Flaw, Foreground, Holes, Masks, Split
+from midrib.server.store.database import Json, Keyword, Table
+
+ItemState = Literal["preparing", "failed", "outlining", "open", "deciding", "final"]
+Stage = Literal["preparing", "outlining", "shaped"]
+Offer = Literal["prune", "outline"]
+
+
+class TipGroup(TypedDict):
+    """The tips of one component, which is all that it takes to check a submission."""
+
+    tips: list[int]
+    fewest: int
+
+
+class Repair(TypedDict):
+    target: int  # its position
+    kind: Flaw
+    point: list[int]
+
+
+class Item(Table):
+    __tablename__ = "items"
+    __table_args__ = (
+        UniqueConstraint("dataset_id", "name_key"),
+        Index(None, "dataset_id", "state", "id"),
+        Index(None, "dataset_id", "offer", "id"),
+        Index(None, "dataset_id", "offer", "lot"),
+        Index(None, "dataset_id", "is_gold"),
+    )
+
+    dataset_id: Mapped[int] = mapped_column(ForeignKey("datasets.id"))
+    upload_id: Mapped[int] = mapped_column(ForeignKey("uploads.id"))
+    name: Mapped[str]
+    name_key: Mapped[str]
+    split: Mapped[Split | None] = mapped_column(Keyword)
+    label: Mapped[str]  # from its folder, for targets that have none of their own
+    files: Mapped[dict[FileRole, str]] = mapped_column(Json)  # the digests of what it came as
+    holes: Mapped[Holes] = mapped_column(Keyword)
+    foreground: Mapped[Foreground] = mapped_column(Keyword)
+    masks: Mapped[Masks] = mapped_column(Keyword)
+    # The digest of outlines that were made here. They take the place of any that it came with.
+    outlines: Mapped[str | None]
+    is_outlined_by_model: Mapped[bool] = mapped_column(default=False)
+    repairs: Mapped[list[Repair] | None] = mapped_column(Json)
+    proposals: Mapped[str | None]  # a digest
+    proposals_failure: Mapped[str | None]
+    # The axis job sets these.
+    picture: Mapped[str | None]  # the digest of a form of it that browsers show
+    picture_type: Mapped[str | None]
+    preview: Mapped[str | None]  # the digest of a small JPEG, for a photograph
+    width: Mapped[int] = mapped_column(default=0)
+    height: Mapped[int] = mapped_column(default=0)
+    is_cleaned: Mapped[bool] = mapped_column(default=False)
+    lot: Mapped[int] = mapped_column(default=lambda: secrets.randbits(31))  # for a random order
+
+    # Only `work.life` writes the rest. First, how far its shape has come:
+    stage: Mapped[Stage] = mapped_column(Keyword, default="preparing")
+    failure: Mapped[str | None]
+    revision: Mapped[int] = mapped_column(default=0)  # 0 until it has an axis
+    last_revision: Mapped[int] = mapped_column(default=0)  # the highest, as an old one can return
+    revision_sent_back: Mapped[int] = mapped_column(default=0)  # the latest, to outlining
+    # Its standing, which follows from the other tables:
+    state: Mapped[ItemState] = mapped_column(Keyword, default="preparing")
+    target_count: Mapped[int] = mapped_column(default=0)
+    votes: Mapped[int] = mapped_column(default=0)
+    votes_wanted: Mapped[int] = mapped_column(default=0)
+    offer: Mapped[Offer | None] = mapped_column(Keyword)  # the task for which it has a free place
+    is_flagged: Mapped[bool] = mapped_column(default=False)
+    is_reviewed: Mapped[bool] = mapped_column(default=False)
+    is_gold: Mapped[bool] = mapped_column(default=False)
+    awaited: Mapped[str | None]  # the key of what an integration job has been asked to find
+    # What that job found, each with the key of the inputs that it holds for:
+    compared: Mapped[str | None]
+    first_agreement: Mapped[float | None]
+    basis: Mapped[str | None]
+    reconstruction_error: Mapped[float | None]  # the mean over its targets
+    simplicity: Mapped[float | None]
+    agreement: Mapped[float | None]  # the least
+
+    @property
+    def shown_picture(self) -> str:
+        return self.picture or self.files["picture"]
+
+    @property
+    def has_preview(self) -> bool:
+        return self.preview is not None
+
+
+class Target(Table):
+    """Never changed: a new shape makes a new row, in a new revision of the item."""
+
+    __tablename__ = "targets"
+    __table_args__ = (UniqueConstraint("item_id", "revision", "position"),)
+
+    # Random, or an old id would give a hidden gold item away. JavaScript keeps 53 bits.
+    id: Mapped[int] = mapped_column(
+        BigInteger,
+        primary_key=True,
+        autoincrement=False,
+        default=lambda: secrets.randbits(53),
+        sort_order=-1,
+    )
+    item_id: Mapped[int] = mapped_column(ForeignKey("items.id"))
+    revision: Mapped[int]
+    position: Mapped[int]
+    label: Mapped[str]
+    shape: Mapped[str]  # the digest of a PNG
+    axis: Mapped[str]  # the digest of a stored axis
+    tip_groups: Mapped[list[TipGroup]] = mapped_column(Json)
+    profile: Mapped[dict[str, Any]] = mapped_column(Json, deferred=True)
+    # The one thing that is set later: at the first lease, so that all its voters start alike.
+    opening: Mapped[list[int] | None] = mapped_column(Json)
+    holes_filled: Mapped[int]
+    specks_dropped: Mapped[int]
+    sketch: Mapped[dict[str, Any]] = mapped_column(Json, deferred=True)
+    flaws: Mapped[list[dict[str, Any]]] = mapped_column(Json, deferred=True)

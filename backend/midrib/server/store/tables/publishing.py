@@ -1,0 +1,53 @@
+from datetime import datetime
+from typing import Any, Literal
+
+from sqlalchemy import BigInteger, ForeignKey, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column
+
+from midrib.choices import Part, Split
+from midrib.server.store.database import Json, Keyword, Table
+
+ReleaseState = Literal["building", "ready", "failed"]
+
+
+class Release(Table):
+    """Once it is ready it never changes."""
+
+    __tablename__ = "releases"
+    __table_args__ = (UniqueConstraint("dataset_id", "name"),)
+
+    dataset_id: Mapped[int] = mapped_column(ForeignKey("datasets.id"))
+    name: Mapped[str]
+    include: Mapped[list[Part]] = mapped_column(Json)
+    dilate: Mapped[int]
+    snapshot: Mapped[str | None]  # the digest of all that it is made from
+    state: Mapped[ReleaseState] = mapped_column(Keyword, default="building")
+    failure: Mapped[str | None]
+    sha256: Mapped[str | None]  # of its zip, and so where that is stored
+    size: Mapped[int | None] = mapped_column(BigInteger)
+    card: Mapped[dict[str, Any] | None] = mapped_column(Json)
+
+
+class ReleaseToken(Table):
+    __tablename__ = "release_tokens"
+
+    release_id: Mapped[int] = mapped_column(ForeignKey("releases.id"), index=True)
+    digest: Mapped[str] = mapped_column(unique=True)
+    expires_at: Mapped[datetime]
+
+
+EvaluationState = Literal["running", "done", "failed"]
+
+
+class Evaluation(Table):
+    __tablename__ = "evaluations"
+    __table_args__ = ({"sqlite_autoincrement": True},)  # a job may outlive a deleted row
+
+    release_id: Mapped[int] = mapped_column(ForeignKey("releases.id"), index=True)
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    name: Mapped[str]
+    split: Mapped[Split | None] = mapped_column(Keyword)
+    files: Mapped[list[tuple[str, str]]] = mapped_column(Json)  # each one's path and digest
+    state: Mapped[EvaluationState] = mapped_column(Keyword, default="running")
+    failure: Mapped[str | None]
+    scores: Mapped[dict[str, Any] | None] = mapped_column(Json)

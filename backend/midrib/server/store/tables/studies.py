@@ -1,0 +1,31 @@
+from typing import Literal
+
+from sqlalchemy import BigInteger, ForeignKey, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column
+
+from midrib.server.store.database import Keyword, Table
+
+Context = Literal["shape", "object", "image"]
+
+
+class Sitting(Table):
+    """One person's part in one round. It keeps the group that they were in as it began."""
+
+    __tablename__ = "sittings"
+    __table_args__ = (UniqueConstraint("member_id", "round"),)
+
+    member_id: Mapped[int] = mapped_column(ForeignKey("members.id"))
+    round: Mapped[int]
+    group: Mapped[int]
+    context: Mapped[Context] = mapped_column(Keyword)
+
+
+class Pick(Table):
+    """Never a vote."""
+
+    __tablename__ = "picks"
+    __table_args__ = (UniqueConstraint("sitting_id", "target_id"),)
+
+    sitting_id: Mapped[int] = mapped_column(ForeignKey("sittings.id"))
+    target_id: Mapped[int] = mapped_column(BigInteger, ForeignKey("targets.id"))
+    endpoints: Mapped[int]  # names a rung of AutoSke

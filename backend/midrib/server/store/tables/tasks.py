@@ -1,0 +1,58 @@
+from datetime import datetime
+from typing import Any, Literal
+
+from sqlalchemy import ForeignKey, Index, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column
+
+from midrib.server.store.database import Json, Keyword, Table
+
+ShownKind = Literal["outline", "prune", "training", "review"]
+TaskKind = Literal[ShownKind, "gold"]
+TaskState = Literal["open", "submitted", "skipped", "flagged"]
+
+PLACED: tuple[TaskKind, ...] = ("outline", "prune")  # an item has only so many of these
+WORK: tuple[TaskKind, ...] = (*PLACED, "gold")
+
+
+class Task(Table):
+    """One person's turn at one revision of an item."""
+
+    __tablename__ = "tasks"
+    __table_args__ = (
+        UniqueConstraint("item_id", "revision", "user_id", "kind"),
+        Index(None, "dataset_id", "user_id", "state", "kind", "active_ms"),
+        Index(None, "dataset_id", "holds_place", "leased_until"),
+    )
+
+    dataset_id: Mapped[int] = mapped_column(ForeignKey("datasets.id"))
+    item_id: Mapped[int] = mapped_column(ForeignKey("items.id"))
+    revision: Mapped[int]
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    kind: Mapped[TaskKind] = mapped_column(Keyword)
+    state: Mapped[TaskState] = mapped_column(Keyword, default="open")
+    leased_until: Mapped[datetime]
+    # Its item counts it among those at work. A lease that has ended loses this when next seen.
+    holds_place: Mapped[bool] = mapped_column(default=False)
+    submission_id: Mapped[int | None]  # the one that stands
+    flag_reason: Mapped[str | None]
+    is_flag_dismissed: Mapped[bool] = mapped_column(default=False)
+    draft: Mapped[dict[str, Any] | None] = mapped_column(Json)
+    # Rises with every draft and submission, so that a tab can tell when it is behind.
+    version: Mapped[int] = mapped_column(default=0)
+    gold_id: Mapped[int | None] = mapped_column(ForeignKey("reviews.id"))  # what scored it
+    voted_at: Mapped[datetime | None]  # first
+    active_ms: Mapped[int | None]
+    edits: Mapped[int | None]  # the tips that differ between the opening skeleton and the vote
+    # Of the answer, with the gold or the decision; and of the opening skeleton, with the gold.
+    agreement: Mapped[float | None]
+    opening_agreement: Mapped[float | None]
+
+
+class Submission(Table):
+    """Appended, never changed. `work.standing` says which of them are votes."""
+
+    __tablename__ = "submissions"
+
+    task_id: Mapped[int] = mapped_column(ForeignKey("tasks.id"), index=True)
+    answer: Mapped[dict[str, Any]] = mapped_column(Json)
+    opening: Mapped[list[list[int] | None]] = mapped_column(Json)  # for each target

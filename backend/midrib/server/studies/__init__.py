@@ -1,1 +1,0 @@
-"""The perception study: groups pick among rungs, in contexts that rotate by round."""

@@ -1,1 +1,0 @@
-"""The queue of tasks, and the submissions that answer them."""

@@ -1,1 +1,0 @@
-"""Gold items: a newcomer's training, and checks that are mixed into the work."""

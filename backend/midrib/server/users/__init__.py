@@ -1,1 +1,0 @@
-"""What an admin does with other people's accounts."""

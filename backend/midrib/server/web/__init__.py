@@ -1,0 +1,1 @@
+"""What every route needs of HTTP. It knows no feature."""

@@ -1,0 +1,95 @@
+"""Who is calling, and a transaction on their behalf.
+
+A route opens its transaction in its own body rather than in a dependency. A connection is then
+held only while a thread is too, so neither pool can starve the other, and the commit comes before
+the reply.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from ipaddress import IPv6Address, IPv6Network
+from typing import Annotated
+
+from fastapi import Depends, Query, Request
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from fastapi.security.utils import get_authorization_scheme_param
+from sqlalchemy.orm import Session
+
+from midrib.server.site import Site
+from midrib.server.work.identity import Identity, identify
+from midrib.server.work.refusals import ForbiddenError, UnauthorizedError
+
+COOKIE = "midrib_session"
+# Another site's page can make a browser send the cookie, but not a header of its choosing.
+PAGE_HEADER = "X-Requested-With"
+
+
+@dataclass(frozen=True)
+class _Caller:
+    site: Site
+    token: str
+
+    @contextmanager
+    def reading(self) -> Iterator[tuple[Session, Identity]]:
+        with self.site.read() as db:
+            yield db, identify(db, self.token)
+
+    @contextmanager
+    def writing(self) -> Iterator[tuple[Session, Identity]]:
+        with self.site.write() as db:
+            yield db, identify(db, self.token)
+
+
+async def _site(request: Request) -> Site:
+    site: Site = request.app.state.site
+    return site
+
+
+async def _caller(
+    request: Request,
+    bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))],
+) -> _Caller:
+    token = bearer.credentials if bearer else request.cookies.get(COOKIE)
+    if not token:
+        raise UnauthorizedError("Sign in, or send the header 'Authorization: Bearer TOKEN'.")
+    if not bearer and request.method != "GET" and PAGE_HEADER not in request.headers:
+        raise ForbiddenError(f"A request that signs in by cookie needs the header {PAGE_HEADER}.")
+    return _Caller(request.app.state.site, token)
+
+
+async def _link_caller(
+    request: Request,
+    bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))],
+    token: Annotated[str, Query(description="A release's token, in place of the header.")] = "",
+) -> _Caller:
+    return _Caller(request.app.state.site, token) if token else await _caller(request, bearer)
+
+
+def is_signed_in(request: Request) -> bool:
+    _, bearer = get_authorization_scheme_param(request.headers.get("Authorization"))
+    try:
+        with _Caller(request.app.state.site, bearer or request.cookies.get(COOKIE, "")).reading():
+            return True
+    except UnauthorizedError:
+        return False
+
+
+async def _address(request: Request) -> str:
+    """Whoever has one IPv6 address has a whole network of them."""
+    host = request.client.host if request.client else ""
+    try:
+        address = IPv6Address(host)
+    except ValueError:
+        return host
+    return str(address.ipv4_mapped or IPv6Network((int(address), 64), strict=False))
+
+
+def public_url(request: Request) -> str:
+    return str(request.app.state.site.settings.base_url or request.base_url).rstrip("/")
+
+
+TheSite = Annotated[Site, Depends(_site)]
+Address = Annotated[str, Depends(_address)]
+Caller = Annotated[_Caller, Depends(_caller)]
+LinkCaller = Annotated[_Caller, Depends(_link_caller)]

@@ -1,0 +1,64 @@
+"""Gives each request an id, and logs and counts it."""
+
+import logging
+import re
+import secrets
+import time
+from http import HTTPMethod
+
+from prometheus_client import CollectorRegistry, Counter, Histogram
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from midrib.server.web.logs import request_id
+from midrib.server.web.responses import answer_to_failure
+
+REQUEST_METRICS = CollectorRegistry()
+_REQUESTS = Counter(
+    "midrib_requests", "Requests", ["method", "route", "status"], registry=REQUEST_METRICS
+)
+_DURATIONS = Histogram(
+    "midrib_request_seconds", "Time taken", ["method", "route"], registry=REQUEST_METRICS
+)
+
+_log = logging.getLogger(__name__)
+
+
+class Monitored:
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self.app(scope, receive, send)
+            return
+        given = Headers(scope=scope).get("X-Request-ID", "")
+        own_id = given if re.fullmatch(r"[\w.-]{1,64}", given, re.ASCII) else secrets.token_hex(8)
+        request_id.set(own_id)
+        start, status = time.perf_counter(), 0
+
+        async def send_with_id(message: Message) -> None:
+            nonlocal status
+            if message["type"] == "http.response.start":
+                status = message["status"]
+                message["headers"] = [*message["headers"], (b"x-request-id", own_id.encode())]
+            await send(message)
+
+        try:
+            await self.app(scope, receive, send_with_id)
+        except Exception as error:
+            if status:
+                raise  # only a broken connection can tell the client that the rest is missing
+            await answer_to_failure(error)(scope, receive, send_with_id)
+        finally:
+            _record(scope, status, time.perf_counter() - start)
+
+
+def _record(scope: Scope, status: int, seconds: float) -> None:
+    # The route's pattern and never the address, which may hold an invite's code or a token.
+    route = getattr(scope.get("route"), "path", "other")
+    method = scope["method"] if scope["method"] in HTTPMethod.__members__ else "OTHER"
+    _REQUESTS.labels(method, route, status).inc()
+    _DURATIONS.labels(method, route).observe(seconds)
+    facts = {"method": method, "route": route, "status": status, "ms": round(1000 * seconds, 1)}
+    _log.info("request", extra=facts)

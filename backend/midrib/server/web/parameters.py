@@ -1,0 +1,10 @@
+"""Parameters that many routes take."""
+
+from typing import Annotated
+
+from fastapi import Path, Query
+
+from midrib.server.work.fields import LARGEST_INTEGER
+
+PageSize = Annotated[int, Query(ge=1, le=200)]
+PathId = Annotated[int, Path(ge=0, le=LARGEST_INTEGER)]

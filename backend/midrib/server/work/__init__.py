@@ -1,0 +1,1 @@
+"""Who may do what, an item's life, the queue and the votes. It knows nothing of HTTP."""

@@ -1,0 +1,152 @@
+"""Who may do what. To someone who is no member, a dataset does not exist."""
+
+from functools import cache
+from typing import Any, Literal, NamedTuple
+
+from sqlalchemy import ColumnElement, Executable, Select, bindparam, exists, literal, select
+from sqlalchemy.orm import Session
+
+from midrib.choices import Source
+from midrib.server.store.database import locking, run
+from midrib.server.store.tables import Dataset, Member, Role, Task, TrainingState, User
+from midrib.server.work.identity import Identity
+from midrib.server.work.refusals import ForbiddenError, NotFoundError
+
+
+class Seat(NamedTuple):
+    """Someone's part in a dataset, with the settings that the queue needs.
+
+    Only an admin has one without being a member.
+    """
+
+    user_id: int
+    role: Role
+    dataset_id: int
+    source: Source
+    is_paused: bool
+    is_study: bool
+    gold_share: float
+    training_items: int
+    pass_agreement: float
+    member_id: int | None
+    is_excluded: bool | None
+    cap: int | None
+    training: TrainingState | None
+    round_after: int | None
+    bookmark: int | None
+
+
+def _seats(user_id: ColumnElement[int], role: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
+    settings = (getattr(Dataset, name) for name in Seat._fields[3:9])
+    own = (getattr(Member, name) for name in Seat._fields[10:])
+    return select(user_id, role, Dataset.id, *settings, Member.id, *own).select_from(Dataset)
+
+
+MEMBERS_SEATS = _seats(Member.user_id.expression, Member.role.expression).join(Member)
+
+
+@cache
+def _visible(is_admin: bool, deleted: bool, as_member: bool = False) -> Select[*tuple[Any, ...]]:
+    user_id = bindparam("user_id", type_=Member.user_id.type)
+    own = (Member.dataset_id == Dataset.id) & (Member.user_id == user_id)
+    found = _seats(user_id, literal("manager") if is_admin else Member.role.expression)
+    found = found.join(Member, own, isouter=is_admin and not as_member)
+    found = found if is_admin else found.where(Member.removed_at.is_(None))
+    return found.where(Dataset.deleted_at.is_not(None) if deleted else Dataset.deleted_at.is_(None))
+
+
+@cache
+def _one(is_admin: bool, by: Literal["dataset", "task"], deleted: bool, locks: bool) -> Executable:
+    wanted: Any = bindparam("id")
+    if by == "task":
+        wanted = select(Task.dataset_id).where(Task.id == wanted).scalar_subquery()
+    found = _visible(is_admin, deleted, locks).where(Dataset.id == wanted)
+    return locking(found, Member) if locks else found
+
+
+def find_seat(
+    db: Session,
+    user: Identity,
+    by: Literal["dataset", "task"],
+    own_id: int | None,
+    *,
+    deleted: bool = False,
+    locks: bool = False,
+) -> Seat | None:
+    """With `locks`, their other requests and a manager's changes to them take turns with this."""
+    statement = _one(user.is_admin, by, deleted, locks)
+    if row := run(db, statement, user_id=user.id, id=own_id).first():
+        return Seat(*row)
+    return find_seat(db, user, by, own_id) if locks and user.is_admin else None
+
+
+def seats_of(db: Session, user: Identity, *, deleted: bool) -> list[Seat]:
+    """Newest dataset first."""
+    found = _visible(user.is_admin, deleted).order_by(Dataset.id.desc())
+    return [Seat(*row) for row in run(db, found, user_id=user.id)]
+
+
+def seat_in(
+    db: Session,
+    user: Identity,
+    dataset_id: int | None,
+    *,
+    deleted: bool = False,
+    locks: bool = False,
+) -> Seat:
+    if seat := find_seat(db, user, "dataset", dataset_id, deleted=deleted, locks=locks):
+        return seat
+    raise NotFoundError("It does not exist, or you are not a member of its dataset.")
+
+
+def working(seat: Seat) -> Seat:
+    if seat.role == "viewer":
+        raise ForbiddenError("A viewer may look at this dataset, but not work on it.")
+    return seat
+
+
+def working_seat(db: Session, user: Identity, dataset_id: int) -> Seat:
+    return working(seat_in(db, user, dataset_id))
+
+
+def take_seat(db: Session, user: Identity, dataset_id: int) -> Seat:
+    """A working seat, locked. An admin becomes a member by this."""
+    seat = working(seat_in(db, user, dataset_id, locks=True))
+    if seat.member_id is None:
+        add_member(db, dataset_id, user.id, "manager")
+        return seat_in(db, user, dataset_id, locks=True)
+    return seat
+
+
+def add_member(db: Session, dataset_id: int, user_id: int, role: Role) -> None:
+    """Adding a member again changes nothing, except that it can make them a manager."""
+    db.execute(locking(select(User.id).filter_by(id=user_id)))
+    member = db.scalar(select(Member).filter_by(dataset_id=dataset_id, user_id=user_id))
+    if member is None:
+        db.add(Member(dataset_id=dataset_id, user_id=user_id, role=role))
+    elif role == "manager" or member.removed_at:
+        member.role, member.removed_at = role, None
+    db.flush()
+
+
+def watched_dataset(db: Session, user: Identity, dataset_id: int | None) -> Dataset:
+    """For whatever shows other people's answers."""
+    if seat_in(db, user, dataset_id).role == "annotator":
+        raise ForbiddenError("Only a manager or a viewer of this dataset may see that.")
+    return db.get_one(Dataset, dataset_id)
+
+
+def managed_dataset(
+    db: Session, user: Identity, dataset_id: int | None, *, deleted: bool = False
+) -> Dataset:
+    if seat_in(db, user, dataset_id, deleted=deleted).role != "manager":
+        raise ForbiddenError("Only a manager of this dataset may do that.")
+    return db.get_one(Dataset, dataset_id)
+
+
+def can_create_datasets(db: Session, user: Identity) -> bool:
+    """Anyone with an invite link has an account, so an account alone is not enough."""
+    manages = exists().where(
+        Member.user_id == user.id, Member.role == "manager", Member.removed_at.is_(None)
+    )
+    return user.is_admin or bool(db.scalar(select(manages)))

@@ -1,0 +1,183 @@
+"""What a person does with a task: keep it, save a draft, submit, skip or flag."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import timedelta
+from typing import Any, NamedTuple
+
+from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy.orm import Session
+
+from midrib.server.jobs.kinds import subjects
+from midrib.server.store.database import now, run
+from midrib.server.store.storage import Storage
+from midrib.server.store.tables import Item, Submission, Task
+from midrib.server.work import leases, life
+from midrib.server.work.access import Seat
+from midrib.server.work.checks import checked_tips
+from midrib.server.work.holding import Held
+from midrib.server.work.outlines import check_outlines, last_outline_task, store_outlines
+from midrib.server.work.qualifying import SCORING
+from midrib.server.work.refusals import BusyError, ConflictError, InvalidError
+from midrib.server.work.schemas import Answer, VersionedAnswer
+from midrib.server.work.targets import PlainTarget, targets_of
+
+_NEW_SUBMISSION = insert(Submission).returning(Submission.id)
+_ANSWER = select(Submission.answer).where(Submission.id == bindparam("id"))
+_OWN = update(Task).where(Task.id == bindparam("task_id"))
+_IF_UNCHANGED = _OWN.where(Task.version == bindparam("seen")).returning(Task.id)
+
+
+class Receipt(NamedTuple):
+    version: int
+    refusal: ConflictError | None = None  # why it does not count; to be raised after the commit
+
+
+def keep(db: Session, seat: Seat, task: Held, lease: timedelta) -> ConflictError | None:
+    """Renews the lease, or says why an answer could no longer count."""
+    if refusal := _why_it_cannot_count(db, seat, task):
+        return refusal
+    return None if task.state != "open" or leases.renew(db, task, lease) else _full()
+
+
+def standing_answer(db: Session, task: Held) -> dict[str, Any] | None:
+    if task.state != "submitted":
+        return None
+    answer: dict[str, Any] = run(db, _ANSWER, id=task.submission_id).scalar_one()
+    return answer
+
+
+def save_draft(db: Session, seat: Seat, task: Held, body: VersionedAnswer, lease: timedelta) -> int:
+    """Needs no lock: it writes only the task, and only if that is as it was read."""
+    targets = targets_of(db, task.item_id, task.revision)
+    draft = _checked(task, targets, body, is_final=False).model_dump(mode="json")
+    renewal = {}
+    if task.holds_place and not seat.is_excluded:
+        renewal["leased_until"] = now() + lease
+    elif not seat.is_excluded:
+        with suppress(BusyError):  # the next draft tries again
+            leases.renew(db, task, lease)
+    version = task.version if draft == task.draft else _next_version(task, body.version)
+    change = {"draft": draft, "version": version, **renewal}
+    if not run(db, _IF_UNCHANGED, task_id=task.id, seen=task.version, **change).first():
+        raise BusyError
+    return version
+
+
+def submit(db: Session, storage: Storage, seat: Seat, task: Held, body: VersionedAnswer) -> Receipt:
+    """The task is locked. An answer that cannot count is stored all the same."""
+    targets = targets_of(db, task.item_id, task.revision)
+    checked = _checked(task, targets, body, is_final=True)
+    answer, opening = checked.model_dump(mode="json"), [target.opening for target in targets]
+    stored = {"task_id": task.id, "answer": answer, "opening": opening}
+    refusal = _why_it_cannot_count(db, seat, task)
+    if answer == standing_answer(db, task):
+        return Receipt(task.version, refusal if task.kind == "prune" else None)
+    if refusal is None and task.state != "submitted" and not leases.has_room(db, task):
+        refusal = _full()
+    if refusal:
+        if answer not in db.scalars(select(Submission.answer).filter_by(task_id=task.id)).all():
+            run(db, _NEW_SUBMISSION, **stored).close()
+        return Receipt(task.version, refusal)
+
+    version, edits = _next_version(task, body.version), _count_edits(opening, checked)
+    is_first_vote = task.kind == "prune" and task.voted_at is None
+    run(
+        db,
+        _OWN,
+        task_id=task.id,
+        submission_id=run(db, _NEW_SUBMISSION, **stored).scalar_one(),
+        state="submitted",
+        holds_place=False,
+        version=version,
+        voted_at=now() if is_first_vote else task.voted_at,
+        active_ms=body.active_ms,
+        edits=edits,
+        draft=None,
+        flag_reason=None,
+    )
+    if is_first_vote:
+        life.vote_cast(db, task.item_id, edits or 0)
+    else:
+        _take_effect(db, storage, seat, task, checked)
+    return Receipt(version)
+
+
+def put_aside(db: Session, seat: Seat, task: Held, flag_reason: str | None = None) -> None:
+    """Skips a locked task, or flags it with a reason. Either frees its place for someone else.
+
+    Skipping one that is answered gives up the draft of its correction. The answer stands, as a
+    flag does.
+    """
+    if task.kind == "training":
+        raise ConflictError("A training item cannot be skipped or flagged.", "training")
+    if task.state == "submitted":
+        if flag_reason:
+            raise ConflictError("You have answered this task already.", "answered")
+        run(db, _OWN, task_id=task.id, draft=None)
+        return
+    change: dict[str, object] = {"leased_until": now(), "holds_place": False}
+    if flag_reason:
+        change |= {"state": "flagged", "flag_reason": flag_reason, "is_flag_dismissed": False}
+    elif task.state != "flagged":
+        change |= {"state": "skipped"}
+    run(db, _OWN, task_id=task.id, **change)
+    is_heard = flag_reason and task.is_current and not seat.is_excluded
+    if is_heard and task.item_state == "open" and seat.source == "image":
+        life.sent_to_outlining(db, life.lock_item(db, task.item_id))
+    else:
+        life.settle(db, [task.item_id])
+
+
+def _take_effect(db: Session, storage: Storage, seat: Seat, task: Held, answer: Answer) -> None:
+    if task.kind == "outline":
+        life.outlined(db, task.item_id, store_outlines(storage, answer.outlines or []))
+    elif task.kind == "review":
+        life.reviewed(db, task.item_id, seat.user_id, [target.tips for target in answer.targets])
+    else:
+        life.settle(db, [task.item_id])
+        if task.kind != "prune":
+            SCORING.add(db, subjects([task.id]))
+
+
+def _count_edits(opening: list[list[int] | None], answer: Answer) -> int | None:
+    if not opening or None in opening:
+        return None
+    pairs = zip(opening, answer.targets, strict=True)
+    return sum(len(set(target.tips).symmetric_difference(tips or ())) for tips, target in pairs)
+
+
+def _next_version(task: Held, version_seen: int | None) -> int:
+    if version_seen not in (None, task.version):
+        raise ConflictError("This task was changed in another tab or on another device.", "stale")
+    return task.version + 1
+
+
+def _full() -> ConflictError:
+    return ConflictError("Others took this item while you were away.", "full")
+
+
+def _why_it_cannot_count(db: Session, seat: Seat, task: Held) -> ConflictError | None:
+    """Room apart."""
+    if seat.is_excluded and task.kind != "review":
+        return ConflictError("A manager has taken you off this dataset's work.", "excluded")
+    if task.kind == "training" and task.state == "submitted":
+        return ConflictError("A training answer cannot be corrected.", "answered")
+    if task.kind == "outline" and task.state == "submitted":
+        item, last = db.get_one(Item, task.item_id), last_outline_task(db, task.item_id)
+        if item.votes or item.state == "outlining" or last is None or last.id != task.id:
+            return ConflictError("Others have gone on from your outline.", "changed")
+    elif not task.is_current:
+        return ConflictError("The shape has changed since you opened it.", "changed")
+    return None
+
+
+def _checked(task: Held, targets: Sequence[PlainTarget], body: Answer, *, is_final: bool) -> Answer:
+    """The answer in one canonical form, so that two of them can be compared."""
+    if task.kind == "outline":
+        if body.outlines is None:
+            raise InvalidError("This is an outline task. Send `outlines`, which may be empty.")
+        check_outlines(task.width, task.height, body.outlines, is_final=is_final)
+        dropped = body.dropped_proposals
+        return Answer(outlines=body.outlines, dropped_proposals=dropped, active_ms=body.active_ms)
+    return Answer(targets=checked_tips(targets, body.targets), active_ms=body.active_ms)

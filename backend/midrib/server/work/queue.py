@@ -1,0 +1,110 @@
+"""Hands each item to as many different people as it wants votes, and to no more."""
+
+import random
+from datetime import timedelta
+
+from sqlalchemy import bindparam, func, update
+from sqlalchemy.orm import Session
+
+from midrib.server.store.database import has_concurrent_writers, now, run
+from midrib.server.store.tables import PHOTOGRAPHS, WORK, Item, Task, TaskKind
+from midrib.server.work import leases, qualifying
+from midrib.server.work.access import Seat
+from midrib.server.work.holding import HELD, Held, task_of
+from midrib.server.work.refusals import BusyError
+from midrib.server.work.search import Search, first_offered
+from midrib.server.work.standing import LACKS_VOTES
+from midrib.server.work.workload import obstacle_of
+
+_OPEN_TASKS = (
+    HELD.where(Task.dataset_id == bindparam("dataset_id"), Task.user_id == bindparam("user_id"))
+    .where(Task.state == "open", Task.revision == Item.revision)
+    .where(
+        (Task.kind == "gold")
+        | (Task.kind == Item.offer)
+        | Task.holds_place & ((Task.kind == "outline") | LACKS_VOTES)
+    )
+    # Pruning first, which is where someone who has just outlined goes on.
+    .order_by(Task.kind == "outline", Task.id)
+)
+# Others' outlines are pruned before one's own, so that a fresh pair of eyes sees each.
+_FOR_PHOTOGRAPHS = (Search("prune", skips_own_outlines=True), Search("outline"), Search("prune"))
+_FOR_SHAPES = (Search("prune"), Search("outline"))
+
+
+def next_task(db: Session, seat: Seat, lease: timedelta, after: int | None = None) -> Held | None:
+    """The person's open task or a new one, other than the task `after`.
+
+    The seat is locked, or two requests of one person would each be given a task.
+    """
+    obstacle = obstacle_of(db, seat)
+    if seat.is_study or obstacle in ("paused", "excluded"):
+        return None
+    seat = qualifying.conclude(db, seat)
+    if qualifying.is_unqualified(db, seat):
+        task = _training_task(db, seat, lease)
+        return None if task and task.id == after else task
+    leases.free_lapsed_places(db, seat.dataset_id)
+    if (task := _resume(db, seat, lease, after)) or obstacle == "capped":
+        return task
+    is_tested = seat.role == "annotator" and random.random() < seat.gold_share
+    # Never as the last task, which would be too easy to tell.
+    if is_tested and first_offered(db, seat, Search("prune"), locks=False):
+        task = _gold_task(db, seat, "gold", lease)
+    return task or _lease_next(db, seat, lease)
+
+
+def reopen_skipped(db: Session, seat: Seat) -> None:
+    """They hold no place until they are taken up."""
+    own = update(Task).filter_by(dataset_id=seat.dataset_id, user_id=seat.user_id, state="skipped")
+    db.execute(own.where(Task.kind.in_(WORK)).values(state="open"))
+
+
+def answered_tasks(db: Session, seat: Seat, offset: int, limit: int) -> list[Held]:
+    """Those that can still be corrected, latest first."""
+    is_unvoted_outline = (Task.kind == "outline") & (Item.votes == 0) & (Item.state != "outlining")
+    own = HELD.where(Task.dataset_id == seat.dataset_id, Task.user_id == seat.user_id)
+    own = own.where(Task.state == "submitted", Task.kind.in_(WORK))
+    own = own.where((Item.revision == Task.revision) | is_unvoted_outline)
+    return [Held(*r) for r in run(db, own.order_by(Task.id.desc()).offset(offset).limit(limit))]
+
+
+def _resume(db: Session, seat: Seat, lease: timedelta, after: int | None) -> Held | None:
+    own = run(db, _OPEN_TASKS, dataset_id=seat.dataset_id, user_id=seat.user_id).all()
+    renewed = (leases.renew(db, Held(*row), lease) for row in own if row[0] != after)
+    return next(filter(None, renewed), None)
+
+
+def _training_task(db: Session, seat: Seat, lease: timedelta) -> Held | None:
+    if qualifying.has_failed(seat):
+        return None
+    tasks = qualifying.round_of(db, seat)
+    if unanswered := next((task for task in tasks if task.state == "open"), None):
+        return task_of(db, seat, unanswered.id)
+    return _gold_task(db, seat, "training", lease) if len(tasks) < seat.training_items else None
+
+
+def _gold_task(db: Session, seat: Seat, kind: TaskKind, lease: timedelta) -> Held | None:
+    gold = run(db, qualifying.unseen_gold(seat).order_by(func.random()).limit(1)).first()
+    return _lease(db, seat, gold.id, gold.revision, kind, lease) if gold else None
+
+
+def _lease_next(db: Session, seat: Seat, lease: timedelta) -> Held | None:
+    searches = _FOR_PHOTOGRAPHS if seat.source in PHOTOGRAPHS else _FOR_SHAPES
+    for search in searches:
+        if found := first_offered(db, seat, search, locks=True):
+            return _lease(db, seat, found.item_id, found.revision, search.offer, lease)
+    # Finding none may only mean that all are locked.
+    if has_concurrent_writers(db) and any(
+        first_offered(db, seat, s, locks=False) for s in searches
+    ):
+        raise BusyError
+    return None
+
+
+def _lease(
+    db: Session, seat: Seat, item_id: int, revision: int, kind: TaskKind, lease: timedelta
+) -> Held:
+    until = now() + lease
+    task_id = leases.new_task(db, seat.dataset_id, item_id, revision, seat.user_id, kind, until)
+    return task_of(db, seat, task_id)

@@ -1,0 +1,91 @@
+"""Whether an item is decided, and from what: a pure function of its case."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from midrib.choices import Integration
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """All that the decision on one revision of an item depends on."""
+
+    revision: int
+    target_count: int
+    votes: tuple[
+        int, ...
+    ]  # the submissions that count, in the order that their authors first voted
+    # The dataset's settings:
+    rule: Integration
+    votes_needed: int
+    extra_votes: int
+    extra_votes_below: float
+    # The managers' marks:
+    review_id: int | None
+    review_yields: bool
+    is_decided_early: bool
+    votes_asked: int
+
+
+class Basis(NamedTuple):
+    """What a decision is made from. The same basis always gives the same decision."""
+
+    revision: int
+    decider: Integration | int  # a rule, or the id of a review
+    votes: tuple[int, ...]
+
+    @property
+    def review_id(self) -> int | None:
+        return self.decider if isinstance(self.decider, int) else None
+
+    @property
+    def key(self) -> str:
+        return f"{self.revision}/{self.decider}/{key_of(self.votes)}"
+
+
+class Ruling(NamedTuple):
+    votes_wanted: int
+    basis: Basis | None  # None while there is no decision
+
+
+def key_of(votes: Iterable[int]) -> str:
+    return ",".join(map(str, sorted(votes)))
+
+
+def votes_to_compare(case: Case) -> tuple[int, ...] | None:
+    """The first votes, if the ruling depends on how well they agree.
+
+    Extra votes are left out, so that asking for them is not taken back as they come in.
+    """
+    if case.is_decided_early or case.votes_asked or _review_stands(case) or case.votes_needed < 2:
+        return None
+    is_in_question = 0 <= len(case.votes) - case.votes_needed < case.extra_votes
+    return case.votes[: case.votes_needed] if is_in_question else None
+
+
+def rule_on(case: Case, first_agreement: float | None) -> Ruling:
+    """`first_agreement` is that of `votes_to_compare`, and None if there are none."""
+    by_votes = Basis(case.revision, case.rule, tuple(sorted(case.votes)))
+    if not case.target_count:
+        return Ruling(0, by_votes)
+    if case.review_id is not None and _review_stands(case):
+        wanted = _votes_in_full(case) if case.review_yields else case.votes_asked
+        return Ruling(wanted, by_votes._replace(decider=case.review_id))
+    if first_agreement is not None and first_agreement < case.extra_votes_below:
+        return Ruling(case.votes_needed + case.extra_votes, None)
+    # While only votes that a manager asked for are missing, those so far decide.
+    return Ruling(_votes_in_full(case), by_votes if len(case.votes) >= _enough(case) else None)
+
+
+def _enough(case: Case) -> int:
+    return 1 if case.is_decided_early else case.votes_needed
+
+
+def _votes_in_full(case: Case) -> int:
+    return max(_enough(case), case.votes_asked)
+
+
+def _review_stands(case: Case) -> bool:
+    has_yielded = case.review_yields and len(case.votes) >= _votes_in_full(case)
+    return case.review_id is not None and not has_yielded

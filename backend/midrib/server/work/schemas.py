@@ -1,0 +1,84 @@
+"""What people send as answers, and what they are told of their work."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, StrictInt, StringConstraints
+
+from midrib.choices import Method
+from midrib.formats.rle import Rle
+from midrib.limits import MAX_SEGMENTS, MAX_TARGETS
+from midrib.server.store.tables import TrainingState
+from midrib.server.work.fields import Count, OneLine, Schema
+
+MAX_HISTORY = 1000
+
+Obstacle = Literal["paused", "excluded", "capped", "untrained"]
+TipIds = Annotated[list[StrictInt], Field(max_length=2 * MAX_SEGMENTS)]
+
+
+class OutlineAnswer(Schema):
+    shape: Rle = Field(description="COCO run lengths, at the item's size.")
+    label: Annotated[str, StringConstraints(strip_whitespace=True, max_length=120), OneLine] = ""
+    proposal: Count | None = Field(default=None, description="The one that it began as.")
+
+
+class Step(Schema):
+    """One state of the editor: a rung, plus the tips added by hand, less those removed."""
+
+    method: Method
+    parameter: float
+    added: TipIds = Field(default_factory=list)
+    removed: TipIds = Field(default_factory=list)
+    reconstruction_error: float | None = None
+    simplicity: float | None = None
+
+
+class TargetTips(Schema):
+    id: StrictInt = Field(description="The target's.")
+    tips: TipIds
+
+
+class TargetAnswer(TargetTips):
+    method: Method | None = None
+    parameter: float | None = None
+    history: list[Step] = Field(default_factory=list, max_length=MAX_HISTORY)
+    step: Count | None = Field(default=None, description="Where in `history` the answer stands.")
+
+
+class Answer(Schema):
+    targets: list[TargetAnswer] = Field(default_factory=list, description="For a prune task.")
+    outlines: list[OutlineAnswer] | None = Field(
+        default=None, description="For an outline task. An empty list says that it has no target."
+    )
+    dropped_proposals: list[Count] = Field(default_factory=list, max_length=MAX_TARGETS)
+    active_ms: Count | None = Field(default=None, description="Time at work, idle time left out.")
+
+
+class VersionedAnswer(Answer):
+    version: Count | None = Field(
+        default=None, description="The task's, as last seen. If it has moved on the answer is 409."
+    )
+
+
+class Training(Schema):
+    """The caller's latest round."""
+
+    state: TrainingState
+    size: int
+    answered: int
+    score: float | None = Field(description="The mean agreement with the gold so far.")
+    pass_agreement: float
+    can_try_again: bool
+
+
+class Workload(Schema):
+    """The caller's own."""
+
+    done: int
+    outlined: int = Field(description="The outlines among those done.")
+    remaining: int = Field(description="Items that they could take now, or hold.")
+    held_by_others: int = Field(description="Items that come free if someone's lease ends.")
+    skipped: int
+    preparing: int
+    obstacle: Obstacle | None = Field(description="Why they are given no new task.")
+    training: Training | None = Field(description="Null unless they have had it, or need it.")

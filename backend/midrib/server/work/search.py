@@ -1,0 +1,80 @@
+"""Finds the first item that a person could take, among those with a free place."""
+
+from functools import cache
+from typing import Literal, NamedTuple
+
+from sqlalchemy import ColumnElement, Executable, Select, bindparam, exists, func, select, update
+from sqlalchemy.orm import InstrumentedAttribute, Session
+
+from midrib.server.store.database import locking, run
+from midrib.server.store.tables import Item, Member, Offer, Task
+from midrib.server.work.access import Seat
+from midrib.server.work.standing import has_task
+
+_FRONT = 200  # items on offer that are searched before those past a person's bookmark
+_LAST = 2**31 - 1
+
+_Stretch = Literal["front", "past bookmark", "before bookmark"]
+
+
+class Search(NamedTuple):
+    offer: Offer
+    skips_own_outlines: bool = False
+
+
+class Found(NamedTuple):
+    item_id: int
+    revision: int
+    turn: int
+
+
+def first_offered(db: Session, seat: Seat, search: Search, *, locks: bool) -> Found | None:
+    """If it locks the item, it passes over those that are locked already."""
+    # Among items in order, a gold one would stand out by its name.
+    order = "lot" if seat.gold_share else "id"
+    facts = {"dataset_id": seat.dataset_id, "user_id": seat.user_id, "bookmark": seat.bookmark}
+
+    def first(stretch: _Stretch) -> Found | None:
+        row = run(db, _first(search, order, stretch, locks), **facts, front=_FRONT).first()
+        return Found(*row) if row else None
+
+    if found := first("front"):
+        return found
+    if not run(db, _end_of_front(search, order), **facts, front=_FRONT).first():
+        return None
+    # Someone who is far ahead of the others would otherwise pass all their own votes each time.
+    if (found := first("past bookmark") or first("before bookmark")) and locks:
+        run(db, _BOOKMARK, member_id=seat.member_id, bookmark=found.turn)
+    return found
+
+
+_BOOKMARK = update(Member).where(Member.id == bindparam("member_id"))
+
+
+@cache
+def _first(search: Search, order: str, stretch: _Stretch, locks: bool) -> Executable:
+    turn: InstrumentedAttribute[int] = getattr(Item, order)
+    user_id = bindparam("user_id", type_=Task.user_id.type)
+    within = {
+        "front": turn <= func.coalesce(_end_of_front(search, order).scalar_subquery(), _LAST),
+        "past bookmark": turn > bindparam("bookmark"),
+        "before bookmark": turn <= bindparam("bookmark"),
+    }[stretch]
+    wanted = select(Item.id, Item.revision, turn).where(_is_offered(search), within)
+    wanted = wanted.where(~has_task(user_id))
+    if search.skips_own_outlines:
+        own = Task.item_id == Item.id, Task.user_id == user_id, Task.kind == "outline"
+        wanted = wanted.where(~exists().where(*own))
+    first = wanted.order_by(turn).limit(1)
+    return locking(first, skip_locked=True) if locks else first
+
+
+@cache
+def _end_of_front(search: Search, order: str) -> Select[int]:
+    turn: InstrumentedAttribute[int] = getattr(Item, order)
+    offered = select(turn).where(_is_offered(search)).order_by(turn)
+    return offered.offset(bindparam("front")).limit(1).correlate(None)
+
+
+def _is_offered(search: Search) -> ColumnElement[bool]:
+    return (Item.dataset_id == bindparam("dataset_id")) & (Item.offer == search.offer)

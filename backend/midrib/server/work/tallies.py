@@ -1,0 +1,93 @@
+"""A dataset's totals, now and over time, as the sum of the changes that `life` appends."""
+
+import math
+from collections.abc import Mapping, Sequence
+from functools import cache
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+from sqlalchemy import Executable, Row, bindparam, delete, func, insert, select
+from sqlalchemy.orm import Session
+
+from midrib.server.store.database import Database, now, run
+from midrib.server.store.tables import Tally
+from midrib.server.work.standing import Standing
+
+_KEPT_SPANS = 128  # at most, of a dataset's time since its first vote
+_MOST_ROWS = 2 * _KEPT_SPANS
+
+NAMES = [
+    own.key for own in Tally.__table__.columns if own.key not in ("id", "dataset_id", "created_at")
+]
+
+_INSERT = insert(Tally).inline()
+_NOTHING = dict.fromkeys(NAMES, 0)
+
+
+def share_of(standing: Standing) -> dict[str, int]:
+    """What one item adds to each total."""
+    state, has_targets = standing.state, standing.target_count > 0
+    missing = 0 if state == "failed" else max(standing.votes_wanted - standing.votes, 0)
+    is_unreviewed = state == "final" and has_targets and not standing.is_reviewed
+    return {
+        state: 1,
+        "wanting": state == "outlining" or (state != "preparing" and missing > 0),
+        "offered": standing.offer is not None,
+        "without_targets": state == "final" and not has_targets,
+        "flagged": standing.is_flagged,
+        "to_review": standing.is_flagged or is_unreviewed,
+        "reviewed": standing.is_reviewed,
+        "gold": standing.is_gold,
+        "targets": standing.target_count,
+        "votes": standing.votes,
+        "votes_missing": missing,
+    }
+
+
+def append(db: Session, dataset_id: int, change: Mapping[str, int]) -> None:
+    if any(change.values()):
+        amounts = {name: int(amount) for name, amount in change.items()}
+        run(db, _INSERT, dataset_id=dataset_id, **_NOTHING | amounts)
+
+
+def totals(db: Session, dataset_id: int, names: Sequence[str] = tuple(NAMES)) -> dict[str, int]:
+    sums = run(db, _sums(tuple(names)), dataset_id=dataset_id).one()
+    return {name: total or 0 for name, total in zip(names, sums, strict=True)}
+
+
+def changes(db: Session, dataset_id: int) -> Sequence[Tally]:
+    """Oldest first. Those of one short span may have become one, at the time of the last."""
+    return db.scalars(
+        select(Tally).filter_by(dataset_id=dataset_id).order_by(Tally.created_at)
+    ).all()
+
+
+def fold(database: Database) -> None:
+    """Keeps each dataset's rows few, and their sums as they are."""
+    crowded = select(Tally.dataset_id).group_by(Tally.dataset_id).having(func.count() > _MOST_ROWS)
+    with database.read() as db:
+        dataset_ids = db.scalars(crowded).all()
+    columns = Tally.created_at, *(getattr(Tally, name) for name in NAMES)
+    for dataset_id in dataset_ids:
+        with database.write() as db:
+            taken = delete(Tally).filter_by(dataset_id=dataset_id).returning(*columns)
+            if rows := _folded(sorted(run(db, taken), key=itemgetter(0))):
+                db.connection().execute(_INSERT, [{"dataset_id": dataset_id, **r} for r in rows])
+
+
+def _folded(rows: Sequence[Row[*tuple[Any, ...]]]) -> list[dict[str, Any]]:
+    start = next((row.created_at for row in rows if row.votes_cast), now())
+    # A power of two, so that spans which were folded before lie within the new ones.
+    width = 2 ** math.ceil(math.log2(max((now() - start).total_seconds() / _KEPT_SPANS, 1)))
+    folded = []
+    for _, span in groupby(rows, lambda row: row[0] >= start and row[0].timestamp() // width):
+        times, *amounts = zip(*span, strict=True)
+        folded.append({"created_at": times[-1], **dict(zip(NAMES, map(sum, amounts), strict=True))})
+    return folded
+
+
+@cache
+def _sums(names: tuple[str, ...]) -> Executable:
+    sums = select(*(func.sum(getattr(Tally, name)) for name in names))
+    return sums.where(Tally.dataset_id == bindparam("dataset_id"))

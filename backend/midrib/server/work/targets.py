@@ -1,0 +1,36 @@
+"""The targets of an item, as plain rows."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, func, select
+from sqlalchemy.orm import Session
+
+from midrib.server.store.database import run
+from midrib.server.store.tables import Decision, Target, TipGroup
+
+
+class PlainTarget(NamedTuple):
+    id: int
+    label: str
+    shape: str
+    axis: str
+    tip_groups: list[TipGroup]
+    opening: list[int] | None
+
+
+_TARGETS = (
+    select(*(getattr(Target, name) for name in PlainTarget._fields))
+    .where(Target.item_id == bindparam("item_id"), Target.revision == bindparam("revision"))
+    .order_by(Target.position)
+)
+
+
+def targets_of(db: Session, item_id: int, revision: int) -> list[PlainTarget]:
+    return [PlainTarget(*row) for row in run(db, _TARGETS, item_id=item_id, revision=revision)]
+
+
+def latest_decisions(db: Session, target_ids: Collection[int]) -> dict[int, Decision]:
+    latest = select(func.max(Decision.id)).where(Decision.target_id.in_(target_ids))
+    found = select(Decision).where(Decision.id.in_(latest.group_by(Decision.target_id)))
+    return {decision.target_id: decision for decision in db.scalars(found)}

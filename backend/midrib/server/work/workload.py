@@ -1,0 +1,111 @@
+"""What is left for one person, and what is left for nobody."""
+
+from collections import Counter
+
+from sqlalchemy import ColumnElement, and_, bindparam, case, func, literal_column, select
+from sqlalchemy.orm import Session
+
+from midrib.server.store.database import now, run
+from midrib.server.store.tables import PLACED, WORK, Dataset, Item, Member, Task, User
+from midrib.server.work import qualifying, tallies
+from midrib.server.work.access import MEMBERS_SEATS, Seat
+from midrib.server.work.schemas import Obstacle, Workload
+from midrib.server.work.standing import IS_CURRENT, LACKS_VOTES
+
+# A subquery, so that the work grows with the person's tasks and not with the dataset.
+_ITEMS_NEED = select(
+    case(
+        (Item.offer.is_not(None), literal_column("'offered'")),
+        (LACKS_VOTES | (Item.state == "outlining"), literal_column("'held'")),
+        else_=literal_column("'none'"),
+    )
+).where(IS_CURRENT)
+_OWN_TASKS = (
+    select(Task.kind, Task.state, Task.holds_place, _ITEMS_NEED.scalar_subquery().label("need"))
+    .where(Task.dataset_id == bindparam("dataset_id"), Task.user_id == bindparam("user_id"))
+    .where(Task.kind != "review")
+    .subquery()
+)
+_COUNTED = select(_OWN_TASKS, func.count()).group_by(*_OWN_TASKS.c)
+
+
+def obstacle_of(db: Session, seat: Seat) -> Obstacle | None:
+    if seat.is_excluded:
+        return "excluded"
+    if seat.is_paused:
+        return "paused"
+    if qualifying.has_failed(seat):
+        return "untrained"
+    return "capped" if _is_capped(db, seat, counting_leases=True) else None
+
+
+def count_workload(db: Session, seat: Seat) -> Workload:
+    """The dataset's totals, less the items that the person's own tasks account for."""
+    totals = tallies.totals(db, seat.dataset_id, ("offered", "wanting", "preparing"))
+    remaining, held = totals["offered"], totals["wanting"] - totals["offered"]
+    answered, skipped, open_gold = Counter[str](), 0, 0
+    own = run(db, _COUNTED, dataset_id=seat.dataset_id, user_id=seat.user_id)
+    for kind, state, holds_place, need, count in own:
+        is_closed = state != "open" or kind not in PLACED
+        if need == "offered" and is_closed:
+            remaining -= count
+        elif need == "held" and (is_closed or holds_place):
+            held, remaining = held - count, remaining + count * holds_place
+        answered[kind] += count * (state == "submitted")
+        skipped += count * (
+            state == "skipped" and bool(need) and (need != "none" or kind == "gold")
+        )
+        open_gold += count * (state == "open" and bool(need) and kind == "gold")
+    done = sum(answered[kind] for kind in WORK)
+    remaining = max(remaining, 0)  # the two counts may be a moment apart
+
+    if seat.role == "annotator" and seat.gold_share and remaining:
+        # The hidden gold to come is counted in, so that this falls after one of those too.
+        gold = answered["gold"]
+        in_all = round((done - gold + remaining) * seat.gold_share / (1 - seat.gold_share))
+        remaining += max(min(in_all - gold, qualifying.count_unseen_gold(db, seat) + open_gold), 0)
+    if seat.cap is not None:
+        remaining = max(min(remaining, seat.cap - done), 0)
+    obstacle = obstacle_of(db, seat)
+    return Workload(
+        done=done,
+        outlined=answered["outline"],
+        remaining=remaining if obstacle in (None, "capped", "paused") else 0,
+        held_by_others=max(held, 0),
+        skipped=skipped,
+        preparing=totals["preparing"],
+        obstacle=None if obstacle == "capped" and remaining else obstacle,
+        training=qualifying.view_round(db, seat),
+    )
+
+
+def is_stuck(db: Session, dataset_id: int) -> ColumnElement[bool]:
+    """An item that lacks votes, and that every member who may still vote has had."""
+    members = (
+        MEMBERS_SEATS.join(User, User.id == Member.user_id)
+        .where(Dataset.id == dataset_id, Member.role != "viewer")
+        .where(Member.removed_at.is_(None), ~Member.is_excluded)
+        .where(~User.is_disabled, ~User.is_simulated)
+        .order_by(Member.role.desc(), Member.id.desc())
+    )
+    seats = [Seat(*row) for row in run(db, members)]
+    voters = [s.user_id for s in seats if not qualifying.has_failed(s) and not _is_capped(db, s)]
+    if not voters:
+        return LACKS_VOTES
+    is_closed = (Task.kind != "review") & ((Task.state != "open") | Task.kind.not_in(PLACED))
+    closed = select(func.count()).where(IS_CURRENT, is_closed, Task.user_id.in_(voters))
+    # One voter's tasks narrow it down cheaply, and a manager's, who comes first, do so best.
+    first = select(Task.item_id).filter_by(dataset_id=dataset_id, user_id=voters[0])
+    return and_(
+        LACKS_VOTES, Item.id.in_(first), closed.correlate(Item).scalar_subquery() == len(voters)
+    )
+
+
+def _is_capped(db: Session, seat: Seat, *, counting_leases: bool = False) -> bool:
+    if seat.cap is None:
+        return False
+    is_taken = Task.state == "submitted"
+    if counting_leases:
+        is_taken |= (Task.state == "open") & (Task.leased_until > now())
+    own = select(func.count()).where(Task.dataset_id == seat.dataset_id, Task.kind.in_(WORK))
+    return (db.scalar(own.where(Task.user_id == seat.user_id, is_taken)) or 0) >= seat.cap

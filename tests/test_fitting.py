@@ -1,0 +1,82 @@
+import random
+from statistics import fmean
+
+import numpy as np
+import pytest
+
+from midrib.fitting import Example, learn
+from midrib.formats.axis_conversion import profile_of
+from midrib.skeleton.analysis import analyse
+from midrib.skeleton.pixels import Skeleton
+from tests.support.shapes import blobs, burr, disc, key, rough
+from tests.support.simulation import answer_by_length
+
+
+@pytest.fixture(scope="module")
+def analyses():
+    return [analyse(burr(seed)) for seed in range(90)]
+
+
+def examples(analyses, decide):
+    found = []
+    for index, own in enumerate(analyses):
+        profile = profile_of(own.axis, own.autoske)
+        found.append(Example(index, profile, decide(own, profile), profile.rung(profile.best)))
+    return found
+
+
+def edits_after_learning(taught, others):
+    """With the default, and with what the editor would then open with."""
+    lesson = learn(taught)
+    opening = (lambda e: lesson.standard.choose(e.profile)) if lesson.beats_default else None
+    return [fmean(e.edits(o(e) if o else e.default) for e in others) for o in (None, opening)]
+
+
+@pytest.mark.parametrize("shape", [burr(0), key(), blobs(3), disc(9, 4), np.ones((1, 1))])
+def test_a_profile_measures_each_rung(shape):
+    own = analyse(shape)
+    profile = profile_of(own.axis, own.autoske)
+    assert profile.rung(profile.best) == list(own.autoske.tips(own.autoske.best))
+    errors = [
+        Skeleton(own.axis, profile.rung(added)).reconstruction_error
+        for added in range(len(profile.tips) + 1)
+    ]
+    assert np.divide(profile.areas, profile.area) == pytest.approx(-np.diff(errors), abs=0.004)
+
+
+def test_the_weight_that_made_the_decisions_is_found():
+    analyses = [analyse(rough(burr(seed, 201))) for seed in range(40)]
+    lesson = learn(examples(analyses, lambda _, p: p.rung(p.added_at(4.5))))
+    assert (lesson.standard.weight, lesson.standard.tip_model) == (4.5, None)
+    assert lesson.beats_default
+    assert lesson.edits < lesson.default_edits / 10
+
+
+def test_learning_halves_the_edits_of_people_who_go_by_length(analyses):
+    chance = random.Random(0)
+    found = examples(analyses, lambda a, _: answer_by_length(a.tree, a.autoske.pool, 0.28, chance))
+    default, learned = edits_after_learning(found[:50], found[50:])
+    assert learned < default / 2
+
+
+DECIDERS = {
+    "always the default": lambda p, _: p.rung(p.best),
+    "always the fewest": lambda p, _: p.rung(0),
+    "always every tip": lambda p, _: p.rung(len(p.tips)),
+    "two opposed camps": lambda p, chance: p.rung(max(p.best + chance.choice((-3, 3)), 0)),
+    "at random": lambda p, chance: p.fixed + [t for t in p.tips if chance.random() < 0.5],
+}
+
+
+@pytest.mark.parametrize("count", [1, 4, 30])
+@pytest.mark.parametrize("decider", DECIDERS)
+def test_few_identical_or_contradictory_decisions_do_no_harm(analyses, decider, count):
+    chance = random.Random(0)
+    found = examples(analyses, lambda _, profile: DECIDERS[decider](profile, chance))
+    default, learned = edits_after_learning(found[:count], found[count:])
+    assert learned <= default
+
+
+def test_shapes_with_nothing_to_choose_teach_nothing():
+    lesson = learn(examples([analyse(np.ones((1, 9)))] * 30, lambda _, p: p.rung(0)))
+    assert (lesson.edits, lesson.beats_default) == (0, False)

@@ -1,0 +1,45 @@
+"""The export job: a dataset's decisions become a zip, which a request is waiting to pass on."""
+
+import time
+from collections.abc import Iterable, Iterator
+
+from sqlalchemy import exists, select
+
+from midrib.formats.archives import stream_zip
+from midrib.formats.folder import folder_files
+from midrib.server.features.publishing.exports import EXPORT, ExportOrder
+from midrib.server.features.publishing.snapshots import take_snapshot
+from midrib_workers.publishing.folders import folder_of
+from midrib_workers.running import Handler, Run
+
+_PART_BYTES = 4 * 2**20
+_PART_SECONDS = 1
+
+
+def export_dataset(job: Run[ExportOrder]) -> None:
+    site, order = job.site, job.payload
+    snapshot = take_snapshot(site.database, order.dataset_id, order.contents, order.item_id)
+    settings, _, items = folder_of(job, snapshot, order.contents)
+    chunks = stream_zip(folder_files(items, "voted", settings, order.contents))
+    try:
+        for number, part in enumerate(_parts(chunks)):
+            site.storage.scratch.put(order.stream, number, part)
+    finally:
+        with site.read() as db:
+            is_awaited = db.scalar(select(exists().where(EXPORT.is_about([order.id]))))
+        if not is_awaited:  # parts may have come after the request cleared up
+            site.storage.scratch.discard(order.stream)
+
+
+def _parts(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """Large enough for S3, and often enough for a proxy. The last is empty."""
+    part, due = bytearray(), 0.0
+    for chunk in chunks:
+        part += chunk
+        if part and (len(part) >= _PART_BYTES or time.monotonic() > due):
+            yield bytes(part)
+            part, due = bytearray(), time.monotonic() + _PART_SECONDS
+    yield from (bytes(part), b"") if part else (b"",)
+
+
+HANDLER = Handler(export_dataset)

@@ -1,0 +1,147 @@
+"""The geometry of a decision: from an item's case to a skeleton for each target."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property, partial
+from itertools import combinations
+from statistics import fmean
+
+from sqlalchemy import bindparam, select
+from sqlalchemy.orm import Session
+
+from midrib.choices import Integration
+from midrib.formats.axis_conversion import from_stored
+from midrib.formats.stored_axis import StoredAxis
+from midrib.server.store.database import run
+from midrib.server.store.storage import Storage
+from midrib.server.store.tables import Item, Review, Submission, Target
+from midrib.server.work.ruling import Basis, Case, votes_to_compare
+from midrib.server.work.targets import PlainTarget
+from midrib.skeleton import integration
+from midrib.skeleton.arrays import Tips
+from midrib.skeleton.pixels import Skeleton
+from midrib.skeleton.tree import Tree
+
+_RULES = {"paper": integration.integrate_by_paper, "majority": integration.integrate_by_majority}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """For one target."""
+
+    verdict: integration.Verdict
+    skeleton: Skeleton
+    agreement: float | None  # between the votes
+
+
+class TargetVotes:
+    def __init__(self, storage: Storage, target: PlainTarget, tips: dict[int, Tips]) -> None:
+        stored = StoredAxis.model_validate_json(storage.read(target.axis))
+        self.target, self.tips = target, tips  # by submission
+        self._tree, self._preferred = (
+            Tree(from_stored(stored)),
+            tuple(stored.ladders["autoske"].pool),
+        )
+        self._agreement = cache(partial(integration.agreement, self._tree))
+
+    def agreement_of(self, first: Tips, second: Tips) -> float:
+        return self._agreement(*sorted((first, second)))
+
+    def agreement_among(self, votes: Sequence[int]) -> float | None:
+        pairs = [self.agreement_of(*pair) for pair in combinations(self._ballots(votes), 2)]
+        return round(fmean(pairs), 6) if pairs else None
+
+    def merge(self, votes: Sequence[int]) -> Tips:
+        return integration.merge(self._tree, self._ballots(votes), self._preferred)
+
+    def decide(self, votes: Sequence[int], decider: Integration | Tips) -> Outcome:
+        """By a rule, or by a reviewer's tips."""
+        ballots = self._ballots(votes)
+        if isinstance(decider, str):
+            verdict = _RULES[decider](self._tree, ballots, self._preferred)
+        else:
+            verdict = integration.Verdict(decider, "review", ballots.count(decider))
+        return Outcome(
+            verdict, Skeleton(self._tree.axis, verdict.tips), self.agreement_among(votes)
+        )
+
+    def _ballots(self, votes: Sequence[int]) -> list[Tips]:
+        return [self.tips[vote] for vote in votes]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What the ids in a case stand for. None of it ever changes."""
+
+    storage: Storage
+    case: Case
+    stored_targets: list[PlainTarget]
+    answers: dict[int, list[Tips]]  # by submission, for each target in turn
+    review: list[list[int]]
+
+    @cached_property
+    def targets(self) -> list[TargetVotes]:
+        return [
+            TargetVotes(self.storage, target, {s: own[at] for s, own in self.answers.items()})
+            for at, target in enumerate(self.stored_targets)
+        ]
+
+    def first_agreement(self) -> float | None:
+        """Of `votes_to_compare`, on the target where it is least."""
+        votes = votes_to_compare(self.case)
+        return least(target.agreement_among(votes) for target in self.targets) if votes else None
+
+    def decide(self, basis: Basis) -> list[Outcome]:
+        return [
+            target.decide(
+                basis.votes,
+                basis.decider if isinstance(basis.decider, str) else tuple(self.review[at]),
+            )
+            for at, target in enumerate(self.targets)
+        ]
+
+
+def least(agreements: Iterable[float | None]) -> float | None:
+    return min((own for own in agreements if own is not None), default=None)
+
+
+def read_evidence(
+    db: Session,
+    storage: Storage,
+    cases: Mapping[int, Case],
+    submissions: Mapping[int, Collection[int]] | None = None,
+) -> dict[int, Evidence]:
+    """By item. `submissions` are read in place of the votes, which they include."""
+    submissions = submissions or {item_id: case.votes for item_id, case in cases.items()}
+    targets = defaultdict(list)
+    for item_id, revision, *columns in run(db, _TARGETS, ids=list(cases)):
+        targets[item_id, revision].append(PlainTarget(*columns))
+    answers = {
+        submission: [tuple(target["tips"]) for target in answer["targets"]]
+        for submission, answer in run(
+            db, _ANSWERS, ids=[s for own in submissions.values() for s in own]
+        )
+    }
+    review_ids = [case.review_id for case in cases.values() if case.review_id]
+    reviews = dict(run(db, _REVIEWS, ids=review_ids).all()) if review_ids else {}
+    return {
+        item_id: Evidence(
+            storage,
+            case,
+            targets[item_id, case.revision],
+            {own: answers[own] for own in submissions[item_id]},
+            reviews.get(case.review_id, []),
+        )
+        for item_id, case in cases.items()
+    }
+
+
+_IDS = bindparam("ids", expanding=True, type_=Item.id.type)
+_TARGETS = (
+    select(Target.item_id, Target.revision, *(getattr(Target, n) for n in PlainTarget._fields))
+    .where(Target.item_id.in_(_IDS))
+    .order_by(Target.position)
+)
+_ANSWERS = select(Submission.id, Submission.answer).where(Submission.id.in_(_IDS))
+_REVIEWS = select(Review.id, Review.tips).where(Review.id.in_(_IDS))

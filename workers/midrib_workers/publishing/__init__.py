@@ -1,0 +1,1 @@
+"""Makes a GT folder from a snapshot."""

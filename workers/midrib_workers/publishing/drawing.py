@@ -1,0 +1,84 @@
+"""Each decided item's basic files and measures, drawn when an export first needs them."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import select
+from sqlalchemy.dialects import postgresql, sqlite
+
+from midrib.formats.folder import VOTING, measure
+from midrib.formats.graph import TargetTruth
+from midrib.formats.parts import basic_files
+from midrib.formats.pictures import read_shape
+from midrib.server.features.publishing.snapshots import Snapshot, SnapshotItem
+from midrib.server.site import Site
+from midrib.server.store.storage import Storage
+from midrib.server.store.tables import Drawing
+from midrib.server.work.ruling import Basis, rule_on, votes_to_compare
+from midrib_workers.integrating import Evidence, read_evidence
+
+_PAGE = 100
+
+
+class Decided(NamedTuple):
+    item: SnapshotItem
+    basis: Basis
+
+
+def decided_items(site: Site, snapshot: Snapshot) -> list[Decided]:
+    """Leaves out those that turn out to need extra votes."""
+    decided = []
+    for item in snapshot.items:
+        agreement = item.first_agreement
+        if agreement is None and votes_to_compare(item.case):
+            with site.read() as db:
+                evidence = read_evidence(db, site.storage, {item.id: item.case})[item.id]
+            agreement = evidence.first_agreement()
+        if basis := rule_on(item.case, agreement).basis:
+            decided.append(Decided(item, basis))
+    return decided
+
+
+def drawn(
+    site: Site, decided: Sequence[Decided]
+) -> Iterator[tuple[SnapshotItem, dict[str, bytes], list[dict[str, Any]]]]:
+    """Each with its files and measures. It holds no connection between two items."""
+    for start in range(0, len(decided), _PAGE):
+        page = decided[start : start + _PAGE]
+        with site.read() as db:
+            found = db.scalars(
+                select(Drawing).where(Drawing.item_id.in_(own.id for own, _ in page))
+            )
+            kept = {(drawing.item_id, drawing.basis): drawing for drawing in found}
+            missing = {own.id: own.case for own, basis in page if (own.id, basis.key) not in kept}
+            evidence = read_evidence(db, site.storage, missing) if missing else {}
+        new = []
+        for item, basis in page:
+            if drawing := kept.get((item.id, basis.key)):
+                files = {path: site.storage.read(own) for path, own in drawing.files.items()}
+                yield item, files, drawing.measures
+                continue
+            files, measures = _draw(site.storage, item, basis, evidence.pop(item.id))
+            digests = {path: site.storage.put(data) for path, data in files.items()}
+            new.append(
+                {"item_id": item.id, "basis": basis.key, "files": digests, "measures": measures}
+            )
+            yield item, files, measures
+        if new:
+            dialect = sqlite if site.database.is_sqlite else postgresql
+            with site.write() as db:  # another export may have drawn them meanwhile
+                db.connection().execute(dialect.insert(Drawing).on_conflict_do_nothing(), new)
+
+
+def _draw(
+    storage: Storage, item: SnapshotItem, basis: Basis, evidence: Evidence
+) -> tuple[dict[str, bytes], list[dict[str, Any]]]:
+    truths, measures = [], []
+    for target, own in zip(evidence.stored_targets, evidence.decide(basis), strict=True):
+        shape = read_shape(storage.read(target.shape), "light")
+        truths.append(TargetTruth.of(target.label, shape, own.skeleton))
+        voting = own.verdict.rule, own.verdict.hints, len(basis.votes), own.agreement
+        measures.append(
+            measure(target.label, own.skeleton) | dict(zip(VOTING, voting, strict=True))
+        )
+    return basic_files(truths, item.size), measures

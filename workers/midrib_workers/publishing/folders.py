@@ -1,0 +1,44 @@
+"""A snapshot as the parts of a GT folder."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from sqlalchemy import select
+
+from midrib.formats.folder import Contents, FolderItem
+from midrib.formats.parts import further_files
+from midrib.server.features.publishing.snapshots import Snapshot
+from midrib.server.store.tables import PHOTOGRAPHS, Submission, Task, User
+from midrib_workers.publishing.drawing import decided_items, drawn
+from midrib_workers.publishing.history import encode_history, pseudonyms_in
+from midrib_workers.running import Run
+
+
+class Folder(NamedTuple):
+    settings: dict[str, Any]
+    size: int
+    items: Iterator[FolderItem]
+
+
+def folder_of(job: Run[Any], snapshot: Snapshot, contents: Contents) -> Folder:
+    site, decided = job.site, decided_items(job.site, snapshot)
+    simulated = select(Submission.id).join(Task).join(User)
+    with site.read() as db:
+        by_code = set(
+            db.scalars(simulated.where(Task.dataset_id == snapshot.dataset_id, User.is_simulated))
+        )
+        pseudonyms = pseudonyms_in(db, snapshot.dataset_id)
+    is_photograph = snapshot.settings["source"] in PHOTOGRAPHS
+
+    def items() -> Iterator[FolderItem]:
+        for done, (item, files, measures) in enumerate(drawn(site, decided)):
+            job.report(done, len(decided))
+            if contents != Contents():
+                picture = site.storage.read(item.picture)
+                files |= further_files(files, picture, contents, is_photograph=is_photograph)
+            if "history" in contents.parts:
+                files["history/{}.json"] = encode_history(site, item, pseudonyms)
+            yield FolderItem(item.name, files, measures, item.split, item.is_outlined_by_model)
+
+    has_simulated = any(by_code.intersection(own.basis.votes) for own in decided)
+    return Folder(snapshot.settings | {"simulated_votes": has_simulated}, len(decided), items())
