@@ -14,6 +14,7 @@ from midrib.server.work.access import Seat
 from midrib.server.work.standing import IS_CURRENT
 
 _COLUMNS = ["username", "role", *Figures.model_fields, "training", "is_excluded", "is_simulated"]
+_UNDECIDED = ("open", "deciding")
 
 
 def list_members(db: Session, dataset: Dataset) -> list[MemberView]:
@@ -49,14 +50,15 @@ def members_as_csv(members: list[MemberView]) -> bytes:
 
 def _figures(db: Session, dataset_id: int, whose: ColumnElement[bool]) -> dict[int, Figures]:
     figures = defaultdict[int, Figures](Figures)
-    # A vote's agreement is with a decision, and so counts only while that stands.
-    scores = func.avg(Task.agreement).filter((Task.kind != "prune") | (Item.state == "final"))
+    own_tasks = Task.dataset_id == dataset_id, Task.state == "submitted", whose
+    # A vote's agreement is with a decision, and so does not count while that is withdrawn.
+    withdrawn = select(Task.id).join(Item, IS_CURRENT).where(Task.kind == "prune")
+    withdrawn = withdrawn.where(Item.dataset_id == dataset_id, Item.basis.is_not(None))
+    withdrawn = withdrawn.where(Item.state.in_(_UNDECIDED)).correlate(None)
+    scores = func.avg(Task.agreement).filter(Task.id.not_in(withdrawn))
     sums = select(Task.user_id, Task.kind, func.count(), func.count(Task.active_ms), scores)
-    sums = sums.outerjoin(Item, IS_CURRENT)
-    sums = sums.where(Task.dataset_id == dataset_id, Task.state == "submitted", whose)
-    for user_id, kind, count, timed, mean in db.execute(
-        sums.group_by(Task.user_id, Task.kind)
-    ).all():
+    sums = sums.where(*own_tasks).group_by(Task.user_id, Task.kind)
+    for user_id, kind, count, timed, mean in db.execute(sums).all():
         own, agreement = figures[user_id], None if mean is None else round(mean, 4)
         if kind == "prune":
             own.submissions, own.agreement = count, agreement

@@ -123,8 +123,9 @@ def _summaries(db: Session, dataset: Dataset, found: Select[Item]) -> list[ItemS
 
 
 def _facts(item: Item, dataset: Dataset) -> dict[str, Any]:
+    needed = dataset.votes_needed
     derived = {
-        "extra_votes": max(item.votes_wanted - dataset.votes_needed, 0),
+        "extra_votes": max(item.votes_wanted - needed, item.votes - needed, 0),
         "agreement": item.agreement if item.state == "final" else None,
     }
     return {name: getattr(item, name) for name in ItemFacts.model_fields.keys() - derived} | derived

@@ -1,0 +1,524 @@
+"""A decision follows from the counted votes, the settings and a manager's marks, and no more."""
+
+import os
+from dataclasses import replace
+
+import pytest
+from hypothesis import HealthCheck, Phase, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
+
+from midrib_workers.running import run_waiting_jobs
+from tests.support import life
+from tests.support.life import ballot, contents_of, download, released, truth_of
+from tests.support.people import keeping, rung
+from tests.support.shapes import png, star, stars
+
+_EXAMPLES = 3 * int(os.environ.get("MIDRIB_TEST_EXAMPLES", "4"))
+
+PIERCED = star(6, 81)
+PIERCED[39:42, 39:42] = False
+HOLE = {"target": 0, "kind": "hole", "point": [40, 40]}
+
+NAMES = ["ada", "bo", "cy", "di", "ed"]
+ITEMS = ["first", "second"]
+CHOICES = {
+    "votes_needed": [2, 3, 1, 4],
+    "extra_votes": [2, 0, 1],
+    "extra_votes_below": [0.9, 0.7, 1],
+    "rule": ["paper", "majority"],
+    "guidelines": ["Keep the arms.", "Keep the legs."],
+}
+
+people, items, ballots = st.sampled_from(NAMES), st.sampled_from(ITEMS), st.integers(0, 5)
+rounds = st.lists(st.tuples(people, ballots), min_size=2, max_size=6)
+changes = st.sampled_from([{name: own} for name, values in CHOICES.items() for own in values])
+
+
+class Campaign(RuleBasedStateMachine):
+    """Five people and a manager on two items. Each event goes to the server and to the model."""
+
+    def __init__(self, site, admin, accounts):
+        super().__init__()
+        self.site, self.admin, self.accounts = site, admin, accounts
+        self.tasks = {}  # ids, by person and revision
+        self.leases = set()  # the live ones, by person and revision
+        self.put_aside = set()
+        self.is_filled = dict.fromkeys(ITEMS, False)  # as last asked for
+        self.preparing = set()
+        self.releases = {}  # what each that is still building must hold
+        self.history = {}  # the ids of the decisions that each revision has been seen with
+        self.is_settled = True
+
+    @initialize(
+        data=st.data(),
+        chosen=st.fixed_dictionaries({name: st.sampled_from(v) for name, v in CHOICES.items()}),
+        first_round=st.lists(ballots, min_size=5, max_size=5),
+    )
+    def begin(self, data, chosen, first_round):
+        files = {f"{name}.png": png(PIERCED) for name in ITEMS}
+        self.data, self.manager = data, self.admin.with_dataset(files, holes="keep", **chosen)
+        for name in NAMES:
+            self.manager.ok("POST", "~/members", {"username": name})
+        self.people = {
+            n: replace(p, dataset=self.manager.dataset) for n, p in self.accounts.items()
+        }
+        self.members = {own["username"]: own["id"] for own in self.manager.ok("GET", "~/members")}
+        self.model = life.model_of(self.manager)
+        self.revisions = {(name, False): self.model.items[name] for name in ITEMS}
+        self.vote(zip(NAMES, first_round, strict=True))
+
+    @invariant()
+    def time_passes(self):
+        then = self.data.draw(st.sampled_from(["jobs", "nothing", "export"]), label="then")
+        if then == "jobs":
+            self.check()
+        elif then == "export":
+            assert contents_of(download(self.manager)) == truth_of(self.model, self.preparing)
+
+    # What people do
+
+    @rule(votes=rounds)
+    def vote(self, votes):
+        for name, number in votes:
+            if revision := self.take(name):
+                self.submit(name, revision, number)
+
+    @rule(name=people)
+    def hold(self, name):
+        self.take(name)
+
+    @precondition(lambda self: self.own_tasks())
+    @rule(number=ballots)
+    def answer_late_or_correct(self, number):
+        self.submit(*self.data.draw(st.sampled_from(self.own_tasks())), number)
+
+    @rule(
+        name=people, reasons=st.lists(st.sampled_from(["Odd", None, "Cut"]), min_size=1, max_size=2)
+    )
+    def flag_or_skip(self, name, reasons):
+        revision = self.take(name) or next((r for n, r in self.own_tasks() if n == name), None)
+        for reason in reasons if revision else []:
+            path = f"/tasks/{self.tasks[name, revision]}/{'flag' if reason else 'skip'}"
+            status = self.people[name].call("PUT", path, {"reason": reason}).status_code
+            assert status == (409 if reason and name in revision.answers else 204)
+            if name not in revision.answers:
+                self.leases.discard((name, revision))
+                self.put_aside.add((name, revision))
+                revision.flags |= {name: reason} if reason else {}
+
+    # What a manager does
+
+    @rule(name=people)
+    def exclude_or_count_again(self, name):
+        self.model.excluded ^= {name}
+        change = {"is_excluded": name in self.model.excluded}
+        self.order("PATCH", f"~/members/{self.members[name]}", change)
+        self.leases = {lease for lease in self.leases if lease[0] != name}
+
+    @rule(change=changes)
+    def change_settings(self, change):
+        self.order("PATCH", "~", change)
+        self.model.settings |= change
+
+    @rule(item=items, number=ballots, is_gold=st.sampled_from([None, True, False]))
+    def review(self, item, number, is_gold):
+        self.decide_on(item, ballot(self.model.items[item].target, number), is_gold)
+
+    @rule(item=items)
+    def pick_the_earliest_decision(self, item):
+        (target,) = self.manager.ok("GET", self.path(item))["targets"]
+        if target["decisions"]:
+            self.decide_on(item, target["decisions"][-1]["tips"], None)
+
+    @rule(item=items)
+    def mark_or_unmark_gold(self, item):
+        revision, path = self.model.items[item], self.path(item, "gold")
+        if item in self.preparing:
+            return
+        if revision.gold:
+            self.order("DELETE", path)
+            revision.gold = False
+        elif self.order("PUT", path, succeeds=revision.is_reviewed):
+            revision.mark_gold()
+
+    @rule(item=items)
+    def decide_now(self, item):
+        revision = self.model.items[item]
+        is_possible = bool(revision.votes) and item not in self.preparing
+        if self.order("POST", self.path(item, "decide"), succeeds=is_possible):
+            revision.decide_now()
+
+    @rule(item=items, count=st.integers(1, 2), votes=st.just([]) | rounds)
+    def ask_for_more_votes(self, item, count, votes):
+        path = self.path(item, "more-votes")
+        if self.order("POST", path, {"count": count}, succeeds=item not in self.preparing):
+            self.model.items[item].ask_for(count)
+        self.vote(votes)
+
+    @rule(item=items)
+    def dismiss_flags(self, item):
+        if item not in self.preparing:
+            self.order("DELETE", self.path(item, "flags"))
+            self.model.items[item].flags = {}
+
+    @rule(item=items)
+    def repair_or_undo(self, item):
+        method = "DELETE" if self.is_filled[item] else "POST"
+        self.order(method, self.path(item, "repairs"), HOLE)
+        self.is_filled[item] ^= True
+        self.preparing.add(item)
+
+    @rule()
+    def release(self):
+        truth = truth_of(self.model, self.preparing)
+        body = {"name": str(len(self.manager.ok("GET", "~/releases"))), "include": ["history"]}
+        if truth["items"]:
+            self.releases[self.manager.ok("POST", "~/releases", body)["id"]] = truth
+        elif self.is_settled:
+            assert self.manager.call("POST", "~/releases", body).status_code == 409
+
+    @rule(
+        event=st.sampled_from(["exclusion", "settings", "repair"]),
+        name=people,
+        change=changes,
+        item=items,
+        waits=st.booleans(),
+    )
+    def do_and_undo(self, event, name, change, item, waits):
+        before, earlier = self.everything_shown(), {key: self.model.settings[key] for key in change}
+        for values in (change, earlier):
+            if event == "exclusion":
+                self.exclude_or_count_again(name)
+            elif event == "settings":
+                self.change_settings(values)
+            else:
+                self.repair_or_undo(item)
+            if waits:
+                self.run_jobs()
+        assert self.everything_shown() == before
+
+    # The steps that those are made of
+
+    def path(self, item, route=""):
+        return f"/items/{self.model.items[item].item_id}/{route}".rstrip("/")
+
+    def order(self, method, path, body=None, *, succeeds=True):
+        response = self.manager.call(method, path, body)
+        assert response.status_code == (204 if succeeds else 409), response.text
+        self.is_settled &= not succeeds
+        return succeeds
+
+    def decide_on(self, item, tips, is_gold):
+        revision = self.model.items[item]
+        body = {"targets": [{"id": revision.target["id"], "tips": tips}], "is_gold": is_gold}
+        if self.order(
+            "POST", self.path(item, "reviews"), body, succeeds=item not in self.preparing
+        ):
+            revision.set_review(tips)
+            revision.gold = revision.gold if is_gold is None else is_gold
+
+    def own_tasks(self):
+        ready = [own for name, own in self.model.items.items() if name not in self.preparing]
+        return [(name, revision) for name, revision in self.tasks if revision in ready]
+
+    def has_room(self, revision):
+        return sum(held is revision for _, held in self.leases) < revision.missing
+
+    def take(self, name):
+        """While jobs wait, the server may not know yet how many votes an item wants."""
+        free = [
+            own
+            for own in self.model.items.values()
+            if self.has_room(own) and name not in own.answers and (name, own) not in self.put_aside
+        ]
+        if (task := self.people[name].next_task()) is None:
+            assert name in self.model.excluded or not (self.is_settled and free)
+            return None
+        revision = self.model.items[task["item"]["name"]]
+        assert task["targets"][0]["id"] == revision.target["id"]
+        assert name not in self.model.excluded | revision.answers.keys()
+        assert revision in free or (name, revision) in self.leases or not self.is_settled
+        self.tasks[name, revision] = task["id"]
+        self.leases.add((name, revision))
+        return revision
+
+    def send(self, name, revision, tips):
+        body = {"targets": [{"id": revision.target["id"], "tips": tips}]}
+        path = f"/tasks/{self.tasks[name, revision]}/submission"
+        return self.people[name].call("PUT", path, body).status_code
+
+    def submit(self, name, revision, number):
+        tips = ballot(revision.target, number)
+        status = self.send(name, revision, tips)
+        if name in self.model.excluded:
+            assert status == 409 or (status, revision.answers.get(name)) == (200, tips)
+        elif name in revision.answers or (name, revision) in self.leases:
+            assert status == 200
+        elif self.is_settled:
+            assert status == (200 if self.has_room(revision) else 409)
+        assert status in (200, 409)
+        if status == 200:
+            revision.answers[name] = tips
+            revision.flags.pop(name, None)
+            self.leases.discard((name, revision))
+            self.is_settled = False
+
+    def run_jobs(self):
+        run_waiting_jobs(self.site)
+        for item in sorted(self.preparing):
+            left, key = self.model.items[item], (item, self.is_filled[item])
+            if key not in self.revisions:
+                (target,) = self.manager.ok("GET", self.path(item))["targets"]
+                assert target["id"] != left.target["id"]
+                self.revisions[key] = life.Revision(self.model, left.item_id, target)
+            self.model.items[item] = self.revisions[key]
+            if self.revisions[key] is not left:
+                self.answer_too_late(left)
+        self.preparing, self.is_settled = set(), True
+        while self.releases:
+            release, truth = self.releases.popitem()
+            assert contents_of(released(self.manager, release)) == truth
+
+    def answer_too_late(self, revision):
+        """Such an answer must not count even if the shape returns."""
+        for name in NAMES:
+            if (name, revision) in self.leases:
+                assert self.send(name, revision, ballot(revision.target, 0)) == 409
+                self.people[name].ok("PUT", f"/tasks/{self.tasks[name, revision]}/skip")
+                self.leases.remove((name, revision))
+                self.put_aside.add((name, revision))
+
+    def check(self):
+        self.run_jobs()
+        views = {name: self.manager.ok("GET", self.path(name)) for name in ITEMS}
+        for name, revision in self.model.items.items():
+            life.check_item(views[name], revision)
+            history = {own["id"] for own in views[name]["targets"][0]["decisions"]}
+            assert history >= self.history.get(revision, set())
+            self.history[revision] = history
+        life.check_counts(self.manager, self.model)
+        return views
+
+    def everything_shown(self):
+        """Less the history of decisions, which only grows."""
+        views = self.check()
+        for view in views.values():
+            (target,) = view["targets"]
+            target["decision"] = target["decision"] and target["decision"]["tips"]
+            del target["decisions"]
+        return views, download(self.manager, "~/export").json("manifest.json")
+
+
+def test_any_sequence_of_events_ends_as_the_model_says(site, admin):
+    founder = admin.with_dataset()
+    accounts = {name: founder.invite(name) for name in NAMES}
+    run_state_machine_as_test(
+        lambda: Campaign(site, admin, accounts),
+        settings=settings(
+            max_examples=_EXAMPLES,
+            stateful_step_count=30,
+            derandomize=True,
+            deadline=None,
+            phases=[Phase.generate],  # shrinking would take many minutes
+            suppress_health_check=list(HealthCheck),
+        ),
+    )
+
+
+def cast(manager, *sizes):
+    """A new person for each vote, named by their turn."""
+    first = len(manager.ok("GET", "~/members"))
+    for turn, size in enumerate(sizes, first):
+        manager.progress()
+        assert manager.invite(f"voter{turn}").vote(keeping(size))
+    manager.progress()
+
+
+def decided(export):
+    return {name: (int(row["endpoints"]), row["rule"]) for name, row in export.rows.items()}
+
+
+def release(manager):
+    return manager.ok("POST", "~/releases", {"name": "1", "include": ["history"]})["id"]
+
+
+@pytest.fixture
+def disputed(admin):
+    manager = admin.with_dataset({"star.png": png(star(8))}, extra_votes=2)
+    cast(manager, 2, 6, 7, 2, 8)
+    assert decided(manager.export()) == {"star": (2, "hints")}
+    return manager
+
+
+def test_excluding_one_of_two_who_won_a_dispute_opens_it_again(disputed):
+    disputed.change_member("voter1", is_excluded=True)
+    item = disputed.item()
+    assert (item["state"], item["votes"], item["votes_wanted"]) == ("open", 4, 5)
+    assert disputed.export().rows == {}
+    assert disputed.call("POST", "~/releases", {"name": "1"}).status_code == 409
+    cast(disputed, 7)
+    assert decided(disputed.export()) == {"star": (7, "hints")}
+
+
+def test_excluding_both_who_won_a_dispute_takes_their_skeleton_out_of_the_gt(site, disputed):
+    for name in ("voter1", "voter4"):
+        disputed.change_member(name, is_excluded=True)
+    assert decided(disputed.export()) == {"star": (7, "median")}
+    frozen = release(disputed)
+    run_waiting_jobs(site)
+    assert decided(released(disputed, frozen)) == {"star": (7, "median")}
+    disputed.ok("PATCH", "~", {"rule": "majority"})
+    assert decided(disputed.export()) == {"star": (7, "majority")}
+
+
+def test_decide_now_outlasts_an_exclusion_and_its_undo(admin):
+    manager = admin.with_dataset(stars(3))
+    person = manager.invite("person")
+    for index in range(3):
+        person.vote()
+        manager.ok("POST", f"/items/{manager.item(index)['id']}/decide")
+    finals = [manager.progress()["final"]]
+    for is_excluded in (True, False):
+        manager.change_member("person", is_excluded=is_excluded)
+        finals.append(manager.progress()["final"])
+    assert finals == [3, 0, 3]
+
+
+def test_more_votes_on_gold_keep_its_review_and_its_mark(manager):
+    cast(manager, 3, 3, 3)
+    manager.review(5, is_gold=True)
+    manager.ok("POST", "/items/1/more-votes", {"count": 2})
+    cast(manager, 3, 3)
+    item = manager.item()
+    assert (item["votes"], item["is_reviewed"], item["is_gold"]) == (5, True, True)
+    assert decided(manager.export()) == {"star": (5, "review")}
+
+
+def test_a_review_that_gave_way_to_more_votes_can_be_picked_again(manager):
+    cast(manager, 3, 3, 3)
+    manager.review(5)
+    manager.progress()
+    manager.ok("POST", "/items/1/more-votes", {"count": 2})
+    cast(manager, 3)
+    assert decided(manager.export()) == {"star": (5, "review")}
+    cast(manager, 3)
+    assert decided(manager.export()) == {"star": (3, "hints")}
+    assert manager.call("PUT", "/items/1/gold").status_code == 409
+    (target,) = manager.item()["targets"]
+    earlier = next(own for own in target["decisions"] if own["rule"] == "review")
+    choice = {"id": target["id"], "tips": earlier["tips"]}
+    manager.ok("POST", "/items/1/reviews", {"targets": [choice]})
+    assert decided(manager.export()) == {"star": (5, "review")}
+
+
+def test_undoing_a_repair_brings_back_the_votes_the_review_and_the_gold(admin):
+    manager = admin.with_dataset({"star.png": png(PIERCED)}, holes="keep")
+    cast(manager, 3, 3, 4)
+    manager.review(5, is_gold=True)
+
+    def standing():
+        item = manager.item()
+        marks = item["votes"], item["is_reviewed"], item["is_gold"]
+        return marks, item["targets"][0]["id"], manager.export().json("manifest.json")
+
+    before = standing()
+    manager.ok("POST", "/items/1/repairs", HOLE)
+    cast(manager, 2)
+    repaired = standing()
+    assert (before[0], repaired[0]) == ((3, True, True), (1, False, False))
+    manager.ok("DELETE", "/items/1/repairs")
+    assert standing() == before
+    manager.ok("POST", "/items/1/repairs", HOLE)
+    assert standing() == repaired
+
+
+def test_a_skip_keeps_the_same_persons_flag_and_its_reason(manager):
+    person = manager.invite("person")
+    path = f"/tasks/{person.next_task()['id']}"
+    person.ok("PUT", f"{path}/flag", {"reason": "An arm is cut off"})
+    person.ok("PUT", f"{path}/skip")
+    (flag,) = manager.item()["flags"]
+    assert (flag["username"], flag["reason"]) == ("person", "An arm is cut off")
+
+
+def test_gold_and_training_scores_follow_a_correction_of_the_gold(site, admin, monkeypatch):
+    files = {f"{number}.png": png(star()) for number in range(3)}
+    manager = admin.with_dataset(files, training_items=1, pass_agreement=0.5, gold_share=0.5)
+
+    def scores_with_gold_of(size):
+        for index in range(2):
+            manager.review(size, index, is_gold=True)
+        run_waiting_jobs(site)
+        figures = manager.member("person")
+        return figures["training_score"], figures["gold_score"]
+
+    person = manager.invite("person")
+    assert scores_with_gold_of(4) == (None, None)
+    monkeypatch.setattr("random.random", lambda: 0.1)
+    for size in (4, 2):
+        person.vote(keeping(size))
+        run_waiting_jobs(site)
+    assert scores_with_gold_of(4) == (1, 0.6667)
+    assert scores_with_gold_of(2) == (0.6667, 1)
+
+
+def test_the_overview_adds_up_after_a_review_an_exclusion_and_a_repair(admin):
+    manager = admin.with_dataset({f"{n}.png": png(PIERCED) for n in range(4)}, holes="keep")
+    for name in ("first", "second", "third"):
+        person = manager.invite(name)
+        person.vote(), person.vote()
+
+    def overview():
+        progress, board = manager.progress(), manager.ok("GET", "~/dashboard")
+        last, drawn = board["timeline"][-1], sum(board["simplicity"]["counts"])
+        assert progress["final"] == board["states"]["final"] == last["final"] == drawn
+        assert progress["submissions"] == last["votes"]
+        assert progress["votes_missing"] == board["votes_missing"]
+        return progress["final"], progress["submissions"], progress["votes_missing"]
+
+    assert overview() == (2, 6, 6)
+    manager.review(3, index=3)
+    assert overview() == (3, 6, 3)
+    manager.change_member("third", is_excluded=True)
+    assert overview() == (1, 4, 5)
+    manager.ok("POST", "/items/1/repairs", HOLE)
+    assert overview() == (1, 2, 7)
+
+
+def test_a_release_holds_the_moment_of_its_click_whatever_comes_before_its_job(site, admin):
+    manager = admin.with_dataset(stars(3), votes_needed=1, guidelines="Keep the arms.")
+    person = manager.invite("person")
+    tasks = [person.vote(keeping(3)) for _ in range(3)]
+    frozen = release(manager)
+    person.submit(tasks[0], rung(tasks[0]["targets"][0], 4))
+    manager.ok("PATCH", "~", {"votes_needed": 2, "name": "Other", "guidelines": "Keep the legs."})
+    manager.change_member("person", is_excluded=True)
+    run_waiting_jobs(site)
+
+    export = released(manager, frozen)
+    assert decided(export) == dict.fromkeys(["star0", "star1", "star2"], (3, "hints"))
+    expected = life.DEFAULTS | {"votes_needed": 1, "guidelines": "Keep the arms."}
+    assert (contents_of(export)["settings"], export.json("card.json")["dataset"]) == (
+        expected,
+        "Shapes",
+    )
+    assert len(export.json("history/star0.json")["submissions"]) == 1
+    assert manager.progress()["final"] == 0
+
+
+def test_a_download_follows_the_rule_that_it_names_before_any_job_has_run(manager, voters):
+    for number, voter in enumerate(voters, 3):
+        voter.vote(lambda target, number=number: ballot(target, number))
+    assert decided(manager.export()) == {"star": (3, "median")}
+    manager.ok("PATCH", "~", {"rule": "majority"})
+    export = download(manager)
+    assert contents_of(export)["settings"]["rule"] == "majority"
+    assert decided(export) == {"star": (4, "majority")}
