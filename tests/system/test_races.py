@@ -1,0 +1,218 @@
+"""Volunteers submit over real sockets while a manager changes what their votes mean."""
+
+import math
+import threading
+import time
+from collections import Counter, defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from itertools import count
+
+import pytest
+
+from tests.support import life
+from tests.support.databases import new_database, postgres_server_url
+from tests.support.people import answer
+from tests.support.servers import serving, wait_until
+from tests.support.shapes import png, star, zipped
+
+NAMES = [f"client{number}" for number in range(20)]
+
+
+@pytest.fixture(scope="module", params=["sqlite", "postgresql"])
+def accounts(request, tmp_path_factory):
+    """The admin and twenty others, on one server for all races."""
+    with ExitStack() as stack:
+        settings = {}
+        if request.param == "postgresql":
+            settings["database_url"] = stack.enter_context(new_database(postgres_server_url()))
+        server = stack.enter_context(serving(tmp_path_factory.mktemp("races"), **settings))
+        admin = server.admin().with_dataset()
+        yield {"admin": admin} | {name: admin.invite(name) for name in NAMES}
+
+
+def campaign(accounts, items, people, **settings):
+    files = {f"star{number}.png": png(star(6, 81)) for number in range(items)}
+    manager = accounts["admin"].with_dataset({"all.zip": zipped(files)}, **settings)
+    for name in NAMES[:people]:
+        manager.ok("POST", "~/members", {"username": name})
+    return manager, {n: replace(accounts[n], dataset=manager.dataset) for n in NAMES[:people]}
+
+
+@dataclass(frozen=True)
+class Answer:
+    person: str
+    item: str
+    tips: tuple
+    sent: float
+    acknowledged: float
+
+
+class Crowd:
+    """Each person submits with no pause, and every answer that is acknowledged is noted."""
+
+    def __init__(self, manager, people, *, corrects=False, excludable=()):
+        self.manager, self.people = manager, people
+        self.corrects, self.excludable = corrects, excludable
+        self.model, self.answers = life.model_of(manager), []
+        self.members = {own["username"]: own["id"] for own in manager.ok("GET", "~/members")}
+        self._turns, self._over = count(), threading.Event()
+
+    @contextmanager
+    def racing(self):
+        self._over.clear()
+        self._idle = set()
+        with ThreadPoolExecutor(len(self.people)) as pool:
+            self._work = [pool.submit(self._keep_answering, name) for name in self.people]
+            try:
+                yield
+            finally:
+                self._over.set()
+                for own in self._work:
+                    own.result()
+
+    def wait_for_answers(self, more):
+        """So that what comes next meets requests that are under way, on any machine."""
+        goal = len(self.answers) + more
+        while len(self.answers) < goal and len(self._idle) < len(self.people):
+            assert not any(own.done() for own in self._work)
+            time.sleep(0.002)
+
+    def check(self):
+        """Only the order of the votes is taken from the server, since the race decides it."""
+        self.manager.progress()
+        standing = {(own.person, own.item): own.tips for own in self.answers}
+        for name, revision in self.model.items.items():
+            (target,) = self.manager.ok("GET", f"/items/{revision.item_id}")["targets"]
+            order = [*(vote["voter"]["username"] for vote in target["votes"]), *self.people]
+            revision.answers = {p: standing[p, name] for p in order if (p, name) in standing}
+        life.check_everything(self.manager, self.model)
+
+    def finish(self):
+        """No place may have been lost in the race."""
+        with self.racing():
+            wait_until(lambda: not self.manager.progress()["votes_missing"], 120)
+        self.check()
+        assert all(revision.verdict for revision in self.model.items.values())
+
+    def _keep_answering(self, name):
+        while not self._over.is_set():
+            if (task := self.people[name].next_task()) is None:
+                self._idle.add(name)
+                time.sleep(0.05)
+                continue
+            self._idle.discard(name)
+            turn = next(self._turns)
+            self._submit(name, task, turn % 5)
+            if self.corrects and turn % 2:
+                self._submit(name, task, 5)
+
+    def _submit(self, name, task, number):
+        tips, sent = life.ballot(task["targets"][0], number), time.monotonic()
+        response = self.people[name].submit(task, tips)
+        if response.status_code == 200:
+            self.answers.append(Answer(name, task["item"]["name"], tips, sent, time.monotonic()))
+        else:  # only an exclusion takes a live lease away
+            assert response.status_code == 409, response.text
+            assert name in self.excludable, response.text
+
+
+def test_submissions_race_an_exclusion(accounts):
+    settings = {"extra_votes": 1, "extra_votes_below": 0.75}
+    crowd = Crowd(*campaign(accounts, 40, 8, **settings), excludable=NAMES[:3])
+
+    def turn_over(name):
+        crowd.model.excluded ^= {name}
+        change = {"is_excluded": name in crowd.model.excluded}
+        crowd.manager.ok("PATCH", f"~/members/{crowd.members[name]}", change)
+
+    # Each burst is checked, or a later change could mend what an earlier one left wrong.
+    for burst in ([0, 1, 0], [2, 1, 0], [2, 0, 1]):
+        with crowd.racing():
+            for number in burst:
+                crowd.wait_for_answers(1)
+                turn_over(NAMES[number])
+        crowd.check()
+    crowd.finish()
+
+
+def test_submissions_race_a_change_of_settings(accounts):
+    crowd = Crowd(*campaign(accounts, 40, 8))
+    for burst in (
+        [{"votes_needed": 2}, {"rule": "majority"}],
+        [{"votes_needed": 4}, {"votes_needed": 2, "extra_votes": 2, "extra_votes_below": 0.75}],
+        [{"extra_votes": 1, "rule": "paper"}, {"votes_needed": 3}],
+    ):
+        with crowd.racing():
+            for change in burst:
+                crowd.wait_for_answers(2)
+                crowd.manager.ok("PATCH", "~", change)
+                crowd.model.settings |= change
+        crowd.check()
+    crowd.finish()
+
+
+def test_submissions_race_a_release(accounts):
+    crowd, clicks = Crowd(*campaign(accounts, 40, 8, votes_needed=2), corrects=True), {}
+    manager = crowd.manager
+    with crowd.racing():
+        crowd.wait_for_answers(25)
+        for name in "abc":
+            clicked, body = time.monotonic(), {"name": name, "include": ["history"]}
+            release = manager.ok("POST", "~/releases", body)["id"]
+            clicks[release] = clicked, time.monotonic()
+            crowd.wait_for_answers(5)
+    crowd.finish()
+
+    given = defaultdict(list)
+    for own in crowd.answers:
+        given[own.item, own.person].append(own)
+    pseudonyms = {f"annotator-{number}": name for number, name in enumerate(crowd.members, 1)}
+    wait_until(lambda: all(own["state"] != "building" for own in manager.ok("GET", "~/releases")))
+    for release, (clicked, replied) in clicks.items():
+        export = life.released(manager, release)
+        for item, revision in crowd.model.items.items():
+            answers = {name: given[item, name] for name in crowd.people}
+            if item not in export.rows:
+                firsts = [own[0].acknowledged if own else math.inf for own in answers.values()]
+                assert sum(first < clicked for first in firsts) < 2, item
+                revision.answers = {}
+                continue
+            held = defaultdict(list)
+            for own in export.json(f"history/{item}.json")["submissions"]:
+                held[pseudonyms[own["annotator"]]].append(tuple(own["targets"][0]["tips"]))
+            revision.answers = {name: tips[-1] for name, tips in held.items()}
+            for name, own in answers.items():
+                before, after = own[: len(held[name])], own[len(held[name]) :]
+                assert held[name] == [one.tips for one in before]
+                assert all(one.sent < replied for one in before)
+                assert all(one.acknowledged > clicked for one in after)
+        assert life.contents_of(export) == life.truth_of(crowd.model)
+
+
+def test_twenty_clients_that_advance_never_exceed_a_quota(accounts):
+    manager, people = campaign(accounts, 60, 20)
+
+    def work(person):
+        names, task, ahead = [], person.next_task(), None
+        while task:
+            if ahead is None:
+                ahead = person.ok("POST", "~/tasks/next", params={"after": task["id"]})
+            body = answer(task) | {"taken_up": ahead and ahead["id"]}
+            reply = person.ok("POST", f"/tasks/{task['id']}/advance", body)
+            names.append(task["item"]["name"])
+            assert reply["workload"]["done"] == len(names)
+            if ahead and not reply["lost"]:
+                task, ahead = ahead, reply["next"]
+            else:
+                task, ahead = reply["next"], None
+        return names
+
+    with ThreadPoolExecutor(20) as pool:
+        answered = list(pool.map(work, people.values()))
+    assert all(len(names) == len(set(names)) for names in answered)
+    counts = Counter(name for names in answered for name in names)
+    assert counts == {f"star{number}": 3 for number in range(60)}
+    progress = manager.progress()
+    assert (progress["final"], progress["submissions"], progress["votes_missing"]) == (60, 180, 0)
