@@ -6,94 +6,189 @@ The items are copies of one that was imported and voted on, so every row has its
 import statistics
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from datetime import timedelta
 from functools import partial
-from typing import Any
+from typing import Annotated, Any
 
-import psycopg
 import typer
-from psycopg import sql
+from sqlalchemy import select, text
+from sqlalchemy.orm import Session
 
+from midrib.server.settings import Settings
+from midrib.server.site import Site
+from midrib.server.store.database import Table, now
+from midrib.server.store.tables import Tally
+from midrib.server.work import life, tallies
 from tests.support.databases import new_database
+from tests.support.people import answer
 from tests.support.servers import serving
 from tests.support.shapes import stars
 
-_PEOPLE = 40
+_PEOPLE, _HOLDERS = 40, 500
 _VOTES_NEEDED = 4
 # Of 100,000 items, 70,000 are final, and one person who is far ahead has voted on 20,000 more.
 _ITEMS, _FINAL, _AHEAD = 100_000, 70_000, 20_000
+_DAYS = 30
+_TIMES = 41
 
 
-def copy_rows(db: psycopg.Connection[Any], table: str, source: str, **changed: str) -> None:
+def copy_rows(db: Session, table: str, source: str, **changed: str) -> None:
     """Inserts the first row of the table, `model`, once for each row of `source`."""
-    cursor = db.execute(sql.SQL("SELECT * FROM {} LIMIT 0").format(sql.Identifier(table)))
-    columns = [c.name for c in cursor.description or [] if c.name != "id" or "id" in changed]
+    columns = [own.name for own in Table.metadata.tables[table].columns]
     values = ", ".join(changed.get(name, f"model.{name}") for name in columns)
     model = f"(SELECT * FROM {table} ORDER BY id LIMIT 1) model"
-    db.execute(f"INSERT INTO {table} ({', '.join(columns)}) SELECT {values} FROM {model}, {source}")
+    names = ", ".join(columns)
+    db.execute(text(f"INSERT INTO {table} ({names}) SELECT {values} FROM {model}, {source}"))
 
 
-def enlarge(url: str) -> None:
-    with psycopg.connect(url, autocommit=True) as db:
-        is_final, is_begun = f"n <= {_FINAL}", f"n <= {_FINAL + _AHEAD}"
-        db.execute("UPDATE datasets SET created_at = now() - interval '31 days'")
-        copy_rows(
-            db,
-            "items",
-            f"generate_series(2, {_ITEMS}) n",
-            name="'class' || n % 70 || '/item' || n",
-            name_key="'class' || n % 70 || '/item' || n",
-            state=f"CASE WHEN {is_final} THEN 'final' ELSE 'open' END",
-            votes=f"CASE WHEN {is_final} THEN {_VOTES_NEEDED} ELSE ({is_begun})::int END",
-            truth=f"CASE WHEN {is_final} THEN model.truth END",
-            decided_at=f"CASE WHEN {is_final} THEN now() - random() * interval '30 days' END",
-            reconstruction_error=f"CASE WHEN {is_final} THEN 0.06 * random() * random() END",
-            simplicity=f"CASE WHEN {is_final} THEN 0.1 + 0.25 * random() END",
-            agreement=f"CASE WHEN {is_final} THEN 1 - 0.6 * random() * random() END",
-            is_flagged="n % 500 = 0",
-            lot="(random() * 2e9)::int",
-        )
-        new = "items WHERE items.id > 1"
-        copy_rows(db, "targets", new, id="items.id", item_id="items.id")
-        copy_rows(db, "decisions", f"{new} AND items.state = 'final'", target_id="items.id")
-        voter = f"CASE WHEN items.votes = 1 THEN 0 ELSE (items.id * 7 + vote) % {_PEOPLE} END"
-        copy_rows(
-            db,
-            "tasks",
-            "items, generate_series(1, items.votes) vote WHERE items.id > 1",
-            item_id="items.id",
-            user_id=f"2 + {voter}",
-            voted_at="coalesce(items.decided_at, now() - random() * interval '1 day')",
-            active_ms="(2000 + 20000 * random() * random())::int",
-            agreement="items.agreement",
-            edits="(4 * random())::int",
-        )
-        copy_rows(db, "submissions", "tasks WHERE tasks.item_id > 1", task_id="tasks.id")
-        db.execute("VACUUM ANALYZE")  # as autovacuum would have, over a campaign's weeks
+def counting(name: str, first: int, last: int) -> str:
+    return (
+        f"(WITH RECURSIVE own(n) AS (SELECT {first} UNION ALL SELECT n + 1 FROM own "
+        f"WHERE n < {last}) SELECT n AS {name} FROM own) {name}s"
+    )
 
 
-def report(name: str, request: Callable[[], object], then: Callable[[Any], object] = id) -> None:
+def share(factor: int) -> str:
+    """From 0 to 1, scattered over the items."""
+    return f"(n * {factor} % 1009 / 1009.0)"
+
+
+def add_items(db: Session) -> None:
+    """With their votes and findings, and with no standing yet."""
+    numbers = counting("n", 2, _ITEMS)
+    votes = " || ',' || ".join(f"(10 * n + {vote})" for vote in range(1, _VOTES_NEEDED + 1))
+    copy_rows(
+        db,
+        "items",
+        numbers,
+        id="n",
+        **dict.fromkeys(["name", "name_key"], "'class' || (n % 70) || '/item' || n"),
+        **dict.fromkeys(["target_count", "votes", "votes_wanted"], "0"),
+        state="'preparing'",
+        basis=f"'1/paper/' || {votes}",
+        reconstruction_error=f"0.06 * {share(331)} * {share(577)}",
+        simplicity=f"0.1 + 0.25 * {share(733)}",
+        agreement=f"1 - 0.6 * {share(211)} * {share(877)}",
+        lot="n * 7919 % 100003",
+    )
+    tallies.append(db, 1, {"preparing": _ITEMS - 1})
+    copy_rows(db, "targets", numbers, id="n", item_id="n")
+    copy_rows(db, "decisions", f"{numbers} WHERE n <= {_FINAL}", id="n", target_id="n")
+    is_cast = f"n <= {_FINAL} OR vote = 1 AND n <= {_FINAL + _AHEAD}"
+    cast = f"{numbers}, {counting('vote', 1, _VOTES_NEEDED)} WHERE {is_cast}"
+    copy_rows(
+        db,
+        "tasks",
+        cast,
+        **dict.fromkeys(["id", "submission_id"], "10 * n + vote"),
+        item_id="n",
+        user_id=f"2 + CASE WHEN n > {_FINAL} THEN 0 ELSE (n * 7 + vote) % {_PEOPLE} END",
+        active_ms="2000 + n * 331 % 20000",
+        agreement=share(211),
+    )
+    copy_rows(db, "submissions", cast, **dict.fromkeys(["id", "task_id"], "10 * n + vote"))
+
+
+def enlarge(site: Site) -> None:
+    with site.write() as db:
+        add_items(db)
+        rest: life.Sweep | None = life.Sweep(id=1)
+        while rest:
+            rest = life.sweep(db, rest)
+        changes = db.scalars(select(Tally).order_by(Tally.id.desc())).all()
+        for age, change in enumerate(changes):
+            change.created_at = now() - timedelta(days=_DAYS * age / len(changes))
+            change.votes_cast, change.edits = change.votes, 2 * change.votes
+    if not site.database.is_sqlite:
+        with site.database.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as own:
+            for table in ("items", "decisions", "tasks", "submissions"):
+                own.execute(text(f"SELECT setval('{table}_id_seq', max(id)) FROM {table}"))
+            own.execute(text("VACUUM ANALYZE"))  # as autovacuum would have, over those weeks
+
+
+def timed(request: Callable[[], Any]) -> tuple[float, Any]:
+    start = time.perf_counter()
+    reply = request()
+    return 1000 * (time.perf_counter() - start), reply
+
+
+def describe(name: str, times: Sequence[float]) -> None:
+    print(f"{name:46} median {statistics.median(times):6.1f} ms, slowest {max(times):4.0f} ms")
+
+
+def report(name: str, request: Callable[[], object], then: Callable[[Any], object] = id) -> float:
     times = []
-    for _ in range(21):
-        start = time.perf_counter()
-        reply = request()
-        times.append(1000 * (time.perf_counter() - start))
+    for _ in range(_TIMES):
+        milliseconds, reply = timed(request)
+        times.append(milliseconds)
         then(reply)
-    print(f"{name:42} median {statistics.median(times):4.0f} ms, slowest {max(times):4.0f} ms")
+    describe(name, times)
+    return statistics.median(times)
 
 
-def main(postgres: str = typer.Argument(help="A server on which to create a database.")) -> None:
-    with (
-        new_database(postgres) as url,
-        tempfile.TemporaryDirectory() as folder,
-        serving(folder, database_url=url) as server,
-    ):
-        manager = server.admin().with_dataset(stars(1), votes_needed=_VOTES_NEEDED)
-        people = [manager.invite(f"person{index}") for index in range(_PEOPLE)]
-        for person in people[:_VOTES_NEEDED]:
-            person.vote()
-        manager.progress()
-        enlarge(url)
+def report_next_task(manager: Any, people: list[Any]) -> None:
+    report("Next task, 20,000 items ahead", people[0].next_task, people[0].submit)
+    report("Workload, after 27,000 votes", partial(people[0].ok, "GET", "~/workload"))
+    holders = [manager.invite(f"holder{index}") for index in range(_HOLDERS)]
+    first, second = manager.invite("first"), manager.invite("second")
+    without = report("Next task, no lease open", first.next_task, first.submit)
+    for holder in holders:
+        holder.next_task()
+    beside = report(f"Next task, {_HOLDERS} leases open", second.next_task, second.submit)
+    print(f"With the leases it takes {beside / without:.2f} times as long.")
+
+
+def report_change(manager: Any, volunteers: list[Any], votes_needed: int) -> None:
+    """Volunteers work without a pause until the change has reached every item."""
+    is_over = False
+
+    def work(person: Any) -> list[float]:
+        times = []
+        while not is_over:
+            leasing, task = timed(person.next_task)
+            path = f"/tasks/{task['id']}/submission"
+            times += [leasing, timed(partial(person.ok, "PUT", path, answer(task)))[0]]
+            time.sleep(0.05)
+        return times
+
+    with ThreadPoolExecutor(len(volunteers)) as pool:
+        working, start = pool.map(work, volunteers), time.perf_counter()
+        try:
+            changing, _ = timed(partial(manager.ok, "PATCH", "~", {"votes_needed": votes_needed}))
+            while manager.ok("GET", "~/progress")["deciding"] > life.CHUNK / 10:
+                time.sleep(0.2)
+        finally:
+            is_over = True
+        times = [milliseconds for own in working for milliseconds in own]
+    print(
+        f"votes_needed = {votes_needed} was answered in {changing:.0f} ms, and had reached every "
+        f"item after {time.perf_counter() - start:.0f} s."
+    )
+    describe("A volunteer's request meanwhile", times)
+
+
+def main(
+    postgres: Annotated[str, typer.Argument(help="A server to use in place of SQLite.")] = "",
+) -> None:
+    with ExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory())
+        url = stack.enter_context(new_database(postgres)) if postgres else ""
+        settings: dict[str, Any] = {"data_dir": folder, "database_url": url}
+        with serving(folder, **settings) as server:
+            manager = server.admin().with_dataset(stars(1), votes_needed=_VOTES_NEEDED)
+            people = [manager.invite(f"person{index}") for index in range(_PEOPLE)]
+            for person in people[:_VOTES_NEEDED]:
+                person.vote()
+            manager.progress()
+        with closing(Site(Settings(**settings))) as site:
+            enlarge(site)
+        server = stack.enter_context(serving(folder, **settings))
+        manager, *people = (replace(own, http=server.http) for own in (manager, *people))
+        time.sleep(10)  # for the workers to load
         print(manager.progress())
         for name, path in {
             "Progress": "~",
@@ -106,9 +201,9 @@ def main(postgres: str = typer.Argument(help="A server on which to create a data
             "Review queue": "~/review",
         }.items():
             report(name, partial(manager.ok, "GET", path))
-        for name, person in (("", people[1]), (", 20,000 items ahead", people[0])):
-            report(f"Next task{name}", person.next_task, person.submit)
-            report(f"Own workload{name}", partial(person.ok, "GET", "~/workload"))
+        report_next_task(manager, people)
+        for votes_needed in (_VOTES_NEEDED + 1, _VOTES_NEEDED):
+            report_change(manager, people[1:6], votes_needed)
 
 
 if __name__ == "__main__":

@@ -4,19 +4,14 @@ import re
 import tempfile
 import time
 import zipfile
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from itertools import cycle
 from pathlib import Path
 from typing import Any
 
-import psutil
 import typer
 
 import midrib
-from midrib.server.exports import streaming
-from midrib.timers import repeating
 from tests.support.servers import serving
 
 
@@ -29,14 +24,6 @@ def peaks(server: Any) -> tuple[float, float]:
         found.append(int(re.findall(r"VmHWM:\s+(\d+)", (process / "status").read_text())[0]) / 1024)
         (process / "clear_refs").write_text("5")
     return found[0], max(found[1:])
-
-
-def export_peaks(server: Any) -> Iterator[float]:
-    """An export's process ends with it, so this is asked while it runs."""
-    for child in psutil.Process(server.process.pid).children():
-        with suppress(psutil.Error):
-            if streaming.__name__ in child.cmdline():
-                yield child.memory_info().rss / 2**20
 
 
 def time_import(shapes: Path) -> None:
@@ -70,10 +57,8 @@ def measure_memory(shapes: Path, count: int) -> list[float]:
         while client.progress(manager.dataset)["final"] < count:
             time.sleep(1)
         peaks(server)
-        exporting: list[float] = []
-        with repeating(lambda: exporting.extend(export_peaks(server)), 0.05):
-            client.export(manager.dataset, Path(folder, "out.zip"), include=["lists"])
-        return [*importing, peaks(server)[0], max(exporting)]
+        client.export(manager.dataset, Path(folder, "out.zip"), include=["lists"])
+        return [*importing, *peaks(server)]
 
 
 def main(mpeg7: Path, kimia216: Path) -> None:
@@ -84,7 +69,7 @@ def main(mpeg7: Path, kimia216: Path) -> None:
         "Import, web process",
         "Import, largest worker",
         "Export, web process",
-        "Export, its own",
+        "Export, largest worker",
     )
     print("Peak MB                   1,400 14,000  ratio")
     for name, small, large in zip(names, few, many, strict=True):

@@ -89,7 +89,7 @@ def _add_columns() -> dict[str, list[str]]:
         "items": {
             "stage": (sa.String(16), "shaped"),
             "offer": (sa.String(16), None),
-            "is_reviewed": no,
+            **dict.fromkeys(["is_reviewed", "awaits_review"], no),
             "first_agreement": (sa.Double(), None),
             **dict.fromkeys(["last_revision", "revision_sent_back", "votes_wanted"], number),
             **dict.fromkeys(["awaited", "compared", "basis"], text),
@@ -122,7 +122,9 @@ def _convert_rows(db: sa.Connection) -> None:
         """UPDATE items SET failure = NULL, state = 'deciding'
             WHERE state = 'failed' AND stage = 'shaped'""",
         "DELETE FROM jobs WHERE kind = 'integration'",  # settling asks for those still needed
-        """UPDATE items SET revision_sent_back = revision - 1 WHERE state = 'outlining'""",
+        "UPDATE items SET revision_sent_back = revision - 1 WHERE state = 'outlining'",
+        """UPDATE items SET awaits_review = TRUE
+            WHERE is_flagged OR state = 'final' AND target_count > 0 AND NOT is_reviewed""",
         f"""UPDATE tasks SET holds_place = TRUE WHERE state = 'open' AND EXISTS ({current} AND
             (tasks.kind = 'prune' OR tasks.kind = 'outline' AND items.state = 'outlining'))""",
         f"""UPDATE tasks SET is_flag_dismissed = TRUE
@@ -238,23 +240,15 @@ def _basis_of(dataset: _Row, item: _Row, decision: _Row | None) -> str | None:
 def _count(db: sa.Connection, tables: Any, dataset: _Row) -> None:
     """Tallies that sum to the items as they now stand, spread over the time that the work took."""
     items, tasks = tables["items"], tables["tasks"]
-    names = "state", "is_flagged", "is_reviewed", "is_gold", "target_count", "votes"
-    columns = [items.c[name] for name in names]
-    found = sa.select(*columns, sa.func.count()).filter_by(dataset_id=dataset.id).group_by(*columns)
+    sums = {"flagged": "is_flagged", "reviewed": "is_reviewed", "gold": "is_gold"}
+    sums |= {"to_review": "awaits_review", "targets": "target_count", "votes": "votes"}
+    columns = [items.c[name] for name in ("state", *sums.values())]
+    found = sa.select(sa.func.count(), *columns).filter_by(dataset_id=dataset.id).group_by(*columns)
     totals = Counter[str]()
-    for *standing, count in db.execute(found):
-        state, is_flagged, is_reviewed, is_gold, targets, votes = standing
-        is_final = state == "final"
-        share = {
-            state: 1,
-            "flagged": is_flagged,
-            "gold": is_gold,
-            "targets": targets,
-            "votes": votes,
-        }
-        share |= {"wanting": state == "outlining", "without_targets": is_final and not targets}
-        share |= {"to_review": is_flagged or (is_final and targets > 0 and not is_reviewed)}
-        share |= {"reviewed": is_reviewed}
+    for count, state, *amounts in db.execute(found):
+        share = dict(zip(sums, amounts, strict=True))
+        share |= {state: 1, "wanting": state == "outlining"}
+        share |= {"without_targets": state == "final" and not share["targets"]}
         totals.update({name: count * amount for name, amount in share.items()})
 
     voted = sa.select(tasks.c.voted_at, tasks.c.edits).filter_by(dataset_id=dataset.id)
@@ -274,12 +268,10 @@ def _count(db: sa.Connection, tables: Any, dataset: _Row) -> None:
         for _, span in groupby(
             events, lambda own: (own[0] - events[0][0]).total_seconds() // width
         ):
-            times, amounts = zip(*span, strict=True)
-            sums = Counter[str]()
-            for own in amounts:
-                sums.update(own)
-            totals.subtract({name: sums[name] for name in ("votes", "final")})
-            rows.append({"created_at": times[-1], **sums})
+            times, changes = zip(*span, strict=True)
+            work = sum(map(Counter, changes), Counter[str]())
+            totals.subtract({name: work[name] for name in ("votes", "final")})
+            rows.append({"created_at": times[-1], **work})
     rows.append({"created_at": events[-1][0] if events else dataset.created_at, **totals})
     blank = {"dataset_id": dataset.id, **dict.fromkeys(_TALLIES, 0)}
     _insert(db, tables["tallies"], [blank | row for row in rows])

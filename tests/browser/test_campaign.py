@@ -99,7 +99,8 @@ def test_a_reviewer_accepts_picks_edits_and_asks_for_votes_by_keyboard(visit, se
     decisions = [item["targets"][0]["decision"] for item in items]
     assert [len(decision["tips"]) for decision in decisions] == [6, 6, 4, 5]
     assert [decision["rule"] for decision in decisions] == ["review"] * 3 + ["hints"]
-    assert (items[0]["is_gold"], items[3]["state"], items[3]["extra_votes"]) == (True, "open", 2)
+    assert items[0]["is_gold"]
+    assert (items[3]["state"], items[3]["votes"], items[3]["votes_wanted"]) == ("final", 3, 5)
 
 
 def test_a_flag_stays_text_and_a_click_fills_the_hole(visit, server):
@@ -112,6 +113,8 @@ def test_a_flag_stays_text_and_a_click_fills_the_hole(visit, server):
     expect(page.locator(".warning")).to_have_text(f"Flagged by {HTML}{manager.dataset}: {HTML}")
     expect(page.locator("main b, main img")).to_have_count(0)
     page.get_by_role("button", name="Fill this hole").click()
+    expect(page.get_by_role("dialog")).to_contain_text("It has no vote or review yet")
+    button(page, "Fill the hole").click()
     expect(button(page, "Undo 1 repair")).to_be_visible()
     expect(page.locator(".warning")).to_have_count(0)
     manager.review(2)

@@ -44,7 +44,8 @@ def test_a_release_is_made_downloaded_and_shared(visit, server):
     page.get_by_role("button", name="New release").click()
     page.get_by_label("Name").fill("1.0")
     page.get_by_label("Radius maps").check()
-    page.get_by_role("button", name="Freeze 1 item").click()
+    expect(page.get_by_role("dialog")).to_contain_text("now 1 of")
+    page.get_by_role("button", name="Freeze").click()
     with page.expect_download() as started:
         page.get_by_role("link", name="Download", exact=True).click()
     export = Export(started.value.path())

@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 from tests.support.browsing import EditorPage
 from tests.support.people import PASSWORD
+from tests.support.servers import wait_until
 from tests.support.shapes import star
 
 
@@ -20,6 +21,54 @@ def test_a_reload_keeps_the_skeleton_and_its_history(open_editor, reached_server
     editor.expect_endpoints(4)
     editor.press("Control+z")
     assert editor.submit() == [1, 2, 3, 4, 5]
+
+
+def test_a_reload_before_the_drafts_turn_loses_nothing(open_editor):
+    editor = open_editor(star())
+    editor.prune(0)
+    expect(editor.page.locator(".save-state")).to_have_text("Saved on this device")
+    editor.page.reload()
+    editor.expect_endpoints(5)
+    assert editor.submit() == [1, 2, 3, 4, 5]
+
+
+def test_leaving_the_page_sends_the_draft_that_waits(open_editor):
+    editor = open_editor(star())
+    editor.prune(0)
+    editor.page.goto("about:blank")
+    path = f"/tasks/{editor.task['id']}"
+    wait_until(lambda: editor.person.ok("GET", path)["saved"])
+    assert editor.person.ok("GET", path)["saved"]["targets"][0]["tips"] == [1, 2, 3, 4, 5]
+
+
+def test_an_item_takes_one_request_which_also_moves_the_counts(open_editor):
+    editor = open_editor(*[star()] * 4)
+    editor.expect_loaded_ahead()
+    counts, requests = editor.page.locator(".count"), []
+    expect(counts).to_have_text("0 done · 4 left")
+    editor.page.on("request", lambda request: "/api/" in request.url and requests.append(request))
+    for done in (1, 2, 3):
+        editor.press("-", "Enter")
+        editor.expect_item(f"item{done}")
+        expect(counts).to_have_text(f"{done} done · {4 - done} left")
+    assert [request.url.rsplit("/", 1)[1] for request in requests] == ["advance"] * 3
+    assert editor.manager.progress()["submissions"] == 3
+
+
+def test_an_answer_whose_reply_is_lost_counts_once_and_work_goes_on(open_editor):
+    def lose_reply(route):
+        route.fetch()
+        route.abort()
+
+    editor = open_editor(star(), star(), star())
+    editor.expect_loaded_ahead()
+    editor.page.route("**/advance", lose_reply, times=1)
+    editor.press("Enter")
+    expect(editor.page.locator(".count")).to_have_text("1 done · 2 left")
+    editor.press("Enter")
+    editor.expect_item("item2")
+    editor.expect_saved()
+    assert editor.manager.progress()["submissions"] == 2
 
 
 def test_work_goes_on_with_no_connection_and_arrives_when_it_is_back(open_editor):
@@ -78,10 +127,9 @@ def test_an_answer_to_a_shape_that_changed_is_kept_and_the_person_told(open_edit
     editor.manager.progress()
     editor.press("Enter")
     expect(editor.page.get_by_role("log")).to_contain_text("kept, but does not count")
-    stored = database.execute(
-        "SELECT counts FROM submissions WHERE task_id = ?", [editor.task["id"]]
-    )
-    assert stored.fetchall() == [(0,)]
+    stored = "SELECT count(*) FROM submissions WHERE task_id = ?"
+    assert database.execute(stored, [editor.task["id"]]).fetchall() == [(1,)]
+    assert editor.manager.progress()["submissions"] == editor.manager.item()["votes"] == 0
 
 
 def test_a_double_click_on_submit_is_one_vote_and_spares_the_next_item(open_editor):

@@ -190,7 +190,7 @@ def test_each_target_has_its_own_skeleton_and_history(open_editor, database):
         first, second = (item["id"] for item in manager.ok("GET", "~/items"))
         move = "UPDATE targets SET item_id = ?, position = 1, label = 'small' WHERE item_id = ?"
         database.execute(move, [first, second])
-        database.execute("UPDATE items SET state = 'failed' WHERE id = ?", [second])
+        database.execute("UPDATE items SET state = 'failed', offer = NULL WHERE id = ?", [second])
 
     editor = open_editor(star(), star(5), prepare=join_items)
     editor.prune(0)

@@ -164,7 +164,7 @@ def check_counts(manager, dataset):
     totals = {name: sum(board[name]["counts"]) for name in measures}
     totals["states"] = +Counter(board["states"])
     totals["queue"] = manager.ok("GET", "~/review")["count"]
-    to_review = len({*flagged, *(own for own in decided if not own.is_reviewed)})
+    to_review = len({*flagged, *(own for own in decided if not (own.is_reviewed or own.missing))})
     expected = {
         "states": +Counter(final=len(decided), open=len(items) - len(decided)),
         "votes_missing": missing,

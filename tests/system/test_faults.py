@@ -207,10 +207,8 @@ def test_a_deployment_loses_nothing_whichever_part_is_killed(tmp_path):
             campaign.expect_all_final()
         with full_disk(worker):
             release = f"/releases/{campaign.manager.ok('POST', '~/releases', {'name': '1'})['id']}"
-            is_put_off = (Job.state == "queued") & (
-                Job.due_at > Job.created_at + timedelta(seconds=1)
-            )
-            campaign.wait(lambda: campaign.stored(select(Job.id).where(is_put_off)))
+            delay = select(Job.due_at - Job.created_at).filter_by(kind="release", state="queued")
+            campaign.wait(lambda: (campaign.stored(delay) or timedelta()) > timedelta(seconds=1))
             assert campaign.manager.ok("GET", release)["state"] == "building"
         campaign.wait(lambda: campaign.manager.ok("GET", release)["state"] == "ready")
 

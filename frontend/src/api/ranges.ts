@@ -4,6 +4,7 @@ export const RANGES = {
   AdvancingAnswer: {
     active_ms: { min: 0, max: 2147483647 },
     version: { min: 0, max: 2147483647 },
+    taken_up: { min: 0, max: 2147483647 },
   },
   Credentials: {
     username: { maxLength: 64 },

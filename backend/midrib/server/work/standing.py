@@ -51,6 +51,7 @@ class Standing(NamedTuple):
     is_flagged: bool = False
     is_reviewed: bool = False
     is_gold: bool = False
+    awaits_review: bool = False
     awaited: str | None = None
 
 
@@ -94,8 +95,10 @@ def standing_of(facts: Facts) -> Standing:
         state, wanted = facts.stage, wanted if case.target_count else case.votes_needed
         offer = "outline" if state == "outlining" and not held else None
     is_reviewed = basis is not None and basis.review_id is not None
+    state = "failed" if failure else state
+    is_complete = state == "final" and case.target_count > 0 and votes >= wanted
     return Standing(
-        state="failed" if failure else state,
+        state=state,
         failure=failure,
         target_count=case.target_count,
         votes=votes,
@@ -104,6 +107,7 @@ def standing_of(facts: Facts) -> Standing:
         is_flagged=facts.is_flagged,
         is_reviewed=is_reviewed,
         is_gold=facts.is_gold and is_reviewed,
+        awaits_review=facts.is_flagged or (is_complete and not is_reviewed),
         awaited=awaited,
     )
 

@@ -29,14 +29,13 @@ def share_of(standing: Standing) -> dict[str, int]:
     """What one item adds to each total."""
     state, has_targets = standing.state, standing.target_count > 0
     missing = 0 if state == "failed" else max(standing.votes_wanted - standing.votes, 0)
-    is_unreviewed = state == "final" and has_targets and not standing.is_reviewed
     return {
         state: 1,
         "wanting": state == "outlining" or (state != "preparing" and missing > 0),
         "offered": standing.offer is not None,
         "without_targets": state == "final" and not has_targets,
         "flagged": standing.is_flagged,
-        "to_review": standing.is_flagged or is_unreviewed,
+        "to_review": standing.awaits_review,
         "reviewed": standing.is_reviewed,
         "gold": standing.is_gold,
         "targets": standing.target_count,

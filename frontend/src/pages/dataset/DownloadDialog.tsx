@@ -29,7 +29,7 @@ export function DownloadDialog({ dataset, onClose }: { dataset: DatasetView; onC
   return (
     <Dialog title="Download GT" onClose={onClose}>
       <p>
-        A zip of every item that has its votes or a review, now {formatCount(count)} of{" "}
+        A zip of the items that have enough votes or a review, just now {formatCount(count)} of{" "}
         {formatCount(dataset.progress.items)}: shapes, skeletons, graphs and a table of measures.
         You can add:
       </p>

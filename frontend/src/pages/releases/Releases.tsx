@@ -129,9 +129,9 @@ function NewReleaseDialog({ dataset, onClose }: { dataset: DatasetView; onClose(
       <Form action="Freeze" onSubmit={create}>
         <Field label="Name" name="name" placeholder="1.0" {...RANGES.NewRelease.name} data-first />
         <p className="muted">
-          It holds every item that has its votes or a review when you choose Freeze, now{" "}
+          It holds the items that have enough votes or a review when you choose Freeze: just now{" "}
           {formatCount(countWithGt(dataset))} of {formatCount(dataset.progress.items)}. Its card
-          quotes the guidelines as they are then.
+          quotes the guidelines.
         </p>
         <ContentsChooser contents={contents} onChange={setContents} />
       </Form>

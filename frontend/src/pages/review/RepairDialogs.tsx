@@ -50,7 +50,7 @@ export function RepairDialog(props: Props & { target: TargetView; flaw: FlawView
           <p className="warning">The changed shape needs new votes: {work} will stop counting.</p>
           <p className="muted">
             {item.repair_count
-              ? "Nothing is deleted. Undo takes back every repair, and all this counts again once the earlier ones are made again."
+              ? "Nothing is deleted. To bring it back, choose Undo, which takes back every repair, and make the earlier ones again."
               : "Nothing is deleted. Undo brings all of it back."}
           </p>
         </>

@@ -5,7 +5,7 @@ import { useEffect, useState } from "react";
 import { Link } from "wouter";
 import { useReviewBatch } from "../../api/campaign";
 import { itemQuery, queryClient, useItem } from "../../api/queries";
-import type { DatasetView, ReviewQueue as Queue } from "../../api/schema";
+import type { DatasetView, ItemView, ReviewQueue as Queue } from "../../api/schema";
 import { formatCount, formatShare } from "../../ui/format";
 import { Loaded, Notice } from "../../ui/Loaded";
 import { SketchPicture } from "../../ui/SketchPicture";
@@ -43,6 +43,11 @@ export function ReviewQueue({ dataset }: { dataset: DatasetView }) {
   );
 }
 
+/** A repair does that too, and so does asking for more votes. */
+function hasLeftQueue(item: ItemView): boolean {
+  return !item.is_flagged && (item.state !== "final" || item.votes < item.votes_wanted);
+}
+
 interface BatchProps {
   dataset: DatasetView;
   queue: Queue;
@@ -65,8 +70,7 @@ function Batch({ dataset, queue: { items, count }, onEnd }: BatchProps) {
     if (upcoming) setIndex(index + 1);
     else onEnd(items.length - done.length);
   }
-  // A repair takes an item out of the queue too.
-  const pass = () => goOn(query.data?.state !== "final" && query.data?.is_flagged === false);
+  const pass = () => goOn(query.data !== undefined && hasLeftQueue(query.data));
   useKeys({ ArrowRight: pass, ArrowLeft: () => setIndex(Math.max(index - 1, 0)) });
 
   return (

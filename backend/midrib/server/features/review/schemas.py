@@ -49,7 +49,7 @@ class ItemFacts(Schema):
     failure: str | None
     votes: int
     votes_wanted: int = Field(description="It goes to people until it has this many.")
-    extra_votes: int = Field(description="Those that it is to get beyond `votes_needed`.")
+    extra_votes: int = Field(description="Those that it has, or is to get, beyond `votes_needed`.")
     agreement: float | None = Field(description="Between its votes, on its most disputed target.")
     is_flagged: bool
     is_reviewed: bool

@@ -41,10 +41,6 @@ from midrib.server.work.standing import IS_BY_MEMBER, IS_FLAG, IS_VOTE
 from midrib.server.work.targets import latest_decisions
 from midrib.server.work.workload import is_stuck
 
-_AWAITS_REVIEW = Item.is_flagged | (
-    (Item.state == "final") & ~Item.is_reviewed & (Item.target_count > 0)
-)
-
 
 def list_items(
     db: Session,
@@ -67,7 +63,7 @@ def list_items(
 
 
 def review_queue(db: Session, dataset: Dataset, offset: int, limit: int) -> ReviewQueue:
-    waiting = select(Item).where(Item.dataset_id == dataset.id, _AWAITS_REVIEW)
+    waiting = select(Item).where(Item.dataset_id == dataset.id, Item.awaits_review)
     waiting = waiting.order_by(Item.is_flagged.desc(), Item.agreement.asc().nulls_last(), Item.id)
     return ReviewQueue(
         items=_summaries(db, dataset, waiting.offset(offset).limit(limit)),

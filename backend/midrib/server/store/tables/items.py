@@ -75,6 +75,7 @@ class Item(Table):
     is_flagged: Mapped[bool] = mapped_column(default=False)
     is_reviewed: Mapped[bool] = mapped_column(default=False)
     is_gold: Mapped[bool] = mapped_column(default=False)
+    awaits_review: Mapped[bool] = mapped_column(default=False)
     awaited: Mapped[str | None]  # the key of what an integration job has been asked to find
     # What that job found, each with the key of the inputs that it holds for:
     compared: Mapped[str | None]
