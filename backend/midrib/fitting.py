@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
-from scipy.stats import sem
 
 from midrib.formats.standard import Profile, Standard, TipModel
 from midrib.skeleton.arrays import Floats, Mask
@@ -30,7 +29,8 @@ class Example:
 
     @cached_property
     def edits_by_weight(self) -> list[int]:
-        rungs = [self.profile.added_at(weight) for weight in _WEIGHTS.tolist()]
+        log_sizes, shares = map(np.array, self.profile.terms())
+        rungs = np.argmin(log_sizes - np.outer(_WEIGHTS, shares), axis=1).tolist()
         edits = {added: self.edits(self.profile.rung(added)) for added in set(rungs)}
         return [edits[added] for added in rungs]
 
@@ -68,8 +68,8 @@ def learn(examples: Sequence[Example]) -> Lesson:
     standard, edits = fit(examples), by_tips
     if by_tips.sum() >= by_weight.sum():
         standard.tip_model, edits = None, by_weight
-    savings = np.bincount(groups, default - edits)
-    is_sure = len(savings) >= _FOLDS and savings.mean() > _MARGIN * sem(savings)
+    savings = np.bincount(groups, default - edits).astype(float)
+    is_sure = len(savings) >= _FOLDS and savings.mean() > _MARGIN * _standard_error(savings)
     return Lesson(standard, float(default.mean()), float(edits.mean()), bool(is_sure))
 
 
@@ -79,6 +79,11 @@ def fit(examples: Sequence[Example]) -> Standard:
     best = _WEIGHTS[totals == totals.min()]
     weight = round(best[len(best) // 2], 3)
     return Standard(format_version=1, weight=weight, tip_model=_fit_tips(examples))
+
+
+def _standard_error(values: Floats) -> float:
+    """Importing scipy.stats would take a worker longer than many fits do."""
+    return float(values.std(ddof=1) / np.sqrt(len(values)))
 
 
 def _fit_tips(examples: Sequence[Example]) -> TipModel | None:

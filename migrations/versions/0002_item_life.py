@@ -321,9 +321,9 @@ def _drop_the_rest(added: dict[str, list[str]]) -> None:
             for name in dropped.get(table, []):
                 batch.drop_column(name)
     for table, columns in (
-        ("items", ["dataset_id", "offer", "id"]),
-        ("items", ["dataset_id", "offer", "lot"]),
+        ("items", ["dataset_id", "offer", "id", "lot"]),
+        ("items", ["dataset_id", "offer", "lot", "id"]),
         ("tasks", ["dataset_id", "user_id", "state", "kind", "active_ms"]),
-        ("tasks", ["dataset_id", "holds_place", "leased_until"]),
+        ("tasks", ["holds_place"]),
     ):
         op.create_index(f"ix_{table}_{'_'.join(columns)}", table, columns)

@@ -20,7 +20,7 @@ from midrib.server.store.outages import outage_of
 from midrib.server.store.tables import Job, Queue
 from midrib.timers import repeating
 
-_POLL_SECONDS = 0.1
+_GATHERING_POLL_SECONDS = 0.2
 _REPORT_SECONDS = 0.5
 
 # By name, so that a process loads the kernels or the models only if it has a use for them.
@@ -87,7 +87,7 @@ def claim_next(site: Site, queue: Queue, *, is_patient: bool = False) -> Job | N
     # Looking first spares an idle worker SQLite's write lock.
     while claiming.has_due(site.database, queue, by := now() + GATHERING):
         if is_patient and not claiming.has_due(site.database, queue, by := now()):
-            time.sleep(_POLL_SECONDS)
+            time.sleep(_GATHERING_POLL_SECONDS)
         elif job := claiming.claim(site.database, queue, by, site.settings.job_hold):
             return job
     return None

@@ -33,12 +33,15 @@ class Profile(BaseModel):
     def rung(self, added: int) -> list[int]:
         return sorted(self.fixed + self.tips[:added])
 
+    def terms(self) -> tuple[list[float], list[float]]:
+        """For each rung, J is the first less the weight times the second, and a constant."""
+        scale = self.weight_scale / self.area
+        sizes = accumulate(self.lengths, initial=self.pixels)
+        return [*map(math.log, sizes)], [scale * own for own in accumulate(self.areas, initial=0)]
+
     def added_at(self, weight: float) -> int:
         """How many tips give the least J, ties to the simpler."""
-        gain = weight * self.weight_scale / self.area
-        sizes = accumulate(self.lengths, initial=self.pixels)
-        covered = accumulate(self.areas, initial=0)
-        costs = [math.log(size) - gain * area for size, area in zip(sizes, covered, strict=True)]
+        costs = [log_size - weight * share for log_size, share in zip(*self.terms(), strict=True)]
         return costs.index(min(costs))
 
     def features(self) -> list[tuple[float, ...]]:

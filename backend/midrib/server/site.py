@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from sqlalchemy.orm import Session
 
@@ -9,6 +10,7 @@ from midrib.server.jobs.broker import Broker
 from midrib.server.jobs.kinds import jobs_added
 from midrib.server.settings import Settings
 from midrib.server.store.database import Database
+from midrib.server.store.lane import Lane
 from midrib.server.store.storage import Storage
 
 
@@ -21,19 +23,21 @@ class Site:
         self.database = Database(settings.database_url or f"sqlite:///{settings.embedded_database}")
         self.storage = Storage(settings.storage_url or str(folder / "files"))
         self.broker = Broker(settings.broker_url) if settings.broker_url else None
+        self.lane = Lane(partial(self.write, is_brief=True), shares_commits=self.database.is_sqlite)
 
     def read(self) -> Session:
         return self.database.read()
 
     @contextmanager
-    def write(self) -> Iterator[Session]:
+    def write(self, *, is_brief: bool = False) -> Iterator[Session]:
         """One transaction. Workers are woken for its jobs once it is committed."""
-        with self.database.write() as db:
+        with self.database.write(is_brief=is_brief) as db:
             yield db
         if self.broker:
             self.broker.wake(jobs_added(db))
 
     def close(self) -> None:
-        self.database.engine.dispose()
+        self.lane.close()
+        self.database.close()
         if self.broker:
             self.broker.close()

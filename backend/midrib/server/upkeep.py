@@ -10,7 +10,7 @@ from midrib.server.jobs import claiming
 from midrib.server.site import Site
 from midrib.server.store.database import now
 from midrib.server.store.tables import Queue
-from midrib.server.work import tallies
+from midrib.server.work import leases, tallies
 from midrib.timers import repeating
 
 _SECONDS = 3
@@ -21,6 +21,7 @@ _SCRATCH_SECONDS = 3600
 def upkeep(site: Site) -> Iterator[None]:
     with (
         repeating(partial(recover_dropped_jobs, site), _SECONDS),
+        repeating(partial(_free_lapsed_places, site), _SECONDS),
         repeating(partial(tallies.fold, site.database), _SECONDS),
         repeating(site.storage.scratch.discard_abandoned, _SCRATCH_SECONDS),
     ):
@@ -36,3 +37,8 @@ def recover_dropped_jobs(site: Site) -> None:
     if site.broker:
         due = (queue for queue in get_args(Queue) if claiming.has_due(site.database, queue, now()))
         site.broker.wake(dict.fromkeys(filter(site.broker.is_empty, due), site.settings.workers))
+
+
+def _free_lapsed_places(site: Site) -> None:
+    with site.write() as db:
+        leases.free_lapsed_places(db)

@@ -2270,7 +2270,7 @@ export interface components {
             votes_wanted: number;
             /**
              * Extra Votes
-             * @description Those that it is to get beyond `votes_needed`.
+             * @description Those that it has, or is to get, beyond `votes_needed`.
              */
             extra_votes: number;
             /**
@@ -2321,7 +2321,7 @@ export interface components {
             votes_wanted: number;
             /**
              * Extra Votes
-             * @description Those that it is to get beyond `votes_needed`.
+             * @description Those that it has, or is to get, beyond `votes_needed`.
              */
             extra_votes: number;
             /**

@@ -8,7 +8,8 @@ from sqlalchemy import Executable, Select, Update, bindparam, delete, select, up
 from sqlalchemy.orm import Session
 
 from midrib.server.jobs.kinds import GATHERING, JobKind, JobProgress
-from midrib.server.store.database import Database, now, run
+from midrib.server.store.database import Database, constant, now, run
+from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import Job, Queue
 
 _RETRY_DELAY = timedelta(seconds=2)
@@ -16,7 +17,8 @@ _RETRY_DELAY = timedelta(seconds=2)
 _DUE = select(Job.id).where(
     Job.state == "queued", Job.queue == bindparam("own_queue"), Job.due_at <= bindparam("by")
 )
-_FIRST_DUE = _DUE.order_by(Job.rank, Job.id).limit(1)
+_FIRST_DUE = _DUE.order_by(Job.rank, Job.id).limit(constant(1))
+_ANY_DUE = Prepared(_FIRST_DUE)
 # One that has been tried before runs alone, in case it is at fault.
 _ALIKE = (
     _DUE.where(Job.rank == bindparam("own_rank"), Job.kind == bindparam("own_kind"))
@@ -43,8 +45,8 @@ _CLAIM_FIRST, _CLAIM_ALIKE = _claiming(_FIRST_DUE), _claiming(_ALIKE)
 
 
 def has_due(database: Database, queue: Queue, by: datetime) -> bool:
-    with database.read() as db:
-        return run(db, _FIRST_DUE, own_queue=queue, by=by).first() is not None
+    with database.glance() as connection:
+        return _ANY_DUE.first(connection, own_queue=queue, by=by) is not None
 
 
 def claim(database: Database, queue: Queue, by: datetime, hold: timedelta) -> Job | None:

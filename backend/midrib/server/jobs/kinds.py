@@ -12,10 +12,11 @@ from sqlalchemy import ColumnElement, delete, func, insert, select
 from sqlalchemy.orm import Session
 
 from midrib.server.store.database import now
+from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import Job, Queue
 
 LONGEST = timedelta(hours=6)
-GATHERING = timedelta(seconds=0.5)
+GATHERING = timedelta(seconds=1)
 
 
 class Rank(IntEnum):
@@ -39,7 +40,7 @@ class JobProgress(NamedTuple):
 
 Payload = TypeVar("Payload", bound=Subject)
 
-_INSERT = insert(Job).inline()
+_INSERT = Prepared(insert(Job).inline())
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ class JobKind(Generic[Payload]):
             "total": total,
         }
         if rows := [alike | _stored(payload) for payload in payloads]:
-            db.connection().execute(_INSERT, rows)
+            _INSERT.run_each(db, rows)
             jobs_added(db)[self.queue] += len(rows)
 
     def cancel(self, db: Session, subject_id: int) -> None:

@@ -1,8 +1,4 @@
-"""Connections and transactions, on SQLite or PostgreSQL.
-
-Building a statement takes several times as long as running it, so those that every task needs are
-built once, with parameters.
-"""
+"""Connections and transactions, on SQLite or PostgreSQL."""
 
 import sys
 import threading
@@ -16,10 +12,14 @@ from typing import Any, ClassVar, TypeVar
 
 from sqlalchemy import (
     JSON,
+    URL,
+    ColumnElement,
     Connection,
     DateTime,
     Dialect,
+    Engine,
     Executable,
+    Integer,
     MetaData,
     Result,
     Select,
@@ -29,18 +29,31 @@ from sqlalchemy import (
     bindparam,
     create_engine,
     event,
+    literal_column,
     make_url,
+    text,
 )
 from sqlalchemy.exc import InvalidatePoolError
 from sqlalchemy.orm import DeclarativeBase, Mapped, Session, mapped_column
 from sqlalchemy.pool import ConnectionPoolEntry
 
 from midrib.errors import InputError
+from midrib.server.store.prepared import Prepared
 
 _Rows = TypeVar("_Rows", bound=Select[*tuple[Any, ...]])
 
+BRIEF_CONNECTIONS = 3  # enough to keep a process busy while some wait for the database
 _POOL_SIZE = 10
+# Planning these statements takes longer than running them. A plan that is kept must use the
+# indexes even if it was made while the tables were small.
+_BRIEF_PLANS = (
+    "plan_cache_mode = force_generic_plan",
+    "enable_seqscan = off",
+    "enable_incremental_sort = off",
+    "jit = off",
+)
 _PRAGMAS = ("busy_timeout=30000", "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON")
+_BEGIN, _BEGIN_WRITING = Prepared(text("BEGIN")), Prepared(text("BEGIN IMMEDIATE"))
 
 
 def now() -> datetime:
@@ -87,30 +100,27 @@ class Database:
             address = address.set(drivername="postgresql+psycopg")
         elif not self.is_sqlite:
             raise InputError("MIDRIB_DATABASE_URL must start with postgresql:// or sqlite://.")
-        self.engine = create_engine(
-            address,
-            pool_size=_POOL_SIZE,
-            max_overflow=0,
-            pool_use_lifo=True,
-            hide_parameters=True,  # errors are logged
-        )
+        self.engine = _engine(address, _POOL_SIZE)
         self._writing_engine = self.engine.execution_options(writes=True)
+        self._brief_engine: Engine = self._writing_engine
         self._turn: Callable[[], AbstractContextManager[object]] = nullcontext
         if self.is_sqlite:
             self._turn = partial(_sqlite_turn, threading.Lock(), Path(f"{address.database}-turn"))
-            event.listen(self.engine, "connect", _prepare_sqlite)
-            event.listen(self.engine, "begin", _begin_sqlite)
         else:
-            event.listen(self.engine, "checkout", self._ping_if_idle)
+            # Apart, since a rollback, as after a read, drops its prepared statements.
+            self._brief_engine = _engine(address, BRIEF_CONNECTIONS)
+            event.listen(self._brief_engine, "connect", _prepare_for_brief_work)
 
-    def _ping_if_idle(self, connection: Any, entry: ConnectionPoolEntry, _: object) -> None:
-        """`pool_pre_ping` would add a round trip to every request of a busy server."""
-        last_used, entry.info["used"] = entry.info.get("used", 0), time.monotonic()
-        if time.monotonic() - last_used > 1:
-            try:
-                self.engine.dialect.do_ping(connection)
-            except self.engine.dialect.loaded_dbapi.Error as error:
-                raise InvalidatePoolError from error
+    def close(self) -> None:
+        self.engine.dispose()
+        self._brief_engine.dispose()
+
+    def glance(self) -> Connection:
+        """For one statement. A transaction around it would triple the round trips."""
+        connection = self.engine.connect()
+        if self.is_sqlite:
+            return connection
+        return connection.execution_options(isolation_level="AUTOCOMMIT")
 
     def read(self) -> Session:
         return Session(self.engine)
@@ -123,15 +133,21 @@ class Database:
         return connection.execution_options(isolation_level="REPEATABLE READ")
 
     @contextmanager
-    def write(self) -> Iterator[Session]:
-        """Commits on leaving the block, unless it raised."""
-        with self._turn(), Session(self._writing_engine, expire_on_commit=False) as db, db.begin():
+    def write(self, *, is_brief: bool = False) -> Iterator[Session]:
+        """Commits on leaving the block, unless it raised. A brief one reads only a few rows."""
+        engine = self._brief_engine if is_brief else self._writing_engine
+        with self._turn(), Session(engine, expire_on_commit=False) as db, db.begin():
             yield db
 
 
 def run(db: Session, statement: Executable, **parameters: Any) -> Result[*tuple[Any, ...]]:
     """Gives plain rows, at a fraction of the ORM's cost. The session's objects are not flushed."""
     return db.connection().execute(statement, parameters)
+
+
+def constant(number: int) -> ColumnElement[int]:
+    """Written into the statement. PostgreSQL plans for a tenth of all rows if a limit is bound."""
+    return literal_column(str(number), Integer)
 
 
 def locking(rows: _Rows, *tables: type[Table], skip_locked: bool = False) -> _Rows:
@@ -141,6 +157,38 @@ def locking(rows: _Rows, *tables: type[Table], skip_locked: bool = False) -> _Ro
 
 def has_concurrent_writers(db: Session) -> bool:
     return db.get_bind().dialect.name != "sqlite"
+
+
+def _engine(address: URL, connections: int) -> Engine:
+    engine = create_engine(
+        address,
+        pool_size=connections,
+        max_overflow=0,
+        pool_use_lifo=True,
+        hide_parameters=True,  # errors are logged
+    )
+    if engine.dialect.name == "sqlite":
+        event.listen(engine, "connect", _prepare_sqlite)
+        event.listen(engine, "begin", _begin_sqlite)
+    else:
+        event.listen(engine, "checkout", partial(_ping_if_idle, engine.dialect))
+    return engine
+
+
+def _ping_if_idle(dialect: Dialect, connection: Any, entry: ConnectionPoolEntry, _: object) -> None:
+    """`pool_pre_ping` would add a round trip to every request of a busy server."""
+    last_used, entry.info["used"] = entry.info.get("used", 0), time.monotonic()
+    if time.monotonic() - last_used > 1:
+        try:
+            dialect.do_ping(connection)
+        except dialect.loaded_dbapi.Error as error:
+            raise InvalidatePoolError from error
+
+
+def _prepare_for_brief_work(connection: Any, _: object) -> None:
+    for setting in _BRIEF_PLANS:
+        connection.execute(f"SET {setting}")
+    connection.commit()
 
 
 @contextmanager
@@ -163,4 +211,4 @@ def _prepare_sqlite(connection: Any, _: object) -> None:
 def _begin_sqlite(connection: Connection) -> None:
     # A transaction that reads first and then writes fails at once if another wrote meanwhile.
     writes = connection.get_execution_options().get("writes")
-    connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+    (_BEGIN_WRITING if writes else _BEGIN).run(connection)

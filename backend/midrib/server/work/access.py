@@ -3,11 +3,12 @@
 from functools import cache
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Executable, Select, bindparam, exists, literal, select
+from sqlalchemy import ColumnElement, Select, bindparam, exists, literal, select
 from sqlalchemy.orm import Session
 
 from midrib.choices import Source
 from midrib.server.store.database import locking, run
+from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import Dataset, Member, Role, Task, TrainingState, User
 from midrib.server.work.identity import Identity
 from midrib.server.work.refusals import ForbiddenError, NotFoundError
@@ -56,12 +57,12 @@ def _visible(is_admin: bool, deleted: bool, as_member: bool = False) -> Select[*
 
 
 @cache
-def _one(is_admin: bool, by: Literal["dataset", "task"], deleted: bool, locks: bool) -> Executable:
+def _one(is_admin: bool, by: Literal["dataset", "task"], deleted: bool, locks: bool) -> Prepared:
     wanted: Any = bindparam("id")
     if by == "task":
         wanted = select(Task.dataset_id).where(Task.id == wanted).scalar_subquery()
     found = _visible(is_admin, deleted, locks).where(Dataset.id == wanted)
-    return locking(found, Member) if locks else found
+    return Prepared(locking(found, Member) if locks else found)
 
 
 def find_seat(
@@ -75,7 +76,7 @@ def find_seat(
 ) -> Seat | None:
     """With `locks`, their other requests and a manager's changes to them take turns with this."""
     statement = _one(user.is_admin, by, deleted, locks)
-    if row := run(db, statement, user_id=user.id, id=own_id).first():
+    if row := statement.first(db, user_id=user.id, id=own_id):
         return Seat(*row)
     return find_seat(db, user, by, own_id) if locks and user.is_admin else None
 

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from midrib.server.jobs.kinds import subjects
 from midrib.server.store.database import now, run
+from midrib.server.store.prepared import Prepared
 from midrib.server.store.storage import Storage
 from midrib.server.store.tables import Item, Submission, Task
 from midrib.server.work import leases, life
@@ -22,10 +23,11 @@ from midrib.server.work.refusals import BusyError, ConflictError, InvalidError
 from midrib.server.work.schemas import Answer, VersionedAnswer
 from midrib.server.work.targets import PlainTarget, targets_of
 
-_NEW_SUBMISSION = insert(Submission).returning(Submission.id)
+_NEW_SUBMISSION = Prepared(insert(Submission).returning(Submission.id))
 _ANSWER = select(Submission.answer).where(Submission.id == bindparam("id"))
-_OWN = update(Task).where(Task.id == bindparam("task_id"))
-_IF_UNCHANGED = _OWN.where(Task.version == bindparam("seen")).returning(Task.id)
+_OF_TASK = update(Task).where(Task.id == bindparam("task_id"))
+_CHANGE = Prepared(_OF_TASK)
+_IF_UNCHANGED = Prepared(_OF_TASK.where(Task.version == bindparam("seen")).returning(Task.id))
 
 
 class Receipt(NamedTuple):
@@ -59,7 +61,7 @@ def save_draft(db: Session, seat: Seat, task: Held, body: VersionedAnswer, lease
             leases.renew(db, task, lease)
     version = task.version if draft == task.draft else _next_version(task, body.version)
     change = {"draft": draft, "version": version, **renewal}
-    if not run(db, _IF_UNCHANGED, task_id=task.id, seen=task.version, **change).first():
+    if not _IF_UNCHANGED.run(db, task_id=task.id, seen=task.version, **change):
         raise BusyError
     return version
 
@@ -77,16 +79,15 @@ def submit(db: Session, storage: Storage, seat: Seat, task: Held, body: Versione
         refusal = _full()
     if refusal:
         if answer not in db.scalars(select(Submission.answer).filter_by(task_id=task.id)).all():
-            run(db, _NEW_SUBMISSION, **stored).close()
+            _NEW_SUBMISSION.run(db, **stored)
         return Receipt(task.version, refusal)
 
     version, edits = _next_version(task, body.version), _count_edits(opening, checked)
     is_first_vote = task.kind == "prune" and task.voted_at is None
-    run(
+    _CHANGE.run(
         db,
-        _OWN,
         task_id=task.id,
-        submission_id=run(db, _NEW_SUBMISSION, **stored).scalar_one(),
+        submission_id=_NEW_SUBMISSION.first(db, **stored).id,
         state="submitted",
         holds_place=False,
         version=version,
@@ -114,14 +115,14 @@ def put_aside(db: Session, seat: Seat, task: Held, flag_reason: str | None = Non
     if task.state == "submitted":
         if flag_reason:
             raise ConflictError("You have answered this task already.", "answered")
-        run(db, _OWN, task_id=task.id, draft=None)
+        _CHANGE.run(db, task_id=task.id, draft=None)
         return
     change: dict[str, object] = {"leased_until": now(), "holds_place": False}
     if flag_reason:
         change |= {"state": "flagged", "flag_reason": flag_reason, "is_flag_dismissed": False}
     elif task.state != "flagged":
         change |= {"state": "skipped"}
-    run(db, _OWN, task_id=task.id, **change)
+    _CHANGE.run(db, task_id=task.id, **change)
     is_heard = flag_reason and task.is_current and not seat.is_excluded
     if is_heard and task.item_state == "open" and seat.source == "image":
         life.sent_to_outlining(db, life.lock_item(db, task.item_id))

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
-from midrib.server.store.database import locking, run
+from midrib.server.store.database import locking
+from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import Item, ItemState, Task, TaskKind, TaskState
 from midrib.server.work.access import Seat, find_seat, working
 from midrib.server.work.identity import Identity
@@ -43,7 +44,7 @@ HELD = select(
     *(Item.revision, Item.state, Item.name, Item.width, Item.height),
 ).join_from(Item, Task, Task.item_id == Item.id)
 _OWN = HELD.where(Task.id == bindparam("id"), Task.user_id == bindparam("user_id"))
-_OWN_LOCKED = locking(_OWN, Item, Task)
+_READ, _LOCK = Prepared(_OWN), Prepared(locking(_OWN, Item, Task))
 
 
 def own_task(
@@ -56,7 +57,7 @@ def own_task(
 
 
 def task_of(db: Session, seat: Seat, task_id: int, *, locks: bool = False) -> Held:
-    row = run(db, _OWN_LOCKED if locks else _OWN, id=task_id, user_id=seat.user_id).first()
+    row = (_LOCK if locks else _READ).first(db, id=task_id, user_id=seat.user_id)
     if row is None:
         raise NotFoundError("You have no such task.")
     task = Held(*row)

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from sqlalchemy import bindparam, or_, select
 from sqlalchemy.orm import Session
 
-from midrib.server.store.database import NOW, run
+from midrib.server.store.database import NOW
+from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import Token, User
 from midrib.server.work.refusals import ForbiddenError, UnauthorizedError
 
@@ -28,7 +29,7 @@ def digest_of(secret: str) -> str:
 
 
 def identify(db: Session, secret: str, kinds: tuple[str, ...] = ("api", "session")) -> Identity:
-    row = run(db, _HOLDER, digest=digest_of(secret)).first()
+    row = _HOLDER.first(db, digest=digest_of(secret))
     if row is None or row.kind not in kinds:
         raise UnauthorizedError("That sign-in has expired or is not known. Sign in again.")
     return Identity(*row[:-1])
@@ -47,7 +48,7 @@ def require_admin(user: Identity) -> None:
         raise ForbiddenError("Only an admin may do that.")
 
 
-_HOLDER = (
+_HOLDER = Prepared(
     select(User.id, User.username, User.is_admin, Token.kind)
     .join(Token)
     .where(Token.digest == bindparam("digest"), ~User.is_disabled)

@@ -2,10 +2,11 @@
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy import bindparam, insert, select, true, update
 from sqlalchemy.orm import Session
 
-from midrib.server.store.database import NOW, locking, now, run
+from midrib.server.store.database import NOW, constant, locking, now, run
+from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import PLACED, Item, Member, Task, TaskKind
 from midrib.server.work import life
 from midrib.server.work.holding import Held
@@ -13,14 +14,14 @@ from midrib.server.work.outlines import last_outline_task
 from midrib.server.work.refusals import BusyError
 from midrib.server.work.standing import has_task
 
-_LAPSED = select(Task.item_id).where(
-    Task.dataset_id == bindparam("dataset_id"), Task.holds_place, Task.leased_until <= NOW
+_LAPSED = select(Task.item_id).where(Task.holds_place == true(), Task.leased_until <= NOW)
+_WITH_LAPSED = locking(
+    select(Item.id).where(Item.id.in_(_LAPSED.limit(constant(life.CHUNK)))), skip_locked=True
 )
-_WITH_LAPSED = locking(select(Item.id).where(Item.id.in_(_LAPSED.limit(100))), skip_locked=True)
 _IF_FREE = locking(select(Item.id).where(Item.id == bindparam("id")), skip_locked=True)
-_NEW = insert(Task).returning(Task.id)
+_NEW = Prepared(insert(Task).returning(Task.id))
 _OPEN = update(Task).where(Task.id == bindparam("task_id"), Task.state == "open")
-_HOLDING = _OPEN.where(Task.holds_place).returning(Task.id)
+_HOLDING = Prepared(_OPEN.where(Task.holds_place).returning(Task.id))
 
 
 def new_task(
@@ -34,15 +35,16 @@ def new_task(
 ) -> int:
     """If its kind takes a place, the item is locked and has one free."""
     own = {"dataset_id": dataset_id, "item_id": item_id, "revision": revision, "user_id": user_id}
-    inserted = run(db, _NEW, **own, kind=kind, leased_until=until, holds_place=kind in PLACED)
-    task_id: int = inserted.scalar_one()
+    inserted = _NEW.first(db, **own, kind=kind, leased_until=until, holds_place=kind in PLACED)
+    task_id: int = inserted.id
     if kind in PLACED:
         life.settle(db, [item_id])
     return task_id
 
 
-def free_lapsed_places(db: Session, dataset_id: int) -> None:
-    life.settle(db, run(db, _WITH_LAPSED, dataset_id=dataset_id).scalars().all())
+def free_lapsed_places(db: Session) -> bool:
+    """Done on a timer, and at once for whoever finds no free place. False if there were none."""
+    return bool(life.settle(db, run(db, _WITH_LAPSED).scalars().all()))
 
 
 def has_room(db: Session, task: Held) -> bool:
@@ -64,7 +66,7 @@ def renew(db: Session, task: Held, lease: timedelta) -> Held | None:
     own = {"task_id": task.id, "leased_until": renewed.leased_until}
     if task.kind not in PLACED:
         run(db, _OPEN, **own)
-    elif task.leased_until <= now() or not run(db, _HOLDING, **own).first():
+    elif task.leased_until <= now() or not _HOLDING.run(db, **own):
         if not run(db, _IF_FREE, id=task.item_id).first():
             raise BusyError
         if not has_room(db, task._replace(holds_place=False)):

@@ -15,6 +15,7 @@ from sqlalchemy.orm import Session
 
 from midrib.server.jobs.kinds import LONGEST, JobKind, Rank, Subject, subjects
 from midrib.server.store.database import has_concurrent_writers, locking, now, run
+from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import Item, Marks, Review, Stage, Target, Task
 from midrib.server.work import tallies
 from midrib.server.work.outlines import PROPOSALS
@@ -184,11 +185,11 @@ def settle(
             if new.awaited not in (None, old.awaited):
                 due.append(facts.item_id)
             facts.stored = new
-    if rows:
-        db.connection().execute(_STORE_STANDING, rows)
+    _STORE_STANDING.run_each(db, rows)
     for dataset_id, change in changes.items():
         tallies.append(db, dataset_id, change)
-    INTEGRATION.add(db, subjects(due), rank=Rank.BACKLOG if len(due) > _FEW else None)
+    if due:
+        INTEGRATION.add(db, subjects(due), rank=Rank.BACKLOG if len(due) > _FEW else None)
     return found
 
 
@@ -242,7 +243,7 @@ def _fail_in(stage: Stage, db: Session, item: Subject, reason: str) -> None:
 
 
 _FEW = 20  # more decisions than this at once are a backlog
-_STORE_STANDING = update(Item).where(Item.id == bindparam("item_id"))
+_STORE_STANDING = Prepared(update(Item).where(Item.id == bindparam("item_id")))
 
 AXIS = JobKind("axis", Subject, rank=Rank.BACKLOG, on_failure=partial(_fail_in, "preparing"))
 INTEGRATION = JobKind(

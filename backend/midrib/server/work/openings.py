@@ -10,6 +10,7 @@ from midrib.choices import Source
 from midrib.formats.standard import Profile, Standard
 from midrib.server.jobs.kinds import JobKind, Subject, subjects
 from midrib.server.store.database import Json, run
+from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import Dataset, Decision, Item, Job, Target
 from midrib.server.work.targets import PlainTarget
 
@@ -19,18 +20,30 @@ _FEWEST_NEW = 10
 
 FIT = JobKind("fit", Subject)  # if it fails, the dataset only keeps the openings that it has
 
-_INGREDIENTS = (
+_INGREDIENTS = Prepared(
     select(Target.profile, Dataset.source, Dataset.extra_tips, Dataset.given_standard)
     .add_columns(Dataset.learns, Dataset.fit)
     .join_from(Target, Item)
     .join(Dataset)
     .where(Target.id == bindparam("id"))
 )
-_FIX = (
+_FIX = Prepared(
     update(Target)
     .where(Target.id == bindparam("target_id"))
     .values(opening=func.coalesce(Target.opening, bindparam("tips", type_=Json)))
     .returning(Target.opening)
+)
+_IS_WAITING = exists().where(
+    Job.kind == FIT.name, Job.subject_id == Dataset.id, Job.state == "queued"
+)
+_LAST_FIT = select(Dataset.learns, Dataset.fit, _IS_WAITING).where(Dataset.id == bindparam("id"))
+_NEWER = (
+    select(Decision.id)
+    .join(Target)
+    .join(Item)
+    .where(Decision.id > bindparam("last_id"), Item.dataset_id == bindparam("id"))
+    .offset(bindparam("passed"))
+    .limit(1)
 )
 
 
@@ -38,10 +51,10 @@ def opening_of(db: Session, target: PlainTarget, *, fixes: bool) -> list[int]:
     """The first lease fixes it, so that all of a target's voters start alike."""
     if target.opening is not None:
         return target.opening
-    stored, source, extra_tips, given, learns, fit = run(db, _INGREDIENTS, id=target.id).one()
+    stored, source, extra_tips, given, learns, fit = _INGREDIENTS.first(db, id=target.id)
     profile, fitted = Profile.model_validate(stored), fitted_standard(fit) if learns else None
     tips = fitted.choose(profile) if fitted else default_opening(profile, source, extra_tips, given)
-    return list(run(db, _FIX, target_id=target.id, tips=tips).scalar_one()) if fixes else tips
+    return list(_FIX.first(db, target_id=target.id, tips=tips).opening) if fixes else tips
 
 
 def default_opening(
@@ -65,14 +78,10 @@ def fit_anew(db: Session, dataset: Dataset) -> None:
 
 
 def fit_if_due(db: Session, dataset_id: int) -> None:
-    waiting = exists().where(FIT.is_about([dataset_id]), Job.state == "queued")
-    settings = select(Dataset.learns, Dataset.fit, waiting).where(Dataset.id == dataset_id)
-    learns, fit, is_waiting = run(db, settings).one()
+    learns, fit, is_waiting = run(db, _LAST_FIT, id=dataset_id).one()
     if is_waiting or not learns:
         return
     used, last_id = (fit["decisions"], fit["last_decision_id"]) if fit else (0, 0)
     wanted = DECISIONS_NEEDED - used if used < DECISIONS_NEEDED else max(_FEWEST_NEW, used // 4)
-    new = select(Decision.id).join(Target).join(Item).where(Decision.id > last_id)
-    new = new.where(Item.dataset_id == dataset_id).limit(wanted)
-    if db.scalar(select(func.count()).select_from(new.subquery())) == wanted:
+    if run(db, _NEWER, id=dataset_id, last_id=last_id, passed=wanted - 1).first():
         FIT.add(db, subjects([dataset_id]))

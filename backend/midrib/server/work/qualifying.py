@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 
 from midrib.server.jobs.kinds import JobKind, Rank, Subject
 from midrib.server.store.database import run
+from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import Item, Member, Review, Task
 from midrib.server.work.access import Seat
 from midrib.server.work.refusals import ConflictError
@@ -103,7 +104,7 @@ def _must_qualify(seat: Seat) -> bool:
 def _is_due(db: Session, seat: Seat) -> bool:
     """Someone who has voted before there was any training is no newcomer."""
     is_due = _must_qualify(seat) and seat.training == "due"
-    return is_due and not run(db, _HAS_VOTED, **_own(seat)).scalar()
+    return is_due and not _HAS_VOTED.first(db, **_own(seat))[0]
 
 
 def _round_size(db: Session, seat: Seat) -> int:
@@ -125,7 +126,9 @@ def _offer_again(db: Session, task: Subject, _reason: str) -> None:
 
 
 _IS_OWN = (Task.dataset_id == bindparam("dataset_id")) & (Task.user_id == bindparam("user_id"))
-_HAS_VOTED = select(exists().where(_IS_OWN, Task.state == "submitted", Task.kind == "prune"))
+_HAS_VOTED = Prepared(
+    select(exists().where(_IS_OWN, Task.state == "submitted", Task.kind == "prune"))
+)
 _ROUND = (
     select(Task.id, Task.state, Task.agreement, Task.opening_agreement)
     .join(Item, Item.id == Task.item_id)

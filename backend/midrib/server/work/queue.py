@@ -7,6 +7,7 @@ from sqlalchemy import bindparam, func, update
 from sqlalchemy.orm import Session
 
 from midrib.server.store.database import has_concurrent_writers, now, run
+from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import PHOTOGRAPHS, WORK, Item, Task, TaskKind
 from midrib.server.work import leases, qualifying
 from midrib.server.work.access import Seat
@@ -16,7 +17,7 @@ from midrib.server.work.search import Search, first_offered
 from midrib.server.work.standing import LACKS_VOTES
 from midrib.server.work.workload import obstacle_of
 
-_OPEN_TASKS = (
+_OPEN_TASKS = Prepared(
     HELD.where(Task.dataset_id == bindparam("dataset_id"), Task.user_id == bindparam("user_id"))
     .where(Task.state == "open", Task.revision == Item.revision)
     .where(
@@ -44,8 +45,16 @@ def next_task(db: Session, seat: Seat, lease: timedelta, after: int | None = Non
     if qualifying.is_unqualified(db, seat):
         task = _training_task(db, seat, lease)
         return None if task and task.id == after else task
-    leases.free_lapsed_places(db, seat.dataset_id)
-    if (task := _resume(db, seat, lease, after)) or obstacle == "capped":
+    task = _work(db, seat, lease, after, is_capped=obstacle == "capped")
+    if task is None and leases.free_lapsed_places(db):
+        return _work(db, seat, lease, after, is_capped=obstacle == "capped")
+    return task
+
+
+def _work(
+    db: Session, seat: Seat, lease: timedelta, after: int | None, *, is_capped: bool
+) -> Held | None:
+    if (task := _resume(db, seat, lease, after)) or is_capped:
         return task
     is_tested = seat.role == "annotator" and random.random() < seat.gold_share
     # Never as the last task, which would be too easy to tell.
@@ -70,7 +79,7 @@ def answered_tasks(db: Session, seat: Seat, offset: int, limit: int) -> list[Hel
 
 
 def _resume(db: Session, seat: Seat, lease: timedelta, after: int | None) -> Held | None:
-    own = run(db, _OPEN_TASKS, dataset_id=seat.dataset_id, user_id=seat.user_id).all()
+    own = _OPEN_TASKS.run(db, dataset_id=seat.dataset_id, user_id=seat.user_id)
     renewed = (leases.renew(db, Held(*row), lease) for row in own if row[0] != after)
     return next(filter(None, renewed), None)
 

@@ -3,16 +3,19 @@
 from functools import cache
 from typing import Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Executable, Select, bindparam, exists, func, select, update
+from sqlalchemy import ColumnElement, Select, bindparam, exists, func, select, update
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
-from midrib.server.store.database import locking, run
+from midrib.server.store.database import constant, locking, run
+from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import Item, Member, Offer, Task
 from midrib.server.work.access import Seat
 from midrib.server.work.standing import has_task
 
 _FRONT = 200  # items on offer that are searched before those past a person's bookmark
 _LAST = 2**31 - 1
+# By id alone, PostgreSQL would walk the primary key, past every finished item.
+_ORDERS = {"id": (Item.id, Item.lot), "lot": (Item.lot, Item.id)}
 
 _Stretch = Literal["front", "past bookmark", "before bookmark"]
 
@@ -35,7 +38,7 @@ def first_offered(db: Session, seat: Seat, search: Search, *, locks: bool) -> Fo
     facts = {"dataset_id": seat.dataset_id, "user_id": seat.user_id, "bookmark": seat.bookmark}
 
     def first(stretch: _Stretch) -> Found | None:
-        row = run(db, _first(search, order, stretch, locks), **facts, front=_FRONT).first()
+        row = _first(search, order, stretch, locks).first(db, **facts, front=_FRONT)
         return Found(*row) if row else None
 
     if found := first("front"):
@@ -44,15 +47,15 @@ def first_offered(db: Session, seat: Seat, search: Search, *, locks: bool) -> Fo
         return None
     # Someone who is far ahead of the others would otherwise pass all their own votes each time.
     if (found := first("past bookmark") or first("before bookmark")) and locks:
-        run(db, _BOOKMARK, member_id=seat.member_id, bookmark=found.turn)
+        _BOOKMARK.run(db, member_id=seat.member_id, bookmark=found.turn)
     return found
 
 
-_BOOKMARK = update(Member).where(Member.id == bindparam("member_id"))
+_BOOKMARK = Prepared(update(Member).where(Member.id == bindparam("member_id")))
 
 
 @cache
-def _first(search: Search, order: str, stretch: _Stretch, locks: bool) -> Executable:
+def _first(search: Search, order: str, stretch: _Stretch, locks: bool) -> Prepared:
     turn: InstrumentedAttribute[int] = getattr(Item, order)
     user_id = bindparam("user_id", type_=Task.user_id.type)
     within = {
@@ -61,19 +64,24 @@ def _first(search: Search, order: str, stretch: _Stretch, locks: bool) -> Execut
         "before bookmark": turn <= bindparam("bookmark"),
     }[stretch]
     wanted = select(Item.id, Item.revision, turn).where(_is_offered(search), within)
-    wanted = wanted.where(~has_task(user_id))
+    wanted = wanted.where(_probed(has_task(user_id)))
     if search.skips_own_outlines:
         own = Task.item_id == Item.id, Task.user_id == user_id, Task.kind == "outline"
-        wanted = wanted.where(~exists().where(*own))
-    first = wanted.order_by(turn).limit(1)
-    return locking(first, skip_locked=True) if locks else first
+        wanted = wanted.where(_probed(exists().where(*own)))
+    first = wanted.order_by(*_ORDERS[order]).limit(constant(1))
+    return Prepared(locking(first, skip_locked=True) if locks else first)
 
 
 @cache
 def _end_of_front(search: Search, order: str) -> Select[int]:
     turn: InstrumentedAttribute[int] = getattr(Item, order)
-    offered = select(turn).where(_is_offered(search)).order_by(turn)
-    return offered.offset(bindparam("front")).limit(1).correlate(None)
+    offered = select(turn).where(_is_offered(search)).order_by(*_ORDERS[order])
+    return offered.offset(bindparam("front")).limit(constant(1)).correlate(None)
+
+
+def _probed(is_had: ColumnElement[bool]) -> ColumnElement[bool]:
+    """As a plain NOT EXISTS, PostgreSQL may first gather all the tasks that the person has had."""
+    return is_had.is_(False)
 
 
 def _is_offered(search: Search) -> ColumnElement[bool]:

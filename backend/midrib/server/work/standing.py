@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Row, bindparam, exists, func, select
 from sqlalchemy.orm import Session
 
 from midrib.server.store.database import NOW, run
+from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import (
     Dataset,
     Item,
@@ -114,7 +115,7 @@ def standing_of(facts: Facts) -> Standing:
 
 def read_facts(db: Session, item_ids: Collection[int]) -> list[Facts]:
     if len(item_ids) == 1:
-        return list(_facts(run(db, _OF_ONE, id=next(iter(item_ids)))))
+        return list(_facts(_OF_ONE.run(db, id=next(iter(item_ids)))))
     return list(_facts(run(db, _OF_SEVERAL, ids=list(item_ids)))) if item_ids else []
 
 
@@ -168,5 +169,5 @@ _FACTS = (
     .outerjoin(Member, IS_BY_MEMBER)
     .order_by(Item.id, Task.voted_at, Task.id)
 )
-_OF_ONE = _FACTS.where(Item.id == bindparam("id"))
+_OF_ONE = Prepared(_FACTS.where(Item.id == bindparam("id")))
 _OF_SEVERAL = _FACTS.where(Item.id.in_(bindparam("ids", expanding=True)))

@@ -7,10 +7,11 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import Executable, Row, bindparam, delete, func, insert, select
+from sqlalchemy import Row, bindparam, delete, func, insert, select
 from sqlalchemy.orm import Session
 
 from midrib.server.store.database import Database, now, run
+from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import Tally
 from midrib.server.work.standing import Standing
 
@@ -21,7 +22,7 @@ NAMES = [
     own.key for own in Tally.__table__.columns if own.key not in ("id", "dataset_id", "created_at")
 ]
 
-_INSERT = insert(Tally).inline()
+_INSERT = Prepared(insert(Tally).inline())
 _NOTHING = dict.fromkeys(NAMES, 0)
 
 
@@ -47,11 +48,11 @@ def share_of(standing: Standing) -> dict[str, int]:
 def append(db: Session, dataset_id: int, change: Mapping[str, int]) -> None:
     if any(change.values()):
         amounts = {name: int(amount) for name, amount in change.items()}
-        run(db, _INSERT, dataset_id=dataset_id, **_NOTHING | amounts)
+        _INSERT.run(db, dataset_id=dataset_id, **_NOTHING | amounts)
 
 
 def totals(db: Session, dataset_id: int, names: Sequence[str] = tuple(NAMES)) -> dict[str, int]:
-    sums = run(db, _sums(tuple(names)), dataset_id=dataset_id).one()
+    sums = _sums(tuple(names)).first(db, dataset_id=dataset_id)
     return {name: total or 0 for name, total in zip(names, sums, strict=True)}
 
 
@@ -71,8 +72,8 @@ def fold(database: Database) -> None:
     for dataset_id in dataset_ids:
         with database.write() as db:
             taken = delete(Tally).filter_by(dataset_id=dataset_id).returning(*columns)
-            if rows := _folded(sorted(run(db, taken), key=itemgetter(0))):
-                db.connection().execute(_INSERT, [{"dataset_id": dataset_id, **r} for r in rows])
+            rows = _folded(sorted(run(db, taken), key=itemgetter(0)))
+            _INSERT.run_each(db, [{"dataset_id": dataset_id, **row} for row in rows])
 
 
 def _folded(rows: Sequence[Row[*tuple[Any, ...]]]) -> list[dict[str, Any]]:
@@ -87,6 +88,6 @@ def _folded(rows: Sequence[Row[*tuple[Any, ...]]]) -> list[dict[str, Any]]:
 
 
 @cache
-def _sums(names: tuple[str, ...]) -> Executable:
+def _sums(names: tuple[str, ...]) -> Prepared:
     sums = select(*(func.sum(getattr(Tally, name)) for name in names))
-    return sums.where(Tally.dataset_id == bindparam("dataset_id"))
+    return Prepared(sums.where(Tally.dataset_id == bindparam("dataset_id")))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
-from midrib.server.store.database import run
+from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import Decision, Target, TipGroup
 
 
@@ -19,7 +19,7 @@ class PlainTarget(NamedTuple):
     opening: list[int] | None
 
 
-_TARGETS = (
+_TARGETS = Prepared(
     select(*(getattr(Target, name) for name in PlainTarget._fields))
     .where(Target.item_id == bindparam("item_id"), Target.revision == bindparam("revision"))
     .order_by(Target.position)
@@ -27,7 +27,7 @@ _TARGETS = (
 
 
 def targets_of(db: Session, item_id: int, revision: int) -> list[PlainTarget]:
-    return [PlainTarget(*row) for row in run(db, _TARGETS, item_id=item_id, revision=revision)]
+    return [PlainTarget(*row) for row in _TARGETS.run(db, item_id=item_id, revision=revision)]
 
 
 def latest_decisions(db: Session, target_ids: Collection[int]) -> dict[int, Decision]:

@@ -6,6 +6,7 @@ from sqlalchemy import ColumnElement, and_, bindparam, case, func, literal_colum
 from sqlalchemy.orm import Session
 
 from midrib.server.store.database import now, run
+from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import PLACED, WORK, Dataset, Item, Member, Task, User
 from midrib.server.work import qualifying, tallies
 from midrib.server.work.access import MEMBERS_SEATS, Seat
@@ -26,7 +27,7 @@ _OWN_TASKS = (
     .where(Task.kind != "review")
     .subquery()
 )
-_COUNTED = select(_OWN_TASKS, func.count()).group_by(*_OWN_TASKS.c)
+_COUNTED = Prepared(select(_OWN_TASKS, func.count()).group_by(*_OWN_TASKS.c))
 
 
 def obstacle_of(db: Session, seat: Seat) -> Obstacle | None:
@@ -44,7 +45,7 @@ def count_workload(db: Session, seat: Seat) -> Workload:
     totals = tallies.totals(db, seat.dataset_id, ("offered", "wanting", "preparing"))
     remaining, held = totals["offered"], totals["wanting"] - totals["offered"]
     answered, skipped, open_gold = Counter[str](), 0, 0
-    own = run(db, _COUNTED, dataset_id=seat.dataset_id, user_id=seat.user_id)
+    own = _COUNTED.run(db, dataset_id=seat.dataset_id, user_id=seat.user_id)
     for kind, state, holds_place, need, count in own:
         is_closed = state != "open" or kind not in PLACED
         if need == "offered" and is_closed:

@@ -65,5 +65,5 @@ def advance(
 
 def fresh_workload(db: Session, seat: Seat) -> Workload:
     """Someone who waits for a place learns by this that a lease has ended."""
-    free_lapsed_places(db, seat.dataset_id)
+    free_lapsed_places(db)
     return count_workload(db, seat)

@@ -30,8 +30,8 @@ class Item(Table):
     __table_args__ = (
         UniqueConstraint("dataset_id", "name_key"),
         Index(None, "dataset_id", "state", "id"),
-        Index(None, "dataset_id", "offer", "id"),
-        Index(None, "dataset_id", "offer", "lot"),
+        Index(None, "dataset_id", "offer", "id", "lot"),
+        Index(None, "dataset_id", "offer", "lot", "id"),
         Index(None, "dataset_id", "is_gold"),
     )
 

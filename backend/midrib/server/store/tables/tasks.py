@@ -21,7 +21,7 @@ class Task(Table):
     __table_args__ = (
         UniqueConstraint("item_id", "revision", "user_id", "kind"),
         Index(None, "dataset_id", "user_id", "state", "kind", "active_ms"),
-        Index(None, "dataset_id", "holds_place", "leased_until"),
+        Index(None, "holds_place"),  # without the time, so that renewing changes no index
     )
 
     dataset_id: Mapped[int] = mapped_column(ForeignKey("datasets.id"))

@@ -1,0 +1,121 @@
+"""Statements that SQLAlchemy compiles once, and that then go straight to the driver.
+
+It is for those that each of a volunteer's requests runs. Going through SQLAlchemy would take three
+times the CPU on PostgreSQL, and ten times on SQLite. No list may be bound, as for IN.
+"""
+
+from collections import namedtuple
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from sqlalchemy import Connection, Dialect, Insert, Select, TextClause, Update
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.orm import Session
+from sqlalchemy.sql.compiler import SQLCompiler
+
+_Statement = Select[*tuple[Any, ...]] | Insert | Update | TextClause
+
+
+class Prepared:
+    """Parameters are as for `Connection.execute`, and rows are named tuples."""
+
+    def __init__(self, statement: _Statement) -> None:
+        self._statement = statement
+        self._forms: dict[tuple[str, ...], _Form] = {}
+
+    def run(self, db: Session | Connection, /, **parameters: Any) -> list[Any]:
+        connection = db.connection() if isinstance(db, Session) else db
+        dialect = connection.dialect
+        if (form := self._forms.get(key := (dialect.name, *parameters))) is None:
+            form = self._forms[key] = _Form(self._statement, dialect, list(parameters))
+        try:
+            # psycopg keeps its adapters for as long as a cursor runs the same statement.
+            if (cursor := connection.info.get(form)) is None:
+                cursor = connection.info[form] = connection.connection.cursor()
+            cursor.execute(form.sql, form.bound(parameters))
+            return form.rows_of(cursor)
+        except dialect.loaded_dbapi.Error as error:
+            if dialect.is_disconnect(error, connection.connection, None):
+                connection.invalidate(error)
+            raise DBAPIError.instance(form.sql, None, error, dialect.loaded_dbapi.Error) from error
+
+    def run_each(self, db: Session, rows: Sequence[Mapping[str, Any]]) -> None:
+        if len(rows) == 1:
+            self.run(db, **rows[0])
+        elif rows:
+            db.connection().execute(self._statement, rows)
+
+    def first(self, db: Session | Connection, /, **parameters: Any) -> Any:
+        return next(iter(self.run(db, **parameters)), None)
+
+
+class _Form:
+    """A statement for one database and one set of parameters."""
+
+    def __init__(self, statement: _Statement, dialect: Dialect, given: list[str]) -> None:
+        compiled: Any = statement.compile(dialect=dialect, column_keys=given)
+        self.sql, self._dialect, self._order = compiled.string, dialect, compiled.positiontup
+        self._columns = (
+            [] if isinstance(statement, TextClause) else list(statement.exported_columns)
+        )
+        self._make_row: Callable[[Sequence[Any]], Any] | None = None
+        binds = {name: bind for bind, name in compiled.bind_names.items()}
+        self._writers = {
+            name: write
+            for name, bind in binds.items()
+            if (write := bind.type.dialect_impl(dialect).bind_processor(dialect))
+        }
+        self._constants, self._makers = _not_given(compiled, given)
+
+    def bound(self, parameters: Mapping[str, Any]) -> Mapping[str, Any] | Sequence[Any]:
+        values = {**self._constants, **parameters}
+        for name, make in self._makers.items():
+            values[name] = make()
+        for name, write in self._writers.items():
+            values[name] = write(values[name])
+        return values if self._order is None else [values[name] for name in self._order]
+
+    def rows_of(self, cursor: Any) -> list[Any]:
+        if not self._columns:
+            return []
+        self._make_row = self._make_row or self._row_maker(cursor.description)
+        return list(map(self._make_row, cursor.fetchall()))
+
+    def _row_maker(self, description: Sequence[Any]) -> Callable[[Sequence[Any]], Any]:
+        row = namedtuple("Row", [own[0] for own in description], rename=True)  # type: ignore[misc]
+        types = [column.type.dialect_impl(self._dialect) for column in self._columns]
+        readers = [
+            (place, read)
+            for place, (own, told) in enumerate(zip(types, description, strict=True))
+            if (read := own.result_processor(self._dialect, told[1]))
+        ]
+
+        def make(raw: Sequence[Any]) -> Any:
+            values = list(raw)
+            for place, read in readers:
+                values[place] = read(values[place])
+            return row._make(values)
+
+        return make
+
+
+def _not_given(
+    compiled: SQLCompiler, given: list[str]
+) -> tuple[dict[str, Any], dict[str, Callable[[], Any]]]:
+    """The values that are the same each time, and what makes those that are not."""
+    constants: dict[str, Any] = {}
+    makers: dict[str, Callable[[], Any]] = {}
+    defaults: dict[str, Any] = {column.key: column.default for column in compiled.insert_prefetch}
+    for bind, name in compiled.bind_names.items():
+        if name in given:
+            continue
+        if (default := defaults.get(name)) is not None and default.is_callable:
+            makers[name] = partial(default.arg, None)
+        elif default is not None:
+            constants[name] = default.arg
+        elif bind.callable:
+            makers[name] = bind.callable
+        elif not bind.required:
+            constants[name] = bind.value
+    return constants, makers
