@@ -23,6 +23,7 @@ from midrib.server.site import Site
 from midrib.server.store.database import Table, now
 from midrib.server.store.tables import Tally
 from midrib.server.work import life, tallies
+from midrib.server.work.histograms import WIDTHS
 from tests.support.databases import new_database
 from tests.support.people import answer
 from tests.support.servers import serving
@@ -61,6 +62,11 @@ def add_items(db: Session) -> None:
     """With their votes and findings, and with no standing yet."""
     numbers = counting("n", 2, _ITEMS)
     votes = " || ',' || ".join(f"(10 * n + {vote})" for vote in range(1, _VOTES_NEEDED + 1))
+    measures = {
+        "reconstruction_error": f"(0.001 + 0.06 * {share(331)} * {share(577)})",
+        "simplicity": f"(0.1 + 0.25 * {share(733)})",
+        "agreement": f"(0.999 - 0.6 * {share(211)} * {share(877)})",
+    }
     copy_rows(
         db,
         "items",
@@ -69,10 +75,12 @@ def add_items(db: Session) -> None:
         **dict.fromkeys(["name", "name_key"], "'class' || (n % 70) || '/item' || n"),
         **dict.fromkeys(["target_count", "votes", "votes_wanted"], "0"),
         state="'preparing'",
-        basis=f"'1/paper/' || {votes}",
-        reconstruction_error=f"0.06 * {share(331)} * {share(577)}",
-        simplicity=f"0.1 + 0.25 * {share(733)}",
-        agreement=f"1 - 0.6 * {share(211)} * {share(877)}",
+        basis=f"CASE WHEN n <= {_FINAL} THEN '1/paper/' || {votes} END",
+        **measures,
+        bins=" + ".join(
+            f"{100**place} * round({measures[name]} / {WIDTHS[name]} + 0.5)"
+            for place, name in enumerate(reversed(WIDTHS))
+        ),
         lot="n * 7919 % 100003",
     )
     tallies.append(db, 1, {"preparing": _ITEMS - 1})

@@ -91,7 +91,9 @@ def _add_columns() -> dict[str, list[str]]:
             "offer": (sa.String(16), None),
             **dict.fromkeys(["is_reviewed", "awaits_review"], no),
             "first_agreement": (sa.Double(), None),
-            **dict.fromkeys(["last_revision", "revision_sent_back", "votes_wanted"], number),
+            **dict.fromkeys(
+                ["last_revision", "revision_sent_back", "votes_wanted", "bins"], number
+            ),
             **dict.fromkeys(["awaited", "compared", "basis"], text),
         },
         "tasks": {"holds_place": no, "is_flag_dismissed": no},
@@ -164,7 +166,7 @@ def _convert_items(db: sa.Connection, tables: Any, dataset: _Row, items: Sequenc
             for n, review in reviews.items()
             if n != item.revision
         ]
-        change = {"item": item.id, "revision": item.revision, "basis": None}
+        change = {"item": item.id, "revision": item.revision, "basis": None, "bins": _bins(item)}
         # A shape that came back, as after "Undo repair", was given a revision with nothing on it.
         if item.state == "open" and not voted[item.id, item.revision] and not decision:
             same = [n for n in own if own[n] == own.get(item.revision)]
@@ -187,6 +189,14 @@ def _convert_items(db: sa.Connection, tables: Any, dataset: _Row, items: Sequenc
         if own["revision"] != item.revision
     ]
     db.execute(sa.update(tasks).where(tasks.c.item_id.in_(moved)).values(holds_place=False))
+
+
+def _bins(item: _Row) -> int:
+    measures = (item.reconstruction_error, 0.005), (item.simplicity, 0.025), (item.agreement, 0.05)
+    first, second, third = (
+        0 if value is None else min(int(value / width + 1e-9) + 1, 20) for value, width in measures
+    )
+    return 10_000 * first + 100 * second + third
 
 
 def _marks(item_id: int, number: int, **marks: object) -> dict[str, Any]:
@@ -321,9 +331,12 @@ def _drop_the_rest(added: dict[str, list[str]]) -> None:
             for name in dropped.get(table, []):
                 batch.drop_column(name)
     for table, columns in (
+        ("items", ["dataset_id", "id"]),
+        ("items", ["dataset_id", "awaits_review"]),
+        ("items", ["dataset_id", "state", "bins"]),
         ("items", ["dataset_id", "offer", "id", "lot"]),
         ("items", ["dataset_id", "offer", "lot", "id"]),
-        ("tasks", ["dataset_id", "user_id", "state", "kind", "active_ms"]),
+        ("tasks", ["dataset_id", "user_id", "state", "kind", "active_ms", "agreement"]),
         ("tasks", ["holds_place"]),
     ):
         op.create_index(f"ix_{table}_{'_'.join(columns)}", table, columns)

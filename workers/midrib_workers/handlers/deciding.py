@@ -12,6 +12,7 @@ from midrib.server.jobs.kinds import Subject
 from midrib.server.store.database import run
 from midrib.server.store.tables import Decision, Item, Task
 from midrib.server.work import life
+from midrib.server.work.histograms import bins_of
 from midrib.server.work.life import Findings
 from midrib.server.work.openings import fit_if_due
 from midrib.server.work.ruling import key_of, rule_on, votes_to_compare
@@ -82,6 +83,7 @@ def _integrate(facts: Facts, evidence: Evidence, tasks: dict[int, int]) -> _Inte
         simplicity=fmean(simplicities) if simplicities else None,
         agreement=least(own.agreement for own in outcomes),
     )
+    result.findings["bins"] = bins_of(result.findings)
     decided = list(zip(evidence.targets, outcomes, strict=True))
     result.decisions = [
         {

@@ -41,6 +41,7 @@ class Findings(TypedDict, total=False):
     reconstruction_error: float | None
     simplicity: float | None
     agreement: float | None
+    bins: int
 
 
 def lock(db: Session, item_ids: Collection[int]) -> None:

@@ -10,14 +10,13 @@ from sqlalchemy.orm import Session
 
 from midrib.server.features.datasets.schemas import Dashboard, Histogram, Moment, WorkerView
 from midrib.server.jobs.presence import live_workers
-from midrib.server.store.database import now, run
+from midrib.server.store.database import now
 from midrib.server.store.tables import Item, ItemState, Tally
 from midrib.server.work import tallies
+from midrib.server.work.histograms import WIDTHS, count_bins
 from midrib.server.work.workload import is_stuck
 
 _STEPS = 24
-_BINS = 20
-_BIN_WIDTHS = {"reconstruction_error": 0.005, "simplicity": 0.025, "agreement": 0.05}
 _PACE_WINDOW = timedelta(days=7)
 _VOTES_FOR_A_PACE = 5
 
@@ -34,7 +33,10 @@ def view_dashboard(db: Session, dataset_id: int) -> Dashboard:
             "stuck": db.scalar(stuck),
             "seconds_remaining": _time_for(totals["votes_missing"], voting) if voting else None,
             "timeline": _timeline(changes, voting[0].created_at) if voting else [],
-            **_histograms(db, dataset_id),
+            **{
+                name: Histogram(width=WIDTHS[name], counts=own)
+                for name, own in count_bins(db, dataset_id).items()
+            },
             "workers": [WorkerView.model_validate(worker) for worker in live_workers(db)],
         }
     )
@@ -63,19 +65,3 @@ def _timeline(changes: Sequence[Tally], start: datetime) -> list[Moment]:
         edits = sum(change.edits for change in span) / votes_cast if votes_cast else None
         moments.append(Moment(at=at, votes=votes, final=final, edits=edits))
     return moments
-
-
-def _histograms(db: Session, dataset_id: int) -> dict[str, Histogram]:
-    """All three in one pass over the items."""
-    # The small term keeps a value on a bin's edge, such as 0.15, out of the bin below.
-    bins = [
-        func.floor(func.coalesce(getattr(Item, name), -1) / width + 1e-9).label(f"{name}_bin")
-        for name, width in _BIN_WIDTHS.items()
-    ]
-    final = select(func.count(), *bins).where(Item.dataset_id == dataset_id, Item.state == "final")
-    histograms = {name: Histogram(width=w, counts=[0] * _BINS) for name, w in _BIN_WIDTHS.items()}
-    for count, *indices in run(db, final.group_by(*bins)):
-        for histogram, index in zip(histograms.values(), indices, strict=True):
-            if index >= 0:
-                histogram.counts[min(int(index), _BINS - 1)] += count
-    return histograms

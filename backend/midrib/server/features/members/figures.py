@@ -15,6 +15,7 @@ from midrib.server.work.standing import IS_CURRENT
 
 _COLUMNS = ["username", "role", *Figures.model_fields, "training", "is_excluded", "is_simulated"]
 _UNDECIDED = ("open", "deciding")
+_SCORES = func.count(Task.agreement), func.coalesce(func.sum(Task.agreement), 0.0)
 
 
 def list_members(db: Session, dataset: Dataset) -> list[MemberView]:
@@ -40,7 +41,7 @@ def list_members(db: Session, dataset: Dataset) -> list[MemberView]:
 
 
 def own_figures(db: Session, seat: Seat) -> OwnFigures:
-    figures = _figures(db, seat.dataset_id, Task.user_id == seat.user_id)[seat.user_id]
+    figures = _figures(db, seat.dataset_id, Member.user_id == seat.user_id)[seat.user_id]
     return OwnFigures(**figures.model_dump())
 
 
@@ -50,16 +51,16 @@ def members_as_csv(members: list[MemberView]) -> bytes:
 
 def _figures(db: Session, dataset_id: int, whose: ColumnElement[bool]) -> dict[int, Figures]:
     figures = defaultdict[int, Figures](Figures)
-    own_tasks = Task.dataset_id == dataset_id, Task.state == "submitted", whose
-    # A vote's agreement is with a decision, and so does not count while that is withdrawn.
-    withdrawn = select(Task.id).join(Item, IS_CURRENT).where(Task.kind == "prune")
-    withdrawn = withdrawn.where(Item.dataset_id == dataset_id, Item.basis.is_not(None))
-    withdrawn = withdrawn.where(Item.state.in_(_UNDECIDED)).correlate(None)
-    scores = func.avg(Task.agreement).filter(Task.id.not_in(withdrawn))
-    sums = select(Task.user_id, Task.kind, func.count(), func.count(Task.active_ms), scores)
-    sums = sums.where(*own_tasks).group_by(Task.user_id, Task.kind)
-    for user_id, kind, count, timed, mean in db.execute(sums).all():
-        own, agreement = figures[user_id], None if mean is None else round(mean, 4)
+    # By person, so that each one's tasks are found in an index, and in order.
+    people = select(Member.user_id).where(Member.dataset_id == dataset_id, whose)
+    own_tasks = (Task.dataset_id == dataset_id) & Task.user_id.in_(people)
+    withdrawn = _withdrawn_scores(db, dataset_id)
+    sums = select(Task.user_id, Task.kind, func.count(), func.count(Task.active_ms), *_SCORES)
+    sums = sums.where(own_tasks, Task.state == "submitted").group_by(Task.user_id, Task.kind)
+    for user_id, kind, count, timed, scores, total in db.execute(sums).all():
+        if kind == "prune" and user_id in withdrawn:
+            scores, total = scores - withdrawn[user_id][0], total - withdrawn[user_id][1]
+        own, agreement = figures[user_id], round(total / scores, 4) if scores else None
         if kind == "prune":
             own.submissions, own.agreement = count, agreement
             own.median_active_ms = _median_time(db, dataset_id, user_id, timed)
@@ -69,11 +70,19 @@ def _figures(db: Session, dataset_id: int, whose: ColumnElement[bool]) -> dict[i
             own.training_score = agreement
         elif kind == "outline":
             own.outlines = count
-    held = select(Task.user_id, func.count()).filter_by(dataset_id=dataset_id, state="open")
-    held = held.where(Task.leased_until > now(), whose).group_by(Task.user_id)
+    held = select(Task.user_id, func.count()).where(own_tasks, Task.state == "open")
+    held = held.where(Task.leased_until > now()).group_by(Task.user_id)
     for user_id, count in db.execute(held):
         figures[user_id].leases = count
     return figures
+
+
+def _withdrawn_scores(db: Session, dataset_id: int) -> dict[int, tuple[int, float]]:
+    """A vote's agreement is with a decision, and so does not count while that is withdrawn."""
+    sums = select(Task.user_id, *_SCORES).join_from(Item, Task, IS_CURRENT)
+    sums = sums.where(Item.dataset_id == dataset_id, Item.state.in_(_UNDECIDED))
+    sums = sums.where(Item.basis.is_not(None), Task.kind == "prune", Task.state == "submitted")
+    return {own: (count, total) for own, count, total in db.execute(sums.group_by(Task.user_id))}
 
 
 def _median_time(db: Session, dataset_id: int, user_id: int, count: int) -> float | None:

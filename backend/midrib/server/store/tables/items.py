@@ -29,10 +29,13 @@ class Item(Table):
     __tablename__ = "items"
     __table_args__ = (
         UniqueConstraint("dataset_id", "name_key"),
+        Index(None, "dataset_id", "id"),
         Index(None, "dataset_id", "state", "id"),
+        Index(None, "dataset_id", "state", "bins"),
         Index(None, "dataset_id", "offer", "id", "lot"),
         Index(None, "dataset_id", "offer", "lot", "id"),
         Index(None, "dataset_id", "is_gold"),
+        Index(None, "dataset_id", "awaits_review"),
     )
 
     dataset_id: Mapped[int] = mapped_column(ForeignKey("datasets.id"))
@@ -84,6 +87,7 @@ class Item(Table):
     reconstruction_error: Mapped[float | None]  # the mean over its targets
     simplicity: Mapped[float | None]
     agreement: Mapped[float | None]  # the least
+    bins: Mapped[int] = mapped_column(default=0)  # of those three: see `work.histograms`
 
     @property
     def shown_picture(self) -> str:

@@ -20,7 +20,7 @@ class Task(Table):
     __tablename__ = "tasks"
     __table_args__ = (
         UniqueConstraint("item_id", "revision", "user_id", "kind"),
-        Index(None, "dataset_id", "user_id", "state", "kind", "active_ms"),
+        Index(None, "dataset_id", "user_id", "state", "kind", "active_ms", "agreement"),
         Index(None, "holds_place"),  # without the time, so that renewing changes no index
     )
 
