@@ -5,6 +5,7 @@ from sqlalchemy import update
 
 from midrib.server.store.database import now
 from midrib.server.store.tables import Tally
+from midrib.server.work import life, tallies
 from tests.support.people import keeping
 from tests.support.shapes import png, star, stars
 
@@ -85,3 +86,32 @@ def test_a_picture_of_the_guidelines_is_served_and_goes_into_a_release(manager, 
     release = manager.ok("POST", "~/releases", {"name": "1"})["id"]
     manager.settle(lambda: True)
     assert path.encode() in manager.call("GET", f"/releases/{release}/download").content
+
+
+def test_folding_the_tallies_keeps_the_totals_and_the_timeline(site, manager, voters):
+    voters[0].vote()
+    with site.write() as db:
+        for _ in range(400):
+            tallies.append(db, manager.dataset, {"votes": 1, "votes_cast": 1, "edits": 2})
+        for age, change in enumerate(reversed(tallies.changes(db, manager.dataset))):
+            change.created_at = now() - timedelta(hours=age)
+    before = manager.ok("GET", "~/dashboard")
+    tallies.fold(site.database)
+    after = manager.ok("GET", "~/dashboard")
+    with site.read() as db:
+        assert len(tallies.changes(db, manager.dataset)) <= 130
+    moving = dict.fromkeys(["timeline", "seconds_remaining"])
+    assert after | moving == before | moving
+    assert after["timeline"][-1]["votes"] == 401
+    for old, new in zip(before["timeline"], after["timeline"], strict=True):
+        assert new["votes"] == pytest.approx(old["votes"], abs=5)  # a span has 4.6 hours
+
+
+def test_a_change_of_settings_goes_on_in_a_job_past_one_transaction(site, admin, monkeypatch):
+    monkeypatch.setattr(life, "CHUNK", 2)
+    manager = admin.with_dataset(stars(5), votes_needed=2)
+    for _ in range(5):
+        manager.vote()
+    manager.ok("PATCH", "~", {"votes_needed": 1})
+    assert manager.ok("GET", "~/progress")["deciding"] == 5
+    assert manager.progress()["final"] == 5

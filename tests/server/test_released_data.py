@@ -3,6 +3,7 @@
 import hashlib
 import json
 import zipfile
+from collections import Counter
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -13,6 +14,7 @@ from midrib.server.settings import Settings
 from midrib.server.site import Site
 from midrib.server.store.backups.restoring import restore_backup
 from midrib.server.store.migrate import migrate
+from midrib.server.store.tables import Release
 from midrib_workers.running import run_waiting_jobs
 from tests.support.databases import new_database, postgres_server_url
 from tests.support.life import released
@@ -223,3 +225,25 @@ def test_work_goes_on(way, tmp_path):
         assert outliner.outline(star(5, 61)).status_code == 200
         managers["photographs"].progress()
         assert "photo2" in managers["photographs"].finish().rows
+
+
+def test_the_dashboards_histograms_are_those_of_the_decisions(managers):
+    board, rows = managers["ordinary"].ok("GET", "~/dashboard"), managers["ordinary"].export().rows
+    for name in ("reconstruction_error", "simplicity", "agreement"):
+        values = [float(row[name]) for row in rows.values() if row[name]]
+        bins = Counter(min(int(value / board[name]["width"] + 1e-9), 19) for value in values)
+        assert values
+        assert board[name]["counts"] == [bins[index] for index in range(20)]
+
+
+def test_a_release_is_built_from_a_snapshot_of_version_1(site, manager, voters):
+    for voter, size in zip(voters, (3, 3, 5), strict=True):
+        voter.vote(keeping(size))
+    manager.review(6)  # which came after that snapshot
+    release_id = manager.ok("POST", "~/releases", {"name": "v1"})["id"]
+    snapshot = site.storage.put((FOLDER / "snapshot-1.json").read_bytes())
+    with site.write() as db:
+        db.get_one(Release, release_id).snapshot = snapshot
+    run_waiting_jobs(site)
+    row = released(manager, release_id).rows["star"]
+    assert (row["endpoints"], row["votes"], row["hints"]) == ("3", "3", "2")

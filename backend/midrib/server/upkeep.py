@@ -21,7 +21,7 @@ _SCRATCH_SECONDS = 3600
 def upkeep(site: Site) -> Iterator[None]:
     with (
         repeating(partial(recover_dropped_jobs, site), _SECONDS),
-        repeating(partial(_free_lapsed_places, site), _SECONDS),
+        repeating(partial(free_lapsed_places, site), _SECONDS),
         repeating(partial(tallies.fold, site.database), _SECONDS),
         repeating(site.storage.scratch.discard_abandoned, _SCRATCH_SECONDS),
     ):
@@ -39,6 +39,6 @@ def recover_dropped_jobs(site: Site) -> None:
         site.broker.wake(dict.fromkeys(filter(site.broker.is_empty, due), site.settings.workers))
 
 
-def _free_lapsed_places(site: Site) -> None:
+def free_lapsed_places(site: Site) -> None:
     with site.write() as db:
         leases.free_lapsed_places(db)
