@@ -1,26 +1,55 @@
 """Every test here runs on SQLite and on PostgreSQL, with its jobs run in the test's own process."""
 
-from contextlib import closing
+import shutil
+from contextlib import ExitStack, closing
+from functools import cache
 
 import pytest
+from sqlalchemy import make_url
 
 from midrib.server.features.accounts.actions import ensure_admin
 from midrib.server.settings import Settings
 from midrib.server.site import Site
 from midrib.server.store.migrate import migrate
 from midrib_workers.running import run_waiting_jobs
+from tests.support.databases import new_database, postgres_server_url
 from tests.support.people import PASSWORD, Person
 from tests.support.shapes import png, star
 from tests.support.sites import serving_in_process
 
 
-@pytest.fixture
-def site(database_url, tmp_path):
-    settings = Settings(data_dir=tmp_path, database_url=database_url, admin_password=PASSWORD)
-    with closing(Site(settings)) as site:
-        migrate(site.database)
-        ensure_admin(site)
-        yield site
+def new_site(folder, database_url):
+    return Site(Settings(data_dir=folder, database_url=database_url, admin_password=PASSWORD))
+
+
+@pytest.fixture(scope="session")
+def migrated(tmp_path_factory):
+    """Gives the URL of a new site's database. Copying that is many times as quick as migrating."""
+    folder = tmp_path_factory.mktemp("migrated")
+    with ExitStack() as stack:
+
+        @cache
+        def url_of(kind):
+            url = f"sqlite:///{folder / 'test.db'}"
+            if kind == "postgresql":
+                url = stack.enter_context(new_database(postgres_server_url()))
+            with closing(new_site(folder, url)) as site:
+                migrate(site.database)
+                ensure_admin(site)
+            return url
+
+        yield url_of
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def site(request, migrated, tmp_path):
+    original = migrated(request.param)
+    with ExitStack() as stack:
+        if request.param == "sqlite":
+            url = f"sqlite:///{shutil.copy(make_url(original).database, tmp_path)}"
+        else:
+            url = stack.enter_context(new_database(postgres_server_url(), copy_of=original))
+        yield stack.enter_context(closing(new_site(tmp_path, url)))
 
 
 @pytest.fixture

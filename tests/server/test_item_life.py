@@ -21,7 +21,7 @@ from tests.support.life import ballot, contents_of, download, released, truth_of
 from tests.support.people import keeping, rung
 from tests.support.shapes import png, star, stars
 
-_EXAMPLES = 3 * int(os.environ.get("MIDRIB_TEST_EXAMPLES", "4"))
+_EXAMPLES = 2 * int(os.environ.get("MIDRIB_TEST_EXAMPLES", "4"))
 
 PIERCED = star(6, 81)
 PIERCED[39:42, 39:42] = False

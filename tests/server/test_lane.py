@@ -55,7 +55,7 @@ def test_an_outcome_comes_only_after_its_commit(site):
     assert seen == [True]
 
 
-@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+@pytest.mark.parametrize("site", ["sqlite"], indirect=True)
 def test_on_sqlite_those_that_wait_share_a_commit_and_its_failure(site):
     commits = []
 
@@ -89,7 +89,7 @@ def test_a_prepared_statement_writes_and_reads_what_sqlalchemy_does(site):
     assert rows[0][-1] is True
 
 
-@pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
+@pytest.mark.parametrize("site", ["postgresql"], indirect=True)
 def test_a_connection_that_was_cut_is_an_outage_and_is_replaced(site):
     cut = Prepared(text("SELECT pg_terminate_backend(pg_backend_pid())"))
     assert isinstance(site.lane.submit(cut.run).exception(), OperationalError)

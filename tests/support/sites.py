@@ -1,6 +1,6 @@
 """A site that is served within the test's own process."""
 
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from functools import partial
 
 from fastapi.testclient import TestClient
@@ -23,7 +23,7 @@ class DirectRpc:
 def serving_in_process(site):
     """A thread makes the exports. Every other job waits until the test runs it."""
     with (
-        closing(TestClient(create_app(site, DirectRpc(site)))) as http,
+        TestClient(create_app(site, DirectRpc(site))) as http,
         repeating(partial(run_waiting_jobs, site, "export"), 0.03),
     ):
         yield http

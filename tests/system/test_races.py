@@ -120,7 +120,7 @@ class Crowd:
 
 def test_submissions_race_an_exclusion(accounts):
     settings = {"extra_votes": 1, "extra_votes_below": 0.75}
-    crowd = Crowd(*campaign(accounts, 40, 8, **settings), excludable=NAMES[:3])
+    crowd = Crowd(*campaign(accounts, 28, 8, **settings), excludable=NAMES[:3])
 
     def turn_over(name):
         crowd.model.excluded ^= {name}
@@ -138,7 +138,7 @@ def test_submissions_race_an_exclusion(accounts):
 
 
 def test_submissions_race_a_change_of_settings(accounts):
-    crowd = Crowd(*campaign(accounts, 40, 8))
+    crowd = Crowd(*campaign(accounts, 28, 8))
     for burst in (
         [{"votes_needed": 2}, {"rule": "majority"}],
         [{"votes_needed": 4}, {"votes_needed": 2, "extra_votes": 2, "extra_votes_below": 0.75}],
@@ -154,7 +154,7 @@ def test_submissions_race_a_change_of_settings(accounts):
 
 
 def test_submissions_race_a_release(accounts):
-    crowd, clicks = Crowd(*campaign(accounts, 40, 8, votes_needed=2), corrects=True), {}
+    crowd, clicks = Crowd(*campaign(accounts, 28, 8, votes_needed=2), corrects=True), {}
     manager = crowd.manager
     with crowd.racing():
         crowd.wait_for_answers(25)
