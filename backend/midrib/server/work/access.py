@@ -1,7 +1,7 @@
 """Who may do what. To someone who is no member, a dataset does not exist."""
 
 from functools import cache
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Select, bindparam, exists, literal, select
 from sqlalchemy.orm import Session
@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from midrib.choices import Source
 from midrib.server.store.database import locking, run
 from midrib.server.store.prepared import Prepared
-from midrib.server.store.tables import Dataset, Member, Role, Task, TrainingState, User
+from midrib.server.store.tables import Dataset, Member, Role, TrainingState, User
 from midrib.server.work.identity import Identity
 from midrib.server.work.refusals import ForbiddenError, NotFoundError
 
@@ -47,7 +47,10 @@ MEMBERS_SEATS = _seats(Member.user_id.expression, Member.role.expression).join(M
 
 
 @cache
-def _visible(is_admin: bool, deleted: bool, as_member: bool = False) -> Select[*tuple[Any, ...]]:
+def visible_seats(
+    is_admin: bool, deleted: bool, as_member: bool = False
+) -> Select[*tuple[Any, ...]]:
+    """Those of the person `user_id`."""
     user_id = bindparam("user_id", type_=Member.user_id.type)
     own = (Member.dataset_id == Dataset.id) & (Member.user_id == user_id)
     found = _seats(user_id, literal("manager") if is_admin else Member.role.expression)
@@ -57,33 +60,14 @@ def _visible(is_admin: bool, deleted: bool, as_member: bool = False) -> Select[*
 
 
 @cache
-def _one(is_admin: bool, by: Literal["dataset", "task"], deleted: bool, locks: bool) -> Prepared:
-    wanted: Any = bindparam("id")
-    if by == "task":
-        wanted = select(Task.dataset_id).where(Task.id == wanted).scalar_subquery()
-    found = _visible(is_admin, deleted, locks).where(Dataset.id == wanted)
+def _one(is_admin: bool, deleted: bool, locks: bool) -> Prepared:
+    found = visible_seats(is_admin, deleted, locks).where(Dataset.id == bindparam("id"))
     return Prepared(locking(found, Member) if locks else found)
-
-
-def find_seat(
-    db: Session,
-    user: Identity,
-    by: Literal["dataset", "task"],
-    own_id: int | None,
-    *,
-    deleted: bool = False,
-    locks: bool = False,
-) -> Seat | None:
-    """With `locks`, their other requests and a manager's changes to them take turns with this."""
-    statement = _one(user.is_admin, by, deleted, locks)
-    if row := statement.first(db, user_id=user.id, id=own_id):
-        return Seat(*row)
-    return find_seat(db, user, by, own_id) if locks and user.is_admin else None
 
 
 def seats_of(db: Session, user: Identity, *, deleted: bool) -> list[Seat]:
     """Newest dataset first."""
-    found = _visible(user.is_admin, deleted).order_by(Dataset.id.desc())
+    found = visible_seats(user.is_admin, deleted).order_by(Dataset.id.desc())
     return [Seat(*row) for row in run(db, found, user_id=user.id)]
 
 
@@ -95,8 +79,11 @@ def seat_in(
     deleted: bool = False,
     locks: bool = False,
 ) -> Seat:
-    if seat := find_seat(db, user, "dataset", dataset_id, deleted=deleted, locks=locks):
-        return seat
+    """With `locks`, their other requests and a manager's changes to them take turns with this."""
+    if row := _one(user.is_admin, deleted, locks).first(db, user_id=user.id, id=dataset_id):
+        return Seat(*row)
+    if locks and user.is_admin:
+        return seat_in(db, user, dataset_id)
     raise NotFoundError("It does not exist, or you are not a member of its dataset.")
 
 

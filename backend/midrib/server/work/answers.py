@@ -1,6 +1,5 @@
 """What a person does with a task: keep it, save a draft, submit, skip or flag."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
 from typing import Any, NamedTuple
@@ -16,12 +15,11 @@ from midrib.server.store.tables import Item, Submission, Task
 from midrib.server.work import leases, life
 from midrib.server.work.access import Seat
 from midrib.server.work.checks import checked_tips
-from midrib.server.work.holding import Held
+from midrib.server.work.holding import Held, task_of
 from midrib.server.work.outlines import check_outlines, last_outline_task, store_outlines
 from midrib.server.work.qualifying import SCORING
 from midrib.server.work.refusals import BusyError, ConflictError, InvalidError
 from midrib.server.work.schemas import Answer, VersionedAnswer
-from midrib.server.work.targets import PlainTarget, targets_of
 
 _NEW_SUBMISSION = Prepared(insert(Submission).returning(Submission.id))
 _ANSWER = select(Submission.answer).where(Submission.id == bindparam("id"))
@@ -42,6 +40,13 @@ def keep(db: Session, seat: Seat, task: Held, lease: timedelta) -> ConflictError
     return None if task.state != "open" or leases.renew(db, task, lease) else _full()
 
 
+def take_up(db: Session, seat: Seat, task_id: int, lease: timedelta) -> ConflictError | None:
+    """As `keep`. A task that still holds its place need not be read for it."""
+    if not seat.is_excluded and leases.extend(db, seat, task_id, lease):
+        return None
+    return keep(db, seat, task_of(db, seat, task_id), lease)
+
+
 def standing_answer(db: Session, task: Held) -> dict[str, Any] | None:
     if task.state != "submitted":
         return None
@@ -51,8 +56,7 @@ def standing_answer(db: Session, task: Held) -> dict[str, Any] | None:
 
 def save_draft(db: Session, seat: Seat, task: Held, body: VersionedAnswer, lease: timedelta) -> int:
     """Needs no lock: it writes only the task, and only if that is as it was read."""
-    targets = targets_of(db, task.item_id, task.revision)
-    draft = _checked(task, targets, body, is_final=False).model_dump(mode="json")
+    draft = _checked(task, body, is_final=False).model_dump(mode="json")
     renewal = {}
     if task.holds_place and not seat.is_excluded:
         renewal["leased_until"] = now() + lease
@@ -68,9 +72,8 @@ def save_draft(db: Session, seat: Seat, task: Held, body: VersionedAnswer, lease
 
 def submit(db: Session, storage: Storage, seat: Seat, task: Held, body: VersionedAnswer) -> Receipt:
     """The task is locked. An answer that cannot count is stored all the same."""
-    targets = targets_of(db, task.item_id, task.revision)
-    checked = _checked(task, targets, body, is_final=True)
-    answer, opening = checked.model_dump(mode="json"), [target.opening for target in targets]
+    checked = _checked(task, body, is_final=True)
+    answer, opening = checked.model_dump(mode="json"), [target.opening for target in task.targets]
     stored = {"task_id": task.id, "answer": answer, "opening": opening}
     refusal = _why_it_cannot_count(db, seat, task)
     if answer == standing_answer(db, task):
@@ -173,7 +176,7 @@ def _why_it_cannot_count(db: Session, seat: Seat, task: Held) -> ConflictError |
     return None
 
 
-def _checked(task: Held, targets: Sequence[PlainTarget], body: Answer, *, is_final: bool) -> Answer:
+def _checked(task: Held, body: Answer, *, is_final: bool) -> Answer:
     """The answer in one canonical form, so that two of them can be compared."""
     if task.kind == "outline":
         if body.outlines is None:
@@ -181,4 +184,4 @@ def _checked(task: Held, targets: Sequence[PlainTarget], body: Answer, *, is_fin
         check_outlines(task.width, task.height, body.outlines, is_final=is_final)
         dropped = body.dropped_proposals
         return Answer(outlines=body.outlines, dropped_proposals=dropped, active_ms=body.active_ms)
-    return Answer(targets=checked_tips(targets, body.targets), active_ms=body.active_ms)
+    return Answer(targets=checked_tips(task.targets, body.targets), active_ms=body.active_ms)

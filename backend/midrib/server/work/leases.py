@@ -9,6 +9,7 @@ from midrib.server.store.database import NOW, constant, locking, now, run
 from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import PLACED, Item, Member, Task, TaskKind
 from midrib.server.work import life
+from midrib.server.work.access import Seat
 from midrib.server.work.holding import Held
 from midrib.server.work.outlines import last_outline_task
 from midrib.server.work.refusals import BusyError
@@ -22,6 +23,11 @@ _IF_FREE = locking(select(Item.id).where(Item.id == bindparam("id")), skip_locke
 _NEW = Prepared(insert(Task).returning(Task.id))
 _OPEN = update(Task).where(Task.id == bindparam("task_id"), Task.state == "open")
 _HOLDING = Prepared(_OPEN.where(Task.holds_place).returning(Task.id))
+_UNENDED = Prepared(
+    _OPEN.where(Task.dataset_id == bindparam("own_dataset"), Task.user_id == bindparam("own_user"))
+    .where(Task.holds_place, Task.leased_until > NOW)
+    .returning(Task.id)
+)
 
 
 def new_task(
@@ -56,6 +62,12 @@ def has_room(db: Session, task: Held) -> bool:
         return facts.stored.offer == "outline" and facts.case.revision == task.revision
     places = max(facts.stored.votes_wanted, facts.case.votes_needed)
     return facts.case.revision == task.revision and facts.stored.votes + len(facts.holders) < places
+
+
+def extend(db: Session, seat: Seat, task_id: int, lease: timedelta) -> bool:
+    """False unless it is the person's, and holds a place on a lease that has not ended."""
+    own = {"task_id": task_id, "own_dataset": seat.dataset_id, "own_user": seat.user_id}
+    return bool(_UNENDED.run(db, **own, leased_until=now() + lease))
 
 
 def renew(db: Session, task: Held, lease: timedelta) -> Held | None:

@@ -11,22 +11,21 @@ from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import PHOTOGRAPHS, WORK, Item, Task, TaskKind
 from midrib.server.work import leases, qualifying
 from midrib.server.work.access import Seat
-from midrib.server.work.holding import HELD, Held, task_of
+from midrib.server.work.holding import SEATS_TASKS, Held, held_in, holding, task_of
 from midrib.server.work.refusals import BusyError
 from midrib.server.work.search import Search, first_offered
 from midrib.server.work.standing import LACKS_VOTES
 from midrib.server.work.workload import obstacle_of
 
 _OPEN_TASKS = Prepared(
-    HELD.where(Task.dataset_id == bindparam("dataset_id"), Task.user_id == bindparam("user_id"))
-    .where(Task.state == "open", Task.revision == Item.revision)
+    # Pruning first, which is where someone who has just outlined goes on.
+    holding(SEATS_TASKS.order_by(Task.kind == "outline", Task.id))
+    .where(Task.state == "open", Task.revision == Item.revision, Task.id != bindparam("after"))
     .where(
         (Task.kind == "gold")
         | (Task.kind == Item.offer)
         | Task.holds_place & ((Task.kind == "outline") | LACKS_VOTES)
     )
-    # Pruning first, which is where someone who has just outlined goes on.
-    .order_by(Task.kind == "outline", Task.id)
 )
 # Others' outlines are pruned before one's own, so that a fresh pair of eyes sees each.
 _FOR_PHOTOGRAPHS = (Search("prune", skips_own_outlines=True), Search("outline"), Search("prune"))
@@ -72,16 +71,17 @@ def reopen_skipped(db: Session, seat: Seat) -> None:
 def answered_tasks(db: Session, seat: Seat, offset: int, limit: int) -> list[Held]:
     """Those that can still be corrected, latest first."""
     is_unvoted_outline = (Task.kind == "outline") & (Item.votes == 0) & (Item.state != "outlining")
-    own = HELD.where(Task.dataset_id == seat.dataset_id, Task.user_id == seat.user_id)
-    own = own.where(Task.state == "submitted", Task.kind.in_(WORK))
-    own = own.where((Item.revision == Task.revision) | is_unvoted_outline)
-    return [Held(*r) for r in run(db, own.order_by(Task.id.desc()).offset(offset).limit(limit))]
+    page = SEATS_TASKS.add_columns(Task.id).join(Item, Item.id == Task.item_id)
+    page = page.where(Task.state == "submitted", Task.kind.in_(WORK))
+    page = page.where((Item.revision == Task.revision) | is_unvoted_outline)
+    page = page.order_by(Task.id.desc()).offset(offset).limit(limit).correlate(None)
+    own = holding(SEATS_TASKS.where(Task.id.in_(page)).order_by(Task.id.desc()))
+    return held_in(run(db, own, dataset_id=seat.dataset_id, user_id=seat.user_id))
 
 
 def _resume(db: Session, seat: Seat, lease: timedelta, after: int | None) -> Held | None:
-    own = _OPEN_TASKS.run(db, dataset_id=seat.dataset_id, user_id=seat.user_id)
-    renewed = (leases.renew(db, Held(*row), lease) for row in own if row[0] != after)
-    return next(filter(None, renewed), None)
+    own = _OPEN_TASKS.run(db, dataset_id=seat.dataset_id, user_id=seat.user_id, after=after or 0)
+    return next(filter(None, (leases.renew(db, task, lease) for task in held_in(own))), None)
 
 
 def _training_task(db: Session, seat: Seat, lease: timedelta) -> Held | None:

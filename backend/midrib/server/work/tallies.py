@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from functools import cache
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import Row, bindparam, delete, func, insert, select
+from sqlalchemy import Row, Select, bindparam, delete, func, insert, select
 from sqlalchemy.orm import Session
 
 from midrib.server.store.database import Database, now, run
@@ -51,9 +50,14 @@ def append(db: Session, dataset_id: int, change: Mapping[str, int]) -> None:
         _INSERT.run(db, dataset_id=dataset_id, **_NOTHING | amounts)
 
 
-def totals(db: Session, dataset_id: int, names: Sequence[str] = tuple(NAMES)) -> dict[str, int]:
-    sums = _sums(tuple(names)).first(db, dataset_id=dataset_id)
-    return {name: total or 0 for name, total in zip(names, sums, strict=True)}
+def summing(*names: str) -> Select[*tuple[Any, ...]]:
+    """Those totals of the dataset `dataset_id`."""
+    sums = (func.coalesce(func.sum(getattr(Tally, name)), 0).label(name) for name in names)
+    return select(*sums).where(Tally.dataset_id == bindparam("dataset_id"))
+
+
+def totals(db: Session, dataset_id: int) -> dict[str, int]:
+    return dict(zip(NAMES, _TOTALS.first(db, dataset_id=dataset_id), strict=True))
 
 
 def changes(db: Session, dataset_id: int) -> Sequence[Tally]:
@@ -87,7 +91,4 @@ def _folded(rows: Sequence[Row[*tuple[Any, ...]]]) -> list[dict[str, Any]]:
     return folded
 
 
-@cache
-def _sums(names: tuple[str, ...]) -> Prepared:
-    sums = select(*(func.sum(getattr(Tally, name)) for name in names))
-    return Prepared(sums.where(Tally.dataset_id == bindparam("dataset_id")))
+_TOTALS = Prepared(summing(*NAMES))

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from sqlalchemy import ColumnElement, and_, bindparam, case, func, literal_column, select
+from sqlalchemy import ColumnElement, and_, bindparam, case, func, literal_column, select, true
 from sqlalchemy.orm import Session
 
 from midrib.server.store.database import now, run
@@ -27,7 +27,9 @@ _OWN_TASKS = (
     .where(Task.kind != "review")
     .subquery()
 )
-_COUNTED = Prepared(select(_OWN_TASKS, func.count()).group_by(*_OWN_TASKS.c))
+_COUNTS = select(_OWN_TASKS, func.count().label("tasks")).group_by(*_OWN_TASKS.c).subquery()
+_TOTALS = tallies.summing("offered", "wanting", "preparing").subquery()
+_COUNTED = Prepared(select(_COUNTS, _TOTALS).select_from(_TOTALS.outerjoin(_COUNTS, true())))
 
 
 def obstacle_of(db: Session, seat: Seat) -> Obstacle | None:
@@ -42,11 +44,11 @@ def obstacle_of(db: Session, seat: Seat) -> Obstacle | None:
 
 def count_workload(db: Session, seat: Seat) -> Workload:
     """The dataset's totals, less the items that the person's own tasks account for."""
-    totals = tallies.totals(db, seat.dataset_id, ("offered", "wanting", "preparing"))
-    remaining, held = totals["offered"], totals["wanting"] - totals["offered"]
+    rows = _COUNTED.run(db, dataset_id=seat.dataset_id, user_id=seat.user_id)
+    totals = rows[0]
+    remaining, held = totals.offered, totals.wanting - totals.offered
     answered, skipped, open_gold = Counter[str](), 0, 0
-    own = _COUNTED.run(db, dataset_id=seat.dataset_id, user_id=seat.user_id)
-    for kind, state, holds_place, need, count in own:
+    for kind, state, holds_place, need, count, *_ in rows if totals.tasks else ():
         is_closed = state != "open" or kind not in PLACED
         if need == "offered" and is_closed:
             remaining -= count
@@ -57,8 +59,7 @@ def count_workload(db: Session, seat: Seat) -> Workload:
             state == "skipped" and bool(need) and (need != "none" or kind == "gold")
         )
         open_gold += count * (state == "open" and bool(need) and kind == "gold")
-    done = sum(answered[kind] for kind in WORK)
-    remaining = max(remaining, 0)  # the two counts may be a moment apart
+    done, remaining = sum(answered[kind] for kind in WORK), max(remaining, 0)
 
     if seat.role == "annotator" and seat.gold_share and remaining:
         # The hidden gold to come is counted in, so that this falls after one of those too.
@@ -74,7 +75,7 @@ def count_workload(db: Session, seat: Seat) -> Workload:
         remaining=remaining if obstacle in (None, "capped", "paused") else 0,
         held_by_others=max(held, 0),
         skipped=skipped,
-        preparing=totals["preparing"],
+        preparing=totals.preparing,
         obstacle=None if obstacle == "capped" and remaining else obstacle,
         training=qualifying.view_round(db, seat),
     )

@@ -58,7 +58,7 @@ def advance(
         seat = take_seat(db, user, seat.dataset_id)
     lost = None
     if body.taken_up is not None:
-        lost = answers.keep(db, seat, task_of(db, seat, body.taken_up), site.settings.lease)
+        lost = answers.take_up(db, seat, body.taken_up, site.settings.lease)
     following = lease_next(db, site.settings, seat, body.taken_up)
     return Advance(receipt, lost, following, count_workload(db, seat))
 

@@ -18,14 +18,14 @@ from midrib.server.work.access import Seat
 from midrib.server.work.answers import standing_answer
 from midrib.server.work.holding import Held
 from midrib.server.work.openings import opening_of
-from midrib.server.work.targets import PlainTarget, latest_decisions, targets_of
+from midrib.server.work.targets import PlainTarget, latest_decisions
 
 # Gives a `TaskView` as JSON. It reads files, so it is called after the transaction has ended.
 Rendering = Callable[[Storage], bytes]
 
 
 def gather_task(db: Session, seat: Seat, task: Held, *, is_lease: bool = False) -> Rendering:
-    targets = targets_of(db, task.item_id, task.revision)
+    targets = task.targets
     decided = latest_decisions(db, [own.id for own in targets]) if task.kind == "review" else {}
     openings = [
         decided[own.id].tips if own.id in decided else opening_of(db, own, fixes=is_lease)
