@@ -10,6 +10,7 @@ from itertools import islice
 from math import inf
 
 import aiohttp
+import psutil
 
 from benchmarks.browsers import SECONDS_AN_ITEM, Browser, FaultError, Json, simulated_person
 
@@ -31,6 +32,7 @@ class Tally:
     under_way: int = 0
     seconds: float = 0
     own_cpu_seconds: float = 0
+    stolen: float = 0  # the share of the cores' time that a virtual machine's host withheld
 
     async def complete(self) -> None:
         while self.under_way:
@@ -71,7 +73,9 @@ class Crowd:
     async def measure(self, seconds: float, *, then_leave: bool = False) -> Tally:
         tally = self.tally = Tally()
         start, cpu = time.monotonic(), time.process_time()
+        psutil.cpu_times_percent()
         await asyncio.sleep(seconds)
+        tally.stolen = psutil.cpu_times_percent().steal / 100
         self.tally, self.is_leaving = Tally(), then_leave
         tally.seconds, tally.own_cpu_seconds = time.monotonic() - start, time.process_time() - cpu
         await tally.complete()

@@ -32,7 +32,7 @@ from tests.support.servers import serving
 from tests.support.shapes import zipped
 
 _PARTS = ("cpu", "rush", "largest", "crowd")
-_RUSHERS, _CROWD, _STEP = 20, 500, 500
+_RUSHERS, _CROWD, _STEP = 20, 500, 250
 _VOTES_NEEDED = 3
 _FEWEST_ITEMS = 1400  # the release's time to count a workload grows with the dataset
 _MOST_CYCLES_A_SECOND = 1000  # only to have items enough
@@ -77,7 +77,7 @@ def _describe(tally: Tally, faults: Counter[str]) -> str:
         f"{tally.answers / tally.seconds:.0f} items and {len(tally.times) / tally.seconds:.0f} "
         f"requests a second, median {tally.milliseconds(0.5):.0f} ms, "
         f"p95 {tally.milliseconds(0.95):.0f} ms, p99 {tally.milliseconds(0.99):.0f} ms, "
-        f"{_errors(faults)}"
+        f"{_errors(faults)}, {tally.stolen:.0%} of the CPU stolen"
     )
 
 
@@ -228,7 +228,7 @@ def main(
         float, typer.Option(min=2, help="For each crowd. CPU takes 1.5 times that, the rush half.")
     ] = 20,
     cpu_crowd: Annotated[int, typer.Option(min=3, help="One that the baseline sustains.")] = 200,
-    most: Annotated[int, typer.Option(min=1000, help="The largest crowd to try.")] = 4000,
+    most: Annotated[int, typer.Option(min=1000, help="The largest crowd to try.")] = 3000,
     every: Annotated[int, typer.Option(min=1, help="Import one shape in so many.")] = 2,
     api_processes: int = 1,
 ) -> None:

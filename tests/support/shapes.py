@@ -108,3 +108,8 @@ def burr(seed, size=101):
     for end in ends.tolist():
         cv2.line(grid, (size // 2,) * 2, end, 1, int(chance.integers(2, 6)))
     return grid.astype(bool)
+
+
+PIERCED = star(6, 81)
+PIERCED[39:42, 39:42] = False
+HOLE = {"target": 0, "kind": "hole", "point": [40, 40]}  # the repair that fills it
