@@ -50,6 +50,7 @@ _BRIEF_PLANS = (
     "plan_cache_mode = force_generic_plan",
     "enable_seqscan = off",
     "enable_incremental_sort = off",
+    "max_parallel_workers_per_gather = 0",
     "jit = off",
 )
 _PRAGMAS = ("busy_timeout=30000", "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON")

@@ -3,14 +3,14 @@
 from functools import cache
 from typing import Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Select, bindparam, exists, func, select, update
+from sqlalchemy import ColumnElement, Select, bindparam, func, select, update
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from midrib.server.store.database import constant, locking, run
 from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import Item, Member, Offer, Task
 from midrib.server.work.access import Seat
-from midrib.server.work.standing import has_task
+from midrib.server.work.standing import had_by
 
 _FRONT = 200  # items on offer that are searched before those past a person's bookmark
 _LAST = 2**31 - 1
@@ -64,10 +64,10 @@ def _first(search: Search, order: str, stretch: _Stretch, locks: bool) -> Prepar
         "before bookmark": turn <= bindparam("bookmark"),
     }[stretch]
     wanted = select(Item.id, Item.revision, turn).where(_is_offered(search), within)
-    wanted = wanted.where(_probed(has_task(user_id)))
+    wanted = wanted.where(_has_none(had_by(user_id)))
     if search.skips_own_outlines:
-        own = Task.item_id == Item.id, Task.user_id == user_id, Task.kind == "outline"
-        wanted = wanted.where(_probed(exists().where(*own)))
+        own = (Task.item_id == Item.id) & (Task.user_id == user_id) & (Task.kind == "outline")
+        wanted = wanted.where(_has_none(own))
     first = wanted.order_by(*_ORDERS[order]).limit(constant(1))
     return Prepared(locking(first, skip_locked=True) if locks else first)
 
@@ -79,9 +79,9 @@ def _end_of_front(search: Search, order: str) -> Select[int]:
     return offered.offset(bindparam("front")).limit(constant(1)).correlate(None)
 
 
-def _probed(is_had: ColumnElement[bool]) -> ColumnElement[bool]:
-    """As a plain NOT EXISTS, PostgreSQL may first gather all the tasks that the person has had."""
-    return is_had.is_(False)
+def _has_none(tasks: ColumnElement[bool]) -> ColumnElement[bool]:
+    """For NOT EXISTS, PostgreSQL may first gather all the tasks that the person has had."""
+    return select(func.count()).where(tasks).correlate(Item).scalar_subquery() == 0
 
 
 def _is_offered(search: Search) -> ColumnElement[bool]:

@@ -32,12 +32,13 @@ IS_FLAG = (Task.state == "flagged") & ~Task.is_flag_dismissed & Member.is_exclud
 LACKS_VOTES = (Item.stage == "shaped") & Item.failure.is_(None) & (Item.votes < Item.votes_wanted)
 
 
-def has_task(
-    user_id: int | ColumnElement[int], *conditions: ColumnElement[bool]
-) -> ColumnElement[bool]:
-    """Of an item: the person has had its current revision, other than to review it."""
-    own = Task.user_id == user_id, Task.kind != "review"
-    return exists().where(IS_CURRENT, *own, *conditions).correlate(Item)
+def had_by(user_id: int | ColumnElement[int]) -> ColumnElement[bool]:
+    """Of a task and its item: the person has had the current revision, other than to review it."""
+    return IS_CURRENT & (Task.user_id == user_id) & (Task.kind != "review")
+
+
+def has_task(user_id: int, *conditions: ColumnElement[bool]) -> ColumnElement[bool]:
+    return exists().where(had_by(user_id), *conditions).correlate(Item)
 
 
 class Standing(NamedTuple):
