@@ -1,4 +1,3 @@
-import httpx
 from playwright.sync_api import expect
 
 from tests.support.people import Export
@@ -54,7 +53,7 @@ def test_a_release_is_made_downloaded_and_shared(visit, server):
 
     page.get_by_role("button", name="Share").click()
     link = page.get_by_label("Download link").input_value()
-    assert httpx.get(link, trust_env=False).content == started.value.path().read_bytes()
+    assert server.http.get(link).content == started.value.path().read_bytes()
     page.get_by_role("button", name="Revoke all its links").click()
     expect(page.get_by_role("log")).to_contain_text("No link to 1.0")
-    assert httpx.get(link, trust_env=False).status_code == 401
+    assert server.http.get(link).status_code == 401

@@ -35,6 +35,11 @@ def free_port():
         return listener.getsockname()[1]
 
 
+def patient_client(url, **options):
+    """Patient, since a reply may wait for a worker, which yields the CPU to the other tests."""
+    return httpx.Client(base_url=url, timeout=120, trust_env=False, **options)
+
+
 def environment(**settings):
     """Settings are named without their prefix, as in `broker_url=`."""
     outer = {name: value for name, value in os.environ.items() if not name.startswith("MIDRIB_")}
@@ -97,6 +102,6 @@ def serving(folder, *arguments, program=MIDRIB, port=0, **settings):
         links = (found[0] for line in process.stdout if (found := re.search(r"http://\S+", line)))
         link = next(links)
         url = f"http://127.0.0.1:{port}" if port else re.match(r"http://[^/]+", link)[0]
-        with httpx.Client(base_url=url, timeout=60, trust_env=False) as http:
+        with patient_client(url) as http:
             assert http.get("/api/v1/health").status_code == 200
             yield Server(url, link, process, http)

@@ -6,12 +6,11 @@ import sys
 from contextlib import ExitStack
 from pathlib import Path
 
-import httpx
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.support.people import PASSWORD, Person
-from tests.support.servers import environment, free_port, run, serving, wait_until
+from tests.support.servers import environment, free_port, patient_client, run, serving, wait_until
 from tests.support.services import Service, has_ended, program, s3_server
 from tests.support.shapes import stars, zipped
 
@@ -66,8 +65,7 @@ def test_the_services_work_together_with_no_disk_in_common(tmp_path, postgres_ur
         api, worker = start("api", "--host", "127.0.0.1", "--port", str(port)), start("worker")
 
         # A new connection for each request, so that both API processes get some.
-        headers = {"Connection": "close"}
-        http = httpx.Client(base_url=f"http://127.0.0.1:{port}", headers=headers, trust_env=False)
+        http = patient_client(f"http://127.0.0.1:{port}", headers={"Connection": "close"})
         admin = Person.signed_in(stack.enter_context(http), "admin", wait_until)
         manager = admin.with_dataset({"all.zip": zipped(stars(3))}, votes_needed=1)
         code = manager.ok("POST", "~/invites", {})["code"]
