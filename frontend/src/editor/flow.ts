@@ -226,7 +226,7 @@ export class Flow extends Observable {
   private prepare(task: TaskView): Work {
     const { item, outlining, saved } = task;
     const editor = outlining
-      ? new Outliner(item, saved?.outlines ?? outlining.outlines, saved?.dropped_proposals)
+      ? new Outliner(item, outlining.outlines, saved)
       : new Editor(task.targets, saved);
     this.source.anticipate(task);
     const stopwatch = new Stopwatch(task.saved?.active_ms ?? 0);

@@ -58,6 +58,11 @@ export class Editor extends Observable {
     return { targets: this.targets.map((target) => target.answer()) };
   }
 
+  /** The answer, and what else a reload needs. */
+  draft(): { targets: TargetAnswerOutput[] } {
+    return this.answer();
+  }
+
   /** False if it first has to show another target, or to say that marking is not pruning. */
   prepareToSubmit(): boolean {
     const isMarked = this.selection.length + this.boxes.length > 0 && this.preview?.changes;

@@ -1,6 +1,6 @@
 /** One task being outlined: its scenes so far, and what the person is in the middle of. */
 
-import type { OutlineAnswerInput, Proposal, VersionedAnswer } from "../../../api/schema";
+import type { OutlineAnswerInput, Proposal, TaskView, VersionedAnswer } from "../../../api/schema";
 import { Observable } from "../../../observable";
 import type { Box, ShapePoint } from "../../model/points";
 import { type Handle, type Polygon, polygonOf, polygonThrough, regionOf } from "./polygon";
@@ -52,11 +52,11 @@ export class Outliner extends Observable {
 
   constructor(
     readonly size: Size,
-    outlines: OutlineAnswerInput[],
-    dropped?: number[],
+    opening: OutlineAnswerInput[],
+    saved?: TaskView["saved"],
   ) {
     super();
-    this.scenes = [sceneOf(outlines, dropped)];
+    this.scenes = [sceneOf(saved?.outlines ?? opening, saved?.dropped_proposals)];
   }
 
   get scene(): Scene {
@@ -98,6 +98,11 @@ export class Outliner extends Observable {
 
   answer(): VersionedAnswer {
     return answerOf(this.scene);
+  }
+
+  /** The answer, and what else a reload needs. */
+  draft(): VersionedAnswer {
+    return this.answer();
   }
 
   /** False if something comes first, which it then does or says. */
