@@ -1,6 +1,7 @@
 /** Loaded only where a dataset has guidelines. HTML in the text stays text. */
 
 import ReactMarkdown from "react-markdown";
+import remarkGfm from "remark-gfm";
 import { SITE } from "../api/client";
 
 const OWN_PICTURE = /^illustrations\/\d+\.\w+$/;
@@ -8,14 +9,19 @@ const OWN_PICTURE = /^illustrations\/\d+\.\w+$/;
 export default function Markdown({ datasetId, text }: { datasetId: number; text: string }) {
   return (
     <ReactMarkdown
+      remarkPlugins={[[remarkGfm, { singleTilde: false }]]}
       components={{
         h1: "h2",
         h2: "h3",
-        a: ({ href, children }) => (
-          <a href={href} target="_blank" rel="noreferrer">
-            {children}
-          </a>
-        ),
+        // A link to a footnote would follow the page's <base>, away from the guidelines.
+        a: ({ href = "", children }) =>
+          href.startsWith("#") ? (
+            children
+          ) : (
+            <a href={href} target="_blank" rel="noreferrer">
+              {children}
+            </a>
+          ),
         // Pages load nothing from other hosts.
         img: ({ src = "", alt = "" }) =>
           OWN_PICTURE.test(src) ? (
