@@ -1,13 +1,11 @@
-import { useEffect, useState } from "react";
 import { api, bodyOf } from "../api/client";
 import { hasStatus } from "../api/errors";
 import { Field, Form } from "../ui/Form";
 import { Doorway } from "../ui/Page";
-import { enter } from "./SignIn";
+import { enter, useLinkToken } from "./SignIn";
 
 export function Reset() {
-  const [token] = useState(location.hash.slice(1));
-  useEffect(() => history.replaceState(null, "", location.pathname), []);
+  const token = useLinkToken();
 
   async function reset({ chosen }: Record<string, string>) {
     const body = { token, new_password: chosen };
@@ -20,7 +18,7 @@ export function Reset() {
 
   return (
     <Doorway title="Choose a new password">
-      <Form action="Save and sign in" onSubmit={reset}>
+      <Form key={token} action="Save and sign in" onSubmit={reset}>
         <Field
           label="New password"
           name="chosen"
