@@ -247,3 +247,18 @@ def test_a_release_is_built_from_a_snapshot_of_version_1(site, manager, voters):
     run_waiting_jobs(site)
     row = released(manager, release_id).rows["star"]
     assert (row["endpoints"], row["votes"], row["hints"]) == ("3", "3", "2")
+
+
+def test_a_backup_of_version_2_opens_whole(database_url, tmp_path):
+    old = json.loads((FOLDER / "answers-2.json").read_text())
+    with closing(Site(Settings(data_dir=tmp_path, database_url=database_url))) as site:
+        restore_backup(site.database, site.storage, FOLDER / "backup-2.zip")
+        migrate(site.database)
+        with serving_in_process(site) as http:
+            manager = Person(http, old["token"], lambda _: run_waiting_jobs(site), old["dataset"])
+            assert manager.export(include="history").json("manifest.json")["files"] == old["files"]
+            assert manager.item(1)["is_gold"]
+            assert not manager.ok("GET", "~")["shows_outcomes"]
+            ada = replace(manager, token=old["correction"]["token"])
+            task = ada.ok("GET", f"/tasks/{old['correction']['task']}")
+            assert task["saved"]["targets"][0]["tips"] == old["correction"]["tips"]

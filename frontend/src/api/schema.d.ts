@@ -1987,6 +1987,12 @@ export interface components {
              */
             learns: boolean;
             /**
+             * Shows Outcomes
+             * @description People may see the decision on a final item that they voted on.
+             * @default false
+             */
+            shows_outcomes: boolean;
+            /**
              * Is Study
              * @description People pick among rungs, and make no GT.
              * @default false
@@ -2596,6 +2602,12 @@ export interface components {
              * @default true
              */
             learns?: boolean;
+            /**
+             * Shows Outcomes
+             * @description People may see the decision on a final item that they voted on.
+             * @default false
+             */
+            shows_outcomes?: boolean;
             /**
              * Is Study
              * @description People pick among rungs, and make no GT.

@@ -37,6 +37,9 @@ class NewDataset(Schema):
     pass_agreement: Share = Field(default=0.9, description="The mean that passes training.")
     gold_share: GoldShare = Field(default=0, description="The share of tasks that are hidden gold.")
     learns: bool = Field(default=True, description="The suggestion is fitted to the decisions.")
+    shows_outcomes: bool = Field(
+        default=False, description="People may see the decision on a final item that they voted on."
+    )
     is_study: bool = Field(default=False, description="People pick among rungs, and make no GT.")
     study_groups: int = Field(default=3, ge=1, le=12)
     is_paused: bool = False

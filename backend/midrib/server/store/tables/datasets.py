@@ -1,7 +1,7 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from sqlalchemy import ForeignKey, UniqueConstraint
+from sqlalchemy import ForeignKey, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from midrib.choices import Foreground, Holes, Integration, Source
@@ -35,6 +35,7 @@ class Dataset(Table):
     study_groups: Mapped[int]
     study_round: Mapped[int] = mapped_column(default=1)
     is_paused: Mapped[bool]
+    shows_outcomes: Mapped[bool] = mapped_column(server_default=false())
     deleted_at: Mapped[datetime | None]
 
     @property

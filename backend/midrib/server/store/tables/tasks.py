@@ -1,7 +1,7 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from sqlalchemy import ForeignKey, Index, UniqueConstraint
+from sqlalchemy import ForeignKey, Index, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from midrib.server.store.database import Json, Keyword, Table
@@ -39,6 +39,7 @@ class Task(Table):
     draft: Mapped[dict[str, Any] | None] = mapped_column(Json)
     # Rises with every draft and submission, so that a tab can tell when it is behind.
     version: Mapped[int] = mapped_column(default=0)
+    has_seen_outcome: Mapped[bool] = mapped_column(server_default=false())
     gold_id: Mapped[int | None] = mapped_column(ForeignKey("reviews.id"))  # what scored it
     voted_at: Mapped[datetime | None]  # first
     active_ms: Mapped[int | None]

@@ -1,0 +1,59 @@
+"""Has commit e3a49a6, whose database is version 2, write a backup and what it exports from it.
+
+OLD is a clone of it:
+
+    PYTHONPATH=OLD:OLD/backend:OLD/workers python tests/released/make_2.py
+
+All people and votes in them are made by this code.
+"""
+
+import json
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from midrib.server.features.accounts.actions import ensure_admin
+from midrib.server.settings import Settings
+from midrib.server.site import Site
+from midrib.server.store.backups.writing import write_backup
+from midrib.server.store.migrate import migrate
+from midrib_workers.running import run_waiting_jobs
+from tests.support.people import PASSWORD, Person, answer, keeping, rung
+from tests.support.shapes import png, star
+from tests.support.sites import serving_in_process
+
+HERE = Path(__file__).parent
+
+
+def story(admin):
+    """One item is decided by two votes, one is gold, and one is decided early on one vote."""
+    manager = admin.with_dataset({f"{n}.png": png(star(n)) for n in (6, 7, 8)}, votes_needed=2)
+    ada, bo = manager.invite("ada"), manager.invite("bo")
+    tasks = [ada.vote(keeping(4)) for _ in range(3)]
+    bo.vote(keeping(5))
+    manager.review(3, 1, is_gold=True)
+    manager.ok("POST", f"/items/{manager.item(2)['id']}/decide")
+    correction = rung(tasks[0]["targets"][0], 2)
+    ada.ok("PUT", f"/tasks/{tasks[0]['id']}/draft", answer(tasks[0], correction))
+    return {
+        "token": manager.token,
+        "dataset": manager.dataset,
+        "files": manager.export(include="history").json("manifest.json")["files"],
+        "correction": {"token": ada.token, "task": tasks[0]["id"], "tips": correction},
+    }
+
+
+def main(folder):
+    with closing(Site(Settings(data_dir=folder, admin_password=PASSWORD))) as site:
+        migrate(site.database)
+        ensure_admin(site)
+        with serving_in_process(site) as http:
+            kept = story(Person.signed_in(http, "admin", lambda _: run_waiting_jobs(site)))
+        write_backup(site.database, site.storage, HERE / "backup-2.zip")
+    (HERE / "backup-2.zip").chmod(0o644)
+    (HERE / "answers-2.json").write_text(json.dumps(kept, indent=1, sort_keys=True) + "\n")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch))
