@@ -50,13 +50,13 @@ def test_a_repair_is_shown_and_confirmed_and_undo_brings_all_back(manager, open_
     is_filled = "paths => paths.map(path => path.isPointInFill(new DOMPoint(80, 80)))"
     assert dialog.locator(".outline").evaluate_all(is_filled) == [False, True]
     for key in ("g", "m", "e", "Escape"):
-        page.keyboard.press(key)
+        settled(page).keyboard.press(key)
     expect(dialog).to_have_count(0)
     assert standing(manager) == (2, True, True, 4)
 
     hole.press("Enter")
     expect(button(page, "Fill the hole")).to_be_focused()
-    page.keyboard.press("Enter")
+    settled(page).keyboard.press("Enter")
     expect(page.get_by_text("0 of 2 votes")).to_be_visible()
     assert standing(manager) == (0, False, False, None)
     button(page, "Undo 1 repair").click()
@@ -104,9 +104,9 @@ def test_gold_outlasts_more_votes_and_the_wait_can_be_ended(manager, open_item):
     page = open_item()
     expect(button(page, "Two more votes")).to_be_visible()
     page.wait_for_load_state("networkidle")
-    page.keyboard.press("m")
+    settled(page).keyboard.press("m")
     expect(page.get_by_role("dialog")).to_contain_text("its review and its gold mark stay")
-    page.keyboard.press("Enter")
+    settled(page).keyboard.press("Enter")
     vote_count = page.get_by_text("2 of 4 votes")
     expect(vote_count).to_be_visible()
     expect(button(page, "Two more votes")).to_have_count(0)

@@ -51,6 +51,12 @@ def serious_faults(page):
     ]
 
 
+def settled(page):
+    """Input is ignored for a moment after an item has changed."""
+    page.wait_for_function("() => !('settling' in document.documentElement.dataset)")
+    return page
+
+
 def enter_credentials(page, username, button):
     page.get_by_label("Username").fill(username)
     page.get_by_label("Password").fill(PASSWORD)
@@ -75,6 +81,7 @@ class EditorPage:
 
     def expect_item(self, name):
         expect(self.page.get_by_role("heading", level=1)).to_have_text(name)
+        settled(self.page)
 
     def expect_endpoints(self, count):
         expect(self.figure("Endpoints")).to_have_text(str(count))
@@ -89,6 +96,7 @@ class EditorPage:
 
     def on_screen(self, point):
         """Reads the view from the transform that the skeleton was last drawn with."""
+        settled(self.page)
         self.next_frame()
         return self.page.evaluate(
             """([x, y]) => {
@@ -151,7 +159,7 @@ class EditorPage:
 
     def press(self, *keys):
         for key in keys:
-            self.page.keyboard.press(key)
+            settled(self.page).keyboard.press(key)
 
     def prune(self, *tips):
         for index, tip in enumerate(tips):

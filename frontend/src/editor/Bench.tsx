@@ -1,6 +1,6 @@
 /** The frame of both editors: it listens to the keyboard, and hands the controls down. */
 
-import { type PointerEvent, type ReactNode, useEffect, useMemo, useState } from "react";
+import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { Viewport } from "./canvas/viewport";
 import type { AnyControls, Command, Controls, Editable, Sheet } from "./controls";
 import type { Flow, Work } from "./flow";
@@ -52,18 +52,9 @@ export function Bench<Own extends AnyControls>(props: Props<Own>) {
 
   return (
     <ControlsContext value={controls}>
-      <main className="workbench" data-expanded={props.isExpanded} onPointerUp={releaseFocus}>
+      <main className="workbench" data-expanded={props.isExpanded}>
         {props.children}
       </main>
     </ControlsContext>
   );
-}
-
-/** A control that was clicked must not keep Enter and the arrows for itself. */
-function releaseFocus({ currentTarget, target }: PointerEvent): void {
-  if ((target as Element).matches("input:not([type])")) return;
-  setTimeout(() => {
-    const focused = document.activeElement;
-    if (focused instanceof HTMLElement && currentTarget.contains(focused)) focused.blur();
-  });
 }

@@ -9,6 +9,7 @@ import { outlinePath, pathsByWeight } from "../editor/model/paths";
 import { useSignedIn } from "../saving/SignedIn";
 import { formatShare } from "../ui/format";
 import { Loaded, Waiting } from "../ui/Loaded";
+import { useSettling } from "../ui/settling";
 import { useKeys } from "../ui/useKeys";
 
 // In the order of their weights: the answer has 1, and the gold 2.
@@ -18,6 +19,7 @@ export function Feedback({ work, onNext }: { work: Work; onNext(): void }) {
   const { outbox } = useSignedIn();
   const query = useFeedback(work.task.id, () => outbox.delivered());
   const isScored = typeof query.data?.agreement === "number";
+  useSettling(isScored || undefined);
   useKeys(isScored ? { Enter: onNext } : {});
   return (
     <>

@@ -23,7 +23,9 @@ import { Workbench } from "../editor/Workbench";
 import { useSignedIn } from "../saving/SignedIn";
 import { Failure, Waiting } from "../ui/Loaded";
 import { ThemeButton } from "../ui/Page";
+import { useSettling } from "../ui/settling";
 import { toasts } from "../ui/Toasts";
+import { useKeys } from "../ui/useKeys";
 import { useObserved } from "../ui/useObserved";
 import { Feedback } from "./Feedback";
 import { FirstReading } from "./FirstReading";
@@ -61,6 +63,9 @@ function Tasks({ datasetId, taskId }: Props) {
   });
   const { phase, work, answered, error } = useObserved(flow);
   useEffect(() => flow.open(), [flow]);
+  useSettling(work);
+  // The editors have these keys too, among their own.
+  useKeys(work ? {} : { e: () => setSheet("earlier"), "?": () => setSheet("help") });
 
   const close = () => setSheet(undefined);
   function flag(reason: string) {

@@ -1,12 +1,13 @@
 /** One item's votes, with what a manager can do about them by button or by key. */
 
-import { type MouseEvent, useMemo, useState } from "react";
+import { useMemo, useState } from "react";
 import { useLocation } from "wouter";
 import type { DatasetView, ItemView } from "../../api/schema";
 import { keyName } from "../../editor/keyboard";
 import { useAction } from "../../ui/ActionButton";
 import { ConfirmDialog } from "../../ui/ConfirmDialog";
 import { formatShare, plural } from "../../ui/format";
+import { useSettling } from "../../ui/settling";
 import { useKeys } from "../../ui/useKeys";
 import { STATES } from "../dataset/choices";
 import { actionsOn, type ReviewAction } from "./actions";
@@ -58,6 +59,7 @@ export function ItemReview({ item, dataset, onSettled }: Props) {
   const asked = actions.find(({ label }) => label === askedLabel);
   const accept = actions.find(({ key }) => key === "Enter");
   const numbered = isManager ? (comparisons[active]?.candidates.slice(0, 9) ?? []) : [];
+  useSettling(onSettled && item.id);
   useKeys({
     ...Object.fromEntries(numbered.map((own, index) => [index + 1, () => pick(active, own)])),
     ...Object.fromEntries(actions.map((action) => [action.key, () => run(action)])),
@@ -69,7 +71,7 @@ export function ItemReview({ item, dataset, onSettled }: Props) {
   const shape = <Flaws item={item} mayRepair={isManager} />;
   const isShapeFirst = (item.is_flagged && hasFlaws) || !hasCandidates;
   return (
-    <div className="stack" onClickCapture={releaseFocus}>
+    <div className="stack">
       <div className="row wrap">
         <Standing item={item} />
         {isManager && item.targets.length > 1 && hasCandidates && (
@@ -131,11 +133,6 @@ export function ItemReview({ item, dataset, onSettled }: Props) {
       )}
     </div>
   );
-}
-
-/** A button that was clicked must not keep Enter for itself. */
-export function releaseFocus({ detail, target }: MouseEvent): void {
-  if (detail) (target as Element).closest<HTMLElement>("button, summary")?.blur();
 }
 
 function Standing({ item }: { item: ItemView }) {

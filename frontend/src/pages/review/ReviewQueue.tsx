@@ -10,7 +10,7 @@ import { formatCount, formatShare } from "../../ui/format";
 import { Loaded, Notice } from "../../ui/Loaded";
 import { SketchPicture } from "../../ui/SketchPicture";
 import { useKeys } from "../../ui/useKeys";
-import { ItemReview, releaseFocus } from "./ItemReview";
+import { ItemReview } from "./ItemReview";
 
 export function ReviewQueue({ dataset }: { dataset: DatasetView }) {
   const [batch, setBatch] = useState({ number: 0, offset: 0 });
@@ -74,7 +74,7 @@ function Batch({ dataset, queue: { items, count }, onEnd }: BatchProps) {
   useKeys({ ArrowRight: pass, ArrowLeft: () => setIndex(Math.max(index - 1, 0)) });
 
   return (
-    <div className="stack" onClickCapture={releaseFocus}>
+    <div className="stack">
       <div className="strip">
         {items.map((item, place) => (
           <button
