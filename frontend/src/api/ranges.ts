@@ -3,6 +3,7 @@
 export const RANGES = {
   AdvancingAnswer: {
     active_ms: { min: 0, max: 2147483647 },
+    editor_state: { maxLength: 1000000 },
     version: { min: 0, max: 2147483647 },
     taken_up: { min: 0, max: 2147483647 },
   },
@@ -109,6 +110,7 @@ export const RANGES = {
   },
   VersionedAnswer: {
     active_ms: { min: 0, max: 2147483647 },
+    editor_state: { maxLength: 1000000 },
     version: { min: 0, max: 2147483647 },
   },
 } as const;

@@ -1711,6 +1711,11 @@ export interface components {
              */
             active_ms?: number | null;
             /**
+             * Editor State
+             * @description The editor's own notes, such as what Undo brings back. Only drafts keep them.
+             */
+            editor_state?: string | null;
+            /**
              * Version
              * @description The task's, as last seen. If it has moved on the answer is 409.
              */
@@ -3654,6 +3659,11 @@ export interface components {
              * @description Time at work, idle time left out.
              */
             active_ms?: number | null;
+            /**
+             * Editor State
+             * @description The editor's own notes, such as what Undo brings back. Only drafts keep them.
+             */
+            editor_state?: string | null;
             /**
              * Version
              * @description The task's, as last seen. If it has moved on the answer is 409.

@@ -11,9 +11,11 @@ from midrib.server.store.tables import TrainingState
 from midrib.server.work.fields import Count, OneLine, Schema
 
 MAX_HISTORY = 1000
+MAX_EDITOR_STATE = 1_000_000
 
 Obstacle = Literal["paused", "excluded", "capped", "untrained"]
 TipIds = Annotated[list[StrictInt], Field(max_length=2 * MAX_SEGMENTS)]
+EditorState = Annotated[str, StringConstraints(max_length=MAX_EDITOR_STATE, pattern=r"^[^\x00]*$")]
 
 
 class OutlineAnswer(Schema):
@@ -54,7 +56,14 @@ class Answer(Schema):
     active_ms: Count | None = Field(default=None, description="Time at work, idle time left out.")
 
 
-class VersionedAnswer(Answer):
+class Draft(Answer):
+    editor_state: EditorState | None = Field(
+        default=None,
+        description="The editor's own notes, such as what Undo brings back. Only drafts keep them.",
+    )
+
+
+class VersionedAnswer(Draft):
     version: Count | None = Field(
         default=None, description="The task's, as last seen. If it has moved on the answer is 409."
     )
