@@ -7,11 +7,15 @@ x-settings: &settings
   MIDRIB_BASE_URL:
   MIDRIB_LOG_LEVEL: ${MIDRIB_LOG_LEVEL:-info}
   MIDRIB_WORKERS:
+  MIDRIB_LEASE_SECONDS:
+  MIDRIB_JOB_HOLD_SECONDS:
   MIDRIB_STORAGE_URL:
   AWS_ENDPOINT_URL:
   AWS_ACCESS_KEY_ID:
   AWS_SECRET_ACCESS_KEY:
+  AWS_SESSION_TOKEN:
   AWS_DEFAULT_REGION:
+  AWS_CA_BUNDLE:
 
 x-service: &service
   restart: unless-stopped
@@ -24,7 +28,7 @@ x-midrib: &midrib
   init: true
   cap_drop: [ALL]
   environment: *settings
-  volumes: ["files:/data", "cache:/home/midrib/.cache"]
+  volumes: ["files:/data", "cache:/home/midrib/.cache", "./mounted:/mounted:ro"]
   depends_on:
     migrate: { condition: service_completed_successfully }
     redis: { condition: service_healthy }
@@ -71,6 +75,16 @@ services:
     profiles: [gpu]
     build: { context: ., args: { EXTRAS: "s3,models" } }
     command: midrib worker --queues gpu,interactive
+    environment:
+      <<: *settings
+      MIDRIB_MODELS:
+      MIDRIB_DEVICE:
+      MIDRIB_PROPOSAL_MODEL:
+      MIDRIB_SAM_MODEL:
+      MIDRIB_CACHED_EMBEDDINGS:
+      HF_TOKEN:
+      HF_ENDPOINT:
+      HF_HUB_OFFLINE:
     healthcheck: *worker-health
     deploy:
       resources:

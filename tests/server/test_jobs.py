@@ -1,11 +1,12 @@
 import errno
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
 from sqlalchemy import select, update
 
-from midrib.errors import InputError
+from midrib.errors import InputError, ModelError
 from midrib.server.features.publishing.evaluations import EVALUATION
 from midrib.server.job_kinds import JOB_KINDS
 from midrib.server.jobs import claiming
@@ -124,6 +125,22 @@ def test_in_a_batch_only_the_job_at_fault_fails(site, admin, monkeypatch):
     manager.ok("POST", "~/prepare", {})
     assert manager.progress()["failed"] == 1
     assert batches == [[1, 2, 3], [1], [2], [3], [4, 5]]
+
+
+def test_a_batch_that_fills_the_memory_lets_go_of_it_before_its_jobs_run_alone(site, monkeypatch):
+    taken, done = weakref.WeakValueDictionary(), []
+
+    def fill_memory(job):
+        taken[object()] = _memory = np.zeros(len(job.payloads))
+        if sum(map(len, taken.values())) > 2:
+            raise ModelError("The model ran out of memory.")
+        done.append(job.payload.id)
+
+    monkeypatch.setattr(running, "handler_of", lambda _: running.Handler(fill_memory, batch=3))
+    with site.write() as db:
+        AXIS.add(db, subjects([1, 2, 3]))
+    running.run_waiting_jobs(site)
+    assert done == [1, 2, 3]
 
 
 def test_an_outage_uses_up_none_of_a_jobs_attempts(site, manager, monkeypatch):

@@ -64,10 +64,16 @@ class Service:
         wait_until(lambda: all(map(has_ended, family)))
 
 
-def redis_server(folder):
+def redis_server(folder, *options):
     port = free_port()
     command = [program("redis-server"), "--bind", "127.0.0.1", "--port", port, "--save", ""]
-    service = Service(command, redis.Redis("127.0.0.1", port, retry=None).ping, cwd=folder)
+
+    def is_ready():
+        with suppress(redis.AuthenticationError):
+            redis.Redis("127.0.0.1", port, retry=None).ping()
+        return True
+
+    service = Service([*command, *options], is_ready, cwd=folder)
     service.url = f"redis://127.0.0.1:{port}/0"
     return service
 

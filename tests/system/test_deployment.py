@@ -4,17 +4,20 @@ import json
 import subprocess
 import sys
 from contextlib import ExitStack
+from fnmatch import fnmatch
 from pathlib import Path
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+from midrib.server.settings import Settings
 from tests.support.people import PASSWORD, Person
 from tests.support.servers import environment, free_port, patient_client, run, serving, wait_until
 from tests.support.services import Service, has_ended, program, s3_server
 from tests.support.shapes import stars, zipped
 
 ROOT = Path(__file__).parents[2]
+MIDRIB = ("migrate", "api", "worker", "models")
 SECRETS = {"POSTGRES_PASSWORD": "secret", "MIDRIB_ADMIN_PASSWORD": PASSWORD}
 
 
@@ -29,6 +32,25 @@ def described(**variables):
 def test_the_file_has_no_default_secret(missing):
     result = described(**{name: value for name, value in SECRETS.items() if name != missing})
     assert (result.returncode != 0, missing in result.stderr) == (True, True)
+
+
+def test_every_setting_reaches_the_service_that_reads_it():
+    fixed = {"data_dir", "database_url", "broker_url"}
+    of_the_api = {"admin_password", "api_processes", "trusted_proxies"}
+    names = {f"MIDRIB_{name.upper()}" for name in Settings.model_fields.keys() - fixed - of_the_api}
+    given = dict.fromkeys([*names, "AWS_CA_BUNDLE", "HF_TOKEN", "HF_ENDPOINT"], "given")
+    services = json.loads(described(**SECRETS, **given).stdout)["services"]
+    assert given.items() <= services["models"]["environment"].items()
+    assert {own["environment"].get("AWS_CA_BUNDLE") for own in map(services.get, MIDRIB)} == {
+        "given"
+    }
+
+
+@pytest.mark.parametrize("file", [".gitignore", ".dockerignore"])
+def test_secrets_beside_the_file_reach_neither_a_commit_nor_an_image(file):
+    patterns = [line.strip("/") for line in (ROOT / file).read_text().splitlines()]
+    for secret in ("site.zip", ".env", "mounted"):
+        assert any(fnmatch(secret, pattern) for pattern in patterns), secret
 
 
 def test_the_services_work_together_with_no_disk_in_common(tmp_path, postgres_url, redis_url):

@@ -1,5 +1,9 @@
 import io
 import json
+import weakref
+from argparse import Namespace
+from fractions import Fraction
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -57,11 +61,41 @@ def test_mask_rcnn_from_a_file_writes_coco_instances(torch, tmp_path):
         assert own["area"] > 0.8 * width * height
 
 
-def test_a_file_of_the_second_version_loads_too(torch, tmp_path):
+def test_a_checkpoint_of_torchvisions_training_script_loads(torch, tmp_path):
     from midrib_workers.models.mask_rcnn import MaskRcnn
 
-    model = MaskRcnn(str(checkpoint(torch, tmp_path / "v2.pt", "maskrcnn_resnet50_fpn_v2")))._model
-    assert model.roi_heads.box_predictor.cls_score.bias.argmax() == CAT
+    path = checkpoint(torch, tmp_path / "v2.pt", "maskrcnn_resnet50_fpn_v2")
+    optimizer = torch.optim.SGD([torch.zeros(1)], lr=0.02, momentum=0.9)
+    schedule = torch.optim.lr_scheduler.MultiStepLR(optimizer, [16, 22])
+    states = {"optimizer": optimizer.state_dict(), "lr_scheduler": schedule.state_dict()}
+    arguments = Namespace(weights=None, lr_steps=[16, 22])
+    torch.save({"model": torch.load(path), "args": arguments, "epoch": 25, **states}, path)
+    assert MaskRcnn(str(path))._model.roi_heads.box_predictor.cls_score.bias.argmax() == CAT
+
+    torch.save({"model": {}, "args": Namespace(lr=Fraction(1, 50))}, path)
+    with pytest.raises(ModelError, match="neither a state_dict nor a checkpoint"):
+        MaskRcnn(str(path))
+
+
+def test_a_photographs_boxes_do_not_depend_on_the_others_in_its_batch(torch, tmp_path, monkeypatch):
+    from transformers import YolosConfig, YolosForObjectDetection, YolosImageProcessor
+
+    from midrib_workers.models import refined_boxes
+
+    torch.manual_seed(0)
+    small = {"hidden_size": 12, "intermediate_size": 12, "num_hidden_layers": 1}
+    model = YolosForObjectDetection(YolosConfig(**small, initializer_range=0.5))
+    model.save_pretrained(tmp_path)
+    YolosImageProcessor(size={"shortest_edge": 64, "longest_edge": 128}).save_pretrained(tmp_path)
+    monkeypatch.setattr(refined_boxes, "MIN_SCORE", 0)
+    monkeypatch.setattr(refined_boxes, "Sam", lambda _: SimpleNamespace(embed=list))
+    monkeypatch.setattr(refined_boxes.RefinedBoxes, "_refine", lambda _, found, __: found["boxes"])
+    detector, cat = refined_boxes.RefinedBoxes(str(tmp_path), ""), data.chelsea()
+    wide, tall, other_wide = map(Image.fromarray, (cat[:150], cat[:, :150], cat[150:]))
+    batch = [wide, tall, other_wide]
+    for photograph, boxes in zip(batch, detector.propose(batch), strict=True):
+        assert len(boxes) == 100
+        torch.testing.assert_close(boxes, detector.propose([photograph])[0], atol=1, rtol=0)
 
 
 def test_a_model_that_cannot_be_loaded_is_named(torch, tmp_path):
@@ -81,11 +115,41 @@ def test_annotations_by_people_are_not_written_over(torch, tmp_path):
     assert (result.exit_code, "holds other work" in result.stderr) == (2, True)
 
 
-def test_running_out_of_memory_is_given_as_the_reason(torch):
+def test_running_out_of_memory_is_given_as_the_reason_which_holds_no_tensor(torch):
     from midrib_workers.models.device import inferring
 
-    with pytest.raises(ModelError, match="out of memory"), inferring():
+    alive = weakref.WeakValueDictionary()
+
+    def forward():
+        alive["activations"] = _activations = torch.ones(1)
         torch.empty(2**60, dtype=torch.uint8)
+
+    with pytest.raises(ModelError, match="out of memory") as failure, inferring():
+        forward()
+    assert (failure.value.__cause__ is not None, list(alive)) == (True, [])
+
+
+def test_of_a_batch_that_fills_the_memory_only_a_photograph_that_does_so_alone_is_refused(
+    torch, tmp_path, monkeypatch
+):
+    from midrib_workers.models import device, loaded
+
+    taken = weakref.WeakValueDictionary()
+
+    def propose(photographs):
+        taken[object()] = _memory = np.zeros(sum(own.width for own in photographs))
+        if sum(map(len, taken.values())) > 20:
+            raise ModelError("The model ran out of memory.")
+        return [[] for _ in photographs]
+
+    monkeypatch.setattr(device, "BATCH", 8)
+    monkeypatch.setattr(loaded, "proposer", lambda *_: SimpleNamespace(propose=propose))
+    for width in (10, 20, 30):
+        Image.new("RGB", (width, 10)).save(tmp_path / f"{width}.png")
+    result = segment(tmp_path, "--out", tmp_path / "out.json")
+    images = json.loads((tmp_path / "out.json").read_text())["images"]
+    assert [image["file_name"] for image in images] == ["10.png", "20.png"]
+    assert "Refused 30.png: The model ran out of memory." in result.stderr
 
 
 def test_a_deep_or_transparent_photograph_reaches_the_model_as_a_person_sees_it():

@@ -104,10 +104,12 @@ def run_job(site: Site, first: Job) -> None:
         claiming.keep_holding(site.database, held, site.settings.job_hold)
 
     with repeating(keep_holding, site.settings.job_hold_seconds / 4):
-        _attempt(site, held, takes_more=True)
+        for job in _attempt(site, held, takes_more=True):
+            _attempt(site, [job])  # alone, so that only the one at fault fails
 
 
-def _attempt(site: Site, held: list[Job], *, takes_more: bool = False) -> None:
+def _attempt(site: Site, held: list[Job], *, takes_more: bool = False) -> list[Job]:
+    """Returns the jobs of a batch that failed. Until it does, the error holds their memory."""
     first, kind = held[0], JOB_KINDS[held[0].kind]
     try:
         handler = handler_of(kind.name)
@@ -121,13 +123,13 @@ def _attempt(site: Site, held: list[Job], *, takes_more: bool = False) -> None:
         _log.info("The %s job of %d was cancelled.", first.kind, first.subject_id)
     except Exception as error:
         if len(held) > 1:
-            for job in held:  # so that only the one at fault fails
-                _attempt(site, [job])
-        elif (outage := outage_of(error)) and kind.attempts > 1:
+            return held
+        if (outage := outage_of(error)) and kind.attempts > 1:
             _log.warning("%s The %s job waits: %s", outage, first.kind, error.__cause__ or error)
             _postpone(site, first)
         else:
             _fail(site, first, error)
+    return []
 
 
 def _postpone(site: Site, job: Job) -> None:

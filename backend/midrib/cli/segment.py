@@ -33,6 +33,7 @@ def segment(
     zip_encoding: Annotated[str, typer.Option(help="Of the names in a zip.")] = "utf-8",
 ) -> None:
     """Find the objects in photographs, and write their masks with labels and scores."""
+    from midrib.cli.sites import explaining_errors
     from midrib.formats.coco_instances import check_replaceable, coco_instances
     from midrib.formats.names import check_name_encoding
     from midrib.formats.sources import Listing
@@ -40,7 +41,8 @@ def segment(
 
     if not models.are_installed():
         stop(f"This needs the models. {models.HOW_TO_INSTALL}")
-    settings = ModelSettings()
+    with explaining_errors():
+        settings = ModelSettings()
     model = model or settings.proposal_model
     try:
         check_name_encoding(zip_encoding)
@@ -65,16 +67,23 @@ def _segmented(listing: "Listing", model: str, sam: str) -> Iterator["Segmented"
     from midrib.formats.sources import Refusal
     from midrib_workers.models import device, loaded
 
-    console.print(f"Loading {model} on the {'GPU' if device.DEVICE.type == 'cuda' else 'CPU'}.")
+    console.print(f"{device.ANNOUNCEMENT} Loading {model}.")
     proposer, photographs = loaded.proposer(model, sam), _photographs(listing)
-    while batch := list(islice(photographs, device.BATCH)):
+
+    def segmented(batch: list[tuple[str, "Image.Image"]]) -> list[Segmented]:
         try:
             found = proposer.propose([photograph for _, photograph in batch])
+            pairs = zip(batch, found, strict=True)
+            return [Segmented(path, own.size, proposals) for (path, own), proposals in pairs]
         except ModelError as error:
-            listing.refusals += [Refusal(path, str(error)) for path, _ in batch]
-            continue
-        for (path, photograph), proposals in zip(batch, found, strict=True):
-            yield Segmented(path, photograph.size, proposals)
+            if len(batch) == 1:
+                listing.refusals.append(Refusal(batch[0][0], str(error)))
+                return []
+        # Out here, where the error no longer holds the batch's memory.
+        return [result for alone in batch for result in segmented([alone])]
+
+    while batch := list(islice(photographs, device.BATCH)):
+        yield from segmented(batch)
 
 
 def _photographs(listing: "Listing") -> Iterator[tuple[str, "Image.Image"]]:

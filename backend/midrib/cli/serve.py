@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from midrib.cli.console import console, stop
+from midrib.cli.worker import QUEUES
 from midrib_workers.processes import SPAWN, follow_parent, kept_alive
 
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ def serve(
     demo: Annotated[bool, typer.Option("--demo", help="Add a dataset to try Midrib on.")] = False,
 ) -> None:
     """Serve the pages and the API. Without MIDRIB_BROKER_URL it runs the workers too."""
-    from midrib.cli.sites import open_site
+    from midrib.cli.sites import announce_device, check_surroundings, open_site
     from midrib.server.jobs.rpc import LocalRpc, RedisRpc
     from midrib_workers.supervisor import possible_services, supervising
 
@@ -39,12 +40,16 @@ def serve(
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with _listen(host, port) as listener, open_site() as site, ExitStack() as beside:
         settings = site.settings
+        check_surroundings(site)
+        rpc = RedisRpc(settings.broker_url) if settings.broker_url else LocalRpc()
+        services = [] if site.broker else possible_services(site, QUEUES, rpc)
+        announce_device(settings, services)
         if demo:
             _add_demo(settings)
-        rpc = RedisRpc(settings.broker_url) if settings.broker_url else LocalRpc()
         if others := settings.api_processes - 1:
             # Each process counts its requests in a file there. It must be set before the import.
-            os.environ["PROMETHEUS_MULTIPROC_DIR"] = beside.enter_context(TemporaryDirectory())
+            counts = TemporaryDirectory(ignore_cleanup_errors=True)  # Windows keeps an open file
+            os.environ["PROMETHEUS_MULTIPROC_DIR"] = beside.enter_context(counts)
             part = partial(_answer_as_child, settings, rpc, listener)
             beside.enter_context(kept_alive([part] * others, grace=_GRACE_SECONDS + 1))
         server = _web_server(site, rpc)
@@ -52,8 +57,7 @@ def serve(
         from midrib.server.upkeep import upkeep
 
         beside.enter_context(upkeep(site))
-        if not site.broker:
-            services = possible_services(site, ("cpu", "gpu", "interactive"), rpc)
+        if services:
             beside.enter_context(supervising(site, services, rpc))
         _announce(site, host, listener.getsockname()[1], demo=demo)
         server.run([listener])
@@ -66,6 +70,8 @@ def _web_server(site: "Site", rpc: "Rpc") -> "uvicorn.Server":
 
     config = uvicorn.Config(
         create_app(site, rpc),
+        # It starts none of them here, but on Windows it must know that the socket is shared.
+        workers=site.settings.api_processes,
         root_path=site.settings.base_path,
         forwarded_allow_ips=site.settings.trusted_proxies,
         log_config=None,

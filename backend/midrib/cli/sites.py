@@ -1,17 +1,24 @@
 """Opens the site that the environment describes."""
 
-from collections.abc import Iterator
+import logging
+from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
 
+import typer
 from pydantic import ValidationError
 from sqlalchemy.exc import ArgumentError, OperationalError
 
 from midrib.cli.console import stop
-from midrib.errors import InputError, OutageError
+from midrib.errors import InputError, ModelError, OutageError
 from midrib.server.settings import Settings
 from midrib.server.site import Site
 from midrib.server.store.migrate import migrate
+from midrib.server.store.outages import StoreSettingError
+from midrib.server.store.tables import Service
 from midrib.server.web.logs import start_logging
+from midrib_workers import models
+
+_log = logging.getLogger(__name__)
 
 
 @contextmanager
@@ -30,6 +37,25 @@ def open_site(*, must_exist: bool = False, migrates: bool = True) -> Iterator[Si
         yield site
 
 
+def check_surroundings(site: Site) -> None:
+    """Stops at a wrong setting. What is only away may come back, so that is logged."""
+    with explaining_errors():
+        for check in (site.storage.check, *([site.broker.check] if site.broker else [])):
+            try:
+                check()
+            except StoreSettingError:
+                raise
+            except OutageError as error:
+                _log.warning("%s Midrib starts without it for now: %s", error, error.__cause__)
+
+
+def announce_device(settings: Settings, services: Collection[Service]) -> None:
+    """Says where the models will run, if they will. Stops at a device that cannot be used."""
+    if "gpu" in services or "clicks" in services:
+        with explaining_errors():
+            typer.echo(models.try_device(settings.device))
+
+
 @contextmanager
 def explaining_errors() -> Iterator[None]:
     try:
@@ -39,8 +65,12 @@ def explaining_errors() -> Iterator[None]:
     except ArgumentError:
         stop("MIDRIB_DATABASE_URL is not a URL such as postgresql://user:password@host/name.")
     except OperationalError as error:
-        stop(f"The database cannot be reached: {error.orig}")
+        stop(_one_line(f"The database cannot be reached: {error.orig}"))
     except OutageError as error:
-        stop(f"{error} {error.__cause__}")
-    except (InputError, OSError) as error:
-        stop(str(error))
+        stop(_one_line(f"{error} {error.__cause__}"))
+    except (InputError, ModelError, OSError) as error:
+        stop(_one_line(str(error)))
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())

@@ -2,7 +2,7 @@
 
 import signal
 import sys
-import threading
+import time
 from typing import Annotated, NoReturn
 
 import typer
@@ -10,25 +10,25 @@ import typer
 from midrib.cli.console import console, stop
 from midrib_workers.models import HOW_TO_INSTALL
 
-_QUEUES = ("cpu", "gpu", "interactive")
+QUEUES = ("cpu", "gpu", "interactive")
 
 
 def worker(
-    queues: Annotated[str, typer.Option(help="The queues to take.")] = ",".join(_QUEUES),
+    queues: Annotated[str, typer.Option(help="The queues to take.")] = ",".join(QUEUES),
     check: Annotated[
         bool, typer.Option("--check", help="Only say whether a worker is alive on this host.")
     ] = False,
 ) -> None:
     """Run jobs: from Redis if MIDRIB_BROKER_URL is set, and else straight from the database."""
-    from midrib.cli.sites import open_site
+    from midrib.cli.sites import announce_device, check_surroundings, open_site
     from midrib.server.jobs.rpc import RedisRpc
     from midrib_workers.supervisor import possible_services, supervising
 
     if check:
         _check()
     names = [name.strip().lower() for name in queues.split(",")]
-    if unknown := [name for name in names if name not in _QUEUES]:
-        stop(f"There is no queue {unknown[0]!r}. The queues are {', '.join(_QUEUES)}.")
+    if unknown := [name for name in names if name not in QUEUES]:
+        stop(f"There is no queue {unknown[0]!r}. The queues are {', '.join(QUEUES)}.")
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with open_site() as site:
         rpc = RedisRpc(site.settings.broker_url) if site.settings.broker_url else None
@@ -39,9 +39,12 @@ def worker(
             console.print("With no broker, the server itself takes the queue interactive.")
         if not services:
             stop("That leaves this worker nothing to do.")
+        check_surroundings(site)
+        announce_device(site.settings, services)
         with supervising(site, services, rpc):
             console.print(f"Working on {', '.join(services)}.")
-            threading.Event().wait()
+            while True:
+                time.sleep(1)  # on Windows, Ctrl-C does not end a wait for a lock or an event
 
 
 def _check() -> NoReturn:

@@ -1,14 +1,22 @@
 """Settings, read from the environment as `MIDRIB_*`."""
 
 import os
+import re
 from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import AnyHttpUrl, BeforeValidator, Field, SecretStr
+from pydantic import AfterValidator, AnyHttpUrl, BeforeValidator, Field, SecretStr
+from pydantic_core import PydanticCustomError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 LogLevel = Literal["info", "warning", "error"]
+
+
+def _known_device(name: str) -> str:
+    if not re.fullmatch(r"auto|cpu|cuda(:(0|[1-9][0-9]?))?", name.lower()):
+        raise PydanticCustomError("device", "Input should be auto, cpu, cuda or one such as cuda:1")
+    return name.lower()
 
 
 class ModelSettings(BaseSettings):
@@ -16,6 +24,7 @@ class ModelSettings(BaseSettings):
 
     proposal_model: str = "facebook/detr-resnet-50"
     sam_model: str = "facebook/sam2.1-hiera-tiny"
+    device: Annotated[str, AfterValidator(_known_device)] = "auto"
 
 
 class Settings(ModelSettings):
@@ -36,7 +45,12 @@ class Settings(ModelSettings):
 
     @property
     def embedded_database(self) -> Path:
-        return self.data_dir.resolve() / "midrib.db"
+        folder = self.data_dir.resolve()
+        path = folder / "midrib.db"
+        # Earlier versions read the path as a URL, and so kept the database of `a?b/` in a file `a`.
+        strayed = Path(str(path).partition("?")[0])
+        is_strayed = not path.exists() and strayed.is_file() and (folder / "files").is_dir()
+        return strayed if is_strayed else path
 
     @property
     def lease(self) -> timedelta:

@@ -20,8 +20,8 @@ class Site:
         if not (settings.database_url and settings.storage_url):
             folder.mkdir(parents=True, exist_ok=True)
         self.settings = settings
-        self.database = Database(settings.database_url or f"sqlite:///{settings.embedded_database}")
-        self.storage = Storage(settings.storage_url or str(folder / "files"))
+        self.database = Database(settings.database_url or settings.embedded_database)
+        self.storage = Storage(settings.storage_url or folder / "files")
         self.broker = Broker(settings.broker_url) if settings.broker_url else None
         self.lane = Lane(partial(self.write, is_brief=True), shares_commits=self.database.is_sqlite)
 

@@ -1,5 +1,7 @@
 """Where the models run, and what is said when they cannot."""
 
+import logging
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -7,11 +9,14 @@ import torch
 from transformers.utils import logging as transformers_logging
 
 from midrib.errors import ModelError
+from midrib.server.settings import ModelSettings
+from midrib_workers.models.choosing import choose_device, is_out_of_memory
 
-DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+DEVICE, ANNOUNCEMENT = choose_device(ModelSettings().device)
 # Photographs at a time. A CPU gains nothing from more than one.
 BATCH = 8 if DEVICE.type == "cuda" else 1
 
+logging.getLogger(__name__).info(ANNOUNCEMENT)
 transformers_logging.set_verbosity_error()
 transformers_logging.disable_progress_bar()
 
@@ -23,11 +28,11 @@ def inferring() -> Iterator[None]:
         with torch.inference_mode(), torch.autocast("cuda", enabled=DEVICE.type == "cuda"):
             yield
     except (MemoryError, RuntimeError) as error:
-        # On a CPU, torch has no class for this.
-        is_memory = "can't allocate memory" in str(error)
-        if not (is_memory or isinstance(error, MemoryError | torch.OutOfMemoryError)):
+        if not is_out_of_memory(error):
             raise
-        torch.cuda.empty_cache()
+        # Its frames hold the tensors that filled the memory, for as long as anyone holds it.
+        traceback.clear_frames(error.__traceback__)
+        torch.cuda.empty_cache()  # for the other process on this card
         raise ModelError("The model ran out of memory.") from error
 
 

@@ -1,7 +1,10 @@
 """Proposals from torchvision's Mask R-CNN (He et al., 2017), trained on COCO, as in SkeView."""
 
+from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
+from pickle import UnpicklingError
+from typing import Any
 
 import numpy as np
 import torch
@@ -49,20 +52,32 @@ class MaskRcnn:
 
 
 def _from_file(path: Path) -> torch.nn.Module:
-    weights = torch.load(path, "cpu", weights_only=True)
-    weights = weights.get("model", weights)  # as torchvision's training script saves them
+    saved = _read(path)
+    weights = saved.get("model", saved)  # as torchvision's train.py saves them
     version = _FIRST if "roi_heads.box_head.fc6.weight" in weights else _SECOND
     classes = len(weights["roi_heads.box_predictor.cls_score.bias"])
     model: torch.nn.Module = get_model(
         version, weights=None, weights_backbone=None, num_classes=classes, **_LIMITS
     )
     # The first version's published weights were trained with frozen norms that have no epsilon.
-    if "backbone.body.bn1.num_batches_tracked" not in weights and classes == len(_COCO):
+    # train.py freezes the norms too, but keeps the epsilon unless it starts from those weights.
+    is_frozen = "backbone.body.bn1.num_batches_tracked" not in weights
+    if is_frozen and classes == len(_COCO) and getattr(saved.get("args"), "weights", True):
         for module in model.modules():
             if isinstance(module, torch.nn.BatchNorm2d):
                 module.eps = torch.finfo(torch.float32).tiny
     model.load_state_dict(weights)
     return model
+
+
+def _read(path: Path) -> dict[str, Any]:
+    """A pickle at large can run any code, so only train.py's arguments are let through."""
+    try:
+        with torch.serialization.safe_globals([Namespace]):
+            saved: dict[str, Any] = torch.load(path, "cpu", weights_only=True)
+    except UnpicklingError as error:  # whose own message advises to turn the check off
+        raise ValueError("It is neither a state_dict nor a checkpoint of train.py.") from error
+    return saved
 
 
 def _reduced(photograph: Image.Image) -> Image.Image:

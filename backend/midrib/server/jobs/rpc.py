@@ -1,19 +1,23 @@
 """Remote calls: a question goes to an interactive worker, and its reply back. None is stored."""
 
 import asyncio
+import logging
 import secrets
 import socket
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Protocol, cast
 
+from midrib.server.jobs.broker_url import read_broker_url
 from midrib.server.store.tables import Service
 
 TIMEOUT = 60  # seconds; the first question may have to load a model
 _AT_ONCE = 64
 
 Responder = Callable[[bytes], bytes]
+
+_log = logging.getLogger(__name__)
 
 
 class Rpc(Protocol):
@@ -53,14 +57,14 @@ class LocalRpc:
 
         with ThreadPoolExecutor(_AT_ONCE) as pool:
             while True:
-                pool.submit(reply, self._listener.accept()[0])
+                pool.submit(reply, self._listener.accept()[0]).add_done_callback(_log_failure)
 
 
 class RedisRpc:
     """A list of keys for each service. A question expires with its asker's patience."""
 
     def __init__(self, url: str) -> None:
-        self._url = url
+        self._url = read_broker_url(url).for_redis
 
     async def ask(self, service: Service, question: bytes) -> bytes:
         from redis import RedisError
@@ -74,6 +78,7 @@ class RedisRpc:
                 await redis.expire(waiting, TIMEOUT)
                 popped = await redis.blpop([f"{key}:reply"], TIMEOUT)
         except RedisError as error:
+            _log.warning("The broker did not take a question: %s", error)
             raise ConnectionError(str(error)) from error
         if popped is None:
             raise TimeoutError
@@ -83,7 +88,8 @@ class RedisRpc:
         from redis import Redis
 
         def reply(key: bytes) -> None:
-            if question := redis.getdel(key):
+            question, _ = redis.pipeline().get(key).delete(key).execute()  # GETDEL needs Redis 6.2
+            if question:
                 posting = redis.pipeline().rpush(key + b":reply", answer(question))
                 posting.expire(key + b":reply", TIMEOUT).execute()
 
@@ -94,4 +100,9 @@ class RedisRpc:
         ):
             while True:
                 if popped := redis.blpop(waiting, 10):
-                    pool.submit(reply, popped[1])
+                    pool.submit(reply, popped[1]).add_done_callback(_log_failure)
+
+
+def _log_failure(replying: Future[None]) -> None:
+    if error := replying.exception():
+        _log.error("A question got no reply: %s", error)

@@ -10,12 +10,12 @@ from io import BytesIO
 from pathlib import Path
 from typing import IO, Any, cast
 
-from fsspec import url_to_fs
+from fsspec import AbstractFileSystem, url_to_fs
 from fsspec.implementations.local import LocalFileSystem
 
 from midrib.errors import InputError
 from midrib.server.store.outages import reaching_files
-from midrib.server.store.scratch import Scratch
+from midrib.server.store.scratch import Scratch, new_stream_name
 
 StoredFiles = list[tuple[str, str]]  # each one's path and digest
 
@@ -23,16 +23,21 @@ _PART = 8 * 2**20  # s3fs would buffer 50 MB of each file
 
 
 class Storage:
-    def __init__(self, url: str) -> None:
-        try:
-            # Other processes add files, so a cached listing would be wrong.
-            self._files, self._root = url_to_fs(url, use_listings_cache=False)
-        except (ImportError, ValueError) as error:
-            raise InputError(
-                f"MIDRIB_STORAGE_URL cannot be used: {error}. S3 needs the extra `s3`."
-            ) from error
+    def __init__(self, place: str | Path) -> None:
+        """A string is a URL, in which `::` has a meaning. A path is taken as it is."""
+        self._place = place
+        self._files, self._root = _file_system(place)
         self.is_local = isinstance(self._files, LocalFileSystem)
         self.scratch = Scratch(self._files, f"{self._root}/scratch")
+
+    def check(self) -> None:
+        """Writes, reads and removes a file. Raises OutageError, or its kind StoreSettingError."""
+        files, _ = _file_system(self._place, is_patient=False)
+        scratch, stream = Scratch(files, f"{self._root}/scratch"), new_stream_name()
+        scratch.take(stream, 0)  # first, since some stores make any bucket that is written to
+        scratch.put(stream, 0, b"check")
+        scratch.take(stream, 0)
+        scratch.discard(stream)
 
     def put(self, data: bytes) -> str:
         return self.put_file(BytesIO(data))
@@ -40,13 +45,16 @@ class Storage:
     def put_file(self, source: IO[bytes]) -> str:
         source.seek(0)
         digest: str = hashlib.file_digest(cast(Any, source), "sha256").hexdigest()
+        size = source.seek(0, os.SEEK_END)
         source.seek(0)
         path = self._path(digest)
         if self.is_local:
             _write_whole(source, Path(path))
             return digest
         with reaching_files():
-            if not self._files.exists(path):
+            if size <= _PART:  # one request, where asking whether it is there takes two
+                self._files.pipe_file(path, source.read())
+            elif not self._files.exists(path):
                 # Committed only once it is whole: closing alone would store a part of it.
                 with self._files.open(path, "wb", _PART, autocommit=False) as target:
                     shutil.copyfileobj(source, target)
@@ -80,6 +88,26 @@ class Storage:
 
     def _path(self, digest: str) -> str:
         return f"{self._root}/{digest[:2]}/{digest}"
+
+
+def _file_system(place: str | Path, *, is_patient: bool = True) -> tuple[AbstractFileSystem, str]:
+    if isinstance(place, Path):
+        return LocalFileSystem(), place.as_posix()
+    # Other processes add files, so a cached listing would be wrong.
+    options: dict[str, Any] = {"use_listings_cache": False}
+    if place.startswith(("s3://", "s3a://")):
+        options["max_concurrency"] = 1  # or each read would first ask for the file's size
+        if not is_patient:
+            options["config_kwargs"] = {"retries": {"total_max_attempts": 1}}
+    try:
+        files, root = url_to_fs(place, **options)
+    except (ImportError, ValueError) as error:
+        raise InputError(
+            f"MIDRIB_STORAGE_URL cannot be used: {error}. S3 needs the extra `s3`."
+        ) from error
+    if "config_kwargs" in options:
+        files.retries = 1  # s3fs has its own, around botocore's
+    return files, root
 
 
 def _write_whole(source: IO[bytes], path: Path) -> None:

@@ -1,0 +1,84 @@
+"""The store of files: what it costs on S3, and what is said when its settings are wrong."""
+
+import os
+
+import pytest
+from s3fs import S3FileSystem
+
+from midrib.errors import OutageError
+from midrib.server.store.outages import StoreSettingError, outage_of
+from midrib.server.store.storage import Storage
+from tests.support.servers import free_port, run
+from tests.support.services import s3_server
+
+
+@pytest.fixture(scope="module")
+def variables(tmp_path_factory):
+    with s3_server(tmp_path_factory.mktemp("store") / "s3") as own:
+        yield own
+
+
+@pytest.fixture
+def storage_with(variables, monkeypatch):
+    def storage(**changes):
+        for name, value in (variables | changes).items():
+            monkeypatch.setenv(name, value)
+        S3FileSystem.clear_instance_cache()
+        return Storage(os.environ["MIDRIB_STORAGE_URL"])
+
+    yield storage
+    S3FileSystem.clear_instance_cache()
+
+
+def test_a_small_file_costs_one_request_each_way(storage_with):
+    storage, requests = storage_with(), []
+    storage.check()
+    assert storage._files.find("midrib") == []
+    storage._files.s3.meta.events.register(
+        "before-send", lambda request, **_: requests.append(request.method)
+    )
+    for data in (b"", b"a skeleton"):
+        assert storage.read(storage.put(data)) == data
+    assert requests == ["PUT", "GET"] * 2
+
+    digest = storage.put(large := os.urandom(9 * 2**20))
+    assert storage.open(digest).read() == large
+    requests.clear()
+    assert (storage.put(large), requests) == (digest, ["HEAD"])
+    with pytest.raises(FileNotFoundError):
+        storage.read("0" * 64)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("MIDRIB_STORAGE_URL", "s3://absent/files"),
+        ("AWS_ACCESS_KEY_ID", "unknown"),
+        ("AWS_SECRET_ACCESS_KEY", "wrong"),
+        ("AWS_ENDPOINT_URL", "127.0.0.1"),
+    ],
+)
+def test_a_wrong_setting_is_named_at_start_and_at_work(storage_with, name, value):
+    storage = storage_with(**{name: value})
+    for attempt in (storage.check, lambda: storage.read("0" * 64)):
+        with pytest.raises(StoreSettingError) as failure:
+            attempt()
+        assert name in outage_of(failure.value)  # so a request gets 503, and a job waits
+
+
+def test_a_store_that_is_away_is_no_wrong_setting(storage_with):
+    with pytest.raises(OutageError, match="not answering"):
+        storage_with(AWS_ENDPOINT_URL=f"http://127.0.0.1:{free_port()}").check()
+
+
+def test_a_folder_that_cannot_be_written_is_named(tmp_path):
+    (tmp_path / "a file").touch()
+    with pytest.raises(StoreSettingError, match="MIDRIB_STORAGE_URL"):
+        Storage(str(tmp_path / "a file")).check()
+
+
+def test_a_server_with_a_missing_bucket_stops_in_one_line(storage_with, tmp_path):
+    storage_with()
+    result = run(["serve", "--port", "0"], tmp_path, storage_url="s3://absent/files")
+    (line,) = result.stderr.splitlines()
+    assert (result.returncode, "lacks the bucket that MIDRIB_STORAGE_URL" in line) == (2, True)
