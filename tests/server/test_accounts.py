@@ -51,6 +51,7 @@ def test_a_changed_password_outlives_the_setting_and_ends_other_sessions(site, h
     admin.ok("PUT", "/me/password", change | {"current_password": PASSWORD})
     ensure_admin(site)
     assert http.get("/api/v1/me").status_code == 401
+    assert admin.call("GET", "/me").status_code == 200  # an API token, as the page says
     for password, status in [(PASSWORD, 401), ("another password", 200)]:
         response = http.post("/api/v1/tokens", json={"username": "admin", "password": password})
         assert response.status_code == status

@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy import update
 
 from midrib.server.store.database import now
-from midrib.server.store.tables import Tally
+from midrib.server.store.tables import Tally, Task
 from midrib.server.work import life, tallies
 from tests.support.people import keeping
 from tests.support.shapes import png, star, stars
@@ -50,6 +50,26 @@ def test_items_that_nobody_can_vote_on_are_found_and_can_be_decided(admin):
     assert manager.export().rows["star0"]["votes"] == "2"
     assert manager.ok("GET", "~/dashboard")["stuck"] == 1
     assert manager.call("POST", f"/items/{manager.item(1)['id']}/decide").status_code == 409
+
+
+def test_nobody_waits_for_a_manager_who_is_not_pruning(site, admin):
+    manager = admin.with_dataset(stars(4))
+
+    def outlook():
+        board = manager.ok("GET", "~/dashboard")
+        return board["stuck"], bool(board["seconds_remaining"])
+
+    assert outlook() == (0, False)  # they may mean to work alone
+    for person in [manager.invite(name) for name in "ab"]:
+        while person.vote():
+            pass
+    assert outlook() == (4, False)
+    manager.vote()
+    assert outlook() == (0, True)
+    with site.write() as db:
+        db.execute(update(Task).values(voted_at=now() - timedelta(hours=2)))
+    assert outlook() == (3, False)
+    assert manager.ok("POST", "~/decide") == {"count": 3}
 
 
 def test_a_search_takes_its_text_as_text_in_any_case(admin):

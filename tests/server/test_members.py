@@ -1,5 +1,6 @@
 import csv
 import io
+from dataclasses import replace
 
 from tests.support.people import PASSWORD, keeping
 from tests.support.shapes import stars
@@ -54,6 +55,21 @@ def test_a_removed_person_loses_access_and_their_old_link_but_not_their_vote(man
     assert (counts(manager), manager.member("first")["is_removed"]) == ((0, 1), True)
     manager.ok("POST", "~/members", {"username": "first"})
     assert voters[0].ok("GET", "~/workload")["done"] == 1
+
+
+def test_only_someone_who_had_a_seat_is_told_why_it_is_gone(admin, manager):
+    person = manager.invite("person")
+    outsider = replace(admin.with_dataset().invite("outsider"), dataset=manager.dataset)
+    unknown = outsider.call("GET", "/datasets/999").json()
+    task = person.next_task()
+    manager.ok("DELETE", f"~/members/{manager.member('person')['id']}")
+    assert person.call("POST", "~/tasks/next").json()["code"] == "removed"
+    assert person.submit(task).status_code == 404
+    manager.ok("POST", "~/members", {"username": "person"})
+    assert (person.submit(task).status_code, counts(manager)) == (200, (0, 1))
+    manager.ok("DELETE", "~")
+    assert [own.call("GET", "~").json()["code"] for own in (person, manager)] == ["deleted"] * 2
+    assert outsider.call("GET", "~").json() == unknown
 
 
 def test_managers_cannot_lock_themselves_out(manager):
@@ -141,8 +157,12 @@ def test_each_persons_figures_are_listed_and_safe_in_a_spreadsheet(admin):
             tips = keeping(2 if name == "=2+2" else 3)(task["targets"][0])
             person.submit(task, tips, active_ms=time)
     manager.progress()
+    manager.change_member("Zoë", cap=7)
+    manager.ok("DELETE", f"~/members/{manager.member('third')['id']}")
     table = manager.call("GET", "~/members.csv").content.decode("utf-8-sig")
     rows = {row["username"]: row for row in csv.DictReader(io.StringIO(table))}
+    marks = [(rows[name]["cap"], rows[name]["is_removed"]) for name in ("Zoë", "third")]
+    assert marks == [("7", "False"), ("", "True")]
     figures = ("submissions", "median_active_ms", "agreement")
     assert [float(rows["'=2+2"][name]) for name in figures] == [4, 3000, 0.8]
     assert [people["Zoë"].ok("GET", "~/figures")[name] for name in figures] == [4, 3000, 1]

@@ -69,10 +69,22 @@ def test_a_second_round_needs_unseen_gold_and_a_manager_can_waive_it(admin):
         assert train(person, 2)["training"]["can_try_again"]
         person.ok("POST", "~/training")
     assert train(learner, 2, like_gold)["training"]["state"] == "passed"
+    assert [manager.member(name)["training_score"] for name in ("learner", "other")] == [1, None]
     train(other, 2)
     assert other.call("POST", "~/training").status_code == 409
     manager.change_member("other", waive_training=True)
     assert other.next_task()["kind"] == "prune"
+
+
+def test_gold_that_is_what_the_editor_opens_with_is_counted(admin):
+    manager, _ = campaign(admin, gold=1, real=3)
+    size = len(manager.item(1)["targets"][0]["opening"])
+    assert manager.ok("GET", "~/dashboard")["gold_as_opened"] == 0
+    manager.review(size, 1, is_gold=True)
+    manager.review(size, 2)
+    assert [manager.ok("GET", "~/dashboard")[name] for name in ("gold", "gold_as_opened")] == [2, 1]
+    manager.review(size - 1, 1)
+    assert manager.ok("GET", "~/dashboard")["gold_as_opened"] == 0
 
 
 def test_only_a_newcomer_is_trained_and_only_once_there_is_gold(admin):

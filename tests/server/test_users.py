@@ -1,9 +1,12 @@
 from dataclasses import replace
 
+import pytest
+from sqlalchemy import update
 from typer.testing import CliRunner
 
 from midrib.cli.main import app
-from tests.support.people import PASSWORD
+from midrib.server.store.tables import User
+from tests.support.people import PASSWORD, Person
 
 
 def user_path(admin, name):
@@ -62,5 +65,37 @@ def test_an_admin_can_disable_an_account_and_make_another_admin(admin, http):
     admin.ok("PATCH", path, {"is_disabled": True})
     assert [person.call("GET", "/me").status_code, sign_in(http, PASSWORD)] == [401, 403]
     admin.ok("PATCH", path, {"is_disabled": False, "is_admin": True})
+    person = Person.signed_in(http, "person", admin.settle)
     for own in (path, user_path(person, "admin")):
         assert person.call("PATCH", own, {"is_admin": False}).status_code == 409
+
+
+@pytest.mark.parametrize("is_stored", [False, True], ids=["by an admin", "with its tokens left"])
+def test_enabling_revives_no_session_token_or_link(site, admin, http, is_stored):
+    person, path = admin.with_dataset().invite("person"), user_path(admin, "person")
+    http.post("/api/v1/session", json={"username": "person", "password": PASSWORD})
+    link = admin.ok("POST", f"{path}/reset-link")["url"]
+
+    def statuses():
+        return [person.call("GET", "/me").status_code, http.get("/api/v1/me").status_code]
+
+    admin.ok("PATCH", path, {"is_disabled": False})
+    assert statuses() == [200, 200]
+    if is_stored:
+        with site.write() as db:
+            db.execute(update(User).filter_by(username="person").values(is_disabled=True))
+    else:
+        admin.ok("PATCH", path, {"is_disabled": True})
+    admin.ok("PATCH", path, {"is_disabled": False})
+    assert [*statuses(), reset(http, link), sign_in(http, PASSWORD)] == [401, 401, 401, 200]
+
+
+def test_a_disabled_account_holds_no_item_and_comes_back_by_a_link_alone(admin, manager, http):
+    manager.invite("person").next_task()
+    path = user_path(admin, "person")
+    admin.ok("PATCH", path, {"is_disabled": True})
+    assert [manager.member("person")[name] for name in ("is_disabled", "leases")] == [True, 0]
+    assert admin.call("POST", f"{path}/reset-link").status_code == 403
+    link = admin.ok("POST", f"{path}/reset-link?enable=true")["url"]
+    assert [sign_in(http, PASSWORD), sign_in(http, "")] == [401, 401]
+    assert [reset(http, link), sign_in(http, "another password")] == [204, 200]

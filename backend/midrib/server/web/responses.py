@@ -15,6 +15,7 @@ from midrib.errors import InputError
 from midrib.server.store.outages import outage_of
 from midrib.server.web.frontend import page
 from midrib.server.web.logs import request_id
+from midrib.server.web.wording import as_sentence
 from midrib.server.work.refusals import (
     ConflictError,
     ForbiddenError,
@@ -88,12 +89,7 @@ def answer_errors_as_problems(app: FastAPI) -> None:
     async def malformed(_: Request, error: RequestValidationError) -> Response:
         if error.errors()[0]["type"] == "json_invalid":
             return _problem(422, "The body is not valid JSON.")
-        faults = [
-            f"{'.'.join(map(str, fault['loc'][1:] or fault['loc']))}: "
-            + fault["msg"].removeprefix("Value error, ")
-            for fault in error.errors()[:5]
-        ]
-        return _problem(422, "; ".join(faults))
+        return _problem(422, " ".join(map(as_sentence, error.errors()[:5])))
 
     @app.exception_handler(HTTPException)
     async def other(request: Request, error: HTTPException) -> Response:

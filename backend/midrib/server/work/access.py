@@ -1,4 +1,4 @@
-"""Who may do what. To someone who is no member, a dataset does not exist."""
+"""Who may do what. To someone who never was a member, a dataset does not exist."""
 
 from functools import cache
 from typing import Any, NamedTuple
@@ -84,7 +84,24 @@ def seat_in(
         return Seat(*row)
     if locks and user.is_admin:
         return seat_in(db, user, dataset_id)
-    raise NotFoundError("It does not exist, or you are not a member of its dataset.")
+    unknown = NotFoundError("It does not exist, or you are not a member of its dataset.")
+    raise why_shut_out(db, user, dataset_id) or unknown
+
+
+def why_shut_out(db: Session, user: Identity, dataset_id: int | None) -> NotFoundError | None:
+    """For someone who has had a seat there. Anyone else must learn nothing."""
+    dataset = db.get(Dataset, dataset_id) if dataset_id else None
+    member = member_of(db, dataset.id, user.id) if dataset else None
+    if member and member.removed_at and not user.is_admin:
+        return NotFoundError("A manager has removed you from this dataset.", "removed")
+    if dataset and dataset.deleted_at and (member or user.is_admin):
+        return NotFoundError("This dataset has been deleted. A manager can restore it.", "deleted")
+    return None
+
+
+def member_of(db: Session, dataset_id: int, user_id: int) -> Member | None:
+    """Even one who was removed."""
+    return db.scalar(select(Member).filter_by(dataset_id=dataset_id, user_id=user_id))
 
 
 def working(seat: Seat) -> Seat:
@@ -109,7 +126,7 @@ def take_seat(db: Session, user: Identity, dataset_id: int) -> Seat:
 def add_member(db: Session, dataset_id: int, user_id: int, role: Role) -> None:
     """Adding a member again changes nothing, except that it can make them a manager."""
     db.execute(locking(select(User.id).filter_by(id=user_id)))
-    member = db.scalar(select(Member).filter_by(dataset_id=dataset_id, user_id=user_id))
+    member = member_of(db, dataset_id, user_id)
     if member is None:
         db.add(Member(dataset_id=dataset_id, user_id=user_id, role=role))
     elif role == "manager" or member.removed_at:

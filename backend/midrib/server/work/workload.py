@@ -1,8 +1,19 @@
 """What is left for one person, and what is left for nobody."""
 
 from collections import Counter
+from datetime import timedelta
 
-from sqlalchemy import ColumnElement, and_, bindparam, case, func, literal_column, select, true
+from sqlalchemy import (
+    ColumnElement,
+    and_,
+    bindparam,
+    case,
+    exists,
+    func,
+    literal_column,
+    select,
+    true,
+)
 from sqlalchemy.orm import Session
 
 from midrib.server.store.database import now, run
@@ -11,7 +22,9 @@ from midrib.server.store.tables import PLACED, WORK, Dataset, Item, Member, Task
 from midrib.server.work import qualifying, tallies
 from midrib.server.work.access import MEMBERS_SEATS, Seat
 from midrib.server.work.schemas import Obstacle, Workload
-from midrib.server.work.standing import IS_CURRENT, LACKS_VOTES
+from midrib.server.work.standing import IS_BY_MEMBER, IS_CURRENT, LACKS_VOTES
+
+_MANAGERS_BREAK = timedelta(hours=1)  # after which a manager is taken to have stopped pruning
 
 # A subquery, so that the work grows with the person's tasks and not with the dataset.
 _ITEMS_NEED = select(
@@ -82,16 +95,8 @@ def count_workload(db: Session, seat: Seat) -> Workload:
 
 
 def is_stuck(db: Session, dataset_id: int) -> ColumnElement[bool]:
-    """An item that lacks votes, and that every member who may still vote has had."""
-    members = (
-        MEMBERS_SEATS.join(User, User.id == Member.user_id)
-        .where(Dataset.id == dataset_id, Member.role != "viewer")
-        .where(Member.removed_at.is_(None), ~Member.is_excluded)
-        .where(~User.is_disabled, ~User.is_simulated)
-        .order_by(Member.role.desc(), Member.id.desc())
-    )
-    seats = [Seat(*row) for row in run(db, members)]
-    voters = [s.user_id for s in seats if not qualifying.has_failed(s) and not _is_capped(db, s)]
+    """An item that lacks votes, and that everyone who is still to vote has had."""
+    voters = _remaining_voters(db, dataset_id)
     if not voters:
         return LACKS_VOTES
     is_closed = (Task.kind != "review") & ((Task.state != "open") | Task.kind.not_in(PLACED))
@@ -101,6 +106,22 @@ def is_stuck(db: Session, dataset_id: int) -> ColumnElement[bool]:
     return and_(
         LACKS_VOTES, Item.id.in_(first), closed.correlate(Item).scalar_subquery() == len(voters)
     )
+
+
+def _remaining_voters(db: Session, dataset_id: int) -> list[int]:
+    """Managers first. Where there are annotators, nobody waits for one who is not pruning."""
+    people = MEMBERS_SEATS.join(User, User.id == Member.user_id)
+    people = people.where(Dataset.id == dataset_id, ~User.is_simulated)
+    able = (
+        people.where(Member.role != "viewer", Member.removed_at.is_(None))
+        .where(~Member.is_excluded, ~User.is_disabled)
+        .order_by(Member.role.desc(), Member.id.desc())
+    )
+    if run(db, people.where(Member.role == "annotator").limit(1)).first():
+        is_pruning = exists().where(IS_BY_MEMBER, Task.voted_at > now() - _MANAGERS_BREAK)
+        able = able.where((Member.role == "annotator") | is_pruning)
+    seats = [Seat(*row) for row in run(db, able)]
+    return [s.user_id for s in seats if not qualifying.has_failed(s) and not _is_capped(db, s)]
 
 
 def _is_capped(db: Session, seat: Seat, *, counting_leases: bool = False) -> bool:

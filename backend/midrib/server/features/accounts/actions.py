@@ -1,7 +1,7 @@
 from datetime import timedelta
 from typing import Literal
 
-from sqlalchemy import delete
+from sqlalchemy import delete, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
@@ -12,8 +12,9 @@ from midrib.server.features.accounts.passwords import (
 )
 from midrib.server.site import Site
 from midrib.server.store.database import now
-from midrib.server.store.tables import Token, User
+from midrib.server.store.tables import Member, Token, User
 from midrib.server.work.identity import digest_of, find_user, identify, new_secret, username_key
+from midrib.server.work.leases import end_leases
 from midrib.server.work.refusals import ConflictError, ForbiddenError, UnauthorizedError
 
 TokenKind = Literal["api", "session", "link", "reset"]
@@ -87,6 +88,23 @@ def change_password(site: Site, address: str, own_token: str, current: str, new:
                 Token.user_id == user.id, Token.kind != "api", Token.digest != digest_of(own_token)
             )
         )
+
+
+def set_disabled(db: Session, user: User, is_disabled: bool) -> None:
+    """Enabling revokes too: a stored account may have been disabled with its tokens left."""
+    if is_disabled == user.is_disabled:
+        return
+    user.is_disabled = is_disabled
+    db.execute(delete(Token).filter_by(user_id=user.id))
+    for member in db.scalars(select(Member).filter_by(user_id=user.id).order_by(Member.id)).all():
+        end_leases(db, member)
+
+
+def enable_without_password(db: Session, user: User) -> None:
+    """Whoever knew the old one, which may be why the account was disabled, stays out."""
+    if user.is_disabled:
+        user.password_hash = None
+        set_disabled(db, user, False)
 
 
 def reset_link(db: Session, user: User, site_url: str) -> str:

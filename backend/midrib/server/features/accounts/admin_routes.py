@@ -1,8 +1,10 @@
-from fastapi import APIRouter, Request
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from midrib.server.features.accounts.actions import ADMIN, reset_link
+from midrib.server.features.accounts import actions
 from midrib.server.features.accounts.schemas import ResetLink, UserChange, UserView
 from midrib.server.store.tables import User
 from midrib.server.web.caller import Caller, public_url
@@ -23,19 +25,32 @@ def list_users(caller: Caller) -> list[UserView]:
 
 @router.patch("/users/{user_id}", status_code=204)
 def change_user(user_id: PathId, body: UserChange, caller: Caller) -> None:
+    """Disabling ends the account's sessions, tokens and links for good."""
     with caller.writing() as (db, admin):
         user = _user(db, admin, user_id)
-        if user.id == admin.id or user.username_key == ADMIN:
-            raise ConflictError(f"Your own account and {ADMIN!r} cannot be changed.")
-        for name, value in body.model_dump(exclude_none=True).items():
-            setattr(user, name, value)
+        if user.id == admin.id or user.username_key == actions.ADMIN:
+            raise ConflictError(f"Your own account and {actions.ADMIN!r} cannot be changed.")
+        if body.is_admin is not None:
+            user.is_admin = body.is_admin
+        if body.is_disabled is not None:
+            actions.set_disabled(db, user, body.is_disabled)
 
 
 @router.post("/users/{user_id}/reset-link")
-def create_reset_link(user_id: PathId, caller: Caller, request: Request) -> ResetLink:
+def create_reset_link(
+    user_id: PathId,
+    caller: Caller,
+    request: Request,
+    enable: Annotated[
+        bool, Query(description="A disabled account is enabled, without its old password.")
+    ] = False,
+) -> ResetLink:
     """Its holder can choose the account's password once, within a day."""
     with caller.writing() as (db, admin):
-        return ResetLink(url=reset_link(db, _user(db, admin, user_id), public_url(request)))
+        user = _user(db, admin, user_id)
+        if enable:
+            actions.enable_without_password(db, user)
+        return ResetLink(url=actions.reset_link(db, user, public_url(request)))
 
 
 def _user(db: Session, admin: Identity, user_id: int) -> User:

@@ -69,6 +69,7 @@ def read_account(caller: Caller) -> Account:
 
 @router.put("/me/password", status_code=204)
 def change_password(body: PasswordChange, caller: Caller, address: Address) -> None:
+    """Signs the caller's other browsers out. API tokens go on working."""
     actions.change_password(
         caller.site, address, caller.token, body.current_password, body.new_password
     )

@@ -3,7 +3,12 @@ from typing import get_args
 
 from sqlalchemy.orm import Session
 
-from midrib.server.features.datasets.schemas import DatasetChange, DatasetView, Progress
+from midrib.server.features.datasets.schemas import (
+    ChangeableSettings,
+    DatasetChange,
+    DatasetView,
+    Progress,
+)
 from midrib.server.store.tables import Dataset, ItemState, Member
 from midrib.server.work import life, tallies
 from midrib.server.work.access import Seat, add_member, can_create_datasets, seat_in
@@ -11,7 +16,7 @@ from midrib.server.work.dataset_settings import NewDataset
 from midrib.server.work.identity import Identity
 from midrib.server.work.openings import fit_anew
 from midrib.server.work.outlines import reconsider_proposals
-from midrib.server.work.refusals import ForbiddenError, InvalidError
+from midrib.server.work.refusals import ConflictError, ForbiddenError, InvalidError
 from midrib.server.work.ruling import Case
 
 
@@ -29,11 +34,12 @@ def create_dataset(db: Session, user: Identity, settings: NewDataset) -> Seat:
 
 def change_dataset(db: Session, dataset: Dataset, change: DatasetChange) -> None:
     db.refresh(dataset, with_for_update={"key_share": True})
-    changed = {
-        name: value
-        for name, value in change.model_dump(exclude_unset=True).items()
-        if value != getattr(dataset, name) and (value is not None or name == "accept_score")
-    }
+    changed = _differences(dataset, change)
+    # A colleague who has made the very same change loses nothing.
+    agreed = change.model_fields_set - changed.keys()
+    if change.as_read and (stale := _differences(dataset, change.as_read).keys() - agreed):
+        names = ", ".join(sorted(name.replace("_", " ") for name in stale))
+        raise ConflictError(f"Nothing was saved, as someone else has changed: {names}.", "stale")
     for name, value in changed.items():
         setattr(dataset, name, value)
     if changed.get("accept_score") is not None:
@@ -42,6 +48,14 @@ def change_dataset(db: Session, dataset: Dataset, change: DatasetChange) -> None
         fit_anew(db, dataset)
     if changed.keys() & {own.name for own in fields(Case)}:
         life.rules_changed(db, dataset.id)
+
+
+def _differences(dataset: Dataset, settings: ChangeableSettings) -> dict[str, object]:
+    return {
+        name: value
+        for name, value in settings.model_dump(exclude_unset=True, exclude={"as_read"}).items()
+        if value != getattr(dataset, name) and (value is not None or name == "accept_score")
+    }
 
 
 def view_dataset(db: Session, seat: Seat) -> DatasetView:

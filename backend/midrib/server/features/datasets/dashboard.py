@@ -11,9 +11,11 @@ from sqlalchemy.orm import Session
 from midrib.server.features.datasets.schemas import Dashboard, Histogram, Moment, WorkerView
 from midrib.server.jobs.presence import live_workers
 from midrib.server.store.database import now
-from midrib.server.store.tables import Item, ItemState, Tally
+from midrib.server.store.tables import Item, ItemState, Marks, Review, Tally, Target
 from midrib.server.work import tallies
 from midrib.server.work.histograms import WIDTHS, count_bins
+from midrib.server.work.openings import opening_of
+from midrib.server.work.targets import PlainTarget
 from midrib.server.work.workload import is_stuck
 
 _STEPS = 24
@@ -25,13 +27,18 @@ def view_dashboard(db: Session, dataset_id: int) -> Dashboard:
     changes = tallies.changes(db, dataset_id)
     totals = {name: sum(getattr(change, name) for change in changes) for name in tallies.NAMES}
     voting = [change for change in changes if change.votes_cast]
-    stuck = select(func.count()).where(Item.dataset_id == dataset_id, is_stuck(db, dataset_id))
+    counts = select(func.count(), func.sum(Item.votes_wanted - Item.votes))
+    stuck, votes_stuck = db.execute(
+        counts.where(Item.dataset_id == dataset_id, is_stuck(db, dataset_id))
+    ).one()
+    to_come = max(totals["votes_missing"] - (votes_stuck or 0), 0)
     return Dashboard.model_validate(
         {
             **totals,
             "states": {state: totals[state] for state in get_args(ItemState)},
-            "stuck": db.scalar(stuck),
-            "seconds_remaining": _time_for(totals["votes_missing"], voting) if voting else None,
+            "stuck": stuck,
+            "gold_as_opened": _count_gold_as_opened(db, dataset_id) if totals["gold"] else 0,
+            "seconds_remaining": _time_for(to_come, voting) if voting else None,
             "timeline": _timeline(changes, voting[0].created_at) if voting else [],
             **{
                 name: Histogram(width=WIDTHS[name], counts=own)
@@ -40,6 +47,24 @@ def view_dashboard(db: Session, dataset_id: int) -> Dashboard:
             "workers": [WorkerView.model_validate(worker) for worker in live_workers(db)],
         }
     )
+
+
+def _count_gold_as_opened(db: Session, dataset_id: int) -> int:
+    """Such an item tests nothing: whoever changes nothing agrees with it in full."""
+    targets = (
+        select(Item.id, Review.tips, Target.position)
+        .add_columns(*(getattr(Target, name) for name in PlainTarget._fields))
+        .join_from(Item, Marks, (Marks.item_id == Item.id) & (Marks.revision == Item.revision))
+        .join(Review, Review.id == Marks.review_id)
+        .join(Target, (Target.item_id == Item.id) & (Target.revision == Item.revision))
+        .where(Item.dataset_id == dataset_id, Item.is_gold)
+    )
+    gold, telling = set(), set()
+    for item_id, tips, position, *target in db.execute(targets).all():
+        gold.add(item_id)
+        if set(tips[position]) != set(opening_of(db, PlainTarget(*target), fixes=False)):
+            telling.add(item_id)
+    return len(gold - telling)
 
 
 def _time_for(votes: int, voting: Sequence[Tally]) -> float | None:

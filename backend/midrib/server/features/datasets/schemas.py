@@ -8,9 +8,7 @@ from midrib.server.work.dataset_settings import Few, GoldShare, NewDataset, Vote
 from midrib.server.work.fields import Name, Prose, Schema, Share
 
 
-class DatasetChange(Schema):
-    """What is left out stays as it is."""
-
+class ChangeableSettings(Schema):
     name: Name | None = None
     votes_needed: Votes | None = None
     guidelines: Prose | None = None
@@ -25,6 +23,16 @@ class DatasetChange(Schema):
     gold_share: GoldShare | None = None
     learns: bool | None = None
     is_paused: bool | None = None
+
+
+class DatasetChange(ChangeableSettings):
+    """What is left out stays as it is."""
+
+    as_read: ChangeableSettings | None = Field(
+        default=None,
+        description="Settings as the caller read them. If someone else has changed one of them "
+        "since, nothing is changed and the answer is 409.",
+    )
 
 
 class Progress(Schema):
@@ -77,8 +85,11 @@ class Dashboard(Schema):
     to_review: int
     reviewed: int
     gold: int
+    gold_as_opened: int = Field(description="Gold that is what the editor opens with.")
     votes_missing: int
-    seconds_remaining: float | None = Field(description="At the pace of the last seven days.")
+    seconds_remaining: float | None = Field(
+        description="For the items that are not stuck, at the pace of the last seven days."
+    )
     timeline: list[Moment]
     reconstruction_error: Histogram
     simplicity: Histogram

@@ -1,20 +1,26 @@
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from midrib.server.features.members.schemas import MemberChange
+from midrib.server.features.members.schemas import MemberChange, NewMember
 from midrib.server.store.database import locking, now
-from midrib.server.store.tables import Dataset, Member, Role
+from midrib.server.store.tables import Dataset, Member
 from midrib.server.work import life
-from midrib.server.work.access import add_member
+from midrib.server.work.access import add_member, member_of
 from midrib.server.work.identity import Identity, find_user
 from midrib.server.work.leases import end_leases
 from midrib.server.work.refusals import ConflictError, InvalidError, NotFoundError
 
 
-def add_member_by_name(db: Session, dataset: Dataset, username: str, role: Role) -> None:
-    if (user := find_user(db, username)) is None:
-        raise NotFoundError(f"Nobody here is called {username!r}. Send them an invite link.")
-    add_member(db, dataset.id, user.id, role)
+def add_member_by_name(db: Session, dataset: Dataset, new: NewMember) -> None:
+    if (user := find_user(db, new.username)) is None:
+        raise NotFoundError(f"Nobody here is called {new.username!r}. Send them an invite link.")
+    add_member(db, dataset.id, user.id, new.role)
+    member = member_of(db, dataset.id, user.id)
+    if member and member.role != new.role and "role" in new.model_fields_set:
+        raise ConflictError(
+            f"{user.username!r} is a member already, as {member.role}. "
+            "Change their role under People."
+        )
 
 
 def lock_member(db: Session, dataset: Dataset, member_id: int) -> Member:

@@ -11,9 +11,10 @@ from midrib.server.store.database import now
 from midrib.server.store.tables import Dataset, Item, Member, Task, User
 from midrib.server.web.downloads import spreadsheet
 from midrib.server.work.access import Seat
-from midrib.server.work.standing import IS_CURRENT
+from midrib.server.work.standing import IS_BY_MEMBER, IS_CURRENT
 
-_COLUMNS = ["username", "role", *Figures.model_fields, "training", "is_excluded", "is_simulated"]
+_MARKS = ["training", "is_excluded", "is_simulated", "is_removed", "is_disabled", "cap"]
+_COLUMNS = ["username", "role", *Figures.model_fields, *_MARKS]
 _UNDECIDED = ("open", "deciding")
 _SCORES = func.count(Task.agreement), func.coalesce(func.sum(Task.agreement), 0.0)
 
@@ -29,6 +30,7 @@ def list_members(db: Session, dataset: Dataset) -> list[MemberView]:
             username=user.username,
             role=member.role,
             is_simulated=user.is_simulated,
+            is_disabled=user.is_disabled,
             is_removed=member.removed_at is not None,
             is_excluded=member.is_excluded,
             cap=member.cap,
@@ -66,10 +68,13 @@ def _figures(db: Session, dataset_id: int, whose: ColumnElement[bool]) -> dict[i
             own.median_active_ms = _median_time(db, dataset_id, user_id, timed)
         elif kind == "gold":
             own.gold_answers, own.gold_score = count, agreement
-        elif kind == "training":
-            own.training_score = agreement
         elif kind == "outline":
             own.outlines = count
+    trained = select(Task.user_id, func.avg(Task.agreement)).join(Member, IS_BY_MEMBER)
+    trained = trained.where(own_tasks, Task.state == "submitted", Task.kind == "training")
+    trained = trained.where(Task.id > Member.round_after, Task.agreement.is_not(None))
+    for user_id, score in db.execute(trained.group_by(Task.user_id)):
+        figures[user_id].training_score = round(score, 4)
     held = select(Task.user_id, func.count()).where(own_tasks, Task.state == "open")
     held = held.where(Task.leased_until > now()).group_by(Task.user_id)
     for user_id, count in db.execute(held):

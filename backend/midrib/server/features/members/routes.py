@@ -33,10 +33,13 @@ def read_own_figures(dataset_id: PathId, caller: Caller) -> OwnFigures:
 
 @router.post("/members", status_code=204)
 def add_member(dataset_id: PathId, body: NewMember, caller: Caller) -> None:
-    """Adds someone who already has an account."""
+    """Adds someone who has an account, or brings back someone who was removed.
+
+    A member can be made a manager by this. Any other change of role is refused.
+    """
     with caller.writing() as (db, user):
         dataset = managed_dataset(db, user, dataset_id)
-        actions.add_member_by_name(db, dataset, body.username, body.role)
+        actions.add_member_by_name(db, dataset, body)
 
 
 @router.patch("/members/{member_id}", status_code=204)

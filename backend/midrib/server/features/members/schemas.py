@@ -29,7 +29,7 @@ class OwnFigures(Schema):
 class Figures(OwnFigures):
     gold_answers: int = Field(default=0, description="To hidden gold.")
     gold_score: float | None = None
-    training_score: float | None = None
+    training_score: float | None = Field(default=None, description="Of their latest round.")
     leases: int = 0
 
 
@@ -38,6 +38,7 @@ class MemberView(Figures):
     username: str
     role: Role
     is_simulated: bool
+    is_disabled: bool
     is_removed: bool
     is_excluded: bool
     cap: int | None

@@ -87,6 +87,7 @@ class TargetView(Schema):
     specks_dropped: int
     sketch: Sketch
     axis: StoredAxis
+    opening: list[int] = Field(description="The tips that the editor opens with.")
     flaws: list[FlawView]
     votes: list[Vote]
     decision: DecisionView | None

@@ -37,8 +37,9 @@ from midrib.server.store.tables import (
     User,
 )
 from midrib.server.work import tallies
+from midrib.server.work.openings import opening_of
 from midrib.server.work.standing import IS_BY_MEMBER, IS_FLAG, IS_VOTE
-from midrib.server.work.targets import latest_decisions
+from midrib.server.work.targets import latest_decisions, targets_of
 from midrib.server.work.workload import is_stuck
 
 
@@ -92,12 +93,13 @@ def view_item(db: Session, storage: Storage, item: Item) -> ItemView:
                 specks_dropped=target.specks_dropped,
                 sketch=_sketch(target, decided),
                 axis=StoredAxis.model_validate_json(storage.read(target.axis)),
+                opening=opening_of(db, plain, fixes=False),
                 flaws=[FlawView.model_validate(flaw) for flaw in target.flaws],
                 votes=votes[target.id],
                 decision=decisions[target.id][0] if target.id in decided else None,
                 decisions=decisions[target.id],
             )
-            for target in targets
+            for target, plain in zip(targets, targets_of(db, item.id, item.revision), strict=True)
         ],
     )
 
