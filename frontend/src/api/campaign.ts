@@ -3,12 +3,21 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { api, bodyOf, inDataset, inTask } from "./client";
 import { QUIET_MS } from "./queries";
-import type { DatasetChange, DatasetView, ReviewQueue } from "./schema";
+import type { DatasetChange, DatasetView, NewMember, ReviewQueue } from "./schema";
 
 const SCORE_MS = 200;
 
 export const changeDataset = (id: number, body: DatasetChange) =>
   bodyOf(api.PATCH("/api/v1/datasets/{dataset_id}", { ...inDataset(id), body }));
+
+/** It also brings back someone who was removed. */
+export const addMember = (id: number, { username, role }: NewMember) =>
+  bodyOf(
+    api.POST("/api/v1/datasets/{dataset_id}/members", {
+      ...inDataset(id),
+      body: { username, role },
+    }),
+  );
 
 /** Read again whenever the dataset's progress changes. */
 export function useDashboard({ id, progress }: DatasetView) {

@@ -7,6 +7,18 @@ export const RANGES = {
     version: { min: 0, max: 2147483647 },
     taken_up: { min: 0, max: 2147483647 },
   },
+  ChangeableSettings: {
+    name: { maxLength: 120 },
+    votes_needed: { min: 1, max: 50 },
+    guidelines: { maxLength: 20000 },
+    extra_tips: { min: 0, max: 50 },
+    accept_score: { min: 0, max: 1 },
+    extra_votes: { min: 0, max: 50 },
+    extra_votes_below: { min: 0, max: 1 },
+    training_items: { min: 0, max: 50 },
+    pass_agreement: { min: 0, max: 1 },
+    gold_share: { min: 0, max: 0.5 },
+  },
   Credentials: {
     username: { maxLength: 64 },
     password: { maxLength: 1024 },

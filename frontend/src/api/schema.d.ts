@@ -594,7 +594,10 @@ export interface paths {
             cookie?: never;
         };
         get?: never;
-        /** Change Password */
+        /**
+         * Change Password
+         * @description Signs the caller's other browsers out. API tokens go on working.
+         */
         put: operations["change_password"];
         post?: never;
         delete?: never;
@@ -688,7 +691,10 @@ export interface paths {
         delete?: never;
         options?: never;
         head?: never;
-        /** Change User */
+        /**
+         * Change User
+         * @description Disabling ends the account's sessions, tokens and links for good.
+         */
         patch: operations["change_user"];
         trace?: never;
     };
@@ -819,7 +825,9 @@ export interface paths {
         put?: never;
         /**
          * Add Member
-         * @description Adds someone who already has an account.
+         * @description Adds someone who has an account, or brings back someone who was removed.
+         *
+         *     A member can be made a manager by this. Any other change of role is refused.
          */
         post: operations["add_member"];
         delete?: never;
@@ -1811,6 +1819,42 @@ export interface components {
             /** Simplicity */
             simplicity?: number | null;
         };
+        /** ChangeableSettings */
+        ChangeableSettings: {
+            /** Name */
+            name?: string | null;
+            /** Votes Needed */
+            votes_needed?: number | null;
+            /** Guidelines */
+            guidelines?: string | null;
+            /** Extra Tips */
+            extra_tips?: number | null;
+            /**
+             * Accept Score
+             * @description Null switches it off.
+             */
+            accept_score?: number | null;
+            /** Outliner Prunes */
+            outliner_prunes?: boolean | null;
+            /** Rule */
+            rule?: ("paper" | "majority") | null;
+            /** Extra Votes */
+            extra_votes?: number | null;
+            /** Extra Votes Below */
+            extra_votes_below?: number | null;
+            /** Training Items */
+            training_items?: number | null;
+            /** Pass Agreement */
+            pass_agreement?: number | null;
+            /** Gold Share */
+            gold_share?: number | null;
+            /** Learns */
+            learns?: boolean | null;
+            /** Shows Outcomes */
+            shows_outcomes?: boolean | null;
+            /** Is Paused */
+            is_paused?: boolean | null;
+        };
         /** Credentials */
         Credentials: {
             /** Username */
@@ -1848,11 +1892,16 @@ export interface components {
             reviewed: number;
             /** Gold */
             gold: number;
+            /**
+             * Gold As Opened
+             * @description Gold that is what the editor opens with.
+             */
+            gold_as_opened: number;
             /** Votes Missing */
             votes_missing: number;
             /**
              * Seconds Remaining
-             * @description At the pace of the last seven days.
+             * @description For the items that are not stuck, at the pace of the last seven days.
              */
             seconds_remaining: number | null;
             /** Timeline */
@@ -1897,8 +1946,12 @@ export interface components {
             gold_share?: number | null;
             /** Learns */
             learns?: boolean | null;
+            /** Shows Outcomes */
+            shows_outcomes?: boolean | null;
             /** Is Paused */
             is_paused?: boolean | null;
+            /** @description Settings as the caller read them. If someone else has changed one of them since, nothing is changed and the answer is 409. */
+            as_read?: components["schemas"]["ChangeableSettings"] | null;
         };
         /** DatasetView */
         DatasetView: {
@@ -2447,7 +2500,10 @@ export interface components {
             gold_answers: number;
             /** Gold Score */
             gold_score: number | null;
-            /** Training Score */
+            /**
+             * Training Score
+             * @description Of their latest round.
+             */
             training_score: number | null;
             /**
              * Leases
@@ -2465,6 +2521,8 @@ export interface components {
             role: "manager" | "annotator" | "viewer";
             /** Is Simulated */
             is_simulated: boolean;
+            /** Is Disabled */
+            is_disabled: boolean;
             /** Is Removed */
             is_removed: boolean;
             /** Is Excluded */
@@ -3420,6 +3478,11 @@ export interface components {
             specks_dropped: number;
             sketch: components["schemas"]["Sketch"];
             axis: components["schemas"]["StoredAxis"];
+            /**
+             * Opening
+             * @description The tips that the editor opens with.
+             */
+            opening: number[];
             /** Flaws */
             flaws: components["schemas"]["FlawView"][];
             /** Votes */
@@ -3737,6 +3800,7 @@ export type AdvancingAnswer = components['schemas']['AdvancingAnswer'];
 export type Answer = components['schemas']['Answer'];
 export type Assistance = components['schemas']['Assistance'];
 export type Card = components['schemas']['Card'];
+export type ChangeableSettings = components['schemas']['ChangeableSettings'];
 export type Credentials = components['schemas']['Credentials'];
 export type CurvePoint = components['schemas']['CurvePoint'];
 export type Dashboard = components['schemas']['Dashboard'];
@@ -5168,7 +5232,10 @@ export interface operations {
     };
     create_reset_link: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description A disabled account is enabled, without its old password. */
+                enable?: boolean;
+            };
             header?: never;
             path: {
                 user_id: number;

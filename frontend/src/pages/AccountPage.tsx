@@ -44,7 +44,7 @@ export function AccountPage() {
             name="chosen"
             type="password"
             autoComplete="new-password"
-            help="At least 8 characters. Your other browsers are signed out."
+            help="At least 8 characters. Your other browsers are signed out. API tokens go on working until you revoke them below."
           />
         </Form>
       </section>

@@ -1,6 +1,6 @@
 import { api, bodyOf } from "../api/client";
-import { useInvite } from "../api/queries";
-import type { Account } from "../api/schema";
+import { useDatasets, useInvite } from "../api/queries";
+import type { Account, InviteView } from "../api/schema";
 import { Field, Form } from "../ui/Form";
 import { Loaded } from "../ui/Loaded";
 import { Doorway } from "../ui/Page";
@@ -44,11 +44,12 @@ export function Join({ code, account }: { code: string; account: Account | null 
   return (
     <Doorway title={query.data ? `Join ${query.data.dataset_name}` : "Join a dataset"}>
       <Loaded query={query}>
-        {({ role }) => (
+        {(invite) => (
           <>
-            <p className="muted">{INVITATIONS[role]}</p>
+            <p className="muted">{INVITATIONS[invite.role]}</p>
             {account ? (
               <>
+                <KeptRole invite={invite} />
                 <Form action={`Join as ${account.username}`} onSubmit={joinAsSelf} />
                 <details>
                   <summary>Join as someone else</summary>
@@ -62,5 +63,16 @@ export function Join({ code, account }: { code: string; account: Account | null 
         )}
       </Loaded>
     </Doorway>
+  );
+}
+
+/** An invite can make a member a manager, and changes no other role. */
+function KeptRole({ invite }: { invite: InviteView }) {
+  const role = useDatasets().data?.find(({ id }) => id === invite.dataset_id)?.role;
+  if (!role || role === invite.role || invite.role === "manager") return null;
+  return (
+    <p className="warning">
+      You are a member already, as {role}, and this link does not change that. A manager can.
+    </p>
   );
 }

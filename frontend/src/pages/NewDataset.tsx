@@ -1,8 +1,9 @@
 import { useRef, useState } from "react";
 import { useLocation } from "wouter";
-import { api, bodyOf } from "../api/client";
+import { changeDataset } from "../api/campaign";
+import { api, bodyOf, inDataset } from "../api/client";
 import { RANGES } from "../api/ranges";
-import type { NewDataset as Settings } from "../api/schema";
+import type { DatasetView, NewDataset as Settings } from "../api/schema";
 import { Field, Form, Select } from "../ui/Form";
 import { Page } from "../ui/Page";
 import { FOREGROUNDS, HOLES, SOURCES, type Source } from "./dataset/choices";
@@ -18,14 +19,29 @@ const PURPOSES = {
   study: "Pick one of six, in a perception study",
 };
 
+const FIXED = ["source", "is_study", "study_groups", "holes", "foreground"] as const;
+
+/** An earlier try's dataset is changed to them, or replaced if a fixed setting differs. */
+async function datasetWith(body: Settings, earlier?: DatasetView): Promise<DatasetView> {
+  if (earlier && FIXED.every((name) => !(name in body) || body[name] === earlier[name])) {
+    await changeDataset(earlier.id, body);
+    return earlier;
+  }
+  const created = await bodyOf(api.POST("/api/v1/datasets", { body }));
+  // If this fails, all that is left is an empty dataset in the list.
+  if (earlier)
+    await api.DELETE("/api/v1/datasets/{dataset_id}", inDataset(earlier.id)).catch(() => {});
+  return created;
+}
+
 export function NewDataset() {
   const [, navigate] = useLocation();
   const upload = useUpload();
   const [source, setSource] = useState<Source>("shape");
   const [isStudy, setIsStudy] = useState(false);
   const [name, setName] = useState<string>();
-  // If the upload fails, trying again must not make a second dataset.
-  const created = useRef<number>(undefined);
+  // If the upload fails, trying again must not leave a second dataset.
+  const created = useRef<DatasetView>(undefined);
   const suggestedName = upload.files[0]?.origin.replace(/\.zip$/i, "") ?? "";
 
   async function create(fields: Record<string, string>) {
@@ -42,9 +58,12 @@ export function NewDataset() {
       foreground: fields.foreground as Settings["foreground"],
       ...outliningSettings(fields),
     };
-    created.current ??= (await bodyOf(api.POST("/api/v1/datasets", { body }))).id;
-    await upload.send(created.current, fields);
-    navigate(`/datasets/${created.current}`, { replace: true });
+    created.current = await datasetWith(body, created.current);
+    const { id } = created.current;
+    await upload.send(id, fields).catch((error) => {
+      throw new Error(`The files did not arrive. ${error.message}`);
+    });
+    navigate(`/datasets/${id}`, { replace: true });
   }
 
   return (

@@ -18,7 +18,8 @@ export function Users() {
   return (
     <Page title="Accounts">
       <p className="muted">
-        An admin manages every dataset. New people join by a dataset's invite.
+        An admin manages every dataset. New people join by a dataset's invite. Disabling an account
+        ends its sign-ins, API tokens and links for good.
       </p>
       <Loaded query={query}>
         {(users) => (
@@ -40,17 +41,14 @@ function User({ user }: { user: UserView }) {
   const params = { path: { user_id: user.id } };
   const change = (body: UserChange) =>
     bodyOf(api.PATCH("/api/v1/users/{user_id}", { params, body }));
-  const reset = async () =>
-    setLink((await bodyOf(api.POST("/api/v1/users/{user_id}/reset-link", { params }))).url);
+  async function reset() {
+    const options = { params: { ...params, query: { enable: is_disabled } } };
+    setLink((await bodyOf(api.POST("/api/v1/users/{user_id}/reset-link", options))).url);
+  }
   return (
     <li>
       <div className="spacer">
-        <Person person={user} /> {is_admin && <span className="badge">admin</span>}{" "}
-        {is_disabled && (
-          <span className="badge" data-state="failed">
-            disabled
-          </span>
-        )}
+        <Person person={user} /> {is_admin && <span className="badge">admin</span>}
         <small>Joined {formatDate(user.created_at)}</small>
       </div>
       {!isFixed && !is_simulated && (
@@ -64,8 +62,8 @@ function User({ user }: { user: UserView }) {
         </>
       )}
       {!is_simulated && (
-        <ActionButton className="button small" act={reset} disabled={is_disabled}>
-          Reset password
+        <ActionButton className="button small" act={reset}>
+          {is_disabled ? "Enable with a new password" : "Reset password"}
         </ActionButton>
       )}
       {link && (

@@ -46,11 +46,9 @@ export function Form({ action, onSubmit, quiet, resets, children }: FormProps) {
   );
 }
 
-export function Field({
-  label,
-  help,
-  ...input
-}: { label: string; help?: string } & ComponentProps<"input">) {
+type InputProps = { label: string; help?: string } & ComponentProps<"input">;
+
+export function Field({ label, help, ...input }: InputProps) {
   const id = useId();
   return (
     <div className="field">
@@ -77,6 +75,19 @@ export function Select({
           </option>
         ))}
       </select>
+    </div>
+  );
+}
+
+export function Check({ label, help, ...input }: InputProps) {
+  const id = useId();
+  return (
+    <div className="field">
+      <label className="check">
+        <input type="checkbox" aria-describedby={help && id} {...input} />
+        {label}
+      </label>
+      {help && <small id={id}>{help}</small>}
     </div>
   );
 }

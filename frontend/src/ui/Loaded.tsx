@@ -3,15 +3,21 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import { LoaderCircle, type LucideIcon, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { isPassing } from "../api/errors";
+import { hasStatus, isPassing } from "../api/errors";
 
 interface Props<Data> {
   query: UseQueryResult<Data>;
   children(data: Data): ReactNode;
 }
 
+/** What was read earlier outlasts an outage, but not the server's word that it is gone. */
+export function dataOf<Data>({ data, error }: UseQueryResult<Data>): Data | undefined {
+  return hasStatus(error, 403) || hasStatus(error, 404) ? undefined : data;
+}
+
 export function Loaded<Data>({ query, children }: Props<Data>) {
-  if (query.data !== undefined) return children(query.data);
+  const data = dataOf(query);
+  if (data !== undefined) return children(data);
   return query.error ? <Failure error={query.error} onRetry={query.refetch} /> : <Waiting />;
 }
 

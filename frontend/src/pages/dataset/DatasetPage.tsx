@@ -5,17 +5,19 @@ import { changeDataset } from "../../api/campaign";
 import { useDataset } from "../../api/queries";
 import type { DatasetView } from "../../api/schema";
 import { ActionButton } from "../../ui/ActionButton";
-import { Loaded } from "../../ui/Loaded";
+import { dataOf, Loaded } from "../../ui/Loaded";
 import { Page } from "../../ui/Page";
 import { InviteDialog } from "../people/Invites";
 import { People } from "../people/People";
 import { Releases } from "../releases/Releases";
 import { ReviewQueue } from "../review/ReviewQueue";
 import { DownloadDialog } from "./DownloadDialog";
+import type { ChosenFile } from "./dropping";
 import { GuidelinesTab } from "./GuidelinesTab";
 import { Overview } from "./Overview";
 import { Settings } from "./Settings";
 import { AddFilesDialog } from "./Uploads";
+import { usePageDrop } from "./usePageDrop";
 
 const TABS: Record<string, [string, ComponentType<{ dataset: DatasetView }>]> = {
   "": ["Overview", Overview],
@@ -35,9 +37,16 @@ const TABS_OF: Record<DatasetView["role"], string[]> = {
 export function DatasetPage({ id, tab = "" }: { id: number; tab?: string }) {
   const query = useDataset(id);
   const [dialog, setDialog] = useState<"files" | "invite" | "download">();
+  const [dropped, setDropped] = useState<ChosenFile[]>([]);
   const close = () => setDialog(undefined);
-  const role = query.data?.role ?? "annotator";
-  const isStudy = query.data?.is_study;
+  const known = dataOf(query);
+  const role = known?.role ?? "annotator";
+  const isStudy = known?.is_study;
+  function addFiles(files: ChosenFile[]) {
+    setDropped(files);
+    setDialog("files");
+  }
+  usePageDrop(addFiles, role === "manager" && dialog !== "files");
   const tabs = TABS_OF[role].filter((own) => !(isStudy && ["review", "releases"].includes(own)));
   const shown = tabs.includes(tab) ? tab : "";
   const Content = TABS[shown][1];
@@ -45,7 +54,7 @@ export function DatasetPage({ id, tab = "" }: { id: number; tab?: string }) {
     <>
       {role === "manager" && (
         <>
-          <button type="button" className="button" onClick={() => setDialog("files")}>
+          <button type="button" className="button" onClick={() => addFiles([])}>
             <Plus aria-hidden /> Add files
           </button>
           <button type="button" className="button" onClick={() => setDialog("invite")}>
@@ -61,7 +70,7 @@ export function DatasetPage({ id, tab = "" }: { id: number; tab?: string }) {
     </>
   );
   return (
-    <Page title={query.data?.name ?? "Dataset"} actions={actions}>
+    <Page title={known?.name ?? "Dataset"} actions={actions}>
       <Loaded query={query}>
         {(dataset) => (
           <>
@@ -90,7 +99,9 @@ export function DatasetPage({ id, tab = "" }: { id: number; tab?: string }) {
               </div>
             )}
             <Content dataset={dataset} />
-            {dialog === "files" && <AddFilesDialog dataset={dataset} onClose={close} />}
+            {dialog === "files" && (
+              <AddFilesDialog dataset={dataset} dropped={dropped} onClose={close} />
+            )}
             {dialog === "invite" && <InviteDialog datasetId={id} onClose={close} />}
             {dialog === "download" && <DownloadDialog dataset={dataset} onClose={close} />}
           </>

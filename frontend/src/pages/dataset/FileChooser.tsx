@@ -1,10 +1,11 @@
 import { Upload as UploadIcon } from "lucide-react";
-import { type DragEvent, useState } from "react";
+import { useState } from "react";
 import { sizeOf, uploadFiles } from "../../api/uploading";
 import { Field, Select } from "../../ui/Form";
 import { formatBytes, plural } from "../../ui/format";
 import { MASKS, SOURCES, type Source } from "./choices";
-import { type ChosenFile, chosenFiles, droppedFiles } from "./dropping";
+import { type ChosenFile, chosenFiles } from "./dropping";
+import { usePageDrop } from "./usePageDrop";
 
 const ENCODINGS = {
   "utf-8": "Unicode (usual)",
@@ -18,8 +19,8 @@ const ENCODINGS = {
 
 const OPTIONS = ["zip_encoding", "masks", "categories", "min_area"];
 
-export function useUpload() {
-  const [files, setFiles] = useState<ChosenFile[]>([]);
+export function useUpload(dropped: ChosenFile[] = []) {
+  const [files, setFiles] = useState(dropped);
   const [progress, setProgress] = useState<number>();
   /** `fields` are those of the form that the chooser is in. */
   async function send(datasetId: number, fields: Record<string, string>) {
@@ -40,14 +41,8 @@ interface Props {
 
 export function FileChooser({ upload, source }: Props) {
   const { files, setFiles, progress } = upload;
-  const [isOver, setIsOver] = useState(false);
   const add = (more: ChosenFile[]) => setFiles((earlier) => [...earlier, ...more]);
-
-  async function drag(event: DragEvent) {
-    event.preventDefault();
-    setIsOver(event.type === "dragover");
-    if (event.type === "drop") add(await droppedFiles(event.dataTransfer));
-  }
+  const isOver = usePageDrop(add);
 
   const input = (label: string, kind: object) => (
     <label className="button small">
@@ -64,14 +59,7 @@ export function FileChooser({ upload, source }: Props) {
     </label>
   );
   return (
-    <section
-      className="drop-zone"
-      aria-label="Files"
-      data-over={isOver}
-      onDragOver={drag}
-      onDragLeave={drag}
-      onDrop={drag}
-    >
+    <section className="drop-zone" aria-label="Files" data-over={isOver}>
       <UploadIcon aria-hidden />
       <strong>
         {files.length

@@ -1,12 +1,13 @@
 import { BookOpen, ImagePlus } from "lucide-react";
-import { useEffect, useRef, useState } from "react";
-import { changeDataset } from "../../api/campaign";
+import { type SyntheticEvent, useRef } from "react";
 import { api, bodyOf, inDataset } from "../../api/client";
 import { RANGES } from "../../api/ranges";
 import type { DatasetView } from "../../api/schema";
 import { ActionButton, useAction } from "../../ui/ActionButton";
 import { Guidelines } from "../../ui/Guidelines";
 import { Notice } from "../../ui/Loaded";
+import { Clash } from "./Clash";
+import { useUnsaved } from "./useUnsaved";
 
 const EXAMPLE = `# What to keep
 
@@ -18,15 +19,10 @@ export function GuidelinesTab({ dataset }: { dataset: DatasetView }) {
   return <Preview datasetId={dataset.id} text={dataset.guidelines ?? ""} />;
 }
 
-function GuidelinesEditor({ dataset: { id, guidelines = "" } }: { dataset: DatasetView }) {
-  // What is not saved yet survives a visit to another tab, and a reload.
-  const key = `midrib:guidelines:${id}`;
-  const [text, setText] = useState(sessionStorage.getItem(key) ?? guidelines);
-  const isChanged = text !== guidelines;
-  useEffect(() => {
-    if (isChanged) sessionStorage.setItem(key, text);
-    else sessionStorage.removeItem(key);
-  }, [key, text, isChanged]);
+function GuidelinesEditor({ dataset }: { dataset: DatasetView }) {
+  const { id } = dataset;
+  const form = useUnsaved(dataset, "guidelines");
+  const text = form.text("guidelines");
   const area = useRef<HTMLTextAreaElement>(null);
   const upload = useAction();
 
@@ -41,7 +37,14 @@ function GuidelinesEditor({ dataset: { id, guidelines = "" } }: { dataset: Datas
     );
     const at = area.current?.selectionEnd || undefined;
     const picture = `\n\n![${file.name.replace(/\.\w+$|[[\]\\]/g, "")}](${path})\n`;
-    setText((text) => text.slice(0, at) + picture + text.slice(at ?? text.length));
+    form.edit("guidelines", (text) => text.slice(0, at) + picture + text.slice(at ?? text.length));
+  }
+
+  function insertFrom(event: SyntheticEvent, { files: [file] }: DataTransfer) {
+    if (!file) return;
+    // Text that is pasted with a picture still goes in.
+    if (event.type === "drop") event.preventDefault();
+    upload.mutate(() => insert(file));
   }
 
   return (
@@ -55,14 +58,22 @@ function GuidelinesEditor({ dataset: { id, guidelines = "" } }: { dataset: Datas
             {...RANGES.DatasetChange.guidelines}
             placeholder={EXAMPLE}
             value={text}
-            onChange={({ target }) => setText(target.value)}
-            onPaste={({
-              clipboardData: {
-                files: [file],
-              },
-            }) => file && upload.mutate(() => insert(file))}
+            onChange={({ target: { value } }) => form.edit("guidelines", () => value)}
+            onPaste={(event) => insertFrom(event, event.clipboardData)}
+            onDrop={(event) => insertFrom(event, event.dataTransfer)}
           />
         </label>
+        <Clash form={form} name="guidelines">
+          {(theirs) => (
+            <>
+              <p>
+                Meanwhile someone else has saved these guidelines. Copy what should stay into yours,
+                which would replace them.
+              </p>
+              <textarea aria-label="Their guidelines" readOnly value={theirs} />
+            </>
+          )}
+        </Clash>
         <div className="row wrap">
           <label className="button">
             <ImagePlus aria-hidden /> Add a picture
@@ -78,12 +89,8 @@ function GuidelinesEditor({ dataset: { id, guidelines = "" } }: { dataset: Datas
             />
           </label>
           <span className="spacer" />
-          <small role="status">{isChanged ? "Not saved yet" : guidelines && "Saved"}</small>
-          <ActionButton
-            className="button primary"
-            disabled={!isChanged}
-            act={() => changeDataset(id, { guidelines: text })}
-          >
+          <small role="status">{form.isChanged ? "Not saved yet" : text && "Saved"}</small>
+          <ActionButton className="button primary" disabled={!form.isChanged} act={form.save}>
             Save
           </ActionButton>
         </div>

@@ -4,8 +4,8 @@ import { useMutation } from "@tanstack/react-query";
 import { api, bodyOf, inDataset } from "../../api/client";
 import { useProposalProgress } from "../../api/outlining";
 import { refreshAll } from "../../api/queries";
-import type { DatasetChange, DatasetView } from "../../api/schema";
-import { Select } from "../../ui/Form";
+import type { DatasetChange } from "../../api/schema";
+import { Check, Select } from "../../ui/Form";
 import { plural } from "../../ui/format";
 
 const SCORES: Record<string, string> = {
@@ -16,20 +16,16 @@ const SCORES: Record<string, string> = {
   "0.8": "When it is 80% sure",
 };
 
-export function OutliningFields({ dataset }: { dataset?: DatasetView }) {
-  const score = String(dataset?.accept_score ?? "");
+export const OUTLINING_FIELDS = {
+  accept_score: { label: "Accept proposals automatically", options: SCORES },
+  outliner_prunes: { label: "Whoever outlines a photograph goes straight on to prune it" },
+};
+
+export function OutliningFields() {
   return (
     <>
-      <Select
-        label="Accept proposals automatically"
-        name="accept_score"
-        options={{ [score]: `From a score of ${score}`, ...SCORES }}
-        defaultValue={score}
-      />
-      <label className="check">
-        <input type="checkbox" name="outliner_prunes" defaultChecked={dataset?.outliner_prunes} />
-        Whoever outlines a photograph goes straight on to prune it
-      </label>
+      <Select name="accept_score" {...OUTLINING_FIELDS.accept_score} />
+      <Check name="outliner_prunes" {...OUTLINING_FIELDS.outliner_prunes} />
     </>
   );
 }

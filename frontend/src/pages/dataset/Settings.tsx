@@ -1,124 +1,155 @@
 import { Pause, Trash2 } from "lucide-react";
+import type { ChangeEvent, ReactNode } from "react";
 import { useLocation } from "wouter";
-import { changeDataset } from "../../api/campaign";
+import { changeDataset, useDashboard } from "../../api/campaign";
 import { api, bodyOf, inDataset } from "../../api/client";
-import { refreshAll } from "../../api/queries";
+import { queryClient } from "../../api/queries";
 import { RANGES } from "../../api/ranges";
-import type { DatasetChange, DatasetView } from "../../api/schema";
+import type { DatasetView } from "../../api/schema";
 import { ActionButton } from "../../ui/ActionButton";
-import { Field, Form, Select } from "../../ui/Form";
+import { Check, Field, Form, Select } from "../../ui/Form";
 import { toasts } from "../../ui/Toasts";
-import { OutliningFields, outliningSettings } from "./Outlining";
+import { Clash } from "./Clash";
+import { GoldWarning } from "./GoldWarning";
+import { OUTLINING_FIELDS } from "./Outlining";
 import { SuggestionSettings } from "./Suggestion";
-
-const RULES = {
-  paper: "The paper's: most hints, then the median error",
-  majority: "Majority: each tip that over half kept",
-};
-
-interface NumberSetting {
-  label: string;
-  help?: string;
-  /** Stored from 0 to 1, and shown in per cent. */
-  isShare?: boolean;
-}
+import { isShare, type SettingName, textOf } from "./unsaved";
+import { type SettingsForm, useUnsaved } from "./useUnsaved";
 
 const NUMBERS = {
   votes_needed: { label: "Votes for each item", help: "Raising it reopens items that have fewer." },
   extra_votes: { label: "Extra votes where people disagree", help: "0 asks for none." },
-  extra_votes_below: { label: "That is, where agreement is under", isShare: true },
+  extra_votes_below: { label: "That is, where agreement is under, in %" },
   extra_tips: { label: "Extra tips to start with", help: "The editor opens this much richer." },
   training_items: {
     label: "Training items",
     help: "A newcomer does this many gold items first. 0 means no training.",
   },
   pass_agreement: {
-    label: "Agreement that passes",
+    label: "Agreement that passes, in %",
     help: "They must also do better than the skeletons that the editor opened with.",
-    isShare: true,
   },
   gold_share: {
-    label: "Hidden gold among the tasks",
+    label: "Hidden gold among the tasks, in %",
     help: "It gives each person a gold score.",
-    isShare: true,
   },
-} satisfies Record<string, NumberSetting>;
+};
 
-type NumberName = keyof typeof NUMBERS;
+const CHOICES = {
+  rule: {
+    label: "Rule that decides",
+    options: {
+      paper: "The paper's: most hints, then the median error",
+      majority: "Majority: each tip that over half kept",
+    },
+  },
+  accept_score: OUTLINING_FIELDS.accept_score,
+};
 
-const scaleOf = ({ isShare }: NumberSetting) => (isShare ? 100 : 1);
+const CHECKS = {
+  outliner_prunes: OUTLINING_FIELDS.outliner_prunes,
+  shows_outcomes: {
+    label: "Show people what became of their answers",
+    help: "Only once the item is final. An answer whose result was seen can no longer be corrected.",
+  },
+};
+
+/** Each kind of control, with what it shows when a colleague has changed its setting. */
+function controlsOf(form: SettingsForm) {
+  const bound = (name: SettingName) => ({
+    value: form.text(name),
+    onChange({ target: { value } }: ChangeEvent<HTMLInputElement | HTMLSelectElement>) {
+      form.edit(name, () => value);
+    },
+  });
+  const withClash = (name: SettingName, control: ReactNode, words = (text: string) => text) => (
+    <>
+      {control}
+      <Clash form={form} name={name}>
+        {(theirs) => (
+          <p>
+            Meanwhile someone else has changed this to <strong>{words(theirs)}</strong>.
+          </p>
+        )}
+      </Clash>
+    </>
+  );
+  return {
+    name: () =>
+      withClash("name", <Field label="Name" {...RANGES.DatasetChange.name} {...bound("name")} />),
+    number(name: keyof typeof NUMBERS) {
+      const { min, max } = RANGES.DatasetChange[name];
+      const range = { min: textOf(name, min), max: textOf(name, max) };
+      const step = isShare(name) ? "any" : 1;
+      return withClash(
+        name,
+        <Field type="number" step={step} {...NUMBERS[name]} {...range} {...bound(name)} />,
+      );
+    },
+    choice(name: keyof typeof CHOICES) {
+      const { label, options: known } = CHOICES[name];
+      const options: Record<string, string> = { ...known };
+      options[form.text(name)] ??= form.text(name); // which a script has set
+      const select = <Select label={label} options={options} {...bound(name)} />;
+      return withClash(name, select, (text) => options[text] ?? text);
+    },
+    // A colleague can only have changed it to the same, so it never clashes.
+    check: (name: keyof typeof CHECKS) => (
+      <Check
+        {...CHECKS[name]}
+        checked={form.text(name) === "true"}
+        onChange={({ target: { checked } }) => form.edit(name, () => String(checked))}
+      />
+    ),
+  };
+}
 
 export function Settings({ dataset }: { dataset: DatasetView }) {
   const [, navigate] = useLocation();
-  const hasOutlining = dataset.source === "image";
+  const form = useUnsaved(dataset, "settings");
+  const dashboard = useDashboard(dataset).data;
+  const { name, number, choice, check } = controlsOf(form);
 
-  async function save(fields: Record<string, string>) {
-    const names = (Object.keys(NUMBERS) as NumberName[]).filter((name) => name in fields);
-    const stored = (name: NumberName) => Number(fields[name]) / scaleOf(NUMBERS[name]);
-    await changeDataset(dataset.id, {
-      name: fields.name,
-      rule: fields.rule as DatasetChange["rule"],
-      ...Object.fromEntries(names.map((name) => [name, stored(name)])),
-      ...(hasOutlining && outliningSettings(fields)),
-    });
-    await refreshAll();
+  async function save() {
+    await form.save();
     toasts.show("The settings are saved.");
   }
 
   async function remove() {
     await bodyOf(api.DELETE("/api/v1/datasets/{dataset_id}", inDataset(dataset.id)));
     navigate("/");
+    queryClient.removeQueries({ queryKey: ["dataset", dataset.id] });
     toasts.show(`${dataset.name} is deleted. You can restore it at the foot of this page.`);
-  }
-
-  function number(name: NumberName) {
-    const setting: NumberSetting = NUMBERS[name];
-    const shown = (stored: number) => Number((stored * scaleOf(setting)).toFixed(4));
-    const { min, max } = RANGES.DatasetChange[name];
-    return (
-      <Field
-        type="number"
-        name={name}
-        label={setting.isShare ? `${setting.label}, in %` : setting.label}
-        help={setting.help}
-        min={shown(min)}
-        max={shown(max)}
-        step={setting.isShare ? "any" : 1}
-        defaultValue={shown(dataset[name] ?? 0)}
-      />
-    );
   }
 
   return (
     <div className="stack narrow">
       <section className="card">
         <Form action="Save" onSubmit={save}>
-          <Field
-            label="Name"
-            name="name"
-            {...RANGES.DatasetChange.name}
-            defaultValue={dataset.name}
-          />
+          {name()}
           {!dataset.is_study && (
             <>
               {number("extra_tips")}
-              {hasOutlining && <OutliningFields dataset={dataset} />}
+              {dataset.source === "image" && (
+                <>
+                  {choice("accept_score")}
+                  {check("outliner_prunes")}
+                </>
+              )}
               <h2>Votes</h2>
               {number("votes_needed")}
-              <Select
-                label="Rule that decides"
-                name="rule"
-                options={RULES}
-                defaultValue={dataset.rule}
-              />
+              {choice("rule")}
               {number("extra_votes")}
               {number("extra_votes_below")}
+              {check("shows_outcomes")}
               <h2>Training and gold</h2>
+              <GoldWarning dashboard={dashboard} />
               {number("training_items")}
               {number("pass_agreement")}
               {number("gold_share")}
             </>
           )}
+          {form.isChanged && <small role="status">Not saved yet</small>}
         </Form>
       </section>
       {!dataset.is_study && <SuggestionSettings dataset={dataset} />}

@@ -4,12 +4,19 @@ import type { DatasetView, UploadView } from "../../api/schema";
 import { Dialog } from "../../ui/Dialog";
 import { Form } from "../../ui/Form";
 import { plural } from "../../ui/format";
+import type { ChosenFile } from "./dropping";
 import { FileChooser, ReadingOptions, useUpload } from "./FileChooser";
 
 const MOST_LISTED = 500;
 
-export function AddFilesDialog({ dataset, onClose }: { dataset: DatasetView; onClose(): void }) {
-  const upload = useUpload();
+interface Props {
+  dataset: DatasetView;
+  dropped: ChosenFile[];
+  onClose(): void;
+}
+
+export function AddFilesDialog({ dataset, dropped, onClose }: Props) {
+  const upload = useUpload(dropped);
   const source = dataset.source ?? "shape";
   async function send(fields: Record<string, string>) {
     if (!upload.files.length) throw new Error("Choose some files first.");

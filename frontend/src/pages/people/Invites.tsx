@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { useInvites } from "../../api/campaign";
+import { addMember, useInvites } from "../../api/campaign";
 import { api, bodyOf, inDataset } from "../../api/client";
 import { refreshAll } from "../../api/queries";
 import { RANGES } from "../../api/ranges";
@@ -24,9 +24,8 @@ export function InviteDialog({ datasetId, onClose }: { datasetId: number; onClos
   }
 
   async function add({ username }: Record<string, string>) {
-    const body = { username, role };
-    await bodyOf(api.POST("/api/v1/datasets/{dataset_id}/members", { ...dataset, body }));
-    toasts.show(`${username} is now a member.`);
+    await addMember(datasetId, { username, role });
+    toasts.show(`${username} is a member, as ${role}.`);
     refreshAll();
     onClose();
   }

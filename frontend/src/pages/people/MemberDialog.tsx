@@ -1,9 +1,11 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
+import { addMember } from "../../api/campaign";
 import { api, bodyOf } from "../../api/client";
 import { refreshAll } from "../../api/queries";
 import { RANGES } from "../../api/ranges";
 import type { DatasetView, MemberChange, MemberView } from "../../api/schema";
-import { ActionButton } from "../../ui/ActionButton";
+import { ActionButton, useAction } from "../../ui/ActionButton";
+import { ConfirmDialog } from "../../ui/ConfirmDialog";
 import { Dialog } from "../../ui/Dialog";
 import { Field, Form, Select } from "../../ui/Form";
 import { plural } from "../../ui/format";
@@ -14,26 +16,48 @@ const PATH = "/api/v1/datasets/{dataset_id}/members/{member_id}";
 interface Props {
   dataset: DatasetView;
   member: MemberView;
+  onRemoved(): void;
   onClose(): void;
 }
 
-export function MemberDialog({ dataset, member, onClose }: Props) {
+export function MemberDialog({ dataset, member, onRemoved, onClose }: Props) {
+  const [opened] = useState(member);
+  const [isConfirming, setIsConfirming] = useState(false);
+  const { mutate } = useAction();
   const params = { path: { dataset_id: dataset.id, member_id: member.id } };
   const change = (body: MemberChange) => bodyOf(api.PATCH(PATH, { params, body }));
   const isNew = member.training === "due" && member.role === "annotator" && !member.submissions;
   const isUntrained = Boolean(dataset.training_items) && (isNew || member.training === "failed");
 
-  async function save({ role, cap }: Record<string, string>) {
-    await change({ role: role as MemberView["role"], cap: cap ? Number(cap) : null });
+  /** What was not touched is not sent, since a colleague may have changed it. */
+  async function save(fields: Record<string, string>) {
+    const [role, cap] = [fields.role as MemberView["role"], fields.cap ? Number(fields.cap) : null];
+    await change({ ...(role !== opened.role && { role }), ...(cap !== opened.cap && { cap }) });
     await refreshAll();
     onClose();
+  }
+
+  if (isConfirming) {
+    return (
+      <ConfirmDialog
+        title={`Remove ${member.username}?`}
+        action="Remove"
+        onConfirm={() => mutate(() => bodyOf(api.DELETE(PATH, { params })).then(onRemoved))}
+        onClose={onClose}
+      >
+        {member.leases > 0 && (
+          <p className="warning">They are at work now, and will be told why it stops.</p>
+        )}
+        <p>They lose access to this dataset at once. Their votes stay, and you can undo it.</p>
+      </ConfirmDialog>
+    );
   }
 
   return (
     <Dialog title={member.username} onClose={onClose}>
       {!member.is_removed && (
         <Form action="Save" onSubmit={save}>
-          <Select label="Role" name="role" options={ROLES} defaultValue={member.role} />
+          <Select label="Role" name="role" options={ROLES} defaultValue={opened.role} />
           <Field
             label="Most items that they may do"
             name="cap"
@@ -41,7 +65,7 @@ export function MemberDialog({ dataset, member, onClose }: Props) {
             {...RANGES.MemberChange.cap}
             required={false}
             placeholder="No limit"
-            defaultValue={member.cap ?? ""}
+            defaultValue={opened.cap ?? ""}
           />
         </Form>
       )}
@@ -65,8 +89,12 @@ export function MemberDialog({ dataset, member, onClose }: Props) {
             Their votes stop counting and those items reopen. You can undo it.
           </Option>
         )}
-        {!member.is_removed && (
-          <Option action="Remove" act={() => bodyOf(api.DELETE(PATH, { params })).then(onClose)}>
+        {member.is_removed ? (
+          <Option action="Bring back" act={() => addMember(dataset.id, member)}>
+            They were removed, and have no access.
+          </Option>
+        ) : (
+          <Option action="Remove" act={async () => setIsConfirming(true)}>
             They lose access to this dataset. Their votes stay.
           </Option>
         )}

@@ -1,8 +1,9 @@
 import { Download } from "lucide-react";
 import { useState } from "react";
-import { useMembers } from "../../api/campaign";
+import { addMember, useMembers } from "../../api/campaign";
 import { SITE } from "../../api/client";
 import type { DatasetView, MemberView } from "../../api/schema";
+import { ActionButton } from "../../ui/ActionButton";
 import { formatCount, formatSeconds, formatShare } from "../../ui/format";
 import { Loaded } from "../../ui/Loaded";
 import { Invites } from "./Invites";
@@ -25,6 +26,7 @@ const COLUMNS: Record<Figure, [string, (member: MemberView) => string]> = {
 export function People({ dataset }: { dataset: DatasetView }) {
   const query = useMembers(dataset.id);
   const [managed, setManaged] = useState<number>();
+  const [removed, setRemoved] = useState<MemberView>();
   const [order, setOrder] = useState<Figure>();
   const member = query.data?.find(({ id }) => id === managed);
   const isManager = dataset.role === "manager";
@@ -32,10 +34,21 @@ export function People({ dataset }: { dataset: DatasetView }) {
   const figures = dataset.is_study ? [] : (Object.keys(COLUMNS) as Figure[]);
   return (
     <>
+      {removed && !query.data?.some(({ id, is_removed }) => id === removed.id && !is_removed) && (
+        <div className="warning row" role="status">
+          <p className="spacer">
+            <bdi>{removed.username}</bdi> is removed.
+          </p>
+          <ActionButton className="button small" act={() => addMember(dataset.id, removed)}>
+            Undo
+          </ActionButton>
+        </div>
+      )}
       <section className="card">
         <div className="row" hidden={dataset.is_study}>
           <p className="muted spacer">
-            Agreement is with the decisions, and the gold score is on hidden gold items.
+            Agreement is with the decisions, and the gold score is on hidden gold items. Training is
+            the latest round.
           </p>
           <a
             className="button small"
@@ -105,7 +118,12 @@ export function People({ dataset }: { dataset: DatasetView }) {
       </section>
       {isManager && <Invites datasetId={dataset.id} />}
       {member && (
-        <MemberDialog dataset={dataset} member={member} onClose={() => setManaged(undefined)} />
+        <MemberDialog
+          dataset={dataset}
+          member={member}
+          onRemoved={() => setRemoved(member)}
+          onClose={() => setManaged(undefined)}
+        />
       )}
     </>
   );

@@ -1,10 +1,15 @@
 import type { Voter } from "../../api/schema";
 
-export function Person({ person }: { person: Voter }) {
+export function Person({ person }: { person: Voter & { is_disabled?: boolean } }) {
   return (
     <span>
       <bdi>{person.username}</bdi>{" "}
       {person.is_simulated && <span className="badge">made by code</span>}
+      {person.is_disabled && (
+        <span className="badge" data-state="failed">
+          disabled
+        </span>
+      )}
     </span>
   );
 }

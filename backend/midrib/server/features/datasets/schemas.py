@@ -22,6 +22,7 @@ class ChangeableSettings(Schema):
     pass_agreement: Share | None = None
     gold_share: GoldShare | None = None
     learns: bool | None = None
+    shows_outcomes: bool | None = None
     is_paused: bool | None = None
 
 
