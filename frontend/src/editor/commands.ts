@@ -1,7 +1,7 @@
 /** Everything that a key or a button can do while pruning. The help sheet lists these. */
 
 import { appearance, type View, type ViewSetting } from "./canvas/appearance";
-import { type Command, type Controls, held, ITEM, once, VIEW } from "./controls";
+import { type Command, type Controls, held, ITEM, once, orPanning, VIEW } from "./controls";
 import type { Editor } from "./model/editor";
 import type { ToolName } from "./tools/tools";
 
@@ -13,24 +13,34 @@ type Run = Command<PruneControls>["run"];
 
 export const VIEWS: View[] = ["image", "object", "shape"];
 
-function stepSelection(direction: -1 | 1, extend = false): Run {
-  return ({ editor, viewport }) => {
-    editor.selectNext(direction, { extend });
-    const ends = editor.selection.at(-1)?.ends;
-    if (ends) viewport.reveal(editor.target.geometry.axis.nodes[Math.min(...ends)]);
-  };
+function reveal({ editor, viewport }: PruneControls): void {
+  const ends = editor.selection.at(-1)?.ends;
+  const node = ends ? Math.min(...ends) : editor.pointedTip;
+  if (node !== undefined) viewport.reveal(editor.target.geometry.axis.nodes[node]);
+}
+
+/** The select tool chooses branches to prune, and the box tool endpoints to keep. */
+function stepChoice(direction: -1 | 1, extend = false): Run {
+  return orPanning((c: PruneControls) => {
+    if (c.tool === "box") c.editor.pointAtNextEndpoint(direction, { boxing: extend });
+    else c.editor.selectNext(direction, { extend });
+    reveal(c);
+  });
 }
 
 function stepTip(direction: -1 | 1): Run {
-  return ({ editor, viewport }) => {
-    editor.pointAtNextTip(direction);
-    const tip = editor.preview?.edit.add[0];
-    if (tip !== undefined) viewport.reveal(editor.target.geometry.axis.nodes[tip]);
-  };
+  return orPanning((c: PruneControls) => {
+    c.editor.pointAtNextTip(direction);
+    reveal(c);
+  });
 }
 
 function growPointedTip({ editor }: PruneControls): void {
-  if (editor.hover && "tip" in editor.hover) editor.grow(editor.hover.tip);
+  if (editor.pointedTip !== undefined) editor.grow(editor.pointedTip);
+}
+
+function boxPointedTip({ editor, tool }: PruneControls): void {
+  if (tool === "box") editor.boxPointedTip({ toggle: true });
 }
 
 function cycleView({ viewSetting }: PruneControls): void {
@@ -49,18 +59,21 @@ export const GROUPS = {
     bpr: one("BPR", ["3"], (c) => c.editor.chooseMethod("bpr")),
   },
   Branches: {
-    nextBranch: repeated("Select the next branch", ["ArrowRight"], stepSelection(1)),
-    lastBranch: repeated("Select the one before", ["ArrowLeft"], stepSelection(-1)),
-    alsoNext: repeated("Select the next one too", ["Shift+ArrowRight"], stepSelection(1, true)),
-    alsoLast: repeated("Select the one before too", ["Shift+ArrowLeft"], stepSelection(-1, true)),
+    nextBranch: repeated("Select the next branch", ["ArrowRight"], stepChoice(1)),
+    lastBranch: repeated("Select the one before", ["ArrowLeft"], stepChoice(-1)),
+    alsoNext: repeated("Select the next one too", ["Shift+ArrowRight"], stepChoice(1, true)),
+    alsoLast: repeated("Select the one before too", ["Shift+ArrowLeft"], stepChoice(-1, true)),
     prune: one("Prune", ["Delete", "Backspace", "x"], (c) => c.editor.prune()),
     nextTip: repeated("Preview the next branch to grow", ["ArrowDown"], stepTip(1)),
     lastTip: repeated("Preview the one before", ["ArrowUp"], stepTip(-1)),
     grow: one("Grow the previewed branch", ["g"], growPointedTip),
   },
+  "Box tool: ← → choose an endpoint": {
+    box: one("Box the endpoints to keep", ["b"], (c) => c.chooseTool("box")),
+    boxChosen: one("Box the chosen one, or take its box away", [" "], boxPointedTip),
+  },
   "Tools and view": {
     select: one("Select and cut", ["v"], (c) => c.chooseTool("select")),
-    box: one("Box the endpoints to keep", ["b"], (c) => c.chooseTool("box")),
     ...VIEW,
     view: one("Image, object or shape", ["i"], cycleView),
     uncovered: one("Area not reconstructed", ["u"], () =>
@@ -76,6 +89,7 @@ export const GROUPS = {
 export const COMMANDS = {
   ...GROUPS["Level of detail"],
   ...GROUPS.Branches,
+  ...GROUPS["Box tool: ← → choose an endpoint"],
   ...GROUPS["Tools and view"],
   ...GROUPS.Item,
 };

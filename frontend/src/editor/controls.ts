@@ -11,6 +11,7 @@ export type Sheet = "help" | "flag" | "earlier" | "no-target";
 export interface Editable extends Observable, Pointable {
   onEdit(): void;
   answer(): VersionedAnswer;
+  draft(): VersionedAnswer;
   /** False if something comes first, which it then does or says. */
   prepareToSubmit(): boolean;
   cancel(): void;
@@ -29,11 +30,16 @@ export interface Controls<Model extends Editable = Editable, ToolName extends st
 
 export type AnyControls = Controls<Editable, string>;
 
+export type Direction = readonly [dx: number, dy: number];
+
+/** `direction` is that of the arrow key, if one was pressed. */
+export type Run<Own> = (controls: Own, direction?: Direction) => void;
+
 export interface Command<Own = AnyControls> {
   label: string;
-  /** As `chordOf` names them. The first is the one that is shown. */
+  /** As `chordOf` names them, or "Arrow" for any of the four. The first is shown. */
   keys: string[];
-  run(controls: Own): void;
+  run: Run<Own>;
   /** Holding the key down repeats it. */
   repeats?: true;
 }
@@ -41,7 +47,7 @@ export interface Command<Own = AnyControls> {
 export function once<Own = AnyControls>(
   label: string,
   keys: string[],
-  run: (controls: Own) => void,
+  run: Run<Own>,
 ): Command<Own> {
   return { label, keys, run };
 }
@@ -49,9 +55,20 @@ export function once<Own = AnyControls>(
 export function held<Own = AnyControls>(
   label: string,
   keys: string[],
-  run: (controls: Own) => void,
+  run: Run<Own>,
 ): Command<Own> {
   return { label, keys, run, repeats: true };
+}
+
+const PAN_STEP = 40;
+export const ZOOM_STEP = 1.4;
+
+/** What an arrow key does, unless the hand is the tool: then it moves the picture. */
+export function orPanning<Own extends AnyControls>(
+  run: (controls: Own, direction: Direction) => void,
+): Run<Own> {
+  return (c, [dx, dy] = [0, 0]) =>
+    c.tool === "move" ? c.viewport.pan(PAN_STEP * dx, PAN_STEP * dy) : run(c, [dx, dy]);
 }
 
 export const VIEW = {
@@ -59,8 +76,8 @@ export const VIEW = {
   undo: held("Undo", ["Mod+z", "z"], (c) => c.editor.undo()),
   redo: held("Redo", ["Mod+Shift+z", "Mod+y", "y"], (c) => c.editor.redo()),
   move: once("Move the picture", ["h"], (c) => c.chooseTool("move")),
-  zoomIn: held("Zoom in", ["."], (c) => c.viewport.zoom(1.4)),
-  zoomOut: held("Zoom out", [","], (c) => c.viewport.zoom(1 / 1.4)),
+  zoomIn: held("Zoom in", ["."], (c) => c.viewport.zoom(ZOOM_STEP)),
+  zoomOut: held("Zoom out", [","], (c) => c.viewport.zoom(1 / ZOOM_STEP)),
   fit: once("Fit to the window", ["0"], (c) => c.viewport.fit()),
 };
 

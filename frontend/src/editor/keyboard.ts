@@ -1,10 +1,11 @@
 /** Turns key presses into commands, and names keys for people. */
 
-import type { Command } from "./controls";
+import type { Command, Direction } from "./controls";
 
 const IS_APPLE = /Mac|iPhone|iPad/.test(navigator.userAgent);
 const NAMES: Record<string, string> = {
   Mod: IS_APPLE ? "⌘" : "Ctrl",
+  Arrow: "← ↑ ↓ →",
   ArrowLeft: "←",
   ArrowRight: "→",
   ArrowUp: "↑",
@@ -12,6 +13,14 @@ const NAMES: Record<string, string> = {
   Delete: "Del",
   Escape: "Esc",
   "-": "−",
+  " ": "Space",
+};
+
+const DIRECTIONS: Record<string, Direction> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
 };
 
 export function keyName(chord: string): string {
@@ -22,7 +31,7 @@ export function keyName(chord: string): string {
 /** Shift counts only where it does not just choose the character, so that every layout works. */
 function chordOf({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent): string {
   const [mod, isCharacter] = [ctrlKey || metaKey, key.length === 1];
-  const shift = shiftKey && (mod || key.startsWith("Arrow"));
+  const shift = shiftKey && (mod || key === " " || key.startsWith("Arrow"));
   return `${mod ? "Mod+" : ""}${shift ? "Shift+" : ""}${isCharacter ? key.toLowerCase() : key}`;
 }
 
@@ -31,7 +40,8 @@ function belongsToControl({ key, target }: KeyboardEvent): boolean {
   if (!(target instanceof Element)) return false;
   if (target.matches("input:not([type]), textarea, select")) return true;
   if (key === "Enter") return target.matches("button, a, summary");
-  return key.startsWith("Arrow") && target.matches("input[type=range], input[type=radio]");
+  if (key === " ") return target.matches("button, summary, input:not([type=range])");
+  return key.startsWith("Arrow") && target.matches("input[type=range], input[type=radio], .plot *");
 }
 
 export function handleKey<Own>(
@@ -41,8 +51,11 @@ export function handleKey<Own>(
 ): void {
   if (event.altKey || document.querySelector("dialog[open]") || belongsToControl(event)) return;
   const chord = chordOf(event);
-  const command = Object.values(commands).find(({ keys }) => keys.includes(chord));
+  const names = [chord, chord.replace(/Arrow.*/, "Arrow")];
+  const command = Object.values(commands).find(({ keys }) => keys.some((k) => names.includes(k)));
   if (!command) return;
   event.preventDefault();
-  if (command.repeats || !event.repeat) command.run(controls);
+  // A shortcut acts on the picture, so the Space, arrow or Enter that follows is meant for it too.
+  document.querySelector<HTMLElement>(".workbench :focus")?.blur();
+  if (command.repeats || !event.repeat) command.run(controls, DIRECTIONS[event.key]);
 }

@@ -140,10 +140,19 @@ function drawInteraction(pen: Pen, editor: Editor, { palette }: Look): void {
 
   const boxes = new Path2D();
   for (const box of gesture && "box" in gesture ? [...editor.boxes, gesture.box] : editor.boxes) {
-    boxes.rect(box.left, box.top, box.right - box.left, box.bottom - box.top);
+    // A key boxes a single point.
+    const margin = box.left === box.right && box.top === box.bottom ? 12 / pen.viewport.scale : 0;
+    const [left, top] = [box.left - margin, box.top - margin];
+    boxes.rect(left, top, box.right + margin - left, box.bottom + margin - top);
   }
   pen.fill(boxes, `${palette.coming}22`);
   pen.stroke(boxes, palette.coming, 1.5);
+  const { pointedTip } = editor;
+  if (pointedTip !== undefined && (editor.boxes.length || !preview?.changes)) {
+    const ring = pen.dots([geometry.axis.nodes[pointedTip]], 8);
+    pen.stroke(ring, "#3d3200", 5);
+    pen.stroke(ring, palette.selected, 3);
+  }
   if (gesture && "stroke" in gesture) {
     pen.stroke(trace(new Path2D(), gesture.stroke), palette.going, 2, [6, 6]);
   }

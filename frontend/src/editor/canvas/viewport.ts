@@ -22,6 +22,10 @@ export class Viewport extends Observable {
     return { x: (x - this.x) / this.scale, y: (y - this.y) / this.scale } as ShapePoint;
   }
 
+  toScreen({ x, y }: ShapePoint): ScreenPoint {
+    return { x: this.x + x * this.scale, y: this.y + y * this.scale } as ScreenPoint;
+  }
+
   get visible(): Box {
     const [left, top] = [-this.x / this.scale, -this.y / this.scale];
     const [right, bottom] = [left + this.width / this.scale, top + this.height / this.scale];
@@ -61,7 +65,7 @@ export class Viewport extends Observable {
 
   /** Bring a point to the middle if it is out of sight, as the keyboard's choice can be. */
   reveal(point: ShapePoint): void {
-    const [x, y] = [this.x + point.x * this.scale, this.y + point.y * this.scale];
+    const { x, y } = this.toScreen(point);
     if (x > 0 && y > 0 && x < this.width && y < this.height) return;
     this.pan(this.width / 2 - x, this.height / 2 - y);
   }

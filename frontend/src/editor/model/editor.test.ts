@@ -1,9 +1,11 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import type { StoredAxis } from "../../api/schema";
 import { TOOLS } from "../tools/tools";
+import { without } from "./axis";
 import { Editor } from "./editor";
 import type { ShapePoint } from "./points";
 import type { Branch } from "./skeleton";
+import { type Method, tipsOf } from "./steps";
 import { Stopwatch } from "./stopwatch";
 import { targetOf, VECTORS } from "./vectors";
 
@@ -11,6 +13,11 @@ const open = (axis: StoredAxis) => new Editor([targetOf(axis)]);
 const at = (x: number, y: number) => ({ point: { x, y } as ShapePoint, reach: 4, adds: false });
 const tips = (editor: Editor) => editor.target.skeleton.tips;
 const ends = (editor: Editor) => tips(editor).map((tip) => editor.target.geometry.axis.nodes[tip]);
+
+function reloaded(editor: Editor): Editor {
+  const targets = editor.targets.map(({ target }) => target);
+  return new Editor(targets, JSON.parse(JSON.stringify(editor.draft())));
+}
 
 function branchTo(editor: Editor, tip: number): Branch {
   return editor.target.skeleton.branches.find((branch) => branch.ends.includes(tip)) as Branch;
@@ -75,6 +82,112 @@ describe("pruning", () => {
     editor.prune();
     expect(tips(editor)).toEqual([0, 1]);
   });
+});
+
+describe("the box tool by keyboard", () => {
+  test("the ends that are chosen with Shift stay", () => {
+    const editor = open(VECTORS.star.axis);
+    const chosen = [false, true, true].map((boxing) => {
+      editor.pointAtNextEndpoint(1, { boxing });
+      return editor.pointedTip;
+    });
+    editor.prune();
+    expect(tips(editor)).toEqual(chosen.toSorted());
+  });
+
+  test("Space boxes an end or frees it, and one that is passed over goes", () => {
+    const editor = open(VECTORS.star.axis);
+    const met = [1, 0, 2, 1].map((presses) => {
+      editor.pointAtNextEndpoint(1);
+      for (let i = 0; i < presses; i++) editor.boxPointedTip({ toggle: true });
+      return editor.pointedTip;
+    });
+    editor.prune();
+    expect(tips(editor)).toEqual([met[0], met[3]].toSorted());
+  });
+});
+
+describe.each(Object.entries(VECTORS))("on every rung of every method of %s", (_, { axis }) => {
+  /** The skeletons that the present edits lead to, on up to a dozen rungs of each method. */
+  function* everywhere({ target: { geometry, state } }: Editor) {
+    for (const [method, { rungs }] of Object.entries(axis.ladders)) {
+      for (let rung = 0; rung < rungs.length; rung += Math.ceil(rungs.length / 12)) {
+        yield tipsOf(geometry.axis, { ...state, method: method as Method, rung });
+      }
+    }
+  }
+
+  function* openings() {
+    for (const method of Object.keys(axis.ladders) as Method[]) {
+      const editor = open(axis);
+      editor.chooseMethod(method);
+      yield editor;
+    }
+  }
+
+  test("a pruned branch stays away", () => {
+    for (const editor of openings()) {
+      for (const { segments } of editor.target.skeleton.branches.slice(0, 12)) {
+        editor.select(editor.target.skeleton.branchOf[segments[0]] as Branch);
+        editor.prune();
+        if (editor.obstacle) continue;
+        for (const own of everywhere(editor)) {
+          expect(editor.target.geometry.axis.keptSegments(own)[segments[0]]).toBe(0);
+        }
+        editor.undo();
+      }
+    }
+  });
+
+  test("a grown branch stays", () => {
+    for (const editor of openings()) {
+      for (const tip of without(editor.target.geometry.axis.preferred, tips(editor)).slice(0, 5)) {
+        editor.grow(tip);
+        for (const own of everywhere(editor)) expect(own).toContain(tip);
+      }
+    }
+  });
+
+  test.each([2, 3, 1000])("%i boxed ends are all that there is", (count) => {
+    for (const editor of openings()) {
+      for (const { x, y } of ends(editor).slice(0, count)) TOOLS.box.click?.(editor, at(x, y));
+      editor.prune();
+      if (editor.obstacle || !tips(editor).length) continue;
+      for (const own of everywhere(editor)) expect(own).toEqual(tips(editor));
+    }
+  });
+});
+
+describe("after a reload", () => {
+  test("undo passes over a state that had been undone", () => {
+    const editor = open(VECTORS.star.axis);
+    prune(editor, 0);
+    editor.undo();
+    editor.stepLadder(1);
+    const again = reloaded(editor);
+    again.undo();
+    expect([tips(again).length, again.target.canUndo]).toEqual([6, false]);
+  });
+
+  test("undo acts on the target that was being edited", () => {
+    const editor = new Editor([1, 2].map((id) => targetOf(VECTORS.star.axis, id)));
+    editor.showTarget(1);
+    prune(editor, 0);
+    const again = reloaded(editor);
+    again.undo();
+    expect(again.answer().targets[1].tips).toHaveLength(6);
+  });
+
+  test.each(["{", "null", '{"trails":[{"visited":[7,1],"position":1}]}'])(
+    "the answer opens in spite of the state %s",
+    (editor_state) => {
+      vi.spyOn(console, "warn").mockImplementation(() => {});
+      const editor = open(VECTORS.star.axis);
+      prune(editor, 0);
+      const again = new Editor([targetOf(VECTORS.star.axis)], { ...editor.answer(), editor_state });
+      expect(again.draft()).toEqual(editor.draft());
+    },
+  );
 });
 
 describe("the ladder", () => {
@@ -176,9 +289,12 @@ test.each(Object.entries(VECTORS))(
       expect(kept.flat()).toHaveLength(tips(editor).length);
       expect(kept.every((own, group) => own.length >= vector.groups[group][1])).toBe(true);
     }
-    const saved = { targets: editor.answer().targets, active_ms: 0 };
-    expect(saved.targets[0].history.length).toBeLessThanOrEqual(200);
-    expect(new Editor([targetOf(vector.axis)], saved).answer().targets).toEqual(saved.targets);
+    expect(editor.answer().targets[0].history.length).toBeLessThanOrEqual(200);
+    const again = reloaded(editor);
+    for (const move of ["redo", ...Array(30).fill("undo"), "redo"] as ("undo" | "redo")[]) {
+      expect(again.draft()).toEqual(editor.draft());
+      for (const own of [editor, again]) own[move]();
+    }
   },
   60_000,
 );

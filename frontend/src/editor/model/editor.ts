@@ -3,10 +3,11 @@
 import type { TargetAnswerOutput, TaskTarget } from "../../api/schema";
 import { Observable } from "../../observable";
 import { sameTips, type Tips, without } from "./axis";
+import { restoreState, type SavedAnswer } from "./editorState";
 import { type Edit, growing, keepingOnly, type Obstacle, pruning, tipsAfter } from "./edits";
-import { TargetHistory } from "./history";
+import { TargetHistory, type Trail } from "./history";
 import { isVisible, type Pick } from "./picking";
-import type { Box, ShapePoint } from "./points";
+import { type Box, boxAround, contains, type ShapePoint } from "./points";
 import type { Branch } from "./skeleton";
 import { type Method, nextRung, withEdit } from "./steps";
 
@@ -21,6 +22,11 @@ export interface Preview {
 
 /** A drag that has not ended. */
 export type Gesture = { stroke: ShapePoint[]; cut: Branch[] } | { box: Box };
+
+interface EditorState {
+  active: number;
+  trails: Trail[];
+}
 
 export class Editor extends Observable {
   readonly targets: TargetHistory[];
@@ -39,14 +45,23 @@ export class Editor extends Observable {
   private readonly seen = new Set([0]);
   private sliding = false;
 
-  constructor(targets: TaskTarget[], saved?: { targets: TargetAnswerOutput[] } | null) {
+  constructor(targets: TaskTarget[], saved?: SavedAnswer | null) {
     super();
-    const savedFor = (id: number) => saved?.targets.find((answer) => answer.id === id);
+    const savedFor = (id: number) => saved?.targets?.find((answer) => answer.id === id);
     this.targets = targets.map((target) => new TargetHistory(target, savedFor(target.id)));
+    restoreState(saved, ({ active, trails }: EditorState) => {
+      for (const [index, target] of this.targets.entries()) target.follow(trails[index]);
+      if (this.targets[active]) this.showTarget(active);
+    });
   }
 
   get target(): TargetHistory {
     return this.targets[this.active];
+  }
+
+  /** The endpoint, or the tip that a branch could grow to, that is pointed at. */
+  get pointedTip(): number | undefined {
+    return this.hover && "tip" in this.hover ? this.hover.tip : undefined;
   }
 
   /** A target that has not been looked at, and so must not be submitted yet. */
@@ -59,8 +74,9 @@ export class Editor extends Observable {
   }
 
   /** The answer, and what else a reload needs. */
-  draft(): { targets: TargetAnswerOutput[] } {
-    return this.answer();
+  draft(): SavedAnswer {
+    const state: EditorState = { active: this.active, trails: this.targets.map((t) => t.trail) };
+    return { ...this.answer(), editor_state: JSON.stringify(state) };
   }
 
   /** False if it first has to show another target, or to say that marking is not pruning. */
@@ -112,10 +128,25 @@ export class Editor extends Observable {
   /** Likewise for the tips that a branch could grow to. */
   pointAtNextTip(direction: -1 | 1): void {
     const { axis, tips } = this.target.skeleton;
-    const current = this.hover && "tip" in this.hover ? this.hover.tip : undefined;
-    const tip = following(without(axis.preferred, tips), this.bearing, current, direction);
-    this.selection = [];
-    this.point(tip === undefined ? undefined : { tip });
+    this.pointAtNext(without(axis.preferred, tips), direction);
+  }
+
+  /** Likewise for the endpoints. With `boxing`, the one that is left and the next are boxed. */
+  pointAtNextEndpoint(direction: -1 | 1, { boxing = false } = {}): void {
+    if (boxing) this.boxPointedTip();
+    this.pointAtNext(this.target.skeleton.tips, direction);
+    if (boxing) this.boxPointedTip();
+  }
+
+  /** With `toggle`, one that is boxed already loses its boxes. */
+  boxPointedTip({ toggle = false } = {}): void {
+    if (this.pointedTip === undefined) return;
+    const place = this.target.geometry.axis.nodes[this.pointedTip];
+    const others = this.boxes.filter((box) => !contains(box, place));
+    if (others.length === this.boxes.length) this.boxes = [...others, boxAround([place])];
+    else if (toggle) this.boxes = others;
+    this.obstacle = undefined;
+    this.refresh();
   }
 
   drag(gesture: Gesture): void {
@@ -147,12 +178,13 @@ export class Editor extends Observable {
 
   /** Prune the selection, keep what is boxed, or else prune the branch under the pointer. */
   prune(): void {
-    if (this.hover && ("tip" in this.hover || this.selection.length)) this.point(undefined);
+    const isAside = this.pointedTip !== undefined || this.selection.length > 0;
+    if (isAside && !this.boxes.length) this.point(undefined);
     this.applyPreview();
   }
 
   grow(tip: number): void {
-    this.apply(growing(tip));
+    if (!this.target.skeleton.tips.includes(tip)) this.apply(growing(tip));
   }
 
   stepLadder(direction: -1 | 1): void {
@@ -191,6 +223,12 @@ export class Editor extends Observable {
     if (this.target.canRedo) this.change(() => this.target.redo());
   }
 
+  private pointAtNext(tips: Tips, direction: -1 | 1): void {
+    const tip = following(tips, this.bearing, this.pointedTip, direction);
+    this.selection = [];
+    this.point(tip === undefined ? undefined : { tip });
+  }
+
   private applyPreview(): void {
     if (this.preview) this.apply(this.preview.edit);
     else this.abortDrag();
@@ -198,14 +236,13 @@ export class Editor extends Observable {
 
   private apply(edit: Edit): void {
     const { skeleton, state } = this.target;
-    if (sameTips(tipsAfter(skeleton, edit), skeleton.tips)) {
-      // Boxes that are too few stay, so that another can be added to them.
-      const boxes = edit.obstacle ? this.boxes : [];
-      this.forgetPending();
-      [this.boxes, this.obstacle] = [boxes, edit.obstacle];
-      this.refresh();
-    } else {
+    if (edit.add.length || edit.remove.length) {
       this.change(() => this.target.add(withEdit(skeleton.axis, state, edit)), edit.obstacle);
+    } else {
+      // Boxes that are too few stay, so that another can be added to them.
+      if (edit.obstacle !== "too-few-boxed") this.forgetPending();
+      this.obstacle = edit.obstacle;
+      this.refresh();
     }
   }
 
@@ -260,7 +297,7 @@ function subjectOf(pick: Pick | undefined): Branch | number | undefined {
 }
 
 function following<T>(
-  values: T[],
+  values: readonly T[],
   place: (value: T) => number,
   current: T | undefined,
   direction: -1 | 1,

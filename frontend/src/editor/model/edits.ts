@@ -57,7 +57,8 @@ export function keepingOnly(skeleton: Skeleton, boxes: readonly Box[]): Edit {
     boxed,
     axis.preferred.filter((tip) => current.has(tip)),
   );
-  return { add, remove: without(tips, add) };
+  // Also the tips that this rung lacks, or another method would bring them.
+  return { add, remove: without(axis.preferred, add) };
 }
 
 interface Side {

@@ -36,6 +36,11 @@ export function withEdit(axis: Axis, step: Step, edit: Edit): Step {
   return { ...step, added, removed: without(sorted([...step.removed, ...edit.remove]), added) };
 }
 
+/** Whether the edits have decided every tip, so that all rungs and methods give the same. */
+export function isSettled(axis: Axis, { added, removed }: Step): boolean {
+  return added.length + removed.length === axis.tipCount;
+}
+
 /** The nearest rung, richer (-1) or simpler (1), that gives other `tips` than the step does. */
 export function nextRung(axis: Axis, step: Step, tips: Tips, direction: -1 | 1): Step | undefined {
   const count = axis.stored.ladders[step.method].rungs.length;

@@ -11,10 +11,11 @@ import { CommandButton, useControls } from "../panels/CommandButton";
 import { Toolbar } from "../panels/Toolbar";
 import { Assistant } from "./assistant";
 import { COMMANDS, type OutlineControls, outlineLook } from "./commands";
+import { releaseCrosshair } from "./crosshair";
 import { layersOf } from "./layers";
 import type { Outliner } from "./model/outliner";
 import { OutlineHint } from "./panels/OutlineHint";
-import { ProposalsPanel, TargetsPanel } from "./panels/TargetPanels";
+import { ProposalsPanel, SentBackPanel, TargetsPanel } from "./panels/TargetPanels";
 import { LookPanel, ToolsPanel } from "./panels/ToolPanels";
 import { type ToolName, toolsWith } from "./tools";
 
@@ -24,19 +25,38 @@ export function OutlineBench(props: BenchProps<Outliner>) {
   const assistance = useAssistance(id).data;
   const canClick = assistance?.can_click ?? false;
   const common = useCommonControls<Outliner, ToolName>(props, "adjust");
-  const controls = useMemo((): OutlineControls => ({ ...common, canClick }), [common, canClick]);
+  const assistant = useMemo(() => new Assistant(editor, workersFor(id)), [editor, id]);
+  const tools = useMemo(() => toolsWith(assistant), [assistant]);
+  const controls = useMemo(
+    (): OutlineControls => ({ ...common, canClick, handler: tools[common.tool] }),
+    [common, canClick, tools],
+  );
+  useEffect(() => {
+    const release = ({ key }: KeyboardEvent) => key === "Shift" && releaseCrosshair(controls);
+    window.addEventListener("keyup", release);
+    return () => window.removeEventListener("keyup", release);
+  }, [controls]);
   const proposals = assistance?.proposals;
   useEffect(() => editor.propose(proposals ?? []), [editor, proposals]);
   const isCorrection = state === "submitted";
 
   return (
     <Bench controls={controls} commands={COMMANDS} work={work}>
-      <section className="stage" aria-label="Photograph">
-        <OutlineCanvas taskId={id} canPreview={assistance?.can_preview ?? false} />
+      <section
+        className="stage"
+        aria-label="Photograph"
+        onPointerDown={() => editor.set({ crosshair: undefined })}
+      >
+        <OutlineCanvas
+          taskId={id}
+          assistant={assistant}
+          canPreview={assistance?.can_preview ?? false}
+        />
         <Toolbar history={editor} />
         <OutlineHint work={work} />
       </section>
       <aside className="panels outlining" aria-label="Controls">
+        <SentBackPanel reasons={work.task.outlining?.reasons ?? []} />
         <ToolsPanel />
         <TargetsPanel />
         <ProposalsPanel taskId={id} assistance={assistance} />
@@ -69,12 +89,16 @@ export function OutlineBench(props: BenchProps<Outliner>) {
   );
 }
 
-function OutlineCanvas({ taskId, canPreview }: { taskId: number; canPreview: boolean }) {
-  const { editor, tool } = useControls<OutlineControls>();
+interface CanvasProps {
+  taskId: number;
+  assistant: Assistant;
+  canPreview: boolean;
+}
+
+function OutlineCanvas({ taskId, assistant, canPreview }: CanvasProps) {
+  const { editor, tool, handler } = useControls<OutlineControls>();
   const { tint, showsSkeleton } = useObserved(outlineLook).value;
   const picture = usePicture(pictureUrl(taskId));
-  const assistant = useMemo(() => new Assistant(editor, workersFor(taskId)), [editor, taskId]);
-  const tools = useMemo(() => toolsWith(assistant), [assistant]);
   const [previews, setPreviews] = useState(0);
   const { scene } = editor;
 
@@ -98,5 +122,5 @@ function OutlineCanvas({ taskId, canPreview }: { taskId: number; canPreview: boo
       ? tool
       : "box";
   const label = `The photograph, with ${scene.targets.length} targets outlined`;
-  return <Canvas layers={layers} tool={tools[tool]} box={box} cursor={cursor} label={label} />;
+  return <Canvas layers={layers} tool={handler} box={box} cursor={cursor} label={label} />;
 }

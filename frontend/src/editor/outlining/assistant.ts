@@ -2,10 +2,11 @@
 
 import type { Prompt, Rle } from "../../api/schema";
 import { Observable } from "../../observable";
-import { type Click, planOf } from "./model/clicks";
+import { type Click, smallestAt, targetAfter } from "./model/clicks";
 import type { Outliner } from "./model/outliner";
 import type { Region } from "./model/region";
 import { fromRle, toRle } from "./model/rle";
+import { targetOf } from "./model/scene";
 
 export interface Workers {
   segment(prompt: Prompt): Promise<Rle>;
@@ -54,13 +55,15 @@ export class Assistant extends Observable {
   private async segment(click: Click): Promise<void> {
     const { outliner } = this;
     const { scene, active } = outliner;
-    const plan = planOf(click, active);
-    if (!plan) return outliner.warn("First click on the object, then on what to leave out.");
-    const target = plan.outcome(fromRle(await this.workers.segment(plan.prompt)));
+    if ("point" in click && click.isInside && active && !active.region.has(click.point)) {
+      const outlined = smallestAt(scene.targets, click.point);
+      if (outlined) return outliner.activate(outlined.key);
+    }
+    const segment = (prompt: Prompt) => this.workers.segment(prompt).then(fromRle);
+    const target = await targetAfter(click, outliner, segment);
+    if (!target) return outliner.warn("First click on the object, then on what to leave out.");
     // An edit made while waiting must not be lost under the model's mask.
-    const isOvertaken =
-      scene.targets.find(({ key }) => key === target.key) !==
-      outliner.scene.targets.find(({ key }) => key === target.key);
+    const isOvertaken = targetOf(scene, target.key) !== targetOf(outliner.scene, target.key);
     if (!target.region.area) outliner.warn("The model found nothing there.");
     else if (!isOvertaken) outliner.put(target);
   }

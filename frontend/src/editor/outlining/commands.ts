@@ -1,7 +1,17 @@
 /** Everything that a key or a button can do while outlining. */
 
 import { Preference } from "../../ui/preference";
-import { type Command, type Controls, held, ITEM, once, VIEW } from "../controls";
+import {
+  type Command,
+  type Controls,
+  held,
+  ITEM,
+  once,
+  orPanning,
+  VIEW,
+  ZOOM_STEP,
+} from "../controls";
+import { type Aiming, clickCrosshair, moveCrosshair } from "./crosshair";
 import {
   chooseNextHandle,
   deleteHandle,
@@ -11,9 +21,9 @@ import {
 } from "./model/handling";
 import { BRUSHES, HANDLE_COUNTS, type Outliner } from "./model/outliner";
 import { placeOf } from "./model/polygon";
-import type { ToolName } from "./tools";
+import { type ToolName, usesCrosshair } from "./tools";
 
-export interface OutlineControls extends Controls<Outliner, ToolName> {
+export interface OutlineControls extends Controls<Outliner, ToolName>, Aiming {
   canClick: boolean;
 }
 
@@ -36,16 +46,27 @@ function resize(direction: -1 | 1): Run {
   };
 }
 
-/** Moves the chosen handle by a few pixels of the screen, or else steps through the proposals. */
-function arrow(dx: number, dy: number): Run {
-  return ({ editor, viewport }) => {
-    const { offers, offer } = editor;
-    const step = Math.ceil(3 / viewport.scale);
-    if (editor.handle) nudgeHandle(editor, dx * step, dy * step);
+/** Moves the crosshair, or the chosen handle by a few pixels, or else through the proposals. */
+function arrow(drags: boolean): Run {
+  return orPanning((c: OutlineControls, direction) => {
+    const { offers, offer, handle } = c.editor;
+    const [[dx, dy], step] = [direction, Math.ceil(3 / c.viewport.scale)];
+    if (usesCrosshair(c.tool)) moveCrosshair(c, direction, drags);
+    else if (handle) nudgeHandle(c.editor, dx * step, dy * step);
     else if (offer) {
-      editor.pointAt(offers[(offers.indexOf(offer) + dx + dy + offers.length) % offers.length]);
+      c.editor.pointAt(offers[(offers.indexOf(offer) + dx + dy + offers.length) % offers.length]);
     }
-  };
+  });
+}
+
+function space(isShifted: boolean): Run {
+  return (c) => usesCrosshair(c.tool) && clickCrosshair(c, isShifted);
+}
+
+/** About the crosshair if there is one, since zooming in is how the keys work finely. */
+function zoom(factor: number): Run {
+  return ({ editor: { crosshair }, viewport }) =>
+    viewport.zoom(factor, crosshair && viewport.toScreen(crosshair.at));
 }
 
 function stepHandle(direction: -1 | 1): Run {
@@ -60,9 +81,14 @@ function chooseClicks(tool: ToolName): Run {
   return (c) => (c.canClick ? c.chooseTool(tool) : c.editor.warn(HOW_TO_CLICK));
 }
 
+const cancel: Run = ({ editor, tool }) => {
+  if (tool === "polygon" && editor.corners.length) editor.setCorners([]);
+  else editor.cancel();
+};
+
 const remove: Run = ({ editor }) => {
-  if (editor.corners.length) editor.undo();
-  else if (editor.handle) deleteHandle(editor, editor.handle);
+  if (editor.handle) deleteHandle(editor, editor.handle);
+  else if (editor.corners.length) editor.setCorners(editor.corners.slice(0, -1));
   else if (editor.active) editor.remove(editor.active.key);
 };
 
@@ -82,11 +108,9 @@ export const GROUPS = {
   Targets: {
     accept: one("Accept the proposal", ["a"], (c) => c.editor.accept()),
     drop: one("Drop the proposal", ["d"], (c) => c.editor.drop()),
-    right: repeated("Next proposal", ["ArrowRight"], arrow(1, 0)),
-    left: repeated("The one before", ["ArrowLeft"], arrow(-1, 0)),
     addTarget: one("New target", ["n"], addTarget),
     nextTarget: one("Next target", ["t"], nextTarget),
-    remove: one("Delete the handle or target", ["Delete", "Backspace"], remove),
+    remove: one("Delete the handle, corner or target", ["Delete", "Backspace"], remove),
     noTarget: one("No target here", ["x"], (c) => c.openSheet("no-target")),
   },
   Tools: {
@@ -99,15 +123,26 @@ export const GROUPS = {
     more: repeated("More handles, or a wider brush", ["+", "="], resize(1)),
     less: repeated("Fewer, or thinner", ["-", "_"], resize(-1)),
   },
+  "Without a pointer": {
+    arrows: repeated(
+      "Move the crosshair or the handle, or choose a proposal",
+      ["Arrow"],
+      arrow(false),
+    ),
+    drag: repeated("Drag: paint, or draw a box", ["Shift+Arrow"], arrow(true)),
+    click: one("Click at the crosshair", [" "], space(false)),
+    shiftClick: one("Shift-click there", ["Shift+ "], space(true)),
+  },
   Handles: {
     nextHandle: repeated("Choose the next handle", ["k"], stepHandle(1)),
     lastHandle: repeated("The one before", ["j"], stepHandle(-1)),
-    up: repeated("Move it up (any arrow moves it)", ["ArrowUp"], arrow(0, -1)),
-    down: repeated("Move it down", ["ArrowDown"], arrow(0, 1)),
     insert: one("Insert one after it", ["i", "Insert"], (c) => insertAfterHandle(c.editor)),
   },
   "Undo and view": {
     ...VIEW,
+    cancel: one("Cancel, or discard the corners", VIEW.cancel.keys, cancel),
+    zoomIn: { ...VIEW.zoomIn, run: zoom(ZOOM_STEP) },
+    zoomOut: { ...VIEW.zoomOut, run: zoom(1 / ZOOM_STEP) },
     skeleton: one("Preview the skeleton", ["u"], () =>
       outlineLook.set({ showsSkeleton: !outlineLook.value.showsSkeleton }),
     ),
@@ -118,6 +153,7 @@ export const GROUPS = {
 export const COMMANDS = {
   ...GROUPS.Targets,
   ...GROUPS.Tools,
+  ...GROUPS["Without a pointer"],
   ...GROUPS.Handles,
   ...GROUPS["Undo and view"],
   ...GROUPS.Item,

@@ -2,11 +2,12 @@
 
 import { type Pen, trace } from "../canvas/pen";
 import type { Layer } from "../canvas/stage";
+import type { ShapePoint } from "../model/points";
 import { contoursOf } from "./model/contours";
 import type { Outliner } from "./model/outliner";
 import { handlesOf, placeOf } from "./model/polygon";
 import type { Region } from "./model/region";
-import type { ToolName } from "./tools";
+import { type ToolName, usesCrosshair } from "./tools";
 
 const [ACTIVE, OTHER, OFFER, CHOSEN] = ["#56b4e9", "#2fd0a2", "#ffffff", "#ffd60a"];
 const [INSIDE, OUTSIDE, SHADOW] = ["#009e73", "#d55e00", "#000000a0"];
@@ -61,7 +62,7 @@ function drawRegions(pen: Pen, outliner: Outliner, look: Look): void {
 }
 
 function drawTool(pen: Pen, outliner: Outliner, { tool }: Look): void {
-  const { corners, cursor, gesture, handle, active } = outliner;
+  const { corners, crosshair, cursor, gesture, handle, active } = outliner;
   const marks = (points: Parameters<Pen["dots"]>[0], radius: number, fill: string, rim: string) => {
     const dots = pen.dots(points, radius);
     pen.fill(dots, fill);
@@ -74,12 +75,13 @@ function drawTool(pen: Pen, outliner: Outliner, { tool }: Look): void {
     if (handle) marks([placeOf(polygon, handle)], 5.5, CHOSEN, SHADOW);
   }
   if ((tool === "include" || tool === "exclude") && active?.prompt) {
-    const at = ([x, y]: number[]) => ({ x, y }) as (typeof corners)[number];
+    const at = ([x, y]: number[]) => ({ x, y }) as ShapePoint;
     marks(active.prompt.inside.map(at), 5, INSIDE, "#ffffff");
     marks(active.prompt.outside.map(at), 5, "#ffffff", OUTSIDE);
   }
   if (corners.length) {
-    line(pen, trace(new Path2D(), cursor ? [...corners, cursor] : corners), ACTIVE, 1.5);
+    const drawn = cursor && tool === "polygon" ? [...corners, cursor] : corners;
+    line(pen, trace(new Path2D(), drawn), ACTIVE, 1.5);
     marks(corners, 3.5, "#ffffff", "#0067a8");
     marks([corners[0]], 5.5, CHOSEN, SHADOW);
   }
@@ -91,6 +93,18 @@ function drawTool(pen: Pen, outliner: Outliner, { tool }: Look): void {
     path.rect(left, top, right - left, bottom - top);
     line(pen, path, ACTIVE, 1.5);
   }
+  if (crosshair && usesCrosshair(tool)) drawCrosshair(pen, crosshair.at);
+}
+
+function drawCrosshair(pen: Pen, { x, y }: ShapePoint): void {
+  const [path, unit] = [new Path2D(), 1 / pen.viewport.scale];
+  for (const side of [-unit, unit]) {
+    path.moveTo(x + 5 * side, y);
+    path.lineTo(x + 15 * side, y);
+    path.moveTo(x, y + 5 * side);
+    path.lineTo(x, y + 15 * side);
+  }
+  line(pen, path, CHOSEN, 2);
 }
 
 export function layersOf(outliner: Outliner, look: Look): Layer[] {

@@ -3,6 +3,7 @@
 import { boxAround, distance, type ShapePoint } from "../model/points";
 import type { Pointing, Tool } from "../tools/pointer";
 import type { Assistant } from "./assistant";
+import { smallestAt } from "./model/clicks";
 import { deleteHandle, insertHandle, movedTarget } from "./model/handling";
 import type { Offer, Outliner } from "./model/outliner";
 import { handleNear } from "./model/polygon";
@@ -11,10 +12,11 @@ import type { Target } from "./model/scene";
 
 export type ToolName = "adjust" | "include" | "exclude" | "polygon" | "brush" | "eraser" | "move";
 
-/** The smallest, so that one which lies within another can be reached. */
+/** The keys work the other two through handles and by moving the picture. */
+export const usesCrosshair = (tool: ToolName) => tool !== "adjust" && tool !== "move";
+
 function under({ scene, offers }: Outliner, point: ShapePoint): Target | Offer | undefined {
-  const hit = [...scene.targets, ...offers].filter(({ region }) => region.has(point));
-  return hit.sort((a, b) => a.region.area - b.region.area)[0];
+  return smallestAt([...scene.targets, ...offers], point);
 }
 
 function follow(outliner: Outliner, { point }: Pointing): void {
@@ -28,34 +30,39 @@ function keepTarget(outliner: Outliner): void {
   if (gesture.target.region.area) outliner.set({ handle });
 }
 
-const adjust: Tool<Outliner> = {
-  hover(outliner, { point }) {
-    const found = under(outliner, point);
-    if (found && "score" in found) outliner.pointAt(found);
-  },
-  click(outliner, { point, reach }) {
-    const [handle, found] = [handleNear(outliner.polygon, point, reach), under(outliner, point)];
-    if (handle) outliner.set({ handle });
-    else if (insertHandle(outliner, point, reach / 2)) return;
-    else if (!found) outliner.cancel();
-    else if ("score" in found) outliner.accept(found);
-    else outliner.activate(found.key);
-  },
-  doubleClick(outliner) {
-    if (outliner.handle) deleteHandle(outliner, outliner.handle);
-  },
-  grabs(outliner, { point, reach }) {
-    const handle = handleNear(outliner.polygon, point, reach);
-    if (handle) outliner.set({ handle });
-    return handle !== undefined || insertHandle(outliner, point, reach / 2);
-  },
-  drag(outliner, _, { point }) {
-    const { handle } = outliner;
-    if (!handle) return;
-    outliner.set({ gesture: { target: movedTarget(outliner, handle, point), last: point } });
-  },
-  drop: keepTarget,
-};
+function adjusting(): Tool<Outliner> {
+  // A double click deletes a handle, but not one that its own first half has inserted.
+  let wasOnHandle = false;
+  return {
+    hover(outliner, { point }) {
+      const found = under(outliner, point);
+      if (found && "score" in found) outliner.pointAt(found);
+    },
+    click(outliner, { point, reach }) {
+      const [handle, found] = [handleNear(outliner.polygon, point, reach), under(outliner, point)];
+      wasOnHandle = handle !== undefined;
+      if (handle) outliner.set({ handle });
+      else if (insertHandle(outliner, point, reach / 2)) return;
+      else if (!found) outliner.cancel();
+      else if ("score" in found) outliner.accept(found);
+      else outliner.activate(found.key);
+    },
+    doubleClick(outliner) {
+      if (wasOnHandle && outliner.handle) deleteHandle(outliner, outliner.handle);
+    },
+    grabs(outliner, { point, reach }) {
+      const handle = handleNear(outliner.polygon, point, reach);
+      if (handle) outliner.set({ handle });
+      return handle !== undefined || insertHandle(outliner, point, reach / 2);
+    },
+    drag(outliner, _, { point }) {
+      const { handle } = outliner;
+      if (!handle) return;
+      outliner.set({ gesture: { target: movedTarget(outliner, handle, point), last: point } });
+    },
+    drop: keepTarget,
+  };
+}
 
 const polygon: Tool<Outliner> = {
   hover: follow,
@@ -63,7 +70,7 @@ const polygon: Tool<Outliner> = {
     const { corners } = outliner;
     const isAt = (corner?: ShapePoint) => corner && distance(corner, point) <= reach / 2;
     if (corners.length > 2 && isAt(corners[0])) outliner.closePolygon({ cuts: isShifted });
-    else if (!isAt(corners.at(-1))) outliner.set({ corners: [...corners, point] });
+    else if (!isAt(corners.at(-1))) outliner.setCorners([...corners, point]);
   },
   doubleClick(outliner, { isShifted }) {
     if (outliner.corners.length > 2) outliner.closePolygon({ cuts: isShifted });
@@ -96,20 +103,24 @@ function clicking(assistant: Assistant, includes: boolean): Tool<Outliner> {
       if (point.x < -0.5 || point.y < -0.5 || point.x > width || point.y > height) return;
       assistant.click({ point, isInside: includes !== isShifted });
     },
+    doubleClick() {}, // its first half has asked already
     drag(outliner, start, { point }) {
       outliner.set({ gesture: { box: boxAround([start, point]) } });
     },
     drop(outliner) {
       const { gesture } = outliner;
       outliner.abortDrag();
-      if (gesture && "box" in gesture) assistant.click(gesture);
+      if (!gesture || !("box" in gesture)) return;
+      const { left, top, right, bottom } = gesture.box;
+      if (left < right && top < bottom) assistant.click(gesture);
+      else outliner.warn("A box needs both a width and a height.");
     },
   };
 }
 
 export function toolsWith(assistant: Assistant): Record<ToolName, Tool<Outliner>> {
   return {
-    adjust,
+    adjust: adjusting(),
     include: clicking(assistant, true),
     exclude: clicking(assistant, false),
     polygon,

@@ -1,6 +1,6 @@
 import { Minus, Plus } from "lucide-react";
 import { COMMANDS, type PruneControls } from "../commands";
-import { type Method, parameterOf } from "../model/steps";
+import { isSettled, type Method, parameterOf } from "../model/steps";
 import { CommandButton, useControls } from "./CommandButton";
 
 const PARAMETERS: Record<Method, (value: number) => string> = {
@@ -15,14 +15,14 @@ export function LadderPanel() {
   const methods = (Object.keys(PARAMETERS) as Method[]).filter((m) => m in target.axis.ladders);
   const last = target.axis.ladders[state.method].rungs.length - 1;
   const isEdited = state.method === "autoske" && state.added.length + state.removed.length > 0;
+  const isFixed = isSettled(geometry.axis, state);
   const parameter = PARAMETERS[state.method](parameterOf(geometry.axis, state));
   return (
     <section className="panel" aria-label="Ladder">
       <h2 className="extra">
         Level of detail{" "}
         <span className="muted">
-          {parameter}
-          {isEdited && " before edits"}
+          {isFixed ? "fixed by your edits" : `${parameter}${isEdited ? " before edits" : ""}`}
         </span>
       </h2>
       <div className="segmented extra">
@@ -38,11 +38,16 @@ export function LadderPanel() {
         ))}
       </div>
       <div className="row ladder">
-        <CommandButton of={COMMANDS.simpler} icon={Minus} disabled={state.rung === last} />
+        <CommandButton
+          of={COMMANDS.simpler}
+          icon={Minus}
+          disabled={isFixed || state.rung === last}
+        />
         <input
           type="range"
           aria-label="Level of detail"
           aria-valuetext={parameter}
+          disabled={isFixed}
           min={0}
           max={last}
           value={last - state.rung}
@@ -50,7 +55,7 @@ export function LadderPanel() {
           onPointerUp={() => editor.endSlide()}
           onKeyUp={() => editor.endSlide()}
         />
-        <CommandButton of={COMMANDS.richer} icon={Plus} disabled={state.rung === 0} />
+        <CommandButton of={COMMANDS.richer} icon={Plus} disabled={isFixed || state.rung === 0} />
       </div>
     </section>
   );

@@ -1,5 +1,5 @@
 import { ChevronDown, SlidersHorizontal } from "lucide-react";
-import { memo } from "react";
+import { type KeyboardEvent, memo, useState } from "react";
 import { formatMeasure } from "../../ui/format";
 import type { PruneControls } from "../commands";
 import type { Editor } from "../model/editor";
@@ -49,7 +49,17 @@ export function MeasuresPanel({ isExpanded, onExpand }: Props) {
 
 const FEWEST_COLUMNS = 10;
 
-/** The error of every state so far. Each column is a button that brings its state back. */
+function moveFocus({ key, currentTarget: button }: KeyboardEvent): void {
+  const buttons = [...(button.parentElement?.querySelectorAll("button") ?? [])];
+  const at = buttons.indexOf(button as HTMLButtonElement);
+  const to = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: buttons.length - 1 }[key];
+  buttons[to ?? at]?.focus();
+}
+
+/**
+ * The error of every state so far. Each column is a button that brings its state back. Tab stops
+ * at one of them, and the arrows go on from there.
+ */
 const HistoryPlot = memo(function HistoryPlot({
   editor,
   current,
@@ -58,6 +68,8 @@ const HistoryPlot = memo(function HistoryPlot({
   current: State;
 }) {
   const { states } = editor.target;
+  const [focused, setFocused] = useState<number>();
+  const tabStop = focused ?? states.indexOf(current);
   const highest = Math.max(...states.map((state) => state.error), 0.005) * 1.15;
   const columns = Math.max(states.length, FEWEST_COLUMNS);
   const points = states.map(({ error }, index) => ({
@@ -68,7 +80,7 @@ const HistoryPlot = memo(function HistoryPlot({
   }));
   return (
     <figure className="extra">
-      <div className="plot">
+      <div className="plot" role="toolbar" aria-label="History">
         <svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">
           <polyline points={points.map(({ x, y }) => `${x},${y}`).join(" ")} />
         </svg>
@@ -76,11 +88,14 @@ const HistoryPlot = memo(function HistoryPlot({
           <button
             key={index}
             type="button"
-            tabIndex={-1}
+            tabIndex={index === tabStop ? 0 : -1}
             style={{ width: `${100 / columns}%` }}
             aria-current={states[index] === current}
             title={`State ${index + 1}: RE ${formatMeasure(error)}`}
             onClick={() => editor.revisit(index)}
+            onKeyDown={moveFocus}
+            onFocus={() => setFocused(index)}
+            onBlur={() => setFocused(undefined)}
           >
             <span style={{ top: `${y}%` }} />
           </button>

@@ -4,8 +4,9 @@ import type { Viewport } from "../canvas/viewport";
 import { distance, type ScreenPoint, type ShapePoint } from "../model/points";
 
 // In CSS pixels: how far from a branch a click may land, and may move before it is a drag.
-const REACH = { mouse: 12, finger: 22 };
+export const REACH = { mouse: 12, finger: 22 };
 const SLOP = { mouse: 5, finger: 10 };
+const DOUBLE_TAP_MS = 350;
 
 export interface Pointing {
   point: ShapePoint;
@@ -19,6 +20,7 @@ export interface Pointing {
 export interface Tool<Model> {
   hover?(editor: Model, at: Pointing): void;
   click?(editor: Model, at: Pointing): void;
+  /** Takes the place of the second `click`, if the tool has it. */
   doubleClick?(editor: Model, at: Pointing): void;
   /** A drag moves the picture if the tool has none of its own, or grabs nothing at its start. */
   grabs?(editor: Model, at: Pointing): boolean;
@@ -37,6 +39,8 @@ interface Press {
   screen: ScreenPoint;
   start: Pointing;
   phase: "down" | "dragging" | "panning" | "over";
+  /** It is the second half of a double click or a double tap. */
+  isRepeat: boolean;
 }
 
 /** Returns the function that stops listening. */
@@ -49,6 +53,7 @@ export function listenToPointers<Model extends Pointable>(
   const down = new Map<number, ScreenPoint>();
   let press: Press | undefined;
   let lastWasMouse = false;
+  let lastTap: { screen: ScreenPoint; time: number } | undefined;
 
   const onScreen = (event: MouseEvent) => {
     const { left, top } = element.getBoundingClientRect();
@@ -69,7 +74,22 @@ export function listenToPointers<Model extends Pointable>(
     down.set(event.pointerId, screen);
     const pans = down.size > 1 || event.button !== 0;
     if (editor.gesture) editor.abortDrag(); // a second finger means that the first was no stroke
-    press = { screen, start: pointing(event), phase: pans ? "panning" : "down" };
+    const isRepeat =
+      lastTap !== undefined &&
+      event.timeStamp - lastTap.time < DOUBLE_TAP_MS &&
+      distance(lastTap.screen, screen) < SLOP.finger;
+    press = { screen, start: pointing(event), phase: pans ? "panning" : "down", isRepeat };
+  }
+
+  /** Only a mouse event has the system's count of clicks, which a person can slow down. */
+  function count(event: MouseEvent) {
+    if (press && lastWasMouse) press.isRepeat = event.detail > 1;
+  }
+
+  function click({ screen, isRepeat }: Press, event: PointerEvent) {
+    lastTap = lastWasMouse ? undefined : { screen, time: event.timeStamp };
+    if (isRepeat && tool.doubleClick) tool.doubleClick(editor, pointing(event));
+    else tool.click?.(editor, pointing(event));
   }
 
   function move(event: PointerEvent) {
@@ -97,7 +117,7 @@ export function listenToPointers<Model extends Pointable>(
   function end(event: PointerEvent) {
     if (!down.delete(event.pointerId) || down.size) return;
     if (event.type === "pointercancel") editor.abortDrag();
-    else if (press?.phase === "down") tool.click?.(editor, pointing(event));
+    else if (press?.phase === "down") click(press, event);
     else if (press?.phase === "dragging") tool.drop?.(editor);
     press = undefined;
   }
@@ -117,11 +137,11 @@ export function listenToPointers<Model extends Pointable>(
   const listening = new AbortController();
   const options = { signal: listening.signal, passive: false };
   element.addEventListener("pointerdown", begin, options);
+  element.addEventListener("mousedown", count, options);
   element.addEventListener("pointermove", move, options);
   element.addEventListener("pointerup", end, options);
   element.addEventListener("pointercancel", end, options);
   element.addEventListener("pointerleave", () => editor.point(undefined), options);
-  element.addEventListener("dblclick", (e) => tool.doubleClick?.(editor, pointing(e)), options);
   element.addEventListener("contextmenu", (event) => event.preventDefault(), options);
   element.addEventListener("wheel", wheel, options);
   return () => listening.abort();

@@ -1,51 +1,85 @@
 /** What a click asks the model, and what its mask then does to the target. */
 
 import type { Prompt } from "../../../api/schema";
-import { type Box, contains, type ShapePoint } from "../../model/points";
+import type { Box, ShapePoint } from "../../model/points";
+import type { Offer } from "./outliner";
 import type { Region } from "./region";
 import { newTarget, type Target } from "./scene";
 
 const MOST_POINTS = 32;
+/** A head or a leg is at most about this share of its animal. */
+const LARGEST_PART = 1 / 5;
+/** In pixels. The model's masks of two things that touch seldom quite meet. */
+const GAP = 3;
 
 export type Click = { point: ShapePoint; isInside: boolean } | { box: Box };
 
-export interface Plan {
-  prompt: Prompt;
-  outcome(found: Region): Target;
+export type Segment = (prompt: Prompt) => Promise<Region>;
+
+/**
+ * A new target, or the active one corrected. Undefined for a click that says what to leave out
+ * when there is nothing to leave it out of.
+ */
+export async function targetAfter(
+  click: Click,
+  { active, offers }: { active?: Target; offers: Offer[] },
+  segment: Segment,
+): Promise<Target | undefined> {
+  async function afresh(given: Prompt): Promise<Target> {
+    const prompt = { inside: [], outside: [], box: null, ...given };
+    return newTarget(await segment(prompt), { prompt });
+  }
+
+  if ("box" in click) return afresh({ box: sidesOf(click.box) });
+  const { point, isInside } = click;
+  if (isInside && !active?.region.has(point)) {
+    const isAnother = ({ region }: Offer) => active && !isSameObject(active.region, region);
+    const offer = smallestAt(offers, point);
+    if (offer && isAnother(offer)) return accepted(offer);
+    const alone = await afresh({ inside: [[point.x, point.y]] });
+    if (!active || !belongsTo(active, alone.region)) return alone;
+  }
+  return active && corrected(active, point, isInside, segment);
 }
 
-/** Undefined for a click that says what to leave out when there is nothing to leave it out of. */
-export function planOf(click: Click, active?: Target): Plan | undefined {
-  if ("box" in click) return afresh({ inside: [], outside: [], box: sidesOf(click.box) });
-  const { point, isInside } = click;
+export function accepted({ region, label, index }: Offer): Target {
+  return newTarget(region, { label, proposal: index });
+}
+
+/** The smallest, so that one which lies within another can be reached. */
+export function smallestAt<T extends { region: Region }>(
+  all: readonly T[],
+  point: ShapePoint,
+): T | undefined {
+  const hit = all.filter(({ region }) => region.has(point));
+  return hit.sort((a, b) => a.region.area - b.region.area)[0];
+}
+
+function isSameObject(target: Region, other: Region): boolean {
+  return target.within(other).area > target.area / 2;
+}
+
+/** Whether what the model found at a click is a missing part, and not another object. */
+function belongsTo({ region, prompt }: Target, found: Region): boolean {
+  const isSmall = found.minus(region).area < LARGEST_PART * region.area;
+  const touches = found.touches(region, GAP);
+  // One that is still being clicked together may so far be only a shirt, with the legs to come.
+  return prompt ? isSmall || touches : (isSmall && touches) || isSameObject(region, found);
+}
+
+async function corrected(active: Target, point: ShapePoint, isInside: boolean, segment: Segment) {
   const added: [number, number][] = [[point.x, point.y]];
   const side = isInside ? "inside" : "outside";
-  if (active?.prompt) {
+  if (active.prompt) {
     const prompt = { ...active.prompt };
     prompt[side] = [...prompt[side], ...added].slice(-MOST_POINTS);
-    return { prompt, outcome: (region) => ({ ...active, region, prompt }) };
-  }
-  if (!active || (isInside && !isNear(active.region, point))) {
-    return isInside ? afresh({ inside: added, outside: [], box: null }) : undefined;
+    return { ...active, region: await segment(prompt), prompt };
   }
   // The rest of it may be someone's careful work, so a click only adds, or only takes away.
   const { region } = active;
-  return {
-    prompt: { [side]: added, box: sidesOf(isInside ? widened(region.box, point) : region.box) },
-    outcome: (found) => ({
-      ...active,
-      region: isInside ? region.plus(found) : region.within(found),
-    }),
-  };
-}
-
-/** Whether a click there corrects the region, or else starts another. */
-export function isNear({ box }: Region, point: ShapePoint): boolean {
-  return contains(box, point, Math.max(box.right - box.left, box.bottom - box.top) / 20);
-}
-
-function afresh(prompt: Required<Prompt>): Plan {
-  return { prompt, outcome: (region) => newTarget(region, { prompt }) };
+  const box = sidesOf(isInside ? widened(region.box, point) : region.box);
+  const found = await segment({ [side]: added, box });
+  return { ...active, region: isInside ? region.plus(found) : region.within(found) };
 }
 
 function widened({ left, top, right, bottom }: Box, { x, y }: ShapePoint): Box {

@@ -1,7 +1,9 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import type { Prompt } from "../../../api/schema";
+import { Viewport } from "../../canvas/viewport";
 import type { ShapePoint } from "../../model/points";
 import { Assistant } from "../assistant";
+import { clickCrosshair, moveCrosshair, releaseCrosshair } from "../crosshair";
 import { toolsWith } from "../tools";
 import { contoursOf } from "./contours";
 import { deleteHandle, insertHandle, movedTarget, spreadHandles } from "./handling";
@@ -49,6 +51,22 @@ function noise(seed: number): Region {
   });
   return where(23, 17, (x, y) => values[y * 23 + x]);
 }
+
+function withModel(outliner: Outliner, found: Region) {
+  const prompts: Prompt[] = [];
+  const assistant = new Assistant(outliner, {
+    async segment(prompt) {
+      prompts.push(prompt);
+      return toRle(found);
+    },
+    skeletonize: async () => "",
+  });
+  return { assistant, prompts, tools: toolsWith(assistant) };
+}
+
+const reloaded = (outliner: Outliner) =>
+  new Outliner(outliner.size, [], JSON.parse(JSON.stringify(outliner.draft())));
+const regionsOf = ({ scene }: Outliner) => scene.targets.map(({ region }) => region);
 
 describe("regions", () => {
   test("run lengths are those of pycocotools", () => {
@@ -116,18 +134,6 @@ describe("handles", () => {
 });
 
 describe("tools", () => {
-  function withModel(outliner: Outliner, found: Region) {
-    const prompts: Prompt[] = [];
-    const assistant = new Assistant(outliner, {
-      async segment(prompt) {
-        prompts.push(prompt);
-        return toRle(found);
-      },
-      skeletonize: async () => "",
-    });
-    return { assistant, prompts, tools: toolsWith(assistant) };
-  }
-
   test("a polygon drawn either way round is a target with its corners as handles", () => {
     const corners = [at(9.5, 9.5), at(9.5, 29.5), at(39.5, 29.5), at(39.5, 9.5)];
     for (const order of [corners, corners.toReversed()]) {
@@ -185,5 +191,151 @@ describe("tools", () => {
     });
     outliner.clear();
     expect(outliner.offers.map(({ label }) => label)).toEqual(["ring"]);
+  });
+});
+
+describe("Include beside a finished target", () => {
+  const [dog, cat, tail] = [disc(35, 50, 25), disc(78, 50, 22), disc(63, 50, 6)];
+  const click = { point: at(61, 50), isInside: true };
+
+  test("starts a target for another object, even one that touches it", async () => {
+    const outliner = outlinerOf(dog);
+    await withModel(outliner, cat).assistant.click(click);
+    expect(regionsOf(outliner)).toEqual([dog, cat]);
+  });
+
+  test("takes the proposal there, unless that is the same object", async () => {
+    for (const shape of [cat, dog.plus(tail)]) {
+      const outliner = outlinerOf(dog);
+      outliner.propose([{ label: "", score: 1, shape: toRle(shape) }]);
+      await withModel(outliner, tail).assistant.click(click);
+      expect(regionsOf(outliner)).toEqual(shape === cat ? [dog, cat] : [dog.plus(tail)]);
+    }
+  });
+
+  test("adds a small part that touches it, and no small thing that lies apart", async () => {
+    const [outliner, ball] = [outlinerOf(dog), disc(90, 50, 6)];
+    await withModel(outliner, tail).assistant.click(click);
+    await withModel(outliner, ball).assistant.click({ point: at(90, 50), isInside: true });
+    expect(regionsOf(outliner)).toEqual([dog.plus(tail), ball]);
+  });
+
+  test("chooses an object that is outlined already", async () => {
+    const outliner = outlinerOf(dog, cat);
+    await withModel(outliner, cat).assistant.click(click);
+    expect([regionsOf(outliner), outliner.active?.region]).toEqual([[dog, cat], cat]);
+  });
+});
+
+describe("a polygon in the making", () => {
+  const corners = [at(10, 10), at(40, 10), at(40, 30)];
+
+  test("is saved corner by corner, and outlasts other tools and a reload", () => {
+    const outliner = outlinerOf(disc(80, 50, 20));
+    const { polygon, brush } = withModel(outliner, ringAndSpeck).tools;
+    outliner.onEdit = vi.fn();
+    for (const { x, y } of corners) polygon.click?.(outliner, pointing(x, y));
+    expect(outliner.onEdit).toHaveBeenCalledTimes(3);
+    outliner.cancel();
+    spreadHandles(outliner, 8);
+    brush.click?.(outliner, pointing(60, 50));
+    outliner.activate();
+    const again = reloaded(outliner);
+    expect(again.corners).toEqual(corners);
+    again.closePolygon();
+    expect([again.scene.targets.length, again.corners]).toEqual([2, []]);
+    again.undo();
+    expect(again.corners).toEqual(corners);
+  });
+
+  test("can be drawn with the keys", () => {
+    const [editor, viewport] = [outlinerOf(), new Viewport()];
+    Object.assign(viewport, { width: 120, height: 100 });
+    const { polygon, eraser } = withModel(editor, ringAndSpeck).tools;
+    const aiming = { editor, viewport, handler: polygon };
+    for (const [dx, dy] of [
+      [0, 0],
+      [3, 0],
+      [0, 3],
+      [-3, 0],
+      [0, -3],
+    ]) {
+      moveCrosshair(aiming, [dx, dy], false);
+      clickCrosshair(aiming, false);
+    }
+    expect(editor.active?.region.area).toBe(24 * 24);
+
+    aiming.handler = eraser;
+    for (let i = 0; i < 2; i++) moveCrosshair(aiming, [1, 1], true);
+    releaseCrosshair(aiming);
+    expect([64, 72, 82].map((x) => regionsOf(editor)[0].has(at(x, x - 10)))).toEqual([
+      false,
+      false,
+      true,
+    ]);
+    editor.undo();
+    expect(editor.active?.region.area).toBe(24 * 24);
+  });
+});
+
+describe("after a reload", () => {
+  const seen = (outliner: Outliner) => {
+    const { scene, active, canUndo, canRedo, corners } = outliner;
+    const index = active && scene.targets.indexOf(active);
+    return [outliner.answer(), corners, index, active?.prompt, canUndo, canRedo];
+  };
+
+  test.each([1, 2, 3])("undo and redo do what they would have, in run %i", async (seed) => {
+    function random(limit: number): number {
+      seed = (seed * 48271) % 2147483647;
+      return seed % limit;
+    }
+    const place = () => pointing(random(120), random(100));
+    let outliner = outlinerOf(ringAndSpeck);
+    const original = outlinerOf(ringAndSpeck);
+    for (let count = 0; count < 120; count++) {
+      const [move, there] = [random(11), place()];
+      for (const own of [original, outliner]) {
+        const { assistant, tools } = withModel(own, disc(there.point.x, there.point.y, 9));
+        const moves = [
+          () => tools.brush.click?.(own, there),
+          () => tools.eraser.click?.(own, there),
+          () => tools.polygon.click?.(own, there),
+          () => tools.polygon.click?.(own, there),
+          () => own.closePolygon(),
+          () => assistant.click({ point: there.point, isInside: true }),
+          () => own.active && own.put({ ...own.active, label: `${count}` }),
+          () => own.active && own.remove(own.active.key),
+          () => own.undo(),
+          () => own.undo(),
+          () => own.redo(),
+        ];
+        await moves[move]();
+      }
+      outliner = reloaded(outliner);
+      expect(seen(outliner)).toEqual(seen(original));
+    }
+    while (original.canUndo) {
+      for (const own of [original, outliner]) own.undo();
+      expect(seen(outliner)).toEqual(seen(original));
+    }
+  });
+
+  test("a long history is cut short, and keeps its latest steps", () => {
+    const speckled = (n: number) => where(120, 100, (x, y) => (x * y + n * x) % 7 < 3);
+    const outliner = outlinerOf(speckled(0));
+    for (let n = 1; n <= 40; n++) outliner.put(outliner.reshaped(speckled(n)));
+    expect(JSON.stringify(outliner.draft()).length).toBeLessThan(60_000);
+    const again = reloaded(outliner);
+    again.undo();
+    expect(regionsOf(again)).toEqual([speckled(39)]);
+  });
+
+  test("an answer that a program has changed opens as it is", () => {
+    vi.spyOn(console, "warn").mockImplementation(() => {});
+    const { editor_state } = outlinerOf().draft();
+    const answer = outlinerOf(ringAndSpeck).answer();
+    const again = new Outliner(ringAndSpeck.size, [], { ...answer, editor_state });
+    expect(again.answer()).toEqual(answer);
   });
 });

@@ -1,8 +1,11 @@
 /** One task being outlined: its scenes so far, and what the person is in the middle of. */
 
-import type { OutlineAnswerInput, Proposal, TaskView, VersionedAnswer } from "../../../api/schema";
+import type { OutlineAnswerInput, Proposal, VersionedAnswer } from "../../../api/schema";
 import { Observable } from "../../../observable";
+import { restoreState, type SavedAnswer } from "../../model/editorState";
 import type { Box, ShapePoint } from "../../model/points";
+import { accepted } from "./clicks";
+import { type PackedScenes, packScenes, unpackScenes } from "./packing";
 import { type Handle, type Polygon, polygonOf, polygonThrough, regionOf } from "./polygon";
 import { fill, Region, type Size } from "./region";
 import { fromRle } from "./rle";
@@ -12,6 +15,7 @@ import {
   type Scene,
   sceneOf,
   type Target,
+  targetOf,
   withoutTarget,
   withTarget,
 } from "./scene";
@@ -32,9 +36,9 @@ export type Gesture = { target: Target; last: ShapePoint } | { box: Box };
 
 export class Outliner extends Observable {
   gesture?: Gesture;
-  /** Those of a polygon that is being drawn. */
-  corners: ShapePoint[] = [];
   cursor?: ShapePoint;
+  /** Where the keys point, and where they began to drag. */
+  crosshair?: { at: ShapePoint; start?: ShapePoint };
   handle?: Handle;
   brush = BRUSHES[3];
   handleCount = HANDLE_COUNTS[4];
@@ -53,10 +57,13 @@ export class Outliner extends Observable {
   constructor(
     readonly size: Size,
     opening: OutlineAnswerInput[],
-    saved?: TaskView["saved"],
+    saved?: SavedAnswer | null,
   ) {
     super();
     this.scenes = [sceneOf(saved?.outlines ?? opening, saved?.dropped_proposals)];
+    restoreState(saved, (packed: PackedScenes) => {
+      [this.scenes, this.position] = unpackScenes(packed, this.scene, size);
+    });
   }
 
   get scene(): Scene {
@@ -66,7 +73,11 @@ export class Outliner extends Observable {
   get active(): Target | undefined {
     const { gesture, scene } = this;
     if (gesture && "target" in gesture) return gesture.target;
-    return scene.targets.find(({ key }) => key === scene.active);
+    return targetOf(scene, scene.active);
+  }
+
+  get corners(): readonly ShapePoint[] {
+    return this.scene.corners;
   }
 
   get polygon(): Polygon {
@@ -89,7 +100,7 @@ export class Outliner extends Observable {
   }
 
   get canUndo(): boolean {
-    return this.position > 0 || this.corners.length > 0;
+    return this.position > 0;
   }
 
   get canRedo(): boolean {
@@ -102,7 +113,8 @@ export class Outliner extends Observable {
 
   /** The answer, and what else a reload needs. */
   draft(): VersionedAnswer {
-    return this.answer();
+    const editor_state = JSON.stringify(packScenes(this.scenes, this.position));
+    return { ...this.answer(), editor_state };
   }
 
   /** False if something comes first, which it then does or says. */
@@ -137,7 +149,7 @@ export class Outliner extends Observable {
   }
 
   accept(offer = this.offer): void {
-    if (offer) this.put(newTarget(offer.region, { label: offer.label, proposal: offer.index }));
+    if (offer) this.put(accepted(offer));
   }
 
   drop(offer = this.offer): void {
@@ -160,7 +172,8 @@ export class Outliner extends Observable {
   }
 
   clear(): void {
-    if (this.scene.targets.length) this.commit({ ...this.scene, targets: [], active: undefined });
+    const { targets, corners, dropped } = this.scene;
+    if (targets.length || corners.length) this.commit({ targets: [], corners: [], dropped });
   }
 
   /** The active target with other pixels. `polygon` keeps its handles where they are. */
@@ -175,18 +188,23 @@ export class Outliner extends Observable {
     this.set({ handle });
   }
 
+  setCorners(corners: readonly ShapePoint[]): void {
+    this.commit({ ...this.scene, corners });
+  }
+
   /** Makes a new target or, with `cuts`, takes the polygon out of the active one. */
   closePolygon({ cuts = false } = {}): void {
     const region = fill(this.size, [this.corners], (winding) => winding !== 0);
     const polygon = polygonThrough(this.corners);
+    const scene = { ...this.scene, corners: [] };
     if (!region.area) {
       this.warn("A polygon needs three corners with some picture between them.");
     } else if (cuts && this.active) {
-      this.put(this.reshaped(this.active.region.minus(region)));
+      this.commit(withTarget(scene, this.reshaped(this.active.region.minus(region))));
     } else {
       // One that crosses itself gets fresh handles.
       if (regionOf(this.size, polygon).area === region.area) this.polygons.set(region, polygon);
-      this.put(newTarget(region));
+      this.commit(withTarget(scene, newTarget(region)));
     }
   }
 
@@ -203,12 +221,11 @@ export class Outliner extends Observable {
   }
 
   cancel(): void {
-    this.set({ gesture: undefined, corners: [], handle: undefined, warning: undefined });
+    this.set({ gesture: undefined, handle: undefined, warning: undefined });
   }
 
   undo(): void {
-    if (this.corners.length) this.set({ corners: this.corners.slice(0, -1) });
-    else if (this.canUndo) this.moveTo(this.position - 1);
+    if (this.canUndo) this.moveTo(this.position - 1);
   }
 
   redo(): void {

@@ -48,6 +48,18 @@ export class Region {
     return this.minus(this.minus(other));
   }
 
+  /** Whether at most `gap` pixels lie between the two, somewhere. */
+  touches(other: Region, gap: number): boolean {
+    const meets = (rows: Column, theirs: Column) =>
+      rows.some((start, i) => {
+        const near = [start - gap - 1, rows[i + 1] + gap + 1];
+        return i % 2 === 0 && combine(near, theirs, (a, b) => a && b).length > 0;
+      });
+    return this.columns.some((rows, x) =>
+      other.columns.slice(Math.max(x - gap - 1, 0), x + gap + 2).some((own) => meets(rows, own)),
+    );
+  }
+
   private combined(other: Region, keeps: Rule): Region {
     const columns = this.columns.map((rows, x) =>
       other.columns[x].length ? combine(rows, other.columns[x], keeps) : rows,

@@ -1,6 +1,7 @@
 /** One state of an outline task. Undo keeps a list of them. */
 
 import type { OutlineAnswerInput, Prompt, VersionedAnswer } from "../../../api/schema";
+import type { ShapePoint } from "../../model/points";
 import type { Region } from "./region";
 import { fromRle, toRle } from "./rle";
 
@@ -17,6 +18,8 @@ export interface Target {
 export interface Scene {
   targets: readonly Target[];
   dropped: readonly number[];
+  /** Those of a polygon that is being drawn. */
+  corners: readonly ShapePoint[];
   /** The key of the target that the tools work on. With none, they start a new one. */
   active?: number;
 }
@@ -28,10 +31,10 @@ export function newTarget(region: Region, more: Partial<Target> = {}): Target {
 }
 
 export function sceneOf(outlines: OutlineAnswerInput[], dropped: number[] = []): Scene {
-  const targets = outlines.map(({ shape, label, proposal }) =>
+  const targets = outlines.map(({ shape, label = "", proposal }) =>
     newTarget(fromRle(shape), { label, proposal: proposal ?? undefined }),
   );
-  return { targets, dropped, active: targets[0]?.key };
+  return { targets, dropped, corners: [], active: targets[0]?.key };
 }
 
 export function answerOf({ targets, dropped }: Scene): VersionedAnswer {
@@ -41,6 +44,10 @@ export function answerOf({ targets, dropped }: Scene): VersionedAnswer {
     proposal,
   }));
   return { outlines, dropped_proposals: [...dropped] };
+}
+
+export function targetOf({ targets }: Scene, key?: number): Target | undefined {
+  return targets.find((target) => target.key === key);
 }
 
 /** Adds the target or replaces its earlier self, and makes it active. With no pixel it goes. */

@@ -2,31 +2,60 @@
 
 import type { Work } from "../../flow";
 import { CommandButton, useControls } from "../../panels/CommandButton";
-import { COMMANDS, type OutlineControls } from "../commands";
+import { COMMANDS, isPainting, type OutlineControls } from "../commands";
+import { type ToolName, usesCrosshair } from "../tools";
 
 export function OutlineHint({ work }: { work: Work }) {
   const controls = useControls<OutlineControls>();
   const { editor } = controls;
-  const reasons = editor.canUndo ? [] : (work.task.outlining?.reasons ?? []);
   const warning =
     editor.warning ??
-    (work.lost && `${work.lost} If you submit, your answer is kept but does not count.`) ??
-    (reasons.length ? `Sent back: ${reasons.join("; ")}` : undefined);
+    (work.lost && `${work.lost} If you submit, your answer is kept but does not count.`);
   return (
     <div className="hint" role="status" data-warning={Boolean(warning)}>
       <span>{warning ?? invitation(controls)}</span>
-      {editor.handle && !editor.gesture && (
-        <CommandButton of={COMMANDS.remove} className="button small">
-          Delete it
-        </CommandButton>
+      {editor.handle ? (
+        !editor.gesture && (
+          <CommandButton of={COMMANDS.remove} className="button small">
+            Delete it
+          </CommandButton>
+        )
+      ) : (
+        <PolygonButtons />
       )}
     </div>
   );
 }
 
+/** A finger has no Shift and no Escape. */
+function PolygonButtons() {
+  const { editor } = useControls<OutlineControls>();
+  const { corners, active } = editor;
+  const button = (label: string, action: () => void) => (
+    <button type="button" className="button small" onClick={action}>
+      {label}
+    </button>
+  );
+  return (
+    <>
+      {corners.length > 2 && button("Finish", () => editor.closePolygon())}
+      {corners.length > 2 && active && button("Cut out", () => editor.closePolygon({ cuts: true }))}
+      {corners.length > 0 && button("Discard corners", () => editor.setCorners([]))}
+    </>
+  );
+}
+
+function keysOf(tool: ToolName, cornerCount: number): string {
+  if (isPainting(tool)) return "The arrows move. Hold Shift with them to paint.";
+  if (tool !== "polygon") return "The arrows move and Space clicks. Hold Shift to draw a box.";
+  return `The arrows move and Space sets a corner.${cornerCount > 2 ? " Enter finishes." : ""}`;
+}
+
 function invitation({ editor, tool, canClick }: OutlineControls): string {
   const { active, offer, corners, handle } = editor;
   if (editor.pendingClicks) return "Segmenting. The first click on a photograph takes longest.";
+  if (corners.length && tool !== "polygon") return "A polygon is not finished yet.";
+  if (editor.crosshair && usesCrosshair(tool)) return keysOf(tool, corners.length);
   switch (tool) {
     case "adjust":
       if (handle) return "Drag the handle to move it.";
@@ -44,7 +73,7 @@ function invitation({ editor, tool, canClick }: OutlineControls): string {
       return "Click a part that does not belong to the target.";
     case "polygon":
       return corners.length > 2
-        ? "Click the first corner to finish. With Shift, it is cut out of the target."
+        ? "Click more corners, or the first one to finish."
         : "Click corner by corner round the object.";
     case "brush":
       return active ? "Paint what the target lacks." : "Paint a new target.";

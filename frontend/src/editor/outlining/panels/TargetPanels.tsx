@@ -6,6 +6,17 @@ import type { Assistance } from "../../../api/schema";
 import { CommandButton, Key, useControls } from "../../panels/CommandButton";
 import { COMMANDS, type OutlineControls } from "../commands";
 
+export function SentBackPanel({ reasons }: { reasons: string[] }) {
+  if (!reasons.length) return null;
+  return (
+    <section className="panel sent-back" aria-label="Sent back">
+      <p>
+        <strong>Sent back:</strong> {reasons.join("; ")}
+      </p>
+    </section>
+  );
+}
+
 export function TargetsPanel() {
   const { editor } = useControls<OutlineControls>();
   const { targets, active } = editor.scene;

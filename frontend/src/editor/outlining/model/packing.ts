@@ -1,0 +1,90 @@
+/** The scenes that Undo and Redo lead to, as a draft carries them. */
+
+import type { Rle } from "../../../api/schema";
+import type { ShapePoint } from "../../model/points";
+import type { Size } from "./region";
+import { fromRle, toRle } from "./rle";
+import { newTarget, type Scene, type Target, targetOf } from "./scene";
+
+/** In characters each way. A browser sends at most 64 KiB from a page that is being left. */
+const ROOM = { undo: 40_000, redo: 10_000 };
+/** The nearest step may take this much, so that a large outline has one too. */
+const ROOM_FOR_ONE = 300_000;
+
+/** It leaves out what it shares with its neighbour, the scene one step nearer to the answer. */
+interface PackedScene {
+  /** Without a `shape`, it has that of the neighbour's target with its key. */
+  targets: (Omit<Target, "region"> & { shape?: Rle })[];
+  dropped: readonly number[];
+  active?: number;
+  sharedCorners: number;
+  corners: readonly ShapePoint[];
+}
+
+export interface PackedScenes {
+  /** Its shapes are the answer's. */
+  present: PackedScene;
+  /** The nearest first. */
+  undo: PackedScene[];
+  redo: PackedScene[];
+}
+
+export function packScenes(scenes: readonly Scene[], position: number): PackedScenes {
+  const present = scenes[position];
+  return {
+    present: pack(present, { ...present, corners: [] }),
+    undo: packAway(present, scenes.slice(0, position).reverse(), ROOM.undo),
+    redo: packAway(present, scenes.slice(position + 1), ROOM.redo),
+  };
+}
+
+/** Throws unless they were packed with that answer. */
+export function unpackScenes(packed: PackedScenes, answer: Scene, size: Size): [Scene[], number] {
+  if (packed.present.targets.length !== answer.targets.length) throw new Error("Other targets.");
+  // Keys last only as long as a page, so each is given a new one.
+  const keys = new Map(packed.present.targets.map(({ key }, i) => [key, answer.targets[i].key]));
+
+  function unpack(own: PackedScene, neighbour: Scene): Scene {
+    const targets = own.targets.map(({ key, shape, ...rest }) => {
+      const region = shape ? fromRle(shape) : targetOf(neighbour, keys.get(key))?.region;
+      if (region?.size.width !== size.width) throw new Error("A shape is missing.");
+      const target = { ...newTarget(region), ...rest };
+      keys.set(key, keys.get(key) ?? target.key);
+      return { ...target, key: keys.get(key) as number };
+    });
+    const corners = [...neighbour.corners.slice(0, own.sharedCorners), ...own.corners];
+    return { targets, corners, dropped: [...own.dropped], active: keys.get(own.active ?? -1) };
+  }
+
+  const { targets, corners, active } = unpack(packed.present, answer);
+  const withPrompt = (target: Target, i: number) => ({ ...target, prompt: targets[i].prompt });
+  const present: Scene = { ...answer, targets: answer.targets.map(withPrompt), corners, active };
+  const away = (all: PackedScene[]) =>
+    all.reduce((scenes, own, i) => scenes.concat(unpack(own, scenes[i])), [present]);
+  return [[...away(packed.undo).reverse(), ...away(packed.redo).slice(1)], packed.undo.length];
+}
+
+function packAway(present: Scene, scenes: readonly Scene[], room: number): PackedScene[] {
+  const packed: PackedScene[] = [];
+  let length = 0;
+  for (const [index, scene] of scenes.entries()) {
+    const own = pack(scene, scenes[index - 1] ?? present);
+    length += JSON.stringify(own).length;
+    if (length > (index ? room : ROOM_FOR_ONE)) break;
+    packed.push(own);
+  }
+  return packed;
+}
+
+function pack({ targets, dropped, active, corners }: Scene, neighbour: Scene): PackedScene {
+  const sharedCorners = corners.findLastIndex((own, i) => own === neighbour.corners[i]) + 1;
+  return {
+    targets: targets.map(({ region, ...rest }) =>
+      region === targetOf(neighbour, rest.key)?.region ? rest : { ...rest, shape: toRle(region) },
+    ),
+    dropped,
+    active,
+    sharedCorners,
+    corners: corners.slice(sharedCorners),
+  };
+}
