@@ -1,8 +1,10 @@
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browsing import PHONE
-from tests.support.shapes import star
+from tests.support.phones import broken_controls, touch
+from tests.support.shapes import rough, star
 
 
 def test_a_whole_item_by_keyboard_alone(open_editor):
@@ -34,14 +36,29 @@ def test_holding_enter_submits_one_item(open_editor):
     editor.expect_item("item1")
 
 
-def touch(editor, *paths):
-    """One finger for each path of screen points."""
-    session = editor.page.context.new_cdp_session(editor.page)
-    for step, points in enumerate(zip(*paths, strict=True)):
-        fingers = [{"x": x, "y": y, "id": finger} for finger, (x, y) in enumerate(points)]
-        kind = "touchMove" if step else "touchStart"
-        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
-    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+def test_the_box_tool_the_plot_and_the_hand_by_keyboard_alone(open_editor):
+    editor = open_editor(rough(star(5, 301)))
+    editor.press("b", "ArrowRight", "Shift+ArrowRight", "ArrowRight", "ArrowRight", "Space")
+    expect(editor.hint).to_contain_text("Removes 4 endpoints")
+    editor.press("Delete", "3")
+    expect(editor.button("BPR")).to_have_attribute("aria-pressed", "true")
+    editor.expect_endpoints(3)
+
+    editor.button("Fit to the window").focus()
+    editor.press("Tab")
+    expect(editor.page.get_by_title("State 3:")).to_be_focused()
+    editor.press("ArrowLeft", "ArrowLeft", "Space")
+    editor.expect_endpoints(7)
+
+    before = editor.on_screen((0, 0))
+    editor.press("h", "ArrowRight", "ArrowUp")
+    assert np.subtract(editor.on_screen((0, 0)), before) == pytest.approx([40, -40], abs=0.01)
+
+    editor.expect_saved()
+    editor.page.reload()
+    editor.expect_endpoints(7)
+    editor.press("z")
+    assert len(editor.submit()) == 3
 
 
 def test_the_main_path_by_touch_on_a_small_phone(open_editor):
@@ -70,11 +87,23 @@ def test_the_main_path_by_touch_on_a_small_phone(open_editor):
     editor.expect_item("item1")
 
 
-def test_a_phone_on_its_side_keeps_the_shape_large_and_the_controls_in_view(open_editor):
+def test_every_control_is_whole_on_a_phone_held_either_way(open_editor):
     editor = open_editor(star(), device=PHONE | {"viewport": {"width": 640, "height": 360}})
     assert editor.on_screen(editor.tip(5))[1] - editor.on_screen(editor.tip(0))[1] > 200
-    for name in ("Submit", "Fewer branches", "Undo"):
-        expect(editor.button(name)).to_be_in_viewport(ratio=1)
+    assert broken_controls(editor) == []
+
+    editor.page.route("**/draft", lambda route: route.abort())
+    editor.button("Box the endpoints to keep").tap()
+    for tip in (2, 4):
+        editor.tap(editor.tip(tip))
+    touch(editor, [editor.on_screen(editor.tip(5) + d) for d in (-8, 0, 4)])
+    assert broken_controls(editor) == []
+    editor.button("Prune the rest").tap()
+    editor.expect_endpoints(3)
+    warning = editor.page.get_by_text("Saved on this device only")
+    expect(warning).to_be_visible()
+    assert broken_controls(editor) == []
+    assert warning.bounding_box()["width"] > 60
 
 
 def test_a_pen_selects_several_branches_with_no_shift(open_editor):

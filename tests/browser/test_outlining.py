@@ -8,6 +8,7 @@ from skimage import data
 
 from midrib.formats.rle import Rle
 from tests.support.browsing import DESKTOP, PHONE, EditorPage, enter_credentials
+from tests.support.phones import broken_controls, touch
 from tests.support.servers import serving, wait_until
 from tests.support.shapes import png, star
 
@@ -96,15 +97,24 @@ def test_by_hand_with_no_model_and_then_straight_on_to_pruning(open_outliner):
     editor.press("Enter")
     expect(editor.hint).to_contain_text("Outline a target")
     editor.press("p")
-    for corner in [(100, 100), (300, 100), (300, 200), (100, 200), (100, 100)]:
+    for corner in [(100, 100), (300, 100), (300, 200), (200, 280)]:
         editor.click(corner)
+    editor.press("h")
+    editor.expect_saved()
+    editor.page.reload()
+    expect(editor.hint).to_contain_text("not finished")
+    editor.press("z", "p")
+    editor.click((100, 200))
+    editor.page.mouse.dblclick(*editor.on_screen((100, 100)))
     wait_until(lambda: editor.colour_at((200, 150), 1)[:3] == [255, 214, 10], 60)  # the preview
     editor.press("b", "-")
     editor.drag((290, 150), (400, 150))
     editor.press("r", "+", "+", "+", "+")
     editor.click((150, 150))
     editor.click((250, 150))
-    editor.press("Control+z")
+    editor.expect_saved()
+    editor.page.reload()
+    editor.button("Undo").click()
     editor.page.get_by_label("Label of target 1").fill("<b>pads</b>")
     editor.expect_saved()
     editor.page.reload()
@@ -113,7 +123,7 @@ def test_by_hand_with_no_model_and_then_straight_on_to_pruning(open_outliner):
 
     (shape,) = shapes_of(editor.submitted())
     assert shape[150, [95, 105, 150, 250, 395, 410]].tolist() == [0, 1, 0, 1, 1, 0]
-    assert shape[:, 350].sum() == 5
+    assert (shape[:, 350].sum(), shape[210:].any()) == (5, False)
     expect(editor.figure("Endpoints")).to_be_visible()
     editor.expect_item("item0")
 
@@ -126,20 +136,50 @@ def test_a_flagged_shape_is_corrected_by_keyboard_alone(open_editor):
     editor = open_editor(png(star()), source="image", prepare=outline)
     editor.press("f")
     editor.button("The outline is wrong").click()
-    expect(editor.hint).to_have_text("Sent back: The outline is wrong")
+    reason = editor.page.get_by_role("region", name="Sent back")
+    expect(reason).to_have_text("Sent back: The outline is wrong")
     editor.task = editor.person.next_task()
-    editor.press("k", "k", "i", *["ArrowLeft"] * 4, "Enter")
-    (shape,) = shapes_of(editor.submitted())
+    editor.press("k", "k", "i", *["ArrowLeft"] * 4)
+
+    editor.button("Polygon").focus()
+    editor.press("Enter", *["ArrowUp"] * 24, *["ArrowLeft"] * 24, "Space")
+    for arrow in ("ArrowRight", "ArrowDown", "ArrowLeft"):
+        editor.press(*[arrow] * 5, "Space")
+    editor.press("Enter", "b")
+    editor.page.keyboard.down("Shift")
+    editor.press(*["ArrowDown"] * 5)
+    editor.page.keyboard.up("Shift")
+    expect(reason).to_be_in_viewport()
+    editor.press("Enter")
+    shape, drawn = shapes_of(editor.submitted())
     assert 0 < np.count_nonzero(shape != star()) < 100
+    height, width = (np.count_nonzero(drawn.any(axis)) for axis in (1, 0))
+    assert (height, width) == (24, 13)
 
 
 def test_on_a_phone_and_with_no_target(open_outliner):
     editor = open_outliner(2, device=PHONE)
+
+    def swipe(*points):
+        touch(editor, [editor.on_screen(point) for point in points])
+
     editor.button("Polygon").tap()
-    for corner in [(50, 50), (400, 50), (200, 250), (50, 50)]:
+    for corner in [(50, 50), (400, 50), (200, 250), (50, 50), (150, 70), (250, 70), (200, 150)]:
         editor.tap(corner)
+    assert broken_controls(editor) == []
+    editor.button("Cut out").tap()
+    for tool, points in [
+        ("Adjust", [(200, 250), (200, 285), (200, 295)]),
+        ("Brush", [(20, 200), (70, 200), (100, 200)]),
+        ("Eraser", [(300, 30), (300, 80), (300, 100)]),
+    ]:
+        editor.button(tool).tap()
+        swipe(*points)
+        assert broken_controls(editor) == []
     editor.button("Submit").tap()
-    assert shapes_of(editor.submitted())[0].sum() == pytest.approx(35_000, rel=0.03)
+    (shape,) = shapes_of(editor.submitted())
+    places = {(330, 80): 1, (200, 100): 0, (200, 275): 1, (60, 200): 1, (300, 80): 0}
+    assert {(x, y): shape[y, x] for x, y in places} == places
     editor.expect_item("item1")
     editor.button("No target").tap()
     editor.button("Close it with no target").tap()

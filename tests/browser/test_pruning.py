@@ -96,6 +96,9 @@ def test_clicking_near_the_boundary_grows_the_previewed_branch(open_editor):
     expect(editor.hint).to_contain_text("Adds 1 endpoint")
     assert editor.colour_at(editor.tip(0), 2) == COMING
     editor.click(beside)
+    editor.expect_endpoints(6)
+    editor.press("z")
+    editor.page.mouse.dblclick(*editor.on_screen(editor.tip(0)))
     assert editor.submit() == rung(editor.target, 6)
 
 

@@ -14,34 +14,12 @@ export function OutlineHint({ work }: { work: Work }) {
   return (
     <div className="hint" role="status" data-warning={Boolean(warning)}>
       <span>{warning ?? invitation(controls)}</span>
-      {editor.handle ? (
-        !editor.gesture && (
-          <CommandButton of={COMMANDS.remove} className="button small">
-            Delete it
-          </CommandButton>
-        )
-      ) : (
-        <PolygonButtons />
+      {editor.handle && !editor.gesture && (
+        <CommandButton of={COMMANDS.remove} className="button small">
+          Delete it
+        </CommandButton>
       )}
     </div>
-  );
-}
-
-/** A finger has no Shift and no Escape. */
-function PolygonButtons() {
-  const { editor } = useControls<OutlineControls>();
-  const { corners, active } = editor;
-  const button = (label: string, action: () => void) => (
-    <button type="button" className="button small" onClick={action}>
-      {label}
-    </button>
-  );
-  return (
-    <>
-      {corners.length > 2 && button("Finish", () => editor.closePolygon())}
-      {corners.length > 2 && active && button("Cut out", () => editor.closePolygon({ cuts: true }))}
-      {corners.length > 0 && button("Discard corners", () => editor.setCorners([]))}
-    </>
   );
 }
 

@@ -16,6 +16,7 @@ const TOOLS = [
 
 export function ToolsPanel() {
   const { editor, tool, canClick } = useControls<OutlineControls>();
+  const hasCorners = editor.corners.length > 0;
   const paints = isPainting(tool);
   const [values, value] = paints ? [BRUSHES, editor.brush] : [HANDLE_COUNTS, editor.handleCount];
   const change = (chosen: number) =>
@@ -35,7 +36,8 @@ export function ToolsPanel() {
           </CommandButton>
         ))}
       </div>
-      <label className="setting">
+      {hasCorners && <PolygonButtons />}
+      <label className="setting" hidden={hasCorners && tool === "polygon"}>
         <span>{paints ? `Width ${value} px` : "Handles"}</span>
         <input
           type="range"
@@ -47,6 +49,24 @@ export function ToolsPanel() {
         />
       </label>
     </section>
+  );
+}
+
+/** A finger has no Shift and no Escape. */
+function PolygonButtons() {
+  const { editor } = useControls<OutlineControls>();
+  const { active } = editor;
+  const button = (label: string, action: () => void) => (
+    <button type="button" className="button small" onClick={action}>
+      {label}
+    </button>
+  );
+  return (
+    <div className="row polygon">
+      {button("Finish", () => editor.closePolygon())}
+      {active && button("Cut out", () => editor.closePolygon({ cuts: true }))}
+      {button("Start over", () => editor.setCorners([]))}
+    </div>
   );
 }
 
