@@ -7,6 +7,7 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from playwright.sync_api import expect
 
 from benchmarks.browsers import Actions, CurrentBrowser
 from tests.support.browsing import EditorPage
@@ -76,7 +77,7 @@ def sent_by_editor(page, dataset):
             editor.press("ArrowRight", "Delete")
         run_until(actions.submission)
         editor.press("Enter")
-        editor.expect_item(f"item{index + 1}")
+        expect(page.locator("h1")).to_have_text(f"item{index + 1}")
     run_until(END)
     return [
         ((at - start) / 1000, method, path, json.loads(body) if body else None)

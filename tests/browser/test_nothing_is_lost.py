@@ -132,15 +132,6 @@ def test_an_answer_to_a_shape_that_changed_is_kept_and_the_person_told(open_edit
     assert editor.manager.progress()["submissions"] == editor.manager.item()["votes"] == 0
 
 
-def test_a_double_click_on_submit_is_one_vote_and_spares_the_next_item(open_editor):
-    editor = open_editor(star(), star(5))
-    editor.expect_loaded_ahead()
-    editor.button("Submit").dblclick()
-    editor.expect_saved()
-    editor.expect_item("item1")
-    assert editor.manager.progress()["submissions"] == 1
-
-
 def test_the_page_says_how_many_items_others_hold_and_opens_one_that_comes_free(open_editor):
     def hold_the_second(manager):
         first = manager.next_task()

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.browsing import settled
 from tests.support.people import keeping
 from tests.support.servers import wait_until
 from tests.support.shapes import png, star

@@ -80,7 +80,7 @@ MANAGERS = routes("""
 """)
 ITS_HOLDER = routes("""
     GET /tasks/{task_id}/|picture|assistance|feedback
-    POST /tasks/{task_id}/proposals|embedding|clicks|preview|advance
+    POST /tasks/{task_id}/proposals|embedding|clicks|preview|advance|outcome
     PUT /tasks/{task_id}/lease|draft|submission|skip|flag
 """)
 

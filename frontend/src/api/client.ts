@@ -6,18 +6,34 @@ import type { ProblemDetails, paths } from "./schema";
 export const SITE = document.baseURI.replace(/\/$/, "");
 export const BASE_PATH = new URL(document.baseURI).pathname.replace(/\/$/, "");
 // The server refuses a cookie without this header, which another site's page cannot send.
-export const PAGE_HEADERS = { "X-Requested-With": "midrib" };
+export const PAGE_HEADERS: Record<string, string> = { "X-Requested-With": "midrib" };
 
-export const api = createClient<paths>({ baseUrl: SITE, headers: PAGE_HEADERS });
+/** All tabs share the cookie. From now on, this one is refused if that is someone else's. */
+export function expectAccount(id: number): void {
+  PAGE_HEADERS["X-Midrib-Account"] = String(id);
+}
 
-/** Fires "expired" whenever the server does not know who is calling. */
+/** Longer than the server makes any request wait for its turn. */
+export const timeout = () => AbortSignal.timeout(30_000);
+
+export const api = createClient<paths>({
+  baseUrl: SITE,
+  fetch(request) {
+    for (const [name, value] of Object.entries(PAGE_HEADERS)) request.headers.set(name, value);
+    // A read is always safe to give up, and is then tried again.
+    const signals = request.method === "GET" ? [request.signal, timeout()] : [request.signal];
+    return fetch(request, { signal: AbortSignal.any(signals) });
+  },
+});
+
+/** Fires "lost", with the problem's code, whenever the caller is not who the page is for. */
 export const signInEvents = new EventTarget();
 
 export const UNREACHABLE = "The server cannot be reached. Check your connection.";
 
 export function errorOf(status: number, body: unknown): ApiError {
-  if (status === 401) signInEvents.dispatchEvent(new Event("expired"));
   const problem = (body ?? {}) as Partial<ProblemDetails>;
+  if (status === 401) signInEvents.dispatchEvent(new CustomEvent("lost", { detail: problem.code }));
   const detail = problem.detail ?? `The server answered with the error ${status}.`;
   return new ApiError(status, detail, problem.code ?? undefined);
 }

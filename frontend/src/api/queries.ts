@@ -1,7 +1,7 @@
 /** What the pages read, and how often they read it again. */
 
 import { keepPreviousData, QueryClient, useQuery } from "@tanstack/react-query";
-import { api, bodyOf, inDataset, inItem } from "./client";
+import { api, bodyOf, expectAccount, inDataset, inItem } from "./client";
 import { hasStatus, isPassing } from "./errors";
 import type { DatasetView, ItemSummary, ItemView, Workload } from "./schema";
 
@@ -19,14 +19,21 @@ export const queryClient = new QueryClient({
 
 export const refreshAll = () => queryClient.invalidateQueries();
 
+export const readAccount = () => bodyOf(api.GET("/api/v1/me"));
+
 /** Null when nobody is signed in. */
 export function useAccountQuery() {
-  const queryFn = () =>
-    bodyOf(api.GET("/api/v1/me")).catch((error) => {
+  async function queryFn() {
+    try {
+      const account = await readAccount();
+      expectAccount(account.id);
+      return account;
+    } catch (error) {
       // Someone whose sign-in has expired keeps their page, and is asked to sign in over it.
       if (hasStatus(error, 401) && !queryClient.getQueryData(["account"])) return null;
       throw error;
-    });
+    }
+  }
   return useQuery({ queryKey: ["account"], queryFn, staleTime: Infinity });
 }
 
@@ -56,6 +63,12 @@ export function useWorkload(id: number, { live = true } = {}) {
 export async function setWorkload(id: number, workload: Workload): Promise<void> {
   await queryClient.cancelQueries({ queryKey: ["workload", id] });
   queryClient.setQueryData(["workload", id], workload);
+}
+
+/** Likewise: a first read would otherwise be left to finish, and be taken for the new one. */
+export async function readAgain(name: "workload" | "answered"): Promise<void> {
+  await queryClient.cancelQueries({ queryKey: [name] });
+  await queryClient.invalidateQueries({ queryKey: [name] });
 }
 
 export function useUploads(id: number) {
@@ -115,6 +128,7 @@ export function useAnsweredTasks(id: number, offset: number, limit: number) {
     queryKey: ["answered", id, offset],
     queryFn: () => bodyOf(api.GET("/api/v1/datasets/{dataset_id}/tasks", { params })),
     gcTime: 0,
+    refetchInterval: QUIET_MS, // items become final meanwhile
   });
 }
 

@@ -78,7 +78,7 @@ export interface paths {
          * Submit
          * @description The same body again changes nothing, and a different one is a correction.
          *
-         *     With a 409 whose code is `full`, `changed` or `excluded`, the answer is kept but not counted.
+         *     With a 409 whose code is not `stale`, the answer is kept but not counted.
          */
         put: operations["submit"];
         post?: never;
@@ -139,6 +139,26 @@ export interface paths {
         get: operations["list_answered_tasks"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tasks/{task_id}/outcome": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * See Outcome
+         * @description The decision on the item. Unless a manager asks, the answer can no longer be corrected.
+         */
+        post: operations["see_outcome"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1754,6 +1774,37 @@ export interface components {
              */
             active_ms: number | null;
         };
+        /** AnsweredTask */
+        AnsweredTask: {
+            /** Id */
+            id: number;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "outline" | "prune" | "training" | "review";
+            item: components["schemas"]["TaskItem"];
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "open" | "submitted" | "skipped" | "flagged";
+            /**
+             * Has Draft
+             * @description Of a correction, which does not count yet.
+             */
+            has_draft: boolean;
+            /**
+             * Has Outcome
+             * @description Its item is final, and the dataset shows outcomes.
+             */
+            has_outcome: boolean;
+            /**
+             * Has Seen Outcome
+             * @description If so, the answer can no longer be corrected.
+             */
+            has_seen_outcome: boolean;
+        };
         /** Assistance */
         Assistance: {
             /**
@@ -2108,6 +2159,31 @@ export interface components {
             votes: number;
             /** Reviewer */
             reviewer: string | null;
+        };
+        /** Draft */
+        Draft: {
+            /**
+             * Targets
+             * @description For a prune task.
+             */
+            targets: components["schemas"]["TargetAnswer-Output"][];
+            /**
+             * Outlines
+             * @description For an outline task. An empty list says that it has no target.
+             */
+            outlines: components["schemas"]["OutlineAnswer-Output"][] | null;
+            /** Dropped Proposals */
+            dropped_proposals: number[];
+            /**
+             * Active Ms
+             * @description Time at work, idle time left out.
+             */
+            active_ms: number | null;
+            /**
+             * Editor State
+             * @description The editor's own notes, such as what Undo brings back. Only drafts keep them.
+             */
+            editor_state: string | null;
         };
         /** EvaluationView */
         EvaluationView: {
@@ -2778,6 +2854,11 @@ export interface components {
         NewToken: {
             /** Name */
             name: string;
+        };
+        /** Outcome */
+        Outcome: {
+            /** Targets */
+            targets: components["schemas"]["TargetOutcome"][];
         };
         /** OutlineAnswer */
         "OutlineAnswer-Input": {
@@ -3456,6 +3537,23 @@ export interface components {
              */
             step: number | null;
         };
+        /** TargetOutcome */
+        TargetOutcome: {
+            /**
+             * Id
+             * @description The target's.
+             */
+            id: number;
+            /** Tips */
+            tips: number[];
+            /**
+             * Rule
+             * @enum {string}
+             */
+            rule: "hints" | "median" | "merged" | "majority" | "review";
+            /** Votes */
+            votes: number;
+        };
         /** TargetTips */
         TargetTips: {
             /**
@@ -3505,22 +3603,6 @@ export interface components {
             /** Height */
             height: number;
         };
-        /** TaskSummary */
-        TaskSummary: {
-            /** Id */
-            id: number;
-            /**
-             * Kind
-             * @enum {string}
-             */
-            kind: "outline" | "prune" | "training" | "review";
-            item: components["schemas"]["TaskItem"];
-            /**
-             * State
-             * @enum {string}
-             */
-            state: "open" | "submitted" | "skipped" | "flagged";
-        };
         /** TaskTarget */
         TaskTarget: {
             /** Id */
@@ -3561,8 +3643,13 @@ export interface components {
             leased_until: string;
             /** Version */
             version: number;
-            /** @description The caller's draft, or else their submission. */
-            saved: components["schemas"]["Answer"] | null;
+            /**
+             * Saved
+             * @description The caller's draft, or else their submission.
+             */
+            saved: components["schemas"]["Draft"] | components["schemas"]["Answer"] | null;
+            /** @description Their submission, or for a review the decision. */
+            standing: components["schemas"]["Answer"] | null;
         };
         /** Tip */
         Tip: {
@@ -3798,6 +3885,7 @@ export type Account = components['schemas']['Account'];
 export type Advanced = components['schemas']['Advanced'];
 export type AdvancingAnswer = components['schemas']['AdvancingAnswer'];
 export type Answer = components['schemas']['Answer'];
+export type AnsweredTask = components['schemas']['AnsweredTask'];
 export type Assistance = components['schemas']['Assistance'];
 export type Card = components['schemas']['Card'];
 export type ChangeableSettings = components['schemas']['ChangeableSettings'];
@@ -3808,6 +3896,7 @@ export type DatasetChange = components['schemas']['DatasetChange'];
 export type DatasetView = components['schemas']['DatasetView'];
 export type DecidedCount = components['schemas']['DecidedCount'];
 export type DecisionView = components['schemas']['DecisionView'];
+export type Draft = components['schemas']['Draft'];
 export type EvaluationView = components['schemas']['EvaluationView'];
 export type Feedback = components['schemas']['Feedback'];
 export type Fit = components['schemas']['Fit'];
@@ -3838,6 +3927,7 @@ export type NewReleaseToken = components['schemas']['NewReleaseToken'];
 export type NewRepair = components['schemas']['NewRepair'];
 export type NewReview = components['schemas']['NewReview'];
 export type NewToken = components['schemas']['NewToken'];
+export type Outcome = components['schemas']['Outcome'];
 export type OutlineAnswerInput = components['schemas']['OutlineAnswer-Input'];
 export type OutlineAnswerOutput = components['schemas']['OutlineAnswer-Output'];
 export type Outlining = components['schemas']['Outlining'];
@@ -3877,10 +3967,10 @@ export type StoredLadder = components['schemas']['StoredLadder'];
 export type StudyReport = components['schemas']['StudyReport'];
 export type TargetAnswerInput = components['schemas']['TargetAnswer-Input'];
 export type TargetAnswerOutput = components['schemas']['TargetAnswer-Output'];
+export type TargetOutcome = components['schemas']['TargetOutcome'];
 export type TargetTips = components['schemas']['TargetTips'];
 export type TargetView = components['schemas']['TargetView'];
 export type TaskItem = components['schemas']['TaskItem'];
-export type TaskSummary = components['schemas']['TaskSummary'];
 export type TaskTarget = components['schemas']['TaskTarget'];
 export type TaskView = components['schemas']['TaskView'];
 export type Tip = components['schemas']['Tip'];
@@ -3976,6 +4066,8 @@ export interface operations {
                 after?: number | null;
                 /** @description An outline task. The answer is 202 until its item can be pruned. */
                 outlined?: number | null;
+                /** @description Tasks whose answers are on their way. */
+                without?: number[];
             };
             header?: never;
             path: {
@@ -4134,7 +4226,38 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["TaskSummary"][];
+                    "application/json": components["schemas"]["AnsweredTask"][];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    see_outcome: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                task_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Outcome"];
                 };
             };
             /** @description An error */

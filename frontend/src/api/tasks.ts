@@ -1,8 +1,8 @@
 /** The requests that the editor makes. */
 
 import type { TaskSource } from "../editor/flow";
-import type { WriteSender } from "../saving/outbox";
-import { api, bodyOf, inDataset, inTask, SITE } from "./client";
+import type { Sending, WriteSender } from "../saving/lane";
+import { api, bodyOf, inDataset, inItem, inTask, SITE, timeout } from "./client";
 import { prepareAssistance } from "./outlining";
 import type { Advanced, TaskView } from "./schema";
 
@@ -11,18 +11,24 @@ const [MOST_TRIES, PAUSE_MS] = [60, 250];
 const MOST_KEEPALIVE_BYTES = 60_000;
 
 // The casts restore the tuples, which openapi-fetch widens to arrays.
-const readTask = (id: number) =>
-  bodyOf(api.GET("/api/v1/tasks/{task_id}", inTask(id))) as Promise<TaskView>;
+const readTask = (id: number, how?: Sending) =>
+  bodyOf(
+    api.GET("/api/v1/tasks/{task_id}", { ...inTask(id), signal: how?.signal }),
+  ) as Promise<TaskView>;
 
 export const writeSender: WriteSender = {
   readTask,
-  advance(taskId, answer, takenUp) {
-    const body = { ...answer, taken_up: takenUp };
-    const request = api.POST("/api/v1/tasks/{task_id}/advance", { ...inTask(taskId), body });
+  advance({ taskId, write, version }, takenUp, { signal }) {
+    const body = { ...("answer" in write && write.answer), version, taken_up: takenUp };
+    const request = api.POST("/api/v1/tasks/{task_id}/advance", {
+      ...inTask(taskId),
+      body,
+      signal,
+    });
     return bodyOf(request) as Promise<Advanced>;
   },
-  async send({ taskId, write, version }, { outlivesPage }) {
-    const task = inTask(taskId);
+  async send({ taskId, write, version }, { signal, outlivesPage }) {
+    const task = { ...inTask(taskId), signal };
     if (write.kind === "skip") {
       await bodyOf(api.PUT("/api/v1/tasks/{task_id}/skip", task));
       return version;
@@ -42,28 +48,35 @@ export const writeSender: WriteSender = {
 export function taskSourceOf(datasetId: number): TaskSource {
   return {
     readTask,
-    nextTask(after) {
-      const params = { ...inDataset(datasetId).params, query: { after } };
-      const request = api.POST("/api/v1/datasets/{dataset_id}/tasks/next", { params });
-      return bodyOf(request) as Promise<TaskView | undefined>;
-    },
-    async taskFollowing(outlined) {
-      for (let tries = 0; tries < MOST_TRIES; tries++) {
-        const params = { ...inDataset(datasetId).params, query: { outlined } };
-        const request = api.POST("/api/v1/datasets/{dataset_id}/tasks/next", { params });
-        const task = await bodyOf(request);
-        if ((await request).response.status !== 202) return task as TaskView | undefined;
+    async nextTask({ outlined, ...rest }) {
+      for (let tries = 1; ; tries++) {
+        const query = { ...rest, outlined: tries < MOST_TRIES ? outlined : undefined };
+        const options = { params: { ...inDataset(datasetId).params, query }, signal: timeout() };
+        const request = api.POST("/api/v1/datasets/{dataset_id}/tasks/next", options);
+        const task = (await bodyOf(request)) as TaskView | undefined;
+        if (!query.outlined || (await request).response.status !== 202) return task;
         await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
       }
-      return this.nextTask();
     },
     anticipate({ id, item, outlining }) {
       if (item.is_photograph) new Image().src = pictureUrl(id);
       // If this fails, the first click says why.
       if (outlining) prepareAssistance(id).catch(() => {});
     },
-    renewLease: (id) => bodyOf(api.PUT("/api/v1/tasks/{task_id}/lease", inTask(id))),
+    renewLease: (id) =>
+      bodyOf(api.PUT("/api/v1/tasks/{task_id}/lease", { ...inTask(id), signal: timeout() })),
   };
 }
 
 export const pictureUrl = (taskId: number) => `${SITE}/api/v1/tasks/${taskId}/picture`;
+
+/** After this the answer can no longer be corrected. */
+export async function seeOutcome(taskId: number) {
+  const outcome = await bodyOf(api.POST("/api/v1/tasks/{task_id}/outcome", inTask(taskId)));
+  return { outcome, task: await readTask(taskId) };
+}
+
+export async function openReviewTask(itemId: number): Promise<TaskView> {
+  const { id } = await bodyOf(api.POST("/api/v1/items/{item_id}/review-task", inItem(itemId)));
+  return readTask(id);
+}

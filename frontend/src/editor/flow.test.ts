@@ -2,8 +2,9 @@ import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { ApiError } from "../api/errors";
 import type { Outlining } from "../api/schema";
 import { FakeServer, memoryStorage } from "../saving/fakes";
-import { Outbox, type PendingWrite } from "../saving/outbox";
-import { Flow } from "./flow";
+import { Outbox } from "../saving/outbox";
+import { Flow, type Work } from "./flow";
+import type { Editor } from "./model/editor";
 
 const wait = (ms = 10) => vi.advanceTimersByTimeAsync(ms);
 let server: FakeServer;
@@ -19,7 +20,7 @@ afterEach(() => vi.clearAllTimers());
 async function openPage(correcting?: ConstructorParameters<typeof Flow>[2]) {
   const outbox = new Outbox(server, storage, "mine:");
   const flow = new Flow(server, outbox, correcting);
-  [flow.onPassedOver, flow.onWorkload, outbox.onRefusal] = [vi.fn(), vi.fn(), vi.fn()];
+  [flow.onPassedOver, flow.onWorkload, outbox.onUncounted] = [vi.fn(), vi.fn(), vi.fn()];
   const close = flow.open();
   await wait();
   return { flow, outbox, close, opening: server.requests.splice(0) };
@@ -54,7 +55,7 @@ test("each item takes one request, and the next is on screen before it is sent",
   expect(flow.onWorkload).toHaveBeenLastCalledWith({ done: 5 });
 });
 
-test("someone who is quicker than the replies still takes one request an item", async () => {
+test("someone who is quicker than the replies is not given a task twice", async () => {
   const { flow } = await openPage();
   server.replyMs = 500;
   flow.submit();
@@ -63,7 +64,12 @@ test("someone who is quicker than the replies still takes one request an item", 
   expect(shown(flow)).toBe("loading");
   await wait(2000);
   expect(shown(flow)).toBe(3);
-  expect(server.requests).toEqual(["advance 1 taking 2", "advance 2 taking 3"]);
+  expect(server.requests).toEqual([
+    "advance 1 taking 2",
+    "submission 2",
+    "lease 3",
+    "next after 3",
+  ]);
 });
 
 test("with nothing held ahead, the submission brings the task to show", async () => {
@@ -75,7 +81,7 @@ test("with nothing held ahead, the submission brings the task to show", async ()
   expect([shown(flow), server.requests]).toEqual([2, ["advance 1 taking null", "next after 2"]]);
 });
 
-test("answers given offline arrive in order, and none of their tasks comes again", async () => {
+test("answers given offline arrive, and none of their tasks comes again", async () => {
   const { flow } = await openPage();
   server.failure = "down";
   flow.submit();
@@ -84,19 +90,24 @@ test("answers given offline arrive in order, and none of their tasks comes again
   await wait(3000);
   server.failure = undefined;
   await wait(10_000);
-  expect(server.requests).toEqual(["submission 1", "advance 2 taking null", "next after 3"]);
+  expect(server.requests).toEqual(["submission 1", "submission 2", "next", "next after 3"]);
   expect([shown(flow), states()]).toEqual([3, "ssooo"]);
 });
 
-test("an advance whose reply is lost is sent again, and still brings the next", async () => {
+test("an advance whose reply is lost counts once, and the next is loaded without it", async () => {
   const { flow, outbox } = await openPage();
-  server.failure = "reply lost";
+  [server.failure, server.failing] = ["reply lost", /advance/];
   flow.submit();
   await wait();
   server.failure = undefined;
   await wait(1000);
-  expect(server.requests).toEqual(["advance 1 taking 2", "advance 1 taking 2"]);
-  expect([server.task(1).version, outbox.conflict]).toEqual([1, undefined]);
+  expect(server.requests).toEqual([
+    "advance 1 taking 2",
+    "lease 2",
+    "next after 2 without 1",
+    "submission 1",
+  ]);
+  expect([server.task(1).version, outbox.heldUp("conflict")[0]]).toEqual([1, undefined]);
   flow.submit();
   expect(shown(flow)).toBe(3);
 });
@@ -110,7 +121,7 @@ test("after a reload the answer and the draft are sent before a task is asked fo
   server.failure = undefined;
   const reloaded = await openPage();
   expect(reloaded.opening).toEqual(["submission 1", "draft 2", "next", "next after 2"]);
-  expect([shown(reloaded.flow), reloaded.flow.work?.isTouched]).toEqual([2, true]);
+  expect([shown(reloaded.flow), reloaded.flow.work?.standing]).toEqual([2, "draft"]);
 });
 
 test("someone who has left the editor is leased nothing more", async () => {
@@ -127,7 +138,32 @@ test("a refused answer takes nothing up, so the task on screen is leased by itse
   flow.submit();
   await wait();
   expect(server.requests).toEqual(["advance 1 taking 2", "lease 2", "next after 2"]);
-  expect(outbox.onRefusal).toHaveBeenCalledOnce();
+  expect(outbox.onUncounted).toHaveBeenCalledOnce();
+});
+
+test.each(["hangs", new ApiError(422, "No.")] as const)(
+  "an answer that is stuck stalls no later item",
+  async (failure) => {
+    const { flow } = await openPage();
+    [server.failure, server.failing] = [failure, /^(advance|submission) 1/];
+    for (const next of [2, 3, 4, 5, "loading"]) {
+      flow.submit();
+      await wait(2500);
+      expect(shown(flow)).toBe(next);
+    }
+    expect([states(), storage.length]).toEqual(["ossss", 1]);
+  },
+);
+
+test("a draft that cannot be sent is on screen after a reload all the same", async () => {
+  const { flow } = await openPage();
+  [server.failure, server.failing] = ["hangs", /draft/];
+  ((flow.work as Work).editor as Editor).stepLadder(1);
+  vi.clearAllTimers();
+  const reloaded = await openPage();
+  await wait(2000);
+  expect(reloaded.flow.work?.editor.answer()).toEqual(flow.work?.editor.answer());
+  expect([reloaded.flow.work?.standing, server.task(1).saved]).toEqual(["draft", null]);
 });
 
 test("a task that others took while it was held ahead is passed over", async () => {
@@ -175,7 +211,12 @@ test("a skip shows the task held ahead at once, and the next answer advances aga
   await wait();
   flow.submit();
   await wait();
-  expect(server.requests).toEqual(["lease 2", "skip 1", "next after 2", "advance 2 taking 3"]);
+  expect(server.requests).toEqual([
+    "lease 2",
+    "next after 2 without 1",
+    "skip 1",
+    "advance 2 taking 3",
+  ]);
 });
 
 test("a training answer is followed by its feedback, with nothing held ahead", async () => {
@@ -216,10 +257,10 @@ test("a correction leases nothing", async () => {
 test("choosing the other tab's work puts it on screen", async () => {
   const { flow, outbox } = await openPage();
   const answer = { targets: [{ id: 1, tips: [0, 1] }], active_ms: 777 };
-  await server.send({ taskId: 1, write: { kind: "draft", answer }, version: 0 } as PendingWrite);
+  await server.send({ taskId: 1, write: { kind: "draft", answer }, version: 0 });
   edit(flow);
   await wait(5000);
-  outbox.takeTheirs();
+  outbox.heldUp("conflict")[0].discard();
   expect(flow.work?.editor.answer().targets?.[0].tips).toEqual([0, 1]);
   await wait();
   flow.submit();

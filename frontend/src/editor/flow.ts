@@ -3,19 +3,26 @@
 import { type ApiError, hasStatus, isPassing } from "../api/errors";
 import type { TaskView, VersionedAnswer, Workload } from "../api/schema";
 import { Observable } from "../observable";
-import type { Advance, Outbox, Write } from "../saving/outbox";
+import type { Advance, Lane } from "../saving/lane";
+import type { Outbox } from "../saving/outbox";
+import { type Standing, sceneOf, standingOf, type Write } from "../saving/standing";
 import { Editor } from "./model/editor";
 import { Stopwatch } from "./model/stopwatch";
 import { Outliner } from "./outlining/model/outliner";
 
 const RENEW_MS = 20_000;
 const RETRY_MS = 1500;
+/** How long the next task waits for another request, before it is fetched without it. */
+const PATIENCE_MS = 2000;
 
 /** Where one dataset's tasks come from, when no submission brings them. */
 export interface TaskSource {
-  nextTask(after?: number): Promise<TaskView | undefined>;
-  /** The next task, once the item of that outline task can be pruned. */
-  taskFollowing(outlined: number): Promise<TaskView | undefined>;
+  /** With `outlined`, it waits until the item of that outline task can be pruned. */
+  nextTask(query: {
+    without: number[];
+    after?: number;
+    outlined?: number;
+  }): Promise<TaskView | undefined>;
   /** Starts on whatever else the task will need. */
   anticipate(task: TaskView): void;
   readTask(id: number): Promise<TaskView>;
@@ -26,7 +33,10 @@ export interface Work {
   task: TaskView;
   editor: Editor | Outliner;
   stopwatch: Stopwatch;
-  isTouched: boolean;
+  lane: Lane;
+  standing: Standing;
+  /** What the editor was opened with, or last saved. */
+  scene: string;
   /** Why an answer could no longer count. */
   lost?: string;
 }
@@ -43,8 +53,6 @@ export class Flow extends Observable {
   onPassedOver = (_reason: string): void => {};
   onWorkload = (_workload: Workload): void => {};
   private ahead?: { pending: Promise<Work | undefined>; ready?: Work };
-  /** The work that was last submitted, skipped or flagged. */
-  private finished?: Work;
   private outlined?: number;
   private renewedAt = 0;
   private isClosed = false;
@@ -60,12 +68,7 @@ export class Flow extends Observable {
 
   /** Returns the function that closes it. */
   open(): () => void {
-    let adopted = this.outbox.adopted;
-    const stop = this.outbox.subscribe(() => {
-      if (adopted === this.outbox.adopted) return;
-      adopted = this.outbox.adopted;
-      if (adopted && adopted.id === this.work?.task.id) this.show(this.prepare(adopted));
-    });
+    const stop = this.outbox.subscribe(() => this.followOutbox());
     this.load();
     return () => {
       this.isClosed = true;
@@ -116,45 +119,68 @@ export class Flow extends Observable {
 
   /** One request submits `work`, takes up what is on screen by then, and brings the next. */
   private advanceFrom(work: Work): void {
-    this.finished = work;
     const takenUp = () => {
-      // While a later answer waits to be sent, the server would offer that one's task again.
-      if (this.isClosed || this.finished !== work) return undefined;
+      // While another answer is on its way, the server would offer that one's task again.
+      if (this.isClosed || this.outbox.finishing.length > 1) return undefined;
       if (!this.work) return null;
       return this.loadsAhead(this.work) ? this.work.task.id : undefined;
     };
-    const advancing = this.outbox.advance(work.task, answerOf(work), takenUp);
+    this.work = undefined;
+    const advancing = work.lane.advance(work.task, answerOf(work), takenUp);
     advancing.then((advance) => advance && this.onWorkload(advance.workload));
-    this.moveOn(advancing);
+    this.moveOn(unlessLate(advancing));
   }
 
   private finish(write: Write): void {
-    if (!this.work) return;
-    this.finished = this.work;
-    this.outbox.add(this.work.task, write);
-    if (this.work.task.kind === "training" && !this.correcting) {
-      [this.phase, this.answered, this.work] = ["feedback", this.work, undefined];
+    const { work } = this;
+    if (!work) return;
+    this.work = undefined;
+    work.lane.add(work.task, write);
+    if (work.task.kind === "training" && !this.correcting) {
+      [this.phase, this.answered] = ["feedback", work];
       this.notify();
     } else {
       this.moveOn();
     }
   }
 
+  /** The screen shows what the outbox says is kept, whoever changed that. */
+  private followOutbox(): void {
+    const { work } = this;
+    if (!work) return;
+    const kept = work.lane.state;
+    if (kept.state === "submitted" && work.task.state !== "submitted") {
+      this.onPassedOver(`${work.task.item.name} is submitted.`);
+      this.moveOn();
+    } else if (sceneOf(kept.saved) !== work.scene) {
+      this.show(this.prepare(work.task, work.lane));
+    } else if (standingOf(kept) !== work.standing) {
+      work.standing = standingOf(kept);
+      this.notify();
+    }
+  }
+
   private moveOn(advancing?: Advancing): void {
-    if (this.correcting) this.correcting.onCorrected();
-    else if (this.ahead?.ready) this.show(this.ahead.ready, advancing);
-    else this.awaitNext(advancing);
+    if (this.correcting) {
+      [this.phase, this.work] = ["loading", undefined];
+      this.notify();
+      this.correcting.onCorrected();
+    } else if (this.ahead?.ready) {
+      this.show(this.ahead.ready, advancing);
+    } else {
+      this.awaitNext(advancing);
+    }
   }
 
   private async awaitNext(advancing?: Advancing): Promise<void> {
     [this.phase, this.work] = ["loading", undefined];
     this.notify();
     try {
-      const held = await this.ahead?.pending;
+      const held = await unlessLate(this.ahead?.pending);
       if (held) return this.show(held, advancing);
       const advance = await advancing;
       if (advance?.takenUp !== null) this.show(await this.fetchPatiently());
-      else this.show(advance.next ? this.prepare(advance.next) : undefined);
+      else this.show(this.receive(advance.next));
     } catch (error) {
       [this.phase, this.error] = ["failed", error as Error];
       this.notify();
@@ -168,17 +194,17 @@ export class Flow extends Observable {
     this.renewedAt = performance.now();
     this.notify();
     if (!work) return;
-    this.outbox.opened(work.task);
     work.stopwatch.input(performance.now());
     this.outlined = undefined;
     if (this.loadsAhead(work)) this.loadAhead(work, hasShortLease, advancing);
     else if (hasShortLease) this.renew(work);
+    this.followOutbox();
   }
 
   /** The advance does all of this if it took up `work`. Otherwise it takes two requests. */
   private loadAhead(work: Work, hasShortLease: boolean, advancing?: Advancing): void {
     const hold = (task?: TaskView | null) => {
-      ahead.ready = task ? this.prepare(task) : undefined;
+      ahead.ready = this.receive(task);
       return ahead.ready;
     };
     const load = async () => {
@@ -189,9 +215,9 @@ export class Flow extends Observable {
         return held;
       }
       if (hasShortLease && this.isShown(work)) this.renew(work);
-      // Until the last answer has arrived, the server would offer that same task again.
-      await this.outbox.delivered({ drafts: false });
-      return this.isShown(work) ? hold(await this.source.nextTask(work.task.id)) : undefined;
+      if (!this.isShown(work)) return undefined;
+      const query = { after: work.task.id, without: this.outbox.finishing };
+      return hold(await this.source.nextTask(query));
     };
     const ahead: NonNullable<Flow["ahead"]> = { pending: load().catch(() => undefined) };
     this.ahead = ahead;
@@ -203,10 +229,13 @@ export class Flow extends Observable {
 
   private async fetchPatiently(): Promise<Work | undefined> {
     while (!this.isClosed) {
-      await this.outbox.delivered();
+      await unlessLate(this.outbox.tried());
+      const without = this.outbox.finishing;
       try {
-        const task = await this.fetch();
-        return task && this.prepare(task);
+        const task = await this.fetch(without);
+        if (task || !without.length) return this.receive(task);
+        // Whether anything is left is not known until those answers have arrived.
+        await this.outbox.until(() => this.outbox.finishing.length < without.length);
       } catch (error) {
         if (!isPassing(error) && !hasStatus(error, 401)) throw error;
         this.error = error as ApiError;
@@ -218,22 +247,36 @@ export class Flow extends Observable {
     return undefined;
   }
 
-  private fetch(): Promise<TaskView | undefined> {
+  private fetch(without: number[]): Promise<TaskView | undefined> {
     if (this.correcting) return this.source.readTask(this.correcting.taskId);
-    return this.outlined ? this.source.taskFollowing(this.outlined) : this.source.nextTask();
+    return this.source.nextTask({ without, outlined: this.outlined });
   }
 
-  private prepare(task: TaskView): Work {
-    const { item, outlining, saved } = task;
+  private receive(task?: TaskView | null): Work | undefined {
+    if (!task) return undefined;
+    this.source.anticipate(task);
+    return this.prepare(task, this.outbox.opened(task));
+  }
+
+  /** The device may have a newer draft than the server. */
+  private prepare(task: TaskView, lane: Lane): Work {
+    const kept = lane.state;
+    const [{ item, outlining }, saved] = [task, kept.saved as TaskView["saved"]];
     const editor = outlining
       ? new Outliner(item, outlining.outlines, saved)
       : new Editor(task.targets, saved);
-    this.source.anticipate(task);
-    const stopwatch = new Stopwatch(task.saved?.active_ms ?? 0);
-    const work: Work = { task, editor, stopwatch, isTouched: task.saved !== null };
+    const work: Work = {
+      task: { ...task, state: kept.state },
+      editor,
+      stopwatch: new Stopwatch(saved?.active_ms ?? 0),
+      lane,
+      standing: standingOf(kept),
+      scene: sceneOf(saved),
+    };
     editor.onEdit = () => {
-      work.isTouched = true;
-      this.outbox.add(task, { kind: "draft", answer: answerOf(work) });
+      const answer = { ...editor.draft(), active_ms: work.stopwatch.activeMs };
+      work.scene = sceneOf(answer);
+      lane.add(task, { kind: "draft", answer });
     };
     return work;
   }
@@ -252,7 +295,7 @@ export class Flow extends Observable {
   private noteLost(work: Work, reason: string): void {
     if (!this.isShown(work)) return;
     work.lost = reason;
-    if (!work.isTouched) {
+    if (work.standing === "untouched") {
       this.onPassedOver(`${work.task.item.name}: ${reason}`);
       this.moveOn();
     }
@@ -262,4 +305,9 @@ export class Flow extends Observable {
 
 function answerOf({ editor, stopwatch }: Work): VersionedAnswer {
   return { ...editor.answer(), active_ms: stopwatch.activeMs };
+}
+
+function unlessLate<Value>(promise?: Promise<Value>): Promise<Value | undefined> {
+  const late = new Promise<undefined>((resolve) => setTimeout(resolve, PATIENCE_MS));
+  return Promise.race([promise, late]);
 }

@@ -18,7 +18,7 @@ export function AccountPage() {
   }
 
   async function signOut() {
-    await outbox.delivered();
+    await outbox.tried();
     await bodyOf(api.DELETE("/api/v1/session"));
     enter("/sign-in");
   }

@@ -4,7 +4,7 @@ import { CircleCheck, Hourglass, Info } from "lucide-react";
 import { useEffect, useState } from "react";
 import { Link } from "wouter";
 import { api, bodyOf, inDataset } from "../api/client";
-import { useWorkload } from "../api/queries";
+import { useDataset, useWorkload } from "../api/queries";
 import type { Flow } from "../editor/flow";
 import { ActionButton } from "../ui/ActionButton";
 import { plural } from "../ui/format";
@@ -14,7 +14,14 @@ import { describe } from "./Feedback";
 
 const PAUSE_MS = 300;
 
-export function NothingLeft({ datasetId, flow }: { datasetId: number; flow: Flow }) {
+interface Props {
+  datasetId: number;
+  flow: Flow;
+  onEarlier(): void;
+}
+
+export function NothingLeft({ datasetId, flow, onEarlier }: Props) {
+  const showsOutcomes = useDataset(datasetId, { live: false }).data?.shows_outcomes;
   const [shownAt] = useState(Date.now);
   const { data, dataUpdatedAt } = useWorkload(datasetId);
   const workload = dataUpdatedAt >= shownAt ? data : undefined;
@@ -55,6 +62,12 @@ export function NothingLeft({ datasetId, flow }: { datasetId: number; flow: Flow
           <ActionButton act={() => bodyOf(api.DELETE("/api/v1/datasets/{dataset_id}/skips", own))}>
             Try the {skipped} that you skipped
           </ActionButton>
+        )}
+        {done > 0 && (
+          <button type="button" className="button" onClick={onEarlier}>
+            {showsOutcomes ? "See what became of your answers" : "Earlier answers"}{" "}
+            <kbd aria-hidden>E</kbd>
+          </button>
         )}
         <Link href={`/datasets/${datasetId}`} className="button primary">
           Back to the dataset

@@ -1,28 +1,19 @@
 /** The editor's page. */
 
-import {
-  ArrowLeft,
-  Check,
-  CircleHelp,
-  CloudCheck,
-  CloudOff,
-  History,
-  LoaderCircle,
-} from "lucide-react";
 import { useEffect, useState } from "react";
-import { Link, useLocation, useSearchParams } from "wouter";
-import { refreshAll, setWorkload, useDataset, useWorkload } from "../api/queries";
-import type { TaskView } from "../api/schema";
+import { useLocation, useSearchParams } from "wouter";
+import { refreshAll, setWorkload, useDataset } from "../api/queries";
 import { taskSourceOf } from "../api/tasks";
 import type { Sheet } from "../editor/controls";
+import { EditorBar } from "../editor/EditorBar";
 import { Flow } from "../editor/flow";
 import { Outliner } from "../editor/outlining/model/outliner";
 import { OutlineBench } from "../editor/outlining/OutlineBench";
-import { EarlierSheet, FlagSheet, HelpSheet, NoTargetSheet } from "../editor/panels/Sheets";
+import { EarlierSheet } from "../editor/panels/EarlierSheet";
+import { FlagSheet, HelpSheet, NoTargetSheet } from "../editor/panels/Sheets";
 import { Workbench } from "../editor/Workbench";
 import { useSignedIn } from "../saving/SignedIn";
 import { Failure, Waiting } from "../ui/Loaded";
-import { ThemeButton } from "../ui/Page";
 import { useSettling } from "../ui/settling";
 import { toasts } from "../ui/Toasts";
 import { useKeys } from "../ui/useKeys";
@@ -39,8 +30,9 @@ interface Props {
 
 /** No task is leased while a newcomer reads the guidelines. */
 export function Prune(props: Props) {
-  const { data: dataset, isPending } = useDataset(props.datasetId, { live: false });
-  if (isPending) return <Waiting />;
+  const { data: dataset, isFetched } = useDataset(props.datasetId, { live: false });
+  // Not `isPending`: a read that failed is pending again as soon as the bar asks for it.
+  if (!isFetched) return <Waiting />;
   return dataset?.has_unread_guidelines ? <FirstReading dataset={dataset} /> : <Tasks {...props} />;
 }
 
@@ -51,7 +43,7 @@ function Tasks({ datasetId, taskId }: Props) {
   const [sheet, setSheet] = useState<Sheet>();
   const [flow] = useState(() => {
     async function onCorrected() {
-      if (from) await outbox.delivered().then(refreshAll);
+      if (taskId && from) await outbox.delivered(taskId).then(refreshAll);
       const page = `/datasets/${datasetId}/${from ? "review" : "prune"}`;
       navigate(Number(from) ? `/items/${Number(from)}` : page, { replace: true });
     }
@@ -64,6 +56,10 @@ function Tasks({ datasetId, taskId }: Props) {
   const { phase, work, answered, error } = useObserved(flow);
   useEffect(() => flow.open(), [flow]);
   useSettling(work);
+  // A question about one item must not be answered for another.
+  useEffect(() => {
+    if (work) setSheet((open) => (open === "flag" || open === "no-target" ? undefined : open));
+  }, [work]);
   // The editors have these keys too, among their own.
   useKeys(work ? {} : { e: () => setSheet("earlier"), "?": () => setSheet("help") });
 
@@ -85,6 +81,7 @@ function Tasks({ datasetId, taskId }: Props) {
       <EditorBar
         datasetId={datasetId}
         task={(phase === "feedback" ? answered : work)?.task}
+        standing={work?.standing}
         openSheet={setSheet}
       />
       {work?.editor instanceof Outliner ? (
@@ -98,12 +95,14 @@ function Tasks({ datasetId, taskId }: Props) {
             <Feedback work={answered} onNext={() => flow.load()} />
           )}
           {phase === "failed" && <Failure error={error} onRetry={() => flow.load()} />}
-          {phase === "empty" && <NothingLeft datasetId={datasetId} flow={flow} />}
+          {phase === "empty" && (
+            <NothingLeft datasetId={datasetId} flow={flow} onEarlier={() => setSheet("earlier")} />
+          )}
         </main>
       )}
       {sheet === "help" && <HelpSheet datasetId={datasetId} kind={kind} onClose={close} />}
       {sheet === "earlier" && <EarlierSheet datasetId={datasetId} onClose={close} />}
-      {sheet === "flag" && !taskId && work?.task.kind !== "training" && (
+      {sheet === "flag" && work && !taskId && work?.task.kind !== "training" && (
         <FlagSheet datasetId={datasetId} kind={kind} onFlag={flag} onClose={close} />
       )}
       {sheet === "no-target" && <NoTargetSheet onConfirm={closeEmpty} onClose={close} />}
@@ -112,90 +111,7 @@ function Tasks({ datasetId, taskId }: Props) {
 }
 
 function LoadingTask({ error }: { error?: Error }) {
-  const { trouble } = useObserved(useSignedIn().outbox);
+  const isHeldUp = useObserved(useSignedIn().outbox).saveState === "device-only";
   const waiting = "Waiting for the server. Your work is safe on this device.";
-  return <Waiting text={trouble || error ? waiting : undefined} />;
-}
-
-interface BarProps {
-  datasetId: number;
-  task?: TaskView;
-  openSheet(sheet: Sheet): void;
-}
-
-function EditorBar({ datasetId, task, openSheet }: BarProps) {
-  const itemName = task?.item.name;
-  const datasetName = useDataset(datasetId, { live: false }).data?.name;
-  const workload = useWorkload(datasetId, { live: false }).data;
-  return (
-    <header className="bar">
-      <title>{`${itemName ?? "Prune"} · Midrib`}</title>
-      <Link
-        href={`/datasets/${datasetId}`}
-        className="icon-button"
-        aria-label="Back to the dataset"
-      >
-        <ArrowLeft aria-hidden />
-      </Link>
-      <span className="muted wide-only clipped">{datasetName}</span>
-      <h1 className="clipped">{itemName ?? "Prune"}</h1>
-      <span className="spacer" />
-      <SaveState />
-      {task?.kind === "review" ? (
-        <span className="count">Editing the decision</span>
-      ) : task?.kind === "training" ? (
-        <span className="count">
-          Training
-          {workload?.training &&
-            `: ${workload.training.answered} of ${workload.training.size} done`}
-        </span>
-      ) : (
-        workload && (
-          <span className="count">
-            {workload.done} done · {workload.remaining} left
-          </span>
-        )
-      )}
-      <button
-        type="button"
-        className="icon-button"
-        aria-label="Earlier answers"
-        onClick={() => openSheet("earlier")}
-      >
-        <History aria-hidden />
-        <span className="tooltip" aria-hidden>
-          Earlier answers <kbd>E</kbd>
-        </span>
-      </button>
-      <ThemeButton className="wide-only" />
-      <button
-        type="button"
-        className="icon-button"
-        aria-label="Help"
-        onClick={() => openSheet("help")}
-      >
-        <CircleHelp aria-hidden />
-        <span className="tooltip" aria-hidden>
-          Help and guidelines <kbd>?</kbd>
-        </span>
-      </button>
-    </header>
-  );
-}
-
-const SAVE_STATES = {
-  saved: { Icon: CloudCheck, text: "Saved", isWarning: false },
-  "draft-waits": { Icon: Check, text: "Saved on this device", isWarning: false },
-  sending: { Icon: LoaderCircle, text: "Saving", isWarning: false },
-  "device-only": { Icon: CloudOff, text: "Saved on this device only", isWarning: true },
-  unsaved: { Icon: CloudOff, text: "Not saved: keep this page open", isWarning: true },
-};
-
-function SaveState() {
-  const { Icon, text, isWarning } = SAVE_STATES[useObserved(useSignedIn().outbox).saveState];
-  return (
-    <span className="save-state" data-warning={isWarning} title={text}>
-      <Icon aria-hidden /> <span className="label">{text}</span>
-    </span>
-  );
+  return <Waiting text={isHeldUp || error ? waiting : undefined} />;
 }

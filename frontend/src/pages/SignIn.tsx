@@ -98,7 +98,7 @@ function AdminsWayIn() {
   );
 }
 
-export function SignInForm({ username, onSignedIn }: { username?: string; onSignedIn(): unknown }) {
+function SignInForm({ username, onSignedIn }: { username?: string; onSignedIn(): unknown }) {
   async function signIn({ username, password }: Record<string, string>) {
     await bodyOf(api.POST("/api/v1/session", { body: { username, password } }));
     await onSignedIn();

@@ -4,7 +4,11 @@ import { ApiError } from "../api/errors";
 import type { Advanced, TaskView, VersionedAnswer, Workload } from "../api/schema";
 import type { TaskSource } from "../editor/flow";
 import { targetOf, VECTORS } from "../editor/model/vectors";
-import type { PendingWrite, WriteSender } from "./outbox";
+import type { Sending, WriteSender } from "./lane";
+import type { PendingWrite } from "./shelf";
+import type { Write } from "./standing";
+
+type Sent = Pick<PendingWrite, "taskId" | "write" | "version">;
 
 /** One person's tasks, numbered from 1, with the server's rules, behind a connection. */
 export class FakeServer implements WriteSender, TaskSource {
@@ -13,8 +17,19 @@ export class FakeServer implements WriteSender, TaskSource {
   requests: string[] = [];
   /** Why an answer to a task could no longer count. */
   readonly lost = new Map<number, string>();
-  failure?: "down" | "reply lost" | ApiError;
+  failure?: "down" | "reply lost" | "hangs" | ApiError;
+  /** The requests that fail. */
+  failing = /./;
+  /** What each request that hung would do, if it arrived after all. */
+  readonly hung: (() => unknown)[] = [];
   replyMs = 0;
+  /** With the answer that stood before. */
+  onWrite = (
+    _id: number,
+    _write: Extract<Write, { answer: object }>,
+    _stood: VersionedAnswer | null,
+  ) => {};
+  private readonly drafts = new Map<number, string>();
 
   constructor(count: number) {
     this.tasks = Array.from({ length: count }, (_, index) => ({
@@ -27,6 +42,7 @@ export class FakeServer implements WriteSender, TaskSource {
       leased_until: "",
       version: 0,
       saved: null,
+      standing: null,
     }));
   }
 
@@ -34,37 +50,29 @@ export class FakeServer implements WriteSender, TaskSource {
     return this.tasks[id - 1];
   }
 
-  send({ taskId, write, version }: PendingWrite, { outlivesPage = false } = {}) {
-    return this.serve(`${write.kind} ${taskId}${outlivesPage ? " keepalive" : ""}`, () => {
-      if ("answer" in write) this.save(taskId, write.kind, { ...write.answer, version });
-      else this.task(taskId).state = write.kind === "skip" ? "skipped" : "flagged";
-      return this.task(taskId).version;
+  send({ taskId, write, version }: Sent, how?: Sending) {
+    const request = `${write.kind} ${taskId}${how?.outlivesPage ? " keepalive" : ""}`;
+    return this.serve(request, () => this.take({ taskId, write, version }), how);
+  }
+
+  advance({ taskId, write, version }: Sent, takenUp: number | null, how?: Sending) {
+    const handle = (): Advanced => ({
+      version: this.take({ taskId, write, version }),
+      lost: this.lost.get(takenUp ?? 0) ?? null,
+      next: this.firstOpen([takenUp]) ?? null,
+      workload: { done: this.tasks.filter(({ standing }) => standing).length } as Workload,
     });
+    return this.serve(`advance ${taskId} taking ${takenUp}`, handle, how);
   }
 
-  advance(taskId: number, answer: VersionedAnswer, takenUp: number | null) {
-    return this.serve(`advance ${taskId} taking ${takenUp}`, (): Advanced => {
-      this.save(taskId, "submission", answer);
-      const done = this.tasks.filter(({ state }) => state === "submitted").length;
-      return {
-        version: this.task(taskId).version,
-        lost: this.lost.get(takenUp ?? 0) ?? null,
-        next: this.firstOpen(takenUp) ?? null,
-        workload: { done } as Workload,
-      };
-    });
+  nextTask({ after, outlined, without }: Parameters<TaskSource["nextTask"]>[0]) {
+    const parts = Object.entries({ after, following: outlined, without: without.join() });
+    const request = ["next", ...parts.filter(([, value]) => value).flat()].join(" ");
+    return this.serve(request, () => this.firstOpen([after, ...without]));
   }
 
-  nextTask(after?: number) {
-    return this.serve(after ? `next after ${after}` : "next", () => this.firstOpen(after));
-  }
-
-  taskFollowing(outlined: number) {
-    return this.serve(`next following ${outlined}`, () => this.firstOpen());
-  }
-
-  readTask(id: number) {
-    return this.serve(`read ${id}`, () => ({ ...this.task(id) }));
+  readTask(id: number, how?: Sending) {
+    return this.serve(`read ${id}`, () => ({ ...this.task(id) }), how);
   }
 
   renewLease(id: number) {
@@ -73,9 +81,16 @@ export class FakeServer implements WriteSender, TaskSource {
 
   anticipate(): void {}
 
-  private async serve<Reply>(request: string, handle: () => Reply): Promise<Reply> {
-    const { failure } = this;
-    if (failure === "down") throw new ApiError(0, "unreachable");
+  private async serve<Reply>(request: string, handle: () => Reply, how?: Sending): Promise<Reply> {
+    const failure = this.failing.test(request) ? this.failure : undefined;
+    if (failure === "hangs") {
+      this.hung.push(handle);
+      // The client gives up on its other requests after 30 seconds.
+      await new Promise((end) =>
+        how ? how.signal.addEventListener("abort", end) : setTimeout(end, 30_000),
+      );
+    }
+    if (failure === "down" || failure === "hangs") throw new ApiError(0, "unreachable");
     this.requests.push(request);
     if (failure instanceof ApiError) throw failure;
     const reply = handle();
@@ -84,13 +99,31 @@ export class FakeServer implements WriteSender, TaskSource {
     return reply;
   }
 
-  private save(id: number, kind: string, { version, ...answer }: VersionedAnswer): void {
-    const task = this.task(id);
-    const state = kind === "draft" ? task.state : "submitted";
-    if (state === task.state && JSON.stringify(answer) === JSON.stringify(task.saved)) return;
-    if (kind !== "draft") this.requirePlace(id);
-    if (version !== task.version) throw new ApiError(409, "moved on", "stale");
-    Object.assign(task, { state, saved: answer, version: version + 1 });
+  /** After `work/answers.py`, and on purpose not by `after`, which the tests hold against it. */
+  private take({ taskId, write, version }: Sent): number {
+    const task = this.task(taskId);
+    if (!("answer" in write)) {
+      if (task.state !== "submitted") task.state = write.kind === "skip" ? "skipped" : "flagged";
+      else if (write.kind === "flag") throw new ApiError(409, "answered", "answered");
+      else this.drafts.delete(taskId);
+    } else {
+      const sent = JSON.stringify(write.answer);
+      const isDraft = write.kind === "draft";
+      if (sent === (isDraft ? this.drafts.get(taskId) : JSON.stringify(task.standing)))
+        return task.version;
+      if (!isDraft) this.requirePlace(taskId);
+      if (version !== task.version) throw new ApiError(409, "moved on", "stale");
+      task.version++;
+      this.onWrite(taskId, write, task.standing);
+      if (isDraft) {
+        this.drafts.set(taskId, sent);
+      } else {
+        this.drafts.delete(taskId);
+        Object.assign(task, { state: "submitted", standing: JSON.parse(sent) });
+      }
+    }
+    task.saved = JSON.parse(this.drafts.get(taskId) ?? "null") ?? task.standing;
+    return task.version;
   }
 
   private requirePlace(id: number): void {
@@ -98,9 +131,9 @@ export class FakeServer implements WriteSender, TaskSource {
     if (reason) throw new ApiError(409, reason, "full");
   }
 
-  private firstOpen(after?: number | null): TaskView | undefined {
+  private firstOpen(without: (number | null | undefined)[]): TaskView | undefined {
     const task = this.tasks.find(
-      ({ id, state }) => state === "open" && id !== after && !this.lost.has(id),
+      ({ id, state }) => state === "open" && !without.includes(id) && !this.lost.has(id),
     );
     return task && { ...task };
   }

@@ -1,7 +1,8 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { ApiError } from "../api/errors";
 import { FakeServer, memoryStorage } from "./fakes";
-import { Outbox, type PendingWrite, type Write } from "./outbox";
+import { Outbox } from "./outbox";
+import type { Write } from "./standing";
 
 const TASK = new FakeServer(1).task(1);
 
@@ -25,7 +26,7 @@ afterEach(() => vi.clearAllTimers());
 test("only the last of quick drafts is sent, and a skip does not replace it", async () => {
   const outbox = openOutbox();
   for (const next of [write("draft", 1), write("draft", 2), { kind: "skip" } as const]) {
-    outbox.add(TASK, next);
+    outbox.opened(TASK).add(TASK, next);
   }
   await wait(10);
   expect([server.requests, savedNumber(), storage.length]).toEqual([["draft 1", "skip 1"], 2, 0]);
@@ -37,7 +38,7 @@ test("steady editing is on the device at once, and on the server every four seco
   const start = Date.now();
   outbox.onDelivery = () => arrivals.push(Math.round((Date.now() - start) / 100) / 10);
   for (let number = 1; number <= 10; number++) {
-    outbox.add(TASK, write("draft", number));
+    outbox.opened(TASK).add(TASK, write("draft", number));
     expect(storage.getItem(storage.key(0) as string)).toContain(`"active_ms":${number}}`);
     await wait(900);
   }
@@ -47,10 +48,10 @@ test("steady editing is on the device at once, and on the server every four seco
 
 test("a submission replaces the draft that waits, and the next task's waits anew", async () => {
   const outbox = openOutbox();
-  outbox.add(TASK, write("draft", 1));
+  outbox.opened(TASK).add(TASK, write("draft", 1));
   await wait(3000);
-  outbox.add(TASK, write("submission", 2));
-  outbox.add(server.task(2), write("draft", 3));
+  outbox.opened(TASK).add(TASK, write("submission", 2));
+  outbox.opened(server.task(2)).add(server.task(2), write("draft", 3));
   await wait(3900);
   expect(server.requests).toEqual(["submission 1"]);
   await wait(200);
@@ -59,23 +60,23 @@ test("a submission replaces the draft that waits, and the next task's waits anew
 
 test("a page that is hidden sends its draft before any timer runs", async () => {
   const outbox = openOutbox();
-  outbox.add(TASK, write("draft", 1));
+  outbox.opened(TASK).add(TASK, write("draft", 1));
   outbox.setPageHidden(true);
   expect(server.requests).toEqual(["draft 1 keepalive"]);
   outbox.setPageHidden(false);
-  outbox.add(TASK, write("draft", 2));
+  outbox.opened(TASK).add(TASK, write("draft", 2));
   await wait();
   expect([server.requests, savedNumber()]).toEqual([["draft 1 keepalive", "draft 1"], 2]);
 });
 
 test("the save state says where the work is", async () => {
   const outbox = openOutbox();
-  outbox.add(TASK, write("draft", 1));
+  outbox.opened(TASK).add(TASK, write("draft", 1));
   expect(outbox.saveState).toBe("draft-waits");
   await wait();
   expect(outbox.saveState).toBe("saved");
   server.failure = "down";
-  outbox.add(TASK, write("submission", 2));
+  outbox.opened(TASK).add(TASK, write("submission", 2));
   expect(outbox.saveState).toBe("sending");
   await wait();
   expect(outbox.saveState).toBe("device-only");
@@ -87,7 +88,7 @@ test("a device that is full is never said to have the work, which is still sent"
   };
   const outbox = openOutbox();
   server.failure = "down";
-  outbox.add(TASK, write("draft", 1));
+  outbox.opened(TASK).add(TASK, write("draft", 1));
   expect(outbox.saveState).toBe("sending");
   await wait();
   expect(outbox.saveState).toBe("unsaved");
@@ -99,12 +100,12 @@ test("a device that is full is never said to have the work, which is still sent"
 test("what a closed page could not send is sent by the next, and by no other account", async () => {
   server.failure = "down";
   const outbox = openOutbox();
-  outbox.advance(TASK, answer(1), () => 2);
+  outbox.opened(TASK).advance(TASK, answer(1), () => 2);
   await wait();
-  expect(outbox.trouble).toBe("offline");
+  expect(outbox.saveState).toBe("device-only");
   vi.clearAllTimers();
   server.failure = undefined;
-  expect(openOutbox("theirs:").isEmpty).toBe(true);
+  expect(openOutbox("theirs:").saveState).toBe("saved");
   openOutbox().sendNow();
   await wait();
   expect(server.requests).toEqual(["submission 1"]);
@@ -124,46 +125,108 @@ test("what the first release left on a device is sent", async () => {
 test("a lost reply is not mistaken for another tab", async () => {
   const outbox = openOutbox();
   server.failure = "reply lost";
-  outbox.add(TASK, write("draft", 1));
+  outbox.opened(TASK).add(TASK, write("draft", 1));
   await wait(4100);
   expect(savedNumber()).toBe(1);
   server.failure = undefined;
-  outbox.add(TASK, write("submission", 2));
+  outbox.opened(TASK).add(TASK, write("submission", 2));
   await wait();
-  expect([outbox.conflict, savedNumber(), outbox.isEmpty]).toEqual([undefined, 2, true]);
+  expect([outbox.heldUp("conflict")[0], savedNumber(), outbox.saveState === "saved"]).toEqual([
+    undefined,
+    2,
+    true,
+  ]);
 });
 
 test("nor is our own draft, which a new tab found waiting and sent", async () => {
   const outbox = openOutbox();
-  outbox.add(TASK, write("draft", 1));
+  outbox.opened(TASK).add(TASK, write("draft", 1));
   openOutbox().sendNow();
   await wait(100);
-  outbox.add(TASK, write("draft", 2));
+  outbox.opened(TASK).add(TASK, write("draft", 2));
   await wait();
-  expect([outbox.conflict, savedNumber()]).toEqual([undefined, 2]);
+  expect([outbox.heldUp("conflict")[0], savedNumber()]).toEqual([undefined, 2]);
+});
+
+test("nor is another tab's work mistaken for ours, though it took just as long", async () => {
+  const outbox = openOutbox();
+  const theirs = { ...answer(1), targets: [{ id: 1, tips: [3, 4] }] };
+  await server.send({ taskId: 1, write: { kind: "draft", answer: theirs }, version: 0 });
+  outbox.opened(TASK).add(TASK, write("draft", 1));
+  await wait();
+  expect(outbox.heldUp("conflict")).toHaveLength(1);
 });
 
 test.each([
-  ["keepMine", 2, 3],
-  ["takeTheirs", 1, undefined],
-] as const)("when another tab was first, %s decides", async (choice, winner, next) => {
+  ["draft", "keepMine", ["open", 2, undefined]],
+  ["draft", "discard", ["open", 1, undefined]],
+  ["submission", "keepMine", ["submitted", 2, 2]],
+  ["submission", "discard", ["submitted", 1, 1]],
+] as const)("after another tab's %s, %s decides", async (kind, choice, result) => {
   const outbox = openOutbox();
-  await server.send({ taskId: 1, write: write("draft", 1), version: 0 } as PendingWrite);
-  const advancing = outbox.advance(TASK, answer(2), () => 2);
+  await server.send({ taskId: 1, write: write(kind, 1), version: 0 });
+  outbox.opened(TASK).add(TASK, write("draft", 2));
   await wait();
   expect([savedNumber(), outbox.saveState]).toEqual([1, "device-only"]);
-  outbox[choice]();
+  outbox.heldUp("conflict")[0][choice]();
   await wait();
-  expect([savedNumber(), outbox.isEmpty]).toEqual([winner, true]);
-  expect((await advancing)?.next?.id).toBe(next);
+  const { state, standing } = server.task(1);
+  expect([state, savedNumber(), standing?.active_ms]).toEqual(result);
+  expect(storage.length).toBe(0);
 });
 
-test("a refusal is told once and holds up nothing", async () => {
+test("an answer that the server keeps but cannot count is told of once", async () => {
   const outbox = openOutbox();
-  outbox.onRefusal = vi.fn();
+  outbox.onUncounted = vi.fn();
   server.failure = new ApiError(409, "The shape has changed.", "changed");
-  const advancing = outbox.advance(TASK, answer(1), () => null);
+  const advancing = outbox.opened(TASK).advance(TASK, answer(1), () => null);
   await wait();
-  expect(outbox.onRefusal).toHaveBeenCalledOnce();
-  expect([outbox.isEmpty, await advancing]).toEqual([true, undefined]);
+  expect(outbox.onUncounted).toHaveBeenCalledOnce();
+  expect([outbox.saveState, await advancing]).toEqual(["saved", undefined]);
+});
+
+test.each([400, 403, 404, 413, 422])(
+  "an answer refused with %i stays on the device",
+  async (status) => {
+    const outbox = openOutbox();
+    server.failure = new ApiError(status, "No.");
+    outbox.opened(TASK).add(TASK, write("submission", 1));
+    await wait();
+    const [lane] = outbox.heldUp("refused");
+    expect([lane.holdup.reason, outbox.saveState, storage.length]).toEqual([
+      "No.",
+      "device-only",
+      1,
+    ]);
+    expect(server.requests).toEqual(["submission 1"]);
+    server.failure = undefined;
+    lane.retry();
+    await wait();
+    expect([savedNumber(), storage.length]).toEqual([1, 0]);
+  },
+);
+
+test("a request that hangs is given up, warned of and sent again, and stalls no other task", async () => {
+  const [outbox, other] = [openOutbox(), server.task(2)];
+  [server.failure, server.failing] = ["hangs", /draft 1/];
+  outbox.opened(TASK).add(TASK, write("draft", 1));
+  await wait(5000);
+  outbox.opened(other).add(other, write("submission", 2));
+  await wait(10);
+  expect(other.state).toBe("submitted");
+  await wait(7000);
+  expect(outbox.saveState).toBe("device-only");
+  server.failure = undefined;
+  await wait(1000);
+  expect([outbox.saveState, savedNumber()]).toEqual(["saved", 1]);
+});
+
+test("a submission does not wait for the draft that it replaces", async () => {
+  const outbox = openOutbox();
+  [server.failure, server.failing] = ["hangs", /draft/];
+  outbox.opened(TASK).add(TASK, write("draft", 1));
+  await wait(5000);
+  outbox.opened(TASK).add(TASK, write("submission", 2));
+  await wait(10);
+  expect([server.task(1).state, outbox.saveState]).toEqual(["submitted", "saved"]);
 });

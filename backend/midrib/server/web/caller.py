@@ -23,22 +23,31 @@ from midrib.server.work.refusals import ForbiddenError, UnauthorizedError
 COOKIE = "midrib_session"
 # Another site's page can make a browser send the cookie, but not a header of its choosing.
 PAGE_HEADER = "X-Requested-With"
+# All tabs share the cookie, so a page names the account that it was opened for.
+ACCOUNT_HEADER = "X-Midrib-Account"
 
 
 @dataclass(frozen=True)
 class _Caller:
     site: Site
     token: str
+    expected_id: str | None = None
+
+    def identify(self, db: Session) -> Identity:
+        user = identify(db, self.token)
+        if self.expected_id not in (None, str(user.id)):
+            raise UnauthorizedError("This browser is signed in as someone else.", "someone-else")
+        return user
 
     @contextmanager
     def reading(self) -> Iterator[tuple[Session, Identity]]:
         with self.site.read() as db:
-            yield db, identify(db, self.token)
+            yield db, self.identify(db)
 
     @contextmanager
     def writing(self) -> Iterator[tuple[Session, Identity]]:
         with self.site.write() as db:
-            yield db, identify(db, self.token)
+            yield db, self.identify(db)
 
 
 async def _site(request: Request) -> Site:
@@ -55,7 +64,7 @@ async def _caller(
         raise UnauthorizedError("Sign in, or send the header 'Authorization: Bearer TOKEN'.")
     if not bearer and request.method != "GET" and PAGE_HEADER not in request.headers:
         raise ForbiddenError(f"A request that signs in by cookie needs the header {PAGE_HEADER}.")
-    return _Caller(request.app.state.site, token)
+    return _Caller(request.app.state.site, token, request.headers.get(ACCOUNT_HEADER))
 
 
 async def _link_caller(

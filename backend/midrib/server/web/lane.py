@@ -9,7 +9,7 @@ from typing import TypeVar
 from sqlalchemy.orm import Session
 
 from midrib.server.web.caller import Caller
-from midrib.server.work.identity import Identity, identify
+from midrib.server.work.identity import Identity
 from midrib.server.work.refusals import BusyError
 
 _PATIENCE_SECONDS = 20
@@ -22,7 +22,7 @@ async def in_lane(caller: Caller, action: Callable[[Session, Identity], _Outcome
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while True:
         try:
-            outcome = caller.site.lane.submit(lambda db: action(db, identify(db, caller.token)))
+            outcome = caller.site.lane.submit(lambda db: action(db, caller.identify(db)))
             return await asyncio.wrap_future(outcome)
         except BusyError:
             if time.monotonic() > deadline:

@@ -57,6 +57,8 @@ def standing_answer(db: Session, task: Held) -> dict[str, Any] | None:
 def save_draft(db: Session, seat: Seat, task: Held, body: VersionedAnswer, lease: timedelta) -> int:
     """Needs no lock: it writes only the task, and only if that is as it was read."""
     draft = _checked(task, body, is_final=False).model_dump(mode="json")
+    if body.editor_state:
+        draft["editor_state"] = body.editor_state
     renewal = {}
     if task.holds_place and not seat.is_excluded:
         renewal["leased_until"] = now() + lease
@@ -77,7 +79,8 @@ def submit(db: Session, storage: Storage, seat: Seat, task: Held, body: Versione
     stored = {"task_id": task.id, "answer": answer, "opening": opening}
     refusal = _why_it_cannot_count(db, seat, task)
     if answer == standing_answer(db, task):
-        return Receipt(task.version, refusal if task.kind == "prune" else None)
+        is_told = task.kind == "prune" and not task.has_seen_outcome
+        return Receipt(task.version, refusal if is_told else None)
     if refusal is None and task.state != "submitted" and not leases.has_room(db, task):
         refusal = _full()
     if refusal:
@@ -167,6 +170,8 @@ def _why_it_cannot_count(db: Session, seat: Seat, task: Held) -> ConflictError |
         return ConflictError("A manager has taken you off this dataset's work.", "excluded")
     if task.kind == "training" and task.state == "submitted":
         return ConflictError("A training answer cannot be corrected.", "answered")
+    if task.has_seen_outcome:
+        return ConflictError("You have seen the result, so it cannot be corrected.", "answered")
     if task.kind == "outline" and task.state == "submitted":
         item, last = db.get_one(Item, task.item_id), last_outline_task(db, task.item_id)
         if item.votes or item.state == "outlining" or last is None or last.id != task.id:

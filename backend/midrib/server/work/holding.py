@@ -40,6 +40,7 @@ class Held(NamedTuple):
     draft: dict[str, Any] | None
     version: int
     voted_at: datetime | None
+    has_seen_outcome: bool
     item_revision: int
     item_state: ItemState
     name: str

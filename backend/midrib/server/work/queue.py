@@ -1,9 +1,10 @@
 """Hands each item to as many different people as it wants votes, and to no more."""
 
 import random
+from collections.abc import Collection
 from datetime import timedelta
 
-from sqlalchemy import bindparam, func, update
+from sqlalchemy import func, update
 from sqlalchemy.orm import Session
 
 from midrib.server.store.database import has_concurrent_writers, now, run
@@ -20,7 +21,7 @@ from midrib.server.work.workload import obstacle_of
 _OPEN_TASKS = Prepared(
     # Pruning first, which is where someone who has just outlined goes on.
     holding(SEATS_TASKS.order_by(Task.kind == "outline", Task.id))
-    .where(Task.state == "open", Task.revision == Item.revision, Task.id != bindparam("after"))
+    .where(Task.state == "open", Task.revision == Item.revision)
     .where(
         (Task.kind == "gold")
         | (Task.kind == Item.offer)
@@ -32,8 +33,10 @@ _FOR_PHOTOGRAPHS = (Search("prune", skips_own_outlines=True), Search("outline"),
 _FOR_SHAPES = (Search("prune"), Search("outline"))
 
 
-def next_task(db: Session, seat: Seat, lease: timedelta, after: int | None = None) -> Held | None:
-    """The person's open task or a new one, other than the task `after`.
+def next_task(
+    db: Session, seat: Seat, lease: timedelta, without: Collection[int] = ()
+) -> Held | None:
+    """The person's open task or a new one, other than the tasks `without`.
 
     The seat is locked, or two requests of one person would each be given a task.
     """
@@ -43,17 +46,17 @@ def next_task(db: Session, seat: Seat, lease: timedelta, after: int | None = Non
     seat = qualifying.conclude(db, seat)
     if qualifying.is_unqualified(db, seat):
         task = _training_task(db, seat, lease)
-        return None if task and task.id == after else task
-    task = _work(db, seat, lease, after, is_capped=obstacle == "capped")
+        return None if task and task.id in without else task
+    task = _work(db, seat, lease, without, is_capped=obstacle == "capped")
     if task is None and leases.free_lapsed_places(db):
-        return _work(db, seat, lease, after, is_capped=obstacle == "capped")
+        return _work(db, seat, lease, without, is_capped=obstacle == "capped")
     return task
 
 
 def _work(
-    db: Session, seat: Seat, lease: timedelta, after: int | None, *, is_capped: bool
+    db: Session, seat: Seat, lease: timedelta, without: Collection[int], *, is_capped: bool
 ) -> Held | None:
-    if (task := _resume(db, seat, lease, after)) or is_capped:
+    if (task := _resume(db, seat, lease, without)) or is_capped:
         return task
     is_tested = seat.role == "annotator" and random.random() < seat.gold_share
     # Never as the last task, which would be too easy to tell.
@@ -79,9 +82,10 @@ def answered_tasks(db: Session, seat: Seat, offset: int, limit: int) -> list[Hel
     return held_in(run(db, own, dataset_id=seat.dataset_id, user_id=seat.user_id))
 
 
-def _resume(db: Session, seat: Seat, lease: timedelta, after: int | None) -> Held | None:
-    own = _OPEN_TASKS.run(db, dataset_id=seat.dataset_id, user_id=seat.user_id, after=after or 0)
-    return next(filter(None, (leases.renew(db, task, lease) for task in held_in(own))), None)
+def _resume(db: Session, seat: Seat, lease: timedelta, without: Collection[int]) -> Held | None:
+    own = held_in(_OPEN_TASKS.run(db, dataset_id=seat.dataset_id, user_id=seat.user_id))
+    renewed = (leases.renew(db, task, lease) for task in own if task.id not in without)
+    return next(filter(None, renewed), None)
 
 
 def _training_task(db: Session, seat: Seat, lease: timedelta) -> Held | None:

@@ -6,6 +6,7 @@ import { COMMANDS, type PruneControls } from "../commands";
 import type { Work } from "../flow";
 import type { Editor } from "../model/editor";
 import type { Obstacle } from "../model/edits";
+import { STANDINGS } from "../standings";
 import type { ToolName } from "../tools/tools";
 import { CommandButton, useControls } from "./CommandButton";
 
@@ -19,14 +20,14 @@ const OBSTACLES: Record<Obstacle, string> = {
 
 const STILL_MARKED = "What you marked is not pruned yet. Prune it, or submit again to keep it.";
 
-const CORRECTING = "Your earlier answer stands until you choose Correct.";
-
 const INVITATIONS: Record<ToolName, string> = {
   select: IS_TOUCH
     ? "Tap branches or swipe across them to prune. Tap a ring to grow one."
     : "Click a branch or drag across it to prune. Click a ring to grow one.",
-  box: "Drag a box round each endpoint to keep.",
-  move: "Drag to move the picture.",
+  box: IS_TOUCH
+    ? "Tap each endpoint to keep, or drag a box round it."
+    : "Drag a box round each endpoint to keep, or choose it with ← → and press Space.",
+  move: IS_TOUCH ? "Drag to move the picture." : "Drag to move the picture, or use the arrow keys.",
 };
 
 export function Hint({ work }: { work: Work }) {
@@ -44,9 +45,7 @@ export function Hint({ work }: { work: Work }) {
   return (
     <div className="hint" role="status" data-warning={Boolean(warning)}>
       <span>
-        {warning ??
-          describePreview(editor) ??
-          (work.task.state === "submitted" ? CORRECTING : INVITATIONS[tool])}
+        {warning ?? describePreview(editor) ?? STANDINGS[work.standing].hint ?? INVITATIONS[tool]}
       </span>
       {isFlaggable && (
         <CommandButton of={COMMANDS.flag} icon={Flag} className="button small">

@@ -1,13 +1,10 @@
 /** The editor's dialogs. */
 
 import { useState } from "react";
-import { Link } from "wouter";
-import { useAnsweredTasks, useDataset } from "../../api/queries";
+import { useDataset } from "../../api/queries";
 import { RANGES } from "../../api/ranges";
 import { Dialog } from "../../ui/Dialog";
 import { Guidelines } from "../../ui/Guidelines";
-import { Loaded } from "../../ui/Loaded";
-import { Pager } from "../../ui/Pager";
 import { GROUPS as PRUNING } from "../commands";
 import type { Command } from "../controls";
 import { keyName } from "../keyboard";
@@ -145,44 +142,4 @@ export function NoTargetSheet({ onConfirm, onClose }: { onConfirm(): void; onClo
       </button>
     </Dialog>
   );
-}
-
-const PAGE_SIZE = 10;
-
-export function EarlierSheet({ datasetId, onClose }: { datasetId: number; onClose(): void }) {
-  const [offset, setOffset] = useState(0);
-  return (
-    <Dialog title="Correct an earlier answer" onClose={onClose}>
-      <Loaded query={useAnsweredTasks(datasetId, offset, PAGE_SIZE + 1)}>
-        {(tasks) => (
-          <>
-            {!tasks.length && <p className="muted">You have not submitted anything here yet.</p>}
-            <div className="choices">
-              {tasks.slice(0, PAGE_SIZE).map(({ id, item, kind }, index) => (
-                <Link
-                  key={id}
-                  ref={index ? undefined : focusLink}
-                  className="button"
-                  href={`/datasets/${datasetId}/prune/${id}`}
-                  onClick={onClose}
-                >
-                  {item.name} {kind === "outline" && <span className="badge">outline</span>}
-                </Link>
-              ))}
-            </div>
-            <Pager
-              offset={offset}
-              size={PAGE_SIZE}
-              hasMore={tasks.length > PAGE_SIZE}
-              onChange={setOffset}
-            />
-          </>
-        )}
-      </Loaded>
-    </Dialog>
-  );
-}
-
-function focusLink(link: HTMLAnchorElement | null): void {
-  link?.focus();
 }

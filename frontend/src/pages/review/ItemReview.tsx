@@ -3,7 +3,9 @@
 import { useMemo, useState } from "react";
 import { useLocation } from "wouter";
 import type { DatasetView, ItemView } from "../../api/schema";
+import { openReviewTask } from "../../api/tasks";
 import { keyName } from "../../editor/keyboard";
+import { useSignedIn } from "../../saving/SignedIn";
 import { useAction } from "../../ui/ActionButton";
 import { ConfirmDialog } from "../../ui/ConfirmDialog";
 import { formatShare, plural } from "../../ui/format";
@@ -24,6 +26,7 @@ interface Props {
 
 export function ItemReview({ item, dataset, onSettled }: Props) {
   const [, navigate] = useLocation();
+  const { outbox } = useSignedIn();
   const { mutate, isPending } = useAction();
   const [pickedKeys, setPickedKeys] = useState<Record<number, string>>({});
   const [active, setActive] = useState(0);
@@ -35,10 +38,18 @@ export function ItemReview({ item, dataset, onSettled }: Props) {
       candidates.find(({ isDecided }) => isDecided),
   );
   const isManager = dataset.role === "manager";
-  const openTask = (task: number) =>
-    navigate(`/datasets/${dataset.id}/prune/${task}?from=${onSettled ? "review" : item.id}`);
-  const actions = isManager ? actionsOn(item, picks, openTask) : [];
+  const actions = isManager ? actionsOn(item, picks, edit) : [];
 
+  /** The editor opens with what is showing, in place of any draft that was left. */
+  async function edit() {
+    const task = await openReviewTask(item.id);
+    const targets = task.targets.map(({ id, suggested }) => {
+      const index = item.targets.findIndex((target) => target.id === id);
+      return { id, tips: picks[index]?.tips ?? suggested };
+    });
+    outbox.opened(task).add(task, { kind: "draft", answer: { targets } });
+    navigate(`/datasets/${dataset.id}/prune/${task.id}?from=${onSettled ? "review" : item.id}`);
+  }
   function pick(index: number, candidate: Candidate) {
     setPickedKeys({ ...pickedKeys, [item.targets[index].id]: candidate.key });
     setActive(index);

@@ -25,7 +25,7 @@ const MORE_VOTES = {
 export function actionsOn(
   item: ItemView,
   picks: (Candidate | undefined)[],
-  openTask: (taskId: number) => void,
+  edit: () => Promise<void>,
 ): ReviewAction[] {
   const own = inItem(item.id);
   const hasAxis = item.targets.length > 0 && item.state !== "preparing";
@@ -68,8 +68,7 @@ export function actionsOn(
       key: "e",
       icon: Pencil,
       settles: false,
-      act: async () =>
-        openTask((await bodyOf(api.POST("/api/v1/items/{item_id}/review-task", own))).id),
+      act: edit,
     },
     hasAxis &&
       item.state === "final" &&

@@ -1,11 +1,12 @@
 """The transactions of a volunteer's busiest requests."""
 
+from collections.abc import Collection
 from datetime import timedelta
 from typing import Literal, NamedTuple
 
 from sqlalchemy.orm import Session
 
-from midrib.server.features.tasks.schemas import AdvancingAnswer
+from midrib.server.features.tasks.schemas import AdvancingAnswer, NextQuery
 from midrib.server.features.tasks.views import Rendering, gather_task
 from midrib.server.settings import Settings
 from midrib.server.site import Site
@@ -31,18 +32,22 @@ class Advance(NamedTuple):
     workload: Workload | None = None
 
 
-def lease_next(db: Session, settings: Settings, seat: Seat, after: int | None) -> Rendering | None:
-    lease = settings.lease if after is None else min(_AHEAD_LEASE, settings.lease)
-    task = queue.next_task(db, seat, lease, after)
+def lease_next(
+    db: Session, settings: Settings, seat: Seat, after: int | None, without: Collection[int] = ()
+) -> Rendering | None:
+    if after is None:
+        task = queue.next_task(db, seat, settings.lease, without)
+    else:
+        task = queue.next_task(db, seat, min(_AHEAD_LEASE, settings.lease), [after, *without])
     return gather_task(db, seat, task, is_lease=True) if task else None
 
 
 def next_or_wait(
-    db: Session, settings: Settings, seat: Seat, after: int | None, outlined: int | None
+    db: Session, settings: Settings, seat: Seat, query: NextQuery
 ) -> Rendering | Literal["wait"] | None:
-    if outlined is not None and task_of(db, seat, outlined).item_state == "preparing":
+    if query.outlined is not None and task_of(db, seat, query.outlined).item_state == "preparing":
         return "wait"
-    if task := lease_next(db, settings, seat, after):
+    if task := lease_next(db, settings, seat, query.after, query.without):
         return task
     return "wait" if awaits_score(db, seat) else None
 

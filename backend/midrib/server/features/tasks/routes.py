@@ -4,17 +4,19 @@ from fastapi import APIRouter, Query, Response
 from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
 
-from midrib.server.features.tasks import actions
+from midrib.server.features.tasks import actions, outcomes
 from midrib.server.features.tasks.schemas import (
     Advanced,
     AdvancingAnswer,
+    AnsweredTask,
     Flag,
+    NextQuery,
+    Outcome,
     Saved,
-    TaskSummary,
     TaskView,
 )
 from midrib.server.features.tasks.views import Rendering, gather_task, summary_of, with_json
-from midrib.server.store.tables import Item
+from midrib.server.store.tables import Dataset, Item
 from midrib.server.web.caller import Caller
 from midrib.server.web.lane import in_lane
 from midrib.server.web.parameters import PageSize, PathId
@@ -64,21 +66,13 @@ async def save_draft(task_id: PathId, body: VersionedAnswer, caller: Caller) -> 
     responses={202: {"description": "Ask again soon."}, 204: {"description": "There is none."}},
 )
 async def next_task(
-    dataset_id: PathId,
-    caller: Caller,
-    after: Annotated[
-        Count | None, Query(description="Load ahead: the task after this one, on a short lease.")
-    ] = None,
-    outlined: Annotated[
-        Count | None,
-        Query(description="An outline task. The answer is 202 until its item can be pruned."),
-    ] = None,
+    dataset_id: PathId, caller: Caller, query: Annotated[NextQuery, Query()]
 ) -> Response:
     """The caller's open task, or a new one."""
 
     def lease(db: Session, user: Identity) -> Rendering | Literal["wait"] | None:
         seat = take_seat(db, user, dataset_id)
-        return actions.next_or_wait(db, caller.site.settings, seat, after, outlined)
+        return actions.next_or_wait(db, caller.site.settings, seat, query)
 
     if not callable(task := await in_lane(caller, lease)):
         return Response(status_code=202 if task == "wait" else 204)
@@ -89,7 +83,7 @@ async def next_task(
 async def submit(task_id: PathId, body: VersionedAnswer, caller: Caller) -> Saved:
     """The same body again changes nothing, and a different one is a correction.
 
-    With a 409 whose code is `full`, `changed` or `excluded`, the answer is kept but not counted.
+    With a 409 whose code is not `stale`, the answer is kept but not counted.
     """
 
     def store(db: Session, user: Identity) -> Receipt:
@@ -124,12 +118,28 @@ async def read_workload(dataset_id: PathId, caller: Caller) -> Workload:
 @router.get("/datasets/{dataset_id}/tasks")
 def list_answered_tasks(
     dataset_id: PathId, caller: Caller, offset: Count = 0, limit: PageSize = 50
-) -> list[TaskSummary]:
+) -> list[AnsweredTask]:
     """The tasks that the caller has answered, latest first."""
     with caller.reading() as (db, user):
         seat = working_seat(db, user, dataset_id)
         answered = queue.answered_tasks(db, seat, offset, limit)
-    return [TaskSummary(**summary_of(seat, task)) for task in answered]
+        dataset = db.get_one(Dataset, dataset_id)
+        return [
+            AnsweredTask(
+                **summary_of(seat, task),
+                has_draft=task.draft is not None,
+                has_outcome=outcomes.has_outcome(dataset, task),
+                has_seen_outcome=task.has_seen_outcome,
+            )
+            for task in answered
+        ]
+
+
+@router.post("/tasks/{task_id}/outcome")
+def see_outcome(task_id: PathId, caller: Caller) -> Outcome:
+    """The decision on the item. Unless a manager asks, the answer can no longer be corrected."""
+    with caller.writing() as (db, user):
+        return outcomes.see_outcome(db, *own_task(db, user, task_id, locks=True))
 
 
 @router.delete("/datasets/{dataset_id}/skips", status_code=204)

@@ -1,14 +1,22 @@
 from datetime import datetime
 from typing import Annotated, Literal
 
-from pydantic import Field, StringConstraints
+from pydantic import BaseModel, Field, StringConstraints
 
+from midrib.choices import Rule
 from midrib.formats.outlines import Proposal
 from midrib.formats.rle import Rle
 from midrib.formats.stored_axis import StoredAxis
 from midrib.server.store.tables import ShownKind, TaskState
 from midrib.server.work.fields import Count, OneLine, Schema
-from midrib.server.work.schemas import Answer, OutlineAnswer, VersionedAnswer, Workload
+from midrib.server.work.schemas import (
+    Answer,
+    Draft,
+    OutlineAnswer,
+    TargetTips,
+    VersionedAnswer,
+    Workload,
+)
 
 
 class Saved(Schema):
@@ -56,12 +64,42 @@ class TaskSummary(Schema):
     state: TaskState
 
 
+class AnsweredTask(TaskSummary):
+    has_draft: bool = Field(description="Of a correction, which does not count yet.")
+    has_outcome: bool = Field(description="Its item is final, and the dataset shows outcomes.")
+    has_seen_outcome: bool = Field(description="If so, the answer can no longer be corrected.")
+
+
+class TargetOutcome(TargetTips):
+    rule: Rule
+    votes: int
+
+
+class Outcome(Schema):
+    targets: list[TargetOutcome]
+
+
+class NextQuery(BaseModel):
+    after: Count | None = Field(
+        default=None, description="Load ahead: the task after this one, on a short lease."
+    )
+    outlined: Count | None = Field(
+        default=None, description="An outline task. The answer is 202 until its item can be pruned."
+    )
+    without: list[Count] = Field(
+        default_factory=list, max_length=200, description="Tasks whose answers are on their way."
+    )
+
+
 class TaskView(TaskSummary):
     targets: list[TaskTarget]
     outlining: Outlining | None
     leased_until: datetime
     version: int
-    saved: Answer | None = Field(description="The caller's draft, or else their submission.")
+    saved: Draft | Answer | None = Field(
+        description="The caller's draft, or else their submission."
+    )
+    standing: Answer | None = Field(description="Their submission, or for a review the decision.")
 
 
 class AdvancingAnswer(VersionedAnswer):

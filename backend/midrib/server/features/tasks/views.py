@@ -18,6 +18,7 @@ from midrib.server.work.access import Seat
 from midrib.server.work.answers import standing_answer
 from midrib.server.work.holding import Held
 from midrib.server.work.openings import opening_of
+from midrib.server.work.schemas import Answer
 from midrib.server.work.targets import PlainTarget, latest_decisions
 
 # Gives a `TaskView` as JSON. It reads files, so it is called after the transaction has ended.
@@ -32,10 +33,15 @@ def gather_task(db: Session, seat: Seat, task: Held, *, is_lease: bool = False) 
         for own in targets
     ]
     start = gather_outlining(db, task) if task.kind == "outline" else None
+    standing = submitted = standing_answer(db, task)
+    if decided and task.is_current and task.item_state == "final":
+        chosen = [{"id": own.id, "tips": decided[own.id].tips} for own in targets]
+        standing = Answer.model_validate({"targets": chosen}).model_dump(mode="json")
     facts = summary_of(seat, task) | {
         "leased_until": task.leased_until,
         "version": task.version,
-        "saved": task.draft or standing_answer(db, task),
+        "saved": task.draft or submitted,
+        "standing": standing,
     }
 
     def render(storage: Storage) -> bytes:

@@ -1,0 +1,34 @@
+"""What became of a person's answer, for them to see once its item is final."""
+
+from sqlalchemy import update
+from sqlalchemy.orm import Session
+
+from midrib.server.features.tasks.schemas import Outcome, TargetOutcome
+from midrib.server.store.tables import Dataset, Task
+from midrib.server.work.access import Seat
+from midrib.server.work.holding import Held
+from midrib.server.work.refusals import ConflictError
+from midrib.server.work.targets import latest_decisions
+
+
+def has_outcome(dataset: Dataset, task: Held) -> bool:
+    """Hidden gold never has one, and so passes for an item that is not final yet."""
+    is_vote = task.kind == "prune" and task.state == "submitted" and task.is_current
+    return dataset.shows_outcomes and is_vote and task.item_state == "final"
+
+
+def see_outcome(db: Session, seat: Seat, task: Held) -> Outcome:
+    """A later correction would not be blind. A manager sees every vote anyway."""
+    if not has_outcome(db.get_one(Dataset, seat.dataset_id), task):
+        raise ConflictError("This answer has no result to show just now.")
+    if seat.role != "manager":
+        db.execute(update(Task).filter_by(id=task.id).values(has_seen_outcome=True, draft=None))
+    decisions = latest_decisions(db, [target.id for target in task.targets])
+    return Outcome(
+        targets=[
+            TargetOutcome(
+                id=own.target_id, tips=own.tips, rule=own.rule, votes=len(own.submissions)
+            )
+            for own in (decisions[target.id] for target in task.targets)
+        ]
+    )

@@ -1,0 +1,135 @@
+/** A person's own answers: to correct one, or to see what became of it. */
+
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { Link } from "wouter";
+import { useAnsweredTasks, useDataset } from "../../api/queries";
+import type { AnsweredTask, TargetOutcome } from "../../api/schema";
+import { seeOutcome } from "../../api/tasks";
+import { RULES } from "../../pages/dataset/choices";
+import { Dialog } from "../../ui/Dialog";
+import { plural } from "../../ui/format";
+import { Loaded } from "../../ui/Loaded";
+import { Pager } from "../../ui/Pager";
+import { sameTips } from "../model/axis";
+import { Difference, DifferenceLegend } from "./Difference";
+
+const PAGE_SIZE = 10;
+
+export function EarlierSheet({ datasetId, onClose }: { datasetId: number; onClose(): void }) {
+  const [offset, setOffset] = useState(0);
+  const [shown, setShown] = useState<AnsweredTask>();
+  const isManager = useDataset(datasetId, { live: false }).data?.role === "manager";
+  const query = useAnsweredTasks(datasetId, offset, PAGE_SIZE + 1);
+  function closeOutcome() {
+    setShown(undefined);
+    query.refetch();
+  }
+  return (
+    <>
+      <Dialog title="Your earlier answers" onClose={onClose}>
+        <Loaded query={query}>
+          {(tasks) => (
+            <>
+              <p className="muted">
+                {tasks.length
+                  ? "Open one to correct it."
+                  : "You have not submitted anything here yet."}
+                {!isManager &&
+                  tasks.some(({ has_outcome }) => has_outcome) &&
+                  " Once you have seen its result, it can no longer be corrected."}
+              </p>
+              <div className="choices">
+                {tasks.slice(0, PAGE_SIZE).map((task, index) => (
+                  <div key={task.id} className="row earlier-answer">
+                    {task.has_seen_outcome ? (
+                      <button type="button" className="button" disabled>
+                        {task.item.name}
+                      </button>
+                    ) : (
+                      <Link
+                        ref={index ? undefined : focusLink}
+                        className="button"
+                        href={`/datasets/${datasetId}/prune/${task.id}`}
+                        onClick={onClose}
+                      >
+                        <span className="clipped">{task.item.name}</span>{" "}
+                        {task.kind === "outline" && <span className="badge">outline</span>}
+                        {task.has_draft && (
+                          <span className="badge standing" data-standing="correction">
+                            Correction begun
+                          </span>
+                        )}
+                      </Link>
+                    )}
+                    {task.has_outcome && (
+                      <button
+                        type="button"
+                        className="button"
+                        aria-label={`Result of ${task.item.name}`}
+                        onClick={() => setShown(task)}
+                      >
+                        Result
+                      </button>
+                    )}
+                  </div>
+                ))}
+              </div>
+              <Pager
+                offset={offset}
+                size={PAGE_SIZE}
+                hasMore={tasks.length > PAGE_SIZE}
+                onChange={setOffset}
+              />
+            </>
+          )}
+        </Loaded>
+      </Dialog>
+      {shown && <OutcomeDialog answered={shown} onClose={closeOutcome} />}
+    </>
+  );
+}
+
+function focusLink(link: HTMLAnchorElement | null): void {
+  link?.focus();
+}
+
+function OutcomeDialog({ answered, onClose }: { answered: AnsweredTask; onClose(): void }) {
+  const queryFn = () => seeOutcome(answered.id);
+  const query = useQuery({ queryKey: ["outcome", answered.id], queryFn, gcTime: 0 });
+  return (
+    <Dialog title={`What became of ${answered.item.name}`} onClose={onClose}>
+      <Loaded query={query}>
+        {({ task, outcome }) => {
+          const own = task.standing?.targets.map(({ tips }) => tips) ?? [];
+          const final = outcome.targets.map(({ tips }) => tips);
+          const isOwn = final.every((tips, index) => sameTips(tips, own[index]));
+          return (
+            <div className="stack outcome">
+              <Difference
+                task={task}
+                own={own}
+                other={final}
+                label="Your skeleton and the final one"
+              />
+              {!isOwn && <DifferenceLegend extra="Yours only" missing="Final only" />}
+              <p>
+                <strong>
+                  {isOwn
+                    ? "Your skeleton is the final one."
+                    : "The final skeleton differs from yours."}
+                </strong>{" "}
+                {[...new Set(outcome.targets.map(describe))].join(" ")}
+              </p>
+            </div>
+          );
+        }}
+      </Loaded>
+    </Dialog>
+  );
+}
+
+function describe({ rule, votes }: TargetOutcome): string {
+  if (rule === "review") return "A reviewer chose it.";
+  return votes === 1 ? "One vote decided it." : `It had ${plural(votes, "vote")}. ${RULES[rule]}`;
+}

@@ -1,0 +1,234 @@
+/** Generated sequences of edits, answers, reloads, tabs and failures, and what must hold in all. */
+
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { ApiError } from "../api/errors";
+import type { VersionedAnswer } from "../api/schema";
+import { Flow } from "../editor/flow";
+import type { Editor } from "../editor/model/editor";
+import { FakeServer, memoryStorage } from "./fakes";
+import { Outbox } from "./outbox";
+import type { PendingWrite } from "./shelf";
+import { standingOf } from "./standing";
+
+const [SEQUENCES, STEPS] = [60, 60];
+const FAILURES = [
+  "down",
+  "reply lost",
+  "hangs",
+  new ApiError(401, "Who?"),
+  new ApiError(404, "No."),
+] as const;
+
+const tipsOf = (answer?: VersionedAnswer | null) => answer?.targets?.[0].tips.join();
+
+/** One browser tab. Once it is closed, nothing of it reaches the server or the device. */
+class Tab {
+  readonly outbox: Outbox;
+  flow!: Flow;
+  isClosed = false;
+  private readonly server: FakeServer;
+  private leave = () => {};
+
+  constructor(server: FakeServer, storage: Storage) {
+    this.server = this.whileOpen(server);
+    this.outbox = new Outbox(this.server, this.whileOpen(storage), "mine:");
+    this.outbox.sendNow();
+    this.goTo();
+  }
+
+  get tips(): string | undefined {
+    return tipsOf(this.flow.work?.editor.answer());
+  }
+
+  /** The next task, or an earlier answer. */
+  goTo(taskId?: number): void {
+    this.leave();
+    const correcting = taskId ? { taskId, onCorrected: () => this.goTo() } : undefined;
+    this.flow = new Flow(this.server, this.outbox, correcting);
+    this.leave = this.flow.open();
+  }
+
+  private whileOpen<Target extends object>(target: Target): Target {
+    const get = (_: Target, name: string | symbol) => {
+      const value = Reflect.get(target, name);
+      if (typeof value !== "function") return value;
+      return this.isClosed ? () => new Promise(() => {}) : value.bind(target);
+    };
+    return new Proxy(target, { get });
+  }
+}
+
+class World {
+  readonly server = new FakeServer(4);
+  readonly storage = memoryStorage();
+  readonly story: string[] = [];
+  readonly faults: string[] = [];
+  tabs: Tab[];
+  /** For each task, what the person has submitted, in order. */
+  readonly submitted = this.server.tasks.map((): (string | undefined)[] => []);
+  /** Answers that the person has been shown, or told of, as the ones that stand. */
+  private readonly seen = new Set<string>();
+  private readonly arrived = new Set<string>();
+  /** Which stored writes the person is giving up by the present step. */
+  private givingUp = (_pending: PendingWrite) => false;
+
+  constructor(
+    private seed: number,
+    private readonly mostTabs: number,
+  ) {
+    const { removeItem } = this.storage;
+    this.storage.removeItem = (key) => {
+      const stored = this.storage.getItem(key);
+      if (stored) this.checkRemoval(JSON.parse(stored));
+      removeItem(key);
+    };
+    this.server.onWrite = (id, { kind, answer }, replaced) => {
+      this.arrived.add(`${kind} ${id} ${tipsOf(answer)}`);
+      if (kind === "draft") return;
+      if (!this.submitted[id - 1].includes(tipsOf(answer)))
+        this.faults.push(`${id}: not submitted`);
+      const isKnown =
+        tipsOf(replaced) === tipsOf(answer) || this.seen.has(`${id} ${tipsOf(replaced)}`);
+      if (replaced && !isKnown) this.faults.push(`${id}: an answer was replaced unseen`);
+    };
+    this.tabs = [new Tab(this.server, this.storage)];
+  }
+
+  async step(): Promise<void> {
+    const tab = this.any(this.tabs);
+    const steps = this.stepsIn(tab);
+    const name = this.any(["edit", "edit", "edit", "wait", "mend", ...Object.keys(steps)]);
+    this.story.push(`${this.tabs.indexOf(tab)} ${name} ${tab.flow.work?.task.id ?? ""}`);
+    await steps[name]();
+    this.givingUp = () => false;
+    await vi.advanceTimersByTimeAsync(this.any([0, 10, 700]));
+    for (const own of this.tabs) this.checkScreen(own);
+  }
+
+  /** The connection is back, and the person keeps whatever they are asked about. */
+  async end(): Promise<void> {
+    this.server.failure = undefined;
+    this.tabs.push(new Tab(this.server, this.storage));
+    for (let round = 0; round < 8; round++) {
+      await vi.advanceTimersByTimeAsync(150_000);
+      for (const tab of this.tabs) this.stepsIn(tab).keep();
+    }
+  }
+
+  private stepsIn(tab: Tab): Record<string, () => unknown> {
+    const { server, storage } = this;
+    const { work } = tab.flow;
+    const [conflict] = tab.outbox.heldUp("conflict");
+    const [id, tips, editor] = [work?.task.id ?? 0, tab.tips, work?.editor as Editor];
+    // A dialog is in the way of the editor.
+    const inEditor = (act: () => void) => () => {
+      if (!work || conflict) return;
+      this.givingUp = ({ taskId, write }) =>
+        taskId === id && write.kind === "draft" && tipsOf(write.answer) === tips;
+      tab.flow.noteInput();
+      act();
+    };
+    const close = () => {
+      tab.isClosed = true;
+      this.tabs = this.tabs.filter((other) => other !== tab);
+    };
+    return {
+      edit: inEditor(() => editor.stepLadder(this.any([-1, 1, 1] as const))),
+      undo: inEditor(() => editor.undo()),
+      submit: inEditor(() => {
+        this.submitted[id - 1].push(tips);
+        tab.flow.submit();
+      }),
+      discardCorrection: inEditor(() => work?.task.state === "submitted" && tab.flow.skip()),
+      correct: () => tab.goTo(this.any(server.tasks.filter(({ standing }) => standing))?.id),
+      back: () => tab.goTo(),
+      reload: () => {
+        tab.outbox.setPageHidden(true);
+        close();
+        this.tabs.push(new Tab(server, storage));
+      },
+      newTab: () => {
+        if (this.tabs.length === this.mostTabs) close();
+        this.tabs.push(new Tab(server, storage));
+      },
+      fail: () =>
+        Object.assign(server, {
+          failure: this.any(FAILURES),
+          failing: this.any([/./, /draft/, /sub|adv/]),
+        }),
+      mend: () => Object.assign(server, { failure: undefined }),
+      arriveLate: () =>
+        Promise.resolve()
+          .then(server.hung.shift())
+          .catch(() => {}),
+      wait: () => vi.advanceTimersByTimeAsync(this.any([4500, 20_000])),
+      keep: () => {
+        for (const lane of tab.outbox.heldUp("refused")) lane.retry();
+        if (!conflict) return;
+        const [{ taskId, write }, { standing }] = [conflict.writes[0], conflict.holdup.theirs];
+        this.seen.add(`${taskId} ${tipsOf(standing)}`);
+        if (standing && "answer" in write) this.submitted[taskId - 1].push(tipsOf(write.answer));
+        conflict.keepMine();
+      },
+      giveWay: () => {
+        const taskId = conflict?.writes[0].taskId;
+        this.givingUp = (pending) => pending.taskId === taskId;
+        conflict?.discard();
+      },
+    };
+  }
+
+  private checkRemoval(pending: PendingWrite): void {
+    const { taskId, write } = pending;
+    if (!("answer" in write) || this.givingUp(pending)) return;
+    const kinds = [write.kind, "submission"];
+    if (!kinds.some((kind) => this.arrived.has(`${kind} ${taskId} ${tipsOf(write.answer)}`))) {
+      this.faults.push(`${taskId}: a ${write.kind} is on neither server nor device`);
+    }
+  }
+
+  private checkScreen({ flow: { work }, outbox, tips }: Tab): void {
+    const isAlone = this.mostTabs === 1;
+    if (isAlone && outbox.heldUp("conflict").length) this.faults.push("a conflict with itself");
+    if (!work) return;
+    const task = this.server.task(work.task.id);
+    const known = work.lane.state.standing;
+    this.seen.add(`${task.id} ${tipsOf(known)}`);
+    if (work.standing === "answer" && !this.submitted[task.id - 1].includes(tips)) {
+      this.faults.push(`${task.id}: a draft is shown as the answer`);
+    }
+    if (!isAlone || outbox.saveState !== "saved") return;
+    const kept = tipsOf(task.saved) ?? task.targets[0].suggested.join();
+    if (kept !== tips || standingOf(task) !== work.standing) {
+      this.faults.push(`${task.id}: "Saved" beside what the server does not have`);
+    }
+  }
+
+  /** Park and Miller's generator, so that a seed tells the same story each time. */
+  private any<Value>(values: readonly Value[]): Value {
+    this.seed = (this.seed * 48_271) % 2_147_483_647;
+    return values[this.seed % values.length];
+  }
+}
+
+beforeEach(() => vi.useFakeTimers());
+afterEach(() => vi.clearAllTimers());
+
+test.each([1, 3])(
+  "with up to %i tabs, no work is lost, misfiled or mislabelled",
+  { timeout: 120_000 },
+  async (mostTabs) => {
+    for (let seed = 1; seed <= SEQUENCES; seed++) {
+      const world = new World(seed, mostTabs);
+      for (let step = 0; step < STEPS && !world.faults.length; step++) await world.step();
+      const story = `Seed ${seed}: ${world.story.join("; ")}`;
+      await world.end();
+      expect([world.faults, world.storage.length], story).toEqual([[], 0]);
+      if (mostTabs === 1) {
+        const standing = world.server.tasks.map((task) => tipsOf(task.standing));
+        expect(standing, story).toEqual(world.submitted.map((own) => own.at(-1)));
+      }
+      vi.clearAllTimers();
+    }
+  },
+);
