@@ -1,7 +1,7 @@
 import numpy as np
 from playwright.sync_api import expect
 
-from tests.support.browsing import EditorPage, enter_credentials
+from tests.support.browsing import EditorPage, enter_credentials, settled
 from tests.support.people import keeping, rung
 from tests.support.servers import wait_until
 from tests.support.shapes import disc, png, star
@@ -81,18 +81,18 @@ def test_a_reviewer_accepts_picks_edits_and_asks_for_votes_by_keyboard(visit, se
 
     at("item1")
     expect(page.locator(".candidates .legend li")).to_have_text(["3 of 3", "1 of 3"])
-    page.keyboard.press("1")
+    settled(page).keyboard.press("1")
     expect(page.locator("[data-chosen=true] dd").first).to_have_text("1")
-    page.keyboard.press("Enter")
+    settled(page).keyboard.press("Enter")
     at("item2")
-    page.keyboard.press("e")
+    settled(page).keyboard.press("e")
     editor = EditorPage(page, None)
     editor.expect_endpoints(3)
     editor.press("+", "Enter")
     at("item3")
-    page.keyboard.press("m")
+    settled(page).keyboard.press("m")
     at("item0")
-    page.keyboard.press("g")
+    settled(page).keyboard.press("g")
     expect(page.get_by_text("Nothing to review")).to_be_visible()
 
     items = [manager.item(index) for index in range(4)]

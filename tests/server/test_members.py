@@ -64,11 +64,14 @@ def test_only_someone_who_had_a_seat_is_told_why_it_is_gone(admin, manager):
     task = person.next_task()
     manager.ok("DELETE", f"~/members/{manager.member('person')['id']}")
     assert person.call("POST", "~/tasks/next").json()["code"] == "removed"
-    assert person.submit(task).status_code == 404
+    refusal = person.submit(task)
+    assert (refusal.status_code, refusal.json()["code"]) == (404, "removed")
+    assert outsider.submit(task).json() == outsider.call("GET", "/tasks/999").json()
     manager.ok("POST", "~/members", {"username": "person"})
     assert (person.submit(task).status_code, counts(manager)) == (200, (0, 1))
     manager.ok("DELETE", "~")
     assert [own.call("GET", "~").json()["code"] for own in (person, manager)] == ["deleted"] * 2
+    assert person.submit(task).json()["code"] == "deleted"
     assert outsider.call("GET", "~").json() == unknown
 
 

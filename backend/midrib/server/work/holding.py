@@ -20,7 +20,7 @@ from midrib.server.store.tables import (
     TaskKind,
     TaskState,
 )
-from midrib.server.work.access import Seat, visible_seats, working
+from midrib.server.work.access import Seat, visible_seats, why_shut_out, working
 from midrib.server.work.identity import Identity
 from midrib.server.work.refusals import ForbiddenError, NotFoundError
 from midrib.server.work.targets import PlainTarget
@@ -93,7 +93,8 @@ def own_task(
     if locks and user.is_admin and not rows:  # who need not be a member
         rows = _with_seat(True, False, True).run(db, user_id=user.id, id=task_id)
     if not rows:
-        raise NotFoundError("You have no such task.")
+        dataset_id = db.scalar(select(Task.dataset_id).filter_by(id=task_id, user_id=user.id))
+        raise why_shut_out(db, user, dataset_id) or NotFoundError("You have no such task.")
     seat = Seat._make(rows[0][: len(Seat._fields)])
     return seat, _allowed(seat, *held_in(rows))
 
