@@ -1,5 +1,6 @@
 import csv
 from dataclasses import replace
+from itertools import product
 
 from playwright.sync_api import expect
 
@@ -51,20 +52,25 @@ def test_two_groups_do_two_rounds_on_phones(visit, server, tmp_path):
         return sum(sizes[shape][place] for shape, place in enumerate(places))
 
     for number, picks in PLACES.items():
-        for name, places in picks.items():
-            phone, group = phones[name], 1 if name in GROUPS[1] else 2
+        for phone in phones.values():
             phone.get_by_role("link", name="Take part").tap()
             expect(phone.get_by_role("heading", level=1)).to_have_text(f"Round {number}")
-            for done, line in enumerate(people[name].ok("POST", "~/study/sheet")["lines"]):
-                expect(phone.locator(".count")).to_have_text(f"{done} done · {2 - done} left")
-                expect(phone.locator(".picks")).to_have_attribute(
-                    "data-context", CONTEXTS[number, group]
-                )
-                expect(phone.locator(".picks image")).to_have_count(
-                    0 if (number, group) == (1, 1) else 6
-                )
-                phone.locator(".picks > button").nth(places[targets.index(line["target_id"])]).tap()
-                phone.get_by_role("button", name="Submit").tap()
+        for done, (name, phone) in product((0, 1), phones.items()):
+            group = 1 if name in GROUPS[1] else 2
+            target = people[name].ok("POST", "~/study/sheet")["lines"][done]["target_id"]
+            expect(phone.locator(".count")).to_have_text(f"{done} done · {2 - done} left")
+            expect(phone.locator(".picks")).to_have_attribute(
+                "data-context", CONTEXTS[number, group]
+            )
+            expect(phone.locator(".picks image")).to_have_count(
+                0 if (number, group) == (1, 1) else 6
+            )
+            phone.locator(".picks > button").nth(picks[name][targets.index(target)]).tap()
+            if name == "a":
+                phone.reload()
+                expect(phone.get_by_text("It counts once you submit")).to_be_visible()
+            phone.get_by_role("button", name="Submit").tap()
+        for phone in phones.values():
             expect(phone.get_by_text("This round is done")).to_be_visible()
             phone.get_by_role("link", name="Back to the study").tap()
         if number == 1:
@@ -103,3 +109,13 @@ def test_two_groups_do_two_rounds_on_phones(visit, server, tmp_path):
     phone.get_by_label("Boundary").uncheck()
     expect(phone.locator(".picks g[opacity='0.5']")).to_have_count(6)
     expect(phone.locator(".strokes > path")).to_have_count(12)
+
+    # A file that comes late, and a person who is moved, change no result.
+    manager.upload({"2.jpg": files["0.jpg"], "2_mask.png": png(burr(2))})
+    manager.change_member("study a", study_group=2)
+    page.reload()
+    expect(page.get_by_text("The charts leave out 1 shape")).to_be_visible()
+    expect(page.get_by_role("img", name=drawn)).to_be_visible()
+    expect(page.get_by_text("participants done")).to_have_text(
+        ["0 of 3 participants done", "0 of 2 participants done"]
+    )

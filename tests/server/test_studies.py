@@ -13,15 +13,26 @@ def sheet(person):
     return person.ok("POST", "~/study/sheet")
 
 
-def target_path(person):
-    return f"~/study/targets/{sheet(person)['lines'][0]['target_id']}"
+def target_path(person, line=0):
+    return f"~/study/targets/{sheet(person)['lines'][line]['target_id']}"
 
 
-def pick(person, place):
-    path = target_path(person)
+def pick(person, place, line=0):
+    path = target_path(person, line)
     endpoints = len(person.ok("GET", path)["candidates"][place])
     person.ok("PUT", f"{path}/pick", {"round": sheet(person)["round"], "endpoints": endpoints})
     return endpoints
+
+
+def pick_all(person, place):
+    return sum(pick(person, place, line) for line in range(len(sheet(person)["lines"])))
+
+
+def holed(seed):
+    """Another shape, if its hole is kept."""
+    shape = burr(seed)
+    shape[50, 50] = False
+    return png(shape)
 
 
 def test_contexts_rotate_as_in_the_paper(study):
@@ -81,3 +92,54 @@ def test_a_tie_goes_to_the_middle_and_an_excluded_person_is_left_out(study):
 def test_a_study_needs_shapes(admin):
     settings = {"name": "A", "source": "image", "is_study": True}
     assert admin.call("POST", "/datasets", settings).status_code == 422
+
+
+def test_no_change_of_a_setting_drops_a_pick(admin):
+    study = admin.with_dataset({"a.png": holed(0)}, is_study=True)
+    person = study.invite("person")
+    pick(person, 1)
+    study.ok("PUT", "~/study/round", {"number": 2})
+    study.upload({"b.png": holed(1)})
+    before = study.ok("GET", "~/study/report")
+    unpicked = f"~/study/targets/{study.item(1)['targets'][0]['id']}"
+    late = {"round": sheet(person)["round"], "endpoints": 2}
+
+    study.ok("POST", "~/prepare", {"holes": "keep"})
+    # Taken now, it would be a pick for a shape that is about to go.
+    assert person.call("PUT", f"{unpicked}/pick", late).status_code == 503
+    study.progress()
+    assert [item["holes_filled"] > 0 for item in study.ok("GET", "~/items")] == [True, False]
+    assert study.ok("GET", "~/study/report") == before
+
+    # An item that is changed on purpose is asked again in this round only.
+    pick_all(person, 0)
+    study.ok("POST", "/items/1/prepare", {"holes": "keep"})
+    study.progress()
+    closed, current = study.ok("GET", "~/study/report")["participants"]
+    assert (closed["endpoints"], current["targets"]) == (before["groups"][0]["endpoints"], 1)
+
+
+def test_totals_stay_comparable_and_counts_true_as_files_and_people_come_and_go(admin):
+    study = admin.with_dataset({"a.png": png(burr(0))}, is_study=True, study_groups=2)
+    people = [study.invite(name) for name in "abc"]
+    first = [pick_all(person, place) for place, person in enumerate(people)]
+
+    def report():
+        own = study.ok("GET", "~/study/report")
+        totals = {line["username"]: line["compared_endpoints"] for line in own["participants"]}
+        turnout = [(group["done"], group["participants"]) for group in own["turnout"]]
+        return own["compared_targets"], [totals[name] for name in "abc"], turnout
+
+    study.change_member("a", study_group=2)
+    assert report() == (1, first, [(2, 2), (1, 1)])
+    study.ok("DELETE", f"~/members/{study.member('c')['id']}")
+    assert report() == (1, first, [(1, 1), (1, 1)])
+
+    study.upload({"b.png": png(burr(1))})
+    assert report() == (1, first, [(0, 1), (0, 1)])
+    of_a = pick_all(people[0], 0)
+    assert report() == (1, first, [(1, 1), (0, 1)])
+    of_b = pick_all(people[1], 1)
+    assert report() == (2, [of_a, of_b, None], [(1, 1), (1, 1)])
+    study.ok("PUT", "~/study/round", {"number": 2})
+    assert report()[2] == [(0, 0), (0, 2)]

@@ -1,95 +1,98 @@
+/** The dashboard's charts, each on a card. */
+
+import type { ReactNode } from "react";
 import type { Histogram } from "../api/schema";
-import { formatCount, formatDate, plural } from "./format";
+import { formatDate, plural } from "./format";
+import { LineChart, type Point } from "./LineChart";
+import { Plot } from "./Plot";
+import { elapsed, roundTicks } from "./ticks";
+
+const HEIGHT = 180;
 
 interface HistogramProps {
   title: string;
+  /** What is measured, with its unit. */
+  measure: string;
   histogram: Histogram;
   format(value: number): string;
   /** Whether its last bin holds all larger values too. */
   isOpenEnded?: boolean;
 }
 
-export function HistogramChart({ title, histogram, format, isOpenEnded }: HistogramProps) {
+export function HistogramChart(props: HistogramProps) {
+  const { title, measure, histogram, format, isOpenEnded } = props;
   const { width, counts } = histogram;
-  const most = Math.max(...counts);
-  if (!most) return null;
-  const bins = counts.map((count, index) => {
-    const isOpen = isOpenEnded && index === counts.length - 1;
-    const end = isOpen ? "or more" : `to ${format((index + 1) * width)}`;
-    return { count, label: `${format(index * width)} ${end}: ${plural(count, "item")}` };
+  const total = counts.reduce((sum, count) => sum + count, 0);
+  if (!total) return null;
+  const bars = counts.flatMap((count, index) => {
+    const [from, to] = [index * width, (index + 1) * width];
+    const end = isOpenEnded && index === counts.length - 1 ? "or more" : `to ${format(to)}`;
+    const label = `${format(from)} ${end}: ${plural(count, "item")}`;
+    return count ? { from, to, count, label } : [];
   });
-  const end = counts.length * width;
+  const ticks = [0, 1, 2, 3, 4, 5].map((fifths) => (fifths * counts.length * width) / 5);
+  const formatTick = (tick: number) => format(tick) + (isOpenEnded && tick === ticks[5] ? "+" : "");
   return (
-    <figure className="card chart">
-      <Caption title={title} note={`up to ${plural(most, "item")} a bar`} />
-      <div
-        className="bars"
-        role="img"
-        aria-label={bins.flatMap(({ count, label }) => (count ? label : [])).join("; ")}
+    <Card title={title} note={plural(total, "final item")}>
+      <Plot
+        label={bars.map(({ label }) => label).join("; ")}
+        x={{ title: measure, ticks, format: formatTick }}
+        y={{ title: "Items", ticks: roundTicks([0, ...counts]) }}
+        height={HEIGHT}
       >
-        {bins.map(({ count, label }) => (
-          <span key={label} title={label}>
-            {count > 0 && <span style={{ height: `${(100 * count) / most}%` }} />}
-          </span>
-        ))}
-      </div>
-      <Scale marks={[format(0), format(end / 2), format(end) + (isOpenEnded ? "+" : "")]} />
-    </figure>
+        {(across, up) =>
+          bars.map(({ from, to, count, label }) => {
+            const height = Math.max(up(0) - up(count), 2);
+            const [x, next] = [across(from) + 1, across(to)];
+            return (
+              <rect key={from} x={x} y={up(0) - height} width={next - x} height={height}>
+                <title>{label}</title>
+              </rect>
+            );
+          })
+        }
+      </Plot>
+    </Card>
   );
 }
 
-/** Totals at evenly spaced times. They can fall, so the note gives the last. */
-export function GrowthChart(props: { title: string; times: string[]; totals: number[] }) {
-  const { totals, ...rest } = props;
-  return <TimeChart {...rest} values={totals} note={`${formatCount(totals.at(-1) ?? 0)} so far`} />;
-}
-
-/** Means at evenly spaced times, null where there was nothing to count. */
-export function TrendChart(props: { title: string; times: string[]; means: (number | null)[] }) {
-  const { means, ...rest } = props;
-  const known = means.filter((mean) => mean !== null);
-  if (!known.length) return null;
-  const note = `${known.at(-1)?.toFixed(1)} now, ${Math.max(...known).toFixed(1)} at most`;
-  return <TimeChart {...rest} values={means} note={note} />;
-}
-
-function TimeChart(props: {
+interface TimeProps {
   title: string;
-  note: string;
+  /** What the values count. */
+  unit: string;
   times: string[];
+  /** Null where there was nothing to count. */
   values: (number | null)[];
-}) {
-  const { title, note, times, values } = props;
-  const top = Math.max(...values.map((own) => own ?? 0)) || 1;
-  const points = values.flatMap((own, index) => (own === null ? [] : [[index, 1 - own / top]]));
-  const line = points.join(" ");
-  const ends = [times[0], times[times.length - 1]];
+  describeLast(value: number): string;
+}
+
+export function TimeChart({ title, unit, times, values, describeLast }: TimeProps) {
+  const time = elapsed(times);
+  const line = values.flatMap((own, i): Point[] => (own === null ? [] : [[time.values[i], own]]));
+  const last = line.at(-1);
+  if (!last) return null;
+  const note = describeLast(last[1]);
+  const since = `${time.unit} since ${formatDate(times[0], { withTime: time.unit !== "Days" })}`;
+  return (
+    <Card title={title} note={note}>
+      <LineChart
+        label={`${title} over time: ${note}`}
+        series={[{ id: 0, name: title, line, dots: [last] }]}
+        x={{ title: since, ticks: roundTicks(time.values) }}
+        y={{ title: unit, ticks: roundTicks([0, ...line.map(([, value]) => value)]) }}
+        height={HEIGHT}
+      />
+    </Card>
+  );
+}
+
+function Card({ title, note, children }: { title: string; note: string; children: ReactNode }) {
   return (
     <figure className="card chart">
-      <Caption title={title} note={note} />
-      <svg viewBox={`0 0 ${values.length - 1} 1`} preserveAspectRatio="none" aria-hidden="true">
-        <polygon points={`${points[0][0]},1 ${line} ${points[points.length - 1][0]},1`} />
-        <polyline points={line} />
-      </svg>
-      <Scale marks={[...new Set(ends.map((time) => formatDate(time, { withTime: true })))]} />
+      <figcaption>
+        <h3>{title}</h3> {note}
+      </figcaption>
+      {children}
     </figure>
-  );
-}
-
-function Caption({ title, note }: { title: string; note: string }) {
-  return (
-    <figcaption>
-      <h3>{title}</h3> {note}
-    </figcaption>
-  );
-}
-
-function Scale({ marks }: { marks: string[] }) {
-  return (
-    <small className="scale" aria-hidden>
-      {marks.map((mark) => (
-        <span key={mark}>{mark}</span>
-      ))}
-    </small>
   );
 }

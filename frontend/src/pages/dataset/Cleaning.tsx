@@ -46,8 +46,8 @@ export function CleaningDialog({ dataset, onClose }: { dataset: DatasetView; onC
   return (
     <Dialog title="Read the shapes another way" onClose={onClose}>
       <p className="muted">
-        This applies to every item that has no vote yet, and to later uploads. To change just one,
-        open it.
+        This applies to every item that has no {dataset.is_study ? "pick" : "vote"} yet, and to
+        later uploads. To change just one, open it.
       </p>
       <Form action="Prepare again" onSubmit={prepare}>
         <CleaningFields

@@ -4,14 +4,19 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { ArrowLeft, ChevronLeft, ChevronRight, CircleCheck, SlidersHorizontal } from "lucide-react";
 import { useEffect, useState } from "react";
 import { Link } from "wouter";
+import { BASE_PATH } from "../../api/client";
 import { hasStatus, isPassing } from "../../api/errors";
 import { queryClient, useDataset } from "../../api/queries";
 import type { Sheet } from "../../api/schema";
 import { questionQuery, savePick, studyPictureUrl, useSheet } from "../../api/study";
+import { useSignedIn } from "../../saving/SignedIn";
 import { Loaded, Notice, Waiting } from "../../ui/Loaded";
+import { useSettling } from "../../ui/settling";
 import { toasts } from "../../ui/Toasts";
 import { useKeys } from "../../ui/useKeys";
+import { useObserved } from "../../ui/useObserved";
 import { FirstReading } from "../FirstReading";
+import { AnswerSheet } from "./answerSheet";
 import { Candidates, ViewDialog } from "./Candidates";
 
 export function Picking({ datasetId }: { datasetId: number }) {
@@ -30,34 +35,23 @@ function CurrentRound({ datasetId }: { datasetId: number }) {
   );
 }
 
-function Round({
-  datasetId,
-  sheet: { round, context, lines },
-}: {
-  datasetId: number;
-  sheet: Sheet;
-}) {
-  const [saved, setSaved] = useState(lines.map(({ endpoints }) => endpoints));
-  const [place, setPlace] = useState(saved.includes(null) ? saved.indexOf(null) : lines.length);
-  const [picked, setPicked] = useState<number | null>(null);
+function Round({ datasetId, sheet }: { datasetId: number; sheet: Sheet }) {
+  const { round, context, lines } = sheet;
+  const { account } = useSignedIn();
+  // Another server can have had this address before, so the account is named exactly.
+  const owner = `midrib${BASE_PATH}:picks1:${account.id}@${account.created_at}:${datasetId}`;
+  const answers = useObserved(useState(() => new AnswerSheet(sheet, localStorage, owner))[0]);
+  const { place, picked, done } = answers;
   const [isSetting, setIsSetting] = useState(false);
   const target = lines[place]?.target_id;
   const following = lines[place + 1]?.target_id;
-
-  function goTo(index: number) {
-    setPlace(index);
-    setPicked(saved[index] ?? null);
-  }
+  useSettling(target);
 
   const submit = useMutation({
     mutationFn: (endpoints: number) => savePick(datasetId, target, { round, endpoints }),
     retry: (_, error) => isPassing(error),
     retryDelay: 1500,
-    onSuccess(_, endpoints) {
-      const all = saved.map((own, index) => (index === place ? endpoints : own));
-      setSaved(all);
-      goTo(place + 1 < all.length || !all.includes(null) ? place + 1 : all.indexOf(null));
-    },
+    onSuccess: () => answers.markSent(),
     onError(error) {
       toasts.show(error.message);
       if (hasStatus(error, 409) || hasStatus(error, 404))
@@ -95,8 +89,7 @@ function Round({
         <h1>Round {round}</h1>
         <span className="spacer" />
         <span className="count" role="status">
-          {saved.filter((own) => own !== null).length} done ·{" "}
-          {saved.filter((own) => own === null).length} left
+          {done} done · {lines.length - done} left
         </span>
       </header>
       {target === undefined ? (
@@ -110,12 +103,14 @@ function Round({
           <p className={submit.failureCount ? "warning" : "muted"}>
             {submit.isPending && submit.failureCount
               ? "Waiting for the server. Keep this page open."
-              : "Which skeleton stands for it best?"}
+              : answers.isUnsent()
+                ? "Chosen. It counts once you submit."
+                : "Which skeleton stands for it best?"}
           </p>
           <OneTarget
             key={target}
             {...{ datasetId, target, context, picked }}
-            onPick={submit.isPending ? () => {} : setPicked}
+            onPick={(endpoints) => submit.isPending || answers.choose(endpoints)}
           />
         </main>
       )}
@@ -124,7 +119,7 @@ function Round({
           type="button"
           className="button"
           disabled={!place || submit.isPending}
-          onClick={() => goTo(place - 1)}
+          onClick={() => answers.goTo(place - 1)}
         >
           <ChevronLeft aria-hidden /> Previous
         </button>

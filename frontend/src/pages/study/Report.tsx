@@ -4,56 +4,64 @@ import { Download } from "lucide-react";
 import type { ReactNode } from "react";
 import type { GroupTotal, StudyReport } from "../../api/schema";
 import { reportUrl } from "../../api/study";
-import { formatDate } from "../../ui/format";
-import { LineChart, LineKey, roundTicks, type Series } from "../../ui/LineChart";
+import { formatDate, plural } from "../../ui/format";
+import { LineChart, LineKey, type Point, type Series } from "../../ui/LineChart";
+import { roundTicks } from "../../ui/ticks";
 
 const distinct = (values: number[]) => [...new Set(values)].sort((a, b) => a - b);
 
-function seriesOf(id: number, name: string, points: [number, number][]): Series {
+/** A total that lacks a pick is left out. */
+function seriesOf(id: number, name: string, totals: [number, number | null][]): Series {
+  const points = totals.filter((own): own is Point => own[1] !== null).sort(([a], [b]) => a - b);
   return { id, name, line: points, dots: points };
 }
 
 export function Report({ datasetId, report }: { datasetId: number; report: StudyReport }) {
-  const { groups: totals, targets } = report;
+  const { groups: totals, targets, compared_targets: compared } = report;
   const groups = distinct(totals.map(({ group }) => group));
-  const byRound = groups.map((group) => {
-    const whole = totals.filter((own) => own.group === group && own.targets === targets);
-    return seriesOf(
+  const totalsOf = (group: number) => totals.filter((own) => own.group === group);
+  const byRound = groups.map((group) =>
+    seriesOf(
       group,
       `Group ${group}`,
-      whole.map((own) => [own.round, own.endpoints]),
+      totalsOf(group).map((own) => [own.round, own.compared_endpoints]),
+    ),
+  );
+  const byParticipant = (group: number) =>
+    totalsOf(group).map(({ round, context }) =>
+      seriesOf(
+        round,
+        `Round ${round}: ${context}`,
+        report.participants
+          .filter((own) => own.group === group && own.round === round)
+          .map((own) => [own.participant, own.compared_endpoints]),
+      ),
     );
-  });
   return (
     <>
+      {compared < targets && (
+        <p className="muted">
+          The charts leave out {plural(targets - compared, "shape")} that came or changed after the
+          study began, until enough people have picked there too.
+        </p>
+      )}
       <Section title="Endpoints of the most picked skeletons" csv={reportUrl(datasetId, "groups")}>
         <div className="results">
-          <Chart title="Totals by round" across="Round" series={byRound} />
-          <GroupTable totals={totals} groups={groups} targets={targets} />
+          <Chart title="Totals by round" across="Round" series={byRound} shapes={compared} />
+          <GroupTable totals={totals} groups={groups} compared={compared} />
         </div>
       </Section>
       <Section title="Endpoints by participant" csv={reportUrl(datasetId, "participants")}>
         <div className="results">
-          {groups.map((group) => {
-            const done = report.participants.filter(
-              (p) => p.group === group && p.targets === targets,
-            );
-            const series = totals
-              .filter((own) => own.group === group)
-              .map(({ round, context }) =>
-                seriesOf(
-                  round,
-                  `Round ${round}: ${context}`,
-                  done
-                    .filter((own) => own.round === round)
-                    .map((own): [number, number] => [own.participant, own.endpoints])
-                    .sort(([a], [b]) => a - b),
-                ),
-              );
-            return (
-              <Chart key={group} title={`Group ${group}`} across="Participant" series={series} />
-            );
-          })}
+          {groups.map((group) => (
+            <Chart
+              key={group}
+              title={`Group ${group}`}
+              across="Participant number"
+              series={byParticipant(group)}
+              shapes={compared}
+            />
+          ))}
         </div>
       </Section>
     </>
@@ -74,7 +82,8 @@ function Section({ title, csv, children }: { title: string; csv: string; childre
   );
 }
 
-function Chart({ title, across, series }: { title: string; across: string; series: Series[] }) {
+function Chart(props: { title: string; across: string; series: Series[]; shapes: number }) {
+  const { title, across, series, shapes } = props;
   const points = series.flatMap(({ dots }) => dots);
   const last = Math.max(...points.map(([x]) => x));
   const ticks = last > 12 ? roundTicks([1, last]) : Array.from({ length: last }, (_, i) => i + 1);
@@ -92,8 +101,11 @@ function Chart({ title, across, series }: { title: string; across: string; serie
             ticks: ticks.filter((x) => x && x <= last),
             range: [0.5, last + 0.5],
           }}
-          y={{ title: "Endpoints", ticks: roundTicks(points.map(([, y]) => y)) }}
-          size={[460, 220]}
+          y={{
+            title: `Endpoints in ${plural(shapes, "shape")}`,
+            ticks: roundTicks(points.map(([, y]) => y)),
+          }}
+          height={240}
         />
       ) : (
         <p className="muted">A total is drawn once every shape has a pick.</p>
@@ -109,8 +121,8 @@ function Chart({ title, across, series }: { title: string; across: string; serie
   );
 }
 
-function GroupTable(props: { totals: GroupTotal[]; groups: number[]; targets: number }) {
-  const { totals, groups, targets } = props;
+function GroupTable(props: { totals: GroupTotal[]; groups: number[]; compared: number }) {
+  const { totals, groups, compared } = props;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it must scroll by keyboard too
     <div className="scrolling" tabIndex={0}>
@@ -138,10 +150,8 @@ function GroupTable(props: { totals: GroupTotal[]; groups: number[]; targets: nu
                   return (
                     <td key={group}>
                       {own ? own.endpoints : "–"} <small>{own?.context}</small>
-                      {own && own.targets < targets && (
-                        <small>
-                          , {own.targets} of {targets}
-                        </small>
+                      {own && own.targets !== compared && (
+                        <small>, in {plural(own.targets, "shape")}</small>
                       )}
                     </td>
                   );

@@ -42,7 +42,6 @@ export function StudyOverview({ dataset }: { dataset: DatasetView }) {
 }
 
 function FullOverview({ dataset }: { dataset: DatasetView }) {
-  const [filter, setFilter] = useState("All");
   return (
     <>
       <Loaded query={useStudyReport(dataset.id)}>
@@ -54,7 +53,7 @@ function FullOverview({ dataset }: { dataset: DatasetView }) {
         )}
       </Loaded>
       {dataset.role === "manager" && <Uploads datasetId={dataset.id} />}
-      <Gallery dataset={dataset} filter={filter} onFilter={setFilter} />
+      <Gallery dataset={dataset} />
     </>
   );
 }
@@ -66,11 +65,10 @@ function RoundCard({
   dataset: DatasetView;
   report: StudyReport;
 }) {
-  const { round, contexts, targets } = report;
+  const { round, contexts, turnout } = report;
   const [next, setNext] = useState<number>();
   const members = useMembers(id).data?.filter((own) => own.role === "annotator" || own.study_group);
   const { mutate: act } = useAction();
-  const now = report.participants.filter((own) => own.round === round);
   async function start() {
     await startRound(id, next ?? round);
     await refreshAll();
@@ -89,15 +87,14 @@ function RoundCard({
       <div className="row wrap groups">
         {contexts.map((context, index) => {
           const group = index + 1;
-          const size = members?.filter((own) => own.study_group === group).length ?? 0;
-          const done = now.filter((own) => own.group === group && own.targets === targets).length;
+          const { done, participants } = turnout[index];
           return (
             <div key={group}>
               <h3>
                 Group {group} sees the {context}
               </h3>
               <small>
-                {done} of {plural(size, "participant")} done
+                {done} of {plural(participants, "participant")} done
               </small>
             </div>
           );

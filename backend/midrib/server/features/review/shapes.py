@@ -11,7 +11,7 @@ from midrib.server.features.review.access import change_in_chunks
 from midrib.server.features.review.schemas import NewRepair, Preparation
 from midrib.server.site import Site
 from midrib.server.store.database import run
-from midrib.server.store.tables import Dataset, Item, Repair
+from midrib.server.store.tables import Dataset, Item, Pick, Repair, Target
 from midrib.server.work import life
 from midrib.server.work.refusals import ConflictError, InvalidError
 
@@ -22,13 +22,15 @@ def prepare_again(db: Session, item: Item, settings: Preparation) -> None:
 
 
 def prepare_dataset_again(site: Site, dataset_id: int, settings: Preparation) -> None:
-    """Spares every item that has a vote or a review. The settings also hold for later uploads."""
+    """Spares every item that has a vote, a review or a pick. It also holds for later uploads."""
     with site.write() as db:
         dataset = db.get_one(Dataset, dataset_id)
         dataset.holes = settings.holes or dataset.holes
         dataset.foreground = settings.foreground or dataset.foreground
-    unvoted = (Item.dataset_id == dataset_id) & (Item.votes == 0) & ~Item.is_reviewed
-    change_in_chunks(site, unvoted, partial(_prepare, settings, is_urgent=False))
+    picked = select(Target.item_id).join(Pick, Pick.target_id == Target.id)
+    is_answered = (Item.votes > 0) | Item.is_reviewed | Item.id.in_(picked)
+    unanswered = (Item.dataset_id == dataset_id) & ~is_answered
+    change_in_chunks(site, unanswered, partial(_prepare, settings, is_urgent=False))
 
 
 def add_repair(db: Session, item: Item, body: NewRepair) -> None:

@@ -6,8 +6,9 @@ from sqlalchemy.orm import Session
 from midrib.formats.standard import Profile
 from midrib.server.features.studies.schemas import NewPick, Sheet, SheetLine
 from midrib.server.store.tables import Context, Dataset, Item, Member, Pick, Sitting, Target
+from midrib.server.work import life
 from midrib.server.work.access import Seat
-from midrib.server.work.refusals import ConflictError, InvalidError, NotFoundError
+from midrib.server.work.refusals import BusyError, ConflictError, InvalidError, NotFoundError
 
 # The six candidates have about these multiples of the best rung's tips.
 _RICHNESS = (1, 0.7, 1.4, 0.4, 2, 3)
@@ -88,6 +89,10 @@ def open_sheet(db: Session, seat: Seat) -> Sheet:
 def save_pick(db: Session, seat: Seat, target_id: int, body: NewPick) -> None:
     target = study_target(db, seat, target_id)
     _refuse_if_closed(seat)
+    # With the lock, a change of settings either sees this pick and spares its item, or comes first.
+    item = life.lock_item(db, target.item_id)
+    if item.state == "preparing" or item.revision != target.revision:
+        raise BusyError
     if (sitting := own_sitting(db, seat)) is None or sitting.round != body.round:
         raise ConflictError("That round is over. Open the new one.", "round")
     if body.endpoints not in (offered := [len(tips) for tips in candidates_of(target)]):

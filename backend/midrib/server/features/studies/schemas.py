@@ -1,10 +1,15 @@
 from datetime import datetime
+from typing import Annotated
 
 from pydantic import Field
 
 from midrib.formats.stored_axis import StoredAxis
 from midrib.server.store.tables import Context
 from midrib.server.work.fields import Count, Schema
+
+Compared = Annotated[
+    int | None, Field(description="Over the compared targets alone. Null until each has a pick.")
+]
 
 
 class SheetLine(Schema):
@@ -44,6 +49,7 @@ class GroupTotal(Schema):
     participants: int
     targets: int = Field(description="Those that have a pick.")
     endpoints: int = Field(description="Of each target's most picked skeleton, summed.")
+    compared_endpoints: Compared
 
 
 class ParticipantTotal(Schema):
@@ -54,11 +60,19 @@ class ParticipantTotal(Schema):
     username: str
     targets: int
     endpoints: int
+    compared_endpoints: Compared
+
+
+class Turnout(Schema):
+    participants: int = Field(description="Those who can still take part.")
+    done: int = Field(description="Those of them who have a pick for every target.")
 
 
 class StudyReport(Schema):
     round: int
     contexts: list[Context] = Field(description="Each group's, in this round.")
+    turnout: list[Turnout] = Field(description="Each group's, in this round.")
     targets: int
+    compared_targets: int = Field(description="Fewer, while those that came later lack picks.")
     groups: list[GroupTotal]
     participants: list[ParticipantTotal]
