@@ -3,7 +3,7 @@ from dataclasses import replace
 
 from playwright.sync_api import expect
 
-from tests.support.browsing import DESKTOP, EditorPage, enter_credentials
+from tests.support.browsing import DESKTOP, EditorPage, enter_credentials, serious_faults
 from tests.support.people import Export, points_of, rung
 from tests.support.servers import serving
 from tests.support.shapes import png, star, zipped
@@ -67,23 +67,43 @@ def test_a_manager_uploads_three_people_prune_and_the_download_follows_the_rule(
     ]
 
 
-def test_one_person_gets_from_the_demos_link_to_a_gt(browser, tmp_path):
-    with serving(tmp_path, "--demo", admin_password="") as server:
+def test_a_newcomer_gets_from_the_demos_link_to_a_gt_of_their_own(browser, tmp_path):
+    with serving(tmp_path, "--demo") as server:
+        admin = server.admin()
+        (dataset,) = admin.ok("GET", "/datasets")
+        (target,) = replace(admin, dataset=dataset["id"]).next_task()["targets"]
+        pruned = rung(target, len(target["suggested"]))[-1]
         page = browser.new_page(**DESKTOP)
         page.goto(server.link)
         page.get_by_role("link", name="Start pruning").click()
-        editor = EditorPage(page, None)
+        editor = EditorPage(page, target)
         editor.expect_item("fish")
-        editor.press("-", "Enter")
+        editor.prune(pruned)
+        editor.press("Enter")
         editor.expect_item("gecko")
         page.get_by_role("link", name="Back to the dataset").click()
-        page.get_by_role("link", name="fish Final").click()
-        expect(page.get_by_text("made by code")).to_have_count(2)
+
+        expect(page.get_by_role("link", name="fish Final")).to_be_in_viewport()
+        expect(page.locator(".plot .title")).to_have_count(2 * 6)
+        assert serious_faults(page) == []
+        page.get_by_role("button", name="Final", exact=True).click()
+        page.get_by_label("Search by name").press_sequentially("ca")
+        page.get_by_role("link", name="cat Final 3 votes").click()
+        expect(page.get_by_text("made by code")).to_have_count(3)
         expect(page.get_by_text("Chosen", exact=True)).to_be_visible()
         page.go_back()
+        expect(page.get_by_role("button", name="Final", pressed=True)).to_be_visible()
+        expect(page.locator(".gallery .tile")).to_contain_text(["cactus", "cat"])
+        expect(page.get_by_label("Search by name")).to_have_value("ca")
+
+        page.get_by_role("button", name="Download GT").click()
+        page.get_by_label("Thickened skeletons").fill("25")
+        expect(page.get_by_role("alert")).to_contain_text("from 0 to 20")
+        expect(page.get_by_role("link", name="Download zip")).to_have_count(0)
+        page.keyboard.press("Escape")
         export = download(page)
         page.close()
-    assert export.rows["fish"]["votes"] == "3"
+    assert export.endpoints("fish") == points_of(target, set(target["suggested"]) - {pruned})
     assert export.json("manifest.json")["settings"]["simulated_votes"] is True
 
 

@@ -3,7 +3,7 @@
 import time
 from datetime import timedelta
 
-from sqlalchemy import select
+from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
 from midrib.formats.pictures import encode_mask
@@ -13,26 +13,33 @@ from midrib.server.features.datasets import actions as datasets
 from midrib.server.features.intake.actions import create_upload
 from midrib.server.features.intake.schemas import UploadForm
 from midrib.server.site import Site
-from midrib.server.store.tables import Dataset, Member, Target, Upload, User
-from midrib.server.work import answers, queue
+from midrib.server.store.storage import Storage
+from midrib.server.store.tables import Dataset, Item, Member, Target, Task, Upload, User
+from midrib.server.work import answers, life, queue
 from midrib.server.work.access import add_member, take_seat
 from midrib.server.work.dataset_settings import NewDataset
 from midrib.server.work.identity import Identity
 from midrib.server.work.openings import opening_of
 from midrib.server.work.schemas import TargetAnswer, VersionedAnswer
 from midrib.server.work.targets import targets_of
-from midrib.server.work.workload import count_workload
 from midrib_workers.demo.shapes import demo_shapes
 from midrib_workers.running import run_waiting_jobs
 
-# Each simulated voter's rung on each item in turn, as tips beyond AutoSke's best. The third votes
-# on the first three only, where the votes are all alike, two alike and all different. On the other
-# items a person's vote is the one that decides.
-_VOTERS = {
-    "Simulated A": [0] * 16,
-    "Simulated B": [0, 0, 1, *[1, 0, -1] * 4, 1],
-    "Simulated C": [0, -1, -1],
-}
+# Each simulated voter's rung on the first three items, as tips beyond AutoSke's best, so that the
+# votes are all alike, two alike and all different. The other items are left to the newcomer.
+_VOTERS = {"Simulated A": [0, 0, 1], "Simulated B": [0, 0, 0], "Simulated C": [0, -1, -1]}
+_SHOWN_VOTED = 3
+_SETTINGS = NewDataset(
+    name="Demo shapes",
+    votes_needed=1,
+    shows_outcomes=True,
+    guidelines=(
+        "Keep a branch for each part that you would name, such as a leg, a fin or a finger, and "
+        "prune the rest.\n\n"
+        "In this demo one vote is enough, so the skeleton that you submit is the GT. The first "
+        "three shapes have three simulated votes each, to show how votes are integrated."
+    ),
+)
 
 
 def seed_demo(site: Site) -> None:
@@ -50,8 +57,9 @@ def seed_demo(site: Site) -> None:
         files = [(f"{name}.png", site.storage.put(encode_mask(shape))) for name, shape in shapes]
         upload = create_upload(site, dataset.id, files, UploadForm())
     _await_jobs(site, dataset, upload)
-    for voter in voters:
-        _cast_votes(site, dataset, voter)
+    with site.write() as db:
+        if not db.scalar(select(exists().where(Task.dataset_id == dataset.id))):
+            _simulate_votes(db, site.storage, dataset, voters)
     _await_jobs(site, dataset, upload)
 
 
@@ -60,7 +68,7 @@ def _dataset_with_voters(db: Session, admin: User) -> tuple[Dataset, list[User]]
     if voters:
         joined = select(Dataset).join(Member).where(Member.user_id == voters[0].id)
         return db.scalars(joined.order_by(Dataset.id).limit(1)).one(), voters
-    seat = datasets.create_dataset(db, _identity(admin), NewDataset(name="Demo shapes"))
+    seat = datasets.create_dataset(db, _identity(admin), _SETTINGS)
     dataset = db.get_one(Dataset, seat.dataset_id)
     for name in _VOTERS:
         voter = accounts.add_user(db, name, None)
@@ -81,13 +89,14 @@ def _await_jobs(site: Site, dataset: Dataset, upload: Upload) -> None:
         time.sleep(0.2)  # another worker has one of them
 
 
-def _cast_votes(site: Site, dataset: Dataset, voter: User) -> None:
-    with site.write() as db:
+def _simulate_votes(db: Session, storage: Storage, dataset: Dataset, voters: list[User]) -> None:
+    first = select(Item.id).filter_by(dataset_id=dataset.id).order_by(Item.id).limit(_SHOWN_VOTED)
+    for item_id in db.scalars(first).all():
+        life.more_votes_asked(db, life.lock_item(db, item_id), len(voters))
+    for voter in voters:
         seat = take_seat(db, _identity(voter), dataset.id)
-        done = count_workload(db, seat).done
-        for extra_tips in _VOTERS[voter.username][done:]:
-            task = queue.next_task(db, seat, timedelta(minutes=1))
-            if task is None:
+        for extra_tips in _VOTERS[voter.username]:
+            if (task := queue.next_task(db, seat, timedelta(minutes=1))) is None:
                 return
             targets = []
             for target in targets_of(db, task.item_id, task.revision):
@@ -95,7 +104,7 @@ def _cast_votes(site: Site, dataset: Dataset, voter: User) -> None:
                 profile = Profile.model_validate(db.get_one(Target, target.id).profile)
                 tips = profile.rung(max(profile.best + extra_tips, 0))
                 targets.append(TargetAnswer(id=target.id, tips=tips))
-            answers.submit(db, site.storage, seat, task, VersionedAnswer(targets=targets))
+            answers.submit(db, storage, seat, task, VersionedAnswer(targets=targets))
 
 
 def _identity(user: User) -> Identity:
