@@ -10,6 +10,7 @@ import { Join } from "./pages/Join";
 import { NewDataset } from "./pages/NewDataset";
 import { Prune } from "./pages/Prune";
 import { Reset } from "./pages/Reset";
+import { EndedLink } from "./pages/releases/EndedLink";
 import { ReleasePage } from "./pages/releases/ReleasePage";
 import { ItemPage } from "./pages/review/ItemPage";
 import { SignIn } from "./pages/SignIn";
@@ -28,6 +29,7 @@ export function App() {
             <SignIn isOwnPage />
           </Route>
           <Route path="/reset" component={Reset} />
+          <Route path="/api/v1/releases/:id/download" component={EndedLink} />
           <Route path="/join/:code">{({ code }) => <Join code={code} account={account} />}</Route>
           <Route>
             {account ? (

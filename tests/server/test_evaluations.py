@@ -30,8 +30,9 @@ def test_predictions_are_scored_against_a_release(site, released):
     of_test = zipped({name: data for name, data in exact.items() if "test/" in name})
     scores = send(site, viewer, of_test)["scores"]
     assert (scores["missing"], scores["recall"]) == (["train/star0", "train/star1"], 0.5)
-    scores = send(site, viewer, of_test, split="test", name="Test only")["scores"]
-    assert (scores["images"], scores["f1"]) == (2, 1)
+    with_a_stray = zipped(exact | {"run/test/stra0.png": exact["run/test/star0.png"]})
+    scores = send(site, viewer, with_a_stray, split="test", name="Test only")["scores"]
+    assert (scores["images"], scores["f1"], scores["unmatched"]) == (2, 1, ["run/test/stra0.png"])
 
 
 def test_a_bad_zip_says_why_and_only_its_sender_or_a_manager_removes_it(site, released):
@@ -39,7 +40,7 @@ def test_a_bad_zip_says_why_and_only_its_sender_or_a_manager_removes_it(site, re
     sender, other = (manager.invite(name, role="viewer") for name in ("sender", "other"))
     for data, reason, remover in [
         (b"junk", "not a zip", sender),
-        (zipped({"a.png": b""}), "No prediction is named", manager),
+        (zipped({"a.png": b""}), "One is named a.png", manager),
     ]:
         result = send(site, sender, data)
         assert (result["state"], reason in result["failure"]) == ("failed", True)

@@ -34,7 +34,7 @@ def test_a_release_has_its_card_and_checksum(manager):
     assert (card["items"], card["votes"], card["rules"]) == (1, 3, {"hints": 1})
     assert card["agreement"] == pytest.approx((1 + 0.8 + 0.8) / 3, abs=1e-4)
     assert card["simplicity"] == pytest.approx(float(export.rows["star"]["simplicity"]), abs=1e-4)
-    assert "Keep <all> arms." in export.text("README.md")
+    assert "Keep &lt;all> arms." in export.text("README.md")
     assert {"README.md", "thumb/star.png"} < export.json("manifest.json")["files"].keys()
 
 

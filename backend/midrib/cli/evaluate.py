@@ -54,13 +54,13 @@ def evaluate(
     protocol = Protocol(thresholds, tolerance, raw)
     with Listing() as predicted, Listing() as true:
         try:
-            pairs, strays = pair_maps(
+            pairs, unmatched = pair_maps(
                 predicted.add_path(predictions).required(), true.add_path(truth).required(), split
             )
             scoring = score_images(pairs, [metric], protocol, threads or cores())
             images = list(tracked(scoring, "Scoring", len(pairs)))
-            scores = summarize(images, protocol)
-            _print(scores, metric, strays, as_json=as_json)
+            scores = summarize(images, protocol, unmatched)
+            _print(scores, metric, as_json=as_json)
             if csv:
                 csv.write_text(reports.as_csv(images, metric, protocol, scores), "utf-8")
             if plot and scores.curve:
@@ -73,12 +73,12 @@ def evaluate(
     raise typer.Exit(name_refusals([*refusals, *predicted.refusals, *true.refusals]))
 
 
-def _print(scores: "Scores", metric: Metric, strays: list[str], *, as_json: bool) -> None:
+def _print(scores: "Scores", metric: Metric, *, as_json: bool) -> None:
     outcome = "it counts as all missed" if metric == "f1" else "it is left out"
     for state, names in (("missing", scores.missing), ("empty", scores.empty)):
         for name in names:
             console.print(f"The prediction for {name} is {state}, so {outcome}.")
-    for path in strays:
+    for path in scores.unmatched:
         console.print(f"There is no truth for {path}, so it is not scored.")
     if as_json:
         others = {*_FIELDS["aep"]} if metric == "f1" else {*_FIELDS["f1"], "curve"}

@@ -60,12 +60,15 @@ def score_images(
     return in_threads(partial(_score_image, metrics, protocol), pairs, threads)
 
 
-def summarize(images: Sequence[ImageScore], protocol: Protocol) -> Scores:
+def summarize(
+    images: Sequence[ImageScore], protocol: Protocol, unmatched: Sequence[str] = ()
+) -> Scores:
     scores = Scores(
         images=len(images),
         missing=[image.name for image in images if image.is_missing],
         empty=[image.name for image in images if image.is_empty],
         refused=[refusal for image in images for refusal in image.refusals],
+        unmatched=sorted(unmatched),
     )
     if counted := [image.counts for image in images if image.counts is not None]:
         totals = np.sum(counted, axis=0)

@@ -28,4 +28,5 @@ class Scores(BaseModel):
     missing: list[str]
     empty: list[str]
     refused: list[Refused]
+    unmatched: list[str] = Field(default=[], description="Predictions named as no truth is.")
     curve: list[CurvePoint] = []

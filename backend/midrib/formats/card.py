@@ -7,6 +7,7 @@ from statistics import fmean
 from pydantic import BaseModel
 
 from midrib.formats.folder import FolderItem
+from midrib.formats.markdown import as_text, without_html
 
 
 class Card(BaseModel):
@@ -59,11 +60,11 @@ class Card(BaseModel):
         }
         table = [f"| {name} | {value} |" for name, value in rows.items() if value is not None]
         paragraphs = [
-            f"# {self.dataset}, release {self.release}",
+            f"# {as_text(self.dataset)}, release {as_text(self.release)}",
             f"Skeleton ground truth, made with Midrib and frozen on {self.date}.",
             "Some of its votes were made by code, not by people." if self.simulated_votes else "",
             "\n".join(["| | |", "|---|--:|", *table]),
             "## Guidelines",
-            self.guidelines or "None were given.",
+            without_html(self.guidelines) or "None were given.",
         ]
         return "\n\n".join(filter(None, paragraphs)) + "\n"

@@ -4,9 +4,11 @@ import csv
 import hashlib
 import io
 import json
+import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import TYPE_CHECKING, Any, Literal, get_args
 from urllib.parse import quote
 
@@ -15,7 +17,7 @@ from pydantic import BaseModel
 from midrib.choices import Part, Split
 from midrib.errors import InputError
 from midrib.formats.documents import parse_json, validated
-from midrib.formats.names import normal_path
+from midrib.formats.names import name_key, normal_path
 from midrib.limits import MAX_PATH_ENDPOINTS
 
 if TYPE_CHECKING:
@@ -38,6 +40,8 @@ class Manifest(BaseModel):
     without_targets: list[str] = []
     outlined_by_model: list[str] = []
     mat_without_paths: list[dict[str, Any]] = []
+    # Files whose usual path was another item's: the path that each has, and its item's name.
+    renamed: dict[str, str] = {}
     files: dict[str, str]
 
     @property
@@ -118,8 +122,9 @@ def folder_files(
     rows = csv.writer(table, lineterminator="\n")
     rows.writerow(["name", "target", *columns, "split"])
     lists: dict[str, list[str]] = {"train": [], "test": []} if "lists" in contents.parts else {}
+    taken: set[str] = set()
     for item in items:
-        yield from listed({path.format(item.name): data for path, data in item.files.items()})
+        yield from listed(_placed(item, taken, manifest))
         if lists:
             pair, copies = _pair(item, contents)
             lists.setdefault(item.split or "train", []).append(f"{pair}\n")
@@ -131,8 +136,24 @@ def folder_files(
 
     yield from listed({f"{split}_pair.lst": "".join(v).encode() for split, v in lists.items()})
     yield from listed({"measures.csv": table.getvalue().encode(), **closing()})
-    document = manifest.model_dump()
+    document = manifest.model_dump(exclude=None if manifest.renamed else {"renamed"})
     yield "manifest.json", json.dumps(document, indent=1, ensure_ascii=False).encode()
+
+
+def _placed(item: FolderItem, taken: set[str], manifest: Manifest) -> dict[str, bytes]:
+    """`mat/a.0.mat` is the path both of the item `a.0` and of the first of `a`'s targets."""
+    files = {}
+    for pattern, data in item.files.items():
+        path = pattern.format(item.name)
+        stem, extension = posixpath.splitext(path)
+        others = (f"{stem}~{number}{extension}" for number in count(2))
+        while name_key(path) in taken:
+            path = next(others)
+        if path != stem + extension:
+            manifest.renamed[path] = item.name
+        taken.add(name_key(path))
+        files[path] = data
+    return files
 
 
 def _note(manifest: Manifest, item: FolderItem) -> None:

@@ -67,7 +67,8 @@ def pair_maps(
         true = inner
     if not predicted.keys() & true.keys():
         example = next(iter(true.values()))[0]
-        raise InputError(f"No prediction is named as a truth is, such as {example}.png.")
+        given = f" One is named {predictions[0].path}." if predictions else ""
+        raise InputError(f"No prediction is named as a truth is, such as {example}.png.{given}")
     strays = [own[0].path for key, (_, own) in predicted.items() if key not in true]
     pairs = [Pair(name, predicted.get(key, ("", []))[1], own) for key, (name, own) in true.items()]
     if split:

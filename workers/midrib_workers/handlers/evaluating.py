@@ -25,12 +25,12 @@ def score_predictions(job: Run[Subject]) -> None:
         true.add_file("release.zip", partial(site.storage.open, release.sha256))
         for name, digest in evaluation.files:
             predicted.add_file(name, partial(site.storage.open, digest))
-        pairs, _ = pair_maps(predicted.required(), true.required(), evaluation.split)
+        pairs, unmatched = pair_maps(predicted.required(), true.required(), evaluation.split)
         scored = []
         for image in score_images(pairs, ["f1", "aep"], protocol, threads=1):
             scored.append(image)
             job.report(len(scored), len(pairs))
-        scores = summarize(scored, protocol)
+        scores = summarize(scored, protocol, unmatched)
     with site.write() as db:
         own = update(Evaluation).filter_by(id=evaluation_id)
         db.execute(own.values(state="done", scores=scores.model_dump()))

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from difflib import get_close_matches
 from functools import partial
 from pathlib import PurePosixPath
 from typing import Any
@@ -21,6 +22,7 @@ from midrib.formats.sources import Entry, Refusal
 from midrib.limits import check_picture_size, check_target_count
 
 _KIND = "as a COCO instances file"
+_MOST_NAMED = 5
 
 
 class _Image(BaseModel):
@@ -69,17 +71,24 @@ def coco_samples(
     coco = validated(_File, document, _KIND)
     if coco.annotations and not any(annotation.segmentation for annotation in coco.annotations):
         raise InputError("It has no segmentations. Boxes and captions hold no shape.")
+    stem = PurePosixPath(file.path).stem.casefold()
     labels = {str(category.id): category.name for category in coco.categories}
     wanted = {normal_label(name).casefold() for name in categories}
     if unknown := sorted(wanted - {label.casefold() for label in labels.values()}):
-        raise InputError(f"It has no category {unknown[0]!r}.")
+        # Left in the pool, each would be refused for having no mask, and hide the real reason.
+        pictures = [pool.take_picture(own.file_name, file.path, hint=stem) for own in coco.images]
+        nearest = get_close_matches(unknown[0], set(labels.values()), _MOST_NAMED, cutoff=0)
+        raise InputError(
+            f"It has no category {unknown[0]!r}, so none of its pictures "
+            f"({sum(map(bool, pictures))}) is read. The nearest: {', '.join(nearest) or 'none'}."
+        )
     by_image = defaultdict(list)
     for annotation in coco.annotations:
         label = labels.get(number := str(annotation.category_id), normal_label(number))
         if not wanted or label.casefold() in wanted:
             by_image[str(annotation.image_id)].append((label, annotation))
 
-    stem, filtered_out = PurePosixPath(file.path).stem.casefold(), 0
+    filtered_out = 0
     for image in coco.images:
         picture = pool.take_picture(image.file_name, file.path, hint=stem)
         path = picture.path if picture else image.file_name

@@ -12,6 +12,9 @@ export type Contents = Pick<ReleaseView, "include" | "dilate">;
 
 export const BASIC_CONTENTS: Contents = { include: [], dilate: 0 };
 
+const { min, max } = RANGES.NewRelease.dilate;
+const isRadius = (value = 0) => Number.isInteger(value) && min <= value && value <= max;
+
 /** The items that a download or a release would hold: it waits for those being integrated. */
 export const countWithGt = ({ progress }: DatasetView) => progress.final + progress.deciding;
 
@@ -35,9 +38,15 @@ export function DownloadDialog({ dataset, onClose }: { dataset: DatasetView; onC
       </p>
       <ContentsChooser contents={contents} onChange={setContents} />
       <div className="row end">
-        <a className="button primary" href={exportUrl(dataset.id, query)} download>
-          <Download aria-hidden /> Download zip
-        </a>
+        {isRadius(contents.dilate) ? (
+          <a className="button primary" href={exportUrl(dataset.id, query)} download>
+            <Download aria-hidden /> Download zip
+          </a>
+        ) : (
+          <button type="button" className="button primary" disabled>
+            <Download aria-hidden /> Download zip
+          </button>
+        )}
       </div>
     </Dialog>
   );
@@ -51,7 +60,6 @@ export function ContentsChooser({
   onChange(contents: Contents): void;
 }) {
   const { include, dilate } = contents;
-  const { min, max } = RANGES.NewRelease.dilate;
   const parts = Object.keys(PARTS) as Contents["include"];
   const toggle = (part: string) =>
     onChange({ dilate, include: parts.filter((own) => include.includes(own) !== (own === part)) });
@@ -72,10 +80,14 @@ export function ContentsChooser({
         max={max}
         defaultValue={dilate}
         help="In pixels; 0 for none. The thin ones are always there."
-        onChange={({ target }) =>
-          onChange({ include, dilate: Math.min(Math.max(target.valueAsNumber | 0, min), max) })
-        }
+        aria-invalid={!isRadius(dilate)}
+        onChange={({ target }) => onChange({ include, dilate: target.valueAsNumber })}
       />
+      {!isRadius(dilate) && (
+        <p className="error" role="alert">
+          The radius must be a whole number from {min} to {max}.
+        </p>
+      )}
     </>
   );
 }

@@ -9,8 +9,7 @@ import { Loaded, Notice } from "../../ui/Loaded";
 import { Page } from "../../ui/Page";
 import { ReleaseFacts } from "./Releases";
 import { Results } from "./Results";
-
-const SPLITS = { "": "All items", test: "The test split", val: "The validation split" };
+import { SPLITS } from "./splits";
 
 export function ReleasePage({ id }: { id: number }) {
   return <Loaded query={useRelease(id)}>{(release) => <LoadedPage release={release} />}</Loaded>;
@@ -39,15 +38,18 @@ function LoadedPage({ release }: { release: ReleaseView }) {
           )
         }
       </Loaded>
-      {isSending && <PredictionsDialog id={release.id} onClose={() => setIsSending(false)} />}
+      {isSending && <PredictionsDialog release={release} onClose={() => setIsSending(false)} />}
     </Page>
   );
 }
 
-function PredictionsDialog({ id, onClose }: { id: number; onClose(): void }) {
+function PredictionsDialog({ release, onClose }: { release: ReleaseView; onClose(): void }) {
+  const splits = Object.entries(SPLITS).filter(
+    ([split]) => !split || release.card?.splits?.[split],
+  );
   const [sent, setSent] = useState<number>();
   async function send(fields: Record<string, string>) {
-    await sendPredictions(id, fields, setSent).finally(() => setSent(undefined));
+    await sendPredictions(release.id, fields, setSent).finally(() => setSent(undefined));
     await refreshAll();
     onClose();
   }
@@ -68,7 +70,9 @@ function PredictionsDialog({ id, onClose }: { id: number; onClose(): void }) {
           required={false}
           placeholder="The zip's name"
         />
-        <Select label="Score against" name="split" options={SPLITS} />
+        {splits.length > 1 && (
+          <Select label="Score against" name="split" options={Object.fromEntries(splits)} />
+        )}
         {sent !== undefined && <progress aria-label="Sent" value={sent} />}
       </Form>
     </Dialog>

@@ -6,6 +6,7 @@ import { ActionButton } from "../../ui/ActionButton";
 import { Figures } from "../../ui/Figures";
 import { formatDate, formatMeasure, plural } from "../../ui/format";
 import { LineChart, LineKey, type Series } from "../../ui/LineChart";
+import { SPLITS } from "./splits";
 
 const TICKS = [0, 0.2, 0.4, 0.6, 0.8, 1];
 
@@ -15,7 +16,22 @@ interface Props {
   isManager: boolean;
 }
 
-export function Results({ releaseId, all, isManager }: Props) {
+/** Scores on different items cannot be compared, so each split has a ranking of its own. */
+export function Results({ all, ...rest }: Props) {
+  return Object.entries(SPLITS).map(([split, title]) => {
+    const own = all.filter((result) => (result.split ?? "") === split);
+    return (
+      own.length > 0 && (
+        <section key={split} className="stack" aria-label={title}>
+          <h2>{title}</h2>
+          <Ranking all={own} {...rest} />
+        </section>
+      )
+    );
+  });
+}
+
+function Ranking({ releaseId, all, isManager }: Props) {
   const own = useAccountQuery().data?.username;
   const ranked = [...all].sort((a, b) => (b.scores?.f1 ?? -1) - (a.scores?.f1 ?? -1));
   return (
@@ -24,14 +40,14 @@ export function Results({ releaseId, all, isManager }: Props) {
         <LineChart
           label="Precision against recall"
           series={ranked.map(seriesOf)}
-          x={{ title: "Recall", ticks: TICKS }}
-          y={{ title: "Precision", ticks: TICKS }}
-          size={[400, 390]}
+          x={{ title: "Recall (share of true pixels found)", ticks: TICKS }}
+          y={{ title: "Precision (share of detected pixels right)", ticks: TICKS }}
+          height={340}
         />
         <figcaption>A dot marks the best threshold. A binary prediction has only that.</figcaption>
       </figure>
       <ul className="card entries" aria-label="Results">
-        {ranked.map(({ id, name, username, created_at, split, scores, failure }, index) => (
+        {ranked.map(({ id, name, username, created_at, scores, failure }, index) => (
           <li key={id}>
             <div className="spacer">
               <h3>
@@ -39,7 +55,7 @@ export function Results({ releaseId, all, isManager }: Props) {
               </h3>
               <small>
                 {username} · {formatDate(created_at)}
-                {scores && ` · ${plural(scores.images, split ? `${split} item` : "item")}`}
+                {scores && ` · ${plural(scores.images, "item")}`}
               </small>
             </div>
             {(isManager || username === own) && (
@@ -88,16 +104,28 @@ function ScoreFigures({ scores }: { scores: Scores }) {
           F1: shown(scores.f1, 3),
           Precision: shown(scores.precision, 3),
           Recall: shown(scores.recall, 3),
-          AEP: shown(scores.aep, 2),
-          "Reverse AEP": shown(scores.aep_reverse, 2),
+          "Best threshold": scores.curve.length > 1 ? shown(scores.threshold, 2) : null,
+          "AEP (px)": shown(scores.aep, 2),
+          "Reverse AEP (px)": shown(scores.aep_reverse, 2),
         }}
       />
       {faults.length > 0 && (
         <details>
           <summary>{plural(faults.length, "item")} counted as all missed</summary>
-          <pre>{faults.join("\n")}</pre>
+          <Lines lines={faults} />
+        </details>
+      )}
+      {scores.unmatched.length > 0 && (
+        <details>
+          <summary>{plural(scores.unmatched.length, "prediction")} matched no item</summary>
+          <Lines lines={scores.unmatched} />
         </details>
       )}
     </>
   );
+}
+
+function Lines({ lines }: { lines: string[] }) {
+  // biome-ignore lint/a11y/noNoninteractiveTabindex: it must scroll by keyboard too
+  return <pre tabIndex={0}>{lines.join("\n")}</pre>;
 }

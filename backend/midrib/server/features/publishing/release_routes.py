@@ -11,8 +11,10 @@ from midrib.server.features.publishing.schemas import (
 from midrib.server.store.tables import Dataset, Release
 from midrib.server.web.caller import Caller, LinkCaller, public_url
 from midrib.server.web.downloads import ZipResponse, resumable_zip
+from midrib.server.web.frontend import page
 from midrib.server.web.parameters import PathId
 from midrib.server.work.access import managed_dataset, watched_dataset
+from midrib.server.work.refusals import UnauthorizedError
 
 router = APIRouter(tags=["releases"])
 
@@ -42,7 +44,12 @@ def read_release(release_id: PathId, caller: LinkCaller) -> ReleaseView:
 def download_release(release_id: PathId, caller: LinkCaller, request: Request) -> Response:
     """Always the same bytes. A `Range` header resumes it."""
     with caller.site.read() as db:
-        release = releases.readable_release(db, caller.token, release_id)
+        try:
+            release = releases.readable_release(db, caller.token, release_id)
+        except UnauthorizedError:
+            if "text/html" in request.headers.get("Accept", ""):
+                return page(request, 401)  # which, at this address, says that the link has ended
+            raise
         name = f"{db.get_one(Dataset, release.dataset_id).name} {release.name}"
     return resumable_zip(request, caller.site.storage, *releases.require_ready(release), name)
 
