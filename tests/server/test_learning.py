@@ -1,4 +1,5 @@
 from itertools import pairwise
+from statistics import fmean
 
 import pytest
 
@@ -29,6 +30,9 @@ def test_the_suggestion_learns_from_thirty_decisions(site, admin):
     assert in_use(site, manager) == "learned"
     assert (len(opening(manager.invite("late"))), opening(early)) == (2, before)
     assert len(before) > 2
+    fit = manager.ok("GET", "~/learning")["fit"]
+    offered = fmean(len(task["targets"][0]["suggested"]) for task in tasks)
+    assert (fit["endpoints"], fit["default_endpoints"]) == pytest.approx((2, offered))
 
     manager.vote()
     moments = pairwise(manager.ok("GET", "~/dashboard")["timeline"])

@@ -2241,6 +2241,16 @@ export interface components {
             edits: number | null;
             /** Beats Default */
             beats_default: boolean;
+            /**
+             * Endpoints
+             * @description The mean of those decisions.
+             */
+            endpoints: number | null;
+            /**
+             * Default Endpoints
+             * @description That of the default.
+             */
+            default_endpoints: number | null;
         };
         /** Flag */
         Flag: {
@@ -2306,6 +2316,11 @@ export interface components {
              * @description Of each target's most picked skeleton, summed.
              */
             endpoints: number;
+            /**
+             * Compared Endpoints
+             * @description Over the compared targets alone. Null until each has a pick.
+             */
+            compared_endpoints: number | null;
         };
         /** Health */
         Health: {
@@ -2954,6 +2969,11 @@ export interface components {
             targets: number;
             /** Endpoints */
             endpoints: number;
+            /**
+             * Compared Endpoints
+             * @description Over the compared targets alone. Null until each has a pick.
+             */
+            compared_endpoints: number | null;
         };
         /** PasswordChange */
         PasswordChange: {
@@ -3272,6 +3292,12 @@ export interface components {
             /** Refused */
             refused: components["schemas"]["Refused"][];
             /**
+             * Unmatched
+             * @description Predictions named as no truth is.
+             * @default []
+             */
+            unmatched: string[];
+            /**
              * Curve
              * @default []
              */
@@ -3488,8 +3514,18 @@ export interface components {
              * @description Each group's, in this round.
              */
             contexts: ("shape" | "object" | "image")[];
+            /**
+             * Turnout
+             * @description Each group's, in this round.
+             */
+            turnout: components["schemas"]["Turnout"][];
             /** Targets */
             targets: number;
+            /**
+             * Compared Targets
+             * @description Fewer, while those that came later lack picks.
+             */
+            compared_targets: number;
             /** Groups */
             groups: components["schemas"]["GroupTotal"][];
             /** Participants */
@@ -3723,6 +3759,19 @@ export interface components {
             pass_agreement: number;
             /** Can Try Again */
             can_try_again: boolean;
+        };
+        /** Turnout */
+        Turnout: {
+            /**
+             * Participants
+             * @description Those who can still take part.
+             */
+            participants: number;
+            /**
+             * Done
+             * @description Those of them who have a pick for every target.
+             */
+            done: number;
         };
         /** UploadNote */
         UploadNote: {
@@ -3978,6 +4027,7 @@ export type TipModel = components['schemas']['TipModel'];
 export type TokenBody = components['schemas']['TokenBody'];
 export type TokenView = components['schemas']['TokenView'];
 export type Training = components['schemas']['Training'];
+export type Turnout = components['schemas']['Turnout'];
 export type UploadNote = components['schemas']['UploadNote'];
 export type UploadView = components['schemas']['UploadView'];
 export type UserChange = components['schemas']['UserChange'];

@@ -1,5 +1,7 @@
 """The fit job: a dataset's latest decisions become a standard."""
 
+from statistics import fmean
+
 from sqlalchemy import func, select
 from sqlalchemy.orm import undefer
 
@@ -45,6 +47,8 @@ def fit_standard(job: Run[Subject]) -> None:
         default_edits=lesson.default_edits if lesson else None,
         edits=lesson.edits if lesson else None,
         beats_default=bool(lesson and lesson.beats_default),
+        endpoints=fmean(len(own.decided) for own in examples),
+        default_endpoints=fmean(len(own.default) for own in examples),
     )
     with site.write() as db:
         dataset = db.get_one(Dataset, dataset_id, with_for_update={"key_share": True})

@@ -1,13 +1,12 @@
 import { Link } from "wouter";
-import { useLearning } from "../../api/campaign";
 import { api, bodyOf, inDataset } from "../../api/client";
 import type { Dashboard, DatasetView } from "../../api/schema";
 import { ActionButton } from "../../ui/ActionButton";
-import { GrowthChart, HistogramChart, TrendChart } from "../../ui/Charts";
+import { HistogramChart, TimeChart } from "../../ui/Charts";
 import { formatCount, formatShare, plural } from "../../ui/format";
 import { toasts } from "../../ui/Toasts";
 import { STATES } from "./choices";
-import { describeLearning } from "./Suggestion";
+import { SuggestionCard } from "./Suggestion";
 
 const ORDER = ["final", "deciding", "open", "outlining", "preparing", "failed"] as const;
 const SERVICES = { cpu: "skeletons", gpu: "proposals", previews: "previews", clicks: "clicks" };
@@ -99,54 +98,74 @@ export function Alerts({ dataset, dashboard, onShow }: AlertProps) {
 }
 
 export function Charts({ dataset, dashboard }: { dataset: DatasetView; dashboard: Dashboard }) {
-  const learning = useLearning(dataset.id).data;
-  const { timeline, workers } = dashboard;
+  const { timeline } = dashboard;
   if (!timeline.length) return null;
-  const times = timeline.map(({ at }) => at);
+  const over = (name: "votes" | "final" | "edits") => ({
+    times: timeline.map(({ at }) => at),
+    values: timeline.map((moment) => moment[name]),
+  });
+  const soFar = (count: number) => `${formatCount(count)} so far`;
   const plain = (value: number) => String(Number(value.toFixed(3)));
   return (
-    <section className="charts" aria-label="Charts">
-      <GrowthChart title="Votes" times={times} totals={timeline.map(({ votes }) => votes)} />
-      <GrowthChart title="Final items" times={times} totals={timeline.map(({ final }) => final)} />
-      <TrendChart title="Edits per item" times={times} means={timeline.map(({ edits }) => edits)} />
-      <section className="card chart">
-        <h3>Suggestion</h3>
-        <p>{learning && describeLearning(learning, dataset.learns ?? true)}</p>
-        <small>An edit is a tip that someone adds or takes away.</small>
-      </section>
-      <section className="card chart">
-        <h3>Review and workers</h3>
-        <p>
-          {formatCount(dashboard.to_review)} to review · {formatCount(dashboard.reviewed)} reviewed
-          · {formatCount(dashboard.gold)} gold
-        </p>
-        <ul className="entries">
-          {workers.map(({ name, services }) => (
-            <li key={name}>
-              <div className="spacer clipped">
-                <span className="badge" data-state="final">
-                  alive
-                </span>{" "}
-                {name}
-                <small>{services.map((service) => SERVICES[service]).join(", ")}</small>
-              </div>
-            </li>
-          ))}
-        </ul>
-      </section>
-      <HistogramChart title="Agreement" histogram={dashboard.agreement} format={formatShare} />
-      <HistogramChart
-        title="Error (RE)"
-        histogram={dashboard.reconstruction_error}
-        format={plain}
-        isOpenEnded
-      />
-      <HistogramChart
-        title="Simplicity (SS)"
-        histogram={dashboard.simplicity}
-        format={plain}
-        isOpenEnded
-      />
+    <section className="stack" id="charts" aria-label="Charts">
+      <h2>Charts</h2>
+      <div className="charts">
+        <TimeChart title="Votes" unit="Votes" {...over("votes")} describeLast={soFar} />
+        <TimeChart title="Final items" unit="Items" {...over("final")} describeLast={soFar} />
+        <TimeChart
+          title="Edits per item"
+          unit="Tips changed"
+          {...over("edits")}
+          describeLast={(mean) => `${mean.toFixed(1)} lately`}
+        />
+        <HistogramChart
+          title="Agreement"
+          measure="Share of tips that votes have in common"
+          histogram={dashboard.agreement}
+          format={formatShare}
+        />
+        <HistogramChart
+          title="Error (RE)"
+          measure="Share of the shape's area not covered"
+          histogram={dashboard.reconstruction_error}
+          format={plain}
+          isOpenEnded
+        />
+        <HistogramChart
+          title="Simplicity (SS)"
+          measure="Score from 0 to 1; higher is simpler"
+          histogram={dashboard.simplicity}
+          format={plain}
+          isOpenEnded
+        />
+        <SuggestionCard dataset={dataset} />
+        <WorkersCard dashboard={dashboard} />
+      </div>
+    </section>
+  );
+}
+
+function WorkersCard({ dashboard }: { dashboard: Dashboard }) {
+  return (
+    <section className="card chart">
+      <h3>Review and workers</h3>
+      <p>
+        {formatCount(dashboard.to_review)} to review · {formatCount(dashboard.reviewed)} reviewed ·{" "}
+        {formatCount(dashboard.gold)} gold
+      </p>
+      <ul className="entries">
+        {dashboard.workers.map(({ name, services }) => (
+          <li key={name}>
+            <div className="spacer clipped">
+              <span className="badge" data-state="final">
+                alive
+              </span>{" "}
+              {name}
+              <small>{services.map((service) => SERVICES[service]).join(", ")}</small>
+            </div>
+          </li>
+        ))}
+      </ul>
     </section>
   );
 }

@@ -1,7 +1,7 @@
 import { Flag, ImageOff, Shapes, Star } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
-import { type ItemFilter, useItems } from "../../api/queries";
+import { useItems } from "../../api/queries";
 import type { DatasetView, ItemSummary } from "../../api/schema";
 import { plural } from "../../ui/format";
 import { Loaded, Notice } from "../../ui/Loaded";
@@ -9,30 +9,13 @@ import { Pager } from "../../ui/Pager";
 import { SketchPicture } from "../../ui/SketchPicture";
 import { CleaningDialog, describeCleaning } from "./Cleaning";
 import { STATES } from "./choices";
+import { FILTERS, useGalleryView } from "./galleryView";
 
 const PAGE_SIZE = 48;
-const FILTERS: Record<string, Pick<ItemFilter, "state" | "only">> = {
-  All: {},
-  Open: { state: "open" },
-  Final: { state: "final" },
-  Reviewed: { only: "reviewed" },
-  Gold: { only: "gold" },
-  Cleaned: { only: "cleaned" },
-  Flagged: { only: "flagged" },
-  Stuck: { only: "stuck" },
-  Failed: { state: "failed" },
-};
 
-interface Props {
-  dataset: DatasetView;
-  filter: string;
-  onFilter(name: string): void;
-}
-
-export function Gallery({ dataset, filter, onFilter }: Props) {
-  const [search, setSearch] = useState("");
-  const [page, setPage] = useState({ filter, search, offset: 0 });
-  const offset = page.filter === filter && page.search === search ? page.offset : 0;
+export function Gallery({ dataset }: { dataset: DatasetView }) {
+  const [{ filter, search, page }, change] = useGalleryView();
+  const offset = (page - 1) * PAGE_SIZE;
   const [isCleaning, setIsCleaning] = useState(false);
   const wanted = { ...FILTERS[filter], search: search.replace(/\p{Cc}/gu, " ").trim() };
   const query = useItems(dataset, { ...wanted, offset, limit: PAGE_SIZE + 1 });
@@ -54,7 +37,7 @@ export function Gallery({ dataset, filter, onFilter }: Props) {
           placeholder="Search by name"
           maxLength={400}
           value={search}
-          onChange={({ target }) => setSearch(target.value)}
+          onChange={({ target }) => change({ search: target.value })}
         />
         <div className="segmented" hidden={dataset.is_study}>
           {Object.keys(FILTERS).map((name) => (
@@ -62,7 +45,7 @@ export function Gallery({ dataset, filter, onFilter }: Props) {
               key={name}
               type="button"
               aria-pressed={name === filter}
-              onClick={() => onFilter(name)}
+              onClick={() => change({ filter: name })}
             >
               {name}
             </button>
@@ -96,7 +79,7 @@ export function Gallery({ dataset, filter, onFilter }: Props) {
               offset={offset}
               size={PAGE_SIZE}
               hasMore={items.length > PAGE_SIZE}
-              onChange={(offset) => setPage({ filter, search, offset })}
+              onChange={(offset) => change({ page: offset / PAGE_SIZE + 1 })}
             />
           </>
         )}
@@ -114,6 +97,7 @@ function Tile({ item, dataset }: { item: ItemSummary; dataset: DatasetView }) {
     item.state === "final" &&
       item.votes < item.votes_wanted &&
       `${item.votes} of ${plural(item.votes_wanted, "vote")}`,
+    item.votes > (dataset.votes_needed ?? 0) && plural(item.votes, "vote"),
     item.has_preview && item.state !== "outlining" && count !== 1 && plural(count, "target"),
     describeCleaning(item.holes_filled, item.specks_dropped),
   ];

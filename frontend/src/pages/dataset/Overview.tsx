@@ -1,10 +1,11 @@
-import { useState } from "react";
+import { ChartColumn } from "lucide-react";
 import { useDashboard } from "../../api/campaign";
 import type { DatasetView } from "../../api/schema";
 import { Guidelines } from "../../ui/Guidelines";
 import { StudyOverview } from "../study/StudyOverview";
 import { Alerts, Charts, StateBar } from "./Dashboard";
 import { Gallery } from "./Gallery";
+import { useGalleryView } from "./galleryView";
 import { ProposalStatus } from "./Outlining";
 import { OwnWork } from "./OwnWork";
 import { ProgressBar, ProgressCard } from "./ProgressCard";
@@ -32,12 +33,12 @@ export function Overview({ dataset }: { dataset: DatasetView }) {
 
 function FullOverview({ dataset }: { dataset: DatasetView }) {
   const dashboard = useDashboard(dataset).data;
-  const [filter, setFilter] = useState("All");
+  const [, changeView] = useGalleryView();
   const isManager = dataset.role === "manager";
 
-  function show(name: string) {
-    setFilter(name);
-    document.getElementById("items")?.scrollIntoView({ behavior: "smooth" });
+  function show(filter: string) {
+    changeView({ filter, search: "" });
+    scrollTo("items");
   }
 
   return (
@@ -45,16 +46,27 @@ function FullOverview({ dataset }: { dataset: DatasetView }) {
       <div className="cards filled">
         <ProgressCard dataset={dataset} secondsRemaining={dashboard?.seconds_remaining}>
           <StateBar dataset={dataset} />
+          {Boolean(dashboard?.timeline.length) && (
+            <div className="row">
+              <button type="button" className="button small" onClick={() => scrollTo("charts")}>
+                <ChartColumn aria-hidden /> See the charts
+              </button>
+            </div>
+          )}
         </ProgressCard>
         {isManager && <OwnCard dataset={dataset} />}
       </div>
       {dashboard && <Alerts dataset={dataset} dashboard={dashboard} onShow={show} />}
       {isManager && dataset.progress.outlining > 0 && <ProposalStatus datasetId={dataset.id} />}
-      {dashboard && <Charts dataset={dataset} dashboard={dashboard} />}
       {isManager && <Uploads datasetId={dataset.id} />}
-      <Gallery dataset={dataset} filter={filter} onFilter={setFilter} />
+      <Gallery dataset={dataset} />
+      {dashboard && <Charts dataset={dataset} dashboard={dashboard} />}
     </>
   );
+}
+
+function scrollTo(id: string): void {
+  document.getElementById(id)?.scrollIntoView({ behavior: "smooth" });
 }
 
 function OwnCard({ dataset }: { dataset: DatasetView }) {

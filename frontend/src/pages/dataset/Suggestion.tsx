@@ -3,28 +3,22 @@
 import { Download } from "lucide-react";
 import { changeDataset, useLearning } from "../../api/campaign";
 import { api, bodyOf, inDataset, SITE } from "../../api/client";
-import type { DatasetView, Learning } from "../../api/schema";
+import type { DatasetView } from "../../api/schema";
 import { ActionButton, useAction } from "../../ui/ActionButton";
 import { Field } from "../../ui/Form";
-import { plural } from "../../ui/format";
 import { Loaded } from "../../ui/Loaded";
+import { describeLearning } from "./learning";
 
 const STANDARD = "/api/v1/datasets/{dataset_id}/standard";
 
-export function describeLearning(
-  { in_use, fit, given, decisions_needed }: Learning,
-  learns: boolean,
-): string {
-  const usual = given ? "the given standard" : "the default";
-  if (!learns) return `The editor opens with ${usual}. Learning is off.`;
-  if (!fit?.standard)
-    return `The editor opens with ${usual}. Learning starts at ${decisions_needed} decisions.`;
-  const [own, other] = [fit.edits, fit.default_edits].map((edits) => edits?.toFixed(1));
-  const opening =
-    in_use === "learned"
-      ? "The editor opens with what"
-      : `The editor keeps ${usual}, which is not clearly beaten by what`;
-  return `${opening} was learned from ${plural(fit.decisions, "decision")}: ${own} edits a target, against ${other} with ${usual}.`;
+export function SuggestionCard({ dataset: { id, learns = true } }: { dataset: DatasetView }) {
+  const learning = useLearning(id).data;
+  return (
+    <section className="card chart" aria-label="Suggestion">
+      <h3>Suggestion</h3>
+      <p>{learning && describeLearning(learning, learns)}</p>
+    </section>
+  );
 }
 
 export function SuggestionSettings({ dataset: { id, learns = true } }: { dataset: DatasetView }) {

@@ -14,6 +14,8 @@ class Fit(Schema):
     default_edits: float | None
     edits: float | None
     beats_default: bool
+    endpoints: float | None = Field(default=None, description="The mean of those decisions.")
+    default_endpoints: float | None = Field(default=None, description="That of the default.")
 
 
 class StoredFit(Fit):
