@@ -10,5 +10,4 @@ down_revision = "0002"
 def upgrade() -> None:
     # The defaults stay, since SQLite would copy a whole table to drop one.
     for table, name in (("datasets", "shows_outcomes"), ("tasks", "has_seen_outcome")):
-        column = sa.Column(name, sa.Boolean(), server_default=sa.false(), nullable=False)
-        op.add_column(table, column)
+        op.add_column(table, sa.Column(name, sa.Boolean, server_default=sa.false(), nullable=False))
