@@ -93,6 +93,8 @@ def test_a_reviewer_accepts_picks_edits_and_asks_for_votes_by_keyboard(visit, se
     settled(page).keyboard.press("m")
     at("item0")
     settled(page).keyboard.press("g")
+    expect(page.get_by_role("dialog")).to_contain_text("as gold it tests nothing")
+    page.keyboard.press("Enter")
     expect(page.get_by_text("Nothing to review")).to_be_visible()
 
     items = [manager.item(index) for index in range(4)]

@@ -55,6 +55,7 @@ def answering(url, service, answer):
         ("redis+socket://{login}{folder}/socket?virtual_host=4", 4),
         ("rediss://{login}127.0.0.1:{tls}/5?ssl_ca_certs={folder}/cert", 5),
         ("rediss://{login}127.0.0.1:{tls}/6?ssl_cert_reqs=CERT_NONE", 6),
+        ("redis://{login}127.0.0.1:{port}/8?socket_timeout=1e-9&health_check_interval=30", 8),
     ],
 )
 def test_jobs_and_questions_go_through_the_same_database(server, form, database, monkeypatch):
@@ -112,7 +113,7 @@ def test_a_question_that_gets_no_reply_is_logged(server, caplog):
         ("redis://:secret/x@localhost", "%2F"),
         ("redis://localhost/jobs", "one database"),
         ("redis://localhost/1?db=2", "one database"),
-        ("redis://:secret@localhost?socket_timeout=1", "socket_timeout"),
+        ("redis://:secret@localhost?decode_responses=1", "decode_responses"),
         ("redis://localhost?ssl_cert_reqs=required", "ssl_cert_reqs"),
         ("rediss://localhost?ssl_cert_reqs=maybe", "required or optional or none"),
         ("rediss://localhost?ssl_ca_certs=absent.pem", "absent.pem, which is no file"),

@@ -14,7 +14,9 @@ export function Dialog({ title, onClose, wide, children }: Props) {
   const heading = useId();
   useEffect(() => {
     dialog.current?.showModal();
-    dialog.current?.querySelector<HTMLElement>("[data-first=true]")?.focus();
+    // Left to the browser, it may go to a button, which a key meant for the page would press.
+    const find = (selector: string) => dialog.current?.querySelector<HTMLElement>(selector);
+    (find("[data-first=true]") ?? find("h2"))?.focus();
   }, []);
   return (
     <dialog

@@ -178,16 +178,18 @@ describe("after a reload", () => {
     expect(again.answer().targets[1].tips).toHaveLength(6);
   });
 
-  test.each(["{", "null", '{"trails":[{"visited":[7,1],"position":1}]}'])(
-    "the answer opens in spite of the state %s",
-    (editor_state) => {
-      vi.spyOn(console, "warn").mockImplementation(() => {});
-      const editor = open(VECTORS.star.axis);
-      prune(editor, 0);
-      const again = new Editor([targetOf(VECTORS.star.axis)], { ...editor.answer(), editor_state });
-      expect(again.draft()).toEqual(editor.draft());
-    },
-  );
+  test.each([
+    "{",
+    "null",
+    '{"format_version":1,"trails":[{"visited":[7,1],"position":1}]}',
+    '{"format_version":2,"trails":[{"visited":[1],"position":0}]}',
+  ])("the answer opens in spite of the state %s", (editor_state) => {
+    vi.spyOn(console, "warn").mockImplementation(() => {});
+    const editor = open(VECTORS.star.axis);
+    prune(editor, 0);
+    const again = new Editor([targetOf(VECTORS.star.axis)], { ...editor.answer(), editor_state });
+    expect(again.draft()).toEqual(editor.draft());
+  });
 });
 
 describe("the ladder", () => {

@@ -3,7 +3,7 @@
 import type { TargetAnswerOutput, TaskTarget } from "../../api/schema";
 import { Observable } from "../../observable";
 import { sameTips, type Tips, without } from "./axis";
-import { restoreState, type SavedAnswer } from "./editorState";
+import { restoreState, type SavedAnswer, withState } from "./editorState";
 import { type Edit, growing, keepingOnly, type Obstacle, pruning, tipsAfter } from "./edits";
 import { TargetHistory, type Trail } from "./history";
 import { isVisible, type Pick } from "./picking";
@@ -76,7 +76,7 @@ export class Editor extends Observable {
   /** The answer, and what else a reload needs. */
   draft(): SavedAnswer {
     const state: EditorState = { active: this.active, trails: this.targets.map((t) => t.trail) };
-    return { ...this.answer(), editor_state: JSON.stringify(state) };
+    return withState(this.answer(), state);
   }
 
   /** False if it first has to show another target, or to say that marking is not pruning. */

@@ -2,7 +2,7 @@
 
 import { useState } from "react";
 import { api, bodyOf, inItem } from "../../api/client";
-import type { FlawView, ItemView, TargetView } from "../../api/schema";
+import type { DatasetView, FlawView, ItemView, TargetView } from "../../api/schema";
 import { useAction } from "../../ui/ActionButton";
 import { plural } from "../../ui/format";
 import { SketchPicture } from "../../ui/SketchPicture";
@@ -11,7 +11,8 @@ import { workOn } from "./repairs";
 
 const PATH = "/api/v1/items/{item_id}/repairs";
 
-export function Flaws({ item, mayRepair }: { item: ItemView; mayRepair: boolean }) {
+export function Flaws({ item, dataset }: { item: ItemView; dataset: DatasetView }) {
+  const mayRepair = dataset.role === "manager";
   const { mutate, isPending } = useAction();
   const [chosen, setChosen] = useState<{ target: TargetView; flaw: FlawView }>();
   const [isUndoing, setIsUndoing] = useState(false);
@@ -75,6 +76,7 @@ export function Flaws({ item, mayRepair }: { item: ItemView; mayRepair: boolean 
         <RepairDialog
           item={item}
           {...chosen}
+          isStudy={dataset.is_study}
           onConfirm={() => repair(chosen.flaw)}
           onClose={() => setChosen(undefined)}
         />

@@ -79,7 +79,7 @@ export function ItemReview({ item, dataset, onSettled }: Props) {
 
   const hasCandidates = comparisons.some((own) => own.candidates.length || own.earlier.length);
   const hasFlaws = item.repair_count > 0 || item.targets.some(({ flaws }) => flaws.length);
-  const shape = <Flaws item={item} mayRepair={isManager} />;
+  const shape = <Flaws item={item} dataset={dataset} />;
   const isShapeFirst = (item.is_flagged && hasFlaws) || !hasCandidates;
   return (
     <div className="stack">

@@ -19,8 +19,13 @@ export function describeRepair({ kind, area }: FlawView): string {
   return `${kind === "hole" ? "Fill this hole" : "Drop this part"} of ${plural(area, "pixel")}`;
 }
 
-export function RepairDialog(props: Props & { target: TargetView; flaw: FlawView }) {
-  const { item, target, flaw, ...answers } = props;
+interface RepairProps extends Props {
+  target: TargetView;
+  flaw: FlawView;
+  isStudy: boolean;
+}
+
+export function RepairDialog({ item, target, flaw, isStudy, ...answers }: RepairProps) {
   const [before, after] = useMemo(() => {
     const now = target.axis.outline.map(cornersOf);
     return [now, contoursWithout(now, flaw.point)].map((contours) => [
@@ -55,7 +60,11 @@ export function RepairDialog(props: Props & { target: TargetView; flaw: FlawView
           </p>
         </>
       ) : (
-        <p className="muted">It has no vote or review yet, and you can undo this.</p>
+        <p className="muted">
+          {isStudy
+            ? "This round's picks for it must be made again. Closed rounds keep theirs, and you can undo this."
+            : "It has no vote or review yet, and you can undo this."}
+        </p>
       )}
     </ConfirmDialog>
   );

@@ -3,6 +3,7 @@
 import { Check, FlagOff, Gavel, type LucideIcon, Pencil, Star, StarOff, Users } from "lucide-react";
 import { api, bodyOf, inItem } from "../../api/client";
 import type { ItemView } from "../../api/schema";
+import { sameTips } from "../../editor/model/axis";
 import type { Candidate } from "./candidates";
 
 export interface ReviewAction {
@@ -22,6 +23,11 @@ const MORE_VOTES = {
     "Its review stands until both votes are in. Then all the votes decide, and the review moves to the earlier decisions, where you can pick it again.",
 };
 
+const GOLD_AS_OPENED = {
+  text: "This is the skeleton that the editor opens with, so as gold it tests nothing: someone who changes nothing scores 100%. An item that needs pruning makes better gold.",
+  action: "Make it gold anyway",
+};
+
 export function actionsOn(
   item: ItemView,
   picks: (Candidate | undefined)[],
@@ -32,6 +38,9 @@ export function actionsOn(
   const isPicked = hasAxis && picks.every(Boolean);
   const isSame = picks.every((pick) => pick?.isDecided);
   const isDecided = item.targets.some(({ decision }) => decision);
+  const isAsOpened = item.targets.every(({ opening }, i) =>
+    sameTips(opening, picks[i]?.tips ?? []),
+  );
   const awaitsVotes = item.votes < item.votes_wanted;
   const review = (is_gold?: boolean) => {
     const targets = item.targets.map(({ id }, index) => ({ id, tips: picks[index]?.tips ?? [] }));
@@ -54,6 +63,7 @@ export function actionsOn(
         key: "g",
         icon: Star,
         settles: true,
+        warning: isAsOpened ? GOLD_AS_OPENED : undefined,
         act: () => review(true),
       },
     item.is_gold && {

@@ -2,7 +2,7 @@
 
 import type { OutlineAnswerInput, Proposal, VersionedAnswer } from "../../../api/schema";
 import { Observable } from "../../../observable";
-import { restoreState, type SavedAnswer } from "../../model/editorState";
+import { restoreState, type SavedAnswer, withState } from "../../model/editorState";
 import type { Box, ShapePoint } from "../../model/points";
 import { accepted } from "./clicks";
 import { type PackedScenes, packScenes, unpackScenes } from "./packing";
@@ -113,8 +113,7 @@ export class Outliner extends Observable {
 
   /** The answer, and what else a reload needs. */
   draft(): VersionedAnswer {
-    const editor_state = JSON.stringify(packScenes(this.scenes, this.position));
-    return { ...this.answer(), editor_state };
+    return withState(this.answer(), packScenes(this.scenes, this.position));
   }
 
   /** False if something comes first, which it then does or says. */

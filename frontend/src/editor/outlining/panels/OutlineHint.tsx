@@ -2,6 +2,7 @@
 
 import type { Work } from "../../flow";
 import { CommandButton, useControls } from "../../panels/CommandButton";
+import { STANDINGS } from "../../standings";
 import { COMMANDS, isPainting, type OutlineControls } from "../commands";
 import { type ToolName, usesCrosshair } from "../tools";
 
@@ -11,9 +12,11 @@ export function OutlineHint({ work }: { work: Work }) {
   const warning =
     editor.warning ??
     (work.lost && `${work.lost} If you submit, your answer is kept but does not count.`);
+  const isIdle = controls.tool === "adjust" && !editor.handle && !editor.corners.length;
+  const standing = isIdle ? STANDINGS[work.standing].hint : undefined;
   return (
     <div className="hint" role="status" data-warning={Boolean(warning)}>
-      <span>{warning ?? invitation(controls)}</span>
+      <span>{warning ?? standing ?? invitation(controls)}</span>
       {editor.handle && !editor.gesture && (
         <CommandButton of={COMMANDS.remove} className="button small">
           Delete it
