@@ -101,7 +101,7 @@ class Browser(ABC):
             for moment in self.draft_moments(actions):
                 await self.link.wait_until(moment)
                 edits = [edit for edit in actions.edits if edit <= moment]
-                draft = shown.answer(len(edits), edits[-1] - start)
+                draft = self._draft(shown.answer(len(edits), edits[-1] - start))
                 saved = await self.link.send("PUT", f"/tasks/{shown.id}/draft", draft)
                 shown.version = json.loads(saved)["version"]
             await self.link.wait_until(actions.submission)
@@ -122,6 +122,9 @@ class Browser(ABC):
     async def _go_on(self, shown: Work, answer: Json, ahead: Work) -> Work:
         """Submits, takes up the task held ahead, and returns the one to hold after that."""
 
+    def _draft(self, answer: Json) -> Json:
+        return answer
+
     async def _next_task(self, after: Work | None = None) -> Work:
         query = f"?after={after.id}" if after else ""
         reply = await self.link.send("POST", f"{self._dataset}/tasks/next{query}")
@@ -140,6 +143,12 @@ class CurrentBrowser(Browser):
             if not moments or edit > moments[-1]:
                 moments.append(edit + self.DRAFT_SECONDS)
         return [moment for moment in moments if moment < actions.submission]
+
+    def _draft(self, answer: Json) -> Json:
+        steps = [target["step"] for target in answer["targets"]]
+        trails = [{"visited": list(range(step + 1)), "position": step} for step in steps]
+        state = {"format_version": 1, "active": 0, "trails": trails}
+        return answer | {"editor_state": json.dumps(state)}
 
     async def _go_on(self, shown: Work, answer: Json, ahead: Work) -> Work:
         body = answer | {"taken_up": ahead.id}

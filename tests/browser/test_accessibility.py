@@ -1,15 +1,13 @@
+"""Pages that take some work to reach are checked in the tests that reach them."""
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import DESKTOP, PHONE, serious_faults
+from tests.support.browsing import DESKTOP, PHONE, serious_faults, settled
 from tests.support.shapes import key, png, star
 
 
-@pytest.mark.parametrize(
-    "device",
-    [DESKTOP | {"color_scheme": "light"}, PHONE | {"color_scheme": "dark"}],
-    ids=["light desktop", "dark phone"],
-)
+@pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])
 def test_no_page_has_a_serious_fault(visit, server, device):
     files = {"star.png": png(star()), "key.png": png(key()), "empty.png": b""}
     manager = server.admin().with_dataset(files, votes_needed=1)
@@ -31,7 +29,7 @@ def test_no_page_has_a_serious_fault(visit, server, device):
     page.goto(f"{home}/prune")
     expect(page.locator(".canvas")).to_be_visible()
     for pressed in ("ArrowLeft", "?", "f", "e"):
-        page.keyboard.press(pressed)
+        settled(page).keyboard.press(pressed)
         faults += serious_faults(page)
         page.keyboard.press("Escape")
         expect(page.get_by_role("dialog")).to_have_count(0)

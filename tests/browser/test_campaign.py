@@ -1,7 +1,7 @@
 import numpy as np
 from playwright.sync_api import expect
 
-from tests.support.browsing import EditorPage, enter_credentials, settled
+from tests.support.browsing import EditorPage, enter_credentials, serious_faults, settled
 from tests.support.people import keeping, rung
 from tests.support.servers import wait_until
 from tests.support.shapes import disc, png, star
@@ -43,6 +43,7 @@ def test_a_newcomer_reads_the_guidelines_fails_learns_and_passes(visit, server, 
     expect(guidelines).to_contain_text(HTML)
     expect(guidelines.locator("img")).to_have_js_property("naturalWidth", 161)
     expect(guidelines.locator("b, [href^=javascript]")).to_have_count(0)
+    assert serious_faults(page) == []
     button(page, "I have read this").click()
 
     editor = EditorPage(page, None)
@@ -55,7 +56,10 @@ def test_a_newcomer_reads_the_guidelines_fails_learns_and_passes(visit, server, 
     expect(page.get_by_text("80% agreement with the gold")).to_be_visible()
     assert page.locator("path[data-layer=extra]").get_attribute("d")
     assert not page.locator("path[data-layer=missing]").get_attribute("d")
+    assert serious_faults(page) == []
     editor.press("Enter")
+    expect(button(page, "Try again with other items")).to_be_visible()
+    assert serious_faults(page) == []
     button(page, "Try again with other items").click()
     editor.expect_endpoints(6)
     editor.press("-", "-", "Enter")

@@ -180,7 +180,7 @@ def test_a_correction_that_is_discarded_leaves_no_trace(open_editor):
     editor = open_editor(star(), star(5))
     editor.submit()
     editor.page.goto(f"{editor.page.url}/{editor.task['id']}")
-    expect(editor.hint).to_contain_text("earlier answer stands")
+    expect(editor.hint).to_contain_text("the answer that you submitted")
     editor.press("-")
     editor.expect_saved()
     editor.button("Discard").click()

@@ -115,6 +115,7 @@ def test_an_abandoned_correction_is_marked_and_the_result_can_be_seen(open_edito
     page = editor.page
     editor.press("Enter")
     expect(page.get_by_text("Nothing is left")).to_be_visible()
+    assert serious_faults(page) == []
     editor.press("?")
     expect(page.get_by_role("dialog", name="How to prune")).to_be_visible()
     editor.press("Escape", "e")

@@ -21,6 +21,23 @@ PHONE = {
 _AXE = Path(__file__).parents[2] / "frontend/node_modules/axe-core/axe.min.js"
 _NAMES = ("chromium", "chromium-browser", "google-chrome")
 _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+_IN_BOTH_THEMES = """async () => {
+    const {dataset} = document.documentElement;
+    const flip = () => (dataset.theme = dataset.theme === "dark" ? "light" : "dark");
+    const resultTypes = ["violations"];
+    const own = await axe.run({resultTypes});
+    flip();
+    const other = await axe.run({resultTypes, runOnly: ["cat.color"]});
+    flip();
+    return [...own.violations, ...other.violations];
+}"""
+# It reads the view from the transform that the skeleton was last drawn with.
+ON_SCREEN = """([x, y]) => {
+    const canvas = document.querySelectorAll("canvas")[1];
+    const place = canvas.getContext("2d").getTransform().transformPoint({x, y});
+    const {left, top} = canvas.getBoundingClientRect();
+    return [left + place.x / devicePixelRatio, top + place.y / devicePixelRatio];
+}"""
 
 expect.set_options(timeout=20_000)
 
@@ -40,13 +57,15 @@ def chromium():
 
 
 def serious_faults(page):
+    """What axe-core finds, in the page's theme and then in the other."""
     expect(page.locator("h1")).to_be_visible()
     expect(page.locator(".waiting")).to_have_count(0)
     assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
-    page.evaluate(_AXE.read_text())
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(_AXE.read_text())
     return [
         (page.url, fault["id"], fault["nodes"][0]["html"])
-        for fault in page.evaluate("axe.run()")["violations"]
+        for fault in page.evaluate(_IN_BOTH_THEMES)
         if fault["impact"] in ("serious", "critical")
     ]
 
@@ -95,18 +114,9 @@ class EditorPage:
         self.next_frame()
 
     def on_screen(self, point):
-        """Reads the view from the transform that the skeleton was last drawn with."""
         settled(self.page)
         self.next_frame()
-        return self.page.evaluate(
-            """([x, y]) => {
-                const canvas = document.querySelectorAll("canvas")[1];
-                const place = canvas.getContext("2d").getTransform().transformPoint({x, y});
-                const {left, top} = canvas.getBoundingClientRect();
-                return [left + place.x / devicePixelRatio, top + place.y / devicePixelRatio];
-            }""",
-            [float(value) for value in point],
-        )
+        return self.page.evaluate(ON_SCREEN, [float(value) for value in point])
 
     def colour_at(self, point, layer):
         """RGBA on the backdrop (0), the skeleton (1) or the interaction (2)."""

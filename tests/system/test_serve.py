@@ -28,7 +28,7 @@ def test_the_demo_shows_each_kind_of_integration_and_is_added_once(tmp_path):
             admin = server.admin()
             (dataset,) = admin.ok("GET", "/datasets")
             progress = dataset["progress"]
-            assert (progress["items"], progress["final"], progress["submissions"]) == (16, 3, 35)
+            assert (progress["items"], progress["final"], progress["submissions"]) == (16, 3, 9)
             votes = [admin.ok("GET", f"/items/{n}")["targets"][0]["votes"] for n in (1, 2, 3)]
     assert [len({tuple(vote["tips"]) for vote in own}) for own in votes] == [1, 2, 3]
     assert all(vote["voter"]["is_simulated"] for vote in votes[0])

@@ -50,7 +50,7 @@ export function Refusals({ outbox }: { outbox: Outbox }) {
     for (const lane of lanes) lane[choice]();
   };
   return (
-    <aside className="refusals floating stack tight" aria-label="Refused work">
+    <aside className="refused-work floating stack tight" aria-label="Refused work">
       <p role="alert">
         The server refused your work on <strong>{names}</strong>.{" "}
         {[...new Set(lanes.map(({ holdup }) => holdup.reason))].join(" ")}

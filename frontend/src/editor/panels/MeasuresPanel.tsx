@@ -80,7 +80,7 @@ const HistoryPlot = memo(function HistoryPlot({
   }));
   return (
     <figure className="extra">
-      <div className="plot" role="toolbar" aria-label="History">
+      <div className="history-plot" role="toolbar" aria-label="History">
         <svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">
           <polyline points={points.map(({ x, y }) => `${x},${y}`).join(" ")} />
         </svg>
