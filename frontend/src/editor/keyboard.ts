@@ -41,7 +41,10 @@ function belongsToControl({ key, target }: KeyboardEvent): boolean {
   if (target.matches("input:not([type]), textarea, select")) return true;
   if (key === "Enter") return target.matches("button, a, summary");
   if (key === " ") return target.matches("button, summary, input:not([type=range])");
-  return key.startsWith("Arrow") && target.matches("input[type=range], input[type=radio], .plot *");
+  return (
+    key.startsWith("Arrow") &&
+    target.matches("input[type=range], input[type=radio], .history-plot *")
+  );
 }
 
 export function handleKey<Own>(
