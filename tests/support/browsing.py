@@ -27,7 +27,7 @@ _IN_BOTH_THEMES = """async () => {
     const resultTypes = ["violations"];
     const own = await axe.run({resultTypes});
     flip();
-    const other = await axe.run({resultTypes, runOnly: ["cat.color"]});
+    const other = await axe.run({resultTypes, runOnly: ["color-contrast", "link-in-text-block"]});
     flip();
     return [...own.violations, ...other.violations];
 }"""

@@ -146,8 +146,12 @@ def _turnout(
     """Someone who has begun the round is in the group that they began it in."""
     is_this_round = (Sitting.member_id == Member.id) & (Sitting.round == dataset.study_round)
     members = select(Member.id, func.coalesce(Sitting.group, Member.study_group))
-    members = members.filter_by(dataset_id=dataset.id, removed_at=None, is_excluded=False)
-    members = members.where(Member.role != "viewer").outerjoin(Sitting, is_this_round)
+    members = members.outerjoin(Sitting, is_this_round).where(
+        Member.dataset_id == dataset.id,
+        Member.removed_at.is_(None),
+        ~Member.is_excluded,
+        Member.role != "viewer",
+    )
     group_of = dict(db.execute(members).all())
     sizes = Counter(group_of.values())
     done = Counter(
