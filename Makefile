@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PIP ?= $(BIN)/pip
 PAGES := backend/midrib/server/pages/index.html
 PAGE_SOURCES := $(shell find frontend/src -type f) frontend/index.html frontend/vite.config.ts
 
@@ -8,10 +9,10 @@ PAGE_SOURCES := $(shell find frontend/src -type f) frontend/index.html frontend/
 run: .venv/base-installed $(PAGES)
 	$(BIN)/midrib serve --demo $(ARGS)
 
-# Three processes even on two cores, since many tests wait for a server.
+# Four processes even on two cores, since many tests wait for a server.
 test: .venv/dev-installed $(PAGES)
 	npm --prefix frontend test
-	$(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
+	$(BIN)/pytest --numprocesses 4 --dist worksteal $(ARGS)
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .
@@ -34,11 +35,11 @@ $(BIN)/pip:
 
 # Installing runs npm too: see hatch_build.py.
 .venv/base-installed: pyproject.toml frontend/package-lock.json | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable .
+	$(PIP) install --quiet --editable .
 	touch $@
 
 .venv/dev-installed: pyproject.toml frontend/package-lock.json | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(PIP) install --quiet --editable '.[dev]'
 	touch .venv/base-installed $@
 
 $(PAGES): $(PAGE_SOURCES)
