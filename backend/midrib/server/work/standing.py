@@ -37,8 +37,8 @@ def had_by(user_id: int | ColumnElement[int]) -> ColumnElement[bool]:
     return IS_CURRENT & (Task.user_id == user_id) & (Task.kind != "review")
 
 
-def has_task(user_id: int, *conditions: ColumnElement[bool]) -> ColumnElement[bool]:
-    return exists().where(had_by(user_id), *conditions).correlate(Item)
+def has_task(user_id: int) -> ColumnElement[bool]:
+    return exists().where(had_by(user_id)).correlate(Item)
 
 
 class Standing(NamedTuple):
