@@ -9,10 +9,10 @@ PAGE_SOURCES := $(shell find frontend/src -type f) frontend/index.html frontend/
 run: .venv/base-installed $(PAGES)
 	$(BIN)/midrib serve --demo $(ARGS)
 
-# Four processes even on two cores, since many tests wait for a server.
+# Three processes even on two cores, since many tests wait for a server.
 test: .venv/dev-installed $(PAGES)
 	npm --prefix frontend test
-	$(BIN)/pytest --numprocesses 4 --dist worksteal $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .

@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.support.people import keeping
+from tests.support.servers import wait_until
 from tests.support.shapes import png, star
 
 
@@ -19,6 +20,11 @@ def twice(page, act):
     page.clock.run_for(1000)
 
 
+def expect_count(page, text):
+    """The page shows a reply only when its clock next moves."""
+    wait_until(lambda: page.clock.run_for(10) or page.locator(".count").inner_text() == text, 90)
+
+
 def test_a_second_enter_or_click_spares_the_next_item(open_editor):
     editor = open_editor(*[star()] * 5)
     page = editor.page
@@ -26,15 +32,14 @@ def test_a_second_enter_or_click_spares_the_next_item(open_editor):
     branch = editor.on_screen(editor.branch(0))
     hold_the_clock(page)
 
-    with page.expect_response("**/advance"):
-        twice(page, lambda: page.keyboard.press("Enter"))
+    twice(page, lambda: page.keyboard.press("Enter"))
     editor.expect_item("item1")
-    expect(page.locator(".count")).to_have_text("1 done · 4 left")
+    expect_count(page, "1 done · 4 left")
 
     box = editor.button("Submit").bounding_box()
     twice(page, lambda: page.mouse.click(box["x"] + 9, box["y"] + 9))
     editor.expect_item("item2")
-    expect(page.locator(".count")).to_have_text("2 done · 3 left")
+    expect_count(page, "2 done · 3 left")
 
     page.keyboard.press("f")
     editor.button("The outline is wrong").click()

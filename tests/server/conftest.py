@@ -5,8 +5,11 @@ from contextlib import ExitStack, closing
 from functools import cache
 
 import pytest
+from pwdlib import PasswordHash
+from pwdlib.hashers.argon2 import Argon2Hasher
 from sqlalchemy import make_url
 
+from midrib.server.features.accounts import passwords
 from midrib.server.features.accounts.actions import ensure_admin
 from midrib.server.settings import Settings
 from midrib.server.site import Site
@@ -20,6 +23,13 @@ from tests.support.sites import serving_in_process
 
 def new_site(folder, database_url):
     return Site(Settings(data_dir=folder, database_url=database_url, admin_password=PASSWORD))
+
+
+@pytest.fixture(autouse=True)
+def _quick_hashes(monkeypatch):
+    """The tests make thousands of accounts. Those that start a server hash at the real cost."""
+    quick = Argon2Hasher(time_cost=1, memory_cost=8, parallelism=1)
+    monkeypatch.setattr(passwords, "_ARGON", PasswordHash([quick]))
 
 
 @pytest.fixture(scope="session")

@@ -39,7 +39,8 @@ ON_SCREEN = """([x, y]) => {
     return [left + place.x / devicePixelRatio, top + place.y / devicePixelRatio];
 }"""
 
-expect.set_options(timeout=20_000)
+# A page may wait for a worker, which yields the CPU to the other tests.
+expect.set_options(timeout=90_000)
 
 
 def find_chromium():

@@ -19,8 +19,9 @@ from tests.support.servers import environment, free_port
 
 # As on Windows, this Ctrl-C wakes no wait: it is noticed only when Python next runs a line.
 INTERRUPTED_BY_A_LINE = """
-import _thread, sys, threading
+import _thread, signal, sys, threading
 from midrib.cli.main import app
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts without it
 threading.Thread(target=lambda: (input(), _thread.interrupt_main()), daemon=True).start()
 app(sys.argv[1:])
 """

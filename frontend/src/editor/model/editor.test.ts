@@ -250,6 +250,7 @@ test("idle time is left out", () => {
   for (const now of [0, 2000, 3000, 600_000, 601_000]) stopwatch.input(now);
   stopwatch.pause();
   stopwatch.input(602_000);
+  stopwatch.input(0); // the server would refuse an answer with a negative time
   expect(stopwatch.activeMs).toBe(4100);
 });
 

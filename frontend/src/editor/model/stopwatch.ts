@@ -13,7 +13,7 @@ export class Stopwatch {
 
   input(now: number): void {
     const gap = now - (this.lastInput ?? now);
-    if (gap <= IDLE_MS) this.total += gap;
+    if (gap > 0 && gap <= IDLE_MS) this.total += gap;
     this.lastInput = now;
   }
 
