@@ -1,7 +1,7 @@
 """A site that is served within the test's own process."""
 
+import threading
 from contextlib import contextmanager
-from functools import partial
 
 from fastapi.testclient import TestClient
 
@@ -22,8 +22,16 @@ class DirectRpc:
 @contextmanager
 def serving_in_process(site):
     """A thread makes the exports. Every other job waits until the test runs it."""
-    with (
-        TestClient(create_app(site, DirectRpc(site))) as http,
-        repeating(partial(run_waiting_jobs, site, "export"), 0.03),
-    ):
+    asked = threading.Event()
+
+    def note(request):
+        if "/export" in request.url.path:
+            asked.set()
+
+    def make_exports():
+        if asked.is_set():  # most tests never ask, and looking for jobs would slow them
+            run_waiting_jobs(site, "export")
+
+    with TestClient(create_app(site, DirectRpc(site))) as http, repeating(make_exports, 0.03):
+        http.event_hooks["request"].append(note)
         yield http
