@@ -34,8 +34,9 @@ def test_a_small_file_costs_one_request_each_way(storage_with):
     storage, requests = storage_with(), []
     storage.check()
     assert storage._files.find("midrib") == []
+    # Not "before-send", which also counts the retries that a busy store asks for.
     storage._files.s3.meta.events.register(
-        "before-send", lambda request, **_: requests.append(request.method)
+        "before-call", lambda params, **_: requests.append(params["method"])
     )
     for data in (b"", b"a skeleton"):
         assert storage.read(storage.put(data)) == data
