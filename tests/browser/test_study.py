@@ -96,7 +96,9 @@ def test_two_groups_do_two_rounds_on_phones(visit, server, tmp_path):
         f"Round {n}: {CONTEXTS[n, 1]}: " + ", ".join(str(total(PLACES[n][p])) for p in GROUPS[1])
         for n in PLACES
     )
-    expect(page.get_by_role("img", name=drawn)).to_be_visible()
+    chart = page.get_by_role("img", name=drawn)
+    expect(chart).to_be_visible()
+    assert chart.bounding_box()["height"] == int(chart.get_attribute("height"))
     assert serious_faults(page) == []
 
     phone.get_by_role("link", name="Take part").tap()
