@@ -14,5 +14,3 @@ Split = Literal["train", "val", "test"]
 Part = Literal["image", "object", "boundary", "thumb", "radius", "mat", "lists", "history"]
 Metric = Literal["aep", "f1"]
 Matcher = Literal["ps", "sc", "ho"]
-# The files that one item can be made from.
-FileRole = Literal["picture", "mask", "classes", "class_names", "skeleton", "outlines"]

@@ -1,20 +1,20 @@
 """A Python client for a Midrib server."""
 
 import hashlib
+import io
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import IO, Any, Self
 
 import httpx
 
-from midrib.errors import InputError, ServerError
-from midrib.formats.names import is_junk
-from midrib.limits import MAX_FILES
+from midrib.errors import ServerError
+from midrib.formats.walking import files_to_send
 
-_BATCH_FILES, _BATCH_BYTES = 200, 256 * 2**20
+_BATCH_FILES, _BATCH_BYTES = 100, 256 * 2**20
 _POLL_SECONDS = 0.3
 
 Json = dict[str, Any]
@@ -59,16 +59,15 @@ class Client:
     def upload(
         self, dataset_id: Any, *paths: AnyPath, on_progress: Progress = _quietly, **options: Any
     ) -> Json:
-        """Import files, folders and zips. Returns the report once the items are ready."""
-        files = _list_files([Path(path) for path in paths])
+        """Import files, folders and archives. Returns the report once the items are ready."""
+        folder, files = files_to_send([Path(path) for path in paths])
         route, sent = f"/datasets/{dataset_id}/uploads", 0
         for batch in _batches(files):
             sent += len(batch)
             with ExitStack() as stack:
-                parts = [("files", (name, stack.enter_context(p.open("rb")))) for name, p in batch]
-                report = self._send(
-                    "POST", route, files=parts, data=options | {"more": sent < len(files)}
-                )
+                parts = [("files", (name, stack.enter_context(_open(p)))) for name, p in batch]
+                fields = {"folder": folder, **options, "more": sent < len(files)}
+                report = self._send("POST", route, files=parts, data=fields)
             route = f"/uploads/{report['id']}/files"
             on_progress("Sending", sent, len(files))
         while (report := self.request("GET", f"/uploads/{report['id']}"))["state"] == "running":
@@ -152,27 +151,16 @@ def _save(response: httpx.Response, path: Path, size: int | None, on_progress: P
             on_progress("Downloading", file.tell(), size)
 
 
-def _list_files(paths: list[Path]) -> list[tuple[str, Path]]:
-    """One folder is the root of the names. Several keep their own, which tell them apart."""
-    files = []
-    for path in map(Path.resolve, paths):
-        if not path.exists():
-            raise InputError(f"There is no file or folder {path}.")
-        root = path if path.is_dir() and len(paths) == 1 else path.parent
-        for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
-            name = file.relative_to(root).as_posix().encode(errors="surrogateescape")
-            if file.is_file() and not is_junk(text := name.decode(errors="replace")):
-                files.append((text, file))
-    if not 0 < len(files) <= MAX_FILES:
-        raise InputError(f"Found {len(files):,} files. An upload has from 1 to {MAX_FILES:,}.")
-    return files
+def _open(path: Path) -> IO[bytes]:
+    """A link to nowhere goes as an empty file, so that the report names it."""
+    return path.open("rb") if path.is_file() else io.BytesIO()
 
 
 def _batches(files: list[tuple[str, Path]]) -> Iterator[list[tuple[str, Path]]]:
     batch, size = [], 0
     for name, path in files:
         batch.append((name, path))
-        size += path.stat().st_size
+        size += path.stat().st_size if path.is_file() else 0
         if len(batch) == _BATCH_FILES or size > _BATCH_BYTES:
             yield batch
             batch, size = [], 0

@@ -5,6 +5,14 @@ class InputError(ValueError):
     """The input cannot be used. The message says why, in words meant for the user."""
 
 
+class AmbiguityError(InputError):
+    """The input has several readings. Each of `offers` holds the options that choose one."""
+
+    def __init__(self, message: str, *offers: dict[str, str]) -> None:
+        super().__init__(message)
+        self.offers = offers
+
+
 class ServerError(Exception):
     """A server refused a request, or did not answer, in which case `status` is None."""
 

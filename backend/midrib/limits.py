@@ -10,7 +10,12 @@ MAX_REPAIRS = 200
 MAX_FILES = 200_000
 MAX_FILE_BYTES = 512 * 2**20
 MAX_EXPANDED_BYTES = 64 * 2**30
+MAX_UNPACKED_BYTES = 16 * 2**30  # of what can only be read from a temporary file
+MAX_NESTING = 4  # of archives
+MAX_PAGES = 10_000
+MAX_ARRAY_BYTES = 2 * 2**30
 MAX_NAME_LENGTH = 400
+MAX_PART_BYTES = 240  # of a path, between two slashes
 MAX_PIXEL_PAIRS = 50_000_000  # of a prediction and its truth, near enough to match
 MAX_PATH_ENDPOINTS = 200  # a .mat file lists the path between every two endpoints up to this many
 
@@ -20,6 +25,21 @@ def check_picture_size(width: int, height: int) -> None:
         raise InputError(
             f"It is {width} x {height} pixels, over the limit of {MAX_PIXELS // 10**6} megapixels."
         )
+
+
+def check_file_size(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise InputError(f"It is over the limit of {MAX_FILE_BYTES >> 20} MB a file.")
+
+
+def check_array_size(size: int) -> None:
+    if size > MAX_ARRAY_BYTES:
+        raise InputError(f"Its arrays are over the limit of {MAX_ARRAY_BYTES >> 30} GB a file.")
+
+
+def check_page_count(count: int) -> None:
+    if count > MAX_PAGES:
+        raise InputError(f"It has {count:,} pages, over the limit of {MAX_PAGES:,}.")
 
 
 def check_target_count(count: int, pixels: int) -> None:

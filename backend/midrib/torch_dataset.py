@@ -39,13 +39,14 @@ class SkeletonDataset(Dataset):  # type: ignore[misc,type-arg,unused-ignore]
             raise InputError(f"Expected the split train, val or test, got {split!r}.")
         self._folder, self._transform = Path(folder), transform
         self._manifest = manifest = read_manifest((self._folder / "manifest.json").read_bytes())
-        self.names = [n for n in manifest.names if split in (None, manifest.splits.get(n, "train"))]
+        self._stems = manifest.stems
+        self.names = [n for n in self._stems if split in (None, manifest.splits.get(n, "train"))]
 
     def __len__(self) -> int:
         return len(self.names)
 
     def __getitem__(self, index: int) -> Any:
-        name, listed = self.names[index], self._manifest.files
+        name, listed = self._stems[self.names[index]], self._manifest.files
         choices = (f"image/{name}.jpg", f"image/{name}.png", f"shape/{name}.png")
         image = self._tensor(next(path for path in choices if path in listed), "RGB")
         skeleton = self._tensor(

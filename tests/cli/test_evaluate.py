@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pytest
+from matplotlib import colormaps
 from PIL import Image
 from scipy import ndimage
 from scipy.io import savemat
@@ -102,10 +103,101 @@ def test_missing_empty_and_refused_predictions_are_named(write, command, tmp_pat
     assert json.loads(command("evaluate p.zip t --metric aep --json").stdout)["aep"] == 0
 
 
-def test_folders_with_no_name_in_common_are_wrong_usage(write, command):
-    write({"p/a_pred.png": png(line(20)), "t/a.png": png(line(20))})
+@pytest.mark.parametrize("name", ["a_2.png", "train/a.png"])
+def test_folders_with_no_name_in_common_are_wrong_usage(write, command, name):
+    write({f"p/{name}": png(line(20)), "t/test/a.png": png(line(20))})
     result = command("evaluate p t")
-    assert (result.exit_code, "such as a.png" in result.stderr) == (2, True)
+    assert (result.exit_code, "such as test/a.png" in result.stderr) == (2, True)
+
+
+CROSS = line(30, 10, 70) | (np.arange(80) == 41) & (np.abs(np.arange(60) - 30) < 22)[:, None]
+SOFT = ndimage.gaussian_filter(CROSS * 1.0, 1.2)
+SOFT = np.uint8(255 * SOFT / SOFT.max())
+
+
+@pytest.mark.parametrize(
+    "truth",
+    [
+        saved(Image.fromarray(SOFT)),
+        saved(Image.fromarray(255 - SOFT)),
+        *(
+            saved(Image.open(io.BytesIO(saved(Image.fromarray(CROSS), "JPEG", quality=q))))
+            for q in (50, 100)
+        ),
+        saved(Image.fromarray(~CROSS), "JPEG"),
+        saved(Image.fromarray(CROSS * np.arange(80, dtype=np.uint8))),
+        saved(
+            Image.fromarray(
+                np.uint8([[255, 255, 255], [255, 0, 0], [0, 0, 255]])[CROSS * (1 + line(30, 0, 80))]
+            )
+        ),
+        mat(symmetry=CROSS * np.linspace(0.01, 9, 80)),
+    ],
+    ids=[
+        "soft",
+        "soft and dark",
+        "once a jpeg",
+        "once a fine jpeg",
+        "dark jpeg",
+        "radii",
+        "colours",
+        "scales",
+    ],
+)
+def test_each_way_of_saving_a_truth_gives_the_same_skeleton(scores, truth):
+    assert scores({"a.png": png(CROSS)}, {"a.png": truth})["f1"] > 0.97
+
+
+@pytest.mark.parametrize(
+    ("prediction", "words"),
+    [
+        (np.uint8(255 * colormaps["jet"](SOFT)), "heat map"),
+        (np.uint8(255 * colormaps["viridis"](SOFT)), "heat map"),
+        (np.uint8(255 * colormaps["hot"](SOFT)), "heat map"),
+        (200 - SOFT // 2, "Invert it"),
+    ],
+    ids=["jet", "viridis", "hot", "dark on grey"],
+)
+def test_a_map_whose_values_cannot_be_read_is_refused_by_name(scores, prediction, words):
+    result = scores({"a.png": saved(Image.fromarray(prediction))}, {"a.png": png(CROSS)})
+    assert [(own["file"], words in own["reason"]) for own in result["refused"]] == [("a.png", True)]
+
+
+@pytest.mark.parametrize(
+    ("predictions", "truths", "options"),
+    [
+        (["a_fuse.png", "a_b_fuse.png"], ["a.png", "a_b.png"], ""),
+        (["out/a.jpg.png", "out/b.JPEG.png"], ["a.png", "b.png"], ""),
+        (["a.png", "b.png"], ["a_gt.png", "b_gt.png"], ""),
+        (["a.png", "b.png"], ["train/a.png", "test/b.png"], ""),
+        (["val/a.png", "train/a.png"], ["images/val/a.png", "images/train/a.png"], ""),
+        (["a.png"], ["images/val/a.png", "images/train/a.png"], "--split val"),
+        (["a.png", "x/a.png"], ["set/a.png", "set/x/a.png"], ""),
+        (["run/cat/1.png", "run/dog/1.png"], ["test/cat/1.png", "test/dog/1.png"], ""),
+    ],
+)
+def test_a_prediction_finds_its_truth(scores, predictions, truths, options):
+    maps = [png(line(10)), png(line(40))]
+    result = scores(
+        dict(zip(predictions, maps, strict=False)), dict(zip(truths, maps, strict=True)), options
+    )
+    assert (result["f1"], result["images"], result["unmatched"]) == (1, len(predictions), [])
+
+
+def test_what_could_pair_two_ways_is_never_scored_silently(scores, write, command):
+    one = png(line(10))
+    result = scores({"a_fuse.png": one, "a_side.png": one}, {"test/a.png": one, "train/b.png": one})
+    assert "a_side.png stands for the same picture" in result["refused"][0]["reason"]
+    assert "--split test" in result["notes"][-1]
+    write({"t/train/a.png": one})
+    assert "could be the prediction of test/a or of train/a" in command("evaluate p t").stderr
+
+
+def test_a_truth_scores_exactly_1_against_itself(scores):
+    maps = {"dot.png": png(line(9, 5, 6) | line(30)), "none.png": png(line(0, 0, 0))}
+    result = scores(maps, maps)
+    assert (result["f1"], result["empty"], result["missing"]) == (1, [], [])
+    assert scores({"dot.png": png(line(9, 5, 6) | line(30) | line(50, 5, 6))}, {})["f1"] == 1
 
 
 def test_methods_are_compared_with_a_gt_folder(write, command, tmp_path):

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 import midrib
 from midrib.cli.main import app
-from tests.support.shapes import disc, files_in, png, star, stars, zipped
+from tests.support.shapes import disc, files_in, photograph, png, saved, star, stars, zipped
 
 
 def skeletonize(line):
@@ -107,3 +107,32 @@ def test_a_standard_sets_the_level_of_detail_and_the_output_is_still_automatic(w
     refused = skeletonize("in --out other --standard bad.json")
     assert (refused.exit_code, "format_version" in refused.stderr) == (2, True)
     assert skeletonize("in --out other --standard usual.json --method dce").exit_code == 2
+
+
+def test_a_label_map_gives_a_skeleton_for_each_value(tmp_path, write):
+    labels = np.hstack([star(5, 61) * 100, star(6, 61) * 200]).astype(np.uint8)
+    write({"a.png": saved(Image.fromarray(labels))})
+    result = skeletonize("a.png --out gt")
+    assert [(row["target"], row["endpoints"]) for row in rows(tmp_path / "gt")] == [
+        ("0", "5"),
+        ("1", "6"),
+    ]
+    assert "--masks binary" in result.stderr
+    assert skeletonize("a.png --out gt --values 200").stdout == "Wrote 1 skeleton to gt\n"
+    assert json.loads((tmp_path / "gt/manifest.json").read_text())["settings"]["values"] == "200"
+
+
+def test_photographs_with_annotations_give_a_folder_to_train_on(tmp_path, write):
+    photo = saved(photograph((161, 161)), "JPEG")
+    write(
+        {"in/val/a.jpg": photo, "in/val/a_one.png": png(star(5)), "in/val/a_two.png": png(star())}
+    )
+    line = "in --out gt --source image_and_shape --include image"
+    assert "--annotations" in skeletonize(line).stderr
+    assert (
+        skeletonize(f"{line} --pictures {{name}}.jpg --annotations {{name}}_one.png").exit_code == 0
+    )
+    assert [(row["name"], row["split"], row["endpoints"]) for row in rows(tmp_path / "gt")] == [
+        ("val/a", "val", "5")
+    ]
+    assert (tmp_path / "gt/image/val/a.jpg").read_bytes() == photo

@@ -8,8 +8,10 @@ from contextlib import suppress
 
 import numpy as np
 import pytest
+import tifffile
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from hypothesis.extra.numpy import array_shapes, arrays
 from scipy.io import savemat
 
 import midrib
@@ -20,7 +22,7 @@ from midrib.formats.parts import basic_files
 from midrib.formats.rle import Rle
 from midrib.formats.skeview import encode_mat
 from tests.support.reading import read
-from tests.support.shapes import photograph, png, saved, star, zipped
+from tests.support.shapes import photograph, png, saved, star, written, zipped
 
 _EXAMPLES = 30 * int(os.environ.get("MIDRIB_TEST_EXAMPLES", "4"))
 fuzzing = settings(
@@ -114,13 +116,54 @@ def test_documents_with_odd_values(path, document, others, source, data):
         ("a.png", png(SHAPE), "shape"),
         ("a.zip", zipped({"a.png": png(SHAPE), "b/b.png": png(SHAPE)}), "shape"),
         ("a.mat", encode_mat(TRUTH), "skeleton"),
+        (
+            "a.tif",
+            written(tifffile.imwrite, np.stack([SHAPE * 1.0] * 2), compression="zlib"),
+            "shape",
+        ),
+        ("a.npz", written(np.savez_compressed, a=SHAPE), "shape"),
     ],
-    ids=["png", "zip", "mat"],
+    ids=["png", "zip", "mat", "tiff", "npz"],
 )
 @fuzzing
 @given(st.data())
 def test_files_with_damaged_bytes(name, content, source, data):
     assert is_accounted_for(read({name: with_damage(data.draw, content)}, source))
+
+
+_XML = b"""<annotations><image name="a.jpg" width="41" height="41"><polygon points="3,3;30,3;9,9"/>
+<mask rle="1, 3" left="2" top="2" width="2" height="2"/><ellipse rx="3" ry="5"/>
+</image></annotations>"""
+_TEXTS = [
+    {"a.xml": _XML},
+    {"a.txt": b"0 .1 .1 .9 .1 .5 .9", "data.yaml": b"names: {0: cat}"},
+    {"labelmap.txt": b"cat:255,255,255::", "a_mask.png": png(SHAPE)},
+    {"_classes.csv": b'Pixel Value,Class\n255,"cat"', "a_mask.png": png(SHAPE)},
+]
+
+
+@fuzzing
+@given(st.sampled_from(_TEXTS), st.data())
+def test_annotations_with_damaged_text(files, data):
+    name = data.draw(st.sampled_from(sorted(files)))
+    assert is_accounted_for(
+        read(files | {"a.jpg": PHOTO, name: with_damage(data.draw, files[name])})
+    )
+
+
+@fuzzing
+@given(
+    arrays(
+        st.sampled_from(["u1", "u2", "i8", "f4"]), array_shapes(min_dims=2, max_dims=3, max_side=5)
+    ),
+    st.sampled_from([1, 4]),
+    st.sampled_from(["shape", "object", "image_and_shape", "skeleton"]),
+    st.sampled_from(["auto", "binary", "labels"]),
+)
+def test_arrays_of_any_values(array, scale, source, masks):
+    data = written(np.save, array.repeat(scale, 0).repeat(scale, 1))
+    other = "skeletons/a.npy" if source == "skeleton" else "masks/a.npy"
+    assert is_accounted_for(read({"images/a.npy": data, other: data}, source, masks=masks))
 
 
 _ODD_SHAPES = [SHAPE[:9], SHAPE * np.nan, np.dstack([SHAPE] * 3), np.zeros_like(SHAPE)]
@@ -129,11 +172,11 @@ ARRAYS = st.sampled_from([SHAPE, SKELETON.mask, *_ODD_SHAPES, np.zeros((0, 0)), 
 
 @fuzzing
 @given(st.lists(ARRAYS, min_size=1, max_size=4), st.permutations(["sym", "segmentation", "edge"]))
-def test_mat_files_with_odd_variables(arrays, names):
-    cell = np.empty((1, len(arrays)), object)
-    for index, array in enumerate(arrays):
+def test_mat_files_with_odd_variables(values, names):
+    cell = np.empty((1, len(values)), object)
+    for index, array in enumerate(values):
         cell[0, index] = array
-    for variables in ({"mysaving_mat": cell}, dict(zip(names, arrays, strict=False))):
+    for variables in ({"mysaving_mat": cell}, dict(zip(names, values, strict=False))):
         savemat(buffer := io.BytesIO(), variables)
         assert is_accounted_for(read({"a.mat": buffer.getvalue()}, "skeleton"))
 

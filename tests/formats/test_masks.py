@@ -1,12 +1,13 @@
-"""Photographs with masks, and cut-outs."""
+"""The rules that turn pixels into targets."""
+
+import io
 
 import numpy as np
 import pytest
-from PIL import Image, ImageFilter
+from PIL import Image, ImageFilter, ImageOps
 
-from midrib.formats.path_hints import PathHints
 from tests.support.reading import read
-from tests.support.shapes import photograph, png, saved
+from tests.support.shapes import photograph, png, saved, star
 
 PHOTO = saved(photograph(), "JPEG")
 REGIONS = np.zeros((60, 80), int)
@@ -22,8 +23,36 @@ def mapped(values, dtype=np.uint8, palette=None):
     return picture
 
 
-def shapes(mask, **options):
-    return read({"a.jpg": PHOTO, "a_mask.png": mask}, **options).shapes()
+def as_mask(mask, **options):
+    return read({"a.jpg": PHOTO, "a_mask.png": mask}, **options)
+
+
+def alone(mask, **options):
+    return read({"a.png": mask}, "shape", **options)
+
+
+@pytest.fixture(params=[as_mask, alone])
+def reading(request):
+    """A file means the same beside a photograph and without one."""
+    return request.param
+
+
+@pytest.fixture
+def shapes(reading):
+    return lambda mask, **options: reading(mask, **options).shapes()
+
+
+def blurred(picture, radius=0.7):
+    return picture.filter(ImageFilter.GaussianBlur(radius))
+
+
+def once_a_jpeg(picture, quality):
+    return Image.open(io.BytesIO(saved(picture, "JPEG", quality=quality)))
+
+
+def askew(picture):
+    """Off the grid of a JPEG's blocks, which would keep it exact."""
+    return picture.rotate(7, translate=(1, 2), fillcolor=picture.getpixel((0, 0)))
 
 
 @pytest.mark.parametrize(
@@ -35,9 +64,15 @@ def shapes(mask, **options):
         mapped([0, 1, 2, 3], palette=[0, 0, 0] + [9, 9, 9] * 3),
         mapped([[0, 0, 0], [0, 0, 255], [0, 255, 0], [255, 0, 0]]),
         mapped([[255, 255, 255], [0, 0, 255], [0, 255, 0], [255, 0, 0]]),
+        mapped([[255, 255, 255], [0, 0, 0], [0, 255, 0], [255, 0, 0]]),
+        mapped([[9, 9, 9, 0], [0, 0, 0, 255], [0, 255, 0, 255], [255, 0, 0, 255]]),
+        mapped([255, 0, 100, 200]),
+        mapped([[0, 0, 0, 0], [0, 0, 0, 1], [0, 0, 0, 2], [0, 0, 0, 3]]),
+        mapped([[0, 0, 0, 0], [0, 0, 255, 76], [0, 255, 0, 255], [255, 0, 0, 255]]),
+        mapped([0, 26001, 26002, 26003], np.uint16),
     ],
 )
-def test_a_label_map_gives_a_target_for_each_value(picture):
+def test_a_label_map_gives_a_target_for_each_value(picture, shapes):
     assert shapes(saved(picture)) == THREE
 
 
@@ -72,16 +107,17 @@ def test_a_label_map_gives_a_target_for_each_value(picture):
         "soft",
     ],
 )
-def test_every_form_of_one_mask_gives_one_shape(mask):
+def test_every_form_of_one_mask_gives_one_shape(mask, shapes):
     assert shapes(mask) == [ONE.tolist()]
 
 
-def test_an_upload_can_say_that_a_mask_is_one_shape():
-    assert shapes(saved(mapped([0, 200, 220, 255])), masks="binary") == [(REGIONS > 0).tolist()]
+@pytest.mark.parametrize("values", [[0, 200, 220, 255], [0, 1, 2, 5], [255, 0, 100, 200]])
+def test_an_upload_can_say_that_a_mask_is_one_shape(shapes, values):
+    assert shapes(saved(mapped(values)), masks="binary") == [(REGIONS > 0).tolist()]
 
 
 def test_a_black_mask_means_no_target():
-    assert shapes(png(REGIONS < 0)) == []
+    assert as_mask(png(REGIONS < 0)).shapes() == []
 
 
 def test_a_mask_at_another_scale_is_resized_and_one_of_another_aspect_refused():
@@ -89,50 +125,6 @@ def test_a_mask_at_another_scale_is_resized_and_one_of_another_aspect_refused():
     assert np.sum(half.shapes()[0] != ONE) <= 4
     assert half.notes == ["Its mask is resized from 40 x 30 to 80 x 60."]
     assert "another aspect" in read({"a.jpg": PHOTO, "a_mask.png": png(ONE.T)}).refusals["a.jpg"]
-
-
-@pytest.mark.parametrize(
-    ("photo", "mask"),
-    [
-        ("a.jpg", "a.png"),
-        ("images/a.jpg", "masks/a.png"),
-        ("Images/A.JPG", "GT/a-GT.PNG"),
-        ("shapes/x/a.jpg", "shapes/y/a.png"),
-        ("image_2.jpg", "mask_2.png"),
-        ("images/img_1.jpg", "masks/img_1.png"),
-        ("images/alpha.jpg", "masks/alpha.png"),
-        ("a_img.jpg", "a_label.png"),
-        ("horse/img.jpg", "horse/label.png"),
-        ("a.jpg", "out/a.jpg.png"),
-        ("photos/caf\u00e9.jpg", "masks/cafe\u0301.png"),
-    ],
-)
-def test_a_photograph_finds_its_mask(photo, mask):
-    result = read({mask: png(ONE), photo: PHOTO})
-    assert (list(result.targets), result.shapes()) == ([photo], [ONE.tolist()])
-
-
-def test_one_name_in_several_folders_pairs_within_each():
-    files = {}
-    for number, folder in enumerate(["train/cat", "train/dog", "test/cat"], 1):
-        files |= {f"images/{folder}/1.jpg": PHOTO, f"masks/{folder}/1.png": png(number == REGIONS)}
-    found = read(files).targets
-    ordered = [
-        found[f"images/{f}/1.jpg"][0].shape.tolist() for f in ("train/cat", "train/dog", "test/cat")
-    ]
-    assert ordered == THREE
-
-
-def test_what_has_no_partner_or_two_is_refused_by_name():
-    mask = png(ONE)
-    result = read(
-        {"a.jpg": PHOTO, "b_mask.png": mask, "c.jpg": PHOTO, "c_gt.png": mask, "c_mask.png": mask}
-    )
-    assert result.refusals == {
-        "a.jpg": "The upload has no mask of its own for it.",
-        "b_mask.png": "The upload has no photograph of the same name.",
-        "c.jpg": "Its mask could be c_gt.png or c_mask.png. Upload only one.",
-    }
 
 
 def test_a_voc_folder_gives_objects_with_their_classes_and_splits():
@@ -165,28 +157,15 @@ def test_a_photograph_is_no_cut_out():
     )
 
 
-def test_folders_give_the_split_and_the_class():
-    places = {
-        "set/Train/cat/images/1.png": ("train", "cat"),
-        "set/val2017/dog/1.png": ("val", "dog"),
-        "set/test tube/1.png": (None, "test tube"),
-        "set/test/train/1.png": ("test", "train"),
-        "set/images_test/1.png": ("test", ""),
-    }
-    found = PathHints(places)
-    assert {path: (found.split(path), found.label(path)) for path in places} == places
-    alone = PathHints(["val/all/a.png", "val/all/b.png"])
-    assert (alone.split("val/all/a.png"), alone.label("val/all/a.png")) == ("val", "")
-
-
 @pytest.mark.parametrize(
     ("mask", "words"),
     [
         (png(~ONE), "dark on light"),
-        (saved(mapped([0, 100, 0, 255]), "JPEG"), "tones between"),
-        (saved(mapped([2, 1, 1, 3])), "no background"),
+        (saved(mapped([0, 40, 0, 255]), "JPEG"), "tones between"),
+        (saved(mapped([0, 255, 0, 1])), "255 is read as void"),
+        (saved(mapped([1, 0, 0, 0])), "0 is read as background"),
     ],
-    ids=["polarity", "two greys", "trimap"],
+    ids=["polarity", "dim grey", "void", "close-up"],
 )
 def test_a_reading_that_may_be_wrong_is_noted(mask, words):
     (note,) = read({"a.jpg": PHOTO, "a_mask.png": mask}).notes
@@ -214,3 +193,174 @@ def test_a_voc_mask_in_colour_reads_as_its_palette_would():
     colours = mapped([(0, 0, 0), (224, 224, 192), (0, 0, 0), (64, 0, 128)])
     result = read({"JPEGImages/a.jpg": PHOTO, "SegmentationClass/a.png": saved(colours)})
     assert (result.shapes(), result.labels()) == ([ONE.tolist()], {"JPEGImages/a.jpg": ["dog"]})
+
+
+STAR = star(6, 161)
+WHITE_STAR = Image.fromarray(STAR * np.uint8(255))
+
+
+@pytest.mark.parametrize(
+    "picture",
+    [
+        *(once_a_jpeg(WHITE_STAR, quality) for quality in (30, 75, 95, 100)),
+        *(blurred(WHITE_STAR, radius) for radius in (0.5, 2)),
+        blurred(WHITE_STAR).quantize(8),
+        blurred(Image.fromarray(np.uint8([[255, 255, 255], [200, 0, 0]])[STAR * 1])),
+        once_a_jpeg(Image.fromarray(np.uint8([[68, 1, 84], [253, 231, 37]])[STAR * 1]), 80),
+        Image.fromarray(np.asarray(blurred(WHITE_STAR)) * np.uint16(257)),
+        WHITE_STAR.resize((644, 644), Image.Resampling.BICUBIC).resize(
+            (161, 161), Image.Resampling.LANCZOS
+        ),
+    ],
+)
+def test_a_soft_or_noisy_edge_is_no_target_of_its_own(picture):
+    result = alone(saved(picture))
+    (shape,) = result.shapes()
+    assert np.sum(shape != STAR) < 0.03 * STAR.sum()
+
+
+@pytest.mark.parametrize("quality", [50, 80, 100])
+def test_a_lossy_webp_is_one_shape_even_when_saved_again(shapes, quality):
+    lossy = saved(
+        Image.fromarray(np.roll(ONE, (3, 5), (0, 1)) * np.uint8(255)), "WEBP", quality=quality
+    )
+    for data in (lossy, saved(Image.open(io.BytesIO(lossy)).convert("L"))):
+        assert shapes(data) == [np.roll(ONE, (3, 5), (0, 1)).tolist()]
+
+
+def test_a_soft_edge_that_was_enlarged_is_no_label_map():
+    (shape,) = alone(
+        saved(blurred(WHITE_STAR).resize((644, 644), Image.Resampling.NEAREST))
+    ).shapes()
+    assert np.sum(shape) == pytest.approx(16 * STAR.sum(), rel=0.02)
+
+
+@pytest.mark.parametrize("change", ["padded", "turned"])
+def test_a_transparent_margin_round_a_mask_is_no_outline(change):
+    mask = WHITE_STAR.convert("RGBA")
+    result = alone(saved(ImageOps.expand(mask, 9, 0) if change == "padded" else mask.rotate(20)))
+    assert np.sum(result.shapes()) == pytest.approx(STAR.sum(), rel=0.02)
+    assert result.notes == ["Its transparent margin is read as background."]
+
+
+def test_areas_under_transparency_are_noted_and_can_be_kept(reading):
+    planes = saved(mapped([[0, 0, 0, 0], [0, 0, 255, 0], [0, 255, 0, 0], [255, 0, 0, 255]]))
+    assert "--masks labels" in reading(planes).notes[0]
+    assert reading(planes, masks="labels").shapes() == THREE
+
+
+def test_a_widely_feathered_mask_is_cut_halfway():
+    disc = np.hypot(*(np.indices((300, 300)) - 150)) < 80
+    (shape,) = alone(saved(blurred(Image.fromarray(disc * np.uint8(255)), 9))).shapes()
+    assert np.sum(shape != disc) < 0.03 * disc.sum()
+
+
+COLOURS = askew(mapped([[0, 0, 0], [0, 0, 220], [0, 200, 60], [200, 0, 0]]))
+GREYS = askew(mapped([0, 85, 170, 255]))
+
+
+@pytest.mark.parametrize(
+    ("clean", "mask"),
+    [
+        (COLOURS, saved(blurred(COLOURS))),
+        (COLOURS, saved(COLOURS, "JPEG", quality=90)),
+        (GREYS, saved(blurred(GREYS))),
+        (GREYS, saved(GREYS, "JPEG", quality=85)),
+        (GREYS, saved(once_a_jpeg(GREYS, 85))),
+    ],
+    ids=["soft colours", "jpeg colours", "soft greys", "jpeg greys", "greys once a jpeg"],
+)
+def test_soft_areas_are_asked_about_and_either_answer_keeps_them_all(reading, clean, mask):
+    asked = reading(mask)
+    assert (asked.targets, asked.offers) == ({}, [{"masks": "labels"}, {"masks": "binary"}])
+    areas = [np.sum(shape) for shape in reading(saved(clean)).shapes()]
+    found = [np.sum(shape) for shape in reading(mask, masks="labels").shapes()]
+    assert sorted(found) == pytest.approx(areas, rel=0.08)
+    assert np.sum(reading(mask, masks="binary").shapes()) == pytest.approx(sum(areas), rel=0.08)
+
+
+@pytest.mark.parametrize("scale", [1, 100])
+def test_a_line_of_one_pixel_and_a_dot_are_targets_too(shapes, scale):
+    values = ONE * np.uint8(2)
+    values[np.arange(20), np.arange(20)] = 1
+    assert [np.sum(shape) for shape in shapes(saved(Image.fromarray(values * scale)))] == [20, 640]
+    values[:20, :20] = 0
+    values[3, 3] = 1
+    assert [np.sum(shape) for shape in shapes(saved(Image.fromarray(values * scale)))] == [1, 640]
+
+
+def test_hundreds_of_touching_cells_stay_apart(shapes):
+    cells = np.pad(np.arange(1, 253).reshape(14, 18).repeat(4, 0).repeat(4, 1), ((2, 2), (4, 4)))
+    found = shapes(saved(Image.fromarray(cells.astype(np.uint8))))
+    assert [np.sum(shape) for shape in found] == [16] * 252
+
+
+FIGURE = mapped([[68, 1, 84]] * 3 + [[253, 231, 37]]).crop((6, 6, 74, 54))
+
+
+@pytest.mark.parametrize(
+    ("picture", "values"),
+    [(mapped([2, 3, 3, 1]), "1"), (ImageOps.expand(FIGURE, 6, "white"), "#fde725")],
+    ids=["trimap", "figure"],
+)
+def test_a_map_with_no_clear_background_is_asked_about(reading, picture, values):
+    asked = reading(saved(picture))
+    assert (asked.targets, {"values": values} in asked.offers) == ({}, True)
+    assert reading(saved(picture), values=values).shapes() == [ONE.tolist()]
+
+
+def test_values_choose_among_the_labels_and_void_can_be_one(reading):
+    mask = saved(mapped([0, 1, 2, 255]))
+    assert reading(mask, values="2, 255").shapes() == THREE[1:]
+    assert reading(mask, values="2,255", masks="binary").shapes() == [(REGIONS > 1).tolist()]
+    none = reading(mask, values="7")
+    assert "It has 0, 1, 2 and 255" in str([none.notes, none.refusals])
+
+
+@pytest.mark.parametrize("tones", [[0, 32, 0, 255], [0, 0, 0, 250]])
+def test_a_shade_of_black_or_white_in_a_shape_is_no_target(tones):
+    picture = mapped(tones)
+    picture.paste(0, (8, 8, 24, 21))
+    picture.paste(255, (16, 32, 30, 48))
+    result = alone(saved(picture))
+    assert (result.shapes(), len(result.notes)) == ([ONE.tolist()], 1)
+
+
+@pytest.mark.parametrize("form", ["JPEG", "PNG", "GIF", "grey", "on white"])
+def test_a_photograph_is_no_shape_unless_one_insists(form):
+    picture = photograph((200, 240))
+    picture = picture.convert("L") if form == "grey" else picture
+    picture = ImageOps.expand(picture, 150, "white") if form == "on white" else picture
+    data = saved(picture, form if form.isupper() else "PNG")
+    result = alone(data)
+    assert "looks like a photograph" in result.refusals["a.png"]
+    assert {"source": "image"} in result.offers
+    assert len(alone(data, masks="binary").shapes()) == 1
+
+
+@pytest.mark.parametrize(
+    ("legend", "mask"),
+    [
+        ({"label_names.txt": b"_background_\ncat\ndog\nthe cow\n"}, mapped([0, 1, 2, 3])),
+        (
+            {"_classes.csv": b"Pixel Value, Class\n0, bg\n1, cat\n2, dog\n3, the cow"},
+            mapped([0, 1, 2, 3]),
+        ),
+        (
+            {"_classes.csv": b'\xef\xbb\xbfClass;Pixel Value\r\n"the cow";3\r\ncat;1\n;\ndog;2'},
+            mapped([0, 1, 2, 3]),
+        ),
+        (
+            {"labelmap.txt": b"# label:color_rgb\nthe cow:9,0,0::\ndog:0,9,0::\ncat:0,0,9::"},
+            mapped([[0, 0, 0], [0, 0, 9], [0, 9, 0], [9, 0, 0]]),
+        ),
+    ],
+)
+def test_a_legend_names_the_targets(legend, mask):
+    result = read({"train/a.jpg": PHOTO, "train/a_mask.png": saved(mask)} | legend)
+    assert (result.shapes(), result.labels()) == (THREE, {"train/a.jpg": ["cat", "dog", "the cow"]})
+
+
+def test_a_black_and_white_mask_in_vocs_layout_is_one_target_with_no_class():
+    result = read({"JPEGImages/a.jpg": PHOTO, "SegmentationClass/a.png": png(ONE)})
+    assert (result.shapes(), result.labels()) == ([ONE.tolist()], {"JPEGImages/a.jpg": [""]})

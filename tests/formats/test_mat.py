@@ -68,10 +68,10 @@ def test_each_layout_gives_the_shape_and_the_skeleton(files):
         (mat(gt=SKELETON), "no shape"),
         (mat(other=1), "none of the variables"),
         (mat(sym=SKELETON, segmentation=SHAPE[1:]), "differ in size"),
-        (mat(sym="text", segmentation=SHAPE), "2-D arrays"),
+        (mat(sym=SKELETON, segmentation=np.dstack([SHAPE] * 2)), "2-D arrays"),
         (mat(mysaving_mat=SHAPE), "cell of three"),
         (mat(gt=SKELETON)[:300], "damaged"),
-        (b"MATLAB 7.3 MAT-file".ljust(124) + b"\x00\x02IM" + bytes(400), "-v7"),
+        (b"MATLAB 7.3 MAT-file".ljust(124) + b"\x00\x02IM" + bytes(400), "damaged"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

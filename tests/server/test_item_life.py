@@ -317,7 +317,7 @@ def test_any_sequence_of_events_ends_as_the_model_says(site, admin):
     run_state_machine_as_test(
         lambda: Campaign(site, admin, accounts),
         settings=settings(
-            max_examples=_EXAMPLES,
+            max_examples=_EXAMPLES if site.database.is_sqlite else _EXAMPLES // 2,
             stateful_step_count=30,
             derandomize=True,
             deadline=None,

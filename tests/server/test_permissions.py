@@ -71,8 +71,10 @@ MANAGERS = routes("""
     PUT ~/study/round
     PATCH|DELETE ~/members/{member_id}
     DELETE ~/members/{member_id}/leases
-    GET /uploads/{upload_id}
-    POST /uploads/{upload_id}/files
+    GET /uploads/{upload_id}/|preview
+    DELETE /uploads/{upload_id}
+    PUT /uploads/{upload_id}/options
+    POST /uploads/{upload_id}/files|confirm
     POST /items/{item_id}/prepare|outline|repairs|reviews|review-task|more-votes|decide
     DELETE /items/{item_id}/repairs|flags
     PUT|DELETE /items/{item_id}/gold
@@ -105,6 +107,13 @@ def test_every_route_is_in_the_table(http):
         for method in methods
     }
     assert offered == ANYONE.union(ANY_ACCOUNT, *(own for own, _ in TABLE))
+
+
+def test_no_two_routes_share_a_name(http):
+    """A client that is generated from the schema would lose one of them."""
+    paths = http.get("/api/v1/openapi.json").json()["paths"]
+    names = [route["operationId"] for methods in paths.values() for route in methods.values()]
+    assert sorted(names) == sorted(set(names))
 
 
 def test_each_route_admits_only_those_that_it_should(admin):

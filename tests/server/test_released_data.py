@@ -249,10 +249,11 @@ def test_a_release_is_built_from_a_snapshot_of_version_1(site, manager, voters):
     assert (row["endpoints"], row["votes"], row["hints"]) == ("3", "3", "2")
 
 
-def test_a_backup_of_version_2_opens_whole(database_url, tmp_path):
-    old = json.loads((FOLDER / "answers-2.json").read_text())
+@pytest.mark.parametrize("version", [2, 3])
+def test_a_backup_of_a_later_version_opens_whole(database_url, tmp_path, version):
+    old = json.loads((FOLDER / f"answers-{version}.json").read_text())
     with closing(Site(Settings(data_dir=tmp_path, database_url=database_url))) as site:
-        restore_backup(site.database, site.storage, FOLDER / "backup-2.zip")
+        restore_backup(site.database, site.storage, FOLDER / f"backup-{version}.zip")
         migrate(site.database)
         with serving_in_process(site) as http:
             manager = Person(http, old["token"], lambda _: run_waiting_jobs(site), old["dataset"])

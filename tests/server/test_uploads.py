@@ -1,10 +1,14 @@
+from itertools import product
+
+import numpy as np
 import pytest
+from PIL import Image
 from sqlalchemy import update
 
 from midrib.server.features.intake.actions import IMPORT
 from midrib.server.jobs.kinds import subjects
 from midrib.server.store.tables import Upload
-from tests.support.shapes import png, star, zipped
+from tests.support.shapes import png, saved, star, zipped
 
 STAR = png(star())
 
@@ -86,3 +90,108 @@ def test_a_request_with_no_files_says_what_is_missing(manager):
     response = manager.call("POST", "~/uploads", files={"file": ("a.png", STAR)})
     assert response.status_code == 422
     assert "'files'" in response.json()["detail"]
+
+
+def test_a_form_that_is_cut_short_starts_nothing(manager):
+    body = b'--x\r\nContent-Disposition: form-data; name="files"; filename="a.png"\r\n\r\nabc'
+    headers = {
+        "Authorization": f"Bearer {manager.token}",
+        "Content-Type": "multipart/form-data; boundary=x",
+    }
+    response = manager.http.post(
+        f"/api/v1/datasets/{manager.dataset}/uploads", content=body, headers=headers
+    )
+    assert (response.status_code, len(manager.ok("GET", "~/uploads"))) == (400, 1)
+
+
+SET = {
+    f"{split}/{label}/1.png": png(star(arms, 41))
+    for arms, (split, label) in enumerate(product(["train", "test"], ["bird", "camel"]), 3)
+}
+
+
+def below(folder):
+    return {
+        path.removeprefix(folder): data for path, data in SET.items() if path.startswith(folder)
+    }
+
+
+DROPS = {
+    "whole": [("set", SET)],
+    "zipped": [("", {"set.zip": zipped({f"set/{path}": data for path, data in SET.items()})})],
+    "by split": [(split, below(f"{split}/")) for split in ("train", "test")],
+    "two zips at once": [
+        ("", {f"{own}.zip": zipped(below(f"{own}/")) for own in ("train", "test")})
+    ],
+    "a folder with its zip": [
+        ("set", SET | {"set.zip": zipped({f"set/{p}": d for p, d in SET.items()})})
+    ],
+}
+
+
+def test_the_same_files_give_the_same_items_however_they_come_and_never_twice(admin):
+    expected = sorted(
+        (path.split("/")[1], path.split("/")[0], str(arms)) for arms, path in enumerate(SET, 3)
+    )
+    for way, drops in DROPS.items():
+        manager = admin.with_dataset(votes_needed=1, extra_tips=0)
+        for folder, files in [*drops, *(drop for own in DROPS.values() for drop in own)]:
+            assert manager.upload(files, folder=folder)["rejected"] == [], way
+        rows = manager.finish().rows.values()
+        assert sorted((own["label"], own["split"], own["endpoints"]) for own in rows) == expected, (
+            way
+        )
+
+
+def test_a_folder_turns_out_to_be_a_class_when_another_comes(admin):
+    manager = admin.with_dataset(votes_needed=1)
+    manager.upload(below("train/bird/"), folder="bird")
+    assert manager.finish().rows["1"]["label"] == ""
+    report = manager.upload(below("train/camel/"), folder="camel")
+    export = manager.finish()
+    assert {name: row["label"] for name, row in export.rows.items()} == {
+        "1": "bird",
+        "camel/1": "camel",
+    }
+    assert export.json("graph/1.json")["targets"][0]["label"] == "bird"
+    assert [note["file"] for note in report["notes"]] == ["bird"]
+    manager.ok("POST", f"/items/{manager.item()['id']}/prepare", {})
+    assert manager.progress()["final"] == 2
+
+
+def test_parts_of_a_set_and_loose_files_are_no_classes(admin):
+    manager = admin.with_dataset(votes_needed=1)
+    for name, folder in (("a", "part 1"), ("b", "part 2"), ("c", "")):
+        manager.upload({f"{name}.png": STAR}, folder=folder)
+    other = admin.with_dataset(votes_needed=1)
+    for name in ("first", "second"):
+        other.upload({f"{name}.zip": zipped({f"horses/{name}.png": STAR})})
+    assert [row["label"] for row in other.finish().rows.values()] == ["", ""]
+    assert {name: row["label"] for name, row in manager.finish().rows.items()} == dict.fromkeys(
+        "abc", ""
+    )
+
+
+def test_how_masks_are_read_holds_for_later_uploads(admin):
+    labels = saved(
+        Image.fromarray(np.hstack([star(5, 41), 2 * star(5, 41), 3 * star(5, 41)]).astype(np.uint8))
+    )
+    manager = admin.with_dataset({"a.png": labels})
+    manager.upload({"b.png": labels}, values="2,3")
+    assert manager.progress()["targets"] == 3 + 2
+    manager.ok("POST", "~/prepare", {"masks": "binary"})
+    manager.upload({"c.png": labels})
+    assert manager.progress()["targets"] == 3
+
+
+def test_awkward_names_are_kept_and_their_export_unpacks_anywhere(admin, tmp_path):
+    given = ["k", "k.png/inner", "con", "a:b?*", "a_b__", "x " * 70 + "x"]
+    manager = admin.with_dataset({f"{name}.png": STAR for name in given}, votes_needed=1)
+    export = manager.finish(include="lists")
+    assert sorted(export.rows) == sorted(given)
+    assert not any("/con." in path or {*path} & {*":?*"} for path in export.namelist())
+    export.extractall(tmp_path)
+    listed = export.text("train_pair.lst").split()
+    assert (len(set(listed)), all((tmp_path / path).is_file() for path in listed)) == (12, True)
+    again = admin.with_dataset({path: export.read(path) for path in export.namelist()})
+    assert sorted(names(again)) == sorted(given)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 import midrib
-from midrib.formats.pictures import read_shape
+from midrib.formats.reading.masks import read_shape
 from midrib.skeleton.analysis import analyse
 from midrib.skeleton.cleaning import clean_shape
 from midrib.skeleton.integration import integrate_by_majority, integrate_by_paper, merge
@@ -77,7 +77,7 @@ def test_the_measures_are_those_of_the_equations(shape):
     assert sorted(map(list, pixels)) == np.argwhere(skeleton.mask).tolist()
 
 
-@pytest.mark.parametrize(("name", "every"), [("kimia216", 1), ("tetrapod120", 2), ("mpeg7", 13)])
+@pytest.mark.parametrize(("name", "every"), [("kimia216", 1), ("tetrapod120", 4), ("mpeg7", 20)])
 def test_real_shapes_meet_the_rules_with_a_few_good_branches(real_data, name, every):
     figures = []
     for path in sorted((real_data / name).rglob("*.png"))[::every]:

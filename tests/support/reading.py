@@ -4,22 +4,29 @@ import io
 from dataclasses import dataclass
 from functools import partial
 
-from midrib.formats.path_hints import split_of
-from midrib.formats.reading.discovery import CocoFilter, find_samples
-from midrib.formats.reading.samples import Report
-from midrib.formats.reading.targets import read_targets
+from midrib.formats.reading.intake import Intake
+from midrib.formats.reading.options import Options
 from midrib.formats.sources import Listing
 
 
 @dataclass
 class Read:
     targets: dict  # by path
-    splits: dict
+    places: dict  # likewise; None for one that is there already
     refusals: dict
     notes: list
+    offers: list
+
+    @property
+    def splits(self):
+        return {path: place.split for path, place in self.places.items()}
 
     def labels(self):
         return {path: [target.label for target in own] for path, own in self.targets.items()}
+
+    def areas(self):
+        assert self.refusals == {}
+        return {path: [int(t.shape.sum()) for t in own] for path, own in self.targets.items()}
 
     def shapes(self):
         """Of the one item."""
@@ -28,17 +35,20 @@ class Read:
         return [target.shape.tolist() for target in targets]
 
 
-def read(files, source="image_and_shape", masks="auto", **coco_filter):
+def read(files, source="image_and_shape", **options):
     with Listing() as listing:
         for name, data in files.items():
             listing.add_file(name, partial(io.BytesIO, data))
-        report, result = Report(listing.refusals), Read({}, {}, {}, [])
-        for sample in find_samples(listing.entries, source, CocoFilter(**coco_filter), report):
-            with report.refusing(sample.path):
-                reading = read_targets(sample.load(), source, "auto", masks)
-                result.targets[sample.path] = reading.targets
-                result.splits[sample.path] = split_of(sample.path) or sample.split
-                result.notes += reading.notes
-    result.refusals = dict(report.refusals)
-    result.notes += [note.note for note in report.notes]
-    return result
+        return read_listing(listing, source, **options)
+
+
+def read_listing(listing, source, **options):
+    intake = Intake(listing, Options(source, **options))
+    found, report = list(intake.read()), intake.report
+    return Read(
+        {own.draft.path: own.reading.targets for own in found},
+        {own.draft.path: own.place for own in found},
+        dict(report.refusals),
+        [note.note for note in report.notes],
+        [dict(offer) for offer in report.offers],
+    )

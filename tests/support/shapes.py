@@ -70,6 +70,11 @@ def saved(picture, kind="PNG", **options):
     return buffer.getvalue()
 
 
+def written(write, *arguments, **options):
+    write(buffer := io.BytesIO(), *arguments, **options)
+    return buffer.getvalue()
+
+
 def png(mask):
     return saved(Image.fromarray(mask.astype(np.uint8) * 255))
 

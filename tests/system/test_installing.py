@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 
 from tests.support.servers import serving
-from tests.support.shapes import stars
 
 ROOT = Path(__file__).parents[2]
 
@@ -51,12 +50,10 @@ def asset_statuses(server):
     return {server.http.get(f"/{asset}").status_code for asset in assets}
 
 
-def test_a_wheel_serves_its_pages_and_does_the_job(tmp_path, clone):
+def test_a_wheel_serves_its_pages(tmp_path, clone):
+    """`.ci/versions` does a whole job on the wheel, which must first compile its kernels."""
     with serving(tmp_path, program=install(from_wheel(clone), tmp_path)) as server:
         assert asset_statuses(server) == {200}
-        manager = server.admin().with_dataset(stars(1), votes_needed=1)
-        manager.vote()
-        assert len(manager.export().endpoints("star0")) == 5
 
 
 def test_an_install_from_git_serves_its_pages(tmp_path, clone):

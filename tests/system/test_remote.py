@@ -1,5 +1,6 @@
 """The client and the commands, against a running server."""
 
+import json
 import os
 import re
 import subprocess
@@ -7,6 +8,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+import psutil
 import pytest
 
 import midrib
@@ -126,38 +128,26 @@ def test_the_examples_of_the_formats_page_run(server, remote, shell, pairs, tmp_
     assert len(examples) >= 5
 
 
-@pytest.mark.parametrize(
-    ("folder", "source", "targets", "left_out"),
-    [
-        ("mpeg7-gif", "shape", [1] * 3, 0),
-        ("kimia216", "shape", [1] * 216, 0),
-        ("tetrapod120", "shape", [1] * 120, 0),
-        ("horses", "image_and_shape", [1] * 60, 0),
-        ("labelme/instance_segmentation/data_annotated", "image_and_shape", [3, 6, 3], 0),
-        ("labelme/instance_segmentation/data_dataset_coco", "image_and_shape", [3, 6, 3], 0),
-        ("labelme/instance_segmentation/data_dataset_voc", "image_and_shape", [3, 6, 3], 0),
-        ("labelme/primitives", "image_and_shape", [5], 3),
-        ("labelme/tutorial", "image_and_shape", [4], 0),
-    ],
-)
-def test_a_public_dataset_imports_with_no_option(
-    remote, real_data, folder, source, targets, left_out
-):
-    dataset = remote.create_dataset(folder, source=source)["id"]
-    report = remote.upload(dataset, real_data / folder)
-    pages = [
-        f"/datasets/{dataset}/items?limit=200&offset={n}" for n in range(0, len(targets) + 1, 200)
+def test_a_real_set_imports_by_command_as_its_dry_run_says(remote, shell, real_data):
+    line = f"midrib import {real_data}/networks/cracks --source image_and_shape --json"
+    line += " --variable Segmentation --values 2"
+    dry, done = (json.loads(shell(own).stdout) for own in (f"{line} --dry-run", line))
+    assert (done["imported"], done["rejected"]) == (12, dry["rejected"])
+    items = remote.request("GET", f"/datasets/{done['dataset_id']}/items")
+    assert [(own["name"], own["state"]) for own in items] == [
+        (own["name"], "open") for own in dry["items"]
     ]
-    assert [
-        len(item["sketches"]) for page in pages for item in remote.request("GET", page)
-    ] == targets
-    assert report["rejected"] == []
-    assert sum("left out" in note["note"] for note in report["notes"]) == left_out
 
 
-def test_coco_imports_with_its_crowds_reported(remote, real_data):
-    dataset = remote.create_dataset("coco", source="image_and_shape")["id"]
-    report, progress = remote.upload(dataset, real_data / "coco"), remote.progress(dataset)
-    assert (progress["items"], progress["targets"], progress["failed"]) == (50, 377, 0)
-    assert ["crowd" in note["note"] for note in report["notes"]] == [True] * 5
-    assert remote.request("GET", f"/datasets/{dataset}/items?only=cleaned") == []
+def test_two_thousand_files_arrive_with_few_open_at_once(server):
+    """Each of the large ones would hold a temporary file, if the form were read whole."""
+    web = psutil.Process(server.process.pid)
+    usual = web.rlimit(psutil.RLIMIT_NOFILE)
+    files = {f"{number}.txt": b"words" for number in range(1900)}
+    files |= dict.fromkeys((f"{number}.bin" for number in range(99)), bytes(2**20 + 1))
+    web.rlimit(psutil.RLIMIT_NOFILE, (web.num_fds() + 50, usual[1]))
+    try:
+        report = server.admin().with_dataset().upload(files | {"a.png": png(star())})
+    finally:
+        web.rlimit(psutil.RLIMIT_NOFILE, usual)
+    assert (report["imported"], len(report["rejected"])) == (1, 1999)

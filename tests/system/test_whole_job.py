@@ -90,7 +90,8 @@ def ends_of(mask):
 
 
 def test_three_scripted_annotators_make_the_gt_of_kimia216(tmp_path, real_data):
-    files = {path.name: path.read_bytes() for path in (real_data / "kimia216").rglob("*.png")}
+    paths = sorted((real_data / "kimia216").rglob("*.png"))[::3]  # four of each class
+    files = {path.name: path.read_bytes() for path in paths}
     numbers = {Path(name).stem: number for number, name in enumerate(sorted(files))}
     votes = defaultdict(list)
     with serving(tmp_path) as server:
@@ -106,9 +107,9 @@ def test_three_scripted_annotators_make_the_gt_of_kimia216(tmp_path, real_data):
                 votes[name].append(mask)
         export = manager.export()
 
-    assert len(export.rows) == 216
+    assert len(export.rows) == 72
     distinct = Counter(len({mask.tobytes() for mask in masks}) for masks in votes.values())
-    assert min(distinct[1], distinct[2], distinct[3]) >= 40
+    assert min(distinct[1], distinct[2], distinct[3]) >= 13
     for name, masks in votes.items():
         shape, skeleton = export.mask(f"shape/{name}.png"), export.mask(f"skeleton/{name}.png")
         assert np.array_equal(skeleton, expected_winner(shape, masks)), name

@@ -25,6 +25,7 @@ _REPORT_SECONDS = 0.5
 
 # By name, so that a process loads the kernels or the models only if it has a use for them.
 _MODULES = {
+    "preview": "previewing",
     "import": "importing",
     "proposals": "proposing",
     "acceptance": "accepting",

@@ -6,11 +6,11 @@ from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPool
 from dataclasses import asdict, dataclass
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import cv2
 
-from midrib.choices import Foreground, Holes, Method
+from midrib.choices import Holes, Method
 from midrib.cli.console import console, tracked
 from midrib.errors import InputError
 from midrib.formats.axis_conversion import profile_of
@@ -19,11 +19,16 @@ from midrib.formats.folder import Contents, FolderItem, folder_files, measure
 from midrib.formats.graph import TargetTruth
 from midrib.formats.names import check_name_encoding
 from midrib.formats.parts import basic_files, further_files
-from midrib.formats.path_hints import PathHints
-from midrib.formats.pictures import for_browsers, read_shape
-from midrib.formats.sources import Entry, Listing, Names, Refusal
+from midrib.formats.pictures import for_browsers
+from midrib.formats.reading.intake import Draft, Intake
+from midrib.formats.reading.masks import Rules
+from midrib.formats.reading.options import Options
+from midrib.formats.reading.samples import Files, Report
+from midrib.formats.reading.targets import read_targets
+from midrib.formats.sources import Listing
 from midrib.formats.standard import Standard
 from midrib.skeleton.analysis import analyse
+from midrib.skeleton.arrays import Mask
 from midrib.skeleton.automatic import best_skeleton
 from midrib.skeleton.cleaning import clean_shape
 from midrib.skeleton.pixels import Skeleton
@@ -32,7 +37,6 @@ from midrib_workers.processes import SPAWN, follow_parent
 
 _SHAPES_A_PROCESS = 8  # fewer do not repay the second that a process takes to start
 
-_Made = tuple[dict[str, bytes], dict[str, Any]]  # an item's files and measures
 _Value = TypeVar("_Value")
 
 
@@ -40,50 +44,66 @@ _Value = TypeVar("_Value")
 class Recipe:
     method: Method
     k: int | None
-    holes: Holes
-    foreground: Foreground
+    holes: Holes | None
+    options: Options
     contents: Contents
     standard: Standard | None = None
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """For the manifest."""
+        usual = asdict(Options())
+        settings: dict[str, Any] = {"method": self.method, "k": self.k}
+        settings |= {"holes": self.holes or "small", "foreground": self.options.foreground}
+        settings |= {key: own for key, own in asdict(self.options).items() if own != usual[key]}
+        standard = self.standard and self.standard.model_dump()
+        return {key: own for key, own in {**settings, "standard": standard}.items() if own}
+
+
+class _Made(NamedTuple):
+    files: dict[str, bytes]
+    measures: list[dict[str, Any]]
+    notes: list[str]
 
 
 def skeletonize_all(
     source: Path, out: Path, recipe: Recipe, jobs: int, zip_encoding: str
-) -> tuple[int, list[Refusal]]:
-    """Returns the number of skeletons written, and the files that were refused."""
+) -> tuple[int, Report]:
+    """Returns the number of skeletons written, and what was refused or noted."""
     check_name_encoding(zip_encoding)
     destination = Destination(out, source, "automatic", recipe.contents)
-    settings = {key: value for key, value in asdict(recipe).items() if value and key != "contents"}
-    if recipe.standard:
-        settings["standard"] = recipe.standard.model_dump()
+    counts: list[int] = []
     with Listing(zip_encoding) as listing:
         listing.add_path(source, leave_out=out)
-        if not (found := len(listing.entries) + len(listing.refusals)):
+        if not (listing.entries or listing.refusals):
             raise InputError(f"{source} holds no files.")
-        items = _items(listing, recipe, jobs)
+        intake = Intake(listing, recipe.options)
+        items = _items(intake, recipe, jobs, counts)
         if first := next(items, None):
-            files = folder_files(chain([first], items), "automatic", settings, recipe.contents)
+            all_items = chain([first], items)
+            files = folder_files(all_items, "automatic", recipe.settings, recipe.contents)
             if removed := destination.write(files):
                 console.print(f"Removed {removed} files that an earlier run had written there.")
-    return found - len(listing.refusals), listing.refusals
+    return sum(counts), intake.report
 
 
-def _items(listing: Listing, recipe: Recipe, jobs: int) -> Iterator[FolderItem]:
-    names, total = Names(), len(listing.entries)
-    hints = PathHints(entry.path for entry in listing.entries)
-    with _pool(min(jobs, total // _SHAPES_A_PROCESS)) as pool:
-        started = (
-            (entry, _start(pool, entry, hints.label(entry.path), recipe))
-            for entry in listing.entries
-        )
-        results = _kept_ahead(started, 4 * jobs)
-        for entry, result in tracked(results, "Skeletonizing", total):
-            try:
-                files, measures = result.result()
-                yield FolderItem(
-                    names.claim(entry.path), files, [measures], hints.split(entry.path)
-                )
-            except InputError as error:
-                listing.refusals.append(Refusal(entry.path, str(error)))
+def _items(intake: Intake, recipe: Recipe, jobs: int, counts: list[int]) -> Iterator[FolderItem]:
+    with _pool(min(jobs, intake.total // _SHAPES_A_PROCESS)) as pool:
+
+        def start(draft: Draft) -> tuple[Draft, Future[_Made]]:
+            label = intake.placer.label_of(draft.sample, draft.path)
+            holes = recipe.holes or draft.usual_holes
+            return draft, pool.submit(_skeletonize, draft.files, label, holes, recipe)
+
+        results = _kept_ahead(map(start, intake.drafts()), 4 * jobs)
+        for draft, result in tracked(results, "Skeletonizing", intake.total):
+            place = None
+            with intake.report.refusing(draft.path):
+                made = result.result()
+                place = intake.place(draft, made.notes)
+            if place:
+                counts.append(len(made.measures))
+                yield FolderItem(place.name, made.files, made.measures, place.split)
 
 
 def _pool(processes: int) -> Executor:
@@ -98,15 +118,6 @@ def _prepare_process() -> None:
     cv2.setNumThreads(0)  # the other cores are busy with other shapes
 
 
-def _start(pool: Executor, entry: Entry, label: str, recipe: Recipe) -> Future[_Made]:
-    try:
-        return pool.submit(_skeletonize, entry.read(), label, recipe)
-    except InputError as error:
-        refused: Future[_Made] = Future()
-        refused.set_exception(error)
-        return refused
-
-
 def _kept_ahead(values: Iterator[_Value], count: int) -> Iterator[_Value]:
     waiting = deque(islice(values, count))
     while waiting:
@@ -114,17 +125,25 @@ def _kept_ahead(values: Iterator[_Value], count: int) -> Iterator[_Value]:
         yield waiting.popleft()
 
 
-def _skeletonize(picture: bytes, label: str, recipe: Recipe) -> _Made:
-    shape = clean_shape(read_shape(picture, recipe.foreground), recipe.holes).shape
-    if recipe.standard:
-        analysis = analyse(shape)
-        tips = recipe.standard.choose(profile_of(analysis.axis, analysis.autoske))
-        skeleton = Skeleton(analysis.axis, tips)
-    else:
-        skeleton = best_skeleton(shape, recipe.method, recipe.k)
-    files = basic_files([TargetTruth.of(label, shape, skeleton)], (shape.shape[1], len(shape)))
+def _skeletonize(given: Files, label: str, holes: Holes, recipe: Recipe) -> _Made:
+    source = recipe.options.source
+    reading = read_targets(given, source, Rules.of(recipe.options))
+    truths, measures = [], []
+    for target in reading.targets:
+        shape = clean_shape(target.shape, holes).shape
+        skeleton = _skeleton_of(shape, recipe)
+        truths.append(TargetTruth.of(target.label or label, shape, skeleton))
+        measures.append(measure(target.label or label, skeleton))
+    files = basic_files(truths, reading.picture.size)
     if recipe.contents != Contents():
-        files |= further_files(
-            files, for_browsers(picture)[0], recipe.contents, is_photograph=False
-        )
-    return files, measure(label, skeleton)
+        picture = for_browsers(given["picture"])[0]
+        files |= further_files(files, picture, recipe.contents, is_photograph=source != "shape")
+    return _Made(files, measures, reading.notes)
+
+
+def _skeleton_of(shape: Mask, recipe: Recipe) -> Skeleton:
+    if not recipe.standard:
+        return best_skeleton(shape, recipe.method, recipe.k)
+    analysis = analyse(shape)
+    tips = recipe.standard.choose(profile_of(analysis.axis, analysis.autoske))
+    return Skeleton(analysis.axis, tips)

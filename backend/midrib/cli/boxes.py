@@ -46,7 +46,7 @@ def prune_all(rich: Path, boxes: Path, out: Path, contents: Contents) -> tuple[i
             )
         elif not report.refusals:
             raise InputError(f"{boxes} holds no LabelMe file.")
-    if left := len(manifest.names) - len(done):
+    if left := len(manifest.stems) - len(done):
         console.print(f"Items that have no boxes, and are left out: {left}")
     return len(done), report.refusals
 
@@ -59,7 +59,8 @@ def _items(
     report: Report,
     done: set[str],
 ) -> Iterator[FolderItem]:
-    names = {name_key(name): name for name in manifest.names}
+    stems = manifest.stems
+    names = {name_key(stem): name for name, stem in stems.items()}
     for file in track(files, "Pruning", console=console, disable=not console.is_terminal):
         with report.refusing(file.path):
             document = parse_json(file.read())
@@ -72,15 +73,15 @@ def _items(
                 raise InputError(f"{rich} has no item of its name.")
             if name in done:
                 raise InputError(f"Another file has the boxes for {name}.")
-            item = _prune_item(rich, manifest, name, read_labelme(document), contents)
+            item = _prune_item(rich, manifest, name, stems[name], read_labelme(document), contents)
             done.add(name)
             yield item
 
 
 def _prune_item(
-    rich: Path, manifest: Manifest, name: str, labelme: LabelMe, contents: Contents
+    rich: Path, manifest: Manifest, name: str, stem: str, labelme: LabelMe, contents: Contents
 ) -> FolderItem:
-    targets = decode_graph((rich / f"graph/{name}.json").read_bytes())
+    targets = decode_graph((rich / f"graph/{stem}.json").read_bytes())
     if not targets:
         raise InputError("Its item has no target.")
     height, width = targets[0].shape.shape
@@ -91,7 +92,7 @@ def _prune_item(
     pruned = [TargetTruth.of(t.label, t.shape, s) for t, s in zip(targets, skeletons, strict=True)]
     files = basic_files(pruned, (width, height))
     image = next(
-        (p for p in (f"image/{name}.jpg", f"image/{name}.png") if p in manifest.files), None
+        (p for p in (f"image/{stem}.jpg", f"image/{stem}.png") if p in manifest.files), None
     )
     picture = (rich / image).read_bytes() if image else files[SHAPE]
     files |= further_files(files, picture, contents, is_photograph=image is not None)

@@ -8,6 +8,7 @@ import typer
 from midrib.choices import Metric, Split
 from midrib.cli.console import console, cores, name_refusals, print_table, stop, tracked
 from midrib.cli.options import AsJson, Threads, picture_option, writable
+from midrib.cli.reading import Variable
 from midrib.errors import InputError
 
 if TYPE_CHECKING:
@@ -24,13 +25,14 @@ def evaluate(
     truth: Annotated[Path, typer.Argument(exists=True, help="Likewise.")],
     metric: Annotated[Metric, typer.Option(case_sensitive=False)] = "f1",
     split: Annotated[
-        Split | None, typer.Option(case_sensitive=False, help="Only these items of a GT folder.")
+        Split | None, typer.Option(case_sensitive=False, help="Only the truth of this split.")
     ] = None,
     thresholds: Annotated[int, typer.Option(min=1, max=1000, help="For soft maps.")] = 50,
     tolerance: Annotated[float, typer.Option(min=0, max=0.1, help="Of the diagonal.")] = 0.01,
     raw: Annotated[
         bool, typer.Option("--raw", help="No scaling or suppression, and isolated pixels count.")
     ] = False,
+    variable: Variable = "",
     as_json: AsJson = False,
     csv: Annotated[
         Path | None,
@@ -43,10 +45,10 @@ def evaluate(
     worst: Annotated[int, typer.Option(min=1, help="How many of those.")] = 10,
     threads: Threads = None,
 ) -> None:
-    """Score predicted skeletons, as pictures or .mat files, against the truth of the same names."""
+    """Score predicted skeletons, as pictures or arrays, against the truth of the same names."""
     from midrib.evaluation import reports
     from midrib.evaluation.detection import Protocol, score_images, summarize
-    from midrib.formats.skeleton_maps import pair_maps
+    from midrib.formats.map_pairing import pair_maps
     from midrib.formats.sources import Listing
 
     if plot and metric != "f1":
@@ -54,12 +56,11 @@ def evaluate(
     protocol = Protocol(thresholds, tolerance, raw)
     with Listing() as predicted, Listing() as true:
         try:
-            pairs, unmatched = pair_maps(
-                predicted.add_path(predictions).required(), true.add_path(truth).required(), split
-            )
+            given = predicted.add_path(predictions).required(), true.add_path(truth).required()
+            pairs = (pairing := pair_maps(*given, split, variable)).pairs
             scoring = score_images(pairs, [metric], protocol, threads or cores())
             images = list(tracked(scoring, "Scoring", len(pairs)))
-            scores = summarize(images, protocol, unmatched)
+            scores = summarize(images, protocol, pairing)
             _print(scores, metric, as_json=as_json)
             if csv:
                 csv.write_text(reports.as_csv(images, metric, protocol, scores), "utf-8")
@@ -80,6 +81,8 @@ def _print(scores: "Scores", metric: Metric, *, as_json: bool) -> None:
             console.print(f"The prediction for {name} is {state}, so {outcome}.")
     for path in scores.unmatched:
         console.print(f"There is no truth for {path}, so it is not scored.")
+    for note in scores.notes:
+        console.print(note)
     if as_json:
         others = {*_FIELDS["aep"]} if metric == "f1" else {*_FIELDS["f1"], "curve"}
         typer.echo(scores.model_dump_json(exclude=others))

@@ -8,8 +8,9 @@ import typer
 from midrib.cli.accounts import reset_password
 from midrib.cli.compare import compare
 from midrib.cli.evaluate import evaluate
+from midrib.cli.importing import import_
 from midrib.cli.prune import prune
-from midrib.cli.remote import export, import_, token
+from midrib.cli.remote import export, token
 from midrib.cli.retrieve import match, retrieve
 from midrib.cli.segment import segment
 from midrib.cli.serve import serve

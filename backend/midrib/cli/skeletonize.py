@@ -1,18 +1,19 @@
 """`midrib skeletonize`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
-from midrib.choices import Foreground, Holes, Method
+from midrib.choices import Holes, Method
+from midrib.cli import reading
 from midrib.cli.console import cores, stop, summarize
 from midrib.errors import InputError
 
 
 def skeletonize(
-    source: Annotated[
-        Path, typer.Argument(metavar="INPUT", exists=True, help="A picture, a folder or a zip.")
+    path: Annotated[
+        Path, typer.Argument(metavar="INPUT", exists=True, help="A file, a folder or an archive.")
     ],
     out: Annotated[Path, typer.Option(file_okay=False, help="The GT folder to write.")],
     method: Annotated[Method, typer.Option(case_sensitive=False)] = "autoske",
@@ -24,27 +25,38 @@ def skeletonize(
         typer.Option(exists=True, dir_okay=False, help="Prune as a dataset's people did."),
     ] = None,
     holes: Annotated[
-        Holes,
+        Holes | None,
         typer.Option(
             case_sensitive=False,
             help="small: fill holes and drop specks under 0.5% of the object. "
-            "keep: change nothing. fill: fill every hole, and drop the specks.",
+            "keep: change nothing. fill: fill every hole, and drop the specks.  "
+            "[default: small, but keep for outlines]",
         ),
-    ] = "small",
-    foreground: Annotated[
-        Foreground,
-        typer.Option(case_sensitive=False, help="The object's tone. auto: not the border's."),
-    ] = "auto",
+    ] = None,
     include: Annotated[str, typer.Option(help="Further parts, such as thumb,mat.")] = "",
     dilate: Annotated[int, typer.Option(min=0, max=20, help="Add thickened skeletons.")] = 0,
     jobs: Annotated[
         int | None, typer.Option(min=1, help="Processes.  [default: one for each core]")
     ] = None,
-    zip_encoding: Annotated[str, typer.Option(help="Of the names in a zip.")] = "utf-8",
+    source: Annotated[
+        Literal["shape", "image_and_shape", "object"],
+        typer.Option(case_sensitive=False, help="What the files are."),
+    ] = "shape",
+    foreground: reading.Tone = None,
+    masks: reading.MaskKind = None,
+    values: reading.Values = "",
+    variable: reading.Variable = "",
+    pictures: reading.Pictures = "",
+    annotations: reading.Annotations = "",
+    crowds: reading.Crowds = False,
+    categories: reading.Categories = "",
+    min_area: reading.MinArea = 0,
+    zip_encoding: reading.ZipEncoding = "utf-8",
 ) -> None:
     """Write a GT folder of automatic skeletons: the method's best rung, or a standard's choice."""
     from midrib.cli.batch import Recipe, skeletonize_all
     from midrib.formats.folder import Contents
+    from midrib.formats.reading.options import Options
     from midrib.formats.standard import read_standard
 
     if k is not None and method != "dce":
@@ -56,8 +68,21 @@ def skeletonize(
     except (InputError, OSError) as error:
         stop(f"{standard}: {error}")
     try:
-        recipe = Recipe(method, k, holes, foreground, Contents.parse(include, dilate), rule)
-        written, refusals = skeletonize_all(source, out, recipe, jobs or cores(), zip_encoding)
+        options = Options(
+            source=source,
+            foreground=foreground or "auto",
+            masks=masks or "auto",
+            values=values,
+            variable=variable,
+            pictures=pictures,
+            annotations=annotations,
+            crowds=crowds,
+            categories=categories,
+            min_area=min_area,
+        )
+        recipe = Recipe(method, k, holes, options, Contents.parse(include, dilate), rule)
+        written, report = skeletonize_all(path, out, recipe, jobs or cores(), zip_encoding)
     except (InputError, OSError) as error:
         stop(str(error))
-    summarize(written, "skeleton", refusals, out)
+    reading.print_notes(report.notes)
+    summarize(written, "skeleton", report.refusals, out)

@@ -1,5 +1,6 @@
 """Scores a detector: by F1 with its precision-recall curve, and by average error pixel (AEP)."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -7,6 +8,7 @@ from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import ndimage
 
 from midrib.choices import Metric
 from midrib.errors import InputError
@@ -14,6 +16,8 @@ from midrib.evaluation.kernels.thinning import thin
 from midrib.evaluation.pixels import match_pixels, mean_distance, suppress
 from midrib.evaluation.results import CurvePoint, Refused, Scores
 from midrib.evaluation.threads import in_threads
+from midrib.formats.map_pairing import Pairing
+from midrib.formats.reading.samples import listed
 from midrib.formats.skeleton_maps import Detection, Pair
 from midrib.skeleton.arrays import Floats, Mask
 
@@ -38,8 +42,18 @@ class Protocol:
             return detection
         return suppress(np.divide(detection, detection.max()))
 
-    def skeleton(self, ridges: Detection, level: float) -> Mask:
-        return thin(ridges >= level, drop_isolated=not self.is_raw)
+    def skeleton(self, ridges: Detection, level: float, dots: Mask | None) -> Mask:
+        """An isolated pixel is noise, except within `dots`, where the truth has one too."""
+        skeleton = thin(ridges >= level, drop_isolated=not self.is_raw)
+        return skeleton if dots is None else skeleton | thin(ridges >= level) & dots
+
+    def dots(self, thinned: Sequence[Mask]) -> Mask | None:
+        """What is near enough to match a skeleton of one pixel."""
+        dots = np.logical_or.reduce([own & ~thin(own, drop_isolated=True) for own in thinned])
+        if not dots.any():
+            return None
+        near: Mask = ndimage.distance_transform_edt(~dots) <= self.tolerance * np.hypot(*dots.shape)
+        return near
 
 
 @dataclass
@@ -49,6 +63,7 @@ class ImageScore:
     is_empty: bool = False
     is_soft: bool = False
     refusals: list[Refused] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # on how its truth was read
     counts: Counts | None = None  # None if its truth cannot be read
     aep: float | None = None
     aep_reverse: float | None = None
@@ -60,15 +75,19 @@ def score_images(
     return in_threads(partial(_score_image, metrics, protocol), pairs, threads)
 
 
-def summarize(
-    images: Sequence[ImageScore], protocol: Protocol, unmatched: Sequence[str] = ()
-) -> Scores:
+def summarize(images: Sequence[ImageScore], protocol: Protocol, pairing: Pairing) -> Scores:
+    noted = defaultdict(list)
+    for image in images:
+        for note in dict.fromkeys(image.notes):
+            noted[note].append(image.name)
     scores = Scores(
         images=len(images),
         missing=[image.name for image in images if image.is_missing],
         empty=[image.name for image in images if image.is_empty],
         refused=[refusal for image in images for refusal in image.refusals],
-        unmatched=sorted(unmatched),
+        unmatched=sorted(pairing.unmatched),
+        notes=pairing.notes
+        + [f"The truth of {listed(own)}: {note}" for note, own in noted.items()],
     )
     if counted := [image.counts for image in images if image.counts is not None]:
         totals = np.sum(counted, axis=0)
@@ -86,6 +105,8 @@ def summarize(
 
 def curve_point(threshold: float, counts: Counts) -> CurvePoint:
     right, detected, found, true = counts.tolist()
+    if not (detected or true):  # there is nothing to find, and nothing is found
+        right = detected = found = true = 1
     precision, recall = right / max(detected, 1), found / max(true, 1)
     f1 = 2 * precision * recall / (precision + recall) if right else 0.0
     return CurvePoint(threshold=threshold, precision=precision, recall=recall, f1=f1)
@@ -94,7 +115,7 @@ def curve_point(threshold: float, counts: Counts) -> CurvePoint:
 def _score_image(metrics: Sequence[Metric], protocol: Protocol, pair: Pair) -> ImageScore:
     score = ImageScore(pair.name, is_missing=not pair.predictions)
     try:
-        truths = pair.read_truths()
+        truths = pair.read_truths(score.notes)
     except InputError as error:
         score.refusals.append(Refused(file=pair.truths[0].path, reason=f"As truth: {error}"))
         return score
@@ -105,7 +126,8 @@ def _score_image(metrics: Sequence[Metric], protocol: Protocol, pair: Pair) -> I
         return score
     try:
         detection = pair.read_detection(truths[0].shape)
-        score.is_empty, score.is_soft = not detection.any(), detection.dtype != np.bool_
+        score.is_empty = not detection.any() and bool(np.any(thinned))
+        score.is_soft = detection.dtype != np.bool_
         ridges = protocol.ridges(detection)
         if "f1" in metrics:
             score.counts = _count(ridges, thinned, protocol)
@@ -113,7 +135,9 @@ def _score_image(metrics: Sequence[Metric], protocol: Protocol, pair: Pair) -> I
         score.refusals.append(Refused(file=pair.predictions[0].path, reason=str(error)))
         return score
     if "aep" in metrics:
-        detected = protocol.skeleton(ridges, _AEP_THRESHOLD) if score.is_soft else ridges > 0
+        detected = ridges > 0
+        if score.is_soft:
+            detected = protocol.skeleton(ridges, _AEP_THRESHOLD, protocol.dots(thinned))
         if detected.any() and (truths := [truth for truth in truths if truth.any()]):
             score.aep = fmean(mean_distance(detected, truth) for truth in truths)
             score.aep_reverse = fmean(mean_distance(truth, detected) for truth in truths)
@@ -121,8 +145,10 @@ def _score_image(metrics: Sequence[Metric], protocol: Protocol, pair: Pair) -> I
 
 
 def _count(ridges: Detection, truths: Sequence[Mask], protocol: Protocol) -> Counts:
+    dots = protocol.dots(truths)
+
     def at(level: float) -> list[int]:
-        detected = protocol.skeleton(ridges, level)
+        detected = protocol.skeleton(ridges, level, dots)
         right, found = _match(detected, truths, protocol)
         return [int(np.count_nonzero(own)) for own in (right, detected, found, truths)]
 
@@ -133,8 +159,9 @@ def _count(ridges: Detection, truths: Sequence[Mask], protocol: Protocol) -> Cou
 
 def sort_pixels(pair: Pair, protocol: Protocol, level: float) -> tuple[Mask, Mask, Mask]:
     """At one threshold: the right detections, the wrong ones, and the truth that was missed."""
-    truths = [thin(truth) for truth in pair.read_truths()]
-    detected = protocol.skeleton(protocol.ridges(pair.read_detection(truths[0].shape)), level)
+    truths = [thin(truth) for truth in pair.read_truths([])]
+    ridges = protocol.ridges(pair.read_detection(truths[0].shape))
+    detected = protocol.skeleton(ridges, level, protocol.dots(truths))
     right, found = _match(detected, truths, protocol)
     return right, detected & ~right, np.logical_or.reduce(np.array(truths) & ~found)
 

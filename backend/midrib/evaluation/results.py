@@ -29,4 +29,5 @@ class Scores(BaseModel):
     empty: list[str]
     refused: list[Refused]
     unmatched: list[str] = Field(default=[], description="Predictions named as no truth is.")
+    notes: list[str] = Field(default=[], description="On how the files were paired and read.")
     curve: list[CurvePoint] = []

@@ -1,4 +1,4 @@
-"""JSON files from users."""
+"""JSON and text files from users."""
 
 import json
 from typing import Annotated, Any, TypeVar
@@ -19,6 +19,13 @@ def parse_json(data: bytes) -> Any:
         raise InputError("It is not Unicode text. Save it as UTF-8.") from error
     except (ValueError, RecursionError) as error:
         raise InputError(f"It is not valid JSON: {error}.") from error
+
+
+def decode_text(data: bytes) -> str:
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise InputError("It is not UTF-8 text. Save it as UTF-8.") from error
 
 
 def validated(model: type[Model], document: object, kind: str) -> Model:

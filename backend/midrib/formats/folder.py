@@ -9,6 +9,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
+from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, Any, Literal, get_args
 from urllib.parse import quote
 
@@ -17,8 +18,8 @@ from pydantic import BaseModel
 from midrib.choices import Part, Split
 from midrib.errors import InputError
 from midrib.formats.documents import parse_json, validated
-from midrib.formats.names import name_key, normal_path
-from midrib.limits import MAX_PATH_ENDPOINTS
+from midrib.formats.names import name_key, normal_path, portable
+from midrib.limits import MAX_PART_BYTES, MAX_PATH_ENDPOINTS
 
 if TYPE_CHECKING:
     from midrib.skeleton.pixels import Skeleton
@@ -40,14 +41,15 @@ class Manifest(BaseModel):
     without_targets: list[str] = []
     outlined_by_model: list[str] = []
     mat_without_paths: list[dict[str, Any]] = []
-    # Files whose usual path was another item's: the path that each has, and its item's name.
+    # Files that could not have their usual path: the path that each has, and its item's name.
     renamed: dict[str, str] = {}
     files: dict[str, str]
 
     @property
-    def names(self) -> list[str]:
-        paths = (normal_path(path) for path in self.files)
-        return [found[1] for path in paths if (found := re.fullmatch(r"graph/(.+)\.json", path))]
+    def stems(self) -> dict[str, str]:
+        """Each item's name, and what stands for it in its files' paths."""
+        graphs = (re.fullmatch(r"graph/(.+)\.json", normal_path(path)) for path in self.files)
+        return {normal_path(self.renamed.get(own[0], own[1])): own[1] for own in graphs if own}
 
 
 @dataclass(frozen=True)
@@ -122,11 +124,12 @@ def folder_files(
     rows = csv.writer(table, lineterminator="\n")
     rows.writerow(["name", "target", *columns, "split"])
     lists: dict[str, list[str]] = {"train": [], "test": []} if "lists" in contents.parts else {}
-    taken: set[str] = set()
+    paths = _Paths(manifest, is_zipped=origin == "voted")
     for item in items:
-        yield from listed(_placed(item, taken, manifest))
+        stem = paths.stem_of(item)
+        yield from listed(paths.place(item, stem))
         if lists:
-            pair, copies = _pair(item, contents)
+            pair, copies = _pair(item, stem, contents)
             lists.setdefault(item.split or "train", []).append(f"{pair}\n")
             yield from listed(copies)
         for position, measures in enumerate(item.measures):
@@ -140,20 +143,43 @@ def folder_files(
     yield "manifest.json", json.dumps(document, indent=1, ensure_ascii=False).encode()
 
 
-def _placed(item: FolderItem, taken: set[str], manifest: Manifest) -> dict[str, bytes]:
-    """`mat/a.0.mat` is the path both of the item `a.0` and of the first of `a`'s targets."""
-    files = {}
-    for pattern, data in item.files.items():
-        path = pattern.format(item.name)
-        stem, extension = posixpath.splitext(path)
-        others = (f"{stem}~{number}{extension}" for number in count(2))
-        while name_key(path) in taken:
-            path = next(others)
-        if path != stem + extension:
-            manifest.renamed[path] = item.name
-        taken.add(name_key(path))
-        files[path] = data
-    return files
+class _Paths:
+    """Keeps the items' files from being each other's, or each other's folders."""
+
+    def __init__(self, manifest: Manifest, *, is_zipped: bool) -> None:
+        self._manifest, self._is_zipped = manifest, is_zipped
+        self._files, self._folders = set[str](), set[str]()
+
+    def stem_of(self, item: FolderItem) -> str:
+        """Its name, if it can be. A zip may be unpacked on Windows."""
+        stem = portable(item.name) if self._is_zipped else item.name
+        others = (f"{stem.replace('/', '_')[-50:]}~{number}" for number in count(2))
+        while self._clashes(stem, item):
+            stem = next(others)
+        return stem
+
+    def _clashes(self, stem: str, item: FolderItem) -> bool:
+        paths = [PurePosixPath(name_key(pattern.format(stem))) for pattern in item.files]
+        return f"graph/{name_key(stem)}.json" in self._files or any(
+            str(path) in self._folders or not self._files.isdisjoint(map(str, path.parents))
+            for path in paths
+        )
+
+    def place(self, item: FolderItem, stem: str) -> dict[str, bytes]:
+        """`mat/a.0.mat` is the path both of the item `a.0` and of the first of `a`'s targets."""
+        files = {}
+        for pattern, data in item.files.items():
+            path = pattern.format(stem)
+            start, extension = posixpath.splitext(path)
+            others = (f"{start}~{number}{extension}" for number in count(2))
+            while name_key(path) in self._files:
+                path = next(others)
+            if path != pattern.format(item.name):
+                self._manifest.renamed[path] = item.name
+            self._files.add(name_key(path))
+            self._folders.update(map(str, PurePosixPath(name_key(path)).parents))
+            files[path] = data
+        return files
 
 
 def _note(manifest: Manifest, item: FolderItem) -> None:
@@ -168,13 +194,15 @@ def _note(manifest: Manifest, item: FolderItem) -> None:
             manifest.mat_without_paths.append({"name": item.name, "target": position})
 
 
-def _pair(item: FolderItem, contents: Contents) -> tuple[str, dict[str, bytes]]:
+def _pair(item: FolderItem, stem: str, contents: Contents) -> tuple[str, dict[str, bytes]]:
     """An item's line in a list. Trainers split it at spaces, so such a name is given copies."""
     image = next(path for path in item.files if path.startswith("image/"))
     paths = (image, "dilated/{}.png" if contents.dilate else "skeleton/{}.png")
-    if not re.search(r"\s", item.name):
-        return " ".join(path.format(item.name) for path in paths), {}
-    name = re.sub(r"[\s%]", lambda found: quote(found[0]), item.name)
+    if not re.search(r"\s", stem):
+        return " ".join(path.format(stem) for path in paths), {}
+    name = re.sub(r"[\s%]", lambda found: quote(found[0]), stem)
+    if any(len(part.encode()) > MAX_PART_BYTES for part in name.split("/")):
+        name = hashlib.sha256(stem.encode()).hexdigest()[:16]
     copies = {f"pairs/{path.format(name)}": item.files[path] for path in paths}
     return " ".join(copies), copies
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 
 from midrib.errors import InputError
 from midrib.formats.folder import read_manifest
 from midrib.formats.graph import TargetTruth, decode_graph
 from midrib.formats.names import name_key, normal_path
-from midrib.formats.skeleton_maps import manifest_in
 from midrib.formats.sources import Entry
 
 
@@ -29,15 +29,25 @@ class GtItem:
         return {f"{self.name}#{position}": target for position, target in enumerate(targets)}
 
 
+def manifest_in(entries: Sequence[Entry]) -> Entry | None:
+    """Of the one GT folder that the entries are, or that they hold."""
+    manifests = [own for own in entries if PurePosixPath(own.path).name == "manifest.json"]
+    if len(manifests) != 1:
+        return None
+    graphs = manifests[0].path.replace("manifest.json", "graph/")
+    return manifests[0] if any(own.path.startswith(graphs) for own in entries) else None
+
+
 def gt_items(entries: Sequence[Entry]) -> list[GtItem]:
     if (manifest := manifest_in(entries)) is None:
         raise InputError(
             "It is not a GT folder, with manifest.json and graph/. `midrib skeletonize` makes one."
         )
-    read_manifest(manifest.read())  # refuses a version that is not known
+    names = {stem: name for name, stem in read_manifest(manifest.read()).stems.items()}
     folder = manifest.path.replace("manifest.json", "graph/")
     graphs = (own for own in entries if own.path.startswith(folder) and own.path.endswith(".json"))
-    items = [GtItem(own.path.removeprefix(folder).removesuffix(".json"), own) for own in graphs]
+    stems = ((own.path.removeprefix(folder).removesuffix(".json"), own) for own in graphs)
+    items = [GtItem(names.get(stem, stem), own) for stem, own in stems]
     return sorted(items, key=lambda item: item.name)
 
 

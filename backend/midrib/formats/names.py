@@ -5,9 +5,10 @@ import unicodedata
 from pathlib import PurePosixPath
 
 from midrib.errors import InputError
-from midrib.limits import MAX_NAME_LENGTH
+from midrib.limits import MAX_NAME_LENGTH, MAX_PART_BYTES
 
 _JUNK = {"__macosx", "thumbs.db", "desktop.ini"}
+_DEVICE = re.compile(r"^(con|prn|aux|nul|com\d|lpt\d)(?= *(\.|$))", re.IGNORECASE)
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 
 
@@ -37,11 +38,21 @@ def item_name(path: str) -> str:
         raise InputError("Its path is empty or leads out of its folder.")
     if "\ufffd" in path:
         raise InputError("Its name has a character that is unprintable or in another encoding.")
-    if len(path) > MAX_NAME_LENGTH or any(len(part.encode()) > 240 for part in path.split("/")):
+    if len(path) > MAX_NAME_LENGTH or any(
+        len(part.encode()) > MAX_PART_BYTES for part in path.split("/")
+    ):
         raise InputError(
-            f"Its path is over the limit of {MAX_NAME_LENGTH} characters, or 240 bytes a part."
+            f"Its path is over the limit of {MAX_NAME_LENGTH} characters, "
+            f"or {MAX_PART_BYTES} bytes a part."
         )
     return path.removesuffix(PurePosixPath(path).suffix)
+
+
+def portable(name: str) -> str:
+    """With `_` for what Windows forbids in a path, and after what it reserves."""
+    *folders, last = re.sub(r'[:*?"<>|]', "_", name).split("/")
+    parts = [*(re.sub(r"[. ]$", "_", folder) for folder in folders), last]
+    return "/".join(_DEVICE.sub(r"\1_", part) for part in parts)
 
 
 def name_key(name: str) -> str:

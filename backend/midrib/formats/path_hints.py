@@ -39,7 +39,7 @@ def split_of(path: str) -> Split | None:
 @lru_cache(maxsize=4096)
 def split_named(text: str) -> Split | None:
     words = re.findall("[a-z]+", text.casefold())
-    if not all(_is_role(word) or _split_word(word) or word in ("set", "data") for word in words):
+    if not all(is_role(word) or _split_word(word) or word in ("set", "data") for word in words):
         return None  # such as `test tube`
     return next(filter(None, map(_split_word, words)), None)
 
@@ -57,13 +57,13 @@ def role_of(path: str) -> Role | None:
 
 def telling_folders(path: str) -> tuple[str, ...]:
     """Its folders, less those that only say what kind of file it is."""
-    return tuple(folder.casefold() for folder in folders_of(path) if not _is_role(folder))
+    return tuple(folder.casefold() for folder in folders_of(path) if not is_role(folder))
 
 
 def pairing_key(path: str) -> str:
     """The same for a photograph and its mask."""
     stem = PurePosixPath(path).stem.casefold()
-    if _is_role(stem) and not _is_role(PurePosixPath(path).parent.name):
+    if is_role(stem) and not is_role(PurePosixPath(path).parent.name):
         # A folder for each pair, as in `horse/image.jpg` and `horse/mask.png`.
         return f"{PurePosixPath(path).parent}/".casefold()
     stem = _SUFFIX.sub("", stem)
@@ -84,7 +84,7 @@ class PathHints:
 
     def label(self, path: str) -> str:
         """Its deepest folder that says nothing else."""
-        own = [folder for folder in folders_of(path)[self._shared :] if not _is_role(folder)]
+        own = [folder for folder in folders_of(path)[self._shared :] if not is_role(folder)]
         if named_split := next((folder for folder in own if split_named(folder)), None):
             own.remove(named_split)
         return own[-1] if own else ""
@@ -95,7 +95,7 @@ def shared_depth(paths: Iterable[Sequence[str]]) -> int:
     return len(list(takewhile(lambda parts: len(set(parts)) == 1, zip(*paths, strict=False))))
 
 
-def _is_role(word: str) -> bool:
+def is_role(word: str) -> bool:
     return bool(re.fullmatch(_ANY_ROLE, word.casefold()))
 
 

@@ -2,18 +2,18 @@
 
 import io
 import warnings
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
-from midrib.choices import Foreground
 from midrib.errors import InputError
 from midrib.limits import MAX_PIXELS, check_picture_size
 from midrib.skeleton.arrays import Mask
 
-_FORMATS = ("PNG", "GIF", "JPEG", "BMP", "TIFF", "WEBP")
+_FORMATS = ("PNG", "GIF", "JPEG", "BMP", "TIFF", "WEBP", "PPM")
+LOSSY = "lossy"  # a key of a picture's `info`
 DEEP_GREY = ("I", "F", "I;16", "I;16L", "I;16B", "I;16N")
 
 # Our own, lower, limit refuses such a picture right after Pillow's warning.
@@ -22,28 +22,60 @@ warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 
 def open_picture(data: bytes) -> Image.Image:
     """Decode a picture and turn it upright."""
+    with explaining_damage():
+        return upright(open_header(data))
+
+
+def open_header(data: bytes) -> Image.Image:
     if not data:
         raise InputError("The file is empty.")
+    picture = Image.open(io.BytesIO(data), formats=_FORMATS)
+    if picture.format == "WEBP":
+        picture.info[LOSSY] = b"VP8L" not in data  # its lossless chunk; Pillow does not tell
+    return picture
+
+
+def upright(picture: Image.Image) -> Image.Image:
+    """Decodes the page that it is at."""
+    check_picture_size(*picture.size)
+    picture.load()
+    tags = getattr(picture, "tag_v2", {})
+    ImageOps.exif_transpose(picture, in_place=True)
+    if picture.mode == "L" and tags.get(ExifTags.Base.PhotometricInterpretation) == 0:
+        # White is zero, and Pillow has inverted it. A palette keeps both the values and the look.
+        picture = ImageOps.invert(picture)
+        picture.putpalette([tone for tone in range(255, -1, -1) for _ in "RGB"])
+    return picture
+
+
+@contextmanager
+def explaining_damage() -> Iterator[None]:
     try:
-        picture = Image.open(io.BytesIO(data), formats=_FORMATS)
-        check_picture_size(*picture.size)
-        picture.load()
-        ImageOps.exif_transpose(picture, in_place=True)
+        yield
     except InputError:
         raise
     except UnidentifiedImageError as error:
-        raise InputError("It is not a PNG, GIF, JPEG, BMP, TIFF or WebP picture.") from error
+        raise InputError(
+            "It is not a PNG, GIF, JPEG, BMP, TIFF, WebP or Netpbm picture."
+        ) from error
     except Image.DecompressionBombError as error:
         raise InputError(f"It is over the limit of {MAX_PIXELS // 10**6} megapixels.") from error
     except Exception as error:  # Pillow's decoders raise many kinds for damaged data
         raise InputError(f"The picture is damaged: {error}.") from error
-    return picture
 
 
 def open_photograph(data: bytes) -> Image.Image:
+    return as_seen(open_picture(data))
+
+
+def as_seen(picture: Image.Image) -> Image.Image:
     """As a person sees it, in RGB."""
-    picture = open_picture(data)
-    return on_paper(open_picture(for_browsers(data)[0]) if picture.mode in DEEP_GREY else picture)
+    return on_paper(_stretched(picture) if picture.mode in DEEP_GREY else picture)
+
+
+def _stretched(deep: Image.Image) -> Image.Image:
+    tones = np.nan_to_num(np.asarray(deep, np.float64), posinf=0, neginf=0)
+    return Image.fromarray(np.uint8(255 * (tones - tones.min()) / (np.ptp(tones) or 1)))
 
 
 def on_paper(picture: Image.Image) -> Image.Image:
@@ -54,52 +86,19 @@ def on_paper(picture: Image.Image) -> Image.Image:
     return Image.alpha_composite(paper, picture.convert("RGBA")).convert("RGB")
 
 
-def read_shape(data: bytes, foreground: Foreground = "auto") -> Mask:
-    return shape_in(open_picture(data), foreground)
-
-
-def shape_in(picture: Image.Image, foreground: Foreground) -> Mask:
-    """Tell object from background: by alpha if it varies, else by tone."""
-    if picture.mode in DEEP_GREY:
-        return _by_tone(np.nan_to_num(np.asarray(picture)), foreground)
-    if (opaque := opacity_mask(picture)) is not None:
-        return opaque
-    picture = picture.convert("RGBA") if picture.has_transparency_data else picture
-    return _by_tone(np.asarray(picture.convert("L")), foreground)
-
-
-def opacity_mask(picture: Image.Image) -> Mask | None:
-    if picture.has_transparency_data and picture.mode not in DEEP_GREY:
-        alpha = np.asarray(picture.convert("RGBA").getchannel("A"))
-        if 2 * int(alpha.min()) < alpha.max():
-            return alpha > (int(alpha.min()) + int(alpha.max())) / 2
-    return None
-
-
-def border_of(array: NDArray[Any]) -> NDArray[Any]:
-    return np.concatenate([array[0], array[-1], array[1:-1, 0], array[1:-1, -1]])
-
-
-def _by_tone(tones: NDArray[np.generic], foreground: Foreground) -> Mask:
-    darkest, lightest = float(tones.min()), float(tones.max())
-    if darkest == lightest:
-        if foreground != ("light" if lightest > 0 else "dark"):
-            raise InputError("The picture has one tone only, so it shows no shape.")
-        return np.ones(tones.shape, np.bool_)
-    light: Mask = np.greater(tones, (darkest + lightest) / 2)
-    if foreground == "auto":
-        foreground = "dark" if border_of(light).mean() > 0.5 else "light"
-    return light if foreground == "light" else ~light
+def decode_mask(data: bytes) -> Mask:
+    """Undoes `encode_mask`."""
+    return np.asarray(open_picture(data)) > 0
 
 
 def is_turned(data: bytes) -> bool:
-    exif = Image.open(io.BytesIO(data), formats=_FORMATS).getexif()
+    exif = open_header(data).getexif()
     return bool(exif.get(ExifTags.Base.Orientation, 1) != 1)
 
 
 def for_browsers(data: bytes) -> tuple[bytes, str]:
     """The picture, upright, with its media type. Most files serve as they are."""
-    header = Image.open(io.BytesIO(data), formats=_FORMATS)
+    header = open_header(data)
     if (
         header.format in ("PNG", "JPEG")
         and header.mode not in (*DEEP_GREY, "CMYK")
@@ -109,8 +108,7 @@ def for_browsers(data: bytes) -> tuple[bytes, str]:
         return data, Image.MIME[header.format]
     picture = open_picture(data)
     if picture.mode in DEEP_GREY:
-        tones = np.nan_to_num(np.asarray(picture, np.float64))
-        picture = Image.fromarray(np.uint8(255 * (tones - tones.min()) / (np.ptp(tones) or 1)))
+        picture = _stretched(picture)
     elif picture.mode not in ("1", "L", "LA", "P", "RGB", "RGBA"):
         picture = picture.convert("RGBA" if picture.has_transparency_data else "RGB")
     if header.format not in ("JPEG", "MPO"):

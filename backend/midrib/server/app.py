@@ -7,6 +7,7 @@ from midrib.server.features.accounts import admin_routes, invite_routes
 from midrib.server.features.accounts import routes as accounts
 from midrib.server.features.datasets import guideline_routes
 from midrib.server.features.datasets import routes as datasets
+from midrib.server.features.intake import preview_routes
 from midrib.server.features.intake import routes as intake
 from midrib.server.features.members import routes as members
 from midrib.server.features.monitoring import routes as monitoring
@@ -37,6 +38,7 @@ _ROUTES = (
     invite_routes,
     members,
     intake,
+    preview_routes,
     item_routes,
     review,
     qualifying,

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from midrib.server.features.intake.actions import IMPORT
+from midrib.server.features.intake.actions import IMPORT, PREVIEW
 from midrib.server.features.publishing.evaluations import EVALUATION
 from midrib.server.features.publishing.exports import EXPORT
 from midrib.server.features.publishing.releases import RELEASE
@@ -13,6 +13,7 @@ from midrib.server.work.outlines import ACCEPTANCE, PROPOSALS
 from midrib.server.work.qualifying import SCORING
 
 _KINDS: tuple[JobKind[Any], ...] = (
+    PREVIEW,
     IMPORT,
     PROPOSALS,
     ACCEPTANCE,

@@ -5,7 +5,7 @@ from functools import partial
 from sqlalchemy import update
 
 from midrib.evaluation.detection import Protocol, score_images, summarize
-from midrib.formats.skeleton_maps import pair_maps
+from midrib.formats.map_pairing import pair_maps
 from midrib.formats.sources import Listing
 from midrib.server.jobs.kinds import Subject
 from midrib.server.store.tables import Evaluation, Release
@@ -25,12 +25,12 @@ def score_predictions(job: Run[Subject]) -> None:
         true.add_file("release.zip", partial(site.storage.open, release.sha256))
         for name, digest in evaluation.files:
             predicted.add_file(name, partial(site.storage.open, digest))
-        pairs, unmatched = pair_maps(predicted.required(), true.required(), evaluation.split)
+        pairing = pair_maps(predicted.required(), true.required(), evaluation.split)
         scored = []
-        for image in score_images(pairs, ["f1", "aep"], protocol, threads=1):
+        for image in score_images(pairing.pairs, ["f1", "aep"], protocol, threads=1):
             scored.append(image)
-            job.report(len(scored), len(pairs))
-        scores = summarize(scored, protocol, unmatched)
+            job.report(len(scored), len(pairing.pairs))
+        scores = summarize(scored, protocol, pairing)
     with site.write() as db:
         own = update(Evaluation).filter_by(id=evaluation_id)
         db.execute(own.values(state="done", scores=scores.model_dump()))

@@ -1,71 +1,66 @@
 """The import job: an upload's files become items."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 
-from midrib.choices import Holes
 from midrib.formats.names import name_key
-from midrib.formats.path_hints import PathHints
-from midrib.formats.reading.discovery import CocoFilter, find_samples
-from midrib.formats.reading.samples import Files, Note, Report, Sample
-from midrib.formats.reading.targets import read_targets
-from midrib.formats.sources import Listing, Names, Refusal
-from midrib.server.features.intake.schemas import UploadOptions
+from midrib.formats.reading.intake import Found
+from midrib.formats.reading.placing import Content
 from midrib.server.jobs.kinds import Subject
 from midrib.server.site import Site
-from midrib.server.store.tables import Dataset, Item, Upload, UploadBatch
+from midrib.server.store.database import run
+from midrib.server.store.tables import Dataset, Item, Target, Upload
 from midrib.server.work import life
 from midrib_workers.running import Handler, Run
+from midrib_workers.uploads import Opened, opened
 
 _BATCH = 100  # items to a transaction, so that axis jobs start while the import goes on
 
 
 def import_upload(job: Run[Subject]) -> None:
-    site, upload_id = job.site, job.payload.id
-    with site.read() as db:
-        upload = db.get_one(Upload, upload_id)
-        dataset = db.get_one(Dataset, upload.dataset_id)
-        batches = select(UploadBatch.files).filter_by(upload_id=upload_id).order_by(UploadBatch.id)
-        # A batch that was sent twice, because its reply was lost, counts once.
-        files = dict.fromkeys(
-            (name, digest) for batch in db.scalars(batches) for name, digest in batch
-        )
-    if upload.state != "running":
-        return
-    options = UploadOptions(**upload.options)
-    categories = [name.strip() for name in options.categories.split(",") if name.strip()]
-    with Listing(options.zip_encoding) as listing:
-        for name, digest in files:
-            listing.add_file(name, partial(site.storage.open, digest))
-        report = Report(listing.refusals)
-        coco_filter = CocoFilter(categories, options.min_area)
-        samples = find_samples(listing.entries, dataset.source, coco_filter, report)
-        run = _Import(site, dataset, upload, samples, report)
-        for start in range(0, len(samples), _BATCH):
-            run.add_items(samples[start : start + _BATCH])
-            job.report(start, len(samples))
-    with site.write() as db:
-        upload = db.get_one(Upload, upload_id)
-        upload.state, upload.total = "done", len(samples)
-        upload.rejected = [refusal._asdict() for refusal in sorted(report.refusals)]
-        upload.notes = [note._asdict() for note in sorted(report.notes)]
+    with opened(job.site, job.payload.id, "running") as own:
+        if own is None:
+            return
+        intake, importing = own.intake, _Import(job.site, own)
+        items = importing.items(intake.read(lambda: job.report(intake.done, intake.total)))
+        while batch := dict(islice(items, _BATCH)):
+            importing.add(batch)
+        importing.label_earlier_items()
+        importing.finish()
 
 
 class _Import:
-    def __init__(
-        self, site: Site, dataset: Dataset, upload: Upload, samples: list[Sample], report: Report
-    ) -> None:
-        self._site, self._dataset, self._upload, self._report = site, dataset, upload, report
-        self._names, self._hints = Names(), PathHints(sample.path for sample in samples)
-        self._total, self._imported, self._unchanged = len(samples), 0, 0
+    def __init__(self, site: Site, own: Opened) -> None:
+        self._site, self._dataset, self._upload_id = site, own.dataset, own.upload.id
+        self._intake, self._imported, self._unchanged = own.intake, 0, 0
 
-    def add_items(self, samples: Sequence[Sample]) -> None:
-        drafts = {}
-        for sample in samples:
-            with self._report.refusing(sample.path):
-                drafts[sample.path] = self._draft(sample)
+    def items(self, founds: Iterator[Found]) -> Iterator[tuple[str, Item]]:
+        """The new ones, each with its path."""
+        options = self._intake.options
+        for draft, _, place in founds:
+            if place is None:
+                self._unchanged += 1
+                continue
+            item = Item(
+                dataset_id=self._dataset.id,
+                upload_id=self._upload_id,
+                name=place.name,
+                name_key=name_key(place.name),
+                root=place.root,
+                split=place.split,
+                label=place.label,
+                files={role: self._site.storage.put(data) for role, data in draft.files.items()},
+                holes=self._dataset.holes or draft.usual_holes,
+                foreground=options.foreground,
+                masks=options.masks,
+                kept_values=options.values,
+            )
+            yield draft.path, item
+
+    def add(self, drafts: dict[str, Item]) -> None:
         with self._site.write() as db:
             # Two uploads take turns here, so that they cannot both add one name.
             db.get_one(Dataset, self._dataset.id, with_for_update={"key_share": True})
@@ -78,41 +73,39 @@ class _Import:
                 d for path, d in drafts.items() if self._is_new(path, d, existing.get(d.name_key))
             ]
             life.items_added(db, self._dataset.id, new)
-            upload = db.get_one(Upload, self._upload.id)
-            upload.total, upload.imported = self._total, self._imported
-            upload.unchanged = self._unchanged
+            self._count(db.get_one(Upload, self._upload_id))
 
-    def _draft(self, sample: Sample) -> Item:
-        """Reads the sample in full, so that a bad file is refused now and by name."""
-        dataset, files, masks = self._dataset, sample.load(), self._upload.options["masks"]
-        notes = read_targets(files, dataset.source, dataset.foreground, masks).notes
-        name = self._names.claim(sample.path)
-        self._report.notes += [Note(sample.path, note) for note in notes]
-        return Item(
-            dataset_id=dataset.id,
-            upload_id=self._upload.id,
-            name=name,
-            name_key=name_key(name),
-            split=self._hints.split(sample.path) or sample.split,
-            label=self._hints.label(sample.path),
-            files={role: self._site.storage.put(data) for role, data in files.items()},
-            holes=dataset.holes or self._usual_holes(files),
-            foreground=dataset.foreground,
-            masks=masks,
-        )
+    def label_earlier_items(self) -> None:
+        keys = defaultdict(list)
+        for name, label in self._intake.placer.new_labels():
+            keys[label].append(name_key(name))
+        for label, own in keys.items():
+            for start in range(0, len(own), _BATCH):
+                named = Item.name_key.in_(own[start : start + _BATCH])
+                with self._site.write() as db:
+                    found = select(Item.id).where(Item.dataset_id == self._dataset.id, named)
+                    life.lock(db, ids := db.scalars(found).all())
+                    run(db, update(Item).where(Item.id.in_(ids)).values(label=label))
+                    unlabelled = update(Target).where(Target.item_id.in_(ids), Target.label == "")
+                    run(db, unlabelled.values(label=label))
 
-    def _usual_holes(self, files: Files) -> Holes:
-        """What someone drew as an outline, or has made a skeleton for, is exact as it is."""
-        return "keep" if files.keys() & {"outlines", "skeleton"} else "small"
+    def finish(self) -> None:
+        report = self._intake.report
+        with self._site.write() as db:
+            self._count(upload := db.get_one(Upload, self._upload_id))
+            upload.state = "done"
+            upload.rejected = [refusal._asdict() for refusal in sorted(report.refusals)]
+            upload.notes = [note._asdict() for note in sorted(report.notes)]
+
+    def _count(self, upload: Upload) -> None:
+        upload.total, upload.imported = self._intake.total, self._imported
+        upload.unchanged = self._unchanged
 
     def _is_new(self, path: str, draft: Item, existing: Item | None) -> bool:
-        if existing and existing.files != draft.files:
-            what = (
-                "picture" if existing.files["picture"] != draft.files["picture"] else "annotation"
-            )
-            reason = f"The dataset has another {what} under the name {existing.name}."
-            self._report.refusals.append(Refusal(path, reason))
-        elif existing and existing.upload_id != self._upload.id:
+        if existing and Content.of_digests(existing.files) != Content.of_digests(draft.files):
+            reason = f"Another upload has just added other files under the name {existing.name}."
+            self._intake.report.refuse(path, reason)
+        elif existing and existing.upload_id != self._upload_id:
             self._unchanged += 1
         else:  # new, or added by an earlier attempt of this job
             self._imported += 1

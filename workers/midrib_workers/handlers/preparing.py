@@ -7,7 +7,9 @@ from sqlalchemy import select
 
 from midrib.choices import Source
 from midrib.formats.axis_conversion import profile_of, to_stored
-from midrib.formats.pictures import encode_mask, for_browsers, open_picture, read_shape
+from midrib.formats.pictures import decode_mask, encode_mask, for_browsers, open_picture
+from midrib.formats.reading.masks import Rules
+from midrib.formats.reading.options import parse_values
 from midrib.formats.reading.targets import read_targets
 from midrib.formats.thumbnails import encode_preview
 from midrib.server.jobs.kinds import Subject
@@ -47,7 +49,8 @@ def prepare_item(job: Run[Subject]) -> None:
     if seen.outlines:
         files = {"picture": files["picture"], "outlines": storage.read(seen.outlines)}
     source = "image_and_shape" if seen.outlines else dataset.source
-    reading = read_targets(files, source, seen.foreground, seen.masks)
+    rules = Rules(seen.foreground, seen.masks, parse_values(seen.kept_values))
+    reading = read_targets(files, source, rules)
     cleaned = [clean_shape(target.shape, seen.holes) for target in reading.targets]
     for repair in seen.repairs or []:
         if (position := repair["target"]) < len(cleaned):
@@ -74,6 +77,8 @@ def prepare_item(job: Run[Subject]) -> None:
         if source == "image":
             life.sent_to_outlining(db, item)
             return
+        for target in shape if isinstance(shape, list) else []:
+            target.label = target.label or item.label  # which an upload may just have set
         life.shape_ready(db, item, shape)
         if dataset.outliner_prunes:
             reserve_for_outliner(db, item_id, seen.revision, site.settings.lease)
@@ -88,7 +93,7 @@ def _are_the_same(
     storage: Storage, targets: Sequence[Target], labels: list[str], cleaned: Sequence[Cleaned]
 ) -> bool:
     return [target.label for target in targets] == labels and all(
-        np.array_equal(read_shape(storage.read(target.shape), "light"), own.shape)
+        np.array_equal(decode_mask(storage.read(target.shape)), own.shape)
         for target, own in zip(targets, cleaned, strict=True)
     )
 

@@ -9,11 +9,11 @@ from sqlalchemy.dialects import postgresql, sqlite
 from midrib.formats.folder import VOTING, measure
 from midrib.formats.graph import TargetTruth
 from midrib.formats.parts import basic_files
-from midrib.formats.pictures import read_shape
+from midrib.formats.pictures import decode_mask
 from midrib.server.features.publishing.snapshots import Snapshot, SnapshotItem
 from midrib.server.site import Site
 from midrib.server.store.storage import Storage
-from midrib.server.store.tables import Drawing
+from midrib.server.store.tables import Drawing, Item
 from midrib.server.work.ruling import Basis, rule_on, votes_to_compare
 from midrib_workers.integrating import Evidence, read_evidence
 
@@ -46,10 +46,14 @@ def drawn(
     for start in range(0, len(decided), _PAGE):
         page = decided[start : start + _PAGE]
         with site.read() as db:
-            found = db.scalars(
-                select(Drawing).where(Drawing.item_id.in_(own.id for own, _ in page))
+            found = (
+                select(Drawing, Item.label).join(Item).where(Item.id.in_(own.id for own, _ in page))
             )
-            kept = {(drawing.item_id, drawing.basis): drawing for drawing in found}
+            kept = {
+                (drawing.item_id, drawing.basis): drawing
+                for drawing, label in db.execute(found)
+                if not label or all(own["label"] for own in drawing.measures)  # else it came later
+            }
             missing = {own.id: own.case for own, basis in page if (own.id, basis.key) not in kept}
             evidence = read_evidence(db, site.storage, missing) if missing else {}
         new = []
@@ -66,8 +70,13 @@ def drawn(
             yield item, files, measures
         if new:
             dialect = sqlite if site.database.is_sqlite else postgresql
+            adding = dialect.insert(Drawing)
+            fresh = {name: adding.excluded[name] for name in ("files", "measures")}
             with site.write() as db:  # another export may have drawn them meanwhile
-                db.connection().execute(dialect.insert(Drawing).on_conflict_do_nothing(), new)
+                replacing = adding.on_conflict_do_update(
+                    index_elements=["item_id", "basis"], set_=fresh
+                )
+                db.connection().execute(replacing, new)
 
 
 def _draw(
@@ -75,7 +84,7 @@ def _draw(
 ) -> tuple[dict[str, bytes], list[dict[str, Any]]]:
     truths, measures = [], []
     for target, own in zip(evidence.stored_targets, evidence.decide(basis), strict=True):
-        shape = read_shape(storage.read(target.shape), "light")
+        shape = decode_mask(storage.read(target.shape))
         truths.append(TargetTruth.of(target.label, shape, own.skeleton))
         voting = own.verdict.rule, own.verdict.hints, len(basis.votes), own.agreement
         measures.append(

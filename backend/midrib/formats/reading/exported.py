@@ -26,14 +26,15 @@ def exported_samples(pool: Pool, report: Report) -> Iterator[Sample]:
 
 
 def _samples(manifest: Manifest, files: dict[str, Entry], report: Report) -> Iterator[Sample]:
-    for name in manifest.names:
-        with report.refusing(f"graph/{name}.json"):
-            choices = (f"image/{name}.jpg", f"image/{name}.png", f"shape/{name}.png")
+    for name, stem in manifest.stems.items():
+        with report.refusing(graph := f"graph/{stem}.json"):
+            choices = (f"image/{stem}.jpg", f"image/{stem}.png", f"shape/{stem}.png")
             picture = next((files[path] for path in choices if path in files), None)
-            if picture is None or f"graph/{name}.json" not in files:
+            if picture is None or graph not in files:
                 raise InputError("The manifest lists it, but it or its shape is missing.")
-            load = partial(_load, picture, files[f"graph/{name}.json"])
-            yield Sample(f"{name}.json", load, manifest.splits.get(name))
+            load = partial(_load, picture, files[graph])
+            named = Entry(f"{name}.json", picture.opener, picture.root)
+            yield Sample(named, load, split=manifest.splits.get(name))
 
 
 def _load(picture: Entry, graph: Entry) -> Files:

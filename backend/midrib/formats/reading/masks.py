@@ -1,133 +1,396 @@
-"""Masks that come with a photograph, and objects on a plain background."""
+"""Turns pixels into targets, for every source and command. docs/formats.md has its rules."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import cv2
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image
-from scipy import ndimage
 
-from midrib.choices import Foreground
-from midrib.errors import InputError
-from midrib.formats.pictures import DEEP_GREY, border_of, opacity_mask, open_picture, shape_in
+from midrib.choices import Foreground, Masks
+from midrib.errors import AmbiguityError, InputError
+from midrib.formats.pictures import DEEP_GREY, open_picture
+from midrib.formats.reading.alpha import hides_areas, with_alpha_as_value, without_margin
+from midrib.formats.reading.frames import is_box, is_framed, rim_of
+from midrib.formats.reading.options import Options, parse_values
+from midrib.formats.reading.samples import listed
+from midrib.formats.reading.tones import (
+    FEW,
+    Tones,
+    border_of,
+    commonest,
+    cut_halfway,
+    flattened,
+    is_label_map,
+    is_stepped,
+)
 from midrib.limits import check_target_count
 from midrib.skeleton.arrays import Mask
 
-Values = NDArray[np.int64]
+# A shape stands alone, a mask comes with a photograph, and a line is a skeleton.
+Purpose = Literal["shape", "mask", "cut-out", "line"]
 
-VOID = 255  # VOC's value for pixels that belong to nothing
-_JPEG = ("JPEG", "MPO")
-_FEW_VALUES = 64
-_ASPECT_TOLERANCE = 0.02
+_BLACK, _WHITE = 0, 0xFFFFFF
+_VOIDS, _VOID_COLOUR = (255, 65535), 0xE0E0C0  # as in VOC, for pixels that belong to nothing
 _COLOUR_TOLERANCE = 24  # of 255; over the ringing that JPEG leaves beside an edge
+_SHADE = 40  # of 255; how far from black or white a paint program's fill may be
 
 
-def values_of(picture: Image.Image) -> Values:
-    """Palette indices, grey levels, or each colour as one number."""
-    if picture.mode in ("P", "L", *DEEP_GREY):
-        return np.asarray(np.nan_to_num(np.asarray(picture)), np.int64)
-    red, green, blue = np.moveaxis(np.asarray(picture.convert("RGB"), np.int64), 2, 0)
-    values: Values = (
-        red if (red == green).all() and (red == blue).all() else red << 16 | green << 8 | blue
-    )
-    return values
+@dataclass(frozen=True)
+class Rules:
+    foreground: Foreground = "auto"
+    masks: Masks = "auto"
+    values: Sequence[int] = ()
+
+    @classmethod
+    def of(cls, options: Options) -> "Rules":
+        return cls(options.foreground, options.masks, parse_values(options.values))
 
 
-def is_label_map(picture: Image.Image) -> bool:
-    """Paletted, 16-bit or of few values, unless it is just black and white with a soft edge."""
-    if picture.format in _JPEG or (picture.mode == "F" and (np.asarray(picture) % 1).any()):
-        return False
-    if picture.format == "WEBP" and not _has_middle_tones(picture):
-        return False  # it is usually lossy, which scatters values round black and white
-    values = values_of(picture)
-    distinct = np.unique(values)
-    if len(distinct) < 2 or (len(distinct) > _FEW_VALUES and picture.mode not in ("P", *DEEP_GREY)):
-        return False
-    tones = values if picture.mode in DEEP_GREY else np.asarray(picture.convert("L"))
-    between = (tones != tones.min()) & (tones != tones.max())
-    if between.any():
-        flat = (values[:-1, :-1] == values[1:, :-1]) & (values[:-1, :-1] == values[:-1, 1:])
-        return bool(3 * (flat & between[:-1, :-1]).sum() > between.sum())
-    is_black_and_white = tones.min() == 0 and tones.max() in (255, 65535)
-    return len(distinct) > 2 or (distinct[0] == 0 and not is_black_and_white)
+@dataclass(frozen=True)
+class Region:
+    shape: Mask
+    number: int | None = None  # in a label map
+    colour: int | None = None
 
 
-def single_shape(mask: Image.Image, foreground: Foreground, notes: list[str]) -> Mask | None:
-    """None for an all-black mask, which says that there is no target."""
-    if foreground == "auto" and mask.mode != "P" and not np.asarray(mask).any():
-        return None
-    if mask.format in _JPEG and np.ptp(np.asarray(mask)) < 16:
-        raise InputError("It holds numbers, which JPEG does not keep. Save it as PNG.")
-    shape = shape_in(mask, foreground)
-    if foreground == "auto" and not np.array_equal(shape, shape_in(mask, "light")):
-        notes.append("Its mask is read as dark on light, because most of its border is light.")
-    if _has_middle_tones(mask):
-        notes.append("Its mask has areas of tones between black and white, and is cut halfway.")
-    return shape
+@dataclass
+class Regions:
+    found: list[Region] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def union(self, size: tuple[int, int]) -> Mask:
+        union = np.zeros(size[::-1], np.bool_)
+        for region in self.found:
+            union |= region.shape
+        return union
 
 
-def _has_middle_tones(picture: Image.Image) -> bool:
-    """In areas, and not just along a soft edge."""
-    tones = np.asarray(picture if picture.mode in DEEP_GREY else picture.convert("L"), np.float32)
-    is_middle = np.abs(tones - (tones.min() + tones.max()) / 2) < 0.4 * np.ptp(tones)
-    return bool(ndimage.binary_erosion(is_middle, iterations=4).mean() > 0.005)
+def regions_in(picture: Image.Image, purpose: Purpose, rules: Rules = Rules()) -> Regions:
+    """Whatever it passes over is in the notes, and what it cannot tell is an error."""
+    tones = Tones(picture)
+    reader = _Reader(tones if purpose == "cut-out" else without_margin(tones), purpose, rules)
+    if reader.tones is not tones:
+        reader.notes.append("Its transparent margin is read as background.")
+    regions = Regions(reader.read(), reader.notes)
+    if not regions.found and purpose in ("shape", "cut-out"):
+        raise InputError(reader.notes[-1] if reader.notes else "It shows no shape.")
+    return regions
 
 
-def labelled_shapes(picture: Image.Image, *, is_voc: bool = False) -> dict[int, Mask]:
-    """A shape for each value but 0. 255 is void where the other values are class numbers."""
-    values = values_of(picture)
-    distinct = np.unique(values).tolist()
-    if picture.mode not in ("P", "L", *DEEP_GREY) and 0 not in distinct:
-        distinct.remove(np.bincount(border_of(values)).argmax())  # colours on a plain background
-    labels = [value for value in distinct if value != 0]
-    others = [value for value in labels if value != VOID]
-    numbers_classes = picture.mode == "P" or (picture.mode == "L" and max(others, default=0) < 64)
-    if is_voc or (others and numbers_classes):
-        labels = others
-    check_target_count(len(labels), values.size)
-    return {value: values == value for value in labels}
-
-
-def looks_like_mask(data: bytes) -> bool:
-    """Few values, an alpha channel, or nearly all of it at its darkest or its lightest."""
+def read_shape(data: bytes, foreground: Foreground = "auto") -> Mask:
+    """All that a picture shows, as one shape."""
     picture = open_picture(data)
-    if opacity_mask(picture) is not None:
+    return regions_in(picture, "shape", Rules(foreground, "binary")).union(picture.size)
+
+
+@dataclass
+class _Reader:
+    tones: Tones
+    purpose: Purpose
+    rules: Rules
+    notes: list[str] = field(default_factory=list)
+
+    def read(self) -> list[Region]:
+        tones, rules = self.tones, self.rules
+        if rules.values:
+            return self._chosen()
+        if self.purpose == "line":
+            return [Region(self._line())]
+        if tones.opaque is not None:
+            return self._opaque(tones.opaque)
+        is_plain = rules.foreground == "auto" and tones.picture.mode not in DEEP_GREY
+        if self.purpose == "cut-out":
+            return [Region(self._cut_out())] if is_plain else self._two_toned()
+        if len(tones.distinct) <= 2:
+            return self._two_toned()
+        if rules.masks != "labels" and self._has_only_shades():
+            return self._two_toned()
+        if not is_label_map(tones):
+            return self._soft()
+        if rules.masks != "labels" and is_stepped(tones):
+            self.notes.append("Its greys are read as a soft edge. --masks labels keeps them apart.")
+            return self._two_toned()
+        return self._labelled(self._background())
+
+    def _chosen(self) -> list[Region]:
+        tones = self.tones
+        if len(tones.distinct) > 2 and tones.is_lossy:
+            raise InputError("Its compression is lossy, and keeps no exact values for --values.")
+        kept = [value for value in tones.distinct if value in self.rules.values]
+        if not kept:
+            self.notes.append(f"It has none of --values. It has {self._named(tones.distinct)}.")
+        return self._regions(kept)
+
+    def _opaque(self, opaque: Mask) -> list[Region]:
+        """One shape, unless its colours or its opacities are a label map."""
+        tones, masks, alpha = self.tones, self.rules.masks, Tones(self.tones.alpha)
+        if self.purpose == "cut-out":
+            return [Region(opaque)]
+        is_hiding = hides_areas(tones)
+        if (len(alpha.distinct) > 2 and is_label_map(alpha) and not is_stepped(alpha)) or (
+            is_hiding and masks == "labels"
+        ):
+            labels = with_alpha_as_value(tones)
+            self.tones = labels if is_label_map(labels) else alpha
+            found = self._labelled(self.tones.distinct[0])
+            colours = (tones.colour_of(tones.values[own.shape][0].item()) for own in found)
+            return [
+                Region(own.shape, None, colour) for own, colour in zip(found, colours, strict=True)
+            ]
+        if is_hiding:
+            self.notes.append(
+                "Areas under its transparency are left out. --masks labels keeps them."
+            )
+        if cut_halfway(alpha).loses_some:
+            self.notes.append("What is less than half opaque is left out.")
+        kept = np.unique(tones.values[opaque]).tolist()
+        if len(kept) == 1:
+            return self._regions(kept, opaque)
+        ranks = np.where(opaque, np.searchsorted(kept, tones.values) + 1, 0).astype(np.float32)
+        if masks == "binary" or not is_label_map(Tones(Image.fromarray(FEW * ranks))):
+            return [Region(opaque)]
+        is_one_object = cv2.connectedComponents(opaque.view(np.uint8))[0] - 1 < len(kept)
+        if self.purpose == "shape" and masks == "auto" and is_one_object:
+            self.notes.append("All that is opaque is one shape. --masks labels parts its colours.")
+            return [Region(opaque)]
+        return self._regions(kept if 0 in kept else self._without_void(kept), opaque)
+
+    def _has_only_shades(self) -> bool:
+        """Black and white, with patches of nearly either. Class numbers with a void are not."""
+        tones = self.tones.colours
+        if tones.ndim == 3 or tones.dtype != np.uint8 or self.tones.is_lossy:
+            return False
+        counts = np.bincount(tones.ravel(), minlength=256)
+        dark, light = counts[:_SHADE], counts[-_SHADE:]
+        patches = dark.sum() - dark.max()
+        if counts[_SHADE:-_SHADE].any() or not dark.any() or 10 * patches >= light.sum():
+            return False
+        if self.purpose == "mask":  # its shades of white must be parts of one area
+            areas = cv2.connectedComponents((tones > 127).view(np.uint8))[0] - 1
+            if np.count_nonzero(light) <= areas:
+                return False
+        if is_label_map(self.tones):
+            self.notes.append(
+                "Its tones near black or white are read as those. --masks labels keeps them apart."
+            )
         return True
-    values = values_of(picture)[::2, ::2]
-    tones = (values if picture.mode in DEEP_GREY else np.asarray(picture.convert("L"))).astype(
-        float
-    )
-    is_between = np.abs(tones - (tones.min() + tones.max()) / 2) < 0.4 * np.ptp(tones)
-    return len(np.unique(values)) <= _FEW_VALUES or bool(is_between.mean() < 0.03)
 
-
-def looks_like_skeleton(data: bytes) -> bool:
-    shape = shape_in(open_picture(data), "auto")
-    return bool(ndimage.binary_erosion(shape, np.ones((4, 4))).sum() < 0.05 * shape.sum())
-
-
-def cut_out(picture: Image.Image, foreground: Foreground) -> Mask:
-    """What is opaque or, with no alpha, what differs from the colour of the border."""
-    if foreground != "auto" or picture.mode in DEEP_GREY or opacity_mask(picture) is not None:
-        return shape_in(picture, foreground)
-    colours = np.asarray(picture.convert("RGB"), np.int16)
-    background = np.median(border_of(colours), axis=0).astype(np.int16)
-    shape: Mask = np.abs(colours - background).max(axis=2) > _COLOUR_TOLERANCE
-    if border_of(shape).mean() > 0.4:
-        raise InputError(
-            "Its background is neither transparent nor of one colour along most of its border."
+    def _two_toned(self) -> list[Region]:
+        tones, foreground = self.tones, self.rules.foreground
+        distinct = tones.distinct
+        if len(distinct) == 1:
+            return self._one_toned()
+        is_mask = self.purpose == "mask"
+        if tones.is_lossy and is_mask and np.ptp(tones.colours) < 16:
+            raise InputError("It holds numbers, which JPEG does not keep. Save it as PNG.")
+        if len(distinct) == 2 and is_mask and tones.colour_of(distinct[1]) == _VOID_COLOUR:
+            return self._labelled(0)
+        light = cut_halfway(tones).light
+        if not light.any():  # its colours are equally bright
+            light = tones.values != distinct[0]
+        on_border = float(border_of(light).mean())
+        if foreground == "auto":
+            # 0 is the background of a mask that holds a number, even of a close-up.
+            is_numbered = len(distinct) == 2 and distinct[0] == 0 == tones.colour_of(0)
+            if is_numbered and (
+                self.rules.masks == "labels" or (is_mask and tones.colour_of(distinct[1]) != _WHITE)
+            ):
+                if on_border > 0.5:
+                    self.notes.append(
+                        "Its 0 is read as background, though it is not most of the border. "
+                        "--foreground dark takes the other."
+                    )
+                return self._regions(distinct[1:])
+            foreground = "dark" if on_border > 0.5 else "light"
+            if (is_mask and foreground == "dark") or 0.4 < on_border < 0.6:
+                self._note_polarity(foreground)
+            elif foreground == "dark" and is_framed(~light):
+                self.notes.append("If its white is only a figure's margin, crop that off.")
+        shape = light if foreground == "light" else ~light
+        return (
+            self._regions([tones.values[shape][0].item()])
+            if len(distinct) == 2
+            else [Region(shape)]
         )
-    if not shape.any():
-        raise InputError("The picture has one colour only, so it shows no object.")
-    return shape
 
+    def _note_polarity(self, foreground: Foreground) -> None:
+        other = "light" if foreground == "dark" else "dark"
+        self.notes.append(
+            f"It is read as {foreground} on {other}, because most of its border is {other}. "
+            f"--foreground {other} takes the other."
+        )
 
-def resized(mask: Mask, size: tuple[int, int]) -> Mask:
-    """To a picture's width and height, which must be of the same aspect."""
-    height, width = mask.shape
-    if (width, height) == size:
-        return mask
-    if abs(width * size[1] / size[0] - height) > _ASPECT_TOLERANCE * height + 1:
-        hint = " Has only one an EXIF rotation?" if (height, width) == size else ""
-        sizes = f"It is {size[0]} x {size[1]} but its mask is {width} x {height}"
-        raise InputError(f"{sizes}, another aspect.{hint}")
-    grey = Image.fromarray(mask).convert("L")
-    return np.asarray(grey.resize(size, Image.Resampling.BICUBIC)) > 127
+    def _one_toned(self) -> list[Region]:
+        (value,), is_black = self.tones.distinct, not self.tones.brightness.any()
+        if self.rules.foreground == ("dark" if is_black else "light"):
+            return self._regions([value])
+        if self.purpose == "mask" and (is_black or value == 0):
+            return []
+        raise AmbiguityError(
+            "The picture has one tone only, so it shows no shape. "
+            f"If all of it is the object, give --foreground {'dark' if is_black else 'light'}."
+        )
+
+    def _background(self) -> Any:
+        """Of a label map. None if every value is a target."""
+        tones, border = self.tones, border_of(self.tones.values)
+        outside, is_plain = commonest(border), self.rules.masks == "auto"
+        colour = tones.colour_of(outside)
+        is_paper = colour == _WHITE and outside not in self._voids(tones.distinct)
+        if outside < 0:
+            raise self._which_values(f"Its background could be {outside} or 0.")
+        if 0 in tones.distinct and not (is_paper and (border == 0).mean() < 0.1):
+            return 0
+        if not (is_paper or colour == _BLACK or not tones.has_numbers):
+            if self.rules.masks == "labels":
+                return None
+            raise self._which_values("It has no 0, so any of its values could be the background.")
+        inside = tones.values != outside
+        if is_plain and (border == outside).all() and is_box(inside) and inside.mean() > 0.3:
+            inner = np.unique(tones.values[rim_of(inside)])
+            if len(inner) == 1:
+                raise self._which_values("It may be a figure, with a margin round its background.")
+        self.notes.append(f"Its border's value, {tones.named(outside)}, is read as background.")
+        return outside
+
+    def _which_values(self, cause: str) -> AmbiguityError:
+        values = self.tones.distinct
+        return AmbiguityError(
+            f"{cause} Of {self._named(values)}, give those to keep as --values.",
+            *({"values": self.tones.named(value)} for value in values if len(values) <= 6),
+        )
+
+    def _labelled(self, background: Any) -> list[Region]:
+        kept = self._without_void([value for value in self.tones.distinct if value != background])
+        if len(kept) > 1 and self.purpose == "shape" and self.rules.masks == "auto":
+            self.notes.append("Each of its values is a target. --masks binary joins them.")
+        return self._regions(kept)
+
+    def _voids(self, values: Sequence[Any]) -> list[Any]:
+        tones = self.tones
+        if not tones.has_numbers:
+            return [value for value in values if value == _VOID_COLOUR]
+        top = values[-1] if values[-1] in _VOIDS else None
+        # In a palette, 255 may just as well be a grey's place, or the last of many objects.
+        is_coloured = tones.is_paletted and tones.colours.ndim == 3 and 254 not in values
+        is_void = top and (is_coloured or all(value < FEW for value in values[:-1]))
+        return [value for value in values if value < 0 or (is_void and value == top)]
+
+    def _without_void(self, values: list[Any]) -> list[Any]:
+        if voids := self._voids(values):
+            self.notes.append(f"Its {self._named(voids)} is read as void. --values can keep it.")
+        return [value for value in values if value not in voids]
+
+    def _soft(self) -> list[Region]:
+        """Its values run into each other."""
+        tones, masks = self.tones, self.rules.masks
+        cut = cut_halfway(tones)
+        if masks == "labels" and not tones.is_lossy and cut.loses_some and tones.is_paletted:
+            return self._labelled(self._background())
+        low, high = tones.distinct[0], tones.distinct[-1]
+        is_probability = tones.picture.mode == "F" and low >= 0 and high <= 1
+        if is_probability and high < 0.5 and masks != "binary":
+            self.notes.append(
+                "None of its probabilities reaches 0.5. --masks binary cuts it lower."
+            )
+            return []
+        if tones.picture.mode == "F" and low < 0 < high and cut.loses_areas:
+            if masks != "binary":
+                raise AmbiguityError(
+                    "It has fractions below 0, so it is no mask. If they are logits, "
+                    "--masks binary cuts them at 0.",
+                    {"masks": "binary"},
+                )
+            self.tones = Tones(Image.fromarray(tones.values > 0))
+            return self._two_toned()
+        if cut.loses_areas and not is_probability and np.ptp(tones.colours) >= 16:
+            flat = flattened(tones)
+            if flat and len(flat.distinct) > 2:
+                return self._flat(flat)
+            if masks != "binary":
+                raise AmbiguityError(
+                    "It looks like a photograph, and not like a mask. Photographs need --source "
+                    "image, image_and_shape or object. --masks binary cuts it halfway anyway.",
+                    *(
+                        {"source": own}
+                        for own in ("image_and_shape", "image")
+                        if self.purpose == "shape"
+                    ),
+                    {"masks": "binary"},
+                )
+        if cut.loses_some:
+            self.notes.append("It has tones between its darkest and lightest, and is cut halfway.")
+        return self._two_toned()
+
+    def _flat(self, flat: Tones) -> list[Region]:
+        if self.rules.masks == "auto":
+            raise AmbiguityError(
+                "It has areas of several tones, with soft or noisy edges. --masks labels makes "
+                "each a target, and --masks binary makes them one.",
+                {"masks": "labels"},
+                {"masks": "binary"},
+            )
+        self.tones = flat
+        self.notes.append("Its edges are soft, so each pixel is given to the nearest flat tone.")
+        return self._labelled(self._background())
+
+    def _cut_out(self) -> Mask:
+        """What differs from the colour of the border."""
+        colours = np.atleast_3d(self.tones.colours).astype(np.int16)
+        background = np.median(border_of(colours), axis=0).astype(np.int16)
+        shape: Mask = np.abs(colours - background).max(axis=2) > _COLOUR_TOLERANCE
+        if border_of(shape).mean() > 0.4:
+            raise InputError(
+                "Its background is neither transparent nor of one colour along most of its border."
+            )
+        if not shape.any():
+            raise InputError("The picture has one colour only, so it shows no object.")
+        return shape
+
+    def _line(self) -> Mask:
+        """What differs from most of the picture: all of it if it is crisp, else its crest."""
+        tones = self.tones
+        if tones.opaque is not None:
+            return tones.opaque
+        if len(tones.distinct) <= 2:
+            upper: Mask = tones.values != tones.distinct[0]
+            return ~upper if upper.mean() > 0.5 else upper
+        colours = np.atleast_3d(tones.colours).astype(np.float32)
+        depth = np.abs(colours - np.median(colours, axis=(0, 1))).max(axis=2)
+        marked: Mask = depth > 0
+        is_faint = depth < 0.15 * cv2.dilate(depth, np.ones((17, 17), np.uint8))
+        if (
+            not tones.is_lossy
+            and ((depth.max() < FEW and not (depth % 1).any()) or is_faint[marked].mean() < 0.1)
+            and marked.mean() < 0.5
+        ):
+            return marked  # its values are radii or labels
+        if (depth > 0.2 * depth.max()).mean() > 0.3:
+            raise InputError("It looks like a photograph, and not like a skeleton.")
+        self.notes.append("It is soft or noisy, so it is cut at half the height of its lines.")
+        crest = cv2.dilate(depth, np.ones((5, 5), np.uint8))
+        line: Mask = (depth > 0.5 * crest) & (depth > 0.3 * depth.max())
+        return line
+
+    def _regions(self, values: list[Any], within: Mask | None = None) -> list[Region]:
+        tones = self.tones
+
+        def where(shape: Mask) -> Mask:
+            return shape if within is None else shape & within
+
+        if self.rules.masks == "binary" and len(values) > 1:
+            return [Region(where(np.isin(tones.values, values)))]
+        check_target_count(len(values), tones.values.size)
+        return [
+            Region(
+                where(tones.values == value),
+                int(value) if tones.has_numbers and not value % 1 else None,
+                tones.colour_of(value),
+            )
+            for value in values
+        ]
+
+    def _named(self, values: Sequence[Any]) -> str:
+        return listed([self.tones.named(value) for value in values[:1000]])

@@ -1,74 +1,59 @@
 """Skeleton GT in MATLAB files: SkeView's layout, and those of the public benchmarks."""
 
-import io
-import math
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
-from scipy.io import loadmat, whosmat
 
 from midrib.errors import InputError
-from midrib.limits import MAX_PIXELS
+from midrib.formats.reading.variables import Arrays, chosen
 from midrib.skeleton.arrays import Mask
 
-_SKELETONS = ("sym", "symmetry", "gt", "skeleton")
-_VARIABLES = ("mysaving_mat", *_SKELETONS, "segmentation", "edge")
+SKELETONS = ("sym", "symmetry", "gt", "skeleton")
 
 
-def read_mat(data: bytes) -> tuple[Mask | None, Mask]:
-    """The shape, if the file holds one, and the skeleton."""
-    variables = _load(data)
-    if (cell := variables.get("mysaving_mat")) is not None:
-        if cell.dtype != object or cell.size != 3:
+def skeleton_gt(arrays: Arrays) -> tuple[Mask | None, Mask] | None:
+    """The shape, if the file holds one, and the skeleton. None if it has no such layout."""
+    if any(name.startswith("mysaving_mat") for name in arrays):
+        if "mysaving_mat{3}" not in arrays:
             raise InputError("Its mysaving_mat is not a cell of three.")
-        shape, skeleton = _masks(cell.flat[0], cell.flat[2])
+        shape, skeleton = _masks(arrays.get("mysaving_mat{1}"), arrays["mysaving_mat{3}"])
         # Published files differ on which value is the object, so the skeleton decides.
         return shape if 2 * shape[skeleton].sum() > skeleton.sum() else ~shape, skeleton
-    name = next((name for name in _SKELETONS if name in variables), None)
-    if name is None:
-        raise InputError(f"It has none of the variables mysaving_mat, {', '.join(_SKELETONS)}.")
-    if "segmentation" in variables:
-        shape, skeleton = _masks(variables["segmentation"], variables[name])
+    if (name := next((name for name in SKELETONS if name in arrays), None)) is None:
+        return None
+    if "segmentation" in arrays:
+        shape, skeleton = _masks(arrays["segmentation"], arrays[name])
         return shape, skeleton
-    if "edge" in variables:
-        edge, skeleton = _masks(variables["edge"], variables[name])
+    if "edge" in arrays:
+        edge, skeleton = _masks(arrays["edge"], arrays[name])
         return _enclosed(edge, skeleton), skeleton
-    return None, _masks(variables[name])[0]
+    return None, _masks(arrays[name])[0]
 
 
-def read_maps(data: bytes) -> list[NDArray[np.float64]]:
+def maps_in(arrays: Arrays, variable: str = "") -> list[NDArray[np.float64]]:
     """A skeleton or a soft map; or several, from BSDS500's `groundTruth` or any other cell."""
-    variables = {name: value for name, value in _load(data, None).items() if name[:2] != "__"}
-    if "mysaving_mat" in variables:
-        return [read_mat(data)[1].astype(np.float64)]
-    names = [name for name in (*_SKELETONS, "groundTruth") if name in variables] or list(variables)
-    if not names or (names[0] not in (*_SKELETONS, "groundTruth") and len(names) > 1):
-        raise InputError(f"It needs one variable, or one of {', '.join(_SKELETONS)}.")
-    value = variables[names[0]]
-    maps = list(value.flat) if isinstance(value, np.ndarray) and value.dtype == object else [value]
-    maps = [_boundaries_of(own) for own in maps]
-    _masks(*maps or [None])  # says what is wrong with them
+    if variable:
+        maps = [own for name, own in arrays.items() if name.endswith(f".{variable}")]
+        maps = maps or [chosen(arrays, variable)]
+    elif "mysaving_mat{3}" in arrays:
+        maps = [arrays["mysaving_mat{3}"]]
+    else:
+        cells: dict[str, list[NDArray[Any]]] = {}
+        for name, array in arrays.items():
+            if "." not in name or name.endswith(".Boundaries"):
+                cells.setdefault(name.partition(".")[0].partition("{")[0], []).append(array)
+        known = [name for name in (*SKELETONS, "groundTruth") if name in cells]
+        is_clear = known or len(cells) == 1
+        maps = cells[next(iter(known or cells))] if is_clear else [chosen(arrays, "")]
+    maps = [own[..., 0] if own.ndim == 3 and (own == own[..., :1]).all() else own for own in maps]
+    maps = [np.squeeze(own) if own.ndim > 2 else own for own in maps]
+    if maps[0].ndim > 2:
+        size = " x ".join(map(str, maps[0].shape))
+        raise InputError(f"Its array is {size}. Save only the skeleton's own plane.")
+    _masks(*maps)  # says what is wrong with them
     return [np.ascontiguousarray(own, np.float64) for own in maps]
-
-
-def _boundaries_of(value: Any) -> Any:
-    is_record = isinstance(value, np.ndarray) and "Boundaries" in (value.dtype.names or ())
-    return value["Boundaries"].flat[0] if is_record and value.size else value
-
-
-def _load(data: bytes, names: tuple[str, ...] | None = _VARIABLES) -> dict[str, Any]:
-    try:
-        if any(math.prod(size) > MAX_PIXELS for _, size, _ in whosmat(io.BytesIO(data))):
-            raise InputError(f"It has an array over the limit of {MAX_PIXELS // 10**6} megapixels.")
-        return dict(loadmat(io.BytesIO(data), mat_dtype=True, variable_names=names))
-    except InputError:
-        raise
-    except NotImplementedError as error:
-        raise InputError("It is in MATLAB's v7.3 format. Save it with -v7.") from error
-    except Exception as error:  # scipy raises many kinds for damaged data
-        raise InputError("It is not a MATLAB file, or it is damaged.") from error
 
 
 def _masks(*arrays: Any) -> list[Mask]:

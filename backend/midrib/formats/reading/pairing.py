@@ -1,13 +1,19 @@
-"""Pairs files by name, across folders and suffixes."""
+"""Pairs files by name, across folders and suffixes, or by the patterns that a person gives."""
 
-from collections import defaultdict
+import posixpath
+import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from midrib.errors import InputError
-from midrib.formats.path_hints import folders_of, pairing_key, split_of, telling_folders
+from midrib.formats.path_hints import folders_of, pairing_key, role_of, split_of, telling_folders
+from midrib.formats.reading.patterns import Match
 from midrib.formats.reading.samples import Report
-from midrib.formats.sources import Entry, Refusal
+from midrib.formats.sources import Entry
+
+_SEPARATOR = re.compile(r"[ _.-]+")
 
 
 @dataclass(frozen=True)
@@ -20,51 +26,150 @@ class Kinds:
     is_second_by_content: Callable[[bytes], bool]
 
 
-def pairs(entries: Iterable[Entry], kinds: Kinds, report: Report) -> Iterator[tuple[Entry, Entry]]:
-    groups = defaultdict(list)
-    for entry in entries:
+class Pair(NamedTuple):
+    first: Entry
+    second: Entry
+    name: str  # what their paths share
+    is_guess: bool = False  # their names only start alike
+
+
+def pairs(
+    entries: Iterable[Entry], annotated: Iterable[Entry], kinds: Kinds, report: Report
+) -> list[Pair]:
+    """A picture with rivals is in several. The `annotated` need none, but may get a rival."""
+    found: list[Pair] = []
+    pictures: list[Entry] = []
+    strays: list[Entry] = []
+    known, groups = dict.fromkeys(annotated), defaultdict(list)
+    for entry in (*entries, *known):
         groups[pairing_key(entry.path)].append(entry)
-    for group in groups.values():
-        firsts, seconds = _sort_out(group, kinds, report)
-        plain = _plain_pairs(firsts, seconds)
-        yield from plain
-        paired = {entry for pair in plain for entry in pair}
-        firsts, seconds = ([e for e in own if e not in paired] for own in (firsts, seconds))
-        for first in firsts:
-            nearest = _nearest(first, seconds)
-            if len(nearest) == 1 and _nearest(nearest[0], firsts) == [first]:
-                seconds.remove(nearest[0])
-                yield first, nearest[0]
-            elif len(nearest) > 1:
-                names = " or ".join(entry.path for entry in nearest[:3])
-                _refuse(report, first, f"Its {kinds.second} could be {names}. Upload only one.")
-                seconds = [entry for entry in seconds if entry not in nearest]
-            else:
-                _refuse(report, first, f"The upload has no {kinds.second} of its own for it.")
-        for second in seconds:
-            _refuse(report, second, f"The upload has no {kinds.first} of the same name.")
+    sorted_out = {name: _sort_out(group, known, kinds, report) for name, group in groups.items()}
+    # Folders that hold a whole pair are classes or sequences, whose files pair within them.
+    closed: set[tuple[str, ...]] = set()
+    for sides in sorted_out.values():
+        closed |= set.intersection(*({telling_folders(e.path) for e in side} for side in sides))
+    for name, (firsts, seconds) in sorted_out.items():
+        own = [
+            Pair(one, other, name, _is_across(one, other))
+            for one, other in _within(firsts, seconds, closed)
+        ]
+        paired = {pair.second for pair in own}
+        found += own
+        pictures += firsts
+        strays += [second for second in seconds if second not in paired]
+    found += _by_start(pictures, strays) if strays else []
+    if pictures and strays and not (found or known):
+        hint = "No two names are alike. --pictures and --annotations can say how the files pair."
+        report.note(pictures[0].path, hint)
+    used = {entry for pair in found for entry in (pair.first, pair.second)} | known.keys()
+    for first in (entry for entry in pictures if entry not in used):
+        report.refuse(first.path, f"The upload has no {kinds.second} of its own for it.")
+    for second in (entry for entry in strays if entry not in used):
+        report.refuse(second.path, f"The upload has no {kinds.first} of the same name.")
+    return found
 
 
-def _sort_out(group: list[Entry], kinds: Kinds, report: Report) -> tuple[list[Entry], list[Entry]]:
+def pairs_by_pattern(
+    pictures: dict[Entry, Match], annotations: dict[Entry, Match], report: Report
+) -> dict[Entry, list[Entry]]:
+    """Each picture's annotations. One that could be of several pictures is refused."""
+    has_splits = all(any(own.split for own in side.values()) for side in (pictures, annotations))
+    by_key: dict[Match, list[Entry]] = defaultdict(list)
+    for picture, match in pictures.items():
+        by_key[match if has_splits else match._replace(split="")].append(picture)
+    found: dict[Entry, list[Entry]] = defaultdict(list)
+    for annotation, match in annotations.items():
+        owners = by_key.get(match if has_splits else match._replace(split=""), [])
+        owners = _nearest(annotation, owners) if len(owners) > 1 else owners
+        if len(owners) == 1:
+            found[owners[0]].append(annotation)
+        elif owners:
+            report.refuse(annotation.path, f"It fits both {owners[0].path} and {owners[1].path}.")
+        else:
+            report.refuse(annotation.path, "No picture that fits --pictures has its name.")
+    return found
+
+
+def _sort_out(
+    group: list[Entry], known: dict[Entry, None], kinds: Kinds, report: Report
+) -> tuple[list[Entry], list[Entry]]:
     """By their paths if those tell the kinds apart, and else by looking at them."""
-    is_second = {entry: kinds.is_second_by_name(entry.path) for entry in group}
-    if len(set(is_second.values())) < 2:
-        for entry in group:
-            try:
-                is_second[entry] = kinds.is_second_by_content(entry.read())
-            except InputError as error:
-                del is_second[entry]
-                _refuse(report, entry, str(error))
+    is_second = {e: e not in known and kinds.is_second_by_name(e.path) for e in group}
+    named = sum(is_second.values())
+    if not 0 < named < len(group):
+        unclear = group
+    else:  # if some pictures seem to lack a partner, they may be rivals instead
+        unclear = [e for e in group if 2 * named < len(group) and not is_second[e]]
+        unclear = [e for e in unclear if role_of(e.path) != "picture"]
+    for entry in (entry for entry in unclear if entry not in known):
+        try:
+            is_second[entry] = kinds.is_second_by_content(entry.read())
+        except InputError as error:
+            del is_second[entry]
+            report.refuse(entry.path, error)
     return [e for e in is_second if not is_second[e]], [e for e in is_second if is_second[e]]
 
 
-def _plain_pairs(firsts: list[Entry], seconds: list[Entry]) -> list[tuple[Entry, Entry]]:
-    """Most pairs differ only in folders such as `images` and `masks`, and need no search."""
-    by_folders = defaultdict[tuple[str, ...], tuple[list[Entry], list[Entry]]](lambda: ([], []))
-    for kind, entries in enumerate((firsts, seconds)):
-        for entry in entries:
-            by_folders[telling_folders(entry.path)][kind].append(entry)
-    return [(one[0], other[0]) for one, other in by_folders.values() if len(one) == len(other) == 1]
+def _within(
+    firsts: list[Entry], seconds: list[Entry], closed: set[tuple[str, ...]]
+) -> Iterator[tuple[Entry, Entry]]:
+    """Among files of one name. Most differ only in folders such as `images` and `masks`."""
+    by_folders: dict[tuple[str, ...], list[Entry]] = defaultdict(list)
+    for first in firsts:
+        by_folders[telling_folders(first.path)].append(first)
+    for second in seconds:
+        beside = by_folders.get(own := telling_folders(second.path), [])
+        if len(beside) == 1:
+            yield beside[0], second
+        elif len(nearest := _nearest(second, firsts)) == 1:
+            # `masks/dog/1.png` is an orphan beside `images/cat/1.jpg`, and neither mask nor rival.
+            other = telling_folders(nearest[0].path)
+            if own == other or len(own) != len(other) or closed.isdisjoint([own, other]):
+                yield nearest[0], second
+
+
+def _is_across(first: Entry, second: Entry) -> bool:
+    """As `images/cat/1.jpg` and `masks/dog/1.png` would be."""
+    ours, theirs = (telling_folders(own.path) for own in (first, second))
+    has_roles = all(len(telling_folders(e.path)) < len(folders_of(e.path)) for e in (first, second))
+    return has_roles and len(ours) == len(theirs) and ours != theirs
+
+
+def _by_start(pictures: list[Entry], strays: list[Entry]) -> Iterator[Pair]:
+    """`a_cp_masks` starts with `a`. An ending that all pictures of a folder have does not count."""
+    by_folder = defaultdict(list)
+    for picture in pictures:
+        by_folder[posixpath.dirname(picture.path)].append((picture, _words(picture)))
+    by_start: dict[tuple[str, ...], list[Entry]] = defaultdict(list)
+    for own in by_folder.values():
+        endings = {words[-1] for _, words in own}
+        for picture, words in own:
+            by_start[words].append(picture)
+            is_numbered = re.search(r"\d", "".join(words[:-1]))
+            # A number is an ending only if it is nnU-Net's first channel.
+            if len(endings) == 1 and is_numbered and not re.match(r"(?!0000$)\d", words[-1]):
+                by_start[words[:-1]].append(picture)
+    numbered = Counter(_words(stray)[:-1] for stray in strays)
+    for stray in strays:
+        words = _words(stray)
+        if words[-1].isdigit() and numbered[words[:-1]] == 1 and words[:-1] in by_start:
+            continue  # a lone `img_1_2` is more likely of another picture than of `img_1`
+        starts = (words[:count] for count in range(len(words), 0, -1))
+        if start := next((start for start in starts if start in by_start), None):
+            nearest = _nearest(stray, by_start[start])
+            if len(nearest) == 1 and pairing_key(nearest[0].path) != pairing_key(stray.path):
+                stem = posixpath.splitext(posixpath.basename(stray.path))[0].casefold()
+                shared = re.match(_SEPARATOR.pattern.join(map(re.escape, start)), stem)
+                yield Pair(nearest[0], stray, shared[0] if shared else "", is_guess=True)
+            continue
+        # A folder may be named after a picture, and hold a file for each of its objects.
+        folder = next(reversed(telling_folders(stray.path)), "")
+        if len(nearest := _nearest(stray, by_start.get(tuple(_SEPARATOR.split(folder)), []))) == 1:
+            yield Pair(nearest[0], stray, f"{folder}/", is_guess=True)
+
+
+def _words(entry: Entry) -> tuple[str, ...]:
+    return tuple(_SEPARATOR.split(posixpath.splitext(posixpath.basename(entry.path))[0].casefold()))
 
 
 def _nearest(entry: Entry, others: list[Entry]) -> list[Entry]:
@@ -77,7 +182,3 @@ def _nearest(entry: Entry, others: list[Entry]) -> list[Entry]:
     }
     most = max(shared.values(), default=None)
     return [other for other in shared if shared[other] == most]
-
-
-def _refuse(report: Report, entry: Entry, reason: str) -> None:
-    report.refusals.append(Refusal(entry.path, reason))

@@ -1,15 +1,20 @@
 """The files of an upload that no reader has taken yet."""
 
+import html
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import PurePosixPath
+from urllib.parse import unquote
 
+from midrib.errors import InputError
 from midrib.formats.names import normal_path
-from midrib.formats.path_hints import shared_depth
+from midrib.formats.path_hints import role_of, shared_depth
 from midrib.formats.sources import Entry
 
-_PICTURES = (".png", ".gif", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".webp")
+_PICTURES: tuple[str, ...] = (".png", ".gif", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".webp")
+_PICTURES += (".pgm", ".pbm", ".ppm", ".pnm", ".jfif")
+ARRAYS = (".mat", ".npy", ".npz")
 
 
 def is_picture(path: str) -> bool:
@@ -28,6 +33,9 @@ class Pool:
     def left(self, ending: str | tuple[str, ...] = "") -> list[Entry]:
         return [entry for entry in self._left if entry.path.casefold().endswith(ending)]
 
+    def is_left(self, entry: Entry) -> bool:
+        return entry in self._left
+
     def take(self, entry: Entry) -> Entry:
         self._left.pop(entry, None)
         return entry
@@ -40,25 +48,46 @@ class Pool:
     def named(self, stem: str) -> list[Entry]:
         return self._by_stem.get(stem.casefold(), [])
 
-    def take_picture(self, written: str, beside: str, hint: str = "") -> Entry | None:
+    def find_picture(self, written: str, beside: Entry, hint: str = "") -> Entry | None:
         """The picture that the file `beside` refers to, by a path from whatever machine wrote it.
 
         Of several with that name, the one whose path is most like it. `hint` may name its folder.
         """
-        path = normal_path(written).casefold()
-        exact = posixpath.normpath(posixpath.join(posixpath.dirname(beside.casefold()), path))
+        forms = (
+            written,
+            unquote(written),
+            html.unescape(written),
+            unquote(written.partition("?")[0]),
+        )
+        for path in dict.fromkeys(normal_path(form).casefold() for form in forms):
+            if found := [
+                own for own in self.named(PurePosixPath(path).stem) if is_picture(own.path)
+            ]:
+                return _likest(found, path, beside, hint)
+        return None
 
-        def likeness(entry: Entry) -> tuple[object, ...]:
-            own = entry.path.casefold()
-            return (
-                own == exact,
-                f"/{own}".endswith(f"/{path}"),
-                own.endswith(posixpath.splitext(path)[1]),
-                any(folder in hint for folder in own.split("/")[:-1]),
-                shared_depth([own.split("/"), exact.split("/")]),
-            )
 
-        found = [entry for entry in self.named(PurePosixPath(path).stem) if is_picture(entry.path)]
-        best = max(map(likeness, found), default=None)
-        found = [entry for entry in found if likeness(entry) == best]
-        return self.take(found[0]) if len(found) == 1 else None
+def _likest(found: list[Entry], path: str, beside: Entry, hint: str) -> Entry:
+    exact = posixpath.normpath(posixpath.join(posixpath.dirname(beside.path.casefold()), path))
+    stem, extension = posixpath.splitext(path)
+
+    def likeness(entry: Entry) -> tuple[object, ...]:
+        own = entry.path.casefold()
+        return (
+            own == exact,
+            f"/{own}".endswith(f"/{path}"),
+            f"/{posixpath.splitext(own)[0]}".endswith(f"/{stem}") and "/" in stem,
+            own.endswith(extension),
+            any(folder in hint for folder in own.split("/")[:-1]),
+            shared_depth([own.split("/"), exact.split("/")]),
+            entry.root == beside.root,
+            role_of(own) != "mask",
+        )
+
+    best = max(map(likeness, found))
+    first, *others = (entry for entry in found if likeness(entry) == best)
+    if others:
+        raise InputError(
+            f"{beside.path} could mean {first.path} or {others[0].path}. Give its folder there."
+        )
+    return first

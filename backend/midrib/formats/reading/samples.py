@@ -1,18 +1,24 @@
 """What the readers have in common."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from midrib.choices import FileRole, Split
-from midrib.errors import InputError
+from midrib.choices import Split
+from midrib.errors import AmbiguityError, InputError
 from midrib.formats.outlines import Outline, Outlines
 from midrib.formats.rle import Rle
 from midrib.formats.sources import Entry, Refusal
 from midrib.skeleton.arrays import Mask
 
-Files = dict[FileRole, bytes]
+# What one item is made from, by role: `picture`; then `outlines`, or `skeleton`, or `mask`,
+# `mask 2` and so on with VOC's `classes`; and a legend, as `class_names`, `labelmap` or `csv`.
+Files = dict[str, bytes]
+Offer = tuple[tuple[str, str], ...]  # options, each with its value
+
+_MOST_NAMED = 5
 
 
 class Note(NamedTuple):
@@ -24,6 +30,15 @@ class Note(NamedTuple):
 class Report:
     refusals: list[Refusal] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
+    offers: Counter[Offer] = field(default_factory=Counter)  # with the refusals that each settles
+
+    def refuse(self, file: str, reason: str | InputError) -> None:
+        self.refusals.append(Refusal(file, str(reason)))
+        if isinstance(reason, AmbiguityError):
+            self.offers.update(tuple(offer.items()) for offer in reason.offers)
+
+    def note(self, file: str, *notes: str) -> None:
+        self.notes += [Note(file, note) for note in notes]
 
     @contextmanager
     def refusing(self, file: str) -> Iterator[None]:
@@ -31,16 +46,23 @@ class Report:
         try:
             yield
         except InputError as error:
-            self.refusals.append(Refusal(file, str(error)))
+            self.refuse(file, error)
 
 
 @dataclass(frozen=True, slots=True)
 class Sample:
-    """What will be one item. Nothing of it is in memory until it is loaded."""
+    """What will be an item, or one for each page. Nothing of it is in memory until it is loaded."""
 
-    path: str  # gives the name, and stands for the sample in reports
+    picture: Entry  # gives the name, and stands for the sample in reports
     load: Callable[[], Files]
+    annotation: str = ""  # the path of the file that its targets come from, if that is another
+    shared_name: str = ""  # the part of both paths by which they pair
     split: Split | None = None
+    has_class: bool = True  # its folders may name one
+
+    @property
+    def path(self) -> str:
+        return self.picture.path
 
 
 @dataclass(frozen=True)
@@ -64,5 +86,22 @@ def encode_outlines(targets: Sequence[RawTarget]) -> bytes:
     return Outlines(targets=outlines).model_dump_json().encode()
 
 
-def loading(entries: dict[FileRole, Entry]) -> Callable[[], Files]:
+def loading(entries: dict[str, Entry]) -> Callable[[], Files]:
     return lambda: {role: entry.read() for role, entry in entries.items()}
+
+
+def mask_role(position: int) -> str:
+    return f"mask {position + 1}" if position else "mask"
+
+
+def masks_in(files: Files) -> list[bytes]:
+    """In order, which a database's JSON does not keep."""
+    return [files[role] for role in map(mask_role, range(len(files))) if role in files]
+
+
+def listed(words: Sequence[object], last: str = "and") -> str:
+    """For a message."""
+    named = [str(word) for word in words[:_MOST_NAMED]]
+    if len(words) > _MOST_NAMED:
+        named.append(f"{len(words) - _MOST_NAMED:,} more")
+    return f" {last} ".join(filter(None, [", ".join(named[:-1]), *named[-1:]]))

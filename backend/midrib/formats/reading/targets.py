@@ -1,16 +1,25 @@
-"""Decodes a sample's files into its targets."""
+"""Decodes an item's files into its targets."""
 
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 from PIL import Image
 
-from midrib.choices import Foreground, Masks, Source
+from midrib.choices import Source
 from midrib.errors import InputError
 from midrib.formats.outlines import Outlines
-from midrib.formats.pictures import is_turned, open_picture, shape_in
-from midrib.formats.reading import masks, voc
-from midrib.formats.reading.samples import Files, RawTarget
+from midrib.formats.pictures import is_turned, open_picture
+from midrib.formats.reading import voc
+from midrib.formats.reading.legends import Legend, legend_in
+from midrib.formats.reading.masks import Purpose, Region, Rules, regions_in
+from midrib.formats.reading.samples import Files, RawTarget, masks_in
+from midrib.formats.reading.tones import Tones, commonest
+from midrib.formats.reading.unpacking import blaming
+from midrib.limits import check_target_count
+from midrib.skeleton.arrays import Mask
+
+_ASPECT_TOLERANCE = 0.02
+_NOT_AN_OBJECT = ("background", "_background_", "__ignore__")
 
 
 @dataclass
@@ -20,30 +29,34 @@ class Reading:
     notes: list[str] = field(default_factory=list)
 
 
-def read_targets(files: Files, source: Source, foreground: Foreground, kind: Masks) -> Reading:
+def read_targets(files: Files, source: Source, rules: Rules) -> Reading:
     """Every target has the picture's size, and at least one pixel."""
     reading = Reading(open_picture(files["picture"]))
     if source == "image":
         return reading
     try:
-        found = _as_given(files, reading, source, foreground, kind)
+        found = _as_given(files, reading, source, rules)
     except InputError as error:
-        if len(files) == 1:
-            raise
-        what = (
-            "skeleton" if "skeleton" in files else "annotation" if "outlines" in files else "mask"
-        )
-        raise InputError(f"Its {what} cannot be used. {error}") from error
+        roles = {
+            "skeleton": "skeleton",
+            "outlines": "annotation",
+            "mask": "mask",
+            "classes": "mask",
+        }
+        if what := next((roles[role] for role in roles if role in files), None):
+            raise blaming(what, error) from error
+        raise
 
     if "mask" in files and is_turned(files["picture"]) and not is_turned(files["mask"]):
         reading.notes.append("It is turned upright by its EXIF tag, and its mask is not.")
     size = reading.picture.size
+    check_target_count(len(found), size[0] * size[1])
     if other := next((t.shape.shape for t in found if t.shape.shape[::-1] != size), None):
         reading.notes.append(
             "Its mask is resized from {3} x {2} to {0} x {1}.".format(*size, *other)
         )
     for target in found:
-        shape = masks.resized(target.shape, size)
+        shape = resized(target.shape, size)
         skeleton = target.skeleton if source == "skeleton" else None
         if skeleton is not None and (skeleton.shape != shape.shape or not skeleton.any()):
             raise InputError("Its skeleton is empty, or of another size than its shape.")
@@ -51,46 +64,91 @@ def read_targets(files: Files, source: Source, foreground: Foreground, kind: Mas
             reading.targets.append(replace(target, shape=shape, skeleton=skeleton))
         else:
             reading.notes.append(f"A {target.label or 'target'} with no pixel is left out.")
+    reading.notes = list(dict.fromkeys(reading.notes))
     return reading
 
 
-def _as_given(
-    files: Files, reading: Reading, source: Source, foreground: Foreground, kind: Masks
-) -> list[RawTarget]:
+def resized(mask: Mask, size: tuple[int, int]) -> Mask:
+    """To a picture's width and height, which must be of the same aspect."""
+    height, width = mask.shape
+    if (width, height) == size:
+        return mask
+    if abs(width * size[1] / size[0] - height) > _ASPECT_TOLERANCE * height + 1:
+        hint = " Has only one an EXIF rotation?" if (height, width) == size else ""
+        sizes = f"It is {size[0]} x {size[1]} but its mask is {width} x {height}"
+        raise InputError(f"{sizes}, another aspect.{hint}")
+    grey = Image.fromarray(mask).convert("L")
+    return np.asarray(grey.resize(size, Image.Resampling.BICUBIC)) > 127
+
+
+def _as_given(files: Files, reading: Reading, source: Source, rules: Rules) -> list[RawTarget]:
+    def regions(picture: Image.Image, purpose: Purpose, rules: Rules = rules) -> list[Region]:
+        read = regions_in(picture, purpose, rules)
+        reading.notes += read.notes
+        return read.found
+
     if "outlines" in files:
         return [
             RawTarget(o.label, o.shape.decode(), o.skeleton.decode() if o.skeleton else None)
             for o in Outlines.model_validate_json(files["outlines"]).targets
         ]
+    if "skeleton" in files:
+        (shape,) = regions(reading.picture, "shape", replace(rules, masks="binary"))
+        (line,) = regions(open_picture(files["skeleton"]), "line", Rules())
+        return [RawTarget("", shape.shape, line.shape)]
     if "classes" in files:
-        return _voc_targets(files)
-    if "mask" in files:
-        mask = open_picture(files["mask"])
-        if kind == "labels" or (kind == "auto" and masks.is_label_map(mask)):
-            shapes = list(masks.labelled_shapes(mask).values())
-            if len(shapes) > 1 and sum(map(np.count_nonzero, shapes)) == shapes[0].size:
-                reading.notes.append("Its mask has no background (0), so all of it is targets.")
-            return [RawTarget("", shape) for shape in shapes]
-        one = masks.single_shape(mask, foreground, reading.notes)
-        return [] if one is None else [RawTarget("", one)]
-    picture = reading.picture
-    shape = (
-        masks.cut_out(picture, foreground) if source == "object" else shape_in(picture, foreground)
+        classes = open_picture(files["classes"])
+        objects = open_picture(files["mask"]) if "mask" in files else classes
+        found = regions(objects, "mask")
+        found = [_with_class(own, Tones(classes)) for own in found] if "mask" in files else found
+        return _labelled(found, legend_in(files) or voc.LEGEND, reading.notes, is_voc=True)
+    found = (
+        []
+        if "mask" in files
+        else regions(reading.picture, "cut-out" if source == "object" else "shape")
     )
-    skeleton = shape_in(open_picture(files["skeleton"]), "auto") if "skeleton" in files else None
-    return [RawTarget("", shape, skeleton)]
+    for mask in masks_in(files):
+        if not (own := regions(open_picture(mask), "mask")) and "mask 2" in files:
+            reading.notes.append("One of its masks is empty.")
+        found += own
+        check_target_count(len(found), max(reading.picture.width * reading.picture.height, 1))
+    return _labelled(found, legend_in(files), reading.notes)
 
 
-def _voc_targets(files: Files) -> list[RawTarget]:
-    classes = voc.as_numbers(open_picture(files["classes"]))
-    objects = voc.as_numbers(open_picture(files["mask"])) if "mask" in files else classes
-    if objects.size != classes.size:
+def _with_class(region: Region, classes: Tones) -> Region:
+    if classes.values.shape != region.shape.shape:
         raise InputError("Its object mask and its class mask differ in size.")
-    names = voc.read_lines(files["class_names"]) if "class_names" in files else None
-    by_number, numbers = dict(enumerate(names or voc.CLASS_NAMES.split())), masks.values_of(classes)
+    value = commonest(classes.values[region.shape])
+    return Region(region.shape, value if classes.has_numbers else None, classes.colour_of(value))
+
+
+def _labelled(
+    regions: list[Region], legend: Legend | None, notes: list[str], *, is_voc: bool = False
+) -> list[RawTarget]:
     targets = []
-    for shape in masks.labelled_shapes(objects, is_voc=True).values():
-        values, counts = np.unique(numbers[shape], return_counts=True)
-        number = int(values[counts.argmax()])
-        targets.append(RawTarget(by_number.get(number, str(number)), shape))
+    for region in regions:
+        label = _label_of(region, legend, is_voc) if legend else ""
+        if label is None:
+            notes.append("Its list of names lacks one of its values.")
+            label = "" if region.number is None else str(region.number)
+        if label.casefold() in _NOT_AN_OBJECT and region.number != 0 != region.colour:
+            notes.append(f"What its list of names calls {label} is left out.")
+        else:
+            targets.append(
+                RawTarget("" if label.casefold() in _NOT_AN_OBJECT else label, region.shape)
+            )
     return targets
+
+
+def _label_of(region: Region, legend: Legend, is_voc: bool) -> str | None:
+    number, colour = region.number, region.colour
+    if colour in legend.by_colour:
+        return legend.by_colour[colour or 0]
+    if colour == 0xFFFFFF and number not in legend.by_number:
+        return ""  # a plain black and white mask
+    if legend.by_colour and number is None:
+        return None
+    # VOC's own colours include greys, which are no numbers.
+    if is_voc and colour and (number is None or (number % 64 == 0 and colour == number * 0x010101)):
+        number = voc.number_of(colour)
+    return "" if number is None else legend.by_number.get(number)

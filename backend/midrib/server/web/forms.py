@@ -1,23 +1,28 @@
 """Files in a multipart form. FastAPI would read a declared one to disk before it authorized."""
 
 from collections.abc import Callable
+from contextlib import closing
 from typing import Any, TypeVar
 
 from fastapi import Request
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, ValidationError
+from python_multipart.exceptions import FormParserError
+from python_multipart.multipart import Field, File, FormParser, parse_options_header
 from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
-from starlette.datastructures import UploadFile
+from starlette.exceptions import HTTPException
 
 from midrib.formats.names import normal_path
-from midrib.server.store.storage import StoredFiles
+from midrib.server.store.storage import Storage, StoredFiles
 from midrib.server.web.caller import Caller
 from midrib.server.work.identity import Identity
 from midrib.server.work.refusals import InvalidError
 
 MAX_UPLOAD_BYTES = 16 * 2**30
 MAX_UPLOAD_PARTS = 2000
+_MOST_FIELDS, _LONGEST_FIELD = 30, 2**16
+_NO_FILES = "Send one or more files in the multipart field 'files'."
 
 _Fields = TypeVar("_Fields", bound=BaseModel)
 
@@ -41,19 +46,56 @@ async def receive_files(
         with caller.reading() as (db, user):
             authorize(db, user)
 
-    def store(part: UploadFile) -> tuple[str, str]:
-        # Browsers and httpx both send a name's quotation mark as %22.
-        name = (part.filename or "").replace("%22", '"')
-        return normal_path(name), caller.site.storage.put_file(part.file)
-
     await run_in_threadpool(check)
     request.state.max_body_bytes = MAX_UPLOAD_BYTES
-    async with request.form(max_files=MAX_UPLOAD_PARTS, max_fields=10) as form:
-        parts = [part for part in form.getlist("files") if isinstance(part, UploadFile)]
-        if not parts:
-            raise InvalidError("Send one or more files in the multipart field 'files'.")
-        try:
-            given = fields.model_validate({k: v for k, v in form.items() if k != "files" and v})
-        except ValidationError as error:
-            raise RequestValidationError(error.errors()) from error
-        return await run_in_threadpool(lambda: [store(part) for part in parts]), given
+    form = _Form(request.headers.get("Content-Type", ""), caller.site.storage)
+    try:
+        async for chunk in request.stream():
+            await run_in_threadpool(form.parser.write, chunk)
+    except FormParserError as error:
+        raise HTTPException(400, f"The body is not a valid multipart form: {error}") from error
+    if not form.is_whole:
+        raise HTTPException(400, "The body ends before its form does.")
+    if not form.files:
+        raise InvalidError(_NO_FILES)
+    try:
+        return form.files, fields.model_validate(form.fields)
+    except ValidationError as error:
+        raise RequestValidationError(error.errors()) from error
+
+
+class _Form:
+    """Stores each file as it ends. Starlette's form would keep them all open, or in memory."""
+
+    def __init__(self, content_type: str, storage: Storage) -> None:
+        kind, parameters = parse_options_header(content_type)
+        if kind.lower() != b"multipart/form-data" or not parameters.get(b"boundary"):
+            raise InvalidError(_NO_FILES)
+        self.files: StoredFiles = []
+        self.fields: dict[str, str] = {}
+        self.is_whole, self._storage = False, storage
+        limits = {"MAX_FIELDS": _MOST_FIELDS, "MAX_FIELD_SIZE": _LONGEST_FIELD}
+        callbacks = self._add_field, self._add_file, self._end
+        self.parser = FormParser(
+            "multipart/form-data", *callbacks, parameters[b"boundary"], config=limits
+        )
+
+    def _add_field(self, field: Field) -> None:
+        if field.value:
+            self.fields[_text(field.field_name)] = _text(field.value)
+
+    def _add_file(self, file: File) -> None:
+        with closing(file):
+            if len(self.files) >= MAX_UPLOAD_PARTS:
+                raise HTTPException(400, f"A request has at most {MAX_UPLOAD_PARTS:,} files.")
+            if file.field_name == b"files":
+                # Browsers and httpx both send a name's quotation mark as %22.
+                name = normal_path(_text(file.file_name).replace("%22", '"'))
+                self.files.append((name, self._storage.put_file(file.file_object)))
+
+    def _end(self) -> None:
+        self.is_whole = True
+
+
+def _text(data: bytes | None) -> str:
+    return (data or b"").decode(errors="replace")

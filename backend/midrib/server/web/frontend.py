@@ -18,6 +18,7 @@ _PATHS = (
     "/users",
     "/join/{code}",
     "/datasets/{rest:path}",
+    "/uploads/{upload}",
     "/items/{item}",
     "/releases/{release}",
 )

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from midrib.choices import Foreground, Holes, Integration, Source
+from midrib.choices import Foreground, Holes, Integration, Masks, Source
 from midrib.server.work.fields import Name, Prose, Schema, Share
 
 Votes = Annotated[int, Field(ge=1, le=50)]
@@ -21,6 +21,7 @@ class NewDataset(Schema):
         default=None, description="If null: `keep` for outlines and skeletons, else `small`."
     )
     foreground: Foreground = "auto"
+    masks: Masks = Field(default="auto", description="Whether a mask is one shape or a label map.")
     extra_tips: Few = Field(
         default=2, description="How much richer than AutoSke's best the editor opens."
     )

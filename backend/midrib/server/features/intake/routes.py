@@ -17,7 +17,7 @@ router = APIRouter(tags=["uploads"])
 
 @router.post("/datasets/{dataset_id}/uploads", **taking_files(UploadForm))
 async def create_upload(dataset_id: PathId, caller: Caller, request: Request) -> UploadView:
-    """Takes files and zips, and imports them in the background."""
+    """Takes files and archives, and imports or previews them in the background."""
     authorize = partial(managed_dataset, dataset_id=dataset_id)
     received = await receive_files(request, caller, authorize, UploadForm)
     upload = await run_in_threadpool(actions.create_upload, caller.site, dataset_id, *received)
@@ -26,7 +26,7 @@ async def create_upload(dataset_id: PathId, caller: Caller, request: Request) ->
 
 @router.post("/uploads/{upload_id}/files", **taking_files(UploadForm))
 async def add_files(upload_id: PathId, caller: Caller, request: Request) -> UploadView:
-    """Goes on with an upload that said `more`. It keeps the options that it started with."""
+    """Goes on with an upload that said `more`, or that is unconfirmed. It keeps its options."""
     authorize = partial(actions.managed_upload, upload_id=upload_id)
     received = await receive_files(request, caller, authorize, UploadForm)
     upload = await run_in_threadpool(actions.add_files, caller.site, upload_id, *received)

@@ -27,6 +27,7 @@ def prepare_dataset_again(site: Site, dataset_id: int, settings: Preparation) ->
         dataset = db.get_one(Dataset, dataset_id)
         dataset.holes = settings.holes or dataset.holes
         dataset.foreground = settings.foreground or dataset.foreground
+        dataset.masks = settings.masks or dataset.masks
     picked = select(Target.item_id).join(Pick, Pick.target_id == Target.id)
     is_answered = (Item.votes > 0) | Item.is_reviewed | Item.id.in_(picked)
     unanswered = (Item.dataset_id == dataset_id) & ~is_answered

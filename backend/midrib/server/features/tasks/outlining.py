@@ -48,10 +48,10 @@ def _earlier_outlines(
         stored = Outlines.model_validate_json(storage.read(digest)).targets
         return [OutlineAnswer(label=outline.label, shape=outline.shape) for outline in stored]
     # This loads numpy and Pillow, which the web process otherwise does without.
-    from midrib.formats.pictures import read_shape
+    from midrib.formats.pictures import decode_mask
 
     return [
-        OutlineAnswer(label=t.label[:120], shape=Rle.of(read_shape(storage.read(t.shape), "light")))
+        OutlineAnswer(label=t.label[:120], shape=Rle.of(decode_mask(storage.read(t.shape))))
         for t in targets
     ]
 

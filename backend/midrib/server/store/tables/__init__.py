@@ -31,11 +31,12 @@ from midrib.server.store.tables.tasks import (
     TaskKind,
     TaskState,
 )
-from midrib.server.store.tables.uploads import Upload, UploadBatch, UploadState
+from midrib.server.store.tables.uploads import UNCONFIRMED, Upload, UploadBatch, UploadState
 
 __all__ = [
     "PHOTOGRAPHS",
     "PLACED",
+    "UNCONFIRMED",
     "WORK",
     "Context",
     "Dataset",

@@ -4,7 +4,7 @@ from typing import Any, Literal
 from sqlalchemy import ForeignKey, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column
 
-from midrib.choices import Foreground, Holes, Integration, Source
+from midrib.choices import Foreground, Holes, Integration, Masks, Source
 from midrib.server.store.database import Json, Keyword, Table
 
 PHOTOGRAPHS: tuple[Source, ...] = ("image", "image_and_shape", "object")
@@ -19,6 +19,7 @@ class Dataset(Table):
     extra_tips: Mapped[int]
     holes: Mapped[Holes | None] = mapped_column(Keyword)
     foreground: Mapped[Foreground] = mapped_column(Keyword)
+    masks: Mapped[Masks] = mapped_column(Keyword, server_default="auto")
     guidelines: Mapped[str]
     accept_score: Mapped[float | None]
     outliner_prunes: Mapped[bool]

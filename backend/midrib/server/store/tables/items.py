@@ -4,7 +4,7 @@ from typing import Any, Literal, TypedDict
 from sqlalchemy import BigInteger, ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
-from midrib.choices import FileRole, Flaw, Foreground, Holes, Masks, Split
+from midrib.choices import Flaw, Foreground, Holes, Masks, Split
 from midrib.server.store.database import Json, Keyword, Table
 
 ItemState = Literal["preparing", "failed", "outlining", "open", "deciding", "final"]
@@ -42,12 +42,14 @@ class Item(Table):
     upload_id: Mapped[int] = mapped_column(ForeignKey("uploads.id"))
     name: Mapped[str]
     name_key: Mapped[str]
+    root: Mapped[str] = mapped_column(server_default="")  # the folder that its name starts from
     split: Mapped[Split | None] = mapped_column(Keyword)
     label: Mapped[str]  # from its folder, for targets that have none of their own
-    files: Mapped[dict[FileRole, str]] = mapped_column(Json)  # the digests of what it came as
+    files: Mapped[dict[str, str]] = mapped_column(Json)  # the digests of what it came as
     holes: Mapped[Holes] = mapped_column(Keyword)
     foreground: Mapped[Foreground] = mapped_column(Keyword)
     masks: Mapped[Masks] = mapped_column(Keyword)
+    kept_values: Mapped[str] = mapped_column(server_default="")  # of a label map; all if empty
     # The digest of outlines that were made here. They take the place of any that it came with.
     outlines: Mapped[str | None]
     is_outlined_by_model: Mapped[bool] = mapped_column(default=False)
@@ -99,7 +101,7 @@ class Item(Table):
 
 
 class Target(Table):
-    """Never changed: a new shape makes a new row, in a new revision of the item."""
+    """A new shape makes a new row, in a new revision of the item."""
 
     __tablename__ = "targets"
     __table_args__ = (UniqueConstraint("item_id", "revision", "position"),)
@@ -115,12 +117,12 @@ class Target(Table):
     item_id: Mapped[int] = mapped_column(ForeignKey("items.id"))
     revision: Mapped[int]
     position: Mapped[int]
-    label: Mapped[str]
+    label: Mapped[str]  # if empty, a later upload may show its folder to be a class
     shape: Mapped[str]  # the digest of a PNG
     axis: Mapped[str]  # the digest of a stored axis
     tip_groups: Mapped[list[TipGroup]] = mapped_column(Json)
     profile: Mapped[dict[str, Any]] = mapped_column(Json, deferred=True)
-    # The one thing that is set later: at the first lease, so that all its voters start alike.
+    # Set at the first lease, so that all its voters start alike.
     opening: Mapped[list[int] | None] = mapped_column(Json)
     holes_filled: Mapped[int]
     specks_dropped: Mapped[int]

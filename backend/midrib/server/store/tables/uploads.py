@@ -5,7 +5,8 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from midrib.server.store.database import Json, Keyword, Table
 
-UploadState = Literal["receiving", "running", "done", "failed"]
+UploadState = Literal["receiving", "previewing", "previewed", "running", "done", "failed"]
+UNCONFIRMED: tuple[UploadState, ...] = ("previewing", "previewed")
 
 
 class Upload(Table):
@@ -20,6 +21,7 @@ class Upload(Table):
     unchanged: Mapped[int] = mapped_column(default=0)
     rejected: Mapped[list[dict[str, str]]] = mapped_column(Json, default=list)
     notes: Mapped[list[dict[str, str]]] = mapped_column(Json, default=list)
+    preview: Mapped[dict[str, Any] | None] = mapped_column(Json, deferred=True)
 
 
 class UploadBatch(Table):
@@ -29,4 +31,5 @@ class UploadBatch(Table):
 
     upload_id: Mapped[int] = mapped_column(ForeignKey("uploads.id"), index=True)
     count: Mapped[int]
+    folder: Mapped[str] = mapped_column(server_default="")  # that the names start from
     files: Mapped[list[tuple[str, str]]] = mapped_column(Json)  # name and digest

@@ -1,13 +1,14 @@
-"""Has commit e3a49a6, whose database is version 2, write a backup and what it exports from it.
+"""Has an earlier commit write a backup, and what it exports from it.
 
-OLD is a clone of it:
+The database is version 2 in e3a49a6, and 3 in 942e455. OLD is a clone of one of them:
 
-    PYTHONPATH=OLD:OLD/backend:OLD/workers python tests/released/make_2.py
+    PYTHONPATH=OLD:OLD/backend:OLD/workers python tests/released/make_later.py VERSION
 
 All people and votes in them are made by this code.
 """
 
 import json
+import sys
 import tempfile
 from contextlib import closing
 from pathlib import Path
@@ -22,7 +23,7 @@ from tests.support.people import PASSWORD, Person, answer, keeping, rung
 from tests.support.shapes import png, star
 from tests.support.sites import serving_in_process
 
-HERE = Path(__file__).parent
+HERE, VERSION = Path(__file__).parent, sys.argv[1]
 
 
 def story(admin):
@@ -49,9 +50,9 @@ def main(folder):
         ensure_admin(site)
         with serving_in_process(site) as http:
             kept = story(Person.signed_in(http, "admin", lambda _: run_waiting_jobs(site)))
-        write_backup(site.database, site.storage, HERE / "backup-2.zip")
-    (HERE / "backup-2.zip").chmod(0o644)
-    (HERE / "answers-2.json").write_text(json.dumps(kept, indent=1, sort_keys=True) + "\n")
+        write_backup(site.database, site.storage, HERE / f"backup-{VERSION}.zip")
+    (HERE / f"backup-{VERSION}.zip").chmod(0o644)
+    (HERE / f"answers-{VERSION}.json").write_text(json.dumps(kept, indent=1, sort_keys=True) + "\n")
 
 
 if __name__ == "__main__":

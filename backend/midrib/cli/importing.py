@@ -1,0 +1,105 @@
+"""`midrib import`."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from midrib.choices import Holes, Source
+from midrib.cli import reading
+from midrib.cli.console import SOME_REFUSED, console, name_refusals, stop
+from midrib.cli.options import AsJson, picture_option
+from midrib.cli.remote import LOCAL, Url, connected, find_dataset
+from midrib.errors import InputError
+
+
+def import_(
+    paths: Annotated[list[Path], typer.Argument(exists=True, help="Files, folders or archives.")],
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show what would be imported, with no server.")
+    ] = False,
+    as_json: AsJson = False,
+    sheet: Annotated[
+        Path | None,
+        picture_option("In a dry run, draw some pictures with their targets into this file."),
+    ] = None,
+    token: Annotated[str, typer.Option(envvar="MIDRIB_TOKEN", help="From `midrib token`.")] = "",
+    dataset: Annotated[
+        str | None, typer.Option(help="Its name or id; made if new.  [default: the first path's]")
+    ] = None,
+    url: Url = LOCAL,
+    source: Annotated[
+        Source | None, typer.Option(help="Of a new dataset.  [default: shape]")
+    ] = None,
+    votes_needed: Annotated[
+        int | None, typer.Option(help="Of a new dataset.  [default: 3]")
+    ] = None,
+    holes: Annotated[Holes | None, typer.Option(help="Of a new dataset.")] = None,
+    foreground: reading.Tone = None,
+    masks: reading.MaskKind = None,
+    values: reading.Values = "",
+    variable: reading.Variable = "",
+    pictures: reading.Pictures = "",
+    annotations: reading.Annotations = "",
+    crowds: reading.Crowds = False,
+    categories: reading.Categories = "",
+    min_area: reading.MinArea = 0,
+    zip_encoding: reading.ZipEncoding = "utf-8",
+) -> None:
+    """Add what is new in the files to a dataset on a server, and wait until it is ready."""
+    options = _given(
+        foreground=foreground,
+        masks=masks,
+        values=values,
+        variable=variable,
+        pictures=pictures,
+        annotations=annotations,
+        crowds=crowds,
+        categories=categories,
+        min_area=min_area,
+    )
+    # Only photographs come with annotations, so a pattern for those says what the source is.
+    implied: Source = "image_and_shape" if annotations else "shape"
+    if dry_run:
+        from midrib.cli.dry_run import show_dry_run
+
+        show_dry_run(
+            paths, options | {"source": source or implied}, zip_encoding, sheet, as_json=as_json
+        )
+    if sheet:
+        stop("--sheet needs --dry-run.")
+    if not token:
+        stop("Give --token or MIDRIB_TOKEN, from `midrib token`. A --dry-run needs neither.")
+    from midrib.formats.reading.options import Options
+    from midrib.formats.sources import archive_stem
+
+    name = dataset or archive_stem(paths[0].resolve().name)
+    settings = _given(source=source, votes_needed=votes_needed, holes=holes)
+    with connected(url, token) as (server, on_progress):
+        if not (found := find_dataset(server, name)):
+            new: dict[str, Any] = {"source": implied} | settings
+            Options(**options, source=new["source"])  # so that a mistake leaves no empty dataset
+            found = server.create_dataset(name, **new, **_given(foreground=foreground))
+        if differing := [key for key, value in settings.items() if found[key] != value]:
+            raise InputError(f"{name} exists, and its {differing[0]} is {found[differing[0]]}.")
+        report = server.upload(
+            found["id"], *paths, on_progress=on_progress, zip_encoding=zip_encoding, **options
+        )
+        progress = server.progress(found["id"])
+        failed = server.request("GET", f"/datasets/{found['id']}/items?state=failed&limit=200")
+    reading.print_notes((note["file"], note["note"]) for note in report["notes"])
+    name_refusals((refusal["file"], refusal["reason"]) for refusal in report["rejected"])
+    for item in failed:
+        console.print(f"Failed {item['name']}: {item['failure']}")
+    summary = (
+        f"Imported {report['imported']}, already there {report['unchanged']}, "
+        f"refused {len(report['rejected'])}. Items: {progress['items']}, "
+        f"targets: {progress['targets']}. {url.rstrip('/')}/datasets/{found['id']}"
+    )
+    typer.echo(json.dumps(report) if as_json else summary)
+    raise typer.Exit(SOME_REFUSED if report["rejected"] or failed else 0)
+
+
+def _given(**values: Any) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if value not in (None, "")}

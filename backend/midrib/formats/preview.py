@@ -1,0 +1,68 @@
+"""What an import would do, as the server stores it and the pages show it."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from midrib.choices import Split
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
+
+class FoundTarget(_Part):
+    label: str
+    area: int = Field(description="In pixels, before cleaning.")
+
+
+class FoundItem(_Part):
+    name: str
+    split: Split | None
+    width: int
+    height: int
+    targets: list[FoundTarget]
+
+
+class ShownItem(FoundItem):
+    annotation: str = Field(description="The file that its targets come from, if that is another.")
+    picture: str = Field(description="A data URL of it, small, with its targets drawn on it.")
+
+
+class Pairing(_Part):
+    pictures: str
+    annotations: str
+    count: int
+
+
+class Finding(_Part):
+    """One refusal or note, and the files that it is said of."""
+
+    text: str
+    count: int
+    files: list[str] = Field(description="The first of them.")
+
+
+class Offer(_Part):
+    """Options that would settle some refusals."""
+
+    options: dict[str, str]
+    count: int
+
+
+class Preview(_Part):
+    format_version: Literal[1] = 1
+    read: int = Field(default=0, description="The pictures and pages that have been read so far.")
+    total: int = 0
+    items: int = Field(default=0, description="The new ones among them.")
+    targets: int = 0
+    unchanged: int = Field(default=0, description="Items that the dataset already has.")
+    refused: int = 0
+    splits: dict[str, int] = Field(default={}, description="Items. The empty name is none.")
+    labels: dict[str, int] = Field(default={}, description="Targets, for the commonest labels.")
+    label_count: int = 0
+    pairings: list[Pairing] = []
+    offers: list[Offer] = []
+    refusals: list[Finding] = []
+    notes: list[Finding] = []
+    sheet: list[ShownItem] = []
