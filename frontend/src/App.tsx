@@ -6,6 +6,7 @@ import { useAccountQuery } from "./api/queries";
 import { AccountPage } from "./pages/AccountPage";
 import { Datasets } from "./pages/Datasets";
 import { DatasetPage } from "./pages/dataset/DatasetPage";
+import { PreviewPage } from "./pages/importing/PreviewPage";
 import { Join } from "./pages/Join";
 import { NewDataset } from "./pages/NewDataset";
 import { Prune } from "./pages/Prune";
@@ -65,6 +66,9 @@ function MemberPages() {
       </Route>
       <Route path={/^\/datasets\/(?<id>\d{1,9})\/pick$/}>
         {({ id }) => <Picking key={id} datasetId={Number(id)} />}
+      </Route>
+      <Route path={/^\/uploads\/(?<id>\d{1,9})$/}>
+        {({ id }) => <PreviewPage key={id} id={Number(id)} />}
       </Route>
       <Route path={/^\/items\/(?<id>\d{1,9})$/}>
         {({ id }) => <ItemPage key={id} id={Number(id)} />}

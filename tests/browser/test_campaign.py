@@ -1,7 +1,7 @@
 import numpy as np
 from playwright.sync_api import expect
 
-from tests.support.browsing import EditorPage, enter_credentials, serious_faults, settled
+from tests.support.browsing import EditorPage, button, enter_credentials, serious_faults, settled
 from tests.support.people import keeping, rung
 from tests.support.servers import wait_until
 from tests.support.shapes import disc, png, star
@@ -12,10 +12,6 @@ HTML = "<img src=x onerror=alert(1)><b>bold</b>"
 def dataset_of_stars(server, count, **settings):
     files = {f"item{index}.png": png(star()) for index in range(count)}
     return server.admin().with_dataset(files, **settings)
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
 
 
 def test_a_newcomer_reads_the_guidelines_fails_learns_and_passes(visit, server, tmp_path):

@@ -18,6 +18,7 @@ def test_a_manager_sees_the_report_and_mends_a_wrong_polarity(visit, server):
     page.get_by_text("More settings").click()
     page.get_by_label("The object is").select_option("dark")
     page.get_by_role("button", name="Create dataset").click()
+    page.get_by_role("button", name="Import 1 item").click()
     report = page.get_by_role("region", name="Imports")
     expect(report).to_contain_text("resized from 161 x 161 to 322 x 322")
     expect(report).to_contain_text("1 file refused")

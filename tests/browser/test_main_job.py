@@ -35,6 +35,7 @@ def test_a_manager_uploads_three_people_prune_and_the_download_follows_the_rule(
     drop(page, "Stars.zip", zipped({"a.png": png(star()), "b.png": png(star()), "c.png": b""}))
     expect(page.get_by_label("Name", exact=True)).to_have_value("Stars")
     page.get_by_role("button", name="Create dataset").dblclick()
+    page.get_by_role("button", name="Import 2 items").dblclick()
     expect(page.get_by_role("row", name="c.png The file is empty.")).to_be_visible()
     expect(page.get_by_text("0/3")).to_have_count(2)
     assert [d["name"] for d in server.admin().ok("GET", "/datasets")].count("Stars") == 1
@@ -114,7 +115,7 @@ def test_a_folder_can_be_added_and_someone_signed_in_can_join(visit, server, tmp
     page = visit(f"/datasets/{manager.dataset}", "admin")
     page.get_by_role("button", name="Add files").click()
     page.get_by_label("Choose a folder").set_input_files(tmp_path / "set")
-    page.get_by_role("button", name="Upload").click()
+    page.get_by_role("button", name="Import 1 item").click()
     expect(page.get_by_role("link", name="<i> 0/3")).to_be_visible()
 
     member = replace(server.admin().with_dataset().invite("member"), dataset=manager.dataset)

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support.browsing import enter_credentials, serious_faults
+from tests.support.browsing import button, enter_credentials, serious_faults
 from tests.support.shapes import png, star
 
 DROP = """(element, bytes) => {
@@ -12,10 +12,6 @@ DROP = """(element, bytes) => {
     dataTransfer.items.add(new File([new Uint8Array(bytes)], "dropped.png"));
     element.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true}));
 }"""
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
 
 
 def drop_picture(place):
@@ -75,9 +71,9 @@ def test_settings_save_only_what_was_changed_and_go_with_their_dataset(visit, se
     assert [stored[name] for name in names] == ["Renamed", True, 5, "majority", 4]
 
     drop_picture(page.get_by_role("heading", level=1))
-    expect(page.get_by_role("dialog")).to_contain_text("1 file")
-    button(page, "Upload").click()
+    button(page, "Import 1 item").click()
     server.settle(lambda: manager.progress()["items"] == 2)
+    page.get_by_role("link", name="Settings").click()
 
     button(page, "Delete").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("Datasets")
@@ -101,7 +97,7 @@ def test_a_new_dataset_has_the_values_shown_however_often_its_upload_failed(visi
     page.get_by_label("Name", exact=True).fill("Retried twice")
     page.get_by_label("Votes for each item").fill("7")
     button(page, "Create dataset").click()
-    expect(page.get_by_role("region", name="Imports")).to_contain_text("1 new item")
+    expect(page.get_by_role("region", name="Outcome")).to_contain_text("1 new item")
     (made,) = [own for own in server.admin().ok("GET", "/datasets") if "Retried" in own["name"]]
     assert (made["name"], made["source"], made["votes_needed"]) == ("Retried twice", "shape", 7)
 

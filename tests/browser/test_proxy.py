@@ -45,6 +45,7 @@ def test_the_main_job_works_under_a_path_behind_nginx(browser, tmp_path):
         page.get_by_label("Name", exact=True).fill("Stars")
         page.get_by_label("Votes").fill("1")
         page.get_by_role("button", name="Create dataset").click()
+        page.get_by_role("button", name="Import 1 item").click()
         expect(page.get_by_text("0/1")).to_be_visible()
         page.get_by_role("button", name="Invite").click()
         page.get_by_role("button", name="Create a link").click()

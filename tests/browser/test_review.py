@@ -4,14 +4,10 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import settled
+from tests.support.browsing import button, settled
 from tests.support.people import keeping
 from tests.support.servers import wait_until
 from tests.support.shapes import png, star
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
 
 
 def standing(manager):

@@ -35,6 +35,7 @@ def test_two_groups_do_two_rounds_on_phones(visit, server, tmp_path):
     page.get_by_label("What people do").select_option("study")
     page.get_by_label("Groups").fill("2")
     page.get_by_role("button", name="Create dataset").tap()
+    page.get_by_role("button", name="Import 2 items").tap()
     expect(page.locator(".tile .skeleton")).to_have_count(2)
     manager = replace(server.admin(), dataset=int(page.url.rpartition("/")[2]))
     people = {name: manager.invite(f"study {name}") for name in PLACES[1]}

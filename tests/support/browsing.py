@@ -57,6 +57,10 @@ def chromium():
         browser.close()
 
 
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
 def serious_faults(page):
     """What axe-core finds, in the page's theme and then in the other."""
     expect(page.locator("h1")).to_be_visible()

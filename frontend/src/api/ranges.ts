@@ -98,6 +98,15 @@ export const RANGES = {
     token: { maxLength: 1024 },
     new_password: { maxLength: 1024 },
   },
+  PreviewOptions: {
+    zip_encoding: { maxLength: 4000 },
+    values: { maxLength: 4000 },
+    variable: { maxLength: 4000 },
+    pictures: { maxLength: 4000 },
+    annotations: { maxLength: 4000 },
+    categories: { maxLength: 4000 },
+    min_area: { min: 0, max: 2147483647 },
+  },
   Round: {
     number: { min: 0, max: 2147483647 },
   },

@@ -946,7 +946,7 @@ export interface paths {
         put?: never;
         /**
          * Create Upload
-         * @description Takes files and zips, and imports them in the background.
+         * @description Takes files and archives, and imports or previews them in the background.
          */
         post: operations["create_upload"];
         delete?: never;
@@ -966,7 +966,7 @@ export interface paths {
         put?: never;
         /**
          * Add Files
-         * @description Goes on with an upload that said `more`. It keeps the options that it started with.
+         * @description Goes on with an upload that said `more`, or that is unconfirmed. It keeps its options.
          */
         post: operations["add_files"];
         delete?: never;
@@ -986,6 +986,70 @@ export interface paths {
         get: operations["read_upload"];
         put?: never;
         post?: never;
+        /**
+         * Discard Upload
+         * @description Only one that waits to be confirmed.
+         */
+        delete: operations["discard_upload"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/uploads/{upload_id}/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read Upload Preview
+         * @description What an upload that was sent with `preview` would import.
+         */
+        get: operations["read_upload_preview"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/uploads/{upload_id}/options": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Change Options
+         * @description Makes the preview again.
+         */
+        put: operations["change_options"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/uploads/{upload_id}/confirm": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Confirm Upload
+         * @description Imports it, with the options of its preview.
+         */
+        post: operations["confirm_upload"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2037,6 +2101,13 @@ export interface components {
              */
             foreground: "auto" | "light" | "dark";
             /**
+             * Masks
+             * @description Whether a mask is one shape or a label map.
+             * @default auto
+             * @enum {string}
+             */
+            masks: "auto" | "binary" | "labels";
+            /**
              * Extra Tips
              * @description How much richer than AutoSke's best the editor opens.
              * @default 2
@@ -2224,6 +2295,21 @@ export interface components {
             training: components["schemas"]["Training"] | null;
         };
         /**
+         * Finding
+         * @description One refusal or note, and the files that it is said of.
+         */
+        Finding: {
+            /** Text */
+            text: string;
+            /** Count */
+            count: number;
+            /**
+             * Files
+             * @description The first of them.
+             */
+            files: string[];
+        };
+        /**
          * Fit
          * @description The edits are means for a target, over decisions that the fit had not seen.
          */
@@ -2286,6 +2372,16 @@ export interface components {
              * @description SVG path data.
              */
             outline: string;
+        };
+        /** FoundTarget */
+        FoundTarget: {
+            /** Label */
+            label: string;
+            /**
+             * Area
+             * @description In pixels, before cleaning.
+             */
+            area: number;
         };
         /** GroupTotal */
         GroupTotal: {
@@ -2698,6 +2794,13 @@ export interface components {
              */
             foreground?: "auto" | "light" | "dark";
             /**
+             * Masks
+             * @description Whether a mask is one shape or a label map.
+             * @default auto
+             * @enum {string}
+             */
+            masks?: "auto" | "binary" | "labels";
+            /**
              * Extra Tips
              * @description How much richer than AutoSke's best the editor opens.
              * @default 2
@@ -2870,6 +2973,18 @@ export interface components {
             /** Name */
             name: string;
         };
+        /**
+         * Offer
+         * @description Options that would settle some refusals.
+         */
+        Offer: {
+            /** Options */
+            options: {
+                [key: string]: string;
+            };
+            /** Count */
+            count: number;
+        };
         /** Outcome */
         Outcome: {
             /** Targets */
@@ -2947,6 +3062,15 @@ export interface components {
              */
             agreement: number | null;
         };
+        /** Pairing */
+        Pairing: {
+            /** Pictures */
+            pictures: string;
+            /** Annotations */
+            annotations: string;
+            /** Count */
+            count: number;
+        };
         /** ParticipantTotal */
         ParticipantTotal: {
             /** Round */
@@ -3003,6 +3127,243 @@ export interface components {
             foreground?: ("auto" | "light" | "dark") | null;
             /** Masks */
             masks?: ("auto" | "binary" | "labels") | null;
+        };
+        /** Preview */
+        Preview: {
+            /**
+             * Format Version
+             * @default 1
+             * @constant
+             */
+            format_version: 1;
+            /**
+             * Read
+             * @description The pictures and pages that have been read so far.
+             * @default 0
+             */
+            read: number;
+            /**
+             * Total
+             * @default 0
+             */
+            total: number;
+            /**
+             * Items
+             * @description The new ones among them.
+             * @default 0
+             */
+            items: number;
+            /**
+             * Targets
+             * @default 0
+             */
+            targets: number;
+            /**
+             * Unchanged
+             * @description Items that the dataset already has.
+             * @default 0
+             */
+            unchanged: number;
+            /**
+             * Refused
+             * @default 0
+             */
+            refused: number;
+            /**
+             * Splits
+             * @description Items. The empty name is none.
+             * @default {}
+             */
+            splits: {
+                [key: string]: number;
+            };
+            /**
+             * Labels
+             * @description Targets, for the commonest labels.
+             * @default {}
+             */
+            labels: {
+                [key: string]: number;
+            };
+            /**
+             * Label Count
+             * @default 0
+             */
+            label_count: number;
+            /**
+             * Pairings
+             * @default []
+             */
+            pairings: components["schemas"]["Pairing"][];
+            /**
+             * Offers
+             * @default []
+             */
+            offers: components["schemas"]["Offer"][];
+            /**
+             * Refusals
+             * @default []
+             */
+            refusals: components["schemas"]["Finding"][];
+            /**
+             * Notes
+             * @default []
+             */
+            notes: components["schemas"]["Finding"][];
+            /**
+             * Sheet
+             * @default []
+             */
+            sheet: components["schemas"]["ShownItem"][];
+        };
+        /** PreviewOptions */
+        "PreviewOptions-Input": {
+            /**
+             * Zip Encoding
+             * @description Of names in an archive.
+             * @default utf-8
+             */
+            zip_encoding?: string;
+            /**
+             * Foreground
+             * @description If null, the dataset's.
+             */
+            foreground?: ("auto" | "light" | "dark") | null;
+            /**
+             * Masks
+             * @description Whether a mask is one shape or a label map. Likewise.
+             */
+            masks?: ("auto" | "binary" | "labels") | null;
+            /**
+             * Values
+             * @description A label map's values to keep, such as `2,3`.
+             * @default
+             */
+            values?: string;
+            /**
+             * Variable
+             * @description The array or field, where there are several.
+             * @default
+             */
+            variable?: string;
+            /**
+             * Pictures
+             * @description A pattern, such as `images/{name}.tif`.
+             * @default
+             */
+            pictures?: string;
+            /**
+             * Annotations
+             * @description The pattern of their annotations.
+             * @default
+             */
+            annotations?: string;
+            /**
+             * Crowds
+             * @description COCO's crowds are kept.
+             * @default false
+             */
+            crowds?: boolean;
+            /**
+             * Categories
+             * @description The COCO categories to keep, with commas between.
+             * @default
+             */
+            categories?: string;
+            /**
+             * Min Area
+             * @description The fewest pixels of a COCO object.
+             * @default 0
+             */
+            min_area?: number;
+            /**
+             * Source
+             * @description A dataset that has no items takes it on at the confirmation.
+             */
+            source?: ("shape" | "image" | "image_and_shape" | "object" | "skeleton") | null;
+        };
+        /** PreviewOptions */
+        "PreviewOptions-Output": {
+            /**
+             * Zip Encoding
+             * @description Of names in an archive.
+             * @default utf-8
+             */
+            zip_encoding: string;
+            /**
+             * Foreground
+             * @description If null, the dataset's.
+             */
+            foreground: ("auto" | "light" | "dark") | null;
+            /**
+             * Masks
+             * @description Whether a mask is one shape or a label map. Likewise.
+             */
+            masks: ("auto" | "binary" | "labels") | null;
+            /**
+             * Values
+             * @description A label map's values to keep, such as `2,3`.
+             * @default
+             */
+            values: string;
+            /**
+             * Variable
+             * @description The array or field, where there are several.
+             * @default
+             */
+            variable: string;
+            /**
+             * Pictures
+             * @description A pattern, such as `images/{name}.tif`.
+             * @default
+             */
+            pictures: string;
+            /**
+             * Annotations
+             * @description The pattern of their annotations.
+             * @default
+             */
+            annotations: string;
+            /**
+             * Crowds
+             * @description COCO's crowds are kept.
+             * @default false
+             */
+            crowds: boolean;
+            /**
+             * Categories
+             * @description The COCO categories to keep, with commas between.
+             * @default
+             */
+            categories: string;
+            /**
+             * Min Area
+             * @description The fewest pixels of a COCO object.
+             * @default 0
+             */
+            min_area: number;
+            /**
+             * Source
+             * @description A dataset that has no items takes it on at the confirmation.
+             */
+            source: ("shape" | "image" | "image_and_shape" | "object" | "skeleton") | null;
+        };
+        /** PreviewView */
+        PreviewView: {
+            /** Dataset Id */
+            dataset_id: number;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "receiving" | "previewing" | "previewed" | "running" | "done" | "failed";
+            /** Failure */
+            failure: string | null;
+            /** Files */
+            files: number;
+            options: components["schemas"]["PreviewOptions-Output"];
+            /** @description It fills in while the state is `previewing`. */
+            preview: components["schemas"]["Preview"] | null;
         };
         /** ProblemDetails */
         ProblemDetails: {
@@ -3298,6 +3659,12 @@ export interface components {
              */
             unmatched: string[];
             /**
+             * Notes
+             * @description On how the files were paired and read.
+             * @default []
+             */
+            notes: string[];
+            /**
              * Curve
              * @default []
              */
@@ -3331,6 +3698,29 @@ export interface components {
              * @description Of the caller's pick.
              */
             endpoints: number | null;
+        };
+        /** ShownItem */
+        ShownItem: {
+            /** Name */
+            name: string;
+            /** Split */
+            split: ("train" | "val" | "test") | null;
+            /** Width */
+            width: number;
+            /** Height */
+            height: number;
+            /** Targets */
+            targets: components["schemas"]["FoundTarget"][];
+            /**
+             * Annotation
+             * @description The file that its targets come from, if that is another.
+             */
+            annotation: string;
+            /**
+             * Picture
+             * @description A data URL of it, small, with its targets drawn on it.
+             */
+            picture: string;
         };
         /** SkeletonPreview */
         SkeletonPreview: {
@@ -3784,11 +4174,13 @@ export interface components {
         UploadView: {
             /** Id */
             id: number;
+            /** Dataset Id */
+            dataset_id: number;
             /**
              * State
              * @enum {string}
              */
-            state: "receiving" | "running" | "done" | "failed";
+            state: "receiving" | "previewing" | "previewed" | "running" | "done" | "failed";
             /** Failure */
             failure: string | null;
             /**
@@ -3948,10 +4340,12 @@ export type DecisionView = components['schemas']['DecisionView'];
 export type Draft = components['schemas']['Draft'];
 export type EvaluationView = components['schemas']['EvaluationView'];
 export type Feedback = components['schemas']['Feedback'];
+export type Finding = components['schemas']['Finding'];
 export type Fit = components['schemas']['Fit'];
 export type Flag = components['schemas']['Flag'];
 export type FlagView = components['schemas']['FlagView'];
 export type FlawView = components['schemas']['FlawView'];
+export type FoundTarget = components['schemas']['FoundTarget'];
 export type GroupTotal = components['schemas']['GroupTotal'];
 export type Health = components['schemas']['Health'];
 export type Histogram = components['schemas']['Histogram'];
@@ -3976,15 +4370,21 @@ export type NewReleaseToken = components['schemas']['NewReleaseToken'];
 export type NewRepair = components['schemas']['NewRepair'];
 export type NewReview = components['schemas']['NewReview'];
 export type NewToken = components['schemas']['NewToken'];
+export type Offer = components['schemas']['Offer'];
 export type Outcome = components['schemas']['Outcome'];
 export type OutlineAnswerInput = components['schemas']['OutlineAnswer-Input'];
 export type OutlineAnswerOutput = components['schemas']['OutlineAnswer-Output'];
 export type Outlining = components['schemas']['Outlining'];
 export type OwnFigures = components['schemas']['OwnFigures'];
+export type Pairing = components['schemas']['Pairing'];
 export type ParticipantTotal = components['schemas']['ParticipantTotal'];
 export type PasswordChange = components['schemas']['PasswordChange'];
 export type PasswordReset = components['schemas']['PasswordReset'];
 export type Preparation = components['schemas']['Preparation'];
+export type Preview = components['schemas']['Preview'];
+export type PreviewOptionsInput = components['schemas']['PreviewOptions-Input'];
+export type PreviewOptionsOutput = components['schemas']['PreviewOptions-Output'];
+export type PreviewView = components['schemas']['PreviewView'];
 export type ProblemDetails = components['schemas']['ProblemDetails'];
 export type Progress = components['schemas']['Progress'];
 export type Prompt = components['schemas']['Prompt'];
@@ -4005,6 +4405,7 @@ export type Scores = components['schemas']['Scores'];
 export type ShapeBody = components['schemas']['ShapeBody'];
 export type Sheet = components['schemas']['Sheet'];
 export type SheetLine = components['schemas']['SheetLine'];
+export type ShownItem = components['schemas']['ShownItem'];
 export type SkeletonPreview = components['schemas']['SkeletonPreview'];
 export type Sketch = components['schemas']['Sketch'];
 export type Standard = components['schemas']['Standard'];
@@ -5892,17 +6293,50 @@ export interface operations {
                     files: string[];
                     /**
                      * Zip Encoding
-                     * @description Of names in a zip.
+                     * @description Of names in an archive.
                      * @default utf-8
                      */
                     zip_encoding?: string;
                     /**
-                     * Masks
-                     * @description Whether a mask is one shape or a label map.
-                     * @default auto
-                     * @enum {string}
+                     * Foreground
+                     * @description If null, the dataset's.
                      */
-                    masks?: "auto" | "binary" | "labels";
+                    foreground?: ("auto" | "light" | "dark") | null;
+                    /**
+                     * Masks
+                     * @description Whether a mask is one shape or a label map. Likewise.
+                     */
+                    masks?: ("auto" | "binary" | "labels") | null;
+                    /**
+                     * Values
+                     * @description A label map's values to keep, such as `2,3`.
+                     * @default
+                     */
+                    values?: string;
+                    /**
+                     * Variable
+                     * @description The array or field, where there are several.
+                     * @default
+                     */
+                    variable?: string;
+                    /**
+                     * Pictures
+                     * @description A pattern, such as `images/{name}.tif`.
+                     * @default
+                     */
+                    pictures?: string;
+                    /**
+                     * Annotations
+                     * @description The pattern of their annotations.
+                     * @default
+                     */
+                    annotations?: string;
+                    /**
+                     * Crowds
+                     * @description COCO's crowds are kept.
+                     * @default false
+                     */
+                    crowds?: boolean;
                     /**
                      * Categories
                      * @description The COCO categories to keep, with commas between.
@@ -5915,6 +6349,18 @@ export interface operations {
                      * @default 0
                      */
                     min_area?: number;
+                    /**
+                     * Preview
+                     * @description Nothing is imported until it is confirmed.
+                     * @default false
+                     */
+                    preview?: boolean;
+                    /**
+                     * Folder
+                     * @description The folder that this request's file names start from. It may give a split or a class, and is no part of an item's name.
+                     * @default
+                     */
+                    folder?: string;
                     /**
                      * More
                      * @description More files follow, at `/uploads/{id}/files`.
@@ -5960,17 +6406,50 @@ export interface operations {
                     files: string[];
                     /**
                      * Zip Encoding
-                     * @description Of names in a zip.
+                     * @description Of names in an archive.
                      * @default utf-8
                      */
                     zip_encoding?: string;
                     /**
-                     * Masks
-                     * @description Whether a mask is one shape or a label map.
-                     * @default auto
-                     * @enum {string}
+                     * Foreground
+                     * @description If null, the dataset's.
                      */
-                    masks?: "auto" | "binary" | "labels";
+                    foreground?: ("auto" | "light" | "dark") | null;
+                    /**
+                     * Masks
+                     * @description Whether a mask is one shape or a label map. Likewise.
+                     */
+                    masks?: ("auto" | "binary" | "labels") | null;
+                    /**
+                     * Values
+                     * @description A label map's values to keep, such as `2,3`.
+                     * @default
+                     */
+                    values?: string;
+                    /**
+                     * Variable
+                     * @description The array or field, where there are several.
+                     * @default
+                     */
+                    variable?: string;
+                    /**
+                     * Pictures
+                     * @description A pattern, such as `images/{name}.tif`.
+                     * @default
+                     */
+                    pictures?: string;
+                    /**
+                     * Annotations
+                     * @description The pattern of their annotations.
+                     * @default
+                     */
+                    annotations?: string;
+                    /**
+                     * Crowds
+                     * @description COCO's crowds are kept.
+                     * @default false
+                     */
+                    crowds?: boolean;
                     /**
                      * Categories
                      * @description The COCO categories to keep, with commas between.
@@ -5983,6 +6462,18 @@ export interface operations {
                      * @default 0
                      */
                     min_area?: number;
+                    /**
+                     * Preview
+                     * @description Nothing is imported until it is confirmed.
+                     * @default false
+                     */
+                    preview?: boolean;
+                    /**
+                     * Folder
+                     * @description The folder that this request's file names start from. It may give a split or a class, and is no part of an item's name.
+                     * @default
+                     */
+                    folder?: string;
                     /**
                      * More
                      * @description More files follow, at `/uploads/{id}/files`.
@@ -6026,6 +6517,132 @@ export interface operations {
         responses: {
             /** @description Successful Response */
             200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UploadView"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    discard_upload: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                upload_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_upload_preview: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                upload_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PreviewView"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    change_options: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                upload_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PreviewOptions-Input"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PreviewView"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    confirm_upload: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                upload_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            202: {
                 headers: {
                     [name: string]: unknown;
                 };

@@ -8,39 +8,49 @@ const [BATCH_FILES, BATCH_BYTES] = [1000, 256 * 2 ** 20];
 export interface NamedFile {
   /** Relative to what was chosen or dropped. */
   path: string;
+  /** The folder that the path starts from, if one was chosen. */
+  folder: string;
   file: File;
 }
 
-/** The batches make one upload, so that a photograph finds its mask in any of them. */
+export type Destination = { datasetId: number } | { uploadId: number };
+
+/** The batches make one upload, to be previewed, so that a photograph finds its mask in any. */
 export async function uploadFiles(
-  datasetId: number,
+  destination: Destination,
   files: NamedFile[],
-  options: Record<string, string>,
   onProgress: (share: number) => void,
-): Promise<void> {
+): Promise<number> {
   const [total, batches] = [sizeOf(files) || 1, batchesOf(files)];
-  let [sent, route] = [0, `datasets/${datasetId}/uploads`];
+  let [sent, uploadId] = [0, "uploadId" in destination ? destination.uploadId : 0];
   for (const batch of batches) {
     const form = new FormData();
-    for (const [name, value] of Object.entries(options)) form.append(name, value);
+    form.append("preview", "true");
+    form.append("folder", batch[0].folder);
     form.append("more", String(batch !== batches.at(-1)));
     for (const { path, file } of batch) form.append("files", file, path);
     const report = (share: number) => onProgress((sent + share * sizeOf(batch)) / total);
-    route = `uploads/${(await sendForm(`${SITE}/api/v1/${route}`, form, report)).id}/files`;
+    const route =
+      "datasetId" in destination && !uploadId
+        ? `datasets/${destination.datasetId}/uploads`
+        : `uploads/${uploadId}/files`;
+    uploadId = (await sendForm(`${SITE}/api/v1/${route}`, form, report)).id;
     sent += sizeOf(batch);
   }
+  return uploadId;
 }
 
-export function sizeOf(files: NamedFile[]): number {
+export function sizeOf(files: { file: File }[]): number {
   return files.reduce((sum, { file }) => sum + file.size, 0);
 }
 
 function batchesOf(files: NamedFile[]): NamedFile[][] {
   const batches: NamedFile[][] = [];
-  let bytes = Infinity;
+  let bytes = 0;
   for (const named of files) {
     bytes += named.file.size;
-    if (bytes > BATCH_BYTES || batches[batches.length - 1].length === BATCH_FILES) {
+    const last = batches.at(-1);
+    if (bytes > BATCH_BYTES || last?.length === BATCH_FILES || last?.[0].folder !== named.folder) {
       batches.push([]);
       bytes = named.file.size;
     }

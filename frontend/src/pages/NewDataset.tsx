@@ -6,13 +6,11 @@ import { RANGES } from "../api/ranges";
 import type { DatasetView, NewDataset as Settings } from "../api/schema";
 import { Field, Form, Select } from "../ui/Form";
 import { Page } from "../ui/Page";
-import { FOREGROUNDS, HOLES, SOURCES, type Source } from "./dataset/choices";
-import { FileChooser, ReadingOptions, useUpload } from "./dataset/FileChooser";
+import { FOREGROUNDS, HOLES, type Source } from "./dataset/choices";
 import { OutliningFields, outliningSettings } from "./dataset/Outlining";
-
-const SOURCE_NAMES = Object.fromEntries(
-  Object.entries(SOURCES).map(([source, { name }]) => [source, name]),
-);
+import type { ChosenFile } from "./importing/dropping";
+import { FileChooser, useSending } from "./importing/FileChooser";
+import { SOURCE_NAMES } from "./importing/wording";
 
 const PURPOSES = {
   prune: "Prune skeletons, to make GT",
@@ -36,13 +34,14 @@ async function datasetWith(body: Settings, earlier?: DatasetView): Promise<Datas
 
 export function NewDataset() {
   const [, navigate] = useLocation();
-  const upload = useUpload();
+  const [files, setFiles] = useState<ChosenFile[]>([]);
+  const { progress, send } = useSending();
   const [source, setSource] = useState<Source>("shape");
   const [isStudy, setIsStudy] = useState(false);
   const [name, setName] = useState<string>();
   // If the upload fails, trying again must not leave a second dataset.
   const created = useRef<DatasetView>(undefined);
-  const suggestedName = upload.files[0]?.origin.replace(/\.zip$/i, "") ?? "";
+  const suggestedName = files[0]?.origin.replace(/\.(zip|tgz|tar(\.\w+)?)$/i, "") ?? "";
 
   async function create(fields: Record<string, string>) {
     const body = {
@@ -60,10 +59,11 @@ export function NewDataset() {
     };
     created.current = await datasetWith(body, created.current);
     const { id } = created.current;
-    await upload.send(id, fields).catch((error) => {
+    if (!files.length) return navigate(`/datasets/${id}`, { replace: true });
+    const uploadId = await send({ datasetId: id }, files).catch((error) => {
       throw new Error(`The files did not arrive. ${error.message}`);
     });
-    navigate(`/datasets/${id}`, { replace: true });
+    navigate(`/uploads/${uploadId}`, { replace: true });
   }
 
   return (
@@ -75,7 +75,11 @@ export function NewDataset() {
             options={SOURCE_NAMES}
             onChange={(event) => setSource(event.target.value as Source)}
           />
-          <FileChooser upload={upload} source={source} />
+          <FileChooser
+            {...{ source, files, progress }}
+            onChoose={(more) => setFiles((earlier) => [...earlier, ...more])}
+            onClear={() => setFiles([])}
+          />
           <Field
             label="Name"
             name="name"
@@ -130,7 +134,6 @@ export function NewDataset() {
               defaultValue={2}
               help="The editor opens this much richer than the automatic skeleton."
             />
-            <ReadingOptions source={source} />
           </details>
         </Form>
       </section>

@@ -51,7 +51,9 @@ export function CleaningDialog({ dataset, onClose }: { dataset: DatasetView; onC
       </p>
       <Form action="Prepare again" onSubmit={prepare}>
         <CleaningFields
-          current={{ masks: dataset.source === "image_and_shape" ? undefined : null }}
+          current={{
+            masks: ["shape", "image_and_shape"].includes(dataset.source ?? "") ? undefined : null,
+          }}
         />
       </Form>
     </Dialog>

@@ -7,17 +7,17 @@ import type { DatasetView } from "../../api/schema";
 import { ActionButton } from "../../ui/ActionButton";
 import { dataOf, Loaded } from "../../ui/Loaded";
 import { Page } from "../../ui/Page";
+import { AddFilesDialog } from "../importing/AddFilesDialog";
+import type { ChosenFile } from "../importing/dropping";
+import { usePageDrop } from "../importing/usePageDrop";
 import { InviteDialog } from "../people/Invites";
 import { People } from "../people/People";
 import { Releases } from "../releases/Releases";
 import { ReviewQueue } from "../review/ReviewQueue";
 import { DownloadDialog } from "./DownloadDialog";
-import type { ChosenFile } from "./dropping";
 import { GuidelinesTab } from "./GuidelinesTab";
 import { Overview } from "./Overview";
 import { Settings } from "./Settings";
-import { AddFilesDialog } from "./Uploads";
-import { usePageDrop } from "./usePageDrop";
 
 const TABS: Record<string, [string, ComponentType<{ dataset: DatasetView }>]> = {
   "": ["Overview", Overview],

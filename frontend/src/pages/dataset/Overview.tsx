@@ -2,6 +2,7 @@ import { ChartColumn } from "lucide-react";
 import { useDashboard } from "../../api/campaign";
 import type { DatasetView } from "../../api/schema";
 import { Guidelines } from "../../ui/Guidelines";
+import { UnconfirmedUploads, Uploads } from "../importing/Uploads";
 import { StudyOverview } from "../study/StudyOverview";
 import { Alerts, Charts, StateBar } from "./Dashboard";
 import { Gallery } from "./Gallery";
@@ -9,7 +10,6 @@ import { useGalleryView } from "./galleryView";
 import { ProposalStatus } from "./Outlining";
 import { OwnWork } from "./OwnWork";
 import { ProgressBar, ProgressCard } from "./ProgressCard";
-import { Uploads } from "./Uploads";
 
 export function Overview({ dataset }: { dataset: DatasetView }) {
   if (dataset.is_study) return <StudyOverview dataset={dataset} />;
@@ -43,6 +43,7 @@ function FullOverview({ dataset }: { dataset: DatasetView }) {
 
   return (
     <>
+      {isManager && <UnconfirmedUploads datasetId={dataset.id} />}
       <div className="cards filled">
         <ProgressCard dataset={dataset} secondsRemaining={dashboard?.seconds_remaining}>
           <StateBar dataset={dataset} />

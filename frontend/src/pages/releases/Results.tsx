@@ -115,6 +115,11 @@ function ScoreFigures({ scores }: { scores: Scores }) {
           <Lines lines={faults} />
         </details>
       )}
+      {scores.notes.map((note) => (
+        <p key={note} className="muted">
+          {note.replace(/ --split .*/, "")}
+        </p>
+      ))}
       {scores.unmatched.length > 0 && (
         <details>
           <summary>{plural(scores.unmatched.length, "prediction")} matched no item</summary>

@@ -50,9 +50,11 @@ function Item({ item }: { item: ItemView }) {
 }
 
 function Cleaning({ item }: { item: ItemView }) {
+  const isShape = useDataset(item.dataset_id, { live: false }).data?.source === "shape";
   const holes = item.targets.reduce((sum, target) => sum + target.holes_filled, 0);
   const specks = item.targets.reduce((sum, target) => sum + target.specks_dropped, 0);
-  async function prepare(body: Preparation) {
+  async function prepare({ masks, ...others }: Preparation) {
+    const body = { ...others, masks: masks || null };
     await bodyOf(api.POST("/api/v1/items/{item_id}/prepare", { ...inItem(item.id), body }));
     await refreshAll();
   }
@@ -64,7 +66,7 @@ function Cleaning({ item }: { item: ItemView }) {
         shape, the item needs new votes.
       </p>
       <Form action={item.state === "failed" ? "Retry" : "Prepare again"} onSubmit={prepare} quiet>
-        <CleaningFields current={item} />
+        <CleaningFields current={isShape ? { ...item, masks: undefined } : item} />
       </Form>
     </section>
   );

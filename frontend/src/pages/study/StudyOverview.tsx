@@ -12,7 +12,7 @@ import { plural } from "../../ui/format";
 import { Guidelines } from "../../ui/Guidelines";
 import { Loaded } from "../../ui/Loaded";
 import { Gallery } from "../dataset/Gallery";
-import { Uploads } from "../dataset/Uploads";
+import { UnconfirmedUploads, Uploads } from "../importing/Uploads";
 import { Report } from "./Report";
 
 export function TakePart({ id, children }: { id: number; children?: ReactNode }) {
@@ -52,6 +52,7 @@ function FullOverview({ dataset }: { dataset: DatasetView }) {
           </>
         )}
       </Loaded>
+      {dataset.role === "manager" && <UnconfirmedUploads datasetId={dataset.id} />}
       {dataset.role === "manager" && <Uploads datasetId={dataset.id} />}
       <Gallery dataset={dataset} />
     </>

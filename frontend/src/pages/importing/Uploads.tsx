@@ -1,45 +1,32 @@
 import { useEffect } from "react";
-import { queryClient, refreshAll, useUploads } from "../../api/queries";
-import type { DatasetView, UploadView } from "../../api/schema";
-import { Dialog } from "../../ui/Dialog";
-import { Form } from "../../ui/Form";
+import { Link } from "wouter";
+import { queryClient, useUploads } from "../../api/queries";
+import type { UploadView } from "../../api/schema";
 import { plural } from "../../ui/format";
-import type { ChosenFile } from "./dropping";
-import { FileChooser, ReadingOptions, useUpload } from "./FileChooser";
+import { inWords } from "./wording";
 
 const MOST_LISTED = 500;
 
-interface Props {
-  dataset: DatasetView;
-  dropped: ChosenFile[];
-  onClose(): void;
-}
+const isUnconfirmed = ({ state }: UploadView) => state.startsWith("preview");
 
-export function AddFilesDialog({ dataset, dropped, onClose }: Props) {
-  const upload = useUpload(dropped);
-  const source = dataset.source ?? "shape";
-  async function send(fields: Record<string, string>) {
-    if (!upload.files.length) throw new Error("Choose some files first.");
-    await upload.send(dataset.id, fields);
-    await refreshAll();
-    onClose();
-  }
-  return (
-    <Dialog title="Add files" onClose={onClose}>
-      <Form action="Upload" onSubmit={send}>
-        <FileChooser upload={upload} source={source} />
-        <details>
-          <summary>More settings</summary>
-          <ReadingOptions source={source} />
-        </details>
-      </Form>
-    </Dialog>
-  );
+/** Those that wait for a manager, so that one who has left a preview finds it again. */
+export function UnconfirmedUploads({ datasetId }: { datasetId: number }) {
+  return useUploads(datasetId)
+    .data?.filter(isUnconfirmed)
+    .map(({ id }) => (
+      <div key={id} className="warning row wrap">
+        <p className="spacer">Some files are uploaded, but not imported yet.</p>
+        <Link href={`/uploads/${id}`} className="button small">
+          Check the import
+        </Link>
+      </div>
+    ));
 }
 
 /** The report of the latest import, with the earlier ones folded away. */
 export function Uploads({ datasetId }: { datasetId: number }) {
-  const [latest, ...earlier] = useUploads(datasetId).data ?? [];
+  const [latest, ...earlier] =
+    useUploads(datasetId).data?.filter((own) => !isUnconfirmed(own)) ?? [];
   const imported = latest?.imported;
   useEffect(() => {
     if (!imported) return;
@@ -112,7 +99,7 @@ function Findings({
           {[...rows.slice(0, MOST_LISTED).entries()].map(([place, [file, text]]) => (
             <tr key={place}>
               <th scope="row">{file}</th>
-              <td>{text}</td>
+              <td>{inWords(text)}</td>
             </tr>
           ))}
         </tbody>

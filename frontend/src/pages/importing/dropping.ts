@@ -14,6 +14,7 @@ function named(files: { path: string; file: File }[]): ChosenFile[] {
   return files.map(({ path, file }, index) => ({
     file,
     origin: origins[index],
+    folder: isOneFolder ? origins[0] : "",
     path: isOneFolder ? path.slice(origins[0].length + 1) : path,
   }));
 }

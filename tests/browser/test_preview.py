@@ -1,0 +1,48 @@
+import numpy as np
+from PIL import Image
+from playwright.sync_api import expect
+
+from tests.support.browsing import button, serious_faults
+from tests.support.shapes import photograph, png, saved, star
+
+
+def test_a_drop_is_previewed_asked_about_and_only_then_imported(visit, server, tmp_path):
+    labels = np.where(np.arange(161) < 80, 1, 2) * star()
+    files = {
+        "images/21_training.jpg": saved(photograph((161, 161)), "JPEG"),
+        "manual/21_manual.png": saved(Image.fromarray(labels.astype(np.uint8))),
+        "mask/21_training_mask.png": png(star(3)),
+    }
+    for path, data in files.items():
+        (tmp_path / "train" / path).parent.mkdir(parents=True)
+        (tmp_path / "train" / path).write_bytes(data)
+    manager = server.admin().with_dataset()
+    page = visit(f"/datasets/{manager.dataset}", "admin")
+    button(page, "Add files").click()
+    page.get_by_label("Choose a folder").set_input_files(tmp_path / "train")
+    expect(page.get_by_role("region", name="1 file refused")).to_contain_text("like a photograph")
+
+    page.get_by_label("What you have").select_option("image_and_shape")
+    outcome = page.get_by_role("region", name="Outcome")
+    expect(outcome).to_contain_text("Nothing would be added")
+    expect(button(page, "Import")).to_be_disabled()
+    assert serious_faults(page) == []
+    page.get_by_role("button", name="manual/{name}_manual.png").click()
+    expect(outcome).to_contain_text("1 new item, with 2 targets")
+    expect(outcome).to_contain_text("train 1")
+
+    page.get_by_label("Values to keep").fill("two")
+    expect(page.get_by_role("alert")).to_contain_text("“Values to keep” takes whole numbers")
+    expect(button(page, "Import")).to_be_disabled()
+    page.get_by_label("Values to keep").fill("2")
+    expect(outcome).to_contain_text("1 new item, with 1 target")
+    expect(page.get_by_role("img", name="images/21_training")).to_be_visible()
+    assert serious_faults(page) == []
+
+    page.goto(f"{server.url}/datasets/{manager.dataset}")
+    page.get_by_role("link", name="Check the import").click()
+    expect(page.get_by_label("Values to keep")).to_have_value("2")
+    assert manager.progress()["items"] == 0
+    button(page, "Import 1 item").click()
+    expect(page.get_by_role("region", name="Imports")).to_contain_text("1 new item")
+    assert manager.progress()["targets"] == 1
