@@ -16,8 +16,9 @@ from scipy import ndimage
 
 from midrib.formats.outlines import Prompt, Proposal
 from midrib.formats.path_hints import pairing_key, role_of
-from midrib.formats.pictures import open_photograph, read_shape
-from midrib.formats.reading.masks import resized
+from midrib.formats.pictures import open_photograph
+from midrib.formats.reading.masks import read_shape
+from midrib.formats.reading.targets import resized
 from midrib.formats.rle import Rle
 from midrib.server.settings import ModelSettings
 from midrib.skeleton.arrays import Mask

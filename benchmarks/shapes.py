@@ -8,7 +8,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import KDTree
 
-from midrib.formats.pictures import read_shape
+from midrib.formats.reading.masks import read_shape
 from midrib.skeleton.arrays import Floats, Mask
 from midrib.skeleton.cleaning import clean_shape
 
