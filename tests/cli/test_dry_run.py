@@ -2,7 +2,9 @@ import json
 
 import pytest
 from PIL import Image
+from typer.testing import CliRunner
 
+from midrib.cli.main import app
 from tests.support.shapes import files_in, png, star
 
 
@@ -30,6 +32,13 @@ def test_a_dry_run_reports_items_and_refusals_and_writes_only_its_sheet(write, c
     result = command("import --dry-run in/train --sheet sheet.png")
     assert (result.exit_code, result.stdout.split()[:4]) == (0, ["Split", "Items", "train", "1"])
     assert Image.open(tmp_path / "sheet.png").width > 100
+
+
+def test_a_label_that_the_output_cannot_encode_is_escaped(write):
+    write({"in/鳥/a.png": png(star()), "in/camel/b.png": png(star(3))})
+    result = CliRunner(charset="cp1252").invoke(app, ["import", "--dry-run", "in"])
+    assert result.exit_code == 0
+    assert r"\u9ce5" in result.stdout
 
 
 @pytest.mark.parametrize("options", ["", "--dry-run --values x", "--dry-run --annotations x"])

@@ -1,5 +1,7 @@
 """The `midrib` command."""
 
+import io
+import sys
 from importlib.metadata import version
 from typing import Annotated
 
@@ -44,3 +46,6 @@ def main(
     ] = False,
 ) -> None:
     """Make skeleton (medial axis) ground truth, alone or as a group."""
+    # People's names for things are printed, and the output's encoding may lack their letters.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
