@@ -14,7 +14,7 @@ export type Source = NonNullable<DatasetView["source"]>;
 export const SOURCES: Record<Source, { name: string; files: string }> = {
   shape: { name: "Shapes", files: "Black and white pictures, label maps or arrays." },
   image_and_shape: {
-    name: "Photographs with masks or annotations",
+    name: "Photographs with annotations",
     files: "With masks, or with COCO, CVAT, LabelMe, VOC or YOLO files.",
   },
   object: { name: "Cut-out objects", files: "Each on a transparent or plain background." },
