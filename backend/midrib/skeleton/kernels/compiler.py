@@ -42,7 +42,7 @@ def _compile(function: Function, **options: Any) -> Function:
 
 
 class _Locator(InTreeCacheLocator):
-    """By the sources alone, so that installing them in another place compiles nothing."""
+    """Not by the sources' path, so that installing them in another place compiles nothing."""
 
     def __init__(self, function: Callable[..., Any], file: str) -> None:
         super().__init__(function, file)  # type: ignore[no-untyped-call]
@@ -56,4 +56,6 @@ class _Locator(InTreeCacheLocator):
 def _cache_for(package: Path) -> Path:
     """numba notices a change in a kernel's own file only, not in the kernels that it calls."""
     sources = b"".join(path.read_bytes() for path in sorted(package.glob("*.py")))
-    return _CACHE / f"kernels-{hashlib.sha256(sources).hexdigest()[:16]}"
+    digest = hashlib.sha256(sources).hexdigest()[:16]
+    # Two versions of numba in one folder would each discard what the other has compiled.
+    return _CACHE / f"kernels-{digest}-numba-{numba.__version__}"
