@@ -10,7 +10,7 @@ from midrib.choices import Holes, Source
 from midrib.cli import reading
 from midrib.cli.console import SOME_REFUSED, console, name_refusals, stop
 from midrib.cli.options import AsJson, picture_option
-from midrib.cli.remote import LOCAL, Url, connected, find_dataset
+from midrib.cli.remote import LOCAL, Token, Url, connected, find_dataset
 from midrib.errors import InputError
 
 
@@ -24,7 +24,7 @@ def import_(
         Path | None,
         picture_option("In a dry run, draw some pictures with their targets into this file."),
     ] = None,
-    token: Annotated[str, typer.Option(envvar="MIDRIB_TOKEN", help="From `midrib token`.")] = "",
+    token: Token = "",
     dataset: Annotated[
         str | None, typer.Option(help="Its name or id; made if new.  [default: the first path's]")
     ] = None,

@@ -19,7 +19,7 @@ from midrib.formats.path_hints import (
     split_of,
     telling_folders,
 )
-from midrib.formats.reading.pool import ARRAYS, is_picture
+from midrib.formats.reading.pool import is_picture_or_array
 from midrib.formats.skeleton_maps import Pair
 from midrib.formats.sources import Entry
 
@@ -98,7 +98,7 @@ def _by_name(entries: Sequence[Entry]) -> _Named:
     hints = PathHints(entry.path for entry in entries)
     for entry in entries:
         path = entry.path
-        if path.startswith(folder) and (is_picture(path) or path.casefold().endswith(ARRAYS)):
+        if path.startswith(folder) and is_picture_or_array(path):
             stem = path.removeprefix(folder).rpartition(".")[0]
             name = names.get(stem, stem)
             split = manifest.splits.get(name) if manifest else hints.split(path)

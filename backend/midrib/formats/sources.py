@@ -109,7 +109,7 @@ class Listing(ExitStack):
             raise InputError(f"The {kind} holds no files.")
         # An archive stands for a folder of its name, unless it is just a folder, zipped.
         tops = {member.path.partition("/")[0] if "/" in member.path else "" for member in found}
-        folder, own = posixpath.split(_ARCHIVE.sub("", archive.path))
+        folder, own = posixpath.split(archive_stem(archive.path))
         top = min(tops) if len(tops) == 1 else ""
         is_plain = top and not (is_role(top) or split_named(top) or split_named(own))
         holds_itself = is_plain or top.casefold() == own.casefold()

@@ -5,7 +5,7 @@ import { useDatasets } from "../api/queries";
 import type { DatasetView } from "../api/schema";
 import { useSignedIn } from "../saving/SignedIn";
 import { ActionButton } from "../ui/ActionButton";
-import { plural } from "../ui/format";
+import { formatCount, plural } from "../ui/format";
 import { Loaded, Notice } from "../ui/Loaded";
 import { Page } from "../ui/Page";
 import { OwnWork } from "./dataset/OwnWork";
@@ -71,7 +71,7 @@ function DatasetCard({ dataset }: { dataset: DatasetView }) {
         <>
           <ProgressBar dataset={dataset} />
           <p className="muted">
-            {progress.final.toLocaleString("en")} of {plural(progress.items, "item")} final
+            {formatCount(progress.final)} of {plural(progress.items, "item")} final
           </p>
         </>
       )}

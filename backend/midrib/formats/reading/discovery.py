@@ -20,7 +20,7 @@ from midrib.formats.reading.options import Options
 from midrib.formats.reading.pages import pages_of
 from midrib.formats.reading.pairing import Kinds, pairs, pairs_by_pattern
 from midrib.formats.reading.patterns import covering, patterns_for
-from midrib.formats.reading.pool import ARRAYS, Pool, is_picture
+from midrib.formats.reading.pool import Pool, is_picture, is_picture_or_array
 from midrib.formats.reading.samples import Files, Report, Sample, listed, loading, mask_role
 from midrib.formats.reading.selection import Selection, select
 from midrib.formats.reading.voc import voc_samples
@@ -102,7 +102,7 @@ def _by_name(
             if pairing_key(file.path) not in pictures:
                 yield Sample(file, loading({"picture": pool.take(file)}))
     for entry in pool.left():  # a file that cannot be read is nobody's rival
-        if not (is_picture(entry.path) or entry.path.casefold().endswith(ARRAYS)):
+        if not is_picture_or_array(entry.path):
             try:
                 pages_of(entry.read())
             except InputError as error:

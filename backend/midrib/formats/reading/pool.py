@@ -14,11 +14,15 @@ from midrib.formats.sources import Entry
 
 _PICTURES: tuple[str, ...] = (".png", ".gif", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".webp")
 _PICTURES += (".pgm", ".pbm", ".ppm", ".pnm", ".jfif")
-ARRAYS = (".mat", ".npy", ".npz")
+_ARRAYS = (".mat", ".npy", ".npz")
 
 
 def is_picture(path: str) -> bool:
     return path.casefold().endswith(_PICTURES)
+
+
+def is_picture_or_array(path: str) -> bool:
+    return path.casefold().endswith(_PICTURES + _ARRAYS)
 
 
 class Pool:

@@ -4,7 +4,7 @@ import { confirmUpload, discardUpload, usePreview } from "../../api/previews";
 import { useDataset } from "../../api/queries";
 import type { DatasetView, Preview, PreviewView } from "../../api/schema";
 import { ActionButton, useAction } from "../../ui/ActionButton";
-import { plural } from "../../ui/format";
+import { formatCount, plural } from "../../ui/format";
 import { dataOf, Loaded } from "../../ui/Loaded";
 import { Page } from "../../ui/Page";
 import type { ChosenFile } from "./dropping";
@@ -117,7 +117,7 @@ function subline(files: number, preview: Preview | null): string {
   const facts = [
     `From ${plural(files, "file")}`,
     preview?.unchanged && `${plural(preview.unchanged, "item")} here already`,
-    preview?.refused && `${preview.refused.toLocaleString("en")} refused`,
+    preview?.refused && `${formatCount(preview.refused)} refused`,
   ];
   return `${facts.filter(Boolean).join(" · ")}. Nothing is added until you import.`;
 }

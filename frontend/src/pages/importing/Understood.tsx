@@ -3,14 +3,12 @@
 import { ArrowRight } from "lucide-react";
 import { useState } from "react";
 import type { Finding, Offer, Preview, ShownItem } from "../../api/schema";
-import { plural } from "../../ui/format";
+import { formatCount, plural } from "../../ui/format";
 import type { Options } from "./useOptions";
 import { inWords, nameOffer } from "./wording";
 
 const FIRST_ROWS = 4;
 const FIRST_LABELS = 12;
-
-const count = (value: number) => value.toLocaleString("en");
 
 export function Question({
   offers,
@@ -48,7 +46,7 @@ export function Counts({ preview }: { preview: Preview }) {
     <dd className="row wrap">
       {counts.map(([name, own]) => (
         <span className="chip" key={name}>
-          {name || none} <strong>{count(own)}</strong>
+          {name || none} <strong>{formatCount(own)}</strong>
         </span>
       ))}
       {others > 0 && <span className="muted">and {plural(others, "other")}</span>}
@@ -87,7 +85,9 @@ export function Sheet({ preview }: { preview: Preview }) {
   if (!sheet.length) return null;
   return (
     <section className="stack" aria-label="Sheet">
-      <h2>{sheet.length < items ? `${sheet.length} of the ${count(items)} items` : "The items"}</h2>
+      <h2>
+        {sheet.length < items ? `${sheet.length} of the ${formatCount(items)} items` : "The items"}
+      </h2>
       <ul className="sheet">
         {sheet.map((item) => (
           <li className="tile" key={item.name}>
@@ -121,7 +121,7 @@ export function Findings({ title, findings }: { title: string; findings: Finding
             {files.length > 1 ? (
               <details>
                 <summary>
-                  {files[0]} and {count(all - 1)} more
+                  {files[0]} and {formatCount(all - 1)} more
                 </summary>
                 <p>{[...files, ...(all > files.length ? ["…"] : [])].join(", ")}</p>
               </details>
@@ -135,7 +135,7 @@ export function Findings({ title, findings }: { title: string; findings: Finding
       {!isWhole && findings.length > FIRST_ROWS && (
         <div className="row">
           <button type="button" className="button small" onClick={() => setIsWhole(true)}>
-            Show {count(findings.length - FIRST_ROWS)} more
+            Show {formatCount(findings.length - FIRST_ROWS)} more
           </button>
         </div>
       )}

@@ -2,7 +2,7 @@ import { useEffect } from "react";
 import { Link } from "wouter";
 import { queryClient, useUploads } from "../../api/queries";
 import type { UploadView } from "../../api/schema";
-import { plural } from "../../ui/format";
+import { formatCount, plural } from "../../ui/format";
 import { inWords } from "./wording";
 
 const MOST_LISTED = 500;
@@ -65,7 +65,7 @@ function Report({ upload, title }: { upload: UploadView; title: string }) {
     <div className="stack">
       <p>
         <strong>{title}:</strong> {plural(imported, "new item")}
-        {unchanged > 0 && `, and ${unchanged.toLocaleString("en")} that were here already`}.
+        {unchanged > 0 && `, and ${formatCount(unchanged)} that were here already`}.
       </p>
       {failure && <p className="error">It stopped early. {failure}</p>}
       <Findings
