@@ -5,12 +5,16 @@ from typing import Literal
 Method = Literal["autoske", "dce", "bpr"]
 Holes = Literal["small", "keep", "fill"]
 Foreground = Literal["auto", "light", "dark"]
+Structure = Literal["shape", "network", "tree"]
 Rule = Literal["hints", "median", "merged", "majority", "review"]
 Integration = Literal["paper", "majority"]
 Flaw = Literal["hole", "speck"]
 Source = Literal["shape", "image", "image_and_shape", "object", "skeleton"]
 Masks = Literal["auto", "binary", "labels"]
 Split = Literal["train", "val", "test"]
-Part = Literal["image", "object", "boundary", "thumb", "radius", "mat", "lists", "history"]
+NetworkPart = Literal["branches", "graphml", "svg", "swc", "rsml"]
+Part = Literal[
+    "image", "object", "boundary", "thumb", "radius", "mat", "lists", "history", NetworkPart
+]
 Metric = Literal["aep", "f1"]
 Matcher = Literal["ps", "sc", "ho"]

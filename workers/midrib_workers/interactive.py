@@ -58,8 +58,8 @@ class Answerer:
 
 
 def _sketch_suggestion(question: Preview) -> str:
-    from midrib.skeleton.automatic import best_skeleton
+    from midrib.skeleton.automatic import skeletonize
     from midrib_workers.sketches import sketch_skeleton
 
     shape = clean_shape(question.shape.decode(), question.holes).shape
-    return sketch_skeleton(best_skeleton(shape, "autoske"))
+    return sketch_skeleton(skeletonize(shape))

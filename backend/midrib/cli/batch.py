@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import cv2
 
-from midrib.choices import Holes, Method
+from midrib.choices import Holes, Method, Structure
 from midrib.cli.console import console, tracked
 from midrib.errors import InputError
 from midrib.formats.axis_conversion import profile_of
@@ -18,6 +18,7 @@ from midrib.formats.destination import Destination
 from midrib.formats.folder import Contents, FolderItem, folder_files, measure
 from midrib.formats.graph import TargetTruth
 from midrib.formats.names import check_name_encoding
+from midrib.formats.networks.parts import network_parts
 from midrib.formats.parts import basic_files, further_files
 from midrib.formats.pictures import for_browsers
 from midrib.formats.reading.intake import Draft, Intake
@@ -25,12 +26,17 @@ from midrib.formats.reading.masks import Rules
 from midrib.formats.reading.options import Options
 from midrib.formats.reading.samples import Files, Report
 from midrib.formats.reading.targets import read_targets
+from midrib.formats.scale import Scale
 from midrib.formats.sources import Listing
 from midrib.formats.standard import Standard
 from midrib.skeleton.analysis import analyse
 from midrib.skeleton.arrays import Mask
-from midrib.skeleton.automatic import best_skeleton
+from midrib.skeleton.automatic import best_tips
+from midrib.skeleton.axis import Axis
+from midrib.skeleton.choice import Choice
 from midrib.skeleton.cleaning import clean_shape
+from midrib.skeleton.network.measuring import measure_network
+from midrib.skeleton.network.suggesting import suggest
 from midrib.skeleton.pixels import Skeleton
 from midrib.skeleton.warmup import compile_kernels
 from midrib_workers.processes import SPAWN, follow_parent
@@ -48,6 +54,8 @@ class Recipe:
     options: Options
     contents: Contents
     standard: Standard | None = None
+    structure: Structure = "shape"
+    scale: Scale | None = None
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -56,6 +64,8 @@ class Recipe:
         settings: dict[str, Any] = {"method": self.method, "k": self.k}
         settings |= {"holes": self.holes or "small", "foreground": self.options.foreground}
         settings |= {key: own for key, own in asdict(self.options).items() if own != usual[key]}
+        settings |= {} if self.structure == "shape" else {"structure": self.structure}
+        settings |= self.scale._asdict() if self.scale else {}
         standard = self.standard and self.standard.model_dump()
         return {key: own for key, own in {**settings, "standard": standard}.items() if own}
 
@@ -63,6 +73,7 @@ class Recipe:
 class _Made(NamedTuple):
     files: dict[str, bytes]
     measures: list[dict[str, Any]]
+    branches: list[dict[str, Any]]
     notes: list[str]
 
 
@@ -103,7 +114,9 @@ def _items(intake: Intake, recipe: Recipe, jobs: int, counts: list[int]) -> Iter
                 place = intake.place(draft, made.notes)
             if place:
                 counts.append(len(made.measures))
-                yield FolderItem(place.name, made.files, made.measures, place.split)
+                yield FolderItem(
+                    place.name, made.files, made.measures, place.split, branches=made.branches
+                )
 
 
 def _pool(processes: int) -> Executor:
@@ -128,22 +141,28 @@ def _kept_ahead(values: Iterator[_Value], count: int) -> Iterator[_Value]:
 def _skeletonize(given: Files, label: str, holes: Holes, recipe: Recipe) -> _Made:
     source = recipe.options.source
     reading = read_targets(given, source, Rules.of(recipe.options))
-    truths, measures = [], []
+    truths, measures, networks = [], [], []
     for target in reading.targets:
         shape = clean_shape(target.shape, holes).shape
-        skeleton = _skeleton_of(shape, recipe)
+        axis, choice = _choice_for(shape, recipe)
+        skeleton = Skeleton(axis, choice.tips, choice.cuts)
         truths.append(TargetTruth.of(target.label or label, shape, skeleton))
         measures.append(measure(target.label or label, skeleton))
-    files = basic_files(truths, reading.picture.size)
+        if recipe.contents.has_networks:
+            networks.append(measure_network(axis, shape, choice, recipe.structure))
+    size = reading.picture.size
+    files, branches = network_parts(networks, recipe.scale or Scale(), size, recipe.contents)
+    files = basic_files(truths, size) | files
     if recipe.contents != Contents():
         picture = for_browsers(given["picture"])[0]
         files |= further_files(files, picture, recipe.contents, is_photograph=source != "shape")
-    return _Made(files, measures, reading.notes)
+    return _Made(files, measures, branches, reading.notes)
 
 
-def _skeleton_of(shape: Mask, recipe: Recipe) -> Skeleton:
-    if not recipe.standard:
-        return best_skeleton(shape, recipe.method, recipe.k)
-    analysis = analyse(shape)
-    tips = recipe.standard.choose(profile_of(analysis.axis, analysis.autoske))
-    return Skeleton(analysis.axis, tips)
+def _choice_for(shape: Mask, recipe: Recipe) -> tuple[Axis, Choice]:
+    analysis = analyse(shape, recipe.structure)
+    if recipe.standard:
+        tips = tuple(recipe.standard.choose(profile_of(analysis.axis, analysis.autoske)))
+    else:
+        tips = best_tips(analysis, recipe.method, recipe.k)
+    return suggest(analysis.axis, shape, tips, recipe.structure)[:2]

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from midrib.choices import Holes, Method
+from midrib.choices import Holes, Method, Structure
 from midrib.cli import reading
 from midrib.cli.console import cores, stop, summarize
 from midrib.errors import InputError
@@ -17,6 +17,15 @@ def skeletonize(
     ],
     out: Annotated[Path, typer.Option(file_okay=False, help="The GT folder to write.")],
     method: Annotated[Method, typer.Option(case_sensitive=False)] = "autoske",
+    structure: Annotated[
+        Structure,
+        typer.Option(
+            case_sensitive=False,
+            help="network: thin strands that may cross. tree: those that also grow from a root.",
+        ),
+    ] = "shape",
+    pixel_size: Annotated[float | None, typer.Option(help="A pixel's side, in --unit.")] = None,
+    unit: Annotated[str | None, typer.Option(help="Of lengths and widths, such as mm.")] = None,
     k: Annotated[
         int | None, typer.Option(min=3, help="The vertices that DCE keeps.  [default: 10]")
     ] = None,
@@ -28,12 +37,12 @@ def skeletonize(
         Holes | None,
         typer.Option(
             case_sensitive=False,
-            help="small: fill holes and drop specks under 0.5% of the object. "
+            help="small: fill holes and drop specks that are small beside the strokes. "
             "keep: change nothing. fill: fill every hole, and drop the specks.  "
             "[default: small, but keep for outlines]",
         ),
     ] = None,
-    include: Annotated[str, typer.Option(help="Further parts, such as thumb,mat.")] = "",
+    include: Annotated[str, typer.Option(help="Further parts, such as thumb,branches.")] = "",
     dilate: Annotated[int, typer.Option(min=0, max=20, help="Add thickened skeletons.")] = 0,
     jobs: Annotated[
         int | None, typer.Option(min=1, help="Processes.  [default: one for each core]")
@@ -57,12 +66,15 @@ def skeletonize(
     from midrib.cli.batch import Recipe, skeletonize_all
     from midrib.formats.folder import Contents
     from midrib.formats.reading.options import Options
+    from midrib.formats.scale import read_scale
     from midrib.formats.standard import read_standard
 
     if k is not None and method != "dce":
         stop("--k is the stop parameter of DCE, so it needs --method dce.")
     if standard and method != "autoske":
         stop("A standard chooses from AutoSke's ladder, so it takes no other --method.")
+    if structure != "shape" and (standard or method != "autoske"):
+        stop("A network keeps every twig, so it takes no --method or --standard.")
     try:
         rule = read_standard(standard.read_bytes()) if standard else None
     except (InputError, OSError) as error:
@@ -80,7 +92,9 @@ def skeletonize(
             categories=categories,
             min_area=min_area,
         )
-        recipe = Recipe(method, k, holes, options, Contents.parse(include, dilate), rule)
+        contents, scale = Contents.parse(include, dilate), read_scale(pixel_size, unit)
+        contents.check_for(structure)
+        recipe = Recipe(method, k, holes, options, contents, rule, structure, scale)
         written, report = skeletonize_all(path, out, recipe, jobs or cores(), zip_encoding)
     except (InputError, OSError) as error:
         stop(str(error))

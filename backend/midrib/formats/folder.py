@@ -15,10 +15,11 @@ from urllib.parse import quote
 
 from pydantic import BaseModel
 
-from midrib.choices import Part, Split
+from midrib.choices import NetworkPart, Part, Split, Structure
 from midrib.errors import InputError
 from midrib.formats.documents import parse_json, validated
 from midrib.formats.names import name_key, normal_path, portable
+from midrib.formats.networks.branches import COLUMNS
 from midrib.limits import MAX_PART_BYTES, MAX_PATH_ENDPOINTS
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ Origin = Literal["automatic", "boxed", "voted"]
 MEASURES = ("label", "endpoints", "junctions", "reconstruction_error", "simplicity")
 VOTING = ("rule", "hints", "votes", "agreement")
 MAX_DILATION = 20
+_TREES = ("swc", "rsml")
 
 
 class Manifest(BaseModel):
@@ -70,6 +72,14 @@ class Contents:
         asked |= {"image"} if "lists" in asked else set()
         return cls(tuple(part for name, part in known.items() if name in asked), dilate)
 
+    @property
+    def has_networks(self) -> bool:
+        return not set(self.parts).isdisjoint(get_args(NetworkPart))
+
+    def check_for(self, structure: Structure) -> None:
+        if structure != "tree" and (part := next((p for p in self.parts if p in _TREES), None)):
+            raise InputError(f"The part {part} holds trees, so it needs the structure tree.")
+
 
 @dataclass(frozen=True)
 class FolderItem:
@@ -78,6 +88,7 @@ class FolderItem:
     measures: Sequence[Mapping[str, Any]]  # one for each target
     split: Split | None = None
     is_outlined_by_model: bool = False
+    branches: Sequence[Mapping[str, Any]] = ()  # rows of `branches.csv`
 
 
 def read_manifest(data: bytes) -> Manifest:
@@ -123,6 +134,9 @@ def folder_files(
     table = io.StringIO()
     rows = csv.writer(table, lineterminator="\n")
     rows.writerow(["name", "target", *columns, "split"])
+    branch_table = io.StringIO()
+    branch_rows = csv.writer(branch_table, lineterminator="\n")
+    branch_rows.writerow(["name", *COLUMNS])
     lists: dict[str, list[str]] = {"train": [], "test": []} if "lists" in contents.parts else {}
     paths = _Paths(manifest, is_zipped=origin == "voted")
     for item in items:
@@ -135,8 +149,12 @@ def folder_files(
         for position, measures in enumerate(item.measures):
             cells = [item.name, position, *(measures[column] for column in columns), item.split]
             rows.writerow(map(as_spreadsheet_text, cells))
+        for row in item.branches:
+            branch_rows.writerow(map(as_spreadsheet_text, (item.name, *row.values())))
         _note(manifest, item)
 
+    if "branches" in contents.parts:
+        yield from listed({"branches.csv": branch_table.getvalue().encode()})
     yield from listed({f"{split}_pair.lst": "".join(v).encode() for split, v in lists.items()})
     yield from listed({"measures.csv": table.getvalue().encode(), **closing()})
     document = manifest.model_dump(exclude=None if manifest.renamed else {"renamed"})

@@ -1,11 +1,13 @@
 """The files that a GT folder holds for one item, keyed by path with `{}` for its name."""
 
 from collections.abc import Iterable, Sequence
+from typing import get_args
 
 import numpy as np
 from PIL import Image
 from scipy import ndimage
 
+from midrib.choices import NetworkPart
 from midrib.formats.folder import Contents
 from midrib.formats.graph import TargetTruth, decode_graph, encode_graph
 from midrib.formats.pictures import encode_mask, encode_png, open_picture
@@ -32,7 +34,7 @@ def further_files(
     parts, files = set(contents.parts), {}
     if "image" in parts:
         files["image/{}.png" if picture.startswith(b"\x89PNG") else "image/{}.jpg"] = picture
-    if not (contents.dilate or parts - {"image", "lists", "history"}):
+    if not (contents.dilate or parts - {"image", "lists", "history", *get_args(NetworkPart)}):
         return files
     targets, shape = decode_graph(basic[GRAPH]), open_picture(basic[SHAPE])
     if contents.dilate:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial import cKDTree
 
+from midrib.choices import Structure
 from midrib.skeleton.arrays import Ints, Tips
 from midrib.skeleton.autoske import autoske_ladder
 from midrib.skeleton.axis import Axis
@@ -16,6 +17,7 @@ from midrib.skeleton.kernels.ridge import TIP
 from midrib.skeleton.kernels.tracing import thin_to_tips
 from midrib.skeleton.ladder import Ladder, nested_ladder
 from midrib.skeleton.medial import Survey, find_ridge, survey_shape, trace_axis
+from midrib.skeleton.network.twigs import network_ladder
 from midrib.skeleton.tree import Tree
 
 
@@ -33,12 +35,12 @@ class Analysis:
         return self.tree.top_up(tips, self.autoske.pool)
 
 
-def analyse(shape: ArrayLike) -> Analysis:
+def analyse(shape: ArrayLike, structure: Structure = "shape") -> Analysis:
     """Only pruning shows which tip stands for a limb, so hooks are straightened after it."""
     survey = survey_shape(shape)
     ridge, pixels = find_ridge(survey)
     axis = trace_axis(survey, ridge, pixels)
-    ladder = autoske_ladder(axis)
+    ladder = ladder_for(axis, structure)
     pool, best = np.array(ladder.pool, np.int32), ladder.rungs[ladder.best].stop
     path = survey.frame.pixels(axis.points)
     drawn, hooks = straighten_hooks(survey.field, ridge, path, axis.offsets, axis.ends, pool, best)
@@ -52,6 +54,11 @@ def analyse(shape: ArrayLike) -> Analysis:
         axis = trace_axis(survey, ridge, pixels[thin])
     tips = np.searchsorted(_tip_pixels(survey, axis), order).tolist()
     return Analysis(survey, axis, nested_ladder(tips, ladder.rungs[-1].stop, best))
+
+
+def ladder_for(axis: Axis, structure: Structure) -> Ladder:
+    autoske = autoske_ladder(axis)
+    return autoske if structure == "shape" else network_ladder(Tree(axis), autoske)
 
 
 def _tip_pixels(survey: Survey, axis: Axis) -> Ints:

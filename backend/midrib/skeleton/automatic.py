@@ -4,7 +4,8 @@ from numpy.typing import ArrayLike
 
 from midrib.choices import Method
 from midrib.errors import InputError
-from midrib.skeleton.analysis import analyse
+from midrib.skeleton.analysis import Analysis, analyse
+from midrib.skeleton.arrays import Tips
 from midrib.skeleton.dce import dce_ladder
 from midrib.skeleton.methods import METHODS
 from midrib.skeleton.pixels import Skeleton
@@ -38,13 +39,13 @@ def skeletonize(shape: ArrayLike, *, method: Method = "autoske") -> Skeleton:
     >>> skeletonize(cross)
     <Skeleton with 4 endpoints, 1 junctions>
     """
-    return best_skeleton(shape, method)
-
-
-def best_skeleton(shape: ArrayLike, method: Method, k: int | None = None) -> Skeleton:
-    """`k` replaces the stop parameter of DCE."""
     if method not in METHODS:
         raise InputError(f"Expected one of the methods {', '.join(METHODS)}, got {method!r}.")
     analysis = analyse(shape)
+    return Skeleton(analysis.axis, best_tips(analysis, method))
+
+
+def best_tips(analysis: Analysis, method: Method = "autoske", k: int | None = None) -> Tips:
+    """`k` replaces the stop parameter of DCE."""
     ladder = dce_ladder(analysis, k) if k else METHODS[method](analysis)
-    return Skeleton(analysis.axis, ladder.tips(ladder.best))
+    return ladder.tips(ladder.best)

@@ -7,9 +7,12 @@ import numpy as np
 
 from midrib.choices import Flaw, Holes
 from midrib.errors import InputError
-from midrib.skeleton.arrays import Mask
+from midrib.skeleton.arrays import Ints, Mask, Singles
 
 SMALL_SHARE = 0.005  # of the object's area
+_PINHOLE_DEPTH = 1.5  # px; a skeleton through a filled one strays no farther from the mask
+_DEPTHS_A_RADIUS = 5  # a deeper hole is noise only beside a stroke whose radius is this many of it
+_ROUNDS = 3  # holes side by side hide how wide the stroke is, until the first are filled
 
 
 @dataclass(frozen=True)
@@ -19,28 +22,74 @@ class Cleaned:
     specks_dropped: int = 0
 
 
-def clean_shape(shape: Mask, holes: Holes) -> Cleaned:
+def clean_shape(shape: Mask, holes: Holes, *, by_width: bool = True) -> Cleaned:
+    """Noise is small beside the whole object and, with `by_width`, beside its strokes too."""
     if holes == "keep":
         return Cleaned(shape)
     small = SMALL_SHARE * np.count_nonzero(shape)
 
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(shape.astype(np.uint8), connectivity=8)
+    labels, stats = _regions(shape, connectivity=8)
     specks = stats[1:, cv2.CC_STAT_AREA] < small
+    if specks.any() and by_width:
+        # The mean depth of a stroke is a quarter of its width.
+        specks &= _sizes(stats[1:]) <= 4 * _depths(np.pad(shape, 1))[1:-1, 1:-1][shape].mean()
     if specks.any():
         if specks.all():
             raise InputError(
                 f"Every part of it is a speck, under {SMALL_SHARE:.1%} of the whole. "
                 "Set holes to 'keep' if that is the shape."
             )
-        shape = np.append(False, ~specks)[np.asarray(labels, np.int32)]
+        shape = np.append(False, ~specks)[labels]
 
     # The frame joins all that is outside the object, and comes first, so it is label 1.
-    background = np.pad(~shape, 1, constant_values=True).astype(np.uint8)
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(background, connectivity=4)
-    filled = stats[2:, cv2.CC_STAT_AREA] < (small if holes == "small" else np.inf)
-    if filled.any():
-        shape = np.append([True, False], filled)[np.asarray(labels, np.int32)[1:-1, 1:-1]]
-    return Cleaned(shape, int(filled.sum()), int(specks.sum()))
+    labels, stats = _regions(np.pad(~shape, 1, constant_values=True), connectivity=4)
+    filled = stats[:, cv2.CC_STAT_AREA] < (small if holes == "small" else np.inf)
+    filled[:2] = True, False
+    if filled[2:].any():
+        if holes == "small" and by_width:
+            filled = _pinholes(labels, stats, filled)
+        shape = filled[labels[1:-1, 1:-1]]
+    return Cleaned(shape, int(filled[2:].sum()), int(specks.sum()))
+
+
+def _pinholes(labels: Ints, stats: Ints, is_small: Mask) -> Mask:
+    """By label, the object and those of the small holes that the strokes round them dwarf."""
+    inside = is_small[labels] & (labels > 0)
+    depths, sizes = np.zeros(len(stats), np.float32), _sizes(stats)
+    np.maximum.at(depths, labels[inside], _depths(inside)[inside])
+    needed = np.maximum((sizes - 1) / 2, (depths > _PINHOLE_DEPTH) * depths * _DEPTHS_A_RADIUS)
+    filled = is_small & (needed <= 1)
+    filled[0] = True
+    for _ in range(_ROUNDS):
+        if not (left_over := np.flatnonzero(is_small & ~filled).tolist()):
+            break
+        radii = _depths(filled[labels])
+        for hole in left_over:
+            left, top, width, height, _ = stats[hole].tolist()
+            reach = round(2 * float(needed[hole]))
+            rows = slice(max(top - reach, 0), top + height + reach)
+            around = radii[rows, max(left - reach, 0) : left + width + reach]
+            filled[hole] = around.max() >= needed[hole]
+        if not filled[left_over].any():
+            break
+    return filled
+
+
+def _regions(mask: Mask, connectivity: int) -> tuple[Ints, Ints]:
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(
+        mask.astype(np.uint8), connectivity=connectivity
+    )
+    return np.asarray(labels, np.int32), np.asarray(stats, np.int32)
+
+
+def _sizes(stats: Ints) -> Ints:
+    sizes: Ints = np.maximum(stats[:, cv2.CC_STAT_WIDTH], stats[:, cv2.CC_STAT_HEIGHT])
+    return sizes
+
+
+def _depths(mask: Mask) -> Singles:
+    depths = cv2.distanceTransform(mask.astype(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
+    return np.asarray(depths, np.float32)
 
 
 def without_flaw(cleaned: Cleaned, kind: Flaw, x: int, y: int) -> Cleaned:
@@ -59,6 +108,6 @@ def without_flaw(cleaned: Cleaned, kind: Flaw, x: int, y: int) -> Cleaned:
 def without_noise(shape: Mask) -> Mask:
     """For a model's mask, which may be empty or nothing but specks."""
     try:
-        return clean_shape(shape, "small").shape
+        return clean_shape(shape, "small", by_width=False).shape
     except InputError:
         return shape

@@ -32,17 +32,27 @@ class Branch:
     radii: Floats
 
 
+def kept_segments(axis: Axis, tips: Iterable[int], cuts: Iterable[int] = ()) -> Mask:
+    """The loops and the paths that join loops and `tips`, less the `cuts`."""
+    kept_tips = np.zeros(axis.tip_count, np.bool_)
+    kept_tips[list(tips)] = True
+    kept: Mask = strip_tips(axis.ends, len(axis.nodes), kept_tips) < 0
+    kept[list(cuts)] = False
+    return kept
+
+
 class Skeleton:
     """A pruned skeleton, as `midrib.skeletonize` returns it. Points are (x, y), from 0."""
 
-    def __init__(self, axis: Axis, tips: Iterable[int]) -> None:
-        kept_tips = np.zeros(axis.tip_count, np.bool_)
-        kept_tips[list(tips)] = True
-        kept_segments = strip_tips(axis.ends, len(axis.nodes), kept_tips) < 0
-        on_path = np.repeat(kept_segments, np.diff(axis.offsets))
+    def __init__(self, axis: Axis, tips: Iterable[int], cuts: Iterable[int] = ()) -> None:
+        kept = kept_segments(axis, tips, cuts)
+        on_path = np.repeat(kept, np.diff(axis.offsets))
         frame = Frame(*axis.box)
         pixels, first = np.unique(frame.pixels(axis.points[on_path]), return_index=True)
-        tip_pixels = frame.pixels(axis.nodes[: axis.tip_count][kept_tips])
+        # The kept tips, and the ends that cuts leave.
+        tip_pixels = frame.pixels(
+            axis.nodes[np.flatnonzero(np.bincount(axis.ends[kept].flat) == 1)]
+        )
         is_tip = np.zeros(len(pixels), np.bool_)
         is_tip[np.searchsorted(pixels, tip_pixels)] = True
         thin = thin_to_tips(frame.grid(pixels), frame.width, pixels, is_tip)
@@ -65,7 +75,9 @@ class Skeleton:
     @property
     def endpoints(self) -> list[Point]:
         """The pixels with one neighbour, sorted."""
-        return self._sorted_points(self._tip_pixels)
+        grid = self._frame.grid(self._pixels)
+        is_end = count_neighbours(grid, self._frame.width, self._tip_pixels) == 1
+        return self._sorted_points(self._tip_pixels[is_end])
 
     @property
     def junctions(self) -> list[Point]:

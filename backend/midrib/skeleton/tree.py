@@ -33,6 +33,12 @@ class Tree:
         self.components: list[Component] = []
         self._hang_trees()
 
+    @property
+    def loop_segments(self) -> list[int]:
+        """Those on loops and between them, which no pruning of tips removes."""
+        ends = enumerate(self.axis.ends.tolist())
+        return [at for at, (first, last) in ends if self.on_loop[first] and self.on_loop[last]]
+
     def top_up(self, tips: Iterable[int], preferred: Iterable[int]) -> Tips:
         """Add the first tips of `preferred` wherever a component has too few."""
         kept = set(tips)

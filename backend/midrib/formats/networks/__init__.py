@@ -1,0 +1,1 @@
+"""Writers of measured networks, one file a format."""

@@ -1,0 +1,40 @@
+"""How large a pixel is."""
+
+from typing import Annotated, NamedTuple
+
+from pydantic import Field, StringConstraints, TypeAdapter, ValidationError
+
+from midrib.errors import InputError
+
+PixelSize = Annotated[float, Field(ge=1e-9, le=1e9, description="A pixel's side, in `unit`.")]
+Unit = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, pattern=r"^\s*[A-Za-z\xb5\xc5\u03bc]{1,16}\s*$"),
+    Field(description="Letters, such as mm or \xb5m."),
+]
+
+
+class Scale(NamedTuple):
+    pixel_size: float = 1
+    unit: str = "px"
+
+    def of(self, pixels: float) -> float:
+        """To six figures, whatever the unit."""
+        return float(f"{pixels * self.pixel_size:.6g}")
+
+
+def read_scale(pixel_size: float | None, unit: str | None) -> Scale | None:
+    """None if neither is given."""
+    if pixel_size is None and unit in (None, "px"):
+        return None
+    if pixel_size is None or unit is None or (unit == "px" and pixel_size != 1):
+        raise InputError("A pixel size and its unit go together, such as 0.02 and mm.")
+    try:
+        return Scale(*_GIVEN.validate_python((pixel_size, unit)))
+    except ValidationError as error:
+        raise InputError(
+            "A pixel size is from 1e-9 to 1e9, and its unit a word of up to 16 letters."
+        ) from error
+
+
+_GIVEN = TypeAdapter(tuple[PixelSize, Unit])

@@ -1,0 +1,49 @@
+"""A skeleton as sets of ids on an axis. It takes no geometry, so the web process can hold one."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from midrib.skeleton.arrays import Tips
+
+Pair = tuple[int, int]
+
+
+class Choice(NamedTuple):
+    """Each set is sorted. All but the tips are a network's **markup**, and empty for a shape."""
+
+    tips: Tips
+    cuts: tuple[int, ...] = ()  # segments
+    crossings: tuple[Pair, ...] = ()  # of segments, the lower first
+    roots: Tips = ()
+    labels: tuple[tuple[int, str], ...] = ()  # segments, each with its label
+
+    @classmethod
+    def read(cls, fields: Mapping[str, Any]) -> "Choice":
+        """From a target of an answer."""
+        labels = fields.get("labels", {}).items()
+        return cls(
+            tuple(fields["tips"]),
+            tuple(fields.get("cuts", ())),
+            tuple((first, second) for first, second in fields.get("crossings", ())),
+            tuple(fields.get("roots", ())),
+            tuple(sorted((segment, label) for label, own in labels for segment in own)),
+        )
+
+    @property
+    def markup(self) -> dict[str, Any]:
+        """As an answer has it: only the sets that are not empty."""
+        labels = defaultdict(list)
+        for segment, label in self.labels:
+            labels[label].append(segment)
+        sets = {
+            "cuts": list(self.cuts),
+            "crossings": [list(pair) for pair in self.crossings],
+            "roots": list(self.roots),
+            "labels": dict(sorted(labels.items())),
+        }
+        return {name: own for name, own in sets.items() if own}
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        return {"tips": list(self.tips), **self.markup}

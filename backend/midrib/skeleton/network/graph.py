@@ -1,0 +1,204 @@
+"""The graph that a choice stands for, in which each crossing is lifted out of its junctions."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from math import sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from midrib.skeleton.arrays import Ints
+from midrib.skeleton.choice import Choice
+from midrib.skeleton.network.routes import Routes, Step
+from midrib.skeleton.pixels import kept_segments
+
+# A way's direction is read this far from its junction: so many radii, and so many pixels more.
+_SIGHT_RADII, _SIGHT_PIXELS = 4, 8
+_SIGHT_JUNCTIONS = 3
+_WIDTH_WEIGHT = 0.8
+
+_Links = dict[int, list[tuple[int, int]]]  # by node: each edge, with its side there
+
+
+class Edge(NamedTuple):
+    segment: int
+    nodes: list[int]
+    is_shared: bool = False  # a second strand's use of the segment
+
+
+class Sight(NamedTuple):
+    x: float
+    y: float
+    radius: float
+
+
+@dataclass(eq=False)
+class Way:
+    """A branch, in one of its two directions."""
+
+    graph: "Graph" = field(repr=False)
+    branch: int
+    start: int
+    end: int
+    steps: list[Step]
+    own: list[int]  # the segments that it does not borrow from another strand
+    length: int  # from pixel to pixel
+    back: "Way" = field(init=False, repr=False)
+
+    @cached_property
+    def points(self) -> Ints:
+        """Indices into the axis's."""
+        offsets = self.graph.axis.offsets
+        runs = [np.arange(offsets[s], offsets[s + 1])[:: 1 - 2 * side] for s, side in self.steps]
+        return np.concatenate([runs[0], *(run[1:] for run in runs[1:])]).astype(np.int32)
+
+    @property
+    def is_reversed(self) -> bool:
+        return self is not self.graph.branches[self.branch]
+
+    @property
+    def onward(self) -> list["Way"]:
+        return [way for way in self.graph.ways[self.end] if way is not self.back]
+
+    @cached_property
+    def sights(self) -> list[Sight]:
+        """Its direction and radius. One that soon forks has those of each way that it leads to."""
+        axis, origin = self.graph.axis, self.points[0]
+        reach = int(_SIGHT_RADII * sqrt(axis.depths[origin])) + _SIGHT_PIXELS
+        sights = []
+        for points, at in self._ahead(reach, _SIGHT_JUNCTIONS):
+            x, y = (axis.points[points[at]] - axis.points[origin]).tolist()
+            radii = [sqrt(axis.depths[points[at * part // 4]]) for part in (2, 3, 4)]
+            norm = sqrt(x * x + y * y) or 1
+            sights.append(Sight(x / norm, y / norm, (radii[0] + radii[1] + radii[2]) / 3))
+        return sights
+
+    def _ahead(self, reach: int, junctions: int) -> Iterator[tuple[Ints, int]]:
+        if 2 * self.length < reach and junctions and (onward := self.onward):
+            for way in onward:
+                yield from way._ahead(reach - self.length, junctions - 1)
+        else:
+            yield self.points, min(reach, self.length)
+
+
+def points_of(ways: list[Way]) -> Ints:
+    return np.concatenate([ways[0].points[:1], *(way.points[1:] for way in ways)])
+
+
+def strain(one: Way, other: Way) -> float:
+    """Of joining two ways that lead apart: 0 if straight and equally wide, 1 at a right angle."""
+    return strain_between(one.sights, other.sights)
+
+
+def strain_between(ones: list[Sight], others: list[Sight]) -> float:
+    return min(
+        1
+        + a.x * b.x
+        + a.y * b.y
+        + _WIDTH_WEIGHT * abs(a.radius - b.radius) / (a.radius + b.radius + 1)
+        for a in ones
+        for b in others
+    )
+
+
+class Graph:
+    """Its nodes are the axis's, and after them those that crossings add."""
+
+    def __init__(self, routes: Routes, choice: Choice) -> None:
+        self.axis, self.choice, self._routes = routes.axis, choice, routes
+        self.places = list(range(len(self.axis.nodes)))  # the node of the axis that each lies on
+        kept = np.flatnonzero(kept_segments(self.axis, choice.tips, choice.cuts)).tolist()
+        self._edges = {segment: Edge(segment, routes.ends[segment][:]) for segment in kept}
+        self._next_edge = len(routes.ends)
+        passed, doubled = self._lift()
+        self._double(doubled, self._drop_abandoned(passed))
+        self.branches: list[Way] = []
+        self.ways: dict[int, list[Way]] = defaultdict(list)  # from each endpoint and junction
+        self._join_branches()
+
+    def _lift(self) -> tuple[set[int], list[tuple[Step, int]]]:
+        """Returns the segments that crossings only pass along, and the ends named twice."""
+        claimed: set[Step] = set()
+        doubled: list[tuple[Step, int]] = []
+        passed: set[int] = set()
+        for pair in self.choice.crossings:
+            if not (route := self._routes.of(pair)):
+                continue
+            along = [segment for segment, _ in route.shared]
+            if not all(segment in self._edges for segment in (*pair, *along)):
+                continue
+            passed.update(along)
+            node = first = self._new_node(*route.first)
+            for segment, side in route.shared:
+                self._share((segment, side), node, node := self._new_node(segment, 1 - side))
+            for step, at in ((route.first, first), (route.last, node)):
+                if step in claimed:
+                    doubled.append((step, at))
+                else:
+                    claimed.add(step)
+                    self._edges[step[0]].nodes[step[1]] = at
+        return passed - {segment for segment, _ in claimed}, doubled
+
+    def _double(self, doubled: list[tuple[Step, int]], links: _Links) -> None:
+        """Two strands start together at a junction, or end together, each with its own end."""
+        for (segment, side), at in doubled:
+            far = self._edges[segment].nodes[1 - side]
+            is_end = len(links[far]) == 1
+            self._share((segment, side), at, self._new_node(segment, 1 - side) if is_end else far)
+
+    def _new_node(self, segment: int, side: int) -> int:
+        self.places.append(self._routes.ends[segment][side])
+        return len(self.places) - 1
+
+    def _share(self, step: Step, start: int, end: int) -> None:
+        nodes = [end, start] if step[1] else [start, end]
+        self._edges[self._next_edge] = Edge(step[0], nodes, is_shared=True)
+        self._next_edge += 1
+
+    def _links(self) -> _Links:
+        links = defaultdict(list)
+        for index, edge in self._edges.items():
+            for side in (0, 1):
+                links[edge.nodes[side]].append((index, side))
+        return links
+
+    def _drop_abandoned(self, passed: set[int]) -> _Links:
+        """What leads nowhere, once the strands that used it have each taken their share."""
+        links = self._links()
+        nodes = [node for segment in sorted(passed) for node in self._edges[segment].nodes]
+        for node in nodes:
+            if len(links[node]) == 1 and links[node][0][0] in passed:
+                index, side = links[node].pop()
+                nodes.append(far := self._edges.pop(index).nodes[1 - side])
+                links[far].remove((index, 1 - side))
+        return links
+
+    def _join_branches(self) -> None:
+        links, seen = self._links(), set[int]()
+        # A ring has no endpoint or junction to start from, so the second pass starts anywhere.
+        for rings in (False, True):
+            for start in sorted(node for node in links if (len(links[node]) == 2) == rings):
+                for link in links[start]:
+                    run, node = [], start
+                    while link[0] not in seen:
+                        seen.add(link[0])
+                        run.append((self._edges[link[0]], link[1]))
+                        node = run[-1][0].nodes[1 - link[1]]
+                        if len(links[node]) == 2:
+                            link = links[node][links[node][0][0] == link[0]]
+                    if run:
+                        self._add_branch(start, node, run)
+
+    def _add_branch(self, start: int, end: int, run: list[tuple[Edge, int]]) -> None:
+        steps = [(edge.segment, side) for edge, side in run]
+        own = [edge.segment for edge, _ in run if not edge.is_shared]
+        length = sum(self._routes.steps[segment] for segment, _ in steps)
+        backwards = [(segment, 1 - side) for segment, side in reversed(steps)]
+        forth = Way(self, len(self.branches), start, end, steps, own, length)
+        forth.back = Way(self, forth.branch, end, start, backwards, own[::-1], length)
+        forth.back.back = forth
+        self.branches.append(forth)
+        self.ways[start].append(forth)
+        self.ways[end].append(forth.back)

@@ -1,0 +1,47 @@
+"""A measured network, in pixels."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from midrib.skeleton.arrays import Floats
+
+
+class Node(NamedTuple):
+    x: int
+    y: int
+    radius: float
+
+
+class MeasuredBranch(NamedTuple):
+    nodes: tuple[int, int]
+    line: Floats  # N x 2, smoothed
+    widths: Floats  # where they can be read
+    strand: int
+    label: str
+
+    @property
+    def length(self) -> float:
+        return float(np.hypot(*np.diff(self.line, axis=0).T).sum())
+
+    @property
+    def tortuosity(self) -> float | None:
+        """Its length over the distance between its ends, of which a ring has none."""
+        chord = float(np.hypot(*(self.line[-1] - self.line[0])))
+        return self.length / chord if chord and self.nodes[0] != self.nodes[1] else None
+
+
+class MeasuredStrand(NamedTuple):
+    line: Floats
+    widths: Floats  # one for each point
+    parent: int | None
+    order: int | None
+    label: str
+
+
+class Measured(NamedTuple):
+    """Nodes and strands are named by their places in these lists, where parents come first."""
+
+    nodes: list[Node]
+    branches: list[MeasuredBranch]
+    strands: list[MeasuredStrand]

@@ -1,0 +1,43 @@
+"""Puts further nodes on an axis, where a strand ends part of the way along another."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from midrib.skeleton.axis import Axis
+from midrib.skeleton.network.routes import Step
+
+
+class Split:
+    """`at` holds indices of points. The tips keep their ids, and the segments their order."""
+
+    def __init__(self, axis: Axis, at: Collection[int]) -> None:
+        inner = np.setdiff1d(list(at), [*axis.offsets, *(axis.offsets - 1)]).astype(np.int32)
+        self._before = np.searchsorted(inner, axis.offsets)  # new nodes, by segment
+        starts = np.sort(np.append(axis.offsets, inner))
+        ends = np.empty((len(starts) - 1, 2), np.int32)
+        firsts = np.arange(len(axis.offsets)) + self._before
+        ends[firsts[:-1], 0], ends[firsts[1:] - 1, 1] = axis.ends.T
+        pieces = np.searchsorted(starts, inner)
+        ends[pieces, 0] = ends[pieces - 1, 1] = len(axis.nodes) + np.arange(len(inner))
+        self.axis = replace(
+            axis,
+            points=np.insert(axis.points, inner, axis.points[inner], axis=0),
+            depths=np.insert(axis.depths, inner, axis.depths[inner]),
+            offsets=(starts + np.searchsorted(inner, starts, side="right")).astype(np.int32),
+            ends=ends,
+        )
+
+    def pieces(self, segment: int) -> range:
+        return range(segment + self._before[segment], segment + 1 + self._before[segment + 1])
+
+    def steps(self, steps: Iterable[Step], length: int) -> list[Step]:
+        """On the new axis, for as many as fit into `length` steps from pixel to pixel."""
+        offsets, found = self.axis.offsets, []
+        for segment, side in steps:
+            for piece in self.pieces(segment)[:: 1 - 2 * side]:
+                length -= offsets[piece + 1] - offsets[piece] - 1
+                if length >= 0:
+                    found.append((piece, side))
+        return found

@@ -1,0 +1,42 @@
+"""From strands that overlap on the axis to the crossings that keep them apart."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from midrib.skeleton.choice import Pair
+from midrib.skeleton.network.routes import Routes, Step
+
+
+def crossings_of(routes: Routes, strands: Sequence[Sequence[Step]]) -> tuple[Pair, ...]:
+    """Each segment and node stays with one strand, and the others cross it.
+
+    That one is the strand that ends there, or else the first to pass, so parents come first.
+    """
+
+    def node_after(step: Step) -> int:
+        return routes.ends[step[0]][1 - step[1]]
+
+    segments: dict[int, int] = {}
+    nodes: dict[int, int] = {}
+    for part in (slice(-1, None), slice(None)):
+        for index, steps in enumerate(strands):
+            for step in steps[part]:
+                segments.setdefault(step[0], index)
+                nodes.setdefault(node_after(step), index)
+    # Where two strands start or end together, both have to name that segment.
+    doubled = {
+        (segment, side ^ is_first)
+        for index, steps in enumerate(strands)
+        for is_first, (segment, side) in ((True, steps[0]), (False, steps[-1]))
+        if segments[segment] != index
+    }
+
+    pairs = set()
+    for index, steps in enumerate(strands):
+        named = [at for at, (segment, _) in enumerate(steps) if segments[segment] == index]
+        for before, after in pairwise(sorted({0, *named, len(steps) - 1})):
+            (first, side), (last, _) = steps[before], steps[after]
+            is_direct = after == before + 1 and nodes[node_after(steps[before])] == index
+            if first != last and (not is_direct or doubled & {(first, 1 - side), steps[after]}):
+                pairs.add((min(first, last), max(first, last)))
+    return tuple(sorted(pairs))
