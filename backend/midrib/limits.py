@@ -14,6 +14,11 @@ MAX_UNPACKED_BYTES = 16 * 2**30  # of what can only be read from a temporary fil
 MAX_NESTING = 4  # of archives
 MAX_PAGES = 10_000
 MAX_ARRAY_BYTES = 2 * 2**30
+MAX_TRACING_BYTES = 64 * 2**20
+MAX_TRACED_POINTS = 1_000_000
+MAX_TRACED_STRANDS = 50_000
+MAX_TRACED_LENGTH = 5_000_000  # in pixels
+MAX_TRACED_AREA = 500_000_000  # its length times its width, in pixels
 MAX_NAME_LENGTH = 400
 MAX_PART_BYTES = 240  # of a path, between two slashes
 MAX_PIXEL_PAIRS = 50_000_000  # of a prediction and its truth, near enough to match
@@ -45,6 +50,20 @@ def check_page_count(count: int) -> None:
 def check_target_count(count: int, pixels: int) -> None:
     if count > (limit := min(MAX_TARGETS, MAX_TARGET_PIXELS // pixels)):
         raise InputError(f"It has {count:,} targets, over the limit of {limit:,} at its size.")
+
+
+def check_tracing(
+    *, size: int = 0, points: int = 0, strands: int = 0, length: float = 0, area: float = 0
+) -> None:
+    for amount, limit, what in (
+        (size / 2**20, MAX_TRACING_BYTES >> 20, "MB"),
+        (points, MAX_TRACED_POINTS, "points"),
+        (strands, MAX_TRACED_STRANDS, "strands"),
+        (length, MAX_TRACED_LENGTH, "pixels of length"),
+        (area, MAX_TRACED_AREA, "pixels of length times width"),
+    ):
+        if amount > limit:
+            raise InputError(f"It is over the limit of {limit:,} {what} for a tracing.")
 
 
 def check_segment_count(count: int) -> None:

@@ -1,7 +1,8 @@
-"""JSON and text files from users."""
+"""JSON, XML and text files from users."""
 
 import json
 from typing import Annotated, Any, TypeVar
+from xml.etree import ElementTree
 
 from pydantic import AfterValidator, BaseModel, ValidationError
 
@@ -19,6 +20,13 @@ def parse_json(data: bytes) -> Any:
         raise InputError("It is not Unicode text. Save it as UTF-8.") from error
     except (ValueError, RecursionError) as error:
         raise InputError(f"It is not valid JSON: {error}.") from error
+
+
+def parse_xml(data: bytes) -> ElementTree.Element:
+    try:
+        return ElementTree.fromstring(data)
+    except (ElementTree.ParseError, LookupError, ValueError) as error:
+        raise InputError(f"It is not valid XML: {error}.") from error
 
 
 def decode_text(data: bytes) -> str:

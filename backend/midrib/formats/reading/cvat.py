@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from functools import partial
 from typing import Annotated, Any
-from xml.etree import ElementTree
 
 import numpy as np
 from PIL import Image
 from pydantic import BaseModel, BeforeValidator, Field, NonNegativeInt
 
 from midrib.errors import InputError
-from midrib.formats.documents import Label, validated
+from midrib.formats.documents import Label, parse_xml, validated
 from midrib.formats.path_hints import split_named
 from midrib.formats.reading.pages import size_of
 from midrib.formats.reading.painting import Stroke, filled, paint
@@ -55,10 +54,7 @@ class _Shape(BaseModel):
 
 
 def cvat_samples(file: Entry, pool: Pool, report: Report) -> Iterator[Sample]:
-    try:
-        root = ElementTree.fromstring(file.read())
-    except (ElementTree.ParseError, LookupError, ValueError) as error:
-        raise InputError(f"It is not valid XML: {error}.") from error
+    root = parse_xml(file.read())
     if root.tag != "annotations" or root.find("image") is None:
         raise InputError("It is not in the format CVAT for images, the one XML that is read.")
     if not any(shape.tag in _AREAS for shape in root.iterfind("image/*")):

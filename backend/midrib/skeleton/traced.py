@@ -1,0 +1,11 @@
+"""A line of a tracing that someone made in another program."""
+
+from typing import NamedTuple
+
+from midrib.skeleton.arrays import Floats
+
+
+class TracedStrand(NamedTuple):
+    points: Floats  # N x 2 of (x, y) in the picture's pixels, from its base to its tip
+    parent: int | None  # its place in the list; parents come first
+    label: str = ""
