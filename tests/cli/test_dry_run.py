@@ -51,6 +51,7 @@ def test_wrong_usage_is_said_before_anything_is_read(write, command, options):
 PAIRS = "--source image_and_shape"
 LABELME = "labelme/instance_segmentation"
 DRIVE = "--pictures {split}/images/{name}_*.tif --annotations {split}/1st_manual/{name}_manual1.gif"
+ROOTS = "--pictures {split}/{name}.jpg --annotations {split}RSML/{name}.rsml"
 CRACKS = "--pictures image/{name}.jpg --annotations groundTruth/{name}.mat --variable Segmentation"
 
 
@@ -71,7 +72,8 @@ CRACKS = "--pictures image/{name}.jpg --annotations groundTruth/{name}.mat --var
         ("networks/drive", DRIVE, [1] * 5, 3, 0),
         ("networks/cracks", f"{CRACKS} --values 2", [1] * 12, 1, 2),
         ("networks/cracks/image", "", [], 0, 14),
-        ("networks/roots", f"{PAIRS} --masks binary", [1] * 5, 0, 5),
+        ("networks/roots", f"{PAIRS} --masks binary", [1] * 5, 0, 0),
+        ("networks/roots", f"{PAIRS} {ROOTS}", [1] * 5, 0, 0),
     ],
     ids=lambda value: value[:30] if isinstance(value, str) else "",
 )

@@ -134,8 +134,14 @@ def test_files_with_damaged_bytes(name, content, source, data):
 _XML = b"""<annotations><image name="a.jpg" width="41" height="41"><polygon points="3,3;30,3;9,9"/>
 <mask rle="1, 3" left="2" top="2" width="2" height="2"/><ellipse rx="3" ry="5"/>
 </image></annotations>"""
+_RSML = b"""<rsml><metadata><unit>mm</unit><resolution>2</resolution></metadata><scene><plant><root>
+<geometry><polyline><point x="3" y="3"/><point x="9" y="30"/></polyline></geometry><functions>
+<function name="diameter" domain="length"><sample position="2" value="3"/></function></functions>
+</root></plant></scene></rsml>"""
 _TEXTS = [
     {"a.xml": _XML},
+    {"a.rsml": _RSML},
+    {"a.swc": b"# pixel_size 0.5 mm\n1 1 3 3 0 2 -1\n2 3 9 9 0 1 1\n3 3 3 9 0 1 1"},
     {"a.txt": b"0 .1 .1 .9 .1 .5 .9", "data.yaml": b"names: {0: cat}"},
     {"labelmap.txt": b"cat:255,255,255::", "a_mask.png": png(SHAPE)},
     {"_classes.csv": b'Pixel Value,Class\n255,"cat"', "a_mask.png": png(SHAPE)},

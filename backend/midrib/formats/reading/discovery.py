@@ -5,9 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import groupby
 
 from midrib.errors import AmbiguityError, InputError
 from midrib.formats.documents import parse_json
+from midrib.formats.names import normal_path
 from midrib.formats.outlines import Outlines
 from midrib.formats.path_hints import pairing_key, role_of, split_named
 from midrib.formats.reading.coco import coco_samples, is_coco
@@ -20,8 +22,17 @@ from midrib.formats.reading.options import Options
 from midrib.formats.reading.pages import pages_of
 from midrib.formats.reading.pairing import Kinds, pairs, pairs_by_pattern
 from midrib.formats.reading.patterns import covering, patterns_for
-from midrib.formats.reading.pool import Pool, is_picture, is_picture_or_array
-from midrib.formats.reading.samples import Files, Report, Sample, listed, loading, mask_role
+from midrib.formats.reading.pool import TRACINGS, Pool, is_picture, is_picture_or_array, is_tracing
+from midrib.formats.reading.rsml import picture_named_in
+from midrib.formats.reading.samples import (
+    Files,
+    Report,
+    Sample,
+    listed,
+    loading,
+    mask_role,
+    tracing_role,
+)
 from midrib.formats.reading.selection import Selection, select
 from midrib.formats.reading.voc import voc_samples
 from midrib.formats.reading.yolo import yolo_samples
@@ -61,6 +72,9 @@ def find_samples(entries: Iterable[Entry], options: Options, report: Report) -> 
             with report.refusing(pool.take(file).path):
                 samples += cvat_samples(file, pool, report)
         samples += yolo_samples(pool, report)
+    else:
+        for file in pool.left(TRACINGS):
+            report.refuse(pool.take(file).path, _other_source())
     if not options.has_pairs:
         samples += [Sample(e, loading({"picture": e} | legends.of(e))) for e in pool.left()]
     elif selection:
@@ -83,14 +97,18 @@ def _from_json(file: Entry, pool: Pool, options: Options, report: Report) -> Ite
     if not isinstance(document, dict) or not (is_coco(document) or is_labelme(document)):
         raise InputError("It is neither a COCO instances file nor a LabelMe file.")
     if options.source != "image_and_shape":
-        raise AmbiguityError(
-            "Annotations need a dataset of photographs with shapes (--source image_and_shape).",
-            {"source": "image_and_shape"},
-        )
+        raise _other_source()
     if is_labelme(document):
         yield labelme_sample(file, document, pool, report)
     else:
         yield from coco_samples(file, document, pool, options, report)
+
+
+def _other_source() -> AmbiguityError:
+    return AmbiguityError(
+        "Annotations need a dataset of photographs with shapes (--source image_and_shape).",
+        {"source": "image_and_shape"},
+    )
 
 
 def _by_name(
@@ -101,21 +119,37 @@ def _by_name(
         for file in pool.left(".mat"):
             if pairing_key(file.path) not in pictures:
                 yield Sample(file, loading({"picture": pool.take(file)}))
+    tracings = _take_tracings(pool, annotated, report)
     for entry in pool.left():  # a file that cannot be read is nobody's rival
         if not is_picture_or_array(entry.path):
             try:
                 pages_of(entry.read())
             except InputError as error:
                 report.refuse(pool.take(entry).path, error)
-    found = pairs(pool.left(), annotated, _KINDS[options.source], report)
-    counts = Counter([*annotated, *(pair.first for pair in found)])
+    found = pairs(pool.left(), annotated, tracings, _KINDS[options.source], report)
+    counts = Counter([*annotated, *(own.first for own in found if own.second not in tracings)])
+    traced = Counter(own.first for own in found if own.second in tracings)
     for picture, other, name, is_guess in found:
-        if is_guess and counts[picture] == 1:
+        if is_guess and counts[picture] + (traced[picture] if other in tracings else 0) == 1:
             report.note(
                 other.path,
                 "It is paired with a picture whose name or folder is only partly its own.",
             )
         yield _paired(picture, [other], name, legends, options)
+
+
+def _take_tracings(pool: Pool, annotated: list[Entry], report: Report) -> dict[Entry, str]:
+    """Each with the name that it pairs by: its own, or else that of the picture that it names."""
+    files, names = [pool.take(file) for file in pool.left(TRACINGS)], {}
+    pictures = {pairing_key(own.path) for own in (*pool.left(), *annotated)} if files else set()
+    for file in files:
+        with report.refusing(file.path):
+            name = pairing_key(file.path)
+            if name not in pictures and file.path.casefold().endswith(".rsml"):
+                named = pairing_key(normal_path(picture_named_in(file.read())))
+                name = named if named in pictures else name
+            names[file] = name
+    return names
 
 
 def _by_pattern(
@@ -130,10 +164,10 @@ def _by_pattern(
                 picture.path, f"Its skeleton could be {listed([e.path for e in own], 'or')}."
             )
         elif own:
-            sample = _paired(
-                picture, sorted(own, key=lambda e: e.path), match.name, legends, options
-            )
-            yield replace(sample, has_class=not name_is_folder)
+            own.sort(key=lambda e: (is_tracing(e.path), e.path))
+            for _, alike in groupby(own, lambda e: is_tracing(e.path)):
+                sample = _paired(picture, list(alike), match.name, legends, options)
+                yield replace(sample, has_class=not name_is_folder)
         elif pool.is_left(picture):
             report.refuse(picture.path, "No annotation that fits --annotations has its name.")
 
@@ -141,6 +175,9 @@ def _by_pattern(
 def _paired(
     picture: Entry, others: Sequence[Entry], name: str, legends: Legends, options: Options
 ) -> Sample:
+    if is_tracing(others[0].path):
+        tracings = {tracing_role(own.path, place): own for place, own in enumerate(others)}
+        return Sample(picture, loading({"picture": picture} | tracings), others[0].path, name)
     roles = ["skeleton"] if options.source == "skeleton" else map(mask_role, range(len(others)))
     files = {"picture": picture, **dict(zip(roles, others, strict=True)), **legends.of(others[0])}
     return Sample(picture, loading(files), others[0].path, name)
@@ -155,7 +192,8 @@ def _without_rivals(samples: list[Sample], options: Options, report: Report) -> 
     by_picture = defaultdict(list)
     for sample in samples:
         by_picture[sample.picture].append(sample)
-    for picture, own in by_picture.items():
+    for picture, rivals in by_picture.items():
+        own = _before_tracings(rivals, report)
         annotations = sorted({sample.annotation for sample in own})
         if len(own) == 1:
             yield own[0]
@@ -165,6 +203,19 @@ def _without_rivals(samples: list[Sample], options: Options, report: Report) -> 
             yield replace(own[0], load=partial(_load_all, own))
         else:
             report.refuse(picture.path, _rivalry(own, annotations))
+
+
+def _before_tracings(samples: list[Sample], report: Report) -> list[Sample]:
+    """A mask or an outline is the real shape, of which a tracing is only an estimate."""
+    if not (others := [own for own in samples if not is_tracing(own.annotation)]):
+        return samples
+    for sample in (own for own in samples if is_tracing(own.annotation)):
+        report.note(
+            sample.annotation,
+            "Its photograph has a mask or outlines too, which are used instead. To use the "
+            'tracing, give --pictures "{}" --annotations "{}".'.format(*patterns_of(sample)),
+        )
+    return others
 
 
 def _load_all(samples: list[Sample]) -> Files:

@@ -11,7 +11,7 @@ from midrib.formats.reading.discovery import find_samples, patterns_of
 from midrib.formats.reading.masks import Rules
 from midrib.formats.reading.options import Options
 from midrib.formats.reading.placing import Content, Place, Placer, told_apart
-from midrib.formats.reading.samples import Files, Report, Sample
+from midrib.formats.reading.samples import Files, Report, Sample, tracing_roles
 from midrib.formats.reading.targets import Reading, read_targets
 from midrib.formats.reading.unpacking import unpack
 from midrib.formats.sources import Listing
@@ -27,8 +27,9 @@ class Draft:
 
     @property
     def usual_holes(self) -> Holes:
-        """What someone drew as an outline, or has made a skeleton for, is exact as it is."""
-        return "keep" if self.files.keys() & {"outlines", "skeleton"} else "small"
+        """What someone outlined, traced or has made a skeleton for, is exact as it is."""
+        is_exact = self.files.keys() & {"outlines", "skeleton"} or tracing_roles(self.files)
+        return "keep" if is_exact else "small"
 
 
 class Found(NamedTuple):

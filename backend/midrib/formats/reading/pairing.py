@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -34,9 +34,16 @@ class Pair(NamedTuple):
 
 
 def pairs(
-    entries: Iterable[Entry], annotated: Iterable[Entry], kinds: Kinds, report: Report
+    entries: Iterable[Entry],
+    annotated: Iterable[Entry],
+    tracings: Mapping[Entry, str],
+    kinds: Kinds,
+    report: Report,
 ) -> list[Pair]:
-    """A picture with rivals is in several. The `annotated` need none, but may get a rival."""
+    """A picture with rivals is in several. The `annotated` need none, but may get a rival.
+
+    Each of `tracings` comes with the name that it pairs by.
+    """
     found: list[Pair] = []
     pictures: list[Entry] = []
     strays: list[Entry] = []
@@ -44,10 +51,7 @@ def pairs(
     for entry in (*entries, *known):
         groups[pairing_key(entry.path)].append(entry)
     sorted_out = {name: _sort_out(group, known, kinds, report) for name, group in groups.items()}
-    # Folders that hold a whole pair are classes or sequences, whose files pair within them.
-    closed: set[tuple[str, ...]] = set()
-    for sides in sorted_out.values():
-        closed |= set.intersection(*({telling_folders(e.path) for e in side} for side in sides))
+    closed = _closed(sorted_out.values())
     for name, (firsts, seconds) in sorted_out.items():
         own = [
             Pair(one, other, name, _is_across(one, other))
@@ -57,6 +61,13 @@ def pairs(
         found += own
         pictures += firsts
         strays += [second for second in seconds if second not in paired]
+    # A dark micrograph looks like a mask, but one that is nobody's mask may have been traced.
+    unsure = [entry for entry in strays if not kinds.is_second_by_name(entry.path)]
+    traced = list(_traced(pictures + unsure, tracings, closed))
+    taken = {entry for pair in traced for entry in (pair.first, pair.second)}
+    pictures += [entry for entry in unsure if entry in taken]
+    strays = [entry for entry in (*strays, *tracings) if entry not in taken]
+    found += traced
     found += _by_start(pictures, strays) if strays else []
     if pictures and strays and not (found or known):
         hint = "No two names are alike. --pictures and --annotations can say how the files pair."
@@ -126,6 +137,29 @@ def _within(
             other = telling_folders(nearest[0].path)
             if own == other or len(own) != len(other) or closed.isdisjoint([own, other]):
                 yield nearest[0], second
+
+
+def _traced(
+    pictures: list[Entry], tracings: Mapping[Entry, str], closed: set[tuple[str, ...]]
+) -> Iterator[Pair]:
+    groups: dict[str, tuple[list[Entry], list[Entry]]] = defaultdict(lambda: ([], []))
+    for tracing, name in tracings.items():
+        groups[name][1].append(tracing)
+    for picture in pictures:
+        if (name := pairing_key(picture.path)) in groups:
+            groups[name][0].append(picture)
+    closed = closed | _closed(groups.values())
+    for name, sides in groups.items():
+        for picture, tracing in _within(*sides, closed):
+            yield Pair(picture, tracing, name, _is_across(picture, tracing))
+
+
+def _closed(groups: Iterable[tuple[list[Entry], list[Entry]]]) -> set[tuple[str, ...]]:
+    """Folders that hold a whole pair are classes or sequences, whose files pair within them."""
+    closed: set[tuple[str, ...]] = set()
+    for sides in groups:
+        closed |= set.intersection(*({telling_folders(e.path) for e in side} for side in sides))
+    return closed
 
 
 def _is_across(first: Entry, second: Entry) -> bool:

@@ -10,11 +10,13 @@ from urllib.parse import unquote
 from midrib.errors import InputError
 from midrib.formats.names import normal_path
 from midrib.formats.path_hints import role_of, shared_depth
+from midrib.formats.reading.samples import TRACING_FORMATS
 from midrib.formats.sources import Entry
 
 _PICTURES: tuple[str, ...] = (".png", ".gif", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".webp")
 _PICTURES += (".pgm", ".pbm", ".ppm", ".pnm", ".jfif")
 _ARRAYS = (".mat", ".npy", ".npz")
+TRACINGS = tuple(f".{own}" for own in TRACING_FORMATS)
 
 
 def is_picture(path: str) -> bool:
@@ -23,6 +25,10 @@ def is_picture(path: str) -> bool:
 
 def is_picture_or_array(path: str) -> bool:
     return path.casefold().endswith(_PICTURES + _ARRAYS)
+
+
+def is_tracing(path: str) -> bool:
+    return path.casefold().endswith(TRACINGS)
 
 
 class Pool:

@@ -12,11 +12,15 @@ from midrib.formats.outlines import Outline, Outlines
 from midrib.formats.rle import Rle
 from midrib.formats.sources import Entry, Refusal
 from midrib.skeleton.arrays import Mask
+from midrib.skeleton.traced import TracedStrand
 
 # What one item is made from, by role: `picture`; then `outlines`, or `skeleton`, or `mask`,
 # `mask 2` and so on with VOC's `classes`; and a legend, as `class_names`, `labelmap` or `csv`.
+# Or tracings, as they came: `rsml` or `swc`, then `rsml 2` or `swc 2` and so on.
 Files = dict[str, bytes]
 Offer = tuple[tuple[str, str], ...]  # options, each with its value
+
+TRACING_FORMATS = ("rsml", "swc")
 
 _MOST_NAMED = 5
 
@@ -72,6 +76,7 @@ class RawTarget:
     label: str
     shape: Mask
     skeleton: Mask | None = None
+    tracing: tuple[TracedStrand, ...] = ()
 
 
 def encode_outlines(targets: Sequence[RawTarget]) -> bytes:
@@ -97,6 +102,17 @@ def mask_role(position: int) -> str:
 def masks_in(files: Files) -> list[bytes]:
     """In order, which a database's JSON does not keep."""
     return [files[role] for role in map(mask_role, range(len(files))) if role in files]
+
+
+def tracing_role(path: str, position: int) -> str:
+    extension = path.rpartition(".")[2].casefold()
+    return f"{extension} {position + 1}" if position else extension
+
+
+def tracing_roles(files: Files) -> list[str]:
+    """In order, as with masks."""
+    roles = (role for role in files if role.startswith(TRACING_FORMATS))
+    return sorted(roles, key=lambda role: int(role.partition(" ")[2] or 1))
 
 
 def listed(words: Sequence[object], last: str = "and") -> str:

@@ -12,8 +12,9 @@ from midrib.formats.pictures import is_turned, open_picture
 from midrib.formats.reading import voc
 from midrib.formats.reading.legends import Legend, legend_in
 from midrib.formats.reading.masks import Purpose, Region, Rules, regions_in
-from midrib.formats.reading.samples import Files, RawTarget, masks_in
+from midrib.formats.reading.samples import Files, RawTarget, masks_in, tracing_roles
 from midrib.formats.reading.tones import Tones, commonest
+from midrib.formats.reading.traced_targets import traced_targets
 from midrib.formats.reading.unpacking import blaming
 from midrib.limits import check_target_count
 from midrib.skeleton.arrays import Mask
@@ -27,6 +28,7 @@ class Reading:
     picture: Image.Image
     targets: list[RawTarget] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    scale: tuple[float, str] | None = None  # a pixel's size and its unit, where a file states them
 
 
 def read_targets(files: Files, source: Source, rules: Rules) -> Reading:
@@ -42,13 +44,15 @@ def read_targets(files: Files, source: Source, rules: Rules) -> Reading:
             "outlines": "annotation",
             "mask": "mask",
             "classes": "mask",
-        }
+        } | dict.fromkeys(tracing_roles(files), "tracing")
         if what := next((roles[role] for role in roles if role in files), None):
             raise blaming(what, error) from error
         raise
 
     if "mask" in files and is_turned(files["picture"]) and not is_turned(files["mask"]):
         reading.notes.append("It is turned upright by its EXIF tag, and its mask is not.")
+    if tracing_roles(files) and is_turned(files["picture"]):
+        reading.notes.append("It is turned upright by its EXIF tag, and its tracing is not.")
     size = reading.picture.size
     check_target_count(len(found), size[0] * size[1])
     if other := next((t.shape.shape for t in found if t.shape.shape[::-1] != size), None):
@@ -57,7 +61,7 @@ def read_targets(files: Files, source: Source, rules: Rules) -> Reading:
         )
     for target in found:
         shape = resized(target.shape, size)
-        skeleton = target.skeleton if source == "skeleton" else None
+        skeleton = target.skeleton if source == "skeleton" or target.tracing else None
         if skeleton is not None and (skeleton.shape != shape.shape or not skeleton.any()):
             raise InputError("Its skeleton is empty, or of another size than its shape.")
         if shape.any():
@@ -92,6 +96,9 @@ def _as_given(files: Files, reading: Reading, source: Source, rules: Rules) -> l
             RawTarget(o.label, o.shape.decode(), o.skeleton.decode() if o.skeleton else None)
             for o in Outlines.model_validate_json(files["outlines"]).targets
         ]
+    if tracing_roles(files):
+        traced, reading.scale = traced_targets(files, reading.picture.size, reading.notes)
+        return traced
     if "skeleton" in files:
         (shape,) = regions(reading.picture, "shape", replace(rules, masks="binary"))
         (line,) = regions(open_picture(files["skeleton"]), "line", Rules())

@@ -1,4 +1,4 @@
-"""Turns a sample's files into those that an item is stored as: plain pictures, and outlines."""
+"""Turns a sample's files into those that an item is stored as: pictures, outlines, tracings."""
 
 from collections.abc import Callable
 from functools import partial
@@ -11,16 +11,24 @@ from midrib.formats.reading.masks import read_shape
 from midrib.formats.reading.matlab import SKELETONS, skeleton_gt
 from midrib.formats.reading.options import Options
 from midrib.formats.reading.pages import Page, pages_of
-from midrib.formats.reading.samples import Files, RawTarget, encode_outlines, mask_role, masks_in
+from midrib.formats.reading.samples import (
+    Files,
+    RawTarget,
+    encode_outlines,
+    mask_role,
+    masks_in,
+    tracing_roles,
+)
 from midrib.formats.reading.variables import is_matlab, read_arrays
 from midrib.limits import check_target_count
 
 
 def unpack(files: Files, options: Options, notes: list[str]) -> list[Callable[[], Files]]:
     """One for each page of the picture."""
-    if known := _from_skeleton_gt(files, options):
+    if not tracing_roles(files) and (known := _from_skeleton_gt(files, options)):
         return [lambda: known]
-    plain = {role: data for role, data in files.items() if role in (*LEGEND_ROLES, "outlines")}
+    unpaged = (*LEGEND_ROLES, "outlines", *tracing_roles(files))
+    plain = {role: data for role, data in files.items() if role in unpaged}
     # Beside an annotation, it is the annotation whose array has to be chosen.
     variable = "" if options.has_pairs else options.variable
     paged = {"picture": pages_of(files["picture"], variable)}

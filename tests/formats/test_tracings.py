@@ -1,0 +1,357 @@
+"""RSML and SWC files."""
+
+import io
+from functools import partial
+
+import numpy as np
+import pytest
+from PIL import Image
+from scipy import ndimage
+from skimage.measure import euler_number
+
+import midrib
+from midrib import limits
+from midrib.formats.reading.intake import Intake
+from midrib.formats.reading.options import Options
+from midrib.formats.sources import Listing
+from tests.support.reading import read
+from tests.support.shapes import drawn, files_in, photograph, png, saved, star, strokes
+
+PHOTO = saved(photograph(), "JPEG")  # 80 x 60
+MASK = png(strokes((20, 10, 20, 50), size=(60, 80)))
+STEM = [(20, 10), (20, 50)]
+FORK = """\
+1 0 20 10 0 2 -1
+2 0 20 30 0 2 1
+3 0 30 30 0 2 2
+4 0 20 50 0 2 2
+"""
+FORK_STRANDS = [([[20, 10], [20, 30], [20, 50]], None), ([[20, 30], [30, 30]], 0)]
+
+
+def root(points, *inside, label="", kind="polyline"):
+    line = "".join(f'<point x="{x}" y="{y}" z="7"/>' for x, y in points)
+    geometry = f"<geometry><{kind}>{line}</{kind}></geometry>"
+    return f'<root label="{label}">{geometry}{"".join(inside)}</root>'
+
+
+def diameters(*values, sample="<sample>{}</sample>", attributes='domain="polyline"'):
+    samples = "".join(sample.format(*np.atleast_1d(value)) for value in values)
+    return f'<functions><function name="diameter" {attributes}>{samples}</function></functions>'
+
+
+def rsml(*plants, metadata=""):
+    scene = "".join(f'<plant label="p{n}">{own}</plant>' for n, own in enumerate(plants))
+    return f"<rsml><metadata>{metadata}</metadata><scene>{scene}</scene></rsml>"
+
+
+def named(text):
+    return {"a.rsml" if text.startswith("<") else "a.swc": text.encode()}
+
+
+def found(text, picture=PHOTO):
+    with Listing() as listing:
+        for name, data in ({"a.jpg": picture} | named(text)).items():
+            listing.add_file(name, partial(io.BytesIO, data))
+        intake = Intake(listing, Options("image_and_shape"))
+        items = list(intake.read())
+    assert intake.report.refusals == []
+    return items[0]
+
+
+def target_of(text):
+    (target,) = found(text).reading.targets
+    return target
+
+
+def refusal_of(text):
+    return read({"a.jpg": PHOTO} | named(text)).refusals["a.jpg"]
+
+
+def strands_of(target):
+    return [(own.points.round(6).tolist(), own.parent) for own in target.tracing]
+
+
+def parts_in(mask):
+    return ndimage.label(mask, np.ones((3, 3)))[1]
+
+
+def test_each_plant_is_a_target_with_its_roots_after_their_parents():
+    hair = root([(30, 20), (30, 25)])
+    first = root(STEM, root([(20, 20), (40, 20)], hair), root([(20, 40), (9, 40)]), label="tap")
+    one, other = found(
+        rsml(first + root([(5, 5), (5, 9)]), root([(70, 5), (70, 9)]))
+    ).reading.targets
+    assert (one.label, other.label) == ("p0", "p1")
+    assert [own.parent for own in one.tracing] == [None, 0, 1, 0, None]
+    assert [own.label for own in one.tracing] == ["tap", "", "", "", ""]
+    assert strands_of(other) == [([[70, 5], [70, 9]], None)]
+    assert (parts_in(one.skeleton), other.skeleton.sum(), other.shape[7].sum()) == (2, 5, 5)
+
+
+def test_a_lateral_that_starts_off_its_parent_is_joined_to_it():
+    target = target_of(rsml(root([(0, 0), (0, 4)], root([(3, 2), (5, 2), (7, 4)]))))
+    assert np.array_equal(
+        target.skeleton[:5, :8],
+        drawn("""
+            #.......
+            #.......
+            .#####..
+            #.....#.
+            #......#
+        """),
+    )
+    assert target.tracing[1].points[0].tolist() == [3, 2]
+
+
+def test_a_lateral_that_starts_beyond_its_parent_closes_no_loop():
+    skeleton = target_of(rsml(root(STEM, root([(16, 20), (40, 50)])))).skeleton
+    assert (parts_in(skeleton), euler_number(skeleton, 2)) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda text: text.replace("point", "Point").replace(" x=", " X="),
+        lambda text: text.replace("<rsml>", '<rsml xmlns="urn:rsml">'),
+        lambda text: text.replace("polyline", "rootnavspline"),
+        lambda text: text.replace(
+            "<geometry>", '<geometry><rootnavspline><point x="1" y="1"/></rootnavspline>'
+        ),
+        lambda text: text.replace(
+            "</root>",
+            '<annotations><annotation><point x="1" y="1"/></annotation></annotations></root>',
+        ),
+    ],
+    ids=["case", "namespace", "only a spline", "a spline too", "annotation"],
+)
+def test_each_dialect_of_rsml_gives_the_same_root(change):
+    assert strands_of(target_of(change(rsml(root(STEM))))) == [([[20, 10], [20, 50]], None)]
+
+
+AT = '<sample position="{}" value="{}"/>'
+
+
+@pytest.mark.parametrize(
+    ("function", "widths"),
+    [
+        ("", [5, 5, 5]),
+        (diameters(0, 0), [5, 5, 5]),
+        (diameters(7, 3), [7, 5, 3]),
+        (diameters(7, 3, 99, sample='<sample value="{}"/>'), [7, 5, 3]),
+        (diameters(7), [7, 7, 7]),
+        (diameters(3, 9, 5, attributes='domain="uniform"'), [3, 9, 5]),
+        (diameters(3, 9, 5, attributes='domain="uniform" origin="tip"'), [5, 9, 3]),
+        (diameters((20, 7), (0, 3), sample=AT, attributes='domain="length"'), [3, 7, 7]),
+    ],
+)
+def test_a_root_is_drawn_at_its_diameters(function, widths):
+    shape = target_of(rsml(root(STEM, function))).shape
+    assert shape[[10, 30, 50]].sum(axis=1).tolist() == widths
+
+
+@pytest.mark.parametrize(
+    ("unit", "resolution", "scale", "notes"),
+    [
+        ("mm", "20", (0.05, "mm"), 0),
+        ("pixel", "1", None, 0),
+        ("cm", "0", None, 1),
+        ("inch", "many", None, 1),
+    ],
+)
+def test_rsml_is_in_pixels_whatever_its_scale(unit, resolution, scale, notes):
+    metadata = f"<unit>{unit}</unit><resolution>{resolution}</resolution>"
+    reading = found(rsml(root(STEM), metadata=metadata)).reading
+    assert (reading.scale, len(reading.notes)) == (scale, notes)
+    assert reading.targets[0].tracing[0].points.tolist() == [[20, 10], [20, 50]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        FORK,
+        "\ufeff# A neuron\r\n\r\n" + FORK.replace("\n", " # µm\r\n"),
+        FORK.replace(" ", "\t"),
+        "n,type,x,y,z,radius,parent\n" + FORK.replace(" ", ","),
+        FORK.replace(" ", ", "),
+        FORK.replace(" ", ";"),
+        FORK.replace("\n", " 5 5\n"),
+        "".join(reversed(FORK.splitlines(keepends=True))),
+        FORK.replace("-1", "0"),
+        FORK.replace("30 30 0", "30 30 900"),
+        FORK.replace("4 0", "4.0e+01 0"),
+    ],
+)
+def test_each_form_of_swc_gives_the_same_strands(text):
+    reading = found(text).reading
+    assert (list(map(strands_of, reading.targets)), reading.scale) == ([FORK_STRANDS], None)
+
+
+def test_the_longest_way_goes_on_though_it_has_fewer_points_and_starts_shorter():
+    side = "3 2 25 30 0 1 2\n4 2 26 30 0 1 3\n5 2 27 30 0 1 4\n"
+    target = target_of(f"1 1 20 10 0 1 -1\n2 3 20 30 0 1 1\n{side}6 3 20 31 0 1 2\n7 3 20 50 0 1 6")
+    assert [(own.points[-1].tolist(), own.label) for own in target.tracing] == [
+        ([20, 50], "basal dendrite"),
+        ([27, 30], "axon"),
+    ]
+
+
+def test_all_trees_of_an_swc_file_are_one_target():
+    target = target_of(FORK + "9 1 60 30 0 4 -1")
+    assert [own.parent for own in target.tracing] == [None, None, 0]
+    assert (parts_in(target.skeleton), target.shape[:, 60].sum()) == (2, 7)
+
+
+def test_swc_in_a_unit_is_brought_to_pixels():
+    rows = np.loadtxt(FORK.splitlines()) * [1, 1, 0.05, 0.05, 1, 0.05, 1]
+    text = "# pixel_size 0.05 mm\n" + "\n".join(" ".join(map("{:g}".format, row)) for row in rows)
+    reading = found(text).reading
+    assert (reading.scale, strands_of(reading.targets[0])) == ((0.05, "mm"), FORK_STRANDS)
+    assert np.array_equal(reading.targets[0].shape, target_of(FORK).shape)
+
+
+def test_a_skeleton_of_midribs_comes_back_with_its_discs():
+    shape = star()
+    skeleton = midrib.skeletonize(shape)
+    roots = (root(own.points, diameters(*(2 * own.radii).round(3))) for own in skeleton.branches)
+    (target,) = found(rsml("".join(roots)), png(shape)).reading.targets
+    assert np.array_equal(target.skeleton, skeleton.mask)
+    assert not (target.shape & ~shape).any()
+    assert 1 - target.shape.sum() / shape.sum() == pytest.approx(
+        skeleton.reconstruction_error, abs=0.005
+    )
+
+
+def test_the_file_is_stored_as_it_came_and_its_shape_is_not_cleaned():
+    draft = found(FORK).draft
+    assert (draft.files, draft.usual_holes) == ({"picture": PHOTO, "swc": FORK.encode()}, "keep")
+
+
+def line(*points):
+    return "\n".join(f"{n + 1} 0 {x} {y} 0 1 {n or -1}" for n, (x, y) in enumerate(points))
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("", "empty"),
+        ("Some words", "not SWC"),
+        (FORK + "5 0 1 1 0 1 8", "parent on line 5 is 8"),
+        (FORK + "5 0 1 1 0 1 7\n6 0 1 1 0 1 7\n7 0 1 1 0 1 6", "line 7 is its own ancestor"),
+        (FORK + "2 0 1 1 0 1 1", "Lines 2 and 5 both"),
+        (FORK + "5 0 1 1 1", "Line 5 lacks"),
+        (FORK + "5 0 1,5 1,5 0 1 4", "decimals with a point"),
+        (FORK + "5 0 nan 1 0 1 4", "x on line 5 is 'nan'"),
+        (FORK + "5 0 1 1 0 1 1.5", "not whole"),
+        (FORK + "5 0 1 1 0 900 4", "widths are probably in another unit"),
+        (FORK + "5 0 1e12 1 0 1 4", "limit of 5,000,000 pixels"),
+        ("# pixel_size 0.5\n" + FORK, "a size and a unit"),
+        ("# pixel_size 0 mm\n" + FORK, "above 0"),
+        ("<rsml>", "not valid XML"),
+        ("<html/>", "not RSML"),
+        (f"<rsml><scene>{root(STEM)}</scene></rsml>", "neither in a plant"),
+        (rsml(root([("", 1)])), "point's x"),
+        (rsml(root(STEM, diameters(1, attributes='domain="time"'))), "domain is 'time'"),
+        (line((200, 100), (900, 500)), "# pixel_size"),
+        ("# pixel_size 0.01 mm\n" + FORK, "pixel_size is probably wrong"),
+        (line((0, 0), (-9, 5), (5, -9)), "origin"),
+        (line((10, 65), (10, 75)), "swapped"),
+        (rsml(root([(200, 100), (200, 500)])), "x from 200 to 200 and y from 100 to 500. It was"),
+    ],
+    ids=lambda text: text[-24:],
+)
+def test_a_bad_tracing_is_refused_with_the_cause(text, reason):
+    assert reason in refusal_of(text)
+
+
+@pytest.mark.parametrize("text", [FORK, rsml(root(STEM, root(STEM)))], ids=["swc", "rsml"])
+@pytest.mark.parametrize(
+    "limit", ["TRACING_BYTES", "TRACED_POINTS", "TRACED_STRANDS", "TRACED_LENGTH", "TRACED_AREA"]
+)
+def test_a_tracing_past_a_limit_is_refused(monkeypatch, limit, text):
+    monkeypatch.setattr(limits, f"MAX_{limit}", 1)
+    assert "over the limit" in refusal_of(text)
+
+
+def test_roots_may_nest_deeper_than_python_recurses():
+    opening = root(STEM).removesuffix("</root>")
+    assert target_of(rsml(opening * 1500 + "</root>" * 1500)).tracing[-1].parent == 1498
+
+
+def test_what_is_outside_the_picture_or_has_no_points_is_left_out_with_a_note():
+    leaving = root([(20, 10), (20, 30), (20, 50), (20, 90)], root([]))
+    reading = found(rsml(leaving, root([(81, 5), (81, 9)]), "")).reading
+    assert [own.skeleton.sum() for own in reading.targets] == [50]
+    assert len(reading.notes) == 3
+
+
+SWC = FORK.encode()
+
+
+@pytest.mark.parametrize(
+    ("picture", "tracing"),
+    [
+        ("images/a.jpg", "tracings/A.SWC"),
+        ("a.jpg", "a.jpg.swc"),
+        ("a.jpg", "a_gt.swc"),
+        ("a.jpg", "a_traced.swc"),
+    ],
+)
+def test_a_tracing_pairs_as_a_mask_does(picture, tracing):
+    result = read({picture: PHOTO, tracing: SWC, "b.jpg": PHOTO, "c.swc": SWC})
+    assert strands_of(result.targets[picture][0]) == FORK_STRANDS
+    assert result.refusals.keys() == {"b.jpg", "c.swc"}
+
+
+def test_tracings_of_one_name_stay_in_their_folders():
+    files = {"cat/1.jpg": PHOTO, "cat/1.swc": SWC, "dog/1.swc": SWC}
+    result = read(files)
+    assert (list(result.targets), list(result.refusals)) == (["cat/1.jpg"], ["dog/1.swc"])
+
+
+def test_a_dark_micrograph_is_not_taken_for_a_mask_but_a_named_mask_is():
+    assert list(read({"a.png": MASK, "a.swc": SWC}).areas()) == ["a.png"]
+    assert read({"masks/a.png": MASK, "a.swc": SWC}).targets == {}
+
+
+def test_rsml_of_another_name_pairs_with_the_picture_that_it_names():
+    text = rsml(root(STEM), metadata=r"<image><name>C:\scans\plate.tif</name></image>")
+    assert list(read({"plate.jpg": PHOTO, "b.rsml": text.encode()}).areas()) == ["plate.jpg"]
+
+
+def test_a_mask_is_used_before_a_tracing_and_a_note_says_how_to_choose_that():
+    files = {"val/a.jpg": PHOTO, "valannot/a.png": MASK, "traced/a.swc": SWC}
+    result = read(files)
+    assert (result.refusals, result.targets["val/a.jpg"][0].skeleton) == ({}, None)
+    (note,) = result.notes
+    pictures, annotations = note.split('"')[1::2]
+    chosen = read(files, pictures=pictures, annotations=annotations)
+    assert strands_of(chosen.targets["val/a.jpg"][0]) == FORK_STRANDS
+    both = read(files, pictures=pictures, annotations="*/{name}.*")
+    assert (both.areas(), both.notes) == (result.areas(), [note])
+
+
+def test_rival_tracings_are_refused_until_a_pattern_takes_them():
+    files = {"a.jpg": PHOTO, "a_1.swc": SWC, "a_2.swc": line((5, 5), (5, 9)).encode()}
+    asked = read(files)
+    assert list(asked.refusals) == ["a.jpg"]
+    assert [len(own.tracing) for own in read(files, **asked.offers[-1]).targets["a.jpg"]] == [2, 1]
+    files |= {f"a_{n}.swc": f"# pixel_size {n} um\n{FORK}".encode() for n in (1, 2)}
+    assert "1 um and 2 um" in read(files, **asked.offers[-1]).refusals["a.jpg"]
+
+
+@pytest.mark.parametrize("source", ["shape", "image", "object", "skeleton"])
+def test_another_source_offers_the_right_one(source):
+    result = read({"a.swc": SWC, "b.rsml": rsml(root(STEM)).encode()}, source)
+    assert (len(result.refusals), result.offers) == (2, [{"source": "image_and_shape"}])
+
+
+def test_rootnavs_tracings_are_whole_and_lie_on_its_masks(real_data):
+    files = files_in(real_data / "networks/roots")
+    result = read(files, pictures="val/{name}.jpg", annotations="valRSML/{name}.rsml")
+    assert sum(len(target.tracing) for (target,) in result.targets.values()) == 186
+    for path, (target,) in result.targets.items():
+        mask = Image.open(io.BytesIO(files[path.replace("val", "valannot").replace("jpg", "png")]))
+        assert np.asarray(mask.convert("RGB")).any(axis=2)[target.skeleton].mean() > 0.98
+        assert parts_in(target.skeleton) == 1
+        assert target.shape[target.skeleton].all()
