@@ -73,7 +73,7 @@ CRACKS = "--pictures image/{name}.jpg --annotations groundTruth/{name}.mat --var
         ("networks/cracks", f"{CRACKS} --values 2", [1] * 12, 1, 2),
         ("networks/cracks/image", "", [], 0, 14),
         ("networks/roots", f"{PAIRS} --masks binary", [1] * 5, 0, 0),
-        ("networks/roots", f"{PAIRS} {ROOTS}", [1] * 5, 0, 0),
+        ("networks/roots", f"{PAIRS} {ROOTS}", [1] * 5, 1, 0),
     ],
     ids=lambda value: value[:30] if isinstance(value, str) else "",
 )

@@ -104,8 +104,14 @@ def test_a_lateral_that_starts_off_its_parent_is_joined_to_it():
     assert target.tracing[1].points[0].tolist() == [3, 2]
 
 
+def test_roots_that_run_side_by_side_are_one_line_but_a_real_loop_stays():
+    beside = root([(20, 10), (22, 20), (20, 30), (30, 40), (20, 50)])
+    skeleton = target_of(rsml(root(STEM) + beside)).skeleton
+    assert (skeleton[20].sum(), skeleton[40].sum(), euler_number(skeleton, 2)) == (1, 2, 0)
+
+
 def test_a_lateral_that_starts_beyond_its_parent_closes_no_loop():
-    skeleton = target_of(rsml(root(STEM, root([(16, 20), (40, 50)])))).skeleton
+    skeleton = target_of(rsml(root(STEM, root([(12, 20), (40, 50)])))).skeleton
     assert (parts_in(skeleton), euler_number(skeleton, 2)) == (1, 1)
 
 

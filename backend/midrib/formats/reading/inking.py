@@ -3,6 +3,7 @@
 from functools import cache
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
@@ -60,8 +61,18 @@ def drawn(ink: Ink, size: Size) -> tuple[Mask, Mask]:
         box = np.s_[corner[1] : end[1], corner[0] : end[0]]
         skeleton[pixels[:, 1], pixels[:, 0]] = True
         shape[box] = skeleton[box] | _discs(pixels - corner, radii, *shape[box].shape)
-        skeleton[box] = thin(skeleton[box], _THINNING_ROUNDS)
+        skeleton[box] = thin(_without_slivers(skeleton[box], shape[box]), _THINNING_ROUNDS)
     return shape, skeleton
+
+
+def _without_slivers(lines: Mask, shape: Mask) -> Mask:
+    """Strands that run side by side touch again and again, and each gap would be a loop."""
+    is_close = shape & (cv2.dilate(lines.view(np.uint8), np.ones((3, 3), np.uint8)) > 0)
+    outside = np.pad(~lines, 1, constant_values=True)
+    count, labels = cv2.connectedComponents(outside.view(np.uint8), connectivity=4)
+    gaps, is_sliver = np.asarray(labels, np.int32), np.ones(count, np.bool_)
+    is_sliver[gaps[~np.pad(is_close, 1)]] = False
+    return lines | is_sliver[gaps[1:-1, 1:-1]]
 
 
 def _through(points: Floats) -> tuple[_Pixels, Floats]:

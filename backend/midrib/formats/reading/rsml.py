@@ -38,7 +38,7 @@ def picture_named_in(data: bytes) -> str:
 
 
 def _parse(data: bytes) -> Element:
-    check_tracing(size=len(data))
+    check_tracing(size=len(data), points=data.count(b"<point"))  # before the slow part
     document = parse_xml(data)
     for element in document.iter():  # programs differ in case, as in `point` and `Point`
         element.tag = element.tag.rpartition("}")[2].lower()
