@@ -12,7 +12,8 @@ from midrib.fitting import Example, learn
 from midrib.formats.axis_conversion import profile_of
 from midrib.formats.standard import Standard
 from midrib.skeleton.analysis import analyse
-from midrib.skeleton.integration import integrate_by_paper
+from midrib.skeleton.choice import Choice
+from midrib.skeleton.integration import integrate
 from tests.support.simulation import answer_by_length
 
 _DECISIONS, _DRAWS, _VOTES = 50, 10, 3
@@ -61,7 +62,9 @@ def main(mpeg7: Path) -> None:
                     for _ in range(_VOTES)
                 ]
                 decided, default = (
-                    integrate_by_paper(tree, votes, pool).tips,
+                    integrate(
+                        tree, list(map(Choice, votes)), pool, "paper", Choice(())
+                    ).choice.tips,
                     profile.rung(profile.best),
                 )
                 decisions.append(Example(index, profile, decided, default))

@@ -94,7 +94,9 @@ def report_strokes() -> None:
 
 def read_plants(folder: Path) -> Iterator[tuple[Mask, list[Floats]]]:
     for path in sorted(folder.glob("valannot/*.png")):
-        shape = clean_shape(np.asarray(Image.open(path).convert("RGB")).any(axis=2), "small").shape
+        shape = clean_shape(
+            np.asarray(Image.open(path).convert("RGB")).max(axis=2) > 0, "small"
+        ).shape
         tracing = ElementTree.parse(folder / "valRSML" / f"{path.stem}.rsml")
         points = (
             [(own.attrib["x"], own.attrib["y"]) for own in p] for p in tracing.iter("polyline")

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from midrib.skeleton.analysis import analyse
-from midrib.skeleton.integration import agreement, integrate_by_majority, integrate_by_paper, merge
 from tests.support.shapes import strokes
+from tests.support.votes import agreement, integrate, merge
 
 # A cross whose left arm ends blunt, in the twin corners a and b. The other arms are n, e and s.
 PLACES = {"a": (5, 85), "b": (5, 115), "n": (100, 5), "e": (195, 100), "s": (100, 155)}
@@ -31,23 +31,23 @@ def test_twins_are_the_tips_of_one_limb(cross, tips):
 
 
 @pytest.mark.parametrize(
-    ("integrate", "votes", "winner", "rule", "hints"),
+    ("asked", "votes", "winner", "rule", "hints"),
     [
-        (integrate_by_paper, "ane", "ane", "hints", 1),
-        (integrate_by_paper, "ane ane anes", "ane", "hints", 2),
-        (integrate_by_paper, "an ane anes", "ane", "median", 1),
-        (integrate_by_paper, "ne an ane anes", "ane", "median", 1),
-        (integrate_by_paper, "an an anes anes ane", "anes", "median", 2),
-        (integrate_by_paper, "an es", "anes", "merged", 0),
-        (integrate_by_majority, "ane ans aes", "anes", "majority", 0),
-        (integrate_by_majority, "an an bn", "an", "majority", 2),
-        (integrate_by_majority, "an bn abn", "abn", "majority", 1),
-        (integrate_by_majority, "an an es es", "an", "median", 2),
+        ("paper", "ane", "ane", "hints", 1),
+        ("paper", "ane ane anes", "ane", "hints", 2),
+        ("paper", "an ane anes", "ane", "median", 1),
+        ("paper", "ne an ane anes", "ane", "median", 1),
+        ("paper", "an an anes anes ane", "anes", "median", 2),
+        ("paper", "an es", "anes", "merged", 0),
+        ("majority", "ane ans aes", "anes", "majority", 0),
+        ("majority", "an an bn", "an", "majority", 2),
+        ("majority", "an bn abn", "abn", "majority", 1),
+        ("majority", "an an es es", "an", "median", 2),
     ],
 )
-def test_the_verdict_in_any_order_of_votes(cross, tips, integrate, votes, winner, rule, hints):
+def test_the_verdict_in_any_order_of_votes(cross, tips, asked, votes, winner, rule, hints):
     for order in set(permutations(votes.split())):
-        verdict = integrate(cross.tree, [tips(vote) for vote in order], cross.autoske.pool)
+        verdict = integrate(asked, cross.tree, [tips(vote) for vote in order], cross.autoske.pool)
         assert (verdict.tips, verdict.rule, verdict.hints) == (tips(winner), rule, hints)
 
 
@@ -59,7 +59,7 @@ def test_a_merge_keeps_twins_only_if_one_voter_did(cross, tips):
 
 def test_a_majority_counts_twins_together(cross, tips):
     votes = [tips("ane"), tips("bne"), tips("ne")]
-    assert integrate_by_majority(cross.tree, votes, cross.autoske.pool).tips in votes[:2]
+    assert integrate("majority", cross.tree, votes, cross.autoske.pool).tips in votes[:2]
 
 
 @pytest.mark.parametrize(

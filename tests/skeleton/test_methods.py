@@ -3,7 +3,7 @@ import pytest
 
 import midrib
 from midrib.skeleton.analysis import analyse
-from midrib.skeleton.automatic import best_skeleton
+from midrib.skeleton.automatic import best_tips
 from midrib.skeleton.autoske import autoske_ladder
 from midrib.skeleton.kernels.pruning import strip_tips
 from midrib.skeleton.methods import METHODS, all_ladders
@@ -62,7 +62,7 @@ def test_autoske_always_removes_the_branch_that_uncovers_least(seed):
 
 @pytest.mark.parametrize(("k", "endpoints"), [(12, 6), (50, 6), (200, 6), (3, 3)])
 def test_dce_keeps_a_branch_for_each_convex_corner_of_k(k, endpoints):
-    assert len(best_skeleton(star(6), "dce", k).endpoints) == endpoints
+    assert len(best_tips(analyse(star(6)), "dce", k)) == endpoints
 
 
 def test_bpr_passes_a_right_angle_at_thresholds_under_one():

@@ -12,11 +12,11 @@ import midrib
 from midrib.formats.reading.masks import read_shape
 from midrib.skeleton.analysis import analyse
 from midrib.skeleton.cleaning import clean_shape
-from midrib.skeleton.integration import integrate_by_majority, integrate_by_paper, merge
 from midrib.skeleton.methods import METHODS, all_ladders
 from midrib.skeleton.pixels import Skeleton
 from tests.support import edits, rules
 from tests.support.shapes import blobs
+from tests.support.votes import integrate, merge
 
 seeded = settings(derandomize=True, deadline=None, max_examples=150)
 shapes = st.one_of(
@@ -32,8 +32,8 @@ def operations(analysis, earlier):
     options = [
         segments.map(lambda segment: lambda: edits.without_branch(tree, tips, segment)),
         votes.map(lambda votes: lambda: merge(tree, votes, pool)),
-        votes.map(lambda votes: lambda: integrate_by_paper(tree, votes, pool).tips),
-        votes.map(lambda votes: lambda: integrate_by_majority(tree, votes, pool).tips),
+        votes.map(lambda votes: lambda: integrate("paper", tree, votes, pool).tips),
+        votes.map(lambda votes: lambda: integrate("majority", tree, votes, pool).tips),
     ]
     if pool:
         tip = st.sampled_from(pool)

@@ -10,11 +10,10 @@ from statistics import fmean
 
 from midrib.formats.axis_conversion import from_stored
 from midrib.formats.stored_axis import StoredAxis
-from midrib.skeleton import integration
 from midrib.skeleton.tree import Tree
+from tests.support import votes as integration
 from tests.support.people import Export
 
-RULES = {"paper": integration.integrate_by_paper, "majority": integration.integrate_by_majority}
 DEFAULTS = {"votes_needed": 3, "extra_votes": 0, "extra_votes_below": 0.9, "rule": "paper"}
 
 
@@ -75,7 +74,7 @@ class Revision:
             if agreement is not None and agreement < settings["extra_votes_below"]:
                 return None, most
         preferred = tuple(self.axis.ladders["autoske"].pool)
-        return RULES[settings["rule"]](self.tree, votes, preferred), full
+        return integration.integrate(settings["rule"], self.tree, votes, preferred), full
 
     @property
     def verdict(self):

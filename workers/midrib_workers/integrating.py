@@ -12,18 +12,16 @@ from sqlalchemy.orm import Session
 
 from midrib.choices import Integration
 from midrib.formats.axis_conversion import from_stored
-from midrib.formats.stored_axis import StoredAxis
+from midrib.formats.stored_axis import read_axis
 from midrib.server.store.database import run
 from midrib.server.store.storage import Storage
 from midrib.server.store.tables import Item, Review, Submission, Target
 from midrib.server.work.ruling import Basis, Case, votes_to_compare
 from midrib.server.work.targets import PlainTarget
 from midrib.skeleton import integration
-from midrib.skeleton.arrays import Tips
+from midrib.skeleton.choice import Choice
 from midrib.skeleton.pixels import Skeleton
 from midrib.skeleton.tree import Tree
-
-_RULES = {"paper": integration.integrate_by_paper, "majority": integration.integrate_by_majority}
 
 
 @dataclass(frozen=True)
@@ -36,38 +34,37 @@ class Outcome:
 
 
 class TargetVotes:
-    def __init__(self, storage: Storage, target: PlainTarget, tips: dict[int, Tips]) -> None:
-        stored = StoredAxis.model_validate_json(storage.read(target.axis))
-        self.target, self.tips = target, tips  # by submission
-        self._tree, self._preferred = (
-            Tree(from_stored(stored)),
-            tuple(stored.ladders["autoske"].pool),
-        )
+    def __init__(self, storage: Storage, target: PlainTarget, choices: dict[int, Choice]) -> None:
+        stored = read_axis(storage.read(target.axis))
+        self.target, self.axis, self.choices = target, from_stored(stored), choices  # by submission
+        self._tree, self._preferred = Tree(self.axis), tuple(stored.ladders["autoske"].pool)
+        self._opening = Choice.read({"tips": (), **target.opening_markup})
         self._agreement = cache(partial(integration.agreement, self._tree))
 
-    def agreement_of(self, first: Tips, second: Tips) -> float:
+    def agreement_of(self, first: Choice, second: Choice) -> float:
         return self._agreement(*sorted((first, second)))
 
     def agreement_among(self, votes: Sequence[int]) -> float | None:
         pairs = [self.agreement_of(*pair) for pair in combinations(self._ballots(votes), 2)]
         return round(fmean(pairs), 6) if pairs else None
 
-    def merge(self, votes: Sequence[int]) -> Tips:
-        return integration.merge(self._tree, self._ballots(votes), self._preferred)
+    def merge(self, votes: Sequence[int]) -> Choice:
+        return integration.merge(self._tree, self._ballots(votes), self._preferred, self._opening)
 
-    def decide(self, votes: Sequence[int], decider: Integration | Tips) -> Outcome:
-        """By a rule, or by a reviewer's tips."""
+    def decide(self, votes: Sequence[int], decider: Integration | Choice) -> Outcome:
+        """By a rule, or by a reviewer's choice."""
         ballots = self._ballots(votes)
         if isinstance(decider, str):
-            verdict = _RULES[decider](self._tree, ballots, self._preferred)
+            verdict = integration.integrate(
+                self._tree, ballots, self._preferred, decider, self._opening
+            )
         else:
-            verdict = integration.Verdict(decider, "review", ballots.count(decider))
-        return Outcome(
-            verdict, Skeleton(self._tree.axis, verdict.tips), self.agreement_among(votes)
-        )
+            verdict = integration.reviewed(decider, ballots)
+        skeleton = Skeleton(self.axis, verdict.choice.tips, verdict.choice.cuts)
+        return Outcome(verdict, skeleton, self.agreement_among(votes))
 
-    def _ballots(self, votes: Sequence[int]) -> list[Tips]:
-        return [self.tips[vote] for vote in votes]
+    def _ballots(self, votes: Sequence[int]) -> list[Choice]:
+        return [self.choices[vote] for vote in votes]
 
 
 @dataclass(frozen=True)
@@ -77,8 +74,8 @@ class Evidence:
     storage: Storage
     case: Case
     stored_targets: list[PlainTarget]
-    answers: dict[int, list[Tips]]  # by submission, for each target in turn
-    review: list[list[int]]
+    answers: dict[int, list[Choice]]  # by submission, for each target in turn
+    review: list[Choice]
 
     @cached_property
     def targets(self) -> list[TargetVotes]:
@@ -96,7 +93,7 @@ class Evidence:
         return [
             target.decide(
                 basis.votes,
-                basis.decider if isinstance(basis.decider, str) else tuple(self.review[at]),
+                basis.decider if isinstance(basis.decider, str) else self.review[at],
             )
             for at, target in enumerate(self.targets)
         ]
@@ -118,20 +115,23 @@ def read_evidence(
     for item_id, revision, *columns in run(db, _TARGETS, ids=list(cases)):
         targets[item_id, revision].append(PlainTarget(*columns))
     answers = {
-        submission: [tuple(target["tips"]) for target in answer["targets"]]
+        submission: [Choice.read(target) for target in answer["targets"]]
         for submission, answer in run(
             db, _ANSWERS, ids=[s for own in submissions.values() for s in own]
         )
     }
     review_ids = [case.review_id for case in cases.values() if case.review_id]
-    reviews = dict(run(db, _REVIEWS, ids=review_ids).all()) if review_ids else {}
+    reviews = {
+        own.id: own.choices
+        for own in (db.scalars(_REVIEWS, {"ids": review_ids}) if review_ids else ())
+    }
     return {
         item_id: Evidence(
             storage,
             case,
             targets[item_id, case.revision],
             {own: answers[own] for own in submissions[item_id]},
-            reviews.get(case.review_id, []),
+            reviews.get(case.review_id or 0, []),
         )
         for item_id, case in cases.items()
     }
@@ -144,4 +144,4 @@ _TARGETS = (
     .order_by(Target.position)
 )
 _ANSWERS = select(Submission.id, Submission.answer).where(Submission.id.in_(_IDS))
-_REVIEWS = select(Review.id, Review.tips).where(Review.id.in_(_IDS))
+_REVIEWS = select(Review).where(Review.id.in_(_IDS))

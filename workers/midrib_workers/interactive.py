@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from midrib.errors import InputError, ModelError
 from midrib.formats.pictures import open_photograph
 from midrib.formats.rle import Rle
-from midrib.server.features.tasks.questions import QUESTION, Click, Embed, Preview, Reply
 from midrib.server.site import Site
+from midrib.server.work.questions import QUESTION, Embed, Mend, Preview, Question, Reply
 from midrib.skeleton.cleaning import clean_shape, without_noise
 from midrib_workers.embeddings import Embeddings
 
@@ -39,7 +39,11 @@ class Answerer:
             reply = Reply(failure="The worker met an error. Its log has the details.")
         return reply.model_dump_json().encode()
 
-    def _answer(self, question: Embed | Click | Preview) -> Reply:
+    def _answer(self, question: Question) -> Reply:
+        if isinstance(question, Mend):
+            from midrib_workers.mending import foresee
+
+            return Reply(outlook=foresee(self._site, question))
         if isinstance(question, Preview):
             return Reply(skeleton=_sketch_suggestion(question))
         embedding = self._embeddings.of(question.picture)

@@ -19,16 +19,22 @@ def sketch_target(shape: Mask, skeleton: Skeleton) -> Sketch:
     grid = shape.astype(np.uint8)
     left, top, width, height = cv2.boundingRect(grid)
     contours, _ = cv2.findContours(grid, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+    # A thin stroke's two edges must not stray into each other.
+    perimeter = sum(cv2.arcLength(contour, closed=True) for contour in contours)
+    mean_width = 2 * int(np.count_nonzero(grid)) / max(perimeter, 1)
+    size = min(max(width, height), round(_DETAIL * mean_width / 8))
     return Sketch(
         box=(left, top, width, height),
-        outline=_path(contours, max(width, height), closed=True),
+        outline=_path(contours, size, closed=True),
         skeleton=sketch_skeleton(skeleton),
     )
 
 
 def sketch_skeleton(skeleton: Skeleton) -> str:
     lines = [branch.points for branch in skeleton.branches]
-    return _path(lines, int(np.ptp(np.concatenate(lines), axis=0).max()), closed=False)
+    size = int(np.ptp(np.concatenate(lines), axis=0).max())
+    radius = float(np.concatenate([branch.radii for branch in skeleton.branches]).mean())
+    return _path(lines, min(size, round(_DETAIL * radius / 3)), closed=False)
 
 
 def sketch_flaws(shape: Mask) -> list[FlawView]:

@@ -24,7 +24,7 @@ from midrib.formats.pictures import for_browsers
 from midrib.formats.reading.intake import Draft, Intake
 from midrib.formats.reading.masks import Rules
 from midrib.formats.reading.options import Options
-from midrib.formats.reading.samples import Files, Report
+from midrib.formats.reading.samples import Files, RawTarget, Report
 from midrib.formats.reading.targets import read_targets
 from midrib.formats.scale import Scale
 from midrib.formats.sources import Listing
@@ -37,6 +37,7 @@ from midrib.skeleton.choice import Choice
 from midrib.skeleton.cleaning import clean_shape
 from midrib.skeleton.network.measuring import measure_network
 from midrib.skeleton.network.suggesting import suggest
+from midrib.skeleton.opening import open_target
 from midrib.skeleton.pixels import Skeleton
 from midrib.skeleton.warmup import compile_kernels
 from midrib_workers.processes import SPAWN, follow_parent
@@ -144,14 +145,14 @@ def _skeletonize(given: Files, label: str, holes: Holes, recipe: Recipe) -> _Mad
     truths, measures, networks = [], [], []
     for target in reading.targets:
         shape = clean_shape(target.shape, holes).shape
-        axis, choice = _choice_for(shape, recipe)
+        axis, choice = _choice_for(target, shape, recipe)
         skeleton = Skeleton(axis, choice.tips, choice.cuts)
         truths.append(TargetTruth.of(target.label or label, shape, skeleton))
         measures.append(measure(target.label or label, skeleton))
         if recipe.contents.has_networks:
             networks.append(measure_network(axis, shape, choice, recipe.structure))
-    size = reading.picture.size
-    files, branches = network_parts(networks, recipe.scale or Scale(), size, recipe.contents)
+    size, scale = reading.picture.size, recipe.scale or Scale(*reading.scale or ())
+    files, branches = network_parts(networks, scale, size, recipe.contents)
     files = basic_files(truths, size) | files
     if recipe.contents != Contents():
         picture = for_browsers(given["picture"])[0]
@@ -159,7 +160,9 @@ def _skeletonize(given: Files, label: str, holes: Holes, recipe: Recipe) -> _Mad
     return _Made(files, measures, branches, reading.notes)
 
 
-def _choice_for(shape: Mask, recipe: Recipe) -> tuple[Axis, Choice]:
+def _choice_for(target: RawTarget, shape: Mask, recipe: Recipe) -> tuple[Axis, Choice]:
+    if traced := [strand.points for strand in target.tracing]:
+        return open_target(shape, recipe.structure, target.skeleton, traced).suggestion[:2]
     analysis = analyse(shape, recipe.structure)
     if recipe.standard:
         tips = tuple(recipe.standard.choose(profile_of(analysis.axis, analysis.autoske)))

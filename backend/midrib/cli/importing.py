@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from midrib.choices import Holes, Source
+from midrib.choices import Holes, Source, Structure
 from midrib.cli import reading
 from midrib.cli.console import SOME_REFUSED, console, name_refusals, stop
 from midrib.cli.options import AsJson, picture_option
@@ -36,6 +36,11 @@ def import_(
         int | None, typer.Option(help="Of a new dataset.  [default: 3]")
     ] = None,
     holes: Annotated[Holes | None, typer.Option(help="Of a new dataset.")] = None,
+    structure: Annotated[
+        Structure | None, typer.Option(help="Of a new dataset.  [default: shape]")
+    ] = None,
+    pixel_size: Annotated[float | None, typer.Option(help="Of a new dataset, in --unit.")] = None,
+    unit: Annotated[str | None, typer.Option(help="Of a new dataset, such as mm.")] = None,
     foreground: reading.Tone = None,
     masks: reading.MaskKind = None,
     values: reading.Values = "",
@@ -76,6 +81,7 @@ def import_(
 
     name = dataset or archive_stem(paths[0].resolve().name)
     settings = _given(source=source, votes_needed=votes_needed, holes=holes)
+    settings |= _given(structure=structure, pixel_size=pixel_size, unit=unit)
     with connected(url, token) as (server, on_progress):
         if not (found := find_dataset(server, name)):
             new: dict[str, Any] = {"source": implied} | settings

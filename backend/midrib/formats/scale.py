@@ -1,6 +1,6 @@
 """How large a pixel is."""
 
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, Protocol
 
 from pydantic import Field, StringConstraints, TypeAdapter, ValidationError
 
@@ -21,6 +21,19 @@ class Scale(NamedTuple):
     def of(self, pixels: float) -> float:
         """To six figures, whatever the unit."""
         return float(f"{pixels * self.pixel_size:.6g}")
+
+
+class Scaled(Protocol):
+    @property
+    def pixel_size(self) -> float | None: ...
+    @property
+    def unit(self) -> str: ...
+
+
+def scale_of(item: Scaled, dataset: Scaled) -> Scale:
+    """The item's own, or else the dataset's."""
+    given = (Scale(own.pixel_size, own.unit) for own in (item, dataset) if own.pixel_size)
+    return next(given, Scale())
 
 
 def read_scale(pixel_size: float | None, unit: str | None) -> Scale | None:

@@ -1,8 +1,11 @@
 """A target's axis as the server stores it and the editor receives it."""
 
-from typing import Literal
+import zlib
+from base64 import b64decode, b64encode
+from itertools import accumulate, pairwise
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, TypeAdapter
 
 from midrib.choices import Method
 
@@ -52,3 +55,34 @@ class StoredAxis(BaseModel):
             if ladder and own == parameter:
                 return sorted(ladder.pool[start:stop])
         return None
+
+
+class PackedAxis(BaseModel):
+    """A network's axis, which is long, at about a tenth of the size."""
+
+    format_version: Literal[2]
+    packed: str = Field(
+        description="Base64 of zlib of a `StoredAxis`, in which each `x` and `y` is less the last."
+    )
+
+    @classmethod
+    def of(cls, axis: StoredAxis) -> Self:
+        steps = {n: [b - a for a, b in pairwise([0, *getattr(axis, n)])] for n in ("x", "y")}
+        document = axis.model_copy(update=steps).model_dump_json().encode()
+        return cls(format_version=2, packed=b64encode(zlib.compress(document)).decode())
+
+    def unpack(self) -> StoredAxis:
+        axis = StoredAxis.model_validate_json(zlib.decompress(b64decode(self.packed)))
+        axis.x, axis.y = list(accumulate(axis.x)), list(accumulate(axis.y))
+        return axis
+
+
+AnyAxis = StoredAxis | PackedAxis
+ANY_AXIS: TypeAdapter[AnyAxis] = TypeAdapter(
+    Annotated[AnyAxis, Field(discriminator="format_version")]
+)
+
+
+def read_axis(data: bytes) -> StoredAxis:
+    axis = ANY_AXIS.validate_json(data)
+    return axis.unpack() if isinstance(axis, PackedAxis) else axis

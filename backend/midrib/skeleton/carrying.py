@@ -17,21 +17,21 @@ class Carried(NamedTuple):
 class Inheritance:
     """A tip's heir is the tip at the same pixel, and a segment's the one with the same pixels."""
 
-    def __init__(self, old: Axis, old_opening: Choice, new: Axis, new_opening: Choice) -> None:
-        self._old_opening, self._new_opening, self._tree = old_opening, new_opening, Tree(new)
+    def __init__(self, old: Axis, new: Axis) -> None:
+        self._tree = Tree(new)
         self._tips = _heirs(_tip_pixels(old), _tip_pixels(new))
         self._segments = _heirs(_segment_pixels(old), _segment_pixels(new))
 
-    def carry(self, vote: Choice) -> Carried:
+    def carry(self, vote: Choice, old_opening: Choice, opening: Choice) -> Carried:
         """The vote where the axis is unchanged, and the new opening where it is not.
 
         A voter's choices are where they departed from the old opening.
         """
-        sets = zip(vote, self._old_opening, strict=True)
+        sets = zip(vote, old_opening, strict=True)
         departures = Choice._make(tuple({*own} ^ {*opened}) for own, opened in sets)
         is_whole = sum(map(len, self._inherited(departures))) == sum(map(len, departures))
 
-        own, opening, tree = self._inherited(vote), self._new_opening, self._tree
+        own, tree = self._inherited(vote), self._tree
         old_tips, old_segments = set(self._tips.values()), set(self._segments.values())
         tips = tree.top_up({*own.tips} | ({*opening.tips} - old_tips), opening.tips)
         cuts = {*own.cuts} | ({*opening.cuts} - old_segments)

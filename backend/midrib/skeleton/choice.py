@@ -4,18 +4,17 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from midrib.skeleton.arrays import Tips
-
+Ids = tuple[int, ...]
 Pair = tuple[int, int]
 
 
 class Choice(NamedTuple):
     """Each set is sorted. All but the tips are a network's **markup**, and empty for a shape."""
 
-    tips: Tips
-    cuts: tuple[int, ...] = ()  # segments
+    tips: Ids
+    cuts: Ids = ()  # segments
     crossings: tuple[Pair, ...] = ()  # of segments, the lower first
-    roots: Tips = ()
+    roots: Ids = ()
     labels: tuple[tuple[int, str], ...] = ()  # segments, each with its label
 
     @classmethod

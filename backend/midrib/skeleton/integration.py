@@ -15,7 +15,6 @@ from midrib.skeleton.choice import Choice
 from midrib.skeleton.pixels import Skeleton, kept_segments
 from midrib.skeleton.tree import Tree
 
-
 _Id = TypeVar("_Id", int, tuple[int, int], tuple[int, str])
 
 

@@ -10,6 +10,7 @@ export const RANGES = {
   ChangeableSettings: {
     name: { maxLength: 120 },
     votes_needed: { min: 1, max: 50 },
+    pixel_size: { min: 1e-9, max: 1000000000 },
     guidelines: { maxLength: 20000 },
     extra_tips: { min: 0, max: 50 },
     accept_score: { min: 0, max: 1 },
@@ -26,6 +27,7 @@ export const RANGES = {
   DatasetChange: {
     name: { maxLength: 120 },
     votes_needed: { min: 1, max: 50 },
+    pixel_size: { min: 1e-9, max: 1000000000 },
     guidelines: { maxLength: 20000 },
     extra_tips: { min: 0, max: 50 },
     accept_score: { min: 0, max: 1 },
@@ -37,6 +39,9 @@ export const RANGES = {
   },
   Flag: {
     reason: { maxLength: 500 },
+  },
+  ItemScale: {
+    pixel_size: { min: 1e-9, max: 1000000000 },
   },
   MemberChange: {
     cap: { min: 0, max: 2147483647 },
@@ -53,6 +58,7 @@ export const RANGES = {
   NewDataset: {
     name: { maxLength: 120 },
     votes_needed: { min: 1, max: 50 },
+    pixel_size: { min: 1e-9, max: 1000000000 },
     guidelines: { maxLength: 20000 },
     extra_tips: { min: 0, max: 50 },
     accept_score: { min: 0, max: 1 },
@@ -112,6 +118,9 @@ export const RANGES = {
   },
   Standard: {
     weight: { max: 1000000 },
+  },
+  Stroke: {
+    radius: { min: 0.5, max: 200 },
   },
   TargetAnswer: {
     step: { min: 0, max: 2147483647 },

@@ -1093,6 +1093,66 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/items/{item_id}/sketches": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read Sketches
+         * @description A light drawing of each target.
+         */
+        get: operations["read_sketches"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/items/{item_id}/picture": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read Item Picture
+         * @description Upright, as PNG or JPEG.
+         */
+        get: operations["read_item_picture"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/items/{item_id}/scale": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Set Scale
+         * @description Gives the item a pixel size of its own. No vote changes.
+         */
+        put: operations["set_scale"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/items/{item_id}/preview": {
         parameters: {
             query?: never;
@@ -1172,6 +1232,46 @@ export interface paths {
          * @description The shape gets back the votes, the review and the gold mark that it had.
          */
         delete: operations["undo_repairs"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/items/{item_id}/mendings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Mend Item
+         * @description Paints on a target's shape, or erases from it. Votes are carried over where they can be.
+         */
+        post: operations["mend_item"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/items/{item_id}/mendings/outlook": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Foresee Mending
+         * @description What that would do to the skeleton and to each vote. It changes nothing.
+         */
+        post: operations["foresee_mending"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -1940,6 +2040,15 @@ export interface components {
             name?: string | null;
             /** Votes Needed */
             votes_needed?: number | null;
+            /** Labels */
+            labels?: string[] | null;
+            /**
+             * Pixel Size
+             * @description Null, with `px`, for none.
+             */
+            pixel_size?: number | null;
+            /** Unit */
+            unit?: string | null;
             /** Guidelines */
             guidelines?: string | null;
             /** Extra Tips */
@@ -2036,6 +2145,15 @@ export interface components {
             name?: string | null;
             /** Votes Needed */
             votes_needed?: number | null;
+            /** Labels */
+            labels?: string[] | null;
+            /**
+             * Pixel Size
+             * @description Null, with `px`, for none.
+             */
+            pixel_size?: number | null;
+            /** Unit */
+            unit?: string | null;
             /** Guidelines */
             guidelines?: string | null;
             /** Extra Tips */
@@ -2083,6 +2201,26 @@ export interface components {
              * @enum {string}
              */
             source: "shape" | "image" | "image_and_shape" | "object" | "skeleton";
+            /**
+             * Structure
+             * @description A network has cuts and crossings, and a tree roots as well.
+             * @default shape
+             * @enum {string}
+             */
+            structure: "shape" | "network" | "tree";
+            /**
+             * Labels
+             * @description For strands, such as `artery`.
+             */
+            labels: string[];
+            /** Pixel Size */
+            pixel_size: number | null;
+            /**
+             * Unit
+             * @description Letters, such as mm or µm.
+             * @default px
+             */
+            unit: string;
             /**
              * Guidelines
              * @description Markdown.
@@ -2207,6 +2345,31 @@ export interface components {
         };
         /** DecisionView */
         DecisionView: {
+            /**
+             * Cuts
+             * @description Segments that are taken out of a loop.
+             */
+            cuts?: number[];
+            /**
+             * Crossings
+             * @description Pairs of segments that continue each other, and join nothing in between.
+             */
+            crossings?: [
+                number,
+                number
+            ][];
+            /**
+             * Roots
+             * @description The tip from which each tree grows.
+             */
+            roots?: number[];
+            /**
+             * Labels
+             * @description The segments that have each label.
+             */
+            labels?: {
+                [key: string]: number[];
+            };
             /** Id */
             id: number;
             /**
@@ -2226,6 +2389,7 @@ export interface components {
              * @description The union of the votes, if there were any.
              */
             merged: number[] | null;
+            merged_markup: components["schemas"]["Markup"] | null;
             /** Votes */
             votes: number;
             /** Reviewer */
@@ -2287,6 +2451,11 @@ export interface components {
              * @description The tips of each target in turn.
              */
             gold: number[][];
+            /**
+             * Markups
+             * @description The rest of each one's gold.
+             */
+            markups: components["schemas"]["Markup"][];
             /**
              * Agreement
              * @description Null until a job has scored the answer.
@@ -2497,6 +2666,20 @@ export interface components {
              */
             role: "manager" | "annotator" | "viewer";
         };
+        /** ItemScale */
+        ItemScale: {
+            /**
+             * Pixel Size
+             * @description If null, the dataset's holds.
+             */
+            pixel_size: number | null;
+            /**
+             * Unit
+             * @description Letters, such as mm or µm.
+             * @default px
+             */
+            unit?: string;
+        };
         /** ItemSummary */
         ItemSummary: {
             /** Id */
@@ -2545,7 +2728,17 @@ export interface components {
             holes_filled: number;
             /** Specks Dropped */
             specks_dropped: number;
-            /** Sketches */
+            /** Target Count */
+            target_count: number;
+            /**
+             * Sketch Key
+             * @description Changes when the item's sketches do.
+             */
+            sketch_key: string;
+            /**
+             * Sketches
+             * @description Empty unless the list was asked to carry them.
+             */
             sketches: components["schemas"]["Sketch"][];
         };
         /** ItemView */
@@ -2599,6 +2792,13 @@ export interface components {
             /** Repair Count */
             repair_count: number;
             /**
+             * Pixel Size
+             * @description Its own, if it has one.
+             */
+            pixel_size: number | null;
+            /** Unit */
+            unit: string;
+            /**
              * Masks
              * @description Null unless it came with a mask.
              */
@@ -2630,6 +2830,37 @@ export interface components {
              * @enum {string}
              */
             in_use: "default" | "given" | "learned";
+        };
+        /**
+         * Markup
+         * @description What a network's skeleton has besides its tips. A set that is empty is left out.
+         */
+        Markup: {
+            /**
+             * Cuts
+             * @description Segments that are taken out of a loop.
+             */
+            cuts?: number[];
+            /**
+             * Crossings
+             * @description Pairs of segments that continue each other, and join nothing in between.
+             */
+            crossings?: [
+                number,
+                number
+            ][];
+            /**
+             * Roots
+             * @description The tip from which each tree grows.
+             */
+            roots?: number[];
+            /**
+             * Labels
+             * @description The segments that have each label.
+             */
+            labels?: {
+                [key: string]: number[];
+            };
         };
         /**
          * MemberChange
@@ -2724,6 +2955,18 @@ export interface components {
             /** Study Group */
             study_group: number | null;
         };
+        /** MendOutlook */
+        MendOutlook: {
+            /** Changes Shape */
+            changes_shape: boolean;
+            /**
+             * Skeleton
+             * @description The mended target's suggestion, as SVG path data.
+             */
+            skeleton: string;
+            /** Votes */
+            votes: components["schemas"]["VoteOutlook"][];
+        };
         /**
          * Moment
          * @description Totals up to that time.
@@ -2776,6 +3019,26 @@ export interface components {
              * @enum {string}
              */
             source?: "shape" | "image" | "image_and_shape" | "object" | "skeleton";
+            /**
+             * Structure
+             * @description A network has cuts and crossings, and a tree roots as well.
+             * @default shape
+             * @enum {string}
+             */
+            structure?: "shape" | "network" | "tree";
+            /**
+             * Labels
+             * @description For strands, such as `artery`.
+             */
+            labels?: string[];
+            /** Pixel Size */
+            pixel_size?: number | null;
+            /**
+             * Unit
+             * @description Letters, such as mm or µm.
+             * @default px
+             */
+            unit?: string;
             /**
              * Guidelines
              * @description Markdown.
@@ -2907,6 +3170,13 @@ export interface components {
              */
             role?: "manager" | "annotator" | "viewer";
         };
+        /** NewMending */
+        NewMending: {
+            /** Target Id */
+            target_id: number;
+            /** Strokes */
+            strokes: components["schemas"]["Stroke"][];
+        };
         /** NewPick */
         NewPick: {
             /** Round */
@@ -2922,7 +3192,7 @@ export interface components {
             /** Name */
             name: string;
             /** Include */
-            include?: ("image" | "object" | "boundary" | "thumb" | "radius" | "mat" | "lists" | "history")[];
+            include?: ("image" | "object" | "boundary" | "thumb" | "radius" | "mat" | "lists" | "history" | "branches" | "graphml" | "svg" | "swc" | "rsml")[];
             /**
              * Dilate
              * @default 0
@@ -3061,6 +3331,22 @@ export interface components {
              * @description With the decisions.
              */
             agreement: number | null;
+        };
+        /**
+         * PackedAxis
+         * @description A network's axis, which is long, at about a tenth of the size.
+         */
+        PackedAxis: {
+            /**
+             * Format Version
+             * @constant
+             */
+            format_version: 2;
+            /**
+             * Packed
+             * @description Base64 of zlib of a `StoredAxis`, in which each `x` and `y` is less the last.
+             */
+            packed: string;
         };
         /** Pairing */
         Pairing: {
@@ -3546,7 +3832,7 @@ export interface components {
             /** Name */
             name: string;
             /** Include */
-            include: ("image" | "object" | "boundary" | "thumb" | "radius" | "mat" | "lists" | "history")[];
+            include: ("image" | "object" | "boundary" | "thumb" | "radius" | "mat" | "lists" | "history" | "branches" | "graphml" | "svg" | "swc" | "rsml")[];
             /**
              * Dilate
              * @default 0
@@ -3771,8 +4057,35 @@ export interface components {
         /**
          * Step
          * @description One state of the editor: a rung, plus the tips added by hand, less those removed.
+         *
+         *     Its cuts and crossings are those in which it differs from the task's `markup`.
          */
         "Step-Input": {
+            /**
+             * Cuts
+             * @description Segments that are taken out of a loop.
+             */
+            cuts?: number[];
+            /**
+             * Crossings
+             * @description Pairs of segments that continue each other, and join nothing in between.
+             */
+            crossings?: [
+                number,
+                number
+            ][];
+            /**
+             * Roots
+             * @description The tip from which each tree grows.
+             */
+            roots?: number[];
+            /**
+             * Labels
+             * @description The segments that have each label.
+             */
+            labels?: {
+                [key: string]: number[];
+            };
             /**
              * Method
              * @enum {string}
@@ -3792,8 +4105,35 @@ export interface components {
         /**
          * Step
          * @description One state of the editor: a rung, plus the tips added by hand, less those removed.
+         *
+         *     Its cuts and crossings are those in which it differs from the task's `markup`.
          */
         "Step-Output": {
+            /**
+             * Cuts
+             * @description Segments that are taken out of a loop.
+             */
+            cuts?: number[];
+            /**
+             * Crossings
+             * @description Pairs of segments that continue each other, and join nothing in between.
+             */
+            crossings?: [
+                number,
+                number
+            ][];
+            /**
+             * Roots
+             * @description The tip from which each tree grows.
+             */
+            roots?: number[];
+            /**
+             * Labels
+             * @description The segments that have each label.
+             */
+            labels?: {
+                [key: string]: number[];
+            };
             /**
              * Method
              * @enum {string}
@@ -3895,6 +4235,21 @@ export interface components {
             /** Best */
             best: number;
         };
+        /** Stroke */
+        Stroke: {
+            /**
+             * Erases
+             * @default false
+             */
+            erases?: boolean;
+            /** Radius */
+            radius: number;
+            /** Points */
+            points: [
+                number,
+                number
+            ][];
+        };
         /** StudyReport */
         StudyReport: {
             /** Round */
@@ -3924,6 +4279,31 @@ export interface components {
         /** TargetAnswer */
         "TargetAnswer-Input": {
             /**
+             * Cuts
+             * @description Segments that are taken out of a loop.
+             */
+            cuts?: number[];
+            /**
+             * Crossings
+             * @description Pairs of segments that continue each other, and join nothing in between.
+             */
+            crossings?: [
+                number,
+                number
+            ][];
+            /**
+             * Roots
+             * @description The tip from which each tree grows.
+             */
+            roots?: number[];
+            /**
+             * Labels
+             * @description The segments that have each label.
+             */
+            labels?: {
+                [key: string]: number[];
+            };
+            /**
              * Id
              * @description The target's.
              */
@@ -3944,6 +4324,31 @@ export interface components {
         };
         /** TargetAnswer */
         "TargetAnswer-Output": {
+            /**
+             * Cuts
+             * @description Segments that are taken out of a loop.
+             */
+            cuts?: number[];
+            /**
+             * Crossings
+             * @description Pairs of segments that continue each other, and join nothing in between.
+             */
+            crossings?: [
+                number,
+                number
+            ][];
+            /**
+             * Roots
+             * @description The tip from which each tree grows.
+             */
+            roots?: number[];
+            /**
+             * Labels
+             * @description The segments that have each label.
+             */
+            labels?: {
+                [key: string]: number[];
+            };
             /**
              * Id
              * @description The target's.
@@ -3966,6 +4371,31 @@ export interface components {
         /** TargetOutcome */
         TargetOutcome: {
             /**
+             * Cuts
+             * @description Segments that are taken out of a loop.
+             */
+            cuts?: number[];
+            /**
+             * Crossings
+             * @description Pairs of segments that continue each other, and join nothing in between.
+             */
+            crossings?: [
+                number,
+                number
+            ][];
+            /**
+             * Roots
+             * @description The tip from which each tree grows.
+             */
+            roots?: number[];
+            /**
+             * Labels
+             * @description The segments that have each label.
+             */
+            labels?: {
+                [key: string]: number[];
+            };
+            /**
              * Id
              * @description The target's.
              */
@@ -3982,6 +4412,31 @@ export interface components {
         };
         /** TargetTips */
         TargetTips: {
+            /**
+             * Cuts
+             * @description Segments that are taken out of a loop.
+             */
+            cuts?: number[];
+            /**
+             * Crossings
+             * @description Pairs of segments that continue each other, and join nothing in between.
+             */
+            crossings?: [
+                number,
+                number
+            ][];
+            /**
+             * Roots
+             * @description The tip from which each tree grows.
+             */
+            roots?: number[];
+            /**
+             * Labels
+             * @description The segments that have each label.
+             */
+            labels?: {
+                [key: string]: number[];
+            };
             /**
              * Id
              * @description The target's.
@@ -4001,12 +4456,14 @@ export interface components {
             /** Specks Dropped */
             specks_dropped: number;
             sketch: components["schemas"]["Sketch"];
-            axis: components["schemas"]["StoredAxis"];
+            /** Axis */
+            axis: components["schemas"]["StoredAxis"] | components["schemas"]["PackedAxis"];
             /**
              * Opening
              * @description The tips that the editor opens with.
              */
             opening: number[];
+            opening_markup: components["schemas"]["Markup"];
             /** Flaws */
             flaws: components["schemas"]["FlawView"][];
             /** Votes */
@@ -4042,7 +4499,15 @@ export interface components {
              * @description The skeleton that the editor opens with.
              */
             suggested: number[];
-            axis: components["schemas"]["StoredAxis"];
+            /** @description The rest of it, for a network. */
+            markup: components["schemas"]["Markup"];
+            /**
+             * Doubts
+             * @description Nodes where the markup had to choose, least sure first.
+             */
+            doubts: number[];
+            /** Axis */
+            axis: components["schemas"]["StoredAxis"] | components["schemas"]["PackedAxis"];
         };
         /** TaskView */
         TaskView: {
@@ -4059,6 +4524,17 @@ export interface components {
              * @enum {string}
              */
             state: "open" | "submitted" | "skipped" | "flagged";
+            /**
+             * Structure
+             * @enum {string}
+             */
+            structure: "shape" | "network" | "tree";
+            /** Labels */
+            labels: string[];
+            /** Pixel Size */
+            pixel_size: number;
+            /** Unit */
+            unit: string;
             /** Targets */
             targets: components["schemas"]["TaskTarget"][];
             outlining: components["schemas"]["Outlining"] | null;
@@ -4263,9 +4739,44 @@ export interface components {
         };
         /** Vote */
         Vote: {
+            /**
+             * Cuts
+             * @description Segments that are taken out of a loop.
+             */
+            cuts?: number[];
+            /**
+             * Crossings
+             * @description Pairs of segments that continue each other, and join nothing in between.
+             */
+            crossings?: [
+                number,
+                number
+            ][];
+            /**
+             * Roots
+             * @description The tip from which each tree grows.
+             */
+            roots?: number[];
+            /**
+             * Labels
+             * @description The segments that have each label.
+             */
+            labels?: {
+                [key: string]: number[];
+            };
             voter: components["schemas"]["Voter"];
             /** Tips */
             tips: number[];
+        };
+        /** VoteOutlook */
+        VoteOutlook: {
+            /** Username */
+            username: string;
+            /**
+             * Is Carried
+             * @description If not, they are asked again, from what can be carried.
+             */
+            is_carried: boolean;
         };
         /** Voter */
         Voter: {
@@ -4353,17 +4864,21 @@ export type IllustrationView = components['schemas']['IllustrationView'];
 export type InviteLink = components['schemas']['InviteLink'];
 export type InviteSummary = components['schemas']['InviteSummary'];
 export type InviteView = components['schemas']['InviteView'];
+export type ItemScale = components['schemas']['ItemScale'];
 export type ItemSummary = components['schemas']['ItemSummary'];
 export type ItemView = components['schemas']['ItemView'];
 export type Learning = components['schemas']['Learning'];
+export type Markup = components['schemas']['Markup'];
 export type MemberChange = components['schemas']['MemberChange'];
 export type MemberView = components['schemas']['MemberView'];
+export type MendOutlook = components['schemas']['MendOutlook'];
 export type Moment = components['schemas']['Moment'];
 export type MoreVotes = components['schemas']['MoreVotes'];
 export type NamedCredentials = components['schemas']['NamedCredentials'];
 export type NewDataset = components['schemas']['NewDataset'];
 export type NewInvite = components['schemas']['NewInvite'];
 export type NewMember = components['schemas']['NewMember'];
+export type NewMending = components['schemas']['NewMending'];
 export type NewPick = components['schemas']['NewPick'];
 export type NewRelease = components['schemas']['NewRelease'];
 export type NewReleaseToken = components['schemas']['NewReleaseToken'];
@@ -4376,6 +4891,7 @@ export type OutlineAnswerInput = components['schemas']['OutlineAnswer-Input'];
 export type OutlineAnswerOutput = components['schemas']['OutlineAnswer-Output'];
 export type Outlining = components['schemas']['Outlining'];
 export type OwnFigures = components['schemas']['OwnFigures'];
+export type PackedAxis = components['schemas']['PackedAxis'];
 export type Pairing = components['schemas']['Pairing'];
 export type ParticipantTotal = components['schemas']['ParticipantTotal'];
 export type PasswordChange = components['schemas']['PasswordChange'];
@@ -4414,6 +4930,7 @@ export type StepOutput = components['schemas']['Step-Output'];
 export type StoredAxis = components['schemas']['StoredAxis'];
 export type StoredContour = components['schemas']['StoredContour'];
 export type StoredLadder = components['schemas']['StoredLadder'];
+export type Stroke = components['schemas']['Stroke'];
 export type StudyReport = components['schemas']['StudyReport'];
 export type TargetAnswerInput = components['schemas']['TargetAnswer-Input'];
 export type TargetAnswerOutput = components['schemas']['TargetAnswer-Output'];
@@ -4435,6 +4952,7 @@ export type UserChange = components['schemas']['UserChange'];
 export type UserView = components['schemas']['UserView'];
 export type VersionedAnswer = components['schemas']['VersionedAnswer'];
 export type Vote = components['schemas']['Vote'];
+export type VoteOutlook = components['schemas']['VoteOutlook'];
 export type Voter = components['schemas']['Voter'];
 export type WorkerView = components['schemas']['WorkerView'];
 export type Workload = components['schemas']['Workload'];
@@ -6670,6 +7188,8 @@ export interface operations {
                 search?: string;
                 offset?: number;
                 limit?: number;
+                /** @description Whether each item has its sketches. By default, only those of shapes do. */
+                sketches?: boolean | null;
             };
             header?: never;
             path: {
@@ -6718,6 +7238,99 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["ItemView"];
                 };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_sketches: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                item_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sketch"][];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_item_picture: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                item_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    set_scale: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                item_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ItemScale"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description An error */
             default: {
@@ -6887,6 +7500,74 @@ export interface operations {
             };
         };
     };
+    mend_item: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                item_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewMending"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    foresee_mending: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                item_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewMending"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MendOutlook"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
     outline_again: {
         parameters: {
             query?: never;
@@ -6921,6 +7602,8 @@ export interface operations {
             query?: {
                 offset?: number;
                 limit?: number;
+                /** @description Whether each item has its sketches. By default, only those of shapes do. */
+                sketches?: boolean | null;
             };
             header?: never;
             path: {

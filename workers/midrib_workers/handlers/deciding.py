@@ -85,22 +85,23 @@ def _integrate(facts: Facts, evidence: Evidence, tasks: dict[int, int]) -> _Inte
     )
     result.findings["bins"] = bins_of(result.findings)
     decided = list(zip(evidence.targets, outcomes, strict=True))
-    result.decisions = [
-        {
-            "target_id": votes.target.id,
-            "rule": own.verdict.rule,
-            "tips": list(own.verdict.tips),
-            "merged": list(votes.merge(basis.votes)) if basis.votes else None,
-            "submissions": list(basis.votes),
-            "review_id": basis.review_id,
-            "sketch": sketch_skeleton(own.skeleton),
-        }
-        for votes, own in decided
-    ]
-    for submission, task_id in tasks.items():
-        each = (
-            votes.agreement_of(votes.tips[submission], own.verdict.tips) for votes, own in decided
+    for votes, own in decided:
+        choice, merged = own.verdict.choice, votes.merge(basis.votes) if basis.votes else None
+        result.decisions.append(
+            {
+                "target_id": votes.target.id,
+                "rule": own.verdict.rule,
+                "tips": list(choice.tips),
+                "markup": choice.markup or None,
+                "merged": merged and list(merged.tips),
+                "merged_markup": (merged and merged.markup) or None,
+                "submissions": list(basis.votes),
+                "review_id": basis.review_id,
+                "sketch": sketch_skeleton(own.skeleton),
+            }
         )
+    for submission, task_id in tasks.items():
+        each = (v.agreement_of(v.choices[submission], own.verdict.choice) for v, own in decided)
         result.scores.append({"task_id": task_id, "agreement": fmean(each)})
     return result
 
@@ -108,7 +109,7 @@ def _integrate(facts: Facts, evidence: Evidence, tasks: dict[int, int]) -> _Inte
 def _append_new(db: Session, decisions: list[dict[str, Any]]) -> None:
     """One that is the same as the latest adds nothing to a target's history."""
     latest = latest_decisions(db, [own["target_id"] for own in decisions])
-    gist = "rule", "tips", "submissions", "review_id"
+    gist = "rule", "tips", "markup", "submissions", "review_id"
     new = [
         own
         for own in decisions

@@ -5,7 +5,7 @@ from statistics import fmean
 from sqlalchemy import update
 
 from midrib.formats.axis_conversion import from_stored
-from midrib.formats.stored_axis import StoredAxis
+from midrib.formats.stored_axis import read_axis
 from midrib.server.jobs.kinds import Subject
 from midrib.server.store.database import locking, run
 from midrib.server.store.tables import Dataset, Member, Submission, Task
@@ -13,6 +13,7 @@ from midrib.server.work import life
 from midrib.server.work.access import MEMBERS_SEATS, Seat
 from midrib.server.work.qualifying import conclude, gold_of
 from midrib.server.work.targets import targets_of
+from midrib.skeleton.choice import Choice
 from midrib.skeleton.integration import agreement
 from midrib.skeleton.tree import Tree
 from midrib_workers.running import Handler, Run
@@ -26,11 +27,11 @@ def score_task(job: Run[Subject]) -> None:
         answers = db.get_one(Submission, task.submission_id).answer["targets"]
         targets = targets_of(db, task.item_id, task.revision)
     scores, openings = [], []
-    for target, answer, tips in zip(targets, answers, gold.tips, strict=True):
-        stored = StoredAxis.model_validate_json(site.storage.read(target.axis))
-        tree = Tree(from_stored(stored))
-        scores.append(agreement(tree, tuple(answer["tips"]), tuple(tips)))
-        openings.append(agreement(tree, tuple(target.opening or ()), tuple(tips)))
+    for target, answer, choice in zip(targets, answers, gold.choices, strict=True):
+        tree = Tree(from_stored(read_axis(site.storage.read(target.axis))))
+        opening = Choice.read({"tips": target.opening or (), **target.opening_markup})
+        scores.append(agreement(tree, Choice.read(answer), choice))
+        openings.append(agreement(tree, opening, choice))
 
     with site.write() as db:
         own = MEMBERS_SEATS.where(Dataset.id == task.dataset_id, Member.user_id == task.user_id)

@@ -6,18 +6,23 @@ from typing import Any, NamedTuple
 from sqlalchemy import select
 from sqlalchemy.dialects import postgresql, sqlite
 
+from midrib.choices import Structure
 from midrib.formats.folder import VOTING, measure
 from midrib.formats.graph import TargetTruth
 from midrib.formats.parts import basic_files
 from midrib.formats.pictures import decode_mask
 from midrib.server.features.publishing.snapshots import Snapshot, SnapshotItem
 from midrib.server.site import Site
-from midrib.server.store.storage import Storage
 from midrib.server.store.tables import Drawing, Item
 from midrib.server.work.ruling import Basis, rule_on, votes_to_compare
-from midrib_workers.integrating import Evidence, read_evidence
+from midrib.skeleton.arrays import Mask
+from midrib.skeleton.network.measured import Measured
+from midrib.skeleton.network.measuring import measure_network
+from midrib_workers.integrating import Evidence, Outcome, TargetVotes, read_evidence
 
 _PAGE = 100
+
+_Target = tuple[TargetVotes, Mask, Outcome]
 
 
 class Decided(NamedTuple):
@@ -39,10 +44,15 @@ def decided_items(site: Site, snapshot: Snapshot) -> list[Decided]:
     return decided
 
 
-def drawn(
-    site: Site, decided: Sequence[Decided]
-) -> Iterator[tuple[SnapshotItem, dict[str, bytes], list[dict[str, Any]]]]:
-    """Each with its files and measures. It holds no connection between two items."""
+class Drawn(NamedTuple):
+    item: SnapshotItem
+    files: dict[str, bytes]
+    measures: list[dict[str, Any]]
+    networks: list[Measured]
+
+
+def drawn(site: Site, decided: Sequence[Decided], structure: Structure | None) -> Iterator[Drawn]:
+    """With networks if their `structure` is given. It holds no connection between two items."""
     for start in range(0, len(decided), _PAGE):
         page = decided[start : start + _PAGE]
         with site.read() as db:
@@ -54,20 +64,28 @@ def drawn(
                 for drawing, label in db.execute(found)
                 if not label or all(own["label"] for own in drawing.measures)  # else it came later
             }
-            missing = {own.id: own.case for own, basis in page if (own.id, basis.key) not in kept}
-            evidence = read_evidence(db, site.storage, missing) if missing else {}
+            needed = {
+                o.id: o.case for o, basis in page if structure or (o.id, basis.key) not in kept
+            }
+            evidence = read_evidence(db, site.storage, needed) if needed else {}
         new = []
         for item, basis in page:
+            targets = list(_targets(evidence.pop(item.id), basis)) if item.id in needed else []
             if drawing := kept.get((item.id, basis.key)):
                 files = {path: site.storage.read(own) for path, own in drawing.files.items()}
-                yield item, files, drawing.measures
-                continue
-            files, measures = _draw(site.storage, item, basis, evidence.pop(item.id))
-            digests = {path: site.storage.put(data) for path, data in files.items()}
-            new.append(
-                {"item_id": item.id, "basis": basis.key, "files": digests, "measures": measures}
-            )
-            yield item, files, measures
+                measures = drawing.measures
+            else:
+                files, measures = _draw(item, basis, targets)
+                digests = {path: site.storage.put(data) for path, data in files.items()}
+                new.append(
+                    {"item_id": item.id, "basis": basis.key, "files": digests, "measures": measures}
+                )
+            networks = [
+                measure_network(votes.axis, shape, own.verdict.choice, structure)
+                for votes, shape, own in targets
+                if structure
+            ]
+            yield Drawn(item, files, measures, networks)
         if new:
             dialect = sqlite if site.database.is_sqlite else postgresql
             adding = dialect.insert(Drawing)
@@ -79,15 +97,18 @@ def drawn(
                 db.connection().execute(replacing, new)
 
 
+def _targets(evidence: Evidence, basis: Basis) -> Iterator[_Target]:
+    for votes, outcome in zip(evidence.targets, evidence.decide(basis), strict=True):
+        yield votes, decode_mask(evidence.storage.read(votes.target.shape)), outcome
+
+
 def _draw(
-    storage: Storage, item: SnapshotItem, basis: Basis, evidence: Evidence
+    item: SnapshotItem, basis: Basis, targets: list[_Target]
 ) -> tuple[dict[str, bytes], list[dict[str, Any]]]:
     truths, measures = [], []
-    for target, own in zip(evidence.stored_targets, evidence.decide(basis), strict=True):
-        shape = decode_mask(storage.read(target.shape))
-        truths.append(TargetTruth.of(target.label, shape, own.skeleton))
+    for votes, shape, own in targets:
+        label = votes.target.label
+        truths.append(TargetTruth.of(label, shape, own.skeleton))
         voting = own.verdict.rule, own.verdict.hints, len(basis.votes), own.agreement
-        measures.append(
-            measure(target.label, own.skeleton) | dict(zip(VOTING, voting, strict=True))
-        )
+        measures.append(measure(label, own.skeleton) | dict(zip(VOTING, voting, strict=True)))
     return basic_files(truths, item.size), measures

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import select
 
 from midrib.formats.folder import Contents, FolderItem
+from midrib.formats.networks.parts import network_parts
 from midrib.formats.parts import further_files
 from midrib.server.features.publishing.snapshots import Snapshot
 from midrib.server.store.tables import PHOTOGRAPHS, Submission, Task, User
@@ -29,16 +30,19 @@ def folder_of(job: Run[Any], snapshot: Snapshot, contents: Contents) -> Folder:
         )
         pseudonyms = pseudonyms_in(db, snapshot.dataset_id)
     is_photograph = snapshot.settings["source"] in PHOTOGRAPHS
+    structure = snapshot.settings.get("structure", "shape") if contents.has_networks else None
 
     def items() -> Iterator[FolderItem]:
-        for done, (item, files, measures) in enumerate(drawn(site, decided)):
+        for done, (item, files, measures, networks) in enumerate(drawn(site, decided, structure)):
             job.report(done, len(decided))
             if contents != Contents():
                 picture = site.storage.read(item.picture)
                 files |= further_files(files, picture, contents, is_photograph=is_photograph)
             if "history" in contents.parts:
                 files["history/{}.json"] = encode_history(site, item, pseudonyms)
-            yield FolderItem(item.name, files, measures, item.split, item.is_outlined_by_model)
+            further, branches = network_parts(networks, item.scale, item.size, contents)
+            facts = item.split, item.is_outlined_by_model, branches
+            yield FolderItem(item.name, files | further, measures, *facts)
 
     has_simulated = any(by_code.intersection(own.basis.votes) for own in decided)
     return Folder(snapshot.settings | {"simulated_votes": has_simulated}, len(decided), items())

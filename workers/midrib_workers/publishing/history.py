@@ -6,10 +6,11 @@ from typing import Any
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from midrib.formats.stored_axis import StoredAxis
+from midrib.formats.stored_axis import StoredAxis, read_axis
 from midrib.server.features.publishing.snapshots import SnapshotItem
 from midrib.server.site import Site
 from midrib.server.store.tables import Member, Submission, Target, Task, User
+from midrib.skeleton.choice import Choice
 
 
 def pseudonyms_in(db: Session, dataset_id: int) -> dict[int, str]:
@@ -30,7 +31,7 @@ def encode_history(site: Site, item: SnapshotItem, pseudonyms: dict[int, str]) -
             .where(Submission.id.in_(item.submissions))
             .order_by(Submission.id)
         ).all()
-    axes = {t.id: StoredAxis.model_validate_json(site.storage.read(t.axis)) for t in targets}
+    axes = {t.id: read_axis(site.storage.read(t.axis)) for t in targets}
     document = {
         "format_version": 1,
         "axes": [
@@ -63,4 +64,5 @@ def _target(
         for step in answer["history"]
     ]
     given = {key: answer[key] for key in ("tips", "method", "parameter", "step")}
+    given |= Choice.read(answer).markup
     return {"target": position, "opening": opening[position], **given, "history": history}

@@ -1,6 +1,6 @@
 """An item's files and rows for the parts of a GT folder that hold measured networks."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from midrib.formats.folder import Contents
@@ -17,7 +17,7 @@ def network_parts(
     networks: Sequence[Measured], scale: Scale, size: tuple[int, int], contents: Contents
 ) -> tuple[dict[str, bytes], list[dict[str, Any]]]:
     """`networks` has one for each target."""
-    writers = {
+    writers: dict[str, Callable[[], bytes]] = {
         "graphml": lambda: encode_graphml(networks, scale),
         "svg": lambda: encode_svg(networks, scale, size),
         "swc": lambda: encode_swc(networks, scale),

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Select, bindparam, exists, literal, select
 from sqlalchemy.orm import Session
 
-from midrib.choices import Source
+from midrib.choices import Source, Structure
 from midrib.server.store.database import locking, run
 from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import Dataset, Member, Role, TrainingState, User
@@ -24,6 +24,10 @@ class Seat(NamedTuple):
     role: Role
     dataset_id: int
     source: Source
+    structure: Structure
+    labels: list[str]
+    pixel_size: float | None
+    unit: str
     is_paused: bool
     is_study: bool
     gold_share: float
@@ -38,8 +42,8 @@ class Seat(NamedTuple):
 
 
 def _seats(user_id: ColumnElement[int], role: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
-    settings = (getattr(Dataset, name) for name in Seat._fields[3:9])
-    own = (getattr(Member, name) for name in Seat._fields[10:])
+    settings = (getattr(Dataset, name) for name in Seat._fields[3:13])
+    own = (getattr(Member, name) for name in Seat._fields[14:])
     return select(user_id, role, Dataset.id, *settings, Member.id, *own).select_from(Dataset)
 
 

@@ -56,7 +56,7 @@ def standing_answer(db: Session, task: Held) -> dict[str, Any] | None:
 
 def save_draft(db: Session, seat: Seat, task: Held, body: VersionedAnswer, lease: timedelta) -> int:
     """Needs no lock: it writes only the task, and only if that is as it was read."""
-    draft = _checked(task, body, is_final=False).model_dump(mode="json")
+    draft = _checked(seat, task, body, is_final=False).model_dump(mode="json")
     if body.editor_state:
         draft["editor_state"] = body.editor_state
     renewal = {}
@@ -74,7 +74,7 @@ def save_draft(db: Session, seat: Seat, task: Held, body: VersionedAnswer, lease
 
 def submit(db: Session, storage: Storage, seat: Seat, task: Held, body: VersionedAnswer) -> Receipt:
     """The task is locked. An answer that cannot count is stored all the same."""
-    checked = _checked(task, body, is_final=True)
+    checked = _checked(seat, task, body, is_final=True)
     answer, opening = checked.model_dump(mode="json"), [target.opening for target in task.targets]
     stored = {"task_id": task.id, "answer": answer, "opening": opening}
     refusal = _why_it_cannot_count(db, seat, task)
@@ -140,7 +140,7 @@ def _take_effect(db: Session, storage: Storage, seat: Seat, task: Held, answer: 
     if task.kind == "outline":
         life.outlined(db, task.item_id, store_outlines(storage, answer.outlines or []))
     elif task.kind == "review":
-        life.reviewed(db, task.item_id, seat.user_id, [target.tips for target in answer.targets])
+        life.reviewed(db, task.item_id, seat.user_id, answer.targets)
     else:
         life.settle(db, [task.item_id])
         if task.kind != "prune":
@@ -181,7 +181,7 @@ def _why_it_cannot_count(db: Session, seat: Seat, task: Held) -> ConflictError |
     return None
 
 
-def _checked(task: Held, body: Answer, *, is_final: bool) -> Answer:
+def _checked(seat: Seat, task: Held, body: Answer, *, is_final: bool) -> Answer:
     """The answer in one canonical form, so that two of them can be compared."""
     if task.kind == "outline":
         if body.outlines is None:
@@ -189,4 +189,5 @@ def _checked(task: Held, body: Answer, *, is_final: bool) -> Answer:
         check_outlines(task.width, task.height, body.outlines, is_final=is_final)
         dropped = body.dropped_proposals
         return Answer(outlines=body.outlines, dropped_proposals=dropped, active_ms=body.active_ms)
-    return Answer(targets=checked_tips(task.targets, body.targets), active_ms=body.active_ms)
+    targets = checked_tips(seat, task.targets, body.targets)
+    return Answer(targets=targets, active_ms=body.active_ms)

@@ -4,18 +4,26 @@ from typing import Annotated
 
 from pydantic import Field
 
-from midrib.choices import Foreground, Holes, Integration, Masks, Source
+from midrib.choices import Foreground, Holes, Integration, Masks, Source, Structure
+from midrib.formats.scale import PixelSize, Unit
 from midrib.server.work.fields import Name, Prose, Schema, Share
 
 Votes = Annotated[int, Field(ge=1, le=50)]
 Few = Annotated[int, Field(ge=0, le=50)]
 GoldShare = Annotated[float, Field(ge=0, le=0.5)]
+Labels = Annotated[list[Name], Field(max_length=9, description="For strands, such as `artery`.")]
 
 
 class NewDataset(Schema):
     name: Name
     votes_needed: Votes = 3
     source: Source = "shape"
+    structure: Structure = Field(
+        default="shape", description="A network has cuts and crossings, and a tree roots as well."
+    )
+    labels: Labels = Field(default_factory=list)
+    pixel_size: PixelSize | None = None
+    unit: Unit = "px"
     guidelines: Prose = Field(default="", description="Markdown.")
     holes: Holes | None = Field(
         default=None, description="If null: `keep` for outlines and skeletons, else `small`."

@@ -46,6 +46,8 @@ class Held(NamedTuple):
     name: str
     width: int
     height: int
+    pixel_size: float | None
+    unit: str
     targets: list[PlainTarget]  # of its revision
 
     @property
@@ -54,8 +56,8 @@ class Held(NamedTuple):
 
 
 _COLUMNS = (
-    *(getattr(Task, name) for name in Held._fields[:-6]),
-    *(Item.revision, Item.state, Item.name, Item.width, Item.height),
+    *(getattr(Task, name) for name in Held._fields[:-8]),
+    *(Item.revision, Item.state, Item.name, Item.width, Item.height, Item.pixel_size, Item.unit),
 )
 _TARGETS = [getattr(Target, name) for name in PlainTarget._fields]
 

@@ -20,6 +20,7 @@ from midrib.server.store.tables import Item, Marks, Review, Stage, Target, Task
 from midrib.server.work import tallies
 from midrib.server.work.outlines import PROPOSALS
 from midrib.server.work.qualifying import SCORING
+from midrib.server.work.schemas import Markup, TargetTips
 from midrib.server.work.standing import IS_CURRENT, Facts, read_facts, standing_of
 
 CHUNK = 500  # items to a transaction, which volunteers may have to wait for
@@ -99,10 +100,17 @@ def shape_ready(db: Session, item: Item, shape: int | Sequence[Target]) -> None:
 
 
 def reviewed(
-    db: Session, item_id: int, reviewer_id: int, tips: list[list[int]], is_gold: bool | None = None
+    db: Session,
+    item_id: int,
+    reviewer_id: int,
+    targets: Sequence[TargetTips],
+    is_gold: bool | None = None,
 ) -> None:
     revision = db.scalar(select(Item.revision).filter_by(id=item_id))
-    db.add(review := Review(item_id=item_id, revision=revision, user_id=reviewer_id, tips=tips))
+    review = Review(item_id=item_id, revision=revision, user_id=reviewer_id)
+    review.tips = [target.tips for target in targets]
+    review.markups = [target.model_dump(include=set(Markup.model_fields)) for target in targets]
+    db.add(review)
     db.flush()
     _dismiss_flags(db, item_id)
     gold = {} if is_gold is None else {"is_gold": is_gold}

@@ -13,6 +13,7 @@ from midrib.server.store.database import Json, run
 from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import Dataset, Decision, Item, Job, Target
 from midrib.server.work.targets import PlainTarget
+from midrib.skeleton.choice import Choice
 
 DECISIONS_NEEDED = 30
 # A fit is made again after this many decisions, or a quarter of those that it used.
@@ -55,6 +56,12 @@ def opening_of(db: Session, target: PlainTarget, *, fixes: bool) -> list[int]:
     profile, fitted = Profile.model_validate(stored), fitted_standard(fit) if learns else None
     tips = fitted.choose(profile) if fitted else default_opening(profile, source, extra_tips, given)
     return list(_FIX.first(db, target_id=target.id, tips=tips).opening) if fixes else tips
+
+
+def opening_choice(db: Session, target: PlainTarget, *, fixes: bool) -> Choice:
+    """With a network's markup."""
+    tips = sorted(opening_of(db, target, fixes=fixes))
+    return Choice.read({"tips": tips, **target.opening_markup})
 
 
 def default_opening(

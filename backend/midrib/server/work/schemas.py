@@ -1,6 +1,6 @@
 """What people send as answers, and what they are told of their work."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, StrictInt, StringConstraints
 
@@ -8,7 +8,7 @@ from midrib.choices import Method
 from midrib.formats.rle import Rle
 from midrib.limits import MAX_SEGMENTS, MAX_TARGETS
 from midrib.server.store.tables import TrainingState
-from midrib.server.work.fields import Count, OneLine, Schema
+from midrib.server.work.fields import Count, Name, OneLine, Schema
 
 MAX_HISTORY = 1000
 MAX_EDITOR_STATE = 1_000_000
@@ -24,8 +24,32 @@ class OutlineAnswer(Schema):
     proposal: Count | None = Field(default=None, description="The one that it began as.")
 
 
-class Step(Schema):
-    """One state of the editor: a rung, plus the tips added by hand, less those removed."""
+def _unless_empty(description: str, empty: type = list) -> Any:
+    """So that a shape's answer is its tips alone."""
+    return Field(
+        default_factory=empty,
+        max_length=2 * MAX_SEGMENTS,
+        exclude_if=lambda value: not value,
+        description=description,
+    )
+
+
+class Markup(Schema):
+    """What a network's skeleton has besides its tips. A set that is empty is left out."""
+
+    cuts: list[StrictInt] = _unless_empty("Segments that are taken out of a loop.")
+    crossings: list[tuple[StrictInt, StrictInt]] = _unless_empty(
+        "Pairs of segments that continue each other, and join nothing in between."
+    )
+    roots: list[StrictInt] = _unless_empty("The tip from which each tree grows.")
+    labels: dict[Name, TipIds] = _unless_empty("The segments that have each label.", dict)
+
+
+class Step(Markup):
+    """One state of the editor: a rung, plus the tips added by hand, less those removed.
+
+    Its cuts and crossings are those in which it differs from the task's `markup`.
+    """
 
     method: Method
     parameter: float
@@ -35,7 +59,7 @@ class Step(Schema):
     simplicity: float | None = None
 
 
-class TargetTips(Schema):
+class TargetTips(Markup):
     id: StrictInt = Field(description="The target's.")
     tips: TipIds
 

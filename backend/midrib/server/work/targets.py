@@ -1,13 +1,13 @@
 """The targets of an item, as plain rows."""
 
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
 from midrib.server.store.prepared import Prepared
-from midrib.server.store.tables import Decision, Target, TipGroup
+from midrib.server.store.tables import Decision, Network, Target, TipGroup
 
 
 class PlainTarget(NamedTuple):
@@ -17,6 +17,11 @@ class PlainTarget(NamedTuple):
     axis: str
     tip_groups: list[TipGroup]
     opening: list[int] | None
+    network: Network | None
+
+    @property
+    def opening_markup(self) -> dict[str, Any]:
+        return self.network["markup"] if self.network else {}
 
 
 _TARGETS = Prepared(

@@ -36,6 +36,7 @@ _ITEMS_NEED = select(
 ).where(IS_CURRENT)
 _OWN_TASKS = (
     select(Task.kind, Task.state, Task.holds_place, _ITEMS_NEED.scalar_subquery().label("need"))
+    .add_columns(Task.is_carried)
     .where(Task.dataset_id == bindparam("dataset_id"), Task.user_id == bindparam("user_id"))
     .where(Task.kind != "review")
     .subquery()
@@ -61,13 +62,13 @@ def count_workload(db: Session, seat: Seat) -> Workload:
     totals = rows[0]
     remaining, held = totals.offered, totals.wanting - totals.offered
     answered, skipped, open_gold = Counter[str](), 0, 0
-    for kind, state, holds_place, need, count, *_ in rows if totals.tasks else ():
+    for kind, state, holds_place, need, is_carried, count, *_ in rows if totals.tasks else ():
         is_closed = state != "open" or kind not in PLACED
         if need == "offered" and is_closed:
             remaining -= count
         elif need == "held" and (is_closed or holds_place):
             held, remaining = held - count, remaining + count * holds_place
-        answered[kind] += count * (state == "submitted")
+        answered[kind] += count * (state == "submitted" and not is_carried)
         skipped += count * (
             state == "skipped" and bool(need) and (need != "none" or kind == "gold")
         )
@@ -127,7 +128,7 @@ def _remaining_voters(db: Session, dataset_id: int) -> list[int]:
 def _is_capped(db: Session, seat: Seat, *, counting_leases: bool = False) -> bool:
     if seat.cap is None:
         return False
-    is_taken = Task.state == "submitted"
+    is_taken = (Task.state == "submitted") & ~Task.is_carried
     if counting_leases:
         is_taken |= (Task.state == "open") & (Task.leased_until > now())
     own = select(func.count()).where(Task.dataset_id == seat.dataset_id, Task.kind.in_(WORK))

@@ -6,8 +6,8 @@ from scipy.ndimage import map_coordinates
 from midrib.skeleton.arrays import Floats, Ints, Mask
 
 _SMOOTHING = 4  # points to either side: enough for a staircase, and little for a bend
-# The edge is sought from this far within a point's radius, in so many steps of half a pixel.
-_INSIDE, _PROBES = 2.0, 9
+# The edge is sought from this far within a point's radius, in so many steps of a third of a pixel.
+_INSIDE, _PROBES = 2.0, 14
 # px; chords slide along the line by these, as on a diagonal all would meet the pixels alike
 _SHIFTS = np.array([-0.265, -0.088, 0.088, 0.265])
 
@@ -34,11 +34,11 @@ def widths_along(shape: Mask, line: Floats, radii: Floats) -> Floats:
     normals = ahead * [-1, 1]  # as (row, column)
     centres = (line + _SHIFTS[at % 4, None] * ahead).T[::-1]
     inner = np.maximum(radii - _INSIDE, 0)
-    offsets = inner[:, None] + (np.arange(_PROBES) + 0.5) / 2
+    offsets = inner[:, None] + (np.arange(_PROBES) + 0.5) / 3
     places = centres[:, None, :, None] + normals.T[:, None, :, None] * [offsets, -offsets]
     cover = map_coordinates(shape.view(np.uint8), places, float, order=1, mode="grid-constant")
     # What lies beyond a gap is another stroke.
-    widths: Floats = 2 * inner + np.minimum.accumulate(cover, axis=2).sum(axis=(0, 2)) / 2
+    widths: Floats = 2 * inner + np.minimum.accumulate(cover, axis=2).sum(axis=(0, 2)) / 3
     return widths
 
 

@@ -1,15 +1,17 @@
 from dataclasses import fields
 from typing import get_args
 
+from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
+from midrib.formats.scale import read_scale
 from midrib.server.features.datasets.schemas import (
     ChangeableSettings,
     DatasetChange,
     DatasetView,
     Progress,
 )
-from midrib.server.store.tables import Dataset, ItemState, Member
+from midrib.server.store.tables import Dataset, ItemState, Member, Task
 from midrib.server.work import life, tallies
 from midrib.server.work.access import Seat, add_member, can_create_datasets, seat_in
 from midrib.server.work.dataset_settings import NewDataset
@@ -19,13 +21,18 @@ from midrib.server.work.outlines import reconsider_proposals
 from midrib.server.work.refusals import ConflictError, ForbiddenError, InvalidError
 from midrib.server.work.ruling import Case
 
+_NULLABLE = ("accept_score", "pixel_size")
+
 
 def create_dataset(db: Session, user: Identity, settings: NewDataset) -> Seat:
     if not can_create_datasets(db, user):
         raise ForbiddenError("Only admins and managers may create a dataset.")
     if settings.is_study and settings.source == "image":
         raise InvalidError("A study needs shapes. Outline the photographs in a dataset first.")
+    if settings.is_study and settings.structure != "shape":
+        raise InvalidError("A study compares the rungs of shapes, so it takes no other structure.")
     dataset = Dataset(**settings.model_dump())
+    _settle(dataset)
     db.add(dataset)
     db.flush()
     add_member(db, dataset.id, user.id, "manager")
@@ -40,8 +47,14 @@ def change_dataset(db: Session, dataset: Dataset, change: DatasetChange) -> None
     if change.as_read and (stale := _differences(dataset, change.as_read).keys() - agreed):
         names = ", ".join(sorted(name.replace("_", " ") for name in stale))
         raise ConflictError(f"Nothing was saved, as someone else has changed: {names}.", "stale")
+    dropped = set(dataset.labels).difference(
+        dataset.labels if change.labels is None else change.labels
+    )
+    if dropped and db.scalar(select(exists().where(Task.dataset_id == dataset.id))):
+        raise ConflictError(f"People may have used the label {min(dropped)!r}, so it has to stay.")
     for name, value in changed.items():
         setattr(dataset, name, value)
+    _settle(dataset)
     if changed.get("accept_score") is not None:
         reconsider_proposals(db, dataset.id)
     if changed.keys() & {"learns", "extra_tips"}:
@@ -50,11 +63,21 @@ def change_dataset(db: Session, dataset: Dataset, change: DatasetChange) -> None
         life.rules_changed(db, dataset.id)
 
 
+def _settle(dataset: Dataset) -> None:
+    """The settings that depend on each other."""
+    read_scale(dataset.pixel_size, dataset.unit)
+    if dataset.labels and dataset.structure == "shape":
+        raise InvalidError("Labels are for strands, so they need the structure network or tree.")
+    if len({label.casefold() for label in dataset.labels}) < len(dataset.labels):
+        raise InvalidError("A label is listed twice.")
+    dataset.learns &= dataset.structure == "shape"  # a network opens with every twig
+
+
 def _differences(dataset: Dataset, settings: ChangeableSettings) -> dict[str, object]:
     return {
         name: value
         for name, value in settings.model_dump(exclude_unset=True, exclude={"as_read"}).items()
-        if value != getattr(dataset, name) and (value is not None or name == "accept_score")
+        if value != getattr(dataset, name) and (value is not None or name in _NULLABLE)
     }
 
 

@@ -14,7 +14,7 @@ from midrib.server.store.database import now
 from midrib.server.store.tables import Item, ItemState, Marks, Review, Tally, Target
 from midrib.server.work import tallies
 from midrib.server.work.histograms import WIDTHS, count_bins
-from midrib.server.work.openings import opening_of
+from midrib.server.work.openings import opening_choice
 from midrib.server.work.targets import PlainTarget
 from midrib.server.work.workload import is_stuck
 
@@ -52,7 +52,7 @@ def view_dashboard(db: Session, dataset_id: int) -> Dashboard:
 def _count_gold_as_opened(db: Session, dataset_id: int) -> int:
     """Such an item tests nothing: whoever changes nothing agrees with it in full."""
     targets = (
-        select(Item.id, Review.tips, Target.position)
+        select(Item.id, Review, Target.position)
         .add_columns(*(getattr(Target, name) for name in PlainTarget._fields))
         .join_from(Item, Marks, (Marks.item_id == Item.id) & (Marks.revision == Item.revision))
         .join(Review, Review.id == Marks.review_id)
@@ -60,9 +60,9 @@ def _count_gold_as_opened(db: Session, dataset_id: int) -> int:
         .where(Item.dataset_id == dataset_id, Item.is_gold)
     )
     gold, telling = set(), set()
-    for item_id, tips, position, *target in db.execute(targets).all():
+    for item_id, review, position, *columns in db.execute(targets).all():
         gold.add(item_id)
-        if set(tips[position]) != set(opening_of(db, PlainTarget(*target), fixes=False)):
+        if review.choices[position] != opening_choice(db, PlainTarget(*columns), fixes=False):
             telling.add(item_id)
     return len(gold - telling)
 

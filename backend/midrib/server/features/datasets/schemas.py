@@ -3,14 +3,18 @@ from datetime import datetime
 from pydantic import Field
 
 from midrib.choices import Integration
+from midrib.formats.scale import PixelSize, Unit
 from midrib.server.store.tables import ItemState, Role, Service
-from midrib.server.work.dataset_settings import Few, GoldShare, NewDataset, Votes
+from midrib.server.work.dataset_settings import Few, GoldShare, Labels, NewDataset, Votes
 from midrib.server.work.fields import Name, Prose, Schema, Share
 
 
 class ChangeableSettings(Schema):
     name: Name | None = None
     votes_needed: Votes | None = None
+    labels: Labels | None = None
+    pixel_size: PixelSize | None = Field(default=None, description="Null, with `px`, for none.")
+    unit: Unit | None = None
     guidelines: Prose | None = None
     extra_tips: Few | None = None
     accept_score: Share | None = Field(default=None, description="Null switches it off.")

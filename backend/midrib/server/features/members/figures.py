@@ -55,7 +55,7 @@ def _figures(db: Session, dataset_id: int, whose: ColumnElement[bool]) -> dict[i
     figures = defaultdict[int, Figures](Figures)
     # By person, so that each one's tasks are found in an index, and in order.
     people = select(Member.user_id).where(Member.dataset_id == dataset_id, whose)
-    own_tasks = (Task.dataset_id == dataset_id) & Task.user_id.in_(people)
+    own_tasks = (Task.dataset_id == dataset_id) & Task.user_id.in_(people) & ~Task.is_carried
     withdrawn = _withdrawn_scores(db, dataset_id)
     sums = select(Task.user_id, Task.kind, func.count(), func.count(Task.active_ms), *_SCORES)
     sums = sums.where(own_tasks, Task.state == "submitted").group_by(Task.user_id, Task.kind)
@@ -87,6 +87,7 @@ def _withdrawn_scores(db: Session, dataset_id: int) -> dict[int, tuple[int, floa
     sums = select(Task.user_id, *_SCORES).join_from(Item, Task, IS_CURRENT)
     sums = sums.where(Item.dataset_id == dataset_id, Item.state.in_(_UNDECIDED))
     sums = sums.where(Item.basis.is_not(None), Task.kind == "prune", Task.state == "submitted")
+    sums = sums.where(~Task.is_carried)
     return {own: (count, total) for own, count, total in db.execute(sums.group_by(Task.user_id))}
 
 
@@ -95,7 +96,7 @@ def _median_time(db: Session, dataset_id: int, user_id: int, count: int) -> floa
     times = (
         select(Task.active_ms)
         .filter_by(dataset_id=dataset_id, state="submitted", user_id=user_id, kind="prune")
-        .where(Task.active_ms.is_not(None))
+        .where(Task.active_ms.is_not(None), ~Task.is_carried)
         .order_by(Task.active_ms)
     )
     middle = db.scalars(times.offset((count - 1) // 2).limit(2 - count % 2)).all() if count else []

@@ -41,6 +41,7 @@ EXPORT = JobKind("export", ExportOrder, queue="export", time_limit=LONGEST, atte
 def order_export(
     db: Session, dataset: Dataset, contents: Contents, item_name: str | None
 ) -> ExportOrder:
+    contents.check_for(dataset.structure)
     order = ExportOrder(
         id=secrets.randbits(31),
         dataset_id=dataset.id,

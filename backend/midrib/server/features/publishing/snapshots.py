@@ -13,6 +13,7 @@ from sqlalchemy.orm import Session
 
 from midrib.choices import Split
 from midrib.formats.folder import Contents
+from midrib.formats.scale import Scale, scale_of
 from midrib.server.store.database import Database, run
 from midrib.server.store.tables import Dataset, Illustration, Item, Submission, Task
 from midrib.server.work.dataset_settings import NewDataset
@@ -33,6 +34,7 @@ class SnapshotItem(BaseModel):
     first_agreement: float | None  # of `votes_to_compare`, if that was known
     submissions: list[int]  # for its history: all that were made to prune it
     last_revision: int
+    scale: Scale = Scale()
 
 
 class Snapshot(BaseModel):
@@ -48,21 +50,22 @@ def take_snapshot(
 ) -> Snapshot:
     with database.snapshot() as connection, Session(connection) as db:
         dataset = db.get_one(Dataset, dataset_id)
+        contents.check_for(dataset.structure)
         pictures = db.scalars(select(Illustration).filter_by(dataset_id=dataset_id))
         return Snapshot(
             dataset_id=dataset_id,
             settings=NewDataset.model_validate(dataset).model_dump(),
             illustrations={p.path: p.digest for p in pictures if p.path in dataset.guidelines},
-            items=list(_items(db, dataset_id, item_id, "history" in contents.parts)),
+            items=list(_items(db, dataset, item_id, "history" in contents.parts)),
         )
 
 
 def _items(
-    db: Session, dataset_id: int, only: int | None, with_history: bool
+    db: Session, dataset: Dataset, only: int | None, with_history: bool
 ) -> Iterator[SnapshotItem]:
     columns = Item.name, Item.split, Item.is_outlined_by_model, Item.picture, Item.last_revision
-    shaped = select(Item.id, *columns, Item.width, Item.height)
-    shaped = shaped.filter_by(dataset_id=dataset_id, stage="shaped", failure=None)
+    shaped = select(Item.id, *columns, Item.width, Item.height, Item.pixel_size, Item.unit)
+    shaped = shaped.filter_by(dataset_id=dataset.id, stage="shaped", failure=None)
     shaped = shaped if only is None else shaped.where(Item.id == only)
     last = 0
     while page := run(db, shaped.where(Item.id > last).order_by(Item.id).limit(_PAGE)).all():
@@ -74,6 +77,7 @@ def _items(
                 yield SnapshotItem(
                     **row._asdict(),
                     size=(row.width, row.height),
+                    scale=scale_of(row, dataset),
                     case=facts.case,
                     first_agreement=facts.known_agreement,
                     submissions=submissions.get(row.id, []),

@@ -9,13 +9,14 @@ from midrib.server.work.access import seat_in, take_seat
 from midrib.server.work.fields import Schema
 from midrib.server.work.holding import own_task
 from midrib.server.work.refusals import ConflictError
-from midrib.server.work.schemas import Training
+from midrib.server.work.schemas import Markup, Training
 
 router = APIRouter(tags=["qualifying"])
 
 
 class Feedback(Schema):
     gold: list[list[int]] = Field(description="The tips of each target in turn.")
+    markups: list[Markup] = Field(description="The rest of each one's gold.")
     agreement: float | None = Field(description="Null until a job has scored the answer.")
     training: Training | None
 
@@ -27,8 +28,10 @@ def read_feedback(task_id: PathId, caller: Caller) -> Feedback:
         seat, task = own_task(db, user, task_id)
         if task.kind != "training" or task.state != "submitted":
             raise ConflictError("Only an answered training task has feedback.")
+        gold = qualifying.gold_of(db, task.item_id, task.revision)
         return Feedback(
-            gold=qualifying.gold_of(db, task.item_id, task.revision).tips,
+            gold=gold.tips,
+            markups=[Markup(**choice.markup) for choice in gold.choices],
             agreement=db.get_one(Task, task.id).agreement,
             # Read after the score, which is stored together with its outcome.
             training=qualifying.view_round(db, seat_in(db, user, seat.dataset_id)),

@@ -7,7 +7,7 @@ from midrib.server.features.review.access import change_in_chunks
 from midrib.server.features.review.schemas import NewReview
 from midrib.server.site import Site
 from midrib.server.store.database import now
-from midrib.server.store.tables import Item, Task
+from midrib.server.store.tables import Dataset, Item, Task
 from midrib.server.work import life
 from midrib.server.work.checks import checked_tips
 from midrib.server.work.identity import Identity
@@ -19,8 +19,9 @@ from midrib.server.work.workload import is_stuck
 
 def review(db: Session, reviewer: Identity, item: Item, body: NewReview) -> None:
     _require_axis(item)
-    chosen = checked_tips(targets_of(db, item.id, item.revision), body.targets)
-    life.reviewed(db, item.id, reviewer.id, [target.tips for target in chosen], body.is_gold)
+    dataset, targets = db.get_one(Dataset, item.dataset_id), targets_of(db, item.id, item.revision)
+    chosen = checked_tips(dataset, targets, body.targets)
+    life.reviewed(db, item.id, reviewer.id, chosen, body.is_gold)
 
 
 def mark_as_gold(db: Session, item: Item) -> None:

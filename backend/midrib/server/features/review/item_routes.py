@@ -1,21 +1,28 @@
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Query, Request, Response
+from starlette.concurrency import run_in_threadpool
 
+from midrib.formats.scale import read_scale
 from midrib.server.features.review import shapes, views
 from midrib.server.features.review.access import lock_managed_item, watched_item
 from midrib.server.features.review.schemas import (
+    ItemScale,
     ItemSummary,
     ItemView,
     NewRepair,
     Preparation,
     Selection,
+    Sketch,
 )
-from midrib.server.store.tables import ItemState
+from midrib.server.jobs.presence import live_services
+from midrib.server.store.tables import ItemState, Service
 from midrib.server.web.caller import Caller
-from midrib.server.web.parameters import PageSize, PathId
+from midrib.server.web.parameters import PageSize, PathId, WithSketches
 from midrib.server.work.access import managed_dataset, watched_dataset
 from midrib.server.work.fields import Count, OneLine
+from midrib.server.work.mending import MendOutlook, NewMending
+from midrib.server.work.questions import Mend, ask
 from midrib.server.work.refusals import NotFoundError
 
 router = APIRouter(tags=["items"])
@@ -30,10 +37,11 @@ def list_items(
     search: Annotated[str, Query(max_length=400, description="Part of a name."), OneLine] = "",
     offset: Count = 0,
     limit: PageSize = 48,
+    sketches: WithSketches = None,
 ) -> list[ItemSummary]:
     with caller.reading() as (db, user):
         dataset = watched_dataset(db, user, dataset_id)
-        return views.list_items(db, dataset, state, only, search, offset, limit)
+        return views.list_items(db, dataset, state, only, search, offset, limit, sketches)
 
 
 @router.get("/items/{item_id}")
@@ -41,6 +49,33 @@ def read_item(item_id: PathId, caller: Caller) -> ItemView:
     """With each target's votes and decisions."""
     with caller.reading() as (db, user):
         return views.view_item(db, caller.site.storage, watched_item(db, user, item_id))
+
+
+@router.get("/items/{item_id}/sketches")
+def read_sketches(item_id: PathId, caller: Caller) -> list[Sketch]:
+    """A light drawing of each target."""
+    with caller.reading() as (db, user):
+        return views.sketches_of(db, [watched_item(db, user, item_id)])[item_id]
+
+
+@router.get("/items/{item_id}/picture", response_class=Response)
+def read_item_picture(item_id: PathId, caller: Caller) -> Response:
+    """Upright, as PNG or JPEG."""
+    with caller.reading() as (db, user):
+        item = watched_item(db, user, item_id)
+    if item.picture is None:
+        raise NotFoundError("The item is not prepared yet.")
+    data = caller.site.storage.read(item.picture)
+    return Response(data, media_type=item.picture_type, headers={"Cache-Control": "private"})
+
+
+@router.put("/items/{item_id}/scale", status_code=204)
+def set_scale(item_id: PathId, body: ItemScale, caller: Caller) -> None:
+    """Gives the item a pixel size of its own. No vote changes."""
+    with caller.writing() as (db, user):
+        item = lock_managed_item(db, user, item_id)
+        read_scale(body.pixel_size, body.unit)
+        item.pixel_size, item.unit = body.pixel_size, body.unit
 
 
 @router.get("/items/{item_id}/preview", response_class=Response)
@@ -74,6 +109,30 @@ def repair_item(item_id: PathId, body: NewRepair, caller: Caller) -> None:
     """Fills a hole or drops a speck. The changed shape needs new votes."""
     with caller.writing() as (db, user):
         shapes.add_repair(db, lock_managed_item(db, user, item_id), body)
+
+
+@router.post("/items/{item_id}/mendings", status_code=204)
+def mend_item(item_id: PathId, body: NewMending, caller: Caller) -> None:
+    """Paints on a target's shape, or erases from it. Votes are carried over where they can be."""
+    with caller.writing() as (db, user):
+        shapes.add_mending(db, lock_managed_item(db, user, item_id), body)
+
+
+@router.post("/items/{item_id}/mendings/outlook")
+async def foresee_mending(
+    item_id: PathId, body: NewMending, caller: Caller, request: Request
+) -> MendOutlook:
+    """What that would do to the skeleton and to each vote. It changes nothing."""
+
+    def prepare() -> tuple[set[Service], Mend]:
+        with caller.reading() as (db, user):
+            item = watched_item(db, user, item_id)
+            managed_dataset(db, user, item.dataset_id)
+            position = shapes.position_to_mend(db, item, body)
+            return live_services(db), Mend(item_id=item_id, position=position, strokes=body.strokes)
+
+    reply = await ask(request.app.state.rpc, *await run_in_threadpool(prepare))
+    return MendOutlook.model_validate(reply.outlook)
 
 
 @router.delete("/items/{item_id}/repairs", status_code=204)

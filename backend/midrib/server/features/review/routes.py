@@ -10,7 +10,7 @@ from midrib.server.features.review.schemas import (
     ReviewTask,
 )
 from midrib.server.web.caller import Caller
-from midrib.server.web.parameters import PageSize, PathId
+from midrib.server.web.parameters import PageSize, PathId, WithSketches
 from midrib.server.work import life
 from midrib.server.work.access import managed_dataset, watched_dataset
 from midrib.server.work.fields import Count
@@ -20,11 +20,17 @@ router = APIRouter(tags=["reviews"])
 
 @router.get("/datasets/{dataset_id}/review")
 def read_review_queue(
-    dataset_id: PathId, caller: Caller, offset: Count = 0, limit: PageSize = 24
+    dataset_id: PathId,
+    caller: Caller,
+    offset: Count = 0,
+    limit: PageSize = 24,
+    sketches: WithSketches = None,
 ) -> ReviewQueue:
     """Flagged items, then the decided ones that nobody has reviewed, least agreement first."""
     with caller.reading() as (db, user):
-        return views.review_queue(db, watched_dataset(db, user, dataset_id), offset, limit)
+        return views.review_queue(
+            db, watched_dataset(db, user, dataset_id), offset, limit, sketches
+        )
 
 
 @router.post("/items/{item_id}/reviews", status_code=204)

@@ -4,10 +4,11 @@ from typing import Literal
 from pydantic import Field
 
 from midrib.choices import Flaw, Foreground, Holes, Masks, Rule, Split
-from midrib.formats.stored_axis import StoredAxis
+from midrib.formats.scale import PixelSize, Unit
+from midrib.formats.stored_axis import AnyAxis
 from midrib.server.store.tables import ItemState
 from midrib.server.work.fields import Count, Schema
-from midrib.server.work.schemas import TargetTips
+from midrib.server.work.schemas import Markup, TargetTips
 
 
 class Voter(Schema):
@@ -15,17 +16,18 @@ class Voter(Schema):
     is_simulated: bool
 
 
-class Vote(Schema):
+class Vote(Markup):
     voter: Voter
     tips: list[int]
 
 
-class DecisionView(Schema):
+class DecisionView(Markup):
     id: int
     created_at: datetime
     rule: Rule
     tips: list[int]
     merged: list[int] | None = Field(description="The union of the votes, if there were any.")
+    merged_markup: Markup | None
     votes: int
     reviewer: str | None
 
@@ -62,7 +64,14 @@ class ItemFacts(Schema):
 class ItemSummary(ItemFacts):
     holes_filled: int
     specks_dropped: int
-    sketches: list[Sketch]
+    target_count: int
+    sketch_key: str = Field(description="Changes when the item's sketches do.")
+    sketches: list[Sketch] = Field(description="Empty unless the list was asked to carry them.")
+
+
+class ItemScale(Schema):
+    pixel_size: PixelSize | None = Field(description="If null, the dataset's holds.")
+    unit: Unit = "px"
 
 
 class NewRepair(Schema):
@@ -86,8 +95,9 @@ class TargetView(Schema):
     holes_filled: int
     specks_dropped: int
     sketch: Sketch
-    axis: StoredAxis
+    axis: AnyAxis
     opening: list[int] = Field(description="The tips that the editor opens with.")
+    opening_markup: Markup
     flaws: list[FlawView]
     votes: list[Vote]
     decision: DecisionView | None
@@ -103,6 +113,8 @@ class ItemView(ItemFacts):
     dataset_id: int
     is_outlined_by_model: bool
     repair_count: int
+    pixel_size: float | None = Field(description="Its own, if it has one.")
+    unit: str
     masks: Masks | None = Field(description="Null unless it came with a mask.")
     holes: Holes
     foreground: Foreground

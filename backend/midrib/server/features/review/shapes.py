@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from sqlalchemy import select, update
+from sqlalchemy import exists, select, update
 from sqlalchemy.orm import Session
 
 from midrib.limits import MAX_REPAIRS
@@ -11,9 +11,20 @@ from midrib.server.features.review.access import change_in_chunks
 from midrib.server.features.review.schemas import NewRepair, Preparation
 from midrib.server.site import Site
 from midrib.server.store.database import run
-from midrib.server.store.tables import Dataset, Item, Pick, Repair, Target
+from midrib.server.store.tables import (
+    Dataset,
+    FlawRepair,
+    Item,
+    Mending,
+    Pick,
+    Repair,
+    Target,
+    Task,
+)
 from midrib.server.work import life
+from midrib.server.work.mending import NewMending
 from midrib.server.work.refusals import ConflictError, InvalidError
+from midrib.server.work.targets import targets_of
 
 
 def prepare_again(db: Session, item: Item, settings: Preparation) -> None:
@@ -35,12 +46,30 @@ def prepare_dataset_again(site: Site, dataset_id: int, settings: Preparation) ->
 
 
 def add_repair(db: Session, item: Item, body: NewRepair) -> None:
-    (x, y), earlier = body.point, item.repairs or []
+    x, y = body.point
     if body.target >= item.target_count or x >= item.width or y >= item.height:
         raise InvalidError("The item has no such target, or the point is outside its picture.")
-    if len(earlier) >= MAX_REPAIRS:
+    _add(db, item, FlawRepair(target=body.target, kind=body.kind, point=[x, y]))
+
+
+def add_mending(db: Session, item: Item, body: NewMending) -> None:
+    strokes = [stroke.model_dump() for stroke in body.strokes]
+    _add(db, item, Mending(target=position_to_mend(db, item, body), kind="brush", strokes=strokes))
+
+
+def position_to_mend(db: Session, item: Item, body: NewMending) -> int:
+    ids = [target.id for target in targets_of(db, item.id, item.revision)]
+    if item.stage != "shaped" or body.target_id not in ids:
+        raise ConflictError(
+            "The item has no such target now. Its shape may have changed.", "changed"
+        )
+    return ids.index(body.target_id)
+
+
+def _add(db: Session, item: Item, repair: Repair) -> None:
+    if len(earlier := item.repairs or []) >= MAX_REPAIRS:
         raise ConflictError(f"It has {MAX_REPAIRS} repairs. Clean it with another setting instead.")
-    item.repairs = [*earlier, Repair(target=body.target, kind=body.kind, point=[x, y])]
+    item.repairs = [*earlier, repair]
     prepare_again(db, item, Preparation())
 
 
@@ -61,6 +90,12 @@ def _prepare(
 ) -> None:
     own = Item.id.in_(item_ids)
     if changes := settings.model_dump(exclude_none=True):
+        # An older item keeps its cleaning while a shape that it made has work to return to.
+        if settings.holes:
+            unworked = own & ~exists().where(Task.item_id == Item.id)
+            run(
+                db, update(Item).where(unworked, ~Item.is_reviewed).values(is_cleaned_by_width=True)
+            )
         run(db, update(Item).where(own).values(changes))
     outlined = db.scalars(select(Item.id).where(own, Item.stage != "outlining").order_by(Item.id))
     life.sources_changed(db, outlined.all(), is_urgent=is_urgent)

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, select
+from sqlalchemy import ColumnElement, Select, func, select
 from sqlalchemy.orm import Session, undefer
 
 from midrib.formats.names import name_key
-from midrib.formats.stored_axis import StoredAxis
+from midrib.formats.stored_axis import ANY_AXIS
 from midrib.server.features.review.schemas import (
     DecisionView,
     FlagView,
@@ -38,9 +38,13 @@ from midrib.server.store.tables import (
 )
 from midrib.server.work import tallies
 from midrib.server.work.openings import opening_of
+from midrib.server.work.schemas import Markup
 from midrib.server.work.standing import IS_BY_MEMBER, IS_FLAG, IS_VOTE
 from midrib.server.work.targets import latest_decisions, targets_of
 from midrib.server.work.workload import is_stuck
+from midrib.skeleton.choice import Choice
+
+_IS_CURRENT = (Target.item_id == Item.id) & (Target.revision == Item.revision)
 
 
 def list_items(
@@ -51,6 +55,7 @@ def list_items(
     search: str,
     offset: int,
     limit: int,
+    with_sketches: bool | None,
 ) -> list[ItemSummary]:
     found = select(Item).filter_by(dataset_id=dataset.id)
     if state:
@@ -60,14 +65,18 @@ def list_items(
         found = found.where(is_among)
     if search:
         found = found.where(Item.name_key.contains(name_key(search), autoescape=True))
-    return _summaries(db, dataset, found.order_by(Item.id).offset(offset).limit(limit))
+    return _summaries(
+        db, dataset, found.order_by(Item.id).offset(offset).limit(limit), with_sketches
+    )
 
 
-def review_queue(db: Session, dataset: Dataset, offset: int, limit: int) -> ReviewQueue:
+def review_queue(
+    db: Session, dataset: Dataset, offset: int, limit: int, with_sketches: bool | None
+) -> ReviewQueue:
     waiting = select(Item).where(Item.dataset_id == dataset.id, Item.awaits_review)
     waiting = waiting.order_by(Item.is_flagged.desc(), Item.agreement.asc().nulls_last(), Item.id)
     return ReviewQueue(
-        items=_summaries(db, dataset, waiting.offset(offset).limit(limit)),
+        items=_summaries(db, dataset, waiting.offset(offset).limit(limit), with_sketches),
         count=tallies.totals(db, dataset.id)["to_review"],
     )
 
@@ -81,6 +90,8 @@ def view_item(db: Session, storage: Storage, item: Item) -> ItemView:
         dataset_id=item.dataset_id,
         is_outlined_by_model=item.is_outlined_by_model,
         repair_count=len(item.repairs or []),
+        pixel_size=item.pixel_size,
+        unit=item.unit,
         masks=item.masks if "mask" in item.files and "classes" not in item.files else None,
         holes=item.holes,
         foreground=item.foreground,
@@ -92,8 +103,9 @@ def view_item(db: Session, storage: Storage, item: Item) -> ItemView:
                 holes_filled=target.holes_filled,
                 specks_dropped=target.specks_dropped,
                 sketch=_sketch(target, decided),
-                axis=StoredAxis.model_validate_json(storage.read(target.axis)),
+                axis=ANY_AXIS.validate_json(storage.read(target.axis)),
                 opening=opening_of(db, plain, fixes=False),
+                opening_markup=Markup(**plain.opening_markup),
                 flaws=[FlawView.model_validate(flaw) for flaw in target.flaws],
                 votes=votes[target.id],
                 decision=decisions[target.id][0] if target.id in decided else None,
@@ -104,17 +116,31 @@ def view_item(db: Session, storage: Storage, item: Item) -> ItemView:
     )
 
 
-def _summaries(db: Session, dataset: Dataset, found: Select[Item]) -> list[ItemSummary]:
-    items = db.scalars(found).all()
+def sketches_of(db: Session, items: Sequence[Item]) -> dict[int, list[Sketch]]:
     targets = _current_targets(db, items)
     final = [target.id for item in items if item.state == "final" for target in targets[item.id]]
     decided = latest_decisions(db, final)
+    return {item.id: [_sketch(target, decided) for target in targets[item.id]] for item in items}
+
+
+def _summaries(
+    db: Session, dataset: Dataset, found: Select[Item], with_sketches: bool | None
+) -> list[ItemSummary]:
+    """Unless asked, only a list of shapes has sketches, which programs may rely on."""
+    items = db.scalars(found).all()
+    with_sketches = dataset.structure == "shape" if with_sketches is None else with_sketches
+    sketches = sketches_of(db, items) if with_sketches else {}
+    sums = select(Item.id, func.sum(Target.holes_filled), func.sum(Target.specks_dropped))
+    sums = sums.join(Target, _IS_CURRENT).where(Item.id.in_([item.id for item in items]))
+    cleaned = {item_id: counts for item_id, *counts in db.execute(sums.group_by(Item.id))}
     return [
         ItemSummary(
             **_facts(item, dataset),
-            holes_filled=sum(target.holes_filled for target in targets[item.id]),
-            specks_dropped=sum(target.specks_dropped for target in targets[item.id]),
-            sketches=[_sketch(target, decided) for target in targets[item.id]],
+            holes_filled=cleaned.get(item.id, (0, 0))[0],
+            specks_dropped=cleaned.get(item.id, (0, 0))[1],
+            target_count=item.target_count,
+            sketch_key=f"{item.revision}/{item.basis if item.state == 'final' else ''}",
+            sketches=sketches.get(item.id, []),
         )
         for item in items
     ]
@@ -161,7 +187,8 @@ def _decisions(db: Session, targets: Sequence[Target]) -> dict[int, list[Decisio
     )
     by_target = defaultdict(list)
     for decision, reviewer in db.execute(found):
-        facts = {**vars(decision), "votes": len(decision.submissions), "reviewer": reviewer}
+        facts = vars(decision) | decision.fields
+        facts |= {"votes": len(decision.submissions), "reviewer": reviewer}
         by_target[decision.target_id].append(DecisionView.model_validate(facts))
     return by_target
 
@@ -177,7 +204,9 @@ def _votes(db: Session, item: Item) -> dict[int, list[Vote]]:
     votes = defaultdict(list)
     for user, answer in db.execute(counted.add_columns(Submission.answer).order_by(Submission.id)):
         for target in answer["targets"]:
-            votes[target["id"]].append(Vote(voter=Voter.model_validate(user), tips=target["tips"]))
+            votes[target["id"]].append(
+                Vote(voter=Voter.model_validate(user), **Choice.read(target).fields)
+            )
     return votes
 
 

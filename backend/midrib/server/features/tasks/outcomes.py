@@ -26,9 +26,7 @@ def see_outcome(db: Session, seat: Seat, task: Held) -> Outcome:
     decisions = latest_decisions(db, [target.id for target in task.targets])
     return Outcome(
         targets=[
-            TargetOutcome(
-                id=own.target_id, tips=own.tips, rule=own.rule, votes=len(own.submissions)
-            )
+            TargetOutcome(id=own.target_id, **own.fields, rule=own.rule, votes=len(own.submissions))
             for own in (decisions[target.id] for target in task.targets)
         ]
     )

@@ -5,7 +5,6 @@ from starlette.concurrency import run_in_threadpool
 
 from midrib.formats.outlines import Prompt
 from midrib.server.features.tasks import outlining
-from midrib.server.features.tasks.questions import Click, Embed, Preview, Question, Reply, ask
 from midrib.server.features.tasks.schemas import (
     Assistance,
     ProposalProgress,
@@ -18,6 +17,7 @@ from midrib.server.web.caller import Caller
 from midrib.server.web.parameters import PathId
 from midrib.server.work.access import managed_dataset
 from midrib.server.work.outlines import check_shape
+from midrib.server.work.questions import Click, Embed, Preview, Question, Reply, ask
 from midrib.server.work.refusals import InvalidError
 
 router = APIRouter(tags=["outlines"])

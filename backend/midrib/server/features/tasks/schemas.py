@@ -3,15 +3,16 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, StringConstraints
 
-from midrib.choices import Rule
+from midrib.choices import Rule, Structure
 from midrib.formats.outlines import Proposal
 from midrib.formats.rle import Rle
-from midrib.formats.stored_axis import StoredAxis
+from midrib.formats.stored_axis import AnyAxis
 from midrib.server.store.tables import ShownKind, TaskState
 from midrib.server.work.fields import Count, OneLine, Schema
 from midrib.server.work.schemas import (
     Answer,
     Draft,
+    Markup,
     OutlineAnswer,
     TargetTips,
     VersionedAnswer,
@@ -39,7 +40,9 @@ class TaskTarget(Schema):
     label: str
     tips: list[Tip]
     suggested: list[int] = Field(description="The skeleton that the editor opens with.")
-    axis: StoredAxis
+    markup: Markup = Field(description="The rest of it, for a network.")
+    doubts: list[int] = Field(description="Nodes where the markup had to choose, least sure first.")
+    axis: AnyAxis
 
 
 class TaskItem(Schema):
@@ -92,6 +95,10 @@ class NextQuery(BaseModel):
 
 
 class TaskView(TaskSummary):
+    structure: Structure
+    labels: list[str]
+    pixel_size: float
+    unit: str
     targets: list[TaskTarget]
     outlining: Outlining | None
     leased_until: datetime

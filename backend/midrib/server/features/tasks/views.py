@@ -10,14 +10,15 @@ from typing import Any
 from pydantic_core import to_json
 from sqlalchemy.orm import Session
 
-from midrib.formats.stored_axis import StoredAxis
+from midrib.formats.scale import scale_of
+from midrib.formats.stored_axis import read_axis
 from midrib.server.features.tasks.outlining import gather_outlining
 from midrib.server.store.storage import Storage
 from midrib.server.store.tables import PHOTOGRAPHS
 from midrib.server.work.access import Seat
 from midrib.server.work.answers import standing_answer
 from midrib.server.work.holding import Held
-from midrib.server.work.openings import opening_of
+from midrib.server.work.openings import opening_choice
 from midrib.server.work.schemas import Answer
 from midrib.server.work.targets import PlainTarget, latest_decisions
 
@@ -29,15 +30,20 @@ def gather_task(db: Session, seat: Seat, task: Held, *, is_lease: bool = False) 
     targets = task.targets
     decided = latest_decisions(db, [own.id for own in targets]) if task.kind == "review" else {}
     openings = [
-        decided[own.id].tips if own.id in decided else opening_of(db, own, fixes=is_lease)
+        decided[own.id].fields
+        if own.id in decided
+        else opening_choice(db, own, fixes=is_lease).fields
         for own in targets
     ]
     start = gather_outlining(db, task) if task.kind == "outline" else None
     standing = submitted = standing_answer(db, task)
     if decided and task.is_current and task.item_state == "final":
-        chosen = [{"id": own.id, "tips": decided[own.id].tips} for own in targets]
+        chosen = [{"id": own.id, **decided[own.id].fields} for own in targets]
         standing = Answer.model_validate({"targets": chosen}).model_dump(mode="json")
     facts = summary_of(seat, task) | {
+        "structure": seat.structure,
+        "labels": seat.labels,
+        **scale_of(task, seat)._asdict(),
         "leased_until": task.leased_until,
         "version": task.version,
         "saved": task.draft or submitted,
@@ -68,15 +74,17 @@ def with_json(fields: dict[str, Any], **ready: bytes) -> bytes:
     return b"%b%b}" % (to_json(fields)[:-1], further)
 
 
-def _render_target(storage: Storage, target: PlainTarget, opening: list[int]) -> bytes:
+def _render_target(storage: Storage, target: PlainTarget, opening: dict[str, Any]) -> bytes:
     axis = storage.read(target.axis)
     if (tips := _tips.get(target.axis)) is None:
-        points = StoredAxis.model_validate_json(axis).tip_points()
+        points = read_axis(axis).tip_points()
         tips = to_json([{"id": tip, "point": point} for tip, point in enumerate(points)])
         if len(_tips) >= _MOST_KEPT:
             _tips.clear()
         _tips[target.axis] = tips
-    fields = {"id": target.id, "label": target.label, "suggested": opening}
+    fields: dict[str, Any] = {"id": target.id, "label": target.label, "suggested": opening["tips"]}
+    fields["markup"] = {name: own for name, own in opening.items() if name != "tips"}
+    fields["doubts"] = target.network["doubts"] if target.network else []
     return with_json(fields, tips=tips, axis=axis)
 
 

@@ -12,7 +12,18 @@ from midrib.server.store.tables.datasets import (
     TrainingState,
 )
 from midrib.server.store.tables.decisions import Decision, Drawing, Marks, Review
-from midrib.server.store.tables.items import Item, ItemState, Offer, Repair, Stage, Target, TipGroup
+from midrib.server.store.tables.items import (
+    FlawRepair,
+    Item,
+    ItemState,
+    Mending,
+    Network,
+    Offer,
+    Repair,
+    Stage,
+    Target,
+    TipGroup,
+)
 from midrib.server.store.tables.jobs import Job, Queue, Service, Worker
 from midrib.server.store.tables.publishing import (
     Evaluation,
@@ -45,6 +56,7 @@ __all__ = [
     "Evaluation",
     "EvaluationState",
     "FailedAttempt",
+    "FlawRepair",
     "Illustration",
     "Invite",
     "Item",
@@ -52,6 +64,8 @@ __all__ = [
     "Job",
     "Marks",
     "Member",
+    "Mending",
+    "Network",
     "Offer",
     "Pick",
     "Queue",

@@ -4,7 +4,7 @@ from typing import Any, Literal
 from sqlalchemy import ForeignKey, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column
 
-from midrib.choices import Foreground, Holes, Integration, Masks, Source
+from midrib.choices import Foreground, Holes, Integration, Masks, Source, Structure
 from midrib.server.store.database import Json, Keyword, Table
 
 PHOTOGRAPHS: tuple[Source, ...] = ("image", "image_and_shape", "object")
@@ -15,6 +15,10 @@ class Dataset(Table):
 
     name: Mapped[str]
     source: Mapped[Source] = mapped_column(Keyword)
+    structure: Mapped[Structure] = mapped_column(Keyword, server_default="shape")
+    labels: Mapped[list[str]] = mapped_column(Json, server_default="[]")  # for strands
+    pixel_size: Mapped[float | None]
+    unit: Mapped[str] = mapped_column(server_default="px")
     votes_needed: Mapped[int]
     extra_tips: Mapped[int]
     holes: Mapped[Holes | None] = mapped_column(Keyword)

@@ -5,10 +5,11 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from midrib.choices import Rule
 from midrib.server.store.database import Json, Keyword, Table
+from midrib.skeleton.choice import Choice
 
 
 class Review(Table):
-    """A manager's own choice of tips for an item. Appended, never changed."""
+    """A manager's own skeletons for an item. Appended, never changed."""
 
     __tablename__ = "reviews"
 
@@ -16,6 +17,12 @@ class Review(Table):
     revision: Mapped[int]
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
     tips: Mapped[list[list[int]]] = mapped_column(Json)  # for each target in turn
+    markups: Mapped[list[dict[str, Any]] | None] = mapped_column(Json)  # likewise
+
+    @property
+    def choices(self) -> list[Choice]:
+        pairs = zip(self.tips, self.markups or [{}] * len(self.tips), strict=True)
+        return [Choice.read({"tips": tips, **markup}) for tips, markup in pairs]
 
 
 class Marks(Table):
@@ -42,9 +49,16 @@ class Decision(Table):
     rule: Mapped[Rule] = mapped_column(Keyword)
     tips: Mapped[list[int]] = mapped_column(Json)
     merged: Mapped[list[int] | None] = mapped_column(Json)  # the union of the votes
+    markup: Mapped[dict[str, Any] | None] = mapped_column(Json)
+    merged_markup: Mapped[dict[str, Any] | None] = mapped_column(Json)
     submissions: Mapped[list[int]] = mapped_column(Json)
     review_id: Mapped[int | None] = mapped_column(ForeignKey("reviews.id"))
     sketch: Mapped[str]  # SVG path data
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        """As a target of an answer has them."""
+        return {"tips": self.tips, **(self.markup or {})}
 
 
 class Drawing(Table):

@@ -1,7 +1,7 @@
 import secrets
 from typing import Any, Literal, TypedDict
 
-from sqlalchemy import BigInteger, ForeignKey, Index, UniqueConstraint
+from sqlalchemy import BigInteger, ForeignKey, Index, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from midrib.choices import Flaw, Foreground, Holes, Masks, Split
@@ -19,10 +19,28 @@ class TipGroup(TypedDict):
     fewest: int
 
 
-class Repair(TypedDict):
+class Network(TypedDict):
+    """What it takes to check a network's markup, and what the editor opens with."""
+
+    segment_count: int
+    loops: list[int]  # the segments that can be cut
+    markup: dict[str, Any]
+    doubts: list[int]  # nodes, the least sure first
+
+
+class FlawRepair(TypedDict):
     target: int  # its position
     kind: Flaw
     point: list[int]
+
+
+class Mending(TypedDict):
+    target: int
+    kind: Literal["brush"]
+    strokes: list[dict[str, Any]]
+
+
+Repair = FlawRepair | Mending
 
 
 class Item(Table):
@@ -50,6 +68,9 @@ class Item(Table):
     foreground: Mapped[Foreground] = mapped_column(Keyword)
     masks: Mapped[Masks] = mapped_column(Keyword)
     kept_values: Mapped[str] = mapped_column(server_default="")  # of a label map; all if empty
+    is_cleaned_by_width: Mapped[bool] = mapped_column(default=True, server_default=false())
+    pixel_size: Mapped[float | None]  # with its unit, in place of the dataset's
+    unit: Mapped[str] = mapped_column(server_default="px")
     # The digest of outlines that were made here. They take the place of any that it came with.
     outlines: Mapped[str | None]
     is_outlined_by_model: Mapped[bool] = mapped_column(default=False)
@@ -121,6 +142,7 @@ class Target(Table):
     shape: Mapped[str]  # the digest of a PNG
     axis: Mapped[str]  # the digest of a stored axis
     tip_groups: Mapped[list[TipGroup]] = mapped_column(Json)
+    network: Mapped[Network | None] = mapped_column(Json)  # None for a shape
     profile: Mapped[dict[str, Any]] = mapped_column(Json, deferred=True)
     # Set at the first lease, so that all its voters start alike.
     opening: Mapped[list[int] | None] = mapped_column(Json)

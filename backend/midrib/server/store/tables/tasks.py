@@ -40,6 +40,7 @@ class Task(Table):
     # Rises with every draft and submission, so that a tab can tell when it is behind.
     version: Mapped[int] = mapped_column(default=0)
     has_seen_outcome: Mapped[bool] = mapped_column(server_default=false())
+    is_carried: Mapped[bool] = mapped_column(server_default=false())  # over a mend: no new work
     gold_id: Mapped[int | None] = mapped_column(ForeignKey("reviews.id"))  # what scored it
     voted_at: Mapped[datetime | None]  # first
     active_ms: Mapped[int | None]

@@ -9,6 +9,7 @@ from midrib.formats.outlines import Prompt
 from midrib.formats.rle import Rle
 from midrib.server.jobs.rpc import Rpc
 from midrib.server.store.tables import Service
+from midrib.server.work.mending import MendOutlook, Stroke
 from midrib.server.work.refusals import InvalidError, UnavailableError
 
 
@@ -31,19 +32,27 @@ class Preview(BaseModel):
     holes: Holes
 
 
+class Mend(BaseModel):
+    kind: Literal["mend"] = "mend"
+    item_id: int
+    position: int
+    strokes: list[Stroke]
+
+
 class Reply(BaseModel):
     shape: Rle | None = None
     skeleton: str | None = None
+    outlook: MendOutlook | None = None
     refusal: str | None = None  # the question is at fault
     failure: str | None = None  # the worker is
 
 
-Question = Embed | Click | Preview
+Question = Embed | Click | Preview | Mend
 QUESTION: TypeAdapter[Question] = TypeAdapter(Annotated[Question, Field(discriminator="kind")])
 
 
 async def ask(rpc: Rpc, alive: set[Service], question: Question) -> Reply:
-    service: Service = "previews" if isinstance(question, Preview) else "clicks"
+    service: Service = "previews" if isinstance(question, Preview | Mend) else "clicks"
     if service not in alive:
         raise UnavailableError(f"No worker that answers {service} is running.")
     try:

@@ -1,0 +1,41 @@
+"""From a target's pixels to its axis, with the skeleton that a network opens with."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from midrib.choices import Method, Structure
+from midrib.skeleton.analysis import analyse
+from midrib.skeleton.arrays import Floats, Mask
+from midrib.skeleton.automatic import best_tips
+from midrib.skeleton.autoske import autoske_ladder
+from midrib.skeleton.given import axis_of_skeleton
+from midrib.skeleton.ladder import Ladder
+from midrib.skeleton.medial import Survey, survey_shape
+from midrib.skeleton.methods import all_ladders
+from midrib.skeleton.network.suggesting import Suggestion, as_traced, suggest
+
+
+class Opened(NamedTuple):
+    survey: Survey
+    ladders: dict[Method, Ladder]
+    suggestion: Suggestion
+
+
+def open_target(
+    shape: Mask, structure: Structure, given: Mask | None = None, traced: Sequence[Floats] = ()
+) -> Opened:
+    """`given` is a skeleton that someone else made, and `traced` its strands if they are known."""
+    if given is None:
+        analysis = analyse(shape, structure)
+        # DCE and BPR choose a body's few limbs, which a network does not have.
+        ladders: dict[Method, Ladder]
+        ladders = all_ladders(analysis) if structure == "shape" else {"autoske": analysis.autoske}
+        suggestion = suggest(analysis.axis, shape, best_tips(analysis), structure)
+        return Opened(analysis.survey, ladders, suggestion)
+    # They also need tips on the boundary, which an imported skeleton may not have.
+    axis = axis_of_skeleton(shape, given)
+    if traced:
+        suggestion = as_traced(axis, traced, structure)
+    else:
+        suggestion = suggest(axis, shape, tuple(range(axis.tip_count)), structure)
+    return Opened(survey_shape(shape), {"autoske": autoske_ladder(axis)}, suggestion)

@@ -1,0 +1,25 @@
+"""Integration of votes that are tips alone, as a shape's are."""
+
+from typing import NamedTuple
+
+from midrib.skeleton import integration
+from midrib.skeleton.choice import Choice
+
+
+class Verdict(NamedTuple):
+    tips: tuple
+    rule: str
+    hints: int
+
+
+def integrate(rule, tree, votes, preferred):
+    verdict = integration.integrate(tree, list(map(Choice, votes)), preferred, rule, Choice(()))
+    return Verdict(verdict.choice.tips, verdict.rule, verdict.hints)
+
+
+def merge(tree, votes, preferred):
+    return integration.merge(tree, list(map(Choice, votes)), preferred, Choice(())).tips
+
+
+def agreement(tree, first, second):
+    return integration.agreement(tree, Choice(first), Choice(second))

@@ -1,0 +1,120 @@
+"""What becomes of an item's votes when its shape is mended with the brush."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from midrib.formats.axis_conversion import from_stored
+from midrib.formats.stored_axis import read_axis
+from midrib.server.site import Site
+from midrib.server.store.database import now
+from midrib.server.store.storage import Storage
+from midrib.server.store.tables import Dataset, Item, Member, Submission, Target, Task, User
+from midrib.server.work import life
+from midrib.server.work.mending import MendOutlook, VoteOutlook
+from midrib.server.work.openings import opening_choice
+from midrib.server.work.questions import Mend
+from midrib.server.work.schemas import Answer
+from midrib.server.work.standing import IS_BY_MEMBER, IS_CURRENT, IS_VOTE
+from midrib.server.work.targets import PlainTarget, targets_of
+from midrib.skeleton.axis import Axis
+from midrib.skeleton.carrying import Inheritance
+from midrib.skeleton.choice import Choice
+from midrib.skeleton.pixels import Skeleton
+from midrib_workers.shaping import read_shapes
+from midrib_workers.sketches import sketch_skeleton
+
+
+class Succession(NamedTuple):
+    revision: int  # the old one
+    inheritances: list[Inheritance]  # for each target
+
+    @classmethod
+    def between(
+        cls, storage: Storage, old: Sequence[Target], new: Sequence[Target]
+    ) -> "Succession":
+        pairs = zip(old, new, strict=True)
+        return cls(old[0].revision, [Inheritance(*(_axis(storage, t) for t in p)) for p in pairs])
+
+
+def carry_votes(db: Session, item_id: int, succession: Succession) -> None:
+    """To a locked item's new revision. One that is not whole becomes a draft, as drafts do."""
+    item = life.lock_item(db, item_id)
+    old, new = (targets_of(db, item_id, own) for own in (succession.revision, item.revision))
+    answered = (
+        select(Task, Submission.answer)
+        .outerjoin(Submission, Submission.id == Task.submission_id)
+        .where(Task.item_id == item_id, Task.revision == succession.revision, Task.kind == "prune")
+        .where((Task.state == "submitted") | (Task.state == "open") & Task.draft.is_not(None))
+    )
+    if not (rows := db.execute(answered.order_by(Task.id)).all()):
+        return
+    openings = [
+        [opening_choice(db, target, fixes=True) for target in targets] for targets in (old, new)
+    ]
+    for task, submitted in rows:
+        answer = submitted or task.draft
+        each = zip(succession.inheritances, answer["targets"], *openings, strict=True)
+        carried = [
+            heirs.carry(Choice.read(own), before, after) for heirs, own, before, after in each
+        ]
+        targets = [{"id": t.id, **own.choice.fields} for t, own in zip(new, carried, strict=True)]
+        answer = Answer.model_validate({"targets": targets}).model_dump(mode="json")
+        heir = Task(dataset_id=task.dataset_id, item_id=item_id, revision=item.revision)
+        heir.user_id, heir.kind, heir.leased_until = task.user_id, "prune", now()
+        if task.state == "submitted" and all(own.is_whole for own in carried):
+            _add_vote(db, heir, task, answer, [list(own.tips) for own in openings[1]])
+        else:
+            heir.draft = answer
+            db.add(heir)
+    db.flush()
+    life.settle(db, [item_id])
+
+
+def foresee(site: Site, question: Mend) -> MendOutlook:
+    with site.read() as db:
+        item = db.get_one(Item, question.item_id)
+        dataset = db.get_one(Dataset, item.dataset_id)
+        target = targets_of(db, item.id, item.revision)[question.position]
+        opening = opening_choice(db, target, fixes=False)
+        votes = db.execute(
+            select(User.username, Submission.answer)
+            .join_from(Item, Task, IS_CURRENT)
+            .join(Submission, Submission.id == Task.submission_id)
+            .join(Member, IS_BY_MEMBER)
+            .join(User, User.id == Task.user_id)
+            .where(Item.id == item.id, IS_VOTE)
+            .order_by(Task.id)
+        ).all()
+    before = read_shapes(site.storage, dataset, item).targets[question.position]
+    after = before.mended(question.strokes)
+    axis, choice, _ = after.opened(dataset.structure).suggestion
+    heirs = Inheritance(_axis(site.storage, target), axis)
+    return MendOutlook(
+        changes_shape=not np.array_equal(before.cleaned.shape, after.cleaned.shape),
+        skeleton=sketch_skeleton(Skeleton(axis, choice.tips, choice.cuts)),
+        votes=[
+            VoteOutlook(username=name, is_carried=heirs.carry(vote, opening, choice).is_whole)
+            for name, answer in votes
+            for vote in [Choice.read(answer["targets"][question.position])]
+        ],
+    )
+
+
+def _add_vote(
+    db: Session, heir: Task, task: Task, answer: dict[str, Any], opening: list[list[int]]
+) -> None:
+    heir.state, heir.is_carried, heir.voted_at = "submitted", True, task.voted_at
+    heir.has_seen_outcome = task.has_seen_outcome
+    db.add(heir)
+    db.flush()
+    db.add(submission := Submission(task_id=heir.id, answer=answer, opening=opening))
+    db.flush()
+    heir.submission_id = submission.id
+
+
+def _axis(storage: Storage, target: Target | PlainTarget) -> Axis:
+    return from_stored(read_axis(storage.read(target.axis)))
