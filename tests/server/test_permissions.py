@@ -55,7 +55,7 @@ WORKERS = routes("""
 """)
 WATCHERS = routes("""
     GET ~/members|members.csv|items|export|releases|dashboard|review
-    GET /items/{item_id}/|preview
+    GET /items/{item_id}/|preview|picture|sketches
     GET /releases/{release_id}/|download
     GET|POST /releases/{release_id}/evaluations
     DELETE /releases/{release_id}/evaluations/{evaluation_id}
@@ -76,6 +76,9 @@ MANAGERS = routes("""
     PUT /uploads/{upload_id}/options
     POST /uploads/{upload_id}/files|confirm
     POST /items/{item_id}/prepare|outline|repairs|reviews|review-task|more-votes|decide
+    POST /items/{item_id}/mendings
+    POST /items/{item_id}/mendings/outlook
+    PUT /items/{item_id}/scale
     DELETE /items/{item_id}/repairs|flags
     PUT|DELETE /items/{item_id}/gold
     POST|DELETE /releases/{release_id}/tokens

@@ -49,7 +49,10 @@ export function useOwnFigures(id: number) {
 
 /** Never read again, so that the item on the screen cannot change under the reviewer's keys. */
 export function useReviewBatch(id: number, batch: { number: number; offset: number }) {
-  const params = { ...inDataset(id).params, query: { offset: batch.offset, limit: 12 } };
+  const params = {
+    ...inDataset(id).params,
+    query: { offset: batch.offset, limit: 12, sketches: false },
+  };
   return useQuery({
     queryKey: ["review", id, batch],
     queryFn: () =>

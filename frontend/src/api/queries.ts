@@ -3,7 +3,7 @@
 import { keepPreviousData, QueryClient, useQuery } from "@tanstack/react-query";
 import { api, bodyOf, expectAccount, inDataset, inItem } from "./client";
 import { hasStatus, isPassing } from "./errors";
-import type { DatasetView, ItemSummary, ItemView, Workload } from "./schema";
+import type { DatasetView, ItemSummary, ItemView, Sketch, Workload } from "./schema";
 
 export const [BUSY_MS, QUIET_MS] = [1000, 5000];
 
@@ -99,13 +99,25 @@ export interface ItemFilter {
 
 /** Read again whenever the dataset's progress changes. */
 export function useItems({ id, progress }: DatasetView, query: ItemFilter) {
-  const params = { ...inDataset(id).params, query };
+  const params = { ...inDataset(id).params, query: { ...query, sketches: false } };
   return useQuery({
     queryKey: ["items", id, query, progress],
     queryFn: () =>
       bodyOf(api.GET("/api/v1/datasets/{dataset_id}/items", { params })) as Promise<ItemSummary[]>,
     placeholderData: keepPreviousData,
     refetchInterval: 3 * QUIET_MS, // a flag changes no count
+  });
+}
+
+/** A list is read again and again, and a drawing only when it has changed. */
+export function useSketches({ id, sketch_key, target_count }: ItemSummary) {
+  return useQuery({
+    queryKey: ["sketches", id, sketch_key],
+    queryFn: () =>
+      bodyOf(api.GET("/api/v1/items/{item_id}/sketches", inItem(id))) as Promise<Sketch[]>,
+    enabled: target_count > 0,
+    staleTime: "static",
+    placeholderData: keepPreviousData,
   });
 }
 

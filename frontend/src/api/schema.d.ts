@@ -2044,7 +2044,7 @@ export interface components {
             labels?: string[] | null;
             /**
              * Pixel Size
-             * @description Null, with `px`, for none.
+             * @description Null goes back to pixels.
              */
             pixel_size?: number | null;
             /** Unit */
@@ -2149,7 +2149,7 @@ export interface components {
             labels?: string[] | null;
             /**
              * Pixel Size
-             * @description Null, with `px`, for none.
+             * @description Null goes back to pixels.
              */
             pixel_size?: number | null;
             /** Unit */

@@ -1,6 +1,6 @@
 /** The canvas with its controls, for a prune task. */
 
-import { MousePointer2, SquareDashed } from "lucide-react";
+import { MousePointer2, Shuffle, Sprout, SquareDashed } from "lucide-react";
 import { useMemo, useState } from "react";
 import { pictureUrl } from "../api/tasks";
 import { useTheme } from "../ui/theme";
@@ -10,13 +10,16 @@ import { appearance } from "./canvas/appearance";
 import { layersOf } from "./canvas/layers";
 import { PALETTES, SKELETON_COLOURS } from "./canvas/palette";
 import { COMMANDS, type PruneControls } from "./commands";
+import type { Command } from "./controls";
 import type { Editor } from "./model/editor";
+import { NETWORK_COMMANDS } from "./networkCommands";
 import { Actions } from "./panels/Actions";
 import { Canvas, usePicture } from "./panels/Canvas";
 import { CommandButton, useControls } from "./panels/CommandButton";
 import { Hint } from "./panels/Hint";
 import { LadderPanel } from "./panels/LadderPanel";
 import { MeasuresPanel } from "./panels/MeasuresPanel";
+import { NetworkPanel } from "./panels/NetworkPanel";
 import { Targets } from "./panels/Targets";
 import { Toolbar } from "./panels/Toolbar";
 import { ViewPanel } from "./panels/ViewPanel";
@@ -24,6 +27,13 @@ import { TOOLS, type ToolName } from "./tools/tools";
 
 export function Workbench(props: BenchProps<Editor>) {
   const { work } = props;
+  const isShape = work.task.structure === "shape";
+  // Its editor is a network's whenever its commands are.
+  const commands = (isShape ? COMMANDS : NETWORK_COMMANDS) as Record<
+    string,
+    Command<PruneControls>
+  >;
+  const Measures = isShape ? MeasuresPanel : NetworkPanel;
   const viewSetting = work.task.item.is_photograph ? "photographView" : "shapeView";
   const [isExpanded, setIsExpanded] = useState(false);
   const common = useCommonControls<Editor, ToolName>(props, "select");
@@ -33,7 +43,7 @@ export function Workbench(props: BenchProps<Editor>) {
   );
 
   return (
-    <Bench controls={controls} commands={COMMANDS} work={work} isExpanded={isExpanded}>
+    <Bench controls={controls} commands={commands} work={work} isExpanded={isExpanded}>
       <section className="stage" aria-label="Skeleton">
         <PruneCanvas taskId={work.task.id} />
         <PruneToolbar />
@@ -41,9 +51,9 @@ export function Workbench(props: BenchProps<Editor>) {
         <Hint work={work} />
       </section>
       <aside className="panels" aria-label="Controls">
-        <MeasuresPanel isExpanded={isExpanded} onExpand={setIsExpanded} />
+        <Measures isExpanded={isExpanded} onExpand={setIsExpanded} />
         <LadderPanel />
-        <ViewPanel viewSetting={viewSetting} />
+        <ViewPanel viewSetting={viewSetting} isShape={isShape} />
       </aside>
       <Actions task={work.task} />
     </Bench>
@@ -52,10 +62,22 @@ export function Workbench(props: BenchProps<Editor>) {
 
 function PruneToolbar() {
   const { editor, tool } = useControls<PruneControls>();
+  const { structure } = editor.setup;
   return (
     <Toolbar history={editor.target}>
       <CommandButton of={COMMANDS.select} icon={MousePointer2} pressed={tool === "select"} />
-      <CommandButton of={COMMANDS.box} icon={SquareDashed} pressed={tool === "box"} />
+      {structure === "shape" ? (
+        <CommandButton of={COMMANDS.box} icon={SquareDashed} pressed={tool === "box"} />
+      ) : (
+        <CommandButton
+          of={NETWORK_COMMANDS.crossing}
+          icon={Shuffle}
+          pressed={tool === "crossing"}
+        />
+      )}
+      {structure === "tree" && (
+        <CommandButton of={NETWORK_COMMANDS.root} icon={Sprout} pressed={tool === "root"} />
+      )}
     </Toolbar>
   );
 }

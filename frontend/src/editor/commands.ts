@@ -13,7 +13,7 @@ type Run = Command<PruneControls>["run"];
 
 export const VIEWS: View[] = ["image", "object", "shape"];
 
-function reveal({ editor, viewport }: PruneControls): void {
+export function reveal({ editor, viewport }: PruneControls): void {
   const ends = editor.selection.at(-1)?.ends;
   const node = ends ? Math.min(...ends) : editor.pointedTip;
   if (node !== undefined) viewport.reveal(editor.target.geometry.axis.nodes[node]);

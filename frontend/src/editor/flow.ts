@@ -7,6 +7,7 @@ import type { Advance, Lane } from "../saving/lane";
 import type { Outbox } from "../saving/outbox";
 import { type Standing, sceneOf, standingOf, type Write } from "../saving/standing";
 import { Editor } from "./model/editor";
+import { NetworkEditor } from "./model/network/networkEditor";
 import { Stopwatch } from "./model/stopwatch";
 import { Outliner } from "./outlining/model/outliner";
 
@@ -264,7 +265,7 @@ export class Flow extends Observable {
     const [{ item, outlining }, saved] = [task, kept.saved as TaskView["saved"]];
     const editor = outlining
       ? new Outliner(item, outlining.outlines, saved)
-      : new Editor(task.targets, saved);
+      : new (task.structure === "shape" ? Editor : NetworkEditor)(task.targets, saved, task);
     const work: Work = {
       task: { ...task, state: kept.state },
       editor,

@@ -16,7 +16,7 @@ const NAMES: Record<string, string> = {
   " ": "Space",
 };
 
-const DIRECTIONS: Record<string, Direction> = {
+export const DIRECTIONS: Record<string, Direction> = {
   ArrowLeft: [-1, 0],
   ArrowRight: [1, 0],
   ArrowUp: [0, -1],

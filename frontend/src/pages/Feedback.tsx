@@ -1,7 +1,7 @@
 /** A training answer against the gold. */
 
 import { useFeedback } from "../api/campaign";
-import type { Training } from "../api/schema";
+import type { Markup, Training } from "../api/schema";
 import type { Work } from "../editor/flow";
 import { Difference, DifferenceLegend } from "../editor/panels/Difference";
 import { useSignedIn } from "../saving/SignedIn";
@@ -13,14 +13,14 @@ import { useKeys } from "../ui/useKeys";
 export function Feedback({ work, onNext }: { work: Work; onNext(): void }) {
   const { outbox } = useSignedIn();
   const query = useFeedback(work.task.id, () => outbox.delivered(work.task.id));
-  const own = work.editor.answer().targets?.map(({ tips }) => tips) ?? [];
+  const own = work.editor.answer().targets ?? [];
   const isScored = typeof query.data?.agreement === "number";
   useSettling(isScored || undefined);
   useKeys(isScored ? { Enter: onNext } : {});
   return (
     <>
       <Loaded query={query}>
-        {({ gold, agreement, training }) =>
+        {({ gold, markups, agreement, training }) =>
           agreement === null ? (
             <Waiting text="Comparing with the gold" />
           ) : (
@@ -28,7 +28,7 @@ export function Feedback({ work, onNext }: { work: Work; onNext(): void }) {
               <Difference
                 task={work.task}
                 own={own}
-                other={gold}
+                other={gold.map((tips, index) => ({ tips, ...(markups[index] as Markup) }))}
                 label="Your skeleton and the gold"
               />
               <div className="stack">

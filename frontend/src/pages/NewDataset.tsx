@@ -6,8 +6,9 @@ import { RANGES } from "../api/ranges";
 import type { DatasetView, NewDataset as Settings } from "../api/schema";
 import { Field, Form, Select } from "../ui/Form";
 import { Page } from "../ui/Page";
-import { FOREGROUNDS, HOLES, type Source } from "./dataset/choices";
+import { FOREGROUNDS, HOLES, type Source, STRUCTURES, type Structure } from "./dataset/choices";
 import { OutliningFields, outliningSettings } from "./dataset/Outlining";
+import { LABELS, labelsOf, PIXEL_SIZE, scaleOf, UNIT } from "./dataset/scale";
 import type { ChosenFile } from "./importing/dropping";
 import { FileChooser, useSending } from "./importing/FileChooser";
 import { SOURCE_NAMES } from "./importing/wording";
@@ -17,7 +18,7 @@ const PURPOSES = {
   study: "Pick one of six, in a perception study",
 };
 
-const FIXED = ["source", "is_study", "study_groups", "holes", "foreground"] as const;
+const FIXED = ["source", "structure", "is_study", "study_groups", "holes", "foreground"] as const;
 
 /** An earlier try's dataset is changed to them, or replaced if a fixed setting differs. */
 async function datasetWith(body: Settings, earlier?: DatasetView): Promise<DatasetView> {
@@ -38,6 +39,8 @@ export function NewDataset() {
   const { progress, send } = useSending();
   const [source, setSource] = useState<Source>("shape");
   const [isStudy, setIsStudy] = useState(false);
+  const [chosen, setStructure] = useState<Structure>("shape");
+  const structure = isStudy ? "shape" : chosen;
   const [name, setName] = useState<string>();
   // If the upload fails, trying again must not leave a second dataset.
   const created = useRef<DatasetView>(undefined);
@@ -47,12 +50,15 @@ export function NewDataset() {
     const body = {
       name: fields.name,
       source,
+      structure,
+      labels: labelsOf(fields.labels),
+      ...scaleOf(fields),
       guidelines: fields.guidelines,
       is_study: isStudy,
       ...(isStudy
         ? { study_groups: Number(fields.groups) }
         : { votes_needed: Number(fields.votes) }),
-      extra_tips: Number(fields.extraTips),
+      extra_tips: Number(fields.extraTips ?? 0),
       holes: (fields.holes || null) as Settings["holes"],
       foreground: fields.foreground as Settings["foreground"],
       ...outliningSettings(fields),
@@ -92,6 +98,23 @@ export function NewDataset() {
             options={PURPOSES}
             onChange={(event) => setIsStudy(event.target.value === "study")}
           />
+          {!isStudy && (
+            <Select
+              label="What they show"
+              options={STRUCTURES}
+              value={chosen}
+              onChange={(event) => setStructure(event.target.value as Structure)}
+            />
+          )}
+          {structure !== "shape" && (
+            <>
+              <div className="pair">
+                <Field name="pixel_size" {...PIXEL_SIZE} />
+                <Field name="unit" {...UNIT} defaultValue="mm" />
+              </div>
+              <Field name="labels" {...LABELS} />
+            </>
+          )}
           {isStudy ? (
             <Field
               key="groups"
@@ -126,14 +149,16 @@ export function NewDataset() {
               options={{ "": "Remove small ones, except from outlines", ...HOLES }}
             />
             <Select label="The object is" name="foreground" options={FOREGROUNDS} />
-            <Field
-              label="Extra tips to start with"
-              name="extraTips"
-              type="number"
-              {...RANGES.NewDataset.extra_tips}
-              defaultValue={2}
-              help="The editor opens this much richer than the automatic skeleton."
-            />
+            {structure === "shape" && (
+              <Field
+                label="Extra tips to start with"
+                name="extraTips"
+                type="number"
+                {...RANGES.NewDataset.extra_tips}
+                defaultValue={2}
+                help="The editor opens this much richer than the automatic skeleton."
+              />
+            )}
           </details>
         </Form>
       </section>

@@ -3,6 +3,7 @@
 import { ApiError } from "../api/errors";
 import type { Advanced, TaskView, VersionedAnswer, Workload } from "../api/schema";
 import type { TaskSource } from "../editor/flow";
+import { FOR_SHAPES } from "../editor/model/setup";
 import { targetOf, VECTORS } from "../editor/model/vectors";
 import type { Sending, WriteSender } from "./lane";
 import type { PendingWrite } from "./shelf";
@@ -39,6 +40,7 @@ export class FakeServer implements WriteSender, TaskSource {
       item: { name: `item${index + 1}`, is_photograph: false, width: 161, height: 161 },
       targets: [targetOf(VECTORS.star.axis)],
       outlining: null,
+      ...FOR_SHAPES,
       leased_until: "",
       version: 0,
       saved: null,

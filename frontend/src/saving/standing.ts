@@ -1,6 +1,8 @@
 /** Where a person's work on a task stands, and how each write moves it. The server does the same. */
 
 import type { TaskView, VersionedAnswer } from "../api/schema";
+import type { Tips } from "../editor/model/axis";
+import { type Choice, fieldsOf, keyOf } from "../editor/model/markup";
 
 export type Write =
   | { kind: "draft"; answer: VersionedAnswer }
@@ -41,7 +43,11 @@ export function after(task: Kept, write: Write): Kept {
 /** What a person sees of an answer, which is not its history or its time. */
 export function gistOf(answer: VersionedAnswer | null): string {
   const outlines = answer?.outlines?.map(({ shape, label }) => [shape.counts, label?.trim() ?? ""]);
-  return JSON.stringify(outlines ?? answer?.targets?.map(({ tips }) => tips) ?? null);
+  return JSON.stringify(outlines ?? answer?.targets?.map(gistOfTarget) ?? null);
+}
+
+function gistOfTarget(target: Choice): Tips | string {
+  return Object.keys(fieldsOf(target)).length ? keyOf(target) : target.tips;
 }
 
 /** All that is on screen, which for outlines includes a polygon in the making. */

@@ -6,10 +6,12 @@ interface Props {
   /** Without it the dialog cannot be dismissed. */
   onClose?(): void;
   wide?: boolean;
+  /** A click beside it does not close it. */
+  holdsWork?: boolean;
   children: ReactNode;
 }
 
-export function Dialog({ title, onClose, wide, children }: Props) {
+export function Dialog({ title, onClose, wide, holdsWork, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   const heading = useId();
   useEffect(() => {
@@ -23,7 +25,7 @@ export function Dialog({ title, onClose, wide, children }: Props) {
       ref={dialog}
       className={wide ? "wide" : undefined}
       aria-labelledby={heading}
-      closedby={onClose ? "any" : "none"}
+      closedby={onClose ? (holdsWork ? "closerequest" : "any") : "none"}
       onClose={() => (onClose ? onClose() : dialog.current?.showModal())}
     >
       <div className="stack">

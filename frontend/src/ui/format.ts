@@ -31,3 +31,13 @@ export function formatDate(time: string, { withTime = false } = {}): string {
   const timeStyle = withTime ? "short" : undefined;
   return new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle });
 }
+
+const THREE_FIGURES = new Intl.NumberFormat("en", {
+  maximumSignificantDigits: 3,
+  roundingPriority: "morePrecision",
+  maximumFractionDigits: 0,
+});
+
+export function formatLength(pixels: number, scale: { pixel_size: number; unit: string }): string {
+  return `${THREE_FIGURES.format(pixels * scale.pixel_size)} ${scale.unit}`;
+}

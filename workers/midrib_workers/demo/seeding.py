@@ -1,4 +1,4 @@
-"""Fills the demo dataset. Each step looks at what is there, so it can be run again."""
+"""Fills the demo datasets. Each step looks at what is there, so it can be run again."""
 
 import time
 from datetime import timedelta
@@ -22,6 +22,7 @@ from midrib.server.work.identity import Identity
 from midrib.server.work.openings import opening_of
 from midrib.server.work.schemas import TargetAnswer, VersionedAnswer
 from midrib.server.work.targets import targets_of
+from midrib_workers.demo.networks import demo_vessels
 from midrib_workers.demo.shapes import demo_shapes
 from midrib_workers.running import run_waiting_jobs
 
@@ -40,6 +41,20 @@ _SETTINGS = NewDataset(
         "three shapes have three simulated votes each, to show how votes are integrated."
     ),
 )
+_NETWORK = NewDataset(
+    name="Demo network",
+    structure="network",
+    labels=["artery", "vein"],
+    pixel_size=0.01,
+    unit="mm",
+    votes_needed=1,
+    guidelines=(
+        "These vessels are drawn. Press N to check each doubtful crossing, then point at a vessel "
+        "and press 1 or 2 to label it.\n\n"
+        "One vessel has a gap, at the lower right. As the manager you can mend it on the item's "
+        "page, and your vote is carried over."
+    ),
+)
 
 
 def seed_demo(site: Site) -> None:
@@ -53,6 +68,7 @@ def seed_demo(site: Site) -> None:
             return  # it is the user's now
         upload = db.scalar(select(Upload).filter_by(dataset_id=dataset.id).order_by(Upload.id))
     if upload is None:
+        _add_network(site, admin)
         shapes = demo_shapes().items()
         files = [(f"{name}.png", site.storage.put(encode_mask(shape))) for name, shape in shapes]
         upload = create_upload(site, dataset.id, files, UploadForm())
@@ -61,6 +77,15 @@ def seed_demo(site: Site) -> None:
         if not db.scalar(select(exists().where(Task.dataset_id == dataset.id))):
             _simulate_votes(db, site.storage, dataset, voters)
     _await_jobs(site, dataset, upload)
+
+
+def _add_network(site: Site, admin: User) -> None:
+    with site.write() as db:
+        if db.scalar(select(exists().where(Dataset.name == _NETWORK.name))):
+            return
+        seat = datasets.create_dataset(db, _identity(admin), _NETWORK)
+    files = [("vessels.png", site.storage.put(encode_mask(demo_vessels())))]
+    create_upload(site, seat.dataset_id, files, UploadForm())
 
 
 def _dataset_with_voters(db: Session, admin: User) -> tuple[Dataset, list[User]]:

@@ -14,7 +14,23 @@ export type SkeletonColour = keyof typeof SKELETON_COLOURS;
 // Yellow and vermilion are left out: they mean selected, and about to go.
 export const BRANCH_COLOURS = ["#0072b2", "#009e73", "#cc79a7", "#56b4e9", "#8a6fdf", "#8c8c3c"];
 
-const SHARED = { selected: "#ffd60a", uncovered: "#e0559f" };
+/** One for each of a dataset's labels, and none near the skeleton's own blue. */
+export const LABEL_COLOURS = [
+  "#d6338f",
+  "#00a37a",
+  "#8a6fdf",
+  "#a0a02c",
+  "#a6611a",
+  "#56c4e9",
+  "#808080",
+  "#f0a6ca",
+  "#205c40",
+];
+
+/** For the strands that meet at one place. */
+export const STRAND_COLOURS = ["#56b4e9", "#cc79a7", "#009e73", "#f0e442"];
+
+const SHARED = { selected: "#ffd60a", uncovered: "#e0559f", loop: "#e69f00" };
 
 export const PALETTES = {
   light: {

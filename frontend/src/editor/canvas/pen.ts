@@ -1,24 +1,49 @@
 /** Draws in the picture's coordinates, with widths in screen pixels. */
 
 import type { Geometry } from "../model/geometry";
-import { contains, overlap, type ShapePoint } from "../model/points";
+import { type Box, contains, overlap, type ShapePoint } from "../model/points";
 import type { Viewport } from "./viewport";
+
+const MARGIN = 14; // screen pixels: more than any line or mark reaches from its place
 
 export class Pen {
   readonly context: CanvasRenderingContext2D;
 
-  /** Clears the canvas, and gives it one pixel for each of the screen's. */
+  /** What lies outside this is not drawn. */
+  private readonly sight: Box;
+
+  /** Clears the canvas or a `part` of it, and gives it one pixel for each of the screen's. */
   constructor(
     canvas: HTMLCanvasElement,
     readonly viewport: Viewport,
+    part?: Box,
   ) {
     const density = window.devicePixelRatio;
     const [width, height] = [viewport.width, viewport.height].map((n) => Math.round(n * density));
     if (canvas.width !== width || canvas.height !== height)
       Object.assign(canvas, { width, height });
     this.context = canvas.getContext("2d") as CanvasRenderingContext2D;
-    this.context.reset();
     const scale = viewport.scale * density;
+    this.sight = part ? widened(part, (2 * MARGIN) / viewport.scale) : viewport.visible;
+    if (part) {
+      const { left, top, right, bottom } = widened(part, MARGIN / viewport.scale);
+      // On whole pixels, or its edge would show.
+      const area = [
+        Math.floor(left * scale + viewport.x * density),
+        Math.floor(top * scale + viewport.y * density),
+        Math.ceil((right - left) * scale) + 1,
+        Math.ceil((bottom - top) * scale) + 1,
+      ] as const;
+      this.context.restore();
+      this.context.save();
+      this.context.clearRect(...area);
+      this.context.beginPath();
+      this.context.rect(...area);
+      this.context.clip();
+    } else {
+      this.context.reset();
+      this.context.save();
+    }
     this.context.setTransform(scale, 0, 0, scale, viewport.x * density, viewport.y * density);
     this.context.lineCap = this.context.lineJoin = "round";
   }
@@ -36,23 +61,27 @@ export class Pen {
   }
 
   segments(geometry: Geometry, segments: Iterable<number>): Path2D {
-    const [path, { visible }] = [new Path2D(), this.viewport];
+    const path = new Path2D();
     for (const segment of segments) {
       const { corners, box } = geometry.lines[segment];
-      if (overlap(box, visible)) trace(path, corners);
+      if (overlap(box, this.sight)) trace(path, corners);
     }
     return path;
   }
 
   dots(points: Iterable<ShapePoint>, radius: number): Path2D {
-    const [path, { visible, scale }] = [new Path2D(), this.viewport];
+    const [path, { scale }] = [new Path2D(), this.viewport];
     for (const point of points) {
-      if (!contains(visible, point, radius / scale)) continue;
+      if (!contains(this.sight, point, radius / scale)) continue;
       path.moveTo(point.x + radius / scale, point.y);
       path.arc(point.x, point.y, radius / scale, 0, 2 * Math.PI);
     }
     return path;
   }
+}
+
+function widened({ left, top, right, bottom }: Box, by: number): Box {
+  return { left: left - by, top: top - by, right: right + by, bottom: bottom + by };
 }
 
 export function trace(path: Path2D, corners: readonly ShapePoint[]): Path2D {

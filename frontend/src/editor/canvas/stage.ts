@@ -1,12 +1,15 @@
 /** Keeps a stack of canvases in step with an editor. It knows nothing of the server. */
 
 import type { Observable } from "../../observable";
+import type { Box } from "../model/points";
 import { Pen } from "./pen";
 import type { Viewport } from "./viewport";
 
 export interface Layer {
   /** It is drawn again only when one of these, or the view, has changed. */
-  inputs(): unknown[];
+  inputs(viewport: Viewport): unknown[];
+  /** Where its new inputs differ from the `earlier`, if only that part needs drawing again. */
+  changed?(earlier: unknown[], inputs: unknown[]): Box | undefined;
   draw(pen: Pen): void;
 }
 
@@ -37,10 +40,15 @@ export class Stage {
   private draw(): void {
     this.frame = 0;
     this.layers.forEach((layer, index) => {
-      const inputs = [...layer.inputs(), this.viewport.revision(), window.devicePixelRatio];
-      if (inputs.every((input, at) => input === this.shown[index]?.[at])) return;
-      this.shown[index] = inputs;
-      layer.draw(new Pen(this.canvases[index], this.viewport));
+      const view = `${this.viewport.revision()} ${window.devicePixelRatio}`;
+      const [inputs, [shownView, ...earlier]] = [
+        layer.inputs(this.viewport),
+        this.shown[index] ?? [],
+      ];
+      if (view === shownView && inputs.every((input, at) => input === earlier[at])) return;
+      this.shown[index] = [view, ...inputs];
+      const part = view === shownView ? layer.changed?.(earlier, inputs) : undefined;
+      layer.draw(new Pen(this.canvases[index], this.viewport, part));
     });
   }
 }

@@ -18,6 +18,10 @@ export class Viewport extends Observable {
   private subject: Box = { left: 0, top: 0, right: 1, bottom: 1 };
   private isFitted = true;
 
+  constructor(private readonly options = { hasControls: true }) {
+    super();
+  }
+
   toShape({ x, y }: ScreenPoint): ShapePoint {
     return { x: (x - this.x) / this.scale, y: (y - this.y) / this.scale } as ShapePoint;
   }
@@ -70,7 +74,14 @@ export class Viewport extends Observable {
     this.pan(this.width / 2 - x, this.height / 2 - y);
   }
 
+  /** Shows `reach` pixels to each side of a point. */
+  closeIn({ x, y }: ShapePoint, reach: number): void {
+    this.scale = Math.min(Math.min(this.width, this.height) / (2 * reach), MAX_SCALE);
+    this.pan(this.width / 2 - x * this.scale - this.x, this.height / 2 - y * this.scale - this.y);
+  }
+
   private get margins() {
+    if (!this.options.hasControls) return { top: 12, bottom: 12 };
     return this.height < 360 ? CRAMPED : ROOMY;
   }
 

@@ -24,7 +24,7 @@ export class Axis {
   readonly components: Component[] = [];
   /** Every tip, those that AutoSke keeps longest first. */
   readonly preferred: Tips;
-  /** For each segment, whether it is on a loop or between loops, and so in every skeleton. */
+  /** For each segment, whether it is on a loop or between loops, and so kept unless cut. */
   readonly fixed: Uint8Array;
   private readonly degrees: Int32Array;
 
@@ -49,8 +49,12 @@ export class Axis {
     return this.stored.offsets[segment + 1] - this.stored.offsets[segment] - 1;
   }
 
-  /** The loops, and the paths that join loops and `tips`. */
-  keptSegments(tips: Tips): Uint8Array {
+  radius(point: number): number {
+    return Math.sqrt(this.stored.depths[point]);
+  }
+
+  /** The loops and the paths that join loops and `tips`, less the `cuts`. */
+  keptSegments(tips: Tips, cuts: readonly number[] = []): Uint8Array {
     const kept = new Uint8Array(this.segmentCount).fill(1);
     const degree = this.degrees.slice();
     // A kept tip counts as held from outside, so that no stripping starts from it.
@@ -65,6 +69,7 @@ export class Axis {
         degree[node]--;
       }
     }
+    for (const cut of cuts) kept[cut] = 0;
     return kept;
   }
 

@@ -4,10 +4,20 @@ import type { TargetAnswerOutput, TaskTarget } from "../../api/schema";
 import { Observable } from "../../observable";
 import { sameTips, type Tips, without } from "./axis";
 import { restoreState, type SavedAnswer, withState } from "./editorState";
-import { type Edit, growing, keepingOnly, type Obstacle, pruning, tipsAfter } from "./edits";
+import {
+  cutting,
+  type Edit,
+  growing,
+  keepingOnly,
+  type Obstacle,
+  pruning,
+  tipsAfter,
+} from "./edits";
 import { TargetHistory, type Trail } from "./history";
+import type { Strand } from "./network/strands";
 import { isVisible, type Pick } from "./picking";
 import { type Box, boxAround, contains, type ShapePoint } from "./points";
+import { FOR_SHAPES } from "./setup";
 import type { Branch } from "./skeleton";
 import { type Method, nextRung, withEdit } from "./steps";
 
@@ -28,6 +38,8 @@ interface EditorState {
   trails: Trail[];
 }
 
+const EVERYWHERE: Box = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
+
 export class Editor extends Observable {
   readonly targets: TargetHistory[];
   active = 0;
@@ -45,10 +57,14 @@ export class Editor extends Observable {
   private readonly seen = new Set([0]);
   private sliding = false;
 
-  constructor(targets: TaskTarget[], saved?: SavedAnswer | null) {
+  constructor(
+    targets: TaskTarget[],
+    saved?: SavedAnswer | null,
+    readonly setup = FOR_SHAPES,
+  ) {
     super();
     const savedFor = (id: number) => saved?.targets?.find((answer) => answer.id === id);
-    this.targets = targets.map((target) => new TargetHistory(target, savedFor(target.id)));
+    this.targets = targets.map((target) => new TargetHistory(target, setup, savedFor(target.id)));
     restoreState(saved, ({ active, trails }: EditorState) => {
       for (const [index, target] of this.targets.entries()) target.follow(trails[index]);
       if (this.targets[active]) this.showTarget(active);
@@ -62,6 +78,15 @@ export class Editor extends Observable {
   /** The endpoint, or the tip that a branch could grow to, that is pointed at. */
   get pointedTip(): number | undefined {
     return this.hover && "tip" in this.hover ? this.hover.tip : undefined;
+  }
+
+  /** Those of the branch under the pointer, or else of the selected ones. */
+  get pointedStrands(): Strand[] {
+    const branches = this.hover && "branch" in this.hover ? [this.hover.branch] : this.selection;
+    const strands = branches.flatMap(
+      ({ segments }) => this.target.network.strandAt(segments[0]) ?? [],
+    );
+    return [...new Set(strands)];
   }
 
   /** A target that has not been looked at, and so must not be submitted yet. */
@@ -115,12 +140,15 @@ export class Editor extends Observable {
   }
 
   /** Move the selection round the shape, clockwise (1) or back: end branches, then inner ones. */
-  selectNext(direction: -1 | 1, { extend = false } = {}): void {
+  selectNext(direction: -1 | 1, { extend = false, sight = EVERYWHERE } = {}): void {
     const { skeleton } = this.target;
     const isInner = (branch: Branch) => Math.min(...branch.ends) >= skeleton.axis.tipCount;
     const place = (branch: Branch) =>
       Number(isInner(branch)) + this.bearing(Math.min(...branch.ends));
-    const branches = skeleton.branches.filter((branch) => isVisible(skeleton, branch));
+    const isInSight = (node: number) => contains(sight, skeleton.axis.nodes[node]);
+    const branches = skeleton.branches.filter(
+      (b) => isVisible(skeleton, b) && b.ends.some(isInSight),
+    );
     const next = following(branches, place, this.selection.at(-1), direction);
     if (next) this.select(next, { toggle: extend });
   }
@@ -178,7 +206,7 @@ export class Editor extends Observable {
 
   /** Prune the selection, keep what is boxed, or else prune the branch under the pointer. */
   prune(): void {
-    const isAside = this.pointedTip !== undefined || this.selection.length > 0;
+    const isAside = (this.hover && !("branch" in this.hover)) || this.selection.length > 0;
     if (isAside && !this.boxes.length) this.point(undefined);
     this.applyPreview();
   }
@@ -205,8 +233,8 @@ export class Editor extends Observable {
   }
 
   chooseMethod(method: Method): void {
-    const { state, target } = this.target;
-    const ladder = target.axis.ladders[method];
+    const { state, geometry } = this.target;
+    const ladder = geometry.axis.stored.ladders[method];
     if (!ladder || method === state.method) return;
     this.change(() => this.target.add({ ...state, method, rung: ladder.best }));
   }
@@ -223,8 +251,16 @@ export class Editor extends Observable {
     if (this.target.canRedo) this.change(() => this.target.redo());
   }
 
+  protected nodeAfter(
+    nodes: Tips,
+    node: number | undefined,
+    direction: -1 | 1,
+  ): number | undefined {
+    return following(nodes, this.bearing, node, direction);
+  }
+
   private pointAtNext(tips: Tips, direction: -1 | 1): void {
-    const tip = following(tips, this.bearing, this.pointedTip, direction);
+    const tip = this.nodeAfter(tips, this.pointedTip, direction);
     this.selection = [];
     this.point(tip === undefined ? undefined : { tip });
   }
@@ -234,9 +270,9 @@ export class Editor extends Observable {
     else this.abortDrag();
   }
 
-  private apply(edit: Edit): void {
+  protected apply(edit: Edit): void {
     const { skeleton, state } = this.target;
-    if (edit.add.length || edit.remove.length) {
+    if (edit.add.length || edit.remove.length || edit.markup) {
       this.change(() => this.target.add(withEdit(skeleton.axis, state, edit)), edit.obstacle);
     } else {
       // Boxes that are too few stay, so that another can be added to them.
@@ -254,29 +290,37 @@ export class Editor extends Observable {
     this.onEdit();
   }
 
-  private forgetPending(): void {
+  protected forgetPending(): void {
     [this.selection, this.boxes, this.sliding, this.isWarned] = [[], [], false, false];
     this.hover = this.gesture = this.obstacle = undefined;
   }
 
-  private pendingEdit(): Edit | undefined {
+  protected pendingEdit(): Edit | undefined {
     const { gesture, hover, target } = this;
     const boxes = gesture && "box" in gesture ? [...this.boxes, gesture.box] : this.boxes;
-    if (gesture && "cut" in gesture) return pruning(target.skeleton, gesture.cut);
+    if (gesture && "cut" in gesture) return this.removing(gesture.cut);
     if (boxes.length) return keepingOnly(target.skeleton, boxes);
     if (hover && "tip" in hover) return growing(hover.tip);
-    const branches = hover ? [...new Set([...this.selection, hover.branch])] : this.selection;
-    return branches.length ? pruning(target.skeleton, branches) : undefined;
+    const branches =
+      hover && "branch" in hover ? [...new Set([...this.selection, hover.branch])] : this.selection;
+    return branches.length ? this.removing(branches) : undefined;
   }
 
-  private refresh(): void {
+  private removing(branches: Branch[]): Edit {
+    const { skeleton, state } = this.target;
+    const isShape = this.setup.structure === "shape";
+    return isShape ? pruning(skeleton, branches) : cutting(skeleton, state.markup, branches);
+  }
+
+  protected refresh(): void {
     const edit = this.pendingEdit();
     const { skeleton, geometry, state } = this.target;
     if (edit) {
       const tips = tipsAfter(skeleton, edit);
-      const changes = !sameTips(tips, skeleton.tips);
-      const { error } = changes ? geometry.measure(tips) : state;
-      this.preview = { edit, tips, changes, error, kept: geometry.axis.keptSegments(tips) };
+      const changes = !sameTips(tips, skeleton.tips) || edit.markup !== undefined;
+      const { error } = changes ? this.target.measure(tips) : state;
+      const kept = geometry.axis.keptSegments(tips, (edit.markup ?? state.markup).cuts);
+      this.preview = { edit, tips, changes, error, kept };
     } else {
       this.preview = undefined;
     }
@@ -292,8 +336,8 @@ export class Editor extends Observable {
   };
 }
 
-function subjectOf(pick: Pick | undefined): Branch | number | undefined {
-  return pick && ("tip" in pick ? pick.tip : pick.branch);
+function subjectOf(pick: Pick | undefined): Branch | string | undefined {
+  return pick && ("branch" in pick ? pick.branch : JSON.stringify(pick));
 }
 
 function following<T>(

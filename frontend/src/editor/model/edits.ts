@@ -1,15 +1,19 @@
 /** What each kind of edit would do to a skeleton. Nothing here changes anything. */
 
 import { type Axis, sorted, type Tips, without } from "./axis";
+import type { Markup } from "./markup";
 import { type Box, contains } from "./points";
 import type { Branch, Skeleton } from "./skeleton";
 
-export type Obstacle = "loop" | "last-tips" | "too-few-boxed";
+export type Obstacle =
+  "loop" | "last-tips" | "too-few-boxed" | "last-branch" | "two-branches" | "no-strand";
 
 /** Tips to add and remove by hand. `obstacle` says why some or all of it cannot be done. */
 export interface Edit {
   add: Tips;
   remove: Tips;
+  /** All of it, if the edit changes any. */
+  markup?: Markup;
   obstacle?: Obstacle;
 }
 
@@ -31,6 +35,40 @@ export function pruning(skeleton: Skeleton, branches: readonly Branch[]): Edit {
     }
   }
   return { add: [], remove: sorted(remove), obstacle };
+}
+
+/** In a network, the part of a branch that belongs to a loop is cut, and the rest is pruned. */
+export function cutting(skeleton: Skeleton, markup: Markup, branches: readonly Branch[]): Edit {
+  const { axis } = skeleton;
+  const isLooped = ({ segments }: Branch) => segments.some((segment) => axis.fixed[segment]);
+  const edit = pruning(
+    skeleton,
+    branches.filter((branch) => !isLooped(branch)),
+  );
+  const looped = branches.filter(isLooped);
+  if (!looped.length) return edit;
+  const cut = looped.flatMap(({ segments }) => segments.filter((segment) => axis.fixed[segment]));
+  const cuts = sorted([...markup.cuts, ...cut]);
+  // All that hangs from the cut part alone goes too, or another rung would bring it back loose.
+  const isCut = new Set(cuts);
+  const isHeld = (node: number) =>
+    axis.around[node].some(({ segment }) => axis.fixed[segment] && !isCut.has(segment));
+  const inner = cut.flatMap((segment) => axis.stored.ends[segment]).filter((node) => !isHeld(node));
+  const own = new Set(looped.flatMap((branch) => branch.segments));
+  const hanging = [...new Set(inner)].flatMap((node) =>
+    axis.around[node]
+      .filter(
+        ({ segment }) => !axis.fixed[segment] && (own.has(segment) || !skeleton.kept[segment]),
+      )
+      .flatMap(({ segment }) => explore(skeleton, node, segment).tips),
+  );
+  const whole = {
+    ...edit,
+    remove: sorted([...edit.remove, ...hanging]),
+    markup: { ...markup, cuts },
+  };
+  const isLeft = axis.keptSegments(tipsAfter(skeleton, whole), cuts).includes(1);
+  return isLeft ? whole : { add: [], remove: [], obstacle: "last-branch" };
 }
 
 export function growing(tip: number): Edit {

@@ -1,11 +1,11 @@
 /** All that is worked out once for a target: its lines, its outline and the means to measure. */
 
-import type { StoredAxis } from "../../api/schema";
 import { Axis, type Tips } from "./axis";
 import { Coverage, type Runs } from "./coverage";
 import { cornersOf, runsInside } from "./outline";
 import { type Box, boxAround, type ShapePoint, simplify } from "./points";
 import { Raster } from "./raster";
+import { type AnyAxis, unpacked } from "./unpacking";
 
 const LINE_TOLERANCE = 1; // px; just enough to straighten a staircase
 
@@ -19,18 +19,22 @@ export interface Line {
   box: Box;
 }
 
+/** A network is not pruned by these, so its editor spares itself the work. */
+export const UNMEASURED: Measures = { error: NaN, simplicity: NaN };
+
 export class Geometry {
   readonly axis: Axis;
   /** One for each segment. */
   readonly lines: Line[];
   readonly contours: ShapePoint[][];
   readonly box: Box;
-  private readonly raster: Raster;
-  private readonly coverage: Coverage;
+  private means?: { raster: Raster; coverage: Coverage };
   private shape?: Runs;
+  private rows?: Int32Array;
   private last?: { key: string; measures: Measures };
 
-  constructor(stored: StoredAxis) {
+  constructor(given: AnyAxis) {
+    const stored = unpacked(given);
     const axis = new Axis(stored);
     this.axis = axis;
     this.lines = stored.ends.map((_, segment) => {
@@ -40,27 +44,69 @@ export class Geometry {
     });
     this.contours = stored.outline.map(cornersOf);
     this.box = boxAround(this.contours.flat());
-    this.raster = new Raster(axis);
-    this.coverage = new Coverage(stored, this.box);
   }
 
   /** An edit is measured for its preview and again when it is made, so the last is remembered. */
-  measure(tips: Tips): Measures {
-    const key = tips.join();
+  measure(tips: Tips, cuts: readonly number[] = []): Measures {
+    const key = `${tips} ${cuts}`;
     if (this.last?.key !== key) {
-      const kept = this.axis.keptSegments(tips);
-      const pixels = this.raster.pixels(kept, tips);
-      const area = this.coverage.paint(this.raster.stretches(kept, pixels));
-      const error = 1 - area / this.axis.stored.area;
-      this.last = { key, measures: { error, simplicity: this.raster.simplicity(pixels) } };
+      const [{ axis }, { raster, coverage }] = [this, this.tools];
+      const kept = axis.keptSegments(tips, cuts);
+      const isEnd = (node: number) => axis.around[node].filter((l) => kept[l.segment]).length === 1;
+      const newEnds = cuts.flatMap((cut) => axis.stored.ends[cut]).filter(isEnd);
+      const pixels = raster.pixels(kept, [...tips, ...newEnds]);
+      const error = 1 - coverage.paint(raster.stretches(kept, pixels)) / axis.stored.area;
+      this.last = { key, measures: { error, simplicity: raster.simplicity(pixels) } };
     }
     return this.last.measures;
   }
 
   /** The pixels of the shape that the skeleton fails to reconstruct. */
-  uncovered(tips: Tips): Runs {
-    this.measure(tips);
-    this.shape ??= runsInside(this.contours);
-    return this.coverage.gaps(this.shape);
+  uncovered(tips: Tips, cuts: readonly number[] = []): Runs {
+    this.measure(tips, cuts);
+    return this.tools.coverage.gaps(this.runs);
   }
+
+  /** How much of the shape lies at a point, blended from the four pixels round it. */
+  coverAt(x: number, y: number): number {
+    const [left, top] = [Math.floor(x), Math.floor(y)];
+    const inRow = (row: number) =>
+      Number(this.holds(left, row)) * (left + 1 - x) +
+      Number(this.holds(left + 1, row)) * (x - left);
+    return inRow(top) * (top + 1 - y) + inRow(top + 1) * (y - top);
+  }
+
+  private holds(x: number, y: number): boolean {
+    const { runs } = this;
+    this.rows ??= firstRunsOf(runs, this.axis.stored.height);
+    let [low, high] = [this.rows[y] ?? 0, this.rows[y + 1] ?? 0];
+    while (low < high) {
+      const run = (low + high) >> 1;
+      if (x < runs[3 * run + 1]) high = run;
+      else if (x > runs[3 * run + 2]) low = run + 1;
+      else return true;
+    }
+    return false;
+  }
+
+  private get runs(): Runs {
+    this.shape ??= runsInside(this.contours);
+    return this.shape;
+  }
+
+  private get tools() {
+    this.means ??= {
+      raster: new Raster(this.axis),
+      coverage: new Coverage(this.axis.stored, this.box),
+    };
+    return this.means;
+  }
+}
+
+/** For each row, and one past the last, how many runs lie above it. */
+function firstRunsOf(runs: Runs, height: number): Int32Array {
+  const rows = new Int32Array(height + 1);
+  for (let run = 0; run < runs.length; run += 3) rows[runs[run] + 1]++;
+  for (let row = 0; row < height; row++) rows[row + 1] += rows[row];
+  return rows;
 }

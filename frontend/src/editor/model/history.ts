@@ -1,14 +1,22 @@
 /** Every state that one target has been in, with undo and redo as a trail through them. */
 
-import type { TargetAnswerInput, TargetAnswerOutput, TaskTarget } from "../../api/schema";
-import { sameTips } from "./axis";
-import { Geometry, type Measures } from "./geometry";
+import type {
+  StepOutput,
+  TargetAnswerInput,
+  TargetAnswerOutput,
+  TaskTarget,
+} from "../../api/schema";
+import type { Tips } from "./axis";
+import { Geometry, type Measures, UNMEASURED } from "./geometry";
+import { fieldsOf, keyOf, type Markup, markupOf, toggled } from "./markup";
+import { Network } from "./network/network";
+import type { Setup } from "./setup";
 import { Skeleton } from "./skeleton";
 import { parameterOf, rungNear, type Step, stepFor, tipsOf } from "./steps";
 
 const MAX_STATES = 200;
 /** In all states together, which keeps the answer for a large axis to about a megabyte. */
-const MAX_EDITED_TIPS = 200_000;
+const MAX_IDS = 200_000;
 const MAX_TRAIL = 1000;
 
 export type State = Step & Measures;
@@ -25,31 +33,42 @@ export class TargetHistory {
   /** Indices into `states`, in the order that they were visited. */
   private visited: number[];
   private position: number;
+  /** A history names only the cuts and crossings that differ from these. */
+  private readonly opening: Markup;
+  private readonly described = new WeakMap<State, StepOutput>();
+  private asNetwork?: Network;
 
   constructor(
     readonly target: TaskTarget,
+    private readonly setup: Setup,
     saved?: TargetAnswerInput,
   ) {
     this.geometry = new Geometry(target.axis);
     const { axis } = this.geometry;
-    const tips = saved?.tips ?? target.suggested;
+    const given = saved ?? { tips: target.suggested, ...target.markup };
+    this.opening = markupOf(target.markup);
     this.states = (saved?.history ?? [])
-      .filter(({ method }) => method in target.axis.ladders)
-      .map(({ method, parameter, added = [], removed = [], ...measures }) => {
-        const { reconstruction_error: error = null, simplicity = null } = measures;
-        const step = { method, rung: rungNear(axis, method, parameter), added, removed };
+      .filter(({ method }) => method in axis.stored.ladders)
+      .map(({ method, parameter, added = [], removed = [], ...rest }) => {
+        const { reconstruction_error: error = null, simplicity = null } = rest;
+        const markup = toggled(markupOf(rest), this.opening);
+        const step = { method, rung: rungNear(axis, method, parameter), added, removed, markup };
         const isMeasured = error !== null && simplicity !== null;
         return isMeasured ? { ...step, error, simplicity } : this.measured(step);
       });
     this.position = saved?.step ?? this.states.length - 1;
     // A script's answer may have no history, or one that does not lead to it.
     const reached = this.states[this.position];
-    if (!reached || !sameTips(tipsOf(axis, reached), tips)) {
-      this.position = this.states.push(this.measured(stepFor(axis, tips))) - 1;
+    const step = stepFor(axis, given.tips, markupOf(given));
+    const keyAt = ({ tips, markup }: Skeleton) => keyOf({ tips, ...markup });
+    this.skeleton = new Skeleton(axis, given.tips, step.markup);
+    if (!reached || keyAt(this.skeletonAt(reached)) !== keyAt(this.skeleton)) {
+      this.position = this.states.push(this.measured(step)) - 1;
     }
     this.visited = this.states.map((_, index) => index);
-    this.skeleton = new Skeleton(axis, tips);
-    this.geometry.measure(tips); // fills the caches, so that the first edit is as quick as any
+    // These fill the caches, so that the first edit is as quick as any.
+    this.measure(given.tips);
+    if (setup.structure !== "shape") this.geometry.coverAt(0, 0);
   }
 
   get index(): number {
@@ -58,6 +77,11 @@ export class TargetHistory {
 
   get state(): State {
     return this.states[this.index];
+  }
+
+  get network(): Network {
+    this.asNetwork ??= new Network(this.geometry, this.skeleton, this.setup.structure === "tree");
+    return this.asNetwork;
   }
 
   get canUndo(): boolean {
@@ -76,6 +100,10 @@ export class TargetHistory {
   follow({ visited, position }: Trail): void {
     if (visited[position] !== this.index || !visited.every((index) => this.states[index])) return;
     [this.visited, this.position] = [visited, position];
+  }
+
+  measure(tips: Tips): Measures {
+    return this.setup.structure === "shape" ? this.geometry.measure(tips) : UNMEASURED;
   }
 
   add(step: Step): void {
@@ -104,32 +132,51 @@ export class TargetHistory {
   }
 
   answer(): TargetAnswerOutput {
-    const history = this.states.map((state) => ({
+    const history = this.states.map((state) => this.describe(state));
+    const { method, parameter } = history[this.index];
+    const choice = { tips: [...this.skeleton.tips], ...fieldsOf(this.skeleton.markup) };
+    return { id: this.target.id, ...choice, method, parameter, history, step: this.index };
+  }
+
+  private describe(state: State): StepOutput {
+    const described = this.described.get(state) ?? {
       method: state.method,
       parameter: parameterOf(this.geometry.axis, state),
       added: [...state.added],
       removed: [...state.removed],
-      reconstruction_error: state.error,
-      simplicity: state.simplicity,
-    }));
-    const { method, parameter } = history[this.index];
-    const tips = [...this.skeleton.tips];
-    return { id: this.target.id, tips, method, parameter, history, step: this.index };
+      ...fieldsOf(toggled(state.markup, this.opening)),
+      reconstruction_error: Number.isNaN(state.error) ? null : state.error,
+      simplicity: Number.isNaN(state.simplicity) ? null : state.simplicity,
+    };
+    this.described.set(state, described);
+    return described;
   }
 
   private get isTooLong(): boolean {
-    const { states } = this;
-    const tips = states.reduce((sum, { added, removed }) => sum + added.length + removed.length, 0);
-    return states.length > MAX_STATES || (tips > MAX_EDITED_TIPS && states.length > 3);
+    const steps = this.states.map((state) => this.describe(state));
+    const sets = steps.flatMap(({ added, removed, cuts, crossings, roots, labels = {} }) => [
+      added,
+      removed,
+      cuts,
+      crossings,
+      roots,
+      ...Object.values(labels),
+    ]);
+    const ids = sets.reduce((sum, own) => sum + (own?.length ?? 0), 0);
+    return steps.length > MAX_STATES || (ids > MAX_IDS && steps.length > 3);
   }
 
   private measured(step: Step): State {
-    return { ...step, ...this.geometry.measure(tipsOf(this.geometry.axis, step)) };
+    return { ...step, ...this.measure(tipsOf(this.geometry.axis, step)) };
+  }
+
+  private skeletonAt(step: Step): Skeleton {
+    return new Skeleton(this.geometry.axis, tipsOf(this.geometry.axis, step), step.markup);
   }
 
   private moveTo(position: number): void {
     this.position = position;
-    this.skeleton = new Skeleton(this.geometry.axis, tipsOf(this.geometry.axis, this.state));
+    [this.skeleton, this.asNetwork] = [this.skeletonAt(this.state), undefined];
   }
 
   private forget(index: number): void {

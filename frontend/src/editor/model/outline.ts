@@ -18,7 +18,7 @@ export function cornersOf({ start, steps }: StoredContour): ShapePoint[] {
   return corners;
 }
 
-/** The shape's pixels. In each row they run from one upright side to the next. */
+/** The shape's pixels, in order. In each row they run from one upright side to the next. */
 export function runsInside(contours: readonly ShapePoint[][]): Runs {
   const sides = new Map<number, number[]>();
   for (const corners of contours) {
@@ -30,7 +30,7 @@ export function runsInside(contours: readonly ShapePoint[][]): Runs {
     });
   }
   const runs: number[] = [];
-  for (const [y, columns] of sides) {
+  for (const [y, columns] of [...sides].sort(([a], [b]) => a - b)) {
     columns.sort((a, b) => a - b);
     for (let i = 0; i < columns.length; i += 2)
       runs.push(y, columns[i] + 0.5, columns[i + 1] - 0.5);

@@ -1,7 +1,8 @@
 /** What lies under a pointer or across a stroke. `reach` is a fingertip or a cursor, in pixels. */
 
-import { without } from "./axis";
+import { type Tips, without } from "./axis";
 import type { Geometry } from "./geometry";
+import { cheapest } from "./network/ways";
 import {
   boxAround,
   contains,
@@ -13,7 +14,7 @@ import {
 } from "./points";
 import type { Branch, Skeleton } from "./skeleton";
 
-export type Pick = { branch: Branch } | { tip: number };
+export type Pick = { branch: Branch } | { tip: number } | { cut: number } | { node: number };
 
 // One junction can be several nodes a pixel or two apart. What joins those is nothing to click.
 const JUNCTION_SIZE = 2;
@@ -24,21 +25,21 @@ export function isVisible({ axis }: Skeleton, branch: Branch): boolean {
   return branch.length > JUNCTION_SIZE || first === last || Math.min(first, last) < axis.tipCount;
 }
 
-/** The branch at `point` or, near the boundary, the tip that a branch could grow to. */
+/** The branch or the cut at `point` or, near the boundary, the tip that a branch could grow to. */
 export function pickAt(
   geometry: Geometry,
   skeleton: Skeleton,
   point: ShapePoint,
   reach: number,
 ): Pick | undefined {
-  const [branch, toBranch] = nearestBranch(geometry, skeleton, point, reach);
+  const [line, toLine] = nearestLine(geometry, skeleton, point, reach);
   let [tip, toTip] = [-1, TIP_REACHES * reach];
   for (const spare of without(geometry.axis.preferred, skeleton.tips)) {
     const away = distance(point, geometry.axis.nodes[spare]);
     if (away < toTip) [tip, toTip] = [spare, away];
   }
   // In a thin limb the boundary is never far, so a branch wins unless the tip is much nearer.
-  if (branch && toBranch < 2 * toTip) return { branch };
+  if (line && toLine < 2 * toTip) return line;
   return tip >= 0 && (toTip < reach || isNearOutline(geometry, point, 1.5 * reach))
     ? { tip }
     : undefined;
@@ -60,19 +61,31 @@ export function branchesAcross(
   return skeleton.branches.filter((branch) => branch.segments.some(isCrossed));
 }
 
-function nearestBranch(
+export function nearestNode(
+  { axis }: Geometry,
+  nodes: Tips,
+  point: ShapePoint,
+  reach: number,
+): number | undefined {
+  const away = (node: number) => distance(point, axis.nodes[node]);
+  return cheapest(nodes, (node) => (away(node) < reach ? away(node) : Infinity));
+}
+
+function nearestLine(
   geometry: Geometry,
   skeleton: Skeleton,
   point: ShapePoint,
   reach: number,
-): [Branch | undefined, number] {
-  let nearest: [Branch | undefined, number] = [undefined, reach];
+): [Pick | undefined, number] {
+  let nearest: [Pick | undefined, number] = [undefined, reach];
   geometry.lines.forEach(({ corners, box }, segment) => {
     const branch = skeleton.branchOf[segment];
-    if (!branch || !contains(box, point, reach) || !isVisible(skeleton, branch)) return;
+    // A loop's segment is on a branch unless it is cut.
+    const isShown = branch ? isVisible(skeleton, branch) : skeleton.axis.fixed[segment];
+    if (!isShown || !contains(box, point, reach)) return;
     for (let i = 1; i < corners.length; i++) {
       const away = distanceToLine(point, corners[i - 1], corners[i]);
-      if (away < nearest[1]) nearest = [branch, away];
+      if (away < nearest[1]) nearest = [branch ? { branch } : { cut: segment }, away];
     }
   });
   return nearest;

@@ -13,14 +13,13 @@ const SIMPLE = Uint8Array.from({ length: 256 }, (_, code) => {
 
 export class Raster {
   private readonly graph: PixelGraph;
-  private readonly tipVertices: number[];
+  private readonly nodeVertices: number[];
   private readonly deepestFirst: number[];
 
   constructor(axis: Axis) {
     this.graph = pixelGraph(axis.stored);
     const { depths, vertexAt } = this.graph;
-    const tips = axis.nodes.slice(0, axis.tipCount);
-    this.tipVertices = tips.map(({ x, y }) => vertexAt(x, y) as number);
+    this.nodeVertices = axis.nodes.map(({ x, y }) => vertexAt(x, y) as number);
     this.deepestFirst = [...depths.keys()].sort((a, b) => depths[b] - depths[a] || a - b);
   }
 
@@ -31,7 +30,7 @@ export class Raster {
     stops.forEach((own, segment) => {
       if (kept[segment]) for (const { vertex } of own) set[vertex] = SET;
     });
-    for (const tip of tips) set[this.tipVertices[tip]] = TIP;
+    for (const tip of tips) set[this.nodeVertices[tip]] = TIP;
     for (let changed = true; changed; ) {
       changed = false;
       for (let vertex = 0; vertex < set.length; vertex++) {

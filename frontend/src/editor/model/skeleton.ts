@@ -1,6 +1,7 @@
 /** A choice of tips, seen as the branches that a person clicks. */
 
 import type { Axis, Link, Tips } from "./axis";
+import { inUse, type Markup, NO_MARKUP } from "./markup";
 
 export interface Branch {
   segments: number[];
@@ -12,6 +13,7 @@ export interface Branch {
 
 export class Skeleton {
   readonly kept: Uint8Array;
+  readonly markup: Markup;
   readonly branches: Branch[] = [];
   readonly junctions: number[] = [];
   /** For each kept segment, its branch. */
@@ -20,8 +22,10 @@ export class Skeleton {
   constructor(
     readonly axis: Axis,
     readonly tips: Tips,
+    markup = NO_MARKUP,
   ) {
-    this.kept = axis.keptSegments(tips);
+    this.kept = axis.keptSegments(tips, markup.cuts);
+    this.markup = inUse(markup, tips, this.kept);
     this.branchOf = new Array(axis.segmentCount);
     const isKept = ({ segment }: Link) => this.kept[segment];
     const links = axis.around.map((all) => (all.every(isKept) ? all : all.filter(isKept)));
@@ -33,6 +37,15 @@ export class Skeleton {
         for (const link of own) if (!this.branchOf[link.segment]) this.follow(node, link, links);
       });
     }
+  }
+
+  /** The junctions, with those that a cut has undone. */
+  get places(): number[] {
+    const { axis, kept, markup } = this;
+    const linksAt = (node: number) =>
+      axis.around[node].filter(({ segment: s }) => kept[s] || axis.fixed[s]);
+    const undone = markup.cuts.flatMap((cut) => axis.stored.ends[cut]);
+    return [...new Set([...this.junctions, ...undone.filter((node) => linksAt(node).length > 2)])];
   }
 
   private follow(start: number, first: Link, links: Link[][]): void {

@@ -3,6 +3,7 @@
 import type { StepOutput } from "../../api/schema";
 import { type Axis, sameTips, sorted, type Tips, without } from "./axis";
 import type { Edit } from "./edits";
+import { type Markup, NO_MARKUP } from "./markup";
 
 export type Method = StepOutput["method"];
 
@@ -11,6 +12,7 @@ export interface Step {
   rung: number;
   added: Tips;
   removed: Tips;
+  markup: Markup;
 }
 
 export function rungTips(axis: Axis, method: Method, rung: number): Tips {
@@ -33,7 +35,8 @@ export function withEdit(axis: Axis, step: Step, edit: Edit): Step {
   // Tips that only topped the rung up are made explicit, or the edit could swap them for others.
   const toppedUp = without(tipsOf(axis, step), [...rung, ...step.added]);
   const added = sorted([...without([...step.added, ...toppedUp], edit.remove), ...edit.add]);
-  return { ...step, added, removed: without(sorted([...step.removed, ...edit.remove]), added) };
+  const removed = without(sorted([...step.removed, ...edit.remove]), added);
+  return { ...step, added, removed, markup: edit.markup ?? step.markup };
 }
 
 /** Whether the edits have decided every tip, so that all rungs and methods give the same. */
@@ -51,10 +54,16 @@ export function nextRung(axis: Axis, step: Step, tips: Tips, direction: -1 | 1):
 }
 
 /** Any skeleton as a step, from the AutoSke rung that is nearest to it in size. */
-export function stepFor(axis: Axis, tips: Tips): Step {
+export function stepFor(axis: Axis, tips: Tips, markup = NO_MARKUP): Step {
   const rung = rungNear(axis, "autoske", tips.length);
   const own = rungTips(axis, "autoske", rung);
-  return { method: "autoske", rung, added: without(tips, own), removed: without(own, tips) };
+  return {
+    method: "autoske",
+    rung,
+    added: without(tips, own),
+    removed: without(own, tips),
+    markup,
+  };
 }
 
 export function rungNear(axis: Axis, method: Method, parameter: number): number {

@@ -23,5 +23,5 @@ export const VECTORS = raw as unknown as Record<keyof typeof raw, Vector>;
 export function targetOf(axis: StoredAxis, id = 1): TaskTarget {
   const { pool, rungs, best } = axis.ladders.autoske;
   const suggested = pool.slice(0, rungs[best][2]).sort((a, b) => a - b);
-  return { id, label: "", tips: [], suggested, axis };
+  return { id, label: "", tips: [], suggested, markup: {}, doubts: [], axis };
 }

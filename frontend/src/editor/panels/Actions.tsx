@@ -33,7 +33,11 @@ export function Actions({ task: { kind, state } }: { task: TaskView }) {
         className="button major"
         disabled={!editor.selection.length && !editor.boxes.length}
       >
-        {tool === "box" ? "Prune the rest" : "Prune"}
+        {tool === "box"
+          ? "Prune the rest"
+          : editor.selection.length && editor.preview?.edit.markup
+            ? "Cut"
+            : "Prune"}
       </CommandButton>
       <CommandButton of={COMMANDS.submit} icon={Check} className="button primary major">
         {editor.unseenTarget === undefined ? submit : "Next target"}

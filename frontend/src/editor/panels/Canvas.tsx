@@ -1,21 +1,31 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "react";
+import type { Observable } from "../../observable";
 import { type Layer, Stage } from "../canvas/stage";
+import type { Viewport } from "../canvas/viewport";
 import type { Editable } from "../controls";
 import type { Box } from "../model/points";
-import { listenToPointers, type Tool } from "../tools/pointer";
+import { listenToPointers, type Pointable, type Tool } from "../tools/pointer";
 import { useControls } from "./CommandButton";
 
-interface Props {
+interface Props<Model> {
   layers: Layer[];
-  tool: Tool<Editable>;
+  tool: Tool<Model>;
   /** What fills the window at first. */
   box: Box;
   cursor: string;
   label: string;
 }
 
-export function Canvas({ layers, tool, box, cursor, label }: Props) {
+/** For the editor that it is in. */
+export function Canvas(props: Props<Editable>) {
   const { editor, viewport } = useControls();
+  return <Surface {...props} editor={editor} viewport={viewport} />;
+}
+
+export function Surface<Model extends Observable & Pointable>(
+  props: Props<Model> & { editor: Model; viewport: Viewport },
+) {
+  const { editor, viewport, layers, tool, box, cursor, label } = props;
   const frame = useRef<HTMLDivElement>(null);
 
   useLayoutEffect(() => {

@@ -4,16 +4,17 @@ import { useMemo } from "react";
 import type { TaskView } from "../../api/schema";
 import { pictureUrl } from "../../api/tasks";
 import { Geometry } from "../model/geometry";
-import { outlinePath, pathsByWeight } from "../model/paths";
+import type { Choice } from "../model/markup";
+import { markupDifference, outlinePath, pathsByWeight } from "../model/paths";
 
 // In the order of their weights: one's own has 1, and the other 2.
 const LAYERS = ["extra", "missing", "both"] as const;
 
 interface Props {
   task: TaskView;
-  /** The tips of each target. */
-  own: number[][];
-  other: number[][];
+  /** For each target. */
+  own: Choice[];
+  other: Choice[];
   label: string;
 }
 
@@ -59,6 +60,16 @@ export function Difference({ task, own, other, label }: Props) {
           d={paths.map((weighed) => weighed[index + 1]).join("")}
         />
       ))}
+      {geometries.flatMap((geometry, index) =>
+        markupDifference(geometry, own[index], other[index]).map((path, side) => (
+          <path
+            key={`${task.targets[index].id} ${LAYERS[side]}`}
+            className="layer dots"
+            data-layer={LAYERS[side]}
+            d={path}
+          />
+        )),
+      )}
     </svg>
   );
 }

@@ -11,7 +11,7 @@ import { Dialog } from "../../ui/Dialog";
 import { plural } from "../../ui/format";
 import { Loaded } from "../../ui/Loaded";
 import { Pager } from "../../ui/Pager";
-import { sameTips } from "../model/axis";
+import { keyOf } from "../model/markup";
 import { Difference, DifferenceLegend } from "./Difference";
 
 const PAGE_SIZE = 10;
@@ -101,9 +101,9 @@ function OutcomeDialog({ answered, onClose }: { answered: AnsweredTask; onClose(
     <Dialog title={`What became of ${answered.item.name}`} onClose={onClose}>
       <Loaded query={query}>
         {({ task, outcome }) => {
-          const own = task.standing?.targets.map(({ tips }) => tips) ?? [];
-          const final = outcome.targets.map(({ tips }) => tips);
-          const isOwn = final.every((tips, index) => sameTips(tips, own[index]));
+          const own = task.standing?.targets ?? [];
+          const final = outcome.targets as TargetOutcome[];
+          const isOwn = final.every((choice, index) => keyOf(choice) === keyOf(own[index]));
           return (
             <div className="stack outcome">
               <Difference
@@ -119,7 +119,7 @@ function OutcomeDialog({ answered, onClose }: { answered: AnsweredTask; onClose(
                     ? "Your skeleton is the final one."
                     : "The final skeleton differs from yours."}
                 </strong>{" "}
-                {[...new Set(outcome.targets.map(describe))].join(" ")}
+                {[...new Set(final.map(describe))].join(" ")}
               </p>
             </div>
           );

@@ -6,6 +6,9 @@ import { COMMANDS, type PruneControls } from "../commands";
 import type { Work } from "../flow";
 import type { Editor } from "../model/editor";
 import type { Obstacle } from "../model/edits";
+import { NetworkEditor } from "../model/network/networkEditor";
+import type { ReadingName } from "../model/network/readings";
+import { NETWORK_COMMANDS } from "../networkCommands";
 import { STANDINGS } from "../standings";
 import type { ToolName } from "../tools/tools";
 import { CommandButton, useControls } from "./CommandButton";
@@ -16,6 +19,18 @@ const OBSTACLES: Record<Obstacle, string> = {
   loop: "This belongs to a loop round a hole, so it stays. Is the hole a mistake?",
   "last-tips": "Each part of a shape keeps at least two endpoints. Is this part a mistake?",
   "too-few-boxed": "Box at least two endpoints.",
+  "last-branch": "This is all that is left of the network, so it stays.",
+  "two-branches": "First select the two branches that continue each other.",
+  "no-strand": "First point at a strand, or select one of its branches.",
+};
+
+const READINGS: Record<ReadingName, string> = {
+  joined: "The strands join here",
+  crossing: "The strands cross here",
+  touching: "The strands only touch here",
+  ending: "One strand ends here, without joining",
+  together: "Two strands end together",
+  custom: "Strands pass here without joining",
 };
 
 const STILL_MARKED = "What you marked is not pruned yet. Prune it, or submit again to keep it.";
@@ -27,26 +42,47 @@ const INVITATIONS: Record<ToolName, string> = {
   box: IS_TOUCH
     ? "Tap each endpoint to keep, or drag a box round it."
     : "Drag a box round each endpoint to keep, or choose it with ← → and press Space.",
+  crossing: `${IS_TOUCH ? "Tap" : "Click"} a junction to say whether its strands join, cross or end.`,
+  root: `${IS_TOUCH ? "Tap" : "Click"} the endpoint that a tree grows from.`,
   move: IS_TOUCH ? "Drag to move the picture." : "Drag to move the picture, or use the arrow keys.",
 };
+
+const NETWORK_INVITATION = IS_TOUCH
+  ? "Tap a branch to measure, label or prune it. Tap a dashed one to put it back."
+  : "Point at a strand to measure it. Click a branch to prune it, or a dashed one to put it back.";
 
 export function Hint({ work }: { work: Work }) {
   const { editor, tool } = useControls<PruneControls>();
   const { preview } = editor;
-  const obstacle = preview
+  const isPending = preview && editor.obstacle !== "two-branches";
+  const obstacle = isPending
     ? preview.changes
       ? undefined
       : preview.edit.obstacle
     : editor.obstacle;
+  const place = editor instanceof NetworkEditor ? describePlace(editor) : undefined;
+  const invitation =
+    tool === "select" && editor.setup.structure !== "shape"
+      ? NETWORK_INVITATION
+      : INVITATIONS[tool];
   const isOrdinary = work.task.state === "open" && work.task.kind === "prune";
-  const isFlaggable = obstacle && obstacle !== "too-few-boxed" && isOrdinary;
+  const isFlaggable = (obstacle === "loop" || obstacle === "last-tips") && isOrdinary;
   const lost = work.lost && `${work.lost} If you submit, your answer is kept but does not count.`;
   const warning = editor.isWarned ? STILL_MARKED : ((obstacle && OBSTACLES[obstacle]) ?? lost);
   return (
     <div className="hint" role="status" data-warning={Boolean(warning)}>
       <span>
-        {warning ?? describePreview(editor) ?? STANDINGS[work.standing].hint ?? INVITATIONS[tool]}
+        {warning ??
+          place?.text ??
+          describePreview(editor) ??
+          STANDINGS[work.standing].hint ??
+          invitation}
       </span>
+      {place?.action && !editor.hover && (
+        <CommandButton of={NETWORK_COMMANDS.change} className="button small">
+          {place.action}
+        </CommandButton>
+      )}
       {isFlaggable && (
         <CommandButton of={COMMANDS.flag} icon={Flag} className="button small">
           Flag the shape
@@ -56,10 +92,25 @@ export function Hint({ work }: { work: Work }) {
   );
 }
 
+function describePlace(editor: NetworkEditor): { text: string; action?: string } | undefined {
+  const { pointedNode, pointedPlace } = editor;
+  if (pointedPlace) return { text: `${READINGS[pointedPlace.name]}.`, action: "Change" };
+  if (pointedNode === undefined) return undefined;
+  return editor.target.skeleton.markup.roots.includes(pointedNode)
+    ? { text: "This is the root. If it is not, choose another endpoint." }
+    : { text: "This endpoint is not the root.", action: "Make it the root" };
+}
+
 function describePreview({ preview, target }: Editor): string | undefined {
   if (!preview?.changes) return undefined;
+  const cuts = preview.edit.markup?.cuts;
+  if (cuts) {
+    const isCutting = cuts.length > target.state.markup.cuts.length;
+    return isCutting ? "Cuts this branch out of its loop" : "Puts this branch back";
+  }
   const change = preview.tips.length - target.skeleton.tips.length;
   const verb = change > 0 ? "Adds" : "Removes";
   const effect = change ? `${verb} ${plural(Math.abs(change), "endpoint")}` : "Changes endpoints";
+  if (Number.isNaN(preview.error)) return effect;
   return `${effect} · RE ${formatMeasure(target.state.error)} → ${formatMeasure(preview.error)}`;
 }

@@ -11,21 +11,25 @@ const PARAMETERS: Record<Method, (value: number) => string> = {
 
 export function LadderPanel() {
   const { editor } = useControls<PruneControls>();
-  const { state, geometry, target } = editor.target;
-  const methods = (Object.keys(PARAMETERS) as Method[]).filter((m) => m in target.axis.ladders);
-  const last = target.axis.ladders[state.method].rungs.length - 1;
+  const { state, geometry } = editor.target;
+  const { ladders } = geometry.axis.stored;
+  const methods = (Object.keys(PARAMETERS) as Method[]).filter((m) => m in ladders);
+  const last = ladders[state.method].rungs.length - 1;
   const isEdited = state.method === "autoske" && state.added.length + state.removed.length > 0;
   const isFixed = isSettled(geometry.axis, state);
   const parameter = PARAMETERS[state.method](parameterOf(geometry.axis, state));
   return (
-    <section className="panel" aria-label="Ladder">
+    <section
+      className={editor.setup.structure === "shape" ? "panel" : "panel extra"}
+      aria-label="Ladder"
+    >
       <h2 className="extra">
         Level of detail{" "}
         <span className="muted">
           {isFixed ? "fixed by your edits" : `${parameter}${isEdited ? " before edits" : ""}`}
         </span>
       </h2>
-      <div className="segmented extra">
+      <div className="segmented extra" hidden={editor.setup.structure !== "shape"}>
         {methods.map((method) => (
           <CommandButton
             key={method}

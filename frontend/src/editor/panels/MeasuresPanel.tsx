@@ -1,18 +1,32 @@
 import { ChevronDown, SlidersHorizontal } from "lucide-react";
 import { type KeyboardEvent, memo, useState } from "react";
-import { formatMeasure } from "../../ui/format";
+import { formatLength, formatMeasure } from "../../ui/format";
 import type { PruneControls } from "../commands";
 import type { Editor } from "../model/editor";
 import type { State } from "../model/history";
 import { useControls } from "./CommandButton";
 
-interface Props {
+export interface Expansion {
   /** On a phone, the plot and the view settings show only on request. */
   isExpanded: boolean;
   onExpand(isExpanded: boolean): void;
 }
 
-export function MeasuresPanel({ isExpanded, onExpand }: Props) {
+export function ExpandButton({ isExpanded, onExpand }: Expansion) {
+  return (
+    <button
+      type="button"
+      className="icon-button narrow-only"
+      aria-label="More controls"
+      aria-expanded={isExpanded}
+      onClick={() => onExpand(!isExpanded)}
+    >
+      {isExpanded ? <ChevronDown aria-hidden /> : <SlidersHorizontal aria-hidden />}
+    </button>
+  );
+}
+
+export function MeasuresPanel(expansion: Expansion) {
   const { editor } = useControls<PruneControls>();
   const { state, skeleton } = editor.target;
   return (
@@ -32,18 +46,23 @@ export function MeasuresPanel({ isExpanded, onExpand }: Props) {
             <dd>{skeleton.tips.length}</dd>
           </div>
         </dl>
-        <button
-          type="button"
-          className="icon-button narrow-only"
-          aria-label="More controls"
-          aria-expanded={isExpanded}
-          onClick={() => onExpand(!isExpanded)}
-        >
-          {isExpanded ? <ChevronDown aria-hidden /> : <SlidersHorizontal aria-hidden />}
-        </button>
+        <ExpandButton {...expansion} />
       </div>
+      {editor.setup.unit !== "px" && <BranchSize editor={editor} />}
       <HistoryPlot editor={editor} current={state} />
     </section>
+  );
+}
+
+function BranchSize({ editor: { hover, selection, target, setup } }: { editor: Editor }) {
+  const branch = hover && "branch" in hover ? hover.branch : selection.at(-1);
+  const gauge = branch && target.network.gaugeAt(branch.segments[0]);
+  return (
+    <small>
+      {gauge
+        ? `${formatLength(gauge.length, setup)} long, ${formatLength(gauge.width, setup)} wide`
+        : "Point at a branch for its size."}
+    </small>
   );
 }
 

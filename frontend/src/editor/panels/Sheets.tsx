@@ -8,6 +8,7 @@ import { Guidelines } from "../../ui/Guidelines";
 import { GROUPS as PRUNING } from "../commands";
 import type { Command } from "../controls";
 import { keyName } from "../keyboard";
+import { NETWORK_GROUPS } from "../networkCommands";
 import { GROUPS as OUTLINING } from "../outlining/commands";
 
 type Kind = "prune" | "outline";
@@ -28,6 +29,17 @@ const HELP = {
     ],
     groups: PRUNING,
   },
+  network: {
+    aim: "Make each vessel, root or crack one strand. Walk through the doubtful places, and say at each whether the strands join or cross. Prune what is no branch, and flag a gap or a false bridge.",
+    gestures: [
+      ["Point at a branch, or tap it", "Its strand lights up, with its length and width"],
+      ["Then press a label's number", "Label that strand, or take the label off"],
+      ["Drag across branches", "Prune them, or cut them out of their loops"],
+      ["Click a dashed branch", "Put it back"],
+      ["Crossing tool: click a junction", "Go through the ways to read it"],
+    ],
+    groups: NETWORK_GROUPS,
+  },
   outline: {
     aim: "Outline each object that should get a skeleton. Thin parts matter most: a leg that is missing here cannot get a branch later.",
     gestures: [
@@ -42,9 +54,10 @@ const HELP = {
 
 export function HelpSheet(props: { datasetId: number; kind: Kind; onClose(): void }) {
   const { datasetId, kind, onClose } = props;
-  const guidelines = useDataset(datasetId, { live: false }).data?.guidelines;
-  const { aim, gestures } = HELP[kind];
-  const groups: Record<string, Record<string, Command<never>>> = HELP[kind].groups;
+  const { guidelines, structure = "shape" } = useDataset(datasetId, { live: false }).data ?? {};
+  const help = HELP[kind === "prune" && structure !== "shape" ? "network" : kind];
+  const { aim, gestures } = help;
+  const groups: Record<string, Record<string, Command<never>>> = help.groups;
   return (
     <Dialog title={`How to ${kind}`} onClose={onClose} wide>
       {guidelines?.trim() ? <Guidelines datasetId={datasetId} text={guidelines} /> : <p>{aim}</p>}
@@ -84,6 +97,7 @@ const REASONS = {
   prune: [
     "It has a hole that should not be there",
     "It has a speck or a stray part",
+    "It has a gap or a false bridge",
     "Object and background are swapped",
     "The outline is wrong",
   ],

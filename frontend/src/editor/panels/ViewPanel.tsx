@@ -14,7 +14,13 @@ const SWITCHES = [
   ["uncovered", "Area not reconstructed"],
 ] as const;
 
-export const ViewPanel = memo(function ViewPanel({ viewSetting }: { viewSetting: ViewSetting }) {
+export const ViewPanel = memo(function ViewPanel({
+  viewSetting,
+  isShape,
+}: {
+  viewSetting: ViewSetting;
+  isShape: boolean;
+}) {
   const { value: settings } = useObserved(appearance);
   return (
     <section className="panel extra" aria-label="View">
@@ -38,7 +44,7 @@ export const ViewPanel = memo(function ViewPanel({ viewSetting }: { viewSetting:
       <div className="switches">
         {SWITCHES.map(([name, label]) => (
           <Switch key={name} name={name}>
-            {label} {name === "uncovered" && <Key of={COMMANDS.uncovered} />}
+            {label} {name === "uncovered" && isShape && <Key of={COMMANDS.uncovered} />}
           </Switch>
         ))}
       </div>

@@ -1,11 +1,14 @@
 /** One handler a tool. Each turns pointing into calls on the editor, with no DOM involved. */
 
+import type { Tips } from "../model/axis";
 import type { Editor } from "../model/editor";
-import { branchesAcross, pickAt } from "../model/picking";
+import type { NetworkEditor } from "../model/network/networkEditor";
+import { branchesAcross, nearestNode, pickAt } from "../model/picking";
 import { boxAround } from "../model/points";
+import type { Skeleton } from "../model/skeleton";
 import type { Pointing, Tool } from "./pointer";
 
-export type ToolName = "select" | "box" | "move";
+export type ToolName = "select" | "box" | "crossing" | "root" | "move";
 
 function pick({ target }: Editor, { point, reach }: Pointing) {
   return pickAt(target.geometry, target.skeleton, point, reach);
@@ -19,7 +22,8 @@ const select: Tool<Editor> = {
     const picked = pick(editor, at);
     if (!picked) editor.cancel();
     else if ("tip" in picked) editor.grow(picked.tip);
-    else editor.select(picked.branch, { toggle: at.adds });
+    else if ("branch" in picked) editor.select(picked.branch, { toggle: at.adds });
+    else if ("cut" in picked) (editor as NetworkEditor).restore(picked.cut);
   },
   doubleClick(editor, at) {
     if (!at.adds && editor.selection.length) editor.prune();
@@ -45,4 +49,24 @@ const box: Tool<Editor> = {
   drop: (editor) => editor.endDrag(),
 };
 
-export const TOOLS: Record<ToolName, Tool<Editor>> = { select, box, move: {} };
+/** A click changes the nearest of the skeleton's `nodes`. */
+function changing(nodes: (skeleton: Skeleton) => Tips): Tool<NetworkEditor> {
+  const nearest = ({ target }: Editor, { point, reach }: Pointing) =>
+    nearestNode(target.geometry, nodes(target.skeleton), point, 2 * reach);
+  return {
+    hover(editor, at) {
+      const node = nearest(editor, at);
+      editor.point(node === undefined ? undefined : { node });
+    },
+    click(editor, at) {
+      const node = nearest(editor, at);
+      if (node === undefined) editor.cancel();
+      else editor.changePlace(node);
+    },
+  };
+}
+
+const crossing = changing(({ places }) => places);
+const root = changing(({ tips }) => tips);
+
+export const TOOLS: Record<ToolName, Tool<Editor>> = { select, box, crossing, root, move: {} };

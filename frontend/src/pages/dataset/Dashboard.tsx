@@ -138,7 +138,7 @@ export function Charts({ dataset, dashboard }: { dataset: DatasetView; dashboard
           format={plain}
           isOpenEnded
         />
-        <SuggestionCard dataset={dataset} />
+        {dataset.structure === "shape" && <SuggestionCard dataset={dataset} />}
         <WorkersCard dashboard={dashboard} />
       </div>
     </section>

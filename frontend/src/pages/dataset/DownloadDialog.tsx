@@ -10,8 +10,12 @@ import { PARTS } from "./choices";
 
 export type Contents = Pick<ReleaseView, "include" | "dilate">;
 
-export const BASIC_CONTENTS: Contents = { include: [], dilate: 0 };
+/** A network is made to be measured. */
+export function usualContents({ structure }: DatasetView): Contents {
+  return { include: structure === "shape" ? [] : ["branches"], dilate: 0 };
+}
 
+const FOR_TREES = ["swc", "rsml"];
 const { min, max } = RANGES.NewRelease.dilate;
 const isRadius = (value = 0) => Number.isInteger(value) && min <= value && value <= max;
 
@@ -19,7 +23,7 @@ const isRadius = (value = 0) => Number.isInteger(value) && min <= value && value
 export const countWithGt = ({ progress }: DatasetView) => progress.final + progress.deciding;
 
 export function DownloadDialog({ dataset, onClose }: { dataset: DatasetView; onClose(): void }) {
-  const [contents, setContents] = useState(BASIC_CONTENTS);
+  const [contents, setContents] = useState(() => usualContents(dataset));
   const count = countWithGt(dataset);
   if (!count) {
     return (
@@ -36,7 +40,7 @@ export function DownloadDialog({ dataset, onClose }: { dataset: DatasetView; onC
         {formatCount(dataset.progress.items)}: shapes, skeletons, graphs and a table of measures.
         You can add:
       </p>
-      <ContentsChooser contents={contents} onChange={setContents} />
+      <ContentsChooser dataset={dataset} contents={contents} onChange={setContents} />
       <div className="row end">
         {isRadius(contents.dilate) ? (
           <a className="button primary" href={exportUrl(dataset.id, query)} download>
@@ -53,14 +57,18 @@ export function DownloadDialog({ dataset, onClose }: { dataset: DatasetView; onC
 }
 
 export function ContentsChooser({
+  dataset,
   contents,
   onChange,
 }: {
+  dataset: DatasetView;
   contents: Contents;
   onChange(contents: Contents): void;
 }) {
   const { include, dilate } = contents;
-  const parts = Object.keys(PARTS) as Contents["include"];
+  const parts = (Object.keys(PARTS) as Contents["include"]).filter(
+    (part) => dataset.structure === "tree" || !FOR_TREES.includes(part),
+  );
   const toggle = (part: string) =>
     onChange({ dilate, include: parts.filter((own) => include.includes(own) !== (own === part)) });
   return (

@@ -1,12 +1,12 @@
-import { Flag, ImageOff, Shapes, Star } from "lucide-react";
+import { Flag, Shapes, Star } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
 import { useItems } from "../../api/queries";
 import type { DatasetView, ItemSummary } from "../../api/schema";
 import { plural } from "../../ui/format";
+import { ItemPicture } from "../../ui/ItemPicture";
 import { Loaded, Notice } from "../../ui/Loaded";
 import { Pager } from "../../ui/Pager";
-import { SketchPicture } from "../../ui/SketchPicture";
 import { CleaningDialog, describeCleaning } from "./Cleaning";
 import { STATES } from "./choices";
 import { FILTERS, useGalleryView } from "./galleryView";
@@ -90,7 +90,7 @@ export function Gallery({ dataset }: { dataset: DatasetView }) {
 
 function Tile({ item, dataset }: { item: ItemSummary; dataset: DatasetView }) {
   const isStudy = dataset.is_study;
-  const count = item.sketches.length;
+  const count = item.target_count;
   const facts = [
     item.split,
     item.is_reviewed && "reviewed",
@@ -103,11 +103,7 @@ function Tile({ item, dataset }: { item: ItemSummary; dataset: DatasetView }) {
   ];
   return (
     <Link href={`/items/${item.id}`} className="tile">
-      {item.sketches.length || item.has_preview ? (
-        <SketchPicture item={item} sketches={item.sketches} isFinal={item.state === "final"} />
-      ) : (
-        <span className="sketch blank">{item.state === "failed" && <ImageOff aria-hidden />}</span>
-      )}
+      <ItemPicture item={item} isFinal={item.state === "final"} />
       <span className="row">
         <span className="clipped" title={item.name}>
           {item.name.split("/").at(-1)}

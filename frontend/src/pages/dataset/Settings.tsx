@@ -13,6 +13,7 @@ import { Clash } from "./Clash";
 import { GoldWarning } from "./GoldWarning";
 import { OUTLINING_FIELDS } from "./Outlining";
 import { SuggestionSettings } from "./Suggestion";
+import { LABELS, PIXEL_SIZE, UNIT } from "./scale";
 import { isShare, type SettingName, textOf } from "./unsaved";
 import { type SettingsForm, useUnsaved } from "./useUnsaved";
 
@@ -34,6 +35,8 @@ const NUMBERS = {
     help: "It gives each person a gold score.",
   },
 };
+
+const TEXTS = { pixel_size: PIXEL_SIZE, unit: UNIT, labels: LABELS };
 
 const CHOICES = {
   rule: {
@@ -77,6 +80,8 @@ function controlsOf(form: SettingsForm) {
   return {
     name: () =>
       withClash("name", <Field label="Name" {...RANGES.DatasetChange.name} {...bound("name")} />),
+    text: (name: keyof typeof TEXTS) =>
+      withClash(name, <Field {...TEXTS[name]} {...bound(name)} />),
     number(name: keyof typeof NUMBERS) {
       const { min, max } = RANGES.DatasetChange[name];
       const range = { min: textOf(name, min), max: textOf(name, max) };
@@ -108,7 +113,8 @@ export function Settings({ dataset }: { dataset: DatasetView }) {
   const [, navigate] = useLocation();
   const form = useUnsaved(dataset, "settings");
   const dashboard = useDashboard(dataset).data;
-  const { name, number, choice, check } = controlsOf(form);
+  const { name, text, number, choice, check } = controlsOf(form);
+  const isShape = dataset.structure === "shape";
 
   async function save() {
     await form.save();
@@ -129,7 +135,11 @@ export function Settings({ dataset }: { dataset: DatasetView }) {
           {name()}
           {!dataset.is_study && (
             <>
-              {number("extra_tips")}
+              {isShape ? number("extra_tips") : text("labels")}
+              <div className="pair">
+                <div>{text("pixel_size")}</div>
+                <div>{text("unit")}</div>
+              </div>
               {dataset.source === "image" && (
                 <>
                   {choice("accept_score")}
@@ -152,7 +162,7 @@ export function Settings({ dataset }: { dataset: DatasetView }) {
           {form.isChanged && <small role="status">Not saved yet</small>}
         </Form>
       </section>
-      {!dataset.is_study && <SuggestionSettings dataset={dataset} />}
+      {!dataset.is_study && isShape && <SuggestionSettings dataset={dataset} />}
       <ul className="card entries">
         <li>
           <div className="spacer">

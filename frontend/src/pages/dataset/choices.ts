@@ -15,7 +15,7 @@ export const SOURCES: Record<Source, { name: string; files: string }> = {
   shape: { name: "Shapes", files: "Black and white pictures, label maps or arrays." },
   image_and_shape: {
     name: "Photographs with annotations",
-    files: "With masks, or with COCO, CVAT, LabelMe, VOC or YOLO files.",
+    files: "With masks, or with COCO, CVAT, LabelMe, VOC, YOLO, RSML or SWC files.",
   },
   object: { name: "Cut-out objects", files: "Each on a transparent or plain background." },
   skeleton: {
@@ -43,10 +43,23 @@ export const PARTS: Record<ReleaseView["include"][number], string> = {
   mat: "SkeView's .mat files",
   lists: "Lists for trainers",
   history: "Pruning history",
+  branches: "Lengths and widths (CSV)",
+  graphml: "Graphs (GraphML)",
+  svg: "Drawings (SVG)",
+  swc: "Trees (SWC)",
+  rsml: "Root systems (RSML)",
+};
+
+export type Structure = NonNullable<DatasetView["structure"]>;
+
+export const STRUCTURES: Record<Structure, string> = {
+  shape: "Shapes, such as animals or tools",
+  network: "Networks, such as vessels, cracks or roads",
+  tree: "Trees, such as plant roots or neurons",
 };
 
 export const HOLES: Record<ItemView["holes"], string> = {
-  small: "Remove those under 0.5% of the object",
+  small: "Remove those that are small beside the strokes",
   fill: "Fill every hole, drop specks",
   keep: "Keep them all",
 };

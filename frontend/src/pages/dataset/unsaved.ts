@@ -4,6 +4,7 @@
  */
 
 import type { ChangeableSettings, DatasetChange } from "../../api/schema";
+import { labelsOf } from "./scale";
 
 export type SettingName = keyof ChangeableSettings;
 type Value = ChangeableSettings[SettingName];
@@ -17,11 +18,13 @@ const SHARES: SettingName[] = ["extra_votes_below", "pass_agreement", "gold_shar
 export const isShare = (name: SettingName) => SHARES.includes(name);
 
 export function textOf(name: SettingName, value: Value): string {
+  if (Array.isArray(value)) return value.join(", ");
   return String(isShare(name) ? Number((100 * Number(value)).toFixed(4)) : (value ?? ""));
 }
 
 function parsed(name: SettingName, text: string, like: Value): Value {
-  if (name === "accept_score") return text ? Number(text) : null;
+  if (name === "labels") return labelsOf(text);
+  if (name === "accept_score" || name === "pixel_size") return text ? Number(text) : null;
   if (typeof like === "number") return Number(text) / (isShare(name) ? 100 : 1);
   return typeof like === "boolean" ? text === "true" : text;
 }
@@ -47,7 +50,7 @@ export function stillUnsaved(unsaved: Unsaved, stored: ChangeableSettings): Unsa
 }
 
 export function clashes(unsaved: Unsaved, stored: ChangeableSettings, name: SettingName): boolean {
-  return name in unsaved && unsaved[name]?.read !== stored[name];
+  return name in unsaved && textOf(name, unsaved[name]?.read) !== textOf(name, stored[name]);
 }
 
 /** The person has seen the stored value, and means to replace it. */

@@ -12,7 +12,7 @@ import { formatBytes, formatCount, formatMeasure, formatShare, plural } from "..
 import { Loaded } from "../../ui/Loaded";
 import { SharedLink } from "../../ui/SharedLink";
 import { toasts } from "../../ui/Toasts";
-import { BASIC_CONTENTS, ContentsChooser, countWithGt } from "../dataset/DownloadDialog";
+import { ContentsChooser, countWithGt, usualContents } from "../dataset/DownloadDialog";
 
 export function Releases({ dataset }: { dataset: DatasetView }) {
   const [isCreating, setIsCreating] = useState(false);
@@ -115,7 +115,7 @@ export function ReleaseFacts({
 }
 
 function NewReleaseDialog({ dataset, onClose }: { dataset: DatasetView; onClose(): void }) {
-  const [contents, setContents] = useState(BASIC_CONTENTS);
+  const [contents, setContents] = useState(() => usualContents(dataset));
   async function create({ name }: Record<string, string>) {
     const own = inDataset(dataset.id);
     await bodyOf(
@@ -133,7 +133,7 @@ function NewReleaseDialog({ dataset, onClose }: { dataset: DatasetView; onClose(
           {formatCount(countWithGt(dataset))} of {formatCount(dataset.progress.items)}. Its card
           quotes the guidelines.
         </p>
-        <ContentsChooser contents={contents} onChange={setContents} />
+        <ContentsChooser dataset={dataset} contents={contents} onChange={setContents} />
       </Form>
     </Dialog>
   );

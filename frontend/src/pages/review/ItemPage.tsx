@@ -3,12 +3,14 @@
 import { Download, Pentagon } from "lucide-react";
 import { api, bodyOf, exportUrl, inItem } from "../../api/client";
 import { refreshAll, useDataset, useItem } from "../../api/queries";
-import type { ItemView, Preparation } from "../../api/schema";
+import type { DatasetView, ItemView, Preparation } from "../../api/schema";
 import { ActionButton } from "../../ui/ActionButton";
-import { Form } from "../../ui/Form";
+import { Field, Form } from "../../ui/Form";
 import { Loaded } from "../../ui/Loaded";
 import { Page } from "../../ui/Page";
+import { toasts } from "../../ui/Toasts";
 import { CleaningFields, describeCleaning } from "../dataset/Cleaning";
+import { PIXEL_SIZE, scaleOf, UNIT } from "../dataset/scale";
 import { ItemReview } from "./ItemReview";
 
 export function ItemPage({ id }: { id: number }) {
@@ -45,7 +47,38 @@ function Item({ item }: { item: ItemView }) {
     <Page title={item.name} parent={parent} actions={actions}>
       <Loaded query={query}>{(dataset) => <ItemReview item={item} dataset={dataset} />}</Loaded>
       {isManager && <Cleaning item={item} />}
+      {isManager && query.data && <OwnScale item={item} dataset={query.data} />}
     </Page>
+  );
+}
+
+function OwnScale({ item, dataset }: { item: ItemView; dataset: DatasetView }) {
+  async function save(fields: Record<string, string>) {
+    await bodyOf(
+      api.PUT("/api/v1/items/{item_id}/scale", { ...inItem(item.id), body: scaleOf(fields) }),
+    );
+    await refreshAll();
+    toasts.show("The pixel size is saved.");
+  }
+  const usual = dataset.pixel_size
+    ? `the dataset's holds: ${dataset.pixel_size} ${dataset.unit}`
+    : "lengths are in pixels";
+  const unit = [item.unit, dataset.unit].find((own) => own !== "px") ?? "mm";
+  return (
+    <section className="card narrow">
+      <h2>Scale</h2>
+      <Form action="Save the scale" onSubmit={save} quiet>
+        <div className="pair" key={item.pixel_size}>
+          <Field
+            name="pixel_size"
+            {...PIXEL_SIZE}
+            defaultValue={item.pixel_size ?? ""}
+            help={`If it is empty, ${usual}.`}
+          />
+          <Field name="unit" {...UNIT} defaultValue={unit} />
+        </div>
+      </Form>
+    </section>
   );
 }
 

@@ -1,5 +1,6 @@
 /** One item's votes, with what a manager can do about them by button or by key. */
 
+import { Brush } from "lucide-react";
 import { useMemo, useState } from "react";
 import { useLocation } from "wouter";
 import type { DatasetView, ItemView } from "../../api/schema";
@@ -12,6 +13,7 @@ import { formatShare, plural } from "../../ui/format";
 import { useSettling } from "../../ui/settling";
 import { useKeys } from "../../ui/useKeys";
 import { STATES } from "../dataset/choices";
+import { MendDialog } from "../mending/MendDialog";
 import { actionsOn, type ReviewAction } from "./actions";
 import { type Candidate, compare } from "./candidates";
 import { Flaws } from "./Flaws";
@@ -38,14 +40,16 @@ export function ItemReview({ item, dataset, onSettled }: Props) {
       candidates.find(({ isDecided }) => isDecided),
   );
   const isManager = dataset.role === "manager";
+  const [isMending, setIsMending] = useState(false);
+  const mayMend = isManager && item.targets.length > 0 && item.state !== "preparing";
   const actions = isManager ? actionsOn(item, picks, edit) : [];
 
   /** The editor opens with what is showing, in place of any draft that was left. */
   async function edit() {
     const task = await openReviewTask(item.id);
-    const targets = task.targets.map(({ id, suggested }) => {
+    const targets = task.targets.map(({ id, suggested, markup }) => {
       const index = item.targets.findIndex((target) => target.id === id);
-      return { id, tips: picks[index]?.tips ?? suggested };
+      return { id, ...(picks[index]?.choice ?? { tips: suggested, ...markup }) };
     });
     outbox.opened(task).add(task, { kind: "draft", answer: { targets } });
     navigate(`/datasets/${dataset.id}/prune/${task.id}?from=${onSettled ? "review" : item.id}`);
@@ -74,6 +78,7 @@ export function ItemReview({ item, dataset, onSettled }: Props) {
   useKeys({
     ...Object.fromEntries(numbered.map((own, index) => [index + 1, () => pick(active, own)])),
     ...Object.fromEntries(actions.map((action) => [action.key, () => run(action)])),
+    b: () => setIsMending(mayMend),
     t: () => setActive((active + 1) % (item.targets.length || 1)),
   });
 
@@ -91,6 +96,11 @@ export function ItemReview({ item, dataset, onSettled }: Props) {
           </small>
         )}
         <span className="spacer" />
+        {mayMend && (
+          <button type="button" className="button" onClick={() => setIsMending(true)}>
+            <Brush aria-hidden /> Mend <kbd aria-hidden>B</kbd>
+          </button>
+        )}
         {actions.map((action) => (
           <button
             key={action.label}
@@ -119,6 +129,7 @@ export function ItemReview({ item, dataset, onSettled }: Props) {
             key={target.id}
             item={item}
             target={target}
+            labels={dataset.labels ?? []}
             comparison={comparisons[index]}
             picked={picks[index]}
             hasKeys={index === active}
@@ -128,10 +139,13 @@ export function ItemReview({ item, dataset, onSettled }: Props) {
         ))}
       {!isShapeFirst && hasFlaws && isManager && (
         <details>
-          <summary>Fill a hole or drop a speck</summary>
+          <summary>
+            Fill a hole or drop a speck{item.repair_count > 0 && ", or undo the repairs"}
+          </summary>
           {shape}
         </details>
       )}
+      {isMending && <MendDialog item={item} onClose={() => setIsMending(false)} />}
       {asked?.warning && (
         <ConfirmDialog
           title={`${asked.label}?`}

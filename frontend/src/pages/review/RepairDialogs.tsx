@@ -4,6 +4,7 @@ import { useMemo } from "react";
 import type { FlawView, ItemView, TargetView } from "../../api/schema";
 import { cornersOf } from "../../editor/model/outline";
 import { outlinePath } from "../../editor/model/paths";
+import { unpacked } from "../../editor/model/unpacking";
 import { ConfirmDialog } from "../../ui/ConfirmDialog";
 import { plural } from "../../ui/format";
 import { SketchPicture } from "../../ui/SketchPicture";
@@ -27,7 +28,7 @@ interface RepairProps extends Props {
 
 export function RepairDialog({ item, target, flaw, isStudy, ...answers }: RepairProps) {
   const [before, after] = useMemo(() => {
-    const now = target.axis.outline.map(cornersOf);
+    const now = unpacked(target.axis).outline.map(cornersOf);
     return [now, contoursWithout(now, flaw.point)].map((contours) => [
       { ...target.sketch, outline: outlinePath({ contours }), skeleton: "" },
     ]);

@@ -7,8 +7,8 @@ import { useReviewBatch } from "../../api/campaign";
 import { itemQuery, queryClient, useItem } from "../../api/queries";
 import type { DatasetView, ItemView, ReviewQueue as Queue } from "../../api/schema";
 import { formatCount, formatShare } from "../../ui/format";
+import { ItemPicture } from "../../ui/ItemPicture";
 import { Loaded, Notice } from "../../ui/Loaded";
-import { SketchPicture } from "../../ui/SketchPicture";
 import { useKeys } from "../../ui/useKeys";
 import { ItemReview } from "./ItemReview";
 
@@ -85,11 +85,7 @@ function Batch({ dataset, queue: { items, count }, onEnd }: BatchProps) {
             aria-current={place === index}
             onClick={() => setIndex(place)}
           >
-            {item.sketches.length || item.has_preview ? (
-              <SketchPicture item={item} sketches={item.sketches} />
-            ) : (
-              <span className="sketch blank" />
-            )}
+            <ItemPicture item={item} />
             <small>
               {settled.includes(item.id) ? (
                 <Check aria-hidden />

@@ -1,6 +1,7 @@
 /** Figure 13 of the paper: one target's skeletons side by side, and all of them in one picture. */
 
 import type { DecisionView, ItemView, TargetView } from "../../api/schema";
+import { LABEL_COLOURS } from "../../editor/canvas/palette";
 import { Figures } from "../../ui/Figures";
 import { formatDate, formatMeasure, plural } from "../../ui/format";
 import { SketchPicture } from "../../ui/SketchPicture";
@@ -11,6 +12,8 @@ import type { Candidate, Comparison } from "./candidates";
 interface Props {
   item: ItemView;
   target: TargetView;
+  /** The dataset's. */
+  labels: string[];
   comparison: Comparison;
   picked?: Candidate;
   /** Whether the number keys pick among these. */
@@ -65,13 +68,15 @@ export function TargetVotes(props: Props) {
               item={item}
               sketches={[{ ...sketch, skeleton: candidate.path }]}
               isFinal={candidate === picked}
-            />
+            >
+              <Marks {...candidate.marks} names={props.labels} />
+            </SketchPicture>
             <Figures
               of={{
                 Hints: candidate.voters.length,
                 Error: formatMeasure(candidate.error),
                 SS: formatMeasure(candidate.simplicity, 3),
-                Ends: candidate.tips.length,
+                Ends: candidate.choice.tips.length,
               }}
             />
             <figcaption className="voters">
@@ -84,6 +89,23 @@ export function TargetVotes(props: Props) {
       </div>
       {comparison.earlier.length > 0 && <EarlierDecisions {...props} />}
     </section>
+  );
+}
+
+function Marks({ crossings, roots, labels, names }: Candidate["marks"] & { names: string[] }) {
+  return (
+    <>
+      {labels.map(([label, path]) => (
+        <path
+          key={label}
+          className="layer"
+          d={path}
+          style={{ stroke: LABEL_COLOURS[names.indexOf(label)] }}
+        />
+      ))}
+      {crossings && <path className="layer dots crossings" d={crossings} />}
+      {roots && <path className="layer dots roots" d={roots} />}
+    </>
   );
 }
 
@@ -129,7 +151,7 @@ function EarlierDecisions({
                 isFinal={isPicked}
               />
               <figcaption>
-                {plural(candidate.tips.length, "endpoint")}, by{" "}
+                {plural(candidate.choice.tips.length, "endpoint")}, by{" "}
                 {reviewer ? (
                   <bdi>{reviewer}</bdi>
                 ) : (

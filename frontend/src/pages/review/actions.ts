@@ -3,7 +3,7 @@
 import { Check, FlagOff, Gavel, type LucideIcon, Pencil, Star, StarOff, Users } from "lucide-react";
 import { api, bodyOf, inItem } from "../../api/client";
 import type { ItemView } from "../../api/schema";
-import { sameTips } from "../../editor/model/axis";
+import { keyOf } from "../../editor/model/markup";
 import type { Candidate } from "./candidates";
 
 export interface ReviewAction {
@@ -38,12 +38,17 @@ export function actionsOn(
   const isPicked = hasAxis && picks.every(Boolean);
   const isSame = picks.every((pick) => pick?.isDecided);
   const isDecided = item.targets.some(({ decision }) => decision);
-  const isAsOpened = item.targets.every(({ opening }, i) =>
-    sameTips(opening, picks[i]?.tips ?? []),
+  const isAsOpened = item.targets.every(
+    ({ opening, opening_markup }, i) =>
+      keyOf({ tips: opening, ...opening_markup }) === keyOf(picks[i]?.choice ?? { tips: [] }),
   );
   const awaitsVotes = item.votes < item.votes_wanted;
   const review = (is_gold?: boolean) => {
-    const targets = item.targets.map(({ id }, index) => ({ id, tips: picks[index]?.tips ?? [] }));
+    const targets = item.targets.map(({ id }, index) => ({
+      id,
+      tips: [],
+      ...picks[index]?.choice,
+    }));
     return bodyOf(
       api.POST("/api/v1/items/{item_id}/reviews", { ...own, body: { targets, is_gold } }),
     );

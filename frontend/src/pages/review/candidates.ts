@@ -1,14 +1,15 @@
 /** The distinct skeletons of one target: its votes, their merge and its decisions. */
 
-import type { DecisionView, TargetView, Voter } from "../../api/schema";
-import { sameTips } from "../../editor/model/axis";
+import type { DecisionView, TargetTips, TargetView, Voter } from "../../api/schema";
 import { Geometry, type Measures } from "../../editor/model/geometry";
-import { pathsByWeight, skeletonPath } from "../../editor/model/paths";
+import { type Choice, fieldsOf, keyOf } from "../../editor/model/markup";
+import { markupPaths, pathsByWeight, skeletonPath } from "../../editor/model/paths";
 
 export interface Candidate extends Measures {
   key: string;
-  tips: number[];
+  choice: Omit<TargetTips, "id">;
   path: string;
+  marks: ReturnType<typeof markupPaths>;
   voters: Voter[];
   isMerged: boolean;
   isDecided: boolean;
@@ -25,23 +26,29 @@ export interface Comparison {
 
 export function compare({ axis, votes, decision, decisions }: TargetView): Comparison {
   const geometry = new Geometry(axis);
-  const ballots = votes.map(({ tips }) => tips);
   // A merge is shown only while it is that of the votes that count.
-  const merged = decision?.votes === votes.length ? decision.merged : null;
-  const all = [...ballots, merged, decision?.tips].flatMap((tips) => (tips ? [tips] : []));
-  const candidateOf = (tips: number[]): Candidate => ({
-    key: tips.join(),
-    tips,
-    path: skeletonPath(geometry, tips),
-    ...geometry.measure(tips),
-    voters: votes.filter((vote) => sameTips(vote.tips, tips)).map(({ voter }) => voter),
-    isMerged: tips.join() === merged?.join(),
-    isDecided: tips.join() === decision?.tips.join(),
-  });
-  const candidates = [...new Map(all.map((tips) => [tips.join(), tips])).values()].map(candidateOf);
+  const merged =
+    decision?.merged && decision.votes === votes.length
+      ? { tips: decision.merged, ...decision.merged_markup }
+      : null;
+  const all = [...votes, merged, decision].flatMap((choice) => choice ?? []);
+  const candidateOf = (given: Choice): Candidate => {
+    const [key, choice] = [keyOf(given), { tips: [...given.tips], ...fieldsOf(given) }];
+    return {
+      key,
+      choice,
+      path: skeletonPath(geometry, choice),
+      marks: markupPaths(geometry, choice),
+      ...geometry.measure(choice.tips, choice.cuts),
+      voters: votes.filter((vote) => keyOf(vote) === key).map(({ voter }) => voter),
+      isMerged: merged !== null && keyOf(merged) === key,
+      isDecided: decision !== null && keyOf(decision) === key,
+    };
+  };
+  const candidates = [...new Map(all.map((own) => [keyOf(own), own])).values()].map(candidateOf);
   candidates.sort((a, b) => a.error - b.error);
   const earlier = decisions
     .filter(({ id }) => id !== decision?.id)
-    .map((own) => ({ ...candidateOf(own.tips), key: `decision ${own.id}`, decision: own }));
-  return { candidates, earlier, support: pathsByWeight(geometry, ballots) };
+    .map((own) => ({ ...candidateOf(own), key: `decision ${own.id}`, decision: own }));
+  return { candidates, earlier, support: pathsByWeight(geometry, votes) };
 }

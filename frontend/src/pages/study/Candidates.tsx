@@ -41,7 +41,7 @@ export function Candidates({
   return (
     <div className="picks" data-context={context}>
       {candidates.map((tips, index) => {
-        const skeleton = skeletonPath(geometry, tips);
+        const skeleton = skeletonPath(geometry, { tips });
         return (
           <button
             key={tips.length}

@@ -42,6 +42,8 @@ def create_dataset(db: Session, user: Identity, settings: NewDataset) -> Seat:
 def change_dataset(db: Session, dataset: Dataset, change: DatasetChange) -> None:
     db.refresh(dataset, with_for_update={"key_share": True})
     changed = _differences(dataset, change)
+    if changed.get("pixel_size", True) is None:
+        changed["unit"] = "px"
     # A colleague who has made the very same change loses nothing.
     agreed = change.model_fields_set - changed.keys()
     if change.as_read and (stale := _differences(dataset, change.as_read).keys() - agreed):

@@ -13,7 +13,7 @@ class ChangeableSettings(Schema):
     name: Name | None = None
     votes_needed: Votes | None = None
     labels: Labels | None = None
-    pixel_size: PixelSize | None = Field(default=None, description="Null, with `px`, for none.")
+    pixel_size: PixelSize | None = Field(default=None, description="Null goes back to pixels.")
     unit: Unit | None = None
     guidelines: Prose | None = None
     extra_tips: Few | None = None

@@ -1,0 +1,77 @@
+/** A skeleton seen as strands. Each thing is worked out when it is first asked for. */
+
+import type { Geometry } from "../geometry";
+import type { Skeleton } from "../skeleton";
+import { type Gauge, gauge } from "./gauging";
+import { Graph } from "./graph";
+import { type Loops, loopsOf } from "./loops";
+import { pointsAlong } from "./routes";
+import { componentOf, networkStrand, rootAmong, type Strand, treeStrands } from "./strands";
+import type { Way } from "./ways";
+
+export class Network {
+  readonly graph: Graph;
+  /** The branch that has each segment as its own, or else one that borrows it. */
+  private readonly wayOf: Way[];
+  private readonly uses: Uint8Array;
+  private readonly strands = new Map<number, Strand>();
+  private readonly gauges = new Map<Strand, Gauge>();
+  private found?: Loops;
+
+  constructor(
+    private readonly geometry: Geometry,
+    private readonly skeleton: Skeleton,
+    private readonly isTree: boolean,
+  ) {
+    const { axis, kept, markup } = skeleton;
+    this.graph = new Graph(axis, kept, markup.crossings);
+    [this.wayOf, this.uses] = [new Array(axis.segmentCount), new Uint8Array(axis.segmentCount)];
+    for (const way of this.graph.branches) {
+      for (const [segment] of way.steps) if (!this.uses[segment]++) this.wayOf[segment] = way;
+      for (const segment of way.own) this.wayOf[segment] = way;
+    }
+  }
+
+  get loops(): Loops {
+    this.found ??= loopsOf(this.graph);
+    return this.found;
+  }
+
+  strandAt(segment: number): Strand | undefined {
+    const way = this.wayOf[segment];
+    if (way && !this.strands.has(way.branch)) {
+      for (const strand of this.isTree ? this.treeOf(way) : [networkStrand(way)]) {
+        for (const { branch } of strand.ways) this.strands.set(branch, strand);
+      }
+    }
+    return way && this.strands.get(way.branch);
+  }
+
+  /** Of its branch alone. */
+  gaugeAt(segment: number): Gauge {
+    return this.measure([this.wayOf[segment]]);
+  }
+
+  gaugeOf(strand: Strand): Gauge {
+    if (!this.gauges.has(strand)) this.gauges.set(strand, this.measure(strand.ways));
+    return this.gauges.get(strand) as Gauge;
+  }
+
+  private measure(ways: Way[]): Gauge {
+    const { axis, kept } = this.skeleton;
+    const steps = ways.flatMap((way) => way.steps);
+    const isJunction = (node: number) =>
+      axis.around[node].filter((l) => kept[l.segment]).length > 2;
+    const unclear = [isJunction(axis.stored.ends[steps[0][0]][steps[0][1]])];
+    for (const [segment, side] of steps) {
+      for (let step = axis.steps(segment); step > 0; step--) unclear.push(this.uses[segment] > 1);
+      unclear[unclear.length - 1] ||= isJunction(axis.stored.ends[segment][1 - side]);
+    }
+    return gauge(this.geometry, pointsAlong(axis, steps), unclear);
+  }
+
+  private treeOf({ start }: Way): Strand[] {
+    const { graph, skeleton } = this;
+    return treeStrands(graph, rootAmong(graph, componentOf(graph, start), skeleton.markup.roots));
+  }
+}

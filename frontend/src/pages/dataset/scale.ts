@@ -1,0 +1,30 @@
+/** The settings that give lengths a unit, and strands their labels, as a form has them. */
+
+export const PIXEL_SIZE = {
+  label: "Pixel size",
+  type: "number",
+  step: "any",
+  min: 1e-9,
+  required: false,
+  help: "The side of one pixel. If it is empty, lengths are in pixels.",
+};
+
+export const UNIT = { label: "Unit", maxLength: 16, help: "Such as mm or µm." };
+
+export const LABELS = {
+  label: "Labels for strands",
+  required: false,
+  placeholder: "artery, vein",
+  help: "Up to nine, with commas between them. Each gets a number key.",
+};
+
+export function scaleOf({ pixel_size, unit }: Record<string, string>) {
+  return pixel_size ? { pixel_size: Number(pixel_size), unit } : { pixel_size: null, unit: "px" };
+}
+
+export function labelsOf(text = ""): string[] {
+  return text
+    .split(",")
+    .map((label) => label.trim())
+    .filter(Boolean);
+}
