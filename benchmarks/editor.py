@@ -9,6 +9,7 @@ import numpy as np
 import typer
 from playwright.sync_api import Browser, Page
 
+from benchmarks.networks import read_plants
 from benchmarks.shapes import read_folder, root
 from midrib.formats.pictures import encode_mask
 from midrib.skeleton.arrays import Mask
@@ -38,13 +39,13 @@ def timed(page: Page, key: str) -> float:
     return float(page.evaluate("window.painted"))
 
 
-def open_editor(browser: Browser, server: Any, shapes: list[Mask], extra_tips: int = 2) -> Page:
+def open_editor(browser: Browser, server: Any, shapes: list[Mask], **settings: Any) -> Page:
     files = {f"{index:03}.png": encode_mask(shape) for index, shape in enumerate(shapes)}
-    manager = server.admin().with_dataset(files, extra_tips=extra_tips)
+    manager = server.admin().with_dataset(files, **settings)
     page = browser.new_page(**DESKTOP)
     page.goto(f"{server.url}/datasets/{manager.dataset}/prune")
     enter_credentials(page, "admin", "Sign in")
-    page.wait_for_selector(".canvas")
+    page.wait_for_selector(".canvas", timeout=120_000)
     page.evaluate(STOPWATCH)
     return page
 
@@ -58,6 +59,17 @@ def time_edits(page: Page, tips: int | None = None) -> list[float]:
     for _ in range(16):
         moves = ["ArrowRight"] * chance.randint(1, 3)
         for key in [*moves, "Delete", "z", "-", "+", "ArrowDown", "g", "z"]:
+            times.append(timed(page, key))
+            page.wait_for_timeout(chance.uniform(40, 80))
+    return times
+
+
+def time_network_edits(page: Page) -> list[float]:
+    """Labelling, cutting or pruning, undoing, and reading a junction another way, all in sight."""
+    chance, times = random.Random(0), []
+    for _ in range(16):
+        moves = ["ArrowRight"] * chance.randint(1, 3)
+        for key in ["v", *moves, "1", *moves, "Delete", "z", "c", *moves, " ", "z"]:
             times.append(timed(page, key))
             page.wait_for_timeout(chance.uniform(40, 80))
     return times
@@ -77,7 +89,8 @@ def report(name: str, times: list[float]) -> None:
     print(f"{name:42} median {median:5.1f} ms   p95 {p95:5.1f} ms   ({len(times)} times)")
 
 
-def main(mpeg7: Path) -> None:
+def main(mpeg7: Path, roots: Path) -> None:
+    """`roots` is RootNav 2's oilseed rape, with the folders valannot and valRSML."""
     shapes = read_folder(mpeg7)
     largest = max(shapes, key=lambda shape: int(shape.sum()))
     with tempfile.TemporaryDirectory() as folder, serving(folder) as server, chromium() as browser:
@@ -88,6 +101,11 @@ def main(mpeg7: Path) -> None:
         page = open_editor(browser, server, [root()[0]])
         report("An edit, root with 2,000 tips", time_edits(page, tips=2000))
         page.close()
+        plant = max((shape for shape, _ in read_plants(roots)), key=lambda shape: int(shape.sum()))
+        for name, shape in (("largest root system", plant), ("2,000 tips", root()[0])):
+            page = open_editor(browser, server, [shape], structure="tree", labels=["lateral"])
+            report(f"An edit of a tree, {name}", time_network_edits(page))
+            page.close()
         page = open_editor(browser, server, shapes[::45])
         report("From Enter to the next item", time_submissions(page, 30))
         size = sum(server.http.get(url).num_bytes_downloaded for url in scripts)

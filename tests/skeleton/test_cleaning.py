@@ -33,3 +33,24 @@ def test_a_notch_at_the_pictures_edge_is_no_hole():
     shape = np.ones((40, 40), bool)
     shape[0, 20] = False
     assert np.array_equal(clean_shape(shape, "fill").shape, shape)
+
+
+def test_what_is_small_beside_the_whole_but_not_beside_its_strokes_stays():
+    shape = np.zeros((200, 600), bool)
+    shape[::20] = shape[1::20] = shape[2::20] = shape[:183, :3] = True
+    shape[20:30, 50:53] = shape[20:30, 59:62] = shape[29:32, 50:62] = True  # round a small loop
+    shape[190, 100:112] = True  # a piece of a strand
+    clean = shape.copy()
+    shape[41, 300] = False
+    shape[195, 300] = True
+    cleaned = clean_shape(shape, "small")
+    assert np.array_equal(cleaned.shape, clean)
+    assert (cleaned.holes_filled, cleaned.specks_dropped) == (1, 1)
+    by_area = clean_shape(shape, "small", by_width=False)
+    assert (by_area.holes_filled, by_area.specks_dropped) == (2, 2)
+
+
+def test_the_same_hole_is_noise_in_a_wide_body():
+    shape = np.ones((200, 200), bool)
+    shape[20:26, 50:56] = shape[2:4, 100:104] = False
+    assert clean_shape(shape, "small").shape.all()

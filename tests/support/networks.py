@@ -1,6 +1,8 @@
 """Drawn networks, and the means to name their parts by place."""
 
 import numpy as np
+from PIL import Image
+from scipy.io import loadmat
 
 from midrib.formats.axis_conversion import from_stored
 from midrib.formats.stored_axis import ANY_AXIS, PackedAxis
@@ -24,11 +26,28 @@ def plant():
     return main | strokes(*laterals, size=SIZE, width=5)
 
 
+def merging():
+    """A main root, and a lateral that joins another at (130, 80) and ends beside it at (200, 90)."""
+    laterals = (30, 60, 310, 100), (30, 140, 130, 80), (130, 80, 200, 90)
+    return strokes((30, 10, 30, 250), size=SIZE, width=11) | strokes(*laterals, size=SIZE, width=7)
+
+
 def crossed(angle, width=7):
     """Two lines of 240 px that cross in their middles."""
     turns = np.radians([10, 10 + angle])
     halves = np.rint(120 * np.column_stack([np.cos(turns), np.sin(turns)])).astype(int).tolist()
-    return strokes(*((160 - x, 130 - y, 160 + x, 130 + y) for x, y in halves), size=SIZE, width=width)
+    return strokes(
+        *((160 - x, 130 - y, 160 + x, 130 + y) for x, y in halves), size=SIZE, width=width
+    )
+
+
+def real_networks(data):
+    for path in sorted(data.glob("networks/drive/*/*_manual/*.gif")):
+        yield np.asarray(Image.open(path).convert("L")) > 127
+    for path in sorted(data.glob("networks/roots/valannot/*.png")):
+        yield np.asarray(Image.open(path)).any(axis=2)
+    for path in sorted(data.glob("networks/cracks/groundTruth/*.mat")):
+        yield loadmat(path)["groundTruth"][0, 0]["Segmentation"] == 2
 
 
 def suggested(shape, structure):

@@ -100,7 +100,7 @@ export function NewDataset() {
           />
           {!isStudy && (
             <Select
-              label="What they show"
+              label="What the pictures show"
               options={STRUCTURES}
               value={chosen}
               onChange={(event) => setStructure(event.target.value as Structure)}

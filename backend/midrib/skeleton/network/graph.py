@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from midrib.skeleton.arrays import Ints
+from midrib.skeleton.axis import Axis
 from midrib.skeleton.choice import Choice
 from midrib.skeleton.network.routes import Routes, Step
 from midrib.skeleton.pixels import kept_segments
@@ -66,14 +67,8 @@ class Way:
     def sights(self) -> list[Sight]:
         """Its direction and radius. One that soon forks has those of each way that it leads to."""
         axis, origin = self.graph.axis, self.points[0]
-        reach = int(_SIGHT_RADII * sqrt(axis.depths[origin])) + _SIGHT_PIXELS
-        sights = []
-        for points, at in self._ahead(reach, _SIGHT_JUNCTIONS):
-            x, y = (axis.points[points[at]] - axis.points[origin]).tolist()
-            radii = [sqrt(axis.depths[points[at * part // 4]]) for part in (2, 3, 4)]
-            norm = sqrt(x * x + y * y) or 1
-            sights.append(Sight(x / norm, y / norm, (radii[0] + radii[1] + radii[2]) / 3))
-        return sights
+        ahead = self._ahead(_reach_at(axis, origin), _SIGHT_JUNCTIONS)
+        return [_sight(axis, origin, points, at) for points, at in ahead]
 
     def _ahead(self, reach: int, junctions: int) -> Iterator[tuple[Ints, int]]:
         if 2 * self.length < reach and junctions and (onward := self.onward):
@@ -85,6 +80,25 @@ class Way:
 
 def points_of(ways: list[Way]) -> Ints:
     return np.concatenate([ways[0].points[:1], *(way.points[1:] for way in ways)])
+
+
+def sight_back(run: list[Way]) -> Sight:
+    """From the end of a strand, along the strand itself."""
+    axis = run[-1].graph.axis
+    reach = _reach_at(axis, origin := run[-1].points[-1])
+    points = points_of(run[-reach:])[::-1]
+    return _sight(axis, origin, points, min(reach, len(points) - 1))
+
+
+def _reach_at(axis: Axis, point: int) -> int:
+    return int(_SIGHT_RADII * sqrt(axis.depths[point])) + _SIGHT_PIXELS
+
+
+def _sight(axis: Axis, origin: int, points: Ints, at: int) -> Sight:
+    x, y = (axis.points[points[at]] - axis.points[origin]).tolist()
+    radii = [sqrt(axis.depths[points[at * part // 4]]) for part in (2, 3, 4)]
+    norm = sqrt(x * x + y * y) or 1
+    return Sight(x / norm, y / norm, (radii[0] + radii[1] + radii[2]) / 3)
 
 
 def strain(one: Way, other: Way) -> float:

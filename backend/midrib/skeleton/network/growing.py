@@ -9,6 +9,7 @@ from scipy.ndimage import median_filter
 from midrib.skeleton.arrays import Floats, Ints, Mask
 from midrib.skeleton.network.gauging import smoothed, widths_along
 from midrib.skeleton.network.graph import Graph, Way, points_of
+from midrib.skeleton.network.meetings import CROSSING_STRAIN, meetings_in
 from midrib.skeleton.network.strands import continuation, reaches_from, roots_of
 
 # A turn is 1 less the cosine. A strand may turn this much onto another, and this much off it.
@@ -41,13 +42,19 @@ class Growth:
         self.certainties: dict[int, float] = {}  # by node, from 0 to 1
         self._axis, self._shape = graph.axis, shape
         self._taken, self._dropped, self._reached = set[Way](), set[int](), set[int]()
+        self._exits = {
+            one.back: other
+            for strain, _, pairs, neck in meetings_in(graph)
+            for pair in (pairs if strain < CROSSING_STRAIN and not neck else [])
+            for one, other in (pair, pair[::-1])
+        }
         self.roots = roots_of(graph)
         for root in self.roots:
             self._reach = reaches_from(graph, root)
             self._reached.add(root)
             self._seeds = list(graph.ways[root])
             for seed in filter(self._is_free, self._seeds):
-                if seed.end in self._reached and self._is_short(seed):
+                if seed.start != root and seed.end in self._reached and self._is_short(seed):
                     self._dropped.add(seed.branch)
                     self.bridges.append(seed)
                     self._doubt(seed.end, 0.5)
@@ -74,7 +81,7 @@ class Growth:
                 if not (onward := [way for way in last.onward if self._is_free(way)]):
                     return Grown(run)
                 self._seeds += onward
-                run.append(continuation(last, onward, self._reach))
+                run.append(self._across(run, onward) or continuation(run, onward, self._reach))
             elif passage := min(self._passages(run), key=lambda own: own[0], default=None):
                 self._doubt(last.end, 1 - passage[0] / _LEAVING_TURN)
                 run += passage[1]
@@ -83,6 +90,12 @@ class Growth:
                 # The longer that it runs beside others, the less is known of where it ends.
                 self._doubt(last.end, 0.7 / (1 + len(strand.ways) - len(run)))
                 return strand
+
+    def _across(self, run: list[Way], onward: list[Way]) -> Way | None:
+        """At a plain crossing, the way to its far side. The shared run does not show which."""
+        exits = [self._exits[way] for way in run[-2:] if way in self._exits]
+        ways = (way for own in exits for way in onward if own is way or own in way.onward)
+        return next(ways, None)
 
     def _turn(self, run: list[Way], way: Way) -> float:
         """From the run's heading before its last junction, whose pull would bend it."""

@@ -6,7 +6,7 @@ from itertools import combinations
 from math import sqrt
 from typing import NamedTuple
 
-from midrib.skeleton.network.graph import Graph, Way, strain
+from midrib.skeleton.network.graph import Graph, Way, sight_back, strain, strain_between
 
 MOST_STRAIN = 0.9  # a sharper turn ends a network's strand
 _REACH_WEIGHT = 0.5
@@ -56,20 +56,22 @@ def tree_strands(graph: Graph) -> list[Strand]:
             while (last := run[-1]).end not in reached:
                 reached.add(last.end)
                 if onward := [way for way in last.onward if way.branch not in seen]:
-                    run.append(continuation(last, onward, reach))
+                    run.append(continuation(run, onward, reach))
                     seen.add(run[-1].branch)
                     seeds += [(way, len(strands), order + 1) for way in onward]
             strands.append(Strand(run, parent, order))
     return strands
 
 
-def continuation(last: Way, onward: list[Way], reach: dict[Way, int]) -> Way:
+def continuation(run: list[Way], onward: list[Way], reach: dict[Way, int]) -> Way:
     """The straightest and most equally wide, and the one that leads farthest."""
     farthest = max(reach.get(way, 0) for way in onward) or 1
-    return min(
-        onward,
-        key=lambda way: strain(last.back, way) - _REACH_WEIGHT * reach.get(way, 0) / farthest,
-    )
+    behind = [sight_back(run)]
+
+    def cost(way: Way) -> float:
+        return strain_between(behind, way.sights) - _REACH_WEIGHT * reach.get(way, 0) / farthest
+
+    return min(onward, key=cost)
 
 
 def reaches_from(graph: Graph, root: int) -> dict[Way, int]:

@@ -28,7 +28,7 @@ export const LABEL_COLOURS = [
 ];
 
 /** For the strands that meet at one place. */
-export const STRAND_COLOURS = ["#56b4e9", "#cc79a7", "#009e73", "#f0e442"];
+export const STRAND_COLOURS = ["#56b4e9", "#e6b800", "#9a6fdf", "#a6611a"];
 
 const SHARED = { selected: "#ffd60a", uncovered: "#e0559f", loop: "#e69f00" };
 

@@ -10,6 +10,8 @@ export const STYLES = { none: 0, cut: 1, plain: 2, labelled: 3 };
 export const ON_A_LOOP = 16;
 export const MARKS = { endpoint: 1, junction: 2, crossing: 4, root: 8 };
 
+const LONG_RUN = 30; // px
+
 export interface Scene {
   target: TargetHistory;
   styles: Uint8Array;
@@ -57,8 +59,12 @@ function compose(target: TargetHistory, setup: Setup): Scene {
   for (const { steps } of setup.structure === "tree" ? network.loops.branches : []) {
     for (const [segment] of steps) styles[segment] |= ON_A_LOOP;
   }
-  for (const { nodes } of network.graph.routes)
-    mark([nodes[0], nodes[nodes.length - 1]], MARKS.crossing);
+  // One ring for a place, and a second only where its strands part again, some way on.
+  for (const { nodes, shared } of network.graph.routes) {
+    const length = shared.reduce((sum, [segment]) => sum + axis.steps(segment), 0);
+    const ends = length > LONG_RUN ? [nodes[0], nodes[nodes.length - 1]] : [Math.min(...nodes)];
+    mark(ends, MARKS.crossing);
+  }
   mark(markup.roots, MARKS.root);
   return { target, styles, marks };
 }

@@ -101,7 +101,7 @@ function Mending({ item, target, onDone }: { item: ItemView; target: TargetView;
   return (
     <>
       <div className="row wrap">
-        <div className="segmented">
+        <div className="segmented brushes">
           {tools.map(([tool, name, Icon, isChosen]) => (
             <button key={tool} type="button" aria-pressed={isChosen} onClick={() => choose(tool)}>
               <Icon aria-hidden /> {name}

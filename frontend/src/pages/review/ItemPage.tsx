@@ -27,6 +27,8 @@ function Item({ item }: { item: ItemView }) {
   const query = useDataset(item.dataset_id, { live: false });
   const parent = { href: `/datasets/${item.dataset_id}`, name: query.data?.name ?? "Dataset" };
   const isManager = query.data?.role === "manager";
+  const parts: Record<string, string> =
+    query.data?.structure === "shape" ? {} : { include: "branches" };
   const actions = (
     <>
       {isManager && item.has_preview && item.state !== "outlining" && (
@@ -37,7 +39,11 @@ function Item({ item }: { item: ItemView }) {
         </ActionButton>
       )}
       {item.targets.some((target) => target.decision) && (
-        <a className="button" href={exportUrl(item.dataset_id, { item: item.name })} download>
+        <a
+          className="button"
+          href={exportUrl(item.dataset_id, { item: item.name, ...parts })}
+          download
+        >
           <Download aria-hidden /> Download GT
         </a>
       )}

@@ -98,7 +98,7 @@ function Marks({ crossings, roots, labels, names }: Candidate["marks"] & { names
       {labels.map(([label, path]) => (
         <path
           key={label}
-          className="layer"
+          className="layer labelled"
           d={path}
           style={{ stroke: LABEL_COLOURS[names.indexOf(label)] }}
         />

@@ -38,13 +38,16 @@ export class Network {
   }
 
   strandAt(segment: number): Strand | undefined {
-    const way = this.wayOf[segment];
-    if (way && !this.strands.has(way.branch)) {
+    return this.wayOf[segment] && this.strandThrough(this.wayOf[segment]);
+  }
+
+  strandThrough(way: Way): Strand {
+    if (!this.strands.has(way.branch)) {
       for (const strand of this.isTree ? this.treeOf(way) : [networkStrand(way)]) {
         for (const { branch } of strand.ways) this.strands.set(branch, strand);
       }
     }
-    return way && this.strands.get(way.branch);
+    return this.strands.get(way.branch) as Strand;
   }
 
   /** Of its branch alone. */

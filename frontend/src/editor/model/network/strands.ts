@@ -3,7 +3,7 @@
 import type { Tips } from "../axis";
 import type { Graph } from "./graph";
 import { Queue } from "./queue";
-import { cheapest, pairsOf, strain, type Way } from "./ways";
+import { cheapest, pairsOf, sightBack, strain, type Way } from "./ways";
 
 const MOST_STRAIN = 0.9;
 const REACH_WEIGHT = 0.5;
@@ -49,7 +49,8 @@ export function treeStrands(graph: Graph, root: number): Strand[] {
       const onward = last.beyond.filter((way) => !seen.has(way.branch));
       const farthest = Math.max(...onward.map((way) => reach.get(way) ?? 0), 1);
       const lead = (way: Way) => (REACH_WEIGHT * (reach.get(way) ?? 0)) / farthest;
-      const best = cheapest(onward, (way) => strain(last.back, way) - lead(way));
+      const behind = { sights: onward.length ? [sightBack(ways)] : [] };
+      const best = cheapest(onward, (way) => strain(behind, way) - lead(way));
       if (best) ways.push(best);
       for (const way of onward) seeds.push([way, order + 1]);
     }

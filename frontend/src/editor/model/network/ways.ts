@@ -20,7 +20,7 @@ export class Way {
   private seen?: Sight[];
 
   constructor(
-    private readonly axis: Axis,
+    readonly axis: Axis,
     readonly branch: number,
     readonly start: number,
     readonly end: number,
@@ -43,8 +43,7 @@ export class Way {
     if (!this.seen) {
       const origin = this.pointAt(0);
       this.seen = [];
-      const reach = Math.floor(SIGHT_RADII * this.axis.radius(origin)) + SIGHT_PIXELS;
-      this.look(origin, reach, SIGHT_JUNCTIONS, this.seen);
+      this.look(origin, reachAt(this.axis, origin), SIGHT_JUNCTIONS, this.seen);
     }
     return this.seen;
   }
@@ -62,12 +61,35 @@ export class Way {
       for (const way of this.onward) way.look(origin, reach - this.length, junctions - 1, sights);
       return;
     }
-    const at = Math.min(reach, this.length);
-    const radius = (part: number) => this.axis.radius(this.pointAt((at * part) >> 2));
-    sights.push(
-      sightFrom(this.axis, origin, this.pointAt(at), (radius(2) + radius(3) + radius(4)) / 3),
-    );
+    sights.push(sightAlong([this], origin, Math.min(reach, this.length)));
   }
+}
+
+/** From the end of a strand, along the strand itself. */
+export function sightBack(run: Way[]): Sight {
+  const { axis, back } = run[run.length - 1];
+  const reach = reachAt(axis, back.pointAt(0));
+  const ways = run
+    .slice(-reach)
+    .map((way) => way.back)
+    .reverse();
+  const length = ways.reduce((sum, way) => sum + way.length, 0);
+  return sightAlong(ways, back.pointAt(0), Math.min(reach, length));
+}
+
+function reachAt(axis: Axis, point: number): number {
+  return Math.floor(SIGHT_RADII * axis.radius(point)) + SIGHT_PIXELS;
+}
+
+function sightAlong(ways: Way[], origin: number, distance: number): Sight {
+  const { axis } = ways[0];
+  const pointAt = (steps: number) => {
+    let [at, left] = [0, steps];
+    while (left > ways[at].length) left -= ways[at++].length;
+    return ways[at].pointAt(left);
+  };
+  const radius = (part: number) => axis.radius(pointAt((distance * part) >> 2));
+  return sightFrom(axis, origin, pointAt(distance), (radius(2) + radius(3) + radius(4)) / 3);
 }
 
 export function sightFrom({ stored }: Axis, from: number, to: number, radius: number): Sight {

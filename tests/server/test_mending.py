@@ -1,0 +1,107 @@
+import math
+
+import numpy as np
+import pytest
+
+from midrib.server.work.questions import Mend
+from midrib_workers.mending import foresee
+from tests.support.networks import as_opened, axis_of, lattice, segment_at, tip_at
+from tests.support.people import keeping
+from tests.support.shapes import png, star
+
+ACROSS_THE_GAP = [{"radius": 4, "points": [[250, 60], [270, 60]]}]
+
+
+def mend(manager, strokes):
+    item = manager.item()
+    body = {"target_id": item["targets"][0]["id"], "strokes": strokes}
+    manager.ok("POST", f"/items/{item['id']}/mendings", body)
+    return manager.item()
+
+
+@pytest.fixture
+def manager(admin):
+    gapped = lattice()
+    gapped[50:70, 255:265] = False
+    return admin.with_dataset({"a.png": png(gapped)}, structure="network", labels=["vein"])
+
+
+def label(person, x, y, how="submission"):
+    """Cuts the left rung as well."""
+    task = person.next_task()
+    axis = axis_of(target := task["targets"][0])
+    markup = {"cuts": [segment_at(axis, 100, 130)], "labels": {"vein": [segment_at(axis, x, y)]}}
+    person.ok("PUT", f"/tasks/{task['id']}/{how}", {"targets": [as_opened(target, **markup)]})
+
+
+def test_votes_are_carried_over_a_mend_and_the_rest_are_asked_again(manager, site):
+    ann, bo, cy = map(manager.invite, ("ann", "bo", "cy"))
+    label(ann, 160, 200)
+    label(bo, 240, 60)
+    label(cy, 160, 200, "draft")
+    outlook = foresee(site, Mend(item_id=manager.item()["id"], position=0, strokes=ACROSS_THE_GAP))
+    assert [(own.username, own.is_carried) for own in outlook.votes] == [
+        ("ann", True),
+        ("bo", False),
+    ]
+
+    (target,) = mend(manager, ACROSS_THE_GAP)["targets"]
+    axis = axis_of(target)
+    cuts, labels = [segment_at(axis, 100, 130)], {"vein": [segment_at(axis, 160, 200)]}
+    (carried,) = target["votes"]
+    assert (carried["voter"]["username"], carried["cuts"], carried["labels"]) == (
+        "ann",
+        cuts,
+        labels,
+    )
+    assert len(carried["tips"]) == 4
+    assert ann.next_task() is None
+    assert ann.ok("GET", "~/workload")["done"] == manager.member("ann")["submissions"] == 1
+
+    for person, own in ((bo, None), (cy, labels)):
+        task = person.next_task()
+        (saved,) = task["saved"]["targets"]
+        assert (saved["id"], saved["cuts"], saved.get("labels")) == (target["id"], cuts, own)
+        person.ok("PUT", f"/tasks/{task['id']}/submission", task["saved"])
+    assert manager.export().mask("skeleton/a.png")[55:65, 260].any()
+
+
+def test_undoing_a_mend_brings_the_earlier_votes_back(manager):
+    label(manager.invite("bo"), 240, 60)
+    before = manager.item()
+    assert mend(manager, ACROSS_THE_GAP)["votes"] == 0
+    manager.ok("DELETE", f"/items/{before['id']}/repairs")
+    assert manager.item()["targets"] == before["targets"]
+
+
+def test_a_shapes_decision_survives_the_erasing_of_a_limb(admin):
+    manager = admin.with_dataset({"a.png": png(star())}, votes_needed=1)
+    (old,) = manager.vote(keeping(5))["targets"]
+    before = manager.export().endpoints("a")
+    erased = mend(manager, [{"erases": True, "radius": 25, "points": [before[0]]}])
+    assert (erased["state"], erased["votes"]) == ("final", 1)
+    assert erased["targets"][0]["id"] != old["id"]
+    after = manager.export().endpoints("a")
+    assert all(math.dist(point, before[0]) < 35 for point in after if point not in before)
+    assert [point for point in before if point not in after] == before[:1]
+
+
+def test_an_imported_skeleton_is_mended_with_its_shape(admin):
+    line = np.zeros((40, 100), bool)
+    line[20, 5:45] = line[20, 55:95] = True
+    shape = np.logical_or.reduce([np.roll(line, by, axis=0) for by in range(-2, 3)])
+    files = {"shapes/a.png": png(shape), "skeletons/a.png": png(line)}
+    manager = admin.with_dataset(files, source="skeleton", structure="network")
+    (target,) = mend(manager, [{"radius": 2, "points": [[44, 20], [55, 20]]}])["targets"]
+    axis = axis_of(target)
+    assert [axis.tip_point(tip_at(axis, x, 20)) for x in (40, 60)] == [(5, 20), (94, 20)]
+
+
+def test_a_mend_of_an_old_shape_is_refused_and_erasing_all_can_be_undone(manager):
+    item = manager.item()
+    everything = [{"erases": True, "radius": 200, "points": [[0, 130], [320, 130]]}]
+    assert "erases all" in mend(manager, everything)["failure"]
+    body = {"target_id": item["targets"][0]["id"], "strokes": ACROSS_THE_GAP}
+    assert manager.call("POST", f"/items/{item['id']}/mendings", body).status_code == 409
+    manager.ok("DELETE", f"/items/{item['id']}/repairs")
+    assert manager.item()["state"] == "open"
