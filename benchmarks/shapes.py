@@ -45,3 +45,15 @@ def root(size: int = 4000, tips: int = 2000) -> tuple[Mask, Floats]:
         if not children[node]:
             ends.append(end + radius * (end - start) / np.hypot(*(end - start)))
     return grid.astype(np.bool_), np.array(ends)
+
+
+def dense_network(size: int = 5000) -> Mask:
+    """Winding strokes 3 to 9 px wide that cross into loops, as densely at every size."""
+    chance, grid = np.random.default_rng(0), np.zeros((size, size), np.uint8)
+    for _ in range(size**2 // 20_000):
+        headings = chance.uniform(0, 2 * np.pi) + np.cumsum(chance.normal(0, 0.12, 30))
+        steps = 20 * np.column_stack([np.cos(headings), np.sin(headings)])
+        points = (chance.uniform(0, size, 2) + np.cumsum(steps, axis=0)).round().astype(np.int32)
+        # OpenCV draws an even thickness one pixel wider.
+        cv2.polylines(grid, [points], False, 1, 2 * int(chance.integers(1, 5)))
+    return grid.astype(np.bool_)
