@@ -1,7 +1,7 @@
 /** The canvas with its controls, for a prune task. */
 
 import { MousePointer2, Shuffle, Sprout, SquareDashed } from "lucide-react";
-import { useMemo, useState } from "react";
+import { useEffect, useMemo, useState } from "react";
 import { pictureUrl } from "../api/tasks";
 import { useTheme } from "../ui/theme";
 import { useObserved } from "../ui/useObserved";
@@ -25,6 +25,8 @@ import { Toolbar } from "./panels/Toolbar";
 import { ViewPanel } from "./panels/ViewPanel";
 import { TOOLS, type ToolName } from "./tools/tools";
 
+const PAUSE_MS = 100; // after the last edit, before a large target's figures are worked out
+
 export function Workbench(props: BenchProps<Editor>) {
   const { work } = props;
   const isShape = work.task.structure === "shape";
@@ -41,6 +43,15 @@ export function Workbench(props: BenchProps<Editor>) {
     (): PruneControls => ({ ...common, viewSetting }),
     [common, viewSetting],
   );
+
+  useEffect(() => {
+    let timer = 0;
+    props.editor.onLag = () => {
+      clearTimeout(timer);
+      timer = window.setTimeout(() => props.editor.catchUp(), PAUSE_MS);
+    };
+    return () => clearTimeout(timer);
+  }, [props.editor]);
 
   return (
     <Bench controls={controls} commands={commands} work={work} isExpanded={isExpanded}>

@@ -195,7 +195,8 @@ function drawInteraction(pen: Pen, editor: Editor, { palette }: Look): void {
     pen.fill(pen.dots(points, width + 2), colour);
   };
 
-  if (editor instanceof NetworkEditor) drawStrands(pen, editor, palette, width);
+  if (editor instanceof NetworkEditor && !editor.target.isBehind)
+    drawStrands(pen, editor, palette, width);
   if (preview?.changes) {
     const { kept } = skeleton;
     const going = indicesWhere(kept.length, (i) => kept[i] && !preview.kept[i]);

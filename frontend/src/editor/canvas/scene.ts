@@ -1,6 +1,7 @@
 /** A skeleton as it is drawn: a style for each segment, and marks on nodes. */
 
 import type { TargetHistory } from "../model/history";
+import { keptRoute } from "../model/network/routes";
 import { type Box, boxAround, type ShapePoint } from "../model/points";
 import type { Setup } from "../model/setup";
 import type { Skeleton } from "../model/skeleton";
@@ -14,15 +15,20 @@ const LONG_RUN = 30; // px
 
 export interface Scene {
   target: TargetHistory;
+  skeleton: Skeleton;
+  /** False while a tree's loops are still those of the scene before. */
+  isWhole: boolean;
   styles: Uint8Array;
   marks: Uint8Array;
 }
 
-const scenes = new WeakMap<Skeleton, Scene>();
+const latest = new WeakMap<TargetHistory, Scene>();
 
 export function sceneOf(target: TargetHistory, setup: Setup): Scene {
-  const scene = scenes.get(target.skeleton) ?? compose(target, setup);
-  scenes.set(target.skeleton, scene);
+  const earlier = latest.get(target);
+  if (earlier?.skeleton === target.skeleton && (earlier.isWhole || target.isBehind)) return earlier;
+  const scene = compose(target, setup, earlier);
+  latest.set(target, scene);
   return scene;
 }
 
@@ -40,7 +46,7 @@ export function differenceOf(before: Scene, after: Scene): Box {
   return boxAround(points.length ? points : axis.nodes.slice(0, 1));
 }
 
-function compose(target: TargetHistory, setup: Setup): Scene {
+function compose(target: TargetHistory, setup: Setup, earlier?: Scene): Scene {
   const { axis, kept, tips, junctions, markup } = target.skeleton;
   const styles = kept.map((isKept) => isKept * STYLES.plain);
   const marks = new Uint8Array(axis.nodes.length);
@@ -49,22 +55,31 @@ function compose(target: TargetHistory, setup: Setup): Scene {
   };
   mark(tips, MARKS.endpoint);
   mark(junctions, MARKS.junction);
-  if (setup.structure === "shape") return { target, styles, marks };
+  const isWhole = setup.structure !== "tree" || !target.isBehind;
+  const scene = { target, skeleton: target.skeleton, isWhole, styles, marks };
+  if (setup.structure === "shape") return scene;
 
   for (const cut of markup.cuts) styles[cut] = STYLES.cut;
   for (const [label, segments] of Object.entries(markup.labels)) {
     for (const segment of segments) styles[segment] = STYLES.labelled + setup.labels.indexOf(label);
   }
-  const { network } = target;
-  for (const { steps } of setup.structure === "tree" ? network.loops.branches : []) {
-    for (const [segment] of steps) styles[segment] |= ON_A_LOOP;
+  if (!isWhole) {
+    earlier?.styles.forEach((style, segment) => {
+      if (kept[segment]) styles[segment] |= style & ON_A_LOOP;
+    });
+  } else if (setup.structure === "tree") {
+    for (const { steps } of target.network.loops.branches) {
+      for (const [segment] of steps) styles[segment] |= ON_A_LOOP;
+    }
   }
   // One ring for a place, and a second only where its strands part again, some way on.
-  for (const { nodes, shared } of network.graph.routes) {
+  for (const { nodes, shared } of markup.crossings.flatMap(
+    (pair) => keptRoute(axis, kept, pair) ?? [],
+  )) {
     const length = shared.reduce((sum, [segment]) => sum + axis.steps(segment), 0);
     const ends = length > LONG_RUN ? [nodes[0], nodes[nodes.length - 1]] : [Math.min(...nodes)];
     mark(ends, MARKS.crossing);
   }
   mark(markup.roots, MARKS.root);
-  return { target, styles, marks };
+  return scene;
 }

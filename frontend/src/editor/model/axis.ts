@@ -74,20 +74,20 @@ export class Axis {
   }
 
   hasEnough(tips: Tips): boolean {
-    const kept = new Set(tips);
+    const kept = tableOf(tips);
     return this.components.every((part) => countIn(kept, part.tips) >= part.fewest);
   }
 
   /** Add the first tips of `order` wherever a component has too few. */
   topUp(tips: Tips, order: Tips): Tips {
-    const kept = new Set(tips);
+    const [kept, added] = [tableOf(tips), [] as number[]];
     for (const part of this.components) {
       const missing = part.fewest - countIn(kept, part.tips);
       if (missing <= 0) continue;
-      const spare = new Set(part.tips.filter((tip) => !kept.has(tip)));
-      for (const tip of order.filter((tip) => spare.delete(tip)).slice(0, missing)) kept.add(tip);
+      const spare = new Set(part.tips.filter((tip) => !kept[tip]));
+      added.push(...order.filter((tip) => spare.delete(tip)).slice(0, missing));
     }
-    return sorted(kept);
+    return sorted([...tips, ...added]);
   }
 
   private link(node: number, point: number, link: Link): void {
@@ -116,19 +116,32 @@ export class Axis {
   }
 }
 
+/** Ids are small whole numbers, so a table of them is quicker than a set. */
+function tableOf(ids: Tips): Uint8Array {
+  let most = -1;
+  for (const id of ids) if (id > most) most = id;
+  const table = new Uint8Array(most + 1);
+  for (const id of ids) table[id] = 1;
+  return table;
+}
+
+const listOf = (ids: Iterable<number>): Tips => (Array.isArray(ids) ? ids : [...ids]);
+
 export function sorted(tips: Iterable<number>): number[] {
-  return Array.from(Int32Array.from(new Set(tips)).sort());
+  const [table, found] = [tableOf(listOf(tips)), [] as number[]];
+  for (let tip = 0; tip < table.length; tip++) if (table[tip]) found.push(tip);
+  return found;
 }
 
 export function without(tips: Tips, others: Iterable<number>): number[] {
-  const dropped = new Set(others);
-  return tips.filter((tip) => !dropped.has(tip));
+  const dropped = tableOf(listOf(others));
+  return tips.filter((tip) => tip >= dropped.length || !dropped[tip]);
 }
 
 export function sameTips(a: Tips, b: Tips): boolean {
   return a.length === b.length && a.every((tip, index) => tip === b[index]);
 }
 
-function countIn(kept: Set<number>, tips: Tips): number {
-  return tips.reduce((count, tip) => count + Number(kept.has(tip)), 0);
+function countIn(kept: Uint8Array, tips: Tips): number {
+  return tips.reduce((count, tip) => count + (kept[tip] ?? 0), 0);
 }

@@ -13,8 +13,10 @@ import {
   pruning,
   tipsAfter,
 } from "./edits";
+import { UNMEASURED } from "./geometry";
 import { TargetHistory, type Trail } from "./history";
 import type { Strand } from "./network/strands";
+import { cheapest } from "./network/ways";
 import { isVisible, type Pick } from "./picking";
 import { type Box, boxAround, contains, type ShapePoint } from "./points";
 import { FOR_SHAPES } from "./setup";
@@ -54,6 +56,11 @@ export class Editor extends Observable {
   isWarned = false;
   /** Called whenever the answer has changed. */
   onEdit = (): void => {};
+  /**
+   * On a large axis the figures and the strands wait, so that an edit is painted first. Whoever
+   * sets this calls `catchUp` a little later.
+   */
+  onLag?: () => void;
   private readonly seen = new Set([0]);
   private sliding = false;
 
@@ -118,7 +125,15 @@ export class Editor extends Observable {
     return false;
   }
 
+  catchUp(): void {
+    const { preview, target } = this;
+    target.catchUp();
+    if (preview) this.preview = { ...preview, error: target.measure(preview.tips).error };
+    this.notify();
+  }
+
   showTarget(index: number): void {
+    this.target.catchUp();
     this.active = index % this.targets.length;
     this.seen.add(this.active);
     this.cancel();
@@ -318,13 +333,18 @@ export class Editor extends Observable {
     if (edit) {
       const tips = tipsAfter(skeleton, edit);
       const changes = !sameTips(tips, skeleton.tips) || edit.markup !== undefined;
-      const { error } = changes ? this.target.measure(tips) : state;
+      const { error } = !changes
+        ? state
+        : this.target.isLarge
+          ? UNMEASURED
+          : this.target.measure(tips);
       const kept = geometry.axis.keptSegments(tips, (edit.markup ?? state.markup).cuts);
       this.preview = { edit, tips, changes, error, kept };
     } else {
       this.preview = undefined;
     }
     this.notify();
+    if (this.target.isLarge) (this.onLag ?? (() => this.catchUp()))();
   }
 
   /** A node's direction from the middle of the shape, from 0 at the top to just under 1. */
@@ -346,7 +366,11 @@ function following<T>(
   current: T | undefined,
   direction: -1 | 1,
 ): T | undefined {
-  const placed = values.map((value) => ({ value, at: direction * place(value) }));
-  const ordered = placed.sort((a, b) => a.at - b.at).map(({ value }) => value);
-  return ordered[((current === undefined ? -1 : ordered.indexOf(current)) + 1) % ordered.length];
+  // The least that comes after the current one, or else the least of all.
+  const from = current === undefined ? -1 : values.indexOf(current);
+  const start = from < 0 ? -Infinity : direction * place(values[from]);
+  const places = values.map((value) => direction * place(value));
+  const isAfter = (at: number) => places[at] > start || (places[at] === start && at > from);
+  const next = cheapest(places.keys(), (at) => (isAfter(at) ? places[at] : Infinity));
+  return values[next ?? cheapest(places.keys(), (at) => places[at]) ?? 0];
 }

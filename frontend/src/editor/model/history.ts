@@ -18,6 +18,7 @@ const MAX_STATES = 200;
 /** In all states together, which keeps the answer for a large axis to about a megabyte. */
 const MAX_IDS = 200_000;
 const MAX_TRAIL = 1000;
+const LARGE = 1000; // segments
 
 export type State = Step & Measures;
 
@@ -68,6 +69,7 @@ export class TargetHistory {
     this.visited = this.states.map((_, index) => index);
     // These fill the caches, so that the first edit is as quick as any.
     this.measure(given.tips);
+    this.catchUp();
     if (setup.structure !== "shape") this.geometry.coverAt(0, 0);
   }
 
@@ -82,6 +84,29 @@ export class TargetHistory {
   get network(): Network {
     this.asNetwork ??= new Network(this.geometry, this.skeleton, this.setup.structure === "tree");
     return this.asNetwork;
+  }
+
+  /** Its measures and strands take longer than a frame, and so wait for `catchUp`. */
+  get isLarge(): boolean {
+    return this.geometry.axis.segmentCount > LARGE;
+  }
+
+  /** Whether its strands have yet to be worked out for the present skeleton. */
+  get isBehind(): boolean {
+    return this.isLarge && !this.asNetwork;
+  }
+
+  catchUp(): void {
+    const { axis } = this.geometry;
+    if (this.setup.structure !== "shape" || this.setup.unit !== "px") {
+      // A tree's strands are found all at once, which the next thing pointed at would wait for.
+      this.network.strandAt(this.skeleton.kept.indexOf(1));
+    }
+    if (this.setup.structure !== "shape") return;
+    this.states.forEach((state, index) => {
+      if (Number.isNaN(state.error))
+        this.states[index] = { ...state, ...this.measure(tipsOf(axis, state)) };
+    });
   }
 
   get canUndo(): boolean {
@@ -167,7 +192,10 @@ export class TargetHistory {
   }
 
   private measured(step: Step): State {
-    return { ...step, ...this.measure(tipsOf(this.geometry.axis, step)) };
+    return {
+      ...step,
+      ...(this.isLarge ? UNMEASURED : this.measure(tipsOf(this.geometry.axis, step))),
+    };
   }
 
   private skeletonAt(step: Step): Skeleton {
@@ -176,7 +204,10 @@ export class TargetHistory {
 
   private moveTo(position: number): void {
     this.position = position;
-    [this.skeleton, this.asNetwork] = [this.skeletonAt(this.state), undefined];
+    const [before, after] = [this.skeleton, this.skeletonAt(this.state)];
+    const wiring = ({ tips, markup }: Skeleton) => keyOf({ tips, ...markup, labels: {} });
+    if (this.asNetwork && wiring(before) !== wiring(after)) this.asNetwork = undefined;
+    this.skeleton = after;
   }
 
   private forget(index: number): void {

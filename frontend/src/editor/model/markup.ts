@@ -1,7 +1,7 @@
 /** What a network's skeleton has besides its tips. Each set is sorted, and empty for a shape. */
 
 import type { Markup as Fields } from "../../api/schema";
-import { sorted, type Tips } from "./axis";
+import { sorted, type Tips, without } from "./axis";
 
 /** Two segments, the lower first. */
 export type Pair = [number, number];
@@ -39,7 +39,7 @@ export function inUse(markup: Markup, tips: Tips, kept: Uint8Array): Markup {
   return {
     cuts: markup.cuts,
     crossings: markup.crossings.filter(([a, b]) => kept[a] && kept[b]),
-    roots: markup.roots.length ? tips.filter(Set.prototype.has, new Set(markup.roots)) : [],
+    roots: without(markup.roots, without(markup.roots, tips)),
     labels: Object.fromEntries(labels.map(([name, own]) => [name, own.filter((s) => kept[s])])),
   };
 }

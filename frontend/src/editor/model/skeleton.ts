@@ -27,15 +27,19 @@ export class Skeleton {
     this.kept = axis.keptSegments(tips, markup.cuts);
     this.markup = inUse(markup, tips, this.kept);
     this.branchOf = new Array(axis.segmentCount);
-    const isKept = ({ segment }: Link) => this.kept[segment];
-    const links = axis.around.map((all) => (all.every(isKept) ? all : all.filter(isKept)));
+    const degrees = new Uint8Array(axis.nodes.length);
+    axis.stored.ends.forEach(([first, last], segment) => {
+      degrees[first] += this.kept[segment];
+      degrees[last] += this.kept[segment];
+    });
     // A ring has no endpoint or junction to start from, so the second pass starts anywhere.
     for (const rings of [false, true]) {
-      links.forEach((own, node) => {
-        if (rings !== (own.length === 2)) return;
-        if (own.length > 2) this.junctions.push(node);
-        for (const link of own) if (!this.branchOf[link.segment]) this.follow(node, link, links);
-      });
+      for (let node = 0; node < degrees.length; node++) {
+        if (rings !== (degrees[node] === 2)) continue;
+        if (degrees[node] > 2) this.junctions.push(node);
+        for (const link of axis.around[node])
+          if (this.isNew(link)) this.follow(node, link, degrees);
+      }
     }
   }
 
@@ -48,7 +52,9 @@ export class Skeleton {
     return [...new Set([...this.junctions, ...undone.filter((node) => linksAt(node).length > 2)])];
   }
 
-  private follow(start: number, first: Link, links: Link[][]): void {
+  private readonly isNew = ({ segment }: Link) => this.kept[segment] && !this.branchOf[segment];
+
+  private follow(start: number, first: Link, degrees: Uint8Array): void {
     const branch: Branch = { segments: [], ends: [start, start], length: 0 };
     let link: Link | undefined = first;
     while (link) {
@@ -56,8 +62,7 @@ export class Skeleton {
       branch.ends[1] = link.node;
       branch.length += this.axis.steps(link.segment);
       this.branchOf[link.segment] = branch;
-      const onward: Link[] = links[link.node];
-      link = onward.length === 2 ? onward.find((next) => !this.branchOf[next.segment]) : undefined;
+      link = degrees[link.node] === 2 ? this.axis.around[link.node].find(this.isNew) : undefined;
     }
     this.branches.push(branch);
   }

@@ -1,6 +1,7 @@
 import { ChevronDown, SlidersHorizontal } from "lucide-react";
 import { type KeyboardEvent, memo, useState } from "react";
 import { formatLength, formatMeasure } from "../../ui/format";
+import { useLastKnown } from "../../ui/useLastKnown";
 import type { PruneControls } from "../commands";
 import type { Editor } from "../model/editor";
 import type { State } from "../model/history";
@@ -28,7 +29,11 @@ export function ExpandButton({ isExpanded, onExpand }: Expansion) {
 
 export function MeasuresPanel(expansion: Expansion) {
   const { editor } = useControls<PruneControls>();
-  const { state, skeleton } = editor.target;
+  const { skeleton } = editor.target;
+  // A large target's figures come a moment after its edit.
+  const state = useLastKnown(
+    Number.isNaN(editor.target.state.error) ? undefined : editor.target.state,
+  );
   return (
     <section className="panel" aria-label="Measures">
       <div className="row">
@@ -56,7 +61,7 @@ export function MeasuresPanel(expansion: Expansion) {
 
 function BranchSize({ editor: { hover, selection, target, setup } }: { editor: Editor }) {
   const branch = hover && "branch" in hover ? hover.branch : selection.at(-1);
-  const gauge = branch && target.network.gaugeAt(branch.segments[0]);
+  const gauge = branch && !target.isBehind && target.network.gaugeAt(branch.segments[0]);
   return (
     <small>
       {gauge
@@ -89,13 +94,13 @@ const HistoryPlot = memo(function HistoryPlot({
   const { states } = editor.target;
   const [focused, setFocused] = useState<number>();
   const tabStop = focused ?? states.indexOf(current);
-  const highest = Math.max(...states.map((state) => state.error), 0.005) * 1.15;
+  const highest = Math.max(...states.map((state) => state.error || 0), 0.005) * 1.15;
   const columns = Math.max(states.length, FEWEST_COLUMNS);
   const points = states.map(({ error }, index) => ({
     index,
     error,
     x: (100 * (index + 0.5)) / columns,
-    y: 94 - (88 * error) / highest,
+    y: 94 - (88 * (error || 0)) / highest,
   }));
   return (
     <figure className="extra">

@@ -2,6 +2,7 @@
 
 import { Link2, ScanSearch } from "lucide-react";
 import { formatCount, formatLength } from "../../ui/format";
+import { useLastKnown } from "../../ui/useLastKnown";
 import { LABEL_COLOURS } from "../canvas/palette";
 import { LABEL_COMMANDS, NETWORK_COMMANDS, type NetworkControls } from "../networkCommands";
 import { CommandButton, useControls } from "./CommandButton";
@@ -9,10 +10,12 @@ import { ExpandButton, type Expansion } from "./MeasuresPanel";
 
 export function NetworkPanel(expansion: Expansion) {
   const { editor } = useControls<NetworkControls>();
-  const { setup, pointedStrands, walk } = editor;
-  const { network, skeleton } = editor.target;
-  const gauge = pointedStrands.length === 1 ? network.gaugeOf(pointedStrands[0]) : undefined;
-  const loops = editor.isTree ? network.loops.closing.length : 0;
+  const { setup, target, walk } = editor;
+  const strands = target.isBehind ? [] : editor.pointedStrands;
+  const gauge = strands.length === 1 ? target.network.gaugeOf(strands[0]) : undefined;
+  const loops = useLastKnown(
+    !editor.isTree ? 0 : target.isBehind ? undefined : target.network.loops.closing.length,
+  );
   return (
     <section className="panel network" aria-label="Measures">
       <div className="row">
@@ -33,7 +36,7 @@ export function NetworkPanel(expansion: Expansion) {
           ) : (
             <div>
               <dt>Endpoints</dt>
-              <dd>{formatCount(skeleton.tips.length)}</dd>
+              <dd>{formatCount(target.skeleton.tips.length)}</dd>
             </div>
           )}
         </dl>

@@ -2,7 +2,7 @@
 
 import type { Axis } from "../axis";
 import type { Pair } from "../markup";
-import { type Route, routeOf, type Step } from "./routes";
+import { keptRoute, type Step } from "./routes";
 import { Way } from "./ways";
 
 /** An edge's end, as twice the edge plus its side. Edges past the segments are shared runs. */
@@ -13,8 +13,6 @@ export class Graph {
   readonly branches: Way[] = [];
   /** From each endpoint and junction. */
   readonly ways: (Way[] | undefined)[];
-  /** The crossings that hold. */
-  readonly routes: Route[] = [];
   private readonly places: number[] = [];
   private readonly shared: number[] = [];
   /** The node at each end, or -1 if the edge is not there. */
@@ -48,10 +46,8 @@ export class Graph {
       claimed.add(end);
     };
     for (const pair of crossings) {
-      const route = routeOf(this.axis, pair);
-      if (!route || !kept[pair[0]] || !kept[pair[1]] || !route.shared.every(([s]) => kept[s]))
-        continue;
-      this.routes.push(route);
+      const route = keptRoute(this.axis, kept, pair);
+      if (!route) continue;
       const first = this.newNode(...route.first);
       let node = first;
       for (const step of route.shared) {

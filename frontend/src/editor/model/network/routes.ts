@@ -32,6 +32,12 @@ export function routeOf(axis: Axis, pair: Pair): Route | undefined {
   return routes.get(numberOf(pair));
 }
 
+/** A crossing holds only while the skeleton has all of its route. */
+export function keptRoute(axis: Axis, kept: Uint8Array, pair: Pair): Route | undefined {
+  const route = kept[pair[0]] && kept[pair[1]] ? routeOf(axis, pair) : undefined;
+  return route?.shared.every(([segment]) => kept[segment]) ? route : undefined;
+}
+
 function shortestRoute(axis: Axis, [first, last]: Pair): Route | undefined {
   const { ends } = axis.stored;
   const cameBy = new Map<number, Step>();
