@@ -1,6 +1,7 @@
 """Has an earlier commit write a backup, and what it exports from it.
 
-The database is version 2 in e3a49a6, and 3 in 942e455. OLD is a clone of one of them:
+The database is version 2 in e3a49a6, 3 in 942e455, and 4 in 487836a. Version 5, which has a packed
+axis, is from the commit that added its backup. OLD is a clone of one of them:
 
     PYTHONPATH=OLD:OLD/backend:OLD/workers python tests/released/make_later.py VERSION
 
@@ -44,12 +45,35 @@ def story(admin):
     }
 
 
+def network_story(admin):
+    """A tree in millimetres, with a cut and a label, whose vote was carried over a mend."""
+    from tests.support.networks import as_opened, axis_of, plant, segment_at
+
+    settings = {"structure": "tree", "labels": ["lateral"], "pixel_size": 0.5, "unit": "mm"}
+    manager = admin.with_dataset({"a.png": png(plant())}, votes_needed=1, **settings)
+    task = manager.next_task()
+    axis = axis_of(target := task["targets"][0])
+    markup = {
+        "cuts": [segment_at(axis, 106, 140)],
+        "labels": {"lateral": [segment_at(axis, 244, 80)]},
+    }
+    manager.submit(task, targets=[as_opened(target, **markup)]).raise_for_status()
+    mending = {
+        "target_id": target["id"],
+        "strokes": [{"radius": 3, "points": [[200, 235], [230, 240]]}],
+    }
+    manager.ok("POST", f"/items/{manager.item()['id']}/mendings", mending)
+    export = manager.export(include="branches")
+    return {"dataset": manager.dataset, "branches": export.text("branches.csv")}
+
+
 def main(folder):
     with closing(Site(Settings(data_dir=folder, admin_password=PASSWORD))) as site:
         migrate(site.database)
         ensure_admin(site)
         with serving_in_process(site) as http:
-            kept = story(Person.signed_in(http, "admin", lambda _: run_waiting_jobs(site)))
+            admin = Person.signed_in(http, "admin", lambda _: run_waiting_jobs(site))
+            kept = story(admin) | ({"network": network_story(admin)} if int(VERSION) >= 5 else {})
         write_backup(site.database, site.storage, HERE / f"backup-{VERSION}.zip")
     (HERE / f"backup-{VERSION}.zip").chmod(0o644)
     (HERE / f"answers-{VERSION}.json").write_text(json.dumps(kept, indent=1, sort_keys=True) + "\n")

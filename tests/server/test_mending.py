@@ -3,6 +3,7 @@ import math
 import numpy as np
 import pytest
 
+from midrib.server.store.tables import Item
 from midrib.server.work.questions import Mend
 from midrib_workers.mending import foresee
 from tests.support.networks import as_opened, axis_of, lattice, segment_at, tip_at
@@ -105,3 +106,19 @@ def test_a_mend_of_an_old_shape_is_refused_and_erasing_all_can_be_undone(manager
     assert manager.call("POST", f"/items/{item['id']}/mendings", body).status_code == 409
     manager.ok("DELETE", f"/items/{item['id']}/repairs")
     assert manager.item()["state"] == "open"
+
+
+def test_an_older_item_keeps_its_cleaning_so_that_its_votes_return(admin, site):
+    shape = np.zeros((200, 600), bool)
+    shape[::20] = shape[1::20] = shape[2::20] = shape[:183, :3] = True
+    shape[190, 100:112] = True  # a speck by its area alone
+    manager = admin.with_dataset({"a.png": png(shape)}, votes_needed=1)
+    item_id = manager.item()["id"]
+    with site.write() as db:
+        db.get_one(Item, item_id).is_cleaned_by_width = False
+    manager.ok("POST", f"/items/{item_id}/prepare", {})
+    assert manager.item()["targets"][0]["specks_dropped"] == 1
+    manager.vote()
+    for holes, votes in (("keep", 0), ("small", 1)):
+        manager.ok("POST", f"/items/{item_id}/prepare", {"holes": holes})
+        assert manager.item()["votes"] == votes

@@ -249,7 +249,7 @@ def test_a_release_is_built_from_a_snapshot_of_version_1(site, manager, voters):
     assert (row["endpoints"], row["votes"], row["hints"]) == ("3", "3", "2")
 
 
-@pytest.mark.parametrize("version", [2, 3])
+@pytest.mark.parametrize("version", [2, 3, 4, 5])
 def test_a_backup_of_a_later_version_opens_whole(database_url, tmp_path, version):
     old = json.loads((FOLDER / f"answers-{version}.json").read_text())
     with closing(Site(Settings(data_dir=tmp_path, database_url=database_url))) as site:
@@ -263,3 +263,6 @@ def test_a_backup_of_a_later_version_opens_whole(database_url, tmp_path, version
             ada = replace(manager, token=old["correction"]["token"])
             task = ada.ok("GET", f"/tasks/{old['correction']['task']}")
             assert task["saved"]["targets"][0]["tips"] == old["correction"]["tips"]
+            if network := old.get("network"):
+                export = replace(manager, dataset=network["dataset"]).export(include="branches")
+                assert export.text("branches.csv") == network["branches"]

@@ -26,7 +26,8 @@ def test_the_demo_shows_each_kind_of_integration_and_is_added_once(tmp_path):
     for _ in range(2):
         with serving(tmp_path, "--demo") as server:
             admin = server.admin()
-            (dataset,) = admin.ok("GET", "/datasets")
+            dataset, network = admin.ok("GET", "/datasets")
+            assert (network["structure"], network["progress"]["targets"]) == ("network", 1)
             progress = dataset["progress"]
             assert (progress["items"], progress["final"], progress["submissions"]) == (16, 3, 9)
             votes = [admin.ok("GET", f"/items/{n}")["targets"][0]["votes"] for n in (1, 2, 3)]

@@ -29,7 +29,7 @@ _GRACE_SECONDS = 5  # for the requests that are under way at a stop
 def serve(
     host: Annotated[str, typer.Option(help="0.0.0.0 lets other machines connect.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = 8000,
-    demo: Annotated[bool, typer.Option("--demo", help="Add a dataset to try Midrib on.")] = False,
+    demo: Annotated[bool, typer.Option("--demo", help="Add datasets to try Midrib on.")] = False,
 ) -> None:
     """Serve the pages and the API. Without MIDRIB_BROKER_URL it runs the workers too."""
     from midrib.cli.sites import announce_device, check_surroundings, open_site

@@ -60,6 +60,7 @@ _NETWORK = NewDataset(
 def seed_demo(site: Site) -> None:
     admin = accounts.ensure_admin(site)
     with site.write() as db:
+        network_id = _network_to_fill(db, admin)
         dataset, voters = _dataset_with_voters(db, admin)
         members = (
             select(Member).join(User).where(Member.dataset_id == dataset.id, User.is_simulated)
@@ -68,10 +69,12 @@ def seed_demo(site: Site) -> None:
             return  # it is the user's now
         upload = db.scalar(select(Upload).filter_by(dataset_id=dataset.id).order_by(Upload.id))
     if upload is None:
-        _add_network(site, admin)
         shapes = demo_shapes().items()
         files = [(f"{name}.png", site.storage.put(encode_mask(shape))) for name, shape in shapes]
         upload = create_upload(site, dataset.id, files, UploadForm())
+    if network_id:
+        files = [("vessels.png", site.storage.put(encode_mask(demo_vessels())))]
+        create_upload(site, network_id, files, UploadForm())
     _await_jobs(site, dataset, upload)
     with site.write() as db:
         if not db.scalar(select(exists().where(Task.dataset_id == dataset.id))):
@@ -79,13 +82,13 @@ def seed_demo(site: Site) -> None:
     _await_jobs(site, dataset, upload)
 
 
-def _add_network(site: Site, admin: User) -> None:
-    with site.write() as db:
-        if db.scalar(select(exists().where(Dataset.name == _NETWORK.name))):
-            return
-        seat = datasets.create_dataset(db, _identity(admin), _NETWORK)
-    files = [("vessels.png", site.storage.put(encode_mask(demo_vessels())))]
-    create_upload(site, seat.dataset_id, files, UploadForm())
+def _network_to_fill(db: Session, admin: User) -> int | None:
+    """It is made first, so that the list has the shapes above it."""
+    networks = select(Dataset).where(Dataset.structure != "shape").order_by(Dataset.id)
+    if (first := db.scalar(networks)) is None:
+        return datasets.create_dataset(db, _identity(admin), _NETWORK).dataset_id
+    is_empty = not db.scalar(select(exists().where(Upload.dataset_id == first.id)))
+    return first.id if is_empty and first.guidelines == _NETWORK.guidelines else None
 
 
 def _dataset_with_voters(db: Session, admin: User) -> tuple[Dataset, list[User]]:

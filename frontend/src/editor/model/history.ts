@@ -183,7 +183,7 @@ export class TargetHistory {
       added,
       removed,
       cuts,
-      crossings,
+      crossings?.flat(),
       roots,
       ...Object.values(labels),
     ]);
