@@ -21,7 +21,6 @@ MAX_TRACED_LENGTH = 5_000_000  # in pixels
 MAX_TRACED_AREA = 500_000_000  # its length times its width, in pixels
 MAX_NAME_LENGTH = 400
 MAX_PART_BYTES = 240  # of a path, between two slashes
-MAX_PIXEL_PAIRS = 50_000_000  # of a prediction and its truth, near enough to match
 MAX_PATH_ENDPOINTS = 200  # a .mat file lists the path between every two endpoints up to this many
 
 

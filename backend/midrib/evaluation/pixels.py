@@ -2,12 +2,9 @@
 
 import numpy as np
 from scipy import ndimage
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import maximum_flow
 from scipy.spatial import KDTree
 
-from midrib.errors import InputError
-from midrib.limits import MAX_PIXEL_PAIRS
+from midrib.evaluation.kernels.pairing import pair_off
 from midrib.skeleton.arrays import Floats, Mask
 
 # Both as in the field's toolkits.
@@ -42,24 +39,8 @@ def match_pixels(detected: Mask, truth: Mask, tolerance: float) -> tuple[Mask, M
 
     Two pixels can match within `tolerance` times the picture's diagonal.
     """
-    reach = tolerance * np.hypot(*truth.shape)
-    ours, theirs = np.argwhere(detected), np.argwhere(truth)
-    our_tree, their_tree = KDTree(ours), KDTree(theirs)
-    is_dense = len(ours) * len(theirs) > MAX_PIXEL_PAIRS
-    if is_dense and our_tree.count_neighbors(their_tree, reach) > MAX_PIXEL_PAIRS:
-        raise InputError(f"Over {MAX_PIXEL_PAIRS:,} pairs of its pixels are near enough to match.")
-    near = our_tree.sparse_distance_matrix(their_tree, reach, output_type="ndarray")
-
-    # As a flow, because scipy's bipartite matching can stall on chains of pixels.
-    source, count = len(ours) + len(theirs), len(ours)
-    tails = np.concatenate([np.full(count, source), near["i"], np.arange(count, source)])
-    heads = np.concatenate([np.arange(count), count + near["j"], np.full(len(theirs), source + 1)])
-    network = csr_array((np.ones(len(tails), np.int32), (tails, heads)), (source + 2, source + 2))
-    flow = maximum_flow(network, source, source + 1).flow[[source, source + 1]].toarray()
-    is_matched = flow.any(axis=0)
-    right, found = np.zeros_like(detected), np.zeros_like(truth)
-    right[tuple(ours[is_matched[:count]].T)] = True
-    found[tuple(theirs[is_matched[count:source]].T)] = True
+    # In this order several truths tend to choose the same detections, as in BSDS500's benchmark.
+    found, right = pair_off(truth, detected, tolerance * np.hypot(*truth.shape))
     return right, found
 
 
