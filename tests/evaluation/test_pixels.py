@@ -6,8 +6,9 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import maximum_flow
 from scipy.spatial.distance import cdist
 
+from midrib.evaluation import pixels
 from midrib.evaluation.kernels.thinning import thin
-from midrib.evaluation.pixels import match_pixels
+from midrib.evaluation.pixels import match_pixels, suppress
 from tests.support.shapes import blobs
 
 
@@ -66,3 +67,10 @@ def test_the_pairs_within_reach_are_never_listed():
         tracemalloc.stop()
     assert right.sum() == 60_000
     assert peak < 200 * 60_000
+
+
+def test_suppression_in_bands_leaves_no_seams(monkeypatch):
+    soft = np.random.default_rng(0).uniform(-0.2, 1, (200, 150)).clip(0)
+    whole = suppress(soft)
+    monkeypatch.setattr(pixels, "_BAND_PIXELS", 1)
+    assert np.array_equal(suppress(soft), whole)

@@ -8,7 +8,7 @@ from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import ndimage
+from scipy.spatial import KDTree
 
 from midrib.choices import Metric
 from midrib.errors import InputError
@@ -42,18 +42,20 @@ class Protocol:
             return detection
         return suppress(np.divide(detection, detection.max()))
 
-    def skeleton(self, ridges: Detection, level: float, dots: Mask | None) -> Mask:
-        """An isolated pixel is noise, except within `dots`, where the truth has one too."""
-        skeleton = thin(ridges >= level, drop_isolated=not self.is_raw)
-        return skeleton if dots is None else skeleton | thin(ridges >= level) & dots
+    def skeleton(self, ridges: Detection, level: float, dots: KDTree | None) -> Mask:
+        """An isolated pixel is noise, unless it is near enough to match one of `dots`."""
+        cut = ridges if ridges.dtype == np.bool_ else ridges >= level
+        skeleton = thin(cut, drop_isolated=not self.is_raw)
+        if dots is not None:
+            isolated = np.argwhere(thin(cut) & ~skeleton)
+            is_near = dots.query(isolated)[0] <= self.tolerance * np.hypot(*cut.shape)
+            skeleton[*isolated[is_near].T] = True
+        return skeleton
 
-    def dots(self, thinned: Sequence[Mask]) -> Mask | None:
-        """What is near enough to match a skeleton of one pixel."""
-        dots = np.logical_or.reduce([own & ~thin(own, drop_isolated=True) for own in thinned])
-        if not dots.any():
-            return None
-        near: Mask = ndimage.distance_transform_edt(~dots) <= self.tolerance * np.hypot(*dots.shape)
-        return near
+    def dots(self, thinned: Sequence[Mask]) -> KDTree | None:
+        """The truth's skeletons of one pixel."""
+        dots = np.vstack([np.argwhere(own & ~thin(own, drop_isolated=True)) for own in thinned])
+        return KDTree(dots) if len(dots) else None
 
 
 @dataclass

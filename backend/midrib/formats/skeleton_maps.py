@@ -51,16 +51,17 @@ class Pair:
         if picture.size != size[::-1]:
             own, true = (" x ".join(map(str, shape)) for shape in (picture.size, size[::-1]))
             raise InputError(f"It is {own} pixels, and its truth is {true}.")
-        values = _strengths(picture)
+        values, top = _strengths(picture)
         if not np.isfinite(values).all() or values.min() < 0:
             raise InputError("It has values that are negative or not numbers. Save probabilities.")
         if ((values == values.min()) | (values == values.max())).all():
             return regions_in(picture, "line").union(picture.size)
-        if np.median(values) > (values.min() + values.max()) / 2:
+        if np.median(values) > (float(values.min()) + float(values.max())) / 2:
             raise InputError(
                 "It is nearly all light. Invert it, since a soft map has a dark background."
             )
-        return values
+        soft: Detection = np.divide(values, top, dtype=np.float64)
+        return soft
 
 
 def _read(entries: Sequence[Entry], variable: str) -> list[Image.Image]:
@@ -77,20 +78,19 @@ def _read(entries: Sequence[Entry], variable: str) -> list[Image.Image]:
     return [open_picture(pages[0]())]
 
 
-def _strengths(picture: Image.Image) -> Detection:
-    """From 0 to 1, if the file's kind of number has a top."""
+def _strengths(picture: Image.Image) -> tuple[NDArray[Any], int]:
+    """In the file's own kind of number, which a binary map never leaves; and what stands for 1."""
     if picture.mode in DEEP_GREY:
-        return np.asarray(picture, np.float64) / (1 if picture.mode == "F" else 2**16 - 1)
+        return np.asarray(picture), 1 if picture.mode == "F" else 2**16 - 1
     tones = without_margin(Tones(picture))
     if tones.opaque is not None:
-        return np.asarray(tones.alpha, np.float64) / 255
+        return np.asarray(tones.alpha), 255
     if tones.colours.ndim == 3 and len(tones.distinct) > 2 and not _has_one_hue(tones):
         raise InputError(
             "It is in colours, as a heat map or an overlay is, and those do not give its values. "
             "Save the map itself, in grey."
         )
-    strengths: NDArray[np.float64] = tones.brightness / 255
-    return strengths
+    return tones.brightness, 255
 
 
 def _has_one_hue(tones: Tones) -> bool:
