@@ -1,13 +1,21 @@
 """AutoSke (Shen, Bai, Yang and Latecki, 2013): trades reconstruction against length."""
 
 import math
+from itertools import accumulate
+from operator import sub
 
 import numpy as np
 
 from midrib.skeleton.arrays import Ints, Tips
 from midrib.skeleton.axis import Axis
 from midrib.skeleton.kernels.coverage import Sweeps, sweep_discs
-from midrib.skeleton.kernels.pruning import Counts, count_discs, prune_greedily, prune_in_order
+from midrib.skeleton.kernels.pruning import (
+    Counts,
+    count_discs,
+    prune_greedily,
+    prune_in_order,
+    strip_tips,
+)
 from midrib.skeleton.ladder import Ladder, nested_ladder
 from midrib.skeleton.pixels import Skeleton
 
@@ -21,26 +29,31 @@ _LEAST_PATHS = 14
 
 def autoske_ladder(axis: Axis) -> Ladder:
     """A rung for each number of tips. Its pool lists all tips, those kept longest first."""
-    tips, areas, lengths = prune_greedily(*_covered(axis), axis.tip_count).T
-    never_removed = set(range(axis.tip_count)).difference(tips.tolist())
-    pool = (*sorted(never_removed), *tips[::-1].tolist())
+    tips, areas, lengths = prune_greedily(*_covered(axis), axis.tip_count).T.tolist()
+    never_removed = set(range(axis.tip_count)).difference(tips)
+    pool = (*sorted(never_removed), *reversed(tips))
     weight = _WEIGHT * weight_scale(axis, pool, len(never_removed))
 
     # J = a RE + ln(|S| / L), less the terms that are the same on every rung.
-    sizes = count_pixels(axis) - np.cumsum([0, *lengths])
-    costs = weight * np.cumsum([0, *areas]) / axis.area + np.log(sizes)
-    simplest_of_the_best = len(costs) - 1 - int(np.argmin(costs[::-1]))
+    sizes = list(accumulate(lengths, sub, initial=count_pixels(axis)))
+    losses = accumulate(areas, initial=0)
+    costs = np.log(sizes) + [weight * loss / axis.area for loss in losses]
+    simplest_of_the_best = len(costs) - 1 - int(costs[::-1].argmin())
     return nested_ladder(pool, len(never_removed), axis.tip_count - simplest_of_the_best)
 
 
 def weight_scale(axis: Axis, pool: Tips, fewest: int) -> float:
     """ln(|S0| / L), by which the weight is multiplied to give a."""
+    # Without a loop every pixel lies on a path, so |S0| / L is at most the number of tips.
+    if axis.tip_count < _LEAST_PATHS and not _has_loops(axis):
+        return math.log(_LEAST_PATHS)
     reference = Skeleton(axis, pool[: max(_REFERENCE_TIPS, fewest)])
     return math.log(max(1 / reference.simplicity - 1, _LEAST_PATHS))
 
 
 def count_pixels(axis: Axis) -> int:
-    return int(np.maximum(np.diff(axis.offsets) - 1, 1).sum()) - len(axis.ends) + len(axis.nodes)
+    lone_pixels = int(np.count_nonzero(_steps(axis) == 0))
+    return len(axis.points) - 2 * len(axis.ends) + lone_pixels + len(axis.nodes)
 
 
 def measure_rungs(axis: Axis, ladder: Ladder) -> Ints:
@@ -49,12 +62,25 @@ def measure_rungs(axis: Axis, ladder: Ladder) -> Ints:
     return prune_in_order(*_covered(axis), removals)[::-1]
 
 
+def _steps(axis: Axis) -> Ints:
+    return axis.offsets[1:] - axis.offsets[:-1] - 1
+
+
+def _has_loops(axis: Axis) -> bool:
+    """A component of one pixel counts as one."""
+    return bool(
+        strip_tips(axis.ends, len(axis.nodes), np.zeros(axis.tip_count, np.bool_)).min() < 0
+    )
+
+
 def _covered(axis: Axis) -> tuple[Counts, Sweeps, Ints, Ints, Ints]:
     """What pruning starts from: the whole axis, with its discs counted over each pixel."""
     left, top, width, height = axis.box
-    corner = np.array([left, top, 0], np.int32)
-    discs = axis.nodes - corner
-    sweeps = sweep_discs(axis.points - corner[:2], axis.depths, axis.offsets, height)
+    discs = axis.nodes - np.array([left, top, 0], np.int32)
+    points = axis.points.copy()
+    points[:, 0] -= left  # by columns, since numpy is slow over rows of two
+    points[:, 1] -= top
+    sweeps = sweep_discs(points, axis.depths, axis.offsets, height)
     counts = np.zeros((height, width), np.uint16)
     count_discs(counts, sweeps, axis.ends, discs, axis.tip_count)
-    return counts, sweeps, axis.ends, discs, np.diff(axis.offsets) - 1
+    return counts, sweeps, axis.ends, discs, _steps(axis)

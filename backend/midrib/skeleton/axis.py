@@ -28,10 +28,12 @@ class Axis:
     @cached_property
     def nodes(self) -> Ints:
         """A row of (x, y, squared radius) for each node."""
-        index = np.empty(self.ends.max() + 1, np.int32)
+        index = np.empty(self.ends.max() + 1, np.intp)
         index[self.ends[:, 0]] = self.offsets[:-1]
         index[self.ends[:, 1]] = self.offsets[1:] - 1
-        return np.column_stack([self.points[index], self.depths[index]])
+        nodes = np.empty((len(index), 3), np.int32)
+        nodes[:, :2], nodes[:, 2] = self.points.take(index, axis=0), self.depths[index]
+        return nodes
 
     @cached_property
     def box(self) -> tuple[int, int, int, int]:

@@ -12,8 +12,9 @@ from midrib.skeleton.axis import Axis
 from midrib.skeleton.kernels.contours import trace_contours
 from midrib.skeleton.kernels.distances import Field, measure_distances
 from midrib.skeleton.kernels.ends import finish_ends
+from midrib.skeleton.kernels.frames import bound_object, frame_object, to_pixels, to_points
 from midrib.skeleton.kernels.ridge import mark_anchors, peel
-from midrib.skeleton.kernels.tracing import trace_paths
+from midrib.skeleton.kernels.tracing import depth_keys, number_nodes, trace_paths
 
 
 @dataclass(frozen=True)
@@ -26,12 +27,10 @@ class Frame:
     height: int
 
     def points(self, pixels: Ints) -> Ints:
-        rows = pixels // self.width
-        return np.column_stack([pixels - rows * self.width + self.left, rows + self.top])
+        return to_points(np.ascontiguousarray(pixels, np.int32), self.left, self.top, self.width)
 
     def pixels(self, points: Ints) -> Ints:
-        pixels: Ints = (points[:, 1] - self.top) * self.width + (points[:, 0] - self.left)
-        return pixels
+        return to_pixels(np.ascontiguousarray(points, np.int32), self.left, self.top, self.width)
 
     def grid(self, pixels: Ints) -> Bytes:
         grid = np.zeros(self.width * self.height, np.uint8)
@@ -50,17 +49,14 @@ class Survey:
 
 def survey_shape(shape: ArrayLike) -> Survey:
     mask = _as_mask(shape)
-    rows = np.flatnonzero(mask.any(axis=1))
-    if not len(rows):
-        raise InputError("The shape is empty: it has no non-zero pixel.")
-    band = mask[rows[0] : rows[-1] + 1]
-    columns = np.flatnonzero(band.any(axis=0))
-    crop = band[:, columns[0] : columns[-1] + 1]
-    frame = Frame(int(columns[0]) - 1, int(rows[0]) - 1, crop.shape[1] + 2, crop.shape[0] + 2)
-    padded = np.zeros((frame.height, frame.width), np.uint8)
     # A boolean array may hold any non-zero byte for True, as those from Pillow do.
-    np.not_equal(crop.view(np.uint8), 0, out=padded[1:-1, 1:-1].view(np.bool_))
-    grid = padded.ravel()
+    picture = np.ascontiguousarray(mask).view(np.uint8)
+    picture.flags.writeable = False  # as some arrive, so that one compiled form serves all
+    left, top, width, height = bound_object(picture)
+    if not height:
+        raise InputError("The shape is empty: it has no non-zero pixel.")
+    frame = Frame(left - 1, top - 1, width + 2, height + 2)
+    grid = frame_object(picture, frame.left, frame.top, frame.width, frame.height)
     runs = (np.flatnonzero(grid[1:] != grid[:-1]) + 1).astype(np.int32).reshape(-1, 2)
     contours = trace_contours(grid, frame.width, runs, 2 * MAX_SEGMENTS)
     # A segment accounts for two contours at most, so noise is refused before the costly steps.
@@ -73,7 +69,7 @@ def find_ridge(survey: Survey) -> tuple[Bytes, Ints]:
     ridge = survey.field.grid.copy()
     mark_anchors(survey.field, ridge)
     pixels = np.sort(finish_ends(survey.field, ridge, peel(survey.field, ridge)))
-    return ridge, pixels[np.diff(pixels, prepend=-1) > 0]
+    return ridge, pixels
 
 
 def trace_axis(survey: Survey, ridge: Bytes, pixels: Ints) -> Axis:
@@ -82,23 +78,22 @@ def trace_axis(survey: Survey, ridge: Bytes, pixels: Ints) -> Axis:
 
 def axis_of_grid(shape: Mask, frame: Frame, grid: Bytes, pixels: Ints, depth: Ints) -> Axis:
     # One sort of combined keys is several times as fast as a stable sort.
-    deepest_first = np.sort((-depth[pixels].astype(np.int64) << 32) + pixels).astype(np.int32)
+    keys = depth_keys(pixels, depth)
+    keys.sort()
+    deepest_first = keys.astype(np.int32)
     path, offsets = trace_paths(grid, frame.width, deepest_first, np.zeros(len(pixels), np.bool_))
     check_segment_count(len(offsets) - 1)
-
-    end_pixels = np.column_stack([path[offsets[:-1]], path[offsets[1:] - 1]])
-    _, ends, degrees = np.unique(end_pixels, return_inverse=True, return_counts=True)
-    tips_first = np.argsort(np.argsort(degrees != 1, kind="stable")).astype(np.int32)
+    ends, tip_count = number_nodes(path, offsets)
     height, width = shape.shape
     return Axis(
         width=width,
         height=height,
         area=int(np.count_nonzero(shape)),
         points=frame.points(path),
-        depths=depth[path],
+        depths=depth.take(path),
         offsets=offsets,
-        ends=tips_first[ends].reshape(-1, 2),
-        tip_count=int(np.count_nonzero(degrees == 1)),
+        ends=ends,
+        tip_count=tip_count,
     )
 
 

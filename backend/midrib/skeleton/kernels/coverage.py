@@ -8,6 +8,9 @@ import numpy as np
 from midrib.skeleton.arrays import Bytes, Ints
 from midrib.skeleton.kernels.compiler import inline, kernel, lean_kernel
 
+_LANES = 8
+_NO_LEFT = 2**31 - 1
+
 
 class Sweeps(NamedTuple):
     """For each segment the union of its discs, as disjoint rows of (y, first x, last x)."""
@@ -24,28 +27,33 @@ def half_width(depth: int, dy: int) -> int:
 
 
 @lean_kernel
-def _stretch(lefts: Ints, rights: Ints, x: int, depth: int, reach: int) -> bool:
+def _stretch(lefts: Ints, rights: Ints, x: int, y: int, depth: int, reach: int) -> bool:
     """Widen each row's run by a disc, where the two touch. Tells whether they did in all rows.
 
-    This is the hot loop, written without branches so that it vectorises.
+    This is the hot loop, written without branches so that it vectorises. It takes rows in whole
+    vectors, past the disc. Single precision is exact up to a radius of 4,096, which no picture has.
     """
-    apart = 0
-    for index in range(len(lefts)):
-        dy = np.int32(index - reach)
-        half = np.int32(math.sqrt(np.float64(np.int32(depth - 1 - dy * dy))))
+    apart, first = False, np.uint32((y - reach) // _LANES * _LANES)
+    for index in range(np.uint32((y + reach + _LANES) // _LANES * _LANES - first)):
+        dy = np.int32(np.int32(index) + np.int32(first - y))
+        room = np.int32(depth - 1 - dy * dy)
+        half = np.int32(np.sqrt(np.float32(max(room, np.int32(0)))))
         left, right = np.int32(x - half), np.int32(x + half)
-        old_left, old_right = lefts[index], rights[index]
-        gap = (old_right >= 0) & ((left > old_right + 1) | (right < old_left - 1))
-        lefts[index] = old_left if gap else min(left, old_left)
-        rights[index] = old_right if gap else max(right, old_right)
-        apart |= gap
-    return apart == 0
+        old_left, old_right = lefts[first + index], rights[first + index]
+        gap = (old_right >= 0) & (
+            (left > np.int32(old_right + 1)) | (right < np.int32(old_left - 1))
+        )
+        stays = np.int32(-(gap | (room < 0)))
+        lefts[first + index] = min(old_left, np.int32(left & ~stays | _NO_LEFT & stays))
+        rights[first + index] = max(old_right, np.int32(right | stays))
+        apart |= gap & (room >= 0)
+    return not apart
 
 
 @kernel
 def sweep_discs(points: Ints, depths: Ints, offsets: Ints, height: int) -> Sweeps:
     """Each row grows one run while discs touch it, and sets it aside when one does not."""
-    lefts, rights = np.empty(height, np.int32), np.empty(height, np.int32)
+    lefts, rights = np.empty(height + _LANES, np.int32), np.empty(height + _LANES, np.int32)
     runs = np.empty((4 * height, 3), np.int32)
     ends, count = np.zeros(len(offsets), np.int32), 0
     for segment in range(len(offsets) - 1):
@@ -53,15 +61,14 @@ def sweep_discs(points: Ints, depths: Ints, offsets: Ints, height: int) -> Sweep
         for index in range(offsets[segment], offsets[segment + 1]):
             reach = max(half_width(depths[index], 0), 0)
             top, bottom = min(top, points[index, 1] - reach), max(bottom, points[index, 1] + reach)
-        lefts[top : bottom + 1], rights[top : bottom + 1] = 2**31 - 1, -1
+        lefts[top : bottom + 1], rights[top : bottom + 1] = _NO_LEFT, -1
 
         aside = [(0, lefts[0], rights[0])][:0]
         for index in range(offsets[segment], offsets[segment + 1]):
             x, y, depth = points[index, 0], points[index, 1], depths[index]
             reach = half_width(depth, 0)
-            first, stop = y - reach, y + reach + 1
-            if not _stretch(lefts[first:stop], rights[first:stop], x, depth, reach):
-                for row in range(first, stop):
+            if not _stretch(lefts, rights, x, y, depth, reach):
+                for row in range(y - reach, y + reach + 1):
                     if not lefts[row] <= x <= rights[row]:
                         aside.append((row, lefts[row], rights[row]))
                         half = half_width(depth, row - y)

@@ -3,10 +3,14 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from midrib.skeleton.arrays import Bytes, Ints
-from midrib.skeleton.kernels.compiler import inline, kernel
+from midrib.skeleton.kernels.compiler import inline, kernel, lean_kernel
 from midrib.skeleton.kernels.contours import DOWN, LEFT, RIGHT, UP, Contours, crack_at, side_step
+
+_MARGIN = 8  # columns to either side that may show that one is never the nearest
+_FAR = 2**14  # over any radius, and small enough for two squares of it to add up in 32 bits
 
 
 class Field(NamedTuple):
@@ -30,6 +34,126 @@ def crack_facing(field: Field, pixel: int, side: int) -> int:
     return crack_at(field.contours, pixel, side, field.width)
 
 
+class _Columns(NamedTuple):
+    """For the stretch of object that each column is in: the background rows at its two ends."""
+
+    top: Ints
+    bottom: Ints
+    top_crack: Ints
+    bottom_crack: Ints
+
+
+class _Envelope(NamedTuple):
+    """A parabola x * x - 2 * x * column + height for each column on it. A run starts at 0."""
+
+    columns: NDArray[np.int64]
+    heights: NDArray[np.int64]
+    cracks: Ints
+
+
+# Below, unsigned indices spare numba's test for negative ones. The steps avoid branches where they
+# can, since mispredicted ones are most of what the plain method costs.
+
+
+@inline
+def _enter_columns(field: Field, columns: _Columns, row: int, first: int, stop: int) -> None:
+    grid, width, contours = field.grid, field.width, field.contours
+    for x in range(np.uint32(first), np.uint32(stop)):
+        if columns.bottom[x] <= row:
+            end = row + 1
+            while grid[np.uint32(end * width + x)]:
+                end += 1
+            columns.top[x], columns.bottom[x] = row - 1, end
+            columns.top_crack[x] = crack_at(contours, row * width + x, UP, width)
+            columns.bottom_crack[x] = crack_at(contours, (end - 1) * width + x, DOWN, width)
+
+
+@inline
+def _chord(squares: Ints, x: int, reach: int) -> int:
+    """Twice the squared rise from which a column loses everywhere to one of the two at `reach`."""
+    left, right = squares[x + np.uint32(_MARGIN - reach)], squares[x + np.uint32(_MARGIN + reach)]
+    chord: int = left + right + 2 * reach * reach
+    return chord
+
+
+@inline
+def _shortlist(tops: Ints, bottoms: Ints, row: int, squares: Ints, listed: Ints) -> int:
+    """Lists the columns that may be nearest, then the one past the run. Returns their number."""
+    length, rises = len(tops), squares[_MARGIN:]
+    for x in range(length):
+        rise = np.int32(min(np.int32(row - tops[x]), np.int32(bottoms[x] - row), np.int32(_FAR)))
+        rises[x] = rise * rise
+    for x in range(np.uint32(length), np.uint32(length + _MARGIN + 1)):
+        rises[x] = 0
+    for x in range(np.uint32(length + 1)):
+        near, middle = np.int32(_chord(squares, x, 1)), np.int32(_chord(squares, x, 3))
+        listed[x] = np.int32(2 * rises[x]) < min(
+            near, middle, np.int32(_chord(squares, x, _MARGIN))
+        )
+    count = 0
+    for x in range(np.uint32(length + 1)):
+        stays, listed[np.uint32(count)] = listed[x], x
+        count += stays
+    return count
+
+
+@inline
+def _enclose(listed: Ints, rises: Ints, envelope: _Envelope) -> int:
+    """Returns the place of the last parabola. The first is that of the column before the run."""
+    columns, heights = envelope.columns, envelope.heights
+    columns[0], heights[0] = -1, 1
+    last = np.uint32(0)
+    for index in range(len(listed)):
+        x = np.int64(listed[index])
+        height = rises[np.uint32(x)] + x * x
+        while last > 0:
+            before = np.uint32(last - 1)
+            slope = (height - heights[last]) * (columns[last] - columns[before])
+            if slope > (heights[last] - heights[before]) * (x - columns[last]):
+                break
+            last = before
+        last = np.uint32(last + 1)
+        columns[last], heights[last] = x, height
+    return int(np.int32(last))
+
+
+@inline
+def _read_off(envelope: _Envelope, last: int, takeovers: Ints, depth: Ints, nearest: Ints) -> None:
+    """Marks where each parabola takes over from the one before, which keeps a tie."""
+    columns, heights, cracks = envelope
+    for x in range(len(depth)):
+        takeovers[x] = 0
+    for before in range(np.uint32(last)):
+        after = np.uint32(before + 1)
+        meeting = (heights[after] - heights[before]) / (2 * (columns[after] - columns[before]))
+        takeovers[np.uint32(min(max(int(meeting + 1), 0), len(depth)))] = after
+    own = np.uint32(0)
+    for x in range(len(depth)):
+        own = max(own, np.uint32(takeovers[x]))
+        depth[x], nearest[x] = x * (x - 2 * columns[own]) + heights[own], cracks[own]
+
+
+@lean_kernel
+def _measure_runs(
+    field: Field, columns: _Columns, envelope: _Envelope, squares: Ints, spare: Ints
+) -> None:
+    width, (top, bottom, top_crack, bottom_crack) = field.width, columns
+    for run in range(len(field.runs)):
+        start, end = field.runs[run, 0], field.runs[run, 1]
+        row = start // width
+        first, stop = start - row * width, end - row * width
+        _enter_columns(field, columns, row, first, stop)
+        count = _shortlist(top[first:stop], bottom[first:stop], row, squares, spare)
+        last = _enclose(spare[:count], squares[_MARGIN:], envelope)
+        envelope.cracks[0] = crack_at(field.contours, start, LEFT, width)
+        for place in range(np.uint32(1), np.uint32(last)):
+            x = np.uint32(first + envelope.columns[place])
+            above, below = top_crack[x], bottom_crack[x]
+            envelope.cracks[place] = above if row - top[x] <= bottom[x] - row else below
+        envelope.cracks[last] = crack_at(field.contours, end - 1, RIGHT, width)
+        _read_off(envelope, last, spare, field.depth[start:end], field.nearest[start:end])
+
+
 @kernel
 def measure_distances(grid: Bytes, width: int, runs: Ints, contours: Contours) -> Field:
     """Each column offers its nearest background pixel; a run takes their lower envelope.
@@ -37,54 +161,8 @@ def measure_distances(grid: Bytes, width: int, runs: Ints, contours: Contours) -
     This is Felzenszwalb and Huttenlocher's method (2012) in integers, on the object's runs alone.
     """
     depth, nearest = np.empty(len(grid), np.int32), np.empty(len(grid), np.int32)
-    # For the stretch of object that each column is in: the background rows at its two ends.
-    top, bottom = np.zeros(width, np.int64), np.zeros(width, np.int64)
-    top_crack, bottom_crack = np.empty(width, np.int32), np.empty(width, np.int32)
-    # The envelope: a parabola x * x - 2 * x * column + height for each column on it.
-    columns, heights = np.empty(width + 1, np.int64), np.empty(width + 1, np.int64)
-    cracks = np.empty(width + 1, np.int32)
-
-    for run in range(len(runs)):
-        row = runs[run, 0] // width
-        base = row * width
-        first, stop = runs[run, 0] - base, runs[run, 1] - base
-        columns[0], heights[0] = first - 1, (first - 1) ** 2
-        cracks[0] = crack_at(contours, base + first, LEFT, width)
-        last = np.uint32(0)
-        for x in range(first, stop + 1):
-            column = np.uint32(x)  # unsigned indices spare numba's test for negative ones
-            if x == stop:
-                rise, crack = 0, crack_at(contours, base + x - 1, RIGHT, width)
-            else:
-                if bottom[column] <= row:
-                    end = row + 1
-                    while grid[np.uint32(end * width + x)]:
-                        end += 1
-                    top[column], bottom[column] = row - 1, end
-                    top_crack[column] = crack_at(contours, base + x, UP, width)
-                    bottom_crack[column] = crack_at(contours, (end - 1) * width + x, DOWN, width)
-                up, down = row - top[column], bottom[column] - row
-                rise, crack = (
-                    min(up, down),
-                    top_crack[column] if up <= down else bottom_crack[column],
-                )
-            height = rise * rise + x * x
-            while last > 0:
-                before = np.uint32(last - 1)
-                slope = (height - heights[last]) * (columns[last] - columns[before])
-                if slope > (heights[last] - heights[before]) * (x - columns[last]):
-                    break
-                last = before
-            last = np.uint32(last + 1)
-            columns[last], heights[last], cracks[last] = x, height, crack
-
-        own = np.uint32(0)
-        for x in range(first, stop):
-            while own < last:
-                after = np.uint32(own + 1)
-                if heights[after] - heights[own] >= 2 * x * (columns[after] - columns[own]):
-                    break
-                own = after
-            depth[np.uint32(base + x)] = x * (x - 2 * columns[own]) + heights[own]
-            nearest[np.uint32(base + x)] = cracks[own]
-    return Field(grid, width, runs, contours, depth, nearest)
+    field = Field(grid, width, runs, contours, depth, nearest)
+    rows, wide = np.zeros((7, width + 2 * _MARGIN), np.int32), np.empty((2, width), np.int64)
+    columns = _Columns(rows[0], rows[1], rows[2], rows[3])
+    _measure_runs(field, columns, _Envelope(wide[0], wide[1], rows[4]), rows[5], rows[6])
+    return field

@@ -5,17 +5,28 @@ first drawn back until the contour ahead of it stands out from its disc, and the
 the middle of that stretch of contour.
 """
 
-import heapq
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from midrib.skeleton.arrays import Bytes, Ints
 from midrib.skeleton.kernels.compiler import inline, kernel, lean_kernel
 from midrib.skeleton.kernels.contours import arc_between, crack_along, side_step
 from midrib.skeleton.kernels.distances import Field, crack_facing
-from midrib.skeleton.kernels.neighbours import BLUNT_END, COUNT, DX, DY, SIMPLE, neighbours, step
+from midrib.skeleton.kernels.neighbours import (
+    BLUNT_END,
+    COUNT,
+    DX,
+    DY,
+    FIRST,
+    SIMPLE,
+    neighbours,
+    step,
+)
 from midrib.skeleton.kernels.ridge import MIN_ARC, SET, TIP
+
+Keys = NDArray[np.int64]
 
 QUEUED = 8
 
@@ -28,9 +39,9 @@ _STEM = 6  # px of a branch that give its direction
 
 @inline
 def _distance(first: int, second: int, width: int) -> float:
-    return math.sqrt(
-        (first % width - second % width) ** 2 + (first // width - second // width) ** 2
-    )
+    # Unsigned division in 32 bits is several times as fast.
+    dy = np.int32(np.uint32(first) // np.uint32(width) - np.uint32(second) // np.uint32(width))
+    return math.sqrt((first - second - dy * width) ** 2 + dy**2)
 
 
 @inline
@@ -68,19 +79,50 @@ def _marks_a_bulge(field: Field, pixel: int) -> bool:
     return False
 
 
-@kernel
-def _thin(field: Field, ridge: Bytes, pixels: Ints, spare_blunt_ends: bool) -> None:
-    """Clear every simple pixel, shallowest first, but for the ends that mark a bulge."""
-    width = field.width
-    queue = [np.int64(0)][:0]
+@inline
+def _settle(heap: Keys, place: int, key: int) -> None:
+    """Put a key into a heap, at that free place or above it."""
+    while place > 0 and heap[np.uint32(place - 1 >> 1)] > key:
+        heap[np.uint32(place)] = heap[np.uint32(place - 1 >> 1)]
+        place = place - 1 >> 1
+    heap[np.uint32(place)] = key
+
+
+@inline
+def _pop(heap: Keys, size: int) -> int:
+    """The least key, which leaves `size` of them. Unlike `heapq`, it descends with no branches."""
+    least: int = heap[0]
+    place = 0
+    while 2 * place + 1 < size:
+        child = 2 * place + 1
+        child += heap[np.uint32(child + 1)] < heap[np.uint32(child)]
+        heap[np.uint32(place)] = heap[np.uint32(child)]
+        place = child
+    _settle(heap, place, heap[size])
+    return least
+
+
+@inline
+def _enqueue(field: Field, ridge: Bytes, heap: Keys, size: int, pixel: int) -> None:
+    ridge[pixel] |= QUEUED
+    # Of equally deep pixels the first in row-major order goes last.
+    _settle(heap, size, (int(field.depth[pixel]) + 1 << 32) - pixel)
+
+
+@lean_kernel
+def _thin(field: Field, ridge: Bytes, pixels: Ints, spare_blunt_ends: bool, heap: Keys) -> None:
+    """Clear every simple pixel, shallowest first, but for the ends that mark a bulge.
+
+    `heap` has room for the whole ridge.
+    """
+    width, size = field.width, 0
     for pixel in pixels:
         if ridge[pixel] and SIMPLE[neighbours(ridge, width, pixel)]:
-            ridge[pixel] |= QUEUED
-            # Of equally deep pixels the first in row-major order goes last.
-            queue.append((np.int64(field.depth[pixel]) + 1 << 32) - pixel)
-    heapq.heapify(queue)
-    while queue:
-        pixel = int(-heapq.heappop(queue) & 0xFFFFFFFF)
+            _enqueue(field, ridge, heap, size, pixel)
+            size += 1
+    while size:
+        size -= 1
+        pixel = -_pop(heap, size) & 0xFFFFFFFF
         ridge[pixel] &= 255 - QUEUED
         around = neighbours(ridge, width, pixel)
         if not SIMPLE[around] or ridge[pixel] & TIP:
@@ -89,11 +131,12 @@ def _thin(field: Field, ridge: Bytes, pixels: Ints, spare_blunt_ends: bool) -> N
         if is_end and _marks_a_bulge(field, pixel):
             continue
         ridge[pixel] = 0
-        for direction in range(8):
-            other = pixel + step(direction, width)
-            if around >> direction & 1 and not ridge[other] & QUEUED:
-                ridge[other] |= QUEUED
-                heapq.heappush(queue, (np.int64(field.depth[other]) + 1 << 32) - other)
+        while around:
+            other = pixel + step(FIRST[around], width)
+            around &= around - 1
+            if not ridge[other] & QUEUED:
+                _enqueue(field, ridge, heap, size, other)
+                size += 1
 
 
 @lean_kernel
@@ -184,7 +227,7 @@ def finish_ends(field: Field, ridge: Bytes, pixels: Ints) -> Ints:
     """Turn the ridge, whose pixels are given, into the axis. Returns its pixels, in any order."""
     width = field.width
     for spare_blunt_ends in (True, False):
-        _thin(field, ridge, pixels, spare_blunt_ends)
+        _thin(field, ridge, pixels, spare_blunt_ends, np.empty(len(pixels), np.int64))
     trail = np.empty(width + len(ridge) // width, np.int32)
     axis = [pixel for pixel in pixels if ridge[pixel]]
     unfinished = True
@@ -207,6 +250,14 @@ def finish_ends(field: Field, ridge: Bytes, pixels: Ints) -> Ints:
                 ridge[end] = 0
                 for direction in range(8):
                     trail[direction] = end + step(direction, width)
-                _thin(field, ridge, trail[:8], False)
+                _thin(field, ridge, trail[:8], False, np.empty(len(axis), np.int64))
                 unfinished = True
-    return np.array([pixel for pixel in axis if ridge[pixel]], np.int32)
+    kept, count = np.empty(len(axis), np.int32), 0
+    for pixel in axis:  # one that was cleared and drawn again is there twice
+        if ridge[pixel] and not ridge[pixel] & QUEUED:
+            ridge[pixel] |= QUEUED
+            kept[count] = pixel
+            count += 1
+    for pixel in kept[:count]:
+        ridge[pixel] &= 255 - QUEUED
+    return kept[:count]

@@ -15,6 +15,8 @@ _NEXT, _AFTER_NEXT, _PREVIOUS = (np.roll(_BITS, shift, axis=1) for shift in (-1,
 
 COUNT = _BITS.sum(axis=1).astype(np.uint8)
 
+FIRST = _BITS.argmax(axis=1).astype(np.int8)  # the direction of the lowest bit
+
 # Removing a simple pixel leaves the topology as it is: its Yokoi connectivity number is 1.
 SIMPLE = (~_BITS & (_NEXT | _AFTER_NEXT))[:, ::2].sum(axis=1) == 1
 

@@ -23,21 +23,50 @@ def _straddles(field: Field, first: int, second: int, depth: int) -> bool:
     return beyond > 0 and beyond * beyond > _STAIRCASE * _STAIRCASE * (depth - 1)
 
 
-@lean_kernel
+@inline
+def _may_straddle(first: int, second: int, depth: int) -> bool:
+    """On one contour, where no arc is longer than its number of cracks. This one vectorises."""
+    cracks = np.float32(np.int32(first - second))
+    beyond = cracks * cracks - np.float32(MIN_ARC * MIN_ARC - 0.5)  # the half is for rounding
+    return bool(
+        beyond * abs(beyond) > np.float32(0.99 * _STAIRCASE**2) * np.float32(np.int32(depth - 1))
+    )
+
+
+@inline
+def _suspect(field: Field, first: int, stop: int, suspects: Bytes) -> None:
+    """Flag the pixels of a run that may straddle the axis with the next or with the one below."""
+    own, depth = field.nearest[first:stop], field.depth[first:stop]
+    right, below = field.nearest[first + 1 :], field.nearest[first + field.width :]
+    if len(field.contours.lengths) == 1:
+        for x in range(len(own)):
+            across = _may_straddle(own[x], right[x], depth[x])
+            suspects[x] = across | _may_straddle(own[x], below[x], depth[x])
+    else:
+        for x in range(len(own)):
+            suspects[x] = (own[x] != right[x]) | (own[x] != below[x])
+
+
+@kernel
 def mark_anchors(field: Field, marked: Bytes) -> None:
     """In a copy of the shape, flag the deeper of each two pixels that straddle the axis."""
+    _mark_anchors(field, marked, np.empty(field.width, np.uint8))
+
+
+@lean_kernel
+def _mark_anchors(field: Field, marked: Bytes, suspects: Bytes) -> None:
     grid, width, depth, nearest = field.grid, field.width, field.depth, field.nearest
     contours = field.contours
-    # Cracks with close numbers are close along one contour, unless the numbers span two.
-    close = int(MIN_ARC) if len(contours.lengths) == 1 else 0
     for run in range(len(field.runs)):
-        for pixel in range(np.uint32(field.runs[run, 0]), np.uint32(field.runs[run, 1])):
-            own = nearest[pixel]
+        first, stop = field.runs[run, 0], field.runs[run, 1]
+        _suspect(field, first, stop, suspects)
+        for x in range(np.uint32(stop - first)):
+            if not suspects[x]:
+                continue
+            pixel = np.uint32(first + x)
             for other in (np.uint32(pixel + 1), np.uint32(pixel + width)):
-                if abs(own - nearest[other]) <= close or not grid[other]:
-                    continue
                 deeper = other if depth[other] > depth[pixel] else pixel
-                if _straddles(field, own, nearest[other], depth[deeper]):
+                if grid[other] and _straddles(field, nearest[pixel], nearest[other], depth[deeper]):
                     marked[deeper] |= ANCHOR
     # In a part one pixel thick, the two sides of the axis are two sides of the same pixel.
     for crack in range(len(contours.pixel)):
@@ -55,13 +84,14 @@ def mark_anchors(field: Field, marked: Bytes) -> None:
 def peel(field: Field, marked: Bytes) -> Ints:
     """Clear simple pixels other than anchors, shallowest first. Returns those that are left."""
     depth, runs = field.depth, field.runs
-    deepest = 0
+    deepest = np.int32(0)
     for run in range(len(runs)):
-        deepest = max(deepest, depth[runs[run, 0] : runs[run, 1]].max())
+        for pixel in range(np.uint32(runs[run, 0]), np.uint32(runs[run, 1])):
+            deepest = max(deepest, depth[pixel])
     places = np.zeros(deepest + 2, np.uint32)
     for run in range(len(runs)):
-        for level in depth[runs[run, 0] : runs[run, 1]]:
-            places[np.uint32(level + 1)] += 1
+        for pixel in range(np.uint32(runs[run, 0]), np.uint32(runs[run, 1])):
+            places[np.uint32(depth[pixel] + 1)] += 1
     for level in range(deepest + 1):
         places[level + 1] += places[level]
     order = np.empty(places[-1], np.int32)

@@ -1,12 +1,12 @@
 """From a thin raster to paths, and from chosen paths back to a thin raster."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from midrib.skeleton.arrays import Bytes, Floats, Ints, Mask
 from midrib.skeleton.kernels.compiler import kernel
-from midrib.skeleton.kernels.neighbours import COUNT, LINKS, SIMPLE, neighbours, step
+from midrib.skeleton.kernels.neighbours import COUNT, FIRST, LINKS, SIMPLE, neighbours, step
 
-_LOWEST_BIT = np.array([(code & -code).bit_length() - 1 for code in range(256)], np.int8)
 _NODE, _SEEN = 16, 32
 
 
@@ -16,6 +16,15 @@ def count_neighbours(grid: Bytes, width: int, pixels: Ints) -> Bytes:
     for index, pixel in enumerate(pixels):
         counts[index] = COUNT[neighbours(grid, width, pixel)]
     return counts
+
+
+@kernel
+def depth_keys(pixels: Ints, depth: Ints) -> NDArray[np.int64]:
+    """They sort the deepest first, and hold the pixel in their lower half."""
+    keys = np.empty(len(pixels), np.int64)
+    for index, pixel in enumerate(pixels):
+        keys[index] = pixel - (int(depth[pixel]) << 32)
+    return keys
 
 
 @kernel
@@ -50,11 +59,29 @@ def trace_paths(grid: Bytes, width: int, pixels: Ints, split_at: Mask) -> tuple[
                         break
                     grid[pixel] |= _SEEN
                     onward = LINKS[neighbours(grid, width, pixel)] ^ 1 << (direction + 4) % 8
-                    direction = _LOWEST_BIT[onward]
+                    direction = FIRST[onward]
                 offsets.append(len(path))
     for pixel in pixels:
         grid[pixel] &= 255 - _NODE - _SEEN
     return np.array(path, np.int32), np.array(offsets, np.int32)
+
+
+@kernel
+def number_nodes(path: Ints, offsets: Ints) -> tuple[Ints, int]:
+    """Each path's first and last node, and the number of tips. Tips come first, as in `Axis`."""
+    pixels = np.empty(2 * len(offsets) - 2, np.int32)
+    for end in range(len(pixels)):
+        pixels[end] = path[offsets[(end + 1) // 2] - end % 2]
+    places = np.searchsorted(pixels[np.argsort(pixels, kind="mergesort")], pixels)
+    degrees, numbers = np.zeros_like(pixels), np.empty_like(pixels)
+    for place in places:
+        degrees[place] += 1
+    tips = np.count_nonzero(degrees == 1)
+    next_tip, next_other = 0, tips
+    for place, degree in enumerate(degrees):
+        numbers[place] = next_tip if degree == 1 else next_other
+        next_tip, next_other = next_tip + (degree == 1), next_other + (degree > 1)
+    return numbers[places].reshape(-1, 2), tips
 
 
 @kernel
