@@ -4,6 +4,8 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from PIL import Image
+from scipy.io import loadmat
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import KDTree
@@ -17,6 +19,20 @@ def read_folder(folder: Path) -> list[Mask]:
     """With holes filled."""
     paths = sorted(folder.rglob("*.png"))
     return [clean_shape(read_shape(path.read_bytes()), "fill").shape for path in paths]
+
+
+def read_networks(folder: Path) -> dict[str, list[Mask]]:
+    """Vessels, roots and cracks as they were drawn, holes and all."""
+    vessels = sorted(folder.glob("drive/*/1st_manual/*.gif"))
+    roots = sorted(folder.glob("roots/valannot/*.png"))
+    cracks = sorted(folder.glob("cracks/groundTruth/*.mat"))
+    truths = [loadmat(path, simplify_cells=True)["groundTruth"] for path in cracks]
+    sets = {
+        "drive": [read_shape(path.read_bytes()) for path in vessels],
+        "roots": [np.atleast_3d(np.asarray(Image.open(path))).any(axis=2) for path in roots],
+        "cracks": [truth["Segmentation"] == 2 for truth in truths],
+    }
+    return {name: shapes for name, shapes in sets.items() if shapes}
 
 
 def root(size: int = 4000, tips: int = 2000) -> tuple[Mask, Floats]:

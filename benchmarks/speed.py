@@ -1,4 +1,4 @@
-"""Times `midrib.skeletonize` beside its peers, in one run and on one thread each."""
+"""Times `midrib.skeletonize` beside its peers, by CPU time and on one thread each."""
 
 import time
 from collections import defaultdict
@@ -12,7 +12,7 @@ import typer
 from skimage.morphology import medial_axis
 
 import midrib
-from benchmarks.shapes import read_folder
+from benchmarks.shapes import read_folder, read_networks
 from midrib.skeleton.arrays import Mask
 
 CONTENDERS: dict[str, Callable[[Mask], object]] = {
@@ -28,19 +28,25 @@ CONTENDERS: dict[str, Callable[[Mask], object]] = {
 _BLOCK = 20  # shapes; the contenders take turns, so that a busy moment falls on all alike
 
 
-def main(folder: Path, every: int = 1) -> None:
+def main(folder: Path, every: int = 1, rounds: int = 1) -> None:
+    """The folder holds silhouettes, or the networks `drive`, `roots` and `cracks`."""
     cv2.setNumThreads(1)
     diplib.SetNumberOfThreads(1)
-    shapes = [np.ascontiguousarray(shape) for shape in read_folder(folder)[::every]]
+    for name, shapes in (read_networks(folder) or {folder.name: read_folder(folder)}).items():
+        print(f"{name}: ", end="")
+        race([np.ascontiguousarray(shape) for shape in shapes[::every]], rounds)
+
+
+def race(shapes: list[Mask], rounds: int) -> None:
     for run in CONTENDERS.values():
         run(shapes[0])
     seconds: dict[str, float] = defaultdict(float)
-    for first in range(0, len(shapes), _BLOCK):
+    for first in [*range(0, len(shapes), _BLOCK)] * rounds:
         for name, run in CONTENDERS.items():
-            start = time.perf_counter()
+            start = time.process_time()
             for shape in shapes[first : first + _BLOCK]:
                 run(shape)
-            seconds[name] += time.perf_counter() - start
+            seconds[name] += (time.process_time() - start) / rounds
     ours = next(iter(seconds.values()))
     print(f"{len(shapes)} shapes, {np.mean([shape.size for shape in shapes]):,.0f} pixels each")
     for name, total in seconds.items():
