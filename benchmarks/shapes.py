@@ -27,9 +27,9 @@ def read_networks(folder: Path) -> dict[str, list[Mask]]:
     roots = sorted(folder.glob("roots/valannot/*.png"))
     cracks = sorted(folder.glob("cracks/groundTruth/*.mat"))
     truths = [loadmat(path, simplify_cells=True)["groundTruth"] for path in cracks]
-    sets = {
+    sets: dict[str, list[Mask]] = {
         "drive": [read_shape(path.read_bytes()) for path in vessels],
-        "roots": [np.atleast_3d(np.asarray(Image.open(path))).any(axis=2) for path in roots],
+        "roots": [np.asarray(Image.open(path).convert("RGB")).max(axis=2) > 0 for path in roots],
         "cracks": [truth["Segmentation"] == 2 for truth in truths],
     }
     return {name: shapes for name, shapes in sets.items() if shapes}

@@ -4,11 +4,11 @@ import pytest
 import midrib
 from midrib.skeleton.analysis import analyse
 from midrib.skeleton.automatic import best_tips
-from midrib.skeleton.autoske import autoske_ladder
+from midrib.skeleton.autoske import autoske_ladder, weight_scale
 from midrib.skeleton.kernels.pruning import strip_tips
 from midrib.skeleton.methods import METHODS, all_ladders
 from tests.support import rules
-from tests.support.shapes import blobs, drawn, rough, star
+from tests.support.shapes import blobs, disc, drawn, rough, star
 
 
 def test_the_measures_of_a_cross_worked_out_by_hand():
@@ -63,6 +63,12 @@ def test_autoske_always_removes_the_branch_that_uncovers_least(seed):
 @pytest.mark.parametrize(("k", "endpoints"), [(12, 6), (50, 6), (200, 6), (3, 3)])
 def test_dce_keeps_a_branch_for_each_convex_corner_of_k(k, endpoints):
     assert len(best_tips(analyse(star(6)), "dce", k)) == endpoints
+
+
+def test_loops_raise_autoskes_weight_though_they_have_no_tips():
+    axis = analyse(np.tile(disc(9, hole=5), (4, 5))).axis
+    assert axis.tip_count == 0
+    assert weight_scale(axis, (), 0) == pytest.approx(np.log(20))
 
 
 def test_bpr_passes_a_right_angle_at_thresholds_under_one():

@@ -73,10 +73,16 @@ def find_ridge(survey: Survey) -> tuple[Bytes, Ints]:
 
 
 def trace_axis(survey: Survey, ridge: Bytes, pixels: Ints) -> Axis:
-    return axis_of_grid(survey.shape, survey.frame, ridge, pixels, survey.field.depth)
+    runs = survey.field.runs
+    area = int((runs[:, 1] - runs[:, 0]).sum())  # far fewer to count than the picture's pixels
+    return _trace(survey.shape, area, survey.frame, ridge, pixels, survey.field.depth)
 
 
 def axis_of_grid(shape: Mask, frame: Frame, grid: Bytes, pixels: Ints, depth: Ints) -> Axis:
+    return _trace(shape, int(np.count_nonzero(shape)), frame, grid, pixels, depth)
+
+
+def _trace(shape: Mask, area: int, frame: Frame, grid: Bytes, pixels: Ints, depth: Ints) -> Axis:
     # One sort of combined keys is several times as fast as a stable sort.
     keys = depth_keys(pixels, depth)
     keys.sort()
@@ -88,7 +94,7 @@ def axis_of_grid(shape: Mask, frame: Frame, grid: Bytes, pixels: Ints, depth: In
     return Axis(
         width=width,
         height=height,
-        area=int(np.count_nonzero(shape)),
+        area=area,
         points=frame.points(path),
         depths=depth.take(path),
         offsets=offsets,

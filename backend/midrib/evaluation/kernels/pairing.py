@@ -30,7 +30,7 @@ class _Cells(NamedTuple):
 
 def pair_off(ours: Mask, theirs: Mask, reach: float) -> tuple[Mask, Mask]:
     """The pixels of each that have a partner."""
-    count = max(np.count_nonzero(ours), np.count_nonzero(theirs), 1)
+    count = max(int(np.count_nonzero(ours)), int(np.count_nonzero(theirs)), 1)
     room = ours.size / count
     # Balances the cells that a search visits against their pixels, with no more cells than pixels.
     side = int(max((5 * reach * room) ** (1 / 3), room**0.5)) + 1
@@ -83,7 +83,7 @@ def _lowest(cells: _Cells, levels: Ints, floors: Ints, x: int, y: int, limit: in
             for pixel in range(np.uint32(cells.starts[cell]), np.uint32(cells.starts[cell + 1])):
                 floor = min(floor, levels[pixel])
                 if levels[pixel] < least and _apart(cells, pixel, x, y) <= limit:
-                    best, least = np.int64(pixel), levels[pixel]
+                    best, least = int(np.int64(pixel)), levels[pixel]
             floors[cell] = floor
     return best
 

@@ -27,10 +27,10 @@ def _straddles(field: Field, first: int, second: int, depth: int) -> bool:
 def _may_straddle(first: int, second: int, depth: int) -> bool:
     """On one contour, where no arc is longer than its number of cracks. This one vectorises."""
     cracks = np.float32(np.int32(first - second))
-    beyond = cracks * cracks - np.float32(MIN_ARC * MIN_ARC - 0.5)  # the half is for rounding
-    return bool(
-        beyond * abs(beyond) > np.float32(0.99 * _STAIRCASE**2) * np.float32(np.int32(depth - 1))
-    )
+    # The half and the 0.99 allow for rounding.
+    beyond = cracks * cracks - np.float32(MIN_ARC * MIN_ARC - 0.5)
+    least = np.float32(0.99 * _STAIRCASE**2) * np.float32(np.int32(depth - 1))
+    return bool(beyond * abs(beyond) > least)
 
 
 @inline
@@ -65,8 +65,10 @@ def _mark_anchors(field: Field, marked: Bytes, suspects: Bytes) -> None:
                 continue
             pixel = np.uint32(first + x)
             for other in (np.uint32(pixel + 1), np.uint32(pixel + width)):
+                if nearest[other] == nearest[pixel] or not grid[other]:
+                    continue
                 deeper = other if depth[other] > depth[pixel] else pixel
-                if grid[other] and _straddles(field, nearest[pixel], nearest[other], depth[deeper]):
+                if _straddles(field, nearest[pixel], nearest[other], depth[deeper]):
                     marked[deeper] |= ANCHOR
     # In a part one pixel thick, the two sides of the axis are two sides of the same pixel.
     for crack in range(len(contours.pixel)):
@@ -92,8 +94,8 @@ def peel(field: Field, marked: Bytes) -> Ints:
     for run in range(len(runs)):
         for pixel in range(np.uint32(runs[run, 0]), np.uint32(runs[run, 1])):
             places[np.uint32(depth[pixel] + 1)] += 1
-    for level in range(deepest + 1):
-        places[level + 1] += places[level]
+    for place in range(deepest + 1):
+        places[place + 1] += places[place]
     order = np.empty(places[-1], np.int32)
     for run in range(len(runs)):
         for pixel in range(np.uint32(runs[run, 0]), np.uint32(runs[run, 1])):

@@ -76,11 +76,11 @@ def number_nodes(path: Ints, offsets: Ints) -> tuple[Ints, int]:
     degrees, numbers = np.zeros_like(pixels), np.empty_like(pixels)
     for place in places:
         degrees[place] += 1
-    tips = np.count_nonzero(degrees == 1)
+    tips = int(np.count_nonzero(degrees == 1))
     next_tip, next_other = 0, tips
     for place, degree in enumerate(degrees):
         numbers[place] = next_tip if degree == 1 else next_other
-        next_tip, next_other = next_tip + (degree == 1), next_other + (degree > 1)
+        next_tip, next_other = next_tip + int(degree == 1), next_other + int(degree > 1)
     return numbers[places].reshape(-1, 2), tips
 
 
