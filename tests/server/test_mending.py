@@ -112,7 +112,7 @@ def test_an_older_item_keeps_its_cleaning_so_that_its_votes_return(admin, site):
     shape = np.zeros((200, 600), bool)
     shape[::20] = shape[1::20] = shape[2::20] = shape[:183, :3] = True
     shape[190, 100:112] = True  # a speck by its area alone
-    manager = admin.with_dataset({"a.png": png(shape)}, votes_needed=1)
+    manager = admin.with_dataset({"a.png": png(np.pad(shape, 5))}, votes_needed=1)
     item_id = manager.item()["id"]
     with site.write() as db:
         db.get_one(Item, item_id).is_cleaned_by_width = False

@@ -148,6 +148,7 @@ def test_each_route_admits_only_those_that_it_should(admin):
     body |= {"inside": [[1, 1]], "shape": {"size": [1, 1], "counts": [1]}}
     body |= {"target": 0, "kind": "hole", "point": [0, 0], "new_password": ""}
     body |= {"round": 1, "endpoints": 2, "number": 1, "format_version": 1, "weight": 9}
+    body |= {"target_id": 1, "strokes": [{"radius": 1, "points": [[0, 0]]}], "pixel_size": None}
 
     def outcome(caller, method, path):
         if path.endswith("/restore"):

@@ -48,7 +48,10 @@ class Skeleton:
         kept = kept_segments(axis, tips, cuts)
         on_path = np.repeat(kept, np.diff(axis.offsets))
         frame = Frame(*axis.box)
-        pixels, first = np.unique(frame.pixels(axis.points[on_path]), return_index=True)
+        # One sort of each pixel with its depth is much quicker than `unique` with an index.
+        keys = np.sort((frame.pixels(axis.points).astype(np.int64) << 32 | axis.depths)[on_path])
+        keys = keys[np.diff(keys, prepend=-1) > 0]
+        pixels = (keys >> 32).astype(np.int32)
         # The kept tips, and the ends that cuts leave.
         tip_pixels = frame.pixels(
             axis.nodes[np.flatnonzero(np.bincount(axis.ends[kept].flat) == 1)]
@@ -59,7 +62,7 @@ class Skeleton:
 
         self._axis, self._frame, self._tip_pixels = axis, frame, tip_pixels
         self._pixels: Ints = pixels[thin]
-        self._depths: Ints = axis.depths[on_path][first[thin]]
+        self._depths: Ints = keys[thin].astype(np.int32)
 
     def __repr__(self) -> str:
         return f"<Skeleton with {len(self.endpoints)} endpoints, {len(self.junctions)} junctions>"
