@@ -2,6 +2,7 @@
 
 import random
 import tempfile
+import time
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +11,10 @@ import typer
 from playwright.sync_api import Browser, Page
 
 from benchmarks.networks import read_plants
-from benchmarks.shapes import read_folder, root
+from benchmarks.shapes import dense_network, read_folder, root
 from midrib.formats.pictures import encode_mask
 from midrib.skeleton.arrays import Mask
-from tests.support.browsing import DESKTOP, chromium, enter_credentials
+from tests.support.browsing import DESKTOP, chromium, enter_credentials, settled
 from tests.support.servers import serving
 
 # From a key's press until its frame has been produced and the canvases' pixels can be read.
@@ -47,7 +48,7 @@ def open_editor(browser: Browser, server: Any, shapes: list[Mask], **settings: A
     enter_credentials(page, "admin", "Sign in")
     page.wait_for_selector(".canvas", timeout=120_000)
     page.evaluate(STOPWATCH)
-    return page
+    return settled(page)
 
 
 def time_edits(page: Page, tips: int | None = None) -> list[float]:
@@ -89,6 +90,21 @@ def report(name: str, times: list[float]) -> None:
     print(f"{name:42} median {median:5.1f} ms   p95 {p95:5.1f} ms   ({len(times)} times)")
 
 
+def report_opening(page: Page) -> None:
+    start = time.perf_counter()
+    with page.expect_response("**/tasks/next") as asked:
+        page.reload()
+    page.wait_for_selector(".canvas", timeout=120_000)
+    seconds, size = time.perf_counter() - start, len(asked.value.body())
+    page.evaluate(STOPWATCH)
+    page.request_gc()
+    heap = page.context.new_cdp_session(page).send("Runtime.getHeapUsage")["usedSize"]
+    print(
+        f"A dense network: {size / 1e6:.1f} MB of JSON, open in {seconds:.1f} s, heap {heap / 1e6:.0f} MB"
+    )
+    page.wait_for_timeout(700)
+
+
 def main(mpeg7: Path, roots: Path) -> None:
     """`roots` is RootNav 2's oilseed rape, with the folders valannot and valRSML."""
     shapes = read_folder(mpeg7)
@@ -106,6 +122,12 @@ def main(mpeg7: Path, roots: Path) -> None:
             page = open_editor(browser, server, [shape], structure="tree", labels=["lateral"])
             report(f"An edit of a tree, {name}", time_network_edits(page))
             page.close()
+        page = open_editor(browser, server, [dense_network()], structure="network", labels=["a"])
+        report_opening(page)
+        for key in "n,,,,":
+            page.keyboard.press(key)
+        report("An edit of a dense network, zoomed in", time_network_edits(page))
+        page.close()
         page = open_editor(browser, server, shapes[::45])
         report("From Enter to the next item", time_submissions(page, 30))
         size = sum(server.http.get(url).num_bytes_downloaded for url in scripts)

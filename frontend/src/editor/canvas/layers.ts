@@ -262,6 +262,8 @@ function skeletonPath(pen: Pen, { geometry, skeleton: { kept } }: TargetHistory)
 /** Thinner where branches crowd the screen, or they would merge into a blot. */
 function lineWidth(viewport: Viewport, { geometry: { box }, skeleton }: TargetHistory): number {
   const area = (box.right - box.left) * (box.bottom - box.top) * viewport.scale ** 2;
-  const spacing = Math.sqrt(area / skeleton.branches.length);
+  const spacing = Math.sqrt(
+    area / (Math.max(skeleton.tips.length, 2) - 1 + skeleton.junctions.length),
+  );
   return spacing > 45 ? 3 : spacing > 25 ? 2 : 1;
 }

@@ -6,25 +6,49 @@ import type { Box } from "./points";
 /** Triples of a row, a first column and a last column. */
 export type Runs = Int32Array;
 
+interface Sweep {
+  stop: number;
+  runs: Runs;
+  top: number;
+  bottom: number;
+}
+
 export class Coverage {
   private readonly wordsInRow: number;
   private readonly words: Int32Array;
-  // An edit changes few stretches, so the runs of all the others are kept.
-  private readonly sweeps = new Map<number, { stop: number; runs: Runs }>();
+  private readonly rowAreas: Int32Array;
+  // An edit changes few stretches, so the runs of all the others are kept, and most rows.
+  private readonly sweeps = new Map<number, Sweep>();
+  private painted = new Set<Sweep>();
 
   constructor(
     private readonly stored: StoredAxis,
     private readonly box: Box,
   ) {
     this.wordsInRow = (Math.ceil(box.right - box.left) >> 5) + 1;
-    this.words = new Int32Array(this.wordsInRow * Math.ceil(box.bottom - box.top));
+    this.rowAreas = new Int32Array(Math.ceil(box.bottom - box.top));
+    this.words = new Int32Array(this.wordsInRow * this.rowAreas.length);
   }
 
   /** Paints the discs of ranges of points, given as starts and stops, and returns their area. */
   paint(bounds: number[]): number {
-    this.words.fill(0);
-    for (let i = 0; i < bounds.length; i += 2) this.fill(this.sweep(bounds[i], bounds[i + 1]));
-    return countBits(this.words);
+    const { words, wordsInRow, rowAreas, painted } = this;
+    const wanted = new Set<Sweep>();
+    for (let i = 0; i < bounds.length; i += 2) wanted.add(this.sweep(bounds[i], bounds[i + 1]));
+    const isStale = new Uint8Array(rowAreas.length);
+    const spoil = ({ top, bottom }: Sweep) => isStale.fill(1, top, bottom + 1);
+    for (const sweep of wanted) if (!painted.delete(sweep)) spoil(sweep);
+    for (const sweep of painted) spoil(sweep);
+    this.painted = wanted;
+
+    const stale = [...isStale.keys()].filter((row) => isStale[row]);
+    const wordsOf = (row: number) => words.subarray(row * wordsInRow, (row + 1) * wordsInRow);
+    for (const row of stale) wordsOf(row).fill(0);
+    for (const { runs, top, bottom } of wanted) {
+      if (top <= stale[stale.length - 1] && bottom >= stale[0]) this.fill(runs, isStale);
+    }
+    for (const row of stale) rowAreas[row] = countBits(wordsOf(row));
+    return rowAreas.reduce((sum, area) => sum + area, 0);
   }
 
   /** The parts of `shape` that the last painting left bare. */
@@ -50,9 +74,10 @@ export class Coverage {
     return [Math.ceil(this.box.left), Math.ceil(this.box.top)];
   }
 
-  private fill(runs: Runs): void {
+  private fill(runs: Runs, rows: Uint8Array): void {
     const { words, wordsInRow } = this;
     for (let run = 0; run < runs.length; run += 3) {
+      if (!rows[runs[run]]) continue;
       const first = runs[run + 1];
       const last = runs[run + 2];
       const firstWord = runs[run] * wordsInRow + (first >> 5);
@@ -69,12 +94,17 @@ export class Coverage {
     }
   }
 
-  private sweep(start: number, stop: number): Runs {
+  private sweep(start: number, stop: number): Sweep {
     const known = this.sweeps.get(start);
-    if (known?.stop === stop) return known.runs;
+    if (known?.stop === stop) return known;
     const runs = sweepDiscs(this.stored, start, stop, this.corner());
-    this.sweeps.set(start, { stop, runs });
-    return runs;
+    const sweep = { stop, runs, top: this.rowAreas.length, bottom: -1 };
+    for (let run = 0; run < runs.length; run += 3) {
+      sweep.top = Math.min(sweep.top, runs[run]);
+      sweep.bottom = Math.max(sweep.bottom, runs[run]);
+    }
+    this.sweeps.set(start, sweep);
+    return sweep;
   }
 }
 

@@ -96,17 +96,13 @@ export class TargetHistory {
     return this.isLarge && !this.asNetwork;
   }
 
+  /** A state that was left at once is measured only if it is visited again. */
   catchUp(): void {
-    const { axis } = this.geometry;
-    if (this.setup.structure !== "shape" || this.setup.unit !== "px") {
-      // A tree's strands are found all at once, which the next thing pointed at would wait for.
-      this.network.strandAt(this.skeleton.kept.indexOf(1));
+    const { setup, state, skeleton } = this;
+    if (setup.structure !== "shape" || setup.unit !== "px") void this.network;
+    if (setup.structure === "shape" && Number.isNaN(state.error)) {
+      this.states[this.index] = { ...state, ...this.measure(skeleton.tips) };
     }
-    if (this.setup.structure !== "shape") return;
-    this.states.forEach((state, index) => {
-      if (Number.isNaN(state.error))
-        this.states[index] = { ...state, ...this.measure(tipsOf(axis, state)) };
-    });
   }
 
   get canUndo(): boolean {

@@ -1,7 +1,7 @@
 /** From tips to pixels, exactly as the server does it, and the simplicity that follows. */
 
 import type { Axis, Tips } from "./axis";
-import { type PixelGraph, pixelGraph } from "./pixelGraph";
+import { pixelGraph } from "./pixelGraph";
 
 const [SET, TIP] = [1, 2];
 
@@ -12,31 +12,39 @@ const SIMPLE = Uint8Array.from({ length: 256 }, (_, code) => {
 });
 
 export class Raster {
-  private readonly graph: PixelGraph;
   private readonly nodeVertices: number[];
-  private readonly deepestFirst: number[];
+  private readonly deepestFirst: Int32Array;
+  // The graph in flat arrays: a vertex's edges, and a segment's stops, each start where listed.
+  private readonly edges: Record<"first" | "to" | "bit" | "steps", Int32Array>;
+  private readonly stops: Record<"first" | "point" | "vertex", Int32Array>;
 
   constructor(axis: Axis) {
-    this.graph = pixelGraph(axis.stored);
-    const { depths, vertexAt } = this.graph;
+    const { depths, vertexAt, edges, stops } = pixelGraph(axis.stored);
     this.nodeVertices = axis.nodes.map(({ x, y }) => vertexAt(x, y) as number);
-    this.deepestFirst = [...depths.keys()].sort((a, b) => depths[b] - depths[a] || a - b);
+    this.deepestFirst = Int32Array.from(depths.keys()).sort(
+      (a, b) => depths[b] - depths[a] || a - b,
+    );
+    this.edges = flattened(edges, ["to", "bit", "steps"]);
+    this.stops = flattened(stops, ["point", "vertex"]);
   }
 
-  /** The kept segments' vertices, less the simple ones that are not tips, in row-major order. */
-  pixels(kept: Uint8Array, tips: Tips): Uint8Array {
-    const { edges, stops } = this.graph;
-    const set = new Uint8Array(edges.length);
-    stops.forEach((own, segment) => {
-      if (kept[segment]) for (const { vertex } of own) set[vertex] = SET;
-    });
-    for (const tip of tips) set[this.nodeVertices[tip]] = TIP;
+  /** The kept segments' vertices, less the simple ones that are not `ends`, in row-major order. */
+  pixels(kept: Uint8Array, ends: Tips): Uint8Array {
+    const [{ first, to, bit }, { stops }] = [this.edges, this];
+    const set = new Uint8Array(this.deepestFirst.length);
+    for (let segment = 0; segment < kept.length; segment++) {
+      if (!kept[segment]) continue;
+      for (let at = stops.first[segment]; at < stops.first[segment + 1]; at++)
+        set[stops.vertex[at]] = SET;
+    }
+    for (const node of ends) set[this.nodeVertices[node]] = TIP;
     for (let changed = true; changed; ) {
       changed = false;
       for (let vertex = 0; vertex < set.length; vertex++) {
         if (set[vertex] !== SET) continue;
         let code = 0;
-        for (const { to, bit } of edges[vertex]) if (set[to]) code |= bit;
+        for (let edge = first[vertex]; edge < first[vertex + 1]; edge++)
+          if (set[to[edge]]) code |= bit[edge];
         if (SIMPLE[code]) {
           set[vertex] = 0;
           changed = true;
@@ -48,32 +56,31 @@ export class Raster {
 
   /** The skeleton's pixels as ranges of the axis's points: a start and a stop, in turn. */
   stretches(kept: Uint8Array, set: Uint8Array): number[] {
-    const bounds: number[] = [];
-    this.graph.stops.forEach((own, segment) => {
-      if (!kept[segment]) return;
-      let isOpen = false;
-      for (const { point, vertex } of own) {
-        if (set[vertex] && isOpen) bounds[bounds.length - 1] = point + 1;
-        else if (set[vertex]) bounds.push(point, point + 1);
-        isOpen = set[vertex] > 0;
+    const [{ first, point, vertex }, bounds] = [this.stops, [] as number[]];
+    for (let segment = 0; segment < kept.length; segment++) {
+      if (!kept[segment]) continue;
+      for (let at = first[segment], isOpen = false; at < first[segment + 1]; at++) {
+        if (set[vertex[at]] && isOpen) bounds[bounds.length - 1] = point[at] + 1;
+        else if (set[vertex[at]]) bounds.push(point[at], point[at] + 1);
+        isOpen = set[vertex[at]] > 0;
       }
-    });
+    }
     return bounds;
   }
 
   /** 1 / (G + 1), where G sums each component's pixels over its mean path's. */
   simplicity(set: Uint8Array): number {
-    const pathPixels = new Int32Array(set.length);
+    const [{ first, to, steps }, pathPixels] = [this.edges, new Int32Array(set.length)];
     let g = 0;
     for (const root of this.deepestFirst) {
       if (!set[root] || pathPixels[root]) continue;
       let [size, endpoints, total] = [0, 0, 0];
       for (const vertex of this.measurePaths(root, set, pathPixels)) {
         let touching = 0;
-        for (const { to, steps } of this.graph.edges[vertex]) {
-          if (!set[to]) continue;
+        for (let edge = first[vertex]; edge < first[vertex + 1]; edge++) {
+          if (!set[to[edge]]) continue;
           touching++;
-          size += (steps - 1) / 2; // the pixels within an edge are met from both its ends
+          size += (steps[edge] - 1) / 2; // the pixels within an edge are met from both its ends
         }
         size++;
         if (touching !== 1) continue;
@@ -87,16 +94,30 @@ export class Raster {
 
   /** Fills in the shortest paths from `root`, and returns the vertices of its component. */
   private measurePaths(root: number, set: Uint8Array, pathPixels: Int32Array): number[] {
-    const [reached, queue] = [[root], [root]];
+    const [{ first, to, steps }, reached, queue] = [this.edges, [root], [root]];
     pathPixels[root] = 1;
     for (const vertex of queue) {
-      for (const { to, steps } of this.graph.edges[vertex]) {
-        if (!set[to] || (pathPixels[to] && pathPixels[to] <= pathPixels[vertex] + steps)) continue;
-        if (!pathPixels[to]) reached.push(to);
-        pathPixels[to] = pathPixels[vertex] + steps;
-        queue.push(to);
+      for (let edge = first[vertex]; edge < first[vertex + 1]; edge++) {
+        const next = to[edge];
+        const length = pathPixels[vertex] + steps[edge];
+        if (!set[next] || (pathPixels[next] && pathPixels[next] <= length)) continue;
+        if (!pathPixels[next]) reached.push(next);
+        pathPixels[next] = length;
+        queue.push(next);
       }
     }
     return reached;
   }
+}
+
+function flattened<Name extends string>(
+  lists: Record<Name, number>[][],
+  names: Name[],
+): Record<Name | "first", Int32Array> {
+  const [all, first] = [lists.flat(), new Int32Array(lists.length + 1)];
+  lists.forEach(({ length }, at) => {
+    first[at + 1] = first[at] + length;
+  });
+  const columns = names.map((name) => [name, Int32Array.from(all, (own) => own[name])]);
+  return { first, ...Object.fromEntries(columns) };
 }

@@ -14,33 +14,37 @@ export interface Branch {
 export class Skeleton {
   readonly kept: Uint8Array;
   readonly markup: Markup;
-  readonly branches: Branch[] = [];
   readonly junctions: number[] = [];
-  /** For each kept segment, its branch. */
-  readonly branchOf: (Branch | undefined)[];
+  private readonly degrees: Uint8Array;
+  private traced?: { branches: Branch[]; branchOf: (Branch | undefined)[] };
 
   constructor(
     readonly axis: Axis,
     readonly tips: Tips,
     markup = NO_MARKUP,
   ) {
-    this.kept = axis.keptSegments(tips, markup.cuts);
-    this.markup = inUse(markup, tips, this.kept);
-    this.branchOf = new Array(axis.segmentCount);
-    const degrees = new Uint8Array(axis.nodes.length);
-    axis.stored.ends.forEach(([first, last], segment) => {
-      degrees[first] += this.kept[segment];
-      degrees[last] += this.kept[segment];
-    });
-    // A ring has no endpoint or junction to start from, so the second pass starts anywhere.
-    for (const rings of [false, true]) {
-      for (let node = 0; node < degrees.length; node++) {
-        if (rings !== (degrees[node] === 2)) continue;
-        if (degrees[node] > 2) this.junctions.push(node);
-        for (const link of axis.around[node])
-          if (this.isNew(link)) this.follow(node, link, degrees);
-      }
+    const [kept, degrees] = [
+      axis.keptSegments(tips, markup.cuts),
+      new Uint8Array(axis.nodes.length),
+    ];
+    const { ends } = axis.stored;
+    for (let segment = 0; segment < kept.length; segment++) {
+      degrees[ends[segment][0]] += kept[segment];
+      degrees[ends[segment][1]] += kept[segment];
     }
+    for (let node = 0; node < degrees.length; node++)
+      if (degrees[node] > 2) this.junctions.push(node);
+    [this.kept, this.degrees, this.markup] = [kept, degrees, inUse(markup, tips, kept)];
+  }
+
+  /** Traced when first asked for, which painting an edit does not. */
+  get branches(): Branch[] {
+    return this.trace().branches;
+  }
+
+  /** For each kept segment, its branch. */
+  get branchOf(): (Branch | undefined)[] {
+    return this.trace().branchOf;
   }
 
   /** The junctions, with those that a cut has undone. */
@@ -52,18 +56,30 @@ export class Skeleton {
     return [...new Set([...this.junctions, ...undone.filter((node) => linksAt(node).length > 2)])];
   }
 
-  private readonly isNew = ({ segment }: Link) => this.kept[segment] && !this.branchOf[segment];
-
-  private follow(start: number, first: Link, degrees: Uint8Array): void {
-    const branch: Branch = { segments: [], ends: [start, start], length: 0 };
-    let link: Link | undefined = first;
-    while (link) {
-      branch.segments.push(link.segment);
-      branch.ends[1] = link.node;
-      branch.length += this.axis.steps(link.segment);
-      this.branchOf[link.segment] = branch;
-      link = degrees[link.node] === 2 ? this.axis.around[link.node].find(this.isNew) : undefined;
+  private trace(): NonNullable<Skeleton["traced"]> {
+    if (this.traced) return this.traced;
+    const { axis, kept, degrees } = this;
+    const [branches, branchOf] = [[] as Branch[], new Array<Branch | undefined>(axis.segmentCount)];
+    const isNew = ({ segment }: Link) => kept[segment] && !branchOf[segment];
+    function follow(start: number, first: Link): Branch {
+      const branch: Branch = { segments: [], ends: [start, start], length: 0 };
+      for (let link: Link | undefined = first; link; ) {
+        branch.segments.push(link.segment);
+        branch.ends[1] = link.node;
+        branch.length += axis.steps(link.segment);
+        branchOf[link.segment] = branch;
+        link = degrees[link.node] === 2 ? axis.around[link.node].find(isNew) : undefined;
+      }
+      return branch;
     }
-    this.branches.push(branch);
+    // A ring has no endpoint or junction to start from, so the second pass starts anywhere.
+    for (const rings of [false, true]) {
+      for (let node = 0; node < degrees.length; node++) {
+        if (rings !== (degrees[node] === 2)) continue;
+        for (const link of axis.around[node]) if (isNew(link)) branches.push(follow(node, link));
+      }
+    }
+    this.traced = { branches, branchOf };
+    return this.traced;
   }
 }

@@ -96,12 +96,11 @@ const HistoryPlot = memo(function HistoryPlot({
   const tabStop = focused ?? states.indexOf(current);
   const highest = Math.max(...states.map((state) => state.error || 0), 0.005) * 1.15;
   const columns = Math.max(states.length, FEWEST_COLUMNS);
-  const points = states.map(({ error }, index) => ({
-    index,
-    error,
-    x: (100 * (index + 0.5)) / columns,
-    y: 94 - (88 * (error || 0)) / highest,
-  }));
+  let level = current.error; // for a state that was left before it was measured
+  const points = states.map(({ error }, index) => {
+    level = Number.isNaN(error) ? level : error;
+    return { index, error, x: (100 * (index + 0.5)) / columns, y: 94 - (88 * level) / highest };
+  });
   return (
     <figure className="extra">
       <div className="history-plot" role="toolbar" aria-label="History">
@@ -115,7 +114,7 @@ const HistoryPlot = memo(function HistoryPlot({
             tabIndex={index === tabStop ? 0 : -1}
             style={{ width: `${100 / columns}%` }}
             aria-current={states[index] === current}
-            title={`State ${index + 1}: RE ${formatMeasure(error)}`}
+            title={`State ${index + 1}${Number.isNaN(error) ? "" : `: RE ${formatMeasure(error)}`}`}
             onClick={() => editor.revisit(index)}
             onKeyDown={moveFocus}
             onFocus={() => setFocused(index)}

@@ -4,6 +4,7 @@ import type { Geometry } from "../geometry";
 
 const SMOOTHING = 4;
 const [INSIDE, PROBES] = [2, 14];
+const ENOUGH_CHORDS = 120; // for a mean
 const SHIFTS = [-0.265, -0.088, 0.088, 0.265];
 
 export interface Gauge {
@@ -40,7 +41,9 @@ export function gauge(geometry: Geometry, points: number[], unclear: boolean[]):
   const clear = [...points.keys()].filter(
     isClear.includes(true) ? (at) => isClear[at] : () => true,
   );
-  return { length, width: clear.reduce((sum, at) => sum + chord(at), 0) / clear.length };
+  const stride = Math.floor(clear.length / ENOUGH_CHORDS) | 1; // odd, so that it meets every shift
+  const read = clear.filter((_, at) => at % stride === 0);
+  return { length, width: read.reduce((sum, at) => sum + chord(at), 0) / read.length };
 }
 
 function smoothed(values: number[]): number[] {

@@ -6,7 +6,15 @@ import { type Gauge, gauge } from "./gauging";
 import { Graph } from "./graph";
 import { type Loops, loopsOf } from "./loops";
 import { pointsAlong } from "./routes";
-import { componentOf, networkStrand, rootAmong, type Strand, treeStrands } from "./strands";
+import {
+  componentOf,
+  type Descent,
+  descentFrom,
+  networkStrand,
+  rootAmong,
+  type Strand,
+  treeStrands,
+} from "./strands";
 import type { Way } from "./ways";
 
 export class Network {
@@ -16,6 +24,7 @@ export class Network {
   private readonly uses: Uint8Array;
   private readonly strands = new Map<number, Strand>();
   private readonly gauges = new Map<Strand, Gauge>();
+  private readonly descents: Descent[] = [];
   private found?: Loops;
 
   constructor(
@@ -44,6 +53,7 @@ export class Network {
   strandThrough(way: Way): Strand {
     if (!this.strands.has(way.branch)) {
       for (const strand of this.isTree ? this.treeOf(way) : [networkStrand(way)]) {
+        if (this.strands.has(strand.ways[0].branch)) continue;
         for (const { branch } of strand.ways) this.strands.set(branch, strand);
       }
     }
@@ -73,8 +83,16 @@ export class Network {
     return gauge(this.geometry, pointsAlong(axis, steps), unclear);
   }
 
-  private treeOf({ start }: Way): Strand[] {
-    const { graph, skeleton } = this;
-    return treeStrands(graph, rootAmong(graph, componentOf(graph, start), skeleton.markup.roots));
+  private treeOf(way: Way): Strand[] {
+    const { graph, skeleton, descents } = this;
+    let descent = descents.find(
+      ({ root, arrivals }) => root === way.start || arrivals.has(way.start),
+    );
+    if (!descent) {
+      const root = rootAmong(graph, componentOf(graph, way.start), skeleton.markup.roots);
+      descent = descentFrom(graph, root);
+      descents.push(descent);
+    }
+    return treeStrands(graph, descent, this.loops.closing.length ? undefined : way);
   }
 }

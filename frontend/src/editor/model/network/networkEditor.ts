@@ -8,11 +8,23 @@ import { labelling, passing, restoring, rooting } from "./marking";
 import { type Place, placeAt } from "./readings";
 import type { Strand } from "./strands";
 
+const WARMING = 12;
+
 export class NetworkEditor extends Editor {
   /** The junction or the endpoint that a key, or the last tap, has chosen. */
   place?: number;
   private read?: { skeleton: object; node: number; place: Place };
   private readonly walked = this.targets.map(() => -1);
+
+  /** Reads a few places and strands ahead, since code that runs for the first time is slow. */
+  constructor(...given: ConstructorParameters<typeof Editor>) {
+    super(...given);
+    const { skeleton, network } = this.target;
+    for (const node of skeleton.junctions.slice(0, WARMING)) {
+      const strand = network.strandAt(placeAt(skeleton, node).arms[0]);
+      if (strand) network.gaugeOf(strand);
+    }
+  }
 
   get isTree(): boolean {
     return this.setup.structure === "tree";
@@ -69,12 +81,13 @@ export class NetworkEditor extends Editor {
   changePlace(node = this.pointedNode): void {
     if (node === undefined) return;
     this.choosePlace(node);
-    const { skeleton, network } = this.target;
+    const { target } = this;
+    const { skeleton } = target;
     const isNewRoot =
       this.isTree && skeleton.tips.includes(node) && !skeleton.markup.roots.includes(node);
     this.mark(
       this.pointedPlace?.next ??
-        (isNewRoot ? rooting(network.graph, skeleton.markup, node) : undefined),
+        (isNewRoot ? rooting(target.network.graph, skeleton.markup, node) : undefined),
     );
     this.choosePlace(node);
   }

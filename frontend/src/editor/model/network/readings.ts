@@ -40,7 +40,11 @@ export interface Place {
 export function placeAt({ axis, tips, markup }: Skeleton, node: number): Place {
   // A cut is one of the readings, so it must not hide the place.
   const kept = axis.keptSegments(tips);
-  const armsAt = (from: number) => armsFrom(axis, kept, from);
+  const known: Record<number, Arm[]> = {};
+  const armsAt = (from: number) => {
+    known[from] ??= armsFrom(axis, kept, from);
+    return known[from];
+  };
   const { arms, runs } = meetingAt(node, armsAt);
   const nodes = new Set([node, ...runs.map((run) => run.end)]);
   const inner = runs.flatMap((run) => run.steps.map(([segment]) => segment));

@@ -34,13 +34,31 @@ function next({ beyond, back }: Way): Way | undefined {
   return isOwn ? pair?.find((way) => way !== back) : undefined;
 }
 
-/** Each grows from its root or its parent, and ends at an endpoint or where it closes a loop. */
-export function treeStrands(graph: Graph, root: number): Strand[] {
+/** The shortest paths from a root. */
+export interface Descent {
+  root: number;
+  /** By node. */
+  arrivals: Map<number, Way>;
+  /** How far each of those ways leads on. */
+  reach: Map<Way, number>;
+}
+
+/**
+ * Each grows from its root or its parent, and ends at an endpoint or where it closes a loop. With no
+ * loop, none depends on its siblings, so only those on the way to a `wanted` branch need to grow.
+ */
+export function treeStrands(
+  graph: Graph,
+  { root, arrivals, reach }: Descent,
+  wanted?: Way,
+): Strand[] {
+  const towards = new Set(wanted ? [wanted, wanted.back] : []);
+  for (const { start } of towards) if (arrivals.has(start)) towards.add(arrivals.get(start) as Way);
   const strands: Strand[] = [];
-  const [seen, reached, reach] = [new Set<number>(), new Set([root]), reachesFrom(graph, root)];
+  const [seen, reached] = [new Set<number>(), new Set([root])];
   const seeds = (graph.ways[root] ?? []).map((way): [Way, number] => [way, 0]);
   for (const [first, order] of seeds) {
-    if (seen.has(first.branch)) continue;
+    if (seen.has(first.branch) || (wanted && !towards.has(first))) continue;
     const ways = [first];
     for (const last of ways) {
       seen.add(last.branch);
@@ -59,8 +77,7 @@ export function treeStrands(graph: Graph, root: number): Strand[] {
   return strands;
 }
 
-/** How far each way leads on, among the shortest paths from the root. */
-function reachesFrom(graph: Graph, root: number): Map<Way, number> {
+export function descentFrom(graph: Graph, root: number): Descent {
   const rank = (way: Way) => 2 * way.branch + Number(way.isReversed);
   const queue = new Queue<[number, Way]>((a, b) => a[0] - b[0] || rank(a[1]) - rank(b[1]));
   for (const way of graph.ways[root] ?? []) queue.push([way.length, way]);
@@ -73,12 +90,10 @@ function reachesFrom(graph: Graph, root: number): Map<Way, number> {
   }
   const reach = new Map<Way, number>();
   for (const way of [...arrivals.values()].reverse()) {
-    reach.set(
-      way,
-      way.beyond.reduce((most, own) => Math.max(most, reach.get(own) ?? 0), 0) + way.length,
-    );
+    const onward = way.beyond.reduce((most, own) => Math.max(most, reach.get(own) ?? 0), 0);
+    reach.set(way, way.length + onward);
   }
-  return reach;
+  return { root, arrivals, reach };
 }
 
 /** The first of a component's `nodes` that is set as a root, or else its likeliest. */
