@@ -100,7 +100,7 @@ def report_opening(page: Page) -> None:
     page.request_gc()
     heap = page.context.new_cdp_session(page).send("Runtime.getHeapUsage")["usedSize"]
     print(
-        f"A dense network: {size / 1e6:.1f} MB of JSON, open in {seconds:.1f} s, heap {heap / 1e6:.0f} MB"
+        f"A dense network: {size / 1e6:.1f} MB of JSON, {seconds:.1f} s, heap {heap / 1e6:.0f} MB"
     )
     page.wait_for_timeout(700)
 

@@ -27,7 +27,7 @@ def plant():
 
 
 def merging():
-    """A main root, and a lateral that joins another at (130, 80) and ends beside it at (200, 90)."""
+    """One lateral of a main root joins the other at (130, 80), and ends at (200, 90)."""
     laterals = (30, 60, 310, 100), (30, 140, 130, 80), (130, 80, 200, 90)
     return strokes((30, 10, 30, 250), size=SIZE, width=11) | strokes(*laterals, size=SIZE, width=7)
 

@@ -2,7 +2,6 @@
 
 import { without } from "../model/axis";
 import type { Editor } from "../model/editor";
-import type { Geometry } from "../model/geometry";
 import type { TargetHistory } from "../model/history";
 import { NetworkEditor } from "../model/network/networkEditor";
 import type { Strand } from "../model/network/strands";
@@ -45,22 +44,10 @@ export function layersOf(editor: Editor, look: Look): Layer[] {
   ];
 }
 
-const outlines = new WeakMap<Geometry, Path2D>();
-
-export function outlineOf(geometry: Geometry): Path2D {
-  let path = outlines.get(geometry);
-  if (!path) {
-    path = new Path2D();
-    for (const corners of geometry.contours) trace(path, corners).closePath();
-    outlines.set(geometry, path);
-  }
-  return path;
-}
-
 function drawBackdrop(pen: Pen, editor: Editor, look: Look): void {
   const { context } = pen;
   const { palette, picture } = look;
-  const outline = outlineOf(editor.target.geometry);
+  const outline = pen.outline(editor.target.geometry);
   const others = editor.targets.filter((target) => target !== editor.target);
   context.save();
   context.globalAlpha = look.backgroundOpacity;
@@ -69,7 +56,7 @@ function drawBackdrop(pen: Pen, editor: Editor, look: Look): void {
     context.imageSmoothingEnabled = pen.viewport.scale < 4;
     context.drawImage(picture, -0.5, -0.5);
   } else {
-    for (const { geometry } of others) pen.fill(outlineOf(geometry), palette.otherShape);
+    for (const { geometry } of others) pen.fill(pen.outline(geometry), palette.otherShape);
     pen.fill(outline, palette.shape);
   }
   context.restore();

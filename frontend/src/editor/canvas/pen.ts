@@ -69,6 +69,27 @@ export class Pen {
     return path;
   }
 
+  /** The contours in sight, with no more corners than the screen can show. */
+  outline({ contours, contourBoxes }: Geometry): Path2D {
+    const path = new Path2D();
+    contours.forEach((corners, index) => {
+      if (!overlap(contourBoxes[index], this.sight)) return;
+      let last = corners[0];
+      path.moveTo(last.x, last.y);
+      for (let at = 1; at < corners.length; at++) {
+        // The two ends of a long side both stay.
+        const next = corners[(at + 1) % corners.length];
+        if (Math.abs(next.x - last.x) + Math.abs(next.y - last.y) < 1 / this.viewport.scale)
+          continue;
+        last = corners[at];
+        path.lineTo(last.x, last.y);
+      }
+      // Not `closePath`, which in Chromium takes longer with every contour before it.
+      path.lineTo(corners[0].x, corners[0].y);
+    });
+    return path;
+  }
+
   dots(points: Iterable<ShapePoint>, radius: number): Path2D {
     const [path, { scale }] = [new Path2D(), this.viewport];
     for (const point of points) {

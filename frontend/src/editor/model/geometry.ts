@@ -27,6 +27,7 @@ export class Geometry {
   /** One for each segment. */
   readonly lines: Line[];
   readonly contours: ShapePoint[][];
+  readonly contourBoxes: Box[];
   readonly box: Box;
   private means?: { raster: Raster; coverage: Coverage };
   private shape?: Runs;
@@ -43,7 +44,13 @@ export class Geometry {
       return { corners: simplify(points, LINE_TOLERANCE), box: boxAround(points) };
     });
     this.contours = stored.outline.map(cornersOf);
-    this.box = boxAround(this.contours.flat());
+    this.contourBoxes = this.contours.map(boxAround);
+    this.box = boxAround(
+      this.contourBoxes.flatMap(({ left, top, right, bottom }) => [
+        { x: left, y: top },
+        { x: right, y: bottom },
+      ]),
+    );
   }
 
   /** An edit is measured for its preview and again when it is made, so the last is remembered. */

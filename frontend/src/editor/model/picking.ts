@@ -91,8 +91,14 @@ function nearestLine(
   return nearest;
 }
 
-function isNearOutline({ contours }: Geometry, point: ShapePoint, reach: number): boolean {
-  return contours.some((corners) =>
-    corners.some((to, i) => distanceToLine(point, corners.at(i - 1) as ShapePoint, to) < reach),
+function isNearOutline(
+  { contours, contourBoxes }: Geometry,
+  point: ShapePoint,
+  reach: number,
+): boolean {
+  return contours.some(
+    (corners, index) =>
+      contains(contourBoxes[index], point, reach) &&
+      corners.some((to, i) => distanceToLine(point, corners.at(i - 1) as ShapePoint, to) < reach),
   );
 }

@@ -1,6 +1,5 @@
 /** The shape over its picture, the strokes on it, and the brush. */
 
-import { outlineOf } from "../../editor/canvas/layers";
 import type { Palette } from "../../editor/canvas/palette";
 import { type Pen, trace } from "../../editor/canvas/pen";
 import type { Layer } from "../../editor/canvas/stage";
@@ -22,8 +21,9 @@ export function layersOf(mender: Mender, look: Look): Layer[] {
   function drawBackdrop(pen: Pen) {
     pen.context.imageSmoothingEnabled = pen.viewport.scale < 4;
     if (picture) pen.context.drawImage(picture, -0.5, -0.5);
-    pen.fill(outlineOf(geometry), picture ? "#ffffff38" : palette.shape);
-    pen.stroke(outlineOf(geometry), picture ? "#ffffff" : palette.boundary, 1);
+    const outline = pen.outline(geometry);
+    pen.fill(outline, picture ? "#ffffff38" : palette.shape);
+    pen.stroke(outline, picture ? "#ffffff" : palette.boundary, 1);
   }
   function drawStrokes(pen: Pen) {
     for (const { erases, radius, points } of [...mender.strokes, mender.gesture ?? []].flat()) {
