@@ -48,7 +48,8 @@ def open_editor(browser: Browser, server: Any, shapes: list[Mask], **settings: A
     enter_credentials(page, "admin", "Sign in")
     page.wait_for_selector(".canvas", timeout=120_000)
     page.evaluate(STOPWATCH)
-    return settled(page)
+    settled(page)
+    return page
 
 
 def time_edits(page: Page, tips: int | None = None) -> list[float]:

@@ -56,7 +56,7 @@ def carry_votes(db: Session, item_id: int, succession: Succession) -> None:
         [opening_choice(db, target, fixes=True) for target in targets] for targets in (old, new)
     ]
     for task, submitted in rows:
-        answer = submitted or task.draft
+        answer: Any = submitted or task.draft
         each = zip(succession.inheritances, answer["targets"], *openings, strict=True)
         carried = [
             heirs.carry(Choice.read(own), before, after) for heirs, own, before, after in each
