@@ -24,6 +24,7 @@ from midrib.skeleton.network.measuring import measure_network
 from midrib.skeleton.network.routes import Routes
 from midrib.skeleton.network.suggesting import Suggestion, suggest
 from midrib.skeleton.network.untangling import crossings_of
+from midrib.skeleton.traced import TracedStrand
 
 WIDTHS = range(3, 16)
 _NEAR, _SHARE = 8, 0.9  # a strand is a root when this share of each is so many px from the other
@@ -127,7 +128,7 @@ def count_in(axis: Axis, shape: Mask, choice: Choice, traced: list[Floats]) -> i
 def annotated(axis: Axis, opening: Choice, traced: list[Floats]) -> Choice:
     """What someone who knows the tracing would make of the opening."""
     routes = Routes(axis)
-    paths = list(filter(None, paths_along(routes, traced)))
+    paths = list(filter(None, paths_along(routes, [TracedStrand(line, None) for line in traced])))
     used = {segment for path in paths for segment, _ in path}
     tips = {node for segment in used for node in routes.ends[segment] if node < axis.tip_count}
     cuts = tuple(segment for segment in opening.cuts if segment not in used)

@@ -119,6 +119,9 @@ def test_a_manager_sees_what_a_mend_costs_and_then_makes_it(server, visit):
     button(page, "Mend it").click()
     expect(page.get_by_text("1 of 3 votes")).to_be_visible(timeout=30_000)
     assert len(manager.item()["targets"][0]["opening"]) == 4
+    expect(button(page, "Undo 1 repair")).to_be_visible()
+    asked = visit(f"/datasets/{manager.dataset}/prune", "asked")
+    expect(asked.locator(".hint")).to_contain_text("A manager has mended this shape")
 
 
 REAL = {
@@ -130,7 +133,7 @@ REAL = {
             "annotations": "{split}/1st_manual/{name}_manual1.gif",
         },
     ),
-    "roots": ("tree", 0.1, {"masks": "binary"}),
+    "roots": ("tree", 0.1, {}),
 }
 
 

@@ -93,6 +93,7 @@ def test_markup_needs_its_structure(admin, structure, markup):
         {"unit": "mm"},
         {"pixel_size": 0, "unit": "mm"},
         {"labels": ["artery"]},
+        {"structure": "network", "labels": ["a\ufffeb"]},
         {"structure": "network", "labels": ["vein", "Vein"]},
         {"structure": "tree", "is_study": True},
     ],
@@ -124,10 +125,10 @@ def test_an_items_scale_comes_before_the_datasets_and_a_release_keeps_its_own(ad
     assert ",mm," in released.text("branches.csv")
 
 
-def test_a_label_stays_once_people_may_have_used_it(admin):
+def test_a_label_stays_once_an_answer_has_it(admin):
     manager = admin.with_dataset({"a.png": png(lattice())}, **NETWORK)
+    vote(manager, labels={"artery": [0]})
     manager.ok("PATCH", "~", {"labels": ["artery"]})
-    manager.next_task()
     assert manager.call("PATCH", "~", {"labels": ["vein"]}).status_code == 409
     manager.ok("PATCH", "~", {"labels": ["vein", "artery"]})
 

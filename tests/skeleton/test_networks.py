@@ -6,6 +6,8 @@ from scipy import ndimage
 from skimage.morphology import skeletonize
 
 from benchmarks import networks as figures
+from midrib.formats.reading.masks import Rules
+from midrib.formats.reading.targets import read_targets
 from midrib.skeleton.analysis import analyse
 from midrib.skeleton.carrying import Inheritance
 from midrib.skeleton.choice import Choice
@@ -15,6 +17,7 @@ from midrib.skeleton.network.measuring import measure_network
 from midrib.skeleton.network.splitting import Split
 from midrib.skeleton.opening import open_target
 from midrib.skeleton.pixels import Skeleton
+from midrib.skeleton.traced import TracedStrand
 from midrib.skeleton.tree import Tree
 from tests.support import network_vectors
 from tests.support.networks import (
@@ -68,6 +71,21 @@ def test_a_junction_does_not_widen_its_branches():
     assert len(network.branches) == 8
     assert len(network.strands) == 4
     assert {round(width) for branch in network.branches for width in branch.widths} == {9}
+
+
+def test_nor_does_the_mouth_of_a_branch_that_is_gone():
+    axis, choice, _ = suggested(shape := lattice(), "network")
+    choice = choice._replace(cuts=(segment_at(axis, 100, 130),))
+    branches = measure_network(axis, shape, choice, "network").branches
+    assert {round(width) for branch in branches for width in branch.widths} == {9}
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_no_arm_of_a_network_one_pixel_wide_is_lost(seed):
+    ends = np.random.default_rng(seed).integers(5, 116, (3, 4)).tolist()
+    shape = strokes(*ends if seed else [(10, 10, 111, 111), (10, 111, 111, 10)], width=1)
+    axis, choice, _ = suggested(shape, "network")
+    assert ndimage.distance_transform_edt(~Skeleton(axis, choice.tips).mask)[shape].max() < 4
 
 
 def test_a_tree_grows_from_its_wide_end_and_its_laterals_pass_each_other():
@@ -142,8 +160,9 @@ def test_a_tracing_keeps_its_own_strands_where_the_straightest_way_would_not():
         for line in lines
         for a, b in zip(line.astype(int), line[1:].astype(int), strict=False)
     ]
+    traced = [TracedStrand(line, 0 if at else None) for at, line in enumerate(lines)]
     shape, thin = (strokes(*steps, size=SIZE, width=width) for width in (5, 1))
-    axis, choice, _ = open_target(shape, "tree", thin, lines).suggestion
+    axis, choice, _ = open_target(shape, "tree", thin, traced).suggestion
     strands = measure_network(axis, shape, choice, "tree").strands
     assert figures.count_whole(lines, [own.line for own in strands]) == len(strands) == 3
 
@@ -197,6 +216,13 @@ def test_the_opening_settles_a_tie_and_half_are_enough_for_an_unopposed_label(gr
     assert (choice.crossings, choice.labels) == (((0, 1),), ((0, "a"),))
 
 
+def test_with_no_majority_a_tree_takes_a_root_that_someone_gave(grid):
+    first, second, opened, _ = grid[1].tips
+    votes = {"roots": (second,)}, {"roots": (first,)}
+    verdict = decided(grid, "paper", *votes, opening=grid[1]._replace(roots=(opened,)))
+    assert verdict.choice.roots == (first,)
+
+
 def test_agreement_counts_the_markup(grid):
     tree, choice, left, _ = grid
     assert agreement(tree, choice, choice._replace(cuts=(left,))) == pytest.approx(8 / 9)
@@ -242,6 +268,21 @@ def test_real_networks_keep_their_centre_line_and_stay_on_their_masks(real_data)
         skeleton = Skeleton(axis, choice.tips).mask
         assert ndimage.binary_dilation(given, np.ones((3, 3)))[skeleton].all()
         assert shape[centre].mean() >= 0.995
+
+
+@pytest.mark.real_data
+def test_real_tracings_open_as_one_tree_of_their_own_roots(real_data):
+    whole = 0
+    for path in sorted(real_data.glob("networks/roots/valRSML/*.rsml")):
+        picture = (path.parents[1] / "val" / f"{path.stem}.jpg").read_bytes()
+        files = {"picture": picture, "rsml": path.read_bytes()}
+        (own,) = read_targets(files, "image_and_shape", Rules()).targets
+        axis, choice, _ = open_target(own.shape, "tree", own.skeleton, own.tracing).suggestion
+        nodes, branches, strands = measure_network(axis, own.shape, choice, "tree")
+        assert len(nodes) == len(branches) + 1
+        assert [strand.order for strand in strands] == [0] + [1] * (len(strands) - 1)
+        whole += figures.count_whole([t.points for t in own.tracing], [s.line for s in strands])
+    assert whole >= 184
 
 
 @pytest.mark.real_data

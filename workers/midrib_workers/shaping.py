@@ -15,12 +15,13 @@ from midrib.formats.stored_axis import PackedAxis
 from midrib.server.store.storage import Storage
 from midrib.server.store.tables import Dataset, Item, Network, Repair, Target
 from midrib.server.work.mending import Stroke
-from midrib.skeleton.arrays import Floats, Mask
+from midrib.skeleton.arrays import Mask
 from midrib.skeleton.brushing import brushed, with_line
 from midrib.skeleton.cleaning import Cleaned, clean_shape, without_flaw
 from midrib.skeleton.opening import Opened, open_target
 from midrib.skeleton.outline import trace_outline
 from midrib.skeleton.pixels import Skeleton
+from midrib.skeleton.traced import TracedStrand
 from midrib.skeleton.tree import Tree
 from midrib_workers.sketches import sketch_flaws, sketch_target
 
@@ -30,7 +31,7 @@ class Shaped:
     label: str
     cleaned: Cleaned
     given: Mask | None  # an imported skeleton
-    traced: list[Floats]
+    traced: Sequence[TracedStrand]
 
     def opened(self, structure: Structure) -> Opened:
         return open_target(self.cleaned.shape, structure, self.given, self.traced)
@@ -71,7 +72,7 @@ def read_shapes(storage: Storage, dataset: Dataset, item: Item) -> Shapes:
             raw.label or item.label,
             clean_shape(raw.shape, item.holes, by_width=item.is_cleaned_by_width),
             raw.skeleton,
-            [strand.points for strand in raw.tracing],
+            raw.tracing,
         )
         for raw in reading.targets
     ]

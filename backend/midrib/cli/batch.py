@@ -95,7 +95,7 @@ def skeletonize_all(
             all_items = chain([first], items)
             files = folder_files(all_items, "automatic", recipe.settings, recipe.contents)
             if removed := destination.write(files):
-                console.print(f"Removed {removed} files that an earlier run had written there.")
+                console.print(f"Removed {removed} of the files that an earlier run had written.")
     return sum(counts), intake.report
 
 
@@ -161,8 +161,8 @@ def _skeletonize(given: Files, label: str, holes: Holes, recipe: Recipe) -> _Mad
 
 
 def _choice_for(target: RawTarget, shape: Mask, recipe: Recipe) -> tuple[Axis, Choice]:
-    if traced := [strand.points for strand in target.tracing]:
-        return open_target(shape, recipe.structure, target.skeleton, traced).suggestion[:2]
+    if target.tracing:
+        return open_target(shape, recipe.structure, target.skeleton, target.tracing).suggestion[:2]
     analysis = analyse(shape, recipe.structure)
     if recipe.standard:
         tips = tuple(recipe.standard.choose(profile_of(analysis.axis, analysis.autoske)))

@@ -69,6 +69,7 @@ def import_(
     if dry_run:
         from midrib.cli.dry_run import show_dry_run
 
+        options = ({} if structure in (None, "shape") else {"masks": "binary"}) | options
         show_dry_run(
             paths, options | {"source": source or implied}, zip_encoding, sheet, as_json=as_json
         )

@@ -83,7 +83,7 @@ def skeletonize(
         options = Options(
             source=source,
             foreground=foreground or "auto",
-            masks=masks or "auto",
+            masks=masks or ("auto" if structure == "shape" else "binary"),
             values=values,
             variable=variable,
             pictures=pictures,

@@ -40,7 +40,9 @@ def read_scale(pixel_size: float | None, unit: str | None) -> Scale | None:
     """None if neither is given."""
     if pixel_size is None and unit in (None, "px"):
         return None
-    if pixel_size is None or unit is None or (unit == "px" and pixel_size != 1):
+    if unit == "px" and pixel_size != 1:
+        raise InputError("A pixel size needs a unit other than px, such as mm.")
+    if pixel_size is None or unit is None:
         raise InputError("A pixel size and its unit go together, such as 0.02 and mm.")
     try:
         return Scale(*_GIVEN.validate_python((pixel_size, unit)))

@@ -36,7 +36,7 @@ def integrate(
     majority = _by_majority(tree, drawn, preferred) if rule == "majority" else None
     name: Rule
     choice, name = (majority, "majority") if majority else _by_paper(tree, drawn, preferred)
-    return Verdict(_marked_up(choice, votes, opening), name, drawn.count(choice))
+    return Verdict(_marked_up(tree, choice, votes, opening), name, drawn.count(choice))
 
 
 def reviewed(choice: Choice, votes: Sequence[Choice]) -> Verdict:
@@ -44,7 +44,7 @@ def reviewed(choice: Choice, votes: Sequence[Choice]) -> Verdict:
 
 
 def merge(tree: Tree, votes: Sequence[Choice], preferred: Tips, opening: Choice) -> Choice:
-    return _marked_up(_merge(tree, votes, preferred), votes, opening)
+    return _marked_up(tree, _merge(tree, votes, preferred), votes, opening)
 
 
 def agreement(tree: Tree, first: Choice, second: Choice) -> float:
@@ -125,15 +125,21 @@ def _merge(tree: Tree, choices: Sequence[Choice], preferred: Tips) -> Choice:
     return Choice(tuple(sorted(kept)), tuple(sorted(cuts)))
 
 
-def _marked_up(drawn: Choice, votes: Sequence[Choice], opening: Choice) -> Choice:
-    roots = _most_of([vote.roots for vote in votes], opening.roots)
+def _marked_up(tree: Tree, drawn: Choice, votes: Sequence[Choice], opening: Choice) -> Choice:
+    tips = set(drawn.tips)
+    roots = tips.intersection(_most_of([vote.roots for vote in votes], opening.roots))
+    # A tree needs a root, so with no majority it takes the one that most gave.
+    support = Counter(root for vote in votes for root in vote.roots if root in tips)
+    for component in tree.components if support else []:
+        if roots.isdisjoint(component.tips) and (own := sorted(support.keys() & component.tips)):
+            roots.add(max(own, key=support.__getitem__))
     labels = [vote.labels for vote in votes]
     # Half are enough for a label, unless the other half gave another.
     given = {own for vote in labels for own in vote}
     rivals = Counter(segment for segment, _ in given)
     return drawn._replace(
         crossings=_most_of([vote.crossings for vote in votes], opening.crossings),
-        roots=tuple(sorted(set(roots).intersection(drawn.tips))),
+        roots=tuple(sorted(roots)),
         labels=_most_of(labels, (own for own in given if rivals[own[0]] == 1)),
     )
 

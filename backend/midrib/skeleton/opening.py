@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from midrib.choices import Method, Structure
 from midrib.skeleton.analysis import analyse
-from midrib.skeleton.arrays import Floats, Mask
+from midrib.skeleton.arrays import Mask
 from midrib.skeleton.automatic import best_tips
 from midrib.skeleton.autoske import autoske_ladder
 from midrib.skeleton.given import axis_of_skeleton
@@ -13,6 +13,7 @@ from midrib.skeleton.ladder import Ladder
 from midrib.skeleton.medial import Survey, survey_shape
 from midrib.skeleton.methods import all_ladders
 from midrib.skeleton.network.suggesting import Suggestion, as_traced, suggest
+from midrib.skeleton.traced import TracedStrand
 
 
 class Opened(NamedTuple):
@@ -22,7 +23,10 @@ class Opened(NamedTuple):
 
 
 def open_target(
-    shape: Mask, structure: Structure, given: Mask | None = None, traced: Sequence[Floats] = ()
+    shape: Mask,
+    structure: Structure,
+    given: Mask | None = None,
+    traced: Sequence[TracedStrand] = (),
 ) -> Opened:
     """`given` is a skeleton that someone else made, and `traced` its strands if they are known."""
     if given is None:

@@ -2240,7 +2240,7 @@ export interface components {
             foreground: "auto" | "light" | "dark";
             /**
              * Masks
-             * @description Whether a mask is one shape or a label map.
+             * @description One shape or a label map. For a network, `binary` if left out.
              * @default auto
              * @enum {string}
              */
@@ -3058,7 +3058,7 @@ export interface components {
             foreground?: "auto" | "light" | "dark";
             /**
              * Masks
-             * @description Whether a mask is one shape or a label map.
+             * @description One shape or a label map. For a network, `binary` if left out.
              * @default auto
              * @enum {string}
              */

@@ -189,5 +189,5 @@ def _checked(seat: Seat, task: Held, body: Answer, *, is_final: bool) -> Answer:
         check_outlines(task.width, task.height, body.outlines, is_final=is_final)
         dropped = body.dropped_proposals
         return Answer(outlines=body.outlines, dropped_proposals=dropped, active_ms=body.active_ms)
-    targets = checked_tips(seat, task.targets, body.targets)
+    targets = checked_tips(seat, task.targets, body.targets, is_final=is_final)
     return Answer(targets=targets, active_ms=body.active_ms)

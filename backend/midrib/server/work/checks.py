@@ -13,17 +13,21 @@ _Tips = TypeVar("_Tips", bound=TargetTips)
 
 
 def checked_tips(
-    dataset: Dataset | Seat, targets: Sequence[PlainTarget], choices: Sequence[_Tips]
+    dataset: Dataset | Seat,
+    targets: Sequence[PlainTarget],
+    choices: Sequence[_Tips],
+    *,
+    is_final: bool = True,
 ) -> list[_Tips]:
     """In the targets' order, and with each set sorted."""
     if sorted(choice.id for choice in choices) != sorted(target.id for target in targets):
         expected = ", ".join(str(target.id) for target in targets)
         raise InvalidError(f"List each of the item's targets once. Their ids are: {expected}.")
     given = {choice.id: choice for choice in choices}
-    return [_checked(dataset, target, given[target.id]) for target in targets]
+    return [_checked(dataset, target, given[target.id], is_final) for target in targets]
 
 
-def _checked(dataset: Dataset | Seat, target: PlainTarget, choice: _Tips) -> _Tips:
+def _checked(dataset: Dataset | Seat, target: PlainTarget, choice: _Tips, is_final: bool) -> _Tips:
     kept = set(choice.tips)
     history = choice.history if isinstance(choice, TargetAnswer) else []
     named = kept.union(*(step.added + step.removed + step.roots for step in history))
@@ -39,6 +43,9 @@ def _checked(dataset: Dataset | Seat, target: PlainTarget, choice: _Tips) -> _Ti
     for markup in markups:
         if markup.cuts or markup.crossings or markup.roots or markup.labels:
             _check_markup(dataset, target, markup)
+    # A draft or a history may be older than the list of labels.
+    if is_final and (unlisted := choice.labels.keys() - dataset.labels):
+        raise InvalidError(f"{min(unlisted)!r} is not one of the dataset's labels.")
     if stray := set(choice.roots) - kept:
         raise InvalidError(f"The root {min(stray)} is not among the tips that are kept.")
     if not kept and target.network and set(target.network["loops"]) == set(choice.cuts) != set():
@@ -68,6 +75,5 @@ def _check_markup(dataset: Dataset | Seat, target: PlainTarget, markup: Markup) 
     refuse((own for own in segments if not 0 <= own < count), "there is no segment {}")
     refuse(set(markup.cuts).difference(target.network["loops"]), "segment {} is on no loop to cut")
     refuse((a for a, b in markup.crossings if a == b), "a crossing names segment {} twice")
-    refuse(markup.labels.keys() - dataset.labels, "{!r} is not one of the dataset's labels")
     if len(labelled) > len(set(labelled)):
         raise InvalidError(f"In target {target.id}, a segment has two labels.")

@@ -2,16 +2,24 @@
 
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from midrib.choices import Foreground, Holes, Integration, Masks, Source, Structure
 from midrib.formats.scale import PixelSize, Unit
 from midrib.server.work.fields import Name, Prose, Schema, Share
 
+
+def _fit_for_xml(label: str) -> str:
+    if "\ufffe" in label or "\uffff" in label:
+        raise ValueError("must be printable text")
+    return label
+
+
 Votes = Annotated[int, Field(ge=1, le=50)]
 Few = Annotated[int, Field(ge=0, le=50)]
 GoldShare = Annotated[float, Field(ge=0, le=0.5)]
-Labels = Annotated[list[Name], Field(max_length=9, description="For strands, such as `artery`.")]
+_Label = Annotated[Name, AfterValidator(_fit_for_xml)]
+Labels = Annotated[list[_Label], Field(max_length=9, description="For strands, such as `artery`.")]
 
 
 class NewDataset(Schema):
@@ -29,7 +37,9 @@ class NewDataset(Schema):
         default=None, description="If null: `keep` for outlines and skeletons, else `small`."
     )
     foreground: Foreground = "auto"
-    masks: Masks = Field(default="auto", description="Whether a mask is one shape or a label map.")
+    masks: Masks = Field(
+        default="auto", description="One shape or a label map. For a network, `binary` if left out."
+    )
     extra_tips: Few = Field(
         default=2, description="How much richer than AutoSke's best the editor opens."
     )

@@ -9,6 +9,7 @@ from scipy.spatial import KDTree
 from midrib.skeleton.arrays import Floats
 from midrib.skeleton.network.gauging import distances_along
 from midrib.skeleton.network.routes import Routes, Step
+from midrib.skeleton.traced import TracedStrand
 
 _ASTRAY = 4  # px beyond its own radius that a segment may lie from a tracing
 _SHORTFALL_COST = 4  # for each pixel between an end of the tracing and that of its path
@@ -21,14 +22,23 @@ def evenly_spaced(line: Floats) -> Floats:
     return np.column_stack([np.interp(at, along, own) for own in line.T])
 
 
-def paths_along(routes: Routes, lines: Sequence[Floats]) -> list[list[Step]]:
-    """For each polyline, the segments that keep closest to it. Empty if none does."""
+def paths_along(routes: Routes, strands: Sequence[TracedStrand]) -> list[list[Step]]:
+    """For each, the segments that keep closest to it, from its parent's on. Empty if none does."""
     points = KDTree(routes.axis.points)
-    return [_path(routes, points, evenly_spaced(line)) for line in lines]
+    paths: list[list[Step]] = []
+    for strand in strands:
+        above = [] if strand.parent is None else paths[strand.parent]
+        starts = {node for segment, _ in above for node in routes.ends[segment]}
+        paths.append(_path(routes, points, evenly_spaced(strand.points), starts))
+    return paths
 
 
-def _path(routes: Routes, points: KDTree, line: Floats) -> list[Step]:
-    axis, traced = routes.axis, KDTree(line)
+def _path(routes: Routes, points: KDTree, line: Floats, starts: set[int]) -> list[Step]:
+    axis = routes.axis
+    if starts:  # a lateral is often traced from a little way off its parent
+        places = axis.nodes[sorted(starts), :2]
+        line = evenly_spaced(np.vstack([places[np.hypot(*(places - line[0]).T).argmin()], line]))
+    traced = KDTree(line)
     near = points.query(line, k=min(16, points.n))[1].ravel()
     costs = {}
     for segment in np.unique(np.searchsorted(axis.offsets, near, side="right") - 1).tolist():
@@ -40,7 +50,7 @@ def _path(routes: Routes, points: KDTree, line: Floats) -> list[Step]:
         return _SHORTFALL_COST * float(np.hypot(*(axis.nodes[node, :2] - end)))
 
     nodes = {node for segment in costs for node in routes.ends[segment]}
-    queue = sorted((shortfall(node, line[0]), node, (-1, 0)) for node in nodes)
+    queue = sorted((shortfall(node, line[0]), node, (-1, 0)) for node in nodes & starts or nodes)
     found: dict[int, tuple[float, Step]] = {}
     while queue:
         cost, node, step = heapq.heappop(queue)

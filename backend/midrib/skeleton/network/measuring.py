@@ -16,6 +16,7 @@ from midrib.skeleton.network.routes import Routes
 from midrib.skeleton.network.strands import Strand, network_strands, tree_strands
 
 _JUNCTION_SIZE = 2  # one junction can be several nodes, so many pixels apart
+_BUMP_RADII = 1.5
 
 
 def measure_network(axis: Axis, shape: Mask, choice: Choice, structure: Structure) -> Measured:
@@ -67,7 +68,11 @@ class _Measuring:
             [segment for way in graph.branches for segment, _ in way.steps],
             minlength=len(axis.ends),
         )
-        degrees = np.bincount(axis.ends[uses > 0].flat, minlength=len(axis.nodes))
+        # A branch that was pruned or cut leaves its mouth in the shape. A mere bump has none.
+        radii = np.sqrt(axis.nodes[axis.ends, 2].max(axis=1))
+        has_mouth = (uses > 0) | (np.diff(axis.offsets) - 1 > _BUMP_RADII * (radii + 1))
+        has_mouth[list(graph.choice.cuts)] = True
+        degrees = np.bincount(axis.ends[has_mouth].flat, minlength=len(axis.nodes))
         unclear = np.repeat(uses > 1, np.diff(axis.offsets))
         unclear[axis.offsets[:-1]] |= degrees[axis.ends[:, 0]] > 2
         unclear[axis.offsets[1:] - 1] |= degrees[axis.ends[:, 1]] > 2

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from scipy.spatial import KDTree
 
 from midrib.choices import Structure
-from midrib.skeleton.arrays import Floats, Mask, Tips
+from midrib.skeleton.arrays import Mask, Tips
 from midrib.skeleton.axis import Axis
 from midrib.skeleton.choice import Choice
 from midrib.skeleton.network.following import paths_along
@@ -17,6 +17,8 @@ from midrib.skeleton.network.routes import Routes
 from midrib.skeleton.network.splitting import Split
 from midrib.skeleton.network.strands import roots_of
 from midrib.skeleton.network.untangling import crossings_of
+from midrib.skeleton.traced import TracedStrand
+from midrib.skeleton.tree import Tree
 
 _ROOT_CERTAINTY = 0.8
 
@@ -35,19 +37,32 @@ def suggest(axis: Axis, shape: Mask, tips: Tips, structure: Structure) -> Sugges
     return _as_tree(graph, shape) if structure == "tree" else _as_network(graph)
 
 
-def as_traced(axis: Axis, lines: Sequence[Floats], structure: Structure) -> Suggestion:
-    """For an axis that was drawn from those polylines, of which parents come first."""
+def as_traced(axis: Axis, strands: Sequence[TracedStrand], structure: Structure) -> Suggestion:
+    """For an axis that was drawn from those strands. It is in doubt only where they overlap."""
     tips = tuple(range(axis.tip_count))
     if structure == "shape":
         return Suggestion(axis, Choice(tips), [])
-    axis = Split(axis, KDTree(axis.points).query([line[-1] for line in lines])[1]).axis
+    axis = Split(axis, KDTree(axis.points).query([own.points[-1] for own in strands])[1]).axis
     routes = Routes(axis)
-    paths = list(filter(None, paths_along(routes, lines)))
-    choice = Choice(tips, crossings=crossings_of(routes, paths))
+    paths = list(filter(None, paths_along(routes, strands)))
+    crossings = crossings_of(routes, paths)
+    choice = Choice(tips, crossings=crossings)
     if structure == "tree":
-        starts = [routes.ends[path[0][0]][path[0][1]] for path in paths]
-        choice = _rooted(routes, choice, starts)
-    return Suggestion(axis, choice, [])
+        used = {segment for path in paths for segment, _ in path}
+        choice = choice._replace(cuts=_idle_loops(Graph(routes, choice), used))
+        choice = _rooted(routes, choice, [routes.ends[path[0][0]][path[0][1]] for path in paths])
+    firsts = (route.first for route in map(routes.of, crossings) if route)
+    return Suggestion(axis, choice, sorted({routes.ends[s][side] for s, side in firsts}))
+
+
+def _idle_loops(graph: Graph, used: set[int]) -> tuple[int, ...]:
+    """Strands drawn side by side touch, and so close loops along which none of them runs."""
+    cut: set[int] = set()
+    for way in graph.branches:
+        if used.isdisjoint(segment for segment, _ in way.steps) and is_on_a_loop(way, cut):
+            cut.add(way.branch)
+    segments = {segment for branch in cut for segment in graph.branches[branch].own}
+    return tuple(sorted(segments.intersection(Tree(graph.axis).loop_segments)))
 
 
 def _as_network(graph: Graph) -> Suggestion:

@@ -1,7 +1,7 @@
 /** How a person likes the canvas to look. Kept on their device. */
 
 import { Preference } from "../../ui/preference";
-import type { SkeletonColour } from "./palette";
+import type { Palette, SkeletonColour } from "./palette";
 
 export type View = "image" | "object" | "shape";
 
@@ -18,6 +18,14 @@ export interface Appearance {
   junctions: boolean;
   branchColours: boolean;
   uncovered: boolean;
+}
+
+/** All that a canvas is drawn with. */
+export interface Look extends Omit<Appearance, "colour"> {
+  view: View;
+  palette: Palette;
+  colour: string;
+  picture?: HTMLImageElement;
 }
 
 export const appearance = new Preference<Appearance>("appearance", {

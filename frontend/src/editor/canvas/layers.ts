@@ -5,38 +5,18 @@ import type { Editor } from "../model/editor";
 import type { TargetHistory } from "../model/history";
 import { NetworkEditor } from "../model/network/networkEditor";
 import type { Strand } from "../model/network/strands";
-import type { Appearance, View } from "./appearance";
-import { BRANCH_COLOURS, LABEL_COLOURS, type Palette, STRAND_COLOURS } from "./palette";
+import type { Look } from "./appearance";
+import { type Palette, STRAND_COLOURS } from "./palette";
 import { indicesWhere, type Pen, trace } from "./pen";
-import { differenceOf, MARKS, ON_A_LOOP, type Scene, STYLES, sceneOf } from "./scene";
+import { lineWidth, skeletonLayer } from "./skeletonLayer";
 import type { Layer } from "./stage";
-import type { Viewport } from "./viewport";
-
-export interface Look extends Omit<Appearance, "colour"> {
-  view: View;
-  palette: Palette;
-  colour: string;
-  picture?: HTMLImageElement;
-}
 
 export function layersOf(editor: Editor, look: Look): Layer[] {
   const isBlank = () =>
     !(editor.preview || editor.hover || editor.gesture || pointedNode(editor) !== undefined);
   return [
     { inputs: () => [editor.target], draw: (pen) => drawBackdrop(pen, editor, look) },
-    {
-      inputs: (viewport) => [
-        sceneOf(editor.target, editor.setup),
-        lineWidth(viewport, editor.target),
-      ],
-      changed([before, earlierWidth]: [Scene, number], [after, width]: [Scene, number]) {
-        // With either of these, an edit changes how other branches look.
-        const isLocal = !look.branchColours && !look.uncovered;
-        const isAlike = before.target === after.target && earlierWidth === width;
-        return isLocal && isAlike ? differenceOf(before, after) : undefined;
-      },
-      draw: (pen) => drawSkeleton(pen, sceneOf(editor.target, editor.setup), look),
-    },
+    skeletonLayer(editor, look),
     {
       inputs: () => [isBlank() || editor.revision()],
       draw: (pen) => drawInteraction(pen, editor, look),
@@ -69,104 +49,6 @@ function drawBackdrop(pen: Pen, editor: Editor, look: Look): void {
   }
   context.globalAlpha = 0.4;
   for (const target of others) pen.stroke(skeletonPath(pen, target), look.colour, 1.5);
-}
-
-function drawSkeleton(pen: Pen, { target, styles, marks }: Scene, look: Look): void {
-  const { geometry, skeleton } = target;
-  const { axis } = geometry;
-  const { palette } = look;
-  const width = lineWidth(pen.viewport, target);
-  const lines = (test: (style: number) => unknown) =>
-    pen.segments(
-      geometry,
-      indicesWhere(styles.length, (segment) => test(styles[segment])),
-    );
-  const dots = (test: (marks: number, node: number) => unknown, radius: number) =>
-    pen.dots(
-      axis.nodes.filter((_, node) => test(marks[node], node)),
-      radius,
-    );
-  const rings = (path: Path2D, fill: string, colour: string, thickness: number) => {
-    pen.fill(path, fill);
-    pen.stroke(path, colour, thickness);
-  };
-  if (look.uncovered) {
-    const [runs, path] = [geometry.uncovered(skeleton.tips, skeleton.markup.cuts), new Path2D()];
-    for (let i = 0; i < runs.length; i += 3) {
-      path.rect(runs[i + 1] - 0.5, runs[i] - 0.5, runs[i + 2] - runs[i + 1] + 1, 1);
-    }
-    pen.fill(path, palette.uncovered);
-  }
-  const isRoomy = width > 1;
-  if (isRoomy) {
-    const spare = dots((own, node) => node < axis.tipCount && !(own & MARKS.endpoint), width);
-    rings(spare, palette.casing, palette.boundary, 1.25);
-  }
-
-  if (isRoomy && look.view !== "shape") {
-    pen.stroke(
-      lines((style) => style >= STYLES.plain),
-      palette.casing,
-      width + 2,
-    );
-  }
-  const used = new Set(styles);
-  if ([...used].some((style) => style & ON_A_LOOP)) {
-    pen.stroke(
-      lines((style) => style & ON_A_LOOP),
-      palette.loop,
-      width + 5,
-    );
-  }
-  if (used.has(STYLES.cut))
-    pen.stroke(
-      lines((style) => style === STYLES.cut),
-      palette.going,
-      1.5,
-      [3, 4],
-    );
-  if (look.branchColours) {
-    BRANCH_COLOURS.forEach((colour, turn) => {
-      const branches = skeleton.branches.filter((_, i) => i % BRANCH_COLOURS.length === turn);
-      const segments = branches.flatMap((branch) => branch.segments);
-      pen.stroke(pen.segments(geometry, segments), colour, width);
-    });
-  } else {
-    [look.colour, ...LABEL_COLOURS].forEach((colour, at) => {
-      const own = STYLES.plain + at;
-      if (!used.has(own) && !used.has(own | ON_A_LOOP)) return;
-      pen.stroke(
-        lines((style) => (style & ~ON_A_LOOP) === own),
-        colour,
-        width,
-      );
-    });
-  }
-  if (look.junctions && isRoomy) {
-    rings(
-      dots((own) => own & MARKS.junction, width + 1),
-      palette.casing,
-      palette.ink,
-      1.5,
-    );
-  }
-  if (look.endpoints && isRoomy)
-    pen.fill(
-      dots((own) => own & MARKS.endpoint, width + 1.5),
-      look.colour,
-    );
-  if (isRoomy)
-    pen.stroke(
-      dots((own) => own & MARKS.crossing, width + 3.5),
-      look.view === "shape" ? palette.ink : "#ffffff",
-      1.5,
-    );
-  rings(
-    dots((own) => own & MARKS.root, width + 4.5),
-    palette.ink,
-    palette.casing,
-    2,
-  );
 }
 
 function drawInteraction(pen: Pen, editor: Editor, { palette }: Look): void {
@@ -244,13 +126,4 @@ function drawStrands(pen: Pen, editor: NetworkEditor, palette: Palette, width: n
 function skeletonPath(pen: Pen, { geometry, skeleton: { kept } }: TargetHistory): Path2D {
   const segments = indicesWhere(kept.length, (index) => kept[index]);
   return pen.segments(geometry, segments);
-}
-
-/** Thinner where branches crowd the screen, or they would merge into a blot. */
-function lineWidth(viewport: Viewport, { geometry: { box }, skeleton }: TargetHistory): number {
-  const area = (box.right - box.left) * (box.bottom - box.top) * viewport.scale ** 2;
-  const spacing = Math.sqrt(
-    area / (Math.max(skeleton.tips.length, 2) - 1 + skeleton.junctions.length),
-  );
-  return spacing > 45 ? 3 : spacing > 25 ? 2 : 1;
 }

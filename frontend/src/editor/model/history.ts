@@ -48,11 +48,18 @@ export class TargetHistory {
     const { axis } = this.geometry;
     const given = saved ?? { tips: target.suggested, ...target.markup };
     this.opening = markupOf(target.markup);
+    // A manager may have taken a label off the list since.
+    const listed = (fields: Partial<Markup>): Markup => {
+      const labels = Object.entries(fields.labels ?? {}).filter(([name]) =>
+        setup.labels.includes(name),
+      );
+      return { ...markupOf(fields), labels: Object.fromEntries(labels) };
+    };
     this.states = (saved?.history ?? [])
       .filter(({ method }) => method in axis.stored.ladders)
       .map(({ method, parameter, added = [], removed = [], ...rest }) => {
         const { reconstruction_error: error = null, simplicity = null } = rest;
-        const markup = toggled(markupOf(rest), this.opening);
+        const markup = toggled(listed(rest), this.opening);
         const step = { method, rung: rungNear(axis, method, parameter), added, removed, markup };
         const isMeasured = error !== null && simplicity !== null;
         return isMeasured ? { ...step, error, simplicity } : this.measured(step);
@@ -60,7 +67,7 @@ export class TargetHistory {
     this.position = saved?.step ?? this.states.length - 1;
     // A script's answer may have no history, or one that does not lead to it.
     const reached = this.states[this.position];
-    const step = stepFor(axis, given.tips, markupOf(given));
+    const step = stepFor(axis, given.tips, listed(given));
     const keyAt = ({ tips, markup }: Skeleton) => keyOf({ tips, ...markup });
     this.skeleton = new Skeleton(axis, given.tips, step.markup);
     if (!reached || keyAt(this.skeletonAt(reached)) !== keyAt(this.skeleton)) {

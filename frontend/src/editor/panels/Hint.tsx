@@ -33,6 +33,8 @@ const READINGS: Record<ReadingName, string> = {
   custom: "Strands pass here without joining",
 };
 
+const MENDED = "A manager has mended this shape. Your other edits are kept: check it, and submit.";
+
 const STILL_MARKED = "What you marked is not pruned yet. Prune it, or submit again to keep it.";
 
 const INVITATIONS: Record<ToolName, string> = {
@@ -61,6 +63,8 @@ export function Hint({ work }: { work: Work }) {
       : preview.edit.obstacle
     : editor.obstacle;
   const place = editor instanceof NetworkEditor ? describePlace(editor) : undefined;
+  // Only a mend leaves a draft that nobody has saved.
+  const isMended = work.standing === "draft" && work.task.saved !== null && work.task.version === 0;
   const invitation =
     tool === "select" && editor.setup.structure !== "shape"
       ? NETWORK_INVITATION
@@ -75,7 +79,7 @@ export function Hint({ work }: { work: Work }) {
         {warning ??
           place?.text ??
           describePreview(editor) ??
-          STANDINGS[work.standing].hint ??
+          (isMended ? MENDED : STANDINGS[work.standing].hint) ??
           invitation}
       </span>
       {place?.action && !editor.hover && (
@@ -104,9 +108,9 @@ function describePlace(editor: NetworkEditor): { text: string; action?: string }
 function describePreview({ preview, target }: Editor): string | undefined {
   if (!preview?.changes) return undefined;
   const cuts = preview.edit.markup?.cuts;
-  if (cuts) {
+  if (cuts && preview.tips.length === target.skeleton.tips.length) {
     const isCutting = cuts.length > target.state.markup.cuts.length;
-    return isCutting ? "Cuts this branch out of its loop" : "Puts this branch back";
+    return isCutting ? "Cuts this branch out" : "Puts this branch back";
   }
   const change = preview.tips.length - target.skeleton.tips.length;
   const verb = change > 0 ? "Adds" : "Removes";

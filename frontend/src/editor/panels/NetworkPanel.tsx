@@ -11,8 +11,8 @@ import { ExpandButton, type Expansion } from "./MeasuresPanel";
 export function NetworkPanel(expansion: Expansion) {
   const { editor } = useControls<NetworkControls>();
   const { setup, target, walk } = editor;
-  const strands = target.isBehind ? [] : editor.pointedStrands;
-  const gauge = strands.length === 1 ? target.network.gaugeOf(strands[0]) : undefined;
+  const strand = target.isBehind ? undefined : editor.pointedStrands.at(-1);
+  const gauge = strand && target.network.gaugeOf(strand);
   const loops = useLastKnown(
     !editor.isTree ? 0 : target.isBehind ? undefined : target.network.loops.closing.length,
   );
@@ -20,7 +20,7 @@ export function NetworkPanel(expansion: Expansion) {
     <section className="panel network" aria-label="Measures">
       <div className="row">
         <dl className="measures">
-          <div title="Of the strand that you point at">
+          <div title="Of the strand that you point at, or selected last">
             <dt>Length</dt>
             <dd>{gauge ? formatLength(gauge.length, setup) : "–"}</dd>
           </div>

@@ -138,7 +138,7 @@ export function ItemReview({ item, dataset, onSettled }: Props) {
           />
         ))}
       {!isShapeFirst && hasFlaws && isManager && (
-        <details>
+        <details open={item.repair_count > 0}>
           <summary>
             Fill a hole or drop a speck{item.repair_count > 0 && ", or undo the repairs"}
           </summary>

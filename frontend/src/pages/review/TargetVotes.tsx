@@ -27,6 +27,8 @@ export function TargetVotes(props: Props) {
   const { item, target, comparison, picked, hasKeys, onPick } = props;
   const { decision, votes, sketch } = target;
   const { candidates, support } = comparison;
+  const hasMarkup =
+    votes.length > 1 && votes.some((vote) => vote.crossings || vote.roots || vote.labels);
   return (
     <section className="stack tight">
       <p className="muted">
@@ -36,6 +38,10 @@ export function TargetVotes(props: Props) {
           : item.state === "deciding"
             ? "Its decision is being made."
             : `${plural(votes.length, "vote")} so far, and no decision.`}
+        {decision &&
+          decision.rule !== "review" &&
+          hasMarkup &&
+          " Crossings, roots and labels went by majority, place by place."}
         {decision?.reviewer && ` Reviewed by ${decision.reviewer}.`}
       </p>
       <div className="candidates">
@@ -73,7 +79,7 @@ export function TargetVotes(props: Props) {
             </SketchPicture>
             <Figures
               of={{
-                Hints: candidate.voters.length,
+                Hints: candidate.hints,
                 Error: formatMeasure(candidate.error),
                 SS: formatMeasure(candidate.simplicity, 3),
                 Ends: candidate.choice.tips.length,

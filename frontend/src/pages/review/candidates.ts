@@ -11,6 +11,8 @@ export interface Candidate extends Measures {
   path: string;
   marks: ReturnType<typeof markupPaths>;
   voters: Voter[];
+  /** The votes with its tips and cuts, whatever else they mark. */
+  hints: number;
   isMerged: boolean;
   isDecided: boolean;
 }
@@ -23,6 +25,8 @@ export interface Comparison {
   /** At index n, the branches that n voters kept. */
   support: string[];
 }
+
+const drawn = ({ tips, cuts }: Choice) => keyOf({ tips, cuts });
 
 export function compare({ axis, votes, decision, decisions }: TargetView): Comparison {
   const geometry = new Geometry(axis);
@@ -41,6 +45,7 @@ export function compare({ axis, votes, decision, decisions }: TargetView): Compa
       marks: markupPaths(geometry, choice),
       ...geometry.measure(choice.tips, choice.cuts),
       voters: votes.filter((vote) => keyOf(vote) === key).map(({ voter }) => voter),
+      hints: votes.filter((vote) => drawn(vote) === drawn(choice)).length,
       isMerged: merged !== null && keyOf(merged) === key,
       isDecided: decision !== null && keyOf(decision) === key,
     };

@@ -1,7 +1,8 @@
+from collections.abc import Iterator
 from dataclasses import fields
 from typing import get_args
 
-from sqlalchemy import exists, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from midrib.formats.scale import read_scale
@@ -11,7 +12,7 @@ from midrib.server.features.datasets.schemas import (
     DatasetView,
     Progress,
 )
-from midrib.server.store.tables import Dataset, ItemState, Member, Task
+from midrib.server.store.tables import Dataset, Item, ItemState, Member, Review, Submission, Task
 from midrib.server.work import life, tallies
 from midrib.server.work.access import Seat, add_member, can_create_datasets, seat_in
 from midrib.server.work.dataset_settings import NewDataset
@@ -21,6 +22,7 @@ from midrib.server.work.outlines import reconsider_proposals
 from midrib.server.work.refusals import ConflictError, ForbiddenError, InvalidError
 from midrib.server.work.ruling import Case
 
+_BY_PAGE = {"yield_per": 200}
 _NULLABLE = ("accept_score", "pixel_size")
 
 
@@ -32,6 +34,8 @@ def create_dataset(db: Session, user: Identity, settings: NewDataset) -> Seat:
     if settings.is_study and settings.structure != "shape":
         raise InvalidError("A study compares the rungs of shapes, so it takes no other structure.")
     dataset = Dataset(**settings.model_dump())
+    if settings.structure != "shape" and "masks" not in settings.model_fields_set:
+        dataset.masks = "binary"  # a network's values tell its parts apart, and not its targets
     _settle(dataset)
     db.add(dataset)
     db.flush()
@@ -52,8 +56,8 @@ def change_dataset(db: Session, dataset: Dataset, change: DatasetChange) -> None
     dropped = set(dataset.labels).difference(
         dataset.labels if change.labels is None else change.labels
     )
-    if dropped and db.scalar(select(exists().where(Task.dataset_id == dataset.id))):
-        raise ConflictError(f"People may have used the label {min(dropped)!r}, so it has to stay.")
+    if used := dropped and dropped.intersection(_labels_in_use(db, dataset.id)):
+        raise ConflictError(f"An answer has the label {min(used)!r}, so it has to stay.")
     for name, value in changed.items():
         setattr(dataset, name, value)
     _settle(dataset)
@@ -63,6 +67,17 @@ def change_dataset(db: Session, dataset: Dataset, change: DatasetChange) -> None
         fit_anew(db, dataset)
     if changed.keys() & {own.name for own in fields(Case)}:
         life.rules_changed(db, dataset.id)
+
+
+def _labels_in_use(db: Session, dataset_id: int) -> Iterator[str]:
+    answers = select(Submission.answer).join(Task, Task.submission_id == Submission.id)
+    for answer in db.scalars(
+        answers.where(Task.dataset_id == dataset_id), execution_options=_BY_PAGE
+    ):
+        yield from (label for target in answer["targets"] for label in target.get("labels", ()))
+    reviews = select(Review.markups).join(Item).where(Item.dataset_id == dataset_id)
+    for markups in db.scalars(reviews, execution_options=_BY_PAGE):
+        yield from (label for markup in markups or () for label in markup.get("labels", ()))
 
 
 def _settle(dataset: Dataset) -> None:

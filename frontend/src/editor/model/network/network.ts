@@ -1,5 +1,6 @@
 /** A skeleton seen as strands. Each thing is worked out when it is first asked for. */
 
+import type { Link } from "../axis";
 import type { Geometry } from "../geometry";
 import type { Skeleton } from "../skeleton";
 import { type Gauge, gauge } from "./gauging";
@@ -16,6 +17,8 @@ import {
   treeStrands,
 } from "./strands";
 import type { Way } from "./ways";
+
+const BUMP_RADII = 1.5;
 
 export class Network {
   readonly graph: Graph;
@@ -73,8 +76,15 @@ export class Network {
   private measure(ways: Way[]): Gauge {
     const { axis, kept } = this.skeleton;
     const steps = ways.flatMap((way) => way.steps);
-    const isJunction = (node: number) =>
-      axis.around[node].filter((l) => kept[l.segment]).length > 2;
+    // A branch that was pruned or cut leaves its mouth in the shape. A mere bump has none.
+    const hasMouth = ({ segment }: Link) => {
+      const { offsets } = axis.stored;
+      const radius = Math.max(axis.radius(offsets[segment]), axis.radius(offsets[segment + 1] - 1));
+      return (
+        kept[segment] || axis.fixed[segment] || axis.steps(segment) > BUMP_RADII * (radius + 1)
+      );
+    };
+    const isJunction = (node: number) => axis.around[node].filter(hasMouth).length > 2;
     const unclear = [isJunction(axis.stored.ends[steps[0][0]][steps[0][1]])];
     for (const [segment, side] of steps) {
       for (let step = axis.steps(segment); step > 0; step--) unclear.push(this.uses[segment] > 1);
