@@ -68,7 +68,6 @@ def test_undoing_a_repair_that_has_votes_is_confirmed_too(manager, open_item):
     manager.progress()
     vote(manager, 5)
     page = open_item()
-    page.get_by_text("Fill a hole or drop a speck").click()
     button(page, "Undo 1 repair").click()
     expect(page.get_by_role("dialog")).to_contain_text("its 1 vote will stop counting")
     button(page, "Undo").click()

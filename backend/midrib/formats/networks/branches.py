@@ -1,9 +1,11 @@
 """What is said of each branch, in `branches.csv` and on the edges of the other formats."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from midrib.formats.scale import Scale
-from midrib.skeleton.network.measured import Measured
+
+if TYPE_CHECKING:  # the web process needs the columns, and does without numpy
+    from midrib.skeleton.network.measured import Measured
 
 # After the item's name. Each with its type in GraphML.
 COLUMNS = {
@@ -15,7 +17,7 @@ COLUMNS = {
 }
 
 
-def branch_rows(target: int, network: Measured, scale: Scale) -> list[dict[str, Any]]:
+def branch_rows(target: int, network: "Measured", scale: Scale) -> list[dict[str, Any]]:
     rows = []
     for number, branch in enumerate(network.branches):
         strand, widths = network.strands[branch.strand], branch.widths

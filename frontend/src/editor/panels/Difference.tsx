@@ -61,14 +61,17 @@ export function Difference({ task, own, other, label }: Props) {
         />
       ))}
       {geometries.flatMap((geometry, index) =>
-        markupDifference(geometry, own[index], other[index]).map((path, side) => (
-          <path
-            key={`${task.targets[index].id} ${LAYERS[side]}`}
-            className="layer dots"
-            data-layer={LAYERS[side]}
-            d={path}
-          />
-        )),
+        markupDifference(geometry, own[index], other[index]).map(
+          (path, side) =>
+            path && (
+              <path
+                key={`${task.targets[index].id} ${LAYERS[side]}`}
+                className="layer dots"
+                data-layer={LAYERS[side]}
+                d={path}
+              />
+            ),
+        ),
       )}
     </svg>
   );
