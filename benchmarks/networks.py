@@ -77,7 +77,8 @@ def skan_errors(line: Floats, width: int) -> tuple[float, float]:
     import skan
 
     shape = stroke(line, width)
-    skeleton = skan.Skeleton(skeletonize(shape) * ndimage.distance_transform_edt(shape))
+    thin = skeletonize(shape, method="lee")  # the default shrinks some diagonals to a point
+    skeleton = skan.Skeleton(thin * ndimage.distance_transform_edt(shape))
     lengths = skeleton.path_lengths()
     true = np.hypot(*np.diff(line, axis=0).T).sum()
     return lengths.sum() / true - 1, 2 * np.average(skeleton.path_means(), weights=lengths) - width
@@ -89,7 +90,8 @@ def report_strokes() -> None:
             lengths, widths = np.array([errors_of(own, w) for own in drawn for w in WIDTHS]).T
             print(
                 f"{len(lengths)} {kind}, {name}: length {lengths.min():+.2%} to "
-                f"{lengths.max():+.2%}, width {widths.min():+.2f} to {widths.max():+.2f} px"
+                f"{lengths.max():+.2%}, width {widths.min():+.2f} to {widths.max():+.2f} px, "
+                f"and over 0.5 px off in {np.count_nonzero(abs(widths) > 0.5)}"
             )
 
 

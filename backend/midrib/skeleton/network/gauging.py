@@ -9,7 +9,7 @@ _SMOOTHING = 4  # points to either side: enough for a staircase, and little for 
 # The edge is sought from this far within a point's radius, in so many steps of a third of a pixel.
 _INSIDE, _PROBES = 2.0, 14
 # px; chords slide along the line by these, as on a diagonal all would meet the pixels alike
-_SHIFTS = np.array([-0.265, -0.088, 0.088, 0.265])
+_SHIFTS = np.array([-0.53, -0.177, 0.177, 0.53])
 
 
 def smoothed(values: Ints | Floats) -> Floats:

@@ -43,7 +43,7 @@ export const PARTS: Record<ReleaseView["include"][number], string> = {
   mat: "SkeView's .mat files",
   lists: "Lists for trainers",
   history: "Pruning history",
-  branches: "Lengths and widths (CSV)",
+  branches: "Branch sizes (CSV)",
   graphml: "Graphs (GraphML)",
   svg: "Drawings (SVG)",
   swc: "Trees (SWC)",

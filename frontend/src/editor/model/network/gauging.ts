@@ -5,7 +5,7 @@ import type { Geometry } from "../geometry";
 const SMOOTHING = 4;
 const [INSIDE, PROBES] = [2, 14];
 const ENOUGH_CHORDS = 120; // for a mean
-const SHIFTS = [-0.265, -0.088, 0.088, 0.265];
+const SHIFTS = [-0.53, -0.177, 0.177, 0.53];
 
 export interface Gauge {
   length: number;
