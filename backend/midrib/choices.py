@@ -18,3 +18,8 @@ Part = Literal[
 ]
 Metric = Literal["aep", "f1"]
 Matcher = Literal["ps", "sc", "ho"]
+
+
+def usual_masks(structure: Structure) -> Masks:
+    """A network's values tell its parts apart, and not its targets."""
+    return "auto" if structure == "shape" else "binary"

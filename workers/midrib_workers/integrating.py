@@ -38,7 +38,7 @@ class TargetVotes:
         stored = read_axis(storage.read(target.axis))
         self.target, self.axis, self.choices = target, from_stored(stored), choices  # by submission
         self._tree, self._preferred = Tree(self.axis), tuple(stored.ladders["autoske"].pool)
-        self._opening = Choice.read({"tips": (), **target.opening_markup})
+        self._opening = target.opened_with(())
         self._agreement = cache(partial(integration.agreement, self._tree))
 
     def agreement_of(self, first: Choice, second: Choice) -> float:

@@ -87,19 +87,21 @@ def make_target(storage: Storage, structure: Structure, shaped: Shaped) -> Targe
     shape, tree, is_given = shaped.cleaned.shape, Tree(axis), shaped.given is not None
     stored = to_stored(axis, trace_outline(survey), ladders)
     stored.is_imported = is_given
-    is_network = structure != "shape"
-    network = Network(
-        segment_count=len(axis.ends), loops=tree.loop_segments, markup=choice.markup, doubts=doubts
-    )
+    network = None
+    if structure != "shape":
+        network = Network(
+            segment_count=len(axis.ends),
+            loops=tree.loop_segments,
+            markup=choice.markup,
+            doubts=doubts,
+        )
     return Target(
         label=shaped.label,
         shape=storage.put(encode_mask(shape)),
-        axis=storage.put(
-            (PackedAxis.of(stored) if is_network else stored).model_dump_json().encode()
-        ),
+        axis=storage.put((PackedAxis.of(stored) if network else stored).model_dump_json().encode()),
         tip_groups=[{"tips": list(c.tips), "fewest": c.fewest} for c in tree.components],
-        network=network if is_network else None,
-        opening=list(choice.tips) if is_network or shaped.traced else None,
+        network=network,
+        opening=list(choice.tips) if network or shaped.traced else None,
         profile=profile_of(axis, ladders["autoske"]).model_dump(),
         holes_filled=shaped.cleaned.holes_filled,
         specks_dropped=shaped.cleaned.specks_dropped,

@@ -151,7 +151,7 @@ def _skeletonize(given: Files, label: str, holes: Holes, recipe: Recipe) -> _Mad
         measures.append(measure(target.label or label, skeleton))
         if recipe.contents.has_networks:
             networks.append(measure_network(axis, shape, choice, recipe.structure))
-    size, scale = reading.picture.size, recipe.scale or Scale(*reading.scale or ())
+    size, scale = reading.picture.size, recipe.scale or reading.scale or Scale()
     files, branches = network_parts(networks, scale, size, recipe.contents)
     files = basic_files(truths, size) | files
     if recipe.contents != Contents():

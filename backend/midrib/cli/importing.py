@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from midrib.choices import Holes, Source, Structure
+from midrib.choices import Holes, Source, Structure, usual_masks
 from midrib.cli import reading
 from midrib.cli.console import SOME_REFUSED, console, name_refusals, stop
 from midrib.cli.options import AsJson, picture_option
@@ -69,7 +69,7 @@ def import_(
     if dry_run:
         from midrib.cli.dry_run import show_dry_run
 
-        options = ({} if structure in (None, "shape") else {"masks": "binary"}) | options
+        options = {"masks": usual_masks(structure or "shape")} | options
         show_dry_run(
             paths, options | {"source": source or implied}, zip_encoding, sheet, as_json=as_json
         )

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from midrib.choices import Holes, Method, Structure
+from midrib.choices import Holes, Method, Structure, usual_masks
 from midrib.cli import reading
 from midrib.cli.console import cores, stop, summarize
 from midrib.errors import InputError
@@ -83,7 +83,7 @@ def skeletonize(
         options = Options(
             source=source,
             foreground=foreground or "auto",
-            masks=masks or ("auto" if structure == "shape" else "binary"),
+            masks=masks or usual_masks(structure),
             values=values,
             variable=variable,
             pictures=pictures,

@@ -29,7 +29,7 @@ def score_task(job: Run[Subject]) -> None:
     scores, openings = [], []
     for target, answer, choice in zip(targets, answers, gold.choices, strict=True):
         tree = Tree(from_stored(read_axis(site.storage.read(target.axis))))
-        opening = Choice.read({"tips": target.opening or (), **target.opening_markup})
+        opening = target.opened_with(target.opening or ())
         scores.append(agreement(tree, Choice.read(answer), choice))
         openings.append(agreement(tree, opening, choice))
 

@@ -10,9 +10,10 @@ from scipy.spatial import KDTree
 from skimage.morphology import thin
 
 from midrib.formats.reading.painting import Size
-from midrib.formats.reading.tracing import Radii, TracedTree, positions_along
+from midrib.formats.reading.tracing import Radii, TracedTree
 from midrib.limits import check_tracing
 from midrib.skeleton.arrays import Floats, Mask
+from midrib.skeleton.network.gauging import distances_along
 
 DEFAULT_WIDTH = 5
 
@@ -81,7 +82,7 @@ def _through(points: Floats) -> tuple[_Pixels, Floats]:
     steps = np.append(0, np.abs(np.diff(corners, axis=0)).max(axis=1).cumsum())
     check_tracing(length=steps[-1])
     each = np.arange(steps[-1] + 1)
-    x, y, positions = (np.interp(each, steps, own) for own in (*corners.T, positions_along(points)))
+    x, y, positions = (np.interp(each, steps, own) for own in (*corners.T, distances_along(points)))
     return np.rint(np.column_stack([x, y])).astype(np.int64), positions
 
 

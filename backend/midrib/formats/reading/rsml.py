@@ -9,16 +9,16 @@ from midrib.formats.documents import parse_xml
 from midrib.formats.names import normal_label
 from midrib.formats.reading.tracing import (
     Radii,
-    Scale,
     TracedTree,
     Tracing,
     is_unit,
     number_in,
-    positions_along,
     positive_in,
 )
+from midrib.formats.scale import Scale
 from midrib.limits import check_tracing
 from midrib.skeleton.arrays import Floats
+from midrib.skeleton.network.gauging import distances_along
 from midrib.skeleton.traced import TracedStrand
 
 
@@ -54,7 +54,7 @@ def _scale(document: Element, notes: list[str]) -> Scale | None:
         return None
     try:
         resolution = document.findtext("metadata/resolution", "").strip()
-        return 1 / positive_in(resolution, "Its tracing's resolution"), unit
+        return Scale(1 / positive_in(resolution, "Its tracing's resolution"), unit)
     except InputError as error:  # the geometry is in pixels, and does not need it
         notes.append(f"{error} Its scale is left out.")
         return None
@@ -89,7 +89,7 @@ def _radii(root: Element, points: Floats) -> Radii:
     """In pixels, even where a definition names a unit, as SmartRoot's does."""
     for function in root.findall("functions/function"):
         if function.get("name", "").strip().lower() == "diameter":
-            return _sampled(function, positions_along(points))
+            return _sampled(function, distances_along(points))
     return Radii(np.empty(0), np.empty(0))
 
 

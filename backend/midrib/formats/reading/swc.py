@@ -16,10 +16,11 @@ from midrib.formats.reading.tracing import (
     Tracing,
     is_unit,
     number_in,
-    positions_along,
     positive_in,
 )
+from midrib.formats.scale import Scale
 from midrib.limits import check_tracing
+from midrib.skeleton.network.gauging import distances_along
 from midrib.skeleton.traced import TracedStrand
 
 _COLUMNS = ("index", "type", "x", "y", "z", "radius", "parent")
@@ -41,19 +42,19 @@ def read_swc(data: bytes) -> Tracing:
         raise InputError("The file is empty.")
     rows = [line.partition("#")[0].strip() for line in lines]
     check_tracing(points=sum(map(bool, rows)))
-    size, unit = _pixel_size(lines)
-    nodes = _nodes(rows, size)
-    return Tracing([_tree(nodes)] if nodes else [], (size, unit) if is_unit(unit) else None)
+    scale = _scale(lines)
+    nodes = _nodes(rows, scale.pixel_size)
+    return Tracing([_tree(nodes)] if nodes else [], scale if is_unit(scale.unit) else None)
 
 
-def _pixel_size(lines: list[str]) -> tuple[float, str]:
+def _scale(lines: list[str]) -> Scale:
     for number, line in enumerate(lines, 1):
         if found := _PIXEL_SIZE.match(line):
             size, _, unit = normal_label(found[1]).partition(" ")
             if not unit:
                 raise InputError(f"Line {number} needs a size and a unit: # pixel_size 0.05 mm")
-            return positive_in(size, f"The pixel size on line {number}"), unit
-    return 1.0, ""
+            return Scale(positive_in(size, f"The pixel size on line {number}"), unit)
+    return Scale()
 
 
 def _nodes(rows: list[str], pixel_size: float) -> dict[int, _Node]:
@@ -105,7 +106,7 @@ def _tree(nodes: dict[int, _Node]) -> TracedTree:
             way.append(onward[0])
         points = np.array([nodes[index].point for index in way])
         tree.strands.append(TracedStrand(points, parent, _TYPES.get(nodes[way[-1]].kind, "")))
-        tree.radii.append(Radii(positions_along(points), np.array([nodes[i].radius for i in way])))
+        tree.radii.append(Radii(distances_along(points), np.array([nodes[i].radius for i in way])))
     return tree
 
 

@@ -16,6 +16,7 @@ from midrib.formats.reading.samples import Files, RawTarget, masks_in, tracing_r
 from midrib.formats.reading.tones import Tones, commonest
 from midrib.formats.reading.traced_targets import traced_targets
 from midrib.formats.reading.unpacking import blaming
+from midrib.formats.scale import Scale
 from midrib.limits import check_target_count
 from midrib.skeleton.arrays import Mask
 
@@ -28,7 +29,7 @@ class Reading:
     picture: Image.Image
     targets: list[RawTarget] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    scale: tuple[float, str] | None = None  # a pixel's size and its unit, where a file states them
+    scale: Scale | None = None  # where a file states it
 
 
 def read_targets(files: Files, source: Source, rules: Rules) -> Reading:

@@ -8,7 +8,8 @@ from midrib.formats.reading.painting import Size
 from midrib.formats.reading.rsml import read_rsml
 from midrib.formats.reading.samples import Files, RawTarget, tracing_roles
 from midrib.formats.reading.swc import read_swc
-from midrib.formats.reading.tracing import Scale, TracedTree
+from midrib.formats.reading.tracing import TracedTree
+from midrib.formats.scale import Scale
 from midrib.limits import check_target_count, check_tracing
 from midrib.skeleton.arrays import Floats
 

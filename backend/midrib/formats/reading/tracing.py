@@ -2,13 +2,10 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from midrib.errors import InputError
+from midrib.formats.scale import Scale
 from midrib.skeleton.arrays import Floats
 from midrib.skeleton.traced import TracedStrand
-
-Scale = tuple[float, str]  # a pixel's size, and its unit
 
 _LARGEST = 1e15  # whole numbers are exact up to here, and no sum or square overflows
 _NO_UNIT = ("", "px", "pixel", "pixels")
@@ -30,10 +27,6 @@ class TracedTree(NamedTuple):
 class Tracing(NamedTuple):
     trees: list[TracedTree]
     scale: Scale | None
-
-
-def positions_along(points: Floats) -> Floats:
-    return np.append(0.0, np.hypot(*np.diff(points, axis=0).T).cumsum())
 
 
 def number_in(text: str, what: str) -> float:

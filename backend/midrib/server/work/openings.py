@@ -60,8 +60,7 @@ def opening_of(db: Session, target: PlainTarget, *, fixes: bool) -> list[int]:
 
 def opening_choice(db: Session, target: PlainTarget, *, fixes: bool) -> Choice:
     """With a network's markup."""
-    tips = sorted(opening_of(db, target, fixes=fixes))
-    return Choice.read({"tips": tips, **target.opening_markup})
+    return target.opened_with(sorted(opening_of(db, target, fixes=fixes)))
 
 
 def default_opening(

@@ -1,6 +1,6 @@
 """The targets of an item, as plain rows."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
 from sqlalchemy import bindparam, func, select
@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 
 from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import Decision, Network, Target, TipGroup
+from midrib.skeleton.choice import Choice
 
 
 class PlainTarget(NamedTuple):
@@ -22,6 +23,9 @@ class PlainTarget(NamedTuple):
     @property
     def opening_markup(self) -> dict[str, Any]:
         return self.network["markup"] if self.network else {}
+
+    def opened_with(self, tips: Iterable[int]) -> Choice:
+        return Choice.read({"tips": tips, **self.opening_markup})
 
 
 _TARGETS = Prepared(

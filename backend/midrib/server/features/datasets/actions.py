@@ -5,6 +5,7 @@ from typing import get_args
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from midrib.choices import usual_masks
 from midrib.formats.scale import read_scale
 from midrib.server.features.datasets.schemas import (
     ChangeableSettings,
@@ -34,8 +35,8 @@ def create_dataset(db: Session, user: Identity, settings: NewDataset) -> Seat:
     if settings.is_study and settings.structure != "shape":
         raise InvalidError("A study compares the rungs of shapes, so it takes no other structure.")
     dataset = Dataset(**settings.model_dump())
-    if settings.structure != "shape" and "masks" not in settings.model_fields_set:
-        dataset.masks = "binary"  # a network's values tell its parts apart, and not its targets
+    if "masks" not in settings.model_fields_set:
+        dataset.masks = usual_masks(settings.structure)
     _settle(dataset)
     db.add(dataset)
     db.flush()
