@@ -6,6 +6,7 @@ import "./styles/campaign.css";
 import "./styles/results.css";
 import "./styles/study.css";
 import "./styles/editor.css";
+import "./styles/editor-network.css";
 import "./styles/editor-phone.css";
 import "./styles/outlining.css";
 import { QueryClientProvider } from "@tanstack/react-query";

@@ -2,7 +2,7 @@
 
 import type { TargetHistory } from "../model/history";
 import { keptRoute } from "../model/network/routes";
-import { type Box, boxAround, type ShapePoint } from "../model/points";
+import { type Box, boxAround, spanOf } from "../model/points";
 import type { Setup } from "../model/setup";
 import type { Skeleton } from "../model/skeleton";
 
@@ -35,14 +35,12 @@ export function sceneOf(target: TargetHistory, setup: Setup): Scene {
 /** Round all that differs between two scenes of one target. */
 export function differenceOf(before: Scene, after: Scene): Box {
   const { axis, lines } = after.target.geometry;
-  const points = axis.nodes.filter((_, node) => before.marks[node] !== after.marks[node]);
-  lines.forEach(({ box }, segment) => {
-    if (before.styles[segment] === after.styles[segment]) return;
-    points.push(
-      { x: box.left, y: box.top } as ShapePoint,
-      { x: box.right, y: box.bottom } as ShapePoint,
-    );
-  });
+  const points = [
+    ...axis.nodes.filter((_, node) => before.marks[node] !== after.marks[node]),
+    ...lines
+      .filter((_, at) => before.styles[at] !== after.styles[at])
+      .flatMap(({ box }) => spanOf(box)),
+  ];
   return boxAround(points.length ? points : axis.nodes.slice(0, 1));
 }
 

@@ -3,7 +3,7 @@
 import { Axis, type Tips } from "./axis";
 import { Coverage, type Runs } from "./coverage";
 import { cornersOf, runsInside } from "./outline";
-import { type Box, boxAround, type ShapePoint, simplify } from "./points";
+import { type Box, boxAround, type ShapePoint, simplify, spanOf } from "./points";
 import { Raster } from "./raster";
 import { type AnyAxis, unpacked } from "./unpacking";
 
@@ -45,12 +45,7 @@ export class Geometry {
     });
     this.contours = stored.outline.map(cornersOf);
     this.contourBoxes = this.contours.map(boxAround);
-    this.box = boxAround(
-      this.contourBoxes.flatMap(({ left, top, right, bottom }) => [
-        { x: left, y: top },
-        { x: right, y: bottom },
-      ]),
-    );
+    this.box = boxAround(this.contourBoxes.flatMap(spanOf));
   }
 
   /** An edit is measured for its preview and again when it is made, so the last is remembered. */

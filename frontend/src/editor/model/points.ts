@@ -32,6 +32,14 @@ export function boxAround(points: Iterable<Point>): Box {
   return box;
 }
 
+/** Two opposite corners. */
+export function spanOf({ left, top, right, bottom }: Box): Point[] {
+  return [
+    { x: left, y: top },
+    { x: right, y: bottom },
+  ];
+}
+
 export function contains(box: Box, { x, y }: Point, margin = 0): boolean {
   return (
     x >= box.left - margin &&

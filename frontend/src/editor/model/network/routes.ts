@@ -3,9 +3,9 @@
  * and `gauging` do as the server's modules of those names, and share test vectors with them.
  */
 
+import TinyQueue from "tinyqueue";
 import type { Axis } from "../axis";
 import { numberOf, type Pair } from "../markup";
-import { Queue } from "./queue";
 
 const MOST_NODES = 500;
 
@@ -41,7 +41,8 @@ export function keptRoute(axis: Axis, kept: Uint8Array, pair: Pair): Route | und
 function shortestRoute(axis: Axis, [first, last]: Pair): Route | undefined {
   const { ends } = axis.stored;
   const cameBy = new Map<number, Step>();
-  const queue = new Queue<Arrival>(
+  const queue = new TinyQueue<Arrival>(
+    [],
     (a, b) => a[0] - b[0] || a[1] - b[1] || a[2] - b[2] || a[3] - b[3],
   );
   for (const side of [0, 1]) queue.push([0, ends[first][side], first, side]);

@@ -1,8 +1,8 @@
 /** Strands: the runs of branches that a person would call one vessel, or one root. */
 
+import TinyQueue from "tinyqueue";
 import type { Tips } from "../axis";
 import type { Graph } from "./graph";
-import { Queue } from "./queue";
 import { cheapest, pairsOf, sightBack, strain, type Way } from "./ways";
 
 const MOST_STRAIN = 0.9;
@@ -79,7 +79,7 @@ export function treeStrands(
 
 export function descentFrom(graph: Graph, root: number): Descent {
   const rank = (way: Way) => 2 * way.branch + Number(way.isReversed);
-  const queue = new Queue<[number, Way]>((a, b) => a[0] - b[0] || rank(a[1]) - rank(b[1]));
+  const queue = new TinyQueue<[number, Way]>([], (a, b) => a[0] - b[0] || rank(a[1]) - rank(b[1]));
   for (const way of graph.ways[root] ?? []) queue.push([way.length, way]);
   const arrivals = new Map<number, Way>();
   for (let next = queue.pop(); next; next = queue.pop()) {
