@@ -46,6 +46,14 @@ def real_data():
 
 
 @pytest.fixture(scope="session")
+def outside_tools():
+    """In an environment of their own, since cffconvert needs old libraries."""
+    if not (folder := os.environ.get("MIDRIB_TEST_OUTSIDE_TOOLS")):
+        pytest.skip("MIDRIB_TEST_OUTSIDE_TOOLS does not name cffconvert's and mlcroissant's folder")
+    return Path(folder)
+
+
+@pytest.fixture(scope="session")
 def torch():
     if not models.are_installed():
         pytest.skip("the extra `models` is not installed")

@@ -14,7 +14,16 @@ Masks = Literal["auto", "binary", "labels"]
 Split = Literal["train", "val", "test"]
 NetworkPart = Literal["branches", "graphml", "svg", "swc", "rsml"]
 Part = Literal[
-    "image", "object", "boundary", "thumb", "radius", "mat", "lists", "history", NetworkPart
+    "image",
+    "object",
+    "boundary",
+    "thumb",
+    "radius",
+    "mat",
+    "lists",
+    "history",
+    "parquet",
+    NetworkPart,
 ]
 Metric = Literal["aep", "f1"]
 Matcher = Literal["ps", "sc", "ho"]

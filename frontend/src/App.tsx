@@ -13,8 +13,10 @@ import { Prune } from "./pages/Prune";
 import { Reset } from "./pages/Reset";
 import { EndedLink } from "./pages/releases/EndedLink";
 import { ReleasePage } from "./pages/releases/ReleasePage";
+import { SharedRelease } from "./pages/releases/SharedRelease";
 import { ItemPage } from "./pages/review/ItemPage";
 import { SignIn } from "./pages/SignIn";
+import { Storage } from "./pages/Storage";
 import { Picking } from "./pages/study/Picking";
 import { Users } from "./pages/Users";
 import { SignedIn } from "./saving/SignedIn";
@@ -31,6 +33,9 @@ export function App() {
           </Route>
           <Route path="/reset" component={Reset} />
           <Route path="/api/v1/releases/:id/download" component={EndedLink} />
+          <Route path={/^\/shared\/(?<id>\d{1,9})$/}>
+            {({ id }) => <SharedRelease id={Number(id)} />}
+          </Route>
           <Route path="/join/:code">{({ code }) => <Join code={code} account={account} />}</Route>
           <Route>
             {account ? (
@@ -53,6 +58,7 @@ function MemberPages() {
       <Route path="/" component={Datasets} />
       <Route path="/account" component={AccountPage} />
       <Route path="/users" component={Users} />
+      <Route path="/storage" component={Storage} />
       <Route path="/datasets/new" component={NewDataset} />
       <Route
         path={/^\/datasets\/(?<id>\d{1,9})\/?(?<tab>review|people|guidelines|releases|settings)?$/}

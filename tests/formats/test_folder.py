@@ -3,7 +3,7 @@ import json
 import pytest
 from markdown_it import MarkdownIt
 
-from midrib.formats.card import Card
+from midrib.formats.card import Card, card_as_markdown
 from midrib.formats.folder import Contents, FolderItem, folder_files
 
 
@@ -12,7 +12,7 @@ def readme(dataset="A", release="1", guidelines=""):
     card = Card(
         dataset=dataset, release=release, guidelines=guidelines, date="", simulated_votes=False
     )
-    blocks = MarkdownIt("commonmark").enable("strikethrough").parse(card.as_markdown())
+    blocks = MarkdownIt("commonmark").enable("strikethrough").parse(card_as_markdown(card, "", {}))
     assert "html_block" not in {block.type for block in blocks}
     return [block.children for block in blocks if block.children]
 

@@ -14,11 +14,10 @@ from midrib.server.features.accounts.actions import ensure_admin
 from midrib.server.settings import Settings
 from midrib.server.site import Site
 from midrib.server.store.migrate import migrate
-from midrib_workers.running import run_waiting_jobs
 from tests.support.databases import new_database, postgres_server_url
 from tests.support.people import PASSWORD, Person
 from tests.support.shapes import png, star
-from tests.support.sites import serving_in_process
+from tests.support.sites import run_all_jobs, serving_in_process
 
 
 def new_site(folder, database_url):
@@ -71,7 +70,7 @@ def http(site):
 @pytest.fixture
 def admin(site, http):
     def settle(condition):
-        run_waiting_jobs(site)
+        run_all_jobs(site)
         assert condition()
 
     return Person.signed_in(http, "admin", settle)

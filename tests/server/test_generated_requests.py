@@ -8,12 +8,18 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 from schemathesis import GenerationMode
 
-from midrib_workers.running import run_waiting_jobs
 from tests.support.shapes import stars
+from tests.support.sites import run_all_jobs
 
 _EXAMPLES = int(os.environ.get("MIDRIB_TEST_EXAMPLES", "4"))
-# These would end the run early, by signing it out.
-_LAST = ("DELETE /api/v1/me/tokens/{token_id}", "DELETE /api/v1/session")
+# These would leave the others nothing to act on, or sign the run out. They go in this order.
+_LAST = (
+    "DELETE /api/v1/releases/{release_id}",
+    "POST /api/v1/users/{user_id}/erasure",
+    "DELETE /api/v1/datasets/{dataset_id}",
+    "DELETE /api/v1/me/tokens/{token_id}",
+    "DELETE /api/v1/session",
+)
 
 
 def test_no_request_meets_a_server_error(site, http, admin):
@@ -42,7 +48,8 @@ def test_no_request_meets_a_server_error(site, http, admin):
         if response.status_code >= 500:
             failures.append((request.method, request.url, request.body, response.text))
 
-    for operation in sorted(operations, key=lambda own: own.label in _LAST):
+    turns = {label: turn for turn, label in enumerate(_LAST, 1)}
+    for operation in sorted(operations, key=lambda own: turns.get(own.label, 0)):
         modes = (GenerationMode.POSITIVE, GenerationMode.NEGATIVE)
 
         @settings(
@@ -60,6 +67,6 @@ def test_no_request_meets_a_server_error(site, http, admin):
 
         try_cases()
         manager.call("POST", "~/restore")
-        run_waiting_jobs(site)
+        run_all_jobs(site)
     assert failures == []
     assert len(admitted) > len(operations) / 2

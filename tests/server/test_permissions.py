@@ -23,11 +23,13 @@ ANYONE = routes("""
     POST /tokens|session
     POST /session/exchange|reset
     GET /invites/{code}
-    POST /invites/{code}/accept
+    POST /invites/{code}/accept|participate
 """)
 ANY_ACCOUNT = routes("""
     GET /me|datasets
     PUT /me/password
+    GET /me/data
+    POST /me/erasure
     GET|POST /me/tokens
     DELETE /me/tokens/{token_id}
     DELETE /session
@@ -36,7 +38,10 @@ ANY_ACCOUNT = routes("""
 ADMINS = routes("""
     GET /users|metrics
     PATCH /users/{user_id}
-    POST /users/{user_id}/reset-link
+    POST /users/{user_id}/reset-link|erasure
+    GET /users/{user_id}/data
+    GET|POST /storage
+    GET|POST /storage/sweep
 """)
 ANY_MANAGER = routes("POST /datasets")
 MEMBERS = routes("""
@@ -54,9 +59,11 @@ WORKERS = routes("""
     PUT ~/study/targets/{target_id}/pick
 """)
 WATCHERS = routes("""
-    GET ~/members|members.csv|items|export|releases|dashboard|review
+    GET ~/members|members.csv|items|export|releases|dashboard|review|labels
+    GET ~/items/count
     GET /items/{item_id}/|preview|picture|sketches
-    GET /releases/{release_id}/|download
+    GET /releases/{release_id}/|download|gallery
+    GET /releases/{release_id}/gallery/{number}
     GET|POST /releases/{release_id}/evaluations
     DELETE /releases/{release_id}/evaluations/{evaluation_id}
     GET ~/learning|standard
@@ -82,6 +89,15 @@ MANAGERS = routes("""
     DELETE /items/{item_id}/repairs|flags
     PUT|DELETE /items/{item_id}/gold
     POST|DELETE /releases/{release_id}/tokens
+    PUT|DELETE /releases/{release_id}/withdrawal
+    DELETE /releases/{release_id}
+    GET|POST ~/curations|duplicates|release-outlook
+    POST ~/curations/sheet
+    POST ~/curations/{curation_id}/undo
+    POST ~/members/{member_id}/link
+    PUT /items/{item_id}/targets/{target_id}/label
+    DELETE /items/{item_id}/targets/{target_id}
+    POST /items/{item_id}/targets/{target_id}/restore
 """)
 ITS_HOLDER = routes("""
     GET /tasks/{task_id}/|picture|assistance|feedback
@@ -124,6 +140,8 @@ def test_each_route_admits_only_those_that_it_should(admin):
     owner.vote()
     owner.progress()
     owner.ok("POST", "~/releases", {"name": "1"})
+    owner.ok("POST", "~/curations", {"action": {"kind": "first"}, "filter": {}})
+    owner.progress()
     owner.ok("POST", "~/illustrations", content=png(star()))
     callers = {
         "stranger": replace(owner, token="unknown"),
@@ -142,6 +160,8 @@ def test_each_route_admits_only_those_that_it_should(admin):
         "user_id": 1,
         "target_id": 1,
         "evaluation_id": 1,
+        "curation_id": 1,
+        "number": 0,
     }
     # One body that every route can parse, since a malformed one is refused before it is authorized.
     body = answer(task) | {"name": "A", "username": "holder", "reason": "A hole"}
@@ -149,9 +169,10 @@ def test_each_route_admits_only_those_that_it_should(admin):
     body |= {"target": 0, "kind": "hole", "point": [0, 0], "new_password": ""}
     body |= {"round": 1, "endpoints": 2, "number": 1, "format_version": 1, "weight": 9}
     body |= {"target_id": 1, "strokes": [{"radius": 1, "points": [[0, 0]]}], "pixel_size": None}
+    body |= {"votes": "keep", "label": "", "action": {"kind": "first"}}
 
     def outcome(caller, method, path):
-        if path.endswith("/restore"):
+        if path == f"/datasets/{owner.dataset}/restore":
             owner.ok("DELETE", "~")
         is_picture = path.endswith("/illustrations")
         options = {"content": b"junk"} if is_picture else {"body": body}
@@ -172,9 +193,15 @@ def test_an_id_from_another_dataset_is_of_no_use(admin):
     own, other = admin.with_dataset(), admin.with_dataset()
     manager, code = own.invite("manager", role="manager"), other.ok("POST", "~/invites", {})
     other.invite("theirs")
+    other.upload(stars(1))
+    theirs = other.ok("POST", "~/curations", {"action": {"kind": "first"}, "filter": {}})
     picture = other.ok("POST", "~/illustrations", content=png(star()))["path"]
     member = f"~/members/{other.member('theirs')['id']}"
     assert manager.call("PATCH", member, {"is_excluded": True}).status_code == 404
     assert manager.call("GET", f"~/{picture}").status_code == 404
+    assert manager.call("POST", f"{member}/link").status_code == 404
+    assert manager.call("POST", f"~/curations/{theirs['id']}/undo").status_code == 404
+    deletion = {"action": {"kind": "delete"}, "items": [other.item()["id"]]}
+    assert manager.call("POST", "~/curations", deletion).status_code == 409
     manager.call("DELETE", f"~/invites/{code['id']}")
     assert manager.call("GET", f"/invites/{code['code']}").status_code == 200

@@ -104,6 +104,51 @@ class Person:
         task = task or self.next_task()
         return self.call("PUT", f"/tasks/{task['id']}/submission", {"outlines": outlines})
 
+    def curate(self, kind, items=None, filter=None, **action):
+        """On those items, or on all that match. Returns the curation once it has ended."""
+        selection = {"filter": filter or {}} if items is None else {"items": items}
+        return self._ended(
+            self.ok("POST", "~/curations", {"action": {"kind": kind, **action}, **selection})
+        )
+
+    def curate_from(self, sheet):
+        return self._ended(
+            self.ok("POST", "~/curations/sheet", files=[("files", ("a.csv", sheet))])
+        )
+
+    def undo(self, curation):
+        return self._ended(self.ok("POST", f"~/curations/{curation['id']}/undo"))
+
+    def _ended(self, curation):
+        def read():
+            return next(c for c in self.ok("GET", "~/curations") if c["id"] == curation["id"])
+
+        self.settle(lambda: read()["state"] not in ("running", "undoing"))
+        return read()
+
+    def items(self, **query):
+        """By name."""
+        found = self.ok("GET", "~/items", params={"limit": 200, "sketches": False, **query})
+        return {item["name"]: item for item in found}
+
+    def report(self, path):
+        """The result of a question that takes a job."""
+        self.ok("POST", path)
+        self.settle(lambda: self.ok("GET", path)["state"] != "running")
+        return self.ok("GET", path)["result"]
+
+    def release(self, name, **fields):
+        """Returns its view and its zip, once it is made."""
+        path = f"/releases/{self.ok('POST', '~/releases', {'name': name, **fields})['id']}"
+        self.settle(lambda: self.ok("GET", path)["state"] != "building")
+        view = self.ok("GET", path)
+        assert view["state"] == "ready", view["failure"]
+        return view, Export(io.BytesIO(self.call("GET", f"{path}/download").content))
+
+    def participate(self, code, participant, **fields):
+        body = {"participant": participant, **fields}
+        return replace(self, token=self.ok("POST", f"/invites/{code}/participate", body)["token"])
+
     def finish(self, **query):
         """Accepts every suggestion, and returns the export."""
         while self.vote():

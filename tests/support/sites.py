@@ -19,9 +19,20 @@ class DirectRpc:
         return self.answer(question)
 
 
+_exporting = threading.Lock()
+
+
+def run_all_jobs(site):
+    """Those that need no model, until none is due."""
+    run_waiting_jobs(site)
+    with _exporting:
+        run_waiting_jobs(site, "export")
+    run_waiting_jobs(site)
+
+
 @contextmanager
 def serving_in_process(site):
-    """A thread makes the exports. Every other job waits until the test runs it."""
+    """A thread runs the queue of exports. Every other job waits until the test runs it."""
     asked = threading.Event()
 
     def note(request):
@@ -30,7 +41,8 @@ def serving_in_process(site):
 
     def make_exports():
         if asked.is_set():  # most tests never ask, and looking for jobs would slow them
-            run_waiting_jobs(site, "export")
+            with _exporting:
+                run_waiting_jobs(site, "export")
 
     with TestClient(create_app(site, DirectRpc(site))) as http, repeating(make_exports, 0.03):
         http.event_hooks["request"].append(note)

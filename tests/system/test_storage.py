@@ -1,13 +1,23 @@
 """The store of files: what it costs on S3, and what is said when its settings are wrong."""
 
 import os
+from contextlib import closing
 
 import pytest
 from s3fs import S3FileSystem
 
 from midrib.errors import OutageError
+from midrib.server.features.accounts.actions import ensure_admin
+from midrib.server.features.datasets.actions import create_dataset
+from midrib.server.settings import Settings
+from midrib.server.site import Site
+from midrib.server.store.migrate import migrate
 from midrib.server.store.outages import StoreSettingError, outage_of
 from midrib.server.store.storage import Storage
+from midrib.server.store.sweeping import sweep
+from midrib.server.store.tables import Illustration
+from midrib.server.work.dataset_settings import NewDataset
+from midrib.server.work.identity import Identity
 from tests.support.servers import free_port, run
 from tests.support.services import s3_server
 
@@ -83,3 +93,23 @@ def test_a_server_with_a_missing_bucket_stops_in_one_line(storage_with, tmp_path
     result = run(["serve", "--port", "0"], tmp_path, storage_url="s3://absent/files")
     (line,) = result.stderr.splitlines()
     assert (result.returncode, "lacks the bucket that MIDRIB_STORAGE_URL" in line) == (2, True)
+
+
+def test_a_sweep_on_s3_frees_only_what_is_neither_named_nor_held(storage_with, tmp_path):
+    url = {"MIDRIB_STORAGE_URL": f"{storage_with()._place}-swept"}
+    storage_with(**url)
+    with closing(Site(Settings(data_dir=tmp_path))) as site:
+        migrate(site.database)
+        ensure_admin(site)
+        storage = site.storage
+        named, unused = storage.put(b"named"), [storage.put(b"%d" % n) for n in range(20)]
+        with site.write() as db:
+            dataset = create_dataset(db, Identity(1, "admin", True), NewDataset(name="A"))
+            db.add(Illustration(dataset_id=dataset.dataset_id, digest=named, media_type=""))
+        storage.doom([named, unused[0]])
+        assert storage.read(named) == storage.open(named).read() == b"named"
+        with storage.holds.holding():
+            held = storage.put(b"held")
+            assert sweep(site.database, storage) == {held}
+        assert (set(storage.digests()), storage.doomed()) == ({named, held}, [])
+        assert storage.holds.held() == set()

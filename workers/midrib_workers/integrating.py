@@ -11,6 +11,7 @@ from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from midrib.choices import Integration
+from midrib.errors import InputError
 from midrib.formats.axis_conversion import from_stored
 from midrib.formats.stored_axis import read_axis
 from midrib.server.store.database import run
@@ -37,9 +38,9 @@ class TargetVotes:
     def __init__(self, storage: Storage, target: PlainTarget, choices: dict[int, Choice]) -> None:
         stored = read_axis(storage.read(target.axis))
         self.target, self.axis, self.choices = target, from_stored(stored), choices  # by submission
-        self._tree, self._preferred = Tree(self.axis), tuple(stored.ladders["autoske"].pool)
+        self.tree, self.preferred = Tree(self.axis), tuple(stored.ladders["autoske"].pool)
         self._opening = target.opened_with(())
-        self._agreement = cache(partial(integration.agreement, self._tree))
+        self._agreement = cache(partial(integration.agreement, self.tree))
 
     def agreement_of(self, first: Choice, second: Choice) -> float:
         return self._agreement(*sorted((first, second)))
@@ -49,14 +50,14 @@ class TargetVotes:
         return round(fmean(pairs), 6) if pairs else None
 
     def merge(self, votes: Sequence[int]) -> Choice:
-        return integration.merge(self._tree, self._ballots(votes), self._preferred, self._opening)
+        return integration.merge(self.tree, self._ballots(votes), self.preferred, self._opening)
 
     def decide(self, votes: Sequence[int], decider: Integration | Choice) -> Outcome:
         """By a rule, or by a reviewer's choice."""
         ballots = self._ballots(votes)
         if isinstance(decider, str):
             verdict = integration.integrate(
-                self._tree, ballots, self._preferred, decider, self._opening
+                self.tree, ballots, self.preferred, decider, self._opening
             )
         else:
             verdict = integration.reviewed(decider, ballots)
@@ -125,6 +126,10 @@ def read_evidence(
         own.id: own.choices
         for own in (db.scalars(_REVIEWS, {"ids": review_ids}) if review_ids else ())
     }
+    for item_id, case in cases.items():
+        has_votes = all(own in answers for own in submissions[item_id])
+        if len(targets[item_id, case.revision]) < case.target_count or not has_votes:
+            raise InputError("An item or a vote of it was deleted meanwhile.")
     return {
         item_id: Evidence(
             storage,

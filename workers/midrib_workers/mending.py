@@ -10,14 +10,13 @@ from sqlalchemy.orm import Session
 from midrib.formats.axis_conversion import from_stored
 from midrib.formats.stored_axis import read_axis
 from midrib.server.site import Site
-from midrib.server.store.database import now
 from midrib.server.store.storage import Storage
 from midrib.server.store.tables import Dataset, Item, Member, Submission, Target, Task, User
 from midrib.server.work import life
+from midrib.server.work.carrying import carriable, carry_answer
 from midrib.server.work.mending import MendOutlook, VoteOutlook
 from midrib.server.work.openings import opening_choice
 from midrib.server.work.questions import Mend
-from midrib.server.work.schemas import Answer
 from midrib.server.work.standing import IS_BY_MEMBER, IS_CURRENT, IS_VOTE
 from midrib.server.work.targets import PlainTarget, targets_of
 from midrib.skeleton.axis import Axis
@@ -44,33 +43,20 @@ def carry_votes(db: Session, item_id: int, succession: Succession) -> None:
     """To a locked item's new revision. One that is not whole becomes a draft, as drafts do."""
     item = life.lock_item(db, item_id)
     old, new = (targets_of(db, item_id, own) for own in (succession.revision, item.revision))
-    answered = (
-        select(Task, Submission.answer)
-        .outerjoin(Submission, Submission.id == Task.submission_id)
-        .where(Task.item_id == item_id, Task.revision == succession.revision, Task.kind == "prune")
-        .where((Task.state == "submitted") | (Task.state == "open") & Task.draft.is_not(None))
-    )
-    if not (rows := db.execute(answered.order_by(Task.id)).all()):
+    if not (rows := carriable(db, item_id, [succession.revision])):
         return
     openings = [
         [opening_choice(db, target, fixes=True) for target in targets] for targets in (old, new)
     ]
-    for task, submitted in rows:
-        answer: Any = submitted or task.draft
+    for task, submission in rows:
+        answer: Any = submission.answer if submission else task.draft
         each = zip(succession.inheritances, answer["targets"], *openings, strict=True)
         carried = [
             heirs.carry(Choice.read(own), before, after) for heirs, own, before, after in each
         ]
         targets = [{"id": t.id, **own.choice.fields} for t, own in zip(new, carried, strict=True)]
-        answer = Answer.model_validate({"targets": targets}).model_dump(mode="json")
-        heir = Task(dataset_id=task.dataset_id, item_id=item_id, revision=item.revision)
-        heir.user_id, heir.kind, heir.leased_until = task.user_id, "prune", now()
-        if task.state == "submitted" and all(own.is_whole for own in carried):
-            _add_vote(db, heir, task, answer, [list(own.tips) for own in openings[1]])
-        else:
-            heir.draft = answer
-            db.add(heir)
-    db.flush()
+        is_whole = task.state == "submitted" and all(own.is_whole for own in carried)
+        carry_answer(db, task, item.revision, targets, openings[1], is_whole=is_whole)
     life.settle(db, [item_id])
 
 
@@ -102,18 +88,6 @@ def foresee(site: Site, question: Mend) -> MendOutlook:
             for vote in [Choice.read(answer["targets"][question.position])]
         ],
     )
-
-
-def _add_vote(
-    db: Session, heir: Task, task: Task, answer: dict[str, Any], opening: list[list[int]]
-) -> None:
-    heir.state, heir.is_carried, heir.voted_at = "submitted", True, task.voted_at
-    heir.has_seen_outcome = task.has_seen_outcome
-    db.add(heir)
-    db.flush()
-    db.add(submission := Submission(task_id=heir.id, answer=answer, opening=opening))
-    db.flush()
-    heir.submission_id = submission.id
 
 
 def _axis(storage: Storage, target: Target | PlainTarget) -> Axis:

@@ -3,12 +3,15 @@
 import logging
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from pkgutil import resolve_name
 from typing import Any, Generic
+
+from sqlalchemy.orm import Session
 
 from midrib.errors import InputError, ModelError
 from midrib.server.job_kinds import JOB_KINDS
@@ -22,6 +25,8 @@ from midrib.timers import repeating
 
 _GATHERING_POLL_SECONDS = 0.2
 _REPORT_SECONDS = 0.5
+_PAUSE_SECONDS = 0.01
+_STEPS = 1000
 
 # By name, so that a process loads the kernels or the models only if it has a use for them.
 _MODULES = {
@@ -37,6 +42,13 @@ _MODULES = {
     "export": "exporting",
     "release": "releasing",
     "evaluation": "evaluating",
+    "outlook": "foreseeing",
+    "curation": "curating",
+    "duplicates": "matching",
+    "erasure": "erasing",
+    "purge": "purging",
+    "sweep": "sweeping",
+    "storage": "weighing",
 }
 
 _log = logging.getLogger(__name__)
@@ -56,6 +68,15 @@ class Run(Generic[Payload]):
         (only,) = self.payloads
         return only
 
+    @contextmanager
+    def writing(self) -> Iterator[Session]:
+        """One transaction of many. After it, those who wait for SQLite's writer get their turn."""
+        start = time.monotonic()
+        with self.site.write() as db:
+            yield db
+        if self.site.database.is_sqlite:
+            time.sleep(max((time.monotonic() - start) / 2, _PAUSE_SECONDS))
+
     def report(self, done: int, total: int) -> None:
         """Ends the job, by raising, if it has been cancelled."""
         if time.monotonic() - self._reported_at > _REPORT_SECONDS:
@@ -64,6 +85,12 @@ class Run(Generic[Payload]):
                 self.site.database, self._job, JobProgress(done, total)
             ):
                 raise CancelledError
+
+    def phase(self, start: float, end: float) -> Callable[[int, int], None]:
+        """A `report` for a step that takes the job from one share of its way to another."""
+        return lambda done, total: self.report(
+            round(_STEPS * (start + (end - start) * done / max(total, 1))), _STEPS
+        )
 
 
 @dataclass(frozen=True)
@@ -118,7 +145,8 @@ def _attempt(site: Site, held: list[Job], *, takes_more: bool = False) -> list[J
             held += claiming.claim_alike(
                 site.database, first, handler.batch - 1, site.settings.job_hold
             )
-        handler.run(Run(site, [kind.payload_of(job) for job in held], first))
+        with site.storage.holds.holding():
+            handler.run(Run(site, [kind.payload_of(job) for job in held], first))
         claiming.finish(site.database, held)
     except CancelledError:
         _log.info("The %s job of %d was cancelled.", first.kind, first.subject_id)
@@ -145,6 +173,9 @@ def _postpone(site: Site, job: Job) -> None:
 
 
 def _fail(site: Site, job: Job, error: Exception) -> None:
+    with site.read() as db:
+        if db.get(Job, job.id) is None:
+            return  # it was cancelled, and its subject deleted under it
     reason = str(error) if isinstance(error, InputError | ModelError) else outage_of(error)
     if is_unexplained := reason is None:
         _log.error("The %s job of %d failed.", job.kind, job.subject_id, exc_info=error)

@@ -69,7 +69,7 @@ def read_shapes(storage: Storage, dataset: Dataset, item: Item) -> Shapes:
     reading = read_targets(files, source, rules)
     targets = [
         Shaped(
-            raw.label or item.label,
+            raw.label,
             clean_shape(raw.shape, item.holes, by_width=item.is_cleaned_by_width),
             raw.skeleton,
             raw.tracing,
@@ -79,7 +79,8 @@ def read_shapes(storage: Storage, dataset: Dataset, item: Item) -> Shapes:
     for repair in item.repairs or []:
         if (position := repair["target"]) < len(targets):
             targets[position] = targets[position].repaired(repair)
-    return Shapes(files["picture"], reading, targets)
+    kept = [own for at, own in enumerate(targets) if str(at) not in (item.dropped_targets or ())]
+    return Shapes(files["picture"], reading, kept)
 
 
 def make_target(storage: Storage, structure: Structure, shaped: Shaped) -> Target:
@@ -96,7 +97,7 @@ def make_target(storage: Storage, structure: Structure, shaped: Shaped) -> Targe
             doubts=doubts,
         )
     return Target(
-        label=shaped.label,
+        own_label=shaped.label,
         shape=storage.put(encode_mask(shape)),
         axis=storage.put((PackedAxis.of(stored) if network else stored).model_dump_json().encode()),
         tip_groups=[{"tips": list(c.tips), "fewest": c.fewest} for c in tree.components],

@@ -34,11 +34,12 @@ def opened(site: Site, upload_id: int, state: UploadState) -> Iterator[Opened | 
             batches = select(UploadBatch).filter_by(upload_id=upload_id).order_by(UploadBatch.id)
             files = [(own.folder, *file) for own in db.scalars(batches) for file in own.files]
             # Its own are left out, so that a second attempt reports what the first would have.
-            others = select(Item.name, Item.root, Item.split, Item.label, Item.files).where(
-                Item.dataset_id == dataset.id, Item.upload_id != upload_id
-            )
+            others = select(Item.name, Item.root, Item.imported_split, Item.label, Item.files)
+            others = others.where(Item.dataset_id == dataset.id, Item.upload_id != upload_id)
             existing = [
-                Place(row.name, row.root, row.split, row.label, Content.of_digests(row.files))
+                Place(
+                    row.name, row.root, row.imported_split, row.label, Content.of_digests(row.files)
+                )
                 for row in db.execute(others.execution_options(yield_per=1000))
             ]
     if not (upload and upload.state == state):

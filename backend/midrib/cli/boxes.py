@@ -12,6 +12,7 @@ from midrib.errors import InputError
 from midrib.formats.destination import Destination
 from midrib.formats.documents import parse_json
 from midrib.formats.folder import (
+    SHAPE,
     Contents,
     FolderItem,
     Manifest,
@@ -21,7 +22,7 @@ from midrib.formats.folder import (
 )
 from midrib.formats.graph import TargetTruth, decode_graph
 from midrib.formats.names import item_name, name_key
-from midrib.formats.parts import SHAPE, basic_files, further_files
+from midrib.formats.parts import basic_files, further_files
 from midrib.formats.reading.labelme import LabelMe, is_labelme, read_labelme
 from midrib.formats.reading.samples import Report
 from midrib.formats.sources import Entry, Listing, Refusal

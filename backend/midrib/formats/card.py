@@ -1,70 +1,143 @@
 """A release's dataset card."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean
+from typing import get_args
 
-from pydantic import BaseModel
+import yaml
+from pydantic import BaseModel, Field
 
+from midrib.choices import Split
+from midrib.formats.credits import LICENCES, Credits
 from midrib.formats.folder import FolderItem
+from midrib.formats.inventory import Inventory
 from midrib.formats.markdown import as_text, without_html
 
+_MOST_LISTED = 20
+_HUB_SPLITS = {"val": "validation"}
 
-class Card(BaseModel):
+
+class Reliability(BaseModel):
+    alpha: float | None = Field(default=None, description="Krippendorff's: 0 is chance, 1 is full.")
+    alpha_interval: tuple[float, float] | None = Field(default=None, description="Of 95%.")
+    unchanged_share: float | None = Field(default=None, description="Votes that changed nothing.")
+    human_f1: float | None = Field(default=None, description="Of one vote against another.")
+
+
+class Card(Credits, Inventory, Reliability):
     dataset: str
     release: str
     date: str
     guidelines: str
     simulated_votes: bool
-    items: int = 0
-    targets: int = 0
-    votes: int = 0
-    splits: dict[str, int] = {}
     rules: dict[str, int] = {}
     agreement: float | None = None
     reconstruction_error: float | None = None
     simplicity: float | None = None
 
-    def counting(self, items: Iterable[FolderItem]) -> Iterator[FolderItem]:
-        """Passes the items on, and has its figures once they have all gone by."""
+    @property
+    def summary(self) -> str:
+        return (
+            self.description or f"Skeleton ground truth for {self.items:,} items, made with Midrib."
+        )
+
+    def measuring(self, items: Iterable[FolderItem]) -> Iterator[FolderItem]:
+        """Passes the items on, and has its means once they have all gone by."""
         values: dict[str, list[float]] = {
             "agreement": [],
             "reconstruction_error": [],
             "simplicity": [],
         }
-        splits, rules = Counter[str](), Counter[str]()
+        rules = Counter[str]()
         for item in items:
-            self.items += 1
-            self.targets += len(item.measures)
-            self.votes += item.measures[0]["votes"] if item.measures else 0
-            splits.update([item.split] if item.split else [])
             for measures in item.measures:
                 rules[measures["rule"]] += 1
                 for name, own in values.items():
                     own += [] if measures[name] is None else [measures[name]]
             yield item
-        self.splits, self.rules = dict(splits), dict(rules)
+        self.rules = dict(rules)
         for name, own in values.items():
             setattr(self, name, round(fmean(own), 4) if own else None)
 
-    def as_markdown(self) -> str:
-        rows = {
-            "Items": self.items,
-            "Targets": self.targets,
-            "Votes": self.votes,
-            **{f"Items in {split}": count for split, count in self.splits.items()},
-            **{f"Targets decided by {rule}": count for rule, count in self.rules.items()},
-            "Mean agreement between two votes": self.agreement,
-            "Mean reconstruction error": self.reconstruction_error,
-            "Mean simplicity": self.simplicity,
-        }
-        table = [f"| {name} | {value} |" for name, value in rows.items() if value is not None]
-        paragraphs = [
-            f"# {as_text(self.dataset)}, release {as_text(self.release)}",
-            f"Skeleton ground truth, made with Midrib and frozen on {self.date}.",
-            "Some of its votes were made by code, not by people." if self.simulated_votes else "",
-            "\n".join(["| | |", "|---|--:|", *table]),
-            "## Guidelines",
-            without_html(self.guidelines) or "None were given.",
-        ]
-        return "\n\n".join(filter(None, paragraphs)) + "\n"
+
+def card_as_markdown(card: Card, bibtex: str, tables: dict[Split, str]) -> str:
+    """`tables` has the paths of its Parquet files."""
+    paragraphs = [
+        _front_matter(card, tables) if tables else "",
+        f"# {as_text(card.dataset)}, release {as_text(card.release)}",
+        as_text(", ".join(author.full_name for author in card.authors)),
+        without_html(card.description),
+        f"Skeleton ground truth, made with Midrib and frozen on {card.date}.",
+        "Some of its votes were made by code, not by people." if card.simulated_votes else "",
+        _table(["", ""], _figures(card)),
+        *_section("Targets by label and split", _labels(card)),
+        *_section(_differences_title(card), _differences(card)),
+        *_section("Licence", as_text(card.licence) or "None was given."),
+        *_section("Sources", without_html(card.sources)),
+        *_section("Guidelines", without_html(card.guidelines) or "None were given."),
+        *_section("Citation", "\n".join(f"    {line}" for line in bibtex.splitlines())),
+    ]
+    return "\n\n".join(filter(None, paragraphs)) + "\n"
+
+
+def _front_matter(card: Card, tables: dict[Split, str]) -> str:
+    """From which `datasets` and the Hugging Face Hub take the splits."""
+    files = [{"split": _HUB_SPLITS.get(own, own), "path": path} for own, path in tables.items()]
+    licence = {"license": card.licence.lower()} if card.licence in LICENCES else {}
+    document = {**licence, "configs": [{"config_name": "default", "data_files": files}]}
+    return f"---\n{yaml.safe_dump(document, sort_keys=False)}---"
+
+
+def _figures(card: Card) -> list[tuple[str, object]]:
+    interval = " ({} to {})".format(*card.alpha_interval) if card.alpha_interval else ""
+    rows = {
+        "Items": card.items,
+        "Targets": card.targets,
+        "Votes": card.votes,
+        "Voters": card.voters,
+        **{f"Items in {split}": count for split, count in card.splits.items()},
+        **{f"Targets decided by {rule}": count for rule, count in card.rules.items()},
+        "Krippendorff's alpha, with its 95% interval": None
+        if card.alpha is None
+        else f"{card.alpha}{interval}",
+        "Share of votes that changed nothing": card.unchanged_share,
+        "F1 of one vote against another": card.human_f1,
+        "Mean agreement between two votes, not corrected for chance": card.agreement,
+        "Mean reconstruction error": card.reconstruction_error,
+        "Mean simplicity": card.simplicity,
+    }
+    return [(name, value) for name, value in rows.items() if value is not None]
+
+
+def _labels(card: Card) -> str:
+    used = {split for counts in card.labels.values() for split in counts}
+    splits = [split for split in (*get_args(Split), "") if split in used]
+    rows = [
+        (as_text(label) or "No label", *(counts.get(split, 0) for split in splits))
+        for label, counts in card.labels.items()
+    ]
+    return _table(["Label", *(split or "No split" for split in splits)], rows) if rows else ""
+
+
+def _differences_title(card: Card) -> str:
+    return f"Since release {as_text(card.changes.since)}" if card.changes else "Left out"
+
+
+def _differences(card: Card) -> str:
+    lines = []
+    for change, detail, named in card.differences():
+        names = ", ".join(map(as_text, named.names[:_MOST_LISTED]))
+        rest = ", and the others in `changes.csv`" if named.count > _MOST_LISTED else ""
+        what = f"{change.capitalize()} ({detail})" if detail else change.capitalize()
+        lines.append(f"- {what}, {named.count:,}: {names}{rest}")
+    return "\n".join(lines) or ("Nothing has changed." if card.changes else "")
+
+
+def _section(title: str, text: str) -> list[str]:
+    return [f"## {title}", text] if text else []
+
+
+def _table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    lines = [headings, ["---", *["--:"] * (len(headings) - 1)], *rows]
+    return "\n".join(f"| {' | '.join(map(str, cells))} |" for cells in lines)

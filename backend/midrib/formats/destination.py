@@ -7,9 +7,10 @@ from typing import get_args
 
 from midrib.choices import Part
 from midrib.errors import InputError
+from midrib.formats.archives import Content, pieces_of
 from midrib.formats.folder import Contents, Origin, read_manifest
 
-_SUBFOLDERS = ("shape", "skeleton", "graph", "thumb_skeleton", "dilated", *get_args(Part))
+_SUBFOLDERS = ("shape", "skeleton", "graph", "thumb_skeleton", "dilated", "data", *get_args(Part))
 
 
 class Destination:
@@ -32,12 +33,13 @@ class Destination:
                 raise InputError(f"{folder} holds voted GT or other work. Choose another folder.")
             self._earlier = manifest.files
 
-    def write(self, files: Iterable[tuple[str, bytes]]) -> int:
+    def write(self, files: Iterable[tuple[str, Content]]) -> int:
         """Returns how many of the earlier run's files were left over, and so removed."""
         left_over = dict(self._earlier)
         for name, data in files:
             (self._folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (self._folder / name).write_bytes(data)
+            with (self._folder / name).open("wb") as file:
+                file.writelines(pieces_of(data))
             left_over.pop(name, None)
         untouched = [name for name, digest in left_over.items() if self._holds(name, digest)]
         for name in untouched:

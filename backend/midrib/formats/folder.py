@@ -7,7 +7,7 @@ import json
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, Any, Literal, get_args
@@ -17,9 +17,11 @@ from pydantic import BaseModel
 
 from midrib.choices import NetworkPart, Part, Split, Structure
 from midrib.errors import InputError
+from midrib.formats.archives import Content, pieces_of
 from midrib.formats.documents import parse_json, validated
 from midrib.formats.names import name_key, normal_path, portable
 from midrib.formats.networks.branches import COLUMNS
+from midrib.formats.parquet import ParquetTables
 from midrib.limits import MAX_PART_BYTES, MAX_PATH_ENDPOINTS
 
 if TYPE_CHECKING:
@@ -30,6 +32,8 @@ Origin = Literal["automatic", "boxed", "voted"]
 MEASURES = ("label", "endpoints", "junctions", "reconstruction_error", "simplicity")
 VOTING = ("rule", "hints", "votes", "agreement")
 MAX_DILATION = 20
+SHAPE, SKELETON, GRAPH = "shape/{}.png", "skeleton/{}.png", "graph/{}.json"
+PICTURE = "picture"  # among an item's files, the one that goes only into its row of `parquet`
 _TREES = ("swc", "rsml")
 
 
@@ -45,6 +49,7 @@ class Manifest(BaseModel):
     mat_without_paths: list[dict[str, Any]] = []
     # Files that could not have their usual path: the path that each has, and its item's name.
     renamed: dict[str, str] = {}
+    alpha: float | None = None  # only a release has it
     files: dict[str, str]
 
     @property
@@ -90,6 +95,10 @@ class FolderItem:
     is_outlined_by_model: bool = False
     branches: Sequence[Mapping[str, Any]] = ()  # rows of `branches.csv`
 
+    @property
+    def labels(self) -> list[str]:
+        return [own["label"] for own in self.measures]
+
 
 def read_manifest(data: bytes) -> Manifest:
     return validated(Manifest, parse_json(data), "as the manifest of a GT folder")
@@ -110,11 +119,11 @@ def folder_files(
     origin: Origin,
     settings: Mapping[str, Any],
     contents: Contents,
-    closing: Callable[[], dict[str, bytes]] = dict,
-) -> Iterator[tuple[str, bytes]]:
+    closing: Callable[[Manifest], dict[str, bytes]] = lambda manifest: {},
+) -> Iterator[tuple[str, Content]]:
     """Yield each path with its content, holding one item in memory at a time.
 
-    `closing` gives further files, once all items have been read.
+    `closing` gives further files once all others are in the manifest, to which it may add.
     """
     manifest = Manifest(
         format_version=1,
@@ -125,9 +134,12 @@ def folder_files(
         files={},
     )
 
-    def listed(files: Mapping[str, bytes]) -> Iterator[tuple[str, bytes]]:
+    def listed(files: Mapping[str, Content]) -> Iterator[tuple[str, Content]]:
         for path, data in files.items():
-            manifest.files[path] = hashlib.sha256(data).hexdigest()
+            digest = hashlib.sha256()
+            for piece in pieces_of(data):
+                digest.update(piece)
+            manifest.files[path] = digest.hexdigest()
             yield path, data
 
     columns = [*MEASURES, *(VOTING if origin == "voted" else ())]
@@ -139,7 +151,12 @@ def folder_files(
     branch_rows.writerow(["name", *COLUMNS])
     lists: dict[str, list[str]] = {"train": [], "test": []} if "lists" in contents.parts else {}
     paths = _Paths(manifest, is_zipped=origin == "voted")
+    tables = ParquetTables()
     for item in items:
+        if picture := item.files.get(PICTURE):
+            drawn = (item.files[path] for path in (SHAPE, SKELETON, GRAPH))
+            tables.add(item.name, item.split, item.labels, picture, *drawn)
+            item = replace(item, files={p: own for p, own in item.files.items() if p != PICTURE})
         stem = paths.stem_of(item)
         yield from listed(paths.place(item, stem))
         if lists:
@@ -156,8 +173,12 @@ def folder_files(
     if "branches" in contents.parts:
         yield from listed({"branches.csv": branch_table.getvalue().encode()})
     yield from listed({f"{split}_pair.lst": "".join(v).encode() for split, v in lists.items()})
-    yield from listed({"measures.csv": table.getvalue().encode(), **closing()})
-    document = manifest.model_dump(exclude=None if manifest.renamed else {"renamed"})
+    with tables.finished() as files:
+        yield from listed(files)
+    yield from listed({"measures.csv": table.getvalue().encode()})
+    yield from listed(closing(manifest))
+    unset = {"renamed": not manifest.renamed, "alpha": "alpha" not in manifest.model_fields_set}
+    document = manifest.model_dump(exclude={name for name in unset if unset[name]})
     yield "manifest.json", json.dumps(document, indent=1, ensure_ascii=False).encode()
 
 

@@ -8,14 +8,12 @@ from PIL import Image
 from scipy import ndimage
 
 from midrib.choices import NetworkPart
-from midrib.formats.folder import Contents
+from midrib.formats.folder import GRAPH, PICTURE, SHAPE, SKELETON, Contents
 from midrib.formats.graph import TargetTruth, decode_graph, encode_graph
 from midrib.formats.pictures import encode_mask, encode_png, open_picture
 from midrib.formats.skeview import encode_mat
 from midrib.formats.thumbnails import draw_thumbnail
 from midrib.skeleton.arrays import Mask
-
-SHAPE, SKELETON, GRAPH = "shape/{}.png", "skeleton/{}.png", "graph/{}.json"
 
 
 def basic_files(targets: Sequence[TargetTruth], size: tuple[int, int]) -> dict[str, bytes]:
@@ -34,7 +32,10 @@ def further_files(
     parts, files = set(contents.parts), {}
     if "image" in parts:
         files["image/{}.png" if picture.startswith(b"\x89PNG") else "image/{}.jpg"] = picture
-    if not (contents.dilate or parts - {"image", "lists", "history", *get_args(NetworkPart)}):
+    if "parquet" in parts:
+        files[PICTURE] = picture
+    undrawn = {"image", "lists", "history", "parquet", *get_args(NetworkPart)}
+    if not (contents.dilate or parts - undrawn):
         return files
     targets, shape = decode_graph(basic[GRAPH]), open_picture(basic[SHAPE])
     if contents.dilate:

@@ -3,8 +3,9 @@
 from fastapi import APIRouter, FastAPI
 from fastapi.middleware.gzip import GZipMiddleware
 
-from midrib.server.features.accounts import admin_routes, invite_routes
+from midrib.server.features.accounts import admin_routes, invite_routes, privacy_routes
 from midrib.server.features.accounts import routes as accounts
+from midrib.server.features.curation import routes as curation
 from midrib.server.features.datasets import guideline_routes
 from midrib.server.features.datasets import routes as datasets
 from midrib.server.features.intake import preview_routes
@@ -16,6 +17,7 @@ from midrib.server.features.qualifying import routes as qualifying
 from midrib.server.features.review import item_routes
 from midrib.server.features.review import routes as review
 from midrib.server.features.standards import routes as standards
+from midrib.server.features.storage import routes as storage
 from midrib.server.features.studies import routes as studies
 from midrib.server.features.tasks import outlining_routes
 from midrib.server.features.tasks import routes as tasks
@@ -23,6 +25,7 @@ from midrib.server.jobs.rpc import Rpc
 from midrib.server.site import Site
 from midrib.server.web.bodies import BodyLimits
 from midrib.server.web.frontend import serve_pages
+from midrib.server.web.holds import HoldingFiles
 from midrib.server.web.monitoring import Monitored
 from midrib.server.web.responses import ProblemDetails, SafetyHeaders, answer_errors_as_problems
 
@@ -36,17 +39,20 @@ _ROUTES = (
     accounts,
     admin_routes,
     invite_routes,
+    privacy_routes,
     members,
     intake,
     preview_routes,
     item_routes,
     review,
+    curation,
     qualifying,
     export_routes,
     release_routes,
     evaluation_routes,
     standards,
     studies,
+    storage,
     monitoring,
 )
 
@@ -70,6 +76,7 @@ def create_app(site: Site | None, rpc: Rpc | None = None) -> FastAPI:
     serve_pages(app)
     answer_errors_as_problems(app)
     app.add_middleware(GZipMiddleware, minimum_size=4096, compresslevel=2)
+    app.add_middleware(HoldingFiles)
     app.add_middleware(BodyLimits)
     app.add_middleware(Monitored)
     app.add_middleware(SafetyHeaders)

@@ -3,7 +3,15 @@
 import { keepPreviousData, QueryClient, useQuery } from "@tanstack/react-query";
 import { api, bodyOf, expectAccount, inDataset, inItem } from "./client";
 import { hasStatus, isPassing } from "./errors";
-import type { DatasetView, ItemSummary, ItemView, Sketch, Workload } from "./schema";
+import type {
+  DatasetView,
+  ItemFilter,
+  ItemSummary,
+  ItemView,
+  ReleaseView,
+  Sketch,
+  Workload,
+} from "./schema";
 
 export const [BUSY_MS, QUIET_MS] = [1000, 5000];
 
@@ -83,22 +91,20 @@ export function useUploads(id: number) {
 export function useReleases(id: number) {
   return useQuery({
     queryKey: ["releases", id],
-    queryFn: () => bodyOf(api.GET("/api/v1/datasets/{dataset_id}/releases", inDataset(id))),
+    queryFn: () =>
+      bodyOf(api.GET("/api/v1/datasets/{dataset_id}/releases", inDataset(id))) as Promise<
+        ReleaseView[]
+      >,
     refetchInterval: ({ state: { data } }) =>
       data?.some((release) => release.state === "building") ? BUSY_MS : false,
   });
 }
 
-export interface ItemFilter {
-  state?: ItemSummary["state"];
-  only?: "cleaned" | "flagged" | "stuck" | "reviewed" | "gold";
-  search?: string;
-  offset: number;
-  limit: number;
-}
-
 /** Read again whenever the dataset's progress changes. */
-export function useItems({ id, progress }: DatasetView, query: ItemFilter) {
+export function useItems(
+  { id, progress }: DatasetView,
+  query: ItemFilter & { offset: number; limit: number },
+) {
   const params = { ...inDataset(id).params, query: { ...query, sketches: false } };
   return useQuery({
     queryKey: ["items", id, query, progress],

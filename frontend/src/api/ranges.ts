@@ -1,11 +1,21 @@
 /** What the API accepts, as attributes of an input. `make api-types` writes this. */
 
 export const RANGES = {
+  Acceptance: {
+    username: { maxLength: 64 },
+    password: { maxLength: 1024 },
+  },
   AdvancingAnswer: {
     active_ms: { min: 0, max: 2147483647 },
     editor_state: { maxLength: 1000000 },
     version: { min: 0, max: 2147483647 },
     taken_up: { min: 0, max: 2147483647 },
+  },
+  Author: {
+    name: { maxLength: 300 },
+    given_names: { maxLength: 300 },
+    affiliation: { maxLength: 300 },
+    orcid: { maxLength: 300 },
   },
   ChangeableSettings: {
     name: { maxLength: 120 },
@@ -37,11 +47,27 @@ export const RANGES = {
     pass_agreement: { min: 0, max: 1 },
     gold_share: { min: 0, max: 0.5 },
   },
+  Deal: {
+    train: { min: 0, max: 100 },
+    val: { min: 0, max: 100 },
+    test: { min: 0, max: 100 },
+    seed: { min: 0, max: 2147483647 },
+  },
   Flag: {
     reason: { maxLength: 500 },
   },
+  ItemFilter: {
+    search: { maxLength: 400 },
+    label: { maxLength: 400 },
+    agreement_below: { min: 0, max: 1 },
+    agreement_from: { min: 0, max: 1 },
+    upload: { min: 0, max: 2147483647 },
+  },
   ItemScale: {
     pixel_size: { min: 1e-9, max: 1000000000 },
+  },
+  Joining: {
+    participant: { maxLength: 120 },
   },
   MemberChange: {
     cap: { min: 0, max: 2147483647 },
@@ -54,6 +80,9 @@ export const RANGES = {
     username: { maxLength: 64 },
     password: { maxLength: 1024 },
     name: { maxLength: 120 },
+  },
+  NewCuration: {
+    count: { min: 0, max: 2147483647 },
   },
   NewDataset: {
     name: { maxLength: 120 },
@@ -70,7 +99,15 @@ export const RANGES = {
     study_groups: { min: 1, max: 12 },
   },
   NewInvite: {
+    max_uses: { min: 1, max: 2147483647 },
+    cap: { min: 1, max: 2147483647 },
+    consent: { maxLength: 20000 },
+    completion_code: { maxLength: 120 },
+    completion_url: { maxLength: 2000 },
     days: { max: 366 },
+  },
+  NewLabel: {
+    label: { maxLength: 120 },
   },
   NewMember: {
     username: { maxLength: 64 },
@@ -82,6 +119,10 @@ export const RANGES = {
   NewRelease: {
     name: { maxLength: 120 },
     dilate: { min: 0, max: 20 },
+    licence: { maxLength: 300 },
+    description: { maxLength: 20000 },
+    sources: { maxLength: 20000 },
+    url: { maxLength: 300 },
   },
   NewReleaseToken: {
     days: { max: 366 },
@@ -95,6 +136,12 @@ export const RANGES = {
   OutlineAnswer: {
     label: { maxLength: 120 },
     proposal: { min: 0, max: 2147483647 },
+  },
+  OwnErasure: {
+    password: { maxLength: 1024 },
+  },
+  Participation: {
+    participant: { maxLength: 120 },
   },
   PasswordChange: {
     current_password: { maxLength: 1024 },
@@ -115,6 +162,9 @@ export const RANGES = {
   },
   Round: {
     number: { min: 0, max: 2147483647 },
+  },
+  SetLabel: {
+    label: { maxLength: 120 },
   },
   Standard: {
     weight: { max: 1000000 },
@@ -142,5 +192,8 @@ export const RANGES = {
     active_ms: { min: 0, max: 2147483647 },
     editor_state: { maxLength: 1000000 },
     version: { min: 0, max: 2147483647 },
+  },
+  Withdrawal: {
+    reason: { maxLength: 20000 },
   },
 } as const;

@@ -3,17 +3,33 @@
 import { useQuery } from "@tanstack/react-query";
 import { api, bodyOf, SITE } from "./client";
 import { BUSY_MS, QUIET_MS } from "./queries";
+import type { ReleaseView } from "./schema";
 import { sendForm } from "./uploading";
 
-const inRelease = (id: number) => ({ params: { path: { release_id: id } } });
+export const inRelease = (id: number) => ({ params: { path: { release_id: id } } });
 
-export function useRelease(id: number) {
+/** `token` is that of a shared link, here and below. */
+export function useRelease(id: number, token?: string) {
+  const params = { ...inRelease(id).params, query: { token } };
   return useQuery({
-    queryKey: ["release", id],
-    queryFn: () => bodyOf(api.GET("/api/v1/releases/{release_id}", inRelease(id))),
+    queryKey: ["release", id, token],
+    queryFn: () =>
+      bodyOf(api.GET("/api/v1/releases/{release_id}", { params })) as Promise<ReleaseView>,
     refetchInterval: ({ state: { data } }) => data?.state === "building" && BUSY_MS,
   });
 }
+
+export function useReleaseGallery(id: number, token?: string) {
+  const params = { ...inRelease(id).params, query: { token } };
+  return useQuery({
+    queryKey: ["release gallery", id, token],
+    queryFn: () => bodyOf(api.GET("/api/v1/releases/{release_id}/gallery", { params })),
+    staleTime: "static",
+  });
+}
+
+export const releaseUrl = (id: number, part: string, token?: string) =>
+  `${SITE}/api/v1/releases/${id}/${part}${token ? `?${new URLSearchParams({ token })}` : ""}`;
 
 export function useEvaluations(id: number) {
   return useQuery({

@@ -408,7 +408,7 @@ export interface paths {
         post?: never;
         /**
          * Delete Dataset
-         * @description Hides it, with its invites and releases, until it is restored. Nothing is erased.
+         * @description Puts it in the bin, with its invites and releases, until it is restored or purged.
          */
         delete: operations["delete_dataset"];
         options?: never;
@@ -753,7 +753,7 @@ export interface paths {
         put?: never;
         /**
          * Create Invite
-         * @description Any number of people can join by the link until it expires.
+         * @description People join by the link until it expires or is used up. It may end in `?participant=ID`.
          */
         post: operations["create_invite"];
         delete?: never;
@@ -774,6 +774,26 @@ export interface paths {
         post?: never;
         /** Revoke Invite */
         delete: operations["revoke_invite"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/datasets/{dataset_id}/members/{member_id}/link": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Create Return Link
+         * @description Signs in, once and within a day, a participant who has lost their browser's sign-in.
+         */
+        post: operations["create_return_link"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -816,6 +836,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/invites/{code}/participate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Participate
+         * @description Joins with a new account that has no password. An ID can do so once in a dataset.
+         */
+        post: operations["participate"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/invites/{code}/join": {
         parameters: {
             query?: never;
@@ -827,6 +867,80 @@ export interface paths {
         put?: never;
         /** Join As Caller */
         post: operations["join_as_caller"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/me/data": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download Own Data
+         * @description All that is stored about the caller, as JSON.
+         */
+        get: operations["download_own_data"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/users/{user_id}/data": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download User Data */
+        get: operations["download_user_data"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/me/erasure": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Erase Own Account
+         * @description Deletes the caller's account for good.
+         */
+        post: operations["erase_own_account"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/users/{user_id}/erasure": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Erase User */
+        post: operations["erase_user"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1073,6 +1187,43 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/datasets/{dataset_id}/items/count": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Count Items */
+        get: operations["count_items"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/datasets/{dataset_id}/labels": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Labels
+         * @description Those of its targets, 1,000 at most. The empty one stands for no label.
+         */
+        get: operations["list_labels"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/items/{item_id}": {
         parameters: {
             query?: never;
@@ -1297,6 +1448,66 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/items/{item_id}/targets/{target_id}/label": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Label Target
+         * @description No vote changes.
+         */
+        put: operations["label_target"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/items/{item_id}/targets/{target_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Drop Target
+         * @description The item's other targets keep their votes and their review, under new ids.
+         */
+        delete: operations["drop_target"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/items/{item_id}/targets/{target_id}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Restore Target
+         * @description Whoever has voted only while it was dropped is asked again, starting from that vote.
+         */
+        post: operations["restore_target"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/datasets/{dataset_id}/review": {
         parameters: {
             query?: never;
@@ -1452,6 +1663,94 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/datasets/{dataset_id}/curations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Curations
+         * @description The latest 20, newest first.
+         */
+        get: operations["list_curations"];
+        put?: never;
+        /**
+         * Create Curation
+         * @description One action on a selection of items. Up to 200 are done by the time of the reply.
+         */
+        post: operations["create_curation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/datasets/{dataset_id}/curations/sheet": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Curate From Sheet
+         * @description Takes a CSV with the columns `name`, and `label` or `split`.
+         */
+        post: operations["curate_from_sheet"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/datasets/{dataset_id}/curations/{curation_id}/undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Undo Curation
+         * @description What has been changed again since stays as it is.
+         */
+        post: operations["undo_curation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/datasets/{dataset_id}/duplicates": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read Duplicates
+         * @description Those that the last search found.
+         */
+        get: operations["read_duplicates"];
+        put?: never;
+        /**
+         * Find Duplicates
+         * @description Looks for pictures that are the same, or nearly so, among the items not set aside.
+         */
+        post: operations["find_duplicates"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/tasks/{task_id}/feedback": {
         parameters: {
             query?: never;
@@ -1533,6 +1832,27 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/datasets/{dataset_id}/release-outlook": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Release Outlook */
+        get: operations["read_release_outlook"];
+        put?: never;
+        /**
+         * Foresee Release
+         * @description What a release would now hold and leave out, and what has changed since the last.
+         */
+        post: operations["foresee_release"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/releases/{release_id}": {
         parameters: {
             query?: never;
@@ -1544,7 +1864,11 @@ export interface paths {
         get: operations["read_release"];
         put?: never;
         post?: never;
-        delete?: never;
+        /**
+         * Purge Release
+         * @description Withdraws it for good, and frees its files. Its name stays taken.
+         */
+        delete: operations["purge_release"];
         options?: never;
         head?: never;
         patch?: never;
@@ -1565,6 +1889,64 @@ export interface paths {
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/releases/{release_id}/gallery": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read Release Gallery
+         * @description Up to 60 of its items, evenly spread.
+         */
+        get: operations["read_release_gallery"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/releases/{release_id}/gallery/{number}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Release Picture */
+        get: operations["read_release_picture"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/releases/{release_id}/withdrawal": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Withdraw Release
+         * @description It can no longer be downloaded or scored against, and its links say why.
+         */
+        put: operations["withdraw_release"];
+        post?: never;
+        /** Reinstate Release */
+        delete: operations["reinstate_release"];
         options?: never;
         head?: never;
         patch?: never;
@@ -1808,6 +2190,48 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/storage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read Storage
+         * @description As it was last measured.
+         */
+        get: operations["read_storage"];
+        put?: never;
+        /** Measure Storage */
+        post: operations["measure_storage"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/storage/sweep": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Sweep */
+        get: operations["read_sweep"];
+        put?: never;
+        /**
+         * Start Sweep
+         * @description Deletes the files that no dataset has. Each purge does so by itself.
+         */
+        post: operations["start_sweep"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/health": {
         parameters: {
             query?: never;
@@ -1852,6 +2276,19 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /** Acceptance */
+        Acceptance: {
+            /**
+             * Agrees
+             * @description To the invite's `consent`, if it has one.
+             * @default false
+             */
+            agrees?: boolean;
+            /** Username */
+            username: string;
+            /** Password */
+            password: string;
+        };
         /** Account */
         Account: {
             /** Id */
@@ -1869,6 +2306,11 @@ export interface components {
             is_admin: boolean;
             /** Can Create Datasets */
             can_create_datasets: boolean;
+            /**
+             * Participant
+             * @description The ID that a platform sent them with.
+             */
+            participant: string | null;
         };
         /** Advanced */
         Advanced: {
@@ -1986,18 +2428,55 @@ export interface components {
             /** Can Preview */
             can_preview: boolean;
         };
+        /** Author */
+        Author: {
+            /**
+             * Name
+             * @description A person's family name, or an organisation's name.
+             */
+            name: string;
+            /**
+             * Given Names
+             * @description Empty for an organisation.
+             * @default
+             */
+            given_names?: string;
+            /**
+             * Affiliation
+             * @default
+             */
+            affiliation?: string;
+            /**
+             * Orcid
+             * @default
+             */
+            orcid?: string;
+        };
         /** Card */
         Card: {
-            /** Dataset */
-            dataset: string;
-            /** Release */
-            release: string;
-            /** Date */
-            date: string;
-            /** Guidelines */
-            guidelines: string;
-            /** Simulated Votes */
-            simulated_votes: boolean;
+            /**
+             * Alpha
+             * @description Krippendorff's: 0 is chance, 1 is full.
+             */
+            alpha?: number | null;
+            /**
+             * Alpha Interval
+             * @description Of 95%.
+             */
+            alpha_interval?: [
+                number,
+                number
+            ] | null;
+            /**
+             * Unchanged Share
+             * @description Votes that changed nothing.
+             */
+            unchanged_share?: number | null;
+            /**
+             * Human F1
+             * @description Of one vote against another.
+             */
+            human_f1?: number | null;
             /**
              * Items
              * @default 0
@@ -2013,6 +2492,8 @@ export interface components {
              * @default 0
              */
             votes?: number;
+            /** Voters */
+            voters?: number | null;
             /**
              * Splits
              * @default {}
@@ -2020,6 +2501,60 @@ export interface components {
             splits?: {
                 [key: string]: number;
             };
+            /**
+             * Labels
+             * @description Targets, by label and then by split. Either may be empty.
+             * @default {}
+             */
+            labels?: {
+                [key: string]: {
+                    [key: string]: number;
+                };
+            };
+            /**
+             * Left Out
+             * @default {}
+             */
+            left_out?: {
+                [key: string]: components["schemas"]["Named"];
+            };
+            /** @description Null for a first release. */
+            changes?: components["schemas"]["Changes"] | null;
+            /** Authors */
+            authors?: components["schemas"]["Author"][];
+            /**
+             * Licence
+             * @description An SPDX identifier such as `CC-BY-4.0`, an address, or a few words.
+             * @default
+             */
+            licence?: string;
+            /**
+             * Description
+             * @default
+             */
+            description?: string;
+            /**
+             * Sources
+             * @description Whose the pictures are, on what terms.
+             * @default
+             */
+            sources?: string;
+            /**
+             * Url
+             * @description Where readers will find it, such as its DOI's address.
+             * @default
+             */
+            url?: string;
+            /** Dataset */
+            dataset: string;
+            /** Release */
+            release: string;
+            /** Date */
+            date: string;
+            /** Guidelines */
+            guidelines: string;
+            /** Simulated Votes */
+            simulated_votes: boolean;
             /**
              * Rules
              * @default {}
@@ -2079,12 +2614,101 @@ export interface components {
             /** Is Paused */
             is_paused?: boolean | null;
         };
+        /** Changes */
+        Changes: {
+            /** Since */
+            since: string;
+            added: components["schemas"]["Named"];
+            /** Changed */
+            changed: {
+                [key: string]: components["schemas"]["Named"];
+            };
+            /** Removed */
+            removed: {
+                [key: string]: components["schemas"]["Named"];
+            };
+        };
+        /**
+         * Completion
+         * @description What shows the platform that sent someone that they have finished.
+         */
+        Completion: {
+            /** Code */
+            code: string | null;
+            /** Url */
+            url: string | null;
+        };
         /** Credentials */
         Credentials: {
             /** Username */
             username: string;
             /** Password */
             password: string;
+        };
+        /** Credits */
+        Credits: {
+            /** Authors */
+            authors?: components["schemas"]["Author"][];
+            /**
+             * Licence
+             * @description An SPDX identifier such as `CC-BY-4.0`, an address, or a few words.
+             * @default
+             */
+            licence?: string;
+            /**
+             * Description
+             * @default
+             */
+            description?: string;
+            /**
+             * Sources
+             * @description Whose the pictures are, on what terms.
+             * @default
+             */
+            sources?: string;
+            /**
+             * Url
+             * @description Where readers will find it, such as its DOI's address.
+             * @default
+             */
+            url?: string;
+        };
+        /** CurationView */
+        CurationView: {
+            /** Id */
+            id: number;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Action */
+            action: components["schemas"]["SetLabel"] | components["schemas"]["SetSplit"] | components["schemas"]["PutFirst-Output"] | components["schemas"]["Give"] | components["schemas"]["SetAside-Output"] | components["schemas"]["Delete"] | components["schemas"]["Deal-Output"] | components["schemas"]["FromSheet"];
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "running" | "done" | "undoing" | "undone" | "failed";
+            /** Failure */
+            failure: string | null;
+            /**
+             * Progress
+             * @description From 0 to 1, while a job is at it.
+             * @default 0
+             */
+            progress: number;
+            /**
+             * Total
+             * @description Its items, once they are known.
+             */
+            total: number | null;
+            /**
+             * Changed
+             * @description Those that it has changed, less those changed back.
+             */
+            changed: number;
+            /** Notes */
+            notes: string[];
         };
         /** CurvePoint */
         CurvePoint: {
@@ -2185,6 +2809,35 @@ export interface components {
             is_paused?: boolean | null;
             /** @description Settings as the caller read them. If someone else has changed one of them since, nothing is changed and the answer is 409. */
             as_read?: components["schemas"]["ChangeableSettings"] | null;
+        };
+        /** DatasetUsage */
+        DatasetUsage: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /**
+             * Is Deleted
+             * @description It is in the bin.
+             */
+            is_deleted: boolean;
+            /**
+             * Is Purged
+             * @description Its rows are being deleted.
+             */
+            is_purged: boolean;
+            /** Bytes */
+            bytes: number;
+            /**
+             * Release Bytes
+             * @description Of those, its releases' and their results'.
+             */
+            release_bytes: number;
+            /**
+             * Shared Bytes
+             * @description Of those, what another dataset has too.
+             */
+            shared_bytes: number;
         };
         /** DatasetView */
         DatasetView: {
@@ -2338,6 +2991,68 @@ export interface components {
             has_unread_guidelines: boolean;
             progress: components["schemas"]["Progress"];
         };
+        /**
+         * Deal
+         * @description A split by shares, which need not add up to anything.
+         */
+        "Deal-Input": {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "deal";
+            /**
+             * Train
+             * @default 80
+             */
+            train?: number;
+            /**
+             * Val
+             * @default 10
+             */
+            val?: number;
+            /**
+             * Test
+             * @default 10
+             */
+            test?: number;
+            /**
+             * Seed
+             * @default 0
+             */
+            seed?: number;
+        };
+        /**
+         * Deal
+         * @description A split by shares, which need not add up to anything.
+         */
+        "Deal-Output": {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "deal";
+            /**
+             * Train
+             * @default 80
+             */
+            train: number;
+            /**
+             * Val
+             * @default 10
+             */
+            val: number;
+            /**
+             * Test
+             * @default 10
+             */
+            test: number;
+            /**
+             * Seed
+             * @default 0
+             */
+            seed: number;
+        };
         /** DecidedCount */
         DecidedCount: {
             /** Count */
@@ -2395,6 +3110,14 @@ export interface components {
             /** Reviewer */
             reviewer: string | null;
         };
+        /** Delete */
+        Delete: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "delete";
+        };
         /** Draft */
         Draft: {
             /**
@@ -2419,6 +3142,88 @@ export interface components {
              * @description The editor's own notes, such as what Undo brings back. Only drafts keep them.
              */
             editor_state: string | null;
+        };
+        /** DroppedTarget */
+        DroppedTarget: {
+            /** Id */
+            id: number;
+            /** Label */
+            label: string;
+            sketch: components["schemas"]["Sketch"];
+        };
+        /** Duplicate */
+        Duplicate: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /** Split */
+            split: ("train" | "val" | "test") | null;
+        };
+        /** DuplicateGroup */
+        DuplicateGroup: {
+            /** Size */
+            size: number;
+            /**
+             * Is Identical
+             * @description Its pictures are the very same file.
+             */
+            is_identical: boolean;
+            /**
+             * Is Parted
+             * @description Its items are in different splits.
+             */
+            is_parted: boolean;
+            /**
+             * Items
+             * @description The first 12.
+             */
+            items: components["schemas"]["Duplicate"][];
+        };
+        /** Duplicates */
+        Duplicates: {
+            /** Group Count */
+            group_count: number;
+            /** Item Count */
+            item_count: number;
+            /** Parted Count */
+            parted_count: number;
+            /**
+             * Groups
+             * @description The first 500, those that are parted first.
+             */
+            groups: components["schemas"]["DuplicateGroup"][];
+        };
+        /** DuplicatesReport */
+        DuplicatesReport: {
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "running" | "done" | "failed";
+            /** Failure */
+            failure: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Progress
+             * @description From 0 to 1, while it is running.
+             * @default 0
+             */
+            progress: number;
+            result: components["schemas"]["Duplicates"] | null;
+        };
+        /** Erasure */
+        Erasure: {
+            /**
+             * Votes
+             * @description If kept, it is under a pseudonym.
+             * @enum {string}
+             */
+            votes: "keep" | "delete";
         };
         /** EvaluationView */
         EvaluationView: {
@@ -2552,6 +3357,48 @@ export interface components {
              */
             area: number;
         };
+        /**
+         * Freeing
+         * @description The purges and the sweeps that are under way.
+         */
+        Freeing: {
+            /** Jobs */
+            jobs: number;
+            /** Progress */
+            progress: number;
+        };
+        /** FromSheet */
+        FromSheet: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "sheet";
+            /** File */
+            file: string;
+        };
+        /** GalleryEntry */
+        GalleryEntry: {
+            /** Name */
+            name: string;
+            /** Split */
+            split: ("train" | "val" | "test") | null;
+            /** Labels */
+            labels: string[];
+        };
+        /** Give */
+        Give: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "give";
+            /**
+             * Usernames
+             * @description Empty for everyone.
+             */
+            usernames: string[];
+        };
         /** GroupTotal */
         GroupTotal: {
             /** Round */
@@ -2610,15 +3457,90 @@ export interface components {
             /** Path */
             path: string;
         };
+        /** Inventory */
+        Inventory: {
+            /**
+             * Items
+             * @default 0
+             */
+            items?: number;
+            /**
+             * Targets
+             * @default 0
+             */
+            targets?: number;
+            /**
+             * Votes
+             * @default 0
+             */
+            votes?: number;
+            /** Voters */
+            voters?: number | null;
+            /**
+             * Splits
+             * @default {}
+             */
+            splits?: {
+                [key: string]: number;
+            };
+            /**
+             * Labels
+             * @description Targets, by label and then by split. Either may be empty.
+             * @default {}
+             */
+            labels?: {
+                [key: string]: {
+                    [key: string]: number;
+                };
+            };
+            /**
+             * Left Out
+             * @default {}
+             */
+            left_out?: {
+                [key: string]: components["schemas"]["Named"];
+            };
+            /** @description Null for a first release. */
+            changes?: components["schemas"]["Changes"] | null;
+        };
         /** InviteLink */
         InviteLink: {
-            /** Id */
-            id: number;
             /**
              * Role
+             * @default annotator
              * @enum {string}
              */
             role: "manager" | "annotator" | "viewer";
+            /**
+             * Max Uses
+             * @description The people that it admits.
+             */
+            max_uses: number | null;
+            /**
+             * Cap
+             * @description The items that each of them does.
+             */
+            cap: number | null;
+            /**
+             * Consent
+             * @description Markdown that they must agree to.
+             * @default
+             */
+            consent: string;
+            /**
+             * Completion Code
+             * @description Shown once they finish.
+             */
+            completion_code: string | null;
+            /**
+             * Completion Url
+             * @description Likewise.
+             */
+            completion_url: string | null;
+            /** Id */
+            id: number;
+            /** Uses */
+            uses: number;
             /**
              * Created At
              * Format: date-time
@@ -2636,13 +3558,42 @@ export interface components {
         };
         /** InviteSummary */
         InviteSummary: {
-            /** Id */
-            id: number;
             /**
              * Role
+             * @default annotator
              * @enum {string}
              */
             role: "manager" | "annotator" | "viewer";
+            /**
+             * Max Uses
+             * @description The people that it admits.
+             */
+            max_uses: number | null;
+            /**
+             * Cap
+             * @description The items that each of them does.
+             */
+            cap: number | null;
+            /**
+             * Consent
+             * @description Markdown that they must agree to.
+             * @default
+             */
+            consent: string;
+            /**
+             * Completion Code
+             * @description Shown once they finish.
+             */
+            completion_code: string | null;
+            /**
+             * Completion Url
+             * @description Likewise.
+             */
+            completion_url: string | null;
+            /** Id */
+            id: number;
+            /** Uses */
+            uses: number;
             /**
              * Created At
              * Format: date-time
@@ -2665,6 +3616,58 @@ export interface components {
              * @enum {string}
              */
             role: "manager" | "annotator" | "viewer";
+            /** Cap */
+            cap: number | null;
+            /** Consent */
+            consent: string;
+            /**
+             * Is Full
+             * @description It admits only those who have taken it before.
+             */
+            is_full: boolean;
+        };
+        /** ItemCount */
+        ItemCount: {
+            /** Count */
+            count: number;
+        };
+        /** ItemFilter */
+        ItemFilter: {
+            /**
+             * State
+             * @description If null, any but `aside`.
+             */
+            state?: ("preparing" | "failed" | "outlining" | "open" | "deciding" | "final" | "aside") | null;
+            /** Only */
+            only?: ("cleaned" | "flagged" | "stuck" | "reviewed" | "gold" | "first" | "given") | null;
+            /**
+             * Search
+             * @description Part of a name.
+             * @default
+             */
+            search?: string;
+            /**
+             * Label
+             * @description Of any target. Empty for no label.
+             */
+            label?: string | null;
+            /** Split */
+            split?: ("train" | "val" | "test" | "none") | null;
+            /**
+             * Agreement Below
+             * @description Among the final items.
+             */
+            agreement_below?: number | null;
+            /**
+             * Agreement From
+             * @description Likewise.
+             */
+            agreement_from?: number | null;
+            /**
+             * Upload
+             * @description The id of the one that it came in.
+             */
+            upload?: number | null;
         };
         /** ItemScale */
         ItemScale: {
@@ -2692,7 +3695,7 @@ export interface components {
              * State
              * @enum {string}
              */
-            state: "preparing" | "failed" | "outlining" | "open" | "deciding" | "final";
+            state: "preparing" | "failed" | "outlining" | "open" | "deciding" | "final" | "aside";
             /** Failure */
             failure: string | null;
             /** Votes */
@@ -2718,6 +3721,16 @@ export interface components {
             is_reviewed: boolean;
             /** Is Gold */
             is_gold: boolean;
+            /**
+             * Is First
+             * @description It is handed out before the others.
+             */
+            is_first: boolean;
+            /**
+             * Given To
+             * @description The only people who get it. Empty for everyone.
+             */
+            given_to: string[];
             /** Width */
             width: number;
             /** Height */
@@ -2730,6 +3743,11 @@ export interface components {
             specks_dropped: number;
             /** Target Count */
             target_count: number;
+            /**
+             * Labels
+             * @description Those of its targets, each once.
+             */
+            labels: string[];
             /**
              * Sketch Key
              * @description Changes when the item's sketches do.
@@ -2753,7 +3771,7 @@ export interface components {
              * State
              * @enum {string}
              */
-            state: "preparing" | "failed" | "outlining" | "open" | "deciding" | "final";
+            state: "preparing" | "failed" | "outlining" | "open" | "deciding" | "final" | "aside";
             /** Failure */
             failure: string | null;
             /** Votes */
@@ -2779,6 +3797,16 @@ export interface components {
             is_reviewed: boolean;
             /** Is Gold */
             is_gold: boolean;
+            /**
+             * Is First
+             * @description It is handed out before the others.
+             */
+            is_first: boolean;
+            /**
+             * Given To
+             * @description The only people who get it. Empty for everyone.
+             */
+            given_to: string[];
             /** Width */
             width: number;
             /** Height */
@@ -2815,8 +3843,31 @@ export interface components {
             foreground: "auto" | "light" | "dark";
             /** Targets */
             targets: components["schemas"]["TargetView"][];
+            /** Dropped Targets */
+            dropped_targets: components["schemas"]["DroppedTarget"][];
             /** Flags */
             flags: components["schemas"]["FlagView"][];
+        };
+        /** Joining */
+        Joining: {
+            /**
+             * Agrees
+             * @description To the invite's `consent`, if it has one.
+             * @default false
+             */
+            agrees?: boolean;
+            /**
+             * Participant
+             * @description If a platform sent them.
+             */
+            participant?: string | null;
+        };
+        /** LabelCount */
+        LabelCount: {
+            /** Label */
+            label: string;
+            /** Items */
+            items: number;
         };
         /** Learning */
         Learning: {
@@ -2928,6 +3979,12 @@ export interface components {
              * @default 0
              */
             leases: number;
+            /**
+             * Total Active Ms
+             * @description On all answers, training included.
+             * @default 0
+             */
+            total_active_ms: number;
             /** Id */
             id: number;
             /** Username */
@@ -2954,6 +4011,15 @@ export interface components {
             training: "due" | "passed" | "failed" | "waived";
             /** Study Group */
             study_group: number | null;
+            /** Is Erased */
+            is_erased: boolean;
+            /**
+             * Participant
+             * @description Their ID on a platform. Only managers see it.
+             */
+            participant: string | null;
+            /** Consented At */
+            consented_at: string | null;
         };
         /** MendOutlook */
         MendOutlook: {
@@ -2995,6 +4061,20 @@ export interface components {
              */
             count?: number;
         };
+        /** Named */
+        Named: {
+            /**
+             * Count
+             * @default 0
+             */
+            count?: number;
+            /**
+             * Names
+             * @description The first 500.
+             * @default []
+             */
+            names?: string[];
+        };
         /** NamedCredentials */
         NamedCredentials: {
             /** Username */
@@ -3003,6 +4083,24 @@ export interface components {
             password: string;
             /** Name */
             name?: string | null;
+        };
+        /** NewCuration */
+        NewCuration: {
+            /** Items */
+            items?: number[] | null;
+            filter?: components["schemas"]["ItemFilter"] | null;
+            /**
+             * Without
+             * @description Items to leave out.
+             */
+            without?: number[];
+            /** Action */
+            action: components["schemas"]["SetLabel"] | components["schemas"]["SetSplit"] | components["schemas"]["PutFirst-Input"] | components["schemas"]["Give"] | components["schemas"]["SetAside-Input"] | components["schemas"]["Delete"] | components["schemas"]["Deal-Input"];
+            /**
+             * Count
+             * @description If the selection is of another size, the answer is 409.
+             */
+            count?: number | null;
         };
         /** NewDataset */
         NewDataset: {
@@ -3154,10 +4252,41 @@ export interface components {
              */
             role?: "manager" | "annotator" | "viewer";
             /**
+             * Max Uses
+             * @description The people that it admits.
+             */
+            max_uses?: number | null;
+            /**
+             * Cap
+             * @description The items that each of them does.
+             */
+            cap?: number | null;
+            /**
+             * Consent
+             * @description Markdown that they must agree to.
+             * @default
+             */
+            consent?: string;
+            /**
+             * Completion Code
+             * @description Shown once they finish.
+             */
+            completion_code?: string | null;
+            /**
+             * Completion Url
+             * @description Likewise.
+             */
+            completion_url?: string | null;
+            /**
              * Days
              * @default 14
              */
             days?: number;
+        };
+        /** NewLabel */
+        NewLabel: {
+            /** Label */
+            label: string;
         };
         /** NewMember */
         NewMember: {
@@ -3192,12 +4321,37 @@ export interface components {
             /** Name */
             name: string;
             /** Include */
-            include?: ("image" | "object" | "boundary" | "thumb" | "radius" | "mat" | "lists" | "history" | "branches" | "graphml" | "svg" | "swc" | "rsml")[];
+            include?: ("image" | "object" | "boundary" | "thumb" | "radius" | "mat" | "lists" | "history" | "parquet" | "branches" | "graphml" | "svg" | "swc" | "rsml")[];
             /**
              * Dilate
              * @default 0
              */
             dilate?: number;
+            /** Authors */
+            authors?: components["schemas"]["Author"][];
+            /**
+             * Licence
+             * @description An SPDX identifier such as `CC-BY-4.0`, an address, or a few words.
+             * @default
+             */
+            licence?: string;
+            /**
+             * Description
+             * @default
+             */
+            description?: string;
+            /**
+             * Sources
+             * @description Whose the pictures are, on what terms.
+             * @default
+             */
+            sources?: string;
+            /**
+             * Url
+             * @description Where readers will find it, such as its DOI's address.
+             * @default
+             */
+            url?: string;
         };
         /** NewReleaseToken */
         NewReleaseToken: {
@@ -3311,6 +4465,21 @@ export interface components {
              */
             leads_to_pruning: boolean;
         };
+        /** OwnErasure */
+        OwnErasure: {
+            /**
+             * Votes
+             * @description If kept, it is under a pseudonym.
+             * @enum {string}
+             */
+            votes: "keep" | "delete";
+            /**
+             * Password
+             * @description If the account has one.
+             * @default
+             */
+            password?: string;
+        };
         /** OwnFigures */
         OwnFigures: {
             /**
@@ -3384,6 +4553,20 @@ export interface components {
              * @description Over the compared targets alone. Null until each has a pick.
              */
             compared_endpoints: number | null;
+        };
+        /** Participation */
+        Participation: {
+            /**
+             * Agrees
+             * @description To the invite's `consent`, if it has one.
+             * @default false
+             */
+            agrees?: boolean;
+            /**
+             * Participant
+             * @description Their ID on the platform that sent them.
+             */
+            participant: string;
         };
         /** PasswordChange */
         PasswordChange: {
@@ -3671,9 +4854,15 @@ export interface components {
         Progress: {
             /**
              * Items
+             * @description Those that are set aside are in no count but `aside`.
              * @default 0
              */
             items: number;
+            /**
+             * Aside
+             * @default 0
+             */
+            aside: number;
             /**
              * Targets
              * @default 0
@@ -3783,6 +4972,32 @@ export interface components {
             /** Has Worker */
             has_worker: boolean;
         };
+        /** PutFirst */
+        "PutFirst-Input": {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "first";
+            /**
+             * Is First
+             * @default true
+             */
+            is_first?: boolean;
+        };
+        /** PutFirst */
+        "PutFirst-Output": {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "first";
+            /**
+             * Is First
+             * @default true
+             */
+            is_first: boolean;
+        };
         /**
          * Question
          * @description It has no name or label, which would tell what a bare shape is.
@@ -3822,17 +5037,44 @@ export interface components {
              */
             url: string;
             /**
+             * Page Url
+             * @description Its card, gallery and citation, for a reader's browser.
+             */
+            page_url: string;
+            /**
              * Expires At
              * Format: date-time
              */
             expires_at: string;
+        };
+        /** ReleaseOutlook */
+        ReleaseOutlook: {
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "running" | "done" | "failed";
+            /** Failure */
+            failure: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Progress
+             * @description From 0 to 1, while it is running.
+             * @default 0
+             */
+            progress: number;
+            result: components["schemas"]["Inventory"] | null;
         };
         /** ReleaseView */
         ReleaseView: {
             /** Name */
             name: string;
             /** Include */
-            include: ("image" | "object" | "boundary" | "thumb" | "radius" | "mat" | "lists" | "history" | "branches" | "graphml" | "svg" | "swc" | "rsml")[];
+            include: ("image" | "object" | "boundary" | "thumb" | "radius" | "mat" | "lists" | "history" | "parquet" | "branches" | "graphml" | "svg" | "swc" | "rsml")[];
             /**
              * Dilate
              * @default 0
@@ -3851,14 +5093,27 @@ export interface components {
              * State
              * @enum {string}
              */
-            state: "building" | "ready" | "failed";
+            state: "building" | "ready" | "failed" | "withdrawn";
             /** Failure */
             failure: string | null;
             /** Sha256 */
             sha256: string | null;
             /** Size */
             size: number | null;
+            credits: components["schemas"]["Credits"];
             card: components["schemas"]["Card"] | null;
+            /** Bibtex */
+            bibtex: string | null;
+            /**
+             * Withdrawal
+             * @description Why it is withdrawn.
+             */
+            withdrawal: string | null;
+            /**
+             * Is Purged
+             * @description It is withdrawn for good, and its files are gone.
+             */
+            is_purged: boolean;
             /**
              * Progress
              * @description From 0 to 1, while it is building.
@@ -3955,6 +5210,55 @@ export interface components {
              * @default []
              */
             curve: components["schemas"]["CurvePoint"][];
+        };
+        /** SetAside */
+        "SetAside-Input": {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "aside";
+            /**
+             * Is Set Aside
+             * @default true
+             */
+            is_set_aside?: boolean;
+        };
+        /** SetAside */
+        "SetAside-Output": {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "aside";
+            /**
+             * Is Set Aside
+             * @default true
+             */
+            is_set_aside: boolean;
+        };
+        /** SetLabel */
+        SetLabel: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "label";
+            /**
+             * Label
+             * @description For each target. Null gives them their own again.
+             */
+            label: string | null;
+        };
+        /** SetSplit */
+        SetSplit: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "split";
+            /** Split */
+            split: ("train" | "val" | "test") | null;
         };
         /** ShapeBody */
         ShapeBody: {
@@ -4679,6 +5983,43 @@ export interface components {
              */
             notes: components["schemas"]["UploadNote"][];
         };
+        /** Usage */
+        Usage: {
+            /** Bytes */
+            bytes: number;
+            /**
+             * Unused Bytes
+             * @description In files that no dataset has, which a sweep frees.
+             */
+            unused_bytes: number;
+            /**
+             * Datasets
+             * @description The largest first.
+             */
+            datasets: components["schemas"]["DatasetUsage"][];
+        };
+        /** UsageReport */
+        UsageReport: {
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "running" | "done" | "failed";
+            /** Failure */
+            failure: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Progress
+             * @description From 0 to 1, while it is running.
+             * @default 0
+             */
+            progress: number;
+            result: components["schemas"]["Usage"] | null;
+        };
         /**
          * UserChange
          * @description What is left out stays as it is.
@@ -4706,6 +6047,8 @@ export interface components {
             is_disabled: boolean;
             /** Is Simulated */
             is_simulated: boolean;
+            /** Participant */
+            participant: string | null;
         };
         /** VersionedAnswer */
         VersionedAnswer: {
@@ -4785,6 +6128,15 @@ export interface components {
             /** Is Simulated */
             is_simulated: boolean;
         };
+        /** Withdrawal */
+        Withdrawal: {
+            /**
+             * Reason
+             * @description For whoever follows a link to it.
+             * @default
+             */
+            reason?: string;
+        };
         /** WorkerView */
         WorkerView: {
             /** Name */
@@ -4825,6 +6177,8 @@ export interface components {
             obstacle: ("paused" | "excluded" | "capped" | "untrained") | null;
             /** @description Null unless they have had it, or need it. */
             training: components["schemas"]["Training"] | null;
+            /** @description Null until they have finished. */
+            completion: components["schemas"]["Completion"] | null;
         };
     };
     responses: never;
@@ -4833,22 +6187,38 @@ export interface components {
     headers: never;
     pathItems: never;
 }
+export type Acceptance = components['schemas']['Acceptance'];
 export type Account = components['schemas']['Account'];
 export type Advanced = components['schemas']['Advanced'];
 export type AdvancingAnswer = components['schemas']['AdvancingAnswer'];
 export type Answer = components['schemas']['Answer'];
 export type AnsweredTask = components['schemas']['AnsweredTask'];
 export type Assistance = components['schemas']['Assistance'];
+export type Author = components['schemas']['Author'];
 export type Card = components['schemas']['Card'];
 export type ChangeableSettings = components['schemas']['ChangeableSettings'];
+export type Changes = components['schemas']['Changes'];
+export type Completion = components['schemas']['Completion'];
 export type Credentials = components['schemas']['Credentials'];
+export type Credits = components['schemas']['Credits'];
+export type CurationView = components['schemas']['CurationView'];
 export type CurvePoint = components['schemas']['CurvePoint'];
 export type Dashboard = components['schemas']['Dashboard'];
 export type DatasetChange = components['schemas']['DatasetChange'];
+export type DatasetUsage = components['schemas']['DatasetUsage'];
 export type DatasetView = components['schemas']['DatasetView'];
+export type DealInput = components['schemas']['Deal-Input'];
+export type DealOutput = components['schemas']['Deal-Output'];
 export type DecidedCount = components['schemas']['DecidedCount'];
 export type DecisionView = components['schemas']['DecisionView'];
+export type Delete = components['schemas']['Delete'];
 export type Draft = components['schemas']['Draft'];
+export type DroppedTarget = components['schemas']['DroppedTarget'];
+export type Duplicate = components['schemas']['Duplicate'];
+export type DuplicateGroup = components['schemas']['DuplicateGroup'];
+export type Duplicates = components['schemas']['Duplicates'];
+export type DuplicatesReport = components['schemas']['DuplicatesReport'];
+export type Erasure = components['schemas']['Erasure'];
 export type EvaluationView = components['schemas']['EvaluationView'];
 export type Feedback = components['schemas']['Feedback'];
 export type Finding = components['schemas']['Finding'];
@@ -4857,16 +6227,25 @@ export type Flag = components['schemas']['Flag'];
 export type FlagView = components['schemas']['FlagView'];
 export type FlawView = components['schemas']['FlawView'];
 export type FoundTarget = components['schemas']['FoundTarget'];
+export type Freeing = components['schemas']['Freeing'];
+export type FromSheet = components['schemas']['FromSheet'];
+export type GalleryEntry = components['schemas']['GalleryEntry'];
+export type Give = components['schemas']['Give'];
 export type GroupTotal = components['schemas']['GroupTotal'];
 export type Health = components['schemas']['Health'];
 export type Histogram = components['schemas']['Histogram'];
 export type IllustrationView = components['schemas']['IllustrationView'];
+export type Inventory = components['schemas']['Inventory'];
 export type InviteLink = components['schemas']['InviteLink'];
 export type InviteSummary = components['schemas']['InviteSummary'];
 export type InviteView = components['schemas']['InviteView'];
+export type ItemCount = components['schemas']['ItemCount'];
+export type ItemFilter = components['schemas']['ItemFilter'];
 export type ItemScale = components['schemas']['ItemScale'];
 export type ItemSummary = components['schemas']['ItemSummary'];
 export type ItemView = components['schemas']['ItemView'];
+export type Joining = components['schemas']['Joining'];
+export type LabelCount = components['schemas']['LabelCount'];
 export type Learning = components['schemas']['Learning'];
 export type Markup = components['schemas']['Markup'];
 export type MemberChange = components['schemas']['MemberChange'];
@@ -4874,9 +6253,12 @@ export type MemberView = components['schemas']['MemberView'];
 export type MendOutlook = components['schemas']['MendOutlook'];
 export type Moment = components['schemas']['Moment'];
 export type MoreVotes = components['schemas']['MoreVotes'];
+export type Named = components['schemas']['Named'];
 export type NamedCredentials = components['schemas']['NamedCredentials'];
+export type NewCuration = components['schemas']['NewCuration'];
 export type NewDataset = components['schemas']['NewDataset'];
 export type NewInvite = components['schemas']['NewInvite'];
+export type NewLabel = components['schemas']['NewLabel'];
 export type NewMember = components['schemas']['NewMember'];
 export type NewMending = components['schemas']['NewMending'];
 export type NewPick = components['schemas']['NewPick'];
@@ -4890,10 +6272,12 @@ export type Outcome = components['schemas']['Outcome'];
 export type OutlineAnswerInput = components['schemas']['OutlineAnswer-Input'];
 export type OutlineAnswerOutput = components['schemas']['OutlineAnswer-Output'];
 export type Outlining = components['schemas']['Outlining'];
+export type OwnErasure = components['schemas']['OwnErasure'];
 export type OwnFigures = components['schemas']['OwnFigures'];
 export type PackedAxis = components['schemas']['PackedAxis'];
 export type Pairing = components['schemas']['Pairing'];
 export type ParticipantTotal = components['schemas']['ParticipantTotal'];
+export type Participation = components['schemas']['Participation'];
 export type PasswordChange = components['schemas']['PasswordChange'];
 export type PasswordReset = components['schemas']['PasswordReset'];
 export type Preparation = components['schemas']['Preparation'];
@@ -4906,10 +6290,13 @@ export type Progress = components['schemas']['Progress'];
 export type Prompt = components['schemas']['Prompt'];
 export type Proposal = components['schemas']['Proposal'];
 export type ProposalProgress = components['schemas']['ProposalProgress'];
+export type PutFirstInput = components['schemas']['PutFirst-Input'];
+export type PutFirstOutput = components['schemas']['PutFirst-Output'];
 export type Question = components['schemas']['Question'];
 export type Refused = components['schemas']['Refused'];
 export type Rejection = components['schemas']['Rejection'];
 export type ReleaseLink = components['schemas']['ReleaseLink'];
+export type ReleaseOutlook = components['schemas']['ReleaseOutlook'];
 export type ReleaseView = components['schemas']['ReleaseView'];
 export type ResetLink = components['schemas']['ResetLink'];
 export type ReviewQueue = components['schemas']['ReviewQueue'];
@@ -4918,6 +6305,10 @@ export type Rle = components['schemas']['Rle'];
 export type Round = components['schemas']['Round'];
 export type Saved = components['schemas']['Saved'];
 export type Scores = components['schemas']['Scores'];
+export type SetAsideInput = components['schemas']['SetAside-Input'];
+export type SetAsideOutput = components['schemas']['SetAside-Output'];
+export type SetLabel = components['schemas']['SetLabel'];
+export type SetSplit = components['schemas']['SetSplit'];
 export type ShapeBody = components['schemas']['ShapeBody'];
 export type Sheet = components['schemas']['Sheet'];
 export type SheetLine = components['schemas']['SheetLine'];
@@ -4948,12 +6339,15 @@ export type Training = components['schemas']['Training'];
 export type Turnout = components['schemas']['Turnout'];
 export type UploadNote = components['schemas']['UploadNote'];
 export type UploadView = components['schemas']['UploadView'];
+export type Usage = components['schemas']['Usage'];
+export type UsageReport = components['schemas']['UsageReport'];
 export type UserChange = components['schemas']['UserChange'];
 export type UserView = components['schemas']['UserView'];
 export type VersionedAnswer = components['schemas']['VersionedAnswer'];
 export type Vote = components['schemas']['Vote'];
 export type VoteOutlook = components['schemas']['VoteOutlook'];
 export type Voter = components['schemas']['Voter'];
+export type Withdrawal = components['schemas']['Withdrawal'];
 export type WorkerView = components['schemas']['WorkerView'];
 export type Workload = components['schemas']['Workload'];
 export type $defs = Record<string, never>;
@@ -5710,7 +7104,10 @@ export interface operations {
     };
     delete_dataset: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Deletes it for good, with its files. It may be in the bin. */
+                purge?: boolean;
+            };
             header?: never;
             path: {
                 dataset_id: number;
@@ -6452,6 +7849,38 @@ export interface operations {
             };
         };
     };
+    create_return_link: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+                member_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ResetLink"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
     read_invite: {
         parameters: {
             query?: never;
@@ -6494,7 +7923,42 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["Credentials"];
+                "application/json": components["schemas"]["Acceptance"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TokenBody"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    participate: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                code: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Participation"];
             };
         };
         responses: {
@@ -6527,7 +7991,131 @@ export interface operations {
             };
             cookie?: never;
         };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Joining"] | null;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    download_own_data: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
         requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    download_user_data: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                user_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    erase_own_account: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OwnErasure"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    erase_user: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                user_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Erasure"];
+            };
+        };
         responses: {
             /** @description Successful Response */
             204: {
@@ -7182,10 +8770,20 @@ export interface operations {
     list_items: {
         parameters: {
             query?: {
-                state?: ("preparing" | "failed" | "outlining" | "open" | "deciding" | "final") | null;
-                only?: ("cleaned" | "flagged" | "stuck" | "reviewed" | "gold") | null;
+                /** @description If null, any but `aside`. */
+                state?: ("preparing" | "failed" | "outlining" | "open" | "deciding" | "final" | "aside") | null;
+                only?: ("cleaned" | "flagged" | "stuck" | "reviewed" | "gold" | "first" | "given") | null;
                 /** @description Part of a name. */
                 search?: string;
+                /** @description Of any target. Empty for no label. */
+                label?: string | null;
+                split?: ("train" | "val" | "test" | "none") | null;
+                /** @description Among the final items. */
+                agreement_below?: number | null;
+                /** @description Likewise. */
+                agreement_from?: number | null;
+                /** @description The id of the one that it came in. */
+                upload?: number | null;
                 offset?: number;
                 limit?: number;
                 /** @description Whether each item has its sketches. By default, only those of shapes do. */
@@ -7206,6 +8804,83 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ItemSummary"][];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    count_items: {
+        parameters: {
+            query?: {
+                /** @description If null, any but `aside`. */
+                state?: ("preparing" | "failed" | "outlining" | "open" | "deciding" | "final" | "aside") | null;
+                only?: ("cleaned" | "flagged" | "stuck" | "reviewed" | "gold" | "first" | "given") | null;
+                /** @description Part of a name. */
+                search?: string;
+                /** @description Of any target. Empty for no label. */
+                label?: string | null;
+                split?: ("train" | "val" | "test" | "none") | null;
+                /** @description Among the final items. */
+                agreement_below?: number | null;
+                /** @description Likewise. */
+                agreement_from?: number | null;
+                /** @description The id of the one that it came in. */
+                upload?: number | null;
+            };
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ItemCount"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_labels: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LabelCount"][];
                 };
             };
             /** @description An error */
@@ -7597,6 +9272,100 @@ export interface operations {
             };
         };
     };
+    label_target: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                item_id: number;
+                target_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewLabel"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    drop_target: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                item_id: number;
+                target_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    restore_target: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                item_id: number;
+                target_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
     read_review_queue: {
         parameters: {
             query?: {
@@ -7877,6 +9646,203 @@ export interface operations {
             };
         };
     };
+    list_curations: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CurationView"][];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    create_curation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewCuration"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CurationView"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    curate_from_sheet: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": {
+                    files: string[];
+                };
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CurationView"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    undo_curation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+                curation_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CurationView"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_duplicates: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DuplicatesReport"] | null;
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    find_duplicates: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DuplicatesReport"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
     read_feedback: {
         parameters: {
             query?: never;
@@ -8041,6 +10007,68 @@ export interface operations {
             };
         };
     };
+    read_release_outlook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReleaseOutlook"] | null;
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    foresee_release: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReleaseOutlook"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
     read_release: {
         parameters: {
             query?: {
@@ -8063,6 +10091,35 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["ReleaseView"];
                 };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    purge_release: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                release_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description An error */
             default: {
@@ -8105,6 +10162,135 @@ export interface operations {
                 };
                 content: {
                     "application/zip": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_release_gallery: {
+        parameters: {
+            query?: {
+                /** @description A release's token, in place of the header. */
+                token?: string;
+            };
+            header?: never;
+            path: {
+                release_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GalleryEntry"][];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_release_picture: {
+        parameters: {
+            query?: {
+                /** @description A release's token, in place of the header. */
+                token?: string;
+            };
+            header?: never;
+            path: {
+                release_id: number;
+                number: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    withdraw_release: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                release_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Withdrawal"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    reinstate_release: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                release_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
                 };
             };
         };
@@ -8615,6 +10801,122 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_storage: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UsageReport"] | null;
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    measure_storage: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UsageReport"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_sweep: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Freeing"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    start_sweep: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
+                };
             };
             /** @description An error */
             default: {

@@ -1,20 +1,32 @@
-import { api, bodyOf } from "../api/client";
+import { Download, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { api, bodyOf, SITE } from "../api/client";
 import { refreshAll } from "../api/queries";
-import { useSignedIn } from "../saving/SignedIn";
+import type { OwnErasure } from "../api/schema";
+import { forgetUnsent, useSignedIn } from "../saving/SignedIn";
 import { Field, Form } from "../ui/Form";
 import { Page } from "../ui/Page";
 import { toasts } from "../ui/Toasts";
 import { ApiTokens } from "./ApiTokens";
+import { ErasureDialog } from "./people/ErasureDialog";
 import { enter } from "./SignIn";
 
 export function AccountPage() {
   const { account, outbox } = useSignedIn();
+  const [isErasing, setIsErasing] = useState(false);
 
   async function changePassword({ current, chosen }: Record<string, string>) {
     const body = { current_password: current, new_password: chosen };
     await bodyOf(api.PUT("/api/v1/me/password", { body }));
     await refreshAll();
     toasts.show("Your password is set.");
+  }
+
+  async function erase(body: OwnErasure) {
+    await bodyOf(api.POST("/api/v1/me/erasure", { body }));
+    forgetUnsent(account);
+    enter("/sign-in?erased");
+    await new Promise(() => {}); // the page is leaving, and must read nothing more
   }
 
   async function signOut() {
@@ -49,6 +61,41 @@ export function AccountPage() {
         </Form>
       </section>
       <ApiTokens />
+      <section className="card">
+        <h2>Your data</h2>
+        <div className="row wrap">
+          <a className="button" href={`${SITE}/api/v1/me/data`} download>
+            <Download aria-hidden /> Download all that is stored about you
+          </a>
+          {account.username !== "admin" && (
+            <button type="button" className="button" onClick={() => setIsErasing(true)}>
+              <Trash2 aria-hidden /> Delete your account
+            </button>
+          )}
+        </div>
+      </section>
+      {isErasing && (
+        <ErasureDialog
+          title="Delete your account?"
+          erase={erase}
+          onClose={() => setIsErasing(false)}
+        >
+          {account.participant && (
+            <p className="warning">
+              The researcher can then no longer see your ID. If you are to be paid, wait until you
+              have been.
+            </p>
+          )}
+          {account.has_password && (
+            <Field
+              label="Your password"
+              name="password"
+              type="password"
+              autoComplete="current-password"
+            />
+          )}
+        </ErasureDialog>
+      )}
       <Form action="Sign out" onSubmit={signOut} quiet />
     </Page>
   );

@@ -1,13 +1,12 @@
-import { Plus, Shapes, UsersRound } from "lucide-react";
+import { HardDrive, Plus, Shapes, UsersRound } from "lucide-react";
 import { Link } from "wouter";
-import { api, bodyOf, inDataset } from "../api/client";
 import { useDatasets } from "../api/queries";
 import type { DatasetView } from "../api/schema";
 import { useSignedIn } from "../saving/SignedIn";
-import { ActionButton } from "../ui/ActionButton";
 import { formatCount, plural } from "../ui/format";
 import { Loaded, Notice } from "../ui/Loaded";
 import { Page } from "../ui/Page";
+import { Bin } from "./Bin";
 import { OwnWork } from "./dataset/OwnWork";
 import { ProgressBar } from "./dataset/ProgressCard";
 import { TakePart } from "./study/StudyOverview";
@@ -17,9 +16,15 @@ export function Datasets() {
   const actions = (
     <>
       {isAdmin && (
-        <Link href="/users" className="button">
-          <UsersRound aria-hidden /> Accounts
-        </Link>
+        <>
+          {" "}
+          <Link href="/users" className="button">
+            <UsersRound aria-hidden /> Accounts
+          </Link>
+          <Link href="/storage" className="button">
+            <HardDrive aria-hidden /> Storage
+          </Link>
+        </>
       )}
       {mayCreate && (
         <Link href="/datasets/new" className="button">
@@ -49,7 +54,7 @@ export function Datasets() {
           )
         }
       </Loaded>
-      {mayCreate && <DeletedDatasets />}
+      {mayCreate && <Bin />}
     </Page>
   );
 }
@@ -85,29 +90,5 @@ function DatasetCard({ dataset }: { dataset: DatasetView }) {
         </OwnWork>
       )}
     </section>
-  );
-}
-
-function DeletedDatasets() {
-  const datasets = useDatasets({ deleted: true }).data;
-  const restore = (id: number) =>
-    bodyOf(api.POST("/api/v1/datasets/{dataset_id}/restore", inDataset(id)));
-  if (!datasets?.length) return null;
-  return (
-    <details>
-      <summary>{plural(datasets.length, "deleted dataset")}</summary>
-      <ul className="card entries">
-        {datasets.map(({ id, name, progress }) => (
-          <li key={id}>
-            <div className="spacer">
-              {name} <small>{plural(progress.items, "item")}</small>
-            </div>
-            <ActionButton className="button small" act={() => restore(id)}>
-              Restore
-            </ActionButton>
-          </li>
-        ))}
-      </ul>
-    </details>
   );
 }

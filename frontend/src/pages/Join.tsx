@@ -1,7 +1,10 @@
+import { useSearchParams } from "wouter";
 import { api, bodyOf } from "../api/client";
 import { useDatasets, useInvite } from "../api/queries";
 import type { Account, InviteView } from "../api/schema";
-import { Field, Form } from "../ui/Form";
+import { Check, Field, Form } from "../ui/Form";
+import { plural } from "../ui/format";
+import { Prose } from "../ui/Guidelines";
 import { Loaded } from "../ui/Loaded";
 import { Doorway } from "../ui/Page";
 import { enter, exchangeToken } from "./SignIn";
@@ -12,23 +15,60 @@ const INVITATIONS = {
   viewer: "You are invited to follow this dataset and to download its ground truth.",
 };
 
+/** Ours, Prolific's and MTurk's. */
+const ID_PARAMETERS = ["participant", "PROLIFIC_PID", "workerId"];
+
 export function Join({ code, account }: { code: string; account: Account | null }) {
   const query = useInvite(code);
-  const params = { path: { code } };
-  const open = () => enter(`/datasets/${query.data?.dataset_id}`);
+  const [search] = useSearchParams();
+  const participant = ID_PARAMETERS.map((name) => search.get(name)?.trim()).find(Boolean);
+  return (
+    <Doorway
+      title={query.data ? `Join ${query.data.dataset_name}` : "Join a dataset"}
+      wide={Boolean(query.data?.consent)}
+    >
+      <Loaded query={query}>
+        {(invite) => <Invitation {...{ code, invite, account, participant }} />}
+      </Loaded>
+    </Doorway>
+  );
+}
 
-  async function joinAsNew({ username, password }: Record<string, string>) {
-    const body = { username, password };
+interface Props {
+  code: string;
+  invite: InviteView;
+  account: Account | null;
+  participant?: string;
+}
+
+function Invitation({ code, invite, account, participant }: Props) {
+  const params = { path: { code } };
+  const open = () => enter(`/datasets/${invite.dataset_id}${participant ? "/prune" : ""}`);
+  const consent = invite.consent.trim() && (
+    <Check label="I have read this, and I agree" name="agrees" required />
+  );
+
+  async function joinAsNew({ username, password, agrees }: Record<string, string>) {
+    const body = { username, password, agrees: Boolean(agrees) };
     const { token } = await bodyOf(api.POST("/api/v1/invites/{code}/accept", { params, body }));
     await exchangeToken(token);
     open();
   }
-
-  async function joinAsSelf() {
-    await bodyOf(api.POST("/api/v1/invites/{code}/join", { params }));
+  async function joinAsSelf({ agrees }: Record<string, string>) {
+    const body = { participant, agrees: Boolean(agrees) };
+    await bodyOf(api.POST("/api/v1/invites/{code}/join", { params, body }));
+    open();
+  }
+  async function participate({ agrees }: Record<string, string>) {
+    const body = { participant: participant ?? "", agrees: Boolean(agrees) };
+    const { token } = await bodyOf(
+      api.POST("/api/v1/invites/{code}/participate", { params, body }),
+    );
+    await exchangeToken(token);
     open();
   }
 
+  const isOwnId = account?.participant?.toLowerCase() === participant?.toLowerCase();
   const newAccount = (
     <Form action="Join" onSubmit={joinAsNew}>
       <Field label="Username" name="username" autoComplete="username" autoCapitalize="none" />
@@ -39,30 +79,46 @@ export function Join({ code, account }: { code: string; account: Account | null 
         autoComplete="new-password"
         help="At least 8 characters. If you have an account here, give its name and password."
       />
+      {consent}
     </Form>
   );
   return (
-    <Doorway title={query.data ? `Join ${query.data.dataset_name}` : "Join a dataset"}>
-      <Loaded query={query}>
-        {(invite) => (
-          <>
-            <p className="muted">{INVITATIONS[invite.role]}</p>
-            {account ? (
-              <>
-                <KeptRole invite={invite} />
-                <Form action={`Join as ${account.username}`} onSubmit={joinAsSelf} />
-                <details>
-                  <summary>Join as someone else</summary>
-                  {newAccount}
-                </details>
-              </>
-            ) : (
-              newAccount
-            )}
-          </>
-        )}
-      </Loaded>
-    </Doorway>
+    <>
+      <p className="muted">
+        {INVITATIONS[invite.role]} {invite.cap && `Your share is ${plural(invite.cap, "item")}.`}
+      </p>
+      {invite.is_full && !(participant && isOwnId) && (
+        <p className="warning">All its places are taken. Only those who have joined can go on.</p>
+      )}
+      <Prose label="Consent" text={invite.consent} />
+      {participant ? (
+        <Form action={isOwnId ? "Go on" : "Start"} onSubmit={isOwnId ? joinAsSelf : participate}>
+          {consent}
+          <p className="muted">
+            Your ID is <bdi>{participant}</bdi>. You need no password. Stay in this browser until
+            you have finished.
+          </p>
+          {account && !isOwnId && (
+            <p className="warning">
+              Starting signs <bdi>{account.username}</bdi> out of this browser.
+            </p>
+          )}
+        </Form>
+      ) : account ? (
+        <>
+          <KeptRole invite={invite} />
+          <Form action={`Join as ${account.username}`} onSubmit={joinAsSelf}>
+            {consent}
+          </Form>
+          <details>
+            <summary>Join as someone else</summary>
+            {newAccount}
+          </details>
+        </>
+      ) : (
+        newAccount
+      )}
+    </>
   );
 }
 

@@ -4,13 +4,14 @@ import { CircleCheck, Hourglass, Info } from "lucide-react";
 import { useEffect, useState } from "react";
 import { Link } from "wouter";
 import { api, bodyOf, inDataset } from "../api/client";
-import { useDataset, useWorkload } from "../api/queries";
+import { useAccountQuery, useDataset, useWorkload } from "../api/queries";
 import type { Flow } from "../editor/flow";
 import { ActionButton } from "../ui/ActionButton";
 import { plural } from "../ui/format";
 import { Notice, Waiting } from "../ui/Loaded";
 import { OBSTACLES } from "./dataset/choices";
 import { describe } from "./Feedback";
+import { Completion } from "./people/Completion";
 
 const PAUSE_MS = 300;
 
@@ -22,6 +23,7 @@ interface Props {
 
 export function NothingLeft({ datasetId, flow, onEarlier }: Props) {
   const showsOutcomes = useDataset(datasetId, { live: false }).data?.shows_outcomes;
+  const isParticipant = Boolean(useAccountQuery().data?.participant);
   const [shownAt] = useState(Date.now);
   const { data, dataUpdatedAt } = useWorkload(datasetId);
   const workload = dataUpdatedAt >= shownAt ? data : undefined;
@@ -36,7 +38,23 @@ export function NothingLeft({ datasetId, flow, onEarlier }: Props) {
   }, [isFree, flow]);
   if (!workload || isFree) return <Waiting />;
 
-  const { done, held_by_others: held, preparing, skipped, obstacle, training } = workload;
+  const {
+    done,
+    held_by_others: held,
+    preparing,
+    skipped,
+    obstacle,
+    training,
+    completion,
+  } = workload;
+  if (completion) {
+    return (
+      <Notice icon={CircleCheck} title="You have finished">
+        <p>You have done {plural(done, "item")}. Thank you.</p>
+        <Completion of={completion} />
+      </Notice>
+    );
+  }
   const isWaiting = held > 0 || preparing > 0;
   const mayRetry = obstacle === "untrained" && training?.can_try_again;
   const title = isWaiting ? "Nothing is free just now" : "Nothing is left for you here";
@@ -52,6 +70,9 @@ export function NothingLeft({ datasetId, flow, onEarlier }: Props) {
         <p>Others hold {plural(held, "item")}. Any that they leave will open here.</p>
       )}
       {!obstacle && preparing > 0 && <p>Still being prepared: {plural(preparing, "item")}.</p>}
+      {!obstacle && skipped > 0 && isParticipant && (
+        <p>To finish, answer those that you skipped, or flag any whose shape is wrong.</p>
+      )}
       <div className="row wrap">
         {mayRetry && (
           <ActionButton act={() => bodyOf(api.POST("/api/v1/datasets/{dataset_id}/training", own))}>

@@ -26,6 +26,7 @@ export function SignIn({ isOwnPage = false }: { isOwnPage?: boolean }) {
   const token = useLinkToken();
   return (
     <Doorway title="Sign in">
+      {location.search === "?erased" && <p role="status">Your account is deleted.</p>}
       {isOwnPage && token ? (
         <ByLink key={token} token={token} />
       ) : (
@@ -44,8 +45,8 @@ function ByLink({ token }: { token: string }) {
   return (
     <>
       <p className="error" role="alert">
-        That link has expired or has been used. Start the server again for a new one, or sign in
-        with your password.
+        That link has expired or has been used. Ask for a new one or start the server again, or sign
+        in with your password.
       </p>
       {account && (
         <a className="button" href={`${SITE}/`}>
@@ -84,7 +85,11 @@ export function SignInAgain({ account, onSignedIn }: { account: Account; onSigne
         You came in by a link and have no password. Open a new link in another tab, and this page
         goes on by itself.
       </p>
-      <AdminsWayIn />
+      {account.participant ? (
+        <p className="muted">The researcher can send you one.</p>
+      ) : (
+        <AdminsWayIn />
+      )}
     </>
   );
 }

@@ -2,7 +2,7 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { api, bodyOf } from "../api/client";
+import { api, bodyOf, SITE } from "../api/client";
 import type { UserChange, UserView } from "../api/schema";
 import { useSignedIn } from "../saving/SignedIn";
 import { ActionButton } from "../ui/ActionButton";
@@ -11,6 +11,7 @@ import { formatDate } from "../ui/format";
 import { Loaded } from "../ui/Loaded";
 import { Page } from "../ui/Page";
 import { Copyable } from "../ui/SharedLink";
+import { ErasureDialog } from "./people/ErasureDialog";
 import { Person } from "./people/Person";
 
 export function Users() {
@@ -36,6 +37,7 @@ export function Users() {
 
 function User({ user }: { user: UserView }) {
   const [link, setLink] = useState<string>();
+  const [isErasing, setIsErasing] = useState(false);
   const { is_admin, is_disabled, is_simulated, username } = user;
   const isFixed = user.id === useSignedIn().account.id || username === "admin";
   const params = { path: { user_id: user.id } };
@@ -46,10 +48,13 @@ function User({ user }: { user: UserView }) {
     setLink((await bodyOf(api.POST("/api/v1/users/{user_id}/reset-link", options))).url);
   }
   return (
-    <li>
+    <li className="wrap">
       <div className="spacer">
         <Person person={user} /> {is_admin && <span className="badge">admin</span>}
-        <small>Joined {formatDate(user.created_at)}</small>
+        <small>
+          Joined {formatDate(user.created_at)}
+          {user.participant && `, with the ID ${user.participant}`}
+        </small>
       </div>
       {!isFixed && !is_simulated && (
         <>
@@ -65,6 +70,23 @@ function User({ user }: { user: UserView }) {
         <ActionButton className="button small" act={reset}>
           {is_disabled ? "Enable with a new password" : "Reset password"}
         </ActionButton>
+      )}
+      {!is_simulated && (
+        <a className="button small" href={`${SITE}/api/v1/users/${user.id}/data`} download>
+          Their data
+        </a>
+      )}
+      {!isFixed && !is_simulated && (
+        <button type="button" className="button small" onClick={() => setIsErasing(true)}>
+          Delete
+        </button>
+      )}
+      {isErasing && (
+        <ErasureDialog
+          title={`Delete ${username}?`}
+          erase={(body) => bodyOf(api.POST("/api/v1/users/{user_id}/erasure", { params, body }))}
+          onClose={() => setIsErasing(false)}
+        />
       )}
       {link && (
         <Dialog title={`A new password for ${username}`} onClose={() => setLink(undefined)}>

@@ -17,10 +17,17 @@ const Context = createContext<{ account: Account; outbox: Outbox } | undefined>(
 
 export const useSignedIn = () => useContext(Context) as { account: Account; outbox: Outbox };
 
+/** Another server can have had this address before, so the prefix names the account exactly. */
+const prefixOf = ({ id, created_at }: Account) => `midrib${BASE_PATH}:outbox1:${id}@${created_at}:`;
+
+export function forgetUnsent(account: Account): void {
+  for (const key of Object.keys(localStorage)) {
+    if (key.startsWith(prefixOf(account))) localStorage.removeItem(key);
+  }
+}
+
 function openOutbox(account: Account): Outbox {
-  // Another server can have had this address before, so the prefix names the account exactly.
-  const prefix = `midrib${BASE_PATH}:outbox1:${account.id}@${account.created_at}:`;
-  const outbox = new Outbox(writeSender, localStorage, prefix);
+  const outbox = new Outbox(writeSender, localStorage, prefixOf(account));
   outbox.onUncounted = ({ itemName, write }, { message }) => {
     const fate = write.kind === "submission" ? " Your answer is kept, but does not count." : "";
     toasts.show(`${itemName}: ${message}${fate}`, { stays: true });

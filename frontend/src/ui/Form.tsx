@@ -7,11 +7,12 @@ interface FormProps {
   /** What it throws is shown above the button. */
   onSubmit(fields: Record<string, string>): Promise<unknown>;
   quiet?: boolean;
+  isDangerous?: boolean;
   resets?: boolean;
   children?: ReactNode;
 }
 
-export function Form({ action, onSubmit, quiet, resets, children }: FormProps) {
+export function Form({ action, onSubmit, quiet, isDangerous, resets, children }: FormProps) {
   const isSending = useRef(false);
   const { mutate, error, isPending } = useMutation({
     onSettled() {
@@ -39,7 +40,11 @@ export function Form({ action, onSubmit, quiet, resets, children }: FormProps) {
           {error.message}
         </p>
       )}
-      <button type="submit" className={quiet ? "button" : "button primary"} disabled={isPending}>
+      <button
+        type="submit"
+        className={quiet ? "button" : `button ${isDangerous ? "danger" : "primary"}`}
+        disabled={isPending}
+      >
         {action}
       </button>
     </form>
@@ -54,6 +59,21 @@ export function Field({ label, help, ...input }: InputProps) {
     <div className="field">
       <label htmlFor={id}>{label}</label>
       <input id={id} required aria-describedby={help && `${id}help`} {...input} />
+      {help && <small id={`${id}help`}>{help}</small>}
+    </div>
+  );
+}
+
+export function TextArea({
+  label,
+  help,
+  ...area
+}: { label: string; help?: string } & ComponentProps<"textarea">) {
+  const id = useId();
+  return (
+    <div className="field">
+      <label htmlFor={id}>{label}</label>
+      <textarea id={id} rows={3} aria-describedby={help && `${id}help`} {...area} />
       {help && <small id={`${id}help`}>{help}</small>}
     </div>
   );

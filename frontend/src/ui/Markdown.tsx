@@ -1,4 +1,4 @@
-/** Loaded only where a dataset has guidelines. HTML in the text stays text. */
+/** Loaded only where there is Markdown to show. HTML in the text stays text. */
 
 import ReactMarkdown from "react-markdown";
 import remarkGfm from "remark-gfm";
@@ -6,7 +6,7 @@ import { SITE } from "../api/client";
 
 const OWN_PICTURE = /^illustrations\/\d+\.\w+$/;
 
-export default function Markdown({ datasetId, text }: { datasetId: number; text: string }) {
+export default function Markdown({ datasetId, text }: { datasetId?: number; text: string }) {
   return (
     <ReactMarkdown
       remarkPlugins={[[remarkGfm, { singleTilde: false }]]}
@@ -24,10 +24,13 @@ export default function Markdown({ datasetId, text }: { datasetId: number; text:
           ),
         // Pages load nothing from other hosts.
         img: ({ src = "", alt = "" }) =>
-          OWN_PICTURE.test(src) ? (
+          datasetId && OWN_PICTURE.test(src) ? (
             <img src={`${SITE}/api/v1/datasets/${datasetId}/${src}`} alt={alt} title={alt} />
           ) : (
-            <span className="muted">[{alt || "A picture"}: it has to be uploaded here]</span>
+            <span className="muted">
+              [{alt || "A picture"}
+              {datasetId && ": it has to be uploaded here"}]
+            </span>
           ),
       }}
     >

@@ -31,9 +31,11 @@ export function Page({ title, parent, actions, narrow, children }: Props) {
         )}
         <span className="spacer" />
         <ThemeButton />
-        <Link href="/account" className="button quiet">
-          <UserRound aria-hidden /> <span className="clipped">{account?.username}</span>
-        </Link>
+        {account && (
+          <Link href="/account" className="button quiet">
+            <UserRound aria-hidden /> <span className="clipped">{account.username}</span>
+          </Link>
+        )}
       </header>
       <main className={narrow ? "page narrow" : "page"}>
         <div className="row wrap">
@@ -41,7 +43,7 @@ export function Page({ title, parent, actions, narrow, children }: Props) {
           <span className="spacer" />
           <div className="row wrap">{actions}</div>
         </div>
-        {account && !account.has_password && !narrow && (
+        {account && !account.has_password && !account.participant && !narrow && (
           <p className="muted">
             You came in by a one-time link. <Link href="/account">Choose a password</Link> to sign
             in again later.
@@ -54,9 +56,17 @@ export function Page({ title, parent, actions, narrow, children }: Props) {
 }
 
 /** For those who are not signed in yet. */
-export function Doorway({ title, children }: { title: string; children: ReactNode }) {
+export function Doorway({
+  title,
+  wide,
+  children,
+}: {
+  title: string;
+  wide?: boolean;
+  children: ReactNode;
+}) {
   return (
-    <main className="centred doorway">
+    <main className="centred doorway" data-wide={wide}>
       <title>{`${title} · Midrib`}</title>
       <span className="brand">
         <img src={leaf} alt="" /> Midrib

@@ -58,8 +58,15 @@ _NETWORK = NewDataset(
 
 
 def seed_demo(site: Site) -> None:
-    admin = accounts.ensure_admin(site)
+    with site.storage.holds.holding():
+        _seed(site, accounts.ensure_admin(site))
+
+
+def _seed(site: Site, admin: User) -> None:
     with site.write() as db:
+        has_voters = select(User.id).where(User.is_simulated)
+        if db.scalar(has_voters) and not db.scalar(has_voters.join(Member)):
+            return  # it has been purged
         network_id = _network_to_fill(db, admin)
         dataset, voters = _dataset_with_voters(db, admin)
         members = (

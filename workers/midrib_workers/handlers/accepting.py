@@ -28,7 +28,7 @@ def accept_proposals(job: Run[Subject]) -> None:
         at_work = or_(Task.leased_until > now(), Task.draft.is_not(None))
         is_taken = db.scalar(select(exists().where(Task.item_id == item_id, at_work)))
         # One that was sent back is for a person, who has been told what is wrong with it.
-        if item.state == "outlining" and item.revision == 1 and not is_taken:
+        if item.stage == "outlining" and item.revision == 1 and not is_taken:
             life.outlined(db, item_id, digest, by_model=True)
 
 

@@ -9,6 +9,7 @@ from midrib.formats.archives import stream_zip
 from midrib.formats.folder import folder_files
 from midrib.server.features.publishing.exports import EXPORT, ExportOrder
 from midrib.server.features.publishing.snapshots import take_snapshot
+from midrib_workers.publishing.drawing import decided_items
 from midrib_workers.publishing.folders import folder_of
 from midrib_workers.running import Handler, Run
 
@@ -19,7 +20,8 @@ _PART_SECONDS = 1
 def export_dataset(job: Run[ExportOrder]) -> None:
     site, order = job.site, job.payload
     snapshot = take_snapshot(site.database, order.dataset_id, order.contents, order.item_id)
-    settings, _, items = folder_of(job, snapshot, order.contents)
+    decided = decided_items(site, snapshot)
+    settings, items = folder_of(site, snapshot, decided, order.contents, job.report)
     chunks = stream_zip(folder_files(items, "voted", settings, order.contents))
     try:
         for number, part in enumerate(_parts(chunks)):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from concurrent.futures import CancelledError
 from itertools import islice
 
 from sqlalchemy import select, update
@@ -12,8 +13,9 @@ from midrib.formats.reading.placing import Content
 from midrib.server.jobs.kinds import Subject
 from midrib.server.site import Site
 from midrib.server.store.database import run
-from midrib.server.store.tables import Dataset, Item, Target, Upload
+from midrib.server.store.tables import Dataset, Item, Upload
 from midrib.server.work import life
+from midrib.server.work.labels import relabel_targets
 from midrib_workers.running import Handler, Run
 from midrib_workers.uploads import Opened, opened
 
@@ -51,6 +53,7 @@ class _Import:
                 name_key=name_key(place.name),
                 root=place.root,
                 split=place.split,
+                imported_split=place.split,
                 label=place.label,
                 files={role: self._site.storage.put(data) for role, data in draft.files.items()},
                 holes=self._dataset.holes or draft.usual_holes,
@@ -63,7 +66,8 @@ class _Import:
     def add(self, drafts: dict[str, Item]) -> None:
         with self._site.write() as db:
             # Two uploads take turns here, so that they cannot both add one name.
-            db.get_one(Dataset, self._dataset.id, with_for_update={"key_share": True})
+            if db.get_one(Dataset, self._dataset.id, with_for_update={"key_share": True}).is_purged:
+                raise CancelledError
             own = select(Item).filter_by(dataset_id=self._dataset.id)
             keys = [draft.name_key for draft in drafts.values()]
             existing = {
@@ -86,8 +90,7 @@ class _Import:
                     found = select(Item.id).where(Item.dataset_id == self._dataset.id, named)
                     life.lock(db, ids := db.scalars(found).all())
                     run(db, update(Item).where(Item.id.in_(ids)).values(label=label))
-                    unlabelled = update(Target).where(Target.item_id.in_(ids), Target.label == "")
-                    run(db, unlabelled.values(label=label))
+                    relabel_targets(db, ids)
 
     def finish(self) -> None:
         report = self._intake.report

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 import numpy as np
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from midrib.errors import InputError
 from midrib.formats.pictures import decode_mask, for_browsers, open_picture
@@ -30,7 +30,7 @@ def prepare_item(job: Run[Subject]) -> None:
         own = select(Target).filter_by(item_id=item_id)
         for target in db.scalars(own.order_by(Target.revision.desc(), Target.position)):
             revisions.setdefault(target.revision, []).append(target)
-    if seen.state != "preparing":
+    if seen.stage != "preparing" or seen.failure:
         return
     storage = site.storage
     given, reading, shapes = read_shapes(storage, dataset, seen)
@@ -59,8 +59,9 @@ def prepare_item(job: Run[Subject]) -> None:
         if dataset.source == "image" and not seen.outlines:
             life.sent_to_outlining(db, item)
             return
-        for target in shape if isinstance(shape, list) else []:
-            target.label = target.label or item.label  # which an upload may just have set
+        if isinstance(shape, int):  # its annotation may differ in the labels alone
+            for target, shaped in zip(revisions[shape], shapes, strict=True):
+                db.execute(update(Target).filter_by(id=target.id).values(own_label=shaped.label))
         life.shape_ready(db, item, shape)
         if succession:
             carry_votes(db, item_id, succession)
@@ -70,11 +71,11 @@ def prepare_item(job: Run[Subject]) -> None:
 
 def _inputs(item: Item) -> tuple[object, ...]:
     settings = item.holes, item.foreground, item.masks, item.outlines, item.repairs
-    return item.state, item.revision, *settings
+    return item.stage, item.failure, item.revision, *settings
 
 
 def _are_the_same(storage: Storage, targets: Sequence[Target], shapes: Sequence[Shaped]) -> bool:
-    return [target.label for target in targets] == [own.label for own in shapes] and all(
+    return len(targets) == len(shapes) and all(
         np.array_equal(decode_mask(storage.read(target.shape)), own.cleaned.shape)
         for target, own in zip(targets, shapes, strict=True)
     )

@@ -15,7 +15,7 @@ def propose_targets(job: Run[Subject]) -> None:
     site = job.site
     with site.read() as db:
         items = [db.get_one(Item, item.id) for item in job.payloads]
-    items = [item for item in items if item.state == "outlining" and not item.proposals]
+    items = [item for item in items if item.stage == "outlining" and not item.proposals]
     if not items:
         return
     photographs = [open_photograph(site.storage.read(item.shown_picture)) for item in items]

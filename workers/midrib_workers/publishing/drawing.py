@@ -11,9 +11,9 @@ from midrib.formats.folder import VOTING, measure
 from midrib.formats.graph import TargetTruth
 from midrib.formats.parts import basic_files
 from midrib.formats.pictures import decode_mask
-from midrib.server.features.publishing.snapshots import Snapshot, SnapshotItem
+from midrib.server.features.publishing.snapshots import Snapshot, SnapshotItem, labels_of
 from midrib.server.site import Site
-from midrib.server.store.tables import Drawing, Item
+from midrib.server.store.tables import Drawing
 from midrib.server.work.ruling import Basis, rule_on, votes_to_compare
 from midrib.skeleton.arrays import Mask
 from midrib.skeleton.network.measured import Measured
@@ -34,6 +34,9 @@ def decided_items(site: Site, snapshot: Snapshot) -> list[Decided]:
     """Leaves out those that turn out to need extra votes."""
     decided = []
     for item in snapshot.items:
+        if item.labels is None:  # a snapshot from before they could be changed
+            with site.read() as db:
+                item.labels = labels_of(db, [item.id])[item.id, item.case.revision]
         agreement = item.first_agreement
         if agreement is None and votes_to_compare(item.case):
             with site.read() as db:
@@ -56,13 +59,11 @@ def drawn(site: Site, decided: Sequence[Decided], structure: Structure | None) -
     for start in range(0, len(decided), _PAGE):
         page = decided[start : start + _PAGE]
         with site.read() as db:
-            found = (
-                select(Drawing, Item.label).join(Item).where(Item.id.in_(own.id for own, _ in page))
-            )
+            labels = {item.id: item.labels for item, _ in page}
             kept = {
                 (drawing.item_id, drawing.basis): drawing
-                for drawing, label in db.execute(found)
-                if not label or all(own["label"] for own in drawing.measures)  # else it came later
+                for drawing in db.scalars(select(Drawing).where(Drawing.item_id.in_(labels)))
+                if [own["label"] for own in drawing.measures] == labels[drawing.item_id]
             }
             needed = {
                 o.id: o.case for o, basis in page if structure or (o.id, basis.key) not in kept
@@ -106,8 +107,7 @@ def _draw(
     item: SnapshotItem, basis: Basis, targets: list[_Target]
 ) -> tuple[dict[str, bytes], list[dict[str, Any]]]:
     truths, measures = [], []
-    for votes, shape, own in targets:
-        label = votes.target.label
+    for label, (_, shape, own) in zip(item.labels or [], targets, strict=True):
         truths.append(TargetTruth.of(label, shape, own.skeleton))
         voting = own.verdict.rule, own.verdict.hints, len(basis.votes), own.agreement
         measures.append(measure(label, own.skeleton) | dict(zip(VOTING, voting, strict=True)))

@@ -1,6 +1,6 @@
 """A snapshot as the parts of a GT folder."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import select
@@ -9,20 +9,24 @@ from midrib.formats.folder import Contents, FolderItem
 from midrib.formats.networks.parts import network_parts
 from midrib.formats.parts import further_files
 from midrib.server.features.publishing.snapshots import Snapshot
+from midrib.server.site import Site
 from midrib.server.store.tables import PHOTOGRAPHS, Submission, Task, User
-from midrib_workers.publishing.drawing import decided_items, drawn
+from midrib_workers.publishing.drawing import Decided, drawn
 from midrib_workers.publishing.history import encode_history, pseudonyms_in
-from midrib_workers.running import Run
 
 
 class Folder(NamedTuple):
     settings: dict[str, Any]
-    size: int
     items: Iterator[FolderItem]
 
 
-def folder_of(job: Run[Any], snapshot: Snapshot, contents: Contents) -> Folder:
-    site, decided = job.site, decided_items(job.site, snapshot)
+def folder_of(
+    site: Site,
+    snapshot: Snapshot,
+    decided: Sequence[Decided],
+    contents: Contents,
+    report: Callable[[int, int], None],
+) -> Folder:
     simulated = select(Submission.id).join(Task).join(User)
     with site.read() as db:
         by_code = set(
@@ -34,7 +38,7 @@ def folder_of(job: Run[Any], snapshot: Snapshot, contents: Contents) -> Folder:
 
     def items() -> Iterator[FolderItem]:
         for done, (item, files, measures, networks) in enumerate(drawn(site, decided, structure)):
-            job.report(done, len(decided))
+            report(done, len(decided))
             if contents != Contents():
                 picture = site.storage.read(item.picture)
                 files |= further_files(files, picture, contents, is_photograph=is_photograph)
@@ -45,4 +49,4 @@ def folder_of(job: Run[Any], snapshot: Snapshot, contents: Contents) -> Folder:
             yield FolderItem(item.name, files | further, measures, *facts)
 
     has_simulated = any(by_code.intersection(own.basis.votes) for own in decided)
-    return Folder(snapshot.settings | {"simulated_votes": has_simulated}, len(decided), items())
+    return Folder(snapshot.settings | {"simulated_votes": has_simulated}, items())

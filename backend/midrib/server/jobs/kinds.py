@@ -55,23 +55,29 @@ class JobKind(Generic[Payload]):
     on_failure: Callable[[Session, Payload, str], None] | None = None  # after the last attempt
 
     def add(
-        self, db: Session, payloads: Iterable[Payload], *, rank: Rank | None = None, total: int = 0
+        self,
+        db: Session,
+        payloads: Iterable[Payload],
+        *,
+        rank: Rank | None = None,
+        total: int = 0,
+        delay: timedelta = timedelta(),
     ) -> None:
         """`total` is the size of each, if its progress matters before it starts."""
         alike = {
             "kind": self.name,
             "queue": self.queue,
             "rank": int(self.rank if rank is None else rank),
-            "due_at": now() + GATHERING * self.gathers,
+            "due_at": now() + delay + GATHERING * self.gathers,
             "total": total,
         }
         if rows := [alike | _stored(payload) for payload in payloads]:
             _INSERT.run_each(db, rows)
             jobs_added(db)[self.queue] += len(rows)
 
-    def cancel(self, db: Session, subject_id: int) -> None:
+    def cancel(self, db: Session, *subject_ids: int) -> None:
         """One that is running stops when it next reports its progress."""
-        db.execute(delete(Job).where(self.is_about([subject_id])))
+        db.execute(delete(Job).where(self.is_about(subject_ids)))
 
     def forget_failures(self, db: Session, subject_ids: Collection[int]) -> None:
         db.execute(delete(Job).where(self.is_about(subject_ids), Job.state == "failed"))

@@ -1,10 +1,11 @@
 """Connections and transactions, on SQLite or PostgreSQL."""
 
+import sqlite3
 import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -53,7 +54,13 @@ _BRIEF_PLANS = (
     "max_parallel_workers_per_gather = 0",
     "jit = off",
 )
-_PRAGMAS = ("busy_timeout=30000", "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON")
+_PRAGMAS = (
+    "busy_timeout=30000",
+    "journal_mode=WAL",
+    "synchronous=FULL",
+    "foreign_keys=ON",
+    "secure_delete=ON",
+)
 _BEGIN, _BEGIN_WRITING = Prepared(text("BEGIN")), Prepared(text("BEGIN IMMEDIATE"))
 
 
@@ -76,6 +83,8 @@ class Moment(TypeDecorator[datetime]):
 NOW = bindparam("now", type_=Moment(), callable_=now)  # read each time that a statement runs
 Keyword = String(16)  # one of the values of a Literal
 Json = JSON(none_as_null=True)
+# SQLite would give a deleted row's id to the next, and whatever still has that id would find it.
+FRESH_IDS = {"sqlite_autoincrement": True}
 
 
 class Table(DeclarativeBase):
@@ -117,6 +126,12 @@ class Database:
     def close(self) -> None:
         self.engine.dispose()
         self._brief_engine.dispose()
+
+    def forget_deleted_rows(self) -> None:
+        """SQLite's log has their earlier pages until it is emptied. Nobody is made to wait."""
+        if self.is_sqlite:
+            with closing(sqlite3.connect(str(self.engine.url.database), timeout=0)) as connection:
+                connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def glance(self) -> Connection:
         """For one statement. A transaction around it would triple the round trips."""

@@ -1,4 +1,7 @@
-"""Files, stored under the SHA-256 of their content. None is ever changed or deleted."""
+"""Files, stored under the SHA-256 of their content. None is ever changed.
+
+Only `sweeping` deletes any. It first moves them to `doomed/`, where they can still be read.
+"""
 
 import hashlib
 import os
@@ -6,20 +9,32 @@ import re
 import shutil
 import tempfile
 import uuid
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO, Any, NamedTuple, TypeVar, cast
 
 from fsspec import AbstractFileSystem, url_to_fs
 from fsspec.implementations.local import LocalFileSystem
 
 from midrib.errors import InputError
+from midrib.server.store.holds import Holds
 from midrib.server.store.outages import reaching_files
 from midrib.server.store.scratch import Scratch, new_stream_name
 
 StoredFiles = list[tuple[str, str]]  # each one's path and digest
 
 _PART = 8 * 2**20  # s3fs would buffer 50 MB of each file
+_DIGEST = re.compile(r"[0-9a-f]{64}")
+
+_Read = TypeVar("_Read")
+
+
+class StoredFile(NamedTuple):
+    digest: str
+    size: int
+    written_at: float
 
 
 class Storage:
@@ -29,6 +44,7 @@ class Storage:
         self._files, self._root = _file_system(place)
         self.is_local = isinstance(self._files, LocalFileSystem)
         self.scratch = Scratch(self._files, f"{self._root}/scratch")
+        self.holds = Holds(self._files, f"{self._root}/holds")
 
     def check(self) -> None:
         """Writes, reads and removes a file. Raises OutageError, or its kind StoreSettingError."""
@@ -48,6 +64,7 @@ class Storage:
         size = source.seek(0, os.SEEK_END)
         source.seek(0)
         path = self._path(digest)
+        self.holds.take(digest)  # before it is looked for
         if self.is_local:
             _write_whole(source, Path(path))
             return digest
@@ -63,31 +80,87 @@ class Storage:
 
     def read(self, digest: str) -> bytes:
         if self.is_local:
-            return Path(self._path(digest)).read_bytes()
+            return self._wherever(digest, lambda path: Path(path).read_bytes())
         return self.read_range(digest, None, None)
 
     def read_range(self, digest: str, start: int | None, stop: int | None) -> bytes:
-        with reaching_files():
-            data: bytes = self._files.cat_file(self._path(digest), start=start, end=stop)
-        return data
+        def read(path: str) -> bytes:
+            with reaching_files():
+                return cast(bytes, self._files.cat_file(path, start=start, end=stop))
+
+        return self._wherever(digest, read)
 
     def open(self, digest: str) -> IO[bytes]:
         """A remote file is copied first, so that a lost connection cannot pass for damage."""
+
+        def copied(path: str) -> IO[bytes]:
+            copy = tempfile.SpooledTemporaryFile(_PART)  # noqa: SIM115
+            with reaching_files(), self._files.open(path, "rb", _PART) as source:
+                shutil.copyfileobj(source, copy, _PART)
+            copy.seek(0)
+            return copy
+
         if self.is_local:
-            return Path(self._path(digest)).open("rb")
-        copy = tempfile.SpooledTemporaryFile(_PART)  # noqa: SIM115
-        with reaching_files(), self._files.open(self._path(digest), "rb", _PART) as source:
-            shutil.copyfileobj(source, copy, _PART)
-        copy.seek(0)
-        return copy
+            return self._wherever(digest, lambda path: Path(path).open("rb"))
+        return self._wherever(digest, copied)
 
     def digests(self) -> list[str]:
-        with reaching_files():
-            names = (path.rpartition("/")[2] for path in self._files.find(self._root))
-        return [name for name in names if re.fullmatch(r"[0-9a-f]{64}", name)]
+        return list(dict.fromkeys([*(own.digest for own in self.listing()), *self.doomed()]))
+
+    def listing(self) -> Iterator[StoredFile]:
+        for folder in self._list(self._root):
+            if re.search(r"/[0-9a-f]{2}/?$", folder["name"]):
+                yield from self._files_in(folder["name"])
+
+    def doomed(self) -> list[str]:
+        return [own.digest for own in self._files_in(f"{self._root}/doomed")]
+
+    def doom(self, digests: Collection[str]) -> None:
+        self._move({self._path(own): self._doomed_path(own) for own in digests})
+
+    def reprieve(self, digests: Collection[str]) -> None:
+        self._move({self._doomed_path(own): self._path(own) for own in digests})
+
+    def destroy(self, digests: Collection[str]) -> None:
+        """Only those that are doomed."""
+        if digests:
+            with reaching_files():
+                self._files.rm([self._doomed_path(own) for own in digests])
+
+    def _wherever(self, digest: str, read: Callable[[str], _Read]) -> _Read:
+        """It may be doomed, and be reprieved between two looks."""
+        for path in (self._path(digest), self._doomed_path(digest)):
+            with suppress(FileNotFoundError):
+                return read(path)
+        return read(self._path(digest))
+
+    def _move(self, paths: dict[str, str]) -> None:
+        if self.is_local:
+            for folder in {Path(target).parent for target in paths.values()}:
+                folder.mkdir(exist_ok=True)
+            for source, target in paths.items():
+                Path(source).replace(target)
+        elif paths:
+            with reaching_files():
+                self._files.copy(list(paths), list(paths.values()))
+                self._files.rm(list(paths))
+
+    def _files_in(self, folder: str) -> Iterator[StoredFile]:
+        for own in self._list(folder):
+            if _DIGEST.fullmatch(name := own["name"].rpartition("/")[2]):
+                moment = own["LastModified"].timestamp() if "LastModified" in own else own["mtime"]
+                yield StoredFile(name, own["size"], moment)
+
+    def _list(self, folder: str) -> list[dict[str, Any]]:
+        with suppress(FileNotFoundError), reaching_files():
+            return list(self._files.ls(folder, detail=True))
+        return []
 
     def _path(self, digest: str) -> str:
         return f"{self._root}/{digest[:2]}/{digest}"
+
+    def _doomed_path(self, digest: str) -> str:
+        return f"{self._root}/doomed/{digest}"
 
 
 def _file_system(place: str | Path, *, is_patient: bool = True) -> tuple[AbstractFileSystem, str]:

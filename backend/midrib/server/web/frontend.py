@@ -16,6 +16,8 @@ _PATHS = (
     "/reset",
     "/account",
     "/users",
+    "/storage",
+    "/shared/{release}",
     "/join/{code}",
     "/datasets/{rest:path}",
     "/uploads/{upload}",

@@ -19,6 +19,7 @@ from midrib.server.web.wording import as_sentence
 from midrib.server.work.refusals import (
     ConflictError,
     ForbiddenError,
+    GoneError,
     InvalidError,
     NotFoundError,
     RefusedError,
@@ -42,6 +43,7 @@ _STATUSES = {
     ForbiddenError: 403,
     NotFoundError: 404,
     ConflictError: 409,
+    GoneError: 410,
     InvalidError: 422,
     TooManyError: 429,
     UnavailableError: 503,

@@ -33,17 +33,23 @@ class Seat(NamedTuple):
     gold_share: float
     training_items: int
     pass_agreement: float
+    puts_some_first: bool
     member_id: int | None
     is_excluded: bool | None
     cap: int | None
     training: TrainingState | None
     round_after: int | None
     bookmark: int | None
+    teams: list[int] | None
+
+    def is_in(self, team: int) -> bool:
+        return team == 0 or team in (self.teams or ())
 
 
 def _seats(user_id: ColumnElement[int], role: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
-    settings = (getattr(Dataset, name) for name in Seat._fields[3:13])
-    own = (getattr(Member, name) for name in Seat._fields[14:])
+    names, place = Seat._fields, Seat._fields.index
+    settings = (getattr(Dataset, name) for name in names[place("source") : place("member_id")])
+    own = (getattr(Member, name) for name in names[place("member_id") + 1 :])
     return select(user_id, role, Dataset.id, *settings, Member.id, *own).select_from(Dataset)
 
 
@@ -60,7 +66,8 @@ def visible_seats(
     found = _seats(user_id, literal("manager") if is_admin else Member.role.expression)
     found = found.join(Member, own, isouter=is_admin and not as_member)
     found = found if is_admin else found.where(Member.removed_at.is_(None))
-    return found.where(Dataset.deleted_at.is_not(None) if deleted else Dataset.deleted_at.is_(None))
+    is_in_bin = Dataset.deleted_at.is_not(None) & ~Dataset.is_purged
+    return found.where(is_in_bin if deleted else Dataset.deleted_at.is_(None))
 
 
 @cache
@@ -98,7 +105,7 @@ def why_shut_out(db: Session, user: Identity, dataset_id: int | None) -> NotFoun
     member = member_of(db, dataset.id, user.id) if dataset else None
     if member and member.removed_at and not user.is_admin:
         return NotFoundError("A manager has removed you from this dataset.", "removed")
-    if dataset and dataset.deleted_at and (member or user.is_admin):
+    if dataset and dataset.deleted_at and not dataset.is_purged and (member or user.is_admin):
         return NotFoundError("This dataset has been deleted. A manager can restore it.", "deleted")
     return None
 

@@ -5,6 +5,9 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
+from midrib.formats.names import normal_label
+from midrib.limits import MAX_LABEL_LENGTH
+
 LARGEST_INTEGER = 2**31 - 1
 
 
@@ -17,6 +20,12 @@ def _one_line(text: str) -> str:
 OneLine = AfterValidator(_one_line)
 Name = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=120), OneLine
+]
+Label = Annotated[
+    str, StringConstraints(max_length=MAX_LABEL_LENGTH), OneLine, AfterValidator(normal_label)
+]
+WebAddress = Annotated[
+    str, StringConstraints(strip_whitespace=True, max_length=2000, pattern=r"^https?://[!-~]+$")
 ]
 Username = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=64), OneLine

@@ -48,6 +48,7 @@ class Held(NamedTuple):
     height: int
     pixel_size: float | None
     unit: str
+    team: int
     targets: list[PlainTarget]  # of its revision
 
     @property
@@ -56,8 +57,9 @@ class Held(NamedTuple):
 
 
 _COLUMNS = (
-    *(getattr(Task, name) for name in Held._fields[:-8]),
+    *(getattr(Task, name) for name in Held._fields[: Held._fields.index("item_revision")]),
     *(Item.revision, Item.state, Item.name, Item.width, Item.height, Item.pixel_size, Item.unit),
+    Item.team,
 )
 _TARGETS = [getattr(Target, name) for name in PlainTarget._fields]
 

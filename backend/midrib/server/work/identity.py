@@ -40,7 +40,9 @@ def username_key(username: str) -> str:
 
 
 def find_user(db: Session, username: str) -> User | None:
-    return db.scalar(select(User).where(User.username_key == username_key(username)))
+    return db.scalar(
+        select(User).where(User.username_key == username_key(username), ~User.is_erased)
+    )
 
 
 def require_admin(user: Identity) -> None:

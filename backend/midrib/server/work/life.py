@@ -7,8 +7,9 @@ needs a further item takes it only if it is free.
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from sqlalchemy import Select, bindparam, exists, func, select, update
 from sqlalchemy.orm import Session
@@ -18,12 +19,14 @@ from midrib.server.store.database import has_concurrent_writers, locking, now, r
 from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import Item, Marks, Review, Stage, Target, Task
 from midrib.server.work import tallies
-from midrib.server.work.outlines import PROPOSALS
+from midrib.server.work.labels import relabel_targets
+from midrib.server.work.outlines import ACCEPTANCE, PROPOSALS
 from midrib.server.work.qualifying import SCORING
 from midrib.server.work.schemas import Markup, TargetTips
 from midrib.server.work.standing import IS_CURRENT, Facts, read_facts, standing_of
 
 CHUNK = 500  # items to a transaction, which volunteers may have to wait for
+BRIEF_CHUNK = 200  # likewise, where each item has many rows to change
 
 
 class Sweep(Subject, frozen=True):
@@ -81,7 +84,10 @@ def sent_to_outlining(db: Session, item: Item) -> None:
 
 
 def outlined(db: Session, item_id: int, digest: str, *, by_model: bool = False) -> None:
-    sources = {"outlines": digest, "is_outlined_by_model": by_model, "repairs": None}
+    sources: dict[str, object] = {"outlines": digest, "is_outlined_by_model": by_model}
+    sources |= dict.fromkeys(["repairs", "target_labels", "dropped_targets"])
+    if not by_model:  # a person's labels are newer than the manager's, which fills their gaps
+        sources |= {"label": func.coalesce(Item.given_label, Item.label), "given_label": None}
     run(db, update(Item).filter_by(id=item_id).values(sources))
     _free_places(db, item_id)
     sources_changed(db, [item_id], is_urgent=not by_model)
@@ -97,6 +103,33 @@ def shape_ready(db: Session, item: Item, shape: int | Sequence[Target]) -> None:
         _free_places(db, item.id)
     revisions = {"revision": revision, "last_revision": max(revision, item.last_revision)}
     _write(db, [item.id], stage="shaped", failure=None, **revisions)
+    relabel_targets(db, [item.id])
+
+
+def curated(db: Session, changes: Mapping[int, Mapping[str, Any]]) -> None:
+    """By item, new values for the columns that a manager curates."""
+
+    def changing(*names: str) -> list[int]:
+        return [item_id for item_id, own in changes.items() if not own.keys().isdisjoint(names)]
+
+    moved = read_facts(db, changing("team"))
+    _tally(db, moved, -1)
+    _tally(db, [replace(own, team=changes[own.item_id]["team"]) for own in moved], 1)
+    if changes:
+        db.execute(update(Item), [{"id": item_id, **own} for item_id, own in changes.items()])
+    relabel_targets(db, changing("given_label", "target_labels"))
+    settle(db, changing("is_set_aside"))
+
+
+def about_to_be_deleted(db: Session, item_ids: Collection[int]) -> None:
+    _tally(db, read_facts(db, item_ids), -1)
+    for kind in (AXIS, INTEGRATION, PROPOSALS, ACCEPTANCE):
+        kind.cancel(db, *item_ids)
+
+
+def decisions_deleted(db: Session, item_ids: Collection[int]) -> None:
+    """So nothing that was found from the same votes is taken to hold."""
+    _write(db, item_ids, basis=None, compared=None)
 
 
 def reviewed(
@@ -118,6 +151,12 @@ def reviewed(
     answers = select(Task.id).filter_by(item_id=item_id, revision=revision, state="submitted")
     answers = answers.where(Task.kind.in_(["gold", "training"]))
     SCORING.add(db, subjects(db.scalars(answers)), rank=Rank.NORMAL)
+
+
+def marks_carried(db: Session, item_id: int, marks: Marks, review: Review | None) -> None:
+    """From an earlier revision, with `review` in place of theirs."""
+    names = ["is_decided_early", "votes_asked", *(["review_yields", "is_gold"] if review else [])]
+    _mark(db, [item_id], review_id=review and review.id, **{n: getattr(marks, n) for n in names})
 
 
 def gold_marked(db: Session, item_id: int, is_gold: bool) -> None:
@@ -184,9 +223,9 @@ def settle(
     found = read_facts(db, item_ids)
     _end_lapsed_leases(db, found)
     rows, due = [], []
-    changes = defaultdict[int, Counter[str]](lambda: Counter(work))
+    changes = defaultdict[tuple[int, int], Counter[str]](lambda: Counter(work))
     for facts in found:
-        old, new, change = facts.stored, standing_of(facts), changes[facts.dataset_id]
+        old, new, change = facts.stored, standing_of(facts), changes[facts.dataset_id, facts.team]
         if new != old:
             rows.append({"item_id": facts.item_id, **new._asdict()})
             change.update(tallies.share_of(new))
@@ -195,11 +234,21 @@ def settle(
                 due.append(facts.item_id)
             facts.stored = new
     _STORE_STANDING.run_each(db, rows)
-    for dataset_id, change in changes.items():
-        tallies.append(db, dataset_id, change)
+    for (dataset_id, team), change in changes.items():
+        tallies.append(db, dataset_id, change, team)
     if due:
         INTEGRATION.add(db, subjects(due), rank=Rank.BACKLOG if len(due) > _FEW else None)
     return found
+
+
+def _tally(db: Session, found: Sequence[Facts], sign: int) -> None:
+    """Adds the items' stored standing to the totals, or takes it out."""
+    changes = defaultdict[tuple[int, int], Counter[str]](Counter)
+    for facts in found:
+        share = tallies.share_of(facts.stored)
+        changes[facts.dataset_id, facts.team].update({name: sign * share[name] for name in share})
+    for (dataset_id, team), change in changes.items():
+        tallies.append(db, dataset_id, change, team)
 
 
 def _end_lapsed_leases(db: Session, found: Sequence[Facts]) -> None:

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Collection
 from datetime import timedelta
+from itertools import product
 
 from sqlalchemy import func, update
 from sqlalchemy.orm import Session
@@ -14,14 +15,14 @@ from midrib.server.work import leases, qualifying
 from midrib.server.work.access import Seat
 from midrib.server.work.holding import SEATS_TASKS, Held, held_in, holding, task_of
 from midrib.server.work.refusals import BusyError
-from midrib.server.work.search import Search, first_offered
+from midrib.server.work.search import Pile, Search, first_offered, piles_of
 from midrib.server.work.standing import LACKS_VOTES
 from midrib.server.work.workload import obstacle_of
 
 _OPEN_TASKS = Prepared(
     # Pruning first, which is where someone who has just outlined goes on.
     holding(SEATS_TASKS.order_by(Task.kind == "outline", Task.id))
-    .where(Task.state == "open", Task.revision == Item.revision)
+    .where(Task.state == "open", Task.revision == Item.revision, ~Item.is_set_aside)
     .where(
         (Task.kind == "gold")
         | (Task.kind == Item.offer)
@@ -60,9 +61,10 @@ def _work(
         return task
     is_tested = seat.role == "annotator" and random.random() < seat.gold_share
     # Never as the last task, which would be too easy to tell.
-    if is_tested and first_offered(db, seat, Search("prune"), locks=False):
+    piles = piles_of(db, seat)
+    if is_tested and any(first_offered(db, seat, p, Search("prune"), locks=False) for p in piles):
         task = _gold_task(db, seat, "gold", lease)
-    return task or _lease_next(db, seat, lease)
+    return task or _lease_next(db, seat, piles, lease)
 
 
 def reopen_skipped(db: Session, seat: Seat) -> None:
@@ -84,6 +86,7 @@ def answered_tasks(db: Session, seat: Seat, offset: int, limit: int) -> list[Hel
 
 def _resume(db: Session, seat: Seat, lease: timedelta, without: Collection[int]) -> Held | None:
     own = held_in(_OPEN_TASKS.run(db, dataset_id=seat.dataset_id, user_id=seat.user_id))
+    own = [task for task in own if task.holds_place or task.kind == "gold" or seat.is_in(task.team)]
     renewed = (leases.renew(db, task, lease) for task in own if task.id not in without)
     return next(filter(None, renewed), None)
 
@@ -102,14 +105,14 @@ def _gold_task(db: Session, seat: Seat, kind: TaskKind, lease: timedelta) -> Hel
     return _lease(db, seat, gold.id, gold.revision, kind, lease) if gold else None
 
 
-def _lease_next(db: Session, seat: Seat, lease: timedelta) -> Held | None:
+def _lease_next(db: Session, seat: Seat, piles: list[Pile], lease: timedelta) -> Held | None:
     searches = _FOR_PHOTOGRAPHS if seat.source in PHOTOGRAPHS else _FOR_SHAPES
-    for search in searches:
-        if found := first_offered(db, seat, search, locks=True):
+    for pile, search in product(piles, searches):
+        if found := first_offered(db, seat, pile, search, locks=True):
             return _lease(db, seat, found.item_id, found.revision, search.offer, lease)
     # Finding none may only mean that all are locked.
     if has_concurrent_writers(db) and any(
-        first_offered(db, seat, s, locks=False) for s in searches
+        first_offered(db, seat, *own, locks=False) for own in product(piles, searches)
     ):
         raise BusyError
     return None

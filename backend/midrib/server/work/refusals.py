@@ -21,6 +21,10 @@ class NotFoundError(RefusedError):
     pass
 
 
+class GoneError(RefusedError):
+    pass
+
+
 class ConflictError(RefusedError):
     pass
 

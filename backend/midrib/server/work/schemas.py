@@ -104,6 +104,13 @@ class Training(Schema):
     can_try_again: bool
 
 
+class Completion(Schema):
+    """What shows the platform that sent someone that they have finished."""
+
+    code: str | None
+    url: str | None
+
+
 class Workload(Schema):
     """The caller's own."""
 
@@ -115,3 +122,4 @@ class Workload(Schema):
     preparing: int
     obstacle: Obstacle | None = Field(description="Why they are given no new task.")
     training: Training | None = Field(description="Null unless they have had it, or need it.")
+    completion: Completion | None = Field(description="Null until they have finished.")

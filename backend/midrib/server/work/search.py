@@ -11,6 +11,7 @@ from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import Item, Member, Offer, Task
 from midrib.server.work.access import Seat
 from midrib.server.work.standing import had_by
+from midrib.server.work.tallies import totals_by_team
 
 _FRONT = 200  # items on offer that are searched before those past a person's bookmark
 _LAST = 2**31 - 1
@@ -25,17 +26,36 @@ class Search(NamedTuple):
     skips_own_outlines: bool = False
 
 
+class Pile(NamedTuple):
+    """The items that are searched together."""
+
+    team: int
+    is_first: bool
+
+
 class Found(NamedTuple):
     item_id: int
     revision: int
     turn: int
 
 
-def first_offered(db: Session, seat: Seat, search: Search, *, locks: bool) -> Found | None:
+def piles_of(db: Session, seat: Seat) -> list[Pile]:
+    """What has been put first, and within that and the rest, what was given to the person."""
+    teams = [
+        own.team for own in totals_by_team(db, seat.dataset_id, seat.teams or ()) if own.offered
+    ]
+    firsts = (True, False) if seat.puts_some_first else (False,)
+    return [Pile(team, is_first) for is_first in firsts for team in (*sorted(teams), 0)]
+
+
+def first_offered(
+    db: Session, seat: Seat, pile: Pile, search: Search, *, locks: bool
+) -> Found | None:
     """If it locks the item, it passes over those that are locked already."""
     # Among items in order, a gold one would stand out by its name.
     order = "lot" if seat.gold_share else "id"
     facts = {"dataset_id": seat.dataset_id, "user_id": seat.user_id, "bookmark": seat.bookmark}
+    facts |= pile._asdict()
 
     def first(stretch: _Stretch) -> Found | None:
         row = _first(search, order, stretch, locks).first(db, **facts, front=_FRONT)
@@ -85,4 +105,5 @@ def _has_none(tasks: ColumnElement[bool]) -> ColumnElement[bool]:
 
 
 def _is_offered(search: Search) -> ColumnElement[bool]:
-    return (Item.dataset_id == bindparam("dataset_id")) & (Item.offer == search.offer)
+    is_in_pile = (Item.team == bindparam("team")) & (Item.is_first == bindparam("is_first"))
+    return (Item.dataset_id == bindparam("dataset_id")) & (Item.offer == search.offer) & is_in_pile

@@ -30,6 +30,7 @@ IS_BY_MEMBER = (Member.dataset_id == Task.dataset_id) & (Member.user_id == Task.
 IS_VOTE = (Task.kind == "prune") & (Task.state == "submitted") & ~Member.is_excluded
 IS_FLAG = (Task.state == "flagged") & ~Task.is_flag_dismissed & Member.is_excluded.is_not(True)
 LACKS_VOTES = (Item.stage == "shaped") & Item.failure.is_(None) & (Item.votes < Item.votes_wanted)
+LACKS_VOTES &= ~Item.is_set_aside
 
 
 def had_by(user_id: int | ColumnElement[int]) -> ColumnElement[bool]:
@@ -62,6 +63,8 @@ class Facts:
     item_id: int
     dataset_id: int
     stage: Stage
+    team: int
+    is_set_aside: bool
     case: Case
     is_gold: bool
     is_flagged: bool
@@ -99,6 +102,8 @@ def standing_of(facts: Facts) -> Standing:
     is_reviewed = basis is not None and basis.review_id is not None
     state = "failed" if failure else state
     is_complete = state == "final" and case.target_count > 0 and votes >= wanted
+    if facts.is_set_aside:
+        return Standing("aside", failure, case.target_count, votes, wanted, is_reviewed=is_reviewed)
     return Standing(
         state=state,
         failure=failure,
@@ -141,6 +146,8 @@ def _facts(rows: Iterable[Row[*tuple[Any, ...]]]) -> Iterator[Facts]:
             item_id=item_id,
             dataset_id=item.dataset_id,
             stage=item.stage,
+            team=item.team,
+            is_set_aside=item.is_set_aside,
             case=case,
             is_gold=bool(item.is_marked_gold),
             is_flagged=any(task.is_flag for task in tasks),
@@ -154,7 +161,7 @@ def _facts(rows: Iterable[Row[*tuple[Any, ...]]]) -> Iterator[Facts]:
 
 _TARGETS = select(func.count()).where(Target.item_id == Item.id, Target.revision == Item.revision)
 _FACTS = (
-    select(Item.id, Item.dataset_id, Item.stage, Item.revision)
+    select(Item.id, Item.dataset_id, Item.stage, Item.revision, Item.team, Item.is_set_aside)
     .add_columns(Item.compared, Item.first_agreement, Item.basis)
     .add_columns(_TARGETS.correlate(Item).scalar_subquery().label("targets"))
     .add_columns(Dataset.rule, Dataset.votes_needed, Dataset.extra_votes, Dataset.extra_votes_below)

@@ -1,7 +1,7 @@
 """A dataset's totals, now and over time, as the sum of the changes that `life` appends."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
@@ -17,9 +17,8 @@ from midrib.server.work.standing import Standing
 _KEPT_SPANS = 128  # at most, of a dataset's time since its first vote
 _MOST_ROWS = 2 * _KEPT_SPANS
 
-NAMES = [
-    own.key for own in Tally.__table__.columns if own.key not in ("id", "dataset_id", "created_at")
-]
+_KEYS = ("id", "dataset_id", "team", "created_at")
+NAMES = [own.key for own in Tally.__table__.columns if own.key not in _KEYS]
 
 _INSERT = Prepared(insert(Tally).inline())
 _NOTHING = dict.fromkeys(NAMES, 0)
@@ -28,6 +27,8 @@ _NOTHING = dict.fromkeys(NAMES, 0)
 def share_of(standing: Standing) -> dict[str, int]:
     """What one item adds to each total."""
     state, has_targets = standing.state, standing.target_count > 0
+    if state == "aside":
+        return {state: 1}
     missing = 0 if state == "failed" else max(standing.votes_wanted - standing.votes, 0)
     return {
         state: 1,
@@ -44,10 +45,10 @@ def share_of(standing: Standing) -> dict[str, int]:
     }
 
 
-def append(db: Session, dataset_id: int, change: Mapping[str, int]) -> None:
+def append(db: Session, dataset_id: int, change: Mapping[str, int], team: int = 0) -> None:
     if any(change.values()):
         amounts = {name: int(amount) for name, amount in change.items()}
-        _INSERT.run(db, dataset_id=dataset_id, **_NOTHING | amounts)
+        _INSERT.run(db, dataset_id=dataset_id, team=team, **_NOTHING | amounts)
 
 
 def summing(*names: str) -> Select[*tuple[Any, ...]]:
@@ -60,6 +61,12 @@ def totals(db: Session, dataset_id: int) -> dict[str, int]:
     return dict(zip(NAMES, _TOTALS.first(db, dataset_id=dataset_id), strict=True))
 
 
+def totals_by_team(db: Session, dataset_id: int, teams: Collection[int]) -> list[Any]:
+    """Of those teams' items: `team`, `offered`, `wanting` and `preparing`."""
+    rows = _BY_TEAM.run(db, dataset_id=dataset_id) if teams else []
+    return [row for row in rows if row.team in teams]
+
+
 def changes(db: Session, dataset_id: int) -> Sequence[Tally]:
     """Oldest first. Those of one short span may have become one, at the time of the last."""
     return db.scalars(
@@ -69,15 +76,15 @@ def changes(db: Session, dataset_id: int) -> Sequence[Tally]:
 
 def fold(database: Database) -> None:
     """Keeps each dataset's rows few, and their sums as they are."""
-    crowded = select(Tally.dataset_id).group_by(Tally.dataset_id).having(func.count() > _MOST_ROWS)
+    keys = Tally.dataset_id, Tally.team
     with database.read() as db:
-        dataset_ids = db.scalars(crowded).all()
+        crowded = db.execute(select(*keys).group_by(*keys).having(func.count() > _MOST_ROWS)).all()
     columns = Tally.created_at, *(getattr(Tally, name) for name in NAMES)
-    for dataset_id in dataset_ids:
+    for own in (row._asdict() for row in crowded):
         with database.write() as db:
-            taken = delete(Tally).filter_by(dataset_id=dataset_id).returning(*columns)
+            taken = delete(Tally).filter_by(**own).returning(*columns)
             rows = _folded(sorted(run(db, taken), key=itemgetter(0)))
-            _INSERT.run_each(db, [{"dataset_id": dataset_id, **row} for row in rows])
+            _INSERT.run_each(db, [own | row for row in rows])
 
 
 def _folded(rows: Sequence[Row[*tuple[Any, ...]]]) -> list[dict[str, Any]]:
@@ -92,3 +99,6 @@ def _folded(rows: Sequence[Row[*tuple[Any, ...]]]) -> list[dict[str, Any]]:
 
 
 _TOTALS = Prepared(summing(*NAMES))
+_BY_TEAM = Prepared(
+    summing("offered", "wanting", "preparing").add_columns(Tally.team).group_by(Tally.team)
+)

@@ -5,12 +5,12 @@ from datetime import timedelta
 
 from sqlalchemy import (
     ColumnElement,
-    and_,
     bindparam,
     case,
     exists,
     func,
     literal_column,
+    or_,
     select,
     true,
 )
@@ -21,7 +21,7 @@ from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import PLACED, WORK, Dataset, Item, Member, Task, User
 from midrib.server.work import qualifying, tallies
 from midrib.server.work.access import MEMBERS_SEATS, Seat
-from midrib.server.work.schemas import Obstacle, Workload
+from midrib.server.work.schemas import Completion, Obstacle, Workload
 from midrib.server.work.standing import IS_BY_MEMBER, IS_CURRENT, LACKS_VOTES
 
 _MANAGERS_BREAK = timedelta(hours=1)  # after which a manager is taken to have stopped pruning
@@ -34,15 +34,16 @@ _ITEMS_NEED = select(
         else_=literal_column("'none'"),
     )
 ).where(IS_CURRENT)
+_ITEMS_TEAM = select(Item.team).where(Item.id == Task.item_id)
 _OWN_TASKS = (
     select(Task.kind, Task.state, Task.holds_place, _ITEMS_NEED.scalar_subquery().label("need"))
-    .add_columns(Task.is_carried)
+    .add_columns(Task.is_carried, _ITEMS_TEAM.scalar_subquery().label("team"))
     .where(Task.dataset_id == bindparam("dataset_id"), Task.user_id == bindparam("user_id"))
     .where(Task.kind != "review")
     .subquery()
 )
 _COUNTS = select(_OWN_TASKS, func.count().label("tasks")).group_by(*_OWN_TASKS.c).subquery()
-_TOTALS = tallies.summing("offered", "wanting", "preparing").subquery()
+_TOTALS = tallies.summing("offered", "wanting", "preparing").filter_by(team=0).subquery()
 _COUNTED = Prepared(select(_COUNTS, _TOTALS).select_from(_TOTALS.outerjoin(_COUNTS, true())))
 
 
@@ -59,12 +60,17 @@ def obstacle_of(db: Session, seat: Seat) -> Obstacle | None:
 def count_workload(db: Session, seat: Seat) -> Workload:
     """The dataset's totals, less the items that the person's own tasks account for."""
     rows = _COUNTED.run(db, dataset_id=seat.dataset_id, user_id=seat.user_id)
-    totals = rows[0]
-    remaining, held = totals.offered, totals.wanting - totals.offered
+    totals = [rows[0], *tallies.totals_by_team(db, seat.dataset_id, seat.teams or ())]
+    remaining, preparing = sum(own.offered for own in totals), sum(own.preparing for own in totals)
+    held = sum(own.wanting for own in totals) - remaining
     answered, skipped, open_gold = Counter[str](), 0, 0
-    for kind, state, holds_place, need, is_carried, count, *_ in rows if totals.tasks else ():
+    for kind, state, holds_place, need, is_carried, team, count, *_ in (
+        rows if rows[0].tasks else ()
+    ):
         is_closed = state != "open" or kind not in PLACED
-        if need == "offered" and is_closed:
+        if need and not seat.is_in(team):
+            need, remaining = "none", remaining + count * holds_place
+        elif need == "offered" and is_closed:
             remaining -= count
         elif need == "held" and (is_closed or holds_place):
             held, remaining = held - count, remaining + count * holds_place
@@ -83,33 +89,49 @@ def count_workload(db: Session, seat: Seat) -> Workload:
     if seat.cap is not None:
         remaining = max(min(remaining, seat.cap - done), 0)
     obstacle = obstacle_of(db, seat)
+    is_at_cap = seat.cap is not None and done >= seat.cap
+    has_finished = done and (is_at_cap or not (obstacle or remaining or preparing or skipped))
     return Workload(
         done=done,
         outlined=answered["outline"],
         remaining=remaining if obstacle in (None, "capped", "paused") else 0,
         held_by_others=max(held, 0),
         skipped=skipped,
-        preparing=totals.preparing,
+        preparing=preparing,
         obstacle=None if obstacle == "capped" and remaining else obstacle,
         training=qualifying.view_round(db, seat),
+        completion=_completion(db, seat) if has_finished and not seat.is_excluded else None,
     )
+
+
+def _completion(db: Session, seat: Seat) -> Completion | None:
+    own = select(Member.completion_code, Member.completion_url).filter_by(id=seat.member_id)
+    code, url = run(db, own).first() or (None, None)
+    return Completion(code=code, url=url) if code or url else None
 
 
 def is_stuck(db: Session, dataset_id: int) -> ColumnElement[bool]:
     """An item that lacks votes, and that everyone who is still to vote has had."""
-    voters = _remaining_voters(db, dataset_id)
+    seats = _remaining_voters(db, dataset_id)
+    teams = sorted({0}.union(*(seat.teams or () for seat in seats)))
+    by_team = (
+        (Item.team == team) & _all_have_had(dataset_id, [s.user_id for s in seats if s.is_in(team)])
+        for team in teams
+    )
+    return LACKS_VOTES & or_(Item.team.not_in(teams), *by_team)
+
+
+def _all_have_had(dataset_id: int, voters: list[int]) -> ColumnElement[bool]:
     if not voters:
-        return LACKS_VOTES
+        return true()
     is_closed = (Task.kind != "review") & ((Task.state != "open") | Task.kind.not_in(PLACED))
     closed = select(func.count()).where(IS_CURRENT, is_closed, Task.user_id.in_(voters))
     # One voter's tasks narrow it down cheaply, and a manager's, who comes first, do so best.
     first = select(Task.item_id).filter_by(dataset_id=dataset_id, user_id=voters[0])
-    return and_(
-        LACKS_VOTES, Item.id.in_(first), closed.correlate(Item).scalar_subquery() == len(voters)
-    )
+    return Item.id.in_(first) & (closed.correlate(Item).scalar_subquery() == len(voters))
 
 
-def _remaining_voters(db: Session, dataset_id: int) -> list[int]:
+def _remaining_voters(db: Session, dataset_id: int) -> list[Seat]:
     """Managers first. Where there are annotators, nobody waits for one who is not pruning."""
     people = MEMBERS_SEATS.join(User, User.id == Member.user_id)
     people = people.where(Dataset.id == dataset_id, ~User.is_simulated)
@@ -122,7 +144,7 @@ def _remaining_voters(db: Session, dataset_id: int) -> list[int]:
         is_pruning = exists().where(IS_BY_MEMBER, Task.voted_at > now() - _MANAGERS_BREAK)
         able = able.where((Member.role == "annotator") | is_pruning)
     seats = [Seat(*row) for row in run(db, able)]
-    return [s.user_id for s in seats if not qualifying.has_failed(s) and not _is_capped(db, s)]
+    return [s for s in seats if not qualifying.has_failed(s) and not _is_capped(db, s)]
 
 
 def _is_capped(db: Session, seat: Seat, *, counting_leases: bool = False) -> bool:

@@ -1,58 +1,54 @@
-import { Flag, Shapes, Star } from "lucide-react";
+import { Shapes } from "lucide-react";
 import { useState } from "react";
-import { Link } from "wouter";
+import { useItemCount } from "../../api/curation";
 import { useItems } from "../../api/queries";
-import type { DatasetView, ItemSummary } from "../../api/schema";
-import { plural } from "../../ui/format";
-import { ItemPicture } from "../../ui/ItemPicture";
+import type { DatasetView } from "../../api/schema";
+import { formatCount } from "../../ui/format";
 import { Loaded, Notice } from "../../ui/Loaded";
 import { Pager } from "../../ui/Pager";
-import { CleaningDialog, describeCleaning } from "./Cleaning";
-import { STATES } from "./choices";
-import { FILTERS, useGalleryView } from "./galleryView";
+import { Curations } from "../curation/Curations";
+import { SelectionBar } from "../curation/SelectionBar";
+import { Tools } from "../curation/Tools";
+import { ALL, countOf, isTicked, NONE, selectionOf, type Ticks, toggled } from "../curation/ticks";
+import { GalleryFilters } from "./GalleryFilters";
+import { filterOf, useGalleryView } from "./galleryView";
+import { Tile } from "./Tile";
 
 const PAGE_SIZE = 48;
 
 export function Gallery({ dataset }: { dataset: DatasetView }) {
-  const [{ filter, search, page }, change] = useGalleryView();
-  const offset = (page - 1) * PAGE_SIZE;
-  const [isCleaning, setIsCleaning] = useState(false);
-  const wanted = { ...FILTERS[filter], search: search.replace(/\p{Cc}/gu, " ").trim() };
-  const query = useItems(dataset, { ...wanted, offset, limit: PAGE_SIZE + 1 });
-  const isEverything = filter === "All" && !search;
+  const [view, change] = useGalleryView();
+  const [filter, offset] = [filterOf(view), (view.page - 1) * PAGE_SIZE];
+  const query = useItems(dataset, { ...filter, offset, limit: PAGE_SIZE + 1 });
+  const matching = useItemCount(dataset, filter).data?.count;
+
+  // Ticks belong to their filter, so that nothing stays selected out of sight.
+  const key = JSON.stringify(filter);
+  const [ticked, setTicked] = useState({ key, ticks: NONE });
+  if (ticked.key !== key) setTicked({ key, ticks: NONE });
+  const [ticks, setTicks] = [ticked.ticks, (ticks: Ticks) => setTicked({ key, ticks })];
+  const count = countOf(ticks, matching ?? 0);
+
+  const isManager = dataset.role === "manager";
+  const isEverything = key === "{}";
+  const isByState = key === JSON.stringify(filterOf({ filter: view.filter, search: "", page: 1 }));
+  const shown = query.data?.slice(0, PAGE_SIZE) ?? [];
+  const ids = shown.map(({ id }) => id);
   return (
     <section className="stack" id="items">
       <div className="row wrap">
         <h2>Items</h2>
-        <span className="spacer" />
-        {dataset.role === "manager" && dataset.progress.targets + dataset.progress.failed > 0 && (
-          <button type="button" className="button" onClick={() => setIsCleaning(true)}>
-            Shapes look wrong?
+        {matching !== undefined && <span className="muted">{formatCount(matching)}</span>}
+        {isManager && Boolean(matching) && (
+          <button type="button" className="button small" onClick={() => setTicks(ALL)}>
+            Select all{isEverything ? "" : " that match"}
           </button>
         )}
-        <input
-          type="search"
-          className="search"
-          aria-label="Search by name"
-          placeholder="Search by name"
-          maxLength={400}
-          value={search}
-          onChange={({ target }) => change({ search: target.value })}
-        />
-        <div className="segmented" hidden={dataset.is_study}>
-          {Object.keys(FILTERS).map((name) => (
-            <button
-              key={name}
-              type="button"
-              aria-pressed={name === filter}
-              onClick={() => change({ filter: name })}
-            >
-              {name}
-            </button>
-          ))}
-        </div>
+        <span className="spacer" />
+        {isManager && dataset.progress.items > 0 && <Tools dataset={dataset} />}
       </div>
-      {isCleaning && <CleaningDialog dataset={dataset} onClose={() => setIsCleaning(false)} />}
+      <GalleryFilters dataset={dataset} />
+      {isManager && <Curations datasetId={dataset.id} />}
       <Loaded query={query}>
         {(items) => (
           <>
@@ -62,17 +58,28 @@ export function Gallery({ dataset }: { dataset: DatasetView }) {
                 title={
                   isEverything
                     ? "No items yet"
-                    : search
-                      ? "No item matches"
-                      : `No ${filter.toLowerCase()} items`
+                    : isByState
+                      ? `No ${view.filter.toLowerCase()} items`
+                      : "No item matches"
                 }
               >
                 {isEverything && <p>Add files, and they appear here.</p>}
               </Notice>
             )}
-            <div className="gallery">
-              {items.slice(0, PAGE_SIZE).map((item) => (
-                <Tile key={item.id} item={item} dataset={dataset} />
+            <div className="gallery" data-selecting={count > 0}>
+              {shown.map((item) => (
+                <Tile
+                  key={item.id}
+                  item={item}
+                  dataset={dataset}
+                  isTicked={isTicked(ticks, item.id)}
+                  isSelecting={count > 0}
+                  onTick={
+                    isManager
+                      ? (isRange) => setTicks(toggled(ticks, item.id, isRange ? ids : []))
+                      : undefined
+                  }
+                />
               ))}
             </div>
             <Pager
@@ -84,38 +91,15 @@ export function Gallery({ dataset }: { dataset: DatasetView }) {
           </>
         )}
       </Loaded>
+      {count > 0 && (
+        <SelectionBar
+          dataset={dataset}
+          filter={filter}
+          selection={selectionOf(ticks, filter)}
+          count={count}
+          onClear={() => setTicks(NONE)}
+        />
+      )}
     </section>
-  );
-}
-
-function Tile({ item, dataset }: { item: ItemSummary; dataset: DatasetView }) {
-  const isStudy = dataset.is_study;
-  const count = item.target_count;
-  const facts = [
-    item.split,
-    item.is_reviewed && "reviewed",
-    item.state === "final" &&
-      item.votes < item.votes_wanted &&
-      `${item.votes} of ${plural(item.votes_wanted, "vote")}`,
-    item.votes > (dataset.votes_needed ?? 0) && plural(item.votes, "vote"),
-    item.has_preview && item.state !== "outlining" && count !== 1 && plural(count, "target"),
-    describeCleaning(item.holes_filled, item.specks_dropped),
-  ];
-  return (
-    <Link href={`/items/${item.id}`} className="tile">
-      <ItemPicture item={item} isFinal={item.state === "final"} />
-      <span className="row">
-        <span className="clipped" title={item.name}>
-          {item.name.split("/").at(-1)}
-        </span>
-        <span className="spacer" />
-        {item.is_flagged && <Flag className="flagged" aria-label="Flagged" />}
-        {item.is_gold && <Star className="flagged" aria-label="Gold" />}
-        <span className="badge" data-state={item.state} hidden={isStudy && item.state === "open"}>
-          {item.state === "open" ? `${item.votes}/${item.votes_wanted}` : STATES[item.state]}
-        </span>
-      </span>
-      <small className="clipped">{facts.filter(Boolean).join(" · ")}</small>
-    </Link>
   );
 }

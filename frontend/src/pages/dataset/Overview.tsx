@@ -6,7 +6,7 @@ import { UnconfirmedUploads, Uploads } from "../importing/Uploads";
 import { StudyOverview } from "../study/StudyOverview";
 import { Alerts, Charts, StateBar } from "./Dashboard";
 import { Gallery } from "./Gallery";
-import { useGalleryView } from "./galleryView";
+import { EVERYTHING, useGalleryView } from "./galleryView";
 import { ProposalStatus } from "./Outlining";
 import { OwnWork } from "./OwnWork";
 import { ProgressBar, ProgressCard } from "./ProgressCard";
@@ -37,7 +37,7 @@ function FullOverview({ dataset }: { dataset: DatasetView }) {
   const isManager = dataset.role === "manager";
 
   function show(filter: string) {
-    changeView({ filter, search: "" });
+    changeView({ ...EVERYTHING, filter });
     scrollTo("items");
   }
 

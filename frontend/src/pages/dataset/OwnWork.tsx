@@ -6,6 +6,7 @@ import { useWorkload } from "../../api/queries";
 import type { DatasetView, Workload } from "../../api/schema";
 import { Figures } from "../../ui/Figures";
 import { formatCount, formatSeconds, formatShare, plural } from "../../ui/format";
+import { Completion } from "../people/Completion";
 import { OBSTACLES } from "./choices";
 
 /** The children are further buttons. */
@@ -28,6 +29,7 @@ export function OwnWork(props: { dataset: DatasetView; isLive: boolean; children
         }}
       />
       {note && <p className="muted">{note}</p>}
+      <Completion of={workload?.completion} />
       <div className="row">
         <Link href={`/datasets/${id}/prune`} className={isDone ? "button" : "button primary"}>
           <Scissors aria-hidden />{" "}

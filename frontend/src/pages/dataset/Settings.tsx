@@ -125,7 +125,7 @@ export function Settings({ dataset }: { dataset: DatasetView }) {
     await bodyOf(api.DELETE("/api/v1/datasets/{dataset_id}", inDataset(dataset.id)));
     navigate("/");
     queryClient.removeQueries({ queryKey: ["dataset", dataset.id] });
-    toasts.show(`${dataset.name} is deleted. You can restore it at the foot of this page.`);
+    toasts.show(`${dataset.name} is in the bin, at the foot of this page.`);
   }
 
   return (
@@ -177,7 +177,7 @@ export function Settings({ dataset }: { dataset: DatasetView }) {
         </li>
         <li>
           <div className="spacer">
-            Delete <small>Hides it from everyone. You can restore it.</small>
+            Delete <small>Puts it in the bin, from which you can restore or purge it.</small>
           </div>
           <ActionButton act={remove}>
             <Trash2 aria-hidden /> Delete

@@ -43,6 +43,7 @@ export const PARTS: Record<ReleaseView["include"][number], string> = {
   mat: "SkeView's .mat files",
   lists: "Lists for trainers",
   history: "Pruning history",
+  parquet: "Parquet, for Hugging Face",
   branches: "Branch sizes (CSV)",
   graphml: "Graphs (GraphML)",
   svg: "Drawings (SVG)",
@@ -77,6 +78,7 @@ export const STATES: Record<ItemSummary["state"], string> = {
   deciding: "Integrating",
   final: "Final",
   failed: "Failed",
+  aside: "Set aside",
 };
 
 export const RULES: Record<DecisionView["rule"], string> = {

@@ -1,9 +1,9 @@
 /** Which items the gallery shows. It is in the address, so Back and a reload return to it. */
 
 import { useSearchParams } from "wouter";
-import type { ItemFilter } from "../../api/queries";
+import type { ItemFilter } from "../../api/schema";
 
-export const FILTERS: Record<string, Pick<ItemFilter, "state" | "only">> = {
+export const FILTERS: Record<string, ItemFilter> = {
   All: {},
   Open: { state: "open" },
   Final: { state: "final" },
@@ -13,27 +13,84 @@ export const FILTERS: Record<string, Pick<ItemFilter, "state" | "only">> = {
   Flagged: { only: "flagged" },
   Stuck: { only: "stuck" },
   Failed: { state: "failed" },
+  First: { only: "first" },
+  Given: { only: "given" },
+  "Set aside": { state: "aside" },
 };
 
-interface GalleryView {
+export const SPLIT_FILTERS = { train: "train", val: "val", test: "test", none: "No split" };
+
+export const AGREEMENTS: Record<string, [string, ItemFilter]> = {
+  under70: ["Under 70%", { agreement_below: 0.7 }],
+  under80: ["Under 80%", { agreement_below: 0.8 }],
+  under90: ["Under 90%", { agreement_below: 0.9 }],
+  under100: ["Under 100%", { agreement_below: 1 }],
+  from90: ["90% or more", { agreement_from: 0.9 }],
+  full: ["100%", { agreement_from: 1 }],
+};
+
+export interface GalleryView {
   filter: string;
   search: string;
+  /** Empty for items that have none. */
+  label?: string;
+  split?: keyof typeof SPLIT_FILTERS;
+  agreement?: string;
+  upload?: number;
   page: number;
+}
+
+export const EVERYTHING: Omit<GalleryView, "page"> = {
+  filter: "All",
+  search: "",
+  label: undefined,
+  split: undefined,
+  agreement: undefined,
+  upload: undefined,
+};
+
+const oneLine = (text: string) =>
+  text
+    .replace(/\p{Cc}/gu, " ")
+    .trim()
+    .slice(0, 400);
+
+export function filterOf(view: GalleryView): ItemFilter {
+  const { filter, search, label, split, agreement, upload } = view;
+  return {
+    ...FILTERS[filter],
+    ...(agreement && AGREEMENTS[agreement][1]),
+    search: oneLine(search) || undefined,
+    label: label && oneLine(label),
+    split,
+    upload,
+  };
 }
 
 export function useGalleryView() {
   const [params, setParams] = useSearchParams();
+  const among = <Key extends string>(options: Record<Key, unknown>, name: string) =>
+    (Object.keys(options) as Key[]).find((key) => key === params.get(name));
+  const number = (name: string) => Number(params.get(name)?.match(/^[1-9]\d{0,5}$/)) || undefined;
   const view: GalleryView = {
-    filter: Object.keys(FILTERS).find((name) => name === params.get("show")) ?? "All",
+    filter: among(FILTERS, "show") ?? "All",
     search: params.get("search") ?? "",
-    page: Number(params.get("page")?.match(/^[1-9]\d{0,5}$/) ?? 1),
+    label: params.get("label") ?? undefined,
+    split: among(SPLIT_FILTERS, "split"),
+    agreement: among(AGREEMENTS, "agreement"),
+    upload: number("upload"),
+    page: number("page") ?? 1,
   };
+
   /** Any change but of the page returns to the first. */
   function change(changes: Partial<GalleryView>): void {
-    const { filter, search, page } = { ...view, page: 1, ...changes };
+    const { filter, search, page, ...others } = { ...view, page: 1, ...changes };
     const next = new URLSearchParams();
     if (filter !== "All") next.set("show", filter);
     if (search) next.set("search", search);
+    for (const [name, value] of Object.entries(others)) {
+      if (value !== undefined) next.set(name, String(value));
+    }
     if (page > 1) next.set("page", String(page));
     setParams(next, { replace: true });
   }

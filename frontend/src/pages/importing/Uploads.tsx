@@ -65,7 +65,10 @@ function Report({ upload, title }: { upload: UploadView; title: string }) {
     <div className="stack">
       <p>
         <strong>{title}:</strong> {plural(imported, "new item")}
-        {unchanged > 0 && `, and ${formatCount(unchanged)} that were here already`}.
+        {unchanged > 0 && `, and ${formatCount(unchanged)} that were here already`}.{" "}
+        {imported > 0 && (
+          <Link href={`/datasets/${upload.dataset_id}?upload=${upload.id}`}>Show only these</Link>
+        )}
       </p>
       {failure && <p className="error">It stopped early. {failure}</p>}
       <Findings

@@ -6,9 +6,9 @@ import { RANGES } from "../../api/ranges";
 import type { InviteLink } from "../../api/schema";
 import { ActionButton } from "../../ui/ActionButton";
 import { Dialog } from "../../ui/Dialog";
-import { Field, Form, Select } from "../../ui/Form";
-import { formatDate } from "../../ui/format";
-import { SharedLink } from "../../ui/SharedLink";
+import { Field, Form, Select, TextArea } from "../../ui/Form";
+import { formatDate, plural } from "../../ui/format";
+import { Copyable, SharedLink } from "../../ui/SharedLink";
 import { toasts } from "../../ui/Toasts";
 import { ROLES } from "../dataset/choices";
 
@@ -17,8 +17,16 @@ export function InviteDialog({ datasetId, onClose }: { datasetId: number; onClos
   const [link, setLink] = useState<InviteLink>();
   const dataset = inDataset(datasetId);
 
-  async function create({ days }: Record<string, string>) {
-    const body = { role, days: Number(days) };
+  async function create({ days, max_uses, cap, consent, code, url }: Record<string, string>) {
+    const body = {
+      role,
+      days: Number(days),
+      max_uses: Number(max_uses) || null,
+      cap: Number(cap) || null,
+      consent,
+      completion_code: code?.trim() || null,
+      completion_url: url || null,
+    };
     setLink(await bodyOf(api.POST("/api/v1/datasets/{dataset_id}/invites", { ...dataset, body })));
     refreshAll();
   }
@@ -38,23 +46,65 @@ export function InviteDialog({ datasetId, onClose }: { datasetId: number; onClos
         onChange={({ target }) => setRole(target.value as InviteLink["role"])}
       />
       {link?.role === role ? (
-        <SharedLink label="Invite link" grants="join" url={link.url} until={link.expires_at} />
+        <>
+          <SharedLink label="Invite link" grants="join" url={link.url} until={link.expires_at} />
+          {role === "annotator" && (
+            <details open={Boolean(link.completion_code || link.completion_url)}>
+              <summary>For Prolific or MTurk</summary>
+              <Copyable label="Study link" value={`${link.url}?participant={{%PROLIFIC_PID%}}`}>
+                Prolific fills in each person's ID. Elsewhere, put the ID after{" "}
+                <code>?participant=</code>. They start with no name or password.
+              </Copyable>
+            </details>
+          )}
+        </>
       ) : (
         <Form action="Create a link" onSubmit={create}>
-          <Field
-            label="Days that it works"
-            name="days"
-            type="number"
-            min={1}
-            {...RANGES.NewInvite.days}
-            defaultValue={14}
-          />
+          <div className="pair">
+            <Field
+              label="Days that it works"
+              name="days"
+              type="number"
+              min={1}
+              {...RANGES.NewInvite.days}
+              defaultValue={14}
+            />
+            <Field label="Most people" name="max_uses" {...LIMIT} />
+          </div>
+          {role === "annotator" && <Terms />}
         </Form>
       )}
       <Form action="Add" onSubmit={add} quiet>
         <Field label="Or add someone who has an account" name="username" placeholder="Username" />
       </Form>
     </Dialog>
+  );
+}
+
+const LIMIT = { type: "number", ...RANGES.NewInvite.cap, required: false, placeholder: "No limit" };
+
+function Terms() {
+  return (
+    <details>
+      <summary>Consent, a cap and a completion code</summary>
+      <div className="stack">
+        <TextArea
+          label="Text to agree to"
+          name="consent"
+          {...RANGES.NewInvite.consent}
+          help="Markdown."
+        />
+        <Field label="Most items for each" name="cap" {...LIMIT} />
+        <Field label="Completion code" name="code" maxLength={120} required={false} />
+        <Field
+          label="Completion address"
+          name="url"
+          type="url"
+          required={false}
+          help="Both are shown once someone has done their share, or nothing is left for them."
+        />
+      </div>
+    </details>
   );
 }
 
@@ -69,11 +119,21 @@ export function Invites({ datasetId }: { datasetId: number }) {
     <section className="card">
       <h2>Invite links that still work</h2>
       <ul className="entries">
-        {invites.map(({ id, role, created_at, expires_at }) => (
+        {invites.map(({ id, role, created_at, expires_at, ...terms }) => (
           <li key={id}>
             <div className="spacer">
               For {role}s, until {formatDate(expires_at)}
-              <small>Made {formatDate(created_at, { withTime: true })}</small>
+              <small>
+                {[
+                  `Made ${formatDate(created_at, { withTime: true })}`,
+                  `taken by ${terms.uses}${terms.max_uses ? ` of ${terms.max_uses}` : ""}`,
+                  terms.cap && `${plural(terms.cap, "item")} each`,
+                  terms.consent && "with consent",
+                  terms.completion_code && `code ${terms.completion_code}`,
+                ]
+                  .filter(Boolean)
+                  .join(" · ")}
+              </small>
             </div>
             <ActionButton className="button small" act={() => revoke(id)}>
               Revoke

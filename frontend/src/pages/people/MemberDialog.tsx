@@ -9,6 +9,7 @@ import { ConfirmDialog } from "../../ui/ConfirmDialog";
 import { Dialog } from "../../ui/Dialog";
 import { Field, Form, Select } from "../../ui/Form";
 import { plural } from "../../ui/format";
+import { Copyable } from "../../ui/SharedLink";
 import { ROLES } from "../dataset/choices";
 
 const PATH = "/api/v1/datasets/{dataset_id}/members/{member_id}";
@@ -23,6 +24,7 @@ interface Props {
 export function MemberDialog({ dataset, member, onRemoved, onClose }: Props) {
   const [opened] = useState(member);
   const [isConfirming, setIsConfirming] = useState(false);
+  const [link, setLink] = useState<string>();
   const { mutate } = useAction();
   const params = { path: { dataset_id: dataset.id, member_id: member.id } };
   const change = (body: MemberChange) => bodyOf(api.PATCH(PATH, { params, body }));
@@ -89,7 +91,15 @@ export function MemberDialog({ dataset, member, onRemoved, onClose }: Props) {
             Their votes stop counting and those items reopen. You can undo it.
           </Option>
         )}
-        {member.is_removed ? (
+        {member.participant && !member.is_removed && (
+          <Option
+            action="Make a link"
+            act={async () => setLink((await bodyOf(api.POST(`${PATH}/link`, { params }))).url)}
+          >
+            If they have lost their sign-in, a link lets them back in.
+          </Option>
+        )}
+        {member.is_erased ? null : member.is_removed ? (
           <Option action="Bring back" act={() => addMember(dataset.id, member)}>
             They were removed, and have no access.
           </Option>
@@ -99,6 +109,11 @@ export function MemberDialog({ dataset, member, onRemoved, onClose }: Props) {
           </Option>
         )}
       </ul>
+      {link && (
+        <Copyable label="Sign-in link" value={link}>
+          Send it through their platform. It works once, within a day.
+        </Copyable>
+      )}
     </Dialog>
   );
 }

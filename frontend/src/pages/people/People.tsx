@@ -4,17 +4,27 @@ import { addMember, useMembers } from "../../api/campaign";
 import { SITE } from "../../api/client";
 import type { DatasetView, MemberView } from "../../api/schema";
 import { ActionButton } from "../../ui/ActionButton";
-import { formatCount, formatSeconds, formatShare } from "../../ui/format";
+import { formatCount, formatDuration, formatSeconds, formatShare } from "../../ui/format";
 import { Loaded } from "../../ui/Loaded";
 import { Invites } from "./Invites";
 import { MemberDialog } from "./MemberDialog";
 import { Person } from "./Person";
 
-type Figure = "submissions" | "median_active_ms" | "agreement" | "gold_score" | "training_score";
+type Figure =
+  | "submissions"
+  | "median_active_ms"
+  | "total_active_ms"
+  | "agreement"
+  | "gold_score"
+  | "training_score";
 
 const COLUMNS: Record<Figure, [string, (member: MemberView) => string]> = {
   submissions: ["Pruned", (m) => formatCount(m.submissions)],
   median_active_ms: ["Median time", (m) => formatSeconds(m.median_active_ms)],
+  total_active_ms: [
+    "Total time",
+    (m) => (m.total_active_ms ? formatDuration(m.total_active_ms / 1000) : "–"),
+  ],
   agreement: ["Agreement", (m) => formatShare(m.agreement)],
   gold_score: [
     "Gold score",
@@ -48,7 +58,7 @@ export function People({ dataset }: { dataset: DatasetView }) {
         <div className="row" hidden={dataset.is_study}>
           <p className="muted spacer">
             Agreement is with the decisions, and the gold score is on hidden gold items. Training is
-            the latest round.
+            the latest round. The CSV has what paying people needs.
           </p>
           <a
             className="button small"
@@ -90,6 +100,13 @@ export function People({ dataset }: { dataset: DatasetView }) {
                       <tr key={member.id}>
                         <th scope="row">
                           <Person person={member} /> <Standing member={member} />
+                          {member.participant && (
+                            <div>
+                              <small>
+                                ID <bdi>{member.participant}</bdi>
+                              </small>
+                            </div>
+                          )}
                         </th>
                         <td>{member.role}</td>
                         {figures.map((name) => (
@@ -132,7 +149,8 @@ export function People({ dataset }: { dataset: DatasetView }) {
 function Standing({ member }: { member: MemberView }) {
   const marks: [unknown, string, string?][] = [
     [member.is_excluded, "excluded", "failed"],
-    [member.is_removed, "removed"],
+    [member.is_removed && !member.is_erased, "removed"],
+    [member.consented_at, "consented"],
     [member.training === "failed", "failed training", "failed"],
     [member.cap !== null, `at most ${member.cap}`],
     [member.leases, "at work", "final"],

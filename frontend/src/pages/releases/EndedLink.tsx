@@ -4,7 +4,10 @@ import { Doorway } from "../../ui/Page";
 export function EndedLink() {
   return (
     <Doorway title="This link no longer works">
-      <p>It has expired or has been revoked. Ask whoever sent it to you for a new one.</p>
+      <p>
+        It has expired or has been revoked, or the release is withdrawn. Ask whoever sent it to you
+        for a new one.
+      </p>
     </Doorway>
   );
 }

@@ -1,12 +1,13 @@
-import { ChartSpline, Upload } from "lucide-react";
+import { Upload } from "lucide-react";
 import { useState } from "react";
 import { refreshAll, useDataset } from "../../api/queries";
 import { sendPredictions, useEvaluations, useRelease } from "../../api/releases";
 import type { ReleaseView } from "../../api/schema";
 import { Dialog } from "../../ui/Dialog";
 import { Field, Form, Select } from "../../ui/Form";
-import { Loaded, Notice } from "../../ui/Loaded";
+import { Loaded } from "../../ui/Loaded";
 import { Page } from "../../ui/Page";
+import { ReleaseCard } from "./ReleaseCard";
 import { ReleaseFacts } from "./Releases";
 import { Results } from "./Results";
 import { SPLITS } from "./splits";
@@ -26,18 +27,23 @@ function LoadedPage({ release }: { release: ReleaseView }) {
   );
   return (
     <Page title={`Release ${release.name}`} parent={parent} actions={action}>
-      <ReleaseFacts release={release} />
+      {!release.card && <ReleaseFacts release={release} />}
+      {release.state === "withdrawn" && (
+        <p className="warning">This release is withdrawn. {release.withdrawal}</p>
+      )}
       <Loaded query={useEvaluations(release.id)}>
         {(all) =>
           all.length ? (
             <Results releaseId={release.id} all={all} isManager={dataset?.role === "manager"} />
           ) : (
-            <Notice icon={ChartSpline} title="No detector has been scored yet">
-              <p>Upload its predictions to see their F1, their AEP and their curve.</p>
-            </Notice>
+            <p className="muted">
+              No detector has been scored yet. Upload its predictions to see their F1, their AEP and
+              their curve.
+            </p>
           )
         }
       </Loaded>
+      {release.card && <ReleaseCard release={release} card={release.card} />}
       {isSending && <PredictionsDialog release={release} onClose={() => setIsSending(false)} />}
     </Page>
   );

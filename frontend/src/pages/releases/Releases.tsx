@@ -2,21 +2,24 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { ChartSpline, Download, Link2, Package } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
-import { api, bodyOf, inDataset, SITE } from "../../api/client";
-import { refreshAll, useReleases } from "../../api/queries";
-import { RANGES } from "../../api/ranges";
+import { api, bodyOf } from "../../api/client";
+import { useReleases } from "../../api/queries";
+import { releaseUrl } from "../../api/releases";
 import type { DatasetView, ReleaseView } from "../../api/schema";
 import { Dialog } from "../../ui/Dialog";
-import { Field, Form } from "../../ui/Form";
-import { formatBytes, formatCount, formatMeasure, formatShare, plural } from "../../ui/format";
+import { Select } from "../../ui/Form";
+import { formatBytes, formatMeasure, formatShare, plural } from "../../ui/format";
 import { Loaded } from "../../ui/Loaded";
-import { SharedLink } from "../../ui/SharedLink";
+import { Copyable, SharedLink } from "../../ui/SharedLink";
 import { toasts } from "../../ui/Toasts";
-import { ContentsChooser, countWithGt, usualContents } from "../dataset/DownloadDialog";
+import { countWithGt } from "../dataset/DownloadDialog";
+import { NewReleaseDialog } from "./NewReleaseDialog";
+import { Withdrawing } from "./Withdrawing";
 
 export function Releases({ dataset }: { dataset: DatasetView }) {
   const [isCreating, setIsCreating] = useState(false);
   const [shared, setShared] = useState<ReleaseView>();
+  const query = useReleases(dataset.id);
   const isManager = dataset.role === "manager";
   return (
     <section className="card" aria-label="Releases">
@@ -27,14 +30,14 @@ export function Releases({ dataset }: { dataset: DatasetView }) {
           <button
             type="button"
             className="button"
-            disabled={!countWithGt(dataset)}
+            disabled={!countWithGt(dataset) || query.isPending}
             onClick={() => setIsCreating(true)}
           >
             <Package aria-hidden /> New release
           </button>
         )}
       </div>
-      <Loaded query={useReleases(dataset.id)}>
+      <Loaded query={query}>
         {(releases) =>
           releases.length ? (
             releases.map((release) => (
@@ -51,32 +54,46 @@ export function Releases({ dataset }: { dataset: DatasetView }) {
           )
         }
       </Loaded>
-      {isCreating && <NewReleaseDialog dataset={dataset} onClose={() => setIsCreating(false)} />}
+      {isCreating && (
+        <NewReleaseDialog
+          dataset={dataset}
+          last={query.data?.[0]}
+          onClose={() => setIsCreating(false)}
+        />
+      )}
       {shared && <ShareDialog release={shared} onClose={() => setShared(undefined)} />}
     </section>
   );
 }
 
 function Release({ release, onShare }: { release: ReleaseView; onShare?(): void }) {
-  const { id, name, card } = release;
+  const { id, name, state } = release;
   return (
     <div className="row wrap">
       <div>
-        <h3>{name}</h3>
+        <h3>
+          {name}{" "}
+          {state === "withdrawn" && (
+            <span className="badge" data-state="failed">
+              {release.is_purged ? "purged" : "withdrawn"}
+            </span>
+          )}
+        </h3>
         <ReleaseFacts release={release} />
       </div>
       <span className="spacer" />
-      {card && (
+      {onShare && <Withdrawing release={release} />}
+      {state === "ready" && (
         <>
           <Link href={`/releases/${id}`} className="button small">
-            <ChartSpline aria-hidden /> Results
+            <ChartSpline aria-hidden /> Card and results
           </Link>
           {onShare && (
             <button type="button" className="button small" onClick={onShare}>
               <Link2 aria-hidden /> Share
             </button>
           )}
-          <a className="button small" href={`${SITE}/api/v1/releases/${id}/download`} download>
+          <a className="button small" href={releaseUrl(id, "download")} download>
             <Download aria-hidden /> Download
           </a>
         </>
@@ -93,7 +110,9 @@ export function ReleaseFacts({
   const facts = card && [
     card.date,
     plural(card.items ?? 0, "item"),
-    card.agreement != null && `agreement ${formatMeasure(card.agreement, 2)}`,
+    card.licence,
+    card.alpha != null && `alpha ${formatMeasure(card.alpha, 2)}`,
+    card.alpha == null && card.agreement != null && `agreement ${formatMeasure(card.agreement, 2)}`,
     card.reconstruction_error != null && `mean RE ${formatMeasure(card.reconstruction_error)}`,
     card.simplicity != null && `mean SS ${formatMeasure(card.simplicity, 3)}`,
     formatBytes(size ?? 0),
@@ -114,36 +133,13 @@ export function ReleaseFacts({
   );
 }
 
-function NewReleaseDialog({ dataset, onClose }: { dataset: DatasetView; onClose(): void }) {
-  const [contents, setContents] = useState(() => usualContents(dataset));
-  async function create({ name }: Record<string, string>) {
-    const own = inDataset(dataset.id);
-    await bodyOf(
-      api.POST("/api/v1/datasets/{dataset_id}/releases", { ...own, body: { name, ...contents } }),
-    );
-    await refreshAll();
-    onClose();
-  }
-  return (
-    <Dialog title="New release" onClose={onClose}>
-      <Form action="Freeze" onSubmit={create}>
-        <Field label="Name" name="name" placeholder="1.0" {...RANGES.NewRelease.name} data-first />
-        <p className="muted">
-          It holds the items that have enough votes or a review when you choose Freeze: just now{" "}
-          {formatCount(countWithGt(dataset))} of {formatCount(dataset.progress.items)}. Its card
-          quotes the guidelines.
-        </p>
-        <ContentsChooser dataset={dataset} contents={contents} onChange={setContents} />
-      </Form>
-    </Dialog>
-  );
-}
-
 function ShareDialog({ release, onClose }: { release: ReleaseView; onClose(): void }) {
   const params = { path: { release_id: release.id } };
+  const [days, setDays] = useState(7);
   const link = useQuery({
-    queryKey: ["release link", release.id],
-    queryFn: () => bodyOf(api.POST("/api/v1/releases/{release_id}/tokens", { params, body: {} })),
+    queryKey: ["release link", release.id, days],
+    queryFn: () =>
+      bodyOf(api.POST("/api/v1/releases/{release_id}/tokens", { params, body: { days } })),
     staleTime: "static",
     gcTime: 0,
   });
@@ -157,14 +153,24 @@ function ShareDialog({ release, onClose }: { release: ReleaseView; onClose(): vo
   });
   return (
     <Dialog title={`Share ${release.name}`} onClose={onClose}>
+      <Select
+        label="It works for"
+        options={{ 7: "A week", 30: "A month", 365: "A year" }}
+        onChange={({ target }) => setDays(Number(target.value))}
+      />
       <Loaded query={link}>
-        {({ url, expires_at }) => (
-          <SharedLink
-            label="Download link"
-            grants="download this release"
-            url={url}
-            until={expires_at}
-          />
+        {({ url, page_url, expires_at }) => (
+          <>
+            <SharedLink
+              label="Link to its page"
+              grants="see, cite and download this release"
+              url={page_url}
+              until={expires_at}
+            />
+            <Copyable label="Download link" value={url}>
+              The zip alone, for a script.
+            </Copyable>
+          </>
         )}
       </Loaded>
       <button type="button" className="button" onClick={() => revoke.mutate()}>

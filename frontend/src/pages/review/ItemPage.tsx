@@ -1,7 +1,8 @@
 /** One item as a manager sees it: its votes side by side, and how it was cleaned. */
 
-import { Download, Pentagon } from "lucide-react";
+import { Archive, Download, Pentagon } from "lucide-react";
 import { api, bodyOf, exportUrl, inItem } from "../../api/client";
+import { curate } from "../../api/curation";
 import { refreshAll, useDataset, useItem } from "../../api/queries";
 import type { DatasetView, ItemView, Preparation } from "../../api/schema";
 import { ActionButton } from "../../ui/ActionButton";
@@ -12,6 +13,7 @@ import { toasts } from "../../ui/Toasts";
 import { CleaningFields, describeCleaning } from "../dataset/Cleaning";
 import { PIXEL_SIZE, scaleOf, UNIT } from "../dataset/scale";
 import { ItemReview } from "./ItemReview";
+import { Targets } from "./Targets";
 
 export function ItemPage({ id }: { id: number }) {
   const query = useItem(id);
@@ -29,8 +31,14 @@ function Item({ item }: { item: ItemView }) {
   const isManager = query.data?.role === "manager";
   const parts: Record<string, string> =
     query.data?.structure === "shape" ? {} : { include: "branches" };
+  const aside = { kind: "aside", is_set_aside: item.state !== "aside" } as const;
   const actions = (
     <>
+      {isManager && (
+        <ActionButton act={() => curate(item.dataset_id, { items: [item.id] }, aside)}>
+          <Archive aria-hidden /> {aside.is_set_aside ? "Set aside" : "Bring back"}
+        </ActionButton>
+      )}
       {isManager && item.has_preview && item.state !== "outlining" && (
         <ActionButton
           act={() => bodyOf(api.POST("/api/v1/items/{item_id}/outline", inItem(item.id)))}
@@ -52,6 +60,7 @@ function Item({ item }: { item: ItemView }) {
   return (
     <Page title={item.name} parent={parent} actions={actions}>
       <Loaded query={query}>{(dataset) => <ItemReview item={item} dataset={dataset} />}</Loaded>
+      {isManager && query.data && <Targets item={item} dataset={query.data} />}
       {isManager && <Cleaning item={item} />}
       {isManager && query.data && <OwnScale item={item} dataset={query.data} />}
     </Page>

@@ -165,7 +165,11 @@ function Standing({ item }: { item: ItemView }) {
   return (
     <>
       <span className="badge" data-state={item.state}>
-        {item.is_gold ? "Gold" : item.is_reviewed ? "Reviewed" : STATES[item.state]}
+        {item.is_gold
+          ? "Gold"
+          : item.is_reviewed && item.state !== "aside"
+            ? "Reviewed"
+            : STATES[item.state]}
       </span>
       {item.targets.length > 0 && (
         <span className="muted">

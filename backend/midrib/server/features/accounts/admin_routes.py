@@ -6,7 +6,7 @@ from sqlalchemy.orm import Session
 
 from midrib.server.features.accounts import actions
 from midrib.server.features.accounts.schemas import ResetLink, UserChange, UserView
-from midrib.server.store.tables import User
+from midrib.server.store.tables import Member, User
 from midrib.server.web.caller import Caller, public_url
 from midrib.server.web.parameters import PathId
 from midrib.server.work.identity import Identity, require_admin
@@ -19,15 +19,17 @@ router = APIRouter(tags=["users"])
 def list_users(caller: Caller) -> list[UserView]:
     with caller.reading() as (db, admin):
         require_admin(admin)
-        users = db.scalars(select(User).order_by(User.username_key))
-        return [UserView.model_validate(user) for user in users]
+        users = db.scalars(select(User).where(~User.is_erased).order_by(User.username_key))
+        sent = select(Member.user_id, Member.participant).where(Member.participant.is_not(None))
+        ids = dict(db.execute(sent).all())
+        return [UserView.model_validate(vars(u) | {"participant": ids.get(u.id)}) for u in users]
 
 
 @router.patch("/users/{user_id}", status_code=204)
 def change_user(user_id: PathId, body: UserChange, caller: Caller) -> None:
     """Disabling ends the account's sessions, tokens and links for good."""
     with caller.writing() as (db, admin):
-        user = _user(db, admin, user_id)
+        user = administered_user(db, admin, user_id)
         if user.id == admin.id or user.username_key == actions.ADMIN:
             raise ConflictError(f"Your own account and {actions.ADMIN!r} cannot be changed.")
         if body.is_admin is not None:
@@ -47,14 +49,14 @@ def create_reset_link(
 ) -> ResetLink:
     """Its holder can choose the account's password once, within a day."""
     with caller.writing() as (db, admin):
-        user = _user(db, admin, user_id)
+        user = administered_user(db, admin, user_id)
         if enable:
             actions.enable_without_password(db, user)
         return ResetLink(url=actions.reset_link(db, user, public_url(request)))
 
 
-def _user(db: Session, admin: Identity, user_id: int) -> User:
+def administered_user(db: Session, admin: Identity, user_id: int) -> User:
     require_admin(admin)
-    if (user := db.get(User, user_id)) is None:
+    if (user := db.get(User, user_id)) is None or user.is_erased:
         raise NotFoundError("There is no such account.")
     return user

@@ -3,11 +3,14 @@ from sqlalchemy import delete
 
 from midrib.server.features.accounts import invites
 from midrib.server.features.accounts.schemas import (
-    Credentials,
+    Acceptance,
     InviteLink,
     InviteSummary,
     InviteView,
+    Joining,
     NewInvite,
+    Participation,
+    ResetLink,
     TokenBody,
 )
 from midrib.server.store.tables import Dataset, Invite
@@ -22,7 +25,7 @@ router = APIRouter(tags=["invites"])
 def create_invite(
     dataset_id: PathId, body: NewInvite, caller: Caller, request: Request
 ) -> InviteLink:
-    """Any number of people can join by the link until it expires."""
+    """People join by the link until it expires or is used up. It may end in `?participant=ID`."""
     with caller.writing() as (db, user):
         code, invite = invites.create_invite(db, managed_dataset(db, user, dataset_id), body)
     summary = InviteSummary.model_validate(invite).model_dump()
@@ -44,25 +47,43 @@ def revoke_invite(dataset_id: PathId, invite_id: PathId, caller: Caller) -> None
         db.execute(delete(Invite).filter_by(id=invite_id, dataset_id=dataset.id))
 
 
+@router.post("/datasets/{dataset_id}/members/{member_id}/link")
+def create_return_link(
+    dataset_id: PathId, member_id: PathId, caller: Caller, request: Request
+) -> ResetLink:
+    """Signs in, once and within a day, a participant who has lost their browser's sign-in."""
+    with caller.writing() as (db, user):
+        secret = invites.return_token(db, managed_dataset(db, user, dataset_id), member_id)
+    return ResetLink(url=f"{public_url(request)}/sign-in#{secret}")
+
+
 @router.get("/invites/{code}")
 def read_invite(code: str, site: TheSite, address: Address) -> InviteView:
     invite = invites.live_invite(site, address, code)
     with site.read() as db:
         name = db.get_one(Dataset, invite.dataset_id).name
-        return InviteView(dataset_id=invite.dataset_id, dataset_name=name, role=invite.role)
+    is_full = invite.max_uses is not None and invite.uses >= invite.max_uses
+    return InviteView.model_validate(vars(invite) | {"dataset_name": name, "is_full": is_full})
 
 
 @router.post("/invites/{code}/accept")
-def accept_invite(code: str, body: Credentials, site: TheSite, address: Address) -> TokenBody:
+def accept_invite(code: str, body: Acceptance, site: TheSite, address: Address) -> TokenBody:
     """Joins with a new account, or with an existing one if the password is its own."""
-    token = invites.accept_invite(site, address, code, body.username, body.password)
-    return TokenBody(token=token)
+    return TokenBody(token=invites.accept_invite(site, address, code, body))
+
+
+@router.post("/invites/{code}/participate")
+def participate(code: str, body: Participation, site: TheSite, address: Address) -> TokenBody:
+    """Joins with a new account that has no password. An ID can do so once in a dataset."""
+    return TokenBody(token=invites.participate(site, address, code, body))
 
 
 @router.post("/invites/{code}/join", status_code=204)
-def join_as_caller(code: str, caller: Caller, address: Address) -> None:
+def join_as_caller(
+    code: str, caller: Caller, address: Address, body: Joining | None = None
+) -> None:
     with caller.reading():
         pass  # a stranger's guesses at codes are not even counted
     invite = invites.live_invite(caller.site, address, code)
     with caller.writing() as (db, user):
-        invites.join(db, invite, user.id)
+        invites.join(db, invite, user.id, body or Joining())

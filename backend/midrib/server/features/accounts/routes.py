@@ -1,5 +1,5 @@
 from fastapi import APIRouter, Request, Response
-from sqlalchemy import delete, select
+from sqlalchemy import delete, func, select
 
 from midrib.server.features.accounts import actions
 from midrib.server.features.accounts.schemas import (
@@ -13,7 +13,7 @@ from midrib.server.features.accounts.schemas import (
     TokenView,
 )
 from midrib.server.site import Site
-from midrib.server.store.tables import Token, User
+from midrib.server.store.tables import Member, Token, User
 from midrib.server.web.caller import COOKIE, Address, Caller, TheSite
 from midrib.server.web.parameters import PathId
 from midrib.server.work.access import can_create_datasets
@@ -64,6 +64,7 @@ def read_account(caller: Caller) -> Account:
             has_password=user.password_hash is not None,
             is_admin=user.is_admin,
             can_create_datasets=can_create_datasets(db, identity),
+            participant=db.scalar(select(func.max(Member.participant)).filter_by(user_id=user.id)),
         )
 
 

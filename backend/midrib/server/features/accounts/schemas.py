@@ -1,10 +1,10 @@
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints
 
 from midrib.server.store.tables import Role
-from midrib.server.work.fields import Name, Schema, Username
+from midrib.server.work.fields import Count, Name, Prose, Schema, Username, WebAddress
 
 Secret = Annotated[str, StringConstraints(max_length=1024)]
 
@@ -48,6 +48,15 @@ class Account(Schema):
     has_password: bool
     is_admin: bool
     can_create_datasets: bool
+    participant: str | None = Field(description="The ID that a platform sent them with.")
+
+
+class Erasure(Schema):
+    votes: Literal["keep", "delete"] = Field(description="If kept, it is under a pseudonym.")
+
+
+class OwnErasure(Erasure):
+    password: Secret = Field(default="", description="If the account has one.")
 
 
 class UserView(Schema):
@@ -57,6 +66,7 @@ class UserView(Schema):
     is_admin: bool
     is_disabled: bool
     is_simulated: bool
+    participant: str | None = None
 
 
 class UserChange(Schema):
@@ -70,14 +80,22 @@ class ResetLink(Schema):
     url: str
 
 
-class NewInvite(Schema):
+class InviteTerms(Schema):
     role: Role = "annotator"
+    max_uses: Count | None = Field(default=None, ge=1, description="The people that it admits.")
+    cap: Count | None = Field(default=None, ge=1, description="The items that each of them does.")
+    consent: Prose = Field(default="", description="Markdown that they must agree to.")
+    completion_code: Name | None = Field(default=None, description="Shown once they finish.")
+    completion_url: WebAddress | None = Field(default=None, description="Likewise.")
+
+
+class NewInvite(InviteTerms):
     days: float = Field(default=14, gt=0, le=366)
 
 
-class InviteSummary(Schema):
+class InviteSummary(InviteTerms):
     id: int
-    role: Role
+    uses: int
     created_at: datetime
     expires_at: datetime
 
@@ -91,3 +109,22 @@ class InviteView(Schema):
     dataset_id: int
     dataset_name: str
     role: Role
+    cap: int | None
+    consent: str
+    is_full: bool = Field(description="It admits only those who have taken it before.")
+
+
+class Agreement(Schema):
+    agrees: bool = Field(default=False, description="To the invite's `consent`, if it has one.")
+
+
+class Acceptance(Credentials, Agreement):
+    pass
+
+
+class Participation(Agreement):
+    participant: Name = Field(description="Their ID on the platform that sent them.")
+
+
+class Joining(Agreement):
+    participant: Name | None = Field(default=None, description="If a platform sent them.")

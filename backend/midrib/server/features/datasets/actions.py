@@ -115,6 +115,6 @@ def count_progress(db: Session, dataset_id: int) -> Progress:
     # First, so that what a sweep finishes meanwhile is in the totals.
     done, swept = life.SETTLING.progress(db, dataset_id)
     totals = tallies.totals(db, dataset_id)
-    items = sum(totals[state] for state in get_args(ItemState))
+    items = sum(totals[state] for state in get_args(ItemState)) - totals["aside"]
     totals["deciding"] = min(totals["deciding"] + (max(swept - done, 1) if swept else 0), items)
     return Progress.model_validate(totals | {"items": items, "submissions": totals["votes"]})

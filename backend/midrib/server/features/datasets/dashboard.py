@@ -35,7 +35,7 @@ def view_dashboard(db: Session, dataset_id: int) -> Dashboard:
     return Dashboard.model_validate(
         {
             **totals,
-            "states": {state: totals[state] for state in get_args(ItemState)},
+            "states": {state: totals[state] for state in get_args(ItemState) if state != "aside"},
             "stuck": stuck,
             "gold_as_opened": _count_gold_as_opened(db, dataset_id) if totals["gold"] else 0,
             "seconds_remaining": _time_for(to_come, voting) if voting else None,

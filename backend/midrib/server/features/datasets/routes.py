@@ -1,11 +1,13 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Query
+from sqlalchemy import select
 
-from midrib.server.features.datasets import actions
+from midrib.server.features.datasets import actions, purging
 from midrib.server.features.datasets.dashboard import view_dashboard
 from midrib.server.features.datasets.schemas import Dashboard, DatasetChange, DatasetView, Progress
 from midrib.server.store.database import now
+from midrib.server.store.tables import Dataset
 from midrib.server.web.caller import Caller
 from midrib.server.web.parameters import PathId
 from midrib.server.work import access
@@ -44,16 +46,26 @@ def change_dataset(dataset_id: PathId, body: DatasetChange, caller: Caller) -> N
 
 
 @router.delete("/datasets/{dataset_id}", status_code=204)
-def delete_dataset(dataset_id: PathId, caller: Caller) -> None:
-    """Hides it, with its invites and releases, until it is restored. Nothing is erased."""
+def delete_dataset(
+    dataset_id: PathId,
+    caller: Caller,
+    purge: Annotated[
+        bool, Query(description="Deletes it for good, with its files. It may be in the bin.")
+    ] = False,
+) -> None:
+    """Puts it in the bin, with its invites and releases, until it is restored or purged."""
     with caller.writing() as (db, user):
-        access.managed_dataset(db, user, dataset_id).deleted_at = now()
+        is_in_bin = purge and db.scalar(select(Dataset.deleted_at).filter_by(id=dataset_id))
+        dataset = access.managed_dataset(db, user, dataset_id, deleted=bool(is_in_bin))
+        dataset.deleted_at = now()
+        if purge:
+            purging.start_purge(db, dataset)
 
 
 @router.post("/datasets/{dataset_id}/restore", status_code=204)
 def restore_dataset(dataset_id: PathId, caller: Caller) -> None:
     with caller.writing() as (db, user):
-        access.managed_dataset(db, user, dataset_id, deleted=True).deleted_at = None
+        purging.restore(db, access.managed_dataset(db, user, dataset_id, deleted=True))
 
 
 @router.get("/datasets/{dataset_id}/progress")

@@ -41,7 +41,10 @@ class DatasetChange(ChangeableSettings):
 
 
 class Progress(Schema):
-    items: int = 0
+    items: int = Field(
+        default=0, description="Those that are set aside are in no count but `aside`."
+    )
+    aside: int = 0
     targets: int = 0
     without_targets: int = Field(default=0, description="Items that need no vote.")
     outlining: int = Field(default=0, description="Photographs that await an outline.")

@@ -13,6 +13,7 @@ from midrib.server.features.intake.actions import (
 )
 from midrib.server.features.intake.schemas import PreviewOptions, PreviewView
 from midrib.server.store.tables import UNCONFIRMED, Dataset, Item, Upload, UploadBatch
+from midrib.server.work.deleting import sweep_soon
 from midrib.server.work.refusals import ConflictError, InvalidError
 
 
@@ -43,6 +44,7 @@ def discard(db: Session, upload: Upload) -> None:
     PREVIEW.cancel(db, upload.id)
     db.execute(delete(UploadBatch).filter_by(upload_id=upload.id))
     db.delete(upload)
+    sweep_soon(db)
 
 
 def _hold(db: Session, upload: Upload) -> Dataset:

@@ -14,13 +14,18 @@ from midrib.server.work.access import Seat
 from midrib.server.work.standing import IS_BY_MEMBER, IS_CURRENT
 
 _MARKS = ["training", "is_excluded", "is_simulated", "is_removed", "is_disabled", "cap"]
-_COLUMNS = ["username", "role", *Figures.model_fields, *_MARKS]
+_FOR_PAYING = ["participant", "consented_at", "total_active_ms"]
+_FIGURES = [name for name in Figures.model_fields if name not in _FOR_PAYING]
+_COLUMNS = ["username", "role", *_FIGURES, *_MARKS, *_FOR_PAYING]
 _UNDECIDED = ("open", "deciding")
 _SCORES = func.count(Task.agreement), func.coalesce(func.sum(Task.agreement), 0.0)
 
 
-def list_members(db: Session, dataset: Dataset) -> list[MemberView]:
-    """Someone who was removed is listed while they have answers, which can still be excluded."""
+def list_members(db: Session, dataset: Dataset, *, with_ids: bool) -> list[MemberView]:
+    """Someone who was removed is listed while they have answers, which can still be excluded.
+
+    A participant always is, to be paid.
+    """
     figures = _figures(db, dataset.id, true())
     members = select(Member, User).join(User).where(Member.dataset_id == dataset.id)
     return [
@@ -36,9 +41,12 @@ def list_members(db: Session, dataset: Dataset) -> list[MemberView]:
             cap=member.cap,
             training=member.training,
             study_group=member.study_group,
+            is_erased=user.is_erased,
+            participant=member.participant if with_ids else None,
+            consented_at=member.consented_at,
         )
         for member, user in db.execute(members.order_by(Member.id))
-        if member.removed_at is None or figures[user.id].submissions
+        if member.removed_at is None or figures[user.id].submissions or member.participant
     ]
 
 
@@ -57,12 +65,14 @@ def _figures(db: Session, dataset_id: int, whose: ColumnElement[bool]) -> dict[i
     people = select(Member.user_id).where(Member.dataset_id == dataset_id, whose)
     own_tasks = (Task.dataset_id == dataset_id) & Task.user_id.in_(people) & ~Task.is_carried
     withdrawn = _withdrawn_scores(db, dataset_id)
-    sums = select(Task.user_id, Task.kind, func.count(), func.count(Task.active_ms), *_SCORES)
+    times = func.count(Task.active_ms), func.coalesce(func.sum(Task.active_ms), 0)
+    sums = select(Task.user_id, Task.kind, func.count(), *times, *_SCORES)
     sums = sums.where(own_tasks, Task.state == "submitted").group_by(Task.user_id, Task.kind)
-    for user_id, kind, count, timed, scores, total in db.execute(sums).all():
+    for user_id, kind, count, timed, active_ms, scores, total in db.execute(sums).all():
         if kind == "prune" and user_id in withdrawn:
             scores, total = scores - withdrawn[user_id][0], total - withdrawn[user_id][1]
         own, agreement = figures[user_id], round(total / scores, 4) if scores else None
+        own.total_active_ms += active_ms or 0
         if kind == "prune":
             own.submissions, own.agreement = count, agreement
             own.median_active_ms = _median_time(db, dataset_id, user_id, timed)

@@ -1,11 +1,14 @@
 from fastapi import APIRouter, Response
+from sqlalchemy.orm import Session
 
 from midrib.server.features.members import actions, figures
 from midrib.server.features.members.schemas import MemberChange, MemberView, NewMember, OwnFigures
+from midrib.server.store.tables import Dataset
 from midrib.server.web.caller import Caller
 from midrib.server.web.downloads import saved_as
 from midrib.server.web.parameters import PathId
 from midrib.server.work.access import managed_dataset, seat_in, watched_dataset
+from midrib.server.work.identity import Identity
 from midrib.server.work.leases import end_leases
 
 router = APIRouter(prefix="/datasets/{dataset_id}", tags=["members"])
@@ -14,14 +17,14 @@ router = APIRouter(prefix="/datasets/{dataset_id}", tags=["members"])
 @router.get("/members")
 def list_members(dataset_id: PathId, caller: Caller) -> list[MemberView]:
     with caller.reading() as (db, user):
-        return figures.list_members(db, watched_dataset(db, user, dataset_id))
+        return _members(db, user, watched_dataset(db, user, dataset_id))
 
 
 @router.get("/members.csv", response_class=Response)
 def download_members(dataset_id: PathId, caller: Caller) -> Response:
     with caller.reading() as (db, user):
         dataset = watched_dataset(db, user, dataset_id)
-        table = figures.members_as_csv(figures.list_members(db, dataset))
+        table = figures.members_as_csv(_members(db, user, dataset))
         return Response(table, 200, saved_as(f"{dataset.name} people", "csv"), "text/csv")
 
 
@@ -65,3 +68,9 @@ def release_leases(dataset_id: PathId, member_id: PathId, caller: Caller) -> Non
     with caller.writing() as (db, user):
         dataset = managed_dataset(db, user, dataset_id)
         end_leases(db, actions.lock_member(db, dataset, member_id))
+
+
+def _members(db: Session, user: Identity, dataset: Dataset) -> list[MemberView]:
+    return figures.list_members(
+        db, dataset, with_ids=seat_in(db, user, dataset.id).role == "manager"
+    )

@@ -1,3 +1,5 @@
+from datetime import datetime
+
 from pydantic import Field
 
 from midrib.server.store.tables import Role, TrainingState
@@ -31,6 +33,7 @@ class Figures(OwnFigures):
     gold_score: float | None = None
     training_score: float | None = Field(default=None, description="Of their latest round.")
     leases: int = 0
+    total_active_ms: int = Field(default=0, description="On all answers, training included.")
 
 
 class MemberView(Figures):
@@ -44,3 +47,6 @@ class MemberView(Figures):
     cap: int | None
     training: TrainingState
     study_group: int | None
+    is_erased: bool
+    participant: str | None = Field(description="Their ID on a platform. Only managers see it.")
+    consented_at: datetime | None

@@ -10,6 +10,7 @@ from midrib.server.jobs.kinds import LONGEST, JobKind, Rank, Subject, subjects
 from midrib.server.store.storage import StoredFiles
 from midrib.server.store.tables import Evaluation, Release, User
 from midrib.server.work.access import managed_dataset
+from midrib.server.work.deleting import sweep_soon
 from midrib.server.work.identity import Identity
 
 
@@ -36,6 +37,7 @@ def delete_evaluation(db: Session, user: Identity, release: Release, evaluation_
             managed_dataset(db, user, release.dataset_id)
         db.delete(evaluation)
         EVALUATION.cancel(db, evaluation_id)
+        sweep_soon(db)
 
 
 def _view(evaluation: Evaluation, username: str) -> EvaluationView:

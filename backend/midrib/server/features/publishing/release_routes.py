@@ -1,12 +1,17 @@
+from typing import Any
+
 from fastapi import APIRouter, Request, Response
 from sqlalchemy import select
 
 from midrib.server.features.publishing import releases
 from midrib.server.features.publishing.schemas import (
+    GalleryEntry,
     NewRelease,
     NewReleaseToken,
     ReleaseLink,
+    ReleaseOutlook,
     ReleaseView,
+    Withdrawal,
 )
 from midrib.server.store.tables import Dataset, Release
 from midrib.server.web.caller import Caller, LinkCaller, public_url
@@ -14,7 +19,7 @@ from midrib.server.web.downloads import ZipResponse, resumable_zip
 from midrib.server.web.frontend import page
 from midrib.server.web.parameters import PathId
 from midrib.server.work.access import managed_dataset, watched_dataset
-from midrib.server.work.refusals import UnauthorizedError
+from midrib.server.work.refusals import NotFoundError, UnauthorizedError
 
 router = APIRouter(tags=["releases"])
 
@@ -34,6 +39,19 @@ def list_releases(dataset_id: PathId, caller: Caller) -> list[ReleaseView]:
         return [releases.view_release(db, r) for r in db.scalars(own.order_by(Release.id.desc()))]
 
 
+@router.post("/datasets/{dataset_id}/release-outlook", status_code=202)
+def foresee_release(dataset_id: PathId, caller: Caller) -> ReleaseOutlook:
+    """What a release would now hold and leave out, and what has changed since the last."""
+    with caller.writing() as (db, user):
+        return releases.OUTLOOK.order(db, managed_dataset(db, user, dataset_id).id)
+
+
+@router.get("/datasets/{dataset_id}/release-outlook")
+def read_release_outlook(dataset_id: PathId, caller: Caller) -> ReleaseOutlook | None:
+    with caller.reading() as (db, user):
+        return releases.OUTLOOK.latest(db, managed_dataset(db, user, dataset_id).id)
+
+
 @router.get("/releases/{release_id}")
 def read_release(release_id: PathId, caller: LinkCaller) -> ReleaseView:
     with caller.site.read() as db:
@@ -50,8 +68,44 @@ def download_release(release_id: PathId, caller: LinkCaller, request: Request) -
             if "text/html" in request.headers.get("Accept", ""):
                 return page(request, 401)  # which, at this address, says that the link has ended
             raise
+        if release.state == "withdrawn" and "text/html" in request.headers.get("Accept", ""):
+            return page(request, 410)
         name = f"{db.get_one(Dataset, release.dataset_id).name} {release.name}"
     return resumable_zip(request, caller.site.storage, *releases.require_ready(release), name)
+
+
+@router.get("/releases/{release_id}/gallery")
+def read_release_gallery(release_id: PathId, caller: LinkCaller) -> list[GalleryEntry]:
+    """Up to 60 of its items, evenly spread."""
+    return [GalleryEntry(**entry) for entry in _gallery(caller, release_id)]
+
+
+@router.get("/releases/{release_id}/gallery/{number}", response_class=Response)
+def read_release_picture(release_id: PathId, number: PathId, caller: LinkCaller) -> Response:
+    if number >= len(entries := _gallery(caller, release_id)):
+        raise NotFoundError("Its gallery has no such picture.")
+    data = caller.site.storage.read(entries[number]["digest"])
+    return Response(data, media_type="image/png", headers={"Cache-Control": "private, max-age=600"})
+
+
+@router.put("/releases/{release_id}/withdrawal", status_code=204)
+def withdraw_release(release_id: PathId, body: Withdrawal, caller: Caller) -> None:
+    """It can no longer be downloaded or scored against, and its links say why."""
+    with caller.writing() as (db, user):
+        releases.withdraw(db, releases.managed_release(db, user, release_id), body.reason)
+
+
+@router.delete("/releases/{release_id}/withdrawal", status_code=204)
+def reinstate_release(release_id: PathId, caller: Caller) -> None:
+    with caller.writing() as (db, user):
+        releases.reinstate(db, releases.managed_release(db, user, release_id))
+
+
+@router.delete("/releases/{release_id}", status_code=204)
+def purge_release(release_id: PathId, caller: Caller) -> None:
+    """Withdraws it for good, and frees its files. Its name stays taken."""
+    with caller.writing() as (db, user):
+        releases.purge(db, releases.managed_release(db, user, release_id))
 
 
 @router.post("/releases/{release_id}/tokens")
@@ -62,10 +116,17 @@ def create_release_token(
         release = releases.managed_release(db, user, release_id)
         secret, token = releases.issue_token(db, release, body.days)
     url = f"{public_url(request)}/api/v1/releases/{release_id}/download?token={secret}"
-    return ReleaseLink(token=secret, url=url, expires_at=token.expires_at)
+    page_url = f"{public_url(request)}/shared/{release_id}#{secret}"
+    return ReleaseLink(token=secret, url=url, page_url=page_url, expires_at=token.expires_at)
 
 
 @router.delete("/releases/{release_id}/tokens", status_code=204)
 def revoke_release_tokens(release_id: PathId, caller: Caller) -> None:
     with caller.writing() as (db, user):
         releases.revoke_tokens(db, releases.managed_release(db, user, release_id))
+
+
+def _gallery(caller: LinkCaller, release_id: int) -> list[dict[str, Any]]:
+    with caller.site.read() as db:
+        releases.require_ready(release := releases.readable_release(db, caller.token, release_id))
+        return release.gallery

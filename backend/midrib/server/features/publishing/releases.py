@@ -3,16 +3,21 @@ from datetime import timedelta
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
+from midrib.formats.citation import as_bibtex
+from midrib.formats.credits import Credits
 from midrib.formats.folder import Contents
-from midrib.server.features.publishing.schemas import NewRelease, ReleaseView
+from midrib.server.features.publishing.evaluations import EVALUATION
+from midrib.server.features.publishing.schemas import NewRelease, ReleaseOutlook, ReleaseView
 from midrib.server.features.publishing.snapshots import take_snapshot
 from midrib.server.jobs.kinds import LONGEST, JobKind, Subject, subjects
 from midrib.server.site import Site
 from midrib.server.store.database import locking, now
-from midrib.server.store.tables import Dataset, Release, ReleaseToken
+from midrib.server.store.tables import Dataset, Evaluation, Release, ReleaseToken
 from midrib.server.work.access import managed_dataset, watched_dataset
+from midrib.server.work.deleting import sweep_soon
 from midrib.server.work.identity import Identity, digest_of, identify, new_secret
-from midrib.server.work.refusals import ConflictError
+from midrib.server.work.refusals import ConflictError, GoneError
+from midrib.server.work.reports import ReportKind
 
 NOTHING_TO_RELEASE = "No item has a decision yet, so there is nothing to release."
 
@@ -31,6 +36,7 @@ def create_release(site: Site, dataset_id: int, body: NewRelease) -> ReleaseView
         release = _replaceable(db, dataset_id, body.name) or Release(dataset_id=dataset_id)
         release.name, release.include, release.dilate = body.name, list(contents.parts), body.dilate
         release.state, release.failure = "building", None
+        release.credits = body.model_dump(include=set(Credits.model_fields))
         release.snapshot, release.created_at = digest, now()
         db.add(release)
         db.flush()
@@ -41,6 +47,7 @@ def create_release(site: Site, dataset_id: int, body: NewRelease) -> ReleaseView
 
 def view_release(db: Session, release: Release) -> ReleaseView:
     view = ReleaseView.model_validate(release)
+    view.bibtex = as_bibtex(view.card) if view.card else None
     if release.state == "building":
         done, total = RELEASE.progress(db, release.id)
         view.progress = done / total if total else 0
@@ -49,9 +56,45 @@ def view_release(db: Session, release: Release) -> ReleaseView:
 
 def require_ready(release: Release) -> tuple[str, int]:
     """The digest and the size of its zip."""
+    if release.state == "withdrawn":
+        raise GoneError(f"This release is withdrawn. {release.withdrawal}".strip(), "withdrawn")
     if release.sha256 is None or release.size is None:
         raise ConflictError(release.failure or "The release is still being built.", release.state)
     return release.sha256, release.size
+
+
+def withdraw(db: Session, release: Release, reason: str) -> None:
+    _lock(db, release)
+    if release.sha256 is None:
+        raise ConflictError("Only a release that has been made can be withdrawn.")
+    release.state, release.withdrawal = "withdrawn", reason.strip()
+
+
+def reinstate(db: Session, release: Release) -> None:
+    _lock(db, release)
+    if release.is_purged:
+        raise ConflictError("Its files have been purged.")
+    if release.state == "withdrawn":
+        release.state, release.withdrawal = "ready", None
+
+
+def purge(db: Session, release: Release) -> None:
+    """With its results. One that was never made leaves nothing, and any other its card."""
+    _lock(db, release)
+    RELEASE.cancel(db, release.id)
+    results = delete(Evaluation).filter_by(release_id=release.id).returning(Evaluation.id)
+    EVALUATION.cancel(db, *db.scalars(results))
+    if release.sha256 is None:
+        revoke_tokens(db, release)
+        db.delete(release)
+    else:
+        withdraw(db, release, release.withdrawal or "")
+        release.is_purged, release.snapshot, release.gallery = True, None, []
+    sweep_soon(db)
+
+
+def _lock(db: Session, release: Release) -> None:
+    db.refresh(release, with_for_update={"key_share": True})
 
 
 def managed_release(db: Session, user: Identity, release_id: int) -> Release:
@@ -102,3 +145,4 @@ def _fail(db: Session, release: Subject, reason: str) -> None:
 
 
 RELEASE = JobKind("release", Subject, time_limit=LONGEST, on_failure=_fail)
+OUTLOOK = ReportKind("outlook", ReleaseOutlook)

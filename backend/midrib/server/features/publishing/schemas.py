@@ -5,18 +5,25 @@ from pydantic import Field
 from midrib.choices import Part, Split
 from midrib.evaluation.results import Scores
 from midrib.formats.card import Card
+from midrib.formats.credits import Credits
 from midrib.formats.folder import MAX_DILATION
+from midrib.formats.inventory import Inventory
 from midrib.server.store.tables import EvaluationState, ReleaseState
-from midrib.server.work.fields import Name, Schema
+from midrib.server.work.fields import Name, Prose, Schema
+from midrib.server.work.reports import ReportView
 
 
-class NewRelease(Schema):
+class _ReleaseContents(Schema):
     name: Name
     include: list[Part] = Field(default_factory=list)
     dilate: int = Field(default=0, ge=0, le=MAX_DILATION)
 
 
-class ReleaseView(NewRelease):
+class NewRelease(Credits, _ReleaseContents):
+    pass
+
+
+class ReleaseView(_ReleaseContents):
     id: int
     dataset_id: int
     created_at: datetime
@@ -24,8 +31,26 @@ class ReleaseView(NewRelease):
     failure: str | None
     sha256: str | None
     size: int | None
+    credits: Credits
     card: Card | None
+    bibtex: str | None = None
+    withdrawal: str | None = Field(description="Why it is withdrawn.")
+    is_purged: bool = Field(description="It is withdrawn for good, and its files are gone.")
     progress: float | None = Field(default=None, description="From 0 to 1, while it is building.")
+
+
+class ReleaseOutlook(ReportView[Inventory]):
+    pass
+
+
+class GalleryEntry(Schema):
+    name: str
+    split: Split | None
+    labels: list[str]
+
+
+class Withdrawal(Schema):
+    reason: Prose = Field(default="", description="For whoever follows a link to it.")
 
 
 class NewReleaseToken(Schema):
@@ -35,6 +60,7 @@ class NewReleaseToken(Schema):
 class ReleaseLink(Schema):
     token: str = Field(description="Reads this release and nothing else.")
     url: str = Field(description="Downloads it with no header.")
+    page_url: str = Field(description="Its card, gallery and citation, for a reader's browser.")
     expires_at: datetime
 
 

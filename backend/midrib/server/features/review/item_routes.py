@@ -1,47 +1,59 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
+from sqlalchemy import func, select
 from starlette.concurrency import run_in_threadpool
 
 from midrib.formats.scale import read_scale
-from midrib.server.features.review import shapes, views
+from midrib.server.features.review import shapes, targets, views
 from midrib.server.features.review.access import lock_managed_item, watched_item
 from midrib.server.features.review.schemas import (
+    ItemCount,
+    ItemQuery,
     ItemScale,
     ItemSummary,
     ItemView,
+    LabelCount,
+    NewLabel,
     NewRepair,
     Preparation,
-    Selection,
     Sketch,
 )
 from midrib.server.jobs.presence import live_services
-from midrib.server.store.tables import ItemState, Service
+from midrib.server.store.tables import Item, Service
 from midrib.server.web.caller import Caller
-from midrib.server.web.parameters import PageSize, PathId, WithSketches
+from midrib.server.web.parameters import PathId
 from midrib.server.work.access import managed_dataset, watched_dataset
-from midrib.server.work.fields import Count, OneLine
 from midrib.server.work.mending import MendOutlook, NewMending
 from midrib.server.work.questions import Mend, ask
 from midrib.server.work.refusals import NotFoundError
+from midrib.server.work.selection import ItemFilter, matching
 
 router = APIRouter(tags=["items"])
 
 
 @router.get("/datasets/{dataset_id}/items")
 def list_items(
-    dataset_id: PathId,
-    caller: Caller,
-    state: ItemState | None = None,
-    only: Selection | None = None,
-    search: Annotated[str, Query(max_length=400, description="Part of a name."), OneLine] = "",
-    offset: Count = 0,
-    limit: PageSize = 48,
-    sketches: WithSketches = None,
+    dataset_id: PathId, caller: Caller, query: Annotated[ItemQuery, Query()]
 ) -> list[ItemSummary]:
     with caller.reading() as (db, user):
-        dataset = watched_dataset(db, user, dataset_id)
-        return views.list_items(db, dataset, state, only, search, offset, limit, sketches)
+        return views.list_items(db, watched_dataset(db, user, dataset_id), query)
+
+
+@router.get("/datasets/{dataset_id}/items/count")
+def count_items(
+    dataset_id: PathId, caller: Caller, wanted: Annotated[ItemFilter, Query()]
+) -> ItemCount:
+    with caller.reading() as (db, user):
+        own = matching(db, watched_dataset(db, user, dataset_id).id, wanted)
+        return ItemCount(count=db.scalar(select(func.count(Item.id)).where(own)) or 0)
+
+
+@router.get("/datasets/{dataset_id}/labels")
+def list_labels(dataset_id: PathId, caller: Caller) -> list[LabelCount]:
+    """Those of its targets, 1,000 at most. The empty one stands for no label."""
+    with caller.reading() as (db, user):
+        return views.count_labels(db, watched_dataset(db, user, dataset_id))
 
 
 @router.get("/items/{item_id}")
@@ -128,7 +140,7 @@ async def foresee_mending(
         with caller.reading() as (db, user):
             item = watched_item(db, user, item_id)
             managed_dataset(db, user, item.dataset_id)
-            position = shapes.position_to_mend(db, item, body)
+            position = shapes.position_of(db, item, body.target_id)
             return live_services(db), Mend(item_id=item_id, position=position, strokes=body.strokes)
 
     reply = await ask(request.app.state.rpc, *await run_in_threadpool(prepare))
@@ -147,3 +159,24 @@ def outline_again(item_id: PathId, caller: Caller) -> None:
     """Has someone correct its outlines. Its votes count again only if they come back unchanged."""
     with caller.writing() as (db, user):
         shapes.outline_again(db, lock_managed_item(db, user, item_id))
+
+
+@router.put("/items/{item_id}/targets/{target_id}/label", status_code=204)
+def label_target(item_id: PathId, target_id: int, body: NewLabel, caller: Caller) -> None:
+    """No vote changes."""
+    with caller.writing() as (db, user):
+        targets.relabel(db, lock_managed_item(db, user, item_id), target_id, body.label)
+
+
+@router.delete("/items/{item_id}/targets/{target_id}", status_code=204)
+def drop_target(item_id: PathId, target_id: int, caller: Caller) -> None:
+    """The item's other targets keep their votes and their review, under new ids."""
+    with caller.writing() as (db, user):
+        targets.drop(db, lock_managed_item(db, user, item_id), target_id)
+
+
+@router.post("/items/{item_id}/targets/{target_id}/restore", status_code=204)
+def restore_target(item_id: PathId, target_id: int, caller: Caller) -> None:
+    """Whoever has voted only while it was dropped is asked again, starting from that vote."""
+    with caller.writing() as (db, user):
+        targets.restore(db, lock_managed_item(db, user, item_id), target_id)

@@ -1,5 +1,4 @@
 from datetime import datetime
-from typing import Literal
 
 from pydantic import Field
 
@@ -7,8 +6,9 @@ from midrib.choices import Flaw, Foreground, Holes, Masks, Rule, Split
 from midrib.formats.scale import PixelSize, Unit
 from midrib.formats.stored_axis import AnyAxis
 from midrib.server.store.tables import ItemState
-from midrib.server.work.fields import Count, Schema
+from midrib.server.work.fields import Count, Label, Schema
 from midrib.server.work.schemas import Markup, TargetTips
+from midrib.server.work.selection import ItemFilter
 
 
 class Voter(Schema):
@@ -32,7 +32,26 @@ class DecisionView(Markup):
     reviewer: str | None
 
 
-Selection = Literal["cleaned", "flagged", "stuck", "reviewed", "gold"]
+class ItemQuery(ItemFilter):
+    offset: Count = 0
+    limit: int = Field(default=48, ge=1, le=200)
+    sketches: bool | None = Field(
+        default=None,
+        description="Whether each item has its sketches. By default, only those of shapes do.",
+    )
+
+
+class ItemCount(Schema):
+    count: int
+
+
+class LabelCount(Schema):
+    label: str
+    items: int
+
+
+class NewLabel(Schema):
+    label: Label
 
 
 class Sketch(Schema):
@@ -56,6 +75,8 @@ class ItemFacts(Schema):
     is_flagged: bool
     is_reviewed: bool
     is_gold: bool
+    is_first: bool = Field(description="It is handed out before the others.")
+    given_to: list[str] = Field(description="The only people who get it. Empty for everyone.")
     width: int
     height: int
     has_preview: bool
@@ -65,6 +86,7 @@ class ItemSummary(ItemFacts):
     holes_filled: int
     specks_dropped: int
     target_count: int
+    labels: list[str] = Field(description="Those of its targets, each once.")
     sketch_key: str = Field(description="Changes when the item's sketches do.")
     sketches: list[Sketch] = Field(description="Empty unless the list was asked to carry them.")
 
@@ -104,6 +126,12 @@ class TargetView(Schema):
     decisions: list[DecisionView] = Field(description="All that it has had, latest first.")
 
 
+class DroppedTarget(Schema):
+    id: int
+    label: str
+    sketch: Sketch
+
+
 class FlagView(Schema):
     username: str
     reason: str
@@ -119,6 +147,7 @@ class ItemView(ItemFacts):
     holes: Holes
     foreground: Foreground
     targets: list[TargetView]
+    dropped_targets: list[DroppedTarget]
     flags: list[FlagView]
 
 

@@ -22,6 +22,7 @@ from midrib.server.store.tables import (
     Task,
 )
 from midrib.server.work import life
+from midrib.server.work.labels import source_position
 from midrib.server.work.mending import NewMending
 from midrib.server.work.refusals import ConflictError, InvalidError
 from midrib.server.work.targets import targets_of
@@ -54,21 +55,26 @@ def add_repair(db: Session, item: Item, body: NewRepair) -> None:
 
 def add_mending(db: Session, item: Item, body: NewMending) -> None:
     strokes = [stroke.model_dump() for stroke in body.strokes]
-    _add(db, item, Mending(target=position_to_mend(db, item, body), kind="brush", strokes=strokes))
+    _add(
+        db,
+        item,
+        Mending(target=position_of(db, item, body.target_id), kind="brush", strokes=strokes),
+    )
 
 
-def position_to_mend(db: Session, item: Item, body: NewMending) -> int:
+def position_of(db: Session, item: Item, target_id: int) -> int:
     ids = [target.id for target in targets_of(db, item.id, item.revision)]
-    if item.stage != "shaped" or body.target_id not in ids:
+    if item.stage != "shaped" or target_id not in ids:
         raise ConflictError(
             "The item has no such target now. Its shape may have changed.", "changed"
         )
-    return ids.index(body.target_id)
+    return ids.index(target_id)
 
 
 def _add(db: Session, item: Item, repair: Repair) -> None:
     if len(earlier := item.repairs or []) >= MAX_REPAIRS:
         raise ConflictError(f"It has {MAX_REPAIRS} repairs. Clean it with another setting instead.")
+    repair["target"] = source_position(item.dropped_targets, repair["target"])
     item.repairs = [*earlier, repair]
     prepare_again(db, item, Preparation())
 

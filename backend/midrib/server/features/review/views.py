@@ -7,17 +7,18 @@ from typing import Any
 from sqlalchemy import ColumnElement, Select, func, select
 from sqlalchemy.orm import Session, undefer
 
-from midrib.formats.names import name_key
 from midrib.formats.stored_axis import ANY_AXIS
 from midrib.server.features.review.schemas import (
     DecisionView,
+    DroppedTarget,
     FlagView,
     FlawView,
     ItemFacts,
+    ItemQuery,
     ItemSummary,
     ItemView,
+    LabelCount,
     ReviewQueue,
-    Selection,
     Sketch,
     TargetView,
     Vote,
@@ -28,7 +29,6 @@ from midrib.server.store.tables import (
     Dataset,
     Decision,
     Item,
-    ItemState,
     Member,
     Review,
     Submission,
@@ -37,37 +37,31 @@ from midrib.server.store.tables import (
     User,
 )
 from midrib.server.work import tallies
+from midrib.server.work.labels import IS_CURRENT_TARGET
 from midrib.server.work.openings import opening_of
 from midrib.server.work.schemas import Markup
+from midrib.server.work.selection import LABEL_WITHOUT_TARGETS, matching
 from midrib.server.work.standing import IS_BY_MEMBER, IS_FLAG, IS_VOTE
 from midrib.server.work.targets import latest_decisions, targets_of
-from midrib.server.work.workload import is_stuck
 from midrib.skeleton.choice import Choice
 
-_IS_CURRENT = (Target.item_id == Item.id) & (Target.revision == Item.revision)
+_MOST_LABELS = 1000
 
 
-def list_items(
-    db: Session,
-    dataset: Dataset,
-    state: ItemState | None,
-    only: Selection | None,
-    search: str,
-    offset: int,
-    limit: int,
-    with_sketches: bool | None,
-) -> list[ItemSummary]:
-    found = select(Item).filter_by(dataset_id=dataset.id)
-    if state:
-        found = found.filter_by(state=state)
-    if only:
-        is_among = is_stuck(db, dataset.id) if only == "stuck" else getattr(Item, f"is_{only}")
-        found = found.where(is_among)
-    if search:
-        found = found.where(Item.name_key.contains(name_key(search), autoescape=True))
-    return _summaries(
-        db, dataset, found.order_by(Item.id).offset(offset).limit(limit), with_sketches
-    )
+def list_items(db: Session, dataset: Dataset, query: ItemQuery) -> list[ItemSummary]:
+    found = select(Item).where(matching(db, dataset.id, query)).order_by(Item.id)
+    return _summaries(db, dataset, found.offset(query.offset).limit(query.limit), query.sketches)
+
+
+def count_labels(db: Session, dataset: Dataset) -> list[LabelCount]:
+    """The most frequent, in alphabetical order."""
+    label = func.coalesce(Target.label, LABEL_WITHOUT_TARGETS)
+    items = func.count(Item.id.distinct())
+    counts = select(label, items).select_from(Item).outerjoin(Target, IS_CURRENT_TARGET)
+    counts = counts.where(Item.dataset_id == dataset.id, ~Item.is_set_aside).group_by(label)
+    rows = db.execute(counts.order_by(items.desc()).limit(_MOST_LABELS))
+    found = [LabelCount(label=name, items=count) for name, count in rows]
+    return sorted(found, key=lambda own: own.label.casefold())
 
 
 def review_queue(
@@ -86,7 +80,7 @@ def view_item(db: Session, storage: Storage, item: Item) -> ItemView:
     decided = latest_decisions(db, [target.id for target in targets if item.state == "final"])
     votes, decisions = _votes(db, item), _decisions(db, targets)
     return ItemView(
-        **_facts(item, db.get_one(Dataset, item.dataset_id)),
+        **_facts(item, db.get_one(Dataset, item.dataset_id), _teams(db, [item])),
         dataset_id=item.dataset_id,
         is_outlined_by_model=item.is_outlined_by_model,
         repair_count=len(item.repairs or []),
@@ -95,6 +89,10 @@ def view_item(db: Session, storage: Storage, item: Item) -> ItemView:
         masks=item.masks if "mask" in item.files and "classes" not in item.files else None,
         holes=item.holes,
         foreground=item.foreground,
+        dropped_targets=[
+            DroppedTarget.model_validate(db.get_one(Target, own))
+            for own in (item.dropped_targets or {}).values()
+        ],
         flags=_flags(db, item) if item.is_flagged else [],
         targets=[
             TargetView(
@@ -130,14 +128,17 @@ def _summaries(
     items = db.scalars(found).all()
     with_sketches = dataset.structure == "shape" if with_sketches is None else with_sketches
     sketches = sketches_of(db, items) if with_sketches else {}
-    sums = select(Item.id, func.sum(Target.holes_filled), func.sum(Target.specks_dropped))
-    sums = sums.join(Target, _IS_CURRENT).where(Item.id.in_([item.id for item in items]))
-    cleaned = {item_id: counts for item_id, *counts in db.execute(sums.group_by(Item.id))}
+    brief = select(Item.id, Target.label, Target.holes_filled, Target.specks_dropped)
+    brief = brief.join(Target, IS_CURRENT_TARGET).where(Item.id.in_([item.id for item in items]))
+    targets, teams = defaultdict(list), _teams(db, items)
+    for row in db.execute(brief.order_by(Target.position)):
+        targets[row.id].append(row)
     return [
         ItemSummary(
-            **_facts(item, dataset),
-            holes_filled=cleaned.get(item.id, (0, 0))[0],
-            specks_dropped=cleaned.get(item.id, (0, 0))[1],
+            **_facts(item, dataset, teams),
+            holes_filled=sum(own.holes_filled for own in targets[item.id]),
+            specks_dropped=sum(own.specks_dropped for own in targets[item.id]),
+            labels=_labels(item, [own.label for own in targets[item.id]]),
             target_count=item.target_count,
             sketch_key=f"{item.revision}/{item.basis if item.state == 'final' else ''}",
             sketches=sketches.get(item.id, []),
@@ -146,9 +147,26 @@ def _summaries(
     ]
 
 
-def _facts(item: Item, dataset: Dataset) -> dict[str, Any]:
+def _labels(item: Item, of_targets: list[str]) -> list[str]:
+    own = of_targets or [item.label if item.given_label is None else item.given_label]
+    return list(dict.fromkeys(filter(None, own)))
+
+
+def _teams(db: Session, items: Sequence[Item]) -> dict[int, list[str]]:
+    """The names of the people in each."""
+    names = defaultdict(list)
+    if any(item.team for item in items):
+        members = select(Member.teams, User.username).join(User).order_by(User.username_key)
+        for teams, name in db.execute(members.where(Member.dataset_id == items[0].dataset_id)):
+            for team in teams:
+                names[team].append(name)
+    return names
+
+
+def _facts(item: Item, dataset: Dataset, teams: dict[int, list[str]]) -> dict[str, Any]:
     needed = dataset.votes_needed
     derived = {
+        "given_to": teams[item.team],
         "extra_votes": max(item.votes_wanted - needed, item.votes - needed, 0),
         "agreement": item.agreement if item.state == "final" else None,
     }

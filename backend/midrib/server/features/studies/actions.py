@@ -30,7 +30,7 @@ def context_of(dataset: Dataset, group: int) -> Context:
 
 
 def current_targets(dataset: Dataset) -> Select[Target]:
-    own = Item.dataset_id == dataset.id, Item.revision == Target.revision
+    own = Item.dataset_id == dataset.id, Item.revision == Target.revision, ~Item.is_set_aside
     return select(Target).join(Item).where(*own)
 
 

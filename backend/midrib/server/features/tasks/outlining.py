@@ -1,9 +1,9 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 
 from sqlalchemy import ColumnElement, func, select, update
 from sqlalchemy.orm import Session
 
-from midrib.formats.outlines import Outlines, Proposals
+from midrib.formats.outlines import Outline, Outlines, Proposals
 from midrib.formats.rle import Rle
 from midrib.server.features.tasks.schemas import Assistance, Outlining, ProposalProgress
 from midrib.server.jobs.kinds import subjects
@@ -20,7 +20,7 @@ from midrib.server.work.targets import PlainTarget, targets_of
 
 def gather_outlining(db: Session, task: Held) -> Callable[[Storage], Outlining]:
     item = db.get_one(Item, task.item_id)
-    before, digest = item.revision_sent_back, item.outlines
+    before, digest, dropped = item.revision_sent_back, item.outlines, item.dropped_targets or {}
     flags = select(Task.flag_reason).filter_by(item_id=item.id, revision=before, state="flagged")
     reasons = [reason for reason in db.scalars(flags.order_by(Task.id)) if reason]
     targets, leads = (
@@ -28,7 +28,7 @@ def gather_outlining(db: Session, task: Held) -> Callable[[Storage], Outlining]:
         db.get_one(Dataset, item.dataset_id).outliner_prunes,
     )
     return lambda storage: Outlining(
-        outlines=_earlier_outlines(storage, digest, targets) if before else [],
+        outlines=_earlier_outlines(storage, digest, dropped, targets) if before else [],
         reasons=reasons,
         leads_to_pruning=leads,
     )
@@ -42,11 +42,15 @@ def outlined_item(db: Session, user: Identity, task_id: int) -> Item:
 
 
 def _earlier_outlines(
-    storage: Storage, digest: str | None, targets: Sequence[PlainTarget]
+    storage: Storage, digest: str | None, dropped: Container[str], targets: Sequence[PlainTarget]
 ) -> list[OutlineAnswer]:
     if digest:
         stored = Outlines.model_validate_json(storage.read(digest)).targets
-        return [OutlineAnswer(label=outline.label, shape=outline.shape) for outline in stored]
+        kept = [own for position, own in enumerate(stored) if str(position) not in dropped]
+        # Its targets have the labels that a manager gave, unless they are from other outlines.
+        labelled: Sequence[PlainTarget | Outline] = targets if len(targets) == len(kept) else kept
+        pairs = zip(labelled, kept, strict=True)
+        return [OutlineAnswer(label=named.label[:120], shape=own.shape) for named, own in pairs]
     # This loads numpy and Pillow, which the web process otherwise does without.
     from midrib.formats.pictures import decode_mask
 

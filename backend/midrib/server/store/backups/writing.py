@@ -21,6 +21,7 @@ from midrib.server.store.backups.layout import (
 from midrib.server.store.database import Database, now
 from midrib.server.store.migrate import revision_of
 from midrib.server.store.storage import Storage
+from midrib.server.store.sweep_lock import keeping_files
 
 
 def write_backup(database: Database, storage: Storage, path: Path, track: Tracker = iter) -> Header:
@@ -34,7 +35,10 @@ def write_backup(database: Database, storage: Storage, path: Path, track: Tracke
     handle, partial = tempfile.mkstemp(".partial", f"{path.name}.", path.parent)
     try:
         with os.fdopen(handle, "wb") as file:
-            with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+            with (
+                keeping_files(database),
+                ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive,
+            ):
                 header = _fill(database, storage, archive, track)
             file.flush()
             os.fsync(file.fileno())

@@ -1,6 +1,14 @@
 """Every table."""
 
 from midrib.server.store.tables.accounts import FailedAttempt, Token, User
+from midrib.server.store.tables.curation import (
+    Curation,
+    CurationChunk,
+    CurationState,
+    Fingerprint,
+    Report,
+    ReportState,
+)
 from midrib.server.store.tables.datasets import (
     PHOTOGRAPHS,
     Dataset,
@@ -50,12 +58,16 @@ __all__ = [
     "UNCONFIRMED",
     "WORK",
     "Context",
+    "Curation",
+    "CurationChunk",
+    "CurationState",
     "Dataset",
     "Decision",
     "Drawing",
     "Evaluation",
     "EvaluationState",
     "FailedAttempt",
+    "Fingerprint",
     "FlawRepair",
     "Illustration",
     "Invite",
@@ -73,6 +85,8 @@ __all__ = [
     "ReleaseState",
     "ReleaseToken",
     "Repair",
+    "Report",
+    "ReportState",
     "Review",
     "Role",
     "Service",

@@ -1,6 +1,6 @@
 from datetime import datetime
 
-from sqlalchemy import ForeignKey
+from sqlalchemy import ForeignKey, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from midrib.server.store.database import Table
@@ -16,6 +16,8 @@ class User(Table):
     is_disabled: Mapped[bool] = mapped_column(default=False)
     # Code made this user's votes, and every page and export says so.
     is_simulated: Mapped[bool] = mapped_column(default=False)
+    # The row stays, under a random name, for the work that refers to it.
+    is_erased: Mapped[bool] = mapped_column(server_default=false())
 
 
 class Token(Table):

@@ -1,17 +1,18 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from sqlalchemy import ForeignKey, UniqueConstraint, false
+from sqlalchemy import ForeignKey, Index, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from midrib.choices import Foreground, Holes, Integration, Masks, Source, Structure
-from midrib.server.store.database import Json, Keyword, Table
+from midrib.server.store.database import FRESH_IDS, Json, Keyword, Table
 
 PHOTOGRAPHS: tuple[Source, ...] = ("image", "image_and_shape", "object")
 
 
 class Dataset(Table):
     __tablename__ = "datasets"
+    __table_args__ = (FRESH_IDS,)
 
     name: Mapped[str]
     source: Mapped[Source] = mapped_column(Keyword)
@@ -41,7 +42,9 @@ class Dataset(Table):
     study_round: Mapped[int] = mapped_column(default=1)
     is_paused: Mapped[bool]
     shows_outcomes: Mapped[bool] = mapped_column(server_default=false())
+    puts_some_first: Mapped[bool] = mapped_column(server_default=false())  # or once did
     deleted_at: Mapped[datetime | None]
+    is_purged: Mapped[bool] = mapped_column(server_default=false())  # a job is removing its rows
 
     @property
     def shows_photographs(self) -> bool:
@@ -53,10 +56,13 @@ TrainingState = Literal["due", "passed", "failed", "waived"]
 
 
 class Member(Table):
-    """Never deleted, so that a pseudonym stays with its person."""
+    """Deleted only with its dataset, so that a pseudonym stays with its person."""
 
     __tablename__ = "members"
-    __table_args__ = (UniqueConstraint("dataset_id", "user_id"),)
+    __table_args__ = (
+        UniqueConstraint("dataset_id", "user_id"),
+        Index(None, "dataset_id", "participant_key", unique=True),
+    )
 
     dataset_id: Mapped[int] = mapped_column(ForeignKey("datasets.id"))
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), index=True)
@@ -69,15 +75,32 @@ class Member(Table):
     round_after: Mapped[int] = mapped_column(default=0)  # the last task of an earlier round
     study_group: Mapped[int | None]  # from 1
     bookmark: Mapped[int] = mapped_column(default=0)  # how far ahead of the others they are
+    # The same number in several members makes them a team, to which items can be given.
+    teams: Mapped[list[int]] = mapped_column(Json, server_default="[]")
+    participant: Mapped[str | None]  # their ID on a platform such as Prolific
+    participant_key: Mapped[str | None]
+    # From the latest invite that they took, and kept here since that can be revoked:
+    invite_id: Mapped[int] = mapped_column(server_default="0")
+    consent: Mapped[str] = mapped_column(server_default="", deferred=True)
+    consented_at: Mapped[datetime | None]
+    completion_code: Mapped[str | None]
+    completion_url: Mapped[str | None]
 
 
 class Invite(Table):
     __tablename__ = "invites"
+    __table_args__ = (FRESH_IDS,)
 
     dataset_id: Mapped[int] = mapped_column(ForeignKey("datasets.id"), index=True)
     digest: Mapped[str] = mapped_column(unique=True)
     role: Mapped[Role] = mapped_column(Keyword)
     expires_at: Mapped[datetime]
+    uses: Mapped[int] = mapped_column(server_default="0")
+    max_uses: Mapped[int | None]
+    cap: Mapped[int | None]
+    consent: Mapped[str] = mapped_column(server_default="")
+    completion_code: Mapped[str | None]
+    completion_url: Mapped[str | None]
 
 
 class Illustration(Table):
@@ -99,6 +122,7 @@ class Tally(Table):
     __tablename__ = "tallies"
 
     dataset_id: Mapped[int] = mapped_column(index=True)  # a foreign key would lock the dataset
+    team: Mapped[int] = mapped_column(server_default="0")  # that of the items
     # Items, by state:
     preparing: Mapped[int]
     failed: Mapped[int]
@@ -106,6 +130,7 @@ class Tally(Table):
     open: Mapped[int]
     deciding: Mapped[int]
     final: Mapped[int]
+    aside: Mapped[int] = mapped_column(server_default="0")  # these add to no other total
     # Items that are:
     wanting: Mapped[int]  # an outline or a vote
     offered: Mapped[int]

@@ -4,7 +4,7 @@ from sqlalchemy import BigInteger, ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
 from midrib.choices import Rule
-from midrib.server.store.database import Json, Keyword, Table
+from midrib.server.store.database import FRESH_IDS, Json, Keyword, Table
 from midrib.skeleton.choice import Choice
 
 
@@ -12,6 +12,7 @@ class Review(Table):
     """A manager's own skeletons for an item. Appended, never changed."""
 
     __tablename__ = "reviews"
+    __table_args__ = (FRESH_IDS,)
 
     item_id: Mapped[int] = mapped_column(ForeignKey("items.id"), index=True)
     revision: Mapped[int]
@@ -33,7 +34,7 @@ class Marks(Table):
 
     item_id: Mapped[int] = mapped_column(ForeignKey("items.id"))
     revision: Mapped[int]
-    review_id: Mapped[int | None] = mapped_column(ForeignKey("reviews.id"))
+    review_id: Mapped[int | None] = mapped_column(ForeignKey("reviews.id"), index=True)
     review_yields: Mapped[bool] = mapped_column(default=False)  # once the votes asked for are in
     is_gold: Mapped[bool] = mapped_column(default=False)
     is_decided_early: Mapped[bool] = mapped_column(default=False)  # any vote is enough
@@ -44,6 +45,7 @@ class Decision(Table):
     """Appended, never changed. While its item is final, a target's latest one stands."""
 
     __tablename__ = "decisions"
+    __table_args__ = (FRESH_IDS,)
 
     target_id: Mapped[int] = mapped_column(BigInteger, ForeignKey("targets.id"), index=True)
     rule: Mapped[Rule] = mapped_column(Keyword)
@@ -52,7 +54,7 @@ class Decision(Table):
     markup: Mapped[dict[str, Any] | None] = mapped_column(Json)
     merged_markup: Mapped[dict[str, Any] | None] = mapped_column(Json)
     submissions: Mapped[list[int]] = mapped_column(Json)
-    review_id: Mapped[int | None] = mapped_column(ForeignKey("reviews.id"))
+    review_id: Mapped[int | None] = mapped_column(ForeignKey("reviews.id"), index=True)
     sketch: Mapped[str]  # SVG path data
 
     @property

@@ -5,9 +5,9 @@ from sqlalchemy import BigInteger, ForeignKey, Index, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from midrib.choices import Flaw, Foreground, Holes, Masks, Split
-from midrib.server.store.database import Json, Keyword, Table
+from midrib.server.store.database import FRESH_IDS, Json, Keyword, Table
 
-ItemState = Literal["preparing", "failed", "outlining", "open", "deciding", "final"]
+ItemState = Literal["preparing", "failed", "outlining", "open", "deciding", "final", "aside"]
 Stage = Literal["preparing", "outlining", "shaped"]
 Offer = Literal["prune", "outline"]
 
@@ -29,7 +29,7 @@ class Network(TypedDict):
 
 
 class FlawRepair(TypedDict):
-    target: int  # its position
+    target: int  # its position among all that the item's files give
     kind: Flaw
     point: list[int]
 
@@ -50,10 +50,11 @@ class Item(Table):
         Index(None, "dataset_id", "id"),
         Index(None, "dataset_id", "state", "id"),
         Index(None, "dataset_id", "state", "bins"),
-        Index(None, "dataset_id", "offer", "id", "lot"),
-        Index(None, "dataset_id", "offer", "lot", "id"),
+        Index(None, "dataset_id", "offer", "team", "is_first", "id", "lot"),
+        Index(None, "dataset_id", "offer", "team", "is_first", "lot", "id"),
         Index(None, "dataset_id", "is_gold"),
         Index(None, "dataset_id", "awaits_review"),
+        FRESH_IDS,
     )
 
     dataset_id: Mapped[int] = mapped_column(ForeignKey("datasets.id"))
@@ -61,7 +62,7 @@ class Item(Table):
     name: Mapped[str]
     name_key: Mapped[str]
     root: Mapped[str] = mapped_column(server_default="")  # the folder that its name starts from
-    split: Mapped[Split | None] = mapped_column(Keyword)
+    imported_split: Mapped[Split | None] = mapped_column(Keyword)  # by which a copy is known
     label: Mapped[str]  # from its folder, for targets that have none of their own
     files: Mapped[dict[str, str]] = mapped_column(Json)  # the digests of what it came as
     holes: Mapped[Holes] = mapped_column(Keyword)
@@ -77,6 +78,16 @@ class Item(Table):
     repairs: Mapped[list[Repair] | None] = mapped_column(Json)
     proposals: Mapped[str | None]  # a digest
     proposals_failure: Mapped[str | None]
+    # A manager's curation:
+    split: Mapped[Split | None] = mapped_column(Keyword)
+    given_label: Mapped[str | None]  # in place of its targets' own
+    is_first: Mapped[bool] = mapped_column(server_default=false())
+    team: Mapped[int] = mapped_column(server_default="0")  # who may have it; 0 for everyone
+    is_set_aside: Mapped[bool] = mapped_column(server_default=false())
+    # Both by the position among all the targets that its files give:
+    target_labels: Mapped[dict[str, str] | None] = mapped_column(Json)
+    dropped_targets: Mapped[dict[str, int] | None] = mapped_column(Json)  # the id that each had
+
     # The axis job sets these.
     picture: Mapped[str | None]  # the digest of a form of it that browsers show
     picture_type: Mapped[str | None]
@@ -125,7 +136,10 @@ class Target(Table):
     """A new shape makes a new row, in a new revision of the item."""
 
     __tablename__ = "targets"
-    __table_args__ = (UniqueConstraint("item_id", "revision", "position"),)
+    __table_args__ = (
+        UniqueConstraint("item_id", "revision", "position"),
+        Index(None, "item_id", "revision", "label"),
+    )
 
     # Random, or an old id would give a hidden gold item away. JavaScript keeps 53 bits.
     id: Mapped[int] = mapped_column(
@@ -138,7 +152,8 @@ class Target(Table):
     item_id: Mapped[int] = mapped_column(ForeignKey("items.id"))
     revision: Mapped[int]
     position: Mapped[int]
-    label: Mapped[str]  # if empty, a later upload may show its folder to be a class
+    own_label: Mapped[str] = mapped_column(server_default="")  # as its annotation has it
+    label: Mapped[str] = mapped_column(default="")  # see `work.labels`
     shape: Mapped[str]  # the digest of a PNG
     axis: Mapped[str]  # the digest of a stored axis
     tip_groups: Mapped[list[TipGroup]] = mapped_column(Json)

@@ -4,8 +4,9 @@ from typing import Any, Literal
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from midrib.server.store.database import Json, Keyword, Table, now
+from midrib.server.store.database import FRESH_IDS, Json, Keyword, Table, now
 
+# `export` has threads of its own, for all that a person waits for and that needs little geometry.
 Queue = Literal["cpu", "gpu", "export"]
 # What a worker offers. `cpu` includes the queue `export`, and the last two are calls, not jobs.
 Service = Literal["cpu", "gpu", "previews", "clicks"]
@@ -15,7 +16,7 @@ class Job(Table):
     """A finished or cancelled job's row is deleted. A failed one stays, to be retried."""
 
     __tablename__ = "jobs"
-    __table_args__ = (Index(None, "state", "queue", "rank", "id"), {"sqlite_autoincrement": True})
+    __table_args__ = (Index(None, "state", "queue", "rank", "id"), FRESH_IDS)
 
     kind: Mapped[str] = mapped_column(Keyword)
     subject_id: Mapped[int] = mapped_column(index=True)  # its payload's id

@@ -1,20 +1,20 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from sqlalchemy import BigInteger, ForeignKey, UniqueConstraint
+from sqlalchemy import BigInteger, ForeignKey, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from midrib.choices import Part, Split
-from midrib.server.store.database import Json, Keyword, Table
+from midrib.server.store.database import FRESH_IDS, Json, Keyword, Table
 
-ReleaseState = Literal["building", "ready", "failed"]
+ReleaseState = Literal["building", "ready", "failed", "withdrawn"]
 
 
 class Release(Table):
-    """Once it is ready it never changes."""
+    """Once it is ready its zip never changes."""
 
     __tablename__ = "releases"
-    __table_args__ = (UniqueConstraint("dataset_id", "name"),)
+    __table_args__ = (UniqueConstraint("dataset_id", "name"), FRESH_IDS)
 
     dataset_id: Mapped[int] = mapped_column(ForeignKey("datasets.id"))
     name: Mapped[str]
@@ -26,6 +26,11 @@ class Release(Table):
     sha256: Mapped[str | None]  # of its zip, and so where that is stored
     size: Mapped[int | None] = mapped_column(BigInteger)
     card: Mapped[dict[str, Any] | None] = mapped_column(Json)
+    credits: Mapped[dict[str, Any]] = mapped_column(Json, server_default="{}")
+    gallery: Mapped[list[dict[str, Any]]] = mapped_column(Json, server_default="[]")
+    withdrawal: Mapped[str | None]  # the reason
+    # Its files are gone. The row stays, so that its name never means anything else.
+    is_purged: Mapped[bool] = mapped_column(server_default=false())
 
 
 class ReleaseToken(Table):
@@ -41,7 +46,7 @@ EvaluationState = Literal["running", "done", "failed"]
 
 class Evaluation(Table):
     __tablename__ = "evaluations"
-    __table_args__ = ({"sqlite_autoincrement": True},)  # a job may outlive a deleted row
+    __table_args__ = (FRESH_IDS,)
 
     release_id: Mapped[int] = mapped_column(ForeignKey("releases.id"), index=True)
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))

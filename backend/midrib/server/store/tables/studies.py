@@ -27,5 +27,5 @@ class Pick(Table):
     __table_args__ = (UniqueConstraint("sitting_id", "target_id"),)
 
     sitting_id: Mapped[int] = mapped_column(ForeignKey("sittings.id"))
-    target_id: Mapped[int] = mapped_column(BigInteger, ForeignKey("targets.id"))
+    target_id: Mapped[int] = mapped_column(BigInteger, ForeignKey("targets.id"), index=True)
     endpoints: Mapped[int]  # names a rung of AutoSke

@@ -4,7 +4,7 @@ from typing import Any, Literal
 from sqlalchemy import ForeignKey, Index, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column
 
-from midrib.server.store.database import Json, Keyword, Table
+from midrib.server.store.database import FRESH_IDS, Json, Keyword, Table
 
 ShownKind = Literal["outline", "prune", "training", "review"]
 TaskKind = Literal[ShownKind, "gold"]
@@ -22,6 +22,7 @@ class Task(Table):
         UniqueConstraint("item_id", "revision", "user_id", "kind"),
         Index(None, "dataset_id", "user_id", "state", "kind", "active_ms", "agreement"),
         Index(None, "holds_place"),  # without the time, so that renewing changes no index
+        FRESH_IDS,
     )
 
     dataset_id: Mapped[int] = mapped_column(ForeignKey("datasets.id"))
@@ -41,7 +42,9 @@ class Task(Table):
     version: Mapped[int] = mapped_column(default=0)
     has_seen_outcome: Mapped[bool] = mapped_column(server_default=false())
     is_carried: Mapped[bool] = mapped_column(server_default=false())  # over a mend: no new work
-    gold_id: Mapped[int | None] = mapped_column(ForeignKey("reviews.id"))  # what scored it
+    gold_id: Mapped[int | None] = mapped_column(
+        ForeignKey("reviews.id"), index=True
+    )  # what scored it
     voted_at: Mapped[datetime | None]  # first
     active_ms: Mapped[int | None]
     edits: Mapped[int | None]  # the tips that differ between the opening skeleton and the vote
@@ -54,6 +57,7 @@ class Submission(Table):
     """Appended, never changed. `work.standing` says which of them are votes."""
 
     __tablename__ = "submissions"
+    __table_args__ = (FRESH_IDS,)
 
     task_id: Mapped[int] = mapped_column(ForeignKey("tasks.id"), index=True)
     answer: Mapped[dict[str, Any]] = mapped_column(Json)

@@ -3,7 +3,7 @@ from typing import Any, Literal
 from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
-from midrib.server.store.database import Json, Keyword, Table
+from midrib.server.store.database import FRESH_IDS, Json, Keyword, Table
 
 UploadState = Literal["receiving", "previewing", "previewed", "running", "done", "failed"]
 UNCONFIRMED: tuple[UploadState, ...] = ("previewing", "previewed")
@@ -11,6 +11,7 @@ UNCONFIRMED: tuple[UploadState, ...] = ("previewing", "previewed")
 
 class Upload(Table):
     __tablename__ = "uploads"
+    __table_args__ = (FRESH_IDS,)
 
     dataset_id: Mapped[int] = mapped_column(ForeignKey("datasets.id"), index=True)
     options: Mapped[dict[str, Any]] = mapped_column(Json)

@@ -1,0 +1,69 @@
+"""Finds pictures that are the same but for size, compression, tone, mirroring or a slight crop."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+from scipy import ndimage
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+# The least correlation. Different retinas reach 0.83, and a photograph saved badly keeps 0.91.
+PHOTOGRAPHS_ALIKE = 0.86
+SHAPES_ALIKE = 0.98  # silhouettes of one class have far more in common
+
+_SIDE = 24
+_ROWS, _COLUMNS = 1024, 4096  # of a block of pairs
+
+
+def fingerprint_of(picture: Image.Image) -> bytes:
+    """Its local contrast, evened out so that a frame which all pictures share does not prevail."""
+    small = picture.convert("F").resize((_SIDE, _SIDE), Image.Resampling.BILINEAR)
+    tones = np.asarray(small, np.float64)
+    detail = tones - ndimage.gaussian_filter(tones, 1)
+    detail /= ndimage.gaussian_filter(abs(detail), 1) + 0.1 * abs(detail).mean() + 1e-3
+    return bytes(np.clip(np.rint(40 * detail), -127, 127).astype(np.int8))
+
+
+def group_alike(
+    fingerprints: Sequence[bytes],
+    least: float,
+    report: Callable[[int, int], None] = lambda done, total: None,
+) -> list[int]:
+    """A number for each, the same for all that a chain of alike pairs joins.
+
+    A picture of one tone is like no other.
+    """
+    places = {own: place for place, own in enumerate(dict.fromkeys(filter(any, fingerprints)))}
+    even, odd = _halves(list(places))
+    count, groups = len(places), np.arange(len(places))
+    for top in range(0, count, _ROWS):
+        for left in range(top, count, _COLUMNS):
+            rows, columns = slice(top, top + _ROWS), slice(left, left + _COLUMNS)
+            # The best of the two as they are, with one mirrored, and with one inverted.
+            best = abs(even[rows] @ even[columns].T)
+            best += abs(odd[rows] @ odd[columns].T)
+            if best.max() >= least:
+                first, second = np.nonzero(best >= least)
+                joins = np.ones(len(first), np.bool_), (groups[top + first], groups[left + second])
+                groups = connected_components(coo_array(joins, (count, count)), False)[1][groups]
+        report(count**2 - max(count - top - _ROWS, 0) ** 2, count**2)
+    return [
+        int(groups[places[own]]) if own in places else count + place
+        for place, own in enumerate(fingerprints)
+    ]
+
+
+def _halves(fingerprints: list[bytes]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    """The part of each that mirroring keeps, and the part that it negates. Together of length 1."""
+    cells = np.frombuffer(b"".join(fingerprints), np.int8).reshape(-1, _SIDE, _SIDE)
+    left, right = cells[..., : _SIDE // 2], cells[..., : _SIDE // 2 - 1 : -1]
+    shape = len(cells), _SIDE**2 // 2
+    even = np.add(left, right, dtype=np.float32).reshape(shape)
+    odd = np.subtract(left, right, dtype=np.float32).reshape(shape)
+    even -= even.mean(axis=1, keepdims=True)
+    lengths = np.sqrt(np.vecdot(even, even) + np.vecdot(odd, odd))[:, None] + 1e-9
+    even /= lengths
+    odd /= lengths
+    return even, odd

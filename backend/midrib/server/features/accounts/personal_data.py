@@ -1,0 +1,73 @@
+"""All that is stored about one person, as JSON that is written a page of rows at a time."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic_core import to_json
+from sqlalchemy import Select, select
+
+from midrib.server.store.database import Database, Table
+from midrib.server.store.tables import (
+    Dataset,
+    Evaluation,
+    Item,
+    Member,
+    Pick,
+    Review,
+    Sitting,
+    Submission,
+    Task,
+    Token,
+    User,
+)
+
+_PAGE = 100
+_SECRETS = ("password_hash", "digest", "completion_code", "completion_url")
+# Which tasks were hidden gold, and how each scored, would give the gold away.
+_OF_GOLD = ("kind", "gold_id", "agreement", "opening_agreement", "voted_at", "holds_place")
+
+
+def personal_data(database: Database, user_id: int) -> Iterator[bytes]:
+    item, dataset = Item.name.label("item"), Dataset.name.label("dataset")
+    sections: dict[str, tuple[type[Table], Select[*tuple[Any, ...]]]] = {
+        "account": (User, _rows(User).where(User.id == user_id)),
+        "sign_ins": (Token, _rows(Token).where(Token.user_id == user_id)),
+        "memberships": (
+            Member,
+            _rows(Member, dataset).join(Dataset).where(Member.user_id == user_id),
+        ),
+        "tasks": (Task, _rows(Task, item).join(Item).where(Task.user_id == user_id)),
+        "submissions": (Submission, _rows(Submission).join(Task).where(Task.user_id == user_id)),
+        "reviews": (Review, _rows(Review, item).join(Item).where(Review.user_id == user_id)),
+        "sittings": (Sitting, _rows(Sitting).join(Member).where(Member.user_id == user_id)),
+        "picks": (Pick, _rows(Pick).join(Sitting).join(Member).where(Member.user_id == user_id)),
+        "evaluations": (Evaluation, _rows(Evaluation).where(Evaluation.user_id == user_id)),
+    }
+    yield b'{"format_version":1'
+    for name, (table, rows) in sections.items():
+        yield b',\n"%b":[' % name.encode()
+        yield from _pages(database, table, rows)
+        yield b"]"
+    yield b"}\n"
+
+
+def _rows(table: type[Table], *further: Any) -> Select[*tuple[Any, ...]]:
+    hidden = (*_SECRETS, *(_OF_GOLD if table is Task else ()))
+    columns = (own for own in table.__table__.columns if own.key not in hidden)
+    return select(*columns, *further).select_from(table)
+
+
+def _pages(
+    database: Database, table: type[Table], rows: Select[*tuple[Any, ...]]
+) -> Iterator[bytes]:
+    """No connection is held while a slow client reads."""
+    with database.read() as db:
+        ids = db.scalars(rows.with_only_columns(table.id).order_by(table.id)).all()
+    separator = b"\n"
+    for start in range(0, len(ids), _PAGE):
+        with database.read() as db:
+            own = rows.where(table.id.in_(ids[start : start + _PAGE])).order_by(table.id)
+            page = db.execute(own).all()
+        if page:
+            yield separator + b",\n".join(to_json(row._asdict()) for row in page)
+            separator = b",\n"

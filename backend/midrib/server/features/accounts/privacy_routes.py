@@ -1,0 +1,59 @@
+from fastapi import APIRouter, Response
+from fastapi.responses import StreamingResponse
+
+from midrib.server.features.accounts.admin_routes import administered_user
+from midrib.server.features.accounts.erasure import erase
+from midrib.server.features.accounts.passwords import password_matches
+from midrib.server.features.accounts.personal_data import personal_data
+from midrib.server.features.accounts.schemas import Erasure, OwnErasure
+from midrib.server.site import Site
+from midrib.server.store.tables import User
+from midrib.server.web.caller import COOKIE, Address, Caller
+from midrib.server.web.downloads import saved_as
+from midrib.server.web.parameters import PathId
+from midrib.server.work.refusals import ForbiddenError
+
+router = APIRouter(tags=["accounts"])
+
+
+@router.get("/me/data", response_class=Response)
+def download_own_data(caller: Caller) -> Response:
+    """All that is stored about the caller, as JSON."""
+    with caller.reading() as (_, user):
+        return _download(caller.site, user.id, user.username)
+
+
+@router.get("/users/{user_id}/data", response_class=Response)
+def download_user_data(user_id: PathId, caller: Caller) -> Response:
+    with caller.reading() as (db, admin):
+        return _download(caller.site, user_id, administered_user(db, admin, user_id).username)
+
+
+@router.post("/me/erasure", status_code=204)
+def erase_own_account(
+    body: OwnErasure, caller: Caller, address: Address, response: Response
+) -> None:
+    """Deletes the caller's account for good."""
+    with caller.reading() as (db, identity):
+        user = db.get_one(User, identity.id)
+    site = caller.site
+    if user.password_hash and not password_matches(
+        site, address, user.username, user, body.password
+    ):
+        raise ForbiddenError("Your password is not that.")
+    with caller.writing() as (db, identity):
+        erase(db, identity.id, deletes_votes=body.votes == "delete")
+    response.delete_cookie(COOKIE, path=site.settings.base_path + "/")
+
+
+@router.post("/users/{user_id}/erasure", status_code=204)
+def erase_user(user_id: PathId, body: Erasure, caller: Caller) -> None:
+    with caller.writing() as (db, admin):
+        erase(db, administered_user(db, admin, user_id).id, deletes_votes=body.votes == "delete")
+
+
+def _download(site: Site, user_id: int, username: str) -> Response:
+    headers = saved_as(f"midrib {username}", "json")
+    return StreamingResponse(
+        personal_data(site.database, user_id), 200, headers, "application/json"
+    )

@@ -1,0 +1,145 @@
+"""Starts and undoes curations. A small one is done at once, and a job does any other."""
+
+from collections import defaultdict
+
+from sqlalchemy import func, select, update
+from sqlalchemy.orm import Session
+
+from midrib.server.features.curation import chunks
+from midrib.server.features.curation.schemas import (
+    Action,
+    CurationView,
+    Deal,
+    Delete,
+    DuplicatesReport,
+    FromSheet,
+    Give,
+    NewCuration,
+    PutFirst,
+    Selection,
+)
+from midrib.server.jobs.kinds import LONGEST, JobKind, Subject, subjects
+from midrib.server.store.database import locking
+from midrib.server.store.tables import Curation, Dataset, Item, Member, User
+from midrib.server.work import life
+from midrib.server.work.identity import username_key
+from midrib.server.work.refusals import ConflictError, InvalidError, NotFoundError
+from midrib.server.work.reports import ReportKind
+from midrib.server.work.selection import ItemFilter
+
+
+def count_selected(db: Session, dataset: Dataset, body: NewCuration) -> tuple[int, int]:
+    """With the last of their ids. It may take a while, and so is done before any lock is taken."""
+    if (body.items is None) == (body.filter is None):
+        raise InvalidError("Give either `items` or `filter`. An empty filter selects all.")
+    own = select(func.count(Item.id), func.coalesce(func.max(Item.id), 0))
+    count, last_id = db.execute(own.where(chunks.selected(db, dataset.id, body))).one()
+    if body.count not in (None, count):
+        raise ConflictError(f"The selection has {count:,} items by now. Look again.", "changed")
+    if not count:
+        raise ConflictError("No item is selected.")
+    return count, last_id
+
+
+def start(db: Session, dataset: Dataset, body: NewCuration, count: int, last_id: int) -> Curation:
+    action = body.action
+    if dataset.is_study and isinstance(action, Give | PutFirst):
+        raise ConflictError("A study has no queue: everyone sees every shape.")
+    curation = _add(db, dataset, action, Selection(**body.model_dump()), last_id)
+    if isinstance(action, Give):
+        curation.action = curation.action | {"team": _team_of(db, curation, action.usernames)}
+    if isinstance(action, PutFirst):
+        dataset.puts_some_first = True
+    if isinstance(action, Deal) or count > life.BRIEF_CHUNK:
+        CURATION.add(db, subjects([curation.id]), total=count)
+    else:
+        chunks.store_plan(db, curation, chunks.plain_plan(db, curation))
+        chunks.finish(db, curation)
+    return curation
+
+
+def start_sheet(db: Session, dataset: Dataset, name: str, digest: str) -> Curation:
+    action, everything = FromSheet(kind="sheet", file=name), Selection(filter=ItemFilter())
+    curation = _add(db, dataset, action, everything, 0)
+    curation.sheet = digest
+    CURATION.add(db, subjects([curation.id]))
+    return curation
+
+
+def undo(db: Session, dataset: Dataset, curation_id: int) -> Curation:
+    _await_turn(db, dataset)
+    curation = db.get(Curation, curation_id, with_for_update={"key_share": True})
+    if curation is None or curation.dataset_id != dataset.id:
+        raise NotFoundError("The dataset has no such curation.")
+    if isinstance(chunks.action_of(curation), Delete):
+        raise ConflictError("Deleting cannot be undone.")
+    if curation.state != "undone":
+        curation.state, curation.failure = "undoing", None
+        CURATION.forget_failures(db, [curation.id])
+        if (curation.total or 0) > life.BRIEF_CHUNK:
+            CURATION.add(db, subjects([curation.id]))
+        else:
+            chunks.finish(db, curation)
+    return curation
+
+
+def view_curation(db: Session, curation: Curation) -> CurationView:
+    view = CurationView.model_validate(curation)
+    if curation.state in ("running", "undoing"):
+        done, total = CURATION.progress(db, curation.id)
+        view.progress = done / max(total, 1)
+    return view
+
+
+def _add(
+    db: Session, dataset: Dataset, action: Action, selection: Selection, last_id: int
+) -> Curation:
+    _await_turn(db, dataset)
+    curation = Curation(dataset_id=dataset.id, last_item_id=last_id)
+    curation.action, curation.selection = action.model_dump(), selection.model_dump()
+    db.add(curation)
+    db.flush()
+    return curation
+
+
+def _await_turn(db: Session, dataset: Dataset) -> None:
+    """Two at once would each win some of their items."""
+    db.refresh(dataset, with_for_update={"key_share": True})
+    busy = select(Curation.id).filter_by(dataset_id=dataset.id)
+    if db.scalar(busy.where(Curation.state.in_(["running", "undoing"])).limit(1)):
+        raise ConflictError("An earlier action on these items is under way. Wait for it.", "busy")
+
+
+def _team_of(db: Session, curation: Curation, usernames: list[str]) -> int:
+    """The same people are always the same team. A new one has the curation's id as its own."""
+    if not usernames:
+        return 0
+    wanted = {username_key(name): name for name in usernames}
+    members = (
+        select(User.username_key, Member).join(Member).filter_by(dataset_id=curation.dataset_id)
+    )
+    able = members.where(Member.role != "viewer", Member.removed_at.is_(None))
+    able = able.where(User.username_key.in_(wanted)).order_by(Member.id)
+    named = dict(db.execute(locking(able, Member)).all())
+    if unknown := wanted.keys() - named.keys():
+        raise InvalidError(f"{wanted[min(unknown)]!r} is no annotator or manager of this dataset.")
+    teams = defaultdict[int, set[str]](set)
+    for key, own_teams in db.execute(members.with_only_columns(User.username_key, Member.teams)):
+        for team in own_teams:
+            teams[team].add(key)
+    if known := next((team for team, keys in teams.items() if keys == wanted.keys()), None):
+        return known
+    for member in named.values():
+        member.teams = [*member.teams, curation.id]
+    return curation.id
+
+
+def _fail(db: Session, curation: Subject, reason: str) -> None:
+    own = update(Curation).filter_by(id=curation.id)
+    db.execute(own.values(state="failed", failure=reason, sheet=None))
+
+
+CURATION = JobKind(
+    "curation", Subject, queue="export", time_limit=LONGEST, attempts=10, on_failure=_fail
+)
+DUPLICATES = ReportKind("duplicates", DuplicatesReport)

@@ -1,0 +1,120 @@
+"""A curation is planned in full, and then applied or undone a chunk at a time.
+
+A chunk is marked in the transaction that applies it, so a job that was killed goes on from there.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+from sqlalchemy import ColumnElement, Select, delete, insert, select
+from sqlalchemy.orm import Session
+
+from midrib.server.features.curation.schemas import ACTION, Action, Delete, Selection
+from midrib.server.store.database import run
+from midrib.server.store.tables import Curation, CurationChunk, Item
+from midrib.server.work import life
+from midrib.server.work.deleting import delete_items, sweep_soon
+from midrib.server.work.reports import forget_reports
+from midrib.server.work.selection import matching
+
+Plan = Mapping[int, Mapping[str, Any]]  # new values of columns, by item
+
+_COLUMNS = ("given_label", "target_labels", "split", "is_first", "team", "is_set_aside")
+
+
+def action_of(curation: Curation) -> Action:
+    return ACTION.validate_python(curation.action)
+
+
+def selected(db: Session, dataset_id: int, selection: Selection) -> ColumnElement[bool]:
+    found: ColumnElement[bool]
+    if selection.filter is None:
+        found = (Item.dataset_id == dataset_id) & Item.id.in_(selection.items or [])
+    else:
+        found = matching(db, dataset_id, selection.filter)
+    return found & Item.id.not_in(selection.without)
+
+
+def selected_ids(db: Session, curation: Curation) -> list[int]:
+    own = selected(db, curation.dataset_id, Selection(**curation.selection))
+    return list(db.scalars(select(Item.id).where(own, Item.id <= curation.last_item_id)))
+
+
+def plain_plan(db: Session, curation: Curation) -> Plan:
+    """For an action that gives all its items the same values."""
+    values = {name: curation.action[name] for name in _COLUMNS if name in curation.action}
+    if "label" in curation.action:
+        values = {"given_label": curation.action["label"], "target_labels": None}
+    return dict.fromkeys(selected_ids(db, curation), values)
+
+
+def store_plan(db: Session, curation: Curation, plan: Plan) -> None:
+    ids, size = sorted(plan), life.BRIEF_CHUNK
+    rows = [
+        {"curation_id": curation.id, "after": {str(own): plan[own] for own in ids[at : at + size]}}
+        for at in range(0, len(ids), size)
+    ]
+    if rows:
+        db.execute(insert(CurationChunk), rows)
+    curation.total, curation.sheet = len(ids), None
+
+
+def chunks_left(curation: Curation) -> Select[CurationChunk]:
+    is_applied = CurationChunk.before.is_not(None)
+    own = select(CurationChunk).filter_by(curation_id=curation.id)
+    return own.where(is_applied if curation.state == "undoing" else ~is_applied)
+
+
+def finish(db: Session, curation: Curation) -> None:
+    while curation.state in ("running", "undoing"):
+        advance(db, curation, db.scalar(chunks_left(curation).limit(1)))
+
+
+def advance(db: Session, curation: Curation, chunk: CurationChunk | None) -> None:
+    """Applies or undoes one chunk of a locked curation. With none left, it ends the curation."""
+    is_deletion = isinstance(action_of(curation), Delete)
+    if chunk is None:
+        curation.state = "undone" if curation.state == "undoing" else "done"
+        if curation.state == "undone":
+            db.execute(delete(CurationChunk).filter_by(curation_id=curation.id))
+        if is_deletion:
+            forget_reports(db, curation.dataset_id)
+            sweep_soon(db)
+        return
+    life.lock(db, ids := [int(own) for own in chunk.after])
+    columns = (getattr(Item, name) for name in _COLUMNS)
+    rows = run(db, select(Item.id, *columns).where(Item.id.in_(ids)))
+    present = {str(row.id): row._asdict() for row in rows}
+    if is_deletion:
+        delete_items(db, [int(own) for own in present])
+        curation.changed += len(present)
+        db.delete(chunk)
+    elif curation.state == "undoing":
+        _undo(db, chunk, present)
+        curation.changed -= len(chunk.before or ())
+        chunk.before = None
+    else:
+        chunk.before = _apply(db, chunk, present)
+        curation.changed += len(chunk.before)
+
+
+def _apply(
+    db: Session, chunk: CurationChunk, present: dict[str, dict[str, Any]]
+) -> dict[str, dict[str, Any]]:
+    """Returns what the items that it has changed had before."""
+    before = {
+        own: {name: values[name] for name in chunk.after[own]} for own, values in present.items()
+    }
+    before = {own: values for own, values in before.items() if values != chunk.after[own]}
+    life.curated(db, {int(own): chunk.after[own] for own in before})
+    return before
+
+
+def _undo(db: Session, chunk: CurationChunk, present: dict[str, dict[str, Any]]) -> None:
+    """A value that someone has changed since stays."""
+    changes = {
+        int(own): {n: old for n, old in before.items() if present[own][n] == chunk.after[own][n]}
+        for own, before in (chunk.before or {}).items()
+        if own in present
+    }
+    life.curated(db, {own: values for own, values in changes.items() if values})

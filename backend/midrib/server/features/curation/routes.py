@@ -1,0 +1,74 @@
+from functools import partial
+
+from fastapi import APIRouter, Request
+from sqlalchemy import select
+from starlette.concurrency import run_in_threadpool
+
+from midrib.server.features.curation import actions
+from midrib.server.features.curation.schemas import CurationView, DuplicatesReport, NewCuration
+from midrib.server.store.tables import Curation
+from midrib.server.web.caller import Caller
+from midrib.server.web.forms import receive_files, taking_files
+from midrib.server.web.parameters import PathId
+from midrib.server.work.access import managed_dataset
+from midrib.server.work.fields import Schema
+from midrib.server.work.refusals import InvalidError
+
+router = APIRouter(prefix="/datasets/{dataset_id}", tags=["curation"])
+
+
+@router.post("/curations", status_code=202)
+def create_curation(dataset_id: PathId, body: NewCuration, caller: Caller) -> CurationView:
+    """One action on a selection of items. Up to 200 are done by the time of the reply."""
+    with caller.reading() as (db, user):
+        counted = actions.count_selected(db, managed_dataset(db, user, dataset_id), body)
+    with caller.writing() as (db, user):
+        curation = actions.start(db, managed_dataset(db, user, dataset_id), body, *counted)
+        return actions.view_curation(db, curation)
+
+
+@router.post("/curations/sheet", **taking_files(Schema))
+async def curate_from_sheet(dataset_id: PathId, caller: Caller, request: Request) -> CurationView:
+    """Takes a CSV with the columns `name`, and `label` or `split`."""
+    authorize = partial(managed_dataset, dataset_id=dataset_id)
+    files, _ = await receive_files(request, caller, authorize, Schema)
+    if len(files) > 1:
+        raise InvalidError("Send one CSV at a time.")
+
+    def start() -> CurationView:
+        with caller.writing() as (db, user):
+            curation = actions.start_sheet(db, authorize(db, user), *files[0])
+            return actions.view_curation(db, curation)
+
+    return await run_in_threadpool(start)
+
+
+@router.get("/curations")
+def list_curations(dataset_id: PathId, caller: Caller) -> list[CurationView]:
+    """The latest 20, newest first."""
+    with caller.reading() as (db, user):
+        own = select(Curation).filter_by(dataset_id=managed_dataset(db, user, dataset_id).id)
+        latest = db.scalars(own.order_by(Curation.id.desc()).limit(20)).all()
+        return [actions.view_curation(db, curation) for curation in latest]
+
+
+@router.post("/curations/{curation_id}/undo", status_code=202)
+def undo_curation(dataset_id: PathId, curation_id: PathId, caller: Caller) -> CurationView:
+    """What has been changed again since stays as it is."""
+    with caller.writing() as (db, user):
+        curation = actions.undo(db, managed_dataset(db, user, dataset_id), curation_id)
+        return actions.view_curation(db, curation)
+
+
+@router.post("/duplicates", status_code=202)
+def find_duplicates(dataset_id: PathId, caller: Caller) -> DuplicatesReport:
+    """Looks for pictures that are the same, or nearly so, among the items not set aside."""
+    with caller.writing() as (db, user):
+        return actions.DUPLICATES.order(db, managed_dataset(db, user, dataset_id).id)
+
+
+@router.get("/duplicates")
+def read_duplicates(dataset_id: PathId, caller: Caller) -> DuplicatesReport | None:
+    """Those that the last search found."""
+    with caller.reading() as (db, user):
+        return actions.DUPLICATES.latest(db, managed_dataset(db, user, dataset_id).id)

@@ -1,0 +1,121 @@
+from datetime import datetime
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, TypeAdapter, model_validator
+
+from midrib.choices import Split
+from midrib.server.store.tables import CurationState
+from midrib.server.work.fields import Count, Label, Schema, Username
+from midrib.server.work.reports import ReportView
+from midrib.server.work.selection import ItemFilter
+
+MAX_NAMED_ITEMS = 10_000
+
+_ItemIds = Annotated[list[Count], Field(max_length=MAX_NAMED_ITEMS)]
+_Weight = Annotated[float, Field(ge=0, le=100)]
+
+
+class SetLabel(Schema):
+    kind: Literal["label"]
+    label: Label | None = Field(description="For each target. Null gives them their own again.")
+
+
+class SetSplit(Schema):
+    kind: Literal["split"]
+    split: Split | None
+
+
+class PutFirst(Schema):
+    kind: Literal["first"]
+    is_first: bool = True
+
+
+class Give(Schema):
+    kind: Literal["give"]
+    usernames: list[Username] = Field(max_length=1000, description="Empty for everyone.")
+
+
+class SetAside(Schema):
+    kind: Literal["aside"]
+    is_set_aside: bool = True
+
+
+class Delete(Schema):
+    kind: Literal["delete"]
+
+
+class Deal(Schema):
+    """A split by shares, which need not add up to anything."""
+
+    kind: Literal["deal"]
+    train: _Weight = 80
+    val: _Weight = 10
+    test: _Weight = 10
+    seed: Count = 0
+
+    @model_validator(mode="after")
+    def _has_a_share(self) -> Self:
+        if not (self.train or self.val or self.test):
+            raise ValueError("needs a share that is over 0")
+        return self
+
+
+class FromSheet(Schema):
+    kind: Literal["sheet"]
+    file: str
+
+
+_Asked = SetLabel | SetSplit | PutFirst | Give | SetAside | Delete | Deal
+Action = Annotated[_Asked | FromSheet, Field(discriminator="kind")]
+ACTION: TypeAdapter[Action] = TypeAdapter(Action)
+
+
+class Selection(Schema):
+    """Either `items` or `filter`."""
+
+    items: _ItemIds | None = None
+    filter: ItemFilter | None = None
+    without: _ItemIds = Field(default_factory=list, description="Items to leave out.")
+
+
+class NewCuration(Selection):
+    action: _Asked = Field(discriminator="kind")
+    count: Count | None = Field(
+        default=None, description="If the selection is of another size, the answer is 409."
+    )
+
+
+class CurationView(Schema):
+    id: int
+    created_at: datetime
+    action: Action
+    state: CurationState
+    failure: str | None
+    progress: float = Field(default=0, description="From 0 to 1, while a job is at it.")
+    total: int | None = Field(description="Its items, once they are known.")
+    changed: int = Field(description="Those that it has changed, less those changed back.")
+    notes: list[str]
+
+
+class Duplicate(Schema):
+    id: int
+    name: str
+    split: Split | None
+
+
+class DuplicateGroup(Schema):
+    size: int
+    is_identical: bool = Field(description="Its pictures are the very same file.")
+    is_parted: bool = Field(description="Its items are in different splits.")
+    items: list[Duplicate] = Field(description="The first 12.")
+
+
+class Duplicates(Schema):
+    group_count: int
+    item_count: int
+    parted_count: int
+    groups: list[DuplicateGroup] = Field(description="The first 500, those that are parted first.")
+
+
+class DuplicatesReport(ReportView[Duplicates]):
+    pass

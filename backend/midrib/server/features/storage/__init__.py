@@ -1,0 +1,1 @@
+"""What the files take, for admins."""

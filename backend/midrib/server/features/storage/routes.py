@@ -1,0 +1,52 @@
+from fastapi import APIRouter
+from sqlalchemy import func, select
+
+from midrib.server.features.storage.usage import STORAGE, UsageReport
+from midrib.server.store.tables import Job
+from midrib.server.web.caller import Caller
+from midrib.server.work.deleting import sweep_soon
+from midrib.server.work.fields import Schema
+from midrib.server.work.identity import require_admin
+from midrib.server.work.reports import WHOLE_SITE
+
+router = APIRouter(prefix="/storage", tags=["storage"])
+
+
+class Freeing(Schema):
+    """The purges and the sweeps that are under way."""
+
+    jobs: int
+    progress: float
+
+
+@router.post("", status_code=202)
+def measure_storage(caller: Caller) -> UsageReport:
+    with caller.writing() as (db, admin):
+        require_admin(admin)
+        return STORAGE.order(db, WHOLE_SITE)
+
+
+@router.get("")
+def read_storage(caller: Caller) -> UsageReport | None:
+    """As it was last measured."""
+    with caller.reading() as (db, admin):
+        require_admin(admin)
+        return STORAGE.latest(db, WHOLE_SITE)
+
+
+@router.post("/sweep", status_code=202)
+def start_sweep(caller: Caller) -> None:
+    """Deletes the files that no dataset has. Each purge does so by itself."""
+    with caller.writing() as (db, admin):
+        require_admin(admin)
+        sweep_soon(db)
+
+
+@router.get("/sweep")
+def read_sweep(caller: Caller) -> Freeing:
+    with caller.reading() as (db, admin):
+        require_admin(admin)
+        sums = select(func.count(), func.sum(Job.done), func.sum(Job.total))
+        own = sums.where(Job.kind.in_(["purge", "sweep"]), Job.state != "failed")
+        jobs, done, total = db.execute(own).one()
+        return Freeing(jobs=jobs, progress=done / total if total else 0)

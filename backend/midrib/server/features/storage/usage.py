@@ -1,0 +1,27 @@
+from pydantic import Field
+
+from midrib.server.work.fields import Schema
+from midrib.server.work.reports import ReportKind, ReportView
+
+
+class DatasetUsage(Schema):
+    id: int
+    name: str
+    is_deleted: bool = Field(description="It is in the bin.")
+    is_purged: bool = Field(description="Its rows are being deleted.")
+    bytes: int
+    release_bytes: int = Field(description="Of those, its releases' and their results'.")
+    shared_bytes: int = Field(description="Of those, what another dataset has too.")
+
+
+class Usage(Schema):
+    bytes: int
+    unused_bytes: int = Field(description="In files that no dataset has, which a sweep frees.")
+    datasets: list[DatasetUsage] = Field(description="The largest first.")
+
+
+class UsageReport(ReportView[Usage]):
+    pass
+
+
+STORAGE = ReportKind("storage", UsageReport)

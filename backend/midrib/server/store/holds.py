@@ -1,0 +1,73 @@
+"""A file is stored before a row names it. Meanwhile it has a hold, which keeps the sweep off it.
+
+A hold is an empty file in the store, so taking one needs no transaction. Each request and each job
+runs in `holding`, and whatever it stores is held until it ends.
+"""
+
+import re
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from pathlib import Path
+
+from fsspec import AbstractFileSystem
+from fsspec.implementations.local import LocalFileSystem
+
+from midrib.errors import OutageError
+from midrib.server.store.outages import reaching_files
+from midrib.server.store.scratch import new_stream_name
+
+_LIFE_SECONDS = 24 * 3600  # of those that a killed process has left
+_taken: ContextVar[dict[str, str] | None] = ContextVar("holds", default=None)
+
+
+@contextmanager
+def collecting() -> Iterator[dict[str, str]]:
+    """Gives the paths of the holds that the block takes, by digest. The caller releases them."""
+    taken: dict[str, str] = {}
+    token = _taken.set(taken)
+    try:
+        yield taken
+    finally:
+        _taken.reset(token)
+
+
+class Holds:
+    def __init__(self, files: AbstractFileSystem, root: str) -> None:
+        self._files, self._root = files, root
+
+    @contextmanager
+    def holding(self) -> Iterator[None]:
+        with collecting() as taken:
+            try:
+                yield
+            finally:
+                self.release(list(taken.values()))
+
+    def take(self, digest: str) -> None:
+        if (taken := _taken.get()) is None or digest in taken:
+            return
+        path = f"{self._root}/{new_stream_name()}-{digest}"
+        if isinstance(self._files, LocalFileSystem):
+            Path(self._root).mkdir(parents=True, exist_ok=True)
+            Path(path).touch()
+        else:
+            with reaching_files():
+                self._files.pipe_file(path, b"")
+        taken[digest] = path
+
+    def release(self, paths: list[str]) -> None:
+        """One that cannot be released ends with its life."""
+        if paths:
+            with suppress(FileNotFoundError, OutageError), reaching_files():
+                self._files.rm(paths)
+
+    def held(self) -> set[str]:
+        paths: list[str] = []
+        with suppress(FileNotFoundError), reaching_files():
+            paths = self._files.ls(self._root, detail=False)
+        holds = [own for path in paths if (own := re.search(r"/(\d+)-\w+-(\w{64})$", path))]
+        oldest = time.time() - _LIFE_SECONDS
+        self.release([own.string for own in holds if int(own[1]) < oldest])
+        return {own[2] for own in holds if int(own[1]) >= oldest}

@@ -1,0 +1,66 @@
+"""Every place in which a row names a file. A file that is named nowhere is swept."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, Select, select
+
+from midrib.server.store.tables import (
+    Curation,
+    Drawing,
+    Evaluation,
+    Illustration,
+    Item,
+    Release,
+    Target,
+    Upload,
+    UploadBatch,
+)
+
+
+class Reference(NamedTuple):
+    dataset_id: int
+    digest: str
+    is_of_release: bool
+
+
+class _Place(NamedTuple):
+    rows: Select[*tuple[Any, ...]]  # a dataset's id, and then columns
+    digests: Callable[..., Iterable[str | None]] = lambda *columns: columns
+    is_of_release: bool = False
+
+
+def _of_pairs(files: Iterable[tuple[str, str]]) -> Iterator[str]:
+    return (digest for _, digest in files)
+
+
+_PLACES = (
+    _Place(select(Upload.dataset_id, UploadBatch.files).join(UploadBatch), _of_pairs),
+    _Place(
+        select(Item.dataset_id, Item.files, Item.picture, Item.preview).add_columns(
+            Item.outlines, Item.proposals
+        ),
+        lambda files, *others: (*files.values(), *others),
+    ),
+    _Place(select(Item.dataset_id, Target.shape, Target.axis).join(Target)),
+    _Place(select(Item.dataset_id, Drawing.files).join(Drawing), dict.values),
+    _Place(select(Illustration.dataset_id, Illustration.digest)),
+    _Place(select(Curation.dataset_id, Curation.sheet)),
+    _Place(
+        select(Release.dataset_id, Release.gallery, Release.snapshot, Release.sha256).where(
+            ~Release.is_purged
+        ),
+        lambda gallery, *others: (*(own["digest"] for own in gallery), *others),
+        is_of_release=True,
+    ),
+    _Place(
+        select(Release.dataset_id, Evaluation.files).join(Evaluation), _of_pairs, is_of_release=True
+    ),
+)
+
+
+def references(snapshot: Connection) -> Iterator[Reference]:
+    for place in _PLACES:
+        for dataset_id, *columns in snapshot.execute(place.rows.execution_options(yield_per=2000)):
+            for digest in filter(None, place.digests(*columns)):
+                yield Reference(dataset_id, digest, place.is_of_release)

@@ -1,0 +1,48 @@
+"""Backups share a lock that a sweep needs alone. It ends with its process, however that ends."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from sqlalchemy import func, select
+
+from midrib.server.store.database import Database
+
+_KEY = 0x6D696473
+_PATIENCE_SECONDS = 24 * 3600
+
+
+@contextmanager
+def keeping_files(database: Database) -> Iterator[None]:
+    """Waits for a sweep that is under way, and lets none begin."""
+    if database.is_sqlite:
+        with _lock_file(database, _PATIENCE_SECONDS) as lock:
+            lock.execute("BEGIN")
+            lock.execute("SELECT * FROM sqlite_master")
+            yield
+    else:
+        with database.engine.begin() as connection:
+            connection.execute(select(func.pg_advisory_xact_lock_shared(_KEY)))
+            yield
+
+
+@contextmanager
+def trying_to_sweep(database: Database) -> Iterator[bool]:
+    """Gives False if a backup or another sweep is under way."""
+    if database.is_sqlite:
+        with _lock_file(database, 0) as lock:
+            try:
+                lock.execute("BEGIN EXCLUSIVE")
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                    raise
+            yield lock.in_transaction
+    else:
+        with database.engine.begin() as connection:
+            yield bool(connection.scalar(select(func.pg_try_advisory_xact_lock(_KEY))))
+
+
+def _lock_file(database: Database, patience: float) -> closing[sqlite3.Connection]:
+    """An empty database, since SQLite can lock a file on every system."""
+    path = f"{database.engine.url.database}-sweep"
+    return closing(sqlite3.connect(path, patience, isolation_level=None))

@@ -1,0 +1,22 @@
+import { ExternalLink } from "lucide-react";
+import type { Workload } from "../../api/schema";
+import { Copyable } from "../../ui/SharedLink";
+
+/** What shows the platform that sent someone that they have finished. */
+export function Completion({ of }: { of: Workload["completion"] | undefined }) {
+  if (!of) return null;
+  return (
+    <div className="stack">
+      {of.code && (
+        <Copyable label="Completion code" value={of.code}>
+          Your completion code. Enter it where you were sent from.
+        </Copyable>
+      )}
+      {of.url && (
+        <a className="button primary" href={of.url} rel="noreferrer">
+          <ExternalLink aria-hidden /> Finish at {URL.parse(of.url)?.hostname}
+        </a>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,205 @@
+"""From a pile of pictures to two releases, in the pages alone."""
+
+import csv
+import io
+import json
+import re
+import shutil
+from dataclasses import replace
+
+from playwright.sync_api import expect
+
+from tests.support.outside import read_by_outside_tools
+from tests.support.people import Export
+from tests.support.shapes import stars
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def for_good(page, action):
+    page.get_by_label("I know that this cannot be undone").check()
+    press(page, action)
+
+
+def download(page, link):
+    with page.expect_download() as saved:
+        link.click()
+    return saved.value.path().read_bytes()
+
+
+def test_a_range_is_labelled_filtered_set_aside_and_deleted(server, visit):
+    manager = server.admin().with_dataset(stars(6))
+    page = visit(f"/datasets/{manager.dataset}", "admin")
+    page.get_by_label("Select star1").check()
+    page.locator(".tile", has_text="star3").click(modifiers=["Shift"])
+    expect(page.get_by_role("toolbar")).to_contain_text("3 selected")
+    press(page, "Label")
+    page.get_by_label("Label", exact=True).fill("<b>odd")
+    press(page, "Set the label")
+    expect(page.get_by_label("Latest actions")).to_contain_text("<b>odd”: 3 items changed")
+
+    page.get_by_label("Filter by label").select_option(label="<b>odd (3)")
+    page.reload()
+    expect(page.locator(".tile")).to_have_count(3)
+    press(page, "Select all that match")
+    page.get_by_label("Select star2").uncheck()
+    page.get_by_role("toolbar").get_by_role("button", name="Set aside").click()
+    expect(page.locator(".tile")).to_have_count(1)
+    page.get_by_role("button", name="Undo").first.click()
+    expect(page.locator(".tile")).to_have_count(3)
+
+    press(page, "Select all that match")
+    press(page, "Delete")
+    press(page, "Delete for good")
+    assert len(manager.items()) == 6
+    for_good(page, "Delete for good")
+    expect(page.get_by_text("No item matches")).to_be_visible()
+    assert list(manager.items()) == ["star0", "star4", "star5"]
+
+
+def test_a_dataset_is_purged_from_the_bin(server, visit):
+    manager = server.admin().with_dataset(stars(1), name="To be purged")
+    manager.ok("DELETE", "~")
+    page = visit("/storage", "admin")
+    entry = page.get_by_role("listitem").filter(has_text="To be purged")
+    entry.get_by_role("button", name="Purge").click()
+    for_good(page, "Purge for good")
+    expect(entry).to_have_count(0, timeout=60_000)
+    assert manager.call("POST", "~/restore").status_code == 404
+
+
+def upload(page, name, folder):
+    page.get_by_role("link", name="New dataset").click()
+    page.get_by_label("Name", exact=True).fill(name)
+    page.get_by_label("Choose a folder").set_input_files(folder)
+    page.get_by_role("button", name=re.compile("^(Create|Upload|Check)")).click()
+    page.get_by_role("button", name=re.compile(r"^Import \d+ items")).click(timeout=120_000)
+    page.wait_for_url(re.compile(r"/datasets/\d+$"))
+    return int(page.url.rpartition("/")[2])
+
+
+def invite(page, cap):
+    press(page, "Invite")
+    page.get_by_label("Most people").fill("3")
+    page.get_by_text("Consent, a cap and a completion code").click()
+    page.get_by_label("Text to agree to").fill("We keep your **votes** and your time.")
+    page.get_by_label("Most items for each").fill(str(cap))
+    page.get_by_label("Completion code").fill("C0DE")
+    page.get_by_label("Completion address").fill("https://example.org/complete?cc=C0DE")
+    press(page, "Create a link")
+    link = page.get_by_label("Study link").input_value()
+    press(page, "Close")
+    return link
+
+
+def take_part(page, count):
+    """Accepts each suggestion."""
+    page.get_by_label("I have read this, and I agree").check()
+    press(page, "Start")
+    code = page.get_by_label("Completion code")
+    for _ in range(40 * count):
+        if code.is_visible():
+            break
+        page.keyboard.press("Enter")
+        page.wait_for_timeout(300)
+    expect(code).to_have_value("C0DE")
+    expect(page.get_by_text(f"You have done {count} items")).to_be_visible()
+
+
+def release(page, manager, name, *expected):
+    manager.progress()
+    page.goto(f"/datasets/{manager.dataset}/releases")
+    press(page, "New release")
+    for text in expected:
+        expect(page.get_by_label("What it will hold")).to_contain_text(text, timeout=60_000)
+    page.get_by_label("Name", exact=True).fill(name)
+    if name == "1.0":
+        page.get_by_label("Licence").fill("CC-BY-4.0")
+        page.get_by_label("Family name or organisation, author 1").fill("A test of Midrib")
+        page.get_by_label("Credit for the sources").fill("The pictures are their owners'.")
+    press(page, "Freeze")
+    links = page.get_by_role("link", name="Download")
+    expect(links).to_have_count(1 + (name != "1.0"), timeout=120_000)
+    return Export(io.BytesIO(download(page, links.first)))
+
+
+def some_of(real_data, name, folder, count):
+    """The first pictures of a set, with their annotations."""
+    shutil.copytree(real_data / name, folder)
+    pictures = sorted({path.stem for path in folder.rglob("*.jpg")})
+    for path in folder.rglob("*.jpg"):
+        if path.stem not in pictures[:count]:
+            path.unlink()
+    return folder
+
+
+def publish(server, visit, outside_tools, folder, count, scratch):
+    """All of the way, on the `count` items that have targets."""
+    page = visit("/", "admin")
+    manager = replace(server.admin(), dataset=upload(page, folder.name, folder))
+    manager.settle(lambda: manager.ok("GET", "~/uploads")[0]["state"] == "done")
+    total = manager.progress()["items"]
+    press(page, "Make a split")
+    press(page, "Set the split")
+    expect(page.get_by_label("Latest actions")).to_contain_text(" train, ", timeout=60_000)
+
+    link = invite(page, count)
+    ids = [f"{manager.dataset}f{number}" for number in range(3)]
+    people = [visit(link.replace("{{%PROLIFIC_PID%}}", own)) for own in ids]
+    for person in people:
+        take_part(person, count)
+    stranger = visit(link.replace("{{%PROLIFIC_PID%}}", ids[0]))
+    stranger.get_by_label("I have read this, and I agree").check()
+    press(stranger, "Start")
+    expect(stranger.get_by_role("alert")).to_contain_text("started with this ID already")
+    page.get_by_role("link", name="People").click()
+    table = download(page, page.get_by_role("link", name="CSV")).decode("utf-8-sig")
+    rows = list(csv.DictReader(io.StringIO(table)))[1:]
+    assert [own["participant"] for own in rows if int(own["total_active_ms"])] == ids
+    first = release(page, manager, "1.0", f"{total} items", "3 voters")
+
+    (leaver := people[0]).goto("/account")
+    own = json.loads(download(leaver, leaver.get_by_role("link", name="Download all")))
+    assert (own["memberships"][0]["participant"], len(own["submissions"])) == (ids[0], count)
+    press(leaver, "Delete your account")
+    for_good(leaver, "Delete the account")
+    expect(leaver.get_by_text("Your account is deleted.")).to_be_visible()
+
+    relabelled, aside = [own for own in manager.items().values() if own["target_count"]][:2]
+    page.goto(f"/items/{relabelled['id']}")
+    page.get_by_label("Label of target 1", exact=True).fill("pony")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("The label is saved.")).to_be_visible()
+    page.goto(f"/items/{aside['id']}")
+    press(page, "Set aside")
+    expect(page.get_by_role("button", name="Bring back")).to_be_visible()
+    second = release(page, manager, "1.1", "Changed label: 1", "Removed, set aside: 1", "3 voters")
+
+    page.get_by_role("button", name="Share").first.click()
+    reader = visit(page.get_by_label("Link to its page").input_value())
+    expect(reader.get_by_label("Citation")).to_contain_text("A test of Midrib")
+    picture = reader.get_by_label("Gallery").locator("img").first
+    picture.scroll_into_view_if_needed()
+    expect(picture).to_have_js_property("complete", True)
+    assert picture.evaluate("own => own.naturalWidth") > 0
+    assert Export(io.BytesIO(download(reader, reader.get_by_role("link", name="Download")))).read(
+        "card.json"
+    ) == second.read("card.json")
+
+    for export, size in ((first, total), (second, total - 1)):
+        assert all(own.encode() not in export.read("card.json") for own in ids)
+        found = read_by_outside_tools(outside_tools, export, scratch / str(size))
+        assert sum(map(len, found["rows"].values())) == size
+    labels = {name: row[0] for rows in found["rows"].values() for name, row in rows.items()}
+    assert labels[relabelled["name"]][0] == "pony"
+    return found
+
+
+def test_real_photographs_go_from_upload_to_two_releases(
+    server, visit, outside_tools, real_data, tmp_path
+):
+    folder = some_of(real_data, "horses", tmp_path / "horses", 6)
+    found = publish(server, visit, outside_tools, folder, 6, tmp_path)
+    assert "train" in found["rows"]

@@ -1,0 +1,73 @@
+import io
+import random
+from collections import Counter
+
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image, ImageEnhance, ImageOps
+
+from midrib.evaluation import duplicates
+from midrib.evaluation.duplicates import PHOTOGRAPHS_ALIKE, fingerprint_of, group_alike
+from midrib.evaluation.splitting import Dealt, deal
+from midrib.formats.pictures import open_photograph
+from tests.support.shapes import saved
+
+SHARES = {"train": 70, "val": 10, "test": 20}
+
+
+@given(st.lists(st.integers(1, 40), min_size=1, max_size=30), st.integers(0, 9))
+def test_each_label_is_within_one_item_of_its_shares(sizes, seed):
+    labels = [str(label) for label, size in enumerate(sizes) for _ in range(size)]
+    items = [Dealt(f"item{n}", [label], n) for n, label in enumerate(labels)]
+    sides = deal(items, SHARES, seed, {})
+    counts = Counter(zip(labels, sides, strict=True))
+    for split, share in SHARES.items():
+        assert all(
+            abs(counts[str(n), split] - size * share / 100) < 1 for n, size in enumerate(sizes)
+        )
+    shuffled = random.Random(0).sample(items, len(items))
+    assert deal(shuffled, SHARES, seed, {}) == [sides[own.group] for own in shuffled]
+
+
+def test_labels_too_small_to_divide_add_up_to_the_shares():
+    items = [Dealt(f"{n}", [f"{n // 2}"], n) for n in range(100)]
+    assert Counter(deal(items, SHARES, 0, {})) == SHARES
+
+
+def test_a_picture_counts_under_its_rarest_label():
+    items = [Dealt(f"{n}", ["person", "kite"] if n < 10 else ["person"], n) for n in range(100)]
+    assert Counter(deal(items, SHARES, 0, {})[:10]) == {"train": 7, "val": 1, "test": 2}
+
+
+def groups_of(pictures):
+    return group_alike([fingerprint_of(own) for own in pictures], PHOTOGRAPHS_ALIKE)
+
+
+def test_copies_of_real_photographs_are_found_and_no_others(real_data, monkeypatch):
+    monkeypatch.setattr(duplicates, "_ROWS", 37)
+    monkeypatch.setattr(duplicates, "_COLUMNS", 50)
+    paths = [
+        *(real_data / "coco").rglob("*.jpg"),
+        *(real_data / "networks/drive").rglob("images/*"),
+    ]
+    pictures = [open_photograph(path.read_bytes()) for path in paths]
+    copies = [
+        lambda own: Image.open(io.BytesIO(saved(own, "JPEG", quality=20))),
+        lambda own: own.resize((own.width // 3, own.height // 3)),
+        lambda own: ImageEnhance.Brightness(own).enhance(1.2),
+        lambda own: ImageOps.mirror(own.convert("L")),
+        lambda own: ImageOps.crop(own, min(own.size) // 100),
+    ]
+    groups = groups_of(pictures + [copy(own) for copy in copies for own in pictures])
+    assert (len(set(groups)), groups) == (55, groups[:55] * 6)
+
+
+def test_the_horses_have_six_pairs(real_data):
+    paths = (real_data / "horses-228").rglob("*.jpg")
+    sizes = Counter(groups_of(open_photograph(path.read_bytes()) for path in paths))
+    assert Counter(sizes.values()) == {1: 216, 2: 6}
+
+
+def test_blank_pictures_are_like_nothing():
+    assert len(set(groups_of([Image.new("RGB", (30, 30), tone) for tone in ("red", "white")]))) == 2
+    assert groups_of([]) == []

@@ -1,0 +1,54 @@
+import pytest
+
+from midrib.errors import InputError
+from midrib.formats.sheets import Names, read_sheet
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'name,label,split\na,"b, c",val',
+        "\ufeffsep=;\r\n Split ;Label;NAME;;\r\nValidation;b,\u00a0c;a;;\r\n;;;;\r\n",
+        "\rfile_name\tnotes\tclass\tset\ra\t\tb, c\tVAL\r",
+        '"name", "label", "split"\n"a", "b,\nc", "valid"\n\n',
+    ],
+)
+def test_a_sheet_reads_the_same_however_it_was_saved(text):
+    (row,) = read_sheet(text.encode())
+    assert (row.cells["name"], row.label, row.split, row.target) == ("a", "b, c", "val", None)
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "first row must name"),
+        (b"a,cat\nb,dog", "first row must name"),
+        (b"name,label,Label", "two columns called label"),
+        ("name,label".encode("utf-16"), "Save it as UTF-8"),
+        (b"PK\x03\x04", "workbook"),
+        (b'name,label\na,"b\nc,d\n', "not valid CSV"),
+    ],
+)
+def test_a_refusal_names_its_cause(data, cause):
+    with pytest.raises(InputError, match=cause):
+        read_sheet(data)
+
+
+NAMES = Names(enumerate(["cats/a", "dogs/a", "dogs/\u00e9", "000123", "v1.2", "v1"]))
+
+
+@pytest.mark.parametrize(
+    ("cell", "found"),
+    [("C:\\set\\Dogs\\A.JPG", 1), ("e\u0301", 2), ("123", 3), ("v1.2", 4), ("v1.png", 5)],
+)
+def test_a_name_is_found_as_people_write_it(cell, found):
+    assert NAMES.find(cell) == found
+
+
+@pytest.mark.parametrize(
+    ("cell", "cause"),
+    [("a", "2 items"), ("birds/\u00e9", "no item"), ("1,23E+11", "rounded"), ("", "no item")],
+)
+def test_a_name_that_is_not_one_items_says_why(cell, cause):
+    with pytest.raises(InputError, match=cause):
+        NAMES.find(cell)

@@ -1,0 +1,94 @@
+from pathlib import Path
+
+import pytest
+
+from tests.support.people import PASSWORD, answer, keeping, rung
+from tests.support.shapes import stars
+from tests.support.stores import rows_of
+
+TRACES = ("Zebulon", "zebulon", "ID-7781", "My own words", "My laptop")
+
+
+@pytest.fixture
+def manager(admin):
+    return admin.with_dataset(stars(4), votes_needed=1)
+
+
+@pytest.fixture
+def person(manager):
+    """Has voted on two items, flagged the third and begun the fourth."""
+    person = manager.invite("Zebulon")
+    code = manager.ok("POST", "~/invites", {"consent": "Do you agree?"})["code"]
+    person.ok("POST", f"/invites/{code}/join", {"participant": "ID-7781", "agrees": True})
+    person.ok("POST", "/me/tokens", {"name": "My laptop"})
+    person.vote(keeping(3)), person.vote(keeping(3))
+    person.ok("PUT", f"/tasks/{person.next_task()['id']}/flag", {"reason": "My own words"})
+    task = person.next_task()
+    person.ok("PUT", f"/tasks/{task['id']}/draft", answer(task))
+    manager.progress()
+    return person
+
+
+def test_a_person_gets_all_that_is_theirs_and_no_secret(manager, person):
+    manager.invite("somebody").vote()
+    text = person.call("GET", "/me/data").text
+    data = person.ok("GET", "/me/data")
+    assert all(own in text for own in (*TRACES, "Do you agree?"))
+    assert not any(own in text for own in ("somebody", "argon2", "digest"))
+    assert [own["item"] for own in data["tasks"]] == [f"star{n}" for n in range(4)]
+    assert [len(own["answer"]["targets"][0]["tips"]) for own in data["submissions"]] == [3, 3]
+    assert manager.ok("GET", f"/users/{data['account'][0]['id']}/data") == data
+
+
+@pytest.mark.parametrize("by", ["themselves", "an admin"])
+def test_kept_votes_stay_under_a_pseudonym_that_leads_nowhere(site, manager, person, by):
+    before, user = manager.export(include="history"), f"/users/{person.ok('GET', '/me')['id']}"
+    if by == "an admin":
+        manager.ok("POST", f"{user}/erasure", {"votes": "keep"})
+    else:
+        assert person.call("POST", "/me/erasure", {"votes": "keep"}).status_code == 403
+        person.ok("POST", "/me/erasure", {"votes": "keep", "password": PASSWORD})
+    assert manager.export(include="history").read("manifest.json") == before.read("manifest.json")
+    assert person.call("GET", "/me").status_code == 401
+    assert manager.call("POST", f"{user}/reset-link", params={"enable": True}).status_code == 404
+    (vote,) = manager.item()["targets"][0]["votes"]
+    assert manager.call("POST", "~/members", vote["voter"]).status_code == 404
+    assert [own["username"] for own in manager.ok("GET", "/users")] == ["admin"]
+
+    stored = str([list(map(tuple, rows)) for rows in rows_of(site).values()]).encode()
+    if site.database.is_sqlite:
+        file = Path(site.database.engine.url.database)
+        stored += b"".join(own.read_bytes() for own in file.parent.glob(f"{file.name}*"))
+    assert [own for own in TRACES if own.encode() in stored] == []
+    assert len(list(iter(manager.invite("Zebulon").vote, None))) == 2
+
+
+def test_deleted_votes_take_their_decisions_along_and_their_items_reopen(site, manager, person):
+    manager.review(4, 1)
+    manager.export()
+    person.ok("POST", "/me/erasure", {"votes": "delete", "password": PASSWORD})
+    progress, rows = manager.progress(), rows_of(site)
+    assert (progress["submissions"], progress["final"]) == (0, 1)
+    assert [len(rows[name]) for name in ("submissions", "tasks", "drawings", "decisions")] == [
+        0,
+        0,
+        0,
+        1,
+    ]
+    assert [own["username"] for own in manager.ok("GET", "~/members")] == ["admin"]
+    target = manager.invite("other").vote(keeping(5))["targets"][0]
+    assert manager.item()["targets"][0]["decision"]["tips"] == rung(target, 5)
+
+
+def test_a_release_that_is_being_made_does_not_go_on_without_what_was_deleted(manager, person):
+    manager.ok("POST", "~/releases", {"name": "1"})
+    manager.ok("POST", "~/curations", {"action": {"kind": "delete"}, "items": [1]})
+    manager.progress()
+    assert "deleted meanwhile" in manager.ok("GET", "/releases/1")["failure"]
+
+
+def test_the_first_admin_stays(admin):
+    assert (
+        admin.call("POST", "/me/erasure", {"votes": "keep", "password": PASSWORD}).status_code
+        == 409
+    )

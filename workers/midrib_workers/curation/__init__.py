@@ -1,0 +1,1 @@
+"""What a job works out before items are curated."""

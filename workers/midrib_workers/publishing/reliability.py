@@ -1,0 +1,88 @@
+"""How far the people who voted on a release agree."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
+from itertools import combinations
+
+import numpy as np
+
+from midrib.evaluation.detection import Protocol
+from midrib.evaluation.kernels.thinning import thin
+from midrib.evaluation.pixels import match_pixels
+from midrib.evaluation.reliability import alpha_of, as_limbs, bands_of, coincidences, interval_of
+from midrib.formats.card import Reliability
+from midrib.server.site import Site
+from midrib.skeleton.arrays import Floats, Mask
+from midrib.skeleton.pixels import Skeleton
+from midrib_workers.integrating import TargetVotes, read_evidence
+from midrib_workers.publishing.drawing import Decided
+
+_PAGE = 100
+_MOST_MATCHED = 2000  # items, evenly spread. Matching pixels is slow, and more would change little.
+
+
+def reliability_of(
+    site: Site, decided: Sequence[Decided], report: Callable[[int, int], None]
+) -> Reliability:
+    voted = [own for own in decided if own.basis.votes and own.item.case.target_count]
+    stride = math.ceil(sum(len(own.basis.votes) > 1 for own in voted) / _MOST_MATCHED)
+    sums: list[Floats] = []
+    pixels, votes_in_all, unchanged = np.zeros(2), 0, 0
+    for done, (votes, targets) in enumerate(_votes_of(site, voted)):
+        report(done, len(voted))
+        votes_in_all += len(votes)
+        unchanged += sum(all(_is_as_opened(own, vote) for own in targets) for vote in votes)
+        if len(votes) > 1:
+            if len(sums) % stride == 0:
+                pixels += _matched(targets, votes)
+            sums.append(np.sum([_coincidences(own, votes) for own in targets], axis=0))
+    found = Reliability(
+        unchanged_share=round(unchanged / votes_in_all, 4) if votes_in_all else None,
+        human_f1=round(pixels[0] / pixels[1], 4) if pixels[1] else None,
+    )
+    if sums and not math.isnan(alpha := alpha_of(np.sum(sums, axis=0))):
+        interval = interval_of(np.array(sums))
+        found.alpha = round(alpha, 4)
+        found.alpha_interval = interval and (round(interval[0], 4), round(interval[1], 4))
+    elif sums and not unchanged:  # all made the very same changes
+        found.alpha = 1
+    return found
+
+
+def _votes_of(
+    site: Site, decided: Sequence[Decided]
+) -> Iterator[tuple[Sequence[int], list[TargetVotes]]]:
+    for start in range(0, len(decided), _PAGE):
+        page = decided[start : start + _PAGE]
+        with site.read() as db:
+            evidence = read_evidence(db, site.storage, {own.id: own.case for own, _ in page})
+        yield from ((basis.votes, evidence.pop(item.id).targets) for item, basis in page)
+
+
+def _is_as_opened(own: TargetVotes, vote: int) -> bool:
+    return own.choices[vote] == own.target.opened_with(sorted(own.target.opening or ()))
+
+
+def _coincidences(own: TargetVotes, votes: Sequence[int]) -> Floats:
+    opening, tips = set(own.target.opening or ()), [own.choices[vote].tips for vote in votes]
+    ladder = list(dict.fromkeys([*own.preferred, *range(own.axis.tip_count)]))
+    order = sorted(ladder, key=lambda tip: tip not in opening)
+    twins = own.tree.twins(opening.union(*tips)) if ladder else {}
+    return coincidences(as_limbs(tips, order, twins), bands_of(ladder, opening))
+
+
+def _matched(targets: Sequence[TargetVotes], votes: Sequence[int]) -> Floats:
+    """The pixels of two votes that match each other, and all of them: the mean over its pairs."""
+
+    def drawn(vote: int) -> Mask:
+        choices = ((own.axis, own.choices[vote]) for own in targets)
+        masks = (Skeleton(axis, choice.tips, choice.cuts).mask for axis, choice in choices)
+        return thin(reduce(np.logical_or, masks))
+
+    counts = [
+        (2 * match_pixels(one, other, Protocol().tolerance)[0].sum(), one.sum() + other.sum())
+        for one, other in combinations(map(drawn, votes), 2)
+    ]
+    mean: Floats = np.mean(counts, axis=0)
+    return mean
