@@ -6,12 +6,13 @@ The items are copies of one that was imported and voted on, so every row has its
 import statistics
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -35,6 +36,8 @@ _VOTES_NEEDED = 4
 _ITEMS, _FINAL, _AHEAD = 100_000, 70_000, 20_000
 _DAYS = 30
 _TIMES = 41
+
+Postgres = Annotated[str, typer.Argument(help="A server to use in place of SQLite.")]
 
 
 def copy_rows(db: Session, table: str, source: str, **changed: str) -> None:
@@ -150,28 +153,33 @@ def report_next_task(manager: Any, people: list[Any]) -> None:
     print(f"With the leases it takes {beside / without:.2f} times as long.")
 
 
-def report_change(manager: Any, volunteers: list[Any], votes_needed: int) -> None:
-    """Volunteers work without a pause until the change has reached every item."""
-    is_over = False
+@contextmanager
+def volunteering(volunteers: list[Any]) -> Iterator[list[float]]:
+    """They work almost without a pause. Gives their requests' times, once the block has ended."""
+    is_over, times = False, list[float]()
 
-    def work(person: Any) -> list[float]:
-        times = []
+    def work(person: Any) -> None:
         while not is_over:
             leasing, task = timed(person.next_task)
             path = f"/tasks/{task['id']}/submission"
-            times += [leasing, timed(partial(person.ok, "PUT", path, answer(task)))[0]]
+            times.extend([leasing, timed(partial(person.ok, "PUT", path, answer(task)))[0]])
             time.sleep(0.05)
-        return times
 
     with ThreadPoolExecutor(len(volunteers)) as pool:
-        working, start = pool.map(work, volunteers), time.perf_counter()
+        working = pool.map(work, volunteers)
         try:
-            changing, _ = timed(partial(manager.ok, "PATCH", "~", {"votes_needed": votes_needed}))
-            while manager.ok("GET", "~/progress")["deciding"] > life.CHUNK / 10:
-                time.sleep(0.2)
+            yield times
         finally:
             is_over = True
-        times = [milliseconds for own in working for milliseconds in own]
+        list(working)
+
+
+def report_change(manager: Any, volunteers: list[Any], votes_needed: int) -> None:
+    start = time.perf_counter()
+    with volunteering(volunteers) as times:
+        changing, _ = timed(partial(manager.ok, "PATCH", "~", {"votes_needed": votes_needed}))
+        while manager.ok("GET", "~/progress")["deciding"] > life.CHUNK / 10:
+            time.sleep(0.2)
     print(
         f"votes_needed = {votes_needed} was answered in {changing:.0f} ms, and had reached every "
         f"item after {time.perf_counter() - start:.0f} s."
@@ -179,9 +187,9 @@ def report_change(manager: Any, volunteers: list[Any], votes_needed: int) -> Non
     describe("A volunteer's request meanwhile", times)
 
 
-def main(
-    postgres: Annotated[str, typer.Argument(help="A server to use in place of SQLite.")] = "",
-) -> None:
+@contextmanager
+def large_campaign(postgres: str) -> Iterator[tuple[Path, Any, list[Any]]]:
+    """A running server's data folder, the dataset's manager and its annotators."""
     with ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         url = stack.enter_context(new_database(postgres)) if postgres else ""
@@ -198,6 +206,11 @@ def main(
         manager, *people = (replace(own, http=server.http) for own in (manager, *people))
         time.sleep(10)  # for the workers to load
         print(manager.progress())
+        yield Path(folder), manager, people
+
+
+def main(postgres: Postgres = "") -> None:
+    with large_campaign(postgres) as (_, manager, people):
         for name, path in {
             "Progress": "~",
             "Dashboard": "~/dashboard",
@@ -206,6 +219,8 @@ def main(
             "Gallery, last page": f"~/items?offset={_ITEMS - 48}",
             "Gallery, a search with no match": "~/items?search=nothing",
             "Gallery, stuck items": "~/items?only=stuck",
+            "Gallery, count of a label": "~/items/count?label=none",
+            "Labels": "~/labels",
             "Review queue": "~/review",
         }.items():
             report(name, partial(manager.ok, "GET", path))

@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from tests.support.browsing import DESKTOP, PHONE, serious_faults, settled
 from tests.support.shapes import key, png, star
 
+CURATING = ("Make a split", "Duplicates", "From a CSV", "Select all", "Label", "Give to", "Delete")
+
 
 @pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])
 def test_no_page_has_a_serious_fault(visit, server, device):
@@ -14,18 +16,33 @@ def test_no_page_has_a_serious_fault(visit, server, device):
     manager.vote()
     manager.progress()
     item, home = manager.ok("GET", "~/items")[0]["id"], f"/datasets/{manager.dataset}"
+    release = f"/releases/{manager.release('1', licence='MIT', description='Two.')[0]['id']}"
+    invite = manager.ok("POST", "~/invites", {"consent": "Do you agree?"})["url"]
+    shared = manager.ok("POST", f"{release}/tokens", {})["page_url"]
     faults = []
-    for path in ("/sign-in", manager.ok("POST", "~/invites", {})["url"]):
+    for path in ("/sign-in", invite, f"{invite}?participant=1", shared):
         faults += serious_faults(visit(path, device=device))
     page = visit("/", "admin", device)
     tabs = [f"{home}/{tab}" for tab in ("review", "people", "guidelines", "releases", "settings")]
-    for path in ("/", "/account", "/users", "/datasets/new", f"/items/{item}", *tabs, home):
+    for path in (
+        "/",
+        "/account",
+        "/users",
+        "/storage",
+        "/datasets/new",
+        f"/items/{item}",
+        *tabs,
+        home,
+    ):
         page.goto(path)
         faults += serious_faults(page)
-    for name in ("Add files", "Invite", "Download GT", "Shapes look wrong?"):
+    for name in ("Add files", "Invite", "Download GT", "Shapes look wrong?", *CURATING):
         page.get_by_role("button", name=name).click()
         faults += serious_faults(page)
         page.keyboard.press("Escape")
+    page.goto(f"{home}/releases")
+    page.get_by_role("button", name="New release").click()
+    faults += serious_faults(page)
     page.goto(f"{home}/prune")
     expect(page.locator(".canvas")).to_be_visible()
     for pressed in ("ArrowLeft", "?", "f", "e"):

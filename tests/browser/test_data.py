@@ -42,9 +42,9 @@ def test_a_release_is_made_downloaded_and_shared(visit, server):
     manager.ok("PATCH", "~", {"guidelines": "One branch an arm."})
     page = visit(f"/datasets/{manager.dataset}/releases", "admin")
     page.get_by_role("button", name="New release").click()
-    page.get_by_label("Name").fill("1.0")
+    page.get_by_label("Name", exact=True).fill("1.0")
     page.get_by_label("Radius maps").check()
-    expect(page.get_by_role("dialog")).to_contain_text("now 1 of")
+    expect(page.get_by_role("dialog")).to_contain_text("would hold 1 item")
     page.get_by_role("button", name="Freeze").click()
     with page.expect_download() as started:
         page.get_by_role("link", name="Download", exact=True).click()

@@ -3,12 +3,15 @@
 import csv
 import io
 import json
+import os
 import re
 import shutil
 from dataclasses import replace
 
+import pytest
 from playwright.sync_api import expect
 
+from tests.support.browsing import settled
 from tests.support.outside import read_by_outside_tools
 from tests.support.people import Export
 from tests.support.shapes import stars
@@ -73,8 +76,9 @@ def test_a_dataset_is_purged_from_the_bin(server, visit):
 def upload(page, name, folder):
     page.get_by_role("link", name="New dataset").click()
     page.get_by_label("Name", exact=True).fill(name)
+    page.get_by_label("What you have").select_option("image_and_shape")
     page.get_by_label("Choose a folder").set_input_files(folder)
-    page.get_by_role("button", name=re.compile("^(Create|Upload|Check)")).click()
+    press(page, "Create dataset")
     page.get_by_role("button", name=re.compile(r"^Import \d+ items")).click(timeout=120_000)
     page.wait_for_url(re.compile(r"/datasets/\d+$"))
     return int(page.url.rpartition("/")[2])
@@ -94,17 +98,19 @@ def invite(page, cap):
     return link
 
 
-def take_part(page, count):
-    """Accepts each suggestion."""
+def take_part(page, targets):
+    """Accepts each suggestion. `targets` has each item's number of them."""
+    count = len(targets)
     page.get_by_label("I have read this, and I agree").check()
     press(page, "Start")
-    code = page.get_by_label("Completion code")
-    for _ in range(40 * count):
-        if code.is_visible():
-            break
-        page.keyboard.press("Enter")
-        page.wait_for_timeout(300)
-    expect(code).to_have_value("C0DE")
+    for done in range(count):
+        expect(page.get_by_text(re.compile(f"^{done} done"))).to_be_visible()
+        expect(page.get_by_role("region", name="Skeleton")).to_be_visible()
+        name = page.get_by_role("heading", level=1).inner_text()
+        for _ in range(targets[name]):
+            settled(page).keyboard.press("Enter")
+        expect(page.get_by_role("heading", name=name, exact=True)).to_have_count(0)
+    expect(page.get_by_label("Completion code")).to_have_value("C0DE")
     expect(page.get_by_text(f"You have done {count} items")).to_be_visible()
 
 
@@ -113,7 +119,9 @@ def release(page, manager, name, *expected):
     page.goto(f"/datasets/{manager.dataset}/releases")
     press(page, "New release")
     for text in expected:
-        expect(page.get_by_label("What it will hold")).to_contain_text(text, timeout=60_000)
+        expect(page.get_by_role("region", name="What it will hold")).to_contain_text(
+            text, timeout=60_000
+        )
     page.get_by_label("Name", exact=True).fill(name)
     if name == "1.0":
         page.get_by_label("Licence").fill("CC-BY-4.0")
@@ -135,21 +143,21 @@ def some_of(real_data, name, folder, count):
     return folder
 
 
-def publish(server, visit, outside_tools, folder, count, scratch):
-    """All of the way, on the `count` items that have targets."""
+def publish(server, visit, outside_tools, folder, scratch):
     page = visit("/", "admin")
     manager = replace(server.admin(), dataset=upload(page, folder.name, folder))
     manager.settle(lambda: manager.ok("GET", "~/uploads")[0]["state"] == "done")
     total = manager.progress()["items"]
+    targets = {n: own["target_count"] for n, own in manager.items().items() if own["target_count"]}
     press(page, "Make a split")
     press(page, "Set the split")
     expect(page.get_by_label("Latest actions")).to_contain_text(" train, ", timeout=60_000)
 
-    link = invite(page, count)
+    link = invite(page, len(targets))
     ids = [f"{manager.dataset}f{number}" for number in range(3)]
     people = [visit(link.replace("{{%PROLIFIC_PID%}}", own)) for own in ids]
     for person in people:
-        take_part(person, count)
+        take_part(person, targets)
     stranger = visit(link.replace("{{%PROLIFIC_PID%}}", ids[0]))
     stranger.get_by_label("I have read this, and I agree").check()
     press(stranger, "Start")
@@ -162,7 +170,7 @@ def publish(server, visit, outside_tools, folder, count, scratch):
 
     (leaver := people[0]).goto("/account")
     own = json.loads(download(leaver, leaver.get_by_role("link", name="Download all")))
-    assert (own["memberships"][0]["participant"], len(own["submissions"])) == (ids[0], count)
+    assert (own["memberships"][0]["participant"], len(own["submissions"])) == (ids[0], len(targets))
     press(leaver, "Delete your account")
     for_good(leaver, "Delete the account")
     expect(leaver.get_by_text("Your account is deleted.")).to_be_visible()
@@ -197,9 +205,10 @@ def publish(server, visit, outside_tools, folder, count, scratch):
     return found
 
 
+@pytest.mark.parametrize("name", ["horses", "coco"])
 def test_real_photographs_go_from_upload_to_two_releases(
-    server, visit, outside_tools, real_data, tmp_path
+    server, visit, outside_tools, real_data, tmp_path, name
 ):
-    folder = some_of(real_data, "horses", tmp_path / "horses", 6)
-    found = publish(server, visit, outside_tools, folder, 6, tmp_path)
+    folder = some_of(real_data, name, tmp_path / name, int(os.environ.get("MIDRIB_TEST_ITEMS", 4)))
+    found = publish(server, visit, outside_tools, folder, tmp_path)
     assert "train" in found["rows"]

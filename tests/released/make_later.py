@@ -1,7 +1,7 @@
 """Has an earlier commit write a backup, and what it exports from it.
 
-The database is version 2 in e3a49a6, 3 in 942e455, and 4 in 487836a. Version 5, which has a packed
-axis, is from the commit that added its backup. OLD is a clone of one of them:
+The database is version 2 in e3a49a6, 3 in 942e455, and 4 in 487836a. Versions 5, which has a packed
+axis, and 6 are from the commits that added their backups. OLD is a clone of one of them:
 
     PYTHONPATH=OLD:OLD/backend:OLD/workers python tests/released/make_later.py VERSION
 
@@ -67,13 +67,38 @@ def network_story(admin):
     return {"dataset": manager.dataset, "branches": export.text("branches.csv")}
 
 
+def curation_story(admin):
+    """A participant's vote, a dropped target, a label that can be undone, and a release."""
+    from tests.support.photographs import with_three_targets
+
+    manager = with_three_targets(admin, votes_needed=1)
+    code = manager.ok("POST", "~/invites", {"consent": "Agreed?", "completion_code": "C0DE"})[
+        "code"
+    ]
+    participant = manager.participate(code, "id-1", agrees=True)
+    participant.vote(keeping(3))
+    item = manager.item()
+    manager.ok("DELETE", f"/items/{item['id']}/targets/{item['targets'][0]['id']}")
+    curation = manager.curate("label", label="star")
+    manager.report("~/duplicates")
+    release, _ = manager.release("1", licence="CC0-1.0", authors=[{"name": "Midrib's tests"}])
+    own = {"dataset": manager.dataset, "participant": participant.token}
+    return own | {"curation": curation, "release": release}
+
+
+def run_jobs(site):
+    for queue in ("cpu", "export"):
+        run_waiting_jobs(site, queue)
+
+
 def main(folder):
     with closing(Site(Settings(data_dir=folder, admin_password=PASSWORD))) as site:
         migrate(site.database)
         ensure_admin(site)
         with serving_in_process(site) as http:
-            admin = Person.signed_in(http, "admin", lambda _: run_waiting_jobs(site))
+            admin = Person.signed_in(http, "admin", lambda _: run_jobs(site))
             kept = story(admin) | ({"network": network_story(admin)} if int(VERSION) >= 5 else {})
+            kept |= {"curated": curation_story(admin)} if int(VERSION) >= 6 else {}
         write_backup(site.database, site.storage, HERE / f"backup-{VERSION}.zip")
     (HERE / f"backup-{VERSION}.zip").chmod(0o644)
     (HERE / f"answers-{VERSION}.json").write_text(json.dumps(kept, indent=1, sort_keys=True) + "\n")

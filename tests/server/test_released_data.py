@@ -19,6 +19,7 @@ from midrib_workers.running import run_waiting_jobs
 from tests.support.databases import new_database, postgres_server_url
 from tests.support.life import released
 from tests.support.people import PASSWORD, Person, keeping
+from tests.support.photographs import LABELS
 from tests.support.shapes import png, star
 from tests.support.sites import serving_in_process
 
@@ -249,7 +250,7 @@ def test_a_release_is_built_from_a_snapshot_of_version_1(site, manager, voters):
     assert (row["endpoints"], row["votes"], row["hints"]) == ("3", "3", "2")
 
 
-@pytest.mark.parametrize("version", [2, 3, 4, 5])
+@pytest.mark.parametrize("version", [2, 3, 4, 5, 6])
 def test_a_backup_of_a_later_version_opens_whole(database_url, tmp_path, version):
     old = json.loads((FOLDER / f"answers-{version}.json").read_text())
     with closing(Site(Settings(data_dir=tmp_path, database_url=database_url))) as site:
@@ -266,3 +267,18 @@ def test_a_backup_of_a_later_version_opens_whole(database_url, tmp_path, version
             if network := old.get("network"):
                 export = replace(manager, dataset=network["dataset"]).export(include="branches")
                 assert export.text("branches.csv") == network["branches"]
+            if curated := old.get("curated"):
+                check_curated(replace(manager, dataset=curated["dataset"]), curated)
+
+
+def check_curated(manager, old):
+    release = manager.ok("GET", f"/releases/{old['release']['id']}")
+    assert like(old["release"], release) == old["release"]
+    assert manager.call("GET", f"/releases/{release['id']}/gallery/0").status_code == 200
+    workload = replace(manager, token=old["participant"]).ok("GET", "~/workload")
+    assert workload["completion"]["code"] == "C0DE"
+    manager.undo(old["curation"])
+    item = manager.item()
+    manager.ok("POST", f"/items/{item['id']}/targets/{item['dropped_targets'][0]['id']}/restore")
+    item = manager.item()
+    assert ([own["label"] for own in item["targets"]], item["state"]) == (LABELS, "final")

@@ -18,9 +18,9 @@ from tests.support.people import PASSWORD, Person
 MIDRIB = Path(sys.executable).with_name("midrib")
 
 
-def wait_until(condition, seconds=300, ignoring=()):
+def wait_until(condition, seconds=300, ignoring=(), pause=0.05):
     """The limit only ends a test that hangs. It leaves time to compile the kernels."""
-    deadline, pause = time.monotonic() + seconds, 0.05
+    deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
         try:
             if result := condition():

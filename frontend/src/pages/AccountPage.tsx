@@ -96,7 +96,11 @@ export function AccountPage() {
           )}
         </ErasureDialog>
       )}
-      <Form action="Sign out" onSubmit={signOut} quiet />
+      <Form action="Sign out" onSubmit={signOut} quiet>
+        {account.participant && !account.has_password && (
+          <p className="warning">With no password, only the researcher can let you back in.</p>
+        )}
+      </Form>
     </Page>
   );
 }

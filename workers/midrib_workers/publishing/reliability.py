@@ -29,6 +29,7 @@ def reliability_of(
     stride = math.ceil(sum(len(own.basis.votes) > 1 for own in voted) / _MOST_MATCHED)
     sums: list[Floats] = []
     pixels, votes_in_all, unchanged = np.zeros(2), 0, 0
+    has_moved_tips = False
     for done, (votes, targets) in enumerate(_votes_of(site, voted)):
         report(done, len(voted))
         votes_in_all += len(votes)
@@ -36,6 +37,7 @@ def reliability_of(
         if len(votes) > 1:
             if len(sums) % stride == 0:
                 pixels += _matched(targets, votes)
+            has_moved_tips |= any(_moves_tips(own, votes[0]) for own in targets)
             sums.append(np.sum([_coincidences(own, votes) for own in targets], axis=0))
     found = Reliability(
         unchanged_share=round(unchanged / votes_in_all, 4) if votes_in_all else None,
@@ -45,7 +47,7 @@ def reliability_of(
         interval = interval_of(np.array(sums))
         found.alpha = round(alpha, 4)
         found.alpha_interval = interval and (round(interval[0], 4), round(interval[1], 4))
-    elif sums and not unchanged:  # all made the very same changes
+    elif has_moved_tips:  # all in the very same way
         found.alpha = 1
     return found
 
@@ -62,6 +64,10 @@ def _votes_of(
 
 def _is_as_opened(own: TargetVotes, vote: int) -> bool:
     return own.choices[vote] == own.target.opened_with(sorted(own.target.opening or ()))
+
+
+def _moves_tips(own: TargetVotes, vote: int) -> bool:
+    return set(own.choices[vote].tips) != set(own.target.opening or ())
 
 
 def _coincidences(own: TargetVotes, votes: Sequence[int]) -> Floats:

@@ -56,7 +56,7 @@ export function NewReleaseDialog({ dataset, last, onClose }: Props) {
     <Dialog title="New release" onClose={onClose} wide holdsWork>
       <Form action="Freeze" onSubmit={create}>
         <Outlook dataset={dataset} />
-        <div className="pair">
+        <div className="pair even">
           <Field
             label="Name"
             name="name"
@@ -80,7 +80,7 @@ export function NewReleaseDialog({ dataset, last, onClose }: Props) {
           ))}
         </datalist>
         <Authors authors={authors} onChange={setAuthors} />
-        <div className="pair">
+        <div className="pair even">
           <TextArea
             label="Description"
             name="description"

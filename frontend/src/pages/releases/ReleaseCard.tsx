@@ -56,7 +56,6 @@ export function ReleaseCard({ release, card, token }: Props) {
         </section>
         <Agreement card={card} />
       </div>
-      {release.state === "ready" && <Gallery id={release.id} token={token} />}
       <div className="cards">
         <Citation release={release} />
         {(card.sources || card.guidelines.trim()) && (
@@ -72,6 +71,7 @@ export function ReleaseCard({ release, card, token }: Props) {
           </section>
         )}
       </div>
+      {release.state === "ready" && <Gallery id={release.id} token={token} />}
     </>
   );
 }
@@ -94,16 +94,23 @@ function Agreement({ card }: { card: Card }) {
           "Changed nothing": formatShare(unchanged_share ?? null),
         }}
       />
+      {alpha == null && <p className="warning">{whyNoAlpha(card)}</p>}
       <p className="muted">
-        Alpha is over the tips that were in question: 0 for people who never look at the shape, and
-        1 if all choose alike. Its interval is of 95%. The F1 is of one vote against another, and so
-        the ceiling for a detector. The last is the share of votes that kept the suggestion as it
-        was.
+        Alpha is over the tips that were in question, with its 95% interval: 0 for people who never
+        look at the shape, and 1 if all choose alike. The F1 is of one vote against another, and so
+        the ceiling for a detector. The last figure is the share of votes that kept the suggestion
+        as it was.
         {agreement != null &&
           ` Not corrected for chance, two votes agree by ${measure(agreement)}.`}
       </p>
     </section>
   );
+}
+
+function whyNoAlpha({ voters, human_f1 }: Card): string {
+  if (voters == null) return "It was made before Midrib measured these.";
+  if (human_f1 == null) return "No item has two votes, so there is nothing to compare.";
+  return "No vote changed a tip, so the votes say nothing of how far people agree.";
 }
 
 function Gallery({ id, token }: { id: number; token?: string }) {

@@ -112,7 +112,9 @@ export function ReleaseFacts({
     plural(card.items ?? 0, "item"),
     card.licence,
     card.alpha != null && `alpha ${formatMeasure(card.alpha, 2)}`,
-    card.alpha == null && card.agreement != null && `agreement ${formatMeasure(card.agreement, 2)}`,
+    card.voters == null &&
+      card.agreement != null &&
+      `agreement ${formatMeasure(card.agreement, 2)}`,
     card.reconstruction_error != null && `mean RE ${formatMeasure(card.reconstruction_error)}`,
     card.simplicity != null && `mean SS ${formatMeasure(card.simplicity, 3)}`,
     formatBytes(size ?? 0),
