@@ -111,6 +111,15 @@ def _create_tables() -> None:
         sa.Column("cells", sa.Text, nullable=False),
         sa.UniqueConstraint("item_id", name="uq_fingerprints_item_id"),
     )
+    counts = ("dataset_id", "user_id", "answers", "scores")
+    _table(
+        "efforts",
+        *(sa.Column(name, sa.Integer, nullable=False) for name in counts),
+        sa.Column("kind", _KEYWORD, nullable=False),
+        sa.Column("active_ms", sa.BigInteger, nullable=False),
+        sa.Column("score_sum", sa.Double, nullable=False),
+    )
+    _index("efforts", "dataset_id", "user_id")
     _table(
         "reports",
         sa.Column("kind", _KEYWORD, nullable=False),

@@ -1,74 +1,74 @@
 import random
+from collections import defaultdict
 
 import krippendorff
 import numpy as np
 import pytest
 
-from midrib.evaluation.reliability import alpha_of, as_limbs, bands_of, coincidences, interval_of
-
-LADDER = list(range(40))
+from midrib.evaluation.reliability import Ballots, alpha_of, as_limbs, classes_of, places_of
 
 
-def campaign(vote, count=300, seed=0):
-    """Targets that open with 6 to 14 tips and have two to five votes: their bands and ballots."""
+def campaign(vote, count=400, seed=0):
+    """Targets that open with 4 to 14 tips of 20 to 150, and have two to five votes."""
     chance = random.Random(seed)
-    for _ in range(count):
-        size = chance.randint(6, 14)
+    for item in range(count):
+        size, ladder = chance.randint(4, 14), range(round(20 * 7.5 ** chance.random()))
         truth = {tip for tip in range(size + 2) if chance.random() < 0.8}
-        ballots = [vote(chance, size, truth) for _ in range(chance.randint(2, 5))]
-        yield bands_of(LADDER, set(range(size))), ballots
+        votes = [vote(chance, size, ladder, truth) for _ in range(chance.randint(2, 5))]
+        yield item, ladder, set(range(size)), votes
 
 
-def sums_of(targets):
-    return np.array([coincidences(ballots, bands) for bands, ballots in targets])
+def measured(targets):
+    return alpha_of([Ballots.of(*own) for own in targets])
 
 
-def careful(chance, size, truth):
+def careful(chance, size, ladder, truth):
     return truth ^ {tip for tip in range(size + 2) if chance.random() < 0.03}
 
 
-def test_each_band_is_the_packages_alpha_and_the_whole_is_their_weighted_mean():
-    targets = list(campaign(careful))
-    sums, alphas, weights = sums_of(targets).sum(axis=0), [], []
-    for band in range(sums.shape[1]):
-        units = [
-            [tip in own for own in ballots] + [np.nan] * (5 - len(ballots))
-            for bands, ballots in targets
-            for tip in LADDER
-            if bands[tip] == band
-        ]
+def test_it_is_the_mean_of_the_packages_alphas_of_the_bands_by_their_expected_disagreement():
+    targets, bands = list(campaign(careful, 60)), defaultdict(list)
+    classes = classes_of([Ballots.of(*own) for own in targets])
+    for (_, ladder, opening, votes), own_class in zip(targets, classes, strict=True):
+        for tip, place in places_of(ladder, opening).items():
+            bands[own_class, place].append(
+                [tip in own for own in votes] + [np.nan] * (5 - len(votes))
+            )
+    alphas, weights = [], []
+    for units in bands.values():
         data = np.array(units, float).T
         kept, pruned = (data == 1).sum(), (data == 0).sum()
         if kept and pruned:
             alphas.append(krippendorff.alpha(data, level_of_measurement="nominal"))
             weights.append(kept * pruned / (kept + pruned - 1))
-            assert alpha_of(sums[:, [band]]) == pytest.approx(alphas[-1])
-    assert len(alphas) == 15
-    assert alpha_of(sums) == pytest.approx(np.average(alphas, weights=weights))
-    assert alpha_of(sums) > 0.8
+    assert min(np.bincount(classes)) >= 6 < len(alphas)
+    assert measured(targets)[0] == pytest.approx(np.average(alphas, weights=weights))
+    assert measured(targets)[0] > 0.75
 
 
 BLIND = {
-    "prunes some": lambda chance, size, _: {t for t in range(size) if chance.random() < 0.9},
-    "prunes the last few": lambda chance, size, _: {
+    "prunes some": lambda chance, size, *_: {t for t in range(size) if chance.random() < 0.9},
+    "prunes the last few": lambda chance, size, *_: {
         t for t in range(size) if t < size - 3 or chance.random() < 0.5
     },
-    "moves the slider": lambda chance, size, _: set(range(size + chance.randint(-4, 4))),
-    "toggles any": lambda chance, size, _: set(range(size)) ^ set(chance.sample(LADDER, 2)),
-    "keeps any": lambda chance, size, _: set(chance.sample(LADDER, 10)),
+    "nudges the slider": lambda chance, size, *_: set(range(size + chance.randint(-2, 4))),
+    "keeps the first few": lambda chance, *_: set(range(chance.randint(3, 8))),
+    "takes any rung": lambda chance, _, ladder, __: set(ladder[: chance.randint(2, len(ladder))]),
+    "toggles any": lambda chance, size, ladder, _: set(range(size)) ^ set(chance.sample(ladder, 2)),
+    "keeps any": lambda chance, _, ladder, __: set(chance.sample(ladder, 10)),
 }
 
 
 @pytest.mark.parametrize("way", BLIND)
 def test_whoever_never_looks_at_the_shape_scores_near_0(way):
-    assert abs(alpha_of(sums_of(campaign(BLIND[way])).sum(axis=0))) < 0.06
+    assert abs(measured(campaign(BLIND[way]))[0]) < 0.1
 
 
 def test_the_interval_covers_about_as_often_as_it_says():
-    truth = alpha_of(sums_of(campaign(careful, 5000)).sum(axis=0))
-    intervals = [interval_of(sums_of(campaign(careful, 40, seed))) for seed in range(1, 41)]
-    assert sum(low < truth < high for low, high in intervals) >= 34
-    assert np.mean([high - low for low, high in intervals]) < 0.15
+    found = [measured(campaign(careful, 40, seed)) for seed in range(30)]
+    usual = np.mean([alpha for alpha, _ in found])
+    assert sum(low < usual < high for _, (low, high) in found) >= 26
+    assert np.mean([high - low for _, (low, high) in found]) < 0.2
 
 
 def test_twins_are_one_limb_unless_a_vote_has_both():

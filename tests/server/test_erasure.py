@@ -6,7 +6,7 @@ from tests.support.people import PASSWORD, answer, keeping, rung
 from tests.support.shapes import stars
 from tests.support.stores import rows_of
 
-TRACES = ("Zebulon", "zebulon", "ID-7781", "My own words", "My laptop")
+TRACES = ("Zebulon", "zebulon", "ID-7781", "My own words", "My laptop", "987654")
 
 
 @pytest.fixture
@@ -21,7 +21,11 @@ def person(manager):
     code = manager.ok("POST", "~/invites", {"consent": "Do you agree?"})["code"]
     person.ok("POST", f"/invites/{code}/join", {"participant": "ID-7781", "agrees": True})
     person.ok("POST", "/me/tokens", {"name": "My laptop"})
-    person.vote(keeping(3)), person.vote(keeping(3))
+    manager.curate("give", usernames=["Zebulon", "admin"])
+    manager.curate("give", usernames=[])
+    for _ in range(2):
+        task = person.next_task()
+        person.submit(task, rung(task["targets"][0], 3), active_ms=987654)
     person.ok("PUT", f"/tasks/{person.next_task()['id']}/flag", {"reason": "My own words"})
     task = person.next_task()
     person.ok("PUT", f"/tasks/{task['id']}/draft", answer(task))
@@ -42,15 +46,16 @@ def test_a_person_gets_all_that_is_theirs_and_no_secret(manager, person):
 
 @pytest.mark.parametrize("by", ["themselves", "an admin"])
 def test_kept_votes_stay_under_a_pseudonym_that_leads_nowhere(site, manager, person, by):
-    before, user = manager.export(include="history"), f"/users/{person.ok('GET', '/me')['id']}"
+    before, user = manager.export(), f"/users/{person.ok('GET', '/me')['id']}"
     if by == "an admin":
         manager.ok("POST", f"{user}/erasure", {"votes": "keep"})
     else:
         assert person.call("POST", "/me/erasure", {"votes": "keep"}).status_code == 403
         person.ok("POST", "/me/erasure", {"votes": "keep", "password": PASSWORD})
-    assert manager.export(include="history").read("manifest.json") == before.read("manifest.json")
+    assert manager.export().read("manifest.json") == before.read("manifest.json")
     assert person.call("GET", "/me").status_code == 401
     assert manager.call("POST", f"{user}/reset-link", params={"enable": True}).status_code == 404
+    assert "erased" not in manager.call("GET", "~/members.csv").text
     (vote,) = manager.item()["targets"][0]["votes"]
     assert manager.call("POST", "~/members", vote["voter"]).status_code == 404
     assert [own["username"] for own in manager.ok("GET", "/users")] == ["admin"]

@@ -120,3 +120,29 @@ def test_what_is_no_id_or_no_address_is_refused(manager):
         manager.call("POST", "~/invites", {"completion_url": "javascript:a()"}).status_code == 422
     )
     assert len(manager.ok("GET", "/users")) == 1
+
+
+def test_deleting_items_takes_nothing_from_what_someone_is_owed(manager):
+    person = manager.participate(invite(manager, **TERMS), "id")
+    for _ in range(2):
+        person.submit(person.next_task(), active_ms=60_000)
+    name = person.ok("GET", "/me")["username"]
+    manager.progress()
+    before = manager.member(name)
+    manager.curate("delete", filter={"search": "star0"})
+    assert (manager.member(name), before["total_active_ms"]) == (before, 120_000)
+    manager.curate("delete", filter={"state": "final"})
+    assert manager.member(name) == before | {"median_active_ms": None}
+    assert (completion(person)["code"], person.next_task()) == ("C0DE", None)
+
+
+def test_in_a_study_the_code_comes_with_the_last_pick(admin):
+    study = admin.with_dataset(stars(1), is_study=True)
+    assert study.call("POST", "~/invites", TERMS).status_code == 422
+    person = study.participate(invite(study, completion_code="C0DE"), "id")
+    sheet = person.ok("POST", "~/study/sheet")
+    path = f"~/study/targets/{sheet['lines'][0]['target_id']}"
+    pick = {"round": 1, "endpoints": len(person.ok("GET", path)["candidates"][0])}
+    person.ok("PUT", f"{path}/pick", pick)
+    assert sheet["completion"] is None
+    assert person.ok("POST", "~/study/sheet")["completion"]["code"] == "C0DE"

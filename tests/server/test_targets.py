@@ -92,3 +92,26 @@ def test_outlining_again_starts_from_the_curated_targets_and_a_new_label_loses_n
     assert [own["label"] for own in task["outlining"]["outlines"]] == ["star"]
     manager.outline(star(6), task=task, label="sea star")
     assert (manager.progress()["final"], manager.export().rows["a"]["label"]) == (1, "sea star")
+
+
+def test_a_restore_is_undone_by_dropping_again(manager):
+    manager.ok("DELETE", path_of(manager, "six"))
+    manager.invite("a").vote(keeping(3)), manager.invite("b").vote(keeping(3))
+    manager.review(2, is_gold=True)
+    before = graph(manager)
+    manager.ok("POST", f"{path_of(manager, 'six')}/restore")
+    assert manager.progress()["final"] == 0
+    manager.ok("DELETE", path_of(manager, "six"))
+    assert (graph(manager), manager.item()["votes"], manager.item()["is_gold"]) == (before, 2, True)
+
+
+def test_votes_return_with_their_shapes_though_no_revision_had_just_those(manager):
+    manager.invite("a").vote(keeping(3)), manager.invite("b").vote(keeping(3))
+    item, strokes = manager.item(), [{"radius": 9, "points": [[150, 5], [150, 30]], "erases": True}]
+    mending = {"target_id": item["targets"][1]["id"], "strokes": strokes}
+    manager.ok("POST", f"/items/{item['id']}/mendings", mending)
+    manager.ok("DELETE", path_of(manager, "five"))
+    manager.ok("DELETE", f"/items/{item['id']}/repairs")
+    assert [own["votes"] for own in manager.item()["targets"]] == [
+        own["votes"] for own in item["targets"][1:]
+    ]

@@ -2683,7 +2683,7 @@ export interface components {
              */
             created_at: string;
             /** Action */
-            action: components["schemas"]["SetLabel"] | components["schemas"]["SetSplit"] | components["schemas"]["PutFirst-Output"] | components["schemas"]["Give"] | components["schemas"]["SetAside-Output"] | components["schemas"]["Delete"] | components["schemas"]["Deal-Output"] | components["schemas"]["FromSheet"];
+            action: components["schemas"]["SetLabel"] | components["schemas"]["SetSplit"] | components["schemas"]["PutFirst-Output"] | components["schemas"]["Give-Output"] | components["schemas"]["SetAside-Output"] | components["schemas"]["Delete"] | components["schemas"]["Deal-Output"] | components["schemas"]["FromSheet"];
             /**
              * State
              * @enum {string}
@@ -3387,7 +3387,20 @@ export interface components {
             labels: string[];
         };
         /** Give */
-        Give: {
+        "Give-Input": {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "give";
+            /**
+             * Usernames
+             * @description Empty for everyone.
+             */
+            usernames?: string[];
+        };
+        /** Give */
+        "Give-Output": {
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
@@ -3611,6 +3624,8 @@ export interface components {
             dataset_id: number;
             /** Dataset Name */
             dataset_name: string;
+            /** Is Study */
+            is_study: boolean;
             /**
              * Role
              * @enum {string}
@@ -4095,7 +4110,7 @@ export interface components {
              */
             without?: number[];
             /** Action */
-            action: components["schemas"]["SetLabel"] | components["schemas"]["SetSplit"] | components["schemas"]["PutFirst-Input"] | components["schemas"]["Give"] | components["schemas"]["SetAside-Input"] | components["schemas"]["Delete"] | components["schemas"]["Deal-Input"];
+            action: components["schemas"]["SetLabel"] | components["schemas"]["SetSplit"] | components["schemas"]["PutFirst-Input"] | components["schemas"]["Give-Input"] | components["schemas"]["SetAside-Input"] | components["schemas"]["Delete"] | components["schemas"]["Deal-Input"];
             /**
              * Count
              * @description If the selection is of another size, the answer is 409.
@@ -5278,6 +5293,8 @@ export interface components {
             context: "shape" | "object" | "image";
             /** Lines */
             lines: components["schemas"]["SheetLine"][];
+            /** @description Null until each shape has a pick. */
+            completion: components["schemas"]["Completion"] | null;
         };
         /** SheetLine */
         SheetLine: {
@@ -6230,7 +6247,8 @@ export type FoundTarget = components['schemas']['FoundTarget'];
 export type Freeing = components['schemas']['Freeing'];
 export type FromSheet = components['schemas']['FromSheet'];
 export type GalleryEntry = components['schemas']['GalleryEntry'];
-export type Give = components['schemas']['Give'];
+export type GiveInput = components['schemas']['Give-Input'];
+export type GiveOutput = components['schemas']['Give-Output'];
 export type GroupTotal = components['schemas']['GroupTotal'];
 export type Health = components['schemas']['Health'];
 export type Histogram = components['schemas']['Histogram'];

@@ -9,12 +9,24 @@ const inTarget = (dataset_id: number, target_id: number) => ({
   params: { path: { dataset_id, target_id } },
 });
 
+const openSheet = (id: number) =>
+  bodyOf(api.POST("/api/v1/datasets/{dataset_id}/study/sheet", inDataset(id)));
+
 /** Read once, since the page then keeps the picks itself. */
 export function useSheet(id: number) {
   return useQuery({
     queryKey: ["sheet", id],
-    queryFn: () => bodyOf(api.POST("/api/v1/datasets/{dataset_id}/study/sheet", inDataset(id))),
+    queryFn: () => openSheet(id),
     staleTime: Infinity,
+    gcTime: 0,
+  });
+}
+
+/** For the end of a round. */
+export function useCompletion(id: number) {
+  return useQuery({
+    queryKey: ["completion", id],
+    queryFn: async () => (await openSheet(id)).completion,
     gcTime: 0,
   });
 }

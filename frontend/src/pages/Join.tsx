@@ -43,7 +43,8 @@ interface Props {
 
 function Invitation({ code, invite, account, participant }: Props) {
   const params = { path: { code } };
-  const open = () => enter(`/datasets/${invite.dataset_id}${participant ? "/prune" : ""}`);
+  const work = invite.is_study ? "/pick" : "/prune";
+  const open = () => enter(`/datasets/${invite.dataset_id}${participant ? work : ""}`);
   const consent = invite.consent.trim() && (
     <Check label="I have read this, and I agree" name="agrees" required />
   );

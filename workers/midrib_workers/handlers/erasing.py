@@ -9,6 +9,7 @@ from midrib.server.features.accounts.erasure import ErasureOrder
 from midrib.server.store.tables import (
     Decision,
     Drawing,
+    Effort,
     Member,
     Pick,
     Sitting,
@@ -32,6 +33,7 @@ def erase_work(job: Run[ErasureOrder]) -> None:
             life.lock(db, chunk := item_ids[start : start + life.BRIEF_CHUNK])
             step(db, user_id, chunk)
     with job.site.write() as db:
+        db.execute(delete(Effort).filter_by(user_id=user_id))
         if job.payload.deletes_votes:
             sittings = select(Sitting.id).join(Member).where(Member.user_id == user_id)
             db.execute(delete(Pick).where(Pick.sitting_id.in_(sittings)))
@@ -40,10 +42,12 @@ def erase_work(job: Run[ErasureOrder]) -> None:
 
 
 def _strip_work(db: Session, user_id: int, item_ids: Sequence[int]) -> None:
-    """Only answers stay. Drafts go, and flags with their words."""
+    """Only answers stay. Drafts go, flags with their words, and times, which a payslip has."""
     own = (Task.user_id == user_id) & Task.item_id.in_(item_ids)
     delete_tasks(db, own & (Task.state != "submitted"))
-    db.execute(update(Task).where(own).values(draft=None))
+    db.execute(update(Task).where(own).values(draft=None, active_ms=None))
+    for submission in db.scalars(select(Submission).join(Task).where(own)):
+        submission.answer = submission.answer | {"active_ms": None}
     life.settle(db, item_ids)
 
 

@@ -14,6 +14,7 @@ from midrib.server.jobs.kinds import Subject
 from midrib.server.store.storage import Storage
 from midrib.server.store.tables import Dataset, Item, Target
 from midrib.server.work import life
+from midrib.server.work.carrying import carry_over_same_axes
 from midrib.server.work.leases import reserve_for_outliner
 from midrib_workers.mending import Succession, carry_votes
 from midrib_workers.running import Handler, Run
@@ -65,6 +66,8 @@ def prepare_item(job: Run[Subject]) -> None:
         life.shape_ready(db, item, shape)
         if succession:
             carry_votes(db, item_id, succession)
+        elif isinstance(shape, list) and seen.revision:
+            carry_over_same_axes(db, item_id)
         if dataset.outliner_prunes:
             reserve_for_outliner(db, item_id, seen.revision, site.settings.lease)
 

@@ -12,6 +12,7 @@ from midrib.server.store.tables import (
     Curation,
     CurationChunk,
     Dataset,
+    Effort,
     Evaluation,
     Illustration,
     Invite,
@@ -70,7 +71,7 @@ def _delete_the_rest(db: Session, dataset_id: int) -> None:
         (Release, [ReleaseToken.release_id, Evaluation.release_id]),
         (Curation, [CurationChunk.curation_id]),
         (Member, [Sitting.member_id]),
-        *((table, []) for table in (Invite, Illustration, Tally)),
+        *((table, []) for table in (Invite, Illustration, Tally, Effort)),
     ):
         is_own = parent.__table__.c.dataset_id == dataset_id
         for key in children:

@@ -13,7 +13,8 @@ from midrib.formats.parts import basic_files
 from midrib.formats.pictures import decode_mask
 from midrib.server.features.publishing.snapshots import Snapshot, SnapshotItem, labels_of
 from midrib.server.site import Site
-from midrib.server.store.tables import Drawing
+from midrib.server.store.tables import Drawing, Item
+from midrib.server.work import life
 from midrib.server.work.ruling import Basis, rule_on, votes_to_compare
 from midrib.skeleton.arrays import Mask
 from midrib.skeleton.network.measured import Measured
@@ -69,7 +70,7 @@ def drawn(site: Site, decided: Sequence[Decided], structure: Structure | None) -
                 o.id: o.case for o, basis in page if structure or (o.id, basis.key) not in kept
             }
             evidence = read_evidence(db, site.storage, needed) if needed else {}
-        new = []
+        new: list[dict[str, Any]] = []
         for item, basis in page:
             targets = list(_targets(evidence.pop(item.id), basis)) if item.id in needed else []
             if drawing := kept.get((item.id, basis.key)):
@@ -95,7 +96,10 @@ def drawn(site: Site, decided: Sequence[Decided], structure: Structure | None) -
                 replacing = adding.on_conflict_do_update(
                     index_elements=["item_id", "basis"], set_=fresh
                 )
-                db.connection().execute(replacing, new)
+                life.lock(db, ids := [own["item_id"] for own in new])
+                present = set(db.scalars(select(Item.id).where(Item.id.in_(ids))))
+                if new := [own for own in new if own["item_id"] in present]:
+                    db.connection().execute(replacing, new)
 
 
 def _targets(evidence: Evidence, basis: Basis) -> Iterator[_Target]:

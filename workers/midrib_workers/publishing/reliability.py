@@ -3,14 +3,14 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
-from itertools import combinations
+from itertools import combinations, count
 
 import numpy as np
 
 from midrib.evaluation.detection import Protocol
 from midrib.evaluation.kernels.thinning import thin
 from midrib.evaluation.pixels import match_pixels
-from midrib.evaluation.reliability import alpha_of, as_limbs, bands_of, coincidences, interval_of
+from midrib.evaluation.reliability import Ballots, alpha_of, as_limbs
 from midrib.formats.card import Reliability
 from midrib.server.site import Site
 from midrib.skeleton.arrays import Floats, Mask
@@ -27,24 +27,24 @@ def reliability_of(
 ) -> Reliability:
     voted = [own for own in decided if own.basis.votes and own.item.case.target_count]
     stride = math.ceil(sum(len(own.basis.votes) > 1 for own in voted) / _MOST_MATCHED)
-    sums: list[Floats] = []
+    ballots: list[Ballots] = []
     pixels, votes_in_all, unchanged = np.zeros(2), 0, 0
-    has_moved_tips = False
+    has_moved_tips, compared = False, count()
     for done, (votes, targets) in enumerate(_votes_of(site, voted)):
         report(done, len(voted))
         votes_in_all += len(votes)
         unchanged += sum(all(_is_as_opened(own, vote) for own in targets) for vote in votes)
         if len(votes) > 1:
-            if len(sums) % stride == 0:
+            if next(compared) % stride == 0:
                 pixels += _matched(targets, votes)
             has_moved_tips |= any(_moves_tips(own, votes[0]) for own in targets)
-            sums.append(np.sum([_coincidences(own, votes) for own in targets], axis=0))
+            ballots += (_ballots(done, own, votes) for own in targets)
     found = Reliability(
         unchanged_share=round(unchanged / votes_in_all, 4) if votes_in_all else None,
         human_f1=round(pixels[0] / pixels[1], 4) if pixels[1] else None,
     )
-    if sums and not math.isnan(alpha := alpha_of(np.sum(sums, axis=0))):
-        interval = interval_of(np.array(sums))
+    if measured := alpha_of(ballots):
+        alpha, interval = measured
         found.alpha = round(alpha, 4)
         found.alpha_interval = interval and (round(interval[0], 4), round(interval[1], 4))
     elif has_moved_tips:  # all in the very same way
@@ -70,12 +70,12 @@ def _moves_tips(own: TargetVotes, vote: int) -> bool:
     return set(own.choices[vote].tips) != set(own.target.opening or ())
 
 
-def _coincidences(own: TargetVotes, votes: Sequence[int]) -> Floats:
+def _ballots(item: int, own: TargetVotes, votes: Sequence[int]) -> Ballots:
     opening, tips = set(own.target.opening or ()), [own.choices[vote].tips for vote in votes]
     ladder = list(dict.fromkeys([*own.preferred, *range(own.axis.tip_count)]))
     order = sorted(ladder, key=lambda tip: tip not in opening)
     twins = own.tree.twins(opening.union(*tips)) if ladder else {}
-    return coincidences(as_limbs(tips, order, twins), bands_of(ladder, opening))
+    return Ballots.of(item, ladder, opening, as_limbs(tips, order, twins))
 
 
 def _matched(targets: Sequence[TargetVotes], votes: Sequence[int]) -> Floats:

@@ -1,5 +1,6 @@
 """Takes people's answers on to an item's next revision."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import Any
 
@@ -7,9 +8,77 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from midrib.server.store.database import now
-from midrib.server.store.tables import Submission, Task
+from midrib.server.store.tables import Marks, Review, Submission, Target, Task
+from midrib.server.work import life
+from midrib.server.work.openings import opening_choice
 from midrib.server.work.schemas import Answer
+from midrib.server.work.targets import PlainTarget, targets_of
 from midrib.skeleton.choice import Choice
+
+_Positions = dict[int, int]  # of one target, by the earlier revisions that have had it
+
+
+def carry_over_same_axes(db: Session, item_id: int) -> None:
+    """To a locked item's new revision, if earlier ones have had each of its targets."""
+    revision = life.lock_item(db, item_id).revision
+    targets, earlier = targets_of(db, item_id, revision), defaultdict[Any, _Positions](dict)
+    found = select(Target.shape, Target.axis, Target.revision, Target.position)
+    for shape, axis, own, position in db.execute(found.filter_by(item_id=item_id)):
+        if own != revision:
+            earlier[shape, axis][own] = position
+    positions = [earlier[target.shape, target.axis] for target in targets]
+    if positions and all(positions):
+        _carry_answers(db, item_id, revision, targets, positions)
+        _carry_marks(db, item_id, revision, positions)
+        life.settle(db, [item_id])
+
+
+def _carry_answers(
+    db: Session,
+    item_id: int,
+    revision: int,
+    targets: list[PlainTarget],
+    positions: list[_Positions],
+) -> None:
+    """For each target, a person's latest vote on it, or else their draft."""
+    people = defaultdict[int, list[tuple[Task, Submission | None]]](list)
+    for task, submission in carriable(db, item_id, set[int]().union(*positions)):
+        people[task.user_id].append((task, submission))
+    openings = [opening_choice(db, own, fixes=True) for own in targets] if people else []
+    for answered in people.values():
+        answered.sort(key=lambda own: (own[0].submission_id or 0, own[0].id), reverse=True)
+        chosen, is_whole = [], True
+        for target, opening, at in zip(targets, openings, positions, strict=True):
+            last, vote = next((own for own in answered if own[0].revision in at), (None, None))
+            answer = vote.answer if vote else last and last.draft
+            choice = answer["targets"][at[last.revision]] if last and answer else opening.fields
+            chosen.append(choice | {"id": target.id})
+            is_whole &= vote is not None
+        carry_answer(db, answered[0][0], revision, chosen, openings, is_whole=is_whole)
+
+
+def _carry_marks(db: Session, item_id: int, revision: int, positions: list[_Positions]) -> None:
+    """A review is carried if each target has had one."""
+    found = select(Marks, Review).outerjoin(Review, Review.id == Marks.review_id)
+    found = found.where(Marks.item_id == item_id, Marks.revision.in_(set[int]().union(*positions)))
+    marked = db.execute(found.order_by(Marks.revision.desc())).all()
+    reviewed = sorted((own for own in marked if own[1]), key=lambda own: -own[1].id)
+    latest = [next((own for _, own in reviewed if own.revision in at), None) for at in positions]
+    choices = [
+        own.choices[at[own.revision]] for own, at in zip(latest, positions, strict=True) if own
+    ]
+    if len(choices) == len(positions):
+        marks, review = reviewed[0]
+        heir = Review(item_id=item_id, revision=revision, user_id=review.user_id)
+        heir.tips, heir.markups = (
+            [list(own.tips) for own in choices],
+            [own.markup for own in choices],
+        )
+        db.add(heir)
+        db.flush()
+        life.marks_carried(db, item_id, marks, heir)
+    elif marked:
+        life.marks_carried(db, item_id, marked[0][0], None)
 
 
 def carriable(

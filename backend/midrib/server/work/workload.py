@@ -21,6 +21,7 @@ from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import PLACED, WORK, Dataset, Item, Member, Task, User
 from midrib.server.work import qualifying, tallies
 from midrib.server.work.access import MEMBERS_SEATS, Seat
+from midrib.server.work.efforts import count_done, deleted_answers
 from midrib.server.work.schemas import Completion, Obstacle, Workload
 from midrib.server.work.standing import IS_BY_MEMBER, IS_CURRENT, LACKS_VOTES
 
@@ -44,7 +45,10 @@ _OWN_TASKS = (
 )
 _COUNTS = select(_OWN_TASKS, func.count().label("tasks")).group_by(*_OWN_TASKS.c).subquery()
 _TOTALS = tallies.summing("offered", "wanting", "preparing").filter_by(team=0).subquery()
-_COUNTED = Prepared(select(_COUNTS, _TOTALS).select_from(_TOTALS.outerjoin(_COUNTS, true())))
+_DELETED = deleted_answers(bindparam("dataset_id"), bindparam("user_id")).label("deleted")
+_COUNTED = Prepared(
+    select(_COUNTS, _TOTALS, _DELETED).select_from(_TOTALS.outerjoin(_COUNTS, true()))
+)
 
 
 def obstacle_of(db: Session, seat: Seat) -> Obstacle | None:
@@ -79,7 +83,7 @@ def count_workload(db: Session, seat: Seat) -> Workload:
             state == "skipped" and bool(need) and (need != "none" or kind == "gold")
         )
         open_gold += count * (state == "open" and bool(need) and kind == "gold")
-    done, remaining = sum(answered[kind] for kind in WORK), max(remaining, 0)
+    done, remaining = rows[0].deleted + sum(answered[kind] for kind in WORK), max(remaining, 0)
 
     if seat.role == "annotator" and seat.gold_share and remaining:
         # The hidden gold to come is counted in, so that this falls after one of those too.
@@ -100,11 +104,11 @@ def count_workload(db: Session, seat: Seat) -> Workload:
         preparing=preparing,
         obstacle=None if obstacle == "capped" and remaining else obstacle,
         training=qualifying.view_round(db, seat),
-        completion=_completion(db, seat) if has_finished and not seat.is_excluded else None,
+        completion=completion_of(db, seat) if has_finished and not seat.is_excluded else None,
     )
 
 
-def _completion(db: Session, seat: Seat) -> Completion | None:
+def completion_of(db: Session, seat: Seat) -> Completion | None:
     own = select(Member.completion_code, Member.completion_url).filter_by(id=seat.member_id)
     code, url = run(db, own).first() or (None, None)
     return Completion(code=code, url=url) if code or url else None
@@ -148,10 +152,6 @@ def _remaining_voters(db: Session, dataset_id: int) -> list[Seat]:
 
 
 def _is_capped(db: Session, seat: Seat, *, counting_leases: bool = False) -> bool:
-    if seat.cap is None:
-        return False
-    is_taken = (Task.state == "submitted") & ~Task.is_carried
-    if counting_leases:
-        is_taken |= (Task.state == "open") & (Task.leased_until > now())
-    own = select(func.count()).where(Task.dataset_id == seat.dataset_id, Task.kind.in_(WORK))
-    return (db.scalar(own.where(Task.user_id == seat.user_id, is_taken)) or 0) >= seat.cap
+    return seat.cap is not None and seat.cap <= count_done(
+        db, seat.dataset_id, seat.user_id, counting_leases=counting_leases
+    )

@@ -145,8 +145,8 @@ export function DeleteDialog({ items, act, onClose }: Props) {
       onClose={onClose}
     >
       <p>
-        Their pictures, votes and decisions go, and so does the time that people spent on them from
-        their figures. Releases that are made keep their copies.
+        Their pictures, votes and decisions go. Releases that are made keep their copies, and people
+        keep the credit for their work.
       </p>
       <p className="muted">To only keep them out of the work and the GT, set them aside.</p>
     </ForGoodDialog>

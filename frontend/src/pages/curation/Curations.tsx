@@ -86,7 +86,7 @@ function describe(action: CurationView["action"]): string {
     case "first":
       return action.is_first ? "Put first" : "Put back in line";
     case "give":
-      return `Given to ${action.usernames.join(", ") || "everyone"}`;
+      return `Given to ${action.usernames?.join(", ") || "everyone"}`;
     case "aside":
       return action.is_set_aside ? "Set aside" : "Brought back";
     case "delete":

@@ -24,8 +24,8 @@ export function ErasureDialog({ title, erase, onClose, children }: Props) {
       onClose={onClose}
     >
       <p>
-        The name, password, participant ID, consent, drafts and flags are deleted. Releases that are
-        made already stay as they are, and name no voter.
+        The name, password, participant ID, consent, times, drafts and flags are deleted. Releases
+        that are made already stay as they are, and name no voter.
       </p>
       <Select label="The votes" name="votes" options={FATES} />
       {children}

@@ -8,7 +8,7 @@ import { BASE_PATH } from "../../api/client";
 import { hasStatus, isPassing } from "../../api/errors";
 import { queryClient, useDataset } from "../../api/queries";
 import type { Sheet } from "../../api/schema";
-import { questionQuery, savePick, studyPictureUrl, useSheet } from "../../api/study";
+import { questionQuery, savePick, studyPictureUrl, useCompletion, useSheet } from "../../api/study";
 import { useSignedIn } from "../../saving/SignedIn";
 import { Loaded, Notice, Waiting } from "../../ui/Loaded";
 import { useSettling } from "../../ui/settling";
@@ -16,6 +16,7 @@ import { toasts } from "../../ui/Toasts";
 import { useKeys } from "../../ui/useKeys";
 import { useObserved } from "../../ui/useObserved";
 import { FirstReading } from "../FirstReading";
+import { Completion } from "../people/Completion";
 import { AnswerSheet } from "./answerSheet";
 import { Candidates, ViewDialog } from "./Candidates";
 
@@ -33,6 +34,10 @@ function CurrentRound({ datasetId }: { datasetId: number }) {
       {(sheet) => <Round key={query.dataUpdatedAt} datasetId={datasetId} sheet={sheet} />}
     </Loaded>
   );
+}
+
+function EndOfRound({ datasetId }: { datasetId: number }) {
+  return <Completion of={useCompletion(datasetId).data} />;
 }
 
 function Round({ datasetId, sheet }: { datasetId: number; sheet: Sheet }) {
@@ -96,6 +101,7 @@ function Round({ datasetId, sheet }: { datasetId: number; sheet: Sheet }) {
         <main className="centred">
           <Notice icon={CircleCheck} title={lines.length ? "This round is done" : "No shapes yet"}>
             {lines.length > 0 && <p>Thank you. You can change a pick until the round ends.</p>}
+            <EndOfRound datasetId={datasetId} />
           </Notice>
         </main>
       ) : (

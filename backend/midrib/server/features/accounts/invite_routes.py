@@ -61,9 +61,10 @@ def create_return_link(
 def read_invite(code: str, site: TheSite, address: Address) -> InviteView:
     invite = invites.live_invite(site, address, code)
     with site.read() as db:
-        name = db.get_one(Dataset, invite.dataset_id).name
+        dataset = db.get_one(Dataset, invite.dataset_id)
     is_full = invite.max_uses is not None and invite.uses >= invite.max_uses
-    return InviteView.model_validate(vars(invite) | {"dataset_name": name, "is_full": is_full})
+    facts = {"dataset_name": dataset.name, "is_study": dataset.is_study, "is_full": is_full}
+    return InviteView.model_validate(vars(invite) | facts)
 
 
 @router.post("/invites/{code}/accept")

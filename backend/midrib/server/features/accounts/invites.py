@@ -2,7 +2,7 @@ import re
 import secrets
 from datetime import timedelta
 
-from sqlalchemy import Select, func, select, update
+from sqlalchemy import Select, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
@@ -11,14 +11,17 @@ from midrib.server.features.accounts import attempts, passwords
 from midrib.server.features.accounts.schemas import Acceptance, Joining, NewInvite, Participation
 from midrib.server.site import Site
 from midrib.server.store.database import locking, now
-from midrib.server.store.tables import WORK, Dataset, Invite, Member, Task, User
+from midrib.server.store.tables import Dataset, Invite, Member, User
 from midrib.server.work.access import add_member
+from midrib.server.work.efforts import count_done
 from midrib.server.work.fields import LARGEST_INTEGER
 from midrib.server.work.identity import digest_of, find_user, new_secret, username_key
 from midrib.server.work.refusals import ConflictError, ForbiddenError, InvalidError, NotFoundError
 
 
 def create_invite(db: Session, dataset: Dataset, body: NewInvite) -> tuple[str, Invite]:
+    if body.cap and dataset.is_study:
+        raise InvalidError("In a study everyone sees every shape, so it takes no cap.")
     code, expiry = new_secret(), now() + timedelta(days=body.days)
     terms = body.model_dump(exclude={"days"})
     invite = Invite(
@@ -139,11 +142,8 @@ def _take_terms(db: Session, invite: Invite, member: Member) -> None:
             invite.completion_url,
         )
     if invite.cap and member.role == "annotator":  # a second round is on top of the first
-        done = select(func.count(Task.id)).where(Task.kind.in_(WORK), ~Task.is_carried)
-        done = done.filter_by(
-            dataset_id=member.dataset_id, user_id=member.user_id, state="submitted"
-        )
-        member.cap = min(invite.cap + (db.scalar(done) or 0), LARGEST_INTEGER)
+        done = count_done(db, member.dataset_id, member.user_id)
+        member.cap = min(invite.cap + done, LARGEST_INTEGER)
 
 
 def _started() -> ConflictError:

@@ -9,6 +9,7 @@ from sqlalchemy import Select, select
 from midrib.server.store.database import Database, Table
 from midrib.server.store.tables import (
     Dataset,
+    Effort,
     Evaluation,
     Item,
     Member,
@@ -38,6 +39,7 @@ def personal_data(database: Database, user_id: int) -> Iterator[bytes]:
         ),
         "tasks": (Task, _rows(Task, item).join(Item).where(Task.user_id == user_id)),
         "submissions": (Submission, _rows(Submission).join(Task).where(Task.user_id == user_id)),
+        "deleted_work": (Effort, _rows(Effort).where(Effort.user_id == user_id)),
         "reviews": (Review, _rows(Review, item).join(Item).where(Review.user_id == user_id)),
         "sittings": (Sitting, _rows(Sitting).join(Member).where(Member.user_id == user_id)),
         "picks": (Pick, _rows(Pick).join(Sitting).join(Member).where(Member.user_id == user_id)),

@@ -108,6 +108,7 @@ class InviteLink(InviteSummary):
 class InviteView(Schema):
     dataset_id: int
     dataset_name: str
+    is_study: bool
     role: Role
     cap: int | None
     consent: str

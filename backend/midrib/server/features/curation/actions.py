@@ -1,7 +1,5 @@
 """Starts and undoes curations. A small one is done at once, and a job does any other."""
 
-from collections import defaultdict
-
 from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
@@ -19,13 +17,12 @@ from midrib.server.features.curation.schemas import (
     Selection,
 )
 from midrib.server.jobs.kinds import LONGEST, JobKind, Subject, subjects
-from midrib.server.store.database import locking
-from midrib.server.store.tables import Curation, Dataset, Item, Member, User
+from midrib.server.store.tables import Curation, Dataset, Item
 from midrib.server.work import life
-from midrib.server.work.identity import username_key
 from midrib.server.work.refusals import ConflictError, InvalidError, NotFoundError
 from midrib.server.work.reports import ReportKind
 from midrib.server.work.selection import ItemFilter
+from midrib.server.work.teams import team_of, teams_in
 
 
 def count_selected(db: Session, dataset: Dataset, body: NewCuration) -> tuple[int, int]:
@@ -47,7 +44,9 @@ def start(db: Session, dataset: Dataset, body: NewCuration, count: int, last_id:
         raise ConflictError("A study has no queue: everyone sees every shape.")
     curation = _add(db, dataset, action, Selection(**body.model_dump()), last_id)
     if isinstance(action, Give):
-        curation.action = curation.action | {"team": _team_of(db, curation, action.usernames)}
+        # The names are not kept, since their owners can have them erased.
+        team = team_of(db, dataset.id, action.usernames, unused=curation.id)
+        curation.action = curation.action | {"team": team}
     if isinstance(action, PutFirst):
         dataset.puts_some_first = True
     if isinstance(action, Deal) or count > life.BRIEF_CHUNK:
@@ -85,6 +84,8 @@ def undo(db: Session, dataset: Dataset, curation_id: int) -> Curation:
 
 def view_curation(db: Session, curation: Curation) -> CurationView:
     view = CurationView.model_validate(curation)
+    if isinstance(view.action, Give):
+        view.action.usernames = teams_in(db, curation.dataset_id)[curation.action["team"]]
     if curation.state in ("running", "undoing"):
         done, total = CURATION.progress(db, curation.id)
         view.progress = done / max(total, 1)
@@ -96,7 +97,10 @@ def _add(
 ) -> Curation:
     _await_turn(db, dataset)
     curation = Curation(dataset_id=dataset.id, last_item_id=last_id)
-    curation.action, curation.selection = action.model_dump(), selection.model_dump()
+    curation.action, curation.selection = (
+        action.model_dump(exclude={"usernames"}),
+        selection.model_dump(),
+    )
     db.add(curation)
     db.flush()
     return curation
@@ -108,30 +112,6 @@ def _await_turn(db: Session, dataset: Dataset) -> None:
     busy = select(Curation.id).filter_by(dataset_id=dataset.id)
     if db.scalar(busy.where(Curation.state.in_(["running", "undoing"])).limit(1)):
         raise ConflictError("An earlier action on these items is under way. Wait for it.", "busy")
-
-
-def _team_of(db: Session, curation: Curation, usernames: list[str]) -> int:
-    """The same people are always the same team. A new one has the curation's id as its own."""
-    if not usernames:
-        return 0
-    wanted = {username_key(name): name for name in usernames}
-    members = (
-        select(User.username_key, Member).join(Member).filter_by(dataset_id=curation.dataset_id)
-    )
-    able = members.where(Member.role != "viewer", Member.removed_at.is_(None))
-    able = able.where(User.username_key.in_(wanted)).order_by(Member.id)
-    named = dict(db.execute(locking(able, Member)).all())
-    if unknown := wanted.keys() - named.keys():
-        raise InvalidError(f"{wanted[min(unknown)]!r} is no annotator or manager of this dataset.")
-    teams = defaultdict[int, set[str]](set)
-    for key, own_teams in db.execute(members.with_only_columns(User.username_key, Member.teams)):
-        for team in own_teams:
-            teams[team].add(key)
-    if known := next((team for team, keys in teams.items() if keys == wanted.keys()), None):
-        return known
-    for member in named.values():
-        member.teams = [*member.teams, curation.id]
-    return curation.id
 
 
 def _fail(db: Session, curation: Subject, reason: str) -> None:

@@ -14,6 +14,7 @@ from midrib.server.store.database import run
 from midrib.server.store.tables import Curation, CurationChunk, Item
 from midrib.server.work import life
 from midrib.server.work.deleting import delete_items, sweep_soon
+from midrib.server.work.efforts import keep_efforts
 from midrib.server.work.reports import forget_reports
 from midrib.server.work.selection import matching
 
@@ -86,6 +87,7 @@ def advance(db: Session, curation: Curation, chunk: CurationChunk | None) -> Non
     rows = run(db, select(Item.id, *columns).where(Item.id.in_(ids)))
     present = {str(row.id): row._asdict() for row in rows}
     if is_deletion:
+        keep_efforts(db, ids)
         delete_items(db, [int(own) for own in present])
         curation.changed += len(present)
         db.delete(chunk)

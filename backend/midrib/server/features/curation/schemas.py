@@ -32,7 +32,9 @@ class PutFirst(Schema):
 
 class Give(Schema):
     kind: Literal["give"]
-    usernames: list[Username] = Field(max_length=1000, description="Empty for everyone.")
+    usernames: list[Username] = Field(
+        default_factory=list, max_length=1000, description="Empty for everyone."
+    )
 
 
 class SetAside(Schema):

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from statistics import fmean
+from typing import Any
 
-from sqlalchemy import ColumnElement, func, select, true
+from sqlalchemy import ColumnElement, Select, func, literal, select, true
 from sqlalchemy.orm import Session
 
 from midrib.server.features.members.schemas import Figures, MemberView, OwnFigures
 from midrib.server.store.database import now
-from midrib.server.store.tables import Dataset, Item, Member, Task, User
+from midrib.server.store.tables import Dataset, Effort, Item, Member, Task, User
 from midrib.server.web.downloads import spreadsheet
 from midrib.server.work.access import Seat
 from midrib.server.work.standing import IS_BY_MEMBER, IS_CURRENT
@@ -56,7 +57,7 @@ def own_figures(db: Session, seat: Seat) -> OwnFigures:
 
 
 def members_as_csv(members: list[MemberView]) -> bytes:
-    return spreadsheet(_COLUMNS, members)
+    return spreadsheet(_COLUMNS, (own for own in members if not own.is_erased))
 
 
 def _figures(db: Session, dataset_id: int, whose: ColumnElement[bool]) -> dict[int, Figures]:
@@ -68,11 +69,18 @@ def _figures(db: Session, dataset_id: int, whose: ColumnElement[bool]) -> dict[i
     times = func.count(Task.active_ms), func.coalesce(func.sum(Task.active_ms), 0)
     sums = select(Task.user_id, Task.kind, func.count(), *times, *_SCORES)
     sums = sums.where(own_tasks, Task.state == "submitted").group_by(Task.user_id, Task.kind)
-    for user_id, kind, count, timed, active_ms, scores, total in db.execute(sums).all():
+    present: dict[Any, list[Any]] = {
+        (user_id, kind): own for user_id, kind, *own in db.execute(sums)
+    }
+    deleted = _deleted_work(db, dataset_id, people)
+    for user_id, kind in present.keys() | deleted.keys():
+        both = (own[user_id, kind] for own in (present, deleted) if (user_id, kind) in own)
+        totals: list[Any] = [sum(column) for column in zip(*both, strict=True)]
+        count, timed, active_ms, scores, total = totals
         if kind == "prune" and user_id in withdrawn:
             scores, total = scores - withdrawn[user_id][0], total - withdrawn[user_id][1]
         own, agreement = figures[user_id], round(total / scores, 4) if scores else None
-        own.total_active_ms += active_ms or 0
+        own.total_active_ms += int(active_ms)
         if kind == "prune":
             own.submissions, own.agreement = count, agreement
             own.median_active_ms = _median_time(db, dataset_id, user_id, timed)
@@ -90,6 +98,15 @@ def _figures(db: Session, dataset_id: int, whose: ColumnElement[bool]) -> dict[i
     for user_id, count in db.execute(held):
         figures[user_id].leases = count
     return figures
+
+
+def _deleted_work(db: Session, dataset_id: int, people: Select[int]) -> dict[Any, list[Any]]:
+    """In the form of the sums over tasks. No single time is left for a median."""
+    sums = map(func.sum, (Effort.active_ms, Effort.scores, Effort.score_sum))
+    found = select(Effort.user_id, Effort.kind, func.sum(Effort.answers), literal(0), *sums)
+    found = found.where(Effort.dataset_id == dataset_id, Effort.user_id.in_(people))
+    rows = db.execute(found.group_by(Effort.user_id, Effort.kind))
+    return {(user_id, kind): own for user_id, kind, *own in rows}
 
 
 def _withdrawn_scores(db: Session, dataset_id: int) -> dict[int, tuple[int, float]]:

@@ -4,18 +4,16 @@ Dropping and restoring make a revision from copies of targets. Their axes are th
 every choice that was made on them carries over.
 """
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Sequence
 
-from sqlalchemy import inspect, select
+from sqlalchemy import inspect
 from sqlalchemy.orm import Session, undefer
 
 from midrib.server.features.review.shapes import position_of
-from midrib.server.store.tables import Dataset, Item, Marks, Review, Submission, Target, Task
+from midrib.server.store.tables import Dataset, Item, Target
 from midrib.server.work import life
-from midrib.server.work.carrying import carriable, carry_answer
+from midrib.server.work.carrying import carry_over_same_axes
 from midrib.server.work.labels import kept_positions, source_position
-from midrib.server.work.openings import opening_choice
 from midrib.server.work.refusals import ConflictError
 from midrib.server.work.targets import targets_of
 
@@ -50,55 +48,10 @@ def restore(db: Session, item: Item, target_id: int) -> None:
 
 def _revise(db: Session, item: Item, target_ids: Sequence[int]) -> None:
     originals = [db.get_one(Target, own, options=[undefer("*")]) for own in target_ids]
-    last = item.revision
-    life.shape_ready(db, item, copies := [_copy(own) for own in originals])
-    db.refresh(item)
-    if copies:
-        revisions = {last, *(own.revision for own in originals)}
-        _carry_answers(db, item, revisions, originals)
-        _carry_marks(db, item, last, originals)
-        life.settle(db, [item.id])
+    life.shape_ready(db, item, [_copy(own) for own in originals])
+    carry_over_same_axes(db, item.id)
 
 
 def _copy(target: Target) -> Target:
     names = set(inspect(Target).columns.keys()) - {"id", "created_at"}
     return Target(**{name: getattr(target, name) for name in names})
-
-
-def _carry_answers(db: Session, item: Item, revisions: set[int], originals: list[Target]) -> None:
-    people: dict[int, dict[int, tuple[Task, Submission | None]]] = {}
-    for task, submission in carriable(db, item.id, revisions):
-        people.setdefault(task.user_id, {})[task.revision] = task, submission
-    copies = targets_of(db, item.id, item.revision) if people else []
-    openings = [opening_choice(db, own, fixes=True) for own in copies]
-    for answered in people.values():
-        latest, _ = answered[max(answered)]
-        targets, is_whole = [], True
-        for original, copy, opening in zip(originals, copies, openings, strict=True):
-            earlier, submission = answered.get(original.revision, (None, None))
-            answer = submission.answer if submission else earlier and earlier.draft
-            chosen = answer["targets"][original.position] if answer else opening.fields
-            targets.append(chosen | {"id": copy.id})
-            is_whole &= submission is not None
-        carry_answer(db, latest, item.revision, targets, openings, is_whole=is_whole)
-
-
-def _carry_marks(db: Session, item: Item, last: int, originals: list[Target]) -> None:
-    """A review is carried if each target has had one."""
-    marks = {own.revision: own for own in db.scalars(select(Marks).filter_by(item_id=item.id))}
-
-    def reviewed() -> Iterator[tuple[Review, dict[str, Any]]]:
-        for own in originals:
-            if own.revision in marks and (review_id := marks[own.revision].review_id):
-                review = db.get_one(Review, review_id)
-                yield review, review.choices[own.position].fields
-
-    heir = None
-    if len(found := list(reviewed())) == len(originals):
-        heir = Review(item_id=item.id, revision=item.revision, user_id=found[0][0].user_id)
-        heir.tips = [choice.pop("tips") for _, choice in found]
-        heir.markups = [markup for _, markup in found]
-        db.add(heir)
-        db.flush()
-    if standing := marks.get(last) or marks.get(originals[0].revision):
-        life.marks_carried(db, item.id, standing, heir)

@@ -43,6 +43,7 @@ from midrib.server.work.schemas import Markup
 from midrib.server.work.selection import LABEL_WITHOUT_TARGETS, matching
 from midrib.server.work.standing import IS_BY_MEMBER, IS_FLAG, IS_VOTE
 from midrib.server.work.targets import latest_decisions, targets_of
+from midrib.server.work.teams import teams_in
 from midrib.skeleton.choice import Choice
 
 _MOST_LABELS = 1000
@@ -153,14 +154,8 @@ def _labels(item: Item, of_targets: list[str]) -> list[str]:
 
 
 def _teams(db: Session, items: Sequence[Item]) -> dict[int, list[str]]:
-    """The names of the people in each."""
-    names = defaultdict(list)
-    if any(item.team for item in items):
-        members = select(Member.teams, User.username).join(User).order_by(User.username_key)
-        for teams, name in db.execute(members.where(Member.dataset_id == items[0].dataset_id)):
-            for team in teams:
-                names[team].append(name)
-    return names
+    given = next((item for item in items if item.team), None)
+    return teams_in(db, given.dataset_id) if given else defaultdict(list)
 
 
 def _facts(item: Item, dataset: Dataset, teams: dict[int, list[str]]) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from midrib.server.store.tables import Context, Dataset, Item, Member, Pick, Sit
 from midrib.server.work import life
 from midrib.server.work.access import Seat
 from midrib.server.work.refusals import BusyError, ConflictError, InvalidError, NotFoundError
+from midrib.server.work.workload import completion_of
 
 # The six candidates have about these multiples of the best rung's tips.
 _RICHNESS = (1, 0.7, 1.4, 0.4, 2, 3)
@@ -83,7 +84,8 @@ def open_sheet(db: Session, seat: Seat) -> Sheet:
     # An order of their own in each round, so that neither fatigue nor memory favours a shape.
     order = sorted(ids, key=lambda own: random.Random(own * sitting.id).random())
     lines = [SheetLine(target_id=own, endpoints=picked.get(own)) for own in order]
-    return Sheet(round=sitting.round, context=sitting.context, lines=lines)
+    completion = completion_of(db, seat) if order and picked.keys() >= set(order) else None
+    return Sheet(round=sitting.round, context=sitting.context, lines=lines, completion=completion)
 
 
 def save_pick(db: Session, seat: Seat, target_id: int, body: NewPick) -> None:

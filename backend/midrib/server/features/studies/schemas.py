@@ -6,6 +6,7 @@ from pydantic import Field
 from midrib.formats.stored_axis import StoredAxis
 from midrib.server.store.tables import Context
 from midrib.server.work.fields import Count, Schema
+from midrib.server.work.schemas import Completion
 
 Compared = Annotated[
     int | None, Field(description="Over the compared targets alone. Null until each has a pick.")
@@ -23,6 +24,7 @@ class Sheet(Schema):
     round: int
     context: Context
     lines: list[SheetLine]
+    completion: Completion | None = Field(description="Null until each shape has a pick.")
 
 
 class Question(Schema):

@@ -44,6 +44,7 @@ from midrib.server.store.tables.studies import Context, Pick, Sitting
 from midrib.server.store.tables.tasks import (
     PLACED,
     WORK,
+    Effort,
     ShownKind,
     Submission,
     Task,
@@ -64,6 +65,7 @@ __all__ = [
     "Dataset",
     "Decision",
     "Drawing",
+    "Effort",
     "Evaluation",
     "EvaluationState",
     "FailedAttempt",

@@ -1,7 +1,7 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from sqlalchemy import ForeignKey, Index, UniqueConstraint, false
+from sqlalchemy import BigInteger, ForeignKey, Index, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from midrib.server.store.database import FRESH_IDS, Json, Keyword, Table
@@ -62,3 +62,18 @@ class Submission(Table):
     task_id: Mapped[int] = mapped_column(ForeignKey("tasks.id"), index=True)
     answer: Mapped[dict[str, Any]] = mapped_column(Json)
     opening: Mapped[list[list[int] | None]] = mapped_column(Json)  # for each target
+
+
+class Effort(Table):
+    """Sums over someone's answers to items that were deleted, for which they may yet be paid."""
+
+    __tablename__ = "efforts"
+    __table_args__ = (Index(None, "dataset_id", "user_id"),)
+
+    dataset_id: Mapped[int]  # no foreign keys, which would lock the dataset and the account
+    user_id: Mapped[int]
+    kind: Mapped[TaskKind] = mapped_column(Keyword)
+    answers: Mapped[int]
+    active_ms: Mapped[int] = mapped_column(BigInteger)
+    scores: Mapped[int]
+    score_sum: Mapped[float]

@@ -1,0 +1,40 @@
+"""A team is the people to whom some items are given. Only its members' rows say who they are."""
+
+from collections import defaultdict
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from midrib.server.store.database import locking
+from midrib.server.store.tables import Member, User
+from midrib.server.work.identity import username_key
+from midrib.server.work.refusals import InvalidError
+
+
+def teams_in(db: Session, dataset_id: int) -> defaultdict[int, list[str]]:
+    """The names of the people in each, in order."""
+    members = select(Member.teams, User.username).join(User).order_by(User.username_key)
+    names = defaultdict[int, list[str]](list)
+    for teams, name in db.execute(members.where(Member.dataset_id == dataset_id)):
+        for team in teams:
+            names[team].append(name)
+    return names
+
+
+def team_of(db: Session, dataset_id: int, usernames: list[str], unused: int) -> int:
+    """The same people are always the same team. A new one gets the number `unused`."""
+    if not usernames:
+        return 0
+    wanted = {username_key(name): name for name in usernames}
+    able = select(User.username_key, Member).join(Member).filter_by(dataset_id=dataset_id)
+    able = able.where(Member.role != "viewer", Member.removed_at.is_(None))
+    able = able.where(User.username_key.in_(wanted)).order_by(Member.id)
+    named = dict(db.execute(locking(able, Member)).all())
+    if unknown := wanted.keys() - named.keys():
+        raise InvalidError(f"{wanted[min(unknown)]!r} is no annotator or manager of this dataset.")
+    for team, names in teams_in(db, dataset_id).items():
+        if set(map(username_key, names)) == wanted.keys():
+            return team
+    for member in named.values():
+        member.teams = [*member.teams, unused]
+    return unused
