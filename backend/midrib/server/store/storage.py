@@ -10,6 +10,7 @@ import shutil
 import tempfile
 import uuid
 from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
@@ -26,6 +27,7 @@ from midrib.server.store.scratch import Scratch, new_stream_name
 StoredFiles = list[tuple[str, str]]  # each one's path and digest
 
 _PART = 8 * 2**20  # s3fs would buffer 50 MB of each file
+_DELETING_THREADS = 8  # each mostly waits for the disk
 _DIGEST = re.compile(r"[0-9a-f]{64}")
 
 _Read = TypeVar("_Read")
@@ -123,9 +125,13 @@ class Storage:
 
     def destroy(self, digests: Collection[str]) -> None:
         """Only those that are doomed."""
-        if digests:
+        paths = [self._doomed_path(own) for own in digests]
+        if self.is_local:
+            with ThreadPoolExecutor(_DELETING_THREADS) as pool:
+                list(pool.map(os.unlink, paths))
+        elif paths:
             with reaching_files():
-                self._files.rm([self._doomed_path(own) for own in digests])
+                self._files.rm(paths)
 
     def _wherever(self, digest: str, read: Callable[[str], _Read]) -> _Read:
         """It may be doomed, and be reprieved between two looks."""
@@ -136,10 +142,10 @@ class Storage:
 
     def _move(self, paths: dict[str, str]) -> None:
         if self.is_local:
-            for folder in {Path(target).parent for target in paths.values()}:
-                folder.mkdir(exist_ok=True)
+            for folder in {target.rpartition("/")[0] for target in paths.values()}:
+                Path(folder).mkdir(exist_ok=True)
             for source, target in paths.items():
-                Path(source).replace(target)
+                os.replace(source, target)  # noqa: PTH105 (a Path takes as long again)
         elif paths:
             with reaching_files():
                 self._files.copy(list(paths), list(paths.values()))
