@@ -9,14 +9,13 @@ from sqlalchemy import (
     case,
     exists,
     func,
-    literal_column,
     or_,
     select,
     true,
 )
 from sqlalchemy.orm import Session
 
-from midrib.server.store.database import now, run
+from midrib.server.store.database import constant, now, run
 from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import PLACED, WORK, Dataset, Item, Member, Task, User
 from midrib.server.work import qualifying, tallies
@@ -27,18 +26,18 @@ from midrib.server.work.standing import IS_BY_MEMBER, IS_CURRENT, LACKS_VOTES
 
 _MANAGERS_BREAK = timedelta(hours=1)  # after which a manager is taken to have stopped pruning
 
-# A subquery, so that the work grows with the person's tasks and not with the dataset.
+# A subquery, so that the work grows with the person's tasks and not with the dataset. A second for
+# the team would double that, so it gives the team plus 1: positive if offered, negative if held.
 _ITEMS_NEED = select(
     case(
-        (Item.offer.is_not(None), literal_column("'offered'")),
-        (LACKS_VOTES | (Item.state == "outlining"), literal_column("'held'")),
-        else_=literal_column("'none'"),
+        (Item.offer.is_not(None), Item.team + constant(1)),
+        (LACKS_VOTES | (Item.state == "outlining"), constant(-1) - Item.team),
+        else_=constant(0),
     )
 ).where(IS_CURRENT)
-_ITEMS_TEAM = select(Item.team).where(Item.id == Task.item_id)
 _OWN_TASKS = (
     select(Task.kind, Task.state, Task.holds_place, _ITEMS_NEED.scalar_subquery().label("need"))
-    .add_columns(Task.is_carried, _ITEMS_TEAM.scalar_subquery().label("team"))
+    .add_columns(Task.is_carried)
     .where(Task.dataset_id == bindparam("dataset_id"), Task.user_id == bindparam("user_id"))
     .where(Task.kind != "review")
     .subquery()
@@ -68,21 +67,18 @@ def count_workload(db: Session, seat: Seat) -> Workload:
     remaining, preparing = sum(own.offered for own in totals), sum(own.preparing for own in totals)
     held = sum(own.wanting for own in totals) - remaining
     answered, skipped, open_gold = Counter[str](), 0, 0
-    for kind, state, holds_place, need, is_carried, team, count, *_ in (
-        rows if rows[0].tasks else ()
-    ):
+    for kind, state, holds_place, need, is_carried, count, *_ in rows if rows[0].tasks else ():
+        is_current, need = need is not None, need or 0
         is_closed = state != "open" or kind not in PLACED
-        if need and not seat.is_in(team):
-            need, remaining = "none", remaining + count * holds_place
-        elif need == "offered" and is_closed:
+        if need and not seat.is_in(abs(need) - 1):
+            need, remaining = 0, remaining + count * holds_place
+        elif need > 0 and is_closed:
             remaining -= count
-        elif need == "held" and (is_closed or holds_place):
+        elif need < 0 and (is_closed or holds_place):
             held, remaining = held - count, remaining + count * holds_place
         answered[kind] += count * (state == "submitted" and not is_carried)
-        skipped += count * (
-            state == "skipped" and bool(need) and (need != "none" or kind == "gold")
-        )
-        open_gold += count * (state == "open" and bool(need) and kind == "gold")
+        skipped += count * (state == "skipped" and is_current and (need != 0 or kind == "gold"))
+        open_gold += count * (state == "open" and is_current and kind == "gold")
     done, remaining = rows[0].deleted + sum(answered[kind] for kind in WORK), max(remaining, 0)
 
     if seat.role == "annotator" and seat.gold_share and remaining:
