@@ -14,6 +14,7 @@ from playwright.sync_api import expect
 from tests.support.browsing import settled
 from tests.support.outside import read_by_outside_tools
 from tests.support.people import Export
+from tests.support.photographs import with_three_targets
 from tests.support.shapes import stars
 
 
@@ -60,6 +61,16 @@ def test_a_range_is_labelled_filtered_set_aside_and_deleted(server, visit):
     for_good(page, "Delete for good")
     expect(page.get_by_text("No item matches")).to_be_visible()
     assert list(manager.items()) == ["star0", "star4", "star5"]
+
+
+def test_a_target_is_dropped_and_restored(server, visit):
+    manager = with_three_targets(server.admin())
+    page = visit(f"/items/{manager.item()['id']}", "admin")
+    press(page, "Drop target 2")
+    expect(page.get_by_text("Dropped: six")).to_be_visible()
+    assert [own["label"] for own in manager.item()["targets"]] == ["five", "seven"]
+    press(page, "Restore")
+    expect(page.get_by_label("Label of target 2")).to_have_value("six")
 
 
 def test_a_dataset_is_purged_from_the_bin(server, visit):

@@ -82,12 +82,11 @@ function Dataset({ usage, largest }: { usage: DatasetUsage; largest: number }) {
   return (
     <li>
       <div className="stack tight spacer">
-        <div className="row">
+        <div className="row wrap">
           {is_deleted ? name : <Link href={`/datasets/${id}`}>{name}</Link>}
           {is_deleted && <span className="badge">{is_purged ? "being purged" : "in the bin"}</span>}
           {is_deleted && !is_purged && <PurgeButton id={id} name={name} />}
-          <span className="spacer" />
-          <strong>{formatBytes(bytes)}</strong>
+          <strong className="last">{formatBytes(bytes)}</strong>
         </div>
         <div className="progress" aria-hidden>
           <span style={{ width: `${(100 * bytes) / (largest || 1)}%` }} />

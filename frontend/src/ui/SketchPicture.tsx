@@ -6,6 +6,8 @@ interface Props {
   item: Pick<ItemSummary, "id" | "width" | "height" | "has_preview">;
   sketches: Sketch[];
   isFinal?: boolean;
+  /** Only the part of a photograph that holds the sketches. */
+  isClose?: boolean;
   /** Drawn on top, in the item's pixels. */
   children?: ReactNode;
   /** Needed if the children are controls. */
@@ -13,10 +15,11 @@ interface Props {
 }
 
 /** A photograph is shown whole, and a shape alone fills the frame. */
-export function SketchPicture({ item, sketches, isFinal, children, label }: Props) {
-  const boxes = item.has_preview
-    ? [[0, 0, item.width, item.height]]
-    : sketches.map(({ box }) => box);
+export function SketchPicture({ item, sketches, isFinal, isClose, children, label }: Props) {
+  const boxes =
+    item.has_preview && !isClose
+      ? [[0, 0, item.width, item.height]]
+      : sketches.map(({ box }) => box);
   const left = Math.min(...boxes.map((box) => box[0]));
   const top = Math.min(...boxes.map((box) => box[1]));
   const width = Math.max(...boxes.map((box) => box[0] + box[2])) - left;
@@ -25,6 +28,7 @@ export function SketchPicture({ item, sketches, isFinal, children, label }: Prop
     <svg
       className={item.has_preview ? "sketch photograph" : "sketch"}
       data-final={isFinal}
+      data-close={isClose}
       viewBox={`${left - 0.5} ${top - 0.5} ${width} ${height}`}
       aria-hidden={!label}
       aria-label={label}
@@ -34,8 +38,8 @@ export function SketchPicture({ item, sketches, isFinal, children, label }: Prop
           href={`${SITE}/api/v1/items/${item.id}/preview`}
           x={-0.5}
           y={-0.5}
-          width={width}
-          height={height}
+          width={item.width}
+          height={item.height}
         />
       )}
       {[...new Set(sketches.map(({ outline }) => outline))].map((outline) => (

@@ -29,10 +29,10 @@ export function Targets({ item, dataset }: { item: ItemView; dataset: DatasetVie
       <p className="muted">
         {mayDrop ? "Relabelling or dropping one" : "Relabelling"} loses no vote.
       </p>
-      <div className="gallery targets">
+      <div className="gallery relabelling">
         {targets.map(({ id, label, sketch }, index) => (
           <div key={id} className="tile">
-            <SketchPicture item={item} sketches={[sketch]} />
+            <SketchPicture item={item} sketches={[sketch]} isClose />
             <input
               key={label}
               aria-label={`Label of target ${index + 1}`}
@@ -56,7 +56,7 @@ export function Targets({ item, dataset }: { item: ItemView; dataset: DatasetVie
         ))}
         {dropped.map(({ id, label, sketch }) => (
           <div key={id} className="tile">
-            <SketchPicture item={item} sketches={[{ ...sketch, skeleton: "" }]} />
+            <SketchPicture item={item} sketches={[{ ...sketch, skeleton: "" }]} isClose />
             <p className="clipped muted">Dropped{label && `: ${label}`}</p>
             <ActionButton
               className="button small"
