@@ -5,7 +5,7 @@ import os
 import subprocess
 
 _LOAD = """
-import json, sys
+import json, os, sys
 import datasets, mlcroissant
 
 loaded = datasets.load_dataset(sys.argv[1])
@@ -18,7 +18,8 @@ rows = {
 }
 described = mlcroissant.Dataset(f"{sys.argv[1]}/croissant.json")
 records = {own.id: len(list(described.records(own.id))) for own in described.metadata.record_sets}
-print(json.dumps({"rows": rows, "records": records}))
+print(json.dumps({"rows": rows, "records": records}), flush=True)
+os._exit(0)  # Arrow's threads now and then abort a Python that is shutting down
 """
 
 
