@@ -19,7 +19,7 @@ from midrib.evaluation.duplicates import PHOTOGRAPHS_ALIKE, group_alike
 from tests.support.servers import wait_until
 from tests.support.shapes import stars
 
-_PICTURES, _FILES = 100_000, 300_000
+_PICTURES = _FILES = 100_000
 
 
 def report(name: str, volunteers: list[Any], action: Callable[[], Any]) -> Any:

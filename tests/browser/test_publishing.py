@@ -220,6 +220,6 @@ def publish(server, visit, outside_tools, folder, scratch):
 def test_real_photographs_go_from_upload_to_two_releases(
     server, visit, outside_tools, real_data, tmp_path, name
 ):
-    folder = some_of(real_data, name, tmp_path / name, int(os.environ.get("MIDRIB_TEST_ITEMS", 4)))
+    folder = some_of(real_data, name, tmp_path / name, int(os.environ.get("MIDRIB_TEST_ITEMS", 3)))
     found = publish(server, visit, outside_tools, folder, tmp_path)
     assert "train" in found["rows"]

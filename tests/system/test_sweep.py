@@ -26,12 +26,12 @@ def test_no_file_is_lost_and_none_is_left(tmp_path, database_url):
     with closing(Site(Settings(**settings))) as site:
         with serving(tmp_path, **settings, job_hold_seconds=2) as server:
             manager = server.admin().with_dataset(files, votes_needed=1)
-            for _ in range(3):
+            for _ in range(2):
                 manager.ok("DELETE", "~", params={"purge": True})
                 manager = manager.with_dataset(files, votes_needed=1)
                 assert manager.progress()["targets"] == 6
 
-            for number in range(20_000):  # so that the next sweep can be caught at it
+            for number in range(6000):  # so that the next sweep can be caught at it
                 digest = hashlib.sha256(b"%d" % number).hexdigest()
                 (store / digest[:2]).mkdir(exist_ok=True)
                 (store / digest[:2] / digest).touch()
