@@ -5,7 +5,7 @@ import krippendorff
 import numpy as np
 import pytest
 
-from midrib.evaluation.reliability import Ballots, alpha_of, as_limbs, classes_of, places_of
+from midrib.evaluation.reliability import Ballots, alpha_of, classes_of, places_of
 
 
 def campaign(vote, count=400, seed=0):
@@ -69,8 +69,3 @@ def test_the_interval_covers_about_as_often_as_it_says():
     usual = np.mean([alpha for alpha, _ in found])
     assert sum(low < usual < high for _, (low, high) in found) >= 26
     assert np.mean([high - low for _, (low, high) in found]) < 0.2
-
-
-def test_twins_are_one_limb_unless_a_vote_has_both():
-    twins = {0: set(), 1: {2}, 2: {1}}
-    assert as_limbs([[0, 2], [0, 1], [1, 2]], [0, 1, 2], twins) == [{0, 1}, {0, 1}, {1, 2}]

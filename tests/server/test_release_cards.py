@@ -144,8 +144,8 @@ def test_an_export_has_parquet_too_and_a_release_can_be_imported(admin):
     assert (report["imported"], report["rejected"]) == (2, [])
 
 
-def card_after(admin, choose, count=40):
-    manager = admin.with_dataset({f"{n}.png": png(burr(n)) for n in range(count)}, learns=False)
+def card_after(admin, files, choose):
+    manager = admin.with_dataset(files, learns=False)
     for voter in map(manager.invite, "abc"):
         while voter.vote(choose):
             pass
@@ -155,12 +155,16 @@ def card_after(admin, choose, count=40):
 
 
 @pytest.mark.parametrize("site", ["sqlite"], indirect=True)
-def test_random_voters_agree_by_the_old_measure_and_score_near_0(admin):
-    chance = random.Random(0)
-    card = card_after(admin, lambda own: chance.sample(own["suggested"], len(own["suggested"]) - 1))
+def test_random_voters_agree_by_the_old_measure_and_score_near_0(admin, real_data):
+    chance, shapes = random.Random(0), sorted((real_data / "kimia216").glob("*.png"))[::3]
+    card = card_after(
+        admin,
+        {own.name: own.read_bytes() for own in shapes},
+        lambda own: chance.sample(own["suggested"], len(own["suggested"]) - 1),
+    )
     low, high = card["alpha_interval"]
     assert card["agreement"] > 0.85
-    assert -0.2 < low < 0 < high < 0.2
+    assert -0.15 < low < 0 < high < 0.15
     assert (low < card["alpha"] < high, card["unchanged_share"]) == (True, 0)
 
 
@@ -173,7 +177,7 @@ def test_random_voters_agree_by_the_old_measure_and_score_near_0(admin):
     ],
 )
 def test_alike_votes_score_1_unless_none_changed_anything(admin, choose, figures):
-    card = card_after(admin, choose, count=4)
+    card = card_after(admin, {f"{n}.png": png(burr(n)) for n in range(4)}, choose)
     assert (card["alpha"], card["unchanged_share"], card["human_f1"]) == figures
 
 

@@ -7,7 +7,7 @@ which all choose alike was never in question.
 """
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from collections.abc import Set as AbstractSet
 from typing import NamedTuple
 
@@ -58,20 +58,6 @@ def places_of(ladder: Sequence[int], opening: AbstractSet[int]) -> dict[int, int
         for side, tips in enumerate((inside, outside))
         for distance, tip in enumerate(tips)
     }
-
-
-def as_limbs(
-    votes: Sequence[Iterable[int]], order: Sequence[int], twins: Mapping[int, AbstractSet[int]]
-) -> list[set[int]]:
-    """Each tip becomes its earliest twin that the vote lacks, since the two mark one limb."""
-    places = {tip: place for place, tip in enumerate(order)}
-    ballots = [set(vote) for vote in votes]
-    for ballot in ballots:
-        for tip in sorted(ballot, key=places.__getitem__):
-            earliest = min({tip, *(twins[tip] - ballot)}, key=places.__getitem__)
-            ballot.remove(tip)
-            ballot.add(earliest)
-    return ballots
 
 
 def classes_of(targets: Sequence[Ballots]) -> NDArray[np.intp]:

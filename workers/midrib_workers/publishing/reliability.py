@@ -10,7 +10,7 @@ import numpy as np
 from midrib.evaluation.detection import Protocol
 from midrib.evaluation.kernels.thinning import thin
 from midrib.evaluation.pixels import match_pixels
-from midrib.evaluation.reliability import Ballots, alpha_of, as_limbs
+from midrib.evaluation.reliability import Ballots, alpha_of
 from midrib.formats.card import Reliability
 from midrib.server.site import Site
 from midrib.skeleton.arrays import Floats, Mask
@@ -71,11 +71,9 @@ def _moves_tips(own: TargetVotes, vote: int) -> bool:
 
 
 def _ballots(item: int, own: TargetVotes, votes: Sequence[int]) -> Ballots:
-    opening, tips = set(own.target.opening or ()), [own.choices[vote].tips for vote in votes]
+    opening, tips = set(own.target.opening or ()), [set(own.choices[vote].tips) for vote in votes]
     ladder = list(dict.fromkeys([*own.preferred, *range(own.axis.tip_count)]))
-    order = sorted(ladder, key=lambda tip: tip not in opening)
-    twins = own.tree.twins(opening.union(*tips)) if ladder else {}
-    return Ballots.of(item, ladder, opening, as_limbs(tips, order, twins))
+    return Ballots.of(item, ladder, opening, tips)
 
 
 def _matched(targets: Sequence[TargetVotes], votes: Sequence[int]) -> Floats:
