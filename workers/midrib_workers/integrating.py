@@ -38,9 +38,9 @@ class TargetVotes:
     def __init__(self, storage: Storage, target: PlainTarget, choices: dict[int, Choice]) -> None:
         stored = read_axis(storage.read(target.axis))
         self.target, self.axis, self.choices = target, from_stored(stored), choices  # by submission
-        self.tree, self.preferred = Tree(self.axis), tuple(stored.ladders["autoske"].pool)
+        self._tree, self.preferred = Tree(self.axis), tuple(stored.ladders["autoske"].pool)
         self._opening = target.opened_with(())
-        self._agreement = cache(partial(integration.agreement, self.tree))
+        self._agreement = cache(partial(integration.agreement, self._tree))
 
     def agreement_of(self, first: Choice, second: Choice) -> float:
         return self._agreement(*sorted((first, second)))
@@ -50,14 +50,14 @@ class TargetVotes:
         return round(fmean(pairs), 6) if pairs else None
 
     def merge(self, votes: Sequence[int]) -> Choice:
-        return integration.merge(self.tree, self._ballots(votes), self.preferred, self._opening)
+        return integration.merge(self._tree, self._ballots(votes), self.preferred, self._opening)
 
     def decide(self, votes: Sequence[int], decider: Integration | Choice) -> Outcome:
         """By a rule, or by a reviewer's choice."""
         ballots = self._ballots(votes)
         if isinstance(decider, str):
             verdict = integration.integrate(
-                self.tree, ballots, self.preferred, decider, self._opening
+                self._tree, ballots, self.preferred, decider, self._opening
             )
         else:
             verdict = integration.reviewed(decider, ballots)

@@ -17,7 +17,6 @@ export function Datasets() {
     <>
       {isAdmin && (
         <>
-          {" "}
           <Link href="/users" className="button">
             <UsersRound aria-hidden /> Accounts
           </Link>

@@ -48,7 +48,7 @@ function User({ user }: { user: UserView }) {
     setLink((await bodyOf(api.POST("/api/v1/users/{user_id}/reset-link", options))).url);
   }
   return (
-    <li className="wrap">
+    <li>
       <div className="spacer">
         <Person person={user} /> {is_admin && <span className="badge">admin</span>}
         <small>

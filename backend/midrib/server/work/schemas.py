@@ -6,7 +6,7 @@ from pydantic import Field, StrictInt, StringConstraints
 
 from midrib.choices import Method
 from midrib.formats.rle import Rle
-from midrib.limits import MAX_SEGMENTS, MAX_TARGETS
+from midrib.limits import MAX_LABEL_LENGTH, MAX_SEGMENTS, MAX_TARGETS
 from midrib.server.store.tables import TrainingState
 from midrib.server.work.fields import Count, Name, OneLine, Schema
 
@@ -20,7 +20,9 @@ EditorState = Annotated[str, StringConstraints(max_length=MAX_EDITOR_STATE, patt
 
 class OutlineAnswer(Schema):
     shape: Rle = Field(description="COCO run lengths, at the item's size.")
-    label: Annotated[str, StringConstraints(strip_whitespace=True, max_length=120), OneLine] = ""
+    label: Annotated[
+        str, StringConstraints(strip_whitespace=True, max_length=MAX_LABEL_LENGTH), OneLine
+    ] = ""
     proposal: Count | None = Field(default=None, description="The one that it began as.")
 
 

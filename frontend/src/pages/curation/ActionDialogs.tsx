@@ -29,7 +29,7 @@ export function LabelDialog({ dataset, items, act, onClose }: Props) {
           label="Label"
           name="label"
           list="labels"
-          maxLength={120}
+          {...RANGES.SetLabel.label}
           required={false}
           autoComplete="off"
           data-first

@@ -50,7 +50,7 @@ function Groups({ datasetId, found }: { datasetId: number; found: Duplicates }) 
       )}
       <ul className="entries duplicates">
         {groups.slice(offset, offset + PAGE_SIZE).map((group) => (
-          <li key={group.items[0].id} className="wrap">
+          <li key={group.items[0].id}>
             <div className="row wrap spacer">
               {group.items.map(({ id, name, split }) => (
                 <Link

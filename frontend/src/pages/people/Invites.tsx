@@ -95,7 +95,12 @@ function Terms() {
           help="Markdown."
         />
         <Field label="Most items for each" name="cap" {...LIMIT} />
-        <Field label="Completion code" name="code" maxLength={120} required={false} />
+        <Field
+          label="Completion code"
+          name="code"
+          {...RANGES.NewInvite.completion_code}
+          required={false}
+        />
         <Field
           label="Completion address"
           name="url"

@@ -150,7 +150,7 @@ function Authors({ authors, onChange }: { authors: Author[]; onChange(authors: A
               key={name}
               aria-label={`${label}, author ${place + 1}`}
               placeholder={label}
-              maxLength={300}
+              {...RANGES.Author[name]}
               required={name === "name" && Object.values(author).some(Boolean)}
               value={author[name]}
               onChange={({ target }) =>

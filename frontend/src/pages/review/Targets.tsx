@@ -2,6 +2,7 @@
 
 import { Trash2, Undo2 } from "lucide-react";
 import { api, bodyOf } from "../../api/client";
+import { RANGES } from "../../api/ranges";
 import type { DatasetView, ItemView } from "../../api/schema";
 import { ActionButton, useAction } from "../../ui/ActionButton";
 import { SketchPicture } from "../../ui/SketchPicture";
@@ -38,7 +39,7 @@ export function Targets({ item, dataset }: { item: ItemView; dataset: DatasetVie
               aria-label={`Label of target ${index + 1}`}
               placeholder="No label"
               list="labels"
-              maxLength={120}
+              {...RANGES.NewLabel.label}
               defaultValue={label}
               onKeyDown={({ key, currentTarget }) => key === "Enter" && currentTarget.blur()}
               onBlur={({ target }) => target.value !== label && relabel(id, target.value)}

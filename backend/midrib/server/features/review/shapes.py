@@ -55,11 +55,8 @@ def add_repair(db: Session, item: Item, body: NewRepair) -> None:
 
 def add_mending(db: Session, item: Item, body: NewMending) -> None:
     strokes = [stroke.model_dump() for stroke in body.strokes]
-    _add(
-        db,
-        item,
-        Mending(target=position_of(db, item, body.target_id), kind="brush", strokes=strokes),
-    )
+    position = position_of(db, item, body.target_id)
+    _add(db, item, Mending(target=position, kind="brush", strokes=strokes))
 
 
 def position_of(db: Session, item: Item, target_id: int) -> int:

@@ -5,6 +5,7 @@ from sqlalchemy.orm import Session
 
 from midrib.formats.outlines import Outline, Outlines, Proposals
 from midrib.formats.rle import Rle
+from midrib.limits import MAX_LABEL_LENGTH
 from midrib.server.features.tasks.schemas import Assistance, Outlining, ProposalProgress
 from midrib.server.jobs.kinds import subjects
 from midrib.server.jobs.presence import live_services
@@ -49,13 +50,17 @@ def _earlier_outlines(
         kept = [own for position, own in enumerate(stored) if str(position) not in dropped]
         # Its targets have the labels that a manager gave, unless they are from other outlines.
         labelled: Sequence[PlainTarget | Outline] = targets if len(targets) == len(kept) else kept
-        pairs = zip(labelled, kept, strict=True)
-        return [OutlineAnswer(label=named.label[:120], shape=own.shape) for named, own in pairs]
+        return [
+            OutlineAnswer(label=named.label[:MAX_LABEL_LENGTH], shape=own.shape)
+            for named, own in zip(labelled, kept, strict=True)
+        ]
     # This loads numpy and Pillow, which the web process otherwise does without.
     from midrib.formats.pictures import decode_mask
 
     return [
-        OutlineAnswer(label=t.label[:120], shape=Rle.of(decode_mask(storage.read(t.shape))))
+        OutlineAnswer(
+            label=t.label[:MAX_LABEL_LENGTH], shape=Rle.of(decode_mask(storage.read(t.shape)))
+        )
         for t in targets
     ]
 

@@ -42,9 +42,8 @@ class Task(Table):
     version: Mapped[int] = mapped_column(default=0)
     has_seen_outcome: Mapped[bool] = mapped_column(server_default=false())
     is_carried: Mapped[bool] = mapped_column(server_default=false())  # over a mend: no new work
-    gold_id: Mapped[int | None] = mapped_column(
-        ForeignKey("reviews.id"), index=True
-    )  # what scored it
+    # The review that scored it.
+    gold_id: Mapped[int | None] = mapped_column(ForeignKey("reviews.id"), index=True)
     voted_at: Mapped[datetime | None]  # first
     active_ms: Mapped[int | None]
     edits: Mapped[int | None]  # the tips that differ between the opening skeleton and the vote
