@@ -23,6 +23,9 @@ def upgrade() -> None:
     for order in (["id", "lot"], ["lot", "id"]):
         op.drop_index(f"ix_items_dataset_id_offer_{'_'.join(order)}", "items")
         _index("items", "dataset_id", "offer", "team", "is_first", *order)
+    figures = ["dataset_id", "user_id", "state", "kind", "active_ms", "agreement"]
+    op.drop_index(f"ix_tasks_{'_'.join(figures)}", "tasks")
+    op.create_index("ix_tasks_figures", "tasks", [*figures, "is_carried"])
     _index("targets", "item_id", "revision", "label")
     _index("members", "dataset_id", "participant_key", unique=True)
     # Without these, deleting one row would read a whole table.

@@ -67,6 +67,11 @@ def totals_by_team(db: Session, dataset_id: int, teams: Collection[int]) -> list
     return [row for row in rows if row.team in teams]
 
 
+def wanting_teams(db: Session, dataset_id: int) -> set[int]:
+    """Those that have an item which lacks an outline or a vote."""
+    return {row.team for row in _BY_TEAM.run(db, dataset_id=dataset_id) if row.wanting}
+
+
 def changes(db: Session, dataset_id: int) -> Sequence[Tally]:
     """Oldest first. Those of one short span may have become one, at the time of the last."""
     return db.scalars(

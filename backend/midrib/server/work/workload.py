@@ -113,12 +113,12 @@ def completion_of(db: Session, seat: Seat) -> Completion | None:
 def is_stuck(db: Session, dataset_id: int) -> ColumnElement[bool]:
     """An item that lacks votes, and that everyone who is still to vote has had."""
     seats = _remaining_voters(db, dataset_id)
-    teams = sorted({0}.union(*(seat.teams or () for seat in seats)))
+    teams = sorted({0} | tallies.wanting_teams(db, dataset_id))
     by_team = (
         (Item.team == team) & _all_have_had(dataset_id, [s.user_id for s in seats if s.is_in(team)])
         for team in teams
     )
-    return LACKS_VOTES & or_(Item.team.not_in(teams), *by_team)
+    return LACKS_VOTES & or_(*by_team)
 
 
 def _all_have_had(dataset_id: int, voters: list[int]) -> ColumnElement[bool]:

@@ -20,7 +20,11 @@ class Task(Table):
     __tablename__ = "tasks"
     __table_args__ = (
         UniqueConstraint("item_id", "revision", "user_id", "kind"),
-        Index(None, "dataset_id", "user_id", "state", "kind", "active_ms", "agreement"),
+        # It has all that people's figures need, which reading the rows makes ten times as slow.
+        Index(
+            "ix_tasks_figures",
+            *("dataset_id", "user_id", "state", "kind", "active_ms", "agreement", "is_carried"),
+        ),
         Index(None, "holds_place"),  # without the time, so that renewing changes no index
         FRESH_IDS,
     )
