@@ -4,7 +4,7 @@ import sqlite3
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from datetime import UTC, datetime
 from functools import partial
@@ -52,7 +52,6 @@ _BRIEF_PLANS = (
     "enable_seqscan = off",
     "enable_incremental_sort = off",
     "max_parallel_workers_per_gather = 0",
-    "jit = off",
 )
 _PRAGMAS = (
     "busy_timeout=30000",
@@ -121,7 +120,7 @@ class Database:
         else:
             # Apart, since a rollback, as after a read, drops its prepared statements.
             self._brief_engine = _engine(address, BRIEF_CONNECTIONS)
-            event.listen(self._brief_engine, "connect", _prepare_for_brief_work)
+            event.listen(self._brief_engine, "connect", partial(_configure, _BRIEF_PLANS))
 
     def close(self) -> None:
         self.engine.dispose()
@@ -189,6 +188,8 @@ def _engine(address: URL, connections: int) -> Engine:
         event.listen(engine, "connect", _prepare_sqlite)
         event.listen(engine, "begin", _begin_sqlite)
     else:
+        # Compiling a page's query takes longer than running it.
+        event.listen(engine, "connect", partial(_configure, ["jit = off"]))
         event.listen(engine, "checkout", partial(_ping_if_idle, engine.dialect))
     return engine
 
@@ -203,8 +204,8 @@ def _ping_if_idle(dialect: Dialect, connection: Any, entry: ConnectionPoolEntry,
             raise InvalidatePoolError from error
 
 
-def _prepare_for_brief_work(connection: Any, _: object) -> None:
-    for setting in _BRIEF_PLANS:
+def _configure(settings: Iterable[str], connection: Any, _: object) -> None:
+    for setting in settings:
         connection.execute(f"SET {setting}")
     connection.commit()
 
