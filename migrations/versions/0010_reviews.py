@@ -1,0 +1,8 @@
+"""Changes for reviews."""
+
+revision = "0010"
+down_revision = "0009"
+
+
+def upgrade() -> None:
+    pass
