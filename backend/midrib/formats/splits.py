@@ -1,0 +1,19 @@
+"""The one rule for items that have no split."""
+
+from collections.abc import Iterable
+
+from midrib.choices import Split
+
+
+def default_split(splits: Iterable[Split | None]) -> Split | None:
+    """Where an item with no split belongs, given the splits of all the items.
+
+    If no item has a split, all are for training. Beside a real split it belongs nowhere, as it
+    could be a test picture that nobody has marked yet.
+    """
+    return None if any(splits) else "train"
+
+
+def left_out_note(count: int) -> str:
+    items, are = ("1 item has", "it is") if count == 1 else (f"{count:,} items have", "they are")
+    return f"{items} no split while others do, so {are} left out of train, val and test."
