@@ -1,6 +1,7 @@
 """Picture files."""
 
 import io
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,6 +16,7 @@ from midrib.skeleton.arrays import Mask
 _FORMATS = ("PNG", "GIF", "JPEG", "BMP", "TIFF", "WEBP", "PPM")
 LOSSY = "lossy"  # a key of a picture's `info`
 DEEP_GREY = ("I", "F", "I;16", "I;16L", "I;16B", "I;16N")
+_PNG_ORIENTATION_CHUNKS = re.compile(rb"eXIf|tEXt|zTXt|iTXt")
 
 # Our own, lower, limit refuses such a picture right after Pillow's warning.
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
@@ -91,31 +93,44 @@ def decode_mask(data: bytes) -> Mask:
     return np.asarray(open_picture(data)) > 0
 
 
+def orientation_of(data: bytes) -> int:
+    """The value of its EXIF tag, from 1 to 8. With 1, it is stored upright."""
+    with explaining_damage():
+        header = open_header(data)
+        if header.format == "PNG" and not _PNG_ORIENTATION_CHUNKS.search(data):
+            return 1  # Pillow would decode all of it to find that out
+        check_picture_size(*header.size)
+        orientation = header.getexif().get(ExifTags.Base.Orientation)
+    return int(orientation) if orientation in range(2, 9) else 1
+
+
 def is_turned(data: bytes) -> bool:
-    exif = open_header(data).getexif()
-    return bool(exif.get(ExifTags.Base.Orientation, 1) != 1)
+    return orientation_of(data) != 1
 
 
 def for_browsers(data: bytes) -> tuple[bytes, str]:
-    """The picture, upright, with its media type. Most files serve as they are."""
+    """The picture, upright, with its media type. Most files serve as they are.
+
+    So it may still have metadata, which `without_metadata` drops whenever it is sent or written.
+    """
     header = open_header(data)
-    if (
-        header.format in ("PNG", "JPEG")
-        and header.mode not in (*DEEP_GREY, "CMYK")
-        and not getattr(header, "is_animated", False)
-        and not is_turned(data)
-    ):
-        return data, Image.MIME[header.format]
+    is_jpeg = header.format in ("JPEG", "MPO")  # the second is a JPEG that others follow
+    is_still_png = header.format == "PNG" and not getattr(header, "is_animated", False)
+    media_type = "image/jpeg" if is_jpeg else "image/png"
+    suits = (is_jpeg or is_still_png) and header.mode not in (*DEEP_GREY, "CMYK")
+    if suits and not is_turned(data):
+        return data, media_type
     picture = open_picture(data)
     if picture.mode in DEEP_GREY:
         picture = _stretched(picture)
     elif picture.mode not in ("1", "L", "LA", "P", "RGB", "RGBA"):
         picture = picture.convert("RGBA" if picture.has_transparency_data else "RGB")
-    if header.format not in ("JPEG", "MPO"):
-        return encode_png(picture), "image/png"
+        picture.info.pop("icc_profile", None)  # it was for other channels
+    if not is_jpeg:
+        return encode_png(picture), media_type
     buffer = io.BytesIO()
-    picture.save(buffer, "JPEG", quality=95)
-    return buffer.getvalue(), "image/jpeg"
+    picture.save(buffer, "JPEG", quality=95, icc_profile=picture.info.get("icc_profile"))
+    return buffer.getvalue(), media_type
 
 
 def encode_png(picture: Image.Image) -> bytes:

@@ -6,6 +6,7 @@ from sqlalchemy import select
 from midrib.server.store.tables import Illustration, Member
 from midrib.server.web.caller import Caller
 from midrib.server.web.parameters import PathId
+from midrib.server.web.pictures import picture_response
 from midrib.server.work.access import managed_dataset, seat_in
 from midrib.server.work.fields import Schema
 from midrib.server.work.refusals import NotFoundError
@@ -46,8 +47,7 @@ def read_illustration(
         found = db.scalar(own.filter_by(id=illustration_id))
     if found is None or found.media_type != f"image/{extension}":
         raise NotFoundError("The dataset has no such picture.")
-    headers = {"Cache-Control": "private, max-age=600"}
-    return Response(caller.site.storage.read(found.digest), 200, headers, found.media_type)
+    return picture_response(caller.site.storage, found.digest, "private, max-age=600")
 
 
 @router.put("/guidelines/read", status_code=204)

@@ -18,6 +18,7 @@ from midrib.server.web.caller import Caller, LinkCaller, public_url
 from midrib.server.web.downloads import ZipResponse, resumable_zip
 from midrib.server.web.frontend import page
 from midrib.server.web.parameters import PathId
+from midrib.server.web.pictures import picture_response
 from midrib.server.work.access import managed_dataset, watched_dataset
 from midrib.server.work.refusals import NotFoundError, UnauthorizedError
 
@@ -84,8 +85,7 @@ def read_release_gallery(release_id: PathId, caller: LinkCaller) -> list[Gallery
 def read_release_picture(release_id: PathId, number: PathId, caller: LinkCaller) -> Response:
     if number >= len(entries := _gallery(caller, release_id)):
         raise NotFoundError("Its gallery has no such picture.")
-    data = caller.site.storage.read(entries[number]["digest"])
-    return Response(data, media_type="image/png", headers={"Cache-Control": "private, max-age=600"})
+    return picture_response(caller.site.storage, entries[number]["digest"], "private, max-age=600")
 
 
 @router.put("/releases/{release_id}/withdrawal", status_code=204)

@@ -1,0 +1,25 @@
+"""The one way in which a route sends a stored picture: as pixels and a colour profile only."""
+
+from fastapi import Response
+
+from midrib.formats.picture_metadata import PNG_SIGNATURE, without_metadata
+from midrib.server.store.storage import Storage
+from midrib.server.store.tables import Item
+
+
+def picture_response(storage: Storage, digest: str, cache: str = "private") -> Response:
+    return _response(storage.read(digest), cache)
+
+
+def item_picture_response(storage: Storage, item: Item, cache: str = "private") -> Response:
+    if item.picture:
+        return picture_response(storage, item.picture, cache)
+    # It is not prepared yet. This loads Pillow, which the web process otherwise does without.
+    from midrib.formats.pictures import for_browsers
+
+    return _response(for_browsers(storage.read(item.shown_picture))[0], cache)
+
+
+def _response(picture: bytes, cache: str) -> Response:
+    media_type = "image/png" if picture.startswith(PNG_SIGNATURE) else "image/jpeg"
+    return Response(without_metadata(picture), 200, {"Cache-Control": cache}, media_type)
