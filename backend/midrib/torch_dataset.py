@@ -1,15 +1,19 @@
 """A GT folder as a PyTorch dataset."""
 
+import os
+import warnings
+import weakref
 from collections.abc import Callable
-from os import PathLike
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from midrib.errors import InputError
-from midrib.formats.folder import read_manifest
+from midrib.formats.gt_reading import GtFolder, GtItem, open_gt
 from midrib.formats.pictures import open_picture
+from midrib.formats.sources import Entry
 
 try:
     import torch
@@ -21,14 +25,16 @@ except ModuleNotFoundError:  # `from midrib import *` must work without it
 class SkeletonDataset(Dataset):  # type: ignore[misc,type-arg,unused-ignore]
     """Pairs of float tensors from 0 to 1: an image, 3 x H x W, and its skeleton, 1 x H x W.
 
-    The image is the folder's `image` part, or else the shape. The skeleton is the dilated one if
-    the folder has those. An item with no split counts as `train`. `transform` takes both tensors
-    and returns whatever a sample should be. `names` lists the items in order.
+    `folder` is a GT folder or its zip. The image is its `image` part, or else the shape. The
+    skeleton is the dilated one if the folder has those. The splits are those of `measures.csv`.
+    If no item has one, all are `train`; otherwise an item without one is in no split.
+    `transform` takes both tensors and returns whatever a sample should be. `names` lists the
+    items in order.
     """
 
     def __init__(
         self,
-        folder: str | PathLike[str],
+        folder: str | os.PathLike[str],
         *,
         split: str | None = None,
         transform: Callable[[Any, Any], Any] | None = None,
@@ -37,24 +43,43 @@ class SkeletonDataset(Dataset):  # type: ignore[misc,type-arg,unused-ignore]
             raise ModuleNotFoundError("SkeletonDataset needs PyTorch: pip install torch")
         if split not in (None, "train", "val", "test"):
             raise InputError(f"Expected the split train, val or test, got {split!r}.")
-        self._folder, self._transform = Path(folder), transform
-        self._manifest = manifest = read_manifest((self._folder / "manifest.json").read_bytes())
-        self._stems = manifest.stems
-        self.names = [n for n in self._stems if split in (None, manifest.splits.get(n, "train"))]
+        self._path, self._transform = Path(folder).resolve(strict=True), transform
+        self._is_archive = not (self._path / "manifest.json").is_file()
+        gt = self._open()
+        for warning in gt.split_warnings if split else gt.warnings:
+            warnings.warn(f"{folder}: {warning}", stacklevel=2)
+        self._skeletons = "dilated/{}.png" if gt.manifest.dilate else "skeleton/{}.png"
+        self._has_images = "image" in gt.manifest.include
+        # In the order of the manifest, which is that of `measures.csv` and the lists.
+        order = {name: position for position, name in enumerate(gt.manifest.stems)}
+        chosen = (item.name for item in gt.items if split in (None, item.split))
+        self.names = sorted(chosen, key=lambda name: order.get(name, len(order)))
 
     def __len__(self) -> int:
         return len(self.names)
 
     def __getitem__(self, index: int) -> Any:
-        name, listed = self._stems[self.names[index]], self._manifest.files
-        choices = (f"image/{name}.jpg", f"image/{name}.png", f"shape/{name}.png")
-        image = self._tensor(next(path for path in choices if path in listed), "RGB")
-        skeleton = self._tensor(
-            f"{'dilated' if self._manifest.dilate else 'skeleton'}/{name}.png", "L"
-        )
+        # A loader's workers cannot share one open archive, as each read moves its position.
+        if self._is_archive and self._process != os.getpid():
+            self._open()
+        item = self._items[self.names[index]]
+        image = _tensor(item, item.image if self._has_images else item.shape, "RGB")
+        skeleton = _tensor(item, item.file(self._skeletons), "L")
         return self._transform(image, skeleton) if self._transform else (image, skeleton)
 
-    def _tensor(self, path: str, mode: str) -> Any:
-        picture = open_picture((self._folder / path).read_bytes()).convert(mode)
-        pixels = np.atleast_3d(np.asarray(picture))
-        return torch.from_numpy(np.moveaxis(pixels, 2, 0).astype(np.float32, order="C") / 255)
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | ({"_items": {}, "_process": 0} if self._is_archive else {})
+
+    def _open(self) -> GtFolder:
+        stack = ExitStack()
+        weakref.finalize(self, stack.close)
+        gt = stack.enter_context(open_gt(self._path))
+        self._items, self._process = {item.name: item for item in gt.items}, os.getpid()
+        return gt
+
+
+def _tensor(item: GtItem, file: Entry | None, mode: str) -> Any:
+    if file is None:
+        raise InputError(f"The picture or the skeleton of {item.name} is missing.")
+    pixels = np.atleast_3d(np.asarray(open_picture(file.read()).convert(mode)))
+    return torch.from_numpy(np.moveaxis(pixels, 2, 0).astype(np.float32, order="C") / 255)

@@ -209,8 +209,8 @@ def test_a_split_that_was_edited_in_measures_csv_is_the_one_scored(write, comman
 
     table.write_text(table.read_text().replace(",train", ",later"))
     result = command(line)
-    assert (result.exit_code, json.loads(result.stdout)["images"]) == (0, 2)
-    assert "'later' is not train, val or test. The splits are therefore" in result.stderr
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert "measures.csv: Row 5: 'later' is not train, val or test." in result.stderr
 
 
 def test_methods_are_compared_with_a_gt_folder(write, command, tmp_path):

@@ -21,8 +21,8 @@ def test_a_sheet_reads_the_same_however_it_was_saved(text):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b"", "first row must name"),
-        (b"a,cat\nb,dog", "first row must name"),
+        (b"", "is empty"),
+        (b"a,cat\nb,dog", "has no header"),
         (b"name,label,Label", "two columns called label"),
         ("name,label".encode("utf-16"), "Save it as UTF-8"),
         (b"PK\x03\x04", "workbook"),

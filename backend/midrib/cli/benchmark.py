@@ -1,6 +1,5 @@
 """`midrib benchmark`."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -17,7 +16,6 @@ if TYPE_CHECKING:
     from midrib.detectors.lessons import Lesson, Lessons
     from midrib.evaluation.leaderboard import Outcome
     from midrib.formats.model_card import RunSettings
-    from midrib.formats.sources import Entry
     from midrib.skeleton.arrays import Bytes
 
 _EXAMPLES = 6
@@ -43,18 +41,17 @@ def benchmark(
     detectors.check_budget(minutes, epochs)
     outcomes, maps, refusals = [], {}, []
     with detectors.on_a_device() as device:
+        from midrib.cli.targets import reading_gt
         from midrib.detectors.lessons import check_enough, lessons_in
         from midrib.evaluation.leaderboard import HEADS
         from midrib.formats.model_card import RunSettings, scored_split
-        from midrib.formats.sources import Listing
         from midrib_workers.models.choosing import minding_memory
 
         given = {"minutes": minutes, "epochs": epochs, "size": size, "turn": turn, "seed": seed}
-        with Listing() as listing:
-            entries = listing.add_path(gt, leave_out=out).required()
+        with reading_gt(gt, out, by_split=True) as folder:
             plan = [
-                (RunSettings.of(model, backbone=backbone, **given), lessons_in(entries, model))
-                for model in _chosen(models, entries)
+                (RunSettings.of(model, backbone=backbone, **given), lessons_in(folder, model))
+                for model in _chosen(models, has_images="image" in folder.manifest.include)
             ]
             check_enough(first := plan[0][1])
             if (split := scored_split(first)) is None:
@@ -74,17 +71,14 @@ def benchmark(
     raise typer.Exit(name_refusals(refusals))
 
 
-def _chosen(names: str, entries: Sequence["Entry"]) -> list[Model]:
-    from midrib.formats.folder import read_manifest
-    from midrib.formats.gt_reading import manifest_in
+def _chosen(names: str, *, has_images: bool) -> list[Model]:
     from midrib.formats.model_card import MODELS
 
     known: dict[str, Model] = {model: model for model in MODELS}
     asked = dict.fromkeys(filter(None, (own.strip().lower() for own in names.split(","))))
     if unknown := [name for name in asked if name not in known]:
         stop(f"There is no model {unknown[0]!r}. The models are {', '.join(known)}.")
-    manifest = manifest_in(entries)
-    reads = "image" if manifest and "image" in read_manifest(manifest.read()).include else "shape"
+    reads = "image" if has_images else "shape"
     return [known[own] for own in asked] or [own for own in MODELS if MODELS[own].reads == reads]
 
 

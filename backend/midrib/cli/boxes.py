@@ -8,6 +8,7 @@ import numpy as np
 from rich.progress import track
 
 from midrib.cli.console import console
+from midrib.cli.targets import reading_gt
 from midrib.errors import InputError
 from midrib.formats.destination import Destination
 from midrib.formats.documents import parse_json
@@ -15,12 +16,11 @@ from midrib.formats.folder import (
     SHAPE,
     Contents,
     FolderItem,
-    Manifest,
     folder_files,
     measure,
-    read_manifest,
 )
-from midrib.formats.graph import TargetTruth, decode_graph
+from midrib.formats.graph import TargetTruth
+from midrib.formats.gt_reading import GtFolder, GtItem
 from midrib.formats.names import item_name, name_key
 from midrib.formats.parts import basic_files, further_files
 from midrib.formats.reading.labelme import LabelMe, is_labelme, read_labelme
@@ -34,34 +34,31 @@ from midrib.skeleton.tree import Tree
 
 def prune_all(rich: Path, boxes: Path, out: Path, contents: Contents) -> tuple[int, list[Refusal]]:
     """Returns the number of items written, and the files that were refused."""
-    manifest = read_manifest((rich / "manifest.json").read_bytes())
     destination = Destination(out, rich, "boxed", contents)
-    with Listing() as listing:
+    with reading_gt(rich, out) as gt, Listing() as listing:
         listing.add_path(boxes, leave_out=out)
         report, done = Report(listing.refusals), set[str]()
         files = [entry for entry in listing.entries if entry.path.casefold().endswith(".json")]
-        items = _items(rich, manifest, files, contents, report, done)
+        items = _items(gt, files, contents, report, done)
         if first := next(items, None):
             destination.write(
-                folder_files(chain([first], items), "boxed", manifest.settings, contents)
+                folder_files(chain([first], items), "boxed", gt.manifest.settings, contents)
             )
         elif not report.refusals:
             raise InputError(f"{boxes} holds no LabelMe file.")
-    if left := len(manifest.stems) - len(done):
+    if left := len(gt.items) - len(done):
         console.print(f"Items that have no boxes, and are left out: {left}")
     return len(done), report.refusals
 
 
 def _items(
-    rich: Path,
-    manifest: Manifest,
+    gt: GtFolder,
     files: list[Entry],
     contents: Contents,
     report: Report,
     done: set[str],
 ) -> Iterator[FolderItem]:
-    stems = manifest.stems
-    names = {name_key(stem): name for name, stem in stems.items()}
+    by_stem = {name_key(item.stem): item for item in gt.items}
     for file in track(files, "Pruning", console=console, disable=not console.is_terminal):
         with report.refusing(file.path):
             document = parse_json(file.read())
@@ -70,19 +67,17 @@ def _items(
             # The file may lie below further folders, such as the part that it was drawn on.
             parts = name_key(item_name(file.path)).split("/")
             keys = ("/".join(parts[start:]) for start in range(len(parts)))
-            if (name := next((names[key] for key in keys if key in names), None)) is None:
-                raise InputError(f"{rich} has no item of its name.")
-            if name in done:
-                raise InputError(f"Another file has the boxes for {name}.")
-            item = _prune_item(rich, manifest, name, stems[name], read_labelme(document), contents)
-            done.add(name)
-            yield item
+            if (item := next((by_stem[key] for key in keys if key in by_stem), None)) is None:
+                raise InputError("The GT folder has no item of its name.")
+            if item.name in done:
+                raise InputError(f"Another file has the boxes for {item.name}.")
+            pruned = _prune_item(item, read_labelme(document), contents)
+            done.add(item.name)
+            yield pruned
 
 
-def _prune_item(
-    rich: Path, manifest: Manifest, name: str, stem: str, labelme: LabelMe, contents: Contents
-) -> FolderItem:
-    targets = decode_graph((rich / f"graph/{stem}.json").read_bytes())
+def _prune_item(item: GtItem, labelme: LabelMe, contents: Contents) -> FolderItem:
+    targets = item.read_targets()
     if not targets:
         raise InputError("Its item has no target.")
     height, width = targets[0].shape.shape
@@ -92,13 +87,10 @@ def _prune_item(
 
     pruned = [TargetTruth.of(t.label, t.shape, s) for t, s in zip(targets, skeletons, strict=True)]
     files = basic_files(pruned, (width, height))
-    image = next(
-        (p for p in (f"image/{stem}.jpg", f"image/{stem}.png") if p in manifest.files), None
-    )
-    picture = (rich / image).read_bytes() if image else files[SHAPE]
-    files |= further_files(files, picture, contents, is_photograph=image is not None)
+    picture = item.image.read() if item.image else files[SHAPE]
+    files |= further_files(files, picture, contents, is_photograph=item.image is not None)
     measures = [measure(t.label, s) for t, s in zip(targets, skeletons, strict=True)]
-    return FolderItem(name, files, measures, manifest.splits.get(name))
+    return FolderItem(item.name, files, measures, item.given_split)
 
 
 def _boxed(target: TargetTruth, boxes: np.ndarray) -> Skeleton:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
@@ -9,7 +10,7 @@ import typer
 
 from midrib.choices import Model, Split
 from midrib.cli import detectors, reading
-from midrib.cli.console import summarize, tracked
+from midrib.cli.console import console, summarize, tracked
 from midrib.errors import InputError
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 class _Input(NamedTuple):
     path: str
     name: str
-    split: Split | None
+    split: Split | None  # as stated
     read: Callable[[], "Bytes"]
 
 
@@ -58,9 +59,7 @@ def detect(
         detector, card = load_detector(model, device)
         with Listing(zip_encoding) as listing:
             listing.add_path(images, leave_out=out).required()
-            inputs = [
-                own for own in _inputs(listing, card.settings.model) if split in (None, own.split)
-            ]
+            inputs = _of_split(list(_inputs(listing, card.settings.model)), split)
             if not (inputs or listing.refusals):
                 raise InputError(
                     f"{images} holds no pictures{f' of the split {split}' if split else ''}."
@@ -77,20 +76,32 @@ def detect(
     summarize(len(written), "skeleton" if graphs else "map", listing.refusals, out)
 
 
+def _of_split(inputs: list[_Input], split: Split | None) -> list[_Input]:
+    from midrib.formats.splits import default_split, left_out_note
+
+    if split is None:
+        return inputs
+    default = default_split(picture.split for picture in inputs)
+    if left_out := sum(not (picture.split or default) for picture in inputs):
+        console.print(left_out_note(left_out))
+    return [picture for picture in inputs if (picture.split or default) == split]
+
+
 def _inputs(listing: "Listing", model: Model) -> Iterator[_Input]:
+    from midrib.cli.targets import print_warnings
     from midrib.detectors.lessons import lessons_in
     from midrib.detectors.seeing import read_input
-    from midrib.formats.gt_reading import manifest_in
+    from midrib.formats.gt_reading import manifest_in, read_gt
     from midrib.formats.names import item_name, name_key
     from midrib.formats.path_hints import PathHints
     from midrib.formats.reading.pool import is_picture_or_array
     from midrib.formats.sources import Refusal
 
-    if manifest_in(listing.entries):
-        for split, lessons in lessons_in(listing.entries, model).items():
-            yield from (
-                _Input(own.picture.path, own.name, split, own.read_picture) for own in lessons
-            )
+    if manifest := manifest_in(listing.entries):
+        print_warnings(gt := read_gt(listing.entries, manifest), by_split=False)
+        for lesson in chain.from_iterable(lessons_in(gt, model).values()):
+            split = lesson.item.given_split
+            yield _Input(lesson.picture.path, lesson.name, split, lesson.read_picture)
         return
     hints, taken = PathHints(own.path for own in listing.entries), dict[str, str]()
     for entry in listing.entries:

@@ -11,7 +11,7 @@ from midrib.errors import InputError
 
 def prune(
     rich: Annotated[
-        Path, typer.Argument(exists=True, file_okay=False, help="A GT folder of rich skeletons.")
+        Path, typer.Argument(exists=True, help="A GT folder of rich skeletons, or its zip.")
     ],
     boxes: Annotated[
         Path, typer.Argument(exists=True, help="LabelMe files, each named as its item is.")

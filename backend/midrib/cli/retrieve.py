@@ -115,16 +115,14 @@ def match(
     method: Annotated[Literal["ps", "ho", "midrib"], typer.Option(case_sensitive=False)] = "ps",
 ) -> None:
     """Draw two shapes of a GT folder with the endpoints that match."""
+    from midrib.cli.targets import reading_gt
     from midrib.evaluation.description import describe
     from midrib.evaluation.matching import match_discs, match_ends
     from midrib.evaluation.pictures import draw_match
-    from midrib.formats.gt_reading import find_target, gt_items
-    from midrib.formats.sources import Listing
 
     try:
-        with Listing() as listing:
-            items = gt_items(listing.add_path(folder).required())
-            targets = [find_target(items, name) for name in (first, second)]
+        with reading_gt(folder) as gt:
+            targets = [gt.find_target(name) for name in (first, second)]
         ours, theirs = map(describe, targets)
         distance, pairs = match_ends(ours, theirs, with_triples=method != "ps")
         draw_match((first, second), targets, (ours.ends, theirs.ends), pairs).savefig(out)

@@ -26,11 +26,11 @@ def train(
     """Train a detector on a GT's train split, and score it on the others. Run again, it resumes."""
     detectors.check_budget(minutes, epochs)
     with detectors.on_a_device() as device:
+        from midrib.cli.targets import reading_gt
         from midrib.cli.watching import ConsoleWatcher
         from midrib.detectors.lessons import lessons_in
         from midrib.detectors.runs import train_model
         from midrib.formats.model_card import RunSettings
-        from midrib.formats.sources import Listing
 
         settings = RunSettings.of(
             model,
@@ -41,11 +41,8 @@ def train(
             turn=turn,
             seed=seed,
         )
-        with Listing() as listing, ConsoleWatcher() as watcher:
-            lessons = lessons_in(listing.add_path(gt, leave_out=out).required(), model)
-            if None in lessons and "train" in lessons:
-                console.print(f"Items with no split are left out: {len(lessons[None]):,}.")
-            card = train_model(lessons, settings, out, device, watcher)
+        with reading_gt(gt, out, by_split=True) as folder, ConsoleWatcher() as watcher:
+            card = train_model(lessons_in(folder, model), settings, out, device, watcher)
     if card.scores:
         rows = (
             [split, str(own.images), *map(figure, (own.f1, own.aep, own.aep_reverse))]

@@ -15,11 +15,8 @@ from midrib.detectors.examples import Example, fitted
 from midrib.detectors.scoring import Reporter
 from midrib.detectors.seeing import GROUNDS, as_picture
 from midrib.errors import InputError
-from midrib.formats.folder import SHAPE, SKELETON, read_manifest
-from midrib.formats.graph import decode_graph
-from midrib.formats.gt_reading import edited_splits, gt_items, manifest_in, root_of
+from midrib.formats.gt_reading import GtFolder, GtItem
 from midrib.formats.model_card import MODELS, Data
-from midrib.formats.names import name_key
 from midrib.formats.pictures import decode_mask, open_photograph
 from midrib.formats.skeleton_maps import Pair
 from midrib.formats.sources import Entry
@@ -29,11 +26,14 @@ from midrib.skeleton.arrays import Bytes
 
 @dataclass(frozen=True)
 class Lesson:
-    name: str
+    item: GtItem
     picture: Entry
-    graph: Entry
     skeleton: Entry
     model: Model
+
+    @property
+    def name(self) -> str:
+        return self.item.name
 
     @property
     def pair(self) -> Pair:
@@ -50,41 +50,31 @@ class Lesson:
     def read(self) -> Example:
         picture = self.read_picture()
         try:
-            targets = decode_graph(self.graph.read())
+            targets = self.item.read_targets()
             if any(own.shape.shape != picture.shape[:2] for own in targets):
                 raise InputError(f"It is of another size than {self.picture.path}.")
-            if any(len(at) != len(radii) for own in targets for at, radii in own.branches):
-                raise InputError("A branch of it does not have a radius for each point.")
         except InputError as error:
-            raise InputError(f"{self.graph.path}: {error}") from error
+            raise InputError(f"{self.item.graph.path}: {error}") from error
         return Example.of(picture, targets, GROUNDS[MODELS[self.model].reads])
 
 
 Lessons = dict[Split | None, list[Lesson]]
 
 
-def lessons_in(entries: Sequence[Entry], model: Model) -> Lessons:
-    items, manifest_file = gt_items(entries), manifest_in(entries)
-    assert manifest_file
-    manifest = read_manifest(manifest_file.read())
-    root = root_of(manifest_file)
-    files = {own.path.removeprefix(root): own for own in entries if own.path.startswith(root)}
-    splits = {name_key(name): own for name, own in manifest.splits.items()} | edited_splits(entries)
-
+def lessons_in(gt: GtFolder, model: Model) -> Lessons:
+    """Under None are the items that belong to no split."""
     lessons: Lessons = defaultdict(list)
-    patterns = (SHAPE,) if MODELS[model].reads == "shape" else ("image/{}.jpg", "image/{}.png")
-    for item in items:
-        stem = item.graph.path.removeprefix(f"{root}graph/").removesuffix(".json")
-        picture = next(filter(None, (files.get(own.format(stem)) for own in patterns)), None)
-        if picture is None and MODELS[model].reads == "image" and "image" not in manifest.include:
+    reads_shapes = MODELS[model].reads == "shape"
+    for item in gt.items:
+        picture = item.shape if reads_shapes else item.image
+        if picture is None and not reads_shapes and "image" not in gt.manifest.include:
             raise InputError(
                 f"{MODELS[model].title} needs pictures, and this GT has no part `image`. "
                 "Make it again with `--include image`. The model unet needs only the shapes."
             )
-        if picture is None or (skeleton := files.get(SKELETON.format(stem))) is None:
+        if picture is None or item.skeleton is None:
             raise InputError(f"The picture or the skeleton of {item.name} is missing.")
-        lesson = Lesson(item.name, picture, item.graph, skeleton, model)
-        lessons[splits.get(name_key(item.name))].append(lesson)
+        lessons[item.split].append(Lesson(item, picture, item.skeleton, model))
     return dict(lessons)
 
 
@@ -122,7 +112,7 @@ class Shelf:
             example = lesson.read()
             self._offsets.append(self._file.tell())
             pickle.dump(example.resized(fitted(example.size, size)), self._file)
-            for part in (lesson.name.encode(), lesson.picture.read(), lesson.graph.read()):
+            for part in (lesson.name.encode(), lesson.picture.read(), lesson.item.graph.read()):
                 self._digest.update(hashlib.sha256(part).digest())
         return Data(sha256=self._digest.hexdigest(), pictures=len(self._offsets))
 

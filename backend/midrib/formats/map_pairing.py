@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from midrib.choices import Split
 from midrib.errors import InputError
-from midrib.formats.folder import read_manifest
-from midrib.formats.gt_reading import edited_splits, manifest_in, root_of
+from midrib.formats.gt_reading import manifest_in, read_gt
 from midrib.formats.names import name_key, portable
 from midrib.formats.path_hints import (
     PathHints,
@@ -22,6 +21,7 @@ from midrib.formats.path_hints import (
 from midrib.formats.reading.pool import is_picture_or_array
 from midrib.formats.skeleton_maps import Pair
 from midrib.formats.sources import Entry
+from midrib.formats.splits import default_split, left_out_note
 
 
 class Pairing(NamedTuple):
@@ -45,16 +45,18 @@ def pair_maps(
     split: Split | None = None,
     variable: str = "",
 ) -> Pairing:
-    true, predicted, notes = _by_name(truths), _by_name(predictions), list[str]()
-    try:
-        edited = edited_splits(truths)
-        true = {key: own._replace(split=edited.get(key, own.split)) for key, own in true.items()}
-    except InputError as error:
-        notes.append(f"{error} The splits are therefore those of manifest.json.")
+    notes: list[str] = []
+    true, predicted = (
+        _by_name(truths, "The truth", notes),
+        _by_name(predictions, "The predictions", notes),
+    )
     if not true:
         raise InputError("The truth has no picture, .mat or NumPy file.")
-    if split and not any(own.split == split for own in true.values()):
+    default = default_split(truth.split for truth in true.values())
+    if split and not any((truth.split or default) == split for truth in true.values()):
         raise InputError(f"The truth has no items in the split {split}.")
+    if split and (left_out := sum(not (truth.split or default) for truth in true.values())):
+        notes.append(left_out_note(left_out))
     predicted, true = _aligned(predicted, true)
     found = {key: list(predicted[key].entries) for key in true if key in predicted}
     unmatched, loosely = [], list[str]()
@@ -64,7 +66,7 @@ def pair_maps(
         if len(owners) > 1:
             raise InputError(
                 f"{entries[0].path} could be the prediction of {true[owners[0]].name} or of "
-                f"{true[owners[1]].name}. Put it in folders as the truth is, or give --split."
+                f"{true[owners[1]].name}. Put it in folders as the truth is, or score one split."
             )
         if not owners or owners[0] in predicted:
             unmatched.append(entries[0].path)
@@ -86,28 +88,35 @@ def pair_maps(
         and any(own.split not in splits for own in true.values())
     ):
         notes.append(
-            "All predictions are of the split {0}. --split {0} scores it alone.".format(*splits)
+            "All predictions are of the split {}, so the other items count as missed. "
+            "Choose that split to score it alone.".format(*splits)
         )
     pairs = [
         Pair(own.name, found.get(key, []), own.entries, variable)
         for key, own in true.items()
-        if split in (None, own.split)
+        if split in (None, own.split or default)
     ]
     return Pairing(sorted(pairs, key=lambda pair: pair.name), unmatched, notes)
 
 
-def _by_name(entries: Sequence[Entry]) -> _Named:
-    file, found = manifest_in(entries), dict[str, _Map]()
-    manifest = read_manifest(file.read()) if file else None
-    folder = f"{root_of(file)}skeleton/" if file else ""
-    names = {stem: name for name, stem in manifest.stems.items()} if manifest else {}
+def _by_name(entries: Sequence[Entry], side: str, notes: list[str]) -> _Named:
+    found: _Named = {}
+    if manifest := manifest_in(entries):
+        try:
+            gt = read_gt(entries, manifest)
+        except InputError as error:
+            raise InputError(f"{side}: {error}") from error
+        notes += [f"{side}: {warning}" for warning in gt.warnings]
+        for item in gt.items:
+            if item.skeleton:
+                found[name_key(item.name)] = _Map(item.name, [item.skeleton], item.given_split)
+            else:
+                notes.append(f"{side}: The skeleton of {item.name} is missing.")
+        return found
     hints = PathHints(entry.path for entry in entries)
     for entry in entries:
-        path = entry.path
-        if path.startswith(folder) and is_picture_or_array(path):
-            stem = path.removeprefix(folder).rpartition(".")[0]
-            name = names.get(stem, stem)
-            split = manifest.splits.get(name) if manifest else hints.split(path)
+        if is_picture_or_array(entry.path):
+            name, split = entry.path.rpartition(".")[0], hints.split(entry.path)
             found.setdefault(name_key(name), _Map(name, [], split)).entries.append(entry)
     return found
 

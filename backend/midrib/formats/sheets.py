@@ -3,121 +3,219 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
-from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from midrib.choices import Split
 from midrib.errors import InputError
 from midrib.formats.documents import decode_text
 from midrib.formats.names import name_key, normal_label, normal_path
-from midrib.formats.path_hints import split_named
 from midrib.limits import MAX_FILES, MAX_LABEL_LENGTH
 
 _HEADINGS = {
-    "name": ("name", "item", "file", "filename", "image", "path"),
+    "name": (
+        *("name", "item", "file", "filename", "image", "path"),
+        *("itemname", "imagename", "filepath", "imagepath"),
+    ),
     "target": ("target",),
-    "label": ("label", "class", "category"),
+    "label": ("label", "class", "category", "labels", "classname"),
     "split": ("split", "set", "subset"),
 }
+_SPLITS: dict[Split, str] = {
+    "train": "train(ing|val)?",
+    "val": "val(id|idation)?",
+    "test": "test(ing)?",
+}
+_NO_SPLIT = ("", "-", "na", "n/a", "nan", "none", "null")  # as people, R and pandas write it
+_FAILED_FORMULA = re.compile(r"#(N/A|NAME\?|(REF|VALUE|NUM|NULL|SPILL|DIV/0)!)")
 _DELIMITERS = ",;\t"  # where the decimal mark is a comma, Excel writes semicolons
+_MOST_ROWS_ABOVE = 50  # of titles and remarks, before the header
+_MOST_NOTES = 100
 
 
 class Row(NamedTuple):
+    """Each property raises `InputError` if its cell cannot be used."""
+
     number: int  # as a spreadsheet shows it
-    cells: dict[str, str]
+    cells: dict[str, str]  # for each known column that the sheet has
+    is_too_long: bool = False
 
     @property
     def label(self) -> str | None:
-        if len(label := normal_label(self.cells.get("label", ""))) > MAX_LABEL_LENGTH:
+        if len(label := normal_label(self._cell("label"))) > MAX_LABEL_LENGTH:
             raise InputError(f"Its label is over {MAX_LABEL_LENGTH} characters.")
         return label or None
 
     @property
     def split(self) -> Split | None:
-        if (text := self.cells.get("split")) and not split_named(text):
-            raise InputError(f"{text[:40]!r} is not train, val or test.")
-        return split_named(text or "")
+        if (text := _folded(self._cell("split"))) in _NO_SPLIT:
+            return None
+        words = " ".join(re.findall(r"[^\W\d_]+", text))
+        for split, pattern in _SPLITS.items():
+            if re.fullmatch(f"(images? )?{pattern}( ?(set|data|dataset|split|images?))*", words):
+                return split
+        raise InputError(f"{self.cells['split'][:40]!r} is not train, val or test.")
 
     @property
     def target(self) -> int | None:
-        if (text := self.cells.get("target")) and not re.fullmatch(r"[0-9]{1,4}", text):
-            raise InputError(f"Its target is {text[:40]!r}, and not a number from 0.")
-        return int(text) if text else None
+        if not (text := _folded(self._cell("target"))):
+            return None
+        # pandas writes 1.0 in a column that has an empty cell.
+        if whole := re.fullmatch(r"([0-9]{1,4})([.,]0+)?", text):
+            return int(whole[1])
+        raise InputError(f"Its target is {text[:40]!r}, and not a number from 0.")
+
+    def _cell(self, column: str) -> str:
+        if self.is_too_long:
+            raise InputError(
+                "It has more cells than the header. Put text that holds a comma in quotation marks."
+            )
+        if _FAILED_FORMULA.fullmatch(text := self.cells.get(column, "")):
+            raise InputError(f"Its {column} is {text}, which a failed formula leaves.")
+        return text
+
+
+class _Header(NamedTuple):
+    known: int  # how many of its cells name a column
+    filled: int
+    number: int
+    delimiter: str
+    cells: list[str]
 
 
 def read_sheet(data: bytes) -> list[Row]:
-    """Rows that are empty are left out."""
-    if data.startswith(b"PK\x03\x04"):
+    """The rows below the header, less those that are empty or that repeat it."""
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise InputError("It is a workbook. Save it as CSV UTF-8.")
-    text = re.sub(r"^sep=.\r?\n", "", decode_text(data))
+    text = re.sub(r"^sep=.(\r\n?|\n)", "", decode_text(data))
+    header = _find_header(text)
+    columns, rows = _columns(header.cells), []
+    headings = {key: header.cells[at] for key, at in columns.items()}
+    for number, cells in _lines(text, header.delimiter, below=header.number):
+        known = {key: cells[at] if at < len(cells) else "" for key, at in columns.items()}
+        is_fence = cells == ["```"]  # it was copied from Markdown
+        if any(known.values()) and known != headings and not is_fence:
+            rows.append(Row(number, known, any(cells[len(header.cells) :])))
+    return rows
+
+
+def left_out_notes(faults: Iterable[tuple[int, str]]) -> list[str]:
+    """From the number of each row that is not used, and why."""
+    ordered = sorted(faults)
+    notes = [f"Row {number} is left out. {fault}" for number, fault in ordered[:_MOST_NOTES]]
+    if len(ordered) > _MOST_NOTES:
+        notes.append(f"So are {len(ordered) - _MOST_NOTES:,} more.")
+    return notes
+
+
+def _find_header(text: str) -> _Header:
+    """The row that names the most columns. A title or a row of group names may name some too."""
+    found = []
     for delimiter in _DELIMITERS:
-        columns = _columns(next(_lines(text, delimiter, is_strict=False), (0, []))[1])
-        if "name" in columns and columns.keys() & {"label", "split"}:
-            return [
-                Row(number, {key: cells[at] for key, at in columns.items() if at < len(cells)})
-                for number, cells in islice(_lines(text, delimiter, is_strict=True), 1, None)
-            ]
-    raise InputError("Its first row must name the columns: name, and label or split.")
+        with suppress(InputError):  # the right delimiter meets the same fault again, in the rows
+            for number, cells in islice(_lines(text, delimiter), _MOST_ROWS_ABOVE):
+                plain = set(map(_heading, cells))
+                known = {key for key, words in _HEADINGS.items() if plain.intersection(words)}
+                if "name" in known and known & {"label", "split"}:
+                    filled = sum(map(bool, cells))
+                    found.append(_Header(len(known), filled, number, delimiter, cells))
+    if not found:
+        raise InputError(
+            "It has no header: a row must name the columns name, and label or split."
+            if text.strip()
+            else "It is empty."
+        )
+    return max(found, key=lambda header: (header.known, header.filled, -header.number))
 
 
-def _lines(text: str, delimiter: str, *, is_strict: bool) -> Iterator[tuple[int, list[str]]]:
-    # Strict, or a quotation mark that is left open would make one cell of all the rows after it.
+def _lines(text: str, delimiter: str, below: int = 0) -> Iterator[tuple[int, list[str]]]:
+    """With `below`, only the rows after that one, which must be valid CSV."""
     lines = io.StringIO(text, newline="")
-    table = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=is_strict)
+    above = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    # Strict, or a quotation mark that is left open would make one cell of all the rows after it.
+    table = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=below > 0)
+    number = below
     try:
-        for number, cells in enumerate(table, 1):
+        list(islice(above, below))
+        for number, cells in enumerate(table, below + 1):
             if number > 5 * MAX_FILES:
                 raise InputError(f"It is over the limit of {5 * MAX_FILES:,} rows.")
             # Our own tables put an apostrophe before what a spreadsheet would run.
-            if any(plain := [re.sub(r"^'(?=\s*[=+\-@'])", "", own).strip() for own in cells]):
+            if any(plain := [re.sub(r"^'(?=\s*[=+\-@'])", "", cell).strip() for cell in cells]):
                 yield number, plain
     except csv.Error as error:
-        raise InputError(f"It is not valid CSV by line {table.line_num}: {error}.") from error
+        raise InputError(
+            f"Row {number + 1} is not valid CSV: {error}. Check its quotation marks."
+        ) from error
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
+def _heading(cell: str) -> str:
+    return re.sub(r"[\W_]", "", _folded(cell))
 
 
 def _columns(headings: list[str]) -> dict[str, int]:
-    plain = [re.sub(r"[ _]", "", own.casefold()) for own in headings]
-    found = {key: [own for own in words if own in plain] for key, words in _HEADINGS.items()}
-    if twice := next((own[0] for own in found.values() if own and plain.count(own[0]) > 1), None):
-        raise InputError(f"It has two columns called {twice}.")
-    return {key: plain.index(own[0]) for key, own in found.items() if own}
+    plain, columns = list(map(_heading, headings)), {}
+    for key, words in _HEADINGS.items():
+        if word := next((word for word in words if word in plain), None):
+            if plain.count(word) > 1:
+                raise InputError(f"It has two columns called {word}.")
+            columns[key] = plain.index(word)
+    return columns
 
 
 class Names:
-    """Finds the item that a cell means, with or without its folders and its extension."""
+    """Finds the item that a cell means, with or without its folders, zeros and extension."""
 
     def __init__(self, items: Iterable[tuple[int, str]]) -> None:
-        self._exact: dict[str, int] = {}
-        self._by_last_part = defaultdict[str, list[str]](list)
+        self._exact = defaultdict[str, list[int]](list)
+        self._by_whole = defaultdict[str, list[int]](list)
+        self._by_tail = defaultdict[str, list[int]](list)
         for item_id, name in items:
-            self._exact[key := name_key(name)] = item_id
-            self._by_last_part[_last_part(key)].append(key)
+            self._exact[key := name_key(name).strip()].append(item_id)
+            whole, *tails = _tails(key)
+            self._by_whole[whole].append(item_id)
+            for tail in tails:
+                self._by_tail[tail].append(item_id)
 
     def find(self, cell: str) -> int:
-        given = name_key(normal_path(cell))
-        keys = [given, given.removesuffix(PurePosixPath(given).suffix)]
-        if exact := next((key for key in keys if key in self._exact), None):
-            return self._exact[exact]
-        for key in keys:
-            alike = [n for n in self._by_last_part.get(_last_part(key), []) if _may_be(key, n)]
-            if len(alike) == 1:
-                return self._exact[alike[0]]
-            if alike:
-                raise InputError(f"{len(alike)} items are called {cell}. Give its folders too.")
-        if re.fullmatch(r"\d[.,]\d+e\+\d+", given):
+        if not (given := name_key(normal_path(cell))):
+            raise InputError("It names no item.")
+        # `.0` is no extension, but pandas adds it to a name that it took for a number.
+        keys = [given, re.sub(r"(?<=[^/])\.[a-z][a-z0-9]*$|(?<=\d)\.0$", "", given)]
+        for candidates in (*map(self._exact.get, keys), *map(self._alike, keys)):
+            if candidates and len(candidates) == 1:
+                return candidates[0]
+            if candidates:
+                raise InputError(
+                    f"{len(candidates)} items could be {cell[:400]}. "
+                    "Give its whole name, with any folders and leading zeros."
+                )
+        if re.fullmatch(r"\d([.,]\d+)?e\+\d+", given):
             raise InputError(f"A spreadsheet has rounded its name to {cell}. Format names as text.")
         raise InputError(f"The dataset has no item {cell[:400]!r}.")
 
+    def differing_in_zeros(self, name: str) -> list[int]:
+        """The items that a spreadsheet would save under the same name as this one, with itself."""
+        return self._by_whole.get(_tails(name_key(name).strip())[0], [])
 
-def _last_part(key: str) -> str:
-    """A spreadsheet takes `000123` for a number, and saves it as `123`."""
-    last = key.rpartition("/")[2]
-    return last.lstrip("0") if last.isdigit() else last
+    def _alike(self, key: str) -> list[int]:
+        """Those whose name ends as the key does, or that the key ends with."""
+        tails = _tails(key)
+        shorter = [item_id for tail in tails for item_id in self._by_whole.get(tail, [])]
+        longer = self._by_tail.get(tails[0], [])
+        return longer + shorter if shorter else longer
 
 
-def _may_be(first: str, second: str) -> bool:
-    folders = (reversed(own.split("/")[:-1]) for own in (first, second))
-    return all(one == other for one, other in zip(*folders, strict=False))
+def _tails(key: str) -> list[str]:
+    """`a/b/007` gives `a/b/7`, `b/7` and `7`, since a spreadsheet takes `007` for a number."""
+    *folders, last = key.split("/")
+    parts = [*folders, (last.lstrip("0") or "0") if last.isdigit() else last]
+    return ["/".join(parts[start:]) for start in range(len(parts))]

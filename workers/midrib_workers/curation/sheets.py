@@ -6,14 +6,12 @@ from typing import Any
 from sqlalchemy import select
 
 from midrib.errors import InputError
-from midrib.formats.sheets import Names, Row, read_sheet
+from midrib.formats.sheets import Names, Row, left_out_notes, read_sheet
 from midrib.limits import MAX_SHEET_BYTES
 from midrib.server.features.curation.chunks import Plan
 from midrib.server.site import Site
 from midrib.server.store.tables import Item, Target
 from midrib.server.work.labels import IS_CURRENT_TARGET, source_position
-
-_MOST_NOTES = 100
 
 _Cell = tuple[int, str, int | None]  # an item, `label` or `split`, and perhaps a target
 
@@ -46,31 +44,37 @@ def plan_sheet(site: Site, dataset_id: int, digest: str) -> tuple[Plan, list[str
             earlier = values.get("target_labels", item.target_labels) or {}
             position = source_position(item.dropped_targets, target)
             values["target_labels"] = earlier | {str(position): value}
-    notes = [f"Row {number} is left out. {fault}" for number, fault in sorted(faults)[:_MOST_NOTES]]
-    if len(faults) > _MOST_NOTES:
-        notes.append(f"So are {len(faults) - _MOST_NOTES:,} more.")
-    return plan, notes
+    return plan, left_out_notes(faults)
 
 
 def _gather(
     rows: list[Row], names: Names, labels: dict[int, list[str]]
 ) -> tuple[dict[_Cell, str], list[tuple[int, str]]]:
     """What the rows say, and the faults by row. Rows that contradict each other say nothing."""
-    given, faults = defaultdict[_Cell, dict[str, int]](dict), []
+    faults, cells_of = dict[int, str](), dict[int, dict[_Cell, str]]()
+    first_rows = defaultdict[_Cell, dict[str, int]](dict)  # by the value that they give
     for row in rows:
         try:
-            item_id, target = names.find(row.cells.get("name", "")), row.target
+            item_id, target = names.find(row.cells["name"]), row.target
             if target is not None and target >= len(labels[item_id]):
                 raise InputError(f"Its item has no target {target}. They count from 0.")
             cells = {(item_id, "label", target): row.label, (item_id, "split", None): row.split}
         except InputError as error:
-            faults.append((row.number, str(error)))
+            faults[row.number] = str(error)
             continue
-        for cell, value in cells.items():
-            if value:
-                given[cell].setdefault(value, row.number)
-    for (_, column, _), values in given.items():
-        if len(numbers := list(values.values())) > 1:
-            for number, other in zip(numbers, [*numbers[1:], numbers[0]], strict=True):
-                faults.append((number, f"Row {other} gives its item another {column}."))
-    return {cell: next(iter(own)) for cell, own in given.items() if len(own) == 1}, faults
+        cells_of[row.number] = {cell: value for cell, value in cells.items() if value}
+        for cell, value in cells_of[row.number].items():
+            first_rows[cell].setdefault(value, row.number)
+    said: dict[_Cell, str] = {}
+    for number, given in cells_of.items():
+        clashes = (
+            f"Row {other} gives its item another {cell[1]}."
+            for cell, value in given.items()
+            for other_value, other in first_rows[cell].items()
+            if other_value != value
+        )
+        if clash := next(clashes, None):
+            faults[number] = clash
+        else:
+            said |= given
+    return said, list(faults.items())

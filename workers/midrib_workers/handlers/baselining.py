@@ -17,6 +17,7 @@ from midrib.errors import InputError, ModelError
 from midrib.evaluation.results import Scores
 from midrib.formats import model_card
 from midrib.formats.archives import stream_zip
+from midrib.formats.gt_reading import read_gt
 from midrib.formats.model_card import CARD, CHECKPOINT, WEIGHTS, RunProgress
 from midrib.formats.sources import Listing
 from midrib.server.features.publishing.evaluations import BaselineJob
@@ -99,7 +100,8 @@ def _train(job: Run[BaselineJob], evaluation: Evaluation, release: str, folder: 
     del checkpoint
     with Listing() as listing, minding_memory("Choose a smaller backbone."):
         entries = listing.add_file("release.zip", partial(storage.open, release)).required()
-        train_model(lessons_in(entries, settings.model), settings, folder, device, reporter)
+        lessons = lessons_in(read_gt(entries), settings.model)
+        train_model(lessons, settings, folder, device, reporter)
     with (folder / WEIGHTS).open("rb") as weights, tempfile.TemporaryFile() as zipped:
         zipped.writelines(stream_zip([(CARD, (folder / CARD).read_bytes()), (WEIGHTS, weights)]))
         reporter.baseline.size = zipped.tell()
