@@ -4,9 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+import numpy as np
+
 from midrib.choices import Structure
 from midrib.errors import InputError
 from midrib.formats.axis_conversion import profile_of, to_stored
+from midrib.formats.network_record import NetworkRecord
 from midrib.formats.pictures import encode_mask
 from midrib.formats.reading.masks import Rules
 from midrib.formats.reading.options import parse_values
@@ -18,7 +21,8 @@ from midrib.server.work.mending import Stroke
 from midrib.skeleton.arrays import Mask
 from midrib.skeleton.brushing import brushed, with_line
 from midrib.skeleton.cleaning import Cleaned, clean_shape, without_flaw
-from midrib.skeleton.opening import Opened, open_target
+from midrib.skeleton.given import depths_in
+from midrib.skeleton.opening import Opened, open_decided, open_target
 from midrib.skeleton.outline import trace_outline
 from midrib.skeleton.pixels import Skeleton
 from midrib.skeleton.traced import TracedStrand
@@ -32,9 +36,15 @@ class Shaped:
     cleaned: Cleaned
     given: Mask | None  # an imported skeleton
     traced: Sequence[TracedStrand]
+    network: NetworkRecord | None = None  # as it was downloaded; `given` starts as its whole axis
 
     def opened(self, structure: Structure) -> Opened:
-        return open_target(self.cleaned.shape, structure, self.given, self.traced)
+        shape = self.cleaned.shape
+        if self.network is None or self.given is None:
+            return open_target(shape, structure, self.given, self.traced)
+        mended = None if np.array_equal(self.given, self.network.mask(shape)) else self.given
+        axis = self.network.axis(depths_in(shape))
+        return open_decided(shape, structure, axis, self.network.choice, mended)
 
     def mended(self, strokes: Sequence[Stroke]) -> "Shaped":
         shape, given = self.cleaned.shape, self.given
@@ -71,10 +81,12 @@ def read_shapes(storage: Storage, dataset: Dataset, item: Item) -> Shapes:
         Shaped(
             raw.label,
             clean_shape(raw.shape, item.holes, by_width=item.is_cleaned_by_width),
-            raw.skeleton,
+            network.mask(raw.shape) if network else raw.skeleton,
             raw.tracing,
+            network,
         )
         for raw in reading.targets
+        for network in [None if dataset.structure == "shape" else raw.network]
     ]
     for repair in item.repairs or []:
         if (position := repair["target"]) < len(targets):

@@ -7,13 +7,14 @@ import json
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, Any, Literal, get_args
 from urllib.parse import quote
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from midrib.choices import NetworkPart, Part, Split, Structure
 from midrib.errors import InputError
@@ -21,7 +22,9 @@ from midrib.formats.archives import Content, pieces_of
 from midrib.formats.documents import parse_json, validated
 from midrib.formats.names import name_key, normal_path, portable
 from midrib.formats.networks.branches import COLUMNS
-from midrib.formats.parquet import ParquetTables
+from midrib.formats.parquet import UNASSIGNED, ParquetTables
+from midrib.formats.scale import Scale, StatedScale, read_scale
+from midrib.formats.splits import default_split
 from midrib.limits import MAX_PART_BYTES, MAX_PATH_ENDPOINTS
 
 if TYPE_CHECKING:
@@ -35,6 +38,7 @@ MAX_DILATION = 20
 SHAPE, SKELETON, GRAPH = "shape/{}.png", "skeleton/{}.png", "graph/{}.json"
 PICTURE = "picture"  # among an item's files, the one that goes only into its row of `parquet`
 _TREES = ("swc", "rsml")
+_ONLY_IF_ANY = ("renamed", "edited_splits", "edited_labels")  # in the manifest
 
 
 class Manifest(BaseModel):
@@ -44,6 +48,11 @@ class Manifest(BaseModel):
     include: list[str]
     dilate: int = 0
     splits: dict[str, Split] = {}
+    # Of the items whose scale is not the one in `settings`. Folders of earlier releases have none.
+    scales: dict[str, StatedScale] | None = None
+    # What a person has set in `measures.csv`: items' splits, and the labels of their targets.
+    edited_splits: list[str] = []
+    edited_labels: dict[str, list[int]] = {}
     without_targets: list[str] = []
     outlined_by_model: list[str] = []
     mat_without_paths: list[dict[str, Any]] = []
@@ -57,6 +66,12 @@ class Manifest(BaseModel):
         """Each item's name, and what stands for it in its files' paths."""
         graphs = (re.fullmatch(r"graph/(.+)\.json", normal_path(path)) for path in self.files)
         return {normal_path(self.renamed.get(own[0], own[1])): own[1] for own in graphs if own}
+
+    def scale_of(self, name: str) -> Scale | None:
+        """The item's, or else the folder's. None if it has neither."""
+        if self.scales and (stated := self.scales.get(name)):
+            return read_scale(stated.pixel_size, stated.unit)
+        return read_scale(self.settings.get("pixel_size"), self.settings.get("unit"))
 
 
 @dataclass(frozen=True)
@@ -94,6 +109,7 @@ class FolderItem:
     split: Split | None = None
     is_outlined_by_model: bool = False
     branches: Sequence[Mapping[str, Any]] = ()  # rows of `branches.csv`
+    scale: Scale | None = None  # if None, it has the folder's
 
     @property
     def labels(self) -> list[str]:
@@ -131,6 +147,7 @@ def folder_files(
         settings=dict(settings),
         include=list(contents.parts),
         dilate=contents.dilate,
+        scales={},
         files={},
     )
 
@@ -149,36 +166,38 @@ def folder_files(
     branch_table = io.StringIO()
     branch_rows = csv.writer(branch_table, lineterminator="\n")
     branch_rows.writerow(["name", *COLUMNS])
-    lists: dict[str, list[str]] = {"train": [], "test": []} if "lists" in contents.parts else {}
+    lists: dict[Split | None, list[str]] = {}
     paths = _Paths(manifest, is_zipped=origin == "voted")
     tables = ParquetTables()
     for item in items:
+        _note(manifest, item)
         if picture := item.files.get(PICTURE):
             drawn = (item.files[path] for path in (SHAPE, SKELETON, GRAPH))
-            tables.add(item.name, item.split, item.labels, picture, *drawn)
+            scale = manifest.scale_of(item.name) or Scale()
+            tables.add(item.name, item.split, item.labels, scale, picture, *drawn)
             item = replace(item, files={p: own for p, own in item.files.items() if p != PICTURE})
         stem = paths.stem_of(item)
         yield from listed(paths.place(item, stem))
-        if lists:
+        if "lists" in contents.parts:
             pair, copies = _pair(item, stem, contents)
-            lists.setdefault(item.split or "train", []).append(f"{pair}\n")
+            lists.setdefault(item.split, []).append(f"{pair}\n")
             yield from listed(copies)
         for position, measures in enumerate(item.measures):
             cells = [item.name, position, *(measures[column] for column in columns), item.split]
             rows.writerow(map(as_spreadsheet_text, cells))
         for row in item.branches:
             branch_rows.writerow(map(as_spreadsheet_text, (item.name, *row.values())))
-        _note(manifest, item)
 
     if "branches" in contents.parts:
         yield from listed({"branches.csv": branch_table.getvalue().encode()})
-    yield from listed({f"{split}_pair.lst": "".join(v).encode() for split, v in lists.items()})
+    if "lists" in contents.parts:
+        yield from listed(_list_files(lists))
     with tables.finished() as files:
         yield from listed(files)
     yield from listed({"measures.csv": table.getvalue().encode()})
     yield from listed(closing(manifest))
-    unset = {"renamed": not manifest.renamed, "alpha": "alpha" not in manifest.model_fields_set}
-    document = manifest.model_dump(exclude={name for name in unset if unset[name]})
+    unset = {name for name in _ONLY_IF_ANY if not getattr(manifest, name)}
+    document = manifest.model_dump(exclude=unset | ({"alpha"} - manifest.model_fields_set))
     yield "manifest.json", json.dumps(document, indent=1, ensure_ascii=False).encode()
 
 
@@ -224,6 +243,10 @@ class _Paths:
 def _note(manifest: Manifest, item: FolderItem) -> None:
     if item.split:
         manifest.splits[item.name] = item.split
+    if item.scale and item.scale != (manifest.scale_of(item.name) or Scale()):
+        assert manifest.scales is not None
+        with suppress(ValidationError):  # a tracing may state one that no reader would take
+            manifest.scales[item.name] = StatedScale(**item.scale._asdict())
     if item.is_outlined_by_model:
         manifest.outlined_by_model.append(item.name)
     if not item.measures:
@@ -231,6 +254,13 @@ def _note(manifest: Manifest, item: FolderItem) -> None:
     for position, measures in enumerate(item.measures):
         if "mat" in manifest.include and measures["endpoints"] > MAX_PATH_ENDPOINTS:
             manifest.mat_without_paths.append({"name": item.name, "target": position})
+
+
+def _list_files(lines: Mapping[Split | None, list[str]]) -> dict[str, bytes]:
+    """Trainers open `train` and `test`, so those two are there even if they are empty."""
+    rest = default_split(lines) or UNASSIGNED
+    named = {"train": [], "test": [], **{split or rest: pairs for split, pairs in lines.items()}}
+    return {f"{name}_pair.lst": "".join(pairs).encode() for name, pairs in named.items()}
 
 
 def _pair(item: FolderItem, stem: str, contents: Contents) -> tuple[str, dict[str, bytes]]:

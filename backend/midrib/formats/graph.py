@@ -10,6 +10,7 @@ from pydantic import BaseModel, NonNegativeInt
 
 from midrib.errors import InputError
 from midrib.formats.documents import Label, parse_json, validated
+from midrib.formats.network_record import NetworkRecord
 from midrib.formats.rle import Rle
 from midrib.limits import check_target_count
 from midrib.skeleton.arrays import Floats, Ints, Mask, Point
@@ -27,11 +28,14 @@ class TargetTruth:
     endpoints: list[Point]
     junctions: list[Point]
     branches: list[tuple[Ints, Floats]]  # points and radii
+    network: NetworkRecord | None = None  # of a network or a tree
 
     @classmethod
-    def of(cls, label: str, shape: Mask, skeleton: "Skeleton") -> "TargetTruth":
+    def of(
+        cls, label: str, shape: Mask, skeleton: "Skeleton", network: NetworkRecord | None = None
+    ) -> "TargetTruth":
         branches = [(branch.points, branch.radii.round(4)) for branch in skeleton.branches]
-        return cls(label, shape, skeleton.endpoints, skeleton.junctions, branches)
+        return cls(label, shape, skeleton.endpoints, skeleton.junctions, branches, network)
 
     @property
     def skeleton(self) -> Mask:
@@ -52,6 +56,7 @@ class _Target(BaseModel):
     endpoints: list[Point]
     junctions: list[Point]
     branches: list[_Branch]
+    network: NetworkRecord | None = None
 
 
 class _Graph(BaseModel):
@@ -73,6 +78,7 @@ def encode_graph(targets: Sequence[TargetTruth]) -> bytes:
                     {"points": points.tolist(), "radii": radii.tolist()}
                     for points, radii in target.branches
                 ],
+                **({"network": target.network.model_dump()} if target.network else {}),
             }
             for position, target in enumerate(targets)
         ],
@@ -97,6 +103,7 @@ def decode_graph(data: bytes) -> list[TargetTruth]:
                 (np.array(b.points, np.int32).reshape(-1, 2), np.array(b.radii))
                 for b in target.branches
             ],
+            target.network,
         )
         for target in targets
     ]

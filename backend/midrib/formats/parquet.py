@@ -10,45 +10,51 @@ from contextlib import ExitStack, contextmanager
 from typing import IO, Any, get_args
 
 from midrib.choices import Split
+from midrib.formats.scale import Scale
+from midrib.formats.splits import default_split
 
 PICTURES = ("image", "shape", "skeleton")
+UNASSIGNED = "unassigned"  # the table and the list of the items with no split, beside real splits
+TABLES = (*get_args(Split), UNASSIGNED)
 _GROUP_BYTES, _GROUP_ROWS = 16 * 2**20, 1000  # which a writer and a reader hold at once
 
 
-def parquet_path(split: Split) -> str:
-    return f"data/{split}.parquet"
+def parquet_path(table: str) -> str:
+    return f"data/{table}.parquet"
 
 
 class ParquetTables:
     def __init__(self) -> None:
-        self._tables: dict[Split, _Table] = {}
+        self._tables: dict[Split | None, _Table] = {}
 
     def add(
         self,
         name: str,
         split: Split | None,
         labels: list[str],
+        scale: Scale,
         image: bytes,
         shape: bytes,
         skeleton: bytes,
         graph: bytes,
     ) -> None:
-        """An item with no split goes with `train`, as in the lists."""
-        row: dict[str, Any] = {"name": name, "split": split, "labels": labels}
+        row: dict[str, Any] = {"name": name, "split": split, "labels": labels, **scale._asdict()}
         for column, data in zip(PICTURES, (image, shape, skeleton), strict=True):
             row[column] = {"bytes": data, "path": None}
-        if (side := split or "train") not in self._tables:
-            self._tables[side] = _Table()
+        if split not in self._tables:
+            self._tables[split] = _Table()
         size = sum(map(len, (image, shape, skeleton, graph)))
-        self._tables[side].add(row | {"graph": graph.decode()}, size)
+        self._tables[split].add(row | {"graph": graph.decode()}, size)
 
     @contextmanager
     def finished(self) -> Iterator[dict[str, IO[bytes]]]:
+        rest = default_split(self._tables) or UNASSIGNED
+        tables = {split or rest: table for split, table in self._tables.items()}
         with ExitStack() as stack:
             yield {
-                parquet_path(split): stack.enter_context(self._tables[split].finish())
-                for split in get_args(Split)
-                if split in self._tables
+                parquet_path(name): stack.enter_context(tables[name].finish())
+                for name in TABLES
+                if name in tables
             }
 
 
@@ -60,6 +66,7 @@ class _Table:
         text, picture = pa.string(), pa.struct({"bytes": pa.binary(), "path": pa.string()})
         columns = {"name": text, "split": text, "labels": pa.list_(text)}
         columns |= dict.fromkeys(PICTURES, picture) | {"graph": text}
+        columns |= {"pixel_size": pa.float64(), "unit": text}
         features = {"info": {"features": {name: {"_type": "Image"} for name in PICTURES}}}
         schema = pa.schema(columns, {"huggingface": json.dumps(features)})
         self._file = tempfile.TemporaryFile()  # noqa: SIM115

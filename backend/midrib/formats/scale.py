@@ -2,7 +2,7 @@
 
 from typing import Annotated, NamedTuple, Protocol
 
-from pydantic import Field, StringConstraints, TypeAdapter, ValidationError
+from pydantic import BaseModel, Field, StringConstraints, TypeAdapter, ValidationError
 
 from midrib.errors import InputError
 
@@ -21,6 +21,16 @@ class Scale(NamedTuple):
     def of(self, pixels: float) -> float:
         """To six figures, whatever the unit."""
         return float(f"{pixels * self.pixel_size:.6g}")
+
+    def __str__(self) -> str:
+        return f"{self.pixel_size:.10g} {self.unit}"
+
+
+class StatedScale(BaseModel):
+    """As a manifest has it."""
+
+    pixel_size: PixelSize
+    unit: Unit
 
 
 class Scaled(Protocol):

@@ -8,6 +8,9 @@ from midrib.skeleton.analysis import analyse
 from midrib.skeleton.arrays import Mask
 from midrib.skeleton.automatic import best_tips
 from midrib.skeleton.autoske import autoske_ladder
+from midrib.skeleton.axis import Axis
+from midrib.skeleton.carrying import Inheritance
+from midrib.skeleton.choice import Choice
 from midrib.skeleton.given import axis_of_skeleton
 from midrib.skeleton.ladder import Ladder
 from midrib.skeleton.medial import Survey, survey_shape
@@ -42,4 +45,21 @@ def open_target(
         suggestion = as_traced(axis, traced, structure)
     else:
         suggestion = suggest(axis, shape, tuple(range(axis.tip_count)), structure)
+        # It opens whole: whoever made it has already cut what they meant to.
+        suggestion = suggestion._replace(choice=suggestion.choice._replace(cuts=()))
     return Opened(survey_shape(shape), {"autoske": autoske_ladder(axis)}, suggestion)
+
+
+def open_decided(
+    shape: Mask, structure: Structure, axis: Axis, choice: Choice, mended: Mask | None = None
+) -> Opened:
+    """A network as people left it. `mended` has its axis's pixels, if a brush has changed them."""
+    if structure != "tree":
+        choice = choice._replace(roots=())
+    if mended is None:
+        ladder = autoske_ladder(axis)
+        return Opened(survey_shape(shape), {"autoske": ladder}, Suggestion(axis, choice, []))
+    opened = open_target(shape, structure, mended)
+    fresh = opened.suggestion
+    carried = Inheritance(axis, fresh.axis).carry(choice, choice, fresh.choice).choice
+    return opened._replace(suggestion=fresh._replace(choice=carried))

@@ -1,18 +1,16 @@
 """The release job: a snapshot becomes one zip that never changes."""
 
 import tempfile
-from typing import get_args
 
 from sqlalchemy import update
 
-from midrib.choices import Split
 from midrib.errors import InputError
 from midrib.formats.archives import stream_zip
 from midrib.formats.card import Card, card_as_markdown
 from midrib.formats.citation import as_bibtex, encode_cff
 from midrib.formats.croissant import encode_croissant
 from midrib.formats.folder import Contents, Manifest, folder_files
-from midrib.formats.parquet import parquet_path
+from midrib.formats.parquet import TABLES, parquet_path
 from midrib.server.features.publishing.releases import NOTHING_TO_RELEASE
 from midrib.server.features.publishing.snapshots import Snapshot, take_snapshot
 from midrib.server.jobs.kinds import Subject
@@ -68,8 +66,8 @@ def build_release(job: Run[Subject]) -> None:
 
 
 def _card_files(card: Card, manifest: Manifest) -> dict[str, bytes]:
-    paths = {split: parquet_path(split) for split in get_args(Split)}
-    tables = {split: path for split, path in paths.items() if path in manifest.files}
+    paths = {table: parquet_path(table) for table in TABLES}
+    tables = {table: path for table, path in paths.items() if path in manifest.files}
     return {
         "README.md": card_as_markdown(card, as_bibtex(card), tables).encode(),
         "card.json": card.model_dump_json(indent=1).encode(),

@@ -9,6 +9,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from midrib.choices import Structure
 from midrib.formats.folder import VOTING, measure
 from midrib.formats.graph import TargetTruth
+from midrib.formats.network_record import NetworkRecord
 from midrib.formats.parts import basic_files
 from midrib.formats.pictures import decode_mask
 from midrib.server.features.publishing.snapshots import Snapshot, SnapshotItem, labels_of
@@ -111,8 +112,9 @@ def _draw(
     item: SnapshotItem, basis: Basis, targets: list[_Target]
 ) -> tuple[dict[str, bytes], list[dict[str, Any]]]:
     truths, measures = [], []
-    for label, (_, shape, own) in zip(item.labels or [], targets, strict=True):
-        truths.append(TargetTruth.of(label, shape, own.skeleton))
+    for label, (votes, shape, own) in zip(item.labels or [], targets, strict=True):
+        network = NetworkRecord.of(votes.axis, own.verdict.choice) if votes.target.network else None
+        truths.append(TargetTruth.of(label, shape, own.skeleton, network))
         voting = own.verdict.rule, own.verdict.hints, len(basis.votes), own.agreement
         measures.append(measure(label, own.skeleton) | dict(zip(VOTING, voting, strict=True)))
     return basic_files(truths, item.size), measures

@@ -45,7 +45,7 @@ def folder_of(
             if "history" in contents.parts:
                 files["history/{}.json"] = encode_history(site, item, pseudonyms)
             further, branches = network_parts(networks, item.scale, item.size, contents)
-            facts = item.split, item.is_outlined_by_model, branches
+            facts = item.split, item.is_outlined_by_model, branches, item.scale
             yield FolderItem(item.name, files | further, measures, *facts)
 
     has_simulated = any(by_code.intersection(own.basis.votes) for own in decided)

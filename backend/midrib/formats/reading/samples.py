@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 from midrib.choices import Split
 from midrib.errors import AmbiguityError, InputError
+from midrib.formats.network_record import NetworkRecord
 from midrib.formats.outlines import Outline, Outlines
 from midrib.formats.rle import Rle
+from midrib.formats.scale import Scale
 from midrib.formats.sources import Entry, Refusal
 from midrib.skeleton.arrays import Mask
 from midrib.skeleton.traced import TracedStrand
@@ -63,6 +65,9 @@ class Sample:
     shared_name: str = ""  # the part of both paths by which they pair
     split: Split | None = None
     has_class: bool = True  # its folders may name one
+    # An item of a GT folder. Its split and its targets' labels are final, even if it has none.
+    is_placed: bool = False
+    scale: Scale | None = None  # that its GT folder states
 
     @property
     def path(self) -> str:
@@ -77,6 +82,11 @@ class RawTarget:
     shape: Mask
     skeleton: Mask | None = None
     tracing: tuple[TracedStrand, ...] = ()
+    network: NetworkRecord | None = None  # from a GT folder of networks or trees
+
+
+class NetworkOutlines(Outlines):
+    networks: dict[int, NetworkRecord] = {}  # by the target's position
 
 
 def encode_outlines(targets: Sequence[RawTarget]) -> bytes:
@@ -88,7 +98,23 @@ def encode_outlines(targets: Sequence[RawTarget]) -> bytes:
         )
         for target in targets
     ]
+    networks = {at: target.network for at, target in enumerate(targets) if target.network}
+    if networks:
+        return NetworkOutlines(targets=outlines, networks=networks).model_dump_json().encode()
     return Outlines(targets=outlines).model_dump_json().encode()
+
+
+def decode_outlines(data: bytes) -> list[RawTarget]:
+    stored = NetworkOutlines.model_validate_json(data)
+    return [
+        RawTarget(
+            outline.label,
+            outline.shape.decode(),
+            outline.skeleton.decode() if outline.skeleton else None,
+            network=stored.networks.get(at),
+        )
+        for at, outline in enumerate(stored.targets)
+    ]
 
 
 def loading(entries: dict[str, Entry]) -> Callable[[], Files]:

@@ -7,12 +7,11 @@ from PIL import Image
 
 from midrib.choices import Source
 from midrib.errors import InputError
-from midrib.formats.outlines import Outlines
 from midrib.formats.pictures import is_turned, open_picture
 from midrib.formats.reading import voc
 from midrib.formats.reading.legends import Legend, legend_in
 from midrib.formats.reading.masks import Purpose, Region, Rules, regions_in
-from midrib.formats.reading.samples import Files, RawTarget, masks_in, tracing_roles
+from midrib.formats.reading.samples import Files, RawTarget, decode_outlines, masks_in, tracing_roles
 from midrib.formats.reading.tones import Tones, commonest
 from midrib.formats.reading.traced_targets import traced_targets
 from midrib.formats.reading.unpacking import blaming
@@ -65,6 +64,8 @@ def read_targets(files: Files, source: Source, rules: Rules) -> Reading:
         skeleton = target.skeleton if source == "skeleton" or target.tracing else None
         if skeleton is not None and (skeleton.shape != shape.shape or not skeleton.any()):
             raise InputError("Its skeleton is empty, or of another size than its shape.")
+        if target.network and target.shape.shape != shape.shape:
+            raise InputError("Its network is of another size than its picture.")
         if shape.any():
             reading.targets.append(replace(target, shape=shape, skeleton=skeleton))
         else:
@@ -93,10 +94,7 @@ def _as_given(files: Files, reading: Reading, source: Source, rules: Rules) -> l
         return read.found
 
     if "outlines" in files:
-        return [
-            RawTarget(o.label, o.shape.decode(), o.skeleton.decode() if o.skeleton else None)
-            for o in Outlines.model_validate_json(files["outlines"]).targets
-        ]
+        return decode_outlines(files["outlines"])
     if tracing_roles(files):
         traced, reading.scale = traced_targets(files, reading.picture.size, reading.notes)
         return traced
