@@ -10,6 +10,7 @@ from scipy import ndimage
 from midrib.choices import NetworkPart
 from midrib.formats.folder import GRAPH, PICTURE, SHAPE, SKELETON, Contents
 from midrib.formats.graph import TargetTruth, decode_graph, encode_graph
+from midrib.formats.picture_metadata import without_metadata
 from midrib.formats.pictures import encode_mask, encode_png, open_picture
 from midrib.formats.skeview import encode_mat
 from midrib.formats.thumbnails import draw_thumbnail
@@ -30,6 +31,7 @@ def further_files(
 ) -> dict[str, bytes]:
     """`picture` is upright, as PNG or JPEG. The history is not made here."""
     parts, files = set(contents.parts), {}
+    picture = without_metadata(picture)
     if "image" in parts:
         files["image/{}.png" if picture.startswith(b"\x89PNG") else "image/{}.jpg"] = picture
     if "parquet" in parts:

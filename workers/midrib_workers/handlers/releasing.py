@@ -11,6 +11,7 @@ from midrib.formats.citation import as_bibtex, encode_cff
 from midrib.formats.croissant import encode_croissant
 from midrib.formats.folder import Contents, Manifest, folder_files
 from midrib.formats.parquet import TABLES, parquet_path
+from midrib.formats.picture_metadata import without_metadata
 from midrib.server.features.publishing.releases import NOTHING_TO_RELEASE
 from midrib.server.features.publishing.snapshots import Snapshot, take_snapshot
 from midrib.server.jobs.kinds import Subject
@@ -49,7 +50,10 @@ def build_release(job: Run[Subject]) -> None:
     )
 
     def closing(manifest: Manifest) -> dict[str, bytes]:
-        shown = {path: site.storage.read(own) for path, own in snapshot.illustrations.items()}
+        shown = {
+            path: without_metadata(site.storage.read(digest))
+            for path, digest in snapshot.illustrations.items()
+        }
         manifest.alpha = card.alpha
         return shown | _card_files(card, manifest)
 

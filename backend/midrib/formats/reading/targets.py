@@ -7,10 +7,11 @@ from PIL import Image
 
 from midrib.choices import Source
 from midrib.errors import InputError
-from midrib.formats.pictures import is_turned, open_picture
+from midrib.formats.pictures import open_picture
 from midrib.formats.reading import voc
 from midrib.formats.reading.legends import Legend, legend_in
 from midrib.formats.reading.masks import Purpose, Region, Rules, regions_in
+from midrib.formats.reading.orientation import annotated_size, has_aspect_of, turned_upright
 from midrib.formats.reading.samples import Files, RawTarget, decode_outlines, masks_in, tracing_roles
 from midrib.formats.reading.tones import Tones, commonest
 from midrib.formats.reading.traced_targets import traced_targets
@@ -19,7 +20,6 @@ from midrib.formats.scale import Scale
 from midrib.limits import check_target_count
 from midrib.skeleton.arrays import Mask
 
-_ASPECT_TOLERANCE = 0.02
 _NOT_AN_OBJECT = ("background", "_background_", "__ignore__")
 
 
@@ -49,10 +49,7 @@ def read_targets(files: Files, source: Source, rules: Rules) -> Reading:
             raise blaming(what, error) from error
         raise
 
-    if "mask" in files and is_turned(files["picture"]) and not is_turned(files["mask"]):
-        reading.notes.append("It is turned upright by its EXIF tag, and its mask is not.")
-    if tracing_roles(files) and is_turned(files["picture"]):
-        reading.notes.append("It is turned upright by its EXIF tag, and its tracing is not.")
+    found = turned_upright(found, files, reading.notes)
     size = reading.picture.size
     check_target_count(len(found), size[0] * size[1])
     if other := next((t.shape.shape for t in found if t.shape.shape[::-1] != size), None):
@@ -79,7 +76,7 @@ def resized(mask: Mask, size: tuple[int, int]) -> Mask:
     height, width = mask.shape
     if (width, height) == size:
         return mask
-    if abs(width * size[1] / size[0] - height) > _ASPECT_TOLERANCE * height + 1:
+    if not has_aspect_of((width, height), size):
         hint = " Has only one an EXIF rotation?" if (height, width) == size else ""
         sizes = f"It is {size[0]} x {size[1]} but its mask is {width} x {height}"
         raise InputError(f"{sizes}, another aspect.{hint}")
@@ -96,7 +93,8 @@ def _as_given(files: Files, reading: Reading, source: Source, rules: Rules) -> l
     if "outlines" in files:
         return decode_outlines(files["outlines"])
     if tracing_roles(files):
-        traced, reading.scale = traced_targets(files, reading.picture.size, reading.notes)
+        size = annotated_size(files, reading.picture.size)
+        traced, reading.scale = traced_targets(files, size, reading.notes)
         return traced
     if "skeleton" in files:
         (shape,) = regions(reading.picture, "shape", replace(rules, masks="binary"))
