@@ -158,7 +158,7 @@ def test_what_stands_in_the_way_is_named_with_its_remedy(torch, gt, command, wri
     write({"shapes/a.png": png(star())})
     command("skeletonize shapes --out plain")
     assert "`--include image`" in refusal("train plain")
-    assert "No item is in the split train. Give items" in refusal("train plain --model unet")
+    assert "This has 1. Give items" in refusal("train plain --model unet")
     set_splits(*["Training"] * 7)
     assert "No item is in the split val or test" in refusal("benchmark gt")
     set_splits("train", "train", *["test"] * 5)

@@ -242,7 +242,7 @@ moon;d;\r
 """
     curation = manager.curate_from(sheet.encode())
     assert column(manager, "labels") == [["\u00e9toile"], [], [], []]
-    assert column(manager, "split") == ["val", "test", "train", None]
+    assert column(manager, "split") == ["val", "test", None, None]
     assert curation["notes"] == [
         "Row 5 is left out. Row 6 gives its item another label.",
         "Row 6 is left out. Row 5 gives its item another label.",

@@ -39,7 +39,7 @@ def prune_all(rich: Path, boxes: Path, out: Path, contents: Contents) -> tuple[i
         listing.add_path(boxes, leave_out=out)
         report, done = Report(listing.refusals), set[str]()
         files = [entry for entry in listing.entries if entry.path.casefold().endswith(".json")]
-        items = _items(gt, files, contents, report, done)
+        items = _items(rich, gt, files, contents, report, done)
         if first := next(items, None):
             destination.write(
                 folder_files(chain([first], items), "boxed", gt.manifest.settings, contents)
@@ -52,6 +52,7 @@ def prune_all(rich: Path, boxes: Path, out: Path, contents: Contents) -> tuple[i
 
 
 def _items(
+    rich: Path,
     gt: GtFolder,
     files: list[Entry],
     contents: Contents,
@@ -68,7 +69,7 @@ def _items(
             parts = name_key(item_name(file.path)).split("/")
             keys = ("/".join(parts[start:]) for start in range(len(parts)))
             if (item := next((by_stem[key] for key in keys if key in by_stem), None)) is None:
-                raise InputError("The GT folder has no item of its name.")
+                raise InputError(f"{rich} has no item of its name.")
             if item.name in done:
                 raise InputError(f"Another file has the boxes for {item.name}.")
             pruned = _prune_item(item, read_labelme(document), contents)

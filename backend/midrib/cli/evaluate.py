@@ -72,7 +72,7 @@ def evaluate(
     with Listing() as predicted, Listing() as true:
         try:
             given = predicted.add_path(predictions).required(), true.add_path(truth).required()
-            pairs = (pairing := pair_maps(*given, split, variable)).pairs
+            pairs = (pairing := pair_maps(*given, split, variable, "--split")).pairs
             if graphs:
                 destination = Destination(out, predictions, "detected", Contents()) if out else None
                 pairs = _as_graphs(pairing, protocol, threads or cores(), destination)

@@ -138,7 +138,9 @@ def manifest_in(entries: Sequence[Entry]) -> Entry | None:
 def read_gt(entries: Sequence[Entry], manifest_file: Entry | None = None) -> GtFolder:
     """`manifest_file` chooses the folder, where the entries may hold several."""
     if (manifest_file := manifest_file or manifest_in(entries)) is None:
-        raise InputError("It is not a GT folder, which has manifest.json and graph/.")
+        raise InputError(
+            "It is not a GT folder, with manifest.json and graph/. `midrib skeletonize` makes one."
+        )
     root = _root_of(manifest_file)
     with _naming(MANIFEST):
         manifest = read_manifest(manifest_file.read())

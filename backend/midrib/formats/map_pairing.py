@@ -44,7 +44,9 @@ def pair_maps(
     truths: Sequence[Entry],
     split: Split | None = None,
     variable: str = "",
+    split_control: str = "the split",
 ) -> Pairing:
+    """`split_control` is what messages call the way to choose a split."""
     notes: list[str] = []
     true, predicted = (
         _by_name(truths, "The truth", notes),
@@ -66,7 +68,7 @@ def pair_maps(
         if len(owners) > 1:
             raise InputError(
                 f"{entries[0].path} could be the prediction of {true[owners[0]].name} or of "
-                f"{true[owners[1]].name}. Put it in folders as the truth is, or score one split."
+                f"{true[owners[1]].name}. Put it in folders as the truth is, or choose {split_control}."
             )
         if not owners or owners[0] in predicted:
             unmatched.append(entries[0].path)
@@ -87,9 +89,10 @@ def pair_maps(
         and None not in splits
         and any(own.split not in splits for own in true.values())
     ):
+        only = splits.pop()
         notes.append(
-            "All predictions are of the split {}, so the other items count as missed. "
-            "Choose that split to score it alone.".format(*splits)
+            f"All predictions are of the split {only}, so the other items count as missed. "
+            f"Choose {split_control} {only} to score it alone."
         )
     pairs = [
         Pair(own.name, found.get(key, []), own.entries, variable)
