@@ -50,6 +50,9 @@ def import_(
     crowds: reading.Crowds = False,
     categories: reading.Categories = "",
     min_area: reading.MinArea = 0,
+    labels: reading.LabelSource = None,
+    splits: reading.SplitSource = None,
+    mask_orientation: reading.Orientation = None,
     zip_encoding: reading.ZipEncoding = "utf-8",
 ) -> None:
     """Add what is new in the files to a dataset on a server, and wait until it is ready."""
@@ -63,6 +66,9 @@ def import_(
         crowds=crowds,
         categories=categories,
         min_area=min_area,
+        labels=labels,
+        splits=splits,
+        mask_orientation=mask_orientation,
     )
     # Only photographs come with annotations, so a pattern for those says what the source is.
     implied: Source = "image_and_shape" if annotations else "shape"

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from midrib.choices import Foreground, Masks
+from midrib.choices import Foreground, Labels, MaskOrientation, Masks, Splits
 from midrib.cli.console import console
 
 _MOST_NAMED = 3
@@ -22,7 +22,7 @@ MaskKind = Annotated[
 Values = Annotated[str, typer.Option(help="A label map's values to keep, such as 2,3.")]
 Variable = Annotated[str, typer.Option(help="The array or field to read, where there are several.")]
 Pictures = Annotated[
-    str, typer.Option(metavar="PATTERN", help="Such as {split}/images/{name}_*.tif.")
+    str, typer.Option(metavar="PATTERN", help="Such as {split}/{label}/{name}_*.tif.")
 ]
 Annotations = Annotated[
     str, typer.Option(metavar="PATTERN", help="Such as {split}/manual/{name}.gif.")
@@ -30,6 +30,30 @@ Annotations = Annotated[
 Crowds = Annotated[bool, typer.Option("--crowds", help="Keep COCO's crowds.")]
 Categories = Annotated[str, typer.Option(help="COCO's to keep, such as cat,dog.")]
 MinArea = Annotated[int, typer.Option(min=0, help="Of a COCO object, in pixels.")]
+LabelSource = Annotated[
+    Labels | None,
+    typer.Option(
+        case_sensitive=False,
+        help="folders: a folder that divides the items into classes gives its name as their "
+        "label. none: no folder does.  [default: folders]",
+    ),
+]
+SplitSource = Annotated[
+    Splits | None,
+    typer.Option(
+        case_sensitive=False,
+        help="names: a folder or an annotation file with a name such as train gives the split. "
+        "none: no item gets one.  [default: names]",
+    ),
+]
+Orientation = Annotated[
+    MaskOrientation | None,
+    typer.Option(
+        case_sensitive=False,
+        help="For a photograph that its EXIF tag turns: whether its annotation fits it upright, "
+        "or as it is stored.",
+    ),
+]
 ZipEncoding = Annotated[str, typer.Option(help="Of the names in an archive.")]
 
 

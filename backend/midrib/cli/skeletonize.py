@@ -60,6 +60,9 @@ def skeletonize(
     crowds: reading.Crowds = False,
     categories: reading.Categories = "",
     min_area: reading.MinArea = 0,
+    labels: reading.LabelSource = None,
+    splits: reading.SplitSource = None,
+    mask_orientation: reading.Orientation = None,
     zip_encoding: reading.ZipEncoding = "utf-8",
 ) -> None:
     """Write a GT folder of automatic skeletons: the method's best rung, or a standard's choice."""
@@ -91,6 +94,9 @@ def skeletonize(
             crowds=crowds,
             categories=categories,
             min_area=min_area,
+            labels=labels or "folders",
+            splits=splits or "names",
+            mask_orientation=mask_orientation or "auto",
         )
         contents, scale = Contents.parse(include, dilate), read_scale(pixel_size, unit)
         contents.check_for(structure)

@@ -4905,6 +4905,27 @@ export interface components {
              */
             min_area?: number;
             /**
+             * Labels
+             * @description Whether a folder's name can become its items' label.
+             * @default folders
+             * @enum {string}
+             */
+            labels?: "folders" | "none";
+            /**
+             * Splits
+             * @description Whether the names of folders and files can give splits.
+             * @default names
+             * @enum {string}
+             */
+            splits?: "names" | "none";
+            /**
+             * Mask Orientation
+             * @description For a photograph that its EXIF tag turns: whether its annotation fits it upright, or as it is stored.
+             * @default auto
+             * @enum {string}
+             */
+            mask_orientation?: "auto" | "upright" | "stored";
+            /**
              * Source
              * @description A dataset that has no items takes it on at the confirmation.
              */
@@ -4970,6 +4991,27 @@ export interface components {
              * @default 0
              */
             min_area: number;
+            /**
+             * Labels
+             * @description Whether a folder's name can become its items' label.
+             * @default folders
+             * @enum {string}
+             */
+            labels: "folders" | "none";
+            /**
+             * Splits
+             * @description Whether the names of folders and files can give splits.
+             * @default names
+             * @enum {string}
+             */
+            splits: "names" | "none";
+            /**
+             * Mask Orientation
+             * @description For a photograph that its EXIF tag turns: whether its annotation fits it upright, or as it is stored.
+             * @default auto
+             * @enum {string}
+             */
+            mask_orientation: "auto" | "upright" | "stored";
             /**
              * Source
              * @description A dataset that has no items takes it on at the confirmation.
@@ -8681,6 +8723,27 @@ export interface operations {
                      */
                     min_area?: number;
                     /**
+                     * Labels
+                     * @description Whether a folder's name can become its items' label.
+                     * @default folders
+                     * @enum {string}
+                     */
+                    labels?: "folders" | "none";
+                    /**
+                     * Splits
+                     * @description Whether the names of folders and files can give splits.
+                     * @default names
+                     * @enum {string}
+                     */
+                    splits?: "names" | "none";
+                    /**
+                     * Mask Orientation
+                     * @description For a photograph that its EXIF tag turns: whether its annotation fits it upright, or as it is stored.
+                     * @default auto
+                     * @enum {string}
+                     */
+                    mask_orientation?: "auto" | "upright" | "stored";
+                    /**
                      * Preview
                      * @description Nothing is imported until it is confirmed.
                      * @default false
@@ -8793,6 +8856,27 @@ export interface operations {
                      * @default 0
                      */
                     min_area?: number;
+                    /**
+                     * Labels
+                     * @description Whether a folder's name can become its items' label.
+                     * @default folders
+                     * @enum {string}
+                     */
+                    labels?: "folders" | "none";
+                    /**
+                     * Splits
+                     * @description Whether the names of folders and files can give splits.
+                     * @default names
+                     * @enum {string}
+                     */
+                    splits?: "names" | "none";
+                    /**
+                     * Mask Orientation
+                     * @description For a photograph that its EXIF tag turns: whether its annotation fits it upright, or as it is stored.
+                     * @default auto
+                     * @enum {string}
+                     */
+                    mask_orientation?: "auto" | "upright" | "stored";
                     /**
                      * Preview
                      * @description Nothing is imported until it is confirmed.

@@ -23,6 +23,7 @@ from midrib.formats.names import normal_label
 from midrib.formats.outlines import Outline, Outlines
 from midrib.formats.path_hints import split_named
 from midrib.formats.reading.options import Options
+from midrib.formats.reading.orientation import with_orientation
 from midrib.formats.reading.pages import size_of
 from midrib.formats.reading.painting import Size, filled
 from midrib.formats.reading.pool import Pool
@@ -114,7 +115,7 @@ def coco_samples(
             )
             report.note(path, *notes)
             if picture and (outlines or not is_filtered):
-                load = partial(_load, picture, outlines)
+                load = partial(_load, picture, outlines, options)
                 yield Sample(picture, load, file.path, split=split_named(stem))
             else:
                 filtered_out += 1
@@ -195,8 +196,9 @@ def _parts(segmentation: Any, depth: int) -> Iterator[Rle | list[float]]:
         yield from _parts(part, depth - 1)
 
 
-def _load(picture: Entry, outlines: list[Outline]) -> Files:
-    return {
+def _load(picture: Entry, outlines: list[Outline], options: Options) -> Files:
+    files = {
         "picture": picture.read(),
         "outlines": Outlines(targets=outlines).model_dump_json().encode(),
     }
+    return with_orientation(files, options)  # COCO's tools differ in how they show a photograph

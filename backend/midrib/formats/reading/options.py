@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from midrib.choices import Foreground, Masks, Source
+from midrib.choices import Foreground, Labels, MaskOrientation, Masks, Source, Splits
 from midrib.errors import InputError
 from midrib.formats.reading.patterns import Pattern
 
@@ -20,6 +20,9 @@ class Options:
     crowds: bool = False
     categories: str = ""
     min_area: int = 0
+    labels: Labels = "folders"
+    splits: Splits = "names"
+    mask_orientation: MaskOrientation = "auto"
 
     def __post_init__(self) -> None:
         parse_values(self.values)

@@ -12,8 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.io import loadmat, whosmat
+from scipy.io.matlab import matfile_version
 
 from midrib.errors import AmbiguityError, InputError
+from midrib.formats.matlab_sizes import check_matlab_sizes, check_plane_size
 from midrib.formats.reading.samples import listed
 from midrib.limits import check_array_size, check_picture_size
 
@@ -23,7 +25,6 @@ Arrays = dict[str, NDArray[Any]]
 _DEEPEST = 4
 # It has no signature: a small code of type, two sizes, a flag, and the length of a name.
 _VERSION_4 = re.compile(rb"[\0-4]\0{3}.{8}[\0\1]\0{3}[\2-@]\0{3}", re.DOTALL)
-_ITEM_BYTES = {"logical": 1, "uint8": 1, "int8": 1, "uint16": 2, "int16": 2, "sparse": 0}
 
 
 def is_matlab(data: bytes) -> bool:
@@ -86,13 +87,16 @@ def _read_npy(file: IO[bytes]) -> NDArray[Any]:
             "Save the array itself."
         )
     check_array_size(math.prod(shape) * kind.itemsize)
+    check_plane_size(shape)
     file.seek(0)
     return npy.read_array(file, allow_pickle=False)
 
 
 def _from_matlab(data: bytes) -> Iterator[tuple[str, NDArray[Any]]]:
-    sizes = whosmat(io.BytesIO(data))
-    check_array_size(sum(math.prod(size) * _ITEM_BYTES.get(kind, 8) for _, size, kind in sizes))
+    if matfile_version(io.BytesIO(data))[0]:
+        check_matlab_sizes(data)
+    else:  # version 4 has neither cells nor compression
+        check_array_size(8 * sum(math.prod(size) for _, size, _ in whosmat(io.BytesIO(data))))
 
     def below(name: str, value: Any, depth: int) -> Iterator[tuple[str, NDArray[Any]]]:
         if sparse.issparse(value):
@@ -124,13 +128,15 @@ def _from_hdf5(data: bytes) -> Iterator[tuple[str, NDArray[Any]]]:
         ) from error
     size = 0
 
-    def read(node: Any) -> NDArray[Any]:
+    def count(more: int) -> None:
         nonlocal size
+        check_array_size(size := size + more)
+
+    def read(node: Any) -> NDArray[Any]:
         if node.external or node.is_virtual:  # it would be read from other files of this machine
             raise InputError("It points to data outside itself.")
-        check_array_size(
-            size := size + max(node.nbytes, 2**14)
-        )  # so that small ones are bounded too
+        count(max(node.nbytes, 2**14))  # so that small ones are bounded too
+        check_plane_size(node.shape)
         return np.asarray(node[()])
 
     def members(group: Any) -> dict[str, Any]:
@@ -143,12 +149,15 @@ def _from_hdf5(data: bytes) -> Iterator[tuple[str, NDArray[Any]]]:
         if "MATLAB_sparse" in node.attrs:
             parts = {key: read(own) for key, own in members(node).items()}
             shape = int(node.attrs["MATLAB_sparse"]), len(parts["jc"]) - 1
+            check_plane_size(shape)
+            count(8 * math.prod(shape))  # once it is dense
             columns: tuple[Any, ...] = parts.get("data", []), parts.get("ir", []), parts["jc"]
             yield name, _dense(sparse.csc_array(columns, shape))
         elif isinstance(node, h5py.Group):
             for key, own in members(node).items():
                 yield from below(f"{name}.{key}".lstrip("."), own, depth + 1)
         elif h5py.check_ref_dtype(node.dtype):
+            check_array_size(node.size * 2**10)  # each becomes a Python object
             for index, reference in enumerate(read(node).flat, 1):
                 if not name.startswith("mysaving_mat{"):  # its thousands of paths are of no use
                     yield from below(f"{name}{{{index}}}", node.file[reference], depth + 1)

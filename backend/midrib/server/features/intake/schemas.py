@@ -2,7 +2,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from midrib.choices import Foreground, Masks, Source
+from midrib.choices import Foreground, Labels, MaskOrientation, Masks, Source, Splits
 from midrib.formats.preview import Preview
 from midrib.server.store.tables import UploadState
 from midrib.server.work.fields import Count, OneLine, Schema
@@ -25,6 +25,17 @@ class UploadOptions(Schema):
         default="", description="The COCO categories to keep, with commas between."
     )
     min_area: Count = Field(default=0, description="The fewest pixels of a COCO object.")
+    labels: Labels = Field(
+        default="folders", description="Whether a folder's name can become its items' label."
+    )
+    splits: Splits = Field(
+        default="names", description="Whether the names of folders and files can give splits."
+    )
+    mask_orientation: MaskOrientation = Field(
+        default="auto",
+        description="For a photograph that its EXIF tag turns: whether its annotation fits it "
+        "upright, or as it is stored.",
+    )
 
 
 class PreviewOptions(UploadOptions):
