@@ -3,7 +3,7 @@
 from typing import Literal
 
 Method = Literal["autoske", "dce", "bpr", "grafting"]
-Holes = Literal["small", "keep", "fill"]
+Holes = Literal["small", "keep", "fill", "pinholes"]
 Foreground = Literal["auto", "light", "dark"]
 Structure = Literal["shape", "network", "tree"]
 Rule = Literal["hints", "median", "merged", "majority", "review"]

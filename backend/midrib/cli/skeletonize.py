@@ -38,8 +38,9 @@ def skeletonize(
         typer.Option(
             case_sensitive=False,
             help="small: fill holes and drop specks that are small beside the strokes. "
-            "keep: change nothing. fill: fill every hole, and drop the specks.  "
-            "[default: small, but keep for outlines]",
+            "keep: change nothing. fill: fill every hole, and drop the specks. "
+            "pinholes: fill only holes of a few pixels.  "
+            "[default: small, but pinholes for polygons and keep for other outlines]",
         ),
     ] = None,
     include: Annotated[str, typer.Option(help="Further parts, such as thumb,branches.")] = "",

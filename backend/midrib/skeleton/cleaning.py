@@ -10,6 +10,7 @@ from midrib.errors import InputError
 from midrib.skeleton.arrays import Ints, Mask, Singles
 
 SMALL_SHARE = 0.005  # of the object's area
+FEW_PIXELS = 8  # the largest hole that `pinholes` fills. In COCO, polygons leave holes of 1 to 4.
 _PINHOLE_DEPTH = 1.5  # px; a skeleton through a filled one strays no farther from the mask
 _DEPTHS_A_RADIUS = 5  # a deeper hole is noise only beside a stroke whose radius is this many of it
 _ROUNDS = 3  # holes side by side hide how wide the stroke is, until the first are filled
@@ -26,6 +27,11 @@ def clean_shape(shape: Mask, holes: Holes, *, by_width: bool = True) -> Cleaned:
     """Noise is small beside the whole object and, with `by_width`, beside its strokes too."""
     if holes == "keep":
         return Cleaned(shape)
+    if holes == "pinholes":
+        labels, stats = _background(shape)
+        filled = stats[:, cv2.CC_STAT_AREA] <= FEW_PIXELS
+        filled[:2] = True, False
+        return Cleaned(filled[labels[1:-1, 1:-1]], int(filled[2:].sum()))
     small = SMALL_SHARE * np.count_nonzero(shape)
 
     labels, stats = _regions(shape, connectivity=8)
@@ -41,8 +47,7 @@ def clean_shape(shape: Mask, holes: Holes, *, by_width: bool = True) -> Cleaned:
             )
         shape = np.append(False, ~specks)[labels]
 
-    # The frame joins all that is outside the object, and comes first, so it is label 1.
-    labels, stats = _regions(np.pad(~shape, 1, constant_values=True), connectivity=4)
+    labels, stats = _background(shape)
     filled = stats[:, cv2.CC_STAT_AREA] < (small if holes == "small" else np.inf)
     filled[:2] = True, False
     if filled[2:].any():
@@ -50,6 +55,11 @@ def clean_shape(shape: Mask, holes: Holes, *, by_width: bool = True) -> Cleaned:
             filled = _pinholes(labels, stats, filled)
         shape = filled[labels[1:-1, 1:-1]]
     return Cleaned(shape, int(filled[2:].sum()), int(specks.sum()))
+
+
+def _background(shape: Mask) -> tuple[Ints, Ints]:
+    """With a frame of one pixel. It joins all that is outside the object, which is label 1."""
+    return _regions(np.pad(~shape, 1, constant_values=True), connectivity=4)
 
 
 def _pinholes(labels: Ints, stats: Ints, is_small: Mask) -> Mask:

@@ -2975,7 +2975,7 @@ export interface components {
              * Holes
              * @description If null: `keep` for outlines and skeletons, else `small`.
              */
-            holes: ("small" | "keep" | "fill") | null;
+            holes: ("small" | "keep" | "fill" | "pinholes") | null;
             /**
              * Foreground
              * @default auto
@@ -3943,7 +3943,7 @@ export interface components {
              * Holes
              * @enum {string}
              */
-            holes: "small" | "keep" | "fill";
+            holes: "small" | "keep" | "fill" | "pinholes";
             /**
              * Foreground
              * @enum {string}
@@ -4286,7 +4286,7 @@ export interface components {
              * Holes
              * @description If null: `keep` for outlines and skeletons, else `small`.
              */
-            holes?: ("small" | "keep" | "fill") | null;
+            holes?: ("small" | "keep" | "fill" | "pinholes") | null;
             /**
              * Foreground
              * @default auto
@@ -4750,7 +4750,7 @@ export interface components {
          */
         Preparation: {
             /** Holes */
-            holes?: ("small" | "keep" | "fill") | null;
+            holes?: ("small" | "keep" | "fill" | "pinholes") | null;
             /** Foreground */
             foreground?: ("auto" | "light" | "dark") | null;
             /** Masks */
