@@ -15,6 +15,7 @@ from midrib.server.settings import Settings
 from midrib.server.site import Site
 from midrib.server.store import database
 from midrib.server.store.migrate import migrate
+from midrib.server.store.ownership import claim_if_free
 from tests.support.databases import new_database, postgres_server_url
 from tests.support.people import PASSWORD, Person
 from tests.support.shapes import png, star
@@ -76,7 +77,9 @@ def site(request, migrated, tmp_path):
             url = f"sqlite:///{shutil.copy(make_url(original).database, tmp_path)}"
         else:
             url = stack.enter_context(new_database(postgres_server_url(), copy_of=original))
-        yield stack.enter_context(closing(new_site(tmp_path, url)))
+        site = stack.enter_context(closing(new_site(tmp_path, url)))
+        claim_if_free(site.database, site.storage)
+        yield site
 
 
 @pytest.fixture

@@ -43,6 +43,7 @@ def contents(site):
         rows = {
             t.name: db.execute(select(t).order_by(t.c.id)).all()
             for t in Table.metadata.sorted_tables
+            if t.name != "store_claims"  # a restore gives it a new token
         }
         undrafted = db.scalars(select(Table.metadata.tables["tasks"].c.draft.is_(None))).all()
     return rows, sorted(undrafted), sorted(site.storage.digests())
@@ -85,6 +86,25 @@ def test_a_backup_shows_one_moment_of_a_busy_site(site, manager, empty_site, tmp
     write_backup(site.database, site.storage, tmp_path / "backup.zip")
     restore_backup(empty_site.database, empty_site.storage, tmp_path / "backup.zip")
     assert contents(empty_site) == before != contents(site)
+
+
+@pytest.mark.parametrize("empty_site", ["to sqlite", "to postgresql"], indirect=True)
+@pytest.mark.parametrize("has_counters", [True, False], ids=["new backup", "early backup"])
+def test_no_id_is_used_again_after_a_restore(site, manager, empty_site, tmp_path, has_counters):
+    manager.upload(stars(2))
+    newest = max(item["id"] for item in manager.items().values())
+    purged = manager.with_dataset()
+    purged.ok("DELETE", "~", params={"purge": True})
+    manager.curate("delete", items=[newest - 1, newest])
+    write_backup(site.database, site.storage, path := tmp_path / "backup.zip")
+    if not has_counters:
+        changed(path, with_header(last_ids=None))
+    restore_backup(empty_site.database, empty_site.storage, path)
+    with serving_in_process(empty_site) as http:
+        there = replace(manager, http=http, settle=lambda _: run_waiting_jobs(empty_site))
+        added = there.with_dataset(stars(1))
+        assert added.dataset > purged.dataset
+        assert added.item()["id"] > newest
 
 
 def test_a_site_that_is_in_use_is_not_overwritten(site, backup):

@@ -1,5 +1,3 @@
-import os
-from datetime import timedelta
 from itertools import product
 
 import pytest
@@ -187,10 +185,3 @@ def test_a_sweep_waits_for_a_backup(site, manager, tmp_path):
     assert stored(site) == files
     run_delayed_jobs(site)
     assert stored(site) == set()
-
-
-def test_files_from_before_the_site_are_another_sites_and_stay(site, admin):
-    digest, long_ago = site.storage.put(b"theirs"), (now() - timedelta(days=30)).timestamp()
-    os.utime(next(site.settings.data_dir.rglob(digest)), (long_ago, long_ago))
-    sweep(site.database, site.storage)
-    assert stored(site) == {digest}

@@ -15,6 +15,7 @@ from midrib.server.settings import Settings
 from midrib.server.site import Site
 from midrib.server.store.backups.restoring import restore_backup
 from midrib.server.store.migrate import migrate
+from midrib.server.store.ownership import claim_if_free
 from midrib.server.store.tables import Release
 from midrib_workers.running import claim_next, run_waiting_jobs
 from tests.support.databases import new_database, postgres_server_url
@@ -44,6 +45,7 @@ def upgraded(way, folder):
         if way != "site":
             restore_backup(site.database, site.storage, FOLDER / "backup.zip")
         migrate(site.database)
+        claim_if_free(site.database, site.storage)
 
         def settle(condition):
             run_waiting_jobs(site)

@@ -9,7 +9,6 @@ from urllib.parse import urlsplit
 
 import pytest
 import redis
-from kombu.exceptions import OperationalError
 
 from midrib.errors import InputError, OutageError
 from midrib.server.jobs.broker import Broker
@@ -89,8 +88,8 @@ def test_neither_client_trusts_a_certificate_unchecked(server, form, caplog):
     with closing(Broker(url)) as broker:
         with pytest.raises(InputError, match="CERTIFICATE_VERIFY_FAILED"):
             broker.check()
-        with pytest.raises(OperationalError, match="CERTIFICATE_VERIFY_FAILED"):
-            broker.is_empty("cpu")
+        broker.wake({"cpu": 1})
+    assert "CERTIFICATE_VERIFY_FAILED" in caplog.messages[-1]
     with pytest.raises(ConnectionError):
         asyncio.run(RedisRpc(url).ask("previews", b""))
     assert "CERTIFICATE_VERIFY_FAILED" in caplog.messages[-1]

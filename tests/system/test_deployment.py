@@ -1,18 +1,24 @@
 """Runs what docker-compose.yml describes, with this machine's programs in place of its images."""
 
 import json
+import re
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from datetime import timedelta
 from fnmatch import fnmatch
 from pathlib import Path
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
+from s3fs import S3FileSystem
+from sqlalchemy import select
 
+from midrib.server.jobs.kinds import LONGEST
 from midrib.server.settings import Settings
-from tests.support.people import PASSWORD, Person
-from tests.support.servers import environment, free_port, patient_client, run, serving, wait_until
+from midrib.server.store.database import Database, Table
+from tests.support.people import PASSWORD, Person, keeping
+from tests.support.servers import environment, free_port, patient_client, serving, wait_until
 from tests.support.services import Service, has_ended, program, s3_server
 from tests.support.shapes import stars, zipped
 
@@ -51,6 +57,47 @@ def test_secrets_beside_the_file_reach_neither_a_commit_nor_an_image(file):
     patterns = [line.strip("/") for line in (ROOT / file).read_text().splitlines()]
     for secret in ("site.zip", ".env", "mounted"):
         assert any(fnmatch(secret, pattern) for pattern in patterns), secret
+
+
+def test_nginx_waits_for_an_export_as_long_as_its_job_may_take():
+    hours = re.search(r"proxy_read_timeout (\d+)h;", (ROOT / "docs/nginx.conf").read_text())[1]
+    assert timedelta(hours=int(hours)) > LONGEST
+
+
+def check_erasing_purging_and_sweeping(other, database_url, s3):
+    """The other dataset has three of the same pictures, and must keep them."""
+    keys = {"key": s3["AWS_ACCESS_KEY_ID"], "secret": s3["AWS_SECRET_ACCESS_KEY"]}
+    bucket = S3FileSystem(**keys, endpoint_url=s3["AWS_ENDPOINT_URL"], use_listings_cache=False)
+
+    def files_once_idle():
+        wait_until(lambda: not rows()["jobs"])
+        return {path for path in bucket.find(s3["MIDRIB_STORAGE_URL"]) if "/scratch/" not in path}
+
+    def rows():
+        with database.read() as db:
+            return {t.name: db.execute(select(t)).all() for t in Table.metadata.sorted_tables}
+
+    with closing(Database(database_url)) as database:
+        files_of_the_other = files_once_idle()
+        manager = other.with_dataset(stars(4), votes_needed=1)
+        person = manager.participate(manager.ok("POST", "~/invites", {})["code"], "5f3a9c0de1")
+        unvoted = files_once_idle()
+        while person.vote(keeping(2)):
+            pass
+        assert len(manager.export().rows) == 4
+        assert (files_once_idle() > unvoted, "5f3a9c0de1" in str(rows())) == (True, True)
+
+        person.ok("POST", "/me/erasure", {"votes": "delete"})
+        assert (files_once_idle(), "5f3a9c0de1" in str(rows())) == (unvoted, False)
+        assert manager.progress()["final"] == 0
+
+        manager.ok("DELETE", "~", params={"purge": True})
+        assert files_once_idle() == files_of_the_other < unvoted
+
+        bucket.pipe_file(f"{s3['MIDRIB_STORAGE_URL']}/00/{'0' * 64}", b"unused")
+        assert other.report("/storage")["unused_bytes"] == 6
+        other.ok("POST", "/storage/sweep")
+        assert files_once_idle() == files_of_the_other
 
 
 def test_the_services_work_together_with_no_disk_in_common(tmp_path, postgres_url, redis_url):
@@ -107,8 +154,10 @@ def test_the_services_work_together_with_no_disk_in_common(tmp_path, postgres_ur
         assert samples["midrib_requests_total", "POST", "/tokens", "401"] == 10
         assert (samples["midrib_items", "final"], samples["midrib_workers",]) == (3, 1)
 
-        command, options = prepared("api", ["midrib", "backup", str(tmp_path / "backup.zip")])
-        subprocess.run(command, check=True, **options)
+        check_erasing_purging_and_sweeping(manager, postgres_url, s3)
+
+        command, options = prepared("api", ["midrib", "backup", "-"])
+        backup = subprocess.run(command, check=True, stdout=subprocess.PIPE, **options).stdout
         for service in (api, worker):
             family = service.family()
             assert len(family) >= 3
@@ -125,7 +174,8 @@ def test_the_services_work_together_with_no_disk_in_common(tmp_path, postgres_ur
     assert lines["traced"]["route"] == "/releases/{release_id}/download"
     assert (lines["traced"]["status"], part.headers["X-Request-ID"]) == (206, "traced")
 
-    assert run(["restore", "backup.zip"], tmp_path).returncode == 0
+    restoring = [Path(sys.executable).with_name("midrib"), "restore", "-"]
+    subprocess.run(restoring, input=backup, cwd=tmp_path, env=environment(), check=True)
     with serving(tmp_path) as server:
         restored = Person(server.http, admin.token, wait_until, manager.dataset)
         assert restored.export().read("measures.csv") == export.read("measures.csv")

@@ -13,6 +13,7 @@ from midrib.server.settings import Settings
 from midrib.server.site import Site
 from midrib.server.store.migrate import migrate
 from midrib.server.store.outages import StoreSettingError, outage_of
+from midrib.server.store.ownership import claim_if_free
 from midrib.server.store.storage import Storage
 from midrib.server.store.sweeping import sweep
 from midrib.server.store.tables import Illustration
@@ -101,6 +102,7 @@ def test_a_sweep_on_s3_frees_only_what_is_neither_named_nor_held(storage_with, t
     with closing(Site(Settings(data_dir=tmp_path))) as site:
         migrate(site.database)
         ensure_admin(site)
+        claim_if_free(site.database, site.storage)
         storage = site.storage
         named, unused = storage.put(b"named"), [storage.put(b"%d" % n) for n in range(20)]
         with site.write() as db:

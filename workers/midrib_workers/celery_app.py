@@ -1,26 +1,38 @@
-"""The Celery application. A message only wakes a worker: the table knows what is urgent."""
+"""The Celery application. A message only wakes a worker: the table knows what is to be done."""
 
+import logging
 import os
-from collections.abc import Callable
+import threading
+import time
+from typing import NoReturn
 
 from celery import Celery
-from celery.signals import setup_logging
 
 from midrib.server.jobs.broker import TASK_NAME, celery_settings
-from midrib.server.site import Site
 from midrib.server.store.tables import Queue
 
+_RESTART_SECONDS = 5
 
-def consume(site: Site, queue: Queue, work: Callable[[], None]) -> None:
-    """Runs in this very process, since CUDA and OpenMP do not survive a fork."""
+_log = logging.getLogger(__name__)
 
-    def run(*_job_id: int) -> None:  # one that an earlier version left in Redis has it
-        work()
 
-    # With a receiver, Celery leaves logging as it is.
-    setup_logging.connect(lambda **_: None, weak=False)
-    app = Celery("midrib", config_source=celery_settings(site.settings.broker_url or ""))
-    app.task(run, name=TASK_NAME)
-    options = ["--pool", "solo", "--queues", queue, "--hostname", f"{queue}{os.getpid()}@%h"]
-    alone = ["--without-mingle", "--without-gossip", "--without-heartbeat"]
-    app.worker_main(["--quiet", "worker", *options, *alone])
+def listen(broker_url: str, queue: Queue, woken: threading.Event) -> None:
+    """Sets the event at each message. It has a thread of its own, so no job depends on Redis."""
+    app = Celery("midrib", config_source=celery_settings(broker_url))
+
+    def wake(*_job_id: int) -> None:  # one that an earlier version left in Redis has it
+        woken.set()
+
+    def consume() -> NoReturn:
+        name = f"{queue}{os.getpid()}@%h"
+        alone = dict.fromkeys(("without_mingle", "without_gossip", "without_heartbeat"), True)
+        while True:
+            try:
+                # Celery reconnects by itself, but gives up at errors that it does not expect.
+                app.WorkController(hostname=name, pool="solo", queues=[queue], **alone).start()
+            except Exception as error:
+                _log.warning("Celery has stopped, and will be started again: %s", error)
+            time.sleep(_RESTART_SECONDS)
+
+    app.task(wake, name=TASK_NAME)
+    threading.Thread(target=consume, daemon=True).start()

@@ -14,17 +14,20 @@ from midrib.server.settings import Settings
 from midrib.server.site import Site
 from midrib.server.store.tables import Job, Queue, Service
 from midrib.server.web.logs import start_logging
+from midrib_workers import heartbeat
 from midrib_workers.processes import follow_parent
 
 _POLL_SECONDS = 0.1
+_POLL_SECONDS_WITH_BROKER = 0.5
 _EXPORTS_AT_ONCE = 4
 
 _log = logging.getLogger(__name__)
 
 
-def take_jobs(settings: Settings, queue: Queue) -> None:
-    """From Celery if there is a broker, and else straight from the database."""
+def take_jobs(settings: Settings, queue: Queue, pulse: heartbeat.Heartbeat) -> None:
+    """From the table of jobs. With a broker it looks less often, and whenever a message comes."""
     follow_parent()
+    heartbeat.adopt(pulse)
     start_logging(settings.log_level)
     if hasattr(os, "nice"):
         # Where they share a CPU, requests and clicks go before a backlog.
@@ -48,12 +51,12 @@ def take_jobs(settings: Settings, queue: Queue) -> None:
         from midrib_workers.apart import JobsWithOneApart
 
         work = JobsWithOneApart(site, queue)
-    if site.broker:
-        from midrib_workers.celery_app import consume
+    woken = None
+    if settings.broker_url:
+        from midrib_workers.celery_app import listen
 
-        consume(site, queue, work)
-    else:
-        _forever(work)
+        listen(settings.broker_url, queue, woken := threading.Event())
+    _forever(work, woken)
 
 
 def _start_waiting_jobs(site: Site, queue: Queue, threads: threading.Semaphore) -> None:
@@ -80,11 +83,14 @@ def answer_questions(settings: Settings, rpc: Rpc, services: Sequence[Service]) 
     _forever(partial(rpc.serve, services, Answerer(Site(settings))))
 
 
-def _forever(work: Callable[[], None]) -> NoReturn:
+def _forever(work: Callable[[], None], woken: threading.Event | None = None) -> NoReturn:
     while True:
         try:
             work()
         except Exception as error:
             _log.warning("A worker lost its connection, and will try again: %s", error)
             time.sleep(2)
-        time.sleep(_POLL_SECONDS)
+        if woken is None:
+            time.sleep(_POLL_SECONDS)
+        elif woken.wait(_POLL_SECONDS_WITH_BROKER):
+            woken.clear()

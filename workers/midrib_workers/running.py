@@ -22,6 +22,7 @@ from midrib.server.store.database import now
 from midrib.server.store.outages import outage_of
 from midrib.server.store.tables import Job, Queue
 from midrib.timers import repeating
+from midrib_workers import heartbeat
 
 _GATHERING_POLL_SECONDS = 0.2
 _REPORT_SECONDS = 0.5
@@ -41,6 +42,7 @@ _MODULES = {
     "fit": "fitting",
     "export": "exporting",
     "release": "releasing",
+    "release_check": "checking_releases",
     "evaluation": "evaluating",
     "baseline": "baselining",
     "outlook": "foreseeing",
@@ -120,7 +122,9 @@ def claim_next(
         if is_patient and not claiming.has_due(site.database, queue, by := now(), last):
             time.sleep(_GATHERING_POLL_SECONDS)
         elif job := claiming.claim(site.database, queue, by, site.settings.job_hold, last):
+            heartbeat.beat()
             return job
+    heartbeat.beat()
     return None
 
 
@@ -141,6 +145,7 @@ def holding(site: Site, held: list[Job]) -> AbstractContextManager[None]:
             _log.error("A %s job is over its time limit, so its worker ends.", first.kind)
             os._exit(1)
         claiming.keep_holding(site.database, held, site.settings.job_hold)
+        heartbeat.beat()
 
     return repeating(keep_holding, site.settings.job_hold_seconds / 4)
 

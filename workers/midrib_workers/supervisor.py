@@ -7,8 +7,9 @@ from functools import partial
 from midrib.server.jobs.presence import present
 from midrib.server.jobs.rpc import Rpc
 from midrib.server.site import Site
-from midrib.server.store.tables import Service
+from midrib.server.store.tables import Queue, Service
 from midrib_workers import models, roles
+from midrib_workers.heartbeat import Heartbeat
 from midrib_workers.processes import kept_alive
 
 
@@ -28,16 +29,23 @@ def possible_services(site: Site, queues: Collection[str], rpc: Rpc | None) -> l
 def supervising(site: Site, services: list[Service], rpc: Rpc | None) -> Iterator[None]:
     """For as long as the block runs. The models get one process, which is what a GPU takes."""
     settings = site.settings
-    parts: list[Callable[[], None]] = []
+    queues: list[Queue] = []
     if "cpu" in services:
-        parts += [partial(roles.take_jobs, settings, "cpu")] * settings.workers
         # Someone is waiting at the other end of an export, so it never queues behind an import.
-        parts.append(partial(roles.take_jobs, settings, "export"))
+        queues += ["cpu"] * settings.workers
+        queues.append("export")
     if "gpu" in services:
-        parts.append(partial(roles.take_jobs, settings, "gpu"))
+        queues.append("gpu")
+    takers = [(queue, Heartbeat()) for queue in queues]
+    parts: list[Callable[[], None]] = [partial(roles.take_jobs, settings, *t) for t in takers]
     if rpc and (asked := [service for service in services if service in ("previews", "clicks")]):
         parts.append(partial(roles.answer_questions, settings, rpc, asked))
+    patience = settings.job_hold_seconds
+
+    def stalled_queues() -> list[Queue]:
+        served = {queue for queue, heartbeat in takers if heartbeat.silent_seconds() < patience}
+        return sorted(set(queues) - served)
 
     # No grace: a job can be cut short at any point, and is then run again.
-    with kept_alive(parts), present(site.database, services):
+    with kept_alive(parts), present(site.database, services, stalled_queues, patience):
         yield

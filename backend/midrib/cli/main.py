@@ -19,7 +19,7 @@ from midrib.cli.retrieve import match, retrieve
 from midrib.cli.segment import segment
 from midrib.cli.serve import serve
 from midrib.cli.skeletonize import skeletonize
-from midrib.cli.storing import backup, migrate, restore
+from midrib.cli.storing import backup, claim_store, migrate, restore
 from midrib.cli.train import train
 from midrib.cli.worker import worker
 
@@ -29,7 +29,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-_ON_THE_SERVER = (serve, worker, migrate, backup, restore, reset_password)
+_ON_THE_SERVER = (serve, worker, migrate, backup, restore, claim_store, reset_password)
 _ON_FILES = (skeletonize, segment, prune, evaluate, compare, retrieve, match)
 _WITH_DETECTORS = (train, detect, benchmark)
 _OVER_THE_API = (token, import_, export)

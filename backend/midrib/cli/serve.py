@@ -32,7 +32,7 @@ def serve(
     demo: Annotated[bool, typer.Option("--demo", help="Add datasets to try Midrib on.")] = False,
 ) -> None:
     """Serve the pages and the API. Without MIDRIB_BROKER_URL it runs the workers too."""
-    from midrib.cli.sites import announce_device, check_surroundings, open_site
+    from midrib.cli.sites import announce_device, check_surroundings, open_site, while_owning_store
     from midrib.server.jobs.rpc import LocalRpc, RedisRpc
     from midrib_workers.supervisor import possible_services, supervising
 
@@ -41,6 +41,7 @@ def serve(
     with _listen(host, port) as listener, open_site() as site, ExitStack() as beside:
         settings = site.settings
         check_surroundings(site)
+        beside.enter_context(while_owning_store(site))
         rpc = RedisRpc(settings.broker_url) if settings.broker_url else LocalRpc()
         services = [] if site.broker else possible_services(site, QUEUES, rpc)
         announce_device(settings, services)

@@ -1,6 +1,7 @@
 """Opens the site that the environment describes."""
 
 import logging
+import signal
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
 
@@ -14,9 +15,13 @@ from midrib.server.settings import Settings
 from midrib.server.site import Site
 from midrib.server.store.migrate import migrate
 from midrib.server.store.outages import StoreSettingError
+from midrib.server.store.ownership import ForeignStoreError, claim_if_free, keep_claim
 from midrib.server.store.tables import Service
 from midrib.server.web.logs import start_logging
+from midrib.timers import repeating
 from midrib_workers import models
+
+_WATCH_SECONDS = 3
 
 _log = logging.getLogger(__name__)
 
@@ -39,14 +44,40 @@ def open_site(*, must_exist: bool = False, migrates: bool = True) -> Iterator[Si
 
 def check_surroundings(site: Site) -> None:
     """Stops at a wrong setting. What is only away may come back, so that is logged."""
+
+    def check_store() -> None:
+        site.storage.check()
+        claim_if_free(site.database, site.storage)
+
     with explaining_errors():
-        for check in (site.storage.check, *([site.broker.check] if site.broker else [])):
+        for check in (check_store, *([site.broker.check] if site.broker else [])):
             try:
                 check()
             except StoreSettingError:
                 raise
             except OutageError as error:
                 _log.warning("%s Midrib starts without it for now: %s", error, error.__cause__)
+
+
+@contextmanager
+def while_owning_store(site: Site) -> Iterator[None]:
+    """Stops the program once the store is another database's, which would sweep our new files."""
+    losses: list[ForeignStoreError] = []
+
+    def watch() -> None:
+        try:
+            keep_claim(site.database, site.storage)
+        except ForeignStoreError as error:
+            if not losses:
+                losses.append(error)
+                signal.raise_signal(signal.SIGTERM)
+
+    try:
+        with repeating(watch, _WATCH_SECONDS):
+            yield
+    finally:
+        if losses:
+            stop(str(losses[0]))
 
 
 def announce_device(settings: Settings, services: Collection[Service]) -> None:

@@ -16,11 +16,11 @@ QUEUES = ("cpu", "gpu", "interactive")
 def worker(
     queues: Annotated[str, typer.Option(help="The queues to take.")] = ",".join(QUEUES),
     check: Annotated[
-        bool, typer.Option("--check", help="Only say whether a worker is alive on this host.")
+        bool, typer.Option("--check", help="Only say whether this host's worker takes jobs.")
     ] = False,
 ) -> None:
     """Run jobs: from Redis if MIDRIB_BROKER_URL is set, and else straight from the database."""
-    from midrib.cli.sites import announce_device, check_surroundings, open_site
+    from midrib.cli.sites import announce_device, check_surroundings, open_site, while_owning_store
     from midrib.server.jobs.rpc import RedisRpc
     from midrib_workers.supervisor import possible_services, supervising
 
@@ -41,7 +41,7 @@ def worker(
             stop("That leaves this worker nothing to do.")
         check_surroundings(site)
         announce_device(site.settings, services)
-        with supervising(site, services, rpc):
+        with while_owning_store(site), supervising(site, services, rpc):
             console.print(f"Working on {', '.join(services)}.")
             while True:
                 time.sleep(1)  # on Windows, Ctrl-C does not end a wait for a lock or an event
@@ -49,10 +49,13 @@ def worker(
 
 def _check() -> NoReturn:
     from midrib.cli.sites import explaining_errors, open_site
-    from midrib.server.jobs.presence import is_present_here
+    from midrib.server.jobs.presence import workers_here
 
     with open_site(must_exist=True, migrates=False) as site, explaining_errors():
-        if not is_present_here(site.database):
-            stop("No worker is alive on this host.", status=1)
+        workers = workers_here(site.database)
+    if not workers:
+        stop("No worker is alive on this host.", status=1)
+    if stalled := sorted({queue for worker in workers for queue in worker.stalled}):
+        stop(f"A worker on this host takes no jobs from: {', '.join(stalled)}.", status=1)
     typer.echo("A worker is alive on this host.")
     raise typer.Exit

@@ -3,13 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import get_args
 
 from midrib.server.job_kinds import JOB_KINDS
 from midrib.server.jobs import claiming
 from midrib.server.site import Site
-from midrib.server.store.database import now
-from midrib.server.store.tables import Queue
 from midrib.server.work import leases, tallies
 from midrib.timers import repeating
 
@@ -29,14 +26,11 @@ def upkeep(site: Site) -> Iterator[None]:
 
 
 def recover_dropped_jobs(site: Site) -> None:
-    """Takes back the jobs of dead workers, and wakes workers for jobs that the broker lost."""
+    """Takes back the jobs of dead workers."""
     for job in claiming.abandoned_jobs(site.database):
         with site.write() as db:
             reason = "Its worker died each time that it tried. It may have run out of memory."
             claiming.give_up_attempt(db, JOB_KINDS[job.kind], job, reason, retry=True)
-    if site.broker:
-        due = (queue for queue in get_args(Queue) if claiming.has_due(site.database, queue, now()))
-        site.broker.wake(dict.fromkeys(filter(site.broker.is_empty, due), site.settings.workers))
 
 
 def free_lapsed_places(site: Site) -> None:

@@ -6252,6 +6252,12 @@ export interface components {
              */
             unused_bytes: number;
             /**
+             * Foreign Bytes
+             * @description In files that may be another database's, which no sweep frees.
+             * @default 0
+             */
+            foreign_bytes: number;
+            /**
              * Datasets
              * @description The largest first.
              */
@@ -6402,6 +6408,11 @@ export interface components {
             name: string;
             /** Services */
             services: ("cpu" | "gpu" | "previews" | "clicks")[];
+            /**
+             * Stalled
+             * @description The queues from which it takes no jobs.
+             */
+            stalled: ("cpu" | "gpu" | "export")[];
         };
         /**
          * Workload

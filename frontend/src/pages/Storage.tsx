@@ -42,7 +42,7 @@ export function Storage() {
 function Usage() {
   return (
     <Reported query={useStorage()} doing="Measuring">
-      {({ bytes, unused_bytes, datasets }) => (
+      {({ bytes, unused_bytes, foreign_bytes = 0, datasets }) => (
         <>
           <section className="card">
             <Figures
@@ -58,6 +58,13 @@ function Usage() {
                   Free them
                 </ActionButton>
               </div>
+            )}
+            {foreign_bytes > 0 && (
+              <p className="muted">
+                {formatBytes(foreign_bytes)} in no dataset were in the store before this database
+                claimed it. They are kept, since another database may need them. If none does, run{" "}
+                <code>midrib claim-store --free-foreign</code> on the server.
+              </p>
             )}
           </section>
           {datasets.length > 0 && (

@@ -2,14 +2,18 @@
 
 from midrib.server.store.sweep_lock import trying_to_sweep
 from midrib.server.store.sweeping import sweep
-from midrib.server.work.deleting import Sweeping, sweep_later
+from midrib.server.work.deleting import Sweeping, empty_log_later, sweep_later
 from midrib.server.work.reports import WHOLE_SITE, forget_reports
 from midrib_workers.running import Handler, Run
 
 
 def sweep_files(job: Run[Sweeping]) -> None:
     site, order = job.site, job.payload
-    site.database.forget_deleted_rows()
+    if not site.database.forget_deleted_rows():
+        with site.write() as db:
+            empty_log_later(db)
+    if order.among == []:
+        return
     with trying_to_sweep(site.database) as is_alone:
         left = (
             sweep(site.database, site.storage, order.among, job.report) if is_alone else order.among

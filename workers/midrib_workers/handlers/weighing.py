@@ -6,8 +6,8 @@ from sqlalchemy import select
 
 from midrib.server.features.storage.usage import STORAGE, DatasetUsage, Usage
 from midrib.server.jobs.kinds import Subject
+from midrib.server.store.ownership import foreign_files
 from midrib.server.store.references import references
-from midrib.server.store.sweeping import founding_time
 from midrib.server.store.tables import Dataset
 from midrib_workers.running import Handler, Run
 
@@ -34,10 +34,11 @@ def measure_storage(job: Run[Subject]) -> None:
         )
         for row in datasets
     ]
-    founded = founding_time(site.database)
+    unnamed, foreign = sizes.keys() - owners.keys(), foreign_files(site.storage)
     usage = Usage(
         bytes=sizes.total(),
-        unused_bytes=sum(f.size for f in files if not owners[f.digest] and f.written_at >= founded),
+        unused_bytes=sum(sizes[digest] for digest in unnamed - foreign),
+        foreign_bytes=sum(sizes[digest] for digest in unnamed & foreign),
         datasets=sorted(usages, key=lambda own: -own.bytes),
     )
     with site.write() as db:

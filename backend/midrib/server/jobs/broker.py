@@ -2,12 +2,14 @@
 
 import logging
 import ssl
+import threading
+from collections import Counter
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from midrib.errors import InputError, OutageError
 from midrib.server.jobs.broker_url import read_broker_url
-from midrib.server.jobs.kinds import LONGEST
 
 TASK_NAME = "midrib.run_job"
 _MOST_WOKEN = 16  # at once. Each goes on until its queue is empty.
@@ -22,20 +24,16 @@ def celery_settings(url: str) -> dict[str, Any]:
         "broker_connection_retry_on_startup": True,
         "broker_connection_max_retries": None,
         "broker_transport_options": {
-            # Redis hands a task to a second worker after this long, finished or not.
-            "visibility_timeout": 2 * int(LONGEST.total_seconds()),
+            "socket_keepalive": True,
             "socket_connect_timeout": 2,
         },
         "task_ignore_result": True,
-        "task_acks_late": True,
         "worker_enable_remote_control": False,
-        "worker_hijack_root_logger": False,
-        "worker_prefetch_multiplier": 1,
     }
 
 
 class Broker:
-    """The table of jobs is the record, so a message that is lost here is only late."""
+    """The table of jobs is the record, and workers look there even without a message."""
 
     def __init__(self, url: str) -> None:
         from celery import Celery
@@ -44,6 +42,8 @@ class Broker:
         settings["broker_transport_options"] |= {"max_retries": 0, "socket_timeout": 2}
         self._celery = Celery(set_as_current=False, config_source=settings)
         self._url = read_broker_url(url).for_redis
+        self._sender, self._lock = ThreadPoolExecutor(1), threading.Lock()
+        self._unsent = Counter[str]()
 
     def check(self) -> None:
         """Raises InputError if waiting will not help, and OutageError if it may."""
@@ -68,18 +68,23 @@ class Broker:
             raise OutageError("The Redis of MIDRIB_BROKER_URL is full or not answering.") from error
 
     def wake(self, jobs: Mapping[str, int]) -> None:
-        """`jobs` counts those that wait on each queue."""
+        """`jobs` counts those that wait on each queue. It returns at once, even if Redis hangs."""
+        if jobs:
+            with self._lock:
+                if not self._unsent:
+                    self._sender.submit(self._send)
+                self._unsent.update(jobs)
+
+    def close(self) -> None:
+        self._sender.shutdown()
+        self._celery.close()
+
+    def _send(self) -> None:
+        with self._lock:
+            jobs, self._unsent = self._unsent, Counter()
         try:
             for queue, count in jobs.items():
                 for _ in range(min(count, _MOST_WOKEN)):
                     self._celery.send_task(TASK_NAME, queue=queue, retry=False)
         except Exception as error:
-            _log.warning("The broker did not take a message, which will be sent again: %s", error)
-
-    def is_empty(self, queue: str) -> bool:
-        with self._celery.connection_for_write() as connection:
-            waiting: int = connection.default_channel.queue_declare(queue).message_count
-        return waiting == 0
-
-    def close(self) -> None:
-        self._celery.close()
+            _log.warning("The broker did not take a message, so a job starts later: %s", error)

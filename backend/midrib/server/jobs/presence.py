@@ -1,8 +1,8 @@
-"""Which workers are alive, and what they can do."""
+"""Which workers are alive, what they can do, and whether they take jobs."""
 
 import os
 import socket
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 
@@ -11,7 +11,7 @@ from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session
 
 from midrib.server.store.database import Database, now
-from midrib.server.store.tables import Service, Worker
+from midrib.server.store.tables import Queue, Service, Worker
 from midrib.timers import repeating
 
 _SILENCE = timedelta(seconds=30)  # after which a worker counts as dead
@@ -26,13 +26,25 @@ def live_services(db: Session) -> set[Service]:
     return {service for worker in live_workers(db) for service in worker.services}
 
 
-def is_present_here(database: Database) -> bool:
+def is_served(db: Session, queue: Queue) -> bool:
+    """Whether some worker takes that queue's jobs."""
+    service = "gpu" if queue == "gpu" else "cpu"
+    return any(service in w.services and queue not in w.stalled for w in live_workers(db))
+
+
+def workers_here(database: Database) -> list[Worker]:
     with database.read() as db:
-        return any(own.name.startswith(f"{socket.gethostname()}:") for own in live_workers(db))
+        return [w for w in live_workers(db) if w.name.startswith(f"{socket.gethostname()}:")]
 
 
 @contextmanager
-def present(database: Database, services: list[Service]) -> Iterator[None]:
+def present(
+    database: Database,
+    services: list[Service],
+    stalled_queues: Callable[[], list[Queue]] = list,
+    seconds: float = _SILENCE.total_seconds(),
+) -> Iterator[None]:
+    """Reports four times in that many seconds, and often enough to count as alive."""
     name = f"{socket.gethostname()}:{os.getpid()}"
     outdated = delete(Worker).where(Worker.name == name)
 
@@ -40,11 +52,11 @@ def present(database: Database, services: list[Service]) -> Iterator[None]:
         with database.write() as db:
             long_dead = Worker.created_at < now() - 10 * _SILENCE
             db.execute(delete(Worker).where(or_(Worker.name == name, long_dead)))
-            db.add(Worker(name=name, services=services))
+            db.add(Worker(name=name, services=services, stalled=stalled_queues()))
 
     report()
     try:
-        with repeating(report, _SILENCE.total_seconds() / 4):
+        with repeating(report, min(seconds, _SILENCE.total_seconds()) / 4):
             yield
     finally:
         with suppress(OperationalError), database.write() as db:

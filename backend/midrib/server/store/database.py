@@ -45,6 +45,7 @@ _Rows = TypeVar("_Rows", bound=Select[*tuple[Any, ...]])
 
 BRIEF_CONNECTIONS = 3  # enough to keep a process busy while some wait for the database
 _POOL_SIZE = 10
+_CHECKPOINT_SECONDS = 0.1  # for which it waits for readers, while all writers wait for it
 # Planning these statements takes longer than running them. A plan that is kept must use the
 # indexes even if it was made while the tables were small.
 _BRIEF_PLANS = (
@@ -114,9 +115,10 @@ class Database:
         self.engine = _engine(address, _POOL_SIZE)
         self._writing_engine = self.engine.execution_options(writes=True)
         self._brief_engine: Engine = self._writing_engine
-        self._turn: Callable[[], AbstractContextManager[object]] = nullcontext
+        # Whatever writes to SQLite, or empties its log, waits for its turn.
+        self.turn: Callable[[], AbstractContextManager[object]] = nullcontext
         if self.is_sqlite:
-            self._turn = partial(_sqlite_turn, threading.Lock(), Path(f"{address.database}-turn"))
+            self.turn = partial(_sqlite_turn, threading.Lock(), Path(f"{address.database}-turn"))
         else:
             # Apart, since a rollback, as after a read, drops its prepared statements.
             self._brief_engine = _engine(address, BRIEF_CONNECTIONS)
@@ -126,11 +128,15 @@ class Database:
         self.engine.dispose()
         self._brief_engine.dispose()
 
-    def forget_deleted_rows(self) -> None:
-        """SQLite's log has their earlier pages until it is emptied. Nobody is made to wait."""
-        if self.is_sqlite:
-            with closing(sqlite3.connect(str(self.engine.url.database), timeout=0)) as connection:
-                connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    def forget_deleted_rows(self) -> bool:
+        """SQLite's log has their earlier pages until it is emptied. False if it is being read."""
+        if not self.is_sqlite:
+            return True
+        path = str(self.engine.url.database)
+        # Beside a writer, a checkpoint can corrupt the database in SQLite 3.7.0 to 3.51.2.
+        with self.turn(), closing(sqlite3.connect(path, _CHECKPOINT_SECONDS)) as connection:
+            is_busy, _, _ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        return not is_busy
 
     def glance(self) -> Connection:
         """For one statement. A transaction around it would triple the round trips."""
@@ -153,7 +159,7 @@ class Database:
     def write(self, *, is_brief: bool = False) -> Iterator[Session]:
         """Commits on leaving the block, unless it raised. A brief one reads only a few rows."""
         engine = self._brief_engine if is_brief else self._writing_engine
-        with self._turn(), Session(engine, expire_on_commit=False) as db, db.begin():
+        with self.turn(), Session(engine, expire_on_commit=False) as db, db.begin():
             yield db
 
 

@@ -11,6 +11,7 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import Connection
 
 from midrib.errors import InputError
+from midrib.server.store.counters import raise_counters, read_counters
 from midrib.server.store.database import Database
 
 _PACKAGE = Path(__file__).parents[2]
@@ -44,7 +45,7 @@ def refuse_unknown(revision: str | None, subject: str) -> None:
 @contextmanager
 def changing_schema(database: Database) -> Iterator[Connection]:
     """One transaction, which no other process can enter meanwhile."""
-    with database.engine.connect().execution_options(writes=True) as connection:
+    with database.turn(), database.engine.connect().execution_options(writes=True) as connection:
         if database.is_sqlite:
             # Altering a table rebuilds it, which would otherwise delete the rows that refer to it.
             connection.connection.cursor().execute("PRAGMA foreign_keys=OFF")
@@ -59,8 +60,10 @@ def upgrade(connection: Connection, revision: str = "head") -> None:
     before, config = revision_of(connection), alembic_config()
     refuse_unknown(before, "The database")
     config.attributes["connection"] = connection
+    last_ids = read_counters(connection)
     command.upgrade(config, revision)
     if before != revision_of(connection):
+        raise_counters(connection, last_ids)  # SQLite forgets that of a table that is rebuilt
         check_references(connection)
 
 

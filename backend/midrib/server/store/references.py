@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Select, select
 
+from midrib.server.store.database import Database
 from midrib.server.store.tables import (
     Curation,
     Drawing,
@@ -64,3 +65,10 @@ def references(snapshot: Connection) -> Iterator[Reference]:
         for dataset_id, *columns in snapshot.execute(place.rows.execution_options(yield_per=2000)):
             for digest in filter(None, place.digests(*columns)):
                 yield Reference(dataset_id, digest, place.is_of_release)
+
+
+def unnamed_among(database: Database, digests: Iterable[str]) -> set[str]:
+    if unnamed := set(digests):
+        with database.snapshot() as connection:
+            unnamed.difference_update(reference.digest for reference in references(connection))
+    return unnamed

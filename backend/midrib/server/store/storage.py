@@ -36,7 +36,6 @@ _Read = TypeVar("_Read")
 class StoredFile(NamedTuple):
     digest: str
     size: int
-    written_at: float
 
 
 class Storage:
@@ -45,6 +44,7 @@ class Storage:
         self._place = place
         self._files, self._root = _file_system(place)
         self.is_local = isinstance(self._files, LocalFileSystem)
+        self.folder = Path(self._root) if self.is_local else None
         self.scratch = Scratch(self._files, f"{self._root}/scratch")
         self.holds = Holds(self._files, f"{self._root}/holds")
 
@@ -106,6 +106,19 @@ class Storage:
             return self._wherever(digest, lambda path: Path(path).open("rb"))
         return self._wherever(digest, copied)
 
+    def read_record(self, name: str) -> bytes | None:
+        """A small file about the store itself. Unlike the others it has a name, and can change."""
+        with suppress(FileNotFoundError), reaching_files():
+            return cast(bytes, self._files.cat_file(f"{self._root}/{name}"))
+        return None
+
+    def write_record(self, name: str, data: bytes) -> None:
+        with reaching_files():
+            if self.folder:
+                _write_whole(BytesIO(data), self.folder / name, replaces=True)
+            else:
+                self._files.pipe_file(f"{self._root}/{name}", data)
+
     def digests(self) -> list[str]:
         return list(dict.fromkeys([*(own.digest for own in self.listing()), *self.doomed()]))
 
@@ -154,8 +167,7 @@ class Storage:
     def _files_in(self, folder: str) -> Iterator[StoredFile]:
         for own in self._list(folder):
             if _DIGEST.fullmatch(name := own["name"].rpartition("/")[2]):
-                moment = own["LastModified"].timestamp() if "LastModified" in own else own["mtime"]
-                yield StoredFile(name, own["size"], moment)
+                yield StoredFile(name, own["size"])
 
     def _list(self, folder: str) -> list[dict[str, Any]]:
         with suppress(FileNotFoundError), reaching_files():
@@ -189,9 +201,9 @@ def _file_system(place: str | Path, *, is_patient: bool = True) -> tuple[Abstrac
     return files, root
 
 
-def _write_whole(source: IO[bytes], path: Path) -> None:
+def _write_whole(source: IO[bytes], path: Path, *, replaces: bool = False) -> None:
     """A crash must not leave half a file under a name that vouches for its content."""
-    if path.exists():
+    if path.exists() and not replaces:
         return
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_suffix(f".{uuid.uuid4().hex}.partial")

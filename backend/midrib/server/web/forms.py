@@ -98,4 +98,7 @@ class _Form:
 
 
 def _text(data: bytes | None) -> str:
-    return (data or b"").decode(errors="replace")
+    try:
+        return (data or b"").decode()
+    except UnicodeDecodeError as error:
+        raise InvalidError(f"The form's text {error.object[:200]!r} is not UTF-8.") from error

@@ -27,6 +27,7 @@ from midrib.server.work import life
 from midrib.server.work.qualifying import SCORING
 
 _LONGEST_WAIT = timedelta(minutes=10)
+_LOG_ONLY, _LOG_RETRY = -1, timedelta(seconds=3)
 
 
 class Sweeping(Subject, frozen=True):
@@ -43,6 +44,13 @@ def sweep_soon(db: Session) -> None:
     waiting = select(Job.id).where(SWEEP.is_about([0]), Job.state != "running")
     db.execute(delete(Job).where(Job.id.in_(waiting.with_for_update(skip_locked=True))))
     SWEEP.add(db, [Sweeping(id=0)])
+
+
+def empty_log_later(db: Session) -> None:
+    """A sweep among no files, which only empties SQLite's log. One such waits at a time."""
+    waiting = select(Job.id).where(SWEEP.is_about([_LOG_ONLY]), Job.state == "queued")
+    if db.scalar(waiting.limit(1)) is None:
+        SWEEP.add(db, [Sweeping(id=_LOG_ONLY, among=[])], delay=_LOG_RETRY)
 
 
 def sweep_later(db: Session, last: Sweeping, among: Collection[str] | None) -> None:

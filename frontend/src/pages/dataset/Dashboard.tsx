@@ -1,6 +1,6 @@
 import { Link } from "wouter";
 import { api, bodyOf, inDataset } from "../../api/client";
-import type { Dashboard, DatasetView } from "../../api/schema";
+import type { Dashboard, DatasetView, WorkerView } from "../../api/schema";
 import { ActionButton } from "../../ui/ActionButton";
 import { HistogramChart, TimeChart } from "../../ui/Charts";
 import { formatCount, formatShare, plural } from "../../ui/format";
@@ -40,6 +40,8 @@ interface AlertProps {
   onShow(filter: string): void;
 }
 
+const isStalled = (worker: WorkerView) => worker.stalled.length > 0;
+
 export function Alerts({ dataset, dashboard, onShow }: AlertProps) {
   const { stuck, flagged, states, workers, gold } = dashboard;
   const showButton = (filter: string) => (
@@ -60,6 +62,11 @@ export function Alerts({ dataset, dashboard, onShow }: AlertProps) {
           <code>midrib worker</code>.
         </p>
       )}
+      {workers.filter(isStalled).map(({ name }) => (
+        <p className="error" key={name}>
+          The worker {name} is running, but takes no jobs. Look at its log, and start it again.
+        </p>
+      ))}
       {states.failed > 0 && (
         <div className="error row wrap">
           <p className="spacer">{plural(states.failed, "item")} failed.</p>
@@ -154,14 +161,14 @@ function WorkersCard({ dashboard }: { dashboard: Dashboard }) {
         {formatCount(dashboard.gold)} gold
       </p>
       <ul className="entries">
-        {dashboard.workers.map(({ name, services }) => (
-          <li key={name}>
+        {dashboard.workers.map((worker) => (
+          <li key={worker.name}>
             <div className="spacer clipped">
-              <span className="badge" data-state="final">
-                alive
+              <span className="badge" data-state={isStalled(worker) ? "failed" : "final"}>
+                {isStalled(worker) ? "takes no jobs" : "alive"}
               </span>{" "}
-              {name}
-              <small>{services.map((service) => SERVICES[service]).join(", ")}</small>
+              {worker.name}
+              <small>{worker.services.map((service) => SERVICES[service]).join(", ")}</small>
             </div>
           </li>
         ))}

@@ -4,7 +4,7 @@ from pydantic import Field
 
 from midrib.choices import Integration
 from midrib.formats.scale import PixelSize, Unit
-from midrib.server.store.tables import ItemState, Role, Service
+from midrib.server.store.tables import ItemState, Queue, Role, Service
 from midrib.server.work.dataset_settings import Few, GoldShare, Labels, NewDataset, Votes
 from midrib.server.work.fields import Name, Prose, Schema, Share
 
@@ -84,6 +84,7 @@ class Histogram(Schema):
 class WorkerView(Schema):
     name: str
     services: list[Service]
+    stalled: list[Queue] = Field(description="The queues from which it takes no jobs.")
 
 
 class Dashboard(Schema):

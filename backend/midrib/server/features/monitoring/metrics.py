@@ -33,7 +33,10 @@ class _Stored(Collector):
     def collect(self) -> Iterator[Metric]:
         yield self._counts("midrib_jobs", "Unfinished jobs", Job.queue, Job.state)
         yield self._counts("midrib_items", "Items", Item.state)
-        yield GaugeMetricFamily("midrib_workers", "Live workers", len(live_workers(self._db)))
+        workers = live_workers(self._db)
+        stalled = sum(bool(worker.stalled) for worker in workers)
+        yield GaugeMetricFamily("midrib_workers", "Workers that take jobs", len(workers) - stalled)
+        yield GaugeMetricFamily("midrib_workers_stalled", "Workers that take no jobs", stalled)
 
     def _counts(self, name: str, meaning: str, *by: InstrumentedAttribute[Any]) -> Metric:
         gauge = GaugeMetricFamily(name, meaning, labels=[column.key for column in by])

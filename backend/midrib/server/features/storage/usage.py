@@ -17,6 +17,9 @@ class DatasetUsage(Schema):
 class Usage(Schema):
     bytes: int
     unused_bytes: int = Field(description="In files that no dataset has, which a sweep frees.")
+    foreign_bytes: int = Field(
+        0, description="In files that may be another database's, which no sweep frees."
+    )
     datasets: list[DatasetUsage] = Field(description="The largest first.")
 
 

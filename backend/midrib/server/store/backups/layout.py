@@ -26,6 +26,7 @@ class Header(_Versioned):
     created_at: datetime
     rows: dict[str, int]
     files: int
+    last_ids: dict[str, int] | None = None  # by table; missing if made before schema 0008
 
 
 def read_header(archive: ZipFile) -> Header:

@@ -7,14 +7,18 @@ from datetime import datetime
 from itertools import islice
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
+from typing import IO
 from zipfile import BadZipFile, ZipFile
 
-from sqlalchemy import Connection, Table, func, insert, select, text
+from sqlalchemy import Connection, Table, func, insert, inspect, select, text
 from sqlalchemy.exc import IntegrityError
 
 from midrib.errors import InputError
+from midrib.server.store import ownership
 from midrib.server.store.backups.layout import Header, Tracker, read_header, stored_tables
-from midrib.server.store.database import Database, Moment
+from midrib.server.store.counters import raise_counters
+from midrib.server.store.database import FRESH_IDS, Database, Moment
+from midrib.server.store.database import Table as Mapped
 from midrib.server.store.migrate import (
     changing_schema,
     check_references,
@@ -23,32 +27,71 @@ from midrib.server.store.migrate import (
     upgrade,
 )
 from midrib.server.store.storage import Storage
+from midrib.server.store.tables.store import StoreClaim
 
 _BATCH = 500
+# An early backup does not say which ids had been used, so new ones start this far above its rows.
+_GAP = 1_000_000
+_FRESH_ID_TABLES = {
+    name
+    for name, table in Mapped.metadata.tables.items()
+    if FRESH_IDS.items() <= dict(table.kwargs).items()
+}
 
 
 def restore_backup(
-    database: Database, storage: Storage, path: Path, track: Tracker = iter
+    database: Database, storage: Storage, source: Path | IO[bytes], track: Tracker = iter
 ) -> Header:
+    """The store is then this database's, also if it was that of the database that was backed up."""
     try:
-        with ZipFile(path) as archive:
+        with ZipFile(source) as archive:
             header = read_header(archive)
             refuse_unknown(header.revision, "The backup")
             with changing_schema(database) as connection:
+                earlier_files = storage.digests()
+                if earlier_files:
+                    _refuse_another_sites_store(connection, storage, archive)
                 _clear(connection)
                 _restore_files(storage, archive, header, track)
-                upgrade(connection, header.revision)
-                for table in stored_tables(connection):
-                    _restore_table(connection, archive, table, header.rows[table.name])
-                check_references(connection)
-                upgrade(connection)
-                if not database.is_sqlite:
-                    connection.execute(text("ANALYZE"))
+                _restore_tables(connection, archive, header)
     except InputError:
         raise
     except (BadZipFile, zlib.error, EOFError, KeyError, ValueError, IntegrityError) as error:
-        raise InputError(f"{path} is not a backup, or it is damaged: {error}") from error
+        raise InputError(f"The file is not a backup, or it is damaged: {error}") from error
+    ownership.claim(database, storage, earlier_files)
     return header
+
+
+def _refuse_another_sites_store(connection: Connection, storage: Storage, archive: ZipFile) -> None:
+    if (owner := ownership.read_owner(storage)) is None:
+        return
+    table, sites = StoreClaim.__tablename__, set()
+    if (path := f"tables/{table}.jsonl") in archive.namelist():
+        sites.add(json.loads(archive.read(path))["site"])
+    if inspect(connection).has_table(table):
+        sites.add(ownership.site_of(connection))
+    if owner.site not in sites:
+        raise InputError(
+            "The store of files belongs to a database that this backup may not be of. Name an "
+            "empty store in MIDRIB_STORAGE_URL: the backup has all its files. Or, if that "
+            "database is no longer used, run `midrib claim-store` first."
+        )
+
+
+def _restore_tables(connection: Connection, archive: ZipFile, header: Header) -> None:
+    upgrade(connection, header.revision)
+    highest = {}
+    for table in stored_tables(connection):
+        _restore_table(connection, archive, table, header.rows[table.name])
+        highest[table.name] = connection.scalar(select(func.max(table.c.id))) or 0
+    check_references(connection)
+    raise_counters(connection, highest)
+    upgrade(connection)
+    unknown = {name: last + _GAP for name, last in highest.items() if name in _FRESH_ID_TABLES}
+    raise_counters(connection, unknown if header.last_ids is None else header.last_ids)
+    ownership.renew_token(connection)
+    if connection.dialect.name == "postgresql":
+        connection.execute(text("ANALYZE"))
 
 
 def _clear(connection: Connection) -> None:
@@ -79,6 +122,7 @@ def _restore_files(storage: Storage, archive: ZipFile, header: Header, track: Tr
 
 def _restore_table(connection: Connection, archive: ZipFile, table: Table, expected: int) -> None:
     moments = [column.name for column in table.columns if isinstance(column.type, Moment)]
+    connection.execute(table.delete())  # a migration may have put a first row there
     with archive.open(f"tables/{table.name}.jsonl") as lines:
         while rows := [json.loads(line) for line in islice(lines, _BATCH)]:
             for row in rows:
@@ -86,10 +130,6 @@ def _restore_table(connection: Connection, archive: ZipFile, table: Table, expec
             connection.execute(insert(table), rows)
     if (count := _count(connection, table)) != expected:
         raise ValueError(f"the table {table.name} has {count} rows of {expected}")
-    if connection.dialect.name == "postgresql":
-        # Its counter does not follow ids that are given. A table with no counter gives null here.
-        counter = func.pg_get_serial_sequence(table.name, "id")
-        connection.execute(select(func.setval(counter, func.max(table.c.id))))
 
 
 def _count(connection: Connection, table: Table) -> int:

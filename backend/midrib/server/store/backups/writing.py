@@ -4,6 +4,7 @@ import os
 import shutil
 import tempfile
 from pathlib import Path
+from typing import IO
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from pydantic_core import to_json
@@ -18,6 +19,7 @@ from midrib.server.store.backups.layout import (
     read_header,
     stored_tables,
 )
+from midrib.server.store.counters import read_counters
 from midrib.server.store.database import Database, now
 from midrib.server.store.migrate import revision_of
 from midrib.server.store.storage import Storage
@@ -35,11 +37,7 @@ def write_backup(database: Database, storage: Storage, path: Path, track: Tracke
     handle, partial = tempfile.mkstemp(".partial", f"{path.name}.", path.parent)
     try:
         with os.fdopen(handle, "wb") as file:
-            with (
-                keeping_files(database),
-                ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive,
-            ):
-                header = _fill(database, storage, archive, track)
+            header = stream_backup(database, storage, file, track)
             file.flush()
             os.fsync(file.fileno())
         Path(partial).replace(path)
@@ -48,12 +46,19 @@ def write_backup(database: Database, storage: Storage, path: Path, track: Tracke
     return header
 
 
+def stream_backup(database: Database, storage: Storage, file: IO[bytes], track: Tracker) -> Header:
+    """The file may be a pipe."""
+    with keeping_files(database), ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        return _fill(database, storage, archive, track)
+
+
 def _fill(database: Database, storage: Storage, archive: ZipFile, track: Tracker) -> Header:
     created_at = now()
     with database.snapshot() as connection:
         if (revision := revision_of(connection)) is None:
             raise InputError("The database holds no Midrib site. Use the server's settings.")
         rows = {t.name: _add_table(archive, connection, t) for t in stored_tables(connection)}
+        last_ids = read_counters(connection)
     # A file is stored before any row names it, so listing them afterwards misses none.
     digests = storage.digests()
     if rows["items"] and not digests:
@@ -70,6 +75,7 @@ def _fill(database: Database, storage: Storage, archive: ZipFile, track: Tracker
         created_at=created_at,
         rows=rows,
         files=len(digests),
+        last_ids=last_ids,
     )
     archive.writestr(HEADER, header.model_dump_json(indent=1))
     return header

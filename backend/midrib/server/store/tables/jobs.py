@@ -39,3 +39,5 @@ class Worker(Table):
 
     name: Mapped[str] = mapped_column(unique=True)
     services: Mapped[list[Service]] = mapped_column(Json)
+    # The queues from which it takes no jobs, though it should.
+    stalled: Mapped[list[Queue]] = mapped_column(Json, server_default="[]")

@@ -1,0 +1,119 @@
+"""A store of files belongs to one database, whose claim it holds in `owner.json`.
+
+A sweep deletes what its database does not name, so a second database would delete the first one's
+files. Files that were in the store before a claim, and that the claiming database does not name,
+may be another's too. They are listed in `foreign.txt`, and no sweep deletes them.
+"""
+
+import os
+import secrets
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ValidationError
+from sqlalchemy import Connection, select, text, update
+
+from midrib.errors import InputError
+from midrib.server.store.database import Database
+from midrib.server.store.references import unnamed_among
+from midrib.server.store.storage import Storage
+from midrib.server.store.tables import Dataset
+from midrib.server.store.tables.store import StoreClaim
+
+_OWNER, _FOREIGN = "owner.json", "foreign.txt"
+# A copy by pg_dump or from a template gets other ids. A failover or a renaming keeps them.
+_POSTGRES_LOCATION = text(
+    "SELECT oid || '/' || 'store_claims'::regclass::oid FROM pg_database"
+    " WHERE datname = current_database()"
+)
+
+
+class ForeignStoreError(InputError):
+    def __init__(self) -> None:
+        super().__init__(
+            "The store of files belongs to another database. Check MIDRIB_DATABASE_URL, "
+            "MIDRIB_STORAGE_URL and MIDRIB_DATA_DIR. If the site has moved to this database, "
+            "stop the old server and run `midrib claim-store`."
+        )
+
+
+class Claim(BaseModel):
+    format_version: Literal[1] = 1
+    site: str
+    token: str
+    location: str  # tells the database from a copy that was made with other tools
+
+
+def claim_if_free(database: Database, storage: Storage) -> None:
+    """For each start. Raises ForeignStoreError if the store is another database's."""
+    if (owner := read_owner(storage)) == _claim_of(database, storage):
+        return
+    files = storage.digests()
+    with database.read() as db:
+        has_datasets = db.scalar(select(Dataset.id).limit(1)) is not None
+    # With files but no claim, it is the store of a site that has just been upgraded.
+    if files and (owner or not has_datasets):
+        raise ForeignStoreError
+    claim(database, storage, files)
+
+
+def claim(database: Database, storage: Storage, earlier_files: Iterable[str]) -> set[str]:
+    """Takes the store, whoever has it. Returns those of the files that may be another's."""
+    foreign = unnamed_among(database, set(earlier_files) - storage.holds.held())
+    storage.write_record(_FOREIGN, "\n".join(sorted(foreign)).encode())
+    storage.write_record(_OWNER, _claim_of(database, storage).model_dump_json().encode())
+    return foreign
+
+
+def require_ownership(database: Database, storage: Storage) -> None:
+    if read_owner(storage) != _claim_of(database, storage):
+        raise ForeignStoreError
+
+
+def keep_claim(database: Database, storage: Storage) -> None:
+    """For a running site. It never takes the store from another, even while that is empty."""
+    if (owner := read_owner(storage)) is None:  # the store was away at the start
+        claim_if_free(database, storage)
+    elif owner != _claim_of(database, storage):
+        raise ForeignStoreError
+
+
+def foreign_files(storage: Storage) -> set[str]:
+    return set((storage.read_record(_FOREIGN) or b"").decode().split())
+
+
+def read_owner(storage: Storage) -> Claim | None:
+    if (record := storage.read_record(_OWNER)) is None:
+        return None
+    with suppress(ValidationError):
+        return Claim.model_validate_json(record)
+    raise InputError(
+        f"The store's {_OWNER} is damaged, or from a newer Midrib. "
+        "If the store is this database's, run `midrib claim-store`."
+    )
+
+
+def site_of(connection: Connection) -> str:
+    return connection.execute(select(StoreClaim.site)).scalar_one()
+
+
+def renew_token(connection: Connection) -> None:
+    """After which the database that this one was copied from can no longer pass for it."""
+    connection.execute(update(StoreClaim).values(token=secrets.token_hex(16)))
+
+
+def _claim_of(database: Database, storage: Storage) -> Claim:
+    with database.read() as db:
+        site, token = db.execute(select(StoreClaim.site, StoreClaim.token)).one()
+        location = None if database.is_sqlite else db.scalar(_POSTGRES_LOCATION)
+    return Claim(site=site, token=token, location=location or _sqlite_location(database, storage))
+
+
+def _sqlite_location(database: Database, storage: Storage) -> str:
+    """As seen from a local store, so that a data folder can be moved or copied as a whole."""
+    file = Path(str(database.engine.url.database)).resolve()
+    if storage.folder and storage.folder.drive == file.drive:
+        file = Path(os.path.relpath(file, storage.folder.resolve()))
+    return file.as_posix()

@@ -1,0 +1,12 @@
+from sqlalchemy.orm import Mapped
+
+from midrib.server.store.database import Table
+
+
+class StoreClaim(Table):
+    """The one row by which this database proves that the store of files is its own."""
+
+    __tablename__ = "store_claims"
+
+    site: Mapped[str]  # random, and the same in every backup and restored copy
+    token: Mapped[str]  # random, and new after each restore

@@ -1,0 +1,29 @@
+"""A worker process shows its supervisor that it is at a job, or has just looked for one."""
+
+import time
+
+from midrib_workers.processes import SPAWN
+
+_STARTING_SECONDS = 120  # a first start compiles the kernels before it looks for a job
+
+_of_this_process: "Heartbeat | None" = None
+
+
+class Heartbeat:
+    """A time in memory that both processes share."""
+
+    def __init__(self) -> None:
+        self.time = SPAWN.RawValue("d", time.monotonic() + _STARTING_SECONDS)
+
+    def silent_seconds(self) -> float:
+        return float(time.monotonic() - self.time.value)
+
+
+def adopt(heartbeat: Heartbeat) -> None:
+    global _of_this_process
+    _of_this_process = heartbeat
+
+
+def beat() -> None:
+    if _of_this_process:
+        _of_this_process.time.value = time.monotonic()
