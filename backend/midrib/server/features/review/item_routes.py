@@ -23,6 +23,7 @@ from midrib.server.jobs.presence import live_services
 from midrib.server.store.tables import Item, Service
 from midrib.server.web.caller import Caller
 from midrib.server.web.parameters import PathId
+from midrib.server.web.pictures import picture_response
 from midrib.server.work.access import managed_dataset, watched_dataset
 from midrib.server.work.mending import MendOutlook, NewMending
 from midrib.server.work.questions import Mend, ask
@@ -77,8 +78,7 @@ def read_item_picture(item_id: PathId, caller: Caller) -> Response:
         item = watched_item(db, user, item_id)
     if item.picture is None:
         raise NotFoundError("The item is not prepared yet.")
-    data = caller.site.storage.read(item.picture)
-    return Response(data, media_type=item.picture_type, headers={"Cache-Control": "private"})
+    return picture_response(caller.site.storage, item.picture)
 
 
 @router.put("/items/{item_id}/scale", status_code=204)
@@ -97,8 +97,7 @@ def read_preview(item_id: PathId, caller: Caller) -> Response:
         digest = watched_item(db, user, item_id).preview
     if digest is None:
         raise NotFoundError("The item is no photograph, or is not prepared yet.")
-    headers = {"Cache-Control": "private, max-age=600"}
-    return Response(caller.site.storage.read(digest), media_type="image/jpeg", headers=headers)
+    return picture_response(caller.site.storage, digest, "private, max-age=600")
 
 
 @router.post("/datasets/{dataset_id}/prepare", status_code=204)

@@ -18,6 +18,7 @@ from midrib.server.store.tables import Item
 from midrib.server.web.caller import Caller
 from midrib.server.web.downloads import saved_as, spreadsheet
 from midrib.server.web.parameters import PathId
+from midrib.server.web.pictures import item_picture_response
 from midrib.server.work.access import managed_dataset, take_seat, watched_dataset, working_seat
 from midrib.server.work.refusals import ConflictError
 
@@ -50,8 +51,7 @@ def read_study_picture(dataset_id: PathId, target_id: TargetId, caller: Caller) 
         item = db.get_one(Item, actions.study_target(db, seat, target_id).item_id)
         if (sitting := actions.own_sitting(db, seat)) is None or sitting.context == "shape":
             raise ConflictError("In this round you see the shape alone.", "round")
-    data = caller.site.storage.read(item.shown_picture)
-    return Response(data, 200, {"Cache-Control": "private, max-age=600"}, item.picture_type)
+    return item_picture_response(caller.site.storage, item, "private, max-age=600")
 
 
 @router.put("/targets/{target_id}/pick", status_code=204)
