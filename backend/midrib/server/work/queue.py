@@ -79,8 +79,8 @@ def answered_tasks(db: Session, seat: Seat, offset: int, limit: int) -> list[Hel
     page = SEATS_TASKS.add_columns(Task.id).join(Item, Item.id == Task.item_id)
     page = page.where(Task.state == "submitted", Task.kind.in_(WORK))
     page = page.where((Item.revision == Task.revision) | is_unvoted_outline)
-    page = page.order_by(Task.id.desc()).offset(offset).limit(limit).correlate(None)
-    own = holding(SEATS_TASKS.where(Task.id.in_(page)).order_by(Task.id.desc()))
+    page = page.order_by(Task.submission_id.desc()).offset(offset).limit(limit).correlate(None)
+    own = holding(SEATS_TASKS.where(Task.id.in_(page)).order_by(Task.submission_id.desc()))
     return held_in(run(db, own, dataset_id=seat.dataset_id, user_id=seat.user_id))
 
 
