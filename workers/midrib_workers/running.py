@@ -21,6 +21,7 @@ from midrib.server.site import Site
 from midrib.server.store.database import now
 from midrib.server.store.outages import outage_of
 from midrib.server.store.tables import Job, Queue
+from midrib.server.work.page_wording import without_paths
 from midrib.timers import repeating
 from midrib_workers import heartbeat
 
@@ -191,6 +192,9 @@ def _fail(site: Site, job: Job, error: Exception) -> None:
         if db.get(Job, job.id) is None:
             return  # it was cancelled, and its subject deleted under it
     reason = str(error) if isinstance(error, InputError | ModelError) else outage_of(error)
+    if isinstance(error, ModelError):  # its libraries name the server's paths, and pages show it
+        _log.error("%s", error)
+        reason = without_paths(str(error))
     if is_unexplained := reason is None:
         _log.error("The %s job of %d failed.", job.kind, job.subject_id, exc_info=error)
     reason = reason or f"Its worker met an error ({type(error).__name__}). The log has the details."
