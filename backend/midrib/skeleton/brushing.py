@@ -7,21 +7,15 @@ import numpy as np
 from skimage.draw import line as pixels_of_line
 
 from midrib.skeleton.arrays import Mask
+from midrib.skeleton.kernels.brush import paint_stroke
 
 Path = Sequence[Sequence[float]]
 
 
 def brushed(mask: Mask, path: Path, radius: float, *, erases: bool) -> Mask:
     """It reaches the pixels whose centres are within `radius`, as the page draws it."""
-    mask, points = mask.copy(), np.array(path, np.float64)
-    for start, end in pairwise([points[0], *points]):
-        low = np.clip(np.floor(np.minimum(start, end) - radius), 0, mask.shape[::-1]).astype(int)
-        high = np.clip(np.maximum(start, end) + radius + 1, low, mask.shape[::-1]).astype(int)
-        rows, columns = np.ogrid[low[1] : high[1], low[0] : high[0]]
-        (dx, dy), x, y = end - start, columns - start[0], rows - start[1]
-        share = np.clip((x * dx + y * dy) / (dx * dx + dy * dy or 1), 0, 1)
-        is_near = np.hypot(x - share * dx, y - share * dy) <= radius
-        mask[low[1] : high[1], low[0] : high[0]][is_near] = not erases
+    mask = mask.copy()
+    paint_stroke(mask, np.array(path, np.float64), float(radius), not erases)
     return mask
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from midrib.skeleton.analysis import analyse
 from midrib.skeleton.autoske import measure_rungs
+from midrib.skeleton.brushing import brushed
 from midrib.skeleton.methods import all_ladders
 from midrib.skeleton.pixels import Skeleton
 
@@ -15,3 +16,4 @@ def compile_kernels() -> None:
     measure_rungs(analysis.axis, analysis.autoske)
     skeleton = Skeleton(analysis.axis, analysis.autoske.pool)
     _ = skeleton.branches, skeleton.reconstruction_error, skeleton.simplicity
+    brushed(np.ones((2, 2), np.bool_), [(0, 0)], 1, erases=True)
