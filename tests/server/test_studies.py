@@ -84,7 +84,7 @@ def test_a_tie_goes_to_the_middle_and_an_excluded_person_is_left_out(study):
     study.change_member("a", study_group=1)
     assert totals() == [(2, 2, picks[0])]
     assert (
-        f"1,2,object,2,'=c,1,{picks[2]}"
+        f"1,2,object,3,'=c,1,{picks[2]}"
         in study.call("GET", "~/study/report.csv?by=participants").text
     )
 

@@ -109,6 +109,9 @@ export const RANGES = {
     completion_url: { maxLength: 2000 },
     days: { max: 366 },
   },
+  NewItemScale: {
+    pixel_size: { min: 1e-9, max: 1000000000 },
+  },
   NewLabel: {
     label: { maxLength: 120 },
   },

@@ -1518,6 +1518,8 @@ export interface paths {
         /**
          * Read Review Queue
          * @description Flagged items, then the decided ones that nobody has reviewed, least agreement first.
+         *
+         *     Before them all come those for which the caller has a `held_edit`.
          */
         get: operations["read_review_queue"];
         put?: never;
@@ -1568,6 +1570,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/items/{item_id}/held-edit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Give Up Held Edit
+         * @description The item stays as it is. To apply the caller's `held_edit`, send it as a review.
+         */
+        delete: operations["give_up_held_edit"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/items/{item_id}/more-votes": {
         parameters: {
             query?: never;
@@ -1599,10 +1621,14 @@ export interface paths {
         put?: never;
         /**
          * Decide Item
-         * @description Integrates the votes that it has.
+         * @description Stops waiting for votes. A review stays; without one, the votes that it has decide.
          */
         post: operations["decide_item"];
-        delete?: never;
+        /**
+         * Undo Early Decision
+         * @description It needs as many votes as any other item again.
+         */
+        delete: operations["undo_early_decision"];
         options?: never;
         head?: never;
         patch?: never;
@@ -1619,7 +1645,7 @@ export interface paths {
         put?: never;
         /**
          * Decide Stuck Items
-         * @description Does so for each item that has a vote, and that no remaining member can vote on.
+         * @description Stops waiting on each item that has a vote or a review, and that nobody can vote on.
          */
         post: operations["decide_stuck_items"];
         delete?: never;
@@ -2187,7 +2213,11 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        get?: never;
+        /**
+         * Read Round
+         * @description Unlike `sheet`, it starts nothing.
+         */
+        get: operations["read_round"];
         /**
          * Start Round
          * @description Ends this round for good, and moves each group on to its next context.
@@ -3241,6 +3271,11 @@ export interface components {
             /** Label */
             label: string;
             sketch: components["schemas"]["Sketch"];
+            /**
+             * Has Review
+             * @description If not, the item's review ends when it is restored.
+             */
+            has_review: boolean;
         };
         /** Duplicate */
         Duplicate: {
@@ -3923,6 +3958,23 @@ export interface components {
             has_preview: boolean;
             /** Dataset Id */
             dataset_id: number;
+            /**
+             * Version
+             * @description Changes with its shape, its flags and managers' decisions.
+             */
+            version: string;
+            /** @description The one that decides it. */
+            review: components["schemas"]["ReviewView"] | null;
+            /**
+             * Held Edit
+             * @description The caller's review from the editor, if the item changed before it was sent.
+             */
+            held_edit: components["schemas"]["TargetTips"][] | null;
+            /**
+             * Is Decided Early
+             * @description A manager ended the wait for its votes.
+             */
+            is_decided_early: boolean;
             /** Is Outlined By Model */
             is_outlined_by_model: boolean;
             /** Repair Count */
@@ -4422,10 +4474,31 @@ export interface components {
              */
             days?: number;
         };
+        /** NewItemScale */
+        NewItemScale: {
+            /**
+             * Pixel Size
+             * @description If null, the dataset's holds.
+             */
+            pixel_size: number | null;
+            /**
+             * Unit
+             * @description Letters, such as mm or µm.
+             * @default px
+             */
+            unit?: string;
+            /** @description The scale as last read. If it has changed, the answer is 409. */
+            as_read?: components["schemas"]["ItemScale"] | null;
+        };
         /** NewLabel */
         NewLabel: {
             /** Label */
             label: string;
+            /**
+             * As Read
+             * @description The label as last read. If it has changed, the answer is 409.
+             */
+            as_read?: string | null;
         };
         /** NewMember */
         NewMember: {
@@ -4698,7 +4771,7 @@ export interface components {
             context: "shape" | "object" | "image";
             /**
              * Participant
-             * @description Their number in the group.
+             * @description Their number in the group, which never changes.
              */
             participant: number;
             /** Username */
@@ -5338,6 +5411,15 @@ export interface components {
             /** Id */
             id: number;
         };
+        /** ReviewView */
+        ReviewView: {
+            /** Id */
+            id: number;
+            /** Reviewer */
+            reviewer: string;
+            /** Targets */
+            targets: components["schemas"]["TargetTips"][];
+        };
         /**
          * Rle
          * @description Runs of background and object in turn, down each column.
@@ -5360,6 +5442,16 @@ export interface components {
              * @description The next, so that asking twice starts only one.
              */
             number: number;
+        };
+        /** RoundProgress */
+        RoundProgress: {
+            /** Number */
+            number: number;
+            /**
+             * Shapes Left
+             * @description Those that lack the caller's pick in this round.
+             */
+            shapes_left: number;
         };
         /** RunProgress */
         RunProgress: {
@@ -6533,6 +6625,7 @@ export type NewBaseline = components['schemas']['NewBaseline'];
 export type NewCuration = components['schemas']['NewCuration'];
 export type NewDataset = components['schemas']['NewDataset'];
 export type NewInvite = components['schemas']['NewInvite'];
+export type NewItemScale = components['schemas']['NewItemScale'];
 export type NewLabel = components['schemas']['NewLabel'];
 export type NewMember = components['schemas']['NewMember'];
 export type NewMending = components['schemas']['NewMending'];
@@ -6577,8 +6670,10 @@ export type ReleaseView = components['schemas']['ReleaseView'];
 export type ResetLink = components['schemas']['ResetLink'];
 export type ReviewQueue = components['schemas']['ReviewQueue'];
 export type ReviewTask = components['schemas']['ReviewTask'];
+export type ReviewView = components['schemas']['ReviewView'];
 export type Rle = components['schemas']['Rle'];
 export type Round = components['schemas']['Round'];
+export type RoundProgress = components['schemas']['RoundProgress'];
 export type RunProgress = components['schemas']['RunProgress'];
 export type RunSettings = components['schemas']['RunSettings'];
 export type Saved = components['schemas']['Saved'];
@@ -9316,7 +9411,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["ItemScale"];
+                "application/json": components["schemas"]["NewItemScale"];
             };
         };
         responses: {
@@ -9402,7 +9497,10 @@ export interface operations {
     };
     prepare_item: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The item's, as last read. If it has changed since, the answer is 409. */
+                version?: string | null;
+            };
             header?: never;
             path: {
                 item_id: number;
@@ -9435,7 +9533,10 @@ export interface operations {
     };
     repair_item: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The item's, as last read. If it has changed since, the answer is 409. */
+                version?: string | null;
+            };
             header?: never;
             path: {
                 item_id: number;
@@ -9468,7 +9569,10 @@ export interface operations {
     };
     undo_repairs: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The item's, as last read. If it has changed since, the answer is 409. */
+                version?: string | null;
+            };
             header?: never;
             path: {
                 item_id: number;
@@ -9497,7 +9601,10 @@ export interface operations {
     };
     mend_item: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The item's, as last read. If it has changed since, the answer is 409. */
+                version?: string | null;
+            };
             header?: never;
             path: {
                 item_id: number;
@@ -9565,7 +9672,10 @@ export interface operations {
     };
     outline_again: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The item's, as last read. If it has changed since, the answer is 409. */
+                version?: string | null;
+            };
             header?: never;
             path: {
                 item_id: number;
@@ -9628,7 +9738,10 @@ export interface operations {
     };
     drop_target: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The item's, as last read. If it has changed since, the answer is 409. */
+                version?: string | null;
+            };
             header?: never;
             path: {
                 item_id: number;
@@ -9658,7 +9771,10 @@ export interface operations {
     };
     restore_target: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The item's, as last read. If it has changed since, the answer is 409. */
+                version?: string | null;
+            };
             header?: never;
             path: {
                 item_id: number;
@@ -9724,7 +9840,10 @@ export interface operations {
     };
     review_item: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The item's, as last read. If it has changed since, the answer is 409. */
+                version?: string | null;
+            };
             header?: never;
             path: {
                 item_id: number;
@@ -9757,7 +9876,10 @@ export interface operations {
     };
     open_review_task: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The item's, as last read. If it has changed since, the answer is 409. */
+                version?: string | null;
+            };
             header?: never;
             path: {
                 item_id: number;
@@ -9786,9 +9908,41 @@ export interface operations {
             };
         };
     };
-    ask_for_votes: {
+    give_up_held_edit: {
         parameters: {
             query?: never;
+            header?: never;
+            path: {
+                item_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    ask_for_votes: {
+        parameters: {
+            query?: {
+                /** @description The item's, as last read. If it has changed since, the answer is 409. */
+                version?: string | null;
+            };
             header?: never;
             path: {
                 item_id: number;
@@ -9821,7 +9975,42 @@ export interface operations {
     };
     decide_item: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The item's, as last read. If it has changed since, the answer is 409. */
+                version?: string | null;
+            };
+            header?: never;
+            path: {
+                item_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    undo_early_decision: {
+        parameters: {
+            query?: {
+                /** @description The item's, as last read. If it has changed since, the answer is 409. */
+                version?: string | null;
+            };
             header?: never;
             path: {
                 item_id: number;
@@ -9850,7 +10039,10 @@ export interface operations {
     };
     decide_stuck_items: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The dashboard's count. If it has grown, the answer is 409. */
+                stuck?: number | null;
+            };
             header?: never;
             path: {
                 dataset_id: number;
@@ -9881,7 +10073,10 @@ export interface operations {
     };
     mark_as_gold: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The item's, as last read. If it has changed since, the answer is 409. */
+                version?: string | null;
+            };
             header?: never;
             path: {
                 item_id: number;
@@ -9910,7 +10105,10 @@ export interface operations {
     };
     unmark_as_gold: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The item's, as last read. If it has changed since, the answer is 409. */
+                version?: string | null;
+            };
             header?: never;
             path: {
                 item_id: number;
@@ -9939,7 +10137,10 @@ export interface operations {
     };
     dismiss_flags: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The item's, as last read. If it has changed since, the answer is 409. */
+                version?: string | null;
+            };
             header?: never;
             path: {
                 item_id: number;
@@ -11124,6 +11325,37 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_round: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RoundProgress"];
+                };
             };
             /** @description An error */
             default: {

@@ -12,16 +12,17 @@ from functools import partial
 from typing import Any, TypedDict
 
 from sqlalchemy import Select, bindparam, exists, func, select, update
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, aliased
 
 from midrib.server.jobs.kinds import LONGEST, JobKind, Rank, Subject, subjects
 from midrib.server.store.database import has_concurrent_writers, locking, now, run
 from midrib.server.store.prepared import Prepared
-from midrib.server.store.tables import Item, Marks, Review, Stage, Target, Task
+from midrib.server.store.tables import Item, Marks, Review, Stage, Submission, Target, Task
 from midrib.server.work import tallies
 from midrib.server.work.labels import relabel_targets
 from midrib.server.work.outlines import ACCEPTANCE, PROPOSALS
 from midrib.server.work.qualifying import SCORING
+from midrib.server.work.ruling import review_stands
 from midrib.server.work.schemas import Markup, TargetTips
 from midrib.server.work.standing import IS_CURRENT, Facts, read_facts, standing_of
 
@@ -101,6 +102,8 @@ def shape_ready(db: Session, item: Item, shape: int | Sequence[Target]) -> None:
         db.add(target)
     if revision != item.revision:
         _free_places(db, item.id)
+        if isinstance(shape, int):
+            _reopen_answered_flags(db, item.id, revision)
     revisions = {"revision": revision, "last_revision": max(revision, item.last_revision)}
     _write(db, [item.id], stage="shaped", failure=None, **revisions)
     relabel_targets(db, [item.id])
@@ -155,7 +158,8 @@ def reviewed(
 
 def marks_carried(db: Session, item_id: int, marks: Marks, review: Review | None) -> None:
     """From an earlier revision, with `review` in place of theirs."""
-    names = ["is_decided_early", "votes_asked", *(["review_yields", "is_gold"] if review else [])]
+    names = ["votes_accepted", "votes_needed_then", "votes_asked"]
+    names += ["review_yields", "is_gold"] if review else []
     _mark(db, [item_id], review_id=review and review.id, **{n: getattr(marks, n) for n in names})
 
 
@@ -167,12 +171,28 @@ def more_votes_asked(db: Session, item: Item, count: int) -> None:
     """They take the place of a review once they are in, unless it is gold that others answer to."""
     _dismiss_flags(db, item.id)
     # A review that has yielded stays so, though the item is again short of votes.
-    marks = {"review_yields": not item.is_gold} if item.is_reviewed else {"review_id": None}
+    (facts,) = read_facts(db, [item.id])  # an item that is set aside does not show as gold
+    marks = {"review_yields": not facts.is_gold} if item.is_reviewed else {"review_id": None}
     _mark(db, [item.id], votes_asked=item.votes + count, **marks)
 
 
 def decided_early(db: Session, item_ids: Collection[int]) -> None:
-    _mark(db, item_ids, is_decided_early=True, votes_asked=0)
+    """The wait for votes ends. A review that stands stays, or else the votes so far are enough."""
+    changes = {}
+    for facts in read_facts(db, item_ids):
+        case, marks = facts.case, dict[str, object](votes_asked=0)
+        if review_stands(case):
+            marks["review_yields"] = False
+        elif case.review_id:
+            continue  # the votes that were asked for in its place are all in
+        elif len(case.votes) < case.votes_needed + case.extra_votes:
+            marks |= {"votes_accepted": len(case.votes), "votes_needed_then": case.votes_needed}
+        changes[facts.item_id] = marks
+    _mark_each(db, changes)
+
+
+def early_decision_undone(db: Session, item_id: int) -> None:
+    _mark(db, [item_id], votes_accepted=0, votes_needed_then=0)
 
 
 def flags_dismissed(db: Session, item_id: int) -> None:
@@ -267,11 +287,16 @@ def _write(db: Session, item_ids: Collection[int], **inputs: object) -> None:
 
 
 def _mark(db: Session, item_ids: Collection[int], **marks: object) -> None:
+    _mark_each(db, dict.fromkeys(item_ids, marks))
+
+
+def _mark_each(db: Session, changes: Mapping[int, Mapping[str, object]]) -> None:
+    item_ids = changes.keys()
     is_own = (Marks.item_id == Item.id) & (Marks.revision == Item.revision)
     found = select(Item.id, Item.revision, Marks).outerjoin(Marks, is_own)
     for item_id, revision, own in db.execute(found.where(Item.id.in_(item_ids))).all():
         db.add(own := own or Marks(item_id=item_id, revision=revision))
-        for name, value in marks.items():
+        for name, value in changes[item_id].items():
             setattr(own, name, value)
     db.flush()
     settle(db, item_ids)
@@ -285,6 +310,18 @@ def _dismiss_flags(db: Session, item_id: int) -> None:
     revision = select(Item.revision).filter_by(id=item_id).scalar_subquery()
     flags = update(Task).filter_by(item_id=item_id, revision=revision, state="flagged")
     run(db, flags.values(is_flag_dismissed=True))
+
+
+def _reopen_answered_flags(db: Session, item_id: int, revision: int) -> None:
+    """Someone has outlined that shape again since it was flagged, so its flaggers may prune it."""
+    outline = aliased(Task)
+    outlines = select(func.max(Submission.created_at))
+    outlines = outlines.join(outline, outline.submission_id == Submission.id)
+    outlined_at = outlines.where(outline.item_id == item_id, outline.kind == "outline")
+    flags = update(Task).filter_by(item_id=item_id, revision=revision, state="flagged")
+    # Flagging ends the lease, so that is the time of the flag.
+    flags = flags.where(Task.kind == "prune", Task.leased_until <= outlined_at.scalar_subquery())
+    run(db, flags.values(state="open", flag_reason=None))
 
 
 def _swept(order: Sweep) -> Select[int]:

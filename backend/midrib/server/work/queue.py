@@ -16,7 +16,7 @@ from midrib.server.work.access import Seat
 from midrib.server.work.holding import SEATS_TASKS, Held, held_in, holding, task_of
 from midrib.server.work.refusals import BusyError
 from midrib.server.work.search import Pile, Search, first_offered, piles_of
-from midrib.server.work.standing import LACKS_VOTES
+from midrib.server.work.standing import LACKS_VOTES, TAKES_CORRECTED_OUTLINE
 from midrib.server.work.workload import obstacle_of
 
 _OPEN_TASKS = Prepared(
@@ -75,10 +75,10 @@ def reopen_skipped(db: Session, seat: Seat) -> None:
 
 def answered_tasks(db: Session, seat: Seat, offset: int, limit: int) -> list[Held]:
     """Those that can still be corrected, latest first."""
-    is_unvoted_outline = (Task.kind == "outline") & (Item.votes == 0) & (Item.state != "outlining")
+    is_correctable_outline = (Task.kind == "outline") & TAKES_CORRECTED_OUTLINE
     page = SEATS_TASKS.add_columns(Task.id).join(Item, Item.id == Task.item_id)
     page = page.where(Task.state == "submitted", Task.kind.in_(WORK))
-    page = page.where((Item.revision == Task.revision) | is_unvoted_outline)
+    page = page.where((Item.revision == Task.revision) | is_correctable_outline)
     page = page.order_by(Task.submission_id.desc()).offset(offset).limit(limit).correlate(None)
     own = holding(SEATS_TASKS.where(Task.id.in_(page)).order_by(Task.submission_id.desc()))
     return held_in(run(db, own, dataset_id=seat.dataset_id, user_id=seat.user_id))

@@ -26,6 +26,7 @@ class Case:
     review_yields: bool
     is_decided_early: bool
     votes_asked: int
+    votes_accepted: int = 1  # if it is decided early; older snapshots lack it
 
 
 class Basis(NamedTuple):
@@ -58,7 +59,8 @@ def votes_to_compare(case: Case) -> tuple[int, ...] | None:
 
     Extra votes are left out, so that asking for them is not taken back as they come in.
     """
-    if case.is_decided_early or case.votes_asked or _review_stands(case) or case.votes_needed < 2:
+    has_accepted_votes = case.is_decided_early and len(case.votes) >= case.votes_accepted
+    if has_accepted_votes or case.votes_asked or review_stands(case) or case.votes_needed < 2:
         return None
     is_in_question = 0 <= len(case.votes) - case.votes_needed < case.extra_votes
     return case.votes[: case.votes_needed] if is_in_question else None
@@ -69,7 +71,7 @@ def rule_on(case: Case, first_agreement: float | None) -> Ruling:
     by_votes = Basis(case.revision, case.rule, tuple(sorted(case.votes)))
     if not case.target_count:
         return Ruling(0, by_votes)
-    if case.review_id is not None and _review_stands(case):
+    if case.review_id is not None and review_stands(case):
         wanted = _votes_in_full(case) if case.review_yields else case.votes_asked
         return Ruling(wanted, by_votes._replace(decider=case.review_id))
     if first_agreement is not None and first_agreement < case.extra_votes_below:
@@ -79,13 +81,14 @@ def rule_on(case: Case, first_agreement: float | None) -> Ruling:
 
 
 def _enough(case: Case) -> int:
-    return 1 if case.is_decided_early else case.votes_needed
+    needed = case.votes_needed
+    return min(case.votes_accepted, needed) if case.is_decided_early else needed
 
 
 def _votes_in_full(case: Case) -> int:
     return max(_enough(case), case.votes_asked)
 
 
-def _review_stands(case: Case) -> bool:
+def review_stands(case: Case) -> bool:
     has_yielded = case.review_yields and len(case.votes) >= _votes_in_full(case)
     return case.review_id is not None and not has_yielded

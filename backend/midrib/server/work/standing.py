@@ -1,7 +1,7 @@
 """Reads what is stored about items, and says what their standing then is. It writes nothing."""
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -31,6 +31,10 @@ IS_VOTE = (Task.kind == "prune") & (Task.state == "submitted") & ~Member.is_excl
 IS_FLAG = (Task.state == "flagged") & ~Task.is_flag_dismissed & Member.is_excluded.is_not(True)
 LACKS_VOTES = (Item.stage == "shaped") & Item.failure.is_(None) & (Item.votes < Item.votes_wanted)
 LACKS_VOTES &= ~Item.is_set_aside
+# A corrected outline would void any vote, and all that a manager has done with the targets.
+TAKES_CORRECTED_OUTLINE = (Item.state != "outlining") & (Item.votes == 0) & ~Item.is_reviewed
+TAKES_CORRECTED_OUTLINE &= Item.repairs.is_(None) & Item.dropped_targets.is_(None)
+TAKES_CORRECTED_OUTLINE &= Item.target_labels.is_(None)
 
 
 def had_by(user_id: int | ColumnElement[int]) -> ColumnElement[bool]:
@@ -119,6 +123,16 @@ def standing_of(facts: Facts) -> Standing:
     )
 
 
+def rests_on_early_decision(facts: Facts) -> bool:
+    """Whether the item has a decision that, without Decide now, it might not have."""
+    if not (facts.case.is_decided_early and rule_on(facts.case, facts.known_agreement).basis):
+        return False
+    usual = replace(facts, case=replace(facts.case, is_decided_early=False))
+    if usual.known_agreement is None and votes_to_compare(usual.case):
+        return True
+    return rule_on(usual.case, usual.known_agreement).basis is None
+
+
 def read_facts(db: Session, item_ids: Collection[int]) -> list[Facts]:
     if len(item_ids) == 1:
         return list(_facts(_OF_ONE.run(db, id=next(iter(item_ids)))))
@@ -139,7 +153,8 @@ def _facts(rows: Iterable[Row[*tuple[Any, ...]]]) -> Iterator[Facts]:
             extra_votes_below=item.extra_votes_below,
             review_id=item.review_id,
             review_yields=bool(item.review_yields),
-            is_decided_early=bool(item.is_decided_early),
+            is_decided_early=item.votes_needed <= (item.votes_needed_then or 0),
+            votes_accepted=item.votes_accepted or 0,
             votes_asked=item.votes_asked or 0,
         )
         yield Facts(
@@ -165,7 +180,8 @@ _FACTS = (
     .add_columns(Item.compared, Item.first_agreement, Item.basis)
     .add_columns(_TARGETS.correlate(Item).scalar_subquery().label("targets"))
     .add_columns(Dataset.rule, Dataset.votes_needed, Dataset.extra_votes, Dataset.extra_votes_below)
-    .add_columns(Marks.review_id, Marks.review_yields, Marks.is_decided_early, Marks.votes_asked)
+    .add_columns(Marks.review_id, Marks.review_yields, Marks.votes_asked)
+    .add_columns(Marks.votes_accepted, Marks.votes_needed_then)
     .add_columns(Marks.is_gold.label("is_marked_gold"))
     .add_columns(Task.id.label("task_id"), Task.submission_id, Task.holds_place)
     .add_columns(IS_VOTE.label("is_vote"), IS_FLAG.label("is_flag"))

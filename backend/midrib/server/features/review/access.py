@@ -8,6 +8,7 @@ from midrib.server.store.tables import Item
 from midrib.server.work import life
 from midrib.server.work.access import managed_dataset, watched_dataset
 from midrib.server.work.identity import Identity
+from midrib.server.work.item_version import refuse_if_stale
 
 
 def watched_item(db: Session, user: Identity, item_id: int) -> Item:
@@ -16,9 +17,14 @@ def watched_item(db: Session, user: Identity, item_id: int) -> Item:
     return db.get_one(Item, item_id)
 
 
-def lock_managed_item(db: Session, user: Identity, item_id: int) -> Item:
+def lock_managed_item(
+    db: Session, user: Identity, item_id: int, version: str | None = None
+) -> Item:
+    """`version` is the item's as the manager saw it, if they say."""
     managed_dataset(db, user, db.scalar(select(Item.dataset_id).filter_by(id=item_id)))
-    return life.lock_item(db, item_id)
+    item = life.lock_item(db, item_id)
+    refuse_if_stale(db, item, version)
+    return item
 
 
 def change_in_chunks(

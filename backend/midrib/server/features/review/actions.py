@@ -1,6 +1,6 @@
 """A manager's say in an item's decision. Each takes a locked item."""
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from midrib.server.features.review.access import change_in_chunks
@@ -11,6 +11,7 @@ from midrib.server.store.tables import Dataset, Item, Task
 from midrib.server.work import life
 from midrib.server.work.checks import checked_tips
 from midrib.server.work.identity import Identity
+from midrib.server.work.item_version import dismiss_held_edit, note_version_seen
 from midrib.server.work.leases import new_task
 from midrib.server.work.refusals import ConflictError
 from midrib.server.work.targets import targets_of
@@ -22,6 +23,7 @@ def review(db: Session, reviewer: Identity, item: Item, body: NewReview) -> None
     dataset, targets = db.get_one(Dataset, item.dataset_id), targets_of(db, item.id, item.revision)
     chosen = checked_tips(dataset, targets, body.targets)
     life.reviewed(db, item.id, reviewer.id, chosen, body.is_gold)
+    dismiss_held_edit(db, item.id, reviewer.id)
 
 
 def mark_as_gold(db: Session, item: Item) -> None:
@@ -37,15 +39,22 @@ def ask_for_votes(db: Session, item: Item, count: int) -> None:
 
 def decide_now(db: Session, item: Item) -> None:
     _require_axis(item)
-    if not item.votes:
+    if not (item.votes or item.is_reviewed):
         raise ConflictError("It has no vote yet. Prune it yourself, or edit its decision.")
     life.decided_early(db, [item.id])
 
 
-def decide_stuck_items(site: Site, dataset_id: int) -> int:
+def decide_stuck_items(site: Site, dataset_id: int, stuck_seen: int | None) -> int:
     with site.read() as db:
-        stuck = (Item.dataset_id == dataset_id) & is_stuck(db, dataset_id) & (Item.votes > 0)
-    return change_in_chunks(site, stuck, life.decided_early)
+        stuck = (Item.dataset_id == dataset_id) & is_stuck(db, dataset_id)
+        count = db.scalar(select(func.count(Item.id)).where(stuck)) or 0
+    if stuck_seen is not None and count > stuck_seen:
+        raise ConflictError(
+            f"Nothing was decided, because {count} items are stuck by now. Look at them again.",
+            "stale",
+        )
+    decidable = stuck & ((Item.votes > 0) | Item.is_reviewed)
+    return change_in_chunks(site, decidable, life.decided_early)
 
 
 def open_review_task(db: Session, reviewer: Identity, item: Item) -> int:
@@ -53,11 +62,13 @@ def open_review_task(db: Session, reviewer: Identity, item: Item) -> int:
     _require_axis(item)
     own = {"item_id": item.id, "revision": item.revision, "user_id": reviewer.id, "kind": "review"}
     if (task := db.scalar(select(Task).filter_by(**own))) is None:
-        return new_task(db, item.dataset_id, item.id, item.revision, reviewer.id, "review", now())
+        new = new_task(db, item.dataset_id, item.id, item.revision, reviewer.id, "review", now())
+        task = db.get_one(Task, new)
     if task.state != "open":
         task.state, task.draft, task.submission_id = "open", None, None
         db.flush()
         life.settle(db, [item.id])  # it may have been a flag
+    note_version_seen(db, item.id, task.id)
     return task.id
 
 

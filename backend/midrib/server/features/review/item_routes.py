@@ -4,20 +4,20 @@ from fastapi import APIRouter, Query, Request, Response
 from sqlalchemy import func, select
 from starlette.concurrency import run_in_threadpool
 
-from midrib.formats.scale import read_scale
 from midrib.server.features.review import shapes, targets, views
 from midrib.server.features.review.access import lock_managed_item, watched_item
 from midrib.server.features.review.schemas import (
     ItemCount,
     ItemQuery,
-    ItemScale,
     ItemSummary,
     ItemView,
     LabelCount,
+    NewItemScale,
     NewLabel,
     NewRepair,
     Preparation,
     Sketch,
+    VersionSeen,
 )
 from midrib.server.jobs.presence import live_services
 from midrib.server.store.tables import Item, Service
@@ -25,7 +25,7 @@ from midrib.server.web.caller import Caller
 from midrib.server.web.parameters import PathId
 from midrib.server.web.pictures import picture_response
 from midrib.server.work.access import managed_dataset, watched_dataset
-from midrib.server.work.mending import MendOutlook, NewMending
+from midrib.server.work.mending import MendOutlook, NewMending, check_brush_work
 from midrib.server.work.questions import Mend, ask
 from midrib.server.work.refusals import NotFoundError
 from midrib.server.work.selection import ItemFilter, matching
@@ -61,7 +61,7 @@ def list_labels(dataset_id: PathId, caller: Caller) -> list[LabelCount]:
 def read_item(item_id: PathId, caller: Caller) -> ItemView:
     """With each target's votes and decisions."""
     with caller.reading() as (db, user):
-        return views.view_item(db, caller.site.storage, watched_item(db, user, item_id))
+        return views.view_item(db, caller.site.storage, watched_item(db, user, item_id), user.id)
 
 
 @router.get("/items/{item_id}/sketches")
@@ -82,12 +82,10 @@ def read_item_picture(item_id: PathId, caller: Caller) -> Response:
 
 
 @router.put("/items/{item_id}/scale", status_code=204)
-def set_scale(item_id: PathId, body: ItemScale, caller: Caller) -> None:
+def set_scale(item_id: PathId, body: NewItemScale, caller: Caller) -> None:
     """Gives the item a pixel size of its own. No vote changes."""
     with caller.writing() as (db, user):
-        item = lock_managed_item(db, user, item_id)
-        read_scale(body.pixel_size, body.unit)
-        item.pixel_size, item.unit = body.pixel_size, body.unit
+        shapes.set_scale(lock_managed_item(db, user, item_id), body)
 
 
 @router.get("/items/{item_id}/preview", response_class=Response)
@@ -109,24 +107,30 @@ def prepare_dataset(dataset_id: PathId, body: Preparation, caller: Caller) -> No
 
 
 @router.post("/items/{item_id}/prepare", status_code=204)
-def prepare_item(item_id: PathId, body: Preparation, caller: Caller) -> None:
+def prepare_item(
+    item_id: PathId, body: Preparation, caller: Caller, version: VersionSeen = None
+) -> None:
     """Retries a failed item, or cleans one another way. A changed shape needs new votes."""
     with caller.writing() as (db, user):
-        shapes.prepare_again(db, lock_managed_item(db, user, item_id), body)
+        shapes.prepare_again(db, lock_managed_item(db, user, item_id, version), body)
 
 
 @router.post("/items/{item_id}/repairs", status_code=204)
-def repair_item(item_id: PathId, body: NewRepair, caller: Caller) -> None:
+def repair_item(
+    item_id: PathId, body: NewRepair, caller: Caller, version: VersionSeen = None
+) -> None:
     """Fills a hole or drops a speck. The changed shape needs new votes."""
     with caller.writing() as (db, user):
-        shapes.add_repair(db, lock_managed_item(db, user, item_id), body)
+        shapes.add_repair(db, lock_managed_item(db, user, item_id, version), body)
 
 
 @router.post("/items/{item_id}/mendings", status_code=204)
-def mend_item(item_id: PathId, body: NewMending, caller: Caller) -> None:
+def mend_item(
+    item_id: PathId, body: NewMending, caller: Caller, version: VersionSeen = None
+) -> None:
     """Paints on a target's shape, or erases from it. Votes are carried over where they can be."""
     with caller.writing() as (db, user):
-        shapes.add_mending(db, lock_managed_item(db, user, item_id), body)
+        shapes.add_mending(db, lock_managed_item(db, user, item_id, version), body)
 
 
 @router.post("/items/{item_id}/mendings/outlook")
@@ -140,6 +144,7 @@ async def foresee_mending(
             item = watched_item(db, user, item_id)
             managed_dataset(db, user, item.dataset_id)
             position = shapes.position_of(db, item, body.target_id)
+            check_brush_work(item, body.strokes)
             return live_services(db), Mend(item_id=item_id, position=position, strokes=body.strokes)
 
     reply = await ask(request.app.state.rpc, *await run_in_threadpool(prepare))
@@ -147,35 +152,39 @@ async def foresee_mending(
 
 
 @router.delete("/items/{item_id}/repairs", status_code=204)
-def undo_repairs(item_id: PathId, caller: Caller) -> None:
+def undo_repairs(item_id: PathId, caller: Caller, version: VersionSeen = None) -> None:
     """The shape gets back the votes, the review and the gold mark that it had."""
     with caller.writing() as (db, user):
-        shapes.undo_repairs(db, lock_managed_item(db, user, item_id))
+        shapes.undo_repairs(db, lock_managed_item(db, user, item_id, version))
 
 
 @router.post("/items/{item_id}/outline", status_code=204)
-def outline_again(item_id: PathId, caller: Caller) -> None:
+def outline_again(item_id: PathId, caller: Caller, version: VersionSeen = None) -> None:
     """Has someone correct its outlines. Its votes count again only if they come back unchanged."""
     with caller.writing() as (db, user):
-        shapes.outline_again(db, lock_managed_item(db, user, item_id))
+        shapes.outline_again(db, lock_managed_item(db, user, item_id, version))
 
 
 @router.put("/items/{item_id}/targets/{target_id}/label", status_code=204)
 def label_target(item_id: PathId, target_id: int, body: NewLabel, caller: Caller) -> None:
     """No vote changes."""
     with caller.writing() as (db, user):
-        targets.relabel(db, lock_managed_item(db, user, item_id), target_id, body.label)
+        targets.relabel(db, lock_managed_item(db, user, item_id), target_id, body)
 
 
 @router.delete("/items/{item_id}/targets/{target_id}", status_code=204)
-def drop_target(item_id: PathId, target_id: int, caller: Caller) -> None:
+def drop_target(
+    item_id: PathId, target_id: int, caller: Caller, version: VersionSeen = None
+) -> None:
     """The item's other targets keep their votes and their review, under new ids."""
     with caller.writing() as (db, user):
-        targets.drop(db, lock_managed_item(db, user, item_id), target_id)
+        targets.drop(db, lock_managed_item(db, user, item_id, version), target_id)
 
 
 @router.post("/items/{item_id}/targets/{target_id}/restore", status_code=204)
-def restore_target(item_id: PathId, target_id: int, caller: Caller) -> None:
+def restore_target(
+    item_id: PathId, target_id: int, caller: Caller, version: VersionSeen = None
+) -> None:
     """Whoever has voted only while it was dropped is asked again, starting from that vote."""
     with caller.writing() as (db, user):
-        targets.restore(db, lock_managed_item(db, user, item_id), target_id)
+        targets.restore(db, lock_managed_item(db, user, item_id, version), target_id)

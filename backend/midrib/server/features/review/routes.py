@@ -1,4 +1,6 @@
-from fastapi import APIRouter
+from typing import Annotated
+
+from fastapi import APIRouter, Query
 
 from midrib.server.features.review import actions, views
 from midrib.server.features.review.access import lock_managed_item
@@ -8,12 +10,14 @@ from midrib.server.features.review.schemas import (
     NewReview,
     ReviewQueue,
     ReviewTask,
+    VersionSeen,
 )
 from midrib.server.web.caller import Caller
 from midrib.server.web.parameters import PageSize, PathId, WithSketches
 from midrib.server.work import life
 from midrib.server.work.access import managed_dataset, watched_dataset
 from midrib.server.work.fields import Count
+from midrib.server.work.item_version import dismiss_held_edit
 
 router = APIRouter(tags=["reviews"])
 
@@ -26,63 +30,90 @@ def read_review_queue(
     limit: PageSize = 24,
     sketches: WithSketches = None,
 ) -> ReviewQueue:
-    """Flagged items, then the decided ones that nobody has reviewed, least agreement first."""
+    """Flagged items, then the decided ones that nobody has reviewed, least agreement first.
+
+    Before them all come those for which the caller has a `held_edit`.
+    """
     with caller.reading() as (db, user):
-        return views.review_queue(
-            db, watched_dataset(db, user, dataset_id), offset, limit, sketches
-        )
+        dataset = watched_dataset(db, user, dataset_id)
+        return views.review_queue(db, dataset, user.id, offset, limit, sketches)
 
 
 @router.post("/items/{item_id}/reviews", status_code=204)
-def review_item(item_id: PathId, body: NewReview, caller: Caller) -> None:
+def review_item(
+    item_id: PathId, body: NewReview, caller: Caller, version: VersionSeen = None
+) -> None:
     """Makes these tips the decision. No vote replaces it, unless a manager asks for more."""
     with caller.writing() as (db, user):
-        actions.review(db, user, lock_managed_item(db, user, item_id), body)
+        actions.review(db, user, lock_managed_item(db, user, item_id, version), body)
 
 
 @router.post("/items/{item_id}/review-task")
-def open_review_task(item_id: PathId, caller: Caller) -> ReviewTask:
+def open_review_task(item_id: PathId, caller: Caller, version: VersionSeen = None) -> ReviewTask:
     """A task that opens with the decision, and whose submission is a review."""
     with caller.writing() as (db, user):
-        task_id = actions.open_review_task(db, user, lock_managed_item(db, user, item_id))
+        task_id = actions.open_review_task(db, user, lock_managed_item(db, user, item_id, version))
     return ReviewTask(id=task_id)
 
 
+@router.delete("/items/{item_id}/held-edit", status_code=204)
+def give_up_held_edit(item_id: PathId, caller: Caller) -> None:
+    """The item stays as it is. To apply the caller's `held_edit`, send it as a review."""
+    with caller.writing() as (db, user):
+        dismiss_held_edit(db, lock_managed_item(db, user, item_id).id, user.id)
+
+
 @router.post("/items/{item_id}/more-votes", status_code=204)
-def ask_for_votes(item_id: PathId, body: MoreVotes, caller: Caller) -> None:
+def ask_for_votes(
+    item_id: PathId, body: MoreVotes, caller: Caller, version: VersionSeen = None
+) -> None:
     """A review stands until they are in, and that of a gold item for good."""
     with caller.writing() as (db, user):
-        actions.ask_for_votes(db, lock_managed_item(db, user, item_id), body.count)
+        actions.ask_for_votes(db, lock_managed_item(db, user, item_id, version), body.count)
 
 
 @router.post("/items/{item_id}/decide", status_code=204)
-def decide_item(item_id: PathId, caller: Caller) -> None:
-    """Integrates the votes that it has."""
+def decide_item(item_id: PathId, caller: Caller, version: VersionSeen = None) -> None:
+    """Stops waiting for votes. A review stays; without one, the votes that it has decide."""
     with caller.writing() as (db, user):
-        actions.decide_now(db, lock_managed_item(db, user, item_id))
+        actions.decide_now(db, lock_managed_item(db, user, item_id, version))
+
+
+@router.delete("/items/{item_id}/decide", status_code=204)
+def undo_early_decision(item_id: PathId, caller: Caller, version: VersionSeen = None) -> None:
+    """It needs as many votes as any other item again."""
+    with caller.writing() as (db, user):
+        life.early_decision_undone(db, lock_managed_item(db, user, item_id, version).id)
 
 
 @router.post("/datasets/{dataset_id}/decide")
-def decide_stuck_items(dataset_id: PathId, caller: Caller) -> DecidedCount:
-    """Does so for each item that has a vote, and that no remaining member can vote on."""
+def decide_stuck_items(
+    dataset_id: PathId,
+    caller: Caller,
+    stuck: Annotated[
+        Count | None,
+        Query(description="The dashboard's count. If it has grown, the answer is 409."),
+    ] = None,
+) -> DecidedCount:
+    """Stops waiting on each item that has a vote or a review, and that nobody can vote on."""
     with caller.reading() as (db, user):
         managed_dataset(db, user, dataset_id)
-    return DecidedCount(count=actions.decide_stuck_items(caller.site, dataset_id))
+    return DecidedCount(count=actions.decide_stuck_items(caller.site, dataset_id, stuck))
 
 
 @router.put("/items/{item_id}/gold", status_code=204)
-def mark_as_gold(item_id: PathId, caller: Caller) -> None:
+def mark_as_gold(item_id: PathId, caller: Caller, version: VersionSeen = None) -> None:
     with caller.writing() as (db, user):
-        actions.mark_as_gold(db, lock_managed_item(db, user, item_id))
+        actions.mark_as_gold(db, lock_managed_item(db, user, item_id, version))
 
 
 @router.delete("/items/{item_id}/gold", status_code=204)
-def unmark_as_gold(item_id: PathId, caller: Caller) -> None:
+def unmark_as_gold(item_id: PathId, caller: Caller, version: VersionSeen = None) -> None:
     with caller.writing() as (db, user):
-        life.gold_marked(db, lock_managed_item(db, user, item_id).id, is_gold=False)
+        life.gold_marked(db, lock_managed_item(db, user, item_id, version).id, is_gold=False)
 
 
 @router.delete("/items/{item_id}/flags", status_code=204)
-def dismiss_flags(item_id: PathId, caller: Caller) -> None:
+def dismiss_flags(item_id: PathId, caller: Caller, version: VersionSeen = None) -> None:
     with caller.writing() as (db, user):
-        life.flags_dismissed(db, lock_managed_item(db, user, item_id).id)
+        life.flags_dismissed(db, lock_managed_item(db, user, item_id, version).id)

@@ -1,5 +1,7 @@
 from datetime import datetime
+from typing import Annotated
 
+from fastapi import Query
 from pydantic import Field
 
 from midrib.choices import Flaw, Foreground, Holes, Masks, Rule, Split
@@ -9,6 +11,11 @@ from midrib.server.store.tables import ItemState
 from midrib.server.work.fields import Count, Label, Schema
 from midrib.server.work.schemas import Markup, TargetTips
 from midrib.server.work.selection import ItemFilter
+
+VersionSeen = Annotated[
+    str | None,
+    Query(description="The item's, as last read. If it has changed since, the answer is 409."),
+]
 
 
 class Voter(Schema):
@@ -52,6 +59,9 @@ class LabelCount(Schema):
 
 class NewLabel(Schema):
     label: Label
+    as_read: str | None = Field(
+        default=None, description="The label as last read. If it has changed, the answer is 409."
+    )
 
 
 class Sketch(Schema):
@@ -96,6 +106,12 @@ class ItemScale(Schema):
     unit: Unit = "px"
 
 
+class NewItemScale(ItemScale):
+    as_read: ItemScale | None = Field(
+        default=None, description="The scale as last read. If it has changed, the answer is 409."
+    )
+
+
 class NewRepair(Schema):
     target: Count = Field(description="Its position in the item.")
     kind: Flaw
@@ -130,6 +146,13 @@ class DroppedTarget(Schema):
     id: int
     label: str
     sketch: Sketch
+    has_review: bool = Field(description="If not, the item's review ends when it is restored.")
+
+
+class ReviewView(Schema):
+    id: int
+    reviewer: str
+    targets: list[TargetTips]
 
 
 class FlagView(Schema):
@@ -139,6 +162,12 @@ class FlagView(Schema):
 
 class ItemView(ItemFacts):
     dataset_id: int
+    version: str = Field(description="Changes with its shape, its flags and managers' decisions.")
+    review: ReviewView | None = Field(description="The one that decides it.")
+    held_edit: list[TargetTips] | None = Field(
+        description="The caller's review from the editor, if the item changed before it was sent."
+    )
+    is_decided_early: bool = Field(description="A manager ended the wait for its votes.")
     is_outlined_by_model: bool
     repair_count: int
     pixel_size: float | None = Field(description="Its own, if it has one.")

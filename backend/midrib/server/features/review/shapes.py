@@ -6,9 +6,10 @@ from functools import partial
 from sqlalchemy import exists, select, update
 from sqlalchemy.orm import Session
 
+from midrib.formats.scale import read_scale
 from midrib.limits import MAX_REPAIRS
 from midrib.server.features.review.access import change_in_chunks
-from midrib.server.features.review.schemas import NewRepair, Preparation
+from midrib.server.features.review.schemas import NewItemScale, NewRepair, Preparation
 from midrib.server.site import Site
 from midrib.server.store.database import run
 from midrib.server.store.tables import (
@@ -23,7 +24,7 @@ from midrib.server.store.tables import (
 )
 from midrib.server.work import life
 from midrib.server.work.labels import source_position
-from midrib.server.work.mending import NewMending
+from midrib.server.work.mending import NewMending, check_brush_work
 from midrib.server.work.refusals import ConflictError, InvalidError
 from midrib.server.work.targets import targets_of
 
@@ -56,6 +57,7 @@ def add_repair(db: Session, item: Item, body: NewRepair) -> None:
 def add_mending(db: Session, item: Item, body: NewMending) -> None:
     strokes = [stroke.model_dump() for stroke in body.strokes]
     position = position_of(db, item, body.target_id)
+    check_brush_work(item, body.strokes)
     _add(db, item, Mending(target=position, kind="brush", strokes=strokes))
 
 
@@ -82,10 +84,23 @@ def undo_repairs(db: Session, item: Item) -> None:
 
 
 def outline_again(db: Session, item: Item) -> None:
+    if db.get_one(Dataset, item.dataset_id).is_study:
+        raise ConflictError("Nobody outlines in a study. Mend the shape, or set the item aside.")
     if item.picture is None:
         raise ConflictError("Its picture has not been read yet.")
     if item.stage != "outlining":
         life.sent_to_outlining(db, item)
+
+
+def set_scale(item: Item, body: NewItemScale) -> None:
+    read_scale(body.pixel_size, body.unit)
+    stored, wanted = (item.pixel_size, item.unit), (body.pixel_size, body.unit)
+    if (seen := body.as_read) and stored not in (wanted, (seen.pixel_size, seen.unit)):
+        size = f"{item.pixel_size:g} {item.unit}" if item.pixel_size else "the dataset's"
+        raise ConflictError(
+            f"Nothing was saved, because someone has just set the pixel size to {size}.", "stale"
+        )
+    item.pixel_size, item.unit = wanted
 
 
 def _prepare(

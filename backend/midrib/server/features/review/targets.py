@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from sqlalchemy import inspect
 from sqlalchemy.orm import Session, undefer
 
+from midrib.server.features.review.schemas import NewLabel
 from midrib.server.features.review.shapes import position_of
 from midrib.server.store.tables import Dataset, Item, Target
 from midrib.server.work import life
@@ -18,11 +19,16 @@ from midrib.server.work.refusals import ConflictError
 from midrib.server.work.targets import targets_of
 
 
-def relabel(db: Session, item: Item, target_id: int, label: str) -> None:
+def relabel(db: Session, item: Item, target_id: int, body: NewLabel) -> None:
     position = source_position(item.dropped_targets, position_of(db, item, target_id))
-    life.curated(
-        db, {item.id: {"target_labels": {**(item.target_labels or {}), str(position): label}}}
-    )
+    label = db.get_one(Target, target_id).label
+    if body.as_read is not None and label not in (body.as_read, body.label):
+        raise ConflictError(
+            f"Your label {body.label!r} was not saved, because it is now {label!r}.",
+            "stale",
+        )
+    labels = {**(item.target_labels or {}), str(position): body.label}
+    life.curated(db, {item.id: {"target_labels": labels}})
 
 
 def drop(db: Session, item: Item, target_id: int) -> None:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, func, select
+from sqlalchemy import ColumnElement, Select, exists, func, select
 from sqlalchemy.orm import Session, undefer
 
 from midrib.formats.stored_axis import ANY_AXIS
@@ -19,6 +19,7 @@ from midrib.server.features.review.schemas import (
     ItemView,
     LabelCount,
     ReviewQueue,
+    ReviewView,
     Sketch,
     TargetView,
     Vote,
@@ -29,6 +30,7 @@ from midrib.server.store.tables import (
     Dataset,
     Decision,
     Item,
+    Marks,
     Member,
     Review,
     Submission,
@@ -37,11 +39,18 @@ from midrib.server.store.tables import (
     User,
 )
 from midrib.server.work import tallies
+from midrib.server.work.item_version import is_held_back_for, version_of
 from midrib.server.work.labels import IS_CURRENT_TARGET
 from midrib.server.work.openings import opening_of
-from midrib.server.work.schemas import Markup
+from midrib.server.work.schemas import Markup, TargetTips
 from midrib.server.work.selection import LABEL_WITHOUT_TARGETS, matching
-from midrib.server.work.standing import IS_BY_MEMBER, IS_FLAG, IS_VOTE
+from midrib.server.work.standing import (
+    IS_BY_MEMBER,
+    IS_FLAG,
+    IS_VOTE,
+    read_facts,
+    rests_on_early_decision,
+)
 from midrib.server.work.targets import latest_decisions, targets_of
 from midrib.server.work.teams import teams_in
 from midrib.skeleton.choice import Choice
@@ -66,23 +75,37 @@ def count_labels(db: Session, dataset: Dataset) -> list[LabelCount]:
 
 
 def review_queue(
-    db: Session, dataset: Dataset, offset: int, limit: int, with_sketches: bool | None
+    db: Session, dataset: Dataset, user_id: int, offset: int, limit: int, with_sketches: bool | None
 ) -> ReviewQueue:
-    waiting = select(Item).where(Item.dataset_id == dataset.id, Item.awaits_review)
+    held = select(Item.id, Item.awaits_review).join(Task, is_held_back_for(user_id))
+    held_back = dict(db.execute(held.where(Task.dataset_id == dataset.id)).all())
+    is_due = (Item.dataset_id == dataset.id) & Item.awaits_review
+    waiting = select(Item).where(is_due)
+    if held_back:
+        is_held_back = Item.id.in_(held_back)
+        waiting = select(Item).where(is_due | is_held_back).order_by(is_held_back.desc())
     waiting = waiting.order_by(Item.is_flagged.desc(), Item.agreement.asc().nulls_last(), Item.id)
+    further = sum(not is_counted for is_counted in held_back.values())
     return ReviewQueue(
         items=_summaries(db, dataset, waiting.offset(offset).limit(limit), with_sketches),
-        count=tallies.totals(db, dataset.id)["to_review"],
+        count=tallies.totals(db, dataset.id)["to_review"] + further,
     )
 
 
-def view_item(db: Session, storage: Storage, item: Item) -> ItemView:
+def view_item(db: Session, storage: Storage, item: Item, user_id: int) -> ItemView:
+    # First, so that it is never newer than what is shown with it.
+    version, (facts,) = version_of(db, item), read_facts(db, [item.id])
+    held = select(Task.draft).join(Item, is_held_back_for(user_id)).where(Item.id == item.id)
     targets = _current_targets(db, [item])[item.id]
     decided = latest_decisions(db, [target.id for target in targets if item.state == "final"])
     votes, decisions = _votes(db, item), _decisions(db, targets)
     return ItemView(
         **_facts(item, db.get_one(Dataset, item.dataset_id), _teams(db, [item])),
         dataset_id=item.dataset_id,
+        version=version,
+        review=_review(db, facts.case.review_id if item.is_reviewed else None),
+        held_edit=draft["targets"] if (draft := db.scalar(held)) else None,
+        is_decided_early=rests_on_early_decision(facts),
         is_outlined_by_model=item.is_outlined_by_model,
         repair_count=len(item.repairs or []),
         pixel_size=item.pixel_size,
@@ -91,8 +114,8 @@ def view_item(db: Session, storage: Storage, item: Item) -> ItemView:
         holes=item.holes,
         foreground=item.foreground,
         dropped_targets=[
-            DroppedTarget.model_validate(db.get_one(Target, own))
-            for own in (item.dropped_targets or {}).values()
+            _dropped(db, db.get_one(Target, target_id))
+            for target_id in (item.dropped_targets or {}).values()
         ],
         flags=_flags(db, item) if item.is_flagged else [],
         targets=[
@@ -112,6 +135,33 @@ def view_item(db: Session, storage: Storage, item: Item) -> ItemView:
             )
             for target, plain in zip(targets, targets_of(db, item.id, item.revision), strict=True)
         ],
+    )
+
+
+def _review(db: Session, review_id: int | None) -> ReviewView | None:
+    if review_id is None:
+        return None
+    review = db.get_one(Review, review_id)
+    pairs = zip(targets_of(db, review.item_id, review.revision), review.choices, strict=True)
+    return ReviewView(
+        id=review.id,
+        reviewer=db.get_one(User, review.user_id).username,
+        targets=[TargetTips(id=target.id, **choice.fields) for target, choice in pairs],
+    )
+
+
+def _dropped(db: Session, target: Target) -> DroppedTarget:
+    same = select(Target.revision).filter_by(
+        item_id=target.item_id, shape=target.shape, axis=target.axis
+    )
+    reviewed = exists().where(
+        Marks.item_id == target.item_id, Marks.revision.in_(same), Marks.review_id.is_not(None)
+    )
+    return DroppedTarget(
+        id=target.id,
+        label=target.label,
+        sketch=Sketch.model_validate(target.sketch),
+        has_review=bool(db.scalar(select(reviewed))),
     )
 
 

@@ -4,7 +4,7 @@ from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
 from midrib.formats.standard import Profile
-from midrib.server.features.studies.schemas import NewPick, Sheet, SheetLine
+from midrib.server.features.studies.schemas import NewPick, RoundProgress, Sheet, SheetLine
 from midrib.server.store.tables import Context, Dataset, Item, Member, Pick, Sitting, Target
 from midrib.server.work import life
 from midrib.server.work.access import Seat
@@ -88,15 +88,24 @@ def open_sheet(db: Session, seat: Seat) -> Sheet:
     return Sheet(round=sitting.round, context=sitting.context, lines=lines, completion=completion)
 
 
+def round_progress(db: Session, seat: Seat) -> RoundProgress:
+    dataset, sitting = study_of(db, seat), own_sitting(db, seat)
+    left = current_targets(dataset).with_only_columns(func.count(Target.id))
+    if sitting:
+        left = left.where(Target.id.not_in(select(Pick.target_id).filter_by(sitting_id=sitting.id)))
+    return RoundProgress(number=dataset.study_round, shapes_left=db.scalar(left) or 0)
+
+
 def save_pick(db: Session, seat: Seat, target_id: int, body: NewPick) -> None:
     target = study_target(db, seat, target_id)
     _refuse_if_closed(seat)
+    if (sitting := own_sitting(db, seat)) is None or sitting.round != body.round:
+        raise ConflictError("That round is over. Open the new one.", "round")
+    sitting.number = sitting.number or _participant_number(db, study_of(db, seat), sitting)
     # With the lock, a change of settings either sees this pick and spares its item, or comes first.
     item = life.lock_item(db, target.item_id)
     if item.state == "preparing" or item.revision != target.revision:
         raise BusyError
-    if (sitting := own_sitting(db, seat)) is None or sitting.round != body.round:
-        raise ConflictError("That round is over. Open the new one.", "round")
     if body.endpoints not in (offered := [len(tips) for tips in candidates_of(target)]):
         raise InvalidError(f"The candidates have these numbers of endpoints: {offered}.")
     own = {"sitting_id": sitting.id, "target_id": target.id}
@@ -117,6 +126,15 @@ def _refuse_if_closed(seat: Seat) -> None:
         raise ConflictError("A manager has taken you off this study.", "excluded")
     if seat.is_paused:
         raise ConflictError("The study is paused.", "paused")
+
+
+def _participant_number(db: Session, dataset: Dataset, sitting: Sitting) -> int:
+    """The one that the person had in this group before, or else the next."""
+    db.refresh(dataset, with_for_update={"key_share": True})  # so that newcomers take turns
+    highest = select(func.max(Sitting.number)).join(Member)
+    highest = highest.where(Member.dataset_id == dataset.id, Sitting.group == sitting.group)
+    earlier = db.scalar(highest.where(Member.id == sitting.member_id))
+    return earlier or (db.scalar(highest) or 0) + 1
 
 
 def _smallest_group(db: Session, dataset: Dataset) -> int:

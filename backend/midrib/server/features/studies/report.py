@@ -27,6 +27,7 @@ class _Sheet:
 
     round: int
     group: int
+    number: int
     member_id: int
     username: str
     context: Context
@@ -35,7 +36,7 @@ class _Sheet:
 
 
 def report_on(db: Session, dataset: Dataset) -> StudyReport:
-    """Leaves out excluded people."""
+    """Leaves out excluded people, and items that are set aside."""
     shapes = current_targets(require_study(dataset)).with_only_columns(Target.id, Target.created_at)
     made_at = dict(db.execute(shapes.order_by(Target.created_at, Target.id)).all())
     sheets = _read_sheets(db, dataset)
@@ -52,13 +53,14 @@ def report_on(db: Session, dataset: Dataset) -> StudyReport:
 
 
 def _read_sheets(db: Session, dataset: Dataset) -> list[_Sheet]:
-    """Those that have a pick that counts, by round, group and member."""
+    """Those that have a pick that counts, by round, group and participant."""
     counted = Member.dataset_id == dataset.id, ~Member.is_excluded
     picks = select().select_from(Pick).join(Sitting).join(Member).where(*counted)
-    who = Sitting.id, Sitting.round, Sitting.group, Member.id, User.username, Sitting.context
+    place = Sitting.round, Sitting.group, Sitting.number
+    who = Sitting.id, *place, Member.id, User.username, Sitting.context
     sittings = picks.join(User).add_columns(*who, func.min(Pick.created_at)).group_by(*who)
     sheets = {sitting: _Sheet(*facts) for sitting, *facts in db.execute(sittings)}
-    found = picks.join(Target).join(Item).where(Pick.sitting_id.in_(sheets))
+    found = picks.join(Target).join(Item).where(Pick.sitting_id.in_(sheets), ~Item.is_set_aside)
     found = found.add_columns(Pick.sitting_id, Pick.target_id, Pick.endpoints, Sitting.round)
     found = found.add_columns(Target.item_id, Target.revision, Item.revision.label("current"))
     rows = db.execute(found).all()
@@ -73,7 +75,7 @@ def _read_sheets(db: Session, dataset: Dataset) -> list[_Sheet]:
         shown = row.current if is_current else max(sorted(revisions), key=revisions.__getitem__)
         if row.revision == shown:
             sheets[row.sitting_id].picks[row.target_id] = row.endpoints
-    order = attrgetter("round", "group", "member_id")
+    order = attrgetter("round", "group", "number")
     return sorted((sheet for sheet in sheets.values() if sheet.picks), key=order)
 
 
@@ -125,14 +127,12 @@ def _most_picked(tally: Counter[int]) -> int:
 def _participant_totals(
     sheets: Sequence[_Sheet], compared: Collection[int]
 ) -> Iterator[ParticipantTotal]:
-    numbers = defaultdict[int, dict[int, int]](dict)  # by group and member
     for sheet in sheets:
-        own = numbers[sheet.group]
         yield ParticipantTotal(
             round=sheet.round,
             group=sheet.group,
             context=sheet.context,
-            participant=own.setdefault(sheet.member_id, len(own) + 1),
+            participant=sheet.number,
             username=sheet.username,
             targets=len(sheet.picks),
             endpoints=sum(sheet.picks.values()),

@@ -11,6 +11,7 @@ from midrib.server.features.studies.schemas import (
     ParticipantTotal,
     Question,
     Round,
+    RoundProgress,
     Sheet,
     StudyReport,
 )
@@ -59,6 +60,13 @@ def save_pick(dataset_id: PathId, target_id: TargetId, body: NewPick, caller: Ca
     """It can be changed until the round ends."""
     with caller.writing() as (db, user):
         actions.save_pick(db, take_seat(db, user, dataset_id), target_id, body)
+
+
+@router.get("/round")
+def read_round(dataset_id: PathId, caller: Caller) -> RoundProgress:
+    """Unlike `sheet`, it starts nothing."""
+    with caller.reading() as (db, user):
+        return actions.round_progress(db, working_seat(db, user, dataset_id))
 
 
 @router.put("/round", status_code=204)

@@ -43,6 +43,11 @@ class Round(Schema):
     number: Count = Field(description="The next, so that asking twice starts only one.")
 
 
+class RoundProgress(Schema):
+    number: int
+    shapes_left: int = Field(description="Those that lack the caller's pick in this round.")
+
+
 class GroupTotal(Schema):
     round: int
     group: int
@@ -58,7 +63,7 @@ class ParticipantTotal(Schema):
     round: int
     group: int
     context: Context
-    participant: int = Field(description="Their number in the group.")
+    participant: int = Field(description="Their number in the group, which never changes.")
     username: str
     targets: int
     endpoints: int

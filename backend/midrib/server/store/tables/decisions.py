@@ -37,7 +37,9 @@ class Marks(Table):
     review_id: Mapped[int | None] = mapped_column(ForeignKey("reviews.id"), index=True)
     review_yields: Mapped[bool] = mapped_column(default=False)  # once the votes asked for are in
     is_gold: Mapped[bool] = mapped_column(default=False)
-    is_decided_early: Mapped[bool] = mapped_column(default=False)  # any vote is enough
+    # Decide now: the votes that it had, which are enough until the dataset needs more than it did.
+    votes_accepted: Mapped[int] = mapped_column(default=0, server_default="0")
+    votes_needed_then: Mapped[int] = mapped_column(default=0, server_default="0")
     votes_asked: Mapped[int] = mapped_column(default=0)  # in all
 
 

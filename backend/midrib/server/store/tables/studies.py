@@ -18,6 +18,7 @@ class Sitting(Table):
     round: Mapped[int]
     group: Mapped[int]
     context: Mapped[Context] = mapped_column(Keyword)
+    number: Mapped[int | None]  # the person's in that group, from their first pick on
 
 
 class Pick(Table):

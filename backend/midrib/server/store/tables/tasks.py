@@ -46,6 +46,10 @@ class Task(Table):
     version: Mapped[int] = mapped_column(default=0)
     has_seen_outcome: Mapped[bool] = mapped_column(server_default=false())
     is_carried: Mapped[bool] = mapped_column(server_default=false())  # over a mend: no new work
+    # Of a review task: its item's version as its holder last saw it, and whether their draft is a
+    # submission that was not applied, because that version had passed.
+    item_version: Mapped[str | None]
+    is_held_back: Mapped[bool] = mapped_column(server_default=false())
     # The review that scored it.
     gold_id: Mapped[int | None] = mapped_column(ForeignKey("reviews.id"), index=True)
     voted_at: Mapped[datetime | None]  # first
