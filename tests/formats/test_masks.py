@@ -173,17 +173,6 @@ def test_a_reading_that_may_be_wrong_is_noted(mask, words):
     assert read({"a.jpg": PHOTO, "a_mask.png": png(ONE)}).notes == []
 
 
-def test_a_photograph_that_was_turned_is_noted_or_named_as_the_cause():
-    exif = Image.Exif()
-    exif[0x0112] = 3
-    files = {"a.jpg": saved(photograph(), "JPEG", exif=exif), "a_mask.png": png(ONE)}
-    assert "EXIF" in read(files).notes[0]
-    exif[0x0112] = 6
-    assert (
-        "EXIF" in read(files | {"a.jpg": saved(photograph(), "JPEG", exif=exif)}).refusals["a.jpg"]
-    )
-
-
 def test_class_numbers_in_a_jpeg_are_refused():
     files = {"a.jpg": PHOTO, "a_mask.jpg": saved(mapped([0, 0, 0, 1]), "JPEG")}
     assert "Save it as PNG" in read(files).refusals["a.jpg"]

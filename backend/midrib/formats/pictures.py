@@ -100,7 +100,7 @@ def orientation_of(data: bytes) -> int:
         if header.format == "PNG" and not _PNG_ORIENTATION_CHUNKS.search(data):
             return 1  # Pillow would decode all of it to find that out
         check_picture_size(*header.size)
-        orientation = header.getexif().get(ExifTags.Base.Orientation)
+        orientation = header.getexif().get(ExifTags.Base.Orientation, 1)
     return int(orientation) if orientation in range(2, 9) else 1
 
 

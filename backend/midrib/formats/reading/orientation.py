@@ -5,6 +5,7 @@ kind must be turned as the photograph is. An item's files then have the role `or
 holds the tag's value as one digit.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -18,6 +19,7 @@ from midrib.skeleton.arrays import Floats, Mask
 
 ORIENTATION = "orientation"
 ASPECT_TOLERANCE = 0.02
+_UNDECIDED = b"?"  # in place of the digit, until `decided` has seen the files
 
 _Size = tuple[int, int]
 # By the tag's value: whether x and y change places, and then whether x and y are mirrored.
@@ -63,13 +65,28 @@ def turn_needed(
         if not (fits_stored and has_aspect_of(size, _turned_size(stored, orientation))):
             return orientation if fits_stored else 1
     if options.mask_orientation == "auto" and not is_upright:
-        raise AmbiguityError(
-            "Its EXIF tag turns it, and its annotation could fit it upright or as it is stored. "
-            "Give --mask-orientation upright or --mask-orientation stored.",
-            {"mask_orientation": "upright"},
-            {"mask_orientation": "stored"},
-        )
+        raise _question()
     return orientation if options.mask_orientation == "stored" else 1
+
+
+def decided(files: Files, is_known: Callable[[Files], bool]) -> Files:
+    """Asks which way the annotation lies, unless the dataset has these files one way already."""
+    if files.get(ORIENTATION) != _UNDECIDED:
+        return files
+    upright = {role: data for role, data in files.items() if role != ORIENTATION}
+    stored = upright | {ORIENTATION: str(orientation_of(files["picture"])).encode()}
+    if known := next(filter(is_known, (upright, stored)), None):
+        return known
+    raise _question()
+
+
+def _question() -> AmbiguityError:
+    return AmbiguityError(
+        "Its EXIF tag turns it, and its annotation could fit it upright or as it is stored. "
+        "Give --mask-orientation upright or --mask-orientation stored.",
+        {"mask_orientation": "upright"},
+        {"mask_orientation": "stored"},
+    )
 
 
 def has_aspect_of(size: _Size, other: _Size) -> bool:

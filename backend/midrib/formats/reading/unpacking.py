@@ -10,6 +10,12 @@ from midrib.formats.reading.looks import is_thin, looks_like_mask
 from midrib.formats.reading.masks import read_shape
 from midrib.formats.reading.matlab import SKELETONS, skeleton_gt
 from midrib.formats.reading.options import Options
+from midrib.formats.reading.orientation import (
+    ORIENTATION,
+    turn_needed,
+    turned_mask,
+    with_orientation,
+)
 from midrib.formats.reading.pages import Page, pages_of
 from midrib.formats.reading.samples import (
     Files,
@@ -27,7 +33,7 @@ def unpack(files: Files, options: Options, notes: list[str]) -> list[Callable[[]
     """One for each page of the picture."""
     if not tracing_roles(files) and (known := _from_skeleton_gt(files, options)):
         return [lambda: known]
-    unpaged = (*LEGEND_ROLES, "outlines", *tracing_roles(files))
+    unpaged = (*LEGEND_ROLES, "outlines", ORIENTATION, *tracing_roles(files))
     plain = {role: data for role, data in files.items() if role in unpaged}
     # Beside an annotation, it is the annotation whose array has to be chosen.
     variable = "" if options.has_pairs else options.variable
@@ -60,7 +66,9 @@ def unpack(files: Files, options: Options, notes: list[str]) -> list[Callable[[]
         notes.append(f"Each of its {count:,} pages is an item. They are {width} x {height} pixels.")
 
     def page(index: int) -> Files:
-        return {role: own[index]() for role, own in paged.items()} | plain
+        one = {role: pages[index]() for role, pages in paged.items()} | plain
+        # LabelMe, CVAT and YOLO work on the upright photograph. COCO's reader has asked already.
+        return with_orientation(one, options, is_upright="outlines" in one)
 
     return [partial(page, index) for index in range(count)]
 
@@ -92,6 +100,12 @@ def _from_skeleton_gt(files: Files, options: Options) -> Files | None:
     (shape, skeleton), picture = found, None if is_alone else pages_of(files["picture"])[0]()
     if shape is None and not is_wanted and not is_thin(skeleton):
         return None  # such as a mask that is called `gt`
+    if picture:
+        turn = turn_needed(picture, (skeleton.shape[1], skeleton.shape[0]), options)
+        shape, skeleton = (
+            shape if shape is None else turned_mask(shape, turn),
+            turned_mask(skeleton, turn),
+        )
     if shape is None and picture and looks_like_mask(picture):
         shape = read_shape(picture)
     if shape is None:
