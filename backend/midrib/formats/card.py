@@ -12,10 +12,12 @@ from midrib.choices import Split
 from midrib.formats.credits import LICENCES, Credits
 from midrib.formats.folder import FolderItem
 from midrib.formats.inventory import Inventory
-from midrib.formats.markdown import as_text, without_html
+from midrib.formats.markdown import as_safe_markdown, as_text
 
 _MOST_LISTED = 20
 _HUB_SPLITS = {"val": "validation"}
+# The Hub's id of a licence is SPDX's in lower case, except for these.
+_HUB_LICENCES = {"ODC-By-1.0": "odc-by", "ODbL-1.0": "odbl", "PDDL-1.0": "pddl"}
 
 
 class Reliability(BaseModel):
@@ -61,42 +63,46 @@ class Card(Credits, Inventory, Reliability):
             setattr(self, name, round(fmean(own), 4) if own else None)
 
 
-def card_as_markdown(card: Card, bibtex: str, tables: dict[Split, str]) -> str:
+def card_as_markdown(card: Card, bibtex: str, tables: dict[str, str]) -> str:
     """`tables` has the paths of its Parquet files."""
     paragraphs = [
         _front_matter(card, tables) if tables else "",
         f"# {as_text(card.dataset)}, release {as_text(card.release)}",
         as_text(", ".join(author.full_name for author in card.authors)),
-        without_html(card.description),
+        as_safe_markdown(card.description),
         f"Skeleton ground truth, made with Midrib and frozen on {card.date}.",
         "Some of its votes were made by code, not by people." if card.simulated_votes else "",
         _table(["", ""], _figures(card)),
+        "" if card.splits else "No item has a split, so all are in train.",
         *_section("Targets by label and split", _labels(card)),
         *_section(_differences_title(card), _differences(card)),
         *_section("Licence", as_text(card.licence) or "None was given."),
-        *_section("Sources", without_html(card.sources)),
-        *_section("Guidelines", without_html(card.guidelines) or "None were given."),
+        *_section("Sources", as_safe_markdown(card.sources)),
+        *_section("Guidelines", as_safe_markdown(card.guidelines) or "None were given."),
         *_section("Citation", "\n".join(f"    {line}" for line in bibtex.splitlines())),
     ]
     return "\n\n".join(filter(None, paragraphs)) + "\n"
 
 
-def _front_matter(card: Card, tables: dict[Split, str]) -> str:
+def _front_matter(card: Card, tables: dict[str, str]) -> str:
     """From which `datasets` and the Hugging Face Hub take the splits."""
     files = [{"split": _HUB_SPLITS.get(own, own), "path": path} for own, path in tables.items()]
-    licence = {"license": card.licence.lower()} if card.licence in LICENCES else {}
+    hub_id = _HUB_LICENCES.get(card.licence, card.licence.lower())
+    licence = {"license": hub_id} if card.licence in LICENCES else {}
     document = {**licence, "configs": [{"config_name": "default", "data_files": files}]}
     return f"---\n{yaml.safe_dump(document, sort_keys=False)}---"
 
 
 def _figures(card: Card) -> list[tuple[str, object]]:
     interval = " ({} to {})".format(*card.alpha_interval) if card.alpha_interval else ""
+    unsplit = card.items - sum(card.splits.values()) if card.splits else 0
     rows = {
         "Items": card.items,
         "Targets": card.targets,
         "Votes": card.votes,
         "Voters": card.voters,
         **{f"Items in {split}": count for split, count in card.splits.items()},
+        "Items with no split, in none of train, val and test": unsplit or None,
         **{f"Targets decided by {rule}": count for rule, count in card.rules.items()},
         "Krippendorff's alpha, with its 95% interval": None
         if card.alpha is None

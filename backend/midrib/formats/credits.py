@@ -25,7 +25,7 @@ def _orcid(text: str) -> str:
         r"(?:(?:HTTPS?://)?ORCID\.ORG/)?((?:[0-9]{4}-){3}[0-9]{3}[0-9X])", text.upper()
     )
     if text and not found:
-        raise ValueError("must be an ORCID such as 0000-0002-1825-0097")
+        raise ValueError("must be in the form 0000-0002-1825-0097")
     return f"https://orcid.org/{found[1]}" if found else ""
 
 

@@ -23,7 +23,7 @@ TARGET_COLUMNS = {
     "hints": ("Integer", "The votes for exactly this skeleton."),
     "votes": ("Integer", "The votes that count."),
     "agreement": ("Float", "The mean agreement between two of its votes."),
-    "split": ("Text", "train, val or test."),
+    "split": ("Text", "train, val or test, or empty if it has none."),
 }
 _ARROW_TYPES = {"Text": "string", "Integer": "int64", "Float": "double"}
 

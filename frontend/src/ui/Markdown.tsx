@@ -14,8 +14,9 @@ export default function Markdown({ datasetId, text }: { datasetId?: number; text
         h1: "h2",
         h2: "h3",
         // A link to a footnote would follow the page's <base>, away from the guidelines.
+        // One to a script has been given an empty address.
         a: ({ href = "", children }) =>
-          href.startsWith("#") ? (
+          !href || href.startsWith("#") ? (
             children
           ) : (
             <a href={href} target="_blank" rel="noreferrer">
