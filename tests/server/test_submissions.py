@@ -23,7 +23,7 @@ def stored(site):
         ([0], "Too few tips"),
         ([0, 0], "Too few tips"),
         ([], "Too few tips"),
-        ([0, "1"], "targets.0.tips.1"),
+        ([0, "1"], "Tip 2 of target 1 must be a whole number."),
     ],
 )
 def test_a_bad_submission_says_why_and_stores_nothing(site, manager, tips, words):

@@ -8,6 +8,7 @@ from midrib.errors import InputError, ModelError
 from midrib.formats.pictures import open_photograph
 from midrib.formats.rle import Rle
 from midrib.server.site import Site
+from midrib.server.work.page_wording import without_paths
 from midrib.server.work.questions import QUESTION, Embed, Mend, Preview, Question, Reply
 from midrib.skeleton.cleaning import clean_shape, without_noise
 from midrib_workers.embeddings import Embeddings
@@ -31,7 +32,8 @@ class Answerer:
         except InputError as error:
             reply = Reply(refusal=str(error))
         except ModelError as error:
-            reply = Reply(failure=str(error))
+            _log.error("%s", error)
+            reply = Reply(failure=without_paths(str(error)))
         except CancelledError:
             reply = Reply(failure="Too many photographs are open at once. Try again.")
         except Exception:

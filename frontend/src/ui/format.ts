@@ -22,7 +22,8 @@ export function formatSeconds(ms: number | null): string {
 }
 
 export function formatDuration(seconds: number): string {
-  if (seconds < 5400) return plural(Math.ceil(seconds / 60), "minute");
+  if (seconds <= 59) return plural(Math.ceil(seconds), "second");
+  if (seconds < 5400) return plural(Math.round(seconds / 60), "minute");
   if (seconds < 2 * 86_400) return plural(Math.round(seconds / 3600), "hour");
   return plural(Math.round(seconds / 86_400), "day");
 }

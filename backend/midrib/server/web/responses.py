@@ -6,7 +6,7 @@ from http import HTTPStatus
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -15,7 +15,7 @@ from midrib.errors import InputError
 from midrib.server.store.outages import outage_of
 from midrib.server.web.frontend import page
 from midrib.server.web.logs import request_id
-from midrib.server.web.wording import as_sentence
+from midrib.server.web.wording import as_sentence, field_of
 from midrib.server.work.refusals import (
     ConflictError,
     ForbiddenError,
@@ -59,6 +59,7 @@ class ProblemDetails(BaseModel):
     status: int
     detail: str
     code: str | None = None
+    fields: list[str] | None = Field(default=None, description="Paths of the invalid fields.")
 
 
 class SafetyHeaders:
@@ -91,7 +92,9 @@ def answer_errors_as_problems(app: FastAPI) -> None:
     async def malformed(_: Request, error: RequestValidationError) -> Response:
         if error.errors()[0]["type"] == "json_invalid":
             return _problem(422, "The body is not valid JSON.")
-        return _problem(422, " ".join(map(as_sentence, error.errors()[:5])))
+        faults = error.errors()[:5]
+        detail = " ".join(map(as_sentence, faults))
+        return _problem(422, detail, fields=[field_of(fault) for fault in faults])
 
     @app.exception_handler(HTTPException)
     async def other(request: Request, error: HTTPException) -> Response:
@@ -115,10 +118,21 @@ def answer_to_failure(error: Exception) -> Response:
 
 
 def _problem(
-    status: int, detail: str, code: str | None = None, headers: Mapping[str, str] | None = None
+    status: int,
+    detail: str,
+    code: str | None = None,
+    headers: Mapping[str, str] | None = None,
+    fields: list[str] | None = None,
 ) -> Response:
-    printable = detail.encode(errors="replace").decode()
     body = ProblemDetails(
-        title=HTTPStatus(status).phrase, status=status, detail=printable, code=code
+        title=HTTPStatus(status).phrase,
+        status=status,
+        detail=_printable(detail),
+        code=code,
+        fields=fields and [_printable(field) for field in fields],
     ).model_dump_json(exclude_none=True)
     return Response(body, status, headers, "application/problem+json")
+
+
+def _printable(text: str) -> str:
+    return text.encode(errors="replace").decode()

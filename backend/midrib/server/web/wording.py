@@ -1,6 +1,7 @@
 """A validator's findings as sentences, since forms show them to people as they are."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 # By pydantic's type of error. The names in braces are from the error's context.
@@ -23,12 +24,33 @@ _PREDICATES = {
     ),
     **dict.fromkeys(["float_type", "float_parsing", "finite_number"], "must be a number"),
 }
+_WORDS = {"orcid": "ORCID", "url": "address", "id": "ID", "ms": "milliseconds"}
 
 
 def as_sentence(fault: Mapping[str, Any]) -> str:
-    """A field within another keeps its path, which only a script's author ever reads."""
-    path = [str(part) for part in fault["loc"][1:] or fault["loc"]]
-    subject = path[0].replace("_", " ").capitalize() if len(path) == 1 else ".".join(path)
-    if predicate := _PREDICATES.get(fault["type"]):
-        return f"{subject} {predicate.format_map(fault.get('ctx', {})).rstrip('.')}."
-    return f"{subject} is not valid. {fault['msg']}."
+    subject = _subject(fault["loc"][1:] or fault["loc"])
+    if (predicate := _PREDICATES.get(fault["type"])) is None:
+        return f"{subject} is not valid. {fault['msg']}."
+    predicate = predicate.format_map(fault.get("ctx", {})).rstrip(".")
+    if predicate[:1].isupper():  # a validator's whole sentence
+        return f"{subject}: {predicate}." if fault["loc"][1:] else f"{predicate}."
+    return f"{subject} {predicate}."
+
+
+def field_of(fault: Mapping[str, Any]) -> str:
+    """Its path, such as `authors.0.orcid`, for a program."""
+    return ".".join(map(str, fault["loc"][1:] or fault["loc"]))
+
+
+def _subject(path: Sequence[str | int]) -> str:
+    """Such as "ORCID of author 1"."""
+    names: list[str] = []
+    for step in path:
+        if isinstance(step, int):
+            is_named = names and not names[-1][-1:].isdigit()
+            names.append(f"{names.pop().removesuffix('s') if is_named else 'entry'} {step + 1}")
+        elif not re.search(r"\[|^(int|float|str|bool)$", step):  # else one type of a union
+            name = " ".join(_WORDS.get(word, word) for word in step.split("_"))
+            names += [name] if [name] != names[-1:] else []
+    subject = " of ".join(reversed(names)) or "it"
+    return subject[0].upper() + subject[1:]

@@ -12,9 +12,10 @@ _PATH = re.compile(
 )
 _OPTION = re.compile(r"(?:^|[\s`(])--[a-z][a-z-]*(?:[\s`),]|\.?$)")
 # What to do on a page in an option's place. Any other sentence that names one is left out.
+# The first two are in results that earlier versions stored.
 _INSTEAD = {
-    r",? or give --split\.": ", or choose a split under “Score against”.",
-    r"--split (\w+) scores it alone\.": r"Choose \1 under “Score against” to score it alone.",
+    r",? or give --split\.": ", or choose the split.",
+    r"--split (\w+) scores it alone\.": r"Choose the split \1 to score it alone.",
     r"Give --variable .*": "Save each prediction as the only array of its file.",
     r"Try another --seed or --backbone\.": "Try another backbone.",
     r"Make it again with `--include (\w+)`\.": r"Make a release with the part \1.",

@@ -12,6 +12,7 @@ from midrib.server.store.tables import Evaluation, Release, User
 from midrib.server.work.access import managed_dataset
 from midrib.server.work.deleting import sweep_soon
 from midrib.server.work.identity import Identity
+from midrib.server.work.page_wording import without_options, without_paths
 
 
 def create_evaluation(
@@ -47,7 +48,14 @@ def cancel_jobs(db: Session, *evaluation_ids: int) -> None:
 
 def view_evaluation(evaluation: Evaluation, username: str) -> EvaluationView:
     names = EvaluationView.model_fields.keys() - {"username"}
-    return EvaluationView(**{name: getattr(evaluation, name) for name in names}, username=username)
+    view = EvaluationView(**{name: getattr(evaluation, name) for name in names}, username=username)
+    # The commands share these messages.
+    view.failure = view.failure and without_paths(without_options(view.failure))
+    if view.scores:
+        view.scores.notes = [without_options(note) for note in view.scores.notes]
+        for refused in view.scores.refused:
+            refused.reason = without_options(refused.reason)
+    return view
 
 
 class BaselineJob(Subject, frozen=True):
