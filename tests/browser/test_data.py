@@ -46,6 +46,7 @@ def test_a_release_is_made_downloaded_and_shared(visit, server):
     page.get_by_label("Radius maps").check()
     expect(page.get_by_role("dialog")).to_contain_text("would hold 1 item")
     page.get_by_role("button", name="Freeze").click()
+    page.get_by_role("button", name="Freeze 1.0").click()
     with page.expect_download() as started:
         page.get_by_role("link", name="Download", exact=True).click()
     export = Export(started.value.path())

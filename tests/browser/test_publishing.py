@@ -139,6 +139,7 @@ def release(page, manager, name, *expected):
         page.get_by_label("Family name or organisation, author 1").fill("A test of Midrib")
         page.get_by_label("Credit for the sources").fill("The pictures are their owners'.")
     press(page, "Freeze")
+    press(page, f"Freeze {name}")
     links = page.get_by_role("link", name="Download")
     expect(links).to_have_count(1 + (name != "1.0"), timeout=120_000)
     return Export(io.BytesIO(download(page, links.first)))

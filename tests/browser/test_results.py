@@ -42,6 +42,8 @@ def test_predictions_are_ranked_by_split_and_a_dead_link_says_so(visit, server, 
     expect(of_all.get_by_role("listitem")).to_have_count(1)
     assert serious_faults(page) == []
     page.get_by_role("button", name="Remove <Net>").click()
+    page.get_by_label("I know that this cannot be undone").check()
+    page.get_by_role("button", name="Delete for good").click()
     expect(of_all).to_have_count(0)
 
     link = manager.ok("POST", f"{release}/tokens", {})["url"]

@@ -81,3 +81,20 @@ def test_a_token_reads_its_own_release_and_nothing_else_until_it_ends(site, mana
         with site.write() as db:
             db.execute(update(ReleaseToken).values(expires_at=now()))
     assert reader.call("GET", DOWNLOAD).status_code == 401
+
+
+def test_a_name_is_free_again_only_if_nobody_downloaded_its_release(manager):
+    def make():
+        return manager.call("POST", "~/releases", {"name": "1.0", "licence": "MIT"})
+
+    link = manager.ok("POST", "/releases/1/tokens", {})["url"]
+    assert "you can purge it" in make().json()["detail"]
+    manager.ok("DELETE", "/releases/1")
+    path = f"/releases/{make().json()['id']}"
+    manager.progress()
+    assert [view["card"]["licence"] for view in manager.ok("GET", "~/releases")] == ["MIT"]
+    assert manager.http.get(link).status_code == 401
+
+    assert manager.http.get(manager.ok("POST", f"{path}/tokens", {})["url"]).status_code == 200
+    manager.ok("DELETE", path)
+    assert "stays taken" in make().json()["detail"]

@@ -8,7 +8,7 @@ from midrib.server.features.datasets.purging import PURGE
 from midrib.server.features.intake.actions import IMPORT, PREVIEW
 from midrib.server.features.publishing.evaluations import BASELINE, EVALUATION
 from midrib.server.features.publishing.exports import EXPORT
-from midrib.server.features.publishing.releases import OUTLOOK, RELEASE
+from midrib.server.features.publishing.releases import OUTLOOK, RELEASE, RELEASE_CHECK
 from midrib.server.features.storage.usage import STORAGE
 from midrib.server.jobs.kinds import JobKind
 from midrib.server.work.deleting import SWEEP
@@ -29,6 +29,7 @@ _KINDS: tuple[JobKind[Any], ...] = (
     FIT,
     EXPORT,
     RELEASE,
+    RELEASE_CHECK,
     EVALUATION,
     BASELINE,
     OUTLOOK.job,

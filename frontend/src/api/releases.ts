@@ -4,9 +4,12 @@ import { useQuery } from "@tanstack/react-query";
 import { api, bodyOf, SITE } from "./client";
 import { BUSY_MS, QUIET_MS } from "./queries";
 import type { NewBaseline, ReleaseView } from "./schema";
-import { sendForm } from "./uploading";
+import { type NamedFile, sendForm } from "./uploading";
 
 export const inRelease = (id: number) => ({ params: { path: { release_id: id } } });
+
+const isBeingChecked = (release?: ReleaseView) =>
+  release?.picture_metadata?.is_checked === false && !release.picture_metadata.failure;
 
 /** `token` is that of a shared link, here and below. */
 export function useRelease(id: number, token?: string) {
@@ -15,7 +18,8 @@ export function useRelease(id: number, token?: string) {
     queryKey: ["release", id, token],
     queryFn: () =>
       bodyOf(api.GET("/api/v1/releases/{release_id}", { params })) as Promise<ReleaseView>,
-    refetchInterval: ({ state: { data } }) => data?.state === "building" && BUSY_MS,
+    refetchInterval: ({ state: { data } }) =>
+      (data?.state === "building" || isBeingChecked(data)) && BUSY_MS,
   });
 }
 
@@ -42,11 +46,16 @@ export function useEvaluations(id: number) {
 
 export function sendPredictions(
   id: number,
-  fields: Record<string, string>,
+  files: NamedFile[],
+  { name, split }: { name?: string; split?: string },
   onProgress: (share: number) => void,
 ) {
   const form = new FormData();
-  for (const [name, value] of Object.entries(fields)) form.append(name, value);
+  // Left out, the name is the first file's, which for a folder says little.
+  const title = name || (files[0]?.folder ?? "").slice(0, 120);
+  if (title) form.append("name", title);
+  if (split) form.append("split", split);
+  for (const { file, path } of files) form.append("files", file, path);
   return sendForm(`${SITE}/api/v1/releases/${id}/evaluations`, form, onProgress);
 }
 

@@ -1892,7 +1892,7 @@ export interface paths {
         post?: never;
         /**
          * Purge Release
-         * @description Withdraws it for good, and frees its files. Its name stays taken.
+         * @description Withdraws it for good, and frees its files. Its name stays taken if it was downloaded.
          */
         delete: operations["purge_release"];
         options?: never;
@@ -4818,6 +4818,41 @@ export interface components {
             new_password: string;
         };
         /**
+         * PictureMetadata
+         * @description What the pictures of a release by an earlier version hold beside pixels and colours.
+         */
+        PictureMetadata: {
+            /**
+             * Is Checked
+             * @description False until a job has read its zip.
+             * @default true
+             */
+            is_checked: boolean;
+            /**
+             * Failure
+             * @description Why the job could not read it.
+             */
+            failure: string | null;
+            /**
+             * Files
+             * @description The number of its files that hold any.
+             * @default 0
+             */
+            files: number;
+            /**
+             * Examples
+             * @description The paths of the first of them.
+             * @default []
+             */
+            examples: string[];
+            /**
+             * Kinds
+             * @description Of all that they hold.
+             * @default []
+             */
+            kinds: ("EXIF" | "XMP" | "IPTC" | "comments" | "further pictures" | "other data")[];
+        };
+        /**
          * Preparation
          * @description A setting that is left out stays as it is.
          */
@@ -5123,6 +5158,11 @@ export interface components {
             detail: string;
             /** Code */
             code?: string | null;
+            /**
+             * Fields
+             * @description Paths of the invalid fields.
+             */
+            fields?: string[] | null;
         };
         /** Progress */
         Progress: {
@@ -5388,6 +5428,13 @@ export interface components {
              * @description It is withdrawn for good, and its files are gone.
              */
             is_purged: boolean;
+            /**
+             * Was Downloaded
+             * @description If not, purging it frees its name.
+             */
+            was_downloaded: boolean;
+            /** @description For managers only. */
+            picture_metadata: components["schemas"]["PictureMetadata"] | null;
             /**
              * Progress
              * @description From 0 to 1, while it is building.
@@ -6649,6 +6696,7 @@ export type ParticipantTotal = components['schemas']['ParticipantTotal'];
 export type Participation = components['schemas']['Participation'];
 export type PasswordChange = components['schemas']['PasswordChange'];
 export type PasswordReset = components['schemas']['PasswordReset'];
+export type PictureMetadata = components['schemas']['PictureMetadata'];
 export type Preparation = components['schemas']['Preparation'];
 export type Preview = components['schemas']['Preview'];
 export type PreviewOptionsInput = components['schemas']['PreviewOptions-Input'];

@@ -2,16 +2,23 @@ import { useEffect, useEffectEvent, useState } from "react";
 import { toasts } from "../../ui/Toasts";
 import { type ChosenFile, droppedFiles } from "./dropping";
 
+const isFileInput = (target: EventTarget | null) =>
+  target instanceof HTMLInputElement && target.type === "file";
+
+/** A dialog may hold a form, so while one is open only a dialog that asks for files takes them. */
+const isBehindDialog = () =>
+  document.querySelector("dialog[open]:not(:has(.drop-zone, [data-takes-drops]))") !== null;
+
 /** Takes the files that are dropped anywhere on the page. True while some are held over it. */
 export function usePageDrop(onDrop: (files: ChosenFile[]) => void, isOn = true): boolean {
   const [isOver, setIsOver] = useState(false);
   const take = useEffectEvent(onDrop);
   useEffect(() => {
-    if (!isOn) return;
     function drag(event: DragEvent) {
       const { type, dataTransfer, defaultPrevented: isTaken } = event;
-      if (!dataTransfer?.types.includes("Files")) return;
-      event.preventDefault();
+      if (!dataTransfer?.types.includes("Files") || isFileInput(event.target)) return;
+      event.preventDefault(); // or the browser would open the file in the page's place
+      if (!isOn || isBehindDialog()) return;
       setIsOver(type === "dragover");
       if (type !== "drop" || isTaken) return;
       droppedFiles(dataTransfer).then(take, () => toasts.show("Those files could not be read."));

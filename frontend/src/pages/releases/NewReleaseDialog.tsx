@@ -4,13 +4,14 @@ import { api, bodyOf, inDataset } from "../../api/client";
 import { refreshAll } from "../../api/queries";
 import { RANGES } from "../../api/ranges";
 import { useReleaseOutlook } from "../../api/reports";
-import type { Author, DatasetView, ReleaseView } from "../../api/schema";
+import type { Author, DatasetView, NewRelease, ReleaseView } from "../../api/schema";
 import { Dialog } from "../../ui/Dialog";
 import { Field, Form, TextArea } from "../../ui/Form";
 import { formatCount, plural } from "../../ui/format";
 import { Reported } from "../../ui/Reported";
 import { type Contents, ContentsChooser, usualContents } from "../dataset/DownloadDialog";
 import { Differences, LabelTable } from "./Inventory";
+import { LastLook } from "./LastLook";
 
 const LICENCES = [
   "CC-BY-4.0",
@@ -45,19 +46,23 @@ export function NewReleaseDialog({ dataset, last, onClose }: Props) {
   });
   const credits = last?.credits;
   const [authors, setAuthors] = useState(credits?.authors?.length ? credits.authors : [NOBODY]);
+  const [filledIn, setFilledIn] = useState<NewRelease>();
 
-  async function create({ name, licence, description, sources, url }: Record<string, string>) {
+  async function review({ name, licence, description, sources, url }: Record<string, string>) {
     const named = authors.filter((own) => Object.values(own).some((text) => text.trim()));
-    const body = { name, licence, description, sources, url, authors: named, ...contents };
+    if (named.length) setAuthors(named); // so that an error's "author 2" is the second row
+    setFilledIn({ name, licence, description, sources, url, authors: named, ...contents });
+  }
+  async function create(body: NewRelease) {
     await bodyOf(
       api.POST("/api/v1/datasets/{dataset_id}/releases", { ...inDataset(dataset.id), body }),
     );
     await refreshAll();
     onClose();
   }
-  return (
+  const form = (
     <Dialog title="New release" onClose={onClose} wide holdsWork>
-      <Form action="Freeze" onSubmit={create}>
+      <Form action="Freeze" onSubmit={review}>
         <Outlook dataset={dataset} />
         <div className="pair even">
           <Field
@@ -109,6 +114,18 @@ export function NewReleaseDialog({ dataset, last, onClose }: Props) {
         <ContentsChooser dataset={dataset} contents={contents} onChange={setContents} />
       </Form>
     </Dialog>
+  );
+  return (
+    <>
+      {form}
+      {filledIn && (
+        <LastLook
+          release={filledIn}
+          onFreeze={() => create(filledIn)}
+          onBack={() => setFilledIn(undefined)}
+        />
+      )}
+    </>
   );
 }
 

@@ -1,28 +1,45 @@
+import { useMutation } from "@tanstack/react-query";
 import { Play, Upload } from "lucide-react";
 import { useState } from "react";
+import { Link } from "wouter";
 import { refreshAll, useDataset } from "../../api/queries";
 import { sendPredictions, useEvaluations, useRelease } from "../../api/releases";
 import type { ReleaseView } from "../../api/schema";
-import { Dialog } from "../../ui/Dialog";
-import { Field, Form, Select } from "../../ui/Form";
 import { Loaded } from "../../ui/Loaded";
 import { Page } from "../../ui/Page";
+import { toasts } from "../../ui/Toasts";
+import type { ChosenFile } from "../importing/dropping";
+import { usePageDrop } from "../importing/usePageDrop";
 import { BaselineDialog } from "./BaselineDialog";
+import { MetadataWarning } from "./MetadataWarning";
+import { PredictionsDialog, splitsToScore } from "./PredictionsDialog";
 import { ReleaseCard } from "./ReleaseCard";
 import { ReleaseFacts } from "./Releases";
 import { Results } from "./Results";
-import { SPLITS } from "./splits";
+import { Withdrawing } from "./Withdrawing";
 
 export function ReleasePage({ id }: { id: number }) {
   return <Loaded query={useRelease(id)}>{(release) => <LoadedPage release={release} />}</Loaded>;
 }
 
 function LoadedPage({ release }: { release: ReleaseView }) {
-  const [isSending, setIsSending] = useState(false);
+  /** Set while the dialog for predictions is open. */
+  const [predictions, setPredictions] = useState<ChosenFile[]>();
   const [isChoosing, setIsChoosing] = useState(false);
   const dataset = useDataset(release.dataset_id, { live: false }).data;
   const parent = dataset && { href: `/datasets/${dataset.id}/releases`, name: dataset.name };
   const isManager = dataset?.role === "manager";
+  const sending = useMutation({
+    mutationFn: (files: ChosenFile[]) => sendPredictions(release.id, files, {}, () => {}),
+    onSuccess: () => refreshAll(),
+    onError: (error) => toasts.show(error.message),
+  });
+  usePageDrop((files) => {
+    // With splits, a score means little until the person has said which one is predicted.
+    const asks = predictions || (release.state === "ready" && splitsToScore(release).length > 1);
+    if (asks) setPredictions(files);
+    else sending.mutate(files);
+  });
   const action = release.state === "ready" && (
     <>
       {isManager && (
@@ -30,7 +47,7 @@ function LoadedPage({ release }: { release: ReleaseView }) {
           <Play aria-hidden /> Train a baseline
         </button>
       )}
-      <button type="button" className="button primary" onClick={() => setIsSending(true)}>
+      <button type="button" className="button primary" onClick={() => setPredictions([])}>
         <Upload aria-hidden /> Score predictions
       </button>
     </>
@@ -41,57 +58,40 @@ function LoadedPage({ release }: { release: ReleaseView }) {
       {release.state === "withdrawn" && (
         <p className="warning">This release is withdrawn. {release.withdrawal}</p>
       )}
+      <MetadataWarning release={release} />
+      {Boolean(release.picture_metadata?.files) && (
+        <div className="row wrap">
+          <Link href={`/datasets/${release.dataset_id}/releases`} className="button small">
+            Go to Releases to make a new one
+          </Link>
+          <Withdrawing release={release} />
+        </div>
+      )}
+      {sending.isPending && <progress aria-label="Sending the predictions" />}
       <Loaded query={useEvaluations(release.id)}>
         {(all) =>
           all.length ? (
             <Results releaseId={release.id} all={all} isManager={isManager} />
           ) : (
-            <p className="muted">
-              No detector has been scored yet. Upload its predictions
-              {isManager && ", or train a baseline,"} to see F1, AEP and the curve.
-            </p>
+            release.state === "ready" && (
+              <p className="muted">
+                No detector has been scored yet. Drop its predictions here
+                {isManager && ", or train a baseline,"} to see F1, AEP and the curve.
+              </p>
+            )
           )
         }
       </Loaded>
       {release.card && <ReleaseCard release={release} card={release.card} />}
       {isChoosing && <BaselineDialog release={release} onClose={() => setIsChoosing(false)} />}
-      {isSending && <PredictionsDialog release={release} onClose={() => setIsSending(false)} />}
+      {predictions && (
+        <PredictionsDialog
+          release={release}
+          files={predictions}
+          onChoose={setPredictions}
+          onClose={() => setPredictions(undefined)}
+        />
+      )}
     </Page>
-  );
-}
-
-function PredictionsDialog({ release, onClose }: { release: ReleaseView; onClose(): void }) {
-  const splits = Object.entries(SPLITS).filter(
-    ([split]) => !split || release.card?.splits?.[split],
-  );
-  const [sent, setSent] = useState<number>();
-  async function send(fields: Record<string, string>) {
-    await sendPredictions(release.id, fields, setSent).finally(() => setSent(undefined));
-    await refreshAll();
-    onClose();
-  }
-  return (
-    <Dialog title="Score predictions" onClose={onClose}>
-      <Form action="Upload and score" onSubmit={send}>
-        <Field
-          label="Zip of predictions"
-          name="files"
-          type="file"
-          accept=".zip"
-          help="A PNG or .mat file for each item, with its name and size. Binary or soft."
-        />
-        <Field
-          label="Detector"
-          name="name"
-          maxLength={120}
-          required={false}
-          placeholder="The zip's name"
-        />
-        {splits.length > 1 && (
-          <Select label="Score against" name="split" options={Object.fromEntries(splits)} />
-        )}
-        {sent !== undefined && <progress aria-label="Sent" value={sent} />}
-      </Form>
-    </Dialog>
   );
 }

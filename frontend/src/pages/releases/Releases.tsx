@@ -13,6 +13,7 @@ import { Loaded } from "../../ui/Loaded";
 import { Copyable, SharedLink } from "../../ui/SharedLink";
 import { toasts } from "../../ui/Toasts";
 import { countWithGt } from "../dataset/DownloadDialog";
+import { MetadataWarning } from "./MetadataWarning";
 import { NewReleaseDialog } from "./NewReleaseDialog";
 import { Withdrawing } from "./Withdrawing";
 
@@ -41,11 +42,13 @@ export function Releases({ dataset }: { dataset: DatasetView }) {
         {(releases) =>
           releases.length ? (
             releases.map((release) => (
-              <Release
-                key={release.id}
-                release={release}
-                onShare={isManager ? () => setShared(release) : undefined}
-              />
+              <div key={release.id} className="stack tight">
+                <Release
+                  release={release}
+                  onShare={isManager ? () => setShared(release) : undefined}
+                />
+                <MetadataWarning release={release} />
+              </div>
             ))
           ) : (
             <p className="muted">
@@ -83,17 +86,19 @@ function Release({ release, onShare }: { release: ReleaseView; onShare?(): void 
       </div>
       <span className="spacer" />
       {onShare && <Withdrawing release={release} />}
+      {release.card && (
+        <Link href={`/releases/${id}`} className="button small">
+          <ChartSpline aria-hidden /> {release.is_purged ? "Card" : "Card and results"}
+        </Link>
+      )}
       {state === "ready" && (
         <>
-          <Link href={`/releases/${id}`} className="button small">
-            <ChartSpline aria-hidden /> Card and results
-          </Link>
           {onShare && (
             <button type="button" className="button small" onClick={onShare}>
               <Link2 aria-hidden /> Share
             </button>
           )}
-          <a className="button small" href={releaseUrl(id, "download")} download>
+          <a className="button small" href={releaseUrl(id, "download")}>
             <Download aria-hidden /> Download
           </a>
         </>

@@ -1,9 +1,10 @@
 import { Download, Trash2 } from "lucide-react";
+import { useState } from "react";
 import { useAccountQuery } from "../../api/queries";
 import { deleteEvaluation, releaseUrl } from "../../api/releases";
 import type { CurvePoint, EvaluationView, Scores } from "../../api/schema";
-import { ActionButton } from "../../ui/ActionButton";
 import { Figures } from "../../ui/Figures";
+import { ForGoodDialog } from "../../ui/ForGoodDialog";
 import { formatBytes, formatDate, formatMeasure, plural } from "../../ui/format";
 import { LineChart, LineKey, type Series } from "../../ui/LineChart";
 import { SPLITS } from "./splits";
@@ -70,13 +71,12 @@ function Ranking({ releaseId, all, isManager }: Props) {
               </a>
             )}
             {(isManager || username === own) && (
-              <ActionButton
-                className="icon-button"
-                aria-label={`Remove ${name}`}
-                act={() => deleteEvaluation(releaseId, id)}
-              >
-                <Trash2 aria-hidden />
-              </ActionButton>
+              <Removing
+                releaseId={releaseId}
+                id={id}
+                name={name}
+                hasModel={Boolean(baseline?.size)}
+              />
             )}
             <div className="whole">
               {scores ? (
@@ -95,6 +95,33 @@ function Ranking({ releaseId, all, isManager }: Props) {
         ))}
       </ul>
     </div>
+  );
+}
+
+function Removing(props: { releaseId: number; id: number; name: string; hasModel: boolean }) {
+  const { releaseId, id, name, hasModel } = props;
+  const [isAsking, setIsAsking] = useState(false);
+  return (
+    <>
+      <button
+        type="button"
+        className="icon-button"
+        aria-label={`Remove ${name}`}
+        onClick={() => setIsAsking(true)}
+      >
+        <Trash2 aria-hidden />
+      </button>
+      {isAsking && (
+        <ForGoodDialog
+          title={`Delete ${name}?`}
+          action="Delete for good"
+          act={() => deleteEvaluation(releaseId, id)}
+          onClose={() => setIsAsking(false)}
+        >
+          <p>Its scores and its {hasModel ? "trained model" : "predictions"} are deleted.</p>
+        </ForGoodDialog>
+      )}
+    </>
   );
 }
 
@@ -134,7 +161,7 @@ function ScoreFigures({ scores }: { scores: Scores }) {
       )}
       {scores.notes.map((note) => (
         <p key={note} className="muted">
-          {note.replace(/ --split .*/, "")}
+          {note}
         </p>
       ))}
       {scores.unmatched.length > 0 && (

@@ -5,17 +5,17 @@ import { formatBytes } from "../../ui/format";
 import { Loaded, Notice, Waiting } from "../../ui/Loaded";
 import { Page } from "../../ui/Page";
 import { useLinkToken } from "../SignIn";
-import { EndedLink } from "./EndedLink";
+import { ExpiredLink } from "./EndedLink";
 import { ReleaseCard } from "./ReleaseCard";
 
 /** For a reader who has a link, and perhaps no account. */
 export function SharedRelease({ id }: { id: number }) {
   const token = useLinkToken();
   const query = useRelease(id, token);
-  if (hasStatus(query.error, 401)) return <EndedLink />;
+  if (hasStatus(query.error, 401)) return <ExpiredLink />;
   const { card, size, state, name } = query.data ?? {};
   const download = state === "ready" && (
-    <a className="button primary" href={releaseUrl(id, "download", token)} download>
+    <a className="button primary" href={releaseUrl(id, "download", token)}>
       <Download aria-hidden /> Download, {formatBytes(size ?? 0)}
     </a>
   );

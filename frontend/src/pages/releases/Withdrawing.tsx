@@ -13,7 +13,8 @@ import { Form, TextArea } from "../../ui/Form";
 
 const PATH = "/api/v1/releases/{release_id}";
 
-export function Withdrawing({ release: { id, name, state, is_purged } }: { release: ReleaseView }) {
+export function Withdrawing({ release }: { release: ReleaseView }) {
+  const { id, name, state, is_purged, was_downloaded } = release;
   const [dialog, setDialog] = useState<"withdraw" | "purge">();
   const close = () => setDialog(undefined);
 
@@ -33,13 +34,16 @@ export function Withdrawing({ release: { id, name, state, is_purged } }: { relea
           Offer it again
         </ActionButton>
       )}
-      <button
-        type="button"
-        className="button small"
-        onClick={() => setDialog(state === "ready" ? "withdraw" : "purge")}
-      >
-        {state === "ready" ? "Withdraw" : "Purge"}
-      </button>
+      {state === "ready" && (
+        <button type="button" className="button small" onClick={() => setDialog("withdraw")}>
+          Withdraw
+        </button>
+      )}
+      {(state !== "ready" || !was_downloaded) && (
+        <button type="button" className="button small" onClick={() => setDialog("purge")}>
+          Purge
+        </button>
+      )}
       {dialog === "withdraw" && (
         <Dialog title={`Withdraw ${name}?`} onClose={close}>
           <Form action="Withdraw" onSubmit={withdraw}>
@@ -62,7 +66,9 @@ export function Withdrawing({ release: { id, name, state, is_purged } }: { relea
         >
           <p>
             Its zip, its gallery and the results on it are deleted.
-            {state === "withdrawn" && " Its card stays, and no other release can have its name."}
+            {was_downloaded
+              ? " Its card stays, and no other release can have its name."
+              : " Nobody has downloaded it, so you can use its name again."}
           </p>
         </ForGoodDialog>
       )}

@@ -36,8 +36,12 @@ def create_release(dataset_id: PathId, body: NewRelease, caller: Caller) -> Rele
 @router.get("/datasets/{dataset_id}/releases")
 def list_releases(dataset_id: PathId, caller: Caller) -> list[ReleaseView]:
     with caller.reading() as (db, user):
-        own = select(Release).filter_by(dataset_id=watched_dataset(db, user, dataset_id).id)
-        return [releases.view_release(db, r) for r in db.scalars(own.order_by(Release.id.desc()))]
+        found = select(Release).filter_by(dataset_id=watched_dataset(db, user, dataset_id).id)
+        is_manager = releases.manages(db, user, dataset_id)
+        return [
+            releases.view_release(db, release, is_manager=is_manager)
+            for release in db.scalars(found.order_by(Release.id.desc()))
+        ]
 
 
 @router.post("/datasets/{dataset_id}/release-outlook", status_code=202)
@@ -56,7 +60,7 @@ def read_release_outlook(dataset_id: PathId, caller: Caller) -> ReleaseOutlook |
 @router.get("/releases/{release_id}")
 def read_release(release_id: PathId, caller: LinkCaller) -> ReleaseView:
     with caller.site.read() as db:
-        return releases.view_release(db, releases.readable_release(db, caller.token, release_id))
+        return releases.view_for_reader(db, caller.token, release_id)
 
 
 @router.get("/releases/{release_id}/download", response_class=ZipResponse, status_code=200)
@@ -72,7 +76,11 @@ def download_release(release_id: PathId, caller: LinkCaller, request: Request) -
         if release.state == "withdrawn" and "text/html" in request.headers.get("Accept", ""):
             return page(request, 410)
         name = f"{db.get_one(Dataset, release.dataset_id).name} {release.name}"
-    return resumable_zip(request, caller.site.storage, *releases.require_ready(release), name)
+    digest, size = releases.require_ready(release)
+    if not release.was_downloaded:
+        with caller.site.write() as db:
+            releases.note_download(db, release_id)
+    return resumable_zip(request, caller.site.storage, digest, size, name)
 
 
 @router.get("/releases/{release_id}/gallery")
@@ -103,7 +111,7 @@ def reinstate_release(release_id: PathId, caller: Caller) -> None:
 
 @router.delete("/releases/{release_id}", status_code=204)
 def purge_release(release_id: PathId, caller: Caller) -> None:
-    """Withdraws it for good, and frees its files. Its name stays taken."""
+    """Withdraws it for good, and frees its files. Its name stays taken if it was downloaded."""
     with caller.writing() as (db, user):
         releases.purge(db, releases.managed_release(db, user, release_id))
 

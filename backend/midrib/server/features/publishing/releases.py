@@ -7,13 +7,18 @@ from midrib.formats.citation import as_bibtex
 from midrib.formats.credits import Credits
 from midrib.formats.folder import Contents
 from midrib.server.features.publishing.evaluations import cancel_jobs
-from midrib.server.features.publishing.schemas import NewRelease, ReleaseOutlook, ReleaseView
+from midrib.server.features.publishing.schemas import (
+    NewRelease,
+    PictureMetadata,
+    ReleaseOutlook,
+    ReleaseView,
+)
 from midrib.server.features.publishing.snapshots import take_snapshot
-from midrib.server.jobs.kinds import LONGEST, JobKind, Subject, subjects
+from midrib.server.jobs.kinds import LONGEST, JobKind, Rank, Subject, subjects
 from midrib.server.site import Site
 from midrib.server.store.database import locking, now
 from midrib.server.store.tables import Dataset, Evaluation, Release, ReleaseToken
-from midrib.server.work.access import managed_dataset, watched_dataset
+from midrib.server.work.access import managed_dataset, seat_in, watched_dataset
 from midrib.server.work.deleting import sweep_soon
 from midrib.server.work.identity import Identity, digest_of, identify, new_secret
 from midrib.server.work.refusals import ConflictError, GoneError
@@ -33,7 +38,13 @@ def create_release(site: Site, dataset_id: int, body: NewRelease) -> ReleaseView
     digest = site.storage.put(snapshot.model_dump_json().encode())
     with site.write() as db:
         db.execute(locking(select(Dataset.id).filter_by(id=dataset_id)))
-        release = _replaceable(db, dataset_id, body.name) or Release(dataset_id=dataset_id)
+        release = _replaceable(db, dataset_id, body.name)
+        if release and release.is_purged:  # its links must not lead to the new one
+            revoke_tokens(db, release)
+            db.delete(release)
+            db.flush()
+            release = None
+        release = release or Release(dataset_id=dataset_id)
         release.name, release.include, release.dilate = body.name, list(contents.parts), body.dilate
         release.state, release.failure = "building", None
         release.credits = body.model_dump(include=set(Credits.model_fields))
@@ -42,11 +53,13 @@ def create_release(site: Site, dataset_id: int, body: NewRelease) -> ReleaseView
         db.flush()
         RELEASE.cancel(db, release.id)
         RELEASE.add(db, subjects([release.id]), total=len(snapshot.items))
-        return view_release(db, release)
+        return view_release(db, release, is_manager=True)
 
 
-def view_release(db: Session, release: Release) -> ReleaseView:
+def view_release(db: Session, release: Release, *, is_manager: bool) -> ReleaseView:
     view = ReleaseView.model_validate(release)
+    if is_manager and not release.is_purged:
+        view.picture_metadata = PictureMetadata(**release.found_metadata)
     view.bibtex = as_bibtex(view.card) if view.card else None
     if release.state == "building":
         done, total = RELEASE.progress(db, release.id)
@@ -61,6 +74,14 @@ def require_ready(release: Release) -> tuple[str, int]:
     if release.sha256 is None or release.size is None:
         raise ConflictError(release.failure or "The release is still being built.", release.state)
     return release.sha256, release.size
+
+
+def note_download(db: Session, release_id: int) -> None:
+    """Before its first byte goes out, so that no other release can ever have its name."""
+    if (release := db.get(Release, release_id, with_for_update={"key_share": True})) is None:
+        raise GoneError("This release is withdrawn.", "withdrawn")
+    require_ready(release)
+    release.was_downloaded = True
 
 
 def withdraw(db: Session, release: Release, reason: str) -> None:
@@ -82,6 +103,7 @@ def purge(db: Session, release: Release) -> None:
     """With its results. One that was never made leaves nothing, and any other its card."""
     _lock(db, release)
     RELEASE.cancel(db, release.id)
+    RELEASE_CHECK.cancel(db, release.id)
     results = delete(Evaluation).filter_by(release_id=release.id).returning(Evaluation.id)
     cancel_jobs(db, *db.scalars(results))
     if release.sha256 is None:
@@ -111,6 +133,22 @@ def watched_release(db: Session, user: Identity, release_id: int) -> Release:
 
 def readable_release(db: Session, secret: str, release_id: int) -> Release:
     """The secret is a token for this release, or a manager's or a viewer's own."""
+    shared = _shared_release(db, secret, release_id)
+    return shared or watched_release(db, identify(db, secret), release_id)
+
+
+def view_for_reader(db: Session, secret: str, release_id: int) -> ReleaseView:
+    if shared := _shared_release(db, secret, release_id):
+        return view_release(db, shared, is_manager=False)
+    release = watched_release(db, user := identify(db, secret), release_id)
+    return view_release(db, release, is_manager=manages(db, user, release.dataset_id))
+
+
+def manages(db: Session, user: Identity, dataset_id: int) -> bool:
+    return seat_in(db, user, dataset_id).role == "manager"
+
+
+def _shared_release(db: Session, secret: str, release_id: int) -> Release | None:
     shared = (
         select(Release)
         .join(ReleaseToken)
@@ -118,7 +156,7 @@ def readable_release(db: Session, secret: str, release_id: int) -> Release:
         .where(Release.id == release_id, ReleaseToken.digest == digest_of(secret))
         .where(ReleaseToken.expires_at > now(), Dataset.deleted_at.is_(None))
     )
-    return db.scalar(shared) or watched_release(db, identify(db, secret), release_id)
+    return db.scalar(shared)
 
 
 def issue_token(db: Session, release: Release, days: float) -> tuple[str, ReleaseToken]:
@@ -134,8 +172,18 @@ def revoke_tokens(db: Session, release: Release) -> None:
 
 def _replaceable(db: Session, dataset_id: int, name: str) -> Release | None:
     release = db.scalar(select(Release).filter_by(dataset_id=dataset_id, name=name))
-    if release and release.state != "failed":
-        raise ConflictError(f"There is a release {name!r}, and a release never changes.")
+    if release is None or release.state == "failed":
+        return release
+    if release.was_downloaded:
+        raise ConflictError(
+            f"There is a release {name!r}. It may have been cited, so its name stays taken. "
+            "Choose another name."
+        )
+    if not release.is_purged:
+        raise ConflictError(
+            f"There is a release {name!r}. Nobody has downloaded it, so you can purge it and use "
+            "its name again."
+        )
     return release
 
 
@@ -144,5 +192,14 @@ def _fail(db: Session, release: Subject, reason: str) -> None:
     db.execute(unbuilt.values(state="failed", failure=reason))
 
 
+def _fail_check(db: Session, release: Subject, reason: str) -> None:
+    unread = PictureMetadata(is_checked=False, failure=reason).model_dump()
+    db.execute(update(Release).filter_by(id=release.id).values(found_metadata=unread))
+
+
 RELEASE = JobKind("release", Subject, time_limit=LONGEST, on_failure=_fail)
+# The upgrade adds one for each release that was made while pictures kept their metadata.
+RELEASE_CHECK = JobKind(
+    "release_check", Subject, rank=Rank.BACKLOG, time_limit=LONGEST, on_failure=_fail_check
+)
 OUTLOOK = ReportKind("outlook", ReleaseOutlook)

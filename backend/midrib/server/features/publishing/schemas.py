@@ -10,6 +10,7 @@ from midrib.formats.credits import Credits
 from midrib.formats.folder import MAX_DILATION
 from midrib.formats.inventory import Inventory
 from midrib.formats.model_card import USUAL_MINUTES, RunProgress, RunSettings
+from midrib.formats.picture_metadata import MetadataKind
 from midrib.server.store.tables import EvaluationState, ReleaseState
 from midrib.server.work.fields import Name, Prose, Schema
 from midrib.server.work.reports import ReportView
@@ -25,6 +26,18 @@ class NewRelease(Credits, _ReleaseContents):
     pass
 
 
+class PictureMetadata(Schema):
+    """What the pictures of a release by an earlier version hold beside pixels and colours."""
+
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
+    is_checked: bool = Field(default=True, description="False until a job has read its zip.")
+    failure: str | None = Field(default=None, description="Why the job could not read it.")
+    files: int = Field(default=0, description="The number of its files that hold any.")
+    examples: list[str] = Field(default=[], description="The paths of the first of them.")
+    kinds: list[MetadataKind] = Field(default=[], description="Of all that they hold.")
+
+
 class ReleaseView(_ReleaseContents):
     id: int
     dataset_id: int
@@ -38,6 +51,8 @@ class ReleaseView(_ReleaseContents):
     bibtex: str | None = None
     withdrawal: str | None = Field(description="Why it is withdrawn.")
     is_purged: bool = Field(description="It is withdrawn for good, and its files are gone.")
+    was_downloaded: bool = Field(description="If not, purging it frees its name.")
+    picture_metadata: PictureMetadata | None = Field(default=None, description="For managers only.")
     progress: float | None = Field(default=None, description="From 0 to 1, while it is building.")
 
 

@@ -29,8 +29,11 @@ class Release(Table):
     credits: Mapped[dict[str, Any]] = mapped_column(Json, server_default="{}")
     gallery: Mapped[list[dict[str, Any]]] = mapped_column(Json, server_default="[]")
     withdrawal: Mapped[str | None]  # the reason
-    # Its files are gone. The row stays, so that its name never means anything else.
+    # Its files are gone. The row stays, so that a name that was downloaded means nothing else.
     is_purged: Mapped[bool] = mapped_column(server_default=false())
+    was_downloaded: Mapped[bool] = mapped_column(server_default=false())
+    # What its pictures hold beside pixels. Only a release by an earlier version has any.
+    found_metadata: Mapped[dict[str, Any]] = mapped_column(Json, server_default="{}")
 
 
 class ReleaseToken(Table):
