@@ -1,5 +1,6 @@
 """Writes files as a zip that streams."""
 
+import hashlib
 import io
 import zipfile
 from collections.abc import Iterable, Iterator
@@ -33,21 +34,58 @@ class _Outbox(io.RawIOBase):
         return taken
 
 
-def stream_zip(files: Iterable[tuple[str, Content]]) -> Iterator[bytes]:
+class ZipStream:
     """The same files give the same bytes: no entry carries a time."""
-    outbox = _Outbox()
-    with zipfile.ZipFile(outbox, "w") as archive:
+
+    def __init__(self) -> None:
+        self._open()
+
+    def _open(self) -> None:
+        self._outbox, self._has_begun = _Outbox(), False
+        self._archive = zipfile.ZipFile(self._outbox, "w")
+        self._written: dict[str, tuple[bytes, zipfile.ZipInfo]] = {}  # with the content's digest
+
+    def start_over(self) -> None:
+        """The zip will list only the files that are added from now on.
+
+        What has gone out cannot be called back. It stays as bytes that the zip's directory does
+        not point to, unless the same file is added again.
+        """
+        if not self._has_begun:
+            self._open()
+        self._archive.filelist.clear()
+        self._archive.NameToInfo.clear()
+
+    def add(self, files: Iterable[tuple[str, Content]]) -> Iterator[bytes]:
         for path, data in files:
             info = zipfile.ZipInfo(path)
             info.external_attr = 0o100644 << 16
             if not isinstance(data, bytes):  # it is compressed already
-                with archive.open(info, "w", force_zip64=True) as entry:
+                with self._archive.open(info, "w", force_zip64=True) as entry:
                     for piece in pieces_of(data):
                         entry.write(piece)
-                        yield outbox.take()
+                        yield self._take()
                 continue
-            packed = path.endswith((".png", ".jpg", ".mat"))
-            archive.writestr(info, data, zipfile.ZIP_DEFLATED, compresslevel=0 if packed else 3)
-            if len(outbox.pending) >= _CHUNK:
-                yield outbox.take()
-    yield outbox.take()
+            digest, earlier = hashlib.sha256(data).digest(), self._written.get(path)
+            if earlier and earlier[0] == digest:
+                self._archive.filelist.append(earlier[1])
+                continue
+            level = 0 if path.endswith((".png", ".jpg", ".mat")) else 3
+            self._archive.writestr(info, data, zipfile.ZIP_DEFLATED, compresslevel=level)
+            self._written[path] = digest, info
+            if len(self._outbox.pending) >= _CHUNK:
+                yield self._take()
+
+    def finish(self) -> bytes:
+        self._archive.close()
+        return self._take()
+
+    def _take(self) -> bytes:
+        self._has_begun = True
+        return self._outbox.take()
+
+
+def stream_zip(files: Iterable[tuple[str, Content]]) -> Iterator[bytes]:
+    stream = ZipStream()
+    yield from stream.add(files)
+    yield stream.finish()

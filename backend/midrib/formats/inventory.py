@@ -2,7 +2,6 @@
 
 import csv
 import io
-import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, TypeVar
 
@@ -11,7 +10,18 @@ from pydantic import BaseModel, Field
 from midrib.formats.folder import as_spreadsheet_text
 
 Reason = Literal["aside", "failed", "preparing", "outlining", "votes", "deleted"]
-Aspect = Literal["shape", "skeleton", "label", "split"]
+Aspect = Literal[
+    "picture",
+    "shape",
+    "skeleton",
+    "crossings",
+    "roots",
+    "strand labels",
+    "label",
+    "split",
+    "scale",
+    "votes",  # only where an earlier network's markup can no longer be told
+]
 
 REASONS: dict[Reason, str] = {
     "aside": "set aside",
@@ -24,6 +34,7 @@ REASONS: dict[Reason, str] = {
 _MOST_NAMED = 500
 
 _Key = TypeVar("_Key")
+_Target = Mapping[str, Any]  # as a graph has it
 
 
 class Named(BaseModel):
@@ -77,17 +88,25 @@ class Inventory(BaseModel):
         return table.getvalue().encode()
 
 
-def aspects_between(old_graph: bytes, new_graph: bytes) -> list[Aspect]:
-    """A changed shape says it all, as its skeleton is then another too."""
-    old, new = (json.loads(own)["targets"] for own in (old_graph, new_graph))
+def aspects_between(old: Sequence[_Target], new: Sequence[_Target]) -> list[Aspect]:
+    """Of the targets of two graphs. Another shape has another skeleton and markup, unsaid."""
 
     def differ(*keys: str) -> bool:
-        values: list[Any] = [[[own[key] for key in keys] for own in side] for side in (old, new)]
-        return bool(values[0] != values[1])
+        return _values(old, keys) != _values(new, keys)
 
+    has_same_axes = not differ("shape", "segments")
+    is_redrawn = differ("branches", "endpoints", "segments", "tips", "cuts")
     found: dict[Aspect, bool] = {
         "shape": differ("shape"),
-        "skeleton": not differ("shape") and differ("branches", "endpoints"),
+        "skeleton": is_redrawn and not differ("shape"),
+        "crossings": has_same_axes and differ("crossings"),
+        "roots": has_same_axes and differ("roots"),
+        "strand labels": has_same_axes and differ("labels"),
         "label": len(old) == len(new) and differ("label"),
     }
     return [aspect for aspect in found if found[aspect]]
+
+
+def _values(targets: Sequence[_Target], keys: Sequence[str]) -> list[list[Any]]:
+    fields = ({**target, **(target.get("network") or {})} for target in targets)
+    return [[each.get(key) for key in keys] for each in fields]

@@ -2,13 +2,15 @@
 
 import time
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from sqlalchemy import exists, select
 
-from midrib.formats.archives import stream_zip
+from midrib.formats.archives import ZipStream
 from midrib.formats.folder import folder_files
 from midrib.server.features.publishing.exports import EXPORT, ExportOrder
 from midrib.server.features.publishing.snapshots import take_snapshot
+from midrib_workers.publishing.attempts import Attempt, attempts
 from midrib_workers.publishing.drawing import decided_items
 from midrib_workers.publishing.folders import folder_of
 from midrib_workers.running import Handler, Run
@@ -19,18 +21,34 @@ _PART_SECONDS = 1
 
 def export_dataset(job: Run[ExportOrder]) -> None:
     site, order = job.site, job.payload
-    snapshot = take_snapshot(site.database, order.dataset_id, order.contents, order.item_id)
-    decided = decided_items(site, snapshot)
-    settings, items = folder_of(site, snapshot, decided, order.contents, job.report)
-    chunks = stream_zip(folder_files(items, "voted", settings, order.contents))
     try:
-        for number, part in enumerate(_parts(chunks)):
+        for number, part in enumerate(_parts(_chunks(job))):
             site.storage.scratch.put(order.stream, number, part)
     finally:
         with site.read() as db:
             is_awaited = db.scalar(select(exists().where(EXPORT.is_about([order.id]))))
         if not is_awaited:  # parts may have come after the request cleared up
             site.storage.scratch.discard(order.stream)
+
+
+def _chunks(job: Run[ExportOrder]) -> Iterator[bytes]:
+    """After an erasure the same zip goes on, and lists only what was made without those votes."""
+    site, order, stream = job.site, job.payload, ZipStream()
+    taken = take_snapshot(site.database, order.dataset_id, order.contents, order.item_id)
+    for attempt in attempts(site, taken):
+        with attempt as snapshot:
+            stream.start_over()
+            decided, report = decided_items(site, snapshot), partial(_report, job, attempt)
+            settings, items = folder_of(site, snapshot, decided, order.contents, report)
+            yield from stream.add(folder_files(items, "voted", settings, order.contents))
+            with site.read() as db:
+                attempt.check_erasures(db)
+    yield stream.finish()
+
+
+def _report(job: Run[ExportOrder], attempt: Attempt, done: int, total: int) -> None:
+    job.report(done, total)
+    attempt.check_erasures_if_due()
 
 
 def _parts(chunks: Iterable[bytes]) -> Iterator[bytes]:

@@ -19,6 +19,7 @@ from midrib.server.work.leases import reserve_for_outliner
 from midrib_workers.mending import Succession, carry_votes
 from midrib_workers.running import Handler, Run
 from midrib_workers.shaping import Shaped, make_target, read_shapes
+from midrib_workers.strand_labels import with_listed_labels
 
 
 def prepare_item(job: Run[Subject]) -> None:
@@ -35,6 +36,7 @@ def prepare_item(job: Run[Subject]) -> None:
         return
     storage = site.storage
     given, reading, shapes = read_shapes(storage, dataset, seen)
+    shapes = with_listed_labels(site, dataset.id, shapes)
     same = (n for n, own in revisions.items() if _are_the_same(storage, own, shapes))
     shape = next(same, None) or [make_target(storage, dataset.structure, own) for own in shapes]
     succession, old = None, revisions.get(seen.revision, [])

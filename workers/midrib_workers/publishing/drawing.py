@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import select
 from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.orm import Session
 
 from midrib.choices import Structure
 from midrib.formats.folder import VOTING, measure
@@ -14,7 +15,7 @@ from midrib.formats.parts import basic_files
 from midrib.formats.pictures import decode_mask
 from midrib.server.features.publishing.snapshots import Snapshot, SnapshotItem, labels_of
 from midrib.server.site import Site
-from midrib.server.store.tables import Drawing, Item
+from midrib.server.store.tables import Drawing, Item, Submission
 from midrib.server.work import life
 from midrib.server.work.ruling import Basis, rule_on, votes_to_compare
 from midrib.skeleton.arrays import Mask
@@ -22,7 +23,7 @@ from midrib.skeleton.network.measured import Measured
 from midrib.skeleton.network.measuring import measure_network
 from midrib_workers.integrating import Evidence, Outcome, TargetVotes, read_evidence
 
-_PAGE = 100
+PAGE = 100
 
 _Target = tuple[TargetVotes, Mask, Outcome]
 
@@ -56,33 +57,38 @@ class Drawn(NamedTuple):
     networks: list[Measured]
 
 
+def kept_drawings(db: Session, page: Sequence[Decided]) -> dict[int, Drawing]:
+    """By item: those that show its decision, with its labels."""
+    wanted = {item.id: (basis.key, item.labels) for item, basis in page}
+    return {
+        drawing.item_id: drawing
+        for drawing in db.scalars(select(Drawing).where(Drawing.item_id.in_(wanted)))
+        if (drawing.basis, [row["label"] for row in drawing.measures]) == wanted[drawing.item_id]
+    }
+
+
 def drawn(site: Site, decided: Sequence[Decided], structure: Structure | None) -> Iterator[Drawn]:
     """With networks if their `structure` is given. It holds no connection between two items."""
-    for start in range(0, len(decided), _PAGE):
-        page = decided[start : start + _PAGE]
+    for start in range(0, len(decided), PAGE):
+        page = decided[start : start + PAGE]
         with site.read() as db:
-            labels = {item.id: item.labels for item, _ in page}
-            kept = {
-                (drawing.item_id, drawing.basis): drawing
-                for drawing in db.scalars(select(Drawing).where(Drawing.item_id.in_(labels)))
-                if [own["label"] for own in drawing.measures] == labels[drawing.item_id]
-            }
-            needed = {
-                o.id: o.case for o, basis in page if structure or (o.id, basis.key) not in kept
-            }
+            kept = kept_drawings(db, page)
+            needed = {item.id: item.case for item, _ in page if structure or item.id not in kept}
             evidence = read_evidence(db, site.storage, needed) if needed else {}
-        new: list[dict[str, Any]] = []
+        new: list[tuple[Basis, dict[str, Any]]] = []
         for item, basis in page:
-            targets = list(_targets(evidence.pop(item.id), basis)) if item.id in needed else []
-            if drawing := kept.get((item.id, basis.key)):
-                files = {path: site.storage.read(own) for path, own in drawing.files.items()}
-                measures = drawing.measures
-            else:
+            files = _read_files(site, kept[item.id]) if item.id in kept else None
+            if files is None and item.id not in needed:
+                with site.read() as db:
+                    evidence |= read_evidence(db, site.storage, {item.id: item.case})
+            targets = list(_targets(evidence.pop(item.id), basis)) if item.id in evidence else []
+            if files is None:
                 files, measures = _draw(item, basis, targets)
                 digests = {path: site.storage.put(data) for path, data in files.items()}
-                new.append(
-                    {"item_id": item.id, "basis": basis.key, "files": digests, "measures": measures}
-                )
+                row = {"item_id": item.id, "basis": basis.key, "files": digests}
+                new.append((basis, row | {"measures": measures}))
+            else:
+                measures = kept[item.id].measures
             networks = [
                 measure_network(votes.axis, shape, own.verdict.choice, structure)
                 for votes, shape, own in targets
@@ -90,17 +96,36 @@ def drawn(site: Site, decided: Sequence[Decided], structure: Structure | None) -
             ]
             yield Drawn(item, files, measures, networks)
         if new:
-            dialect = sqlite if site.database.is_sqlite else postgresql
-            adding = dialect.insert(Drawing)
-            fresh = {name: adding.excluded[name] for name in ("files", "measures")}
-            with site.write() as db:  # another export may have drawn them meanwhile
-                replacing = adding.on_conflict_do_update(
-                    index_elements=["item_id", "basis"], set_=fresh
-                )
-                life.lock(db, ids := [own["item_id"] for own in new])
-                present = set(db.scalars(select(Item.id).where(Item.id.in_(ids))))
-                if new := [own for own in new if own["item_id"] in present]:
-                    db.connection().execute(replacing, new)
+            _keep(site, new)
+
+
+def _read_files(site: Site, drawing: Drawing) -> dict[str, bytes] | None:
+    """None if the drawing has been deleted or replaced meanwhile, and its files swept."""
+    try:
+        return {path: site.storage.read(digest) for path, digest in drawing.files.items()}
+    except FileNotFoundError:
+        return None
+
+
+def _keep(site: Site, drawings: Sequence[tuple[Basis, dict[str, Any]]]) -> None:
+    """But for those whose item or votes have been deleted meanwhile."""
+    adding = (sqlite if site.database.is_sqlite else postgresql).insert(Drawing)
+    fresh = {name: adding.excluded[name] for name in ("files", "measures")}
+    # Another export may have drawn them too.
+    replacing = adding.on_conflict_do_update(index_elements=["item_id", "basis"], set_=fresh)
+    item_ids = [row["item_id"] for _, row in drawings]
+    vote_ids = [vote for basis, _ in drawings for vote in basis.votes]
+    with site.write() as db:
+        life.lock(db, item_ids)
+        items = set(db.scalars(select(Item.id).where(Item.id.in_(item_ids))))
+        votes = set(db.scalars(select(Submission.id).where(Submission.id.in_(vote_ids))))
+        rows = [
+            row
+            for basis, row in drawings
+            if row["item_id"] in items and votes.issuperset(basis.votes)
+        ]
+        if rows:
+            db.connection().execute(replacing, rows)
 
 
 def _targets(evidence: Evidence, basis: Basis) -> Iterator[_Target]:

@@ -5,12 +5,14 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import select
 
+from midrib.errors import InputError
 from midrib.formats.folder import Contents, FolderItem
 from midrib.formats.networks.parts import network_parts
 from midrib.formats.parts import further_files
 from midrib.server.features.publishing.snapshots import Snapshot
 from midrib.server.site import Site
 from midrib.server.store.tables import PHOTOGRAPHS, Submission, Task, User
+from midrib_workers.publishing.attempts import existing_items
 from midrib_workers.publishing.drawing import Decided, drawn
 from midrib_workers.publishing.history import encode_history, pseudonyms_in
 
@@ -36,9 +38,8 @@ def folder_of(
     is_photograph = snapshot.settings["source"] in PHOTOGRAPHS
     structure = snapshot.settings.get("structure", "shape") if contents.has_networks else None
 
-    def items() -> Iterator[FolderItem]:
-        for done, (item, files, measures, networks) in enumerate(drawn(site, decided, structure)):
-            report(done, len(decided))
+    def made(rest: Sequence[Decided]) -> Iterator[FolderItem]:
+        for item, files, measures, networks in drawn(site, rest, structure):
             if contents != Contents():
                 picture = site.storage.read(item.picture)
                 files |= further_files(files, picture, contents, is_photograph=is_photograph)
@@ -48,5 +49,30 @@ def folder_of(
             facts = item.split, item.is_outlined_by_model, branches, item.scale
             yield FolderItem(item.name, files | further, measures, *facts)
 
+    def items() -> Iterator[FolderItem]:
+        for done, item in enumerate(_skipping_deleted(site, decided, made)):
+            report(done, len(decided))
+            yield item
+
     has_simulated = any(by_code.intersection(own.basis.votes) for own in decided)
     return Folder(snapshot.settings | {"simulated_votes": has_simulated}, items())
+
+
+def _skipping_deleted(
+    site: Site, rest: Sequence[Decided], make: Callable[[Sequence[Decided]], Iterator[FolderItem]]
+) -> Iterator[FolderItem]:
+    """Goes on past the items that are deleted before their turn."""
+    while True:
+        done = 0
+        try:
+            for item in make(rest):
+                yield item
+                done += 1
+            return
+        except (InputError, FileNotFoundError):
+            rest = rest[done:]
+            with site.read() as db:
+                present = existing_items(db, [item.id for item, _ in rest])
+            if len(present) == len(rest):
+                raise
+            rest = [each for each in rest if each.item.id in present]

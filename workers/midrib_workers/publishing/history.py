@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from midrib.errors import InputError
 from midrib.formats.stored_axis import StoredAxis, read_axis
 from midrib.server.features.publishing.snapshots import SnapshotItem
 from midrib.server.site import Site
@@ -31,6 +32,8 @@ def encode_history(site: Site, item: SnapshotItem, pseudonyms: dict[int, str]) -
             .where(Submission.id.in_(item.submissions))
             .order_by(Submission.id)
         ).all()
+    if len(rows) < len(item.submissions) or len(targets) < item.case.target_count:
+        raise InputError("An item or a vote of it was deleted meanwhile.")
     axes = {t.id: read_axis(site.storage.read(t.axis)) for t in targets}
     document = {
         "format_version": 1,
@@ -44,7 +47,7 @@ def encode_history(site: Site, item: SnapshotItem, pseudonyms: dict[int, str]) -
                 "simulated": user.is_simulated,
                 "counts": submission.id in item.case.votes,
                 "revision": revision,
-                "active_ms": submission.answer["active_ms"],
+                "active_ms": None if user.is_erased else submission.answer["active_ms"],
                 "targets": [
                     _target(position, answer, axes[answer["id"]], submission.opening)
                     for position, answer in enumerate(submission.answer["targets"])

@@ -1,15 +1,22 @@
 """Midrib's own GT folders."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
+import numpy as np
+
+from midrib.choices import Structure
 from midrib.errors import InputError
-from midrib.formats.folder import Manifest, read_manifest
-from midrib.formats.graph import decode_graph
+from midrib.formats.folder import GRAPH, read_manifest
+from midrib.formats.graph import TargetTruth
+from midrib.formats.gt_reading import MEASURES_CSV, GtFolder, GtItem, read_gt
 from midrib.formats.names import normal_path
 from midrib.formats.reading.pool import Pool
 from midrib.formats.reading.samples import Files, RawTarget, Report, Sample, encode_outlines
+from midrib.formats.scale import Scale
 from midrib.formats.sources import Entry
+
+_MISSING = "The manifest lists it, but it or its shape is missing."
 
 
 def exported_samples(pool: Pool, report: Report) -> Iterator[Sample]:
@@ -21,22 +28,72 @@ def exported_samples(pool: Pool, report: Report) -> Iterator[Sample]:
             continue  # someone else's manifest, which the other readers report
         root = pool.take(file).path.rpartition("manifest.")[0]
         within = {e.path.removeprefix(root): e for e in pool.left() if e.path.startswith(root)}
-        files = {p: pool.take(within[p]) for p in map(normal_path, manifest.files) if p in within}
-        yield from _samples(manifest, files, report)
+        paths = set(map(normal_path, manifest.files))
+        with report.refusing(file.path):
+            folder = read_gt([file, *within.values()], file)
+            report.note(root + MEASURES_CSV, *folder.notes)
+            yield from _samples(folder, report)
+            # Those that someone has copied in are not in the manifest.
+            for item in folder.items:
+                entries = filter(None, (item.graph, item.shape, item.skeleton, item.image))
+                paths.update(entry.path.removeprefix(root) for entry in entries)
+        for path in paths & within.keys():
+            pool.take(within[path])
 
 
-def _samples(manifest: Manifest, files: dict[str, Entry], report: Report) -> Iterator[Sample]:
-    for name, stem in manifest.stems.items():
-        with report.refusing(graph := f"graph/{stem}.json"):
-            choices = (f"image/{stem}.jpg", f"image/{stem}.png", f"shape/{stem}.png")
-            picture = next((files[path] for path in choices if path in files), None)
-            if picture is None or graph not in files:
-                raise InputError("The manifest lists it, but it or its shape is missing.")
-            load = partial(_load, picture, files[graph])
-            named = Entry(f"{name}.json", picture.opener, picture.root)
-            yield Sample(named, load, split=manifest.splits.get(name))
+def import_notes(
+    targets: Sequence[RawTarget], structure: Structure, stated: Scale | None, other: Scale | None
+) -> list[str]:
+    """What to say of a GT folder's item. It has the `stated` scale, in place of the `other`."""
+    choices = [target.network.choice for target in targets if target.network]
+    notes = []
+    if stated and other and stated != other:
+        notes.append(f"Its pixel size is {stated}, and not {other}.")
+    if structure == "shape" and choices:
+        notes.append(
+            "Its cuts, crossings, roots and strand labels are left out: "
+            "they need the structure network or tree."
+        )
+    elif structure == "network" and any(choice.roots for choice in choices):
+        notes.append("Its roots are left out: they need the structure tree.")
+    return notes
 
 
-def _load(picture: Entry, graph: Entry) -> Files:
-    targets = [RawTarget(t.label, t.shape, t.skeleton) for t in decode_graph(graph.read())]
+def _samples(folder: GtFolder, report: Report) -> Iterator[Sample]:
+    for name in folder.missing:
+        report.refuse(GRAPH.format(folder.manifest.stems[name]), _MISSING)
+    for item in folder.items:
+        with report.refusing(GRAPH.format(item.stem)):
+            if (picture := item.image or item.shape) is None or item.file(GRAPH) is None:
+                raise InputError(_MISSING)
+            yield Sample(
+                Entry(f"{item.name}.json", picture.opener, picture.root),
+                partial(_load, picture, item),
+                split=item.given_split,
+                split_source=MEASURES_CSV,
+                is_placed=True,
+                scale=item.scale,
+            )
+
+
+def _load(picture: Entry, item: GtItem) -> Files:
+    truths = item.read_targets()
+    for truth in truths:
+        _check_network(truth)
+    targets = [RawTarget(t.label, t.shape, t.skeleton, network=t.network) for t in truths]
     return {"picture": picture.read(), "outlines": encode_outlines(targets)}
+
+
+def _check_network(truth: TargetTruth) -> None:
+    if truth.network is None:
+        return
+    from midrib.skeleton.pixels import Skeleton  # which loads numba
+
+    height, width = truth.shape.shape
+    truth.network.check(width, height)
+    axis, choice = truth.network.axis(truth.shape.astype(np.int32)), truth.network.choice
+    if not np.array_equal(Skeleton(axis, choice.tips, choice.cuts).mask, truth.skeleton):
+        raise InputError(
+            "Its `network` and its `branches` are different skeletons. "
+            "To import the branches, remove `network` from its graph."
+        )

@@ -1,5 +1,6 @@
 """What the readers have in common."""
 
+import json
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -23,6 +24,7 @@ Files = dict[str, bytes]
 Offer = tuple[tuple[str, str], ...]  # options, each with its value
 
 TRACING_FORMATS = ("rsml", "swc")
+MASK_LABELS = "mask_labels"  # the role of a JSON list with a label for each mask, from a pattern
 
 _MOST_NAMED = 5
 
@@ -64,6 +66,9 @@ class Sample:
     annotation: str = ""  # the path of the file that its targets come from, if that is another
     shared_name: str = ""  # the part of both paths by which they pair
     split: Split | None = None
+    split_source: str = ""  # where that is stated, for the preview
+    label: str = ""  # from a pattern's {label}, for targets that have none of their own
+    has_polygons: bool = False  # its outlines were drawn as polygons, which can leave pinholes
     has_class: bool = True  # its folders may name one
     # An item of a GT folder. Its split and its targets' labels are final, even if it has none.
     is_placed: bool = False
@@ -128,6 +133,11 @@ def mask_role(position: int) -> str:
 def masks_in(files: Files) -> list[bytes]:
     """In order, which a database's JSON does not keep."""
     return [files[role] for role in map(mask_role, range(len(files))) if role in files]
+
+
+def mask_labels_in(files: Files) -> dict[int, str]:
+    """By the mask's position."""
+    return dict(enumerate(json.loads(files.get(MASK_LABELS, b"[]"))))
 
 
 def tracing_role(path: str, position: int) -> str:

@@ -12,7 +12,14 @@ from midrib.formats.reading import voc
 from midrib.formats.reading.legends import Legend, legend_in
 from midrib.formats.reading.masks import Purpose, Region, Rules, regions_in
 from midrib.formats.reading.orientation import annotated_size, has_aspect_of, turned_upright
-from midrib.formats.reading.samples import Files, RawTarget, decode_outlines, masks_in, tracing_roles
+from midrib.formats.reading.samples import (
+    Files,
+    RawTarget,
+    decode_outlines,
+    mask_labels_in,
+    masks_in,
+    tracing_roles,
+)
 from midrib.formats.reading.tones import Tones, commonest
 from midrib.formats.reading.traced_targets import traced_targets
 from midrib.formats.reading.unpacking import blaming
@@ -106,17 +113,18 @@ def _as_given(files: Files, reading: Reading, source: Source, rules: Rules) -> l
         found = regions(objects, "mask")
         found = [_with_class(own, Tones(classes)) for own in found] if "mask" in files else found
         return _labelled(found, legend_in(files) or voc.LEGEND, reading.notes, is_voc=True)
-    found = (
-        []
-        if "mask" in files
-        else regions(reading.picture, "cut-out" if source == "object" else "shape")
-    )
-    for mask in masks_in(files):
-        if not (own := regions(open_picture(mask), "mask")) and "mask 2" in files:
+    legend, labels = legend_in(files), mask_labels_in(files)
+    if "mask" not in files:
+        found = regions(reading.picture, "cut-out" if source == "object" else "shape")
+        return _labelled(found, legend, reading.notes)
+    targets: list[RawTarget] = []
+    for position, mask in enumerate(masks_in(files)):
+        if not (found := regions(open_picture(mask), "mask")) and "mask 2" in files:
             reading.notes.append("One of its masks is empty.")
-        found += own
-        check_target_count(len(found), max(reading.picture.width * reading.picture.height, 1))
-    return _labelled(found, legend_in(files), reading.notes)
+        for target in _labelled(found, legend, reading.notes):
+            targets.append(replace(target, label=target.label or labels.get(position, "")))
+        check_target_count(len(targets), max(reading.picture.width * reading.picture.height, 1))
+    return targets
 
 
 def _with_class(region: Region, classes: Tones) -> Region:

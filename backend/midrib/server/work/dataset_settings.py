@@ -15,11 +15,15 @@ def _fit_for_xml(label: str) -> str:
     return label
 
 
+MOST_LABELS = 9  # the keys 1 to 9 give them
+
 Votes = Annotated[int, Field(ge=1, le=50)]
 Few = Annotated[int, Field(ge=0, le=50)]
 GoldShare = Annotated[float, Field(ge=0, le=0.5)]
 _Label = Annotated[Name, AfterValidator(_fit_for_xml)]
-Labels = Annotated[list[_Label], Field(max_length=9, description="For strands, such as `artery`.")]
+Labels = Annotated[
+    list[_Label], Field(max_length=MOST_LABELS, description="For strands, such as `artery`.")
+]
 
 
 class NewDataset(Schema):

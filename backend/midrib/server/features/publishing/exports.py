@@ -14,7 +14,7 @@ from starlette.concurrency import run_in_threadpool
 from midrib.formats.folder import Contents
 from midrib.formats.names import name_key
 from midrib.server.jobs.kinds import LONGEST, JobKind, Subject
-from midrib.server.jobs.presence import live_services
+from midrib.server.jobs.presence import is_served
 from midrib.server.site import Site
 from midrib.server.store.scratch import new_stream_name
 from midrib.server.store.tables import Dataset, Item, Job
@@ -93,6 +93,6 @@ def _trouble(site: Site, order: ExportOrder, waited: float) -> str | None:
         if job is None or job.state == "failed":
             return f"The export failed. {job.failure if job else 'Try again.'}"
         is_unheard = job.state == "queued" and waited > _PATIENCE_SECONDS
-        if is_unheard and "cpu" not in live_services(db):
+        if is_unheard and not is_served(db, "export"):
             return "No worker is running to make the export. Start `midrib worker`."
     return None
