@@ -40,7 +40,7 @@ export function Results({ all, ...rest }: Props) {
 
 function Ranking({ releaseId, all, isManager }: Props) {
   const own = useAccountQuery().data?.username;
-  const ranked = [...all].sort((a, b) => (b.scores?.f1 ?? -1) - (a.scores?.f1 ?? -1));
+  const ranked = [...all].sort((a, b) => rankOf(b) - rankOf(a));
   return (
     <div className="results">
       <figure className="card">
@@ -63,6 +63,7 @@ function Ranking({ releaseId, all, isManager }: Props) {
               <small>
                 {username} · {formatDate(created_at)}
                 {scores && ` · ${plural(scores.images, "item")}`}
+                {scores && !isComplete(scores) && " · incomplete, so ranked after complete results"}
               </small>
             </div>
             {baseline?.size && (
@@ -125,6 +126,13 @@ function Removing(props: { releaseId: number; id: number; name: string; hasModel
   );
 }
 
+const isComplete = ({ missing, refused }: Scores) => !missing.length && !refused.length;
+
+/** Leaving out a picture leaves out its false detections too, so complete results come first. */
+function rankOf({ scores }: EvaluationView): number {
+  return scores ? (scores.f1 ?? 0) + (isComplete(scores) ? 2 : 0) : -1;
+}
+
 function seriesOf({ id, name, scores }: EvaluationView): Series {
   const place = ({ recall, precision }: CurvePoint): [number, number] => [recall, precision];
   // With no detection there is no precision.
@@ -155,7 +163,9 @@ function ScoreFigures({ scores }: { scores: Scores }) {
       />
       {faults.length > 0 && (
         <details>
-          <summary>{plural(faults.length, "item")} counted as all missed</summary>
+          <summary>
+            {plural(faults.length, "item")} counted as all missed, with the worst AEP
+          </summary>
           <Lines lines={faults} />
         </details>
       )}
