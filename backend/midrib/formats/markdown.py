@@ -13,7 +13,7 @@ _MARKS = re.compile(r"[\\`*_\[\]#|~$:@]|(?<=www)\.", re.IGNORECASE)
 _TAG_START = r"<(?=[A-Za-z/!?])(?!https?://[^\s<>]*>)"
 # An address is safe with one of the schemes that the pages allow, or with none. An entity or a
 # backslash may spell a colon.
-_SAFE_ADDRESS = r"<?(?:https?|ircs?|mailto|xmpp):|[^\s:&\\<>/?#)]*[/?#)]|[^\s:&\\<>]+(?:\s|$)|$"
+_SAFE_ADDRESS = r"<?(?:https?|ircs?|mailto|xmpp):|[^\s:&\\<>/?#)]*+[/?#)]|[^\s:&\\<>]++(?:\s|$)|$"
 _UNSAFE_LINK = rf"(?<=\])[(:](?![\s>]*+(?:{_SAFE_ADDRESS}))"
 _UNSAFE = re.compile(f"{_TAG_START}|{_UNSAFE_LINK}", re.IGNORECASE)
 _ESCAPED = {"<": "&lt;", "(": "\\(", ":": "\\:"}
