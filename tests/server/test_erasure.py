@@ -85,13 +85,6 @@ def test_deleted_votes_take_their_decisions_along_and_their_items_reopen(site, m
     assert manager.item()["targets"][0]["decision"]["tips"] == rung(target, 5)
 
 
-def test_a_release_that_is_being_made_does_not_go_on_without_what_was_deleted(manager, person):
-    manager.ok("POST", "~/releases", {"name": "1"})
-    manager.ok("POST", "~/curations", {"action": {"kind": "delete"}, "items": [1]})
-    manager.progress()
-    assert "deleted meanwhile" in manager.ok("GET", "/releases/1")["failure"]
-
-
 def test_the_first_admin_stays(admin):
     assert (
         admin.call("POST", "/me/erasure", {"votes": "keep", "password": PASSWORD}).status_code

@@ -70,8 +70,6 @@ def test_an_id_opens_no_account_and_only_its_manager_can_let_its_owner_back_in(m
     path = f"~/members/{manager.member(name)['id']}/link"
     token = manager.ok("POST", path)["url"].partition("#")[2]
     assert manager.call("POST", "/session/exchange", {"token": token}).status_code == 204
-    person.ok("POST", f"/invites/{invite(manager.with_dataset())}/join", {"participant": "Abc"})
-    assert manager.call("POST", path).status_code == 409
     assert (
         manager.call("POST", f"~/members/{manager.member('stranger')['id']}/link").status_code
         == 409

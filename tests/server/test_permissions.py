@@ -57,6 +57,7 @@ WORKERS = routes("""
     POST ~/training
     DELETE ~/skips
     POST ~/study/sheet
+    GET ~/study/round
     GET ~/study/targets/{target_id}/|picture
     PUT ~/study/targets/{target_id}/pick
 """)
@@ -89,7 +90,7 @@ MANAGERS = routes("""
     POST /items/{item_id}/mendings
     POST /items/{item_id}/mendings/outlook
     PUT /items/{item_id}/scale
-    DELETE /items/{item_id}/repairs|flags
+    DELETE /items/{item_id}/repairs|flags|decide|held-edit
     PUT|DELETE /items/{item_id}/gold
     POST|DELETE /releases/{release_id}/tokens
     PUT|DELETE /releases/{release_id}/withdrawal

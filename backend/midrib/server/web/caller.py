@@ -17,6 +17,7 @@ from fastapi.security.utils import get_authorization_scheme_param
 from sqlalchemy.orm import Session
 
 from midrib.server.site import Site
+from midrib.server.web.limited_sign_ins import check_limits
 from midrib.server.work.identity import Identity, identify
 from midrib.server.work.refusals import ForbiddenError, UnauthorizedError
 
@@ -32,11 +33,14 @@ class _Caller:
     site: Site
     token: str
     expected_id: str | None = None
+    request: Request | None = None
 
     def identify(self, db: Session) -> Identity:
-        user = identify(db, self.token)
+        user = identify(db, self.token, allows_limited=True)
         if self.expected_id not in (None, str(user.id)):
             raise UnauthorizedError("This browser is signed in as someone else.", "someone-else")
+        if user.only_dataset is not None:
+            check_limits(db, user, self.request)
         return user
 
     @contextmanager
@@ -64,7 +68,7 @@ async def _caller(
         raise UnauthorizedError("Sign in, or send the header 'Authorization: Bearer TOKEN'.")
     if not bearer and request.method != "GET" and PAGE_HEADER not in request.headers:
         raise ForbiddenError(f"A request that signs in by cookie needs the header {PAGE_HEADER}.")
-    return _Caller(request.app.state.site, token, request.headers.get(ACCOUNT_HEADER))
+    return _Caller(request.app.state.site, token, request.headers.get(ACCOUNT_HEADER), request)
 
 
 async def _link_caller(
@@ -72,7 +76,11 @@ async def _link_caller(
     bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))],
     token: Annotated[str, Query(description="A release's token, in place of the header.")] = "",
 ) -> _Caller:
-    return _Caller(request.app.state.site, token) if token else await _caller(request, bearer)
+    return (
+        _Caller(request.app.state.site, token, None, request)
+        if token
+        else await _caller(request, bearer)
+    )
 
 
 def is_signed_in(request: Request) -> bool:

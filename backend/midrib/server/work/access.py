@@ -9,7 +9,15 @@ from sqlalchemy.orm import Session
 from midrib.choices import Source, Structure
 from midrib.server.store.database import locking, run
 from midrib.server.store.prepared import Prepared
-from midrib.server.store.tables import Dataset, Member, Role, TrainingState, User
+from midrib.server.store.tables import (
+    Dataset,
+    Member,
+    ParticipantOutcome,
+    Role,
+    TrainingState,
+    User,
+)
+from midrib.server.work.completion_codes import code_sentence
 from midrib.server.work.identity import Identity
 from midrib.server.work.refusals import ForbiddenError, NotFoundError
 
@@ -34,6 +42,7 @@ class Seat(NamedTuple):
     training_items: int
     pass_agreement: float
     puts_some_first: bool
+    open_teams: list[int] | None
     member_id: int | None
     is_excluded: bool | None
     cap: int | None
@@ -41,9 +50,40 @@ class Seat(NamedTuple):
     round_after: int | None
     bookmark: int | None
     teams: list[int] | None
+    participant: str | None
+    completion_code: str | None
+    completion_url: str | None
+    done_before: int | None
+    has_lost_place: bool | None
+    outcome: ParticipantOutcome | None
+
+    @property
+    def all_teams(self) -> list[int]:
+        """Those whose items they may have, besides the items that are given to nobody."""
+        return [*(self.teams or ()), *(self.open_teams or ())]
 
     def is_in(self, team: int) -> bool:
-        return team == 0 or team in (self.teams or ())
+        return team == 0 or team in self.all_teams
+
+    @property
+    def is_tested(self) -> bool:
+        """Whether hidden gold is mixed into their work."""
+        return self.role == "annotator" and self.gold_share > 0
+
+    @property
+    def is_paid(self) -> bool:
+        return bool(self.completion_code or self.completion_url)
+
+    @property
+    def is_participant(self) -> bool:
+        """Whether it is recorded how their part ends."""
+        return self.role == "annotator" and (self.is_paid or self.participant is not None)
+
+    @property
+    def has_ended(self) -> bool:
+        """They are given no more work, for which nobody would pay. A study goes on in rounds."""
+        has_code = self.is_paid and self.outcome in ("finished", "nothing_left")
+        return self.is_participant and bool(self.has_lost_place or (has_code and not self.is_study))
 
 
 def _seats(user_id: ColumnElement[int], role: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
@@ -79,7 +119,8 @@ def _one(is_admin: bool, deleted: bool, locks: bool) -> Prepared:
 def seats_of(db: Session, user: Identity, *, deleted: bool) -> list[Seat]:
     """Newest dataset first."""
     found = visible_seats(user.is_admin, deleted).order_by(Dataset.id.desc())
-    return [Seat(*row) for row in run(db, found, user_id=user.id)]
+    seats = (Seat(*row) for row in run(db, found, user_id=user.id))
+    return [seat for seat in seats if user.only_dataset in (None, seat.dataset_id)]
 
 
 def seat_in(
@@ -104,9 +145,13 @@ def why_shut_out(db: Session, user: Identity, dataset_id: int | None) -> NotFoun
     dataset = db.get(Dataset, dataset_id) if dataset_id else None
     member = member_of(db, dataset.id, user.id) if dataset else None
     if member and member.removed_at and not user.is_admin:
-        return NotFoundError("A manager has removed you from this dataset.", "removed")
+        code = code_sentence(member, member.outcome or "excluded")
+        return NotFoundError(f"A manager has removed you from this dataset.{code}", "removed")
     if dataset and dataset.deleted_at and not dataset.is_purged and (member or user.is_admin):
-        return NotFoundError("This dataset has been deleted. A manager can restore it.", "deleted")
+        code = code_sentence(member, member.outcome or "nothing_left") if member else ""
+        return NotFoundError(
+            f"This dataset has been deleted. A manager can restore it.{code}", "deleted"
+        )
     return None
 
 
@@ -117,7 +162,7 @@ def member_of(db: Session, dataset_id: int, user_id: int) -> Member | None:
 
 def working(seat: Seat) -> Seat:
     if seat.role == "viewer":
-        raise ForbiddenError("A viewer may look at this dataset, but not work on it.")
+        raise ForbiddenError("A viewer may look at this dataset, but not work on it.", "viewer")
     return seat
 
 
@@ -165,4 +210,4 @@ def can_create_datasets(db: Session, user: Identity) -> bool:
     manages = exists().where(
         Member.user_id == user.id, Member.role == "manager", Member.removed_at.is_(None)
     )
-    return user.is_admin or bool(db.scalar(select(manages)))
+    return user.is_admin or (user.only_dataset is None and bool(db.scalar(select(manages))))

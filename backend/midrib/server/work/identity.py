@@ -3,14 +3,15 @@
 import hashlib
 import secrets
 import unicodedata
+from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, or_, select
+from sqlalchemy import ColumnElement, bindparam, exists, false, or_, select
 from sqlalchemy.orm import Session
 
 from midrib.server.store.database import NOW
 from midrib.server.store.prepared import Prepared
-from midrib.server.store.tables import Token, User
+from midrib.server.store.tables import Submission, Task, Token, User
 from midrib.server.work.refusals import ForbiddenError, UnauthorizedError
 
 
@@ -18,6 +19,9 @@ class Identity(NamedTuple):
     id: int
     username: str
     is_admin: bool
+    # See web/limited_sign_ins.py.
+    only_dataset: int | None = None
+    only_since: datetime | None = None
 
 
 def new_secret() -> str:
@@ -28,11 +32,31 @@ def digest_of(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
-def identify(db: Session, secret: str, kinds: tuple[str, ...] = ("api", "session")) -> Identity:
+def identify(
+    db: Session,
+    secret: str,
+    kinds: tuple[str, ...] = ("api", "session"),
+    *,
+    allows_limited: bool = False,
+) -> Identity:
     row = _HOLDER.first(db, digest=digest_of(secret))
     if row is None or row.kind not in kinds:
         raise UnauthorizedError("That sign-in has expired or is not known. Sign in again.")
-    return Identity(*row[:-1])
+    user = Identity(*row[:-1])
+    if user.only_dataset is None:
+        return user
+    if not allows_limited:
+        raise ForbiddenError("This sign-in is only for your work in one dataset.", "limited")
+    return user._replace(is_admin=False)
+
+
+def answered_before(moment: datetime | None) -> ColumnElement[bool]:
+    """Of a task. A flag is an answer too, and it ends the lease."""
+    if moment is None:
+        return false()
+    was_submitted = exists().where(Submission.task_id == Task.id, Submission.created_at < moment)
+    was_flagged = (Task.state == "flagged") & (Task.leased_until < moment)
+    return ((Task.state == "submitted") & was_submitted) | was_flagged
 
 
 def username_key(username: str) -> str:
@@ -51,7 +75,7 @@ def require_admin(user: Identity) -> None:
 
 
 _HOLDER = Prepared(
-    select(User.id, User.username, User.is_admin, Token.kind)
+    select(User.id, User.username, User.is_admin, Token.dataset_id, Token.since, Token.kind)
     .join(Token)
     .where(Token.digest == bindparam("digest"), ~User.is_disabled)
     .where(or_(Token.expires_at.is_(None), Token.expires_at > NOW))

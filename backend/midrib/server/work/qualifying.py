@@ -11,10 +11,10 @@ from sqlalchemy import Row, Select, bindparam, exists, func, select, update
 from sqlalchemy.orm import Session
 
 from midrib.server.jobs.kinds import JobKind, Rank, Subject
-from midrib.server.store.database import run
+from midrib.server.store.database import locking, run
 from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import Item, Member, Review, Task
-from midrib.server.work.access import Seat
+from midrib.server.work.access import MEMBERS_SEATS, Seat
 from midrib.server.work.refusals import ConflictError
 from midrib.server.work.schemas import Training
 from midrib.server.work.standing import has_task
@@ -52,6 +52,14 @@ def conclude(db: Session, seat: Seat, *, is_rescored: bool = False) -> Seat:
     seat = seat._replace(training="passed" if has_passed else "failed")
     run(db, update(Member).filter_by(id=seat.member_id).values(training=seat.training))
     return seat
+
+
+def reconsider_failures(db: Session, dataset_id: int) -> list[int]:
+    """After the pass mark has changed. Returns the members who had failed."""
+    db.flush()
+    failed = MEMBERS_SEATS.where(Member.dataset_id == dataset_id, Member.training == "failed")
+    seats = [Seat(*row) for row in run(db, locking(failed.order_by(Member.id), Member))]
+    return [conclude(db, seat, is_rescored=True).member_id or 0 for seat in seats]
 
 
 def try_again(db: Session, seat: Seat) -> None:

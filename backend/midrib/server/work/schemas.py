@@ -1,5 +1,6 @@
 """What people send as answers, and what they are told of their work."""
 
+from datetime import datetime
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, StrictInt, StringConstraints
@@ -7,7 +8,7 @@ from pydantic import Field, StrictInt, StringConstraints
 from midrib.choices import Method
 from midrib.formats.rle import Rle
 from midrib.limits import MAX_LABEL_LENGTH, MAX_SEGMENTS, MAX_TARGETS
-from midrib.server.store.tables import TrainingState
+from midrib.server.store.tables import ParticipantOutcome, TrainingState
 from midrib.server.work.fields import Count, Name, OneLine, Schema
 
 MAX_HISTORY = 1000
@@ -107,10 +108,19 @@ class Training(Schema):
 
 
 class Completion(Schema):
-    """What shows the platform that sent someone that they have finished."""
+    """What shows the platform that sent someone how their part ended."""
 
     code: str | None
     url: str | None
+
+
+class GivenCode(Completion):
+    outcome: ParticipantOutcome
+    at: datetime
+
+    @property
+    def key(self) -> tuple[str, str | None, str | None]:
+        return self.outcome, self.code, self.url
 
 
 class Workload(Schema):
@@ -124,4 +134,5 @@ class Workload(Schema):
     preparing: int
     obstacle: Obstacle | None = Field(description="Why they are given no new task.")
     training: Training | None = Field(description="Null unless they have had it, or need it.")
-    completion: Completion | None = Field(description="Null until they have finished.")
+    outcome: ParticipantOutcome | None = Field(description="How a participant's part ended.")
+    completion: Completion | None = Field(description="The code for that outcome.")

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from midrib.choices import Split
 from midrib.formats.names import name_key, normal_label
-from midrib.server.store.tables import Item, ItemState, Target
+from midrib.server.store.tables import Dataset, Item, ItemState, Target
 from midrib.server.work.fields import Count, OneLine, Schema, Share
 from midrib.server.work.labels import IS_CURRENT_TARGET
 from midrib.server.work.workload import is_stuck
@@ -34,10 +34,10 @@ def matching(db: Session, dataset_id: int, wanted: ItemFilter) -> ColumnElement[
     terms.append(Item.state == wanted.state if wanted.state else Item.state != "aside")
     if wanted.only == "stuck":
         terms.append(is_stuck(db, dataset_id))
+    elif wanted.only == "given":
+        terms.append(Item.team.not_in([0, *(db.get_one(Dataset, dataset_id).open_teams or ())]))
     elif wanted.only:
-        terms.append(
-            Item.team != 0 if wanted.only == "given" else getattr(Item, f"is_{wanted.only}")
-        )
+        terms.append(getattr(Item, f"is_{wanted.only}"))
     if wanted.search:
         terms.append(Item.name_key.contains(name_key(wanted.search), autoescape=True))
     if wanted.label is not None:

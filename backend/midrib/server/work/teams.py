@@ -1,24 +1,41 @@
 """A team is the people to whom some items are given. Only its members' rows say who they are."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from midrib.server.store.database import locking
-from midrib.server.store.tables import Member, User
+from midrib.server.store.tables import Dataset, Member, User
 from midrib.server.work.identity import username_key
 from midrib.server.work.refusals import InvalidError
 
 
 def teams_in(db: Session, dataset_id: int) -> defaultdict[int, list[str]]:
-    """The names of the people in each, in order."""
+    """The names of the people in each, in order. An open team has none."""
+    open_teams = db.get_one(Dataset, dataset_id).open_teams or ()
     members = select(Member.teams, User.username).join(User).order_by(User.username_key)
     names = defaultdict[int, list[str]](list)
     for teams, name in db.execute(members.where(Member.dataset_id == dataset_id)):
-        for team in teams:
+        for team in set(teams).difference(open_teams):
             names[team].append(name)
     return names
+
+
+def reconsider_teams(db: Session, dataset_id: int) -> None:
+    """Opens the teams that have nobody left, or too few after an erasure, and closes the rest.
+
+    The items keep their team, so bringing someone back or undoing a curation needs no more.
+    """
+    people = select(Member, User).join(User).where(Member.dataset_id == dataset_id)
+    able, with_erased = Counter[int](), set[int]()
+    for member, user in db.execute(people):
+        is_out = member.removed_at or member.is_excluded or user.is_disabled
+        able.update(dict.fromkeys(member.teams, int(not is_out and member.role != "viewer")))
+        with_erased.update(member.teams if user.is_erased else ())
+    dataset = db.get_one(Dataset, dataset_id)
+    fewest = {team: dataset.votes_needed if team in with_erased else 1 for team in able}
+    dataset.open_teams = sorted(team for team in able if able[team] < fewest[team]) or None
 
 
 def team_of(db: Session, dataset_id: int, usernames: list[str], unused: int) -> int:
@@ -37,4 +54,5 @@ def team_of(db: Session, dataset_id: int, usernames: list[str], unused: int) -> 
             return team
     for member in named.values():
         member.teams = [*member.teams, unused]
+    reconsider_teams(db, dataset_id)
     return unused

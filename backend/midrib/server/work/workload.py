@@ -17,10 +17,20 @@ from sqlalchemy.orm import Session
 
 from midrib.server.store.database import constant, now, run
 from midrib.server.store.prepared import Prepared
-from midrib.server.store.tables import PLACED, WORK, Dataset, Item, Member, Task, User
-from midrib.server.work import qualifying, tallies
+from midrib.server.store.tables import (
+    PLACED,
+    WORK,
+    Dataset,
+    Item,
+    Member,
+    ParticipantOutcome,
+    Task,
+    User,
+)
+from midrib.server.work import participation, qualifying, tallies
 from midrib.server.work.access import MEMBERS_SEATS, Seat
 from midrib.server.work.efforts import count_done, deleted_answers
+from midrib.server.work.leases import free_lapsed_places
 from midrib.server.work.schemas import Completion, Obstacle, Workload
 from midrib.server.work.standing import IS_BY_MEMBER, IS_CURRENT, LACKS_VOTES
 
@@ -61,9 +71,56 @@ def obstacle_of(db: Session, seat: Seat) -> Obstacle | None:
 
 
 def count_workload(db: Session, seat: Seat) -> Workload:
+    """It records a participant's outcome, so the transaction must be one that writes."""
+    workload = _count(db, seat)
+    if seat.is_participant:
+        seat = participation.record(db, seat, _reached(db, seat, workload))
+        workload.outcome, workload.completion = seat.outcome, participation.completion_of(db, seat)
+        if seat.has_ended:
+            workload.remaining = workload.held_by_others = workload.preparing = workload.skipped = 0
+    return workload
+
+
+def record_outcome(db: Session, seat: Seat) -> Seat:
+    """After anything that may have ended a participant's part. It costs others nothing."""
+    if not seat.is_participant:
+        return seat
+    free_lapsed_places(db)
+    return participation.record(db, seat, _reached(db, seat, _count(db, seat)))
+
+
+def record_outcome_of(db: Session, member: Member) -> None:
+    """Likewise, for a locked member who need not be there to see it.
+
+    That nothing is left ends the part only of someone who came and found it so.
+    """
+    db.flush()
+    seat = Seat(*run(db, MEMBERS_SEATS.where(Member.id == member.id)).one())
+    if seat.is_participant and not seat.has_lost_place:
+        has_done_share = _is_capped(db, seat) and _count(db, seat).done > member.done_before
+        kept = seat.outcome if seat.outcome == "nothing_left" else None
+        participation.record(db, seat, "finished" if has_done_share else kept)
+
+
+def _reached(db: Session, seat: Seat, workload: Workload) -> ParticipantOutcome | None:
+    if seat.is_study:
+        return participation.reached_in_study(db, seat)
+    is_at_cap = seat.cap is not None and workload.done >= seat.cap
+    training = workload.training
+    # Items that others hold now may be free by the time that a newcomer has trained.
+    is_busy = (
+        training and training.state == "due" and (training.answered or workload.held_by_others)
+    )
+    has_more = workload.obstacle or workload.remaining or workload.preparing or workload.skipped
+    if not is_at_cap and (has_more or is_busy):
+        return None
+    return "finished" if workload.done > (seat.done_before or 0) else "nothing_left"
+
+
+def _count(db: Session, seat: Seat) -> Workload:
     """The dataset's totals, less the items that the person's own tasks account for."""
     rows = _COUNTED.run(db, dataset_id=seat.dataset_id, user_id=seat.user_id)
-    totals = [rows[0], *tallies.totals_by_team(db, seat.dataset_id, seat.teams or ())]
+    totals = [rows[0], *tallies.totals_by_team(db, seat.dataset_id, seat.all_teams)]
     remaining, preparing = sum(own.offered for own in totals), sum(own.preparing for own in totals)
     held = sum(own.wanting for own in totals) - remaining
     answered, skipped, open_gold = Counter[str](), 0, 0
@@ -89,8 +146,6 @@ def count_workload(db: Session, seat: Seat) -> Workload:
     if seat.cap is not None:
         remaining = max(min(remaining, seat.cap - done), 0)
     obstacle = obstacle_of(db, seat)
-    is_at_cap = seat.cap is not None and done >= seat.cap
-    has_finished = done and (is_at_cap or not (obstacle or remaining or preparing or skipped))
     return Workload(
         done=done,
         outlined=answered["outline"],
@@ -100,14 +155,14 @@ def count_workload(db: Session, seat: Seat) -> Workload:
         preparing=preparing,
         obstacle=None if obstacle == "capped" and remaining else obstacle,
         training=qualifying.view_round(db, seat),
-        completion=completion_of(db, seat) if has_finished and not seat.is_excluded else None,
+        outcome=None,
+        completion=None,
     )
 
 
 def completion_of(db: Session, seat: Seat) -> Completion | None:
-    own = select(Member.completion_code, Member.completion_url).filter_by(id=seat.member_id)
-    code, url = run(db, own).first() or (None, None)
-    return Completion(code=code, url=url) if code or url else None
+    """The code for how their part has ended, if it has."""
+    return participation.completion_of(db, record_outcome(db, seat))
 
 
 def is_stuck(db: Session, dataset_id: int) -> ColumnElement[bool]:
@@ -144,7 +199,7 @@ def _remaining_voters(db: Session, dataset_id: int) -> list[Seat]:
         is_pruning = exists().where(IS_BY_MEMBER, Task.voted_at > now() - _MANAGERS_BREAK)
         able = able.where((Member.role == "annotator") | is_pruning)
     seats = [Seat(*row) for row in run(db, able)]
-    return [s for s in seats if not qualifying.has_failed(s) and not _is_capped(db, s)]
+    return [s for s in seats if not (s.has_ended or qualifying.has_failed(s) or _is_capped(db, s))]
 
 
 def _is_capped(db: Session, seat: Seat, *, counting_leases: bool = False) -> bool:

@@ -62,6 +62,7 @@ export const STRUCTURES: Record<Structure, string> = {
 export const HOLES: Record<ItemView["holes"], string> = {
   small: "Remove those that are small beside the strokes",
   fill: "Fill every hole, drop specks",
+  pinholes: "Fill only holes of a few pixels",
   keep: "Keep them all",
 };
 

@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Literal
 
 from sqlalchemy import delete, select
@@ -13,11 +13,13 @@ from midrib.server.features.accounts.passwords import (
 from midrib.server.site import Site
 from midrib.server.store.database import now
 from midrib.server.store.tables import Member, Token, User
+from midrib.server.work.ending_links import end_links_of
 from midrib.server.work.identity import digest_of, find_user, identify, new_secret, username_key
 from midrib.server.work.leases import end_leases
 from midrib.server.work.refusals import ConflictError, ForbiddenError, UnauthorizedError
+from midrib.server.work.teams import reconsider_teams
 
-TokenKind = Literal["api", "session", "link", "reset"]
+TokenKind = Literal["api", "session", "link", "reset", "start"]
 
 ADMIN = "admin"
 SESSION_LIFE = timedelta(days=30)
@@ -26,6 +28,7 @@ _LIVES = {
     "session": SESSION_LIFE,
     "link": timedelta(days=1),
     "reset": timedelta(days=1),
+    "start": timedelta(days=1),
 }
 
 
@@ -51,14 +54,26 @@ def sign_in(
         return issue_token(db, user, kind, name)
 
 
-def issue_token(db: Session, user: User, kind: TokenKind, name: str = "") -> str:
+def issue_token(
+    db: Session,
+    user: User,
+    kind: TokenKind,
+    name: str = "",
+    *,
+    secret: str | None = None,
+    created_by: int | None = None,
+    dataset_id: int | None = None,
+    since: datetime | None = None,
+) -> str:
+    """`dataset_id` and `since` make it a limited sign-in."""
     if user.is_disabled:
         raise ForbiddenError(f"The account {user.username!r} is disabled. An admin can enable it.")
-    secret, life = new_secret(), _LIVES[kind]
+    secret, life = secret or new_secret(), _LIVES[kind]
     expiry = now() + life if life else None
-    db.add(
-        Token(user_id=user.id, digest=digest_of(secret), kind=kind, name=name, expires_at=expiry)
-    )
+    token = Token(user_id=user.id, digest=digest_of(secret), kind=kind, name=name)
+    token.expires_at, token.created_by = expiry, created_by
+    token.dataset_id, token.since = dataset_id, since
+    db.add(token)
     return secret
 
 
@@ -68,14 +83,20 @@ def revoke_token(db: Session, secret: str) -> bool:
 
 
 def exchange_for_session(db: Session, secret: str) -> str:
-    user = db.get_one(User, identify(db, secret, kinds=("api", "link")).id)
+    holder = identify(db, secret, kinds=("api", "link"), allows_limited=True)
     if not revoke_token(db, secret):
         raise UnauthorizedError("That link has been used.")
-    return issue_token(db, user, "session")
+    user = db.get_one(User, holder.id)
+    return issue_token(db, user, "session", dataset_id=holder.only_dataset, since=holder.only_since)
 
 
-def change_password(site: Site, address: str, own_token: str, current: str, new: str) -> None:
-    """Also signs out the user's other browsers."""
+def change_password(
+    site: Site, address: str, own_token: str, current: str, new: str, *, keeps_tokens: bool
+) -> None:
+    """Ends every other sign-in, since whoever knew the old password may have made any of them.
+
+    A first password replaces none that could have leaked, so it leaves the API tokens.
+    """
     with site.read() as db:
         user = db.get_one(User, identify(db, own_token).id)
     if user.password_hash and not password_matches(site, address, user.username, user, current):
@@ -83,11 +104,10 @@ def change_password(site: Site, address: str, own_token: str, current: str, new:
     password_hash = hash_new_password(new)
     with site.write() as db:
         db.get_one(User, user.id).password_hash = password_hash
-        db.execute(
-            delete(Token).where(
-                Token.user_id == user.id, Token.kind != "api", Token.digest != digest_of(own_token)
-            )
-        )
+        others = delete(Token).where(Token.user_id == user.id, Token.digest != digest_of(own_token))
+        if keeps_tokens or user.password_hash is None:
+            others = others.where((Token.kind != "api") | Token.dataset_id.is_not(None))
+        db.execute(others)
 
 
 def set_disabled(db: Session, user: User, is_disabled: bool) -> None:
@@ -98,6 +118,8 @@ def set_disabled(db: Session, user: User, is_disabled: bool) -> None:
     db.execute(delete(Token).filter_by(user_id=user.id))
     for member in db.scalars(select(Member).filter_by(user_id=user.id).order_by(Member.id)).all():
         end_leases(db, member)
+        reconsider_teams(db, member.dataset_id)
+    end_links_of(db, user)
 
 
 def enable_without_password(db: Session, user: User) -> None:
@@ -107,10 +129,10 @@ def enable_without_password(db: Session, user: User) -> None:
         set_disabled(db, user, False)
 
 
-def reset_link(db: Session, user: User, site_url: str) -> str:
+def reset_link(db: Session, user: User, site_url: str, created_by: int | None = None) -> str:
     """The token is in the fragment, which browsers do not send and so no proxy logs."""
     db.execute(delete(Token).filter_by(user_id=user.id, kind="reset"))
-    return f"{site_url}/reset#{issue_token(db, user, 'reset')}"
+    return f"{site_url}/reset#{issue_token(db, user, 'reset', created_by=created_by)}"
 
 
 def reset_password(site: Site, secret: str, password: str) -> str:

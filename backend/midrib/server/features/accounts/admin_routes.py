@@ -9,6 +9,7 @@ from midrib.server.features.accounts.schemas import ResetLink, UserChange, UserV
 from midrib.server.store.tables import Member, User
 from midrib.server.web.caller import Caller, public_url
 from midrib.server.web.parameters import PathId
+from midrib.server.work.ending_links import end_links_of
 from midrib.server.work.identity import Identity, require_admin
 from midrib.server.work.refusals import ConflictError, NotFoundError
 
@@ -34,6 +35,7 @@ def change_user(user_id: PathId, body: UserChange, caller: Caller) -> None:
             raise ConflictError(f"Your own account and {actions.ADMIN!r} cannot be changed.")
         if body.is_admin is not None:
             user.is_admin = body.is_admin
+            end_links_of(db, user)
         if body.is_disabled is not None:
             actions.set_disabled(db, user, body.is_disabled)
 
@@ -52,7 +54,7 @@ def create_reset_link(
         user = administered_user(db, admin, user_id)
         if enable:
             actions.enable_without_password(db, user)
-        return ResetLink(url=actions.reset_link(db, user, public_url(request)))
+        return ResetLink(url=actions.reset_link(db, user, public_url(request), admin.id))
 
 
 def administered_user(db: Session, admin: Identity, user_id: int) -> User:

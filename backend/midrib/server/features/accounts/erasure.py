@@ -5,12 +5,16 @@ import secrets
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
+from midrib.server.features.accounts import erased_ids
 from midrib.server.features.accounts.actions import ADMIN
 from midrib.server.jobs.kinds import LONGEST, JobKind, Subject
 from midrib.server.store.database import locking, now
-from midrib.server.store.tables import Member, Token, User
+from midrib.server.store.tables import Dataset, Member, Task, Token, User
+from midrib.server.work import places
+from midrib.server.work.ending_links import end_links_of
 from midrib.server.work.leases import end_leases
 from midrib.server.work.refusals import ConflictError
+from midrib.server.work.teams import reconsider_teams
 
 
 class ErasureOrder(Subject, frozen=True):
@@ -23,6 +27,33 @@ class ErasureOrder(Subject, frozen=True):
 ERASURE = JobKind("erasure", ErasureOrder, queue="export", time_limit=LONGEST, attempts=100)
 
 
+_BLANK_MEMBER: dict[str, object] = {
+    **dict.fromkeys(["participant", "participant_key", "consented_at", "cap", "place_taken_at"]),
+    **dict.fromkeys(["completion_code", "completion_url", "outcome", "outcome_at"]),
+    **dict.fromkeys(["is_cap_from_invite", "has_lost_place"], False),
+    **{"consent": "", "invite_id": 0, "done_before": 0},
+    **{"outcome_codes": {}, "taken_invites": [], "given_codes": []},
+}
+
+
+def refuse_if_needed(db: Session, user_id: int) -> None:
+    """Nobody leaves the site without an admin, or a dataset without a manager."""
+    others = select(User.id).where(User.id != user_id, ~User.is_disabled, ~User.is_simulated)
+    if db.get_one(User, user_id).is_admin and not db.scalar(others.where(User.is_admin).limit(1)):
+        raise ConflictError("You are the only admin. Make someone else one first.", "needed")
+    managers = select(Member.dataset_id).filter_by(role="manager", removed_at=None)
+    managed = select(Dataset).where(Dataset.id.in_(managers.filter_by(user_id=user_id)))
+    # Locked first, so that two managers cannot each leave it to the other.
+    datasets = db.scalars(locking(managed.filter_by(deleted_at=None).order_by(Dataset.id))).all()
+    shared = set(db.scalars(managers.where(Member.user_id.in_(others))))
+    if names := [repr(dataset.name) for dataset in datasets if dataset.id not in shared]:
+        raise ConflictError(
+            f"You are the only manager of {', '.join(names)}. "
+            "Make someone else a manager, or delete the dataset, and then try again.",
+            "needed",
+        )
+
+
 def erase(db: Session, user_id: int, *, deletes_votes: bool) -> None:
     """Who they were is gone at once. A job then goes through their work."""
     user = db.get_one(User, user_id, with_for_update={"key_share": True}, populate_existing=True)
@@ -31,18 +62,35 @@ def erase(db: Session, user_id: int, *, deletes_votes: bool) -> None:
     user.username = user.username_key = f"erased-{secrets.token_hex(4)}"
     user.password_hash, user.created_at = None, now()
     user.is_admin, user.is_disabled, user.is_erased = False, True, True
+    user.has_deleted_votes = deletes_votes
     db.execute(delete(Token).filter_by(user_id=user.id))
-    for member in db.scalars(locking(select(Member).filter_by(user_id=user.id))).all():
+    seats = select(Member).filter_by(user_id=user.id).order_by(Member.dataset_id)
+    members = db.scalars(locking(seats)).all()
+    # In every dataset of theirs, even one that they joined without giving the ID.
+    ids = {member.participant_key for member in members if member.participant_key}
+    for member in members:
+        dataset = db.get_one(
+            Dataset, member.dataset_id, with_for_update={"key_share": True}, populate_existing=True
+        )
         end_leases(db, member)
-    unknown = (
-        "participant",
-        "participant_key",
-        "consented_at",
-        "completion_code",
-        "completion_url",
-    )
-    blank = {**dict.fromkeys(unknown), "consent": "", "invite_id": 0, "cap": None}
-    blank |= {"is_excluded": True} if deletes_votes else {}  # so that no release has them meanwhile
-    own = update(Member).filter_by(user_id=user.id)
-    db.execute(own.values(**blank, created_at=now(), removed_at=now()))
+        if not deletes_votes or _would_escape(db, member):
+            erased_ids.remember(dataset, ids)
+        if member.participant and (deletes_votes or member.outcome != "finished"):
+            places.give_up_place(db, member)
+    end_links_of(db, user)
+    # Excluded, so that no release has the votes before the job has deleted them.
+    blank = _BLANK_MEMBER | ({"is_excluded": True} if deletes_votes else {})
+    theirs = update(Member).filter_by(user_id=user.id)
+    db.execute(theirs.values(**blank, created_at=now(), removed_at=now()))
+    for member in members:
+        reconsider_teams(db, member.dataset_id)
     ERASURE.add(db, [ErasureOrder(id=user.id, deletes_votes=deletes_votes)])
+
+
+def _would_escape(db: Session, member: Member) -> bool:
+    """Whether a fresh start would undo a manager's decision, or repeat a test with its answers."""
+    if member.is_excluded or member.removed_at or member.training == "failed":
+        return True
+    trained = select(Task.id).filter_by(dataset_id=member.dataset_id, user_id=member.user_id)
+    trained = trained.filter_by(kind="training", state="submitted").limit(1)
+    return member.training == "due" and db.scalar(trained) is not None

@@ -1,7 +1,7 @@
 from fastapi import APIRouter, Request
 from sqlalchemy import delete
 
-from midrib.server.features.accounts import invites
+from midrib.server.features.accounts import invites, participants
 from midrib.server.features.accounts.schemas import (
     Acceptance,
     InviteLink,
@@ -13,10 +13,13 @@ from midrib.server.features.accounts.schemas import (
     ResetLink,
     TokenBody,
 )
-from midrib.server.store.tables import Dataset, Invite
+from midrib.server.store.tables import Dataset, Invite, Token
 from midrib.server.web.caller import Address, Caller, TheSite, public_url
 from midrib.server.web.parameters import PathId
+from midrib.server.work import places
 from midrib.server.work.access import managed_dataset
+from midrib.server.work.completion_codes import completion_for, is_paid
+from midrib.server.work.refusals import ForbiddenError
 
 router = APIRouter(tags=["invites"])
 
@@ -27,8 +30,9 @@ def create_invite(
 ) -> InviteLink:
     """People join by the link until it expires or is used up. It may end in `?participant=ID`."""
     with caller.writing() as (db, user):
-        code, invite = invites.create_invite(db, managed_dataset(db, user, dataset_id), body)
-    summary = InviteSummary.model_validate(invite).model_dump()
+        dataset = managed_dataset(db, user, dataset_id)
+        code, invite = invites.create_invite(db, dataset, user.id, body)
+        summary = invites.summary_of(db, invite).model_dump()
     return InviteLink(**summary, code=code, url=f"{public_url(request)}/join/{code}")
 
 
@@ -37,7 +41,7 @@ def list_invites(dataset_id: PathId, caller: Caller) -> list[InviteSummary]:
     """Those that still work. Their codes are not stored."""
     with caller.reading() as (db, user):
         own = invites.live_invites().where(Dataset.id == managed_dataset(db, user, dataset_id).id)
-        return [InviteSummary.model_validate(i) for i in db.scalars(own.order_by(Invite.id.desc()))]
+        return [invites.summary_of(db, i) for i in db.scalars(own.order_by(Invite.id.desc()))]
 
 
 @router.delete("/datasets/{dataset_id}/invites/{invite_id}", status_code=204)
@@ -53,7 +57,9 @@ def create_return_link(
 ) -> ResetLink:
     """Signs in, once and within a day, a participant who has lost their browser's sign-in."""
     with caller.writing() as (db, user):
-        secret = invites.return_token(db, managed_dataset(db, user, dataset_id), member_id)
+        secret = participants.return_token(
+            db, managed_dataset(db, user, dataset_id), member_id, user.id
+        )
     return ResetLink(url=f"{public_url(request)}/sign-in#{secret}")
 
 
@@ -62,9 +68,14 @@ def read_invite(code: str, site: TheSite, address: Address) -> InviteView:
     invite = invites.live_invite(site, address, code)
     with site.read() as db:
         dataset = db.get_one(Dataset, invite.dataset_id)
-    is_full = invite.max_uses is not None and invite.uses >= invite.max_uses
+        is_full = places.is_full(db, invite)
     facts = {"dataset_name": dataset.name, "is_study": dataset.is_study, "is_full": is_full}
-    return InviteView.model_validate(vars(invite) | facts)
+    codes = {
+        "is_paid": is_paid(invite),
+        "if_full": completion_for(invite, "nothing_left" if is_full else None),
+        "if_declined": completion_for(invite, "no_consent" if invite.consent.strip() else None),
+    }
+    return InviteView.model_validate(vars(invite) | facts | codes)
 
 
 @router.post("/invites/{code}/accept")
@@ -75,8 +86,11 @@ def accept_invite(code: str, body: Acceptance, site: TheSite, address: Address) 
 
 @router.post("/invites/{code}/participate")
 def participate(code: str, body: Participation, site: TheSite, address: Address) -> TokenBody:
-    """Joins with a new account that has no password. An ID can do so once in a dataset."""
-    return TokenBody(token=invites.participate(site, address, code, body))
+    """Joins with a new account that has no password. An ID can do so once in a dataset.
+
+    With a further invite to that dataset, it gets a sign-in that is limited to the new work.
+    """
+    return TokenBody(token=participants.participate(site, address, code, body))
 
 
 @router.post("/invites/{code}/join", status_code=204)
@@ -87,4 +101,12 @@ def join_as_caller(
         pass  # a stranger's guesses at codes are not even counted
     invite = invites.live_invite(caller.site, address, code)
     with caller.writing() as (db, user):
+        if user.only_dataset and (user.only_dataset, "annotator") != (
+            invite.dataset_id,
+            invite.role,
+        ):
+            raise ForbiddenError("This sign-in is only for your work in one dataset.", "limited")
         invites.join(db, invite, user.id, body or Joining())
+        if user.only_dataset is None:  # the account's owner is here, so an ID alone is not enough
+            by_id = delete(Token).filter_by(user_id=user.id, dataset_id=invite.dataset_id)
+            db.execute(by_id.where(Token.since.is_not(None)))

@@ -1,35 +1,50 @@
 import re
-import secrets
 from datetime import timedelta
 
-from sqlalchemy import Select, select, update
+from sqlalchemy import Select, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from midrib.server.features.accounts import actions as accounts
 from midrib.server.features.accounts import attempts, passwords
-from midrib.server.features.accounts.schemas import Acceptance, Joining, NewInvite, Participation
+from midrib.server.features.accounts.erased_ids import refuse_if_erased
+from midrib.server.features.accounts.schemas import Acceptance, InviteSummary, Joining, NewInvite
 from midrib.server.site import Site
 from midrib.server.store.database import locking, now
 from midrib.server.store.tables import Dataset, Invite, Member, User
+from midrib.server.work import places
 from midrib.server.work.access import add_member
+from midrib.server.work.completion_codes import is_paid
 from midrib.server.work.efforts import count_done
 from midrib.server.work.fields import LARGEST_INTEGER
 from midrib.server.work.identity import digest_of, find_user, new_secret, username_key
+from midrib.server.work.participation import count_picks
 from midrib.server.work.refusals import ConflictError, ForbiddenError, InvalidError, NotFoundError
+from midrib.server.work.teams import reconsider_teams
+from midrib.server.work.workload import record_outcome_of
 
 
-def create_invite(db: Session, dataset: Dataset, body: NewInvite) -> tuple[str, Invite]:
+def create_invite(
+    db: Session, dataset: Dataset, maker_id: int, body: NewInvite
+) -> tuple[str, Invite]:
     if body.cap and dataset.is_study:
         raise InvalidError("In a study everyone sees every shape, so it takes no cap.")
+    if body.outcome_codes and not (body.completion_code or body.completion_url):
+        raise InvalidError("Codes for other outcomes need a completion code or address too.")
     code, expiry = new_secret(), now() + timedelta(days=body.days)
-    terms = body.model_dump(exclude={"days"})
+    terms = body.model_dump(exclude={"days"}) | {"created_by": maker_id}
     invite = Invite(
         dataset_id=dataset.id, digest=digest_of(code), expires_at=expiry, uses=0, **terms
     )
     db.add(invite)
     db.flush()
     return code, invite
+
+
+def summary_of(db: Session, invite: Invite) -> InviteSummary:
+    maker = db.get(User, invite.created_by) if invite.created_by else None
+    facts = {"uses": places.count_taken(db, invite), "created_by": maker and maker.username}
+    return InviteSummary.model_validate(vars(invite) | facts)
 
 
 def live_invites() -> Select[Invite]:
@@ -57,16 +72,23 @@ def join(db: Session, invite: Invite, user_id: int, body: Joining) -> None:
     earlier = db.scalar(locking(own))
     if earlier and earlier.removed_at and earlier.removed_at > invite.created_at:
         raise ForbiddenError("You were removed after this link was made. Ask for a new one.")
-    is_later = earlier and earlier.role == invite.role and earlier.invite_id < invite.id
-    is_new = earlier is None or earlier.removed_at or is_later
-    if is_new or (earlier and earlier.role != invite.role == "manager"):
-        _use(db, invite, body)
+    if earlier:
+        record_outcome_of(db, earlier)  # before new terms replace those that it was earned on
+    is_new = earlier is None or earlier.removed_at or is_new_round(earlier, invite)
+    takes_place = is_new or (earlier and earlier.role != invite.role == "manager")
     add_member(db, invite.dataset_id, user_id, invite.role)
     member = db.scalars(own).one()
-    if body.participant and not member.participant:
+    gives_id = body.participant and not member.participant
+    if body.participant and gives_id:
         _identify(db, invite, member, body.participant)
+    if (earlier is None or gives_id) and invite.role == "annotator":
+        _refuse_second_account(db, member)
+    if takes_place:
+        _use(db, invite, body)
     if is_new:
         _take_terms(db, invite, member)
+    if member.teams:
+        reconsider_teams(db, invite.dataset_id)
 
 
 def accept_invite(site: Site, address: str, code: str, body: Acceptance) -> str:
@@ -85,36 +107,28 @@ def accept_invite(site: Site, address: str, code: str, body: Acceptance) -> str:
         return accounts.issue_token(db, user, "api", "From an invite")
 
 
-def participate(site: Site, address: str, code: str, body: Participation) -> str:
-    """Makes an account with no password, and returns its token. An ID never opens one."""
-    invite = live_invite(site, address, code)
-    with site.write() as db:
-        known = select(Member.id).filter_by(dataset_id=invite.dataset_id)
-        if db.scalar(known.filter_by(participant_key=username_key(body.participant))):
-            raise _started()
-        user = accounts.add_user(db, f"participant-{secrets.token_hex(4)}", None)
-        join(db, invite, user.id, Joining(**body.model_dump()))
-        return accounts.issue_token(db, user, "api", "From an invite")
+def is_new_round(member: Member, invite: Invite) -> bool:
+    """An older invite counts only for its code, or it would be a way round a newer one's cap."""
+    if member.role != invite.role or invite.id in member.taken_invites:
+        return False
+    return member.invite_id < invite.id or (is_paid(invite) and member.outcome is not None)
 
 
-def return_token(db: Session, dataset: Dataset, member_id: int) -> str:
-    """Only for an account that opens nothing but an annotator's part in this dataset."""
-    member = db.get(Member, member_id)
-    if member is None or member.dataset_id != dataset.id:
-        raise NotFoundError("The dataset has no such member.")
-    user = db.get_one(User, member.user_id)
-    seats = db.scalars(select(Member.role).filter_by(user_id=user.id)).all()
-    if not member.participant or user.password_hash or user.is_admin or seats != ["annotator"]:
-        raise ConflictError("That account is more than a participant's here. Ask an admin.")
-    return accounts.issue_token(db, user, "link")
+def member_with_id(db: Session, dataset_id: int, participant: str) -> Member | None:
+    """Also one whose account gave that ID only to another dataset."""
+    key = username_key(participant)
+    members = select(Member).filter_by(dataset_id=dataset_id)
+    accounts_with_id = select(Member.user_id).filter_by(participant_key=key)
+    unnamed = members.where(Member.participant.is_(None), Member.user_id.in_(accounts_with_id))
+    return db.scalar(members.filter_by(participant_key=key)) or db.scalar(unnamed.limit(1))
 
 
 def _use(db: Session, invite: Invite, body: Joining) -> None:
     if invite.consent.strip() and not body.agrees:
         raise InvalidError("This invite has a text that you must agree to first.", "consent")
-    has_room = Invite.max_uses.is_(None) | (Invite.uses < Invite.max_uses)
-    used = update(Invite).where(Invite.id == invite.id, has_room).values(uses=Invite.uses + 1)
-    if not db.scalar(used.returning(Invite.id)):
+    if db.scalar(locking(select(Invite.id).filter_by(id=invite.id))) is None:
+        raise NotFoundError("This invite has just been revoked. Ask for a new link.")
+    if not places.take_place(db, invite.id):
         raise ConflictError("All the places of this invite are taken.", "full")
 
 
@@ -125,28 +139,47 @@ def _identify(db: Session, invite: Invite, member: Member, participant: str) -> 
         raise InvalidError(
             "The link has a placeholder in place of your ID. Open it from the study."
         )
+    if member_with_id(db, member.dataset_id, participant) not in (None, member):
+        raise started_error()
     member.participant, member.participant_key = participant, username_key(participant)
     try:
         db.flush()
     except IntegrityError as error:
-        raise _started() from error
+        raise started_error() from error
+
+
+def _refuse_second_account(db: Session, member: Member) -> None:
+    """No ID of this account has, or had, another account in the dataset."""
+    keys = select(Member.participant_key).filter_by(user_id=member.user_id).distinct()
+    for key in filter(None, db.scalars(keys).all()):
+        if member_with_id(db, member.dataset_id, key) not in (None, member):
+            raise started_error()
+        # After that check, so that an erasure which ends between the two is seen by one of them.
+        refuse_if_erased(db, member.dataset_id, key)
 
 
 def _take_terms(db: Session, invite: Invite, member: Member) -> None:
-    member.invite_id = invite.id
+    member.invite_id, member.taken_invites = invite.id, [*member.taken_invites, invite.id]
+    member.has_lost_place, member.place_taken_at = False, now()
     if invite.consent.strip():
         member.consent, member.consented_at = invite.consent, now()
-    if invite.completion_code or invite.completion_url:
+    done = count_done(db, member.dataset_id, member.user_id)
+    # An invite with no code does not take away one that they are still working for.
+    keeps_terms = is_paid(member) and member.outcome is None and not is_paid(invite)
+    if not keeps_terms:
         member.completion_code, member.completion_url = (
             invite.completion_code,
             invite.completion_url,
         )
+        member.outcome_codes, member.outcome, member.outcome_at = invite.outcome_codes, None, None
+        member.done_before = done + count_picks(db, member.id)
+        if member.is_cap_from_invite or is_paid(invite):
+            member.cap = None
     if invite.cap and member.role == "annotator":  # a second round is on top of the first
-        done = count_done(db, member.dataset_id, member.user_id)
-        member.cap = min(invite.cap + done, LARGEST_INTEGER)
+        member.cap, member.is_cap_from_invite = min(invite.cap + done, LARGEST_INTEGER), True
 
 
-def _started() -> ConflictError:
+def started_error() -> ConflictError:
     return ConflictError(
         "Someone has started with this ID already. Go on in the browser that you started in, "
         "or ask the researcher for a link.",

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from pydantic_core import to_json
-from sqlalchemy import Select, select
+from sqlalchemy import Select, func, select
 
 from midrib.server.store.database import Database, Table
 from midrib.server.store.tables import (
@@ -23,7 +23,7 @@ from midrib.server.store.tables import (
 )
 
 _PAGE = 100
-_SECRETS = ("password_hash", "digest", "completion_code", "completion_url")
+_SECRETS = ("password_hash", "digest", "completion_code", "completion_url", "outcome_codes")
 # Which tasks were hidden gold, and how each scored, would give the gold away.
 _OF_GOLD = ("kind", "gold_id", "agreement", "opening_agreement", "voted_at", "holds_place")
 
@@ -39,7 +39,6 @@ def personal_data(database: Database, user_id: int) -> Iterator[bytes]:
         ),
         "tasks": (Task, _rows(Task, item).join(Item).where(Task.user_id == user_id)),
         "submissions": (Submission, _rows(Submission).join(Task).where(Task.user_id == user_id)),
-        "deleted_work": (Effort, _rows(Effort).where(Effort.user_id == user_id)),
         "reviews": (Review, _rows(Review, item).join(Item).where(Review.user_id == user_id)),
         "sittings": (Sitting, _rows(Sitting).join(Member).where(Member.user_id == user_id)),
         "picks": (Pick, _rows(Pick).join(Sitting).join(Member).where(Member.user_id == user_id)),
@@ -50,7 +49,16 @@ def personal_data(database: Database, user_id: int) -> Iterator[bytes]:
         yield b',\n"%b":[' % name.encode()
         yield from _pages(database, table, rows)
         yield b"]"
-    yield b"}\n"
+    yield b',\n"deleted_work":%b}\n' % to_json(_deleted_work(database, user_id))
+
+
+def _deleted_work(database: Database, user_id: int) -> list[dict[str, Any]]:
+    """One sum for each dataset, since a row for each kind of task would count the hidden gold."""
+    found = select(Effort.dataset_id, func.sum(Effort.answers), func.sum(Effort.active_ms))
+    found = found.filter_by(user_id=user_id).group_by(Effort.dataset_id)
+    with database.read() as db:
+        rows = db.execute(found.order_by(Effort.dataset_id)).all()
+    return [{"dataset_id": key, "answers": int(n), "active_ms": int(ms)} for key, n, ms in rows]
 
 
 def _rows(table: type[Table], *further: Any) -> Select[*tuple[Any, ...]]:

@@ -48,8 +48,9 @@ def exchange_token(body: TokenBody, site: TheSite, request: Request, response: R
 @router.delete("/session", status_code=204)
 def sign_out(caller: Caller, response: Response) -> None:
     """Revokes the cookie or token that the request came with."""
-    with caller.writing() as (db, _):
+    with caller.writing() as (db, user):
         actions.revoke_token(db, caller.token)
+        db.execute(delete(Token).filter_by(user_id=user.id, kind="start"))
     response.delete_cookie(COOKIE, path=caller.site.settings.base_path + "/")
 
 
@@ -57,22 +58,31 @@ def sign_out(caller: Caller, response: Response) -> None:
 def read_account(caller: Caller) -> Account:
     with caller.reading() as (db, identity):
         user = db.get_one(User, identity.id)
+        ids = select(func.max(Member.participant)).filter_by(user_id=user.id)
+        if identity.only_dataset:
+            ids = ids.filter_by(dataset_id=identity.only_dataset)
         return Account(
             id=user.id,
             username=user.username,
             created_at=user.created_at,
             has_password=user.password_hash is not None,
-            is_admin=user.is_admin,
+            is_admin=identity.is_admin,
+            only_dataset=identity.only_dataset,
             can_create_datasets=can_create_datasets(db, identity),
-            participant=db.scalar(select(func.max(Member.participant)).filter_by(user_id=user.id)),
+            participant=db.scalar(ids),
         )
 
 
 @router.put("/me/password", status_code=204)
 def change_password(body: PasswordChange, caller: Caller, address: Address) -> None:
-    """Signs the caller's other browsers out. API tokens go on working."""
+    """Ends the caller's other sign-ins and API tokens. The one that sends this stays."""
     actions.change_password(
-        caller.site, address, caller.token, body.current_password, body.new_password
+        caller.site,
+        address,
+        caller.token,
+        body.current_password,
+        body.new_password,
+        keeps_tokens=body.keep_tokens,
     )
 
 

@@ -3,8 +3,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints
 
-from midrib.server.store.tables import Role
+from midrib.server.store.tables import EarlyOutcome, Role
 from midrib.server.work.fields import Count, Name, Prose, Schema, Username, WebAddress
+from midrib.server.work.schemas import Completion
 
 Secret = Annotated[str, StringConstraints(max_length=1024)]
 
@@ -35,6 +36,7 @@ class TokenBody(Schema):
 class PasswordChange(Schema):
     current_password: Secret = ""
     new_password: Secret
+    keep_tokens: bool = Field(default=False, description="Their API tokens go on working.")
 
 
 class PasswordReset(TokenBody):
@@ -49,6 +51,7 @@ class Account(Schema):
     is_admin: bool
     can_create_datasets: bool
     participant: str | None = Field(description="The ID that a platform sent them with.")
+    only_dataset: int | None = Field(description="If this sign-in is limited to one.")
 
 
 class Erasure(Schema):
@@ -87,6 +90,9 @@ class InviteTerms(Schema):
     consent: Prose = Field(default="", description="Markdown that they must agree to.")
     completion_code: Name | None = Field(default=None, description="Shown once they finish.")
     completion_url: WebAddress | None = Field(default=None, description="Likewise.")
+    outcome_codes: dict[EarlyOutcome, Name] = Field(
+        default_factory=dict, description="For those who do not finish. Each has a default."
+    )
 
 
 class NewInvite(InviteTerms):
@@ -95,7 +101,8 @@ class NewInvite(InviteTerms):
 
 class InviteSummary(InviteTerms):
     id: int
-    uses: int
+    uses: int = Field(description="The places that are taken.")
+    created_by: str | None = Field(description="Their name. Null if an earlier version made it.")
     created_at: datetime
     expires_at: datetime
 
@@ -113,6 +120,9 @@ class InviteView(Schema):
     cap: int | None
     consent: str
     is_full: bool = Field(description="It admits only those who have taken it before.")
+    is_paid: bool = Field(description="It has a completion code or address.")
+    if_full: Completion | None = Field(description="For someone who finds no place.")
+    if_declined: Completion | None = Field(description="For someone who does not agree.")
 
 
 class Agreement(Schema):
@@ -125,6 +135,11 @@ class Acceptance(Credentials, Agreement):
 
 class Participation(Agreement):
     participant: Name = Field(description="Their ID on the platform that sent them.")
+    start_key: Secret | None = Field(
+        default=None,
+        min_length=22,
+        description="A random secret. With it the request can be repeated for a day.",
+    )
 
 
 class Joining(Agreement):

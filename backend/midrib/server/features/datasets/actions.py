@@ -13,15 +13,32 @@ from midrib.server.features.datasets.schemas import (
     DatasetView,
     Progress,
 )
+<<<<<<< ours
 from midrib.server.store.tables import Dataset, Item, ItemState, Member, Review, Submission, Task
+from midrib.server.work import life, qualifying, tallies
+=======
+from midrib.server.store.tables import (
+    Dataset,
+    Item,
+    ItemState,
+    Member,
+    Review,
+    Submission,
+    Target,
+    Task,
+)
 from midrib.server.work import life, tallies
+>>>>>>> theirs
 from midrib.server.work.access import Seat, add_member, can_create_datasets, seat_in
 from midrib.server.work.dataset_settings import NewDataset
 from midrib.server.work.identity import Identity
+from midrib.server.work.labels import IS_CURRENT_TARGET
 from midrib.server.work.openings import fit_anew
 from midrib.server.work.outlines import reconsider_proposals
 from midrib.server.work.refusals import ConflictError, ForbiddenError, InvalidError
 from midrib.server.work.ruling import Case
+from midrib.server.work.teams import reconsider_teams
+from midrib.server.work.workload import record_outcome_of
 
 _BY_PAGE = {"yield_per": 200}
 _NULLABLE = ("accept_score", "pixel_size")
@@ -58,7 +75,9 @@ def change_dataset(db: Session, dataset: Dataset, change: DatasetChange) -> None
         dataset.labels if change.labels is None else change.labels
     )
     if used := dropped and dropped.intersection(_labels_in_use(db, dataset.id)):
-        raise ConflictError(f"An answer has the label {min(used)!r}, so it has to stay.")
+        raise ConflictError(
+            f"An answer or an imported network has the label {min(used)!r}, so it has to stay."
+        )
     for name, value in changed.items():
         setattr(dataset, name, value)
     _settle(dataset)
@@ -66,6 +85,11 @@ def change_dataset(db: Session, dataset: Dataset, change: DatasetChange) -> None
         reconsider_proposals(db, dataset.id)
     if changed.keys() & {"learns", "extra_tips"}:
         fit_anew(db, dataset)
+    if changed.keys() & {"pass_agreement", "training_items"}:
+        for member_id in qualifying.reconsider_failures(db, dataset.id):
+            record_outcome_of(db, db.get_one(Member, member_id))
+    if "votes_needed" in changed:
+        reconsider_teams(db, dataset.id)
     if changed.keys() & {own.name for own in fields(Case)}:
         life.rules_changed(db, dataset.id)
 
@@ -79,6 +103,12 @@ def _labels_in_use(db: Session, dataset_id: int) -> Iterator[str]:
     reviews = select(Review.markups).join(Item).where(Item.dataset_id == dataset_id)
     for markups in db.scalars(reviews, execution_options=_BY_PAGE):
         yield from (label for markup in markups or () for label in markup.get("labels", ()))
+    # An imported network opens with the labels that it came with.
+    networks = select(Target.network).join(Item, IS_CURRENT_TARGET)
+    for network in db.scalars(
+        networks.where(Item.dataset_id == dataset_id), execution_options=_BY_PAGE
+    ):
+        yield from network["markup"].get("labels", ()) if network else ()
 
 
 def _settle(dataset: Dataset) -> None:
@@ -107,8 +137,16 @@ def view_dataset(db: Session, seat: Seat) -> DatasetView:
         id=dataset.id,
         role=seat.role,
         has_unread_guidelines=is_new and bool(dataset.guidelines.strip()),
-        progress=count_progress(db, dataset.id),
+        progress=progress_for(db, seat),
     )
+
+
+def progress_for(db: Session, seat: Seat) -> Progress:
+    """An answer to hidden gold moves none of the counts of votes, which would give it away."""
+    progress = count_progress(db, seat.dataset_id)
+    if seat.is_tested:
+        progress.submissions = progress.votes_missing = progress.deciding = progress.final = 0
+    return progress
 
 
 def count_progress(db: Session, dataset_id: int) -> Progress:

@@ -71,7 +71,7 @@ def restore_dataset(dataset_id: PathId, caller: Caller) -> None:
 @router.get("/datasets/{dataset_id}/progress")
 def read_progress(dataset_id: PathId, caller: Caller) -> Progress:
     with caller.reading() as (db, user):
-        return actions.count_progress(db, access.seat_in(db, user, dataset_id).dataset_id)
+        return actions.progress_for(db, access.seat_in(db, user, dataset_id))
 
 
 @router.get("/datasets/{dataset_id}/dashboard")

@@ -3,12 +3,16 @@ from sqlalchemy.orm import Session
 
 from midrib.server.features.members.schemas import MemberChange, NewMember
 from midrib.server.store.database import locking, now
-from midrib.server.store.tables import Dataset, Member
-from midrib.server.work import life
+from midrib.server.store.tables import Dataset, Member, User
+from midrib.server.work import life, participation, places
 from midrib.server.work.access import add_member, member_of
+from midrib.server.work.efforts import count_done
+from midrib.server.work.ending_links import end_links_of
 from midrib.server.work.identity import Identity, find_user
 from midrib.server.work.leases import end_leases
 from midrib.server.work.refusals import ConflictError, InvalidError, NotFoundError
+from midrib.server.work.teams import reconsider_teams
+from midrib.server.work.workload import record_outcome_of
 
 
 def add_member_by_name(db: Session, dataset: Dataset, new: NewMember) -> None:
@@ -21,40 +25,66 @@ def add_member_by_name(db: Session, dataset: Dataset, new: NewMember) -> None:
             f"{user.username!r} is a member already, as {member.role}. "
             "Change their role under People."
         )
+    if member and member.outcome is None:
+        places.restore_place(db, member)
+    reconsider_teams(db, dataset.id)
 
 
 def lock_member(db: Session, dataset: Dataset, member_id: int) -> Member:
     member = db.scalar(locking(select(Member).filter_by(id=member_id)))
     if member is None or member.dataset_id != dataset.id:
         raise NotFoundError("The dataset has no such member.")
+    if db.get_one(User, member.user_id).has_deleted_votes:  # none of them may count again
+        raise NotFoundError("That person has deleted their account and their votes.")
     return member
 
 
 def change_member(
     db: Session, manager: Identity, dataset: Dataset, member: Member, change: MemberChange
 ) -> None:
+    record_outcome_of(db, member)  # a code that they have earned stays, whatever changes now
     if change.role and change.role != member.role:
         _refuse_own(manager, member)
-        member.role = change.role
-    if "cap" in change.model_fields_set:
-        member.cap = change.cap
+        was_manager, member.role = member.role == "manager", change.role
+        if was_manager:
+            end_links_of(db, db.get_one(User, member.user_id), dataset.id)
+    if "cap" in change.model_fields_set and change.cap != member.cap:
+        done = count_done(db, dataset.id, member.user_id)
+        if (
+            member.cap is not None
+            and member.cap <= done
+            and (change.cap is None or change.cap > done)
+        ):
+            participation.resume(db, member)
+        member.cap, member.is_cap_from_invite = change.cap, False
+    if change.resume:
+        participation.resume(db, member)
     if change.study_group:
         if change.study_group > dataset.study_groups:
             raise InvalidError(f"The study's last group is {dataset.study_groups}.")
         member.study_group = change.study_group
     if change.waive_training and member.training != "passed":
         member.training = "waived"
+        places.restore_place(db, member)
     if change.is_excluded is not None and change.is_excluded != member.is_excluded:
         member.is_excluded = change.is_excluded
+        if not member.is_excluded:
+            places.restore_place(db, member)
         life.rules_changed(db, dataset.id, voter_id=member.user_id)
     if member.is_excluded or member.role == "viewer":
         end_leases(db, member)
+    record_outcome_of(db, member)
+    reconsider_teams(db, dataset.id)
 
 
 def remove_member(db: Session, manager: Identity, member: Member) -> None:
     _refuse_own(manager, member)
-    member.removed_at = now()
+    record_outcome_of(db, member)
+    was_manager, member.removed_at = member.role == "manager" and not member.removed_at, now()
     end_leases(db, member)
+    if was_manager:
+        end_links_of(db, db.get_one(User, member.user_id), member.dataset_id)
+    reconsider_teams(db, member.dataset_id)
 
 
 def _refuse_own(manager: Identity, member: Member) -> None:

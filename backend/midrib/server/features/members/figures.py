@@ -1,7 +1,8 @@
 """How much each person has done, how quickly and how well."""
 
 from collections import defaultdict
-from statistics import fmean
+from statistics import fmean, median
+from types import SimpleNamespace
 from typing import Any
 
 from sqlalchemy import ColumnElement, Select, func, literal, select, true
@@ -9,55 +10,95 @@ from sqlalchemy.orm import Session
 
 from midrib.server.features.members.schemas import Figures, MemberView, OwnFigures
 from midrib.server.store.database import now
-from midrib.server.store.tables import Dataset, Effort, Item, Member, Task, User
+from midrib.server.store.tables import Dataset, Effort, Item, Member, Pick, Sitting, Task, User
 from midrib.server.web.downloads import spreadsheet
 from midrib.server.work.access import Seat
+from midrib.server.work.completion_codes import completion_for, is_paid
+from midrib.server.work.identity import Identity
+from midrib.server.work.participation import earlier_codes
 from midrib.server.work.standing import IS_BY_MEMBER, IS_CURRENT
 
 _MARKS = ["training", "is_excluded", "is_simulated", "is_removed", "is_disabled", "cap"]
 _FOR_PAYING = ["participant", "consented_at", "total_active_ms"]
+_ENDING = ["done", "outcome", "finished_at", "completion_code", "earlier_codes"]
 _FIGURES = [name for name in Figures.model_fields if name not in _FOR_PAYING]
-_COLUMNS = ["username", "role", *_FIGURES, *_MARKS, *_FOR_PAYING]
+_COLUMNS = ["username", "role", *_FIGURES, *_MARKS, *_FOR_PAYING, *_ENDING]
 _UNDECIDED = ("open", "deciding")
 _SCORES = func.count(Task.agreement), func.coalesce(func.sum(Task.agreement), 0.0)
 
 
 def list_members(db: Session, dataset: Dataset, *, with_ids: bool) -> list[MemberView]:
-    """Someone who was removed is listed while they have answers, which can still be excluded.
+    """Someone who was removed stays listed, so that they can be excluded, paid or brought back.
 
-    A participant always is, to be paid.
+    An erased account is listed while it has answers, which can still be excluded.
     """
     figures = _figures(db, dataset.id, true())
     members = select(Member, User).join(User).where(Member.dataset_id == dataset.id)
-    return [
-        MemberView(
-            **figures[user.id].model_dump(),
-            id=member.id,
-            username=user.username,
-            role=member.role,
-            is_simulated=user.is_simulated,
-            is_disabled=user.is_disabled,
-            is_removed=member.removed_at is not None,
-            is_excluded=member.is_excluded,
-            cap=member.cap,
-            training=member.training,
-            study_group=member.study_group,
-            is_erased=user.is_erased,
-            participant=member.participant if with_ids else None,
-            consented_at=member.consented_at,
-        )
-        for member, user in db.execute(members.order_by(Member.id))
-        if member.removed_at is None or figures[user.id].submissions or member.participant
+    picks = select(Sitting.member_id, func.count()).join_from(Pick, Sitting).join(Member)
+    picks = picks.where(Member.dataset_id == dataset.id).group_by(Sitting.member_id)
+    picked = dict(db.execute(picks).all()) if dataset.is_study else {}
+    views = [
+        _view(member, user, figures[user.id], picked.get(member.id, 0), with_ids)
+        for member, user in db.execute(members.where(~User.has_deleted_votes).order_by(Member.id))
     ]
+    return [view for view in views if view.done or not view.is_erased]
 
 
-def own_figures(db: Session, seat: Seat) -> OwnFigures:
+def _view(member: Member, user: User, figures: Figures, picks: int, with_ids: bool) -> MemberView:
+    is_turned_out = member.removed_at and (member.participant or is_paid(member))
+    outcome = member.outcome or ("excluded" if is_turned_out else None)
+    completion = completion_for(member, outcome) if with_ids else None
+    return MemberView(
+        **figures.model_dump(),
+        id=member.id,
+        username=user.username,
+        role=member.role,
+        is_simulated=user.is_simulated,
+        is_disabled=user.is_disabled,
+        is_removed=member.removed_at is not None,
+        is_excluded=member.is_excluded,
+        cap=member.cap,
+        training=member.training,
+        study_group=member.study_group,
+        is_erased=user.is_erased,
+        participant=member.participant if with_ids else None,
+        consented_at=member.consented_at,
+        done=figures.submissions + figures.outlines + figures.gold_answers + picks,
+        has_lost_place=member.has_lost_place and not user.is_erased,
+        outcome=outcome,
+        finished_at=(member.outcome_at or member.removed_at) if outcome else None,
+        completion_code=(completion.code or completion.url) if completion else None,
+        earlier_codes=earlier_codes(member) if with_ids else [],
+    )
+
+
+def own_figures(db: Session, seat: Seat, user: Identity) -> OwnFigures:
     figures = _figures(db, seat.dataset_id, Member.user_id == seat.user_id)[seat.user_id]
-    return OwnFigures(**figures.model_dump())
+    member = db.get(Member, seat.member_id) if seat.member_id else None
+    codes = earlier_codes(member) if member else []
+    times = select(Task.active_ms).where(Task.active_ms.is_not(None), ~Task.is_carried)
+    times = times.filter_by(dataset_id=seat.dataset_id, user_id=seat.user_id, state="submitted")
+    times = times.where(Task.kind.in_(["prune", "gold"]))
+    median_ms = figures.median_active_ms
+    if figures.gold_answers and (all_times := [time or 0 for time in db.scalars(times)]):
+        median_ms = median(all_times)
+    return OwnFigures(
+        submissions=figures.submissions + figures.gold_answers,
+        outlines=figures.outlines,
+        median_active_ms=median_ms,
+        agreement=None if seat.is_tested else figures.agreement,
+        earlier_codes=[c for c in codes if user.only_since is None or c.at >= user.only_since],
+    )
 
 
 def members_as_csv(members: list[MemberView]) -> bytes:
-    return spreadsheet(_COLUMNS, (own for own in members if not own.is_erased))
+    def row(member: MemberView) -> SimpleNamespace:
+        earlier = (
+            f"{c.outcome} {c.at.isoformat()} {c.code or c.url}" for c in member.earlier_codes
+        )
+        return SimpleNamespace(**vars(member) | {"earlier_codes": "; ".join(earlier)})
+
+    return spreadsheet(_COLUMNS, (row(member) for member in members if not member.is_erased))
 
 
 def _figures(db: Session, dataset_id: int, whose: ColumnElement[bool]) -> dict[int, Figures]:

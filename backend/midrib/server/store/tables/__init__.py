@@ -12,9 +12,11 @@ from midrib.server.store.tables.curation import (
 from midrib.server.store.tables.datasets import (
     PHOTOGRAPHS,
     Dataset,
+    EarlyOutcome,
     Illustration,
     Invite,
     Member,
+    ParticipantOutcome,
     Role,
     Tally,
     TrainingState,
@@ -40,6 +42,7 @@ from midrib.server.store.tables.publishing import (
     ReleaseState,
     ReleaseToken,
 )
+from midrib.server.store.tables.store import StoreClaim
 from midrib.server.store.tables.studies import Context, Pick, Sitting
 from midrib.server.store.tables.tasks import (
     PLACED,
@@ -65,6 +68,7 @@ __all__ = [
     "Dataset",
     "Decision",
     "Drawing",
+    "EarlyOutcome",
     "Effort",
     "Evaluation",
     "EvaluationState",
@@ -81,6 +85,7 @@ __all__ = [
     "Mending",
     "Network",
     "Offer",
+    "ParticipantOutcome",
     "Pick",
     "Queue",
     "Release",
@@ -95,6 +100,7 @@ __all__ = [
     "ShownKind",
     "Sitting",
     "Stage",
+    "StoreClaim",
     "Submission",
     "Tally",
     "Target",

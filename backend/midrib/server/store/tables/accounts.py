@@ -18,6 +18,7 @@ class User(Table):
     is_simulated: Mapped[bool] = mapped_column(default=False)
     # The row stays, under a random name, for the work that refers to it.
     is_erased: Mapped[bool] = mapped_column(server_default=false())
+    has_deleted_votes: Mapped[bool] = mapped_column(server_default=false())  # or a job is doing so
 
 
 class Token(Table):
@@ -28,6 +29,10 @@ class Token(Table):
     kind: Mapped[str]
     name: Mapped[str] = mapped_column(default="")
     expires_at: Mapped[datetime | None]
+    created_by: Mapped[int | None]  # the manager or admin who made a link for someone else
+    # A limited sign-in opens only this dataset, and perhaps only what was answered since then.
+    dataset_id: Mapped[int | None]
+    since: Mapped[datetime | None]
 
 
 class FailedAttempt(Table):

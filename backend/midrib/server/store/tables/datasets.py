@@ -45,6 +45,11 @@ class Dataset(Table):
     puts_some_first: Mapped[bool] = mapped_column(server_default=false())  # or once did
     deleted_at: Mapped[datetime | None]
     is_purged: Mapped[bool] = mapped_column(server_default=false())  # a job is removing its rows
+    # Teams that have lost their people. Everyone may have the items that were given to them.
+    open_teams: Mapped[list[int] | None] = mapped_column(Json)
+    # Keyed hashes of the IDs of erased participants, sorted.
+    erased_ids: Mapped[list[str]] = mapped_column(Json, server_default="[]", deferred=True)
+    erased_ids_key: Mapped[str | None] = mapped_column(deferred=True)
 
     @property
     def shows_photographs(self) -> bool:
@@ -53,6 +58,8 @@ class Dataset(Table):
 
 Role = Literal["manager", "annotator", "viewer"]
 TrainingState = Literal["due", "passed", "failed", "waived"]
+EarlyOutcome = Literal["nothing_left", "failed_training", "excluded", "timed_out", "no_consent"]
+ParticipantOutcome = Literal["finished", EarlyOutcome]
 
 
 class Member(Table):
@@ -70,6 +77,7 @@ class Member(Table):
     removed_at: Mapped[datetime | None]  # they have no access, and their votes still count
     is_excluded: Mapped[bool] = mapped_column(default=False)  # their votes do not
     cap: Mapped[int | None]
+    is_cap_from_invite: Mapped[bool] = mapped_column(server_default=false())
     has_read_guidelines: Mapped[bool] = mapped_column(default=False)
     training: Mapped[TrainingState] = mapped_column(Keyword, default="due")
     round_after: Mapped[int] = mapped_column(default=0)  # the last task of an earlier round
@@ -85,6 +93,15 @@ class Member(Table):
     consented_at: Mapped[datetime | None]
     completion_code: Mapped[str | None]
     completion_url: Mapped[str | None]
+    outcome_codes: Mapped[dict[str, str]] = mapped_column(Json, server_default="{}")
+    done_before: Mapped[int] = mapped_column(server_default="0")  # answers, or a study's picks
+    place_taken_at: Mapped[datetime | None]
+    has_lost_place: Mapped[bool] = mapped_column(server_default=false())  # to a replacement
+    outcome: Mapped[ParticipantOutcome | None] = mapped_column(Keyword)
+    outcome_at: Mapped[datetime | None]
+    # Over all the invites that they took:
+    taken_invites: Mapped[list[int]] = mapped_column(Json, server_default="[]")
+    given_codes: Mapped[list[dict[str, Any]]] = mapped_column(Json, server_default="[]")
 
 
 class Invite(Table):
@@ -101,6 +118,8 @@ class Invite(Table):
     consent: Mapped[str] = mapped_column(server_default="")
     completion_code: Mapped[str | None]
     completion_url: Mapped[str | None]
+    outcome_codes: Mapped[dict[str, str]] = mapped_column(Json, server_default="{}")
+    created_by: Mapped[int | None]  # an account. Earlier versions did not record it.
 
 
 class Illustration(Table):

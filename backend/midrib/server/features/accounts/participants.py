@@ -1,0 +1,90 @@
+"""How someone with a platform's ID and no password gets in. The ID is no secret."""
+
+import secrets
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from midrib.server.features.accounts import actions as accounts
+from midrib.server.features.accounts import invites
+from midrib.server.features.accounts.schemas import Joining, Participation
+from midrib.server.site import Site
+from midrib.server.store.database import locking, now
+from midrib.server.store.tables import Dataset, Invite, Member, Token, User
+from midrib.server.work import places
+from midrib.server.work.identity import digest_of, username_key
+from midrib.server.work.refusals import ConflictError, NotFoundError
+from midrib.server.work.workload import record_outcome_of
+
+_TOKEN_NAME = "From an invite"
+
+
+def participate(site: Site, address: str, code: str, body: Participation) -> str:
+    """Returns a token: of a new account, or one that is limited to a follow-up's new work."""
+    invite, key = invites.live_invite(site, address, code), username_key(body.participant)
+    start_secret = body.start_key and f"{body.start_key} {invite.id} {key}"
+    with site.write() as db:
+        if start_secret and (token := _repeat_start(db, start_secret)):
+            return token
+        if member := invites.member_with_id(db, invite.dataset_id, body.participant):
+            user = _follow_up_account(db, invite, member)
+        else:
+            user = accounts.add_user(db, f"participant-{secrets.token_hex(4)}", None)
+        invites.join(db, invite, user.id, Joining(participant=body.participant, agrees=body.agrees))
+        dataset_id, since = (invite.dataset_id, now()) if member else (None, None)
+        if start_secret:
+            accounts.revoke_token(db, start_secret)  # one that has expired
+            accounts.issue_token(
+                db, user, "start", secret=start_secret, dataset_id=dataset_id, since=since
+            )
+        return accounts.issue_token(
+            db, user, "api", _TOKEN_NAME, dataset_id=dataset_id, since=since
+        )
+
+
+def return_token(db: Session, dataset: Dataset, member_id: int, maker_id: int) -> str:
+    """If the account is in other datasets too, the link opens only this one."""
+    member = db.get(Member, member_id)
+    if member is None or member.dataset_id != dataset.id:
+        raise NotFoundError("The dataset has no such member.")
+    user = db.get_one(User, member.user_id)
+    if user.password_hash:
+        raise ConflictError("They have a password. If they have forgotten it, ask an admin.")
+    seats = db.scalars(select(Member).filter_by(user_id=user.id)).all()
+    if not any(seat.participant for seat in seats) or user.is_admin or member.role != "annotator":
+        raise ConflictError("That account is more than a participant's here. Ask an admin.")
+    limit = dataset.id if len(seats) > 1 else None
+    return accounts.issue_token(db, user, "link", created_by=maker_id, dataset_id=limit)
+
+
+def _repeat_start(db: Session, start_secret: str) -> str | None:
+    """The answer to their first request may have been lost, and its token with it."""
+    found = select(Token).filter_by(digest=digest_of(start_secret), kind="start")
+    if (start := db.scalar(found.where(Token.expires_at > now()))) is None:
+        return None
+    lost = delete(Token).filter_by(user_id=start.user_id, kind="api", name=_TOKEN_NAME)
+    db.execute(lost.filter_by(since=start.since))
+    user = db.get_one(User, start.user_id)
+    return accounts.issue_token(
+        db, user, "api", _TOKEN_NAME, dataset_id=start.dataset_id, since=start.since
+    )
+
+
+def _follow_up_account(db: Session, invite: Invite, member: Member) -> User:
+    """Only for an invite that they have not taken, and only once their last round is over."""
+    user = db.scalars(locking(select(User).filter_by(id=member.user_id))).one()
+    db.refresh(member, with_for_update={"key_share": True})
+    if user.is_erased or user.is_admin or member.role != "annotator":
+        raise invites.started_error()
+    if user.password_hash:
+        raise ConflictError(
+            "The account with this ID has a password. Sign in, and then open this link again.",
+            "started",
+        )
+    record_outcome_of(db, member)
+    has_left = select(Member.id).filter_by(id=member.id).where(places.is_idle())
+    has_left = has_left.where(Member.place_taken_at < invite.created_at)
+    is_over = member.outcome or member.removed_at or db.scalar(has_left)
+    if not (is_over and invites.is_new_round(member, invite)):
+        raise invites.started_error()
+    return user

@@ -1,0 +1,49 @@
+"""What a participant's sign-in may ask for, if it is limited to one dataset.
+
+A manager's link is limited so, since the account may be in others' datasets too. So is the start of
+a follow-up by an ID alone, which is also kept from all that was answered before.
+"""
+
+from fastapi import Request
+from sqlalchemy import exists, select
+from sqlalchemy.orm import Session
+
+from midrib.server.store.tables import Dataset, Member, Pick, Sitting, Task
+from midrib.server.work.identity import Identity, answered_before
+from midrib.server.work.refusals import ForbiddenError, UnauthorizedError
+
+# Each of these minds the limit itself.
+_OPEN_ROUTES = ("read_account", "sign_out", "list_datasets", "join_as_caller")
+
+
+def check_limits(db: Session, user: Identity, request: Request | None) -> None:
+    seat = select(Member.id, Member.role).filter_by(dataset_id=user.only_dataset, user_id=user.id)
+    if (member := db.execute(seat).first()) is None or member.role != "annotator":
+        raise UnauthorizedError("That sign-in was for a participant, and has ended.")
+    if request is None or (route := request.scope["endpoint"].__name__) in _OPEN_ROUTES:
+        return
+    ids = {name: int(text) for name, text in request.path_params.items() if _is_number(text)}
+    if "task_id" in ids:
+        task = select(Task.id).filter_by(id=ids["task_id"], dataset_id=user.only_dataset)
+        is_allowed = db.scalar(task.where(~answered_before(user.only_since))) is not None
+    else:
+        is_allowed = ids.get("dataset_id") == user.only_dataset
+    if is_allowed and user.only_since and route == "save_pick":
+        is_allowed = "target_id" in ids and not _was_picked(db, user, member.id, ids["target_id"])
+    if not is_allowed:
+        raise ForbiddenError(
+            "This browser is signed in only for your present work in one dataset. For anything "
+            "else, use the browser that you first started in, or ask the researcher.",
+            "limited",
+        )
+
+
+def _is_number(text: str) -> bool:
+    return text.isascii() and text.isdigit()
+
+
+def _was_picked(db: Session, user: Identity, member_id: int, target_id: int) -> bool:
+    study_round = select(Dataset.study_round).filter_by(id=user.only_dataset).scalar_subquery()
+    sittings = select(Sitting.id).filter_by(member_id=member_id, round=study_round)
+    is_earlier = (Pick.target_id == target_id) & (Pick.created_at < user.only_since)
+    return bool(db.scalar(select(exists().where(is_earlier, Pick.sitting_id.in_(sittings)))))
