@@ -95,10 +95,13 @@ export function useReleases(id: number) {
       bodyOf(api.GET("/api/v1/datasets/{dataset_id}/releases", inDataset(id))) as Promise<
         ReleaseView[]
       >,
-    refetchInterval: ({ state: { data } }) =>
-      data?.some((release) => release.state === "building") ? BUSY_MS : false,
+    refetchInterval: ({ state: { data } }) => (data?.some(isInTheWorks) ? BUSY_MS : false),
   });
 }
+
+/** A job is building it, or is checking its pictures. */
+export const isInTheWorks = ({ state, picture_metadata: found }: ReleaseView) =>
+  state === "building" || (found?.is_checked === false && !found.failure);
 
 /** Read again whenever the dataset's progress changes. */
 export function useItems(

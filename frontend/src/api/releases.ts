@@ -2,14 +2,11 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { api, bodyOf, SITE } from "./client";
-import { BUSY_MS, QUIET_MS } from "./queries";
+import { BUSY_MS, isInTheWorks, QUIET_MS } from "./queries";
 import type { NewBaseline, ReleaseView } from "./schema";
 import { type NamedFile, sendForm } from "./uploading";
 
 export const inRelease = (id: number) => ({ params: { path: { release_id: id } } });
-
-const isBeingChecked = (release?: ReleaseView) =>
-  release?.picture_metadata?.is_checked === false && !release.picture_metadata.failure;
 
 /** `token` is that of a shared link, here and below. */
 export function useRelease(id: number, token?: string) {
@@ -18,8 +15,7 @@ export function useRelease(id: number, token?: string) {
     queryKey: ["release", id, token],
     queryFn: () =>
       bodyOf(api.GET("/api/v1/releases/{release_id}", { params })) as Promise<ReleaseView>,
-    refetchInterval: ({ state: { data } }) =>
-      (data?.state === "building" || isBeingChecked(data)) && BUSY_MS,
+    refetchInterval: ({ state: { data } }) => (data && isInTheWorks(data) ? BUSY_MS : false),
   });
 }
 
