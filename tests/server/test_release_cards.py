@@ -89,7 +89,8 @@ def test_outside_tools_accept_and_load_a_release(admin, outside_tools, tmp_path,
     _, export = manager.release(name, include=["parquet"], **credits)
     found = read_by_outside_tools(outside_tools, export, tmp_path)
     assert {split: sorted(rows) for split, rows in found["rows"].items()} == {
-        "train": ["b/\u00e9 1", "star2"],
+        "train": ["star2"],
+        "unassigned": ["b/\u00e9 1"],
         "validation": ["star0"],
         "test": ["star1"],
     }
@@ -98,8 +99,21 @@ def test_outside_tools_accept_and_load_a_release(admin, outside_tools, tmp_path,
         [121, 121],
         export.mask("skeleton/star0.png").sum(),
     ]
-    assert found["records"] == {"targets": 4, "train": 2, "val": 1, "test": 1}
+    assert found["records"] == {"targets": 4, "train": 1, "val": 1, "test": 1, "unassigned": 1}
+    assert found["files"].count("shape/b/\u00e9 1.png") == 1
     assert f"(version {name})" in found["citation"]
+
+
+@pytest.mark.parametrize("site", ["sqlite"], indirect=True)
+def test_mlcroissant_reads_names_as_text_and_finds_every_file(admin, outside_tools, tmp_path):
+    manager = admin.with_dataset({f"00{n}.png": png(star(n + 2)) for n in (1, 2)}, votes_needed=1)
+    manager.finish()
+    manager.curate("label", label="NA")
+    _, export = manager.release("1", include=["parquet"])
+    found = read_by_outside_tools(outside_tools, export, tmp_path)
+    assert found["targets"] == [["001", "NA"], ["002", "NA"]]
+    folders = ("shape/", "skeleton/", "graph/")
+    assert sorted(found["files"]) == sorted(p for p in export.namelist() if p.startswith(folders))
 
 
 def test_credits_reach_each_file_as_text_and_a_link_reads_the_page(admin):

@@ -18,7 +18,23 @@ rows = {
 }
 described = mlcroissant.Dataset(f"{sys.argv[1]}/croissant.json")
 records = {own.id: len(list(described.records(own.id))) for own in described.metadata.record_sets}
-print(json.dumps({"rows": rows, "records": records}), flush=True)
+targets = [
+    [row[f"targets/{column}"].decode() for column in ("name", "label")]
+    for row in described.records("targets")
+]
+
+# No record set reads the folders, so one is added for each, as a user of them would.
+document = json.load(open("croissant.json"))
+folders = [part["@id"] for part in document["distribution"] if part["@type"] == "cr:FileSet"]
+for name in folders:
+    source = {"fileSet": {"@id": name}, "extract": {"fileProperty": "fullpath"}}
+    field = {"@type": "cr:Field", "@id": f"{name}s/path", "dataType": "sc:Text", "source": source}
+    document["recordSet"].append({"@type": "cr:RecordSet", "@id": f"{name}s", "field": [field]})
+json.dump(document, open("with_folders.json", "w"))
+described = mlcroissant.Dataset(f"{sys.argv[1]}/with_folders.json")
+files = [row[f"{name}s/path"].decode() for name in folders for row in described.records(f"{name}s")]
+found = {"rows": rows, "records": records, "targets": targets, "files": files}
+print(json.dumps(found), flush=True)
 os._exit(0)  # Arrow's threads now and then abort a Python that is shutting down
 """
 

@@ -4,12 +4,12 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from midrib.choices import Split
 from midrib.formats.card import Card
 from midrib.formats.citation import as_bibtex, authors_of
 from midrib.formats.credits import Author
 from midrib.formats.folder import Manifest
 from midrib.formats.parquet import PICTURES
+from midrib.formats.target_table import TARGET_COLUMNS, TARGET_TABLE
 
 _TERMS = (
     *("citeAs", "column", "equivalentProperty", "extract", "field", "fileProperty", "fileObject"),
@@ -29,20 +29,6 @@ _CONTEXT = {
     **{term: {"@id": f"cr:{term}", "@type": "@json"} for term in ("data", "examples")},
     **{term: f"cr:{term}" for term in _TERMS},
 }
-_MEASURES = {
-    "name": ("Text", "The item's name."),
-    "target": ("Integer", "The object's place in its item, from 0."),
-    "label": ("Text", "The object's class."),
-    "endpoints": ("Integer", "The skeleton's endpoints."),
-    "junctions": ("Integer", "The skeleton's junctions."),
-    "reconstruction_error": ("Float", "The share of the shape that its discs do not cover."),
-    "simplicity": ("Float", "The skeleton's simplicity."),
-    "rule": ("Text", "The rule that decided it."),
-    "hints": ("Integer", "The votes for exactly this skeleton."),
-    "votes": ("Integer", "The votes that count."),
-    "agreement": ("Float", "The mean agreement between two of its votes."),
-    "split": ("Text", "train, val or test."),
-}
 _FOLDERS = {
     "shape": ("png", "image/png", "Each item's objects, as 255."),
     "skeleton": ("png", "image/png", "Each item's skeletons, as 255."),
@@ -50,20 +36,27 @@ _FOLDERS = {
 }
 
 
-def encode_croissant(card: Card, manifest: Manifest, tables: Mapping[Split, str]) -> bytes:
+def encode_croissant(card: Card, manifest: Manifest, tables: Mapping[str, str]) -> bytes:
     """`tables` has the paths of its Parquet files."""
 
     def file(path: str, media_type: str) -> dict[str, Any]:
         facts = {"contentUrl": path, "encodingFormat": media_type, "sha256": manifest.files[path]}
         return _node("cr:FileObject", path, **facts)
 
+    # In mlcroissant `**/` needs a folder, and in other readers `*` stops at one.
     folders = [
         _node(
-            "cr:FileSet", name, description=text, encodingFormat=kind, includes=f"{name}/**/*.{end}"
+            "cr:FileSet",
+            name,
+            description=text,
+            encodingFormat=kind,
+            includes=[f"{name}/*.{end}", f"{name}/**/*.{end}"],
         )
         for name, (end, kind, text) in _FOLDERS.items()
     ]
-    rows = {"name": _MEASURES["name"]} | {own: ("ImageObject", f"Its {own}.") for own in PICTURES}
+    rows = {"name": TARGET_COLUMNS["name"]} | {
+        own: ("ImageObject", f"Its {own}.") for own in PICTURES
+    }
     document = {
         "@context": _CONTEXT,
         "@type": "sc:Dataset",
@@ -79,11 +72,11 @@ def encode_croissant(card: Card, manifest: Manifest, tables: Mapping[Split, str]
         "citeAs": as_bibtex(card),
         "distribution": [
             file("measures.csv", "text/csv"),
-            *(file(path, "application/x-parquet") for path in tables.values()),
+            *(file(path, "application/x-parquet") for path in (TARGET_TABLE, *tables.values())),
             *folders,
         ],
         "recordSet": [
-            _records("targets", "measures.csv", _MEASURES),
+            _records("targets", TARGET_TABLE, TARGET_COLUMNS),
             *(_records(split, path, rows) for split, path in tables.items()),
         ],
     }
