@@ -13,10 +13,6 @@ from midrib.server.features.datasets.schemas import (
     DatasetView,
     Progress,
 )
-<<<<<<< ours
-from midrib.server.store.tables import Dataset, Item, ItemState, Member, Review, Submission, Task
-from midrib.server.work import life, qualifying, tallies
-=======
 from midrib.server.store.tables import (
     Dataset,
     Item,
@@ -27,8 +23,7 @@ from midrib.server.store.tables import (
     Target,
     Task,
 )
-from midrib.server.work import life, tallies
->>>>>>> theirs
+from midrib.server.work import life, qualifying, tallies
 from midrib.server.work.access import Seat, add_member, can_create_datasets, seat_in
 from midrib.server.work.dataset_settings import NewDataset
 from midrib.server.work.identity import Identity
