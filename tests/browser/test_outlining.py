@@ -184,6 +184,43 @@ def test_on_a_phone_and_with_no_target(open_outliner):
     places = {(330, 80): 1, (200, 100): 0, (200, 275): 1, (60, 200): 1, (300, 80): 0}
     assert {(x, y): shape[y, x] for x, y in places} == places
     editor.expect_item("item1")
+    expect(editor.button("Adjust")).to_have_attribute("aria-pressed", "true")
     editor.button("No target").tap()
     editor.button("Close it with no target").tap()
     wait_until(lambda: editor.manager.progress()["without_targets"] == 1)
+
+
+def test_outlining_again_doubles_no_target_and_loses_no_stroke(open_outliner):
+    def shape(*boxes):
+        mask = np.zeros(data.chelsea().shape[:2], bool)
+        for left, top, right, bottom in boxes:
+            mask[top:bottom, left:right] = True
+        return mask
+
+    def as_json(mask):
+        return Rle.of(mask).model_dump()
+
+    body, bump, other = (100, 100, 300, 200), (60, 120, 100, 180), (380, 20, 440, 60)
+    editor = open_outliner()
+    page, manager = editor.page, editor.manager
+    editor.person.outline(shape(other), shape(body, bump), task=editor.task)
+    manager.ok("POST", f"/items/{manager.item()['id']}/outline")
+    editor.task = editor.person.next_task()
+    proposals = [{"label": "cat", "score": 0.9, "shape": as_json(shape(body))}]
+    assistance = {"state": "ready", "proposals": proposals, "can_click": True}
+    page.route("**/assistance", lambda route: route.fulfill(json=assistance))
+    page.route("**/clicks", lambda route: route.fulfill(json={"shape": as_json(shape(body))}))
+    page.reload()
+    expect(page.get_by_text("None is left")).to_be_visible()
+
+    editor.click((200, 150))
+    expect(page.locator(".entry[aria-current=true]")).to_have_text("2")
+    editor.press("b")
+    editor.drag((290, 150), (400, 150))
+    editor.press("w")
+    with page.expect_response("**/clicks"):
+        editor.click((80, 150))
+    expect(editor.hint).not_to_contain_text("Segmenting")
+    editor.press("Enter")
+    _, corrected = shapes_of(editor.submitted())
+    assert corrected[150, [80, 200, 390]].tolist() == [False, True, True]

@@ -2,11 +2,13 @@
 
 import type { Prompt, Rle } from "../../api/schema";
 import { Observable } from "../../observable";
-import { type Click, smallestAt, targetAfter } from "./model/clicks";
+import { type Click, isDuplicate, smallestAt, targetAfter } from "./model/clicks";
 import type { Outliner } from "./model/outliner";
 import type { Region } from "./model/region";
 import { fromRle, toRle } from "./model/rle";
 import { targetOf } from "./model/scene";
+
+const NO_PART = "The model finds no part to change there. Use the brush or the eraser.";
 
 export interface Workers {
   segment(prompt: Prompt): Promise<Rle>;
@@ -64,7 +66,11 @@ export class Assistant extends Observable {
     if (!target) return outliner.warn("First click on the object, then on what to leave out.");
     // An edit made while waiting must not be lost under the model's mask.
     const isOvertaken = targetOf(scene, target.key) !== targetOf(outliner.scene, target.key);
+    const isNew = !targetOf(scene, target.key);
+    const twin = isNew && outliner.scene.targets.find((t) => isDuplicate(t.region, target.region));
     if (!target.region.area) outliner.warn("The model found nothing there.");
+    else if (target === active) outliner.warn(NO_PART);
+    else if (twin) outliner.activate(twin.key);
     else if (!isOvertaken) outliner.put(target);
   }
 }

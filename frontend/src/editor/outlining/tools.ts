@@ -15,8 +15,9 @@ export type ToolName = "adjust" | "include" | "exclude" | "polygon" | "brush" | 
 /** The keys work the other two through handles and by moving the picture. */
 export const usesCrosshair = (tool: ToolName) => tool !== "adjust" && tool !== "move";
 
+/** A target comes before any proposal beneath it. */
 function under({ scene, offers }: Outliner, point: ShapePoint): Target | Offer | undefined {
-  return smallestAt([...scene.targets, ...offers], point);
+  return smallestAt(scene.targets, point) ?? smallestAt(offers, point);
 }
 
 function follow(outliner: Outliner, { point }: Pointing): void {

@@ -3,6 +3,7 @@
 import type { Prompt } from "../../../api/schema";
 import type { Box, ShapePoint } from "../../model/points";
 import type { Offer } from "./outliner";
+import { partAt } from "./parts";
 import type { Region } from "./region";
 import { newTarget, type Target } from "./scene";
 
@@ -18,7 +19,7 @@ export type Segment = (prompt: Prompt) => Promise<Region>;
 
 /**
  * A new target, or the active one corrected. Undefined for a click that says what to leave out
- * when there is nothing to leave it out of.
+ * when there is nothing to leave it out of. The active one itself if the click changes nothing.
  */
 export async function targetAfter(
   click: Click,
@@ -55,6 +56,12 @@ export function smallestAt<T extends { region: Region }>(
   return hit.sort((a, b) => a.region.area - b.region.area)[0];
 }
 
+/** Two outlines of one object: they share over half of each. One object within another does not. */
+export function isDuplicate(first: Region, second: Region): boolean {
+  const half = Math.max(first.area, second.area) / 2;
+  return Math.min(first.area, second.area) > half && first.within(second).area > half;
+}
+
 function isSameObject(target: Region, other: Region): boolean {
   return target.within(other).area > target.area / 2;
 }
@@ -75,11 +82,14 @@ async function corrected(active: Target, point: ShapePoint, isInside: boolean, s
     prompt[side] = [...prompt[side], ...added].slice(-MOST_POINTS);
     return { ...active, region: await segment(prompt), prompt };
   }
-  // The rest of it may be someone's careful work, so a click only adds, or only takes away.
-  const { region } = active;
+  // The rest of it may be someone's careful work, so only the part at the click comes or goes.
+  const { region, handmade } = active;
   const box = sidesOf(isInside ? widened(region.box, point) : region.box);
   const found = await segment({ [side]: added, box });
-  return { ...active, region: isInside ? region.plus(found) : region.within(found) };
+  const differing = isInside ? found.minus(region) : region.minus(found);
+  const changed = handmade && !handmade.has(point) ? differing.minus(handmade) : differing;
+  const part = partAt(changed, region.minus(changed), point);
+  return part.area ? { ...active, region: region.differenceFrom(part) } : active;
 }
 
 function widened({ left, top, right, bottom }: Box, { x, y }: ShapePoint): Box {

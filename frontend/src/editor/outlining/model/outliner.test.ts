@@ -170,19 +170,12 @@ describe("tools", () => {
     expect([outliner.scene.targets.length, outliner.prepareToSubmit()]).toEqual([1, true]);
   });
 
-  test("a click on someone's own work only adds, or only takes away", async () => {
-    const [own, found] = [disc(50, 50, 20), disc(60, 50, 20)];
-    for (const isInside of [true, false]) {
-      const outliner = outlinerOf(own);
-      await withModel(outliner, found).assistant.click({ point: at(68, 66), isInside });
-      expect(outliner.active?.region).toEqual(isInside ? own.plus(found) : own.within(found));
-    }
-  });
-
   test("a proposal is offered again once its target is removed", () => {
     const outliner = outlinerOf();
-    const proposal = { score: 0.9, shape: toRle(ringAndSpeck) };
-    outliner.propose(["ring", "other"].map((label) => ({ ...proposal, label })));
+    outliner.propose([
+      { label: "ring", score: 0.9, shape: toRle(ringAndSpeck) },
+      { label: "other", score: 0.9, shape: toRle(disc(50, 50, 10)) },
+    ]);
     outliner.accept();
     outliner.drop();
     expect(outliner.answer()).toMatchObject({
@@ -191,6 +184,80 @@ describe("tools", () => {
     });
     outliner.clear();
     expect(outliner.offers.map(({ label }) => label)).toEqual(["ring"]);
+  });
+});
+
+describe("a click on a target that a person has worked on", () => {
+  const box = (left: number, top: number, right: number, bottom: number) =>
+    where(120, 100, (x, y) => left <= x && x < right && top <= y && y < bottom);
+  const [body, bump, tail] = [box(30, 30, 90, 70), box(10, 40, 30, 60), box(90, 45, 115, 55)];
+  const click = (outliner: Outliner, found: Region, point: ShapePoint, isInside: boolean) =>
+    withModel(outliner, found).assistant.click({ point, isInside });
+
+  test("takes only the part there, though the model's edge lies further in all round", async () => {
+    const outliner = outlinerOf(body.plus(bump).plus(tail));
+    await click(outliner, box(32, 32, 88, 68), at(20, 50), false);
+    const [left] = regionsOf(outliner);
+    expect(left.within(bump).area).toBe(0);
+    expect(body.plus(tail).minus(left).box.right).toBeLessThan(32);
+  });
+
+  test("leaves a stroke that joins that part, also after a reload", async () => {
+    const painted = outlinerOf(body.plus(bump));
+    const { brush } = withModel(painted, body).tools;
+    brush.drag?.(painted, at(20, 55), pointing(20, 90));
+    brush.drop?.(painted);
+    const stroke = regionsOf(painted)[0].minus(body.plus(bump));
+    const outliner = reloaded(painted);
+    await click(outliner, body, at(20, 45), false);
+    expect(regionsOf(outliner)).toEqual([body.plus(stroke)]);
+    await click(outliner, body, at(20, 80), false);
+    expect(regionsOf(outliner)).toEqual([body]);
+  });
+
+  test("adds only the part there, and not what was rubbed out", async () => {
+    const outliner = outlinerOf(body);
+    withModel(outliner, body).tools.eraser.click?.(outliner, pointing(88, 50));
+    const [rubbed] = regionsOf(outliner);
+    await click(outliner, body.plus(bump).plus(tail), at(100, 50), true);
+    expect(regionsOf(outliner)).toEqual([rubbed.plus(tail)]);
+  });
+
+  test("says so if the model would change nothing there", async () => {
+    const outliner = outlinerOf(body.plus(tail));
+    await click(outliner, body, at(40, 50), false);
+    expect([outliner.canUndo, outliner.warning]).toEqual([false, expect.stringMatching(/eraser/)]);
+  });
+});
+
+describe("a photograph that is outlined again", () => {
+  const [horse, saddle, dog] = [disc(40, 50, 30), disc(40, 40, 8), disc(95, 50, 15)];
+  function outlinedAgain() {
+    const outliner = outlinerOf(dog, horse);
+    const shapes = { horse: disc(40, 50, 28), saddle };
+    outliner.propose(
+      Object.entries(shapes).map(([label, shape]) => ({ label, score: 1, shape: toRle(shape) })),
+    );
+    return outliner;
+  }
+
+  test.each([60, 40])("Adjust chooses a target, and accepts no proposal beneath it", (y) => {
+    const outliner = outlinedAgain();
+    withModel(outliner, horse).tools.adjust.click?.(outliner, pointing(40, y));
+    expect([regionsOf(outliner), outliner.active?.region]).toEqual([[dog, horse], horse]);
+  });
+
+  test("a target's own proposal is not offered until the target is removed", () => {
+    const outliner = outlinedAgain();
+    expect(outliner.offers.map(({ label }) => label)).toEqual(["saddle"]);
+    outliner.remove(outliner.scene.targets[1].key);
+    expect(outliner.offers.map(({ label }) => label)).toEqual(["horse", "saddle"]);
+  });
+
+  test("a box round an object that has a target chooses that target", async () => {
+    const outliner = outlinedAgain();
+    await withModel(outliner, disc(41, 50, 29)).assistant.click({ box: horse.box });
+    expect([regionsOf(outliner), outliner.active?.region]).toEqual([[dog, horse], horse]);
   });
 });
 
@@ -282,7 +349,7 @@ describe("after a reload", () => {
   const seen = (outliner: Outliner) => {
     const { scene, active, canUndo, canRedo, corners } = outliner;
     const index = active && scene.targets.indexOf(active);
-    return [outliner.answer(), corners, index, active?.prompt, canUndo, canRedo];
+    return [outliner.answer(), corners, index, active?.prompt, active?.handmade, canUndo, canRedo];
   };
 
   test.each([1, 2, 3])("undo and redo do what they would have, in run %i", async (seed) => {

@@ -4,7 +4,7 @@ import type { OutlineAnswerInput, Proposal, VersionedAnswer } from "../../../api
 import { Observable } from "../../../observable";
 import { restoreState, type SavedAnswer, withState } from "../../model/editorState";
 import type { Box, ShapePoint } from "../../model/points";
-import { accepted } from "./clicks";
+import { accepted, isDuplicate } from "./clicks";
 import { type PackedScenes, packScenes, unpackScenes } from "./packing";
 import { type Handle, type Polygon, polygonOf, polygonThrough, regionOf } from "./polygon";
 import { fill, Region, type Size } from "./region";
@@ -48,6 +48,7 @@ export class Outliner extends Observable {
   /** Called whenever the answer has changed. */
   onEdit = (): void => {};
   private proposals: Offer[] = [];
+  private duplicates = new WeakMap<Region, number[]>();
   private pointed?: number;
   private scenes: Scene[];
   private position = 0;
@@ -87,10 +88,11 @@ export class Outliner extends Observable {
     return this.polygons.get(region) as Polygon;
   }
 
-  /** The proposals that are neither accepted nor dropped. */
+  /** The proposals that are not dropped, and whose objects have no target yet. */
   get offers(): Offer[] {
     const { targets, dropped } = this.scene;
-    const spent = new Set([...dropped, ...targets.map((target) => target.proposal)]);
+    const outlined = targets.flatMap((t) => [t.proposal, ...this.proposalsOf(t.region)]);
+    const spent = new Set([...dropped, ...outlined]);
     return this.proposals.filter(({ index }) => !spent.has(index));
   }
 
@@ -139,6 +141,7 @@ export class Outliner extends Observable {
     this.proposals = proposals.map(({ label, score, shape }, index) => {
       return { index, label, score, region: fromRle(shape) };
     });
+    this.duplicates = new WeakMap();
     this.notify();
   }
 
@@ -175,10 +178,15 @@ export class Outliner extends Observable {
     if (targets.length || corners.length) this.commit({ targets: [], corners: [], dropped });
   }
 
-  /** The active target with other pixels. `polygon` keeps its handles where they are. */
+  /** The active target as a person has changed it. `polygon` keeps its handles where they are. */
   reshaped(region: Region, polygon?: Polygon): Target {
     if (polygon) this.polygons.set(region, polygon);
-    return { ...(this.active ?? newTarget(region)), region, prompt: undefined };
+    const target = this.active ?? newTarget(this.blank());
+    // From the scene, so that the pixels that a drag has only passed over do not count.
+    const before = targetOf(this.scene, target.key);
+    const changed = before ? before.region.differenceFrom(region) : region;
+    const handmade = before?.handmade?.plus(changed) ?? changed;
+    return { ...target, region, handmade, prompt: undefined };
   }
 
   /** For a change of handles that changes no pixel. */
@@ -229,6 +237,18 @@ export class Outliner extends Observable {
 
   redo(): void {
     if (this.canRedo) this.moveTo(this.position + 1);
+  }
+
+  /** Those that show the same object. An outline that was sent back names no proposal. */
+  private proposalsOf(region: Region): number[] {
+    if (!this.duplicates.has(region)) {
+      const same = this.proposals.filter((offer) => isDuplicate(offer.region, region));
+      this.duplicates.set(
+        region,
+        same.map(({ index }) => index),
+      );
+    }
+    return this.duplicates.get(region) as number[];
   }
 
   private commit(scene: Scene, amending?: string): void {

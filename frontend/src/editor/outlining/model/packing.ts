@@ -13,8 +13,11 @@ const ROOM_FOR_ONE = 300_000;
 
 /** It leaves out what it shares with its neighbour, the scene one step nearer to the answer. */
 interface PackedScene {
-  /** Without a `shape`, it has that of the neighbour's target with its key. */
-  targets: (Omit<Target, "region"> & { shape?: Rle })[];
+  /**
+   * Without a `shape`, it has that of the neighbour's target with its key. Likewise if `handmade`
+   * is "same". Drafts of earlier releases have no `handmade`.
+   */
+  targets: (Omit<Target, "region" | "handmade"> & { shape?: Rle; handmade?: Rle | "same" })[];
   dropped: readonly number[];
   active?: number;
   sharedCorners: number;
@@ -31,8 +34,9 @@ export interface PackedScenes {
 
 export function packScenes(scenes: readonly Scene[], position: number): PackedScenes {
   const present = scenes[position];
+  const answered = present.targets.map((target) => ({ ...target, handmade: undefined }));
   return {
-    present: pack(present, { ...present, corners: [] }),
+    present: pack(present, { ...present, targets: answered, corners: [] }),
     undo: packAway(present, scenes.slice(0, position).reverse(), ROOM.undo),
     redo: packAway(present, scenes.slice(position + 1), ROOM.redo),
   };
@@ -45,10 +49,12 @@ export function unpackScenes(packed: PackedScenes, answer: Scene, size: Size): [
   const keys = new Map(packed.present.targets.map(({ key }, i) => [key, answer.targets[i].key]));
 
   function unpack(own: PackedScene, neighbour: Scene): Scene {
-    const targets = own.targets.map(({ key, shape, ...rest }) => {
-      const region = shape ? fromRle(shape) : targetOf(neighbour, keys.get(key))?.region;
+    const targets = own.targets.map(({ key, shape, handmade: marks, ...rest }) => {
+      const beside = targetOf(neighbour, keys.get(key));
+      const region = shape ? fromRle(shape) : beside?.region;
+      const handmade = marks === "same" ? beside?.handmade : marks && fromRle(marks);
       if (region?.size.width !== size.width) throw new Error("A shape is missing.");
-      const target = { ...newTarget(region), ...rest };
+      const target = { ...newTarget(region), ...rest, handmade };
       keys.set(key, keys.get(key) ?? target.key);
       return { ...target, key: keys.get(key) as number };
     });
@@ -57,8 +63,11 @@ export function unpackScenes(packed: PackedScenes, answer: Scene, size: Size): [
   }
 
   const { targets, corners, active } = unpack(packed.present, answer);
-  const withPrompt = (target: Target, i: number) => ({ ...target, prompt: targets[i].prompt });
-  const present: Scene = { ...answer, targets: answer.targets.map(withPrompt), corners, active };
+  const restored = answer.targets.map((target, i) => {
+    const { prompt, handmade } = targets[i];
+    return { ...target, prompt, handmade };
+  });
+  const present: Scene = { ...answer, targets: restored, corners, active };
   const away = (all: PackedScene[]) =>
     all.reduce((scenes, own, i) => scenes.concat(unpack(own, scenes[i])), [present]);
   return [[...away(packed.undo).reverse(), ...away(packed.redo).slice(1)], packed.undo.length];
@@ -79,9 +88,14 @@ function packAway(present: Scene, scenes: readonly Scene[], room: number): Packe
 function pack({ targets, dropped, active, corners }: Scene, neighbour: Scene): PackedScene {
   const sharedCorners = corners.findLastIndex((own, i) => own === neighbour.corners[i]) + 1;
   return {
-    targets: targets.map(({ region, ...rest }) =>
-      region === targetOf(neighbour, rest.key)?.region ? rest : { ...rest, shape: toRle(region) },
-    ),
+    targets: targets.map(({ region, handmade, ...rest }) => {
+      const beside = targetOf(neighbour, rest.key);
+      return {
+        ...rest,
+        shape: region === beside?.region ? undefined : toRle(region),
+        handmade: handmade && (handmade === beside?.handmade ? "same" : toRle(handmade)),
+      };
+    }),
     dropped,
     active,
     sharedCorners,

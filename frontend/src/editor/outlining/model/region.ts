@@ -48,6 +48,11 @@ export class Region {
     return this.minus(this.minus(other));
   }
 
+  /** The pixels that only one of the two has. */
+  differenceFrom(other: Region): Region {
+    return this.combined(other, (mine, theirs) => mine !== theirs);
+  }
+
   /** Whether at most `gap` pixels lie between the two, somewhere. */
   touches(other: Region, gap: number): boolean {
     const meets = (rows: Column, theirs: Column) =>

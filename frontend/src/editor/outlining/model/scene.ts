@@ -13,6 +13,8 @@ export interface Target {
   proposal?: number;
   /** The clicks that made it, for as long as nothing else has changed it. */
   prompt?: Required<Prompt>;
+  /** The pixels that a person has added or taken away by hand. A click elsewhere leaves them. */
+  handmade?: Region;
 }
 
 export interface Scene {

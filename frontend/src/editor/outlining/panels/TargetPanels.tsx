@@ -6,6 +6,11 @@ import type { Assistance } from "../../../api/schema";
 import { CommandButton, Key, useControls } from "../../panels/CommandButton";
 import { COMMANDS, type OutlineControls } from "../commands";
 
+/** The second half of a double click would land on the row that has moved up. */
+function firstClick(act: () => void) {
+  return ({ detail }: { detail: number }) => detail < 2 && act();
+}
+
 export function SentBackPanel({ reasons }: { reasons: string[] }) {
   if (!reasons.length) return null;
   return (
@@ -56,7 +61,7 @@ export function TargetsPanel() {
             type="button"
             className="icon-button"
             aria-label={`Remove target ${index + 1}`}
-            onClick={() => editor.remove(target.key)}
+            onClick={firstClick(() => editor.remove(target.key))}
           >
             <Trash2 aria-hidden />
           </button>
@@ -102,7 +107,7 @@ export function ProposalsPanel({
             type="button"
             className="icon-button"
             aria-label={`Accept ${offer.label}`}
-            onClick={() => editor.accept(offer)}
+            onClick={firstClick(() => editor.accept(offer))}
           >
             <Check aria-hidden />
           </button>
@@ -110,7 +115,7 @@ export function ProposalsPanel({
             type="button"
             className="icon-button"
             aria-label={`Drop ${offer.label}`}
-            onClick={() => editor.drop(offer)}
+            onClick={firstClick(() => editor.drop(offer))}
           >
             <X aria-hidden />
           </button>

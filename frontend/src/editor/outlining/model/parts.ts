@@ -1,0 +1,69 @@
+/** Finds the one part that a click means, among all the pixels that a model's mask would change. */
+
+import type { ShapePoint } from "../../model/points";
+import { type Column, combine, Region, sweep } from "./region";
+
+/** In pixels, half the width of a sliver: two masks of one object differ so all along its edge. */
+const SLIVER = 2;
+/** In pixels, how far a click may miss its part. */
+const MISS = 3;
+
+/**
+ * The piece of `changed` at the point. Slivers do not lead on to further pieces. Those that hang
+ * from this piece alone, and not from `unchanged`, belong to it.
+ */
+export function partAt(changed: Region, unchanged: Region, point: ShapePoint): Region {
+  const around = (radius: number) => sweep(changed.size, point, point, 2 * radius + 1);
+  const cores = shrunk(changed, SLIVER);
+  const slivers = changed.minus(grown(cores, SLIVER));
+  const core = piecesAt(cores, around(SLIVER + MISS));
+  if (!core.area) return piecesAt(slivers, around(MISS));
+  const part = grown(core, 2 * SLIVER).within(changed);
+  const loose = slivers.minus(part);
+  return part.plus(piecesAt(loose, grown(part, 1)).minus(piecesAt(loose, grown(unchanged, 1))));
+}
+
+const either = (first: boolean, second: boolean) => first || second;
+
+/** With all pixels up to `steps` rows and columns away. */
+function grown({ size, columns }: Region, steps: number): Region {
+  const taller = columns.map((rows) => {
+    let runs: Column = [];
+    for (let i = 0; i < rows.length; i += 2) {
+      const run = [Math.max(rows[i] - steps, 0), Math.min(rows[i + 1] + steps, size.height)];
+      runs = combine(runs, run, either);
+    }
+    return runs;
+  });
+  const wider = taller.map((_, x) =>
+    taller.slice(Math.max(x - steps, 0), x + steps + 1).reduce((a, b) => combine(a, b, either)),
+  );
+  return new Region(size, wider);
+}
+
+function shrunk(region: Region, steps: number): Region {
+  const { width, height } = region.size;
+  const everything = new Region(region.size, new Array(width).fill([0, height]));
+  return region.minus(grown(everything.minus(region), steps));
+}
+
+/** The connected pieces of the region that share a pixel with `seeds`. Corners connect. */
+function piecesAt({ size, columns }: Region, seeds: Region): Region {
+  const isTaken = columns.map((rows) => rows.map(() => false));
+  const waiting: [x: number, top: number, bottom: number][] = [];
+  for (const [x, rows] of seeds.columns.entries()) {
+    for (let i = 0; i < rows.length; i += 2) waiting.push([x, rows[i], rows[i + 1]]);
+  }
+  for (const [x, top, bottom] of waiting) {
+    const rows = columns[x] ?? [];
+    for (let i = 0; i < rows.length; i += 2) {
+      if (isTaken[x][i] || rows[i] >= bottom || rows[i + 1] <= top) continue;
+      isTaken[x][i] = isTaken[x][i + 1] = true;
+      waiting.push([x - 1, rows[i] - 1, rows[i + 1] + 1], [x + 1, rows[i] - 1, rows[i + 1] + 1]);
+    }
+  }
+  return new Region(
+    size,
+    columns.map((rows, x) => rows.filter((_, i) => isTaken[x][i])),
+  );
+}
