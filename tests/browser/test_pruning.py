@@ -47,6 +47,17 @@ def test_hovering_shows_what_would_go_and_the_error_that_the_server_then_finds(o
     assert float(row["simplicity"]) == pytest.approx(float(simplicity), abs=1e-3)
 
 
+def test_delete_takes_the_selected_branch_and_the_one_pointed_at_as_previewed(open_editor):
+    editor = open_editor(star())
+    editor.click(editor.branch(0))
+    editor.hover(editor.branch(2))
+    expect(editor.hint).to_contain_text("Removes 2 endpoints")
+    promised = editor.hint.inner_text().split("→ ")[1]
+    editor.press("Delete")
+    expect(editor.figure("Error")).to_have_text(promised)
+    assert editor.submit() == [1, 3, 4, 5]
+
+
 def test_the_methods_and_the_ladder_keep_edits_and_are_recorded(open_editor):
     editor = open_editor(rough(star(5, 301)))
     pool = editor.target["axis"]["ladders"]["autoske"]["pool"]

@@ -14,19 +14,24 @@ export interface BenchProps<Model> {
   openSheet(sheet: Sheet): void;
 }
 
+/** Each item opens with `firstTool` in hand, unless the one before was left with `lastingTool`. */
 export function useCommonControls<Model extends Editable, ToolName extends string>(
-  { editor, flow, openSheet }: BenchProps<Model>,
+  { editor, flow, work, openSheet }: BenchProps<Model>,
   firstTool: ToolName,
+  lastingTool?: ToolName,
 ): Controls<Model, ToolName> {
   const [viewport] = useState(() => new Viewport());
-  const [tool, setTool] = useState<ToolName | "move">(firstTool);
+  const taskId = work.task.id;
+  const [chosen, setChosen] = useState<{ name: ToolName | "move"; taskId: number }>();
+  const tool =
+    chosen && (chosen.taskId === taskId || chosen.name === lastingTool) ? chosen.name : firstTool;
   return useMemo(() => {
     function chooseTool(name: ToolName | "move") {
       editor.cancel();
-      setTool(name);
+      setChosen({ name, taskId });
     }
     return { editor, viewport, flow, tool, chooseTool, openSheet };
-  }, [editor, viewport, flow, tool, openSheet]);
+  }, [editor, viewport, flow, tool, taskId, openSheet]);
 }
 
 interface Props<Own> {

@@ -38,7 +38,8 @@ export function Workbench(props: BenchProps<Editor>) {
   const Measures = isShape ? MeasuresPanel : NetworkPanel;
   const viewSetting = work.task.item.is_photograph ? "photographView" : "shapeView";
   const [isExpanded, setIsExpanded] = useState(false);
-  const common = useCommonControls<Editor, ToolName>(props, "select");
+  // Boxing is some people's way to prune every item.
+  const common = useCommonControls<Editor, ToolName>(props, "select", "box");
   const controls = useMemo(
     (): PruneControls => ({ ...common, viewSetting }),
     [common, viewSetting],

@@ -89,7 +89,7 @@ function drawInteraction(pen: Pen, editor: Editor, { palette }: Look): void {
   }
   pen.fill(boxes, `${palette.coming}22`);
   pen.stroke(boxes, palette.coming, 1.5);
-  const tip = editor.boxes.length || !preview?.changes ? editor.pointedTip : undefined;
+  const tip = editor.isMarking || !preview?.changes ? editor.pointedTip : undefined;
   const ringed = pointedNode(editor) ?? tip;
   if (ringed !== undefined) {
     const ring = pen.dots([geometry.axis.nodes[ringed]], ringed === tip ? 8 : 15);

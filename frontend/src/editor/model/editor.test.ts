@@ -38,6 +38,28 @@ describe("pruning", () => {
     expect([preview?.tips, preview?.error]).toEqual([tips(editor), editor.target.state.error]);
   });
 
+  test.each([
+    ["another branch", (editor: Editor) => ({ branch: branchTo(editor, 2) }), [3, 4, 5]],
+    ["a ring", () => ({ tip: 0 }), [2, 3, 4, 5]],
+  ])("with a branch selected and %s pointed at, the preview is what goes", (_, pick, left) => {
+    const editor = open(VECTORS.star.axis);
+    prune(editor, 0);
+    editor.select(branchTo(editor, 1));
+    editor.point(pick(editor));
+    const { preview } = editor;
+    editor.prune();
+    expect([preview?.tips, tips(editor)]).toEqual([left, left]);
+    expect(preview?.error).toBe(editor.target.state.error);
+  });
+
+  test("a second tap takes one box away, and leaves the others", () => {
+    const editor = open(VECTORS.star.axis);
+    const places = ends(editor);
+    for (const tip of [0, 1, 2, 3, 1]) TOOLS.box.click?.(editor, at(places[tip].x, places[tip].y));
+    editor.prune();
+    expect(tips(editor)).toEqual([0, 2, 3]);
+  });
+
   test("an inner branch takes the smaller side with it", () => {
     const editor = open(VECTORS.fishbone.axis);
     TOOLS.select.click?.(editor, at(55, 60));

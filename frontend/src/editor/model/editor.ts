@@ -96,6 +96,11 @@ export class Editor extends Observable {
     return [...new Set(strands)];
   }
 
+  /** Something is selected or boxed. The preview then shows pruning, wherever the pointer is. */
+  get isMarking(): boolean {
+    return this.selection.length + this.boxes.length > 0;
+  }
+
   /** A target that has not been looked at, and so must not be submitted yet. */
   get unseenTarget(): number | undefined {
     return [...this.targets.keys()].find((index) => !this.seen.has(index));
@@ -113,8 +118,7 @@ export class Editor extends Observable {
 
   /** False if it first has to show another target, or to say that marking is not pruning. */
   prepareToSubmit(): boolean {
-    const isMarked = this.selection.length + this.boxes.length > 0 && this.preview?.changes;
-    if (isMarked && !this.isWarned) {
+    if (this.isMarking && this.preview?.changes && !this.isWarned) {
       this.isWarned = true;
       this.notify();
     } else if (this.unseenTarget !== undefined) {
@@ -192,6 +196,16 @@ export class Editor extends Observable {
     this.refresh();
   }
 
+  /** Takes away the latest box that `isMeant`. False if there is none. */
+  unbox(isMeant: (box: Box) => boolean): boolean {
+    const index = this.boxes.findLastIndex(isMeant);
+    if (index < 0) return false;
+    this.boxes = this.boxes.toSpliced(index, 1);
+    this.obstacle = undefined;
+    this.refresh();
+    return true;
+  }
+
   drag(gesture: Gesture): void {
     this.gesture = gesture;
     this.hover = this.obstacle = undefined;
@@ -219,10 +233,9 @@ export class Editor extends Observable {
     this.refresh();
   }
 
-  /** Prune the selection, keep what is boxed, or else prune the branch under the pointer. */
+  /** Takes away exactly what the preview shows going. A preview of something to add is dropped. */
   prune(): void {
-    const isAside = (this.hover && !("branch" in this.hover)) || this.selection.length > 0;
-    if (isAside && !this.boxes.length) this.point(undefined);
+    if (this.hover && !("branch" in this.hover) && !this.isMarking) this.point(undefined);
     this.applyPreview();
   }
 
@@ -315,7 +328,7 @@ export class Editor extends Observable {
     const boxes = gesture && "box" in gesture ? [...this.boxes, gesture.box] : this.boxes;
     if (gesture && "cut" in gesture) return this.removing(gesture.cut);
     if (boxes.length) return keepingOnly(target.skeleton, boxes);
-    if (hover && "tip" in hover) return growing(hover.tip);
+    if (hover && "tip" in hover && !this.isMarking) return growing(hover.tip);
     const branches =
       hover && "branch" in hover ? [...new Set([...this.selection, hover.branch])] : this.selection;
     return branches.length ? this.removing(branches) : undefined;

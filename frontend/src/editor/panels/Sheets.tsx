@@ -26,6 +26,7 @@ const HELP = {
       ["Double-click a branch", "Prune it"],
       ["Drag across branches", "Cut them all"],
       ["Click near the boundary", "Grow the branch that leads there"],
+      ["Box tool: click or tap an endpoint", "Box it, or take its box away"],
     ],
     groups: PRUNING,
   },

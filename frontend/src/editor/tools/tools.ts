@@ -4,7 +4,7 @@ import type { Tips } from "../model/axis";
 import type { Editor } from "../model/editor";
 import type { NetworkEditor } from "../model/network/networkEditor";
 import { branchesAcross, nearestNode, pickAt } from "../model/picking";
-import { boxAround } from "../model/points";
+import { type Box, boxAround, contains, type ShapePoint } from "../model/points";
 import type { Skeleton } from "../model/skeleton";
 import type { Pointing, Tool } from "./pointer";
 
@@ -38,8 +38,21 @@ const select: Tool<Editor> = {
   drop: (editor) => editor.endDrag(),
 };
 
+const middleOf = ({ left, top, right, bottom }: Box) =>
+  ({ x: (left + right) / 2, y: (top + bottom) / 2 }) as ShapePoint;
+
 const box: Tool<Editor> = {
-  click(editor, { point: { x, y }, reach }) {
+  click(editor, { point, reach }) {
+    const { geometry, skeleton } = editor.target;
+    const tip = nearestNode(geometry, skeleton.tips, point, reach);
+    // A box may cover a neighbouring endpoint too, and a tap on that one must not take it away.
+    const isMeant = (box: Box) =>
+      tip === undefined
+        ? contains(box, point)
+        : contains(box, geometry.axis.nodes[tip]) &&
+          nearestNode(geometry, skeleton.tips, middleOf(box), Infinity) === tip;
+    if (editor.unbox(isMeant)) return;
+    const { x, y } = point;
     editor.drag({ box: { left: x - reach, top: y - reach, right: x + reach, bottom: y + reach } });
     editor.endDrag();
   },

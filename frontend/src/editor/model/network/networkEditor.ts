@@ -113,7 +113,7 @@ export class NetworkEditor extends Editor {
 
   protected override pendingEdit(): Edit | undefined {
     const { hover, target } = this;
-    if (!hover || !("cut" in hover)) return super.pendingEdit();
+    if (!hover || !("cut" in hover) || this.isMarking) return super.pendingEdit();
     return {
       add: [],
       remove: [],
