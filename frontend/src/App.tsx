@@ -20,6 +20,7 @@ import { Storage } from "./pages/Storage";
 import { Picking } from "./pages/study/Picking";
 import { Users } from "./pages/Users";
 import { SignedIn } from "./saving/SignedIn";
+import { PageBoundary } from "./ui/ErrorBoundary";
 import { Loaded, Notice } from "./ui/Loaded";
 import { Page } from "./ui/Page";
 
@@ -40,7 +41,10 @@ export function App() {
           <Route>
             {account ? (
               <SignedIn key={account.id} account={account}>
-                <MemberPages />
+                {/* Inside, so that unsent work goes on being sent whatever a page does. */}
+                <PageBoundary>
+                  <MemberPages />
+                </PageBoundary>
               </SignedIn>
             ) : (
               <SignIn />

@@ -15,15 +15,22 @@ import { Router } from "wouter";
 import { App } from "./App";
 import { BASE_PATH } from "./api/client";
 import { queryClient } from "./api/queries";
+import { BrokenPage, ErrorBoundary } from "./ui/ErrorBoundary";
 import { ToastList } from "./ui/Toasts";
 import { startTheme } from "./ui/theme";
 
-startTheme();
-createRoot(document.getElementById("root") as HTMLElement).render(
-  <QueryClientProvider client={queryClient}>
-    <Router base={BASE_PATH}>
-      <App />
-    </Router>
-    <ToastList />
-  </QueryClientProvider>,
-);
+// startup.js has checked the browser. An old one would fail later, in the middle of someone's work.
+if (document.documentElement.dataset.starting !== "too-old") {
+  startTheme();
+  createRoot(document.getElementById("root") as HTMLElement).render(
+    <QueryClientProvider client={queryClient}>
+      <ErrorBoundary fallback={(error) => <BrokenPage error={error} />}>
+        <Router base={BASE_PATH}>
+          <App />
+        </Router>
+        <ToastList />
+      </ErrorBoundary>
+    </QueryClientProvider>,
+  );
+  document.getElementById("not-started")?.remove();
+}

@@ -16,13 +16,23 @@ export function expectAccount(id: number): void {
 /** Longer than the server makes any request wait for its turn. */
 export const timeout = () => AbortSignal.timeout(30_000);
 
+/** As `AbortSignal.any`, which the oldest supported browsers lack. */
+function firstOf(signals: AbortSignal[]): AbortSignal {
+  const first = new AbortController();
+  for (const signal of signals) {
+    if (signal.aborted) first.abort(signal.reason);
+    signal.addEventListener("abort", () => first.abort(signal.reason), { signal: first.signal });
+  }
+  return first.signal;
+}
+
 export const api = createClient<paths>({
   baseUrl: SITE,
   fetch(request) {
     for (const [name, value] of Object.entries(PAGE_HEADERS)) request.headers.set(name, value);
     // A read is always safe to give up, and is then tried again.
-    const signals = request.method === "GET" ? [request.signal, timeout()] : [request.signal];
-    return fetch(request, { signal: AbortSignal.any(signals) });
+    const signal = request.method === "GET" ? firstOf([request.signal, timeout()]) : request.signal;
+    return fetch(request, { signal });
   },
 });
 

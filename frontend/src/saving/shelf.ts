@@ -26,7 +26,17 @@ export class Shelf {
   ) {
     const keys = Array.from({ length: storage.length }, (_, index) => storage.key(index) ?? "");
     const own = keys.filter((key) => key.startsWith(prefix)).sort();
-    this.found = own.map((key) => JSON.parse(storage.getItem(key) as string));
+    this.found = own.flatMap((key) => this.read(key) ?? []);
+  }
+
+  /** One that is damaged stays where it is, and does not keep the others from being sent. */
+  private read(key: string): PendingWrite | undefined {
+    try {
+      const pending = JSON.parse(this.storage.getItem(key) as string);
+      return pending?.write && pending.unanswered ? pending : undefined;
+    } catch {
+      return undefined;
+    }
   }
 
   /** Keys sort by time, and differ between tabs. */

@@ -1,4 +1,5 @@
 import { lazy, Suspense } from "react";
+import { ErrorBoundary } from "./ErrorBoundary";
 import { Waiting } from "./Loaded";
 
 const Markdown = lazy(() => import("./Markdown"));
@@ -20,9 +21,24 @@ export function Prose({
   if (!text?.trim()) return null;
   return (
     <article className="prose" aria-label={label}>
-      <Suspense fallback={<Waiting />}>
-        <Markdown datasetId={datasetId} text={text} />
-      </Suspense>
+      <ErrorBoundary resetKey={text} fallback={() => <Unformatted text={text} />}>
+        <Suspense fallback={<Waiting />}>
+          <Markdown datasetId={datasetId} text={text} />
+        </Suspense>
+      </ErrorBoundary>
     </article>
+  );
+}
+
+/** After an upgrade, the server no longer has the script that an open page would format it with. */
+function Unformatted({ text }: { text: string }) {
+  return (
+    <>
+      <p className="warning" role="status">
+        Part of the page did not load, so this is shown as plain text. Reload the page to see its
+        formatting and pictures.
+      </p>
+      <p className="unformatted">{text}</p>
+    </>
   );
 }

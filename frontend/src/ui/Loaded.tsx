@@ -3,6 +3,7 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import { LoaderCircle, type LucideIcon, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import { Link } from "wouter";
 import { hasStatus, isPassing } from "../api/errors";
 
 interface Props<Data> {
@@ -33,11 +34,16 @@ export function Failure({ error, onRetry }: { error?: Error; onRetry(): void }) 
   return (
     <Notice icon={TriangleAlert} title="That could not be opened">
       <p role="alert">{error?.message}</p>
-      {isPassing(error) && (
+      <div className="row wrap">
         <button type="button" className="button" onClick={() => onRetry()}>
           Try again
         </button>
-      )}
+        {!isPassing(error) && (
+          <Link href="/" className="button">
+            Go to your datasets
+          </Link>
+        )}
+      </div>
     </Notice>
   );
 }

@@ -1,6 +1,6 @@
 import { Observable } from "../observable";
 
-/** Settings that are kept in the browser. */
+/** Settings that are kept in the browser, or for as long as the page if it keeps nothing. */
 export class Preference<Value extends object> extends Observable {
   value: Value;
   private readonly key: string;
@@ -8,12 +8,20 @@ export class Preference<Value extends object> extends Observable {
   constructor(name: string, defaults: Value) {
     super();
     this.key = `midrib:${name}`;
-    this.value = { ...defaults, ...JSON.parse(localStorage.getItem(this.key) ?? "{}") };
+    try {
+      this.value = { ...defaults, ...JSON.parse(localStorage.getItem(this.key) ?? "{}") };
+    } catch {
+      this.value = defaults;
+    }
   }
 
   set(changes: Partial<Value>): void {
     this.value = { ...this.value, ...changes };
     this.notify();
-    localStorage.setItem(this.key, JSON.stringify(this.value));
+    try {
+      localStorage.setItem(this.key, JSON.stringify(this.value));
+    } catch {
+      // The device's storage is full or turned off.
+    }
   }
 }

@@ -25,6 +25,9 @@ export class Pen {
     this.context = canvas.getContext("2d") as CanvasRenderingContext2D;
     const scale = viewport.scale * density;
     this.sight = part ? widened(part, (2 * MARGIN) / viewport.scale) : viewport.visible;
+    // Back to the state that the last pen began with. Safari has `reset` only from 17.2.
+    this.context.restore();
+    this.context.save();
     if (part) {
       const { left, top, right, bottom } = widened(part, MARGIN / viewport.scale);
       // On whole pixels, or its edge would show.
@@ -34,15 +37,12 @@ export class Pen {
         Math.ceil((right - left) * scale) + 1,
         Math.ceil((bottom - top) * scale) + 1,
       ] as const;
-      this.context.restore();
-      this.context.save();
       this.context.clearRect(...area);
       this.context.beginPath();
       this.context.rect(...area);
       this.context.clip();
     } else {
-      this.context.reset();
-      this.context.save();
+      this.context.clearRect(0, 0, width, height);
     }
     this.context.setTransform(scale, 0, 0, scale, viewport.x * density, viewport.y * density);
     this.context.lineCap = this.context.lineJoin = "round";
