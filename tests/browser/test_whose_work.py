@@ -1,5 +1,7 @@
 """Work stays with its author, and a draft never passes for an answer."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.support.browsing import EditorPage, enter_credentials, serious_faults, settled
@@ -54,10 +56,8 @@ def test_a_refused_answer_stays_on_the_device_until_it_is_taken_or_discarded(ope
     expect(notice).to_contain_text("kept on this device")
     assert serious_faults(page) == []
     manager.ok("POST", "~/restore")
-    editor.button("Send it again").click()
     assert editor.submitted()["targets"][0]["tips"] == [1, 2, 3, 4, 5]
 
-    page.reload()
     editor.expect_item("item1")
     manager.ok("DELETE", "~")
     editor.press("Enter")
@@ -99,6 +99,9 @@ def test_keeping_this_tabs_skeleton_over_a_submitted_one_submits_it(open_editor)
     stale.prune(1, 2)
     dialog = stale.page.get_by_role("dialog", name="Submitted in another tab")
     expect(dialog).to_contain_text("you submitted item0 with 6 endpoints. The one here has 4")
+    theirs, mine = (dialog.get_by_role("img", name=name) for name in ("Submitted", "This one"))
+    expect(theirs.locator(".alone").first).to_have_attribute("d", re.compile("M.*M"))
+    expect(mine.locator(".alone").first).to_have_attribute("d", "")
     stale.press("Enter")  # which was meant for the editor
     assert serious_faults(stale.page) == []
     stale.button("Submit this one instead").click()

@@ -14,6 +14,11 @@ export function isPassing(error: unknown): boolean {
   return error instanceof ApiError && ([0, 408, 429].includes(error.status) || error.status >= 500);
 }
 
+/** The person may not work on the dataset just now, and a manager can let them in again. */
+export function isShutOut(error: unknown): boolean {
+  return error instanceof ApiError && ["removed", "deleted", "viewer"].includes(error.code ?? "");
+}
+
 export function hasStatus(error: unknown, status: number): error is ApiError {
   return error instanceof ApiError && error.status === status;
 }

@@ -148,6 +148,7 @@ export const RANGES = {
   },
   Participation: {
     participant: { maxLength: 120 },
+    start_key: { maxLength: 1024 },
   },
   PasswordChange: {
     current_password: { maxLength: 1024 },

@@ -616,7 +616,7 @@ export interface paths {
         get?: never;
         /**
          * Change Password
-         * @description Signs the caller's other browsers out. API tokens go on working.
+         * @description Ends the caller's other sign-ins and API tokens. The one that sends this stays.
          */
         put: operations["change_password"];
         post?: never;
@@ -848,6 +848,8 @@ export interface paths {
         /**
          * Participate
          * @description Joins with a new account that has no password. An ID can do so once in a dataset.
+         *
+         *     With a further invite to that dataset, it gets a sign-in that is limited to the new work.
          */
         post: operations["participate"];
         delete?: never;
@@ -2385,6 +2387,11 @@ export interface components {
              * @description The ID that a platform sent them with.
              */
             participant: string | null;
+            /**
+             * Only Dataset
+             * @description If this sign-in is limited to one.
+             */
+            only_dataset: number | null;
         };
         /** Advanced */
         Advanced: {
@@ -2469,6 +2476,8 @@ export interface components {
              * @enum {string}
              */
             state: "open" | "submitted" | "skipped" | "flagged";
+            /** Version */
+            version: number;
             /**
              * Has Draft
              * @description Of a correction, which does not count yet.
@@ -2751,7 +2760,7 @@ export interface components {
         };
         /**
          * Completion
-         * @description What shows the platform that sent someone that they have finished.
+         * @description What shows the platform that sent someone how their part ended.
          */
         Completion: {
             /** Code */
@@ -3540,6 +3549,23 @@ export interface components {
              */
             usernames: string[];
         };
+        /** GivenCode */
+        GivenCode: {
+            /** Code */
+            code: string | null;
+            /** Url */
+            url: string | null;
+            /**
+             * Outcome
+             * @enum {string}
+             */
+            outcome: "finished" | "nothing_left" | "failed_training" | "excluded" | "timed_out" | "no_consent";
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+        };
         /** GroupTotal */
         GroupTotal: {
             /** Round */
@@ -3678,10 +3704,25 @@ export interface components {
              * @description Likewise.
              */
             completion_url: string | null;
+            /**
+             * Outcome Codes
+             * @description For those who do not finish. Each has a default.
+             */
+            outcome_codes: {
+                [key: string]: string;
+            };
             /** Id */
             id: number;
-            /** Uses */
+            /**
+             * Uses
+             * @description The places that are taken.
+             */
             uses: number;
+            /**
+             * Created By
+             * @description Their name. Null if an earlier version made it.
+             */
+            created_by: string | null;
             /**
              * Created At
              * Format: date-time
@@ -3731,10 +3772,25 @@ export interface components {
              * @description Likewise.
              */
             completion_url: string | null;
+            /**
+             * Outcome Codes
+             * @description For those who do not finish. Each has a default.
+             */
+            outcome_codes: {
+                [key: string]: string;
+            };
             /** Id */
             id: number;
-            /** Uses */
+            /**
+             * Uses
+             * @description The places that are taken.
+             */
             uses: number;
+            /**
+             * Created By
+             * @description Their name. Null if an earlier version made it.
+             */
+            created_by: string | null;
             /**
              * Created At
              * Format: date-time
@@ -3768,6 +3824,15 @@ export interface components {
              * @description It admits only those who have taken it before.
              */
             is_full: boolean;
+            /**
+             * Is Paid
+             * @description It has a completion code or address.
+             */
+            is_paid: boolean;
+            /** @description For someone who finds no place. */
+            if_full: components["schemas"]["Completion"] | null;
+            /** @description For someone who does not agree. */
+            if_declined: components["schemas"]["Completion"] | null;
         };
         /** ItemCount */
         ItemCount: {
@@ -4113,6 +4178,12 @@ export interface components {
              * @default false
              */
             waive_training?: boolean;
+            /**
+             * Resume
+             * @description Lets a participant whose part has ended go on.
+             * @default false
+             */
+            resume?: boolean;
         };
         /** MemberView */
         MemberView: {
@@ -4193,6 +4264,36 @@ export interface components {
             participant: string | null;
             /** Consented At */
             consented_at: string | null;
+            /**
+             * Done
+             * @description What counts towards a cap, hidden gold too. In a study, picks.
+             */
+            done: number;
+            /**
+             * Has Lost Place
+             * @description A replacement has taken their place on the invite.
+             */
+            has_lost_place: boolean;
+            /**
+             * Outcome
+             * @description How a participant's part ended.
+             */
+            outcome: ("finished" | "nothing_left" | "failed_training" | "excluded" | "timed_out" | "no_consent") | null;
+            /**
+             * Finished At
+             * @description When it ended, with whatever outcome.
+             */
+            finished_at: string | null;
+            /**
+             * Completion Code
+             * @description For that outcome. Only managers see it.
+             */
+            completion_code: string | null;
+            /**
+             * Earlier Codes
+             * @description Likewise, those of other rounds.
+             */
+            earlier_codes: components["schemas"]["GivenCode"][];
         };
         /** MendOutlook */
         MendOutlook: {
@@ -4469,6 +4570,13 @@ export interface components {
              */
             completion_url?: string | null;
             /**
+             * Outcome Codes
+             * @description For those who do not finish. Each has a default.
+             */
+            outcome_codes?: {
+                [key: string]: string;
+            };
+            /**
              * Days
              * @default 14
              */
@@ -4712,26 +4820,30 @@ export interface components {
              */
             password?: string;
         };
-        /** OwnFigures */
+        /**
+         * OwnFigures
+         * @description Answers to hidden gold pass for any others.
+         */
         OwnFigures: {
             /**
              * Submissions
-             * @description Items pruned, gold and training left out.
-             * @default 0
+             * @description Items pruned, training left out.
              */
             submissions: number;
-            /**
-             * Outlines
-             * @default 0
-             */
+            /** Outlines */
             outlines: number;
             /** Median Active Ms */
             median_active_ms: number | null;
             /**
              * Agreement
-             * @description With the decisions.
+             * @description With the decisions. Null while hidden gold is mixed into their work.
              */
             agreement: number | null;
+            /**
+             * Earlier Codes
+             * @description Completion codes, but for the present one.
+             */
+            earlier_codes: components["schemas"]["GivenCode"][];
         };
         /**
          * PackedAxis
@@ -4799,6 +4911,11 @@ export interface components {
              * @description Their ID on the platform that sent them.
              */
             participant: string;
+            /**
+             * Start Key
+             * @description A random secret. With it the request can be repeated for a day.
+             */
+            start_key?: string | null;
         };
         /** PasswordChange */
         PasswordChange: {
@@ -4809,6 +4926,12 @@ export interface components {
             current_password?: string;
             /** New Password */
             new_password: string;
+            /**
+             * Keep Tokens
+             * @description Their API tokens go on working.
+             * @default false
+             */
+            keep_tokens?: boolean;
         };
         /** PasswordReset */
         PasswordReset: {
@@ -6254,6 +6377,17 @@ export interface components {
             saved: components["schemas"]["Draft"] | components["schemas"]["Answer"] | null;
             /** @description Their submission, or for a review the decision. */
             standing: components["schemas"]["Answer"] | null;
+            /**
+             * Lost
+             * @description Why an answer could not count, or it is no longer offered.
+             */
+            lost: string | null;
+            /**
+             * Is Reviewed
+             * @description It is answered, and a manager's review decides its item.
+             * @default false
+             */
+            is_reviewed: boolean;
         };
         /** Tip */
         Tip: {
@@ -6586,7 +6720,12 @@ export interface components {
             obstacle: ("paused" | "excluded" | "capped" | "untrained") | null;
             /** @description Null unless they have had it, or need it. */
             training: components["schemas"]["Training"] | null;
-            /** @description Null until they have finished. */
+            /**
+             * Outcome
+             * @description How a participant's part ended.
+             */
+            outcome: ("finished" | "nothing_left" | "failed_training" | "excluded" | "timed_out" | "no_consent") | null;
+            /** @description The code for that outcome. */
             completion: components["schemas"]["Completion"] | null;
         };
     };
@@ -6643,6 +6782,7 @@ export type FromSheet = components['schemas']['FromSheet'];
 export type GalleryEntry = components['schemas']['GalleryEntry'];
 export type GiveInput = components['schemas']['Give-Input'];
 export type GiveOutput = components['schemas']['Give-Output'];
+export type GivenCode = components['schemas']['GivenCode'];
 export type GroupTotal = components['schemas']['GroupTotal'];
 export type Health = components['schemas']['Health'];
 export type Histogram = components['schemas']['Histogram'];

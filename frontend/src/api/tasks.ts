@@ -2,7 +2,7 @@
 
 import type { TaskSource } from "../editor/flow";
 import type { Sending, WriteSender } from "../saving/lane";
-import { api, bodyOf, inDataset, inItem, inTask, SITE, timeout } from "./client";
+import { api, bodyOf, inDataset, inTask, SITE, timeout } from "./client";
 import { prepareAssistance } from "./outlining";
 import type { Advanced, TaskView } from "./schema";
 
@@ -11,7 +11,7 @@ const [MOST_TRIES, PAUSE_MS] = [60, 250];
 const MOST_KEEPALIVE_BYTES = 60_000;
 
 // The casts restore the tuples, which openapi-fetch widens to arrays.
-const readTask = (id: number, how?: Sending) =>
+export const readTask = (id: number, how?: Sending) =>
   bodyOf(
     api.GET("/api/v1/tasks/{task_id}", { ...inTask(id), signal: how?.signal }),
   ) as Promise<TaskView>;
@@ -74,9 +74,4 @@ export const pictureUrl = (taskId: number) => `${SITE}/api/v1/tasks/${taskId}/pi
 export async function seeOutcome(taskId: number) {
   const outcome = await bodyOf(api.POST("/api/v1/tasks/{task_id}/outcome", inTask(taskId)));
   return { outcome, task: await readTask(taskId) };
-}
-
-export async function openReviewTask(itemId: number): Promise<TaskView> {
-  const { id } = await bodyOf(api.POST("/api/v1/items/{item_id}/review-task", inItem(itemId)));
-  return readTask(id);
 }

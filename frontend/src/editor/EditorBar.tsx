@@ -42,12 +42,14 @@ export function EditorBar({ datasetId, task, standing, openSheet }: BarProps) {
         <ArrowLeft aria-hidden />
       </Link>
       <span className="muted wide-only clipped">{datasetName}</span>
-      <h1 className="clipped">{itemName ?? "Prune"}</h1>
-      {standing && STANDINGS[standing].badge && (
-        <span className="badge standing" data-standing={standing}>
-          {STANDINGS[standing].badge}
-        </span>
-      )}
+      <div className="item-title">
+        <h1 className="clipped">{itemName ?? "Prune"}</h1>
+        {standing && STANDINGS[standing].badge && (
+          <span className="badge standing" data-standing={standing}>
+            {STANDINGS[standing].badge}
+          </span>
+        )}
+      </div>
       <span className="spacer" />
       <SaveState />
       {task?.kind === "review" ? (
@@ -61,7 +63,9 @@ export function EditorBar({ datasetId, task, standing, openSheet }: BarProps) {
       ) : (
         workload && (
           <span className="count">
-            {workload.done} done · {workload.remaining} left
+            <span>{workload.done} done</span>
+            <span className="between"> · </span>
+            <span>{workload.remaining} left</span>
           </span>
         )
       )}

@@ -2,6 +2,7 @@ import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { ApiError } from "../api/errors";
 import type { Outlining } from "../api/schema";
 import { FakeServer, memoryStorage } from "../saving/fakes";
+import { LastShown } from "../saving/lastShown";
 import { Outbox } from "../saving/outbox";
 import { Flow, type Work } from "./flow";
 import type { Editor } from "./model/editor";
@@ -9,10 +10,11 @@ import type { Editor } from "./model/editor";
 const wait = (ms = 10) => vi.advanceTimersByTimeAsync(ms);
 let server: FakeServer;
 let storage: Storage;
+let device: Storage;
 
 beforeEach(() => {
   vi.useFakeTimers();
-  [server, storage] = [new FakeServer(5), memoryStorage()];
+  [server, storage, device] = [new FakeServer(5), memoryStorage(), memoryStorage()];
 });
 afterEach(() => vi.clearAllTimers());
 
@@ -21,6 +23,7 @@ async function openPage(correcting?: ConstructorParameters<typeof Flow>[2]) {
   const outbox = new Outbox(server, storage, "mine:");
   const flow = new Flow(server, outbox, correcting);
   [flow.onPassedOver, flow.onWorkload, outbox.onUncounted] = [vi.fn(), vi.fn(), vi.fn()];
+  [flow.onGone, flow.lastShown] = [vi.fn(), new LastShown(device, "shown")];
   const close = flow.open();
   await wait();
   return { flow, outbox, close, opening: server.requests.splice(0) };
@@ -278,4 +281,71 @@ test("loading outlasts an outage, and fails on a refusal", async () => {
   server.failure = undefined;
   await flow.load();
   expect(shown(flow)).toBe(1);
+});
+
+test("a reload says once why the item that was on screen has gone", async () => {
+  (await openPage()).close();
+  server.lost.set(1, "Others took it.");
+  const { flow, close } = await openPage();
+  expect(shown(flow)).toBe(2);
+  expect(flow.onGone).toHaveBeenCalledExactlyOnceWith("item1: Others took it.");
+  close();
+  expect((await openPage()).flow.onGone).not.toHaveBeenCalled();
+});
+
+test.each([
+  ["submit", "discard", "flagged"],
+  ["submit", "keepMine", "submitted"],
+  ["edit", "discard", "flagged"],
+  ["edit", "keepMine", "submitted"],
+] as const)("over another tab's flag, %s and %s leave it %s", async (act, choice, state) => {
+  const { flow, outbox } = await openPage();
+  await server.send({ taskId: 1, write: { kind: "flag", reason: "A hole" }, version: 0 });
+  if (act === "submit") flow.submit();
+  else edit(flow);
+  await wait(5000);
+  expect(server.task(1).state).toBe("flagged");
+  outbox.heldUp("conflict")[0][choice]();
+  await wait();
+  expect([server.task(1).state, shown(flow), outbox.saveState]).toEqual([state, 2, "saved"]);
+});
+
+test("someone who is removed cannot submit, and goes on by themselves once back", async () => {
+  const { flow, outbox } = await openPage();
+  server.failure = new ApiError(404, "Removed.", "removed");
+  edit(flow);
+  await wait(4100);
+  flow.submit();
+  expect([shown(flow), flow.shutOut]).toEqual([1, "Removed."]);
+  const reloaded = await openPage();
+  expect(reloaded.flow.shutOut).toBe("Removed.");
+  reloaded.close();
+  server.failure = "down";
+  await wait(6000);
+  server.failure = undefined;
+  await wait(9000);
+  expect([shown(flow), flow.shutOut, outbox.saveState]).toEqual([1, undefined, "saved"]);
+  expect([states(), server.task(1).version]).toEqual(["ooooo", 1]);
+});
+
+test("a page that was opened while they were out gets its task once they are back", async () => {
+  server.failure = new ApiError(404, "Removed.", "removed");
+  const { flow } = await openPage();
+  server.failure = undefined;
+  await wait(5000);
+  expect([shown(flow), flow.shutOut]).toEqual([1, undefined]);
+});
+
+test("a task that the editor cannot open can be skipped", async () => {
+  Object.assign(server.task(1), { targets: [{}] });
+  const { flow } = await openPage();
+  expect([shown(flow), flow.unopened?.id]).toEqual(["failed", 1]);
+  flow.skipUnopened();
+  await wait();
+  expect([shown(flow), server.task(1).state]).toEqual([2, "skipped"]);
+});
+
+test("a damaged write on the device keeps no page from opening", async () => {
+  storage.setItem("mine:1", '{"key": "mi');
+  expect(shown((await openPage()).flow)).toBe(1);
 });

@@ -1,11 +1,12 @@
 /** From one task to the next: loading ahead, keeping the lease, and handing work to the outbox. */
 
-import { type ApiError, hasStatus, isPassing } from "../api/errors";
+import { type ApiError, hasStatus, isPassing, isShutOut } from "../api/errors";
 import type { TaskView, VersionedAnswer, Workload } from "../api/schema";
 import { Observable } from "../observable";
-import type { Advance, Lane } from "../saving/lane";
+import { type Advance, type Lane, SHUT_OUT_RETRY_MS } from "../saving/lane";
+import type { LastShown, ShownTask } from "../saving/lastShown";
 import type { Outbox } from "../saving/outbox";
-import { type Standing, sceneOf, standingOf, type Write } from "../saving/standing";
+import { isClosed, type Standing, sceneOf, standingOf, type Write } from "../saving/standing";
 import { Editor } from "./model/editor";
 import { NetworkEditor } from "./model/network/networkEditor";
 import { Stopwatch } from "./model/stopwatch";
@@ -15,6 +16,7 @@ const RENEW_MS = 20_000;
 const RETRY_MS = 1500;
 /** How long the next task waits for another request, before it is fetched without it. */
 const PATIENCE_MS = 2000;
+const DELETED = "A manager has deleted this item.";
 
 /** Where one dataset's tasks come from, when no submission brings them. */
 export interface TaskSource {
@@ -51,11 +53,21 @@ export class Flow extends Observable {
   /** The training task that was just answered. */
   answered?: Work;
   error?: Error;
+  /** The task that `error` kept from opening, if it is this page's fault and not the server's. */
+  unopened?: TaskView;
+  /** Why the person may not work here just now. The flow goes on by itself once they may. */
+  shutOut?: string;
+  lastShown?: LastShown;
+  onBackIn = (): void => {};
+  /** The task that an earlier page was left on is not offered again. */
+  onGone = (_reason: string): void => {};
   onPassedOver = (_reason: string): void => {};
   onWorkload = (_workload: Workload): void => {};
   private ahead?: { pending: Promise<Work | undefined>; ready?: Work };
   private outlined?: number;
   private renewedAt = 0;
+  private shutOutTimer?: ReturnType<typeof setTimeout>;
+  private leftOn?: ShownTask;
   private isClosed = false;
 
   /** With `correcting`, the one task is an earlier answer, and `onCorrected` follows it. */
@@ -70,15 +82,29 @@ export class Flow extends Observable {
   /** Returns the function that closes it. */
   open(): () => void {
     const stop = this.outbox.subscribe(() => this.followOutbox());
+    this.leftOn = this.lastShown?.read();
     this.load();
     return () => {
       this.isClosed = true;
+      clearTimeout(this.shutOutTimer);
       stop();
     };
   }
 
   load(): Promise<void> {
     return this.awaitNext();
+  }
+
+  /** Something else has been refused, so the task on screen may be too. */
+  checkAccess(): void {
+    if (this.work && !this.shutOut) this.renew(this.work);
+  }
+
+  skipUnopened(): void {
+    const task = this.unopened;
+    if (!task) return;
+    this.outbox.opened(task).add(task, { kind: "skip" });
+    this.moveOn();
   }
 
   /** Any input counts as activity, which is what renews a lease. */
@@ -98,7 +124,7 @@ export class Flow extends Observable {
 
   submitAsItIs(): void {
     const { work } = this;
-    if (!work) return;
+    if (!work || this.shutOut) return;
     if (work.task.outlining?.leads_to_pruning) this.outlined = work.task.id;
     if (this.loadsAhead(work)) this.advanceFrom(work);
     else this.finish({ kind: "submission", answer: answerOf(work) });
@@ -126,7 +152,7 @@ export class Flow extends Observable {
       if (!this.work) return null;
       return this.loadsAhead(this.work) ? this.work.task.id : undefined;
     };
-    this.work = undefined;
+    this.leave();
     const advancing = work.lane.advance(work.task, answerOf(work), takenUp);
     advancing.then((advance) => advance && this.onWorkload(advance.workload));
     this.moveOn(unlessLate(advancing));
@@ -135,7 +161,7 @@ export class Flow extends Observable {
   private finish(write: Write): void {
     const { work } = this;
     if (!work) return;
-    this.work = undefined;
+    this.leave();
     work.lane.add(work.task, write);
     if (work.task.kind === "training" && !this.correcting) {
       [this.phase, this.answered] = ["feedback", work];
@@ -145,13 +171,22 @@ export class Flow extends Observable {
     }
   }
 
+  /** The person is done with the task on screen, or has been told why it goes. */
+  private leave(): void {
+    this.work = undefined;
+    this.lastShown?.write(undefined);
+  }
+
   /** The screen shows what the outbox says is kept, whoever changed that. */
   private followOutbox(): void {
     const { work } = this;
     if (!work) return;
     const kept = work.lane.state;
-    if (kept.state === "submitted" && work.task.state !== "submitted") {
-      this.onPassedOver(`${work.task.item.name} is submitted.`);
+    const { holdup } = work.lane;
+    if (holdup?.kind === "refused" && holdup.isShutOut) this.checkAccess();
+    if (isClosed(kept) && kept.state !== work.task.state) {
+      this.onPassedOver(`${work.task.item.name} is ${kept.state}.`);
+      this.leave();
       this.moveOn();
     } else if (sceneOf(kept.saved) !== work.scene) {
       this.show(this.prepare(work.task, work.lane));
@@ -174,7 +209,12 @@ export class Flow extends Observable {
   }
 
   private async awaitNext(advancing?: Advancing): Promise<void> {
-    [this.phase, this.work] = ["loading", undefined];
+    [this.phase, this.work, this.error, this.unopened] = [
+      "loading",
+      undefined,
+      undefined,
+      undefined,
+    ];
     this.notify();
     try {
       const held = await unlessLate(this.ahead?.pending);
@@ -184,7 +224,7 @@ export class Flow extends Observable {
       else this.show(this.receive(advance.next));
     } catch (error) {
       [this.phase, this.error] = ["failed", error as Error];
-      this.notify();
+      this.noteAccess(isShutOut(error) ? this.error.message : undefined);
     }
   }
 
@@ -193,13 +233,47 @@ export class Flow extends Observable {
     const hasShortLease = work === this.ahead?.ready;
     [this.work, this.phase, this.ahead] = [work, work ? "working" : "empty", undefined];
     this.renewedAt = performance.now();
-    this.notify();
+    this.noteAccess(undefined);
+    this.explainAbsence(work);
+    this.lastShown?.write(work && { id: work.task.id, name: work.task.item.name });
     if (!work) return;
     work.stopwatch.input(performance.now());
     this.outlined = undefined;
     if (this.loadsAhead(work)) this.loadAhead(work, hasShortLease, advancing);
     else if (hasShortLease) this.renew(work);
     this.followOutbox();
+  }
+
+  /** The task that an earlier page was left on would have come first, if it were still to be had. */
+  private async explainAbsence(shown?: Work): Promise<void> {
+    const { leftOn } = this;
+    this.leftOn = undefined;
+    if (!leftOn || leftOn.id === shown?.task.id) return;
+    try {
+      const { state, lost, saved } = await this.source.readTask(leftOn.id);
+      const fate = saved ? " Your draft was not submitted." : "";
+      if (state === "open" && lost) this.onGone(`${leftOn.name}: ${lost}${fate}`);
+    } catch (error) {
+      if (hasStatus(error, 404) && !isShutOut(error)) {
+        this.onGone(`${leftOn.name}: ${DELETED}`);
+      }
+    }
+  }
+
+  /** With a reason, the person is shut out, and the server is asked again until they are not. */
+  private noteAccess(shutOut: string | undefined): void {
+    if (this.isClosed) return;
+    const isBack = this.shutOut !== undefined && shutOut === undefined;
+    this.shutOut = shutOut;
+    clearTimeout(this.shutOutTimer);
+    if (shutOut) {
+      const askAgain = () => (this.work ? this.renew(this.work) : this.load());
+      this.shutOutTimer = setTimeout(askAgain, SHUT_OUT_RETRY_MS);
+    }
+    this.notify();
+    if (!isBack) return;
+    this.outbox.sendNow();
+    this.onBackIn();
   }
 
   /** The advance does all of this if it took up `work`. Otherwise it takes two requests. */
@@ -256,7 +330,12 @@ export class Flow extends Observable {
   private receive(task?: TaskView | null): Work | undefined {
     if (!task) return undefined;
     this.source.anticipate(task);
-    return this.prepare(task, this.outbox.opened(task));
+    try {
+      return this.prepare(task, this.outbox.opened(task));
+    } catch (error) {
+      this.unopened = task;
+      throw error;
+    }
   }
 
   /** The device may have a newer draft than the server. */
@@ -273,6 +352,7 @@ export class Flow extends Observable {
       lane,
       standing: standingOf(kept),
       scene: sceneOf(saved),
+      lost: task.lost ?? undefined,
     };
     editor.onEdit = () => {
       const answer = { ...editor.draft(), active_ms: work.stopwatch.activeMs };
@@ -287,17 +367,31 @@ export class Flow extends Observable {
     try {
       await this.source.renewLease(work.task.id);
       work.lost = undefined;
-      this.notify();
+      if (this.isShown(work)) this.noteAccess(undefined);
     } catch (error) {
-      if (hasStatus(error, 409)) this.noteLost(work, error.message);
+      if (!this.isShown(work)) return;
+      if (isShutOut(error)) {
+        this.noteAccess((error as Error).message);
+      } else if (hasStatus(error, 409)) {
+        this.noteAccess(undefined);
+        // The draft of someone who is excluded opens again if they are taken back.
+        this.noteLost(work, error.message, { leaves: error.code === "excluded" });
+      } else if (hasStatus(error, 404)) {
+        this.noteAccess(undefined);
+        this.noteLost(work, DELETED, { leaves: true });
+      } else if (this.shutOut) {
+        this.noteAccess(this.shutOut);
+      }
     }
   }
 
-  private noteLost(work: Work, reason: string): void {
+  /** Someone who has edited it may stay, and submit an answer that is kept, unless it `leaves`. */
+  private noteLost(work: Work, reason: string, { leaves = false } = {}): void {
     if (!this.isShown(work)) return;
     work.lost = reason;
-    if (work.standing === "untouched") {
+    if (leaves || work.standing === "untouched") {
       this.onPassedOver(`${work.task.item.name}: ${reason}`);
+      this.leave();
       this.moveOn();
     }
     this.notify();

@@ -1,5 +1,6 @@
 /** A training answer against the gold. */
 
+import { useEffect, useState } from "react";
 import { useFeedback } from "../api/campaign";
 import type { Markup, Training } from "../api/schema";
 import type { Work } from "../editor/flow";
@@ -10,11 +11,19 @@ import { Loaded, Waiting } from "../ui/Loaded";
 import { useSettling } from "../ui/settling";
 import { useKeys } from "../ui/useKeys";
 
+/** After this long without a score, the person may go on without seeing it. */
+const PATIENCE_MS = 10_000;
+
 export function Feedback({ work, onNext }: { work: Work; onNext(): void }) {
   const { outbox } = useSignedIn();
   const query = useFeedback(work.task.id, () => outbox.delivered(work.task.id));
   const own = work.editor.answer().targets ?? [];
   const isScored = typeof query.data?.agreement === "number";
+  const [isLate, setIsLate] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setIsLate(true), PATIENCE_MS);
+    return () => clearTimeout(timer);
+  }, []);
   useSettling(isScored || undefined);
   useKeys(isScored ? { Enter: onNext } : {});
   return (
@@ -49,7 +58,7 @@ export function Feedback({ work, onNext }: { work: Work; onNext(): void }) {
           )
         }
       </Loaded>
-      {query.error && (
+      {!isScored && (query.error || isLate) && (
         <button type="button" className="button" onClick={onNext}>
           Go on
         </button>

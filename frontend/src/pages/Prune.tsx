@@ -1,8 +1,10 @@
 /** The editor's page. */
 
+import { Lock } from "lucide-react";
 import { useEffect, useState } from "react";
-import { useLocation, useSearchParams } from "wouter";
-import { refreshAll, setWorkload, useDataset } from "../api/queries";
+import { Link, useLocation, useSearchParams } from "wouter";
+import { isShutOut } from "../api/errors";
+import { refreshAll, setWorkload, useDataset, useWorkload } from "../api/queries";
 import { taskSourceOf } from "../api/tasks";
 import type { Sheet } from "../editor/controls";
 import { EditorBar } from "../editor/EditorBar";
@@ -12,8 +14,9 @@ import { OutlineBench } from "../editor/outlining/OutlineBench";
 import { EarlierSheet } from "../editor/panels/EarlierSheet";
 import { FlagSheet, HelpSheet, NoTargetSheet } from "../editor/panels/Sheets";
 import { Workbench } from "../editor/Workbench";
-import { useSignedIn } from "../saving/SignedIn";
-import { Failure, Waiting } from "../ui/Loaded";
+import { lastShownIn, useSignedIn } from "../saving/SignedIn";
+import { Broken, ErrorBoundary } from "../ui/ErrorBoundary";
+import { Failure, Notice, Waiting } from "../ui/Loaded";
 import { useSettling } from "../ui/settling";
 import { toasts } from "../ui/Toasts";
 import { useKeys } from "../ui/useKeys";
@@ -37,7 +40,7 @@ export function Prune(props: Props) {
 }
 
 function Tasks({ datasetId, taskId }: Props) {
-  const { outbox } = useSignedIn();
+  const { account, outbox } = useSignedIn();
   const [, navigate] = useLocation();
   const from = useSearchParams()[0].get("from");
   const [sheet, setSheet] = useState<Sheet>();
@@ -51,10 +54,18 @@ function Tasks({ datasetId, taskId }: Props) {
     const flow = new Flow(taskSourceOf(datasetId), outbox, correcting);
     flow.onWorkload = (workload) => setWorkload(datasetId, workload);
     flow.onPassedOver = (reason) => toasts.show(reason);
+    flow.onGone = (reason) => toasts.show(reason, { stays: true });
+    flow.onBackIn = refreshAll;
+    if (!taskId) flow.lastShown = lastShownIn(datasetId, account);
     return flow;
   });
-  const { phase, work, answered, error } = useObserved(flow);
+  const { phase, work, answered, error, shutOut, unopened } = useObserved(flow);
   useEffect(() => flow.open(), [flow]);
+  // The counts are read again whenever the person comes back to this tab.
+  const workloadError = useWorkload(datasetId, { live: false }).error;
+  useEffect(() => {
+    if (isShutOut(workloadError)) flow.checkAccess();
+  }, [workloadError, flow]);
   useSettling(work);
   // A question about one item must not be answered for another.
   useEffect(() => {
@@ -74,6 +85,21 @@ function Tasks({ datasetId, taskId }: Props) {
     if (work?.editor instanceof Outliner) work.editor.clear();
     flow.submitAsItIs();
   }
+  function brokenTask(cause: unknown) {
+    const canSkip = !taskId && (work?.task ?? unopened)?.kind !== "training";
+    const skip = () => (work ? flow.skip() : flow.skipUnopened());
+    return (
+      <main className="centred">
+        <Broken error={cause}>
+          {canSkip && (
+            <button type="button" className="button" onClick={skip}>
+              Skip this item
+            </button>
+          )}
+        </Broken>
+      </main>
+    );
+  }
   const kind = work?.task.kind === "outline" ? "outline" : "prune";
 
   return (
@@ -84,10 +110,20 @@ function Tasks({ datasetId, taskId }: Props) {
         standing={work?.standing}
         openSheet={setSheet}
       />
-      {work?.editor instanceof Outliner ? (
-        <OutlineBench flow={flow} work={work} editor={work.editor} openSheet={setSheet} />
-      ) : work ? (
-        <Workbench flow={flow} work={work} editor={work.editor} openSheet={setSheet} />
+      {work && !shutOut ? (
+        <ErrorBoundary resetKey={work} fallback={brokenTask}>
+          {work.editor instanceof Outliner ? (
+            <OutlineBench flow={flow} work={work} editor={work.editor} openSheet={setSheet} />
+          ) : (
+            <Workbench flow={flow} work={work} editor={work.editor} openSheet={setSheet} />
+          )}
+        </ErrorBoundary>
+      ) : shutOut ? (
+        <main className="centred">
+          <ShutOut reason={shutOut} />
+        </main>
+      ) : phase === "failed" && unopened ? (
+        brokenTask(error)
       ) : (
         <main className="centred">
           {phase === "loading" && <LoadingTask error={error} />}
@@ -107,6 +143,18 @@ function Tasks({ datasetId, taskId }: Props) {
       )}
       {sheet === "no-target" && <NoTargetSheet onConfirm={closeEmpty} onClose={close} />}
     </div>
+  );
+}
+
+function ShutOut({ reason }: { reason: string }) {
+  return (
+    <Notice icon={Lock} title="You cannot work here just now">
+      <p role="alert">{reason}</p>
+      <p>Your work is kept. If you are let in again, this page goes on where you were.</p>
+      <Link href="/" className="button">
+        Go to your datasets
+      </Link>
+    </Notice>
   );
 }
 

@@ -1,8 +1,10 @@
 /** What the outbox cannot settle without the person. */
 
 import "./holdups.css";
+import { Flag } from "lucide-react";
 import { useState } from "react";
 import type { VersionedAnswer } from "../api/schema";
+import { AnswerPicture } from "../editor/panels/AnswerPicture";
 import { ConfirmDialog } from "../ui/ConfirmDialog";
 import { Dialog } from "../ui/Dialog";
 import { plural } from "../ui/format";
@@ -16,27 +18,77 @@ function sizeOf(answer: VersionedAnswer | null): string {
     : plural(answer?.targets?.reduce((sum, { tips }) => sum + tips.length, 0) ?? 0, "endpoint");
 }
 
+/** By the state that the other tab has left the task in. */
+const CONFLICTS = {
+  submitted: {
+    title: "Submitted in another tab",
+    theirs: "Submitted",
+    keepTheirs: "Keep the submitted one",
+    keepMine: "Submit this one instead",
+  },
+  flagged: {
+    title: "Flagged in another tab",
+    theirs: "Flagged",
+    keepTheirs: "Keep the flag",
+    keepMine: "Submit this one instead",
+  },
+  drafted: {
+    title: "Changed in another tab",
+    theirs: "The other one",
+    keepTheirs: "Use the other one",
+    keepMine: "Keep this one",
+  },
+};
+
 export function ConflictDialog({ outbox }: { outbox: Outbox }) {
   const [lane] = useObserved(outbox).heldUp("conflict");
   if (!lane) return null;
-  const [{ itemName, write, key }, { theirs }] = [lane.writes[0], lane.holdup];
-  const isSubmitted = theirs.state === "submitted";
+  const [{ itemName, write, key }, { theirs: task }] = [lane.writes[0], lane.holdup];
+  const [isSubmitted, isFlagged] = [task.state === "submitted", task.state === "flagged"];
+  const words = CONFLICTS[isSubmitted ? "submitted" : isFlagged ? "flagged" : "drafted"];
+  const mine = "answer" in write ? write.answer : null;
+  const theirs = isFlagged ? null : isSubmitted ? task.standing : task.saved;
+  const name = <strong>{itemName}</strong>;
   return (
-    <Dialog key={key} title={isSubmitted ? "Submitted in another tab" : "Changed in another tab"}>
-      <p>
-        In another tab or on another device, you {isSubmitted ? "submitted" : "left a draft of"}{" "}
-        <strong>{itemName}</strong> with {sizeOf(isSubmitted ? theirs.standing : theirs.saved)}
-        {standingOf(theirs) === "correction" && ", and began to correct it"}. The one here has{" "}
-        {sizeOf("answer" in write ? write.answer : null)}.
-      </p>
-      <div className="row end wrap">
+    <Dialog key={key} title={words.title} wide>
+      {isFlagged ? (
+        <p>
+          In another tab or on another device, you flagged {name}.{" "}
+          {task.lost
+            ? `${task.lost} If you submit the one here, it is kept but does not count.`
+            : "Submitting the one here takes the flag back."}
+        </p>
+      ) : (
+        <p>
+          In another tab or on another device, you {isSubmitted ? "submitted" : "left a draft of"}{" "}
+          {name} with {sizeOf(theirs)}
+          {standingOf(task) === "correction" && ", and began to correct it"}. The one here has{" "}
+          {sizeOf(mine)}.
+        </p>
+      )}
+      <div className="conflict">
+        <figure>
+          {isFlagged ? (
+            <span className="sketch blank">
+              <Flag aria-hidden />
+            </span>
+          ) : (
+            <AnswerPicture task={task} answer={theirs} other={mine} label={words.theirs} />
+          )}
+          <figcaption>{words.theirs}</figcaption>
+        </figure>
+        <figure>
+          <AnswerPicture task={task} answer={mine} other={theirs} label="This one" />
+          <figcaption>This one</figcaption>
+        </figure>
         <button type="button" className="button" onClick={() => lane.discard()}>
-          {isSubmitted ? "Keep the submitted one" : "Use the other one"}
+          {words.keepTheirs}
         </button>
         <button type="button" className="button primary" onClick={() => lane.keepMine()}>
-          {isSubmitted ? "Submit this one instead" : "Keep this one"}
+          {words.keepMine}
         </button>
       </div>
+      {theirs && <small>Orange marks what only that one has.</small>}
     </Dialog>
   );
 }
@@ -55,7 +107,10 @@ export function Refusals({ outbox }: { outbox: Outbox }) {
         The server refused your work on <strong>{names}</strong>.{" "}
         {[...new Set(lanes.map(({ holdup }) => holdup.reason))].join(" ")}
       </p>
-      <p className="muted">It is kept on this device until you discard it.</p>
+      <p className="muted">
+        It is kept on this device until you discard it.
+        {lanes.every(({ holdup }) => holdup.isShutOut) && " It is sent as soon as you are back in."}
+      </p>
       <div className="row end">
         <button type="button" className="button small" onClick={() => setIsAsking(true)}>
           Discard it

@@ -9,6 +9,7 @@ import { SignInAgain } from "../pages/SignIn";
 import { Dialog } from "../ui/Dialog";
 import { toasts } from "../ui/Toasts";
 import { ConflictDialog, Refusals } from "./Holdups";
+import { LastShown } from "./lastShown";
 import { Outbox } from "./outbox";
 
 const ASK_AGAIN_MS = 2000;
@@ -18,16 +19,22 @@ const Context = createContext<{ account: Account; outbox: Outbox } | undefined>(
 export const useSignedIn = () => useContext(Context) as { account: Account; outbox: Outbox };
 
 /** Another server can have had this address before, so the prefix names the account exactly. */
-const prefixOf = ({ id, created_at }: Account) => `midrib${BASE_PATH}:outbox1:${id}@${created_at}:`;
+function prefixOf({ id, created_at }: Account, store: "outbox1" | "shown"): string {
+  return `midrib${BASE_PATH}:${store}:${id}@${created_at}:`;
+}
 
 export function forgetUnsent(account: Account): void {
+  const prefixes = [prefixOf(account, "outbox1"), prefixOf(account, "shown")];
   for (const key of Object.keys(localStorage)) {
-    if (key.startsWith(prefixOf(account))) localStorage.removeItem(key);
+    if (prefixes.some((prefix) => key.startsWith(prefix))) localStorage.removeItem(key);
   }
 }
 
+export const lastShownIn = (datasetId: number, account: Account) =>
+  new LastShown(localStorage, `${prefixOf(account, "shown")}${datasetId}`);
+
 function openOutbox(account: Account): Outbox {
-  const outbox = new Outbox(writeSender, localStorage, prefixOf(account));
+  const outbox = new Outbox(writeSender, localStorage, prefixOf(account, "outbox1"));
   outbox.onUncounted = ({ itemName, write }, { message }) => {
     const fate = write.kind === "submission" ? " Your answer is kept, but does not count." : "";
     toasts.show(`${itemName}: ${message}${fate}`, { stays: true });

@@ -45,6 +45,8 @@ export class FakeServer implements WriteSender, TaskSource {
       version: 0,
       saved: null,
       standing: null,
+      lost: null,
+      is_reviewed: false,
     }));
   }
 
@@ -74,7 +76,8 @@ export class FakeServer implements WriteSender, TaskSource {
   }
 
   readTask(id: number, how?: Sending) {
-    return this.serve(`read ${id}`, () => ({ ...this.task(id) }), how);
+    const lost = this.lost.get(id) ?? null;
+    return this.serve(`read ${id}`, () => ({ ...this.task(id), lost }), how);
   }
 
   renewLease(id: number) {
@@ -105,9 +108,11 @@ export class FakeServer implements WriteSender, TaskSource {
   private take({ taskId, write, version }: Sent): number {
     const task = this.task(taskId);
     if (!("answer" in write)) {
+      if (task.state === "flagged") return version;
       if (task.state !== "submitted") task.state = write.kind === "skip" ? "skipped" : "flagged";
       else if (write.kind === "flag") throw new ApiError(409, "answered", "answered");
       else this.drafts.delete(taskId);
+      if (task.state === "flagged") task.version++;
     } else {
       const sent = JSON.stringify(write.answer);
       const isDraft = write.kind === "draft";
@@ -125,7 +130,7 @@ export class FakeServer implements WriteSender, TaskSource {
       }
     }
     task.saved = JSON.parse(this.drafts.get(taskId) ?? "null") ?? task.standing;
-    return task.version;
+    return "answer" in write ? task.version : version;
   }
 
   private requirePlace(id: number): void {

@@ -1,13 +1,24 @@
 /** One task's writes, sent in order. Whatever holds them up holds up no other task. */
 
-import { type ApiError, hasStatus, isPassing } from "../api/errors";
+import { type ApiError, hasStatus, isPassing, isShutOut } from "../api/errors";
 import type { Advanced, TaskView, VersionedAnswer } from "../api/schema";
 import type { PendingWrite, Shelf } from "./shelf";
-import { after, gistOf, type Kept, lastWriteOf, markOf, sceneOf, type Write } from "./standing";
+import {
+  after,
+  gistOf,
+  isClosed,
+  type Kept,
+  lastWriteOf,
+  markOf,
+  sceneOf,
+  type Write,
+} from "./standing";
 
 /** The device has every edit, so the server's copy can wait, and a quick answer needs none. */
 const DRAFT_INTERVAL_MS = 4000;
 const [FIRST_RETRY_MS, LONGEST_RETRY_MS] = [500, 8000];
+/** How often someone who is shut out of a dataset looks whether they are back. */
+export const SHUT_OUT_RETRY_MS = 5000;
 /** It doubles each time that it runs out, so that a large answer gets through a slow line. */
 const [FIRST_TIMEOUT_MS, LONGEST_TIMEOUT_MS] = [8000, 128_000];
 
@@ -31,11 +42,11 @@ export type Advance = Advanced & { takenUp: number | null };
 /** The task on screen, null for none, or undefined if no further task is wanted. */
 export type TakenUp = () => number | null | undefined;
 
-/** The first is tried again by itself. The others wait for the person. */
+/** The first is tried again by itself, as is a refusal that `isShutOut`. The rest wait for the person. */
 export type Holdup =
   | { kind: "unreachable" }
-  | { kind: "refused"; reason: string }
-  | { kind: "conflict"; theirs: Kept };
+  | { kind: "refused"; reason: string; isShutOut: boolean }
+  | { kind: "conflict"; theirs: TaskView };
 
 /** What a lane needs of its outbox. */
 export interface Post {
@@ -109,11 +120,11 @@ export class Lane {
     });
   }
 
-  /** Over an answer that was submitted, a draft would not count, so it is submitted too. */
+  /** Over an answer or a flag, a draft would not count, so it is submitted too. */
   keepMine(): void {
     if (this.holdup?.kind !== "conflict") return;
     const [{ theirs }, [first]] = [this.holdup, this.writes];
-    if (theirs.state === "submitted" && first.write.kind === "draft") {
+    if (isClosed(theirs) && first.write.kind === "draft") {
       first.write = { ...first.write, kind: "submission" };
       first.unanswered.push(...marksOf(first.write));
     }
@@ -141,13 +152,15 @@ export class Lane {
   async send(): Promise<void> {
     clearTimeout(this.timer);
     this.timer = undefined;
-    if (this.request || (this.holdup && this.holdup.kind !== "unreachable")) return;
+    if (this.request || (this.holdup && !passesByItself(this.holdup))) return;
     for (const own of this.writes) if (this.post.shelf.isTakenBack(own)) this.drop(own);
     this.holdup = this.writes.length ? await this.attempt(this.writes[0]) : undefined;
     if (this.holdup?.kind === "unreachable") {
       this.sendAfter(this.retryMs);
       this.retryMs = Math.min(2 * this.retryMs, LONGEST_RETRY_MS);
-    } else if (!this.holdup) {
+    } else if (this.holdup) {
+      if (passesByItself(this.holdup)) this.sendAfter(SHUT_OUT_RETRY_MS);
+    } else {
       this.retryMs = FIRST_RETRY_MS;
       if (this.writes.length && this.timer === undefined) this.sendAfter(0);
     }
@@ -174,8 +187,8 @@ export class Lane {
         const isCalledOff = aborter.signal.aborted && this.writes[0]?.write.kind === "submission";
         return isCalledOff && pending.write.kind === "draft" ? undefined : { kind: "unreachable" };
       }
-      const isWanted = this.writes.includes(pending);
-      return isWanted ? { kind: "refused", reason: (error as Error).message } : undefined;
+      if (!this.writes.includes(pending)) return undefined;
+      return { kind: "refused", reason: (error as Error).message, isShutOut: isShutOut(error) };
     } finally {
       clearTimeout(timeout);
       this.request = undefined;
@@ -215,11 +228,15 @@ export class Lane {
   }
 
   /** The task has moved on. That is no conflict if it was by our own write, or to the same end. */
-  private reconcile(theirs: Kept): Holdup | undefined {
+  private reconcile(theirs: TaskView): Holdup | undefined {
     const [first] = this.writes;
+    const isFlaggedHere =
+      this.read?.state === "flagged" || this.writes.some(({ write }) => write.kind === "flag");
+    if (theirs.state === "flagged" && !isFlaggedHere) return { kind: "conflict", theirs };
     const answer = "answer" in first.write ? first.write.answer : null;
     const isDone = theirs.state === "submitted" && gistOf(answer) === gistOf(theirs.standing);
-    const isAgreed = theirs.state !== "submitted" && sceneOf(answer) === sceneOf(theirs.saved);
+    const isSame = !theirs.saved || sceneOf(answer) === sceneOf(theirs.saved);
+    const isAgreed = theirs.state !== "submitted" && isSame;
     if (isAgreed || buildsOn(first, lastWriteOf(theirs))) this.rebase(first, theirs.version);
     else if (isDone) this.drop(first);
     else return { kind: "conflict", theirs };
@@ -236,6 +253,10 @@ export class Lane {
     this.writes = this.writes.filter((other) => other !== pending);
     this.post.shelf.remove(pending);
   }
+}
+
+function passesByItself(holdup: Holdup): boolean {
+  return holdup.kind === "unreachable" || (holdup.kind === "refused" && holdup.isShutOut);
 }
 
 function marksOf(write?: Write): string[] {

@@ -28,6 +28,11 @@ export function standingOf({ kind, saved, standing }: Kept): Standing {
   return differs ? "correction" : "answer";
 }
 
+/** The person has had their say on it, by an answer or a flag. */
+export function isClosed({ state }: Pick<Kept, "state">): boolean {
+  return state === "submitted" || state === "flagged";
+}
+
 export function after(task: Kept, write: Write): Kept {
   if (write.kind === "draft") return { ...task, saved: write.answer };
   if (write.kind === "submission") {

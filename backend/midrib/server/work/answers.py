@@ -11,15 +11,17 @@ from midrib.server.jobs.kinds import subjects
 from midrib.server.store.database import now, run
 from midrib.server.store.prepared import Prepared
 from midrib.server.store.storage import Storage
-from midrib.server.store.tables import Item, Submission, Task
+from midrib.server.store.tables import WORK, Item, Submission, Task
 from midrib.server.work import leases, life
 from midrib.server.work.access import Seat
 from midrib.server.work.checks import checked_tips
 from midrib.server.work.holding import Held, task_of
+from midrib.server.work.item_version import hold_back_if_stale, note_version_seen
 from midrib.server.work.outlines import check_outlines, last_outline_task, store_outlines
 from midrib.server.work.qualifying import SCORING
 from midrib.server.work.refusals import BusyError, ConflictError, InvalidError
 from midrib.server.work.schemas import Answer, VersionedAnswer
+from midrib.server.work.standing import TAKES_CORRECTED_OUTLINE
 
 _NEW_SUBMISSION = Prepared(insert(Submission).returning(Submission.id))
 _ANSWER = select(Submission.answer).where(Submission.id == bindparam("id"))
@@ -47,6 +49,24 @@ def take_up(db: Session, seat: Seat, task_id: int, lease: timedelta) -> Conflict
     return keep(db, seat, task_of(db, seat, task_id), lease)
 
 
+def why_lost(db: Session, seat: Seat, task: Held, item: Item) -> ConflictError | None:
+    """Why an answer could not count, or an open task is no longer offered. It changes nothing."""
+    if refusal := _why_it_cannot_count(db, seat, task):
+        return refusal
+    if task.state != "open" or task.kind not in WORK:
+        return None
+    if item.is_set_aside:
+        return ConflictError("A manager has set this item aside.")
+    if task.kind == "gold":
+        return None
+    if task.holds_place:
+        is_wanted = task.kind == "outline" or item.votes < item.votes_wanted
+        return None if is_wanted else ConflictError("This item was decided while you were away.")
+    if not seat.is_in(task.team):
+        return ConflictError("A manager has given this item to others.")
+    return None if item.offer == task.kind else _full()
+
+
 def standing_answer(db: Session, task: Held) -> dict[str, Any] | None:
     if task.state != "submitted":
         return None
@@ -65,7 +85,9 @@ def save_draft(db: Session, seat: Seat, task: Held, body: VersionedAnswer, lease
     elif not seat.is_excluded:
         with suppress(BusyError):  # the next draft tries again
             leases.renew(db, task, lease)
-    version = task.version if draft == task.draft else _next_version(task, body.version)
+    # The reply gives the version, so even a repeat must not pass a flag that its tab has not seen.
+    is_repeat = draft == task.draft and task.state != "flagged"
+    version = task.version if is_repeat else _next_version(task, body.version)
     change = {"draft": draft, "version": version, **renewal}
     if not _IF_UNCHANGED.run(db, task_id=task.id, seen=task.version, **change):
         raise BusyError
@@ -83,6 +105,9 @@ def submit(db: Session, storage: Storage, seat: Seat, task: Held, body: Versione
         return Receipt(task.version, refusal if is_told else None)
     if refusal is None and task.state != "submitted" and not leases.has_room(db, task):
         refusal = _full()
+    if refusal is None and task.kind == "review":
+        _next_version(task, body.version)  # another tab's draft is not replaced either
+        refusal = hold_back_if_stale(db, task.id, answer)
     if refusal:
         if answer not in db.scalars(select(Submission.answer).filter_by(task_id=task.id)).all():
             _NEW_SUBMISSION.run(db, **stored)
@@ -126,6 +151,8 @@ def put_aside(db: Session, seat: Seat, task: Held, flag_reason: str | None = Non
     change: dict[str, object] = {"leased_until": now(), "holds_place": False}
     if flag_reason:
         change |= {"state": "flagged", "flag_reason": flag_reason, "is_flag_dismissed": False}
+        # A tab that still shows the task is now behind, and cannot answer over the flag unasked.
+        change["version"] = task.version + (task.state != "flagged")
     elif task.state != "flagged":
         change |= {"state": "skipped"}
     _CHANGE.run(db, task_id=task.id, **change)
@@ -141,6 +168,7 @@ def _take_effect(db: Session, storage: Storage, seat: Seat, task: Held, answer: 
         life.outlined(db, task.item_id, store_outlines(storage, answer.outlines or []))
     elif task.kind == "review":
         life.reviewed(db, task.item_id, seat.user_id, answer.targets)
+        note_version_seen(db, task.item_id, task.id)
     else:
         life.settle(db, [task.item_id])
         if task.kind != "prune":
@@ -173,8 +201,9 @@ def _why_it_cannot_count(db: Session, seat: Seat, task: Held) -> ConflictError |
     if task.has_seen_outcome:
         return ConflictError("You have seen the result, so it cannot be corrected.", "answered")
     if task.kind == "outline" and task.state == "submitted":
-        item, last = db.get_one(Item, task.item_id), last_outline_task(db, task.item_id)
-        if item.votes or item.state == "outlining" or last is None or last.id != task.id:
+        is_untouched = db.scalar(select(TAKES_CORRECTED_OUTLINE).where(Item.id == task.item_id))
+        last = last_outline_task(db, task.item_id)
+        if not is_untouched or last is None or last.id != task.id:
             return ConflictError("Others have gone on from your outline.", "changed")
     elif not task.is_current:
         return ConflictError("The shape has changed since you opened it.", "changed")

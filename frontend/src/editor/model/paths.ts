@@ -58,3 +58,12 @@ export function markupDifference(geometry: Geometry, first: Choice, second: Choi
     return paths.crossings + paths.roots;
   });
 }
+
+/** The segments that have a label in the first skeleton, and not that label in the second. */
+export function labelDifference({ lines }: Geometry, first: Choice, second: Choice): string {
+  const differing = Object.entries(first.labels ?? {}).flatMap(([label, segments]) => {
+    const same = new Set(Object.entries(second.labels ?? {}).find(([name]) => name === label)?.[1]);
+    return segments.filter((segment) => !same.has(segment));
+  });
+  return differing.map((segment) => through(lines[segment].corners)).join("");
+}

@@ -59,16 +59,24 @@ export function Surface<Model extends Observable & Pointable>(
   );
 }
 
-/** Undefined until it has loaded. */
+const PICTURE_RETRY_MS = 3000;
+
+/** Undefined until it has loaded. It is asked for again until then. */
 export function usePicture(url: string | undefined): HTMLImageElement | undefined {
   const [loaded, setLoaded] = useState<HTMLImageElement>();
   useEffect(() => {
     if (!url) return;
     const picture = new Image();
     picture.onload = () => setLoaded(picture);
-    picture.src = url;
+    let timer = 0;
+    const load = () => picture.setAttribute("src", url);
+    picture.onerror = () => {
+      timer = window.setTimeout(load, PICTURE_RETRY_MS);
+    };
+    load();
     return () => {
-      picture.onload = null;
+      picture.onload = picture.onerror = null;
+      clearTimeout(timer);
     };
   }, [url]);
   return loaded?.src === url ? loaded : undefined;

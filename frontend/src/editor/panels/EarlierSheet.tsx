@@ -5,13 +5,14 @@ import { useState } from "react";
 import { Link } from "wouter";
 import { useAnsweredTasks, useDataset } from "../../api/queries";
 import type { AnsweredTask, TargetOutcome } from "../../api/schema";
-import { seeOutcome } from "../../api/tasks";
+import { readTask, seeOutcome } from "../../api/tasks";
 import { RULES } from "../../pages/dataset/choices";
 import { Dialog } from "../../ui/Dialog";
 import { plural } from "../../ui/format";
 import { Loaded } from "../../ui/Loaded";
 import { Pager } from "../../ui/Pager";
 import { keyOf } from "../model/markup";
+import { AnswerPicture } from "./AnswerPicture";
 import { Difference, DifferenceLegend } from "./Difference";
 
 const PAGE_SIZE = 10;
@@ -44,7 +45,8 @@ export function EarlierSheet({ datasetId, onClose }: { datasetId: number; onClos
                   <div key={task.id} className="row earlier-answer">
                     {task.has_seen_outcome ? (
                       <button type="button" className="button" disabled>
-                        {task.item.name}
+                        <Thumbnail of={task} />
+                        <span className="clipped">{task.item.name}</span>
                       </button>
                     ) : (
                       <Link
@@ -53,6 +55,7 @@ export function EarlierSheet({ datasetId, onClose }: { datasetId: number; onClos
                         href={`/datasets/${datasetId}/prune/${task.id}`}
                         onClick={onClose}
                       >
+                        <Thumbnail of={task} />
                         <span className="clipped">{task.item.name}</span>{" "}
                         {task.kind === "outline" && <span className="badge">outline</span>}
                         {task.has_draft && (
@@ -88,6 +91,17 @@ export function EarlierSheet({ datasetId, onClose }: { datasetId: number; onClos
       {shown && <OutcomeDialog answered={shown} onClose={closeOutcome} />}
     </>
   );
+}
+
+function Thumbnail({ of: { id, version } }: { of: AnsweredTask }) {
+  const queryFn = () => readTask(id);
+  const { data: task } = useQuery({
+    queryKey: ["task", id, version],
+    queryFn,
+    staleTime: "static",
+  });
+  if (!task) return <span className="sketch blank" />;
+  return <AnswerPicture task={task} answer={task.standing} />;
 }
 
 function focusLink(link: HTMLAnchorElement | null): void {

@@ -35,6 +35,9 @@ const READINGS: Record<ReadingName, string> = {
 
 const MENDED = "A manager has mended this shape. Your other edits are kept: check it, and submit.";
 
+const REVIEW_STANDS =
+  "A manager has reviewed this item, and the review stands. A correction changes only your own answer.";
+
 const STILL_MARKED = "What you marked is not pruned yet. Prune it, or submit again to keep it.";
 
 const INVITATIONS: Record<ToolName, string> = {
@@ -42,7 +45,7 @@ const INVITATIONS: Record<ToolName, string> = {
     ? "Tap branches or swipe across them to prune. Tap a ring to grow one."
     : "Click a branch or drag across it to prune. Click a ring to grow one.",
   box: IS_TOUCH
-    ? "Tap each endpoint to keep, or drag a box round it."
+    ? "Tap each endpoint to keep, or drag a box round it. Tap a box to take it away."
     : "Drag a box round each endpoint to keep, or choose it with ← → and press Space.",
   crossing: `${IS_TOUCH ? "Tap" : "Click"} a junction to say whether its strands join, cross or end.`,
   root: `${IS_TOUCH ? "Tap" : "Click"} the endpoint that a tree grows from.`,
@@ -72,7 +75,10 @@ export function Hint({ work }: { work: Work }) {
   const isOrdinary = work.task.state === "open" && work.task.kind === "prune";
   const isFlaggable = (obstacle === "loop" || obstacle === "last-tips") && isOrdinary;
   const lost = work.lost && `${work.lost} If you submit, your answer is kept but does not count.`;
-  const warning = editor.isWarned ? STILL_MARKED : ((obstacle && OBSTACLES[obstacle]) ?? lost);
+  const reviewed = work.task.is_reviewed && !preview?.changes && !place ? REVIEW_STANDS : undefined;
+  const warning = editor.isWarned
+    ? STILL_MARKED
+    : ((obstacle && OBSTACLES[obstacle]) ?? lost ?? reviewed);
   return (
     <div className="hint" role="status" data-warning={Boolean(warning)}>
       <span>

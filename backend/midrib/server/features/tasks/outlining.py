@@ -21,7 +21,8 @@ from midrib.server.work.targets import PlainTarget, targets_of
 
 def gather_outlining(db: Session, task: Held) -> Callable[[Storage], Outlining]:
     item = db.get_one(Item, task.item_id)
-    before, digest, dropped = item.revision_sent_back, item.outlines, item.dropped_targets or {}
+    before, dropped = item.revision_sent_back, item.dropped_targets or {}
+    digest = None if item.repairs else item.outlines  # a manager's repairs are in the targets alone
     flags = select(Task.flag_reason).filter_by(item_id=item.id, revision=before, state="flagged")
     reasons = [reason for reason in db.scalars(flags.order_by(Task.id)) if reason]
     targets, leads = (

@@ -20,6 +20,7 @@ from midrib.server.store.tables import Dataset, Item
 from midrib.server.web.caller import Caller
 from midrib.server.web.lane import in_lane
 from midrib.server.web.parameters import PageSize, PathId
+from midrib.server.web.pictures import item_picture_response
 from midrib.server.work import answers, queue
 from midrib.server.work.access import take_seat, working_seat
 from midrib.server.work.answers import Receipt
@@ -127,6 +128,7 @@ def list_answered_tasks(
         return [
             AnsweredTask(
                 **summary_of(seat, task),
+                version=task.version,
                 has_draft=task.draft is not None,
                 has_outcome=outcomes.has_outcome(dataset, task),
                 has_seen_outcome=task.has_seen_outcome,
@@ -161,8 +163,7 @@ def read_picture(task_id: PathId, caller: Caller) -> Response:
     """The item's picture, upright, as PNG or JPEG."""
     with caller.reading() as (db, user):
         item = db.get_one(Item, own_task(db, user, task_id)[1].item_id)
-    data = caller.site.storage.read(item.shown_picture)
-    return Response(data, media_type=item.picture_type, headers={"Cache-Control": "private"})
+    return item_picture_response(caller.site.storage, item)
 
 
 @router.put("/tasks/{task_id}/skip", status_code=204)

@@ -68,6 +68,7 @@ class TaskSummary(Schema):
 
 
 class AnsweredTask(TaskSummary):
+    version: int
     has_draft: bool = Field(description="Of a correction, which does not count yet.")
     has_outcome: bool = Field(description="Its item is final, and the dataset shows outcomes.")
     has_seen_outcome: bool = Field(description="If so, the answer can no longer be corrected.")
@@ -107,6 +108,12 @@ class TaskView(TaskSummary):
         description="The caller's draft, or else their submission."
     )
     standing: Answer | None = Field(description="Their submission, or for a review the decision.")
+    lost: str | None = Field(
+        default=None, description="Why an answer could not count, or it is no longer offered."
+    )
+    is_reviewed: bool = Field(
+        default=False, description="It is answered, and a manager's review decides its item."
+    )
 
 
 class AdvancingAnswer(VersionedAnswer):

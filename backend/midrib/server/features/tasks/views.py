@@ -14,9 +14,9 @@ from midrib.formats.scale import scale_of
 from midrib.formats.stored_axis import read_axis
 from midrib.server.features.tasks.outlining import gather_outlining
 from midrib.server.store.storage import Storage
-from midrib.server.store.tables import PHOTOGRAPHS
+from midrib.server.store.tables import PHOTOGRAPHS, Item
 from midrib.server.work.access import Seat
-from midrib.server.work.answers import standing_answer
+from midrib.server.work.answers import standing_answer, why_lost
 from midrib.server.work.holding import Held
 from midrib.server.work.openings import opening_choice
 from midrib.server.work.schemas import Answer
@@ -48,7 +48,16 @@ def gather_task(db: Session, seat: Seat, task: Held, *, is_lease: bool = False) 
         "version": task.version,
         "saved": task.draft or submitted,
         "standing": standing,
+        "lost": None,
+        "is_reviewed": False,
     }
+    if not is_lease:
+        item = db.get_one(Item, task.item_id)
+        refusal = why_lost(db, seat, task, item)
+        facts["lost"] = refusal and str(refusal)
+        # Not for hidden gold, which always has a review and would be known by it.
+        is_vote = task.kind == "prune" and task.state == "submitted" and task.is_current
+        facts["is_reviewed"] = is_vote and item.is_reviewed
 
     def render(storage: Storage) -> bytes:
         shown = b",".join(map(partial(_render_target, storage), targets, openings))
