@@ -9,6 +9,7 @@ from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
 from midrib.server.store.tables import Dataset, Member, Pick, Sitting, Task
+from midrib.server.work.holding import Held
 from midrib.server.work.identity import Identity, answered_before
 from midrib.server.work.refusals import ForbiddenError, UnauthorizedError
 
@@ -36,6 +37,14 @@ def check_limits(db: Session, user: Identity, request: Request | None) -> None:
             "else, use the browser that you first started in, or ask the researcher.",
             "limited",
         )
+
+
+def without_earlier(db: Session, user: Identity, tasks: list[Held]) -> list[Held]:
+    if user.only_since is None:
+        return tasks
+    listed = select(Task.id).where(Task.id.in_([task.id for task in tasks]))
+    earlier = set(db.scalars(listed.where(answered_before(user.only_since))))
+    return [task for task in tasks if task.id not in earlier]
 
 
 def _is_number(text: str) -> bool:
