@@ -1,5 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import type { ComponentProps } from "react";
+import { hasStatus } from "../api/errors";
 import { refreshAll } from "../api/queries";
 import { toasts } from "./Toasts";
 
@@ -10,7 +11,10 @@ export function useAction() {
       await act();
       await refreshAll();
     },
-    onError: (error) => toasts.show(error.message),
+    onError(error) {
+      toasts.show(error.message);
+      if (hasStatus(error, 409)) refreshAll(); // so that the page shows what is in the way
+    },
   });
 }
 
@@ -26,7 +30,8 @@ export function ActionButton({
       className="button"
       {...button}
       disabled={disabled || isPending}
-      onClick={() => mutate(act)}
+      // By the second half of a double click, another button may have moved into this place.
+      onClick={({ detail }) => detail < 2 && mutate(act)}
     />
   );
 }

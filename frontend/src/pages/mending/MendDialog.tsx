@@ -19,6 +19,7 @@ import { Select } from "../../ui/Form";
 import { plural } from "../../ui/format";
 import { useTheme } from "../../ui/theme";
 import { useObserved } from "../../ui/useObserved";
+import { asSeen, type SeenItem } from "../review/seen";
 import { layersOf } from "./layers";
 import { BRUSH, Mender } from "./mender";
 import "./mending.css";
@@ -50,13 +51,18 @@ function Mending({ item, target, onDone }: { item: ItemView; target: TargetView;
   const [{ geometry, viewport, mender, skeleton }] = useState(() => open(target));
   const { strokes, erases, radius } = useObserved(mender);
   const [isMoving, setIsMoving] = useState(false);
-  const request = () => ({ ...inItem(item.id), body: mender.mendingOf(target.id) });
+  /** The item as it was when the manager last asked or was told what the mend would cost. */
+  const [seen, setSeen] = useState<SeenItem>();
+  const body = () => mender.mendingOf(target.id);
   const check = useMutation({
-    mutationFn: (_: typeof strokes) => bodyOf(api.POST(`${PATH}/outlook`, request())),
+    mutationFn: (_: typeof strokes) =>
+      bodyOf(api.POST(`${PATH}/outlook`, { ...inItem(item.id), body: body() })),
+    onMutate: () => setSeen(item),
   });
   const mend = useMutation({
-    mutationFn: () => bodyOf(api.POST(PATH, request())),
+    mutationFn: () => bodyOf(api.POST(PATH, { ...asSeen(seen ?? item), body: body() })),
     onSuccess: () => refreshAll().then(onDone),
+    onError: () => refreshAll().then(() => setSeen(undefined)),
   });
   const isChecked = check.variables === strokes;
   const [outlook, error] = isChecked ? [check.data, check.error ?? mend.error] : [];

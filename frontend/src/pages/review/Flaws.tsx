@@ -1,30 +1,38 @@
 /** The shape itself: a click offers to fill one of its holes, or to drop a part. */
 
 import { useState } from "react";
-import { api, bodyOf, inItem } from "../../api/client";
+import { api, bodyOf } from "../../api/client";
 import type { DatasetView, FlawView, ItemView, TargetView } from "../../api/schema";
 import { useAction } from "../../ui/ActionButton";
 import { plural } from "../../ui/format";
 import { SketchPicture } from "../../ui/SketchPicture";
 import { describeRepair, RepairDialog, UndoRepairsDialog } from "./RepairDialogs";
 import { workOn } from "./repairs";
+import { asSeen } from "./seen";
 
 const PATH = "/api/v1/items/{item_id}/repairs";
+
+interface Chosen {
+  /** As it was at the click. */
+  seen: ItemView;
+  target: TargetView;
+  flaw: FlawView;
+}
 
 export function Flaws({ item, dataset }: { item: ItemView; dataset: DatasetView }) {
   const mayRepair = dataset.role === "manager";
   const { mutate, isPending } = useAction();
-  const [chosen, setChosen] = useState<{ target: TargetView; flaw: FlawView }>();
-  const [isUndoing, setIsUndoing] = useState(false);
+  const [chosen, setChosen] = useState<Chosen>();
+  const [undoing, setUndoing] = useState<ItemView>();
   const flaws = item.targets.flatMap((target) => target.flaws.map((flaw) => ({ flaw, target })));
   const shown = mayRepair ? flaws.toSorted((a, b) => b.flaw.area - a.flaw.area) : [];
   // If the shape changes meanwhile, its targets are new ones, and the preview no longer holds.
   const position = item.targets.findIndex(({ id }) => id === chosen?.target.id);
-  function repair({ kind, point }: FlawView) {
+  function repair({ seen, flaw: { kind, point } }: Chosen) {
     const body = { target: position, kind, point };
-    mutate(() => bodyOf(api.POST(PATH, { ...inItem(item.id), body })));
+    mutate(() => bodyOf(api.POST(PATH, { ...asSeen(seen), body })));
   }
-  const undo = () => mutate(() => bodyOf(api.DELETE(PATH, inItem(item.id))));
+  const undo = (seen: ItemView) => mutate(() => bodyOf(api.DELETE(PATH, asSeen(seen))));
   const labels = item.targets.map((target) => target.label).filter(Boolean);
   if (!item.targets.length && !item.has_preview) return null;
   return (
@@ -42,12 +50,12 @@ export function Flaws({ item, dataset }: { item: ItemView; dataset: DatasetView 
               className="flaw"
               role="button"
               tabIndex={0}
-              onClick={() => setChosen({ target, flaw })}
+              onClick={() => setChosen({ seen: item, target, flaw })}
               onKeyDown={(event) => {
                 if (event.key !== "Enter" && event.key !== " ") return;
                 event.preventDefault();
                 event.stopPropagation();
-                setChosen({ target, flaw });
+                setChosen({ seen: item, target, flaw });
               }}
             >
               <title>{describeRepair(flaw)}</title>
@@ -67,7 +75,7 @@ export function Flaws({ item, dataset }: { item: ItemView; dataset: DatasetView 
           type="button"
           className="button small"
           disabled={isPending}
-          onClick={() => (workOn(item) ? setIsUndoing(true) : undo())}
+          onClick={() => (workOn(item) ? setUndoing(item) : undo(item))}
         >
           Undo {plural(item.repair_count, "repair")}
         </button>
@@ -75,14 +83,19 @@ export function Flaws({ item, dataset }: { item: ItemView; dataset: DatasetView 
       {chosen && position >= 0 && (
         <RepairDialog
           item={item}
-          {...chosen}
+          target={chosen.target}
+          flaw={chosen.flaw}
           isStudy={dataset.is_study}
-          onConfirm={() => repair(chosen.flaw)}
+          onConfirm={() => repair(chosen)}
           onClose={() => setChosen(undefined)}
         />
       )}
-      {isUndoing && (
-        <UndoRepairsDialog item={item} onConfirm={undo} onClose={() => setIsUndoing(false)} />
+      {undoing && (
+        <UndoRepairsDialog
+          item={item}
+          onConfirm={() => undo(undoing)}
+          onClose={() => setUndoing(undefined)}
+        />
       )}
     </figure>
   );

@@ -1,6 +1,6 @@
 /** One item as a manager sees it: its votes side by side, and how it was cleaned. */
 
-import { Archive, Download, Pentagon } from "lucide-react";
+import { Archive, Download } from "lucide-react";
 import { api, bodyOf, exportUrl, inItem } from "../../api/client";
 import { curate } from "../../api/curation";
 import { refreshAll, useDataset, useItem } from "../../api/queries";
@@ -13,6 +13,9 @@ import { toasts } from "../../ui/Toasts";
 import { CleaningFields, describeCleaning } from "../dataset/Cleaning";
 import { PIXEL_SIZE, scaleOf, UNIT } from "../dataset/scale";
 import { ItemReview } from "./ItemReview";
+import { OutlineAgain } from "./OutlineAgain";
+import { workOn } from "./repairs";
+import { asSeen } from "./seen";
 import { Targets } from "./Targets";
 
 export function ItemPage({ id }: { id: number }) {
@@ -31,6 +34,7 @@ function Item({ item }: { item: ItemView }) {
   const isManager = query.data?.role === "manager";
   const parts: Record<string, string> =
     query.data?.structure === "shape" ? {} : { include: "branches" };
+  const mayOutline = item.has_preview && item.state !== "outlining" && !query.data?.is_study;
   const aside = { kind: "aside", is_set_aside: item.state !== "aside" } as const;
   const actions = (
     <>
@@ -39,13 +43,7 @@ function Item({ item }: { item: ItemView }) {
           <Archive aria-hidden /> {aside.is_set_aside ? "Set aside" : "Bring back"}
         </ActionButton>
       )}
-      {isManager && item.has_preview && item.state !== "outlining" && (
-        <ActionButton
-          act={() => bodyOf(api.POST("/api/v1/items/{item_id}/outline", inItem(item.id)))}
-        >
-          <Pentagon aria-hidden /> Outline again
-        </ActionButton>
-      )}
+      {isManager && mayOutline && <OutlineAgain item={item} />}
       {item.targets.some((target) => target.decision) && (
         <a
           className="button"
@@ -69,10 +67,9 @@ function Item({ item }: { item: ItemView }) {
 
 function OwnScale({ item, dataset }: { item: ItemView; dataset: DatasetView }) {
   async function save(fields: Record<string, string>) {
-    await bodyOf(
-      api.PUT("/api/v1/items/{item_id}/scale", { ...inItem(item.id), body: scaleOf(fields) }),
-    );
-    await refreshAll();
+    const body = { ...scaleOf(fields), as_read: { pixel_size: item.pixel_size, unit: item.unit } };
+    const request = api.PUT("/api/v1/items/{item_id}/scale", { ...inItem(item.id), body });
+    await bodyOf(request).finally(refreshAll);
     toasts.show("The pixel size is saved.");
   }
   const usual = dataset.pixel_size
@@ -83,7 +80,7 @@ function OwnScale({ item, dataset }: { item: ItemView; dataset: DatasetView }) {
     <section className="card narrow">
       <h2>Scale</h2>
       <Form action="Save the scale" onSubmit={save} quiet>
-        <div className="pair" key={item.pixel_size}>
+        <div className="pair" key={`${item.pixel_size} ${item.unit}`}>
           <Field
             name="pixel_size"
             {...PIXEL_SIZE}
@@ -101,20 +98,24 @@ function Cleaning({ item }: { item: ItemView }) {
   const isShape = useDataset(item.dataset_id, { live: false }).data?.source === "shape";
   const holes = item.targets.reduce((sum, target) => sum + target.holes_filled, 0);
   const specks = item.targets.reduce((sum, target) => sum + target.specks_dropped, 0);
+  const work = workOn(item);
   async function prepare({ masks, ...others }: Preparation) {
     const body = { ...others, masks: masks || null };
-    await bodyOf(api.POST("/api/v1/items/{item_id}/prepare", { ...inItem(item.id), body }));
-    await refreshAll();
+    const request = api.POST("/api/v1/items/{item_id}/prepare", { ...asSeen(item), body });
+    await bodyOf(request).finally(refreshAll);
   }
   return (
     <section className="card narrow">
       <h2>Cleaning</h2>
       <p className="muted">
         {describeCleaning(holes, specks) || "Nothing was changed"}. If another setting changes the
-        shape, the item needs new votes.
+        shape, the item needs new votes{work && `: ${work} will stop counting`}.
       </p>
       <Form action={item.state === "failed" ? "Retry" : "Prepare again"} onSubmit={prepare} quiet>
-        <CleaningFields current={isShape ? { ...item, masks: undefined } : item} />
+        <CleaningFields
+          key={`${item.holes} ${item.foreground} ${item.masks}`}
+          current={isShape ? { ...item, masks: undefined } : item}
+        />
       </Form>
     </section>
   );

@@ -3,8 +3,9 @@
 import { Brush } from "lucide-react";
 import { useMemo, useState } from "react";
 import { useLocation } from "wouter";
+import { api, bodyOf } from "../../api/client";
 import type { DatasetView, ItemView } from "../../api/schema";
-import { openReviewTask } from "../../api/tasks";
+import { taskSourceOf } from "../../api/tasks";
 import { keyName } from "../../editor/keyboard";
 import { useSignedIn } from "../../saving/SignedIn";
 import { useAction } from "../../ui/ActionButton";
@@ -15,9 +16,12 @@ import { useKeys } from "../../ui/useKeys";
 import { STATES } from "../dataset/choices";
 import { MendDialog } from "../mending/MendDialog";
 import { actionsOn, type ReviewAction } from "./actions";
+import { ClashDialog } from "./ClashDialog";
 import { type Candidate, compare } from "./candidates";
 import { Flaws } from "./Flaws";
+import { asSeen, useSettlingOnChange } from "./seen";
 import { TargetVotes } from "./TargetVotes";
+import { useReviewing } from "./useReviewing";
 
 interface Props {
   item: ItemView;
@@ -32,7 +36,9 @@ export function ItemReview({ item, dataset, onSettled }: Props) {
   const { mutate, isPending } = useAction();
   const [pickedKeys, setPickedKeys] = useState<Record<number, string>>({});
   const [active, setActive] = useState(0);
-  const [askedLabel, setAskedLabel] = useState<string>();
+  // It acts on the item as it was when the question was put.
+  const [asked, setAsked] = useState<ReviewAction>();
+  const reviewing = useReviewing(item);
   const comparisons = useMemo(() => item.targets.map(compare), [item.targets]);
   const picks = comparisons.map(
     ({ candidates, earlier }, index) =>
@@ -42,11 +48,12 @@ export function ItemReview({ item, dataset, onSettled }: Props) {
   const isManager = dataset.role === "manager";
   const [isMending, setIsMending] = useState(false);
   const mayMend = isManager && item.targets.length > 0 && item.state !== "preparing";
-  const actions = isManager ? actionsOn(item, picks, edit) : [];
+  const actions = isManager ? actionsOn(item, picks, edit, reviewing.propose) : [];
 
   /** The editor opens with what is showing, in place of any draft that was left. */
   async function edit() {
-    const task = await openReviewTask(item.id);
+    const opened = await bodyOf(api.POST("/api/v1/items/{item_id}/review-task", asSeen(item)));
+    const task = await taskSourceOf(dataset.id).readTask(opened.id);
     const targets = task.targets.map(({ id, suggested, markup }) => {
       const index = item.targets.findIndex((target) => target.id === id);
       return { id, ...(picks[index]?.choice ?? { tips: suggested, ...markup }) };
@@ -58,23 +65,22 @@ export function ItemReview({ item, dataset, onSettled }: Props) {
     setPickedKeys({ ...pickedKeys, [item.targets[index].id]: candidate.key });
     setActive(index);
   }
-  function carryOut({ act, settles }: ReviewAction) {
+  function carryOut({ act, settles }: Pick<ReviewAction, "act" | "settles">) {
     if (isPending) return;
     mutate(async () => {
-      await act();
-      if (!settles) return;
+      if ((await act()) === false || !settles) return;
       setPickedKeys({});
       onSettled?.();
     });
   }
   function run(action: ReviewAction) {
-    if (action.warning) setAskedLabel(action.label);
+    if (action.warning) setAsked(action);
     else carryOut(action);
   }
-  const asked = actions.find(({ label }) => label === askedLabel);
   const accept = actions.find(({ key }) => key === "Enter");
   const numbered = isManager ? (comparisons[active]?.candidates.slice(0, 9) ?? []) : [];
   useSettling(onSettled && item.id);
+  useSettlingOnChange(item);
   useKeys({
     ...Object.fromEntries(numbered.map((own, index) => [index + 1, () => pick(active, own)])),
     ...Object.fromEntries(actions.map((action) => [action.key, () => run(action)])),
@@ -114,6 +120,9 @@ export function ItemReview({ item, dataset, onSettled }: Props) {
         ))}
       </div>
       {item.failure && <p className="error">{item.failure}</p>}
+      {item.is_decided_early && (
+        <p className="muted">A manager decided it early, with the votes that it had.</p>
+      )}
       {item.is_outlined_by_model && (
         <p className="muted">A model made its outlines, and no person has checked them.</p>
       )}
@@ -146,12 +155,26 @@ export function ItemReview({ item, dataset, onSettled }: Props) {
         </details>
       )}
       {isMending && <MendDialog item={item} onClose={() => setIsMending(false)} />}
+      {isManager && reviewing.clash && (
+        <ClashDialog
+          key={item.version}
+          item={item}
+          labels={dataset.labels ?? []}
+          mine={reviewing.clash}
+          onUseMine={(review) => carryOut({ act: () => reviewing.insist(review), settles: true })}
+          onLeave={() => {
+            setPickedKeys({});
+            mutate(reviewing.giveUp);
+          }}
+          onClose={reviewing.close}
+        />
+      )}
       {asked?.warning && (
         <ConfirmDialog
           title={`${asked.label}?`}
           action={asked.warning.action}
           onConfirm={() => carryOut(asked)}
-          onClose={() => setAskedLabel(undefined)}
+          onClose={() => setAsked(undefined)}
         >
           <p>{asked.warning.text}</p>
         </ConfirmDialog>

@@ -98,7 +98,12 @@ export function TargetVotes(props: Props) {
   );
 }
 
-function Marks({ crossings, roots, labels, names }: Candidate["marks"] & { names: string[] }) {
+export function Marks({
+  crossings,
+  roots,
+  labels,
+  names,
+}: Candidate["marks"] & { names: string[] }) {
   return (
     <>
       {labels.map(([label, path]) => (

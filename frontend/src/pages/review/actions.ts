@@ -1,10 +1,22 @@
 /** What a reviewer can do with an item, each with its key. */
 
-import { Check, FlagOff, Gavel, type LucideIcon, Pencil, Star, StarOff, Users } from "lucide-react";
-import { api, bodyOf, inItem } from "../../api/client";
+import {
+  Check,
+  FlagOff,
+  Gavel,
+  Hourglass,
+  type LucideIcon,
+  Pencil,
+  Star,
+  StarOff,
+  Users,
+} from "lucide-react";
+import { api, bodyOf } from "../../api/client";
 import type { ItemView } from "../../api/schema";
 import { keyOf } from "../../editor/model/markup";
+import type { Proposal } from "./ClashDialog";
 import type { Candidate } from "./candidates";
+import { asSeen } from "./seen";
 
 export interface ReviewAction {
   label: string;
@@ -14,6 +26,7 @@ export interface ReviewAction {
   settles: boolean;
   /** What the reviewer is told, and must agree to, beforehand. */
   warning?: { text: string; action: string };
+  /** False means that nothing was done. */
   act(): Promise<unknown>;
 }
 
@@ -32,8 +45,9 @@ export function actionsOn(
   item: ItemView,
   picks: (Candidate | undefined)[],
   edit: () => Promise<void>,
+  propose: (review: Proposal) => Promise<boolean>,
 ): ReviewAction[] {
-  const own = inItem(item.id);
+  const seen = asSeen(item);
   const hasAxis = item.targets.length > 0 && item.state !== "preparing";
   const isPicked = hasAxis && picks.every(Boolean);
   const isSame = picks.every((pick) => pick?.isDecided);
@@ -49,9 +63,7 @@ export function actionsOn(
       tips: [],
       ...picks[index]?.choice,
     }));
-    return bodyOf(
-      api.POST("/api/v1/items/{item_id}/reviews", { ...own, body: { targets, is_gold } }),
-    );
+    return propose({ targets, is_gold });
   };
   const offered: (ReviewAction | false)[] = [
     isPicked &&
@@ -76,7 +88,7 @@ export function actionsOn(
       key: "g",
       icon: StarOff,
       settles: false,
-      act: () => bodyOf(api.DELETE("/api/v1/items/{item_id}/gold", own)),
+      act: () => bodyOf(api.DELETE("/api/v1/items/{item_id}/gold", seen)),
     },
     hasAxis && {
       label: "Edit",
@@ -96,7 +108,7 @@ export function actionsOn(
           ? { text: MORE_VOTES[item.is_gold ? "gold" : "reviewed"], action: "Ask for them" }
           : undefined,
         act: () =>
-          bodyOf(api.POST("/api/v1/items/{item_id}/more-votes", { ...own, body: { count: 2 } })),
+          bodyOf(api.POST("/api/v1/items/{item_id}/more-votes", { ...seen, body: { count: 2 } })),
       },
     hasAxis &&
       awaitsVotes &&
@@ -105,14 +117,21 @@ export function actionsOn(
         key: "d",
         icon: Gavel,
         settles: false,
-        act: () => bodyOf(api.POST("/api/v1/items/{item_id}/decide", own)),
+        act: () => bodyOf(api.POST("/api/v1/items/{item_id}/decide", seen)),
       },
+    item.is_decided_early && {
+      label: "Wait for all its votes",
+      key: "w",
+      icon: Hourglass,
+      settles: true,
+      act: () => bodyOf(api.DELETE("/api/v1/items/{item_id}/decide", seen)),
+    },
     item.is_flagged && {
       label: "Dismiss the flag",
       key: "x",
       icon: FlagOff,
       settles: item.state !== "final",
-      act: () => bodyOf(api.DELETE("/api/v1/items/{item_id}/flags", own)),
+      act: () => bodyOf(api.DELETE("/api/v1/items/{item_id}/flags", seen)),
     },
   ];
   return offered.filter((action) => action !== false);
