@@ -19,7 +19,7 @@ from midrib.server.work.leases import free_lapsed_places
 from midrib.server.work.qualifying import awaits_score
 from midrib.server.work.refusals import ConflictError
 from midrib.server.work.schemas import Workload
-from midrib.server.work.workload import count_workload
+from midrib.server.work.workload import count_workload, record_outcome
 
 # A task that is only held ahead must not keep its place from others for long.
 _AHEAD_LEASE = timedelta(seconds=30)
@@ -47,6 +47,7 @@ def next_or_wait(
 ) -> Rendering | Literal["wait"] | None:
     if query.outlined is not None and task_of(db, seat, query.outlined).item_state == "preparing":
         return "wait"
+    seat = record_outcome(db, seat)
     if task := lease_next(db, settings, seat, query.after, query.without):
         return task
     return "wait" if awaits_score(db, seat) else None

@@ -19,6 +19,7 @@ from midrib.server.features.tasks.views import Rendering, gather_task, summary_o
 from midrib.server.store.tables import Dataset, Item
 from midrib.server.web.caller import Caller
 from midrib.server.web.lane import in_lane
+from midrib.server.web.limited_sign_ins import without_earlier
 from midrib.server.web.parameters import PageSize, PathId
 from midrib.server.web.pictures import item_picture_response
 from midrib.server.work import answers, queue
@@ -29,6 +30,7 @@ from midrib.server.work.holding import own_task
 from midrib.server.work.identity import Identity
 from midrib.server.work.refusals import ConflictError
 from midrib.server.work.schemas import VersionedAnswer, Workload
+from midrib.server.work.workload import record_outcome
 
 router = APIRouter(tags=["tasks"])
 
@@ -88,9 +90,10 @@ async def submit(task_id: PathId, body: VersionedAnswer, caller: Caller) -> Save
     """
 
     def store(db: Session, user: Identity) -> Receipt:
-        return answers.submit(
-            db, caller.site.storage, *own_task(db, user, task_id, locks=True), body
-        )
+        seat, task = own_task(db, user, task_id, locks=True)
+        receipt = answers.submit(db, caller.site.storage, seat, task, body)
+        record_outcome(db, seat)
+        return receipt
 
     version, refusal = await in_lane(caller, store)
     if refusal:
@@ -123,7 +126,7 @@ def list_answered_tasks(
     """The tasks that the caller has answered, latest first."""
     with caller.reading() as (db, user):
         seat = working_seat(db, user, dataset_id)
-        answered = queue.answered_tasks(db, seat, offset, limit)
+        answered = without_earlier(db, user, queue.answered_tasks(db, seat, offset, limit))
         dataset = db.get_one(Dataset, dataset_id)
         return [
             AnsweredTask(
