@@ -83,6 +83,11 @@ def test_a_killed_run_ends_as_one_that_was_not_and_the_test_split_has_no_say(
     assert (cut["data"], cut["threshold"]) == (whole["data"], whole["threshold"])
     assert cut["scores"]["test"] != whole["scores"]["test"]
 
+    set_splits("val", "test", *["train"] * 4, "val")
+    command(f"train gt --out cut {BRIEFLY}")
+    assert weights_of("cut") == weights_of("whole")
+    assert [score["images"] for score in card_of("cut")["scores"].values()] == [2, 1]
+
     shutil.copy("gt/image/images/val/star0.png", "gt/image/images/train/star0.png")
     assert "trained on other data" in command(f"train gt --out cut {BRIEFLY}").stderr
 

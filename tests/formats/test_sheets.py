@@ -10,6 +10,9 @@ from midrib.formats.sheets import Names, read_sheet
         'name,label,split\na,"b, c",val',
         "\ufeffsep=;\r\n Split ;Label;NAME;;\r\nValidation;b,\u00a0c;a;;\r\n;;;;\r\n",
         "\rfile_name\tnotes\tclass\tset\ra\t\tb, c\tVAL\r",
+        '"Stars" of 2026\nExported;today\n\nname;label;split\na;b, c;val.\nname;label;split',
+        'File,,Class,\nname,id,label,split,target\na,7,"b, c",\uff56\uff41\uff4c',
+        '```csv\nImage name,Labels,Split:\na,"b, c",validation set\n```',
         '"name", "label", "split"\n"a", "b,\nc", "valid"\n\n',
     ],
 )
@@ -34,6 +37,25 @@ def test_a_refusal_names_its_cause(data, cause):
         read_sheet(data)
 
 
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("a,big, red,val", "more cells"),
+        ("a,#N/A,val", "failed formula"),
+        ("a,b,train/val", "is not"),
+    ],
+)
+def test_a_cell_that_could_be_misread_says_why(line, cause):
+    (row,) = read_sheet(f"name,label,split\n{line}".encode())
+    with pytest.raises(InputError, match=cause):
+        _ = row.label, row.split
+
+
+def test_numbers_and_gaps_read_as_pandas_and_r_write_them():
+    (row,) = read_sheet(b'"","name","target","split"\n"1",123.0,1.0,NA')
+    assert (NAMES.find(row.cells["name"]), row.target, row.split) == (3, 1, None)
+
+
 NAMES = Names(enumerate(["cats/a", "dogs/a", "dogs/\u00e9", "000123", "v1.2", "v1"]))
 
 
@@ -47,7 +69,13 @@ def test_a_name_is_found_as_people_write_it(cell, found):
 
 @pytest.mark.parametrize(
     ("cell", "cause"),
-    [("a", "2 items"), ("birds/\u00e9", "no item"), ("1,23E+11", "rounded"), ("", "no item")],
+    [
+        ("a", "2 items"),
+        ("birds/\u00e9", "no item"),
+        ("1,23E+11", "rounded"),
+        ("v1.3", "no item"),
+        ("", "no item"),
+    ],
 )
 def test_a_name_that_is_not_one_items_says_why(cell, cause):
     with pytest.raises(InputError, match=cause):

@@ -15,12 +15,14 @@ from midrib.cli.console import console, tracked
 from midrib.errors import InputError
 from midrib.formats.axis_conversion import profile_of
 from midrib.formats.destination import Destination
-from midrib.formats.folder import Contents, FolderItem, folder_files, measure
+from midrib.formats.folder import Contents, FolderItem, measure
 from midrib.formats.graph import TargetTruth
 from midrib.formats.names import check_name_encoding
+from midrib.formats.network_record import NetworkRecord
 from midrib.formats.networks.parts import network_parts
 from midrib.formats.parts import basic_files, further_files
 from midrib.formats.pictures import for_browsers
+from midrib.formats.reading.exported import import_notes
 from midrib.formats.reading.intake import Draft, Intake
 from midrib.formats.reading.masks import Rules
 from midrib.formats.reading.options import Options
@@ -35,9 +37,10 @@ from midrib.skeleton.automatic import best_tips
 from midrib.skeleton.axis import Axis
 from midrib.skeleton.choice import Choice
 from midrib.skeleton.cleaning import clean_shape
+from midrib.skeleton.given import depths_in
 from midrib.skeleton.network.measuring import measure_network
 from midrib.skeleton.network.suggesting import suggest
-from midrib.skeleton.opening import open_target
+from midrib.skeleton.opening import open_decided, open_target
 from midrib.skeleton.pixels import Skeleton
 from midrib.skeleton.warmup import compile_kernels
 from midrib_workers.processes import SPAWN, follow_parent
@@ -76,6 +79,7 @@ class _Made(NamedTuple):
     measures: list[dict[str, Any]]
     branches: list[dict[str, Any]]
     notes: list[str]
+    scale: Scale
 
 
 def skeletonize_all(
@@ -92,10 +96,8 @@ def skeletonize_all(
         intake = Intake(listing, recipe.options)
         items = _items(intake, recipe, jobs, counts)
         if first := next(items, None):
-            all_items = chain([first], items)
-            files = folder_files(all_items, "automatic", recipe.settings, recipe.contents)
-            if removed := destination.write(files):
-                console.print(f"Removed {removed} of the files that an earlier run had written.")
+            for note in destination.write(chain([first], items), recipe.settings):
+                console.print(note)
     return sum(counts), intake.report
 
 
@@ -105,7 +107,8 @@ def _items(intake: Intake, recipe: Recipe, jobs: int, counts: list[int]) -> Iter
         def start(draft: Draft) -> tuple[Draft, Future[_Made]]:
             label = intake.placer.label_of(draft.sample, draft.path)
             holes = recipe.holes or draft.usual_holes
-            return draft, pool.submit(_skeletonize, draft.files, label, holes, recipe)
+            scale = draft.sample.scale
+            return draft, pool.submit(_skeletonize, draft.files, label, holes, scale, recipe)
 
         results = _kept_ahead(map(start, intake.drafts()), 4 * jobs)
         for draft, result in tracked(results, "Skeletonizing", intake.total):
@@ -116,7 +119,12 @@ def _items(intake: Intake, recipe: Recipe, jobs: int, counts: list[int]) -> Iter
             if place:
                 counts.append(len(made.measures))
                 yield FolderItem(
-                    place.name, made.files, made.measures, place.split, branches=made.branches
+                    place.name,
+                    made.files,
+                    made.measures,
+                    place.split,
+                    branches=made.branches,
+                    scale=made.scale,
                 )
 
 
@@ -139,7 +147,10 @@ def _kept_ahead(values: Iterator[_Value], count: int) -> Iterator[_Value]:
         yield waiting.popleft()
 
 
-def _skeletonize(given: Files, label: str, holes: Holes, recipe: Recipe) -> _Made:
+def _skeletonize(
+    given: Files, label: str, holes: Holes, stated: Scale | None, recipe: Recipe
+) -> _Made:
+    """`stated` is the scale that its GT folder gives it."""
     source = recipe.options.source
     reading = read_targets(given, source, Rules.of(recipe.options))
     truths, measures, networks = [], [], []
@@ -147,21 +158,28 @@ def _skeletonize(given: Files, label: str, holes: Holes, recipe: Recipe) -> _Mad
         shape = clean_shape(target.shape, holes).shape
         axis, choice = _choice_for(target, shape, recipe)
         skeleton = Skeleton(axis, choice.tips, choice.cuts)
-        truths.append(TargetTruth.of(target.label or label, shape, skeleton))
+        network = None if recipe.structure == "shape" else NetworkRecord.of(axis, choice)
+        truths.append(TargetTruth.of(target.label or label, shape, skeleton, network))
         measures.append(measure(target.label or label, skeleton))
         if recipe.contents.has_networks:
             networks.append(measure_network(axis, shape, choice, recipe.structure))
-    size, scale = reading.picture.size, recipe.scale or reading.scale or Scale()
+    size, scale = reading.picture.size, recipe.scale or stated or reading.scale or Scale()
     files, branches = network_parts(networks, scale, size, recipe.contents)
     files = basic_files(truths, size) | files
     if recipe.contents != Contents():
         picture = for_browsers(given["picture"])[0]
-        files |= further_files(files, picture, recipe.contents, is_photograph=source != "shape")
-    return _Made(files, measures, branches, reading.notes)
+        files |= further_files(
+            files, picture, recipe.contents, is_photograph=source not in ("shape", "skeleton")
+        )
+    notes = import_notes(reading.targets, recipe.structure, scale, stated)
+    return _Made(files, measures, branches, reading.notes + notes, scale)
 
 
 def _choice_for(target: RawTarget, shape: Mask, recipe: Recipe) -> tuple[Axis, Choice]:
-    if target.tracing:
+    if (network := target.network) and recipe.structure != "shape":
+        axis = network.axis(depths_in(shape))
+        return open_decided(shape, recipe.structure, axis, network.choice).suggestion[:2]
+    if target.skeleton is not None:
         return open_target(shape, recipe.structure, target.skeleton, target.tracing).suggestion[:2]
     analysis = analyse(shape, recipe.structure)
     if recipe.standard:

@@ -16,18 +16,20 @@ from midrib.formats.folder import (
     SHAPE,
     Contents,
     FolderItem,
-    folder_files,
     measure,
 )
 from midrib.formats.graph import TargetTruth
 from midrib.formats.gt_reading import GtFolder, GtItem
 from midrib.formats.names import item_name, name_key
+from midrib.formats.network_record import NetworkRecord
 from midrib.formats.parts import basic_files, further_files
 from midrib.formats.reading.labelme import LabelMe, is_labelme, read_labelme
 from midrib.formats.reading.samples import Report
 from midrib.formats.sources import Entry, Listing, Refusal
 from midrib.skeleton.autoske import autoske_ladder
-from midrib.skeleton.given import axis_of_skeleton
+from midrib.skeleton.axis import Axis
+from midrib.skeleton.choice import Choice
+from midrib.skeleton.given import axis_of_skeleton, depths_in
 from midrib.skeleton.pixels import Skeleton
 from midrib.skeleton.tree import Tree
 
@@ -41,9 +43,8 @@ def prune_all(rich: Path, boxes: Path, out: Path, contents: Contents) -> tuple[i
         files = [entry for entry in listing.entries if entry.path.casefold().endswith(".json")]
         items = _items(rich, gt, files, contents, report, done)
         if first := next(items, None):
-            destination.write(
-                folder_files(chain([first], items), "boxed", gt.manifest.settings, contents)
-            )
+            for note in destination.write(chain([first], items), gt.manifest.settings):
+                console.print(note)
         elif not report.refusals:
             raise InputError(f"{boxes} holds no LabelMe file.")
     if left := len(gt.items) - len(done):
@@ -84,24 +85,36 @@ def _prune_item(item: GtItem, labelme: LabelMe, contents: Contents) -> FolderIte
     height, width = targets[0].shape.shape
     scale = [width / (labelme.width or width), height / (labelme.height or height)] * 2
     boxes = [shape.box for shape in labelme.shapes if shape.kind == "rectangle" and shape.points]
-    skeletons = [_boxed(target, np.reshape(boxes, (-1, 4)) * scale) for target in targets]
-
-    pruned = [TargetTruth.of(t.label, t.shape, s) for t, s in zip(targets, skeletons, strict=True)]
+    pruned, measures = [], []
+    for target in targets:
+        axis, choice = _boxed(target, np.reshape(boxes, (-1, 4)) * scale)
+        skeleton = Skeleton(axis, choice.tips, choice.cuts)
+        network = NetworkRecord.of(axis, choice) if target.network else None
+        pruned.append(TargetTruth.of(target.label, target.shape, skeleton, network))
+        measures.append(measure(target.label, skeleton))
     files = basic_files(pruned, (width, height))
     picture = item.image.read() if item.image else files[SHAPE]
     files |= further_files(files, picture, contents, is_photograph=item.image is not None)
-    measures = [measure(t.label, s) for t, s in zip(targets, skeletons, strict=True)]
-    return FolderItem(item.name, files, measures, item.given_split)
+    return FolderItem(item.name, files, measures, item.given_split, scale=item.scale)
 
 
-def _boxed(target: TargetTruth, boxes: np.ndarray) -> Skeleton:
-    axis = axis_of_skeleton(target.shape, target.skeleton)
+def _boxed(target: TargetTruth, boxes: np.ndarray) -> tuple[Axis, Choice]:
+    """A network keeps its markup."""
+    if target.network:
+        target.network.check(*target.shape.shape[::-1])
+        axis, rich = target.network.axis(depths_in(target.shape)), target.network.choice
+    else:
+        axis = axis_of_skeleton(target.shape, target.skeleton)
+        rich = Choice(tuple(range(axis.tip_count)))
     # LabelMe counts from a pixel's corner, so its centre is half a pixel on.
     centres = axis.nodes[: axis.tip_count, None, :2] + 0.5
     inside = (centres >= boxes[:, :2] - 0.5) & (centres <= boxes[:, 2:] + 0.5)
-    wanted, tree = np.flatnonzero(inside.all(axis=2).any(axis=1)).tolist(), Tree(axis)
+    is_boxed, tree = inside.all(axis=2).any(axis=1), Tree(axis)
+    wanted = [tip for tip in rich.tips if is_boxed[tip]]
     if all(len(set(wanted) & set(part.tips)) < part.fewest for part in tree.components):
         raise InputError(
             f"Its rectangles hold {len(wanted)} of a target's endpoints. Box at least two."
         )
-    return Skeleton(axis, tree.top_up(wanted, autoske_ladder(axis).pool))
+    offered = set(rich.tips)
+    tips = tree.top_up(wanted, filter(offered.__contains__, autoske_ladder(axis).pool))
+    return axis, rich._replace(tips=tips, roots=tuple(root for root in rich.roots if root in tips))

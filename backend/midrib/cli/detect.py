@@ -1,6 +1,7 @@
 """`midrib detect`."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -16,6 +17,7 @@ from midrib.errors import InputError
 if TYPE_CHECKING:
     from midrib.detectors.detector import Detector
     from midrib.formats.folder import FolderItem
+    from midrib.formats.scale import Scale
     from midrib.formats.sources import Listing
     from midrib.skeleton.arrays import Bytes
 
@@ -25,6 +27,7 @@ class _Input(NamedTuple):
     name: str
     split: Split | None  # as stated
     read: Callable[[], "Bytes"]
+    scale: "Scale | None" = None
 
 
 def detect(
@@ -48,7 +51,7 @@ def detect(
     with detectors.on_a_device() as device:
         from midrib.detectors.detector import load_detector
         from midrib.formats.destination import Destination, check_for_maps
-        from midrib.formats.folder import Contents, folder_files
+        from midrib.formats.folder import Contents
         from midrib.formats.names import check_name_encoding
         from midrib.formats.sources import Listing
 
@@ -68,7 +71,8 @@ def detect(
             items = _items(detector, inputs, card.threshold if graphs else None, listing, written)
             if destination:
                 settings = card.settings.model_dump() | {"threshold": round(card.threshold, 4)}
-                destination.write(folder_files(items, "detected", settings, Contents()))
+                for note in destination.write(items, settings):
+                    console.print(note)
             else:
                 for item in items:
                     (path := out / f"{item.name}.png").parent.mkdir(parents=True, exist_ok=True)
@@ -100,8 +104,8 @@ def _inputs(listing: "Listing", model: Model) -> Iterator[_Input]:
     if manifest := manifest_in(listing.entries):
         print_warnings(gt := read_gt(listing.entries, manifest), by_split=False)
         for lesson in chain.from_iterable(lessons_in(gt, model).values()):
-            split = lesson.item.given_split
-            yield _Input(lesson.picture.path, lesson.name, split, lesson.read_picture)
+            item, read = lesson.item, lesson.read_picture
+            yield _Input(lesson.picture.path, item.name, item.given_split, read, item.scale)
         return
     hints, taken = PathHints(own.path for own in listing.entries), dict[str, str]()
     for entry in listing.entries:
@@ -131,14 +135,15 @@ def _items(
     from midrib.formats.names import item_name
     from midrib.formats.sources import Refusal
 
-    for path, name, split, read in tracked(inputs, "Detecting", len(inputs)):
+    for path, name, split, read, scale in tracked(inputs, "Detecting", len(inputs)):
         try:
             item_name(f"{name}.png")  # a manifest's names are anyone's text
             finding = detector.find(picture := read())
             if threshold is None:
                 yield FolderItem(name, {"{}.png": finding.png}, [])
             else:
-                yield as_item(name, finding.targets(threshold), picture.shape, split)
+                item = as_item(name, finding.targets(threshold), picture.shape, split)
+                yield replace(item, scale=scale)
             written.append(name)
         except InputError as error:
             listing.refusals.append(Refusal(path, str(error)))

@@ -72,7 +72,7 @@ def evaluate(
     with Listing() as predicted, Listing() as true:
         try:
             given = predicted.add_path(predictions).required(), true.add_path(truth).required()
-            pairs = (pairing := pair_maps(*given, split, variable, "--split")).pairs
+            pairs = (pairing := pair_maps(*given, split, variable)).pairs
             if graphs:
                 destination = Destination(out, predictions, "detected", Contents()) if out else None
                 pairs = _as_graphs(pairing, protocol, threads or cores(), destination)
@@ -98,7 +98,6 @@ def _as_graphs(
     """The maps are cut at the threshold that scores best for all of them."""
     from midrib.evaluation.detection import score_images, summarize
     from midrib.evaluation.found import as_graphs
-    from midrib.formats.folder import Contents, folder_files
 
     count = len(pairing.pairs)
     maps = tracked(score_images(pairing.pairs, ["f1"], protocol, threads), "Scoring maps", count)
@@ -112,13 +111,13 @@ def _as_graphs(
         f"Of their {len(items)} graphs, {whole} are one component."
     )
     if destination:
-        settings = {"threshold": round(level, 4)}
-        destination.write(folder_files(items, "detected", settings, Contents()))
+        for note in destination.write(items, {"threshold": round(level, 4)}):
+            console.print(note)
     return [pair for pair, _ in made]
 
 
 def _print(scores: "Scores", metric: Metric, *, as_json: bool) -> None:
-    outcome = "it counts as all missed" if metric == "f1" else "it is left out"
+    outcome = "it counts as all missed" if metric == "f1" else "it counts as the picture's diagonal"
     for state, names in (("missing", scores.missing), ("empty", scores.empty)):
         for name in names:
             console.print(f"The prediction for {name} is {state}, so {outcome}.")

@@ -1,14 +1,16 @@
 """From a GT folder to a model's folder: start or resume, train, score and save."""
 
+import hashlib
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 
 from midrib.choices import Split
 from midrib.detectors import checkpoints
-from midrib.detectors.detector import Detector, new_network
+from midrib.detectors.detector import Detector, load_detector, new_network
 from midrib.detectors.lessons import Lesson, Lessons, Shelf, check_enough
 from midrib.detectors.networks.backbone import check_backbone
 from midrib.detectors.scoring import Reporter, score_pairs
@@ -58,7 +60,7 @@ class Watcher:
 def train_model(
     lessons: Lessons, settings: RunSettings, folder: Path, device: torch.device, watcher: Watcher
 ) -> ModelCard:
-    """If the folder has this very model already, that is its answer."""
+    """If the folder has this very model already, it is only scored again where that is due."""
     check_enough(lessons)
     check_backbone(settings.backbone)
     with Shelf() as shelf:
@@ -67,31 +69,56 @@ def train_model(
         if (folder / CARD).exists():
             card = read_model_card((folder / CARD).read_bytes())
             _check_same(card, run, folder, apart_from=set())
-            return card
+            if card.scored_on == _held_out_digest(lessons):
+                return card
+            detector = load_detector(folder, device)[0]
+            return _save_card(card.model_copy(update=_scoring(detector, lessons, watcher)), folder)
         for split in HELD_OUT:  # so that a damaged file does not show only after hours
             for lesson in lessons.get(split, []):
                 lesson.read()
         trainer = _trainer(run, shelf, folder, device)
         watcher.started(run)
         _train(trainer, folder / CHECKPOINT, watcher)
-    detector, scores = Detector(trainer.network, settings, device), {}
+    card = ModelCard(
+        **dict(run),
+        device=_described(device),
+        versions={name: version(name) for name in ("midrib", "timm", "torch")},
+        **_scoring(Detector(trainer.network, settings, device), lessons, watcher),
+    )
+    checkpoints.save_tensors(trainer.network.state_dict(), folder / WEIGHTS)
+    _save_card(card, folder)
+    (folder / CHECKPOINT).unlink(missing_ok=True)
+    return card
+
+
+def _scoring(detector: Detector, lessons: Lessons, watcher: Watcher) -> dict[str, Any]:
+    """The fields of a card that follow from the splits val and test."""
+    scores = {}
     for split in HELD_OUT:
         if split in lessons:
             scores[split] = score_lessons(detector, lessons[split], watcher.scoring)
             watcher.scored(split, scores[split])
     sample = lessons["train"][:: -(-len(lessons["train"]) // _PICTURES_FOR_A_THRESHOLD)]
     tuned = scores.get("val") or score_lessons(detector, sample, watcher.scoring)
-    card = ModelCard(
-        **dict(run),
-        device=_described(device),
-        versions={name: version(name) for name in ("midrib", "timm", "torch")},
-        threshold=tuned.threshold or 0.5,
-        scores={split: Score(**dict(own)) for split, own in scores.items()},
-    )
-    checkpoints.save_tensors(trainer.network.state_dict(), folder / WEIGHTS)
+    return {
+        "threshold": tuned.threshold or 0.5,
+        "scores": {split: Score(**dict(scored)) for split, scored in scores.items()},
+        "scored_on": _held_out_digest(lessons),
+    }
+
+
+def _held_out_digest(lessons: Lessons) -> str:
+    digest = hashlib.sha256()
+    for split in HELD_OUT:
+        for lesson in lessons.get(split, []):
+            for part in (split.encode(), lesson.picture.read(), lesson.skeleton.read()):
+                digest.update(hashlib.sha256(part).digest())
+    return digest.hexdigest()
+
+
+def _save_card(card: ModelCard, folder: Path) -> ModelCard:
     (partial := folder / f"{CARD}.partial").write_text(card.model_dump_json(indent=1), "utf-8")
     partial.replace(folder / CARD)
-    (folder / CHECKPOINT).unlink(missing_ok=True)
     return card
 
 

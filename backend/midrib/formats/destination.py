@@ -1,20 +1,31 @@
 """A GT folder on disk that is about to be written, perhaps not for the first time."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from itertools import count
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 from midrib.choices import Part
 from midrib.errors import InputError
 from midrib.formats.archives import Content, pieces_of
-from midrib.formats.folder import Contents, Origin, read_manifest
+from midrib.formats.folder import (
+    Contents,
+    FolderItem,
+    Manifest,
+    Origin,
+    folder_files,
+    read_manifest,
+)
+from midrib.formats.gt_reading import MANIFEST, MEASURES_CSV, open_gt
+from midrib.formats.kept_edits import KeptEdits
+from midrib.formats.reading.samples import listed
 
 _SUBFOLDERS = ("shape", "skeleton", "graph", "thumb_skeleton", "dilated", "data", *get_args(Part))
 
 
 class Destination:
-    """Replaces an earlier run of the same kind, and never other work or the input."""
+    """Replaces an earlier run of the same kind, and never people's edits, other work or the input."""
 
     def __init__(self, folder: Path, source: Path, origin: Origin, contents: Contents) -> None:
         if "history" in contents.parts:
@@ -23,19 +34,62 @@ class Destination:
         written_to = [self._folder / name for name in _SUBFOLDERS]
         if source == self._folder or any(map(source.is_relative_to, written_to)):
             raise InputError(f"Writing to {folder} would write over the input. Choose another.")
-        self._earlier: dict[str, str] = {}
-        if (folder / "manifest.json").exists():
+        self._origin, self._contents = origin, contents
+        self._earlier: Manifest | None = None
+        self._edits, self._notes, self._table = KeptEdits(None), list[str](), b""
+        if (folder / MANIFEST).exists():
             try:
-                manifest = read_manifest((folder / "manifest.json").read_bytes())
+                self._earlier = read_manifest((folder / MANIFEST).read_bytes())
             except InputError:
-                manifest = None
-            if manifest is None or manifest.origin != origin:
+                self._earlier = None
+            if self._earlier is None or self._earlier.origin != origin:
                 raise InputError(f"{folder} holds voted GT or other work. Choose another folder.")
-            self._earlier = manifest.files
+            self._read_edits(folder)
 
-    def write(self, files: Iterable[tuple[str, Content]]) -> int:
+    def write(self, items: Iterable[FolderItem], settings: Mapping[str, Any]) -> list[str]:
+        """Returns what the user should know of the earlier run."""
+        edits, notes = self._edits, list(self._notes)
+        if self._earlier and edits.mark_earlier(self._earlier):
+            partial = self._folder / f".{MANIFEST}.partial"
+            partial.write_text(self._earlier.model_dump_json(indent=1, exclude_unset=True), "utf-8")
+            partial.replace(self._folder / MANIFEST)
+        digest = hashlib.sha256(self._table).hexdigest()
+        is_edited = self._earlier and digest != self._earlier.files.get(MEASURES_CSV)
+        copy = self._copy_table() if self._table and is_edited else None
+        edited = map(edits.apply, items)
+        files = folder_files(edited, self._origin, settings, self._contents, edits.mark_new)
+        if removed := self._replace(files):
+            notes.append(f"Removed {removed} of the files that an earlier run had written.")
+        if edits.count:
+            notes.append(f"Items that keep their edits from {MEASURES_CSV}: {edits.count:,}.")
+        if edits.lost:
+            notes.append(
+                f"This run has no {listed(edits.lost, 'or')}, so those edits are not kept."
+            )
+            copy = copy or self._copy_table()
+        return notes + ([f"The earlier {MEASURES_CSV} is saved as {copy}."] if copy else [])
+
+    def _read_edits(self, folder: Path) -> None:
+        try:
+            with open_gt(folder) as gt:
+                self._edits = KeptEdits(gt)
+                self._notes = [f"{MEASURES_CSV}: {note}" for note in gt.notes]
+                self._table = gt.table.read() if gt.table else b""
+        except InputError as error:
+            raise InputError(
+                f"{folder} has edits that cannot be read, and that a new run would replace. {error}"
+            ) from error
+
+    def _copy_table(self) -> str:
+        """It may have rows and columns of the user's, for which the new one has no place."""
+        names = (f"{MEASURES_CSV}.{number}.bak" for number in count(1))
+        name = next(name for name in names if not (self._folder / name).exists())
+        (self._folder / name).write_bytes(self._table)
+        return name
+
+    def _replace(self, files: Iterable[tuple[str, Content]]) -> int:
         """Returns how many of the earlier run's files were left over, and so removed."""
-        left_over = dict(self._earlier)
+        left_over = dict(self._earlier.files) if self._earlier else {}
         for name, data in files:
             (self._folder / name).parent.mkdir(parents=True, exist_ok=True)
             with (self._folder / name).open("wb") as file:

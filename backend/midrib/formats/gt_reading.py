@@ -14,6 +14,7 @@ from pathlib import Path
 
 from midrib.choices import Split
 from midrib.errors import InputError
+from midrib.formats.earlier_scales import scale_in_parts
 from midrib.formats.folder import GRAPH, SHAPE, SKELETON, Manifest, read_manifest
 from midrib.formats.graph import TargetTruth, decode_graph
 from midrib.formats.measures_edits import Labels, Stated, read_measures
@@ -33,9 +34,9 @@ class GtItem:
     stem: str  # stands for the name in its files' paths
     given_split: Split | None  # as stated
     split: Split | None  # where it belongs, by `default_split` if none is stated
-    scale: Scale | None
     graph: Entry
     stated_labels: Labels
+    _manifest: Manifest = field(repr=False, compare=False)
     _files: Mapping[str, Entry] = field(repr=False, compare=False)
 
     def file(self, pattern: str) -> Entry | None:
@@ -54,13 +55,21 @@ class GtItem:
     def image(self) -> Entry | None:
         return self.file("image/{}.jpg") or self.file("image/{}.png")
 
+    @property
+    def scale(self) -> Scale | None:
+        """Where the manifest has no `scales`, only a network's files state an item's own."""
+        in_parts = scale_in_parts(self.file) if self._manifest.scales is None else None
+        return in_parts or self._manifest.scale_of(self.name)
+
+    def label_of(self, position: int, in_graph: str) -> str:
+        return self.stated_labels.get(position, self.stated_labels.get(None, in_graph))
+
     def read_targets(self) -> list[TargetTruth]:
         targets = decode_graph(self.graph.read())
         if any(len(at) != len(radii) for target in targets for at, radii in target.branches):
             raise InputError("A branch of it does not have a radius for each point.")
-        labels = self.stated_labels
         return [
-            replace(target, label=labels.get(position, labels.get(None, target.label)))
+            replace(target, label=self.label_of(position, target.label))
             for position, target in enumerate(targets)
         ]
 
@@ -83,6 +92,10 @@ class GtFolder:
     items: list[GtItem]  # in order of name
     missing: list[str]  # the items that the manifest lists, and whose files are gone
     notes: list[str]  # on what of `measures.csv` is not used
+
+    @property
+    def table(self) -> Entry | None:
+        return _top_file(self.files, MEASURES_CSV)
 
     @property
     def warnings(self) -> list[str]:
@@ -160,19 +173,14 @@ def read_gt(entries: Sequence[Entry], manifest_file: Entry | None = None) -> GtF
             stems[name],
             splits.get(name),
             splits.get(name) or default,
-            _scale(manifest),
             graph,
             stated.labels.get(name, {}),
+            manifest,
             files,
         )
         for name, graph in graphs.items()
     ]
     return GtFolder(manifest, root, files, items, sorted(stems.keys() - graphs), stated.notes)
-
-
-def _scale(manifest: Manifest) -> Scale | None:
-    size = manifest.settings.get("pixel_size")
-    return Scale(size, manifest.settings.get("unit", "px")) if size else None
 
 
 def _stems(manifest: Manifest, files: Mapping[str, Entry]) -> dict[str, str]:
@@ -203,15 +211,20 @@ def _stated(
             return name not in without_targets
         return (count := target_count(name)) is None or target < count
 
-    stated, beside = Stated(), {name_key(path): path for path in files if "/" not in path}
-    if table := files.get(MEASURES_CSV) or files.get(beside.get(MEASURES_CSV, "")):
+    stated = Stated()
+    if table := _top_file(files, MEASURES_CSV):
         with _naming(MEASURES_CSV):
             data = table.read()
             if hashlib.sha256(data).hexdigest() != manifest.files.get(MEASURES_CSV):
                 stated = read_measures(data, names, has_target)
-    for workbook in filter(None, map(beside.get, _WORKBOOKS)):
+    for workbook in (name for name in _WORKBOOKS if name in files):
         stated.notes.append(f"Edits in {workbook} count only once it is saved as {MEASURES_CSV}.")
     return stated
+
+
+def _top_file(files: Mapping[str, Entry], name: str) -> Entry | None:
+    """In whatever letter case a spreadsheet has saved it."""
+    return files.get(name) or next((files[path] for path in files if name_key(path) == name), None)
 
 
 def _is_manifest(entry: Entry) -> bool:

@@ -109,6 +109,7 @@ class ModelCard(Run):
     versions: dict[str, str]
     threshold: float = Field(gt=0, lt=1)  # at which its maps become graphs
     scores: dict[Split, Score]
+    scored_on: str | None = None  # a digest of the splits val and test, which may be edited later
 
 
 def read_model_card(data: bytes) -> ModelCard:

@@ -1,9 +1,13 @@
 """Detectors that the server trains on a release. Each is one of the release's results."""
 
+from typing import get_args
+
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from midrib.choices import Split
 from midrib.formats.model_card import MODELS, RunSettings, scored_split
+from midrib.formats.splits import default_split
 from midrib.limits import LEAST_TRAINING_PICTURES
 from midrib.server.features.publishing.evaluations import BASELINE, BaselineJob, view_evaluation
 from midrib.server.features.publishing.schemas import (
@@ -25,6 +29,8 @@ _REMEDY = "Finish more items, or give them splits in the gallery. Then make a ne
 def offer(db: Session, release: Release) -> BaselineOffer:
     splits = {name: own for name, own in (release.card or {}).get("splits", {}).items() if own}
     pictures, split, obstacles = splits.get("train", 0), scored_split(splits), []
+    if default_split(name for name in get_args(Split) if name in splits):
+        pictures = (release.card or {}).get("items", 0)
     if pictures < LEAST_TRAINING_PICTURES or split is None:
         obstacles.append(
             f"Training needs at least {LEAST_TRAINING_PICTURES} items with GT in the split train, "
