@@ -100,7 +100,8 @@ def test_missing_empty_and_refused_predictions_are_named(write, command, tmp_pat
     ]
     assert "<svg" in (tmp_path / "a.svg").read_text()
     assert [path.name for path in (tmp_path / "worst").iterdir()] == ["01-good.png"]
-    assert json.loads(command("evaluate p.zip t --metric aep --json").stdout)["aep"] == 0
+    aep = json.loads(command("evaluate p.zip t --metric aep --json --overlays far").stdout)
+    assert aep["aep"] == aep["aep_reverse"] == pytest.approx(100 * (1 - 1 / aep["images"]))
 
 
 @pytest.mark.parametrize("name", ["a_2.png", "train/a.png"])
@@ -236,3 +237,17 @@ def test_f1_reproduces_the_bsds500_benchmark(real_data, command):
     ours = [[p["recall"], p["precision"], p["f1"]] for p in json.loads(output)["curve"]]
     theirs = np.loadtxt(folder / "test_2/eval_bdry_thr.txt")[:, 1:]
     assert (np.abs(ours - theirs) <= [0.002, 0.01, 0.002]).all()
+
+
+def test_no_prediction_has_a_worse_aep_than_one_that_is_left_out(scores, tmp_path):
+    truths = {"easy.png": png(line(9)), "hard.png": png(line(0, 0, 3))}
+    far = scores(
+        {"easy.png": png(line(9)), "hard.png": png(line(59, 77, 80))}, truths, "--metric aep"
+    )
+    assert 47 < far["aep"] < 50
+    speck = np.uint8(255 * line(30, 40, 41) + 9 * line(50))
+    for dodge in (png(line(0, 0, 0)), b"junk", saved(Image.fromarray(speck))):
+        dodged = scores({"hard.png": dodge}, {}, "--metric aep")
+        assert (dodged["aep"], dodged["aep_reverse"]) == (50, 50)
+    (tmp_path / "p/hard.png").unlink()
+    assert scores({}, {}, "--metric aep")["aep"] == 50

@@ -1,4 +1,8 @@
+import io
+
+import numpy as np
 import pytest
+from scipy.io import savemat
 
 from midrib_workers.running import run_waiting_jobs
 from tests.support.shapes import stars, zipped
@@ -48,3 +52,14 @@ def test_a_bad_zip_says_why_and_only_its_sender_or_a_manager_removes_it(site, re
         assert other.call("DELETE", path).status_code == 403
         remover.ok("DELETE", path)
     assert manager.ok("GET", "/releases/1/evaluations") == []
+
+
+def test_a_missing_prediction_has_the_worst_aep_and_no_message_names_an_option(site, released):
+    manager, exact = released
+    savemat(arrays := io.BytesIO(), {"one": np.eye(121), "other": np.eye(121)})
+    files = {"test/star0.mat": arrays.getvalue(), "test/star1.png": exact["run/test/star1.png"]}
+    result = send(site, manager, zipped(files))
+    assert result["scores"]["aep"] == pytest.approx((121 + 121 + 122) * 2**0.5 / 4)
+    assert "several arrays" in result["scores"]["refused"][0]["reason"]
+    assert "Choose the split test" in result["scores"]["notes"][0]
+    assert "--" not in str(result)

@@ -87,7 +87,7 @@ class Trainer:
             outputs = self.network(pictures)
         loss = self.network.loss([own.float() for own in outputs], views)
         if not math.isfinite(value := loss.item()):
-            raise ModelError("The loss is no longer a number. Try another --seed or --backbone.")
+            raise ModelError("The loss is no longer a number. Try another seed or backbone.")
         self.optimizer.zero_grad()
         loss.backward()
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), _LONGEST_GRADIENT, foreach=True)

@@ -72,6 +72,7 @@ class ImageScore:
     is_missing: bool = False
     is_empty: bool = False
     is_soft: bool = False
+    is_faint: bool = False  # not empty, yet nothing of it is left at AEP's threshold
     refusals: list[Refused] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # on how its truth was read
     counts: Counts | None = None  # None if its truth cannot be read
@@ -99,6 +100,11 @@ def summarize(images: Sequence[ImageScore], protocol: Protocol, pairing: Pairing
         notes=pairing.notes
         + [f"The truth of {listed(own)}: {note}" for note, own in noted.items()],
     )
+    if faint := [image.name for image in images if image.is_faint]:
+        scores.notes.append(
+            f"No skeleton is left of {listed(faint)} at the threshold {_AEP_THRESHOLD}, "
+            "so its AEP is the picture's diagonal."
+        )
     if counted := [image.counts for image in images if image.counts is not None]:
         totals = np.sum(counted, axis=0)
         scores.curve = [curve_point(*own) for own in zip(protocol.levels, totals, strict=True)]
@@ -130,7 +136,10 @@ def _score_image(metrics: Sequence[Metric], protocol: Protocol, pair: Pair) -> I
         score.refusals.append(Refused(file=pair.truths[0].path, reason=f"As truth: {error}"))
         return score
     thinned = [thin(truth) for truth in truths]
-    if "f1" in metrics:  # all missed, or leaving out the hard ones would raise the score
+    # What it scores without a usable prediction. Leaving it out would reward skipping hard ones.
+    if "aep" in metrics and np.any(thinned):
+        score.aep = score.aep_reverse = float(np.hypot(*truths[0].shape))  # over any distance in it
+    if "f1" in metrics:
         score.counts = np.tile([0, 0, 0, np.count_nonzero(thinned)], (protocol.thresholds, 1))
     if score.is_missing:
         return score
@@ -148,6 +157,7 @@ def _score_image(metrics: Sequence[Metric], protocol: Protocol, pair: Pair) -> I
         detected = ridges > 0
         if score.is_soft:
             detected = protocol.skeleton(ridges, _AEP_THRESHOLD, protocol.dots(thinned))
+        score.is_faint = score.aep is not None and not (detected.any() or score.is_empty)
         if detected.any() and (truths := [truth for truth in truths if truth.any()]):
             score.aep = fmean(mean_distance(detected, truth) for truth in truths)
             score.aep_reverse = fmean(mean_distance(truth, detected) for truth in truths)

@@ -46,7 +46,9 @@ def save_worst(
 
     cases = []
     for pair, image in zip(pairs, images, strict=True):
-        if _state(image) == "scored" and (point := _at_best(image, protocol, scores)):
+        if _state(image) != "scored":
+            continue
+        if point := _at_best(image, protocol, scores):
             cases.append((point.f1, f"F1 {point.f1:.3f}", pair))
         elif image.aep is not None:
             cases.append((-image.aep, f"AEP {image.aep:.2f}", pair))

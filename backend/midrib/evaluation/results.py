@@ -22,7 +22,11 @@ class Scores(BaseModel):
     precision: float | None = None
     recall: float | None = None
     threshold: float | None = None
-    aep: float | None = Field(default=None, description="In pixels, from detected to true.")
+    aep: float | None = Field(
+        default=None,
+        description="In pixels, from detected to true. A picture with no usable prediction "
+        "counts as its diagonal.",
+    )
     aep_reverse: float | None = None
     images: int
     missing: list[str]

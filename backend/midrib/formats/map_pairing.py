@@ -43,10 +43,10 @@ def pair_maps(
     predictions: Sequence[Entry],
     truths: Sequence[Entry],
     split: Split | None = None,
-    variable: str = "",
-    split_control: str = "the split",
+    variable: str | None = "",
 ) -> Pairing:
-    """`split_control` is what messages call the way to choose a split."""
+    """`variable` is None on a page, which has no options for a message to name."""
+    split_control = "the split" if variable is None else "--split"
     notes: list[str] = []
     true, predicted = (
         _by_name(truths, "The truth", notes),
@@ -68,7 +68,8 @@ def pair_maps(
         if len(owners) > 1:
             raise InputError(
                 f"{entries[0].path} could be the prediction of {true[owners[0]].name} or of "
-                f"{true[owners[1]].name}. Put it in folders as the truth is, or choose {split_control}."
+                f"{true[owners[1]].name}. "
+                f"Put it in folders as the truth is, or choose {split_control}."
             )
         if not owners or owners[0] in predicted:
             unmatched.append(entries[0].path)

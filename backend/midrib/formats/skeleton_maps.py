@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from PIL import Image
 from scipy import ndimage
 
-from midrib.errors import InputError
+from midrib.errors import AmbiguityError, InputError
 from midrib.formats.pictures import DEEP_GREY, open_picture
 from midrib.formats.reading.alpha import without_margin
 from midrib.formats.reading.masks import regions_in
-from midrib.formats.reading.matlab import maps_in
+from midrib.formats.reading.matlab import SKELETONS, maps_in
 from midrib.formats.reading.pages import pages_of
 from midrib.formats.reading.tones import Tones
 from midrib.formats.reading.variables import holds_arrays, read_arrays
@@ -31,7 +31,7 @@ class Pair:
     name: str
     predictions: list[Entry]  # more than one is a clash
     truths: list[Entry]
-    variable: str = ""
+    variable: str | None = ""  # which of several arrays; None if the user cannot say
 
     def predicting(self, png: bytes) -> "Pair":
         return replace(self, predictions=[Entry.of(f"{self.name}.png", png)])
@@ -67,14 +67,21 @@ class Pair:
         return soft
 
 
-def _read(entries: Sequence[Entry], variable: str) -> list[Image.Image]:
+def _read(entries: Sequence[Entry], variable: str | None) -> list[Image.Image]:
     entry, *others = entries
     if others:
         raise InputError(f"{others[0].path} stands for the same picture. Keep one of them.")
     if holds_arrays(data := entry.read()):
         arrays = read_arrays(data)
-        # A file of one array is read whatever that is called.
-        maps = maps_in(arrays, variable if len(arrays) > 1 else "")
+        try:
+            # A file of one array is read whatever that is called.
+            maps = maps_in(arrays, variable if variable and len(arrays) > 1 else "")
+        except AmbiguityError as error:
+            if variable is not None:
+                raise
+            raise InputError(
+                f"It holds several arrays. Save only the map, or call that {SKELETONS[-1]}."
+            ) from error
         return [Image.fromarray(own.astype(np.float32)) for own in maps]
     if len(pages := pages_of(data)) > 1:
         raise InputError(f"It has {len(pages)} pages. Save each as a file of its own.")

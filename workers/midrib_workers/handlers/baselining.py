@@ -11,6 +11,7 @@ from typing import Any, Literal
 from sqlalchemy import update
 
 from midrib.choices import Split
+from midrib.detectors.checkpoints import read_run
 from midrib.detectors.lessons import lessons_in
 from midrib.detectors.runs import Watcher, train_model
 from midrib.errors import InputError, ModelError
@@ -97,6 +98,10 @@ def _train(job: Run[BaselineJob], evaluation: Evaluation, release: str, folder: 
     settings = reporter.baseline.settings
     if checkpoint := storage.scratch.read(job.payload.stream, 0):
         (folder / CHECKPOINT).write_bytes(checkpoint)
+        try:
+            read_run(folder / CHECKPOINT)
+        except InputError:  # nobody could delete it, so the training starts again
+            (folder / CHECKPOINT).unlink()
     del checkpoint
     with Listing() as listing, minding_memory("Choose a smaller backbone."):
         entries = listing.add_file("release.zip", partial(storage.open, release)).required()

@@ -25,7 +25,7 @@ def score_predictions(job: Run[Subject]) -> None:
         true.add_file("release.zip", partial(site.storage.open, release.sha256))
         for name, digest in evaluation.files:
             predicted.add_file(name, partial(site.storage.open, digest))
-        pairing = pair_maps(predicted.required(), true.required(), evaluation.split)
+        pairing = pair_maps(predicted.required(), true.required(), evaluation.split, variable=None)
         scored = []
         for image in score_images(pairing.pairs, ["f1", "aep"], protocol, threads=1):
             scored.append(image)
