@@ -252,3 +252,22 @@ moon;d;\r
     manager.undo(curation)
     assert column(manager, "split") == [None] * 4
     assert "Save it as UTF-8" in manager.curate_from(sheet[1:].encode("cp1252"))["failure"]
+
+
+def test_rows_that_contradict_each_other_are_left_out_whole(manager):
+    sheet = "Stars of 2026\n\nname;label;split\nstar0;a;train\nstar0;b;train\nstar0;a;\nstar1;a;val"
+    curation = manager.curate_from(sheet.encode())
+    assert column(manager, "split") == [None, "val", None, None]
+    assert [note[:17] for note in curation["notes"]] == [f"Row {n} is left out" for n in (4, 5, 6)]
+
+
+def test_percentages_must_add_up_and_a_label_that_a_split_lacks_is_named(manager):
+    for shares, total in [((80, 20, 20), 120), ((70, 10, 10), 90)]:
+        action = {"kind": "deal"} | dict(zip(("train", "val", "test"), shares, strict=True))
+        answer = manager.call("POST", "~/curations", {"action": action, "filter": {}})
+        assert (answer.status_code, f"add up to {total}%" in answer.text) == (422, True)
+    manager.curate("label", label="common")
+    manager.curate("label", ids(manager, 0), label="rare")
+    lacking = "The split {} has no item with the label \u201crare\u201d."
+    assert manager.curate("deal", train=60, val=40, test=0)["notes"][-1] == lacking.format("val")
+    assert lacking.format("test") in manager.curate("split", ids(manager, 1), split="test")["notes"]

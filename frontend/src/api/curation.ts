@@ -29,10 +29,15 @@ export function useLabels({ id, progress }: DatasetView) {
   });
 }
 
-export function useCurations(id: number) {
+export const CURATIONS_A_PAGE = 20;
+
+/** The one at `offset`, a page of those before it, and one more that shows if it is the last. */
+export function useCurations(id: number, offset: number) {
+  const params = { ...inDataset(id).params, query: { offset, limit: CURATIONS_A_PAGE + 2 } };
   return useQuery({
-    queryKey: ["curations", id],
-    queryFn: () => bodyOf(api.GET("/api/v1/datasets/{dataset_id}/curations", inDataset(id))),
+    queryKey: ["curations", id, offset],
+    queryFn: () => bodyOf(api.GET("/api/v1/datasets/{dataset_id}/curations", { params })),
+    placeholderData: keepPreviousData,
     refetchInterval: ({ state: { data } }) => (data?.some(isUnderWay) ? BUSY_MS / 2 : 3 * QUIET_MS),
   });
 }

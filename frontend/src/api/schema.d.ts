@@ -1700,7 +1700,7 @@ export interface paths {
         };
         /**
          * List Curations
-         * @description The latest 20, newest first.
+         * @description A page of them, newest first.
          */
         get: operations["list_curations"];
         put?: never;
@@ -1746,7 +1746,7 @@ export interface paths {
         put?: never;
         /**
          * Undo Curation
-         * @description What has been changed again since stays as it is.
+         * @description What an item was given since stays. Curations can be undone in any order.
          */
         post: operations["undo_curation"];
         delete?: never;
@@ -2837,6 +2837,11 @@ export interface components {
              * @description Those that it has changed, less those changed back.
              */
             changed: number;
+            /**
+             * Kept
+             * @description Once undone: its items that keep what they were given since.
+             */
+            kept: number;
             /** Notes */
             notes: string[];
         };
@@ -3123,7 +3128,7 @@ export interface components {
         };
         /**
          * Deal
-         * @description A split by shares, which need not add up to anything.
+         * @description A split by shares: percentages that add up to 100, or a small ratio such as 8, 1 and 1.
          */
         "Deal-Input": {
             /**
@@ -3154,7 +3159,7 @@ export interface components {
         };
         /**
          * Deal
-         * @description A split by shares, which need not add up to anything.
+         * @description A split by shares: percentages that add up to 100, or a small ratio such as 8, 1 and 1.
          */
         "Deal-Output": {
             /**
@@ -5696,7 +5701,7 @@ export interface components {
             threshold: number | null;
             /**
              * Aep
-             * @description In pixels, from detected to true.
+             * @description In pixels, from detected to true. A picture with no usable prediction counts as its diagonal.
              */
             aep: number | null;
             /** Aep Reverse */
@@ -10357,7 +10362,10 @@ export interface operations {
     };
     list_curations: {
         parameters: {
-            query?: never;
+            query?: {
+                offset?: number;
+                limit?: number;
+            };
             header?: never;
             path: {
                 dataset_id: number;

@@ -3,6 +3,7 @@
 from sqlalchemy.orm import Session, undefer
 
 from midrib.server.features.curation import chunks
+from midrib.server.features.curation.coverage import missing_label_notes
 from midrib.server.features.curation.schemas import Deal
 from midrib.server.jobs.kinds import Subject
 from midrib.server.store.tables import Curation, CurationChunk
@@ -27,8 +28,12 @@ def curate(job: Run[Subject]) -> None:
             curation = _lock(db, seen)
             if chunk := db.scalar(chunks.chunks_left(seen).filter_by(id=chunk_id)):
                 chunks.advance(db, curation, chunk)
+    with job.site.read() as db:
+        notes = missing_label_notes(db, seen) if seen.state == "running" else []
     with job.site.write() as db:
-        chunks.finish(db, _lock(db, seen))
+        if (curation := _lock(db, seen)).state == "running":
+            curation.notes = [*curation.notes, *notes]
+        chunks.finish(db, curation)
 
 
 def _plan(job: Run[Subject], seen: Curation) -> None:

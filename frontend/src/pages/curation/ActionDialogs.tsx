@@ -55,9 +55,14 @@ const SPLITS = {
 
 export function SplitDialog({ items, act, onClose }: Props) {
   const [way, setWay] = useState("deal");
-  function save(fields: Record<string, string>) {
+  async function save(fields: Record<string, string>) {
     if (way !== "deal") return act({ kind: "split", split: (way || null) as ItemSummary["split"] });
     const numbers = Object.entries(fields).map(([name, value]) => [name, Number(value)]);
+    const total = Object.keys(SHARES).reduce((sum, split) => sum + Number(fields[split]), 0);
+    // Thirds may be typed as 33.
+    if (total < 99 || total > 100.5) {
+      throw new Error(`The shares add up to ${+total.toFixed(2)}%. Make them add up to 100%.`);
+    }
     return act({ kind: "deal", ...Object.fromEntries(numbers) });
   }
   return (

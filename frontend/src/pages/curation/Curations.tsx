@@ -1,15 +1,18 @@
 /** The latest actions on many items, each with its progress and its Undo. */
 
 import { Undo2 } from "lucide-react";
-import { useEffect, useRef } from "react";
-import { isUnderWay, undoCuration, useCurations } from "../../api/curation";
+import { useEffect, useRef, useState } from "react";
+import { CURATIONS_A_PAGE, isUnderWay, undoCuration, useCurations } from "../../api/curation";
 import { refreshAll } from "../../api/queries";
 import type { CurationView } from "../../api/schema";
 import { ActionButton } from "../../ui/ActionButton";
 import { formatDate, plural } from "../../ui/format";
+import { Pager } from "../../ui/Pager";
 
 export function Curations({ datasetId }: { datasetId: number }) {
-  const [latest, ...earlier] = useCurations(datasetId).data ?? [];
+  const [offset, setOffset] = useState(0);
+  const latest = useCurations(datasetId, 0).data?.[0];
+  const earlier = useCurations(datasetId, offset).data?.slice(1) ?? [];
   const isBusy = [latest, ...earlier].some((own) => own && isUnderWay(own));
   const wasBusy = useRef(false);
   useEffect(() => {
@@ -26,8 +29,14 @@ export function Curations({ datasetId }: { datasetId: number }) {
       </ul>
       {earlier.length > 0 && (
         <details>
-          <summary>{plural(earlier.length, "earlier action")}</summary>
-          <ul className="entries">{earlier.map(entry)}</ul>
+          <summary>Earlier actions</summary>
+          <ul className="entries">{earlier.slice(0, CURATIONS_A_PAGE).map(entry)}</ul>
+          <Pager
+            offset={offset}
+            size={CURATIONS_A_PAGE}
+            hasMore={earlier.length > CURATIONS_A_PAGE}
+            onChange={setOffset}
+          />
         </details>
       )}
     </section>
@@ -35,11 +44,13 @@ export function Curations({ datasetId }: { datasetId: number }) {
 }
 
 function Entry({ datasetId, curation }: { datasetId: number; curation: CurationView }) {
-  const { id, action, state, failure, progress, changed, notes, created_at } = curation;
+  const { id, action, state, failure, progress, changed, kept, notes, created_at } = curation;
+  const warnings = notes.filter((note) => note.startsWith("The split "));
+  const remarks = notes.filter((note) => !warnings.includes(note));
   const outcomes = {
     running: "under way",
     undoing: "being undone",
-    undone: "undone",
+    undone: kept ? `undone, but a later change still holds for ${plural(kept, "item")}` : "undone",
     failed: changed ? `stopped after ${plural(changed, "item")}` : "nothing changed",
     done: plural(changed, "item") + (action.kind === "delete" ? "" : " changed"),
   };
@@ -48,16 +59,22 @@ function Entry({ datasetId, curation }: { datasetId: number; curation: CurationV
     <li>
       <div className="spacer">
         <strong>{describe(action)}:</strong> {outcomes[state]}.
-        {action.kind === "deal" && state === "done" && ` ${notes.join(" ")}`}
+        {action.kind === "deal" && state === "done" && ` ${remarks.join(" ")}`}
         <small>{formatDate(created_at, { withTime: true })}</small>
         {isUnderWay(curation) && (
           <progress aria-label="Progress of the action" value={progress || undefined} />
         )}
         {failure && <p className="error">{failure}</p>}
-        {action.kind === "sheet" && notes.length > 0 && state !== "undone" && (
-          <details className="refusals" open={notes.length <= 5}>
+        {state === "done" &&
+          warnings.map((warning) => (
+            <p key={warning} className="warning">
+              {warning}
+            </p>
+          ))}
+        {action.kind === "sheet" && remarks.length > 0 && state !== "undone" && (
+          <details className="refusals" open={remarks.length <= 5}>
             <summary>Rows that were left out</summary>
-            {notes.map((note) => (
+            {remarks.map((note) => (
               <p key={note}>{note}</p>
             ))}
           </details>

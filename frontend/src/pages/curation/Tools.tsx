@@ -50,7 +50,7 @@ export function Tools({ dataset }: { dataset: DatasetView }) {
         <Dialog title="Labels and splits from a CSV" onClose={close}>
           <Form action="Apply" onSubmit={({ file }) => started(sendSheet(id, file))}>
             <p>
-              Its first row names the columns: <code>name</code>, and <code>label</code> or{" "}
+              A header row names the columns: <code>name</code>, and <code>label</code> or{" "}
               <code>split</code>. A column <code>target</code> labels one object of a photograph,
               counting from 0. An empty cell changes nothing.
             </p>

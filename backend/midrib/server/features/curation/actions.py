@@ -24,6 +24,8 @@ from midrib.server.work.reports import ReportKind
 from midrib.server.work.selection import ItemFilter
 from midrib.server.work.teams import team_of, teams_in
 
+_LARGEST_RATIO = 50  # shares that add up to more are percentages
+
 
 def count_selected(db: Session, dataset: Dataset, body: NewCuration) -> tuple[int, int]:
     """With the last of their ids. It may take a while, and so is done before any lock is taken."""
@@ -42,6 +44,8 @@ def start(db: Session, dataset: Dataset, body: NewCuration, count: int, last_id:
     action = body.action
     if dataset.is_study and isinstance(action, Give | PutFirst):
         raise ConflictError("A study has no queue: everyone sees every shape.")
+    if isinstance(action, Deal):
+        _check_shares(action)
     curation = _add(db, dataset, action, Selection(**body.model_dump()), last_id)
     if isinstance(action, Give):
         # The names are not kept, since their owners can have them erased.
@@ -90,6 +94,13 @@ def view_curation(db: Session, curation: Curation) -> CurationView:
         done, total = CURATION.progress(db, curation.id)
         view.progress = done / max(total, 1)
     return view
+
+
+def _check_shares(deal: Deal) -> None:
+    """Not in the schema, which also reads the curations that are stored. Thirds may be 33."""
+    total = deal.train + deal.val + deal.test
+    if total > _LARGEST_RATIO and not 99 <= total <= 100.5:
+        raise InvalidError(f"The shares add up to {total:g}%. Make them add up to 100%.")
 
 
 def _add(

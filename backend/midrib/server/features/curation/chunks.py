@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Select, delete, insert, select
 from sqlalchemy.orm import Session
 
 from midrib.server.features.curation.schemas import ACTION, Action, Delete, Selection
+from midrib.server.features.curation.undoing import undo_chunk
 from midrib.server.store.database import run
 from midrib.server.store.tables import Curation, CurationChunk, Item
 from midrib.server.work import life
@@ -52,8 +53,13 @@ def plain_plan(db: Session, curation: Curation) -> Plan:
 def store_plan(db: Session, curation: Curation, plan: Plan) -> None:
     ids, size = sorted(plan), life.BRIEF_CHUNK
     rows = [
-        {"curation_id": curation.id, "after": {str(own): plan[own] for own in ids[at : at + size]}}
-        for at in range(0, len(ids), size)
+        {
+            "curation_id": curation.id,
+            "first_item_id": chunk[0],
+            "last_item_id": chunk[-1],
+            "after": {str(item_id): plan[item_id] for item_id in chunk},
+        }
+        for chunk in (ids[at : at + size] for at in range(0, len(ids), size))
     ]
     if rows:
         db.execute(insert(CurationChunk), rows)
@@ -92,7 +98,7 @@ def advance(db: Session, curation: Curation, chunk: CurationChunk | None) -> Non
         curation.changed += len(present)
         db.delete(chunk)
     elif curation.state == "undoing":
-        _undo(db, chunk, present)
+        curation.kept += undo_chunk(db, curation, chunk, present)
         curation.changed -= len(chunk.before or ())
         chunk.before = None
     else:
@@ -110,13 +116,3 @@ def _apply(
     before = {own: values for own, values in before.items() if values != chunk.after[own]}
     life.curated(db, {int(own): chunk.after[own] for own in before})
     return before
-
-
-def _undo(db: Session, chunk: CurationChunk, present: dict[str, dict[str, Any]]) -> None:
-    """A value that someone has changed since stays."""
-    changes = {
-        int(own): {n: old for n, old in before.items() if present[own][n] == chunk.after[own][n]}
-        for own, before in (chunk.before or {}).items()
-        if own in present
-    }
-    life.curated(db, {own: values for own, values in changes.items() if values})

@@ -1,17 +1,18 @@
 from functools import partial
 
 from fastapi import APIRouter, Request
-from sqlalchemy import select
+from sqlalchemy import select, update
 from starlette.concurrency import run_in_threadpool
 
 from midrib.server.features.curation import actions
+from midrib.server.features.curation.coverage import missing_label_notes
 from midrib.server.features.curation.schemas import CurationView, DuplicatesReport, NewCuration
 from midrib.server.store.tables import Curation
 from midrib.server.web.caller import Caller
 from midrib.server.web.forms import receive_files, taking_files
-from midrib.server.web.parameters import PathId
+from midrib.server.web.parameters import PageSize, PathId
 from midrib.server.work.access import managed_dataset
-from midrib.server.work.fields import Schema
+from midrib.server.work.fields import Count, Schema
 from midrib.server.work.refusals import InvalidError
 
 router = APIRouter(prefix="/datasets/{dataset_id}", tags=["curation"])
@@ -24,7 +25,14 @@ def create_curation(dataset_id: PathId, body: NewCuration, caller: Caller) -> Cu
         counted = actions.count_selected(db, managed_dataset(db, user, dataset_id), body)
     with caller.writing() as (db, user):
         curation = actions.start(db, managed_dataset(db, user, dataset_id), body, *counted)
-        return actions.view_curation(db, curation)
+        view = actions.view_curation(db, curation)
+    if view.state == "done":
+        with caller.reading() as (db, _):  # it reads every label, so it must not hold up writers
+            view.notes = missing_label_notes(db, curation)
+    if view.notes:
+        with caller.writing() as (db, _):
+            db.execute(update(Curation).filter_by(id=view.id).values(notes=view.notes))
+    return view
 
 
 @router.post("/curations/sheet", **taking_files(Schema))
@@ -44,17 +52,19 @@ async def curate_from_sheet(dataset_id: PathId, caller: Caller, request: Request
 
 
 @router.get("/curations")
-def list_curations(dataset_id: PathId, caller: Caller) -> list[CurationView]:
-    """The latest 20, newest first."""
+def list_curations(
+    dataset_id: PathId, caller: Caller, offset: Count = 0, limit: PageSize = 20
+) -> list[CurationView]:
+    """A page of them, newest first."""
     with caller.reading() as (db, user):
         own = select(Curation).filter_by(dataset_id=managed_dataset(db, user, dataset_id).id)
-        latest = db.scalars(own.order_by(Curation.id.desc()).limit(20)).all()
+        latest = db.scalars(own.order_by(Curation.id.desc()).offset(offset).limit(limit)).all()
         return [actions.view_curation(db, curation) for curation in latest]
 
 
 @router.post("/curations/{curation_id}/undo", status_code=202)
 def undo_curation(dataset_id: PathId, curation_id: PathId, caller: Caller) -> CurationView:
-    """What has been changed again since stays as it is."""
+    """What an item was given since stays. Curations can be undone in any order."""
     with caller.writing() as (db, user):
         curation = actions.undo(db, managed_dataset(db, user, dataset_id), curation_id)
         return actions.view_curation(db, curation)

@@ -47,7 +47,7 @@ class Delete(Schema):
 
 
 class Deal(Schema):
-    """A split by shares, which need not add up to anything."""
+    """A split by shares: percentages that add up to 100, or a small ratio such as 8, 1 and 1."""
 
     kind: Literal["deal"]
     train: _Weight = 80
@@ -96,6 +96,7 @@ class CurationView(Schema):
     progress: float = Field(default=0, description="From 0 to 1, while a job is at it.")
     total: int | None = Field(description="Its items, once they are known.")
     changed: int = Field(description="Those that it has changed, less those changed back.")
+    kept: int = Field(description="Once undone: its items that keep what they were given since.")
     notes: list[str]
 
 

@@ -24,6 +24,7 @@ class Curation(Table):
     failure: Mapped[str | None]
     total: Mapped[int | None]  # its items, once it has its chunks
     changed: Mapped[int] = mapped_column(default=0)
+    kept: Mapped[int] = mapped_column(server_default="0")  # items that undoing it did not restore
     notes: Mapped[list[str]] = mapped_column(Json, default=list)
 
 
@@ -33,6 +34,8 @@ class CurationChunk(Table):
     __tablename__ = "curation_chunks"
 
     curation_id: Mapped[int] = mapped_column(ForeignKey("curations.id"), index=True)
+    first_item_id: Mapped[int] = mapped_column(server_default="0")
+    last_item_id: Mapped[int] = mapped_column(server_default="0")
     after: Mapped[dict[str, dict[str, Any]]] = mapped_column(Json)
     before: Mapped[dict[str, dict[str, Any]] | None] = mapped_column(Json)  # once it is applied
 
