@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from midrib.errors import InputError
-from midrib.formats.path_hints import PathHints
 from midrib.formats.reading.options import Options
 from tests.support.reading import read
 from tests.support.shapes import photograph, png, saved, zipped
@@ -63,20 +62,6 @@ def test_what_has_no_partner_is_refused_by_name():
         "a_1.jpg": "The upload has no mask of its own for it.",
         "a_2_mask.png": "The upload has no photograph of the same name.",
     }
-
-
-def test_folders_give_the_split_and_the_class():
-    places = {
-        "set/Train/cat/images/1.png": ("train", "cat"),
-        "set/val2017/dog/1.png": ("val", "dog"),
-        "set/test tube/1.png": (None, "test tube"),
-        "set/test/train/1.png": ("test", "train"),
-        "set/images_test/1.png": ("test", ""),
-    }
-    found = PathHints(places)
-    assert {path: (found.split(path), found.label(path)) for path in places} == places
-    alone = PathHints(["val/all/a.png", "val/all/b.png"])
-    assert (alone.split("val/all/a.png"), alone.label("val/all/a.png")) == ("val", "")
 
 
 RETINAS = {

@@ -6,8 +6,11 @@ from dataclasses import dataclass
 from functools import partial
 
 from sqlalchemy import select
+from sqlalchemy.orm import Session
 
+from midrib.formats.names import normal_path
 from midrib.formats.reading.intake import Intake
+from midrib.formats.reading.layout import Clues
 from midrib.formats.reading.placing import Content, Place
 from midrib.formats.sources import Listing
 from midrib.server.features.intake.actions import reading_options
@@ -33,15 +36,7 @@ def opened(site: Site, upload_id: int, state: UploadState) -> Iterator[Opened | 
             dataset = db.get_one(Dataset, upload.dataset_id)
             batches = select(UploadBatch).filter_by(upload_id=upload_id).order_by(UploadBatch.id)
             files = [(own.folder, *file) for own in db.scalars(batches) for file in own.files]
-            # Its own are left out, so that a second attempt reports what the first would have.
-            others = select(Item.name, Item.root, Item.imported_split, Item.label, Item.files)
-            others = others.where(Item.dataset_id == dataset.id, Item.upload_id != upload_id)
-            existing = [
-                Place(
-                    row.name, row.root, row.imported_split, row.label, Content.of_digests(row.files)
-                )
-                for row in db.execute(others.execution_options(yield_per=1000))
-            ]
+            existing = other_items(db, upload)
     if not (upload and upload.state == state):
         yield None
         return
@@ -52,3 +47,22 @@ def opened(site: Site, upload_id: int, state: UploadState) -> Iterator[Opened | 
             listing.add_file(name, partial(site.storage.open, digest), folder)
         intake = Intake(listing, reading_options(options, dataset), existing)
         yield Opened(upload, dataset, len(files), intake)
+
+
+def other_items(db: Session, upload: Upload) -> list[Place]:
+    """Its own are left out, so that a second attempt reports what the first would have."""
+    others = select(Item.name, Item.root, Item.imported_split, Item.label, Item.files, Item.clues)
+    others = others.where(Item.dataset_id == upload.dataset_id, Item.upload_id != upload.id)
+    return [
+        Place(
+            row.name,
+            row.root,
+            row.imported_split,
+            row.label,
+            Content.of_digests(row.files),
+            Clues.of_stored(row.clues)
+            if row.clues
+            else Clues.of_name(normal_path(f"{row.root}/{row.name}")),
+        )
+        for row in db.execute(others.execution_options(yield_per=1000))
+    ]

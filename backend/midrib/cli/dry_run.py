@@ -52,6 +52,8 @@ def show_dry_run(
             "rejected": [refusal._asdict() for refusal in sorted(report.refusals)],
             "notes": [f"{file}: {note}" for file, note in sorted(report.notes)],
             "pairings": [pairing.model_dump() for pairing in preview.pairings],
+            "split_sources": preview.split_sources,
+            "label_sources": preview.label_sources,
         }
         typer.echo(json.dumps(document))
         raise typer.Exit(bool(report.refusals))
@@ -64,14 +66,16 @@ def show_dry_run(
 def _print(preview: Preview) -> None:
     for own in preview.pairings:
         typer.echo(f"Paired {own.count:,} of {own.pictures} with {own.annotations}")
-    for heads, counts in (
-        (["Split", "Items"], preview.splits),
-        (["Label", "Targets"], preview.labels),
+    for heads, counts, sources in (
+        (["Split", "Items"], preview.splits, preview.split_sources),
+        (["Label", "Targets"], preview.labels, preview.label_sources),
     ):
         if any(counts):
             rows = [[name or "(none)", f"{count:,}"] for name, count in counts.items()]
             others = sum(list(counts.values())[_MOST_LABELS:])
             print_table(heads, rows[:_MOST_LABELS] + [["(others)", f"{others:,}"]] * bool(others))
+            for name in filter(None, list(counts)[:_MOST_LABELS]):
+                typer.echo(f"{heads[0]} {name} is from {', '.join(sources[name])}.")
     typer.echo(
         f"Would import {preview.items:,}, with {preview.targets:,} "
         f"target{'' if preview.targets == 1 else 's'}, and refuse {preview.refused:,}."

@@ -49,7 +49,7 @@ def skeletonize(
         int | None, typer.Option(min=1, help="Processes.  [default: one for each core]")
     ] = None,
     source: Annotated[
-        Literal["shape", "image_and_shape", "object"],
+        Literal["shape", "image_and_shape", "object", "skeleton"],
         typer.Option(case_sensitive=False, help="What the files are."),
     ] = "shape",
     foreground: reading.Tone = None,

@@ -1,21 +1,41 @@
 """What a file's path says of it: its split, its class, and whether it is a photograph or a mask."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import takewhile
 from pathlib import PurePosixPath
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from midrib.choices import Split
 
 Role = Literal["picture", "mask", "skeleton"]
+Folders = tuple[str, ...]
 
+_WORD = re.compile("[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _SPLITS: dict[Split, str] = {
-    "train": "train(ing|val)?",
-    "val": "val(id|idation)?",
-    "test": "test(ing)?",
+    "train": "train(ing|val)?(set|data)?|tr",
+    "val": "(mini)?val(id|idation)?(set|data)?",
+    "test": "test(ing)?(set|data)?|te|ts",
 }
+ANY_SPLIT = "|".join(_SPLITS.values())
+# How sure it is that a folder is a split.
+_ALONE, _PLAIN, _PAIRED = 1, 2, 3
+# Words for folders that only divide a set, or that a browser or a file manager named.
+_NO_CLASS = re.compile(
+    "(part|batch|chunk|upload|download|archive|data|dataset|set|folder|extra|input|output"
+    "|original)s?|files|new|more|all|raw|dev|eval|holdout|unlabell?ed|untitled"
+)
+_NUMBERED = re.compile(
+    r"(case|patient|subject|sample|fold|seq|sequence|video|scene|session|run|day|file|v)"
+    r"[ _.-]*\d[\d _.-]*|tmp\w*",
+    re.IGNORECASE,
+)
+_VERSION = re.compile(
+    r"(?<=[^ _.-])([ _.-]+(v\d+(\.\d+)*|copy( \d+)?|backup|fixed|corrected|updated|\(\d+\)))+$",
+    re.IGNORECASE,
+)
 _ROLES: dict[Role, str] = {
     "picture": "(?:jpeg)?image|img|im|rgb|photo(?:graph)?|picture|sat",
     "mask": "mask|label|gt|ground[ _-]?truth|annotation|seg(?:m|mentation(?:object|class)?)?"
@@ -31,23 +51,101 @@ def folders_of(path: str) -> list[str]:
     return path.split("/")[:-1]
 
 
+class SplitWord(NamedTuple):
+    split: Split
+    start: int
+    end: int
+    is_short: bool  # as in `imagesTr`, which is weaker evidence
+
+
+def words_of(name: str) -> list[str]:
+    return [word.casefold() for word in _WORD.findall(name)]
+
+
+@lru_cache(maxsize=4096)
+def split_words(name: str) -> tuple[SplitWord, ...]:
+    return tuple(
+        SplitWord(split, *word.span(), is_short=len(word[0]) == 2)
+        for word in _WORD.finditer(name)
+        for split, pattern in _SPLITS.items()
+        if re.fullmatch(pattern, word[0].casefold())
+    )
+
+
+def split_in(name: str) -> Split | None:
+    """By a word anywhere in it. `train_val` is trained on, and `train_test` is no one split."""
+    words = split_words(name)
+    splits = {word.split for word in words if not word.is_short} or {word.split for word in words}
+    return "train" if splits == {"train", "val"} else splits.pop() if len(splits) == 1 else None
+
+
+def split_ending(name: str) -> Split | None:
+    """Of `horse_train` or `DUTS-TR-Image`, and not of `test tube`."""
+    if not (words := split_words(name)):
+        return None
+    last = words[-1]
+    if last.is_short and (not last.start or name[last.start].islower()):
+        return split_named(name)
+    return split_in(name) if _is_filler(name[last.end :]) else None
+
+
+@lru_cache(maxsize=4096)
+def split_named(name: str) -> Split | None:
+    """Of a name that says nothing else, such as `train`, `val2017`, `images_test` or `imagesTr`."""
+    words = split_words(name)
+    if not words or not _is_filler(_without(words, name)):
+        return None
+    return None if words[0].is_short and len(words_of(name)) == 1 else split_in(name)
+
+
 def split_of(path: str) -> Split | None:
-    """By the deepest folder such as `train`, `val2017` or `images_test`."""
+    """By the deepest folder whose name says nothing else."""
     return next(filter(None, map(split_named, reversed(folders_of(path)))), None)
 
 
 @lru_cache(maxsize=4096)
-def split_named(text: str) -> Split | None:
-    words = re.findall("[a-z]+", text.casefold())
-    if not all(is_role(word) or _split_word(word) or word in ("set", "data") for word in words):
-        return None  # such as `test tube`
-    return next(filter(None, map(_split_word, words)), None)
+def without_split(name: str) -> str:
+    """What else it says: `horse` for `horse_train2017` and for `horse-test-images`."""
+    rest = _without(split_words(name), name)
+    rest = _WORD.sub(lambda word: "" if _is_filler(word[0]) else word[0], rest)
+    return re.sub("([ _.-])[ _.-]+", r"\1", rest).strip(" _.-")
+
+
+def _without(words: Sequence[SplitWord], name: str) -> str:
+    for word in reversed(words):
+        name = name[: word.start] + re.sub(r"^[ _.-]?\d+", "", name[word.end :])
+    return name
+
+
+def _is_filler(text: str) -> bool:
+    return all(is_role(word) or word in ("set", "data", "dataset") for word in words_of(text))
+
+
+@lru_cache(maxsize=4096)
+def can_be_class(folder: str) -> bool:
+    """`cat` and `7` can. `masks`, `part 2`, `new` and `2024-05-01` cannot."""
+    if any(character.isalpha() for character in _WORD.sub("", folder)):
+        return True
+    if not (words := words_of(folder)):
+        return bool(re.fullmatch(r"\d{1,3}", folder))
+    if is_role(folder) or _NUMBERED.fullmatch(folder):
+        return False
+    return not all(is_role(word) or _NO_CLASS.fullmatch(word) for word in words)
+
+
+def without_version(folder: str) -> str:
+    """`horses` for `horses_v2`, `horses copy` and `horses (1)`."""
+    return _VERSION.sub("", folder)
 
 
 def role_of(path: str) -> Role | None:
     """By a suffix such as `_mask`, else by the deepest folder that names one, else by a prefix."""
     stem = PurePosixPath(path).stem.casefold()
-    folders = [re.split("[ _-]", f)[-1] if split_named(f) else f for f in folders_of(path)]
+    folders = [
+        word
+        for folder in folders_of(path)
+        for word in (words_of(folder) if split_ending(folder) else [folder])
+    ]
     for word in [*_SUFFIX.findall(stem), *reversed(folders), *_PREFIX.findall(f"{stem}_")]:
         for role, pattern in _ROLES.items():
             if re.fullmatch(f"({pattern})s?", word.casefold()):
@@ -72,22 +170,55 @@ def pairing_key(path: str) -> str:
 
 
 class PathHints:
-    """Reads each path among its fellows, since a folder that they all share tells none apart."""
+    """Finds the folder that gives each path its split, by the folders that stand beside it."""
 
     def __init__(self, paths: Iterable[str]) -> None:
-        self._shared = shared_depth({tuple(folders_of(path)) for path in paths})
+        self._within: dict[Folders, set[str]] = defaultdict(set)
+        self._holds_split: set[Folders] = set()
+        self._ranks: dict[Folders, dict[str, int]] = {}
+        for folders in {tuple(folders_of(path)) for path in paths}:
+            for depth, folder in enumerate(folders):
+                self._within[folders[:depth]].add(folder)
+                if any(map(split_ending, folders[depth + 1 :])):
+                    self._holds_split.add(folders[: depth + 1])
 
     def split(self, path: str) -> Split | None:
-        """The outermost of its own, because a deeper `train` is a class."""
-        own = filter(None, map(split_named, folders_of(path)[self._shared :]))
-        return next(own, None) or split_of(path)
+        folders = tuple(folders_of(path))
+        depths = self.split_depths(folders)
+        return split_in(folders[depths[0]]) if depths else None
 
-    def label(self, path: str) -> str:
-        """Its deepest folder that says nothing else."""
-        own = [folder for folder in folders_of(path)[self._shared :] if not is_role(folder)]
-        if named_split := next((folder for folder in own if split_named(folder)), None):
-            own.remove(named_split)
-        return own[-1] if own else ""
+    def split_depths(self, folders: Folders) -> list[int]:
+        """Of the folders that name a split and no class. The first is the one that counts."""
+        ranks = {
+            depth: rank
+            for depth, folder in enumerate(folders)
+            if split_words(folder) and (rank := self._ranks_in(folders[:depth]).get(folder))
+        }
+        # Beside another split the outermost counts, since a deeper `train` is a class.
+        return sorted(ranks, key=lambda at: (-ranks[at], at if ranks[at] == _PAIRED else -at))
+
+    def _ranks_in(self, parent: Folders) -> dict[str, int]:
+        if parent in self._ranks:
+            return self._ranks[parent]
+        splits = {folder: split_in(folder) for folder in self._within.get(parent, ())}
+        classes = sum(
+            not split and can_be_class(folder) and (*parent, folder) not in self._holds_split
+            for folder, split in splits.items()
+        )
+        named = {folder: split for folder, split in splits.items() if split}
+        rests = {folder: classes and without_split(folder).casefold() for folder in named}
+        counts = Counter(rest for rest, _ in {(rests[folder], named[folder]) for folder in named})
+        # Of the names that say nothing else, only `train` is also a thing.
+        is_among_classes = classes > (0 if any(map(split_named, parent)) else 1)
+        ranks = self._ranks[parent] = {}
+        for folder in named:
+            if counts[rests[folder]] > 1:
+                ranks[folder] = _PAIRED
+            elif split_named(folder):
+                ranks[folder] = 0 if is_among_classes and folder.casefold() == "train" else _PLAIN
+            elif split_ending(folder) and not classes:
+                ranks[folder] = _ALONE
+        return ranks
 
 
 def shared_depth(paths: Iterable[Sequence[str]]) -> int:
@@ -97,7 +228,3 @@ def shared_depth(paths: Iterable[Sequence[str]]) -> int:
 
 def is_role(word: str) -> bool:
     return bool(re.fullmatch(_ANY_ROLE, word.casefold()))
-
-
-def _split_word(word: str) -> Split | None:
-    return next((split for split, pattern in _SPLITS.items() if re.fullmatch(pattern, word)), None)

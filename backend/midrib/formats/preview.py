@@ -61,6 +61,10 @@ class Preview(_Part):
     splits: dict[str, int] = Field(default={}, description="Items. The empty name is none.")
     labels: dict[str, int] = Field(default={}, description="Targets, for the commonest labels.")
     label_count: int = 0
+    split_sources: dict[str, list[str]] = Field(
+        default={}, description="For each split, the first few names that it came from."
+    )
+    label_sources: dict[str, list[str]] = Field(default={}, description="Likewise, for `labels`.")
     pairings: list[Pairing] = []
     offers: list[Offer] = []
     refusals: list[Finding] = []

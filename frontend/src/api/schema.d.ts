@@ -5055,6 +5055,22 @@ export interface components {
              */
             label_count: number;
             /**
+             * Split Sources
+             * @description For each split, the first few names that it came from.
+             * @default {}
+             */
+            split_sources: {
+                [key: string]: string[];
+            };
+            /**
+             * Label Sources
+             * @description Likewise, for `labels`.
+             * @default {}
+             */
+            label_sources: {
+                [key: string]: string[];
+            };
+            /**
              * Pairings
              * @default []
              */

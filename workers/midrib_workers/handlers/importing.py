@@ -1,23 +1,24 @@
 """The import job: an upload's files become items."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
+from dataclasses import asdict
 from itertools import islice
 
-from sqlalchemy import select, update
+from sqlalchemy import select
 
 from midrib.formats.names import name_key
+from midrib.formats.reading.exported import import_notes
 from midrib.formats.reading.intake import Found
 from midrib.formats.reading.placing import Content
+from midrib.formats.scale import read_scale
 from midrib.server.jobs.kinds import Subject
 from midrib.server.site import Site
-from midrib.server.store.database import run
 from midrib.server.store.tables import Dataset, Item, Upload
 from midrib.server.work import life
 from midrib.server.work.labels import relabel_targets
 from midrib_workers.running import Handler, Run
-from midrib_workers.uploads import Opened, opened
+from midrib_workers.uploads import Opened, opened, other_items
 
 _BATCH = 100  # items to a transaction, so that axis jobs start while the import goes on
 
@@ -30,7 +31,7 @@ def import_upload(job: Run[Subject]) -> None:
         items = importing.items(intake.read(lambda: job.report(intake.done, intake.total)))
         while batch := dict(islice(items, _BATCH)):
             importing.add(batch)
-        importing.label_earlier_items()
+        importing.revise_items()
         importing.finish()
 
 
@@ -42,7 +43,8 @@ class _Import:
     def items(self, founds: Iterator[Found]) -> Iterator[tuple[str, Item]]:
         """The new ones, each with its path."""
         options = self._intake.options
-        for draft, _, place in founds:
+        dataset_scale = read_scale(self._dataset.pixel_size, self._dataset.unit)
+        for draft, reading, place in founds:
             if place is None:
                 self._unchanged += 1
                 continue
@@ -55,12 +57,17 @@ class _Import:
                 split=place.split,
                 imported_split=place.split,
                 label=place.label,
+                clues=asdict(place.clues),
                 files={role: self._site.storage.put(data) for role, data in draft.files.items()},
                 holes=self._dataset.holes or draft.usual_holes,
                 foreground=options.foreground,
                 masks=options.masks,
                 kept_values=options.values,
             )
+            if (scale := draft.sample.scale) and scale != dataset_scale:
+                item.pixel_size, item.unit = scale
+            notes = import_notes(reading.targets, self._dataset.structure, scale, dataset_scale)
+            self._intake.report.note(draft.path, *notes)
             yield draft.path, item
 
     def add(self, drafts: dict[str, Item]) -> None:
@@ -79,18 +86,21 @@ class _Import:
             life.items_added(db, self._dataset.id, new)
             self._count(db.get_one(Upload, self._upload_id))
 
-    def label_earlier_items(self) -> None:
-        keys = defaultdict(list)
-        for name, label in self._intake.placer.new_labels():
-            keys[label].append(name_key(name))
-        for label, own in keys.items():
-            for start in range(0, len(own), _BATCH):
-                named = Item.name_key.in_(own[start : start + _BATCH])
-                with self._site.write() as db:
-                    found = select(Item.id).where(Item.dataset_id == self._dataset.id, named)
-                    life.lock(db, ids := db.scalars(found).all())
-                    run(db, update(Item).where(Item.id.in_(ids)).values(label=label))
-                    relabel_targets(db, ids)
+    def revise_items(self) -> None:
+        """The other items are read again, since another import may have run beside this one."""
+        with self._site.read() as db:
+            others = other_items(db, db.get_one(Upload, self._upload_id))
+        revisions = self._intake.placer.revisions(others)
+        while batch := {name_key(found.place.name): found for found in islice(revisions, _BATCH)}:
+            named = (Item.dataset_id == self._dataset.id) & Item.name_key.in_(batch)
+            with self._site.write() as db:
+                life.lock(db, ids := db.scalars(select(Item.id).where(named)).all())
+                for item in db.scalars(select(Item).where(Item.id.in_(ids))).all():
+                    _, split, item.label = batch[item.name_key]
+                    if item.split == item.imported_split != split:  # or else a manager chose it
+                        life.curated(db, {item.id: {"split": split}})
+                    item.imported_split = split
+                relabel_targets(db, ids)
 
     def finish(self) -> None:
         report = self._intake.report

@@ -2,7 +2,9 @@
 
 import time
 
+from midrib.formats.reading.exported import import_notes
 from midrib.formats.reading.survey import Survey
+from midrib.formats.scale import read_scale
 from midrib.server.features.intake.actions import count_files
 from midrib.server.jobs.kinds import Subject
 from midrib.server.site import Site
@@ -18,8 +20,12 @@ def preview_upload(job: Run[Subject]) -> None:
         if own is None:
             return
         survey, shown_at = Survey(own.intake, draws=True), time.monotonic()
+        scale = read_scale(own.dataset.pixel_size, own.dataset.unit)
         for found in own.intake.read(lambda: job.report(own.intake.done, own.intake.total)):
-            survey.add(found)
+            if survey.add(found):
+                targets, stated = found.reading.targets, found.draft.sample.scale
+                notes = import_notes(targets, own.dataset.structure, stated, scale)
+                own.intake.report.note(found.draft.path, *notes)
             if time.monotonic() - shown_at > _SHOW_SECONDS:
                 _show(job.site, own, survey, "previewing")
                 shown_at = time.monotonic()

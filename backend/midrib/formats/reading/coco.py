@@ -10,18 +10,21 @@ from typing import Annotated, Any
 
 from pydantic import (
     AfterValidator,
+    AliasChoices,
     BaseModel,
+    Field,
     FiniteFloat,
     NonNegativeInt,
     TypeAdapter,
     ValidationError,
 )
 
+from midrib.choices import Split
 from midrib.errors import InputError
 from midrib.formats.documents import Label, validated
 from midrib.formats.names import normal_label
 from midrib.formats.outlines import Outline, Outlines
-from midrib.formats.path_hints import split_named
+from midrib.formats.path_hints import split_in, split_of
 from midrib.formats.reading.options import Options
 from midrib.formats.reading.orientation import with_orientation
 from midrib.formats.reading.pages import size_of
@@ -43,7 +46,7 @@ _POINTS = TypeAdapter(list[tuple[FiniteFloat, FiniteFloat]])
 
 class _Image(BaseModel):
     id: _Id
-    file_name: str
+    file_name: str = Field(validation_alias=AliasChoices("file_name", "coco_url"))  # as in LVIS
     width: NonNegativeInt | None = None
     height: NonNegativeInt | None = None
 
@@ -86,11 +89,11 @@ def coco_samples(
     coco = validated(_File, document, _KIND)
     if coco.annotations and not any(annotation.segmentation for annotation in coco.annotations):
         raise InputError("It has no segmentations. Boxes and captions hold no shape.")
-    stem = PurePosixPath(file.path).stem.casefold()
+    stem = PurePosixPath(file.path).stem
     pictures = []
     for image in coco.images:
         with report.refusing(image.file_name):
-            picture = pool.find_picture(image.file_name, file, hint=stem)
+            picture = pool.find_picture(image.file_name, file, hint=stem.casefold())
             pictures.append((image, picture and pool.take(picture)))
     by_image = _objects_by_image(coco, options, sum(bool(own) for _, own in pictures))
     ids = Counter(image.id for image in coco.images)
@@ -101,6 +104,7 @@ def coco_samples(
         )
         report.note(file.path, note)
 
+    split = _split_of_file(file, pool)
     filtered_out, is_filtered = 0, options.categories.strip(", ") or options.min_area
     for image, picture in pictures:
         with report.refusing(path := picture.path if picture else image.file_name):
@@ -116,11 +120,35 @@ def coco_samples(
             report.note(path, *notes)
             if picture and (outlines or not is_filtered):
                 load = partial(_load, picture, outlines, options)
-                yield Sample(picture, load, file.path, split=split_named(stem))
+                has_polygons = any(_is_polygon(a.segmentation) for _, a in by_image[image.id])
+                yield Sample(
+                    picture,
+                    load,
+                    file.path,
+                    split=split,
+                    split_source=file.path,
+                    has_polygons=has_polygons,
+                )
             else:
                 filtered_out += 1
     if filtered_out:
         report.note(file.path, f"Images with nothing in the filter: {filtered_out}.")
+
+
+def _split_of_file(file: Entry, pool: Pool) -> Split | None:
+    """Where each split's folder has one file, they may all have the same name."""
+    path = PurePosixPath(file.path)
+    if (in_folder := split_of(file.path)) and len(pool.named(path.stem)) > 1:
+        return in_folder
+    return split_in(path.stem)
+
+
+def _is_polygon(segmentation: Any) -> bool:
+    return (
+        bool(segmentation)
+        and isinstance(segmentation, list)
+        and not isinstance(segmentation[0], dict)
+    )
 
 
 def _objects_by_image(coco: _File, options: Options, pictures: int) -> dict[object, _Objects]:

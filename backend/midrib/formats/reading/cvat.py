@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from pathlib import PurePosixPath
 from typing import Annotated, Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from pydantic import BaseModel, BeforeValidator, Field, NonNegativeInt
 
 from midrib.errors import InputError
 from midrib.formats.documents import Label, parse_xml, validated
-from midrib.formats.path_hints import split_named
+from midrib.formats.path_hints import split_in
 from midrib.formats.reading.pages import size_of
 from midrib.formats.reading.painting import Stroke, filled, paint
 from midrib.formats.reading.pool import Pool
@@ -72,7 +73,14 @@ def cvat_samples(file: Entry, pool: Pool, report: Report) -> Iterator[Sample]:
                 report.note(picture.path, note)
             given = [own.attrib | {"kind": own.tag} for own in element if own.tag in _AREAS]
             load = partial(_load, picture, image, given)
-            yield Sample(picture, load, file.path, split=split_named(image.subset))
+            yield Sample(
+                picture,
+                load,
+                file.path,
+                split=split_in(image.subset) or split_in(PurePosixPath(file.path).stem),
+                split_source=file.path,
+                has_polygons=any(shape["kind"] == "polygon" for shape in given),
+            )
 
 
 def _load(picture: Entry, image: _Image, given: list[dict[str, Any]]) -> Files:

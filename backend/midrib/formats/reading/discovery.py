@@ -1,5 +1,6 @@
 """Works out which files of an upload make which items."""
 
+import json
 import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,11 +8,12 @@ from dataclasses import replace
 from functools import partial
 from itertools import groupby
 
+from midrib.choices import Split
 from midrib.errors import AmbiguityError, InputError
 from midrib.formats.documents import parse_json
 from midrib.formats.names import normal_path
-from midrib.formats.outlines import Outlines
-from midrib.formats.path_hints import pairing_key, role_of, split_named
+from midrib.formats.outlines import Outline, Outlines
+from midrib.formats.path_hints import pairing_key, role_of, split_in
 from midrib.formats.reading.coco import coco_samples, is_coco
 from midrib.formats.reading.cvat import cvat_samples
 from midrib.formats.reading.exported import exported_samples
@@ -25,15 +27,18 @@ from midrib.formats.reading.patterns import covering, patterns_for
 from midrib.formats.reading.pool import TRACINGS, Pool, is_picture, is_picture_or_array, is_tracing
 from midrib.formats.reading.rsml import picture_named_in
 from midrib.formats.reading.samples import (
+    MASK_LABELS,
     Files,
     Report,
     Sample,
     listed,
     loading,
     mask_role,
+    masks_in,
     tracing_role,
 )
 from midrib.formats.reading.selection import Selection, select
+from midrib.formats.reading.split_lists import take_split_lists
 from midrib.formats.reading.voc import voc_samples
 from midrib.formats.reading.yolo import yolo_samples
 from midrib.formats.sources import Entry
@@ -61,6 +66,7 @@ def find_samples(entries: Iterable[Entry], options: Options, report: Report) -> 
     pool, has_masks = Pool(entries), options.source in ("shape", "image_and_shape")
     samples = [] if options.pictures else list(exported_samples(pool, report))
     legends = Legends(pool if has_masks else Pool([]), report)
+    split_lists = take_split_lists(pool, report)
     selection = select(pool, options, report) if options.pictures else None
     pool = Pool(selection.entries) if selection else pool
     for file in pool.left(".json"):
@@ -82,8 +88,9 @@ def find_samples(entries: Iterable[Entry], options: Options, report: Report) -> 
     else:
         annotated = [sample.picture for sample in samples if sample.annotation]
         samples += _by_name(annotated, pool, legends, options, report)
+    samples = [_as_listed(sample, split_lists) for sample in samples]
     if selection:
-        samples = [_with_split(sample, selection) for sample in samples]
+        samples = list(_as_matched(samples, selection, report))
     return sorted(_without_rivals(samples, options, report), key=lambda sample: sample.path)
 
 
@@ -165,8 +172,13 @@ def _by_pattern(
             )
         elif own:
             own.sort(key=lambda e: (is_tracing(e.path), e.path))
-            for _, alike in groupby(own, lambda e: is_tracing(e.path)):
-                sample = _paired(picture, list(alike), match.name, legends, options)
+            for are_tracings, group in groupby(own, lambda e: is_tracing(e.path)):
+                sample = _paired(picture, alike := list(group), match.name, legends, options)
+                if len(set(labels := [masks[entry].label for entry in alike])) > 1:
+                    if are_tracings:
+                        report.refuse(picture.path, "Its tracings differ in their {label}.")
+                        continue
+                    sample = replace(sample, load=partial(_load_labelled, sample, labels, options))
                 yield replace(sample, has_class=not name_is_folder)
         elif pool.is_left(picture):
             report.refuse(picture.path, "No annotation that fits --annotations has its name.")
@@ -183,9 +195,38 @@ def _paired(
     return Sample(picture, loading(files), others[0].path, name)
 
 
-def _with_split(sample: Sample, selection: Selection) -> Sample:
-    match = selection.pictures.get(sample.picture)
-    return replace(sample, split=(match and split_named(match.split)) or sample.split)
+def _load_labelled(sample: Sample, labels: list[str], options: Options) -> Files:
+    """Each page of a mask is stored as a mask of its own, so each gets the label."""
+    files = sample.load()
+    counts = (len(pages_of(mask, options.variable)) for mask in masks_in(files))
+    paged = [label for label, count in zip(labels, counts, strict=True) for _ in range(count)]
+    return files | {MASK_LABELS: json.dumps(paged).encode()}
+
+
+def _as_listed(sample: Sample, lists: dict[Entry, tuple[Split, Entry]]) -> Sample:
+    if sample.split or sample.picture not in lists:
+        return sample
+    split, file = lists[sample.picture]
+    return replace(sample, split=split, split_source=file.path)
+
+
+def _as_matched(samples: list[Sample], selection: Selection, report: Report) -> Iterator[Sample]:
+    """With the `{split}` and the `{label}` of either pattern."""
+    by_path = {entry.path: match for entry, match in selection.annotations.items()}
+    unknown: dict[str, str] = {}
+    for sample in samples:
+        both = by_path.get(sample.annotation), selection.pictures.get(sample.picture)
+        matches = [match for match in both if match]
+        texts = [match.split for match in matches if match.split]
+        label = next((match.label for match in matches if match.label), "")
+        if text := next(filter(split_in, texts), None):
+            source = f"{text} in the pattern"
+            yield replace(sample, label=label, split=split_in(text), split_source=source)
+        else:
+            unknown |= {text: sample.path for text in texts[:1] if text not in unknown}
+            yield replace(sample, label=label)
+    for text, path in unknown.items():
+        report.note(path, f'Its {{split}} is "{text}", which is not train, val or test.')
 
 
 def _without_rivals(samples: list[Sample], options: Options, report: Report) -> Iterator[Sample]:
@@ -199,8 +240,15 @@ def _without_rivals(samples: list[Sample], options: Options, report: Report) -> 
             yield own[0]
         elif len(annotations) == 1:
             report.refuse(picture.path, f"{annotations[0]} lists it twice.")
+        elif options.annotations and len(splits := {s.split for s in own if s.split}) > 1:
+            report.refuse(
+                picture.path,
+                f"{listed(annotations)} put it in different splits: {listed(sorted(splits))}.",
+            )
         elif options.annotations:
-            yield replace(own[0], load=partial(_load_all, own))
+            stated = next((sample for sample in own if sample.split), own[0])
+            has_polygons = any(sample.has_polygons for sample in own)
+            yield replace(stated, load=partial(_load_all, own), has_polygons=has_polygons)
         else:
             report.refuse(picture.path, _rivalry(own, annotations))
 
@@ -222,15 +270,23 @@ def _load_all(samples: list[Sample]) -> Files:
     loaded = [sample.load() for sample in samples]
     if not all("outlines" in files for files in loaded):
         raise InputError("--annotations fits both its masks and its outlines. Choose one kind.")
-    parsed = (Outlines.model_validate_json(files["outlines"]) for files in loaded)
-    joined = Outlines(targets=[target for own in parsed for target in own.targets])
-    return loaded[0] | {"outlines": joined.model_dump_json().encode()}
+    joined: list[Outline] = []
+    for sample, files in zip(samples, loaded, strict=True):
+        outlines = Outlines.model_validate_json(files["outlines"]).targets
+        for outline in outlines:
+            outline.label = outline.label or sample.label
+        # One label on the same pixels is one object, which both files list.
+        joined += [outline for outline in outlines if not (outline.label and outline in joined)]
+    return loaded[0] | {"outlines": Outlines(targets=joined).model_dump_json().encode()}
 
 
 def _rivalry(samples: list[Sample], annotations: list[str]) -> AmbiguityError:
+    # COCO's `person_keypoints` only repeats the people of its `instances`.
+    samples = [s for s in samples if "keypoints" not in posixpath.basename(s.annotation)] or samples
     offers = list(dict.fromkeys(sorted(map(patterns_of, samples))))[:4]
     # They may also be one object each.
-    if len({own for own, _ in offers}) == 1 and (every := covering([own for _, own in offers])):
+    is_joinable = len(samples) > 1 == len({pictures for pictures, _ in offers})
+    if is_joinable and (every := covering([own for _, own in offers])):
         offers.append((offers[0][0], every))
     choices = [f'--pictures "{pictures}" --annotations "{own}"' for pictures, own in offers]
     return AmbiguityError(

@@ -7,9 +7,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from midrib.choices import Holes
+from midrib.errors import InputError
 from midrib.formats.reading.discovery import find_samples, patterns_of
+from midrib.formats.reading.layout_notes import revised_items, unused_names
+from midrib.formats.reading.looks import looks_like_photograph
 from midrib.formats.reading.masks import Rules
 from midrib.formats.reading.options import Options
+from midrib.formats.reading.orientation import decided
 from midrib.formats.reading.placing import Content, Place, Placer, told_apart
 from midrib.formats.reading.samples import Files, Report, Sample, tracing_roles
 from midrib.formats.reading.targets import Reading, read_targets
@@ -27,7 +31,12 @@ class Draft:
 
     @property
     def usual_holes(self) -> Holes:
-        """What someone outlined, traced or has made a skeleton for, is exact as it is."""
+        """What someone outlined, traced or has made a skeleton for, is exact as it is.
+
+        But where a polygon's edges cross or nearly meet, filling it leaves out a pixel or two.
+        """
+        if self.sample.has_polygons:
+            return "pinholes"
         is_exact = self.files.keys() & {"outlines", "skeleton"} or tracing_roles(self.files)
         return "keep" if is_exact else "small"
 
@@ -40,9 +49,12 @@ class Found(NamedTuple):
 
 class Intake:
     def __init__(self, listing: Listing, options: Options, existing: Iterable[Place] = ()) -> None:
+        existing = list(existing)
+        self._contents = {place.content for place in existing}
         self.options, self.report = options, Report(listing.refusals)
         self.samples = find_samples(told_apart(listing.entries), options, self.report)
-        self.placer = Placer(self.samples, existing)
+        self.placer = Placer(self.samples, options, existing, self._contents_of)
+        self.report.notes += unused_names(self.samples, self.placer)
         self.total, self.done = len(self.samples), 0  # a stack adds its pages when it is opened
 
     def drafts(self) -> Iterator[Draft]:
@@ -56,7 +68,7 @@ class Intake:
             for number, page in enumerate(pages, 1):
                 path, files = _page_path(sample.path, number, len(pages)), None
                 with self.report.refusing(path):
-                    files = page()
+                    files = _with_a_shape(decided(page(), self._is_known))
                 self.done += 1
                 if files:
                     yield Draft(sample, path, files)
@@ -71,9 +83,7 @@ class Intake:
                 found = Found(draft, reading, self.place(draft, reading.notes))
             if found:
                 yield found
-        for label, count in Counter(label for _, label in self.placer.new_labels()).items():
-            note = f"This folder now gives its name to earlier items, as their label: {count:,}."
-            self.report.note(label, note)
+        self.report.notes += revised_items(self.placer)
 
     def place(self, draft: Draft, notes: Iterable[str]) -> Place | None:
         place = self.placer.place(draft.sample, draft.path, Content.of(draft.files))
@@ -86,6 +96,26 @@ class Intake:
         if self.options.annotations and paired:
             return Counter({(self.options.pictures, self.options.annotations): len(paired)})
         return Counter(map(patterns_of, paired))
+
+    def _is_known(self, files: Files) -> bool:
+        return Content.of(files) in self._contents
+
+    def _contents_of(self, sample: Sample) -> set[Content]:
+        try:
+            pages = unpack(sample.load(), self.options, [])
+            return {Content.of(decided(page(), self._is_known)) for page in pages}
+        except InputError:
+            return set()  # it is refused when its turn comes
+
+
+def _with_a_shape(files: Files) -> Files:
+    """Checked here and not when targets are read, so that items which are stored still open."""
+    if "skeleton" in files and looks_like_photograph(files["picture"]):
+        raise InputError(
+            "It looks like a photograph, and a skeleton needs its shape. Upload the shape in its "
+            "place, or give --source image_and_shape to take the skeleton's lines as the mask."
+        )
+    return files
 
 
 def _page_path(path: str, number: int, count: int) -> str:

@@ -73,9 +73,11 @@ def labelme_sample(file: Entry, document: object, pool: Pool, report: Report) ->
                 file.path, f"The {shape.kind} {shape.label!r} has no area, and is left out."
             )
     load = partial(_load, file, picture)
+    has_polygons = any(shape.kind == "polygon" for shape in labelme.shapes)
     if picture is None:
-        return Sample(file, load)
-    return Sample(pool.take(picture), load, file.path, PurePosixPath(file.path).stem)
+        return Sample(file, load, has_polygons=has_polygons)
+    name = PurePosixPath(file.path).stem
+    return Sample(pool.take(picture), load, file.path, name, has_polygons=has_polygons)
 
 
 def _picture_of(file: Entry, labelme: LabelMe, pool: Pool, report: Report) -> Entry | None:

@@ -12,7 +12,7 @@ from midrib.errors import InputError
 from midrib.formats.documents import decode_text
 from midrib.formats.names import normal_label
 from midrib.formats.reading.pool import Pool
-from midrib.formats.reading.samples import Files, Report
+from midrib.formats.reading.samples import MASK_LABELS, Files, Report
 from midrib.formats.sources import Entry
 
 _ROLES = {
@@ -21,7 +21,7 @@ _ROLES = {
     "labelmap.txt": "labelmap",
     "_classes.csv": "csv",
 }
-LEGEND_ROLES = frozenset(_ROLES.values())
+LEGEND_ROLES = frozenset([*_ROLES.values(), MASK_LABELS])
 
 
 @dataclass(frozen=True)

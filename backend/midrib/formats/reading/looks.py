@@ -6,7 +6,7 @@ from scipy import ndimage
 from midrib.formats.pictures import open_picture
 from midrib.formats.reading.masks import regions_in
 from midrib.formats.reading.pages import pages_of
-from midrib.formats.reading.tones import FEW, Tones
+from midrib.formats.reading.tones import FEW, Tones, cut_halfway, flattened, is_label_map
 from midrib.formats.reading.variables import holds_arrays, is_matlab, read_arrays
 from midrib.skeleton.arrays import Mask
 
@@ -24,6 +24,18 @@ def looks_like_mask(data: bytes) -> bool:
         return True
     is_flat = not tones.is_lossy and (values[:, 1:] == values[:, :-1]).mean() > 0.98
     return bool(is_flat) or len(np.unique(values[::2, ::2])) <= FEW
+
+
+def looks_like_photograph(data: bytes) -> bool:
+    """Cutting it halfway would lose much, and it is not made of flat areas either."""
+    tones = Tones(open_picture(data))
+    if tones.opaque is not None or len(tones.distinct) <= 2 or is_label_map(tones):
+        return False
+    cut = cut_halfway(tones)
+    if cut.loses_areas and np.ptp(tones.colours) >= 16:
+        flat = flattened(tones)
+        return not (flat and len(flat.distinct) > 2)
+    return cut.loses_some and not looks_like_mask(data)
 
 
 def looks_like_skeleton(data: bytes) -> bool:

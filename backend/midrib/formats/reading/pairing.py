@@ -8,7 +8,15 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from midrib.errors import InputError
-from midrib.formats.path_hints import folders_of, pairing_key, role_of, split_of, telling_folders
+from midrib.formats.path_hints import (
+    folders_of,
+    pairing_key,
+    role_of,
+    split_ending,
+    split_in,
+    split_of,
+    telling_folders,
+)
 from midrib.formats.reading.patterns import Match
 from midrib.formats.reading.samples import Report
 from midrib.formats.sources import Entry
@@ -84,13 +92,21 @@ def pairs_by_pattern(
     pictures: dict[Entry, Match], annotations: dict[Entry, Match], report: Report
 ) -> dict[Entry, list[Entry]]:
     """Each picture's annotations. One that could be of several pictures is refused."""
-    has_splits = all(any(own.split for own in side.values()) for side in (pictures, annotations))
-    by_key: dict[Match, list[Entry]] = defaultdict(list)
+    sides = pictures.values(), annotations.values()
+    has_splits = all(any(match.split for match in side) for side in sides)
+    has_labels = all(any(match.label for match in side) for side in sides)
+
+    def key_of(match: Match) -> tuple[str, str, str]:
+        split = split_in(match.split) or match.split.casefold()
+        return match.name, split if has_splits else "", match.label.casefold() if has_labels else ""
+
+    by_key = defaultdict(list)
     for picture, match in pictures.items():
-        by_key[match if has_splits else match._replace(split="")].append(picture)
+        by_key[match.lead.casefold(), key_of(match)].append(picture)
     found: dict[Entry, list[Entry]] = defaultdict(list)
     for annotation, match in annotations.items():
-        owners = by_key.get(match if has_splits else match._replace(split=""), [])
+        owners = by_key.get((match.lead.casefold(), key_of(match)), [])
+        owners = [p for p in owners if pictures[p].split == match.split] or owners
         owners = _nearest(annotation, owners) if len(owners) > 1 else owners
         if len(owners) == 1:
             found[owners[0]].append(annotation)
@@ -208,11 +224,15 @@ def _words(entry: Entry) -> tuple[str, ...]:
 
 def _nearest(entry: Entry, others: list[Entry]) -> list[Entry]:
     """Those that share the most folders with it, and never one of another split."""
-    own, split = set(folders_of(entry.path)), split_of(entry.path)
+    own, split = set(folders_of(entry.path)), _likely_split(entry.path)
     shared = {
-        other: (split_of(other.path) == split, len(own.intersection(folders_of(other.path))))
+        other: (_likely_split(other.path) == split, len(own.intersection(folders_of(other.path))))
         for other in others
-        if not split or split_of(other.path) in (split, None)
+        if not split or _likely_split(other.path) in (split, None)
     }
     most = max(shared.values(), default=None)
     return [other for other in shared if shared[other] == most]
+
+
+def _likely_split(path: str) -> str | None:
+    return split_of(path) or next(filter(None, map(split_ending, folders_of(path))), None)

@@ -6,26 +6,22 @@ split and the class, so that those come out the same however the files are divid
 
 import hashlib
 import posixpath
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from midrib.choices import Split
 from midrib.errors import InputError
 from midrib.formats.names import item_name, name_key, normal_path
-from midrib.formats.path_hints import PathHints, split_of
+from midrib.formats.path_hints import split_ending, split_in, split_of
+from midrib.formats.reading.copies import Originals
+from midrib.formats.reading.layout import Clues, Layout
 from midrib.formats.reading.legends import LEGEND_ROLES
+from midrib.formats.reading.options import Options
 from midrib.formats.reading.samples import Files, Sample
 from midrib.formats.sources import Entry
-
-# Folders that only divide a set, or that a browser or a file manager named.
-_NO_CLASS = re.compile(
-    r"((part|batch|chunk|upload|download|archive|file|data|dataset|set|new|more|extra|all)s?"
-    r"|new folder|tmp\w*)?[\d ()_.-]*",
-    re.IGNORECASE,
-)
 
 
 class Content(NamedTuple):
@@ -51,10 +47,23 @@ class Place:
     split: Split | None
     label: str
     content: Content
+    clues: Clues
+    # For the preview:
+    split_source: str = ""
+    label_source: str = ""
 
     @property
-    def full_name(self) -> str:
-        return normal_path(f"{self.root}/{self.name}")
+    def full_key(self) -> tuple[str, ...]:
+        """The same for an item and for its namesake in a copy of its folder."""
+        return *map(name_key, self.clues.folders), _last_part(self.name)
+
+
+class Revision(NamedTuple):
+    """The split and the label that an item has now that more folders are known."""
+
+    place: Place
+    split: Split | None
+    label: str
 
 
 _Twins = dict[tuple[Content, str], list[Place]]  # by content, and the last part of the name
@@ -81,55 +90,110 @@ def told_apart(entries: Sequence[Entry]) -> list[Entry]:
 
 
 class Placer:
-    def __init__(self, samples: Sequence[Sample], existing: Iterable[Place] = ()) -> None:
+    def __init__(
+        self,
+        samples: Sequence[Sample],
+        options: Options,
+        existing: Iterable[Place],
+        contents_of: Callable[[Sample], Collection[Content]],
+    ) -> None:
+        self._options = options
         self._existing = {name_key(place.name): place for place in existing}
+        self._by_full_key = {place.full_key: place for place in self._existing.values()}
         self._earlier: _Twins = defaultdict(list)
         self._new: _Twins = defaultdict(list)
         for place in self._existing.values():
             self._earlier[place.content, _last_part(place.name)].append(place)
         self._paths: dict[str, str] = {}
         self._origins: dict[str, tuple[str, str]] = {}
-        self._hints = PathHints(sample.path for sample in samples)
-        full_paths = (normal_path(f"{own.picture.root}/{own.path}") for own in samples)
-        earlier = (place.full_name for place in self._existing.values())
-        self._all_hints = _hints_for([*full_paths, *earlier])
-        self._is_another_set: dict[str, bool] = {}
-        self._has_a_class = all(sample.has_class for sample in samples)
+        self._other_sets: set[str] = set()
+        self._clues = {sample.picture: _clues_of(sample, options) for sample in samples}
+        if self._existing:
+            self._move_copies(samples, contents_of)
+        self.layout = self._layout_of(self._existing.values(), self._clues.values())
+
+    def clues_of(self, sample: Sample) -> Clues:
+        return self._clues[sample.picture]
+
+    def label_of(self, sample: Sample, path: str = "") -> str:
+        return self.layout.label(self.clues_of(sample))
 
     def place(self, sample: Sample, path: str, content: Content) -> Place | None:
         """None if the dataset has it already. `path` is the sample's, or one of its pages'."""
-        root, name = sample.picture.root, item_name(path)
-        split = self._hints.split(path) or sample.split or split_of(f"{root}/")
-        place = Place(name, root, split, self.label_of(sample, path), content)
-        key = content, _last_part(name)
+        root, clues, layout = sample.picture.root, self.clues_of(sample), self.layout
+        place = Place(
+            item_name(path),
+            root,
+            layout.split(clues),
+            layout.label(clues),
+            content,
+            clues,
+            _source(layout.split_folder(clues), _stated_in(sample)),
+            _source(layout.class_folder(clues), "the pattern"),
+        )
+        key = content, _last_part(place.name)
         # Equal files in one folder are separate items, but a folder may hold a zip of itself.
         origin = root, sample.picture.archive
-        beside = (own for own in self._new.get(key, []) if self._origins[own.name] != origin)
-        if any(_are_one(place, own) for own in (*self._earlier.get(key, []), *beside)):
-            self._is_another_set.setdefault(root, False)
+        beside = (twin for twin in self._new.get(key, []) if self._origins[twin.name] != origin)
+        if any(_are_one(place, twin) for twin in (*self._earlier.get(key, []), *beside)):
             return None
+        if original := self._by_full_key.get(place.full_key):
+            if original.content == content:
+                return None
+            raise _name_taken(place, original)
         if self._needs_its_root(place):
-            above, _, own = root.rpartition("/")
-            place = replace(place, name=item_name(f"{own}/{path}"), root=above)
+            above, _, last = root.rpartition("/")
+            place = replace(place, name=item_name(f"{last}/{path}"), root=above)
         self._claim(place, path)
         self._new[key].append(place)
         self._origins[place.name] = origin
         return place
 
-    def label_of(self, sample: Sample, path: str) -> str:
-        full_path = normal_path(f"{sample.picture.root}/{path}")
-        label = self._hints.label(path) or _class_of(full_path, self._all_hints)
-        return label if sample.has_class else ""
+    def revisions(self, others: Iterable[Place] | None = None) -> Iterator[Revision]:
+        """Of items whose folder has turned out to be a class or a split, or to be none.
 
-    def new_labels(self) -> Iterator[tuple[str, str]]:
-        """Earlier items, by name, whose folder has turned out to be a class."""
-        earlier = [place.full_name for place in self._existing.values()]
-        added = (place.full_name for own in self._new.values() for place in own)
-        before, after = _hints_for(earlier), _hints_for([*earlier, *added])
-        for place in self._existing.values():
-            label = _class_of(place.full_name, after) if self._has_a_class else ""
-            if label and not place.label and not _class_of(place.full_name, before):
-                yield place.name, label
+        `others` are the items of other uploads, if some may have been added meanwhile.
+        """
+        earlier = list(self._existing.values() if others is None else others)
+        added = [place for twins in self._new.values() for place in twins]
+        before, after = self._layout_of(earlier), self._layout_of([*earlier, *added])
+        final = self._layout_of(earlier, self._clues.values())
+        for places, old, new in ((earlier, before, after), (added, self.layout, final)):
+            for place in places:
+                # What came about in another way, as in an earlier release, stays.
+                clues, split, label = place.clues, place.split, place.label
+                split = new.split(clues) if split == old.split(clues) else split
+                label = new.label(clues) if label == old.label(clues) else label
+                if (split, label) != (place.split, place.label):
+                    yield Revision(place, split, label)
+
+    def _layout_of(self, places: Iterable[Place], more: Iterable[Clues] = ()) -> Layout:
+        has_photographs = self._options.source in ("image", "image_and_shape")
+        return Layout([*(place.clues for place in places), *more], has_photographs=has_photographs)
+
+    def _move_copies(
+        self, samples: Sequence[Sample], contents_of: Callable[[Sample], Collection[Content]]
+    ) -> None:
+        """A renamed copy's files count as lying in the original's folders."""
+        originals = Originals(
+            (place.clues.folders, _last_part(place.name), place.content)
+            for place in self._existing.values()
+        )
+
+        def move(dropped: list[Sample]) -> None:
+            files = [(self.clues_of(s).folders, PurePosixPath(s.path).stem) for s in dropped]
+            if found := originals.move_of(files, lambda at: contents_of(dropped[at])):
+                for sample in dropped:
+                    clues = self.clues_of(sample)
+                    self._clues[sample.picture] = replace(
+                        clues, folders=found.applied(clues.folders)
+                    )
+
+        by_origin = defaultdict(list)
+        for sample in samples:
+            by_origin[sample.picture.root, sample.picture.archive].append(sample)
+        for dropped in by_origin.values():
+            move(dropped)
 
     def _needs_its_root(self, place: Place) -> bool:
         """Its name is taken, and its root is not merely a later copy of the other's."""
@@ -140,14 +204,13 @@ class Placer:
             and not _is_tail(name_key(other.root), name_key(place.root))
             and (other.content.picture, other.split) != (place.content.picture, place.split)
         ):
-            self._is_another_set.setdefault(place.root, True)
-        return self._is_another_set.get(place.root, False)
+            self._other_sets.add(place.root)
+        return place.root in self._other_sets
 
     def _claim(self, place: Place, path: str) -> None:
         key = name_key(place.name)
         if other := self._existing.get(key):
-            what = "annotation" if other.content.picture == place.content.picture else "picture"
-            raise InputError(f"The dataset has another {what} under the name {other.name}.")
+            raise _name_taken(place, other)
         if (taken_by := self._paths.get(key)) is not None:
             if taken_by == path:
                 raise InputError("The upload has two different files of that path.")
@@ -155,14 +218,37 @@ class Placer:
         self._paths[key] = path
 
 
-def _class_of(path: str, hints: PathHints) -> str:
-    label = hints.label(path)
-    return "" if _NO_CLASS.fullmatch(label) else label
+def _clues_of(sample: Sample, options: Options) -> Clues:
+    full_path = normal_path(f"{sample.picture.root}/{sample.path}")
+    clues = Clues.of_name(posixpath.splitext(full_path)[0])
+    if sample.is_placed or options.splits == "none":
+        clues = replace(clues, split=(options.splits != "none" and sample.split) or "")
+    elif sample.split:
+        clues = replace(clues, split=sample.split)
+    elif not any(map(split_ending, clues.folders)):
+        clues = replace(clues, split=split_of(sample.annotation))
+    elif sample.label:  # in `{label}/{name}.png`, the folder `train` is a class
+        hints = [folder for folder in clues.folders if folder != sample.label]
+        if len(hints) < len(clues.folders) and split_in(sample.label):
+            clues = replace(clues, split=split_of("/".join([*hints, ""])) or "")
+    if sample.label or sample.is_placed or options.labels == "none" or not sample.has_class:
+        clues = replace(clues, label=sample.label)
+    return clues
 
 
-def _hints_for(paths: Iterable[str]) -> PathHints:
-    """A loose file says nothing of the others' folders."""
-    return PathHints(path for path in paths if "/" in path)
+def _stated_in(sample: Sample) -> str:
+    if sample.is_placed:
+        return "the GT folder"
+    return sample.split_source or f"the folder {posixpath.dirname(sample.annotation)}"
+
+
+def _source(folder: str, otherwise: str) -> str:
+    return f"the folder {folder}" if folder else otherwise
+
+
+def _name_taken(place: Place, other: Place) -> InputError:
+    what = "annotation" if other.content.picture == place.content.picture else "picture"
+    return InputError(f"The dataset has another {what} under the name {other.name}.")
 
 
 def _are_one(new: Place, old: Place) -> bool:

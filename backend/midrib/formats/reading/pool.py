@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from midrib.errors import InputError
 from midrib.formats.names import normal_path
-from midrib.formats.path_hints import role_of, shared_depth
+from midrib.formats.path_hints import folders_of, role_of, shared_depth, split_ending, split_in
 from midrib.formats.reading.samples import TRACING_FORMATS
 from midrib.formats.sources import Entry
 
@@ -89,6 +89,7 @@ def _likest(found: list[Entry], path: str, beside: Entry, hint: str) -> Entry:
             f"/{posixpath.splitext(own)[0]}".endswith(f"/{stem}") and "/" in stem,
             own.endswith(extension),
             any(folder in hint for folder in own.split("/")[:-1]),
+            split_in(hint) in {*map(split_ending, folders_of(entry.path))} - {None},
             shared_depth([own.split("/"), exact.split("/")]),
             entry.root == beside.root,
             role_of(own) != "mask",

@@ -22,7 +22,7 @@ class Selection:
 def select(pool: Pool, options: Options, report: Report) -> Selection:
     entries = pool.left()
     patterns = [Pattern(text) for text in (options.pictures, options.annotations) if text]
-    matches = [{e: found for e in entries if (found := p.match(e.path))} for p in patterns]
+    matches = [_matches(pattern, entries) for pattern in patterns]
     pictures, annotations = matches[0], matches[1] if options.annotations else {}
     for entry in pictures.keys() & annotations.keys():  # it goes to the more exact pattern
         del (annotations if patterns[0].fixed_length > patterns[1].fixed_length else pictures)[
@@ -57,3 +57,12 @@ def select(pool: Pool, options: Options, report: Report) -> Selection:
     for folder, count in left_out.items():
         report.note(folder, f"Files that fit no pattern are left out: {count:,}.")
     return Selection(pictures, annotations, kept)
+
+
+def _matches(pattern: Pattern, entries: list[Entry]) -> dict[Entry, Match]:
+    """If it fits nothing below the dropped folder, it may begin with that folder."""
+    return {entry: match for entry in entries if (match := pattern.match(entry.path))} or {
+        entry: match
+        for entry in entries
+        if entry.root and (match := pattern.match(f"{entry.root}/{entry.path}"))
+    }

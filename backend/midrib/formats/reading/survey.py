@@ -21,18 +21,22 @@ from midrib.formats.preview import (
 )
 from midrib.formats.reading.intake import Found, Intake
 from midrib.formats.reading.placing import Place
+from midrib.formats.reading.samples import MASK_LABELS
 from midrib.formats.reading.targets import Reading
 
 _SHEET, _SIDE = 24, 320
-_MOST_ROWS, _MOST_FILES, _MOST_OFFERS = 200, 50, 8
+_MOST_ROWS, _MOST_FILES, _MOST_OFFERS, _MOST_SOURCES = 200, 50, 8, 3
 # Okabe and Ito's, which colour-blind people tell apart.
 _COLOURS = ("#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#f0e442", "#d55e00", "#0072b2")
+
+_Sources = defaultdict[str, list[str]]
 
 
 class Survey:
     def __init__(self, intake: Intake, *, draws: bool = False) -> None:
         self._intake, self._draws = intake, draws
         self._splits, self._labels = Counter[str](), Counter[str]()
+        self._split_sources, self._label_sources = _Sources(list), _Sources(list)
         self._unchanged, self._sheet = 0, list[ShownItem]()
         self._pairings = intake.pairings()
 
@@ -44,6 +48,10 @@ class Survey:
         item = _item_of(found.reading, found.place)
         self._splits[item.split or ""] += 1
         self._labels.update(target.label for target in item.targets)
+        _add_source(self._split_sources, item.split, found.place.split_source)
+        for target in found.reading.targets:
+            source = _source_of_label(found) if target.label else found.place.label_source
+            _add_source(self._label_sources, target.label or found.place.label, source)
         # Spread over the whole upload, since its first files are often all of one kind.
         if self._draws and len(self._sheet) < _SHEET * self._intake.done / self._intake.total:
             picture, annotation = _drawn(found.reading), found.draft.sample.annotation
@@ -52,6 +60,7 @@ class Survey:
 
     def preview(self) -> Preview:
         report, pairings = self._intake.report, self._pairings.most_common(_MOST_OFFERS)
+        labels, sources = dict(self._labels.most_common(_MOST_ROWS)), self._label_sources
         return Preview(
             read=self._intake.done,
             total=self._intake.total,
@@ -60,8 +69,10 @@ class Survey:
             unchanged=self._unchanged,
             refused=len(report.refusals),
             splits=self._splits,
-            labels=dict(self._labels.most_common(_MOST_ROWS)),
+            labels=labels,
             label_count=len(self._labels),
+            split_sources=self._split_sources,
+            label_sources={label: sources[label] for label in labels if label},
             pairings=[Pairing(pictures=own[0], annotations=own[1], count=n) for own, n in pairings],
             offers=[
                 Offer(options=dict(o), count=n) for o, n in report.offers.most_common(_MOST_OFFERS)
@@ -81,6 +92,17 @@ def findings(said: Iterable[tuple[str, str]]) -> list[Finding]:
     if others := [file for _, files in commonest[_MOST_ROWS:] for file in files]:
         commonest[_MOST_ROWS:] = [("Others. The import's own report has each of them.", others)]
     return [Finding(text=t, count=len(files), files=files[:_MOST_FILES]) for t, files in commonest]
+
+
+def _add_source(sources: _Sources, value: str | None, source: str) -> None:
+    if value and source not in sources[value] and len(sources[value]) < _MOST_SOURCES:
+        sources[value].append(source)
+
+
+def _source_of_label(found: Found) -> str:
+    if found.draft.sample.is_placed:
+        return "the GT folder"
+    return "the pattern" if MASK_LABELS in found.draft.files else "the annotations"
 
 
 def _item_of(reading: Reading, place: Place) -> FoundItem:

@@ -4,9 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from midrib.choices import Split
-from midrib.formats.path_hints import split_named
-from midrib.formats.reading.legends import Legend, Legends, read_lines
+from midrib.formats.reading.legends import Legend, Legends
 from midrib.formats.reading.pool import Pool, is_picture
 from midrib.formats.reading.samples import Report, Sample, loading
 from midrib.formats.sources import Entry
@@ -35,7 +33,7 @@ def voc_samples(pool: Pool, legends: Legends, report: Report) -> Iterator[Sample
     for root, groups in roots.items():
         if not any(len(files) > 1 and "picture" in files for files in groups.values()):
             continue
-        splits = _take_lists(root, pool, report)
+        _take_other_files(root, pool)
         unsegmented = [pool.take(f["picture"]) for f in groups.values() if f.keys() == {"picture"}]
         if unsegmented:
             note = f"Photographs that have no segmentation are left out: {len(unsegmented)}."
@@ -45,24 +43,16 @@ def voc_samples(pool: Pool, legends: Legends, report: Report) -> Iterator[Sample
                 taken = {role: pool.take(entry) for role, entry in files.items()}
                 picture, mask = files["picture"], files.get("mask") or files["classes"]
                 load = loading(taken | legends.of(mask))
-                yield Sample(picture, load, mask.path, name.rpartition("/")[2], splits.get(name))
+                yield Sample(picture, load, mask.path, name.rpartition("/")[2])
 
 
-def _take_lists(root: str, pool: Pool, report: Report) -> dict[str, Split]:
-    """Returns each picture's split."""
-    splits: dict[str, Split] = {}
+def _take_other_files(root: str, pool: Pool) -> None:
+    """Boxes, other tasks' lists and visualisations."""
     for entry in pool.left():
-        if not entry.path.casefold().startswith(root):
-            continue
-        path = entry.path.casefold().removeprefix(root)
-        listed = re.fullmatch(r"imagesets/segmentation/(train|val|test)\.txt", path)
-        if listed and (split := split_named(listed[1])):
-            with report.refusing(entry.path):
-                lines = read_lines(pool.take(entry).read())
-                splits |= {line.casefold(): split for line in lines}
-        elif _OTHER_FOLDERS.match(path) and not _PATH.fullmatch(path):
-            pool.take(entry)  # boxes, other tasks' lists and visualisations
-    return splits
+        if entry.path.casefold().startswith(root):
+            path = entry.path.casefold().removeprefix(root)
+            if _OTHER_FOLDERS.match(path) and not _PATH.fullmatch(path):
+                pool.take(entry)
 
 
 def number_of(colour: int) -> int:

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+import numpy as np
 import yaml
 from pydantic import BaseModel
 
@@ -23,12 +25,14 @@ from midrib.limits import check_target_count
 
 NAME_FILES = (".yaml", ".yml", "classes.txt", "obj.names")
 _OVERHANG = 0.5  # of the picture; more than that is a count of pixels
+_SKEW = 0.1  # about 6 degrees; rounding moves the corners of a small box
 
 _Names = dict[int, str]
 
 
 class _Dataset(BaseModel):
     names: dict[int, Label] | list[Label]
+    task: str = ""
     kpt_shape: object = None
 
 
@@ -40,6 +44,7 @@ class _Object(NamedTuple):
 def yolo_samples(pool: Pool, report: Report) -> Iterator[Sample]:
     """An empty file says that there is no object, but only beside others that have some."""
     found, has_polygons = [], False
+    corners: dict[Entry, list[list[float]]] | None = {}  # by picture, while every object has four
     for file in pool.left(".txt"):
         if file.path.casefold().endswith(NAME_FILES):
             continue
@@ -56,19 +61,57 @@ def yolo_samples(pool: Pool, report: Report) -> Iterator[Sample]:
                 report.note(file.path, f"Boxes, which hold no shape, are left out: {boxes}.")
             found.append((file, picture))
             has_polygons |= bool(objects)
+            if corners is not None and all(len(item.polygon) == 8 for item in objects):
+                corners[picture] = [item.polygon for item in objects]
+            else:
+                corners = None
     if not has_polygons:
         for file, _ in found:
             report.refuse(file.path, "The file is empty.")
         return
     lists = _name_lists(pool, report)
+    is_unsure = corners and not any(dataset.task for dataset in lists.values())
+    are_boxes = is_unsure and corners and _are_turned_boxes(corners)
+    if is_unsure and not are_boxes:
+        report.note(
+            found[0][0].path,
+            "Every YOLO object has four corners, and is read as a shape. If they are oriented "
+            "boxes, put `task: obb` in data.yaml.",
+        )
     for file, picture in found:
         nearest = max(lists, key=partial(_nearness, file), default=None)
         with report.refusing(pool.take(picture).path):
-            names = lists[nearest] if nearest else {}
-            if names is None:
+            dataset = lists[nearest] if nearest else _Dataset(names=[])
+            if dataset.kpt_shape:
                 raise InputError("Its YOLO file holds keypoints, and no polygons.")
-            load = partial(_load, file, picture, names)
-            yield Sample(picture, load, file.path, PurePosixPath(file.path).stem)
+            if dataset.task.casefold() == "obb":
+                raise InputError("Its YOLO file holds oriented boxes, which hold no shape.")
+            if are_boxes:
+                raise InputError(
+                    "Its YOLO file seems to hold oriented boxes, which hold no shape. If they are "
+                    "the objects' outlines, put `task: segment` in data.yaml."
+                )
+            names = dataset.names
+            load = partial(
+                _load, file, picture, names if isinstance(names, dict) else dict(enumerate(names))
+            )
+            name = PurePosixPath(file.path).stem
+            yield Sample(picture, load, file.path, name, has_polygons=True)
+
+
+def _are_turned_boxes(corners: dict[Entry, list[list[float]]]) -> bool:
+    """All are rectangles, or nearly all if the picture's edge cuts some, and not all are level."""
+    rectangles = turned = count = 0
+    for picture, polygons in corners.items():
+        with suppress(InputError):  # it is refused when it is loaded
+            points = np.reshape(polygons, (-1, 4, 2)) * size_of(picture.read())
+            sides = (np.roll(points, -1, axis=1) - points) @ [1, 1j]
+            is_square = np.abs(np.cos(np.angle(sides * np.roll(sides, 1, axis=1).conj()))) < _SKEW
+            is_level = np.abs(np.sin(2 * np.angle(sides[:, 0]))) < _SKEW
+            rectangles += is_square.all(axis=1).sum()
+            turned += (is_square.all(axis=1) & ~is_level).sum()
+            count += len(polygons)
+    return bool(turned and rectangles >= 0.8 * count)
 
 
 def _picture_path(path: str) -> str:
@@ -80,21 +123,14 @@ def _nearness(file: Entry, other: Entry) -> tuple[bool, int]:
     return file.root == other.root, shared_depth([file.path.split("/"), other.path.split("/")])
 
 
-def _name_lists(pool: Pool, report: Report) -> dict[Entry, _Names | None]:
-    """None for a dataset of poses."""
-    lists: dict[Entry, _Names | None] = {}
+def _name_lists(pool: Pool, report: Report) -> dict[Entry, _Dataset]:
+    lists = {}
     for file in pool.left(NAME_FILES):
         with report.refusing(pool.take(file).path):
             if file.path.casefold().endswith(NAME_FILES[:2]):
-                dataset = validated(_Dataset, _parse_yaml(file.read()), "as YOLO's data.yaml")
-                names = (
-                    dataset.names
-                    if isinstance(dataset.names, dict)
-                    else dict(enumerate(dataset.names))
-                )
-                lists[file] = None if dataset.kpt_shape else names
+                lists[file] = validated(_Dataset, _parse_yaml(file.read()), "as YOLO's data.yaml")
             else:
-                lists[file] = dict(enumerate(read_lines(file.read())))
+                lists[file] = _Dataset.model_construct(names=read_lines(file.read()))
     return lists
 
 

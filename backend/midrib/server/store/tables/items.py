@@ -64,6 +64,8 @@ class Item(Table):
     root: Mapped[str] = mapped_column(server_default="")  # the folder that its name starts from
     imported_split: Mapped[Split | None] = mapped_column(Keyword)  # by which a copy is known
     label: Mapped[str]  # from its folder, for targets that have none of their own
+    # What its split and label were worked out from: see `formats.reading.layout`.
+    clues: Mapped[dict[str, Any] | None] = mapped_column(Json, deferred=True)
     files: Mapped[dict[str, str]] = mapped_column(Json)  # the digests of what it came as
     holes: Mapped[Holes] = mapped_column(Keyword)
     foreground: Mapped[Foreground] = mapped_column(Keyword)
