@@ -122,3 +122,17 @@ def test_an_older_item_keeps_its_cleaning_so_that_its_votes_return(admin, site):
     for holes, votes in (("keep", 0), ("small", 1)):
         manager.ok("POST", f"/items/{item_id}/prepare", {"holes": holes})
         assert manager.item()["votes"] == votes
+
+
+def test_more_brush_work_than_a_worker_can_do_in_time_is_refused_at_once(manager):
+    item = manager.item()
+    stroke = {"radius": 200, "points": [[0, 0], [320, 260]] * 500}
+
+    def send(route, count):
+        body = {"target_id": manager.item()["targets"][0]["id"], "strokes": [stroke] * count}
+        return manager.call("POST", f"/items/{item['id']}/{route}", body)
+
+    for route in ("mendings/outlook", "mendings"):
+        assert "too much for one mend" in send(route, 100).json()["detail"]
+    assert send("mendings", 20).status_code == 204
+    assert "With its earlier mends" in send("mendings", 20).json()["detail"]

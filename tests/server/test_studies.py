@@ -143,3 +143,35 @@ def test_totals_stay_comparable_and_counts_true_as_files_and_people_come_and_go(
     assert report() == (2, [of_a, of_b, None], [(1, 1), (1, 1)])
     study.ok("PUT", "~/study/round", {"number": 2})
     assert report()[2] == [(0, 0), (0, 2)]
+
+
+def test_a_studys_item_cannot_be_sent_to_outlining(study):
+    assert study.call("POST", "/items/1/outline").status_code == 409
+    assert len(sheet(study)["lines"]) == 1
+
+
+def test_a_shape_that_is_set_aside_leaves_the_report_and_nobody_is_renumbered(admin):
+    files = {f"{seed}.png": png(burr(seed)) for seed in (0, 1)}
+    study = admin.with_dataset(files, is_study=True, study_groups=1)
+    late, *people = (study.invite(name) for name in ("late", "a", "b"))
+    for person in (*people, late):
+        pick_all(person, 0)
+    study.ok("PUT", "~/study/round", {"number": 2})
+    assert late.ok("GET", "~/study/round") == {"number": 2, "shapes_left": 2}
+    whole = pick_all(late, 0)
+    kept = study.item(1)["targets"][0]["id"]
+    rest = next(line["endpoints"] for line in sheet(late)["lines"] if line["target_id"] == kept)
+
+    def totals():
+        groups = study.call("GET", "~/study/report.csv").text.splitlines()[1:]
+        lines = study.ok("GET", "~/study/report")["participants"]
+        numbers = [(line["username"], line["participant"]) for line in lines]
+        sums = {(line["targets"], line["endpoints"]) for line in lines}
+        return numbers, sums | {tuple(map(int, row.split(",")[5:7])) for row in groups}
+
+    assert totals() == ([("a", 1), ("b", 2), ("late", 3), ("late", 3)], {(2, whole)})
+    study.change_member("a", is_excluded=True)
+    aside = study.curate("aside", [1], is_set_aside=True)
+    assert totals() == ([("b", 2), ("late", 3), ("late", 3)], {(1, rest)})
+    study.undo(aside)
+    assert (totals()[1], late.ok("GET", "~/study/round")["shapes_left"]) == ({(2, whole)}, 0)
