@@ -5815,7 +5815,7 @@ export interface components {
             context: "shape" | "object" | "image";
             /** Lines */
             lines: components["schemas"]["SheetLine"][];
-            /** @description Null until each shape has a pick. */
+            /** @description Null until they have finished a round. */
             completion: components["schemas"]["Completion"] | null;
         };
         /** SheetLine */

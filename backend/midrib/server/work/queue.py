@@ -42,7 +42,7 @@ def next_task(
     The seat is locked, or two requests of one person would each be given a task.
     """
     obstacle = obstacle_of(db, seat)
-    if seat.is_study or obstacle in ("paused", "excluded"):
+    if seat.is_study or seat.has_ended or obstacle in ("paused", "excluded"):
         return None
     seat = qualifying.conclude(db, seat)
     if qualifying.is_unqualified(db, seat):

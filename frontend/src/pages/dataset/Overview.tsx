@@ -18,9 +18,11 @@ export function Overview({ dataset }: { dataset: DatasetView }) {
     <>
       <div className="cards">
         <OwnCard dataset={dataset} />
-        <ProgressCard dataset={dataset}>
-          <ProgressBar dataset={dataset} />
-        </ProgressCard>
+        {!dataset.gold_share && (
+          <ProgressCard dataset={dataset}>
+            <ProgressBar dataset={dataset} />
+          </ProgressCard>
+        )}
       </div>
       {dataset.guidelines?.trim() && (
         <section className="card">

@@ -8,8 +8,9 @@ from midrib.server.features.studies.schemas import NewPick, RoundProgress, Sheet
 from midrib.server.store.tables import Context, Dataset, Item, Member, Pick, Sitting, Target
 from midrib.server.work import life
 from midrib.server.work.access import Seat
+from midrib.server.work.completion_codes import code_sentence
 from midrib.server.work.refusals import BusyError, ConflictError, InvalidError, NotFoundError
-from midrib.server.work.workload import completion_of
+from midrib.server.work.workload import completion_of, record_outcome
 
 # The six candidates have about these multiples of the best rung's tips.
 _RICHNESS = (1, 0.7, 1.4, 0.4, 2, 3)
@@ -68,7 +69,7 @@ def open_sheet(db: Session, seat: Seat) -> Sheet:
     """A newcomer joins the smallest group. The seat is locked."""
     dataset = study_of(db, seat)
     db.refresh(dataset, with_for_update={"key_share": True})  # so that newcomers take turns
-    _refuse_if_closed(seat)
+    _refuse_if_closed(db, seat)
     if (sitting := own_sitting(db, seat)) is None:
         member = db.get_one(Member, seat.member_id)
         member.study_group = group = member.study_group or _smallest_group(db, dataset)
@@ -84,7 +85,7 @@ def open_sheet(db: Session, seat: Seat) -> Sheet:
     # An order of their own in each round, so that neither fatigue nor memory favours a shape.
     order = sorted(ids, key=lambda own: random.Random(own * sitting.id).random())
     lines = [SheetLine(target_id=own, endpoints=picked.get(own)) for own in order]
-    completion = completion_of(db, seat) if order and picked.keys() >= set(order) else None
+    completion = completion_of(db, seat)
     return Sheet(round=sitting.round, context=sitting.context, lines=lines, completion=completion)
 
 
@@ -98,7 +99,7 @@ def round_progress(db: Session, seat: Seat) -> RoundProgress:
 
 def save_pick(db: Session, seat: Seat, target_id: int, body: NewPick) -> None:
     target = study_target(db, seat, target_id)
-    _refuse_if_closed(seat)
+    _refuse_if_closed(db, seat)
     if (sitting := own_sitting(db, seat)) is None or sitting.round != body.round:
         raise ConflictError("That round is over. Open the new one.", "round")
     sitting.number = sitting.number or _participant_number(db, study_of(db, seat), sitting)
@@ -112,6 +113,8 @@ def save_pick(db: Session, seat: Seat, target_id: int, body: NewPick) -> None:
     pick = db.scalar(select(Pick).filter_by(**own)) or Pick(**own)
     pick.endpoints = body.endpoints
     db.add(pick)
+    db.flush()
+    record_outcome(db, seat)
 
 
 def start_round(db: Session, dataset: Dataset, number: int) -> None:
@@ -121,9 +124,13 @@ def start_round(db: Session, dataset: Dataset, number: int) -> None:
     dataset.study_round = number
 
 
-def _refuse_if_closed(seat: Seat) -> None:
+def _refuse_if_closed(db: Session, seat: Seat) -> None:
     if seat.is_excluded:
-        raise ConflictError("A manager has taken you off this study.", "excluded")
+        code = code_sentence(db.get_one(Member, seat.member_id), seat.outcome or "excluded")
+        raise ConflictError(f"A manager has taken you off this study.{code}", "excluded")
+    if seat.has_lost_place and record_outcome(db, seat).has_lost_place:
+        code = code_sentence(db.get_one(Member, seat.member_id), seat.outcome or "timed_out")
+        raise ConflictError(f"Someone else took your place while you were away.{code}", "full")
     if seat.is_paused:
         raise ConflictError("The study is paused.", "paused")
 

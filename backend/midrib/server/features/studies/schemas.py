@@ -24,7 +24,7 @@ class Sheet(Schema):
     round: int
     context: Context
     lines: list[SheetLine]
-    completion: Completion | None = Field(description="Null until each shape has a pick.")
+    completion: Completion | None = Field(description="Null until they have finished a round.")
 
 
 class Question(Schema):
