@@ -49,7 +49,10 @@ def with_orientation(files: Files, options: Options, *, is_upright: bool = False
         size = outlines[0].shape.size[::-1]
     elif pictures:
         size = _stored_size(pictures[0])
-    turn = turn_needed(files["picture"], size, options, is_upright=is_upright)
+    try:
+        turn = turn_needed(files["picture"], size, options, is_upright=is_upright)
+    except AmbiguityError:
+        return files | {ORIENTATION: _UNDECIDED}
     return files if turn == 1 else files | {ORIENTATION: str(turn).encode()}
 
 
