@@ -46,5 +46,5 @@ def test_a_form_and_a_result_speak_of_what_is_on_the_page(admin):
     manager.settle(lambda: manager.ok("GET", path)[0]["state"] == "done")
     results = manager.call("GET", path).text
     assert "Choose the split test" in results
-    assert "Save each prediction as the only array" in results
+    assert "several arrays" in results
     assert "--" not in results

@@ -12,7 +12,7 @@ _PATH = re.compile(
 )
 _OPTION = re.compile(r"(?:^|[\s`(])--[a-z][a-z-]*(?:[\s`),]|\.?$)")
 # What to do on a page in an option's place. Any other sentence that names one is left out.
-# The first two are in results that earlier versions stored.
+# Most are found only in results that earlier versions stored.
 _INSTEAD = {
     r",? or give --split\.": ", or choose the split.",
     r"--split (\w+) scores it alone\.": r"Choose the split \1 to score it alone.",
