@@ -17,17 +17,17 @@ from midrib.server.work import life
 from midrib.server.work.refusals import ConflictError
 from midrib.server.work.standing import IS_BY_MEMBER, IS_CURRENT, IS_FLAG
 
-_MARKS = select(
-    Marks.review_id, Marks.review_yields, Marks.is_gold, Marks.votes_asked, Marks.votes_accepted
-)
+_MARKS = select(Marks.review_id, Marks.review_yields, Marks.is_gold, Marks.votes_asked)
+_MARKS = _MARKS.add_columns(Marks.votes_accepted, Marks.votes_needed_then)
 
 
 def version_of(db: Session, item: Item) -> str:
     current = {"item_id": item.id, "revision": item.revision}
-    marks = db.execute(_MARKS.filter_by(**current)).first() or ()
+    row = db.execute(_MARKS.filter_by(**current)).first()
+    marks = list(row) if row and any(row) else None  # an empty row is as good as none
     flags = select(Task.id).filter_by(**current).outerjoin(Member, IS_BY_MEMBER).where(IS_FLAG)
     shape = item.revision, item.holes, item.foreground, item.masks, item.outlines, item.repairs
-    parts = shape, list(marks), item.is_reviewed, sorted(db.scalars(flags))
+    parts = shape, marks, item.is_reviewed, sorted(db.scalars(flags))
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
 
 
