@@ -54,6 +54,7 @@ def test_a_cell_that_could_be_misread_says_why(line, cause):
 def test_numbers_and_gaps_read_as_pandas_and_r_write_them():
     (row,) = read_sheet(b'"","name","target","split"\n"1",123.0,1.0,NA')
     assert (NAMES.find(row.cells["name"]), row.target, row.split) == (3, 1, None)
+    assert [row.target for row in read_sheet(b"name,target,label\na,NA,b\na,2e+00,b")] == [None, 2]
 
 
 NAMES = Names(enumerate(["cats/a", "dogs/a", "dogs/\u00e9", "000123", "v1.2", "v1"]))
@@ -61,7 +62,14 @@ NAMES = Names(enumerate(["cats/a", "dogs/a", "dogs/\u00e9", "000123", "v1.2", "v
 
 @pytest.mark.parametrize(
     ("cell", "found"),
-    [("C:\\set\\Dogs\\A.JPG", 1), ("e\u0301", 2), ("123", 3), ("v1.2", 4), ("v1.png", 5)],
+    [
+        ("C:\\set\\Dogs\\A.JPG", 1),
+        ("e\u0301", 2),
+        ("123", 3),
+        ("\uff11\uff12\uff13.", 3),
+        ("v1.2", 4),
+        ("v1.png", 5),
+    ],
 )
 def test_a_name_is_found_as_people_write_it(cell, found):
     assert NAMES.find(cell) == found

@@ -30,7 +30,7 @@ _SPLITS: dict[Split, str] = {
     "val": "val(id|idation)?",
     "test": "test(ing)?",
 }
-_NO_SPLIT = ("", "-", "na", "n/a", "nan", "none", "null")  # as people, R and pandas write it
+_BLANKS = ("", "-", "na", "n/a", "nan", "none", "null")  # as people, R and pandas write it
 _FAILED_FORMULA = re.compile(r"#(N/A|NAME\?|(REF|VALUE|NUM|NULL|SPILL|DIV/0)!)")
 _DELIMITERS = ",;\t"  # where the decimal mark is a comma, Excel writes semicolons
 _MOST_ROWS_ABOVE = 50  # of titles and remarks, before the header
@@ -52,7 +52,7 @@ class Row(NamedTuple):
 
     @property
     def split(self) -> Split | None:
-        if (text := _folded(self._cell("split"))) in _NO_SPLIT:
+        if (text := _folded(self._cell("split"))) in _BLANKS:
             return None
         words = " ".join(re.findall(r"[^\W\d_]+", text))
         for split, pattern in _SPLITS.items():
@@ -62,11 +62,11 @@ class Row(NamedTuple):
 
     @property
     def target(self) -> int | None:
-        if not (text := _folded(self._cell("target"))):
+        if (text := _folded(self._cell("target"))) in _BLANKS:
             return None
-        # pandas writes 1.0 in a column that has an empty cell.
-        if whole := re.fullmatch(r"([0-9]{1,4})([.,]0+)?", text):
-            return int(whole[1])
+        with suppress(ValueError):  # pandas writes 1.0 in a column that has an empty cell
+            if (number := float(text.replace(",", "."))).is_integer() and 0 <= number < 10_000:
+                return int(number)
         raise InputError(f"Its target is {text[:40]!r}, and not a number from 0.")
 
     def _cell(self, column: str) -> str:
@@ -98,7 +98,8 @@ def read_sheet(data: bytes) -> list[Row]:
     for number, cells in _lines(text, header.delimiter, below=header.number):
         known = {key: cells[at] if at < len(cells) else "" for key, at in columns.items()}
         is_fence = cells == ["```"]  # it was copied from Markdown
-        if any(known.values()) and known != headings and not is_fence:
+        says_something = any(text for key, text in known.items() if key != "target")
+        if says_something and known != headings and not is_fence:
             rows.append(Row(number, known, any(cells[len(header.cells) :])))
     return rows
 
@@ -190,6 +191,7 @@ class Names:
             raise InputError("It names no item.")
         # `.0` is no extension, but pandas adds it to a name that it took for a number.
         keys = [given, re.sub(r"(?<=[^/])\.[a-z][a-z0-9]*$|(?<=\d)\.0$", "", given)]
+        keys.append(_folded(given).rstrip("."))  # as typed in full-width letters, or with a stop
         for candidates in (*map(self._exact.get, keys), *map(self._alike, keys)):
             if candidates and len(candidates) == 1:
                 return candidates[0]

@@ -50,7 +50,7 @@ function Entry({ datasetId, curation }: { datasetId: number; curation: CurationV
   const outcomes = {
     running: "under way",
     undoing: "being undone",
-    undone: kept ? `undone, but a later change still holds for ${plural(kept, "item")}` : "undone",
+    undone: kept ? `undone, except for later changes to ${plural(kept, "item")}` : "undone",
     failed: changed ? `stopped after ${plural(changed, "item")}` : "nothing changed",
     done: plural(changed, "item") + (action.kind === "delete" ? "" : " changed"),
   };
