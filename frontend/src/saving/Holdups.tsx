@@ -88,7 +88,7 @@ export function ConflictDialog({ outbox }: { outbox: Outbox }) {
           {words.keepMine}
         </button>
       </div>
-      {theirs && <small>Orange marks what only that one has.</small>}
+      {theirs && <small>Thick lines mark where they differ.</small>}
     </Dialog>
   );
 }
