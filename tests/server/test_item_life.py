@@ -1,9 +1,10 @@
 """A decision follows from the counted votes, the settings and a manager's marks, and no more."""
 
 import os
-from dataclasses import replace
+import secrets
 
-from hypothesis import HealthCheck, Phase, settings
+import pytest
+from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -18,8 +19,9 @@ from midrib_workers.running import run_waiting_jobs
 from tests.support import life
 from tests.support.life import ballot, contents_of, download, released, truth_of
 from tests.support.shapes import HOLE, PIERCED, png
+from tests.support.sites import run_all_jobs
 
-_EXAMPLES = 2 * int(os.environ.get("MIDRIB_TEST_EXAMPLES", "4"))
+_EXAMPLES = int(os.environ.get("MIDRIB_TEST_EXAMPLES", "4"))
 
 NAMES = ["ada", "bo", "cy", "di", "ed"]
 ITEMS = ["first", "second"]
@@ -34,14 +36,18 @@ CHOICES = {
 people, items, ballots = st.sampled_from(NAMES), st.sampled_from(ITEMS), st.integers(0, 5)
 rounds = st.lists(st.tuples(people, ballots), min_size=2, max_size=6)
 changes = st.sampled_from([{name: own} for name, values in CHOICES.items() for own in values])
+EVENTS = ["nothing", "vote", "review", "gold", "more votes", "decide", "flag", "repair"]
 
 
 class Campaign(RuleBasedStateMachine):
-    """Five people and a manager on two items. Each event goes to the server and to the model."""
+    """Five participants and a manager on two items. Each event goes to the server and the model."""
 
-    def __init__(self, site, admin, accounts):
+    def __init__(self, site, admin):
         super().__init__()
-        self.site, self.admin, self.accounts = site, admin, accounts
+        self.site, self.admin = site, admin
+        self.people = {}  # those who have an account
+        self.members = {}  # ids, of those who are listed
+        self.barred = set()  # the erased who may not join again
         self.tasks = {}  # ids, by person and revision
         self.leases = set()  # the live ones, by person and revision
         self.put_aside = set()
@@ -59,13 +65,11 @@ class Campaign(RuleBasedStateMachine):
     def begin(self, data, chosen, first_round):
         files = {f"{name}.png": png(PIERCED) for name in ITEMS}
         self.data, self.manager = data, self.admin.with_dataset(files, holes="keep", **chosen)
-        for name in NAMES:
-            self.manager.ok("POST", "~/members", {"username": name})
-        self.people = {
-            n: replace(p, dataset=self.manager.dataset) for n, p in self.accounts.items()
-        }
-        self.members = {own["username"]: own["id"] for own in self.manager.ok("GET", "~/members")}
+        self.invite = self.manager.ok("POST", "~/invites", {})["code"]
         self.model = life.model_of(self.manager)
+        for name in NAMES:
+            self.people[name] = self.manager.participate(self.invite, name)
+        self.read_members()
         self.revisions = {(name, False): self.model.items[name] for name in ITEMS}
         self.vote(zip(NAMES, first_round, strict=True))
 
@@ -108,10 +112,41 @@ class Campaign(RuleBasedStateMachine):
                 self.put_aside.add((name, revision))
                 revision.flags |= {name: reason} if reason else {}
 
+    @rule(name=people, votes=st.sampled_from(["keep", "delete"]), returns=st.booleans())
+    def erase(self, name, votes, returns):
+        if name not in self.people:
+            return
+        self.run_jobs()  # so that no release is still being built
+        self.people.pop(name).ok("POST", "/me/erasure", {"votes": votes})
+        run_all_jobs(self.site)
+        if votes == "keep" or name in self.model.excluded:
+            self.barred.add(name)
+        self.tasks = {key: task for key, task in self.tasks.items() if key[0] != name}
+        self.leases = {key for key in self.leases if key[0] != name}
+        self.put_aside = {key for key in self.put_aside if key[0] != name}
+        for revision in self.revisions.values():
+            revision.flags.pop(name, None)
+            if votes == "delete":
+                revision.answers.pop(name, None)
+        if votes == "delete":
+            del self.members[name]
+            self.history = {}  # decisions go with the votes that they were made from
+        self.read_members()
+        if returns:
+            self.join_again(name)
+
+    @precondition(lambda self: len(self.people) < len(NAMES))
+    @rule(votes=rounds)
+    def rejoin(self, votes):
+        self.join_again(self.data.draw(st.sampled_from([n for n in NAMES if n not in self.people])))
+        self.vote(votes)
+
     # What a manager does
 
     @rule(name=people)
     def exclude_or_count_again(self, name):
+        if name not in self.members:
+            return
         self.model.excluded ^= {name}
         change = {"is_excluded": name in self.model.excluded}
         self.order("PATCH", f"~/members/{self.members[name]}", change)
@@ -146,9 +181,70 @@ class Campaign(RuleBasedStateMachine):
     @rule(item=items)
     def decide_now(self, item):
         revision = self.model.items[item]
-        is_possible = bool(revision.votes) and item not in self.preparing
+        is_possible = bool(revision.votes or revision.is_reviewed) and item not in self.preparing
         if self.order("POST", self.path(item, "decide"), succeeds=is_possible):
             revision.decide_now()
+
+    @rule(item=items)
+    def wait_for_all_votes(self, item):
+        if item not in self.preparing:
+            self.order("DELETE", self.path(item, "decide"))
+            self.model.items[item].accepted = self.model.items[item].needed_then = 0
+
+    @rule()
+    def decide_the_stuck_items(self):
+        self.run_jobs()
+        stuck = [self.model.items[name] for name in self.manager.items(only="stuck")]
+        decidable = [revision for revision in stuck if revision.votes or revision.is_reviewed]
+        assert self.manager.ok("POST", "~/decide") == {"count": len(decidable)}
+        for revision in decidable:
+            revision.decide_now()
+        self.is_settled = False
+
+    @rule(item=items, number=st.none() | ballots, then=st.none() | people | changes)
+    def ask_for_votes_and_stop_waiting(self, item, number, then):
+        if number is not None:
+            self.review(item, number, None)
+        self.ask_for_more_votes(item, 2, [])
+        self.decide_now(item)
+        if then:
+            (self.exclude_or_count_again if then in NAMES else self.change_settings)(then)
+
+    @rule(
+        item=items,
+        meanwhile=st.sampled_from(EVENTS),
+        name=people,
+        numbers=st.tuples(ballots, ballots),
+        in_editor=st.booleans(),
+    )
+    def review_from_an_old_page(self, item, meanwhile, name, numbers, in_editor):
+        self.run_jobs()
+        seen, before = self.model.items[item], self.decisions_on(item)
+        version = self.manager.ok("GET", self.path(item))["version"]
+        method, path = "POST", self.path(item, f"reviews?version={version}")
+        if in_editor:
+            task = self.manager.ok("POST", self.path(item, "review-task"))
+            method, path = "PUT", f"/tasks/{task['id']}/submission"
+        {
+            "nothing": lambda: None,
+            "vote": lambda: self.vote([(name, numbers[0])]),
+            "review": lambda: self.review(item, numbers[0], True),
+            "gold": lambda: self.mark_or_unmark_gold(item),
+            "more votes": lambda: self.ask_for_more_votes(item, 2, []),
+            "decide": lambda: self.decide_now(item),
+            "flag": lambda: self.flag_or_skip(name, ["Odd"]),
+            "repair": lambda: self.repair_or_undo(item),
+        }[meanwhile]()
+        tips = ballot(seen.target, numbers[1])
+        body = {"targets": [{"id": seen.target["id"], "tips": tips}]}
+        is_stale = meanwhile in ("review", "repair") or self.decisions_on(item) != before
+        response = self.manager.call(method, path, body)
+        assert response.status_code == (409 if is_stale else 200 if in_editor else 204)
+        if not is_stale:
+            seen.set_review(tips)
+            self.is_settled = False
+        elif in_editor:
+            self.manager.ok("DELETE", self.path(item, "held-edit"))
 
     @rule(item=items, count=st.integers(1, 2), votes=st.just([]) | rounds)
     def ask_for_more_votes(self, item, count, votes):
@@ -210,6 +306,26 @@ class Campaign(RuleBasedStateMachine):
         self.is_settled &= not succeeds
         return succeeds
 
+    def read_members(self):
+        members = self.manager.ok("GET", "~/members")
+        self.members |= {row["participant"]: row["id"] for row in members if row["participant"]}
+        usernames = {row["id"]: row["username"] for row in members}
+        self.model.names = {usernames[member]: name for name, member in self.members.items()}
+
+    def join_again(self, name):
+        if name in self.barred:
+            path = f"/invites/{self.invite}/participate"
+            assert self.manager.call("POST", path, {"participant": name}).status_code == 409
+        else:
+            self.people[name] = self.manager.participate(self.invite, name)
+            self.read_members()
+
+    def decisions_on(self, item):
+        """All that a manager must have seen, but for the review's own tips."""
+        shape = self.model.items[item]
+        early, flags = (shape.accepted, shape.needed_then), set(shape.counted(shape.flags))
+        return shape.is_reviewed, shape.gold, shape.yields, shape.asked, early, flags
+
     def decide_on(self, item, tips, is_gold):
         revision = self.model.items[item]
         body = {"targets": [{"id": revision.target["id"], "tips": tips}], "is_gold": is_gold}
@@ -228,6 +344,8 @@ class Campaign(RuleBasedStateMachine):
 
     def take(self, name):
         """While jobs wait, the server may not know yet how many votes an item wants."""
+        if name not in self.people:
+            return None
         free = [
             own
             for own in self.model.items.values()
@@ -311,15 +429,21 @@ class Campaign(RuleBasedStateMachine):
         return views, download(self.manager, "~/export").json("manifest.json")
 
 
-def test_any_sequence_of_events_ends_as_the_model_says(site, admin):
-    founder = admin.with_dataset()
-    accounts = {name: founder.invite(name) for name in NAMES}
+@pytest.mark.parametrize("seeds", ["fixed", "fresh"])
+def test_any_sequence_of_events_ends_as_the_model_says(site, admin, seeds, request):
+    number = 0
+    if seeds == "fresh":
+        number = int(os.environ.get("MIDRIB_TEST_SEED") or secrets.randbits(32))
+        # pytest shows this if the test fails.
+        options = f"MIDRIB_TEST_SEED={number} MIDRIB_TEST_EXAMPLES={_EXAMPLES}"
+        print(f"To replay: {options} pytest '{request.node.nodeid}'")
     run_state_machine_as_test(
-        lambda: Campaign(site, admin, accounts),
+        seed(number)(lambda: Campaign(site, admin)),
         settings=settings(
-            max_examples=_EXAMPLES if site.database.is_sqlite else _EXAMPLES // 2,
+            max_examples=_EXAMPLES,
             stateful_step_count=30,
-            derandomize=True,
+            derandomize=False,  # Hypothesis switches that on in CI
+            database=None,
             deadline=None,
             phases=[Phase.generate],  # shrinking would take many minutes
             suppress_health_check=list(HealthCheck),

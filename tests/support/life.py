@@ -22,6 +22,7 @@ class Dataset:
     settings: dict
     excluded: set = field(default_factory=set)
     items: dict = field(default_factory=dict)  # the current revision of each, by name
+    names: dict = field(default_factory=dict)  # the model's for each username, where they differ
 
 
 @dataclass(eq=False)
@@ -35,7 +36,8 @@ class Revision:
     flags: dict = field(default_factory=dict)
     review: tuple | None = None
     gold: bool = False
-    early: bool = False
+    accepted: int = 0  # the votes that it had at Decide now
+    needed_then: int = 0
     asked: int = 0
     yields: bool = False
 
@@ -62,14 +64,15 @@ class Revision:
         """The verdict or None, and the votes that are wanted."""
         votes, settings = self.votes, self.dataset.settings
         needed = settings["votes_needed"]
-        enough, most = 1 if self.early else needed, needed + settings["extra_votes"]
+        accepted = self.accepted if needed <= self.needed_then else None
+        enough, most = min(accepted or needed, needed), needed + settings["extra_votes"]
         full = max(enough, self.asked)
         if self.review and not (self.yields and len(votes) >= full):
             verdict = integration.Verdict(self.review, "review", votes.count(self.review))
             return verdict, full if self.yields else self.asked
         if len(votes) < enough:
             return None, full
-        if not (self.early or self.asked) and len(votes) < most:
+        if not (self.asked or (accepted and len(votes) >= accepted)) and len(votes) < most:
             agreement = self.agreement(votes[:needed])
             if agreement is not None and agreement < settings["extra_votes_below"]:
                 return None, most
@@ -95,9 +98,16 @@ class Revision:
         self.gold, self.yields = True, False
 
     def decide_now(self):
-        self.early, self.asked = True, 0
+        settings, count = self.dataset.settings, len(self.votes)
+        if self.is_reviewed:
+            self.asked, self.yields = 0, False
+        elif not self.review:
+            self.asked = 0
+            if count < settings["votes_needed"] + settings["extra_votes"]:
+                self.accepted, self.needed_then = count, settings["votes_needed"]
 
     def ask_for(self, count):
+        self.review = self.review if self.is_reviewed else None
         self.asked, self.flags = len(self.votes) + count, {}
         self.yields = self.review is not None and not self.gold
 
@@ -127,11 +137,15 @@ def _check(shown, expected):
 def check_item(item, revision):
     (target,), (verdict, wanted) = item["targets"], revision.outcome()
     decision, flags = target["decision"], revision.counted(revision.flags)
+
+    def name_of(person):
+        return revision.dataset.names.get(person["username"], person["username"])
+
     details = {
         "target": target["id"],
-        "answers": {vote["voter"]["username"]: tuple(vote["tips"]) for vote in target["votes"]},
+        "answers": {name_of(vote["voter"]): tuple(vote["tips"]) for vote in target["votes"]},
         "decision": decision and (tuple(decision["tips"]), decision["rule"]),
-        "flags": {flag["username"]: flag["reason"] for flag in item["flags"]},
+        "flags": {name_of(flag): flag["reason"] for flag in item["flags"]},
     }
     expected = {
         "target": revision.target["id"],

@@ -5,8 +5,8 @@ from collections.abc import Collection
 from datetime import timedelta
 from itertools import product
 
-from sqlalchemy import func, update
-from sqlalchemy.orm import Session
+from sqlalchemy import exists, func, update
+from sqlalchemy.orm import Session, aliased
 
 from midrib.server.store.database import has_concurrent_writers, now, run
 from midrib.server.store.prepared import Prepared
@@ -75,7 +75,10 @@ def reopen_skipped(db: Session, seat: Seat) -> None:
 
 def answered_tasks(db: Session, seat: Seat, offset: int, limit: int) -> list[Held]:
     """Those that can still be corrected, latest first."""
-    is_correctable_outline = (Task.kind == "outline") & TAKES_CORRECTED_OUTLINE
+    later = aliased(Task)
+    outlined_again = exists().where(later.item_id == Task.item_id, later.revision > Task.revision)
+    outlined_again = outlined_again.where(later.kind == "outline", later.state == "submitted")
+    is_correctable_outline = (Task.kind == "outline") & TAKES_CORRECTED_OUTLINE & ~outlined_again
     page = SEATS_TASKS.add_columns(Task.id).join(Item, Item.id == Task.item_id)
     page = page.where(Task.state == "submitted", Task.kind.in_(WORK))
     page = page.where((Item.revision == Task.revision) | is_correctable_outline)
