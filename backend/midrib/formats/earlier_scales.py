@@ -1,5 +1,7 @@
 """An item's scale in a GT folder whose manifest has no `scales`. Only some parts state it there."""
 
+import csv
+import io
 import re
 from collections.abc import Callable
 
@@ -18,6 +20,15 @@ def scale_in_parts(file: Callable[[str], Entry | None]) -> Scale | None:
             except (InputError, ValueError, ZeroDivisionError) as error:
                 raise InputError(f"The scale in {entry.path} cannot be read: {error}") from error
     return None
+
+
+def units_in(branches: Entry) -> dict[str, str]:
+    """Of `branches.csv`, by the cell that names the item. It does not state a pixel's size."""
+    try:
+        rows = csv.DictReader(io.StringIO(decode_text(branches.read()), newline=""))
+        return {row["name"]: row["unit"] for row in rows if row.get("name") and row.get("unit")}
+    except (InputError, csv.Error):
+        return {}  # an import needs nothing else of it
 
 
 def _of_graphml(data: bytes) -> Scale:

@@ -44,7 +44,7 @@ def build_release(job: Run[Subject]) -> None:
     for attempt in attempts(site, snapshot):
         with attempt:
             decided = decided_items(site, attempt.snapshot)
-            # If deletions have left nothing, it is still made, and its card says what became of each.
+            # If deletions have left nothing, it is still made, and its card says why.
             if not decided and attempt.snapshot.items == snapshot.items:
                 raise InputError(NOTHING_TO_RELEASE)
             made = _build(job, release, attempt.snapshot, decided)

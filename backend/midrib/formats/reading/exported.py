@@ -1,5 +1,6 @@
 """Midrib's own GT folders."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -7,7 +8,8 @@ import numpy as np
 
 from midrib.choices import Structure
 from midrib.errors import InputError
-from midrib.formats.folder import GRAPH, read_manifest
+from midrib.formats.earlier_scales import units_in
+from midrib.formats.folder import GRAPH, as_spreadsheet_text, read_manifest
 from midrib.formats.graph import TargetTruth
 from midrib.formats.gt_reading import MEASURES_CSV, GtFolder, GtItem, read_gt
 from midrib.formats.names import normal_path
@@ -17,6 +19,10 @@ from midrib.formats.scale import Scale
 from midrib.formats.sources import Entry
 
 _MISSING = "The manifest lists it, but it or its shape is missing."
+_UNKNOWN_SCALE = (
+    "It was measured in {}, but its folder does not state its pixel size. Set it again."
+)
+_COPY_OF_MEASURES = re.compile(r"measures\.[\w.]+", re.IGNORECASE)  # a workbook, or a backup
 
 
 def exported_samples(pool: Pool, report: Report) -> Iterator[Sample]:
@@ -28,7 +34,7 @@ def exported_samples(pool: Pool, report: Report) -> Iterator[Sample]:
             continue  # someone else's manifest, which the other readers report
         root = pool.take(file).path.rpartition("manifest.")[0]
         within = {e.path.removeprefix(root): e for e in pool.left() if e.path.startswith(root)}
-        paths = set(map(normal_path, manifest.files))
+        paths = {*map(normal_path, manifest.files), *filter(_COPY_OF_MEASURES.fullmatch, within)}
         with report.refusing(file.path):
             folder = read_gt([file, *within.values()], file)
             report.note(root + MEASURES_CSV, *folder.notes)
@@ -62,17 +68,24 @@ def import_notes(
 def _samples(folder: GtFolder, report: Report) -> Iterator[Sample]:
     for name in folder.missing:
         report.refuse(GRAPH.format(folder.manifest.stems[name]), _MISSING)
+    branches = folder.files.get("branches.csv") if folder.manifest.scales is None else None
+    units = units_in(branches) if branches else {}
     for item in folder.items:
         with report.refusing(GRAPH.format(item.stem)):
             if (picture := item.image or item.shape) is None or item.file(GRAPH) is None:
                 raise InputError(_MISSING)
+            path, scale = f"{item.name}.json", item.scale
+            unit = units.get(str(as_spreadsheet_text(item.name)))
+            if unit and unit != (scale or Scale()).unit:
+                scale = None
+                report.note(path, _UNKNOWN_SCALE.format(unit[:16]))
             yield Sample(
-                Entry(f"{item.name}.json", picture.opener, picture.root),
+                Entry(path, picture.opener, picture.root),
                 partial(_load, picture, item),
                 split=item.given_split,
                 split_source=MEASURES_CSV,
                 is_placed=True,
-                scale=item.scale,
+                scale=scale,
             )
 
 

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from pydantic import Field
+
 from midrib.choices import Split
 from midrib.errors import AmbiguityError, InputError
 from midrib.formats.network_record import NetworkRecord
@@ -91,7 +93,7 @@ class RawTarget:
 
 
 class NetworkOutlines(Outlines):
-    networks: dict[int, NetworkRecord] = {}  # by the target's position
+    networks: dict[int, NetworkRecord] = Field(default_factory=dict)  # by the target's position
 
 
 def encode_outlines(targets: Sequence[RawTarget]) -> bytes:
