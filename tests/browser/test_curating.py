@@ -1,6 +1,7 @@
+import numpy as np
 from playwright.sync_api import expect
 
-from tests.support.shapes import stars
+from tests.support.shapes import png, stars, zipped
 
 
 def test_a_manager_splits_from_shares_and_a_sheet_and_undoes_an_old_action(visit, server):
@@ -43,3 +44,22 @@ def test_a_manager_splits_from_shares_and_a_sheet_and_undoes_an_old_action(visit
     page.get_by_label("test, %").fill("0")
     page.get_by_role("button", name="Set the split").click()
     expect(actions).to_contain_text("The split val has no item with the label \u201crare\u201d.")
+
+
+def test_leaving_out_a_hard_picture_does_not_lead_the_ranking(visit, server):
+    manager = server.admin().with_dataset(stars(2), votes_needed=1)
+    exact = {"star0.png": manager.finish().read("skeleton/star0.png")}
+    release = f"/releases/{manager.ok('POST', '~/releases', {'name': '1'})['id']}"
+    manager.settle(lambda: manager.ok("GET", release)["state"] == "ready")
+    astray = {"star1.png": png(np.eye(122, k=-80, dtype=bool) | np.eye(122, k=80, dtype=bool))}
+    for name, files in (("Honest", exact | astray), ("Choosy", exact)):
+        manager.ok(
+            "POST", f"{release}/evaluations", files={"files": (f"{name}.zip", zipped(files))}
+        )
+    page = visit(f"/datasets/{manager.dataset}/releases", "admin")
+    page.get_by_role("link", name="Results").click()
+    ranked = page.get_by_role("list", name="Results").get_by_role("listitem")
+    expect(ranked).to_contain_text(["AEP", "AEP"])
+    expect(ranked).to_contain_text(["Honest", "incomplete"])
+    choosy, honest = (result["scores"] for result in manager.ok("GET", f"{release}/evaluations"))
+    assert (choosy["f1"] > honest["f1"], choosy["aep"] > honest["aep"]) == (True, True)

@@ -1,4 +1,6 @@
+import zipfile
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from PIL import ImageOps
@@ -122,8 +124,7 @@ def test_given_items_go_to_those_people_alone_and_before_others(manager):
     assert [own.ok("GET", "~/workload")["remaining"] for own in (ada, bo)] == [1, 0]
 
     manager.ok("DELETE", f"~/members/{manager.member('Ada')['id']}")
-    assert list(manager.items(only="stuck")) == ["star3"]
-    manager.curate("give", usernames=[])
+    assert list(manager.items(only="stuck")) == []
     assert (bo.ok("GET", "~/workload")["remaining"], worked_through(bo)) == (1, ["star3"])
     assert manager.progress()["final"] == 4
 
@@ -271,3 +272,17 @@ def test_percentages_must_add_up_and_a_label_that_a_split_lacks_is_named(manager
     lacking = "The split {} has no item with the label \u201crare\u201d."
     assert manager.curate("deal", train=60, val=40, test=0)["notes"][-1] == lacking.format("val")
     assert lacking.format("test") in manager.curate("split", ids(manager, 1), split="test")["notes"]
+
+
+def test_an_import_follows_an_edited_measures_csv(admin):
+    with zipfile.ZipFile(Path(__file__).parents[1] / "cli/gt-folder-1.zip") as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
+    files["measures.csv"] = b"name,label,split\n1,few,test\npair,both,train\nmoon,,val"
+    manager = admin.with_dataset({"gt.zip": zipped(files)})
+    found = {name: (item["split"], item["labels"]) for name, item in manager.items().items()}
+    assert [found[name] for name in ("001", "002", "pair")] == [
+        ("test", ["few"]),
+        (None, []),
+        ("train", ["both"]),
+    ]
+    assert "no item 'moon'" in str(manager.ok("GET", "~/uploads"))
