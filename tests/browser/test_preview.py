@@ -46,3 +46,23 @@ def test_a_drop_is_previewed_asked_about_and_only_then_imported(visit, server, t
     button(page, "Import 1 item").click()
     expect(page.get_by_role("region", name="Imports")).to_contain_text("1 new item")
     assert manager.progress()["targets"] == 1
+
+
+def test_the_preview_says_where_names_came_from_and_one_control_changes_that(
+    visit, server, tmp_path
+):
+    for arms, path in enumerate(["cat_train/a", "cat_test/b", "dog_train/c"], 3):
+        (file := tmp_path / "pets" / f"{path}.png").parent.mkdir(parents=True)
+        file.write_bytes(png(star(arms, 41)))
+    manager = server.admin().with_dataset()
+    page = visit(f"/datasets/{manager.dataset}", "admin")
+    button(page, "Add files").click()
+    page.get_by_label("Choose a folder").set_input_files(tmp_path / "pets")
+    outcome = page.get_by_role("region", name="Outcome")
+    expect(outcome).to_contain_text("From the folder cat_test: test")
+    expect(outcome).to_contain_text("From the folder dog_train: dog")
+    page.get_by_label("Labels from folders").select_option("none")
+    expect(outcome).to_contain_text("No label 3")
+    button(page, "Import 3 items").click()
+    expect(page.get_by_role("region", name="Imports")).to_contain_text("3 new items")
+    assert [item["labels"] for item in manager.ok("GET", "~/items")] == [[]] * 3

@@ -27,8 +27,8 @@ def test_a_dry_run_reports_items_and_refusals_and_writes_only_its_sheet(write, c
         "rejected": [{"file": "val/camel/b.png", "reason": "The file is empty."}],
         "notes": [],
         "pairings": [],
-        "split_sources": {"train": ["the folder train"]},
-        "label_sources": {"bird": ["the folder bird"]},
+        "split_sources": {"train": ["folder names"]},
+        "label_sources": {"bird": ["folder names"]},
     }
     assert files_in(tmp_path) == files
     result = command("import --dry-run in/train --sheet sheet.png")

@@ -9,9 +9,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from midrib.errors import InputError
 from midrib.formats.reading.intake import Intake
 from midrib.formats.reading.options import Options
-from midrib.formats.sources import Listing
+from midrib.formats.sources import Entry, Listing
 from tests.support.reading import read
 from tests.support.shapes import photograph, png, saved, zipped
 
@@ -292,3 +293,11 @@ def test_a_photograph_is_not_taken_for_a_skeletons_shape(masks):
     assert "like a photograph" in read(files, "skeleton", masks=masks).refusals["a.jpg"]
     files["a.jpg"] = saved(Image.open(io.BytesIO(mask(30))).convert("L"), "JPEG")
     assert read(files, "skeleton", masks=masks).areas() == {"a.jpg": [600]}
+
+
+def test_a_missing_files_refusal_does_not_say_where_the_server_keeps_it():
+    def opener():
+        raise FileNotFoundError("bucket/files/3f/3f9c")
+
+    with pytest.raises(InputError, match=r"^It cannot be read: it is missing\.$"):
+        Entry("a.png", opener).read()

@@ -2,6 +2,7 @@
 
 import base64
 import json
+from collections import defaultdict
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -74,8 +75,11 @@ def _print(preview: Preview) -> None:
             rows = [[name or "(none)", f"{count:,}"] for name, count in counts.items()]
             others = sum(list(counts.values())[_MOST_LABELS:])
             print_table(heads, rows[:_MOST_LABELS] + [["(others)", f"{others:,}"]] * bool(others))
+            by_source = defaultdict(list)
             for name in filter(None, list(counts)[:_MOST_LABELS]):
-                typer.echo(f"{heads[0]} {name} is from {', '.join(sources[name])}.")
+                by_source[", ".join(sources[name])].append(name)
+            for source, names in by_source.items():
+                typer.echo(f"From {source}: {', '.join(names)}")
     typer.echo(
         f"Would import {preview.items:,}, with {preview.targets:,} "
         f"target{'' if preview.targets == 1 else 's'}, and refuse {preview.refused:,}."

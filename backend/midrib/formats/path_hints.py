@@ -29,7 +29,7 @@ _NO_CLASS = re.compile(
 )
 _NUMBERED = re.compile(
     r"(case|patient|subject|sample|fold|seq|sequence|video|scene|session|run|day|file|v)"
-    r"[ _.-]*\d[\d _.-]*|tmp\w*",
+    r"[ _.-]*\d[\d _.-]*|tmp\w*|\d+p",
     re.IGNORECASE,
 )
 _VERSION = re.compile(

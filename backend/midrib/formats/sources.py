@@ -197,4 +197,6 @@ def _explaining(message: str) -> Iterator[None]:
     except (InputError, OutageError):
         raise
     except Exception as error:  # each method of compression has errors of its own
-        raise InputError(message.format(getattr(error, "strerror", None) or error)) from error
+        # A remote store's error has no such text, and only says where the server keeps the file.
+        said = "it is missing" if isinstance(error, FileNotFoundError) else error
+        raise InputError(message.format(getattr(error, "strerror", None) or said)) from error

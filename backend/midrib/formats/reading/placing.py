@@ -121,15 +121,16 @@ class Placer:
     def place(self, sample: Sample, path: str, content: Content) -> Place | None:
         """None if the dataset has it already. `path` is the sample's, or one of its pages'."""
         root, clues, layout = sample.picture.root, self.clues_of(sample), self.layout
+        split, label = layout.split(clues), layout.label(clues)
         place = Place(
             item_name(path),
             root,
-            layout.split(clues),
-            layout.label(clues),
+            split,
+            label,
             content,
             clues,
-            _source(layout.split_folder(clues), _stated_in(sample)),
-            _source(layout.class_folder(clues), "the pattern"),
+            _source(split, layout.split_folder(clues)) or _stated_in(sample),
+            _source(label, layout.class_folder(clues)) or "the pattern",
         )
         key = content, _last_part(place.name)
         # Equal files in one folder are separate items, but a folder may hold a zip of itself.
@@ -242,8 +243,8 @@ def _stated_in(sample: Sample) -> str:
     return sample.split_source or f"the folder {posixpath.dirname(sample.annotation)}"
 
 
-def _source(folder: str, otherwise: str) -> str:
-    return f"the folder {folder}" if folder else otherwise
+def _source(value: str | None, folder: str) -> str:
+    return folder and ("folder names" if folder == value else f"the folder {folder}")
 
 
 def _name_taken(place: Place, other: Place) -> InputError:

@@ -2,7 +2,7 @@ import type { DatasetView } from "../../api/schema";
 import { Check, Field, Select } from "../../ui/Form";
 import { FOREGROUNDS, MASKS } from "../dataset/choices";
 import type { Options, OptionsDraft } from "./useOptions";
-import { FIELDS, inWords, SOURCE_NAMES } from "./wording";
+import { FIELDS, inWords, LABELS, ORIENTATIONS, SOURCE_NAMES, SPLITS } from "./wording";
 
 const ENCODINGS = {
   "utf-8": "Unicode (usual)",
@@ -15,7 +15,8 @@ const ENCODINGS = {
 };
 
 type Text = "values" | "variable" | "pictures" | "annotations" | "categories";
-type Choice = "source" | "masks" | "foreground" | "zip_encoding";
+type Choice =
+  "source" | "masks" | "foreground" | "labels" | "splits" | "mask_orientation" | "zip_encoding";
 
 export function OptionsCard({ dataset, draft }: { dataset: DatasetView; draft: OptionsDraft }) {
   const { options, change, type, fault } = draft;
@@ -52,18 +53,20 @@ export function OptionsCard({ dataset, draft }: { dataset: DatasetView; draft: O
         </p>
       )}
       {!dataset.progress.items && choice("source", FIELDS.source, SOURCE_NAMES, dataset.source)}
+      {choice("labels", FIELDS.labels, LABELS)}
+      {choice("splits", FIELDS.splits, SPLITS)}
       {text(
         "pictures",
         FIELDS.pictures,
-        hasPairs ? "Such as: images/{name}.tif" : "All, or such as: masks/*.png",
+        hasPairs ? "Such as: images/{name}.tif" : "All, or such as: {label}/*.png",
+        "{split} and {label} take that part of a path as the split or the label. * is any text.",
       )}
       {hasPairs &&
         text(
           "annotations",
           FIELDS.annotations,
           "Such as: manual/{name}_gt.png",
-          "Files with the same {name} and {split} belong together, and * is any text. " +
-            "If both are empty, files pair by their names.",
+          "Files with the same {name} belong together. If both are empty, they pair by their names.",
         )}
       {source !== "image" && (
         <>
@@ -77,9 +80,9 @@ export function OptionsCard({ dataset, draft }: { dataset: DatasetView; draft: O
         <summary>More options</summary>
         {source === "image_and_shape" && (
           <>
-            {text("categories", "COCO categories to keep", "All, or such as: horse, dog")}
+            {text("categories", FIELDS.categories, "All, or such as: horse, dog")}
             <Field
-              label="Smallest COCO object, in pixels"
+              label={FIELDS.min_area}
               type="number"
               min={0}
               required={false}
@@ -93,7 +96,8 @@ export function OptionsCard({ dataset, draft }: { dataset: DatasetView; draft: O
             />
           </>
         )}
-        {choice("zip_encoding", "File names in an archive", ENCODINGS)}
+        {hasPairs && choice("mask_orientation", FIELDS.mask_orientation, ORIENTATIONS)}
+        {choice("zip_encoding", FIELDS.zip_encoding, ENCODINGS)}
       </details>
     </section>
   );

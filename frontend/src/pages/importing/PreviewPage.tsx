@@ -13,6 +13,7 @@ import { OptionsCard } from "./OptionsCard";
 import { Counts, Findings, Question, Sheet } from "./Understood";
 import { useOptions } from "./useOptions";
 import { usePageDrop } from "./usePageDrop";
+import { inWords } from "./wording";
 import "./preview.css";
 
 const TITLE = "Check the import";
@@ -63,7 +64,9 @@ function Check({ id, view, dataset }: { id: number; view: PreviewView; dataset: 
         <div className="row wrap">
           <div className="spacer" role="status">
             <h2>{view.failure ? "The files could not be read" : headline(current, isReading)}</h2>
-            <p className="muted">{view.failure ?? subline(view.files, current)}</p>
+            <p className="muted">
+              {view.failure ? inWords(view.failure) : subline(view.files, current)}
+            </p>
           </div>
           <ActionButton act={() => discardUpload(id).then(leave)}>Discard</ActionButton>
           <ActionButton

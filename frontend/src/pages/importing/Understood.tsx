@@ -5,7 +5,7 @@ import { useState } from "react";
 import type { Finding, Offer, Preview, ShownItem } from "../../api/schema";
 import { formatCount, plural } from "../../ui/format";
 import type { Options } from "./useOptions";
-import { inWords, nameOffer } from "./wording";
+import { describeSources, inWords, nameOffer } from "./wording";
 
 const FIRST_ROWS = 4;
 const FIRST_LABELS = 12;
@@ -40,9 +40,14 @@ export function Question({
 }
 
 export function Counts({ preview }: { preview: Preview }) {
-  const { splits, labels, label_count, pairings } = preview;
+  const { splits, labels, label_count, pairings, split_sources, label_sources } = preview;
   const ranked = Object.entries(labels).sort((a, b) => b[1] - a[1]);
-  const chips = (counts: [string, number][], none: string, others = 0) => (
+  const chips = (
+    counts: [string, number][],
+    sources: Record<string, string[]>,
+    none: string,
+    others = 0,
+  ) => (
     <dd className="row wrap">
       {counts.map(([name, own]) => (
         <span className="chip" key={name}>
@@ -50,17 +55,30 @@ export function Counts({ preview }: { preview: Preview }) {
         </span>
       ))}
       {others > 0 && <span className="muted">and {plural(others, "other")}</span>}
+      {describeSources(
+        counts.map(([name]) => name),
+        sources,
+      ).map((line) => (
+        <small className="muted source" key={line}>
+          {line}
+        </small>
+      ))}
     </dd>
   );
   if (!preview.items) return null;
   return (
     <dl className="understood">
       <dt>Items by split</dt>
-      {chips(Object.entries(splits), "No split")}
+      {chips(Object.entries(splits), split_sources, "No split")}
       {ranked.length > 0 && (
         <>
           <dt>Targets by label</dt>
-          {chips(ranked.slice(0, FIRST_LABELS), "No label", label_count - FIRST_LABELS)}
+          {chips(
+            ranked.slice(0, FIRST_LABELS),
+            label_sources,
+            "No label",
+            label_count - FIRST_LABELS,
+          )}
         </>
       )}
       {pairings.length > 0 && (

@@ -70,7 +70,7 @@ function Report({ upload, title }: { upload: UploadView; title: string }) {
           <Link href={`/datasets/${upload.dataset_id}?upload=${upload.id}`}>Show only these</Link>
         )}
       </p>
-      {failure && <p className="error">It stopped early. {failure}</p>}
+      {failure && <p className="error">It stopped early. {inWords(failure)}</p>}
       <Findings
         className="refusals"
         summary={`${plural(rejected.length, "file")} refused`}
