@@ -50,7 +50,8 @@ export function Alerts({ dataset, dashboard, onShow }: AlertProps) {
     </button>
   );
   async function decide() {
-    const request = api.POST("/api/v1/datasets/{dataset_id}/decide", inDataset(dataset.id));
+    const params = { ...inDataset(dataset.id).params, query: { stuck } };
+    const request = api.POST("/api/v1/datasets/{dataset_id}/decide", { params });
     const { count } = await bodyOf(request);
     if (count < stuck) toasts.show(`With no vote to decide on: ${plural(stuck - count, "item")}.`);
   }
