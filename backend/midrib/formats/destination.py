@@ -25,7 +25,7 @@ _SUBFOLDERS = ("shape", "skeleton", "graph", "thumb_skeleton", "dilated", "data"
 
 
 class Destination:
-    """Replaces an earlier run of the same kind, and never people's edits, other work or the input."""
+    """Replaces an earlier run of the same kind, but never its edits, other work or the input."""
 
     def __init__(self, folder: Path, source: Path, origin: Origin, contents: Contents) -> None:
         if "history" in contents.parts:
