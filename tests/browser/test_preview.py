@@ -48,9 +48,7 @@ def test_a_drop_is_previewed_asked_about_and_only_then_imported(visit, server, t
     assert manager.progress()["targets"] == 1
 
 
-def test_the_preview_says_where_names_came_from_and_one_control_changes_that(
-    visit, server, tmp_path
-):
+def test_the_preview_shows_where_labels_came_from_and_turns_them_off(visit, server, tmp_path):
     for arms, path in enumerate(["cat_train/a", "cat_test/b", "dog_train/c"], 3):
         (file := tmp_path / "pets" / f"{path}.png").parent.mkdir(parents=True)
         file.write_bytes(png(star(arms, 41)))
