@@ -84,6 +84,8 @@ def without(keys, value):
 
 def read_item(managers, dataset, name="star"):
     old = OLD["datasets"][dataset]["items"][name]
+    if dataset == "busy":  # its import runs only now, and a restore leaves a gap in the ids
+        old = old | {"id": managers[dataset].items()[name]["id"]}
     return old, managers[dataset].ok("GET", f"/items/{old['id']}")
 
 
@@ -92,7 +94,16 @@ def test_a_dataset_that_was_right_answers_as_before(managers, name):
     for route, old in OLD["datasets"][name]["routes"].items():
         if name == "frozen":  # its release is built only now
             old = without({"sha256", "size"}, old)
+        if route.endswith("/evaluations"):  # AEP left out the missing predictions
+            old = without({"aep", "aep_reverse"}, old)
         assert like(old, managers[name].ok("GET", route)) == old, route
+
+
+def test_a_result_with_missing_predictions_is_scored_again(managers):
+    partial, whole = managers["ordinary"].ok("GET", "/releases/1/evaluations")
+    one_scored, seven_missing = 8.0335, 7 * 161 * 2**0.5
+    assert partial["scores"]["aep"] == pytest.approx((one_scored + seven_missing) / 8)
+    assert (partial["state"], whole["scores"]["aep"]) == ("done", 0)
 
 
 @pytest.mark.parametrize("name", RIGHT)
