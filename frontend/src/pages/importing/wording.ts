@@ -1,7 +1,7 @@
 /** The readers name options as the command line does. This puts them in the page's words. */
 
-import type { PreviewOptions } from "../../api/schema";
 import { FOREGROUNDS, MASKS, SOURCES } from "../dataset/choices";
+import type { Options } from "./useOptions";
 
 export const FIELDS = {
   source: "What you have",
@@ -18,19 +18,19 @@ export const FIELDS = {
   splits: "Splits from names",
   mask_orientation: "Annotations of turned photographs",
   zip_encoding: "File names in an archive",
-} satisfies Record<keyof PreviewOptions, string>;
+} satisfies Record<keyof Options, string>;
 
-export const LABELS: Record<PreviewOptions["labels"], string> = {
+export const LABELS: Record<Options["labels"], string> = {
   folders: "Where they are classes",
   none: "No labels from folders",
 };
 
-export const SPLITS: Record<PreviewOptions["splits"], string> = {
+export const SPLITS: Record<Options["splits"], string> = {
   names: "Such as train or test",
   none: "No splits",
 };
 
-export const ORIENTATIONS: Record<PreviewOptions["mask_orientation"], string> = {
+export const ORIENTATIONS: Record<Options["mask_orientation"], string> = {
   auto: "Ask if the sizes do not tell",
   upright: "Fit it as it is shown",
   stored: "Fit it as it is stored",
