@@ -105,7 +105,7 @@ def _items(intake: Intake, recipe: Recipe, jobs: int, counts: list[int]) -> Iter
     with _pool(min(jobs, intake.total // _SHAPES_A_PROCESS)) as pool:
 
         def start(draft: Draft) -> tuple[Draft, Future[_Made]]:
-            label = intake.placer.label_of(draft.sample, draft.path)
+            label = intake.placer.label_of(draft.sample)
             holes = recipe.holes or draft.usual_holes
             scale = draft.sample.scale
             return draft, pool.submit(_skeletonize, draft.files, label, holes, scale, recipe)
