@@ -14,6 +14,7 @@ import { formatShare, plural } from "../../ui/format";
 import { useSettling } from "../../ui/settling";
 import { useKeys } from "../../ui/useKeys";
 import { STATES } from "../dataset/choices";
+import { inWords } from "../importing/wording";
 import { MendDialog } from "../mending/MendDialog";
 import { actionsOn, type ReviewAction } from "./actions";
 import { ClashDialog } from "./ClashDialog";
@@ -119,7 +120,7 @@ export function ItemReview({ item, dataset, onSettled }: Props) {
           </button>
         ))}
       </div>
-      {item.failure && <p className="error">{item.failure}</p>}
+      {item.failure && <p className="error">{inWords(item.failure)}</p>}
       {item.is_decided_early && (
         <p className="muted">A manager decided it early, with the votes that it had.</p>
       )}
