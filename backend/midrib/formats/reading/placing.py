@@ -115,7 +115,7 @@ class Placer:
     def clues_of(self, sample: Sample) -> Clues:
         return self._clues[sample.picture]
 
-    def label_of(self, sample: Sample, path: str = "") -> str:
+    def label_of(self, sample: Sample) -> str:
         return self.layout.label(self.clues_of(sample))
 
     def place(self, sample: Sample, path: str, content: Content) -> Place | None:
