@@ -27,6 +27,16 @@ def test_a_flag_is_replaced_only_by_someone_who_has_seen_it(admin):
     assert ann.submit(task, version=2).status_code == 200
 
 
+def test_discarding_a_correction_spares_one_that_another_tab_has_made(admin):
+    _, ann = dataset(admin)
+    task = ann.vote()
+    path = f"/tasks/{task['id']}"
+    ann.ok("PUT", f"{path}/draft", answer(task, [0, 1]))
+    for version, has_draft in [(1, True), (2, False)]:
+        ann.ok("PUT", f"{path}/skip", params={"version": version})
+        assert ann.ok("GET", "~/tasks")[0]["has_draft"] == has_draft
+
+
 def test_a_task_says_why_it_is_no_longer_offered(admin):
     manager, ann = dataset(admin, 3)
     tasks = [ann.next_task()]

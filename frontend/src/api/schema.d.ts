@@ -230,7 +230,10 @@ export interface paths {
             cookie?: never;
         };
         get?: never;
-        /** Skip Task */
+        /**
+         * Skip Task
+         * @description Of an answered task it discards the correction, unless that is newer than `version`.
+         */
         put: operations["skip_task"];
         post?: never;
         delete?: never;
@@ -7307,7 +7310,9 @@ export interface operations {
     };
     skip_task: {
         parameters: {
-            query?: never;
+            query?: {
+                version?: number | null;
+            };
             header?: never;
             path: {
                 task_id: number;

@@ -30,7 +30,8 @@ export const writeSender: WriteSender = {
   async send({ taskId, write, version }, { signal, outlivesPage }) {
     const task = { ...inTask(taskId), signal };
     if (write.kind === "skip") {
-      await bodyOf(api.PUT("/api/v1/tasks/{task_id}/skip", task));
+      const params = { ...task.params, query: { version } };
+      await bodyOf(api.PUT("/api/v1/tasks/{task_id}/skip", { ...task, params }));
       return version;
     }
     if (write.kind === "flag") {

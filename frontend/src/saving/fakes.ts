@@ -111,7 +111,7 @@ export class FakeServer implements WriteSender, TaskSource {
       if (task.state === "flagged") return version;
       if (task.state !== "submitted") task.state = write.kind === "skip" ? "skipped" : "flagged";
       else if (write.kind === "flag") throw new ApiError(409, "answered", "answered");
-      else this.drafts.delete(taskId);
+      else if (version === task.version) this.drafts.delete(taskId);
       if (task.state === "flagged") task.version++;
     } else {
       const sent = JSON.stringify(write.answer);

@@ -135,7 +135,14 @@ def submit(db: Session, storage: Storage, seat: Seat, task: Held, body: Versione
     return Receipt(version)
 
 
-def put_aside(db: Session, seat: Seat, task: Held, flag_reason: str | None = None) -> None:
+def put_aside(
+    db: Session,
+    seat: Seat,
+    task: Held,
+    flag_reason: str | None = None,
+    *,
+    version_seen: int | None = None,
+) -> None:
     """Skips a locked task, or flags it with a reason. Either frees its place for someone else.
 
     Skipping one that is answered gives up the draft of its correction. The answer stands, as a
@@ -146,7 +153,8 @@ def put_aside(db: Session, seat: Seat, task: Held, flag_reason: str | None = Non
     if task.state == "submitted":
         if flag_reason:
             raise ConflictError("You have answered this task already.", "answered")
-        _CHANGE.run(db, task_id=task.id, draft=None)
+        if version_seen in (None, task.version):  # or else it is another tab's correction
+            _CHANGE.run(db, task_id=task.id, draft=None)
         return
     change: dict[str, object] = {"leased_until": now(), "holds_place": False}
     if flag_reason:

@@ -170,9 +170,10 @@ def read_picture(task_id: PathId, caller: Caller) -> Response:
 
 
 @router.put("/tasks/{task_id}/skip", status_code=204)
-def skip_task(task_id: PathId, caller: Caller) -> None:
+def skip_task(task_id: PathId, caller: Caller, version: Count | None = None) -> None:
+    """Of an answered task it discards the correction, unless that is newer than `version`."""
     with caller.writing() as (db, user):
-        answers.put_aside(db, *own_task(db, user, task_id, locks=True))
+        answers.put_aside(db, *own_task(db, user, task_id, locks=True), version_seen=version)
 
 
 @router.put("/tasks/{task_id}/flag", status_code=204)
