@@ -22,11 +22,21 @@ export function useSheet(id: number) {
   });
 }
 
-/** For the end of a round. */
+/** For the end of a round. It is read once, since reading it again could begin the next. */
 export function useCompletion(id: number) {
   return useQuery({
     queryKey: ["completion", id],
     queryFn: async () => (await openSheet(id)).completion,
+    staleTime: "static",
+    gcTime: 0,
+  });
+}
+
+export function useRoundProgress(id: number) {
+  return useQuery({
+    queryKey: ["round", id],
+    queryFn: () => bodyOf(api.GET("/api/v1/datasets/{dataset_id}/study/round", inDataset(id))),
+    refetchInterval: QUIET_MS,
     gcTime: 0,
   });
 }

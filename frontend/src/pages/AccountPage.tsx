@@ -4,7 +4,7 @@ import { api, bodyOf, SITE } from "../api/client";
 import { refreshAll } from "../api/queries";
 import type { OwnErasure } from "../api/schema";
 import { forgetUnsent, useSignedIn } from "../saving/SignedIn";
-import { Field, Form } from "../ui/Form";
+import { Check, Field, Form } from "../ui/Form";
 import { Page } from "../ui/Page";
 import { toasts } from "../ui/Toasts";
 import { ApiTokens } from "./ApiTokens";
@@ -15,8 +15,8 @@ export function AccountPage() {
   const { account, outbox } = useSignedIn();
   const [isErasing, setIsErasing] = useState(false);
 
-  async function changePassword({ current, chosen }: Record<string, string>) {
-    const body = { current_password: current, new_password: chosen };
+  async function changePassword({ current, chosen, keep }: Record<string, string>) {
+    const body = { current_password: current, new_password: chosen, keep_tokens: Boolean(keep) };
     await bodyOf(api.PUT("/api/v1/me/password", { body }));
     await refreshAll();
     toasts.show("Your password is set.");
@@ -33,6 +33,20 @@ export function AccountPage() {
     await outbox.tried();
     await bodyOf(api.DELETE("/api/v1/session"));
     enter("/sign-in");
+  }
+
+  if (account.only_dataset !== null) {
+    return (
+      <Page title={account.username} narrow>
+        <p>
+          This browser is signed in only for your work in one dataset. To download your data or
+          delete your account, use the browser that you first started in, or ask the researcher.
+        </p>
+        <Form action="Sign out" onSubmit={signOut} quiet>
+          <p className="warning">Only the researcher can let you back in.</p>
+        </Form>
+      </Page>
+    );
   }
 
   return (
@@ -56,8 +70,15 @@ export function AccountPage() {
             name="chosen"
             type="password"
             autoComplete="new-password"
-            help="At least 8 characters. Your other browsers are signed out. API tokens go on working until you revoke them below."
+            help="At least 8 characters. Your other browsers are signed out."
           />
+          {account.has_password && (
+            <Check
+              label="Keep my API tokens"
+              name="keep"
+              help="Otherwise they stop working. Do not keep them if someone else may know your password."
+            />
+          )}
         </Form>
       </section>
       <ApiTokens />

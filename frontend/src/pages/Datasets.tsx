@@ -7,7 +7,7 @@ import { formatCount, plural } from "../ui/format";
 import { Loaded, Notice } from "../ui/Loaded";
 import { Page } from "../ui/Page";
 import { Bin } from "./Bin";
-import { OwnWork } from "./dataset/OwnWork";
+import { isTested, OwnWork } from "./dataset/OwnWork";
 import { ProgressBar } from "./dataset/ProgressCard";
 import { TakePart } from "./study/StudyOverview";
 
@@ -71,7 +71,7 @@ function DatasetCard({ dataset }: { dataset: DatasetView }) {
         <Link href={`/datasets/${id}`}>{name}</Link> <span className="badge">{role}</span>{" "}
         {dataset.is_paused && <span className="badge">paused</span>}
       </h2>
-      {!dataset.is_study && (
+      {!dataset.is_study && !isTested(dataset) && (
         <>
           <ProgressBar dataset={dataset} />
           <p className="muted">

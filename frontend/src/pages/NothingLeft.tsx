@@ -8,10 +8,11 @@ import { useAccountQuery, useDataset, useWorkload } from "../api/queries";
 import type { Flow } from "../editor/flow";
 import { ActionButton } from "../ui/ActionButton";
 import { plural } from "../ui/format";
-import { Notice, Waiting } from "../ui/Loaded";
+import { Failure, Notice, Waiting } from "../ui/Loaded";
 import { OBSTACLES } from "./dataset/choices";
 import { describe } from "./Feedback";
 import { Completion } from "./people/Completion";
+import { OUTCOME_TITLES } from "./people/outcomes";
 
 const PAUSE_MS = 300;
 
@@ -25,17 +26,22 @@ export function NothingLeft({ datasetId, flow, onEarlier }: Props) {
   const showsOutcomes = useDataset(datasetId, { live: false }).data?.shows_outcomes;
   const isParticipant = Boolean(useAccountQuery().data?.participant);
   const [shownAt] = useState(Date.now);
-  const { data, dataUpdatedAt } = useWorkload(datasetId);
+  const { data, dataUpdatedAt, error, refetch } = useWorkload(datasetId);
   const workload = dataUpdatedAt >= shownAt ? data : undefined;
   const own = inDataset(datasetId);
   // While an answer is being scored there is no task, and asking for one at once would not end.
+  const hasEnded = Boolean(workload?.completion) || workload?.outcome === "timed_out";
   const isFree =
-    workload && !workload.obstacle && (workload.remaining || workload.training?.state === "due");
+    workload &&
+    !hasEnded &&
+    !workload.obstacle &&
+    (workload.remaining || workload.training?.state === "due");
   useEffect(() => {
     if (!isFree) return;
     const timer = setTimeout(() => flow.load(), PAUSE_MS);
     return () => clearTimeout(timer);
   }, [isFree, flow]);
+  if (!workload && error) return <Failure error={error} onRetry={refetch} />;
   if (!workload || isFree) return <Waiting />;
 
   const {
@@ -45,12 +51,13 @@ export function NothingLeft({ datasetId, flow, onEarlier }: Props) {
     skipped,
     obstacle,
     training,
+    outcome,
     completion,
   } = workload;
-  if (completion) {
+  if (hasEnded && outcome && outcome !== "failed_training") {
     return (
-      <Notice icon={CircleCheck} title="You have finished">
-        <p>You have done {plural(done, "item")}. Thank you.</p>
+      <Notice icon={outcome === "finished" ? CircleCheck : Info} title={OUTCOME_TITLES[outcome]}>
+        <p>{done > 0 && `You have done ${plural(done, "item")}. `}Thank you.</p>
         <Completion of={completion} />
       </Notice>
     );
@@ -73,6 +80,8 @@ export function NothingLeft({ datasetId, flow, onEarlier }: Props) {
       {!obstacle && skipped > 0 && isParticipant && (
         <p>To finish, answer those that you skipped, or flag any whose shape is wrong.</p>
       )}
+      {completion && mayRetry && <p>You can try again, or stop here with this code.</p>}
+      <Completion of={completion} />
       <div className="row wrap">
         {mayRetry && (
           <ActionButton act={() => bodyOf(api.POST("/api/v1/datasets/{dataset_id}/training", own))}>

@@ -29,9 +29,9 @@ def completion_for(terms: Invite | Member, outcome: ParticipantOutcome | None) -
     return Completion(code=DEFAULT_CODES[outcome], url=None)
 
 
-def code_sentence(member: Member, outcome: ParticipantOutcome | None) -> str:
+def code_sentence(terms: Invite | Member, outcome: ParticipantOutcome | None) -> str:
     """To end a refusal with, since no page is left to show the code."""
-    completion = completion_for(member, outcome)
+    completion = completion_for(terms, outcome)
     if completion is None:
         return ""
     if completion.code:

@@ -5,8 +5,9 @@ import { useOwnFigures } from "../../api/campaign";
 import { useWorkload } from "../../api/queries";
 import type { DatasetView, Workload } from "../../api/schema";
 import { Figures } from "../../ui/Figures";
-import { formatCount, formatSeconds, formatShare, plural } from "../../ui/format";
+import { formatCount, formatDate, formatSeconds, formatShare, plural } from "../../ui/format";
 import { Completion } from "../people/Completion";
+import { OUTCOME_TITLES } from "../people/outcomes";
 import { OBSTACLES } from "./choices";
 
 /** The children are further buttons. */
@@ -25,11 +26,18 @@ export function OwnWork(props: { dataset: DatasetView; isLive: boolean; children
           "You have done": workload ? formatCount(workload.done) : "–",
           "Left for you": workload ? formatCount(workload.remaining) : "–",
           "Your time an item": formatSeconds(figures?.median_active_ms ?? null),
-          "Agreement with the GT": formatShare(figures?.agreement ?? null),
+          "Agreement with the GT": isTested(props.dataset)
+            ? null
+            : formatShare(figures?.agreement ?? null),
         }}
       />
       {note && <p className="muted">{note}</p>}
       <Completion of={workload?.completion} />
+      {figures?.earlier_codes.map(({ outcome, code, url, at }) => (
+        <small key={`${outcome} ${code} ${url}`}>
+          Your earlier code, of {formatDate(at)}: <bdi>{code ?? url}</bdi>
+        </small>
+      ))}
       <div className="row">
         <Link href={`/datasets/${id}/prune`} className={isDone ? "button" : "button primary"}>
           <Scissors aria-hidden />{" "}
@@ -41,7 +49,14 @@ export function OwnWork(props: { dataset: DatasetView; isLive: boolean; children
   );
 }
 
-function noteOn({ obstacle, training, held_by_others: held, skipped }: Workload): string {
+/** With hidden gold in their work, the server keeps the counts of votes from them. */
+export function isTested({ role, gold_share }: DatasetView): boolean {
+  return role === "annotator" && Boolean(gold_share);
+}
+
+function noteOn(workload: Workload): string {
+  const { obstacle, training, held_by_others: held, skipped, outcome, completion } = workload;
+  if (outcome && (completion || outcome === "timed_out")) return `${OUTCOME_TITLES[outcome]}.`;
   if (obstacle) return `${OBSTACLES[obstacle].title}.`;
   if (training?.state === "due") return `Training comes first: ${plural(training.size, "item")}.`;
   const notes = [held && `Others hold ${held} more.`, skipped && `You skipped ${skipped}.`];

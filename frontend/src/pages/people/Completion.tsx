@@ -2,7 +2,7 @@ import { ExternalLink } from "lucide-react";
 import type { Workload } from "../../api/schema";
 import { Copyable } from "../../ui/SharedLink";
 
-/** What shows the platform that sent someone that they have finished. */
+/** What shows the platform that sent someone how their part ended. */
 export function Completion({ of }: { of: Workload["completion"] | undefined }) {
   if (!of) return null;
   return (
@@ -14,9 +14,17 @@ export function Completion({ of }: { of: Workload["completion"] | undefined }) {
       )}
       {of.url && (
         <a className="button primary" href={of.url} rel="noreferrer">
-          <ExternalLink aria-hidden /> Finish at {URL.parse(of.url)?.hostname}
+          <ExternalLink aria-hidden /> Finish at {hostOf(of.url)}
         </a>
       )}
     </div>
   );
+}
+
+function hostOf(url: string): string {
+  try {
+    return new URL(url).hostname;
+  } catch {
+    return "the site that sent you";
+  }
 }

@@ -27,6 +27,10 @@ export function ErasureDialog({ title, erase, onClose, children }: Props) {
         The name, password, participant ID, consent, times, drafts and flags are deleted. Releases
         that are made already stay as they are, and name no voter.
       </p>
+      <p className="muted">
+        If the votes are kept, the same participant ID cannot take part in those datasets again. A
+        hash of it is kept for that, apart from the votes.
+      </p>
       <Select label="The votes" name="votes" options={FATES} />
       {children}
     </ForGoodDialog>

@@ -11,13 +11,16 @@ import { formatDate, plural } from "../../ui/format";
 import { Copyable, SharedLink } from "../../ui/SharedLink";
 import { toasts } from "../../ui/Toasts";
 import { ROLES } from "../dataset/choices";
+import { EARLY_OUTCOMES } from "./outcomes";
 
 export function InviteDialog({ datasetId, onClose }: { datasetId: number; onClose(): void }) {
   const [role, setRole] = useState<InviteLink["role"]>("annotator");
   const [link, setLink] = useState<InviteLink>();
   const dataset = inDataset(datasetId);
 
-  async function create({ days, max_uses, cap, consent, code, url }: Record<string, string>) {
+  async function create(fields: Record<string, string>) {
+    const { days, max_uses, cap, consent, code, url } = fields;
+    const codes = Object.keys(EARLY_OUTCOMES).map((outcome) => [outcome, fields[outcome]?.trim()]);
     const body = {
       role,
       days: Number(days),
@@ -26,6 +29,7 @@ export function InviteDialog({ datasetId, onClose }: { datasetId: number; onClos
       consent,
       completion_code: code?.trim() || null,
       completion_url: url || null,
+      outcome_codes: Object.fromEntries(codes.filter(([, code]) => code)),
     };
     setLink(await bodyOf(api.POST("/api/v1/datasets/{dataset_id}/invites", { ...dataset, body })));
     refreshAll();
@@ -52,8 +56,10 @@ export function InviteDialog({ datasetId, onClose }: { datasetId: number; onClos
             <details open={Boolean(link.completion_code || link.completion_url)}>
               <summary>For Prolific or MTurk</summary>
               <Copyable label="Study link" value={`${link.url}?participant={{%PROLIFIC_PID%}}`}>
-                Prolific fills in each person's ID. Elsewhere, put the ID after{" "}
-                <code>?participant=</code>. They start with no name or password.
+                For Prolific, which fills in each person's ID. They start with no name or password.
+              </Copyable>
+              <Copyable label="Survey link" value={`${link.url}?workerId=`}>
+                For MTurk, or any platform that passes no ID. The page asks each person for theirs.
               </Copyable>
             </details>
           )}
@@ -108,6 +114,24 @@ function Terms() {
           required={false}
           help="Both are shown once someone has done their share, or nothing is left for them."
         />
+        <details>
+          <summary>Codes for those who do not finish</summary>
+          <div className="stack">
+            <small>
+              On Prolific, make a completion path for each. Where you give none, they get a plain
+              word such as NOTHINGLEFT, and no address.
+            </small>
+            {Object.entries(EARLY_OUTCOMES).map(([outcome, label]) => (
+              <Field
+                key={outcome}
+                label={label}
+                name={outcome}
+                {...RANGES.NewInvite.completion_code}
+                required={false}
+              />
+            ))}
+          </div>
+        </details>
       </div>
     </details>
   );
@@ -131,6 +155,7 @@ export function Invites({ datasetId }: { datasetId: number }) {
               <small>
                 {[
                   `Made ${formatDate(created_at, { withTime: true })}`,
+                  terms.created_by ? `by ${terms.created_by}` : "maker not recorded",
                   `taken by ${terms.uses}${terms.max_uses ? ` of ${terms.max_uses}` : ""}`,
                   terms.cap && `${plural(terms.cap, "item")} each`,
                   terms.consent && "with consent",

@@ -30,6 +30,11 @@ export function MemberDialog({ dataset, member, onRemoved, onClose }: Props) {
   const change = (body: MemberChange) => bodyOf(api.PATCH(PATH, { params, body }));
   const isNew = member.training === "due" && member.role === "annotator" && !member.submissions;
   const isUntrained = Boolean(dataset.training_items) && (isNew || member.training === "failed");
+  const hasRoom = !dataset.is_study && (member.cap === null || member.done < member.cap);
+  const hasCode =
+    member.completion_code && ["finished", "nothing_left"].includes(member.outcome ?? "");
+  const isStopped =
+    !member.is_removed && !member.is_excluded && (member.has_lost_place || (hasCode && hasRoom));
 
   /** What was not touched is not sent, since a colleague may have changed it. */
   async function save(fields: Record<string, string>) {
@@ -51,6 +56,9 @@ export function MemberDialog({ dataset, member, onRemoved, onClose }: Props) {
           <p className="warning">They are at work now, and will be told why it stops.</p>
         )}
         <p>They lose access to this dataset at once. Their votes stay, and you can undo it.</p>
+        {member.role === "manager" && (
+          <p className="warning">The invite links that they made stop working, for good.</p>
+        )}
       </ConfirmDialog>
     );
   }
@@ -59,7 +67,17 @@ export function MemberDialog({ dataset, member, onRemoved, onClose }: Props) {
     <Dialog title={member.username} onClose={onClose}>
       {!member.is_removed && (
         <Form action="Save" onSubmit={save}>
-          <Select label="Role" name="role" options={ROLES} defaultValue={opened.role} />
+          <Select
+            label="Role"
+            name="role"
+            options={ROLES}
+            defaultValue={opened.role}
+            help={
+              opened.role === "manager"
+                ? "Another role ends the invite links that they made."
+                : undefined
+            }
+          />
           <Field
             label="Most items that they may do"
             name="cap"
@@ -75,6 +93,11 @@ export function MemberDialog({ dataset, member, onRemoved, onClose }: Props) {
         {isUntrained && (
           <Option action="Let them in" act={() => change({ waive_training: true })}>
             They have not passed the training.
+          </Option>
+        )}
+        {isStopped && (
+          <Option action="Let them go on" act={() => change({ resume: true })}>
+            Their part has ended, so they are given no more work.
           </Option>
         )}
         {member.leases > 0 && (

@@ -55,10 +55,11 @@ export function People({ dataset }: { dataset: DatasetView }) {
         </div>
       )}
       <section className="card">
-        <div className="row" hidden={dataset.is_study}>
+        <div className="row">
           <p className="muted spacer">
-            Agreement is with the decisions, and the gold score is on hidden gold items. Training is
-            the latest round. The CSV has what paying people needs.
+            {!dataset.is_study &&
+              "Agreement is with the decisions, and the gold score is on hidden gold items. Training is the latest round. "}
+            The CSV has what paying people needs.
           </p>
           <a
             className="button small"
@@ -70,7 +71,7 @@ export function People({ dataset }: { dataset: DatasetView }) {
         </div>
         <Loaded query={query}>
           {(members) => (
-            <div className="scrolling">
+            <div className="scrolling people">
               <table>
                 <thead>
                   <tr>
@@ -147,7 +148,11 @@ export function People({ dataset }: { dataset: DatasetView }) {
 }
 
 function Standing({ member }: { member: MemberView }) {
+  const outcome = member.outcome ?? (member.has_lost_place ? "timed_out" : null);
   const marks: [unknown, string, string?][] = [
+    [outcome === "finished", "finished", "final"],
+    [outcome === "nothing_left", "found nothing left"],
+    [outcome === "timed_out", "timed out"],
     [member.is_excluded, "excluded", "failed"],
     [member.is_removed && !member.is_erased, "removed"],
     [member.consented_at, "consented"],

@@ -11,7 +11,8 @@ from collections.abc import Collection
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from midrib.server.store.tables import Dataset
+from midrib.server.store.tables import Dataset, Invite
+from midrib.server.work.completion_codes import code_sentence
 from midrib.server.work.refusals import ConflictError
 
 
@@ -23,13 +24,13 @@ def remember(dataset: Dataset, participant_keys: Collection[str]) -> None:
         dataset.erased_ids = sorted(hashes.union(dataset.erased_ids))
 
 
-def refuse_if_erased(db: Session, dataset_id: int, participant_key: str) -> None:
-    stored = select(Dataset.erased_ids_key, Dataset.erased_ids).filter_by(id=dataset_id)
+def refuse_if_erased(db: Session, invite: Invite, participant_key: str) -> None:
+    stored = select(Dataset.erased_ids_key, Dataset.erased_ids).filter_by(id=invite.dataset_id)
     key, hashes = db.execute(stored).one()
     if key and _hash(key, participant_key) in hashes:
         raise ConflictError(
             "This ID has taken part in this dataset, and its account was deleted. "
-            "It cannot take part again.",
+            f"It cannot take part again.{code_sentence(invite, 'nothing_left')}",
             "erased",
         )
 

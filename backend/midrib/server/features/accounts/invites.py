@@ -14,7 +14,7 @@ from midrib.server.store.database import locking, now
 from midrib.server.store.tables import Dataset, Invite, Member, User
 from midrib.server.work import places
 from midrib.server.work.access import add_member
-from midrib.server.work.completion_codes import is_paid
+from midrib.server.work.completion_codes import code_sentence, is_paid
 from midrib.server.work.efforts import count_done
 from midrib.server.work.fields import LARGEST_INTEGER
 from midrib.server.work.identity import digest_of, find_user, new_secret, username_key
@@ -71,7 +71,8 @@ def join(db: Session, invite: Invite, user_id: int, body: Joining) -> None:
     own = select(Member).filter_by(dataset_id=invite.dataset_id, user_id=user_id)
     earlier = db.scalar(locking(own))
     if earlier and earlier.removed_at and earlier.removed_at > invite.created_at:
-        raise ForbiddenError("You were removed after this link was made. Ask for a new one.")
+        code = code_sentence(earlier, earlier.outcome or "excluded")
+        raise ForbiddenError(f"You were removed after this link was made. Ask for a new one.{code}")
     if earlier:
         record_outcome_of(db, earlier)  # before new terms replace those that it was earned on
     is_new = earlier is None or earlier.removed_at or is_new_round(earlier, invite)
@@ -82,7 +83,7 @@ def join(db: Session, invite: Invite, user_id: int, body: Joining) -> None:
     if body.participant and gives_id:
         _identify(db, invite, member, body.participant)
     if (earlier is None or gives_id) and invite.role == "annotator":
-        _refuse_second_account(db, member)
+        _refuse_second_account(db, invite, member)
     if takes_place:
         _use(db, invite, body)
     if is_new:
@@ -148,14 +149,14 @@ def _identify(db: Session, invite: Invite, member: Member, participant: str) -> 
         raise started_error() from error
 
 
-def _refuse_second_account(db: Session, member: Member) -> None:
+def _refuse_second_account(db: Session, invite: Invite, member: Member) -> None:
     """No ID of this account has, or had, another account in the dataset."""
     keys = select(Member.participant_key).filter_by(user_id=member.user_id).distinct()
     for key in filter(None, db.scalars(keys).all()):
         if member_with_id(db, member.dataset_id, key) not in (None, member):
             raise started_error()
         # After that check, so that an erasure which ends between the two is seen by one of them.
-        refuse_if_erased(db, member.dataset_id, key)
+        refuse_if_erased(db, invite, key)
 
 
 def _take_terms(db: Session, invite: Invite, member: Member) -> None:

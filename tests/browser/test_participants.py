@@ -1,0 +1,66 @@
+from playwright.sync_api import expect
+
+from tests.support.browsing import EditorPage, button, serious_faults
+from tests.support.shapes import stars
+
+
+def test_a_participant_gets_in_despite_a_lost_answer_and_keeps_their_code(visit, server):
+    manager = server.admin().with_dataset(stars(2), votes_needed=1)
+    home, other = f"/datasets/{manager.dataset}", manager.invite(f"{'long' * 14}{manager.dataset}")
+    held = other.next_task()
+    people = visit(f"{home}/people", "admin")
+    button(people, "Invite").click()
+    people.get_by_text("Consent, a cap and a completion code").click()
+    people.get_by_label("Text to agree to").fill("We keep your votes.")
+    people.get_by_label("Completion code").fill("C0DE")
+    people.get_by_label("Completion address").fill("https://example.org/done?cc=C0DE")
+    people.get_by_text("Codes for those who do not finish").click()
+    people.get_by_label("Code if nothing is left").fill("EMPTY")
+    button(people, "Create a link").click()
+    link = people.get_by_label("Survey link").input_value()
+
+    page = visit(f"{link}&assignmentId=ASSIGNMENT_ID_NOT_AVAILABLE")
+    expect(page.get_by_text("This is a preview")).to_be_visible()
+    page.add_init_script("delete URL.parse")
+    page.goto(link)
+    page.get_by_text("I do not agree").click()
+    expect(page.get_by_label("Completion code")).to_have_value("NOCONSENT")
+    assert serious_faults(page) == []
+
+    def start(page, participant):
+        page.get_by_label("Your worker or participant ID").fill(participant)
+        page.get_by_label("I have read this, and I agree").check()
+        button(page, "Start").click()
+
+    page.route("**/session/exchange", lambda route: route.abort(), times=1)
+    start(page, "A1B2")
+    expect(page.get_by_role("alert")).to_be_visible()
+    page.reload()
+    start(page, "A1B2")
+    editor = EditorPage(page, None)
+    editor.expect_item("star1")
+    editor.press("Enter")
+    expect(page.get_by_label("Completion code")).to_have_value("C0DE")
+    late = visit(link)
+    start(late, "C3D4")
+    expect(late.get_by_role("link", name="Finish at example.org")).to_have_attribute(
+        "href", "https://example.org/done?cc=EMPTY"
+    )
+    other.ok("PUT", f"/tasks/{held['id']}/skip")
+    page.reload()
+    expect(page.get_by_label("Completion code")).to_have_value("C0DE")
+
+    follow_up = manager.ok("POST", "~/invites", {"completion_code": "AGAIN"})["url"]
+    page = visit(f"{follow_up}?PROLIFIC_PID=A1B2")
+    button(page, "Start").click()
+    editor = EditorPage(page, None)
+    editor.expect_item("star0")
+    editor.press("Enter")
+    expect(page.get_by_label("Completion code")).to_have_value("AGAIN")
+
+    people.set_viewport_size({"width": 360, "height": 700})
+    people.reload()
+    expect(people.get_by_role("row").filter(has_text="A1B2")).to_contain_text("finished")
+    expect(people.get_by_text("by admin")).to_have_count(3)
+    figure = people.get_by_role("button", name="Pruned").bounding_box()
+    assert figure["x"] + figure["width"] < 360
