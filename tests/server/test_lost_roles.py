@@ -42,6 +42,14 @@ def test_a_managers_links_end_with_their_role(site, admin, how):
     assert owner.call("POST", "/session/exchange", token).status_code == 401
 
 
+def test_the_link_that_made_someone_a_manager_does_not_undo_their_demotion(admin):
+    owner = admin.with_dataset()
+    person, path = owner.invite("person"), f"/invites/{invite(owner, role='manager')}/join"
+    person.ok("POST", path)
+    owner.change_member("person", role="viewer")
+    assert (person.call("POST", path).status_code, person.ok("GET", "~")["role"]) == (403, "viewer")
+
+
 def test_a_new_password_ends_api_tokens_unless_they_are_kept(admin):
     script = replace(admin, token=admin.ok("POST", "/me/tokens", {"name": "Script"})["token"])
     change = {"current_password": PASSWORD, "new_password": PASSWORD}

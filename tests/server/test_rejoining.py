@@ -1,13 +1,20 @@
 """What an erased participant's ID can and cannot do afterwards."""
 
 import hashlib
+from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
+from midrib.server.settings import Settings
+from midrib.server.site import Site
+from midrib.server.store.backups.restoring import restore_backup
+from midrib.server.store.backups.writing import write_backup
 from tests.server.test_participants import invite, try_as
 from tests.server.test_training import campaign, train
 from tests.support.people import Person
 from tests.support.shapes import stars
+from tests.support.sites import serving_in_process
 from tests.support.stores import rows_of
 
 
@@ -40,13 +47,25 @@ def test_an_id_whose_votes_are_kept_cannot_vote_again(site, admin, manager):
     erase(elsewhere, "delete")
     manager.progress()
     rows = rows_of(site)
-    (first,), (second,), () = (dataset.erased_ids for dataset in rows["datasets"])
+    (first,), (second,), () = (
+        row.erased_ids for row in sorted(rows["datasets"], key=lambda row: row.id)
+    )
     assert len({first, second, hashlib.sha256(b"worker7").hexdigest()}) == 3
     stored = str([list(map(tuple, table)) for table in rows.values()])
     assert (stored.count(first), "worker7" in stored.lower()) == (1, False)
     manager.ok("DELETE", "~", params={"purge": True})
     other.progress()
     assert first not in str(list(map(tuple, rows_of(site)["datasets"])))
+
+
+def test_a_restored_site_still_refuses_the_id(site, manager, tmp_path):
+    code = invite(manager)
+    erase(manager.participate(code, "id"), "keep")
+    write_backup(site.database, site.storage, backup := tmp_path / "backup.zip")
+    with closing(Site(Settings(data_dir=tmp_path / "restored"))) as restored:
+        restore_backup(restored.database, restored.storage, backup)
+        with serving_in_process(restored) as http:
+            assert try_as(replace(manager, http=http), code, "id").json()["code"] == "erased"
 
 
 def test_deleting_ones_votes_is_a_fresh_start_and_they_never_count_again(manager):

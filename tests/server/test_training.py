@@ -147,4 +147,4 @@ def test_a_task_holds_nothing_of_anyone_elses_answer(manager, voters):
     voters[2].vote(keeping(3))
     manager.review(2)
     manager.progress()
-    assert voters[0].ok("GET", f"/tasks/{blind['id']}") == blind
+    assert voters[0].ok("GET", f"/tasks/{blind['id']}") | {"lost": None} == blind

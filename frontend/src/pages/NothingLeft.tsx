@@ -10,6 +10,7 @@ import { ActionButton } from "../ui/ActionButton";
 import { plural } from "../ui/format";
 import { Failure, Notice, Waiting } from "../ui/Loaded";
 import { OBSTACLES } from "./dataset/choices";
+import { isTested } from "./dataset/OwnWork";
 import { describe } from "./Feedback";
 import { Completion } from "./people/Completion";
 import { OUTCOME_TITLES } from "./people/outcomes";
@@ -23,7 +24,8 @@ interface Props {
 }
 
 export function NothingLeft({ datasetId, flow, onEarlier }: Props) {
-  const showsOutcomes = useDataset(datasetId, { live: false }).data?.shows_outcomes;
+  const dataset = useDataset(datasetId, { live: false }).data;
+  const showsOutcomes = dataset?.shows_outcomes && !isTested(dataset);
   const isParticipant = Boolean(useAccountQuery().data?.participant);
   const [shownAt] = useState(Date.now);
   const { data, dataUpdatedAt, error, refetch } = useWorkload(datasetId);

@@ -76,7 +76,9 @@ def join(db: Session, invite: Invite, user_id: int, body: Joining) -> None:
     if earlier:
         record_outcome_of(db, earlier)  # before new terms replace those that it was earned on
     is_new = earlier is None or earlier.removed_at or is_new_round(earlier, invite)
-    takes_place = is_new or (earlier and earlier.role != invite.role == "manager")
+    is_promotion = earlier and earlier.role != invite.role == "manager"
+    if earlier and is_promotion and not is_new and invite.id in earlier.taken_invites:
+        raise ForbiddenError("A manager has changed your role. Ask for a new link.")
     add_member(db, invite.dataset_id, user_id, invite.role)
     member = db.scalars(own).one()
     gives_id = body.participant and not member.participant
@@ -84,10 +86,12 @@ def join(db: Session, invite: Invite, user_id: int, body: Joining) -> None:
         _identify(db, invite, member, body.participant)
     if (earlier is None or gives_id) and invite.role == "annotator":
         _refuse_second_account(db, invite, member)
-    if takes_place:
+    if is_new or is_promotion:
         _use(db, invite, body)
     if is_new:
         _take_terms(db, invite, member)
+    elif is_promotion:
+        member.taken_invites = [*member.taken_invites, invite.id]
     if member.teams:
         reconsider_teams(db, invite.dataset_id)
 
