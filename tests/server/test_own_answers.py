@@ -90,12 +90,15 @@ def test_an_outcome_shows_once_the_item_is_final_and_ends_corrections(manager, v
 
 
 def test_hidden_gold_is_not_given_away_by_an_outcome(admin):
-    manager = admin.with_dataset({"gold.png": png(star())}, gold_share=0.5, shows_outcomes=True)
+    settings = {"gold_share": 0.5, "shows_outcomes": True, "votes_needed": 1}
+    manager = admin.with_dataset({"gold.png": png(star())}, **settings)
     manager.review(4, is_gold=True)
     manager.upload({"real.png": png(star(5))})
     person = manager.invite("person")
     with patch("random.random", lambda: 0.1):
         task = person.vote()
     assert task["item"]["name"] == "gold"
-    assert [own["has_outcome"] for own in person.ok("GET", "~/tasks")] == [False]
+    person.vote()
+    assert manager.progress()["final"] == 2
+    assert [listed["has_outcome"] for listed in person.ok("GET", "~/tasks")] == [False, False]
     assert person.call("POST", f"/tasks/{task['id']}/outcome").status_code == 409

@@ -11,15 +11,16 @@ from midrib.server.work.refusals import ConflictError
 from midrib.server.work.targets import latest_decisions
 
 
-def has_outcome(dataset: Dataset, task: Held) -> bool:
-    """Hidden gold never has one, and so passes for an item that is not final yet."""
+def has_outcome(dataset: Dataset, seat: Seat, task: Held) -> bool:
+    """Hidden gold has none, so someone who is given any must not see which answers have one."""
     is_vote = task.kind == "prune" and task.state == "submitted" and task.is_current
-    return dataset.shows_outcomes and is_vote and task.item_state == "final"
+    is_shown = dataset.shows_outcomes and not seat.is_tested
+    return is_shown and is_vote and task.item_state == "final"
 
 
 def see_outcome(db: Session, seat: Seat, task: Held) -> Outcome:
     """A later correction would not be blind. A manager sees every vote anyway."""
-    if not has_outcome(db.get_one(Dataset, seat.dataset_id), task):
+    if not has_outcome(db.get_one(Dataset, seat.dataset_id), seat, task):
         raise ConflictError("This answer has no result to show just now.")
     if seat.role != "manager":
         db.execute(update(Task).filter_by(id=task.id).values(has_seen_outcome=True, draft=None))

@@ -133,7 +133,7 @@ def list_answered_tasks(
                 **summary_of(seat, task),
                 version=task.version,
                 has_draft=task.draft is not None,
-                has_outcome=outcomes.has_outcome(dataset, task),
+                has_outcome=outcomes.has_outcome(dataset, seat, task),
                 has_seen_outcome=task.has_seen_outcome,
             )
             for task in answered
