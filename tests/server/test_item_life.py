@@ -36,7 +36,7 @@ CHOICES = {
 people, items, ballots = st.sampled_from(NAMES), st.sampled_from(ITEMS), st.integers(0, 5)
 rounds = st.lists(st.tuples(people, ballots), min_size=2, max_size=6)
 changes = st.sampled_from([{name: own} for name, values in CHOICES.items() for own in values])
-EVENTS = ["nothing", "vote", "review", "gold", "more votes", "decide", "flag", "repair"]
+events = st.sampled_from(["review", "gold", "more votes", "decide", "flag", "repair", "vote"])
 
 
 class Campaign(RuleBasedStateMachine):
@@ -112,8 +112,8 @@ class Campaign(RuleBasedStateMachine):
                 self.put_aside.add((name, revision))
                 revision.flags |= {name: reason} if reason else {}
 
-    @rule(name=people, votes=st.sampled_from(["keep", "delete"]), returns=st.booleans())
-    def erase(self, name, votes, returns):
+    @rule(name=people, votes=st.sampled_from(["keep", "delete"]))
+    def erase(self, name, votes):
         if name not in self.people:
             return
         self.run_jobs()  # so that no release is still being built
@@ -132,7 +132,7 @@ class Campaign(RuleBasedStateMachine):
             del self.members[name]
             self.history = {}  # decisions go with the votes that they were made from
         self.read_members()
-        if returns:
+        if name in self.barred:  # the others return by the next rule
             self.join_again(name)
 
     @precondition(lambda self: len(self.people) < len(NAMES))
@@ -210,14 +210,15 @@ class Campaign(RuleBasedStateMachine):
         if then:
             (self.exclude_or_count_again if then in NAMES else self.change_settings)(then)
 
-    @rule(
-        item=items,
-        meanwhile=st.sampled_from(EVENTS),
-        name=people,
-        numbers=st.tuples(ballots, ballots),
-        in_editor=st.booleans(),
-    )
-    def review_from_an_old_page(self, item, meanwhile, name, numbers, in_editor):
+    @rule(item=items, meanwhile=events, name=people, numbers=st.tuples(ballots, ballots))
+    def accept_on_an_old_page(self, item, meanwhile, name, numbers):
+        self.review_late(item, meanwhile, name, numbers, in_editor=False)
+
+    @rule(item=items, meanwhile=events, name=people, numbers=st.tuples(ballots, ballots))
+    def decide_in_an_old_editor(self, item, meanwhile, name, numbers):
+        self.review_late(item, meanwhile, name, numbers, in_editor=True)
+
+    def review_late(self, item, meanwhile, name, numbers, *, in_editor):
         self.run_jobs()
         seen, before = self.model.items[item], self.decisions_on(item)
         version = self.manager.ok("GET", self.path(item))["version"]
@@ -226,7 +227,6 @@ class Campaign(RuleBasedStateMachine):
             task = self.manager.ok("POST", self.path(item, "review-task"))
             method, path = "PUT", f"/tasks/{task['id']}/submission"
         {
-            "nothing": lambda: None,
             "vote": lambda: self.vote([(name, numbers[0])]),
             "review": lambda: self.review(item, numbers[0], True),
             "gold": lambda: self.mark_or_unmark_gold(item),
@@ -440,7 +440,7 @@ def test_any_sequence_of_events_ends_as_the_model_says(site, admin, seeds, reque
     run_state_machine_as_test(
         seed(number)(lambda: Campaign(site, admin)),
         settings=settings(
-            max_examples=_EXAMPLES,
+            max_examples=_EXAMPLES * (2 if site.database.is_sqlite and seeds == "fixed" else 1),
             stateful_step_count=30,
             derandomize=False,  # Hypothesis switches that on in CI
             database=None,
