@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP ?= $(BIN)/pip
 PAGES := backend/midrib/server/pages/index.html
-PAGE_SOURCES := $(shell find frontend/src -type f) frontend/index.html frontend/vite.config.ts
+PAGE_SOURCES := $(shell find frontend/src frontend/public -type f) frontend/index.html frontend/vite.config.ts
 
 .PHONY: run test lint format api-types
 
