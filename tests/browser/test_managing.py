@@ -80,7 +80,7 @@ def test_settings_save_only_what_was_changed_and_go_with_their_dataset(visit, se
     page.go_back()
     expect(page.get_by_role("alert")).to_contain_text("has been deleted")
     assert serious_faults(page) == []
-    expect(page.locator("main").get_by_role("button")).to_have_count(0)
+    expect(page.locator("main").get_by_role("button")).to_have_text(["Try again"])
 
 
 def test_a_new_dataset_has_the_values_shown_however_often_its_upload_failed(visit, server):
@@ -122,12 +122,12 @@ def test_someone_is_removed_after_a_question_and_comes_back_by_undo(visit, serve
     assert serious_faults(page) == []
     assert person.call("GET", "~").status_code == 200
     button(page, "Remove").click()
-    expect(row).to_have_count(0)
+    expect(row).to_contain_text("removed")
     assert serious_faults(page) == []
     told = visit(f"/datasets/{manager.dataset}/prune", name)
     expect(told.get_by_role("alert").first).to_contain_text("A manager has removed you")
     button(page, "Undo").click()
-    expect(row).to_have_count(1)
+    expect(row).not_to_contain_text("removed")
     assert person.submit(task).status_code == 200
 
 

@@ -113,4 +113,4 @@ def test_every_kind_of_variable_is_still_read(is_compressed):
     variables = {"c": cell_of(*members, {"mask": eye, "n": 1}), "last": eye}
     arrays = read_arrays(saved_mat(variables, do_compression=is_compressed))
     assert np.array_equal(arrays["c{1}"], large)
-    assert all(np.array_equal(arrays[name], eye) for name in ("c{6}", "c{8}.mask", "last"))
+    assert all(np.array_equal(arrays[name], eye) for name in ("c{5}", "c{7}.mask", "last"))

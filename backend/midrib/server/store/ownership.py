@@ -19,8 +19,7 @@ from midrib.errors import InputError
 from midrib.server.store.database import Database
 from midrib.server.store.references import unnamed_among
 from midrib.server.store.storage import Storage
-from midrib.server.store.tables import Dataset
-from midrib.server.store.tables.store import StoreClaim
+from midrib.server.store.tables import Dataset, StoreClaim
 
 _OWNER, _FOREIGN = "owner.json", "foreign.txt"
 # A copy by pg_dump or from a template gets other ids. A failover or a renaming keeps them.

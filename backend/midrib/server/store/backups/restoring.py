@@ -27,7 +27,7 @@ from midrib.server.store.migrate import (
     upgrade,
 )
 from midrib.server.store.storage import Storage
-from midrib.server.store.tables.store import StoreClaim
+from midrib.server.store.tables import StoreClaim
 
 _BATCH = 500
 # An early backup does not say which ids had been used, so new ones start this far above its rows.

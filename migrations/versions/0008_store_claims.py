@@ -1,4 +1,4 @@
-"""Changes for store."""
+"""A database has a claim to its store of files, and a worker says if it takes no jobs."""
 
 import secrets
 from datetime import UTC, datetime
