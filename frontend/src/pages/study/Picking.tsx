@@ -8,8 +8,16 @@ import { BASE_PATH } from "../../api/client";
 import { hasStatus, isPassing } from "../../api/errors";
 import { queryClient, useDataset } from "../../api/queries";
 import type { Sheet } from "../../api/schema";
-import { questionQuery, savePick, studyPictureUrl, useCompletion, useSheet } from "../../api/study";
+import {
+  questionQuery,
+  savePick,
+  studyPictureUrl,
+  useCompletion,
+  useRoundProgress,
+  useSheet,
+} from "../../api/study";
 import { useSignedIn } from "../../saving/SignedIn";
+import { plural } from "../../ui/format";
 import { Loaded, Notice, Waiting } from "../../ui/Loaded";
 import { useSettling } from "../../ui/settling";
 import { toasts } from "../../ui/Toasts";
@@ -36,8 +44,32 @@ function CurrentRound({ datasetId }: { datasetId: number }) {
   );
 }
 
-function EndOfRound({ datasetId }: { datasetId: number }) {
-  return <Completion of={useCompletion(datasetId).data} />;
+const reopenSheet = (id: number) => queryClient.resetQueries({ queryKey: ["sheet", id] });
+
+/** Further work is offered and never opened unasked, since a code may be on screen. */
+function EndOfRound({ datasetId, sheet }: { datasetId: number; sheet: Sheet }) {
+  const { number = sheet.round, shapes_left = 0 } = useRoundProgress(datasetId).data ?? {};
+  const [hasShapes, isOver] = [sheet.lines.length > 0, number > sheet.round];
+  return (
+    <Notice icon={CircleCheck} title={hasShapes ? "This round is done" : "No shapes yet"}>
+      {hasShapes && <p>Thank you.{!isOver && " You can change a pick until the round ends."}</p>}
+      <Completion of={useCompletion(datasetId).data} />
+      <div className="stack" aria-live="polite">
+        {(isOver || shapes_left > 0) && (
+          <>
+            <p>
+              {isOver
+                ? `Round ${number} has begun.`
+                : `The study has ${plural(shapes_left, "new shape")} for you.`}
+            </p>
+            <button type="button" className="button primary" onClick={() => reopenSheet(datasetId)}>
+              {isOver ? `Take part in round ${number}` : "Go on"}
+            </button>
+          </>
+        )}
+      </div>
+    </Notice>
+  );
 }
 
 function Round({ datasetId, sheet }: { datasetId: number; sheet: Sheet }) {
@@ -59,8 +91,7 @@ function Round({ datasetId, sheet }: { datasetId: number; sheet: Sheet }) {
     onSuccess: () => answers.markSent(),
     onError(error) {
       toasts.show(error.message);
-      if (hasStatus(error, 409) || hasStatus(error, 404))
-        queryClient.resetQueries({ queryKey: ["sheet", datasetId] });
+      if (hasStatus(error, 409) || hasStatus(error, 404)) reopenSheet(datasetId);
     },
   });
   const canSubmit = target !== undefined && picked !== null && !submit.isPending;
@@ -99,10 +130,7 @@ function Round({ datasetId, sheet }: { datasetId: number; sheet: Sheet }) {
       </header>
       {target === undefined ? (
         <main className="centred">
-          <Notice icon={CircleCheck} title={lines.length ? "This round is done" : "No shapes yet"}>
-            {lines.length > 0 && <p>Thank you. You can change a pick until the round ends.</p>}
-            <EndOfRound datasetId={datasetId} />
-          </Notice>
+          <EndOfRound datasetId={datasetId} sheet={sheet} />
         </main>
       ) : (
         <main>
