@@ -49,7 +49,8 @@ def test_a_review_that_came_meanwhile_is_shown_and_stays_unless_it_is_replaced(s
     expect(dialog.locator("figcaption")).to_have_text(["Now: 4 endpoints", "Yours: 5 endpoints"])
     assert decision(manager) == (4, name, True)
     button(page, "Use mine").click()
-    wait_until(lambda: decision(manager) == (5, "admin", False))
+    expect(page.get_by_text("Reviewed by admin")).to_be_visible()
+    assert decision(manager) == (5, "admin", False)
 
     button(page, "Two more votes").click()
     button(page, "Ask for them").click()
