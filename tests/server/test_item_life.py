@@ -129,7 +129,6 @@ class Campaign(RuleBasedStateMachine):
             if votes == "delete":
                 revision.answers.pop(name, None)
         if votes == "delete":
-            del self.members[name]
             self.history = {}  # decisions go with the votes that they were made from
         self.read_members()
         if name in self.barred:  # the others return by the next rule
@@ -310,6 +309,8 @@ class Campaign(RuleBasedStateMachine):
         members = self.manager.ok("GET", "~/members")
         self.members |= {row["participant"]: row["id"] for row in members if row["participant"]}
         usernames = {row["id"]: row["username"] for row in members}
+        # An erased person is listed only while some of their work is kept.
+        self.members = {name: id_ for name, id_ in self.members.items() if id_ in usernames}
         self.model.names = {usernames[member]: name for name, member in self.members.items()}
 
     def join_again(self, name):

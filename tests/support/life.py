@@ -29,9 +29,9 @@ class Dataset:
 class Revision:
     """One shape of an item that has one target, with all that was said about it."""
 
-    dataset: Dataset
+    dataset: Dataset = field(repr=False)
     item_id: int
-    target: dict
+    target: dict = field(repr=False)
     answers: dict = field(default_factory=dict)  # by person, in the order of their first
     flags: dict = field(default_factory=dict)
     review: tuple | None = None
