@@ -340,8 +340,10 @@ class Campaign(RuleBasedStateMachine):
         ready = [own for name, own in self.model.items.items() if name not in self.preparing]
         return [(name, revision) for name, revision in self.tasks if revision in ready]
 
-    def has_room(self, revision):
-        return sum(held is revision for _, held in self.leases) < revision.missing
+    def has_room(self, revision, *, is_late=False):
+        """A late answer is taken up to the votes needed, even if the item was decided sooner."""
+        lacking = self.model.settings["votes_needed"] - len(revision.votes) if is_late else 0
+        return sum(held is revision for _, held in self.leases) < max(revision.missing, lacking)
 
     def take(self, name):
         """While jobs wait, the server may not know yet how many votes an item wants."""
@@ -376,7 +378,7 @@ class Campaign(RuleBasedStateMachine):
         elif name in revision.answers or (name, revision) in self.leases:
             assert status == 200
         elif self.is_settled:
-            assert status == (200 if self.has_room(revision) else 409)
+            assert status == (200 if self.has_room(revision, is_late=True) else 409)
         assert status in (200, 409)
         if status == 200:
             revision.answers[name] = tips

@@ -29,9 +29,9 @@ class Dataset:
 class Revision:
     """One shape of an item that has one target, with all that was said about it."""
 
-    dataset: Dataset = field(repr=False)
+    dataset: Dataset
     item_id: int
-    target: dict = field(repr=False)
+    target: dict
     answers: dict = field(default_factory=dict)  # by person, in the order of their first
     flags: dict = field(default_factory=dict)
     review: tuple | None = None
@@ -40,6 +40,10 @@ class Revision:
     needed_then: int = 0
     asked: int = 0
     yields: bool = False
+
+    def _repr_pretty_(self, printer, _cycle):
+        """Hypothesis would print the whole axis with each step of a failure."""
+        printer.text(f"<target {self.target['id']} of item {self.item_id}>")
 
     @cached_property
     def axis(self):
