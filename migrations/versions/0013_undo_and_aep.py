@@ -44,8 +44,9 @@ def _score_again(db: sa.Connection) -> None:
     releases = sa.table(
         "releases", sa.column("id"), sa.column("sha256"), sa.column("is_purged", sa.Boolean)
     )
-    names = ("kind", "subject_id", "queue", "rank", "state", "attempts", "done", "total")
-    jobs = sa.table("jobs", *map(sa.column, names), sa.column("due_at", sa.DateTime(timezone=True)))
+    jobs, now = sa.Table("jobs", sa.MetaData(), autoload_with=db), datetime.now(UTC)
+    job = {"kind": "evaluation", "queue": "cpu", "rank": 2, "state": "queued", "attempts": 0}
+    job |= {"done": 0, "total": 0, "due_at": now, "created_at": now}
     found = sa.select(results, releases.c.sha256, releases.c.is_purged).join_from(
         results, releases, results.c.release_id == releases.c.id
     )
@@ -57,5 +58,4 @@ def _score_again(db: sa.Connection) -> None:
         result = sa.update(results).filter_by(id=row.id)
         db.execute(result.values(scores=scores, state="running" if can_score else "done"))
         if can_score:
-            job = dict(zip(names, ("evaluation", row.id, "cpu", 2, "queued", 0, 0, 0), strict=True))
-            db.execute(sa.insert(jobs).values(**job, due_at=datetime.now(UTC)))
+            db.execute(sa.insert(jobs).values(**job, subject_id=row.id))
