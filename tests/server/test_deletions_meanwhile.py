@@ -13,6 +13,8 @@ from midrib_workers.publishing import folders
 from midrib_workers.running import run_waiting_jobs
 from tests.support.people import PASSWORD, Export, keeping
 from tests.support.shapes import stars
+from tests.support.sites import run_all_jobs
+from tests.support.stores import files_named_by
 
 PARTS = ["history", "thumb", "parquet"]
 on_sqlite = pytest.mark.parametrize("site", ["sqlite"], indirect=True)
@@ -107,6 +109,18 @@ def test_no_drawing_of_an_erased_vote_is_kept(site, manager, leaver, meanwhile):
     manager.export()
     with site.read() as db:
         assert db.scalar(select(func.count(Drawing.id)).filter_by(item_id=1)) == 0
+
+
+@on_sqlite
+def test_no_file_with_an_erased_vote_is_left_by_a_release(site, manager, leaver, meanwhile):
+    def erase_and_sweep():
+        erase(leaver)
+        run_all_jobs(site)
+
+    meanwhile(erase_and_sweep, 4)
+    manager.release("1", include=PARTS)
+    run_all_jobs(site)
+    assert set(site.storage.digests()) == files_named_by(site)
 
 
 @on_sqlite

@@ -44,6 +44,14 @@ def test_a_person_gets_all_that_is_theirs_and_no_secret(manager, person):
     assert manager.ok("GET", f"/users/{data['account'][0]['id']}/data") == data
 
 
+def test_a_managers_data_has_the_invites_that_they_made(manager):
+    colleague = manager.invite("colleague", role="manager")
+    made = colleague.ok("POST", "~/invites", {"completion_code": "PAID"})
+    (invite,) = colleague.ok("GET", "/me/data")["invites"]
+    assert (invite["id"], invite["dataset"]) == (made["id"], "Shapes")
+    assert not {"digest", "completion_code"} & invite.keys()
+
+
 @pytest.mark.parametrize("by", ["themselves", "an admin"])
 def test_kept_votes_stay_under_a_pseudonym_that_leads_nowhere(site, manager, person, by):
     before, user = manager.export(), f"/users/{person.ok('GET', '/me')['id']}"

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from midrib.formats.rle import Rle
-from tests.support.people import keeping, rung
+from tests.support.people import PASSWORD, keeping, rung
 from tests.support.photographs import with_three_targets
 from tests.support.shapes import HOLE, PIERCED, png
 
@@ -186,3 +186,10 @@ def test_whoever_flagged_an_outline_that_came_back_unchanged_may_prune_it(admin)
         manager.ok(method, "/items/1/repairs", HOLE)
         manager.progress()
     assert [flag["reason"] for flag in manager.item()["flags"]] == ["A hole"]
+
+
+def test_deciding_now_while_the_only_vote_is_being_erased_leaves_the_item_open(manager, voters):
+    voters[0].vote()
+    voters[0].ok("POST", "/me/erasure", {"votes": "delete", "password": PASSWORD})
+    manager.call("POST", "/items/1/decide")  # before the job has reached the item
+    assert (manager.item()["state"], status(manager)) == ("open", (0, 3, None))

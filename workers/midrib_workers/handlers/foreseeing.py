@@ -20,6 +20,7 @@ def foresee_release(job: Run[Subject]) -> None:
         with attempt as snapshot:
             decided = decided_items(site, snapshot)
             inventory = take_inventory(site, snapshot, decided, now(), job.report)
+            attempt.check_deletions()
     with site.write() as db:
         OUTLOOK.answer(db, job.payload.id, inventory)
 

@@ -6,7 +6,7 @@ from sqlalchemy.orm import Session
 from midrib.server.features.curation.actions import CURATION
 from midrib.server.features.intake.actions import IMPORT, PREVIEW
 from midrib.server.features.publishing.evaluations import BASELINE, EVALUATION
-from midrib.server.features.publishing.releases import RELEASE
+from midrib.server.features.publishing.releases import RELEASE, RELEASE_CHECK
 from midrib.server.jobs.kinds import Subject
 from midrib.server.store.tables import (
     Curation,
@@ -54,7 +54,7 @@ def _cancel_jobs(db: Session, dataset_id: int) -> None:
     evaluations = select(Evaluation.id).join(Release).where(Release.dataset_id == dataset_id)
     for kinds, subject_ids in (
         ((IMPORT, PREVIEW), select(Upload.id).filter_by(dataset_id=dataset_id)),
-        ((RELEASE,), select(Release.id).filter_by(dataset_id=dataset_id)),
+        ((RELEASE, RELEASE_CHECK), select(Release.id).filter_by(dataset_id=dataset_id)),
         ((CURATION,), select(Curation.id).filter_by(dataset_id=dataset_id)),
         ((EVALUATION, BASELINE), evaluations),
         ((FIT, life.SETTLING), select(Dataset.id).filter_by(id=dataset_id)),

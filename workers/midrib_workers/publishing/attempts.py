@@ -14,6 +14,7 @@ from midrib.server.features.publishing.snapshots import Snapshot, SnapshotItem
 from midrib.server.site import Site
 from midrib.server.store.database import run
 from midrib.server.store.tables import Item, Job, Member, Submission, Task, User
+from midrib.server.work.deleting import sweep_soon
 from midrib.server.work.ruling import rule_on
 
 _PAGE = 2000
@@ -73,6 +74,8 @@ def attempts(site: Site, snapshot: Snapshot) -> Iterator[Attempt]:
         yield (attempt := Attempt(site, snapshot))
         if attempt.has_succeeded:
             return
+        with site.write() as db:  # it may have stored what was deleted, after that was swept
+            sweep_soon(db)
         snapshot = attempt.snapshot
 
 

@@ -190,6 +190,14 @@ def add_member(db: Session, dataset_id: int, user_id: int, role: Role) -> None:
     db.flush()
 
 
+def lock_dataset(db: Session, dataset_id: int) -> Dataset:
+    """After any member's lock, and before those of invites, items and tasks."""
+    db.flush()
+    return db.get_one(
+        Dataset, dataset_id, with_for_update={"key_share": True}, populate_existing=True
+    )
+
+
 def watched_dataset(db: Session, user: Identity, dataset_id: int | None) -> Dataset:
     """For whatever shows other people's answers."""
     if seat_in(db, user, dataset_id).role == "annotator":

@@ -185,7 +185,7 @@ def decided_early(db: Session, item_ids: Collection[int]) -> None:
             marks["review_yields"] = False
         elif case.review_id:
             continue  # the votes that were asked for in its place are all in
-        elif len(case.votes) < case.votes_needed + case.extra_votes:
+        elif 0 < len(case.votes) < case.votes_needed + case.extra_votes:
             marks |= {"votes_accepted": len(case.votes), "votes_needed_then": case.votes_needed}
         changes[facts.item_id] = marks
     _mark_each(db, changes)

@@ -54,12 +54,10 @@ def conclude(db: Session, seat: Seat, *, is_rescored: bool = False) -> Seat:
     return seat
 
 
-def reconsider_failures(db: Session, dataset_id: int) -> list[int]:
-    """After the pass mark has changed. Returns the members who had failed."""
+def lock_failed_seats(db: Session, dataset_id: int) -> list[Seat]:
     db.flush()
     failed = MEMBERS_SEATS.where(Member.dataset_id == dataset_id, Member.training == "failed")
-    seats = [Seat(*row) for row in run(db, locking(failed.order_by(Member.id), Member))]
-    return [conclude(db, seat, is_rescored=True).member_id or 0 for seat in seats]
+    return [Seat(*row) for row in run(db, locking(failed.order_by(Member.id), Member))]
 
 
 def try_again(db: Session, seat: Seat) -> None:

@@ -116,9 +116,10 @@ def set_disabled(db: Session, user: User, is_disabled: bool) -> None:
         return
     user.is_disabled = is_disabled
     db.execute(delete(Token).filter_by(user_id=user.id))
-    for member in db.scalars(select(Member).filter_by(user_id=user.id).order_by(Member.id)).all():
-        end_leases(db, member)
+    seats = select(Member).filter_by(user_id=user.id).order_by(Member.dataset_id)
+    for member in db.scalars(seats).all():
         reconsider_teams(db, member.dataset_id)
+        end_leases(db, member)
     end_links_of(db, user)
 
 

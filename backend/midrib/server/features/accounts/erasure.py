@@ -11,6 +11,7 @@ from midrib.server.jobs.kinds import LONGEST, JobKind, Subject
 from midrib.server.store.database import locking, now
 from midrib.server.store.tables import Dataset, Member, Task, Token, User
 from midrib.server.work import places
+from midrib.server.work.access import lock_dataset
 from midrib.server.work.ending_links import end_links_of
 from midrib.server.work.leases import end_leases
 from midrib.server.work.refusals import ConflictError
@@ -36,27 +37,15 @@ _BLANK_MEMBER: dict[str, object] = {
 }
 
 
-def refuse_if_needed(db: Session, user_id: int) -> None:
-    """Nobody leaves the site without an admin, or a dataset without a manager."""
-    others = select(User.id).where(User.id != user_id, ~User.is_disabled, ~User.is_simulated)
-    if db.get_one(User, user_id).is_admin and not db.scalar(others.where(User.is_admin).limit(1)):
-        raise ConflictError("You are the only admin. Make someone else one first.", "needed")
-    managers = select(Member.dataset_id).filter_by(role="manager", removed_at=None)
-    managed = select(Dataset).where(Dataset.id.in_(managers.filter_by(user_id=user_id)))
-    # Locked first, so that two managers cannot each leave it to the other.
-    datasets = db.scalars(locking(managed.filter_by(deleted_at=None).order_by(Dataset.id))).all()
-    shared = set(db.scalars(managers.where(Member.user_id.in_(others))))
-    if names := [repr(dataset.name) for dataset in datasets if dataset.id not in shared]:
-        raise ConflictError(
-            f"You are the only manager of {', '.join(names)}. "
-            "Make someone else a manager, or delete the dataset, and then try again.",
-            "needed",
-        )
-
-
-def erase(db: Session, user_id: int, *, deletes_votes: bool) -> None:
+def erase(db: Session, user_id: int, *, deletes_votes: bool, is_by_themselves: bool) -> None:
     """Who they were is gone at once. A job then goes through their work."""
     user = db.get_one(User, user_id, with_for_update={"key_share": True}, populate_existing=True)
+    seats = select(Member).filter_by(user_id=user.id).order_by(Member.dataset_id)
+    members = db.scalars(locking(seats)).all()
+    # Locked first, so that two managers cannot each leave one to the other.
+    datasets = [lock_dataset(db, member.dataset_id) for member in members]
+    if is_by_themselves:
+        _refuse_if_needed(db, user)
     if user.username_key == ADMIN or user.is_simulated:
         raise ConflictError(f"The account {user.username!r} is part of the site, and stays.")
     user.username = user.username_key = f"erased-{secrets.token_hex(4)}"
@@ -64,14 +53,9 @@ def erase(db: Session, user_id: int, *, deletes_votes: bool) -> None:
     user.is_admin, user.is_disabled, user.is_erased = False, True, True
     user.has_deleted_votes = deletes_votes
     db.execute(delete(Token).filter_by(user_id=user.id))
-    seats = select(Member).filter_by(user_id=user.id).order_by(Member.dataset_id)
-    members = db.scalars(locking(seats)).all()
     # In every dataset of theirs, even one that they joined without giving the ID.
     ids = {member.participant_key for member in members if member.participant_key}
-    for member in members:
-        dataset = db.get_one(
-            Dataset, member.dataset_id, with_for_update={"key_share": True}, populate_existing=True
-        )
+    for member, dataset in zip(members, datasets, strict=True):
         end_leases(db, member)
         if not deletes_votes or _would_escape(db, member):
             erased_ids.remember(dataset, ids)
@@ -85,6 +69,23 @@ def erase(db: Session, user_id: int, *, deletes_votes: bool) -> None:
     for member in members:
         reconsider_teams(db, member.dataset_id)
     ERASURE.add(db, [ErasureOrder(id=user.id, deletes_votes=deletes_votes)])
+
+
+def _refuse_if_needed(db: Session, user: User) -> None:
+    """Nobody leaves the site without an admin, or a dataset without a manager."""
+    others = select(User.id).where(User.id != user.id, ~User.is_disabled, ~User.is_simulated)
+    if user.is_admin and not db.scalar(others.where(User.is_admin).limit(1)):
+        raise ConflictError("You are the only admin. Make someone else one first.", "needed")
+    managed = select(Member.dataset_id).filter_by(role="manager", removed_at=None)
+    alone = select(Dataset.name).filter_by(deleted_at=None).order_by(Dataset.id)
+    alone = alone.where(Dataset.id.in_(managed.filter_by(user_id=user.id)))
+    alone = alone.where(Dataset.id.not_in(managed.where(Member.user_id.in_(others))))
+    if names := ", ".join(map(repr, db.scalars(alone))):
+        raise ConflictError(
+            f"You are the only manager of {names}. "
+            "Make someone else a manager, or delete the dataset, and then try again.",
+            "needed",
+        )
 
 
 def _would_escape(db: Session, member: Member) -> bool:

@@ -81,6 +81,8 @@ def join(db: Session, invite: Invite, user_id: int, body: Joining) -> None:
         raise ForbiddenError("A manager has changed your role. Ask for a new link.")
     add_member(db, invite.dataset_id, user_id, invite.role)
     member = db.scalars(own).one()
+    if member.teams:
+        reconsider_teams(db, invite.dataset_id)
     gives_id = body.participant and not member.participant
     if body.participant and gives_id:
         _identify(db, invite, member, body.participant)
@@ -92,8 +94,6 @@ def join(db: Session, invite: Invite, user_id: int, body: Joining) -> None:
         _take_terms(db, invite, member)
     elif is_promotion:
         member.taken_invites = [*member.taken_invites, invite.id]
-    if member.teams:
-        reconsider_teams(db, invite.dataset_id)
 
 
 def accept_invite(site: Site, address: str, code: str, body: Acceptance) -> str:

@@ -11,6 +11,7 @@ from midrib.server.store.tables import (
     Dataset,
     Effort,
     Evaluation,
+    Invite,
     Item,
     Member,
     Pick,
@@ -36,6 +37,10 @@ def personal_data(database: Database, user_id: int) -> Iterator[bytes]:
         "memberships": (
             Member,
             _rows(Member, dataset).join(Dataset).where(Member.user_id == user_id),
+        ),
+        "invites": (
+            Invite,
+            _rows(Invite, dataset).join(Dataset).where(Invite.created_by == user_id),
         ),
         "tasks": (Task, _rows(Task, item).join(Item).where(Task.user_id == user_id)),
         "submissions": (Submission, _rows(Submission).join(Task).where(Task.user_id == user_id)),

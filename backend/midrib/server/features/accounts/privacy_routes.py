@@ -2,7 +2,7 @@ from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
 
 from midrib.server.features.accounts.admin_routes import administered_user
-from midrib.server.features.accounts.erasure import erase, refuse_if_needed
+from midrib.server.features.accounts.erasure import erase
 from midrib.server.features.accounts.passwords import password_matches
 from midrib.server.features.accounts.personal_data import personal_data
 from midrib.server.features.accounts.schemas import Erasure, OwnErasure
@@ -42,17 +42,15 @@ def erase_own_account(
     ):
         raise ForbiddenError("Your password is not that.")
     with caller.writing() as (db, identity):
-        refuse_if_needed(db, identity.id)
-        erase(db, identity.id, deletes_votes=body.votes == "delete")
+        erase(db, identity.id, deletes_votes=body.votes == "delete", is_by_themselves=True)
     response.delete_cookie(COOKIE, path=site.settings.base_path + "/")
 
 
 @router.post("/users/{user_id}/erasure", status_code=204)
 def erase_user(user_id: PathId, body: Erasure, caller: Caller) -> None:
     with caller.writing() as (db, admin):
-        if administered_user(db, admin, user_id).id == admin.id:
-            refuse_if_needed(db, user_id)
-        erase(db, user_id, deletes_votes=body.votes == "delete")
+        is_admins = administered_user(db, admin, user_id).id == admin.id
+        erase(db, user_id, deletes_votes=body.votes == "delete", is_by_themselves=is_admins)
 
 
 def _download(site: Site, user_id: int, username: str) -> Response:

@@ -22,7 +22,7 @@ from midrib.server.work import life
 from midrib.server.work.refusals import ConflictError, InvalidError, NotFoundError
 from midrib.server.work.reports import ReportKind
 from midrib.server.work.selection import ItemFilter
-from midrib.server.work.teams import team_of, teams_in
+from midrib.server.work.teams import lock_named_members, team_of, teams_in
 
 _LARGEST_RATIO = 50  # shares that add up to more are percentages
 
@@ -46,10 +46,11 @@ def start(db: Session, dataset: Dataset, body: NewCuration, count: int, last_id:
         raise ConflictError("A study has no queue: everyone sees every shape.")
     if isinstance(action, Deal):
         _check_shares(action)
+    named = lock_named_members(db, dataset.id, action.usernames) if isinstance(action, Give) else {}
     curation = _add(db, dataset, action, Selection(**body.model_dump()), last_id)
     if isinstance(action, Give):
         # The names are not kept, since their owners can have them erased.
-        team = team_of(db, dataset.id, action.usernames, unused=curation.id)
+        team = team_of(db, dataset.id, named, unused=curation.id)
         curation.action = curation.action | {"team": team}
     if isinstance(action, PutFirst):
         dataset.puts_some_first = True

@@ -36,6 +36,7 @@ from midrib.server.work.teams import reconsider_teams
 from midrib.server.work.workload import record_outcome_of
 
 _BY_PAGE = {"yield_per": 200}
+_FOR_PASSING = {"pass_agreement", "training_items"}
 _NULLABLE = ("accept_score", "pixel_size")
 
 
@@ -57,6 +58,8 @@ def create_dataset(db: Session, user: Identity, settings: NewDataset) -> Seat:
 
 
 def change_dataset(db: Session, dataset: Dataset, change: DatasetChange) -> None:
+    if change.model_fields_set & _FOR_PASSING:
+        qualifying.lock_failed_seats(db, dataset.id)  # members' locks come before the dataset's
     db.refresh(dataset, with_for_update={"key_share": True})
     changed = _differences(dataset, change)
     if changed.get("pixel_size", True) is None:
@@ -80,9 +83,10 @@ def change_dataset(db: Session, dataset: Dataset, change: DatasetChange) -> None
         reconsider_proposals(db, dataset.id)
     if changed.keys() & {"learns", "extra_tips"}:
         fit_anew(db, dataset)
-    if changed.keys() & {"pass_agreement", "training_items"}:
-        for member_id in qualifying.reconsider_failures(db, dataset.id):
-            record_outcome_of(db, db.get_one(Member, member_id))
+    if changed.keys() & _FOR_PASSING:
+        for seat in qualifying.lock_failed_seats(db, dataset.id):
+            qualifying.conclude(db, seat, is_rescored=True)
+            record_outcome_of(db, db.get_one(Member, seat.member_id))
     if "votes_needed" in changed:
         reconsider_teams(db, dataset.id)
     if changed.keys() & {own.name for own in fields(Case)}:

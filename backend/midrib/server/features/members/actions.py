@@ -5,7 +5,7 @@ from midrib.server.features.members.schemas import MemberChange, NewMember
 from midrib.server.store.database import locking, now
 from midrib.server.store.tables import Dataset, Member, User
 from midrib.server.work import life, participation, places
-from midrib.server.work.access import add_member, member_of
+from midrib.server.work.access import add_member, lock_dataset, member_of
 from midrib.server.work.efforts import count_done
 from midrib.server.work.ending_links import end_links_of
 from midrib.server.work.identity import Identity, find_user
@@ -25,17 +25,19 @@ def add_member_by_name(db: Session, dataset: Dataset, new: NewMember) -> None:
             f"{user.username!r} is a member already, as {member.role}. "
             "Change their role under People."
         )
+    reconsider_teams(db, dataset.id)
     if member and member.outcome is None:
         places.restore_place(db, member)
-    reconsider_teams(db, dataset.id)
 
 
 def lock_member(db: Session, dataset: Dataset, member_id: int) -> Member:
+    """And then the dataset, whose teams may change with them."""
     member = db.scalar(locking(select(Member).filter_by(id=member_id)))
     if member is None or member.dataset_id != dataset.id:
         raise NotFoundError("The dataset has no such member.")
     if db.get_one(User, member.user_id).has_deleted_votes:  # none of them may count again
         raise NotFoundError("That person has deleted their account and their votes.")
+    lock_dataset(db, dataset.id)
     return member
 
 
