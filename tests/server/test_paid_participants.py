@@ -206,3 +206,14 @@ def test_a_studys_code_stays_and_a_follow_up_changes_no_earlier_pick(admin):
     assert pick(later) == 204
     study.ok("PUT", "~/study/round", {"number": 3})
     assert later.ok("POST", "~/study/sheet")["completion"]["code"] == "SECOND"
+
+
+def test_someone_replaced_in_a_study_goes_on_once_a_place_is_free(site, admin):
+    study = admin.with_dataset(stars(1), is_study=True)
+    code = invite(study, completion_code="PAID", max_uses=1)
+    go_idle(site, away := study.participate(code, "away"))
+    replacement = study.participate(code, "replacement")
+    assert away.call("POST", "~/study/sheet").json()["code"] == "full"
+    go_idle(site, replacement)
+    assert len(away.ok("POST", "~/study/sheet")["lines"]) == 1
+    assert replacement.call("POST", "~/study/sheet").json()["code"] == "full"

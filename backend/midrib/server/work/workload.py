@@ -31,7 +31,7 @@ from midrib.server.work import participation, qualifying, tallies
 from midrib.server.work.access import MEMBERS_SEATS, Seat
 from midrib.server.work.efforts import count_done, deleted_answers
 from midrib.server.work.leases import free_lapsed_places
-from midrib.server.work.schemas import Completion, Obstacle, Workload
+from midrib.server.work.schemas import Obstacle, Workload
 from midrib.server.work.standing import IS_BY_MEMBER, IS_CURRENT, LACKS_VOTES
 
 _MANAGERS_BREAK = timedelta(hours=1)  # after which a manager is taken to have stopped pruning
@@ -158,11 +158,6 @@ def _count(db: Session, seat: Seat) -> Workload:
         outcome=None,
         completion=None,
     )
-
-
-def completion_of(db: Session, seat: Seat) -> Completion | None:
-    """The code for how their part has ended, if it has."""
-    return participation.completion_of(db, record_outcome(db, seat))
 
 
 def is_stuck(db: Session, dataset_id: int) -> ColumnElement[bool]:

@@ -56,11 +56,11 @@ def erase(db: Session, user_id: int, *, deletes_votes: bool, is_by_themselves: b
     # In every dataset of theirs, even one that they joined without giving the ID.
     ids = {member.participant_key for member in members if member.participant_key}
     for member, dataset in zip(members, datasets, strict=True):
-        end_leases(db, member)
         if not deletes_votes or _would_escape(db, member):
             erased_ids.remember(dataset, ids)
         if member.participant and (deletes_votes or member.outcome != "finished"):
             places.give_up_place(db, member)
+        end_leases(db, member)
     end_links_of(db, user)
     # Excluded, so that no release has the votes before the job has deleted them.
     blank = _BLANK_MEMBER | ({"is_excluded": True} if deletes_votes else {})

@@ -9,8 +9,9 @@ from midrib.server.store.tables import Context, Dataset, Item, Member, Pick, Sit
 from midrib.server.work import life
 from midrib.server.work.access import Seat
 from midrib.server.work.completion_codes import code_sentence
+from midrib.server.work.participation import completion_of
 from midrib.server.work.refusals import BusyError, ConflictError, InvalidError, NotFoundError
-from midrib.server.work.workload import completion_of, record_outcome
+from midrib.server.work.workload import record_outcome
 
 # The six candidates have about these multiples of the best rung's tips.
 _RICHNESS = (1, 0.7, 1.4, 0.4, 2, 3)
@@ -69,7 +70,7 @@ def open_sheet(db: Session, seat: Seat) -> Sheet:
     """A newcomer joins the smallest group. The seat is locked."""
     dataset = study_of(db, seat)
     db.refresh(dataset, with_for_update={"key_share": True})  # so that newcomers take turns
-    _refuse_if_closed(db, seat)
+    seat = _admit(db, seat)
     if (sitting := own_sitting(db, seat)) is None:
         member = db.get_one(Member, seat.member_id)
         member.study_group = group = member.study_group or _smallest_group(db, dataset)
@@ -85,7 +86,7 @@ def open_sheet(db: Session, seat: Seat) -> Sheet:
     # An order of their own in each round, so that neither fatigue nor memory favours a shape.
     order = sorted(ids, key=lambda own: random.Random(own * sitting.id).random())
     lines = [SheetLine(target_id=own, endpoints=picked.get(own)) for own in order]
-    completion = completion_of(db, seat)
+    completion = completion_of(db, record_outcome(db, seat))
     return Sheet(round=sitting.round, context=sitting.context, lines=lines, completion=completion)
 
 
@@ -99,7 +100,7 @@ def round_progress(db: Session, seat: Seat) -> RoundProgress:
 
 def save_pick(db: Session, seat: Seat, target_id: int, body: NewPick) -> None:
     target = study_target(db, seat, target_id)
-    _refuse_if_closed(db, seat)
+    seat = _admit(db, seat)
     if (sitting := own_sitting(db, seat)) is None or sitting.round != body.round:
         raise ConflictError("That round is over. Open the new one.", "round")
     sitting.number = sitting.number or _participant_number(db, study_of(db, seat), sitting)
@@ -124,15 +125,17 @@ def start_round(db: Session, dataset: Dataset, number: int) -> None:
     dataset.study_round = number
 
 
-def _refuse_if_closed(db: Session, seat: Seat) -> None:
+def _admit(db: Session, seat: Seat) -> Seat:
+    """Someone who has lost their place takes one again, if the invite has one."""
     if seat.is_excluded:
         code = code_sentence(db.get_one(Member, seat.member_id), seat.outcome or "excluded")
         raise ConflictError(f"A manager has taken you off this study.{code}", "excluded")
-    if seat.has_lost_place and record_outcome(db, seat).has_lost_place:
+    if seat.has_lost_place and (seat := record_outcome(db, seat)).has_lost_place:
         code = code_sentence(db.get_one(Member, seat.member_id), seat.outcome or "timed_out")
         raise ConflictError(f"Someone else took your place while you were away.{code}", "full")
     if seat.is_paused:
         raise ConflictError("The study is paused.", "paused")
+    return seat
 
 
 def _participant_number(db: Session, dataset: Dataset, sitting: Sitting) -> int:
