@@ -191,10 +191,10 @@ def test_a_managers_link_opens_only_their_dataset(admin, manager):
 
 def test_a_studys_code_stays_and_a_follow_up_changes_no_earlier_pick(admin):
     study = admin.with_dataset(stars(1), is_study=True)
+    path = f"~/study/targets/{study.item()['targets'][0]['id']}"
 
     def pick(person: Person) -> int:
         sheet = person.ok("POST", "~/study/sheet")
-        path = f"~/study/targets/{sheet['lines'][0]['target_id']}"
         body = {"round": sheet["round"], "endpoints": len(person.ok("GET", path)["candidates"][0])}
         return person.call("PUT", f"{path}/pick", body).status_code
 
