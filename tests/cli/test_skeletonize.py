@@ -136,3 +136,10 @@ def test_photographs_with_annotations_give_a_folder_to_train_on(tmp_path, write)
         ("val/a", "val", "5")
     ]
     assert (tmp_path / "gt/image/val/a.jpg").read_bytes() == photo
+
+
+def test_a_photograph_is_not_thresholded_into_a_network(tmp_path, write):
+    write({"in/a.png": saved(photograph()), "in/b.png": png(star())})
+    result = skeletonize("in --out gt --structure network")
+    assert "Refused a.png: It looks like a photograph" in result.stderr
+    assert [row["name"] for row in rows(tmp_path / "gt")] == ["b"]

@@ -96,6 +96,28 @@ SHAPES = {
     "further parts": {"extra/1": "- -", "holdout/1": "- -", "train/1": "train -"},
     "parts": {"2024-05-01/a": "- -", "part 1/b": "- -", "part 2/c": "- -"},
     "versions": {"horses/a": "- -", "horses (1)/b": "- -", "horses_v2/c": "- -"},
+    "a split glued to a word": {"testannot/1": "test -", "trainannot/1": "train -"},
+    "a word glued to a split": {"horsetest/1": "test -", "horsetrain/1": "train -"},
+    "words that only start as a split does": {"testis/1": "- testis", "valve/1": "- valve"},
+    "a third part": {"horse_dev/1": "- -", "horse_test/1": "test -", "horse_train/1": "train -"},
+    "short splits": {"DIS-TE1/1": "test -", "DIS-TR/1": "train -", "DIS-VD/1": "val -"},
+    "cities": {"gtFine/train/aachen/1": "train -", "gtFine/train/bonn/1": "train -"},
+    "videos": {"Annotations/480p/bear/0": "- -", "Annotations/480p/boat/0": "- -"},
+    "videos in one split each": {
+        "test/bear/0": "test -",
+        "test/boat/0": "test -",
+        "train/bus/0": "train -",
+        "train/cows/0": "train -",
+    },
+    "counted cases": {"P01/a": "- -", "P02/b": "- -"},
+    "cases with an ID": {"TCGA_CS_4941_1996/a": "- -", "TCGA_DU_5849_1995/b": "- -"},
+    "counted classes": {"class1/a": "- class1", "class2/b": "- class2"},
+    "WordNet's classes": {"n01440764/a": "- n01440764", "n01443537/b": "- n01443537"},
+    "counted folders in two splits": {
+        "test/k1/a": "test k1",
+        "train/k1/b": "train k1",
+        "train/k2/c": "train k2",
+    },
     "a folder for each picture": {"ann/mask": "- -", "bob/mask": "- -"},
 }
 
@@ -145,7 +167,7 @@ def test_cities_that_lie_in_one_split_each_are_no_classes():
         files[f"gtFine/{folder}_01_gtFine_instanceIds.png"] = mask()
     result = read(files)
     assert places(result) == ["train -", "train -", "val -"]
-    assert any("one split only" in note for note in result.notes)
+    assert any("give no labels" in note for note in result.notes)
     patterns = {
         "pictures": "leftImg8bit/{split}/{label}/{name}_leftImg8bit.jpg",
         "annotations": "gtFine/*/*/{name}_gtFine_instanceIds.png",
@@ -164,6 +186,28 @@ def test_lists_give_the_split_of_pictures_and_of_videos():
     lists = {"trainval.txt": b"a 1\nb 1\n", "val.txt": b"/home/me/b.png\n", "test.lst": b"c.png x"}
     shapes = {f"{name}.png": mask() for name in "abc"}
     assert places(read(shapes | lists, "shape")) == ["train -", "val -", "test -"]
+
+
+PAIRS = {"images/a.jpg": PHOTO, "images/b.jpg": PHOTO}
+PAIRS |= {"annotations/maps/a.png": mask(), "annotations/maps/b.png": mask()}
+
+
+@pytest.mark.parametrize(
+    "lists",
+    [
+        {"annotations/trainval.txt": b"a 1 1 1\n", "annotations/test.txt": b"b 2 2 1\n"},
+        {"train.csv": b",image\n0,images/a.jpg\n", "test.csv": b'id;image\r\n0;"b.jpg"\r\n'},
+    ],
+    ids=["among the masks", "tables"],
+)
+def test_other_lists_give_splits(lists):
+    assert places(read(PAIRS | lists)) == ["train -", "test -"]
+
+
+def test_a_table_of_several_splits_is_no_list_and_its_refusal_says_where_to_use_it():
+    result = read(PAIRS | {"train_val.csv": b"image,split\na.jpg,train\nb.jpg,val\n"})
+    assert set(result.splits.values()) == {None}
+    assert "From a CSV" in result.refusals["train_val.csv"]
 
 
 @pytest.mark.parametrize("name", ["horses_{}", "{}_horses", "lvis_v1_{}", "coco{}", "{}/instances"])

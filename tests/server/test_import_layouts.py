@@ -80,3 +80,10 @@ def test_a_polygon_loses_its_pinhole_and_keeps_its_real_hole(admin):
         export = manager.finish()
         assert np.array_equal(export.mask("shape/drawn.png"), drawn)
         assert np.array_equal(export.mask("shape/painted.png"), pierced)
+
+
+def test_a_network_takes_a_photograph_for_a_shape_only_when_told_to(admin):
+    manager, files = admin.with_dataset(structure="network"), {"a.png": saved(photograph())}
+    (refusal,) = manager.upload(files | shapes("b"))["rejected"]
+    assert (refusal["file"], "like a photograph" in refusal["reason"]) == ("a.png", True)
+    assert manager.upload(files, masks="binary")["imported"] == 1

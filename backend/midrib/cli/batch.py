@@ -64,7 +64,7 @@ class Recipe:
     @property
     def settings(self) -> dict[str, Any]:
         """For the manifest."""
-        usual = asdict(Options())
+        usual = asdict(Options(is_masks_implied=self.options.is_masks_implied))
         settings: dict[str, Any] = {"method": self.method, "k": self.k}
         settings |= {"holes": self.holes or "small", "foreground": self.options.foreground}
         settings |= {key: own for key, own in asdict(self.options).items() if own != usual[key]}

@@ -76,6 +76,7 @@ def import_(
         from midrib.cli.dry_run import show_dry_run
 
         options = {"masks": usual_masks(structure or "shape")} | options
+        options["is_masks_implied"] = masks is None
         show_dry_run(
             paths, options | {"source": source or implied}, zip_encoding, sheet, as_json=as_json
         )

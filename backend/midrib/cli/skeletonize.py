@@ -88,6 +88,7 @@ def skeletonize(
             source=source,
             foreground=foreground or "auto",
             masks=masks or usual_masks(structure),
+            is_masks_implied=masks is None,
             values=values,
             variable=variable,
             pictures=pictures,

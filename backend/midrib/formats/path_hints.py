@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from itertools import takewhile
 from pathlib import PurePosixPath
@@ -16,7 +16,7 @@ Folders = tuple[str, ...]
 _WORD = re.compile("[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _SPLITS: dict[Split, str] = {
     "train": "train(ing|val)?(set|data)?|tr",
-    "val": "(mini)?val(id|idation)?(set|data)?",
+    "val": "(mini)?val(id|idation)?(set|data)?|vd",
     "test": "test(ing)?(set|data)?|te|ts",
 }
 ANY_SPLIT = "|".join(_SPLITS.values())
@@ -25,7 +25,7 @@ _ALONE, _PLAIN, _PAIRED = 1, 2, 3
 # Words for folders that only divide a set, or that a browser or a file manager named.
 _NO_CLASS = re.compile(
     "(part|batch|chunk|upload|download|archive|data|dataset|set|folder|extra|input|output"
-    "|original)s?|files|new|more|all|raw|dev|eval|holdout|unlabell?ed|untitled"
+    "|original)s?|files|new|more|all|raw|dev|eval(uation)?|holdout|unlabell?ed|untitled"
 )
 _NUMBERED = re.compile(
     r"(case|patient|subject|sample|fold|seq|sequence|video|scene|session|run|day|file|v)"
@@ -34,6 +34,20 @@ _NUMBERED = re.compile(
 )
 _VERSION = re.compile(
     r"(?<=[^ _.-])([ _.-]+(v\d+(\.\d+)*|copy( \d+)?|backup|fixed|corrected|updated|\(\d+\)))+$",
+    re.IGNORECASE,
+)
+_PART = re.compile(
+    r"(?<=[^ _.-])[ _.-]+(dev|eval(uation)?|holdout|extra|unlabell?ed|pred|part[ _.-]?\d+)$",
+    re.IGNORECASE,
+)
+_LONG_SPLIT = "train(?:ing|val)?|val(?:id(?:ation)?)?|test(?:ing)?"
+_GLUED = re.compile(f"({_LONG_SPLIT})([a-z]{{3,}}.*)|(.*[a-z]{{3}})({_LONG_SPLIT})", re.IGNORECASE)
+# Below these, Cityscapes has its cities, and DAVIS and its successors their videos.
+_HOLDS_SCENES = re.compile(
+    r"gt(fine|coarse)|leftimg8bit|jpegimages|\d{3,4}p|full-resolution", re.IGNORECASE
+)
+_NUMBERED_CLASS = re.compile(
+    r"(class|category|label|type|species|grade|stage|digit|character|c)[ _.-]*\d|n\d{8}",
     re.IGNORECASE,
 )
 _ROLES: dict[Role, str] = {
@@ -131,6 +145,38 @@ def can_be_class(folder: str) -> bool:
     if is_role(folder) or _NUMBERED.fullmatch(folder):
         return False
     return not all(is_role(word) or _NO_CLASS.fullmatch(word) for word in words)
+
+
+def unglued(folders: Iterable[str]) -> dict[str, str]:
+    """`crop_train` for `traincrop`, if another split is written in the same way, as `testcrop`."""
+    by_rest = defaultdict[str, dict[str, tuple[str, str]]](dict)
+    for folder in folders:
+        if not split_words(folder) and (found := _GLUED.fullmatch(folder)):
+            word, rest = found[1] or found[4], found[2] or found[3]
+            by_rest[rest.casefold()][folder] = word.casefold(), rest
+    return {
+        folder: f"{rest}_{word}"
+        for alike in by_rest.values()
+        if len({split_in(word) for word, _ in alike.values()}) > 1
+        for folder, (word, rest) in alike.items()
+    }
+
+
+def holds_scenes(folder: str) -> bool:
+    return bool(_HOLDS_SCENES.fullmatch(folder))
+
+
+def are_identifiers(names: Collection[str]) -> bool:
+    """As `P01` and `P02` are, or names that each hold a long number. `7` and `class7` are not."""
+    if any(name.isdigit() or _NUMBERED_CLASS.match(name) for name in names):
+        return False
+    is_counted = len({re.sub(r"\d+", "0", name) for name in names}) == 1
+    return is_counted or all(len(re.findall(r"\d", name)) > 4 for name in names)
+
+
+def without_part(folder: str) -> str:
+    """`horse` for `horse_dev` and `horse_holdout`, which stand beside `horse_train`."""
+    return _PART.sub("", folder)
 
 
 def without_version(folder: str) -> str:

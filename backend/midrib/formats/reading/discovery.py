@@ -67,6 +67,12 @@ def find_samples(entries: Iterable[Entry], options: Options, report: Report) -> 
     samples = [] if options.pictures else list(exported_samples(pool, report))
     legends = Legends(pool if has_masks else Pool([]), report)
     split_lists = take_split_lists(pool, report)
+    for file in [] if options.pictures else pool.left((".csv", ".tsv", ".xlsx", ".xls")):
+        report.refuse(
+            pool.take(file).path,
+            "An import reads no tables. If it holds labels or splits, apply it to the items "
+            "afterwards, with “From a CSV” above the gallery.",
+        )
     selection = select(pool, options, report) if options.pictures else None
     pool = Pool(selection.entries) if selection else pool
     for file in pool.left(".json"):
@@ -88,7 +94,8 @@ def find_samples(entries: Iterable[Entry], options: Options, report: Report) -> 
     else:
         annotated = [sample.picture for sample in samples if sample.annotation]
         samples += _by_name(annotated, pool, legends, options, report)
-    samples = [_as_listed(sample, split_lists) for sample in samples]
+    by_path = {(entry.root, entry.path): found for entry, found in split_lists.items()}
+    samples = [_as_listed(sample, by_path) for sample in samples]
     if selection:
         samples = list(_as_matched(samples, selection, report))
     return sorted(_without_rivals(samples, options, report), key=lambda sample: sample.path)
@@ -203,10 +210,13 @@ def _load_labelled(sample: Sample, labels: list[str], options: Options) -> Files
     return files | {MASK_LABELS: json.dumps(paged).encode()}
 
 
-def _as_listed(sample: Sample, lists: dict[Entry, tuple[Split, Entry]]) -> Sample:
-    if sample.split or sample.picture not in lists:
+def _as_listed(sample: Sample, lists: dict[tuple[str, str], tuple[Split, Entry]]) -> Sample:
+    """A list that lies among the masks names those, and not their photographs."""
+    root = sample.picture.root
+    found = lists.get((root, sample.path)) or lists.get((root, sample.annotation))
+    if sample.split or not found:
         return sample
-    split, file = lists[sample.picture]
+    split, file = found
     return replace(sample, split=split, split_source=file.path)
 
 

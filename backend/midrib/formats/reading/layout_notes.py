@@ -29,7 +29,7 @@ def unused_names(samples: Iterable[Sample], placer: Placer) -> Iterator[Note]:
     if scenes := placer.layout.scenes:
         yield Note(
             listed(scenes),
-            "Each of these folders lies in one split only, so they give no labels. "
+            "These folders look like places, videos or cases, so they give no labels. "
             "If they are classes, put {label} in a pattern.",
         )
 

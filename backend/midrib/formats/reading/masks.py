@@ -42,10 +42,12 @@ class Rules:
     foreground: Foreground = "auto"
     masks: Masks = "auto"
     values: Sequence[int] = ()
+    is_masks_implied: bool = False
 
     @classmethod
     def of(cls, options: Options) -> "Rules":
-        return cls(options.foreground, options.masks, parse_values(options.values))
+        values = parse_values(options.values)
+        return cls(options.foreground, options.masks, values, options.is_masks_implied)
 
 
 @dataclass(frozen=True)
@@ -309,7 +311,7 @@ class _Reader:
             flat = flattened(tones)
             if flat and len(flat.distinct) > 2:
                 return self._flat(flat)
-            if masks != "binary":
+            if masks != "binary" or self.rules.is_masks_implied:
                 raise AmbiguityError(
                     "It looks like a photograph, and not like a mask. Photographs need --source "
                     "image, image_and_shape or object. --masks binary cuts it halfway anyway.",

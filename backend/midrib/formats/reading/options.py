@@ -23,6 +23,8 @@ class Options:
     labels: Labels = "folders"
     splits: Splits = "names"
     mask_orientation: MaskOrientation = "auto"
+    # A network's masks are binary though nobody said so, and that must let no photograph through.
+    is_masks_implied: bool = False
 
     def __post_init__(self) -> None:
         parse_values(self.values)

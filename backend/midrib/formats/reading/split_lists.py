@@ -9,8 +9,9 @@ from pathlib import PurePosixPath
 
 from midrib.choices import Split
 from midrib.errors import InputError
+from midrib.formats.documents import decode_text
 from midrib.formats.names import normal_path
-from midrib.formats.path_hints import shared_depth, split_in, words_of
+from midrib.formats.path_hints import shared_depth, split_in, split_named, words_of
 from midrib.formats.reading.legends import read_lines
 from midrib.formats.reading.pool import Pool, is_picture_or_array
 from midrib.formats.reading.samples import Report
@@ -19,6 +20,7 @@ from midrib.formats.sources import Entry
 # YOLO's annotations, and VOC's lists for its other tasks.
 _NO_LISTS = re.compile(r"(^|/)(labels|imagesets/(main|layout|action))/", re.IGNORECASE)
 _NUMBERS = re.compile(r"[\d.e-]+( [\d.e-]+){4,}")
+_TABLES = (".csv", ".tsv")
 
 _Index = dict[str, list[Entry]]
 
@@ -27,7 +29,7 @@ def take_split_lists(pool: Pool, report: Report) -> dict[Entry, tuple[Split, Ent
     """Each listed picture's split and list. A file that names no picture stays in the pool."""
     lists = {
         file: split
-        for file in pool.left((".txt", ".lst"))
+        for file in pool.left((".txt", ".lst", *_TABLES))
         if (split := split_in(stem := PurePosixPath(file.path).stem))
         and not _NO_LISTS.search(file.path)
         and not any(is_picture_or_array(other.path) for other in pool.named(stem))
@@ -68,11 +70,24 @@ def _pictures_in(file: Entry, index: _Index) -> Iterator[Entry]:
         paths = [file.path.split("/"), picture.path.split("/")]
         return picture.root == file.root, shared_depth(paths)
 
-    for line in dict.fromkeys(read_lines(file.read())):
+    for line in dict.fromkeys(_lines_of(file)):
         if not _NUMBERS.fullmatch(line):
             found = next((index[key] for key in _keys(line) if key in index), [])
             nearest = max(map(nearness, found), default=None)
             yield from (picture for picture in found if nearness(picture) == nearest)
+
+
+def _lines_of(file: Entry) -> list[str]:
+    """Of a table, each row's first picture. One with a column of splits is no list of one split."""
+    if not file.path.casefold().endswith(_TABLES):
+        return read_lines(file.read())
+    rows = [
+        [cell.strip('" ') for cell in re.split("[,;\t]", line)]
+        for line in decode_text(file.read()).splitlines()
+    ]
+    if any(cell.isalpha() and split_named(cell) for cells in rows[1:] for cell in cells):
+        return []
+    return list(filter(None, (next(filter(is_picture_or_array, cells), "") for cells in rows)))
 
 
 def _keys(line: str) -> Iterator[str]:

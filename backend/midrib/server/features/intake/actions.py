@@ -24,6 +24,7 @@ def reading_options(given: PreviewOptions, dataset: Dataset) -> Options:
     """Refuses those that make no sense."""
     check_name_encoding(given.zip_encoding)
     usual = {name: getattr(dataset, name) for name in ("source", "foreground", "masks")}
+    usual["is_masks_implied"] = given.masks is None and dataset.structure != "shape"
     return Options(**(usual | given.model_dump(exclude={"zip_encoding"}, exclude_none=True)))
 
 
