@@ -92,3 +92,16 @@ def test_a_release_is_looked_over_made_again_scored_and_withdrawn(server, visit,
     page.get_by_role("link", name="Go to Releases").click()
     page.get_by_role("link", name="Card and results").click()
     expect(page.get_by_label("Citation")).to_contain_text("A lab")
+
+
+def test_the_form_says_where_items_with_no_split_go_and_its_table_fits_a_phone(server, visit):
+    paths = ["train/a.png", "val/b.png", "test/c.png", "d.png"]
+    files = dict(zip(paths, stars(4).values(), strict=True))
+    manager = server.admin().with_dataset(files, votes_needed=1)
+    manager.finish()
+    page = visit(f"/datasets/{manager.dataset}/releases", "admin")
+    page.set_viewport_size({"width": 360, "height": 700})
+    press(page, "New release")
+    outlook = page.get_by_role("region", name="What it will hold")
+    expect(outlook).to_contain_text("no split: 1. They will be in none of train, val and test.")
+    assert outlook.evaluate("region => region.scrollWidth <= region.clientWidth")

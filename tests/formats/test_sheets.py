@@ -88,3 +88,8 @@ def test_a_name_is_found_as_people_write_it(cell, found):
 def test_a_name_that_is_not_one_items_says_why(cell, cause):
     with pytest.raises(InputError, match=cause):
         NAMES.find(cell)
+
+
+def test_a_second_table_is_not_read_under_the_header_of_the_first():
+    with pytest.raises(InputError, match="Row 4 starts a second table"):
+        read_sheet(b"name,label\na,cat\n\nname,split\na,test\n")

@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+from PIL import Image
 from sqlalchemy import update
 
 from midrib.formats.rle import Rle
@@ -84,6 +85,34 @@ def test_a_polygon_loses_its_pinhole_and_keeps_its_real_hole(admin):
 
 def test_a_network_takes_a_photograph_for_a_shape_only_when_told_to(admin):
     manager, files = admin.with_dataset(structure="network"), {"a.png": saved(photograph())}
-    (refusal,) = manager.upload(files | shapes("b"))["rejected"]
-    assert (refusal["file"], "like a photograph" in refusal["reason"]) == ("a.png", True)
+    dark = np.random.default_rng(0).integers(0, 30, (40, 40), np.uint8)
+    report = manager.upload(files | shapes("b") | {"dark.png": saved(Image.fromarray(dark))})
+    refused = [row["file"] for row in report["rejected"] if "like a photograph" in row["reason"]]
+    assert (report["imported"], refused) == (1, ["a.png", "dark.png"])
     assert manager.upload(files, masks="binary")["imported"] == 1
+
+
+def test_a_datasets_own_download_adds_no_twin_and_an_edit_is_not_dropped_silently(admin):
+    manager = admin.with_dataset(votes_needed=1)
+    manager.upload({"train/a.png": png(star(3, 41))}, folder="stars")
+    export = manager.finish()
+    files = {name: export.read(name) for name in export.namelist()}
+    edited = files | {"measures.csv": b"name,split\ntrain/a,test\n"}
+    again = admin.with_dataset()
+    again.upload(files, folder="gt")
+    assert again.upload(files, folder="gt")["unchanged"] == 1
+    for dataset in (manager, again):
+        report = dataset.upload(edited, folder="gt")
+        assert (report["imported"], report["notes"]) == (0, [])
+        assert "From a CSV" in report["rejected"][0]["reason"]
+
+    other = admin.with_dataset(votes_needed=1)
+    other.upload({"train/a.png": png(star(3, 61))}, folder="larger")
+    assert other.upload(files, folder="gt")["imported"] == 1
+
+
+def test_a_file_that_moved_to_another_split_is_noted(admin):
+    manager = admin.with_dataset()
+    manager.upload({"train/a.png": png(star(3, 41))}, folder="stars")
+    (note,) = manager.upload({"test/a.png": png(star(3, 41))}, folder="stars")["notes"]
+    assert "also imported into train, as train/a" in note["note"]

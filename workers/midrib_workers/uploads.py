@@ -52,6 +52,7 @@ def opened(site: Site, upload_id: int, state: UploadState) -> Iterator[Opened | 
 def other_items(db: Session, upload: Upload) -> list[Place]:
     """Its own are left out, so that a second attempt reports what the first would have."""
     others = select(Item.name, Item.root, Item.imported_split, Item.label, Item.files, Item.clues)
+    others = others.add_columns(Item.width, Item.height)
     others = others.where(Item.dataset_id == upload.dataset_id, Item.upload_id != upload.id)
     return [
         Place(
@@ -63,6 +64,7 @@ def other_items(db: Session, upload: Upload) -> list[Place]:
             Clues.of_stored(row.clues)
             if row.clues
             else Clues.of_name(normal_path(f"{row.root}/{row.name}")),
+            size=(row.width, row.height) if row.width else None,
         )
         for row in db.execute(others.execution_options(yield_per=1000))
     ]

@@ -97,6 +97,9 @@ def read_sheet(data: bytes) -> list[Row]:
     headings = {key: header.cells[at] for key, at in columns.items()}
     for number, cells in _lines(text, header.delimiter, below=header.number):
         known = {key: cells[at] if at < len(cells) else "" for key, at in columns.items()}
+        is_heading = _heading(known["name"]) in _HEADINGS["name"]
+        if is_heading and known != headings and _is_header(_known_columns(cells)):
+            raise InputError(f"Row {number} starts a second table. Save each in a file of its own.")
         is_fence = cells == ["```"]  # it was copied from Markdown
         says_something = any(text for key, text in known.items() if key != "target")
         if says_something and known != headings and not is_fence:
@@ -119,9 +122,7 @@ def _find_header(text: str) -> _Header:
     for delimiter in _DELIMITERS:
         with suppress(InputError):  # the right delimiter meets the same fault again, in the rows
             for number, cells in islice(_lines(text, delimiter), _MOST_ROWS_ABOVE):
-                plain = set(map(_heading, cells))
-                known = {key for key, words in _HEADINGS.items() if plain.intersection(words)}
-                if "name" in known and known & {"label", "split"}:
+                if _is_header(known := _known_columns(cells)):
                     filled = sum(map(bool, cells))
                     found.append(_Header(len(known), filled, number, delimiter, cells))
     if not found:
@@ -131,6 +132,15 @@ def _find_header(text: str) -> _Header:
             else "It is empty."
         )
     return max(found, key=lambda header: (header.known, header.filled, -header.number))
+
+
+def _known_columns(cells: list[str]) -> set[str]:
+    plain = set(map(_heading, cells))
+    return {key for key, words in _HEADINGS.items() if plain.intersection(words)}
+
+
+def _is_header(known: set[str]) -> bool:
+    return "name" in known and bool(known & {"label", "split"})
 
 
 def _lines(text: str, delimiter: str, below: int = 0) -> Iterator[tuple[int, list[str]]]:

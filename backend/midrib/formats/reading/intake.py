@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from midrib.choices import Holes
 from midrib.errors import InputError
+from midrib.formats.pictures import explaining_damage, open_header
 from midrib.formats.reading.discovery import find_samples, patterns_of
 from midrib.formats.reading.layout_notes import revised_items, unused_names
 from midrib.formats.reading.looks import looks_like_photograph
@@ -86,8 +87,18 @@ class Intake:
         self.report.notes += revised_items(self.placer)
 
     def place(self, draft: Draft, notes: Iterable[str]) -> Place | None:
-        place = self.placer.place(draft.sample, draft.path, Content.of(draft.files))
+        size = None
+        if draft.sample.is_placed:
+            with explaining_damage():
+                size = open_header(draft.files["picture"]).size
+        place = self.placer.place(draft.sample, draft.path, Content.of(draft.files), size)
         self.report.note(draft.path, *notes)
+        if place and (twin := self.placer.twin_in_another_split(place)):
+            self.report.note(
+                draft.path,
+                f"The same files were also imported into {twin.split}, as {twin.name}. "
+                "Delete one of the two, or a detector is tested on what it was trained on.",
+            )
         return place
 
     def pairings(self) -> Counter[tuple[str, str]]:

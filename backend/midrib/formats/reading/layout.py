@@ -125,9 +125,9 @@ class Layout:
         if any(len(found) > 1 for found in splits.values()):
             return False
         names = {end.label.casefold() for end in ends.values()}
-        if len(set().union(*splits.values())) > 1:
-            if has_photographs or len(names) > _FEW_FOLDERS:
-                return True
+        has_splits = len(set().union(*splits.values())) > 1
+        if has_splits and (has_photographs or len(names) > _FEW_FOLDERS):
+            return True
         return are_identifiers(names) or all(
             any(map(holds_scenes, clues.folders[: clues.folders.index(end.folder)]))
             for clues, end in ends.items()

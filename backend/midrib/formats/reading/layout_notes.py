@@ -15,7 +15,7 @@ def unused_names(samples: Iterable[Sample], placer: Placer) -> Iterator[Note]:
     notes: dict[tuple[str, str], Note] = {}
     for sample in samples:
         clues = placer.clues_of(sample)
-        if clues.split == "" or sample.label:
+        if clues.split == "" or sample.label or sample.is_placed:
             continue
         split = placer.layout.split(clues)
         names = [(folder, folder, folder) for folder in clues.folders]

@@ -6,7 +6,7 @@ from scipy import ndimage
 from midrib.formats.pictures import open_picture
 from midrib.formats.reading.masks import regions_in
 from midrib.formats.reading.pages import pages_of
-from midrib.formats.reading.tones import FEW, Tones, cut_halfway, flattened, is_label_map
+from midrib.formats.reading.tones import FEW, Tones, cut_halfway, flattened, is_grainy, is_label_map
 from midrib.formats.reading.variables import holds_arrays, is_matlab, read_arrays
 from midrib.skeleton.arrays import Mask
 
@@ -29,8 +29,10 @@ def looks_like_mask(data: bytes) -> bool:
 def looks_like_photograph(data: bytes) -> bool:
     """Cutting it halfway would lose much, and it is not made of flat areas either."""
     tones = Tones(open_picture(data))
-    if tones.opaque is not None or len(tones.distinct) <= 2 or is_label_map(tones):
+    if tones.opaque is not None or len(tones.distinct) <= 2:
         return False
+    if is_label_map(tones):
+        return is_grainy(tones)
     cut = cut_halfway(tones)
     if cut.loses_areas and np.ptp(tones.colours) >= 16:
         flat = flattened(tones)

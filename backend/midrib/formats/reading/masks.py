@@ -22,6 +22,7 @@ from midrib.formats.reading.tones import (
     commonest,
     cut_halfway,
     flattened,
+    is_grainy,
     is_label_map,
     is_stepped,
 )
@@ -111,6 +112,8 @@ class _Reader:
             return self._two_toned()
         if not is_label_map(tones):
             return self._soft()
+        if rules.is_masks_implied and is_grainy(tones):
+            raise self._photograph()
         if rules.masks != "labels" and is_stepped(tones):
             self.notes.append("Its greys are read as a soft edge. --masks labels keeps them apart.")
             return self._two_toned()
@@ -312,19 +315,19 @@ class _Reader:
             if flat and len(flat.distinct) > 2:
                 return self._flat(flat)
             if masks != "binary" or self.rules.is_masks_implied:
-                raise AmbiguityError(
-                    "It looks like a photograph, and not like a mask. Photographs need --source "
-                    "image, image_and_shape or object. --masks binary cuts it halfway anyway.",
-                    *(
-                        {"source": own}
-                        for own in ("image_and_shape", "image")
-                        if self.purpose == "shape"
-                    ),
-                    {"masks": "binary"},
-                )
+                raise self._photograph()
         if cut.loses_some:
             self.notes.append("It has tones between its darkest and lightest, and is cut halfway.")
         return self._two_toned()
+
+    def _photograph(self) -> AmbiguityError:
+        sources = ("image_and_shape", "image") if self.purpose == "shape" else ()
+        return AmbiguityError(
+            "It looks like a photograph, and not like a mask. Photographs need --source "
+            "image, image_and_shape or object. --masks binary cuts it halfway anyway.",
+            *({"source": source} for source in sources),
+            {"masks": "binary"},
+        )
 
     def _flat(self, flat: Tones) -> list[Region]:
         if self.rules.masks == "auto":

@@ -23,7 +23,7 @@ class Options:
     labels: Labels = "folders"
     splits: Splits = "names"
     mask_orientation: MaskOrientation = "auto"
-    # A network's masks are binary though nobody said so, and that must let no photograph through.
+    # Nobody chose `masks`. A network's are then binary, which must let no photograph through.
     is_masks_implied: bool = False
 
     def __post_init__(self) -> None:

@@ -51,6 +51,7 @@ class Place:
     # For the preview:
     split_source: str = ""
     label_source: str = ""
+    size: tuple[int, int] | None = None  # width and height, where they are known
 
     @property
     def full_key(self) -> tuple[str, ...]:
@@ -118,7 +119,9 @@ class Placer:
     def label_of(self, sample: Sample) -> str:
         return self.layout.label(self.clues_of(sample))
 
-    def place(self, sample: Sample, path: str, content: Content) -> Place | None:
+    def place(
+        self, sample: Sample, path: str, content: Content, size: tuple[int, int] | None = None
+    ) -> Place | None:
         """None if the dataset has it already. `path` is the sample's, or one of its pages'."""
         root, clues, layout = sample.picture.root, self.clues_of(sample), self.layout
         split, label = layout.split(clues), layout.label(clues)
@@ -131,7 +134,10 @@ class Placer:
             clues,
             _source(split, layout.split_folder(clues)) or _stated_in(sample),
             _source(label, layout.class_folder(clues)) or "the pattern",
+            size,
         )
+        if sample.is_placed and self._is_downloaded(place):
+            return None
         key = content, _last_part(place.name)
         # Equal files in one folder are separate items, but a folder may hold a zip of itself.
         origin = root, sample.picture.archive
@@ -149,6 +155,12 @@ class Placer:
         self._new[key].append(place)
         self._origins[place.name] = origin
         return place
+
+    def twin_in_another_split(self, place: Place) -> Place | None:
+        """An item with the same files and file name, which could be trained on and tested on."""
+        key = place.content, _last_part(place.name)
+        twins = (*self._earlier.get(key, []), *self._new.get(key, []))
+        return next((t for t in twins if place.split and t.split not in (None, place.split)), None)
 
     def revisions(self, others: Iterable[Place] | None = None) -> Iterator[Revision]:
         """Of items whose folder has turned out to be a class or a split, or to be none.
@@ -195,6 +207,18 @@ class Placer:
             by_origin[sample.picture.root, sample.picture.archive].append(sample)
         for dropped in by_origin.values():
             move(dropped)
+
+    def _is_downloaded(self, place: Place) -> bool:
+        """A GT folder's files are not those that were uploaded, so name and size tell its item."""
+        other = self._existing.get(name_key(place.name))
+        if other is None or (other.size and other.size != place.size):
+            return False
+        if (other.content, other.split) == (place.content, place.split):
+            return True
+        raise InputError(
+            "The dataset has an item of this name, and an import changes no item. To take over "
+            "its label and split, apply measures.csv with “From a CSV” above the gallery."
+        )
 
     def _needs_its_root(self, place: Place) -> bool:
         """Its name is taken, and its root is not merely a later copy of the other's."""

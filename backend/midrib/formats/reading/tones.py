@@ -153,6 +153,14 @@ def is_label_map(tones: Tones) -> bool:
     return solid >= 3 and 2 * solid > len(counts)
 
 
+def is_grainy(tones: Tones) -> bool:
+    """Many values that form no areas. A dark photograph has so few that they pass for numbers."""
+    values = tones.values
+    if len(tones.distinct) <= 16 or tones.colours.max() >= FEW:
+        return False
+    return bool((values[:, 1:] == values[:, :-1]).mean() < 0.7)
+
+
 def is_stepped(tones: Tones) -> bool:
     """White on black with many small steps between, as when a soft edge has been enlarged."""
     shown = tones.colours

@@ -22,7 +22,7 @@ export function LabelTable({ inventory }: { inventory: Inventory }) {
   return (
     <details open={labels.length <= FEW_LABELS}>
       <summary>Targets by label and split</summary>
-      <table>
+      <table className="label-counts">
         <thead>
           <tr>
             <th>Label</th>

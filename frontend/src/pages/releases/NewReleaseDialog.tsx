@@ -144,8 +144,8 @@ function Outlook({ dataset }: { dataset: DatasetView }) {
               </p>
               {unsplit > 0 && unsplit < items && (
                 <p className="warning">
-                  Items with no split: {formatCount(unsplit)}. Parquet and the lists put them with
-                  train.
+                  Items with no split: {formatCount(unsplit)}. They will be in none of train, val
+                  and test. To use them, give them a split under Overview first.
                 </p>
               )}
               <Differences inventory={inventory} />

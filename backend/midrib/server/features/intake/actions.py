@@ -1,6 +1,7 @@
 from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
+from midrib.choices import usual_masks
 from midrib.formats.names import check_name_encoding
 from midrib.formats.reading.options import Options
 from midrib.limits import MAX_FILES
@@ -24,7 +25,7 @@ def reading_options(given: PreviewOptions, dataset: Dataset) -> Options:
     """Refuses those that make no sense."""
     check_name_encoding(given.zip_encoding)
     usual = {name: getattr(dataset, name) for name in ("source", "foreground", "masks")}
-    usual["is_masks_implied"] = given.masks is None and dataset.structure != "shape"
+    usual["is_masks_implied"] = not given.masks and dataset.masks == usual_masks(dataset.structure)
     return Options(**(usual | given.model_dump(exclude={"zip_encoding"}, exclude_none=True)))
 
 
