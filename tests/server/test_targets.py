@@ -115,3 +115,15 @@ def test_votes_return_with_their_shapes_though_no_revision_had_just_those(manage
     assert [own["votes"] for own in manager.item()["targets"]] == [
         own["votes"] for own in item["targets"][1:]
     ]
+
+
+def test_dropping_a_target_revives_no_review_that_votes_have_replaced(manager):
+    manager.review(2)
+    manager.ok("DELETE", path_of(manager, "five"))
+    more_votes = f"/items/{manager.item()['id']}/more-votes"
+    manager.ok("POST", more_votes, {"count": 2})
+    manager.invite("a").vote(keeping(4)), manager.invite("b").vote(keeping(4))
+    manager.progress()
+    manager.ok("POST", more_votes, {"count": 2})
+    manager.ok("DELETE", path_of(manager, "six"))
+    assert (len(graph(manager)["seven"]), manager.item()["is_reviewed"]) == (4, False)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from midrib.server.store.database import now
@@ -62,7 +62,12 @@ def _carry_marks(db: Session, item_id: int, revision: int, positions: list[_Posi
     found = select(Marks, Review).outerjoin(Review, Review.id == Marks.review_id)
     found = found.where(Marks.item_id == item_id, Marks.revision.in_(set[int]().union(*positions)))
     marked = db.execute(found.order_by(Marks.revision.desc())).all()
-    reviewed = sorted((own for own in marked if own[1]), key=lambda own: -own[1].id)
+    # Where votes have replaced a review for good, they have replaced the earlier ones too.
+    unreviewed = [row.Marks.revision for row in marked if not row.Review]
+    replaced = select(func.max(Review.id)).filter_by(item_id=item_id)
+    last_replaced = db.scalar(replaced.where(Review.revision.in_(unreviewed))) or 0
+    reviewed = [row for row in marked if row.Review and row.Review.id > last_replaced]
+    reviewed.sort(key=lambda row: -row.Review.id)
     latest = [next((own for _, own in reviewed if own.revision in at), None) for at in positions]
     choices = [
         own.choices[at[own.revision]] for own, at in zip(latest, positions, strict=True) if own
