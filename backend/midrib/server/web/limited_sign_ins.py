@@ -5,7 +5,7 @@ a follow-up by an ID alone, which is also kept from all that was answered before
 """
 
 from fastapi import Request
-from sqlalchemy import exists, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from midrib.server.store.tables import Dataset, Member, Pick, Sitting, Task
@@ -18,8 +18,8 @@ _OPEN_ROUTES = ("read_account", "sign_out", "list_datasets", "join_as_caller")
 
 
 def check_limits(db: Session, user: Identity, request: Request | None) -> None:
-    seat = select(Member.id, Member.role).filter_by(dataset_id=user.only_dataset, user_id=user.id)
-    if (member := db.execute(seat).first()) is None or member.role != "annotator":
+    seat = select(Member.role).filter_by(dataset_id=user.only_dataset, user_id=user.id)
+    if db.scalar(seat) != "annotator":
         raise UnauthorizedError("That sign-in was for a participant, and has ended.")
     if request is None or (route := request.scope["endpoint"].__name__) in _OPEN_ROUTES:
         return
@@ -30,7 +30,7 @@ def check_limits(db: Session, user: Identity, request: Request | None) -> None:
     else:
         is_allowed = ids.get("dataset_id") == user.only_dataset
     if is_allowed and user.only_since and route == "save_pick":
-        is_allowed = "target_id" in ids and not _was_picked(db, user, member.id, ids["target_id"])
+        is_allowed = "target_id" in ids and ids["target_id"] not in picked_earlier(db, user)
     if not is_allowed:
         raise ForbiddenError(
             "This browser is signed in only for your present work in one dataset. For anything "
@@ -47,12 +47,15 @@ def without_earlier(db: Session, user: Identity, tasks: list[Held]) -> list[Held
     return [task for task in tasks if task.id not in earlier]
 
 
+def picked_earlier(db: Session, user: Identity) -> set[int]:
+    """The targets that got their pick in the study's open round before this sign-in began."""
+    if user.only_since is None:
+        return set()
+    picked = select(Pick.target_id).join(Sitting).join(Member).join(Dataset)
+    picked = picked.where(Dataset.id == user.only_dataset, Member.user_id == user.id)
+    picked = picked.where(Sitting.round == Dataset.study_round, Pick.created_at < user.only_since)
+    return set(db.scalars(picked))
+
+
 def _is_number(text: str) -> bool:
     return text.isascii() and text.isdigit()
-
-
-def _was_picked(db: Session, user: Identity, member_id: int, target_id: int) -> bool:
-    study_round = select(Dataset.study_round).filter_by(id=user.only_dataset).scalar_subquery()
-    sittings = select(Sitting.id).filter_by(member_id=member_id, round=study_round)
-    is_earlier = (Pick.target_id == target_id) & (Pick.created_at < user.only_since)
-    return bool(db.scalar(select(exists().where(is_earlier, Pick.sitting_id.in_(sittings)))))

@@ -10,6 +10,7 @@ from midrib.server.work.fields import Schema
 from midrib.server.work.holding import own_task
 from midrib.server.work.refusals import ConflictError
 from midrib.server.work.schemas import Markup, Training
+from midrib.server.work.workload import record_outcome
 
 router = APIRouter(tags=["qualifying"])
 
@@ -43,3 +44,10 @@ def train_again(dataset_id: PathId, caller: Caller) -> None:
     """Starts another round after a failed one, on gold items that the caller has not seen."""
     with caller.writing() as (db, user):
         qualifying.try_again(db, take_seat(db, user, dataset_id))
+        # The refusal undoes the new round, so they keep the code for the one that they failed.
+        if record_outcome(db, seat_in(db, user, dataset_id)).has_lost_place:
+            raise ConflictError(
+                "Someone else has taken your place, and no other is free just now. "
+                "Try again later, or stop here.",
+                "full",
+            )

@@ -18,6 +18,7 @@ from midrib.server.features.studies.schemas import (
 from midrib.server.store.tables import Item
 from midrib.server.web.caller import Caller
 from midrib.server.web.downloads import saved_as, spreadsheet
+from midrib.server.web.limited_sign_ins import picked_earlier
 from midrib.server.web.parameters import PathId
 from midrib.server.web.pictures import item_picture_response
 from midrib.server.work.access import managed_dataset, take_seat, watched_dataset, working_seat
@@ -32,7 +33,10 @@ router = APIRouter(prefix="/datasets/{dataset_id}/study", tags=["studies"])
 def open_sheet(dataset_id: PathId, caller: Caller) -> Sheet:
     """Starts or resumes the caller's part in this round."""
     with caller.writing() as (db, user):
-        return actions.open_sheet(db, take_seat(db, user, dataset_id))
+        sheet = actions.open_sheet(db, take_seat(db, user, dataset_id))
+        earlier = picked_earlier(db, user)
+    sheet.lines = [line for line in sheet.lines if line.target_id not in earlier]
+    return sheet
 
 
 @router.get("/targets/{target_id}")
