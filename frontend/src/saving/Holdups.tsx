@@ -9,6 +9,7 @@ import { ConfirmDialog } from "../ui/ConfirmDialog";
 import { Dialog } from "../ui/Dialog";
 import { plural } from "../ui/format";
 import { useObserved } from "../ui/useObserved";
+import { OnlyHere } from "./OnlyHere";
 import type { Outbox } from "./outbox";
 import { standingOf } from "./standing";
 
@@ -75,11 +76,17 @@ export function ConflictDialog({ outbox }: { outbox: Outbox }) {
           ) : (
             <AnswerPicture task={task} answer={theirs} other={mine} label={words.theirs} />
           )}
-          <figcaption>{words.theirs}</figcaption>
+          <figcaption>
+            {words.theirs}
+            <OnlyHere task={task} answer={theirs} other={mine} />
+          </figcaption>
         </figure>
         <figure>
           <AnswerPicture task={task} answer={mine} other={theirs} label="This one" />
-          <figcaption>This one</figcaption>
+          <figcaption>
+            This one
+            <OnlyHere task={task} answer={mine} other={theirs} />
+          </figcaption>
         </figure>
         <button type="button" className="button" onClick={() => lane.discard()}>
           {words.keepTheirs}
@@ -88,7 +95,11 @@ export function ConflictDialog({ outbox }: { outbox: Outbox }) {
           {words.keepMine}
         </button>
       </div>
-      {theirs && <small>Thick lines mark where they differ.</small>}
+      {theirs && (
+        <small>
+          Thick lines{task.structure !== "shape" && " and dots"} mark where they differ.
+        </small>
+      )}
     </Dialog>
   );
 }

@@ -4,6 +4,7 @@ import { memo, type ReactNode, useMemo } from "react";
 import type { TaskView, VersionedAnswer } from "../../api/schema";
 import { pictureUrl } from "../../api/tasks";
 import { ErrorBoundary } from "../../ui/ErrorBoundary";
+import { LABEL_COLOURS } from "../canvas/palette";
 import { Geometry } from "../model/geometry";
 import type { Choice } from "../model/markup";
 import { labelDifference, markupDifference, outlinePath, pathsByWeight } from "../model/paths";
@@ -49,7 +50,15 @@ function Skeletons({ task, answer, other, label }: Props) {
           <g key={id}>
             <path className="outline" d={outlinePath(geometry)} />
             <path className="line" d={shared} />
-            <path className="line alone" d={alone + labelDifference(geometry, shown, compared)} />
+            <path className="line alone" d={alone} />
+            {Object.entries(shown.labels ?? {}).map(([name, segments]) => (
+              <path
+                key={name}
+                className="line alone"
+                style={{ stroke: LABEL_COLOURS[task.labels.indexOf(name)] }}
+                d={labelDifference(geometry, { tips: [], labels: { [name]: segments } }, compared)}
+              />
+            ))}
             <path className="line alone dots" d={markupDifference(geometry, shown, compared)[0]} />
           </g>
         );
