@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.support.browsing import EditorPage, button, serious_faults
+from tests.support.browsing import PHONE, EditorPage, button, serious_faults
 from tests.support.shapes import stars
 
 
@@ -64,3 +64,27 @@ def test_a_participant_gets_in_despite_a_lost_answer_and_keeps_their_code(visit,
     expect(people.get_by_text("by admin")).to_have_count(3)
     figure = people.get_by_role("button", name="Pruned").bounding_box()
     assert figure["x"] + figure["width"] < 360
+
+
+def test_a_studys_code_outlasts_a_failed_read_a_pause_and_the_next_round(visit, server):
+    study = server.admin().with_dataset(stars(1), is_study=True)
+    link = study.ok("POST", "~/invites", {"completion_code": "C0DE"})["url"]
+    page = visit(f"{link}?participant=E5F6", device=PHONE)
+    code = page.get_by_label("Completion code")
+    page.clock.install()
+    page.route("**/workload", lambda route: route.fulfill(status=400), times=1)
+    button(page, "Start").tap()
+    page.locator(".picks > button").first.tap()
+    button(page, "Submit").tap()
+    button(page, "Try again").tap()
+    expect(code).to_have_value("C0DE")
+
+    study.ok("PATCH", "~", {"is_paused": True})
+    page.reload()
+    expect(page.get_by_role("heading", name="The study is paused")).to_be_visible()
+    expect(code).to_have_value("C0DE")
+    study.ok("PUT", "~/study/round", {"number": 2})
+    study.ok("PATCH", "~", {"is_paused": False})
+    page.clock.fast_forward(5000)
+    page.get_by_role("link", name="See it").tap()
+    expect(code).to_have_value("C0DE")

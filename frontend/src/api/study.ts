@@ -2,6 +2,7 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { api, bodyOf, inDataset, SITE } from "./client";
+import { hasStatus } from "./errors";
 import { QUIET_MS } from "./queries";
 import type { NewPick, Question } from "./schema";
 
@@ -9,25 +10,13 @@ const inTarget = (dataset_id: number, target_id: number) => ({
   params: { path: { dataset_id, target_id } },
 });
 
-const openSheet = (id: number) =>
-  bodyOf(api.POST("/api/v1/datasets/{dataset_id}/study/sheet", inDataset(id)));
-
-/** Read once, since the page then keeps the picks itself. */
+/** Read until it opens, and then no more, since the page keeps the picks itself. */
 export function useSheet(id: number) {
   return useQuery({
     queryKey: ["sheet", id],
-    queryFn: () => openSheet(id),
+    queryFn: () => bodyOf(api.POST("/api/v1/datasets/{dataset_id}/study/sheet", inDataset(id))),
+    refetchInterval: ({ state: { error } }) => hasStatus(error, 409) && QUIET_MS,
     staleTime: Infinity,
-    gcTime: 0,
-  });
-}
-
-/** For the end of a round. It is read once, since reading it again could begin the next. */
-export function useCompletion(id: number) {
-  return useQuery({
-    queryKey: ["completion", id],
-    queryFn: async () => (await openSheet(id)).completion,
-    staleTime: "static",
     gcTime: 0,
   });
 }

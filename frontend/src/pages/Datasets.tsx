@@ -82,7 +82,7 @@ function DatasetCard({ dataset }: { dataset: DatasetView }) {
       {role === "viewer" ? (
         open
       ) : dataset.is_study ? (
-        <TakePart id={id}>{open}</TakePart>
+        <TakePart dataset={dataset}>{open}</TakePart>
       ) : (
         <OwnWork dataset={dataset} isLive={false}>
           {open}

@@ -46,6 +46,12 @@ export function Join({ code, account }: { code: string; account: Account | null 
           )
         }
       </Loaded>
+      {account?.participant && hasStatus(query.error, 404) && (
+        <p className="muted">
+          If you have joined already, you need no new link. Your work and your completion code are
+          under your datasets.
+        </p>
+      )}
     </Doorway>
   );
 }

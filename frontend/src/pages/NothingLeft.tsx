@@ -9,6 +9,7 @@ import type { Flow } from "../editor/flow";
 import { ActionButton } from "../ui/ActionButton";
 import { plural } from "../ui/format";
 import { Failure, Notice, Waiting } from "../ui/Loaded";
+import { useLastKnown } from "../ui/useLastKnown";
 import { OBSTACLES } from "./dataset/choices";
 import { isTested } from "./dataset/OwnWork";
 import { describe } from "./Feedback";
@@ -30,6 +31,8 @@ export function NothingLeft({ datasetId, flow, onEarlier }: Props) {
   const [shownAt] = useState(Date.now);
   const { data, dataUpdatedAt, error, refetch } = useWorkload(datasetId);
   const workload = dataUpdatedAt >= shownAt ? data : undefined;
+  // Each new attempt clears the error, and would bring the spinner back.
+  const lastError = useLastKnown<Error | undefined>(error ?? undefined);
   const own = inDataset(datasetId);
   // While an answer is being scored there is no task, and asking for one at once would not end.
   const hasEnded = Boolean(workload?.completion) || workload?.outcome === "timed_out";
@@ -43,7 +46,7 @@ export function NothingLeft({ datasetId, flow, onEarlier }: Props) {
     const timer = setTimeout(() => flow.load(), PAUSE_MS);
     return () => clearTimeout(timer);
   }, [isFree, flow]);
-  if (!workload && error) return <Failure error={error} onRetry={refetch} />;
+  if (!workload && lastError) return <Failure error={lastError} onRetry={refetch} />;
   if (!workload || isFree) return <Waiting />;
 
   const {

@@ -35,7 +35,7 @@ export function EarlierSheet({ datasetId, onClose }: { datasetId: number; onClos
               <p className="muted">
                 {tasks.length
                   ? "Open one to correct it."
-                  : "You have not submitted anything here yet."}
+                  : "You have no answer here that can be corrected."}
                 {!isManager &&
                   tasks.some(({ has_outcome }) => has_outcome) &&
                   " Once you have seen its result, it can no longer be corrected."}

@@ -5,8 +5,9 @@ import { useOwnFigures } from "../../api/campaign";
 import { useWorkload } from "../../api/queries";
 import type { DatasetView, Workload } from "../../api/schema";
 import { Figures } from "../../ui/Figures";
-import { formatCount, formatDate, formatSeconds, formatShare, plural } from "../../ui/format";
+import { formatCount, formatSeconds, formatShare, plural } from "../../ui/format";
 import { Completion } from "../people/Completion";
+import { EarlierCodes } from "../people/EarlierCodes";
 import { OUTCOME_TITLES } from "../people/outcomes";
 import { OBSTACLES } from "./choices";
 
@@ -33,11 +34,7 @@ export function OwnWork(props: { dataset: DatasetView; isLive: boolean; children
       />
       {note && <p className="muted">{note}</p>}
       <Completion of={workload?.completion} />
-      {figures?.earlier_codes.map(({ outcome, code, url, at }) => (
-        <small key={`${outcome} ${code} ${url}`}>
-          Your earlier code, of {formatDate(at)}: <bdi>{code ?? url}</bdi>
-        </small>
-      ))}
+      <EarlierCodes datasetId={id} />
       <div className="row">
         <Link href={`/datasets/${id}/prune`} className={isDone ? "button" : "button primary"}>
           <Scissors aria-hidden />{" "}

@@ -25,7 +25,13 @@ export function useUnsaved(dataset: DatasetView, form: string) {
   const [isSaving, setIsSaving] = useState(false);
   const unsaved = stillUnsaved(kept, dataset);
   if (unsaved !== kept) setKept(unsaved);
-  useEffect(() => sessionStorage.setItem(key, JSON.stringify(unsaved)), [key, unsaved]);
+  useEffect(() => {
+    try {
+      sessionStorage.setItem(key, JSON.stringify(unsaved));
+    } catch {
+      // The storage is full. The form still works, and only a reload loses what was typed.
+    }
+  }, [key, unsaved]);
   // For a picture that is inserted once its upload has ended.
   const latest = useRef(dataset);
   latest.current = dataset;

@@ -12,6 +12,7 @@ import { Person } from "./Person";
 
 type Figure =
   | "submissions"
+  | "done"
   | "median_active_ms"
   | "total_active_ms"
   | "agreement"
@@ -20,6 +21,7 @@ type Figure =
 
 const COLUMNS: Record<Figure, [string, (member: MemberView) => string]> = {
   submissions: ["Pruned", (m) => formatCount(m.submissions)],
+  done: ["Picks", (m) => formatCount(m.done)],
   median_active_ms: ["Median time", (m) => formatSeconds(m.median_active_ms)],
   total_active_ms: [
     "Total time",
@@ -41,7 +43,9 @@ export function People({ dataset }: { dataset: DatasetView }) {
   const member = query.data?.find(({ id }) => id === managed);
   const isManager = dataset.role === "manager";
   const key = (member: MemberView) => (order ? (member[order] ?? Number.MAX_VALUE) : member.id);
-  const figures = dataset.is_study ? [] : (Object.keys(COLUMNS) as Figure[]);
+  const figures = (Object.keys(COLUMNS) as Figure[]).filter((name) =>
+    dataset.is_study ? name === "done" : name !== "done",
+  );
   return (
     <>
       {removed && !query.data?.some(({ id, is_removed }) => id === removed.id && !is_removed) && (
@@ -149,8 +153,10 @@ export function People({ dataset }: { dataset: DatasetView }) {
 
 function Standing({ member }: { member: MemberView }) {
   const outcome = member.outcome ?? (member.has_lost_place ? "timed_out" : null);
+  const hasFinishedBefore = member.earlier_codes.some((code) => code.outcome === "finished");
   const marks: [unknown, string, string?][] = [
     [outcome === "finished", "finished", "final"],
+    [outcome !== "finished" && hasFinishedBefore, "finished an earlier round"],
     [outcome === "nothing_left", "found nothing left"],
     [outcome === "timed_out", "timed out"],
     [member.is_excluded, "excluded", "failed"],

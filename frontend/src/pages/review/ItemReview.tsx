@@ -49,7 +49,9 @@ export function ItemReview({ item, dataset, onSettled }: Props) {
   const isManager = dataset.role === "manager";
   const [isMending, setIsMending] = useState(false);
   const mayMend = isManager && item.targets.length > 0 && item.state !== "preparing";
-  const actions = isManager ? actionsOn(item, picks, edit, reviewing.propose) : [];
+  // A study has no votes, and a review would change nothing in its report.
+  const actions =
+    isManager && !dataset.is_study ? actionsOn(item, picks, edit, reviewing.propose) : [];
 
   /** The editor opens with what is showing, in place of any draft that was left. */
   async function edit() {
@@ -96,7 +98,7 @@ export function ItemReview({ item, dataset, onSettled }: Props) {
   return (
     <div className="stack">
       <div className="row wrap">
-        <Standing item={item} />
+        <Standing item={item} hasVotes={!dataset.is_study} />
         {isManager && item.targets.length > 1 && hasCandidates && (
           <small>
             <kbd>T</kbd> moves the number keys to the next target
@@ -184,7 +186,7 @@ export function ItemReview({ item, dataset, onSettled }: Props) {
   );
 }
 
-function Standing({ item }: { item: ItemView }) {
+function Standing({ item, hasVotes }: { item: ItemView; hasVotes: boolean }) {
   const { votes, votes_wanted: wanted } = item;
   return (
     <>
@@ -195,7 +197,7 @@ function Standing({ item }: { item: ItemView }) {
             ? "Reviewed"
             : STATES[item.state]}
       </span>
-      {item.targets.length > 0 && (
+      {hasVotes && item.targets.length > 0 && (
         <span className="muted">
           {votes < wanted ? `${votes} of ${plural(wanted, "vote")}` : plural(votes, "vote")}
           {item.agreement !== null && `, agreement ${formatShare(item.agreement)}`}

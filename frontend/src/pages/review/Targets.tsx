@@ -25,7 +25,8 @@ export function Targets({ item, dataset }: { item: ItemView; dataset: DatasetVie
     bodyOf(api.POST(`${PATH}/restore`, ifUnchanged(id, seen)));
   const [restoring, setRestoring] = useState<{ id: number; seen: ItemView }>();
   const mayDrop = !dataset.is_study && (targets.length > 1 || item.has_preview);
-  if (!targets.length && !dropped.length) return null;
+  // Nothing can be restored to outlines that are being drawn again.
+  if (item.state === "outlining" || (!targets.length && !dropped.length)) return null;
 
   function relabel(id: number, label: string, as_read: string) {
     mutate(async () => {

@@ -1,7 +1,14 @@
 /** A participant's page: one shape at a time, with six skeletons to pick from. */
 
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { ArrowLeft, ChevronLeft, ChevronRight, CircleCheck, SlidersHorizontal } from "lucide-react";
+import {
+  ArrowLeft,
+  ChevronLeft,
+  ChevronRight,
+  CircleCheck,
+  Info,
+  SlidersHorizontal,
+} from "lucide-react";
 import { useEffect, useState } from "react";
 import { Link } from "wouter";
 import { BASE_PATH } from "../../api/client";
@@ -12,7 +19,6 @@ import {
   questionQuery,
   savePick,
   studyPictureUrl,
-  useCompletion,
   useRoundProgress,
   useSheet,
 } from "../../api/study";
@@ -22,11 +28,13 @@ import { Loaded, Notice, Waiting } from "../../ui/Loaded";
 import { useSettling } from "../../ui/settling";
 import { toasts } from "../../ui/Toasts";
 import { useKeys } from "../../ui/useKeys";
+import { useLastKnown } from "../../ui/useLastKnown";
 import { useObserved } from "../../ui/useObserved";
 import { FirstReading } from "../FirstReading";
-import { Completion } from "../people/Completion";
+import { OUTCOME_TITLES } from "../people/outcomes";
 import { AnswerSheet } from "./answerSheet";
 import { Candidates, ViewDialog } from "./Candidates";
+import { StudyCode } from "./StudyCode";
 
 export function Picking({ datasetId }: { datasetId: number }) {
   const { data: dataset, isPending } = useDataset(datasetId, { live: false });
@@ -35,8 +43,35 @@ export function Picking({ datasetId }: { datasetId: number }) {
   return <CurrentRound datasetId={datasetId} />;
 }
 
+/** By the code with which the server refuses the sheet. */
+const CLOSED: Record<string, string> = {
+  paused: "The study is paused",
+  excluded: OUTCOME_TITLES.excluded,
+  full: OUTCOME_TITLES.timed_out,
+};
+
+const whyClosed = (error: unknown) => hasStatus(error, 409) && CLOSED[error.code ?? ""];
+
 function CurrentRound({ datasetId }: { datasetId: number }) {
   const query = useSheet(datasetId);
+  // The error is cleared during each new attempt, and a code must not flicker meanwhile.
+  const error = useLastKnown(query.error ?? undefined);
+  const closed = !query.data && whyClosed(error);
+  if (closed) {
+    return (
+      <div className="editor">
+        <main className="centred">
+          <Notice icon={Info} title={closed}>
+            <StudyCode key={closed} datasetId={datasetId} />
+            <p>If that changes, this page goes on by itself.</p>
+            <Link href={`/datasets/${datasetId}`} className="button">
+              Back to the study
+            </Link>
+          </Notice>
+        </main>
+      </div>
+    );
+  }
   return (
     <Loaded query={query}>
       {(sheet) => <Round key={query.dataUpdatedAt} datasetId={datasetId} sheet={sheet} />}
@@ -51,9 +86,12 @@ function EndOfRound({ datasetId, sheet }: { datasetId: number; sheet: Sheet }) {
   const { number = sheet.round, shapes_left = 0 } = useRoundProgress(datasetId).data ?? {};
   const [hasShapes, isOver] = [sheet.lines.length > 0, number > sheet.round];
   return (
-    <Notice icon={CircleCheck} title={hasShapes ? "This round is done" : "No shapes yet"}>
+    <Notice
+      icon={CircleCheck}
+      title={hasShapes ? "This round is done" : "Nothing to pick just now"}
+    >
       {hasShapes && <p>Thank you.{!isOver && " You can change a pick until the round ends."}</p>}
-      <Completion of={useCompletion(datasetId).data} />
+      <StudyCode datasetId={datasetId} />
       <div className="stack" aria-live="polite">
         {(isOver || shapes_left > 0) && (
           <>
@@ -90,7 +128,7 @@ function Round({ datasetId, sheet }: { datasetId: number; sheet: Sheet }) {
     retryDelay: 1500,
     onSuccess: () => answers.markSent(),
     onError(error) {
-      toasts.show(error.message);
+      if (!whyClosed(error)) toasts.show(error.message);
       if (hasStatus(error, 409) || hasStatus(error, 404)) reopenSheet(datasetId);
     },
   });
@@ -128,6 +166,11 @@ function Round({ datasetId, sheet }: { datasetId: number; sheet: Sheet }) {
           {done} done · {lines.length - done} left
         </span>
       </header>
+      {sheet.completion && target !== undefined && (
+        <p className="has-code">
+          You have a completion code already. <Link href={`/datasets/${datasetId}`}>See it</Link>
+        </p>
+      )}
       {target === undefined ? (
         <main className="centred">
           <EndOfRound datasetId={datasetId} sheet={sheet} />

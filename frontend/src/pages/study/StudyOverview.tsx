@@ -14,11 +14,14 @@ import { Loaded } from "../../ui/Loaded";
 import { Gallery } from "../dataset/Gallery";
 import { UnconfirmedUploads, Uploads } from "../importing/Uploads";
 import { Report } from "./Report";
+import { StudyCode } from "./StudyCode";
 
-export function TakePart({ id, children }: { id: number; children?: ReactNode }) {
+export function TakePart({ dataset, children }: { dataset: DatasetView; children?: ReactNode }) {
+  const { id, role } = dataset;
   return (
     <>
       <p className="muted">A study: for each shape, pick the best of six skeletons.</p>
+      {role === "annotator" && <StudyCode datasetId={id} hasTitle />}
       <div className="row">
         <Link href={`/datasets/${id}/pick`} className="button primary">
           <ListChecks aria-hidden /> Take part
@@ -33,7 +36,7 @@ export function StudyOverview({ dataset }: { dataset: DatasetView }) {
   if (dataset.role !== "annotator") return <FullOverview dataset={dataset} />;
   return (
     <section className="card">
-      <TakePart id={dataset.id} />
+      <TakePart dataset={dataset} />
       {dataset.guidelines?.trim() && (
         <Guidelines datasetId={dataset.id} text={dataset.guidelines} />
       )}
