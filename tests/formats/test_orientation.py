@@ -73,6 +73,19 @@ def test_a_square_one_is_asked_and_a_mask_with_a_tag_follows_that():
     assert read(photograph(3) | tagged).shapes() == [upright(STORED, 3).tolist()]
 
 
+@pytest.mark.parametrize("pages", [1, 2])
+def test_it_is_asked_for_a_stack_of_photographs(pages):
+    photo, mask = noise((60, 40)), Image.fromarray(STORED)
+    files = {
+        "a.tif": saved(photo, "TIFF", exif=exif(3), save_all=True, append_images=[photo]),
+        "a_mask.tif": saved(mask, "TIFF", save_all=True, append_images=[mask] * (pages - 1)),
+    }
+    assert read(files).offers == OFFERS
+    for offer, right in zip(OFFERS, (STORED, upright(STORED, 3)), strict=True):
+        found = read(files, **offer).targets.values()
+        assert [target.shape.tolist() for (target,) in found] == [right.tolist()] * pages
+
+
 def test_labelme_is_known_to_show_it_upright():
     shape = {"label": "a", "points": [[2, 2], [20, 2], [2, 20]], "shape_type": "polygon"}
     document = {"shapes": [shape], "imagePath": "a.jpg", "imageWidth": 60, "imageHeight": 40}

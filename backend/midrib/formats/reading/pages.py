@@ -16,6 +16,7 @@ from midrib.errors import InputError
 from midrib.formats.pictures import (
     encode_png,
     explaining_damage,
+    is_turned,
     open_header,
     open_picture,
     upright,
@@ -49,6 +50,11 @@ def pages_of(data: bytes, variable: str = "") -> list[Page]:
         count = 1 if picture.format == "MPO" else getattr(picture, "n_frames", 1)
     check_page_count(count)
     return [partial(_frame, picture, i) for i in range(count)] if count > 1 else [lambda: data]
+
+
+def is_turned_frame(page: Page, data: bytes) -> bool:
+    """Whether the tag of `data` has turned this page of it, which then has no tag to show that."""
+    return isinstance(page, partial) and page.func is _frame and is_turned(data)
 
 
 def size_of(data: bytes) -> tuple[int, int]:

@@ -12,11 +12,12 @@ from midrib.formats.reading.matlab import SKELETONS, skeleton_gt
 from midrib.formats.reading.options import Options
 from midrib.formats.reading.orientation import (
     ORIENTATION,
+    decided,
     turn_needed,
     turned_mask,
     with_orientation,
 )
-from midrib.formats.reading.pages import Page, pages_of
+from midrib.formats.reading.pages import Page, is_turned_frame, pages_of
 from midrib.formats.reading.samples import (
     Files,
     RawTarget,
@@ -41,6 +42,7 @@ def unpack(files: Files, options: Options, notes: list[str]) -> list[Callable[[]
     for role in files.keys() - plain.keys() - paged.keys():
         paged[role] = _annotation_pages(role, files[role], options.variable)
     count = len(paged["picture"])
+    turned = {role for role, pages in paged.items() if is_turned_frame(pages[0], files[role])}
     if (
         count > 1
         and len(files) > 1
@@ -68,7 +70,14 @@ def unpack(files: Files, options: Options, notes: list[str]) -> list[Callable[[]
     def page(index: int) -> Files:
         one = {role: pages[index]() for role, pages in paged.items()} | plain
         # LabelMe, CVAT and YOLO work on the upright photograph. COCO's reader has asked already.
-        return with_orientation(one, options, is_upright="outlines" in one)
+        is_upright = "outlines" in one
+        if turned != {"picture"}:
+            return with_orientation(one, options, is_upright=is_upright)
+        # Only the stack itself still has the tag.
+        tagged = with_orientation(
+            one | {"picture": files["picture"]}, options, is_upright=is_upright
+        )
+        return decided(tagged, lambda _: False) | {"picture": one["picture"]}
 
     return [partial(page, index) for index in range(count)]
 

@@ -6,7 +6,7 @@ export const PIXEL_SIZE = {
   step: "any",
   min: 1e-9,
   required: false,
-  help: "The side of one pixel. If it is empty, lengths are in pixels.",
+  help: "The side of one pixel. If it is empty, lengths are in pixels. An item that has its own, such as one from a GT folder, keeps that.",
 };
 
 export const UNIT = { label: "Unit", maxLength: 16, help: "Such as mm or µm." };
