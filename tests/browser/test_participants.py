@@ -66,7 +66,7 @@ def test_a_participant_gets_in_despite_a_lost_answer_and_keeps_their_code(visit,
     assert figure["x"] + figure["width"] < 360
 
 
-def test_a_studys_code_outlasts_a_failed_read_a_pause_and_the_next_round(visit, server):
+def test_a_studys_code_outlasts_a_failed_read_a_pause_the_next_round_and_deletion(visit, server):
     study = server.admin().with_dataset(stars(1), is_study=True)
     link = study.ok("POST", "~/invites", {"completion_code": "C0DE"})["url"]
     page = visit(f"{link}?participant=E5F6", device=PHONE)
@@ -87,4 +87,10 @@ def test_a_studys_code_outlasts_a_failed_read_a_pause_and_the_next_round(visit, 
     study.ok("PATCH", "~", {"is_paused": False})
     page.clock.fast_forward(5000)
     page.get_by_role("link", name="See it").tap()
+    expect(code).to_have_value("C0DE")
+
+    study.ok("DELETE", "~")
+    page.goto(link)
+    page.get_by_role("link", name="Go to your datasets").tap()
+    expect(page.get_by_text("This dataset has been deleted")).to_be_visible()
     expect(code).to_have_value("C0DE")

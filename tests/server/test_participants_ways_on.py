@@ -35,3 +35,26 @@ def test_someone_who_failed_and_was_replaced_keeps_their_code_until_a_place_is_f
     replacement.ok("POST", "/me/erasure", {"votes": "delete"})
     failed.ok("POST", "~/training")
     assert (failed.next_task()["kind"], completion(failed)) == ("training", None)
+
+
+def test_a_code_can_be_read_after_a_removal_or_the_datasets_deletion(admin):
+    manager = admin.with_dataset(stars(1))
+    code = invite(manager, completion_code="C0DE")
+    finished, removed, idle = (manager.participate(code, name) for name in "abc")
+    people = finished, removed, idle, manager.invite("unpaid")
+
+    def codes():
+        listed = (person.ok("GET", "/me/closed-datasets") for person in people)
+        return [[(row["reason"], row["completion"]["code"]) for row in rows] for rows in listed]
+
+    finished.vote()
+    member = manager.member(removed.ok("GET", "/me")["username"])
+    manager.ok("DELETE", f"~/members/{member['id']}")
+    assert codes() == [[], [("removed", "EXCLUDED")], [], []]
+    manager.ok("DELETE", "~")
+    assert codes() == [
+        [("deleted", "C0DE")],
+        [("removed", "EXCLUDED")],
+        [("deleted", "NOTHINGLEFT")],
+        [],
+    ]

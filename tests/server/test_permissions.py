@@ -30,7 +30,7 @@ ANYONE = routes("""
 ANY_ACCOUNT = routes("""
     GET /me|datasets
     PUT /me/password
-    GET /me/data
+    GET /me/data|closed-datasets
     POST /me/erasure
     GET|POST /me/tokens
     DELETE /me/tokens/{token_id}

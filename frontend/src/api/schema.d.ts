@@ -802,6 +802,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/me/closed-datasets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Closed Datasets
+         * @description The caller's completion codes for datasets that they can no longer open.
+         */
+        get: operations["list_closed_datasets"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/invites/{code}": {
         parameters: {
             query?: never;
@@ -2760,6 +2780,22 @@ export interface components {
             removed: {
                 [key: string]: components["schemas"]["Named"];
             };
+        };
+        /**
+         * ClosedDataset
+         * @description One that a paid participant can no longer open.
+         */
+        ClosedDataset: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /**
+             * Reason
+             * @enum {string}
+             */
+            reason: "removed" | "deleted";
+            completion: components["schemas"]["Completion"];
         };
         /**
          * Completion
@@ -6772,6 +6808,7 @@ export type BaselineOffer = components['schemas']['BaselineOffer'];
 export type Card = components['schemas']['Card'];
 export type ChangeableSettings = components['schemas']['ChangeableSettings'];
 export type Changes = components['schemas']['Changes'];
+export type ClosedDataset = components['schemas']['ClosedDataset'];
 export type Completion = components['schemas']['Completion'];
 export type Credentials = components['schemas']['Credentials'];
 export type Credits = components['schemas']['Credits'];
@@ -8455,6 +8492,35 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ResetLink"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_closed_datasets: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClosedDataset"][];
                 };
             };
             /** @description An error */

@@ -9,10 +9,12 @@ import { Page } from "../ui/Page";
 import { Bin } from "./Bin";
 import { isTested, OwnWork } from "./dataset/OwnWork";
 import { ProgressBar } from "./dataset/ProgressCard";
+import { ClosedDatasets, useClosedDatasets } from "./people/ClosedDatasets";
 import { TakePart } from "./study/StudyOverview";
 
 export function Datasets() {
   const { can_create_datasets: mayCreate, is_admin: isAdmin } = useSignedIn().account;
+  const hasClosed = Boolean(useClosedDatasets().data?.length);
   const actions = (
     <>
       {isAdmin && (
@@ -42,7 +44,7 @@ export function Datasets() {
                 <DatasetCard key={dataset.id} dataset={dataset} />
               ))}
             </div>
-          ) : (
+          ) : hasClosed ? null : (
             <Notice icon={Shapes} title="No datasets yet">
               <p>
                 {mayCreate
@@ -53,6 +55,7 @@ export function Datasets() {
           )
         }
       </Loaded>
+      <ClosedDatasets />
       {mayCreate && <Bin />}
     </Page>
   );

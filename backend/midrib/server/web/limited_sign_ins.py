@@ -14,7 +14,13 @@ from midrib.server.work.identity import Identity, answered_before
 from midrib.server.work.refusals import ForbiddenError, UnauthorizedError
 
 # Each of these minds the limit itself.
-_OPEN_ROUTES = ("read_account", "sign_out", "list_datasets", "join_as_caller")
+_OPEN_ROUTES = (
+    "read_account",
+    "sign_out",
+    "list_datasets",
+    "list_closed_datasets",
+    "join_as_caller",
+)
 
 
 def check_limits(db: Session, user: Identity, request: Request | None) -> None:

@@ -29,6 +29,11 @@ def completion_for(terms: Invite | Member, outcome: ParticipantOutcome | None) -
     return Completion(code=DEFAULT_CODES[outcome], url=None)
 
 
+def outcome_when_shut_out(member: Member) -> ParticipantOutcome:
+    """Of someone who was removed, or whose dataset was deleted."""
+    return member.outcome or ("excluded" if member.removed_at else "nothing_left")
+
+
 def code_sentence(terms: Invite | Member, outcome: ParticipantOutcome | None) -> str:
     """To end a refusal with, since no page is left to show the code."""
     completion = completion_for(terms, outcome)

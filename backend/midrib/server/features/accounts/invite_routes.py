@@ -4,6 +4,7 @@ from sqlalchemy import delete
 from midrib.server.features.accounts import invites, participants
 from midrib.server.features.accounts.schemas import (
     Acceptance,
+    ClosedDataset,
     InviteLink,
     InviteSummary,
     InviteView,
@@ -61,6 +62,13 @@ def create_return_link(
             db, managed_dataset(db, user, dataset_id), member_id, user.id
         )
     return ResetLink(url=f"{public_url(request)}/sign-in#{secret}")
+
+
+@router.get("/me/closed-datasets")
+def list_closed_datasets(caller: Caller) -> list[ClosedDataset]:
+    """The caller's completion codes for datasets that they can no longer open."""
+    with caller.reading() as (db, user):
+        return participants.closed_datasets(db, user)
 
 
 @router.get("/invites/{code}")

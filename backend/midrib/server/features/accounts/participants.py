@@ -7,12 +7,13 @@ from sqlalchemy.orm import Session
 
 from midrib.server.features.accounts import actions as accounts
 from midrib.server.features.accounts import invites
-from midrib.server.features.accounts.schemas import Joining, Participation
+from midrib.server.features.accounts.schemas import ClosedDataset, Joining, Participation
 from midrib.server.site import Site
 from midrib.server.store.database import locking, now
 from midrib.server.store.tables import Dataset, Invite, Member, Token, User
 from midrib.server.work import places
-from midrib.server.work.identity import digest_of, username_key
+from midrib.server.work.completion_codes import completion_for, outcome_when_shut_out
+from midrib.server.work.identity import Identity, digest_of, username_key
 from midrib.server.work.refusals import ConflictError, NotFoundError
 from midrib.server.work.workload import record_outcome_of
 
@@ -55,6 +56,23 @@ def return_token(db: Session, dataset: Dataset, member_id: int, maker_id: int) -
         raise ConflictError("That account is more than a participant's here. Ask an admin.")
     limit = dataset.id if len(seats) > 1 else None
     return accounts.issue_token(db, user, "link", created_by=maker_id, dataset_id=limit)
+
+
+def closed_datasets(db: Session, user: Identity) -> list[ClosedDataset]:
+    found = select(Member, Dataset).join(Dataset).where(Member.user_id == user.id)
+    found = found.where(Member.removed_at.is_not(None) | Dataset.deleted_at.is_not(None))
+    found = found.where(Member.role == "annotator", ~Dataset.is_purged)
+    return [
+        ClosedDataset(
+            id=dataset.id,
+            name=dataset.name,
+            reason="removed" if member.removed_at else "deleted",
+            completion=completion,
+        )
+        for member, dataset in db.execute(found.order_by(Dataset.id.desc()))
+        if user.only_dataset in (None, dataset.id)
+        and (completion := completion_for(member, outcome_when_shut_out(member)))
+    ]
 
 
 def _repeat_start(db: Session, start_secret: str) -> str | None:

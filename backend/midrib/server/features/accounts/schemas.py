@@ -144,3 +144,12 @@ class Participation(Agreement):
 
 class Joining(Agreement):
     participant: Name | None = Field(default=None, description="If a platform sent them.")
+
+
+class ClosedDataset(Schema):
+    """One that a paid participant can no longer open."""
+
+    id: int
+    name: str
+    reason: Literal["removed", "deleted"]
+    completion: Completion

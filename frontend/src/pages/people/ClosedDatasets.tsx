@@ -1,0 +1,37 @@
+import { useQuery } from "@tanstack/react-query";
+import { api, bodyOf } from "../../api/client";
+import { Loaded } from "../../ui/Loaded";
+import { Completion } from "./Completion";
+
+const REASONS = {
+  removed: "A manager has removed you from this dataset.",
+  deleted: "This dataset has been deleted.",
+};
+
+export function useClosedDatasets() {
+  const queryFn = () => bodyOf(api.GET("/api/v1/me/closed-datasets"));
+  return useQuery({ queryKey: ["closed datasets"], queryFn });
+}
+
+/** A paid participant's codes for the datasets that they can no longer open. */
+export function ClosedDatasets() {
+  const query = useClosedDatasets();
+  if (query.isPending) return null;
+  return (
+    <Loaded query={query}>
+      {(datasets) =>
+        datasets.length > 0 && (
+          <div className="cards">
+            {datasets.map(({ id, name, reason, completion }) => (
+              <section key={id} className="card">
+                <h2>{name}</h2>
+                <p className="muted">{REASONS[reason]}</p>
+                <Completion of={completion} />
+              </section>
+            ))}
+          </div>
+        )
+      }
+    </Loaded>
+  );
+}
