@@ -1,7 +1,7 @@
 """Has an earlier commit write a backup, and what it exports from it.
 
 The database is version 2 in e3a49a6, 3 in 942e455, and 4 in 487836a. Versions 5, which has a packed
-axis, 6 and 7 are from the commits that added their backups. OLD is a clone of one of them:
+axis, 6, 7 and 14 are from the commits that added their backups. OLD is a clone of one of them:
 
     PYTHONPATH=OLD:OLD/backend:OLD/workers python tests/released/make_later.py VERSION
 
@@ -82,6 +82,7 @@ def curation_story(admin):
     curation = manager.curate("label", label="star")
     manager.report("~/duplicates")
     release, _ = manager.release("1", licence="CC0-1.0", authors=[{"name": "Midrib's tests"}])
+    release = manager.ok("GET", f"/releases/{release['id']}")  # it has been downloaded since
     own = {"dataset": manager.dataset, "participant": participant.token}
     return own | {"curation": curation, "release": release}
 

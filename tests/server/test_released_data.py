@@ -270,7 +270,7 @@ def test_a_release_is_built_from_a_snapshot_of_version_1(site, manager, voters):
     assert (row["endpoints"], row["votes"], row["hints"]) == ("3", "3", "2")
 
 
-@pytest.mark.parametrize("version", [2, 3, 4, 5, 6, 7])
+@pytest.mark.parametrize("version", [2, 3, 4, 5, 6, 7, 14])
 def test_a_backup_of_a_later_version_opens_whole(database_url, tmp_path, version):
     old = json.loads((FOLDER / f"answers-{version}.json").read_text())
     with closing(Site(Settings(data_dir=tmp_path, database_url=database_url))) as site:

@@ -1,11 +1,14 @@
 """A store of files belongs to one database, and no other can sweep it."""
 
+import json
 import shutil
 import sqlite3
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
+from sqlalchemy import update
 
 from midrib.errors import InputError
 from midrib.server.features.accounts.actions import ensure_admin
@@ -18,6 +21,7 @@ from midrib.server.store.migrate import migrate
 from midrib.server.store.ownership import ForeignStoreError, claim_if_free, keep_claim
 from midrib.server.store.storage import Storage
 from midrib.server.store.sweeping import sweep
+from midrib.server.store.tables import StoreClaim
 from tests.support.databases import new_database, postgres_server_url
 from tests.support.shapes import stars
 from tests.support.sites import run_all_jobs, serving_in_process
@@ -143,3 +147,16 @@ def test_a_data_folder_can_be_moved_as_a_whole(tmp_path):
     with closing(Site(Settings(data_dir=tmp_path / "new"))) as site:
         sweep(site.database, site.storage)
         assert stored(site) == set()
+
+
+def test_a_claim_of_version_1_is_honoured(tmp_path):
+    stored_claim = (Path(__file__).parents[1] / "released/owner-1.json").read_bytes()
+    keys = {name: json.loads(stored_claim)[name] for name in ("site", "token")}
+    with closing(Site(Settings(data_dir=tmp_path))) as site:
+        migrate(site.database)
+        site.storage.write_record("owner.json", stored_claim)
+        with pytest.raises(ForeignStoreError):
+            keep_claim(site.database, site.storage)
+        with site.write() as db:
+            db.execute(update(StoreClaim).values(keys))
+        keep_claim(site.database, site.storage)

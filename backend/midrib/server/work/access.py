@@ -17,7 +17,7 @@ from midrib.server.store.tables import (
     TrainingState,
     User,
 )
-from midrib.server.work.completion_codes import code_sentence
+from midrib.server.work.completion_codes import code_sentence, outcome_when_shut_out
 from midrib.server.work.identity import Identity
 from midrib.server.work.refusals import ForbiddenError, NotFoundError
 
@@ -145,10 +145,10 @@ def why_shut_out(db: Session, user: Identity, dataset_id: int | None) -> NotFoun
     dataset = db.get(Dataset, dataset_id) if dataset_id else None
     member = member_of(db, dataset.id, user.id) if dataset else None
     if member and member.removed_at and not user.is_admin:
-        code = code_sentence(member, member.outcome or "excluded")
+        code = code_sentence(member, outcome_when_shut_out(member))
         return NotFoundError(f"A manager has removed you from this dataset.{code}", "removed")
     if dataset and dataset.deleted_at and not dataset.is_purged and (member or user.is_admin):
-        code = code_sentence(member, member.outcome or "nothing_left") if member else ""
+        code = code_sentence(member, outcome_when_shut_out(member)) if member else ""
         return NotFoundError(
             f"This dataset has been deleted. A manager can restore it.{code}", "deleted"
         )
