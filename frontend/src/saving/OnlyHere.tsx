@@ -3,7 +3,6 @@
 import type { TaskView, VersionedAnswer } from "../api/schema";
 import { LABEL_COLOURS } from "../editor/canvas/palette";
 import { type Markup, markupOf, numberOf } from "../editor/model/markup";
-import { plural } from "../ui/format";
 
 interface Props {
   task: TaskView;
@@ -12,28 +11,26 @@ interface Props {
 }
 
 export function OnlyHere({ task, answer, other }: Props) {
-  function countOnlyHere(idsOf: (markup: Markup) => number[]): number {
-    const counts = answer?.targets?.map((target) => {
+  const hasOnlyHere = (idsOf: (markup: Markup) => number[]) =>
+    answer?.targets?.some((target) => {
       const compared = other?.targets?.find(({ id }) => id === target.id) ?? target;
       const shared = new Set(idsOf(markupOf(compared)));
-      return idsOf(markupOf(target)).filter((id) => !shared.has(id)).length;
+      return idsOf(markupOf(target)).some((id) => !shared.has(id));
     });
-    return counts?.reduce((sum, count) => sum + count, 0) ?? 0;
-  }
   const marks = Object.entries({
-    cut: countOnlyHere(({ cuts }) => cuts),
-    crossing: countOnlyHere(({ crossings }) => crossings.map(numberOf)),
-    root: countOnlyHere(({ roots }) => roots),
-  }).filter(([, count]) => count);
+    cuts: hasOnlyHere(({ cuts }) => cuts),
+    crossings: hasOnlyHere(({ crossings }) => crossings.map(numberOf)),
+    roots: hasOnlyHere(({ roots }) => roots),
+  }).filter(([, isOnlyHere]) => isOnlyHere);
   const labels = task.labels.filter((name) =>
-    countOnlyHere((markup) => new Map(Object.entries(markup.labels)).get(name) ?? []),
+    hasOnlyHere((markup) => new Map(Object.entries(markup.labels)).get(name) ?? []),
   );
   if (!marks.length && !labels.length) return null;
   return (
     <small className="only-here">
       Only here:
-      {marks.map(([name, count]) => (
-        <span key={name}> {plural(count, name)}</span>
+      {marks.map(([name]) => (
+        <span key={name}> {name}</span>
       ))}
       {labels.map((name) => (
         <span key={name}>
