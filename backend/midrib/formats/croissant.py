@@ -55,7 +55,7 @@ def encode_croissant(card: Card, manifest: Manifest, tables: Mapping[str, str]) 
         for name, (end, kind, text) in _FOLDERS.items()
     ]
     rows = {"name": TARGET_COLUMNS["name"]} | {
-        own: ("ImageObject", f"Its {own}.") for own in PICTURES
+        column: ("ImageObject", f"Its {column}.") for column in PICTURES
     }
     document = {
         "@context": _CONTEXT,

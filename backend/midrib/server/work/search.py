@@ -41,7 +41,7 @@ class Found(NamedTuple):
 
 def piles_of(db: Session, seat: Seat) -> list[Pile]:
     """What has been put first, and within that and the rest, what was given to the person."""
-    teams = [own.team for own in totals_by_team(db, seat.dataset_id, seat.all_teams) if own.offered]
+    teams = [row.team for row in totals_by_team(db, seat.dataset_id, seat.all_teams) if row.offered]
     firsts = (True, False) if seat.puts_some_first else (False,)
     return [Pile(team, is_first) for is_first in firsts for team in (*sorted(teams), 0)]
 
