@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from midrib.errors import InputError
 from midrib.server.site import Site
-from midrib.server.store.tables import Dataset
+from midrib.server.work.access import lock_dataset
 from midrib.server.work.dataset_settings import MOST_LABELS
 from midrib_workers.shaping import Shaped
 
@@ -15,7 +15,7 @@ def with_listed_labels(site: Site, dataset_id: int, shapes: list[Shaped]) -> lis
     if not used:
         return shapes
     with site.write() as db:
-        dataset = db.get_one(Dataset, dataset_id, with_for_update={"key_share": True})
+        dataset = lock_dataset(db, dataset_id)
         listed = {label.casefold(): label for label in dataset.labels}
         for label in sorted(used):
             listed.setdefault(label.casefold(), label)

@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import type { ComponentProps } from "react";
 import { hasStatus } from "../api/errors";
 import { refreshAll } from "../api/queries";
+import { firstClick } from "./firstClick";
 import { toasts } from "./Toasts";
 
 /** Runs a request, reads every query again, and shows a refusal as a toast. */
@@ -30,8 +31,7 @@ export function ActionButton({
       className="button"
       {...button}
       disabled={disabled || isPending}
-      // By the second half of a double click, another button may have moved into this place.
-      onClick={({ detail }) => detail < 2 && mutate(act)}
+      onClick={firstClick(() => mutate(act))}
     />
   );
 }

@@ -10,6 +10,7 @@ from midrib.formats.standard import Profile
 from midrib.server.features.standards.schemas import StoredFit
 from midrib.server.jobs.kinds import Subject
 from midrib.server.store.tables import Dataset, Decision, Item, Target
+from midrib.server.work.access import lock_dataset
 from midrib.server.work.openings import DECISIONS_NEEDED, default_opening
 from midrib_workers.running import Handler, Run
 
@@ -51,7 +52,7 @@ def fit_standard(job: Run[Subject]) -> None:
         default_endpoints=fmean(len(own.default) for own in examples),
     )
     with site.write() as db:
-        dataset = db.get_one(Dataset, dataset_id, with_for_update={"key_share": True})
+        dataset = lock_dataset(db, dataset_id)
         # Else whatever changed the default has a job of its own.
         if (dataset.extra_tips, dataset.given_standard) == (seen.extra_tips, seen.given_standard):
             dataset.fit = fit.model_dump()

@@ -14,8 +14,9 @@ from midrib.formats.reading.placing import Content
 from midrib.formats.scale import read_scale
 from midrib.server.jobs.kinds import Subject
 from midrib.server.site import Site
-from midrib.server.store.tables import Dataset, Item, Upload
+from midrib.server.store.tables import Item, Upload
 from midrib.server.work import life
+from midrib.server.work.access import lock_dataset
 from midrib.server.work.labels import relabel_targets
 from midrib_workers.running import Handler, Run
 from midrib_workers.uploads import Opened, opened, other_items
@@ -73,7 +74,7 @@ class _Import:
     def add(self, drafts: dict[str, Item]) -> None:
         with self._site.write() as db:
             # Two uploads take turns here, so that they cannot both add one name.
-            if db.get_one(Dataset, self._dataset.id, with_for_update={"key_share": True}).is_purged:
+            if lock_dataset(db, self._dataset.id).is_purged:
                 raise CancelledError
             own = select(Item).filter_by(dataset_id=self._dataset.id)
             keys = [draft.name_key for draft in drafts.values()]

@@ -16,9 +16,10 @@ from midrib.formats.network_record import NetworkRecord
 from midrib.formats.scale import Scale
 from midrib.server.features.publishing.snapshots import Snapshot, SnapshotItem
 from midrib.server.site import Site
-from midrib.server.store.tables import Item, Release, Submission
+from midrib.server.store.tables import Release, Submission
 from midrib.server.work.ruling import rule_on
 from midrib_workers.integrating import read_evidence
+from midrib_workers.publishing.attempts import existing_items
 from midrib_workers.publishing.drawing import PAGE, Decided, drawn, kept_drawings
 
 _SHOW_THE_PICTURE = {"image", "object", "thumb", "parquet"}
@@ -94,7 +95,7 @@ class EarlierRelease:
         if item is None or (basis := rule_on(item.case, None).basis) is None:
             return None
         with self._site.read() as db:
-            if db.scalar(select(Item.id).filter_by(id=item.id)) is None:
+            if not existing_items(db, [item.id]):
                 return None
             found = select(Submission.id).where(Submission.id.in_(basis.votes))
             votes = tuple(db.scalars(found.order_by(Submission.id)))

@@ -15,13 +15,14 @@ from midrib.formats.parts import basic_files
 from midrib.formats.pictures import decode_mask
 from midrib.server.features.publishing.snapshots import Snapshot, SnapshotItem, labels_of
 from midrib.server.site import Site
-from midrib.server.store.tables import Drawing, Item, Submission
+from midrib.server.store.tables import Drawing, Submission
 from midrib.server.work import life
 from midrib.server.work.ruling import Basis, rule_on, votes_to_compare
 from midrib.skeleton.arrays import Mask
 from midrib.skeleton.network.measured import Measured
 from midrib.skeleton.network.measuring import measure_network
 from midrib_workers.integrating import Evidence, Outcome, TargetVotes, read_evidence
+from midrib_workers.publishing.attempts import existing_items
 
 PAGE = 100
 
@@ -117,7 +118,7 @@ def _keep(site: Site, drawings: Sequence[tuple[Basis, dict[str, Any]]]) -> None:
     vote_ids = [vote for basis, _ in drawings for vote in basis.votes]
     with site.write() as db:
         life.lock(db, item_ids)
-        items = set(db.scalars(select(Item.id).where(Item.id.in_(item_ids))))
+        items = existing_items(db, item_ids)
         votes = set(db.scalars(select(Submission.id).where(Submission.id.in_(vote_ids))))
         rows = [
             row

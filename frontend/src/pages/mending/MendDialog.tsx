@@ -16,6 +16,7 @@ import type { ScreenPoint } from "../../editor/model/points";
 import { Surface, usePicture } from "../../editor/panels/Canvas";
 import { Dialog } from "../../ui/Dialog";
 import { Select } from "../../ui/Form";
+import { firstClick } from "../../ui/firstClick";
 import { plural } from "../../ui/format";
 import { useTheme } from "../../ui/theme";
 import { useObserved } from "../../ui/useObserved";
@@ -176,7 +177,7 @@ function Mending({ item, target, onDone }: { item: ItemView; target: TargetView;
             type="button"
             className="button primary"
             disabled={mend.isPending}
-            onClick={({ detail }) => detail < 2 && mend.mutate()}
+            onClick={firstClick(() => mend.mutate())}
           >
             Mend it
           </button>

@@ -6,6 +6,7 @@ import { Geometry } from "../../editor/model/geometry";
 import type { Choice } from "../../editor/model/markup";
 import { markupPaths, skeletonPath } from "../../editor/model/paths";
 import { Dialog } from "../../ui/Dialog";
+import { firstClick } from "../../ui/firstClick";
 import { plural } from "../../ui/format";
 import { SketchPicture } from "../../ui/SketchPicture";
 import { Marks } from "./TargetVotes";
@@ -61,13 +62,13 @@ export function ClashDialog({ item, labels, mine, onUseMine, onLeave, onClose }:
         </label>
       )}
       <div className="row end wrap">
-        <button type="button" className="button" onClick={({ detail }) => detail < 2 && onLeave()}>
+        <button type="button" className="button" onClick={firstClick(onLeave)}>
           Leave it as it is
         </button>
         <button
           type="button"
           className="button primary"
-          onClick={({ detail }) => detail < 2 && onUseMine({ ...mine, is_gold: isGold })}
+          onClick={firstClick(() => onUseMine({ ...mine, is_gold: isGold }))}
         >
           Use mine
         </button>

@@ -10,6 +10,7 @@ import { keyName } from "../../editor/keyboard";
 import { useSignedIn } from "../../saving/SignedIn";
 import { useAction } from "../../ui/ActionButton";
 import { ConfirmDialog } from "../../ui/ConfirmDialog";
+import { firstClick } from "../../ui/firstClick";
 import { formatShare, plural } from "../../ui/format";
 import { useSettling } from "../../ui/settling";
 import { useKeys } from "../../ui/useKeys";
@@ -116,7 +117,7 @@ export function ItemReview({ item, dataset, onSettled }: Props) {
             type="button"
             className={action.key === "Enter" ? "button primary" : "button"}
             // The second half of a double click would act on the next item, unseen.
-            onClick={({ detail }) => detail < 2 && run(action)}
+            onClick={firstClick(() => run(action))}
           >
             <action.icon aria-hidden /> {action.label} <kbd aria-hidden>{keyName(action.key)}</kbd>
           </button>

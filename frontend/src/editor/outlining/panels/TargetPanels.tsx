@@ -3,13 +3,9 @@ import { Check, Plus, Trash2, X } from "lucide-react";
 import { retryProposals } from "../../../api/outlining";
 import { RANGES } from "../../../api/ranges";
 import type { Assistance } from "../../../api/schema";
+import { firstClick } from "../../../ui/firstClick";
 import { CommandButton, Key, useControls } from "../../panels/CommandButton";
 import { COMMANDS, type OutlineControls } from "../commands";
-
-/** The second half of a double click would land on the row that has moved up. */
-function firstClick(act: () => void) {
-  return ({ detail }: { detail: number }) => detail < 2 && act();
-}
 
 export function SentBackPanel({ reasons }: { reasons: string[] }) {
   if (!reasons.length) return null;
