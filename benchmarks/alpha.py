@@ -8,9 +8,9 @@ from typing import Any
 
 import typer
 
-from midrib.formats.axis_conversion import from_stored
-from midrib.formats.stored_axis import StoredAxis
-from midrib.skeleton.tree import Tree
+from midrib.formats.stored.axis import StoredAxis
+from midrib.formats.stored.axis_conversion import from_stored
+from midrib.skeleton.axis.tree import Tree
 from tests.support.people import rung
 from tests.support.servers import serving
 from tests.support.simulation import answer_by_length

@@ -19,12 +19,12 @@ import typer
 from sqlalchemy import select, text
 from sqlalchemy.orm import Session
 
+from midrib.server.core.items import counters, lifecycle
+from midrib.server.core.items.histograms import WIDTHS
 from midrib.server.settings import Settings
 from midrib.server.site import Site
 from midrib.server.store.database import Table, now
 from midrib.server.store.tables import Tally
-from midrib.server.work import life, tallies
-from midrib.server.work.histograms import WIDTHS
 from tests.support.databases import new_database
 from tests.support.people import answer
 from tests.support.servers import serving
@@ -86,7 +86,7 @@ def add_items(db: Session) -> None:
         ),
         lot="n * 7919 % 100003",
     )
-    tallies.append(db, 1, {"preparing": _ITEMS - 1})
+    counters.append(db, 1, {"preparing": _ITEMS - 1})
     copy_rows(db, "targets", numbers, id="n", item_id="n")
     copy_rows(db, "decisions", f"{numbers} WHERE n <= {_FINAL}", id="n", target_id="n")
     is_cast = f"n <= {_FINAL} OR vote = 1 AND n <= {_FINAL + _AHEAD}"
@@ -107,9 +107,9 @@ def add_items(db: Session) -> None:
 def enlarge(site: Site) -> None:
     with site.write() as db:
         add_items(db)
-        rest: life.Sweep | None = life.Sweep(id=1)
+        rest: lifecycle.Sweep | None = lifecycle.Sweep(id=1)
         while rest:
-            rest = life.sweep(db, rest)
+            rest = lifecycle.sweep(db, rest)
         changes = db.scalars(select(Tally).order_by(Tally.id.desc())).all()
         for age, change in enumerate(changes):
             change.created_at = now() - timedelta(days=_DAYS * age / len(changes))
@@ -178,7 +178,7 @@ def report_change(manager: Any, volunteers: list[Any], votes_needed: int) -> Non
     start = time.perf_counter()
     with volunteering(volunteers) as times:
         changing, _ = timed(partial(manager.ok, "PATCH", "~", {"votes_needed": votes_needed}))
-        while manager.ok("GET", "~/progress")["deciding"] > life.CHUNK / 10:
+        while manager.ok("GET", "~/progress")["deciding"] > lifecycle.CHUNK / 10:
             time.sleep(0.2)
     print(
         f"votes_needed = {votes_needed} was answered in {changing:.0f} ms, and had reached every "

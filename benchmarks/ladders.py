@@ -10,13 +10,13 @@ from tempfile import TemporaryDirectory
 import typer
 
 from benchmarks.shapes import read_folder
+from midrib.server.core.items.geometry.build_targets import Shaped, make_target
 from midrib.server.settings import Settings
 from midrib.server.site import Site
-from midrib.skeleton.analysis import analyse
-from midrib.skeleton.cleaning import clean_shape
-from midrib.skeleton.methods import METHODS
+from midrib.skeleton.pruning.analysis import analyse
+from midrib.skeleton.pruning.methods import METHODS
+from midrib.skeleton.shapes.cleaning import clean_shape
 from midrib.skeleton.warmup import compile_kernels
-from midrib_workers.shaping import Shaped, make_target
 
 
 @contextmanager

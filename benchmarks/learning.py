@@ -9,11 +9,11 @@ import typer
 
 from benchmarks.shapes import read_folder
 from midrib.fitting import Example, learn
-from midrib.formats.axis_conversion import profile_of
-from midrib.formats.standard import Standard
-from midrib.skeleton.analysis import analyse
+from midrib.formats.stored.axis_conversion import profile_of
+from midrib.formats.stored.standard import Standard
 from midrib.skeleton.choice import Choice
-from midrib.skeleton.integration import integrate
+from midrib.skeleton.pruning.analysis import analyse
+from midrib.skeleton.voting.integration import integrate
 from tests.support.simulation import answer_by_length
 
 _DECISIONS, _DRAWS, _VOTES = 50, 10, 3

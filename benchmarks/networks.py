@@ -12,19 +12,19 @@ from scipy.spatial import KDTree
 from skimage.morphology import skeletonize
 
 from midrib.choices import Structure
-from midrib.skeleton.analysis import analyse
 from midrib.skeleton.arrays import Floats, Mask
 from midrib.skeleton.automatic import best_tips
-from midrib.skeleton.axis import Axis
+from midrib.skeleton.axis.graph import Axis
 from midrib.skeleton.choice import Choice
-from midrib.skeleton.cleaning import clean_shape
 from midrib.skeleton.network.following import evenly_spaced, paths_along
-from midrib.skeleton.network.measured import Measured
-from midrib.skeleton.network.measuring import measure_network
+from midrib.skeleton.network.measure_network import measure_network
+from midrib.skeleton.network.measured_network import Measured
 from midrib.skeleton.network.routes import Routes
-from midrib.skeleton.network.suggesting import Suggestion, suggest
+from midrib.skeleton.network.suggestion import Suggestion, suggest
+from midrib.skeleton.network.traced_line import TracedStrand
 from midrib.skeleton.network.untangling import crossings_of
-from midrib.skeleton.traced import TracedStrand
+from midrib.skeleton.pruning.analysis import analyse
+from midrib.skeleton.shapes.cleaning import clean_shape
 
 WIDTHS = range(3, 16)
 _NEAR, _SHARE = 8, 0.9  # a strand is a root when this share of each is so many px from the other

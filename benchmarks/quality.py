@@ -10,7 +10,7 @@ import typer
 import midrib
 from benchmarks.shapes import read_folder
 from midrib.choices import Method
-from midrib.evaluation.pixels import match_pixels
+from midrib.evaluation.detection.pixel_matching import match_pixels
 from midrib.skeleton.arrays import Mask
 
 MOVES: dict[str, Callable[[Mask], Mask]] = {"turned": np.rot90, "mirrored": np.fliplr}

@@ -13,8 +13,8 @@ from skimage.data import horse
 
 import midrib
 from benchmarks.shapes import root
-from midrib.skeleton.analysis import analyse
 from midrib.skeleton.arrays import Mask
+from midrib.skeleton.pruning.analysis import analyse
 from midrib.skeleton.warmup import compile_kernels
 from midrib_workers.processes import SPAWN
 

@@ -14,15 +14,15 @@ from PIL import Image
 from pycocotools import mask as coco_mask
 from scipy import ndimage
 
-from midrib.formats.outlines import Prompt, Proposal
-from midrib.formats.path_hints import pairing_key, role_of
-from midrib.formats.pictures import open_photograph
-from midrib.formats.reading.masks import read_shape
-from midrib.formats.reading.targets import resized
-from midrib.formats.rle import Rle
+from midrib.formats.files.pictures import open_photograph
+from midrib.formats.files.rle import Rle
+from midrib.formats.importing.paths.hints import pairing_key, role_of
+from midrib.formats.importing.pixels.masks import read_shape
+from midrib.formats.importing.targets import resized
+from midrib.formats.stored.outlines import Prompt, Proposal
+from midrib.models.segmentation import device, model_cache
 from midrib.server.settings import ModelSettings
 from midrib.skeleton.arrays import Mask
-from midrib_workers.models import device, loaded
 from tests.support.servers import serving, wait_until
 
 _CORRECTIONS = 2
@@ -46,7 +46,7 @@ def read_horses(folder: Path) -> dict[Path, Mask]:
 
 def propose(paths: list[Path]) -> Iterator[list[Proposal]]:
     settings = ModelSettings()
-    proposer = loaded.proposer(settings.proposal_model, settings.sam_model)
+    proposer = model_cache.proposer(settings.proposal_model, settings.sam_model)
     start = time.perf_counter()
     for first in range(0, len(paths), device.BATCH):
         batch = paths[first : first + device.BATCH]

@@ -10,9 +10,9 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import KDTree
 
-from midrib.formats.reading.masks import read_shape
+from midrib.formats.importing.pixels.masks import read_shape
 from midrib.skeleton.arrays import Floats, Mask
-from midrib.skeleton.cleaning import clean_shape
+from midrib.skeleton.shapes.cleaning import clean_shape
 
 
 def read_folder(folder: Path) -> list[Mask]:

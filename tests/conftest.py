@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from midrib.models import segmentation
 from midrib.server.settings import ModelSettings
-from midrib_workers import models
 from tests.support.databases import new_database, postgres_server_url
 from tests.support.services import redis_server
 
@@ -64,7 +64,7 @@ def outside_tools():
 
 @pytest.fixture(scope="session")
 def torch():
-    if not models.are_installed():
+    if not segmentation.are_installed():
         pytest.skip("the extra `models` is not installed")
     return importlib.import_module("torch")
 

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from midrib.fitting import Example, learn
-from midrib.formats.axis_conversion import profile_of
-from midrib.skeleton.analysis import analyse
+from midrib.formats.stored.axis_conversion import profile_of
 from midrib.skeleton.pixels import Skeleton
+from midrib.skeleton.pruning.analysis import analyse
 from tests.support.shapes import blobs, burr, disc, key, rough
 from tests.support.simulation import answer_by_length
 

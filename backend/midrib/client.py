@@ -12,7 +12,7 @@ from typing import IO, Any, Self
 import httpx
 
 from midrib.errors import ServerError
-from midrib.formats.walking import files_to_send
+from midrib.formats.files.listing import files_to_send
 
 _BATCH_FILES, _BATCH_BYTES = 100, 256 * 2**20
 _POLL_SECONDS = 0.3

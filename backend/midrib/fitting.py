@@ -8,7 +8,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from midrib.formats.standard import Profile, Standard, TipModel
+from midrib.formats.stored.standard import Profile, Standard, TipModel
 from midrib.skeleton.arrays import Floats, Mask
 
 _FOLDS = 5

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from midrib.errors import InputError
-from midrib.formats.gt_reading import GtFolder, GtItem, open_gt
-from midrib.formats.pictures import open_picture
-from midrib.formats.sources import Entry
+from midrib.formats.files.pictures import open_picture
+from midrib.formats.files.sources import Entry
+from midrib.formats.gt.reader import GtFolder, GtItem, open_gt
 
 try:
     import torch

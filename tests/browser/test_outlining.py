@@ -6,7 +6,7 @@ from PIL import Image
 from playwright.sync_api import expect
 from skimage import data
 
-from midrib.formats.rle import Rle
+from midrib.formats.files.rle import Rle
 from tests.support.browsing import DESKTOP, PHONE, EditorPage, enter_credentials, serious_faults
 from tests.support.phones import broken_controls, touch
 from tests.support.servers import serving, wait_until

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from midrib.formats.model_card import MODELS
-from midrib_workers import models
+from midrib.formats.stored.model_card import MODELS
+from midrib.models import segmentation
 from tests.support.detectors import QUICKLY, painted_stars
 from tests.support.shapes import files_in, png, saved, star, zipped
 
@@ -41,8 +41,8 @@ def set_splits(*splits):
 def test_each_network_learns_and_its_saved_copy_gives_the_same_map(
     backbone, gt, command, monkeypatch, model
 ):
-    from midrib.detectors import runs
-    from midrib.detectors.detector import Detector
+    from midrib.models.detectors import runs
+    from midrib.models.detectors.detector import Detector
 
     trained = []
     monkeypatch.setattr(runs, "Detector", lambda *own: trained.append(Detector(*own)) or trained[0])
@@ -65,8 +65,8 @@ def test_each_network_learns_and_its_saved_copy_gives_the_same_map(
 def test_a_killed_run_ends_as_one_that_was_not_and_the_test_split_has_no_say(
     backbone, gt, command, monkeypatch
 ):
-    from midrib.cli.watching import ConsoleWatcher
-    from midrib.detectors import runs
+    from midrib.cli.models.training_progress import ConsoleWatcher
+    from midrib.models.detectors import runs
 
     command(f"train gt --out whole {BRIEFLY}")
     shutil.copy("gt/image/images/val/star0.png", "gt/image/images/test/star0.png")
@@ -168,6 +168,6 @@ def test_what_stands_in_the_way_is_named_with_its_remedy(torch, gt, command, wri
     assert "No item is in the split val or test" in refusal("benchmark gt")
     set_splits("train", "train", *["test"] * 5)
     assert "at least 4 pictures in the split train" in refusal("train gt")
-    monkeypatch.setattr(models, "are_installed", lambda: False)
+    monkeypatch.setattr(segmentation, "are_installed", lambda: False)
     for line in ("train gt", "detect gt gt", "benchmark gt"):
         assert "pip install '.[models]'" in refusal(line)

@@ -12,8 +12,8 @@ from PIL import Image
 
 import midrib
 from midrib.errors import InputError
-from midrib.formats import destination
-from midrib.formats.gt_reading import open_gt
+from midrib.formats.gt import destination
+from midrib.formats.gt.reader import open_gt
 from tests.support.shapes import files_in, png, saved, star, zipped
 
 # As a spreadsheet saves it: with a title, semicolons, and names that have lost their zeros.

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from midrib.evaluation import matching
+from midrib.evaluation.retrieval import distances
 from tests.support.shapes import disc, key, png, star, strokes
 
 
@@ -34,8 +34,8 @@ def test_distances_are_saved_and_used_again_only_for_the_same_skeletons(
     gt, write, command, monkeypatch, tmp_path
 ):
     first = command("retrieve gt --method sc --context ct --distances d.npz").stdout
-    monkeypatch.delattr(matching, "row_by_ends")
-    monkeypatch.delattr(matching, "row_by_context")
+    monkeypatch.delattr(distances, "row_by_ends")
+    monkeypatch.delattr(distances, "row_by_context")
     assert command("retrieve gt --method sc --context ct --distances d.npz").stdout == first
     with np.load(tmp_path / "d.npz") as stored:
         assert (stored["names"][0], stored["ps"].shape) == ("key-0", (12, 12))
@@ -50,7 +50,7 @@ def test_our_method_adds_its_distances_to_a_file_that_lacks_them(
     gt, command, monkeypatch, tmp_path
 ):
     command("retrieve gt --method ho --distances d.npz")
-    monkeypatch.delattr(matching, "row_by_ends")
+    monkeypatch.delattr(distances, "row_by_ends")
     for context in ("mg", "ct"):
         result = command(
             f"retrieve gt --json --method midrib --context {context} --distances d.npz"

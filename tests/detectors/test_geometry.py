@@ -5,11 +5,11 @@ import pytest
 from scipy import ndimage
 
 import midrib
-from midrib.detectors.augmenting import random_view
-from midrib.detectors.examples import Example
-from midrib.detectors.seeing import as_picture
-from midrib.detectors.shaping import rank_shapes
-from midrib.formats.graph import TargetTruth
+from midrib.formats.gt.graph import TargetTruth
+from midrib.models.detectors.augmentation import random_view
+from midrib.models.detectors.examples import Example
+from midrib.models.detectors.postprocessing import rank_shapes
+from midrib.models.detectors.preprocessing import as_picture
 from tests.support.shapes import star, strokes
 
 

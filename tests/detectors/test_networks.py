@@ -3,12 +3,12 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from midrib.formats.model_card import MODELS, RunSettings
+from midrib.formats.stored.model_card import MODELS, RunSettings
 
 
 @pytest.mark.parametrize("model", MODELS)
 def test_each_network_is_built_on_its_published_backbone(torch, model):
-    from midrib.detectors.detector import new_network
+    from midrib.models.detectors.detector import new_network
 
     with torch.device("meta"):
         outputs = new_network(RunSettings.of(model), pretrained=False)(torch.zeros(2, 3, 96, 128))
@@ -19,7 +19,7 @@ def test_each_network_is_built_on_its_published_backbone(torch, model):
 
 
 def test_the_default_backbone_gets_a_finer_level_and_a_gentler_rate(torch):
-    from midrib.detectors.detector import new_network
+    from midrib.models.detectors.detector import new_network
 
     usual, other = (
         new_network(RunSettings.of("midrib", backbone=own), pretrained=False)
@@ -31,7 +31,7 @@ def test_the_default_backbone_gets_a_finer_level_and_a_gentler_rate(torch):
 
 
 def test_a_picture_too_narrow_for_a_backbone_is_framed(torch):
-    from midrib.detectors.detector import Detector, new_network
+    from midrib.models.detectors.detector import Detector, new_network
 
     settings = RunSettings.of("hed", backbone="inception_v3", size=64)
     detector = Detector(new_network(settings, pretrained=False), settings, torch.device("cpu"))
@@ -39,7 +39,7 @@ def test_a_picture_too_narrow_for_a_backbone_is_framed(torch):
 
 
 def test_unet_gives_one_half_where_it_has_learnt_that_the_odds_are_even(torch):
-    from midrib.detectors.detector import new_network
+    from midrib.models.detectors.detector import new_network
 
     network = new_network(RunSettings.of("unet"), pretrained=False).eval()
     black = torch.zeros(1, 3, 32, 32)

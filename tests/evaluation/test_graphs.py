@@ -8,7 +8,7 @@ from scipy import ndimage
 from typer.testing import CliRunner
 
 from midrib.cli.main import app
-from midrib.evaluation.detection import Protocol
+from midrib.evaluation.detection.scoring import Protocol
 from tests.support.shapes import png, saved, strokes
 
 SIZE = 240, 320  # so that the diagonal is 400

@@ -8,13 +8,13 @@ from scipy.optimize import linear_sum_assignment
 from skimage import morphology
 
 import midrib
-from midrib.evaluation.description import MAX_ENDS, describe
 from midrib.evaluation.kernels.assignment import assign
 from midrib.evaluation.kernels.contexts import context_distance
 from midrib.evaluation.kernels.paths import endpoint_costs
 from midrib.evaluation.kernels.thinning import thin
-from midrib.evaluation.matching import match_discs, match_ends
-from midrib.formats.graph import TargetTruth
+from midrib.evaluation.retrieval.description import MAX_ENDS, describe
+from midrib.evaluation.retrieval.distances import match_discs, match_ends
+from midrib.formats.gt.graph import TargetTruth
 from tests.support.shapes import blobs, disc, key, star, strokes
 
 

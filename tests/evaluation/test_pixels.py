@@ -6,9 +6,9 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import maximum_flow
 from scipy.spatial.distance import cdist
 
-from midrib.evaluation import pixels
+from midrib.evaluation.detection import pixel_matching
+from midrib.evaluation.detection.pixel_matching import match_pixels, suppress
 from midrib.evaluation.kernels.thinning import thin
-from midrib.evaluation.pixels import match_pixels, suppress
 from tests.support.shapes import blobs
 
 
@@ -72,5 +72,5 @@ def test_the_pairs_within_reach_are_never_listed():
 def test_suppression_in_bands_leaves_no_seams(monkeypatch):
     soft = np.random.default_rng(0).uniform(-0.2, 1, (200, 150)).clip(0)
     whole = suppress(soft)
-    monkeypatch.setattr(pixels, "_BAND_PIXELS", 1)
+    monkeypatch.setattr(pixel_matching, "_BAND_PIXELS", 1)
     assert np.array_equal(suppress(soft), whole)

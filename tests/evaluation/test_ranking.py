@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from midrib.evaluation import ranking
+from midrib.evaluation.retrieval import ranking
 
 
 def distances_on_a_line(*places):

@@ -5,7 +5,7 @@ import krippendorff
 import numpy as np
 import pytest
 
-from midrib.evaluation.reliability import Ballots, alpha_of, classes_of, places_of
+from midrib.evaluation.agreement.reliability import Ballots, alpha_of, classes_of, places_of
 
 
 def campaign(vote, count=400, seed=0):

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from PIL import Image, ImageEnhance, ImageOps
 
 from midrib.evaluation import duplicates
+from midrib.evaluation.auto_split import Dealt, deal
 from midrib.evaluation.duplicates import PHOTOGRAPHS_ALIKE, fingerprint_of, group_alike
-from midrib.evaluation.splitting import Dealt, deal
-from midrib.formats.pictures import open_photograph
+from midrib.formats.files.pictures import open_photograph
 from tests.support.shapes import saved
 
 SHARES = {"train": 70, "val": 10, "test": 20}

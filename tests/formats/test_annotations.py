@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis.extra.numpy import array_shapes, arrays
 from pycocotools.coco import COCO
 
-from midrib.formats.rle import Rle
+from midrib.formats.files.rle import Rle
 from tests.support.reading import read
 from tests.support.shapes import files_in, photograph, saved
 

@@ -11,7 +11,7 @@ from PIL import Image
 from scipy import ndimage, sparse
 from scipy.io import savemat
 
-from midrib.formats.reading.pages import pages_of
+from midrib.formats.importing.pixels.pages import pages_of
 from tests.support.reading import read
 from tests.support.shapes import photograph, png, saved, written
 

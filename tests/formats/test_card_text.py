@@ -6,8 +6,8 @@ import pytest
 import yaml
 from markdown_it import MarkdownIt
 
-from midrib.formats.card import Card, card_as_markdown
-from midrib.formats.credits import LICENCES
+from midrib.formats.release.card import Card, card_as_markdown
+from midrib.formats.release.credits import LICENCES
 
 # Those of https://huggingface.co/docs/hub/repositories-licenses that Midrib's licences have.
 HUB_IDS = """cc-by-4.0 cc-by-sa-4.0 cc-by-nc-4.0 cc-by-nc-sa-4.0 cc-by-nd-4.0 cc-by-nc-nd-4.0

@@ -3,8 +3,8 @@ import json
 import pytest
 from markdown_it import MarkdownIt
 
-from midrib.formats.card import Card, card_as_markdown
-from midrib.formats.folder import Contents, FolderItem, folder_files
+from midrib.formats.gt.folder import Contents, FolderItem, folder_files
+from midrib.formats.release.card import Card, card_as_markdown
 
 
 def readme(dataset="A", release="1", guidelines=""):

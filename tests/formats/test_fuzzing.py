@@ -16,11 +16,11 @@ from scipy.io import savemat
 
 import midrib
 from midrib.errors import InputError
-from midrib.formats.folder import Contents, FolderItem, folder_files, measure
-from midrib.formats.graph import TargetTruth
-from midrib.formats.parts import basic_files
-from midrib.formats.rle import Rle
-from midrib.formats.skeview import encode_mat
+from midrib.formats.files.rle import Rle
+from midrib.formats.gt.folder import Contents, FolderItem, folder_files, measure
+from midrib.formats.gt.graph import TargetTruth
+from midrib.formats.gt.parts import basic_files
+from midrib.formats.gt.skeview import encode_mat
 from tests.support.reading import read
 from tests.support.shapes import photograph, png, saved, star, written, zipped
 

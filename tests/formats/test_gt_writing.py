@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 from pyarrow.parquet import read_table
 
-from midrib.formats.folder import GRAPH, Contents, FolderItem, folder_files
-from midrib.formats.graph import decode_graph
-from midrib.formats.parts import basic_files, further_files
-from midrib.formats.reading.samples import decode_outlines
-from midrib.formats.scale import Scale
+from midrib.formats.gt.folder import GRAPH, Contents, FolderItem, folder_files
+from midrib.formats.gt.graph import decode_graph
+from midrib.formats.gt.parts import basic_files, further_files
+from midrib.formats.gt.scale import Scale
+from midrib.formats.importing.samples import decode_outlines
 from tests.support.reading import read
 
 RELEASED = Path(__file__).parents[1] / "released"

@@ -10,9 +10,9 @@ import pytest
 from PIL import Image
 
 from midrib.errors import InputError
-from midrib.formats.reading.intake import Intake
-from midrib.formats.reading.options import Options
-from midrib.formats.sources import Entry, Listing
+from midrib.formats.files.sources import Entry, Listing
+from midrib.formats.importing.options import Options
+from midrib.formats.importing.pipeline import Intake
 from tests.support.reading import read
 from tests.support.shapes import photograph, png, saved, zipped
 

@@ -6,9 +6,9 @@ from scipy import ndimage
 from scipy.io import loadmat, savemat
 
 import midrib
-from midrib.formats.graph import TargetTruth
-from midrib.formats.skeview import encode_mat
-from midrib.skeleton.given import axis_of_skeleton
+from midrib.formats.gt.graph import TargetTruth
+from midrib.formats.gt.skeview import encode_mat
+from midrib.skeleton.axis.from_skeleton import axis_of_skeleton
 from midrib.skeleton.pixels import Skeleton
 from tests.support import rules
 from tests.support.reading import read

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image, ImageOps
 from scipy.io import savemat
 
-from midrib.formats.rle import Rle
+from midrib.formats.files.rle import Rle
 from tests.support.metadata import exif, noise
 from tests.support.reading import read
 from tests.support.shapes import png, saved

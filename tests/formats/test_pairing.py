@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from midrib.errors import InputError
-from midrib.formats.reading.options import Options
+from midrib.formats.importing.options import Options
 from tests.support.reading import read
 from tests.support.shapes import photograph, png, saved, zipped
 

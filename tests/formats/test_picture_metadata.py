@@ -3,8 +3,8 @@ import io
 import pytest
 from PIL import Image
 
-from midrib.formats.picture_metadata import metadata_in, without_metadata
-from midrib.formats.pictures import for_browsers, open_picture
+from midrib.formats.files.picture_metadata import metadata_in, without_metadata
+from midrib.formats.files.pictures import for_browsers, open_picture
 from tests.support.metadata import PROFILE, SECRET, exif, noise, pixels, telling_jpeg, telling_png
 from tests.support.shapes import saved
 

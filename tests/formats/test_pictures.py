@@ -7,8 +7,8 @@ import pytest
 from PIL import Image
 
 from midrib.errors import InputError
-from midrib.formats.pictures import for_browsers
-from midrib.formats.reading.masks import read_shape
+from midrib.formats.files.pictures import for_browsers
+from midrib.formats.importing.pixels.masks import read_shape
 from tests.support.shapes import png, saved, star
 
 SHAPE = star(size=81)[:, :70]

@@ -1,7 +1,7 @@
 import pytest
 
 from midrib.errors import InputError
-from midrib.formats.sheets import Names, read_sheet
+from midrib.formats.importing.label_sheets import Names, read_sheet
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from midrib import limits
-from midrib.formats import sources, spool
+from midrib.formats.files import sources, spool
 from tests.support.reading import read, read_listing
 from tests.support.shapes import png, star, zipped
 

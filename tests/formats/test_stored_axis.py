@@ -2,11 +2,11 @@ import json
 
 import pytest
 
-from midrib.formats.axis_conversion import from_stored, profile_of
-from midrib.formats.stored_axis import StoredAxis
-from midrib.server.work.openings import default_opening
-from midrib.skeleton.analysis import analyse
+from midrib.formats.stored.axis import StoredAxis
+from midrib.formats.stored.axis_conversion import from_stored, profile_of
+from midrib.server.core.items.suggestions import default_opening
 from midrib.skeleton.pixels import Skeleton
+from midrib.skeleton.pruning.analysis import analyse
 from tests.support import vectors
 from tests.support.shapes import rough, star
 

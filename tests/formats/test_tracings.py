@@ -11,9 +11,9 @@ from skimage.measure import euler_number
 
 import midrib
 from midrib import limits
-from midrib.formats.reading.intake import Intake
-from midrib.formats.reading.options import Options
-from midrib.formats.sources import Listing
+from midrib.formats.files.sources import Listing
+from midrib.formats.importing.options import Options
+from midrib.formats.importing.pipeline import Intake
 from tests.support.reading import read
 from tests.support.shapes import drawn, files_in, photograph, png, saved, star, strokes
 

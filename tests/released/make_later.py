@@ -14,12 +14,13 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
+from midrib_workers.running import run_waiting_jobs
+
 from midrib.server.features.accounts.actions import ensure_admin
 from midrib.server.settings import Settings
 from midrib.server.site import Site
 from midrib.server.store.backups.writing import write_backup
 from midrib.server.store.migrate import migrate
-from midrib_workers.running import run_waiting_jobs
 from tests.support.people import PASSWORD, Person, answer, keeping, rung
 from tests.support.shapes import png, star
 from tests.support.sites import serving_in_process

@@ -1,9 +1,9 @@
 import pytest
 from sqlalchemy import update
 
+from midrib.server.periodic import free_lapsed_places
 from midrib.server.store.database import now
 from midrib.server.store.tables import Task
-from midrib.server.upkeep import free_lapsed_places
 from tests.support.people import answer
 from tests.support.shapes import stars
 

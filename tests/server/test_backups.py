@@ -15,7 +15,7 @@ from midrib.server.store.backups.restoring import restore_backup
 from midrib.server.store.backups.writing import write_backup
 from midrib.server.store.database import Table
 from midrib.server.store.migrate import migrate
-from midrib_workers.running import run_waiting_jobs
+from midrib_workers.runner import run_waiting_jobs
 from tests.support.databases import new_database, postgres_server_url
 from tests.support.people import keeping
 from tests.support.shapes import stars, zipped

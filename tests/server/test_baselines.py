@@ -6,12 +6,12 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import select
 
+from midrib.server.core.items.outlines import PROPOSALS
 from midrib.server.jobs.kinds import Rank, Subject
 from midrib.server.jobs.presence import present
-from midrib.server.store.sweeping import sweep
+from midrib.server.store.sweep import sweep
 from midrib.server.store.tables import Job
-from midrib.server.work.outlines import PROPOSALS
-from midrib_workers.running import claim_next, run_waiting_jobs
+from midrib_workers.runner import claim_next, run_waiting_jobs
 from tests.support.shapes import stars
 
 

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 from PIL import ImageOps
 
+from midrib.server.core.items import lifecycle
 from midrib.server.features.curation import chunks
-from midrib.server.work import life
 from tests.support.people import keeping
 from tests.support.shapes import photograph, png, saved, star, stars, zipped
 
@@ -20,7 +20,7 @@ def manager(admin):
 @pytest.fixture
 def small_chunks(monkeypatch):
     """So that a job does the work."""
-    monkeypatch.setattr(life, "BRIEF_CHUNK", 1)
+    monkeypatch.setattr(lifecycle, "BRIEF_CHUNK", 1)
 
 
 def ids(manager, *numbers):
@@ -99,7 +99,7 @@ def test_a_job_that_broke_off_goes_on_and_can_still_be_undone(manager, monkeypat
             raise RuntimeError
 
     monkeypatch.setattr(chunks, "advance", faltering)
-    monkeypatch.setattr("midrib.server.jobs.claiming._RETRY_DELAY", life.LONGEST * 0)
+    monkeypatch.setattr("midrib.server.jobs.claiming._RETRY_DELAY", lifecycle.LONGEST * 0)
     curation = manager.curate("aside")
     assert (curation["changed"], manager.progress()["aside"]) == (4, 4)
     manager.undo(curation)
@@ -162,7 +162,7 @@ def test_an_item_that_is_set_aside_as_it_is_prepared_comes_back_ready(manager):
 
 @pytest.mark.parametrize("size", [1, 200])
 def test_deleted_items_take_all_that_is_theirs_and_no_id_returns(manager, monkeypatch, size):
-    monkeypatch.setattr(life, "BRIEF_CHUNK", size)
+    monkeypatch.setattr(lifecycle, "BRIEF_CHUNK", size)
     voter = manager.invite("voter")
     tasks = [voter.vote() for _ in range(4)]
     manager.review(3, 3, is_gold=True)

@@ -3,9 +3,9 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import update
 
+from midrib.server.core.items import counters, lifecycle
 from midrib.server.store.database import now
 from midrib.server.store.tables import Tally, Task
-from midrib.server.work import life, tallies
 from tests.support.people import keeping
 from tests.support.shapes import png, star, stars
 
@@ -80,7 +80,7 @@ def test_a_search_takes_its_text_as_text_in_any_case(admin):
 
 
 def test_someone_far_ahead_still_gets_every_item_and_what_comes_free(admin, monkeypatch):
-    monkeypatch.setattr("midrib.server.work.search._FRONT", 1)
+    monkeypatch.setattr("midrib.server.core.tasks.search._FRONT", 1)
     manager = admin.with_dataset(stars(8), votes_needed=2)
     runner, others = manager.invite("runner"), [manager.invite(name) for name in "ab"]
     for other in others:
@@ -112,14 +112,14 @@ def test_folding_the_tallies_keeps_the_totals_and_the_timeline(site, manager, vo
     voters[0].vote()
     with site.write() as db:
         for _ in range(400):
-            tallies.append(db, manager.dataset, {"votes": 1, "votes_cast": 1, "edits": 2})
-        for age, change in enumerate(reversed(tallies.changes(db, manager.dataset))):
+            counters.append(db, manager.dataset, {"votes": 1, "votes_cast": 1, "edits": 2})
+        for age, change in enumerate(reversed(counters.changes(db, manager.dataset))):
             change.created_at = now() - timedelta(hours=age)
     before = manager.ok("GET", "~/dashboard")
-    tallies.fold(site.database)
+    counters.fold(site.database)
     after = manager.ok("GET", "~/dashboard")
     with site.read() as db:
-        assert len(tallies.changes(db, manager.dataset)) <= 130
+        assert len(counters.changes(db, manager.dataset)) <= 130
     moving = dict.fromkeys(["timeline", "seconds_remaining"])
     assert after | moving == before | moving
     assert after["timeline"][-1]["votes"] == 401
@@ -128,7 +128,7 @@ def test_folding_the_tallies_keeps_the_totals_and_the_timeline(site, manager, vo
 
 
 def test_a_change_of_settings_goes_on_in_a_job_past_one_transaction(site, admin, monkeypatch):
-    monkeypatch.setattr(life, "CHUNK", 2)
+    monkeypatch.setattr(lifecycle, "CHUNK", 2)
     manager = admin.with_dataset(stars(5), votes_needed=2)
     for _ in range(5):
         manager.vote()

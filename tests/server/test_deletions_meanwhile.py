@@ -6,11 +6,11 @@ import io
 import pytest
 from sqlalchemy import delete, func, select
 
-from midrib.formats import archives
+from midrib.formats.files import archives
+from midrib.server.core.items.deletion import sweep_soon
+from midrib.server.core.snapshots import gt_folder
 from midrib.server.store.tables import Drawing
-from midrib.server.work.deleting import sweep_soon
-from midrib_workers.publishing import folders
-from midrib_workers.running import run_waiting_jobs
+from midrib_workers.runner import run_waiting_jobs
 from tests.support.people import PASSWORD, Export, keeping
 from tests.support.shapes import stars
 from tests.support.sites import run_all_jobs
@@ -42,7 +42,7 @@ def meanwhile(site, monkeypatch):
     monkeypatch.setattr(archives, "_CHUNK", 1)  # so that each file goes out at once
 
     def arrange(event, after, *, runs_jobs=True):
-        written, original = [], folders.network_parts
+        written, original = [], gt_folder.network_parts
 
         def interrupted(*arguments):
             written.append(None)
@@ -52,7 +52,7 @@ def meanwhile(site, monkeypatch):
                     run_waiting_jobs(site, queue)
             return original(*arguments)
 
-        monkeypatch.setattr(folders, "network_parts", interrupted)
+        monkeypatch.setattr(gt_folder, "network_parts", interrupted)
 
     return arrange
 

@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 from sqlalchemy import update
 
-from midrib.formats.rle import Rle
+from midrib.formats.files.rle import Rle
 from midrib.server.store.tables import Item
 from tests.support.shapes import photograph, png, saved, star
 

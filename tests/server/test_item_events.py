@@ -2,7 +2,7 @@
 
 import pytest
 
-from midrib_workers.running import run_waiting_jobs
+from midrib_workers.runner import run_waiting_jobs
 from tests.support import life
 from tests.support.life import ballot, contents_of, download, released
 from tests.support.people import keeping, rung

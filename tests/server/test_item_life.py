@@ -15,7 +15,7 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from midrib_workers.running import run_waiting_jobs
+from midrib_workers.runner import run_waiting_jobs
 from tests.support import life
 from tests.support.life import ballot, contents_of, download, released, truth_of
 from tests.support.shapes import HOLE, PIERCED, png

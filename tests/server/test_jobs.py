@@ -7,17 +7,17 @@ import numpy as np
 from sqlalchemy import select, update
 
 from midrib.errors import InputError, ModelError
-from midrib.server.features.publishing.evaluations import EVALUATION
+from midrib.server.core.items.jobs.axis_job import prepare_item
+from midrib.server.core.items.lifecycle import AXIS, INTEGRATION
+from midrib.server.features.releases.results.evaluations import EVALUATION
 from midrib.server.job_kinds import JOB_KINDS
 from midrib.server.jobs import claiming
 from midrib.server.jobs.kinds import GATHERING, subjects
+from midrib.server.periodic import recover_dropped_jobs
 from midrib.server.store import storage
 from midrib.server.store.database import now
 from midrib.server.store.tables import Job
-from midrib.server.upkeep import recover_dropped_jobs
-from midrib.server.work.life import AXIS, INTEGRATION
-from midrib_workers import running
-from midrib_workers.handlers.preparing import prepare_item
+from midrib_workers import runner
 from tests.support.shapes import png, stars
 
 
@@ -33,7 +33,7 @@ def test_racing_workers_each_claim_another_job(site):
     with ThreadPoolExecutor(8) as pool:
         claims = pool.map(lambda _: claiming.claim(site.database, "cpu", now(), hold), range(40))
         assert sorted(job.subject_id for job in claims) == list(range(40))
-    assert running.claim_next(site, "cpu") is None
+    assert runner.claim_next(site, "cpu") is None
 
 
 def test_a_patient_worker_lets_integration_gather_and_takes_other_jobs_meanwhile(site):
@@ -42,7 +42,7 @@ def test_a_patient_worker_lets_integration_gather_and_takes_other_jobs_meanwhile
         AXIS.add(db, subjects([1]))
         db.execute(update(Job).filter_by(kind="integration").values(due_at=now() + GATHERING))
         due = db.scalar(select(Job.due_at).filter_by(kind="integration"))
-    claims = [(running.claim_next(site, "cpu", is_patient=True).kind, now()) for _ in range(2)]
+    claims = [(runner.claim_next(site, "cpu", is_patient=True).kind, now()) for _ in range(2)]
     assert dict(claims).keys() == {"axis", "integration"}
     assert dict(claims)["integration"] >= due
 
@@ -58,21 +58,21 @@ def test_a_job_shows_its_progress_and_stops_once_it_is_cancelled(site, monkeypat
                 if done == 2:
                     EVALUATION.cancel(db, 7)
 
-    monkeypatch.setattr(running, "_REPORT_SECONDS", -1)
-    monkeypatch.setattr(running, "handler_of", lambda _: running.Handler(count_to_five))
+    monkeypatch.setattr(runner, "_REPORT_SECONDS", -1)
+    monkeypatch.setattr(runner, "handler_of", lambda _: runner.Handler(count_to_five))
     with site.write() as db:
         EVALUATION.add(db, subjects([7]))
-    running.run_waiting_jobs(site)
+    runner.run_waiting_jobs(site)
     assert seen == [(1, 5), (2, 5)]
 
 
 def test_every_kind_of_job_has_a_handler():
-    assert JOB_KINDS.keys() == running._MODULES.keys()
+    assert JOB_KINDS.keys() == runner._MODULES.keys()
 
 
 def test_the_job_of_a_dead_worker_is_run_again(site, manager):
     manager.ok("POST", "/items/1/prepare", {})
-    running.claim_next(site, "cpu")
+    runner.claim_next(site, "cpu")
     recover_dropped_jobs(site)
     with site.read() as db:
         assert db.scalar(select(Job.state)) == "running"
@@ -90,11 +90,11 @@ def test_a_job_that_keeps_failing_shows_on_its_item_and_can_be_retried(site, man
         raise MemoryError
 
     with monkeypatch.context() as patch:
-        patch.setattr(running, "handler_of", lambda _: running.Handler(crash))
+        patch.setattr(runner, "handler_of", lambda _: runner.Handler(crash))
         manager.ok("POST", "/items/1/prepare", {})
         for _ in range(AXIS.attempts + 2):
             make_due(site)
-            running.run_waiting_jobs(site)
+            runner.run_waiting_jobs(site)
     assert len(calls) == AXIS.attempts
     assert "MemoryError" in manager.ok("GET", "/items/1")["failure"]
     manager.ok("POST", "/items/1/prepare", {})
@@ -121,7 +121,7 @@ def test_in_a_batch_only_the_job_at_fault_fails(site, admin, monkeypatch):
         for item in job.payloads:
             prepare_item(replace(job, payloads=[item]))
 
-    monkeypatch.setattr(running, "handler_of", lambda _: running.Handler(prepare, batch=3))
+    monkeypatch.setattr(runner, "handler_of", lambda _: runner.Handler(prepare, batch=3))
     manager.ok("POST", "~/prepare", {})
     assert manager.progress()["failed"] == 1
     assert batches == [[1, 2, 3], [1], [2], [3], [4, 5]]
@@ -136,10 +136,10 @@ def test_a_batch_that_fills_the_memory_lets_go_of_it_before_its_jobs_run_alone(s
             raise ModelError("The model ran out of memory.")
         done.append(job.payload.id)
 
-    monkeypatch.setattr(running, "handler_of", lambda _: running.Handler(fill_memory, batch=3))
+    monkeypatch.setattr(runner, "handler_of", lambda _: runner.Handler(fill_memory, batch=3))
     with site.write() as db:
         AXIS.add(db, subjects([1, 2, 3]))
-    running.run_waiting_jobs(site)
+    runner.run_waiting_jobs(site)
     assert done == [1, 2, 3]
 
 
@@ -151,7 +151,7 @@ def test_an_outage_uses_up_none_of_a_jobs_attempts(site, manager, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(storage, "_write_whole", find_no_room)
         for _ in range(AXIS.attempts + 2):
-            running.run_waiting_jobs(site)
+            runner.run_waiting_jobs(site)
             make_due(site)
         assert manager.ok("GET", "/items/1")["state"] == "preparing"
     assert manager.item()["state"] == "open"

@@ -3,7 +3,7 @@ from statistics import fmean
 
 import pytest
 
-from midrib_workers.running import run_waiting_jobs
+from midrib_workers.runner import run_waiting_jobs
 from tests.support.people import keeping, rung
 from tests.support.shapes import burr, png, star, stars
 

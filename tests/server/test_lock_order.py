@@ -9,11 +9,11 @@ import pytest
 from sqlalchemy import select, text
 from sqlalchemy.orm import Session
 
+from midrib.server.core.access.identity import Identity
 from midrib.server.features.members.actions import lock_member, remove_member
 from midrib.server.site import Site
 from midrib.server.store.database import locking
 from midrib.server.store.tables import Dataset, Member
-from midrib.server.work.identity import Identity
 from tests.server.test_training import campaign, train
 from tests.support.people import PASSWORD
 

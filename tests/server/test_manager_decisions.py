@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from midrib.formats.rle import Rle
+from midrib.formats.files.rle import Rle
 from tests.support.people import PASSWORD, keeping, rung
 from tests.support.photographs import with_three_targets
 from tests.support.shapes import HOLE, PIERCED, png

@@ -3,9 +3,9 @@ import math
 import numpy as np
 import pytest
 
+from midrib.server.core.items.geometry.mend_preview import foresee
+from midrib.server.core.worker_calls import Mend
 from midrib.server.store.tables import Item
-from midrib.server.work.questions import Mend
-from midrib_workers.mending import foresee
 from tests.support.networks import as_opened, axis_of, lattice, segment_at, tip_at
 from tests.support.people import keeping
 from tests.support.shapes import png, star

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from midrib.errors import ModelError
-from midrib.formats.outlines import Proposal
-from midrib.formats.rle import Rle
+from midrib.formats.files.rle import Rle
+from midrib.formats.stored.outlines import Proposal
 from midrib.server.jobs.presence import present
-from midrib_workers.running import run_waiting_jobs
+from midrib_workers.runner import run_waiting_jobs
 from tests.support.shapes import png, star
 
 STAR = star()
@@ -21,7 +21,7 @@ def photographs(admin, count=1, **settings):
 @pytest.fixture
 def model(torch, monkeypatch):
     """Stands in for the detector, which `tests/workers` and the browser tests run for real."""
-    from midrib_workers.models import loaded
+    from midrib.models.segmentation import model_cache
 
     class Model:
         failure = None
@@ -34,7 +34,7 @@ def model(torch, monkeypatch):
             return [proposals] * len(photographs)
 
     model = Model()
-    monkeypatch.setattr(loaded, "proposer", lambda *_: model)
+    monkeypatch.setattr(model_cache, "proposer", lambda *_: model)
     return model
 
 

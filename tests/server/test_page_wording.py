@@ -5,7 +5,7 @@ import io
 import numpy as np
 import pytest
 
-from midrib.server.work.page_wording import without_options, without_paths
+from midrib.server.core.page_wording import without_options, without_paths
 from tests.support.shapes import stars
 
 

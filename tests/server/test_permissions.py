@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from midrib.formats.model_card import RunSettings
+from midrib.formats.stored.model_card import RunSettings
 from midrib.server.store.tables import Evaluation
 from tests.support.people import answer
 from tests.support.shapes import png, star, stars

@@ -7,7 +7,7 @@ from midrib.server.store.backups.writing import write_backup
 from midrib.server.store.database import now
 from midrib.server.store.references import references
 from midrib.server.store.storage import Storage
-from midrib.server.store.sweeping import sweep
+from midrib.server.store.sweep import sweep
 from midrib.server.store.tables import Illustration, Job
 from tests.support.photographs import with_three_targets
 from tests.support.shapes import png, star, stars, zipped

@@ -8,9 +8,9 @@ import yaml
 from PIL import Image
 from pyarrow.parquet import read_table
 
-from midrib.evaluation.detection import Protocol
+from midrib.evaluation.detection.pixel_matching import match_pixels
+from midrib.evaluation.detection.scoring import Protocol
 from midrib.evaluation.kernels.thinning import thin
-from midrib.evaluation.pixels import match_pixels
 from tests.support.outside import read_by_outside_tools
 from tests.support.people import keeping
 from tests.support.photographs import with_three_targets

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from sqlalchemy import delete, select
 
-from midrib.server.features.publishing.evaluations import EVALUATION
+from midrib.server.features.releases.results.evaluations import EVALUATION
 from midrib.server.settings import Settings
 from midrib.server.site import Site
 from midrib.server.store.backups.restoring import restore_backup
 from midrib.server.store.migrate import migrate
 from midrib.server.store.tables import Evaluation, Job, Release
-from midrib_workers.running import run_waiting_jobs
+from midrib_workers.runner import run_waiting_jobs
 
 RELEASED = Path(__file__).parents[1] / "released"
 

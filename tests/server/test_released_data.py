@@ -10,14 +10,14 @@ from pathlib import Path
 
 import pytest
 
-from midrib.server.features.publishing.evaluations import BASELINE
+from midrib.server.features.releases.results.evaluations import BASELINE
 from midrib.server.settings import Settings
 from midrib.server.site import Site
 from midrib.server.store.backups.restoring import restore_backup
 from midrib.server.store.migrate import migrate
 from midrib.server.store.ownership import claim_if_free
 from midrib.server.store.tables import Release
-from midrib_workers.running import claim_next, run_waiting_jobs
+from midrib_workers.runner import claim_next, run_waiting_jobs
 from tests.support.databases import new_database, postgres_server_url
 from tests.support.life import released
 from tests.support.people import PASSWORD, Person, keeping

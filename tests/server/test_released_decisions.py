@@ -8,7 +8,7 @@ from midrib.server.settings import Settings
 from midrib.server.site import Site
 from midrib.server.store.backups.restoring import restore_backup
 from midrib.server.store.migrate import migrate
-from midrib_workers.running import run_waiting_jobs
+from midrib_workers.runner import run_waiting_jobs
 from tests.support.people import Person
 from tests.support.sites import serving_in_process
 

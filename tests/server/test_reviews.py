@@ -29,9 +29,9 @@ def test_no_job_replaces_a_review_and_every_decision_is_kept(manager, voters):
 
 
 def test_a_review_that_comes_while_the_job_runs_is_not_lost(manager, voters, monkeypatch):
-    from midrib_workers.handlers import deciding
+    from midrib.server.core.items.jobs import integration_job
 
-    (target,), sketch = cast(voters, 3, 3, 3)[0]["targets"], deciding.sketch_skeleton
+    (target,), sketch = cast(voters, 3, 3, 3)[0]["targets"], integration_job.sketch_skeleton
 
     def review_meanwhile(*arguments):
         monkeypatch.undo()
@@ -39,7 +39,7 @@ def test_a_review_that_comes_while_the_job_runs_is_not_lost(manager, voters, mon
         manager.ok("POST", "/items/1/reviews", {"targets": [choice]})
         return sketch(*arguments)
 
-    monkeypatch.setattr(deciding, "sketch_skeleton", review_meanwhile)
+    monkeypatch.setattr(integration_job, "sketch_skeleton", review_meanwhile)
     assert [d["rule"] for d in manager.item()["targets"][0]["decisions"]] == ["review"]
 
 

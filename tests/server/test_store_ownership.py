@@ -20,7 +20,7 @@ from midrib.server.store.backups.writing import write_backup
 from midrib.server.store.migrate import migrate
 from midrib.server.store.ownership import ForeignStoreError, claim_if_free, keep_claim
 from midrib.server.store.storage import Storage
-from midrib.server.store.sweeping import sweep
+from midrib.server.store.sweep import sweep
 from midrib.server.store.tables import StoreClaim
 from tests.support.databases import new_database, postgres_server_url
 from tests.support.shapes import stars

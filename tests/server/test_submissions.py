@@ -1,8 +1,8 @@
 import pytest
 from sqlalchemy import select
 
+from midrib.server.core.items.status import read_facts
 from midrib.server.store.tables import Item, Submission
-from midrib.server.work.standing import read_facts
 from tests.support.people import answer, points_of, rung
 from tests.support.shapes import disc, png, star
 

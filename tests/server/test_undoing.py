@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from midrib.server.work import life
+from midrib.server.core.items import lifecycle
 from tests.support.shapes import saved, star, stars
 
 
@@ -21,7 +21,7 @@ def column(manager, name):
 
 @pytest.mark.parametrize("chunk_size", [2, 200])
 def test_undoing_leaves_the_items_as_if_it_had_never_happened(manager, monkeypatch, chunk_size):
-    monkeypatch.setattr(life, "BRIEF_CHUNK", chunk_size)
+    monkeypatch.setattr(lifecycle, "BRIEF_CHUNK", chunk_size)
     ids = column(manager, "id")
     steps = [("test", ids), ("val", ids[1:]), ("test", [ids[0], ids[2]])]
     for order in permutations(range(3)):

@@ -2,7 +2,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from midrib.skeleton.brushing import brushed
+from midrib.skeleton.shapes.brush import brushed
 
 
 def within(size, points, radius):

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from midrib.skeleton.cleaning import clean_shape
+from midrib.skeleton.shapes.cleaning import clean_shape
 
 PARTS = {
     "pinhole": np.s_[10, 10],

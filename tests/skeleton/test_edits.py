@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from midrib.errors import InputError
-from midrib.formats.axis_conversion import from_stored
-from midrib.formats.stored_axis import StoredAxis
-from midrib.skeleton.analysis import analyse
+from midrib.formats.stored.axis import StoredAxis
+from midrib.formats.stored.axis_conversion import from_stored
+from midrib.skeleton.axis.tree import Tree
 from midrib.skeleton.pixels import Skeleton
-from midrib.skeleton.tree import Tree
+from midrib.skeleton.pruning.analysis import analyse
 from tests.support import edits, vectors
 from tests.support.shapes import drawn
 

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 import midrib
-from midrib.skeleton import description_length
-from midrib.skeleton.analysis import analyse
-from midrib.skeleton.description_length import weigh_limbs
-from midrib.skeleton.grafting import grafting_ladder
 from midrib.skeleton.kernels.backbones import Limbs, shortest_backbone
+from midrib.skeleton.pruning import description_length
+from midrib.skeleton.pruning.analysis import analyse
+from midrib.skeleton.pruning.description_length import weigh_limbs
+from midrib.skeleton.pruning.grafting import grafting_ladder
 from tests.support.shapes import blobs, drawn, fishbone, rough, star, strokes
 
 

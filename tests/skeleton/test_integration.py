@@ -3,7 +3,7 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from midrib.skeleton.analysis import analyse
+from midrib.skeleton.pruning.analysis import analyse
 from tests.support.shapes import strokes
 from tests.support.votes import agreement, integrate, merge
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
+from midrib.skeleton.axis.medial import survey_shape
 from midrib.skeleton.kernels.coverage import sweep_discs
-from midrib.skeleton.medial import survey_shape
 from tests.support.shapes import blobs, disc, rough, star
 
 SHAPES = [

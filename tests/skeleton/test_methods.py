@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 import midrib
-from midrib.skeleton.analysis import analyse
 from midrib.skeleton.automatic import best_tips
-from midrib.skeleton.autoske import autoske_ladder, weight_scale
 from midrib.skeleton.kernels.pruning import strip_tips
-from midrib.skeleton.methods import METHODS, all_ladders
+from midrib.skeleton.pruning.analysis import analyse
+from midrib.skeleton.pruning.autoske import autoske_ladder, weight_scale
+from midrib.skeleton.pruning.methods import METHODS, all_ladders
 from tests.support import rules
 from tests.support.shapes import blobs, disc, drawn, rough, star
 

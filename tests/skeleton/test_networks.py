@@ -6,19 +6,19 @@ from scipy import ndimage
 from skimage.morphology import skeletonize
 
 from benchmarks import networks as figures
-from midrib.formats.reading.masks import Rules
-from midrib.formats.reading.targets import read_targets
-from midrib.skeleton.analysis import analyse
-from midrib.skeleton.carrying import Inheritance
+from midrib.formats.importing.pixels.masks import Rules
+from midrib.formats.importing.targets import read_targets
+from midrib.skeleton.axis.tree import Tree
 from midrib.skeleton.choice import Choice
-from midrib.skeleton.cleaning import clean_shape
-from midrib.skeleton.integration import agreement, integrate
-from midrib.skeleton.network.measuring import measure_network
+from midrib.skeleton.network.measure_network import measure_network
 from midrib.skeleton.network.splitting import Split
-from midrib.skeleton.opening import open_target
+from midrib.skeleton.network.traced_line import TracedStrand
 from midrib.skeleton.pixels import Skeleton
-from midrib.skeleton.traced import TracedStrand
-from midrib.skeleton.tree import Tree
+from midrib.skeleton.pruning.analysis import analyse
+from midrib.skeleton.shapes.cleaning import clean_shape
+from midrib.skeleton.target_axis import open_target
+from midrib.skeleton.voting.axis_mapping import Inheritance
+from midrib.skeleton.voting.integration import agreement, integrate
 from tests.support import network_vectors
 from tests.support.networks import (
     SIZE,

@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 import midrib
-from midrib.formats.reading.masks import read_shape
-from midrib.skeleton.analysis import analyse
-from midrib.skeleton.cleaning import clean_shape
-from midrib.skeleton.methods import METHODS, all_ladders
+from midrib.formats.importing.pixels.masks import read_shape
 from midrib.skeleton.pixels import Skeleton
+from midrib.skeleton.pruning.analysis import analyse
+from midrib.skeleton.pruning.methods import METHODS, all_ladders
+from midrib.skeleton.shapes.cleaning import clean_shape
 from tests.support import edits, rules
 from tests.support.shapes import blobs
 from tests.support.votes import integrate, merge

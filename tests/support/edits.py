@@ -9,8 +9,8 @@ import numpy as np
 
 from midrib.errors import InputError
 from midrib.skeleton.arrays import Mask, Tips
+from midrib.skeleton.axis.tree import Tree
 from midrib.skeleton.kernels.pruning import strip_tips
-from midrib.skeleton.tree import Tree
 
 
 def with_tip(tree: Tree, tips: Tips, tip: int) -> Tips:

@@ -8,9 +8,9 @@ from functools import cached_property
 from itertools import combinations
 from statistics import fmean
 
-from midrib.formats.axis_conversion import from_stored
-from midrib.formats.stored_axis import StoredAxis
-from midrib.skeleton.tree import Tree
+from midrib.formats.stored.axis import StoredAxis
+from midrib.formats.stored.axis_conversion import from_stored
+from midrib.skeleton.axis.tree import Tree
 from tests.support import votes as integration
 from tests.support.people import Export
 

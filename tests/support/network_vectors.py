@@ -9,17 +9,17 @@ from pathlib import Path
 
 import numpy as np
 
-from midrib.formats.axis_conversion import from_stored, to_stored
-from midrib.formats.stored_axis import PackedAxis
+from midrib.formats.stored.axis import PackedAxis
+from midrib.formats.stored.axis_conversion import from_stored, to_stored
+from midrib.skeleton.axis.tree import Tree
 from midrib.skeleton.choice import Choice
-from midrib.skeleton.cleaning import clean_shape
 from midrib.skeleton.network.graph import Graph
-from midrib.skeleton.network.measuring import measure_network
+from midrib.skeleton.network.measure_network import measure_network
 from midrib.skeleton.network.routes import Routes
 from midrib.skeleton.network.strands import components, network_strands, tree_strands
-from midrib.skeleton.opening import open_target
-from midrib.skeleton.outline import trace_outline
-from midrib.skeleton.tree import Tree
+from midrib.skeleton.shapes.cleaning import clean_shape
+from midrib.skeleton.shapes.outline import trace_outline
+from midrib.skeleton.target_axis import open_target
 from tests.support.networks import crossed, lattice, merging, plant
 from tests.support.shapes import blobs
 

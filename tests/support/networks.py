@@ -4,10 +4,10 @@ import numpy as np
 from PIL import Image
 from scipy.io import loadmat
 
-from midrib.formats.axis_conversion import from_stored
-from midrib.formats.stored_axis import ANY_AXIS, PackedAxis
-from midrib.skeleton.network.measuring import measure_network
-from midrib.skeleton.opening import open_target
+from midrib.formats.stored.axis import ANY_AXIS, PackedAxis
+from midrib.formats.stored.axis_conversion import from_stored
+from midrib.skeleton.network.measure_network import measure_network
+from midrib.skeleton.target_axis import open_target
 from tests.support.shapes import strokes
 
 SIZE = (260, 320)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from PIL import Image
 
-from midrib.formats.rle import Rle
+from midrib.formats.files.rle import Rle
 
 PASSWORD = "a long password"
 

@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 
-from midrib.formats.rle import Rle
+from midrib.formats.files.rle import Rle
 from tests.support.shapes import photograph, saved, star
 
 LABELS = ["five", "six", "seven"]

@@ -4,9 +4,9 @@ import io
 from dataclasses import dataclass
 from functools import partial
 
-from midrib.formats.reading.intake import Intake
-from midrib.formats.reading.options import Options
-from midrib.formats.sources import Listing
+from midrib.formats.files.sources import Listing
+from midrib.formats.importing.options import Options
+from midrib.formats.importing.pipeline import Intake
 
 
 @dataclass

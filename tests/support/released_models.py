@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from midrib.formats.model_card import MODELS, RunSettings
+from midrib.formats.stored.model_card import MODELS, RunSettings
 from tests.support.shapes import photograph
 
 
@@ -25,7 +25,7 @@ def answer_of(folder, card, model, tensors):
     import torch
     from safetensors.numpy import save_file
 
-    from midrib.detectors.detector import load_detector
+    from midrib.models.detectors.detector import load_detector
 
     def values(name, shape):
         drawn = np.random.RandomState(zlib.crc32(name.encode())).standard_normal(shape)
@@ -45,7 +45,7 @@ def answer_of(folder, card, model, tensors):
 
 
 if __name__ == "__main__":
-    from midrib.detectors.detector import new_network
+    from midrib.models.detectors.detector import new_network
 
     kept = {"card": json.loads(Path(sys.argv[1]).read_text()), "models": {}}
     for model in MODELS:

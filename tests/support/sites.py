@@ -8,7 +8,7 @@ from fastapi.testclient import TestClient
 from midrib.server.app import create_app
 from midrib.timers import repeating
 from midrib_workers.interactive import Answerer
-from midrib_workers.running import run_waiting_jobs
+from midrib_workers.runner import run_waiting_jobs
 
 
 class DirectRpc:

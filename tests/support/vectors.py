@@ -10,12 +10,12 @@ from pathlib import Path
 import numpy as np
 
 from midrib.errors import InputError
-from midrib.formats.axis_conversion import to_stored
-from midrib.skeleton.analysis import analyse
+from midrib.formats.stored.axis_conversion import to_stored
 from midrib.skeleton.kernels.pruning import strip_tips
-from midrib.skeleton.methods import all_ladders
-from midrib.skeleton.outline import trace_outline
 from midrib.skeleton.pixels import Skeleton
+from midrib.skeleton.pruning.analysis import analyse
+from midrib.skeleton.pruning.methods import all_ladders
+from midrib.skeleton.shapes.outline import trace_outline
 from tests.support import edits
 from tests.support.shapes import blobs, disc, fishbone, key, rough, star
 

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from midrib.skeleton import integration
 from midrib.skeleton.choice import Choice
+from midrib.skeleton.voting import integration
 
 
 class Verdict(NamedTuple):

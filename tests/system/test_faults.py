@@ -15,10 +15,10 @@ import psutil
 import pytest
 from sqlalchemy import select
 
+from midrib.server.core.items.lifecycle import INTEGRATION
 from midrib.server.settings import Settings
 from midrib.server.site import Site
 from midrib.server.store.tables import Item, Job, Submission, Target
-from midrib.server.work.life import INTEGRATION
 from tests.support.people import PASSWORD, Person, answer
 from tests.support.servers import MIDRIB, environment, free_port, patient_client, wait_until
 from tests.support.services import Service, has_ended, postgres_server, redis_server

@@ -11,7 +11,7 @@ import pytest
 from fastapi import FastAPI
 from fastapi.testclient import TestClient
 
-from midrib.cli.serve import _web_server
+from midrib.cli.server.serve import _web_server
 from midrib.server.settings import Settings
 from midrib.server.site import Site
 from midrib.server.web import frontend

@@ -7,6 +7,8 @@ import pytest
 from s3fs import S3FileSystem
 
 from midrib.errors import OutageError
+from midrib.server.core.access.identity import Identity
+from midrib.server.core.dataset_settings import NewDataset
 from midrib.server.features.accounts.actions import ensure_admin
 from midrib.server.features.datasets.actions import create_dataset
 from midrib.server.settings import Settings
@@ -15,10 +17,8 @@ from midrib.server.store.migrate import migrate
 from midrib.server.store.outages import StoreSettingError, outage_of
 from midrib.server.store.ownership import claim_if_free
 from midrib.server.store.storage import Storage
-from midrib.server.store.sweeping import sweep
+from midrib.server.store.sweep import sweep
 from midrib.server.store.tables import Illustration
-from midrib.server.work.dataset_settings import NewDataset
-from midrib.server.work.identity import Identity
 from tests.support.servers import free_port, run
 from tests.support.services import s3_server
 

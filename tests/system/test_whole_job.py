@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from midrib.formats.axis_conversion import from_stored
-from midrib.formats.stored_axis import StoredAxis
+from midrib.formats.stored.axis import StoredAxis
+from midrib.formats.stored.axis_conversion import from_stored
 from midrib.skeleton.pixels import Skeleton
 from tests.support import rules
 from tests.support.people import points_of, rung

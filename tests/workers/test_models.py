@@ -62,7 +62,7 @@ def test_mask_rcnn_from_a_file_writes_coco_instances(torch, tmp_path):
 
 
 def test_a_checkpoint_of_torchvisions_training_script_loads(torch, tmp_path):
-    from midrib_workers.models.mask_rcnn import MaskRcnn
+    from midrib.models.segmentation.mask_rcnn import MaskRcnn
 
     path = checkpoint(torch, tmp_path / "v2.pt", "maskrcnn_resnet50_fpn_v2")
     optimizer = torch.optim.SGD([torch.zeros(1)], lr=0.02, momentum=0.9)
@@ -80,7 +80,7 @@ def test_a_checkpoint_of_torchvisions_training_script_loads(torch, tmp_path):
 def test_a_photographs_boxes_do_not_depend_on_the_others_in_its_batch(torch, tmp_path, monkeypatch):
     from transformers import YolosConfig, YolosForObjectDetection, YolosImageProcessor
 
-    from midrib_workers.models import refined_boxes
+    from midrib.models.segmentation import refined_boxes
 
     torch.manual_seed(0)
     small = {"hidden_size": 12, "intermediate_size": 12, "num_hidden_layers": 1}
@@ -116,7 +116,7 @@ def test_annotations_by_people_are_not_written_over(torch, tmp_path):
 
 
 def test_running_out_of_memory_is_given_as_the_reason_which_holds_no_tensor(torch):
-    from midrib_workers.models.device import inferring
+    from midrib.models.segmentation.device import inferring
 
     alive = weakref.WeakValueDictionary()
 
@@ -132,7 +132,7 @@ def test_running_out_of_memory_is_given_as_the_reason_which_holds_no_tensor(torc
 def test_of_a_batch_that_fills_the_memory_only_a_photograph_that_does_so_alone_is_refused(
     torch, tmp_path, monkeypatch
 ):
-    from midrib_workers.models import device, loaded
+    from midrib.models.segmentation import device, model_cache
 
     taken = weakref.WeakValueDictionary()
 
@@ -143,7 +143,7 @@ def test_of_a_batch_that_fills_the_memory_only_a_photograph_that_does_so_alone_i
         return [[] for _ in photographs]
 
     monkeypatch.setattr(device, "BATCH", 8)
-    monkeypatch.setattr(loaded, "proposer", lambda *_: SimpleNamespace(propose=propose))
+    monkeypatch.setattr(model_cache, "proposer", lambda *_: SimpleNamespace(propose=propose))
     for width in (10, 20, 30):
         Image.new("RGB", (width, 10)).save(tmp_path / f"{width}.png")
     result = segment(tmp_path, "--out", tmp_path / "out.json")
@@ -153,7 +153,7 @@ def test_of_a_batch_that_fills_the_memory_only_a_photograph_that_does_so_alone_i
 
 
 def test_a_deep_or_transparent_photograph_reaches_the_model_as_a_person_sees_it():
-    from midrib.formats.pictures import open_photograph
+    from midrib.formats.files.pictures import open_photograph
 
     def opened(array):
         buffer = io.BytesIO()

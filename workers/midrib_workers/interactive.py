@@ -5,16 +5,16 @@ from concurrent.futures import CancelledError
 from typing import TYPE_CHECKING
 
 from midrib.errors import InputError, ModelError
-from midrib.formats.pictures import open_photograph
-from midrib.formats.rle import Rle
+from midrib.formats.files.pictures import open_photograph
+from midrib.formats.files.rle import Rle
+from midrib.server.core.page_wording import without_paths
+from midrib.server.core.worker_calls import QUESTION, Embed, Mend, Preview, Question, Reply
 from midrib.server.site import Site
-from midrib.server.work.page_wording import without_paths
-from midrib.server.work.questions import QUESTION, Embed, Mend, Preview, Question, Reply
-from midrib.skeleton.cleaning import clean_shape, without_noise
+from midrib.skeleton.shapes.cleaning import clean_shape, without_noise
 from midrib_workers.embeddings import Embeddings
 
 if TYPE_CHECKING:
-    from midrib_workers.models.sam import Embedding, Sam
+    from midrib.models.segmentation.sam import Embedding, Sam
 
 _log = logging.getLogger(__name__)
 
@@ -43,7 +43,7 @@ class Answerer:
 
     def _answer(self, question: Question) -> Reply:
         if isinstance(question, Mend):
-            from midrib_workers.mending import foresee
+            from midrib.server.core.items.geometry.mend_preview import foresee
 
             return Reply(outlook=foresee(self._site, question))
         if isinstance(question, Preview):
@@ -58,14 +58,14 @@ class Answerer:
         return self._sam().embed([open_photograph(self._site.storage.read(picture))])[0]
 
     def _sam(self) -> "Sam":
-        from midrib_workers.models import loaded
+        from midrib.models.segmentation import model_cache
 
-        return loaded.sam(self._site.settings.sam_model)
+        return model_cache.sam(self._site.settings.sam_model)
 
 
 def _sketch_suggestion(question: Preview) -> str:
+    from midrib.server.core.items.geometry.sketches import sketch_skeleton
     from midrib.skeleton.automatic import skeletonize
-    from midrib_workers.sketches import sketch_skeleton
 
     shape = clean_shape(question.shape.decode(), question.holes).shape
     return sketch_skeleton(skeletonize(shape))

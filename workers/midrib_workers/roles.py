@@ -37,7 +37,7 @@ def take_jobs(settings: Settings, queue: Queue, pulse: heartbeat.Heartbeat) -> N
     else:  # there is a process for each core, and the libraries' idle threads would spin
         for name in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
             os.environ.setdefault(name, "1")
-    from midrib_workers.running import run_waiting_jobs
+    from midrib_workers.runner import run_waiting_jobs
 
     if queue == "cpu":
         from midrib.skeleton.warmup import compile_kernels
@@ -48,7 +48,7 @@ def take_jobs(settings: Settings, queue: Queue, pulse: heartbeat.Heartbeat) -> N
     if queue == "export":  # so that a small one does not wait for a large one
         work = partial(_start_waiting_jobs, site, queue, threading.Semaphore(_EXPORTS_AT_ONCE))
     if queue == "gpu":
-        from midrib_workers.apart import JobsWithOneApart
+        from midrib_workers.isolated_jobs import JobsWithOneApart
 
         work = JobsWithOneApart(site, queue)
     woken = None
@@ -61,7 +61,7 @@ def take_jobs(settings: Settings, queue: Queue, pulse: heartbeat.Heartbeat) -> N
 
 def _start_waiting_jobs(site: Site, queue: Queue, threads: threading.Semaphore) -> None:
     """Each on a thread of its own."""
-    from midrib_workers.running import claim_next, run_job
+    from midrib_workers.runner import claim_next, run_job
 
     def run(job: Job, thread: ExitStack) -> None:
         with thread:

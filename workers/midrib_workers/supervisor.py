@@ -4,17 +4,18 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from functools import partial
 
+from midrib.models import segmentation
 from midrib.server.jobs.presence import present
 from midrib.server.jobs.rpc import Rpc
 from midrib.server.site import Site
 from midrib.server.store.tables import Queue, Service
-from midrib_workers import models, roles
+from midrib_workers import roles
 from midrib_workers.heartbeat import Heartbeat
 from midrib_workers.processes import kept_alive
 
 
 def possible_services(site: Site, queues: Collection[str], rpc: Rpc | None) -> list[Service]:
-    has_models = site.settings.models and models.are_installed()
+    has_models = site.settings.models and segmentation.are_installed()
     is_asked = "interactive" in queues and rpc is not None
     wanted: dict[Service, bool] = {
         "cpu": "cpu" in queues,

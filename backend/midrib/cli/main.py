@@ -7,21 +7,21 @@ from typing import Annotated
 
 import typer
 
-from midrib.cli.accounts import reset_password
-from midrib.cli.benchmark import benchmark
-from midrib.cli.compare import compare
-from midrib.cli.detect import detect
-from midrib.cli.evaluate import evaluate
-from midrib.cli.importing import import_
-from midrib.cli.prune import prune
-from midrib.cli.remote import export, token
-from midrib.cli.retrieve import match, retrieve
-from midrib.cli.segment import segment
-from midrib.cli.serve import serve
-from midrib.cli.skeletonize import skeletonize
-from midrib.cli.storing import backup, claim_store, migrate, restore
-from midrib.cli.train import train
-from midrib.cli.worker import worker
+from midrib.cli.files.compare import compare
+from midrib.cli.files.evaluate import evaluate
+from midrib.cli.files.prune import prune
+from midrib.cli.files.retrieve import match, retrieve
+from midrib.cli.files.skeletonize import skeletonize
+from midrib.cli.models.benchmark import benchmark
+from midrib.cli.models.detect import detect
+from midrib.cli.models.segment import segment
+from midrib.cli.models.train import train
+from midrib.cli.remote.connection import export, token
+from midrib.cli.remote.importing import import_
+from midrib.cli.server.database import backup, claim_store, migrate, restore
+from midrib.cli.server.reset_password import reset_password
+from midrib.cli.server.serve import serve
+from midrib.cli.server.worker import worker
 
 app = typer.Typer(
     no_args_is_help=True,

@@ -8,8 +8,8 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from midrib.evaluation.results import CurvePoint
-from midrib.formats.graph import TargetTruth
+from midrib.evaluation.detection.results import CurvePoint
+from midrib.formats.gt.graph import TargetTruth
 from midrib.skeleton.arrays import Bytes, Floats, Mask
 
 _ACCENT, _SHAPE, _INK = "#0b7561", "#d5dfdb", "#15201d"

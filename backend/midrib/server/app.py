@@ -8,31 +8,28 @@ from midrib.server.features.accounts import routes as accounts
 from midrib.server.features.curation import routes as curation
 from midrib.server.features.datasets import guideline_routes
 from midrib.server.features.datasets import routes as datasets
-from midrib.server.features.intake import preview_routes
-from midrib.server.features.intake import routes as intake
+from midrib.server.features.exports import routes
+from midrib.server.features.imports import preview_routes
+from midrib.server.features.imports import routes as intake
 from midrib.server.features.members import routes as members
 from midrib.server.features.monitoring import routes as monitoring
-from midrib.server.features.publishing import (
-    baseline_routes,
-    evaluation_routes,
-    export_routes,
-    release_routes,
-)
+from midrib.server.features.outlining import routes as outlining_routes
 from midrib.server.features.qualifying import routes as qualifying
+from midrib.server.features.releases import routes as release_routes
+from midrib.server.features.releases.results import baseline_routes, evaluation_routes
 from midrib.server.features.review import item_routes
 from midrib.server.features.review import routes as review
 from midrib.server.features.standards import routes as standards
 from midrib.server.features.storage import routes as storage
 from midrib.server.features.studies import routes as studies
-from midrib.server.features.tasks import outlining_routes
 from midrib.server.features.tasks import routes as tasks
 from midrib.server.jobs.rpc import Rpc
 from midrib.server.site import Site
 from midrib.server.web.bodies import BodyLimits
 from midrib.server.web.frontend import serve_pages
-from midrib.server.web.holds import HoldingFiles
 from midrib.server.web.monitoring import Monitored
-from midrib.server.web.responses import ProblemDetails, SafetyHeaders, answer_errors_as_problems
+from midrib.server.web.pins import HoldingFiles
+from midrib.server.web.problems import ProblemDetails, SafetyHeaders, answer_errors_as_problems
 
 API = "/api/v1"
 # Routes are tried in order, so the busiest come first.
@@ -52,7 +49,7 @@ _ROUTES = (
     review,
     curation,
     qualifying,
-    export_routes,
+    routes,
     release_routes,
     evaluation_routes,
     baseline_routes,

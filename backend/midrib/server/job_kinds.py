@@ -2,20 +2,20 @@
 
 from typing import Any
 
+from midrib.server.core.items.deletion import SWEEP
+from midrib.server.core.items.lifecycle import AXIS, INTEGRATION, SETTLING
+from midrib.server.core.items.outlines import ACCEPTANCE, PROPOSALS
+from midrib.server.core.items.suggestions import FIT
+from midrib.server.core.members.qualifying import SCORING
 from midrib.server.features.accounts.erasure import ERASURE
 from midrib.server.features.curation.actions import CURATION, DUPLICATES
-from midrib.server.features.datasets.purging import PURGE
-from midrib.server.features.intake.actions import IMPORT, PREVIEW
-from midrib.server.features.publishing.evaluations import BASELINE, EVALUATION
-from midrib.server.features.publishing.exports import EXPORT
-from midrib.server.features.publishing.releases import OUTLOOK, RELEASE, RELEASE_CHECK
+from midrib.server.features.datasets.bin import PURGE
+from midrib.server.features.exports.actions import EXPORT
+from midrib.server.features.imports.actions import IMPORT, PREVIEW
+from midrib.server.features.releases.actions import OUTLOOK, RELEASE, RELEASE_CHECK
+from midrib.server.features.releases.results.evaluations import BASELINE, EVALUATION
 from midrib.server.features.storage.usage import STORAGE
 from midrib.server.jobs.kinds import JobKind
-from midrib.server.work.deleting import SWEEP
-from midrib.server.work.life import AXIS, INTEGRATION, SETTLING
-from midrib.server.work.openings import FIT
-from midrib.server.work.outlines import ACCEPTANCE, PROPOSALS
-from midrib.server.work.qualifying import SCORING
 
 _KINDS: tuple[JobKind[Any], ...] = (
     PREVIEW,

@@ -10,8 +10,8 @@ from midrib.server.jobs.broker import Broker
 from midrib.server.jobs.kinds import jobs_added
 from midrib.server.settings import Settings
 from midrib.server.store.database import Database
-from midrib.server.store.lane import Lane
 from midrib.server.store.storage import Storage
+from midrib.server.store.write_executor import Lane
 
 
 class Site:

@@ -4,11 +4,11 @@ from numpy.typing import ArrayLike
 
 from midrib.choices import Method
 from midrib.errors import InputError
-from midrib.skeleton.analysis import Analysis, analyse
 from midrib.skeleton.arrays import Tips
-from midrib.skeleton.dce import dce_ladder
-from midrib.skeleton.methods import METHODS
 from midrib.skeleton.pixels import Skeleton
+from midrib.skeleton.pruning.analysis import Analysis, analyse
+from midrib.skeleton.pruning.dce import dce_ladder
+from midrib.skeleton.pruning.methods import METHODS
 
 
 def skeletonize(shape: ArrayLike, *, method: Method = "autoske") -> Skeleton:

@@ -7,8 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from midrib.skeleton.arrays import Floats, Ints, Mask, Point
-from midrib.skeleton.axis import Axis
-from midrib.skeleton.junctions import join_at_junctions
+from midrib.skeleton.axis.graph import Axis
+from midrib.skeleton.axis.junctions import join_at_junctions
+from midrib.skeleton.axis.medial import Frame
 from midrib.skeleton.kernels.coverage import paint_runs, sweep_discs
 from midrib.skeleton.kernels.pruning import strip_tips
 from midrib.skeleton.kernels.tracing import (
@@ -17,7 +18,6 @@ from midrib.skeleton.kernels.tracing import (
     thin_to_tips,
     trace_paths,
 )
-from midrib.skeleton.medial import Frame
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from midrib.skeleton.analysis import analyse
-from midrib.skeleton.autoske import measure_rungs
-from midrib.skeleton.brushing import brushed
-from midrib.skeleton.methods import all_ladders
 from midrib.skeleton.pixels import Skeleton
+from midrib.skeleton.pruning.analysis import analyse
+from midrib.skeleton.pruning.autoske import measure_rungs
+from midrib.skeleton.pruning.methods import all_ladders
+from midrib.skeleton.shapes.brush import brushed
 
 
 def compile_kernels() -> None:

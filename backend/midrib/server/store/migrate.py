@@ -11,8 +11,8 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import Connection
 
 from midrib.errors import InputError
-from midrib.server.store.counters import raise_counters, read_counters
 from midrib.server.store.database import Database
+from midrib.server.store.id_counters import raise_counters, read_counters
 
 _PACKAGE = Path(__file__).parents[2]
 _LOCK_KEY = 0x6D696472

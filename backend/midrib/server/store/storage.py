@@ -20,8 +20,8 @@ from fsspec import AbstractFileSystem, url_to_fs
 from fsspec.implementations.local import LocalFileSystem
 
 from midrib.errors import InputError
-from midrib.server.store.holds import Holds
 from midrib.server.store.outages import reaching_files
+from midrib.server.store.pins import Holds
 from midrib.server.store.scratch import Scratch, new_stream_name
 
 StoredFiles = list[tuple[str, str]]  # each one's path and digest

@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from midrib.server.store.outages import outage_of
 from midrib.server.web.caller import is_signed_in
-from midrib.server.web.responses import CHALLENGE
+from midrib.server.web.problems import CHALLENGE
 
 MAX_BODY_BYTES = 8 * 2**20  # a route that reads its own body may set `max_body_bytes` on the state
 MAX_ANONYMOUS_BYTES = 2**18

@@ -16,10 +16,10 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from fastapi.security.utils import get_authorization_scheme_param
 from sqlalchemy.orm import Session
 
+from midrib.server.core.access.identity import Identity, identify
+from midrib.server.core.errors import ForbiddenError, UnauthorizedError
 from midrib.server.site import Site
 from midrib.server.web.limited_sign_ins import check_limits
-from midrib.server.work.identity import Identity, identify
-from midrib.server.work.refusals import ForbiddenError, UnauthorizedError
 
 COOKIE = "midrib_session"
 # Another site's page can make a browser send the cookie, but not a header of its choosing.

@@ -13,7 +13,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.types import Receive, Scope, Send
 
-from midrib.formats.folder import as_spreadsheet_text
+from midrib.formats.gt.folder import as_spreadsheet_text
 from midrib.server.store.storage import Storage
 
 _CHUNK = 2**20

@@ -13,11 +13,11 @@ from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
-from midrib.formats.names import normal_path
+from midrib.formats.files.names import normal_path
+from midrib.server.core.access.identity import Identity
+from midrib.server.core.errors import InvalidError
 from midrib.server.store.storage import Storage, StoredFiles
 from midrib.server.web.caller import Caller
-from midrib.server.work.identity import Identity
-from midrib.server.work.refusals import InvalidError
 
 MAX_UPLOAD_BYTES = 16 * 2**30
 MAX_UPLOAD_PARTS = 2000

@@ -8,10 +8,10 @@ from fastapi import Request
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from midrib.server.core.access.identity import Identity, answered_before
+from midrib.server.core.errors import ForbiddenError, UnauthorizedError
+from midrib.server.core.tasks.ownership import Held
 from midrib.server.store.tables import Dataset, Member, Pick, Sitting, Task
-from midrib.server.work.holding import Held
-from midrib.server.work.identity import Identity, answered_before
-from midrib.server.work.refusals import ForbiddenError, UnauthorizedError
 
 # Each of these minds the limit itself.
 _OPEN_ROUTES = (

@@ -11,7 +11,7 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from midrib.server.web.logs import request_id
-from midrib.server.web.responses import answer_to_failure
+from midrib.server.web.problems import answer_to_failure
 
 REQUEST_METRICS = CollectorRegistry()
 _REQUESTS = Counter(

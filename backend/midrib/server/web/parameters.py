@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import Path, Query
 
-from midrib.server.work.fields import LARGEST_INTEGER
+from midrib.server.core.fields import LARGEST_INTEGER
 
 PageSize = Annotated[int, Query(ge=1, le=200)]
 PathId = Annotated[int, Path(ge=0, le=LARGEST_INTEGER)]

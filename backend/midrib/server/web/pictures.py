@@ -2,7 +2,7 @@
 
 from fastapi import Response
 
-from midrib.formats.picture_metadata import PNG_SIGNATURE, without_metadata
+from midrib.formats.files.picture_metadata import PNG_SIGNATURE, without_metadata
 from midrib.server.store.storage import Storage
 from midrib.server.store.tables import Item
 
@@ -15,7 +15,7 @@ def item_picture_response(storage: Storage, item: Item, cache: str = "private") 
     if item.picture:
         return picture_response(storage, item.picture, cache)
     # It is not prepared yet. This loads Pillow, which the web process otherwise does without.
-    from midrib.formats.pictures import for_browsers
+    from midrib.formats.files.pictures import for_browsers
 
     return _response(for_browsers(storage.read(item.shown_picture))[0], cache)
 

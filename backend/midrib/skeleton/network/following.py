@@ -7,9 +7,9 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from midrib.skeleton.arrays import Floats
-from midrib.skeleton.network.gauging import distances_along
+from midrib.skeleton.network.measurement import distances_along
 from midrib.skeleton.network.routes import Routes, Step
-from midrib.skeleton.traced import TracedStrand
+from midrib.skeleton.network.traced_line import TracedStrand
 
 _ASTRAY = 4  # px beyond its own radius that a segment may lie from a tracing
 _SHORTFALL_COST = 4  # for each pixel between an end of the tracing and that of its path

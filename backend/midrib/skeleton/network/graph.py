@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from midrib.skeleton.arrays import Ints
-from midrib.skeleton.axis import Axis
+from midrib.skeleton.axis.graph import Axis
 from midrib.skeleton.choice import Choice
 from midrib.skeleton.network.routes import Routes, Step
 from midrib.skeleton.pixels import kept_segments

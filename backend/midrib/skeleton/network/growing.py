@@ -7,8 +7,8 @@ import numpy as np
 from scipy.ndimage import median_filter
 
 from midrib.skeleton.arrays import Floats, Ints, Mask
-from midrib.skeleton.network.gauging import smoothed, widths_along
 from midrib.skeleton.network.graph import Graph, Way, points_of
+from midrib.skeleton.network.measurement import smoothed, widths_along
 from midrib.skeleton.network.meetings import CROSSING_STRAIN, meetings_in
 from midrib.skeleton.network.strands import continuation, reaches_from, roots_of
 

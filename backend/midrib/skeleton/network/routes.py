@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from midrib.skeleton.axis import Axis
+from midrib.skeleton.axis.graph import Axis
 from midrib.skeleton.choice import Pair
 
 _MOST_NODES = 500  # of a search; two segments that are farther apart make no crossing

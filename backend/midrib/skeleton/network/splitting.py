@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from midrib.skeleton.axis import Axis
+from midrib.skeleton.axis.graph import Axis
 from midrib.skeleton.network.routes import Step
 
 

@@ -3,8 +3,8 @@
 from math import dist, sqrt
 
 from midrib.skeleton.arrays import Tips
-from midrib.skeleton.ladder import Ladder, nested_ladder
-from midrib.skeleton.tree import Tree
+from midrib.skeleton.axis.tree import Tree
+from midrib.skeleton.pruning.ladder import Ladder, nested_ladder
 
 # A twig stands out from the disc of its fork by this much. A stroke's corner does by 0.41 radii.
 _LEAST_RADII, _LEAST_PIXELS = 0.5, 1.5

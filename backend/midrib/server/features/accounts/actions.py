@@ -5,6 +5,17 @@ from sqlalchemy import delete, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
+from midrib.server.core.access.identity import (
+    digest_of,
+    find_user,
+    identify,
+    new_secret,
+    username_key,
+)
+from midrib.server.core.access.link_revocation import end_links_of
+from midrib.server.core.access.teams import reconsider_teams
+from midrib.server.core.errors import ConflictError, ForbiddenError, UnauthorizedError
+from midrib.server.core.tasks.leases import end_leases
 from midrib.server.features.accounts.passwords import (
     hash_new_password,
     hash_password,
@@ -13,11 +24,6 @@ from midrib.server.features.accounts.passwords import (
 from midrib.server.site import Site
 from midrib.server.store.database import now
 from midrib.server.store.tables import Member, Token, User
-from midrib.server.work.ending_links import end_links_of
-from midrib.server.work.identity import digest_of, find_user, identify, new_secret, username_key
-from midrib.server.work.leases import end_leases
-from midrib.server.work.refusals import ConflictError, ForbiddenError, UnauthorizedError
-from midrib.server.work.teams import reconsider_teams
 
 TokenKind = Literal["api", "session", "link", "reset", "start"]
 

@@ -4,14 +4,14 @@ from fastapi import APIRouter, Query, Request
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from midrib.server.core.access.identity import Identity, require_admin
+from midrib.server.core.access.link_revocation import end_links_of
+from midrib.server.core.errors import ConflictError, NotFoundError
 from midrib.server.features.accounts import actions
 from midrib.server.features.accounts.schemas import ResetLink, UserChange, UserView
 from midrib.server.store.tables import Member, User
 from midrib.server.web.caller import Caller, public_url
 from midrib.server.web.parameters import PathId
-from midrib.server.work.ending_links import end_links_of
-from midrib.server.work.identity import Identity, require_admin
-from midrib.server.work.refusals import ConflictError, NotFoundError
 
 router = APIRouter(tags=["users"])
 

@@ -7,9 +7,9 @@ from datetime import timedelta
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
+from midrib.server.core.errors import TooManyError
 from midrib.server.store.database import now
 from midrib.server.store.tables import FailedAttempt
-from midrib.server.work.refusals import TooManyError
 
 WINDOW = timedelta(minutes=10)
 

@@ -11,9 +11,9 @@ from collections.abc import Collection
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from midrib.server.core.access.completion_codes import code_sentence
+from midrib.server.core.errors import ConflictError
 from midrib.server.store.tables import Dataset, Invite
-from midrib.server.work.completion_codes import code_sentence
-from midrib.server.work.refusals import ConflictError
 
 
 def remember(dataset: Dataset, participant_keys: Collection[str]) -> None:

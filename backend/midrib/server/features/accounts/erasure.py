@@ -5,17 +5,17 @@ import secrets
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
+from midrib.server.core.access.link_revocation import end_links_of
+from midrib.server.core.access.permissions import lock_dataset
+from midrib.server.core.access.teams import reconsider_teams
+from midrib.server.core.errors import ConflictError
+from midrib.server.core.members import invite_slots
+from midrib.server.core.tasks.leases import end_leases
 from midrib.server.features.accounts import erased_ids
 from midrib.server.features.accounts.actions import ADMIN
 from midrib.server.jobs.kinds import LONGEST, JobKind, Subject
 from midrib.server.store.database import locking, now
 from midrib.server.store.tables import Dataset, Member, Task, Token, User
-from midrib.server.work import places
-from midrib.server.work.access import lock_dataset
-from midrib.server.work.ending_links import end_links_of
-from midrib.server.work.leases import end_leases
-from midrib.server.work.refusals import ConflictError
-from midrib.server.work.teams import reconsider_teams
 
 
 class ErasureOrder(Subject, frozen=True):
@@ -59,7 +59,7 @@ def erase(db: Session, user_id: int, *, deletes_votes: bool, is_by_themselves: b
         if not deletes_votes or _would_escape(db, member):
             erased_ids.remember(dataset, ids)
         if member.participant and (deletes_votes or member.outcome != "finished"):
-            places.give_up_place(db, member)
+            invite_slots.give_up_place(db, member)
         end_leases(db, member)
     end_links_of(db, user)
     # Excluded, so that no release has the votes before the job has deleted them.

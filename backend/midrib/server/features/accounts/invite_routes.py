@@ -1,6 +1,10 @@
 from fastapi import APIRouter, Request
 from sqlalchemy import delete
 
+from midrib.server.core.access.completion_codes import completion_for, is_paid
+from midrib.server.core.access.permissions import managed_dataset
+from midrib.server.core.errors import ForbiddenError
+from midrib.server.core.members import invite_slots
 from midrib.server.features.accounts import invites, participants
 from midrib.server.features.accounts.schemas import (
     Acceptance,
@@ -17,10 +21,6 @@ from midrib.server.features.accounts.schemas import (
 from midrib.server.store.tables import Dataset, Invite, Token
 from midrib.server.web.caller import Address, Caller, TheSite, public_url
 from midrib.server.web.parameters import PathId
-from midrib.server.work import places
-from midrib.server.work.access import managed_dataset
-from midrib.server.work.completion_codes import completion_for, is_paid
-from midrib.server.work.refusals import ForbiddenError
 
 router = APIRouter(tags=["invites"])
 
@@ -76,7 +76,7 @@ def read_invite(code: str, site: TheSite, address: Address) -> InviteView:
     invite = invites.live_invite(site, address, code)
     with site.read() as db:
         dataset = db.get_one(Dataset, invite.dataset_id)
-        is_full = places.is_full(db, invite)
+        is_full = invite_slots.is_full(db, invite)
     facts = {"dataset_name": dataset.name, "is_study": dataset.is_study, "is_full": is_full}
     codes = {
         "is_paid": is_paid(invite),

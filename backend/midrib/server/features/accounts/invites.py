@@ -5,6 +5,16 @@ from sqlalchemy import Select, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
+from midrib.server.core.access.completion_codes import code_sentence, is_paid
+from midrib.server.core.access.identity import digest_of, find_user, new_secret, username_key
+from midrib.server.core.access.permissions import add_member
+from midrib.server.core.access.teams import reconsider_teams
+from midrib.server.core.errors import ConflictError, ForbiddenError, InvalidError, NotFoundError
+from midrib.server.core.fields import LARGEST_INTEGER
+from midrib.server.core.members import invite_slots
+from midrib.server.core.members.participation import count_picks
+from midrib.server.core.members.past_work import count_done
+from midrib.server.core.tasks.workload import record_outcome_of
 from midrib.server.features.accounts import actions as accounts
 from midrib.server.features.accounts import attempts, passwords
 from midrib.server.features.accounts.erased_ids import refuse_if_erased
@@ -12,16 +22,6 @@ from midrib.server.features.accounts.schemas import Acceptance, InviteSummary, J
 from midrib.server.site import Site
 from midrib.server.store.database import locking, now
 from midrib.server.store.tables import Dataset, Invite, Member, User
-from midrib.server.work import places
-from midrib.server.work.access import add_member
-from midrib.server.work.completion_codes import code_sentence, is_paid
-from midrib.server.work.efforts import count_done
-from midrib.server.work.fields import LARGEST_INTEGER
-from midrib.server.work.identity import digest_of, find_user, new_secret, username_key
-from midrib.server.work.participation import count_picks
-from midrib.server.work.refusals import ConflictError, ForbiddenError, InvalidError, NotFoundError
-from midrib.server.work.teams import reconsider_teams
-from midrib.server.work.workload import record_outcome_of
 
 
 def create_invite(
@@ -43,7 +43,7 @@ def create_invite(
 
 def summary_of(db: Session, invite: Invite) -> InviteSummary:
     maker = db.get(User, invite.created_by) if invite.created_by else None
-    facts = {"uses": places.count_taken(db, invite), "created_by": maker and maker.username}
+    facts = {"uses": invite_slots.count_taken(db, invite), "created_by": maker and maker.username}
     return InviteSummary.model_validate(vars(invite) | facts)
 
 
@@ -133,7 +133,7 @@ def _use(db: Session, invite: Invite, body: Joining) -> None:
         raise InvalidError("This invite has a text that you must agree to first.", "consent")
     if db.scalar(locking(select(Invite.id).filter_by(id=invite.id))) is None:
         raise NotFoundError("This invite has just been revoked. Ask for a new link.")
-    if not places.take_place(db, invite.id):
+    if not invite_slots.take_place(db, invite.id):
         raise ConflictError("All the places of this invite are taken.", "full")
 
 

@@ -8,11 +8,11 @@ from functools import cache
 from pwdlib import PasswordHash
 from pwdlib.hashers.argon2 import Argon2Hasher
 
+from midrib.server.core.access.identity import username_key
+from midrib.server.core.errors import InvalidError
 from midrib.server.features.accounts import attempts
 from midrib.server.site import Site
 from midrib.server.store.tables import User
-from midrib.server.work.identity import username_key
-from midrib.server.work.refusals import InvalidError
 
 MIN_PASSWORD_LENGTH = 8
 

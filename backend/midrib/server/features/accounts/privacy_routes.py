@@ -1,6 +1,7 @@
 from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
 
+from midrib.server.core.errors import ForbiddenError
 from midrib.server.features.accounts.admin_routes import administered_user
 from midrib.server.features.accounts.erasure import erase
 from midrib.server.features.accounts.passwords import password_matches
@@ -11,7 +12,6 @@ from midrib.server.store.tables import User
 from midrib.server.web.caller import COOKIE, Address, Caller
 from midrib.server.web.downloads import saved_as
 from midrib.server.web.parameters import PathId
-from midrib.server.work.refusals import ForbiddenError
 
 router = APIRouter(tags=["accounts"])
 

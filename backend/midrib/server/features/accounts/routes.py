@@ -1,6 +1,7 @@
 from fastapi import APIRouter, Request, Response
 from sqlalchemy import delete, func, select
 
+from midrib.server.core.access.permissions import can_create_datasets
 from midrib.server.features.accounts import actions
 from midrib.server.features.accounts.schemas import (
     Account,
@@ -16,7 +17,6 @@ from midrib.server.site import Site
 from midrib.server.store.tables import Member, Token, User
 from midrib.server.web.caller import COOKIE, Address, Caller, TheSite
 from midrib.server.web.parameters import PathId
-from midrib.server.work.access import can_create_datasets
 
 router = APIRouter(tags=["accounts"])
 

@@ -3,9 +3,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints
 
+from midrib.server.core.fields import Count, Name, Prose, Schema, Username, WebAddress
+from midrib.server.core.schemas import Completion
 from midrib.server.store.tables import EarlyOutcome, Role
-from midrib.server.work.fields import Count, Name, Prose, Schema, Username, WebAddress
-from midrib.server.work.schemas import Completion
 
 Secret = Annotated[str, StringConstraints(max_length=1024)]
 

@@ -3,6 +3,11 @@
 from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
+from midrib.server.core.access.teams import lock_named_members, team_of, teams_in
+from midrib.server.core.errors import ConflictError, InvalidError, NotFoundError
+from midrib.server.core.item_filter import ItemFilter
+from midrib.server.core.items import lifecycle
+from midrib.server.core.reports import ReportKind
 from midrib.server.features.curation import chunks
 from midrib.server.features.curation.schemas import (
     Action,
@@ -18,11 +23,6 @@ from midrib.server.features.curation.schemas import (
 )
 from midrib.server.jobs.kinds import LONGEST, JobKind, Subject, subjects
 from midrib.server.store.tables import Curation, Dataset, Item
-from midrib.server.work import life
-from midrib.server.work.refusals import ConflictError, InvalidError, NotFoundError
-from midrib.server.work.reports import ReportKind
-from midrib.server.work.selection import ItemFilter
-from midrib.server.work.teams import lock_named_members, team_of, teams_in
 
 _LARGEST_RATIO = 50  # shares that add up to more are percentages
 
@@ -54,7 +54,7 @@ def start(db: Session, dataset: Dataset, body: NewCuration, count: int, last_id:
         curation.action = curation.action | {"team": team}
     if isinstance(action, PutFirst):
         dataset.puts_some_first = True
-    if isinstance(action, Deal) or count > life.BRIEF_CHUNK:
+    if isinstance(action, Deal) or count > lifecycle.BRIEF_CHUNK:
         CURATION.add(db, subjects([curation.id]), total=count)
     else:
         chunks.store_plan(db, curation, chunks.plain_plan(db, curation))
@@ -80,7 +80,7 @@ def undo(db: Session, dataset: Dataset, curation_id: int) -> Curation:
     if curation.state != "undone":
         curation.state, curation.failure = "undoing", None
         CURATION.forget_failures(db, [curation.id])
-        if (curation.total or 0) > life.BRIEF_CHUNK:
+        if (curation.total or 0) > lifecycle.BRIEF_CHUNK:
             CURATION.add(db, subjects([curation.id]))
         else:
             chunks.finish(db, curation)

@@ -9,15 +9,15 @@ from typing import Any
 from sqlalchemy import ColumnElement, Select, delete, insert, select
 from sqlalchemy.orm import Session
 
+from midrib.server.core.item_filter import matching
+from midrib.server.core.items import lifecycle
+from midrib.server.core.items.deletion import delete_items, sweep_soon
+from midrib.server.core.members.past_work import keep_efforts
+from midrib.server.core.reports import forget_reports
 from midrib.server.features.curation.schemas import ACTION, Action, Delete, Selection
-from midrib.server.features.curation.undoing import undo_chunk
+from midrib.server.features.curation.undo import undo_chunk
 from midrib.server.store.database import run
 from midrib.server.store.tables import Curation, CurationChunk, Item
-from midrib.server.work import life
-from midrib.server.work.deleting import delete_items, sweep_soon
-from midrib.server.work.efforts import keep_efforts
-from midrib.server.work.reports import forget_reports
-from midrib.server.work.selection import matching
 
 Plan = Mapping[int, Mapping[str, Any]]  # new values of columns, by item
 
@@ -51,7 +51,7 @@ def plain_plan(db: Session, curation: Curation) -> Plan:
 
 
 def store_plan(db: Session, curation: Curation, plan: Plan) -> None:
-    ids, size = sorted(plan), life.BRIEF_CHUNK
+    ids, size = sorted(plan), lifecycle.BRIEF_CHUNK
     rows = [
         {
             "curation_id": curation.id,
@@ -88,7 +88,7 @@ def advance(db: Session, curation: Curation, chunk: CurationChunk | None) -> Non
             forget_reports(db, curation.dataset_id)
             sweep_soon(db)
         return
-    life.lock(db, ids := [int(own) for own in chunk.after])
+    lifecycle.lock(db, ids := [int(own) for own in chunk.after])
     columns = (getattr(Item, name) for name in _COLUMNS)
     rows = run(db, select(Item.id, *columns).where(Item.id.in_(ids)))
     present = {str(row.id): row._asdict() for row in rows}
@@ -114,5 +114,5 @@ def _apply(
         own: {name: values[name] for name in chunk.after[own]} for own, values in present.items()
     }
     before = {own: values for own, values in before.items() if values != chunk.after[own]}
-    life.curated(db, {int(own): chunk.after[own] for own in before})
+    lifecycle.curated(db, {int(own): chunk.after[own] for own in before})
     return before

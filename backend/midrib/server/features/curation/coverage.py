@@ -7,11 +7,11 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from midrib.choices import Split
+from midrib.server.core.item_filter import LABEL_WITHOUT_TARGETS
+from midrib.server.core.items.labels import IS_CURRENT_TARGET
 from midrib.server.features.curation.chunks import action_of
 from midrib.server.features.curation.schemas import Deal, FromSheet, SetSplit
 from midrib.server.store.tables import Curation, Item, Target
-from midrib.server.work.labels import IS_CURRENT_TARGET
-from midrib.server.work.selection import LABEL_WITHOUT_TARGETS
 
 _MOST_NAMED = 10
 

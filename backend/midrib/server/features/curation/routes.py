@@ -4,6 +4,9 @@ from fastapi import APIRouter, Request
 from sqlalchemy import select, update
 from starlette.concurrency import run_in_threadpool
 
+from midrib.server.core.access.permissions import managed_dataset
+from midrib.server.core.errors import InvalidError
+from midrib.server.core.fields import Count, Schema
 from midrib.server.features.curation import actions
 from midrib.server.features.curation.coverage import missing_label_notes
 from midrib.server.features.curation.schemas import CurationView, DuplicatesReport, NewCuration
@@ -11,9 +14,6 @@ from midrib.server.store.tables import Curation
 from midrib.server.web.caller import Caller
 from midrib.server.web.forms import receive_files, taking_files
 from midrib.server.web.parameters import PageSize, PathId
-from midrib.server.work.access import managed_dataset
-from midrib.server.work.fields import Count, Schema
-from midrib.server.work.refusals import InvalidError
 
 router = APIRouter(prefix="/datasets/{dataset_id}", tags=["curation"])
 

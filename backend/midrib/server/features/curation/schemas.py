@@ -4,10 +4,10 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, TypeAdapter, model_validator
 
 from midrib.choices import Split
+from midrib.server.core.fields import Count, Label, Schema, Username
+from midrib.server.core.item_filter import ItemFilter
+from midrib.server.core.reports import ReportView
 from midrib.server.store.tables import CurationState
-from midrib.server.work.fields import Count, Label, Schema, Username
-from midrib.server.work.reports import ReportView
-from midrib.server.work.selection import ItemFilter
 
 MAX_NAMED_ITEMS = 10_000
 

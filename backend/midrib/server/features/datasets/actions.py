@@ -6,7 +6,19 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from midrib.choices import usual_masks
-from midrib.formats.scale import read_scale
+from midrib.formats.gt.scale import read_scale
+from midrib.server.core.access.identity import Identity
+from midrib.server.core.access.permissions import Seat, add_member, can_create_datasets, seat_in
+from midrib.server.core.access.teams import reconsider_teams
+from midrib.server.core.dataset_settings import NewDataset
+from midrib.server.core.errors import ConflictError, ForbiddenError, InvalidError
+from midrib.server.core.items import counters, lifecycle
+from midrib.server.core.items.decision_rules import Case
+from midrib.server.core.items.labels import IS_CURRENT_TARGET
+from midrib.server.core.items.outlines import reconsider_proposals
+from midrib.server.core.items.suggestions import fit_anew
+from midrib.server.core.members import qualifying
+from midrib.server.core.tasks.workload import record_outcome_of
 from midrib.server.features.datasets.schemas import (
     ChangeableSettings,
     DatasetChange,
@@ -23,17 +35,6 @@ from midrib.server.store.tables import (
     Target,
     Task,
 )
-from midrib.server.work import life, qualifying, tallies
-from midrib.server.work.access import Seat, add_member, can_create_datasets, seat_in
-from midrib.server.work.dataset_settings import NewDataset
-from midrib.server.work.identity import Identity
-from midrib.server.work.labels import IS_CURRENT_TARGET
-from midrib.server.work.openings import fit_anew
-from midrib.server.work.outlines import reconsider_proposals
-from midrib.server.work.refusals import ConflictError, ForbiddenError, InvalidError
-from midrib.server.work.ruling import Case
-from midrib.server.work.teams import reconsider_teams
-from midrib.server.work.workload import record_outcome_of
 
 _BY_PAGE = {"yield_per": 200}
 _FOR_PASSING = {"pass_agreement", "training_items"}
@@ -90,7 +91,7 @@ def change_dataset(db: Session, dataset: Dataset, change: DatasetChange) -> None
     if "votes_needed" in changed:
         reconsider_teams(db, dataset.id)
     if changed.keys() & {own.name for own in fields(Case)}:
-        life.rules_changed(db, dataset.id)
+        lifecycle.rules_changed(db, dataset.id)
 
 
 def _labels_in_use(db: Session, dataset_id: int) -> Iterator[str]:
@@ -150,8 +151,8 @@ def progress_for(db: Session, seat: Seat) -> Progress:
 
 def count_progress(db: Session, dataset_id: int) -> Progress:
     # First, so that what a sweep finishes meanwhile is in the totals.
-    done, swept = life.SETTLING.progress(db, dataset_id)
-    totals = tallies.totals(db, dataset_id)
+    done, swept = lifecycle.SETTLING.progress(db, dataset_id)
+    totals = counters.totals(db, dataset_id)
     items = sum(totals[state] for state in get_args(ItemState)) - totals["aside"]
     totals["deciding"] = min(totals["deciding"] + (max(swept - done, 1) if swept else 0), items)
     return Progress.model_validate(totals | {"items": items, "submissions": totals["votes"]})

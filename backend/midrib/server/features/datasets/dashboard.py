@@ -8,15 +8,15 @@ from typing import get_args
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from midrib.server.core.items import counters
+from midrib.server.core.items.histograms import WIDTHS, count_bins
+from midrib.server.core.items.suggestions import opening_choice
+from midrib.server.core.items.targets import PlainTarget
+from midrib.server.core.tasks.workload import is_stuck
 from midrib.server.features.datasets.schemas import Dashboard, Histogram, Moment, WorkerView
 from midrib.server.jobs.presence import live_workers
 from midrib.server.store.database import now
 from midrib.server.store.tables import Item, ItemState, Marks, Review, Tally, Target
-from midrib.server.work import tallies
-from midrib.server.work.histograms import WIDTHS, count_bins
-from midrib.server.work.openings import opening_choice
-from midrib.server.work.targets import PlainTarget
-from midrib.server.work.workload import is_stuck
 
 _STEPS = 24
 _PACE_WINDOW = timedelta(days=7)
@@ -24,8 +24,8 @@ _VOTES_FOR_A_PACE = 5
 
 
 def view_dashboard(db: Session, dataset_id: int) -> Dashboard:
-    changes = tallies.changes(db, dataset_id)
-    totals = {name: sum(getattr(change, name) for change in changes) for name in tallies.NAMES}
+    changes = counters.changes(db, dataset_id)
+    totals = {name: sum(getattr(change, name) for change in changes) for name in counters.NAMES}
     voting = [change for change in changes if change.votes_cast]
     counts = select(func.count(), func.sum(Item.votes_wanted - Item.votes))
     stuck, votes_stuck = db.execute(

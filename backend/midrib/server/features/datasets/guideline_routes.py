@@ -3,13 +3,13 @@ from typing import Annotated
 from fastapi import APIRouter, Body, Response
 from sqlalchemy import select
 
+from midrib.server.core.access.permissions import managed_dataset, seat_in
+from midrib.server.core.errors import NotFoundError
+from midrib.server.core.fields import Schema
 from midrib.server.store.tables import Illustration, Member
 from midrib.server.web.caller import Caller
 from midrib.server.web.parameters import PathId
 from midrib.server.web.pictures import picture_response
-from midrib.server.work.access import managed_dataset, seat_in
-from midrib.server.work.fields import Schema
-from midrib.server.work.refusals import NotFoundError
 
 router = APIRouter(prefix="/datasets/{dataset_id}", tags=["guidelines"])
 
@@ -28,7 +28,7 @@ def add_illustration(
     with caller.reading() as (db, user):
         managed_dataset(db, user, dataset_id)
     # This loads numpy and Pillow, which the web process otherwise does without.
-    from midrib.formats.pictures import for_browsers, open_picture
+    from midrib.formats.files.pictures import for_browsers, open_picture
 
     open_picture(picture)  # says what is wrong with a file that is no picture
     data, media_type = for_browsers(picture)

@@ -3,15 +3,15 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from sqlalchemy import select
 
-from midrib.server.features.datasets import actions, purging
+from midrib.server.core.access import permissions
+from midrib.server.core.dataset_settings import NewDataset
+from midrib.server.features.datasets import actions, bin
 from midrib.server.features.datasets.dashboard import view_dashboard
 from midrib.server.features.datasets.schemas import Dashboard, DatasetChange, DatasetView, Progress
 from midrib.server.store.database import now
 from midrib.server.store.tables import Dataset
 from midrib.server.web.caller import Caller
 from midrib.server.web.parameters import PathId
-from midrib.server.work import access
-from midrib.server.work.dataset_settings import NewDataset
 
 router = APIRouter(tags=["datasets"])
 
@@ -28,21 +28,21 @@ def list_datasets(
     deleted: Annotated[bool, Query(description="Those that the caller can restore.")] = False,
 ) -> list[DatasetView]:
     with caller.reading() as (db, user):
-        seats = access.seats_of(db, user, deleted=deleted)
+        seats = permissions.seats_of(db, user, deleted=deleted)
         return [actions.view_dataset(db, s) for s in seats if not deleted or s.role == "manager"]
 
 
 @router.get("/datasets/{dataset_id}")
 def read_dataset(dataset_id: PathId, caller: Caller) -> DatasetView:
     with caller.reading() as (db, user):
-        return actions.view_dataset(db, access.seat_in(db, user, dataset_id))
+        return actions.view_dataset(db, permissions.seat_in(db, user, dataset_id))
 
 
 @router.patch("/datasets/{dataset_id}", status_code=204)
 def change_dataset(dataset_id: PathId, body: DatasetChange, caller: Caller) -> None:
     """The settings on votes also apply to the items that have a decision."""
     with caller.writing() as (db, user):
-        actions.change_dataset(db, access.managed_dataset(db, user, dataset_id), body)
+        actions.change_dataset(db, permissions.managed_dataset(db, user, dataset_id), body)
 
 
 @router.delete("/datasets/{dataset_id}", status_code=204)
@@ -56,25 +56,25 @@ def delete_dataset(
     """Puts it in the bin, with its invites and releases, until it is restored or purged."""
     with caller.writing() as (db, user):
         is_in_bin = purge and db.scalar(select(Dataset.deleted_at).filter_by(id=dataset_id))
-        dataset = access.managed_dataset(db, user, dataset_id, deleted=bool(is_in_bin))
+        dataset = permissions.managed_dataset(db, user, dataset_id, deleted=bool(is_in_bin))
         dataset.deleted_at = now()
         if purge:
-            purging.start_purge(db, dataset)
+            bin.start_purge(db, dataset)
 
 
 @router.post("/datasets/{dataset_id}/restore", status_code=204)
 def restore_dataset(dataset_id: PathId, caller: Caller) -> None:
     with caller.writing() as (db, user):
-        purging.restore(db, access.managed_dataset(db, user, dataset_id, deleted=True))
+        bin.restore(db, permissions.managed_dataset(db, user, dataset_id, deleted=True))
 
 
 @router.get("/datasets/{dataset_id}/progress")
 def read_progress(dataset_id: PathId, caller: Caller) -> Progress:
     with caller.reading() as (db, user):
-        return actions.progress_for(db, access.seat_in(db, user, dataset_id))
+        return actions.progress_for(db, permissions.seat_in(db, user, dataset_id))
 
 
 @router.get("/datasets/{dataset_id}/dashboard")
 def read_dashboard(dataset_id: PathId, caller: Caller) -> Dashboard:
     with caller.reading() as (db, user):
-        return view_dashboard(db, access.watched_dataset(db, user, dataset_id).id)
+        return view_dashboard(db, permissions.watched_dataset(db, user, dataset_id).id)

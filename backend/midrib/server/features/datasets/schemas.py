@@ -3,10 +3,10 @@ from datetime import datetime
 from pydantic import Field
 
 from midrib.choices import Integration
-from midrib.formats.scale import PixelSize, Unit
+from midrib.formats.gt.scale import PixelSize, Unit
+from midrib.server.core.dataset_settings import Few, GoldShare, Labels, NewDataset, Votes
+from midrib.server.core.fields import Name, Prose, Schema, Share
 from midrib.server.store.tables import ItemState, Queue, Role, Service
-from midrib.server.work.dataset_settings import Few, GoldShare, Labels, NewDataset, Votes
-from midrib.server.work.fields import Name, Prose, Schema, Share
 
 
 class ChangeableSettings(Schema):

@@ -1,18 +1,19 @@
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from midrib.server.core.access.identity import Identity, find_user
+from midrib.server.core.access.link_revocation import end_links_of
+from midrib.server.core.access.permissions import add_member, lock_dataset, member_of
+from midrib.server.core.access.teams import reconsider_teams
+from midrib.server.core.errors import ConflictError, InvalidError, NotFoundError
+from midrib.server.core.items import lifecycle
+from midrib.server.core.members import invite_slots, participation
+from midrib.server.core.members.past_work import count_done
+from midrib.server.core.tasks.leases import end_leases
+from midrib.server.core.tasks.workload import record_outcome_of
 from midrib.server.features.members.schemas import MemberChange, NewMember
 from midrib.server.store.database import locking, now
 from midrib.server.store.tables import Dataset, Member, User
-from midrib.server.work import life, participation, places
-from midrib.server.work.access import add_member, lock_dataset, member_of
-from midrib.server.work.efforts import count_done
-from midrib.server.work.ending_links import end_links_of
-from midrib.server.work.identity import Identity, find_user
-from midrib.server.work.leases import end_leases
-from midrib.server.work.refusals import ConflictError, InvalidError, NotFoundError
-from midrib.server.work.teams import reconsider_teams
-from midrib.server.work.workload import record_outcome_of
 
 
 def add_member_by_name(db: Session, dataset: Dataset, new: NewMember) -> None:
@@ -27,7 +28,7 @@ def add_member_by_name(db: Session, dataset: Dataset, new: NewMember) -> None:
         )
     reconsider_teams(db, dataset.id)
     if member and member.outcome is None:
-        places.restore_place(db, member)
+        invite_slots.restore_place(db, member)
 
 
 def lock_member(db: Session, dataset: Dataset, member_id: int) -> Member:
@@ -67,12 +68,12 @@ def change_member(
         member.study_group = change.study_group
     if change.waive_training and member.training != "passed":
         member.training = "waived"
-        places.restore_place(db, member)
+        invite_slots.restore_place(db, member)
     if change.is_excluded is not None and change.is_excluded != member.is_excluded:
         member.is_excluded = change.is_excluded
         if not member.is_excluded:
-            places.restore_place(db, member)
-        life.rules_changed(db, dataset.id, voter_id=member.user_id)
+            invite_slots.restore_place(db, member)
+        lifecycle.rules_changed(db, dataset.id, voter_id=member.user_id)
     if member.is_excluded or member.role == "viewer":
         end_leases(db, member)
     record_outcome_of(db, member)

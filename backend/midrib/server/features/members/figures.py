@@ -8,15 +8,15 @@ from typing import Any
 from sqlalchemy import ColumnElement, Select, func, literal, select, true
 from sqlalchemy.orm import Session
 
+from midrib.server.core.access.completion_codes import completion_for, is_paid
+from midrib.server.core.access.identity import Identity
+from midrib.server.core.access.permissions import Seat
+from midrib.server.core.items.status import IS_BY_MEMBER, IS_CURRENT
+from midrib.server.core.members.participation import earlier_codes
 from midrib.server.features.members.schemas import Figures, MemberView, OwnFigures
 from midrib.server.store.database import now
 from midrib.server.store.tables import Dataset, Effort, Item, Member, Pick, Sitting, Task, User
 from midrib.server.web.downloads import spreadsheet
-from midrib.server.work.access import Seat
-from midrib.server.work.completion_codes import completion_for, is_paid
-from midrib.server.work.identity import Identity
-from midrib.server.work.participation import earlier_codes
-from midrib.server.work.standing import IS_BY_MEMBER, IS_CURRENT
 
 _MARKS = ["training", "is_excluded", "is_simulated", "is_removed", "is_disabled", "cap"]
 _FOR_PAYING = ["participant", "consented_at", "total_active_ms"]

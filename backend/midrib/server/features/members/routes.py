@@ -1,15 +1,15 @@
 from fastapi import APIRouter, Response
 from sqlalchemy.orm import Session
 
+from midrib.server.core.access.identity import Identity
+from midrib.server.core.access.permissions import managed_dataset, seat_in, watched_dataset
+from midrib.server.core.tasks.leases import end_leases
 from midrib.server.features.members import actions, figures
 from midrib.server.features.members.schemas import MemberChange, MemberView, NewMember, OwnFigures
 from midrib.server.store.tables import Dataset
 from midrib.server.web.caller import Caller
 from midrib.server.web.downloads import saved_as
 from midrib.server.web.parameters import PathId
-from midrib.server.work.access import managed_dataset, seat_in, watched_dataset
-from midrib.server.work.identity import Identity
-from midrib.server.work.leases import end_leases
 
 router = APIRouter(prefix="/datasets/{dataset_id}", tags=["members"])
 

@@ -2,9 +2,9 @@ from datetime import datetime
 
 from pydantic import Field
 
+from midrib.server.core.fields import Count, Schema, Username
+from midrib.server.core.schemas import GivenCode
 from midrib.server.store.tables import ParticipantOutcome, Role, TrainingState
-from midrib.server.work.fields import Count, Schema, Username
-from midrib.server.work.schemas import GivenCode
 
 
 class NewMember(Schema):

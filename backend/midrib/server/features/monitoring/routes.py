@@ -5,10 +5,10 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST
 from sqlalchemy import select
 
+from midrib.server.core.access.identity import require_admin
+from midrib.server.core.fields import Schema
 from midrib.server.features.monitoring.metrics import exposition
 from midrib.server.web.caller import Caller, TheSite
-from midrib.server.work.fields import Schema
-from midrib.server.work.identity import require_admin
 
 router = APIRouter(tags=["monitoring"])
 

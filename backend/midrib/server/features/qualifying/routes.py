@@ -1,16 +1,16 @@
 from fastapi import APIRouter
 from pydantic import Field
 
+from midrib.server.core.access.permissions import seat_in, take_seat
+from midrib.server.core.errors import ConflictError
+from midrib.server.core.fields import Schema
+from midrib.server.core.members import qualifying
+from midrib.server.core.schemas import Markup, Training
+from midrib.server.core.tasks.ownership import own_task
+from midrib.server.core.tasks.workload import record_outcome
 from midrib.server.store.tables import Task
 from midrib.server.web.caller import Caller
 from midrib.server.web.parameters import PathId
-from midrib.server.work import qualifying
-from midrib.server.work.access import seat_in, take_seat
-from midrib.server.work.fields import Schema
-from midrib.server.work.holding import own_task
-from midrib.server.work.refusals import ConflictError
-from midrib.server.work.schemas import Markup, Training
-from midrib.server.work.workload import record_outcome
 
 router = APIRouter(tags=["qualifying"])
 

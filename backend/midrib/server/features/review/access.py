@@ -3,12 +3,12 @@ from collections.abc import Callable, Sequence
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
+from midrib.server.core.access.identity import Identity
+from midrib.server.core.access.permissions import managed_dataset, watched_dataset
+from midrib.server.core.items import lifecycle
+from midrib.server.core.items.version import refuse_if_stale
 from midrib.server.site import Site
 from midrib.server.store.tables import Item
-from midrib.server.work import life
-from midrib.server.work.access import managed_dataset, watched_dataset
-from midrib.server.work.identity import Identity
-from midrib.server.work.item_version import refuse_if_stale
 
 
 def watched_item(db: Session, user: Identity, item_id: int) -> Item:
@@ -22,7 +22,7 @@ def lock_managed_item(
 ) -> Item:
     """`version` is the item's as the manager saw it, if they say."""
     managed_dataset(db, user, db.scalar(select(Item.dataset_id).filter_by(id=item_id)))
-    item = life.lock_item(db, item_id)
+    item = lifecycle.lock_item(db, item_id)
     refuse_if_stale(db, item, version)
     return item
 
@@ -34,9 +34,9 @@ def change_in_chunks(
     changed = 0
     with site.read() as db:
         item_ids = db.scalars(select(Item.id).where(which).order_by(Item.id)).all()
-    for start in range(0, len(item_ids), life.CHUNK):
+    for start in range(0, len(item_ids), lifecycle.CHUNK):
         with site.write() as db:
-            life.lock(db, chunk := item_ids[start : start + life.CHUNK])
+            lifecycle.lock(db, chunk := item_ids[start : start + lifecycle.CHUNK])
             change(db, still := db.scalars(select(Item.id).where(Item.id.in_(chunk), which)).all())
         changed += len(still)
     return changed

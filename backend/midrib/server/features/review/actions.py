@@ -3,45 +3,45 @@
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from midrib.server.core.access.identity import Identity
+from midrib.server.core.errors import ConflictError
+from midrib.server.core.items import lifecycle
+from midrib.server.core.items.targets import targets_of
+from midrib.server.core.items.version import dismiss_held_edit, note_version_seen
+from midrib.server.core.tasks.answer_checks import checked_tips
+from midrib.server.core.tasks.leases import new_task
+from midrib.server.core.tasks.workload import is_stuck
 from midrib.server.features.review.access import change_in_chunks
 from midrib.server.features.review.schemas import NewReview
 from midrib.server.site import Site
 from midrib.server.store.database import now
 from midrib.server.store.tables import Dataset, Item, Task
-from midrib.server.work import life
-from midrib.server.work.checks import checked_tips
-from midrib.server.work.identity import Identity
-from midrib.server.work.item_version import dismiss_held_edit, note_version_seen
-from midrib.server.work.leases import new_task
-from midrib.server.work.refusals import ConflictError
-from midrib.server.work.targets import targets_of
-from midrib.server.work.workload import is_stuck
 
 
 def review(db: Session, reviewer: Identity, item: Item, body: NewReview) -> None:
     _require_axis(item)
     dataset, targets = db.get_one(Dataset, item.dataset_id), targets_of(db, item.id, item.revision)
     chosen = checked_tips(dataset, targets, body.targets)
-    life.reviewed(db, item.id, reviewer.id, chosen, body.is_gold)
+    lifecycle.reviewed(db, item.id, reviewer.id, chosen, body.is_gold)
     dismiss_held_edit(db, item.id, reviewer.id)
 
 
 def mark_as_gold(db: Session, item: Item) -> None:
     if not item.is_reviewed:
         raise ConflictError("Review it first. Only a reviewed item can be gold.")
-    life.gold_marked(db, item.id, is_gold=True)
+    lifecycle.gold_marked(db, item.id, is_gold=True)
 
 
 def ask_for_votes(db: Session, item: Item, count: int) -> None:
     _require_axis(item)
-    life.more_votes_asked(db, item, count)
+    lifecycle.more_votes_asked(db, item, count)
 
 
 def decide_now(db: Session, item: Item) -> None:
     _require_axis(item)
     if not (item.votes or item.is_reviewed):
         raise ConflictError("It has no vote yet. Prune it yourself, or edit its decision.")
-    life.decided_early(db, [item.id])
+    lifecycle.decided_early(db, [item.id])
 
 
 def decide_stuck_items(site: Site, dataset_id: int, stuck_seen: int | None) -> int:
@@ -54,7 +54,7 @@ def decide_stuck_items(site: Site, dataset_id: int, stuck_seen: int | None) -> i
             "stale",
         )
     decidable = stuck & ((Item.votes > 0) | Item.is_reviewed)
-    return change_in_chunks(site, decidable, life.decided_early)
+    return change_in_chunks(site, decidable, lifecycle.decided_early)
 
 
 def open_review_task(db: Session, reviewer: Identity, item: Item) -> int:
@@ -67,7 +67,7 @@ def open_review_task(db: Session, reviewer: Identity, item: Item) -> int:
     if task.state != "open":
         task.state, task.draft, task.submission_id = "open", None, None
         db.flush()
-        life.settle(db, [item.id])  # it may have been a flag
+        lifecycle.settle(db, [item.id])  # it may have been a flag
     note_version_seen(db, item.id, task.id)
     return task.id
 

@@ -4,6 +4,11 @@ from fastapi import APIRouter, Query, Request, Response
 from sqlalchemy import func, select
 from starlette.concurrency import run_in_threadpool
 
+from midrib.server.core.access.permissions import managed_dataset, watched_dataset
+from midrib.server.core.errors import NotFoundError
+from midrib.server.core.item_filter import ItemFilter, matching
+from midrib.server.core.items.mending import MendOutlook, NewMending, check_brush_work
+from midrib.server.core.worker_calls import Mend, ask
 from midrib.server.features.review import shapes, targets, views
 from midrib.server.features.review.access import lock_managed_item, watched_item
 from midrib.server.features.review.schemas import (
@@ -24,11 +29,6 @@ from midrib.server.store.tables import Item, Service
 from midrib.server.web.caller import Caller
 from midrib.server.web.parameters import PathId
 from midrib.server.web.pictures import picture_response
-from midrib.server.work.access import managed_dataset, watched_dataset
-from midrib.server.work.mending import MendOutlook, NewMending, check_brush_work
-from midrib.server.work.questions import Mend, ask
-from midrib.server.work.refusals import NotFoundError
-from midrib.server.work.selection import ItemFilter, matching
 
 router = APIRouter(tags=["items"])
 

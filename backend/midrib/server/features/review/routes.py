@@ -2,6 +2,10 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
+from midrib.server.core.access.permissions import managed_dataset, watched_dataset
+from midrib.server.core.fields import Count
+from midrib.server.core.items import lifecycle
+from midrib.server.core.items.version import dismiss_held_edit
 from midrib.server.features.review import actions, views
 from midrib.server.features.review.access import lock_managed_item
 from midrib.server.features.review.schemas import (
@@ -14,10 +18,6 @@ from midrib.server.features.review.schemas import (
 )
 from midrib.server.web.caller import Caller
 from midrib.server.web.parameters import PageSize, PathId, WithSketches
-from midrib.server.work import life
-from midrib.server.work.access import managed_dataset, watched_dataset
-from midrib.server.work.fields import Count
-from midrib.server.work.item_version import dismiss_held_edit
 
 router = APIRouter(tags=["reviews"])
 
@@ -83,7 +83,7 @@ def decide_item(item_id: PathId, caller: Caller, version: VersionSeen = None) ->
 def undo_early_decision(item_id: PathId, caller: Caller, version: VersionSeen = None) -> None:
     """It needs as many votes as any other item again."""
     with caller.writing() as (db, user):
-        life.early_decision_undone(db, lock_managed_item(db, user, item_id, version).id)
+        lifecycle.early_decision_undone(db, lock_managed_item(db, user, item_id, version).id)
 
 
 @router.post("/datasets/{dataset_id}/decide")
@@ -110,10 +110,10 @@ def mark_as_gold(item_id: PathId, caller: Caller, version: VersionSeen = None) -
 @router.delete("/items/{item_id}/gold", status_code=204)
 def unmark_as_gold(item_id: PathId, caller: Caller, version: VersionSeen = None) -> None:
     with caller.writing() as (db, user):
-        life.gold_marked(db, lock_managed_item(db, user, item_id, version).id, is_gold=False)
+        lifecycle.gold_marked(db, lock_managed_item(db, user, item_id, version).id, is_gold=False)
 
 
 @router.delete("/items/{item_id}/flags", status_code=204)
 def dismiss_flags(item_id: PathId, caller: Caller, version: VersionSeen = None) -> None:
     with caller.writing() as (db, user):
-        life.flags_dismissed(db, lock_managed_item(db, user, item_id, version).id)
+        lifecycle.flags_dismissed(db, lock_managed_item(db, user, item_id, version).id)

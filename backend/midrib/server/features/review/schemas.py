@@ -5,12 +5,12 @@ from fastapi import Query
 from pydantic import Field
 
 from midrib.choices import Flaw, Foreground, Holes, Masks, Rule, Split
-from midrib.formats.scale import PixelSize, Unit
-from midrib.formats.stored_axis import AnyAxis
+from midrib.formats.gt.scale import PixelSize, Unit
+from midrib.formats.stored.axis import AnyAxis
+from midrib.server.core.fields import Count, Label, Schema
+from midrib.server.core.item_filter import ItemFilter
+from midrib.server.core.schemas import Markup, TargetTips
 from midrib.server.store.tables import ItemState
-from midrib.server.work.fields import Count, Label, Schema
-from midrib.server.work.schemas import Markup, TargetTips
-from midrib.server.work.selection import ItemFilter
 
 VersionSeen = Annotated[
     str | None,

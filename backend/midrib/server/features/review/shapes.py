@@ -6,8 +6,13 @@ from functools import partial
 from sqlalchemy import exists, select, update
 from sqlalchemy.orm import Session
 
-from midrib.formats.scale import read_scale
+from midrib.formats.gt.scale import read_scale
 from midrib.limits import MAX_REPAIRS
+from midrib.server.core.errors import ConflictError, InvalidError
+from midrib.server.core.items import lifecycle
+from midrib.server.core.items.labels import source_position
+from midrib.server.core.items.mending import NewMending, check_brush_work
+from midrib.server.core.items.targets import targets_of
 from midrib.server.features.review.access import change_in_chunks
 from midrib.server.features.review.schemas import NewItemScale, NewRepair, Preparation
 from midrib.server.site import Site
@@ -22,11 +27,6 @@ from midrib.server.store.tables import (
     Target,
     Task,
 )
-from midrib.server.work import life
-from midrib.server.work.labels import source_position
-from midrib.server.work.mending import NewMending, check_brush_work
-from midrib.server.work.refusals import ConflictError, InvalidError
-from midrib.server.work.targets import targets_of
 
 
 def prepare_again(db: Session, item: Item, settings: Preparation) -> None:
@@ -89,7 +89,7 @@ def outline_again(db: Session, item: Item) -> None:
     if item.picture is None:
         raise ConflictError("Its picture has not been read yet.")
     if item.stage != "outlining":
-        life.sent_to_outlining(db, item)
+        lifecycle.sent_to_outlining(db, item)
 
 
 def set_scale(item: Item, body: NewItemScale) -> None:
@@ -116,4 +116,4 @@ def _prepare(
             )
         run(db, update(Item).where(own).values(changes))
     outlined = db.scalars(select(Item.id).where(own, Item.stage != "outlining").order_by(Item.id))
-    life.sources_changed(db, outlined.all(), is_urgent=is_urgent)
+    lifecycle.sources_changed(db, outlined.all(), is_urgent=is_urgent)

@@ -9,14 +9,14 @@ from collections.abc import Sequence
 from sqlalchemy import inspect
 from sqlalchemy.orm import Session, undefer
 
+from midrib.server.core.errors import ConflictError
+from midrib.server.core.items import lifecycle
+from midrib.server.core.items.labels import kept_positions, source_position
+from midrib.server.core.items.targets import targets_of
+from midrib.server.core.items.vote_transfer import carry_over_same_axes
 from midrib.server.features.review.schemas import NewLabel
 from midrib.server.features.review.shapes import position_of
 from midrib.server.store.tables import Dataset, Item, Target
-from midrib.server.work import life
-from midrib.server.work.carrying import carry_over_same_axes
-from midrib.server.work.labels import kept_positions, source_position
-from midrib.server.work.refusals import ConflictError
-from midrib.server.work.targets import targets_of
 
 
 def relabel(db: Session, item: Item, target_id: int, body: NewLabel) -> None:
@@ -28,7 +28,7 @@ def relabel(db: Session, item: Item, target_id: int, body: NewLabel) -> None:
             "stale",
         )
     labels = {**(item.target_labels or {}), str(position): body.label}
-    life.curated(db, {item.id: {"target_labels": labels}})
+    lifecycle.curated(db, {item.id: {"target_labels": labels}})
 
 
 def drop(db: Session, item: Item, target_id: int) -> None:
@@ -54,7 +54,7 @@ def restore(db: Session, item: Item, target_id: int) -> None:
 
 def _revise(db: Session, item: Item, target_ids: Sequence[int]) -> None:
     originals = [db.get_one(Target, own, options=[undefer("*")]) for own in target_ids]
-    life.shape_ready(db, item, [_copy(own) for own in originals])
+    lifecycle.shape_ready(db, item, [_copy(own) for own in originals])
     carry_over_same_axes(db, item.id)
 
 

@@ -7,7 +7,22 @@ from typing import Any
 from sqlalchemy import ColumnElement, Select, exists, func, select
 from sqlalchemy.orm import Session, undefer
 
-from midrib.formats.stored_axis import ANY_AXIS
+from midrib.formats.stored.axis import ANY_AXIS
+from midrib.server.core.access.teams import teams_in
+from midrib.server.core.item_filter import LABEL_WITHOUT_TARGETS, matching
+from midrib.server.core.items import counters
+from midrib.server.core.items.labels import IS_CURRENT_TARGET
+from midrib.server.core.items.status import (
+    IS_BY_MEMBER,
+    IS_FLAG,
+    IS_VOTE,
+    read_facts,
+    rests_on_early_decision,
+)
+from midrib.server.core.items.suggestions import opening_of
+from midrib.server.core.items.targets import latest_decisions, targets_of
+from midrib.server.core.items.version import is_held_back_for, version_of
+from midrib.server.core.schemas import Markup, TargetTips
 from midrib.server.features.review.schemas import (
     DecisionView,
     DroppedTarget,
@@ -38,21 +53,6 @@ from midrib.server.store.tables import (
     Task,
     User,
 )
-from midrib.server.work import tallies
-from midrib.server.work.item_version import is_held_back_for, version_of
-from midrib.server.work.labels import IS_CURRENT_TARGET
-from midrib.server.work.openings import opening_of
-from midrib.server.work.schemas import Markup, TargetTips
-from midrib.server.work.selection import LABEL_WITHOUT_TARGETS, matching
-from midrib.server.work.standing import (
-    IS_BY_MEMBER,
-    IS_FLAG,
-    IS_VOTE,
-    read_facts,
-    rests_on_early_decision,
-)
-from midrib.server.work.targets import latest_decisions, targets_of
-from midrib.server.work.teams import teams_in
 from midrib.skeleton.choice import Choice
 
 _MOST_LABELS = 1000
@@ -88,7 +88,7 @@ def review_queue(
     further = sum(not is_counted for is_counted in held_back.values())
     return ReviewQueue(
         items=_summaries(db, dataset, waiting.offset(offset).limit(limit), with_sketches),
-        count=tallies.totals(db, dataset.id)["to_review"] + further,
+        count=counters.totals(db, dataset.id)["to_review"] + further,
     )
 
 

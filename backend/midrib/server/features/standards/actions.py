@@ -1,10 +1,10 @@
 from sqlalchemy.orm import Session
 
-from midrib.formats.standard import Standard
+from midrib.formats.stored.standard import Standard
+from midrib.server.core.errors import ConflictError
+from midrib.server.core.items.suggestions import DECISIONS_NEEDED, fit_anew, fitted_standard
 from midrib.server.features.standards.schemas import Fit, Learning
 from midrib.server.store.tables import Dataset
-from midrib.server.work.openings import DECISIONS_NEEDED, fit_anew, fitted_standard
-from midrib.server.work.refusals import ConflictError
 
 
 def view_learning(dataset: Dataset) -> Learning:

@@ -1,12 +1,12 @@
 from fastapi import APIRouter, Response
 
-from midrib.formats.standard import Standard
+from midrib.formats.stored.standard import Standard
+from midrib.server.core.access.permissions import managed_dataset, watched_dataset
 from midrib.server.features.standards import actions
 from midrib.server.features.standards.schemas import Learning
 from midrib.server.web.caller import Caller
 from midrib.server.web.downloads import saved_as
 from midrib.server.web.parameters import PathId
-from midrib.server.work.access import managed_dataset, watched_dataset
 
 router = APIRouter(prefix="/datasets/{dataset_id}", tags=["standards"])
 

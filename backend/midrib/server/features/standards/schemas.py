@@ -2,8 +2,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from midrib.formats.standard import Standard
-from midrib.server.work.fields import Schema
+from midrib.formats.stored.standard import Standard
+from midrib.server.core.fields import Schema
 
 
 class Fit(Schema):

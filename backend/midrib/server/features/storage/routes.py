@@ -1,13 +1,13 @@
 from fastapi import APIRouter
 from sqlalchemy import func, select
 
+from midrib.server.core.access.identity import require_admin
+from midrib.server.core.fields import Schema
+from midrib.server.core.items.deletion import sweep_soon
+from midrib.server.core.reports import WHOLE_SITE
 from midrib.server.features.storage.usage import STORAGE, UsageReport
 from midrib.server.store.tables import Job
 from midrib.server.web.caller import Caller
-from midrib.server.work.deleting import sweep_soon
-from midrib.server.work.fields import Schema
-from midrib.server.work.identity import require_admin
-from midrib.server.work.reports import WHOLE_SITE
 
 router = APIRouter(prefix="/storage", tags=["storage"])
 

@@ -1,7 +1,7 @@
 from pydantic import Field
 
-from midrib.server.work.fields import Schema
-from midrib.server.work.reports import ReportKind, ReportView
+from midrib.server.core.fields import Schema
+from midrib.server.core.reports import ReportKind, ReportView
 
 
 class DatasetUsage(Schema):

@@ -3,15 +3,15 @@ import random
 from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
-from midrib.formats.standard import Profile
+from midrib.formats.stored.standard import Profile
+from midrib.server.core.access.completion_codes import code_sentence
+from midrib.server.core.access.permissions import Seat
+from midrib.server.core.errors import BusyError, ConflictError, InvalidError, NotFoundError
+from midrib.server.core.items import lifecycle
+from midrib.server.core.members.participation import completion_of
+from midrib.server.core.tasks.workload import record_outcome
 from midrib.server.features.studies.schemas import NewPick, RoundProgress, Sheet, SheetLine
 from midrib.server.store.tables import Context, Dataset, Item, Member, Pick, Sitting, Target
-from midrib.server.work import life
-from midrib.server.work.access import Seat
-from midrib.server.work.completion_codes import code_sentence
-from midrib.server.work.participation import completion_of
-from midrib.server.work.refusals import BusyError, ConflictError, InvalidError, NotFoundError
-from midrib.server.work.workload import record_outcome
 
 # The six candidates have about these multiples of the best rung's tips.
 _RICHNESS = (1, 0.7, 1.4, 0.4, 2, 3)
@@ -105,7 +105,7 @@ def save_pick(db: Session, seat: Seat, target_id: int, body: NewPick) -> None:
         raise ConflictError("That round is over. Open the new one.", "round")
     sitting.number = sitting.number or _participant_number(db, study_of(db, seat), sitting)
     # With the lock, a change of settings either sees this pick and spares its item, or comes first.
-    item = life.lock_item(db, target.item_id)
+    item = lifecycle.lock_item(db, target.item_id)
     if item.state == "preparing" or item.revision != target.revision:
         raise BusyError
     if body.endpoints not in (offered := [len(tips) for tips in candidates_of(target)]):

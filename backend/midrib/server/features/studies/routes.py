@@ -2,7 +2,14 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Path, Response
 
-from midrib.formats.stored_axis import StoredAxis
+from midrib.formats.stored.axis import StoredAxis
+from midrib.server.core.access.permissions import (
+    managed_dataset,
+    take_seat,
+    watched_dataset,
+    working_seat,
+)
+from midrib.server.core.errors import ConflictError
 from midrib.server.features.studies import actions
 from midrib.server.features.studies.report import report_on
 from midrib.server.features.studies.schemas import (
@@ -21,8 +28,6 @@ from midrib.server.web.downloads import saved_as, spreadsheet
 from midrib.server.web.limited_sign_ins import picked_earlier
 from midrib.server.web.parameters import PathId
 from midrib.server.web.pictures import item_picture_response
-from midrib.server.work.access import managed_dataset, take_seat, watched_dataset, working_seat
-from midrib.server.work.refusals import ConflictError
 
 TargetId = Annotated[int, Path(ge=0, lt=2**53)]
 

@@ -3,10 +3,10 @@ from typing import Annotated
 
 from pydantic import Field
 
-from midrib.formats.stored_axis import StoredAxis
+from midrib.formats.stored.axis import StoredAxis
+from midrib.server.core.fields import Count, Schema
+from midrib.server.core.schemas import Completion
 from midrib.server.store.tables import Context
-from midrib.server.work.fields import Count, Schema
-from midrib.server.work.schemas import Completion
 
 Compared = Annotated[
     int | None, Field(description="Over the compared targets alone. Null until each has a pick.")

@@ -6,20 +6,20 @@ from typing import Literal, NamedTuple
 
 from sqlalchemy.orm import Session
 
+from midrib.server.core.access.identity import Identity
+from midrib.server.core.access.permissions import Seat, take_seat
+from midrib.server.core.errors import ConflictError
+from midrib.server.core.members.qualifying import awaits_score
+from midrib.server.core.schemas import Workload
+from midrib.server.core.tasks import answers, queue
+from midrib.server.core.tasks.answers import Receipt
+from midrib.server.core.tasks.leases import free_lapsed_places
+from midrib.server.core.tasks.ownership import own_task, task_of
+from midrib.server.core.tasks.workload import count_workload, record_outcome
 from midrib.server.features.tasks.schemas import AdvancingAnswer, NextQuery
 from midrib.server.features.tasks.views import Rendering, gather_task
 from midrib.server.settings import Settings
 from midrib.server.site import Site
-from midrib.server.work import answers, queue
-from midrib.server.work.access import Seat, take_seat
-from midrib.server.work.answers import Receipt
-from midrib.server.work.holding import own_task, task_of
-from midrib.server.work.identity import Identity
-from midrib.server.work.leases import free_lapsed_places
-from midrib.server.work.qualifying import awaits_score
-from midrib.server.work.refusals import ConflictError
-from midrib.server.work.schemas import Workload
-from midrib.server.work.workload import count_workload, record_outcome
 
 # A task that is only held ahead must not keep its place from others for long.
 _AHEAD_LEASE = timedelta(seconds=30)

@@ -3,12 +3,12 @@
 from sqlalchemy import update
 from sqlalchemy.orm import Session
 
+from midrib.server.core.access.permissions import Seat
+from midrib.server.core.errors import ConflictError
+from midrib.server.core.items.targets import latest_decisions
+from midrib.server.core.tasks.ownership import Held
 from midrib.server.features.tasks.schemas import Outcome, TargetOutcome
 from midrib.server.store.tables import Dataset, Task
-from midrib.server.work.access import Seat
-from midrib.server.work.holding import Held
-from midrib.server.work.refusals import ConflictError
-from midrib.server.work.targets import latest_decisions
 
 
 def has_outcome(dataset: Dataset, seat: Seat, task: Held) -> bool:

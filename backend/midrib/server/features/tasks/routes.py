@@ -4,6 +4,15 @@ from fastapi import APIRouter, Query, Response
 from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
 
+from midrib.server.core.access.identity import Identity
+from midrib.server.core.access.permissions import take_seat, working_seat
+from midrib.server.core.errors import ConflictError
+from midrib.server.core.fields import Count
+from midrib.server.core.schemas import VersionedAnswer, Workload
+from midrib.server.core.tasks import answers, queue
+from midrib.server.core.tasks.answers import Receipt
+from midrib.server.core.tasks.ownership import own_task
+from midrib.server.core.tasks.workload import record_outcome
 from midrib.server.features.tasks import actions, outcomes
 from midrib.server.features.tasks.schemas import (
     Advanced,
@@ -18,19 +27,10 @@ from midrib.server.features.tasks.schemas import (
 from midrib.server.features.tasks.views import Rendering, gather_task, summary_of, with_json
 from midrib.server.store.tables import Dataset, Item
 from midrib.server.web.caller import Caller
-from midrib.server.web.lane import in_lane
 from midrib.server.web.limited_sign_ins import without_earlier
 from midrib.server.web.parameters import PageSize, PathId
 from midrib.server.web.pictures import item_picture_response
-from midrib.server.work import answers, queue
-from midrib.server.work.access import take_seat, working_seat
-from midrib.server.work.answers import Receipt
-from midrib.server.work.fields import Count
-from midrib.server.work.holding import own_task
-from midrib.server.work.identity import Identity
-from midrib.server.work.refusals import ConflictError
-from midrib.server.work.schemas import VersionedAnswer, Workload
-from midrib.server.work.workload import record_outcome
+from midrib.server.web.write_executor import in_lane
 
 router = APIRouter(tags=["tasks"])
 

@@ -4,12 +4,11 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field, StringConstraints
 
 from midrib.choices import Rule, Structure
-from midrib.formats.outlines import Proposal
-from midrib.formats.rle import Rle
-from midrib.formats.stored_axis import AnyAxis
-from midrib.server.store.tables import ShownKind, TaskState
-from midrib.server.work.fields import Count, OneLine, Schema
-from midrib.server.work.schemas import (
+from midrib.formats.files.rle import Rle
+from midrib.formats.stored.axis import AnyAxis
+from midrib.formats.stored.outlines import Proposal
+from midrib.server.core.fields import Count, OneLine, Schema
+from midrib.server.core.schemas import (
     Answer,
     Draft,
     Markup,
@@ -18,6 +17,7 @@ from midrib.server.work.schemas import (
     VersionedAnswer,
     Workload,
 )
+from midrib.server.store.tables import ShownKind, TaskState
 
 
 class Saved(Schema):

@@ -10,17 +10,17 @@ from typing import Any
 from pydantic_core import to_json
 from sqlalchemy.orm import Session
 
-from midrib.formats.scale import scale_of
-from midrib.formats.stored_axis import read_axis
-from midrib.server.features.tasks.outlining import gather_outlining
+from midrib.formats.gt.scale import scale_of
+from midrib.formats.stored.axis import read_axis
+from midrib.server.core.access.permissions import Seat
+from midrib.server.core.items.suggestions import opening_choice
+from midrib.server.core.items.targets import PlainTarget, latest_decisions
+from midrib.server.core.schemas import Answer
+from midrib.server.core.tasks.answers import standing_answer, why_lost
+from midrib.server.core.tasks.ownership import Held
+from midrib.server.features.outlining.actions import gather_outlining
 from midrib.server.store.storage import Storage
 from midrib.server.store.tables import PHOTOGRAPHS, Item
-from midrib.server.work.access import Seat
-from midrib.server.work.answers import standing_answer, why_lost
-from midrib.server.work.holding import Held
-from midrib.server.work.openings import opening_choice
-from midrib.server.work.schemas import Answer
-from midrib.server.work.targets import PlainTarget, latest_decisions
 
 # Gives a `TaskView` as JSON. It reads files, so it is called after the transaction has ended.
 Rendering = Callable[[Storage], bytes]

@@ -16,9 +16,9 @@ from sqlalchemy.exc import IntegrityError
 from midrib.errors import InputError
 from midrib.server.store import ownership
 from midrib.server.store.backups.layout import Header, Tracker, read_header, stored_tables
-from midrib.server.store.counters import raise_counters
 from midrib.server.store.database import FRESH_IDS, Database, Moment
 from midrib.server.store.database import Table as Mapped
+from midrib.server.store.id_counters import raise_counters
 from midrib.server.store.migrate import (
     changing_schema,
     check_references,

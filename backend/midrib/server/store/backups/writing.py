@@ -19,8 +19,8 @@ from midrib.server.store.backups.layout import (
     read_header,
     stored_tables,
 )
-from midrib.server.store.counters import read_counters
 from midrib.server.store.database import Database, now
+from midrib.server.store.id_counters import read_counters
 from midrib.server.store.migrate import revision_of
 from midrib.server.store.storage import Storage
 from midrib.server.store.sweep_lock import keeping_files

@@ -1,0 +1,115 @@
+"""Applies rectangles that people drew in LabelMe to a GT folder's skeletons."""
+
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+from rich.progress import track
+
+from midrib.cli.console import console
+from midrib.cli.gt_targets import reading_gt
+from midrib.errors import InputError
+from midrib.formats.files.documents import parse_json
+from midrib.formats.files.names import item_name, name_key
+from midrib.formats.files.sources import Entry, Listing, Refusal
+from midrib.formats.gt.destination import Destination
+from midrib.formats.gt.folder import SHAPE, Contents, FolderItem, measure
+from midrib.formats.gt.graph import TargetTruth
+from midrib.formats.gt.network_record import NetworkRecord
+from midrib.formats.gt.parts import basic_files, further_files
+from midrib.formats.gt.reader import GtFolder, GtItem
+from midrib.formats.importing.annotations.labelme import LabelMe, is_labelme, read_labelme
+from midrib.formats.importing.samples import Report
+from midrib.skeleton.axis.from_skeleton import axis_of_skeleton, depths_in
+from midrib.skeleton.axis.graph import Axis
+from midrib.skeleton.axis.tree import Tree
+from midrib.skeleton.choice import Choice
+from midrib.skeleton.pixels import Skeleton
+from midrib.skeleton.pruning.autoske import autoske_ladder
+
+
+def prune_all(rich: Path, boxes: Path, out: Path, contents: Contents) -> tuple[int, list[Refusal]]:
+    """Returns the number of items written, and the files that were refused."""
+    destination = Destination(out, rich, "boxed", contents)
+    with reading_gt(rich, out) as gt, Listing() as listing:
+        listing.add_path(boxes, leave_out=out)
+        report, done = Report(listing.refusals), set[str]()
+        files = [entry for entry in listing.entries if entry.path.casefold().endswith(".json")]
+        items = _items(rich, gt, files, contents, report, done)
+        if first := next(items, None):
+            for note in destination.write(chain([first], items), gt.manifest.settings):
+                console.print(note)
+        elif not report.refusals:
+            raise InputError(f"{boxes} holds no LabelMe file.")
+    if left := len(gt.items) - len(done):
+        console.print(f"Items that have no boxes, and are left out: {left}")
+    return len(done), report.refusals
+
+
+def _items(
+    rich: Path,
+    gt: GtFolder,
+    files: list[Entry],
+    contents: Contents,
+    report: Report,
+    done: set[str],
+) -> Iterator[FolderItem]:
+    by_stem = {name_key(item.stem): item for item in gt.items}
+    for file in track(files, "Pruning", console=console, disable=not console.is_terminal):
+        with report.refusing(file.path):
+            document = parse_json(file.read())
+            if not isinstance(document, dict) or not is_labelme(document):
+                continue  # LabelMe saves beside the pictures, among a GT folder's own files
+            # The file may lie below further folders, such as the part that it was drawn on.
+            parts = name_key(item_name(file.path)).split("/")
+            keys = ("/".join(parts[start:]) for start in range(len(parts)))
+            if (item := next((by_stem[key] for key in keys if key in by_stem), None)) is None:
+                raise InputError(f"{rich} has no item of its name.")
+            if item.name in done:
+                raise InputError(f"Another file has the boxes for {item.name}.")
+            pruned = _prune_item(item, read_labelme(document), contents)
+            done.add(item.name)
+            yield pruned
+
+
+def _prune_item(item: GtItem, labelme: LabelMe, contents: Contents) -> FolderItem:
+    targets = item.read_targets()
+    if not targets:
+        raise InputError("Its item has no target.")
+    height, width = targets[0].shape.shape
+    scale = [width / (labelme.width or width), height / (labelme.height or height)] * 2
+    boxes = [shape.box for shape in labelme.shapes if shape.kind == "rectangle" and shape.points]
+    pruned, measures = [], []
+    for target in targets:
+        axis, choice = _boxed(target, np.reshape(boxes, (-1, 4)) * scale)
+        skeleton = Skeleton(axis, choice.tips, choice.cuts)
+        network = NetworkRecord.of(axis, choice) if target.network else None
+        pruned.append(TargetTruth.of(target.label, target.shape, skeleton, network))
+        measures.append(measure(target.label, skeleton))
+    files = basic_files(pruned, (width, height))
+    picture = item.image.read() if item.image else files[SHAPE]
+    files |= further_files(files, picture, contents, is_photograph=item.image is not None)
+    return FolderItem(item.name, files, measures, item.given_split, scale=item.scale)
+
+
+def _boxed(target: TargetTruth, boxes: np.ndarray) -> tuple[Axis, Choice]:
+    """A network keeps its markup."""
+    if target.network:
+        target.network.check(*target.shape.shape[::-1])
+        axis, rich = target.network.axis(depths_in(target.shape)), target.network.choice
+    else:
+        axis = axis_of_skeleton(target.shape, target.skeleton)
+        rich = Choice(tuple(range(axis.tip_count)))
+    # LabelMe counts from a pixel's corner, so its centre is half a pixel on.
+    centres = axis.nodes[: axis.tip_count, None, :2] + 0.5
+    inside = (centres >= boxes[:, :2] - 0.5) & (centres <= boxes[:, 2:] + 0.5)
+    is_boxed, tree = inside.all(axis=2).any(axis=1), Tree(axis)
+    wanted = [tip for tip in rich.tips if is_boxed[tip]]
+    if all(len(set(wanted) & set(part.tips)) < part.fewest for part in tree.components):
+        raise InputError(
+            f"Its rectangles hold {len(wanted)} of a target's endpoints. Box at least two."
+        )
+    offered = set(rich.tips)
+    tips = tree.top_up(wanted, filter(offered.__contains__, autoske_ladder(axis).pool))
+    return axis, rich._replace(tips=tips, roots=tuple(root for root in rich.roots if root in tips))

@@ -1,0 +1,133 @@
+"""`midrib evaluate`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from midrib.choices import Metric, Split
+from midrib.cli.console import console, cores, figure, name_refusals, print_table, stop, tracked
+from midrib.cli.import_options import Variable
+from midrib.cli.options import AsJson, Threads, picture_option, writable
+from midrib.errors import InputError
+
+if TYPE_CHECKING:
+    from midrib.evaluation.detection.results import Scores
+    from midrib.evaluation.detection.scoring import Protocol
+    from midrib.formats.gt.destination import Destination
+    from midrib.formats.predictions.pairing import Pairing
+    from midrib.formats.predictions.skeleton_maps import Pair
+
+_FIELDS = {"f1": ("f1", "precision", "recall", "threshold"), "aep": ("aep", "aep_reverse")}
+_HEADS = {"f1": ("F1", "Precision", "Recall", "Threshold"), "aep": ("AEP", "Reverse AEP")}
+
+
+def evaluate(
+    predictions: Annotated[
+        Path, typer.Argument(exists=True, help="A folder, a zip or a GT folder.")
+    ],
+    truth: Annotated[Path, typer.Argument(exists=True, help="Likewise.")],
+    metric: Annotated[Metric, typer.Option(case_sensitive=False)] = "f1",
+    split: Annotated[
+        Split | None, typer.Option(case_sensitive=False, help="Only the truth of this split.")
+    ] = None,
+    thresholds: Annotated[int, typer.Option(min=1, max=1000, help="For soft maps.")] = 50,
+    tolerance: Annotated[float, typer.Option(min=0, max=0.1, help="Of the diagonal.")] = 0.01,
+    raw: Annotated[
+        bool, typer.Option("--raw", help="No scaling or suppression, and isolated pixels count.")
+    ] = False,
+    graphs: Annotated[
+        bool,
+        typer.Option("--graphs", help="First make each map thin, connected and free of spurs."),
+    ] = False,
+    out: Annotated[
+        Path | None, typer.Option(file_okay=False, help="Write those graphs as a GT folder.")
+    ] = None,
+    variable: Variable = "",
+    as_json: AsJson = False,
+    csv: Annotated[
+        Path | None,
+        typer.Option(dir_okay=False, callback=writable, help="Write each image's scores."),
+    ] = None,
+    plot: Annotated[Path | None, picture_option("Draw the precision-recall curve.")] = None,
+    overlays: Annotated[
+        Path | None, typer.Option(file_okay=False, help="Draw the worst images into this folder.")
+    ] = None,
+    worst: Annotated[int, typer.Option(min=1, help="How many of those.")] = 10,
+    threads: Threads = None,
+) -> None:
+    """Score predicted skeletons, as pictures or arrays, against the truth of the same names."""
+    from midrib.evaluation.detection import reports
+    from midrib.evaluation.detection.scoring import Protocol, score_images, summarize
+    from midrib.formats.files.sources import Listing
+    from midrib.formats.gt.destination import Destination
+    from midrib.formats.gt.folder import Contents
+    from midrib.formats.predictions.pairing import pair_maps
+
+    if plot and metric != "f1":
+        stop("--plot draws the curve of F1, so it needs --metric f1.")
+    if out and not graphs:
+        stop("--out is for the skeletons that --graphs makes, so it needs that.")
+    protocol = Protocol(thresholds, tolerance, raw)
+    with Listing() as predicted, Listing() as true:
+        try:
+            given = predicted.add_path(predictions).required(), true.add_path(truth).required()
+            pairs = (pairing := pair_maps(*given, split, variable)).pairs
+            if graphs:
+                destination = Destination(out, predictions, "detected", Contents()) if out else None
+                pairs = _as_graphs(pairing, protocol, threads or cores(), destination)
+            scoring = score_images(pairs, [metric], protocol, threads or cores())
+            images = list(tracked(scoring, "Scoring", len(pairs)))
+            scores = summarize(images, protocol, pairing)
+            _print(scores, metric, as_json=as_json)
+            if csv:
+                csv.write_text(reports.as_csv(images, metric, protocol, scores), "utf-8")
+            if plot and scores.curve:
+                reports.save_curve(scores, plot)
+            if overlays:
+                reports.save_worst(pairs, images, protocol, scores, worst, overlays)
+        except (InputError, OSError) as error:
+            stop(str(error))
+    refusals = [(own.file, own.reason) for own in scores.refused]
+    raise typer.Exit(name_refusals([*refusals, *predicted.refusals, *true.refusals]))
+
+
+def _as_graphs(
+    pairing: "Pairing", protocol: "Protocol", threads: int, destination: "Destination | None"
+) -> list["Pair"]:
+    """The maps are cut at the threshold that scores best for all of them."""
+    from midrib.evaluation.detection.detected_items import as_graphs
+    from midrib.evaluation.detection.scoring import score_images, summarize
+
+    count = len(pairing.pairs)
+    maps = tracked(score_images(pairing.pairs, ["f1"], protocol, threads), "Scoring maps", count)
+    scores = summarize(list(maps), protocol, pairing)
+    level = scores.threshold or 0.5
+    made = list(tracked(as_graphs(pairing.pairs, protocol, level, threads), "Connecting", count))
+    items = [item for _, item in made if item]
+    whole = sum(len(item.measures) == 1 for item in items)
+    console.print(
+        f"The maps score F1 {scores.f1 or 0:.4f} at threshold {level:.2f}. "
+        f"Of their {len(items)} graphs, {whole} are one component."
+    )
+    if destination:
+        for note in destination.write(items, {"threshold": round(level, 4)}):
+            console.print(note)
+    return [pair for pair, _ in made]
+
+
+def _print(scores: "Scores", metric: Metric, *, as_json: bool) -> None:
+    outcome = "it counts as all missed" if metric == "f1" else "it counts as the picture's diagonal"
+    for state, names in (("missing", scores.missing), ("empty", scores.empty)):
+        for name in names:
+            console.print(f"The prediction for {name} is {state}, so {outcome}.")
+    for path in scores.unmatched:
+        console.print(f"There is no truth for {path}, so it is not scored.")
+    for note in scores.notes:
+        console.print(note)
+    if as_json:
+        others = {*_FIELDS["aep"]} if metric == "f1" else {*_FIELDS["f1"], "curve"}
+        typer.echo(scores.model_dump_json(exclude=others))
+    else:
+        figures = [figure(getattr(scores, name)) for name in _FIELDS[metric]]
+        print_table(["Images", *_HEADS[metric]], [[str(scores.images), *figures]])

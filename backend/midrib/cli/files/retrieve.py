@@ -1,0 +1,134 @@
+"""`midrib retrieve` and `midrib match`."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from midrib.choices import Matcher, Retriever
+from midrib.cli.console import cores, print_table, stop, tracked
+from midrib.cli.options import AsJson, GtFolder, Threads, picture_option, writable
+from midrib.errors import InputError
+
+if TYPE_CHECKING:
+    from midrib.evaluation.retrieval.description import Description
+    from midrib.formats.gt.graph import TargetTruth
+    from midrib.formats.gt.reader import GtItem
+    from midrib.skeleton.arrays import Floats
+
+_SECOND_OPINION: dict[Matcher, Matcher] = {"ps": "ho", "ho": "ps", "sc": "ps", "dc": "ho"}
+_OUR_MATCHERS: list[Matcher] = ["ho", "dc"]
+_PLACES = ("1st", "2nd", "3rd", *(f"{place}th" for place in range(4, 11)))
+
+
+def retrieve(
+    folder: GtFolder,
+    method: Annotated[
+        Retriever,
+        typer.Option(
+            case_sensitive=False,
+            help="Path similarity, skeleton context, high-order matching, disc context, "
+            "or the best: the last two, fused and diffused.",
+        ),
+    ] = "ps",
+    context: Annotated[
+        Literal["mg", "ct"] | None,
+        typer.Option(
+            case_sensitive=False,
+            help="The mutual kNN graph, or co-transduction. It replaces midrib's diffusion.",
+        ),
+    ] = None,
+    distances: Annotated[
+        Path | None,
+        typer.Option(
+            dir_okay=False, callback=writable, help="An .npz that keeps them for next time."
+        ),
+    ] = None,
+    as_json: AsJson = False,
+    threads: Threads = None,
+) -> None:
+    """Query with each skeleton of a GT folder, and count the results that have its class."""
+    from midrib.cli.gt_targets import for_each_target
+    from midrib.evaluation.retrieval import ranking
+    from midrib.evaluation.retrieval.description import describe
+
+    def read(item: "GtItem", target: "TargetTruth") -> tuple[str, "Description"]:
+        return ranking.class_of(item.name, target.label), describe(target)
+
+    threads = threads or cores()
+    found, status = for_each_target(folder, read, threads)
+    classes = [own for own, _ in found.values()]
+    if len(set(classes)) == len(classes):
+        stop("No two skeletons have one class: a label, or a file's name less its final number.")
+    if method == "midrib":
+        wanted = _OUR_MATCHERS
+    else:
+        wanted = [method, _SECOND_OPINION[method]] if context == "ct" else [method]
+    try:
+        matrices = _matrices(
+            {name: own for name, (_, own) in found.items()}, wanted, distances, threads
+        )
+    except (InputError, OSError) as error:
+        stop(str(error))
+    if context == "ct":
+        results = ranking.by_co_transduction(matrices[0], matrices[1], threads)
+    elif method == "midrib":
+        fused = ranking.fused(matrices)
+        results = (ranking.by_mutual_graph if context else ranking.by_diffusion)(fused)
+    else:
+        results = (ranking.by_mutual_graph if context else ranking.by_distance)(matrices[0])
+    top, bulls_eye = ranking.top_counts(results, classes), ranking.bulls_eye(results, classes)
+    if as_json:
+        facts = {"shapes": len(classes), "classes": len(set(classes))}
+        typer.echo(json.dumps({"top": top, "bulls_eye": bulls_eye} | facts))
+    else:
+        name = "+".join(filter(None, (method, context))).upper()
+        row = [name, *map(str, (*top, sum(top))), f"{bulls_eye:.2f}"]
+        print_table(["Method", *_PLACES, "Sum", "Bulls-eye"], [row])
+    raise typer.Exit(status)
+
+
+def _matrices(
+    shapes: dict[str, "Description"], wanted: list[Matcher], path: Path | None, threads: int
+) -> list["Floats"]:
+    from midrib.evaluation.retrieval.distances import distance_matrices
+    from midrib.formats.stored.distances import read_distances, write_distances
+
+    digest = hashlib.sha256()
+    for name, shape in shapes.items():
+        digest.update(name.encode() + shape.ends.tobytes() + shape.lengths.tobytes())
+    known = read_distances(path, digest.hexdigest()) if path and path.exists() else {}
+    if missing := set(wanted) - known.keys():
+        known |= distance_matrices(list(shapes.values()), missing, threads, tracked)
+        if path:
+            write_distances(path, digest.hexdigest(), list(shapes), known)
+    return [known[name] for name in wanted]
+
+
+def match(
+    folder: GtFolder,
+    first: Annotated[str, typer.Argument(help="An item's name, or NAME#TARGET.")],
+    second: str,
+    out: Annotated[Path, picture_option("The picture to write.")],
+    method: Annotated[Literal["ps", "ho", "midrib"], typer.Option(case_sensitive=False)] = "ps",
+) -> None:
+    """Draw two shapes of a GT folder with the endpoints that match."""
+    from midrib.cli.gt_targets import reading_gt
+    from midrib.evaluation.pictures import draw_match
+    from midrib.evaluation.retrieval.description import describe
+    from midrib.evaluation.retrieval.distances import match_discs, match_ends
+
+    try:
+        with reading_gt(folder) as gt:
+            targets = [gt.find_target(name) for name in (first, second)]
+        ours, theirs = map(describe, targets)
+        distance, pairs = match_ends(ours, theirs, with_triples=method != "ps")
+        draw_match((first, second), targets, (ours.ends, theirs.ends), pairs).savefig(out)
+    except (InputError, OSError) as error:
+        stop(f"{folder}: {error}")
+    shown = f"{distance:.4f}"
+    if method == "midrib":  # only a whole folder gives the units in which the two are fused
+        shown += f" by HO and {match_discs(ours, theirs):.4f} by DC"
+    typer.echo(f"{len(pairs)} pairs match, at a distance of {shown}. Wrote {out}")

@@ -1,0 +1,110 @@
+"""`midrib skeletonize`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from midrib.choices import Holes, Method, Structure, usual_masks
+from midrib.cli import import_options
+from midrib.cli.console import cores, stop, summarize
+from midrib.errors import InputError
+
+
+def skeletonize(
+    path: Annotated[
+        Path, typer.Argument(metavar="INPUT", exists=True, help="A file, a folder or an archive.")
+    ],
+    out: Annotated[Path, typer.Option(file_okay=False, help="The GT folder to write.")],
+    method: Annotated[Method, typer.Option(case_sensitive=False)] = "autoske",
+    structure: Annotated[
+        Structure,
+        typer.Option(
+            case_sensitive=False,
+            help="network: thin strands that may cross. tree: those that also grow from a root.",
+        ),
+    ] = "shape",
+    pixel_size: Annotated[float | None, typer.Option(help="A pixel's side, in --unit.")] = None,
+    unit: Annotated[str | None, typer.Option(help="Of lengths and widths, such as mm.")] = None,
+    k: Annotated[
+        int | None, typer.Option(min=3, help="The vertices that DCE keeps.  [default: 10]")
+    ] = None,
+    standard: Annotated[
+        Path | None,
+        typer.Option(exists=True, dir_okay=False, help="Prune as a dataset's people did."),
+    ] = None,
+    holes: Annotated[
+        Holes | None,
+        typer.Option(
+            case_sensitive=False,
+            help="small: fill holes and drop specks that are small beside the strokes. "
+            "keep: change nothing. fill: fill every hole, and drop the specks. "
+            "pinholes: fill only holes of a few pixels.  "
+            "[default: small, but pinholes for polygons and keep for other outlines]",
+        ),
+    ] = None,
+    include: Annotated[str, typer.Option(help="Further parts, such as thumb,branches.")] = "",
+    dilate: Annotated[int, typer.Option(min=0, max=20, help="Add thickened skeletons.")] = 0,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, help="Processes.  [default: one for each core]")
+    ] = None,
+    source: Annotated[
+        Literal["shape", "image_and_shape", "object", "skeleton"],
+        typer.Option(case_sensitive=False, help="What the files are."),
+    ] = "shape",
+    foreground: import_options.Tone = None,
+    masks: import_options.MaskKind = None,
+    values: import_options.Values = "",
+    variable: import_options.Variable = "",
+    pictures: import_options.Pictures = "",
+    annotations: import_options.Annotations = "",
+    crowds: import_options.Crowds = False,
+    categories: import_options.Categories = "",
+    min_area: import_options.MinArea = 0,
+    labels: import_options.LabelSource = None,
+    splits: import_options.SplitSource = None,
+    mask_orientation: import_options.Orientation = None,
+    zip_encoding: import_options.ZipEncoding = "utf-8",
+) -> None:
+    """Write a GT folder of automatic skeletons: the method's best rung, or a standard's choice."""
+    from midrib.cli.files.batch import Recipe, skeletonize_all
+    from midrib.formats.gt.folder import Contents
+    from midrib.formats.gt.scale import read_scale
+    from midrib.formats.importing.options import Options
+    from midrib.formats.stored.standard import read_standard
+
+    if k is not None and method != "dce":
+        stop("--k is the stop parameter of DCE, so it needs --method dce.")
+    if standard and method != "autoske":
+        stop("A standard chooses from AutoSke's ladder, so it takes no other --method.")
+    if structure != "shape" and (standard or method != "autoske"):
+        stop("A network keeps every twig, so it takes no --method or --standard.")
+    try:
+        rule = read_standard(standard.read_bytes()) if standard else None
+    except (InputError, OSError) as error:
+        stop(f"{standard}: {error}")
+    try:
+        options = Options(
+            source=source,
+            foreground=foreground or "auto",
+            masks=masks or usual_masks(structure),
+            is_masks_implied=masks is None,
+            values=values,
+            variable=variable,
+            pictures=pictures,
+            annotations=annotations,
+            crowds=crowds,
+            categories=categories,
+            min_area=min_area,
+            labels=labels or "folders",
+            splits=splits or "names",
+            mask_orientation=mask_orientation or "auto",
+        )
+        contents, scale = Contents.parse(include, dilate), read_scale(pixel_size, unit)
+        contents.check_for(structure)
+        recipe = Recipe(method, k, holes, options, contents, rule, structure, scale)
+        written, report = skeletonize_all(path, out, recipe, jobs or cores(), zip_encoding)
+    except (InputError, OSError) as error:
+        stop(str(error))
+    import_options.print_notes(report.notes)
+    summarize(written, "skeleton", report.refusals, out)

@@ -1,0 +1,54 @@
+"""Opens a GT folder for a command, and works through its targets on all cores."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+from midrib.cli.console import console, cores, name_refusals, stop, tracked
+from midrib.errors import InputError
+from midrib.evaluation.threads import in_threads
+from midrib.formats.files.sources import Refusal
+from midrib.formats.gt.graph import TargetTruth
+from midrib.formats.gt.reader import GtFolder, GtItem, open_gt
+
+_Result = TypeVar("_Result")
+
+
+@contextmanager
+def reading_gt(
+    path: Path, leave_out: Path | None = None, *, by_split: bool = False
+) -> Iterator[GtFolder]:
+    """Prints what of the folder is not used."""
+    with open_gt(path, leave_out) as gt:
+        print_warnings(gt, by_split=by_split)
+        yield gt
+
+
+def print_warnings(gt: GtFolder, *, by_split: bool) -> None:
+    for warning in gt.split_warnings if by_split else gt.warnings:
+        console.print(warning)
+
+
+def for_each_target(
+    folder: Path, work: Callable[[GtItem, TargetTruth], _Result], threads: int | None
+) -> tuple[dict[str, _Result], int]:
+    """The results by name, and the exit status. It names each item that it refuses."""
+    refusals = []
+
+    def work_on(item: GtItem) -> dict[str, _Result]:
+        try:
+            return {name: work(item, target) for name, target in item.read_named_targets().items()}
+        except InputError as error:
+            refusals.append(Refusal(item.graph.path, str(error)))
+            return {}
+
+    try:
+        with reading_gt(folder) as gt:
+            results = in_threads(work_on, gt.items, threads or cores())
+            found: dict[str, _Result] = {}
+            for by_name in tracked(results, "Reading", len(gt.items)):
+                found |= by_name
+    except (InputError, OSError) as error:
+        stop(f"{folder}: {error}")
+    return found, name_refusals(refusals)

@@ -1,0 +1,59 @@
+"""What `train`, `detect` and `benchmark` share."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from midrib.cli.console import SOME_REFUSED, console, stop
+from midrib.errors import InputError, ModelError
+from midrib.models import segmentation
+
+if TYPE_CHECKING:
+    import torch
+
+Gt = Annotated[Path, typer.Argument(metavar="GT", exists=True, help="A GT folder, or its zip.")]
+Backbone = Annotated[
+    str | None, typer.Option(help="A network of timm.  [default: the model's published one]")
+]
+Minutes = Annotated[float | None, typer.Option(help="Train for this long.  [default: 10]")]
+Epochs = Annotated[int | None, typer.Option(min=1, help="Or see each picture this many times.")]
+Size = Annotated[
+    int | None,
+    typer.Option(help="Pictures are scaled to this longer side.  [default: 320; unet: 256]"),
+]
+Turn = Annotated[
+    int | None,
+    typer.Option(help="Turn them by up to these degrees in training.  [default: 15; unet: 180]"),
+]
+Seed = Annotated[int, typer.Option(help="For the first weights and all that is random.")]
+
+
+def check_budget(minutes: float | None, epochs: int | None) -> None:
+    if minutes is not None and epochs is not None:
+        stop("The budget is --minutes or --epochs. Give one of them.")
+
+
+@contextmanager
+def on_a_device() -> Iterator["torch.device"]:
+    """Ends the command with the reason, if the block fails for one."""
+    if not segmentation.are_installed():
+        stop(f"This needs the models. {segmentation.HOW_TO_INSTALL}")
+    from midrib.cli.server.site import explaining_errors
+    from midrib.models.segmentation.device_choice import choose_device, minding_memory
+    from midrib.server.settings import ModelSettings
+
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    with explaining_errors():
+        device, announcement = choose_device(ModelSettings().device)
+    console.print(announcement)
+    try:
+        with minding_memory("Choose a smaller --backbone or --size."):
+            yield device
+    except (InputError, OSError) as error:
+        stop(str(error))
+    except ModelError as error:
+        stop(str(error), SOME_REFUSED)

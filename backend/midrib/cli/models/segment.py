@@ -1,0 +1,100 @@
+"""`midrib segment`."""
+
+import json
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.progress import track
+
+from midrib.cli.console import SOME_REFUSED, console, stop, summarize
+from midrib.errors import InputError, ModelError
+from midrib.models import segmentation
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+    from midrib.formats.files.sources import Listing
+    from midrib.formats.predictions.coco_instances import Segmented
+
+
+def segment(
+    images: Annotated[Path, typer.Argument(exists=True, help="A photograph, a folder or a zip.")],
+    out: Annotated[Path, typer.Option(dir_okay=False, help="The COCO instances file to write.")],
+    model: Annotated[
+        str | None,
+        typer.Option(
+            help="A detector's name or folder, maskrcnn_resnet50_fpn, or a .pth file of "
+            "Mask R-CNN.  [default: MIDRIB_PROPOSAL_MODEL]"
+        ),
+    ] = None,
+    zip_encoding: Annotated[str, typer.Option(help="Of the names in a zip.")] = "utf-8",
+) -> None:
+    """Find the objects in photographs, and write their masks with labels and scores."""
+    from midrib.cli.server.site import explaining_errors
+    from midrib.formats.files.names import check_name_encoding
+    from midrib.formats.files.sources import Listing
+    from midrib.formats.predictions.coco_instances import check_replaceable, coco_instances
+    from midrib.server.settings import ModelSettings
+
+    if not segmentation.are_installed():
+        stop(f"This needs the models. {segmentation.HOW_TO_INSTALL}")
+    with explaining_errors():
+        settings = ModelSettings()
+    model = model or settings.proposal_model
+    try:
+        check_name_encoding(zip_encoding)
+        check_replaceable(out)
+        out.parent.mkdir(parents=True, exist_ok=True)
+        with Listing(zip_encoding) as listing:
+            listing.add_path(images)
+            listing.entries = [e for e in listing.entries if not e.path.lower().endswith(".json")]
+            if not (listing.entries or listing.refusals):
+                raise InputError(f"{images} holds no photographs.")
+            document = coco_instances(_segmented(listing, model, settings.sam_model), model)
+        out.write_text(json.dumps(document, ensure_ascii=False), "utf-8")
+    except (InputError, OSError) as error:
+        stop(str(error))
+    except ModelError as error:
+        stop(str(error), SOME_REFUSED)
+    summarize(len(document["annotations"]), "object", listing.refusals, out)
+
+
+def _segmented(listing: "Listing", model: str, sam: str) -> Iterator["Segmented"]:
+    from midrib.formats.files.sources import Refusal
+    from midrib.formats.predictions.coco_instances import Segmented
+    from midrib.models.segmentation import device, model_cache
+
+    console.print(f"{device.ANNOUNCEMENT} Loading {model}.")
+    proposer, photographs = model_cache.proposer(model, sam), _photographs(listing)
+
+    def segmented(batch: list[tuple[str, "Image.Image"]]) -> list[Segmented]:
+        try:
+            found = proposer.propose([photograph for _, photograph in batch])
+            pairs = zip(batch, found, strict=True)
+            return [Segmented(path, own.size, proposals) for (path, own), proposals in pairs]
+        except ModelError as error:
+            if len(batch) == 1:
+                listing.refusals.append(Refusal(batch[0][0], str(error)))
+                return []
+        # Out here, where the error no longer holds the batch's memory.
+        return [result for alone in batch for result in segmented([alone])]
+
+    while batch := list(islice(photographs, device.BATCH)):
+        yield from segmented(batch)
+
+
+def _photographs(listing: "Listing") -> Iterator[tuple[str, "Image.Image"]]:
+    from midrib.formats.files.names import item_name
+    from midrib.formats.files.pictures import open_photograph
+    from midrib.formats.files.sources import Refusal
+
+    quiet = not console.is_terminal
+    for entry in track(listing.entries, "Segmenting", console=console, disable=quiet):
+        try:
+            item_name(entry.path)
+            yield entry.path, open_photograph(entry.read())
+        except InputError as error:
+            listing.refusals.append(Refusal(entry.path, str(error)))

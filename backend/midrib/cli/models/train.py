@@ -1,0 +1,54 @@
+"""`midrib train`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from midrib.choices import Model
+from midrib.cli.console import console, figure, print_table
+from midrib.cli.models import options
+
+
+def train(
+    gt: options.Gt,
+    out: Annotated[Path, typer.Option(file_okay=False, help="The model's folder.")],
+    model: Annotated[
+        Model, typer.Option(case_sensitive=False, help="unet reads shapes, and the rest pictures.")
+    ] = "midrib",
+    backbone: options.Backbone = None,
+    minutes: options.Minutes = None,
+    epochs: options.Epochs = None,
+    size: options.Size = None,
+    turn: options.Turn = None,
+    seed: options.Seed = 0,
+) -> None:
+    """Train a detector on a GT's train split, and score it on the others. Run again, it resumes."""
+    options.check_budget(minutes, epochs)
+    with options.on_a_device() as device:
+        from midrib.cli.gt_targets import reading_gt
+        from midrib.cli.models.training_progress import ConsoleWatcher
+        from midrib.formats.stored.model_card import RunSettings
+        from midrib.models.detectors.dataset import lessons_in
+        from midrib.models.detectors.runs import train_model
+
+        settings = RunSettings.of(
+            model,
+            backbone=backbone,
+            minutes=minutes,
+            epochs=epochs,
+            size=size,
+            turn=turn,
+            seed=seed,
+        )
+        with reading_gt(gt, out, by_split=True) as folder, ConsoleWatcher() as watcher:
+            card = train_model(lessons_in(folder, model), settings, out, device, watcher)
+    if card.scores:
+        rows = (
+            [split, str(own.images), *map(figure, (own.f1, own.aep, own.aep_reverse))]
+            for split, own in card.scores.items()
+        )
+        print_table(["Split", "Images", "F1", "AEP", "Reverse AEP"], rows)
+    else:
+        console.print("No item is in the split val or test, so it has no score.")
+    typer.echo(f"The model is in {out}")

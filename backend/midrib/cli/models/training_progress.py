@@ -1,0 +1,57 @@
+"""Shows how training goes: as a bar on a terminal, and else as a line for each tenth."""
+
+from typing import Self
+
+from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeRemainingColumn
+from rich.progress import Progress as Bar
+
+from midrib.cli.console import console
+from midrib.formats.stored.model_card import MODELS, Run, RunProgress
+from midrib.models.detectors.runs import Watcher
+
+
+class ConsoleWatcher(Watcher):
+    def __init__(self) -> None:
+        columns = BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
+        text = TextColumn("{task.description}", markup=False)
+        self._bar = Bar(text, *columns, console=console, transient=True)
+        self._task = self._bar.add_task("Reading", total=1)
+        self._tenths = 0
+
+    def __enter__(self) -> Self:
+        if console.is_terminal:
+            self._bar.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if console.is_terminal:
+            self._bar.stop()
+
+    def reading(self, done: int, total: int) -> None:
+        self._show("Reading", done / total)
+
+    def started(self, run: Run) -> None:
+        settings, progress = run.settings, run.progress
+        budget = f"{settings.epochs} epochs" if settings.epochs else f"{settings.minutes:g} min"
+        console.print(
+            f"Training {MODELS[settings.model].title} on {settings.backbone} "
+            f"with {run.data.pictures:,} pictures, for {budget}."
+        )
+        if progress.steps:
+            console.print(f"Resuming from step {progress.steps:,}, at {progress.share:.0%}.")
+        self._tenths = int(10 * progress.share)
+
+    def stepped(self, progress: RunProgress) -> None:
+        state = f"Step {progress.steps:,}, loss {progress.losses[-1].loss:.4f}"
+        self._show(state, progress.share)
+        if not console.is_terminal and int(10 * progress.share) > self._tenths:
+            self._tenths = int(10 * progress.share)
+            console.print(f"{progress.share:4.0%}  {state}")
+
+    def scoring(self, done: int, total: int) -> None:
+        self._show("Scoring", done / total)
+
+    def _show(self, doing: str, share: float) -> None:
+        if share < self._bar.tasks[0].completed:
+            self._bar.reset(self._task)
+        self._bar.update(self._task, description=doing, completed=share)

@@ -1,0 +1,100 @@
+"""`midrib import --dry-run`."""
+
+import base64
+import json
+from collections import defaultdict
+from pathlib import Path
+from typing import Any, NoReturn
+
+import typer
+
+from midrib.cli.console import name_refusals, print_table, stop, tracked
+from midrib.cli.import_options import print_notes
+from midrib.errors import InputError
+from midrib.formats.files.listing import files_to_send
+from midrib.formats.files.names import check_name_encoding
+from midrib.formats.files.pictures import open_picture
+from midrib.formats.files.sources import Listing
+from midrib.formats.importing.options import Options
+from midrib.formats.importing.pipeline import Intake
+from midrib.formats.importing.survey import Survey
+from midrib.formats.stored.preview import Preview
+
+_MOST_LABELS = 20
+_COLUMNS = 6
+
+
+def show_dry_run(
+    paths: list[Path],
+    options: dict[str, Any],
+    zip_encoding: str,
+    sheet: Path | None,
+    *,
+    as_json: bool,
+) -> NoReturn:
+    try:
+        check_name_encoding(zip_encoding)
+        settings, (folder, files) = Options(**options), files_to_send(paths)
+        with Listing(zip_encoding) as listing:
+            for name, path in files:
+                listing.add_disk_file(name, path, folder)
+            intake = Intake(listing, settings)
+            survey = Survey(intake, draws=sheet is not None)
+            found = map(survey.add, tracked(intake.read(), "Reading", intake.total))
+            items = [item.model_dump() for item in found if item and as_json]
+        preview, report = survey.preview(), intake.report
+        if sheet and preview.sheet:
+            _draw_sheet(preview, sheet)
+    except (InputError, OSError) as error:
+        stop(str(error))
+    if as_json:
+        document = {
+            "items": items,
+            "rejected": [refusal._asdict() for refusal in sorted(report.refusals)],
+            "notes": [f"{file}: {note}" for file, note in sorted(report.notes)],
+            "pairings": [pairing.model_dump() for pairing in preview.pairings],
+            "split_sources": preview.split_sources,
+            "label_sources": preview.label_sources,
+        }
+        typer.echo(json.dumps(document))
+        raise typer.Exit(bool(report.refusals))
+    print_notes(report.notes)
+    status = name_refusals(report.refusals)
+    _print(preview)
+    raise typer.Exit(status)
+
+
+def _print(preview: Preview) -> None:
+    for own in preview.pairings:
+        typer.echo(f"Paired {own.count:,} of {own.pictures} with {own.annotations}")
+    for heads, counts, sources in (
+        (["Split", "Items"], preview.splits, preview.split_sources),
+        (["Label", "Targets"], preview.labels, preview.label_sources),
+    ):
+        if any(counts):
+            rows = [[name or "(none)", f"{count:,}"] for name, count in counts.items()]
+            others = sum(list(counts.values())[_MOST_LABELS:])
+            print_table(heads, rows[:_MOST_LABELS] + [["(others)", f"{others:,}"]] * bool(others))
+            by_source = defaultdict(list)
+            for name in filter(None, list(counts)[:_MOST_LABELS]):
+                by_source[", ".join(sources[name])].append(name)
+            for source, names in by_source.items():
+                typer.echo(f"From {source}: {', '.join(names)}")
+    typer.echo(
+        f"Would import {preview.items:,}, with {preview.targets:,} "
+        f"target{'' if preview.targets == 1 else 's'}, and refuse {preview.refused:,}."
+    )
+
+
+def _draw_sheet(preview: Preview, path: Path) -> None:
+    from matplotlib.figure import Figure  # it takes a second to load
+
+    columns = min(len(preview.sheet), _COLUMNS)
+    rows = -(-len(preview.sheet) // columns)
+    figure = Figure((3 * columns, 3.2 * rows), layout="constrained")
+    for place, item in enumerate(preview.sheet, 1):
+        axes = figure.add_subplot(rows, columns, place)
+        axes.imshow(open_picture(base64.b64decode(item.picture.partition(",")[2])))
+        axes.set_title(item.name[-36:], fontsize=9, parse_math=False)
+        axes.set_axis_off()
+    figure.savefig(path)

@@ -1,0 +1,119 @@
+"""`midrib import`."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from midrib.choices import Holes, Source, Structure, usual_masks
+from midrib.cli import import_options
+from midrib.cli.console import SOME_REFUSED, console, name_refusals, stop
+from midrib.cli.options import AsJson, picture_option
+from midrib.cli.remote.connection import LOCAL, Token, Url, connected, find_dataset
+from midrib.errors import InputError
+
+
+def import_(
+    paths: Annotated[list[Path], typer.Argument(exists=True, help="Files, folders or archives.")],
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show what would be imported, with no server.")
+    ] = False,
+    as_json: AsJson = False,
+    sheet: Annotated[
+        Path | None,
+        picture_option("In a dry run, draw some pictures with their targets into this file."),
+    ] = None,
+    token: Token = "",
+    dataset: Annotated[
+        str | None, typer.Option(help="Its name or id; made if new.  [default: the first path's]")
+    ] = None,
+    url: Url = LOCAL,
+    source: Annotated[
+        Source | None, typer.Option(help="Of a new dataset.  [default: shape]")
+    ] = None,
+    votes_needed: Annotated[
+        int | None, typer.Option(help="Of a new dataset.  [default: 3]")
+    ] = None,
+    holes: Annotated[Holes | None, typer.Option(help="Of a new dataset.")] = None,
+    structure: Annotated[
+        Structure | None, typer.Option(help="Of a new dataset.  [default: shape]")
+    ] = None,
+    pixel_size: Annotated[float | None, typer.Option(help="Of a new dataset, in --unit.")] = None,
+    unit: Annotated[str | None, typer.Option(help="Of a new dataset, such as mm.")] = None,
+    foreground: import_options.Tone = None,
+    masks: import_options.MaskKind = None,
+    values: import_options.Values = "",
+    variable: import_options.Variable = "",
+    pictures: import_options.Pictures = "",
+    annotations: import_options.Annotations = "",
+    crowds: import_options.Crowds = False,
+    categories: import_options.Categories = "",
+    min_area: import_options.MinArea = 0,
+    labels: import_options.LabelSource = None,
+    splits: import_options.SplitSource = None,
+    mask_orientation: import_options.Orientation = None,
+    zip_encoding: import_options.ZipEncoding = "utf-8",
+) -> None:
+    """Add what is new in the files to a dataset on a server, and wait until it is ready."""
+    options = _given(
+        foreground=foreground,
+        masks=masks,
+        values=values,
+        variable=variable,
+        pictures=pictures,
+        annotations=annotations,
+        crowds=crowds,
+        categories=categories,
+        min_area=min_area,
+        labels=labels,
+        splits=splits,
+        mask_orientation=mask_orientation,
+    )
+    # Only photographs come with annotations, so a pattern for those says what the source is.
+    implied: Source = "image_and_shape" if annotations else "shape"
+    if dry_run:
+        from midrib.cli.remote.dry_run import show_dry_run
+
+        options = {"masks": usual_masks(structure or "shape")} | options
+        options["is_masks_implied"] = masks is None
+        show_dry_run(
+            paths, options | {"source": source or implied}, zip_encoding, sheet, as_json=as_json
+        )
+    if sheet:
+        stop("--sheet needs --dry-run.")
+    if not token:
+        stop("Give --token or MIDRIB_TOKEN, from `midrib token`. A --dry-run needs neither.")
+    from midrib.formats.files.sources import archive_stem
+    from midrib.formats.importing.options import Options
+
+    name = dataset or archive_stem(paths[0].resolve().name)
+    settings = _given(source=source, votes_needed=votes_needed, holes=holes)
+    settings |= _given(structure=structure, pixel_size=pixel_size, unit=unit)
+    with connected(url, token) as (server, on_progress):
+        if not (found := find_dataset(server, name)):
+            new: dict[str, Any] = {"source": implied} | settings
+            Options(**options, source=new["source"])  # so that a mistake leaves no empty dataset
+            found = server.create_dataset(name, **new, **_given(foreground=foreground))
+        if differing := [key for key, value in settings.items() if found[key] != value]:
+            raise InputError(f"{name} exists, and its {differing[0]} is {found[differing[0]]}.")
+        report = server.upload(
+            found["id"], *paths, on_progress=on_progress, zip_encoding=zip_encoding, **options
+        )
+        progress = server.progress(found["id"])
+        failed = server.request("GET", f"/datasets/{found['id']}/items?state=failed&limit=200")
+    import_options.print_notes((note["file"], note["note"]) for note in report["notes"])
+    name_refusals((refusal["file"], refusal["reason"]) for refusal in report["rejected"])
+    for item in failed:
+        console.print(f"Failed {item['name']}: {item['failure']}")
+    summary = (
+        f"Imported {report['imported']}, already there {report['unchanged']}, "
+        f"refused {len(report['rejected'])}. Items: {progress['items']}, "
+        f"targets: {progress['targets']}. {url.rstrip('/')}/datasets/{found['id']}"
+    )
+    typer.echo(json.dumps(report) if as_json else summary)
+    raise typer.Exit(SOME_REFUSED if report["rejected"] or failed else 0)
+
+
+def _given(**values: Any) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if value not in (None, "")}

@@ -1,0 +1,140 @@
+"""`midrib serve`."""
+
+import gc
+import os
+import signal
+import socket
+import sys
+from contextlib import ExitStack
+from functools import partial
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from midrib.cli.console import console, stop
+from midrib.cli.server.worker import QUEUES
+from midrib_workers.processes import SPAWN, follow_parent, kept_alive
+
+if TYPE_CHECKING:
+    import uvicorn
+
+    from midrib.server.jobs.rpc import Rpc
+    from midrib.server.settings import Settings
+    from midrib.server.site import Site
+
+_GRACE_SECONDS = 5  # for the requests that are under way at a stop
+
+
+def serve(
+    host: Annotated[str, typer.Option(help="0.0.0.0 lets other machines connect.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = 8000,
+    demo: Annotated[bool, typer.Option("--demo", help="Add datasets to try Midrib on.")] = False,
+) -> None:
+    """Serve the pages and the API. Without MIDRIB_BROKER_URL it runs the workers too."""
+    from midrib.cli.server.site import (
+        announce_device,
+        check_surroundings,
+        open_site,
+        while_owning_store,
+    )
+    from midrib.server.jobs.rpc import LocalRpc, RedisRpc
+    from midrib_workers.supervisor import possible_services, supervising
+
+    # uvicorn raises the signal again once it has stopped; the workers must be ended after that.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    with _listen(host, port) as listener, open_site() as site, ExitStack() as beside:
+        settings = site.settings
+        check_surroundings(site)
+        beside.enter_context(while_owning_store(site))
+        rpc = RedisRpc(settings.broker_url) if settings.broker_url else LocalRpc()
+        services = [] if site.broker else possible_services(site, QUEUES, rpc)
+        announce_device(settings, services)
+        if demo:
+            _add_demo(settings)
+        if others := settings.api_processes - 1:
+            # Each process counts its requests in a file there. It must be set before the import.
+            counts = TemporaryDirectory(ignore_cleanup_errors=True)  # Windows keeps an open file
+            os.environ["PROMETHEUS_MULTIPROC_DIR"] = beside.enter_context(counts)
+            part = partial(_answer_as_child, settings, rpc, listener)
+            beside.enter_context(kept_alive([part] * others, grace=_GRACE_SECONDS + 1))
+        server = _web_server(site, rpc)
+        # Late, like the application: both load the metrics.
+        from midrib.server.periodic import upkeep
+
+        beside.enter_context(upkeep(site))
+        if services:
+            beside.enter_context(supervising(site, services, rpc))
+        _announce(site, host, listener.getsockname()[1], demo=demo)
+        server.run([listener])
+
+
+def _web_server(site: "Site", rpc: "Rpc") -> "uvicorn.Server":
+    import uvicorn
+
+    from midrib.server.app import create_app
+
+    config = uvicorn.Config(
+        create_app(site, rpc),
+        # It starts none of them here, but on Windows it must know that the socket is shared.
+        workers=site.settings.api_processes,
+        root_path=site.settings.base_path,
+        forwarded_allow_ips=site.settings.trusted_proxies,
+        log_config=None,
+        access_log=False,  # an invite's code is part of its address
+        server_header=False,
+        ws="none",
+        timeout_keep_alive=75,  # longer than proxies and clients keep an idle connection
+        timeout_graceful_shutdown=_GRACE_SECONDS,
+    )
+    gc.freeze()  # or each full collection would walk all that the imports made
+    return uvicorn.Server(config)
+
+
+def _answer_as_child(settings: "Settings", rpc: "Rpc", listener: socket.socket) -> None:
+    from midrib.server.site import Site
+    from midrib.server.web.logs import start_logging
+
+    follow_parent()
+    start_logging(settings.log_level)
+    _web_server(Site(settings), rpc).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        stop(f"Cannot listen on {host}, port {port}: {error.strerror}. Try another --port.")
+
+
+def _announce(site: "Site", host: str, port: int, *, demo: bool) -> None:
+    from midrib.server.features.accounts.actions import ensure_admin, issue_token
+
+    local = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
+    url = str(site.settings.base_url or f"http://{local}:{port}").rstrip("/")
+    admin = ensure_admin(site)
+    if admin.password_hash and not demo:
+        typer.echo(f"Midrib is running at {url}/")
+        return
+    with site.write() as db:
+        link = f"{url}/sign-in#{issue_token(db, admin, 'link')}"
+    typer.echo(f"Midrib is running. This link signs you in as admin, once:\n\n    {link}\n")
+
+
+def _add_demo(settings: "Settings") -> None:
+    console.print("Preparing the demo. The first start compiles kernels, for about half a minute.")
+    process = SPAWN.Process(target=_seed, args=(settings,), daemon=True)
+    process.start()
+    process.join()
+    if process.exitcode:
+        stop("The demo could not be prepared.")
+
+
+def _seed(settings: "Settings") -> None:
+    """Runs in a process of its own, to keep the kernels out of the server's."""
+    from midrib.demo.seeding import seed_demo
+    from midrib.server.site import Site
+
+    follow_parent()
+    seed_demo(Site(settings))

@@ -1,0 +1,1 @@
+"""How far voters agree with each other, and automatic methods with them."""

@@ -1,0 +1,39 @@
+"""Each automatic method beside a GT, as in Tables 3 and 4 of the SkeView paper."""
+
+from typing import NamedTuple
+
+from midrib.evaluation.detection.pixel_matching import mean_distance
+from midrib.formats.gt.graph import TargetTruth
+from midrib.skeleton.axis.from_skeleton import axis_of_skeleton
+from midrib.skeleton.pixels import Skeleton
+from midrib.skeleton.pruning.analysis import analyse
+from midrib.skeleton.pruning.methods import all_ladders
+
+
+class Measures(NamedTuple):
+    reconstruction_error: float
+    simplicity: float
+    endpoints: float
+    aep: float
+    aep_reverse: float
+
+
+def compare_methods(target: TargetTruth) -> dict[str, Measures]:
+    """By method, and under `gt` the target's own."""
+    truth, analysis = target.skeleton, analyse(target.shape)
+    skeletons: dict[str, Skeleton] = {
+        method: Skeleton(analysis.axis, ladder.tips(ladder.best))
+        for method, ladder in all_ladders(analysis).items()
+    }
+    given = axis_of_skeleton(target.shape, truth)
+    skeletons["gt"] = Skeleton(given, range(given.tip_count))
+    return {
+        name: Measures(
+            own.reconstruction_error,
+            own.simplicity,
+            len(own.endpoints),
+            mean_distance(own.mask, truth),
+            mean_distance(truth, own.mask),
+        )
+        for name, own in skeletons.items()
+    }

@@ -1,0 +1,59 @@
+"""Deals items into splits by shares, alike within each label, and never parts duplicates."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+from midrib.choices import Split
+from midrib.formats.files.names import name_key
+
+
+class Dealt(NamedTuple):
+    name: str
+    labels: Collection[str]
+    group: int  # of duplicates
+
+
+def deal(
+    items: Sequence[Dealt], shares: Mapping[Split, float], seed: int, fixed: Mapping[int, Split]
+) -> list[Split]:
+    """The result depends on the names and the seed, and not on the items' order.
+
+    A group counts under the rarest of its labels. `fixed` has those whose side is settled.
+    """
+    frequency = Counter(label for item in items for label in set(item.labels))
+    groups = defaultdict[int, list[Dealt]](list)
+    for item in items:
+        groups[item.group].append(item)
+    strata = defaultdict[tuple[int, str], list[list[Dealt]]](list)
+    for group in groups.values():
+        labels = ((frequency[label], label) for item in group for label in item.labels)
+        strata[min(labels, default=(len(items), ""))].append(group)
+
+    def turn(group: list[Dealt]) -> tuple[bool, int, bytes]:
+        """Small groups come last, since they can even out what the others leave."""
+        lot = hashlib.sha256(f"{seed}/{min(name_key(own.name) for own in group)}".encode())
+        return group[0].group not in fixed, -len(group), lot.digest()
+
+    sides, dealt = dict(fixed), Counter[Split]()
+    for _, stratum in sorted(strata.items()):
+        room = _quotas(sum(map(len, stratum)), shares, dealt)
+        for group in sorted(stratum, key=turn):
+            side = sides.setdefault(group[0].group, max(room, key=room.__getitem__))
+            dealt[side] += len(group)
+            if side in room:
+                room[side] -= len(group)
+    return [sides[item.group] for item in items]
+
+
+def _quotas(size: int, shares: Mapping[Split, float], dealt: Counter[Split]) -> dict[Split, int]:
+    """What does not divide evenly goes to the splits that are furthest behind so far."""
+    parts = {split: share / sum(shares.values()) for split, share in shares.items() if share}
+    quotas = {split: int(size * part + 1e-9) for split, part in parts.items()}
+    total = dealt.total() + size
+    short = (split for split in parts if size * parts[split] > quotas[split] + 1e-9)
+    behind = sorted(short, key=lambda own: dealt[own] + quotas[own] - total * parts[own])
+    for split in behind[: size - sum(quotas.values())]:
+        quotas[split] += 1
+    return quotas

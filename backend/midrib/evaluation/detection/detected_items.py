@@ -1,0 +1,39 @@
+"""Detected skeletons as the items of a GT folder, and as predictions to score."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+
+from midrib.choices import Split
+from midrib.errors import InputError
+from midrib.evaluation.detection.graphs import Found
+from midrib.evaluation.detection.scoring import Protocol
+from midrib.evaluation.threads import in_threads
+from midrib.formats.gt.folder import SKELETON, FolderItem, measure
+from midrib.formats.gt.graph import TargetTruth
+from midrib.formats.gt.parts import basic_files
+from midrib.formats.predictions.skeleton_maps import Pair
+
+
+def as_item(
+    name: str, found: Sequence[Found], extent: Sequence[int], split: Split | None = None
+) -> FolderItem:
+    """`extent` starts with the picture's height and width."""
+    files = basic_files([TargetTruth.of("", *own) for own in found], (extent[1], extent[0]))
+    return FolderItem(name, files, [measure("", own.skeleton) for own in found], split)
+
+
+def as_graphs(
+    pairs: Sequence[Pair], protocol: Protocol, level: float, threads: int
+) -> Iterator[tuple[Pair, FolderItem | None]]:
+    """A pair that cannot be read stays as it is, so that scoring it names the cause."""
+    return in_threads(partial(_as_graph, protocol, level), pairs, threads)
+
+
+def _as_graph(protocol: Protocol, level: float, pair: Pair) -> tuple[Pair, FolderItem | None]:
+    if pair.predictions:
+        with suppress(InputError):
+            extent = pair.read_truths([])[0].shape
+            item = as_item(pair.name, protocol.targets(pair.read_detection(extent), level), extent)
+            return pair.predicting(item.files[SKELETON]), item
+    return pair, None

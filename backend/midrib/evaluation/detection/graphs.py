@@ -1,0 +1,185 @@
+"""From a detector's thin but broken lines to skeletons that are connected and have no spurs."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from scipy import ndimage, sparse
+from skimage.graph import route_through_array
+
+from midrib.formats.predictions.skeleton_maps import Detection
+from midrib.limits import MAX_TARGET_PIXELS, MAX_TARGETS
+from midrib.skeleton.arrays import Ints, Mask
+from midrib.skeleton.axis.from_skeleton import axis_of_skeleton
+from midrib.skeleton.axis.graph import Axis
+from midrib.skeleton.pixels import Skeleton
+
+# All as shares of the picture's diagonal.
+_WIDEST_GAP = 0.3
+_DEAREST_BRIDGE = 0.12  # a pixel costs about 1 where the map is empty, and 0 where it is sure
+_LEAST_OBJECT = 0.15  # in length
+_LONGEST_SPUR = 0.02
+_WIDEST_EYE = 0.025  # a smaller loop is a line that split for a moment
+_SMOOTHING = 0.004
+_NOMINAL_RADIUS = 0.01
+
+_LEAST_OF_THE_LARGEST = 0.3  # what is smaller and stands apart is clutter
+_MOST_PIECES = 500
+_ROUTING_CELLS = 256  # a side. A longer bridge is sought on a coarser grid, for speed.
+
+
+class Found(NamedTuple):
+    """A target, as a detector has it."""
+
+    shape: Mask
+    skeleton: Skeleton
+
+
+def connect(lines: Mask, detection: Detection) -> Mask:
+    """Bridges gaps along the map, wherever a bridge is shorter than what it leads to."""
+    diagonal = float(np.hypot(*lines.shape))
+    pieces, sizes = _largest_pieces(lines)
+    if not len(sizes):
+        return lines
+    gaps = _gaps(pieces, _WIDEST_GAP * diagonal)
+    strength = ndimage.gaussian_filter(detection.astype(np.float32), 1)
+    costs = 1.05 - strength / strength.max()
+    routes = {pair: _route(costs, *ends) for pair, ends in gaps.items()}
+    prices = np.zeros((len(sizes), len(sizes)))
+    for pair, route in routes.items():
+        prices[pair] = costs[*route.T].sum()
+    prices[prices > _DEAREST_BRIDGE * diagonal] = 0  # which stands for no bridge
+    kept, bridges = _worthwhile(sizes, prices, _LEAST_OBJECT * diagonal)
+    joined: Mask = np.isin(pieces, np.add(kept, 1))
+    for pair in bridges:
+        joined[*routes[pair].T] = True
+    return _without_eyes(_smoothed(joined, _SMOOTHING * diagonal), _WIDEST_EYE * diagonal)
+
+
+def as_targets(lines: Mask, shape: Mask | None = None) -> list[Found]:
+    """One for each component, largest first, or one for all of a shape that is known.
+
+    With no shape to measure, the radius is nominal.
+    """
+    diagonal = float(np.hypot(*lines.shape))
+    if shape is not None:
+        return [_target(lines, shape)] if lines.any() else []
+    targets = []
+    for part in components(lines):
+        body = ndimage.distance_transform_edt(~part) <= max(_NOMINAL_RADIUS * diagonal, 1)
+        targets.append(_target(part, body))
+    return targets
+
+
+def components(mask: Mask, most: int = MAX_TARGETS) -> list[Mask]:
+    """The largest first, and no more than an item of this size can have targets."""
+    pieces, sizes = _largest_pieces(mask)
+    most = min(most, MAX_TARGET_PIXELS // mask.size)
+    return [pieces == label for label in range(1, min(len(sizes), most) + 1)]
+
+
+def without_spurs(axis: Axis, kept: Iterable[int]) -> Skeleton:
+    tips = {axis.tip_point(tip): tip for tip in kept}
+    longest = _LONGEST_SPUR * np.hypot(axis.width, axis.height)
+    while True:
+        skeleton = Skeleton(axis, tips.values())
+        junctions, spurs = set(skeleton.junctions), {}
+        for branch in sorted(skeleton.branches, key=lambda own: -len(own.points)):
+            ends = [(x, y) for x, y in branch.points[[0, -1]].tolist()]
+            for tip, fork in (ends, ends[::-1]):
+                if tip in tips and fork in junctions and len(branch.points) < longest:
+                    spurs[fork] = tip  # only the shortest, so that a forked end keeps its length
+        if not spurs:
+            return skeleton
+        for point in spurs.values():
+            del tips[point]
+
+
+def _target(lines: Mask, shape: Mask) -> Found:
+    axis = axis_of_skeleton(shape, lines)
+    return Found(shape, without_spurs(axis, range(axis.tip_count)))
+
+
+def _largest_pieces(mask: Mask) -> tuple[Ints, Ints]:
+    """Labels from 1 in order of size, and the sizes."""
+    labels, count = ndimage.label(mask, np.ones((3, 3)))
+    sizes = np.bincount(labels[mask], minlength=count + 1)[1:]
+    order = np.argsort(-sizes, kind="stable")[:_MOST_PIECES]
+    ranks = np.zeros(count + 1, np.int32)
+    ranks[order + 1] = np.arange(1, len(order) + 1)
+    return ranks[labels], sizes[order].astype(np.int32)
+
+
+def _gaps(pieces: Ints, widest: float) -> dict[tuple[int, int], tuple[Ints, Ints]]:
+    """For each two pieces that face each other, counted from 0, their nearest pixels."""
+    nearest = ndimage.distance_transform_edt(pieces == 0, None, False, True)
+    owners, nearest = pieces[*nearest] - 1, np.moveaxis(nearest, 0, 2)
+    found = []
+    for here, there in ((np.s_[:-1], np.s_[1:]), (np.s_[:, :-1], np.s_[:, 1:])):
+        border = owners[here] != owners[there]
+        found.append(np.hstack([nearest[here][border], nearest[there][border]]))
+    ends = np.unique(np.vstack(found), axis=0)
+    widths = np.hypot(*(ends[:, :2] - ends[:, 2:]).T)
+    gaps = {}
+    for own in ends[np.argsort(-widths, kind="stable")][np.count_nonzero(widths > widest) :]:
+        first, second = sorted((int(pieces[*own[:2]]) - 1, int(pieces[*own[2:]]) - 1))
+        gaps[first, second] = own[:2], own[2:]
+    return gaps
+
+
+def _route(costs: Detection, start: Ints, end: Ints) -> Ints:
+    """The pixels of the cheapest way, in no order."""
+    margin = int(np.abs(start - end).max()) // 2 + 1
+    low, high = np.maximum(np.minimum(start, end) - margin, 0), np.maximum(start, end) + margin
+    window = costs[low[0] : high[0] + 1, low[1] : high[1] + 1]
+    step = max(window.shape) // _ROUTING_CELLS + 1
+    cells, _ = route_through_array(
+        window[::step, ::step], *((np.array([start, end]) - low) // step)
+    )
+    corners = np.vstack([start, low + step * np.array(cells), end])
+    between = np.linspace(corners[:-1], corners[1:], step + 1).reshape(-1, 2)
+    return np.unique(np.rint(between).astype(np.int32), axis=0)
+
+
+def _worthwhile(
+    sizes: Ints, prices: Detection, least: float
+) -> tuple[list[int], list[tuple[int, int]]]:
+    """The pieces to keep and the bridges to build, on the cheapest tree that spans them."""
+    forest = sparse.csgraph.minimum_spanning_tree(prices)
+    worth, held, roots = sizes.astype(float), defaultdict(list), []
+    seen = set[int]()
+    for largest in range(len(sizes)):
+        if largest in seen:
+            continue
+        order, parents = sparse.csgraph.breadth_first_order(forest, largest, directed=False)
+        seen.update(order.tolist())
+        roots.append(largest)
+        for piece in order[:0:-1].tolist():
+            parent = int(parents[piece])
+            if (gain := worth[piece] - prices[min(piece, parent), max(piece, parent)]) > 0:
+                worth[parent] += gain
+                held[parent].append(piece)
+    least = min(max(least, _LEAST_OF_THE_LARGEST * worth.max()), worth.max())
+    kept, bridges = [root for root in roots if worth[root] >= least], []
+    for parent in kept:
+        kept += held[parent]
+        bridges += [(min(piece, parent), max(piece, parent)) for piece in held[parent]]
+    return kept, bridges
+
+
+def _smoothed(lines: Mask, deviation: float) -> Mask:
+    """Thick, and with no zigzags, so that thinning them again gives even lines."""
+    blurred = cv2.GaussianBlur(lines.astype(np.float32), (0, 0), deviation)
+    smooth: Mask = lines | (blurred > 0.15 / max(deviation, 0.4))
+    return smooth
+
+
+def _without_eyes(lines: Mask, widest: float) -> Mask:
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(
+        (~lines).astype(np.uint8), connectivity=4
+    )
+    is_eye = stats[:, cv2.CC_STAT_AREA] < widest**2
+    filled: Mask = lines | is_eye[np.asarray(labels, np.int32)]
+    return filled

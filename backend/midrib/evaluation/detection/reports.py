@@ -1,0 +1,73 @@
+"""The files that tell more about a detector's scores."""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from midrib.choices import Metric
+from midrib.evaluation.detection.results import CurvePoint, Scores
+from midrib.evaluation.detection.scoring import ImageScore, Protocol, curve_point, sort_pixels
+from midrib.formats.gt.folder import as_spreadsheet_text
+from midrib.formats.predictions.skeleton_maps import Pair
+
+
+def as_csv(images: Sequence[ImageScore], metric: Metric, protocol: Protocol, scores: Scores) -> str:
+    """F1 is taken at the best threshold for all."""
+    columns = ["f1", "precision", "recall"] if metric == "f1" else ["aep", "aep_reverse"]
+    table = io.StringIO()
+    rows = csv.writer(table, lineterminator="\n")
+    rows.writerow(["name", "state", *columns])
+    for image in images:
+        source = _at_best(image, protocol, scores) if metric == "f1" else image
+        values = (getattr(source, column, None) for column in columns)
+        figures = ["" if value is None else round(value, 6) for value in values]
+        rows.writerow([as_spreadsheet_text(image.name), _state(image), *figures])
+    return table.getvalue()
+
+
+def save_curve(scores: Scores, path: Path) -> None:
+    from midrib.evaluation.pictures import draw_curves  # matplotlib takes a second to load
+
+    draw_curves({"": scores.curve}).savefig(path)
+
+
+def save_worst(
+    pairs: Sequence[Pair],
+    images: Sequence[ImageScore],
+    protocol: Protocol,
+    scores: Scores,
+    count: int,
+    folder: Path,
+) -> None:
+    """Of those that have a prediction to show."""
+    from midrib.evaluation.pictures import draw_overlay
+
+    cases = []
+    for pair, image in zip(pairs, images, strict=True):
+        if _state(image) != "scored":
+            continue
+        if point := _at_best(image, protocol, scores):
+            cases.append((point.f1, f"F1 {point.f1:.3f}", pair))
+        elif image.aep is not None:
+            cases.append((-image.aep, f"AEP {image.aep:.2f}", pair))
+    folder.mkdir(parents=True, exist_ok=True)
+    for place, (_, figure, pair) in enumerate(sorted(cases, key=lambda own: own[0])[:count], 1):
+        pixels = sort_pixels(pair, protocol, scores.threshold or 0.5)
+        name = re.sub(r"[^\w.-]+", "-", pair.name)[-60:]
+        draw_overlay(f"{pair.name}: {figure}", *pixels).savefig(folder / f"{place:02}-{name}.png")
+
+
+def _at_best(image: ImageScore, protocol: Protocol, scores: Scores) -> CurvePoint | None:
+    if image.counts is None or scores.threshold is None:
+        return None
+    return curve_point(
+        scores.threshold, image.counts[abs(protocol.levels - scores.threshold).argmin()]
+    )
+
+
+def _state(image: ImageScore) -> str:
+    if image.refusals:
+        return "refused"
+    return "missing" if image.is_missing else "empty" if image.is_empty else "scored"

@@ -1,0 +1,192 @@
+"""Scores a detector: by F1 with its precision-recall curve, and by average error pixel (AEP)."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from statistics import fmean
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.spatial import KDTree
+
+from midrib.choices import Metric
+from midrib.errors import InputError
+from midrib.evaluation.detection.graphs import Found, as_targets, connect
+from midrib.evaluation.detection.pixel_matching import match_pixels, mean_distance, suppress
+from midrib.evaluation.detection.results import CurvePoint, Refused, Scores
+from midrib.evaluation.kernels.thinning import thin
+from midrib.evaluation.threads import in_threads
+from midrib.formats.importing.samples import listed
+from midrib.formats.predictions.pairing import Pairing
+from midrib.formats.predictions.skeleton_maps import Detection, Pair
+from midrib.skeleton.arrays import Floats, Mask
+
+_AEP_THRESHOLD = 0.5
+
+# A row for each threshold: right detections, all detections, found truth, and all truth.
+Counts = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Protocol:
+    thresholds: int = 50
+    tolerance: float = 0.01  # of the diagonal
+    is_raw: bool = False  # as BSDS500 scores: no scaling, no suppression, isolated pixels kept
+
+    @property
+    def levels(self) -> Floats:
+        return np.arange(1, self.thresholds + 1) / (self.thresholds + 1)
+
+    def ridges(self, detection: Detection) -> Detection:
+        if detection.dtype == np.bool_ or self.is_raw:
+            return detection
+        return suppress(np.divide(detection, detection.max()))
+
+    def skeleton(self, ridges: Detection, level: float, dots: KDTree | None) -> Mask:
+        """An isolated pixel is noise, unless it is near enough to match one of `dots`."""
+        cut = ridges if ridges.dtype == np.bool_ else ridges >= level
+        skeleton = thin(cut, drop_isolated=not self.is_raw)
+        if dots is not None:
+            isolated = np.argwhere(thin(cut) & ~skeleton)
+            is_near = dots.query(isolated)[0] <= self.tolerance * np.hypot(*cut.shape)
+            skeleton[*isolated[is_near].T] = True
+        return skeleton
+
+    def targets(self, detection: Detection, level: float, shape: Mask | None = None) -> list[Found]:
+        """The map as skeletons that are thin, connected and free of spurs."""
+        if not detection.any():
+            return []
+        lines = self.skeleton(self.ridges(detection), level, None)
+        return as_targets(connect(lines, detection), shape)
+
+    def dots(self, thinned: Sequence[Mask]) -> KDTree | None:
+        """The truth's skeletons of one pixel."""
+        dots = np.vstack([np.argwhere(own & ~thin(own, drop_isolated=True)) for own in thinned])
+        return KDTree(dots) if len(dots) else None
+
+
+@dataclass
+class ImageScore:
+    name: str
+    is_missing: bool = False
+    is_empty: bool = False
+    is_soft: bool = False
+    is_faint: bool = False  # not empty, yet nothing of it is left at AEP's threshold
+    refusals: list[Refused] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # on how its truth was read
+    counts: Counts | None = None  # None if its truth cannot be read
+    aep: float | None = None
+    aep_reverse: float | None = None
+
+
+def score_images(
+    pairs: Iterable[Pair], metrics: Sequence[Metric], protocol: Protocol, threads: int
+) -> Iterator[ImageScore]:
+    return in_threads(partial(_score_image, metrics, protocol), pairs, threads)
+
+
+def summarize(images: Sequence[ImageScore], protocol: Protocol, pairing: Pairing) -> Scores:
+    noted = defaultdict(list)
+    for image in images:
+        for note in dict.fromkeys(image.notes):
+            noted[note].append(image.name)
+    scores = Scores(
+        images=len(images),
+        missing=[image.name for image in images if image.is_missing],
+        empty=[image.name for image in images if image.is_empty],
+        refused=[refusal for image in images for refusal in image.refusals],
+        unmatched=sorted(pairing.unmatched),
+        notes=pairing.notes
+        + [f"The truth of {listed(own)}: {note}" for note, own in noted.items()],
+    )
+    if faint := [image.name for image in images if image.is_faint]:
+        scores.notes.append(
+            f"No skeleton is left of {listed(faint)} at the threshold {_AEP_THRESHOLD}, "
+            "so its AEP is the picture's diagonal."
+        )
+    if counted := [image.counts for image in images if image.counts is not None]:
+        totals = np.sum(counted, axis=0)
+        scores.curve = [curve_point(*own) for own in zip(protocol.levels, totals, strict=True)]
+        if not any(image.is_soft for image in images):
+            scores.curve = [curve_point(0.5, totals[0])]
+        best = max(scores.curve, key=lambda point: point.f1)
+        scores.f1, scores.threshold = best.f1, best.threshold
+        scores.precision, scores.recall = best.precision, best.recall
+    if forward := [image.aep for image in images if image.aep is not None]:
+        scores.aep = fmean(forward)
+        scores.aep_reverse = fmean(own.aep_reverse for own in images if own.aep_reverse is not None)
+    return scores
+
+
+def curve_point(threshold: float, counts: Counts) -> CurvePoint:
+    right, detected, found, true = counts.tolist()
+    if not (detected or true):  # there is nothing to find, and nothing is found
+        right = detected = found = true = 1
+    precision, recall = right / max(detected, 1), found / max(true, 1)
+    f1 = 2 * precision * recall / (precision + recall) if right else 0.0
+    return CurvePoint(threshold=threshold, precision=precision, recall=recall, f1=f1)
+
+
+def _score_image(metrics: Sequence[Metric], protocol: Protocol, pair: Pair) -> ImageScore:
+    score = ImageScore(pair.name, is_missing=not pair.predictions)
+    try:
+        truths = pair.read_truths(score.notes)
+    except InputError as error:
+        score.refusals.append(Refused(file=pair.truths[0].path, reason=f"As truth: {error}"))
+        return score
+    thinned = [thin(truth) for truth in truths]
+    # What it scores without a usable prediction. Leaving it out would reward skipping hard ones.
+    if "aep" in metrics and np.any(thinned):
+        score.aep = score.aep_reverse = float(np.hypot(*truths[0].shape))  # over any distance in it
+    if "f1" in metrics:
+        score.counts = np.tile([0, 0, 0, np.count_nonzero(thinned)], (protocol.thresholds, 1))
+    if score.is_missing:
+        return score
+    try:
+        detection = pair.read_detection(truths[0].shape)
+        score.is_empty = not detection.any() and bool(np.any(thinned))
+        score.is_soft = detection.dtype != np.bool_
+        ridges = protocol.ridges(detection)
+        if "f1" in metrics:
+            score.counts = _count(ridges, thinned, protocol)
+    except InputError as error:
+        score.refusals.append(Refused(file=pair.predictions[0].path, reason=str(error)))
+        return score
+    if "aep" in metrics:
+        detected = ridges > 0
+        if score.is_soft:
+            detected = protocol.skeleton(ridges, _AEP_THRESHOLD, protocol.dots(thinned))
+        score.is_faint = score.aep is not None and not (detected.any() or score.is_empty)
+        if detected.any() and (truths := [truth for truth in truths if truth.any()]):
+            score.aep = fmean(mean_distance(detected, truth) for truth in truths)
+            score.aep_reverse = fmean(mean_distance(truth, detected) for truth in truths)
+    return score
+
+
+def _count(ridges: Detection, truths: Sequence[Mask], protocol: Protocol) -> Counts:
+    dots = protocol.dots(truths)
+
+    def at(level: float) -> list[int]:
+        detected = protocol.skeleton(ridges, level, dots)
+        right, found = _match(detected, truths, protocol)
+        return [int(np.count_nonzero(own)) for own in (right, detected, found, truths)]
+
+    if ridges.dtype == np.bool_:
+        return np.tile(at(0.5), (protocol.thresholds, 1))
+    return np.array([at(level) for level in protocol.levels])
+
+
+def sort_pixels(pair: Pair, protocol: Protocol, level: float) -> tuple[Mask, Mask, Mask]:
+    """At one threshold: the right detections, the wrong ones, and the truth that was missed."""
+    truths = [thin(truth) for truth in pair.read_truths([])]
+    ridges = protocol.ridges(pair.read_detection(truths[0].shape))
+    detected = protocol.skeleton(ridges, level, protocol.dots(truths))
+    right, found = _match(detected, truths, protocol)
+    return right, detected & ~right, np.logical_or.reduce(np.array(truths) & ~found)
+
+
+def _match(detected: Mask, truths: Sequence[Mask], protocol: Protocol) -> tuple[Mask, Mask]:
+    """The detections that any truth matches, and what is found of each truth."""
+    matches = np.array([match_pixels(detected, truth, protocol.tolerance) for truth in truths])
+    return np.logical_or.reduce(matches[:, 0]), matches[:, 1]

@@ -1,0 +1,1 @@
+"""Finds similar shapes by their skeletons, and scores the ranking."""

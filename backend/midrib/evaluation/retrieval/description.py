@@ -1,0 +1,183 @@
+"""What matching needs to know of a skeleton, whatever loops and components it has."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components, dijkstra
+from scipy.spatial import KDTree
+from skimage.draw import line
+
+from midrib.evaluation.retrieval.discs import DiscContext, disc_context
+from midrib.evaluation.retrieval.sampling import spread_evenly
+from midrib.formats.gt.graph import TargetTruth
+from midrib.skeleton.arrays import Floats, Ints, Mask, Singles
+
+PATH_SAMPLES = 30
+CONTEXT_POINTS = 100
+MAX_ENDS = 24  # matching takes time with the fourth power of this
+_RINGS = np.geomspace(1 / 8, 2, 5)  # in mean distances between the points
+_SECTORS = 12
+_TANGENT_REACH = 3.5  # pixels
+
+
+@dataclass(frozen=True)
+class Description:
+    ends: Floats  # (x, y) in contour order
+    radii: Singles  # [sample, start * len(ends) + end], over the shape's mean radius
+    lengths: Singles  # [start * len(ends) + end], over the contour's length
+    sines: Singles  # [end, end, end, of the triangle's largest or second largest angle]
+    histograms: Singles  # [bin, point]
+    tangents: Singles  # [cosine or sine of twice the angle, point]
+    network: "_Network"
+
+    @cached_property
+    def discs(self) -> DiscContext:
+        """On demand: it takes half as long as all the rest, and only one matcher needs it."""
+        return disc_context(self.network.points, self.network.radii, self.network.links)
+
+
+@dataclass(frozen=True)
+class _Network:
+    """The skeleton's pixels, with straight bridges that join its components."""
+
+    points: Ints
+    radii: Floats
+    links: coo_array
+
+    @classmethod
+    def of(cls, points: Ints, radii: Floats) -> "_Network":
+        pairs = KDTree(points).query_pairs(1.5, output_type="ndarray").T
+        steps = np.hypot(*(points[pairs[0]] - points[pairs[1]]).T)
+        return cls(points, radii, coo_array((steps, tuple(pairs)), (len(points),) * 2))
+
+
+def describe(target: TargetTruth) -> Description:
+    points, first = np.unique(
+        np.concatenate([points for points, _ in target.branches]), axis=0, return_index=True
+    )
+    radii = np.concatenate([radii for _, radii in target.branches])[first]
+    own = _Network.of(points, radii)
+    network = _bridged(own)
+    filled = np.pad(target.shape, 1).astype(np.uint8)
+    depths = cv2.distanceTransform(filled, cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
+    # OpenCV's last bit varies from run to run, and the squares are whole numbers.
+    mean_radius = np.sqrt(np.rint(depths[filled > 0].astype(float) ** 2)).mean()
+    filled[network.points[:, 1] + 1, network.points[:, 0] + 1] = 1
+    contour = max(cv2.findContours(filled, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0], key=len)
+
+    ends = _spread_ends(network, _candidate_ends(target, own))
+    places = KDTree(contour[:, 0] - 1).query(network.points[ends])[1]
+    ends = ends[np.argsort(places, kind="stable")]
+    path_radii, lengths = _paths(network, ends)
+    return Description(
+        network.points[ends].astype(np.float64),
+        np.ascontiguousarray(path_radii.T / mean_radius, np.float32),
+        (lengths / len(contour)).astype(np.float32),
+        _sines(network.points[ends]),
+        *_context(points),
+        network,
+    )
+
+
+def _bridged(network: _Network) -> _Network:
+    """Each component is joined to the nearest of those before it, largest first, at radius 0."""
+    count, labels = connected_components(network.links, directed=False)
+    if count == 1:
+        return network
+    parts = [network.points[labels == own] for own in np.argsort(-np.bincount(labels), stable=True)]
+    joined, bridges = parts[0], []
+    for part in parts[1:]:
+        gaps, nearest = KDTree(part).query(joined)
+        start = gaps.argmin()
+        bridges.append(np.column_stack(line(*joined[start], *part[nearest[start]]))[1:-1])
+        joined = np.concatenate([joined, part])
+    points = np.concatenate([network.points, *bridges]).astype(np.int32)
+    return _Network.of(points, np.pad(network.radii, (0, len(points) - len(network.radii))))
+
+
+def _candidate_ends(target: TargetTruth, network: _Network) -> list[int]:
+    """The endpoints, and the middle of each branch on a loop, which so has a part in the paths."""
+    points = list(target.endpoints)
+    branches = [own for own, _ in target.branches if len(own)]
+    for branch, is_on_loop in zip(branches, _are_on_loops(branches), strict=True):
+        if is_on_loop or len(branch) == 1:
+            points.append(tuple(branch[len(branch) // 2]))
+    found = KDTree(network.points).query(np.reshape(points, (-1, 2)))[1]
+    return sorted(set(found.tolist()))
+
+
+def _are_on_loops(branches: list[Ints]) -> Mask:
+    """What is left once every branch with a free end has been taken away, again and again."""
+    ends = np.concatenate([own[[0, -1]] for own in branches])
+    _, nodes = np.unique(ends, axis=0, return_inverse=True)
+    nodes, is_left = nodes.reshape(-1, 2), np.ones(len(branches), np.bool_)
+    while True:
+        degrees = np.bincount(nodes[is_left].ravel(), minlength=nodes.max() + 1)
+        is_free = is_left & (degrees[nodes] == 1).any(axis=1)
+        if not is_free.any():
+            return is_left
+        is_left &= ~is_free
+
+
+def _spread_ends(network: _Network, candidates: list[int]) -> Ints:
+    """At least two, and at most `MAX_ENDS`: those farthest from each other along the skeleton."""
+    if 2 <= len(candidates) <= MAX_ENDS:
+        return np.array(candidates, np.int32)
+    pool = np.array(candidates if len(candidates) > 1 else range(len(network.points)))
+    chosen = [candidates[0] if len(candidates) == 1 else int(network.radii.argmax())]
+    for _ in range(MAX_ENDS if len(candidates) > 1 else 1):
+        away = dijkstra(network.links, directed=False, indices=chosen, min_only=True)
+        chosen.append(pool[away[pool].argmax()])
+    return np.array(chosen[-MAX_ENDS:], np.int32)
+
+
+def _paths(network: _Network, ends: Ints) -> tuple[Floats, Floats]:
+    """The radii along the shortest path between each two ends, and its pixels."""
+    away, towards = dijkstra(network.links, directed=False, indices=ends, return_predecessors=True)
+    radii = np.zeros((len(ends), len(ends), PATH_SAMPLES))
+    lengths = np.zeros(radii.shape[:2])
+    for start in range(len(ends)):
+        previous = towards[start].tolist()
+        for end in range(start):
+            path = [int(ends[end])]
+            while previous[path[-1]] >= 0:
+                path.append(previous[path[-1]])
+            along = away[start, path[::-1]]
+            samples = np.linspace(0, along[-1], PATH_SAMPLES)
+            radii[start, end] = np.interp(samples, along, network.radii[path[::-1]])
+            radii[end, start] = radii[start, end, ::-1]
+            lengths[start, end] = lengths[end, start] = len(path)
+    return radii.reshape(-1, PATH_SAMPLES), lengths.ravel()
+
+
+def _sines(ends: Ints) -> Singles:
+    corners = ends[:, 0] + 1j * ends[:, 1]
+    a, b, c = np.meshgrid(corners, corners, corners, indexing="ij")
+    # A sine is the side opposite over the circumscribed circle's diameter.
+    sides = np.sort(np.abs([a - b, b - c, c - a]), axis=0)
+    twice_the_area = np.abs(((b - a) * (c - a).conj()).imag)
+    sines = sides[:0:-1] * twice_the_area / np.maximum(sides.prod(axis=0), 1)
+    return np.ascontiguousarray(np.moveaxis(sines, 0, -1), np.float32)
+
+
+def _context(points: Ints) -> tuple[Singles, Singles]:
+    """For evenly spread points, a log-polar histogram of the others, and the tangent."""
+    pixels = points[:, 0] + 1j * points[:, 1]
+    spread = pixels[spread_evenly(pixels, CONTEXT_POINTS)]
+    offsets = spread[None] - spread[:, None]
+    distances = np.abs(offsets)
+    mean = distances.sum() / (CONTEXT_POINTS * (CONTEXT_POINTS - 1))
+    rings = np.searchsorted(_RINGS * mean, distances)
+    sectors = np.floor(np.angle(offsets) / (2 * np.pi) * _SECTORS).astype(int) % _SECTORS
+    point, other = np.nonzero((distances > 0) & (rings < len(_RINGS)))
+    histograms = np.zeros((len(_RINGS) * _SECTORS, CONTEXT_POINTS), np.float32)
+    np.add.at(histograms, ((rings * _SECTORS + sectors)[point, other], point), 1)
+
+    # Squaring an offset doubles its angle, so that a tangent's two directions add up.
+    around = pixels[None] - spread[:, None]
+    doubled = np.angle((around**2 * (np.abs(around) < _TANGENT_REACH)).sum(axis=1))
+    tangents = np.array([np.cos(doubled), np.sin(doubled)], np.float32)
+    return histograms / np.maximum(histograms.sum(axis=0), 1), tangents

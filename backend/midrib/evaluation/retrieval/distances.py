@@ -1,0 +1,70 @@
+"""Distances between skeletons."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numba.typed import List
+
+from midrib.choices import Matcher
+from midrib.evaluation.kernels.discs import disc_distance
+from midrib.evaluation.kernels.paths import endpoint_costs, path_similarity
+from midrib.evaluation.kernels.rows import row_by_context, row_by_discs, row_by_ends
+from midrib.evaluation.kernels.triples import high_order
+from midrib.evaluation.retrieval.description import Description
+from midrib.evaluation.threads import in_threads
+from midrib.skeleton.arrays import Floats
+
+Tracker = Callable[[Iterable[Any], str, int], Iterable[Any]]  # shows progress through a total
+
+
+def distance_matrices(
+    shapes: Sequence[Description], matchers: Collection[Matcher], threads: int, track: Tracker
+) -> dict[Matcher, Floats]:
+    """High-order matching gives path similarity on its way, so that comes with it."""
+    found: dict[Matcher, Floats] = {}
+
+    def fill(names: list[Matcher], row: Callable[[int], Floats]) -> None:
+        matrices = np.zeros((len(names), len(shapes), len(shapes)))
+        # Long and short rows are mixed, so that the progress is even.
+        order = np.random.default_rng(0).permutation(len(shapes)).tolist()
+        rows = track(in_threads(row, order, threads), "Matching", len(shapes))
+        for shape, distances in zip(order, rows, strict=True):
+            matrices[:, shape, :shape] = matrices[:, :shape, shape] = distances[: len(names)]
+        found.update(zip(names, matrices, strict=True))
+
+    if "ps" in matchers or "ho" in matchers:
+        lists = {
+            name: List(getattr(shape, name) for shape in shapes)
+            for name in ("radii", "lengths", "sines")
+        }
+        row = partial(row_by_ends, **lists, with_triples="ho" in matchers)
+        fill(["ps", "ho"] if "ho" in matchers else ["ps"], row)
+    if "sc" in matchers:
+        histograms = np.array([shape.histograms for shape in shapes])
+        tangents = np.array([shape.tangents for shape in shapes])
+        fill(["sc"], partial(row_by_context, histograms=histograms, tangents=tangents))
+    if "dc" in matchers:
+        roots = np.array([shape.discs.roots for shape in shapes])
+        log_radii = np.array([shape.discs.log_radii for shape in shapes])
+        fill(["dc"], partial(row_by_discs, roots=roots, log_radii=log_radii))
+    return found
+
+
+def match_discs(first: Description, second: Description) -> float:
+    return disc_distance(*first.discs, *second.discs)
+
+
+def match_ends(
+    first: Description, second: Description, *, with_triples: bool
+) -> tuple[float, list[tuple[int, int]]]:
+    """The distance, and the pairs of ends that match."""
+    if len(first.ends) > len(second.ends):
+        distance, pairs = match_ends(second, first, with_triples=with_triples)
+        return distance, sorted(pair[::-1] for pair in pairs)
+    costs = endpoint_costs(first.radii, first.lengths, second.radii, second.lengths)
+    distance, side, partners = path_similarity(costs)
+    if with_triples:
+        distance, partners = high_order(costs[side], first.sines, second.sines)
+    return distance, list(enumerate(partners[: len(first.ends)].tolist()))

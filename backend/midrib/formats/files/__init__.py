@@ -1,0 +1,1 @@
+"""Plain files: archives, pictures, text and their names."""

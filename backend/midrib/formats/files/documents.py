@@ -1,0 +1,45 @@
+"""JSON, XML and text files from users."""
+
+import json
+from typing import Annotated, Any, TypeVar
+from xml.etree import ElementTree
+
+from pydantic import AfterValidator, BaseModel, ValidationError
+
+from midrib.errors import InputError
+from midrib.formats.files.names import normal_label
+
+Label = Annotated[str, AfterValidator(normal_label)]
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def parse_json(data: bytes) -> Any:
+    try:
+        return json.loads(data)
+    except UnicodeDecodeError as error:
+        raise InputError("It is not Unicode text. Save it as UTF-8.") from error
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"It is not valid JSON: {error}.") from error
+
+
+def parse_xml(data: bytes) -> ElementTree.Element:
+    try:
+        return ElementTree.fromstring(data)
+    except (ElementTree.ParseError, LookupError, ValueError) as error:
+        raise InputError(f"It is not valid XML: {error}.") from error
+
+
+def decode_text(data: bytes) -> str:
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise InputError("It is not UTF-8 text. Save it as UTF-8.") from error
+
+
+def validated(model: type[Model], document: object, kind: str) -> Model:
+    try:
+        return model.model_validate(document)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        where = ".".join(map(str, fault["loc"]))
+        raise InputError(f"It is not valid {kind}: {where}: {fault['msg']}.") from error

@@ -1,0 +1,49 @@
+"""The files below a folder on disk."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from midrib.errors import InputError
+from midrib.formats.files.names import is_junk, normal_path
+from midrib.limits import MAX_FILES
+
+
+def walk(folder: Path, leave_out: Path | None = None) -> Iterator[Path]:
+    """In order of path. A link to nowhere, or a folder that cannot be listed, counts as a file.
+
+    Links are followed, but not to a folder that is read anyway or that leads back here.
+    """
+    root, left_out = folder.resolve(), leave_out and leave_out.resolve()
+
+    def below(own: Path, above: tuple[Path, ...]) -> Iterator[Path]:
+        for path in sorted(own.iterdir()):
+            if not (path.is_dir() and os.access(path, os.R_OK | os.X_OK)):
+                if path.is_file() or path.is_dir() or not path.exists():  # a pipe would block
+                    yield path
+                continue
+            real = path.resolve()
+            is_met_elsewhere = path.is_symlink() and (
+                real.is_relative_to(root) or any(seen.is_relative_to(real) for seen in above)
+            )
+            if real != left_out and not is_met_elsewhere and not path.name.startswith("."):
+                yield from below(path, (*above, real))
+
+    return below(folder, (root,))
+
+
+def files_to_send(paths: list[Path]) -> tuple[str, list[tuple[str, Path]]]:
+    """The name of the one folder that the names start from, and the files with those names.
+
+    Several folders keep their own names in their files', which tell them apart.
+    """
+    is_one_folder, files = len(paths) == 1 and paths[0].is_dir(), []
+    for path in map(Path.resolve, paths):
+        if not path.exists():
+            raise InputError(f"There is no file or folder {path}.")
+        for file in walk(path) if path.is_dir() else [path]:
+            name = normal_path(file.relative_to(path if is_one_folder else path.parent).as_posix())
+            files += [] if is_junk(name) else [(name, file)]
+    if not 0 < len(files) <= MAX_FILES:
+        raise InputError(f"Found {len(files):,} files. An upload has from 1 to {MAX_FILES:,}.")
+    return normal_path(paths[0].resolve().name) if is_one_folder else "", files

@@ -1,0 +1,202 @@
+"""Lists the files in folders and archives. A zip is read where it lies."""
+
+import gzip
+import io
+import posixpath
+import re
+import tarfile
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import IO, NamedTuple, Self, cast
+
+from midrib.errors import InputError, OutageError
+from midrib.formats.files.listing import walk
+from midrib.formats.files.names import is_junk, normal_path
+from midrib.formats.files.spool import Spool
+from midrib.formats.importing.paths.hints import is_role, split_named
+from midrib.limits import (
+    MAX_EXPANDED_BYTES,
+    MAX_FILE_BYTES,
+    MAX_FILES,
+    MAX_NESTING,
+    check_file_size,
+)
+
+Opener = Callable[[], IO[bytes]]
+
+_ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar\.(gz|bz2|xz))$", re.IGNORECASE)
+_OPEN_ZIPS = 32  # further ones are copied to the spool
+
+
+class Refusal(NamedTuple):
+    file: str
+    reason: str
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Entry:
+    path: str
+    opener: Opener
+    root: str = ""  # the folder or archive that `path` starts from
+    size: int = 0  # as declared, where that is known
+    archive: str = ""  # the path of the one that holds it
+
+    @classmethod
+    def of(cls, path: str, data: bytes) -> Self:
+        return cls(path, partial(io.BytesIO, data))
+
+    def read(self) -> bytes:
+        with _explaining("It cannot be read: {}."), self.opener() as file:
+            check_file_size(self.size)
+            data = file.read(MAX_FILE_BYTES + 1)
+        check_file_size(len(data))
+        return data
+
+
+class Listing(ExitStack):
+    """The entries of several files, folders and archives. They can be read until it is closed."""
+
+    def __init__(self, zip_encoding: str = "utf-8") -> None:
+        super().__init__()
+        self.entries: list[Entry] = []
+        self.refusals: list[Refusal] = []
+        self._zip_encoding, self._spool = zip_encoding, Spool()
+        self._open_zips = self._expanded = 0
+        self.callback(self._spool.close)
+
+    def add_path(self, source: Path, leave_out: Path | None = None) -> Self:
+        if not source.is_dir():
+            return self.add_disk_file(source.name, source)
+        root = source.resolve().name
+        for path in walk(source, leave_out):
+            self.add_disk_file(path.relative_to(source).as_posix(), path, root)
+        return self
+
+    def add_disk_file(self, name: str, path: Path, root: str = "") -> Self:
+        size = path.stat().st_size if path.is_file() else 0
+        return self.add_file(name, partial(io.FileIO, path), root, size)
+
+    def add_file(self, name: str, opener: Opener, root: str = "", size: int = 0) -> Self:
+        self._add(Entry(normal_path(name), opener, normal_path(root), size), depth=0)
+        return self
+
+    def required(self) -> list[Entry]:
+        """The entries, for work that cannot do without them. If there are none, it says why."""
+        if not self.entries and self.refusals:
+            raise InputError(f"{self.refusals[0].file}: {self.refusals[0].reason}")
+        return self.entries
+
+    def _add(self, entry: Entry, depth: int) -> None:
+        if is_junk(entry.path):
+            return
+        try:
+            if _ARCHIVE.search(entry.path):
+                for member in self._members(entry, depth):
+                    self._add(member, depth + 1)
+            else:
+                self._check_room(1, 0)
+                self.entries.append(_inflated(entry))
+        except InputError as error:
+            self.refusals.append(Refusal(entry.path, str(error)))
+
+    def _members(self, archive: Entry, depth: int) -> list[Entry]:
+        if depth >= MAX_NESTING:
+            raise InputError(f"It lies over the limit of {MAX_NESTING} archives deep.")
+        kind = "zip" if archive.path.casefold().endswith(".zip") else "tar"
+        with _explaining(f"It is not a {kind} file, or it is damaged."):
+            found = self._unzip(archive, depth) if kind == "zip" else list(self._untar(archive))
+        if not (found := [member for member in found if not is_junk(member.path)]):
+            raise InputError(f"The {kind} holds no files.")
+        # An archive stands for a folder of its name, unless it is just a folder, zipped.
+        tops = {member.path.partition("/")[0] if "/" in member.path else "" for member in found}
+        folder, own = posixpath.split(archive_stem(archive.path))
+        top = min(tops) if len(tops) == 1 else ""
+        is_plain = top and not (is_role(top) or split_named(top) or split_named(own))
+        holds_itself = is_plain or top.casefold() == own.casefold()
+        root = normal_path(f"{archive.root}/{folder}/{'' if holds_itself else own}")
+        members = [Entry(m.path, m.opener, root, m.size, archive.path) for m in found]
+        return sorted(members, key=lambda member: member.path)
+
+    def _unzip(self, zipped: Entry, depth: int) -> list[Entry]:
+        if depth or self._open_zips >= _OPEN_ZIPS:
+            with zipped.opener() as source:
+                size = zipped.size if depth else source.seek(0, io.SEEK_END)
+                source.seek(0)
+                file = self._spool.add(source, size)()
+        else:
+            file = self.enter_context(zipped.opener())
+            self._open_zips += 1
+        try:
+            archive = zipfile.ZipFile(file, metadata_encoding=self._zip_encoding)
+        except UnicodeDecodeError as error:
+            raise InputError(
+                f"Its file names are not in {self._zip_encoding}. Give the zip's name encoding, "
+                "such as cp437 (Western), cp949 (Korean), cp932 (Japanese) or gbk (Chinese)."
+            ) from error
+        members = [info for info in archive.infolist() if not info.filename.endswith(("/", "\\"))]
+        if any(info.flag_bits & 1 for info in members):
+            raise InputError("It is protected by a password. Zip it again without one.")
+        self._check_room(len(members), sum(info.file_size for info in members))
+        return [
+            Entry(normal_path(m.filename), partial(archive.open, m), size=m.file_size)
+            for m in members
+        ]
+
+    def _untar(self, tarred: Entry) -> Iterator[Entry]:
+        """It can only be read from its start, so each member is copied."""
+        copies: dict[str, Opener] = {}
+        with (
+            tarred.opener() as file,
+            tarfile.open(fileobj=file, mode="r|*", encoding=self._zip_encoding) as archive,
+        ):
+            for count, member in enumerate(archive, 1):
+                self._check_room(count, member.size)
+                path = normal_path(member.name)
+                start = posixpath.dirname(path) if member.issym() else ""
+                linked = posixpath.normpath(posixpath.join(start, member.linkname))
+                if member.isfile():
+                    if member.size > MAX_FILE_BYTES and not _ARCHIVE.search(path):
+                        raise InputError(f"Its {path} is over {MAX_FILE_BYTES >> 20} MB.")
+                    content = cast(IO[bytes], archive.extractfile(member))
+                    copies[path] = self._spool.add(content, member.size)
+                    yield Entry(path, copies[path], size=member.size)
+                elif member.linkname and linked in copies:
+                    yield Entry(path, copies[linked])
+                elif member.linkname and not is_junk(path):
+                    self.refusals.append(Refusal(path, "It is a link, and the tar lacks its file."))
+
+    def _check_room(self, files: int, size: int) -> None:
+        if len(self.entries) + files > MAX_FILES:
+            raise InputError(f"It goes over the limit of {MAX_FILES:,} files at a time.")
+        if self._expanded + size > MAX_EXPANDED_BYTES:
+            raise InputError(f"It expands to over the limit of {MAX_EXPANDED_BYTES >> 30} GB.")
+        self._expanded += size
+
+
+def archive_stem(name: str) -> str:
+    return _ARCHIVE.sub("", name)
+
+
+def _inflated(entry: Entry) -> Entry:
+    """`a.ppm.gz` is `a.ppm`."""
+    if not entry.path.casefold().endswith(".gz"):
+        return entry
+    return Entry(
+        entry.path[:-3], lambda: cast(IO[bytes], gzip.open(io.BytesIO(entry.read()))), entry.root
+    )
+
+
+@contextmanager
+def _explaining(message: str) -> Iterator[None]:
+    try:
+        yield
+    except (InputError, OutageError):
+        raise
+    except Exception as error:  # each method of compression has errors of its own
+        # A remote store's error has no such text, and only says where the server keeps the file.
+        said = "it is missing" if isinstance(error, FileNotFoundError) else error
+        raise InputError(message.format(getattr(error, "strerror", None) or said)) from error

@@ -1,0 +1,1 @@
+"""The GT folder: its parts, its writer and its reader."""

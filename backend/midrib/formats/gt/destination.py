@@ -1,0 +1,117 @@
+"""A GT folder on disk that is about to be written, perhaps not for the first time."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from itertools import count
+from pathlib import Path
+from typing import Any, get_args
+
+from midrib.choices import Part
+from midrib.errors import InputError
+from midrib.formats.files.archives import Content, pieces_of
+from midrib.formats.gt.folder import (
+    Contents,
+    FolderItem,
+    Manifest,
+    Origin,
+    folder_files,
+    read_manifest,
+)
+from midrib.formats.gt.kept_edits import KeptEdits
+from midrib.formats.gt.reader import MANIFEST, MEASURES_CSV, open_gt
+from midrib.formats.importing.samples import listed
+
+_SUBFOLDERS = ("shape", "skeleton", "graph", "thumb_skeleton", "dilated", "data", *get_args(Part))
+
+
+class Destination:
+    """Replaces an earlier run of the same kind, but never its edits, other work or the input."""
+
+    def __init__(self, folder: Path, source: Path, origin: Origin, contents: Contents) -> None:
+        if "history" in contents.parts:
+            raise InputError("Only a server has a history of submissions to include.")
+        self._folder, source = folder.resolve(), source.resolve()
+        written_to = [self._folder / name for name in _SUBFOLDERS]
+        if source == self._folder or any(map(source.is_relative_to, written_to)):
+            raise InputError(f"Writing to {folder} would write over the input. Choose another.")
+        self._origin, self._contents = origin, contents
+        self._earlier: Manifest | None = None
+        self._edits, self._notes, self._table = KeptEdits(None), list[str](), b""
+        if (folder / MANIFEST).exists():
+            try:
+                self._earlier = read_manifest((folder / MANIFEST).read_bytes())
+            except InputError:
+                self._earlier = None
+            if self._earlier is None or self._earlier.origin != origin:
+                raise InputError(f"{folder} holds voted GT or other work. Choose another folder.")
+            self._read_edits(folder)
+
+    def write(self, items: Iterable[FolderItem], settings: Mapping[str, Any]) -> list[str]:
+        """Returns what the user should know of the earlier run."""
+        edits, notes = self._edits, list(self._notes)
+        if self._earlier and edits.mark_earlier(self._earlier):
+            partial = self._folder / f".{MANIFEST}.partial"
+            partial.write_text(self._earlier.model_dump_json(indent=1, exclude_unset=True), "utf-8")
+            partial.replace(self._folder / MANIFEST)
+        digest = hashlib.sha256(self._table).hexdigest()
+        is_edited = self._earlier and digest != self._earlier.files.get(MEASURES_CSV)
+        copy = self._copy_table() if self._table and is_edited else None
+        edited = map(edits.apply, items)
+        files = folder_files(edited, self._origin, settings, self._contents, edits.mark_new)
+        if removed := self._replace(files):
+            notes.append(f"Removed {removed} of the files that an earlier run had written.")
+        if edits.count:
+            notes.append(f"Items that keep their edits from {MEASURES_CSV}: {edits.count:,}.")
+        if edits.lost:
+            notes.append(
+                f"This run has no {listed(edits.lost, 'or')}, so those edits are not kept."
+            )
+            copy = copy or self._copy_table()
+        return notes + ([f"The earlier {MEASURES_CSV} is saved as {copy}."] if copy else [])
+
+    def _read_edits(self, folder: Path) -> None:
+        try:
+            with open_gt(folder) as gt:
+                self._edits = KeptEdits(gt)
+                self._notes = [f"{MEASURES_CSV}: {note}" for note in gt.notes]
+                self._table = gt.table.read() if gt.table else b""
+        except InputError as error:
+            raise InputError(
+                f"{folder} has edits that cannot be read, and that a new run would replace. {error}"
+            ) from error
+
+    def _copy_table(self) -> str:
+        """It may have rows and columns of the user's, for which the new one has no place."""
+        names = (f"{MEASURES_CSV}.{number}.bak" for number in count(1))
+        name = next(name for name in names if not (self._folder / name).exists())
+        (self._folder / name).write_bytes(self._table)
+        return name
+
+    def _replace(self, files: Iterable[tuple[str, Content]]) -> int:
+        """Returns how many of the earlier run's files were left over, and so removed."""
+        left_over = dict(self._earlier.files) if self._earlier else {}
+        for name, data in files:
+            (self._folder / name).parent.mkdir(parents=True, exist_ok=True)
+            with (self._folder / name).open("wb") as file:
+                file.writelines(pieces_of(data))
+            left_over.pop(name, None)
+        untouched = [name for name, digest in left_over.items() if self._holds(name, digest)]
+        for name in untouched:
+            (self._folder / name).unlink()
+        return len(untouched)
+
+    def _holds(self, name: str, digest: str) -> bool:
+        path = (self._folder / name).resolve()
+        inside = path.is_relative_to(self._folder) and path.is_file()
+        return inside and hashlib.sha256(path.read_bytes()).hexdigest() == digest
+
+
+def check_for_maps(folder: Path, source: Path) -> None:
+    """Maps have their pictures' names, so they could take the place of those, or of a truth."""
+    folder, source = folder.resolve(), source.resolve()
+    if folder == (source if source.is_dir() else source.parent):
+        raise InputError(f"Writing to {folder} would write over the input. Choose another.")
+    for own in (folder, *folder.parents):
+        is_in_a_part = own != folder and folder.relative_to(own).parts[0] in _SUBFOLDERS
+        if is_in_a_part and (own / "manifest.json").exists():
+            raise InputError(f"{folder} is a part of a GT folder. Choose another.")

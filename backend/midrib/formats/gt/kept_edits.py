@@ -1,0 +1,126 @@
+"""Carries what people edited in a GT folder's `measures.csv` into the run that replaces it."""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from midrib.choices import Split
+from midrib.errors import InputError
+from midrib.formats.files.names import name_key
+from midrib.formats.gt.folder import GRAPH, FolderItem, Manifest
+from midrib.formats.gt.graph import decode_graph
+from midrib.formats.gt.reader import GtFolder, GtItem
+from midrib.skeleton.arrays import Mask
+
+_SAME_TARGET = 0.5  # the overlap of two shapes (IoU) over which no other can match better
+
+
+class _Edit(NamedTuple):
+    name: str
+    has_split: bool
+    split: Split | None
+    labels: dict[int, str]  # by target
+    graph: bytes | None  # the earlier one, whose shapes say which targets those are
+
+
+class KeptEdits:
+    """The manifest marks the edited values, as the new files no longer show that they differ."""
+
+    def __init__(self, earlier: GtFolder | None) -> None:
+        edits = _edits_in(earlier) if earlier else ()
+        self._waiting = {name_key(edit.name): edit for edit in edits}
+        self._applied: list[_Edit] = []
+        self._unmatched: list[str] = []
+
+    @property
+    def count(self) -> int:
+        """Of the items whose edits are in the new run."""
+        return len(self._applied)
+
+    @property
+    def lost(self) -> list[str]:
+        """The items and targets that had an edit, and that the new run lacks."""
+        return sorted([*(edit.name for edit in self._waiting.values()), *self._unmatched])
+
+    def apply(self, item: FolderItem) -> FolderItem:
+        if (edit := self._waiting.pop(name_key(item.name), None)) is None:
+            return item
+        places = _places(edit.graph, item) if edit.labels else {}
+        labels = {places[old]: label for old, label in edit.labels.items() if old in places}
+        self._unmatched += [f"{edit.name}#{old}" for old in edit.labels if old not in places]
+        if edit.has_split or labels:
+            self._applied.append(edit._replace(name=item.name, labels=labels, graph=None))
+        item = replace(item, split=edit.split) if edit.has_split else item
+        return _relabelled(item, labels) if labels else item
+
+    def mark_earlier(self, manifest: Manifest) -> bool:
+        """Whether that changes it. A run that is cut short then loses no edit."""
+        had = manifest.edited_splits, manifest.edited_labels
+        _mark(manifest, list(self._waiting.values()))
+        return had != (manifest.edited_splits, manifest.edited_labels)
+
+    def mark_new(self, manifest: Manifest) -> dict[str, bytes]:
+        """As the `closing` of `folder_files`."""
+        _mark(manifest, self._applied)
+        return {}
+
+
+def _mark(manifest: Manifest, edits: list[_Edit]) -> None:
+    manifest.edited_splits = sorted(edit.name for edit in edits if edit.has_split)
+    manifest.edited_labels = {edit.name: sorted(edit.labels) for edit in edits if edit.labels}
+
+
+def _edits_in(gt: GtFolder) -> Iterator[_Edit]:
+    marked = set(gt.manifest.edited_splits)
+    for item in gt.items:
+        has_split = item.name in marked or item.given_split != gt.manifest.splits.get(item.name)
+        labels, graph = _edited_labels(item, gt.manifest.edited_labels.get(item.name, []))
+        if has_split or labels:
+            yield _Edit(item.name, has_split, item.given_split, labels, graph)
+
+
+def _edited_labels(item: GtItem, marked: list[int]) -> tuple[dict[int, str], bytes | None]:
+    # If its graph is damaged, any stated label may be an edit.
+    labels, graph = {target or 0: label for target, label in item.stated_labels.items()}, None
+    if labels or marked:
+        with suppress(InputError):
+            written = [target.label for target in decode_graph(item.graph.read())]
+            labels = {
+                position: item.label_of(position, label)
+                for position, label in enumerate(written)
+                if position in marked or item.label_of(position, label) != label
+            }
+            graph = item.graph.read() if labels else None
+    return labels, graph
+
+
+def _places(earlier_graph: bytes | None, item: FolderItem) -> dict[int, int]:
+    """Each earlier target's position in the new item. Other options can add and drop targets."""
+    new = decode_graph(item.files[GRAPH])
+    old = decode_graph(earlier_graph) if earlier_graph else None
+    if old is None or len(old) == len(new) == 1:
+        return {position: position for position in range(len(new))}
+    places = {}
+    for position, target in enumerate(old):
+        overlaps = [_overlap(target.shape, other.shape) for other in new]
+        if max(overlaps, default=0) > _SAME_TARGET:
+            places[position] = int(np.argmax(overlaps))
+    return places
+
+
+def _overlap(first: Mask, second: Mask) -> float:
+    if first.shape != second.shape:
+        return 0
+    return int((first & second).sum()) / max(int((first | second).sum()), 1)
+
+
+def _relabelled(item: FolderItem, labels: dict[int, str]) -> FolderItem:
+    graph, measures = json.loads(item.files[GRAPH]), [dict(row) for row in item.measures]
+    for position, label in labels.items():
+        graph["targets"][position]["label"] = measures[position]["label"] = label
+    files = {**item.files, GRAPH: json.dumps(graph, separators=(",", ":")).encode()}
+    return replace(item, files=files, measures=measures)

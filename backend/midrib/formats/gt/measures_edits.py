@@ -1,0 +1,80 @@
+"""The splits and labels that a GT folder's `measures.csv` states, which people may edit."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from midrib.choices import Split
+from midrib.errors import InputError
+from midrib.formats.importing.label_sheets import Names, Row, left_out_notes, read_sheet
+
+Labels = dict[int | None, str]  # by target; None stands for all that have no entry
+
+_Value = TypeVar("_Value")
+
+
+@dataclass
+class Stated:
+    """By the items' names. An empty cell states that there is none; a missing row, nothing."""
+
+    splits: dict[str, Split | None] = field(default_factory=dict)
+    labels: dict[str, Labels] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)  # on the rows that fit no item
+
+
+def read_measures(
+    data: bytes, names: Sequence[str], has_target: Callable[[str, int], bool]
+) -> Stated:
+    """A row that fits an item must be usable: going on without it could train on a test picture."""
+    finder, faults = Names(enumerate(names)), list[tuple[int, str]]()
+    rows_of = defaultdict[int, list[Row]](list)
+    for row in read_sheet(data):
+        try:
+            rows_of[finder.find(row.cells["name"])].append(row)
+        except InputError as error:
+            faults.append((row.number, str(error)))
+
+    stated = Stated()
+    for index, rows in rows_of.items():
+        name = names[index]
+        targets = [_reading(row, lambda row: row.target) for row in rows]
+        twins = [twin for twin in finder.differing_in_zeros(name) if twin not in rows_of]
+        if twins and max(Counter(targets).values()) > 1:
+            raise InputError(
+                f"Rows {rows[0].number} and {rows[-1].number} are both called {name}, and one may "
+                f"be {names[twins[0]]} without its leading zeros. Format names as text."
+            )
+        by_target = defaultdict[int | None, list[Row]](list)
+        for row, target in zip(rows, targets, strict=True):
+            if target is None or has_target(name, target):
+                by_target[target].append(row)
+            else:
+                faults.append((row.number, f"{name} has no target {target}. They count from 0."))
+        fitting = [row for group in by_target.values() for row in group]
+        if fitting and "split" in rows[0].cells:
+            clash = f"the targets of {name} in different splits. Give them all the same."
+            stated.splits[name] = _agreed(fitting, lambda row: row.split, f"put {clash}")
+        if "label" in rows[0].cells:
+            clash = f"give {name} different labels. Say which is meant in the column target."
+            stated.labels[name] = {
+                target: _agreed(group, lambda row: row.label, clash) or ""
+                for target, group in by_target.items()
+            }
+    stated.notes = left_out_notes(faults)
+    return stated
+
+
+def _agreed(rows: list[Row], cell: Callable[[Row], _Value], clash: str) -> _Value:
+    value = _reading(rows[0], cell)
+    for row in rows[1:]:
+        if _reading(row, cell) != value:
+            raise InputError(f"Rows {rows[0].number} and {row.number} {clash}")
+    return value
+
+
+def _reading(row: Row, cell: Callable[[Row], _Value]) -> _Value:
+    try:
+        return cell(row)
+    except InputError as error:
+        raise InputError(f"Row {row.number}: {error}") from error

@@ -1,0 +1,128 @@
+"""`network` in `graph/NAME.json`: a target's whole axis, and all that people decided on it.
+
+Strands, parents and lengths follow from these alone, so an import gives the same ones again.
+"""
+
+import re
+import unicodedata
+from typing import Annotated, Self
+
+import numpy as np
+from pydantic import BaseModel, Field, NonNegativeInt
+
+from midrib.errors import InputError
+from midrib.limits import MAX_LABEL_LENGTH, MAX_PIXELS, MAX_SEGMENTS
+from midrib.skeleton.arrays import Ints, Mask
+from midrib.skeleton.axis.graph import Axis
+from midrib.skeleton.axis.tree import Tree
+from midrib.skeleton.choice import Choice
+
+_Index = Annotated[int, Field(ge=0, le=MAX_PIXELS)]
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+class Segment(BaseModel):
+    nodes: tuple[_Index, _Index]
+    points: list[tuple[_Index, _Index]] = Field(min_length=1)
+
+
+class NetworkRecord(BaseModel):
+    # A tree's axis gains nodes after the limit is checked.
+    segments: list[Segment] = Field(min_length=1, max_length=2 * MAX_SEGMENTS)
+    tips: list[NonNegativeInt]
+    cuts: list[NonNegativeInt] = []
+    crossings: list[tuple[NonNegativeInt, NonNegativeInt]] = []
+    roots: list[NonNegativeInt] = []
+    labels: dict[str, list[NonNegativeInt]] = {}
+
+    @classmethod
+    def of(cls, axis: Axis, choice: Choice) -> Self:
+        segments = [
+            {"nodes": nodes, "points": axis.points[axis.span(segment)].tolist()}
+            for segment, nodes in enumerate(axis.ends.tolist())
+        ]
+        return cls.model_validate({"segments": segments, **choice.fields})
+
+    @property
+    def choice(self) -> Choice:
+        return Choice(
+            tuple(sorted(set(self.tips))),
+            tuple(sorted(set(self.cuts))),
+            tuple(sorted({(min(pair), max(pair)) for pair in self.crossings})),
+            tuple(sorted(set(self.roots))),
+            tuple(sorted({(at, label) for label, ids in self.labels.items() for at in ids})),
+        )
+
+    def mask(self, shape: Mask) -> Mask:
+        """The whole axis, with what was pruned or cut, at that shape's size."""
+        mask = np.zeros(shape.shape, np.bool_)
+        x, y = self._points().T
+        mask[y, x] = True
+        return mask
+
+    def axis(self, depths: Ints) -> Axis:
+        """`depths` has the squared radius at each pixel of the picture, and 0 outside the shape."""
+        points = self._points()
+        ends = np.array([segment.nodes for segment in self.segments], np.int32)
+        lengths = [len(segment.points) for segment in self.segments]
+        return Axis(
+            width=depths.shape[1],
+            height=depths.shape[0],
+            area=int(np.count_nonzero(depths)),
+            points=points,
+            depths=depths[points[:, 1], points[:, 0]],
+            offsets=np.cumsum([0, *lengths], dtype=np.int32),
+            ends=ends,
+            tip_count=int(np.count_nonzero(np.bincount(ends.ravel()) == 1)),
+        )
+
+    def check(self, width: int, height: int) -> None:
+        """For one that comes from a user. The kernels trust an axis, and check no index."""
+        if (self._points() >= (width, height)).any():
+            raise InputError("A segment of its network leaves the picture.")
+        axis = self.axis(np.broadcast_to(np.int32(0), (height, width)))
+        if fault := _fault_of_axis(axis) or _fault_of_choice(Tree(axis), self.choice):
+            raise InputError(f"Its network is not valid: {fault}.")
+
+    def _points(self) -> Ints:
+        return np.array([point for each in self.segments for point in each.points], np.int32)
+
+
+def _fault_of_axis(axis: Axis) -> str | None:
+    degrees = np.bincount(axis.ends.ravel())
+    if not degrees.all() or (degrees[: axis.tip_count] != 1).any():
+        return "nodes are numbered from 0 with no gap, and the tips come first"
+    steps = np.abs(np.diff(axis.points, axis=0)).max(axis=1, initial=0)
+    if (np.delete(steps, axis.offsets[1:-1] - 1) != 1).any():
+        return "each point of a segment must touch the next"
+    end_indices = np.column_stack([axis.offsets[:-1], axis.offsets[1:] - 1])
+    if (axis.points[end_indices] != axis.nodes[axis.ends, :2]).any():
+        return "segments that share a node must meet at one point"
+    places = np.vstack([np.delete(axis.points, end_indices.ravel(), axis=0), axis.nodes[:, :2]])
+    if len(np.unique(places, axis=0)) < len(places):
+        return "segments may share no point but their nodes"
+    return None
+
+
+def _fault_of_choice(tree: Tree, choice: Choice) -> str | None:
+    labelled = [segment for segment, _ in choice.labels]
+    named = [*labelled, *(segment for pair in choice.crossings for segment in pair)]
+    loops = set(tree.loop_segments)
+    faults = {
+        "it keeps a tip that it does not have": max(choice.tips, default=-1) >= tree.axis.tip_count,
+        "a part with no loop must keep two tips": not tree.has_enough(choice.tips),
+        "it cuts a segment that is on no loop": not loops.issuperset(choice.cuts),
+        "its cuts leave nothing": not choice.tips and loops == set(choice.cuts),
+        "it names a segment that it does not have": max(named, default=0) >= len(tree.axis.ends),
+        "a crossing names one segment twice": any(a == b for a, b in choice.crossings),
+        "a root is not among its tips": not set(choice.tips).issuperset(choice.roots),
+        "a segment has two labels": len(set(labelled)) < len(labelled),
+        "a label is not one short line": not all(_is_a_label(text) for _, text in choice.labels),
+    }
+    return next((fault for fault, is_found in faults.items() if is_found), None)
+
+
+def _is_a_label(text: str) -> bool:
+    """As a dataset's settings take it."""
+    is_plain = text == unicodedata.normalize("NFC", text).strip() and not _UNPRINTABLE.search(text)
+    return is_plain and 0 < len(text) <= MAX_LABEL_LENGTH

@@ -1,0 +1,39 @@
+"""GraphML: one graph for an item. Nodes are in pixels, and edges in the unit."""
+
+from collections.abc import Mapping, Sequence
+from xml.etree.ElementTree import Element
+
+from midrib.formats.gt.networks.branches import COLUMNS, branch_rows
+from midrib.formats.gt.networks.xml import add, encode_xml
+from midrib.formats.gt.scale import Scale
+from midrib.skeleton.network.measured_network import Measured
+
+_KEYS = {
+    "graph": {"pixel_size": "double", "unit": "string"},
+    "node": {"target": "int", "x": "double", "y": "double", "radius": "double"},
+    "edge": COLUMNS,
+}
+
+
+def encode_graphml(networks: Sequence[Measured], scale: Scale) -> bytes:
+    root = Element("graphml", xmlns="http://graphml.graphdrawing.org/xmlns")
+    for owner, keys in _KEYS.items():
+        for name, kind in keys.items():
+            key = {"id": f"{owner}_{name}", "for": owner, "attr.name": name, "attr.type": kind}
+            add(root, "key", key)
+    graph = _describe(add(root, "graph", {"edgedefault": "undirected"}), scale._asdict())
+    for target, network in enumerate(networks):
+        for number, (x, y, radius) in enumerate(network.nodes):
+            node = add(graph, "node", {"id": f"{target}.{number}"})
+            _describe(node, {"target": target, "x": x, "y": y, "radius": round(radius, 4)})
+        for row in branch_rows(target, network, scale):
+            ends = {"source": f"{target}.{row['from']}", "target": f"{target}.{row['to']}"}
+            _describe(add(graph, "edge", {"id": f"{target}.b{row['branch']}", **ends}), row)
+    return encode_xml(root)
+
+
+def _describe(element: Element, values: Mapping[str, object]) -> Element:
+    for name, value in values.items():
+        if value not in (None, ""):
+            add(element, "data", {"key": f"{element.tag}_{name}"}, value)
+    return element

@@ -1,0 +1,34 @@
+"""SVG: a polyline for each branch, in its strand's colour and at its width, over the nodes."""
+
+from collections.abc import Sequence
+from xml.etree.ElementTree import Element
+
+from midrib.formats.gt.networks.branches import branch_rows
+from midrib.formats.gt.networks.simplify import corners_of
+from midrib.formats.gt.networks.xml import add, encode_xml
+from midrib.formats.gt.scale import Scale
+from midrib.skeleton.network.measured_network import Measured
+
+# Okabe and Ito's, for colour-blind readers.
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
+
+
+def encode_svg(networks: Sequence[Measured], scale: Scale, size: tuple[int, int]) -> bytes:
+    width, height = map(str, size)
+    root = Element("svg", xmlns="http://www.w3.org/2000/svg", width=width, height=height)
+    root.set("viewBox", f"-0.5 -0.5 {width} {height}")
+    pen = {"fill": "none", "stroke-linecap": "round", "stroke-linejoin": "round"}
+    edges, nodes = add(root, "g", {"id": "edges", **pen}), add(root, "g", {"id": "nodes"})
+    for target, network in enumerate(networks):
+        for branch, row in zip(network.branches, branch_rows(target, network, scale), strict=True):
+            corners = branch.line[corners_of(branch.line)].tolist()
+            look = {
+                "points": " ".join(f"{x:.2f},{y:.2f}" for x, y in corners),
+                "stroke": _COLOURS[branch.strand % len(_COLOURS)],
+                "stroke-width": f"{max(branch.widths.mean(), 1):.2f}",
+            }
+            add(edges, "polyline", look | {f"data-{name}": own for name, own in row.items()})
+        for number, (x, y, radius) in enumerate(network.nodes):
+            names = {"data-target": target, "data-node": number}
+            add(nodes, "circle", {"cx": x, "cy": y, "r": round(radius, 2), **names})
+    return encode_xml(root)

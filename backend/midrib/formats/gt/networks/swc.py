@@ -1,0 +1,38 @@
+"""SWC: a tree as points with radii and parents, in the unit."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from midrib.formats.gt.networks.simplify import corners_of
+from midrib.formats.gt.scale import Scale
+from midrib.skeleton.arrays import Floats
+from midrib.skeleton.network.measured_network import Measured
+
+_SOMA, _DENDRITE = 1, 3  # readers want one soma, and know no root or vessel
+
+
+def encode_swc(networks: Sequence[Measured], scale: Scale) -> bytes:
+    rows: list[str] = []
+
+    def add(kind: int, point: Floats, width: float, parent: int) -> int:
+        x, y, radius = map(scale.of, (*point, width / 2))
+        rows.append(f"{len(rows) + 1} {kind} {x} {y} 0 {radius} {parent}\n")
+        return len(rows)
+
+    for network in networks:
+        # The point of its parent that each strand leaves from.
+        forks: dict[int, dict[int, int]] = {at: {} for at in range(len(network.strands))}
+        for at, strand in enumerate(network.strands):
+            if strand.parent is not None:
+                away = network.strands[strand.parent].line - strand.line[0]
+                forks[strand.parent][at] = int(np.hypot(*away.T).argmin())
+        starts: dict[int, int] = {}
+        for at, (line, widths, *_) in enumerate(network.strands):
+            last = starts.get(at, -1 if rows else 0) or add(_SOMA, line[0], widths[0], -1)
+            ids = {0: last} if at in starts else {}
+            for point in sorted({*corners_of(line).tolist(), *forks[at].values()} - ids.keys()):
+                last = ids[point] = add(_DENDRITE, line[point], widths[point], last)
+            starts |= {child: ids[point] for child, point in forks[at].items()}
+    header = f"# pixel_size {scale.pixel_size} {scale.unit}\n# id type x y z radius parent\n"
+    return (header + "".join(rows)).encode()

@@ -1,0 +1,248 @@
+"""The one reader of a GT folder or its zip. It settles each item's name, split, labels and scale.
+
+People edit `measures.csv`, so what it states wins over the manifest and the graphs.
+"""
+
+import hashlib
+import io
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
+from functools import cache, partial
+from pathlib import Path
+
+from midrib.choices import Split
+from midrib.errors import InputError
+from midrib.formats.files.listing import walk
+from midrib.formats.files.names import is_junk, name_key, normal_path
+from midrib.formats.files.sources import Entry, Listing
+from midrib.formats.gt.earlier_scales import scale_in_parts
+from midrib.formats.gt.folder import GRAPH, SHAPE, SKELETON, Manifest, read_manifest
+from midrib.formats.gt.graph import TargetTruth, decode_graph
+from midrib.formats.gt.measures_edits import Labels, Stated, read_measures
+from midrib.formats.gt.scale import Scale
+from midrib.formats.gt.splits import default_split, left_out_note
+
+MANIFEST, MEASURES_CSV = "manifest.json", "measures.csv"
+_WORKBOOKS = ("measures.xlsx", "measures.xls", "measures.ods", "measures.numbers")
+
+
+@dataclass(frozen=True)
+class GtItem:
+    name: str
+    stem: str  # stands for the name in its files' paths
+    given_split: Split | None  # as stated
+    split: Split | None  # where it belongs, by `default_split` if none is stated
+    graph: Entry
+    stated_labels: Labels
+    _manifest: Manifest = field(repr=False, compare=False)
+    _files: Mapping[str, Entry] = field(repr=False, compare=False)
+
+    def file(self, pattern: str) -> Entry | None:
+        """By its path, with `{}` for the name."""
+        return self._files.get(pattern.format(self.stem))
+
+    @property
+    def shape(self) -> Entry | None:
+        return self.file(SHAPE)
+
+    @property
+    def skeleton(self) -> Entry | None:
+        return self.file(SKELETON)
+
+    @property
+    def image(self) -> Entry | None:
+        return self.file("image/{}.jpg") or self.file("image/{}.png")
+
+    @property
+    def scale(self) -> Scale | None:
+        """Where the manifest has no `scales`, only a network's files state an item's own."""
+        in_parts = scale_in_parts(self.file) if self._manifest.scales is None else None
+        return in_parts or self._manifest.scale_of(self.name)
+
+    def label_of(self, position: int, in_graph: str) -> str:
+        return self.stated_labels.get(position, self.stated_labels.get(None, in_graph))
+
+    def read_targets(self) -> list[TargetTruth]:
+        targets = decode_graph(self.graph.read())
+        if any(len(at) != len(radii) for target in targets for at, radii in target.branches):
+            raise InputError("A branch of it does not have a radius for each point.")
+        return [
+            replace(target, label=self.label_of(position, target.label))
+            for position, target in enumerate(targets)
+        ]
+
+    def read_named_targets(self) -> dict[str, TargetTruth]:
+        """For comparing them. The name is `NAME#TARGET` if the item has several."""
+        targets = self.read_targets()
+        for target in targets:
+            if not (target.shape.any() and any(len(points) for points, _ in target.branches)):
+                raise InputError("A target of it has no shape or no skeleton.")
+        if len(targets) == 1:
+            return {self.name: targets[0]}
+        return {f"{self.name}#{position}": target for position, target in enumerate(targets)}
+
+
+@dataclass(frozen=True)
+class GtFolder:
+    manifest: Manifest
+    root: str  # what the paths of its entries start with
+    files: Mapping[str, Entry]  # by their paths below the root
+    items: list[GtItem]  # in order of name
+    missing: list[str]  # the items that the manifest lists, and whose files are gone
+    notes: list[str]  # on what of `measures.csv` is not used
+
+    @property
+    def table(self) -> Entry | None:
+        return _top_file(self.files, MEASURES_CSV)
+
+    @property
+    def warnings(self) -> list[str]:
+        """All that whoever reads the folder should be told."""
+        gone = (f"The files of {name} are missing, so it is left out." for name in self.missing)
+        return [*(f"{MEASURES_CSV}: {note}" for note in self.notes), *gone]
+
+    @property
+    def split_warnings(self) -> list[str]:
+        """The same, for whoever goes by the splits."""
+        left_out = sum(item.split is None for item in self.items)
+        return self.warnings + ([left_out_note(left_out)] if left_out else [])
+
+    def find_target(self, name: str) -> TargetTruth:
+        wanted = name_key(normal_path(name))
+        for item in self.items:
+            if name_key(item.name) in (wanted, wanted.rpartition("#")[0]):
+                targets = item.read_named_targets()
+                if found := [target for key, target in targets.items() if name_key(key) == wanted]:
+                    return found[0]
+                raise InputError(f"The targets of {item.name} are: {', '.join(targets) or 'none'}.")
+        nearest = get_close_matches(name, [item.name for item in self.items], n=1, cutoff=0)
+        example = f", such as {nearest[0]!r}" if nearest else ""
+        raise InputError(f"It has no item {name!r}. Give its path without the extension{example}.")
+
+
+@contextmanager
+def open_gt(path: Path, leave_out: Path | None = None) -> Iterator[GtFolder]:
+    """A folder or an archive on disk. An archive's files can be read until the block ends."""
+    with Listing() as listing:
+        if (path / MANIFEST).is_file():  # not through a listing, which limits the number of files
+            found = ((file.relative_to(path).as_posix(), file) for file in walk(path, leave_out))
+            entries = [
+                Entry(normal_path(name), partial(io.FileIO, file))
+                for name, file in found
+                if not is_junk(name)
+            ]
+            yield read_gt(entries, next(entry for entry in entries if entry.path == MANIFEST))
+        else:
+            yield read_gt(listing.add_path(path, leave_out).required())
+
+
+def manifest_in(entries: Sequence[Entry]) -> Entry | None:
+    """Of the one GT folder that the entries are or hold. That may have others inside it."""
+    manifests = {_root_of(entry): entry for entry in entries if _is_manifest(entry)}
+    roots = [root for root in manifests if any(e.path.startswith(f"{root}graph/") for e in entries)]
+    outer = min(roots, key=len, default=None)
+    if outer is None or not all(root.startswith(outer) for root in roots):
+        return None
+    return manifests[outer]
+
+
+def read_gt(entries: Sequence[Entry], manifest_file: Entry | None = None) -> GtFolder:
+    """`manifest_file` chooses the folder, where the entries may hold several."""
+    if (manifest_file := manifest_file or manifest_in(entries)) is None:
+        raise InputError(
+            "It is not a GT folder, with manifest.json and graph/. `midrib skeletonize` makes one."
+        )
+    root = _root_of(manifest_file)
+    with _naming(MANIFEST):
+        manifest = read_manifest(manifest_file.read())
+    files = {e.path.removeprefix(root): e for e in entries if e.path.startswith(root)}
+    stems = _stems(manifest, files)
+    graphs = {
+        name: files.get(path := GRAPH.format(stem)) or Entry(root + path, _no_file)
+        for name, stem in sorted(stems.items())
+        if GRAPH.format(stem) in files or SKELETON.format(stem) in files
+    }
+    stated = _stated(manifest, files, list(stems), graphs)
+    splits = {normal_path(name): split for name, split in manifest.splits.items()} | stated.splits
+    default = default_split(splits.get(name) for name in graphs)
+    items = [
+        GtItem(
+            name,
+            stems[name],
+            splits.get(name),
+            splits.get(name) or default,
+            graph,
+            stated.labels.get(name, {}),
+            manifest,
+            files,
+        )
+        for name, graph in graphs.items()
+    ]
+    return GtFolder(manifest, root, files, items, sorted(stems.keys() - graphs), stated.notes)
+
+
+def _stems(manifest: Manifest, files: Mapping[str, Entry]) -> dict[str, str]:
+    """By name. A graph that someone has copied in from another GT folder is an item too."""
+    stems = manifest.stems
+    listed = set(stems.values())
+    for path in files:
+        stem = path.removeprefix("graph/").removesuffix(".json")
+        if path == GRAPH.format(stem) and stem not in listed:
+            stems.setdefault(stem, stem)
+    return stems
+
+
+def _stated(
+    manifest: Manifest, files: Mapping[str, Entry], names: list[str], graphs: Mapping[str, Entry]
+) -> Stated:
+    without_targets = set(manifest.without_targets)
+
+    @cache
+    def target_count(name: str) -> int | None:
+        try:
+            return len(decode_graph(graphs[name].read())) if name in graphs else None
+        except InputError:
+            return None  # whoever reads that item refuses it by name
+
+    def has_target(name: str, target: int) -> bool:
+        if target == 0:  # which spares reading most graphs
+            return name not in without_targets
+        return (count := target_count(name)) is None or target < count
+
+    stated = Stated()
+    if table := _top_file(files, MEASURES_CSV):
+        with _naming(MEASURES_CSV):
+            data = table.read()
+            if hashlib.sha256(data).hexdigest() != manifest.files.get(MEASURES_CSV):
+                stated = read_measures(data, names, has_target)
+    for workbook in (name for name in _WORKBOOKS if name in files):
+        stated.notes.append(f"Edits in {workbook} count only once it is saved as {MEASURES_CSV}.")
+    return stated
+
+
+def _top_file(files: Mapping[str, Entry], name: str) -> Entry | None:
+    """In whatever letter case a spreadsheet has saved it."""
+    return files.get(name) or next((files[path] for path in files if name_key(path) == name), None)
+
+
+def _is_manifest(entry: Entry) -> bool:
+    return entry.path.rpartition("/")[2] == MANIFEST
+
+
+def _root_of(manifest_file: Entry) -> str:
+    folder, slash, _ = manifest_file.path.rpartition("/")
+    return folder + slash
+
+
+def _no_file() -> io.BytesIO:
+    raise InputError("It is missing.")
+
+
+@contextmanager
+def _naming(path: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error

@@ -1,0 +1,63 @@
+"""SkeView's published `.mat` format."""
+
+import io
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.io import savemat
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import dijkstra
+
+from midrib.formats.gt.graph import TargetTruth
+from midrib.limits import MAX_PATH_ENDPOINTS
+from midrib.skeleton.arrays import Floats, Mask
+
+# In place of MATLAB's header, which holds the time of writing.
+_HEADER = b"MATLAB 5.0 MAT-file, written by Midrib".ljust(116)
+
+
+def encode_mat(target: TargetTruth) -> bytes:
+    skeleton = target.skeleton
+    # Sorting (x, y) sorts by column; MATLAB has (row, column), from 1.
+    endpoints = np.array(sorted(target.endpoints), np.float64).reshape(-1, 2)[:, ::-1] + 1
+    with_paths = endpoints if len(endpoints) <= MAX_PATH_ENDPOINTS else endpoints[:0]
+    ends_and_paths = _row_cell(endpoints, _all_paths(skeleton, with_paths))
+    cell = _row_cell(~target.shape, ends_and_paths, skeleton.astype(np.float64))
+    buffer = io.BytesIO()
+    savemat(buffer, {"mysaving_mat": cell}, do_compression=True)
+    return _HEADER + buffer.getvalue()[len(_HEADER) :]
+
+
+def _row_cell(*values: object) -> NDArray[np.object_]:
+    cell = np.empty((1, len(values)), object)
+    for column, value in enumerate(values):
+        cell[0, column] = value
+    return cell
+
+
+def _all_paths(skeleton: Mask, endpoints: Floats) -> NDArray[np.object_]:
+    """A row of start, end and shortest path for each ordered pair of endpoints."""
+    cell = np.empty((len(endpoints) * max(len(endpoints) - 1, 0), 3), object)
+    if not len(cell):
+        return cell
+    width = skeleton.shape[1] + 2
+    pixels = np.flatnonzero(np.pad(skeleton, 1))
+    places = np.column_stack(np.divmod(pixels, width)).astype(np.float64)
+    nodes = np.searchsorted(pixels, endpoints @ [width, 1]).tolist()
+
+    steps = np.array([1, width - 1, width, width + 1])
+    found = np.searchsorted(pixels, pixels[:, None] + steps).clip(max=len(pixels) - 1)
+    first, direction = np.nonzero(pixels[found] == pixels[:, None] + steps)
+    lengths = np.sqrt([1, 2, 1, 2])[direction]
+    graph = csr_array((lengths, (first, found[first, direction])), shape=(len(pixels),) * 2)
+
+    row = 0
+    for start in nodes:
+        back = dijkstra(graph, directed=False, indices=start, return_predecessors=True)[1].tolist()
+        for end in (node for node in nodes if node != start):
+            path = [end] if back[end] >= 0 else []
+            while path and path[-1] != start:
+                path.append(back[path[-1]])
+            cell[row] = _row_cell(places[[start]], places[[end]], places[path[::-1]])
+            row += 1
+    return cell

@@ -1,0 +1,1 @@
+"""Readers of other tools' annotation formats, one file for each."""

@@ -1,0 +1,119 @@
+"""CVAT's XML for images."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import PurePosixPath
+from typing import Annotated, Any
+
+import numpy as np
+from PIL import Image
+from pydantic import BaseModel, BeforeValidator, Field, NonNegativeInt
+
+from midrib.errors import InputError
+from midrib.formats.files.documents import Label, parse_xml, validated
+from midrib.formats.files.sources import Entry
+from midrib.formats.importing.annotations.rasterize_annotations import Stroke, filled, paint
+from midrib.formats.importing.file_pool import Pool
+from midrib.formats.importing.paths.hints import split_in
+from midrib.formats.importing.pixels.pages import size_of
+from midrib.formats.importing.samples import Files, Report, Sample, encode_outlines
+from midrib.limits import check_picture_size
+
+_KIND = "as CVAT's XML"
+_AREAS = ("polygon", "mask", "ellipse")
+
+_Number = Annotated[float, Field(ge=-100_000, le=100_000)]
+_Side = Annotated[int, Field(ge=0, le=100_000)]
+_AS_LIST = BeforeValidator(lambda text: text.replace(";", ",").strip(", ").split(","))
+
+
+class _Image(BaseModel):
+    name: str
+    width: NonNegativeInt = 0
+    height: NonNegativeInt = 0
+    subset: str = ""
+
+
+class _Shape(BaseModel):
+    kind: str
+    label: Label = ""
+    z_order: int = 0
+    group_id: int = 0
+    points: Annotated[list[_Number], _AS_LIST] = []
+    # A mask: runs along the rows of its box, background first.
+    rle: Annotated[list[Annotated[int, Field(ge=0, lt=2**31)]], _AS_LIST] = []
+    left: _Number = 0
+    top: _Number = 0
+    width: _Side = 0
+    height: _Side = 0
+    # An ellipse:
+    cx: _Number = 0
+    cy: _Number = 0
+    rx: _Number = 0
+    ry: _Number = 0
+    rotation: _Number = 0
+
+
+def cvat_samples(file: Entry, pool: Pool, report: Report) -> Iterator[Sample]:
+    root = parse_xml(file.read())
+    if root.tag != "annotations" or root.find("image") is None:
+        raise InputError("It is not in the format CVAT for images, the one XML that is read.")
+    if not any(shape.tag in _AREAS for shape in root.iterfind("image/*")):
+        raise InputError("It has no polygon, mask or ellipse. Boxes and lines hold no shape.")
+    for element in root.iterfind("image"):
+        with report.refusing(element.get("name") or file.path):
+            image = validated(_Image, element.attrib, _KIND)
+            if not (picture := pool.find_picture(image.name, file, hint=image.subset.casefold())):
+                raise InputError(
+                    f"{file.path} lists it, but the upload has no picture of that name."
+                )
+            pool.take(picture)
+            for own in (own for own in element if own.tag not in (*_AREAS, "tag")):
+                note = f"The {own.tag} {own.get('label', '')!r} holds no shape, and is left out."
+                report.note(picture.path, note)
+            given = [own.attrib | {"kind": own.tag} for own in element if own.tag in _AREAS]
+            load = partial(_load, picture, image, given)
+            yield Sample(
+                picture,
+                load,
+                file.path,
+                split=split_in(image.subset) or split_in(PurePosixPath(file.path).stem),
+                split_source=file.path,
+                has_polygons=any(shape["kind"] == "polygon" for shape in given),
+            )
+
+
+def _load(picture: Entry, image: _Image, given: list[dict[str, Any]]) -> Files:
+    data = picture.read()
+    size = (image.width, image.height) if image.width and image.height else size_of(data)
+    shapes = sorted((validated(_Shape, own, _KIND) for own in given), key=lambda own: own.z_order)
+    # People cut a hole by drawing `background` over it.
+    strokes = [
+        Stroke(
+            None if own.label == "background" else own.label,
+            own.group_id or None,
+            partial(_draw, own),
+        )
+        for own in shapes
+    ]
+    return {"picture": data, "outlines": encode_outlines(paint(strokes, size))}
+
+
+def _draw(shape: _Shape, sheet: Image.Image) -> None:
+    if shape.kind == "mask":
+        check_picture_size(shape.width, shape.height)
+        if sum(shape.rle) != shape.width * shape.height or not sum(shape.rle):
+            raise InputError("The runs of one of its masks do not add up to its size.")
+        inside = np.repeat(np.arange(len(shape.rle)) % 2 == 1, shape.rle).reshape(shape.height, -1)
+        sheet.paste(1, (int(shape.left), int(shape.top)), Image.fromarray(inside))
+        return
+    points = shape.points
+    if shape.kind == "ellipse":
+        turns = np.linspace(0, 2 * np.pi, 180, endpoint=False)
+        around = shape.rx * np.cos(turns) + 1j * shape.ry * np.sin(turns)
+        placed = complex(shape.cx, shape.cy) + around * np.exp(1j * np.radians(shape.rotation))
+        points = np.column_stack([placed.real, placed.imag]).ravel().tolist()
+    if len(points) % 2:
+        raise InputError("The points of one of its polygons are not pairs of numbers.")
+    if len(points) >= 6:
+        sheet.paste(1, mask=Image.fromarray(filled([points], sheet.size).decode()))

@@ -1,0 +1,141 @@
+"""LabelMe's JSON files, one for each picture."""
+
+import math
+import unicodedata
+from functools import partial
+from pathlib import PurePosixPath
+from typing import Annotated, Any
+
+import numpy as np
+from PIL import Image, ImageDraw
+from pydantic import Base64Bytes, BaseModel, Field, NonNegativeInt
+
+from midrib.errors import InputError
+from midrib.formats.files.documents import Label, parse_json, validated
+from midrib.formats.files.pictures import open_picture
+from midrib.formats.files.sources import Entry
+from midrib.formats.importing.annotations.rasterize_annotations import Stroke, paint
+from midrib.formats.importing.file_pool import Pool
+from midrib.formats.importing.paths.hints import role_of
+from midrib.formats.importing.pixels.pages import size_of
+from midrib.formats.importing.samples import Files, Report, Sample, encode_outlines
+
+_VOID = ("__ignore__", "_background_")
+# Each kind that has an area, and the fewest points that give it one.
+_AREAS = {"polygon": 3, "oriented_rectangle": 3, "rotation": 3, "quadrilateral": 3}
+_AREAS |= {"rectangle": 2, "circle": 2, "mask": 2}
+
+_Coordinate = Annotated[float, Field(ge=-100_000, le=100_000)]
+
+
+class Shape(BaseModel):
+    label: Label
+    points: list[tuple[_Coordinate, _Coordinate]]
+    shape_type: str | None = None
+    group_id: int | str | None = None
+    mask: Base64Bytes | None = None
+
+    @property
+    def kind(self) -> str:
+        return unicodedata.normalize("NFKC", self.shape_type or "polygon").casefold().strip(" .")
+
+    @property
+    def box(self) -> tuple[float, float, float, float]:
+        xs, ys = zip(*self.points, strict=True)
+        return min(xs), min(ys), max(xs), max(ys)
+
+
+class LabelMe(BaseModel):
+    shapes: list[Shape]
+    path: str | None = Field(default=None, alias="imagePath")
+    picture: Base64Bytes | None = Field(default=None, alias="imageData")
+    width: NonNegativeInt | None = Field(default=None, alias="imageWidth")
+    height: NonNegativeInt | None = Field(default=None, alias="imageHeight")
+
+
+def is_labelme(document: dict[str, Any]) -> bool:
+    return "shapes" in document
+
+
+def read_labelme(document: object) -> LabelMe:
+    return validated(LabelMe, document, "as a LabelMe file")
+
+
+def labelme_sample(file: Entry, document: object, pool: Pool, report: Report) -> Sample:
+    """Its picture is the one that it names, or one of its own name, or the one that it embeds."""
+    labelme = read_labelme(document)
+    picture = _picture_of(file, labelme, pool, report)
+    stem = file.path[: -len(".json")]
+    pool.take_folders(stem, f"{stem}_json")  # what LabelMe exports beside it says the same again
+    for shape in labelme.shapes:
+        if not _has_area(shape):
+            report.note(
+                file.path, f"The {shape.kind} {shape.label!r} has no area, and is left out."
+            )
+    load = partial(_load, file, picture)
+    has_polygons = any(shape.kind == "polygon" for shape in labelme.shapes)
+    if picture is None:
+        return Sample(file, load, has_polygons=has_polygons)
+    name = PurePosixPath(file.path).stem
+    return Sample(pool.take(picture), load, file.path, name, has_polygons=has_polygons)
+
+
+def _picture_of(file: Entry, labelme: LabelMe, pool: Pool, report: Report) -> Entry | None:
+    named = pool.find_picture(labelme.path or "", file)
+    own_name = PurePosixPath(file.path)
+    if named and PurePosixPath(named.path).stem.casefold() == own_name.stem.casefold():
+        return named
+    namesake = pool.find_picture(own_name.name, file)
+    if named and namesake and role_of(namesake.path) != "mask":
+        if not (same := [own for own in (namesake, named) if own.read() == labelme.picture]):
+            raise InputError(
+                f"Its imagePath is {named.path}, but it is named after {namesake.path}. "
+                "Make the two agree."
+            )
+        named, namesake = (None, namesake) if same[0] is namesake else (named, None)
+    if namesake and not named and labelme.path:
+        report.note(
+            file.path, f"Its imagePath is {labelme.path}, but it is read with {namesake.path}."
+        )
+    if not (named or namesake or labelme.picture):
+        raise InputError(f"Its picture, {labelme.path}, is not in the upload.")
+    return named or namesake
+
+
+def _load(file: Entry, picture: Entry | None) -> Files:
+    labelme = read_labelme(parse_json(file.read()))
+    data = picture.read() if picture else labelme.picture or b""
+    size = (labelme.width, labelme.height) if labelme.width and labelme.height else size_of(data)
+    strokes = [
+        Stroke(
+            None if shape.label.casefold() in _VOID else shape.label,
+            shape.group_id,
+            partial(_draw, shape),
+        )
+        for shape in labelme.shapes
+        if _has_area(shape)
+    ]
+    return {"picture": data, "outlines": encode_outlines(paint(strokes, size))}
+
+
+def _has_area(shape: Shape) -> bool:
+    return len(shape.points) >= _AREAS.get(shape.kind, math.inf)
+
+
+def _is_turned_box(shape: Shape) -> bool:
+    return (
+        len(shape.points) == 4 and min(len(set(own)) for own in zip(*shape.points, strict=True)) > 2
+    )
+
+
+def _draw(shape: Shape, sheet: Image.Image) -> None:
+    pen = ImageDraw.Draw(sheet)
+    if shape.kind == "circle":
+        pen.circle(shape.points[0], math.dist(*shape.points[:2]), fill=1, outline=1)
+    elif shape.kind == "mask" and shape.mask:
+        inside = np.asarray(open_picture(shape.mask).convert("L")) > 0
+        sheet.paste(1, (int(shape.box[0]), int(shape.box[1])), Image.fromarray(inside))
+    elif shape.kind == "mask" or (shape.kind == "rectangle" and not _is_turned_box(shape)):
+        pen.rectangle(shape.box, fill=1)
+    else:
+        pen.polygon(shape.points, fill=1, outline=1)

@@ -1,0 +1,126 @@
+"""Files that name the values of masks: LabelMe's and VOC's lists, CVAT's and Roboflow's tables."""
+
+import csv
+import posixpath
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from midrib.errors import InputError
+from midrib.formats.files.documents import decode_text
+from midrib.formats.files.names import normal_label
+from midrib.formats.files.sources import Entry
+from midrib.formats.importing.file_pool import Pool
+from midrib.formats.importing.samples import MASK_LABELS, Files, Report
+
+_ROLES = {
+    "class_names.txt": "class_names",
+    "label_names.txt": "class_names",
+    "labelmap.txt": "labelmap",
+    "_classes.csv": "csv",
+}
+LEGEND_ROLES = frozenset([*_ROLES.values(), MASK_LABELS])
+
+
+@dataclass(frozen=True)
+class Legend:
+    by_number: dict[int, str]
+    by_colour: dict[int, str] = field(default_factory=dict)
+
+
+class Legends:
+    """Those of an upload. One holds for the masks in its folder and below."""
+
+    def __init__(self, pool: Pool, report: Report) -> None:
+        self._by_place: dict[tuple[str, str], dict[str, Entry]] = {}
+        for entry in pool.left(tuple(_ROLES)):
+            folder, name = posixpath.split(entry.path)
+            if role := _ROLES.get(name.casefold()):
+                with report.refusing(pool.take(entry).path):
+                    legend_in({role: entry.read()})
+                    self._by_place[entry.root, folder] = {role: entry}
+        for drawing in pool.named("label_viz"):  # LabelMe's, of the mask beside it
+            if (drawing.root, posixpath.dirname(drawing.path)) in self._by_place:
+                pool.take(drawing)
+
+    def of(self, mask: Entry) -> dict[str, Entry]:
+        folder = mask.path
+        while folder:
+            if found := self._by_place.get((mask.root, folder := posixpath.dirname(folder))):
+                return found
+        return {}
+
+
+def legend_in(files: Files) -> Legend | None:
+    return next((_parse(role, files[role]) for role in _PARSERS if role in files), None)
+
+
+@lru_cache(maxsize=4)
+def _parse(role: str, data: bytes) -> Legend:
+    if not any((legend := _PARSERS[role](data)).by_number.values()):
+        raise InputError("It names no class.")
+    return legend
+
+
+def read_lines(data: bytes) -> list[str]:
+    return list(filter(None, map(normal_label, decode_text(data).splitlines())))
+
+
+def _read_list(data: bytes) -> Legend:
+    return Legend(dict(enumerate(read_lines(data))))
+
+
+def _read_labelmap(data: bytes) -> Legend:
+    names, by_colour = [], {}
+    for line in (line for line in read_lines(data) if line.lstrip('"')[:1] not in ("#", ",")):
+        name, colon, rest = line.replace('"', "").partition(":")
+        channels = re.findall(r"[^,; ]+", rest.partition(":")[0])
+        if not colon or len(channels) not in (0, 3):
+            raise InputError(f"Its line {line!r} is not in CVAT's form, name:red,green,blue::.")
+        names.append(name.strip())
+        if channels:
+            red, green, blue = (_whole(own, "colour") for own in channels)
+            by_colour[red << 16 | green << 8 | blue] = names[-1]
+    return Legend(dict(enumerate(names)), by_colour)
+
+
+def _whole(text: str, what: str) -> int:
+    with suppress(ValueError):
+        if (number := float(text.replace(",", "."))).is_integer():
+            return int(number)
+    raise InputError(f"Its {what} {text!r} is not a whole number.")
+
+
+def _read_table(data: bytes) -> Legend:
+    """The rows under the heads `Pixel Value` and `Class`."""
+    lines = decode_text(data).splitlines()
+    for start, line in enumerate(lines, 1):
+        for delimiter in ",;\t|":
+            heads = [own.strip('" ').casefold().replace("_", " ") for own in line.split(delimiter)]
+            if {"pixel value", "class"} <= {*heads}:
+                return _read_rows(lines[start:], delimiter, heads)
+    raise InputError("It lacks the columns Pixel Value and Class, so it names no mask's values.")
+
+
+def _read_rows(lines: list[str], delimiter: str, heads: list[str]) -> Legend:
+    try:
+        rows = list(
+            csv.DictReader(lines, heads, restval="", delimiter=delimiter, skipinitialspace=True)
+        )
+    except csv.Error as error:
+        raise InputError(f"It is not valid CSV: {error}.") from error
+    names: dict[int, str] = {}
+    for row in rows:
+        value, name = normal_label(row["pixel value"]), normal_label(row["class"])
+        if (value or name) and names.setdefault(_whole(value, "Pixel Value"), name) != name:
+            raise InputError(f"It gives the Pixel Value {value} two classes.")
+    return Legend(names)
+
+
+_PARSERS: dict[str, Callable[[bytes], Legend]] = {
+    "class_names": _read_list,
+    "labelmap": _read_labelmap,
+    "csv": _read_table,
+}

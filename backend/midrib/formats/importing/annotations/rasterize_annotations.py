@@ -1,0 +1,46 @@
+"""Targets that were drawn in an annotation tool, stroke over stroke."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+from pycocotools import mask as coco_mask
+
+from midrib.errors import InputError
+from midrib.formats.files.rle import Rle
+from midrib.formats.importing.samples import RawTarget
+from midrib.limits import check_picture_size, check_target_count
+
+Size = tuple[int, int]  # width and height
+
+
+class Stroke(NamedTuple):
+    label: str | None  # None rubs out what lies under it
+    group: object  # strokes of one label and group are one target; None is a group of its own
+    draw: Callable[[Image.Image], None]
+
+
+def paint(strokes: Sequence[Stroke], size: Size) -> list[RawTarget]:
+    keys = [
+        (own.label, own.group if own.group is not None else (i,)) for i, own in enumerate(strokes)
+    ]
+    check_picture_size(*size)
+    check_target_count(len(set(keys)), size[0] * size[1])
+    targets: dict[object, RawTarget] = {}
+    for key, stroke in zip(keys, strokes, strict=True):
+        stroke.draw(sheet := Image.new("L", size))
+        drawn = np.asarray(sheet) > 0
+        if stroke.label is None:
+            for target in targets.values():
+                target.shape[drawn] = False
+        else:
+            targets.setdefault(key, RawTarget(stroke.label, drawn)).shape[drawn] = True
+    return list(targets.values())
+
+
+def filled(polygons: Sequence[Sequence[float]], size: Size) -> Rle:
+    """As pycocotools fills them. Each is x and y in turn, of three points or more."""
+    if max(abs(value) for polygon in polygons for value in polygon) > 4 * max(size):
+        raise InputError("One of its polygons lies far outside the picture.")
+    return Rle.from_coco(coco_mask.merge(coco_mask.frPyObjects(polygons, size[1], size[0])))

@@ -1,0 +1,122 @@
+"""Draws a tracing, as a line and at its width."""
+
+from functools import cache
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from scipy.spatial import KDTree
+from skimage.morphology import thin
+
+from midrib.formats.importing.annotations.rasterize_annotations import Size
+from midrib.formats.importing.annotations.tracing import Radii, TracedTree
+from midrib.limits import check_tracing
+from midrib.skeleton.arrays import Floats, Mask
+from midrib.skeleton.network.measurement import distances_along
+
+DEFAULT_WIDTH = 5
+
+_TOUCHING = 1.5  # pixels that share a side or a corner are nearer than this
+_MOST_OVERSHOOT = 20  # pixels of a child that may lie before it crosses its parent
+_ROUNDING = 0.01  # what a radius may have gained by being written in decimals
+_FAR = 2**40  # outside any picture, and still a whole number
+_THINNING_ROUNDS = 4  # lines are thick only where a few run side by side
+
+_Pixels = NDArray[np.int64]  # N x 2 of (x, y)
+
+
+class Ink(NamedTuple):
+    """The pixels that a tree's strands run through, inside the picture or not."""
+
+    pixels: _Pixels
+    radii: Floats
+
+
+def ink_of(tree: TracedTree) -> Ink:
+    paths: list[Ink] = []
+    finder = cache(lambda place: KDTree(paths[place].pixels))
+    length = 0
+    for strand, radii in zip(tree.strands, tree.radii, strict=True):
+        pixels, positions = _through(strand.points)
+        path = Ink(pixels, _radii_at(positions, radii))
+        if strand.parent is not None:
+            path = _joined(path, finder(strand.parent))
+        check_tracing(length=(length := length + len(path.pixels)))
+        paths.append(path)
+    return Ink(*map(np.concatenate, zip(*paths, strict=True)))
+
+
+def is_inside(points: Floats | _Pixels, size: Size) -> Mask:
+    pixels = np.rint(points)
+    return np.asarray(((pixels >= 0) & (pixels < size)).all(axis=1))
+
+
+def drawn(ink: Ink, size: Size) -> tuple[Mask, Mask]:
+    """Its shape, and its skeleton. What is outside the picture is left out."""
+    shape, skeleton = np.zeros(size[::-1], np.bool_), np.zeros(size[::-1], np.bool_)
+    if (kept := is_inside(ink.pixels, size)).any():
+        pixels, radii = ink.pixels[kept], ink.radii[kept]
+        margin = int(radii.max()) + 1
+        corner, end = np.maximum(pixels.min(axis=0) - margin, 0), pixels.max(axis=0) + margin + 1
+        box = np.s_[corner[1] : end[1], corner[0] : end[0]]
+        skeleton[pixels[:, 1], pixels[:, 0]] = True
+        shape[box] = skeleton[box] | _discs(pixels - corner, radii, *shape[box].shape)
+        skeleton[box] = thin(_without_slivers(skeleton[box], shape[box]), _THINNING_ROUNDS)
+    return shape, skeleton
+
+
+def _without_slivers(lines: Mask, shape: Mask) -> Mask:
+    """Strands that run side by side touch again and again, and each gap would be a loop."""
+    is_close = shape & (cv2.dilate(lines.view(np.uint8), np.ones((3, 3), np.uint8)) > 0)
+    outside = np.pad(~lines, 1, constant_values=True)
+    count, labels = cv2.connectedComponents(outside.view(np.uint8), connectivity=4)
+    gaps, is_sliver = np.asarray(labels, np.int32), np.ones(count, np.bool_)
+    is_sliver[gaps[~np.pad(is_close, 1)]] = False
+    return lines | is_sliver[gaps[1:-1, 1:-1]]
+
+
+def _through(points: Floats) -> tuple[_Pixels, Floats]:
+    """An 8-connected path, and how far along the line each of its pixels is."""
+    corners = np.rint(points).clip(-_FAR, _FAR)
+    steps = np.append(0, np.abs(np.diff(corners, axis=0)).max(axis=1).cumsum())
+    check_tracing(length=steps[-1])
+    each = np.arange(steps[-1] + 1)
+    x, y, positions = (np.interp(each, steps, own) for own in (*corners.T, distances_along(points)))
+    return np.rint(np.column_stack([x, y])).astype(np.int64), positions
+
+
+def _radii_at(positions: Floats, radii: Radii) -> Floats:
+    if not (radii.values > 0).any():
+        return np.full(len(positions), DEFAULT_WIDTH / 2)
+    return np.interp(positions, radii.positions, np.maximum(radii.values, 0))
+
+
+def _joined(path: Ink, parent: KDTree) -> Ink:
+    gaps, nearest = parent.query(path.pixels[:_MOST_OVERSHOOT])
+    if gaps[0] < _TOUCHING:
+        return path
+    # One that starts beyond its parent and crosses it would close a loop with a bridge.
+    is_nearing = np.maximum.accumulate(gaps) <= gaps[0] + 1
+    if len(touching := np.flatnonzero(is_nearing & (gaps < _TOUCHING))):
+        return Ink(path.pixels[touching[0] :], path.radii[touching[0] :])
+    bridge, _ = _through(np.array([parent.data[nearest[0]], path.pixels[0]]))
+    radii = np.append(np.full(len(bridge), path.radii[0]), path.radii)
+    return Ink(np.concatenate([bridge, path.pixels]), radii)
+
+
+def _discs(centres: _Pixels, radii: Floats, height: int, width: int) -> Mask:
+    """A radius is the distance to the background, so a disc's rim is no part of it.
+
+    Each row of each disc notes, where it starts, how far right it reaches.
+    """
+    order = np.argsort(radii)
+    (x, y), radii = centres[order].T, radii[order] - _ROUNDING
+    reach, most = np.zeros(height * width, np.int32), min(int(radii[-1]), height)
+    for down in range(-most, most + 1):
+        wide = np.s_[np.searchsorted(radii, abs(down)) :]
+        half, rows = np.sqrt(radii[wide] ** 2 - down**2).astype(np.int64), y[wide] + down
+        kept = (rows >= 0) & (rows < height)
+        starts = rows * width + np.maximum(x[wide] - half, 0)
+        np.maximum.at(reach, starts[kept], (x[wide] + half + 1)[kept].astype(np.int32))
+    return np.maximum.accumulate(reach.reshape(height, width), axis=1) > np.arange(width)

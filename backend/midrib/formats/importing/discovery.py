@@ -1,0 +1,311 @@
+"""Works out which files of an upload make which items."""
+
+import json
+import posixpath
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import groupby
+
+from midrib.choices import Split
+from midrib.errors import AmbiguityError, InputError
+from midrib.formats.files.documents import parse_json
+from midrib.formats.files.names import normal_path
+from midrib.formats.files.sources import Entry
+from midrib.formats.importing.annotations.coco import coco_samples, is_coco
+from midrib.formats.importing.annotations.cvat import cvat_samples
+from midrib.formats.importing.annotations.labelme import is_labelme, labelme_sample
+from midrib.formats.importing.annotations.legends import Legends
+from midrib.formats.importing.annotations.rsml import picture_named_in
+from midrib.formats.importing.annotations.voc import voc_samples
+from midrib.formats.importing.annotations.yolo import yolo_samples
+from midrib.formats.importing.content_guess import looks_like_mask, looks_like_skeleton
+from midrib.formats.importing.file_filter import Selection, select
+from midrib.formats.importing.file_pool import (
+    TRACINGS,
+    Pool,
+    is_picture,
+    is_picture_or_array,
+    is_tracing,
+)
+from midrib.formats.importing.gt_folders import exported_samples
+from midrib.formats.importing.options import Options
+from midrib.formats.importing.paths.hints import pairing_key, role_of, split_in
+from midrib.formats.importing.paths.pairing import Kinds, pairs, pairs_by_pattern
+from midrib.formats.importing.paths.patterns import covering, patterns_for
+from midrib.formats.importing.paths.split_lists import take_split_lists
+from midrib.formats.importing.pixels.pages import pages_of
+from midrib.formats.importing.samples import (
+    MASK_LABELS,
+    Files,
+    Report,
+    Sample,
+    listed,
+    loading,
+    mask_role,
+    masks_in,
+    tracing_role,
+)
+from midrib.formats.stored.outlines import Outline, Outlines
+
+
+def _is_mat(path: str) -> bool:
+    return path.casefold().endswith(".mat")
+
+
+_KINDS = {
+    "image_and_shape": Kinds(
+        "photograph", "mask", lambda path: _is_mat(path) or role_of(path) == "mask", looks_like_mask
+    ),
+    "skeleton": Kinds(
+        "shape",
+        "skeleton",
+        lambda path: _is_mat(path) or role_of(path) == "skeleton",
+        looks_like_skeleton,
+    ),
+}
+
+
+def find_samples(entries: Iterable[Entry], options: Options, report: Report) -> list[Sample]:
+    """Each reader takes the files that it knows. Whatever none can use is refused."""
+    pool, has_masks = Pool(entries), options.source in ("shape", "image_and_shape")
+    samples = [] if options.pictures else list(exported_samples(pool, report))
+    legends = Legends(pool if has_masks else Pool([]), report)
+    split_lists = take_split_lists(pool, report)
+    for file in [] if options.pictures else pool.left((".csv", ".tsv", ".xlsx", ".xls")):
+        report.refuse(
+            pool.take(file).path,
+            "An import reads no tables. If it holds labels or splits, apply it to the items "
+            "afterwards, with “From a CSV” above the gallery.",
+        )
+    selection = select(pool, options, report) if options.pictures else None
+    pool = Pool(selection.entries) if selection else pool
+    for file in pool.left(".json"):
+        with report.refusing(pool.take(file).path):
+            samples += _from_json(file, pool, options, report)
+    if options.source == "image_and_shape":
+        samples += [] if selection else voc_samples(pool, legends, report)
+        for file in pool.left(".xml"):
+            with report.refusing(pool.take(file).path):
+                samples += cvat_samples(file, pool, report)
+        samples += yolo_samples(pool, report)
+    else:
+        for file in pool.left(TRACINGS):
+            report.refuse(pool.take(file).path, _other_source())
+    if not options.has_pairs:
+        samples += [Sample(e, loading({"picture": e} | legends.of(e))) for e in pool.left()]
+    elif selection:
+        samples += _by_pattern(selection, pool, legends, options, report)
+    else:
+        annotated = [sample.picture for sample in samples if sample.annotation]
+        samples += _by_name(annotated, pool, legends, options, report)
+    by_path = {(entry.root, entry.path): found for entry, found in split_lists.items()}
+    samples = [_as_listed(sample, by_path) for sample in samples]
+    if selection:
+        samples = list(_as_matched(samples, selection, report))
+    return sorted(_without_rivals(samples, options, report), key=lambda sample: sample.path)
+
+
+def patterns_of(sample: Sample) -> tuple[str, str]:
+    name = sample.shared_name or posixpath.splitext(posixpath.basename(sample.path))[0]
+    return patterns_for(sample.path, sample.annotation, name)
+
+
+def _from_json(file: Entry, pool: Pool, options: Options, report: Report) -> Iterator[Sample]:
+    document = parse_json(file.read())
+    if not isinstance(document, dict) or not (is_coco(document) or is_labelme(document)):
+        raise InputError("It is neither a COCO instances file nor a LabelMe file.")
+    if options.source != "image_and_shape":
+        raise _other_source()
+    if is_labelme(document):
+        yield labelme_sample(file, document, pool, report)
+    else:
+        yield from coco_samples(file, document, pool, options, report)
+
+
+def _other_source() -> AmbiguityError:
+    return AmbiguityError(
+        "Annotations need a dataset of photographs with shapes (--source image_and_shape).",
+        {"source": "image_and_shape"},
+    )
+
+
+def _by_name(
+    annotated: list[Entry], pool: Pool, legends: Legends, options: Options, report: Report
+) -> Iterator[Sample]:
+    if options.source == "skeleton":
+        pictures = {pairing_key(entry.path) for entry in pool.left() if is_picture(entry.path)}
+        for file in pool.left(".mat"):
+            if pairing_key(file.path) not in pictures:
+                yield Sample(file, loading({"picture": pool.take(file)}))
+    tracings = _take_tracings(pool, annotated, report)
+    for entry in pool.left():  # a file that cannot be read is nobody's rival
+        if not is_picture_or_array(entry.path):
+            try:
+                pages_of(entry.read())
+            except InputError as error:
+                report.refuse(pool.take(entry).path, error)
+    found = pairs(pool.left(), annotated, tracings, _KINDS[options.source], report)
+    counts = Counter([*annotated, *(own.first for own in found if own.second not in tracings)])
+    traced = Counter(own.first for own in found if own.second in tracings)
+    for picture, other, name, is_guess in found:
+        if is_guess and counts[picture] + (traced[picture] if other in tracings else 0) == 1:
+            report.note(
+                other.path,
+                "It is paired with a picture whose name or folder is only partly its own.",
+            )
+        yield _paired(picture, [other], name, legends, options)
+
+
+def _take_tracings(pool: Pool, annotated: list[Entry], report: Report) -> dict[Entry, str]:
+    """Each with the name that it pairs by: its own, or else that of the picture that it names."""
+    files, names = [pool.take(file) for file in pool.left(TRACINGS)], {}
+    pictures = {pairing_key(own.path) for own in (*pool.left(), *annotated)} if files else set()
+    for file in files:
+        with report.refusing(file.path):
+            name = pairing_key(file.path)
+            if name not in pictures and file.path.casefold().endswith(".rsml"):
+                named = pairing_key(normal_path(picture_named_in(file.read())))
+                name = named if named in pictures else name
+            names[file] = name
+    return names
+
+
+def _by_pattern(
+    selection: Selection, pool: Pool, legends: Legends, options: Options, report: Report
+) -> Iterator[Sample]:
+    masks = {entry: own for entry, own in selection.annotations.items() if pool.is_left(entry)}
+    found = pairs_by_pattern(selection.pictures, masks, report)
+    name_is_folder = "{name}" in posixpath.dirname(options.pictures)
+    for picture, match in selection.pictures.items():
+        if len(own := found.get(picture, [])) > 1 and options.source == "skeleton":
+            report.refuse(
+                picture.path, f"Its skeleton could be {listed([e.path for e in own], 'or')}."
+            )
+        elif own:
+            own.sort(key=lambda e: (is_tracing(e.path), e.path))
+            for are_tracings, group in groupby(own, lambda e: is_tracing(e.path)):
+                sample = _paired(picture, alike := list(group), match.name, legends, options)
+                if len(set(labels := [masks[entry].label for entry in alike])) > 1:
+                    if are_tracings:
+                        report.refuse(picture.path, "Its tracings differ in their {label}.")
+                        continue
+                    sample = replace(sample, load=partial(_load_labelled, sample, labels, options))
+                yield replace(sample, has_class=not name_is_folder)
+        elif pool.is_left(picture):
+            report.refuse(picture.path, "No annotation that fits --annotations has its name.")
+
+
+def _paired(
+    picture: Entry, others: Sequence[Entry], name: str, legends: Legends, options: Options
+) -> Sample:
+    if is_tracing(others[0].path):
+        tracings = {tracing_role(own.path, place): own for place, own in enumerate(others)}
+        return Sample(picture, loading({"picture": picture} | tracings), others[0].path, name)
+    roles = ["skeleton"] if options.source == "skeleton" else map(mask_role, range(len(others)))
+    files = {"picture": picture, **dict(zip(roles, others, strict=True)), **legends.of(others[0])}
+    return Sample(picture, loading(files), others[0].path, name)
+
+
+def _load_labelled(sample: Sample, labels: list[str], options: Options) -> Files:
+    """Each page of a mask is stored as a mask of its own, so each gets the label."""
+    files = sample.load()
+    counts = (len(pages_of(mask, options.variable)) for mask in masks_in(files))
+    paged = [label for label, count in zip(labels, counts, strict=True) for _ in range(count)]
+    return files | {MASK_LABELS: json.dumps(paged).encode()}
+
+
+def _as_listed(sample: Sample, lists: dict[tuple[str, str], tuple[Split, Entry]]) -> Sample:
+    """A list that lies among the masks names those, and not their photographs."""
+    root = sample.picture.root
+    found = lists.get((root, sample.path)) or lists.get((root, sample.annotation))
+    if sample.split or not found:
+        return sample
+    split, file = found
+    return replace(sample, split=split, split_source=file.path)
+
+
+def _as_matched(samples: list[Sample], selection: Selection, report: Report) -> Iterator[Sample]:
+    """With the `{split}` and the `{label}` of either pattern."""
+    by_path = {entry.path: match for entry, match in selection.annotations.items()}
+    unknown: dict[str, str] = {}
+    for sample in samples:
+        both = by_path.get(sample.annotation), selection.pictures.get(sample.picture)
+        matches = [match for match in both if match]
+        texts = [match.split for match in matches if match.split]
+        label = next((match.label for match in matches if match.label), "")
+        if text := next(filter(split_in, texts), None):
+            source = f"{text} in the pattern"
+            yield replace(sample, label=label, split=split_in(text), split_source=source)
+        else:
+            unknown |= {text: sample.path for text in texts[:1] if text not in unknown}
+            yield replace(sample, label=label)
+    for text, path in unknown.items():
+        report.note(path, f'Its {{split}} is "{text}", which is not train, val or test.')
+
+
+def _without_rivals(samples: list[Sample], options: Options, report: Report) -> Iterator[Sample]:
+    by_picture = defaultdict(list)
+    for sample in samples:
+        by_picture[sample.picture].append(sample)
+    for picture, rivals in by_picture.items():
+        own = _before_tracings(rivals, report)
+        annotations = sorted({sample.annotation for sample in own})
+        if len(own) == 1:
+            yield own[0]
+        elif len(annotations) == 1:
+            report.refuse(picture.path, f"{annotations[0]} lists it twice.")
+        elif options.annotations and len(splits := {s.split for s in own if s.split}) > 1:
+            report.refuse(
+                picture.path,
+                f"{listed(annotations)} put it in different splits: {listed(sorted(splits))}.",
+            )
+        elif options.annotations:
+            stated = next((sample for sample in own if sample.split), own[0])
+            has_polygons = any(sample.has_polygons for sample in own)
+            yield replace(stated, load=partial(_load_all, own), has_polygons=has_polygons)
+        else:
+            report.refuse(picture.path, _rivalry(own, annotations))
+
+
+def _before_tracings(samples: list[Sample], report: Report) -> list[Sample]:
+    """A mask or an outline is the real shape, of which a tracing is only an estimate."""
+    if not (others := [own for own in samples if not is_tracing(own.annotation)]):
+        return samples
+    for sample in (own for own in samples if is_tracing(own.annotation)):
+        report.note(
+            sample.annotation,
+            "Its photograph has a mask or outlines too, which are used instead. To use the "
+            'tracing, give --pictures "{}" --annotations "{}".'.format(*patterns_of(sample)),
+        )
+    return others
+
+
+def _load_all(samples: list[Sample]) -> Files:
+    loaded = [sample.load() for sample in samples]
+    if not all("outlines" in files for files in loaded):
+        raise InputError("--annotations fits both its masks and its outlines. Choose one kind.")
+    joined: list[Outline] = []
+    for sample, files in zip(samples, loaded, strict=True):
+        outlines = Outlines.model_validate_json(files["outlines"]).targets
+        for outline in outlines:
+            outline.label = outline.label or sample.label
+        # One label on the same pixels is one object, which both files list.
+        joined += [outline for outline in outlines if not (outline.label and outline in joined)]
+    return loaded[0] | {"outlines": Outlines(targets=joined).model_dump_json().encode()}
+
+
+def _rivalry(samples: list[Sample], annotations: list[str]) -> AmbiguityError:
+    # COCO's `person_keypoints` only repeats the people of its `instances`.
+    samples = [s for s in samples if "keypoints" not in posixpath.basename(s.annotation)] or samples
+    offers = list(dict.fromkeys(sorted(map(patterns_of, samples))))[:4]
+    # They may also be one object each.
+    is_joinable = len(samples) > 1 == len({pictures for pictures, _ in offers})
+    if is_joinable and (every := covering([own for _, own in offers])):
+        offers.append((offers[0][0], every))
+    choices = [f'--pictures "{pictures}" --annotations "{own}"' for pictures, own in offers]
+    return AmbiguityError(
+        f"Its annotation could be {listed(annotations, 'or')}. Give {', or '.join(choices)}.",
+        *({"pictures": pictures, "annotations": own} for pictures, own in offers),
+    )

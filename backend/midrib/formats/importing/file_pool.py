@@ -1,0 +1,110 @@
+"""The files of an upload that no reader has taken yet."""
+
+import html
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+from urllib.parse import unquote
+
+from midrib.errors import InputError
+from midrib.formats.files.names import normal_path
+from midrib.formats.files.sources import Entry
+from midrib.formats.importing.paths.hints import (
+    folders_of,
+    role_of,
+    shared_depth,
+    split_ending,
+    split_in,
+)
+from midrib.formats.importing.samples import TRACING_FORMATS
+
+_PICTURES: tuple[str, ...] = (".png", ".gif", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".webp")
+_PICTURES += (".pgm", ".pbm", ".ppm", ".pnm", ".jfif")
+_ARRAYS = (".mat", ".npy", ".npz")
+TRACINGS = tuple(f".{own}" for own in TRACING_FORMATS)
+
+
+def is_picture(path: str) -> bool:
+    return path.casefold().endswith(_PICTURES)
+
+
+def is_picture_or_array(path: str) -> bool:
+    return path.casefold().endswith(_PICTURES + _ARRAYS)
+
+
+def is_tracing(path: str) -> bool:
+    return path.casefold().endswith(TRACINGS)
+
+
+class Pool:
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self._left = dict.fromkeys(entries)
+        self._by_stem: dict[str, list[Entry]] = defaultdict(list)
+        self._by_folder: dict[str, list[Entry]] = defaultdict(list)
+        for entry in self._left:
+            self._by_folder[posixpath.dirname(entry.path)].append(entry)
+            self._by_stem[PurePosixPath(entry.path).stem.casefold()].append(entry)
+
+    def left(self, ending: str | tuple[str, ...] = "") -> list[Entry]:
+        return [entry for entry in self._left if entry.path.casefold().endswith(ending)]
+
+    def is_left(self, entry: Entry) -> bool:
+        return entry in self._left
+
+    def take(self, entry: Entry) -> Entry:
+        self._left.pop(entry, None)
+        return entry
+
+    def take_folders(self, *folders: str) -> None:
+        for entry in (entry for folder in folders for entry in self._by_folder.get(folder, [])):
+            if not entry.path.casefold().endswith(".json"):
+                self.take(entry)
+
+    def named(self, stem: str) -> list[Entry]:
+        return self._by_stem.get(stem.casefold(), [])
+
+    def find_picture(self, written: str, beside: Entry, hint: str = "") -> Entry | None:
+        """The picture that the file `beside` refers to, by a path from whatever machine wrote it.
+
+        Of several with that name, the one whose path is most like it. `hint` may name its folder.
+        """
+        forms = (
+            written,
+            unquote(written),
+            html.unescape(written),
+            unquote(written.partition("?")[0]),
+        )
+        for path in dict.fromkeys(normal_path(form).casefold() for form in forms):
+            if found := [
+                own for own in self.named(PurePosixPath(path).stem) if is_picture(own.path)
+            ]:
+                return _likest(found, path, beside, hint)
+        return None
+
+
+def _likest(found: list[Entry], path: str, beside: Entry, hint: str) -> Entry:
+    exact = posixpath.normpath(posixpath.join(posixpath.dirname(beside.path.casefold()), path))
+    stem, extension = posixpath.splitext(path)
+
+    def likeness(entry: Entry) -> tuple[object, ...]:
+        own = entry.path.casefold()
+        return (
+            own == exact,
+            f"/{own}".endswith(f"/{path}"),
+            f"/{posixpath.splitext(own)[0]}".endswith(f"/{stem}") and "/" in stem,
+            own.endswith(extension),
+            any(folder in hint for folder in own.split("/")[:-1]),
+            split_in(hint) in {*map(split_ending, folders_of(entry.path))} - {None},
+            shared_depth([own.split("/"), exact.split("/")]),
+            entry.root == beside.root,
+            role_of(own) != "mask",
+        )
+
+    best = max(map(likeness, found))
+    first, *others = (entry for entry in found if likeness(entry) == best)
+    if others:
+        raise InputError(
+            f"{beside.path} could mean {first.path} or {others[0].path}. Give its folder there."
+        )
+    return first

@@ -1,0 +1,112 @@
+"""Midrib's own GT folders."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import numpy as np
+
+from midrib.choices import Structure
+from midrib.errors import InputError
+from midrib.formats.files.names import normal_path
+from midrib.formats.files.sources import Entry
+from midrib.formats.gt.earlier_scales import units_in
+from midrib.formats.gt.folder import GRAPH, as_spreadsheet_text, read_manifest
+from midrib.formats.gt.graph import TargetTruth
+from midrib.formats.gt.reader import MEASURES_CSV, GtFolder, GtItem, read_gt
+from midrib.formats.gt.scale import Scale
+from midrib.formats.importing.file_pool import Pool
+from midrib.formats.importing.samples import Files, RawTarget, Report, Sample, encode_outlines
+
+_MISSING = "The manifest lists it, but it or its shape is missing."
+_UNKNOWN_SCALE = (
+    "It was measured in {}, but its folder does not state its pixel size. Set it again."
+)
+_COPY_OF_MEASURES = re.compile(r"measures\.[\w.]+", re.IGNORECASE)  # a workbook, or a backup
+
+
+def exported_samples(pool: Pool, report: Report) -> Iterator[Sample]:
+    """An item is named as it was, with no folder of the layout before it."""
+    for file in pool.named("manifest"):
+        try:
+            manifest = read_manifest(file.read())
+        except InputError:
+            continue  # someone else's manifest, which the other readers report
+        root = pool.take(file).path.rpartition("manifest.")[0]
+        within = {e.path.removeprefix(root): e for e in pool.left() if e.path.startswith(root)}
+        paths = {*map(normal_path, manifest.files), *filter(_COPY_OF_MEASURES.fullmatch, within)}
+        with report.refusing(file.path):
+            folder = read_gt([file, *within.values()], file)
+            report.note(root + MEASURES_CSV, *folder.notes)
+            yield from _samples(folder, report)
+            # Those that someone has copied in are not in the manifest.
+            for item in folder.items:
+                entries = filter(None, (item.graph, item.shape, item.skeleton, item.image))
+                paths.update(entry.path.removeprefix(root) for entry in entries)
+        for path in paths & within.keys():
+            pool.take(within[path])
+
+
+def import_notes(
+    targets: Sequence[RawTarget], structure: Structure, stated: Scale | None, other: Scale | None
+) -> list[str]:
+    """What to say of a GT folder's item. It has the `stated` scale, in place of the `other`."""
+    choices = [target.network.choice for target in targets if target.network]
+    notes = []
+    if stated and other and stated != other:
+        notes.append(f"Its pixel size is {stated}, and not {other}.")
+    if structure == "shape" and choices:
+        notes.append(
+            "Its cuts, crossings, roots and strand labels are left out: "
+            "they need the structure network or tree."
+        )
+    elif structure == "network" and any(choice.roots for choice in choices):
+        notes.append("Its roots are left out: they need the structure tree.")
+    return notes
+
+
+def _samples(folder: GtFolder, report: Report) -> Iterator[Sample]:
+    for name in folder.missing:
+        report.refuse(GRAPH.format(folder.manifest.stems[name]), _MISSING)
+    branches = folder.files.get("branches.csv") if folder.manifest.scales is None else None
+    units = units_in(branches) if branches else {}
+    for item in folder.items:
+        with report.refusing(GRAPH.format(item.stem)):
+            if (picture := item.image or item.shape) is None or item.file(GRAPH) is None:
+                raise InputError(_MISSING)
+            path, scale = f"{item.name}.json", item.scale
+            unit = units.get(str(as_spreadsheet_text(item.name)))
+            if unit and unit != (scale or Scale()).unit:
+                scale = None
+                report.note(path, _UNKNOWN_SCALE.format(unit[:16]))
+            yield Sample(
+                Entry(path, picture.opener, picture.root),
+                partial(_load, picture, item),
+                split=item.given_split,
+                split_source=MEASURES_CSV,
+                is_placed=True,
+                scale=scale,
+            )
+
+
+def _load(picture: Entry, item: GtItem) -> Files:
+    truths = item.read_targets()
+    for truth in truths:
+        _check_network(truth)
+    targets = [RawTarget(t.label, t.shape, t.skeleton, network=t.network) for t in truths]
+    return {"picture": picture.read(), "outlines": encode_outlines(targets)}
+
+
+def _check_network(truth: TargetTruth) -> None:
+    if truth.network is None:
+        return
+    from midrib.skeleton.pixels import Skeleton  # which loads numba
+
+    height, width = truth.shape.shape
+    truth.network.check(width, height)
+    axis, choice = truth.network.axis(truth.shape.astype(np.int32)), truth.network.choice
+    if not np.array_equal(Skeleton(axis, choice.tips, choice.cuts).mask, truth.skeleton):
+        raise InputError(
+            "Its `network` and its `branches` are different skeletons. "
+            "To import the branches, remove `network` from its graph."
+        )

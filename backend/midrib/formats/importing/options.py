@@ -1,0 +1,52 @@
+"""What a person can say about how their files are to be read."""
+
+import re
+from dataclasses import dataclass
+
+from midrib.choices import Foreground, Labels, MaskOrientation, Masks, Source, Splits
+from midrib.errors import InputError
+from midrib.formats.importing.paths.patterns import Pattern
+
+
+@dataclass(frozen=True)
+class Options:
+    source: Source = "shape"
+    foreground: Foreground = "auto"
+    masks: Masks = "auto"
+    values: str = ""
+    variable: str = ""
+    pictures: str = ""
+    annotations: str = ""
+    crowds: bool = False
+    categories: str = ""
+    min_area: int = 0
+    labels: Labels = "folders"
+    splits: Splits = "names"
+    mask_orientation: MaskOrientation = "auto"
+    # Nobody chose `masks`. A network's are then binary, which must let no photograph through.
+    is_masks_implied: bool = False
+
+    def __post_init__(self) -> None:
+        parse_values(self.values)
+        for text in filter(None, (self.pictures, self.annotations)):
+            Pattern(text)
+        if not self.has_pairs and self.annotations:
+            raise InputError(
+                "--annotations needs photographs with shapes (--source image_and_shape)."
+            )
+        if self.has_pairs and bool(self.pictures) != bool(self.annotations):
+            raise InputError("Give both patterns, --pictures and --annotations, or neither.")
+
+    @property
+    def has_pairs(self) -> bool:
+        return self.source in ("image_and_shape", "skeleton")
+
+
+def parse_values(text: str) -> list[int]:
+    """From a list such as `2,3`, in which a colour is written `#c80000`."""
+    words = text.replace(",", " ").split()
+    if wrong := [w for w in words if not re.fullmatch(r"-?[0-9]{1,18}|#[0-9a-fA-F]{6}", w)]:
+        raise InputError(
+            f"--values takes whole numbers, or colours such as #c80000, and got {wrong[0]!r}."
+        )
+    return [int(word[1:], 16) if word.startswith("#") else int(word) for word in words]

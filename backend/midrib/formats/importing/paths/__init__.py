@@ -1,0 +1,1 @@
+"""What files' paths say: which belong together, and their names, splits and labels."""

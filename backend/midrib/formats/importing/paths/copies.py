@@ -1,0 +1,78 @@
+"""Finds out whether a dropped folder is a copy of one that was imported under another name."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from midrib.formats.files.names import name_key
+from midrib.formats.importing.paths.hints import (
+    Folders,
+    shared_depth,
+    split_ending,
+    without_version,
+)
+
+_PAGE = re.compile(r"_page\d+$")
+
+
+class Move(NamedTuple):
+    """The first folders of the copy's paths, and those that stand in their place in the dataset."""
+
+    copy: Folders
+    original: Folders
+
+    def applied(self, folders: Folders) -> Folders:
+        return self.original + folders[len(self.copy) :]
+
+
+class Originals:
+    """A dataset's items, each as its folders, the last part of its name and its content."""
+
+    def __init__(self, items: Iterable[tuple[Folders, str, Hashable]]) -> None:
+        self._by_tail: dict[Folders, list[tuple[Folders, Hashable]]] = defaultdict(list)
+        self._sizes = Counter[Folders]()
+        for folders, stem, content in items:
+            for depth in range(len(folders) + 1):
+                self._by_tail[_key(folders[depth:], stem)].append((folders[:depth], content))
+                self._sizes[folders[:depth]] += 1
+
+    def move_of(
+        self,
+        files: Sequence[tuple[Folders, str]],
+        contents_of: Callable[[int], Collection[Hashable]],
+    ) -> Move | None:
+        """A copy has half of a folder's names, and one of its files or a name such as `NAME_v2`.
+
+        `contents_of` reads the file at a position, and gives the content of each of its pages.
+        """
+        namesakes: dict[Move, list[tuple[int, Hashable]]] = defaultdict(list)
+        for depth in range(shared_depth({folders for folders, _ in files}) + 1):
+            for position, (folders, stem) in enumerate(files):
+                for original, content in self._by_tail.get(_key(folders[depth:], stem), []):
+                    namesakes[Move(folders[:depth], original)].append((position, content))
+        contents = cache(contents_of)
+        for move, pairs in sorted(namesakes.items(), key=lambda found: -len(found[1])):
+            if move.copy == move.original:
+                return None
+            if 2 * len(pairs) < min(len(files), self._sizes[move.original]):
+                continue
+            if _splits(move.copy) <= _splits(move.original) and (
+                _is_version(move) or any(content in contents(at) for at, content in pairs)
+            ):
+                return move
+        return None
+
+
+def _key(folders: Folders, stem: str) -> Folders:
+    return tuple(map(name_key, (*folders, _PAGE.sub("", stem))))
+
+
+def _splits(folders: Folders) -> set[str]:
+    return {split for split in map(split_ending, folders) if split}
+
+
+def _is_version(move: Move) -> bool:
+    copy, original = ([without_version(name_key(name)) for name in side] for side in move)
+    return copy == original

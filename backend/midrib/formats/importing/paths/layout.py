@@ -1,0 +1,134 @@
+"""Works out splits and labels from the folders of all of a dataset's pictures.
+
+The result depends only on the set of their clues, so it is the same in one upload or in several.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple, Self
+
+from midrib.choices import Split
+from midrib.formats.files.names import normal_label
+from midrib.formats.importing.paths.hints import (
+    Folders,
+    PathHints,
+    are_identifiers,
+    can_be_class,
+    folders_of,
+    holds_scenes,
+    is_role,
+    split_in,
+    unglued,
+    without_part,
+    without_split,
+    without_version,
+)
+
+_FEW_FOLDERS = 3  # so few classes of shapes may lie in one split each by chance
+
+
+@dataclass(frozen=True, slots=True)
+class Clues:
+    """What is known of one picture. An item stores them, for the uploads that follow."""
+
+    folders: Folders  # from the one that was dropped
+    split: Split | Literal[""] | None = None  # as stated; None leaves it to the folders
+    label: str | None = None  # likewise
+    is_named_by_folder: bool = False  # as `horse/image.jpg` and `horse/horse.jpg` are
+
+    @classmethod
+    def of_name(cls, full_name: str) -> Self:
+        *folders, stem = full_name.casefold().split("/")
+        telling = [folder for folder in folders if not is_role(folder)]
+        is_named = is_role(stem) or stem in telling[-1:]
+        return cls(tuple(folders_of(full_name)), is_named_by_folder=is_named)
+
+    @classmethod
+    def of_stored(cls, stored: Mapping[str, Any]) -> Self:
+        return cls(**{**stored, "folders": tuple(stored["folders"])})
+
+
+class Class(NamedTuple):
+    label: str
+    folder: str
+
+
+class Layout:
+    def __init__(self, clues: Iterable[Clues], *, has_photographs: bool) -> None:
+        known = set(clues)
+        self._unglued = unglued({folder for clue in known for folder in clue.folders})
+        self._hints = PathHints("/".join([*self._spelled(clue), ""]) for clue in known)
+        guessed = [clue for clue in known if clue.label is None]
+        self._of_several = {clue.folders for clue in guessed if not clue.is_named_by_folder}
+        self.scenes: list[str] = []  # folders that differ, but are places, videos or cases
+        self._classes = self._divide({c: self._candidates(c) for c in guessed}, has_photographs)
+
+    def split_folder(self, clues: Clues) -> str:
+        depths = self._hints.split_depths(self._spelled(clues)) if clues.split is None else []
+        return clues.folders[depths[0]] if depths else ""
+
+    def split(self, clues: Clues) -> Split | None:
+        folder = self.split_folder(clues)
+        return clues.split or split_in(self._unglued.get(folder, folder))
+
+    def class_folder(self, clues: Clues) -> str:
+        return self._classes[clues].folder if clues in self._classes else ""
+
+    def label(self, clues: Clues) -> str:
+        return self._classes[clues].label if clues in self._classes else clues.label or ""
+
+    def _spelled(self, clues: Clues) -> Folders:
+        return tuple(self._unglued.get(folder, folder) for folder in clues.folders)
+
+    def _candidates(self, clues: Clues) -> list[Class]:
+        """The folders that could be its class, outermost first."""
+        spelled = self._spelled(clues)
+        folders, found, depths = list(spelled), [], self._hints.split_depths(spelled)
+        if clues.folders not in self._of_several:
+            while folders and is_role(folders.pop()):
+                pass
+        for depth, folder in enumerate(folders):
+            is_split = depth in depths and (
+                depth < depths[0] or split_in(folder) == split_in(spelled[depths[0]])
+            )
+            name = without_version(without_split(folder) if is_split else without_part(folder))
+            if can_be_class(name):
+                found.append(Class(normal_label(name), clues.folders[depth]))
+        return found
+
+    def _divide(
+        self, chains: dict[Clues, list[Class]], has_photographs: bool
+    ) -> dict[Clues, Class]:
+        """By the deepest folders that differ. Those that do not are taken off, level by level."""
+        while chains := {clues: chain for clues, chain in chains.items() if chain}:
+            # A dropped folder that holds the classes is no class of the pictures beside them.
+            tops = {chain[0].folder for chain in chains.values() if len(chain) > 1}
+            ends = {
+                clues: chain[-1]
+                for clues, chain in chains.items()
+                if len(chain) > 1 or not (clues.folders[0] == chain[0].folder in tops)
+            }
+            if len({end.label.casefold() for end in ends.values()}) > 1:
+                if not self._are_scenes(ends, has_photographs):
+                    return ends
+                self.scenes = self.scenes or sorted({end.folder for end in ends.values()})
+            chains = {clues: chains[clues][:-1] for clues in ends}
+        return {}
+
+    def _are_scenes(self, ends: dict[Clues, Class], has_photographs: bool) -> bool:
+        """A class is both trained and tested on. A city, a video or a case lies in one split."""
+        splits = defaultdict(set)
+        for clues, end in ends.items():
+            if split := self.split(clues):
+                splits[end.label.casefold()].add(split)
+        if any(len(found) > 1 for found in splits.values()):
+            return False
+        names = {end.label.casefold() for end in ends.values()}
+        has_splits = len(set().union(*splits.values())) > 1
+        if has_splits and (has_photographs or len(names) > _FEW_FOLDERS):
+            return True
+        return are_identifiers(names) or all(
+            any(map(holds_scenes, clues.folders[: clues.folders.index(end.folder)]))
+            for clues, end in ends.items()
+        )

@@ -1,0 +1,298 @@
+"""Gives each new item its name, split and class, among those that the dataset already has.
+
+A name starts below the folder or archive that was dropped, its **root**. The root still tells the
+split and the class, so that those come out the same however the files are divided among drops.
+"""
+
+import hashlib
+import posixpath
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from midrib.choices import Split
+from midrib.errors import InputError
+from midrib.formats.files.names import item_name, name_key, normal_path
+from midrib.formats.files.sources import Entry
+from midrib.formats.importing.annotations.legends import LEGEND_ROLES
+from midrib.formats.importing.options import Options
+from midrib.formats.importing.paths.copies import Originals
+from midrib.formats.importing.paths.hints import split_ending, split_in, split_of
+from midrib.formats.importing.paths.layout import Clues, Layout
+from midrib.formats.importing.samples import Files, Sample
+
+
+class Content(NamedTuple):
+    picture: str
+    annotation: str
+
+    @classmethod
+    def of_digests(cls, digests: Mapping[str, str]) -> "Content":
+        others = (digests[role] for role in digests.keys() - LEGEND_ROLES - {"picture"})
+        return cls(digests["picture"], " ".join(sorted(others)))
+
+    @classmethod
+    def of(cls, files: Files) -> "Content":
+        return cls.of_digests(
+            {role: hashlib.sha256(own).hexdigest() for role, own in files.items()}
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    name: str
+    root: str
+    split: Split | None
+    label: str
+    content: Content
+    clues: Clues
+    # For the preview:
+    split_source: str = ""
+    label_source: str = ""
+    size: tuple[int, int] | None = None  # width and height, where they are known
+
+    @property
+    def full_key(self) -> tuple[str, ...]:
+        """The same for an item and for its namesake in a copy of its folder."""
+        return *map(name_key, self.clues.folders), _last_part(self.name)
+
+
+class Revision(NamedTuple):
+    """The split and the label that an item has now that more folders are known."""
+
+    place: Place
+    split: Split | None
+    label: str
+
+
+_Twins = dict[tuple[Content, str], list[Place]]  # by content, and the last part of the name
+
+
+def told_apart(entries: Sequence[Entry]) -> list[Entry]:
+    """A file that came twice counts once. Roots that have a path in common join their paths."""
+    by_path, by_full_path = defaultdict(set), defaultdict[str, list[Entry]](list)
+    kept = []
+    for entry in entries:
+        twins = by_full_path[normal_path(f"{entry.root}/{entry.path}")]
+        if not any(_are_equal(entry, twin) for twin in twins[:1]):
+            twins.append(entry)
+            kept.append(entry)
+            by_path[entry.path.casefold()].add(entry.root)
+    clashing = {root for roots in by_path.values() if len(roots) > 1 for root in roots}
+    shared = posixpath.commonpath(list(clashing) or [""])
+
+    def told(entry: Entry) -> Entry:
+        path = normal_path(f"{entry.root.removeprefix(shared)}/{entry.path}")
+        return replace(entry, path=path, root=shared)
+
+    return [told(entry) if entry.root in clashing else entry for entry in kept]
+
+
+class Placer:
+    def __init__(
+        self,
+        samples: Sequence[Sample],
+        options: Options,
+        existing: Iterable[Place],
+        contents_of: Callable[[Sample], Collection[Content]],
+    ) -> None:
+        self._options = options
+        self._existing = {name_key(place.name): place for place in existing}
+        self._by_full_key = {place.full_key: place for place in self._existing.values()}
+        self._earlier: _Twins = defaultdict(list)
+        self._new: _Twins = defaultdict(list)
+        for place in self._existing.values():
+            self._earlier[place.content, _last_part(place.name)].append(place)
+        self._paths: dict[str, str] = {}
+        self._origins: dict[str, tuple[str, str]] = {}
+        self._other_sets: set[str] = set()
+        self._clues = {sample.picture: _clues_of(sample, options) for sample in samples}
+        if self._existing:
+            self._move_copies(samples, contents_of)
+        self.layout = self._layout_of(self._existing.values(), self._clues.values())
+
+    def clues_of(self, sample: Sample) -> Clues:
+        return self._clues[sample.picture]
+
+    def label_of(self, sample: Sample) -> str:
+        return self.layout.label(self.clues_of(sample))
+
+    def place(
+        self, sample: Sample, path: str, content: Content, size: tuple[int, int] | None = None
+    ) -> Place | None:
+        """None if the dataset has it already. `path` is the sample's, or one of its pages'."""
+        root, clues, layout = sample.picture.root, self.clues_of(sample), self.layout
+        split, label = layout.split(clues), layout.label(clues)
+        place = Place(
+            item_name(path),
+            root,
+            split,
+            label,
+            content,
+            clues,
+            _source(split, layout.split_folder(clues)) or _stated_in(sample),
+            _source(label, layout.class_folder(clues)) or "the pattern",
+            size,
+        )
+        if sample.is_placed and self._is_downloaded(place):
+            return None
+        key = content, _last_part(place.name)
+        # Equal files in one folder are separate items, but a folder may hold a zip of itself.
+        origin = root, sample.picture.archive
+        beside = (twin for twin in self._new.get(key, []) if self._origins[twin.name] != origin)
+        if any(_are_one(place, twin) for twin in (*self._earlier.get(key, []), *beside)):
+            return None
+        if original := self._by_full_key.get(place.full_key):
+            if original.content == content:
+                return None
+            raise _name_taken(place, original)
+        if self._needs_its_root(place):
+            above, _, last = root.rpartition("/")
+            place = replace(place, name=item_name(f"{last}/{path}"), root=above)
+        self._claim(place, path)
+        self._new[key].append(place)
+        self._origins[place.name] = origin
+        return place
+
+    def twin_in_another_split(self, place: Place) -> Place | None:
+        """An item with the same files and file name, which could be trained on and tested on."""
+        key = place.content, _last_part(place.name)
+        twins = (*self._earlier.get(key, []), *self._new.get(key, []))
+        return next((t for t in twins if place.split and t.split not in (None, place.split)), None)
+
+    def revisions(self, others: Iterable[Place] | None = None) -> Iterator[Revision]:
+        """Of items whose folder has turned out to be a class or a split, or to be none.
+
+        `others` are the items of other uploads, if some may have been added meanwhile.
+        """
+        earlier = list(self._existing.values() if others is None else others)
+        added = [place for twins in self._new.values() for place in twins]
+        before, after = self._layout_of(earlier), self._layout_of([*earlier, *added])
+        final = self._layout_of(earlier, self._clues.values())
+        for places, old, new in ((earlier, before, after), (added, self.layout, final)):
+            for place in places:
+                # What came about in another way, as in an earlier release, stays.
+                clues, split, label = place.clues, place.split, place.label
+                split = new.split(clues) if split == old.split(clues) else split
+                label = new.label(clues) if label == old.label(clues) else label
+                if (split, label) != (place.split, place.label):
+                    yield Revision(place, split, label)
+
+    def _layout_of(self, places: Iterable[Place], more: Iterable[Clues] = ()) -> Layout:
+        has_photographs = self._options.source in ("image", "image_and_shape")
+        return Layout([*(place.clues for place in places), *more], has_photographs=has_photographs)
+
+    def _move_copies(
+        self, samples: Sequence[Sample], contents_of: Callable[[Sample], Collection[Content]]
+    ) -> None:
+        """A renamed copy's files count as lying in the original's folders."""
+        originals = Originals(
+            (place.clues.folders, _last_part(place.name), place.content)
+            for place in self._existing.values()
+        )
+
+        def move(dropped: list[Sample]) -> None:
+            files = [(self.clues_of(s).folders, PurePosixPath(s.path).stem) for s in dropped]
+            if found := originals.move_of(files, lambda at: contents_of(dropped[at])):
+                for sample in dropped:
+                    clues = self.clues_of(sample)
+                    self._clues[sample.picture] = replace(
+                        clues, folders=found.applied(clues.folders)
+                    )
+
+        by_origin = defaultdict(list)
+        for sample in samples:
+            by_origin[sample.picture.root, sample.picture.archive].append(sample)
+        for dropped in by_origin.values():
+            move(dropped)
+
+    def _is_downloaded(self, place: Place) -> bool:
+        """A GT folder's files are not those that were uploaded, so name and size tell its item."""
+        other = self._existing.get(name_key(place.name))
+        if other is None or (other.size and other.size != place.size):
+            return False
+        if (other.content, other.split) == (place.content, place.split):
+            return True
+        raise InputError(
+            "The dataset has an item of this name, and an import changes no item. To take over "
+            "its label and split, apply measures.csv with “From a CSV” above the gallery."
+        )
+
+    def _needs_its_root(self, place: Place) -> bool:
+        """Its name is taken, and its root is not merely a later copy of the other's."""
+        other = self._existing.get(name_key(place.name))
+        if (
+            other
+            and place.root
+            and not _is_tail(name_key(other.root), name_key(place.root))
+            and (other.content.picture, other.split) != (place.content.picture, place.split)
+        ):
+            self._other_sets.add(place.root)
+        return place.root in self._other_sets
+
+    def _claim(self, place: Place, path: str) -> None:
+        key = name_key(place.name)
+        if other := self._existing.get(key):
+            raise _name_taken(place, other)
+        if (taken_by := self._paths.get(key)) is not None:
+            if taken_by == path:
+                raise InputError("The upload has two different files of that path.")
+            raise InputError(f"Its name, less the extension, is taken by {taken_by}.")
+        self._paths[key] = path
+
+
+def _clues_of(sample: Sample, options: Options) -> Clues:
+    full_path = normal_path(f"{sample.picture.root}/{sample.path}")
+    clues = Clues.of_name(posixpath.splitext(full_path)[0])
+    if sample.is_placed or options.splits == "none":
+        clues = replace(clues, split=(options.splits != "none" and sample.split) or "")
+    elif sample.split:
+        clues = replace(clues, split=sample.split)
+    elif not any(map(split_ending, clues.folders)):
+        clues = replace(clues, split=split_of(sample.annotation))
+    elif sample.label:  # in `{label}/{name}.png`, the folder `train` is a class
+        hints = [folder for folder in clues.folders if folder != sample.label]
+        if len(hints) < len(clues.folders) and split_in(sample.label):
+            clues = replace(clues, split=split_of("/".join([*hints, ""])) or "")
+    if sample.label or sample.is_placed or options.labels == "none" or not sample.has_class:
+        clues = replace(clues, label=sample.label)
+    return clues
+
+
+def _stated_in(sample: Sample) -> str:
+    if sample.is_placed:
+        return "the GT folder"
+    return sample.split_source or f"the folder {posixpath.dirname(sample.annotation)}"
+
+
+def _source(value: str | None, folder: str) -> str:
+    return folder and ("folder names" if folder == value else f"the folder {folder}")
+
+
+def _name_taken(place: Place, other: Place) -> InputError:
+    what = "annotation" if other.content.picture == place.content.picture else "picture"
+    return InputError(f"The dataset has another {what} under the name {other.name}.")
+
+
+def _are_one(new: Place, old: Place) -> bool:
+    """The same files, under paths that differ only in where they start."""
+    if new.split and old.split and new.split != old.split:
+        return False
+    return _is_tail(name_key(new.name), name_key(old.name))
+
+
+def _last_part(name: str) -> str:
+    return name_key(posixpath.basename(name))
+
+
+def _is_tail(first: str, second: str) -> bool:
+    return f"/{first}".endswith(f"/{second}") or f"/{second}".endswith(f"/{first}")
+
+
+def _are_equal(first: Entry, second: Entry) -> bool:
+    try:
+        return first.read() == second.read()
+    except InputError:
+        return False

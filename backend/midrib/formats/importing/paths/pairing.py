@@ -1,0 +1,238 @@
+"""Pairs files by name, across folders and suffixes, or by the patterns that a person gives."""
+
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from midrib.errors import InputError
+from midrib.formats.files.sources import Entry
+from midrib.formats.importing.paths.hints import (
+    folders_of,
+    pairing_key,
+    role_of,
+    split_ending,
+    split_in,
+    split_of,
+    telling_folders,
+)
+from midrib.formats.importing.paths.patterns import Match
+from midrib.formats.importing.samples import Report
+
+_SEPARATOR = re.compile(r"[ _.-]+")
+
+
+@dataclass(frozen=True)
+class Kinds:
+    """The two kinds of file in a pair, such as a photograph and its mask."""
+
+    first: str
+    second: str
+    is_second_by_name: Callable[[str], bool]
+    is_second_by_content: Callable[[bytes], bool]
+
+
+class Pair(NamedTuple):
+    first: Entry
+    second: Entry
+    name: str  # what their paths share
+    is_guess: bool = False  # their names only start alike
+
+
+def pairs(
+    entries: Iterable[Entry],
+    annotated: Iterable[Entry],
+    tracings: Mapping[Entry, str],
+    kinds: Kinds,
+    report: Report,
+) -> list[Pair]:
+    """A picture with rivals is in several. The `annotated` need none, but may get a rival.
+
+    Each of `tracings` comes with the name that it pairs by.
+    """
+    found: list[Pair] = []
+    pictures: list[Entry] = []
+    strays: list[Entry] = []
+    known, groups = dict.fromkeys(annotated), defaultdict(list)
+    for entry in (*entries, *known):
+        groups[pairing_key(entry.path)].append(entry)
+    sorted_out = {name: _sort_out(group, known, kinds, report) for name, group in groups.items()}
+    closed = _closed(sorted_out.values())
+    for name, (firsts, seconds) in sorted_out.items():
+        own = [
+            Pair(one, other, name, _is_across(one, other))
+            for one, other in _within(firsts, seconds, closed)
+        ]
+        paired = {pair.second for pair in own}
+        found += own
+        pictures += firsts
+        strays += [second for second in seconds if second not in paired]
+    # A dark micrograph looks like a mask, but one that is nobody's mask may have been traced.
+    unsure = [entry for entry in strays if not kinds.is_second_by_name(entry.path)]
+    traced = list(_traced(pictures + unsure, tracings, closed))
+    taken = {entry for pair in traced for entry in (pair.first, pair.second)}
+    pictures += [entry for entry in unsure if entry in taken]
+    strays = [entry for entry in (*strays, *tracings) if entry not in taken]
+    found += traced
+    found += _by_start(pictures, strays) if strays else []
+    if pictures and strays and not (found or known):
+        hint = "No two names are alike. --pictures and --annotations can say how the files pair."
+        report.note(pictures[0].path, hint)
+    used = {entry for pair in found for entry in (pair.first, pair.second)} | known.keys()
+    for first in (entry for entry in pictures if entry not in used):
+        report.refuse(first.path, f"The upload has no {kinds.second} of its own for it.")
+    for second in (entry for entry in strays if entry not in used):
+        report.refuse(second.path, f"The upload has no {kinds.first} of the same name.")
+    return found
+
+
+def pairs_by_pattern(
+    pictures: dict[Entry, Match], annotations: dict[Entry, Match], report: Report
+) -> dict[Entry, list[Entry]]:
+    """Each picture's annotations. One that could be of several pictures is refused."""
+    sides = pictures.values(), annotations.values()
+    has_splits = all(any(match.split for match in side) for side in sides)
+    has_labels = all(any(match.label for match in side) for side in sides)
+
+    def key_of(match: Match) -> tuple[str, str, str]:
+        split = split_in(match.split) or match.split.casefold()
+        return match.name, split if has_splits else "", match.label.casefold() if has_labels else ""
+
+    by_key = defaultdict(list)
+    for picture, match in pictures.items():
+        by_key[match.lead.casefold(), key_of(match)].append(picture)
+    found: dict[Entry, list[Entry]] = defaultdict(list)
+    for annotation, match in annotations.items():
+        owners = by_key.get((match.lead.casefold(), key_of(match)), [])
+        owners = [p for p in owners if pictures[p].split == match.split] or owners
+        owners = _nearest(annotation, owners) if len(owners) > 1 else owners
+        if len(owners) == 1:
+            found[owners[0]].append(annotation)
+        elif owners:
+            report.refuse(annotation.path, f"It fits both {owners[0].path} and {owners[1].path}.")
+        else:
+            report.refuse(annotation.path, "No picture that fits --pictures has its name.")
+    return found
+
+
+def _sort_out(
+    group: list[Entry], known: dict[Entry, None], kinds: Kinds, report: Report
+) -> tuple[list[Entry], list[Entry]]:
+    """By their paths if those tell the kinds apart, and else by looking at them."""
+    is_second = {e: e not in known and kinds.is_second_by_name(e.path) for e in group}
+    named = sum(is_second.values())
+    if not 0 < named < len(group):
+        unclear = group
+    else:  # if some pictures seem to lack a partner, they may be rivals instead
+        unclear = [e for e in group if 2 * named < len(group) and not is_second[e]]
+        unclear = [e for e in unclear if role_of(e.path) != "picture"]
+    for entry in (entry for entry in unclear if entry not in known):
+        try:
+            is_second[entry] = kinds.is_second_by_content(entry.read())
+        except InputError as error:
+            del is_second[entry]
+            report.refuse(entry.path, error)
+    return [e for e in is_second if not is_second[e]], [e for e in is_second if is_second[e]]
+
+
+def _within(
+    firsts: list[Entry], seconds: list[Entry], closed: set[tuple[str, ...]]
+) -> Iterator[tuple[Entry, Entry]]:
+    """Among files of one name. Most differ only in folders such as `images` and `masks`."""
+    by_folders: dict[tuple[str, ...], list[Entry]] = defaultdict(list)
+    for first in firsts:
+        by_folders[telling_folders(first.path)].append(first)
+    for second in seconds:
+        beside = by_folders.get(own := telling_folders(second.path), [])
+        if len(beside) == 1:
+            yield beside[0], second
+        elif len(nearest := _nearest(second, firsts)) == 1:
+            # `masks/dog/1.png` is an orphan beside `images/cat/1.jpg`, and neither mask nor rival.
+            other = telling_folders(nearest[0].path)
+            if own == other or len(own) != len(other) or closed.isdisjoint([own, other]):
+                yield nearest[0], second
+
+
+def _traced(
+    pictures: list[Entry], tracings: Mapping[Entry, str], closed: set[tuple[str, ...]]
+) -> Iterator[Pair]:
+    groups: dict[str, tuple[list[Entry], list[Entry]]] = defaultdict(lambda: ([], []))
+    for tracing, name in tracings.items():
+        groups[name][1].append(tracing)
+    for picture in pictures:
+        if (name := pairing_key(picture.path)) in groups:
+            groups[name][0].append(picture)
+    closed = closed | _closed(groups.values())
+    for name, sides in groups.items():
+        for picture, tracing in _within(*sides, closed):
+            yield Pair(picture, tracing, name, _is_across(picture, tracing))
+
+
+def _closed(groups: Iterable[tuple[list[Entry], list[Entry]]]) -> set[tuple[str, ...]]:
+    """Folders that hold a whole pair are classes or sequences, whose files pair within them."""
+    closed: set[tuple[str, ...]] = set()
+    for sides in groups:
+        closed |= set.intersection(*({telling_folders(e.path) for e in side} for side in sides))
+    return closed
+
+
+def _is_across(first: Entry, second: Entry) -> bool:
+    """As `images/cat/1.jpg` and `masks/dog/1.png` would be."""
+    ours, theirs = (telling_folders(own.path) for own in (first, second))
+    has_roles = all(len(telling_folders(e.path)) < len(folders_of(e.path)) for e in (first, second))
+    return has_roles and len(ours) == len(theirs) and ours != theirs
+
+
+def _by_start(pictures: list[Entry], strays: list[Entry]) -> Iterator[Pair]:
+    """`a_cp_masks` starts with `a`. An ending that all pictures of a folder have does not count."""
+    by_folder = defaultdict(list)
+    for picture in pictures:
+        by_folder[posixpath.dirname(picture.path)].append((picture, _words(picture)))
+    by_start: dict[tuple[str, ...], list[Entry]] = defaultdict(list)
+    for own in by_folder.values():
+        endings = {words[-1] for _, words in own}
+        for picture, words in own:
+            by_start[words].append(picture)
+            is_numbered = re.search(r"\d", "".join(words[:-1]))
+            # A number is an ending only if it is nnU-Net's first channel.
+            if len(endings) == 1 and is_numbered and not re.match(r"(?!0000$)\d", words[-1]):
+                by_start[words[:-1]].append(picture)
+    numbered = Counter(_words(stray)[:-1] for stray in strays)
+    for stray in strays:
+        words = _words(stray)
+        if words[-1].isdigit() and numbered[words[:-1]] == 1 and words[:-1] in by_start:
+            continue  # a lone `img_1_2` is more likely of another picture than of `img_1`
+        starts = (words[:count] for count in range(len(words), 0, -1))
+        if start := next((start for start in starts if start in by_start), None):
+            nearest = _nearest(stray, by_start[start])
+            if len(nearest) == 1 and pairing_key(nearest[0].path) != pairing_key(stray.path):
+                stem = posixpath.splitext(posixpath.basename(stray.path))[0].casefold()
+                shared = re.match(_SEPARATOR.pattern.join(map(re.escape, start)), stem)
+                yield Pair(nearest[0], stray, shared[0] if shared else "", is_guess=True)
+            continue
+        # A folder may be named after a picture, and hold a file for each of its objects.
+        folder = next(reversed(telling_folders(stray.path)), "")
+        if len(nearest := _nearest(stray, by_start.get(tuple(_SEPARATOR.split(folder)), []))) == 1:
+            yield Pair(nearest[0], stray, f"{folder}/", is_guess=True)
+
+
+def _words(entry: Entry) -> tuple[str, ...]:
+    return tuple(_SEPARATOR.split(posixpath.splitext(posixpath.basename(entry.path))[0].casefold()))
+
+
+def _nearest(entry: Entry, others: list[Entry]) -> list[Entry]:
+    """Those that share the most folders with it, and never one of another split."""
+    own, split = set(folders_of(entry.path)), _likely_split(entry.path)
+    shared = {
+        other: (_likely_split(other.path) == split, len(own.intersection(folders_of(other.path))))
+        for other in others
+        if not split or _likely_split(other.path) in (split, None)
+    }
+    most = max(shared.values(), default=None)
+    return [other for other in shared if shared[other] == most]
+
+
+def _likely_split(path: str) -> str | None:
+    return split_of(path) or next(filter(None, map(split_ending, folders_of(path))), None)

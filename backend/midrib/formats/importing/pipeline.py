@@ -1,0 +1,134 @@
+"""From a listing to items. An import, its preview, a dry run and `skeletonize` all go this way."""
+
+import posixpath
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from midrib.choices import Holes
+from midrib.errors import InputError
+from midrib.formats.files.pictures import explaining_damage, open_header
+from midrib.formats.files.sources import Listing
+from midrib.formats.importing.annotations.orientation import decided
+from midrib.formats.importing.content_guess import looks_like_photograph
+from midrib.formats.importing.discovery import find_samples, patterns_of
+from midrib.formats.importing.options import Options
+from midrib.formats.importing.paths.layout_notes import revised_items, unused_names
+from midrib.formats.importing.paths.naming import Content, Place, Placer, told_apart
+from midrib.formats.importing.pixels.masks import Rules
+from midrib.formats.importing.samples import Files, Report, Sample, tracing_roles
+from midrib.formats.importing.targets import Reading, read_targets
+from midrib.formats.importing.unpacking import unpack
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A sample, or one of its pages, as it would be stored."""
+
+    sample: Sample
+    path: str
+    files: Files
+
+    @property
+    def usual_holes(self) -> Holes:
+        """What someone outlined, traced or has made a skeleton for, is exact as it is.
+
+        But where a polygon's edges cross or nearly meet, filling it leaves out a pixel or two.
+        """
+        if self.sample.has_polygons:
+            return "pinholes"
+        is_exact = self.files.keys() & {"outlines", "skeleton"} or tracing_roles(self.files)
+        return "keep" if is_exact else "small"
+
+
+class Found(NamedTuple):
+    draft: Draft
+    reading: Reading
+    place: Place | None  # None if the dataset has it already
+
+
+class Intake:
+    def __init__(self, listing: Listing, options: Options, existing: Iterable[Place] = ()) -> None:
+        existing = list(existing)
+        self._contents = {place.content for place in existing}
+        self.options, self.report = options, Report(listing.refusals)
+        self.samples = find_samples(told_apart(listing.entries), options, self.report)
+        self.placer = Placer(self.samples, options, existing, self._contents_of)
+        self.report.notes += unused_names(self.samples, self.placer)
+        self.total, self.done = len(self.samples), 0  # a stack adds its pages when it is opened
+
+    def drafts(self) -> Iterator[Draft]:
+        for sample in self.samples:
+            pages, notes = [], list[str]()
+            with self.report.refusing(sample.path):
+                pages = unpack(sample.load(), self.options, notes)
+            self.report.note(sample.path, *notes)
+            self.total += max(len(pages) - 1, 0)
+            self.done += not pages
+            for number, page in enumerate(pages, 1):
+                path, files = _page_path(sample.path, number, len(pages)), None
+                with self.report.refusing(path):
+                    files = _with_a_shape(decided(page(), self._is_known))
+                self.done += 1
+                if files:
+                    yield Draft(sample, path, files)
+
+    def read(self, on_progress: Callable[[], None] = lambda: None) -> Iterator[Found]:
+        """Reads each in full, so that a bad file is refused now and by name."""
+        for draft in self.drafts():
+            on_progress()
+            found = None
+            with self.report.refusing(draft.path):
+                reading = read_targets(draft.files, self.options.source, Rules.of(self.options))
+                found = Found(draft, reading, self.place(draft, reading.notes))
+            if found:
+                yield found
+        self.report.notes += revised_items(self.placer)
+
+    def place(self, draft: Draft, notes: Iterable[str]) -> Place | None:
+        size = None
+        if draft.sample.is_placed:
+            with explaining_damage():
+                size = open_header(draft.files["picture"]).size
+        place = self.placer.place(draft.sample, draft.path, Content.of(draft.files), size)
+        self.report.note(draft.path, *notes)
+        if place and (twin := self.placer.twin_in_another_split(place)):
+            self.report.note(
+                draft.path,
+                f"The same files were also imported into {twin.split}, as {twin.name}. "
+                "Delete one of the two, or a detector is tested on what it was trained on.",
+            )
+        return place
+
+    def pairings(self) -> Counter[tuple[str, str]]:
+        """The patterns of the pictures and of their annotations."""
+        paired = [sample for sample in self.samples if sample.annotation]
+        if self.options.annotations and paired:
+            return Counter({(self.options.pictures, self.options.annotations): len(paired)})
+        return Counter(map(patterns_of, paired))
+
+    def _is_known(self, files: Files) -> bool:
+        return Content.of(files) in self._contents
+
+    def _contents_of(self, sample: Sample) -> set[Content]:
+        try:
+            pages = unpack(sample.load(), self.options, [])
+            return {Content.of(decided(page(), self._is_known)) for page in pages}
+        except InputError:
+            return set()  # it is refused when its turn comes
+
+
+def _with_a_shape(files: Files) -> Files:
+    """Checked here and not when targets are read, so that items which are stored still open."""
+    if "skeleton" in files and looks_like_photograph(files["picture"]):
+        raise InputError(
+            "It looks like a photograph, and a skeleton needs its shape. Upload the shape in its "
+            "place, or give --source image_and_shape to take the skeleton's lines as the mask."
+        )
+    return files
+
+
+def _page_path(path: str, number: int, count: int) -> str:
+    stem, extension = posixpath.splitext(path)
+    return f"{stem}_page{number:0{len(str(count))}}{extension}" if count > 1 else path

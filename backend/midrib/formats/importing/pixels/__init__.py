@@ -1,0 +1,1 @@
+"""Turns pictures and arrays into masks."""

@@ -1,0 +1,54 @@
+"""What a picture's transparency says: where the object is, or only where the picture ends."""
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from midrib.formats.importing.pixels.frames import is_box, rim_of
+from midrib.formats.importing.pixels.mask_values import Tones, commonest, packed
+from midrib.skeleton.arrays import Mask
+
+_FEW_HIDDEN = 16  # colours; a photograph under its cut-out has more
+
+
+def without_margin(tones: Tones) -> Tones:
+    """A figure, or a mask that was padded or turned, is opaque on its own background."""
+    opaque = tones.opaque
+    if opaque is None or not (is_box(opaque) or _is_turned_box(opaque)):
+        return tones
+    rim = tones.values[rim_of(opaque)]
+    ground = commonest(rim)
+    if (rim == ground).mean() < 0.8 or not 0.3 < (tones.values[opaque] == ground).mean() < 1:
+        return tones
+    filled = tones.picture.convert("RGBA").convert("RGB")
+    filled.paste(tuple(tones.colour_of(ground).to_bytes(3)), mask=Image.fromarray(~opaque))
+    return Tones(filled)
+
+
+def _is_turned_box(opaque: Mask) -> bool:
+    """Only its corners are cut off, and by straight lines."""
+    if not all(side.any() for side in (opaque[0], opaque[-1], opaque[:, 0], opaque[:, -1])):
+        return False
+    hull = cv2.convexHull(cv2.findNonZero(opaque.view(np.uint8)))
+    return len(cv2.approxPolyDP(hull, 2, True)) <= 8 and bool(
+        opaque.sum() > 0.99 * cv2.contourArea(hull)
+    )
+
+
+def hides_areas(tones: Tones) -> bool:
+    """Flat areas of colour lie where it is wholly transparent."""
+    is_clear = np.asarray(tones.alpha) == 0
+    hidden = tones.values[is_clear]
+    if not 1 < len(np.unique(hidden)) <= _FEW_HIDDEN:
+        return False
+    areas = is_clear & (tones.values != commonest(hidden))
+    return bool((areas & ~rim_of(areas)).any())
+
+
+def with_alpha_as_value(tones: Tones) -> Tones:
+    """A label map with a number for each colour and opacity, and 0 for the clear background."""
+    rgba = np.asarray(tones.picture.convert("RGBA"))
+    codes = packed(rgba[..., :3]).astype(np.int64) << 8 | rgba[..., 3]
+    ground = commonest(codes[rgba[..., 3] == rgba[..., 3].min()])
+    ranks = np.unique(codes, return_inverse=True)[1].reshape(codes.shape) + 1
+    return Tones(Image.fromarray(np.where(codes == ground, 0, 256 + ranks).astype(np.int32)))

@@ -1,0 +1,264 @@
+"""Measures a picture's values: which form areas, and which only soften an edge."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+from skimage.measure import label as label_areas
+
+from midrib.formats.files.pictures import DEEP_GREY, LOSSY
+from midrib.skeleton.arrays import Mask
+
+Values = NDArray[Any]
+
+FEW = 64  # values below it are numbers, since nobody could see them as tones
+_SMALLEST_AREA = 8  # pixels; the noise of a JPEG has few patches as large
+_EDGE_REACH = 3
+_SAME_COLOUR = 40  # of 255
+_MOST_COLOURS = 24
+_GLANCE = 160  # pixels a side
+
+
+@dataclass(frozen=True)
+class Tones:
+    picture: Image.Image
+
+    @cached_property
+    def colours(self) -> Values:
+        """As shown: H x W if it is grey, else H x W x 3."""
+        if self.picture.mode in DEEP_GREY:
+            return np.asarray(np.nan_to_num(np.asarray(self.picture), posinf=0, neginf=0))
+        if self.picture.mode in ("1", "L", "LA"):
+            return np.asarray(self.picture.convert("L"))
+        if (
+            self.is_paletted
+            and (self._palette[self.distinct, 0] == self._palette[self.distinct].T).all()
+        ):
+            return np.asarray(cv2.LUT(self.values, self._palette[:, 0].copy()))
+        rgb = np.asarray(self._rgba)[..., :3]
+        is_grey = (rgb[..., 0] == rgb[..., 1]).all() and (rgb[..., 0] == rgb[..., 2]).all()
+        return np.ascontiguousarray(rgb[..., 0] if is_grey else rgb)
+
+    @cached_property
+    def brightness(self) -> Values:
+        return self.colours if self.colours.ndim == 2 else np.asarray(self._rgba.convert("L"))
+
+    @cached_property
+    def values(self) -> Values:
+        """Palette indices, grey levels, or each colour as one number."""
+        if self.is_paletted:
+            return np.asarray(self.picture)
+        return self.colours if self.colours.ndim == 2 else packed(self.colours)
+
+    @cached_property
+    def distinct(self) -> list[Any]:
+        values = self.values
+        if values.dtype == np.uint8:
+            return list(np.flatnonzero(Image.fromarray(values).histogram()).tolist())
+        changes = values.ravel()[1:][values.ravel()[1:] != values.ravel()[:-1]]  # far fewer to sort
+        return list(np.unique(np.append(changes, values.flat[0])).tolist())
+
+    @cached_property
+    def opaque(self) -> Mask | None:
+        """None unless some of it is transparent."""
+        if not self.picture.has_transparency_data or self.picture.mode in DEEP_GREY:
+            return None
+        alpha = np.asarray(self.alpha)
+        least, most = int(alpha.min()), int(alpha.max())
+        return alpha > (least + most) / 2 if 2 * least < most else None
+
+    @cached_property
+    def alpha(self) -> Image.Image:
+        return self._rgba.getchannel("A")
+
+    @cached_property
+    def _palette(self) -> Values:
+        given = self.picture.getpalette("RGB") or []
+        return np.array(given + [0] * (768 - len(given)), np.uint8).reshape(256, 3)
+
+    @cached_property
+    def _rgba(self) -> Image.Image:
+        return self.picture.convert("RGBA")
+
+    @property
+    def is_paletted(self) -> bool:
+        return self.picture.mode == "P"
+
+    @property
+    def has_numbers(self) -> bool:
+        return self.is_paletted or self.colours.ndim == 2
+
+    @property
+    def is_lossy(self) -> bool:
+        return self.picture.format in ("JPEG", "MPO") or self.picture.info.get(LOSSY, False)
+
+    def colour_of(self, value: Any) -> int:
+        """As `0xrrggbb`. What lies past 8 bits is white only at the top of 16."""
+        if self.picture.mode in DEEP_GREY:
+            return {0: 0, 255: 0xFFFFFF, 65535: 0xFFFFFF}.get(value, 1)
+        if self.is_paletted:
+            return int(packed(self._palette[value]))
+        return int(value) * (0x010101 if self.has_numbers else 1)
+
+    def named(self, value: Any) -> str:
+        return (
+            f"{value:g}"
+            if isinstance(value, float)
+            else f"{value}"
+            if self.has_numbers
+            else f"#{value:06x}"
+        )
+
+
+def packed(colours: Values) -> Values:
+    red, green, blue = np.moveaxis(colours.astype(np.int32), -1, 0)
+    values: Values = red << 16 | green << 8 | blue
+    return values
+
+
+def border_of(array: Values) -> Values:
+    return np.concatenate([array[0], array[-1], array[1:-1, 0], array[1:-1, -1]])
+
+
+def commonest(values: Values) -> Any:
+    distinct, counts = np.unique(values, return_counts=True)
+    return distinct[counts.argmax()].item()
+
+
+def is_label_map(tones: Tones) -> bool:
+    """Three or more of its values form areas, and fewer are only noise or the steps of an edge."""
+    values = tones.values
+    if tones.is_lossy:
+        return False
+    if values.dtype.kind == "f" and (values % 1).any():
+        if values.min() != 0:
+            return False  # probabilities
+    elif tones.colours.max() < FEW:
+        return True
+    if (values[:, 1:] == values[:, :-1]).mean() < 0.25:
+        return False  # spares a photograph the rest
+    ranks = np.searchsorted(tones.distinct, values).astype(np.int32)
+    areas = label_areas(ranks, background=-1, connectivity=2)
+    sizes, counts = np.bincount(areas.ravel())[areas], np.bincount(ranks.ravel())
+    shown = tones.colours if tones.colours.ndim == 2 else packed(tones.colours)
+    shown = shown.astype(np.float64 if tones.picture.mode in DEEP_GREY else np.float32)
+    window = np.ones((3, 3), np.uint8)
+    is_step = (cv2.erode(shown, window) < shown) & (shown < cv2.dilate(shown, window))
+    is_solid = ~is_step & ((sizes >= _SMALLEST_AREA) | (sizes == counts[ranks]))
+    solid = int((2 * np.bincount(ranks[is_solid], minlength=len(counts)) > counts).sum())
+    return solid >= 3 and 2 * solid > len(counts)
+
+
+def is_grainy(tones: Tones) -> bool:
+    """Many values that form no areas. A dark photograph has so few that they pass for numbers."""
+    values = tones.values
+    if len(tones.distinct) <= 16 or tones.colours.max() >= FEW:
+        return False
+    return bool((values[:, 1:] == values[:, :-1]).mean() < 0.7)
+
+
+def is_stepped(tones: Tones) -> bool:
+    """White on black with many small steps between, as when a soft edge has been enlarged."""
+    shown = tones.colours
+    if shown.ndim == 3 or shown.dtype != np.uint8 or shown.min() > 0 or shown.max() < 255:
+        return False
+    counts = np.bincount(shown.ravel())
+    steps = counts[FEW:-1][counts[FEW:-1] > 0]
+    if len(steps) < 5 or min(counts[0], counts[-1]) < 10 * steps.mean():
+        return False
+    beside_white = shown[_grown(shown == 255, 1) & (shown < 255)]
+    return bool((beside_white == 0).mean() < 0.5)
+
+
+@dataclass(frozen=True)
+class Cut:
+    """A picture cut halfway between its darkest and its lightest."""
+
+    light: Mask
+    loses_some: bool  # there are other tones than its two, away from their edge
+    loses_areas: bool  # and they are too many to pass over
+
+
+def cut_halfway(tones: Tones) -> Cut:
+    brightness = tones.brightness
+    light: Mask = brightness > (float(brightness.min()) + float(brightness.max())) / 2
+    if len(tones.distinct) <= 2 or not light.any():
+        return Cut(light, loses_some=not light.any(), loses_areas=not light.any())
+    colours = np.atleast_3d(cv2.blur(tones.colours.astype(np.float32), (3, 3)))  # evens out ringing
+    raw = np.atleast_3d(tones.colours)
+    ends = [np.median(raw[side][::7], axis=0).astype(np.float32) for side in (~light, light)]
+    span = np.abs(ends[1] - ends[0]).max()
+    # From the nearer end, as a share of the span. An edge's own ends are judged unblurred.
+    off = np.minimum(*(_distance(colours, end) for end in ends)) / span
+    near_dark, near_light = (_grown(_distance(raw, end) < 0.2 * span, _EDGE_REACH) for end in ends)
+    is_away = ~(near_dark & near_light)
+    smaller = min(np.count_nonzero(light), np.count_nonzero(~light))
+    areas = ~_grown(off <= 0.2, 1) & is_away
+    loses_areas = np.count_nonzero(areas) > max(0.05 * smaller, _SMALLEST_AREA)
+    return Cut(
+        light,
+        loses_some=bool(((off > 0.1) & is_away).sum() > max(0.002 * smaller, _SMALLEST_AREA)),
+        loses_areas=bool(loses_areas and not _is_feathered(colours, ends, areas)),
+    )
+
+
+def _is_feathered(colours: Values, ends: list[Values], areas: Mask) -> bool:
+    """The areas are a wide, even slope from one end to the other, with no ledge or peak."""
+    direction = (ends[1] - ends[0]) / np.linalg.norm(ends[1] - ends[0])
+    along = (colours - ends[0]) @ direction
+    aside = _distance(colours - along[..., None] * direction, ends[0])
+    window = np.ones((5, 5), np.uint8)
+    is_peak = (along >= cv2.dilate(along, window)) | (along <= cv2.erode(along, window))
+    is_off_colour = aside > 0.15 * np.abs(ends[1] - ends[0]).max()
+    return bool(areas.mean() < 0.3 and (is_peak | is_off_colour)[areas].mean() < 0.005)
+
+
+def flattened(tones: Tones, level_share: float = 0.5) -> Tones | None:
+    """With each pixel set to one of its few flat colours. None if it is not made of such."""
+    if (step := max(tones.picture.size) // _GLANCE) > 1:  # a photograph fails at a glance
+        size = -(-tones.picture.width // step), -(-tones.picture.height // step)
+        if not flattened(Tones(tones.picture.resize(size, Image.Resampling.NEAREST)), 0.25):
+            return None
+    colours: Values = np.atleast_3d(tones.colours).astype(np.float32)
+    if tones.picture.mode in DEEP_GREY:
+        colours = 255 * (colours - colours.min()) / np.ptp(colours)
+    spread = cv2.morphologyEx(colours, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    is_level = np.atleast_3d(spread).max(axis=2) < _SAME_COLOUR / 2
+    if is_level.mean() < level_share:
+        return None
+    left, least = is_level.copy(), np.full(is_level.shape, np.inf, np.float32)
+    flat, error = np.zeros(colours.shape, np.uint8), np.zeros(is_level.shape, np.float32)
+    for _ in range(_MOST_COLOURS):
+        left &= _grown(~_grown(~left, 1), 1)
+        if np.count_nonzero(left) < _SMALLEST_AREA:
+            # What fits none of the colours must be edges, and not areas of texture.
+            texture = ~_grown(is_level & (error < _SAME_COLOUR / 4), _EDGE_REACH + 1)
+            is_flat = texture.sum() <= 0.1 * (flat != flat[0, 0]).any(axis=2).sum()
+            is_flat &= (error[is_level] > _SAME_COLOUR / 4).mean() < 0.05
+            return Tones(Image.fromarray(np.squeeze(flat))) if is_flat else None
+        samples = colours[left]
+        coarse = (samples // 16) @ (16 ** np.arange(colours.shape[-1]))
+        colour = np.median(samples[coarse == commonest(coarse)], axis=0).round()
+        distance = _distance(colours, colour)
+        own = left & (distance < _SAME_COLOUR)
+        left &= ~own
+        # Or an edge between two colours would take a third that lies between them.
+        cost = distance + 128 * ~_grown(own, _EDGE_REACH + 1)
+        nearer = cost < least
+        least[nearer], error[nearer] = cost[nearer], distance[nearer]
+        flat[nearer] = np.where(colour.max() < 8, 0, np.where(colour.min() > 247, 255, colour))
+    return None
+
+
+def _distance(colours: Values, colour: Values) -> Values:
+    channels = [np.abs(colours[..., index] - own) for index, own in enumerate(colour)]
+    distance: Values = np.maximum.reduce(channels)
+    return distance
+
+
+def _grown(mask: Mask, reach: int) -> Mask:
+    return cv2.dilate(mask.view(np.uint8), np.ones((2 * reach + 1,) * 2, np.uint8)) > 0

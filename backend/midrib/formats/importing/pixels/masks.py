@@ -1,0 +1,401 @@
+"""Turns pixels into targets, for every source and command. docs/formats.md has its rules."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from midrib.choices import Foreground, Masks
+from midrib.errors import AmbiguityError, InputError
+from midrib.formats.files.pictures import DEEP_GREY, open_picture
+from midrib.formats.importing.options import Options, parse_values
+from midrib.formats.importing.pixels.alpha import hides_areas, with_alpha_as_value, without_margin
+from midrib.formats.importing.pixels.frames import is_box, is_framed, rim_of
+from midrib.formats.importing.pixels.mask_values import (
+    FEW,
+    Tones,
+    border_of,
+    commonest,
+    cut_halfway,
+    flattened,
+    is_grainy,
+    is_label_map,
+    is_stepped,
+)
+from midrib.formats.importing.samples import listed
+from midrib.limits import check_target_count
+from midrib.skeleton.arrays import Mask
+
+# A shape stands alone, a mask comes with a photograph, and a line is a skeleton.
+Purpose = Literal["shape", "mask", "cut-out", "line"]
+
+_BLACK, _WHITE = 0, 0xFFFFFF
+_VOIDS, _VOID_COLOUR = (255, 65535), 0xE0E0C0  # as in VOC, for pixels that belong to nothing
+_COLOUR_TOLERANCE = 24  # of 255; over the ringing that JPEG leaves beside an edge
+_SHADE = 40  # of 255; how far from black or white a paint program's fill may be
+
+
+@dataclass(frozen=True)
+class Rules:
+    foreground: Foreground = "auto"
+    masks: Masks = "auto"
+    values: Sequence[int] = ()
+    is_masks_implied: bool = False
+
+    @classmethod
+    def of(cls, options: Options) -> "Rules":
+        values = parse_values(options.values)
+        return cls(options.foreground, options.masks, values, options.is_masks_implied)
+
+
+@dataclass(frozen=True)
+class Region:
+    shape: Mask
+    number: int | None = None  # in a label map
+    colour: int | None = None
+
+
+@dataclass
+class Regions:
+    found: list[Region] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def union(self, size: tuple[int, int]) -> Mask:
+        union = np.zeros(size[::-1], np.bool_)
+        for region in self.found:
+            union |= region.shape
+        return union
+
+
+def regions_in(picture: Image.Image, purpose: Purpose, rules: Rules = Rules()) -> Regions:
+    """Whatever it passes over is in the notes, and what it cannot tell is an error."""
+    tones = Tones(picture)
+    reader = _Reader(tones if purpose == "cut-out" else without_margin(tones), purpose, rules)
+    if reader.tones is not tones:
+        reader.notes.append("Its transparent margin is read as background.")
+    regions = Regions(reader.read(), reader.notes)
+    if not regions.found and purpose in ("shape", "cut-out"):
+        raise InputError(reader.notes[-1] if reader.notes else "It shows no shape.")
+    return regions
+
+
+def read_shape(data: bytes, foreground: Foreground = "auto") -> Mask:
+    """All that a picture shows, as one shape."""
+    picture = open_picture(data)
+    return regions_in(picture, "shape", Rules(foreground, "binary")).union(picture.size)
+
+
+@dataclass
+class _Reader:
+    tones: Tones
+    purpose: Purpose
+    rules: Rules
+    notes: list[str] = field(default_factory=list)
+
+    def read(self) -> list[Region]:
+        tones, rules = self.tones, self.rules
+        if rules.values:
+            return self._chosen()
+        if self.purpose == "line":
+            return [Region(self._line())]
+        if tones.opaque is not None:
+            return self._opaque(tones.opaque)
+        is_plain = rules.foreground == "auto" and tones.picture.mode not in DEEP_GREY
+        if self.purpose == "cut-out":
+            return [Region(self._cut_out())] if is_plain else self._two_toned()
+        if len(tones.distinct) <= 2:
+            return self._two_toned()
+        if rules.masks != "labels" and self._has_only_shades():
+            return self._two_toned()
+        if not is_label_map(tones):
+            return self._soft()
+        if rules.is_masks_implied and is_grainy(tones):
+            raise self._photograph()
+        if rules.masks != "labels" and is_stepped(tones):
+            self.notes.append("Its greys are read as a soft edge. --masks labels keeps them apart.")
+            return self._two_toned()
+        return self._labelled(self._background())
+
+    def _chosen(self) -> list[Region]:
+        tones = self.tones
+        if len(tones.distinct) > 2 and tones.is_lossy:
+            raise InputError("Its compression is lossy, and keeps no exact values for --values.")
+        kept = [value for value in tones.distinct if value in self.rules.values]
+        if not kept:
+            self.notes.append(f"It has none of --values. It has {self._named(tones.distinct)}.")
+        return self._regions(kept)
+
+    def _opaque(self, opaque: Mask) -> list[Region]:
+        """One shape, unless its colours or its opacities are a label map."""
+        tones, masks, alpha = self.tones, self.rules.masks, Tones(self.tones.alpha)
+        if self.purpose == "cut-out":
+            return [Region(opaque)]
+        is_hiding = hides_areas(tones)
+        if (len(alpha.distinct) > 2 and is_label_map(alpha) and not is_stepped(alpha)) or (
+            is_hiding and masks == "labels"
+        ):
+            labels = with_alpha_as_value(tones)
+            self.tones = labels if is_label_map(labels) else alpha
+            found = self._labelled(self.tones.distinct[0])
+            colours = (tones.colour_of(tones.values[own.shape][0].item()) for own in found)
+            return [
+                Region(own.shape, None, colour) for own, colour in zip(found, colours, strict=True)
+            ]
+        if is_hiding:
+            self.notes.append(
+                "Areas under its transparency are left out. --masks labels keeps them."
+            )
+        if cut_halfway(alpha).loses_some:
+            self.notes.append("What is less than half opaque is left out.")
+        kept = np.unique(tones.values[opaque]).tolist()
+        if len(kept) == 1:
+            return self._regions(kept, opaque)
+        ranks = np.where(opaque, np.searchsorted(kept, tones.values) + 1, 0).astype(np.float32)
+        if masks == "binary" or not is_label_map(Tones(Image.fromarray(FEW * ranks))):
+            return [Region(opaque)]
+        is_one_object = cv2.connectedComponents(opaque.view(np.uint8))[0] - 1 < len(kept)
+        if self.purpose == "shape" and masks == "auto" and is_one_object:
+            self.notes.append("All that is opaque is one shape. --masks labels parts its colours.")
+            return [Region(opaque)]
+        return self._regions(kept if 0 in kept else self._without_void(kept), opaque)
+
+    def _has_only_shades(self) -> bool:
+        """Black and white, with patches of nearly either. Class numbers with a void are not."""
+        tones = self.tones.colours
+        if tones.ndim == 3 or tones.dtype != np.uint8 or self.tones.is_lossy:
+            return False
+        counts = np.bincount(tones.ravel(), minlength=256)
+        dark, light = counts[:_SHADE], counts[-_SHADE:]
+        patches = dark.sum() - dark.max()
+        if counts[_SHADE:-_SHADE].any() or not dark.any() or 10 * patches >= light.sum():
+            return False
+        if self.purpose == "mask":  # its shades of white must be parts of one area
+            areas = cv2.connectedComponents((tones > 127).view(np.uint8))[0] - 1
+            if np.count_nonzero(light) <= areas:
+                return False
+        if is_label_map(self.tones):
+            self.notes.append(
+                "Its tones near black or white are read as those. --masks labels keeps them apart."
+            )
+        return True
+
+    def _two_toned(self) -> list[Region]:
+        tones, foreground = self.tones, self.rules.foreground
+        distinct = tones.distinct
+        if len(distinct) == 1:
+            return self._one_toned()
+        is_mask = self.purpose == "mask"
+        if tones.is_lossy and is_mask and np.ptp(tones.colours) < 16:
+            raise InputError("It holds numbers, which JPEG does not keep. Save it as PNG.")
+        if len(distinct) == 2 and is_mask and tones.colour_of(distinct[1]) == _VOID_COLOUR:
+            return self._labelled(0)
+        light = cut_halfway(tones).light
+        if not light.any():  # its colours are equally bright
+            light = tones.values != distinct[0]
+        on_border = float(border_of(light).mean())
+        if foreground == "auto":
+            # 0 is the background of a mask that holds a number, even of a close-up.
+            is_numbered = len(distinct) == 2 and distinct[0] == 0 == tones.colour_of(0)
+            if is_numbered and (
+                self.rules.masks == "labels" or (is_mask and tones.colour_of(distinct[1]) != _WHITE)
+            ):
+                if on_border > 0.5:
+                    self.notes.append(
+                        "Its 0 is read as background, though it is not most of the border. "
+                        "--foreground dark takes the other."
+                    )
+                return self._regions(distinct[1:])
+            foreground = "dark" if on_border > 0.5 else "light"
+            if (is_mask and foreground == "dark") or 0.4 < on_border < 0.6:
+                self._note_polarity(foreground)
+            elif foreground == "dark" and is_framed(~light):
+                self.notes.append("If its white is only a figure's margin, crop that off.")
+        shape = light if foreground == "light" else ~light
+        return (
+            self._regions([tones.values[shape][0].item()])
+            if len(distinct) == 2
+            else [Region(shape)]
+        )
+
+    def _note_polarity(self, foreground: Foreground) -> None:
+        other = "light" if foreground == "dark" else "dark"
+        self.notes.append(
+            f"It is read as {foreground} on {other}, because most of its border is {other}. "
+            f"--foreground {other} takes the other."
+        )
+
+    def _one_toned(self) -> list[Region]:
+        (value,), is_black = self.tones.distinct, not self.tones.brightness.any()
+        if self.rules.foreground == ("dark" if is_black else "light"):
+            return self._regions([value])
+        if self.purpose == "mask" and (is_black or value == 0):
+            return []
+        raise AmbiguityError(
+            "The picture has one tone only, so it shows no shape. "
+            f"If all of it is the object, give --foreground {'dark' if is_black else 'light'}."
+        )
+
+    def _background(self) -> Any:
+        """Of a label map. None if every value is a target."""
+        tones, border = self.tones, border_of(self.tones.values)
+        outside, is_plain = commonest(border), self.rules.masks == "auto"
+        colour = tones.colour_of(outside)
+        is_paper = colour == _WHITE and outside not in self._voids(tones.distinct)
+        if outside < 0:
+            raise self._which_values(f"Its background could be {outside} or 0.")
+        if 0 in tones.distinct and not (is_paper and (border == 0).mean() < 0.1):
+            return 0
+        if not (is_paper or colour == _BLACK or not tones.has_numbers):
+            if self.rules.masks == "labels":
+                return None
+            raise self._which_values("It has no 0, so any of its values could be the background.")
+        inside = tones.values != outside
+        if is_plain and (border == outside).all() and is_box(inside) and inside.mean() > 0.3:
+            inner = np.unique(tones.values[rim_of(inside)])
+            if len(inner) == 1:
+                raise self._which_values("It may be a figure, with a margin round its background.")
+        self.notes.append(f"Its border's value, {tones.named(outside)}, is read as background.")
+        return outside
+
+    def _which_values(self, cause: str) -> AmbiguityError:
+        values = self.tones.distinct
+        return AmbiguityError(
+            f"{cause} Of {self._named(values)}, give those to keep as --values.",
+            *({"values": self.tones.named(value)} for value in values if len(values) <= 6),
+        )
+
+    def _labelled(self, background: Any) -> list[Region]:
+        kept = self._without_void([value for value in self.tones.distinct if value != background])
+        if len(kept) > 1 and self.purpose == "shape" and self.rules.masks == "auto":
+            self.notes.append("Each of its values is a target. --masks binary joins them.")
+        return self._regions(kept)
+
+    def _voids(self, values: Sequence[Any]) -> list[Any]:
+        tones = self.tones
+        if not tones.has_numbers:
+            return [value for value in values if value == _VOID_COLOUR]
+        top = values[-1] if values[-1] in _VOIDS else None
+        # In a palette, 255 may just as well be a grey's place, or the last of many objects.
+        is_coloured = tones.is_paletted and tones.colours.ndim == 3 and 254 not in values
+        is_void = top and (is_coloured or all(value < FEW for value in values[:-1]))
+        return [value for value in values if value < 0 or (is_void and value == top)]
+
+    def _without_void(self, values: list[Any]) -> list[Any]:
+        if voids := self._voids(values):
+            self.notes.append(f"Its {self._named(voids)} is read as void. --values can keep it.")
+        return [value for value in values if value not in voids]
+
+    def _soft(self) -> list[Region]:
+        """Its values run into each other."""
+        tones, masks = self.tones, self.rules.masks
+        cut = cut_halfway(tones)
+        if masks == "labels" and not tones.is_lossy and cut.loses_some and tones.is_paletted:
+            return self._labelled(self._background())
+        low, high = tones.distinct[0], tones.distinct[-1]
+        is_probability = tones.picture.mode == "F" and low >= 0 and high <= 1
+        if is_probability and high < 0.5 and masks != "binary":
+            self.notes.append(
+                "None of its probabilities reaches 0.5. --masks binary cuts it lower."
+            )
+            return []
+        if tones.picture.mode == "F" and low < 0 < high and cut.loses_areas:
+            if masks != "binary":
+                raise AmbiguityError(
+                    "It has fractions below 0, so it is no mask. If they are logits, "
+                    "--masks binary cuts them at 0.",
+                    {"masks": "binary"},
+                )
+            self.tones = Tones(Image.fromarray(tones.values > 0))
+            return self._two_toned()
+        if cut.loses_areas and not is_probability and np.ptp(tones.colours) >= 16:
+            flat = flattened(tones)
+            if flat and len(flat.distinct) > 2:
+                return self._flat(flat)
+            if masks != "binary" or self.rules.is_masks_implied:
+                raise self._photograph()
+        if cut.loses_some:
+            self.notes.append("It has tones between its darkest and lightest, and is cut halfway.")
+        return self._two_toned()
+
+    def _photograph(self) -> AmbiguityError:
+        sources = ("image_and_shape", "image") if self.purpose == "shape" else ()
+        return AmbiguityError(
+            "It looks like a photograph, and not like a mask. Photographs need --source "
+            "image, image_and_shape or object. --masks binary cuts it halfway anyway.",
+            *({"source": source} for source in sources),
+            {"masks": "binary"},
+        )
+
+    def _flat(self, flat: Tones) -> list[Region]:
+        if self.rules.masks == "auto":
+            raise AmbiguityError(
+                "It has areas of several tones, with soft or noisy edges. --masks labels makes "
+                "each a target, and --masks binary makes them one.",
+                {"masks": "labels"},
+                {"masks": "binary"},
+            )
+        self.tones = flat
+        self.notes.append("Its edges are soft, so each pixel is given to the nearest flat tone.")
+        return self._labelled(self._background())
+
+    def _cut_out(self) -> Mask:
+        """What differs from the colour of the border."""
+        colours = np.atleast_3d(self.tones.colours).astype(np.int16)
+        background = np.median(border_of(colours), axis=0).astype(np.int16)
+        shape: Mask = np.abs(colours - background).max(axis=2) > _COLOUR_TOLERANCE
+        if border_of(shape).mean() > 0.4:
+            raise InputError(
+                "Its background is neither transparent nor of one colour along most of its border."
+            )
+        if not shape.any():
+            raise InputError("The picture has one colour only, so it shows no object.")
+        return shape
+
+    def _line(self) -> Mask:
+        """What differs from most of the picture: all of it if it is crisp, else its crest."""
+        tones = self.tones
+        if tones.opaque is not None:
+            return tones.opaque
+        if len(tones.distinct) <= 2:
+            upper: Mask = tones.values != tones.distinct[0]
+            return ~upper if upper.mean() > 0.5 else upper
+        colours = np.atleast_3d(tones.colours).astype(np.float32)
+        depth = np.abs(colours - np.median(colours, axis=(0, 1))).max(axis=2)
+        marked: Mask = depth > 0
+        is_faint = depth < 0.15 * cv2.dilate(depth, np.ones((17, 17), np.uint8))
+        if (
+            not tones.is_lossy
+            and ((depth.max() < FEW and not (depth % 1).any()) or is_faint[marked].mean() < 0.1)
+            and marked.mean() < 0.5
+        ):
+            return marked  # its values are radii or labels
+        if (depth > 0.2 * depth.max()).mean() > 0.3:
+            raise InputError("It looks like a photograph, and not like a skeleton.")
+        self.notes.append("It is soft or noisy, so it is cut at half the height of its lines.")
+        crest = cv2.dilate(depth, np.ones((5, 5), np.uint8))
+        line: Mask = (depth > 0.5 * crest) & (depth > 0.3 * depth.max())
+        return line
+
+    def _regions(self, values: list[Any], within: Mask | None = None) -> list[Region]:
+        tones = self.tones
+
+        def where(shape: Mask) -> Mask:
+            return shape if within is None else shape & within
+
+        if self.rules.masks == "binary" and len(values) > 1:
+            return [Region(where(np.isin(tones.values, values)))]
+        check_target_count(len(values), tones.values.size)
+        return [
+            Region(
+                where(tones.values == value),
+                int(value) if tones.has_numbers and not value % 1 else None,
+                tones.colour_of(value),
+            )
+            for value in values
+        ]
+
+    def _named(self, values: Sequence[Any]) -> str:
+        return listed([self.tones.named(value) for value in values[:1000]])

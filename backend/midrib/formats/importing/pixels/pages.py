@@ -1,0 +1,169 @@
+"""The pages of a picture, a stack or an array, each as a picture file that Pillow reads."""
+
+import io
+import logging
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import imagecodecs
+import numpy as np
+import tifffile
+from numpy.typing import NDArray
+from PIL import Image
+
+from midrib.errors import InputError
+from midrib.formats.files.pictures import (
+    encode_png,
+    explaining_damage,
+    is_turned,
+    open_header,
+    open_picture,
+    upright,
+)
+from midrib.formats.importing.pixels.arrays import encode_array
+from midrib.formats.importing.pixels.variables import chosen, holds_arrays, is_matlab, read_arrays
+from midrib.limits import check_array_size, check_page_count, check_picture_size
+
+_TIFF = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
+
+logging.getLogger("tifffile").setLevel(logging.CRITICAL)  # what matters is in the refusal
+
+
+Page = Callable[[], bytes]
+
+
+def pages_of(data: bytes, variable: str = "") -> list[Page]:
+    """An ordinary picture is its own only page, with the same bytes."""
+    if holds_arrays(data):
+        return _pages_in(chosen(read_arrays(data), variable), is_matlab(data))
+    with explaining_damage():
+        if data.startswith(_TIFF):
+            return _tiff_pages(data)
+        picture = open_header(data)
+        if picture.format == "PNG" and data[24] == 16 and picture.mode in ("RGB", "RGBA"):
+            check_picture_size(*picture.size)
+            deep = imagecodecs.png_decode(data)  # Pillow would keep only each value's upper byte
+            if not _is_bright_photograph(deep):
+                return _pages_in(deep if deep.shape[2] > 2 else deep[..., [0, 0, 0, 1]])
+        # A phone's JPEG may carry a preview or a depth map, which is no page.
+        count = 1 if picture.format == "MPO" else getattr(picture, "n_frames", 1)
+    check_page_count(count)
+    return [partial(_frame, picture, i) for i in range(count)] if count > 1 else [lambda: data]
+
+
+def is_turned_frame(page: Page, data: bytes) -> bool:
+    """Whether the tag of `data` has turned this page of it, which then has no tag to show that."""
+    return isinstance(page, partial) and page.func is _frame and is_turned(data)
+
+
+def size_of(data: bytes) -> tuple[int, int]:
+    """The width and height of its first page, upright."""
+    return open_picture(pages_of(data)[0]()).size
+
+
+def _frame(picture: Image.Image, index: int) -> bytes:
+    with explaining_damage():
+        picture.seek(index)
+        frame = upright(picture)
+        return encode_png(frame.convert("RGB") if frame.mode in ("CMYK", "YCbCr") else frame)
+
+
+def _tiff_pages(data: bytes) -> list[Page]:
+    file = tifffile.TiffFile(io.BytesIO(data))
+    check_page_count(len(file.pages))
+    every = [page.aspage() for page in file.pages]
+    pages = [page for page in every if not (page.is_reduced or page.is_mask)] or every[:1]
+    if not pages:
+        raise InputError("The picture is damaged: it has no page.")
+    if len(every) == 1 and file.series[0].is_truncated:  # ImageJ lists only a long stack's first
+        check_array_size(file.series[0].nbytes)
+        return _pages_in(file.series[0].asarray())
+    first = pages[0]
+    if len(pages) == 1 and (first.axes == "SYX" or not _suits_pillow(first)):
+        array = _decode(first)
+        if first.axes == "SYX":  # which is how tifffile saves any stack of three or four
+            is_colour = first.photometric == tifffile.PHOTOMETRIC.RGB and not _are_masks(array)
+            array = np.moveaxis(array, 0, -1) if is_colour else array
+        is_plain = array.ndim == 3 and first.photometric == tifffile.PHOTOMETRIC.RGB
+        if not (is_plain and first.index == 0 and _is_bright_photograph(array)):
+            return _pages_in(array)
+    if len(pages) == 1 and first.index == 0:
+        return [lambda: data]
+    if all(_suits_pillow(page) and page.bitspersample <= 8 for page in pages):
+        picture = open_header(data)
+        return [partial(_frame, picture, page.index) for page in pages]
+    return [partial(_encode_page, page) for page in pages]
+
+
+def _encode_page(page: tifffile.TiffPage) -> bytes:
+    array = _decode(page)
+    return encode_array(np.moveaxis(array, 0, -1) if page.axes == "SYX" else array)
+
+
+def _is_bright_photograph(colours: NDArray[Any]) -> bool:
+    """Then Pillow reads it well enough, and the file can stay as it is."""
+    if colours.dtype.kind != "u" or colours.itemsize > 2 or colours.shape[-1] not in (3, 4):
+        return False
+    is_bright = colours.max() > np.iinfo(colours.dtype).max // 2
+    return bool(is_bright and len(np.unique(colours[::4, ::4])) > 64)
+
+
+def _suits_pillow(page: tifffile.TiffPage) -> bool:
+    kind, samples = str(page.dtype), page.samplesperpixel
+    is_whole = page.dtype is not None and page.bitspersample == 8 * page.dtype.itemsize
+    has_alpha = samples == 2 and any(page.extrasamples)
+    is_stack = samples > 1 and page.photometric < tifffile.PHOTOMETRIC.RGB and not has_alpha
+    if page.imagedepth > 1 or is_stack:
+        return False
+    is_deep_grey = samples == 1 and is_whole and kind in ("uint16", "int16", "int32", "float32")
+    is_plain = page.photometric == tifffile.PHOTOMETRIC.MINISBLACK
+    return kind in ("bool", "uint8") or (is_deep_grey and is_plain)
+
+
+def _decode(page: tifffile.TiffPage) -> NDArray[Any]:
+    with explaining_damage():
+        check_picture_size(page.imagewidth, page.imagelength)
+        check_array_size(page.nbytes)
+        return page.asarray()
+
+
+def _pages_in(array: NDArray[Any], is_from_matlab: bool = False) -> list[Page]:
+    """Along the last axis in MATLAB and else the first, unless the sizes plainly say otherwise."""
+    array = array.reshape([n for n in array.shape if n != 1] if array.ndim > 2 else array.shape)
+    if array.ndim < 2 or not array.size:
+        raise InputError("It holds no 2-D array of numbers.")
+    if array.ndim == 2 or (array.ndim == 3 and _is_colour(array)):
+        array = array[None]
+    elif array.ndim == 4 and is_from_matlab and _is_colour(array[..., 0]):
+        array = np.moveaxis(array, -1, 0)
+    elif array.ndim == 3:
+        array = np.moveaxis(array, -1, 0) if _ends_in_pages(array.shape, is_from_matlab) else array
+    elif not (array.ndim == 4 and _is_colour(array[0])):
+        size = " x ".join(map(str, array.shape))
+        raise InputError(f"Its array is {size}, which is neither a picture nor a stack of them.")
+    check_page_count(len(array))
+    return [partial(encode_array, page) for page in array]
+
+
+def _ends_in_pages(shape: tuple[int, ...], usually: bool) -> bool:
+    first, middle, last = shape
+    if first != last and middle in (first, last):
+        return middle == first  # the pages are square
+    if 2 * min(first, last) < min(middle, max(first, last)):
+        return last < first
+    return usually
+
+
+def _is_colour(array: NDArray[Any]) -> bool:
+    if array.shape[-1] not in (3, 4):
+        return False
+    planes = np.moveaxis(array, -1, 0)
+    # Full red, green and blue are colours, unless a fourth plane would hide them.
+    is_hidden = len(planes) == 4 and planes[:3, planes[3] == 0].any()
+    return not (_are_masks(planes) and (array.max() <= 1 or is_hidden))
+
+
+def _are_masks(planes: NDArray[Any]) -> bool:
+    """Each has just 0 and the same other value, and they differ."""
+    return bool(np.isin(planes, (0, planes.max())).all() and (planes[:3] != planes[0]).any())

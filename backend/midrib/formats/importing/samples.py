@@ -1,0 +1,161 @@
+"""What the readers have in common."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from pydantic import Field
+
+from midrib.choices import Split
+from midrib.errors import AmbiguityError, InputError
+from midrib.formats.files.rle import Rle
+from midrib.formats.files.sources import Entry, Refusal
+from midrib.formats.gt.network_record import NetworkRecord
+from midrib.formats.gt.scale import Scale
+from midrib.formats.stored.outlines import Outline, Outlines
+from midrib.skeleton.arrays import Mask
+from midrib.skeleton.network.traced_line import TracedStrand
+
+# What one item is made from, by role: `picture`; then `outlines`, or `skeleton`, or `mask`,
+# `mask 2` and so on with VOC's `classes`; and a legend, as `class_names`, `labelmap` or `csv`.
+# Or tracings, as they came: `rsml` or `swc`, then `rsml 2` or `swc 2` and so on.
+Files = dict[str, bytes]
+Offer = tuple[tuple[str, str], ...]  # options, each with its value
+
+TRACING_FORMATS = ("rsml", "swc")
+MASK_LABELS = "mask_labels"  # the role of a JSON list with a label for each mask, from a pattern
+
+_MOST_NAMED = 5
+
+
+class Note(NamedTuple):
+    file: str
+    note: str
+
+
+@dataclass
+class Report:
+    refusals: list[Refusal] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    offers: Counter[Offer] = field(default_factory=Counter)  # with the refusals that each settles
+
+    def refuse(self, file: str, reason: str | InputError) -> None:
+        self.refusals.append(Refusal(file, str(reason)))
+        if isinstance(reason, AmbiguityError):
+            self.offers.update(tuple(offer.items()) for offer in reason.offers)
+
+    def note(self, file: str, *notes: str) -> None:
+        self.notes += [Note(file, note) for note in notes]
+
+    @contextmanager
+    def refusing(self, file: str) -> Iterator[None]:
+        """Bad input in the block costs that file and nothing more."""
+        try:
+            yield
+        except InputError as error:
+            self.refuse(file, error)
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    """What will be an item, or one for each page. Nothing of it is in memory until it is loaded."""
+
+    picture: Entry  # gives the name, and stands for the sample in reports
+    load: Callable[[], Files]
+    annotation: str = ""  # the path of the file that its targets come from, if that is another
+    shared_name: str = ""  # the part of both paths by which they pair
+    split: Split | None = None
+    split_source: str = ""  # where that is stated, for the preview
+    label: str = ""  # from a pattern's {label}, for targets that have none of their own
+    has_polygons: bool = False  # its outlines were drawn as polygons, which can leave pinholes
+    has_class: bool = True  # its folders may name one
+    # An item of a GT folder. Its split and its targets' labels are final, even if it has none.
+    is_placed: bool = False
+    scale: Scale | None = None  # that its GT folder states
+
+    @property
+    def path(self) -> str:
+        return self.picture.path
+
+
+@dataclass(frozen=True)
+class RawTarget:
+    """As it was given, before any cleaning."""
+
+    label: str
+    shape: Mask
+    skeleton: Mask | None = None
+    tracing: tuple[TracedStrand, ...] = ()
+    network: NetworkRecord | None = None  # from a GT folder of networks or trees
+
+
+class NetworkOutlines(Outlines):
+    networks: dict[int, NetworkRecord] = Field(default_factory=dict)  # by the target's position
+
+
+def encode_outlines(targets: Sequence[RawTarget]) -> bytes:
+    outlines = [
+        Outline(
+            label=target.label,
+            shape=Rle.of(target.shape),
+            skeleton=None if target.skeleton is None else Rle.of(target.skeleton),
+        )
+        for target in targets
+    ]
+    networks = {at: target.network for at, target in enumerate(targets) if target.network}
+    if networks:
+        return NetworkOutlines(targets=outlines, networks=networks).model_dump_json().encode()
+    return Outlines(targets=outlines).model_dump_json().encode()
+
+
+def decode_outlines(data: bytes) -> list[RawTarget]:
+    stored = NetworkOutlines.model_validate_json(data)
+    return [
+        RawTarget(
+            outline.label,
+            outline.shape.decode(),
+            outline.skeleton.decode() if outline.skeleton else None,
+            network=stored.networks.get(at),
+        )
+        for at, outline in enumerate(stored.targets)
+    ]
+
+
+def loading(entries: dict[str, Entry]) -> Callable[[], Files]:
+    return lambda: {role: entry.read() for role, entry in entries.items()}
+
+
+def mask_role(position: int) -> str:
+    return f"mask {position + 1}" if position else "mask"
+
+
+def masks_in(files: Files) -> list[bytes]:
+    """In order, which a database's JSON does not keep."""
+    return [files[role] for role in map(mask_role, range(len(files))) if role in files]
+
+
+def mask_labels_in(files: Files) -> dict[int, str]:
+    """By the mask's position."""
+    return dict(enumerate(json.loads(files.get(MASK_LABELS, b"[]"))))
+
+
+def tracing_role(path: str, position: int) -> str:
+    extension = path.rpartition(".")[2].casefold()
+    return f"{extension} {position + 1}" if position else extension
+
+
+def tracing_roles(files: Files) -> list[str]:
+    """In order, as with masks."""
+    roles = (role for role in files if role.startswith(TRACING_FORMATS))
+    return sorted(roles, key=lambda role: int(role.partition(" ")[2] or 1))
+
+
+def listed(words: Sequence[object], last: str = "and") -> str:
+    """For a message."""
+    named = [str(word) for word in words[:_MOST_NAMED]]
+    if len(words) > _MOST_NAMED:
+        named.append(f"{len(words) - _MOST_NAMED:,} more")
+    return f" {last} ".join(filter(None, [", ".join(named[:-1]), *named[-1:]]))

@@ -1,0 +1,132 @@
+"""Sums up what an import finds, for a person to check before anything is stored."""
+
+import base64
+import io
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+import cv2
+import numpy as np
+from PIL import Image, ImageColor
+
+from midrib.formats.files.pictures import as_seen
+from midrib.formats.importing.paths.naming import Place
+from midrib.formats.importing.pipeline import Found, Intake
+from midrib.formats.importing.samples import MASK_LABELS
+from midrib.formats.importing.targets import Reading
+from midrib.formats.stored.preview import (
+    Finding,
+    FoundItem,
+    FoundTarget,
+    Offer,
+    Pairing,
+    Preview,
+    ShownItem,
+)
+
+_SHEET, _SIDE = 24, 320
+_MOST_ROWS, _MOST_FILES, _MOST_OFFERS, _MOST_SOURCES = 200, 50, 8, 3
+# Okabe and Ito's, which colour-blind people tell apart.
+_COLOURS = ("#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#f0e442", "#d55e00", "#0072b2")
+
+_Sources = defaultdict[str, list[str]]
+
+
+class Survey:
+    def __init__(self, intake: Intake, *, draws: bool = False) -> None:
+        self._intake, self._draws = intake, draws
+        self._splits, self._labels = Counter[str](), Counter[str]()
+        self._split_sources, self._label_sources = _Sources(list), _Sources(list)
+        self._unchanged, self._sheet = 0, list[ShownItem]()
+        self._pairings = intake.pairings()
+
+    def add(self, found: Found) -> FoundItem | None:
+        """None if the dataset has it already."""
+        if found.place is None:
+            self._unchanged += 1
+            return None
+        item = _item_of(found.reading, found.place)
+        self._splits[item.split or ""] += 1
+        self._labels.update(target.label for target in item.targets)
+        _add_source(self._split_sources, item.split, found.place.split_source)
+        for target in found.reading.targets:
+            source = _source_of_label(found) if target.label else found.place.label_source
+            _add_source(self._label_sources, target.label or found.place.label, source)
+        # Spread over the whole upload, since its first files are often all of one kind.
+        if self._draws and len(self._sheet) < _SHEET * self._intake.done / self._intake.total:
+            picture, annotation = _drawn(found.reading), found.draft.sample.annotation
+            self._sheet.append(ShownItem(**dict(item), annotation=annotation, picture=picture))
+        return item
+
+    def preview(self) -> Preview:
+        report, pairings = self._intake.report, self._pairings.most_common(_MOST_OFFERS)
+        labels, sources = dict(self._labels.most_common(_MOST_ROWS)), self._label_sources
+        return Preview(
+            read=self._intake.done,
+            total=self._intake.total,
+            items=self._splits.total(),
+            targets=self._labels.total(),
+            unchanged=self._unchanged,
+            refused=len(report.refusals),
+            splits=self._splits,
+            labels=labels,
+            label_count=len(self._labels),
+            split_sources=self._split_sources,
+            label_sources={label: sources[label] for label in labels if label},
+            pairings=[Pairing(pictures=own[0], annotations=own[1], count=n) for own, n in pairings],
+            offers=[
+                Offer(options=dict(o), count=n) for o, n in report.offers.most_common(_MOST_OFFERS)
+            ],
+            refusals=findings(report.refusals),
+            notes=findings(report.notes),
+            sheet=self._sheet,
+        )
+
+
+def findings(said: Iterable[tuple[str, str]]) -> list[Finding]:
+    """The commonest first."""
+    by_text = defaultdict(list)
+    for file, text in sorted(said):
+        by_text[text].append(file)
+    commonest = sorted(by_text.items(), key=lambda own: -len(own[1]))
+    if others := [file for _, files in commonest[_MOST_ROWS:] for file in files]:
+        commonest[_MOST_ROWS:] = [("Others. The import's own report has each of them.", others)]
+    return [Finding(text=t, count=len(files), files=files[:_MOST_FILES]) for t, files in commonest]
+
+
+def _add_source(sources: _Sources, value: str | None, source: str) -> None:
+    if value and source not in sources[value] and len(sources[value]) < _MOST_SOURCES:
+        sources[value].append(source)
+
+
+def _source_of_label(found: Found) -> str:
+    if found.draft.sample.is_placed:
+        return "the GT folder"
+    return "the pattern" if MASK_LABELS in found.draft.files else "the annotations"
+
+
+def _item_of(reading: Reading, place: Place) -> FoundItem:
+    targets = [
+        FoundTarget(label=own.label or place.label, area=int(np.count_nonzero(own.shape)))
+        for own in reading.targets
+    ]
+    width, height = reading.picture.size
+    return FoundItem(
+        name=place.name, split=place.split, width=width, height=height, targets=targets
+    )
+
+
+def _drawn(reading: Reading) -> str:
+    scale = _SIDE / max(reading.picture.size)
+    width, height = (max(round(side * scale), 1) for side in reading.picture.size)
+    sheet = np.array(as_seen(reading.picture).resize((width, height), reducing_gap=2))
+    for position, target in enumerate(reading.targets):
+        colour = ImageColor.getrgb(_COLOURS[position % len(_COLOURS)])
+        small = cv2.resize(
+            target.shape * np.uint8(255), (width, height), interpolation=cv2.INTER_AREA
+        )
+        inside = (small > 40).view(np.uint8)  # so that a thin root does not vanish
+        cover = np.where(cv2.erode(inside, np.ones((3, 3), np.uint8)), 0.5, inside)[..., None]
+        sheet = (sheet * (1 - cover) + cover * colour).astype(np.uint8)
+    Image.fromarray(sheet).save(buffer := io.BytesIO(), "JPEG", quality=85, subsampling=0)
+    return f"data:image/jpeg;base64,{base64.b64encode(buffer.getvalue()).decode()}"

@@ -1,0 +1,170 @@
+"""Decodes an item's files into its targets."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from PIL import Image
+
+from midrib.choices import Source
+from midrib.errors import InputError
+from midrib.formats.files.pictures import open_picture
+from midrib.formats.gt.scale import Scale
+from midrib.formats.importing.annotations import voc
+from midrib.formats.importing.annotations.legends import Legend, legend_in
+from midrib.formats.importing.annotations.orientation import (
+    annotated_size,
+    has_aspect_of,
+    turned_upright,
+)
+from midrib.formats.importing.annotations.traced_targets import traced_targets
+from midrib.formats.importing.pixels.mask_values import Tones, commonest
+from midrib.formats.importing.pixels.masks import Purpose, Region, Rules, regions_in
+from midrib.formats.importing.samples import (
+    Files,
+    RawTarget,
+    decode_outlines,
+    mask_labels_in,
+    masks_in,
+    tracing_roles,
+)
+from midrib.formats.importing.unpacking import blaming
+from midrib.limits import check_target_count
+from midrib.skeleton.arrays import Mask
+
+_NOT_AN_OBJECT = ("background", "_background_", "__ignore__")
+
+
+@dataclass
+class Reading:
+    picture: Image.Image
+    targets: list[RawTarget] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    scale: Scale | None = None  # where a file states it
+
+
+def read_targets(files: Files, source: Source, rules: Rules) -> Reading:
+    """Every target has the picture's size, and at least one pixel."""
+    reading = Reading(open_picture(files["picture"]))
+    if source == "image":
+        return reading
+    try:
+        found = _as_given(files, reading, source, rules)
+    except InputError as error:
+        roles = {
+            "skeleton": "skeleton",
+            "outlines": "annotation",
+            "mask": "mask",
+            "classes": "mask",
+        } | dict.fromkeys(tracing_roles(files), "tracing")
+        if what := next((roles[role] for role in roles if role in files), None):
+            raise blaming(what, error) from error
+        raise
+
+    found = turned_upright(found, files, reading.notes)
+    size = reading.picture.size
+    check_target_count(len(found), size[0] * size[1])
+    if other := next((t.shape.shape for t in found if t.shape.shape[::-1] != size), None):
+        reading.notes.append(
+            "Its mask is resized from {3} x {2} to {0} x {1}.".format(*size, *other)
+        )
+    for target in found:
+        shape = resized(target.shape, size)
+        skeleton = target.skeleton if source == "skeleton" or target.tracing else None
+        if skeleton is not None and (skeleton.shape != shape.shape or not skeleton.any()):
+            raise InputError("Its skeleton is empty, or of another size than its shape.")
+        if target.network and target.shape.shape != shape.shape:
+            raise InputError("Its network is of another size than its picture.")
+        if shape.any():
+            reading.targets.append(replace(target, shape=shape, skeleton=skeleton))
+        else:
+            reading.notes.append(f"A {target.label or 'target'} with no pixel is left out.")
+    reading.notes = list(dict.fromkeys(reading.notes))
+    return reading
+
+
+def resized(mask: Mask, size: tuple[int, int]) -> Mask:
+    """To a picture's width and height, which must be of the same aspect."""
+    height, width = mask.shape
+    if (width, height) == size:
+        return mask
+    if not has_aspect_of((width, height), size):
+        hint = " Has only one an EXIF rotation?" if (height, width) == size else ""
+        sizes = f"It is {size[0]} x {size[1]} but its mask is {width} x {height}"
+        raise InputError(f"{sizes}, another aspect.{hint}")
+    grey = Image.fromarray(mask).convert("L")
+    return np.asarray(grey.resize(size, Image.Resampling.BICUBIC)) > 127
+
+
+def _as_given(files: Files, reading: Reading, source: Source, rules: Rules) -> list[RawTarget]:
+    def regions(picture: Image.Image, purpose: Purpose, rules: Rules = rules) -> list[Region]:
+        read = regions_in(picture, purpose, rules)
+        reading.notes += read.notes
+        return read.found
+
+    if "outlines" in files:
+        return decode_outlines(files["outlines"])
+    if tracing_roles(files):
+        size = annotated_size(files, reading.picture.size)
+        traced, reading.scale = traced_targets(files, size, reading.notes)
+        return traced
+    if "skeleton" in files:
+        (shape,) = regions(reading.picture, "shape", replace(rules, masks="binary"))
+        (line,) = regions(open_picture(files["skeleton"]), "line", Rules())
+        return [RawTarget("", shape.shape, line.shape)]
+    if "classes" in files:
+        classes = open_picture(files["classes"])
+        objects = open_picture(files["mask"]) if "mask" in files else classes
+        found = regions(objects, "mask")
+        found = [_with_class(own, Tones(classes)) for own in found] if "mask" in files else found
+        return _labelled(found, legend_in(files) or voc.LEGEND, reading.notes, is_voc=True)
+    legend, labels = legend_in(files), mask_labels_in(files)
+    if "mask" not in files:
+        found = regions(reading.picture, "cut-out" if source == "object" else "shape")
+        return _labelled(found, legend, reading.notes)
+    targets: list[RawTarget] = []
+    for position, mask in enumerate(masks_in(files)):
+        if not (found := regions(open_picture(mask), "mask")) and "mask 2" in files:
+            reading.notes.append("One of its masks is empty.")
+        for target in _labelled(found, legend, reading.notes):
+            targets.append(replace(target, label=target.label or labels.get(position, "")))
+        check_target_count(len(targets), max(reading.picture.width * reading.picture.height, 1))
+    return targets
+
+
+def _with_class(region: Region, classes: Tones) -> Region:
+    if classes.values.shape != region.shape.shape:
+        raise InputError("Its object mask and its class mask differ in size.")
+    value = commonest(classes.values[region.shape])
+    return Region(region.shape, value if classes.has_numbers else None, classes.colour_of(value))
+
+
+def _labelled(
+    regions: list[Region], legend: Legend | None, notes: list[str], *, is_voc: bool = False
+) -> list[RawTarget]:
+    targets = []
+    for region in regions:
+        label = _label_of(region, legend, is_voc) if legend else ""
+        if label is None:
+            notes.append("Its list of names lacks one of its values.")
+            label = "" if region.number is None else str(region.number)
+        if label.casefold() in _NOT_AN_OBJECT and region.number != 0 != region.colour:
+            notes.append(f"What its list of names calls {label} is left out.")
+        else:
+            targets.append(
+                RawTarget("" if label.casefold() in _NOT_AN_OBJECT else label, region.shape)
+            )
+    return targets
+
+
+def _label_of(region: Region, legend: Legend, is_voc: bool) -> str | None:
+    number, colour = region.number, region.colour
+    if colour in legend.by_colour:
+        return legend.by_colour[colour or 0]
+    if colour == 0xFFFFFF and number not in legend.by_number:
+        return ""  # a plain black and white mask
+    if legend.by_colour and number is None:
+        return None
+    # VOC's own colours include greys, which are no numbers.
+    if is_voc and colour and (number is None or (number % 64 == 0 and colour == number * 0x010101)):
+        number = voc.number_of(colour)
+    return "" if number is None else legend.by_number.get(number)

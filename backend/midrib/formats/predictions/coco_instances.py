@@ -1,0 +1,57 @@
+"""Writes a model's proposals as a COCO instances file."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pycocotools import mask as coco_mask
+
+from midrib.errors import InputError
+from midrib.formats.files.documents import parse_json
+from midrib.formats.stored.outlines import Proposal
+
+_DESCRIPTION = "Model-labelled by midrib segment"
+
+
+class Segmented(NamedTuple):
+    path: str
+    size: tuple[int, int]  # width and height, upright
+    proposals: list[Proposal]
+
+
+def coco_instances(photographs: Iterable[Segmented], model: str) -> dict[str, Any]:
+    images: list[dict[str, Any]] = []
+    annotations: list[dict[str, Any]] = []
+    categories: dict[str, int] = {}
+    for number, (path, (width, height), proposals) in enumerate(photographs, 1):
+        images.append({"id": number, "file_name": path, "width": width, "height": height})
+        for proposal in proposals:
+            shape = proposal.shape.model_dump()
+            annotation = {
+                "id": len(annotations) + 1,
+                "image_id": number,
+                "category_id": categories.setdefault(proposal.label, len(categories) + 1),
+                "segmentation": shape,
+                "area": int(coco_mask.area(shape)),
+                "bbox": coco_mask.toBbox(shape).tolist(),
+                "iscrowd": 0,
+                "score": proposal.score,
+            }
+            annotations.append(annotation)
+    return {
+        "info": {"description": _DESCRIPTION, "model": model},
+        "images": images,
+        "annotations": annotations,
+        "categories": [{"id": number, "name": name} for name, number in categories.items()],
+    }
+
+
+def check_replaceable(path: Path) -> None:
+    """An earlier run is, and people's annotations are not."""
+    if not path.exists() or not path.stat().st_size:
+        return
+    with suppress(InputError, LookupError, TypeError):
+        if parse_json(path.read_bytes())["info"]["description"] == _DESCRIPTION:
+            return
+    raise InputError(f"{path} holds other work. Choose another file.")

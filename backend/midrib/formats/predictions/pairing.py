@@ -1,0 +1,177 @@
+"""Pairs predictions with the truths of the same names."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import NamedTuple
+
+from midrib.choices import Split
+from midrib.errors import InputError
+from midrib.formats.files.names import name_key, portable
+from midrib.formats.files.sources import Entry
+from midrib.formats.gt.reader import manifest_in, read_gt
+from midrib.formats.gt.splits import default_split, left_out_note
+from midrib.formats.importing.file_pool import is_picture_or_array
+from midrib.formats.importing.paths.hints import (
+    PathHints,
+    folders_of,
+    pairing_key,
+    shared_depth,
+    split_of,
+    telling_folders,
+)
+from midrib.formats.predictions.skeleton_maps import Pair
+
+
+class Pairing(NamedTuple):
+    pairs: list[Pair]  # one for each truth
+    unmatched: list[str]  # the paths of the predictions that have none
+    notes: list[str]
+
+
+class _Map(NamedTuple):
+    name: str
+    entries: list[Entry]
+    split: Split | None
+
+
+_Named = dict[str, _Map]  # by the name's key
+
+
+def pair_maps(
+    predictions: Sequence[Entry],
+    truths: Sequence[Entry],
+    split: Split | None = None,
+    variable: str | None = "",
+) -> Pairing:
+    """`variable` is None on a page, which has no options for a message to name."""
+    split_control = "the split" if variable is None else "--split"
+    notes: list[str] = []
+    true, predicted = (
+        _by_name(truths, "The truth", notes),
+        _by_name(predictions, "The predictions", notes),
+    )
+    if not true:
+        raise InputError("The truth has no picture, .mat or NumPy file.")
+    default = default_split(truth.split for truth in true.values())
+    if split and not any((truth.split or default) == split for truth in true.values()):
+        raise InputError(f"The truth has no items in the split {split}.")
+    if split and (left_out := sum(not (truth.split or default) for truth in true.values())):
+        notes.append(left_out_note(left_out))
+    predicted, true = _aligned(predicted, true)
+    found = {key: list(predicted[key].entries) for key in true if key in predicted}
+    unmatched, loosely = [], list[str]()
+    loose = _Loose(predicted, true, split)
+    for key in (key for key in predicted if key not in true):
+        entries, owners = predicted[key].entries, loose.owners_of(key)
+        if len(owners) > 1:
+            raise InputError(
+                f"{entries[0].path} could be the prediction of {true[owners[0]].name} or of "
+                f"{true[owners[1]].name}. "
+                f"Put it in folders as the truth is, or choose {split_control}."
+            )
+        if not owners or owners[0] in predicted:
+            unmatched.append(entries[0].path)
+            continue
+        found.setdefault(owners[0], []).extend(entries)
+        loosely = loosely or [
+            f"Some names are paired loosely, as {entries[0].path} with {true[owners[0]].name}."
+        ]
+    if not found:
+        given = f" One is named {predictions[0].path}." if predictions else ""
+        example = next(iter(true.values())).name
+        raise InputError(f"No prediction is named as a truth is, such as {example}.png.{given}")
+    notes += loosely
+    splits = {true[key].split for key in found}
+    if (
+        not split
+        and len(splits) == 1
+        and None not in splits
+        and any(own.split not in splits for own in true.values())
+    ):
+        only = splits.pop()
+        notes.append(
+            f"All predictions are of the split {only}, so the other items count as missed. "
+            f"Choose {split_control} {only} to score it alone."
+        )
+    pairs = [
+        Pair(own.name, found.get(key, []), own.entries, variable)
+        for key, own in true.items()
+        if split in (None, own.split or default)
+    ]
+    return Pairing(sorted(pairs, key=lambda pair: pair.name), unmatched, notes)
+
+
+def _by_name(entries: Sequence[Entry], side: str, notes: list[str]) -> _Named:
+    found: _Named = {}
+    if manifest := manifest_in(entries):
+        try:
+            gt = read_gt(entries, manifest)
+        except InputError as error:
+            raise InputError(f"{side}: {error}") from error
+        notes += [f"{side}: {warning}" for warning in gt.warnings]
+        for item in gt.items:
+            if item.skeleton:
+                found[name_key(item.name)] = _Map(item.name, [item.skeleton], item.given_split)
+            else:
+                notes.append(f"{side}: The skeleton of {item.name} is missing.")
+        return found
+    hints = PathHints(entry.path for entry in entries)
+    for entry in entries:
+        if is_picture_or_array(entry.path):
+            name, split = entry.path.rpartition(".")[0], hints.split(entry.path)
+            found.setdefault(name_key(name), _Map(name, [], split)).entries.append(entry)
+    return found
+
+
+def _aligned(predicted: _Named, true: _Named) -> tuple[_Named, _Named]:
+    """A zip of a folder has that folder's name before every path. Two splits stay apart."""
+    for theirs, ours in product(_without_top_folders(true), _without_top_folders(predicted)):
+        splits = (
+            {ours[key].split, theirs[key].split} - {None} for key in ours.keys() & theirs.keys()
+        )
+        if any(len(own) < 2 or theirs.keys() == true.keys() for own in splits):
+            return ours, theirs
+    return predicted, true
+
+
+def _without_top_folders(named: _Named) -> Iterator[_Named]:
+    for depth in range(shared_depth(map(folders_of, named)) + 1):
+        yield {key.split("/", depth)[-1]: own for key, own in named.items()}
+
+
+class _Loose:
+    """Finds the truth of a prediction that lacks its folders, or whose name goes on."""
+
+    def __init__(self, predicted: _Named, true: _Named, split: Split | None) -> None:
+        self._true, self._split = true, split
+        self._shared = [shared_depth(map(folders_of, own)) for own in (predicted, true)]
+        self._by_stem, self._by_key = defaultdict(list), defaultdict(list)
+        for key in true:
+            self._by_stem[portable(key.rpartition("/")[2])].append(key)
+            self._by_key[pairing_key(f"{key.rpartition('/')[2]}.png")].append(key)
+
+    def owners_of(self, key: str) -> list[str]:
+        stem = portable(key.rpartition("/")[2])
+        # What follows the name starts with a letter, since `a_1` is more likely another picture.
+        ends = [own.start() for own in re.finditer(r"[ _.-]+[^\W\d_]", stem)]
+        starts = [stem, *(stem[:end] for end in reversed(ends))]
+        candidates = [
+            *(self._by_stem.get(own, []) for own in starts),
+            *(self._by_key.get(own, []) for own in (*starts, pairing_key(f"{stem}.png"))),
+        ]
+        for keys in candidates:
+            if owners := [own for own in keys if self._is_in_place(key, own)]:
+                asked = [own for own in owners if self._true[own].split == self._split]
+                return asked if self._split and asked else owners
+        return []
+
+    def _is_in_place(self, key: str, truth: str) -> bool:
+        if (split := split_of(key)) and self._true[truth].split not in (split, None):
+            return False
+        ours, theirs = (
+            telling_folders(own.split("/", depth)[-1])[::-1]
+            for own, depth in zip((key, truth), self._shared, strict=True)
+        )
+        return all(one == other for one, other in zip(ours, theirs, strict=False))

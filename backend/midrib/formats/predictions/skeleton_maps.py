@@ -1,0 +1,112 @@
+"""Predicted and true skeletons, as pictures or arrays."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+from scipy import ndimage
+
+from midrib.errors import AmbiguityError, InputError
+from midrib.formats.files.pictures import DEEP_GREY, open_picture
+from midrib.formats.files.sources import Entry
+from midrib.formats.importing.annotations.matlab import SKELETONS, maps_in
+from midrib.formats.importing.pixels.alpha import without_margin
+from midrib.formats.importing.pixels.mask_values import Tones
+from midrib.formats.importing.pixels.masks import regions_in
+from midrib.formats.importing.pixels.pages import pages_of
+from midrib.formats.importing.pixels.variables import holds_arrays, read_arrays
+from midrib.skeleton.arrays import Mask
+
+Detection = NDArray[Any]  # booleans, or floats if it is soft
+
+_OFF_COLOUR = 40  # of 255; over what JPEG does to one hue
+_WIDEST_LINE = 5  # pixels
+
+
+@dataclass(frozen=True)
+class Pair:
+    name: str
+    predictions: list[Entry]  # more than one is a clash
+    truths: list[Entry]
+    variable: str | None = ""  # which of several arrays; None if the user cannot say
+
+    def predicting(self, png: bytes) -> "Pair":
+        return replace(self, predictions=[Entry.of(f"{self.name}.png", png)])
+
+    def read_truths(self, notes: list[str]) -> list[Mask]:
+        """Several, if several people drew it."""
+        truths = []
+        for picture in _read(self.truths, self.variable):
+            regions = regions_in(picture, "line")
+            truths.append(line := regions.union(picture.size))
+            notes += regions.notes
+            if ndimage.minimum_filter(line, _WIDEST_LINE + 1).any():
+                notes.append(f"It is over {_WIDEST_LINE} pixels thick in places. Is it a skeleton?")
+        return truths
+
+    def read_detection(self, size: tuple[int, ...]) -> Detection:
+        picture, *others = _read(self.predictions, self.variable)
+        if others:
+            raise InputError("It holds several maps, and a prediction is one.")
+        if picture.size != size[::-1]:
+            own, true = (" x ".join(map(str, shape)) for shape in (picture.size, size[::-1]))
+            raise InputError(f"It is {own} pixels, and its truth is {true}.")
+        values, top = _strengths(picture)
+        if not np.isfinite(values).all() or values.min() < 0:
+            raise InputError("It has values that are negative or not numbers. Save probabilities.")
+        if ((values == values.min()) | (values == values.max())).all():
+            return regions_in(picture, "line").union(picture.size)
+        if np.median(values) > (float(values.min()) + float(values.max())) / 2:
+            raise InputError(
+                "It is nearly all light. Invert it, since a soft map has a dark background."
+            )
+        soft: Detection = np.divide(values, top, dtype=np.float64)
+        return soft
+
+
+def _read(entries: Sequence[Entry], variable: str | None) -> list[Image.Image]:
+    entry, *others = entries
+    if others:
+        raise InputError(f"{others[0].path} stands for the same picture. Keep one of them.")
+    if holds_arrays(data := entry.read()):
+        arrays = read_arrays(data)
+        try:
+            # A file of one array is read whatever that is called.
+            maps = maps_in(arrays, variable if variable and len(arrays) > 1 else "")
+        except AmbiguityError as error:
+            if variable is not None:
+                raise
+            raise InputError(
+                f"It holds several arrays. Save only the map, or call that {SKELETONS[-1]}."
+            ) from error
+        return [Image.fromarray(own.astype(np.float32)) for own in maps]
+    if len(pages := pages_of(data)) > 1:
+        raise InputError(f"It has {len(pages)} pages. Save each as a file of its own.")
+    return [open_picture(pages[0]())]
+
+
+def _strengths(picture: Image.Image) -> tuple[NDArray[Any], int]:
+    """In the file's own kind of number, which a binary map never leaves; and what stands for 1."""
+    if picture.mode in DEEP_GREY:
+        return np.asarray(picture), 1 if picture.mode == "F" else 2**16 - 1
+    tones = without_margin(Tones(picture))
+    if tones.opaque is not None:
+        return np.asarray(tones.alpha), 255
+    if tones.colours.ndim == 3 and len(tones.distinct) > 2 and not _has_one_hue(tones):
+        raise InputError(
+            "It is in colours, as a heat map or an overlay is, and those do not give its values. "
+            "Save the map itself, in grey."
+        )
+    return tones.brightness, 255
+
+
+def _has_one_hue(tones: Tones) -> bool:
+    """Its colours lie on the line from its darkest to its lightest."""
+    colours, brightness = tones.colours.reshape(-1, 3).astype(np.float32), tones.brightness.ravel()
+    dark, light = colours[brightness.argmin()], colours[brightness.argmax()]
+    shares = (brightness - brightness.min()) / max(int(np.ptp(brightness)), 1)
+    aside = np.abs(colours - dark - shares[:, None] * (light - dark)).max(axis=1)
+    return bool((aside > _OFF_COLOUR).sum() <= 0.01 * (shares > 0.1).sum())

@@ -1,0 +1,1 @@
+"""The files that a release has besides its GT folder."""

@@ -1,0 +1,89 @@
+"""How to cite a release: `CITATION.cff`, and BibTeX."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+
+import yaml
+
+from midrib.formats.release.card import Card
+from midrib.formats.release.credits import LICENCES, Author
+
+_TEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+_TEX |= {"{": r"\textbraceleft{}", "}": r"\textbraceright{}"}  # BibTeX counts escaped ones too
+_TEX |= {own: f"\\{own}" for own in "&%$#_"}
+
+
+def authors_of(card: Card) -> list[Author]:
+    """Both forms need at least one, and CITATION.cff allows none twice."""
+    nameless = Author.model_construct(name=f"The contributors to {card.dataset}")
+    return list(dict.fromkeys(card.authors)) or [nameless]
+
+
+def encode_cff(card: Card) -> bytes:
+    is_spdx = card.licence in LICENCES
+    document = {
+        "cff-version": "1.2.0",
+        "message": "If you use this dataset, please cite it as below.",
+        "type": "dataset",
+        "title": card.dataset,
+        "version": card.release,
+        "date-released": card.date,
+        "authors": list({str(own): own for own in map(_cff_author, authors_of(card))}.values()),
+        "abstract": card.summary,
+        "license": card.licence if is_spdx else None,
+        "license-url": None if is_spdx else card.licence_url,
+        "url": card.url,
+    }
+    return yaml.dump(
+        _given(document), Dumper=_Quoting, sort_keys=False, allow_unicode=True
+    ).encode()
+
+
+def as_bibtex(card: Card) -> str:
+    authors, year = authors_of(card), card.date[:4]
+    fields = {
+        "author": " and ".join(map(_bibtex_author, authors)),
+        "title": f"{{{_as_tex(card.dataset)}}}",
+        "year": year,
+        "version": _as_tex(card.release),
+        "note": f"Release {_as_tex(card.release)}",
+        "url": card.url,
+    }
+    named = f"{authors[0].name if card.authors else ''}{year}{card.dataset.split()[0]}"
+    key = re.sub("[^a-z0-9]", "", unicodedata.normalize("NFKD", named).lower())
+    lines = (f"  {name} = {{{value}}}," for name, value in _given(fields).items())
+    return "\n".join([f"@misc{{{key},", *lines, "}"])
+
+
+class _Quoting(yaml.SafeDumper):
+    """PyYAML leaves `1e3` and `08` bare, which the YAML 1.2 of CFF's tools reads as numbers."""
+
+
+_Quoting.add_implicit_resolver(
+    "tag:yaml.org,2002:float", re.compile(r"^[-+.0-9][\w.+-]*$"), list("-+.0123456789")
+)
+
+
+def _cff_author(author: Author) -> dict[str, object]:
+    if not author.given_names:
+        return _given({"name": author.name, "orcid": author.orcid})
+    names = {"family-names": author.name, "given-names": author.given_names}
+    return _given({**names, "affiliation": author.affiliation, "orcid": author.orcid})
+
+
+def _bibtex_author(author: Author) -> str:
+    """Braces keep a comma or an `and` within a name from dividing it."""
+    name, given = _as_tex(author.name), _as_tex(author.given_names)
+    if not given:
+        return f"{{{name}}}"
+    divides = re.compile(r",|\band\b", re.IGNORECASE).search
+    return ", ".join(f"{{{own}}}" if divides(own) else own for own in (name, given))
+
+
+def _as_tex(text: str) -> str:
+    return "".join(_TEX.get(own, own) for own in text)
+
+
+def _given(fields: Mapping[str, object]) -> dict[str, object]:
+    return {name: value for name, value in fields.items() if value}

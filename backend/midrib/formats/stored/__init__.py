@@ -1,0 +1,1 @@
+"""The versioned formats that Midrib writes and reads back."""

@@ -1,0 +1,116 @@
+"""`card.json`: what a trained detector is, what it learnt from, and how it scores."""
+
+from collections.abc import Container
+from typing import Annotated, Literal, NamedTuple, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from midrib.choices import Model, Split
+from midrib.formats.files.documents import parse_json, validated
+
+CARD, WEIGHTS, CHECKPOINT = "card.json", "model.safetensors", "checkpoint.safetensors"
+LEAST_SIZE, MOST_SIZE = 64, 2048
+USUAL_MINUTES = 10
+
+# No colon or slash, which would make timm read a network's definition from elsewhere.
+BackboneName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}$")]
+
+
+class Published(NamedTuple):
+    title: str
+    backbone: str
+    size: int = 320
+    turn: int = 15
+    reads: Literal["image", "shape"] = "image"
+
+
+MODELS: dict[Model, Published] = {
+    "midrib": Published("Midrib", "convnext_atto"),
+    "hed": Published("HED", "vgg16"),
+    "srn": Published("SRN", "vgg16"),
+    "hifi": Published("Hi-Fi", "vgg16"),
+    "deepflux": Published("DeepFlux", "vgg16"),
+    "adalsn": Published("Ada-LSN", "inception_v3"),
+    "blumnet": Published("BlumNet", "vgg16"),
+    "unet": Published("U-Net", "resnet18", size=256, turn=180, reads="shape"),
+}
+
+
+class RunSettings(BaseModel):
+    """The settings of one run."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    model: Model
+    backbone: BackboneName
+    size: int = Field(ge=LEAST_SIZE, le=MOST_SIZE, description="Of a picture's longer side.")
+    turn: int = Field(ge=0, le=180, description="Pictures are turned by up to this many degrees.")
+    minutes: float | None = Field(gt=0)
+    epochs: int | None = Field(ge=1)
+    seed: int = Field(ge=0, lt=2**32)
+
+    @model_validator(mode="after")
+    def _has_one_budget(self) -> Self:
+        if (self.minutes is None) == (self.epochs is None):
+            raise ValueError("give either minutes or epochs")
+        return self
+
+    @classmethod
+    def of(cls, model: Model, **given: str | float | None) -> Self:
+        """What is not given is as the model usually has it."""
+        budget = {"minutes": None if given.get("epochs") else USUAL_MINUTES, "epochs": None}
+        usual = {"model": model, "seed": 0, **budget, **MODELS[model]._asdict()}
+        chosen = {name: own for name, own in given.items() if own is not None}
+        return validated(cls, usual | chosen, "as settings for training")
+
+
+def scored_split(splits: Container[object]) -> Split | None:
+    """The one that a model is ranked on."""
+    return "test" if "test" in splits else "val" if "val" in splits else None
+
+
+class Data(BaseModel):
+    sha256: str  # of the names, pictures and graphs that were trained on
+    pictures: int
+
+
+class LossPoint(BaseModel):
+    share: float = Field(description="Of the budget.")
+    loss: float = Field(description="The mean since the point before.")
+
+
+class RunProgress(BaseModel):
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
+    steps: int = 0
+    seconds: float = 0
+    share: float = Field(default=0, description="Of the budget, from 0 to 1.")
+    losses: list[LossPoint] = []
+
+
+class Score(BaseModel):
+    images: int
+    f1: float | None
+    aep: float | None
+    aep_reverse: float | None
+
+
+class Run(BaseModel):
+    """All that a checkpoint says of itself."""
+
+    format_version: Literal[1]
+    settings: RunSettings
+    data: Data
+    progress: RunProgress
+
+
+class ModelCard(Run):
+    device: str
+    versions: dict[str, str]
+    threshold: float = Field(gt=0, lt=1)  # at which its maps become graphs
+    scores: dict[Split, Score]
+    scored_on: str | None = None  # a digest of the splits val and test, which may be edited later
+
+
+def read_model_card(data: bytes) -> ModelCard:
+    return validated(ModelCard, parse_json(data), "as the card of a trained model")

@@ -1,0 +1,50 @@
+"""Targets that are given as run lengths: outlines, a model's proposals, and prompts for one."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, Field, FiniteFloat, model_validator
+
+from midrib.formats.files.rle import Rle
+
+_Coordinate = Annotated[FiniteFloat, Field(ge=-1e6, le=1e6)]
+_Points = Annotated[list[tuple[_Coordinate, _Coordinate]], Field(max_length=64)]
+
+
+class Outline(BaseModel):
+    label: str
+    shape: Rle
+    skeleton: Rle | None = None
+
+
+class Outlines(BaseModel):
+    """Targets that came as anything but a picture. The server stores this in its place."""
+
+    format_version: Literal[1] = 1
+    targets: list[Outline]
+
+
+class Proposal(BaseModel):
+    label: str
+    score: float = Field(description="The model's confidence, from 0 to 1.")
+    shape: Rle
+
+
+class Proposals(BaseModel):
+    format_version: Literal[1] = 1
+    proposals: list[Proposal]
+
+
+class Prompt(BaseModel):
+    """Says which object is meant."""
+
+    inside: _Points = []
+    outside: _Points = []
+    box: tuple[_Coordinate, _Coordinate, _Coordinate, _Coordinate] | None = Field(
+        default=None, description="Left, top, right and bottom."
+    )
+
+    @model_validator(mode="after")
+    def _names_an_object(self) -> Self:
+        if not (self.inside or self.box):
+            raise ValueError("Give a point inside the object, or a box round it.")
+        return self

@@ -1,0 +1,1 @@
+"""The neural models, which need the extra `models`."""

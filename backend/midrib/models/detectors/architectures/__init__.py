@@ -1,0 +1,14 @@
+"""One file for each network."""
+
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
+
+from midrib.choices import Model
+
+if TYPE_CHECKING:
+    from midrib.models.detectors.architectures.base import Network
+
+
+def network_class(model: Model) -> "type[Network]":
+    found: type[Network] = resolve_name(f"{__name__}.{model}:NETWORK")
+    return found

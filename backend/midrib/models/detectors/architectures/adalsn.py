@@ -1,0 +1,69 @@
+"""Ada-LSN (Liu et al., 2021): a chain of cells from deep to shallow, each a small graph of layers.
+
+The published cells came from a genetic search. These are ours, chosen by hand from the same layers.
+"""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+from midrib.models.detectors.architectures.backbone import Backbone
+from midrib.models.detectors.architectures.base import (
+    Network,
+    balanced_bce,
+    convolution,
+    mixer,
+    resized,
+    scorer,
+)
+from midrib.models.detectors.examples import Example
+
+_WIDTH = 32
+# From the deepest cell on. Each inner node has the node that it reads (0 is the cell's input), the
+# side of its convolution, and its dilation. Fine cells are few layers, since they have many pixels.
+_CELLS = (
+    ((0, 3, 1), (1, 3, 2), (0, 1, 1)),
+    ((0, 3, 1), (1, 3, 2), (0, 5, 1)),
+    ((0, 3, 1), (1, 3, 2), (2, 3, 4)),
+    ((0, 3, 1), (1, 3, 2)),
+    ((0, 3, 1),),
+)
+_SUPERVISED = 3  # of the finest cells
+
+
+class _Cell(nn.Module):
+    def __init__(self, channels: int, nodes: Sequence[tuple[int, int, int]]) -> None:
+        super().__init__()
+        self.entry = convolution(channels, _WIDTH, 1)
+        self.sources = [source for source, _, _ in nodes]
+        self.layers = nn.ModuleList(convolution(_WIDTH, _WIDTH, *own[1:]) for own in nodes)
+
+    def forward(self, tap: Tensor, deeper: Tensor | None) -> Tensor:
+        entered = self.entry(tap)
+        nodes = [entered if deeper is None else entered + resized(deeper, tap)]
+        for source, layer in zip(self.sources, self.layers, strict=True):
+            nodes.append(layer(nodes[source]))
+        return sum(nodes[1:], nodes[0])
+
+
+class AdaLsn(Network):
+    def __init__(self, backbone: Backbone) -> None:
+        super().__init__(backbone)
+        self.cells = nn.ModuleList(map(_Cell, backbone.channels[::-1], _CELLS))
+        self.scorers = nn.ModuleList(scorer(_WIDTH) for _ in range(_SUPERVISED))
+        self.fusion = mixer(_SUPERVISED)
+
+    def forward(self, pictures: Tensor) -> list[Tensor]:
+        spans: list[Tensor] = []
+        for cell, tap in zip(self.cells, reversed(self.backbone(pictures)), strict=True):
+            spans.append(cell(tap, spans[-1] if spans else None))
+        scores = (own(span).float() for own, span in zip(self.scorers, spans[::-1], strict=False))
+        sides = [resized(own, spans[-1]) for own in scores]
+        return [self.fusion(torch.cat(sides, dim=1)), *sides]
+
+    def loss(self, outputs: Sequence[Tensor], views: Sequence[Example]) -> Tensor:
+        return balanced_bce(outputs, views)
+
+
+NETWORK = AdaLsn

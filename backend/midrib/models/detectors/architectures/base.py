@@ -1,0 +1,84 @@
+"""What the one training loop asks of a network, and the parts that several networks have."""
+
+from collections.abc import Sequence
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from midrib.models.detectors.architectures.backbone import Backbone
+from midrib.models.detectors.examples import Example
+
+
+class Network(nn.Module):
+    """`forward` takes N x 3 x H x W from 0 to 255, with sides that 32 divides."""
+
+    VIEW: ClassVar[float] = 0.7  # the side of the squares that it trains on, in pictures' sizes
+    RATE: ClassVar[float] = 2e-3  # of its own layers. The backbone's is a share of it.
+
+    def __init__(self, backbone: Backbone) -> None:
+        super().__init__()
+        self.backbone = backbone
+
+    def loss(self, outputs: Sequence[Tensor], views: Sequence[Example]) -> Tensor:
+        raise NotImplementedError
+
+    def read(self, picture: Tensor) -> "Reading":
+        """Of a batch of one. Unless a network says otherwise, its first output is the map."""
+        return Reading(resized(self(picture)[0], picture).sigmoid()[0, 0])
+
+
+class Reading(NamedTuple):
+    """Maps of the picture's size."""
+
+    skeleton: Tensor  # from 0 to 1
+    shape: Tensor | None = None  # likewise
+
+
+def resized(maps: Tensor, like: Tensor) -> Tensor:
+    if maps.shape[-2:] == like.shape[-2:]:
+        return maps
+    return functional.interpolate(maps, like.shape[-2:], mode="bilinear")
+
+
+def stacked(maps: Sequence[np.typing.ArrayLike], like: Tensor) -> Tensor:
+    """Each H x W, or C x H x W, as one N x C x H x W on the device of `like`."""
+    batch = torch.from_numpy(np.array(maps, np.float32)).to(like.device)
+    return batch if batch.ndim == 4 else batch[:, None]
+
+
+def radii_of(views: Sequence[Example], like: Tensor) -> Tensor:
+    """At the resolution of `like`, and 0 off the skeleton."""
+    radii = stacked([view.radii for view in views], like)
+    return functional.max_pool2d(radii, radii.shape[-1] // like.shape[-1])
+
+
+def balanced_bce(sides: Sequence[Tensor], views: Sequence[Example]) -> Tensor:
+    """The skeleton weighs as much as all the rest. It is the mean over the side outputs."""
+    logits = torch.cat([resized(own, sides[0]) for own in sides], dim=1)
+    truth = (radii_of(views, logits) > 0).float()
+    share = truth.mean().clamp(min=1e-4)
+    weights = torch.where(truth > 0, 0.5 / share, 0.5 / (1 - share))
+    return functional.binary_cross_entropy_with_logits(logits, truth.expand_as(logits), weights)
+
+
+def scorer(channels: int, outputs: int = 1) -> nn.Conv2d:
+    """It starts at zero, so that the first steps do not wreck the backbone."""
+    layer = nn.Conv2d(channels, outputs, 1)
+    for values in layer.parameters():
+        nn.init.zeros_(values)
+    return layer
+
+
+def mixer(inputs: int) -> nn.Conv2d:
+    """It starts as the mean of its inputs."""
+    layer = nn.Conv2d(inputs, 1, 1, bias=False)
+    nn.init.constant_(layer.weight, 1 / inputs)
+    return layer
+
+
+def convolution(inputs: int, outputs: int, side: int = 3, dilation: int = 1) -> nn.Sequential:
+    layer = nn.Conv2d(inputs, outputs, side, 1, dilation * (side // 2), dilation, bias=False)
+    return nn.Sequential(layer, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))

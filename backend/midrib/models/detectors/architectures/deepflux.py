@@ -1,0 +1,74 @@
+"""DeepFlux (Wang et al., 2019): pixels near the skeleton point at it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from scipy import ndimage
+from torch import Tensor, nn
+from torch.nn import functional
+
+from midrib.models.detectors.architectures.backbone import Backbone
+from midrib.models.detectors.architectures.base import (
+    Network,
+    Reading,
+    convolution,
+    resized,
+    scorer,
+    stacked,
+)
+from midrib.models.detectors.examples import Example
+from midrib.skeleton.arrays import Floats
+
+_DILATIONS = 2, 4, 8, 16
+_BAND = 7  # px to either side of the skeleton
+
+
+class DeepFlux(Network):
+    def __init__(self, backbone: Backbone) -> None:
+        super().__init__(backbone)
+        deep = backbone.channels[-3:]
+        self.context = nn.ModuleList(convolution(deep[-1], 128, 3, own) for own in _DILATIONS)
+        widths = (*deep, 128 * len(_DILATIONS))
+        self.projections = nn.ModuleList(convolution(own, 256, 1) for own in widths)
+        self.head = nn.Sequential(
+            convolution(256 * len(widths), 512, 1), convolution(512, 512, 1), scorer(512, 2)
+        )
+
+    def forward(self, pictures: Tensor) -> list[Tensor]:
+        taps = self.backbone(pictures)[-3:]
+        taps.append(torch.cat([own(taps[-1]) for own in self.context], dim=1))
+        joined = [
+            resized(own(tap), taps[0]) for own, tap in zip(self.projections, taps, strict=True)
+        ]
+        return [resized(self.head(torch.cat(joined, dim=1)).float(), pictures)]
+
+    def loss(self, outputs: Sequence[Tensor], views: Sequence[Example]) -> Tensor:
+        truth = stacked([_flux(view) for view in views], outputs[0])
+        in_band = truth.abs().sum(dim=1, keepdim=True) > 0
+        share = in_band.float().mean().clamp(min=1e-4)
+        weights = torch.where(in_band, 0.5 / share, 0.5 / (1 - share))
+        return (weights * (outputs[0] - truth) ** 2).mean()
+
+    def read(self, picture: Tensor) -> Reading:
+        """How much flux flows into each pixel's neighbourhood.
+
+        The published rule cuts the flux at one strength, and so gives a map with no curve.
+        """
+        down, across = self(picture)[0][0]
+        inflow = -(torch.gradient(down, dim=0)[0] + torch.gradient(across, dim=1)[0])
+        for _ in range(2):
+            inflow = functional.avg_pool2d(inflow[None], 3, 1, 1)[0]
+        return Reading((2 * inflow).clamp(0, 1))
+
+
+def _flux(view: Example) -> Floats:
+    """2 x H x W: the unit vector towards the nearest pixel of the skeleton, within the band."""
+    if not view.radii.any():
+        return np.zeros((2, *view.radii.shape))
+    distances, nearest = ndimage.distance_transform_edt(view.radii == 0, return_indices=True)
+    flux: Floats = (nearest - np.indices(distances.shape)) / np.maximum(distances, 1)
+    return flux * (distances <= _BAND)
+
+
+NETWORK = DeepFlux

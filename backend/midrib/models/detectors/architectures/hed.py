@@ -1,0 +1,29 @@
+"""HED (Xie and Tu, 2015): a score from each stage, and their weighted sum."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+from midrib.models.detectors.architectures.backbone import Backbone
+from midrib.models.detectors.architectures.base import Network, balanced_bce, mixer, resized, scorer
+from midrib.models.detectors.examples import Example
+
+
+class Hed(Network):
+    def __init__(self, backbone: Backbone) -> None:
+        super().__init__(backbone)
+        self.scorers = nn.ModuleList(map(scorer, backbone.channels))
+        self.fusion = mixer(len(backbone.channels))
+
+    def forward(self, pictures: Tensor) -> list[Tensor]:
+        taps = self.backbone(pictures)
+        scores = (own(tap).float() for own, tap in zip(self.scorers, taps, strict=True))
+        sides = [resized(own, taps[0]) for own in scores]
+        return [self.fusion(torch.cat(sides, dim=1)), *sides]
+
+    def loss(self, outputs: Sequence[Tensor], views: Sequence[Example]) -> Tensor:
+        return balanced_bce(outputs, views)
+
+
+NETWORK = Hed

@@ -1,0 +1,62 @@
+"""Hi-Fi (Zhao et al., 2018): neighbouring stages are merged, and each output tells radii apart.
+
+This is its form with one level of merging, on the last layer of each stage.
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from midrib.models.detectors.architectures.backbone import Backbone
+from midrib.models.detectors.architectures.base import Network, Reading, radii_of, resized, scorer
+from midrib.models.detectors.examples import Example
+
+_WIDTH = 11
+# The widest radius of each bin but the last: about what VGG's stages 2 to 4 see, in px.
+_BINS = 6, 16, 38
+
+
+class HiFi(Network):
+    def __init__(self, backbone: Backbone) -> None:
+        super().__init__(backbone)
+        self.projections = nn.ModuleList(nn.Conv2d(own, _WIDTH, 1) for own in backbone.channels)
+        # The classes of each output: the background, and the bins that its deeper stage can see.
+        classes = range(len(_BINS) + 2, 0, -1)[: len(backbone.channels) - 1][::-1]
+        self.scorers = nn.ModuleList(scorer(_WIDTH, own) for own in classes)
+        has_class = (torch.arange(classes[-1]) < torch.tensor(classes)[:, None]).float()
+        self.fusion = nn.Parameter((has_class / has_class.sum(dim=0))[..., None, None])
+
+    def forward(self, pictures: Tensor) -> list[Tensor]:
+        taps = self.backbone(pictures)
+        features = [own(tap).float() for own, tap in zip(self.projections, taps, strict=True)]
+        merged = (fine + resized(coarse, fine) for fine, coarse in pairwise(features))
+        scores = (own(pair).float() for own, pair in zip(self.scorers, merged, strict=True))
+        sides = [resized(own, taps[0]) for own in scores]
+        classes = self.fusion.shape[1]
+        fused = sum(
+            functional.pad(side, (0, 0, 0, 0, 0, classes - side.shape[1])) * weights
+            for side, weights in zip(sides, self.fusion, strict=True)
+        )
+        return [torch.as_tensor(fused), *sides]
+
+    def loss(self, outputs: Sequence[Tensor], views: Sequence[Example]) -> Tensor:
+        radii = radii_of(views, outputs[0])[:, 0]
+        bins = torch.bucketize(radii, radii.new_tensor([0, *_BINS]))
+        return torch.stack([_balanced_softmax(own, bins) for own in outputs]).mean()
+
+    def read(self, picture: Tensor) -> Reading:
+        return Reading(1 - resized(self(picture)[0], picture).softmax(dim=1)[0, 0])
+
+
+def _balanced_softmax(logits: Tensor, bins: Tensor) -> Tensor:
+    """A skeleton that is too wide for an output to see is its background."""
+    classes = bins * (bins < logits.shape[1])
+    share = (classes > 0).float().mean().clamp(min=1e-4)
+    weights = torch.cat([share[None], (1 - share).expand(logits.shape[1] - 1)])
+    return functional.cross_entropy(logits, classes, weights)
+
+
+NETWORK = HiFi

@@ -1,0 +1,89 @@
+"""Our own: a feature pyramid that learns the shape and the radii beside the skeleton.
+
+The skeleton is then the axis of that shape, and the map of the skeleton chooses its tips.
+"""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from midrib.models.detectors.architectures.backbone import COARSEST, Backbone
+from midrib.models.detectors.architectures.base import (
+    Network,
+    Reading,
+    convolution,
+    resized,
+    scorer,
+    stacked,
+)
+from midrib.models.detectors.examples import Example
+from midrib.skeleton.arrays import Singles
+
+_WIDTHS = 16, 32, 64, 128, 128  # from the finest level on
+_RIDGE = 2.5  # px: the deviation of the bell that stands for the skeleton
+_EDGE, _EDGE_WEIGHT = 4, 4  # the boundary places the axis, so pixels that near it weigh more
+_LARGER = 1.3
+
+
+class Midrib(Network):
+    def __init__(self, backbone: Backbone) -> None:
+        super().__init__(backbone)
+        channels, self.stems = backbone.channels, nn.ModuleList()
+        if backbone.strides[0] == 4:  # too coarse for the gap between two legs
+            layer = nn.Conv2d(3, _WIDTHS[0], 4, 2, 1, bias=False)
+            self.stems.append(nn.Sequential(layer, nn.BatchNorm2d(_WIDTHS[0]), nn.ReLU(True)))
+            channels = [_WIDTHS[0], *channels]
+        widths = _WIDTHS[-len(channels) :]
+        self.entries = nn.ModuleList(
+            convolution(*own, 1) for own in zip(channels, widths, strict=True)
+        )
+        self.levels = nn.ModuleList(map(convolution, widths, (widths[0], *widths)))
+        self.head = scorer(widths[0], 3)
+
+    def forward(self, pictures: Tensor) -> list[Tensor]:
+        """The logits of the skeleton and of the shape, and the logarithm of the radius."""
+        deeper = None
+        taps = [*(stem(pictures / 64 - 2) for stem in self.stems), *self.backbone(pictures)]
+        layers = zip(taps, self.entries, self.levels, strict=True)
+        for tap, entry, level in reversed(list(layers)):
+            deeper = level(entry(tap) if deeper is None else entry(tap) + resized(deeper, tap))
+        skeleton, shape, radius = self.head(deeper).float().split(1, dim=1)
+        return [skeleton - 2.5, shape, radius + 2]
+
+    def loss(self, outputs: Sequence[Tensor], views: Sequence[Example]) -> Tensor:
+        skeleton, shape, radius = outputs
+        truths = stacked([_truths(view) for view in views], shape)
+        truths = functional.avg_pool2d(truths, truths.shape[-1] // shape.shape[-1])
+        ridge, inside, weights, log_radius = truths.split(1, dim=1)
+        bce = functional.binary_cross_entropy_with_logits
+        radius_error = (ridge * (radius - log_radius).abs()).sum() / (ridge.sum() + 1)
+        return bce(shape, inside, weights) + 2 * bce(skeleton, ridge) + 0.2 * radius_error
+
+    def read(self, picture: Tensor) -> Reading:
+        """The mean of its answers for the picture and its mirror image, each at two sizes."""
+        larger = [round(_LARGER * side / COARSEST) * COARSEST for side in picture.shape[2:]]
+        answers = []
+        for view in (picture, functional.interpolate(picture, larger, mode="bicubic")):
+            maps = resized(torch.cat(self(torch.cat([view, view.flip(3)])), dim=1), picture)
+            answers += [maps[0], maps[1].flip(2)]
+        skeleton, shape, _ = torch.stack(answers).mean(0)
+        return Reading(skeleton.sigmoid(), shape.sigmoid())
+
+
+def _truths(view: Example) -> Singles:
+    off_skeleton, inside = (view.radii == 0).astype(np.uint8), view.shape.astype(np.float32) / 255
+    away, nearest = cv2.distanceTransformWithLabels(
+        off_skeleton, cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL
+    )
+    ridge = np.exp(-((np.minimum(away, 8 * _RIDGE) / _RIDGE) ** 2) / 2)
+    log_radii = np.log(np.append(1, view.radii[view.radii > 0]))[nearest]
+    blurred = cv2.blur(inside, (2 * _EDGE + 1,) * 2)
+    weights = 1 + _EDGE_WEIGHT * np.maximum(4 * blurred * (1 - blurred), ridge)
+    return np.array([ridge, inside, weights, log_radii], np.float32)
+
+
+NETWORK = Midrib

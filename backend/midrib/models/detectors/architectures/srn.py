@@ -1,0 +1,33 @@
+"""SRN (Ke et al., 2017): each finer stage adds what the deeper ones got wrong."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+from midrib.models.detectors.architectures.backbone import Backbone
+from midrib.models.detectors.architectures.base import Network, balanced_bce, mixer, resized, scorer
+from midrib.models.detectors.examples import Example
+
+
+class Srn(Network):
+    def __init__(self, backbone: Backbone) -> None:
+        super().__init__(backbone)
+        self.scorers = nn.ModuleList(map(scorer, backbone.channels))
+        self.units = nn.ModuleList(mixer(2) for _ in backbone.channels[1:])
+        for weights in self.units.parameters():
+            nn.init.ones_(weights)  # a sum, since a mean would halve the deep scores at each level
+
+    def forward(self, pictures: Tensor) -> list[Tensor]:
+        taps = self.backbone(pictures)
+        *scores, deepest = (own(tap).float() for own, tap in zip(self.scorers, taps, strict=True))
+        levels = [deepest]
+        for unit, score in zip(self.units, reversed(scores), strict=True):
+            levels.append(unit(torch.cat([resized(levels[-1], score), score], dim=1)).float())
+        return levels[::-1]
+
+    def loss(self, outputs: Sequence[Tensor], views: Sequence[Example]) -> Tensor:
+        return balanced_bce(outputs, views)
+
+
+NETWORK = Srn

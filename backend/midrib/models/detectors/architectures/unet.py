@@ -1,0 +1,66 @@
+"""U-Net for shapes (Panichev and Voloshyna, 2019): residual blocks, and a weighted focal loss."""
+
+import math
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from midrib.models.detectors.architectures.backbone import Backbone
+from midrib.models.detectors.architectures.base import (
+    Network,
+    Reading,
+    convolution,
+    radii_of,
+    resized,
+    scorer,
+)
+from midrib.models.detectors.examples import Example
+
+_WIDTHS = 16, 32, 64, 128, 128  # from the finest block on
+_SKELETON_WEIGHT, _FOCUS = 8, 2
+# About the logit that this loss teaches for a pixel that is as likely on the skeleton as off it
+_EVEN_ODDS = math.log(_SKELETON_WEIGHT) / (1 + _FOCUS)
+
+
+class _Block(nn.Module):
+    def __init__(self, inputs: int, width: int) -> None:
+        super().__init__()
+        self.entry = convolution(inputs, width, 1)
+        self.residual = nn.Sequential(convolution(width, width), convolution(width, width))
+
+    def forward(self, *maps: Tensor) -> Tensor:
+        entered: Tensor = self.entry(torch.cat([resized(own, maps[0]) for own in maps], dim=1))
+        return entered.add(self.residual(entered))
+
+
+class UNet(Network):
+    VIEW = 0.875
+
+    def __init__(self, backbone: Backbone) -> None:
+        super().__init__(backbone)
+        widths = _WIDTHS[-len(backbone.channels) :]
+        inputs = map(sum, zip(backbone.channels, (*widths[1:], 0), strict=True))
+        self.blocks = nn.ModuleList(map(_Block, inputs, widths))
+        self.factor = backbone.strides[0]  # each cell of the finest block scores all its pixels
+        self.head = scorer(widths[0], self.factor**2)
+
+    def forward(self, pictures: Tensor) -> list[Tensor]:
+        deeper: list[Tensor] = []
+        for block, tap in zip(self.blocks[::-1], self.backbone(pictures)[::-1], strict=True):
+            deeper = [block(tap, *deeper)]
+        return [functional.pixel_shuffle(self.head(*deeper).float() - 3, self.factor)]
+
+    def loss(self, outputs: Sequence[Tensor], views: Sequence[Example]) -> Tensor:
+        truth = (radii_of(views, outputs[0]) > 0).float()
+        errors = functional.binary_cross_entropy_with_logits(outputs[0], truth, reduction="none")
+        focus = (outputs[0].sigmoid() - truth).abs() ** _FOCUS
+        return 10 * ((1 + (_SKELETON_WEIGHT - 1) * truth) * focus * errors).mean()
+
+    def read(self, picture: Tensor) -> Reading:
+        """Less the loss's bias, or a cut at one half would keep branches that are unlikely."""
+        return Reading((self(picture)[0] - _EVEN_ODDS).sigmoid()[0, 0])
+
+
+NETWORK = UNet

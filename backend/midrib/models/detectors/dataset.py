@@ -1,0 +1,122 @@
+"""A GT folder as a detector reads it: pictures with their truths, by split."""
+
+import hashlib
+import pickle
+import tempfile
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from midrib.choices import Model, Split
+from midrib.errors import InputError
+from midrib.formats.files.pictures import decode_mask, open_photograph
+from midrib.formats.files.sources import Entry
+from midrib.formats.gt.reader import GtFolder, GtItem
+from midrib.formats.predictions.skeleton_maps import Pair
+from midrib.formats.stored.model_card import MODELS, Data
+from midrib.limits import LEAST_TRAINING_PICTURES
+from midrib.models.detectors.examples import Example, fitted
+from midrib.models.detectors.preprocessing import GROUNDS, as_picture
+from midrib.models.detectors.scoring import Reporter
+from midrib.skeleton.arrays import Bytes
+
+
+@dataclass(frozen=True)
+class Lesson:
+    item: GtItem
+    picture: Entry
+    skeleton: Entry
+    model: Model
+
+    @property
+    def name(self) -> str:
+        return self.item.name
+
+    @property
+    def pair(self) -> Pair:
+        return Pair(self.name, [], [self.skeleton])
+
+    def read_picture(self) -> Bytes:
+        try:
+            if MODELS[self.model].reads == "shape":
+                return as_picture(decode_mask(self.picture.read()))
+            return np.asarray(open_photograph(self.picture.read()))
+        except InputError as error:
+            raise InputError(f"{self.picture.path}: {error}") from error
+
+    def read(self) -> Example:
+        picture = self.read_picture()
+        try:
+            targets = self.item.read_targets()
+            if any(own.shape.shape != picture.shape[:2] for own in targets):
+                raise InputError(f"It is of another size than {self.picture.path}.")
+        except InputError as error:
+            raise InputError(f"{self.item.graph.path}: {error}") from error
+        return Example.of(picture, targets, GROUNDS[MODELS[self.model].reads])
+
+
+Lessons = dict[Split | None, list[Lesson]]
+
+
+def lessons_in(gt: GtFolder, model: Model) -> Lessons:
+    """Under None are the items that belong to no split."""
+    lessons: Lessons = defaultdict(list)
+    reads_shapes = MODELS[model].reads == "shape"
+    for item in gt.items:
+        picture = item.shape if reads_shapes else item.image
+        if picture is None and not reads_shapes and "image" not in gt.manifest.include:
+            raise InputError(
+                f"{MODELS[model].title} needs pictures, and this GT has no part `image`. "
+                "Make it again with `--include image`. The model unet needs only the shapes."
+            )
+        if picture is None or item.skeleton is None:
+            raise InputError(f"The picture or the skeleton of {item.name} is missing.")
+        lessons[item.split].append(Lesson(item, picture, item.skeleton, model))
+    return dict(lessons)
+
+
+def check_enough(lessons: Lessons) -> None:
+    count = len(lessons.get("train", []))
+    how = (
+        "Give items a split on the server and export them again, put the pictures in folders named "
+        "train and val before `midrib skeletonize`, or fill in the column split of measures.csv."
+    )
+    if not count:
+        raise InputError(f"No item is in the split train. {how}")
+    if count < LEAST_TRAINING_PICTURES:
+        raise InputError(
+            f"Training needs at least {LEAST_TRAINING_PICTURES} pictures in the split train, and "
+            f"does well with a hundred. This has {count}. {how}"
+        )
+
+
+class Shelf:
+    """The examples to train on, at the size of training. They wait on disk, since they are many."""
+
+    def __init__(self) -> None:
+        self._file, self._offsets = tempfile.TemporaryFile(), list[int]()  # noqa: SIM115
+        self._digest = hashlib.sha256()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._file.close()
+
+    def stock(self, lessons: Sequence[Lesson], size: int, report: Reporter) -> Data:
+        for done, lesson in enumerate(lessons):
+            report(done, len(lessons))
+            example = lesson.read()
+            self._offsets.append(self._file.tell())
+            pickle.dump(example.resized(fitted(example.size, size)), self._file)
+            for part in (lesson.name.encode(), lesson.picture.read(), lesson.item.graph.read()):
+                self._digest.update(hashlib.sha256(part).digest())
+        return Data(sha256=self._digest.hexdigest(), pictures=len(self._offsets))
+
+    def __getitem__(self, index: int) -> Example:
+        self._file.seek(self._offsets[index])
+        example: Example = pickle.load(self._file)
+        return example

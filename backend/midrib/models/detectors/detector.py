@@ -1,0 +1,114 @@
+"""A trained network, and what it finds in a picture."""
+
+from collections.abc import Callable
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+from zipfile import BadZipFile
+
+import cv2
+import numpy as np
+import torch
+from PIL import Image
+from safetensors import SafetensorError
+from safetensors.torch import load
+from torch import Tensor
+
+from midrib.errors import InputError
+from midrib.evaluation.detection.graphs import Found
+from midrib.evaluation.detection.scoring import Protocol
+from midrib.formats.files.pictures import encode_png
+from midrib.formats.files.sources import Listing
+from midrib.formats.stored.model_card import (
+    CARD,
+    CHECKPOINT,
+    MODELS,
+    WEIGHTS,
+    ModelCard,
+    RunSettings,
+    read_model_card,
+)
+from midrib.models.detectors.architectures import network_class
+from midrib.models.detectors.architectures.backbone import COARSEST, Backbone
+from midrib.models.detectors.architectures.base import Network
+from midrib.models.detectors.examples import Size, fitted, resize
+from midrib.models.detectors.postprocessing import rank_shapes
+from midrib.models.detectors.preprocessing import GROUNDS
+from midrib.models.detectors.training import as_batch
+from midrib.skeleton.arrays import Bytes, Singles
+
+
+class Finding(NamedTuple):
+    soft: Bytes
+    targets: Callable[[float], list[Found]]  # its skeletons, at a threshold
+
+    @property
+    def png(self) -> bytes:
+        return encode_png(Image.fromarray(self.soft))
+
+
+class Detector:
+    def __init__(self, network: Network, settings: RunSettings, device: torch.device) -> None:
+        self._network = network.to(device).to(memory_format=torch.channels_last).eval()
+        self._settings, self._device = settings, device
+
+    def find(self, picture: Bytes) -> Finding:
+        """`picture` is H x W x 3, of any size."""
+        size, reads = (picture.shape[1], picture.shape[0]), MODELS[self._settings.model].reads
+        width, height = seen = fitted(size, self._settings.size)
+        least = self._network.backbone.least_side
+        down, across = (max(-own % COARSEST, least - own) for own in (height, width))
+        framed = cv2.copyMakeBorder(
+            resize(picture, seen), 0, down, 0, across, cv2.BORDER_CONSTANT, value=GROUNDS[reads]
+        )
+        with torch.inference_mode():
+            reading = self._network.read(as_batch([np.asarray(framed, np.uint8)], self._device))
+        skeleton = _at_size(reading.skeleton[:height, :width], size)
+        if reading.shape is not None:
+            ranked = rank_shapes(_at_size(reading.shape[:height, :width], size), skeleton)
+            return Finding(_as_bytes(ranked.soft), ranked.targets)
+        # A skeleton never covers half a picture, so the median is the background.
+        ground = float(np.median(skeleton))
+        soft = _as_bytes((skeleton - ground) / max(1 - ground, 1e-3))
+        known = picture[..., 0] > 0 if reads == "shape" else None
+        return Finding(soft, lambda level: Protocol().targets(soft / 255, level, known))
+
+
+def new_network(settings: RunSettings, *, pretrained: bool) -> Network:
+    return network_class(settings.model)(Backbone(settings.backbone, pretrained=pretrained))
+
+
+def load_detector(path: Path, device: torch.device) -> tuple[Detector, ModelCard]:
+    """From a folder or its zip.
+
+    The card only names one of our networks and one of timm's, and the weights are only numbers.
+    """
+    with Listing() as listing:
+        entries = listing.add_path(path).required()
+        files = {PurePosixPath(own.path).name: own for own in entries}
+        if sum(PurePosixPath(own.path).name == CARD for own in entries) > 1:
+            raise InputError(f"{path} holds several models. Give the folder of one.")
+        if CARD not in files and CHECKPOINT in files:
+            raise InputError(f"{path} is not trained to the end. Run its `midrib train` again.")
+        if missing := [name for name in (CARD, WEIGHTS) if name not in files]:
+            raise InputError(
+                f"{path} has no {missing[0]}. Give a folder that `midrib train` wrote."
+            )
+        card = read_model_card(files[CARD].read())
+        network = new_network(card.settings, pretrained=False)
+        try:
+            with files[WEIGHTS].opener() as weights:
+                network.load_state_dict(load(weights.read()))
+        except (BadZipFile, SafetensorError, RuntimeError) as error:
+            raise InputError(
+                f"The {WEIGHTS} of {path} is damaged, or is not the network of its card."
+            ) from error
+    return Detector(network, card.settings, device), card
+
+
+def _at_size(values: Tensor, size: Size) -> Singles:
+    how = cv2.INTER_AREA if size[0] < values.shape[1] else cv2.INTER_CUBIC
+    return np.asarray(cv2.resize(values.cpu().numpy(), size, interpolation=how), np.float32)
+
+
+def _as_bytes(shares: Singles) -> Bytes:
+    return np.rint(255 * shares.clip(0, 1)).astype(np.uint8)

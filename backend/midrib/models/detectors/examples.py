@@ -1,0 +1,108 @@
+"""A picture with its truth, in a form that stays exact when it is turned or scaled."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import cv2
+import numpy as np
+
+from midrib.formats.gt.graph import TargetTruth
+from midrib.skeleton.arrays import Bytes, Floats, Singles
+
+Size = tuple[int, int]  # width and height
+
+_SPACING = 0.7  # px between the points that are drawn, so that no line has a gap
+
+
+@dataclass(frozen=True)
+class Example:
+    picture: Bytes  # H x W x 3
+    shape: Bytes  # 255 for the objects, which do not touch
+    branches: list[Floats]  # each is N x 3 of x, y and radius
+    endpoints: Floats  # N x 2
+    junctions: Floats
+    ground: tuple[int, int, int]  # the colour beyond the picture's edge
+
+    @classmethod
+    def of(
+        cls, picture: Bytes, targets: Sequence[TargetTruth], ground: tuple[int, int, int]
+    ) -> Self:
+        return cls(
+            picture,
+            _kept_apart(targets, picture.shape[:2]),
+            [np.column_stack(own) for target in targets for own in target.branches if len(own[0])],
+            np.array([own for target in targets for own in target.endpoints], float).reshape(-1, 2),
+            np.array([own for target in targets for own in target.junctions], float).reshape(-1, 2),
+            ground,
+        )
+
+    @property
+    def size(self) -> Size:
+        return self.shape.shape[1], self.shape.shape[0]
+
+    def resized(self, size: Size) -> "Example":
+        across, down = np.divide(size, self.size)
+        matrix = np.array([[across, 0, (across - 1) / 2], [0, down, (down - 1) / 2]])
+        return self._with(resize(self.picture, size), resize(self.shape, size), matrix)
+
+    def moved(self, matrix: Floats, size: Size) -> "Example":
+        """By a 2 x 3 matrix that keeps angles."""
+        picture = cv2.warpAffine(self.picture, matrix, size, borderValue=self.ground)
+        shape = cv2.warpAffine(self.shape, matrix, size)
+        return self._with(np.asarray(picture, np.uint8), np.asarray(shape, np.uint8), matrix)
+
+    @cached_property
+    def radii(self) -> Singles:
+        """The skeleton's radii, and 0 off it."""
+        radii = np.zeros(self.shape.shape, np.float32)
+        if self.branches:
+            points = np.vstack([spaced(own, _SPACING) for own in self.branches])
+            points = points[self.holds(points)]
+            x, y = np.rint(points[:, :2]).astype(int).T
+            radii[y, x] = np.maximum(points[:, 2], 0.5)
+        return radii
+
+    def holds(self, points: Floats) -> np.typing.NDArray[np.bool_]:
+        pixels = np.rint(points[..., :2])
+        return np.asarray(((pixels >= 0) & (pixels < self.size)).all(axis=-1))
+
+    def _with(self, picture: Bytes, shape: Bytes, matrix: Floats) -> "Example":
+        scale = np.sqrt(abs(np.linalg.det(matrix[:, :2])))
+
+        def move(points: Floats) -> Floats:
+            places = points[:, :2] @ matrix[:, :2].T + matrix[:, 2]
+            return np.column_stack([places, points[:, 2:] * scale])
+
+        branches = [move(own) for own in self.branches]
+        ends, forks = move(self.endpoints), move(self.junctions)
+        return Example(picture, shape, branches, ends, forks, self.ground)
+
+
+def spaced(points: Floats, most: float) -> Floats:
+    """Points evenly along a line, with both its ends, and at most that far apart."""
+    along = np.append(0, np.cumsum(np.hypot(*np.diff(points[:, :2], axis=0).T)))
+    places = np.linspace(0, along[-1], int(np.ceil(along[-1] / most)) + 1)
+    return np.column_stack([np.interp(places, along, column) for column in points.T])
+
+
+def fitted(size: Size, longer_side: int) -> Size:
+    width, height = (max(round(side * longer_side / max(size)), 1) for side in size)
+    return width, height
+
+
+def resize(picture: Bytes, size: Size) -> Bytes:
+    how = cv2.INTER_AREA if size[0] < picture.shape[1] else cv2.INTER_LINEAR
+    return np.asarray(cv2.resize(picture, size, interpolation=how), np.uint8)
+
+
+def _kept_apart(targets: Sequence[TargetTruth], extent: tuple[int, ...]) -> Bytes:
+    """Two objects that touch would have the axis of neither."""
+    union = np.zeros(extent, np.uint8)
+    gap = np.ones((2 * max(max(extent) // 200, 1) + 1,) * 2, np.uint8)
+    for target in sorted(targets, key=lambda own: -np.count_nonzero(own.shape)):
+        if len(targets) > 1:
+            union[cv2.dilate(target.shape.astype(np.uint8), gap) > 0] = 0
+        union[target.shape] = 255
+    return union

@@ -1,0 +1,25 @@
+"""Pictures as the networks take them."""
+
+import numpy as np
+
+from midrib.choices import Model
+from midrib.formats.files.pictures import open_photograph
+from midrib.formats.files.sources import Entry
+from midrib.formats.importing.pixels.masks import read_shape
+from midrib.formats.stored.model_card import MODELS
+from midrib.skeleton.arrays import Bytes, Mask
+from midrib.skeleton.shapes.cleaning import clean_shape
+
+# What lies beyond the edge of a photograph, and of a shape.
+GROUNDS = {"image": (124, 116, 104), "shape": (0, 0, 0)}
+
+
+def as_picture(shape: Mask) -> Bytes:
+    return np.repeat(shape[..., None], 3, axis=2) * np.uint8(255)
+
+
+def read_input(entry: Entry, model: Model) -> Bytes:
+    """A shape is read and cleaned as `midrib skeletonize` does, like those that were learnt."""
+    if MODELS[model].reads == "shape":
+        return as_picture(clean_shape(read_shape(entry.read()), "small").shape)
+    return np.asarray(open_photograph(entry.read()))

@@ -1,0 +1,22 @@
+"""Scores a detector on GT, through the very files that `midrib evaluate` would read."""
+
+from collections.abc import Callable, Iterable
+
+from midrib.evaluation.detection.results import Scores
+from midrib.evaluation.detection.scoring import Protocol, score_images, summarize
+from midrib.formats.predictions.pairing import Pairing
+from midrib.formats.predictions.skeleton_maps import Pair
+
+Reporter = Callable[[int, int], None]  # how much is done, of how much
+
+
+def score_pairs(pairs: Iterable[Pair], count: int, threads: int, report: Reporter) -> Scores:
+    """The pairs may be made as they are asked for."""
+    made, images, protocol = [], [], Protocol()
+    for pair in pairs:
+        made.append(pair)
+        report(len(made), 2 * count)
+    for image in score_images(made, ["f1", "aep"], protocol, threads):
+        images.append(image)
+        report(count + len(images), 2 * count)
+    return summarize(images, protocol, Pairing(made, [], []))

@@ -1,0 +1,111 @@
+"""The one training loop."""
+
+import math
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
+from statistics import fmean
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from midrib.errors import ModelError
+from midrib.formats.stored.model_card import MODELS, LossPoint, Run
+from midrib.models.detectors.architectures.backbone import COARSEST
+from midrib.models.detectors.architectures.base import Network
+from midrib.models.detectors.augmentation import random_view
+from midrib.models.detectors.dataset import Shelf
+from midrib.models.detectors.examples import Example
+
+BATCH = 4
+_DECAY = 1e-4
+_WARM_UP = 0.03  # of the budget
+_LONGEST_GRADIENT = 2.0
+_LOSS_POINTS = 100
+
+
+class Trainer:
+    """Each step follows from the seed and its number, so a run that is resumed loses nothing."""
+
+    def __init__(self, network: Network, run: Run, shelf: Shelf, device: torch.device) -> None:
+        self.network, self.run = network.to(device).to(memory_format=torch.channels_last), run
+        self._shelf, self._device = shelf, device
+        in_backbone = set(network.backbone.parameters())
+        own = [values for values in network.parameters() if values not in in_backbone]
+        groups = [{"params": own}, {"params": list(network.backbone.parameters())}]
+        self.optimizer = torch.optim.AdamW(groups, weight_decay=_DECAY, fused=True)
+
+    def steps(self) -> Iterator[None]:
+        """Until the budget is spent. What the caller does between steps is not charged to it."""
+        progress, recent = self.run.progress, []
+        self.network.train()
+        with ThreadPoolExecutor(1) as loader:
+            coming = loader.submit(self._views, progress.steps)
+            while self._share() < 1:
+                start, views = time.monotonic(), coming.result()
+                coming = loader.submit(self._views, progress.steps + 1)
+                recent.append(self._step(views))
+                progress.steps += 1
+                progress.seconds += time.monotonic() - start
+                progress.share = self._share()
+                last = progress.losses[-1].share if progress.losses else -1
+                if int(progress.share * _LOSS_POINTS) > int(last * _LOSS_POINTS):
+                    progress.losses.append(LossPoint(share=progress.share, loss=fmean(recent)))
+                    recent = []
+                yield
+
+    def _share(self) -> float:
+        settings, progress = self.run.settings, self.run.progress
+        if settings.epochs:
+            return min(progress.steps * BATCH / (settings.epochs * self.run.data.pictures), 1)
+        assert settings.minutes
+        return min(progress.seconds / 60 / settings.minutes, 1)
+
+    def _views(self, step: int) -> list[Example]:
+        settings = self.run.settings
+        cells = round(self.network.VIEW * settings.size / COARSEST)
+        side = max(cells * COARSEST, self.network.backbone.least_side)
+        random = np.random.default_rng([settings.seed, step, 1])
+        recolour = MODELS[settings.model].reads == "image"
+        views = []
+        for seen in range(step * BATCH, (step + 1) * BATCH):
+            epoch, place = divmod(seen, self.run.data.pictures)
+            example = self._shelf[_order(settings.seed, epoch, self.run.data.pictures)[place]]
+            views.append(random_view(example, side, settings.turn, random, recolour=recolour))
+        return views
+
+    def _step(self, views: list[Example]) -> float:
+        share = self._share()
+        rate = self.network.RATE * min(0.1 + share / _WARM_UP, 1, 1.5 * (1 - share))
+        parts = 1, self.network.backbone.rate_share
+        for group, part in zip(self.optimizer.param_groups, parts, strict=True):
+            group["lr"] = rate * part
+        pictures = as_batch([view.picture for view in views], self._device)
+        with torch.autocast(self._device.type, torch.bfloat16, has_bfloat16(self._device)):
+            outputs = self.network(pictures)
+        loss = self.network.loss([own.float() for own in outputs], views)
+        if not math.isfinite(value := loss.item()):
+            raise ModelError("The loss is no longer a number. Try another seed or backbone.")
+        self.optimizer.zero_grad()
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(self.network.parameters(), _LONGEST_GRADIENT, foreach=True)
+        self.optimizer.step()
+        return value
+
+
+def as_batch(pictures: list[np.typing.NDArray[np.uint8]], device: torch.device) -> Tensor:
+    return torch.from_numpy(np.stack(pictures)).to(device).permute(0, 3, 1, 2).float()
+
+
+def has_bfloat16(device: torch.device) -> bool:
+    """In its hardware. Where it is emulated, it is slower than single precision."""
+    if device.type == "cuda":
+        return bool(torch.cuda.get_device_capability(device) >= (8, 0))
+    return bool(torch.cpu._is_avx512_bf16_supported())
+
+
+@lru_cache(2)
+def _order(seed: int, epoch: int, count: int) -> list[int]:
+    return np.random.default_rng([seed, epoch]).permutation(count).tolist()

@@ -1,0 +1,55 @@
+"""All that the benchmark asks of one trained model."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+import torch
+
+from midrib.evaluation.detection.detected_items import as_item
+from midrib.evaluation.detection.leaderboard import Outcome
+from midrib.evaluation.detection.results import Scores
+from midrib.formats.files.pictures import encode_mask
+from midrib.formats.files.sources import Entry
+from midrib.formats.gt.folder import SKELETON
+from midrib.formats.predictions.skeleton_maps import Pair
+from midrib.formats.stored.model_card import ModelCard
+from midrib.models.detectors.augmentation import placing
+from midrib.models.detectors.dataset import Lesson
+from midrib.models.detectors.detector import Detector
+from midrib.models.detectors.scoring import Reporter, score_pairs
+
+# Degrees, and the scales across and down. The frame stays, or a detector's own scaling would undo
+# the second. A flip is from top to bottom, since all models train on mirror images.
+_CHANGES = {"turned": (45, (1, 1)), "scaled": (0, (0.6, 0.6)), "flipped": (0, (1, -1))}
+
+
+def try_model(
+    detector: Detector, card: ModelCard, lessons: list[Lesson], report: Reporter
+) -> Outcome:
+    score = partial(score_pairs, count=len(lessons), threads=torch.get_num_threads(), report=report)
+    graphs, whole = list[Pair](), 0
+
+    def maps() -> Iterator[Pair]:
+        nonlocal whole
+        for lesson in lessons:
+            finding = detector.find(picture := lesson.read_picture())
+            item = as_item(lesson.name, finding.targets(card.threshold), picture.shape)
+            graphs.append(lesson.pair.predicting(item.files[SKELETON]))
+            whole += len(item.measures) == 1
+            yield lesson.pair.predicting(finding.png)
+
+    plain: Scores = score(maps())
+    changed = {
+        name: score(_changed(detector, own, *change) for own in lessons).f1
+        for name, change in _CHANGES.items()
+    }
+    return Outcome(card, plain, score(graphs).f1, whole / len(lessons), **changed)
+
+
+def _changed(detector: Detector, lesson: Lesson, degrees: int, scales: tuple[float, float]) -> Pair:
+    example = lesson.read()
+    centre = (np.array(example.size) - 1) / 2
+    view = example.moved(placing(centre, example.size, degrees, np.array(scales)), example.size)
+    truth = Entry.of(f"{lesson.name}.png", encode_mask(view.radii > 0))
+    return Pair(lesson.name, [], [truth]).predicting(detector.find(view.picture).png)

@@ -1,0 +1,37 @@
+"""Where the models run, and what is said when they cannot."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import torch
+from transformers.utils import logging as transformers_logging
+
+from midrib.errors import ModelError
+from midrib.models.segmentation.device_choice import choose_device, minding_memory
+from midrib.server.settings import ModelSettings
+
+DEVICE, ANNOUNCEMENT = choose_device(ModelSettings().device)
+# Photographs at a time. A CPU gains nothing from more than one.
+BATCH = 8 if DEVICE.type == "cuda" else 1
+
+logging.getLogger(__name__).info(ANNOUNCEMENT)
+transformers_logging.set_verbosity_error()
+transformers_logging.disable_progress_bar()
+
+
+@contextmanager
+def inferring() -> Iterator[None]:
+    """With no gradients, and on CUDA in half precision."""
+    is_half = DEVICE.type == "cuda"
+    with minding_memory(), torch.inference_mode(), torch.autocast("cuda", enabled=is_half):
+        yield
+
+
+@contextmanager
+def loading(name: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # the hub, the file system and each loader have kinds of their own
+        cause = (str(error).strip() or type(error).__name__).splitlines()[0][:300]
+        raise ModelError(f"The model {name} could not be loaded. {cause}") from error

@@ -1,0 +1,56 @@
+"""The code that a paid participant takes back to their platform, for each way that it can end."""
+
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from midrib.server.core.schemas import Completion
+from midrib.server.store.tables import EarlyOutcome, Invite, Member, ParticipantOutcome
+
+# Where the manager has given none. The code for finishing would have the platform pay in full.
+DEFAULT_CODES: dict[EarlyOutcome, str] = {
+    "nothing_left": "NOTHINGLEFT",
+    "failed_training": "FAILEDTRAINING",
+    "excluded": "EXCLUDED",
+    "timed_out": "TIMEDOUT",
+    "no_consent": "NOCONSENT",
+}
+
+
+def is_paid(terms: Invite | Member) -> bool:
+    return bool(terms.completion_code or terms.completion_url)
+
+
+def completion_for(terms: Invite | Member, outcome: ParticipantOutcome | None) -> Completion | None:
+    if outcome is None or not is_paid(terms):
+        return None
+    if outcome == "finished":
+        return Completion(code=terms.completion_code, url=terms.completion_url)
+    if code := terms.outcome_codes.get(outcome):
+        return Completion(code=code, url=_address_with(terms, code))
+    return Completion(code=DEFAULT_CODES[outcome], url=None)
+
+
+def outcome_when_shut_out(member: Member) -> ParticipantOutcome:
+    """Of someone who was removed, or whose dataset was deleted."""
+    return member.outcome or ("excluded" if member.removed_at else "nothing_left")
+
+
+def code_sentence(terms: Invite | Member, outcome: ParticipantOutcome | None) -> str:
+    """To end a refusal with, since no page is left to show the code."""
+    completion = completion_for(terms, outcome)
+    if completion is None:
+        return ""
+    if completion.code:
+        return f" Your completion code is {completion.code}"
+    return f" Finish at {completion.url}"
+
+
+def _address_with(terms: Invite | Member, code: str) -> str | None:
+    """The completion address with another code in it. Prolific's has its code in `cc`."""
+    try:
+        address = urlsplit(terms.completion_url or "")
+    except ValueError:
+        return None
+    query = parse_qsl(address.query, keep_blank_values=True)
+    names = {name for name, value in query if name == "cc" or value == terms.completion_code}
+    changed = [(name, code if name in names else value) for name, value in query]
+    return address._replace(query=urlencode(changed)).geturl() if names else None

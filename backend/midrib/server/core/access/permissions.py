@@ -1,0 +1,221 @@
+"""Who may do what. To someone who never was a member, a dataset does not exist."""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, Select, bindparam, exists, literal, select
+from sqlalchemy.orm import Session
+
+from midrib.choices import Source, Structure
+from midrib.server.core.access.completion_codes import code_sentence, outcome_when_shut_out
+from midrib.server.core.access.identity import Identity
+from midrib.server.core.errors import ForbiddenError, NotFoundError
+from midrib.server.store.database import locking, run
+from midrib.server.store.prepared import Prepared
+from midrib.server.store.tables import (
+    Dataset,
+    Member,
+    ParticipantOutcome,
+    Role,
+    TrainingState,
+    User,
+)
+
+
+class Seat(NamedTuple):
+    """Someone's part in a dataset, with the settings that the queue needs.
+
+    Only an admin has one without being a member.
+    """
+
+    user_id: int
+    role: Role
+    dataset_id: int
+    source: Source
+    structure: Structure
+    labels: list[str]
+    pixel_size: float | None
+    unit: str
+    is_paused: bool
+    is_study: bool
+    gold_share: float
+    training_items: int
+    pass_agreement: float
+    puts_some_first: bool
+    open_teams: list[int] | None
+    member_id: int | None
+    is_excluded: bool | None
+    cap: int | None
+    training: TrainingState | None
+    round_after: int | None
+    bookmark: int | None
+    teams: list[int] | None
+    participant: str | None
+    completion_code: str | None
+    completion_url: str | None
+    done_before: int | None
+    has_lost_place: bool | None
+    outcome: ParticipantOutcome | None
+
+    @property
+    def all_teams(self) -> list[int]:
+        """Those whose items they may have, besides the items that are given to nobody."""
+        return [*(self.teams or ()), *(self.open_teams or ())]
+
+    def is_in(self, team: int) -> bool:
+        return team == 0 or team in self.all_teams
+
+    @property
+    def is_tested(self) -> bool:
+        """Whether hidden gold is mixed into their work."""
+        return self.role == "annotator" and self.gold_share > 0
+
+    @property
+    def is_paid(self) -> bool:
+        return bool(self.completion_code or self.completion_url)
+
+    @property
+    def is_participant(self) -> bool:
+        """Whether it is recorded how their part ends."""
+        return self.role == "annotator" and (self.is_paid or self.participant is not None)
+
+    @property
+    def has_ended(self) -> bool:
+        """They are given no more work, for which nobody would pay. A study goes on in rounds."""
+        has_code = self.is_paid and self.outcome in ("finished", "nothing_left")
+        return self.is_participant and bool(self.has_lost_place or (has_code and not self.is_study))
+
+
+def _seats(user_id: ColumnElement[int], role: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
+    names, place = Seat._fields, Seat._fields.index
+    settings = (getattr(Dataset, name) for name in names[place("source") : place("member_id")])
+    own = (getattr(Member, name) for name in names[place("member_id") + 1 :])
+    return select(user_id, role, Dataset.id, *settings, Member.id, *own).select_from(Dataset)
+
+
+MEMBERS_SEATS = _seats(Member.user_id.expression, Member.role.expression).join(Member)
+
+
+@cache
+def visible_seats(
+    is_admin: bool, deleted: bool, as_member: bool = False
+) -> Select[*tuple[Any, ...]]:
+    """Those of the person `user_id`."""
+    user_id = bindparam("user_id", type_=Member.user_id.type)
+    own = (Member.dataset_id == Dataset.id) & (Member.user_id == user_id)
+    found = _seats(user_id, literal("manager") if is_admin else Member.role.expression)
+    found = found.join(Member, own, isouter=is_admin and not as_member)
+    found = found if is_admin else found.where(Member.removed_at.is_(None))
+    is_in_bin = Dataset.deleted_at.is_not(None) & ~Dataset.is_purged
+    return found.where(is_in_bin if deleted else Dataset.deleted_at.is_(None))
+
+
+@cache
+def _one(is_admin: bool, deleted: bool, locks: bool) -> Prepared:
+    found = visible_seats(is_admin, deleted, locks).where(Dataset.id == bindparam("id"))
+    return Prepared(locking(found, Member) if locks else found)
+
+
+def seats_of(db: Session, user: Identity, *, deleted: bool) -> list[Seat]:
+    """Newest dataset first."""
+    found = visible_seats(user.is_admin, deleted).order_by(Dataset.id.desc())
+    seats = (Seat(*row) for row in run(db, found, user_id=user.id))
+    return [seat for seat in seats if user.only_dataset in (None, seat.dataset_id)]
+
+
+def seat_in(
+    db: Session,
+    user: Identity,
+    dataset_id: int | None,
+    *,
+    deleted: bool = False,
+    locks: bool = False,
+) -> Seat:
+    """With `locks`, their other requests and a manager's changes to them take turns with this."""
+    if row := _one(user.is_admin, deleted, locks).first(db, user_id=user.id, id=dataset_id):
+        return Seat(*row)
+    if locks and user.is_admin:
+        return seat_in(db, user, dataset_id)
+    unknown = NotFoundError("It does not exist, or you are not a member of its dataset.")
+    raise why_shut_out(db, user, dataset_id) or unknown
+
+
+def why_shut_out(db: Session, user: Identity, dataset_id: int | None) -> NotFoundError | None:
+    """For someone who has had a seat there. Anyone else must learn nothing."""
+    dataset = db.get(Dataset, dataset_id) if dataset_id else None
+    member = member_of(db, dataset.id, user.id) if dataset else None
+    if member and member.removed_at and not user.is_admin:
+        code = code_sentence(member, outcome_when_shut_out(member))
+        return NotFoundError(f"A manager has removed you from this dataset.{code}", "removed")
+    if dataset and dataset.deleted_at and not dataset.is_purged and (member or user.is_admin):
+        code = code_sentence(member, outcome_when_shut_out(member)) if member else ""
+        return NotFoundError(
+            f"This dataset has been deleted. A manager can restore it.{code}", "deleted"
+        )
+    return None
+
+
+def member_of(db: Session, dataset_id: int, user_id: int) -> Member | None:
+    """Even one who was removed."""
+    return db.scalar(select(Member).filter_by(dataset_id=dataset_id, user_id=user_id))
+
+
+def working(seat: Seat) -> Seat:
+    if seat.role == "viewer":
+        raise ForbiddenError("A viewer may look at this dataset, but not work on it.", "viewer")
+    return seat
+
+
+def working_seat(db: Session, user: Identity, dataset_id: int) -> Seat:
+    return working(seat_in(db, user, dataset_id))
+
+
+def take_seat(db: Session, user: Identity, dataset_id: int) -> Seat:
+    """A working seat, locked. An admin becomes a member by this."""
+    seat = working(seat_in(db, user, dataset_id, locks=True))
+    if seat.member_id is None:
+        add_member(db, dataset_id, user.id, "manager")
+        return seat_in(db, user, dataset_id, locks=True)
+    return seat
+
+
+def add_member(db: Session, dataset_id: int, user_id: int, role: Role) -> None:
+    """Adding a member again changes nothing, except that it can make them a manager."""
+    db.execute(locking(select(User.id).filter_by(id=user_id)))
+    member = member_of(db, dataset_id, user_id)
+    if member is None:
+        db.add(Member(dataset_id=dataset_id, user_id=user_id, role=role))
+    elif role == "manager" or member.removed_at:
+        member.role, member.removed_at = role, None
+    db.flush()
+
+
+def lock_dataset(db: Session, dataset_id: int) -> Dataset:
+    """After any member's lock, and before those of invites, items and tasks."""
+    db.flush()
+    return db.get_one(
+        Dataset, dataset_id, with_for_update={"key_share": True}, populate_existing=True
+    )
+
+
+def watched_dataset(db: Session, user: Identity, dataset_id: int | None) -> Dataset:
+    """For whatever shows other people's answers."""
+    if seat_in(db, user, dataset_id).role == "annotator":
+        raise ForbiddenError("Only a manager or a viewer of this dataset may see that.")
+    return db.get_one(Dataset, dataset_id)
+
+
+def managed_dataset(
+    db: Session, user: Identity, dataset_id: int | None, *, deleted: bool = False
+) -> Dataset:
+    if seat_in(db, user, dataset_id, deleted=deleted).role != "manager":
+        raise ForbiddenError("Only a manager of this dataset may do that.")
+    return db.get_one(Dataset, dataset_id)
+
+
+def can_create_datasets(db: Session, user: Identity) -> bool:
+    """Anyone with an invite link has an account, so an account alone is not enough."""
+    manages = exists().where(
+        Member.user_id == user.id, Member.role == "manager", Member.removed_at.is_(None)
+    )
+    return user.is_admin or (user.only_dataset is None and bool(db.scalar(select(manages))))

@@ -1,0 +1,65 @@
+"""A team is the people to whom some items are given. Only its members' rows say who they are."""
+
+from collections import Counter, defaultdict
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from midrib.server.core.access.identity import username_key
+from midrib.server.core.access.permissions import lock_dataset
+from midrib.server.core.errors import InvalidError
+from midrib.server.store.database import locking
+from midrib.server.store.tables import Dataset, Member, User
+
+
+def teams_in(db: Session, dataset_id: int) -> defaultdict[int, list[str]]:
+    """The names of the people in each, in order. An open team has none."""
+    open_teams = db.get_one(Dataset, dataset_id).open_teams or ()
+    members = select(Member.teams, User.username).join(User).order_by(User.username_key)
+    names = defaultdict[int, list[str]](list)
+    for teams, name in db.execute(members.where(Member.dataset_id == dataset_id)):
+        for team in set(teams).difference(open_teams):
+            names[team].append(name)
+    return names
+
+
+def reconsider_teams(db: Session, dataset_id: int) -> None:
+    """Opens the teams that have nobody left, or too few after an erasure, and closes the rest.
+
+    The items keep their team, so bringing someone back or undoing a curation needs no more.
+    It locks the dataset, or two who leave at once would each count on the other.
+    """
+    dataset = lock_dataset(db, dataset_id)
+    people = select(Member, User).join(User).where(Member.dataset_id == dataset_id)
+    able, with_erased = Counter[int](), set[int]()
+    for member, user in db.execute(people):
+        is_out = member.removed_at or member.is_excluded or user.is_disabled
+        able.update(dict.fromkeys(member.teams, int(not is_out and member.role != "viewer")))
+        with_erased.update(member.teams if user.is_erased else ())
+    fewest = {team: dataset.votes_needed if team in with_erased else 1 for team in able}
+    dataset.open_teams = sorted(team for team in able if able[team] < fewest[team]) or None
+
+
+def lock_named_members(db: Session, dataset_id: int, usernames: list[str]) -> dict[str, Member]:
+    """By the key of their name."""
+    wanted = {username_key(name): name for name in usernames}
+    able = select(User.username_key, Member).join(Member).filter_by(dataset_id=dataset_id)
+    able = able.where(Member.role != "viewer", Member.removed_at.is_(None))
+    able = able.where(User.username_key.in_(wanted)).order_by(Member.id)
+    named = dict(db.execute(locking(able, Member)).all())
+    if unknown := wanted.keys() - named.keys():
+        raise InvalidError(f"{wanted[min(unknown)]!r} is no annotator or manager of this dataset.")
+    return named
+
+
+def team_of(db: Session, dataset_id: int, named: dict[str, Member], unused: int) -> int:
+    """The same people are always the same team. A new one gets the number `unused`."""
+    if not named:
+        return 0
+    for team, names in teams_in(db, dataset_id).items():
+        if set(map(username_key, names)) == named.keys():
+            return team
+    for member in named.values():
+        member.teams = [*member.teams, unused]
+    reconsider_teams(db, dataset_id)
+    return unused

@@ -1,0 +1,68 @@
+"""A dataset's settings, with their ranges and defaults."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from midrib.choices import Foreground, Holes, Integration, Masks, Source, Structure
+from midrib.formats.gt.scale import PixelSize, Unit
+from midrib.server.core.fields import Name, Prose, Schema, Share
+
+
+def _fit_for_xml(label: str) -> str:
+    if "\ufffe" in label or "\uffff" in label:
+        raise ValueError("must be printable text")
+    return label
+
+
+MOST_LABELS = 9  # the keys 1 to 9 give them
+
+Votes = Annotated[int, Field(ge=1, le=50)]
+Few = Annotated[int, Field(ge=0, le=50)]
+GoldShare = Annotated[float, Field(ge=0, le=0.5)]
+_Label = Annotated[Name, AfterValidator(_fit_for_xml)]
+Labels = Annotated[
+    list[_Label], Field(max_length=MOST_LABELS, description="For strands, such as `artery`.")
+]
+
+
+class NewDataset(Schema):
+    name: Name
+    votes_needed: Votes = 3
+    source: Source = "shape"
+    structure: Structure = Field(
+        default="shape", description="A network has cuts and crossings, and a tree roots as well."
+    )
+    labels: Labels = Field(default_factory=list)
+    pixel_size: PixelSize | None = None
+    unit: Unit = "px"
+    guidelines: Prose = Field(default="", description="Markdown.")
+    holes: Holes | None = Field(
+        default=None, description="If null: `keep` for outlines and skeletons, else `small`."
+    )
+    foreground: Foreground = "auto"
+    masks: Masks = Field(
+        default="auto", description="One shape or a label map. For a network, `binary` if left out."
+    )
+    extra_tips: Few = Field(
+        default=2, description="How much richer than AutoSke's best the editor opens."
+    )
+    accept_score: Share | None = Field(
+        default=None, description="Proposals this confident need no person. If null, all do."
+    )
+    outliner_prunes: bool = Field(
+        default=False, description="Whoever outlines an item goes straight on to prune it."
+    )
+    rule: Integration = "paper"
+    extra_votes: Few = Field(default=0, description="Further votes, where people disagree.")
+    extra_votes_below: Share = Field(default=0.9, description="The agreement that counts as that.")
+    training_items: Few = Field(default=0, description="Gold items that a newcomer does first.")
+    pass_agreement: Share = Field(default=0.9, description="The mean that passes training.")
+    gold_share: GoldShare = Field(default=0, description="The share of tasks that are hidden gold.")
+    learns: bool = Field(default=True, description="The suggestion is fitted to the decisions.")
+    shows_outcomes: bool = Field(
+        default=False, description="People may see the decision on a final item that they voted on."
+    )
+    is_study: bool = Field(default=False, description="People pick among rungs, and make no GT.")
+    study_groups: int = Field(default=3, ge=1, le=12)
+    is_paused: bool = False

@@ -1,0 +1,1 @@
+"""An item's life, from its upload to its decision."""

@@ -1,0 +1,80 @@
+"""Deletes rows for good, and has the files that they named swept."""
+
+from collections.abc import Collection
+from datetime import timedelta
+
+from sqlalchemy import ColumnElement, delete, select
+from sqlalchemy.orm import Session
+
+from midrib.server.core.items import lifecycle
+from midrib.server.core.members.qualifying import SCORING
+from midrib.server.jobs.kinds import LONGEST, JobKind, Subject
+from midrib.server.store.database import run
+from midrib.server.store.tables import (
+    Decision,
+    Drawing,
+    Fingerprint,
+    Item,
+    Job,
+    Marks,
+    Pick,
+    Review,
+    Submission,
+    Target,
+    Task,
+    Upload,
+    UploadBatch,
+)
+
+_LONGEST_WAIT = timedelta(minutes=10)
+_LOG_ONLY, _LOG_RETRY = -1, timedelta(seconds=3)
+
+
+class Sweeping(Subject, frozen=True):
+    """Its id counts the sweeps before it that had to leave something."""
+
+    among: list[str] | None = None  # the files that the last one left; all if it could not begin
+
+
+SWEEP = JobKind("sweep", Sweeping, queue="export", time_limit=LONGEST, attempts=10)
+
+
+def sweep_soon(db: Session) -> None:
+    """One that is queued is replaced, or it could begin before this transaction has ended."""
+    waiting = select(Job.id).where(SWEEP.is_about([0]), Job.state != "running")
+    db.execute(delete(Job).where(Job.id.in_(waiting.with_for_update(skip_locked=True))))
+    SWEEP.add(db, [Sweeping(id=0)])
+
+
+def empty_log_later(db: Session) -> None:
+    """A sweep among no files, which only empties SQLite's log. One such waits at a time."""
+    waiting = select(Job.id).where(SWEEP.is_about([_LOG_ONLY]), Job.state == "queued")
+    if db.scalar(waiting.limit(1)) is None:
+        SWEEP.add(db, [Sweeping(id=_LOG_ONLY, among=[])], delay=_LOG_RETRY)
+
+
+def sweep_later(db: Session, last: Sweeping, among: Collection[str] | None) -> None:
+    again = Sweeping(id=last.id + 1, among=None if among is None else sorted(among))
+    SWEEP.add(db, [again], delay=min(timedelta(seconds=5 * again.id), _LONGEST_WAIT))
+
+
+def delete_items(db: Session, item_ids: Collection[int]) -> None:
+    """Those items are locked. Their uploads lose their files too, as a zip would hold them."""
+    lifecycle.about_to_be_deleted(db, item_ids)
+    uploads = select(Item.upload_id).where(Item.id.in_(item_ids))
+    ended = select(Upload.id).where(Upload.id.in_(uploads), Upload.state.in_(["done", "failed"]))
+    run(db, delete(UploadBatch).where(UploadBatch.upload_id.in_(ended)))
+    targets = select(Target.id).where(Target.item_id.in_(item_ids))
+    run(db, delete(Pick).where(Pick.target_id.in_(targets)))
+    run(db, delete(Decision).where(Decision.target_id.in_(targets)))
+    delete_tasks(db, Task.item_id.in_(item_ids))
+    for table in (Marks, Review, Drawing, Fingerprint, Target):
+        run(db, delete(table).where(table.item_id.in_(item_ids)))
+    run(db, delete(Item).where(Item.id.in_(item_ids)))
+
+
+def delete_tasks(db: Session, which: ColumnElement[bool]) -> None:
+    tasks = select(Task.id).where(which)
+    run(db, delete(Job).where(Job.kind == SCORING.name, Job.subject_id.in_(tasks)))
+    run(db, delete(Submission).where(Submission.task_id.in_(tasks)))
+    run(db, delete(Task).where(which))

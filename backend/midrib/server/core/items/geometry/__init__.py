@@ -1,0 +1,1 @@
+"""Works out an item's targets and skeletons. Only workers import this."""

@@ -1,0 +1,38 @@
+"""Makes the strand labels of an imported network ones that its dataset lists."""
+
+from dataclasses import replace
+
+from midrib.errors import InputError
+from midrib.server.core.access.permissions import lock_dataset
+from midrib.server.core.dataset_settings import MOST_LABELS
+from midrib.server.core.items.geometry.build_targets import Shaped
+from midrib.server.site import Site
+
+
+def with_listed_labels(site: Site, dataset_id: int, shapes: list[Shaped]) -> list[Shaped]:
+    """Adds the new ones to the list. One that differs only in case takes the list's spelling."""
+    used = {label for each in shapes if each.network for _, label in each.network.choice.labels}
+    if not used:
+        return shapes
+    with site.write() as db:
+        dataset = lock_dataset(db, dataset_id)
+        listed = {label.casefold(): label for label in dataset.labels}
+        for label in sorted(used):
+            listed.setdefault(label.casefold(), label)
+        if len(listed) > MOST_LABELS:
+            new = ", ".join(map(repr, list(listed.values())[len(dataset.labels) :]))
+            raise InputError(
+                f"A dataset has up to {MOST_LABELS} strand labels, so there is no room for {new}. "
+                "Remove unused labels in the dataset's settings, and prepare the item again."
+            )
+        dataset.labels = list(listed.values())
+    return [_respelled(each, listed) for each in shapes]
+
+
+def _respelled(shaped: Shaped, listed: dict[str, str]) -> Shaped:
+    if shaped.network is None:
+        return shaped
+    labels: dict[str, list[int]] = {}
+    for segment, label in shaped.network.choice.labels:
+        labels.setdefault(listed[label.casefold()], []).append(segment)
+    return replace(shaped, network=shaped.network.model_copy(update={"labels": labels}))

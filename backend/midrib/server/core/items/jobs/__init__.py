@@ -1,0 +1,1 @@
+"""The jobs that move an item on. Only workers import them."""

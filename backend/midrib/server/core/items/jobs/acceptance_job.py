@@ -1,0 +1,35 @@
+"""The acceptance job: confident proposals become an item's outlines, with no person involved."""
+
+from sqlalchemy import exists, or_, select
+
+from midrib.formats.stored.outlines import Proposals
+from midrib.server.core.items import lifecycle
+from midrib.server.core.items.outlines import store_outlines
+from midrib.server.jobs.kinds import Subject
+from midrib.server.store.database import now
+from midrib.server.store.tables import Dataset, Item, Task
+from midrib_workers.runner import Handler, Run
+
+
+def accept_proposals(job: Run[Subject]) -> None:
+    site, item_id = job.site, job.payload.id
+    with site.read() as db:
+        seen = db.get_one(Item, item_id)
+        least = db.get_one(Dataset, seen.dataset_id).accept_score
+    if least is None or seen.proposals is None:
+        return
+    proposals = Proposals.model_validate_json(site.storage.read(seen.proposals)).proposals
+    confident = [proposal for proposal in proposals if proposal.score >= least]
+    if not confident:
+        return
+    digest = store_outlines(site.storage, confident)
+    with site.write() as db:
+        item = lifecycle.lock_item(db, item_id)
+        at_work = or_(Task.leased_until > now(), Task.draft.is_not(None))
+        is_taken = db.scalar(select(exists().where(Task.item_id == item_id, at_work)))
+        # One that was sent back is for a person, who has been told what is wrong with it.
+        if item.stage == "outlining" and item.revision == 1 and not is_taken:
+            lifecycle.outlined(db, item_id, digest, by_model=True)
+
+
+HANDLER = Handler(accept_proposals)

@@ -1,0 +1,89 @@
+"""The axis job: an item's files become targets, each with its axis and ladders."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+import numpy as np
+from sqlalchemy import select, update
+
+from midrib.errors import InputError
+from midrib.formats.files.pictures import decode_mask, for_browsers, open_picture
+from midrib.formats.files.thumbnails import encode_preview
+from midrib.formats.gt.scale import read_scale
+from midrib.server.core.items import lifecycle
+from midrib.server.core.items.geometry.build_targets import Shaped, make_target, read_shapes
+from midrib.server.core.items.geometry.mend_preview import Succession, carry_votes
+from midrib.server.core.items.geometry.strand_labels import with_listed_labels
+from midrib.server.core.items.vote_transfer import carry_over_same_axes
+from midrib.server.core.tasks.leases import reserve_for_outliner
+from midrib.server.jobs.kinds import Subject
+from midrib.server.store.storage import Storage
+from midrib.server.store.tables import Dataset, Item, Target
+from midrib_workers.runner import Handler, Run
+
+
+def prepare_item(job: Run[Subject]) -> None:
+    site, item_id = job.site, job.payload.id
+    with site.read() as db:
+        seen = db.get_one(Item, item_id)
+        dataset = db.get_one(Dataset, seen.dataset_id)
+        # The current revision first, even if it has no target.
+        revisions: dict[int, list[Target]] = {seen.revision: []} if seen.revision else {}
+        own = select(Target).filter_by(item_id=item_id)
+        for target in db.scalars(own.order_by(Target.revision.desc(), Target.position)):
+            revisions.setdefault(target.revision, []).append(target)
+    if seen.stage != "preparing" or seen.failure:
+        return
+    storage = site.storage
+    given, reading, shapes = read_shapes(storage, dataset, seen)
+    shapes = with_listed_labels(site, dataset.id, shapes)
+    same = (n for n, own in revisions.items() if _are_the_same(storage, own, shapes))
+    shape = next(same, None) or [make_target(storage, dataset.structure, own) for own in shapes]
+    succession, old = None, revisions.get(seen.revision, [])
+    is_mended = bool(seen.repairs and seen.repairs[-1]["kind"] == "brush")
+    if is_mended and isinstance(shape, list) and len(old) == len(shape) > 0:
+        succession = Succession.between(storage, old, shape)
+    picture, picture_type = for_browsers(given)
+    shown = storage.put(picture)
+    preview = (
+        storage.put(encode_preview(open_picture(picture))) if dataset.shows_photographs else None
+    )
+
+    with site.write() as db:
+        item = lifecycle.lock_item(db, item_id)
+        if _inputs(item) != _inputs(seen):
+            return  # whatever changed it has a job of its own
+        item.picture, item.picture_type, item.preview = shown, picture_type, preview
+        item.width, item.height = reading.picture.size
+        item.is_cleaned = any(s.cleaned.holes_filled or s.cleaned.specks_dropped for s in shapes)
+        if reading.scale and not seen.revision:  # later, a manager may have set another
+            with suppress(InputError):
+                item.pixel_size, item.unit = read_scale(*reading.scale) or (None, "px")
+        if dataset.source == "image" and not seen.outlines:
+            lifecycle.sent_to_outlining(db, item)
+            return
+        if isinstance(shape, int):  # its annotation may differ in the labels alone
+            for target, shaped in zip(revisions[shape], shapes, strict=True):
+                db.execute(update(Target).filter_by(id=target.id).values(own_label=shaped.label))
+        lifecycle.shape_ready(db, item, shape)
+        if succession:
+            carry_votes(db, item_id, succession)
+        elif isinstance(shape, list) and seen.revision:
+            carry_over_same_axes(db, item_id)
+        if dataset.outliner_prunes:
+            reserve_for_outliner(db, item_id, seen.revision, site.settings.lease)
+
+
+def _inputs(item: Item) -> tuple[object, ...]:
+    settings = item.holes, item.foreground, item.masks, item.outlines, item.repairs
+    return item.stage, item.failure, item.revision, *settings
+
+
+def _are_the_same(storage: Storage, targets: Sequence[Target], shapes: Sequence[Shaped]) -> bool:
+    return len(targets) == len(shapes) and all(
+        np.array_equal(decode_mask(storage.read(target.shape)), own.cleaned.shape)
+        for target, own in zip(targets, shapes, strict=True)
+    )
+
+
+HANDLER = Handler(prepare_item)

@@ -1,0 +1,63 @@
+"""A manager's brush strokes on a shape, and what they would do."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import Annotated
+
+from pydantic import Field, StrictInt
+
+from midrib.server.core.errors import InvalidError
+from midrib.server.core.fields import Schema
+from midrib.server.store.tables import Item
+
+MAX_STROKES, MAX_STROKE_POINTS, MAX_RADIUS = 100, 1000, 200
+# The rows and columns that all of an item's strokes may cross. Painting that takes about a second.
+_MOST_BRUSH_WORK = 20_000_000
+
+_Coordinate = Annotated[float, Field(ge=-100_000, le=100_000)]
+
+
+class Stroke(Schema):
+    erases: bool = False
+    radius: float = Field(ge=0.5, le=MAX_RADIUS)
+    points: list[tuple[_Coordinate, _Coordinate]] = Field(
+        min_length=1, max_length=MAX_STROKE_POINTS
+    )
+
+
+class NewMending(Schema):
+    target_id: StrictInt
+    strokes: list[Stroke] = Field(min_length=1, max_length=MAX_STROKES)
+
+
+class VoteOutlook(Schema):
+    username: str
+    is_carried: bool = Field(description="If not, they are asked again, from what can be carried.")
+
+
+class MendOutlook(Schema):
+    changes_shape: bool
+    skeleton: str = Field(description="The mended target's suggestion, as SVG path data.")
+    votes: list[VoteOutlook]
+
+
+def check_brush_work(item: Item, strokes: Iterable[Stroke]) -> None:
+    """Earlier mends count too, since a worker paints them again before the new one."""
+    work = sum(_brush_work(item, stroke.points, stroke.radius) for stroke in strokes)
+    if work > _MOST_BRUSH_WORK:
+        raise InvalidError("These strokes are too much for one mend. Use fewer or shorter ones.")
+    for repair in item.repairs or []:
+        for stroke in repair["strokes"] if repair["kind"] == "brush" else []:
+            work += _brush_work(item, stroke["points"], stroke["radius"])
+    if work > _MOST_BRUSH_WORK:
+        raise InvalidError(
+            "With its earlier mends, this item would have too many strokes. "
+            "Use fewer or shorter ones, or undo the repairs."
+        )
+
+
+def _brush_work(item: Item, points: list[tuple[float, float]], radius: float) -> float:
+    return sum(
+        min(abs(next_x - x), item.width) + min(abs(next_y - y) + 2 * radius + 1, item.height)
+        for (x, y), (next_x, next_y) in pairwise([points[0], *points])
+    )

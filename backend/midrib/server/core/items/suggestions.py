@@ -1,0 +1,93 @@
+"""An opening is the skeleton that the editor starts from. A standard is a rule that chooses it, and
+a fit is a standard made from a dataset's decisions."""
+
+from typing import Any
+
+from sqlalchemy import bindparam, exists, func, select, update
+from sqlalchemy.orm import Session
+
+from midrib.choices import Source
+from midrib.formats.stored.standard import Profile, Standard
+from midrib.server.core.items.targets import PlainTarget
+from midrib.server.jobs.kinds import JobKind, Subject, subjects
+from midrib.server.store.database import Json, run
+from midrib.server.store.prepared import Prepared
+from midrib.server.store.tables import Dataset, Decision, Item, Job, Target
+from midrib.skeleton.choice import Choice
+
+DECISIONS_NEEDED = 30
+# A fit is made again after this many decisions, or a quarter of those that it used.
+_FEWEST_NEW = 10
+
+FIT = JobKind("fit", Subject)  # if it fails, the dataset only keeps the openings that it has
+
+_INGREDIENTS = Prepared(
+    select(Target.profile, Dataset.source, Dataset.extra_tips, Dataset.given_standard)
+    .add_columns(Dataset.learns, Dataset.fit)
+    .join_from(Target, Item)
+    .join(Dataset)
+    .where(Target.id == bindparam("id"))
+)
+_FIX = Prepared(
+    update(Target)
+    .where(Target.id == bindparam("target_id"))
+    .values(opening=func.coalesce(Target.opening, bindparam("tips", type_=Json)))
+    .returning(Target.opening)
+)
+_IS_WAITING = exists().where(
+    Job.kind == FIT.name, Job.subject_id == Dataset.id, Job.state == "queued"
+)
+_LAST_FIT = select(Dataset.learns, Dataset.fit, _IS_WAITING).where(Dataset.id == bindparam("id"))
+_NEWER = (
+    select(Decision.id)
+    .join(Target)
+    .join(Item)
+    .where(Decision.id > bindparam("last_id"), Item.dataset_id == bindparam("id"))
+    .offset(bindparam("passed"))
+    .limit(1)
+)
+
+
+def opening_of(db: Session, target: PlainTarget, *, fixes: bool) -> list[int]:
+    """The first lease fixes it, so that all of a target's voters start alike."""
+    if target.opening is not None:
+        return target.opening
+    stored, source, extra_tips, given, learns, fit = _INGREDIENTS.first(db, id=target.id)
+    profile, fitted = Profile.model_validate(stored), fitted_standard(fit) if learns else None
+    tips = fitted.choose(profile) if fitted else default_opening(profile, source, extra_tips, given)
+    return list(_FIX.first(db, target_id=target.id, tips=tips).opening) if fixes else tips
+
+
+def opening_choice(db: Session, target: PlainTarget, *, fixes: bool) -> Choice:
+    """With a network's markup."""
+    return target.opened_with(sorted(opening_of(db, target, fixes=fixes)))
+
+
+def default_opening(
+    profile: Profile, source: Source, extra_tips: int, given: dict[str, Any] | None = None
+) -> list[int]:
+    """AutoSke's best rung, made richer so that a person mostly has only to take away."""
+    if given:
+        return Standard.model_validate(given).choose(profile)
+    return profile.rung(len(profile.tips) if source == "skeleton" else profile.best + extra_tips)
+
+
+def fitted_standard(fit: dict[str, Any] | None) -> Standard | None:
+    return Standard.model_validate(fit["standard"]) if fit and fit["beats_default"] else None
+
+
+def fit_anew(db: Session, dataset: Dataset) -> None:
+    """After a change to the default, which a fit has to beat."""
+    dataset.fit = None
+    if dataset.learns:
+        FIT.add(db, subjects([dataset.id]))
+
+
+def fit_if_due(db: Session, dataset_id: int) -> None:
+    learns, fit, is_waiting = run(db, _LAST_FIT, id=dataset_id).one()
+    if is_waiting or not learns:
+        return
+    used, last_id = (fit["decisions"], fit["last_decision_id"]) if fit else (0, 0)
+    wanted = DECISIONS_NEEDED - used if used < DECISIONS_NEEDED else max(_FEWEST_NEW, used // 4)
+    if run(db, _NEWER, id=dataset_id, last_id=last_id, passed=wanted - 1).first():
+        FIT.add(db, subjects([dataset_id]))

@@ -1,0 +1,48 @@
+"""The scoring job: how well an answer to a gold item agrees with the gold."""
+
+from statistics import fmean
+
+from sqlalchemy import update
+
+from midrib.formats.stored.axis import read_axis
+from midrib.formats.stored.axis_conversion import from_stored
+from midrib.server.core.access.permissions import MEMBERS_SEATS, Seat
+from midrib.server.core.items import lifecycle
+from midrib.server.core.items.targets import targets_of
+from midrib.server.core.members.qualifying import conclude, gold_of
+from midrib.server.jobs.kinds import Subject
+from midrib.server.store.database import locking, run
+from midrib.server.store.tables import Dataset, Member, Submission, Task
+from midrib.skeleton.axis.tree import Tree
+from midrib.skeleton.choice import Choice
+from midrib.skeleton.voting.integration import agreement
+from midrib_workers.runner import Handler, Run
+
+
+def score_task(job: Run[Subject]) -> None:
+    site, task_id = job.site, job.payload.id
+    with site.read() as db:
+        task = db.get_one(Task, task_id)
+        gold = gold_of(db, task.item_id, task.revision)
+        answers = db.get_one(Submission, task.submission_id).answer["targets"]
+        targets = targets_of(db, task.item_id, task.revision)
+    scores, openings = [], []
+    for target, answer, choice in zip(targets, answers, gold.choices, strict=True):
+        tree = Tree(from_stored(read_axis(site.storage.read(target.axis))))
+        opening = target.opened_with(target.opening or ())
+        scores.append(agreement(tree, Choice.read(answer), choice))
+        openings.append(agreement(tree, opening, choice))
+
+    with site.write() as db:
+        own = MEMBERS_SEATS.where(Dataset.id == task.dataset_id, Member.user_id == task.user_id)
+        seat = Seat(*run(db, locking(own, Member)).one())
+        lifecycle.lock(db, [task.item_id])
+        if gold_of(db, task.item_id, task.revision).id != gold.id:
+            return  # its correction has a job of its own, as has one of the answer
+        uncorrected = update(Task).filter_by(id=task_id, submission_id=task.submission_id)
+        found = {"agreement": fmean(scores), "opening_agreement": fmean(openings)}
+        db.execute(uncorrected.values(**found, gold_id=gold.id))
+        conclude(db, seat, is_rescored=task.agreement is not None)
+
+
+HANDLER = Handler(score_task)

@@ -1,0 +1,75 @@
+"""Questions that take a job to answer. Each keeps its latest answer."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Generic, TypeVar
+
+from pydantic import BaseModel, Field
+from sqlalchemy import delete, select, update
+from sqlalchemy.exc import IntegrityError
+from sqlalchemy.orm import Session
+
+from midrib.server.core.errors import BusyError
+from midrib.server.core.fields import Schema
+from midrib.server.jobs.kinds import LONGEST, JobKind, Subject, subjects
+from midrib.server.store.tables import Job, Report, ReportState
+
+WHOLE_SITE = 0
+
+Result = TypeVar("Result", bound=BaseModel)
+
+
+class ReportView(Schema, Generic[Result]):
+    state: ReportState
+    failure: str | None
+    created_at: datetime
+    progress: float = Field(default=0, description="From 0 to 1, while it is running.")
+    result: Result | None
+
+
+_View = TypeVar("_View", bound=ReportView[Any])
+
+
+@dataclass(frozen=True)
+class ReportKind(Generic[_View]):
+    name: str
+    view: type[_View]
+
+    @property
+    def job(self) -> JobKind[Subject]:
+        return JobKind(self.name, Subject, queue="export", time_limit=LONGEST, on_failure=_fail)
+
+    def order(self, db: Session, dataset_id: int) -> _View:
+        """It takes the place of an earlier one, even of one that is running."""
+        earlier = delete(Report).filter_by(kind=self.name, dataset_id=dataset_id)
+        self.job.cancel(db, *db.scalars(earlier.returning(Report.id)))
+        db.add(report := Report(kind=self.name, dataset_id=dataset_id))
+        try:
+            db.flush()
+        except IntegrityError as error:
+            raise BusyError from error
+        self.job.add(db, subjects([report.id]))
+        return self.view.model_validate(report)
+
+    def latest(self, db: Session, dataset_id: int) -> _View | None:
+        report = db.scalar(select(Report).filter_by(kind=self.name, dataset_id=dataset_id))
+        if report is None:
+            return None
+        view, (done, total) = self.view.model_validate(report), self.job.progress(db, report.id)
+        view.progress = done / max(total, 1)
+        return view
+
+    def answer(self, db: Session, report_id: int, result: BaseModel) -> None:
+        own = update(Report).filter_by(id=report_id)
+        db.execute(own.values(state="done", result=result.model_dump(mode="json")))
+
+
+def forget_reports(db: Session, dataset_id: int) -> None:
+    """For when something that they name or count has been deleted."""
+    gone = delete(Report).filter_by(dataset_id=dataset_id).returning(Report.kind, Report.id)
+    for kind, report_id in db.execute(gone).all():
+        db.execute(delete(Job).filter_by(kind=kind, subject_id=report_id))
+
+
+def _fail(db: Session, report: Subject, reason: str) -> None:
+    db.execute(update(Report).filter_by(id=report.id).values(state="failed", failure=reason))

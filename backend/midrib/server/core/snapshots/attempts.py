@@ -1,0 +1,131 @@
+"""Lets a job that works from a snapshot start again when items or votes are deleted under it."""
+
+import time
+from collections.abc import Collection, Iterator
+from concurrent.futures import CancelledError
+from dataclasses import replace
+from types import TracebackType
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from midrib.server.core.items.decision_rules import rule_on
+from midrib.server.core.items.deletion import sweep_soon
+from midrib.server.core.snapshots.snapshot import Snapshot, SnapshotItem
+from midrib.server.features.accounts.erasure import ERASURE
+from midrib.server.site import Site
+from midrib.server.store.database import run
+from midrib.server.store.tables import Item, Job, Member, Submission, Task, User
+
+_PAGE = 2000
+_CHECK_SECONDS = 0.25
+
+
+class _OvertakenError(Exception):
+    """What the attempt has made so far holds something that has been deleted since."""
+
+
+class Attempt:
+    """A `with` block that ends quietly if it fails because of a deletion. See `attempts`."""
+
+    def __init__(self, site: Site, snapshot: Snapshot) -> None:
+        self._site, self._checked_at = site, time.monotonic()
+        self.has_succeeded = False
+        with site.database.snapshot() as connection, Session(connection) as db:
+            self._erased = _erased_members(db, snapshot.dataset_id)
+            self.snapshot = _without_deleted(db, snapshot)
+
+    def __enter__(self) -> Snapshot:
+        return self.snapshot
+
+    def __exit__(
+        self, kind: object, error: BaseException | None, traceback: TracebackType | None
+    ) -> bool:
+        self.has_succeeded = error is None
+        if not isinstance(error, Exception) or isinstance(error, CancelledError):
+            return False
+        # A deletion shows in many ways: a missing row, or a file that has been swept.
+        return isinstance(error, _OvertakenError) or self._is_outdated()
+
+    def check_deletions(self) -> None:
+        """Ends the attempt if any item or vote of its snapshot is gone."""
+        if self._is_outdated():
+            raise _OvertakenError
+
+    def check_erasures(self, db: Session) -> None:
+        """Ends the attempt if a member has erased their account since it began. It is quick."""
+        if _erased_members(db, self.snapshot.dataset_id) - self._erased:
+            raise _OvertakenError
+
+    def check_erasures_if_due(self) -> None:
+        if time.monotonic() - self._checked_at > _CHECK_SECONDS:
+            with self._site.read() as db:
+                self.check_erasures(db)
+            self._checked_at = time.monotonic()
+
+    def _is_outdated(self) -> bool:
+        with self._site.database.snapshot() as connection, Session(connection) as db:
+            return _without_deleted(db, self.snapshot).items != self.snapshot.items
+
+
+def attempts(site: Site, snapshot: Snapshot) -> Iterator[Attempt]:
+    """Until one succeeds. Each has the snapshot less all that has been deleted when it begins."""
+    while True:
+        yield (attempt := Attempt(site, snapshot))
+        if attempt.has_succeeded:
+            return
+        with site.write() as db:  # it may have stored what was deleted, after that was swept
+            sweep_soon(db)
+        snapshot = attempt.snapshot
+
+
+def existing_items(db: Session, item_ids: list[int]) -> set[int]:
+    pages = (item_ids[start : start + _PAGE] for start in range(0, len(item_ids), _PAGE))
+    return {
+        found for page in pages for found in db.scalars(select(Item.id).where(Item.id.in_(page)))
+    }
+
+
+def _erased_members(db: Session, dataset_id: int) -> set[int]:
+    members = select(User.id).join(Member, Member.user_id == User.id)
+    return set(db.scalars(members.where(Member.dataset_id == dataset_id, User.is_erased)))
+
+
+def _without_deleted(db: Session, snapshot: Snapshot) -> Snapshot:
+    present = existing_items(db, [item.id for item in snapshot.items])
+    kept_submissions = _kept_submissions(db, snapshot.items)
+    items, left_out = [], {why: list(names) for why, names in snapshot.left_out.items()}
+    for item in snapshot.items:
+        if item.id not in present:
+            left_out.setdefault("deleted", []).append(item.name)
+        elif kept_submissions.issuperset((*item.case.votes, *item.submissions)):
+            items.append(item)
+        elif rule_on((rest := _with_only(item, kept_submissions)).case, None).basis:
+            items.append(rest)
+        else:
+            left_out.setdefault("votes", []).append(item.name)
+    return snapshot.model_copy(update={"items": items, "left_out": left_out})
+
+
+def _kept_submissions(db: Session, items: list[SnapshotItem]) -> set[int]:
+    """Those that an erasure job has yet to reach count as gone."""
+    orders = map(ERASURE.payload_of, db.scalars(select(Job).filter_by(kind=ERASURE.name)))
+    leaving = {order.id for order in orders if order.deletes_votes}
+    ids = [named for item in items for named in {*item.case.votes, *item.submissions}]
+    authors = select(Submission.id, Task.user_id).join(Task, Submission.task_id == Task.id)
+    return {
+        submission
+        for start in range(0, len(ids), _PAGE)
+        for submission, user in run(
+            db, authors.where(Submission.id.in_(ids[start : start + _PAGE]))
+        )
+        if user not in leaving
+    }
+
+
+def _with_only(item: SnapshotItem, kept: Collection[int]) -> SnapshotItem:
+    case = replace(item.case, votes=tuple(vote for vote in item.case.votes if vote in kept))
+    submissions = [submission for submission in item.submissions if submission in kept]
+    return item.model_copy(
+        update={"case": case, "submissions": submissions, "first_agreement": None}
+    )

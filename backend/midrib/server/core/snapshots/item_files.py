@@ -1,0 +1,151 @@
+"""Each decided item's basic files and measures, drawn when an export first needs them."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import select
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.orm import Session
+
+from midrib.choices import Structure
+from midrib.formats.files.pictures import decode_mask
+from midrib.formats.gt.folder import VOTING, measure
+from midrib.formats.gt.graph import TargetTruth
+from midrib.formats.gt.network_record import NetworkRecord
+from midrib.formats.gt.parts import basic_files
+from midrib.server.core.items import lifecycle
+from midrib.server.core.items.decision_rules import Basis, rule_on, votes_to_compare
+from midrib.server.core.items.geometry.decide_targets import (
+    Evidence,
+    Outcome,
+    TargetVotes,
+    read_evidence,
+)
+from midrib.server.core.snapshots.attempts import existing_items
+from midrib.server.core.snapshots.snapshot import Snapshot, SnapshotItem, labels_of
+from midrib.server.site import Site
+from midrib.server.store.tables import Drawing, Submission
+from midrib.skeleton.arrays import Mask
+from midrib.skeleton.network.measure_network import measure_network
+from midrib.skeleton.network.measured_network import Measured
+
+PAGE = 100
+
+_Target = tuple[TargetVotes, Mask, Outcome]
+
+
+class Decided(NamedTuple):
+    item: SnapshotItem
+    basis: Basis
+
+
+def decided_items(site: Site, snapshot: Snapshot) -> list[Decided]:
+    """Leaves out those that turn out to need extra votes."""
+    decided = []
+    for item in snapshot.items:
+        if item.labels is None:  # a snapshot from before they could be changed
+            with site.read() as db:
+                item.labels = labels_of(db, [item.id])[item.id, item.case.revision]
+        agreement = item.first_agreement
+        if agreement is None and votes_to_compare(item.case):
+            with site.read() as db:
+                evidence = read_evidence(db, site.storage, {item.id: item.case})[item.id]
+            agreement = evidence.first_agreement()
+        if basis := rule_on(item.case, agreement).basis:
+            decided.append(Decided(item, basis))
+    return decided
+
+
+class Drawn(NamedTuple):
+    item: SnapshotItem
+    files: dict[str, bytes]
+    measures: list[dict[str, Any]]
+    networks: list[Measured]
+
+
+def kept_drawings(db: Session, page: Sequence[Decided]) -> dict[int, Drawing]:
+    """By item: those that show its decision, with its labels."""
+    wanted = {item.id: (basis.key, item.labels) for item, basis in page}
+    return {
+        drawing.item_id: drawing
+        for drawing in db.scalars(select(Drawing).where(Drawing.item_id.in_(wanted)))
+        if (drawing.basis, [row["label"] for row in drawing.measures]) == wanted[drawing.item_id]
+    }
+
+
+def drawn(site: Site, decided: Sequence[Decided], structure: Structure | None) -> Iterator[Drawn]:
+    """With networks if their `structure` is given. It holds no connection between two items."""
+    for start in range(0, len(decided), PAGE):
+        page = decided[start : start + PAGE]
+        with site.read() as db:
+            kept = kept_drawings(db, page)
+            needed = {item.id: item.case for item, _ in page if structure or item.id not in kept}
+            evidence = read_evidence(db, site.storage, needed) if needed else {}
+        new: list[tuple[Basis, dict[str, Any]]] = []
+        for item, basis in page:
+            files = _read_files(site, kept[item.id]) if item.id in kept else None
+            if files is None and item.id not in needed:
+                with site.read() as db:
+                    evidence |= read_evidence(db, site.storage, {item.id: item.case})
+            targets = list(_targets(evidence.pop(item.id), basis)) if item.id in evidence else []
+            if files is None:
+                files, measures = _draw(item, basis, targets)
+                digests = {path: site.storage.put(data) for path, data in files.items()}
+                row = {"item_id": item.id, "basis": basis.key, "files": digests}
+                new.append((basis, row | {"measures": measures}))
+            else:
+                measures = kept[item.id].measures
+            networks = [
+                measure_network(votes.axis, shape, own.verdict.choice, structure)
+                for votes, shape, own in targets
+                if structure
+            ]
+            yield Drawn(item, files, measures, networks)
+        if new:
+            _keep(site, new)
+
+
+def _read_files(site: Site, drawing: Drawing) -> dict[str, bytes] | None:
+    """None if the drawing has been deleted or replaced meanwhile, and its files swept."""
+    try:
+        return {path: site.storage.read(digest) for path, digest in drawing.files.items()}
+    except FileNotFoundError:
+        return None
+
+
+def _keep(site: Site, drawings: Sequence[tuple[Basis, dict[str, Any]]]) -> None:
+    """But for those whose item or votes have been deleted meanwhile."""
+    adding = (sqlite if site.database.is_sqlite else postgresql).insert(Drawing)
+    fresh = {name: adding.excluded[name] for name in ("files", "measures")}
+    # Another export may have drawn them too.
+    replacing = adding.on_conflict_do_update(index_elements=["item_id", "basis"], set_=fresh)
+    item_ids = [row["item_id"] for _, row in drawings]
+    vote_ids = [vote for basis, _ in drawings for vote in basis.votes]
+    with site.write() as db:
+        lifecycle.lock(db, item_ids)
+        items = existing_items(db, item_ids)
+        votes = set(db.scalars(select(Submission.id).where(Submission.id.in_(vote_ids))))
+        rows = [
+            row
+            for basis, row in drawings
+            if row["item_id"] in items and votes.issuperset(basis.votes)
+        ]
+        if rows:
+            db.connection().execute(replacing, rows)
+
+
+def _targets(evidence: Evidence, basis: Basis) -> Iterator[_Target]:
+    for votes, outcome in zip(evidence.targets, evidence.decide(basis), strict=True):
+        yield votes, decode_mask(evidence.storage.read(votes.target.shape)), outcome
+
+
+def _draw(
+    item: SnapshotItem, basis: Basis, targets: list[_Target]
+) -> tuple[dict[str, bytes], list[dict[str, Any]]]:
+    truths, measures = [], []
+    for label, (votes, shape, own) in zip(item.labels or [], targets, strict=True):
+        network = NetworkRecord.of(votes.axis, own.verdict.choice) if votes.target.network else None
+        truths.append(TargetTruth.of(label, shape, own.skeleton, network))
+        voting = own.verdict.rule, own.verdict.hints, len(basis.votes), own.agreement
+        measures.append(measure(label, own.skeleton) | dict(zip(VOTING, voting, strict=True)))
+    return basic_files(truths, item.size), measures

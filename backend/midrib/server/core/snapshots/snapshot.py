@@ -1,0 +1,120 @@
+"""A dataset at one moment: all that its GT folder is a function of.
+
+It holds each item's case and not its decision, so it is right whatever the workers have yet to do.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from typing import Any, Literal
+
+from pydantic import BaseModel
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from midrib.choices import Split
+from midrib.formats.gt.folder import Contents
+from midrib.formats.gt.scale import Scale, scale_of
+from midrib.formats.release.inventory import REASONS, Reason
+from midrib.server.core.dataset_settings import NewDataset
+from midrib.server.core.items.decision_rules import Case, rule_on
+from midrib.server.core.items.status import read_facts
+from midrib.server.store.database import Database, run
+from midrib.server.store.tables import Dataset, Illustration, Item, Submission, Target, Task
+
+_PAGE = 2000
+
+
+class SnapshotItem(BaseModel):
+    id: int
+    name: str
+    split: Split | None
+    is_outlined_by_model: bool
+    picture: str
+    size: tuple[int, int]
+    case: Case
+    first_agreement: float | None  # of `votes_to_compare`, if that was known
+    submissions: list[int]  # for its history: all that were made to prune it
+    last_revision: int
+    scale: Scale = Scale()
+    labels: list[str] | None = None  # of its targets
+
+
+class Snapshot(BaseModel):
+    format_version: Literal[1] = 1
+    dataset_id: int
+    settings: dict[str, Any]
+    illustrations: dict[str, str]  # the digests of those in the guidelines, by path
+    items: list[SnapshotItem]  # those that are decided, or may turn out to be
+    left_out: dict[Reason, list[str]] = {}  # the names of all the others
+
+
+def take_snapshot(
+    database: Database, dataset_id: int, contents: Contents, item_id: int | None = None
+) -> Snapshot:
+    with database.snapshot() as connection, Session(connection) as db:
+        dataset = db.get_one(Dataset, dataset_id)
+        contents.check_for(dataset.structure)
+        pictures = db.scalars(select(Illustration).filter_by(dataset_id=dataset_id))
+        items = list(_items(db, dataset, item_id, "history" in contents.parts))
+        return Snapshot(
+            dataset_id=dataset_id,
+            settings=NewDataset.model_validate(dataset).model_dump(),
+            illustrations={p.path: p.digest for p in pictures if p.path in dataset.guidelines},
+            items=items,
+            left_out=_left_out(db, dataset, items) if item_id is None else {},
+        )
+
+
+def labels_of(db: Session, item_ids: Collection[int]) -> dict[tuple[int, int], list[str]]:
+    """By item and revision."""
+    found = select(Target.item_id, Target.revision, Target.label).where(
+        Target.item_id.in_(item_ids)
+    )
+    labels = defaultdict(list)
+    for item_id, revision, label in run(db, found.order_by(Target.position)):
+        labels[item_id, revision].append(label)
+    return labels
+
+
+def _left_out(db: Session, dataset: Dataset, items: list[SnapshotItem]) -> dict[Reason, list[str]]:
+    held, names = {item.id for item in items}, defaultdict[Reason, list[str]](list)
+    every = select(Item.id, Item.name, Item.state).filter_by(dataset_id=dataset.id)
+    for item_id, name, state in run(db, every):
+        if item_id not in held:
+            names[state if state in REASONS else "votes"].append(name)
+    return names
+
+
+def _items(
+    db: Session, dataset: Dataset, only: int | None, with_history: bool
+) -> Iterator[SnapshotItem]:
+    columns = Item.name, Item.split, Item.is_outlined_by_model, Item.picture, Item.last_revision
+    shaped = select(Item.id, *columns, Item.width, Item.height, Item.pixel_size, Item.unit)
+    shaped = shaped.filter_by(dataset_id=dataset.id, stage="shaped", failure=None)
+    shaped = shaped.filter_by(is_set_aside=False)
+    shaped = shaped if only is None else shaped.where(Item.id == only)
+    last = 0
+    while page := run(db, shaped.where(Item.id > last).order_by(Item.id).limit(_PAGE)).all():
+        rows, last = {row.id: row for row in page}, page[-1].id
+        submissions = _submissions(db, rows.keys()) if with_history else {}
+        labels = labels_of(db, rows.keys())
+        for facts in read_facts(db, rows.keys()):
+            if rule_on(facts.case, facts.known_agreement).basis:
+                row = rows[facts.item_id]
+                yield SnapshotItem(
+                    **row._asdict(),
+                    size=(row.width, row.height),
+                    scale=scale_of(row, dataset),
+                    case=facts.case,
+                    labels=labels[row.id, facts.case.revision],
+                    first_agreement=facts.known_agreement,
+                    submissions=submissions.get(row.id, []),
+                )
+
+
+def _submissions(db: Session, item_ids: Collection[int]) -> dict[int, list[int]]:
+    found = select(Task.item_id, Submission.id).join(Submission, Submission.task_id == Task.id)
+    by_item = defaultdict(list)
+    for item_id, own in run(db, found.where(Task.item_id.in_(item_ids), Task.kind == "prune")):
+        by_item[item_id].append(own)
+    return by_item

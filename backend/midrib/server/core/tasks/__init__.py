@@ -1,0 +1,1 @@
+"""Hands tasks to people, and takes their answers."""

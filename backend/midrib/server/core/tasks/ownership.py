@@ -1,0 +1,122 @@
+"""A task is its holder's alone, for as long as they may work on its dataset."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from functools import cache
+from typing import Any, NamedTuple
+
+from sqlalchemy import Select, bindparam, select
+from sqlalchemy.orm import Session
+
+from midrib.server.core.access.identity import Identity
+from midrib.server.core.access.permissions import Seat, visible_seats, why_shut_out, working
+from midrib.server.core.errors import ForbiddenError, NotFoundError
+from midrib.server.core.items.targets import PlainTarget
+from midrib.server.store.database import locking
+from midrib.server.store.prepared import Prepared
+from midrib.server.store.tables import (
+    Dataset,
+    Item,
+    ItemState,
+    Member,
+    Target,
+    Task,
+    TaskKind,
+    TaskState,
+)
+
+
+class Held(NamedTuple):
+    """A task, with what its holder's requests need of its item."""
+
+    id: int
+    item_id: int
+    revision: int
+    kind: TaskKind
+    state: TaskState
+    leased_until: datetime
+    holds_place: bool
+    submission_id: int | None
+    draft: dict[str, Any] | None
+    version: int
+    voted_at: datetime | None
+    has_seen_outcome: bool
+    item_revision: int
+    item_state: ItemState
+    name: str
+    width: int
+    height: int
+    pixel_size: float | None
+    unit: str
+    team: int
+    targets: list[PlainTarget]  # of its revision
+
+    @property
+    def is_current(self) -> bool:
+        return self.revision == self.item_revision
+
+
+_COLUMNS = (
+    *(getattr(Task, name) for name in Held._fields[: Held._fields.index("item_revision")]),
+    *(Item.revision, Item.state, Item.name, Item.width, Item.height, Item.pixel_size, Item.unit),
+    Item.team,
+)
+_TARGETS = [getattr(Target, name) for name in PlainTarget._fields]
+
+
+def holding(tasks: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]]:
+    """Adds the columns that `held_in` reads, with a row for each target."""
+    is_its = (Target.item_id == Task.item_id) & (Target.revision == Task.revision)
+    with_items = tasks.add_columns(*_COLUMNS, *_TARGETS).join(Item, Item.id == Task.item_id)
+    return with_items.outerjoin(Target, is_its).order_by(Target.position)
+
+
+def held_in(rows: Iterable[Sequence[Any]]) -> list[Held]:
+    tasks: dict[int, Held] = {}
+    for row in rows:
+        task, target = row[-len(_COLUMNS) - len(_TARGETS) : -len(_TARGETS)], row[-len(_TARGETS) :]
+        held = tasks.setdefault(task[0], Held._make([*task, []]))
+        if target[0] is not None:
+            held.targets.append(PlainTarget._make(target))
+    return list(tasks.values())
+
+
+SEATS_TASKS = (
+    select()
+    .select_from(Task)
+    .where(Task.dataset_id == bindparam("dataset_id"), Task.user_id == bindparam("user_id"))
+)
+_ONE = Prepared(holding(SEATS_TASKS.where(Task.id == bindparam("id"))))
+
+
+def own_task(
+    db: Session, user: Identity, task_id: int, *, locks: bool = False
+) -> tuple[Seat, Held]:
+    """`locks` takes the member, the item and the task, so that what is read stays true."""
+    rows = _with_seat(user.is_admin, locks, locks).run(db, user_id=user.id, id=task_id)
+    if locks and user.is_admin and not rows:  # who need not be a member
+        rows = _with_seat(True, False, True).run(db, user_id=user.id, id=task_id)
+    if not rows:
+        dataset_id = db.scalar(select(Task.dataset_id).filter_by(id=task_id, user_id=user.id))
+        raise why_shut_out(db, user, dataset_id) or NotFoundError("You have no such task.")
+    seat = Seat._make(rows[0][: len(Seat._fields)])
+    return seat, _allowed(seat, *held_in(rows))
+
+
+def task_of(db: Session, seat: Seat, task_id: int) -> Held:
+    if not (rows := _ONE.run(db, dataset_id=seat.dataset_id, user_id=seat.user_id, id=task_id)):
+        raise NotFoundError("You have no such task.")
+    return _allowed(seat, *held_in(rows))
+
+
+def _allowed(seat: Seat, task: Held) -> Held:
+    if working(seat).role != "manager" and task.kind == "review":
+        raise ForbiddenError("Only a manager of this dataset may review.")
+    return task
+
+
+@cache
+def _with_seat(is_admin: bool, locks_member: bool, locks: bool) -> Prepared:
+    seats = visible_seats(is_admin, False, locks_member).join(Task, Task.dataset_id == Dataset.id)
+    own = holding(seats.where(Task.id == bindparam("id"), Task.user_id == bindparam("user_id")))
+    return Prepared(locking(own, *[Member] * locks_member, Item, Task) if locks else own)

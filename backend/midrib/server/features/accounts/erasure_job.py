@@ -1,0 +1,68 @@
+"""The erasure job: it goes through the work of an account that has been deleted."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import delete, select, update
+from sqlalchemy.orm import Session
+
+from midrib.server.core.items import lifecycle
+from midrib.server.core.items.deletion import delete_tasks, sweep_soon
+from midrib.server.features.accounts.erasure import ErasureOrder
+from midrib.server.store.tables import (
+    Decision,
+    Drawing,
+    Effort,
+    Member,
+    Pick,
+    Sitting,
+    Submission,
+    Target,
+    Task,
+)
+from midrib_workers.runner import Handler, Run
+
+
+def erase_work(job: Run[ErasureOrder]) -> None:
+    user_id, step = job.payload.id, _delete_work if job.payload.deletes_votes else _strip_work
+    worked = select(Task.item_id).filter_by(user_id=user_id).distinct().order_by(Task.item_id)
+    with job.site.read() as db:
+        item_ids = db.scalars(worked).all()
+    for start in range(0, len(item_ids), lifecycle.BRIEF_CHUNK):
+        job.report(start, len(item_ids))
+        with job.writing() as db:
+            lifecycle.lock(db, chunk := item_ids[start : start + lifecycle.BRIEF_CHUNK])
+            step(db, user_id, chunk)
+    with job.site.write() as db:
+        db.execute(delete(Effort).filter_by(user_id=user_id))
+        if job.payload.deletes_votes:
+            sittings = select(Sitting.id).join(Member).where(Member.user_id == user_id)
+            db.execute(delete(Pick).where(Pick.sitting_id.in_(sittings)))
+            db.execute(delete(Sitting).where(Sitting.id.in_(sittings)))
+        sweep_soon(db)
+
+
+def _strip_work(db: Session, user_id: int, item_ids: Sequence[int]) -> None:
+    """Only answers stay. Drafts go, flags with their words, and times, which a payslip has."""
+    own = (Task.user_id == user_id) & Task.item_id.in_(item_ids)
+    delete_tasks(db, own & (Task.state != "submitted"))
+    db.execute(update(Task).where(own).values(draft=None, active_ms=None))
+    for submission in db.scalars(select(Submission).join(Task).where(own)):
+        submission.answer = submission.answer | {"active_ms": None}
+    lifecycle.settle(db, item_ids)
+
+
+def _delete_work(db: Session, user_id: int, item_ids: Sequence[int]) -> None:
+    """With each decision that a vote went into, since it may be that very vote."""
+    own = (Task.user_id == user_id) & Task.item_id.in_(item_ids)
+    votes = set(db.scalars(select(Submission.id).join(Task).where(own)))
+    decisions = select(Decision.id, Decision.submissions, Target.item_id).join(Target)
+    found = db.execute(decisions.where(Target.item_id.in_(item_ids))).all()
+    tainted = [row for row in found if not votes.isdisjoint(row.submissions)]
+    db.execute(delete(Decision).where(Decision.id.in_([row.id for row in tainted])))
+    db.execute(delete(Drawing).where(Drawing.item_id.in_(item_ids)))
+    delete_tasks(db, own)
+    lifecycle.decisions_deleted(db, {row.item_id for row in tainted})
+    lifecycle.settle(db, item_ids)
+
+
+HANDLER = Handler(erase_work)

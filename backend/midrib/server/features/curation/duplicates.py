@@ -1,0 +1,72 @@
+"""Which of a dataset's items have the same picture, or nearly."""
+
+from base64 import b64decode, b64encode
+from typing import Any, NamedTuple
+
+from sqlalchemy import Row, select
+
+from midrib.choices import Split
+from midrib.errors import InputError
+from midrib.evaluation.duplicates import (
+    PHOTOGRAPHS_ALIKE,
+    SHAPES_ALIKE,
+    fingerprint_of,
+    group_alike,
+)
+from midrib.formats.files.pictures import open_photograph
+from midrib.server.core.items import lifecycle
+from midrib.server.site import Site
+from midrib.server.store.database import run
+from midrib.server.store.tables import Dataset, Fingerprint, Item
+from midrib_workers.runner import Run
+
+
+class Likeness(NamedTuple):
+    id: int
+    name: str
+    split: Split | None
+    is_set_aside: bool
+    picture: str
+    group: int
+
+
+def likenesses(job: Run[Any], dataset_id: int) -> list[Likeness]:
+    site = job.site
+    found = select(Item.id, Item.name, Item.split, Item.is_set_aside, Item.files, Item.picture)
+    found = found.add_columns(Fingerprint.cells).outerjoin(Fingerprint)
+    with site.read() as db:
+        least = (
+            PHOTOGRAPHS_ALIKE if db.get_one(Dataset, dataset_id).shows_photographs else SHAPES_ALIKE
+        )
+        rows = run(db, found.where(Item.dataset_id == dataset_id).order_by(Item.id)).all()
+    # An item is compared by way of the first that has the same file.
+    firsts = {row.files["picture"]: row for row in reversed(rows)}
+    cells = {row.id: b64decode(row.cells) for row in firsts.values() if row.cells is not None}
+    new = [row for row in firsts.values() if row.cells is None]
+    for start in range(0, len(new), lifecycle.BRIEF_CHUNK):
+        cells |= _fingerprint(site, new[start : start + lifecycle.BRIEF_CHUNK])
+        job.phase(0, 0.5)(start, len(new))
+    fingerprints = [cells[row.id] for row in firsts.values()]
+    numbers = group_alike(fingerprints, least, job.phase(0.5, 0.9))
+    groups = dict(zip(firsts, numbers, strict=True))
+    return [
+        Likeness(row.id, row.name, row.split, row.is_set_aside, picture, groups[picture])
+        for row in rows
+        for picture in [row.files["picture"]]
+    ]
+
+
+def _fingerprint(site: Site, rows: list[Row[*tuple[Any, ...]]]) -> dict[int, bytes]:
+    cells = {}
+    for row in rows:
+        try:
+            picture = open_photograph(site.storage.read(row.picture or row.files["picture"]))
+            cells[row.id] = fingerprint_of(picture)
+        except (InputError, FileNotFoundError):  # it has failed, or has just been deleted
+            cells[row.id] = b""
+    with site.write() as db:
+        lifecycle.lock(db, cells.keys())
+        lacking = select(Item.id).outerjoin(Fingerprint).where(Fingerprint.id.is_(None))
+        for item_id in db.scalars(lacking.where(Item.id.in_(cells))).all():
+            db.add(Fingerprint(item_id=item_id, cells=b64encode(cells[item_id]).decode()))
+    return cells

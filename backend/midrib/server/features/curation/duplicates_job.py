@@ -1,0 +1,42 @@
+"""The duplicates job: the groups of items whose pictures are alike."""
+
+from collections import defaultdict
+
+from midrib.server.features.curation.actions import DUPLICATES
+from midrib.server.features.curation.duplicates import Likeness, likenesses
+from midrib.server.features.curation.schemas import Duplicate, DuplicateGroup, Duplicates
+from midrib.server.jobs.kinds import Subject
+from midrib.server.store.tables import Report
+from midrib_workers.runner import Handler, Run
+
+_MOST_GROUPS, _MOST_SHOWN = 500, 12
+
+
+def find_duplicates(job: Run[Subject]) -> None:
+    with job.site.read() as db:
+        dataset_id = db.get_one(Report, job.payload.id).dataset_id
+    alike = defaultdict[int, list[Likeness]](list)
+    for item in likenesses(job, dataset_id):
+        if not item.is_set_aside:
+            alike[item.group].append(item)
+    groups = [_view(items) for items in alike.values() if len(items) > 1]
+    found = Duplicates(
+        group_count=len(groups),
+        item_count=sum(group.size for group in groups),
+        parted_count=sum(group.is_parted for group in groups),
+        groups=sorted(groups, key=lambda group: not group.is_parted)[:_MOST_GROUPS],
+    )
+    with job.site.write() as db:
+        DUPLICATES.answer(db, job.payload.id, found)
+
+
+def _view(items: list[Likeness]) -> DuplicateGroup:
+    return DuplicateGroup(
+        size=len(items),
+        is_identical=len({own.picture for own in items}) == 1,
+        is_parted=len({own.split for own in items if own.split}) > 1,
+        items=[Duplicate.model_validate(own) for own in items[:_MOST_SHOWN]],
+    )
+
+
+HANDLER = Handler(find_duplicates)

@@ -1,0 +1,1 @@
+"""Downloads of a dataset's GT as it is now."""

@@ -1,0 +1,98 @@
+"""A live export: a job writes the zip in parts, and the request passes each on as it comes."""
+
+import secrets
+import time
+from collections.abc import AsyncGenerator
+from functools import partial
+from itertools import count
+
+import anyio
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+from starlette.concurrency import run_in_threadpool
+
+from midrib.formats.files.names import name_key
+from midrib.formats.gt.folder import Contents
+from midrib.server.core.errors import ConflictError, NotFoundError, UnavailableError
+from midrib.server.jobs.kinds import LONGEST, JobKind, Subject
+from midrib.server.jobs.presence import is_served
+from midrib.server.site import Site
+from midrib.server.store.scratch import new_stream_name
+from midrib.server.store.tables import Dataset, Item, Job
+
+_POLL_SECONDS = 0.05
+_CHECKS_EVERY = 10  # polls
+_PATIENCE_SECONDS = 10  # for a worker to show itself
+
+
+class ExportOrder(Subject, frozen=True):
+    """Its id is random, so that it names this one download."""
+
+    dataset_id: int
+    item_id: int | None
+    contents: Contents
+    stream: str  # an empty part ends it
+
+
+# A second attempt would see another moment than the parts that have gone out.
+EXPORT = JobKind("export", ExportOrder, queue="export", time_limit=LONGEST, attempts=1)
+
+
+def order_export(
+    db: Session, dataset: Dataset, contents: Contents, item_name: str | None
+) -> ExportOrder:
+    contents.check_for(dataset.structure)
+    order = ExportOrder(
+        id=secrets.randbits(31),
+        dataset_id=dataset.id,
+        item_id=None if item_name is None else _decided_item(db, dataset, item_name),
+        contents=contents,
+        stream=new_stream_name(),
+    )
+    EXPORT.add(db, [order])
+    return order
+
+
+async def parts_of(site: Site, order: ExportOrder) -> AsyncGenerator[bytes, None]:
+    start = time.monotonic()
+    for number in count():
+        polls = count(1)
+        take = partial(run_in_threadpool, site.storage.scratch.take, order.stream, number)
+        while (part := await take()) is None:
+            if next(polls) % _CHECKS_EVERY == 0:
+                trouble = await run_in_threadpool(_trouble, site, order, time.monotonic() - start)
+                if trouble:
+                    if (part := await take()) is None:  # else the job has only just finished
+                        raise UnavailableError(trouble)
+                    break
+            await anyio.sleep(_POLL_SECONDS)
+        if not part:
+            return
+        yield part
+
+
+def end_export(site: Site, order: ExportOrder) -> None:
+    """Whether it is complete, or its download was dropped."""
+    with site.write() as db:
+        EXPORT.cancel(db, order.id)
+    site.storage.scratch.discard(order.stream)
+
+
+def _decided_item(db: Session, dataset: Dataset, name: str) -> int:
+    item = db.scalar(select(Item).filter_by(dataset_id=dataset.id, name_key=name_key(name)))
+    if item is None:
+        raise NotFoundError(f"The dataset has no item {name!r}.")
+    if item.state not in ("final", "deciding"):
+        raise ConflictError(f"{item.name} has no decision yet.")
+    return item.id
+
+
+def _trouble(site: Site, order: ExportOrder, waited: float) -> str | None:
+    with site.read() as db:
+        job = db.scalar(select(Job).where(EXPORT.is_about([order.id])))
+        if job is None or job.state == "failed":
+            return f"The export failed. {job.failure if job else 'Try again.'}"
+        is_unheard = job.state == "queued" and waited > _PATIENCE_SECONDS
+        if is_unheard and not is_served(db, "export"):
+            return "No worker is running to make the export. Start `midrib worker`."
+    return None

@@ -1,0 +1,65 @@
+"""The export job: a dataset's decisions become a zip, which a request is waiting to pass on."""
+
+import time
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from sqlalchemy import exists, select
+
+from midrib.formats.files.archives import ZipStream
+from midrib.formats.gt.folder import folder_files
+from midrib.server.core.snapshots.attempts import Attempt, attempts
+from midrib.server.core.snapshots.gt_folder import folder_of
+from midrib.server.core.snapshots.item_files import decided_items
+from midrib.server.core.snapshots.snapshot import take_snapshot
+from midrib.server.features.exports.actions import EXPORT, ExportOrder
+from midrib_workers.runner import Handler, Run
+
+_PART_BYTES = 4 * 2**20
+_PART_SECONDS = 1
+
+
+def export_dataset(job: Run[ExportOrder]) -> None:
+    site, order = job.site, job.payload
+    try:
+        for number, part in enumerate(_parts(_chunks(job))):
+            site.storage.scratch.put(order.stream, number, part)
+    finally:
+        with site.read() as db:
+            is_awaited = db.scalar(select(exists().where(EXPORT.is_about([order.id]))))
+        if not is_awaited:  # parts may have come after the request cleared up
+            site.storage.scratch.discard(order.stream)
+
+
+def _chunks(job: Run[ExportOrder]) -> Iterator[bytes]:
+    """After an erasure the same zip goes on, and lists only what was made without those votes."""
+    site, order, stream = job.site, job.payload, ZipStream()
+    taken = take_snapshot(site.database, order.dataset_id, order.contents, order.item_id)
+    for attempt in attempts(site, taken):
+        with attempt as snapshot:
+            stream.start_over()
+            decided, report = decided_items(site, snapshot), partial(_report, job, attempt)
+            settings, items = folder_of(site, snapshot, decided, order.contents, report)
+            yield from stream.add(folder_files(items, "voted", settings, order.contents))
+            with site.read() as db:
+                attempt.check_erasures(db)
+    yield stream.finish()
+
+
+def _report(job: Run[ExportOrder], attempt: Attempt, done: int, total: int) -> None:
+    job.report(done, total)
+    attempt.check_erasures_if_due()
+
+
+def _parts(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """Large enough for S3, and often enough for a proxy. The last is empty."""
+    part, due = bytearray(), 0.0
+    for chunk in chunks:
+        part += chunk
+        if part and (len(part) >= _PART_BYTES or time.monotonic() > due):
+            yield bytes(part)
+            part, due = bytearray(), time.monotonic() + _PART_SECONDS
+    yield from (bytes(part), b"") if part else (b"",)
+
+
+HANDLER = Handler(export_dataset)

@@ -1,0 +1,87 @@
+from sqlalchemy import func, select, update
+from sqlalchemy.orm import Session
+
+from midrib.choices import usual_masks
+from midrib.formats.files.names import check_name_encoding
+from midrib.formats.importing.options import Options
+from midrib.limits import MAX_FILES
+from midrib.server.core.access.identity import Identity
+from midrib.server.core.access.permissions import managed_dataset
+from midrib.server.core.errors import ConflictError, InvalidError
+from midrib.server.features.imports.schemas import PreviewOptions, UploadForm
+from midrib.server.jobs.kinds import LONGEST, JobKind, Rank, Subject, subjects
+from midrib.server.site import Site
+from midrib.server.store.storage import StoredFiles
+from midrib.server.store.tables import UNCONFIRMED, Dataset, Upload, UploadBatch
+
+
+def managed_upload(db: Session, user: Identity, upload_id: int) -> Upload:
+    upload = db.get(Upload, upload_id)
+    managed_dataset(db, user, upload.dataset_id if upload else None)
+    return db.get_one(Upload, upload_id)
+
+
+def reading_options(given: PreviewOptions, dataset: Dataset) -> Options:
+    """Refuses those that make no sense."""
+    check_name_encoding(given.zip_encoding)
+    usual = {name: getattr(dataset, name) for name in ("source", "foreground", "masks")}
+    usual["is_masks_implied"] = not given.masks and dataset.masks == usual_masks(dataset.structure)
+    return Options(**(usual | given.model_dump(exclude={"zip_encoding"}, exclude_none=True)))
+
+
+def create_upload(site: Site, dataset_id: int, files: StoredFiles, form: UploadForm) -> Upload:
+    options = form.model_dump(exclude={"more", "folder"})
+    with site.write() as db:
+        reading_options(PreviewOptions(**options), db.get_one(Dataset, dataset_id))
+        upload = Upload(dataset_id=dataset_id, options=options)
+        db.add(upload)
+        db.flush()
+        _add_batch(db, upload, files, form)
+    return upload
+
+
+def add_files(site: Site, upload_id: int, files: StoredFiles, form: UploadForm) -> Upload:
+    with site.write() as db:
+        upload = db.get(Upload, upload_id, with_for_update={"key_share": True})
+        if upload is None or upload.state not in ("receiving", *UNCONFIRMED):
+            raise ConflictError("This upload is complete. Start another.")
+        _add_batch(db, upload, files, form)
+    return upload
+
+
+def count_files(db: Session, upload_id: int) -> int:
+    return db.scalar(select(func.sum(UploadBatch.count)).filter_by(upload_id=upload_id)) or 0
+
+
+def _add_batch(db: Session, upload: Upload, files: StoredFiles, form: UploadForm) -> None:
+    if count_files(db, upload.id) + len(files) > MAX_FILES:
+        raise InvalidError(f"That goes over the limit of {MAX_FILES:,} files in an upload.")
+    db.add(UploadBatch(upload_id=upload.id, count=len(files), files=files, folder=form.folder))
+    if not form.more:
+        (start_preview if upload.options.get("preview") else start_import)(db, upload)
+
+
+def start_preview(db: Session, upload: Upload) -> None:
+    PREVIEW.cancel(db, upload.id)
+    upload.state, upload.failure, upload.preview = "previewing", None, None
+    PREVIEW.add(db, subjects([upload.id]))
+
+
+def start_import(db: Session, upload: Upload) -> None:
+    upload.state, upload.failure, upload.preview = "running", None, None
+    IMPORT.add(db, subjects([upload.id]))
+
+
+def _fail(db: Session, upload: Subject, reason: str) -> None:
+    db.execute(update(Upload).filter_by(id=upload.id).values(state="failed", failure=reason))
+
+
+def _fail_preview(db: Session, upload: Subject, reason: str) -> None:
+    own = update(Upload).filter_by(id=upload.id, state="previewing")
+    db.execute(own.values(state="previewed", failure=reason))
+
+
+IMPORT = JobKind("import", Subject, time_limit=LONGEST, on_failure=_fail)
+PREVIEW = JobKind(
+    "preview", Subject, rank=Rank.URGENT, time_limit=LONGEST, on_failure=_fail_preview
+)

@@ -1,0 +1,45 @@
+"""The preview job: it reads an upload as the import would, and stores only what it found."""
+
+import time
+
+from midrib.formats.gt.scale import read_scale
+from midrib.formats.importing.gt_folders import import_notes
+from midrib.formats.importing.survey import Survey
+from midrib.server.features.imports.actions import count_files
+from midrib.server.features.imports.upload_reader import Opened, opened
+from midrib.server.jobs.kinds import Subject
+from midrib.server.site import Site
+from midrib.server.store.tables import Upload, UploadState
+from midrib_workers.runner import Handler, Run
+
+_SHOW_SECONDS = 2
+
+
+def preview_upload(job: Run[Subject]) -> None:
+    with opened(job.site, job.payload.id, "previewing") as own:
+        if own is None:
+            return
+        survey, shown_at = Survey(own.intake, draws=True), time.monotonic()
+        scale = read_scale(own.dataset.pixel_size, own.dataset.unit)
+        for found in own.intake.read(lambda: job.report(own.intake.done, own.intake.total)):
+            if survey.add(found):
+                targets, stated = found.reading.targets, found.draft.sample.scale
+                notes = import_notes(targets, own.dataset.structure, stated, scale)
+                own.intake.report.note(found.draft.path, *notes)
+            if time.monotonic() - shown_at > _SHOW_SECONDS:
+                _show(job.site, own, survey, "previewing")
+                shown_at = time.monotonic()
+        _show(job.site, own, survey, "previewed")
+
+
+def _show(site: Site, seen: Opened, survey: Survey, state: UploadState) -> None:
+    preview = survey.preview().model_dump()
+    with site.write() as db:
+        upload = db.get(Upload, seen.upload.id, with_for_update={"key_share": True})
+        # Whatever has changed it has a job of its own.
+        inputs = upload and (upload.state, upload.options, count_files(db, upload.id))
+        if upload and inputs == ("previewing", seen.upload.options, seen.file_count):
+            upload.preview, upload.state = preview, state
+
+
+HANDLER = Handler(preview_upload)

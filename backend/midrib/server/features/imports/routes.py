@@ -1,0 +1,48 @@
+from functools import partial
+
+from fastapi import APIRouter, Request
+from sqlalchemy import select
+from starlette.concurrency import run_in_threadpool
+
+from midrib.server.core.access.permissions import managed_dataset
+from midrib.server.features.imports import actions
+from midrib.server.features.imports.schemas import UploadForm, UploadView
+from midrib.server.store.tables import Upload
+from midrib.server.web.caller import Caller
+from midrib.server.web.forms import receive_files, taking_files
+from midrib.server.web.parameters import PathId
+
+router = APIRouter(tags=["uploads"])
+
+
+@router.post("/datasets/{dataset_id}/uploads", **taking_files(UploadForm))
+async def create_upload(dataset_id: PathId, caller: Caller, request: Request) -> UploadView:
+    """Takes files and archives, and imports or previews them in the background."""
+    authorize = partial(managed_dataset, dataset_id=dataset_id)
+    received = await receive_files(request, caller, authorize, UploadForm)
+    upload = await run_in_threadpool(actions.create_upload, caller.site, dataset_id, *received)
+    return UploadView.model_validate(upload)
+
+
+@router.post("/uploads/{upload_id}/files", **taking_files(UploadForm))
+async def add_files(upload_id: PathId, caller: Caller, request: Request) -> UploadView:
+    """Goes on with an upload that said `more`, or that is unconfirmed. It keeps its options."""
+    authorize = partial(actions.managed_upload, upload_id=upload_id)
+    received = await receive_files(request, caller, authorize, UploadForm)
+    upload = await run_in_threadpool(actions.add_files, caller.site, upload_id, *received)
+    return UploadView.model_validate(upload)
+
+
+@router.get("/uploads/{upload_id}")
+def read_upload(upload_id: PathId, caller: Caller) -> UploadView:
+    with caller.reading() as (db, user):
+        return UploadView.model_validate(actions.managed_upload(db, user, upload_id))
+
+
+@router.get("/datasets/{dataset_id}/uploads")
+def list_uploads(dataset_id: PathId, caller: Caller) -> list[UploadView]:
+    """The latest 20 that were sent in full, newest first."""
+    with caller.reading() as (db, user):
+        own = select(Upload).filter_by(dataset_id=managed_dataset(db, user, dataset_id).id)
+        latest = own.where(Upload.state != "receiving").order_by(Upload.id.desc()).limit(20)
+        return [UploadView.model_validate(upload) for upload in db.scalars(latest)]

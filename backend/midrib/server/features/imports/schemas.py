@@ -1,0 +1,85 @@
+from typing import Annotated
+
+from pydantic import Field
+
+from midrib.choices import Foreground, Labels, MaskOrientation, Masks, Source, Splits
+from midrib.formats.stored.preview import Preview
+from midrib.server.core.fields import Count, OneLine, Schema
+from midrib.server.store.tables import UploadState
+
+_Line = Annotated[str, Field(max_length=4000), OneLine]
+
+
+class UploadOptions(Schema):
+    zip_encoding: _Line = Field(default="utf-8", description="Of names in an archive.")
+    foreground: Foreground | None = Field(default=None, description="If null, the dataset's.")
+    masks: Masks | None = Field(
+        default=None, description="Whether a mask is one shape or a label map. Likewise."
+    )
+    values: _Line = Field(default="", description="A label map's values to keep, such as `2,3`.")
+    variable: _Line = Field(default="", description="The array or field, where there are several.")
+    pictures: _Line = Field(default="", description="A pattern, such as `images/{name}.tif`.")
+    annotations: _Line = Field(default="", description="The pattern of their annotations.")
+    crowds: bool = Field(default=False, description="COCO's crowds are kept.")
+    categories: _Line = Field(
+        default="", description="The COCO categories to keep, with commas between."
+    )
+    min_area: Count = Field(default=0, description="The fewest pixels of a COCO object.")
+    labels: Labels = Field(
+        default="folders", description="Whether a folder's name can become its items' label."
+    )
+    splits: Splits = Field(
+        default="names", description="Whether the names of folders and files can give splits."
+    )
+    mask_orientation: MaskOrientation = Field(
+        default="auto",
+        description="For a photograph that its EXIF tag turns: whether its annotation fits it "
+        "upright, or as it is stored.",
+    )
+
+
+class PreviewOptions(UploadOptions):
+    source: Source | None = Field(
+        default=None, description="A dataset that has no items takes it on at the confirmation."
+    )
+
+
+class UploadForm(UploadOptions):
+    preview: bool = Field(default=False, description="Nothing is imported until it is confirmed.")
+    folder: _Line = Field(
+        default="",
+        description="The folder that this request's file names start from. It may give a split "
+        "or a class, and is no part of an item's name.",
+    )
+    more: bool = Field(default=False, description="More files follow, at `/uploads/{id}/files`.")
+
+
+class Rejection(Schema):
+    file: str
+    reason: str
+
+
+class UploadNote(Schema):
+    file: str
+    note: str
+
+
+class UploadView(Schema):
+    id: int
+    dataset_id: int
+    state: UploadState
+    failure: str | None
+    total: int | None = Field(description="The items found, once they have been counted.")
+    imported: int
+    unchanged: int = Field(description="Items that the dataset already had.")
+    rejected: list[Rejection]
+    notes: list[UploadNote] = Field(description="What was left out of an item, or changed.")
+
+
+class PreviewView(Schema):
+    dataset_id: int
+    state: UploadState
+    failure: str | None
+    files: int
+    options: PreviewOptions
+    preview: Preview | None = Field(description="It fills in while the state is `previewing`.")

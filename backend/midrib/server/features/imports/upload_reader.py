@@ -1,0 +1,70 @@
+"""Opens an upload's files for reading, against the items that its dataset has."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from midrib.formats.files.names import normal_path
+from midrib.formats.files.sources import Listing
+from midrib.formats.importing.paths.layout import Clues
+from midrib.formats.importing.paths.naming import Content, Place
+from midrib.formats.importing.pipeline import Intake
+from midrib.server.features.imports.actions import reading_options
+from midrib.server.features.imports.schemas import PreviewOptions
+from midrib.server.site import Site
+from midrib.server.store.tables import Dataset, Item, Upload, UploadBatch, UploadState
+
+
+@dataclass(frozen=True)
+class Opened:
+    upload: Upload
+    dataset: Dataset
+    file_count: int
+    intake: Intake
+
+
+@contextmanager
+def opened(site: Site, upload_id: int, state: UploadState) -> Iterator[Opened | None]:
+    """None if the upload is gone, or is in another state."""
+    with site.read() as db:
+        upload = db.get(Upload, upload_id)
+        if upload and upload.state == state:
+            dataset = db.get_one(Dataset, upload.dataset_id)
+            batches = select(UploadBatch).filter_by(upload_id=upload_id).order_by(UploadBatch.id)
+            files = [(own.folder, *file) for own in db.scalars(batches) for file in own.files]
+            existing = other_items(db, upload)
+    if not (upload and upload.state == state):
+        yield None
+        return
+    options = PreviewOptions(**upload.options)
+    with Listing(options.zip_encoding) as listing:
+        # A batch that was sent twice, because its reply was lost, counts once.
+        for folder, name, digest in dict.fromkeys(files):
+            listing.add_file(name, partial(site.storage.open, digest), folder)
+        intake = Intake(listing, reading_options(options, dataset), existing)
+        yield Opened(upload, dataset, len(files), intake)
+
+
+def other_items(db: Session, upload: Upload) -> list[Place]:
+    """Its own are left out, so that a second attempt reports what the first would have."""
+    others = select(Item.name, Item.root, Item.imported_split, Item.label, Item.files, Item.clues)
+    others = others.add_columns(Item.width, Item.height)
+    others = others.where(Item.dataset_id == upload.dataset_id, Item.upload_id != upload.id)
+    return [
+        Place(
+            row.name,
+            row.root,
+            row.imported_split,
+            row.label,
+            Content.of_digests(row.files),
+            Clues.of_stored(row.clues)
+            if row.clues
+            else Clues.of_name(normal_path(f"{row.root}/{row.name}")),
+            size=(row.width, row.height) if row.width else None,
+        )
+        for row in db.execute(others.execution_options(yield_per=1000))
+    ]

@@ -1,0 +1,1 @@
+"""A worker's help while someone outlines a photograph."""

@@ -1,0 +1,92 @@
+from collections.abc import Callable
+
+from fastapi import APIRouter, Request
+from starlette.concurrency import run_in_threadpool
+
+from midrib.formats.stored.outlines import Prompt
+from midrib.server.core.access.permissions import managed_dataset
+from midrib.server.core.errors import InvalidError
+from midrib.server.core.items.outlines import check_shape
+from midrib.server.core.worker_calls import Click, Embed, Preview, Question, Reply, ask
+from midrib.server.features.outlining import actions
+from midrib.server.features.tasks.schemas import (
+    Assistance,
+    ProposalProgress,
+    ShapeBody,
+    SkeletonPreview,
+)
+from midrib.server.jobs.presence import live_services
+from midrib.server.store.tables import Item, Service
+from midrib.server.web.caller import Caller
+from midrib.server.web.parameters import PathId
+
+router = APIRouter(tags=["outlines"])
+
+
+@router.get("/tasks/{task_id}/assistance")
+def read_assistance(task_id: PathId, caller: Caller) -> Assistance:
+    """An outline task's proposals, and what else the workers can do for it just now."""
+    with caller.reading() as (db, user):
+        return actions.view_assistance(
+            db, caller.site.storage, actions.outlined_item(db, user, task_id)
+        )
+
+
+@router.post("/tasks/{task_id}/proposals", status_code=204)
+def retry_task_proposals(task_id: PathId, caller: Caller) -> None:
+    with caller.writing() as (db, user):
+        actions.retry_proposals(db, Item.id == actions.outlined_item(db, user, task_id).id)
+
+
+@router.post("/tasks/{task_id}/embedding", status_code=202)
+async def prepare_clicks(task_id: PathId, caller: Caller, request: Request) -> None:
+    """Starts the slow half of segmenting, so that the first click is as quick as any."""
+    await _ask(request, caller, task_id, lambda item: Embed(picture=item.shown_picture))
+
+
+@router.post("/tasks/{task_id}/clicks")
+async def segment_at(task_id: PathId, body: Prompt, caller: Caller, request: Request) -> ShapeBody:
+    """The object that the points or the box mean. 503 if no model worker answers."""
+    reply = await _ask(
+        request, caller, task_id, lambda item: Click(picture=item.shown_picture, prompt=body)
+    )
+    return ShapeBody.model_validate(reply)
+
+
+@router.post("/tasks/{task_id}/preview")
+async def preview_skeleton(
+    task_id: PathId, body: ShapeBody, caller: Caller, request: Request
+) -> SkeletonPreview:
+    """The automatic skeleton that this outline would give."""
+
+    def question(item: Item) -> Preview:
+        if not check_shape(item.width, item.height, body.shape):
+            raise InvalidError("The shape has no pixel.")
+        return Preview(shape=body.shape, holes=item.holes)
+
+    return SkeletonPreview.model_validate(await _ask(request, caller, task_id, question))
+
+
+@router.get("/datasets/{dataset_id}/proposals")
+def read_proposal_progress(dataset_id: PathId, caller: Caller) -> ProposalProgress:
+    with caller.reading() as (db, user):
+        return actions.count_proposals(db, managed_dataset(db, user, dataset_id))
+
+
+@router.post("/datasets/{dataset_id}/proposals", status_code=204)
+def retry_proposals(dataset_id: PathId, caller: Caller) -> None:
+    """Tries all that failed again."""
+    with caller.writing() as (db, user):
+        actions.retry_proposals(db, Item.dataset_id == managed_dataset(db, user, dataset_id).id)
+
+
+async def _ask(
+    request: Request, caller: Caller, task_id: int, phrase: Callable[[Item], Question]
+) -> Reply:
+    """Holds no thread and no connection while it waits."""
+
+    def prepare() -> tuple[set[Service], Question]:
+        with caller.reading() as (db, user):
+            return live_services(db), phrase(actions.outlined_item(db, user, task_id))
+
+    return await ask(request.app.state.rpc, *await run_in_threadpool(prepare))

@@ -1,1 +1,0 @@
-"""Exports, releases, and scores against a release."""

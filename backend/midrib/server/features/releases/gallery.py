@@ -1,0 +1,38 @@
+"""The pictures on a release's page. They show no photograph that the release does not hold."""
+
+import math
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from midrib.formats.files.pictures import encode_png, open_picture
+from midrib.formats.files.thumbnails import draw_thumbnail
+from midrib.formats.gt.folder import GRAPH, PICTURE, SHAPE, FolderItem
+from midrib.formats.gt.graph import decode_graph
+from midrib.server.store.storage import Storage
+
+_MOST_SHOWN = 60
+_PHOTOGRAPHS = ("image/{}.jpg", "image/{}.png", PICTURE)
+
+
+class Gallery:
+    def __init__(self, storage: Storage, size: int, *, has_photographs: bool) -> None:
+        self.entries: list[dict[str, Any]] = []
+        self._storage, self._has_photographs = storage, has_photographs
+        self._stride = math.ceil(size / _MOST_SHOWN)
+
+    def sampling(self, items: Iterable[FolderItem]) -> Iterator[FolderItem]:
+        """Passes the items on, and draws some from all along the way."""
+        for place, item in enumerate(items):
+            if item.measures and place >= len(self.entries) * self._stride:
+                digest = self._storage.put(item.files.get("thumb/{}.png") or self._draw(item))
+                labels = list(dict.fromkeys(filter(None, item.labels)))
+                self.entries.append(
+                    {"name": item.name, "split": item.split, "labels": labels, "digest": digest}
+                )
+            yield item
+
+    def _draw(self, item: FolderItem) -> bytes:
+        given = next(filter(None, map(item.files.get, _PHOTOGRAPHS)), None)
+        backdrop = open_picture(given) if given and self._has_photographs else None
+        targets, shape = decode_graph(item.files[GRAPH]), open_picture(item.files[SHAPE])
+        return encode_png(draw_thumbnail(targets, shape.size, shape, backdrop))

@@ -1,0 +1,96 @@
+"""Counts what a snapshot holds, and compares it with the dataset's last release."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from typing import get_args
+from zipfile import ZipFile
+
+from sqlalchemy import select
+
+from midrib.formats.release.inventory import Aspect, Changes, Inventory, Named, Reason, by_key
+from midrib.server.core.snapshots.item_files import Decided
+from midrib.server.core.snapshots.snapshot import Snapshot
+from midrib.server.features.releases.changes import EarlierRelease
+from midrib.server.site import Site
+from midrib.server.store.tables import Release, Submission, Task
+
+_Report = Callable[[int, int], None]
+
+
+def take_inventory(
+    site: Site, snapshot: Snapshot, decided: Sequence[Decided], at: datetime, report: _Report
+) -> Inventory:
+    """The last release is the latest before `at` that has not been withdrawn."""
+    votes = {vote for own in decided for vote in own.basis.votes}
+    authors = (
+        select(Submission.id, Task.user_id).join(Task).filter_by(dataset_id=snapshot.dataset_id)
+    )
+    with site.read() as db:
+        voters = {user_id for vote, user_id in db.execute(authors) if vote in votes}
+    reasons: dict[str, Reason] = {item.name: "votes" for item in snapshot.items}
+    reasons |= {name: why for why, names in snapshot.left_out.items() for name in names}
+    labels = defaultdict[str, Counter[str]](Counter)
+    for item, _ in decided:
+        del reasons[item.name]
+        for label in item.labels or ():
+            labels[label][item.split or ""] += 1
+    return Inventory(
+        items=len(decided),
+        targets=sum(own.total() for own in labels.values()),
+        votes=len(votes),
+        voters=len(voters),
+        splits=dict(Counter(item.split for item, _ in decided if item.split)),
+        labels={label: dict(labels[label]) for label in sorted(labels)},
+        left_out=_by_reason(reasons),
+        changes=_changes_since_last(site, snapshot.dataset_id, at, decided, reasons, report),
+    )
+
+
+def _changes_since_last(
+    site: Site,
+    dataset_id: int,
+    at: datetime,
+    decided: Sequence[Decided],
+    reasons: dict[str, Reason],
+    report: _Report,
+) -> Changes | None:
+    earlier = select(Release).filter_by(dataset_id=dataset_id, state="ready")
+    earlier = earlier.where(Release.created_at < at).order_by(Release.created_at.desc()).limit(1)
+    failed_id = None
+    while True:
+        with site.read() as db:
+            last = db.scalar(earlier)
+        try:
+            return _changes(site, last, decided, reasons, report) if last else None
+        except FileNotFoundError:  # it may have been purged meanwhile
+            if last is None or last.id == failed_id:
+                raise
+            failed_id = last.id
+
+
+def _changes(
+    site: Site,
+    last: Release,
+    decided: Sequence[Decided],
+    reasons: dict[str, Reason],
+    report: _Report,
+) -> Changes:
+    assert last.sha256
+    with site.storage.open(last.sha256) as file, ZipFile(file) as archive:
+        earlier = EarlierRelease(site, last, archive)
+        changed = earlier.changes_in(decided, report)
+    names, before = {item.name for item, _ in decided}, earlier.stems.keys()
+    return Changes(
+        since=last.name,
+        added=Named.of(list(names - before)),
+        changed=by_key({aspect: changed.get(aspect, []) for aspect in get_args(Aspect)}),
+        removed=_by_reason({name: reasons.get(name, "deleted") for name in before - names}),
+    )
+
+
+def _by_reason(reasons: dict[str, Reason]) -> dict[Reason, Named]:
+    names = defaultdict[Reason, list[str]](list)
+    for name, reason in reasons.items():
+        names[reason].append(name)
+    return by_key(dict(sorted(names.items())))

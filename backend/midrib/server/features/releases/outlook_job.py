@@ -1,0 +1,28 @@
+"""The outlook job: what a release would hold if it were made now."""
+
+from midrib.formats.gt.folder import Contents
+from midrib.server.core.snapshots.attempts import attempts
+from midrib.server.core.snapshots.item_files import decided_items
+from midrib.server.core.snapshots.snapshot import take_snapshot
+from midrib.server.features.releases.actions import OUTLOOK
+from midrib.server.features.releases.inventory import take_inventory
+from midrib.server.jobs.kinds import Subject
+from midrib.server.store.database import now
+from midrib.server.store.tables import Report
+from midrib_workers.runner import Handler, Run
+
+
+def foresee_release(job: Run[Subject]) -> None:
+    site = job.site
+    with site.read() as db:
+        dataset_id = db.get_one(Report, job.payload.id).dataset_id
+    for attempt in attempts(site, take_snapshot(site.database, dataset_id, Contents())):
+        with attempt as snapshot:
+            decided = decided_items(site, snapshot)
+            inventory = take_inventory(site, snapshot, decided, now(), job.report)
+            attempt.check_deletions()
+    with site.write() as db:
+        OUTLOOK.answer(db, job.payload.id, inventory)
+
+
+HANDLER = Handler(foresee_release)

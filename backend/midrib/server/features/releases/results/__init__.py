@@ -1,0 +1,1 @@
+"""Detectors' scores on a release: uploaded predictions, and baselines trained on it."""

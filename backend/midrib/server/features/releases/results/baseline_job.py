@@ -1,0 +1,117 @@
+"""The baseline job: a detector is trained on a release, and scored as a result of it."""
+
+import shutil
+import tempfile
+import time
+from concurrent.futures import CancelledError
+from functools import partial
+from pathlib import Path
+from typing import Any, Literal
+
+from sqlalchemy import update
+
+from midrib.choices import Split
+from midrib.errors import InputError, ModelError
+from midrib.evaluation.detection.results import Scores
+from midrib.formats.files.archives import stream_zip
+from midrib.formats.files.sources import Listing
+from midrib.formats.gt.reader import read_gt
+from midrib.formats.stored import model_card
+from midrib.formats.stored.model_card import CARD, CHECKPOINT, WEIGHTS, RunProgress
+from midrib.models.detectors.checkpoints import read_run
+from midrib.models.detectors.dataset import lessons_in
+from midrib.models.detectors.runs import Watcher, train_model
+from midrib.models.segmentation.device_choice import choose_device, minding_memory
+from midrib.server.features.releases.results.evaluations import BaselineJob
+from midrib.server.features.releases.schemas import Baseline
+from midrib.server.store.tables import Evaluation, Release
+from midrib_workers.runner import Handler, Run
+
+_SHOWING_SECONDS = 1
+
+
+class _Reporter(Watcher):
+    """Keeps the result's row up to date, and its checkpoint where any worker finds it."""
+
+    def __init__(self, job: Run[BaselineJob], baseline: Baseline) -> None:
+        self._job, self._shown_at = job, 0.0
+        self.baseline, self.scores = baseline, dict[Split | None, Scores]()
+
+    def reading(self, done: int, total: int) -> None:
+        self._show("reading")
+
+    def started(self, run: model_card.Run) -> None:
+        self.baseline.progress = run.progress
+
+    def stepped(self, progress: RunProgress) -> None:
+        self._show("training")
+
+    def saved(self, checkpoint: Path) -> None:
+        self._job.site.storage.scratch.put(self._job.payload.stream, 0, checkpoint.read_bytes())
+
+    def scoring(self, done: int, total: int) -> None:
+        self._show("scoring")
+
+    def scored(self, split: Split, scores: Scores) -> None:
+        self.scores[split] = scores
+
+    def write(self, **values: Any) -> None:
+        own = update(Evaluation).filter_by(id=self._job.payload.id, state="running")
+        with self._job.site.write() as db:
+            db.execute(own.values(baseline=self.baseline.model_dump(), **values))
+
+    def _show(self, stage: Literal["reading", "training", "scoring"]) -> None:
+        self._job.report(round(100 * self.baseline.progress.share), 100)
+        if stage != self.baseline.stage or time.monotonic() > self._shown_at + _SHOWING_SECONDS:
+            self.baseline.stage, self._shown_at = stage, time.monotonic()
+            self.write()
+
+
+def train_baseline(job: Run[BaselineJob]) -> None:
+    with job.site.read() as db:
+        evaluation = db.get(Evaluation, job.payload.id)
+        if evaluation is None or evaluation.state != "running":
+            return
+        release = db.get_one(Release, evaluation.release_id)
+    assert release.sha256
+    discard = partial(job.site.storage.scratch.discard, job.payload.stream)
+    prefix = f"midrib-{job.payload.stream}-"
+    for left_by_a_kill in Path(tempfile.gettempdir()).glob(f"{prefix}*"):
+        shutil.rmtree(left_by_a_kill, ignore_errors=True)
+    try:
+        with tempfile.TemporaryDirectory(prefix=prefix) as folder:
+            _train(job, evaluation, release.sha256, Path(folder))
+    except (InputError, ModelError):
+        discard()
+        raise
+    except CancelledError:
+        with job.site.read() as db:  # or else another worker has it now, and needs the checkpoint
+            if db.get(Evaluation, evaluation.id) is None:
+                discard()
+        raise
+    discard()
+
+
+def _train(job: Run[BaselineJob], evaluation: Evaluation, release: str, folder: Path) -> None:
+    storage, device = job.site.storage, choose_device(job.site.settings.device).device
+    reporter = _Reporter(job, Baseline.model_validate(evaluation.baseline))
+    settings = reporter.baseline.settings
+    if checkpoint := storage.scratch.read(job.payload.stream, 0):
+        (folder / CHECKPOINT).write_bytes(checkpoint)
+        try:
+            read_run(folder / CHECKPOINT)
+        except InputError:  # nobody could delete it, so the training starts again
+            (folder / CHECKPOINT).unlink()
+    del checkpoint
+    with Listing() as listing, minding_memory("Choose a smaller backbone."):
+        entries = listing.add_file("release.zip", partial(storage.open, release)).required()
+        lessons = lessons_in(read_gt(entries), settings.model)
+        train_model(lessons, settings, folder, device, reporter)
+    with (folder / WEIGHTS).open("rb") as weights, tempfile.TemporaryFile() as zipped:
+        zipped.writelines(stream_zip([(CARD, (folder / CARD).read_bytes()), (WEIGHTS, weights)]))
+        reporter.baseline.size = zipped.tell()
+        files = [("model.zip", storage.put_file(zipped))]
+    reporter.write(state="done", scores=reporter.scores[evaluation.split].model_dump(), files=files)
+
+
+HANDLER = Handler(train_baseline)

@@ -1,0 +1,39 @@
+"""The evaluation job: uploaded predictions are scored against a release."""
+
+from functools import partial
+
+from sqlalchemy import update
+
+from midrib.evaluation.detection.scoring import Protocol, score_images, summarize
+from midrib.formats.files.sources import Listing
+from midrib.formats.predictions.pairing import pair_maps
+from midrib.server.jobs.kinds import Subject
+from midrib.server.store.tables import Evaluation, Release
+from midrib_workers.runner import Handler, Run
+
+
+def score_predictions(job: Run[Subject]) -> None:
+    site, evaluation_id = job.site, job.payload.id
+    with site.read() as db:
+        evaluation = db.get(Evaluation, evaluation_id)
+        if evaluation is None or evaluation.state != "running":
+            return
+        release = db.get_one(Release, evaluation.release_id)
+    assert release.sha256
+    protocol = Protocol()
+    with Listing() as predicted, Listing() as true:
+        true.add_file("release.zip", partial(site.storage.open, release.sha256))
+        for name, digest in evaluation.files:
+            predicted.add_file(name, partial(site.storage.open, digest))
+        pairing = pair_maps(predicted.required(), true.required(), evaluation.split, variable=None)
+        scored = []
+        for image in score_images(pairing.pairs, ["f1", "aep"], protocol, threads=1):
+            scored.append(image)
+            job.report(len(scored), len(pairing.pairs))
+        scores = summarize(scored, protocol, pairing)
+    with site.write() as db:
+        own = update(Evaluation).filter_by(id=evaluation_id)
+        db.execute(own.values(state="done", scores=scores.model_dump()))
+
+
+HANDLER = Handler(score_predictions)

@@ -1,0 +1,61 @@
+"""The fit job: a dataset's latest decisions become a standard."""
+
+from statistics import fmean
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import undefer
+
+from midrib.fitting import Example, learn
+from midrib.formats.stored.standard import Profile
+from midrib.server.core.access.permissions import lock_dataset
+from midrib.server.core.items.suggestions import DECISIONS_NEEDED, default_opening
+from midrib.server.features.standards.schemas import StoredFit
+from midrib.server.jobs.kinds import Subject
+from midrib.server.store.tables import Dataset, Decision, Item, Target
+from midrib_workers.runner import Handler, Run
+
+_MOST_DECISIONS = 400  # more would cost time, and change little
+
+
+def fit_standard(job: Run[Subject]) -> None:
+    site, dataset_id = job.site, job.payload.id
+    standing = (
+        select(func.max(Decision.id))
+        .join_from(Decision, Target)
+        .join(Item)
+        .where(Item.dataset_id == dataset_id, Item.revision == Target.revision)
+        .where(Item.state == "final")
+        .group_by(Decision.target_id)
+    )
+    latest = select(Decision.id, Decision.tips, Target.item_id, Target.axis, Target.profile)
+    latest = latest.join_from(Decision, Target).where(Decision.id.in_(standing.correlate(None)))
+    with site.read() as db:
+        seen = db.get_one(Dataset, dataset_id, options=[undefer(Dataset.given_standard)])
+        rows = db.execute(latest.order_by(Decision.id.desc()).limit(_MOST_DECISIONS)).all()
+    if not (seen.learns and rows):
+        return
+    # A shape that came twice would be in its own test.
+    examples = []
+    for row in {row.axis: row for row in reversed(rows)}.values():
+        profile = Profile.model_validate(row.profile)
+        default = default_opening(profile, seen.source, seen.extra_tips, seen.given_standard)
+        examples.append(Example(row.item_id, profile, row.tips, default))
+    lesson = learn(examples) if len(examples) >= DECISIONS_NEEDED else None
+    fit = StoredFit(
+        decisions=len(examples),
+        last_decision_id=rows[0].id,
+        standard=lesson.standard if lesson else None,
+        default_edits=lesson.default_edits if lesson else None,
+        edits=lesson.edits if lesson else None,
+        beats_default=bool(lesson and lesson.beats_default),
+        endpoints=fmean(len(own.decided) for own in examples),
+        default_endpoints=fmean(len(own.default) for own in examples),
+    )
+    with site.write() as db:
+        dataset = lock_dataset(db, dataset_id)
+        # Else whatever changed the default has a job of its own.
+        if (dataset.extra_tips, dataset.given_standard) == (seen.extra_tips, seen.given_standard):
+            dataset.fit = fit.model_dump()
+
+
+HANDLER = Handler(fit_standard)

@@ -1,0 +1,20 @@
+"""Holds the files that a request stores until it has ended, by when its rows name them."""
+
+from starlette.concurrency import run_in_threadpool
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from midrib.server.store.pins import collecting
+
+
+class HoldingFiles:
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        with collecting() as taken:
+            try:
+                await self.app(scope, receive, send)
+            finally:
+                if taken:
+                    holds = scope["app"].state.site.storage.holds
+                    await run_in_threadpool(holds.release, list(taken.values()))

@@ -1,0 +1,30 @@
+"""Runs the transaction of a busy route in the site's lane."""
+
+import asyncio
+import random
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+from sqlalchemy.orm import Session
+
+from midrib.server.core.access.identity import Identity
+from midrib.server.core.errors import BusyError
+from midrib.server.web.caller import Caller
+
+_PATIENCE_SECONDS = 20
+
+_Outcome = TypeVar("_Outcome")
+
+
+async def in_lane(caller: Caller, action: Callable[[Session, Identity], _Outcome]) -> _Outcome:
+    """It is committed before this returns, and begun anew while its items are busy."""
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while True:
+        try:
+            outcome = caller.site.lane.submit(lambda db: action(db, caller.identify(db)))
+            return await asyncio.wrap_future(outcome)
+        except BusyError:
+            if time.monotonic() > deadline:
+                raise
+        await asyncio.sleep(random.uniform(0.005, 0.03))  # or two could meet again and again

@@ -1,0 +1,1 @@
+"""A shape's over-complete medial axis, on which every skeleton is a choice."""

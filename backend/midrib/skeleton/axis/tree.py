@@ -1,0 +1,116 @@
+"""The axis seen as trees that hang from its loops, or from a component's widest node."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from midrib.skeleton.arrays import Tips
+from midrib.skeleton.axis.graph import Axis
+
+TWIN_REACH = 2.0  # in radii of the fork
+_TWIN_COSINE = -0.5  # tips over 120 degrees apart mark two sides of a body, not one limb
+
+
+@dataclass(frozen=True)
+class Component:
+    tips: Tips
+    fewest: int  # how many of them every skeleton keeps
+
+
+class Tree:
+    def __init__(self, axis: Axis) -> None:
+        self.axis = axis
+        self.around: list[list[tuple[int, int]]] = [[] for _ in axis.nodes]
+        for segment, (first, last) in enumerate(axis.ends.tolist()):
+            self.around[first].append((segment, last))
+            self.around[last].append((segment, first))
+        self.on_loop = self._core()
+        # For each node but a root: the segment and the node on its way in. Parents come first.
+        self.inward: dict[int, tuple[int, int]] = {}
+        self.components: list[Component] = []
+        self._hang_trees()
+
+    @property
+    def loop_segments(self) -> list[int]:
+        """Those on loops and between them, which no pruning of tips removes."""
+        ends = enumerate(self.axis.ends.tolist())
+        return [at for at, (first, last) in ends if self.on_loop[first] and self.on_loop[last]]
+
+    def top_up(self, tips: Iterable[int], preferred: Iterable[int]) -> Tips:
+        """Add the first tips of `preferred` wherever a component has too few."""
+        kept = set(tips)
+        if self.has_enough(kept):
+            return tuple(sorted(kept))
+        component_of = {tip: index for index, c in enumerate(self.components) for tip in c.tips}
+        missing = [c.fewest - len(kept.intersection(c.tips)) for c in self.components]
+        for tip in preferred:
+            if missing[component_of[tip]] > 0 and tip not in kept:
+                missing[component_of[tip]] -= 1
+                kept.add(tip)
+        return tuple(sorted(kept))
+
+    def has_enough(self, tips: Iterable[int]) -> bool:
+        kept = set(tips)
+        return all(len(kept.intersection(c.tips)) >= c.fewest for c in self.components)
+
+    def twins(self, tips: Iterable[int]) -> dict[int, set[int]]:
+        """For each of `tips`, those of the others that mark the same limb."""
+        nodes = self.axis.nodes
+        twins: dict[int, set[int]] = {tip: set() for tip in tips}
+        near: dict[int, list[tuple[int, int]]] = defaultdict(list)
+        for tip, fork, segment in self._forks_in_reach(twins):
+            near[fork].append((tip, segment))
+        for fork, arrivals in near.items():
+            for (one, one_way), (other, other_way) in combinations(arrivals, 2):
+                a, b = nodes[[one, other], :2] - nodes[fork, :2]
+                if one_way != other_way and a @ b >= _TWIN_COSINE * np.hypot(*a) * np.hypot(*b):
+                    twins[one].add(other)
+                    twins[other].add(one)
+        return twins
+
+    def _forks_in_reach(self, tips: Iterable[int]) -> Iterator[tuple[int, int, int]]:
+        axis = self.axis
+        along = np.append(0, np.cumsum(np.hypot(*np.diff(axis.points, axis=0).T)))
+        lengths = (along[axis.offsets[1:] - 1] - along[axis.offsets[:-1]]).tolist()
+        reach = (TWIN_REACH * np.sqrt(axis.nodes[:, 2])).tolist()
+        farthest = max(reach)
+        for tip in tips:
+            node, distance = tip, 0.0
+            while node in self.inward and distance <= farthest:
+                segment, node = self.inward[node]
+                distance += lengths[segment]
+                if distance <= reach[node]:
+                    yield tip, node, segment
+
+    def _core(self) -> list[bool]:
+        """The nodes on loops and on the paths between loops."""
+        degree = [len(links) for links in self.around]
+        leaves = list(range(self.axis.tip_count))
+        for leaf in leaves:
+            degree[leaf] = 0
+            for _, other in self.around[leaf]:
+                degree[other] -= 1
+                if degree[other] == 1:
+                    leaves.append(other)
+        return [count >= 2 for count in degree]
+
+    def _hang_trees(self) -> None:
+        seen: set[int] = set()
+        widest_first = np.argsort(-self.axis.nodes[:, 2], kind="stable").tolist()
+        for root in sorted(widest_first, key=lambda node: not self.on_loop[node]):
+            if root in seen:
+                continue
+            seen.add(root)
+            reached = [root]
+            for node in reached:
+                for segment, other in self.around[node]:
+                    if other not in seen:
+                        seen.add(other)
+                        reached.append(other)
+                        if not self.on_loop[other]:
+                            self.inward[other] = (segment, node)
+            tips = tuple(sorted(node for node in reached if node < self.axis.tip_count))
+            self.components.append(Component(tips, 0 if self.on_loop[root] else 2))

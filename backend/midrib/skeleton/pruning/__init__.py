@@ -1,0 +1,1 @@
+"""The pruning methods. Each gives a ladder of skeletons, from simple to detailed."""

@@ -1,0 +1,79 @@
+"""From a shape to its axis and AutoSke's ladder, on which the other methods build."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.spatial import cKDTree
+
+from midrib.choices import Structure
+from midrib.skeleton.arrays import Ints, Tips
+from midrib.skeleton.axis.graph import Axis
+from midrib.skeleton.axis.medial import Survey, find_ridge, survey_shape, trace_axis
+from midrib.skeleton.axis.tree import Tree
+from midrib.skeleton.kernels.hooks import FAN_REACH, straighten_hooks
+from midrib.skeleton.kernels.ridge import TIP
+from midrib.skeleton.kernels.tracing import thin_to_tips
+from midrib.skeleton.network.twigs import network_ladder
+from midrib.skeleton.pruning.autoske import autoske_ladder
+from midrib.skeleton.pruning.ladder import Ladder, nested_ladder
+
+
+@dataclass(frozen=True)
+class Analysis:
+    survey: Survey
+    axis: Axis
+    autoske: Ladder
+
+    @cached_property
+    def tree(self) -> Tree:
+        return Tree(self.axis)
+
+    def top_up(self, tips: Iterable[int]) -> Tips:
+        return self.tree.top_up(tips, self.autoske.pool)
+
+
+def analyse(shape: ArrayLike, structure: Structure = "shape") -> Analysis:
+    """Only pruning shows which tip stands for a limb, so hooks are straightened after it."""
+    survey = survey_shape(shape)
+    ridge, pixels = find_ridge(survey)
+    axis = trace_axis(survey, ridge, pixels)
+    ladder = ladder_for(axis, structure)
+    pool, best = np.array(ladder.pool, np.int32), ladder.rungs[ladder.best].stop
+    path = survey.frame.pixels(axis.points)
+    drawn, hooks = straighten_hooks(survey.field, ridge, path, axis.offsets, axis.ends, pool, best)
+    if not len(hooks):
+        return Analysis(survey, axis, ladder)
+
+    order = _promote_straight_tips(survey, _tip_pixels(survey, axis)[pool], hooks, best)
+    if len(drawn):
+        pixels = np.sort(np.append(pixels, drawn))
+        thin = thin_to_tips(ridge, survey.frame.width, pixels, ridge[pixels] & TIP > 0)
+        axis = trace_axis(survey, ridge, pixels[thin])
+    tips = np.searchsorted(_tip_pixels(survey, axis), order).tolist()
+    return Analysis(survey, axis, nested_ladder(tips, ladder.rungs[-1].stop, best))
+
+
+def ladder_for(axis: Axis, structure: Structure) -> Ladder:
+    autoske = autoske_ladder(axis)
+    return autoske if structure == "shape" else network_ladder(Tree(axis), autoske)
+
+
+def _tip_pixels(survey: Survey, axis: Axis) -> Ints:
+    return survey.frame.pixels(axis.nodes[: axis.tip_count])
+
+
+def _promote_straight_tips(survey: Survey, order: Ints, hooks: Ints, best: int) -> list[int]:
+    """Each straight tip takes its hook's place. The hook comes back with the next of its fan."""
+    places: dict[int, float] = {tip: place for place, tip in enumerate(order.tolist())}
+    points, elbows = survey.frame.points(order), survey.frame.points(hooks[:, 2])
+    reaches = FAN_REACH * np.sqrt(survey.field.depth[hooks[:, 2]])
+    fans = cKDTree(points).query_ball_point(elbows, reaches)
+    for (hook, straight, _), fan in zip(hooks.tolist(), fans, strict=True):
+        first_free = max(places[hook] + 1, best)
+        if places.get(straight, first_free) >= first_free:
+            later = [place - 0.5 for place in fan if place >= first_free]
+            places[straight], places[hook] = places[hook], min(later, default=len(order))
+    return sorted(places, key=places.__getitem__)

@@ -1,0 +1,86 @@
+"""AutoSke (Shen, Bai, Yang and Latecki, 2013): trades reconstruction against length."""
+
+import math
+from itertools import accumulate
+from operator import sub
+
+import numpy as np
+
+from midrib.skeleton.arrays import Ints, Tips
+from midrib.skeleton.axis.graph import Axis
+from midrib.skeleton.kernels.coverage import Sweeps, sweep_discs
+from midrib.skeleton.kernels.pruning import (
+    Counts,
+    count_discs,
+    prune_greedily,
+    prune_in_order,
+    strip_tips,
+)
+from midrib.skeleton.pixels import Skeleton
+from midrib.skeleton.pruning.ladder import Ladder, nested_ladder
+
+# Both from the published method.
+_WEIGHT = 9
+_REFERENCE_TIPS = 50
+# A smooth shape's axis has far fewer than 50 tips, and its small |S0| / L would then weigh
+# reconstruction so lightly that an apple lost its leaf. This is about what 50 tips give.
+_LEAST_PATHS = 14
+
+
+def autoske_ladder(axis: Axis) -> Ladder:
+    """A rung for each number of tips. Its pool lists all tips, those kept longest first."""
+    tips, areas, lengths = prune_greedily(*_covered(axis), axis.tip_count).T.tolist()
+    never_removed = set(range(axis.tip_count)).difference(tips)
+    pool = (*sorted(never_removed), *reversed(tips))
+    weight = _WEIGHT * weight_scale(axis, pool, len(never_removed))
+
+    # J = a RE + ln(|S| / L), less the terms that are the same on every rung.
+    sizes = list(accumulate(lengths, sub, initial=count_pixels(axis)))
+    losses = accumulate(areas, initial=0)
+    costs = np.log(sizes) + [weight * loss / axis.area for loss in losses]
+    simplest_of_the_best = len(costs) - 1 - int(costs[::-1].argmin())
+    return nested_ladder(pool, len(never_removed), axis.tip_count - simplest_of_the_best)
+
+
+def weight_scale(axis: Axis, pool: Tips, fewest: int) -> float:
+    """ln(|S0| / L), by which the weight is multiplied to give a."""
+    # Without a loop every pixel lies on a path, so |S0| / L is at most the number of tips.
+    if axis.tip_count < _LEAST_PATHS and not _has_loops(axis):
+        return math.log(_LEAST_PATHS)
+    reference = Skeleton(axis, pool[: max(_REFERENCE_TIPS, fewest)])
+    return math.log(max(1 / reference.simplicity - 1, _LEAST_PATHS))
+
+
+def count_pixels(axis: Axis) -> int:
+    lone_pixels = int(np.count_nonzero(_steps(axis) == 0))
+    return len(axis.points) - 2 * len(axis.ends) + lone_pixels + len(axis.nodes)
+
+
+def measure_rungs(axis: Axis, ladder: Ladder) -> Ints:
+    """What each tip of AutoSke's ladder adds, in its order: area, pixels, and its fork's depth."""
+    removals = np.array(ladder.pool[ladder.rungs[-1].stop :][::-1], np.int32)
+    return prune_in_order(*_covered(axis), removals)[::-1]
+
+
+def _steps(axis: Axis) -> Ints:
+    return axis.offsets[1:] - axis.offsets[:-1] - 1
+
+
+def _has_loops(axis: Axis) -> bool:
+    """A component of one pixel counts as one."""
+    return bool(
+        strip_tips(axis.ends, len(axis.nodes), np.zeros(axis.tip_count, np.bool_)).min() < 0
+    )
+
+
+def _covered(axis: Axis) -> tuple[Counts, Sweeps, Ints, Ints, Ints]:
+    """What pruning starts from: the whole axis, with its discs counted over each pixel."""
+    left, top, width, height = axis.box
+    discs = axis.nodes - np.array([left, top, 0], np.int32)
+    points = axis.points.copy()
+    points[:, 0] -= left  # by columns, since numpy is slow over rows of two
+    points[:, 1] -= top
+    sweeps = sweep_discs(points, axis.depths, axis.offsets, height)
+    counts = np.zeros((height, width), np.uint16)
+    count_discs(counts, sweeps, axis.ends, discs, axis.tip_count)
+    return counts, sweeps, axis.ends, discs, _steps(axis)

@@ -1,0 +1,57 @@
+"""BPR (Shen, Bai, Hu, Wang and Latecki, 2011): grows the axis while the contour bends enough."""
+
+import math
+from collections import defaultdict
+
+from numpy.lib.stride_tricks import sliding_window_view
+
+from midrib.skeleton.kernels.bending import bending_ratios
+from midrib.skeleton.pruning.analysis import Analysis
+from midrib.skeleton.pruning.ladder import Ladder, ladder_of
+
+BEST_THRESHOLD = 0.8
+_DECADE = (10, 13, 16, 20, 25, 32, 40, 50, 63, 80)  # evenly spaced in the logarithm
+_THRESHOLDS = (*(value / scale for scale in (100, 10) for value in _DECADE), 10.0)
+# The pixels nearest to a junction have its ratio rather than their own branch's.
+_JUNCTION_PIXELS = 3
+# Where thinning has left a pixel beside the true axis its ratio dips, but never for this long.
+_DIP_PIXELS = 5
+
+
+def bpr_ladder(analysis: Analysis) -> Ladder:
+    inward, pool = analysis.tree.inward, analysis.autoske.pool
+    entered = _entry_ratios(analysis)
+    # From the tips inward: the best tip beyond each node, and the highest threshold at which the
+    # growth gets beyond it.
+    rank = defaultdict(lambda: len(pool), {tip: place for place, tip in enumerate(pool)})
+    beyond: dict[int, float] = defaultdict(float)
+    ends = []
+    for node, (_, parent) in reversed(inward.items()):
+        ends.append((beyond[node], entered[node], pool[rank[node]]))
+        beyond[parent] = max(beyond[parent], beyond[node], entered[node])
+        rank[parent] = min(rank[parent], rank[node])
+    skeletons = {
+        threshold: analysis.top_up(tip for low, high, tip in ends if low <= threshold < high)
+        for threshold in _THRESHOLDS
+    }
+    return ladder_of(skeletons, BEST_THRESHOLD)
+
+
+def _entry_ratios(analysis: Analysis) -> dict[int, float]:
+    """For each node, the least ratio from the root to the start of the segment that leads to it."""
+    survey, axis = analysis.survey, analysis.axis
+    ratios = bending_ratios(survey.field, survey.frame.pixels(axis.points))
+    offsets, firsts = axis.offsets.tolist(), axis.ends[:, 0].tolist()
+    entered: dict[int, float] = {}
+    passed: dict[int, float] = {}
+    for node, (segment, parent) in analysis.tree.inward.items():
+        along = ratios[offsets[segment] : offsets[segment + 1]]
+        outward = (along if firsts[segment] == parent else along[::-1])[_JUNCTION_PIXELS:]
+        so_far = passed.get(parent, math.inf)
+        if len(outward) < _DIP_PIXELS:  # too short to stop the growth, and entered only by its end
+            entered[node] = min(so_far, outward.min()) if len(outward) else 0
+            passed[node] = so_far
+        else:
+            bridged = sliding_window_view(outward, _DIP_PIXELS).max(axis=1)
+            entered[node], passed[node] = min(so_far, bridged[0]), min(so_far, bridged.min())
+    return entered

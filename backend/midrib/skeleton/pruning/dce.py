@@ -1,0 +1,22 @@
+"""DCE (Bai, Latecki and Liu, 2007): a branch for each convex corner of the simplified outline."""
+
+import numpy as np
+
+from midrib.skeleton.kernels.evolution import select_by_corners
+from midrib.skeleton.pruning.analysis import Analysis
+from midrib.skeleton.pruning.ladder import Ladder, ladder_of
+
+BEST_K = 10
+_KS = range(50, 2, -1)
+
+
+def dce_ladder(analysis: Analysis, best_k: int = BEST_K) -> Ladder:
+    """k is the number of vertices that each component's outline keeps."""
+    survey, pool = analysis.survey, np.array(analysis.autoske.pool, np.int32)
+    cracks = survey.field.nearest[survey.frame.pixels(analysis.axis.nodes[pool])]
+    ks = sorted({*_KS, best_k}, reverse=True)
+    rows = select_by_corners(
+        survey.field.contours, survey.frame.width, cracks, np.array(ks, np.int32)
+    )
+    skeletons = [analysis.top_up(pool[row].tolist()) for row in rows]
+    return ladder_of(dict(zip(ks, skeletons, strict=True)), best_k)

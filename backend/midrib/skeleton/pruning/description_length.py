@@ -1,0 +1,130 @@
+"""What each limb of an axis adds to the description of its shape (Feldman and Singh, 2006)."""
+
+import math
+
+import numpy as np
+
+from midrib.skeleton.arrays import Floats, Ints
+from midrib.skeleton.axis.graph import Axis
+from midrib.skeleton.axis.medial import Survey
+from midrib.skeleton.kernels.backbones import Limbs
+from midrib.skeleton.kernels.contours import ARC_UNIT
+from midrib.skeleton.kernels.neighbours import DX, DY
+from midrib.skeleton.kernels.ribs import Ribs, claim_cracks, share_cracks, weigh_ribs
+from midrib.skeleton.pruning.analysis import Analysis
+
+# None is published, so these were chosen on Kimia216 and Tetrapod120. A shape's size is the root
+# of its area, which makes them hold at any scale.
+_POINTS_PER_SIZE = 50  # boundary points along a stretch of that length
+_LENGTH_SPREAD = 0.015  # of a rib's length, in sizes
+_PIXEL_SPREAD = 1.0  # what the grid adds to that
+_DIRECTION_WEIGHT = 1.0  # this and the next are von Mises concentrations
+_TURN_WEIGHT = 4.0
+_REACH = 0.05  # a direction is read this far to either side, in sizes
+_LEAST_REACH = 3  # pixels
+_FORK_REACH = 3  # in radii, since the axis swerves inside a fork's disc
+# A crack is weighed at every fork on its way in. Past this many in all, only a sample is.
+_MOST_RIBS = 20_000_000
+
+
+def weigh_limbs(analysis: Analysis) -> Limbs:
+    """Costs are in nats."""
+    axis, inward = analysis.axis, analysis.tree.inward
+    nodes = np.array(list(inward), np.intp)
+    segments, forks = np.array(list(inward.values()), np.intp).reshape(-1, 2).T
+    count, lengths, end_points = len(axis.nodes), np.diff(axis.offsets), _end_points(axis)
+    limbs = Limbs(np.full(count, -1, np.int32), _node_points(axis), *np.zeros((3, count)))
+    limbs.parent[nodes] = forks
+
+    reach = max(round(_REACH * math.sqrt(axis.area)), _LEAST_REACH)
+    directions, turning = _directions(axis, reach)
+    limbs.own[nodes] = _TURN_WEIGHT * turning[segments]
+    outer = (axis.ends[segments, 1] == nodes).astype(np.intp)
+    arms, back = _arms(axis, reach), np.zeros((count, 2))
+    back[nodes] = arms[segments, outer]
+    before, after = back[forks], arms[segments, 1 - outer]
+    turns = np.hypot(*before.T) * np.hypot(*after.T) + (before * after).sum(axis=1)
+    limbs.joint[nodes] = _TURN_WEIGHT * turns
+
+    # A segment's points go with its outer node. All copies of a node's point are that node's.
+    holders = axis.ends[:, 0].copy()
+    holders[segments] = nodes
+    holders = np.repeat(holders, lengths)
+    holders[end_points] = axis.ends
+    directions[end_points] = directions[limbs.point[axis.ends]]
+    _add_ribs(analysis, directions, holders, limbs)
+    return limbs
+
+
+def _add_ribs(analysis: Analysis, directions: Floats, holders: Ints, limbs: Limbs) -> None:
+    axis, survey, size = analysis.axis, analysis.survey, math.sqrt(analysis.axis.area)
+    radii = np.sqrt(axis.depths) - 0.5  # to a crack, and not to the pixel behind it
+    ribs = Ribs(
+        np.column_stack([axis.points, radii, directions]),
+        _crack_middles(survey),
+        0.5 / ((_LENGTH_SPREAD * size) ** 2 + _PIXEL_SPREAD**2),
+        _DIRECTION_WEIGHT,
+    )
+    sources = np.full(len(ribs.ends), -1, np.int32)
+    claim_cracks(survey.field, survey.frame.pixels(axis.points), ribs, sources)
+    share_cracks(survey.field.contours, ribs, sources)
+    weights = _sampled(_crack_lengths(survey) * (_POINTS_PER_SIZE / size), analysis.tree.inward)
+    weigh_ribs(ribs, sources, holders, weights, limbs)
+
+
+def _end_points(axis: Axis) -> Ints:
+    return np.column_stack([axis.offsets[:-1], axis.offsets[1:] - 1])
+
+
+def _node_points(axis: Axis) -> Ints:
+    """Each node's point on its largest segment, whose direction the axis then has there."""
+    bulks = np.add.reduceat(np.sqrt(axis.depths), axis.offsets[:-1])
+    largest_first = np.argsort(-bulks, kind="stable")
+    firsts = np.unique(axis.ends[largest_first], return_index=True)[1]
+    return _end_points(axis)[largest_first].ravel()[firsts]
+
+
+def _directions(axis: Axis, reach: int) -> tuple[Floats, Floats]:
+    """A unit vector at each point, and each segment's turning: 1 - cosine for every `reach`."""
+    lengths, index = np.diff(axis.offsets), np.arange(len(axis.points))
+    behind = np.maximum(index - reach, np.repeat(axis.offsets[:-1], lengths))
+    ahead = np.minimum(index + reach, np.repeat(axis.offsets[1:] - 1, lengths))
+    dx, dy = (axis.points.take(ahead, axis=0) - axis.points.take(behind, axis=0)).T
+    chords = np.maximum(np.sqrt(dx * dx + dy * dy), 1)
+    dx, dy = dx / chords, dy / chords
+    turns = 1 - dx * dx[ahead] - dy * dy[ahead]
+    return np.column_stack([dx, dy]), np.add.reduceat(turns, axis.offsets[:-1]) / reach
+
+
+def _arms(axis: Axis, reach: int) -> Floats:
+    """The way into each segment from both its nodes. One too short to tell gets a short vector."""
+    end_points = _end_points(axis)
+    wanted = np.maximum(_FORK_REACH * np.sqrt(axis.depths[end_points]), reach).astype(np.intp)
+    steps = np.minimum(wanted, np.diff(end_points))
+    chords = axis.points[end_points + steps * [1, -1]] - axis.points[end_points]
+    arms: Floats = chords / np.maximum(np.linalg.norm(chords, axis=2, keepdims=True), reach)
+    return arms
+
+
+def _crack_middles(survey: Survey) -> Floats:
+    contours = survey.field.contours
+    outwards = np.column_stack([DX[::2], DY[::2]]) / 2
+    return survey.frame.points(contours.pixel) + outwards.take(contours.side, axis=0)
+
+
+def _crack_lengths(survey: Survey) -> Floats:
+    contours = survey.field.contours
+    following = np.roll(contours.arc, -1)
+    following[contours.starts[1:] - 1] = contours.lengths
+    return (following - contours.arc) / ARC_UNIT
+
+
+def _sampled(weights: Floats, inward: dict[int, tuple[int, int]]) -> Floats:
+    """Evenly spaced cracks take the weight of those between them."""
+    levels: dict[int, int] = {}
+    for node, (_, fork) in inward.items():
+        levels[node] = levels.get(fork, 0) + 1
+    stride = 1 + len(weights) * max(levels.values(), default=0) // _MOST_RIBS
+    sampled = np.zeros_like(weights)
+    sampled[::stride] = stride * weights[::stride]
+    return sampled

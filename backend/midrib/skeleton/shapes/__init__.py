@@ -1,0 +1,1 @@
+"""Work on a shape's own pixels, before it has an axis."""

@@ -1,0 +1,65 @@
+"""From a target's pixels to its axis, with the skeleton that a network opens with."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from midrib.choices import Method, Structure
+from midrib.skeleton.arrays import Mask
+from midrib.skeleton.automatic import best_tips
+from midrib.skeleton.axis.from_skeleton import axis_of_skeleton
+from midrib.skeleton.axis.graph import Axis
+from midrib.skeleton.axis.medial import Survey, survey_shape
+from midrib.skeleton.choice import Choice
+from midrib.skeleton.network.suggestion import Suggestion, as_traced, suggest
+from midrib.skeleton.network.traced_line import TracedStrand
+from midrib.skeleton.pruning.analysis import analyse
+from midrib.skeleton.pruning.autoske import autoske_ladder
+from midrib.skeleton.pruning.ladder import Ladder
+from midrib.skeleton.pruning.methods import all_ladders
+from midrib.skeleton.voting.axis_mapping import Inheritance
+
+
+class Opened(NamedTuple):
+    survey: Survey
+    ladders: dict[Method, Ladder]
+    suggestion: Suggestion
+
+
+def open_target(
+    shape: Mask,
+    structure: Structure,
+    given: Mask | None = None,
+    traced: Sequence[TracedStrand] = (),
+) -> Opened:
+    """`given` is a skeleton that someone else made, and `traced` its strands if they are known."""
+    if given is None:
+        analysis = analyse(shape, structure)
+        # The other methods choose a body's few limbs, which a network does not have.
+        ladders: dict[Method, Ladder]
+        ladders = all_ladders(analysis) if structure == "shape" else {"autoske": analysis.autoske}
+        suggestion = suggest(analysis.axis, shape, best_tips(analysis), structure)
+        return Opened(analysis.survey, ladders, suggestion)
+    # They also need tips on the boundary, which an imported skeleton may not have.
+    axis = axis_of_skeleton(shape, given)
+    if traced:
+        suggestion = as_traced(axis, traced, structure)
+    else:
+        suggestion = suggest(axis, shape, tuple(range(axis.tip_count)), structure)
+        # It opens whole: whoever made it has already cut what they meant to.
+        suggestion = suggestion._replace(choice=suggestion.choice._replace(cuts=()))
+    return Opened(survey_shape(shape), {"autoske": autoske_ladder(axis)}, suggestion)
+
+
+def open_decided(
+    shape: Mask, structure: Structure, axis: Axis, choice: Choice, mended: Mask | None = None
+) -> Opened:
+    """A network as people left it. `mended` has its axis's pixels, if a brush has changed them."""
+    if structure != "tree":
+        choice = choice._replace(roots=())
+    if mended is None:
+        ladder = autoske_ladder(axis)
+        return Opened(survey_shape(shape), {"autoske": ladder}, Suggestion(axis, choice, []))
+    opened = open_target(shape, structure, mended)
+    fresh = opened.suggestion
+    carried = Inheritance(axis, fresh.axis).carry(choice, choice, fresh.choice).choice
+    return opened._replace(suggestion=fresh._replace(choice=carried))

@@ -1,0 +1,78 @@
+"""Carries a vote over to the axis of a mended shape."""
+
+from collections.abc import Hashable, Iterable
+from typing import NamedTuple
+
+from midrib.skeleton.axis.graph import Axis
+from midrib.skeleton.axis.tree import Tree
+from midrib.skeleton.choice import Choice
+from midrib.skeleton.pixels import kept_segments
+
+
+class Carried(NamedTuple):
+    choice: Choice
+    is_whole: bool  # each of the voter's choices has an heir
+
+
+class Inheritance:
+    """A tip's heir is the tip at the same pixel, and a segment's the one with the same pixels."""
+
+    def __init__(self, old: Axis, new: Axis) -> None:
+        self._tree = Tree(new)
+        self._tips = _heirs(_tip_pixels(old), _tip_pixels(new))
+        self._segments = _heirs(_segment_pixels(old), _segment_pixels(new))
+
+    def carry(self, vote: Choice, old_opening: Choice, opening: Choice) -> Carried:
+        """The vote where the axis is unchanged, and the new opening where it is not.
+
+        A voter's choices are where they departed from the old opening.
+        """
+        sets = zip(vote, old_opening, strict=True)
+        departures = Choice._make(tuple({*own} ^ {*opened}) for own, opened in sets)
+        is_whole = sum(map(len, self._inherited(departures))) == sum(map(len, departures))
+
+        own, tree = self._inherited(vote), self._tree
+        old_tips, old_segments = set(self._tips.values()), set(self._segments.values())
+        tips = tree.top_up({*own.tips} | ({*opening.tips} - old_tips), opening.tips)
+        cuts = {*own.cuts} | ({*opening.cuts} - old_segments)
+        new_crossings = (pair for pair in opening.crossings if not old_segments.issuperset(pair))
+        rooted = {
+            tip for part in tree.components if {*part.tips} & {*own.roots} for tip in part.tips
+        }
+        choice = Choice(
+            tips,
+            tuple(sorted(cuts.intersection(tree.loop_segments))),  # a loop may have been opened
+            tuple(sorted({*own.crossings, *new_crossings})),
+            tuple(sorted({*own.roots, *({*opening.roots} - rooted)} & {*tips})),
+            own.labels,
+        )
+        if not kept_segments(tree.axis, choice.tips, choice.cuts).any():
+            return Carried(opening, is_whole=False)
+        # A cut of theirs that cuts no loop any more has no heir either.
+        is_cut = set(self._inherited(departures).cuts).intersection(own.cuts) <= set(choice.cuts)
+        return Carried(choice, is_whole and is_cut)
+
+    def _inherited(self, choice: Choice) -> Choice:
+        tips, segments = self._tips, self._segments
+        pairs = (sorted(segments[s] for s in pair if s in segments) for pair in choice.crossings)
+        return Choice(
+            tuple(tips[tip] for tip in choice.tips if tip in tips),
+            tuple(segments[cut] for cut in choice.cuts if cut in segments),
+            tuple((pair[0], pair[1]) for pair in pairs if len(pair) == 2),
+            tuple(tips[root] for root in choice.roots if root in tips),
+            tuple(sorted((segments[s], label) for s, label in choice.labels if s in segments)),
+        )
+
+
+def _heirs(old: Iterable[Hashable], new: Iterable[Hashable]) -> dict[int, int]:
+    places = {own: place for place, own in enumerate(new)}
+    return {place: places[own] for place, own in enumerate(old) if own in places}
+
+
+def _tip_pixels(axis: Axis) -> Iterable[Hashable]:
+    return map(axis.tip_point, range(axis.tip_count))
+
+
+def _segment_pixels(axis: Axis) -> Iterable[Hashable]:
+    runs = (axis.points[axis.span(segment)] for segment in range(len(axis.ends)))
+    return (min(run.tobytes(), run[::-1].tobytes()) for run in runs)

@@ -1,0 +1,161 @@
+"""Turns several people's skeletons of one target into one."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import maximum_bipartite_matching
+
+from midrib.choices import Integration, Rule
+from midrib.skeleton.arrays import Tips
+from midrib.skeleton.axis.tree import Tree
+from midrib.skeleton.choice import Choice
+from midrib.skeleton.pixels import Skeleton, kept_segments
+
+_Id = TypeVar("_Id", int, tuple[int, int], tuple[int, str])
+
+
+@dataclass(frozen=True)
+class Verdict:
+    choice: Choice
+    rule: Rule
+    hints: int  # the votes for exactly these tips and cuts
+
+
+def integrate(
+    tree: Tree, votes: Sequence[Choice], preferred: Tips, rule: Integration, opening: Choice
+) -> Verdict:
+    """The rule chooses tips and cuts, and the majority all else. The votes' order never matters.
+
+    `preferred` is AutoSke's order of the tips. `opening` settles ties in the markup.
+    """
+    drawn = [_drawn(vote) for vote in votes]
+    majority = _by_majority(tree, drawn, preferred) if rule == "majority" else None
+    name: Rule
+    choice, name = (majority, "majority") if majority else _by_paper(tree, drawn, preferred)
+    return Verdict(_marked_up(tree, choice, votes, opening), name, drawn.count(choice))
+
+
+def reviewed(choice: Choice, votes: Sequence[Choice]) -> Verdict:
+    return Verdict(choice, "review", list(map(_drawn, votes)).count(_drawn(choice)))
+
+
+def merge(tree: Tree, votes: Sequence[Choice], preferred: Tips, opening: Choice) -> Choice:
+    return _marked_up(tree, _merge(tree, votes, preferred), votes, opening)
+
+
+def agreement(tree: Tree, first: Choice, second: Choice) -> float:
+    """The share of two skeletons' ids that pair off: tips as equals or twins, others as equals."""
+    if first == second:
+        return 1.0
+    twins = tree.twins({*first.tips, *second.tips})
+    theirs = set(second.tips)
+    alike = [(tip, own) for tip in first.tips for own in {tip, *twins[tip]} & theirs]
+    rows, columns = np.array(alike, np.int32).reshape(-1, 2).T
+    table = csr_array(
+        (np.ones(len(alike), np.int8), (rows, columns)), (tree.axis.tip_count + 1,) * 2
+    )
+    pairs = int(np.count_nonzero(maximum_bipartite_matching(table) >= 0))
+    pairs += sum(len({*a} & {*b}) for a, b in zip(first[1:], second[1:], strict=True))
+    return 2 * pairs / sum(map(len, (*first, *second)))
+
+
+def _drawn(choice: Choice) -> Choice:
+    """The part of it that makes pixels."""
+    return Choice(choice.tips, choice.cuts)
+
+
+def _by_paper(tree: Tree, votes: Sequence[Choice], preferred: Tips) -> tuple[Choice, Rule]:
+    """Most hints, then the median error; under three votes that differ, their merge."""
+    hints = Counter(votes)
+    most = max(hints.values())
+    leaders = [vote for vote, count in hints.items() if count == most]
+    if len(leaders) == 1:
+        return leaders[0], "hints"
+    if len(votes) < 3:
+        return _merge(tree, votes, preferred), "merged"
+
+    skeletons = {vote: Skeleton(tree.axis, vote.tips, vote.cuts) for vote in leaders}
+    errors = sorted(skeleton.reconstruction_error for skeleton in skeletons.values())
+    median = errors[(len(errors) - 1) // 2]
+    winner = min(
+        (vote for vote in leaders if skeletons[vote].reconstruction_error == median),
+        key=lambda vote: (np.count_nonzero(skeletons[vote].mask), vote),
+    )
+    return winner, "median"
+
+
+def _by_majority(tree: Tree, choices: Sequence[Choice], preferred: Tips) -> Choice | None:
+    """Each tip and segment that over half kept, counting twins together. None if too few."""
+    votes = [choice.tips for choice in choices]
+    candidates = _by_support(votes, preferred)
+    twins, ballots = tree.twins(candidates), [set(vote) for vote in votes]
+    kept = {tip for tip in candidates if 2 * sum(tip in ballot for ballot in ballots) > len(votes)}
+    # A voter's tip speaks for one limb only, so it is spent once it has been counted.
+    unspent = [ballot - kept for ballot in ballots]
+    for tip in candidates:
+        marks = [{tip} & own or twins[tip] & own for own in unspent]
+        if 2 * sum(map(bool, marks)) > len(votes) and _can_join(tip, kept, twins, ballots):
+            kept.add(tip)
+            for own, mark in zip(unspent, marks, strict=True):
+                own.difference_update(sorted(mark)[:1])
+    cuts = [choice.cuts for choice in choices]
+    found = Choice(tuple(sorted(kept)), _most_of(cuts, tied=(own for cut in cuts for own in cut)))
+    is_enough = tree.has_enough(kept) and kept_segments(tree.axis, found.tips, found.cuts).any()
+    return found if is_enough else None
+
+
+def _merge(tree: Tree, choices: Sequence[Choice], preferred: Tips) -> Choice:
+    """All that anyone kept, but never two twins that no one voter kept together."""
+    votes = [choice.tips for choice in choices]
+    candidates = _by_support(votes, preferred)
+    twins, ballots = tree.twins(candidates), [set(vote) for vote in votes]
+    kept: set[int] = set()
+    for tip in candidates:
+        if _can_join(tip, kept, twins, ballots):
+            kept.add(tip)
+    # A component lost all but one tip to twins: complete it from a vote that holds that tip.
+    for component in tree.components:
+        if len(own := kept.intersection(component.tips)) < component.fewest:
+            kept.update(set(component.tips) & set(min(v for v in votes if own <= set(v))))
+    cuts = set.intersection(*(set(choice.cuts) for choice in choices))
+    return Choice(tuple(sorted(kept)), tuple(sorted(cuts)))
+
+
+def _marked_up(tree: Tree, drawn: Choice, votes: Sequence[Choice], opening: Choice) -> Choice:
+    tips = set(drawn.tips)
+    roots = tips.intersection(_most_of([vote.roots for vote in votes], opening.roots))
+    # A tree needs a root, so with no majority it takes the one that most gave.
+    support = Counter(root for vote in votes for root in vote.roots if root in tips)
+    for component in tree.components if support else []:
+        if roots.isdisjoint(component.tips) and (own := sorted(support.keys() & component.tips)):
+            roots.add(max(own, key=support.__getitem__))
+    labels = [vote.labels for vote in votes]
+    # Half are enough for a label, unless the other half gave another.
+    given = {own for vote in labels for own in vote}
+    rivals = Counter(segment for segment, _ in given)
+    return drawn._replace(
+        crossings=_most_of([vote.crossings for vote in votes], opening.crossings),
+        roots=tuple(sorted(roots)),
+        labels=_most_of(labels, (own for own in given if rivals[own[0]] == 1)),
+    )
+
+
+def _most_of(votes: Sequence[Iterable[_Id]], tied: Iterable[_Id]) -> tuple[_Id, ...]:
+    """What over half have, and of what just half have, that which is in `tied`."""
+    support, tied = Counter(own for vote in votes for own in vote), set(tied)
+    return tuple(sorted(own for own in support if 2 * support[own] + (own in tied) > len(votes)))
+
+
+def _can_join(
+    tip: int, kept: set[int], twins: dict[int, set[int]], ballots: list[set[int]]
+) -> bool:
+    return all(any({tip, twin} <= ballot for ballot in ballots) for twin in twins[tip] & kept)
+
+
+def _by_support(votes: Sequence[Tips], preferred: Tips) -> list[int]:
+    support = Counter(tip for vote in votes for tip in vote)
+    return sorted((tip for tip in preferred if tip in support), key=lambda tip: -support[tip])

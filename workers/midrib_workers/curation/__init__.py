@@ -1,1 +1,0 @@
-"""What a job works out before items are curated."""

@@ -1,1 +1,0 @@
-"""One handler for each kind of job. Any of them can run twice with no harm."""

@@ -1,1 +1,0 @@
-"""Makes a GT folder from a snapshot."""
