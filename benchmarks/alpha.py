@@ -11,9 +11,9 @@ import typer
 from midrib.formats.stored.axis import StoredAxis
 from midrib.formats.stored.axis_conversion import from_stored
 from midrib.skeleton.axis.tree import Tree
+from tests.support.geometry.simulation import answer_by_length
 from tests.support.people import rung
 from tests.support.servers import serving
-from tests.support.simulation import answer_by_length
 
 _chance = random.Random(0)
 

@@ -11,7 +11,7 @@ from PIL import Image
 from typer.testing import CliRunner
 
 from benchmarks.scaling import megabytes
-from benchmarks.shapes import dense_network
+from benchmarks.support.shapes import dense_network
 from midrib.cli.main import app
 from midrib.evaluation.kernels.thinning import thin
 from midrib.skeleton.arrays import Mask

@@ -11,7 +11,7 @@ import typer
 from playwright.sync_api import Browser, Page
 
 from benchmarks.networks import read_plants
-from benchmarks.shapes import dense_network, read_folder, root
+from benchmarks.support.shapes import dense_network, read_folder, root
 from midrib.formats.files.pictures import encode_mask
 from midrib.skeleton.arrays import Mask
 from tests.support.browsing import DESKTOP, chromium, enter_credentials, settled

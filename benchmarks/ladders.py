@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 import typer
 
-from benchmarks.shapes import read_folder
+from benchmarks.support.shapes import read_folder
 from midrib.server.core.items.geometry.build_targets import Shaped, make_target
 from midrib.server.settings import Settings
 from midrib.server.site import Site

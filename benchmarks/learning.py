@@ -7,14 +7,14 @@ from statistics import fmean
 
 import typer
 
-from benchmarks.shapes import read_folder
+from benchmarks.support.shapes import read_folder
 from midrib.fitting import Example, learn
 from midrib.formats.stored.axis_conversion import profile_of
 from midrib.formats.stored.standard import Standard
 from midrib.skeleton.choice import Choice
 from midrib.skeleton.pruning.analysis import analyse
 from midrib.skeleton.voting.integration import integrate
-from tests.support.simulation import answer_by_length
+from tests.support.geometry.simulation import answer_by_length
 
 _DECISIONS, _DRAWS, _VOTES = 50, 10, 3
 _THRESHOLDS = {"simple": 0.25, "rich": 0.03}  # of the diagonal

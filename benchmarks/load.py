@@ -22,11 +22,11 @@ import typer
 import uvloop
 from sqlalchemy import NullPool, create_engine, make_url
 
-from benchmarks.browsers import SECONDS_AN_ITEM, Browser, CurrentBrowser, ReleasedBrowser
-from benchmarks.crowds import GROWING_SECONDS, Crowd, Tally
-from benchmarks.metering import metering
-from benchmarks.moving import moving_data
-from benchmarks.stocking import Stock
+from benchmarks.support.browsers import SECONDS_AN_ITEM, Browser, CurrentBrowser, ReleasedBrowser
+from benchmarks.support.busy_manager import moving_data
+from benchmarks.support.cpu_time import metering
+from benchmarks.support.crowds import GROWING_SECONDS, Crowd, Tally
+from benchmarks.support.large_site import Stock
 from tests.support.databases import new_database
 from tests.support.servers import serving
 from tests.support.shapes import zipped

@@ -8,7 +8,7 @@ import numpy as np
 import typer
 
 import midrib
-from benchmarks.shapes import read_folder
+from benchmarks.support.shapes import read_folder
 from midrib.choices import Method
 from midrib.evaluation.detection.pixel_matching import match_pixels
 from midrib.skeleton.arrays import Mask

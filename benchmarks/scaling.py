@@ -12,7 +12,7 @@ from scipy.spatial import KDTree
 from skimage.data import horse
 
 import midrib
-from benchmarks.shapes import root
+from benchmarks.support.shapes import root
 from midrib.skeleton.arrays import Mask
 from midrib.skeleton.pruning.analysis import analyse
 from midrib.skeleton.warmup import compile_kernels

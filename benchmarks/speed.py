@@ -12,7 +12,7 @@ import typer
 from skimage.morphology import medial_axis
 
 import midrib
-from benchmarks.shapes import read_folder, read_networks
+from benchmarks.support.shapes import read_folder, read_networks
 from midrib.skeleton.arrays import Mask
 
 CONTENDERS: dict[str, Callable[[Mask], object]] = {

@@ -8,8 +8,8 @@ from midrib.fitting import Example, learn
 from midrib.formats.stored.axis_conversion import profile_of
 from midrib.skeleton.pixels import Skeleton
 from midrib.skeleton.pruning.analysis import analyse
+from tests.support.geometry.simulation import answer_by_length
 from tests.support.shapes import blobs, burr, disc, key, rough
-from tests.support.simulation import answer_by_length
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.browsers import Actions, CurrentBrowser
+from benchmarks.support.browsers import Actions, CurrentBrowser
 from tests.support.browsing import EditorPage
 from tests.support.servers import wait_until
 from tests.support.shapes import png, star

@@ -7,7 +7,7 @@ import networkx
 import numpy as np
 import pytest
 
-from tests.support.networks import crossed, lattice, plant
+from tests.support.geometry.networks import crossed, lattice, plant
 from tests.support.shapes import blobs, photograph, png, saved
 
 ALL = "branches,graphml,svg,swc,rsml"

@@ -10,7 +10,7 @@ from midrib.formats.gt.graph import TargetTruth
 from midrib.formats.gt.skeview import encode_mat
 from midrib.skeleton.axis.from_skeleton import axis_of_skeleton
 from midrib.skeleton.pixels import Skeleton
-from tests.support import rules
+from tests.support.geometry import rules
 from tests.support.reading import read
 from tests.support.shapes import blobs, png, star, strokes
 

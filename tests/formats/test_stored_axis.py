@@ -7,7 +7,7 @@ from midrib.formats.stored.axis_conversion import from_stored, profile_of
 from midrib.server.core.items.suggestions import default_opening
 from midrib.skeleton.pixels import Skeleton
 from midrib.skeleton.pruning.analysis import analyse
-from tests.support import vectors
+from tests.support.geometry import vectors
 from tests.support.shapes import rough, star
 
 VECTORS = json.loads(vectors.PATH.read_text())

@@ -9,7 +9,7 @@ from midrib.formats.stored.axis_conversion import from_stored
 from midrib.skeleton.axis.tree import Tree
 from midrib.skeleton.pixels import Skeleton
 from midrib.skeleton.pruning.analysis import analyse
-from tests.support import edits, vectors
+from tests.support.geometry import edits, vectors
 from tests.support.shapes import drawn
 
 FORK = """

@@ -11,7 +11,7 @@ from midrib.skeleton import automatic
 from midrib.skeleton.pixels import Skeleton
 from midrib.skeleton.pruning.analysis import analyse
 from midrib.skeleton.pruning.methods import METHODS, all_ladders
-from tests.support import rules
+from tests.support.geometry import rules
 from tests.support.shapes import blobs, disc, drawn, key, star, strokes
 
 each_method = pytest.mark.parametrize("method", METHODS)

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from midrib.skeleton.pruning.analysis import analyse
+from tests.support.geometry.votes import agreement, integrate, merge
 from tests.support.shapes import strokes
-from tests.support.votes import agreement, integrate, merge
 
 # A cross whose left arm ends blunt, in the twin corners a and b. The other arms are n, e and s.
 PLACES = {"a": (5, 85), "b": (5, 115), "n": (100, 5), "e": (195, 100), "s": (100, 155)}

@@ -7,7 +7,7 @@ from midrib.skeleton.kernels.pruning import strip_tips
 from midrib.skeleton.pruning.analysis import analyse
 from midrib.skeleton.pruning.autoske import autoske_ladder, weight_scale
 from midrib.skeleton.pruning.methods import METHODS, all_ladders
-from tests.support import rules
+from tests.support.geometry import rules
 from tests.support.shapes import blobs, disc, drawn, rough, star
 
 

@@ -19,8 +19,8 @@ from midrib.skeleton.shapes.cleaning import clean_shape
 from midrib.skeleton.target_axis import open_target
 from midrib.skeleton.voting.axis_mapping import Inheritance
 from midrib.skeleton.voting.integration import agreement, integrate
-from tests.support import network_vectors
-from tests.support.networks import (
+from tests.support.geometry import network_vectors
+from tests.support.geometry.networks import (
     SIZE,
     crossed,
     lattice,

@@ -14,9 +14,9 @@ from midrib.skeleton.pixels import Skeleton
 from midrib.skeleton.pruning.analysis import analyse
 from midrib.skeleton.pruning.methods import METHODS, all_ladders
 from midrib.skeleton.shapes.cleaning import clean_shape
-from tests.support import edits, rules
+from tests.support.geometry import edits, rules
+from tests.support.geometry.votes import integrate, merge
 from tests.support.shapes import blobs
-from tests.support.votes import integrate, merge
 
 seeded = settings(derandomize=True, deadline=None, max_examples=150)
 shapes = st.one_of(

@@ -10,7 +10,7 @@ import psutil
 import pytest
 from PIL import Image
 
-from tests.support.life import download
+from tests.support.lifecycle_model import download
 from tests.support.servers import serving, wait_until
 from tests.support.shapes import png, saved, star, zipped
 

@@ -11,7 +11,7 @@ from itertools import count
 
 import pytest
 
-from tests.support import life
+from tests.support import lifecycle_model
 from tests.support.databases import new_database, postgres_server_url
 from tests.support.people import answer
 from tests.support.servers import serving, wait_until
@@ -55,7 +55,7 @@ class Crowd:
     def __init__(self, manager, people, *, corrects=False, excludable=()):
         self.manager, self.people = manager, people
         self.corrects, self.excludable = corrects, excludable
-        self.model, self.answers = life.model_of(manager), []
+        self.model, self.answers = lifecycle_model.model_of(manager), []
         self.members = {own["username"]: own["id"] for own in manager.ok("GET", "~/members")}
         self._turns, self._over = count(), threading.Event()
 
@@ -87,7 +87,7 @@ class Crowd:
             (target,) = self.manager.ok("GET", f"/items/{revision.item_id}")["targets"]
             order = [*(vote["voter"]["username"] for vote in target["votes"]), *self.people]
             revision.answers = {p: standing[p, name] for p in order if (p, name) in standing}
-        life.check_everything(self.manager, self.model)
+        lifecycle_model.check_everything(self.manager, self.model)
 
     def finish(self):
         """No place may have been lost in the race."""
@@ -109,7 +109,7 @@ class Crowd:
                 self._submit(name, task, 5)
 
     def _submit(self, name, task, number):
-        tips, sent = life.ballot(task["targets"][0], number), time.monotonic()
+        tips, sent = lifecycle_model.ballot(task["targets"][0], number), time.monotonic()
         response = self.people[name].submit(task, tips)
         if response.status_code == 200:
             self.answers.append(Answer(name, task["item"]["name"], tips, sent, time.monotonic()))
@@ -171,7 +171,7 @@ def test_submissions_race_a_release(accounts):
     pseudonyms = {f"annotator-{number}": name for number, name in enumerate(crowd.members, 1)}
     wait_until(lambda: all(own["state"] != "building" for own in manager.ok("GET", "~/releases")))
     for release, (clicked, replied) in clicks.items():
-        export = life.released(manager, release)
+        export = lifecycle_model.released(manager, release)
         for item, revision in crowd.model.items.items():
             answers = {name: given[item, name] for name in crowd.people}
             if item not in export.rows:
@@ -188,7 +188,7 @@ def test_submissions_race_a_release(accounts):
                 assert held[name] == [one.tips for one in before]
                 assert all(one.sent < replied for one in before)
                 assert all(one.acknowledged > clicked for one in after)
-        assert life.contents_of(export) == life.truth_of(crowd.model)
+        assert lifecycle_model.contents_of(export) == lifecycle_model.truth_of(crowd.model)
 
 
 def test_twenty_clients_that_advance_never_exceed_a_quota(accounts):

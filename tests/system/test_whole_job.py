@@ -12,7 +12,7 @@ import numpy as np
 from midrib.formats.stored.axis import StoredAxis
 from midrib.formats.stored.axis_conversion import from_stored
 from midrib.skeleton.pixels import Skeleton
-from tests.support import rules
+from tests.support.geometry import rules
 from tests.support.people import points_of, rung
 from tests.support.servers import running, serving, wait_until
 from tests.support.shapes import stars, zipped

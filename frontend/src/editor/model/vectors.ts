@@ -1,4 +1,4 @@
-/** The shared test vectors, as tasks. `tests/support/vectors.py` makes them. */
+/** The shared test vectors, as tasks. `tests/support/geometry/vectors.py` makes them. */
 
 import type { StoredAxis, TaskTarget } from "../../api/schema";
 import raw from "./vectors.json";

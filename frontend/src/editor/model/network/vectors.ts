@@ -1,4 +1,4 @@
-/** The shared test vectors, as editors. `tests/support/network_vectors.py` makes them. */
+/** The shared test vectors, as editors. `tests/support/geometry/network_vectors.py` makes them. */
 
 import type { PackedAxis, TargetTips } from "../../../api/schema";
 import type { SavedAnswer } from "../editorState";

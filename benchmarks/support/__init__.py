@@ -1,0 +1,1 @@
+"""What the benchmarks share: shapes, simulated people and large sites."""

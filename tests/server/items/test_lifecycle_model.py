@@ -1,0 +1,454 @@
+"""A decision follows from the counted votes, the settings and a manager's marks, and no more."""
+
+import os
+import secrets
+
+import pytest
+from hypothesis import HealthCheck, Phase, seed, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
+
+from midrib_workers.runner import run_waiting_jobs
+from tests.support import lifecycle_model
+from tests.support.lifecycle_model import ballot, contents_of, download, released, truth_of
+from tests.support.shapes import HOLE, PIERCED, png
+from tests.support.sites import run_all_jobs
+
+_EXAMPLES = int(os.environ.get("MIDRIB_TEST_EXAMPLES", "4"))
+
+NAMES = ["ada", "bo", "cy", "di", "ed"]
+ITEMS = ["first", "second"]
+CHOICES = {
+    "votes_needed": [2, 3, 1, 4],
+    "extra_votes": [2, 0, 1],
+    "extra_votes_below": [0.9, 0.7, 1],
+    "rule": ["paper", "majority"],
+    "guidelines": ["Keep the arms.", "Keep the legs."],
+}
+
+people, items, ballots = st.sampled_from(NAMES), st.sampled_from(ITEMS), st.integers(0, 5)
+rounds = st.lists(st.tuples(people, ballots), min_size=2, max_size=6)
+changes = st.sampled_from([{name: own} for name, values in CHOICES.items() for own in values])
+events = st.sampled_from(["review", "gold", "more votes", "decide", "flag", "repair", "vote"])
+
+
+class Campaign(RuleBasedStateMachine):
+    """Five participants and a manager on two items. Each event goes to the server and the model."""
+
+    def __init__(self, site, admin):
+        super().__init__()
+        self.site, self.admin = site, admin
+        self.people = {}  # those who have an account
+        self.members = {}  # ids, of those who are listed
+        self.barred = set()  # the erased who may not join again
+        self.tasks = {}  # ids, by person and revision
+        self.leases = set()  # the live ones, by person and revision
+        self.put_aside = set()
+        self.is_filled = dict.fromkeys(ITEMS, False)  # as last asked for
+        self.preparing = set()
+        self.releases = {}  # what each that is still building must hold
+        self.history = {}  # the ids of the decisions that each revision has been seen with
+        self.is_settled = True
+
+    @initialize(
+        data=st.data(),
+        chosen=st.fixed_dictionaries({name: st.sampled_from(v) for name, v in CHOICES.items()}),
+        first_round=st.lists(ballots, min_size=5, max_size=5),
+    )
+    def begin(self, data, chosen, first_round):
+        files = {f"{name}.png": png(PIERCED) for name in ITEMS}
+        self.data, self.manager = data, self.admin.with_dataset(files, holes="keep", **chosen)
+        self.invite = self.manager.ok("POST", "~/invites", {})["code"]
+        self.model = lifecycle_model.model_of(self.manager)
+        for name in NAMES:
+            self.people[name] = self.manager.participate(self.invite, name)
+        self.read_members()
+        self.revisions = {(name, False): self.model.items[name] for name in ITEMS}
+        self.vote(zip(NAMES, first_round, strict=True))
+
+    @invariant()
+    def time_passes(self):
+        then = self.data.draw(st.sampled_from(["jobs", "nothing", "export"]), label="then")
+        if then == "jobs":
+            self.check()
+        elif then == "export":
+            assert contents_of(download(self.manager)) == truth_of(self.model, self.preparing)
+
+    # What people do
+
+    @rule(votes=rounds)
+    def vote(self, votes):
+        for name, number in votes:
+            if revision := self.take(name):
+                self.submit(name, revision, number)
+
+    @rule(name=people)
+    def hold(self, name):
+        self.take(name)
+
+    @precondition(lambda self: self.own_tasks())
+    @rule(number=ballots)
+    def answer_late_or_correct(self, number):
+        self.submit(*self.data.draw(st.sampled_from(self.own_tasks())), number)
+
+    @rule(
+        name=people, reasons=st.lists(st.sampled_from(["Odd", None, "Cut"]), min_size=1, max_size=2)
+    )
+    def flag_or_skip(self, name, reasons):
+        revision = self.take(name) or next((r for n, r in self.own_tasks() if n == name), None)
+        for reason in reasons if revision else []:
+            path = f"/tasks/{self.tasks[name, revision]}/{'flag' if reason else 'skip'}"
+            status = self.people[name].call("PUT", path, {"reason": reason}).status_code
+            assert status == (409 if reason and name in revision.answers else 204)
+            if name not in revision.answers:
+                self.leases.discard((name, revision))
+                self.put_aside.add((name, revision))
+                revision.flags |= {name: reason} if reason else {}
+
+    @rule(name=people, votes=st.sampled_from(["keep", "delete"]))
+    def erase(self, name, votes):
+        if name not in self.people:
+            return
+        self.run_jobs()  # so that no release is still being built
+        self.people.pop(name).ok("POST", "/me/erasure", {"votes": votes})
+        run_all_jobs(self.site)
+        if votes == "keep" or name in self.model.excluded:
+            self.barred.add(name)
+        self.tasks = {key: task for key, task in self.tasks.items() if key[0] != name}
+        self.leases = {key for key in self.leases if key[0] != name}
+        self.put_aside = {key for key in self.put_aside if key[0] != name}
+        for revision in self.revisions.values():
+            revision.flags.pop(name, None)
+            if votes == "delete":
+                revision.answers.pop(name, None)
+        if votes == "delete":
+            self.history = {}  # decisions go with the votes that they were made from
+        self.read_members()
+        if name in self.barred:  # the others return by the next rule
+            self.join_again(name)
+
+    @precondition(lambda self: len(self.people) < len(NAMES))
+    @rule(votes=rounds)
+    def rejoin(self, votes):
+        self.join_again(self.data.draw(st.sampled_from([n for n in NAMES if n not in self.people])))
+        self.vote(votes)
+
+    # What a manager does
+
+    @rule(name=people)
+    def exclude_or_count_again(self, name):
+        if name not in self.members:
+            return
+        self.model.excluded ^= {name}
+        change = {"is_excluded": name in self.model.excluded}
+        self.order("PATCH", f"~/members/{self.members[name]}", change)
+        self.leases = {lease for lease in self.leases if lease[0] != name}
+
+    @rule(change=changes)
+    def change_settings(self, change):
+        self.order("PATCH", "~", change)
+        self.model.settings |= change
+
+    @rule(item=items, number=ballots, is_gold=st.sampled_from([None, True, False]))
+    def review(self, item, number, is_gold):
+        self.decide_on(item, ballot(self.model.items[item].target, number), is_gold)
+
+    @rule(item=items)
+    def pick_the_earliest_decision(self, item):
+        (target,) = self.manager.ok("GET", self.path(item))["targets"]
+        if target["decisions"]:
+            self.decide_on(item, target["decisions"][-1]["tips"], None)
+
+    @rule(item=items)
+    def mark_or_unmark_gold(self, item):
+        revision, path = self.model.items[item], self.path(item, "gold")
+        if item in self.preparing:
+            return
+        if revision.gold:
+            self.order("DELETE", path)
+            revision.gold = False
+        elif self.order("PUT", path, succeeds=revision.is_reviewed):
+            revision.mark_gold()
+
+    @rule(item=items)
+    def decide_now(self, item):
+        revision = self.model.items[item]
+        is_possible = bool(revision.votes or revision.is_reviewed) and item not in self.preparing
+        if self.order("POST", self.path(item, "decide"), succeeds=is_possible):
+            revision.decide_now()
+
+    @rule(item=items)
+    def wait_for_all_votes(self, item):
+        if item not in self.preparing:
+            self.order("DELETE", self.path(item, "decide"))
+            self.model.items[item].accepted = self.model.items[item].needed_then = 0
+
+    @rule()
+    def decide_the_stuck_items(self):
+        self.run_jobs()
+        stuck = [self.model.items[name] for name in self.manager.items(only="stuck")]
+        decidable = [revision for revision in stuck if revision.votes or revision.is_reviewed]
+        assert self.manager.ok("POST", "~/decide") == {"count": len(decidable)}
+        for revision in decidable:
+            revision.decide_now()
+        self.is_settled = False
+
+    @rule(item=items, number=st.none() | ballots, then=st.none() | people | changes)
+    def ask_for_votes_and_stop_waiting(self, item, number, then):
+        if number is not None:
+            self.review(item, number, None)
+        self.ask_for_more_votes(item, 2, [])
+        self.decide_now(item)
+        if then:
+            (self.exclude_or_count_again if then in NAMES else self.change_settings)(then)
+
+    @rule(item=items, meanwhile=events, name=people, numbers=st.tuples(ballots, ballots))
+    def accept_on_an_old_page(self, item, meanwhile, name, numbers):
+        self.review_late(item, meanwhile, name, numbers, in_editor=False)
+
+    @rule(item=items, meanwhile=events, name=people, numbers=st.tuples(ballots, ballots))
+    def decide_in_an_old_editor(self, item, meanwhile, name, numbers):
+        self.review_late(item, meanwhile, name, numbers, in_editor=True)
+
+    def review_late(self, item, meanwhile, name, numbers, *, in_editor):
+        self.run_jobs()
+        seen, before = self.model.items[item], self.decisions_on(item)
+        version = self.manager.ok("GET", self.path(item))["version"]
+        method, path = "POST", self.path(item, f"reviews?version={version}")
+        if in_editor:
+            task = self.manager.ok("POST", self.path(item, "review-task"))
+            method, path = "PUT", f"/tasks/{task['id']}/submission"
+        {
+            "vote": lambda: self.vote([(name, numbers[0])]),
+            "review": lambda: self.review(item, numbers[0], True),
+            "gold": lambda: self.mark_or_unmark_gold(item),
+            "more votes": lambda: self.ask_for_more_votes(item, 2, []),
+            "decide": lambda: self.decide_now(item),
+            "flag": lambda: self.flag_or_skip(name, ["Odd"]),
+            "repair": lambda: self.repair_or_undo(item),
+        }[meanwhile]()
+        tips = ballot(seen.target, numbers[1])
+        body = {"targets": [{"id": seen.target["id"], "tips": tips}]}
+        is_stale = meanwhile in ("review", "repair") or self.decisions_on(item) != before
+        response = self.manager.call(method, path, body)
+        assert response.status_code == (409 if is_stale else 200 if in_editor else 204)
+        if not is_stale:
+            seen.set_review(tips)
+            self.is_settled = False
+        elif in_editor:
+            self.manager.ok("DELETE", self.path(item, "held-edit"))
+
+    @rule(item=items, count=st.integers(1, 2), votes=st.just([]) | rounds)
+    def ask_for_more_votes(self, item, count, votes):
+        path = self.path(item, "more-votes")
+        if self.order("POST", path, {"count": count}, succeeds=item not in self.preparing):
+            self.model.items[item].ask_for(count)
+        self.vote(votes)
+
+    @rule(item=items)
+    def dismiss_flags(self, item):
+        if item not in self.preparing:
+            self.order("DELETE", self.path(item, "flags"))
+            self.model.items[item].flags = {}
+
+    @rule(item=items)
+    def repair_or_undo(self, item):
+        method = "DELETE" if self.is_filled[item] else "POST"
+        self.order(method, self.path(item, "repairs"), HOLE)
+        self.is_filled[item] ^= True
+        self.preparing.add(item)
+
+    @rule()
+    def release(self):
+        truth = truth_of(self.model, self.preparing)
+        body = {"name": str(len(self.manager.ok("GET", "~/releases"))), "include": ["history"]}
+        if truth["items"]:
+            self.releases[self.manager.ok("POST", "~/releases", body)["id"]] = truth
+        elif self.is_settled:
+            assert self.manager.call("POST", "~/releases", body).status_code == 409
+
+    @rule(
+        event=st.sampled_from(["exclusion", "settings", "repair"]),
+        name=people,
+        change=changes,
+        item=items,
+        waits=st.booleans(),
+    )
+    def do_and_undo(self, event, name, change, item, waits):
+        before, earlier = self.everything_shown(), {key: self.model.settings[key] for key in change}
+        for values in (change, earlier):
+            if event == "exclusion":
+                self.exclude_or_count_again(name)
+            elif event == "settings":
+                self.change_settings(values)
+            else:
+                self.repair_or_undo(item)
+            if waits:
+                self.run_jobs()
+        assert self.everything_shown() == before
+
+    # The steps that those are made of
+
+    def path(self, item, route=""):
+        return f"/items/{self.model.items[item].item_id}/{route}".rstrip("/")
+
+    def order(self, method, path, body=None, *, succeeds=True):
+        response = self.manager.call(method, path, body)
+        assert response.status_code == (204 if succeeds else 409), response.text
+        self.is_settled &= not succeeds
+        return succeeds
+
+    def read_members(self):
+        members = self.manager.ok("GET", "~/members")
+        self.members |= {row["participant"]: row["id"] for row in members if row["participant"]}
+        usernames = {row["id"]: row["username"] for row in members}
+        # An erased person is listed only while some of their work is kept.
+        self.members = {name: id_ for name, id_ in self.members.items() if id_ in usernames}
+        self.model.names = {usernames[member]: name for name, member in self.members.items()}
+
+    def join_again(self, name):
+        if name in self.barred:
+            path = f"/invites/{self.invite}/participate"
+            assert self.manager.call("POST", path, {"participant": name}).status_code == 409
+        else:
+            self.people[name] = self.manager.participate(self.invite, name)
+            self.read_members()
+
+    def decisions_on(self, item):
+        """All that a manager must have seen, but for the review's own tips."""
+        shape = self.model.items[item]
+        early, flags = (shape.accepted, shape.needed_then), set(shape.counted(shape.flags))
+        return shape.is_reviewed, shape.gold, shape.yields, shape.asked, early, flags
+
+    def decide_on(self, item, tips, is_gold):
+        revision = self.model.items[item]
+        body = {"targets": [{"id": revision.target["id"], "tips": tips}], "is_gold": is_gold}
+        if self.order(
+            "POST", self.path(item, "reviews"), body, succeeds=item not in self.preparing
+        ):
+            revision.set_review(tips)
+            revision.gold = revision.gold if is_gold is None else is_gold
+
+    def own_tasks(self):
+        ready = [own for name, own in self.model.items.items() if name not in self.preparing]
+        return [(name, revision) for name, revision in self.tasks if revision in ready]
+
+    def has_room(self, revision, *, is_late=False):
+        """A late answer is taken up to the votes needed, even if the item was decided sooner."""
+        lacking = self.model.settings["votes_needed"] - len(revision.votes) if is_late else 0
+        return sum(held is revision for _, held in self.leases) < max(revision.missing, lacking)
+
+    def take(self, name):
+        """While jobs wait, the server may not know yet how many votes an item wants."""
+        if name not in self.people:
+            return None
+        free = [
+            own
+            for own in self.model.items.values()
+            if self.has_room(own) and name not in own.answers and (name, own) not in self.put_aside
+        ]
+        if (task := self.people[name].next_task()) is None:
+            assert name in self.model.excluded or not (self.is_settled and free)
+            return None
+        revision = self.model.items[task["item"]["name"]]
+        assert task["targets"][0]["id"] == revision.target["id"]
+        assert name not in self.model.excluded | revision.answers.keys()
+        assert revision in free or (name, revision) in self.leases or not self.is_settled
+        self.tasks[name, revision] = task["id"]
+        self.leases.add((name, revision))
+        return revision
+
+    def send(self, name, revision, tips):
+        body = {"targets": [{"id": revision.target["id"], "tips": tips}]}
+        path = f"/tasks/{self.tasks[name, revision]}/submission"
+        return self.people[name].call("PUT", path, body).status_code
+
+    def submit(self, name, revision, number):
+        tips = ballot(revision.target, number)
+        status = self.send(name, revision, tips)
+        if name in self.model.excluded:
+            assert status == 409 or (status, revision.answers.get(name)) == (200, tips)
+        elif name in revision.answers or (name, revision) in self.leases:
+            assert status == 200
+        elif self.is_settled:
+            assert status == (200 if self.has_room(revision, is_late=True) else 409)
+        assert status in (200, 409)
+        if status == 200:
+            revision.answers[name] = tips
+            revision.flags.pop(name, None)
+            self.leases.discard((name, revision))
+            self.is_settled = False
+
+    def run_jobs(self):
+        run_waiting_jobs(self.site)
+        for item in sorted(self.preparing):
+            left, key = self.model.items[item], (item, self.is_filled[item])
+            if key not in self.revisions:
+                (target,) = self.manager.ok("GET", self.path(item))["targets"]
+                assert target["id"] != left.target["id"]
+                self.revisions[key] = lifecycle_model.Revision(self.model, left.item_id, target)
+            self.model.items[item] = self.revisions[key]
+            if self.revisions[key] is not left:
+                self.answer_too_late(left)
+        self.preparing, self.is_settled = set(), True
+        while self.releases:
+            release, truth = self.releases.popitem()
+            assert contents_of(released(self.manager, release)) == truth
+
+    def answer_too_late(self, revision):
+        """Such an answer must not count even if the shape returns."""
+        for name in NAMES:
+            if (name, revision) in self.leases:
+                assert self.send(name, revision, ballot(revision.target, 0)) == 409
+                self.people[name].ok("PUT", f"/tasks/{self.tasks[name, revision]}/skip")
+                self.leases.remove((name, revision))
+                self.put_aside.add((name, revision))
+
+    def check(self):
+        self.run_jobs()
+        views = {name: self.manager.ok("GET", self.path(name)) for name in ITEMS}
+        for name, revision in self.model.items.items():
+            lifecycle_model.check_item(views[name], revision)
+            history = {own["id"] for own in views[name]["targets"][0]["decisions"]}
+            assert history >= self.history.get(revision, set())
+            self.history[revision] = history
+        lifecycle_model.check_counts(self.manager, self.model)
+        return views
+
+    def everything_shown(self):
+        """Less the history of decisions, which only grows."""
+        views = self.check()
+        for view in views.values():
+            (target,) = view["targets"]
+            target["decision"] = target["decision"] and target["decision"]["tips"]
+            del target["decisions"]
+        return views, download(self.manager, "~/export").json("manifest.json")
+
+
+@pytest.mark.parametrize("seeds", ["fixed", "fresh"])
+def test_any_sequence_of_events_ends_as_the_model_says(site, admin, seeds, request):
+    number = 0
+    if seeds == "fresh":
+        number = int(os.environ.get("MIDRIB_TEST_SEED") or secrets.randbits(32))
+        # pytest shows this if the test fails.
+        options = f"MIDRIB_TEST_SEED={number} MIDRIB_TEST_EXAMPLES={_EXAMPLES}"
+        print(f"To replay: {options} pytest '{request.node.nodeid}'")
+    run_state_machine_as_test(
+        seed(number)(lambda: Campaign(site, admin)),
+        settings=settings(
+            max_examples=_EXAMPLES * (2 if site.database.is_sqlite and seeds == "fixed" else 1),
+            stateful_step_count=30,
+            derandomize=False,  # Hypothesis switches that on in CI
+            database=None,
+            deadline=None,
+            phases=[Phase.generate],  # shrinking would take many minutes
+            suppress_health_check=list(HealthCheck),
+        ),
+    )

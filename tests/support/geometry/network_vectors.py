@@ -1,0 +1,85 @@
+"""Networks with their strands and sizes, which the editor must work out the same.
+
+Run this module to write them anew.
+"""
+
+import json
+import random
+from pathlib import Path
+
+import numpy as np
+
+from midrib.formats.stored.axis import PackedAxis
+from midrib.formats.stored.axis_conversion import from_stored, to_stored
+from midrib.skeleton.axis.tree import Tree
+from midrib.skeleton.choice import Choice
+from midrib.skeleton.network.graph import Graph
+from midrib.skeleton.network.measure_network import measure_network
+from midrib.skeleton.network.routes import Routes
+from midrib.skeleton.network.strands import components, network_strands, tree_strands
+from midrib.skeleton.shapes.cleaning import clean_shape
+from midrib.skeleton.shapes.outline import trace_outline
+from midrib.skeleton.target_axis import open_target
+from tests.support.geometry.networks import crossed, lattice, merging, plant
+from tests.support.shapes import blobs
+
+PATH = Path(__file__).parents[3] / "frontend/src/editor/model/network/vectors.json"
+
+
+def facts(axis, choice):
+    """Each strand is its segments, sorted."""
+    graph = Graph(Routes(axis), choice)
+
+    def listed(strands):
+        runs = (sorted(s for way in own.ways for s, _ in way.steps) for own in strands)
+        return sorted([run, own.order or 0] for run, own in zip(runs, strands, strict=True))
+
+    return {
+        "network": listed(network_strands(graph)),
+        "tree": listed(tree_strands(graph)),
+        "loops": len(graph.branches) - len(graph.ways) + len(list(components(graph))),
+    }
+
+
+def facts_of(vector):
+    axis = from_stored(PackedAxis(**vector["axis"]).unpack())
+    return [facts(axis, Choice.read(choice)) for choice in vector["choices"]]
+
+
+def vector(shape, structure):
+    survey, ladders, (axis, choice, doubts) = open_target(shape, structure)
+    chance, routes, loops = random.Random(0), Routes(axis), Tree(axis).loop_segments
+    choices = [choice, Choice(choice.tips)]
+    for _ in range(4):  # crossings that nobody would mark, of segments one to three apart
+        pairs = set()
+        for _ in range(len(axis.ends) // 4 + 1):
+            first = last = chance.randrange(len(axis.ends))
+            for _ in range(chance.randint(1, 3)):
+                last = chance.choice(routes.around[chance.choice(routes.ends[last])])[0]
+            pairs |= {(min(first, last), max(first, last))} if first != last else set()
+        cuts = tuple(sorted(chance.sample(loops, len(loops) // 8)))
+        choices.append(Choice(choice.tips, cuts, tuple(sorted(pairs)), choice.tips[-1:]))
+    strands = measure_network(axis, shape, choice, structure).strands
+    own = {
+        "axis": PackedAxis.of(to_stored(axis, trace_outline(survey), ladders)).model_dump(),
+        "structure": structure,
+        "doubts": doubts,
+        "choices": [each.fields for each in choices],
+        "sizes": sorted(
+            [round(np.hypot(*np.diff(s.line, axis=0).T).sum(), 3), round(s.widths.mean(), 3)]
+            for s in strands
+        ),
+    }
+    return own | {"facts": facts_of(own)}
+
+
+if __name__ == "__main__":
+    shapes = {
+        "plant": (plant(), "tree"),
+        "merging": (merging(), "tree"),
+        "lattice": (lattice(), "network"),
+        "crossed": (clean_shape(crossed(25), "fill").shape, "network"),
+        "tangle": (blobs(1, 44, smoothness=1.2, share=0.6), "tree"),
+    }
+    lines = [f'"{n}":{json.dumps(vector(*s), separators=(",", ":"))}' for n, s in shapes.items()]
+    PATH.write_text("{\n" + ",\n".join(lines) + "\n}\n")
