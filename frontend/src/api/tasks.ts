@@ -1,9 +1,9 @@
 /** The requests that the editor makes. */
 
-import type { TaskSource } from "../editor/flow";
-import type { Sending, WriteSender } from "../saving/lane";
+import { prepareAssistance } from "../editor/outlining/requests";
+import type { TaskSource } from "../editor/shared/flow/taskFlow";
+import type { Sending, WriteSender } from "../saving/writeQueue";
 import { api, bodyOf, inDataset, inTask, SITE, timeout } from "./client";
-import { prepareAssistance } from "./outlining";
 import type { Advanced, TaskView } from "./schema";
 
 const [MOST_TRIES, PAUSE_MS] = [60, 250];

@@ -5,10 +5,10 @@ import { BASE_PATH, signInEvents } from "../api/client";
 import { readAccount, readAgain, refreshAll } from "../api/queries";
 import type { Account } from "../api/schema";
 import { writeSender } from "../api/tasks";
-import { SignInAgain } from "../pages/SignIn";
-import { Dialog } from "../ui/Dialog";
+import { SignInAgain } from "../features/accounts/SignIn";
+import { Dialog } from "../ui/dialogs/Dialog";
 import { toasts } from "../ui/Toasts";
-import { ConflictDialog, Refusals } from "./Holdups";
+import { ConflictDialog, Refusals } from "./BlockedWrites";
 import { LastShown } from "./lastShown";
 import { Outbox } from "./outbox";
 

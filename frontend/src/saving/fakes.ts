@@ -2,12 +2,12 @@
 
 import { ApiError } from "../api/errors";
 import type { Advanced, TaskView, VersionedAnswer, Workload } from "../api/schema";
-import type { TaskSource } from "../editor/flow";
-import { FOR_SHAPES } from "../editor/model/setup";
-import { targetOf, VECTORS } from "../editor/model/vectors";
-import type { Sending, WriteSender } from "./lane";
-import type { PendingWrite } from "./shelf";
-import type { Write } from "./standing";
+import { FOR_SHAPES } from "../editor/pruning/model/setup";
+import { targetOf, VECTORS } from "../editor/pruning/model/vectors";
+import type { TaskSource } from "../editor/shared/flow/taskFlow";
+import type { PendingWrite } from "./pendingStore";
+import type { Write } from "./workStatus";
+import type { Sending, WriteSender } from "./writeQueue";
 
 type Sent = Pick<PendingWrite, "taskId" | "write" | "version">;
 

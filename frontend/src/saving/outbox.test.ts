@@ -2,7 +2,7 @@ import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { ApiError } from "../api/errors";
 import { FakeServer, memoryStorage } from "./fakes";
 import { Outbox } from "./outbox";
-import type { Write } from "./standing";
+import type { Write } from "./workStatus";
 
 const TASK = new FakeServer(1).task(1);
 

@@ -3,8 +3,8 @@
 import type { ApiError } from "../api/errors";
 import type { TaskView } from "../api/schema";
 import { Observable } from "../observable";
-import { type Advance, type Holdup, Lane, type Post, type WriteSender } from "./lane";
-import { type PendingWrite, Shelf } from "./shelf";
+import { type PendingWrite, Shelf } from "./pendingStore";
+import { type Advance, type Holdup, Lane, type Post, type WriteSender } from "./writeQueue";
 
 export type SaveState = "saved" | "draft-waits" | "sending" | "device-only" | "unsaved";
 

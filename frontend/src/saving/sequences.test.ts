@@ -3,12 +3,12 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { ApiError } from "../api/errors";
 import type { VersionedAnswer } from "../api/schema";
-import { Flow } from "../editor/flow";
-import type { Editor } from "../editor/model/editor";
+import type { Editor } from "../editor/pruning/model/editor";
+import { Flow } from "../editor/shared/flow/taskFlow";
 import { FakeServer, memoryStorage } from "./fakes";
 import { Outbox } from "./outbox";
-import type { PendingWrite } from "./shelf";
-import { standingOf } from "./standing";
+import type { PendingWrite } from "./pendingStore";
+import { standingOf } from "./workStatus";
 
 const [SEQUENCES, STEPS] = [60, 60];
 const FAILURES = [

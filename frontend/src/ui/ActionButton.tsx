@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import type { ComponentProps } from "react";
 import { hasStatus } from "../api/errors";
 import { refreshAll } from "../api/queries";
-import { firstClick } from "./firstClick";
+import { firstClick } from "./input/firstClick";
 import { toasts } from "./Toasts";
 
 /** Runs a request, reads every query again, and shows a refusal as a toast. */

@@ -1,6 +1,6 @@
 import { X } from "lucide-react";
 import { Observable } from "../observable";
-import { useObserved } from "./useObserved";
+import { useObserved } from "./hooks/useObserved";
 
 const SHOWN_MS = 4000;
 

@@ -1,7 +1,7 @@
 /** Light or dark: the system's, until the person chooses the other. */
 
+import { useObserved } from "./hooks/useObserved";
 import { Preference } from "./preference";
-import { useObserved } from "./useObserved";
 
 export type Theme = "light" | "dark";
 

@@ -23,7 +23,7 @@ from midrib.skeleton.target_axis import open_target
 from tests.support.geometry.networks import crossed, lattice, merging, plant
 from tests.support.shapes import blobs
 
-PATH = Path(__file__).parents[3] / "frontend/src/editor/model/network/vectors.json"
+PATH = Path(__file__).parents[3] / "frontend/src/editor/network/model/vectors.json"
 
 
 def facts(axis, choice):

@@ -19,7 +19,7 @@ from midrib.skeleton.shapes.outline import trace_outline
 from tests.support.geometry import edits
 from tests.support.shapes import blobs, disc, fishbone, key, rough, star
 
-PATH = Path(__file__).parents[3] / "frontend/src/editor/model/vectors.json"
+PATH = Path(__file__).parents[3] / "frontend/src/editor/pruning/model/vectors.json"
 
 
 def vector(shape):

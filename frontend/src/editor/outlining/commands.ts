@@ -10,7 +10,7 @@ import {
   orPanning,
   VIEW,
   ZOOM_STEP,
-} from "../controls";
+} from "../shared/controls";
 import { type Aiming, clickCrosshair, moveCrosshair } from "./crosshair";
 import {
   chooseNextHandle,

@@ -1,9 +1,9 @@
 /** A pointer that the keys move. It feeds the same handlers as the mouse does. */
 
-import type { Viewport } from "../canvas/viewport";
-import type { Direction } from "../controls";
-import type { ScreenPoint, ShapePoint } from "../model/points";
-import { type Pointing, REACH, type Tool } from "../tools/pointer";
+import type { Viewport } from "../shared/canvas/viewport";
+import type { Direction } from "../shared/controls";
+import { type Pointing, REACH, type Tool } from "../shared/pointer";
+import type { ScreenPoint, ShapePoint } from "../shared/points";
 import type { Outliner } from "./model/outliner";
 
 /** In CSS pixels, so that zooming in makes it finer, down to one pixel of the picture. */

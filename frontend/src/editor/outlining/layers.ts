@@ -1,8 +1,8 @@
 /** The outline editor's canvases, from back to front. Its colours must show on any photograph. */
 
-import { type Pen, trace } from "../canvas/pen";
-import type { Layer } from "../canvas/stage";
-import type { ShapePoint } from "../model/points";
+import { type Pen, trace } from "../shared/canvas/pen";
+import type { Layer } from "../shared/canvas/stage";
+import type { ShapePoint } from "../shared/points";
 import { contoursOf } from "./model/contours";
 import type { Outliner } from "./model/outliner";
 import { handlesOf, placeOf } from "./model/polygon";

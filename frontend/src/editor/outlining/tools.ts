@@ -1,7 +1,7 @@
 /** One handler a tool. Each turns pointing into calls on the outliner, with no DOM involved. */
 
-import { boxAround, distance, type ShapePoint } from "../model/points";
-import type { Pointing, Tool } from "../tools/pointer";
+import type { Pointing, Tool } from "../shared/pointer";
+import { boxAround, distance, type ShapePoint } from "../shared/points";
 import type { Assistant } from "./assistant";
 import { smallestAt } from "./model/clicks";
 import { deleteHandle, insertHandle, movedTarget } from "./model/handling";

@@ -1,7 +1,7 @@
 /** What a click asks the model, and what its mask then does to the target. */
 
 import type { Prompt } from "../../../api/schema";
-import type { Box, ShapePoint } from "../../model/points";
+import type { Box, ShapePoint } from "../../shared/points";
 import type { Offer } from "./outliner";
 import { partAt } from "./parts";
 import type { Region } from "./region";

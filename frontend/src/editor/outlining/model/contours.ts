@@ -1,6 +1,6 @@
 /** A region's boundary, along the sides of its pixels, with the region on the right. */
 
-import type { ShapePoint } from "../../model/points";
+import type { ShapePoint } from "../../shared/points";
 import { combine, type Region } from "./region";
 
 const [EAST, SOUTH, WEST, NORTH] = [0, 1, 2, 3];

@@ -1,6 +1,6 @@
 /** What can be done with the active target's handles, by pointer or by key. */
 
-import type { ShapePoint } from "../../model/points";
+import type { ShapePoint } from "../../shared/points";
 import type { Outliner } from "./outliner";
 import {
   type Handle,

@@ -1,7 +1,7 @@
 import { describe, expect, test, vi } from "vitest";
 import type { Prompt } from "../../../api/schema";
-import { Viewport } from "../../canvas/viewport";
-import type { ShapePoint } from "../../model/points";
+import { Viewport } from "../../shared/canvas/viewport";
+import type { ShapePoint } from "../../shared/points";
 import { Assistant } from "../assistant";
 import { clickCrosshair, moveCrosshair, releaseCrosshair } from "../crosshair";
 import { toolsWith } from "../tools";

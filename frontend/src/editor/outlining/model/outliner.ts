@@ -2,8 +2,8 @@
 
 import type { OutlineAnswerInput, Proposal, VersionedAnswer } from "../../../api/schema";
 import { Observable } from "../../../observable";
-import { restoreState, type SavedAnswer, withState } from "../../model/editorState";
-import type { Box, ShapePoint } from "../../model/points";
+import { restoreState, type SavedAnswer, withState } from "../../pruning/model/editorState";
+import type { Box, ShapePoint } from "../../shared/points";
 import { accepted, isDuplicate } from "./clicks";
 import { type PackedScenes, packScenes, unpackScenes } from "./packing";
 import { type Handle, type Polygon, polygonOf, polygonThrough, regionOf } from "./polygon";

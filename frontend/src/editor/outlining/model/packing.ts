@@ -1,7 +1,7 @@
 /** The scenes that Undo and Redo lead to, as a draft carries them. */
 
 import type { Rle } from "../../../api/schema";
-import type { ShapePoint } from "../../model/points";
+import type { ShapePoint } from "../../shared/points";
 import type { Size } from "./region";
 import { fromRle, toRle } from "./rle";
 import { newTarget, type Scene, type Target, targetOf } from "./scene";

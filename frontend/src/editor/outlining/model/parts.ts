@@ -1,6 +1,6 @@
 /** Finds the one part that a click means, among all the pixels that a model's mask would change. */
 
-import type { ShapePoint } from "../../model/points";
+import type { ShapePoint } from "../../shared/points";
 import { type Column, combine, Region, sweep } from "./region";
 
 /** In pixels, half the width of a sliver: two masks of one object differ so all along its edge. */

@@ -3,7 +3,7 @@
  * the two is moved or deleted. So what nobody touched keeps its pixels.
  */
 
-import { distance, distanceToLine, type ShapePoint } from "../../model/points";
+import { distance, distanceToLine, type ShapePoint } from "../../shared/points";
 import { contoursOf } from "./contours";
 import { fill, type Region, type Size } from "./region";
 

@@ -1,6 +1,6 @@
 /** A set of pixels that never changes. An edit shares its other columns, so undo costs little. */
 
-import type { Box, ShapePoint } from "../../model/points";
+import type { Box, ShapePoint } from "../../shared/points";
 
 /** The rows at which the pixels start and stop, in turn. A stop is the first row outside. */
 export type Column = readonly number[];

@@ -1,7 +1,7 @@
 /** One state of an outline task. Undo keeps a list of them. */
 
 import type { OutlineAnswerInput, Prompt, VersionedAnswer } from "../../../api/schema";
-import type { ShapePoint } from "../../model/points";
+import type { ShapePoint } from "../../shared/points";
 import type { Region } from "./region";
 import { fromRle, toRle } from "./rle";
 

@@ -1,8 +1,8 @@
 /** One line under the photograph: what the tool in hand would do, or what stands in the way. */
 
-import type { Work } from "../../flow";
-import { CommandButton, useControls } from "../../panels/CommandButton";
-import { STANDINGS } from "../../standings";
+import type { Work } from "../../shared/flow/taskFlow";
+import { CommandButton, useControls } from "../../shared/panels/CommandButton";
+import { STANDINGS } from "../../shared/workStatusText";
 import { COMMANDS, isPainting, type OutlineControls } from "../commands";
 import { type ToolName, usesCrosshair } from "../tools";
 

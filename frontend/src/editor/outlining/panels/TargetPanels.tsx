@@ -1,11 +1,11 @@
 import { useMutation } from "@tanstack/react-query";
 import { Check, Plus, Trash2, X } from "lucide-react";
-import { retryProposals } from "../../../api/outlining";
 import { RANGES } from "../../../api/ranges";
 import type { Assistance } from "../../../api/schema";
-import { firstClick } from "../../../ui/firstClick";
-import { CommandButton, Key, useControls } from "../../panels/CommandButton";
+import { firstClick } from "../../../ui/input/firstClick";
+import { CommandButton, Key, useControls } from "../../shared/panels/CommandButton";
 import { COMMANDS, type OutlineControls } from "../commands";
+import { retryProposals } from "../requests";
 
 export function SentBackPanel({ reasons }: { reasons: string[] }) {
   if (!reasons.length) return null;

@@ -1,6 +1,6 @@
 import { Brush, CircleMinus, CirclePlus, Eraser, Pentagon, SplinePointer } from "lucide-react";
-import { useObserved } from "../../../ui/useObserved";
-import { CommandButton, Key, useControls } from "../../panels/CommandButton";
+import { useObserved } from "../../../ui/hooks/useObserved";
+import { CommandButton, Key, useControls } from "../../shared/panels/CommandButton";
 import { COMMANDS, isPainting, type OutlineControls, outlineLook } from "../commands";
 import { spreadHandles } from "../model/handling";
 import { BRUSHES, HANDLE_COUNTS } from "../model/outliner";

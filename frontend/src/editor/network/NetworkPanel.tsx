@@ -1,0 +1,74 @@
+/** What a network has in place of a shape's measures: the strand pointed at, and what to check. */
+
+import { Link2, ScanSearch } from "lucide-react";
+import { formatCount, formatLength } from "../../ui/format";
+import { useLastKnown } from "../../ui/hooks/useLastKnown";
+import { ExpandButton, type Expansion } from "../pruning/panels/MeasuresPanel";
+import { LABEL_COLOURS } from "../shared/canvas/palette";
+import { CommandButton, useControls } from "../shared/panels/CommandButton";
+import { LABEL_COMMANDS, NETWORK_COMMANDS, type NetworkControls } from "./commands";
+
+export function NetworkPanel(expansion: Expansion) {
+  const { editor } = useControls<NetworkControls>();
+  const { setup, target, walk } = editor;
+  const strand = target.isBehind ? undefined : editor.pointedStrands.at(-1);
+  const gauge = strand && target.network.gaugeOf(strand);
+  const loops = useLastKnown(
+    !editor.isTree ? 0 : target.isBehind ? undefined : target.network.loops.closing.length,
+  );
+  return (
+    <section className="panel network" aria-label="Measures">
+      <div className="row">
+        <dl className="measures">
+          <div title="Of the strand that you point at, or selected last">
+            <dt>Length</dt>
+            <dd>{gauge ? formatLength(gauge.length, setup) : "–"}</dd>
+          </div>
+          <div title="Its mean, outside junctions">
+            <dt>Width</dt>
+            <dd>{gauge ? formatLength(gauge.width, setup) : "–"}</dd>
+          </div>
+          {editor.isTree ? (
+            <div title="A tree has none. They are shown in orange.">
+              <dt>Loops left</dt>
+              <dd data-warning={loops > 0}>{formatCount(loops)}</dd>
+            </div>
+          ) : (
+            <div>
+              <dt>Endpoints</dt>
+              <dd>{formatCount(target.skeleton.tips.length)}</dd>
+            </div>
+          )}
+        </dl>
+        <ExpandButton {...expansion} />
+      </div>
+      <div className="network-actions">
+        <CommandButton
+          of={NETWORK_COMMANDS.nextDoubt}
+          icon={ScanSearch}
+          disabled={!walk.count && !loops}
+        >
+          {walk.done < walk.count || !loops
+            ? `Next doubt · ${walk.done}/${walk.count}`
+            : "Next loop"}
+        </CommandButton>
+        <CommandButton
+          of={NETWORK_COMMANDS.pass}
+          icon={Link2}
+          disabled={editor.selection.length !== 2}
+        >
+          One strand
+        </CommandButton>
+      </div>
+      {setup.labels.length > 0 && (
+        <div className="labels">
+          {setup.labels.map((label, index) => (
+            <CommandButton key={label} of={LABEL_COMMANDS[index]} className="button small">
+              <i style={{ background: LABEL_COLOURS[index] }} /> <bdi>{label}</bdi>
+            </CommandButton>
+          ))}
+        </div>
+      )}
+    </section>
+  );
+}

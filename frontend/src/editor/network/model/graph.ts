@@ -1,0 +1,142 @@
+/** The graph that a skeleton stands for, in which each crossing is lifted out of its junctions. */
+
+import type { Axis } from "../../pruning/geometry/axis";
+import type { Pair } from "../../pruning/model/markup";
+import { Way } from "./halfEdges";
+import { keptRoute, type Step } from "./routes";
+
+/** An edge's end, as twice the edge plus its side. Edges past the segments are shared runs. */
+type End = number;
+
+/** Its nodes are the axis's, and after them those that crossings add. */
+export class Graph {
+  readonly branches: Way[] = [];
+  /** From each endpoint and junction. */
+  readonly ways: (Way[] | undefined)[];
+  private readonly places: number[] = [];
+  private readonly shared: number[] = [];
+  /** The node at each end, or -1 if the edge is not there. */
+  private readonly nodes: number[] = [];
+
+  constructor(
+    readonly axis: Axis,
+    kept: Uint8Array,
+    crossings: readonly Pair[],
+  ) {
+    for (const [segment, [first, last]] of axis.stored.ends.entries()) {
+      this.nodes.push(kept[segment] ? first : -1, kept[segment] ? last : -1);
+    }
+    const [passed, doubled] = this.lift(kept, crossings);
+    if (passed.size || doubled.length) this.double(doubled, this.dropAbandoned(passed));
+    this.ways = new Array(axis.nodes.length + this.places.length);
+    this.joinBranches();
+  }
+
+  /** The node of the axis that it lies on. */
+  placeOf(node: number): number {
+    return this.places[node - this.axis.nodes.length] ?? node;
+  }
+
+  private lift(kept: Uint8Array, crossings: readonly Pair[]): [Set<number>, [Step, number][]] {
+    const [claimed, passed, doubled] = [new Set<End>(), new Set<number>(), [] as [Step, number][]];
+    const claim = (step: Step, at: number) => {
+      const end = 2 * step[0] + step[1];
+      if (claimed.has(end)) doubled.push([step, at]);
+      else this.nodes[end] = at;
+      claimed.add(end);
+    };
+    for (const pair of crossings) {
+      const route = keptRoute(this.axis, kept, pair);
+      if (!route) continue;
+      const first = this.newNode(...route.first);
+      let node = first;
+      for (const step of route.shared) {
+        passed.add(step[0]);
+        node = this.share(step, node, this.newNode(step[0], 1 - step[1]));
+      }
+      claim(route.first, first);
+      claim(route.last, node);
+    }
+    for (const end of claimed) passed.delete(end >> 1);
+    return [passed, doubled];
+  }
+
+  /** Two strands start together at a junction, or end together, each with its own end. */
+  private double(doubled: [Step, number][], links: End[][]): void {
+    for (const [step, at] of doubled) {
+      const far = this.nodes[2 * step[0] + 1 - step[1]];
+      this.share(step, at, links[far].length === 1 ? this.newNode(step[0], 1 - step[1]) : far);
+    }
+  }
+
+  private newNode(segment: number, side: number): number {
+    return this.axis.nodes.length + this.places.push(this.axis.stored.ends[segment][side]) - 1;
+  }
+
+  private share([segment, side]: Step, start: number, end: number): number {
+    this.shared.push(segment);
+    this.nodes.push(side ? end : start, side ? start : end);
+    return end;
+  }
+
+  private links(): End[][] {
+    const links: End[][] = new Array(this.axis.nodes.length + this.places.length);
+    this.nodes.forEach((node, end) => {
+      if (node >= 0 && !links[node]?.push(end)) links[node] = [end];
+    });
+    return links;
+  }
+
+  /** What leads nowhere, once the strands that used it have each taken their share. */
+  private dropAbandoned(passed: Set<number>): End[][] {
+    const links = this.links();
+    const nodes = [...passed].flatMap((edge) => [this.nodes[2 * edge], this.nodes[2 * edge + 1]]);
+    for (const node of nodes) {
+      if (links[node].length !== 1 || !passed.has(links[node][0] >> 1)) continue;
+      const end = links[node].pop() as End;
+      const far = this.nodes[end ^ 1];
+      links[far] = links[far].filter((own) => own !== (end ^ 1));
+      this.nodes[end] = this.nodes[end ^ 1] = -1;
+      nodes.push(far);
+    }
+    return links;
+  }
+
+  private joinBranches(): void {
+    const [links, seen] = [this.links(), new Uint8Array(this.nodes.length / 2)];
+    // A ring has no endpoint or junction to start from, so the second pass starts anywhere.
+    for (const rings of [false, true]) {
+      links.forEach((own, start) => {
+        if ((own.length === 2) !== rings) return;
+        for (let end of own) {
+          const run: End[] = [];
+          while (!seen[end >> 1]) {
+            seen[end >> 1] = 1;
+            run.push(end);
+            const onward = links[this.nodes[end ^ 1]];
+            if (onward.length === 2) end = onward[Number(onward[0] >> 1 === end >> 1)];
+          }
+          if (run.length) this.addBranch(start, this.nodes[run[run.length - 1] ^ 1], run);
+        }
+      });
+    }
+  }
+
+  private addBranch(start: number, end: number, run: End[]): void {
+    const { axis, branches, ways } = this;
+    const steps = run.map(
+      (own): Step => [this.shared[(own >> 1) - axis.segmentCount] ?? own >> 1, own & 1],
+    );
+    const own = run.map((each) => each >> 1).filter((edge) => edge < axis.segmentCount);
+    const length = steps.reduce((sum, [segment]) => sum + axis.steps(segment), 0);
+    const backwards = steps.map(([segment, side]): Step => [segment, 1 - side]).reverse();
+    const forth = new Way(axis, branches.length, start, end, steps, own, length);
+    const back = new Way(axis, branches.length, end, start, backwards, own, length);
+    [forth.back, back.back, back.isReversed] = [back, forth, true];
+    for (const way of [forth, back]) {
+      way.back.beyond = ways[way.start] ??= [];
+      way.back.beyond.push(way);
+    }
+    branches.push(forth);
+  }
+}

@@ -1,0 +1,173 @@
+/** The ways in which the strands at a junction can be read: joined, crossing, touching or ending. */
+
+import { type Axis, sorted, without } from "../../pruning/geometry/axis";
+import type { Skeleton } from "../../pruning/geometry/skeleton";
+import { type Markup, numberOf, type Pair, pairOf, sortedPairs } from "../../pruning/model/markup";
+import { cheapest, pairsOf, type Sight, sightFrom, strain } from "./halfEdges";
+import { pointsAlong, routeOf, type Step } from "./routes";
+
+const SHARED_RUN_STRAIN = 0.5; // two junctions are one place if strands cross there this well
+const SHARED_RUN_RADII = 30;
+const MOST_ARMS = 6;
+
+export type ReadingName = "joined" | "crossing" | "touching" | "ending" | "together" | "custom";
+
+interface Reading {
+  name: ReadingName;
+  crossings: Pair[];
+  cuts: number[];
+}
+
+/** From a junction to the next one, or to an endpoint. */
+interface Arm {
+  start: number;
+  end: number;
+  steps: Step[];
+  length: number;
+  /** The sum of its ends' radii. */
+  discs: number;
+  sights: Sight[];
+}
+
+export interface Place {
+  /** The first segment of each. */
+  arms: number[];
+  name: ReadingName;
+  /** The markup with the next reading in turn. */
+  next: Markup;
+}
+
+export function placeAt({ axis, tips, markup }: Skeleton, node: number): Place {
+  // A cut is one of the readings, so it must not hide the place.
+  const kept = axis.keptSegments(tips);
+  const known: Record<number, Arm[]> = {};
+  const armsAt = (from: number) => {
+    known[from] ??= armsFrom(axis, kept, from);
+    return known[from];
+  };
+  const { arms, runs } = meetingAt(node, armsAt);
+  const nodes = new Set([node, ...runs.map((run) => run.end)]);
+  const inner = runs.flatMap((run) => run.steps.map(([segment]) => segment));
+  const isHere = (pair: Pair) => routeOf(axis, pair)?.nodes.some((own) => nodes.has(own));
+  const now = {
+    crossings: markup.crossings.filter(isHere),
+    cuts: markup.cuts.filter((cut) => inner.includes(cut)),
+  };
+  const canCut = runs.length === 1 && inner.every((segment) => axis.fixed[segment]);
+  const readings: Reading[] = [
+    { name: "joined", crossings: [], cuts: [] },
+    ...crossingsOf(arms),
+    ...(canCut ? [{ name: "touching" as const, crossings: [], cuts: sorted(inner) }] : []),
+    ...endingsOf(axis, armsAt(node)),
+  ];
+  const keyOf = (own: typeof now) => `${own.crossings.map(numberOf)} ${own.cuts}`;
+  const at = readings.findIndex((reading) => keyOf(reading) === keyOf(now));
+  const next = readings[(at + 1) % readings.length];
+  return {
+    arms: arms.map((arm) => arm.steps[0][0]),
+    name: readings[at]?.name ?? "custom",
+    next: {
+      ...markup,
+      crossings: sortedPairs([...markup.crossings.filter((p) => !isHere(p)), ...next.crossings]),
+      cuts: sorted([...without(markup.cuts, inner), ...next.cuts]),
+    },
+  };
+}
+
+/** The junction's arms. A shallow crossing is two junctions, with a run that is no arm. */
+function meetingAt(node: number, armsAt: (node: number) => Arm[]): { arms: Arm[]; runs: Arm[] } {
+  let [arms, runs] = [armsAt(node), [] as Arm[]];
+  const across = (run: Arm) => [
+    ...arms.filter((arm) => arm !== run),
+    ...armsAt(run.end).filter((arm) => arm.steps[0][0] !== run.steps[run.steps.length - 1][0]),
+  ];
+  const isRun = (arm: Arm) =>
+    across(arm).length > arms.length &&
+    across(arm).length <= MOST_ARMS &&
+    ![node, ...runs.map((run) => run.end)].includes(arm.end);
+  const fit = (run: Arm) => Math.min(...pairings(across(run)).map(worstOf));
+  for (;;) {
+    const near = arms.filter(
+      (arm) => isRun(arm) && arm.length <= (arms.length < 4 ? arm.discs + 2 : 2),
+    );
+    const far = arms.filter(
+      (arm) =>
+        arms.length === 3 &&
+        isRun(arm) &&
+        arm.length <= (SHARED_RUN_RADII * arm.discs) / 2 &&
+        fit(arm) < SHARED_RUN_STRAIN,
+    );
+    const run = cheapest(near, (arm) => arm.length) ?? cheapest(far, fit);
+    if (!run) return { arms, runs };
+    [arms, runs] = [across(run), [...runs, run]];
+  }
+}
+
+const worstOf = (pairs: [Arm, Arm][]) => Math.max(...pairs.map((pair) => strain(...pair)));
+
+/** Each pair of arms with the best pair of the others, unless all stay on their own side. */
+function pairings(arms: Arm[]): [Arm, Arm][][] {
+  const pairs = pairsOf(arms).filter(([a, b]) => a.steps[0][0] !== b.steps[0][0]);
+  const isOneNode = arms.every((arm) => arm.start === arms[0].start);
+  return pairs.flatMap((pair) => {
+    const others = pairs.filter((own) => !own.some((arm) => pair.includes(arm)));
+    const other = cheapest(others, (own) => strain(...own));
+    const passes = other && (isOneNode || [pair, other].some(([a, b]) => a.start !== b.start));
+    return passes ? [[pair, other]] : [];
+  });
+}
+
+function crossingsOf(arms: Arm[]): Reading[] {
+  const best = pairings(arms).sort((a, b) => worstOf(a) - worstOf(b));
+  const all = best.map((pairs) => sortedPairs(pairs.map(firstSegments)));
+  const distinct = [...new Map(all.map((pairs) => [`${pairs}`, pairs])).values()];
+  return distinct.slice(0, 3).map((crossings) => ({ name: "crossing", crossings, cuts: [] }));
+}
+
+/** Of three arms, two pass and the third ends there, or goes on with them to their tip. */
+function endingsOf(axis: Axis, arms: Arm[]): Reading[] {
+  if (arms.length !== 3) return [];
+  const pairs = pairsOf(arms).filter(([a, b]) => a.steps[0][0] !== b.steps[0][0]);
+  const [first, second] = pairs.sort((a, b) => strain(...a) - strain(...b));
+  const passing = pairs.slice(0, 2).map(firstSegments);
+  const readings = passing.map(
+    (pair): Reading => ({ name: "ending", crossings: [pair], cuts: [] }),
+  );
+  const common = first.find((arm) => second.includes(arm));
+  if (common && common.end < axis.tipCount) {
+    const last = common.steps[common.steps.length - 1][0];
+    const joining = arms
+      .filter((arm) => arm !== common)
+      .map((arm) => pairOf(arm.steps[0][0], last));
+    readings.push({ name: "together", crossings: sortedPairs(joining), cuts: [] });
+  }
+  return readings;
+}
+
+function firstSegments([a, b]: [Arm, Arm]): Pair {
+  return pairOf(a.steps[0][0], b.steps[0][0]);
+}
+
+function armsFrom(axis: Axis, kept: Uint8Array, start: number): Arm[] {
+  const { ends } = axis.stored;
+  const linksAt = (node: number) => axis.around[node].filter(({ segment }) => kept[segment]);
+  return linksAt(start).map((first) => {
+    const steps: Step[] = [];
+    let [link, end] = [first, start];
+    for (;;) {
+      steps.push([link.segment, ends[link.segment].indexOf(end)]);
+      end = link.node;
+      const onward = linksAt(end).filter(({ segment }) => segment !== link.segment);
+      if (onward.length !== 1 || end === start) break;
+      link = onward[0];
+    }
+    const points = pointsAlong(axis, steps);
+    const [length, radius] = [points.length - 1, axis.radius(points[0])];
+    // From beyond the junction, whose pull would hide how shallow a crossing is.
+    const [from, to] = [Math.min(2 * radius, length / 3), Math.min(8 * radius + 12, length)].map(
+      (distance) => points[Math.floor(distance)],
+    );
+    const sights = [sightFrom(axis, from, to, axis.radius(points[length >> 1]))];
+    return { start, end, steps, length, discs: radius + axis.radius(points[length]), sights };
+  });
+}

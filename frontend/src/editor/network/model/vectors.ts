@@ -1,0 +1,35 @@
+/** The shared test vectors, as editors. `tests/support/geometry/network_vectors.py` makes them. */
+
+import type { PackedAxis, TargetTips } from "../../../api/schema";
+import type { SavedAnswer } from "../../pruning/model/editorState";
+import { FOR_SHAPES } from "../../pruning/model/setup";
+import { NetworkEditor } from "./networkEditor";
+import raw from "./vectors.json";
+
+type Listed = [segments: number[], order: number][];
+
+interface Vector {
+  axis: PackedAxis;
+  structure: "network" | "tree";
+  doubts: number[];
+  /** The first is the suggestion. */
+  choices: Omit<TargetTips, "id">[];
+  /** The length and the width of each of its strands. */
+  sizes: [number, number][];
+  facts: { network: Listed; tree: Listed; loops: number }[];
+}
+
+export const VECTORS = raw as unknown as Record<keyof typeof raw, Vector>;
+
+export function editorOf(
+  { axis, structure, doubts, choices }: Vector,
+  saved?: SavedAnswer,
+): NetworkEditor {
+  const [{ tips: suggested, ...markup }] = choices;
+  const target = { id: 1, label: "", tips: [], suggested, markup, doubts, axis };
+  return new NetworkEditor([target], saved, {
+    ...FOR_SHAPES,
+    structure,
+    labels: ["artery", "constructor"],
+  });
+}

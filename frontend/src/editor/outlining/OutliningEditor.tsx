@@ -1,0 +1,126 @@
+/** The canvas with its controls, for an outline task. */
+
+import { Check, CircleOff, Flag, SkipForward, X } from "lucide-react";
+import { useEffect, useMemo, useState } from "react";
+import { pictureUrl } from "../../api/tasks";
+import { useObserved } from "../../ui/hooks/useObserved";
+import { Bench, type BenchProps, useCommonControls } from "../shared/EditorFrame";
+import { Canvas, usePicture } from "../shared/panels/Canvas";
+import { CommandButton, useControls } from "../shared/panels/CommandButton";
+import { Toolbar } from "../shared/panels/Toolbar";
+import { Assistant } from "./assistant";
+import { COMMANDS, type OutlineControls, outlineLook } from "./commands";
+import { releaseCrosshair } from "./crosshair";
+import { layersOf } from "./layers";
+import type { Outliner } from "./model/outliner";
+import { OutlineHint } from "./panels/OutlineHint";
+import { ProposalsPanel, SentBackPanel, TargetsPanel } from "./panels/TargetPanels";
+import { LookPanel, ToolsPanel } from "./panels/ToolPanels";
+import { useAssistance, workersFor } from "./requests";
+import { type ToolName, toolsWith } from "./tools";
+
+export function OutlineBench(props: BenchProps<Outliner>) {
+  const { editor, work } = props;
+  const { id, state } = work.task;
+  const assistance = useAssistance(id).data;
+  const canClick = assistance?.can_click ?? false;
+  const common = useCommonControls<Outliner, ToolName>(props, "adjust");
+  const assistant = useMemo(() => new Assistant(editor, workersFor(id)), [editor, id]);
+  const tools = useMemo(() => toolsWith(assistant), [assistant]);
+  const controls = useMemo(
+    (): OutlineControls => ({ ...common, canClick, handler: tools[common.tool] }),
+    [common, canClick, tools],
+  );
+  useEffect(() => {
+    const release = ({ key }: KeyboardEvent) => key === "Shift" && releaseCrosshair(controls);
+    window.addEventListener("keyup", release);
+    return () => window.removeEventListener("keyup", release);
+  }, [controls]);
+  const proposals = assistance?.proposals;
+  useEffect(() => editor.propose(proposals ?? []), [editor, proposals]);
+  const isCorrection = state === "submitted";
+
+  return (
+    <Bench controls={controls} commands={COMMANDS} work={work}>
+      <section
+        className="stage"
+        aria-label="Photograph"
+        onPointerDown={() => editor.set({ crosshair: undefined })}
+      >
+        <OutlineCanvas
+          taskId={id}
+          assistant={assistant}
+          canPreview={assistance?.can_preview ?? false}
+        />
+        <Toolbar history={editor} />
+        <OutlineHint work={work} />
+      </section>
+      <aside className="panels outlining" aria-label="Controls">
+        <SentBackPanel reasons={work.task.outlining?.reasons ?? []} />
+        <ToolsPanel />
+        <TargetsPanel />
+        <ProposalsPanel taskId={id} assistance={assistance} />
+        <LookPanel />
+      </aside>
+      <section className="actions" aria-label="Actions">
+        <CommandButton
+          of={COMMANDS.skip}
+          icon={isCorrection ? X : SkipForward}
+          className="button minor"
+        >
+          {isCorrection ? "Discard" : "Skip"}
+        </CommandButton>
+        <CommandButton
+          of={COMMANDS.flag}
+          icon={Flag}
+          className="button minor"
+          disabled={isCorrection}
+        >
+          Flag
+        </CommandButton>
+        <CommandButton of={COMMANDS.noTarget} icon={CircleOff} className="button major">
+          No target<span className="wide-only"> here</span>
+        </CommandButton>
+        <CommandButton of={COMMANDS.submit} icon={Check} className="button primary major">
+          {isCorrection ? "Correct" : "Submit"}
+        </CommandButton>
+      </section>
+    </Bench>
+  );
+}
+
+interface CanvasProps {
+  taskId: number;
+  assistant: Assistant;
+  canPreview: boolean;
+}
+
+function OutlineCanvas({ taskId, assistant, canPreview }: CanvasProps) {
+  const { editor, tool, handler } = useControls<OutlineControls>();
+  const { tint, showsSkeleton } = useObserved(outlineLook).value;
+  const picture = usePicture(pictureUrl(taskId));
+  const [previews, setPreviews] = useState(0);
+  const { scene } = editor;
+
+  useEffect(() => assistant.subscribe(() => setPreviews((count) => count + 1)), [assistant]);
+  useEffect(() => {
+    if (showsSkeleton && canPreview && scene.targets.length) assistant.preview();
+  }, [assistant, scene, showsSkeleton, canPreview]);
+
+  const layers = useMemo(() => {
+    const skeletons = showsSkeleton && previews ? assistant.skeletons : undefined;
+    return layersOf(editor, { picture, tool, tint, skeletonOf: (own) => skeletons?.get(own) });
+  }, [editor, assistant, picture, tool, tint, showsSkeleton, previews]);
+  const box = useMemo(() => {
+    const { width, height } = editor.size;
+    return { left: -0.5, top: -0.5, right: width - 0.5, bottom: height - 0.5 };
+  }, [editor]);
+
+  const cursor = editor.pendingClicks
+    ? "busy"
+    : tool === "adjust" || tool === "move"
+      ? tool
+      : "box";
+  const label = `The photograph, with ${scene.targets.length} targets outlined`;
+  return <Canvas layers={layers} tool={handler} box={box} cursor={cursor} label={label} />;
+}

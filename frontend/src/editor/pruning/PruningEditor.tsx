@@ -1,0 +1,117 @@
+/** The canvas with its controls, for a prune task. */
+
+import { MousePointer2, Shuffle, Sprout, SquareDashed } from "lucide-react";
+import { useEffect, useMemo, useState } from "react";
+import { pictureUrl } from "../../api/tasks";
+import { useObserved } from "../../ui/hooks/useObserved";
+import { useTheme } from "../../ui/theme";
+import { NETWORK_COMMANDS } from "../network/commands";
+import { NetworkPanel } from "../network/NetworkPanel";
+import { appearance } from "../shared/canvas/appearance";
+import { PALETTES, SKELETON_COLOURS } from "../shared/canvas/palette";
+import type { Command } from "../shared/controls";
+import { Bench, type BenchProps, useCommonControls } from "../shared/EditorFrame";
+import { Actions } from "../shared/panels/Actions";
+import { Canvas, usePicture } from "../shared/panels/Canvas";
+import { CommandButton, useControls } from "../shared/panels/CommandButton";
+import { Toolbar } from "../shared/panels/Toolbar";
+import { layersOf } from "./canvas/layers";
+import { COMMANDS, type PruneControls } from "./commands";
+import type { Editor } from "./model/editor";
+import { Hint } from "./panels/Hint";
+import { LadderPanel } from "./panels/LadderPanel";
+import { MeasuresPanel } from "./panels/MeasuresPanel";
+import { Targets } from "./panels/Targets";
+import { ViewPanel } from "./panels/ViewPanel";
+import { TOOLS, type ToolName } from "./tools";
+
+const PAUSE_MS = 100; // after the last edit, before a large target's figures are worked out
+
+export function Workbench(props: BenchProps<Editor>) {
+  const { work } = props;
+  const isShape = work.task.structure === "shape";
+  // Its editor is a network's whenever its commands are.
+  const commands = (isShape ? COMMANDS : NETWORK_COMMANDS) as Record<
+    string,
+    Command<PruneControls>
+  >;
+  const Measures = isShape ? MeasuresPanel : NetworkPanel;
+  const viewSetting = work.task.item.is_photograph ? "photographView" : "shapeView";
+  const [isExpanded, setIsExpanded] = useState(false);
+  // Boxing is some people's way to prune every item.
+  const common = useCommonControls<Editor, ToolName>(props, "select", "box");
+  const controls = useMemo(
+    (): PruneControls => ({ ...common, viewSetting }),
+    [common, viewSetting],
+  );
+
+  useEffect(() => {
+    let timer = 0;
+    props.editor.onLag = () => {
+      clearTimeout(timer);
+      timer = window.setTimeout(() => props.editor.catchUp(), PAUSE_MS);
+    };
+    return () => clearTimeout(timer);
+  }, [props.editor]);
+
+  return (
+    <Bench controls={controls} commands={commands} work={work} isExpanded={isExpanded}>
+      <section className="stage" aria-label="Skeleton">
+        <PruneCanvas taskId={work.task.id} />
+        <PruneToolbar />
+        <Targets />
+        <Hint work={work} />
+      </section>
+      <aside className="panels" aria-label="Controls">
+        <Measures isExpanded={isExpanded} onExpand={setIsExpanded} />
+        <LadderPanel />
+        <ViewPanel viewSetting={viewSetting} isShape={isShape} />
+      </aside>
+      <Actions task={work.task} />
+    </Bench>
+  );
+}
+
+function PruneToolbar() {
+  const { editor, tool } = useControls<PruneControls>();
+  const { structure } = editor.setup;
+  return (
+    <Toolbar history={editor.target}>
+      <CommandButton of={COMMANDS.select} icon={MousePointer2} pressed={tool === "select"} />
+      {structure === "shape" ? (
+        <CommandButton of={COMMANDS.box} icon={SquareDashed} pressed={tool === "box"} />
+      ) : (
+        <CommandButton
+          of={NETWORK_COMMANDS.crossing}
+          icon={Shuffle}
+          pressed={tool === "crossing"}
+        />
+      )}
+      {structure === "tree" && (
+        <CommandButton of={NETWORK_COMMANDS.root} icon={Sprout} pressed={tool === "root"} />
+      )}
+    </Toolbar>
+  );
+}
+
+function PruneCanvas({ taskId }: { taskId: number }) {
+  const { editor, viewSetting, tool } = useControls<PruneControls>();
+  const { value: settings } = useObserved(appearance);
+  const theme = useTheme();
+  const view = settings[viewSetting];
+  const picture = usePicture(view === "shape" ? undefined : pictureUrl(taskId));
+  const layers = useMemo(() => {
+    const colour = SKELETON_COLOURS[settings.colour][theme];
+    return layersOf(editor, { ...settings, view, colour, picture, palette: PALETTES[theme] });
+  }, [editor, settings, view, theme, picture]);
+  const { geometry, skeleton } = editor.target;
+  return (
+    <Canvas
+      layers={layers}
+      tool={TOOLS[tool]}
+      box={geometry.box}
+      cursor={editor.hover ? "pick" : tool}
+      label={`The shape, and its skeleton of ${skeleton.tips.length} endpoints`}
+    />
+  );
+}

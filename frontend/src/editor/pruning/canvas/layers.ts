@@ -1,0 +1,129 @@
+/** The three canvases, from back to front. */
+
+import { NetworkEditor } from "../../network/model/networkEditor";
+import type { Strand } from "../../network/model/strands";
+import type { Look } from "../../shared/canvas/appearance";
+import { type Palette, STRAND_COLOURS } from "../../shared/canvas/palette";
+import { indicesWhere, type Pen, trace } from "../../shared/canvas/pen";
+import type { Layer } from "../../shared/canvas/stage";
+import { without } from "../geometry/axis";
+import type { Editor } from "../model/editor";
+import type { TargetHistory } from "../model/history";
+import { lineWidth, skeletonLayer } from "./skeletonLayer";
+
+export function layersOf(editor: Editor, look: Look): Layer[] {
+  const isBlank = () =>
+    !(editor.preview || editor.hover || editor.gesture || pointedNode(editor) !== undefined);
+  return [
+    { inputs: () => [editor.target], draw: (pen) => drawBackdrop(pen, editor, look) },
+    skeletonLayer(editor, look),
+    {
+      inputs: () => [isBlank() || editor.revision()],
+      draw: (pen) => drawInteraction(pen, editor, look),
+    },
+  ];
+}
+
+function drawBackdrop(pen: Pen, editor: Editor, look: Look): void {
+  const { context } = pen;
+  const { palette, picture } = look;
+  const outline = pen.outline(editor.target.geometry);
+  const others = editor.targets.filter((target) => target !== editor.target);
+  context.save();
+  context.globalAlpha = look.backgroundOpacity;
+  if (look.view !== "shape" && picture) {
+    if (look.view === "object") context.clip(outline);
+    context.imageSmoothingEnabled = pen.viewport.scale < 4;
+    context.drawImage(picture, -0.5, -0.5);
+  } else {
+    for (const { geometry } of others) pen.fill(pen.outline(geometry), palette.otherShape);
+    pen.fill(outline, palette.shape);
+  }
+  context.restore();
+  if (look.boundary && look.view === "image") {
+    // Light on dark, to show on any photograph.
+    pen.stroke(outline, "#00000080", 3);
+    pen.stroke(outline, "#ffffff", 1);
+  } else if (look.boundary) {
+    pen.stroke(outline, palette.boundary, 1);
+  }
+  context.globalAlpha = 0.4;
+  for (const target of others) pen.stroke(skeletonPath(pen, target), look.colour, 1.5);
+}
+
+function drawInteraction(pen: Pen, editor: Editor, { palette }: Look): void {
+  const { geometry, skeleton } = editor.target;
+  const { preview, gesture, hover } = editor;
+  const width = Math.max(lineWidth(pen.viewport, editor.target), 2);
+  const mark = (segments: number[], tips: readonly number[], colour: string, casing: string) => {
+    const path = pen.segments(geometry, segments);
+    const points = tips.map((tip) => geometry.axis.nodes[tip]);
+    pen.stroke(path, casing, width + 4);
+    pen.fill(pen.dots(points, width + 3.5), casing);
+    pen.stroke(path, colour, width + 1.5);
+    pen.fill(pen.dots(points, width + 2), colour);
+  };
+
+  if (editor instanceof NetworkEditor && !editor.target.isBehind)
+    drawStrands(pen, editor, palette, width);
+  if (preview?.changes) {
+    const { kept } = skeleton;
+    const going = indicesWhere(kept.length, (i) => kept[i] && !preview.kept[i]);
+    const coming = indicesWhere(kept.length, (i) => !kept[i] && preview.kept[i]);
+    mark(going, without(skeleton.tips, preview.tips), palette.going, palette.casing);
+    mark(coming, without(preview.tips, skeleton.tips), palette.coming, palette.casing);
+  } else if (hover && "branch" in hover) {
+    mark(hover.branch.segments, [], palette.boundary, palette.casing);
+  }
+  const selected = editor.selection.flatMap((branch) => branch.segments);
+  const ends = editor.selection.flatMap((branch) => branch.ends);
+  const tips = ends.filter((node) => node < geometry.axis.tipCount);
+  mark(selected, tips, palette.selected, "#3d3200");
+
+  const boxes = new Path2D();
+  for (const box of gesture && "box" in gesture ? [...editor.boxes, gesture.box] : editor.boxes) {
+    // A key boxes a single point.
+    const margin = box.left === box.right && box.top === box.bottom ? 12 / pen.viewport.scale : 0;
+    const [left, top] = [box.left - margin, box.top - margin];
+    boxes.rect(left, top, box.right + margin - left, box.bottom + margin - top);
+  }
+  pen.fill(boxes, `${palette.coming}22`);
+  pen.stroke(boxes, palette.coming, 1.5);
+  const tip = editor.isMarking || !preview?.changes ? editor.pointedTip : undefined;
+  const ringed = pointedNode(editor) ?? tip;
+  if (ringed !== undefined) {
+    const ring = pen.dots([geometry.axis.nodes[ringed]], ringed === tip ? 8 : 15);
+    pen.stroke(ring, "#3d3200", 5);
+    pen.stroke(ring, palette.selected, 3);
+  }
+  if (gesture && "stroke" in gesture) {
+    pen.stroke(trace(new Path2D(), gesture.stroke), palette.going, 2, [6, 6]);
+  }
+}
+
+const pointedNode = (editor: Editor) =>
+  editor instanceof NetworkEditor ? editor.pointedNode : undefined;
+
+/** The strand that is pointed at glows. At a junction, each strand there has a colour of its own. */
+function drawStrands(pen: Pen, editor: NetworkEditor, palette: Palette, width: number): void {
+  const { geometry } = editor.target;
+  const pathOf = ({ ways }: Strand) =>
+    pen.segments(
+      geometry,
+      ways.flatMap(({ steps }) => steps.map(([s]) => s)),
+    );
+  for (const strand of editor.pointedStrands)
+    pen.stroke(pathOf(strand), `${palette.selected}80`, width + 10);
+  editor.strandsAtPlace.forEach((strand, at, { length }) => {
+    const path = pathOf(strand);
+    // Each is thinner than the last, so that a shared run shows them all.
+    const own = width + 2.5 * (length - at);
+    if (!at) pen.stroke(path, palette.casing, own + 2);
+    pen.stroke(path, STRAND_COLOURS[at % STRAND_COLOURS.length], own);
+  });
+}
+
+function skeletonPath(pen: Pen, { geometry, skeleton: { kept } }: TargetHistory): Path2D {
+  const segments = indicesWhere(kept.length, (index) => kept[index]);
+  return pen.segments(geometry, segments);
+}

@@ -1,0 +1,114 @@
+/** All that is worked out once for a target: its lines, its outline and the means to measure. */
+
+import { type Box, boxAround, type ShapePoint, simplify, spanOf } from "../../shared/points";
+import { Axis, type Tips } from "./axis";
+import { Coverage, type Runs } from "./coverage";
+import { cornersOf, runsInside } from "./outline";
+import { type AnyAxis, unpacked } from "./packedAxis";
+import { Raster } from "./raster";
+
+const LINE_TOLERANCE = 1; // px; just enough to straighten a staircase
+
+export interface Measures {
+  error: number;
+  simplicity: number;
+}
+
+export interface Line {
+  corners: ShapePoint[];
+  box: Box;
+}
+
+/** A network is not pruned by these, so its editor spares itself the work. */
+export const UNMEASURED: Measures = { error: NaN, simplicity: NaN };
+
+export class Geometry {
+  readonly axis: Axis;
+  /** One for each segment. */
+  readonly lines: Line[];
+  readonly contours: ShapePoint[][];
+  readonly contourBoxes: Box[];
+  readonly box: Box;
+  private means?: { raster: Raster; coverage: Coverage };
+  private shape?: Runs;
+  private rows?: Int32Array;
+  private last?: { key: string; measures: Measures };
+
+  constructor(given: AnyAxis) {
+    const stored = unpacked(given);
+    const axis = new Axis(stored);
+    this.axis = axis;
+    this.lines = stored.ends.map((_, segment) => {
+      const length = axis.steps(segment) + 1;
+      const points = Array.from({ length }, (_, i) => axis.point(stored.offsets[segment] + i));
+      return { corners: simplify(points, LINE_TOLERANCE), box: boxAround(points) };
+    });
+    this.contours = stored.outline.map(cornersOf);
+    this.contourBoxes = this.contours.map(boxAround);
+    this.box = boxAround(this.contourBoxes.flatMap(spanOf));
+  }
+
+  /** An edit is measured for its preview and again when it is made, so the last is remembered. */
+  measure(tips: Tips, cuts: readonly number[] = []): Measures {
+    const key = `${tips} ${cuts}`;
+    if (this.last?.key !== key) {
+      const [{ axis }, { raster, coverage }] = [this, this.tools];
+      const kept = axis.keptSegments(tips, cuts);
+      const isEnd = (node: number) => axis.around[node].filter((l) => kept[l.segment]).length === 1;
+      const newEnds = cuts.flatMap((cut) => axis.stored.ends[cut]).filter(isEnd);
+      const pixels = raster.pixels(kept, [...tips, ...newEnds]);
+      const error = 1 - coverage.paint(raster.stretches(kept, pixels)) / axis.stored.area;
+      this.last = { key, measures: { error, simplicity: raster.simplicity(pixels) } };
+    }
+    return this.last.measures;
+  }
+
+  /** The pixels of the shape that the skeleton fails to reconstruct. */
+  uncovered(tips: Tips, cuts: readonly number[] = []): Runs {
+    this.measure(tips, cuts);
+    return this.tools.coverage.gaps(this.runs);
+  }
+
+  /** How much of the shape lies at a point, blended from the four pixels round it. */
+  coverAt(x: number, y: number): number {
+    const [left, top] = [Math.floor(x), Math.floor(y)];
+    const inRow = (row: number) =>
+      Number(this.holds(left, row)) * (left + 1 - x) +
+      Number(this.holds(left + 1, row)) * (x - left);
+    return inRow(top) * (top + 1 - y) + inRow(top + 1) * (y - top);
+  }
+
+  private holds(x: number, y: number): boolean {
+    const { runs } = this;
+    this.rows ??= firstRunsOf(runs, this.axis.stored.height);
+    let [low, high] = [this.rows[y] ?? 0, this.rows[y + 1] ?? 0];
+    while (low < high) {
+      const run = (low + high) >> 1;
+      if (x < runs[3 * run + 1]) high = run;
+      else if (x > runs[3 * run + 2]) low = run + 1;
+      else return true;
+    }
+    return false;
+  }
+
+  private get runs(): Runs {
+    this.shape ??= runsInside(this.contours);
+    return this.shape;
+  }
+
+  private get tools() {
+    this.means ??= {
+      raster: new Raster(this.axis),
+      coverage: new Coverage(this.axis.stored, this.box),
+    };
+    return this.means;
+  }
+}
+
+/** For each row, and one past the last, how many runs lie above it. */
+function firstRunsOf(runs: Runs, height: number): Int32Array {
+  const rows = new Int32Array(height + 1);
+  for (let run = 0; run < runs.length; run += 3) rows[runs[run] + 1]++;
+  for (let row = 0; row < height; row++) rows[row + 1] += rows[row];
+  return rows;
+}

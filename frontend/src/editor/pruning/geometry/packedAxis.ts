@@ -1,0 +1,17 @@
+/** A network's axis comes packed. */
+
+import { strFromU8, unzlibSync } from "fflate";
+import type { StoredAxis, TaskTarget } from "../../../api/schema";
+
+export type AnyAxis = TaskTarget["axis"];
+
+export function unpacked(axis: AnyAxis): StoredAxis {
+  if (axis.format_version === 1) return axis;
+  const letters = atob(axis.packed);
+  const bytes = new Uint8Array(letters.length).map((_, index) => letters.charCodeAt(index));
+  const stored: StoredAxis = JSON.parse(strFromU8(unzlibSync(bytes)));
+  for (const steps of [stored.x, stored.y]) {
+    for (let index = 1; index < steps.length; index++) steps[index] += steps[index - 1];
+  }
+  return stored;
+}

@@ -1,0 +1,69 @@
+/** Skeletons as SVG path data, for pictures that are only looked at. */
+
+import { routeOf } from "../../network/model/routes";
+import type { ShapePoint } from "../../shared/points";
+import { type Choice, numberOf } from "../model/markup";
+import type { Geometry } from "./geometry";
+
+const through = (corners: ShapePoint[]) => `M${corners.map(({ x, y }) => `${x} ${y}`).join(" ")}`;
+
+export function outlinePath({ contours }: Pick<Geometry, "contours">): string {
+  return contours.map((contour) => `${through(contour)}z`).join("");
+}
+
+/** At index n, the segments whose weights sum to n over the skeletons that keep them. */
+export function pathsByWeight(
+  { axis, lines }: Geometry,
+  skeletons: Choice[],
+  weights = skeletons.map(() => 1),
+): string[] {
+  const kept = skeletons.map(({ tips, cuts }) => axis.keptSegments(tips, cuts));
+  const paths: string[] = Array(weights.reduce((a, b) => a + b, 1)).fill("");
+  lines.forEach(({ corners }, segment) => {
+    const weight = kept.reduce((sum, own, index) => sum + own[segment] * weights[index], 0);
+    if (weight) paths[weight] += through(corners) + (corners.length > 1 ? "" : "z");
+  });
+  return paths;
+}
+
+export const skeletonPath = (geometry: Geometry, choice: Choice) =>
+  pathsByWeight(geometry, [choice])[1];
+
+/** A dot at each crossing and root, and the segments that have each label. */
+export function markupPaths({ axis, lines }: Geometry, choice: Choice) {
+  const dots = (nodes: number[]) => nodes.map((node) => `${through([axis.nodes[node]])}z`).join("");
+  const labels = Object.entries(choice.labels ?? {});
+  return {
+    crossings: dots(
+      (choice.crossings ?? []).flatMap((pair) => routeOf(axis, pair)?.nodes[0] ?? []),
+    ),
+    roots: dots(choice.roots ?? []),
+    labels: labels.map(([label, own]) => [
+      label,
+      own.map((s) => through(lines[s].corners)).join(""),
+    ]),
+  };
+}
+
+/** Dots at the crossings and roots that only the first has, and at those of the second. */
+export function markupDifference(geometry: Geometry, first: Choice, second: Choice): string[] {
+  return [
+    [first, second],
+    [second, first],
+  ].map(([own, other]) => {
+    const theirs = new Set(other.crossings?.map(numberOf));
+    const crossings = own.crossings?.filter((pair) => !theirs.has(numberOf(pair)));
+    const roots = own.roots?.filter((root) => !other.roots?.includes(root));
+    const paths = markupPaths(geometry, { tips: [], crossings, roots });
+    return paths.crossings + paths.roots;
+  });
+}
+
+/** The segments that have a label in the first skeleton, and not that label in the second. */
+export function labelDifference({ lines }: Geometry, first: Choice, second: Choice): string {
+  const differing = Object.entries(first.labels ?? {}).flatMap(([label, segments]) => {
+    const same = new Set(Object.entries(second.labels ?? {}).find(([name]) => name === label)?.[1]);
+    return segments.filter((segment) => !same.has(segment));
+  });
+  return differing.map((segment) => through(lines[segment].corners)).join("");
+}

@@ -1,0 +1,85 @@
+/** A choice of tips, seen as the branches that a person clicks. */
+
+import { inUse, type Markup, NO_MARKUP } from "../model/markup";
+import type { Axis, Link, Tips } from "./axis";
+
+export interface Branch {
+  segments: number[];
+  /** Its two nodes, the same for a loop. */
+  ends: [number, number];
+  /** In steps from pixel to pixel. */
+  length: number;
+}
+
+export class Skeleton {
+  readonly kept: Uint8Array;
+  readonly markup: Markup;
+  readonly junctions: number[] = [];
+  private readonly degrees: Uint8Array;
+  private traced?: { branches: Branch[]; branchOf: (Branch | undefined)[] };
+
+  constructor(
+    readonly axis: Axis,
+    readonly tips: Tips,
+    markup = NO_MARKUP,
+  ) {
+    const [kept, degrees] = [
+      axis.keptSegments(tips, markup.cuts),
+      new Uint8Array(axis.nodes.length),
+    ];
+    const { ends } = axis.stored;
+    for (let segment = 0; segment < kept.length; segment++) {
+      degrees[ends[segment][0]] += kept[segment];
+      degrees[ends[segment][1]] += kept[segment];
+    }
+    for (let node = 0; node < degrees.length; node++)
+      if (degrees[node] > 2) this.junctions.push(node);
+    [this.kept, this.degrees, this.markup] = [kept, degrees, inUse(markup, tips, kept)];
+  }
+
+  /** Traced when first asked for, which painting an edit does not. */
+  get branches(): Branch[] {
+    return this.trace().branches;
+  }
+
+  /** For each kept segment, its branch. */
+  get branchOf(): (Branch | undefined)[] {
+    return this.trace().branchOf;
+  }
+
+  /** The junctions, with those that a cut has undone. */
+  get places(): number[] {
+    const { axis, kept, markup } = this;
+    const linksAt = (node: number) =>
+      axis.around[node].filter(({ segment: s }) => kept[s] || axis.fixed[s]);
+    const undone = markup.cuts.flatMap((cut) => axis.stored.ends[cut]);
+    return [...new Set([...this.junctions, ...undone.filter((node) => linksAt(node).length > 2)])];
+  }
+
+  private trace(): NonNullable<Skeleton["traced"]> {
+    if (this.traced) return this.traced;
+    const { axis, kept, degrees } = this;
+    const [branches, branchOf] = [[] as Branch[], new Array<Branch | undefined>(axis.segmentCount)];
+    const isNew = ({ segment }: Link) => kept[segment] && !branchOf[segment];
+    function follow(start: number, first: Link): Branch {
+      const branch: Branch = { segments: [], ends: [start, start], length: 0 };
+      for (let link: Link | undefined = first; link; ) {
+        branch.segments.push(link.segment);
+        branch.ends[1] = link.node;
+        branch.length += axis.steps(link.segment);
+        branchOf[link.segment] = branch;
+        link = degrees[link.node] === 2 ? axis.around[link.node].find(isNew) : undefined;
+      }
+      return branch;
+    }
+    // A ring has no endpoint or junction to start from, so the second pass starts anywhere.
+    for (const rings of [false, true]) {
+      for (let node = 0; node < degrees.length; node++) {
+        if (rings !== (degrees[node] === 2)) continue;
+        for (const link of axis.around[node]) if (isNew(link)) branches.push(follow(node, link));
+      }
+    }
+    this.traced = { branches, branchOf };
+    return this.traced;
+  }
+}

@@ -1,0 +1,389 @@
+/** One task being pruned: its targets, and what the person is pointing at or has selected. */
+
+import type { TargetAnswerOutput, TaskTarget } from "../../../api/schema";
+import { Observable } from "../../../observable";
+import { cheapest } from "../../network/model/halfEdges";
+import type { Strand } from "../../network/model/strands";
+import { type Box, boxAround, contains, type ShapePoint } from "../../shared/points";
+import { sameTips, type Tips, without } from "../geometry/axis";
+import { UNMEASURED } from "../geometry/geometry";
+import type { Branch } from "../geometry/skeleton";
+import { restoreState, type SavedAnswer, withState } from "./editorState";
+import {
+  cutting,
+  type Edit,
+  growing,
+  keepingOnly,
+  type Obstacle,
+  pruning,
+  tipsAfter,
+} from "./edits";
+import { TargetHistory, type Trail } from "./history";
+import { isVisible, type Pick } from "./picking";
+import { FOR_SHAPES } from "./setup";
+import { type Method, nextRung, withEdit } from "./steps";
+
+/** What the pending edit would do. */
+export interface Preview {
+  edit: Edit;
+  tips: Tips;
+  kept: Uint8Array;
+  error: number;
+  changes: boolean;
+}
+
+/** A drag that has not ended. */
+export type Gesture = { stroke: ShapePoint[]; cut: Branch[] } | { box: Box };
+
+interface EditorState {
+  active: number;
+  trails: Trail[];
+}
+
+const EVERYWHERE: Box = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
+
+export class Editor extends Observable {
+  readonly targets: TargetHistory[];
+  active = 0;
+  selection: Branch[] = [];
+  boxes: Box[] = [];
+  hover?: Pick;
+  gesture?: Gesture;
+  preview?: Preview;
+  /** Why the last edit could not be made, or not all of it. */
+  obstacle?: Obstacle;
+  /** Set once the person has been told that what they marked is not pruned yet. */
+  isWarned = false;
+  /** Called whenever the answer has changed. */
+  onEdit = (): void => {};
+  /**
+   * On a large axis the figures and the strands wait, so that an edit is painted first. Whoever
+   * sets this calls `catchUp` a little later.
+   */
+  onLag?: () => void;
+  private readonly seen = new Set([0]);
+  private sliding = false;
+
+  constructor(
+    targets: TaskTarget[],
+    saved?: SavedAnswer | null,
+    readonly setup = FOR_SHAPES,
+  ) {
+    super();
+    const savedFor = (id: number) => saved?.targets?.find((answer) => answer.id === id);
+    this.targets = targets.map((target) => new TargetHistory(target, setup, savedFor(target.id)));
+    restoreState(saved, ({ active, trails }: EditorState) => {
+      for (const [index, target] of this.targets.entries()) target.follow(trails[index]);
+      if (this.targets[active]) this.showTarget(active);
+    });
+  }
+
+  get target(): TargetHistory {
+    return this.targets[this.active];
+  }
+
+  /** The endpoint, or the tip that a branch could grow to, that is pointed at. */
+  get pointedTip(): number | undefined {
+    return this.hover && "tip" in this.hover ? this.hover.tip : undefined;
+  }
+
+  /** Those of the branch under the pointer, or else of the selected ones. */
+  get pointedStrands(): Strand[] {
+    const branches = this.hover && "branch" in this.hover ? [this.hover.branch] : this.selection;
+    const strands = branches.flatMap(
+      ({ segments }) => this.target.network.strandAt(segments[0]) ?? [],
+    );
+    return [...new Set(strands)];
+  }
+
+  /** Something is selected or boxed. The preview then shows pruning, wherever the pointer is. */
+  get isMarking(): boolean {
+    return this.selection.length + this.boxes.length > 0;
+  }
+
+  /** A target that has not been looked at, and so must not be submitted yet. */
+  get unseenTarget(): number | undefined {
+    return [...this.targets.keys()].find((index) => !this.seen.has(index));
+  }
+
+  answer(): { targets: TargetAnswerOutput[] } {
+    return { targets: this.targets.map((target) => target.answer()) };
+  }
+
+  /** The answer, and what else a reload needs. */
+  draft(): SavedAnswer {
+    const state: EditorState = { active: this.active, trails: this.targets.map((t) => t.trail) };
+    return withState(this.answer(), state);
+  }
+
+  /** False if it first has to show another target, or to say that marking is not pruning. */
+  prepareToSubmit(): boolean {
+    if (this.isMarking && this.preview?.changes && !this.isWarned) {
+      this.isWarned = true;
+      this.notify();
+    } else if (this.unseenTarget !== undefined) {
+      this.showTarget(this.unseenTarget);
+    } else {
+      return true;
+    }
+    return false;
+  }
+
+  catchUp(): void {
+    const { preview, target } = this;
+    target.catchUp();
+    if (preview) this.preview = { ...preview, error: target.measure(preview.tips).error };
+    this.notify();
+  }
+
+  showTarget(index: number): void {
+    this.target.catchUp();
+    this.active = index % this.targets.length;
+    this.seen.add(this.active);
+    this.cancel();
+  }
+
+  point(pick: Pick | undefined): void {
+    if (subjectOf(pick) === subjectOf(this.hover)) return;
+    this.hover = pick;
+    this.refresh();
+  }
+
+  select(branch: Branch, { toggle = false } = {}): void {
+    const others = this.selection.filter((selected) => selected !== branch);
+    const wasSelected = others.length < this.selection.length;
+    this.selection = !toggle ? [branch] : wasSelected ? others : [...others, branch];
+    this.boxes = [];
+    this.hover = this.obstacle = undefined;
+    this.refresh();
+  }
+
+  /** Move the selection round the shape, clockwise (1) or back: end branches, then inner ones. */
+  selectNext(direction: -1 | 1, { extend = false, sight = EVERYWHERE } = {}): void {
+    const { skeleton } = this.target;
+    const isInner = (branch: Branch) => Math.min(...branch.ends) >= skeleton.axis.tipCount;
+    const place = (branch: Branch) =>
+      Number(isInner(branch)) + this.bearing(Math.min(...branch.ends));
+    const isInSight = (node: number) => contains(sight, skeleton.axis.nodes[node]);
+    const branches = skeleton.branches.filter(
+      (b) => isVisible(skeleton, b) && b.ends.some(isInSight),
+    );
+    const next = following(branches, place, this.selection.at(-1), direction);
+    if (next) this.select(next, { toggle: extend });
+  }
+
+  /** Likewise for the tips that a branch could grow to. */
+  pointAtNextTip(direction: -1 | 1): void {
+    const { axis, tips } = this.target.skeleton;
+    this.pointAtNext(without(axis.preferred, tips), direction);
+  }
+
+  /** Likewise for the endpoints. With `boxing`, the one that is left and the next are boxed. */
+  pointAtNextEndpoint(direction: -1 | 1, { boxing = false } = {}): void {
+    if (boxing) this.boxPointedTip();
+    this.pointAtNext(this.target.skeleton.tips, direction);
+    if (boxing) this.boxPointedTip();
+  }
+
+  /** With `toggle`, one that is boxed already loses its boxes. */
+  boxPointedTip({ toggle = false } = {}): void {
+    if (this.pointedTip === undefined) return;
+    const place = this.target.geometry.axis.nodes[this.pointedTip];
+    const others = this.boxes.filter((box) => !contains(box, place));
+    if (others.length === this.boxes.length) this.boxes = [...others, boxAround([place])];
+    else if (toggle) this.boxes = others;
+    this.obstacle = undefined;
+    this.refresh();
+  }
+
+  /** Takes away the latest box that `isMeant`. False if there is none. */
+  unbox(isMeant: (box: Box) => boolean): boolean {
+    const index = this.boxes.findLastIndex(isMeant);
+    if (index < 0) return false;
+    this.boxes = this.boxes.toSpliced(index, 1);
+    this.obstacle = undefined;
+    this.refresh();
+    return true;
+  }
+
+  drag(gesture: Gesture): void {
+    this.gesture = gesture;
+    this.hover = this.obstacle = undefined;
+    this.refresh();
+  }
+
+  /** A stroke cuts at once. Boxes add up until they are applied. */
+  endDrag(): void {
+    const { gesture } = this;
+    if (gesture && "box" in gesture) {
+      [this.boxes, this.selection, this.gesture] = [[...this.boxes, gesture.box], [], undefined];
+      this.refresh();
+    } else if (gesture) {
+      this.applyPreview();
+    }
+  }
+
+  abortDrag(): void {
+    this.gesture = undefined;
+    this.refresh();
+  }
+
+  cancel(): void {
+    this.forgetPending();
+    this.refresh();
+  }
+
+  /** Takes away exactly what the preview shows going. A preview of something to add is dropped. */
+  prune(): void {
+    if (this.hover && !("branch" in this.hover) && !this.isMarking) this.point(undefined);
+    this.applyPreview();
+  }
+
+  grow(tip: number): void {
+    if (!this.target.skeleton.tips.includes(tip)) this.apply(growing(tip));
+  }
+
+  stepLadder(direction: -1 | 1): void {
+    const { skeleton, state } = this.target;
+    const step = nextRung(skeleton.axis, state, skeleton.tips, direction);
+    if (step) this.change(() => this.target.add(step));
+  }
+
+  /** Until `endSlide`, further calls replace this step. */
+  slideTo(rung: number): void {
+    const [step, amend] = [{ ...this.target.state, rung }, this.sliding];
+    this.change(() => (amend ? this.target.amend(step) : this.target.add(step)));
+    this.sliding = true;
+  }
+
+  endSlide(): void {
+    this.sliding = false;
+  }
+
+  chooseMethod(method: Method): void {
+    const { state, geometry } = this.target;
+    const ladder = geometry.axis.stored.ladders[method];
+    if (!ladder || method === state.method) return;
+    this.change(() => this.target.add({ ...state, method, rung: ladder.best }));
+  }
+
+  revisit(index: number): void {
+    if (index !== this.target.index) this.change(() => this.target.revisit(index));
+  }
+
+  undo(): void {
+    if (this.target.canUndo) this.change(() => this.target.undo());
+  }
+
+  redo(): void {
+    if (this.target.canRedo) this.change(() => this.target.redo());
+  }
+
+  protected nodeAfter(
+    nodes: Tips,
+    node: number | undefined,
+    direction: -1 | 1,
+  ): number | undefined {
+    return following(nodes, this.bearing, node, direction);
+  }
+
+  private pointAtNext(tips: Tips, direction: -1 | 1): void {
+    const tip = this.nodeAfter(tips, this.pointedTip, direction);
+    this.selection = [];
+    this.point(tip === undefined ? undefined : { tip });
+  }
+
+  private applyPreview(): void {
+    if (this.preview) this.apply(this.preview.edit);
+    else this.abortDrag();
+  }
+
+  protected apply(edit: Edit): void {
+    const { skeleton, state } = this.target;
+    if (edit.add.length || edit.remove.length || edit.markup) {
+      this.change(() => this.target.add(withEdit(skeleton.axis, state, edit)), edit.obstacle);
+    } else {
+      // Boxes that are too few stay, so that another can be added to them.
+      if (edit.obstacle !== "too-few-boxed") this.forgetPending();
+      this.obstacle = edit.obstacle;
+      this.refresh();
+    }
+  }
+
+  private change(action: () => void, obstacle?: Obstacle): void {
+    action();
+    this.forgetPending();
+    this.obstacle = obstacle;
+    this.refresh();
+    this.onEdit();
+  }
+
+  protected forgetPending(): void {
+    [this.selection, this.boxes, this.sliding, this.isWarned] = [[], [], false, false];
+    this.hover = this.gesture = this.obstacle = undefined;
+  }
+
+  protected pendingEdit(): Edit | undefined {
+    const { gesture, hover, target } = this;
+    const boxes = gesture && "box" in gesture ? [...this.boxes, gesture.box] : this.boxes;
+    if (gesture && "cut" in gesture) return this.removing(gesture.cut);
+    if (boxes.length) return keepingOnly(target.skeleton, boxes);
+    if (hover && "tip" in hover && !this.isMarking) return growing(hover.tip);
+    const branches =
+      hover && "branch" in hover ? [...new Set([...this.selection, hover.branch])] : this.selection;
+    return branches.length ? this.removing(branches) : undefined;
+  }
+
+  private removing(branches: Branch[]): Edit {
+    const { skeleton, state } = this.target;
+    const isShape = this.setup.structure === "shape";
+    return isShape ? pruning(skeleton, branches) : cutting(skeleton, state.markup, branches);
+  }
+
+  protected refresh(): void {
+    const edit = this.pendingEdit();
+    const { skeleton, geometry, state } = this.target;
+    if (edit) {
+      const tips = tipsAfter(skeleton, edit);
+      const changes = !sameTips(tips, skeleton.tips) || edit.markup !== undefined;
+      const { error } = !changes
+        ? state
+        : this.target.isLarge
+          ? UNMEASURED
+          : this.target.measure(tips);
+      const kept = geometry.axis.keptSegments(tips, (edit.markup ?? state.markup).cuts);
+      this.preview = { edit, tips, changes, error, kept };
+    } else {
+      this.preview = undefined;
+    }
+    this.notify();
+    if (this.target.isLarge) (this.onLag ?? (() => this.catchUp()))();
+  }
+
+  /** A node's direction from the middle of the shape, from 0 at the top to just under 1. */
+  private readonly bearing = (node: number): number => {
+    const { box, axis } = this.target.geometry;
+    const { x, y } = axis.nodes[node];
+    const angle = Math.atan2(x - (box.left + box.right) / 2, (box.top + box.bottom) / 2 - y);
+    return (angle / (2 * Math.PI) + 1) % 1;
+  };
+}
+
+function subjectOf(pick: Pick | undefined): Branch | string | undefined {
+  return pick && ("branch" in pick ? pick.branch : JSON.stringify(pick));
+}
+
+function following<T>(
+  values: readonly T[],
+  place: (value: T) => number,
+  current: T | undefined,
+  direction: -1 | 1,
+): T | undefined {
+  // The least that comes after the current one, or else the least of all.
+  const from = current === undefined ? -1 : values.indexOf(current);
+  const start = from < 0 ? -Infinity : direction * place(values[from]);
+  const places = values.map((value) => direction * place(value));
+  const isAfter = (at: number) => places[at] > start || (places[at] === start && at > from);
+  const next = cheapest(places.keys(), (at) => (isAfter(at) ? places[at] : Infinity));
+  return values[next ?? cheapest(places.keys(), (at) => places[at]) ?? 0];
+}

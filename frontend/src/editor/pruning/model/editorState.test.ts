@@ -1,0 +1,25 @@
+import { expect, test } from "vitest";
+import released from "../../../../../tests/released/drafts-1.json";
+import { Outliner } from "../../outlining/model/outliner";
+import { Region } from "../../outlining/model/region";
+import { Editor } from "./editor";
+import type { SavedAnswer } from "./editorState";
+import { targetOf, VECTORS } from "./vectors";
+
+const { pruning, outlining } = released as Record<string, SavedAnswer>;
+
+test("a pruning draft of version 1 opens with its steps to undo", () => {
+  const editor = new Editor([targetOf(VECTORS.star.axis)], pruning);
+  expect(editor.target.skeleton.tips).toEqual([0, 1, 3, 4, 5]);
+  editor.undo();
+  expect([editor.target.skeleton.tips.length, editor.target.canUndo]).toEqual([6, false]);
+});
+
+test("an outlining draft of version 1 opens with its corners and its steps to undo", () => {
+  const outliner = new Outliner({ width: 6, height: 6 }, [], outlining);
+  expect(outliner.corners).toEqual([{ x: 4, y: 4 }]);
+  outliner.undo();
+  outliner.undo();
+  const first = new Region(outliner.size, [[], [1, 3], [1, 3], [], [], []]);
+  expect([outliner.active?.region, outliner.canUndo]).toEqual([first, false]);
+});

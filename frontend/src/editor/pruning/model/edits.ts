@@ -1,0 +1,137 @@
+/** What each kind of edit would do to a skeleton. Nothing here changes anything. */
+
+import { type Box, contains } from "../../shared/points";
+import { type Axis, sorted, type Tips, without } from "../geometry/axis";
+import type { Branch, Skeleton } from "../geometry/skeleton";
+import type { Markup } from "./markup";
+
+export type Obstacle =
+  "loop" | "last-tips" | "too-few-boxed" | "last-branch" | "two-branches" | "no-strand";
+
+/** Tips to add and remove by hand. `obstacle` says why some or all of it cannot be done. */
+export interface Edit {
+  add: Tips;
+  remove: Tips;
+  /** All of it, if the edit changes any. */
+  markup?: Markup;
+  obstacle?: Obstacle;
+}
+
+export function tipsAfter(skeleton: Skeleton, edit: Edit): Tips {
+  return sorted([...without(skeleton.tips, edit.remove), ...edit.add]);
+}
+
+/** Prunes as many of `branches` as it can, the smallest first. */
+export function pruning(skeleton: Skeleton, branches: readonly Branch[]): Edit {
+  const { axis } = skeleton;
+  const sides = branches.flatMap((branch) => sideThatGoes(skeleton, branch) ?? []);
+  let obstacle: Obstacle | undefined = sides.length < branches.length ? "loop" : undefined;
+  const remove = new Set<number>();
+  for (const side of sides.sort((a, b) => a.length - b.length)) {
+    if (axis.hasEnough(without(skeleton.tips, [...remove, ...side.tips]))) {
+      for (const tip of side.tips) remove.add(tip);
+    } else {
+      obstacle ??= "last-tips";
+    }
+  }
+  return { add: [], remove: sorted(remove), obstacle };
+}
+
+/** In a network, the part of a branch that belongs to a loop is cut, and the rest is pruned. */
+export function cutting(skeleton: Skeleton, markup: Markup, branches: readonly Branch[]): Edit {
+  const { axis } = skeleton;
+  const isLooped = ({ segments }: Branch) => segments.some((segment) => axis.fixed[segment]);
+  const edit = pruning(
+    skeleton,
+    branches.filter((branch) => !isLooped(branch)),
+  );
+  const looped = branches.filter(isLooped);
+  if (!looped.length) return edit;
+  const cut = looped.flatMap(({ segments }) => segments.filter((segment) => axis.fixed[segment]));
+  const cuts = sorted([...markup.cuts, ...cut]);
+  // All that hangs from the cut part alone goes too, or another rung would bring it back loose.
+  const isCut = new Set(cuts);
+  const isHeld = (node: number) =>
+    axis.around[node].some(({ segment }) => axis.fixed[segment] && !isCut.has(segment));
+  const inner = cut.flatMap((segment) => axis.stored.ends[segment]).filter((node) => !isHeld(node));
+  const own = new Set(looped.flatMap((branch) => branch.segments));
+  const hanging = [...new Set(inner)].flatMap((node) =>
+    axis.around[node]
+      .filter(
+        ({ segment }) => !axis.fixed[segment] && (own.has(segment) || !skeleton.kept[segment]),
+      )
+      .flatMap(({ segment }) => explore(skeleton, node, segment).tips),
+  );
+  const whole = {
+    ...edit,
+    remove: sorted([...edit.remove, ...hanging]),
+    markup: { ...markup, cuts },
+  };
+  const isLeft = axis.keptSegments(tipsAfter(skeleton, whole), cuts).includes(1);
+  return isLeft ? whole : { add: [], remove: [], obstacle: "last-branch" };
+}
+
+export function growing(tip: number): Edit {
+  return { add: [tip], remove: [] };
+}
+
+/** Keeps the endpoints in `boxes`. A box that holds none takes the best tip of the axis in it. */
+export function keepingOnly(skeleton: Skeleton, boxes: readonly Box[]): Edit {
+  const { axis, tips } = skeleton;
+  const boxed = sorted(
+    boxes.flatMap((box) => {
+      const inside = (tip: number) => contains(box, axis.nodes[tip]);
+      return tips.some(inside) ? tips.filter(inside) : (axis.preferred.find(inside) ?? []);
+    }),
+  );
+  const isBoxed = new Set(boxed);
+  const touched = axis.components.filter((part) => part.tips.some((tip) => isBoxed.has(tip)));
+  const isShort = (part: (typeof touched)[number]) =>
+    part.tips.filter((tip) => isBoxed.has(tip)).length < part.fewest;
+  if (touched.every(isShort)) return { add: [], remove: [], obstacle: "too-few-boxed" };
+  // Another component cannot vanish, so it keeps its two strongest endpoints.
+  const current = new Set(tips);
+  const add = axis.topUp(
+    boxed,
+    axis.preferred.filter((tip) => current.has(tip)),
+  );
+  // Also the tips that this rung lacks, or another method would bring them.
+  return { add, remove: without(axis.preferred, add) };
+}
+
+interface Side {
+  /** Kept or not, so that no other rung can bring the branch back. */
+  tips: number[];
+  length: number;
+  hasLoop: boolean;
+}
+
+/** An end branch goes alone, and an inner one takes its smaller side. Loops cannot go. */
+function sideThatGoes(skeleton: Skeleton, branch: Branch): Side | undefined {
+  const { axis } = skeleton;
+  if (axis.fixed[branch.segments[0]]) return undefined;
+  const [first, last] = branch.ends;
+  const beyondLast = () => explore(skeleton, first, branch.segments[0]);
+  const beyondFirst = () => explore(skeleton, last, branch.segments[branch.segments.length - 1]);
+  if (isTip(axis, first)) return beyondFirst();
+  if (isTip(axis, last)) return beyondLast();
+  const sides = [beyondFirst(), beyondLast()].filter((side) => !side.hasLoop);
+  return sides.sort((a, b) => a.length - b.length)[0];
+}
+
+/** All of the axis that is reached from `node` by way of `segment`. */
+function explore({ axis, kept }: Skeleton, node: number, segment: number): Side {
+  const side: Side = { tips: [], length: 0, hasLoop: false };
+  const links = axis.around[node].filter((link) => link.segment === segment);
+  for (const link of links) {
+    if (axis.fixed[link.segment]) return { ...side, hasLoop: true };
+    if (kept[link.segment]) side.length += axis.steps(link.segment);
+    if (isTip(axis, link.node)) side.tips.push(link.node);
+    for (const next of axis.around[link.node]) if (next.segment !== link.segment) links.push(next);
+  }
+  return side;
+}
+
+function isTip(axis: Axis, node: number): boolean {
+  return node < axis.tipCount;
+}

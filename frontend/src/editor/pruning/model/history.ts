@@ -1,0 +1,221 @@
+/** Every state that one target has been in, with undo and redo as a trail through them. */
+
+import type {
+  StepOutput,
+  TargetAnswerInput,
+  TargetAnswerOutput,
+  TaskTarget,
+} from "../../../api/schema";
+import { Network } from "../../network/model/network";
+import type { Tips } from "../geometry/axis";
+import { Geometry, type Measures, UNMEASURED } from "../geometry/geometry";
+import { Skeleton } from "../geometry/skeleton";
+import { fieldsOf, keyOf, type Markup, markupOf, toggled } from "./markup";
+import type { Setup } from "./setup";
+import { parameterOf, rungNear, type Step, stepFor, tipsOf } from "./steps";
+
+const MAX_STATES = 200;
+/** In all states together, which keeps the answer for a large axis to about a megabyte. */
+const MAX_IDS = 200_000;
+const MAX_TRAIL = 1000;
+const LARGE = 1000; // segments
+
+export type State = Step & Measures;
+
+export interface Trail {
+  visited: number[];
+  position: number;
+}
+
+export class TargetHistory {
+  readonly geometry: Geometry;
+  readonly states: State[];
+  skeleton: Skeleton;
+  /** Indices into `states`, in the order that they were visited. */
+  private visited: number[];
+  private position: number;
+  /** A history names only the cuts and crossings that differ from these. */
+  private readonly opening: Markup;
+  private readonly described = new WeakMap<State, StepOutput>();
+  private asNetwork?: Network;
+
+  constructor(
+    readonly target: TaskTarget,
+    private readonly setup: Setup,
+    saved?: TargetAnswerInput,
+  ) {
+    this.geometry = new Geometry(target.axis);
+    const { axis } = this.geometry;
+    const given = saved ?? { tips: target.suggested, ...target.markup };
+    this.opening = markupOf(target.markup);
+    // A manager may have taken a label off the list since.
+    const listed = (fields: Partial<Markup>): Markup => {
+      const labels = Object.entries(fields.labels ?? {}).filter(([name]) =>
+        setup.labels.includes(name),
+      );
+      return { ...markupOf(fields), labels: Object.fromEntries(labels) };
+    };
+    this.states = (saved?.history ?? [])
+      .filter(({ method }) => method in axis.stored.ladders)
+      .map(({ method, parameter, added = [], removed = [], ...rest }) => {
+        const { reconstruction_error: error = null, simplicity = null } = rest;
+        const markup = toggled(listed(rest), this.opening);
+        const step = { method, rung: rungNear(axis, method, parameter), added, removed, markup };
+        const isMeasured = error !== null && simplicity !== null;
+        return isMeasured ? { ...step, error, simplicity } : this.measured(step);
+      });
+    this.position = saved?.step ?? this.states.length - 1;
+    // A script's answer may have no history, or one that does not lead to it.
+    const reached = this.states[this.position];
+    const step = stepFor(axis, given.tips, listed(given));
+    const keyAt = ({ tips, markup }: Skeleton) => keyOf({ tips, ...markup });
+    this.skeleton = new Skeleton(axis, given.tips, step.markup);
+    if (!reached || keyAt(this.skeletonAt(reached)) !== keyAt(this.skeleton)) {
+      this.position = this.states.push(this.measured(step)) - 1;
+    }
+    this.visited = this.states.map((_, index) => index);
+    // These fill the caches, so that the first edit is as quick as any.
+    this.measure(given.tips);
+    this.catchUp();
+    if (setup.structure !== "shape") this.geometry.coverAt(0, 0);
+  }
+
+  get index(): number {
+    return this.visited[this.position];
+  }
+
+  get state(): State {
+    return this.states[this.index];
+  }
+
+  get network(): Network {
+    this.asNetwork ??= new Network(this.geometry, this.skeleton, this.setup.structure === "tree");
+    return this.asNetwork;
+  }
+
+  /** Its measures and strands take longer than a frame, and so wait for `catchUp`. */
+  get isLarge(): boolean {
+    return this.geometry.axis.segmentCount > LARGE;
+  }
+
+  /** Whether its strands have yet to be worked out for the present skeleton. */
+  get isBehind(): boolean {
+    return this.isLarge && !this.asNetwork;
+  }
+
+  /** A state that was left at once is measured only if it is visited again. */
+  catchUp(): void {
+    const { setup, state, skeleton } = this;
+    if (setup.structure !== "shape" || setup.unit !== "px") void this.network;
+    if (setup.structure === "shape" && Number.isNaN(state.error)) {
+      this.states[this.index] = { ...state, ...this.measure(skeleton.tips) };
+    }
+  }
+
+  get canUndo(): boolean {
+    return this.position > 0;
+  }
+
+  get canRedo(): boolean {
+    return this.position < this.visited.length - 1;
+  }
+
+  get trail(): Trail {
+    return { visited: this.visited, position: this.position };
+  }
+
+  /** Takes up an earlier `trail`, if it leads through these states to the present one. */
+  follow({ visited, position }: Trail): void {
+    if (visited[position] !== this.index || !visited.every((index) => this.states[index])) return;
+    [this.visited, this.position] = [visited, position];
+  }
+
+  measure(tips: Tips): Measures {
+    return this.setup.structure === "shape" ? this.geometry.measure(tips) : UNMEASURED;
+  }
+
+  add(step: Step): void {
+    this.states.push(this.measured(step));
+    this.revisit(this.states.length - 1);
+    while (this.isTooLong) this.forget(1);
+  }
+
+  /** Change the newest state, so that a whole drag of the slider is one step to undo. */
+  amend(step: Step): void {
+    this.states[this.index] = this.measured(step);
+    this.moveTo(this.position);
+  }
+
+  revisit(index: number): void {
+    this.visited = [...this.visited.slice(0, this.position + 1), index].slice(-MAX_TRAIL);
+    this.moveTo(this.visited.length - 1);
+  }
+
+  undo(): void {
+    if (this.canUndo) this.moveTo(this.position - 1);
+  }
+
+  redo(): void {
+    if (this.canRedo) this.moveTo(this.position + 1);
+  }
+
+  answer(): TargetAnswerOutput {
+    const history = this.states.map((state) => this.describe(state));
+    const { method, parameter } = history[this.index];
+    const choice = { tips: [...this.skeleton.tips], ...fieldsOf(this.skeleton.markup) };
+    return { id: this.target.id, ...choice, method, parameter, history, step: this.index };
+  }
+
+  private describe(state: State): StepOutput {
+    const described = this.described.get(state) ?? {
+      method: state.method,
+      parameter: parameterOf(this.geometry.axis, state),
+      added: [...state.added],
+      removed: [...state.removed],
+      ...fieldsOf(toggled(state.markup, this.opening)),
+      reconstruction_error: Number.isNaN(state.error) ? null : state.error,
+      simplicity: Number.isNaN(state.simplicity) ? null : state.simplicity,
+    };
+    this.described.set(state, described);
+    return described;
+  }
+
+  private get isTooLong(): boolean {
+    const steps = this.states.map((state) => this.describe(state));
+    const sets = steps.flatMap(({ added, removed, cuts, crossings, roots, labels = {} }) => [
+      added,
+      removed,
+      cuts,
+      crossings?.flat(),
+      roots,
+      ...Object.values(labels),
+    ]);
+    const ids = sets.reduce((sum, own) => sum + (own?.length ?? 0), 0);
+    return steps.length > MAX_STATES || (ids > MAX_IDS && steps.length > 3);
+  }
+
+  private measured(step: Step): State {
+    return {
+      ...step,
+      ...(this.isLarge ? UNMEASURED : this.measure(tipsOf(this.geometry.axis, step))),
+    };
+  }
+
+  private skeletonAt(step: Step): Skeleton {
+    return new Skeleton(this.geometry.axis, tipsOf(this.geometry.axis, step), step.markup);
+  }
+
+  private moveTo(position: number): void {
+    this.position = position;
+    const [before, after] = [this.skeleton, this.skeletonAt(this.state)];
+    const wiring = ({ tips, markup }: Skeleton) => keyOf({ tips, ...markup, labels: {} });
+    if (this.asNetwork && wiring(before) !== wiring(after)) this.asNetwork = undefined;
+    this.skeleton = after;
+  }
+
+  private forget(index: number): void {
+    this.states.splice(index, 1);
+    this.visited = this.visited.filter((i) => i !== index).map((i) => (i > index ? i - 1 : i));
+    this.position = this.visited.length - 1;
+  }
+}

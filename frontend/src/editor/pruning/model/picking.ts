@@ -1,0 +1,104 @@
+/** What lies under a pointer or across a stroke. `reach` is a fingertip or a cursor, in pixels. */
+
+import { cheapest } from "../../network/model/halfEdges";
+import {
+  boxAround,
+  contains,
+  distance,
+  distanceToLine,
+  linesCross,
+  overlap,
+  type ShapePoint,
+} from "../../shared/points";
+import { type Tips, without } from "../geometry/axis";
+import type { Geometry } from "../geometry/geometry";
+import type { Branch, Skeleton } from "../geometry/skeleton";
+
+export type Pick = { branch: Branch } | { tip: number } | { cut: number } | { node: number };
+
+// One junction can be several nodes a pixel or two apart. What joins those is nothing to click.
+const JUNCTION_SIZE = 2;
+const TIP_REACHES = 8;
+
+export function isVisible({ axis }: Skeleton, branch: Branch): boolean {
+  const [first, last] = branch.ends;
+  return branch.length > JUNCTION_SIZE || first === last || Math.min(first, last) < axis.tipCount;
+}
+
+/** The branch or the cut at `point` or, near the boundary, the tip that a branch could grow to. */
+export function pickAt(
+  geometry: Geometry,
+  skeleton: Skeleton,
+  point: ShapePoint,
+  reach: number,
+): Pick | undefined {
+  const [line, toLine] = nearestLine(geometry, skeleton, point, reach);
+  let [tip, toTip] = [-1, TIP_REACHES * reach];
+  for (const spare of without(geometry.axis.preferred, skeleton.tips)) {
+    const away = distance(point, geometry.axis.nodes[spare]);
+    if (away < toTip) [tip, toTip] = [spare, away];
+  }
+  // In a thin limb the boundary is never far, so a branch wins unless the tip is much nearer.
+  if (line && toLine < 2 * toTip) return line;
+  return tip >= 0 && (toTip < reach || isNearOutline(geometry, point, 1.5 * reach))
+    ? { tip }
+    : undefined;
+}
+
+export function branchesAcross(
+  geometry: Geometry,
+  skeleton: Skeleton,
+  from: ShapePoint,
+  to: ShapePoint,
+): Branch[] {
+  const box = boxAround([from, to]);
+  const isCrossed = (segment: number) => {
+    const { corners, box: own } = geometry.lines[segment];
+    const crosses = (corner: ShapePoint, i: number) =>
+      i > 0 && linesCross(from, to, corners[i - 1], corner);
+    return overlap(own, box) && corners.some(crosses);
+  };
+  return skeleton.branches.filter((branch) => branch.segments.some(isCrossed));
+}
+
+export function nearestNode(
+  { axis }: Geometry,
+  nodes: Tips,
+  point: ShapePoint,
+  reach: number,
+): number | undefined {
+  const away = (node: number) => distance(point, axis.nodes[node]);
+  return cheapest(nodes, (node) => (away(node) < reach ? away(node) : Infinity));
+}
+
+function nearestLine(
+  geometry: Geometry,
+  skeleton: Skeleton,
+  point: ShapePoint,
+  reach: number,
+): [Pick | undefined, number] {
+  let nearest: [Pick | undefined, number] = [undefined, reach];
+  geometry.lines.forEach(({ corners, box }, segment) => {
+    const branch = skeleton.branchOf[segment];
+    // A loop's segment is on a branch unless it is cut.
+    const isShown = branch ? isVisible(skeleton, branch) : skeleton.axis.fixed[segment];
+    if (!isShown || !contains(box, point, reach)) return;
+    for (let i = 1; i < corners.length; i++) {
+      const away = distanceToLine(point, corners[i - 1], corners[i]);
+      if (away < nearest[1]) nearest = [branch ? { branch } : { cut: segment }, away];
+    }
+  });
+  return nearest;
+}
+
+function isNearOutline(
+  { contours, contourBoxes }: Geometry,
+  point: ShapePoint,
+  reach: number,
+): boolean {
+  return contours.some(
+    (corners, index) =>
+      contains(contourBoxes[index], point, reach) &&
+      corners.some((to, i) => distanceToLine(point, corners.at(i - 1) as ShapePoint, to) < reach),
+  );
+}

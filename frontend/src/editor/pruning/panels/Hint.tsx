@@ -1,0 +1,126 @@
+/** One line under the picture: what can be done now, what it would do, or why it cannot. */
+
+import { Flag } from "lucide-react";
+import { formatMeasure, plural } from "../../../ui/format";
+import { NETWORK_COMMANDS } from "../../network/commands";
+import { NetworkEditor } from "../../network/model/networkEditor";
+import type { ReadingName } from "../../network/model/readings";
+import type { Work } from "../../shared/flow/taskFlow";
+import { CommandButton, useControls } from "../../shared/panels/CommandButton";
+import { STANDINGS } from "../../shared/workStatusText";
+import { COMMANDS, type PruneControls } from "../commands";
+import type { Editor } from "../model/editor";
+import type { Obstacle } from "../model/edits";
+import type { ToolName } from "../tools";
+
+const IS_TOUCH = matchMedia("(pointer: coarse)").matches;
+
+const OBSTACLES: Record<Obstacle, string> = {
+  loop: "This belongs to a loop round a hole, so it stays. Is the hole a mistake?",
+  "last-tips": "Each part of a shape keeps at least two endpoints. Is this part a mistake?",
+  "too-few-boxed": "Box at least two endpoints.",
+  "last-branch": "This is all that is left of the network, so it stays.",
+  "two-branches": "First select the two branches that continue each other.",
+  "no-strand": "First point at a strand, or select one of its branches.",
+};
+
+const READINGS: Record<ReadingName, string> = {
+  joined: "The strands join here",
+  crossing: "The strands cross here",
+  touching: "The strands only touch here",
+  ending: "One strand ends here, without joining",
+  together: "Two strands end together",
+  custom: "Strands pass here without joining",
+};
+
+const MENDED = "A manager has mended this shape. Your other edits are kept: check it, and submit.";
+
+const REVIEW_STANDS =
+  "A manager has reviewed this item, and the review stands. A correction changes only your own answer.";
+
+const STILL_MARKED = "What you marked is not pruned yet. Prune it, or submit again to keep it.";
+
+const INVITATIONS: Record<ToolName, string> = {
+  select: IS_TOUCH
+    ? "Tap branches or swipe across them to prune. Tap a ring to grow one."
+    : "Click a branch or drag across it to prune. Click a ring to grow one.",
+  box: IS_TOUCH
+    ? "Tap each endpoint to keep, or drag a box round it. Tap a box to take it away."
+    : "Drag a box round each endpoint to keep, or choose it with ← → and press Space.",
+  crossing: `${IS_TOUCH ? "Tap" : "Click"} a junction to say whether its strands join, cross or end.`,
+  root: `${IS_TOUCH ? "Tap" : "Click"} the endpoint that a tree grows from.`,
+  move: IS_TOUCH ? "Drag to move the picture." : "Drag to move the picture, or use the arrow keys.",
+};
+
+const NETWORK_INVITATION = IS_TOUCH
+  ? "Tap a branch to measure, label or prune it. Tap a dashed one to put it back."
+  : "Point at a strand to measure it. Click a branch to prune it, or a dashed one to put it back.";
+
+export function Hint({ work }: { work: Work }) {
+  const { editor, tool } = useControls<PruneControls>();
+  const { preview } = editor;
+  const isPending = preview && editor.obstacle !== "two-branches";
+  const obstacle = isPending
+    ? preview.changes
+      ? undefined
+      : preview.edit.obstacle
+    : editor.obstacle;
+  const place = editor instanceof NetworkEditor ? describePlace(editor) : undefined;
+  // Only a mend leaves a draft that nobody has saved.
+  const isMended = work.standing === "draft" && work.task.saved !== null && work.task.version === 0;
+  const invitation =
+    tool === "select" && editor.setup.structure !== "shape"
+      ? NETWORK_INVITATION
+      : INVITATIONS[tool];
+  const isOrdinary = work.task.state === "open" && work.task.kind === "prune";
+  const isFlaggable = (obstacle === "loop" || obstacle === "last-tips") && isOrdinary;
+  const lost = work.lost && `${work.lost} If you submit, your answer is kept but does not count.`;
+  const reviewed = work.task.is_reviewed && !preview?.changes && !place ? REVIEW_STANDS : undefined;
+  const warning = editor.isWarned
+    ? STILL_MARKED
+    : ((obstacle && OBSTACLES[obstacle]) ?? lost ?? reviewed);
+  return (
+    <div className="hint" role="status" data-warning={Boolean(warning)}>
+      <span>
+        {warning ??
+          place?.text ??
+          describePreview(editor) ??
+          (isMended ? MENDED : STANDINGS[work.standing].hint) ??
+          invitation}
+      </span>
+      {place?.action && !editor.hover && (
+        <CommandButton of={NETWORK_COMMANDS.change} className="button small">
+          {place.action}
+        </CommandButton>
+      )}
+      {isFlaggable && (
+        <CommandButton of={COMMANDS.flag} icon={Flag} className="button small">
+          Flag the shape
+        </CommandButton>
+      )}
+    </div>
+  );
+}
+
+function describePlace(editor: NetworkEditor): { text: string; action?: string } | undefined {
+  const { pointedNode, pointedPlace } = editor;
+  if (pointedPlace) return { text: `${READINGS[pointedPlace.name]}.`, action: "Change" };
+  if (pointedNode === undefined) return undefined;
+  return editor.target.skeleton.markup.roots.includes(pointedNode)
+    ? { text: "This is the root. If it is not, choose another endpoint." }
+    : { text: "This endpoint is not the root.", action: "Make it the root" };
+}
+
+function describePreview({ preview, target }: Editor): string | undefined {
+  if (!preview?.changes) return undefined;
+  const cuts = preview.edit.markup?.cuts;
+  if (cuts && preview.tips.length === target.skeleton.tips.length) {
+    const isCutting = cuts.length > target.state.markup.cuts.length;
+    return isCutting ? "Cuts this branch out" : "Puts this branch back";
+  }
+  const change = preview.tips.length - target.skeleton.tips.length;
+  const verb = change > 0 ? "Adds" : "Removes";
+  const effect = change ? `${verb} ${plural(Math.abs(change), "endpoint")}` : "Changes endpoints";
+  if (Number.isNaN(preview.error)) return effect;
+  return `${effect} · RE ${formatMeasure(target.state.error)} → ${formatMeasure(preview.error)}`;
+}

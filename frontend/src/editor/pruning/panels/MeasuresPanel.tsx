@@ -1,0 +1,130 @@
+import { ChevronDown, SlidersHorizontal } from "lucide-react";
+import { type KeyboardEvent, memo, useState } from "react";
+import { formatLength, formatMeasure } from "../../../ui/format";
+import { useLastKnown } from "../../../ui/hooks/useLastKnown";
+import { useControls } from "../../shared/panels/CommandButton";
+import type { PruneControls } from "../commands";
+import type { Editor } from "../model/editor";
+import type { State } from "../model/history";
+
+export interface Expansion {
+  /** On a phone, the plot and the view settings show only on request. */
+  isExpanded: boolean;
+  onExpand(isExpanded: boolean): void;
+}
+
+export function ExpandButton({ isExpanded, onExpand }: Expansion) {
+  return (
+    <button
+      type="button"
+      className="icon-button narrow-only"
+      aria-label="More controls"
+      aria-expanded={isExpanded}
+      onClick={() => onExpand(!isExpanded)}
+    >
+      {isExpanded ? <ChevronDown aria-hidden /> : <SlidersHorizontal aria-hidden />}
+    </button>
+  );
+}
+
+export function MeasuresPanel(expansion: Expansion) {
+  const { editor } = useControls<PruneControls>();
+  const { skeleton } = editor.target;
+  // A large target's figures come a moment after its edit.
+  const state = useLastKnown(
+    Number.isNaN(editor.target.state.error) ? undefined : editor.target.state,
+  );
+  return (
+    <section className="panel" aria-label="Measures">
+      <div className="row">
+        <dl className="measures">
+          <div title="Reconstruction error: the share of the shape that the skeleton leaves out">
+            <dt>Error (RE)</dt>
+            <dd className="lead">{formatMeasure(state.error)}</dd>
+          </div>
+          <div title="Skeleton simplicity: higher is simpler">
+            <dt>Simplicity (SS)</dt>
+            <dd>{formatMeasure(state.simplicity, 3)}</dd>
+          </div>
+          <div>
+            <dt>Endpoints</dt>
+            <dd>{skeleton.tips.length}</dd>
+          </div>
+        </dl>
+        <ExpandButton {...expansion} />
+      </div>
+      {editor.setup.unit !== "px" && <BranchSize editor={editor} />}
+      <HistoryPlot editor={editor} current={state} />
+    </section>
+  );
+}
+
+function BranchSize({ editor: { hover, selection, target, setup } }: { editor: Editor }) {
+  const branch = hover && "branch" in hover ? hover.branch : selection.at(-1);
+  const gauge = branch && !target.isBehind && target.network.gaugeAt(branch.segments[0]);
+  return (
+    <small>
+      {gauge
+        ? `${formatLength(gauge.length, setup)} long, ${formatLength(gauge.width, setup)} wide`
+        : "Point at a branch for its size."}
+    </small>
+  );
+}
+
+const FEWEST_COLUMNS = 10;
+
+function moveFocus({ key, currentTarget: button }: KeyboardEvent): void {
+  const buttons = [...(button.parentElement?.querySelectorAll("button") ?? [])];
+  const at = buttons.indexOf(button as HTMLButtonElement);
+  const to = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: buttons.length - 1 }[key];
+  buttons[to ?? at]?.focus();
+}
+
+/**
+ * The error of every state so far. Each column is a button that brings its state back. Tab stops
+ * at one of them, and the arrows go on from there.
+ */
+const HistoryPlot = memo(function HistoryPlot({
+  editor,
+  current,
+}: {
+  editor: Editor;
+  current: State;
+}) {
+  const { states } = editor.target;
+  const [focused, setFocused] = useState<number>();
+  const tabStop = focused ?? states.indexOf(current);
+  const highest = Math.max(...states.map((state) => state.error || 0), 0.005) * 1.15;
+  const columns = Math.max(states.length, FEWEST_COLUMNS);
+  let level = current.error; // for a state that was left before it was measured
+  const points = states.map(({ error }, index) => {
+    level = Number.isNaN(error) ? level : error;
+    return { index, error, x: (100 * (index + 0.5)) / columns, y: 94 - (88 * level) / highest };
+  });
+  return (
+    <figure className="extra">
+      <div className="history-plot" role="toolbar" aria-label="History">
+        <svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">
+          <polyline points={points.map(({ x, y }) => `${x},${y}`).join(" ")} />
+        </svg>
+        {points.map(({ index, error, y }) => (
+          <button
+            key={index}
+            type="button"
+            tabIndex={index === tabStop ? 0 : -1}
+            style={{ width: `${100 / columns}%` }}
+            aria-current={states[index] === current}
+            title={`State ${index + 1}${Number.isNaN(error) ? "" : `: RE ${formatMeasure(error)}`}`}
+            onClick={() => editor.revisit(index)}
+            onKeyDown={moveFocus}
+            onFocus={() => setFocused(index)}
+            onBlur={() => setFocused(undefined)}
+          >
+            <span style={{ top: `${y}%` }} />
+          </button>
+        ))}
+      </div>
+      <figcaption>RE after each edit. Pick a point to go back.</figcaption>
+    </figure>
+  );
+});

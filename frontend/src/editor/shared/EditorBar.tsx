@@ -1,0 +1,114 @@
+/** Above the editor: which item it is, whether what shows counts, and where the work is kept. */
+
+import {
+  ArrowLeft,
+  Check,
+  CircleHelp,
+  CloudCheck,
+  CloudOff,
+  History,
+  LoaderCircle,
+} from "lucide-react";
+import { Link } from "wouter";
+import { useDataset, useWorkload } from "../../api/queries";
+import type { TaskView } from "../../api/schema";
+import { useSignedIn } from "../../saving/SignedIn";
+import type { Standing } from "../../saving/workStatus";
+import { useObserved } from "../../ui/hooks/useObserved";
+import { ThemeButton } from "../../ui/Page";
+import type { Sheet } from "./controls";
+import { STANDINGS } from "./workStatusText";
+import "./workStatus.css";
+
+interface BarProps {
+  datasetId: number;
+  task?: TaskView;
+  standing?: Standing;
+  openSheet(sheet: Sheet): void;
+}
+
+export function EditorBar({ datasetId, task, standing, openSheet }: BarProps) {
+  const itemName = task?.item.name;
+  const datasetName = useDataset(datasetId, { live: false }).data?.name;
+  const workload = useWorkload(datasetId, { live: false }).data;
+  return (
+    <header className="bar">
+      <title>{`${itemName ?? "Prune"} · Midrib`}</title>
+      <Link
+        href={`/datasets/${datasetId}`}
+        className="icon-button"
+        aria-label="Back to the dataset"
+      >
+        <ArrowLeft aria-hidden />
+      </Link>
+      <span className="muted wide-only clipped">{datasetName}</span>
+      <div className="item-title">
+        <h1 className="clipped">{itemName ?? "Prune"}</h1>
+        {standing && STANDINGS[standing].badge && (
+          <span className="badge standing" data-standing={standing}>
+            {STANDINGS[standing].badge}
+          </span>
+        )}
+      </div>
+      <span className="spacer" />
+      <SaveState />
+      {task?.kind === "review" ? (
+        <span className="count wide-only">Review</span>
+      ) : task?.kind === "training" ? (
+        <span className="count">
+          Training
+          {workload?.training &&
+            `: ${workload.training.answered} of ${workload.training.size} done`}
+        </span>
+      ) : (
+        workload && (
+          <span className="count">
+            <span>{workload.done} done</span>
+            <span className="between"> · </span>
+            <span>{workload.remaining} left</span>
+          </span>
+        )
+      )}
+      <button
+        type="button"
+        className="icon-button"
+        aria-label="Earlier answers"
+        onClick={() => openSheet("earlier")}
+      >
+        <History aria-hidden />
+        <span className="tooltip" aria-hidden>
+          Earlier answers <kbd>E</kbd>
+        </span>
+      </button>
+      <ThemeButton className="wide-only" />
+      <button
+        type="button"
+        className="icon-button"
+        aria-label="Help"
+        onClick={() => openSheet("help")}
+      >
+        <CircleHelp aria-hidden />
+        <span className="tooltip" aria-hidden>
+          Help and guidelines <kbd>?</kbd>
+        </span>
+      </button>
+    </header>
+  );
+}
+
+const SAVE_STATES = {
+  saved: { Icon: CloudCheck, text: "Saved", isWarning: false },
+  "draft-waits": { Icon: Check, text: "Saved on this device", isWarning: false },
+  sending: { Icon: LoaderCircle, text: "Saving", isWarning: false },
+  "device-only": { Icon: CloudOff, text: "Saved on this device only", isWarning: true },
+  unsaved: { Icon: CloudOff, text: "Not saved: keep this page open", isWarning: true },
+};
+
+function SaveState() {
+  const { Icon, text, isWarning } = SAVE_STATES[useObserved(useSignedIn().outbox).saveState];
+  return (
+    <span className="save-state" data-warning={isWarning} title={text}>
+      <Icon aria-hidden /> <span className="label">{text}</span>
+    </span>
+  );
+}

@@ -1,0 +1,41 @@
+/** How a person likes the canvas to look. Kept on their device. */
+
+import { Preference } from "../../../ui/preference";
+import type { Palette, SkeletonColour } from "./palette";
+
+export type View = "image" | "object" | "shape";
+
+export type ViewSetting = "shapeView" | "photographView";
+
+export interface Appearance {
+  /** Chosen apart for datasets of shapes and of photographs. */
+  shapeView: View;
+  photographView: View;
+  backgroundOpacity: number;
+  colour: SkeletonColour;
+  boundary: boolean;
+  endpoints: boolean;
+  junctions: boolean;
+  branchColours: boolean;
+  uncovered: boolean;
+}
+
+/** All that a canvas is drawn with. */
+export interface Look extends Omit<Appearance, "colour"> {
+  view: View;
+  palette: Palette;
+  colour: string;
+  picture?: HTMLImageElement;
+}
+
+export const appearance = new Preference<Appearance>("appearance", {
+  shapeView: "shape",
+  photographView: "image",
+  backgroundOpacity: 1,
+  colour: "blue",
+  boundary: true,
+  endpoints: true,
+  junctions: false,
+  branchColours: false,
+  uncovered: false,
+});

@@ -1,0 +1,98 @@
+/** Which part of the picture the canvas shows, and how large. */
+
+import { Observable } from "../../../observable";
+import type { Box, ScreenPoint, ShapePoint } from "../points";
+
+const MAX_SCALE = 64;
+// Room for the toolbar and the hint, and for a finger between them and the shape.
+const ROOMY = { top: 92, bottom: 60 };
+const CRAMPED = { top: 68, bottom: 12 };
+
+export class Viewport extends Observable {
+  width = 0;
+  height = 0;
+  scale = 1;
+  /** Where the picture's origin is on the screen. */
+  x = 0;
+  y = 0;
+  private subject: Box = { left: 0, top: 0, right: 1, bottom: 1 };
+  private isFitted = true;
+
+  constructor(private readonly options = { hasControls: true }) {
+    super();
+  }
+
+  toShape({ x, y }: ScreenPoint): ShapePoint {
+    return { x: (x - this.x) / this.scale, y: (y - this.y) / this.scale } as ShapePoint;
+  }
+
+  toScreen({ x, y }: ShapePoint): ScreenPoint {
+    return { x: this.x + x * this.scale, y: this.y + y * this.scale } as ScreenPoint;
+  }
+
+  get visible(): Box {
+    const [left, top] = [-this.x / this.scale, -this.y / this.scale];
+    const [right, bottom] = [left + this.width / this.scale, top + this.height / this.scale];
+    return { left, top, right, bottom };
+  }
+
+  resize(width: number, height: number): void {
+    [this.width, this.height] = [width, height];
+    if (this.isFitted) this.fit();
+    else this.notify();
+  }
+
+  fit(subject = this.subject): void {
+    [this.subject, this.isFitted] = [subject, true];
+    this.scale = this.fittingScale();
+    this.x = (this.width - this.scale * (subject.left + subject.right)) / 2;
+    this.y =
+      (this.margins.top +
+        this.height -
+        this.margins.bottom -
+        this.scale * (subject.top + subject.bottom)) /
+      2;
+    this.notify();
+  }
+
+  pan(dx: number, dy: number): void {
+    [this.x, this.y, this.isFitted] = [this.x + dx, this.y + dy, false];
+    this.notify();
+  }
+
+  zoom(factor: number, about = { x: this.width / 2, y: this.height / 2 } as ScreenPoint): void {
+    const scale = Math.min(Math.max(this.scale * factor, this.fittingScale() / 4), MAX_SCALE);
+    const change = scale / this.scale - 1;
+    this.scale = scale;
+    this.pan((this.x - about.x) * change, (this.y - about.y) * change);
+  }
+
+  /** Bring a point to the middle if it is out of sight, as the keyboard's choice can be. */
+  reveal(point: ShapePoint): void {
+    const { x, y } = this.toScreen(point);
+    if (x > 0 && y > 0 && x < this.width && y < this.height) return;
+    this.pan(this.width / 2 - x, this.height / 2 - y);
+  }
+
+  /** Shows `reach` pixels to each side of a point. */
+  closeIn({ x, y }: ShapePoint, reach: number): void {
+    this.scale = Math.min(Math.min(this.width, this.height) / (2 * reach), MAX_SCALE);
+    this.pan(this.width / 2 - x * this.scale - this.x, this.height / 2 - y * this.scale - this.y);
+  }
+
+  private get margins() {
+    if (!this.options.hasControls) return { top: 12, bottom: 12 };
+    return this.height < 360 ? CRAMPED : ROOMY;
+  }
+
+  private fittingScale(): number {
+    const { left, top, right, bottom } = this.subject;
+    const width = Math.max(this.width - Math.min(96, this.width / 10), 1);
+    const height = Math.max(
+      this.height - this.margins.top - this.margins.bottom,
+      this.height / 3,
+      1,
+    );
+    return Math.min(width / (right - left), height / (bottom - top), MAX_SCALE);
+  }
+}

@@ -1,0 +1,414 @@
+/** From one task to the next: loading ahead, keeping the lease, and handing work to the outbox. */
+
+import { type ApiError, hasStatus, isPassing, isShutOut } from "../../../api/errors";
+import type { TaskView, VersionedAnswer, Workload } from "../../../api/schema";
+import { Observable } from "../../../observable";
+import type { LastShown, ShownTask } from "../../../saving/lastShown";
+import type { Outbox } from "../../../saving/outbox";
+import {
+  isClosed,
+  type Standing,
+  sceneOf,
+  standingOf,
+  type Write,
+} from "../../../saving/workStatus";
+import { type Advance, type Lane, SHUT_OUT_RETRY_MS } from "../../../saving/writeQueue";
+import { NetworkEditor } from "../../network/model/networkEditor";
+import { Outliner } from "../../outlining/model/outliner";
+import { Editor } from "../../pruning/model/editor";
+import { Stopwatch } from "../stopwatch";
+
+const RENEW_MS = 20_000;
+const RETRY_MS = 1500;
+/** How long the next task waits for another request, before it is fetched without it. */
+const PATIENCE_MS = 2000;
+const DELETED = "A manager has deleted this item.";
+
+/** Where one dataset's tasks come from, when no submission brings them. */
+export interface TaskSource {
+  /** With `outlined`, it waits until the item of that outline task can be pruned. */
+  nextTask(query: {
+    without: number[];
+    after?: number;
+    outlined?: number;
+  }): Promise<TaskView | undefined>;
+  /** Starts on whatever else the task will need. */
+  anticipate(task: TaskView): void;
+  readTask(id: number): Promise<TaskView>;
+  renewLease(id: number): Promise<unknown>;
+}
+
+export interface Work {
+  task: TaskView;
+  editor: Editor | Outliner;
+  stopwatch: Stopwatch;
+  lane: Lane;
+  standing: Standing;
+  /** What the editor was opened with, or last saved. */
+  scene: string;
+  /** Why an answer could no longer count. */
+  lost?: string;
+}
+
+/** The reply that a submission will bring, if it comes to be sent as an advance. */
+type Advancing = Promise<Advance | undefined>;
+
+export class Flow extends Observable {
+  phase: "loading" | "working" | "feedback" | "empty" | "failed" = "loading";
+  work?: Work;
+  /** The training task that was just answered. */
+  answered?: Work;
+  error?: Error;
+  /** The task that `error` kept from opening, if it is this page's fault and not the server's. */
+  unopened?: TaskView;
+  /** Why the person may not work here just now. The flow goes on by itself once they may. */
+  shutOut?: string;
+  lastShown?: LastShown;
+  onBackIn = (): void => {};
+  /** The task that an earlier page was left on is not offered again. */
+  onGone = (_reason: string): void => {};
+  onPassedOver = (_reason: string): void => {};
+  onWorkload = (_workload: Workload): void => {};
+  private ahead?: { pending: Promise<Work | undefined>; ready?: Work };
+  private outlined?: number;
+  private renewedAt = 0;
+  private shutOutTimer?: ReturnType<typeof setTimeout>;
+  private leftOn?: ShownTask;
+  private isClosed = false;
+
+  /** With `correcting`, the one task is an earlier answer, and `onCorrected` follows it. */
+  constructor(
+    private readonly source: TaskSource,
+    private readonly outbox: Outbox,
+    private readonly correcting?: { taskId: number; onCorrected: () => void },
+  ) {
+    super();
+  }
+
+  /** Returns the function that closes it. */
+  open(): () => void {
+    const stop = this.outbox.subscribe(() => this.followOutbox());
+    this.leftOn = this.lastShown?.read();
+    this.load();
+    return () => {
+      this.isClosed = true;
+      clearTimeout(this.shutOutTimer);
+      stop();
+    };
+  }
+
+  load(): Promise<void> {
+    return this.awaitNext();
+  }
+
+  /** Something else has been refused, so the task on screen may be too. */
+  checkAccess(): void {
+    if (this.work && !this.shutOut) this.renew(this.work);
+  }
+
+  skipUnopened(): void {
+    const task = this.unopened;
+    if (!task) return;
+    this.outbox.opened(task).add(task, { kind: "skip" });
+    this.moveOn();
+  }
+
+  /** Any input counts as activity, which is what renews a lease. */
+  noteInput(): void {
+    const [{ work }, now] = [this, performance.now()];
+    if (!work) return;
+    work.stopwatch.input(now);
+    // A draft renews the lease too, but its reply does not say whether a lost place is back.
+    const draft = work.lost ? undefined : this.outbox.lastDraft;
+    const draftedAt = draft?.taskId === work.task.id ? draft.at : 0;
+    if (now - Math.max(this.renewedAt, draftedAt) > RENEW_MS) this.renew(work);
+  }
+
+  submit(): void {
+    if (this.work?.editor.prepareToSubmit()) this.submitAsItIs();
+  }
+
+  submitAsItIs(): void {
+    const { work } = this;
+    if (!work || this.shutOut) return;
+    if (work.task.outlining?.leads_to_pruning) this.outlined = work.task.id;
+    if (this.loadsAhead(work)) this.advanceFrom(work);
+    else this.finish({ kind: "submission", answer: answerOf(work) });
+  }
+
+  /** In a correction, this gives up the changes and the earlier answer stands. */
+  skip(): void {
+    if (this.work?.task.kind !== "training") this.finish({ kind: "skip" });
+  }
+
+  flag(reason: string): void {
+    this.finish({ kind: "flag", reason });
+  }
+
+  /** Not where the answer decides what follows. */
+  private loadsAhead({ task }: Work): boolean {
+    return !(this.correcting || task.kind === "training" || task.outlining?.leads_to_pruning);
+  }
+
+  /** One request submits `work`, takes up what is on screen by then, and brings the next. */
+  private advanceFrom(work: Work): void {
+    const takenUp = () => {
+      // While another answer is on its way, the server would offer that one's task again.
+      if (this.isClosed || this.outbox.finishing.length > 1) return undefined;
+      if (!this.work) return null;
+      return this.loadsAhead(this.work) ? this.work.task.id : undefined;
+    };
+    this.leave();
+    const advancing = work.lane.advance(work.task, answerOf(work), takenUp);
+    advancing.then((advance) => advance && this.onWorkload(advance.workload));
+    this.moveOn(unlessLate(advancing));
+  }
+
+  private finish(write: Write): void {
+    const { work } = this;
+    if (!work) return;
+    this.leave();
+    work.lane.add(work.task, write);
+    if (work.task.kind === "training" && !this.correcting) {
+      [this.phase, this.answered] = ["feedback", work];
+      this.notify();
+    } else {
+      this.moveOn();
+    }
+  }
+
+  /** The person is done with the task on screen, or has been told why it goes. */
+  private leave(): void {
+    this.work = undefined;
+    this.lastShown?.write(undefined);
+  }
+
+  /** The screen shows what the outbox says is kept, whoever changed that. */
+  private followOutbox(): void {
+    const { work } = this;
+    if (!work) return;
+    const kept = work.lane.state;
+    const { holdup } = work.lane;
+    if (holdup?.kind === "refused" && holdup.isShutOut) this.checkAccess();
+    if (isClosed(kept) && kept.state !== work.task.state) {
+      this.onPassedOver(`${work.task.item.name} is ${kept.state}.`);
+      this.leave();
+      this.moveOn();
+    } else if (sceneOf(kept.saved) !== work.scene) {
+      this.show(this.prepare(work.task, work.lane));
+    } else if (standingOf(kept) !== work.standing) {
+      work.standing = standingOf(kept);
+      this.notify();
+    }
+  }
+
+  private moveOn(advancing?: Advancing): void {
+    if (this.correcting) {
+      [this.phase, this.work] = ["loading", undefined];
+      this.notify();
+      this.correcting.onCorrected();
+    } else if (this.ahead?.ready) {
+      this.show(this.ahead.ready, advancing);
+    } else {
+      this.awaitNext(advancing);
+    }
+  }
+
+  private async awaitNext(advancing?: Advancing): Promise<void> {
+    [this.phase, this.work, this.error, this.unopened] = [
+      "loading",
+      undefined,
+      undefined,
+      undefined,
+    ];
+    this.notify();
+    try {
+      const held = await unlessLate(this.ahead?.pending);
+      if (held) return this.show(held, advancing);
+      const advance = await advancing;
+      if (advance?.takenUp !== null) this.show(await this.fetchPatiently());
+      else this.show(this.receive(advance.next));
+    } catch (error) {
+      [this.phase, this.error] = ["failed", error as Error];
+      this.noteAccess(isShutOut(error) ? this.error.message : undefined);
+    }
+  }
+
+  private show(work: Work | undefined, advancing?: Advancing): void {
+    if (this.isClosed) return;
+    const hasShortLease = work === this.ahead?.ready;
+    [this.work, this.phase, this.ahead] = [work, work ? "working" : "empty", undefined];
+    this.renewedAt = performance.now();
+    this.noteAccess(undefined);
+    this.explainAbsence(work);
+    this.lastShown?.write(work && { id: work.task.id, name: work.task.item.name });
+    if (!work) return;
+    work.stopwatch.input(performance.now());
+    this.outlined = undefined;
+    if (this.loadsAhead(work)) this.loadAhead(work, hasShortLease, advancing);
+    else if (hasShortLease) this.renew(work);
+    this.followOutbox();
+  }
+
+  /** The task that an earlier page was left on would have come first, if it were still to be had. */
+  private async explainAbsence(shown?: Work): Promise<void> {
+    const { leftOn } = this;
+    this.leftOn = undefined;
+    if (!leftOn || leftOn.id === shown?.task.id) return;
+    try {
+      const { state, lost, saved } = await this.source.readTask(leftOn.id);
+      const fate = saved ? " Your draft was not submitted." : "";
+      if (state === "open" && lost) this.onGone(`${leftOn.name}: ${lost}${fate}`);
+    } catch (error) {
+      if (hasStatus(error, 404) && !isShutOut(error)) {
+        this.onGone(`${leftOn.name}: ${DELETED}`);
+      }
+    }
+  }
+
+  /** With a reason, the person is shut out, and the server is asked again until they are not. */
+  private noteAccess(shutOut: string | undefined): void {
+    if (this.isClosed) return;
+    const isBack = this.shutOut !== undefined && shutOut === undefined;
+    this.shutOut = shutOut;
+    clearTimeout(this.shutOutTimer);
+    if (shutOut) {
+      const askAgain = () => (this.work ? this.renew(this.work) : this.load());
+      this.shutOutTimer = setTimeout(askAgain, SHUT_OUT_RETRY_MS);
+    }
+    this.notify();
+    if (!isBack) return;
+    this.outbox.sendNow();
+    this.onBackIn();
+  }
+
+  /** The advance does all of this if it took up `work`. Otherwise it takes two requests. */
+  private loadAhead(work: Work, hasShortLease: boolean, advancing?: Advancing): void {
+    const hold = (task?: TaskView | null) => {
+      ahead.ready = this.receive(task);
+      return ahead.ready;
+    };
+    const load = async () => {
+      const advance = await advancing;
+      if (advance?.takenUp === work.task.id) {
+        const held = hold(advance.next);
+        if (advance.lost) this.noteLost(work, advance.lost);
+        return held;
+      }
+      if (hasShortLease && this.isShown(work)) this.renew(work);
+      if (!this.isShown(work)) return undefined;
+      const query = { after: work.task.id, without: this.outbox.finishing };
+      return hold(await this.source.nextTask(query));
+    };
+    const ahead: NonNullable<Flow["ahead"]> = { pending: load().catch(() => undefined) };
+    this.ahead = ahead;
+  }
+
+  private isShown(work: Work): boolean {
+    return work === this.work && !this.isClosed;
+  }
+
+  private async fetchPatiently(): Promise<Work | undefined> {
+    while (!this.isClosed) {
+      await unlessLate(this.outbox.tried());
+      const without = this.outbox.finishing;
+      try {
+        const task = await this.fetch(without);
+        if (task || !without.length) return this.receive(task);
+        // Whether anything is left is not known until those answers have arrived.
+        await this.outbox.until(() => this.outbox.finishing.length < without.length);
+      } catch (error) {
+        if (!isPassing(error) && !hasStatus(error, 401)) throw error;
+        this.error = error as ApiError;
+        this.notify();
+        await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+        this.error = undefined;
+      }
+    }
+    return undefined;
+  }
+
+  private fetch(without: number[]): Promise<TaskView | undefined> {
+    if (this.correcting) return this.source.readTask(this.correcting.taskId);
+    return this.source.nextTask({ without, outlined: this.outlined });
+  }
+
+  private receive(task?: TaskView | null): Work | undefined {
+    if (!task) return undefined;
+    this.source.anticipate(task);
+    try {
+      return this.prepare(task, this.outbox.opened(task));
+    } catch (error) {
+      this.unopened = task;
+      throw error;
+    }
+  }
+
+  /** The device may have a newer draft than the server. */
+  private prepare(task: TaskView, lane: Lane): Work {
+    const kept = lane.state;
+    const [{ item, outlining }, saved] = [task, kept.saved as TaskView["saved"]];
+    const editor = outlining
+      ? new Outliner(item, outlining.outlines, saved)
+      : new (task.structure === "shape" ? Editor : NetworkEditor)(task.targets, saved, task);
+    const work: Work = {
+      task: { ...task, state: kept.state },
+      editor,
+      stopwatch: new Stopwatch(saved?.active_ms ?? 0),
+      lane,
+      standing: standingOf(kept),
+      scene: sceneOf(saved),
+      lost: task.lost ?? undefined,
+    };
+    editor.onEdit = () => {
+      const answer = { ...editor.draft(), active_ms: work.stopwatch.activeMs };
+      work.scene = sceneOf(answer);
+      lane.add(task, { kind: "draft", answer });
+    };
+    return work;
+  }
+
+  private async renew(work: Work): Promise<void> {
+    this.renewedAt = performance.now();
+    try {
+      await this.source.renewLease(work.task.id);
+      work.lost = undefined;
+      if (this.isShown(work)) this.noteAccess(undefined);
+    } catch (error) {
+      if (!this.isShown(work)) return;
+      if (isShutOut(error)) {
+        this.noteAccess((error as Error).message);
+      } else if (hasStatus(error, 409)) {
+        this.noteAccess(undefined);
+        // The draft of someone who is excluded opens again if they are taken back.
+        this.noteLost(work, error.message, { leaves: error.code === "excluded" });
+      } else if (hasStatus(error, 404)) {
+        this.noteAccess(undefined);
+        this.noteLost(work, DELETED, { leaves: true });
+      } else if (this.shutOut) {
+        this.noteAccess(this.shutOut);
+      }
+    }
+  }
+
+  /** Someone who has edited it may stay, and submit an answer that is kept, unless it `leaves`. */
+  private noteLost(work: Work, reason: string, { leaves = false } = {}): void {
+    if (!this.isShown(work)) return;
+    work.lost = reason;
+    if (leaves || work.standing === "untouched") {
+      this.onPassedOver(`${work.task.item.name}: ${reason}`);
+      this.leave();
+      this.moveOn();
+    }
+    this.notify();
+  }
+}
+
+function answerOf({ editor, stopwatch }: Work): VersionedAnswer {
+  return { ...editor.answer(), active_ms: stopwatch.activeMs };
+}
+
+function unlessLate<Value>(promise?: Promise<Value>): Promise<Value | undefined> {
+  const late = new Promise<undefined>((resolve) => setTimeout(resolve, PATIENCE_MS));
+  return Promise.race([promise, late]);
+}

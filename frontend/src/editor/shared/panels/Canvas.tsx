@@ -1,0 +1,83 @@
+import { useEffect, useLayoutEffect, useRef, useState } from "react";
+import type { Observable } from "../../../observable";
+import { type Layer, Stage } from "../canvas/stage";
+import type { Viewport } from "../canvas/viewport";
+import type { Editable } from "../controls";
+import { listenToPointers, type Pointable, type Tool } from "../pointer";
+import type { Box } from "../points";
+import { useControls } from "./CommandButton";
+
+interface Props<Model> {
+  layers: Layer[];
+  tool: Tool<Model>;
+  /** What fills the window at first. */
+  box: Box;
+  cursor: string;
+  label: string;
+}
+
+/** For the editor that it is in. */
+export function Canvas(props: Props<Editable>) {
+  const { editor, viewport } = useControls();
+  return <Surface {...props} editor={editor} viewport={viewport} />;
+}
+
+export function Surface<Model extends Observable & Pointable>(
+  props: Props<Model> & { editor: Model; viewport: Viewport },
+) {
+  const { editor, viewport, layers, tool, box, cursor, label } = props;
+  const frame = useRef<HTMLDivElement>(null);
+
+  useLayoutEffect(() => {
+    const own = frame.current as HTMLDivElement;
+    const measure = () => viewport.resize(own.clientWidth, own.clientHeight);
+    const observer = new ResizeObserver(measure);
+    measure();
+    observer.observe(own);
+    return () => observer.disconnect();
+  }, [viewport]);
+
+  useLayoutEffect(() => viewport.fit(box), [viewport, box]);
+
+  useLayoutEffect(() => {
+    const canvases = [...(frame.current as HTMLDivElement).querySelectorAll("canvas")];
+    const stage = new Stage(canvases, layers, editor, viewport);
+    return () => stage.close();
+  }, [editor, viewport, layers]);
+
+  useEffect(
+    () => listenToPointers(frame.current as HTMLDivElement, editor, viewport, tool),
+    [editor, viewport, tool],
+  );
+
+  return (
+    <div ref={frame} className="canvas" role="img" aria-label={label} data-cursor={cursor}>
+      <canvas />
+      <canvas />
+      <canvas />
+    </div>
+  );
+}
+
+const PICTURE_RETRY_MS = 3000;
+
+/** Undefined until it has loaded. It is asked for again until then. */
+export function usePicture(url: string | undefined): HTMLImageElement | undefined {
+  const [loaded, setLoaded] = useState<HTMLImageElement>();
+  useEffect(() => {
+    if (!url) return;
+    const picture = new Image();
+    picture.onload = () => setLoaded(picture);
+    let timer = 0;
+    const load = () => picture.setAttribute("src", url);
+    picture.onerror = () => {
+      timer = window.setTimeout(load, PICTURE_RETRY_MS);
+    };
+    load();
+    return () => {
+      picture.onload = picture.onerror = null;
+      clearTimeout(timer);
+    };
+  }, [url]);
+  return loaded?.src === url ? loaded : undefined;
+}

@@ -1,0 +1,90 @@
+/** A person's skeleton over another of the same item. */
+
+import { useMemo } from "react";
+import type { TaskView } from "../../../api/schema";
+import { pictureUrl } from "../../../api/tasks";
+import { Geometry } from "../../pruning/geometry/geometry";
+import { markupDifference, outlinePath, pathsByWeight } from "../../pruning/geometry/paths";
+import type { Choice } from "../../pruning/model/markup";
+
+// In the order of their weights: one's own has 1, and the other 2.
+const LAYERS = ["extra", "missing", "both"] as const;
+
+interface Props {
+  task: TaskView;
+  /** For each target. */
+  own: Choice[];
+  other: Choice[];
+  label: string;
+}
+
+export function Difference({ task, own, other, label }: Props) {
+  const geometries = useMemo(() => task.targets.map(({ axis }) => new Geometry(axis)), [task]);
+  const boxes = geometries.map(({ box }) => box);
+  const [left, top] = [Math.min(...boxes.map((b) => b.left)), Math.min(...boxes.map((b) => b.top))];
+  const width = Math.max(...boxes.map((b) => b.right)) - left;
+  const height = Math.max(...boxes.map((b) => b.bottom)) - top;
+  const paths = geometries.map((geometry, index) =>
+    pathsByWeight(geometry, [own[index], other[index]], [1, 2]),
+  );
+  const { is_photograph, ...size } = task.item;
+  return (
+    <svg
+      className="sketch"
+      viewBox={`${left} ${top} ${width} ${height}`}
+      role="img"
+      aria-label={label}
+    >
+      {is_photograph && (
+        <image
+          href={pictureUrl(task.id)}
+          x={-0.5}
+          y={-0.5}
+          width={size.width}
+          height={size.height}
+        />
+      )}
+      {geometries.map((geometry, index) => (
+        <path
+          key={task.targets[index].id}
+          className="outline"
+          d={outlinePath(geometry)}
+          opacity={is_photograph ? 0.6 : 1}
+        />
+      ))}
+      {LAYERS.map((layer, index) => (
+        <path
+          key={layer}
+          className="layer"
+          data-layer={layer}
+          d={paths.map((weighed) => weighed[index + 1]).join("")}
+        />
+      ))}
+      {geometries.flatMap((geometry, index) =>
+        markupDifference(geometry, own[index], other[index]).map(
+          (path, side) =>
+            path && (
+              <path
+                key={`${task.targets[index].id} ${LAYERS[side]}`}
+                className="layer dots"
+                data-layer={LAYERS[side]}
+                d={path}
+              />
+            ),
+        ),
+      )}
+    </svg>
+  );
+}
+
+export function DifferenceLegend(texts: { extra: string; missing: string }) {
+  return (
+    <ul className="legend">
+      {LAYERS.map((layer) => (
+        <li key={layer}>
+          <span data-layer={layer} /> {layer === "both" ? "In both" : texts[layer]}
+        </li>
+      ))}
+    </ul>
+  );
+}

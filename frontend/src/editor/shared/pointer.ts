@@ -1,0 +1,148 @@
+/** Sorts mouse, pen and touch events into hovers, clicks, drags, pans and pinches. */
+
+import type { Viewport } from "./canvas/viewport";
+import { distance, type ScreenPoint, type ShapePoint } from "./points";
+
+// In CSS pixels: how far from a branch a click may land, and may move before it is a drag.
+export const REACH = { mouse: 12, finger: 22 };
+const SLOP = { mouse: 5, finger: 10 };
+const DOUBLE_TAP_MS = 350;
+
+export interface Pointing {
+  point: ShapePoint;
+  /** How far off it may be, in the picture's pixels. */
+  reach: number;
+  isShifted: boolean;
+  /** Shift is down, or it is a finger or a pen, which have no Shift. */
+  adds: boolean;
+}
+
+export interface Tool<Model> {
+  hover?(editor: Model, at: Pointing): void;
+  click?(editor: Model, at: Pointing): void;
+  /** Takes the place of the second `click`, if the tool has it. */
+  doubleClick?(editor: Model, at: Pointing): void;
+  /** A drag moves the picture if the tool has none of its own, or grabs nothing at its start. */
+  grabs?(editor: Model, at: Pointing): boolean;
+  drag?(editor: Model, start: ShapePoint, at: Pointing): void;
+  drop?(editor: Model): void;
+}
+
+export interface Pointable {
+  /** Set during a drag. */
+  gesture?: unknown;
+  abortDrag(): void;
+  point(nothing: undefined): void;
+}
+
+interface Press {
+  screen: ScreenPoint;
+  start: Pointing;
+  phase: "down" | "dragging" | "panning" | "over";
+  /** It is the second half of a double click or a double tap. */
+  isRepeat: boolean;
+}
+
+/** Returns the function that stops listening. */
+export function listenToPointers<Model extends Pointable>(
+  element: HTMLElement,
+  editor: Model,
+  viewport: Viewport,
+  tool: Tool<Model>,
+): () => void {
+  const down = new Map<number, ScreenPoint>();
+  let press: Press | undefined;
+  let lastWasMouse = false;
+  let lastTap: { screen: ScreenPoint; time: number } | undefined;
+
+  const onScreen = (event: MouseEvent) => {
+    const { left, top } = element.getBoundingClientRect();
+    return { x: event.clientX - left, y: event.clientY - top } as ScreenPoint;
+  };
+  const kind = () => (lastWasMouse ? "mouse" : "finger");
+  const pointing = (event: MouseEvent): Pointing => ({
+    point: viewport.toShape(onScreen(event)),
+    reach: REACH[kind()] / viewport.scale,
+    isShifted: event.shiftKey,
+    adds: event.shiftKey || !lastWasMouse,
+  });
+
+  function begin(event: PointerEvent) {
+    lastWasMouse = event.pointerType === "mouse";
+    const screen = onScreen(event);
+    element.setPointerCapture(event.pointerId);
+    down.set(event.pointerId, screen);
+    const pans = down.size > 1 || event.button !== 0;
+    if (editor.gesture) editor.abortDrag(); // a second finger means that the first was no stroke
+    const isRepeat =
+      lastTap !== undefined &&
+      event.timeStamp - lastTap.time < DOUBLE_TAP_MS &&
+      distance(lastTap.screen, screen) < SLOP.finger;
+    press = { screen, start: pointing(event), phase: pans ? "panning" : "down", isRepeat };
+  }
+
+  /** Only a mouse event has the system's count of clicks, which a person can slow down. */
+  function count(event: MouseEvent) {
+    if (press && lastWasMouse) press.isRepeat = event.detail > 1;
+  }
+
+  function click({ screen, isRepeat }: Press, event: PointerEvent) {
+    lastTap = lastWasMouse ? undefined : { screen, time: event.timeStamp };
+    if (isRepeat && tool.doubleClick) tool.doubleClick(editor, pointing(event));
+    else tool.click?.(editor, pointing(event));
+  }
+
+  function move(event: PointerEvent) {
+    const [before, now] = [down.get(event.pointerId), onScreen(event)];
+    if (!press || !before) {
+      lastWasMouse = event.pointerType === "mouse";
+      if (event.pointerType !== "touch") tool.hover?.(editor, pointing(event));
+      return;
+    }
+    down.set(event.pointerId, now);
+    if (press.phase === "panning") {
+      const other = [...down].find(([id]) => id !== event.pointerId)?.[1];
+      if (other) viewport.zoom(distance(now, other) / (distance(before, other) || 1), middle());
+      viewport.pan((now.x - before.x) / down.size, (now.y - before.y) / down.size);
+      return;
+    }
+    if (press.phase === "dragging" && !editor.gesture) press.phase = "over"; // by Escape
+    if (press.phase === "down" && distance(now, press.screen) > SLOP[kind()]) {
+      press.phase =
+        tool.drag && (tool.grabs?.(editor, press.start) ?? true) ? "dragging" : "panning";
+    }
+    if (press.phase === "dragging") tool.drag?.(editor, press.start.point, pointing(event));
+  }
+
+  function end(event: PointerEvent) {
+    if (!down.delete(event.pointerId) || down.size) return;
+    if (event.type === "pointercancel") editor.abortDrag();
+    else if (press?.phase === "down") click(press, event);
+    else if (press?.phase === "dragging") tool.drop?.(editor);
+    press = undefined;
+  }
+
+  function middle(): ScreenPoint {
+    const [a, b] = down.values();
+    return { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 } as ScreenPoint;
+  }
+
+  function wheel(event: WheelEvent) {
+    event.preventDefault();
+    // A trackpad's pinch arrives as small steps with Ctrl held.
+    const pixels = event.deltaY * (event.deltaMode ? 30 : 1) * (event.ctrlKey ? 5 : 1);
+    viewport.zoom(Math.exp(-Math.max(Math.min(pixels, 200), -200) / 500), onScreen(event));
+  }
+
+  const listening = new AbortController();
+  const options = { signal: listening.signal, passive: false };
+  element.addEventListener("pointerdown", begin, options);
+  element.addEventListener("mousedown", count, options);
+  element.addEventListener("pointermove", move, options);
+  element.addEventListener("pointerup", end, options);
+  element.addEventListener("pointercancel", end, options);
+  element.addEventListener("pointerleave", () => editor.point(undefined), options);
+  element.addEventListener("contextmenu", (event) => event.preventDefault(), options);
+  element.addEventListener("wheel", wheel, options);
+  return () => listening.abort();
+}

@@ -1,0 +1,127 @@
+import { Download, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { api, bodyOf, SITE } from "../../api/client";
+import { refreshAll } from "../../api/queries";
+import type { OwnErasure } from "../../api/schema";
+import { forgetUnsent, useSignedIn } from "../../saving/SignedIn";
+import { Check, Field, Form } from "../../ui/Form";
+import { Page } from "../../ui/Page";
+import { toasts } from "../../ui/Toasts";
+import { ErasureDialog } from "../people/ErasureDialog";
+import { ApiTokens } from "./ApiTokens";
+import { enter } from "./SignIn";
+
+export function AccountPage() {
+  const { account, outbox } = useSignedIn();
+  const [isErasing, setIsErasing] = useState(false);
+
+  async function changePassword({ current, chosen, keep }: Record<string, string>) {
+    const body = { current_password: current, new_password: chosen, keep_tokens: Boolean(keep) };
+    await bodyOf(api.PUT("/api/v1/me/password", { body }));
+    await refreshAll();
+    toasts.show("Your password is set.");
+  }
+
+  async function erase(body: OwnErasure) {
+    await bodyOf(api.POST("/api/v1/me/erasure", { body }));
+    forgetUnsent(account);
+    enter("/sign-in?erased");
+    await new Promise(() => {}); // the page is leaving, and must read nothing more
+  }
+
+  async function signOut() {
+    await outbox.tried();
+    await bodyOf(api.DELETE("/api/v1/session"));
+    enter("/sign-in");
+  }
+
+  if (account.only_dataset !== null) {
+    return (
+      <Page title={account.username} narrow>
+        <p>
+          This browser is signed in only for your work in one dataset. To download your data or
+          delete your account, use the browser that you first started in, or ask the researcher.
+        </p>
+        <Form action="Sign out" onSubmit={signOut} quiet>
+          <p className="warning">Only the researcher can let you back in.</p>
+        </Form>
+      </Page>
+    );
+  }
+
+  return (
+    <Page title={account.username} narrow>
+      <section className="card">
+        <h2>{account.has_password ? "Change your password" : "Choose a password"}</h2>
+        {!account.has_password && (
+          <p className="muted">You came in by a link. A password lets you sign in again.</p>
+        )}
+        <Form action="Save password" onSubmit={changePassword} resets>
+          {account.has_password && (
+            <Field
+              label="Current password"
+              name="current"
+              type="password"
+              autoComplete="current-password"
+            />
+          )}
+          <Field
+            label="New password"
+            name="chosen"
+            type="password"
+            autoComplete="new-password"
+            help="At least 8 characters. Your other browsers are signed out."
+          />
+          {account.has_password && (
+            <Check
+              label="Keep my API tokens"
+              name="keep"
+              help="Otherwise they stop working. Do not keep them if someone else may know your password."
+            />
+          )}
+        </Form>
+      </section>
+      <ApiTokens />
+      <section className="card">
+        <h2>Your data</h2>
+        <div className="row wrap">
+          <a className="button" href={`${SITE}/api/v1/me/data`} download>
+            <Download aria-hidden /> Download all that is stored about you
+          </a>
+          {account.username !== "admin" && (
+            <button type="button" className="button" onClick={() => setIsErasing(true)}>
+              <Trash2 aria-hidden /> Delete your account
+            </button>
+          )}
+        </div>
+      </section>
+      {isErasing && (
+        <ErasureDialog
+          title="Delete your account?"
+          erase={erase}
+          onClose={() => setIsErasing(false)}
+        >
+          {account.participant && (
+            <p className="warning">
+              The researcher can then no longer see your ID. If you are to be paid, wait until you
+              have been.
+            </p>
+          )}
+          {account.has_password && (
+            <Field
+              label="Your password"
+              name="password"
+              type="password"
+              autoComplete="current-password"
+            />
+          )}
+        </ErasureDialog>
+      )}
+      <Form action="Sign out" onSubmit={signOut} quiet>
+        {account.participant && !account.has_password && (
+          <p className="warning">With no password, only the researcher can let you back in.</p>
+        )}
+      </Form>
+    </Page>
+  );
+}

@@ -1,0 +1,53 @@
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { api, bodyOf } from "../../api/client";
+import { RANGES } from "../../api/ranges";
+import { ActionButton } from "../../ui/ActionButton";
+import { Field, Form } from "../../ui/Form";
+import { formatDate } from "../../ui/format";
+import { Copyable } from "../../ui/SharedLink";
+
+export function ApiTokens() {
+  const [secret, setSecret] = useState<string>();
+  const { data, refetch } = useQuery({
+    queryKey: ["tokens"],
+    queryFn: () => bodyOf(api.GET("/api/v1/me/tokens")),
+  });
+
+  async function create({ name }: Record<string, string>) {
+    setSecret((await bodyOf(api.POST("/api/v1/me/tokens", { body: { name } }))).token);
+    await refetch();
+  }
+
+  async function revoke(token_id: number) {
+    await bodyOf(api.DELETE("/api/v1/me/tokens/{token_id}", { params: { path: { token_id } } }));
+    setSecret(undefined);
+  }
+
+  return (
+    <section className="card">
+      <h2>API tokens</h2>
+      <p className="muted">A script with one of these can do all that you can.</p>
+      <Form action="Create token" onSubmit={create} quiet resets>
+        <Field label="What it is for" name="name" {...RANGES.NewToken.name} />
+      </Form>
+      {secret && (
+        <Copyable label="New token" value={secret}>
+          Copy it now. It is not shown again.
+        </Copyable>
+      )}
+      <ul className="entries">
+        {data?.map(({ id, name, created_at }) => (
+          <li key={id}>
+            <div className="spacer">
+              {name || "Unnamed"} <small>Made {formatDate(created_at, { withTime: true })}</small>
+            </div>
+            <ActionButton className="button small" act={() => revoke(id)}>
+              Revoke
+            </ActionButton>
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}

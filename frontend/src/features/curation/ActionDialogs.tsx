@@ -1,0 +1,159 @@
+/** What is asked before an action on a selection. */
+
+import { useState } from "react";
+import { useMembers } from "../../api/campaign";
+import { RANGES } from "../../api/ranges";
+import type { DatasetView, ItemSummary } from "../../api/schema";
+import { ActionButton } from "../../ui/ActionButton";
+import { Dialog } from "../../ui/dialogs/Dialog";
+import { ForGoodDialog } from "../../ui/dialogs/IrreversibleDialog";
+import { Check, Field, Form, Select } from "../../ui/Form";
+import { plural } from "../../ui/format";
+import { Loaded } from "../../ui/Loaded";
+import { LabelList } from "./LabelList";
+import type { Action } from "./requests";
+
+interface Props {
+  dataset: DatasetView;
+  /** Such as "3 items". */
+  items: string;
+  act(action: Action): Promise<unknown>;
+  onClose(): void;
+}
+
+export function LabelDialog({ dataset, items, act, onClose }: Props) {
+  return (
+    <Dialog title={`Label ${items}`} onClose={onClose}>
+      <Form action="Set the label" onSubmit={({ label }) => act({ kind: "label", label })}>
+        <Field
+          label="Label"
+          name="label"
+          list="labels"
+          {...RANGES.SetLabel.label}
+          required={false}
+          autoComplete="off"
+          data-first
+          help="Every target of each item gets it. No vote changes."
+        />
+        <LabelList dataset={dataset} />
+      </Form>
+      <ActionButton act={() => act({ kind: "label", label: null })}>
+        Go back to the labels that they came with
+      </ActionButton>
+    </Dialog>
+  );
+}
+
+const SHARES = { train: 80, val: 10, test: 10 };
+const SPLITS = {
+  deal: "Divide by shares",
+  train: "All in train",
+  val: "All in val",
+  test: "All in test",
+  "": "No split",
+};
+
+export function SplitDialog({ items, act, onClose }: Props) {
+  const [way, setWay] = useState("deal");
+  async function save(fields: Record<string, string>) {
+    if (way !== "deal") return act({ kind: "split", split: (way || null) as ItemSummary["split"] });
+    const numbers = Object.entries(fields).map(([name, value]) => [name, Number(value)]);
+    const total = Object.keys(SHARES).reduce((sum, split) => sum + Number(fields[split]), 0);
+    // Thirds may be typed as 33.
+    if (total < 99 || total > 100.5) {
+      throw new Error(`The shares add up to ${+total.toFixed(2)}%. Make them add up to 100%.`);
+    }
+    return act({ kind: "deal", ...Object.fromEntries(numbers) });
+  }
+  return (
+    <Dialog title={`Split ${items}`} onClose={onClose}>
+      <Form action="Set the split" onSubmit={save}>
+        <Select label="How" options={SPLITS} onChange={({ target }) => setWay(target.value)} />
+        {way === "deal" && (
+          <>
+            <div className="row">
+              {Object.entries(SHARES).map(([split, share]) => (
+                <Field
+                  key={split}
+                  label={`${split}, %`}
+                  name={split}
+                  type="number"
+                  step="any"
+                  {...RANGES.Deal.train}
+                  defaultValue={share}
+                />
+              ))}
+            </div>
+            <Field
+              label="Seed"
+              name="seed"
+              type="number"
+              {...RANGES.Deal.seed}
+              defaultValue={0}
+              help="The same items and seed always give the same split."
+            />
+            <p className="muted">
+              Each label is divided by these shares. Pictures that are the same, or nearly so, stay
+              on one side.
+            </p>
+          </>
+        )}
+      </Form>
+    </Dialog>
+  );
+}
+
+export function GiveDialog({ dataset, items, act, onClose }: Props) {
+  const [usernames, setUsernames] = useState<string[]>([]);
+  const needed = dataset.votes_needed ?? 1;
+  const toggle = (name: string, isChosen: boolean) =>
+    setUsernames(isChosen ? [...usernames, name] : usernames.filter((own) => own !== name));
+  return (
+    <Dialog title={`Give ${items} to`} onClose={onClose}>
+      <Form
+        action={usernames.length ? "Give to these people" : "Give to everyone"}
+        onSubmit={() => act({ kind: "give", usernames })}
+      >
+        <p className="muted">They get these before other items, and nobody else gets them.</p>
+        <Loaded query={useMembers(dataset.id)}>
+          {(members) => (
+            <div className="checks">
+              {members
+                .filter((own) => own.role !== "viewer" && !own.is_removed && !own.is_simulated)
+                .map(({ username, participant }) => (
+                  <Check
+                    key={username}
+                    label={participant ?? username}
+                    onChange={({ target }) => toggle(username, target.checked)}
+                  />
+                ))}
+            </div>
+          )}
+        </Loaded>
+        {usernames.length > 0 && usernames.length < needed && (
+          <p className="warning">
+            An item needs {plural(needed, "vote")}. With fewer people it may be stuck until you
+            decide it.
+          </p>
+        )}
+      </Form>
+    </Dialog>
+  );
+}
+
+export function DeleteDialog({ items, act, onClose }: Props) {
+  return (
+    <ForGoodDialog
+      title={`Delete ${items}?`}
+      action="Delete for good"
+      act={() => act({ kind: "delete" })}
+      onClose={onClose}
+    >
+      <p>
+        Their pictures, votes and decisions go. Releases that are made keep their copies, and people
+        keep the credit for their work.
+      </p>
+      <p className="muted">To only keep them out of the work and the GT, set them aside.</p>
+    </ForGoodDialog>
+  );
+}

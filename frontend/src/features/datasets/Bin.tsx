@@ -1,0 +1,55 @@
+/** Deleted datasets wait here until they are restored or purged. */
+
+import { useState } from "react";
+import { api, bodyOf, inDataset } from "../../api/client";
+import { useDatasets } from "../../api/queries";
+import { ActionButton } from "../../ui/ActionButton";
+import { ForGoodDialog } from "../../ui/dialogs/IrreversibleDialog";
+import { plural } from "../../ui/format";
+
+export function Bin() {
+  const datasets = useDatasets({ deleted: true }).data;
+  const restore = (id: number) =>
+    bodyOf(api.POST("/api/v1/datasets/{dataset_id}/restore", inDataset(id)));
+  if (!datasets?.length) return null;
+  return (
+    <details>
+      <summary>Bin: {plural(datasets.length, "deleted dataset")}</summary>
+      <ul className="card entries">
+        {datasets.map(({ id, name, progress }) => (
+          <li key={id}>
+            <div className="spacer">
+              {name} <small>{plural((progress.items ?? 0) + (progress.aside ?? 0), "item")}</small>
+            </div>
+            <ActionButton className="button small" act={() => restore(id)}>
+              Restore
+            </ActionButton>
+            <PurgeButton id={id} name={name} />
+          </li>
+        ))}
+      </ul>
+    </details>
+  );
+}
+
+export function PurgeButton({ id, name }: { id: number; name: string }) {
+  const [isAsking, setIsAsking] = useState(false);
+  const params = { ...inDataset(id).params, query: { purge: true } };
+  return (
+    <>
+      <button type="button" className="button small" onClick={() => setIsAsking(true)}>
+        Purge
+      </button>
+      {isAsking && (
+        <ForGoodDialog
+          title={`Purge ${name}?`}
+          action="Purge for good"
+          act={() => bodyOf(api.DELETE("/api/v1/datasets/{dataset_id}", { params }))}
+          onClose={() => setIsAsking(false)}
+        >
+          <p>Its pictures, votes, decisions and releases are deleted, and its files are freed.</p>
+        </ForGoodDialog>
+      )}
+    </>
+  );
+}

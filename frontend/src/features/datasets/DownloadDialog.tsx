@@ -1,0 +1,101 @@
+import { Download } from "lucide-react";
+import { useState } from "react";
+import { exportUrl } from "../../api/client";
+import { RANGES } from "../../api/ranges";
+import type { DatasetView, ReleaseView } from "../../api/schema";
+import { Dialog } from "../../ui/dialogs/Dialog";
+import { Field } from "../../ui/Form";
+import { formatCount, plural } from "../../ui/format";
+import { PARTS } from "./choices";
+
+export type Contents = Pick<ReleaseView, "include" | "dilate">;
+
+/** A network is made to be measured. */
+export function usualContents({ structure }: DatasetView): Contents {
+  return { include: structure === "shape" ? [] : ["branches"], dilate: 0 };
+}
+
+const FOR_TREES = ["swc", "rsml"];
+const { min, max } = RANGES.NewRelease.dilate;
+const isRadius = (value = 0) => Number.isInteger(value) && min <= value && value <= max;
+
+/** The items that a download or a release would hold: it waits for those being integrated. */
+export const countWithGt = ({ progress }: DatasetView) => progress.final + progress.deciding;
+
+export function DownloadDialog({ dataset, onClose }: { dataset: DatasetView; onClose(): void }) {
+  const [contents, setContents] = useState(() => usualContents(dataset));
+  const count = countWithGt(dataset);
+  if (!count) {
+    return (
+      <Dialog title="Nothing to download yet" onClose={onClose}>
+        <p>An item has its GT once it has {plural(dataset.votes_needed ?? 1, "vote")}.</p>
+      </Dialog>
+    );
+  }
+  const query = { include: contents.include.join(), dilate: String(contents.dilate) };
+  return (
+    <Dialog title="Download GT" onClose={onClose}>
+      <p>
+        A zip of the items that have enough votes or a review, just now {formatCount(count)} of{" "}
+        {formatCount(dataset.progress.items)}: shapes, skeletons, graphs and a table of measures.
+        You can add:
+      </p>
+      <ContentsChooser dataset={dataset} contents={contents} onChange={setContents} />
+      <div className="row end">
+        {isRadius(contents.dilate) ? (
+          <a className="button primary" href={exportUrl(dataset.id, query)} download>
+            <Download aria-hidden /> Download zip
+          </a>
+        ) : (
+          <button type="button" className="button primary" disabled>
+            <Download aria-hidden /> Download zip
+          </button>
+        )}
+      </div>
+    </Dialog>
+  );
+}
+
+export function ContentsChooser({
+  dataset,
+  contents,
+  onChange,
+}: {
+  dataset: DatasetView;
+  contents: Contents;
+  onChange(contents: Contents): void;
+}) {
+  const { include, dilate } = contents;
+  const parts = (Object.keys(PARTS) as Contents["include"]).filter(
+    (part) => dataset.structure === "tree" || !FOR_TREES.includes(part),
+  );
+  const toggle = (part: string) =>
+    onChange({ dilate, include: parts.filter((own) => include.includes(own) !== (own === part)) });
+  return (
+    <>
+      <div className="checks">
+        {parts.map((part) => (
+          <label key={part} className="check">
+            <input type="checkbox" checked={include.includes(part)} onChange={() => toggle(part)} />
+            {PARTS[part]}
+          </label>
+        ))}
+      </div>
+      <Field
+        label="Thickened skeletons, by a radius of"
+        type="number"
+        min={min}
+        max={max}
+        defaultValue={dilate}
+        help="In pixels; 0 for none. The thin ones are always there."
+        aria-invalid={!isRadius(dilate)}
+        onChange={({ target }) => onChange({ include, dilate: target.valueAsNumber })}
+      />
+      {!isRadius(dilate) && (
+        <p className="error" role="alert">
+          The radius must be a whole number from {min} to {max}.
+        </p>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,50 @@
+import type { ReactNode } from "react";
+import type { DatasetView } from "../../../api/schema";
+import { Figures } from "../../../ui/Figures";
+import { formatCount, formatDuration } from "../../../ui/format";
+
+/** Final items, and behind them, paler, the share of all votes that has been cast. */
+export function ProgressBar({ dataset: { progress } }: { dataset: DatasetView }) {
+  const { items, final, submissions, votes_missing } = progress;
+  const width = (count: number, total: number) => `${(100 * count) / (total || 1)}%`;
+  return (
+    <div className="progress" aria-hidden>
+      <span className="voted" style={{ width: width(submissions, submissions + votes_missing) }} />
+      <span className="final" style={{ width: width(final, items) }} />
+    </div>
+  );
+}
+
+interface Props {
+  dataset: DatasetView;
+  secondsRemaining?: number | null;
+  children: ReactNode;
+}
+
+export function ProgressCard({ dataset, secondsRemaining, children }: Props) {
+  const { items, final, submissions, preparing, failed } = dataset.progress;
+  const { targets, votes_missing: missing } = dataset.progress;
+  const outOf = (count: number, total: number) => (
+    <>
+      {formatCount(count)}
+      <small> of {formatCount(total)}</small>
+    </>
+  );
+  return (
+    <section className="card" aria-label="Progress">
+      <Figures
+        large
+        of={{
+          "Final items": outOf(final, items),
+          Votes: missing ? outOf(submissions, submissions + missing) : formatCount(submissions),
+          Targets:
+            targets && targets !== items - failed && !preparing ? formatCount(targets) : null,
+        }}
+      />
+      {Boolean(secondsRemaining) && (
+        <p className="muted">About {formatDuration(secondsRemaining ?? 0)} to go, at this pace.</p>
+      )}
+      {children}
+    </section>
+  );
+}

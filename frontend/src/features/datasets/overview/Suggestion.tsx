@@ -1,0 +1,73 @@
+/** What the editor opens with, and the standard that is learned from the decisions. */
+
+import { Download } from "lucide-react";
+import { changeDataset, useLearning } from "../../../api/campaign";
+import { api, bodyOf, inDataset, SITE } from "../../../api/client";
+import type { DatasetView } from "../../../api/schema";
+import { ActionButton, useAction } from "../../../ui/ActionButton";
+import { Field } from "../../../ui/Form";
+import { Loaded } from "../../../ui/Loaded";
+import { describeLearning } from "./learning";
+
+const STANDARD = "/api/v1/datasets/{dataset_id}/standard";
+
+export function SuggestionCard({ dataset: { id, learns = true } }: { dataset: DatasetView }) {
+  const learning = useLearning(id).data;
+  return (
+    <section className="card chart" aria-label="Suggestion">
+      <h3>Suggestion</h3>
+      <p>{learning && describeLearning(learning, learns)}</p>
+    </section>
+  );
+}
+
+export function SuggestionSettings({ dataset: { id, learns = true } }: { dataset: DatasetView }) {
+  const { mutate: act } = useAction();
+  async function give(file: File) {
+    // The server reads it, and says what is wrong with it.
+    const bodySerializer = () => file;
+    await bodyOf(api.PUT(STANDARD, { ...inDataset(id), body: {} as never, bodySerializer }));
+  }
+  return (
+    <section className="card" aria-label="Suggestion">
+      <h2>Suggestion</h2>
+      <Loaded query={useLearning(id)}>
+        {(learning) => (
+          <>
+            <p>{describeLearning(learning, learns)}</p>
+            <div className="row wrap">
+              <ActionButton act={() => changeDataset(id, { learns: !learns })}>
+                Switch learning {learns ? "off" : "on"}
+              </ActionButton>
+              {(learning.fit?.standard || learning.given) && (
+                <a className="button" href={`${SITE}/api/v1/datasets/${id}/standard`} download>
+                  <Download aria-hidden /> Save the standard
+                </a>
+              )}
+              {learning.given && (
+                <ActionButton act={() => bodyOf(api.DELETE(STANDARD, inDataset(id)))}>
+                  Drop the given standard
+                </ActionButton>
+              )}
+            </div>
+            <Field
+              label="Give it another dataset's standard"
+              type="file"
+              accept=".json"
+              help="An item that someone has opened already keeps its suggestion."
+              onChange={({ target }) => {
+                const [file] = target.files ?? [];
+                if (file)
+                  act(() =>
+                    give(file).finally(() => {
+                      target.value = "";
+                    }),
+                  );
+              }}
+            />
+          </>
+        )}
+      </Loaded>
+    </section>
+  );
+}

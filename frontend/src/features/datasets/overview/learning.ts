@@ -1,0 +1,24 @@
+/** What a dataset has learned, in one sentence. */
+
+import type { Fit, Learning } from "../../../api/schema";
+import { plural } from "../../../ui/format";
+
+export function describeLearning(learning: Learning, learns: boolean): string {
+  const { in_use, fit, given, decisions_needed: needed } = learning;
+  const usual = given ? "the given standard" : "the default skeleton";
+  if (!learns) return `The editor opens with ${usual}, since learning is off.`;
+  if (!fit?.standard)
+    return `The editor opens with ${usual} until ${needed} decisions show which branches people here keep.`;
+  const decisions = plural(fit.decisions, "decision");
+  if (in_use !== "learned")
+    return `Nothing learned from ${decisions} clearly saves edits, so the editor still opens with ${usual}.`;
+  const [now, before] = [fit.edits, fit.default_edits].map((edits) => edits?.toFixed(1));
+  return `Midrib learned from ${decisions} ${lessonOf(fit)}, which cuts the branches to fix by hand from ${before} a shape to ${now}.`;
+}
+
+function lessonOf({ endpoints: kept, default_endpoints: offered }: Fit): string {
+  if (kept == null || offered == null || Math.round(kept) === Math.round(offered))
+    return "which branches people here keep";
+  const kind = kept < offered ? "simpler" : "richer";
+  return `that people here want ${kind} skeletons (about ${Math.round(kept)} endpoints, not ${Math.round(offered)})`;
+}

@@ -1,0 +1,113 @@
+import { Shapes } from "lucide-react";
+import { useState } from "react";
+import { useItems } from "../../api/queries";
+import type { DatasetView } from "../../api/schema";
+import { formatCount } from "../../ui/format";
+import { Loaded, Notice } from "../../ui/Loaded";
+import { Pager } from "../../ui/Pager";
+import { Curations } from "../curation/Curations";
+import { useItemCount } from "../curation/requests";
+import { SelectionBar } from "../curation/SelectionBar";
+import {
+  ALL,
+  countOf,
+  isTicked,
+  NONE,
+  selectionOf,
+  type Ticks,
+  toggled,
+} from "../curation/selection";
+import { Tools } from "../curation/Tools";
+import { GalleryFilters } from "./GalleryFilters";
+import { filterOf, useGalleryView } from "./galleryView";
+import { Tile } from "./Tile";
+
+const PAGE_SIZE = 48;
+
+export function Gallery({ dataset }: { dataset: DatasetView }) {
+  const [view, change] = useGalleryView();
+  const [filter, offset] = [filterOf(view), (view.page - 1) * PAGE_SIZE];
+  const query = useItems(dataset, { ...filter, offset, limit: PAGE_SIZE + 1 });
+  const matching = useItemCount(dataset, filter).data?.count;
+
+  // Ticks belong to their filter, so that nothing stays selected out of sight.
+  const key = JSON.stringify(filter);
+  const [ticked, setTicked] = useState({ key, ticks: NONE });
+  if (ticked.key !== key) setTicked({ key, ticks: NONE });
+  const [ticks, setTicks] = [ticked.ticks, (ticks: Ticks) => setTicked({ key, ticks })];
+  const count = countOf(ticks, matching ?? 0);
+
+  const isManager = dataset.role === "manager";
+  const isEverything = key === "{}";
+  const isByState = key === JSON.stringify(filterOf({ filter: view.filter, search: "", page: 1 }));
+  const shown = query.data?.slice(0, PAGE_SIZE) ?? [];
+  const ids = shown.map(({ id }) => id);
+  return (
+    <section className="stack" id="items">
+      <div className="row wrap">
+        <h2>Items</h2>
+        {matching !== undefined && <span className="muted">{formatCount(matching)}</span>}
+        {isManager && Boolean(matching) && (
+          <button type="button" className="button small" onClick={() => setTicks(ALL)}>
+            Select all{isEverything ? "" : " that match"}
+          </button>
+        )}
+        <span className="spacer" />
+        {isManager && dataset.progress.items > 0 && <Tools dataset={dataset} />}
+      </div>
+      <GalleryFilters dataset={dataset} />
+      {isManager && <Curations datasetId={dataset.id} />}
+      <Loaded query={query}>
+        {(items) => (
+          <>
+            {!items.length && (
+              <Notice
+                icon={Shapes}
+                title={
+                  isEverything
+                    ? "No items yet"
+                    : isByState
+                      ? `No ${view.filter.toLowerCase()} items`
+                      : "No item matches"
+                }
+              >
+                {isEverything && <p>Add files, and they appear here.</p>}
+              </Notice>
+            )}
+            <div className="gallery" data-selecting={count > 0}>
+              {shown.map((item) => (
+                <Tile
+                  key={item.id}
+                  item={item}
+                  dataset={dataset}
+                  isTicked={isTicked(ticks, item.id)}
+                  isSelecting={count > 0}
+                  onTick={
+                    isManager
+                      ? (isRange) => setTicks(toggled(ticks, item.id, isRange ? ids : []))
+                      : undefined
+                  }
+                />
+              ))}
+            </div>
+            <Pager
+              offset={offset}
+              size={PAGE_SIZE}
+              hasMore={items.length > PAGE_SIZE}
+              onChange={(offset) => change({ page: offset / PAGE_SIZE + 1 })}
+            />
+          </>
+        )}
+      </Loaded>
+      {count > 0 && (
+        <SelectionBar
+          dataset={dataset}
+          filter={filter}
+          selection={selectionOf(ticks, filter)}
+          count={count}
+          onClear={() => setTicks(NONE)}
+        />
+      )}
+    </section>
+  );
+}

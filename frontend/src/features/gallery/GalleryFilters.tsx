@@ -1,0 +1,93 @@
+import { X } from "lucide-react";
+import type { DatasetView } from "../../api/schema";
+import { formatCount } from "../../ui/format";
+import { useLabels } from "../curation/requests";
+import {
+  AGREEMENTS,
+  FILTERS,
+  type GalleryView,
+  SPLIT_FILTERS,
+  useGalleryView,
+} from "./galleryView";
+
+export function GalleryFilters({ dataset }: { dataset: DatasetView }) {
+  const [view, change] = useGalleryView();
+  const labels = (useLabels(dataset).data ?? []).map(({ label, items }): [string, string] => [
+    label,
+    `${label || "No label"} (${formatCount(items)})`,
+  ]);
+  if (view.label !== undefined && !labels.some(([label]) => label === view.label)) {
+    labels.push([view.label, view.label || "No label"]);
+  }
+  return (
+    <>
+      <div className="segmented filters">
+        {(dataset.is_study ? ["All", "Set aside"] : Object.keys(FILTERS)).map((name) => (
+          <button
+            key={name}
+            type="button"
+            aria-pressed={name === view.filter}
+            onClick={() => change({ filter: name })}
+          >
+            {name}
+          </button>
+        ))}
+      </div>
+      <div className="row wrap narrowing">
+        <input
+          type="search"
+          aria-label="Search by name"
+          placeholder="Search by name"
+          maxLength={400}
+          value={view.search}
+          onChange={({ target }) => change({ search: target.value })}
+        />
+        <Narrowing by="label" options={labels} view={view} onChange={change} />
+        <Narrowing
+          by="split"
+          options={Object.entries(SPLIT_FILTERS)}
+          view={view}
+          onChange={change}
+        />
+        {!dataset.is_study && (
+          <Narrowing
+            by="agreement"
+            options={Object.entries(AGREEMENTS).map(([key, [text]]) => [key, text])}
+            view={view}
+            onChange={change}
+          />
+        )}
+        {view.upload && (
+          <button type="button" className="button" onClick={() => change({ upload: undefined })}>
+            From one upload <X aria-label="Show all uploads" />
+          </button>
+        )}
+      </div>
+    </>
+  );
+}
+
+interface Props {
+  by: "label" | "split" | "agreement";
+  options: [string, string][];
+  view: GalleryView;
+  onChange(change: Partial<GalleryView>): void;
+}
+
+/** Options go by their place, since a label can be any text, the empty one too. */
+function Narrowing({ by, options, view, onChange }: Props) {
+  return (
+    <select
+      aria-label={`Filter by ${by}`}
+      value={options.findIndex(([key]) => key === view[by])}
+      onChange={({ target }) => onChange({ [by]: options[Number(target.value)]?.[0] })}
+    >
+      <option value={-1}>Any {by}</option>
+      {options.map(([key, text], place) => (
+        <option key={key} value={place}>
+          {text}
+        </option>
+      ))}
+    </select>
+  );
+}

@@ -1,0 +1,77 @@
+import { ArrowUpToLine, Flag, Star } from "lucide-react";
+import type { MouseEvent } from "react";
+import { Link } from "wouter";
+import type { DatasetView, ItemSummary } from "../../api/schema";
+import { formatShare, plural } from "../../ui/format";
+import { ItemPicture } from "../../ui/ItemPicture";
+import { STATES } from "../datasets/choices";
+import { describeCleaning } from "../datasets/settings/Cleaning";
+
+interface Props {
+  item: ItemSummary;
+  dataset: DatasetView;
+  isTicked: boolean;
+  /** A click anywhere on it then ticks it. */
+  isSelecting: boolean;
+  onTick?(isRange: boolean): void;
+}
+
+export function Tile({ item, dataset, isTicked, isSelecting, onTick }: Props) {
+  const count = item.target_count;
+  const facts = [
+    item.split,
+    item.labels.join(", "),
+    item.given_to.length > 0 && `for ${item.given_to.join(", ")}`,
+    item.is_reviewed && "reviewed",
+    item.state === "final" &&
+      item.votes < item.votes_wanted &&
+      `${item.votes} of ${plural(item.votes_wanted, "vote")}`,
+    item.votes > (dataset.votes_needed ?? 0) && plural(item.votes, "vote"),
+    item.has_preview && item.state !== "outlining" && count !== 1 && plural(count, "target"),
+    item.agreement !== null && item.agreement < 1 && `agreement ${formatShare(item.agreement)}`,
+    describeCleaning(item.holes_filled, item.specks_dropped),
+  ];
+  const text = facts.filter(Boolean).join(" · ");
+  function tickInPlaceOfOpening(event: MouseEvent) {
+    if (!isSelecting || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    event.stopPropagation();
+    onTick?.(event.shiftKey);
+  }
+  return (
+    <div className="tickable" data-ticked={isTicked}>
+      <Link href={`/items/${item.id}`} className="tile" onClickCapture={tickInPlaceOfOpening}>
+        <ItemPicture item={item} isFinal={item.state === "final"} />
+        <span className="row">
+          <span className="clipped" title={item.name}>
+            {item.name.split("/").at(-1)}
+          </span>
+          <span className="spacer" />
+          {item.is_first && <ArrowUpToLine className="flagged" aria-label="First in the queue" />}
+          {item.is_flagged && <Flag className="flagged" aria-label="Flagged" />}
+          {item.is_gold && <Star className="flagged" aria-label="Gold" />}
+          <span
+            className="badge"
+            data-state={item.state}
+            hidden={dataset.is_study && item.state === "open"}
+          >
+            {item.state === "open" ? `${item.votes}/${item.votes_wanted}` : STATES[item.state]}
+          </span>
+        </span>
+        <small className="clipped" title={text}>
+          {text}
+        </small>
+      </Link>
+      {onTick && (
+        <label>
+          <input
+            type="checkbox"
+            aria-label={`Select ${item.name}`}
+            checked={isTicked}
+            onChange={({ nativeEvent }) => onTick((nativeEvent as PointerEvent).shiftKey)}
+          />
+        </label>
+      )}
+    </div>
+  );
+}

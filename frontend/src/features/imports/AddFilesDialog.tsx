@@ -1,0 +1,48 @@
+import { useMutation } from "@tanstack/react-query";
+import { useEffect, useEffectEvent } from "react";
+import { useLocation } from "wouter";
+import type { DatasetView } from "../../api/schema";
+import { Dialog } from "../../ui/dialogs/Dialog";
+import type { ChosenFile } from "./dropping";
+import { FileChooser, useSending } from "./FileChooser";
+
+interface Props {
+  dataset: DatasetView;
+  dropped: ChosenFile[];
+  onClose(): void;
+}
+
+/** Whatever is dropped or chosen is sent at once, and its preview opens. */
+export function AddFilesDialog({ dataset, dropped, onClose }: Props) {
+  const [, navigate] = useLocation();
+  const { progress, send } = useSending();
+  const { mutate, variables, error, isPending } = useMutation({
+    mutationFn: (files: ChosenFile[]) => send({ datasetId: dataset.id }, files),
+  });
+  function start(files: ChosenFile[]) {
+    if (!files.length || isPending) return;
+    mutate(files, { onSuccess: (id) => navigate(`/uploads/${id}`) });
+  }
+  const startWithDropped = useEffectEvent(() => start(dropped));
+  useEffect(() => startWithDropped(), []);
+  return (
+    <Dialog title="Add files" onClose={onClose}>
+      <FileChooser
+        source={dataset.source ?? "shape"}
+        files={variables ?? []}
+        progress={progress}
+        onChoose={start}
+      />
+      {error && (
+        <>
+          <p className="error" role="alert">
+            The files did not arrive. {error.message}
+          </p>
+          <button type="button" className="button" onClick={() => start(variables)}>
+            Try again
+          </button>
+        </>
+      )}
+    </Dialog>
+  );
+}

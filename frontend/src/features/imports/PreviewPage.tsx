@@ -1,0 +1,126 @@
+import { useState } from "react";
+import { Redirect, useLocation } from "wouter";
+import { useDataset } from "../../api/queries";
+import type { DatasetView, Preview, PreviewView } from "../../api/schema";
+import { ActionButton, useAction } from "../../ui/ActionButton";
+import { formatCount, plural } from "../../ui/format";
+import { dataOf, Loaded } from "../../ui/Loaded";
+import { Page } from "../../ui/Page";
+import type { ChosenFile } from "./dropping";
+import { ChooseButtons, useSending } from "./FileChooser";
+import { OptionsCard } from "./OptionsCard";
+import { confirmUpload, discardUpload, usePreview } from "./requests";
+import { Counts, Findings, Question, Sheet } from "./Understood";
+import { useOptions } from "./useOptions";
+import { usePageDrop } from "./usePageDrop";
+import { inWords } from "./wording";
+import "./preview.css";
+
+const TITLE = "Check the import";
+
+export function PreviewPage({ id }: { id: number }) {
+  const query = usePreview(id);
+  const view = dataOf(query);
+  if (!view) {
+    return (
+      <Page title={TITLE}>
+        <Loaded query={query}>{() => null}</Loaded>
+      </Page>
+    );
+  }
+  if (!view.state.startsWith("preview")) {
+    return <Redirect to={`/datasets/${view.dataset_id}`} replace />;
+  }
+  return <InDataset id={id} view={view} />;
+}
+
+function InDataset({ id, view }: { id: number; view: PreviewView }) {
+  const query = useDataset(view.dataset_id, { live: false });
+  const parent = { href: `/datasets/${view.dataset_id}`, name: dataOf(query)?.name ?? "Dataset" };
+  return (
+    <Page title={TITLE} parent={parent}>
+      <Loaded query={query}>{(dataset) => <Check id={id} view={view} dataset={dataset} />}</Loaded>
+    </Page>
+  );
+}
+
+function Check({ id, view, dataset }: { id: number; view: PreviewView; dataset: DatasetView }) {
+  const [, navigate] = useLocation();
+  const draft = useOptions(id, view.options);
+  const { progress, send } = useSending();
+  const adding = useAction();
+  const add = (files: ChosenFile[]) => adding.mutate(() => send({ uploadId: id }, files));
+  const isOver = usePageDrop(add);
+  // The last one stays, faded, until the next has something to show.
+  const [shown, setShown] = useState(view.preview);
+  if (view.preview && view.preview !== shown) setShown(view.preview);
+  const current = draft.isSent && !adding.isPending ? view.preview : null;
+  const isReading = view.state === "previewing" || adding.isPending;
+  const leave = () => navigate(`/datasets/${dataset.id}`, { replace: true });
+
+  return (
+    <div className="preview">
+      <section className="card totals" aria-label="Outcome" data-over={isOver}>
+        <div className="row wrap">
+          <div className="spacer" role="status">
+            <h2>{view.failure ? "The files could not be read" : headline(current, isReading)}</h2>
+            <p className="muted">
+              {view.failure ? inWords(view.failure) : subline(view.files, current)}
+            </p>
+          </div>
+          <ActionButton act={() => discardUpload(id).then(leave)}>Discard</ActionButton>
+          <ActionButton
+            className="button primary"
+            disabled={!current?.items}
+            act={() => confirmUpload(id).then(leave)}
+          >
+            {current?.items && !isReading ? `Import ${plural(current.items, "item")}` : "Import"}
+          </ActionButton>
+        </div>
+        {isReading && (
+          <progress
+            aria-label="Reading"
+            value={progress ?? (current?.total ? current.read / current.total : undefined)}
+          />
+        )}
+        {shown && <Counts preview={shown} />}
+      </section>
+      <div className="stack side">
+        <OptionsCard dataset={dataset} draft={draft} />
+        <section className="card" aria-label="More files">
+          <p className="muted">Drop more files anywhere to add them.</p>
+          <ChooseButtons onChoose={add} />
+        </section>
+      </div>
+      {shown && (
+        <div className="stack found" aria-busy={!current}>
+          <Question
+            offers={shown.offers.filter(
+              ({ options }) => !(options.source && dataset.progress.items),
+            )}
+            onChoose={draft.change}
+          />
+          <Findings title={`${plural(shown.refused, "file")} refused`} findings={shown.refusals} />
+          <Findings title="Changed or left out" findings={shown.notes} />
+          <Sheet preview={shown} />
+        </div>
+      )}
+    </div>
+  );
+}
+
+function headline(preview: Preview | null, isReading: boolean): string {
+  if (!preview) return isReading ? "Reading the files" : "The options have changed";
+  if (!preview.items && !isReading) return "Nothing would be added";
+  const targets = preview.targets ? `, with ${plural(preview.targets, "target")}` : "";
+  return `${plural(preview.items, "new item")}${targets}${isReading ? ", so far" : ""}`;
+}
+
+function subline(files: number, preview: Preview | null): string {
+  const facts = [
+    `From ${plural(files, "file")}`,
+    preview?.unchanged && `${plural(preview.unchanged, "item")} here already`,
+    preview?.refused && `${formatCount(preview.refused)} refused`,
+  ];
+  return `${facts.filter(Boolean).join(" · ")}. Nothing is added until you import.`;
+}

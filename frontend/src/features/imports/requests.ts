@@ -1,0 +1,32 @@
+/** An upload that waits to be confirmed. */
+
+import { useQuery } from "@tanstack/react-query";
+import { api, bodyOf } from "../../api/client";
+import { BUSY_MS, QUIET_MS, queryClient } from "../../api/queries";
+import type { PreviewOptionsInput } from "../../api/schema";
+
+const inUpload = (upload_id: number) => ({ params: { path: { upload_id } } });
+
+export function usePreview(id: number) {
+  return useQuery({
+    queryKey: ["preview", id],
+    queryFn: () => bodyOf(api.GET("/api/v1/uploads/{upload_id}/preview", inUpload(id))),
+    gcTime: 0,
+    refetchInterval: ({ state: { data } }) =>
+      data?.state === "previewing" ? BUSY_MS / 2 : 6 * QUIET_MS,
+  });
+}
+
+/** A read that is still on its way is older, and must not replace the answer. */
+export async function changeOptions(id: number, body: PreviewOptionsInput): Promise<void> {
+  const route = "/api/v1/uploads/{upload_id}/options";
+  const view = await bodyOf(api.PUT(route, { ...inUpload(id), body }));
+  await queryClient.cancelQueries({ queryKey: ["preview", id] });
+  queryClient.setQueryData(["preview", id], view);
+}
+
+export const confirmUpload = (id: number) =>
+  bodyOf(api.POST("/api/v1/uploads/{upload_id}/confirm", inUpload(id)));
+
+export const discardUpload = (id: number) =>
+  bodyOf(api.DELETE("/api/v1/uploads/{upload_id}", inUpload(id)));

@@ -1,0 +1,38 @@
+import type { ReactNode } from "react";
+import type { Erasure } from "../../api/schema";
+import { ForGoodDialog } from "../../ui/dialogs/IrreversibleDialog";
+import { Select } from "../../ui/Form";
+
+const FATES: Record<Erasure["votes"], string> = {
+  keep: "Keep them, under a pseudonym",
+  delete: "Delete them too",
+};
+
+interface Props {
+  title: string;
+  erase(body: Erasure & { password?: string }): Promise<unknown>;
+  onClose(): void;
+  children?: ReactNode;
+}
+
+export function ErasureDialog({ title, erase, onClose, children }: Props) {
+  return (
+    <ForGoodDialog
+      title={title}
+      action="Delete the account"
+      act={({ votes, password }) => erase({ votes: votes as Erasure["votes"], password })}
+      onClose={onClose}
+    >
+      <p>
+        The name, password, participant ID, consent, times, drafts and flags are deleted. Releases
+        that are made already stay as they are, and name no voter.
+      </p>
+      <p className="muted">
+        If the votes are kept, the same participant ID cannot take part in those datasets again. A
+        hash of it is kept for that, apart from the votes.
+      </p>
+      <Select label="The votes" name="votes" options={FATES} />
+      {children}
+    </ForGoodDialog>
+  );
+}

@@ -1,0 +1,176 @@
+import { useState } from "react";
+import { addMember, useInvites } from "../../api/campaign";
+import { api, bodyOf, inDataset } from "../../api/client";
+import { refreshAll } from "../../api/queries";
+import { RANGES } from "../../api/ranges";
+import type { InviteLink } from "../../api/schema";
+import { ActionButton } from "../../ui/ActionButton";
+import { Dialog } from "../../ui/dialogs/Dialog";
+import { Field, Form, Select, TextArea } from "../../ui/Form";
+import { formatDate, plural } from "../../ui/format";
+import { Copyable, SharedLink } from "../../ui/SharedLink";
+import { toasts } from "../../ui/Toasts";
+import { ROLES } from "../datasets/choices";
+import { EARLY_OUTCOMES } from "./outcomes";
+
+export function InviteDialog({ datasetId, onClose }: { datasetId: number; onClose(): void }) {
+  const [role, setRole] = useState<InviteLink["role"]>("annotator");
+  const [link, setLink] = useState<InviteLink>();
+  const dataset = inDataset(datasetId);
+
+  async function create(fields: Record<string, string>) {
+    const { days, max_uses, cap, consent, code, url } = fields;
+    const codes = Object.keys(EARLY_OUTCOMES).map((outcome) => [outcome, fields[outcome]?.trim()]);
+    const body = {
+      role,
+      days: Number(days),
+      max_uses: Number(max_uses) || null,
+      cap: Number(cap) || null,
+      consent,
+      completion_code: code?.trim() || null,
+      completion_url: url || null,
+      outcome_codes: Object.fromEntries(codes.filter(([, code]) => code)),
+    };
+    setLink(await bodyOf(api.POST("/api/v1/datasets/{dataset_id}/invites", { ...dataset, body })));
+    refreshAll();
+  }
+
+  async function add({ username }: Record<string, string>) {
+    await addMember(datasetId, { username, role });
+    toasts.show(`${username} is a member, as ${role}.`);
+    refreshAll();
+    onClose();
+  }
+
+  return (
+    <Dialog title="Invite people" onClose={onClose}>
+      <Select
+        label="Role"
+        options={ROLES}
+        onChange={({ target }) => setRole(target.value as InviteLink["role"])}
+      />
+      {link?.role === role ? (
+        <>
+          <SharedLink label="Invite link" grants="join" url={link.url} until={link.expires_at} />
+          {role === "annotator" && (
+            <details open={Boolean(link.completion_code || link.completion_url)}>
+              <summary>For Prolific or MTurk</summary>
+              <Copyable label="Study link" value={`${link.url}?participant={{%PROLIFIC_PID%}}`}>
+                For Prolific, which fills in each person's ID. They start with no name or password.
+              </Copyable>
+              <Copyable label="Survey link" value={`${link.url}?workerId=`}>
+                For MTurk, or any platform that passes no ID. The page asks each person for theirs.
+              </Copyable>
+            </details>
+          )}
+        </>
+      ) : (
+        <Form action="Create a link" onSubmit={create}>
+          <div className="pair">
+            <Field
+              label="Days that it works"
+              name="days"
+              type="number"
+              min={1}
+              {...RANGES.NewInvite.days}
+              defaultValue={14}
+            />
+            <Field label="Most people" name="max_uses" {...LIMIT} />
+          </div>
+          {role === "annotator" && <Terms />}
+        </Form>
+      )}
+      <Form action="Add" onSubmit={add} quiet>
+        <Field label="Or add someone who has an account" name="username" placeholder="Username" />
+      </Form>
+    </Dialog>
+  );
+}
+
+const LIMIT = { type: "number", ...RANGES.NewInvite.cap, required: false, placeholder: "No limit" };
+
+function Terms() {
+  return (
+    <details>
+      <summary>Consent, a cap and a completion code</summary>
+      <div className="stack">
+        <TextArea
+          label="Text to agree to"
+          name="consent"
+          {...RANGES.NewInvite.consent}
+          help="Markdown."
+        />
+        <Field label="Most items for each" name="cap" {...LIMIT} />
+        <Field
+          label="Completion code"
+          name="code"
+          {...RANGES.NewInvite.completion_code}
+          required={false}
+        />
+        <Field
+          label="Completion address"
+          name="url"
+          type="url"
+          required={false}
+          help="Both are shown once someone has done their share, or nothing is left for them."
+        />
+        <details>
+          <summary>Codes for those who do not finish</summary>
+          <div className="stack">
+            <small>
+              On Prolific, make a completion path for each. Where you give none, they get a plain
+              word such as NOTHINGLEFT, and no address.
+            </small>
+            {Object.entries(EARLY_OUTCOMES).map(([outcome, label]) => (
+              <Field
+                key={outcome}
+                label={label}
+                name={outcome}
+                {...RANGES.NewInvite.completion_code}
+                required={false}
+              />
+            ))}
+          </div>
+        </details>
+      </div>
+    </details>
+  );
+}
+
+export function Invites({ datasetId }: { datasetId: number }) {
+  const invites = useInvites(datasetId).data;
+  function revoke(invite_id: number) {
+    const params = { path: { dataset_id: datasetId, invite_id } };
+    return bodyOf(api.DELETE("/api/v1/datasets/{dataset_id}/invites/{invite_id}", { params }));
+  }
+  if (!invites?.length) return null;
+  return (
+    <section className="card">
+      <h2>Invite links that still work</h2>
+      <ul className="entries">
+        {invites.map(({ id, role, created_at, expires_at, ...terms }) => (
+          <li key={id}>
+            <div className="spacer">
+              For {role}s, until {formatDate(expires_at)}
+              <small>
+                {[
+                  `Made ${formatDate(created_at, { withTime: true })}`,
+                  terms.created_by ? `by ${terms.created_by}` : "maker not recorded",
+                  `taken by ${terms.uses}${terms.max_uses ? ` of ${terms.max_uses}` : ""}`,
+                  terms.cap && `${plural(terms.cap, "item")} each`,
+                  terms.consent && "with consent",
+                  terms.completion_code && `code ${terms.completion_code}`,
+                ]
+                  .filter(Boolean)
+                  .join(" · ")}
+              </small>
+            </div>
+            <ActionButton className="button small" act={() => revoke(id)}>
+              Revoke
+            </ActionButton>
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}

@@ -1,0 +1,153 @@
+import { type ReactNode, useState } from "react";
+import { addMember } from "../../api/campaign";
+import { api, bodyOf } from "../../api/client";
+import { refreshAll } from "../../api/queries";
+import { RANGES } from "../../api/ranges";
+import type { DatasetView, MemberChange, MemberView } from "../../api/schema";
+import { ActionButton, useAction } from "../../ui/ActionButton";
+import { ConfirmDialog } from "../../ui/dialogs/ConfirmDialog";
+import { Dialog } from "../../ui/dialogs/Dialog";
+import { Field, Form, Select } from "../../ui/Form";
+import { plural } from "../../ui/format";
+import { Copyable } from "../../ui/SharedLink";
+import { ROLES } from "../datasets/choices";
+
+const PATH = "/api/v1/datasets/{dataset_id}/members/{member_id}";
+
+interface Props {
+  dataset: DatasetView;
+  member: MemberView;
+  onRemoved(): void;
+  onClose(): void;
+}
+
+export function MemberDialog({ dataset, member, onRemoved, onClose }: Props) {
+  const [opened] = useState(member);
+  const [isConfirming, setIsConfirming] = useState(false);
+  const [link, setLink] = useState<string>();
+  const { mutate } = useAction();
+  const params = { path: { dataset_id: dataset.id, member_id: member.id } };
+  const change = (body: MemberChange) => bodyOf(api.PATCH(PATH, { params, body }));
+  const isNew = member.training === "due" && member.role === "annotator" && !member.submissions;
+  const isUntrained = Boolean(dataset.training_items) && (isNew || member.training === "failed");
+  const hasRoom = !dataset.is_study && (member.cap === null || member.done < member.cap);
+  const hasCode =
+    member.completion_code && ["finished", "nothing_left"].includes(member.outcome ?? "");
+  const isStopped =
+    !member.is_removed && !member.is_excluded && (member.has_lost_place || (hasCode && hasRoom));
+
+  /** What was not touched is not sent, since a colleague may have changed it. */
+  async function save(fields: Record<string, string>) {
+    const [role, cap] = [fields.role as MemberView["role"], fields.cap ? Number(fields.cap) : null];
+    await change({ ...(role !== opened.role && { role }), ...(cap !== opened.cap && { cap }) });
+    await refreshAll();
+    onClose();
+  }
+
+  if (isConfirming) {
+    return (
+      <ConfirmDialog
+        title={`Remove ${member.username}?`}
+        action="Remove"
+        onConfirm={() => mutate(() => bodyOf(api.DELETE(PATH, { params })).then(onRemoved))}
+        onClose={onClose}
+      >
+        {member.leases > 0 && (
+          <p className="warning">They are at work now, and will be told why it stops.</p>
+        )}
+        <p>They lose access to this dataset at once. Their votes stay, and you can undo it.</p>
+        {member.role === "manager" && (
+          <p className="warning">The invite links that they made stop working, for good.</p>
+        )}
+      </ConfirmDialog>
+    );
+  }
+
+  return (
+    <Dialog title={member.username} onClose={onClose}>
+      {!member.is_removed && (
+        <Form action="Save" onSubmit={save}>
+          <Select
+            label="Role"
+            name="role"
+            options={ROLES}
+            defaultValue={opened.role}
+            help={
+              opened.role === "manager"
+                ? "Another role ends the invite links that they made."
+                : undefined
+            }
+          />
+          <Field
+            label="Most items that they may do"
+            name="cap"
+            type="number"
+            {...RANGES.MemberChange.cap}
+            required={false}
+            placeholder="No limit"
+            defaultValue={opened.cap ?? ""}
+          />
+        </Form>
+      )}
+      <ul className="entries">
+        {isUntrained && (
+          <Option action="Let them in" act={() => change({ waive_training: true })}>
+            They have not passed the training.
+          </Option>
+        )}
+        {isStopped && (
+          <Option action="Let them go on" act={() => change({ resume: true })}>
+            Their part has ended, so they are given no more work.
+          </Option>
+        )}
+        {member.leases > 0 && (
+          <Option action="Release" act={() => bodyOf(api.DELETE(`${PATH}/leases`, { params }))}>
+            They hold {plural(member.leases, "item")}. Others can take what is released.
+          </Option>
+        )}
+        {member.is_excluded ? (
+          <Option action="Count again" act={() => change({ is_excluded: false })}>
+            They are excluded, and their votes do not count.
+          </Option>
+        ) : (
+          <Option action="Exclude" act={() => change({ is_excluded: true })}>
+            Their votes stop counting and those items reopen. You can undo it.
+          </Option>
+        )}
+        {member.participant && !member.is_removed && (
+          <Option
+            action="Make a link"
+            act={async () => setLink((await bodyOf(api.POST(`${PATH}/link`, { params }))).url)}
+          >
+            If they have lost their sign-in, a link lets them back in.
+          </Option>
+        )}
+        {member.is_erased ? null : member.is_removed ? (
+          <Option action="Bring back" act={() => addMember(dataset.id, member)}>
+            They were removed, and have no access.
+          </Option>
+        ) : (
+          <Option action="Remove" act={async () => setIsConfirming(true)}>
+            They lose access to this dataset. Their votes stay.
+          </Option>
+        )}
+      </ul>
+      {link && (
+        <Copyable label="Sign-in link" value={link}>
+          Send it through their platform. It works once, within a day.
+        </Copyable>
+      )}
+    </Dialog>
+  );
+}
+
+function Option(props: { action: string; act(): Promise<unknown>; children: ReactNode }) {
+  return (
+    <li>
+      <p className="spacer muted">{props.children}</p>
+      <ActionButton className="button small" act={props.act}>
+        {props.action}
+      </ActionButton>
+    </li>
+  );
+}

@@ -1,0 +1,202 @@
+import { Plus, X } from "lucide-react";
+import { useState } from "react";
+import { api, bodyOf, inDataset } from "../../api/client";
+import { refreshAll } from "../../api/queries";
+import { RANGES } from "../../api/ranges";
+import { useReleaseOutlook } from "../../api/reports";
+import type { Author, DatasetView, NewRelease, ReleaseView } from "../../api/schema";
+import { Dialog } from "../../ui/dialogs/Dialog";
+import { Field, Form, TextArea } from "../../ui/Form";
+import { formatCount, plural } from "../../ui/format";
+import { Reported } from "../../ui/Reported";
+import { type Contents, ContentsChooser, usualContents } from "../datasets/DownloadDialog";
+import { LastLook } from "./ConfirmRelease";
+import { Differences, LabelTable } from "./Inventory";
+
+const LICENCES = [
+  "CC-BY-4.0",
+  "CC-BY-SA-4.0",
+  "CC-BY-NC-4.0",
+  "CC-BY-NC-SA-4.0",
+  "CC0-1.0",
+  "ODbL-1.0",
+];
+const AUTHOR_FIELDS = {
+  given_names: "Given names",
+  name: "Family name or organisation",
+  affiliation: "Affiliation",
+  orcid: "ORCID",
+};
+const PHOTOGRAPHED: DatasetView["source"][] = ["image", "image_and_shape", "object"];
+const NOBODY: Author = { name: "", given_names: "", affiliation: "", orcid: "" };
+
+interface Props {
+  dataset: DatasetView;
+  /** Its credits and parts are offered again. */
+  last?: ReleaseView;
+  onClose(): void;
+}
+
+export function NewReleaseDialog({ dataset, last, onClose }: Props) {
+  const [contents, setContents] = useState<Contents>(() => {
+    const { include, dilate } = last ?? usualContents(dataset);
+    // Baselines learn from the photographs.
+    const pictures = PHOTOGRAPHED.includes(dataset.source) ? (["image"] as const) : [];
+    return { include: last ? include : [...include, ...pictures, "parquet"], dilate };
+  });
+  const credits = last?.credits;
+  const [authors, setAuthors] = useState(credits?.authors?.length ? credits.authors : [NOBODY]);
+  const [filledIn, setFilledIn] = useState<NewRelease>();
+
+  async function review({ name, licence, description, sources, url }: Record<string, string>) {
+    const named = authors.filter((own) => Object.values(own).some((text) => text.trim()));
+    if (named.length) setAuthors(named); // so that an error's "author 2" is the second row
+    setFilledIn({ name, licence, description, sources, url, authors: named, ...contents });
+  }
+  async function create(body: NewRelease) {
+    await bodyOf(
+      api.POST("/api/v1/datasets/{dataset_id}/releases", { ...inDataset(dataset.id), body }),
+    );
+    await refreshAll();
+    onClose();
+  }
+  const form = (
+    <Dialog title="New release" onClose={onClose} wide holdsWork>
+      <Form action="Freeze" onSubmit={review}>
+        <Outlook dataset={dataset} />
+        <div className="pair even">
+          <Field
+            label="Name"
+            name="name"
+            placeholder="1.0"
+            {...RANGES.NewRelease.name}
+            data-first
+          />
+          <Field
+            label="Licence"
+            name="licence"
+            list="licences"
+            required={false}
+            {...RANGES.NewRelease.licence}
+            placeholder="Such as CC-BY-4.0, or an address"
+            defaultValue={credits?.licence}
+          />
+        </div>
+        <datalist id="licences">
+          {LICENCES.map((own) => (
+            <option key={own} value={own} />
+          ))}
+        </datalist>
+        <Authors authors={authors} onChange={setAuthors} />
+        <div className="pair even">
+          <TextArea
+            label="Description"
+            name="description"
+            {...RANGES.NewRelease.description}
+            defaultValue={credits?.description}
+            help="Markdown. The card also quotes the guidelines."
+          />
+          <TextArea
+            label="Credit for the sources"
+            name="sources"
+            {...RANGES.NewRelease.sources}
+            defaultValue={credits?.sources}
+            help="Whose the pictures are, and on what terms."
+          />
+        </div>
+        <Field
+          label="Address to cite"
+          name="url"
+          type="url"
+          required={false}
+          placeholder="Such as https://doi.org/…, if it has one"
+        />
+        <ContentsChooser dataset={dataset} contents={contents} onChange={setContents} />
+      </Form>
+    </Dialog>
+  );
+  return (
+    <>
+      {form}
+      {filledIn && (
+        <LastLook
+          release={filledIn}
+          onFreeze={() => create(filledIn)}
+          onBack={() => setFilledIn(undefined)}
+        />
+      )}
+    </>
+  );
+}
+
+function Outlook({ dataset }: { dataset: DatasetView }) {
+  return (
+    <section className="outlook stack" aria-label="What it will hold">
+      <Reported query={useReleaseOutlook(dataset.id)} doing="Working out what it will hold">
+        {(inventory) => {
+          const { items = 0, targets = 0, voters, splits = {} } = inventory;
+          const unsplit = Object.values(splits).reduce((rest, count) => rest - count, items);
+          return (
+            <>
+              <p>
+                Just now it would hold <strong>{plural(items, "item")}</strong> with{" "}
+                {plural(targets, "target")}, from {plural(voters ?? 0, "voter")}.
+              </p>
+              {unsplit > 0 && unsplit < items && (
+                <p className="warning">
+                  Items with no split: {formatCount(unsplit)}. They will be in none of train, val
+                  and test. To use them, give them a split under Overview first.
+                </p>
+              )}
+              <Differences inventory={inventory} />
+              <LabelTable inventory={inventory} />
+            </>
+          );
+        }}
+      </Reported>
+    </section>
+  );
+}
+
+function Authors({ authors, onChange }: { authors: Author[]; onChange(authors: Author[]): void }) {
+  const fields = Object.entries(AUTHOR_FIELDS) as [keyof Author, string][];
+  return (
+    <fieldset className="stack tight authors">
+      <legend>Authors</legend>
+      {[...authors.entries()].map(([place, author]) => (
+        <div key={place} className="row wrap">
+          {fields.map(([name, label]) => (
+            <input
+              key={name}
+              aria-label={`${label}, author ${place + 1}`}
+              placeholder={label}
+              {...RANGES.Author[name]}
+              required={name === "name" && Object.values(author).some(Boolean)}
+              value={author[name]}
+              onChange={({ target }) =>
+                onChange(authors.with(place, { ...author, [name]: target.value }))
+              }
+            />
+          ))}
+          <button
+            type="button"
+            className="icon-button"
+            aria-label={`Remove author ${place + 1}`}
+            onClick={() => onChange(authors.toSpliced(place, 1))}
+          >
+            <X aria-hidden />
+          </button>
+        </div>
+      ))}
+      <div className="row">
+        <button
+          type="button"
+          className="button small"
+          onClick={() => onChange([...authors, NOBODY])}
+        >
+          <Plus aria-hidden /> Add an author
+        </button>
+      </div>
+    </fieldset>
+  );
+}

@@ -1,0 +1,155 @@
+/** A release as its readers see it: who made it, what it holds, how far to trust it, how to cite it. */
+
+import "./releases.css";
+import { Copy } from "lucide-react";
+import type { Card, ReleaseView } from "../../api/schema";
+import { Figures } from "../../ui/Figures";
+import { formatCount, formatMeasure, formatShare } from "../../ui/format";
+import { Prose } from "../../ui/Guidelines";
+import { toasts } from "../../ui/Toasts";
+import { Differences, LabelTable } from "./Inventory";
+import { releaseUrl, useReleaseGallery } from "./requests";
+
+interface Props {
+  release: ReleaseView;
+  card: Card;
+  token?: string;
+}
+
+export function ReleaseCard({ release, card, token }: Props) {
+  const authors = card.authors?.map((own) => `${own.given_names} ${own.name}`.trim()).join(", ");
+  const count = (value?: number | null) => (value == null ? null : formatCount(value));
+  return (
+    <>
+      <section className="stack tight">
+        {authors && <p className="authors">{authors}</p>}
+        <p className="muted">
+          {card.date} · {card.licence ? `Licence: ${card.licence}` : "No licence was given"}
+          {card.url && (
+            <>
+              {" · "}
+              <a href={card.url} rel="noreferrer">
+                {card.url}
+              </a>
+            </>
+          )}
+        </p>
+        <Prose label="Description" text={card.description} />
+        {card.simulated_votes && (
+          <p className="warning">Some of its votes were made by code, not by people.</p>
+        )}
+      </section>
+      <div className="cards">
+        <section className="card top">
+          <h2>What it holds</h2>
+          <Figures
+            large
+            of={{
+              Items: count(card.items),
+              Targets: count(card.targets),
+              Votes: count(card.votes),
+              Voters: count(card.voters),
+            }}
+          />
+          <LabelTable inventory={card} />
+          <Differences inventory={card} />
+        </section>
+        <Agreement card={card} />
+      </div>
+      <div className="cards">
+        <Citation release={release} />
+        {(card.sources || card.guidelines.trim()) && (
+          <section className="card top">
+            {card.sources && <h2>Sources</h2>}
+            <Prose label="Sources" text={card.sources} />
+            {card.guidelines.trim() && (
+              <details>
+                <summary>What the voters were told</summary>
+                <Prose label="Guidelines" text={card.guidelines} />
+              </details>
+            )}
+          </section>
+        )}
+      </div>
+      {release.state === "ready" && <Gallery id={release.id} token={token} />}
+    </>
+  );
+}
+
+function Agreement({ card }: { card: Card }) {
+  const { alpha, alpha_interval: interval, human_f1, unchanged_share, agreement } = card;
+  const measure = (value?: number | null) => (value == null ? "–" : formatMeasure(value, 2));
+  return (
+    <section className="card top">
+      <h2>How far its voters agree</h2>
+      <Figures
+        large
+        of={{
+          "Krippendorff's alpha": (
+            <>
+              {measure(alpha)} {interval && <small>{interval.map(measure).join(" to ")}</small>}
+            </>
+          ),
+          "People's F1": measure(human_f1),
+          "Changed nothing": formatShare(unchanged_share ?? null),
+        }}
+      />
+      {alpha == null && <p className="warning">{whyNoAlpha(card)}</p>}
+      <p className="muted">
+        Alpha is over the tips that were in question, with its 95% interval: 0 for people who never
+        look at the shape, and 1 if all choose alike. The F1 is of one vote against another, and so
+        the ceiling for a detector. The last figure is the share of votes that kept the suggestion
+        as it was.
+        {agreement != null &&
+          ` Not corrected for chance, two votes agree by ${measure(agreement)}.`}
+      </p>
+    </section>
+  );
+}
+
+function whyNoAlpha({ voters, human_f1 }: Card): string {
+  if (voters == null) return "It was made before Midrib measured these.";
+  if (human_f1 == null) return "No item has two votes, so there is nothing to compare.";
+  return "No vote changed a tip, so the votes say nothing of how far people agree.";
+}
+
+function Gallery({ id, token }: { id: number; token?: string }) {
+  const entries = useReleaseGallery(id, token).data;
+  if (!entries?.length) return null;
+  return (
+    <section className="gallery shown" aria-label="Gallery">
+      {entries.map(({ name, labels, split }, number) => (
+        <figure key={name} className="tile">
+          <img src={releaseUrl(id, `gallery/${number}`, token)} alt="" loading="lazy" />
+          <figcaption className="clipped" title={name}>
+            {name.split("/").at(-1)}
+          </figcaption>
+          <small className="clipped">
+            {[split, labels.join(", ")].filter(Boolean).join(" · ")}
+          </small>
+        </figure>
+      ))}
+    </section>
+  );
+}
+
+function Citation({ release: { bibtex, sha256 } }: { release: ReleaseView }) {
+  async function copy() {
+    await navigator.clipboard.writeText(bibtex ?? "");
+    toasts.show("The citation is copied.");
+  }
+  return (
+    <section className="card top" aria-label="Citation">
+      <div className="row">
+        <h2 className="spacer">Cite it</h2>
+        {navigator.clipboard && (
+          <button type="button" className="button small" onClick={copy}>
+            <Copy aria-hidden /> Copy
+          </button>
+        )}
+      </div>
+      <pre className="citation">{bibtex}</pre>
+      <small>SHA-256 of its zip: {sha256}</small>
+    </section>
+  );
+}

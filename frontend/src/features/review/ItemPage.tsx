@@ -1,0 +1,122 @@
+/** One item as a manager sees it: its votes side by side, and how it was cleaned. */
+
+import { Archive, Download } from "lucide-react";
+import { api, bodyOf, exportUrl, inItem } from "../../api/client";
+import { refreshAll, useDataset, useItem } from "../../api/queries";
+import type { DatasetView, ItemView, Preparation } from "../../api/schema";
+import { ActionButton } from "../../ui/ActionButton";
+import { Field, Form } from "../../ui/Form";
+import { Loaded } from "../../ui/Loaded";
+import { Page } from "../../ui/Page";
+import { toasts } from "../../ui/Toasts";
+import { curate } from "../curation/requests";
+import { CleaningFields, describeCleaning } from "../datasets/settings/Cleaning";
+import { PIXEL_SIZE, scaleOf, UNIT } from "../datasets/settings/scale";
+import { ItemReview } from "./ItemReview";
+import { OutlineAgain } from "./OutlineAgain";
+import { workOn } from "./repairs";
+import { asSeen } from "./seen";
+import { Targets } from "./Targets";
+
+export function ItemPage({ id }: { id: number }) {
+  const query = useItem(id);
+  if (query.data) return <Item item={query.data} />;
+  return (
+    <Page title="Item">
+      <Loaded query={query}>{() => null}</Loaded>
+    </Page>
+  );
+}
+
+function Item({ item }: { item: ItemView }) {
+  const query = useDataset(item.dataset_id, { live: false });
+  const parent = { href: `/datasets/${item.dataset_id}`, name: query.data?.name ?? "Dataset" };
+  const isManager = query.data?.role === "manager";
+  const parts: Record<string, string> =
+    query.data?.structure === "shape" ? {} : { include: "branches" };
+  const mayOutline = item.has_preview && item.state !== "outlining" && !query.data?.is_study;
+  const aside = { kind: "aside", is_set_aside: item.state !== "aside" } as const;
+  const actions = (
+    <>
+      {isManager && (
+        <ActionButton act={() => curate(item.dataset_id, { items: [item.id] }, aside)}>
+          <Archive aria-hidden /> {aside.is_set_aside ? "Set aside" : "Bring back"}
+        </ActionButton>
+      )}
+      {isManager && mayOutline && <OutlineAgain item={item} />}
+      {item.targets.some((target) => target.decision) && (
+        <a
+          className="button"
+          href={exportUrl(item.dataset_id, { item: item.name, ...parts })}
+          download
+        >
+          <Download aria-hidden /> Download GT
+        </a>
+      )}
+    </>
+  );
+  return (
+    <Page title={item.name} parent={parent} actions={actions}>
+      <Loaded query={query}>{(dataset) => <ItemReview item={item} dataset={dataset} />}</Loaded>
+      {isManager && query.data && <Targets item={item} dataset={query.data} />}
+      {isManager && <Cleaning item={item} />}
+      {isManager && query.data && <OwnScale item={item} dataset={query.data} />}
+    </Page>
+  );
+}
+
+function OwnScale({ item, dataset }: { item: ItemView; dataset: DatasetView }) {
+  async function save(fields: Record<string, string>) {
+    const body = { ...scaleOf(fields), as_read: { pixel_size: item.pixel_size, unit: item.unit } };
+    const request = api.PUT("/api/v1/items/{item_id}/scale", { ...inItem(item.id), body });
+    await bodyOf(request).finally(refreshAll);
+    toasts.show("The pixel size is saved.");
+  }
+  const usual = dataset.pixel_size
+    ? `the dataset's holds: ${dataset.pixel_size} ${dataset.unit}`
+    : "lengths are in pixels";
+  const unit = [item.unit, dataset.unit].find((own) => own !== "px") ?? "mm";
+  return (
+    <section className="card narrow">
+      <h2>Scale</h2>
+      <Form action="Save the scale" onSubmit={save} quiet>
+        <div className="pair" key={`${item.pixel_size} ${item.unit}`}>
+          <Field
+            name="pixel_size"
+            {...PIXEL_SIZE}
+            defaultValue={item.pixel_size ?? ""}
+            help={`If it is empty, ${usual}.`}
+          />
+          <Field name="unit" {...UNIT} defaultValue={unit} />
+        </div>
+      </Form>
+    </section>
+  );
+}
+
+function Cleaning({ item }: { item: ItemView }) {
+  const isShape = useDataset(item.dataset_id, { live: false }).data?.source === "shape";
+  const holes = item.targets.reduce((sum, target) => sum + target.holes_filled, 0);
+  const specks = item.targets.reduce((sum, target) => sum + target.specks_dropped, 0);
+  const work = workOn(item);
+  async function prepare({ masks, ...others }: Preparation) {
+    const body = { ...others, masks: masks || null };
+    const request = api.POST("/api/v1/items/{item_id}/prepare", { ...asSeen(item), body });
+    await bodyOf(request).finally(refreshAll);
+  }
+  return (
+    <section className="card narrow">
+      <h2>Cleaning</h2>
+      <p className="muted">
+        {describeCleaning(holes, specks) || "Nothing was changed"}. If another setting changes the
+        shape, the item needs new votes{work && `: ${work} will stop counting`}.
+      </p>
+      <Form action={item.state === "failed" ? "Retry" : "Prepare again"} onSubmit={prepare} quiet>
+        <CleaningFields
+          key={`${item.holes} ${item.foreground} ${item.masks}`}
+          current={isShape ? { ...item, masks: undefined } : item}
+        />
+      </Form>
+    </section>
+  );
+}

@@ -1,0 +1,209 @@
+/** One item's votes, with what a manager can do about them by button or by key. */
+
+import { Brush } from "lucide-react";
+import { useMemo, useState } from "react";
+import { useLocation } from "wouter";
+import { api, bodyOf } from "../../api/client";
+import type { DatasetView, ItemView } from "../../api/schema";
+import { taskSourceOf } from "../../api/tasks";
+import { keyName } from "../../editor/shared/keyboard";
+import { useSignedIn } from "../../saving/SignedIn";
+import { useAction } from "../../ui/ActionButton";
+import { ConfirmDialog } from "../../ui/dialogs/ConfirmDialog";
+import { formatShare, plural } from "../../ui/format";
+import { firstClick } from "../../ui/input/firstClick";
+import { useSettling } from "../../ui/input/inputGuard";
+import { useKeys } from "../../ui/input/useKeys";
+import { STATES } from "../datasets/choices";
+import { inWords } from "../imports/wording";
+import { actionsOn, type ReviewAction } from "./actions";
+import { ClashDialog } from "./ConflictDialog";
+import { type Candidate, compare } from "./candidates";
+import { Flaws } from "./Flaws";
+import { MendDialog } from "./mending/MendDialog";
+import { asSeen, useSettlingOnChange } from "./seen";
+import { TargetVotes } from "./TargetVotes";
+import { useReviewing } from "./useReviewing";
+
+interface Props {
+  item: ItemView;
+  dataset: DatasetView;
+  /** Given in the review queue, which goes on to its next item. */
+  onSettled?(): void;
+}
+
+export function ItemReview({ item, dataset, onSettled }: Props) {
+  const [, navigate] = useLocation();
+  const { outbox } = useSignedIn();
+  const { mutate, isPending } = useAction();
+  const [pickedKeys, setPickedKeys] = useState<Record<number, string>>({});
+  const [active, setActive] = useState(0);
+  // It acts on the item as it was when the question was put.
+  const [asked, setAsked] = useState<ReviewAction>();
+  const reviewing = useReviewing(item);
+  const comparisons = useMemo(() => item.targets.map(compare), [item.targets]);
+  const picks = comparisons.map(
+    ({ candidates, earlier }, index) =>
+      [...candidates, ...earlier].find(({ key }) => key === pickedKeys[item.targets[index].id]) ??
+      candidates.find(({ isDecided }) => isDecided),
+  );
+  const isManager = dataset.role === "manager";
+  const [isMending, setIsMending] = useState(false);
+  const mayMend = isManager && item.targets.length > 0 && item.state !== "preparing";
+  // A study has no votes, and a review would change nothing in its report.
+  const actions =
+    isManager && !dataset.is_study ? actionsOn(item, picks, edit, reviewing.propose) : [];
+
+  /** The editor opens with what is showing, in place of any draft that was left. */
+  async function edit() {
+    const opened = await bodyOf(api.POST("/api/v1/items/{item_id}/review-task", asSeen(item)));
+    const task = await taskSourceOf(dataset.id).readTask(opened.id);
+    const targets = task.targets.map(({ id, suggested, markup }) => {
+      const index = item.targets.findIndex((target) => target.id === id);
+      return { id, ...(picks[index]?.choice ?? { tips: suggested, ...markup }) };
+    });
+    outbox.opened(task).add(task, { kind: "draft", answer: { targets } });
+    navigate(`/datasets/${dataset.id}/prune/${task.id}?from=${onSettled ? "review" : item.id}`);
+  }
+  function pick(index: number, candidate: Candidate) {
+    setPickedKeys({ ...pickedKeys, [item.targets[index].id]: candidate.key });
+    setActive(index);
+  }
+  function carryOut({ act, settles }: Pick<ReviewAction, "act" | "settles">) {
+    if (isPending) return;
+    mutate(async () => {
+      if ((await act()) === false || !settles) return;
+      setPickedKeys({});
+      onSettled?.();
+    });
+  }
+  function run(action: ReviewAction) {
+    if (action.warning) setAsked(action);
+    else carryOut(action);
+  }
+  const accept = actions.find(({ key }) => key === "Enter");
+  const numbered = isManager ? (comparisons[active]?.candidates.slice(0, 9) ?? []) : [];
+  useSettling(onSettled && item.id);
+  useSettlingOnChange(item);
+  useKeys({
+    ...Object.fromEntries(numbered.map((own, index) => [index + 1, () => pick(active, own)])),
+    ...Object.fromEntries(actions.map((action) => [action.key, () => run(action)])),
+    b: () => setIsMending(mayMend),
+    t: () => setActive((active + 1) % (item.targets.length || 1)),
+  });
+
+  const hasCandidates = comparisons.some((own) => own.candidates.length || own.earlier.length);
+  const hasFlaws = item.repair_count > 0 || item.targets.some(({ flaws }) => flaws.length);
+  const shape = <Flaws item={item} dataset={dataset} />;
+  const isShapeFirst = (item.is_flagged && hasFlaws) || !hasCandidates;
+  return (
+    <div className="stack">
+      <div className="row wrap">
+        <Standing item={item} hasVotes={!dataset.is_study} />
+        {isManager && item.targets.length > 1 && hasCandidates && (
+          <small>
+            <kbd>T</kbd> moves the number keys to the next target
+          </small>
+        )}
+        <span className="spacer" />
+        {mayMend && (
+          <button type="button" className="button" onClick={() => setIsMending(true)}>
+            <Brush aria-hidden /> Mend <kbd aria-hidden>B</kbd>
+          </button>
+        )}
+        {actions.map((action) => (
+          <button
+            key={action.label}
+            type="button"
+            className={action.key === "Enter" ? "button primary" : "button"}
+            // The second half of a double click would act on the next item, unseen.
+            onClick={firstClick(() => run(action))}
+          >
+            <action.icon aria-hidden /> {action.label} <kbd aria-hidden>{keyName(action.key)}</kbd>
+          </button>
+        ))}
+      </div>
+      {item.failure && <p className="error">{inWords(item.failure)}</p>}
+      {item.is_decided_early && (
+        <p className="muted">A manager decided it early, with the votes that it had.</p>
+      )}
+      {item.is_outlined_by_model && (
+        <p className="muted">A model made its outlines, and no person has checked them.</p>
+      )}
+      {item.flags.map(({ username, reason }) => (
+        <p key={username} className="warning">
+          Flagged by <bdi>{username}</bdi>: {reason}
+        </p>
+      ))}
+      {isShapeFirst && shape}
+      {hasCandidates &&
+        item.targets.map((target, index) => (
+          <TargetVotes
+            key={target.id}
+            item={item}
+            target={target}
+            labels={dataset.labels ?? []}
+            comparison={comparisons[index]}
+            picked={picks[index]}
+            hasKeys={index === active}
+            onPick={isManager ? (candidate) => pick(index, candidate) : undefined}
+            onAccept={accept && (() => run(accept))}
+          />
+        ))}
+      {!isShapeFirst && hasFlaws && isManager && (
+        <details open={item.repair_count > 0}>
+          <summary>
+            Fill a hole or drop a speck{item.repair_count > 0 && ", or undo the repairs"}
+          </summary>
+          {shape}
+        </details>
+      )}
+      {isMending && <MendDialog item={item} onClose={() => setIsMending(false)} />}
+      {isManager && reviewing.clash && (
+        <ClashDialog
+          key={item.version}
+          item={item}
+          labels={dataset.labels ?? []}
+          mine={reviewing.clash}
+          onUseMine={(review) => carryOut({ act: () => reviewing.insist(review), settles: true })}
+          onLeave={() => {
+            setPickedKeys({});
+            mutate(reviewing.giveUp);
+          }}
+          onClose={reviewing.close}
+        />
+      )}
+      {asked?.warning && (
+        <ConfirmDialog
+          title={`${asked.label}?`}
+          action={asked.warning.action}
+          onConfirm={() => carryOut(asked)}
+          onClose={() => setAsked(undefined)}
+        >
+          <p>{asked.warning.text}</p>
+        </ConfirmDialog>
+      )}
+    </div>
+  );
+}
+
+function Standing({ item, hasVotes }: { item: ItemView; hasVotes: boolean }) {
+  const { votes, votes_wanted: wanted } = item;
+  return (
+    <>
+      <span className="badge" data-state={item.state}>
+        {item.is_gold
+          ? "Gold"
+          : item.is_reviewed && item.state !== "aside"
+            ? "Reviewed"
+            : STATES[item.state]}
+      </span>
+      {hasVotes && item.targets.length > 0 && (
+        <span className="muted">
+          {votes < wanted ? `${votes} of ${plural(wanted, "vote")}` : plural(votes, "vote")}
+          {item.agreement !== null && `, agreement ${formatShare(item.agreement)}`}
+        </span>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,43 @@
+/** Sends a photograph back to outlining, once the manager has seen what that sets aside. */
+
+import { Pentagon } from "lucide-react";
+import { useState } from "react";
+import { api, bodyOf } from "../../api/client";
+import type { ItemView } from "../../api/schema";
+import { useAction } from "../../ui/ActionButton";
+import { ConfirmDialog } from "../../ui/dialogs/ConfirmDialog";
+import { workOn } from "./repairs";
+import { asSeen } from "./seen";
+
+export function OutlineAgain({ item }: { item: ItemView }) {
+  const { mutate, isPending } = useAction();
+  const [seen, setSeen] = useState<ItemView>();
+  const work = seen && workOn(seen);
+  return (
+    <>
+      <button type="button" className="button" disabled={isPending} onClick={() => setSeen(item)}>
+        <Pentagon aria-hidden /> Outline again
+      </button>
+      {seen && (
+        <ConfirmDialog
+          title="Outline this photograph again?"
+          action="Send it back"
+          onConfirm={() =>
+            mutate(() => bodyOf(api.POST("/api/v1/items/{item_id}/outline", asSeen(seen))))
+          }
+          onClose={() => setSeen(undefined)}
+        >
+          <p>
+            Someone will correct its outlines. Until then it has no GT, and nobody can prune it.
+          </p>
+          {work && (
+            <>
+              <p className="warning">Meanwhile {work} will stop counting.</p>
+              <p className="muted">That work counts again if the outlines come back unchanged.</p>
+            </>
+          )}
+        </ConfirmDialog>
+      )}
+    </>
+  );
+}

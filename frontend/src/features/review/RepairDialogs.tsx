@@ -1,0 +1,87 @@
+/** A changed shape sets work aside, so a manager sees what will happen before it does. */
+
+import { useMemo } from "react";
+import type { FlawView, ItemView, TargetView } from "../../api/schema";
+import { cornersOf } from "../../editor/pruning/geometry/outline";
+import { unpacked } from "../../editor/pruning/geometry/packedAxis";
+import { outlinePath } from "../../editor/pruning/geometry/paths";
+import { ConfirmDialog } from "../../ui/dialogs/ConfirmDialog";
+import { plural } from "../../ui/format";
+import { SketchPicture } from "../../ui/SketchPicture";
+import { contoursWithout, workOn } from "./repairs";
+
+interface Props {
+  item: ItemView;
+  onConfirm(): void;
+  onClose(): void;
+}
+
+export function describeRepair({ kind, area }: FlawView): string {
+  return `${kind === "hole" ? "Fill this hole" : "Drop this part"} of ${plural(area, "pixel")}`;
+}
+
+interface RepairProps extends Props {
+  target: TargetView;
+  flaw: FlawView;
+  isStudy: boolean;
+}
+
+export function RepairDialog({ item, target, flaw, isStudy, ...answers }: RepairProps) {
+  const [before, after] = useMemo(() => {
+    const now = unpacked(target.axis).outline.map(cornersOf);
+    return [now, contoursWithout(now, flaw.point)].map((contours) => [
+      { ...target.sketch, outline: outlinePath({ contours }), skeleton: "" },
+    ]);
+  }, [target, flaw]);
+  const work = workOn(item);
+  const action = flaw.kind === "hole" ? "Fill the hole" : "Drop the part";
+  return (
+    <ConfirmDialog title={`${describeRepair(flaw)}?`} action={action} {...answers}>
+      <div className="before-after">
+        <figure>
+          <SketchPicture item={item} sketches={before}>
+            <g className="flaw">
+              <path d={flaw.outline} />
+            </g>
+          </SketchPicture>
+          <figcaption>Now</figcaption>
+        </figure>
+        <figure>
+          <SketchPicture item={item} sketches={after} />
+          <figcaption>After the repair</figcaption>
+        </figure>
+      </div>
+      {work ? (
+        <>
+          <p className="warning">The changed shape needs new votes: {work} will stop counting.</p>
+          <p className="muted">
+            {item.repair_count
+              ? "Nothing is deleted. To bring it back, choose Undo, which takes back every repair, and make the earlier ones again."
+              : "Nothing is deleted. Undo brings all of it back."}
+          </p>
+        </>
+      ) : (
+        <p className="muted">
+          {isStudy
+            ? "This round's picks for it must be made again. Closed rounds keep theirs, and you can undo this."
+            : "It has no vote or review yet, and you can undo this."}
+        </p>
+      )}
+    </ConfirmDialog>
+  );
+}
+
+export function UndoRepairsDialog({ item, ...answers }: Props) {
+  const repairs = plural(item.repair_count, "repair");
+  return (
+    <ConfirmDialog title={`Undo ${repairs}?`} action="Undo" {...answers}>
+      <p className="warning">
+        The repaired shape has been worked on: {workOn(item)} will stop counting.
+      </p>
+      <p className="muted">
+        The earlier shape gets back any votes, review and gold mark that it had. So does this one,
+        if you repair it the same way again.
+      </p>
+    </ConfirmDialog>
+  );
+}

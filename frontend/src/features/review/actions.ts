@@ -1,0 +1,138 @@
+/** What a reviewer can do with an item, each with its key. */
+
+import {
+  Check,
+  FlagOff,
+  Gavel,
+  Hourglass,
+  type LucideIcon,
+  Pencil,
+  Star,
+  StarOff,
+  Users,
+} from "lucide-react";
+import { api, bodyOf } from "../../api/client";
+import type { ItemView } from "../../api/schema";
+import { keyOf } from "../../editor/pruning/model/markup";
+import type { Proposal } from "./ConflictDialog";
+import type { Candidate } from "./candidates";
+import { asSeen } from "./seen";
+
+export interface ReviewAction {
+  label: string;
+  key: string;
+  icon: LucideIcon;
+  /** Whether the item leaves the queue by it. */
+  settles: boolean;
+  /** What the reviewer is told, and must agree to, beforehand. */
+  warning?: { text: string; action: string };
+  /** False means that nothing was done. */
+  act(): Promise<unknown>;
+}
+
+const MORE_VOTES = {
+  gold: "This item is gold, so its review and its gold mark stay, whatever the votes say. They only give you more skeletons to compare.",
+  reviewed:
+    "Its review stands until both votes are in. Then all the votes decide, and the review moves to the earlier decisions, where you can pick it again.",
+};
+
+const GOLD_AS_OPENED = {
+  text: "This is the skeleton that the editor opens with, so as gold it tests nothing: someone who changes nothing scores 100%. An item that needs pruning makes better gold.",
+  action: "Make it gold anyway",
+};
+
+export function actionsOn(
+  item: ItemView,
+  picks: (Candidate | undefined)[],
+  edit: () => Promise<void>,
+  propose: (review: Proposal) => Promise<boolean>,
+): ReviewAction[] {
+  const seen = asSeen(item);
+  const hasAxis = item.targets.length > 0 && item.state !== "preparing";
+  const isPicked = hasAxis && picks.every(Boolean);
+  const isSame = picks.every((pick) => pick?.isDecided);
+  const isDecided = item.targets.some(({ decision }) => decision);
+  const isAsOpened = item.targets.every(
+    ({ opening, opening_markup }, i) =>
+      keyOf({ tips: opening, ...opening_markup }) === keyOf(picks[i]?.choice ?? { tips: [] }),
+  );
+  const awaitsVotes = item.votes < item.votes_wanted;
+  const review = (is_gold?: boolean) => {
+    const targets = item.targets.map(({ id }, index) => ({
+      id,
+      tips: [],
+      ...picks[index]?.choice,
+    }));
+    return propose({ targets, is_gold });
+  };
+  const offered: (ReviewAction | false)[] = [
+    isPicked &&
+      !(isSame && item.is_reviewed) && {
+        label: isSame ? "Accept" : "Accept this pick",
+        key: "Enter",
+        icon: Check,
+        settles: true,
+        act: () => review(),
+      },
+    isPicked &&
+      !item.is_gold && {
+        label: isSame && item.is_reviewed ? "Mark as gold" : "Accept as gold",
+        key: "g",
+        icon: Star,
+        settles: true,
+        warning: isAsOpened ? GOLD_AS_OPENED : undefined,
+        act: () => review(true),
+      },
+    item.is_gold && {
+      label: "No longer gold",
+      key: "g",
+      icon: StarOff,
+      settles: false,
+      act: () => bodyOf(api.DELETE("/api/v1/items/{item_id}/gold", seen)),
+    },
+    hasAxis && {
+      label: "Edit",
+      key: "e",
+      icon: Pencil,
+      settles: false,
+      act: edit,
+    },
+    hasAxis &&
+      item.state === "final" &&
+      !awaitsVotes && {
+        label: "Two more votes",
+        key: "m",
+        icon: Users,
+        settles: true,
+        warning: item.is_reviewed
+          ? { text: MORE_VOTES[item.is_gold ? "gold" : "reviewed"], action: "Ask for them" }
+          : undefined,
+        act: () =>
+          bodyOf(api.POST("/api/v1/items/{item_id}/more-votes", { ...seen, body: { count: 2 } })),
+      },
+    hasAxis &&
+      awaitsVotes &&
+      (isDecided || (item.state === "open" && item.votes > 0)) && {
+        label: isDecided ? "Stop waiting for votes" : "Decide now",
+        key: "d",
+        icon: Gavel,
+        settles: false,
+        act: () => bodyOf(api.POST("/api/v1/items/{item_id}/decide", seen)),
+      },
+    item.is_decided_early && {
+      label: "Wait for all its votes",
+      key: "w",
+      icon: Hourglass,
+      settles: true,
+      act: () => bodyOf(api.DELETE("/api/v1/items/{item_id}/decide", seen)),
+    },
+    item.is_flagged && {
+      label: "Dismiss the flag",
+      key: "x",
+      icon: FlagOff,
+      settles: item.state !== "final",
+      act: () => bodyOf(api.DELETE("/api/v1/items/{item_id}/flags", seen)),
+    },
+  ];
+  return offered.filter((action) => action !== false);
+}

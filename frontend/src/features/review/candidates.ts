@@ -1,0 +1,59 @@
+/** The distinct skeletons of one target: its votes, their merge and its decisions. */
+
+import type { DecisionView, TargetTips, TargetView, Voter } from "../../api/schema";
+import { Geometry, type Measures } from "../../editor/pruning/geometry/geometry";
+import { markupPaths, pathsByWeight, skeletonPath } from "../../editor/pruning/geometry/paths";
+import { type Choice, fieldsOf, keyOf } from "../../editor/pruning/model/markup";
+
+export interface Candidate extends Measures {
+  key: string;
+  choice: Omit<TargetTips, "id">;
+  path: string;
+  marks: ReturnType<typeof markupPaths>;
+  voters: Voter[];
+  /** The votes with its tips and cuts, whatever else they mark. */
+  hints: number;
+  isMerged: boolean;
+  isDecided: boolean;
+}
+
+export interface Comparison {
+  /** Least error first. */
+  candidates: Candidate[];
+  /** Latest first. */
+  earlier: (Candidate & { decision: DecisionView })[];
+  /** At index n, the branches that n voters kept. */
+  support: string[];
+}
+
+const drawn = ({ tips, cuts }: Choice) => keyOf({ tips, cuts });
+
+export function compare({ axis, votes, decision, decisions }: TargetView): Comparison {
+  const geometry = new Geometry(axis);
+  // A merge is shown only while it is that of the votes that count.
+  const merged =
+    decision?.merged && decision.votes === votes.length
+      ? { tips: decision.merged, ...decision.merged_markup }
+      : null;
+  const all = [...votes, merged, decision].flatMap((choice) => choice ?? []);
+  const candidateOf = (given: Choice): Candidate => {
+    const [key, choice] = [keyOf(given), { tips: [...given.tips], ...fieldsOf(given) }];
+    return {
+      key,
+      choice,
+      path: skeletonPath(geometry, choice),
+      marks: markupPaths(geometry, choice),
+      ...geometry.measure(choice.tips, choice.cuts),
+      voters: votes.filter((vote) => keyOf(vote) === key).map(({ voter }) => voter),
+      hints: votes.filter((vote) => drawn(vote) === drawn(choice)).length,
+      isMerged: merged !== null && keyOf(merged) === key,
+      isDecided: decision !== null && keyOf(decision) === key,
+    };
+  };
+  const candidates = [...new Map(all.map((own) => [keyOf(own), own])).values()].map(candidateOf);
+  candidates.sort((a, b) => a.error - b.error);
+  const earlier = decisions
+    .filter(({ id }) => id !== decision?.id)
+    .map((own) => ({ ...candidateOf(own), key: `decision ${own.id}`, decision: own }));
+  return { candidates, earlier, support: pathsByWeight(geometry, votes) };
+}

@@ -1,0 +1,234 @@
+/** A manager closes a gap or breaks a false bridge, and sees what it costs before it is done. */
+
+import { useMutation } from "@tanstack/react-query";
+import { Brush, Eraser, Hand, Undo2 } from "lucide-react";
+import { type KeyboardEvent, useMemo, useState } from "react";
+import { api, bodyOf, inItem, SITE } from "../../../api/client";
+import { refreshAll } from "../../../api/queries";
+import type { ItemView, MendOutlook, TargetView } from "../../../api/schema";
+import { Geometry } from "../../../editor/pruning/geometry/geometry";
+import { skeletonPath } from "../../../editor/pruning/geometry/paths";
+import { PALETTES, SKELETON_COLOURS } from "../../../editor/shared/canvas/palette";
+import { Viewport } from "../../../editor/shared/canvas/viewport";
+import { ZOOM_STEP } from "../../../editor/shared/controls";
+import { DIRECTIONS } from "../../../editor/shared/keyboard";
+import { Surface, usePicture } from "../../../editor/shared/panels/Canvas";
+import type { ScreenPoint } from "../../../editor/shared/points";
+import { Dialog } from "../../../ui/dialogs/Dialog";
+import { Select } from "../../../ui/Form";
+import { plural } from "../../../ui/format";
+import { useObserved } from "../../../ui/hooks/useObserved";
+import { firstClick } from "../../../ui/input/firstClick";
+import { useTheme } from "../../../ui/theme";
+import { asSeen, type SeenItem } from "../seen";
+import { layersOf } from "./layers";
+import { BRUSH, Mender } from "./mender";
+import "./mending.css";
+
+const PATH = "/api/v1/items/{item_id}/mendings";
+const KEY_STEP = 8; // screen pixels
+const HAND = {};
+
+export function MendDialog({ item, onClose }: { item: ItemView; onClose(): void }) {
+  // As they were when it opened: strokes on a shape that has changed since are refused.
+  const [targets] = useState(item.targets);
+  const [position, setPosition] = useState(0);
+  const names = targets.map(({ label }, at) => [at, `${at + 1}. ${label}`]);
+  return (
+    <Dialog title="Mend the shape" onClose={onClose} wide holdsWork>
+      {targets.length > 1 && (
+        <Select
+          label="Target"
+          options={Object.fromEntries(names)}
+          onChange={(event) => setPosition(Number(event.target.value))}
+        />
+      )}
+      <Mending key={position} item={item} target={targets[position]} onDone={onClose} />
+    </Dialog>
+  );
+}
+
+function Mending({ item, target, onDone }: { item: ItemView; target: TargetView; onDone(): void }) {
+  const [{ geometry, viewport, mender, skeleton }] = useState(() => open(target));
+  const { strokes, erases, radius } = useObserved(mender);
+  const [isMoving, setIsMoving] = useState(false);
+  /** The item as it was when the manager last asked or was told what the mend would cost. */
+  const [seen, setSeen] = useState<SeenItem>();
+  const body = () => mender.mendingOf(target.id);
+  const check = useMutation({
+    mutationFn: (_: typeof strokes) =>
+      bodyOf(api.POST(`${PATH}/outlook`, { ...inItem(item.id), body: body() })),
+    onMutate: () => setSeen(item),
+  });
+  const mend = useMutation({
+    mutationFn: () => bodyOf(api.POST(PATH, { ...asSeen(seen ?? item), body: body() })),
+    onSuccess: () => refreshAll().then(onDone),
+    onError: () => refreshAll().then(() => setSeen(undefined)),
+  });
+  const isChecked = check.variables === strokes;
+  const [outlook, error] = isChecked ? [check.data, check.error ?? mend.error] : [];
+  const theme = useTheme();
+  const picture = usePicture(
+    item.has_preview ? `${SITE}/api/v1/items/${item.id}/picture` : undefined,
+  );
+  const shown = outlook?.skeleton ?? skeleton;
+  const layers = useMemo(() => {
+    const colour = SKELETON_COLOURS.blue[picture ? "dark" : theme];
+    return layersOf(mender, {
+      geometry,
+      palette: PALETTES[theme],
+      colour,
+      picture,
+      skeleton: shown,
+    });
+  }, [mender, geometry, theme, picture, shown]);
+
+  function choose(tool: "paint" | "erase" | "move") {
+    setIsMoving(tool === "move");
+    mender.setBrush({ erases: tool === "erase" });
+  }
+  /** The brush stays in the middle, and the picture moves under it. */
+  function press(event: KeyboardEvent) {
+    const middle = () =>
+      viewport.toShape({ x: viewport.width / 2, y: viewport.height / 2 } as ScreenPoint);
+    const [from, direction] = [middle(), DIRECTIONS[event.key]];
+    if (direction) viewport.pan(-KEY_STEP * direction[0], -KEY_STEP * direction[1]);
+    else if (event.key === "." || event.key === ",")
+      viewport.zoom(ZOOM_STEP ** (event.key === "." ? 1 : -1));
+    else if (event.key !== " ") return;
+    event.preventDefault();
+    if (event.key === " " || (direction && event.shiftKey)) mender.extend(from, middle());
+    else mender.point(middle());
+  }
+  const tools = [
+    ["paint", "Paint", Brush, !isMoving && !erases],
+    ["erase", "Erase", Eraser, !isMoving && erases],
+    ["move", "Move", Hand, isMoving],
+  ] as const;
+  return (
+    <>
+      <div className="row wrap">
+        <div className="segmented brushes">
+          {tools.map(([tool, name, Icon, isChosen]) => (
+            <button key={tool} type="button" aria-pressed={isChosen} onClick={() => choose(tool)}>
+              <Icon aria-hidden /> {name}
+            </button>
+          ))}
+        </div>
+        <label className="brush-size">
+          Width
+          <input
+            type="range"
+            min={1}
+            max={80}
+            value={2 * radius}
+            onChange={(event) => mender.setBrush({ radius: event.target.valueAsNumber / 2 })}
+          />
+          <output>{2 * radius} px</output>
+        </label>
+        <span className="spacer" />
+        <button
+          type="button"
+          className="button"
+          disabled={!strokes.length}
+          onClick={() => mender.undo()}
+        >
+          <Undo2 aria-hidden /> Undo
+        </button>
+      </div>
+      <div
+        className="mending"
+        role="application"
+        aria-label="The arrow keys move the brush, and paint with Shift. Comma and full stop zoom."
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it takes the keys that its label names
+        tabIndex={0}
+        onKeyDown={press}
+        onKeyUp={({ key }) => (key === "Shift" || key === " ") && mender.endStroke()}
+      >
+        <Surface
+          editor={mender}
+          viewport={viewport}
+          layers={layers}
+          tool={isMoving ? HAND : BRUSH}
+          box={geometry.box}
+          cursor={isMoving ? "move" : "box"}
+          label={`The shape, with ${plural(strokes.length, "stroke")}`}
+        />
+      </div>
+      <div role="status">
+        {outlook ? (
+          <Outlook item={item} {...outlook} />
+        ) : (
+          <p className="muted">
+            {mender.isFull
+              ? "That is all the strokes for one mend. You can make another after it."
+              : "Paint across a gap, or erase a false bridge. Scroll or pinch to zoom."}
+          </p>
+        )}
+      </div>
+      {error && (
+        <p className="error" role="alert">
+          {error.message}
+        </p>
+      )}
+      <div className="row end">
+        {outlook?.changes_shape ? (
+          <button
+            type="button"
+            className="button primary"
+            disabled={mend.isPending}
+            onClick={firstClick(() => mend.mutate())}
+          >
+            Mend it
+          </button>
+        ) : (
+          <button
+            type="button"
+            className="button primary"
+            disabled={!strokes.length || (isChecked && !error)}
+            onClick={() => check.mutate(strokes)}
+          >
+            {isChecked && check.isPending ? "Working it out…" : "See what changes"}
+          </button>
+        )}
+      </div>
+    </>
+  );
+}
+
+function open({ axis, decision, opening, opening_markup }: TargetView) {
+  const geometry = new Geometry(axis);
+  const { depths } = geometry.axis.stored;
+  const usualRadius = Math.sqrt(Int32Array.from(depths).sort()[depths.length >> 1]);
+  return {
+    geometry,
+    viewport: new Viewport({ hasControls: false }),
+    mender: new Mender(Math.min(Math.max(Math.round(2 * usualRadius - 1), 2), 16) / 2),
+    skeleton: skeletonPath(geometry, decision ?? { tips: opening, ...opening_markup }),
+  };
+}
+
+function Outlook({ item, changes_shape, votes }: MendOutlook & { item: ItemView }) {
+  if (!changes_shape) return <p className="muted">These strokes change no pixel of the shape.</p>;
+  const again = votes.filter((vote) => !vote.is_carried).map((vote) => vote.username);
+  const carried = votes.length - again.length;
+  const review = item.is_gold ? "Its review and its gold mark" : "Its review";
+  return (
+    <div className="stack tight">
+      <p>
+        The new skeleton is shown.{" "}
+        {votes.length
+          ? `${carried} of ${plural(votes.length, "vote")} will be carried over.`
+          : "It has no vote yet."}{" "}
+        <span className="muted">Undoing the repairs brings everything back.</span>
+      </p>
+      {again.length > 0 && (
+        <p className="warning">
+          <bdi>{new Intl.ListFormat("en-GB").format(again)}</bdi> edited the part that changes, and
+          will be asked again, from the rest of their answer.
+        </p>
+      )}
+      {item.is_reviewed && <p className="warning">{review} will stop counting.</p>}
+    </div>
+  );
+}

@@ -1,0 +1,47 @@
+/** The shape over its picture, the strokes on it, and the brush. */
+
+import type { Geometry } from "../../../editor/pruning/geometry/geometry";
+import type { Palette } from "../../../editor/shared/canvas/palette";
+import { type Pen, trace } from "../../../editor/shared/canvas/pen";
+import type { Layer } from "../../../editor/shared/canvas/stage";
+import type { Mender } from "./mender";
+
+export interface Look {
+  geometry: Geometry;
+  palette: Palette;
+  colour: string;
+  picture?: HTMLImageElement;
+  /** SVG path data. */
+  skeleton: string;
+}
+
+export function layersOf(mender: Mender, look: Look): Layer[] {
+  const { geometry, palette, picture } = look;
+  const skeleton = new Path2D(look.skeleton);
+  function drawBackdrop(pen: Pen) {
+    pen.context.imageSmoothingEnabled = pen.viewport.scale < 4;
+    if (picture) pen.context.drawImage(picture, -0.5, -0.5);
+    const outline = pen.outline(geometry);
+    pen.fill(outline, picture ? "#ffffff38" : palette.shape);
+    pen.stroke(outline, picture ? "#ffffff" : palette.boundary, 1);
+  }
+  function drawStrokes(pen: Pen) {
+    for (const { erases, radius, points } of [...mender.strokes, mender.gesture ?? []].flat()) {
+      const colour = `${erases ? palette.going : palette.coming}a0`;
+      const line = trace(new Path2D(), points);
+      line.lineTo(points[points.length - 1].x + 0.01, points[points.length - 1].y); // a dot has no length
+      pen.stroke(line, colour, 2 * radius * pen.viewport.scale);
+    }
+    pen.stroke(skeleton, look.colour, 1.5);
+  }
+  function drawBrush(pen: Pen) {
+    const ring = pen.dots(mender.cursor ? [mender.cursor] : [], mender.radius * pen.viewport.scale);
+    pen.stroke(ring, palette.casing, 3);
+    pen.stroke(ring, palette.ink, 1);
+  }
+  return [
+    { inputs: () => [], draw: drawBackdrop },
+    { inputs: () => [mender.strokes, mender.gesture], draw: drawStrokes },
+    { inputs: () => [mender.cursor, mender.radius], draw: drawBrush },
+  ];
+}

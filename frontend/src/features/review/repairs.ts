@@ -1,0 +1,45 @@
+/** What a repair would do: to the shape, and to the work done on it. */
+
+import type { ItemView } from "../../api/schema";
+import type { ShapePoint } from "../../editor/shared/points";
+import { plural } from "../../ui/format";
+
+type Contour = ShapePoint[];
+type Pixel = readonly [number, number];
+
+/** The contours that are left once the hole or the part at `pixel` has joined its neighbours. */
+export function contoursWithout(contours: Contour[], pixel: Pixel): Contour[] {
+  const top = (contour: Contour) => firstPixel(contour)[1];
+  const around = contours.filter((contour) => encloses(contour, pixel));
+  const own = around.sort((a, b) => top(a) - top(b)).at(-1);
+  if (!own) return contours;
+  const inner = contours.filter((c) => !around.includes(c) && encloses(own, firstPixel(c)));
+  // An island in a filled hole becomes part of the body, and the island's own holes stay.
+  const touching = inner.filter((c) => !inner.some((o) => o !== c && encloses(o, firstPixel(c))));
+  return contours.filter((contour) => contour !== own && !touching.includes(contour));
+}
+
+/** Contours run along the sides of pixels, so a pixel's centre is never on one. */
+function encloses(contour: Contour, [x, y]: Pixel): boolean {
+  const crossed = contour.filter((from, index) => {
+    const to = contour[(index + 1) % contour.length];
+    return from.x > x && from.y > y !== to.y > y;
+  });
+  return crossed.length % 2 === 1;
+}
+
+/** The leftmost pixel of the top row inside it. */
+function firstPixel(contour: Contour): Pixel {
+  const { x, y } = contour.reduce((a, b) => ((b.y - a.y || b.x - a.x) < 0 ? b : a));
+  return [x + 0.5, y + 0.5];
+}
+
+/** What stops counting if the shape changes, such as "its 3 votes and its review", or "". */
+export function workOn(item: Pick<ItemView, "votes" | "is_reviewed" | "is_gold">): string {
+  const parts = [
+    item.votes > 0 && `its ${plural(item.votes, "vote")}`,
+    item.is_reviewed && "its review",
+    item.is_gold && "its gold mark",
+  ];
+  return new Intl.ListFormat("en-GB").format(parts.filter((part) => part !== false));
+}

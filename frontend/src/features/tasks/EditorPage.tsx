@@ -1,0 +1,165 @@
+/** The editor's page. */
+
+import { Lock } from "lucide-react";
+import { useEffect, useState } from "react";
+import { Link, useLocation, useSearchParams } from "wouter";
+import { isShutOut } from "../../api/errors";
+import { refreshAll, setWorkload, useDataset, useWorkload } from "../../api/queries";
+import { taskSourceOf } from "../../api/tasks";
+import { Outliner } from "../../editor/outlining/model/outliner";
+import { OutlineBench } from "../../editor/outlining/OutliningEditor";
+import { Workbench } from "../../editor/pruning/PruningEditor";
+import type { Sheet } from "../../editor/shared/controls";
+import { EditorBar } from "../../editor/shared/EditorBar";
+import { Flow } from "../../editor/shared/flow/taskFlow";
+import { FlagSheet, HelpSheet, NoTargetSheet } from "../../editor/shared/panels/Dialogs";
+import { EarlierSheet } from "../../editor/shared/panels/EarlierAnswersDialog";
+import { lastShownIn, useSignedIn } from "../../saving/SignedIn";
+import { Broken, ErrorBoundary } from "../../ui/ErrorBoundary";
+import { useObserved } from "../../ui/hooks/useObserved";
+import { useSettling } from "../../ui/input/inputGuard";
+import { useKeys } from "../../ui/input/useKeys";
+import { Failure, Notice, Waiting } from "../../ui/Loaded";
+import { toasts } from "../../ui/Toasts";
+import { Feedback } from "./Feedback";
+import { FirstReading } from "./GuidelinesFirst";
+import { NothingLeft } from "./NothingLeft";
+
+interface Props {
+  datasetId: number;
+  /** An earlier answer to correct, or a review task. */
+  taskId?: number;
+}
+
+/** No task is leased while a newcomer reads the guidelines. */
+export function Prune(props: Props) {
+  const { data: dataset, isFetched } = useDataset(props.datasetId, { live: false });
+  // Not `isPending`: a read that failed is pending again as soon as the bar asks for it.
+  if (!isFetched) return <Waiting />;
+  return dataset?.has_unread_guidelines ? <FirstReading dataset={dataset} /> : <Tasks {...props} />;
+}
+
+function Tasks({ datasetId, taskId }: Props) {
+  const { account, outbox } = useSignedIn();
+  const [, navigate] = useLocation();
+  const from = useSearchParams()[0].get("from");
+  const [sheet, setSheet] = useState<Sheet>();
+  const [flow] = useState(() => {
+    async function onCorrected() {
+      if (taskId && from) await outbox.delivered(taskId).then(refreshAll);
+      const page = `/datasets/${datasetId}/${from ? "review" : "prune"}`;
+      navigate(Number(from) ? `/items/${Number(from)}` : page, { replace: true });
+    }
+    const correcting = taskId ? { taskId, onCorrected } : undefined;
+    const flow = new Flow(taskSourceOf(datasetId), outbox, correcting);
+    flow.onWorkload = (workload) => setWorkload(datasetId, workload);
+    flow.onPassedOver = (reason) => toasts.show(reason);
+    flow.onGone = (reason) => toasts.show(reason, { stays: true });
+    flow.onBackIn = refreshAll;
+    if (!taskId) flow.lastShown = lastShownIn(datasetId, account);
+    return flow;
+  });
+  const { phase, work, answered, error, shutOut, unopened } = useObserved(flow);
+  useEffect(() => flow.open(), [flow]);
+  // The counts are read again whenever the person comes back to this tab.
+  const workloadError = useWorkload(datasetId, { live: false }).error;
+  useEffect(() => {
+    if (isShutOut(workloadError)) flow.checkAccess();
+  }, [workloadError, flow]);
+  useSettling(work);
+  // A question about one item must not be answered for another.
+  useEffect(() => {
+    if (work) setSheet((open) => (open === "flag" || open === "no-target" ? undefined : open));
+  }, [work]);
+  // The editors have these keys too, among their own.
+  useKeys(work ? {} : { e: () => setSheet("earlier"), "?": () => setSheet("help") });
+
+  const close = () => setSheet(undefined);
+  function flag(reason: string) {
+    close();
+    flow.flag(reason);
+    toasts.show("Flagged. Thank you.");
+  }
+  function closeEmpty() {
+    close();
+    if (work?.editor instanceof Outliner) work.editor.clear();
+    flow.submitAsItIs();
+  }
+  function brokenTask(cause: unknown) {
+    const canSkip = !taskId && (work?.task ?? unopened)?.kind !== "training";
+    const skip = () => (work ? flow.skip() : flow.skipUnopened());
+    return (
+      <main className="centred">
+        <Broken error={cause}>
+          {canSkip && (
+            <button type="button" className="button" onClick={skip}>
+              Skip this item
+            </button>
+          )}
+        </Broken>
+      </main>
+    );
+  }
+  const kind = work?.task.kind === "outline" ? "outline" : "prune";
+
+  return (
+    <div className="editor">
+      <EditorBar
+        datasetId={datasetId}
+        task={(phase === "feedback" ? answered : work)?.task}
+        standing={work?.standing}
+        openSheet={setSheet}
+      />
+      {work && !shutOut ? (
+        <ErrorBoundary resetKey={work} fallback={brokenTask}>
+          {work.editor instanceof Outliner ? (
+            <OutlineBench flow={flow} work={work} editor={work.editor} openSheet={setSheet} />
+          ) : (
+            <Workbench flow={flow} work={work} editor={work.editor} openSheet={setSheet} />
+          )}
+        </ErrorBoundary>
+      ) : shutOut ? (
+        <main className="centred">
+          <ShutOut reason={shutOut} />
+        </main>
+      ) : phase === "failed" && unopened ? (
+        brokenTask(error)
+      ) : (
+        <main className="centred">
+          {phase === "loading" && <LoadingTask error={error} />}
+          {phase === "feedback" && answered && (
+            <Feedback work={answered} onNext={() => flow.load()} />
+          )}
+          {phase === "failed" && <Failure error={error} onRetry={() => flow.load()} />}
+          {phase === "empty" && (
+            <NothingLeft datasetId={datasetId} flow={flow} onEarlier={() => setSheet("earlier")} />
+          )}
+        </main>
+      )}
+      {sheet === "help" && <HelpSheet datasetId={datasetId} kind={kind} onClose={close} />}
+      {sheet === "earlier" && <EarlierSheet datasetId={datasetId} onClose={close} />}
+      {sheet === "flag" && work && !taskId && work?.task.kind !== "training" && (
+        <FlagSheet datasetId={datasetId} kind={kind} onFlag={flag} onClose={close} />
+      )}
+      {sheet === "no-target" && <NoTargetSheet onConfirm={closeEmpty} onClose={close} />}
+    </div>
+  );
+}
+
+function ShutOut({ reason }: { reason: string }) {
+  return (
+    <Notice icon={Lock} title="You cannot work here just now">
+      <p role="alert">{reason}</p>
+      <p>Your work is kept. If you are let in again, this page goes on where you were.</p>
+      <Link href="/" className="button">
+        Go to your datasets
+      </Link>
+    </Notice>
+  );
+}
+
+function LoadingTask({ error }: { error?: Error }) {
+  const isHeldUp = useObserved(useSignedIn().outbox).saveState === "device-only";
+  const waiting = "Waiting for the server. Your work is safe on this device.";
+  return <Waiting text={isHeldUp || error ? waiting : undefined} />;
+}

@@ -1,0 +1,75 @@
+/** Where a person's work on a task stands, and how each write moves it. The server does the same. */
+
+import type { TaskView, VersionedAnswer } from "../api/schema";
+import type { Tips } from "../editor/pruning/geometry/axis";
+import { type Choice, fieldsOf, keyOf } from "../editor/pruning/model/markup";
+
+export type Write =
+  | { kind: "draft"; answer: VersionedAnswer }
+  | { kind: "submission"; answer: VersionedAnswer }
+  | { kind: "skip" }
+  | { kind: "flag"; reason: string };
+
+/** The part of a task that writes change. */
+export interface Kept extends Pick<TaskView, "kind" | "state" | "version"> {
+  /** What the editor shows. */
+  saved: VersionedAnswer | null;
+  /** What counts. */
+  standing: VersionedAnswer | null;
+}
+
+/** Only an answer and a decision count. */
+export type Standing = "untouched" | "draft" | "answer" | "correction" | "decision" | "revision";
+
+export function standingOf({ kind, saved, standing }: Kept): Standing {
+  if (!standing) return saved ? "draft" : "untouched";
+  const differs = saved !== null && gistOf(saved) !== gistOf(standing);
+  if (kind === "review") return differs ? "revision" : "decision";
+  return differs ? "correction" : "answer";
+}
+
+/** The person has had their say on it, by an answer or a flag. */
+export function isClosed({ state }: Pick<Kept, "state">): boolean {
+  return state === "submitted" || state === "flagged";
+}
+
+export function after(task: Kept, write: Write): Kept {
+  if (write.kind === "draft") return { ...task, saved: write.answer };
+  if (write.kind === "submission") {
+    return { ...task, state: "submitted", saved: write.answer, standing: write.answer };
+  }
+  if (task.state === "submitted") {
+    return write.kind === "skip" ? { ...task, saved: task.standing } : task;
+  }
+  const isFlagged = write.kind === "flag" || task.state === "flagged";
+  return { ...task, state: isFlagged ? "flagged" : "skipped" };
+}
+
+/** What a person sees of an answer, which is not its history or its time. */
+export function gistOf(answer: VersionedAnswer | null): string {
+  const outlines = answer?.outlines?.map(({ shape, label }) => [shape.counts, label?.trim() ?? ""]);
+  return JSON.stringify(outlines ?? answer?.targets?.map(gistOfTarget) ?? null);
+}
+
+function gistOfTarget(target: Choice): Tips | string {
+  return Object.keys(fieldsOf(target)).length ? keyOf(target) : target.tips;
+}
+
+/** All that is on screen, which for outlines includes a polygon in the making. */
+export function sceneOf(answer: VersionedAnswer | null): string {
+  return gistOf(answer) + ((answer?.outlines && answer.editor_state) ?? "");
+}
+
+/** Short, and the same for a write as for the server's copy of it. */
+export function markOf(kind: Write["kind"], answer: VersionedAnswer | null): string {
+  let hash = 0;
+  for (const letter of gistOf(answer)) hash = (Math.imul(hash, 31) + letter.charCodeAt(0)) | 0;
+  return `${kind} ${answer?.active_ms ?? null} ${hash}`;
+}
+
+/** The write that left the server's copy as it is. */
+export function lastWriteOf({ state, saved, standing }: Kept): Write | undefined {
+  if (!saved) return undefined;
+  const isSubmitted = state === "submitted" && markOf("draft", saved) === markOf("draft", standing);
+  return { kind: isSubmitted ? "submission" : "draft", answer: saved };
+}

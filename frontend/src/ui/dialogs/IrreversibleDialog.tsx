@@ -1,0 +1,29 @@
+import type { ReactNode } from "react";
+import { refreshAll } from "../../api/queries";
+import { Check, Form } from "../Form";
+import { Dialog } from "./Dialog";
+
+interface Props {
+  title: string;
+  action: string;
+  act(fields: Record<string, string>): Promise<unknown>;
+  onClose(): void;
+  children: ReactNode;
+}
+
+/** For what cannot be undone. It takes a tick, so that no stray key or click can answer it. */
+export function ForGoodDialog({ title, action, act, onClose, children }: Props) {
+  async function goAhead(fields: Record<string, string>) {
+    await act(fields);
+    onClose();
+    await refreshAll();
+  }
+  return (
+    <Dialog title={title} onClose={onClose}>
+      <Form action={action} onSubmit={goAhead} isDangerous>
+        {children}
+        <Check label="I know that this cannot be undone" required />
+      </Form>
+    </Dialog>
+  );
+}

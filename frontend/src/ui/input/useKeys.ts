@@ -1,0 +1,33 @@
+import { useEffect } from "react";
+import { handleKey } from "../../editor/shared/keyboard";
+
+/** Shortcuts of a page other than the editor, by the names that the editor's commands use. */
+export function useKeys(actions: Record<string, () => unknown>): void {
+  useEffect(releasingFocus, []);
+  useEffect(() => {
+    const commands = Object.entries(actions).map(([key, run]) => [
+      key,
+      { label: key, keys: [key], run },
+    ]);
+    const listen = (event: KeyboardEvent) => handleKey(event, Object.fromEntries(commands), null);
+    window.addEventListener("keydown", listen);
+    return () => window.removeEventListener("keydown", listen);
+  });
+}
+
+/** A control that was clicked must not keep Enter and the arrows for itself. */
+function releasingFocus(): () => void {
+  function release() {
+    const focused = document.activeElement;
+    const keepsIt =
+      "dialog *, textarea, select, input:not([type=range], [type=radio], [type=checkbox])";
+    if (focused instanceof HTMLElement && !focused.matches(keepsIt)) focused.blur();
+  }
+  const listening = new AbortController();
+  const early = { signal: listening.signal, capture: true };
+  // Before a dialog opens, which would hand the focus back when it closes.
+  window.addEventListener("click", ({ detail }) => detail > 0 && release(), early);
+  // A slider's drag may end in no click, and a label focuses its input only after one.
+  window.addEventListener("pointerup", () => setTimeout(release), early);
+  return () => listening.abort();
+}
