@@ -1,4 +1,4 @@
-# docs/deployment.md explains this file, and what to put in .env beside it.
+# docs/operators/deployment.md explains this file, and what to put in .env beside it.
 name: midrib
 
 x-settings: &settings

@@ -9,7 +9,7 @@ from tests.support.servers import free_port, serving
 from tests.support.services import Service, program
 from tests.support.shapes import png, star
 
-EXAMPLE = Path(__file__).parents[2] / "docs/nginx.conf"
+EXAMPLE = Path(__file__).parents[2] / "docs/operators/nginx.conf"
 
 
 def nginx(folder, port, upstream):

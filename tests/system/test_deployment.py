@@ -60,7 +60,9 @@ def test_secrets_beside_the_file_reach_neither_a_commit_nor_an_image(file):
 
 
 def test_nginx_waits_for_an_export_as_long_as_its_job_may_take():
-    hours = re.search(r"proxy_read_timeout (\d+)h;", (ROOT / "docs/nginx.conf").read_text())[1]
+    hours = re.search(
+        r"proxy_read_timeout (\d+)h;", (ROOT / "docs/operators/nginx.conf").read_text()
+    )[1]
     assert timedelta(hours=int(hours)) > LONGEST
 
 

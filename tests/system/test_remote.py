@@ -114,7 +114,7 @@ def test_import_and_export_by_command(server, remote, shell, pairs, tmp_path):
 def test_the_examples_of_the_formats_page_run(server, remote, shell, pairs, tmp_path):
     pytest.importorskip("torch", reason="PyTorch is not installed")
     pairs.rename(tmp_path / "horses")
-    page = (Path(__file__).parents[2] / "docs/formats.md").read_text()
+    page = (Path(__file__).parents[2] / "docs/researchers/formats.md").read_text()
     examples = re.findall(r"```(sh|python)\n(.*?)```", page, re.DOTALL)
     printed = []
     for language, code in examples:
