@@ -1,1 +1,1 @@
-"""Measurements, each run as `python -m benchmarks.NAME`. docs/researchers/figures.md has the results."""
+"""Measurements, each run as `python -m benchmarks.NAME`. The docs have the results."""

@@ -12,9 +12,16 @@ from midrib.server.settings import ModelSettings
 from tests.support.databases import new_database, postgres_server_url
 from tests.support.services import redis_server
 
+_OUTER_FIXTURES = {"downloaded_models", "outside_tools"}
+
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="Fail a test that would be skipped.")
+    parser.addoption(
+        "--full",
+        action="store_true",
+        help="Also run the tests that are marked `full`, and every server test on PostgreSQL.",
+    )
 
 
 def pytest_configure():
@@ -26,10 +33,26 @@ def pytest_collection_finish():
 
 
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
     for item in items:
         if "real_data" in item.fixturenames:
             item.add_marker("real_data")
+        if _OUTER_FIXTURES.intersection(item.fixturenames) or _repeats_on_postgres(item):
+            item.add_marker("full")
+    if not config.getoption("--full"):
+        config.hook.pytest_deselected(items=[item for item in items if _is_full(item)])
+        items[:] = [item for item in items if not _is_full(item)]
+
+
+def _repeats_on_postgres(item):
+    """Whether this is the PostgreSQL copy of a test that is not about the database itself."""
+    parameters = item.callspec.params if hasattr(item, "callspec") else {}
+    databases = [parameters.get(fixture) for fixture in ("site", "database_url")]
+    return "postgresql" in databases and not item.get_closest_marker("sql")
+
+
+def _is_full(item):
+    return item.get_closest_marker("full") is not None
 
 
 @pytest.hookimpl(wrapper=True)

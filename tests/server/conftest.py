@@ -1,4 +1,7 @@
-"""Every test here runs on SQLite and on PostgreSQL, with its jobs run in the test's own process."""
+"""A site whose jobs run in the test's own process.
+
+Each test runs on SQLite. It also runs on PostgreSQL if it is marked `sql`, or with `--full`.
+"""
 
 import shutil
 from contextlib import ExitStack, closing

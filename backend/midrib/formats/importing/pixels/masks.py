@@ -1,4 +1,4 @@
-"""Turns pixels into targets, for every source and command. docs/researchers/formats.md has its rules."""
+"""Turns pixels into targets, for every source and command."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
