@@ -9,12 +9,13 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
+from tests.support.networks import as_opened, axis_of, plant, segment_at
+
 from midrib.server.features.accounts.actions import ensure_admin
 from midrib.server.settings import Settings
 from midrib.server.site import Site
 from midrib.server.store.backups.writing import write_backup
 from midrib.server.store.migrate import migrate
-from tests.support.networks import as_opened, axis_of, plant, segment_at
 from tests.support.people import PASSWORD, Person
 from tests.support.shapes import png
 from tests.support.sites import run_all_jobs, serving_in_process

@@ -26,10 +26,10 @@ class JobsWithOneApart:
 
     def __call__(self) -> None:
         while True:
-            last = Rank.APART if self._may_start_one() else Rank.BACKLOG
+            last = Rank.ISOLATED if self._may_start_one() else Rank.BACKLOG
             if (job := claim_next(self._site, self._queue, is_patient=True, last=last)) is None:
                 return
-            if job.rank == Rank.APART:
+            if job.rank == Rank.ISOLATED:
                 self._waiter = threading.Thread(target=self._wait_for, args=(job,), daemon=True)
                 self._waiter.start()
             else:

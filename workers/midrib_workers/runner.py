@@ -3,21 +3,15 @@
 import logging
 import os
 import time
-from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, field
-from functools import cache
-from pkgutil import resolve_name
-from typing import Any, Generic
-
-from sqlalchemy.orm import Session
+from contextlib import AbstractContextManager
 
 from midrib.errors import InputError, ModelError
 from midrib.server.core.page_wording import without_paths
 from midrib.server.job_kinds import JOB_KINDS
 from midrib.server.jobs import claiming
-from midrib.server.jobs.kinds import GATHERING, JobProgress, Payload, Rank
+from midrib.server.jobs.kinds import GATHERING, Rank
+from midrib.server.jobs.run import JobRun, load_handler
 from midrib.server.site import Site
 from midrib.server.store.database import now
 from midrib.server.store.outages import outage_of
@@ -26,87 +20,8 @@ from midrib.timers import repeating
 from midrib_workers import heartbeat
 
 _GATHERING_POLL_SECONDS = 0.2
-_REPORT_SECONDS = 0.5
-_PAUSE_SECONDS = 0.01
-_STEPS = 1000
-
-# By name, so that a process loads the kernels or the models only if it has a use for them.
-_MODULES = {
-    "preview": "features.imports.preview_job",
-    "import": "features.imports.import_job",
-    "proposals": "core.items.jobs.proposals_job",
-    "acceptance": "core.items.jobs.acceptance_job",
-    "axis": "core.items.jobs.axis_job",
-    "integration": "core.items.jobs.integration_job",
-    "settling": "core.items.jobs.settling_job",
-    "scoring": "core.members.scoring_job",
-    "fit": "features.standards.fit_job",
-    "export": "features.exports.export_job",
-    "release": "features.releases.release_job",
-    "release_check": "features.releases.release_check_job",
-    "evaluation": "features.releases.results.evaluation_job",
-    "baseline": "features.releases.results.baseline_job",
-    "outlook": "features.releases.outlook_job",
-    "curation": "features.curation.curation_job",
-    "duplicates": "features.curation.duplicates_job",
-    "erasure": "features.accounts.erasure_job",
-    "purge": "features.datasets.purge_job",
-    "sweep": "core.items.jobs.sweep_job",
-    "storage": "features.storage.storage_job",
-}
 
 _log = logging.getLogger(__name__)
-
-
-@dataclass
-class Run(Generic[Payload]):
-    """What a handler is given: one job, or a batch of one kind."""
-
-    site: Site
-    payloads: list[Payload]
-    _job: Job
-    _reported_at: float = field(default_factory=time.monotonic)
-
-    @property
-    def payload(self) -> Payload:
-        (only,) = self.payloads
-        return only
-
-    @contextmanager
-    def writing(self) -> Iterator[Session]:
-        """One transaction of many. After it, those who wait for SQLite's writer get their turn."""
-        start = time.monotonic()
-        with self.site.write() as db:
-            yield db
-        if self.site.database.is_sqlite:
-            time.sleep(max((time.monotonic() - start) / 2, _PAUSE_SECONDS))
-
-    def report(self, done: int, total: int) -> None:
-        """Ends the job, by raising, if it has been cancelled."""
-        if time.monotonic() - self._reported_at > _REPORT_SECONDS:
-            self._reported_at = time.monotonic()
-            if not claiming.report_progress(
-                self.site.database, self._job, JobProgress(done, total)
-            ):
-                raise CancelledError
-
-    def phase(self, start: float, end: float) -> Callable[[int, int], None]:
-        """A `report` for a step that takes the job from one share of its way to another."""
-        return lambda done, total: self.report(
-            round(_STEPS * (start + (end - start) * done / max(total, 1))), _STEPS
-        )
-
-
-@dataclass(frozen=True)
-class Handler:
-    run: Callable[[Run[Any]], None]
-    batch: int = 1
-
-
-@cache
-def handler_of(kind: str) -> Handler:
-    handler: Handler = resolve_name(f"midrib.server.{_MODULES[kind]}:HANDLER")
-    return handler
 
 
 def run_waiting_jobs(site: Site, queue: Queue = "cpu", *, is_patient: bool = False) -> None:
@@ -116,7 +31,7 @@ def run_waiting_jobs(site: Site, queue: Queue = "cpu", *, is_patient: bool = Fal
 
 
 def claim_next(
-    site: Site, queue: Queue, *, is_patient: bool = False, last: Rank = Rank.APART
+    site: Site, queue: Queue, *, is_patient: bool = False, last: Rank = Rank.ISOLATED
 ) -> Job | None:
     # Looking first spares an idle worker SQLite's write lock.
     while claiming.has_due(site.database, queue, by := now() + GATHERING, last):
@@ -155,13 +70,13 @@ def _attempt(site: Site, held: list[Job], *, takes_more: bool = False) -> list[J
     """Returns the jobs of a batch that failed. Until it does, the error holds their memory."""
     first, kind = held[0], JOB_KINDS[held[0].kind]
     try:
-        handler = handler_of(kind.name)
+        handler = load_handler(kind)
         if takes_more:
             held += claiming.claim_alike(
-                site.database, first, handler.batch - 1, site.settings.job_hold
+                site.database, first, handler.batch_size - 1, site.settings.job_hold
             )
         with site.storage.holds.holding():
-            handler.run(Run(site, [kind.payload_of(job) for job in held], first))
+            handler.function(JobRun(site, [kind.payload_of(job) for job in held], first))
         claiming.finish(site.database, held)
     except CancelledError:
         _log.info("The %s job of %d was cancelled.", first.kind, first.subject_id)

@@ -1,43 +1,16 @@
-"""Every kind of job. Each is declared beside the actions that add it."""
+"""Every kind of job, by name. A feature declares its kinds in its `jobs.py`."""
 
-from typing import Any
+from importlib import import_module
+from importlib.util import find_spec
+from pkgutil import iter_modules
 
-from midrib.server.core.items.deletion import SWEEP
-from midrib.server.core.items.lifecycle import AXIS, INTEGRATION, SETTLING
-from midrib.server.core.items.outlines import ACCEPTANCE, PROPOSALS
-from midrib.server.core.items.suggestions import FIT
-from midrib.server.core.members.qualifying import SCORING
-from midrib.server.features.accounts.erasure import ERASURE
-from midrib.server.features.curation.actions import CURATION, DUPLICATES
-from midrib.server.features.datasets.bin import PURGE
-from midrib.server.features.exports.actions import EXPORT
-from midrib.server.features.imports.actions import IMPORT, PREVIEW
-from midrib.server.features.releases.actions import OUTLOOK, RELEASE, RELEASE_CHECK
-from midrib.server.features.releases.results.evaluations import BASELINE, EVALUATION
-from midrib.server.features.storage.usage import STORAGE
-from midrib.server.jobs.kinds import JobKind
+from midrib.server import features
+from midrib.server.core.items import deletion, lifecycle, outlines, suggestions  # noqa: F401
+from midrib.server.core.members import erasure, qualifying  # noqa: F401
+from midrib.server.jobs.kinds import DECLARED_KINDS
 
-_KINDS: tuple[JobKind[Any], ...] = (
-    PREVIEW,
-    IMPORT,
-    PROPOSALS,
-    ACCEPTANCE,
-    AXIS,
-    INTEGRATION,
-    SETTLING,
-    SCORING,
-    FIT,
-    EXPORT,
-    RELEASE,
-    RELEASE_CHECK,
-    EVALUATION,
-    BASELINE,
-    OUTLOOK.job,
-    CURATION,
-    DUPLICATES.job,
-    ERASURE,
-    PURGE,
-    SWEEP,
-    STORAGE.job,
-)
-JOB_KINDS = {kind.name: kind for kind in _KINDS}
+for _feature in iter_modules(features.__path__, f"{features.__name__}."):
+    if find_spec(f"{_feature.name}.jobs"):
+        import_module(f"{_feature.name}.jobs")
+
+JOB_KINDS = DECLARED_KINDS

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 from sqlalchemy import update
 
-from midrib.server.features.imports.actions import IMPORT
+from midrib.server.features.imports.jobs import IMPORT
 from midrib.server.jobs.kinds import subjects
 from midrib.server.store.tables import Upload
 from tests.support.shapes import png, saved, star, zipped

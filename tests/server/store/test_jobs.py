@@ -1,18 +1,24 @@
 import errno
+import subprocess
+import sys
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
+import pytest
 from sqlalchemy import select, update
 
+from midrib import server
 from midrib.errors import InputError, ModelError
 from midrib.server.core.items.jobs.axis_job import prepare_item
 from midrib.server.core.items.lifecycle import AXIS, INTEGRATION
-from midrib.server.features.releases.results.evaluations import EVALUATION
+from midrib.server.features.releases.jobs import EVALUATION
 from midrib.server.job_kinds import JOB_KINDS
 from midrib.server.jobs import claiming
 from midrib.server.jobs.kinds import GATHERING, subjects
+from midrib.server.jobs.run import Handler, load_handler
 from midrib.server.periodic import recover_dropped_jobs
 from midrib.server.store import storage
 from midrib.server.store.database import now
@@ -58,16 +64,37 @@ def test_a_job_shows_its_progress_and_stops_once_it_is_cancelled(site, monkeypat
                 if done == 2:
                     EVALUATION.cancel(db, 7)
 
-    monkeypatch.setattr(runner, "_REPORT_SECONDS", -1)
-    monkeypatch.setattr(runner, "handler_of", lambda _: runner.Handler(count_to_five))
+    monkeypatch.setattr("midrib.server.jobs.run._REPORT_SECONDS", -1)
+    monkeypatch.setattr(runner, "load_handler", lambda _: Handler(count_to_five))
     with site.write() as db:
         EVALUATION.add(db, subjects([7]))
     runner.run_waiting_jobs(site)
     assert seen == [(1, 5), (2, 5)]
 
 
-def test_every_kind_of_job_has_a_handler():
-    assert JOB_KINDS.keys() == runner._MODULES.keys()
+def test_each_job_has_one_name_in_its_kind_and_its_module():
+    modules = [path.stem for path in Path(server.__file__).parent.rglob("*_job.py")]
+    assert sorted(modules) == sorted(f"{name}_job" for name in JOB_KINDS)
+    for name, kind in JOB_KINDS.items():
+        assert kind.handler.partition(":")[0].endswith(f".{name}_job")
+
+
+def test_a_worker_knows_every_kind_of_job_without_importing_the_routes():
+    script = "from midrib.server.job_kinds import JOB_KINDS; print(*sorted(JOB_KINDS))"
+    known = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert known.split() == sorted(JOB_KINDS)
+
+
+@pytest.mark.parametrize("name", JOB_KINDS)
+def test_a_handler_can_be_loaded(name, request):
+    if JOB_KINDS[name].queue == "gpu":
+        request.getfixturevalue("torch")
+    assert callable(load_handler(JOB_KINDS[name]).function)
+
+
+def test_two_kinds_of_job_cannot_share_a_name():
+    with pytest.raises(ValueError, match="Two kinds of job are named 'axis'"):
+        replace(AXIS, attempts=1)
 
 
 def test_the_job_of_a_dead_worker_is_run_again(site, manager):
@@ -90,7 +117,7 @@ def test_a_job_that_keeps_failing_shows_on_its_item_and_can_be_retried(site, man
         raise MemoryError
 
     with monkeypatch.context() as patch:
-        patch.setattr(runner, "handler_of", lambda _: runner.Handler(crash))
+        patch.setattr(runner, "load_handler", lambda _: Handler(crash))
         manager.ok("POST", "/items/1/prepare", {})
         for _ in range(AXIS.attempts + 2):
             make_due(site)
@@ -121,7 +148,7 @@ def test_in_a_batch_only_the_job_at_fault_fails(site, admin, monkeypatch):
         for item in job.payloads:
             prepare_item(replace(job, payloads=[item]))
 
-    monkeypatch.setattr(runner, "handler_of", lambda _: runner.Handler(prepare, batch=3))
+    monkeypatch.setattr(runner, "load_handler", lambda _: Handler(prepare, batch_size=3))
     manager.ok("POST", "~/prepare", {})
     assert manager.progress()["failed"] == 1
     assert batches == [[1, 2, 3], [1], [2], [3], [4, 5]]
@@ -136,7 +163,7 @@ def test_a_batch_that_fills_the_memory_lets_go_of_it_before_its_jobs_run_alone(s
             raise ModelError("The model ran out of memory.")
         done.append(job.payload.id)
 
-    monkeypatch.setattr(runner, "handler_of", lambda _: runner.Handler(fill_memory, batch=3))
+    monkeypatch.setattr(runner, "load_handler", lambda _: Handler(fill_memory, batch_size=3))
     with site.write() as db:
         AXIS.add(db, subjects([1, 2, 3]))
     runner.run_waiting_jobs(site)

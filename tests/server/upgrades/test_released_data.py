@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from midrib.server.features.releases.results.evaluations import BASELINE
+from midrib.server.features.releases.jobs import BASELINE
 from midrib.server.settings import Settings
 from midrib.server.site import Site
 from midrib.server.store.backups.restoring import restore_backup

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sqlalchemy import delete, select
 
-from midrib.server.features.releases.results.evaluations import EVALUATION
+from midrib.server.features.releases.jobs import EVALUATION
 from midrib.server.settings import Settings
 from midrib.server.site import Site
 from midrib.server.store.backups.restoring import restore_backup

@@ -8,7 +8,7 @@ from pyarrow.parquet import read_table
 from sqlalchemy import update
 
 from midrib.formats.gt import parts
-from midrib.server.features.releases.actions import RELEASE_CHECK
+from midrib.server.features.releases.jobs import RELEASE_CHECK
 from midrib.server.jobs.kinds import subjects
 from midrib.server.store.tables import Release
 from tests.support.metadata import SECRET, noise, pixels, telling_jpeg, telling_png

@@ -1,6 +1,5 @@
 """Questions that take a job to answer. Each keeps its latest answer."""
 
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Generic, TypeVar
 
@@ -30,14 +29,14 @@ class ReportView(Schema, Generic[Result]):
 _View = TypeVar("_View", bound=ReportView[Any])
 
 
-@dataclass(frozen=True)
 class ReportKind(Generic[_View]):
-    name: str
-    view: type[_View]
+    """Making one declares its job, whose handler calls `answer`."""
 
-    @property
-    def job(self) -> JobKind[Subject]:
-        return JobKind(self.name, Subject, queue="export", time_limit=LONGEST, on_failure=_fail)
+    def __init__(self, name: str, view: type[_View], *, handler: str) -> None:
+        self.name, self.view = name, view
+        self.job = JobKind(
+            name, Subject, handler=handler, queue="export", time_limit=LONGEST, on_failure=_fail
+        )
 
     def order(self, db: Session, dataset_id: int) -> _View:
         """It takes the place of an earlier one, even of one that is running."""

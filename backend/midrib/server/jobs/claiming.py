@@ -44,7 +44,7 @@ def _claiming(wanted: Select[int]) -> Executable:
 _CLAIM_FIRST, _CLAIM_ALIKE = _claiming(_FIRST_DUE), _claiming(_ALIKE)
 
 
-def has_due(database: Database, queue: Queue, by: datetime, last: Rank = Rank.APART) -> bool:
+def has_due(database: Database, queue: Queue, by: datetime, last: Rank = Rank.ISOLATED) -> bool:
     with database.glance() as connection:
         return _ANY_DUE.first(connection, own_queue=queue, by=by, last=int(last)) is not None
 
@@ -53,13 +53,13 @@ def may_come_back(database: Database, queue: Queue, unless_held_until: datetime)
     """Whether a long job waits for its next attempt, or may have been dropped by its worker."""
     is_silent = (Job.state == "running") & (Job.due_at < unless_held_until)
     is_resting = (Job.state == "queued") & (Job.due_at > now())
-    long = select(Job.id).filter_by(queue=queue, rank=int(Rank.APART))
+    long = select(Job.id).filter_by(queue=queue, rank=int(Rank.ISOLATED))
     with database.read() as db:
         return db.scalar(long.where(is_silent | is_resting).limit(1)) is not None
 
 
 def claim(
-    database: Database, queue: Queue, by: datetime, hold: timedelta, last: Rank = Rank.APART
+    database: Database, queue: Queue, by: datetime, hold: timedelta, last: Rank = Rank.ISOLATED
 ) -> Job | None:
     """The most urgent of those that are due by then, down to that rank."""
     with database.write() as db:

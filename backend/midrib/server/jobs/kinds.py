@@ -2,16 +2,16 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from datetime import timedelta
 from enum import IntEnum
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel
-from sqlalchemy import ColumnElement, delete, func, insert, select
+from sqlalchemy import ColumnElement, Select, delete, func, insert, select
 from sqlalchemy.orm import Session
 
-from midrib.server.store.database import now
+from midrib.server.store.database import Table, now
 from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import Job, Queue
 
@@ -25,7 +25,7 @@ class Rank(IntEnum):
     URGENT = 0
     NORMAL = 1
     BACKLOG = 2
-    APART = 3  # in a process of its own, beside the jobs that come after it
+    ISOLATED = 3  # in a process of its own, beside the jobs that come after it
 
 
 class Subject(BaseModel, frozen=True):
@@ -46,14 +46,24 @@ _INSERT = Prepared(insert(Job).inline())
 
 @dataclass(frozen=True)
 class JobKind(Generic[Payload]):
+    """Making one declares it. Its name is stored in the table of jobs, so it never changes."""
+
     name: str
     payload: type[Payload]
+    _: KW_ONLY
+    # As "module:function". Only a worker imports it, since it may load the kernels or the models.
+    handler: str
+    about: type[Table] | None = None  # the table of the payload's id, for `cancel_jobs_about`
     queue: Queue = "cpu"
     rank: Rank = Rank.NORMAL
     time_limit: timedelta = timedelta(hours=1)
     attempts: int = 3
     gathers: bool = False  # it waits a moment for more of its kind, which cost less in a batch
     on_failure: Callable[[Session, Payload, str], None] | None = None  # after the last attempt
+
+    def __post_init__(self) -> None:
+        if DECLARED_KINDS.setdefault(self.name, self) is not self:
+            raise ValueError(f"Two kinds of job are named {self.name!r}.")
 
     def add(
         self,
@@ -64,20 +74,20 @@ class JobKind(Generic[Payload]):
         total: int = 0,
         delay: timedelta = timedelta(),
     ) -> None:
-        """`total` is the size of each, if its progress matters before it starts."""
-        alike = {
+        """Queues one job for each payload. `total` lets it show its size before it starts."""
+        common = {
             "kind": self.name,
             "queue": self.queue,
             "rank": int(self.rank if rank is None else rank),
             "due_at": now() + delay + GATHERING * self.gathers,
             "total": total,
         }
-        if rows := [alike | _stored(payload) for payload in payloads]:
+        if rows := [common | _stored(payload) for payload in payloads]:
             _INSERT.run_each(db, rows)
             jobs_added(db)[self.queue] += len(rows)
 
     def cancel(self, db: Session, *subject_ids: int) -> None:
-        """One that is running stops when it next reports its progress."""
+        """A job that is running stops when it next reports its progress."""
         db.execute(delete(Job).where(self.is_about(subject_ids)))
 
     def forget_failures(self, db: Session, subject_ids: Collection[int]) -> None:
@@ -96,12 +106,21 @@ class JobKind(Generic[Payload]):
         return self.payload.model_validate({"id": job.subject_id, **(job.details or {})})
 
 
+DECLARED_KINDS: dict[str, JobKind[Any]] = {}
+
+
 def subjects(ids: Iterable[int]) -> list[Subject]:
-    return [Subject(id=own) for own in ids]
+    return [Subject(id=subject_id) for subject_id in ids]
+
+
+def cancel_jobs_about(db: Session, table: type[Table], ids: Select[int]) -> None:
+    """Cancels the jobs of every kind that are about these rows."""
+    names = [kind.name for kind in DECLARED_KINDS.values() if kind.about is table]
+    db.execute(delete(Job).where(Job.kind.in_(names), Job.subject_id.in_(ids)))
 
 
 def jobs_added(db: Session) -> Counter[str]:
-    """In this transaction, by queue."""
+    """How many jobs this transaction has added to each queue."""
     added: Counter[str] = db.info.setdefault("jobs", Counter())
     return added
 

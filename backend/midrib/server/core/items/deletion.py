@@ -36,7 +36,14 @@ class Sweeping(Subject, frozen=True):
     among: list[str] | None = None  # the files that the last one left; all if it could not begin
 
 
-SWEEP = JobKind("sweep", Sweeping, queue="export", time_limit=LONGEST, attempts=10)
+SWEEP = JobKind(
+    "sweep",
+    Sweeping,
+    handler="midrib.server.core.items.jobs.sweep_job:sweep_files",
+    queue="export",
+    time_limit=LONGEST,
+    attempts=10,
+)
 
 
 def sweep_soon(db: Session) -> None:

@@ -24,7 +24,7 @@ from midrib.server.core.schemas import Markup, TargetTips
 from midrib.server.jobs.kinds import LONGEST, JobKind, Rank, Subject, subjects
 from midrib.server.store.database import has_concurrent_writers, locking, now, run
 from midrib.server.store.prepared import Prepared
-from midrib.server.store.tables import Item, Marks, Review, Stage, Submission, Target, Task
+from midrib.server.store.tables import Dataset, Item, Marks, Review, Stage, Submission, Target, Task
 
 CHUNK = 500  # items to a transaction, which volunteers may have to wait for
 BRIEF_CHUNK = 200  # likewise, where each item has many rows to change
@@ -340,8 +340,27 @@ def _fail_in(stage: Stage, db: Session, item: Subject, reason: str) -> None:
 _FEW = 20  # more decisions than this at once are a backlog
 _STORE_STANDING = Prepared(update(Item).where(Item.id == bindparam("item_id")))
 
-AXIS = JobKind("axis", Subject, rank=Rank.BACKLOG, on_failure=partial(_fail_in, "preparing"))
-INTEGRATION = JobKind(
-    "integration", Subject, rank=Rank.URGENT, gathers=True, on_failure=partial(_fail_in, "shaped")
+AXIS = JobKind(
+    "axis",
+    Subject,
+    handler="midrib.server.core.items.jobs.axis_job:prepare_item",
+    rank=Rank.BACKLOG,
+    on_failure=partial(_fail_in, "preparing"),
 )
-SETTLING = JobKind("settling", Sweep, rank=Rank.URGENT, time_limit=LONGEST, attempts=10)
+INTEGRATION = JobKind(
+    "integration",
+    Subject,
+    handler="midrib.server.core.items.jobs.integration_job:decide_items",
+    rank=Rank.URGENT,
+    gathers=True,
+    on_failure=partial(_fail_in, "shaped"),
+)
+SETTLING = JobKind(
+    "settling",
+    Sweep,
+    handler="midrib.server.core.items.jobs.settling_job:settle_items",
+    about=Dataset,
+    rank=Rank.URGENT,
+    time_limit=LONGEST,
+    attempts=10,
+)

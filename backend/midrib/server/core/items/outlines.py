@@ -55,9 +55,16 @@ def _note_failure(db: Session, item: Subject, reason: str) -> None:
 PROPOSALS = JobKind(
     "proposals",
     Subject,
+    handler="midrib.server.core.items.jobs.proposals_job:propose_targets",
     queue="gpu",
     rank=Rank.BACKLOG,
     time_limit=LONGEST,
     on_failure=_note_failure,
 )
-ACCEPTANCE = JobKind("acceptance", Subject, rank=Rank.BACKLOG, on_failure=_note_failure)
+ACCEPTANCE = JobKind(
+    "acceptance",
+    Subject,
+    handler="midrib.server.core.items.jobs.acceptance_job:accept_proposals",
+    rank=Rank.BACKLOG,
+    on_failure=_note_failure,
+)

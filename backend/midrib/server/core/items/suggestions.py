@@ -19,7 +19,10 @@ DECISIONS_NEEDED = 30
 # A fit is made again after this many decisions, or a quarter of those that it used.
 _FEWEST_NEW = 10
 
-FIT = JobKind("fit", Subject)  # if it fails, the dataset only keeps the openings that it has
+# If it fails, the dataset keeps the suggestions that it has.
+FIT = JobKind(
+    "fit", Subject, handler="midrib.server.features.standards.fit_job:fit_standard", about=Dataset
+)
 
 _INGREDIENTS = Prepared(
     select(Target.profile, Dataset.source, Dataset.extra_tips, Dataset.given_standard)

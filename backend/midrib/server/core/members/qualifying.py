@@ -144,4 +144,10 @@ _ROUND = (
     .order_by(Task.id)
 )
 
-SCORING = JobKind("scoring", Subject, rank=Rank.URGENT, on_failure=_offer_again)
+SCORING = JobKind(
+    "scoring",
+    Subject,
+    handler="midrib.server.core.members.scoring_job:score_task",
+    rank=Rank.URGENT,
+    on_failure=_offer_again,
+)

@@ -11,15 +11,15 @@ from midrib.server.core.items import lifecycle
 from midrib.server.core.items.targets import targets_of
 from midrib.server.core.members.qualifying import conclude, gold_of
 from midrib.server.jobs.kinds import Subject
+from midrib.server.jobs.run import JobRun
 from midrib.server.store.database import locking, run
 from midrib.server.store.tables import Dataset, Member, Submission, Task
 from midrib.skeleton.axis.tree import Tree
 from midrib.skeleton.choice import Choice
 from midrib.skeleton.voting.integration import agreement
-from midrib_workers.runner import Handler, Run
 
 
-def score_task(job: Run[Subject]) -> None:
+def score_task(job: JobRun[Subject]) -> None:
     site, task_id = job.site, job.payload.id
     with site.read() as db:
         task = db.get_one(Task, task_id)
@@ -43,6 +43,3 @@ def score_task(job: Run[Subject]) -> None:
         found = {"agreement": fmean(scores), "opening_agreement": fmean(openings)}
         db.execute(uncorrected.values(**found, gold_id=gold.id))
         conclude(db, seat, is_rescored=task.agreement is not None)
-
-
-HANDLER = Handler(score_task)

@@ -11,11 +11,11 @@ from sqlalchemy.orm import Session
 
 from midrib.server.core.items.decision_rules import rule_on
 from midrib.server.core.items.deletion import sweep_soon
+from midrib.server.core.members.erasure import users_losing_votes
 from midrib.server.core.snapshots.snapshot import Snapshot, SnapshotItem
-from midrib.server.features.accounts.erasure import ERASURE
 from midrib.server.site import Site
 from midrib.server.store.database import run
-from midrib.server.store.tables import Item, Job, Member, Submission, Task, User
+from midrib.server.store.tables import Item, Member, Submission, Task, User
 
 _PAGE = 2000
 _CHECK_SECONDS = 0.25
@@ -109,8 +109,7 @@ def _without_deleted(db: Session, snapshot: Snapshot) -> Snapshot:
 
 def _kept_submissions(db: Session, items: list[SnapshotItem]) -> set[int]:
     """Those that an erasure job has yet to reach count as gone."""
-    orders = map(ERASURE.payload_of, db.scalars(select(Job).filter_by(kind=ERASURE.name)))
-    leaving = {order.id for order in orders if order.deletes_votes}
+    leaving = users_losing_votes(db)
     ids = [named for item in items for named in {*item.case.votes, *item.submissions}]
     authors = select(Submission.id, Task.user_id).join(Task, Submission.task_id == Task.id)
     return {

@@ -10,23 +10,12 @@ from midrib.server.core.access.permissions import lock_dataset
 from midrib.server.core.access.teams import reconsider_teams
 from midrib.server.core.errors import ConflictError
 from midrib.server.core.members import invite_slots
+from midrib.server.core.members.erasure import ERASURE, ErasureOrder
 from midrib.server.core.tasks.leases import end_leases
 from midrib.server.features.accounts import erased_ids
 from midrib.server.features.accounts.actions import ADMIN
-from midrib.server.jobs.kinds import LONGEST, JobKind, Subject
 from midrib.server.store.database import locking, now
 from midrib.server.store.tables import Dataset, Member, Task, Token, User
-
-
-class ErasureOrder(Subject, frozen=True):
-    """Its id is the account's."""
-
-    deletes_votes: bool
-
-
-# Nobody can ask again, so it does not give up soon.
-ERASURE = JobKind("erasure", ErasureOrder, queue="export", time_limit=LONGEST, attempts=100)
-
 
 _BLANK_MEMBER: dict[str, object] = {
     **dict.fromkeys(["participant", "participant_key", "consented_at", "cap", "place_taken_at"]),

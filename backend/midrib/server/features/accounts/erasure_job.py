@@ -7,7 +7,8 @@ from sqlalchemy.orm import Session
 
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.deletion import delete_tasks, sweep_soon
-from midrib.server.features.accounts.erasure import ErasureOrder
+from midrib.server.core.members.erasure import ErasureOrder
+from midrib.server.jobs.run import JobRun
 from midrib.server.store.tables import (
     Decision,
     Drawing,
@@ -19,10 +20,9 @@ from midrib.server.store.tables import (
     Target,
     Task,
 )
-from midrib_workers.runner import Handler, Run
 
 
-def erase_work(job: Run[ErasureOrder]) -> None:
+def erase_work(job: JobRun[ErasureOrder]) -> None:
     user_id, step = job.payload.id, _delete_work if job.payload.deletes_votes else _strip_work
     worked = select(Task.item_id).filter_by(user_id=user_id).distinct().order_by(Task.item_id)
     with job.site.read() as db:
@@ -63,6 +63,3 @@ def _delete_work(db: Session, user_id: int, item_ids: Sequence[int]) -> None:
     delete_tasks(db, own)
     lifecycle.decisions_deleted(db, {row.item_id for row in tainted})
     lifecycle.settle(db, item_ids)
-
-
-HANDLER = Handler(erase_work)

@@ -1,27 +1,26 @@
 """Starts and undoes curations. A small one is done at once, and a job does any other."""
 
-from sqlalchemy import func, select, update
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from midrib.server.core.access.teams import lock_named_members, team_of, teams_in
 from midrib.server.core.errors import ConflictError, InvalidError, NotFoundError
 from midrib.server.core.item_filter import ItemFilter
 from midrib.server.core.items import lifecycle
-from midrib.server.core.reports import ReportKind
 from midrib.server.features.curation import chunks
+from midrib.server.features.curation.jobs import CURATION
 from midrib.server.features.curation.schemas import (
     Action,
     CurationView,
     Deal,
     Delete,
-    DuplicatesReport,
     FromSheet,
     Give,
     NewCuration,
     PutFirst,
     Selection,
 )
-from midrib.server.jobs.kinds import LONGEST, JobKind, Subject, subjects
+from midrib.server.jobs.kinds import subjects
 from midrib.server.store.tables import Curation, Dataset, Item
 
 _LARGEST_RATIO = 50  # shares that add up to more are percentages
@@ -124,14 +123,3 @@ def _await_turn(db: Session, dataset: Dataset) -> None:
     busy = select(Curation.id).filter_by(dataset_id=dataset.id)
     if db.scalar(busy.where(Curation.state.in_(["running", "undoing"])).limit(1)):
         raise ConflictError("An earlier action on these items is under way. Wait for it.", "busy")
-
-
-def _fail(db: Session, curation: Subject, reason: str) -> None:
-    own = update(Curation).filter_by(id=curation.id)
-    db.execute(own.values(state="failed", failure=reason, sheet=None))
-
-
-CURATION = JobKind(
-    "curation", Subject, queue="export", time_limit=LONGEST, attempts=10, on_failure=_fail
-)
-DUPLICATES = ReportKind("duplicates", DuplicatesReport)

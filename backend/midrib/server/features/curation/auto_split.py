@@ -12,11 +12,11 @@ from midrib.server.core.items.labels import IS_CURRENT_TARGET
 from midrib.server.features.curation.chunks import Plan, selected_ids
 from midrib.server.features.curation.duplicates import likenesses
 from midrib.server.features.curation.schemas import Deal
+from midrib.server.jobs.run import JobRun
 from midrib.server.store.tables import Curation, Item, Target
-from midrib_workers.runner import Run
 
 
-def plan_deal(job: Run[Any], curation: Curation, action: Deal) -> tuple[Plan, list[str]]:
+def plan_deal(job: JobRun[Any], curation: Curation, action: Deal) -> tuple[Plan, list[str]]:
     """With notes. An item follows a duplicate outside the selection that has a split."""
     labels = defaultdict[int, set[str]](set)
     of_items = select(Item.id, func.coalesce(Target.label, LABEL_WITHOUT_TARGETS))

@@ -8,11 +8,11 @@ from midrib.server.features.curation.coverage import missing_label_notes
 from midrib.server.features.curation.label_sheets import plan_sheet
 from midrib.server.features.curation.schemas import Deal
 from midrib.server.jobs.kinds import Subject
+from midrib.server.jobs.run import JobRun
 from midrib.server.store.tables import Curation, CurationChunk
-from midrib_workers.runner import Handler, Run
 
 
-def curate(job: Run[Subject]) -> None:
+def curate(job: JobRun[Subject]) -> None:
     with job.site.read() as db:
         seen = db.get_one(Curation, job.payload.id, options=[undefer(Curation.selection)])
     if seen.state == "running" and seen.total is None:
@@ -36,7 +36,7 @@ def curate(job: Run[Subject]) -> None:
         chunks.finish(db, curation)
 
 
-def _plan(job: Run[Subject], seen: Curation) -> None:
+def _plan(job: JobRun[Subject], seen: Curation) -> None:
     site, action = job.site, chunks.action_of(seen)
     if seen.sheet:
         plan, notes = plan_sheet(site, seen.dataset_id, seen.sheet)
@@ -53,6 +53,3 @@ def _plan(job: Run[Subject], seen: Curation) -> None:
 
 def _lock(db: Session, seen: Curation) -> Curation:
     return db.get_one(Curation, seen.id, with_for_update={"key_share": True})
-
-
-HANDLER = Handler(curate)

@@ -15,10 +15,10 @@ from midrib.evaluation.duplicates import (
 )
 from midrib.formats.files.pictures import open_photograph
 from midrib.server.core.items import lifecycle
+from midrib.server.jobs.run import JobRun
 from midrib.server.site import Site
 from midrib.server.store.database import run
 from midrib.server.store.tables import Dataset, Fingerprint, Item
-from midrib_workers.runner import Run
 
 
 class Likeness(NamedTuple):
@@ -30,7 +30,7 @@ class Likeness(NamedTuple):
     group: int
 
 
-def likenesses(job: Run[Any], dataset_id: int) -> list[Likeness]:
+def likenesses(job: JobRun[Any], dataset_id: int) -> list[Likeness]:
     site = job.site
     found = select(Item.id, Item.name, Item.split, Item.is_set_aside, Item.files, Item.picture)
     found = found.add_columns(Fingerprint.cells).outerjoin(Fingerprint)

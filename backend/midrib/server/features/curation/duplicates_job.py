@@ -2,17 +2,17 @@
 
 from collections import defaultdict
 
-from midrib.server.features.curation.actions import DUPLICATES
 from midrib.server.features.curation.duplicates import Likeness, likenesses
+from midrib.server.features.curation.jobs import DUPLICATES
 from midrib.server.features.curation.schemas import Duplicate, DuplicateGroup, Duplicates
 from midrib.server.jobs.kinds import Subject
+from midrib.server.jobs.run import JobRun
 from midrib.server.store.tables import Report
-from midrib_workers.runner import Handler, Run
 
 _MOST_GROUPS, _MOST_SHOWN = 500, 12
 
 
-def find_duplicates(job: Run[Subject]) -> None:
+def find_duplicates(job: JobRun[Subject]) -> None:
     with job.site.read() as db:
         dataset_id = db.get_one(Report, job.payload.id).dataset_id
     alike = defaultdict[int, list[Likeness]](list)
@@ -37,6 +37,3 @@ def _view(items: list[Likeness]) -> DuplicateGroup:
         is_parted=len({own.split for own in items if own.split}) > 1,
         items=[Duplicate.model_validate(own) for own in items[:_MOST_SHOWN]],
     )
-
-
-HANDLER = Handler(find_duplicates)

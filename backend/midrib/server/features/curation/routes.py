@@ -9,6 +9,7 @@ from midrib.server.core.errors import InvalidError
 from midrib.server.core.fields import Count, Schema
 from midrib.server.features.curation import actions
 from midrib.server.features.curation.coverage import missing_label_notes
+from midrib.server.features.curation.jobs import DUPLICATES
 from midrib.server.features.curation.schemas import CurationView, DuplicatesReport, NewCuration
 from midrib.server.store.tables import Curation
 from midrib.server.web.caller import Caller
@@ -74,11 +75,11 @@ def undo_curation(dataset_id: PathId, curation_id: PathId, caller: Caller) -> Cu
 def find_duplicates(dataset_id: PathId, caller: Caller) -> DuplicatesReport:
     """Looks for pictures that are the same, or nearly so, among the items not set aside."""
     with caller.writing() as (db, user):
-        return actions.DUPLICATES.order(db, managed_dataset(db, user, dataset_id).id)
+        return DUPLICATES.order(db, managed_dataset(db, user, dataset_id).id)
 
 
 @router.get("/duplicates")
 def read_duplicates(dataset_id: PathId, caller: Caller) -> DuplicatesReport | None:
     """Those that the last search found."""
     with caller.reading() as (db, user):
-        return actions.DUPLICATES.latest(db, managed_dataset(db, user, dataset_id).id)
+        return DUPLICATES.latest(db, managed_dataset(db, user, dataset_id).id)

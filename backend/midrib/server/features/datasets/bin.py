@@ -4,7 +4,8 @@ from sqlalchemy import update
 from sqlalchemy.orm import Session
 
 from midrib.server.core.errors import NotFoundError
-from midrib.server.jobs.kinds import LONGEST, JobKind, Subject, subjects
+from midrib.server.features.datasets.jobs import PURGE
+from midrib.server.jobs.kinds import subjects
 from midrib.server.store.tables import Dataset
 
 
@@ -17,7 +18,3 @@ def restore(db: Session, dataset: Dataset) -> None:
 def start_purge(db: Session, dataset: Dataset) -> None:
     dataset.is_purged = True
     PURGE.add(db, subjects([dataset.id]))
-
-
-# Nobody can reach the dataset to ask again, so it does not give up soon.
-PURGE = JobKind("purge", Subject, queue="export", time_limit=LONGEST, attempts=100)

@@ -5,13 +5,9 @@ from sqlalchemy.orm import Session
 
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.deletion import delete_items, sweep_soon
-from midrib.server.core.items.suggestions import FIT
 from midrib.server.core.reports import forget_reports
-from midrib.server.features.curation.actions import CURATION
-from midrib.server.features.imports.actions import IMPORT, PREVIEW
-from midrib.server.features.releases.actions import RELEASE, RELEASE_CHECK
-from midrib.server.features.releases.results.evaluations import BASELINE, EVALUATION
-from midrib.server.jobs.kinds import Subject
+from midrib.server.jobs.kinds import Subject, cancel_jobs_about
+from midrib.server.jobs.run import JobRun
 from midrib.server.store.tables import (
     Curation,
     CurationChunk,
@@ -21,7 +17,6 @@ from midrib.server.store.tables import (
     Illustration,
     Invite,
     Item,
-    Job,
     Member,
     Release,
     ReleaseToken,
@@ -30,10 +25,9 @@ from midrib.server.store.tables import (
     Upload,
     UploadBatch,
 )
-from midrib_workers.runner import Handler, Run
 
 
-def purge_dataset(job: Run[Subject]) -> None:
+def purge_dataset(job: JobRun[Subject]) -> None:
     dataset_id, done = job.payload.id, 0
     items = select(Item.id).filter_by(dataset_id=dataset_id)
     with job.site.write() as db:
@@ -54,15 +48,10 @@ def purge_dataset(job: Run[Subject]) -> None:
 
 def _cancel_jobs(db: Session, dataset_id: int) -> None:
     evaluations = select(Evaluation.id).join(Release).where(Release.dataset_id == dataset_id)
-    for kinds, subject_ids in (
-        ((IMPORT, PREVIEW), select(Upload.id).filter_by(dataset_id=dataset_id)),
-        ((RELEASE, RELEASE_CHECK), select(Release.id).filter_by(dataset_id=dataset_id)),
-        ((CURATION,), select(Curation.id).filter_by(dataset_id=dataset_id)),
-        ((EVALUATION, BASELINE), evaluations),
-        ((FIT, lifecycle.SETTLING), select(Dataset.id).filter_by(id=dataset_id)),
-    ):
-        is_alike = Job.kind.in_([kind.name for kind in kinds])
-        db.execute(delete(Job).where(is_alike, Job.subject_id.in_(subject_ids)))
+    cancel_jobs_about(db, Evaluation, evaluations)
+    for table in (Upload, Release, Curation):
+        cancel_jobs_about(db, table, select(table.id).filter_by(dataset_id=dataset_id))
+    cancel_jobs_about(db, Dataset, select(Dataset.id).filter_by(id=dataset_id))
 
 
 def _delete_the_rest(db: Session, dataset_id: int) -> None:
@@ -81,6 +70,3 @@ def _delete_the_rest(db: Session, dataset_id: int) -> None:
         db.execute(delete(parent).where(is_own))
     db.execute(delete(Dataset).filter_by(id=dataset_id))
     sweep_soon(db)
-
-
-HANDLER = Handler(purge_dataset)

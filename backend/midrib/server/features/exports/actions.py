@@ -14,7 +14,7 @@ from starlette.concurrency import run_in_threadpool
 from midrib.formats.files.names import name_key
 from midrib.formats.gt.folder import Contents
 from midrib.server.core.errors import ConflictError, NotFoundError, UnavailableError
-from midrib.server.jobs.kinds import LONGEST, JobKind, Subject
+from midrib.server.features.exports.jobs import EXPORT, ExportOrder
 from midrib.server.jobs.presence import is_served
 from midrib.server.site import Site
 from midrib.server.store.scratch import new_stream_name
@@ -23,19 +23,6 @@ from midrib.server.store.tables import Dataset, Item, Job
 _POLL_SECONDS = 0.05
 _CHECKS_EVERY = 10  # polls
 _PATIENCE_SECONDS = 10  # for a worker to show itself
-
-
-class ExportOrder(Subject, frozen=True):
-    """Its id is random, so that it names this one download."""
-
-    dataset_id: int
-    item_id: int | None
-    contents: Contents
-    stream: str  # an empty part ends it
-
-
-# A second attempt would see another moment than the parts that have gone out.
-EXPORT = JobKind("export", ExportOrder, queue="export", time_limit=LONGEST, attempts=1)
 
 
 def order_export(

@@ -12,14 +12,14 @@ from midrib.server.core.snapshots.attempts import Attempt, attempts
 from midrib.server.core.snapshots.gt_folder import folder_of
 from midrib.server.core.snapshots.item_files import decided_items
 from midrib.server.core.snapshots.snapshot import take_snapshot
-from midrib.server.features.exports.actions import EXPORT, ExportOrder
-from midrib_workers.runner import Handler, Run
+from midrib.server.features.exports.jobs import EXPORT, ExportOrder
+from midrib.server.jobs.run import JobRun
 
 _PART_BYTES = 4 * 2**20
 _PART_SECONDS = 1
 
 
-def export_dataset(job: Run[ExportOrder]) -> None:
+def export_dataset(job: JobRun[ExportOrder]) -> None:
     site, order = job.site, job.payload
     try:
         for number, part in enumerate(_parts(_chunks(job))):
@@ -31,7 +31,7 @@ def export_dataset(job: Run[ExportOrder]) -> None:
             site.storage.scratch.discard(order.stream)
 
 
-def _chunks(job: Run[ExportOrder]) -> Iterator[bytes]:
+def _chunks(job: JobRun[ExportOrder]) -> Iterator[bytes]:
     """After an erasure the same zip goes on, and lists only what was made without those votes."""
     site, order, stream = job.site, job.payload, ZipStream()
     taken = take_snapshot(site.database, order.dataset_id, order.contents, order.item_id)
@@ -46,7 +46,7 @@ def _chunks(job: Run[ExportOrder]) -> Iterator[bytes]:
     yield stream.finish()
 
 
-def _report(job: Run[ExportOrder], attempt: Attempt, done: int, total: int) -> None:
+def _report(job: JobRun[ExportOrder], attempt: Attempt, done: int, total: int) -> None:
     job.report(done, total)
     attempt.check_erasures_if_due()
 
@@ -60,6 +60,3 @@ def _parts(chunks: Iterable[bytes]) -> Iterator[bytes]:
             yield bytes(part)
             part, due = bytearray(), time.monotonic() + _PART_SECONDS
     yield from (bytes(part), b"") if part else (b"",)
-
-
-HANDLER = Handler(export_dataset)

@@ -8,6 +8,7 @@ from midrib.formats.gt.folder import MAX_DILATION, Contents
 from midrib.server.core.access.permissions import watched_dataset
 from midrib.server.core.fields import OneLine
 from midrib.server.features.exports import actions
+from midrib.server.features.exports.jobs import ExportOrder
 from midrib.server.web.caller import Caller
 from midrib.server.web.downloads import LiveZipResponse, ZipResponse, saved_as
 from midrib.server.web.parameters import PathId
@@ -29,7 +30,7 @@ async def export_dataset(
 ) -> ZipResponse:
     """A GT folder of the items that have a decision, by the votes and settings of this moment."""
 
-    def order() -> tuple[actions.ExportOrder, str]:
+    def order() -> tuple[ExportOrder, str]:
         with caller.writing() as (db, user):
             dataset = watched_dataset(db, user, dataset_id)
             contents = Contents.parse(include, dilate)

@@ -1,4 +1,4 @@
-from sqlalchemy import func, select, update
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from midrib.choices import usual_masks
@@ -8,8 +8,9 @@ from midrib.limits import MAX_FILES
 from midrib.server.core.access.identity import Identity
 from midrib.server.core.access.permissions import managed_dataset
 from midrib.server.core.errors import ConflictError, InvalidError
+from midrib.server.features.imports.jobs import IMPORT, PREVIEW
 from midrib.server.features.imports.schemas import PreviewOptions, UploadForm
-from midrib.server.jobs.kinds import LONGEST, JobKind, Rank, Subject, subjects
+from midrib.server.jobs.kinds import subjects
 from midrib.server.site import Site
 from midrib.server.store.storage import StoredFiles
 from midrib.server.store.tables import UNCONFIRMED, Dataset, Upload, UploadBatch
@@ -70,18 +71,3 @@ def start_preview(db: Session, upload: Upload) -> None:
 def start_import(db: Session, upload: Upload) -> None:
     upload.state, upload.failure, upload.preview = "running", None, None
     IMPORT.add(db, subjects([upload.id]))
-
-
-def _fail(db: Session, upload: Subject, reason: str) -> None:
-    db.execute(update(Upload).filter_by(id=upload.id).values(state="failed", failure=reason))
-
-
-def _fail_preview(db: Session, upload: Subject, reason: str) -> None:
-    own = update(Upload).filter_by(id=upload.id, state="previewing")
-    db.execute(own.values(state="previewed", failure=reason))
-
-
-IMPORT = JobKind("import", Subject, time_limit=LONGEST, on_failure=_fail)
-PREVIEW = JobKind(
-    "preview", Subject, rank=Rank.URGENT, time_limit=LONGEST, on_failure=_fail_preview
-)

@@ -17,14 +17,14 @@ from midrib.server.core.items import lifecycle
 from midrib.server.core.items.labels import relabel_targets
 from midrib.server.features.imports.upload_reader import Opened, opened, other_items
 from midrib.server.jobs.kinds import Subject
+from midrib.server.jobs.run import JobRun
 from midrib.server.site import Site
 from midrib.server.store.tables import Item, Upload
-from midrib_workers.runner import Handler, Run
 
 _BATCH = 100  # items to a transaction, so that axis jobs start while the import goes on
 
 
-def import_upload(job: Run[Subject]) -> None:
+def import_upload(job: JobRun[Subject]) -> None:
     with opened(job.site, job.payload.id, "running") as own:
         if own is None:
             return
@@ -124,6 +124,3 @@ class _Import:
         else:  # new, or added by an earlier attempt of this job
             self._imported += 1
         return existing is None
-
-
-HANDLER = Handler(import_upload)

@@ -8,14 +8,14 @@ from midrib.formats.importing.survey import Survey
 from midrib.server.features.imports.actions import count_files
 from midrib.server.features.imports.upload_reader import Opened, opened
 from midrib.server.jobs.kinds import Subject
+from midrib.server.jobs.run import JobRun
 from midrib.server.site import Site
 from midrib.server.store.tables import Upload, UploadState
-from midrib_workers.runner import Handler, Run
 
 _SHOW_SECONDS = 2
 
 
-def preview_upload(job: Run[Subject]) -> None:
+def preview_upload(job: JobRun[Subject]) -> None:
     with opened(job.site, job.payload.id, "previewing") as own:
         if own is None:
             return
@@ -40,6 +40,3 @@ def _show(site: Site, seen: Opened, survey: Survey, state: UploadState) -> None:
         inputs = upload and (upload.state, upload.options, count_files(db, upload.id))
         if upload and inputs == ("previewing", seen.upload.options, seen.file_count):
             upload.preview, upload.state = preview, state
-
-
-HANDLER = Handler(preview_upload)

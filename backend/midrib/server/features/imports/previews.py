@@ -7,12 +7,12 @@ from midrib.choices import Source
 from midrib.server.core.errors import ConflictError, InvalidError
 from midrib.server.core.items.deletion import sweep_soon
 from midrib.server.features.imports.actions import (
-    PREVIEW,
     count_files,
     reading_options,
     start_import,
     start_preview,
 )
+from midrib.server.features.imports.jobs import PREVIEW
 from midrib.server.features.imports.schemas import PreviewOptions, PreviewView
 from midrib.server.store.tables import UNCONFIRMED, Dataset, Item, Upload, UploadBatch
 

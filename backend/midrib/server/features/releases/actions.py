@@ -1,6 +1,6 @@
 from datetime import timedelta
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from midrib.formats.gt.folder import Contents
@@ -10,16 +10,15 @@ from midrib.server.core.access.identity import Identity, digest_of, identify, ne
 from midrib.server.core.access.permissions import managed_dataset, seat_in, watched_dataset
 from midrib.server.core.errors import ConflictError, GoneError
 from midrib.server.core.items.deletion import sweep_soon
-from midrib.server.core.reports import ReportKind
 from midrib.server.core.snapshots.snapshot import take_snapshot
+from midrib.server.features.releases.jobs import RELEASE, RELEASE_CHECK
 from midrib.server.features.releases.results.evaluations import cancel_jobs
 from midrib.server.features.releases.schemas import (
     NewRelease,
     PictureMetadata,
-    ReleaseOutlook,
     ReleaseView,
 )
-from midrib.server.jobs.kinds import LONGEST, JobKind, Rank, Subject, subjects
+from midrib.server.jobs.kinds import subjects
 from midrib.server.site import Site
 from midrib.server.store.database import locking, now
 from midrib.server.store.tables import Dataset, Evaluation, Release, ReleaseToken
@@ -185,21 +184,3 @@ def _replaceable(db: Session, dataset_id: int, name: str) -> Release | None:
             "its name again."
         )
     return release
-
-
-def _fail(db: Session, release: Subject, reason: str) -> None:
-    unbuilt = update(Release).filter_by(id=release.id, state="building")
-    db.execute(unbuilt.values(state="failed", failure=reason))
-
-
-def _fail_check(db: Session, release: Subject, reason: str) -> None:
-    unread = PictureMetadata(is_checked=False, failure=reason).model_dump()
-    db.execute(update(Release).filter_by(id=release.id).values(found_metadata=unread))
-
-
-RELEASE = JobKind("release", Subject, time_limit=LONGEST, on_failure=_fail)
-# The upgrade adds one for each release that was made while pictures kept their metadata.
-RELEASE_CHECK = JobKind(
-    "release_check", Subject, rank=Rank.BACKLOG, time_limit=LONGEST, on_failure=_fail_check
-)
-OUTLOOK = ReportKind("outlook", ReleaseOutlook)

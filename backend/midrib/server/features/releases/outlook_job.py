@@ -4,15 +4,15 @@ from midrib.formats.gt.folder import Contents
 from midrib.server.core.snapshots.attempts import attempts
 from midrib.server.core.snapshots.item_files import decided_items
 from midrib.server.core.snapshots.snapshot import take_snapshot
-from midrib.server.features.releases.actions import OUTLOOK
 from midrib.server.features.releases.inventory import take_inventory
+from midrib.server.features.releases.jobs import OUTLOOK
 from midrib.server.jobs.kinds import Subject
+from midrib.server.jobs.run import JobRun
 from midrib.server.store.database import now
 from midrib.server.store.tables import Report
-from midrib_workers.runner import Handler, Run
 
 
-def foresee_release(job: Run[Subject]) -> None:
+def foresee_release(job: JobRun[Subject]) -> None:
     site = job.site
     with site.read() as db:
         dataset_id = db.get_one(Report, job.payload.id).dataset_id
@@ -23,6 +23,3 @@ def foresee_release(job: Run[Subject]) -> None:
             attempt.check_deletions()
     with site.write() as db:
         OUTLOOK.answer(db, job.payload.id, inventory)
-
-
-HANDLER = Handler(foresee_release)

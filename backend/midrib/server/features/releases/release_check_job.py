@@ -10,8 +10,8 @@ from sqlalchemy import update
 from midrib.formats.files.picture_metadata import MetadataKind, metadata_in
 from midrib.server.features.releases.schemas import PictureMetadata
 from midrib.server.jobs.kinds import Subject
+from midrib.server.jobs.run import JobRun
 from midrib.server.store.tables import Release
-from midrib_workers.runner import Handler, Run
 
 # The parts that hold pictures as they were uploaded. Midrib drew all others.
 _UPLOADED = re.compile(r"(image|illustrations)/.*")
@@ -20,7 +20,7 @@ _MOST_NAMED = 5
 _ROWS_AT_ONCE = 8
 
 
-def check_release(job: Run[Subject]) -> None:
+def check_release(job: JobRun[Subject]) -> None:
     site, release_id = job.site, job.payload.id
     with site.read() as db:
         release = db.get(Release, release_id)
@@ -51,6 +51,3 @@ def _pictures(archive: ZipFile, path: str) -> Iterator[bytes]:
         with archive.open(path) as table:
             batches: Any = ParquetFile(table).iter_batches(_ROWS_AT_ONCE, columns=["image"])
             yield from (row["image"]["bytes"] for batch in batches for row in batch.to_pylist())
-
-
-HANDLER = Handler(check_release)

@@ -25,11 +25,11 @@ from midrib.server.features.releases.gallery import Gallery
 from midrib.server.features.releases.inventory import take_inventory
 from midrib.server.features.releases.reliability import reliability_of
 from midrib.server.jobs.kinds import Subject
+from midrib.server.jobs.run import JobRun
 from midrib.server.store.tables import PHOTOGRAPHS, Release
-from midrib_workers.runner import Handler, Run
 
 
-def build_release(job: Run[Subject]) -> None:
+def build_release(job: JobRun[Subject]) -> None:
     site, release_id = job.site, job.payload.id
     with site.read() as db:
         release = db.get_one(Release, release_id)
@@ -59,7 +59,7 @@ def build_release(job: Run[Subject]) -> None:
 
 
 def _build(
-    job: Run[Subject], release: Release, snapshot: Snapshot, decided: Sequence[Decided]
+    job: JobRun[Subject], release: Release, snapshot: Snapshot, decided: Sequence[Decided]
 ) -> dict[str, Any]:
     """Stores the zip, and returns what the release's row is to say of it."""
     site, contents = job.site, Contents(tuple(release.include), release.dilate)
@@ -104,6 +104,3 @@ def _card_files(card: Card, manifest: Manifest, targets: bytes) -> dict[str, byt
         "CITATION.cff": encode_cff(card),
         "croissant.json": encode_croissant(card, manifest, tables),
     }
-
-
-HANDLER = Handler(build_release)

@@ -6,6 +6,7 @@ from sqlalchemy import select
 from midrib.server.core.access.permissions import managed_dataset, watched_dataset
 from midrib.server.core.errors import NotFoundError, UnauthorizedError
 from midrib.server.features.releases import actions
+from midrib.server.features.releases.jobs import OUTLOOK
 from midrib.server.features.releases.schemas import (
     GalleryEntry,
     NewRelease,
@@ -48,13 +49,13 @@ def list_releases(dataset_id: PathId, caller: Caller) -> list[ReleaseView]:
 def foresee_release(dataset_id: PathId, caller: Caller) -> ReleaseOutlook:
     """What a release would now hold and leave out, and what has changed since the last."""
     with caller.writing() as (db, user):
-        return actions.OUTLOOK.order(db, managed_dataset(db, user, dataset_id).id)
+        return OUTLOOK.order(db, managed_dataset(db, user, dataset_id).id)
 
 
 @router.get("/datasets/{dataset_id}/release-outlook")
 def read_release_outlook(dataset_id: PathId, caller: Caller) -> ReleaseOutlook | None:
     with caller.reading() as (db, user):
-        return actions.OUTLOOK.latest(db, managed_dataset(db, user, dataset_id).id)
+        return OUTLOOK.latest(db, managed_dataset(db, user, dataset_id).id)
 
 
 @router.get("/releases/{release_id}")

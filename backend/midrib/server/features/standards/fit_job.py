@@ -11,13 +11,13 @@ from midrib.server.core.access.permissions import lock_dataset
 from midrib.server.core.items.suggestions import DECISIONS_NEEDED, default_opening
 from midrib.server.features.standards.schemas import StoredFit
 from midrib.server.jobs.kinds import Subject
+from midrib.server.jobs.run import JobRun
 from midrib.server.store.tables import Dataset, Decision, Item, Target
-from midrib_workers.runner import Handler, Run
 
 _MOST_DECISIONS = 400  # more would cost time, and change little
 
 
-def fit_standard(job: Run[Subject]) -> None:
+def fit_standard(job: JobRun[Subject]) -> None:
     site, dataset_id = job.site, job.payload.id
     standing = (
         select(func.max(Decision.id))
@@ -56,6 +56,3 @@ def fit_standard(job: Run[Subject]) -> None:
         # Else whatever changed the default has a job of its own.
         if (dataset.extra_tips, dataset.given_standard) == (seen.extra_tips, seen.given_standard):
             dataset.fit = fit.model_dump()
-
-
-HANDLER = Handler(fit_standard)

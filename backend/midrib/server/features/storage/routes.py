@@ -5,7 +5,8 @@ from midrib.server.core.access.identity import require_admin
 from midrib.server.core.fields import Schema
 from midrib.server.core.items.deletion import sweep_soon
 from midrib.server.core.reports import WHOLE_SITE
-from midrib.server.features.storage.usage import STORAGE, UsageReport
+from midrib.server.features.storage.jobs import STORAGE
+from midrib.server.features.storage.usage import UsageReport
 from midrib.server.store.tables import Job
 from midrib.server.web.caller import Caller
 

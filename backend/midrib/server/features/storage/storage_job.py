@@ -4,15 +4,16 @@ from collections import Counter, defaultdict
 
 from sqlalchemy import select
 
-from midrib.server.features.storage.usage import STORAGE, DatasetUsage, Usage
+from midrib.server.features.storage.jobs import STORAGE
+from midrib.server.features.storage.usage import DatasetUsage, Usage
 from midrib.server.jobs.kinds import Subject
+from midrib.server.jobs.run import JobRun
 from midrib.server.store.ownership import foreign_files
 from midrib.server.store.references import references
 from midrib.server.store.tables import Dataset
-from midrib_workers.runner import Handler, Run
 
 
-def measure_storage(job: Run[Subject]) -> None:
+def measure_storage(job: JobRun[Subject]) -> None:
     site, files = job.site, list(job.site.storage.listing())
     named, released = defaultdict[int, set[str]](set), defaultdict[int, set[str]](set)
     with site.database.snapshot() as connection:
@@ -43,6 +44,3 @@ def measure_storage(job: Run[Subject]) -> None:
     )
     with site.write() as db:
         STORAGE.answer(db, job.payload.id, usage)
-
-
-HANDLER = Handler(measure_storage)

@@ -1,7 +1,7 @@
 from pydantic import Field
 
 from midrib.server.core.fields import Schema
-from midrib.server.core.reports import ReportKind, ReportView
+from midrib.server.core.reports import ReportView
 
 
 class DatasetUsage(Schema):
@@ -25,6 +25,3 @@ class Usage(Schema):
 
 class UsageReport(ReportView[Usage]):
     pass
-
-
-STORAGE = ReportKind("storage", UsageReport)

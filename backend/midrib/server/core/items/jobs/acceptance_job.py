@@ -6,12 +6,12 @@ from midrib.formats.stored.outlines import Proposals
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.outlines import store_outlines
 from midrib.server.jobs.kinds import Subject
+from midrib.server.jobs.run import JobRun
 from midrib.server.store.database import now
 from midrib.server.store.tables import Dataset, Item, Task
-from midrib_workers.runner import Handler, Run
 
 
-def accept_proposals(job: Run[Subject]) -> None:
+def accept_proposals(job: JobRun[Subject]) -> None:
     site, item_id = job.site, job.payload.id
     with site.read() as db:
         seen = db.get_one(Item, item_id)
@@ -30,6 +30,3 @@ def accept_proposals(job: Run[Subject]) -> None:
         # One that was sent back is for a person, who has been told what is wrong with it.
         if item.stage == "outlining" and item.revision == 1 and not is_taken:
             lifecycle.outlined(db, item_id, digest, by_model=True)
-
-
-HANDLER = Handler(accept_proposals)

@@ -17,12 +17,12 @@ from midrib.server.core.items.geometry.strand_labels import with_listed_labels
 from midrib.server.core.items.vote_transfer import carry_over_same_axes
 from midrib.server.core.tasks.leases import reserve_for_outliner
 from midrib.server.jobs.kinds import Subject
+from midrib.server.jobs.run import JobRun
 from midrib.server.store.storage import Storage
 from midrib.server.store.tables import Dataset, Item, Target
-from midrib_workers.runner import Handler, Run
 
 
-def prepare_item(job: Run[Subject]) -> None:
+def prepare_item(job: JobRun[Subject]) -> None:
     site, item_id = job.site, job.payload.id
     with site.read() as db:
         seen = db.get_one(Item, item_id)
@@ -84,6 +84,3 @@ def _are_the_same(storage: Storage, targets: Sequence[Target], shapes: Sequence[
         np.array_equal(decode_mask(storage.read(target.shape)), own.cleaned.shape)
         for target, own in zip(targets, shapes, strict=True)
     )
-
-
-HANDLER = Handler(prepare_item)

@@ -18,9 +18,9 @@ from midrib.server.core.items.status import IS_CURRENT, Facts, read_facts
 from midrib.server.core.items.suggestions import fit_if_due
 from midrib.server.core.items.targets import latest_decisions
 from midrib.server.jobs.kinds import Subject
+from midrib.server.jobs.run import JobRun, batched
 from midrib.server.store.database import run
 from midrib.server.store.tables import Decision, Item, Task
-from midrib_workers.runner import Handler, Run
 
 _ANSWERED = (
     select(Task.item_id, Task.id, Task.submission_id)
@@ -39,7 +39,8 @@ class _Integrated:
     scores: list[dict[str, Any]] = field(default_factory=list)  # of tasks, by the decision
 
 
-def decide_items(job: Run[Subject]) -> None:
+@batched(64)
+def decide_items(job: JobRun[Subject]) -> None:
     site = job.site
     with site.database.snapshot() as connection, Session(connection) as db:
         found = read_facts(db, {item.id for item in job.payloads})
@@ -118,6 +119,3 @@ def _append_new(db: Session, decisions: list[dict[str, Any]]) -> None:
     ]
     if new:
         db.connection().execute(_DECIDE, new)
-
-
-HANDLER = Handler(decide_items, batch=64)

@@ -7,11 +7,12 @@ from midrib.models.segmentation.device import BATCH
 from midrib.server.core.items.lifecycle import lock_item
 from midrib.server.core.items.outlines import ACCEPTANCE
 from midrib.server.jobs.kinds import Subject, subjects
+from midrib.server.jobs.run import JobRun, batched
 from midrib.server.store.tables import Dataset, Item
-from midrib_workers.runner import Handler, Run
 
 
-def propose_targets(job: Run[Subject]) -> None:
+@batched(BATCH)
+def propose_targets(job: JobRun[Subject]) -> None:
     site = job.site
     with site.read() as db:
         items = [db.get_one(Item, item.id) for item in job.payloads]
@@ -28,6 +29,3 @@ def propose_targets(job: Run[Subject]) -> None:
             item.proposals, item.proposals_failure = digest, None
             if db.get_one(Dataset, item.dataset_id).accept_score is not None:
                 ACCEPTANCE.add(db, subjects([item.id]))
-
-
-HANDLER = Handler(propose_targets, BATCH)

@@ -2,10 +2,10 @@
 
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.lifecycle import Sweep
-from midrib_workers.runner import Handler, Run
+from midrib.server.jobs.run import JobRun
 
 
-def settle_items(job: Run[Sweep]) -> None:
+def settle_items(job: JobRun[Sweep]) -> None:
     rest: Sweep | None = job.payload
     with job.site.read() as db:
         done, total = 0, lifecycle.count_swept(db, job.payload)
@@ -13,6 +13,3 @@ def settle_items(job: Run[Sweep]) -> None:
         with job.writing() as db:
             rest = lifecycle.sweep(db, rest)
         job.report(done := min(done + lifecycle.CHUNK, total), total)
-
-
-HANDLER = Handler(settle_items)

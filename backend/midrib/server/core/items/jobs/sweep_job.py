@@ -2,12 +2,12 @@
 
 from midrib.server.core.items.deletion import Sweeping, empty_log_later, sweep_later
 from midrib.server.core.reports import WHOLE_SITE, forget_reports
+from midrib.server.jobs.run import JobRun
 from midrib.server.store.sweep import sweep
 from midrib.server.store.sweep_lock import trying_to_sweep
-from midrib_workers.runner import Handler, Run
 
 
-def sweep_files(job: Run[Sweeping]) -> None:
+def sweep_files(job: JobRun[Sweeping]) -> None:
     site, order = job.site, job.payload
     if not site.database.forget_deleted_rows():
         with site.write() as db:
@@ -22,6 +22,3 @@ def sweep_files(job: Run[Sweeping]) -> None:
         forget_reports(db, WHOLE_SITE)
         if left is None or left:
             sweep_later(db, order, left)
-
-
-HANDLER = Handler(sweep_files)

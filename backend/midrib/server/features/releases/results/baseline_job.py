@@ -22,10 +22,10 @@ from midrib.models.detectors.checkpoints import read_run
 from midrib.models.detectors.dataset import lessons_in
 from midrib.models.detectors.runs import Watcher, train_model
 from midrib.models.segmentation.device_choice import choose_device, minding_memory
-from midrib.server.features.releases.results.evaluations import BaselineJob
+from midrib.server.features.releases.jobs import BaselineJob
 from midrib.server.features.releases.schemas import Baseline
+from midrib.server.jobs.run import JobRun
 from midrib.server.store.tables import Evaluation, Release
-from midrib_workers.runner import Handler, Run
 
 _SHOWING_SECONDS = 1
 
@@ -33,7 +33,7 @@ _SHOWING_SECONDS = 1
 class _Reporter(Watcher):
     """Keeps the result's row up to date, and its checkpoint where any worker finds it."""
 
-    def __init__(self, job: Run[BaselineJob], baseline: Baseline) -> None:
+    def __init__(self, job: JobRun[BaselineJob], baseline: Baseline) -> None:
         self._job, self._shown_at = job, 0.0
         self.baseline, self.scores = baseline, dict[Split | None, Scores]()
 
@@ -67,7 +67,7 @@ class _Reporter(Watcher):
             self.write()
 
 
-def train_baseline(job: Run[BaselineJob]) -> None:
+def train_baseline(job: JobRun[BaselineJob]) -> None:
     with job.site.read() as db:
         evaluation = db.get(Evaluation, job.payload.id)
         if evaluation is None or evaluation.state != "running":
@@ -92,7 +92,7 @@ def train_baseline(job: Run[BaselineJob]) -> None:
     discard()
 
 
-def _train(job: Run[BaselineJob], evaluation: Evaluation, release: str, folder: Path) -> None:
+def _train(job: JobRun[BaselineJob], evaluation: Evaluation, release: str, folder: Path) -> None:
     storage, device = job.site.storage, choose_device(job.site.settings.device).device
     reporter = _Reporter(job, Baseline.model_validate(evaluation.baseline))
     settings = reporter.baseline.settings
@@ -112,6 +112,3 @@ def _train(job: Run[BaselineJob], evaluation: Evaluation, release: str, folder: 
         reporter.baseline.size = zipped.tell()
         files = [("model.zip", storage.put_file(zipped))]
     reporter.write(state="done", scores=reporter.scores[evaluation.split].model_dump(), files=files)
-
-
-HANDLER = Handler(train_baseline)

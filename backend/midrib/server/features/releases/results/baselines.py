@@ -11,9 +11,8 @@ from midrib.formats.stored.model_card import MODELS, RunSettings, scored_split
 from midrib.limits import LEAST_TRAINING_PICTURES
 from midrib.server.core.access.identity import Identity
 from midrib.server.core.errors import ConflictError, NotFoundError
+from midrib.server.features.releases.jobs import BASELINE, BaselineJob
 from midrib.server.features.releases.results.evaluations import (
-    BASELINE,
-    BaselineJob,
     view_evaluation,
 )
 from midrib.server.features.releases.schemas import (

@@ -8,11 +8,11 @@ from midrib.evaluation.detection.scoring import Protocol, score_images, summariz
 from midrib.formats.files.sources import Listing
 from midrib.formats.predictions.pairing import pair_maps
 from midrib.server.jobs.kinds import Subject
+from midrib.server.jobs.run import JobRun
 from midrib.server.store.tables import Evaluation, Release
-from midrib_workers.runner import Handler, Run
 
 
-def score_predictions(job: Run[Subject]) -> None:
+def score_predictions(job: JobRun[Subject]) -> None:
     site, evaluation_id = job.site, job.payload.id
     with site.read() as db:
         evaluation = db.get(Evaluation, evaluation_id)
@@ -34,6 +34,3 @@ def score_predictions(job: Run[Subject]) -> None:
     with site.write() as db:
         own = update(Evaluation).filter_by(id=evaluation_id)
         db.execute(own.values(state="done", scores=scores.model_dump()))
-
-
-HANDLER = Handler(score_predictions)

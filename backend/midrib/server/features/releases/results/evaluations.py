@@ -2,15 +2,16 @@
 
 from pathlib import PurePosixPath
 
-from sqlalchemy import select, update
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from midrib.server.core.access.identity import Identity
 from midrib.server.core.access.permissions import managed_dataset
 from midrib.server.core.items.deletion import sweep_soon
 from midrib.server.core.page_wording import without_options, without_paths
+from midrib.server.features.releases.jobs import BASELINE, EVALUATION
 from midrib.server.features.releases.schemas import EvaluationForm, EvaluationView
-from midrib.server.jobs.kinds import LONGEST, JobKind, Rank, Subject, subjects
+from midrib.server.jobs.kinds import subjects
 from midrib.server.store.storage import StoredFiles
 from midrib.server.store.tables import Evaluation, Release, User
 
@@ -56,17 +57,3 @@ def view_evaluation(evaluation: Evaluation, username: str) -> EvaluationView:
         for refused in view.scores.refused:
             refused.reason = without_options(refused.reason)
     return view
-
-
-class BaselineJob(Subject, frozen=True):
-    stream: str  # of the scratch space, where its checkpoint waits for the next attempt
-
-
-def _fail(db: Session, evaluation: Subject, reason: str) -> None:
-    own = update(Evaluation).filter_by(id=evaluation.id)
-    db.execute(own.values(state="failed", failure=reason))
-
-
-EVALUATION = JobKind("evaluation", Subject, rank=Rank.BACKLOG, time_limit=LONGEST, on_failure=_fail)
-# It has more attempts, since each goes on from the last, and a restart of the worker costs one.
-BASELINE = JobKind("baseline", BaselineJob, "gpu", Rank.APART, LONGEST, 6, on_failure=_fail)

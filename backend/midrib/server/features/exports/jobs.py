@@ -1,0 +1,24 @@
+"""The job that writes a download."""
+
+from midrib.formats.gt.folder import Contents
+from midrib.server.jobs.kinds import LONGEST, JobKind, Subject
+
+
+class ExportOrder(Subject, frozen=True):
+    """Its id is random, so that it names this one download."""
+
+    dataset_id: int
+    item_id: int | None
+    contents: Contents
+    stream: str  # an empty part ends it
+
+
+# A second attempt would see another moment than the parts that have gone out.
+EXPORT = JobKind(
+    "export",
+    ExportOrder,
+    handler="midrib.server.features.exports.export_job:export_dataset",
+    queue="export",
+    time_limit=LONGEST,
+    attempts=1,
+)

@@ -1,0 +1,35 @@
+"""The jobs that preview and import an upload."""
+
+from sqlalchemy import update
+from sqlalchemy.orm import Session
+
+from midrib.server.jobs.kinds import LONGEST, JobKind, Rank, Subject
+from midrib.server.store.tables import Upload
+
+
+def _fail(db: Session, upload: Subject, reason: str) -> None:
+    db.execute(update(Upload).filter_by(id=upload.id).values(state="failed", failure=reason))
+
+
+def _fail_preview(db: Session, upload: Subject, reason: str) -> None:
+    row = update(Upload).filter_by(id=upload.id, state="previewing")
+    db.execute(row.values(state="previewed", failure=reason))
+
+
+IMPORT = JobKind(
+    "import",
+    Subject,
+    handler="midrib.server.features.imports.import_job:import_upload",
+    about=Upload,
+    time_limit=LONGEST,
+    on_failure=_fail,
+)
+PREVIEW = JobKind(
+    "preview",
+    Subject,
+    handler="midrib.server.features.imports.preview_job:preview_upload",
+    about=Upload,
+    rank=Rank.URGENT,
+    time_limit=LONGEST,
+    on_failure=_fail_preview,
+)
