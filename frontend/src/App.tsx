@@ -4,20 +4,20 @@ import { SearchX } from "lucide-react";
 import { Link, Route, Switch } from "wouter";
 import { useAccountQuery } from "./api/queries";
 import { AccountPage } from "./features/accounts/AccountPage";
-import { Join } from "./features/accounts/Join";
-import { Reset } from "./features/accounts/ResetPassword";
-import { SignIn } from "./features/accounts/SignIn";
-import { Storage } from "./features/admin/Storage";
-import { Users } from "./features/admin/Users";
+import { JoinPage } from "./features/accounts/JoinPage";
+import { ResetPasswordPage } from "./features/accounts/ResetPasswordPage";
+import { SignInPage } from "./features/accounts/SignInPage";
+import { StoragePage } from "./features/admin/StoragePage";
+import { UsersPage } from "./features/admin/UsersPage";
+import { DatasetListPage } from "./features/datasets/DatasetListPage";
 import { DatasetPage } from "./features/datasets/DatasetPage";
-import { Datasets } from "./features/datasets/Datasets";
-import { NewDataset } from "./features/datasets/NewDataset";
+import { NewDatasetPage } from "./features/datasets/NewDatasetPage";
 import { PreviewPage } from "./features/imports/PreviewPage";
-import { EndedLink } from "./features/releases/EndedLink";
+import { DownloadFailedPage } from "./features/releases/DownloadFailedPage";
 import { ReleasePage } from "./features/releases/ReleasePage";
-import { SharedRelease } from "./features/releases/SharedRelease";
+import { SharedReleasePage } from "./features/releases/SharedReleasePage";
 import { ItemPage } from "./features/review/ItemPage";
-import { Picking } from "./features/studies/Picking";
+import { StudyPage } from "./features/studies/StudyPage";
 import { Prune } from "./features/tasks/EditorPage";
 import { SignedIn } from "./saving/SignedIn";
 import { PageBoundary } from "./ui/ErrorBoundary";
@@ -30,14 +30,16 @@ export function App() {
       {(account) => (
         <Switch>
           <Route path="/sign-in">
-            <SignIn isOwnPage />
+            <SignInPage isOwnPage />
           </Route>
-          <Route path="/reset" component={Reset} />
-          <Route path="/api/v1/releases/:id/download" component={EndedLink} />
+          <Route path="/reset" component={ResetPasswordPage} />
+          <Route path="/api/v1/releases/:id/download" component={DownloadFailedPage} />
           <Route path={/^\/shared\/(?<id>\d{1,9})$/}>
-            {({ id }) => <SharedRelease id={Number(id)} />}
+            {({ id }) => <SharedReleasePage id={Number(id)} />}
           </Route>
-          <Route path="/join/:code">{({ code }) => <Join code={code} account={account} />}</Route>
+          <Route path="/join/:code">
+            {({ code }) => <JoinPage code={code} account={account} />}
+          </Route>
           <Route>
             {account ? (
               <SignedIn key={account.id} account={account}>
@@ -47,7 +49,7 @@ export function App() {
                 </PageBoundary>
               </SignedIn>
             ) : (
-              <SignIn />
+              <SignInPage />
             )}
           </Route>
         </Switch>
@@ -59,11 +61,11 @@ export function App() {
 function MemberPages() {
   return (
     <Switch>
-      <Route path="/" component={Datasets} />
+      <Route path="/" component={DatasetListPage} />
       <Route path="/account" component={AccountPage} />
-      <Route path="/users" component={Users} />
-      <Route path="/storage" component={Storage} />
-      <Route path="/datasets/new" component={NewDataset} />
+      <Route path="/users" component={UsersPage} />
+      <Route path="/storage" component={StoragePage} />
+      <Route path="/datasets/new" component={NewDatasetPage} />
       <Route
         path={/^\/datasets\/(?<id>\d{1,9})\/?(?<tab>review|people|guidelines|releases|settings)?$/}
       >
@@ -75,7 +77,7 @@ function MemberPages() {
         )}
       </Route>
       <Route path={/^\/datasets\/(?<id>\d{1,9})\/pick$/}>
-        {({ id }) => <Picking key={id} datasetId={Number(id)} />}
+        {({ id }) => <StudyPage key={id} datasetId={Number(id)} />}
       </Route>
       <Route path={/^\/uploads\/(?<id>\d{1,9})$/}>
         {({ id }) => <PreviewPage key={id} id={Number(id)} />}

@@ -15,7 +15,7 @@ import { Router } from "wouter";
 import { App } from "./App";
 import { BASE_PATH } from "./api/client";
 import { queryClient } from "./api/queries";
-import { BrokenPage, ErrorBoundary } from "./ui/ErrorBoundary";
+import { CrashPage, ErrorBoundary } from "./ui/ErrorBoundary";
 import { ToastList } from "./ui/Toasts";
 import { startTheme } from "./ui/theme";
 
@@ -24,7 +24,7 @@ if (document.documentElement.dataset.starting !== "too-old") {
   startTheme();
   createRoot(document.getElementById("root") as HTMLElement).render(
     <QueryClientProvider client={queryClient}>
-      <ErrorBoundary fallback={(error) => <BrokenPage error={error} />}>
+      <ErrorBoundary fallback={(error) => <CrashPage error={error} />}>
         <Router base={BASE_PATH}>
           <App />
         </Router>

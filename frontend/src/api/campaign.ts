@@ -5,7 +5,7 @@ import { api, bodyOf, inDataset, inTask } from "./client";
 import { QUIET_MS } from "./queries";
 import type { DatasetChange, DatasetView, NewMember, ReviewQueue } from "./schema";
 
-const SCORE_MS = 200;
+const SCORE_POLL_MS = 200;
 
 export const changeDataset = (id: number, body: DatasetChange) =>
   bodyOf(api.PATCH("/api/v1/datasets/{dataset_id}", { ...inDataset(id), body }));
@@ -42,7 +42,7 @@ export function useInvites(id: number) {
   return useQuery({ queryKey: ["invites", id], queryFn });
 }
 
-export function useOwnFigures(id: number) {
+export function useMyFigures(id: number) {
   const queryFn = () => bodyOf(api.GET("/api/v1/datasets/{dataset_id}/figures", inDataset(id)));
   return useQuery({ queryKey: ["figures", id], queryFn });
 }
@@ -70,7 +70,7 @@ export function useFeedback(taskId: number, delivered: () => Promise<void>) {
       await delivered();
       return bodyOf(api.GET("/api/v1/tasks/{task_id}/feedback", inTask(taskId)));
     },
-    refetchInterval: ({ state: { data } }) => data?.agreement === null && SCORE_MS,
+    refetchInterval: ({ state: { data } }) => data?.agreement === null && SCORE_POLL_MS,
     gcTime: 0,
   });
 }

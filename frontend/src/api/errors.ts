@@ -10,12 +10,12 @@ export class ApiError extends Error {
 }
 
 /** Whether the same request may succeed later. */
-export function isPassing(error: unknown): boolean {
+export function isTemporary(error: unknown): boolean {
   return error instanceof ApiError && ([0, 408, 429].includes(error.status) || error.status >= 500);
 }
 
 /** The person may not work on the dataset just now, and a manager can let them in again. */
-export function isShutOut(error: unknown): boolean {
+export function isAccessSuspended(error: unknown): boolean {
   return error instanceof ApiError && ["removed", "deleted", "viewer"].includes(error.code ?? "");
 }
 

@@ -2,7 +2,7 @@
 
 import { keepPreviousData, QueryClient, useQuery } from "@tanstack/react-query";
 import { api, bodyOf, expectAccount, inDataset, inItem } from "./client";
-import { hasStatus, isPassing } from "./errors";
+import { hasStatus, isTemporary } from "./errors";
 import type {
   DatasetView,
   ItemFilter,
@@ -18,7 +18,7 @@ export const [BUSY_MS, QUIET_MS] = [1000, 5000];
 export const queryClient = new QueryClient({
   defaultOptions: {
     queries: {
-      retry: (failures, error) => isPassing(error) && failures < 2,
+      retry: (failures, error) => isTemporary(error) && failures < 2,
       networkMode: "always",
     },
     mutations: { networkMode: "always" },
@@ -74,7 +74,7 @@ export async function setWorkload(id: number, workload: Workload): Promise<void>
 }
 
 /** Likewise: a first read would otherwise be left to finish, and be taken for the new one. */
-export async function readAgain(name: "workload" | "answered"): Promise<void> {
+export async function refetchTaskQuery(name: "workload" | "answered"): Promise<void> {
   await queryClient.cancelQueries({ queryKey: [name] });
   await queryClient.invalidateQueries({ queryKey: [name] });
 }
@@ -95,12 +95,12 @@ export function useReleases(id: number) {
       bodyOf(api.GET("/api/v1/datasets/{dataset_id}/releases", inDataset(id))) as Promise<
         ReleaseView[]
       >,
-    refetchInterval: ({ state: { data } }) => (data?.some(isInTheWorks) ? BUSY_MS : false),
+    refetchInterval: ({ state: { data } }) => (data?.some(isBeingProcessed) ? BUSY_MS : false),
   });
 }
 
 /** A job is building it, or is checking its pictures. */
-export const isInTheWorks = ({ state, picture_metadata: found }: ReleaseView) =>
+export const isBeingProcessed = ({ state, picture_metadata: found }: ReleaseView) =>
   state === "building" || (found?.is_checked === false && !found.failure);
 
 /** Read again whenever the dataset's progress changes. */

@@ -2,10 +2,10 @@
 
 import { createContext, type ReactNode, useCallback, useContext, useEffect, useState } from "react";
 import { BASE_PATH, signInEvents } from "../api/client";
-import { readAccount, readAgain, refreshAll } from "../api/queries";
+import { readAccount, refetchTaskQuery, refreshAll } from "../api/queries";
 import type { Account } from "../api/schema";
 import { writeSender } from "../api/tasks";
-import { SignInAgain } from "../features/accounts/SignIn";
+import { SignInAgain } from "../features/accounts/SignInPage";
 import { Dialog } from "../ui/dialogs/Dialog";
 import { toasts } from "../ui/Toasts";
 import { ConflictDialog, Refusals } from "./BlockedWrites";
@@ -40,9 +40,9 @@ function openOutbox(account: Account): Outbox {
     toasts.show(`${itemName}: ${message}${fate}`, { stays: true });
   };
   outbox.onDelivery = ({ write }, advance) => {
-    readAgain("answered");
+    refetchTaskQuery("answered");
     // An advance brings the workload with it.
-    if (write.kind !== "draft" && !advance) readAgain("workload");
+    if (write.kind !== "draft" && !advance) refetchTaskQuery("workload");
   };
   return outbox;
 }

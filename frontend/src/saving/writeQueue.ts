@@ -1,6 +1,6 @@
 /** One task's writes, sent in order. Whatever holds them up holds up no other task. */
 
-import { type ApiError, hasStatus, isPassing, isShutOut } from "../api/errors";
+import { type ApiError, hasStatus, isAccessSuspended, isTemporary } from "../api/errors";
 import type { Advanced, TaskView, VersionedAnswer } from "../api/schema";
 import type { PendingWrite, Shelf } from "./pendingStore";
 import {
@@ -183,12 +183,16 @@ export class Lane {
     try {
       return await this.deliver(pending, how);
     } catch (error) {
-      if (isPassing(error) || hasStatus(error, 401)) {
+      if (isTemporary(error) || hasStatus(error, 401)) {
         const isCalledOff = aborter.signal.aborted && this.writes[0]?.write.kind === "submission";
         return isCalledOff && pending.write.kind === "draft" ? undefined : { kind: "unreachable" };
       }
       if (!this.writes.includes(pending)) return undefined;
-      return { kind: "refused", reason: (error as Error).message, isShutOut: isShutOut(error) };
+      return {
+        kind: "refused",
+        reason: (error as Error).message,
+        isShutOut: isAccessSuspended(error),
+      };
     } finally {
       clearTimeout(timeout);
       this.request = undefined;

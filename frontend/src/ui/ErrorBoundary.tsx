@@ -39,27 +39,27 @@ export class ErrorBoundary extends Component<Props, State> {
 export function PageBoundary({ children }: { children: ReactNode }) {
   const [address] = useLocation();
   return (
-    <ErrorBoundary resetKey={address} fallback={(error) => <BrokenPage error={error} />}>
+    <ErrorBoundary resetKey={address} fallback={(error) => <CrashPage error={error} />}>
       {children}
     </ErrorBoundary>
   );
 }
 
-export function BrokenPage({ error }: { error: unknown }) {
+export function CrashPage({ error }: { error: unknown }) {
   return (
     <main className="centred">
       <title>Something went wrong · Midrib</title>
-      <Broken error={error}>
+      <CrashNotice error={error}>
         <a className="button" href={`${SITE}/`}>
           Go to your datasets
         </a>
-      </Broken>
+      </CrashNotice>
     </main>
   );
 }
 
 /** The children are further ways on. */
-export function Broken({ error, children }: { error: unknown; children?: ReactNode }) {
+export function CrashNotice({ error, children }: { error: unknown; children?: ReactNode }) {
   return (
     <Notice icon={TriangleAlert} title="Something went wrong">
       <p role="alert">

@@ -101,7 +101,7 @@ export function Select({
   );
 }
 
-export function Check({ label, help, ...input }: InputProps) {
+export function Checkbox({ label, help, ...input }: InputProps) {
   const id = useId();
   return (
     <div className="field">

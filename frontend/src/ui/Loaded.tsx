@@ -4,7 +4,7 @@ import type { UseQueryResult } from "@tanstack/react-query";
 import { LoaderCircle, type LucideIcon, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import { hasStatus, isPassing } from "../api/errors";
+import { hasStatus, isTemporary } from "../api/errors";
 
 interface Props<Data> {
   query: UseQueryResult<Data>;
@@ -38,7 +38,7 @@ export function Failure({ error, onRetry }: { error?: Error; onRetry(): void }) 
         <button type="button" className="button" onClick={() => onRetry()}>
           Try again
         </button>
-        {!isPassing(error) && (
+        {!isTemporary(error) && (
           <Link href="/" className="button">
             Go to your datasets
           </Link>

@@ -56,7 +56,7 @@ export function Page({ title, parent, actions, narrow, children }: Props) {
 }
 
 /** For those who are not signed in yet. */
-export function Doorway({
+export function SignedOutPage({
   title,
   wide,
   children,

@@ -15,7 +15,9 @@ def trainers(server):
     """The processes that a worker has started, and that have PyTorch in them."""
     workers = psutil.Process(server.process.pid).children()
     started = [child for worker in workers for child in worker.children()]
-    return [own for own in started if any("libtorch" in m.path for m in own.memory_maps())]
+    return [
+        process for process in started if any("libtorch" in m.path for m in process.memory_maps())
+    ]
 
 
 def test_a_newcomer_trains_a_baseline_on_the_demo(browser, backbone, tmp_path, monkeypatch):
@@ -47,7 +49,7 @@ def test_a_newcomer_trains_a_baseline_on_the_demo(browser, backbone, tmp_path, m
         trainer.parent().kill()
         before = manager.ok("GET", results)[1]["baseline"]["progress"]["losses"]
         assert serious_faults(page) == []
-        after = wait_until(lambda: (own := manager.ok("GET", results)[1])["scores"] and own)
+        after = wait_until(lambda: (result := manager.ok("GET", results)[1])["scores"] and result)
         assert after["baseline"]["progress"]["losses"][0] == before[0]
         ranking = page.get_by_role("region", name="The validation split")
         expect(ranking).to_contain_text(f"F1{after['scores']['f1']:.3f}")

@@ -98,7 +98,9 @@ def test_a_new_dataset_has_the_values_shown_however_often_its_upload_failed(visi
     page.get_by_label("Votes for each item").fill("7")
     button(page, "Create dataset").click()
     expect(page.get_by_role("region", name="Outcome")).to_contain_text("1 new item")
-    (made,) = [own for own in server.admin().ok("GET", "/datasets") if "Retried" in own["name"]]
+    (made,) = [
+        dataset for dataset in server.admin().ok("GET", "/datasets") if "Retried" in dataset["name"]
+    ]
     assert (made["name"], made["source"], made["votes_needed"]) == ("Retried twice", "shape", 7)
 
 

@@ -68,7 +68,7 @@ def test_a_target_is_dropped_and_restored(server, visit):
     page = visit(f"/items/{manager.item()['id']}", "admin")
     press(page, "Drop target 2")
     expect(page.get_by_text("Dropped: six")).to_be_visible()
-    assert [own["label"] for own in manager.item()["targets"]] == ["five", "seven"]
+    assert [target["label"] for target in manager.item()["targets"]] == ["five", "seven"]
     press(page, "Restore")
     expect(page.get_by_label("Label of target 2")).to_have_value("six")
 
@@ -160,14 +160,16 @@ def publish(server, visit, outside_tools, folder, scratch):
     manager = replace(server.admin(), dataset=upload(page, folder.name, folder))
     manager.settle(lambda: manager.ok("GET", "~/uploads")[0]["state"] == "done")
     total = manager.progress()["items"]
-    targets = {n: own["target_count"] for n, own in manager.items().items() if own["target_count"]}
+    targets = {
+        n: item["target_count"] for n, item in manager.items().items() if item["target_count"]
+    }
     press(page, "Make a split")
     press(page, "Set the split")
     expect(page.get_by_label("Latest actions")).to_contain_text(" train, ", timeout=60_000)
 
     link = invite(page, len(targets))
     ids = [f"{manager.dataset}f{number}" for number in range(3)]
-    people = [visit(link.replace("{{%PROLIFIC_PID%}}", own)) for own in ids]
+    people = [visit(link.replace("{{%PROLIFIC_PID%}}", participant_id)) for participant_id in ids]
     for person in people:
         take_part(person, targets)
     stranger = visit(link.replace("{{%PROLIFIC_PID%}}", ids[0]))
@@ -177,17 +179,20 @@ def publish(server, visit, outside_tools, folder, scratch):
     page.get_by_role("link", name="People").click()
     table = download(page, page.get_by_role("link", name="CSV")).decode("utf-8-sig")
     rows = list(csv.DictReader(io.StringIO(table)))[1:]
-    assert [own["participant"] for own in rows if int(own["total_active_ms"])] == ids
+    assert [row["participant"] for row in rows if int(row["total_active_ms"])] == ids
     first = release(page, manager, "1.0", f"{total} items", "3 voters")
 
     (leaver := people[0]).goto("/account")
-    own = json.loads(download(leaver, leaver.get_by_role("link", name="Download all")))
-    assert (own["memberships"][0]["participant"], len(own["submissions"])) == (ids[0], len(targets))
+    personal_data = json.loads(download(leaver, leaver.get_by_role("link", name="Download all")))
+    assert (personal_data["memberships"][0]["participant"], len(personal_data["submissions"])) == (
+        ids[0],
+        len(targets),
+    )
     press(leaver, "Delete your account")
     for_good(leaver, "Delete the account")
     expect(leaver.get_by_text("Your account is deleted.")).to_be_visible()
 
-    relabelled, aside = [own for own in manager.items().values() if own["target_count"]][:2]
+    relabelled, aside = [item for item in manager.items().values() if item["target_count"]][:2]
     page.goto(f"/items/{relabelled['id']}")
     page.get_by_label("Label of target 1", exact=True).fill("pony")
     page.keyboard.press("Enter")
@@ -209,7 +214,9 @@ def publish(server, visit, outside_tools, folder, scratch):
     ) == second.read("card.json")
 
     for export, size in ((first, total), (second, total - 1)):
-        assert all(own.encode() not in export.read("card.json") for own in ids)
+        assert all(
+            participant_id.encode() not in export.read("card.json") for participant_id in ids
+        )
         found = read_by_outside_tools(outside_tools, export, scratch / str(size))
         assert sum(map(len, found["rows"].values())) == size
     labels = {name: row[0] for rows in found["rows"].values() for name, row in rows.items()}

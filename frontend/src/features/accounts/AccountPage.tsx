@@ -4,12 +4,12 @@ import { api, bodyOf, SITE } from "../../api/client";
 import { refreshAll } from "../../api/queries";
 import type { OwnErasure } from "../../api/schema";
 import { forgetUnsent, useSignedIn } from "../../saving/SignedIn";
-import { Check, Field, Form } from "../../ui/Form";
+import { Checkbox, Field, Form } from "../../ui/Form";
 import { Page } from "../../ui/Page";
 import { toasts } from "../../ui/Toasts";
 import { ErasureDialog } from "../people/ErasureDialog";
 import { ApiTokens } from "./ApiTokens";
-import { enter } from "./SignIn";
+import { loadFreshPage } from "./SignInPage";
 
 export function AccountPage() {
   const { account, outbox } = useSignedIn();
@@ -25,14 +25,14 @@ export function AccountPage() {
   async function erase(body: OwnErasure) {
     await bodyOf(api.POST("/api/v1/me/erasure", { body }));
     forgetUnsent(account);
-    enter("/sign-in?erased");
+    loadFreshPage("/sign-in?erased");
     await new Promise(() => {}); // the page is leaving, and must read nothing more
   }
 
   async function signOut() {
     await outbox.tried();
     await bodyOf(api.DELETE("/api/v1/session"));
-    enter("/sign-in");
+    loadFreshPage("/sign-in");
   }
 
   if (account.only_dataset !== null) {
@@ -73,7 +73,7 @@ export function AccountPage() {
             help="At least 8 characters. Your other browsers are signed out."
           />
           {account.has_password && (
-            <Check
+            <Checkbox
               label="Keep my API tokens"
               name="keep"
               help="Otherwise they stop working. Do not keep them if someone else may know your password."

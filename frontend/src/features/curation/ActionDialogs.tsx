@@ -6,11 +6,11 @@ import { RANGES } from "../../api/ranges";
 import type { DatasetView, ItemSummary } from "../../api/schema";
 import { ActionButton } from "../../ui/ActionButton";
 import { Dialog } from "../../ui/dialogs/Dialog";
-import { ForGoodDialog } from "../../ui/dialogs/IrreversibleDialog";
-import { Check, Field, Form, Select } from "../../ui/Form";
+import { IrreversibleDialog } from "../../ui/dialogs/IrreversibleDialog";
+import { Checkbox, Field, Form, Select } from "../../ui/Form";
 import { plural } from "../../ui/format";
 import { Loaded } from "../../ui/Loaded";
-import { LabelList } from "./LabelList";
+import { LabelDatalist } from "./LabelDatalist";
 import type { Action } from "./requests";
 
 interface Props {
@@ -35,7 +35,7 @@ export function LabelDialog({ dataset, items, act, onClose }: Props) {
           data-first
           help="Every target of each item gets it. No vote changes."
         />
-        <LabelList dataset={dataset} />
+        <LabelDatalist dataset={dataset} />
       </Form>
       <ActionButton act={() => act({ kind: "label", label: null })}>
         Go back to the labels that they came with
@@ -45,7 +45,7 @@ export function LabelDialog({ dataset, items, act, onClose }: Props) {
 }
 
 const SHARES = { train: 80, val: 10, test: 10 };
-const SPLITS = {
+const SPLIT_METHODS = {
   deal: "Divide by shares",
   train: "All in train",
   val: "All in val",
@@ -68,7 +68,11 @@ export function SplitDialog({ items, act, onClose }: Props) {
   return (
     <Dialog title={`Split ${items}`} onClose={onClose}>
       <Form action="Set the split" onSubmit={save}>
-        <Select label="How" options={SPLITS} onChange={({ target }) => setWay(target.value)} />
+        <Select
+          label="How"
+          options={SPLIT_METHODS}
+          onChange={({ target }) => setWay(target.value)}
+        />
         {way === "deal" && (
           <>
             <div className="row">
@@ -103,11 +107,13 @@ export function SplitDialog({ items, act, onClose }: Props) {
   );
 }
 
-export function GiveDialog({ dataset, items, act, onClose }: Props) {
+export function AssignDialog({ dataset, items, act, onClose }: Props) {
   const [usernames, setUsernames] = useState<string[]>([]);
   const needed = dataset.votes_needed ?? 1;
   const toggle = (name: string, isChosen: boolean) =>
-    setUsernames(isChosen ? [...usernames, name] : usernames.filter((own) => own !== name));
+    setUsernames(
+      isChosen ? [...usernames, name] : usernames.filter((username) => username !== name),
+    );
   return (
     <Dialog title={`Give ${items} to`} onClose={onClose}>
       <Form
@@ -119,9 +125,12 @@ export function GiveDialog({ dataset, items, act, onClose }: Props) {
           {(members) => (
             <div className="checks">
               {members
-                .filter((own) => own.role !== "viewer" && !own.is_removed && !own.is_simulated)
+                .filter(
+                  (member) =>
+                    member.role !== "viewer" && !member.is_removed && !member.is_simulated,
+                )
                 .map(({ username, participant }) => (
-                  <Check
+                  <Checkbox
                     key={username}
                     label={participant ?? username}
                     onChange={({ target }) => toggle(username, target.checked)}
@@ -143,7 +152,7 @@ export function GiveDialog({ dataset, items, act, onClose }: Props) {
 
 export function DeleteDialog({ items, act, onClose }: Props) {
   return (
-    <ForGoodDialog
+    <IrreversibleDialog
       title={`Delete ${items}?`}
       action="Delete for good"
       act={() => act({ kind: "delete" })}
@@ -154,6 +163,6 @@ export function DeleteDialog({ items, act, onClose }: Props) {
         keep the credit for their work.
       </p>
       <p className="muted">To only keep them out of the work and the GT, set them aside.</p>
-    </ForGoodDialog>
+    </IrreversibleDialog>
   );
 }

@@ -2,14 +2,14 @@ import { CircleCheck } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
 import { SITE } from "../../api/client";
-import { useDuplicates } from "../../api/reports";
 import type { DuplicateGroup, Duplicates } from "../../api/schema";
 import { ActionButton } from "../../ui/ActionButton";
 import { Dialog } from "../../ui/dialogs/Dialog";
 import { formatCount, plural } from "../../ui/format";
+import { useDuplicates } from "../../ui/hooks/useJobReport";
+import { JobResult } from "../../ui/JobResult";
 import { Notice } from "../../ui/Loaded";
 import { Pager } from "../../ui/Pager";
-import { Reported } from "../../ui/Reported";
 import { curate } from "./requests";
 
 const PAGE_SIZE = 10;
@@ -17,9 +17,9 @@ const PAGE_SIZE = 10;
 export function DuplicatesDialog({ datasetId, onClose }: { datasetId: number; onClose(): void }) {
   return (
     <Dialog title="Duplicates" onClose={onClose} wide>
-      <Reported query={useDuplicates(datasetId)} doing="Comparing the pictures">
+      <JobResult query={useDuplicates(datasetId)} doing="Comparing the pictures">
         {(found) => <Groups datasetId={datasetId} found={found} />}
-      </Reported>
+      </JobResult>
     </Dialog>
   );
 }

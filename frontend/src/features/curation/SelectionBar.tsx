@@ -7,10 +7,15 @@ import { refreshAll } from "../../api/queries";
 import type { DatasetView, ItemFilter } from "../../api/schema";
 import { ActionButton } from "../../ui/ActionButton";
 import { formatCount, plural } from "../../ui/format";
-import { DeleteDialog, GiveDialog, LabelDialog, SplitDialog } from "./ActionDialogs";
+import { AssignDialog, DeleteDialog, LabelDialog, SplitDialog } from "./ActionDialogs";
 import { type Action, curate, type Selection } from "./requests";
 
-const DIALOGS = { label: LabelDialog, split: SplitDialog, give: GiveDialog, delete: DeleteDialog };
+const DIALOGS = {
+  label: LabelDialog,
+  split: SplitDialog,
+  give: AssignDialog,
+  delete: DeleteDialog,
+};
 
 interface Props {
   dataset: DatasetView;

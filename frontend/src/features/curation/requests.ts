@@ -9,7 +9,7 @@ import { sendForm } from "../imports/upload";
 export type Action = NewCuration["action"];
 export type Selection = Omit<NewCuration, "action">;
 
-export const isUnderWay = ({ state }: CurationView) => state === "running" || state === "undoing";
+export const isRunning = ({ state }: CurationView) => state === "running" || state === "undoing";
 
 export function useItemCount({ id, progress }: DatasetView, query: ItemFilter) {
   const params = { ...inDataset(id).params, query };
@@ -29,16 +29,16 @@ export function useLabels({ id, progress }: DatasetView) {
   });
 }
 
-export const CURATIONS_A_PAGE = 20;
+export const CURATIONS_PER_PAGE = 20;
 
 /** The one at `offset`, a page of those before it, and one more that shows if it is the last. */
 export function useCurations(id: number, offset: number) {
-  const params = { ...inDataset(id).params, query: { offset, limit: CURATIONS_A_PAGE + 2 } };
+  const params = { ...inDataset(id).params, query: { offset, limit: CURATIONS_PER_PAGE + 2 } };
   return useQuery({
     queryKey: ["curations", id, offset],
     queryFn: () => bodyOf(api.GET("/api/v1/datasets/{dataset_id}/curations", { params })),
     placeholderData: keepPreviousData,
-    refetchInterval: ({ state: { data } }) => (data?.some(isUnderWay) ? BUSY_MS / 2 : 3 * QUIET_MS),
+    refetchInterval: ({ state: { data } }) => (data?.some(isRunning) ? BUSY_MS / 2 : 3 * QUIET_MS),
   });
 }
 
@@ -47,7 +47,7 @@ export function curate(id: number, selection: Selection, action: Action) {
   return bodyOf(api.POST("/api/v1/datasets/{dataset_id}/curations", { ...inDataset(id), body }));
 }
 
-export function sendSheet(id: number, file: string | Blob) {
+export function sendCurationCsv(id: number, file: string | Blob) {
   const form = new FormData();
   form.append("files", file);
   return sendForm(`${SITE}/api/v1/datasets/${id}/curations/sheet`, form, () => {});

@@ -3,7 +3,7 @@
 import type { ItemFilter } from "../../api/schema";
 import type { Selection } from "./requests";
 
-export interface Ticks {
+export interface CheckedItems {
   /** If so, `ids` are those that have been left out. */
   isAll: boolean;
   ids: ReadonlySet<number>;
@@ -11,26 +11,26 @@ export interface Ticks {
   last?: number;
 }
 
-export const NONE: Ticks = { isAll: false, ids: new Set() };
-export const ALL: Ticks = { isAll: true, ids: new Set() };
+export const NONE: CheckedItems = { isAll: false, ids: new Set() };
+export const ALL: CheckedItems = { isAll: true, ids: new Set() };
 
-export const isTicked = ({ isAll, ids }: Ticks, id: number) => isAll !== ids.has(id);
+export const isChecked = ({ isAll, ids }: CheckedItems, id: number) => isAll !== ids.has(id);
 
-export const countOf = ({ isAll, ids }: Ticks, matching: number) =>
+export const countOf = ({ isAll, ids }: CheckedItems, matching: number) =>
   isAll ? Math.max(matching - ids.size, 0) : ids.size;
 
 /** With `shown`, all from the last one to this one become as this one does. */
-export function toggled(ticks: Ticks, id: number, shown: number[] = []): Ticks {
+export function toggled(ticks: CheckedItems, id: number, shown: number[] = []): CheckedItems {
   const ends = [shown.indexOf(ticks.last ?? id), shown.indexOf(id)];
   const range = ends.includes(-1) ? [id] : shown.slice(Math.min(...ends), Math.max(...ends) + 1);
   const ids = new Set(ticks.ids);
-  for (const own of range) {
-    if (ticks.ids.has(id)) ids.delete(own);
-    else ids.add(own);
+  for (const itemId of range) {
+    if (ticks.ids.has(id)) ids.delete(itemId);
+    else ids.add(itemId);
   }
   return { isAll: ticks.isAll, ids, last: id };
 }
 
-export function selectionOf({ isAll, ids }: Ticks, filter: ItemFilter): Selection {
+export function selectionOf({ isAll, ids }: CheckedItems, filter: ItemFilter): Selection {
   return isAll ? { filter, without: [...ids] } : { items: [...ids] };
 }

@@ -4,7 +4,7 @@ import { useState } from "react";
 import { api, bodyOf, inDataset } from "../../api/client";
 import { useDatasets } from "../../api/queries";
 import { ActionButton } from "../../ui/ActionButton";
-import { ForGoodDialog } from "../../ui/dialogs/IrreversibleDialog";
+import { IrreversibleDialog } from "../../ui/dialogs/IrreversibleDialog";
 import { plural } from "../../ui/format";
 
 export function Bin() {
@@ -41,14 +41,14 @@ export function PurgeButton({ id, name }: { id: number; name: string }) {
         Purge
       </button>
       {isAsking && (
-        <ForGoodDialog
+        <IrreversibleDialog
           title={`Purge ${name}?`}
           action="Purge for good"
           act={() => bodyOf(api.DELETE("/api/v1/datasets/{dataset_id}", { params }))}
           onClose={() => setIsAsking(false)}
         >
           <p>Its pictures, votes, decisions and releases are deleted, and its files are freed.</p>
-        </ForGoodDialog>
+        </IrreversibleDialog>
       )}
     </>
   );

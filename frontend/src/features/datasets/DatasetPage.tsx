@@ -8,24 +8,24 @@ import { ActionButton } from "../../ui/ActionButton";
 import { dataOf, Loaded } from "../../ui/Loaded";
 import { Page } from "../../ui/Page";
 import { AddFilesDialog } from "../imports/AddFilesDialog";
-import type { ChosenFile } from "../imports/dropping";
+import type { ChosenFile } from "../imports/chosenFiles";
 import { usePageDrop } from "../imports/usePageDrop";
 import { InviteDialog } from "../people/Invites";
-import { People } from "../people/People";
-import { Releases } from "../releases/Releases";
-import { ReviewQueue } from "../review/ReviewQueue";
+import { PeopleTab } from "../people/PeopleTab";
+import { ReleasesTab } from "../releases/ReleasesTab";
+import { ReviewTab } from "../review/ReviewTab";
 import { DownloadDialog } from "./DownloadDialog";
 import { GuidelinesTab } from "./GuidelinesTab";
-import { Overview } from "./overview/Overview";
-import { Settings } from "./settings/Settings";
+import { OverviewTab } from "./overview/OverviewTab";
+import { SettingsTab } from "./settings/SettingsTab";
 
 const TABS: Record<string, [string, ComponentType<{ dataset: DatasetView }>]> = {
-  "": ["Overview", Overview],
-  review: ["Review", ReviewQueue],
-  people: ["People", People],
+  "": ["Overview", OverviewTab],
+  review: ["Review", ReviewTab],
+  people: ["People", PeopleTab],
   guidelines: ["Guidelines", GuidelinesTab],
-  releases: ["Releases", Releases],
-  settings: ["Settings", Settings],
+  releases: ["Releases", ReleasesTab],
+  settings: ["Settings", SettingsTab],
 };
 
 const TABS_OF: Record<DatasetView["role"], string[]> = {
@@ -47,7 +47,9 @@ export function DatasetPage({ id, tab = "" }: { id: number; tab?: string }) {
     setDialog("files");
   }
   usePageDrop(addFiles, role === "manager" && dialog !== "files");
-  const tabs = TABS_OF[role].filter((own) => !(isStudy && ["review", "releases"].includes(own)));
+  const tabs = TABS_OF[role].filter(
+    (tabName) => !(isStudy && ["review", "releases"].includes(tabName)),
+  );
   const shown = tabs.includes(tab) ? tab : "";
   const Content = TABS[shown][1];
   const actions = role !== "annotator" && (
@@ -76,13 +78,13 @@ export function DatasetPage({ id, tab = "" }: { id: number; tab?: string }) {
           <>
             {role !== "annotator" && (
               <nav className="tabs" aria-label="Dataset">
-                {tabs.map((own) => (
+                {tabs.map((tabName) => (
                   <Link
-                    key={own}
-                    href={`/datasets/${id}${own && "/"}${own}`}
-                    aria-current={own === shown ? "page" : undefined}
+                    key={tabName}
+                    href={`/datasets/${id}${tabName && "/"}${tabName}`}
+                    aria-current={tabName === shown ? "page" : undefined}
                   >
-                    {TABS[own][0]}
+                    {TABS[tabName][0]}
                   </Link>
                 ))}
               </nav>

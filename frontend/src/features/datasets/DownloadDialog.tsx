@@ -6,16 +6,16 @@ import type { DatasetView, ReleaseView } from "../../api/schema";
 import { Dialog } from "../../ui/dialogs/Dialog";
 import { Field } from "../../ui/Form";
 import { formatCount, plural } from "../../ui/format";
-import { PARTS } from "./choices";
+import { PARTS } from "./choiceLabels";
 
 export type Contents = Pick<ReleaseView, "include" | "dilate">;
 
 /** A network is made to be measured. */
-export function usualContents({ structure }: DatasetView): Contents {
+export function defaultContents({ structure }: DatasetView): Contents {
   return { include: structure === "shape" ? [] : ["branches"], dilate: 0 };
 }
 
-const FOR_TREES = ["swc", "rsml"];
+const TREE_ONLY_PARTS = ["swc", "rsml"];
 const { min, max } = RANGES.NewRelease.dilate;
 const isRadius = (value = 0) => Number.isInteger(value) && min <= value && value <= max;
 
@@ -23,7 +23,7 @@ const isRadius = (value = 0) => Number.isInteger(value) && min <= value && value
 export const countWithGt = ({ progress }: DatasetView) => progress.final + progress.deciding;
 
 export function DownloadDialog({ dataset, onClose }: { dataset: DatasetView; onClose(): void }) {
-  const [contents, setContents] = useState(() => usualContents(dataset));
+  const [contents, setContents] = useState(() => defaultContents(dataset));
   const count = countWithGt(dataset);
   if (!count) {
     return (
@@ -67,10 +67,13 @@ export function ContentsChooser({
 }) {
   const { include, dilate } = contents;
   const parts = (Object.keys(PARTS) as Contents["include"]).filter(
-    (part) => dataset.structure === "tree" || !FOR_TREES.includes(part),
+    (part) => dataset.structure === "tree" || !TREE_ONLY_PARTS.includes(part),
   );
   const toggle = (part: string) =>
-    onChange({ dilate, include: parts.filter((own) => include.includes(own) !== (own === part)) });
+    onChange({
+      dilate,
+      include: parts.filter((other) => include.includes(other) !== (other === part)),
+    });
   return (
     <>
       <div className="checks">

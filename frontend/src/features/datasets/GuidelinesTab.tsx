@@ -6,8 +6,8 @@ import type { DatasetView } from "../../api/schema";
 import { ActionButton, useAction } from "../../ui/ActionButton";
 import { Guidelines } from "../../ui/Guidelines";
 import { Notice } from "../../ui/Loaded";
-import { Clash } from "./settings/SettingConflict";
-import { useUnsaved } from "./settings/useUnsaved";
+import { SettingConflict } from "./settings/SettingConflict";
+import { useSettingsForm } from "./settings/useSettingsForm";
 
 const EXAMPLE = `# What to keep
 
@@ -21,7 +21,7 @@ export function GuidelinesTab({ dataset }: { dataset: DatasetView }) {
 
 function GuidelinesEditor({ dataset }: { dataset: DatasetView }) {
   const { id } = dataset;
-  const form = useUnsaved(dataset, "guidelines");
+  const form = useSettingsForm(dataset, "guidelines");
   const text = form.text("guidelines");
   const area = useRef<HTMLTextAreaElement>(null);
   const upload = useAction();
@@ -63,7 +63,7 @@ function GuidelinesEditor({ dataset }: { dataset: DatasetView }) {
             onDrop={(event) => insertFrom(event, event.dataTransfer)}
           />
         </label>
-        <Clash form={form} name="guidelines">
+        <SettingConflict form={form} name="guidelines">
           {(theirs) => (
             <>
               <p>
@@ -73,7 +73,7 @@ function GuidelinesEditor({ dataset }: { dataset: DatasetView }) {
               <textarea aria-label="Their guidelines" readOnly value={theirs} />
             </>
           )}
-        </Clash>
+        </SettingConflict>
         <div className="row wrap">
           <label className="button">
             <ImagePlus aria-hidden /> Add a picture

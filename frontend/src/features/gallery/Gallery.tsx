@@ -5,19 +5,19 @@ import type { DatasetView } from "../../api/schema";
 import { formatCount } from "../../ui/format";
 import { Loaded, Notice } from "../../ui/Loaded";
 import { Pager } from "../../ui/Pager";
-import { Curations } from "../curation/Curations";
+import { CurationHistory } from "../curation/CurationHistory";
+import { CurationTools } from "../curation/CurationTools";
 import { useItemCount } from "../curation/requests";
 import { SelectionBar } from "../curation/SelectionBar";
 import {
   ALL,
+  type CheckedItems,
   countOf,
-  isTicked,
+  isChecked,
   NONE,
   selectionOf,
-  type Ticks,
   toggled,
 } from "../curation/selection";
-import { Tools } from "../curation/Tools";
 import { GalleryFilters } from "./GalleryFilters";
 import { filterOf, useGalleryView } from "./galleryView";
 import { Tile } from "./Tile";
@@ -34,7 +34,7 @@ export function Gallery({ dataset }: { dataset: DatasetView }) {
   const key = JSON.stringify(filter);
   const [ticked, setTicked] = useState({ key, ticks: NONE });
   if (ticked.key !== key) setTicked({ key, ticks: NONE });
-  const [ticks, setTicks] = [ticked.ticks, (ticks: Ticks) => setTicked({ key, ticks })];
+  const [ticks, setTicks] = [ticked.ticks, (ticks: CheckedItems) => setTicked({ key, ticks })];
   const count = countOf(ticks, matching ?? 0);
 
   const isManager = dataset.role === "manager";
@@ -53,10 +53,10 @@ export function Gallery({ dataset }: { dataset: DatasetView }) {
           </button>
         )}
         <span className="spacer" />
-        {isManager && dataset.progress.items > 0 && <Tools dataset={dataset} />}
+        {isManager && dataset.progress.items > 0 && <CurationTools dataset={dataset} />}
       </div>
       <GalleryFilters dataset={dataset} />
-      {isManager && <Curations datasetId={dataset.id} />}
+      {isManager && <CurationHistory datasetId={dataset.id} />}
       <Loaded query={query}>
         {(items) => (
           <>
@@ -80,7 +80,7 @@ export function Gallery({ dataset }: { dataset: DatasetView }) {
                   key={item.id}
                   item={item}
                   dataset={dataset}
-                  isTicked={isTicked(ticks, item.id)}
+                  isTicked={isChecked(ticks, item.id)}
                   isSelecting={count > 0}
                   onTick={
                     isManager

@@ -42,15 +42,15 @@ export function GalleryFilters({ dataset }: { dataset: DatasetView }) {
           value={view.search}
           onChange={({ target }) => change({ search: target.value })}
         />
-        <Narrowing by="label" options={labels} view={view} onChange={change} />
-        <Narrowing
+        <FilterSelect by="label" options={labels} view={view} onChange={change} />
+        <FilterSelect
           by="split"
           options={Object.entries(SPLIT_FILTERS)}
           view={view}
           onChange={change}
         />
         {!dataset.is_study && (
-          <Narrowing
+          <FilterSelect
             by="agreement"
             options={Object.entries(AGREEMENTS).map(([key, [text]]) => [key, text])}
             view={view}
@@ -75,7 +75,7 @@ interface Props {
 }
 
 /** Options go by their place, since a label can be any text, the empty one too. */
-function Narrowing({ by, options, view, onChange }: Props) {
+function FilterSelect({ by, options, view, onChange }: Props) {
   return (
     <select
       aria-label={`Filter by ${by}`}

@@ -3,9 +3,9 @@ import type { MouseEvent } from "react";
 import { Link } from "wouter";
 import type { DatasetView, ItemSummary } from "../../api/schema";
 import { formatShare, plural } from "../../ui/format";
-import { ItemPicture } from "../../ui/ItemPicture";
-import { STATES } from "../datasets/choices";
-import { describeCleaning } from "../datasets/settings/Cleaning";
+import { STATES } from "../datasets/choiceLabels";
+import { describeCleaning } from "../datasets/settings/CleaningDialog";
+import { ItemPicture } from "./ItemPicture";
 
 interface Props {
   item: ItemSummary;

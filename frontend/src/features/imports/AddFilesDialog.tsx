@@ -3,8 +3,8 @@ import { useEffect, useEffectEvent } from "react";
 import { useLocation } from "wouter";
 import type { DatasetView } from "../../api/schema";
 import { Dialog } from "../../ui/dialogs/Dialog";
-import type { ChosenFile } from "./dropping";
-import { FileChooser, useSending } from "./FileChooser";
+import type { ChosenFile } from "./chosenFiles";
+import { FileChooser, useFileUpload } from "./FileChooser";
 
 interface Props {
   dataset: DatasetView;
@@ -15,7 +15,7 @@ interface Props {
 /** Whatever is dropped or chosen is sent at once, and its preview opens. */
 export function AddFilesDialog({ dataset, dropped, onClose }: Props) {
   const [, navigate] = useLocation();
-  const { progress, send } = useSending();
+  const { progress, send } = useFileUpload();
   const { mutate, variables, error, isPending } = useMutation({
     mutationFn: (files: ChosenFile[]) => send({ datasetId: dataset.id }, files),
   });

@@ -1,12 +1,12 @@
 import { Upload as UploadIcon } from "lucide-react";
 import { useState } from "react";
 import { formatBytes, plural } from "../../ui/format";
-import { SOURCES, type Source } from "../datasets/choices";
-import { type ChosenFile, chosenFiles } from "./dropping";
+import { SOURCES, type Source } from "../datasets/choiceLabels";
+import { type ChosenFile, chosenFiles } from "./chosenFiles";
 import { type Destination, sizeOf, uploadFiles } from "./upload";
 import { usePageDrop } from "./usePageDrop";
 
-export function useSending() {
+export function useFileUpload() {
   const [progress, setProgress] = useState<number>();
   /** Resolves to the upload's id. */
   const send = (destination: Destination, files: ChosenFile[]) =>

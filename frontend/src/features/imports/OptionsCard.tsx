@@ -1,8 +1,15 @@
 import type { DatasetView } from "../../api/schema";
-import { Check, Field, Select } from "../../ui/Form";
-import { FOREGROUNDS, MASKS } from "../datasets/choices";
-import type { Options, OptionsDraft } from "./useOptions";
-import { FIELDS, inWords, LABELS, ORIENTATIONS, SOURCE_NAMES, SPLITS } from "./wording";
+import { Checkbox, Field, Select } from "../../ui/Form";
+import { FOREGROUNDS, MASKS } from "../datasets/choiceLabels";
+import {
+  LABELS,
+  OPTION_LABELS,
+  ORIENTATIONS,
+  SOURCE_NAMES,
+  SPLITS,
+  withOptionLabels,
+} from "./optionLabels";
+import type { Options, OptionsDraft } from "./useImportOptions";
 
 const ENCODINGS = {
   "utf-8": "Unicode (usual)",
@@ -49,55 +56,56 @@ export function OptionsCard({ dataset, draft }: { dataset: DatasetView; draft: O
       <h2>How the files are read</h2>
       {fault && (
         <p className="error" role="alert">
-          {inWords(fault)}
+          {withOptionLabels(fault)}
         </p>
       )}
-      {!dataset.progress.items && choice("source", FIELDS.source, SOURCE_NAMES, dataset.source)}
-      {choice("labels", FIELDS.labels, LABELS)}
-      {choice("splits", FIELDS.splits, SPLITS)}
+      {!dataset.progress.items &&
+        choice("source", OPTION_LABELS.source, SOURCE_NAMES, dataset.source)}
+      {choice("labels", OPTION_LABELS.labels, LABELS)}
+      {choice("splits", OPTION_LABELS.splits, SPLITS)}
       {text(
         "pictures",
-        FIELDS.pictures,
+        OPTION_LABELS.pictures,
         hasPairs ? "Such as: images/{name}.tif" : "All, or such as: {label}/*.png",
         "{split} and {label} take that part of a path as the split or the label. * is any text.",
       )}
       {hasPairs &&
         text(
           "annotations",
-          FIELDS.annotations,
+          OPTION_LABELS.annotations,
           "Such as: manual/{name}_gt.png",
           "Files with the same {name} belong together. If both are empty, they pair by their names.",
         )}
       {source !== "image" && (
         <>
-          {source !== "object" && choice("masks", FIELDS.masks, MASKS, dataset.masks)}
-          {choice("foreground", FIELDS.foreground, FOREGROUNDS, dataset.foreground)}
-          {text("values", FIELDS.values, "All, or such as: 2, 3")}
+          {source !== "object" && choice("masks", OPTION_LABELS.masks, MASKS, dataset.masks)}
+          {choice("foreground", OPTION_LABELS.foreground, FOREGROUNDS, dataset.foreground)}
+          {text("values", OPTION_LABELS.values, "All, or such as: 2, 3")}
         </>
       )}
-      {text("variable", FIELDS.variable, "In a .mat or .npz file")}
+      {text("variable", OPTION_LABELS.variable, "In a .mat or .npz file")}
       <details>
         <summary>More options</summary>
         {source === "image_and_shape" && (
           <>
-            {text("categories", FIELDS.categories, "All, or such as: horse, dog")}
+            {text("categories", OPTION_LABELS.categories, "All, or such as: horse, dog")}
             <Field
-              label={FIELDS.min_area}
+              label={OPTION_LABELS.min_area}
               type="number"
               min={0}
               required={false}
               value={options.min_area || ""}
               onChange={(event) => type({ min_area: Number(event.target.value) })}
             />
-            <Check
-              label={FIELDS.crowds}
+            <Checkbox
+              label={OPTION_LABELS.crowds}
               checked={options.crowds}
               onChange={(event) => change({ crowds: event.target.checked })}
             />
           </>
         )}
-        {hasPairs && choice("mask_orientation", FIELDS.mask_orientation, ORIENTATIONS)}
-        {choice("zip_encoding", FIELDS.zip_encoding, ENCODINGS)}
+        {hasPairs && choice("mask_orientation", OPTION_LABELS.mask_orientation, ORIENTATIONS)}
+        {choice("zip_encoding", OPTION_LABELS.zip_encoding, ENCODINGS)}
       </details>
     </section>
   );

@@ -6,15 +6,15 @@ import { ActionButton, useAction } from "../../ui/ActionButton";
 import { formatCount, plural } from "../../ui/format";
 import { dataOf, Loaded } from "../../ui/Loaded";
 import { Page } from "../../ui/Page";
-import type { ChosenFile } from "./dropping";
-import { ChooseButtons, useSending } from "./FileChooser";
+import type { ChosenFile } from "./chosenFiles";
+import { ChooseButtons, useFileUpload } from "./FileChooser";
 import { OptionsCard } from "./OptionsCard";
+import { withOptionLabels } from "./optionLabels";
+import { Findings, OptionOffers, PreviewCounts, SampleItems } from "./PreviewSections";
 import { confirmUpload, discardUpload, usePreview } from "./requests";
-import { Counts, Findings, Question, Sheet } from "./Understood";
-import { useOptions } from "./useOptions";
+import { useImportOptions } from "./useImportOptions";
 import { usePageDrop } from "./usePageDrop";
-import { inWords } from "./wording";
-import "./preview.css";
+import "./imports.css";
 
 const TITLE = "Check the import";
 
@@ -39,15 +39,25 @@ function InDataset({ id, view }: { id: number; view: PreviewView }) {
   const parent = { href: `/datasets/${view.dataset_id}`, name: dataOf(query)?.name ?? "Dataset" };
   return (
     <Page title={TITLE} parent={parent}>
-      <Loaded query={query}>{(dataset) => <Check id={id} view={view} dataset={dataset} />}</Loaded>
+      <Loaded query={query}>
+        {(dataset) => <ImportPreview id={id} view={view} dataset={dataset} />}
+      </Loaded>
     </Page>
   );
 }
 
-function Check({ id, view, dataset }: { id: number; view: PreviewView; dataset: DatasetView }) {
+function ImportPreview({
+  id,
+  view,
+  dataset,
+}: {
+  id: number;
+  view: PreviewView;
+  dataset: DatasetView;
+}) {
   const [, navigate] = useLocation();
-  const draft = useOptions(id, view.options);
-  const { progress, send } = useSending();
+  const draft = useImportOptions(id, view.options);
+  const { progress, send } = useFileUpload();
   const adding = useAction();
   const add = (files: ChosenFile[]) => adding.mutate(() => send({ uploadId: id }, files));
   const isOver = usePageDrop(add);
@@ -65,7 +75,7 @@ function Check({ id, view, dataset }: { id: number; view: PreviewView; dataset: 
           <div className="spacer" role="status">
             <h2>{view.failure ? "The files could not be read" : headline(current, isReading)}</h2>
             <p className="muted">
-              {view.failure ? inWords(view.failure) : subline(view.files, current)}
+              {view.failure ? withOptionLabels(view.failure) : subline(view.files, current)}
             </p>
           </div>
           <ActionButton act={() => discardUpload(id).then(leave)}>Discard</ActionButton>
@@ -83,7 +93,7 @@ function Check({ id, view, dataset }: { id: number; view: PreviewView; dataset: 
             value={progress ?? (current?.total ? current.read / current.total : undefined)}
           />
         )}
-        {shown && <Counts preview={shown} />}
+        {shown && <PreviewCounts preview={shown} />}
       </section>
       <div className="stack side">
         <OptionsCard dataset={dataset} draft={draft} />
@@ -94,7 +104,7 @@ function Check({ id, view, dataset }: { id: number; view: PreviewView; dataset: 
       </div>
       {shown && (
         <div className="stack found" aria-busy={!current}>
-          <Question
+          <OptionOffers
             offers={shown.offers.filter(
               ({ options }) => !(options.source && dataset.progress.items),
             )}
@@ -102,7 +112,7 @@ function Check({ id, view, dataset }: { id: number; view: PreviewView; dataset: 
           />
           <Findings title={`${plural(shown.refused, "file")} refused`} findings={shown.refusals} />
           <Findings title="Changed or left out" findings={shown.notes} />
-          <Sheet preview={shown} />
+          <SampleItems preview={shown} />
         </div>
       )}
     </div>

@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent, useState } from "react";
 import { toasts } from "../../ui/Toasts";
-import { type ChosenFile, droppedFiles } from "./dropping";
+import { type ChosenFile, droppedFiles } from "./chosenFiles";
 
 const isFileInput = (target: EventTarget | null) =>
   target instanceof HTMLInputElement && target.type === "file";

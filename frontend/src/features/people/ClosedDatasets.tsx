@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { api, bodyOf } from "../../api/client";
 import { Loaded } from "../../ui/Loaded";
-import { Completion } from "./Completion";
+import { CompletionCode } from "./CompletionCode";
 
 const REASONS = {
   removed: "A manager has removed you from this dataset.",
@@ -26,7 +26,7 @@ export function ClosedDatasets() {
               <section key={id} className="card">
                 <h2>{name}</h2>
                 <p className="muted">{REASONS[reason]}</p>
-                <Completion of={completion} />
+                <CompletionCode of={completion} />
               </section>
             ))}
           </div>

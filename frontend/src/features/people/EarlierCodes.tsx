@@ -1,9 +1,9 @@
-import { useOwnFigures } from "../../api/campaign";
+import { useMyFigures } from "../../api/campaign";
 import { formatDate } from "../../ui/format";
 
 /** The participant's completion codes that a later round or a manager's change has replaced. */
 export function EarlierCodes({ datasetId }: { datasetId: number }) {
-  return useOwnFigures(datasetId).data?.earlier_codes.map(({ outcome, code, url, at }) => (
+  return useMyFigures(datasetId).data?.earlier_codes.map(({ outcome, code, url, at }) => (
     <small key={`${outcome} ${code} ${url}`}>
       Your earlier code, of {formatDate(at)}: <bdi>{code ?? url}</bdi>
     </small>

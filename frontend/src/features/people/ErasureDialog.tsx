@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import type { Erasure } from "../../api/schema";
-import { ForGoodDialog } from "../../ui/dialogs/IrreversibleDialog";
+import { IrreversibleDialog } from "../../ui/dialogs/IrreversibleDialog";
 import { Select } from "../../ui/Form";
 
-const FATES: Record<Erasure["votes"], string> = {
+const VOTE_OPTIONS: Record<Erasure["votes"], string> = {
   keep: "Keep them, under a pseudonym",
   delete: "Delete them too",
 };
@@ -17,7 +17,7 @@ interface Props {
 
 export function ErasureDialog({ title, erase, onClose, children }: Props) {
   return (
-    <ForGoodDialog
+    <IrreversibleDialog
       title={title}
       action="Delete the account"
       act={({ votes, password }) => erase({ votes: votes as Erasure["votes"], password })}
@@ -31,8 +31,8 @@ export function ErasureDialog({ title, erase, onClose, children }: Props) {
         If the votes are kept, the same participant ID cannot take part in those datasets again. A
         hash of it is kept for that, apart from the votes.
       </p>
-      <Select label="The votes" name="votes" options={FATES} />
+      <Select label="The votes" name="votes" options={VOTE_OPTIONS} />
       {children}
-    </ForGoodDialog>
+    </IrreversibleDialog>
   );
 }

@@ -10,7 +10,7 @@ import { Field, Form, Select, TextArea } from "../../ui/Form";
 import { formatDate, plural } from "../../ui/format";
 import { Copyable, SharedLink } from "../../ui/SharedLink";
 import { toasts } from "../../ui/Toasts";
-import { ROLES } from "../datasets/choices";
+import { ROLES } from "../datasets/choiceLabels";
 import { EARLY_OUTCOMES } from "./outcomes";
 
 export function InviteDialog({ datasetId, onClose }: { datasetId: number; onClose(): void }) {
@@ -77,7 +77,7 @@ export function InviteDialog({ datasetId, onClose }: { datasetId: number; onClos
             />
             <Field label="Most people" name="max_uses" {...LIMIT} />
           </div>
-          {role === "annotator" && <Terms />}
+          {role === "annotator" && <ParticipantTerms />}
         </Form>
       )}
       <Form action="Add" onSubmit={add} quiet>
@@ -89,7 +89,7 @@ export function InviteDialog({ datasetId, onClose }: { datasetId: number; onClos
 
 const LIMIT = { type: "number", ...RANGES.NewInvite.cap, required: false, placeholder: "No limit" };
 
-function Terms() {
+function ParticipantTerms() {
   return (
     <details>
       <summary>Consent, a cap and a completion code</summary>

@@ -10,7 +10,7 @@ import { Dialog } from "../../ui/dialogs/Dialog";
 import { Field, Form, Select } from "../../ui/Form";
 import { plural } from "../../ui/format";
 import { Copyable } from "../../ui/SharedLink";
-import { ROLES } from "../datasets/choices";
+import { ROLES } from "../datasets/choiceLabels";
 
 const PATH = "/api/v1/datasets/{dataset_id}/members/{member_id}";
 
@@ -91,45 +91,48 @@ export function MemberDialog({ dataset, member, onRemoved, onClose }: Props) {
       )}
       <ul className="entries">
         {isUntrained && (
-          <Option action="Let them in" act={() => change({ waive_training: true })}>
+          <MemberAction action="Let them in" act={() => change({ waive_training: true })}>
             They have not passed the training.
-          </Option>
+          </MemberAction>
         )}
         {isStopped && (
-          <Option action="Let them go on" act={() => change({ resume: true })}>
+          <MemberAction action="Let them go on" act={() => change({ resume: true })}>
             Their part has ended, so they are given no more work.
-          </Option>
+          </MemberAction>
         )}
         {member.leases > 0 && (
-          <Option action="Release" act={() => bodyOf(api.DELETE(`${PATH}/leases`, { params }))}>
+          <MemberAction
+            action="Release"
+            act={() => bodyOf(api.DELETE(`${PATH}/leases`, { params }))}
+          >
             They hold {plural(member.leases, "item")}. Others can take what is released.
-          </Option>
+          </MemberAction>
         )}
         {member.is_excluded ? (
-          <Option action="Count again" act={() => change({ is_excluded: false })}>
+          <MemberAction action="Count again" act={() => change({ is_excluded: false })}>
             They are excluded, and their votes do not count.
-          </Option>
+          </MemberAction>
         ) : (
-          <Option action="Exclude" act={() => change({ is_excluded: true })}>
+          <MemberAction action="Exclude" act={() => change({ is_excluded: true })}>
             Their votes stop counting and those items reopen. You can undo it.
-          </Option>
+          </MemberAction>
         )}
         {member.participant && !member.is_removed && (
-          <Option
+          <MemberAction
             action="Make a link"
             act={async () => setLink((await bodyOf(api.POST(`${PATH}/link`, { params }))).url)}
           >
             If they have lost their sign-in, a link lets them back in.
-          </Option>
+          </MemberAction>
         )}
         {member.is_erased ? null : member.is_removed ? (
-          <Option action="Bring back" act={() => addMember(dataset.id, member)}>
+          <MemberAction action="Bring back" act={() => addMember(dataset.id, member)}>
             They were removed, and have no access.
-          </Option>
+          </MemberAction>
         ) : (
-          <Option action="Remove" act={async () => setIsConfirming(true)}>
+          <MemberAction action="Remove" act={async () => setIsConfirming(true)}>
             They lose access to this dataset. Their votes stay.
-          </Option>
+          </MemberAction>
         )}
       </ul>
       {link && (
@@ -141,7 +144,7 @@ export function MemberDialog({ dataset, member, onRemoved, onClose }: Props) {
   );
 }
 
-function Option(props: { action: string; act(): Promise<unknown>; children: ReactNode }) {
+function MemberAction(props: { action: string; act(): Promise<unknown>; children: ReactNode }) {
   return (
     <li>
       <p className="spacer muted">{props.children}</p>

@@ -16,7 +16,7 @@ const FEW_LABELS = 6;
 export function LabelTable({ inventory }: { inventory: Inventory }) {
   const labels = Object.entries(inventory.labels ?? {});
   const splits = ["train", "val", "test", ""].filter((split) =>
-    labels.some(([, own]) => own[split]),
+    labels.some(([, counts]) => counts[split]),
   );
   if (labels.every(([label]) => !label) && splits.every((split) => !split)) return null;
   return (
@@ -52,8 +52,8 @@ export function LabelTable({ inventory }: { inventory: Inventory }) {
 
 export function Differences({ inventory: { changes, left_out } }: { inventory: Inventory }) {
   const each = (named: Record<string, Named> | undefined, title: (key: string) => string) =>
-    Object.entries(named ?? {}).map(([key, own]) => (
-      <Names key={title(key)} title={title(key)} named={own} />
+    Object.entries(named ?? {}).map(([key, items]) => (
+      <Names key={title(key)} title={title(key)} named={items} />
     ));
   const since = [
     ...each(changes?.added.count ? { added: changes.added } : {}, () => "Added"),
@@ -61,7 +61,7 @@ export function Differences({ inventory: { changes, left_out } }: { inventory: I
     ...each(changes?.removed, (reason) => `Removed, ${REASONS[reason]}`),
   ];
   const leftOut = each(left_out, (reason) =>
-    REASONS[reason].replace(/^./, (own) => own.toUpperCase()),
+    REASONS[reason].replace(/^./, (initial) => initial.toUpperCase()),
   );
   return (
     <>

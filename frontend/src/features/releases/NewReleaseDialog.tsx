@@ -3,14 +3,14 @@ import { useState } from "react";
 import { api, bodyOf, inDataset } from "../../api/client";
 import { refreshAll } from "../../api/queries";
 import { RANGES } from "../../api/ranges";
-import { useReleaseOutlook } from "../../api/reports";
 import type { Author, DatasetView, NewRelease, ReleaseView } from "../../api/schema";
 import { Dialog } from "../../ui/dialogs/Dialog";
 import { Field, Form, TextArea } from "../../ui/Form";
 import { formatCount, plural } from "../../ui/format";
-import { Reported } from "../../ui/Reported";
-import { type Contents, ContentsChooser, usualContents } from "../datasets/DownloadDialog";
-import { LastLook } from "./ConfirmRelease";
+import { useReleasePreview } from "../../ui/hooks/useJobReport";
+import { JobResult } from "../../ui/JobResult";
+import { type Contents, ContentsChooser, defaultContents } from "../datasets/DownloadDialog";
+import { ConfirmReleaseDialog } from "./ConfirmReleaseDialog";
 import { Differences, LabelTable } from "./Inventory";
 
 const LICENCES = [
@@ -27,8 +27,8 @@ const AUTHOR_FIELDS = {
   affiliation: "Affiliation",
   orcid: "ORCID",
 };
-const PHOTOGRAPHED: DatasetView["source"][] = ["image", "image_and_shape", "object"];
-const NOBODY: Author = { name: "", given_names: "", affiliation: "", orcid: "" };
+const SOURCES_WITH_PHOTOGRAPHS: DatasetView["source"][] = ["image", "image_and_shape", "object"];
+const BLANK_AUTHOR: Author = { name: "", given_names: "", affiliation: "", orcid: "" };
 
 interface Props {
   dataset: DatasetView;
@@ -39,17 +39,19 @@ interface Props {
 
 export function NewReleaseDialog({ dataset, last, onClose }: Props) {
   const [contents, setContents] = useState<Contents>(() => {
-    const { include, dilate } = last ?? usualContents(dataset);
+    const { include, dilate } = last ?? defaultContents(dataset);
     // Baselines learn from the photographs.
-    const pictures = PHOTOGRAPHED.includes(dataset.source) ? (["image"] as const) : [];
+    const pictures = SOURCES_WITH_PHOTOGRAPHS.includes(dataset.source) ? (["image"] as const) : [];
     return { include: last ? include : [...include, ...pictures, "parquet"], dilate };
   });
   const credits = last?.credits;
-  const [authors, setAuthors] = useState(credits?.authors?.length ? credits.authors : [NOBODY]);
+  const [authors, setAuthors] = useState(
+    credits?.authors?.length ? credits.authors : [BLANK_AUTHOR],
+  );
   const [filledIn, setFilledIn] = useState<NewRelease>();
 
   async function review({ name, licence, description, sources, url }: Record<string, string>) {
-    const named = authors.filter((own) => Object.values(own).some((text) => text.trim()));
+    const named = authors.filter((author) => Object.values(author).some((text) => text.trim()));
     if (named.length) setAuthors(named); // so that an error's "author 2" is the second row
     setFilledIn({ name, licence, description, sources, url, authors: named, ...contents });
   }
@@ -63,7 +65,7 @@ export function NewReleaseDialog({ dataset, last, onClose }: Props) {
   const form = (
     <Dialog title="New release" onClose={onClose} wide holdsWork>
       <Form action="Freeze" onSubmit={review}>
-        <Outlook dataset={dataset} />
+        <ReleasePreview dataset={dataset} />
         <div className="pair even">
           <Field
             label="Name"
@@ -83,8 +85,8 @@ export function NewReleaseDialog({ dataset, last, onClose }: Props) {
           />
         </div>
         <datalist id="licences">
-          {LICENCES.map((own) => (
-            <option key={own} value={own} />
+          {LICENCES.map((identifier) => (
+            <option key={identifier} value={identifier} />
           ))}
         </datalist>
         <Authors authors={authors} onChange={setAuthors} />
@@ -119,7 +121,7 @@ export function NewReleaseDialog({ dataset, last, onClose }: Props) {
     <>
       {form}
       {filledIn && (
-        <LastLook
+        <ConfirmReleaseDialog
           release={filledIn}
           onFreeze={() => create(filledIn)}
           onBack={() => setFilledIn(undefined)}
@@ -129,10 +131,10 @@ export function NewReleaseDialog({ dataset, last, onClose }: Props) {
   );
 }
 
-function Outlook({ dataset }: { dataset: DatasetView }) {
+function ReleasePreview({ dataset }: { dataset: DatasetView }) {
   return (
     <section className="outlook stack" aria-label="What it will hold">
-      <Reported query={useReleaseOutlook(dataset.id)} doing="Working out what it will hold">
+      <JobResult query={useReleasePreview(dataset.id)} doing="Working out what it will hold">
         {(inventory) => {
           const { items = 0, targets = 0, voters, splits = {} } = inventory;
           const unsplit = Object.values(splits).reduce((rest, count) => rest - count, items);
@@ -153,7 +155,7 @@ function Outlook({ dataset }: { dataset: DatasetView }) {
             </>
           );
         }}
-      </Reported>
+      </JobResult>
     </section>
   );
 }
@@ -192,7 +194,7 @@ function Authors({ authors, onChange }: { authors: Author[]; onChange(authors: A
         <button
           type="button"
           className="button small"
-          onClick={() => onChange([...authors, NOBODY])}
+          onClick={() => onChange([...authors, BLANK_AUTHOR])}
         >
           <Plus aria-hidden /> Add an author
         </button>

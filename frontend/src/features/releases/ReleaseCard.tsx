@@ -17,7 +17,9 @@ interface Props {
 }
 
 export function ReleaseCard({ release, card, token }: Props) {
-  const authors = card.authors?.map((own) => `${own.given_names} ${own.name}`.trim()).join(", ");
+  const authors = card.authors
+    ?.map((author) => `${author.given_names} ${author.name}`.trim())
+    .join(", ");
   const count = (value?: number | null) => (value == null ? null : formatCount(value));
   return (
     <>

@@ -7,16 +7,16 @@ import type { ReleaseView } from "../../api/schema";
 import { Loaded } from "../../ui/Loaded";
 import { Page } from "../../ui/Page";
 import { toasts } from "../../ui/Toasts";
-import type { ChosenFile } from "../imports/dropping";
+import type { ChosenFile } from "../imports/chosenFiles";
 import { usePageDrop } from "../imports/usePageDrop";
-import { BaselineDialog } from "./BaselineDialog";
 import { MetadataWarning } from "./MetadataWarning";
-import { PredictionsDialog, splitsToScore } from "./PredictionsDialog";
 import { ReleaseCard } from "./ReleaseCard";
-import { ReleaseFacts } from "./Releases";
-import { Results } from "./Results";
+import { ReleaseSummary } from "./ReleasesTab";
 import { sendPredictions, useEvaluations, useRelease } from "./requests";
-import { Withdrawing } from "./Withdrawing";
+import { BaselineDialog } from "./results/BaselineDialog";
+import { PredictionsDialog, splitsToScore } from "./results/PredictionsDialog";
+import { Results } from "./results/Results";
+import { WithdrawalButtons } from "./WithdrawalButtons";
 
 export function ReleasePage({ id }: { id: number }) {
   return <Loaded query={useRelease(id)}>{(release) => <LoadedPage release={release} />}</Loaded>;
@@ -54,7 +54,7 @@ function LoadedPage({ release }: { release: ReleaseView }) {
   );
   return (
     <Page title={`Release ${release.name}`} parent={parent} actions={action}>
-      {!release.card && <ReleaseFacts release={release} />}
+      {!release.card && <ReleaseSummary release={release} />}
       {release.state === "withdrawn" && (
         <p className="warning">This release is withdrawn. {release.withdrawal}</p>
       )}
@@ -64,7 +64,7 @@ function LoadedPage({ release }: { release: ReleaseView }) {
           <Link href={`/datasets/${release.dataset_id}/releases`} className="button small">
             Go to Releases to make a new one
           </Link>
-          <Withdrawing release={release} />
+          <WithdrawalButtons release={release} />
         </div>
       )}
       {sending.isPending && <progress aria-label="Sending the predictions" />}

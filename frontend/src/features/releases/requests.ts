@@ -2,7 +2,7 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { api, bodyOf, SITE } from "../../api/client";
-import { BUSY_MS, isInTheWorks, QUIET_MS } from "../../api/queries";
+import { BUSY_MS, isBeingProcessed, QUIET_MS } from "../../api/queries";
 import type { NewBaseline, ReleaseView } from "../../api/schema";
 import { type NamedFile, sendForm } from "../imports/upload";
 
@@ -15,7 +15,7 @@ export function useRelease(id: number, token?: string) {
     queryKey: ["release", id, token],
     queryFn: () =>
       bodyOf(api.GET("/api/v1/releases/{release_id}", { params })) as Promise<ReleaseView>,
-    refetchInterval: ({ state: { data } }) => (data && isInTheWorks(data) ? BUSY_MS : false),
+    refetchInterval: ({ state: { data } }) => (data && isBeingProcessed(data) ? BUSY_MS : false),
   });
 }
 

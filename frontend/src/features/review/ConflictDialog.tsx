@@ -11,7 +11,7 @@ import { firstClick } from "../../ui/input/firstClick";
 import { SketchPicture } from "../../ui/SketchPicture";
 import { Marks } from "./TargetVotes";
 
-export interface Proposal {
+export interface PendingReview {
   targets: TargetTips[];
   /** If left out, the gold mark stays as it is. */
   is_gold?: boolean;
@@ -21,14 +21,14 @@ interface Props {
   item: ItemView;
   /** The dataset's. */
   labels: string[];
-  mine: Proposal;
-  onUseMine(review: Proposal): void;
+  mine: PendingReview;
+  onUseMine(review: PendingReview): void;
   onLeave(): void;
   /** Nothing is chosen yet. */
   onClose(): void;
 }
 
-export function ClashDialog({ item, labels, mine, onUseMine, onLeave, onClose }: Props) {
+export function ConflictDialog({ item, labels, mine, onUseMine, onLeave, onClose }: Props) {
   const [isGold, setIsGold] = useState(mine.is_gold ?? false);
   const { review } = item;
   return (

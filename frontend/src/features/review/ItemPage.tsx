@@ -10,13 +10,13 @@ import { Loaded } from "../../ui/Loaded";
 import { Page } from "../../ui/Page";
 import { toasts } from "../../ui/Toasts";
 import { curate } from "../curation/requests";
-import { CleaningFields, describeCleaning } from "../datasets/settings/Cleaning";
+import { CleaningFields, describeCleaning } from "../datasets/settings/CleaningDialog";
 import { PIXEL_SIZE, scaleOf, UNIT } from "../datasets/settings/scale";
 import { ItemReview } from "./ItemReview";
+import { atVersion } from "./itemVersion";
 import { OutlineAgain } from "./OutlineAgain";
-import { workOn } from "./repairs";
-import { asSeen } from "./seen";
-import { Targets } from "./Targets";
+import { describeWorkAtStake } from "./repairs";
+import { TargetsCard } from "./TargetsCard";
 
 export function ItemPage({ id }: { id: number }) {
   const query = useItem(id);
@@ -58,14 +58,14 @@ function Item({ item }: { item: ItemView }) {
   return (
     <Page title={item.name} parent={parent} actions={actions}>
       <Loaded query={query}>{(dataset) => <ItemReview item={item} dataset={dataset} />}</Loaded>
-      {isManager && query.data && <Targets item={item} dataset={query.data} />}
-      {isManager && <Cleaning item={item} />}
-      {isManager && query.data && <OwnScale item={item} dataset={query.data} />}
+      {isManager && query.data && <TargetsCard item={item} dataset={query.data} />}
+      {isManager && <CleaningCard item={item} />}
+      {isManager && query.data && <ItemScaleCard item={item} dataset={query.data} />}
     </Page>
   );
 }
 
-function OwnScale({ item, dataset }: { item: ItemView; dataset: DatasetView }) {
+function ItemScaleCard({ item, dataset }: { item: ItemView; dataset: DatasetView }) {
   async function save(fields: Record<string, string>) {
     const body = { ...scaleOf(fields), as_read: { pixel_size: item.pixel_size, unit: item.unit } };
     const request = api.PUT("/api/v1/items/{item_id}/scale", { ...inItem(item.id), body });
@@ -75,7 +75,7 @@ function OwnScale({ item, dataset }: { item: ItemView; dataset: DatasetView }) {
   const usual = dataset.pixel_size
     ? `the dataset's holds: ${dataset.pixel_size} ${dataset.unit}`
     : "lengths are in pixels";
-  const unit = [item.unit, dataset.unit].find((own) => own !== "px") ?? "mm";
+  const unit = [item.unit, dataset.unit].find((name) => name !== "px") ?? "mm";
   return (
     <section className="card narrow">
       <h2>Scale</h2>
@@ -94,14 +94,14 @@ function OwnScale({ item, dataset }: { item: ItemView; dataset: DatasetView }) {
   );
 }
 
-function Cleaning({ item }: { item: ItemView }) {
+function CleaningCard({ item }: { item: ItemView }) {
   const isShape = useDataset(item.dataset_id, { live: false }).data?.source === "shape";
   const holes = item.targets.reduce((sum, target) => sum + target.holes_filled, 0);
   const specks = item.targets.reduce((sum, target) => sum + target.specks_dropped, 0);
-  const work = workOn(item);
+  const work = describeWorkAtStake(item);
   async function prepare({ masks, ...others }: Preparation) {
     const body = { ...others, masks: masks || null };
-    const request = api.POST("/api/v1/items/{item_id}/prepare", { ...asSeen(item), body });
+    const request = api.POST("/api/v1/items/{item_id}/prepare", { ...atVersion(item), body });
     await bodyOf(request).finally(refreshAll);
   }
   return (

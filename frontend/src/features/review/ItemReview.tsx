@@ -14,16 +14,16 @@ import { formatShare, plural } from "../../ui/format";
 import { firstClick } from "../../ui/input/firstClick";
 import { useSettling } from "../../ui/input/inputGuard";
 import { useKeys } from "../../ui/input/useKeys";
-import { STATES } from "../datasets/choices";
-import { inWords } from "../imports/wording";
+import { STATES } from "../datasets/choiceLabels";
+import { withOptionLabels } from "../imports/optionLabels";
 import { actionsOn, type ReviewAction } from "./actions";
-import { ClashDialog } from "./ConflictDialog";
+import { ConflictDialog } from "./ConflictDialog";
 import { type Candidate, compare } from "./candidates";
-import { Flaws } from "./Flaws";
+import { atVersion, useSettlingOnChange } from "./itemVersion";
 import { MendDialog } from "./mending/MendDialog";
-import { asSeen, useSettlingOnChange } from "./seen";
+import { RepairableShape } from "./RepairableShape";
 import { TargetVotes } from "./TargetVotes";
-import { useReviewing } from "./useReviewing";
+import { useSendReview } from "./useSendReview";
 
 interface Props {
   item: ItemView;
@@ -40,7 +40,7 @@ export function ItemReview({ item, dataset, onSettled }: Props) {
   const [active, setActive] = useState(0);
   // It acts on the item as it was when the question was put.
   const [asked, setAsked] = useState<ReviewAction>();
-  const reviewing = useReviewing(item);
+  const reviewing = useSendReview(item);
   const comparisons = useMemo(() => item.targets.map(compare), [item.targets]);
   const picks = comparisons.map(
     ({ candidates, earlier }, index) =>
@@ -56,7 +56,7 @@ export function ItemReview({ item, dataset, onSettled }: Props) {
 
   /** The editor opens with what is showing, in place of any draft that was left. */
   async function edit() {
-    const opened = await bodyOf(api.POST("/api/v1/items/{item_id}/review-task", asSeen(item)));
+    const opened = await bodyOf(api.POST("/api/v1/items/{item_id}/review-task", atVersion(item)));
     const task = await taskSourceOf(dataset.id).readTask(opened.id);
     const targets = task.targets.map(({ id, suggested, markup }) => {
       const index = item.targets.findIndex((target) => target.id === id);
@@ -86,20 +86,24 @@ export function ItemReview({ item, dataset, onSettled }: Props) {
   useSettling(onSettled && item.id);
   useSettlingOnChange(item);
   useKeys({
-    ...Object.fromEntries(numbered.map((own, index) => [index + 1, () => pick(active, own)])),
+    ...Object.fromEntries(
+      numbered.map((candidate, index) => [index + 1, () => pick(active, candidate)]),
+    ),
     ...Object.fromEntries(actions.map((action) => [action.key, () => run(action)])),
     b: () => setIsMending(mayMend),
     t: () => setActive((active + 1) % (item.targets.length || 1)),
   });
 
-  const hasCandidates = comparisons.some((own) => own.candidates.length || own.earlier.length);
+  const hasCandidates = comparisons.some(
+    (comparison) => comparison.candidates.length || comparison.earlier.length,
+  );
   const hasFlaws = item.repair_count > 0 || item.targets.some(({ flaws }) => flaws.length);
-  const shape = <Flaws item={item} dataset={dataset} />;
+  const shape = <RepairableShape item={item} dataset={dataset} />;
   const isShapeFirst = (item.is_flagged && hasFlaws) || !hasCandidates;
   return (
     <div className="stack">
       <div className="row wrap">
-        <Standing item={item} hasVotes={!dataset.is_study} />
+        <ItemStatus item={item} hasVotes={!dataset.is_study} />
         {isManager && item.targets.length > 1 && hasCandidates && (
           <small>
             <kbd>T</kbd> moves the number keys to the next target
@@ -123,7 +127,7 @@ export function ItemReview({ item, dataset, onSettled }: Props) {
           </button>
         ))}
       </div>
-      {item.failure && <p className="error">{inWords(item.failure)}</p>}
+      {item.failure && <p className="error">{withOptionLabels(item.failure)}</p>}
       {item.is_decided_early && (
         <p className="muted">A manager decided it early, with the votes that it had.</p>
       )}
@@ -160,7 +164,7 @@ export function ItemReview({ item, dataset, onSettled }: Props) {
       )}
       {isMending && <MendDialog item={item} onClose={() => setIsMending(false)} />}
       {isManager && reviewing.clash && (
-        <ClashDialog
+        <ConflictDialog
           key={item.version}
           item={item}
           labels={dataset.labels ?? []}
@@ -187,7 +191,7 @@ export function ItemReview({ item, dataset, onSettled }: Props) {
   );
 }
 
-function Standing({ item, hasVotes }: { item: ItemView; hasVotes: boolean }) {
+function ItemStatus({ item, hasVotes }: { item: ItemView; hasVotes: boolean }) {
   const { votes, votes_wanted: wanted } = item;
   return (
     <>

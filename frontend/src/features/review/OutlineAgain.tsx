@@ -6,13 +6,13 @@ import { api, bodyOf } from "../../api/client";
 import type { ItemView } from "../../api/schema";
 import { useAction } from "../../ui/ActionButton";
 import { ConfirmDialog } from "../../ui/dialogs/ConfirmDialog";
-import { workOn } from "./repairs";
-import { asSeen } from "./seen";
+import { atVersion } from "./itemVersion";
+import { describeWorkAtStake } from "./repairs";
 
 export function OutlineAgain({ item }: { item: ItemView }) {
   const { mutate, isPending } = useAction();
   const [seen, setSeen] = useState<ItemView>();
-  const work = seen && workOn(seen);
+  const work = seen && describeWorkAtStake(seen);
   return (
     <>
       <button type="button" className="button" disabled={isPending} onClick={() => setSeen(item)}>
@@ -23,7 +23,7 @@ export function OutlineAgain({ item }: { item: ItemView }) {
           title="Outline this photograph again?"
           action="Send it back"
           onConfirm={() =>
-            mutate(() => bodyOf(api.POST("/api/v1/items/{item_id}/outline", asSeen(seen))))
+            mutate(() => bodyOf(api.POST("/api/v1/items/{item_id}/outline", atVersion(seen))))
           }
           onClose={() => setSeen(undefined)}
         >

@@ -8,7 +8,7 @@ import { outlinePath } from "../../editor/pruning/geometry/paths";
 import { ConfirmDialog } from "../../ui/dialogs/ConfirmDialog";
 import { plural } from "../../ui/format";
 import { SketchPicture } from "../../ui/SketchPicture";
-import { contoursWithout, workOn } from "./repairs";
+import { contoursWithout, describeWorkAtStake } from "./repairs";
 
 interface Props {
   item: ItemView;
@@ -33,7 +33,7 @@ export function RepairDialog({ item, target, flaw, isStudy, ...answers }: Repair
       { ...target.sketch, outline: outlinePath({ contours }), skeleton: "" },
     ]);
   }, [target, flaw]);
-  const work = workOn(item);
+  const work = describeWorkAtStake(item);
   const action = flaw.kind === "hole" ? "Fill the hole" : "Drop the part";
   return (
     <ConfirmDialog title={`${describeRepair(flaw)}?`} action={action} {...answers}>
@@ -76,7 +76,7 @@ export function UndoRepairsDialog({ item, ...answers }: Props) {
   return (
     <ConfirmDialog title={`Undo ${repairs}?`} action="Undo" {...answers}>
       <p className="warning">
-        The repaired shape has been worked on: {workOn(item)} will stop counting.
+        The repaired shape has been worked on: {describeWorkAtStake(item)} will stop counting.
       </p>
       <p className="muted">
         The earlier shape gets back any votes, review and gold mark that it had. So does this one,

@@ -5,7 +5,7 @@ import { LABEL_COLOURS } from "../../editor/shared/canvas/palette";
 import { Figures } from "../../ui/Figures";
 import { formatDate, formatMeasure, plural } from "../../ui/format";
 import { SketchPicture } from "../../ui/SketchPicture";
-import { RULES } from "../datasets/choices";
+import { RULES } from "../datasets/choiceLabels";
 import { Person } from "../people/Person";
 import type { Candidate, Comparison } from "./candidates";
 

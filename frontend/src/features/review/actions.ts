@@ -14,9 +14,9 @@ import {
 import { api, bodyOf } from "../../api/client";
 import type { ItemView } from "../../api/schema";
 import { keyOf } from "../../editor/pruning/model/markup";
-import type { Proposal } from "./ConflictDialog";
+import type { PendingReview } from "./ConflictDialog";
 import type { Candidate } from "./candidates";
-import { asSeen } from "./seen";
+import { atVersion } from "./itemVersion";
 
 export interface ReviewAction {
   label: string;
@@ -36,7 +36,7 @@ const MORE_VOTES = {
     "Its review stands until both votes are in. Then all the votes decide, and the review moves to the earlier decisions, where you can pick it again.",
 };
 
-const GOLD_AS_OPENED = {
+const GOLD_EQUALS_SUGGESTION = {
   text: "This is the skeleton that the editor opens with, so as gold it tests nothing: someone who changes nothing scores 100%. An item that needs pruning makes better gold.",
   action: "Make it gold anyway",
 };
@@ -45,9 +45,9 @@ export function actionsOn(
   item: ItemView,
   picks: (Candidate | undefined)[],
   edit: () => Promise<void>,
-  propose: (review: Proposal) => Promise<boolean>,
+  propose: (review: PendingReview) => Promise<boolean>,
 ): ReviewAction[] {
-  const seen = asSeen(item);
+  const seen = atVersion(item);
   const hasAxis = item.targets.length > 0 && item.state !== "preparing";
   const isPicked = hasAxis && picks.every(Boolean);
   const isSame = picks.every((pick) => pick?.isDecided);
@@ -80,7 +80,7 @@ export function actionsOn(
         key: "g",
         icon: Star,
         settles: true,
-        warning: isAsOpened ? GOLD_AS_OPENED : undefined,
+        warning: isAsOpened ? GOLD_EQUALS_SUGGESTION : undefined,
         act: () => review(true),
       },
     item.is_gold && {

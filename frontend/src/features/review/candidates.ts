@@ -50,10 +50,16 @@ export function compare({ axis, votes, decision, decisions }: TargetView): Compa
       isDecided: decision !== null && keyOf(decision) === key,
     };
   };
-  const candidates = [...new Map(all.map((own) => [keyOf(own), own])).values()].map(candidateOf);
+  const candidates = [...new Map(all.map((choice) => [keyOf(choice), choice])).values()].map(
+    candidateOf,
+  );
   candidates.sort((a, b) => a.error - b.error);
   const earlier = decisions
     .filter(({ id }) => id !== decision?.id)
-    .map((own) => ({ ...candidateOf(own), key: `decision ${own.id}`, decision: own }));
+    .map((replaced) => ({
+      ...candidateOf(replaced),
+      key: `decision ${replaced.id}`,
+      decision: replaced,
+    }));
   return { candidates, earlier, support: pathsByWeight(geometry, votes) };
 }

@@ -11,12 +11,12 @@ type Pixel = readonly [number, number];
 export function contoursWithout(contours: Contour[], pixel: Pixel): Contour[] {
   const top = (contour: Contour) => firstPixel(contour)[1];
   const around = contours.filter((contour) => encloses(contour, pixel));
-  const own = around.sort((a, b) => top(a) - top(b)).at(-1);
-  if (!own) return contours;
-  const inner = contours.filter((c) => !around.includes(c) && encloses(own, firstPixel(c)));
+  const repaired = around.sort((a, b) => top(a) - top(b)).at(-1);
+  if (!repaired) return contours;
+  const inner = contours.filter((c) => !around.includes(c) && encloses(repaired, firstPixel(c)));
   // An island in a filled hole becomes part of the body, and the island's own holes stay.
   const touching = inner.filter((c) => !inner.some((o) => o !== c && encloses(o, firstPixel(c))));
-  return contours.filter((contour) => contour !== own && !touching.includes(contour));
+  return contours.filter((contour) => contour !== repaired && !touching.includes(contour));
 }
 
 /** Contours run along the sides of pixels, so a pixel's centre is never on one. */
@@ -35,7 +35,9 @@ function firstPixel(contour: Contour): Pixel {
 }
 
 /** What stops counting if the shape changes, such as "its 3 votes and its review", or "". */
-export function workOn(item: Pick<ItemView, "votes" | "is_reviewed" | "is_gold">): string {
+export function describeWorkAtStake(
+  item: Pick<ItemView, "votes" | "is_reviewed" | "is_gold">,
+): string {
   const parts = [
     item.votes > 0 && `its ${plural(item.votes, "vote")}`,
     item.is_reviewed && "its review",

@@ -1,5 +1,5 @@
 import { useWorkload } from "../../api/queries";
-import { Completion } from "../people/Completion";
+import { CompletionCode } from "../people/CompletionCode";
 import { EarlierCodes } from "../people/EarlierCodes";
 import { OUTCOME_TITLES } from "../people/outcomes";
 
@@ -17,7 +17,7 @@ export function StudyCode({ datasetId, hasTitle }: { datasetId: number; hasTitle
         </div>
       )}
       {hasTitle && data?.completion && data.outcome && <p>{OUTCOME_TITLES[data.outcome]}.</p>}
-      <Completion of={data?.completion} />
+      <CompletionCode of={data?.completion} />
       <EarlierCodes datasetId={datasetId} />
     </>
   );

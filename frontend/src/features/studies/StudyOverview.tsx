@@ -11,10 +11,10 @@ import { plural } from "../../ui/format";
 import { Guidelines } from "../../ui/Guidelines";
 import { Loaded } from "../../ui/Loaded";
 import { Gallery } from "../gallery/Gallery";
-import { UnconfirmedUploads, Uploads } from "../imports/Uploads";
-import { Report } from "./Report";
+import { ImportReports, UnconfirmedUploads } from "../imports/ImportReports";
 import { moveToGroup, startRound, useStudyReport } from "./requests";
 import { StudyCode } from "./StudyCode";
+import { StudyReportCharts } from "./StudyReportCharts";
 
 export function TakePart({ dataset, children }: { dataset: DatasetView; children?: ReactNode }) {
   const { id, role } = dataset;
@@ -51,12 +51,14 @@ function FullOverview({ dataset }: { dataset: DatasetView }) {
         {(report) => (
           <>
             <RoundCard dataset={dataset} report={report} />
-            {report.groups.length > 0 && <Report datasetId={dataset.id} report={report} />}
+            {report.groups.length > 0 && (
+              <StudyReportCharts datasetId={dataset.id} report={report} />
+            )}
           </>
         )}
       </Loaded>
       {dataset.role === "manager" && <UnconfirmedUploads datasetId={dataset.id} />}
-      {dataset.role === "manager" && <Uploads datasetId={dataset.id} />}
+      {dataset.role === "manager" && <ImportReports datasetId={dataset.id} />}
       <Gallery dataset={dataset} />
     </>
   );
@@ -71,7 +73,9 @@ function RoundCard({
 }) {
   const { round, contexts, turnout } = report;
   const [next, setNext] = useState<number>();
-  const members = useMembers(id).data?.filter((own) => own.role === "annotator" || own.study_group);
+  const members = useMembers(id).data?.filter(
+    (person) => person.role === "annotator" || person.study_group,
+  );
   const { mutate: act } = useAction();
   async function start() {
     await startRound(id, next ?? round);

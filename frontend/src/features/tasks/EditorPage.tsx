@@ -3,7 +3,7 @@
 import { Lock } from "lucide-react";
 import { useEffect, useState } from "react";
 import { Link, useLocation, useSearchParams } from "wouter";
-import { isShutOut } from "../../api/errors";
+import { isAccessSuspended } from "../../api/errors";
 import { refreshAll, setWorkload, useDataset, useWorkload } from "../../api/queries";
 import { taskSourceOf } from "../../api/tasks";
 import { Outliner } from "../../editor/outlining/model/outliner";
@@ -15,7 +15,7 @@ import { Flow } from "../../editor/shared/flow/taskFlow";
 import { FlagSheet, HelpSheet, NoTargetSheet } from "../../editor/shared/panels/Dialogs";
 import { EarlierSheet } from "../../editor/shared/panels/EarlierAnswersDialog";
 import { lastShownIn, useSignedIn } from "../../saving/SignedIn";
-import { Broken, ErrorBoundary } from "../../ui/ErrorBoundary";
+import { CrashNotice, ErrorBoundary } from "../../ui/ErrorBoundary";
 import { useObserved } from "../../ui/hooks/useObserved";
 import { useSettling } from "../../ui/input/inputGuard";
 import { useKeys } from "../../ui/input/useKeys";
@@ -64,7 +64,7 @@ function Tasks({ datasetId, taskId }: Props) {
   // The counts are read again whenever the person comes back to this tab.
   const workloadError = useWorkload(datasetId, { live: false }).error;
   useEffect(() => {
-    if (isShutOut(workloadError)) flow.checkAccess();
+    if (isAccessSuspended(workloadError)) flow.checkAccess();
   }, [workloadError, flow]);
   useSettling(work);
   // A question about one item must not be answered for another.
@@ -90,13 +90,13 @@ function Tasks({ datasetId, taskId }: Props) {
     const skip = () => (work ? flow.skip() : flow.skipUnopened());
     return (
       <main className="centred">
-        <Broken error={cause}>
+        <CrashNotice error={cause}>
           {canSkip && (
             <button type="button" className="button" onClick={skip}>
               Skip this item
             </button>
           )}
-        </Broken>
+        </CrashNotice>
       </main>
     );
   }

@@ -10,9 +10,9 @@ import { ActionButton } from "../../ui/ActionButton";
 import { plural } from "../../ui/format";
 import { useLastKnown } from "../../ui/hooks/useLastKnown";
 import { Failure, Notice, Waiting } from "../../ui/Loaded";
-import { OBSTACLES } from "../datasets/choices";
-import { isTested } from "../datasets/overview/OwnWork";
-import { Completion } from "../people/Completion";
+import { OBSTACLES } from "../datasets/choiceLabels";
+import { getsHiddenGold } from "../datasets/overview/MyWork";
+import { CompletionCode } from "../people/CompletionCode";
 import { OUTCOME_TITLES } from "../people/outcomes";
 import { describe } from "./Feedback";
 
@@ -26,7 +26,7 @@ interface Props {
 
 export function NothingLeft({ datasetId, flow, onEarlier }: Props) {
   const dataset = useDataset(datasetId, { live: false }).data;
-  const showsOutcomes = dataset?.shows_outcomes && !isTested(dataset);
+  const showsOutcomes = dataset?.shows_outcomes && !getsHiddenGold(dataset);
   const isParticipant = Boolean(useAccountQuery().data?.participant);
   const [shownAt] = useState(Date.now);
   const { data, dataUpdatedAt, error, refetch } = useWorkload(datasetId);
@@ -63,7 +63,7 @@ export function NothingLeft({ datasetId, flow, onEarlier }: Props) {
     return (
       <Notice icon={outcome === "finished" ? CircleCheck : Info} title={OUTCOME_TITLES[outcome]}>
         <p>{done > 0 && `You have done ${plural(done, "item")}. `}Thank you.</p>
-        <Completion of={completion} />
+        <CompletionCode of={completion} />
       </Notice>
     );
   }
@@ -86,7 +86,7 @@ export function NothingLeft({ datasetId, flow, onEarlier }: Props) {
         <p>To finish, answer those that you skipped, or flag any whose shape is wrong.</p>
       )}
       {completion && mayRetry && <p>You can try again, or stop here with this code.</p>}
-      <Completion of={completion} />
+      <CompletionCode of={completion} />
       <div className="row wrap">
         {mayRetry && (
           <ActionButton act={() => bodyOf(api.POST("/api/v1/datasets/{dataset_id}/training", own))}>

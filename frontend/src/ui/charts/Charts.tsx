@@ -68,7 +68,9 @@ interface TimeProps {
 
 export function TimeChart({ title, unit, times, values, describeLast }: TimeProps) {
   const time = elapsed(times);
-  const line = values.flatMap((own, i): Point[] => (own === null ? [] : [[time.values[i], own]]));
+  const line = values.flatMap((value, i): Point[] =>
+    value === null ? [] : [[time.values[i], value]],
+  );
   const last = line.at(-1);
   if (!last) return null;
   const note = describeLast(last[1]);

@@ -30,7 +30,7 @@ export function Plot(props: PlotProps & { children(across: Scale, up: Scale): Re
   const { label, x, y, height, children } = props;
   const [svg, width] = useWidth();
   const [formatX, formatY] = [x.format ?? formatCount, y.format ?? formatCount];
-  const left = TITLE_WIDTH + DIGIT_WIDTH * Math.max(...y.ticks.map((own) => formatY(own).length));
+  const left = TITLE_WIDTH + DIGIT_WIDTH * Math.max(...y.ticks.map((tick) => formatY(tick).length));
   const [right, bottom] = [width - MARGIN.right, height - MARGIN.bottom];
   const [across, up] = [scale(x, left, right), scale(y, bottom, MARGIN.top)];
   return (

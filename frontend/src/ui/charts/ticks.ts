@@ -5,7 +5,7 @@ export function roundTicks(values: number[], finest = 1): number[] {
   const [low, high] = [Math.min(...values), Math.max(...values)];
   const rough = Math.max((high - low) / 5, finest);
   const power = 10 ** Math.floor(Math.log10(rough));
-  const step = power * ([1, 2, 5].find((own) => own * power >= rough) ?? 10);
+  const step = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
   const first = Math.floor(low / step);
   const count = Math.max(Math.ceil(high / step) - first, 1) + 1;
   // Rounded, since 3 * 0.1 is not 0.3.

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { refreshAll } from "../../api/queries";
-import { Check, Form } from "../Form";
+import { Checkbox, Form } from "../Form";
 import { Dialog } from "./Dialog";
 
 interface Props {
@@ -12,7 +12,7 @@ interface Props {
 }
 
 /** For what cannot be undone. It takes a tick, so that no stray key or click can answer it. */
-export function ForGoodDialog({ title, action, act, onClose, children }: Props) {
+export function IrreversibleDialog({ title, action, act, onClose, children }: Props) {
   async function goAhead(fields: Record<string, string>) {
     await act(fields);
     onClose();
@@ -22,7 +22,7 @@ export function ForGoodDialog({ title, action, act, onClose, children }: Props) 
     <Dialog title={title} onClose={onClose}>
       <Form action={action} onSubmit={goAhead} isDangerous>
         {children}
-        <Check label="I know that this cannot be undone" required />
+        <Checkbox label="I know that this cannot be undone" required />
       </Form>
     </Dialog>
   );

@@ -1,6 +1,6 @@
 /** From one task to the next: loading ahead, keeping the lease, and handing work to the outbox. */
 
-import { type ApiError, hasStatus, isPassing, isShutOut } from "../../../api/errors";
+import { type ApiError, hasStatus, isAccessSuspended, isTemporary } from "../../../api/errors";
 import type { TaskView, VersionedAnswer, Workload } from "../../../api/schema";
 import { Observable } from "../../../observable";
 import type { LastShown, ShownTask } from "../../../saving/lastShown";
@@ -230,7 +230,7 @@ export class Flow extends Observable {
       else this.show(this.receive(advance.next));
     } catch (error) {
       [this.phase, this.error] = ["failed", error as Error];
-      this.noteAccess(isShutOut(error) ? this.error.message : undefined);
+      this.noteAccess(isAccessSuspended(error) ? this.error.message : undefined);
     }
   }
 
@@ -260,7 +260,7 @@ export class Flow extends Observable {
       const fate = saved ? " Your draft was not submitted." : "";
       if (state === "open" && lost) this.onGone(`${leftOn.name}: ${lost}${fate}`);
     } catch (error) {
-      if (hasStatus(error, 404) && !isShutOut(error)) {
+      if (hasStatus(error, 404) && !isAccessSuspended(error)) {
         this.onGone(`${leftOn.name}: ${DELETED}`);
       }
     }
@@ -318,7 +318,7 @@ export class Flow extends Observable {
         // Whether anything is left is not known until those answers have arrived.
         await this.outbox.until(() => this.outbox.finishing.length < without.length);
       } catch (error) {
-        if (!isPassing(error) && !hasStatus(error, 401)) throw error;
+        if (!isTemporary(error) && !hasStatus(error, 401)) throw error;
         this.error = error as ApiError;
         this.notify();
         await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
@@ -376,7 +376,7 @@ export class Flow extends Observable {
       if (this.isShown(work)) this.noteAccess(undefined);
     } catch (error) {
       if (!this.isShown(work)) return;
-      if (isShutOut(error)) {
+      if (isAccessSuspended(error)) {
         this.noteAccess((error as Error).message);
       } else if (hasStatus(error, 409)) {
         this.noteAccess(undefined);

@@ -6,7 +6,7 @@ import { Link } from "wouter";
 import { useAnsweredTasks, useDataset } from "../../../api/queries";
 import type { AnsweredTask, TargetOutcome } from "../../../api/schema";
 import { readTask, seeOutcome } from "../../../api/tasks";
-import { RULES } from "../../../features/datasets/choices";
+import { RULES } from "../../../features/datasets/choiceLabels";
 import { Dialog } from "../../../ui/dialogs/Dialog";
 import { plural } from "../../../ui/format";
 import { Loaded } from "../../../ui/Loaded";

@@ -13,10 +13,10 @@ export function describeLearning(learning: Learning, learns: boolean): string {
   if (in_use !== "learned")
     return `Nothing learned from ${decisions} clearly saves edits, so the editor still opens with ${usual}.`;
   const [now, before] = [fit.edits, fit.default_edits].map((edits) => edits?.toFixed(1));
-  return `Midrib learned from ${decisions} ${lessonOf(fit)}, which cuts the branches to fix by hand from ${before} a shape to ${now}.`;
+  return `Midrib learned from ${decisions} ${describePreference(fit)}, which cuts the branches to fix by hand from ${before} a shape to ${now}.`;
 }
 
-function lessonOf({ endpoints: kept, default_endpoints: offered }: Fit): string {
+function describePreference({ endpoints: kept, default_endpoints: offered }: Fit): string {
   if (kept == null || offered == null || Math.round(kept) === Math.round(offered))
     return "which branches people here keep";
   const kind = kept < offered ? "simpler" : "richer";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import type { SettingName } from "./unsaved";
-import type { SettingsForm } from "./useUnsaved";
+import type { SettingName } from "./unsavedSettings";
+import type { SettingsForm } from "./useSettingsForm";
 
 interface Props {
   form: SettingsForm;
@@ -9,7 +9,7 @@ interface Props {
 }
 
 /** Shown when a colleague has saved a setting that this person is changing. */
-export function Clash({ form, name, children }: Props) {
+export function SettingConflict({ form, name, children }: Props) {
   const theirs = form.theirs(name);
   if (theirs === undefined) return null;
   return (

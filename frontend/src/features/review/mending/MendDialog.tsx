@@ -20,9 +20,9 @@ import { plural } from "../../../ui/format";
 import { useObserved } from "../../../ui/hooks/useObserved";
 import { firstClick } from "../../../ui/input/firstClick";
 import { useTheme } from "../../../ui/theme";
-import { asSeen, type SeenItem } from "../seen";
+import { atVersion, type ItemVersion } from "../itemVersion";
 import { layersOf } from "./layers";
-import { BRUSH, Mender } from "./mender";
+import { BRUSH, MendModel } from "./mendModel";
 import "./mending.css";
 
 const PATH = "/api/v1/items/{item_id}/mendings";
@@ -43,17 +43,25 @@ export function MendDialog({ item, onClose }: { item: ItemView; onClose(): void 
           onChange={(event) => setPosition(Number(event.target.value))}
         />
       )}
-      <Mending key={position} item={item} target={targets[position]} onDone={onClose} />
+      <MendEditor key={position} item={item} target={targets[position]} onDone={onClose} />
     </Dialog>
   );
 }
 
-function Mending({ item, target, onDone }: { item: ItemView; target: TargetView; onDone(): void }) {
+function MendEditor({
+  item,
+  target,
+  onDone,
+}: {
+  item: ItemView;
+  target: TargetView;
+  onDone(): void;
+}) {
   const [{ geometry, viewport, mender, skeleton }] = useState(() => open(target));
   const { strokes, erases, radius } = useObserved(mender);
   const [isMoving, setIsMoving] = useState(false);
   /** The item as it was when the manager last asked or was told what the mend would cost. */
-  const [seen, setSeen] = useState<SeenItem>();
+  const [seen, setSeen] = useState<ItemVersion>();
   const body = () => mender.mendingOf(target.id);
   const check = useMutation({
     mutationFn: (_: typeof strokes) =>
@@ -61,7 +69,7 @@ function Mending({ item, target, onDone }: { item: ItemView; target: TargetView;
     onMutate: () => setSeen(item),
   });
   const mend = useMutation({
-    mutationFn: () => bodyOf(api.POST(PATH, { ...asSeen(seen ?? item), body: body() })),
+    mutationFn: () => bodyOf(api.POST(PATH, { ...atVersion(seen ?? item), body: body() })),
     onSuccess: () => refreshAll().then(onDone),
     onError: () => refreshAll().then(() => setSeen(undefined)),
   });
@@ -157,7 +165,7 @@ function Mending({ item, target, onDone }: { item: ItemView; target: TargetView;
       </div>
       <div role="status">
         {outlook ? (
-          <Outlook item={item} {...outlook} />
+          <MendPreview item={item} {...outlook} />
         ) : (
           <p className="muted">
             {mender.isFull
@@ -203,12 +211,12 @@ function open({ axis, decision, opening, opening_markup }: TargetView) {
   return {
     geometry,
     viewport: new Viewport({ hasControls: false }),
-    mender: new Mender(Math.min(Math.max(Math.round(2 * usualRadius - 1), 2), 16) / 2),
+    mender: new MendModel(Math.min(Math.max(Math.round(2 * usualRadius - 1), 2), 16) / 2),
     skeleton: skeletonPath(geometry, decision ?? { tips: opening, ...opening_markup }),
   };
 }
 
-function Outlook({ item, changes_shape, votes }: MendOutlook & { item: ItemView }) {
+function MendPreview({ item, changes_shape, votes }: MendOutlook & { item: ItemView }) {
   if (!changes_shape) return <p className="muted">These strokes change no pixel of the shape.</p>;
   const again = votes.filter((vote) => !vote.is_carried).map((vote) => vote.username);
   const carried = votes.length - again.length;

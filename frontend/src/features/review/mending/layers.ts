@@ -4,9 +4,9 @@ import type { Geometry } from "../../../editor/pruning/geometry/geometry";
 import type { Palette } from "../../../editor/shared/canvas/palette";
 import { type Pen, trace } from "../../../editor/shared/canvas/pen";
 import type { Layer } from "../../../editor/shared/canvas/stage";
-import type { Mender } from "./mender";
+import type { MendModel } from "./mendModel";
 
-export interface Look {
+export interface MendScene {
   geometry: Geometry;
   palette: Palette;
   colour: string;
@@ -15,7 +15,7 @@ export interface Look {
   skeleton: string;
 }
 
-export function layersOf(mender: Mender, look: Look): Layer[] {
+export function layersOf(mender: MendModel, look: MendScene): Layer[] {
   const { geometry, palette, picture } = look;
   const skeleton = new Path2D(look.skeleton);
   function drawBackdrop(pen: Pen) {

@@ -1,0 +1,71 @@
+/** What a manager can do with a dataset's items as a whole. */
+
+import { Copy, Sheet, Split } from "lucide-react";
+import { useState } from "react";
+import { refreshAll } from "../../api/queries";
+import type { DatasetView } from "../../api/schema";
+import { Dialog } from "../../ui/dialogs/Dialog";
+import { Field, Form } from "../../ui/Form";
+import { plural } from "../../ui/format";
+import { CleaningDialog } from "../datasets/settings/CleaningDialog";
+import { SplitDialog } from "./ActionDialogs";
+import { DuplicatesDialog } from "./DuplicatesDialog";
+import { type Action, curate, sendCurationCsv } from "./requests";
+
+export function CurationTools({ dataset }: { dataset: DatasetView }) {
+  const [dialog, setDialog] = useState<"split" | "sheet" | "duplicates" | "cleaning">();
+  const { id, progress } = dataset;
+  const close = () => setDialog(undefined);
+
+  async function started(request: Promise<unknown>) {
+    await request;
+    await refreshAll();
+    close();
+  }
+  return (
+    <>
+      <button type="button" className="button" onClick={() => setDialog("split")}>
+        <Split aria-hidden /> Make a split
+      </button>
+      <button type="button" className="button" onClick={() => setDialog("duplicates")}>
+        <Copy aria-hidden /> Duplicates
+      </button>
+      <button type="button" className="button" onClick={() => setDialog("sheet")}>
+        <Sheet aria-hidden /> From a CSV
+      </button>
+      {progress.targets + progress.failed > 0 && (
+        <button type="button" className="button" onClick={() => setDialog("cleaning")}>
+          Shapes look wrong?
+        </button>
+      )}
+      {dialog === "split" && (
+        <SplitDialog
+          dataset={dataset}
+          items={plural(progress.items, "item")}
+          act={(action: Action) => started(curate(id, { filter: {} }, action))}
+          onClose={close}
+        />
+      )}
+      {dialog === "sheet" && (
+        <Dialog title="Labels and splits from a CSV" onClose={close}>
+          <Form action="Apply" onSubmit={({ file }) => started(sendCurationCsv(id, file))}>
+            <p>
+              A header row names the columns: <code>name</code>, and <code>label</code> or{" "}
+              <code>split</code>. A column <code>target</code> labels one object of a photograph,
+              counting from 0. An empty cell changes nothing.
+            </p>
+            <Field
+              label="CSV file"
+              name="file"
+              type="file"
+              accept=".csv,.tsv,.txt"
+              help="In Excel, save it as CSV UTF-8. You can undo what it changes."
+            />
+          </Form>
+        </Dialog>
+      )}
+      {dialog === "duplicates" && <DuplicatesDialog datasetId={id} onClose={close} />}
+      {dialog === "cleaning" && <CleaningDialog dataset={dataset} onClose={close} />}
+    </>
+  );
+}

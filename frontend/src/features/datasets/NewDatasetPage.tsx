@@ -1,0 +1,174 @@
+import { useRef, useState } from "react";
+import { useLocation } from "wouter";
+import { changeDataset } from "../../api/campaign";
+import { api, bodyOf, inDataset } from "../../api/client";
+import { RANGES } from "../../api/ranges";
+import type { DatasetView, NewDataset as Settings } from "../../api/schema";
+import { Field, Form, Select } from "../../ui/Form";
+import { Page } from "../../ui/Page";
+import type { ChosenFile } from "../imports/chosenFiles";
+import { FileChooser, useFileUpload } from "../imports/FileChooser";
+import { SOURCE_NAMES } from "../imports/optionLabels";
+import { FOREGROUNDS, HOLES, type Source, STRUCTURES, type Structure } from "./choiceLabels";
+import { OutliningFields, outliningSettings } from "./overview/ProposalStatus";
+import { LABELS, labelsOf, PIXEL_SIZE, scaleOf, UNIT } from "./settings/scale";
+
+const PURPOSES = {
+  prune: "Prune skeletons, to make GT",
+  study: "Pick one of six, in a perception study",
+};
+
+const FIXED_SETTINGS = [
+  "source",
+  "structure",
+  "is_study",
+  "study_groups",
+  "holes",
+  "foreground",
+] as const;
+
+/** An earlier try's dataset is changed to them, or replaced if a fixed setting differs. */
+async function createOrReuseDataset(body: Settings, earlier?: DatasetView): Promise<DatasetView> {
+  if (earlier && FIXED_SETTINGS.every((name) => !(name in body) || body[name] === earlier[name])) {
+    await changeDataset(earlier.id, body);
+    return earlier;
+  }
+  const created = await bodyOf(api.POST("/api/v1/datasets", { body }));
+  // If this fails, all that is left is an empty dataset in the list.
+  if (earlier)
+    await api.DELETE("/api/v1/datasets/{dataset_id}", inDataset(earlier.id)).catch(() => {});
+  return created;
+}
+
+export function NewDatasetPage() {
+  const [, navigate] = useLocation();
+  const [files, setFiles] = useState<ChosenFile[]>([]);
+  const { progress, send } = useFileUpload();
+  const [source, setSource] = useState<Source>("shape");
+  const [isStudy, setIsStudy] = useState(false);
+  const [chosen, setStructure] = useState<Structure>("shape");
+  const structure = isStudy ? "shape" : chosen;
+  const [name, setName] = useState<string>();
+  // If the upload fails, trying again must not leave a second dataset.
+  const created = useRef<DatasetView>(undefined);
+  const suggestedName = files[0]?.origin.replace(/\.(zip|tgz|tar(\.\w+)?)$/i, "") ?? "";
+
+  async function create(fields: Record<string, string>) {
+    const body = {
+      name: fields.name,
+      source,
+      structure,
+      labels: labelsOf(fields.labels),
+      ...scaleOf(fields),
+      guidelines: fields.guidelines,
+      is_study: isStudy,
+      ...(isStudy
+        ? { study_groups: Number(fields.groups) }
+        : { votes_needed: Number(fields.votes) }),
+      extra_tips: Number(fields.extraTips ?? 0),
+      holes: (fields.holes || null) as Settings["holes"],
+      foreground: fields.foreground as Settings["foreground"],
+      ...outliningSettings(fields),
+    };
+    created.current = await createOrReuseDataset(body, created.current);
+    const { id } = created.current;
+    if (!files.length) return navigate(`/datasets/${id}`, { replace: true });
+    const uploadId = await send({ datasetId: id }, files).catch((error) => {
+      throw new Error(`The files did not arrive. ${error.message}`);
+    });
+    navigate(`/uploads/${uploadId}`, { replace: true });
+  }
+
+  return (
+    <Page title="New dataset" narrow>
+      <section className="card">
+        <Form action="Create dataset" onSubmit={create}>
+          <Select
+            label="What you have"
+            options={SOURCE_NAMES}
+            onChange={(event) => setSource(event.target.value as Source)}
+          />
+          <FileChooser
+            {...{ source, files, progress }}
+            onChoose={(more) => setFiles((earlier) => [...earlier, ...more])}
+            onClear={() => setFiles([])}
+          />
+          <Field
+            label="Name"
+            name="name"
+            {...RANGES.NewDataset.name}
+            value={name ?? suggestedName}
+            onChange={(event) => setName(event.target.value)}
+          />
+          <Select
+            label="What people do"
+            options={PURPOSES}
+            onChange={(event) => setIsStudy(event.target.value === "study")}
+          />
+          {!isStudy && (
+            <Select
+              label="What the pictures show"
+              options={STRUCTURES}
+              value={chosen}
+              onChange={(event) => setStructure(event.target.value as Structure)}
+            />
+          )}
+          {structure !== "shape" && (
+            <>
+              <div className="pair">
+                <Field name="pixel_size" {...PIXEL_SIZE} />
+                <Field name="unit" {...UNIT} defaultValue="mm" />
+              </div>
+              <Field name="labels" {...LABELS} />
+            </>
+          )}
+          {isStudy ? (
+            <Field
+              key="groups"
+              label="Groups"
+              name="groups"
+              type="number"
+              {...RANGES.NewDataset.study_groups}
+              defaultValue={3}
+              help="With photographs and masks, they see the shape, the object and the image in turn."
+            />
+          ) : (
+            <Field
+              key="votes"
+              label="Votes for each item"
+              name="votes"
+              type="number"
+              {...RANGES.NewDataset.votes_needed}
+              defaultValue={3}
+              help="That many people prune each item, blind to each other. Choose 1 to work alone."
+            />
+          )}
+          {source === "image" && <OutliningFields />}
+          <details>
+            <summary>More settings</summary>
+            <label className="field">
+              Guidelines for annotators
+              <textarea name="guidelines" {...RANGES.NewDataset.guidelines} />
+            </label>
+            <Select
+              label="Holes and specks"
+              name="holes"
+              options={{ "": "Remove small ones, except from outlines", ...HOLES }}
+            />
+            <Select label="The object is" name="foreground" options={FOREGROUNDS} />
+            {structure === "shape" && (
+              <Field
+                label="Extra tips to start with"
+                name="extraTips"
+                type="number"
+                {...RANGES.NewDataset.extra_tips}
+                defaultValue={2}
+                help="The editor opens this much richer than the automatic skeleton."
+              />
+            )}
+          </details>
+        </Form>
+      </section>
+    </Page>
+  );
+}

@@ -1,0 +1,61 @@
+import { Scissors } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link } from "wouter";
+import { useMyFigures } from "../../../api/campaign";
+import { useWorkload } from "../../../api/queries";
+import type { DatasetView, Workload } from "../../../api/schema";
+import { Figures } from "../../../ui/Figures";
+import { formatCount, formatSeconds, formatShare, plural } from "../../../ui/format";
+import { CompletionCode } from "../../people/CompletionCode";
+import { EarlierCodes } from "../../people/EarlierCodes";
+import { OUTCOME_TITLES } from "../../people/outcomes";
+import { OBSTACLES } from "../choiceLabels";
+
+/** The children are further buttons. */
+export function MyWork(props: { dataset: DatasetView; isLive: boolean; children?: ReactNode }) {
+  const { id, progress } = props.dataset;
+  const workload = useWorkload(id, { live: props.isLive }).data;
+  const figures = useMyFigures(id).data;
+  const isTraining = workload?.training?.state === "due";
+  const isDone = workload && (workload.obstacle || !(workload.remaining || workload.preparing));
+  const work = isTraining ? "training" : progress.outlining ? "outlining" : "pruning";
+  const note = workload && workloadNote(workload);
+  return (
+    <>
+      <Figures
+        of={{
+          "You have done": workload ? formatCount(workload.done) : "–",
+          "Left for you": workload ? formatCount(workload.remaining) : "–",
+          "Your time an item": formatSeconds(figures?.median_active_ms ?? null),
+          "Agreement with the GT": getsHiddenGold(props.dataset)
+            ? null
+            : formatShare(figures?.agreement ?? null),
+        }}
+      />
+      {note && <p className="muted">{note}</p>}
+      <CompletionCode of={workload?.completion} />
+      <EarlierCodes datasetId={id} />
+      <div className="row">
+        <Link href={`/datasets/${id}/prune`} className={isDone ? "button" : "button primary"}>
+          <Scissors aria-hidden />{" "}
+          {isDone ? "Open the editor" : `${workload?.done ? "Go on" : "Start"} ${work}`}
+        </Link>
+        {props.children}
+      </div>
+    </>
+  );
+}
+
+/** With hidden gold in their work, the server keeps the counts of votes from them. */
+export function getsHiddenGold({ role, gold_share }: DatasetView): boolean {
+  return role === "annotator" && Boolean(gold_share);
+}
+
+function workloadNote(workload: Workload): string {
+  const { obstacle, training, held_by_others: held, skipped, outcome, completion } = workload;
+  if (outcome && (completion || outcome === "timed_out")) return `${OUTCOME_TITLES[outcome]}.`;
+  if (obstacle) return `${OBSTACLES[obstacle].title}.`;
+  if (training?.state === "due") return `Training comes first: ${plural(training.size, "item")}.`;
+  const notes = [held && `Others hold ${held} more.`, skipped && `You skipped ${skipped}.`];
+  return notes.filter(Boolean).join(" ");
+}

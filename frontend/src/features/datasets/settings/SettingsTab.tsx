@@ -1,0 +1,189 @@
+import { Pause, Trash2 } from "lucide-react";
+import type { ChangeEvent, ReactNode } from "react";
+import { useLocation } from "wouter";
+import { changeDataset, useDashboard } from "../../../api/campaign";
+import { api, bodyOf, inDataset } from "../../../api/client";
+import { queryClient } from "../../../api/queries";
+import { RANGES } from "../../../api/ranges";
+import type { DatasetView } from "../../../api/schema";
+import { ActionButton } from "../../../ui/ActionButton";
+import { Checkbox, Field, Form, Select } from "../../../ui/Form";
+import { toasts } from "../../../ui/Toasts";
+import { GoldWarning } from "../overview/GoldWarning";
+import { OUTLINING_FIELDS } from "../overview/ProposalStatus";
+import { SuggestionSettings } from "../overview/SuggestionCards";
+import { SettingConflict } from "./SettingConflict";
+import { LABELS, PIXEL_SIZE, UNIT } from "./scale";
+import { isShare, type SettingName, textOf } from "./unsavedSettings";
+import { type SettingsForm, useSettingsForm } from "./useSettingsForm";
+
+const NUMBERS = {
+  votes_needed: { label: "Votes for each item", help: "Raising it reopens items that have fewer." },
+  extra_votes: { label: "Extra votes where people disagree", help: "0 asks for none." },
+  extra_votes_below: { label: "That is, where agreement is under, in %" },
+  extra_tips: { label: "Extra tips to start with", help: "The editor opens this much richer." },
+  training_items: {
+    label: "Training items",
+    help: "A newcomer does this many gold items first. 0 means no training.",
+  },
+  pass_agreement: {
+    label: "Agreement that passes, in %",
+    help: "They must also do better than the skeletons that the editor opened with.",
+  },
+  gold_share: {
+    label: "Hidden gold among the tasks, in %",
+    help: "It gives each person a gold score.",
+  },
+};
+
+const TEXTS = { pixel_size: PIXEL_SIZE, unit: UNIT, labels: LABELS };
+
+const CHOICES = {
+  rule: {
+    label: "Rule that decides",
+    options: {
+      paper: "The paper's: most hints, then the median error",
+      majority: "Majority: each tip that over half kept",
+    },
+  },
+  accept_score: OUTLINING_FIELDS.accept_score,
+};
+
+const CHECKS = {
+  outliner_prunes: OUTLINING_FIELDS.outliner_prunes,
+  shows_outcomes: {
+    label: "Show people what became of their answers",
+    help: "Only once the item is final. An answer whose result was seen can no longer be corrected.",
+  },
+};
+
+/** Each kind of control, with what it shows when a colleague has changed its setting. */
+function controlsOf(form: SettingsForm) {
+  const bound = (name: SettingName) => ({
+    value: form.text(name),
+    onChange({ target: { value } }: ChangeEvent<HTMLInputElement | HTMLSelectElement>) {
+      form.edit(name, () => value);
+    },
+  });
+  const withClash = (name: SettingName, control: ReactNode, words = (text: string) => text) => (
+    <>
+      {control}
+      <SettingConflict form={form} name={name}>
+        {(theirs) => (
+          <p>
+            Meanwhile someone else has changed this to <strong>{words(theirs)}</strong>.
+          </p>
+        )}
+      </SettingConflict>
+    </>
+  );
+  return {
+    name: () =>
+      withClash("name", <Field label="Name" {...RANGES.DatasetChange.name} {...bound("name")} />),
+    text: (name: keyof typeof TEXTS) =>
+      withClash(name, <Field {...TEXTS[name]} {...bound(name)} />),
+    number(name: keyof typeof NUMBERS) {
+      const { min, max } = RANGES.DatasetChange[name];
+      const range = { min: textOf(name, min), max: textOf(name, max) };
+      const step = isShare(name) ? "any" : 1;
+      return withClash(
+        name,
+        <Field type="number" step={step} {...NUMBERS[name]} {...range} {...bound(name)} />,
+      );
+    },
+    choice(name: keyof typeof CHOICES) {
+      const { label, options: known } = CHOICES[name];
+      const options: Record<string, string> = { ...known };
+      options[form.text(name)] ??= form.text(name); // which a script has set
+      const select = <Select label={label} options={options} {...bound(name)} />;
+      return withClash(name, select, (text) => options[text] ?? text);
+    },
+    // A colleague can only have changed it to the same, so it never clashes.
+    check: (name: keyof typeof CHECKS) => (
+      <Checkbox
+        {...CHECKS[name]}
+        checked={form.text(name) === "true"}
+        onChange={({ target: { checked } }) => form.edit(name, () => String(checked))}
+      />
+    ),
+  };
+}
+
+export function SettingsTab({ dataset }: { dataset: DatasetView }) {
+  const [, navigate] = useLocation();
+  const form = useSettingsForm(dataset, "settings");
+  const dashboard = useDashboard(dataset).data;
+  const { name, text, number, choice, check } = controlsOf(form);
+  const isShape = dataset.structure === "shape";
+
+  async function save() {
+    await form.save();
+    toasts.show("The settings are saved.");
+  }
+
+  async function remove() {
+    await bodyOf(api.DELETE("/api/v1/datasets/{dataset_id}", inDataset(dataset.id)));
+    navigate("/");
+    queryClient.removeQueries({ queryKey: ["dataset", dataset.id] });
+    toasts.show(`${dataset.name} is in the bin, at the foot of this page.`);
+  }
+
+  return (
+    <div className="stack narrow">
+      <section className="card">
+        <Form action="Save" onSubmit={save}>
+          {name()}
+          {!dataset.is_study && (
+            <>
+              {isShape ? number("extra_tips") : text("labels")}
+              <div className="pair">
+                <div>{text("pixel_size")}</div>
+                <div>{text("unit")}</div>
+              </div>
+              {dataset.source === "image" && (
+                <>
+                  {choice("accept_score")}
+                  {check("outliner_prunes")}
+                </>
+              )}
+              <h2>Votes</h2>
+              {number("votes_needed")}
+              {choice("rule")}
+              {number("extra_votes")}
+              {number("extra_votes_below")}
+              {check("shows_outcomes")}
+              <h2>Training and gold</h2>
+              <GoldWarning dashboard={dashboard} />
+              {number("training_items")}
+              {number("pass_agreement")}
+              {number("gold_share")}
+            </>
+          )}
+          {form.isChanged && <small role="status">Not saved yet</small>}
+        </Form>
+      </section>
+      {!dataset.is_study && isShape && <SuggestionSettings dataset={dataset} />}
+      <ul className="card entries">
+        <li>
+          <div className="spacer">
+            Pause <small>No new tasks. Answers under way are still taken.</small>
+          </div>
+          <ActionButton
+            disabled={dataset.is_paused}
+            act={() => changeDataset(dataset.id, { is_paused: true })}
+          >
+            <Pause aria-hidden /> Pause
+          </ActionButton>
+        </li>
+        <li>
+          <div className="spacer">
+            Delete <small>Puts it in the bin, from which you can restore or purge it.</small>
+          </div>
+          <ActionButton act={remove}>
+            <Trash2 aria-hidden /> Delete
+          </ActionButton>
+        </li>
+      </ul>
+    </div>
+  );
+}

@@ -1,0 +1,74 @@
+import { useEffect, useRef, useState } from "react";
+import { changeDataset } from "../../../api/campaign";
+import { hasStatus } from "../../../api/errors";
+import { queryClient, refreshAll } from "../../../api/queries";
+import type { DatasetView } from "../../../api/schema";
+import { useSignedIn } from "../../../saving/SignedIn";
+import {
+  afterSaving,
+  changeOf,
+  hasConflict,
+  keepMyEdit,
+  type SettingName,
+  stillUnsaved,
+  textOf,
+  type UnsavedSettings,
+  withText,
+} from "./unsavedSettings";
+
+export type SettingsForm = ReturnType<typeof useSettingsForm>;
+
+/** What is typed survives a visit to another page, and a reload. */
+export function useSettingsForm(dataset: DatasetView, form: string) {
+  const key = `midrib:unsaved:${form}:${useSignedIn().account.id}:${dataset.id}`;
+  const [kept, setKept] = useState<UnsavedSettings>(() =>
+    JSON.parse(sessionStorage.getItem(key) ?? "{}"),
+  );
+  const [isSaving, setIsSaving] = useState(false);
+  const unsaved = stillUnsaved(kept, dataset);
+  if (unsaved !== kept) setKept(unsaved);
+  useEffect(() => {
+    try {
+      sessionStorage.setItem(key, JSON.stringify(unsaved));
+    } catch {
+      // The storage is full. The form still works, and only a reload loses what was typed.
+    }
+  }, [key, unsaved]);
+  // For a picture that is inserted once its upload has ended.
+  const latest = useRef(dataset);
+  latest.current = dataset;
+
+  const storedText = (name: SettingName) => textOf(name, latest.current[name]);
+  const edit = (name: SettingName, change: (text: string) => string) =>
+    setKept((edits) =>
+      withText(edits, latest.current, name, change(edits[name]?.text ?? storedText(name))),
+    );
+
+  async function save() {
+    const { as_read, ...values } = changeOf(unsaved);
+    setIsSaving(true);
+    try {
+      await changeDataset(dataset.id, { ...values, as_read });
+      queryClient.setQueryData(["dataset", dataset.id], { ...dataset, ...values });
+      await refreshAll();
+      setKept((edits) => afterSaving(edits, unsaved));
+    } catch (error) {
+      if (hasStatus(error, 409)) await refreshAll();
+      throw error;
+    } finally {
+      setIsSaving(false);
+    }
+  }
+
+  return {
+    isChanged: Object.keys(unsaved).length > 0,
+    text: (name: SettingName) => unsaved[name]?.text ?? storedText(name),
+    /** What someone else has stored since this person began to change it. */
+    theirs: (name: SettingName) =>
+      !isSaving && hasConflict(unsaved, dataset, name) ? storedText(name) : undefined,
+    edit,
+    keepMine: (name: SettingName) => setKept((edits) => keepMyEdit(edits, dataset, name)),
+    takeTheirs: (name: SettingName) => edit(name, () => storedText(name)),
+    save,
+  };
+}

@@ -1,0 +1,15 @@
+import { ImageOff } from "lucide-react";
+import { useSketches } from "../../api/queries";
+import type { ItemSummary } from "../../api/schema";
+import { SketchPicture } from "../../ui/SketchPicture";
+
+/** An item of a list, whose drawing comes after it. */
+export function ItemPicture({ item, isFinal }: { item: ItemSummary; isFinal?: boolean }) {
+  const { data } = useSketches(item);
+  const sketches = (item.target_count && data) || [];
+  return sketches.length || item.has_preview ? (
+    <SketchPicture item={item} sketches={sketches} isFinal={isFinal} />
+  ) : (
+    <span className="sketch blank">{item.state === "failed" && <ImageOff aria-hidden />}</span>
+  );
+}

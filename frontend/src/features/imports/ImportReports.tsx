@@ -1,0 +1,113 @@
+import { useEffect } from "react";
+import { Link } from "wouter";
+import { queryClient, useUploads } from "../../api/queries";
+import type { UploadView } from "../../api/schema";
+import { formatCount, plural } from "../../ui/format";
+import { withOptionLabels } from "./optionLabels";
+
+const MOST_LISTED = 500;
+
+const isUnconfirmed = ({ state }: UploadView) => state.startsWith("preview");
+
+/** Those that wait for a manager, so that one who has left a preview finds it again. */
+export function UnconfirmedUploads({ datasetId }: { datasetId: number }) {
+  return useUploads(datasetId)
+    .data?.filter(isUnconfirmed)
+    .map(({ id }) => (
+      <div key={id} className="warning row wrap">
+        <p className="spacer">Some files are uploaded, but not imported yet.</p>
+        <Link href={`/uploads/${id}`} className="button small">
+          Check the import
+        </Link>
+      </div>
+    ));
+}
+
+/** The report of the latest import, with the earlier ones folded away. */
+export function ImportReports({ datasetId }: { datasetId: number }) {
+  const [latest, ...earlier] =
+    useUploads(datasetId).data?.filter((upload) => !isUnconfirmed(upload)) ?? [];
+  const imported = latest?.imported;
+  useEffect(() => {
+    if (!imported) return;
+    for (const key of ["dataset", "workload"]) queryClient.invalidateQueries({ queryKey: [key] });
+  }, [imported]);
+  if (!latest) return null;
+  return (
+    <section className="card" aria-label="Imports">
+      <ImportReport upload={latest} title="Last import" />
+      {earlier.length > 0 && (
+        <details>
+          <summary>Earlier imports</summary>
+          {earlier.map((upload) => (
+            <ImportReport key={upload.id} upload={upload} title="Import" />
+          ))}
+        </details>
+      )}
+    </section>
+  );
+}
+
+function ImportReport({ upload, title }: { upload: UploadView; title: string }) {
+  const { state, total, imported, unchanged, rejected, notes, failure } = upload;
+  if (state === "running") {
+    return (
+      <div className="stack">
+        <h2>Importing{total ? ` ${plural(total, "item")}` : ""}</h2>
+        <progress
+          aria-label="Importing"
+          value={total ? (imported + unchanged) / total : undefined}
+        />
+      </div>
+    );
+  }
+  return (
+    <div className="stack">
+      <p>
+        <strong>{title}:</strong> {plural(imported, "new item")}
+        {unchanged > 0 && `, and ${formatCount(unchanged)} that were here already`}.{" "}
+        {imported > 0 && (
+          <Link href={`/datasets/${upload.dataset_id}?upload=${upload.id}`}>Show only these</Link>
+        )}
+      </p>
+      {failure && <p className="error">It stopped early. {withOptionLabels(failure)}</p>}
+      <Findings
+        className="refusals"
+        summary={`${plural(rejected.length, "file")} refused`}
+        rows={rejected.map(({ file, reason }) => [file, reason])}
+      />
+      <Findings
+        summary={`${plural(notes.length, "note")} on what was changed or left out`}
+        rows={notes.map(({ file, note }) => [file, note])}
+      />
+    </div>
+  );
+}
+
+function Findings({
+  summary,
+  rows,
+  className,
+}: {
+  summary: string;
+  rows: string[][];
+  className?: string;
+}) {
+  if (!rows.length) return null;
+  return (
+    <details className={className} open={rows.length <= 5}>
+      <summary>{summary}</summary>
+      <table>
+        <tbody>
+          {[...rows.slice(0, MOST_LISTED).entries()].map(([place, [file, text]]) => (
+            <tr key={place}>
+              <th scope="row">{file}</th>
+              <td>{withOptionLabels(text)}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {rows.length > MOST_LISTED && <p className="muted">The API lists them all.</p>}
+    </details>
+  );
+}

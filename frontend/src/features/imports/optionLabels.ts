@@ -1,0 +1,85 @@
+/** The readers name options as the command line does. This puts them in the page's words. */
+
+import { FOREGROUNDS, MASKS, SOURCES } from "../datasets/choiceLabels";
+import type { Options } from "./useImportOptions";
+
+export const OPTION_LABELS = {
+  source: "What you have",
+  masks: "A mask holds",
+  foreground: "The object is",
+  values: "Values to keep",
+  variable: "Array to read",
+  pictures: "Pictures",
+  annotations: "Annotations",
+  crowds: "Keep crowds",
+  categories: "COCO categories to keep",
+  min_area: "Smallest COCO object, in pixels",
+  labels: "Labels from folders",
+  splits: "Splits from names",
+  mask_orientation: "Annotations of turned photographs",
+  zip_encoding: "File names in an archive",
+} satisfies Record<keyof Options, string>;
+
+export const LABELS: Record<Options["labels"], string> = {
+  folders: "Where they are classes",
+  none: "No labels from folders",
+};
+
+export const SPLITS: Record<Options["splits"], string> = {
+  names: "Such as train or test",
+  none: "No splits",
+};
+
+export const ORIENTATIONS: Record<Options["mask_orientation"], string> = {
+  auto: "Ask if the sizes do not tell",
+  upright: "Fit it as it is shown",
+  stored: "Fit it as it is stored",
+};
+
+export const SOURCE_NAMES = Object.fromEntries(
+  Object.entries(SOURCES).map(([source, { name }]) => [source, name]),
+);
+
+const CHOICES: Record<string, Record<string, string>> = {
+  source: SOURCE_NAMES,
+  masks: MASKS,
+  foreground: FOREGROUNDS,
+  labels: LABELS,
+  splits: SPLITS,
+  mask_orientation: ORIENTATIONS,
+};
+
+const FLAGS = Object.keys(OPTION_LABELS).join("|").replaceAll("_", "-");
+const FLAG = new RegExp(`\\B--(${FLAGS})(?![\\w-])(?: ([a-z_]+))?`, "g");
+
+export function withOptionLabels(message: string): string {
+  return message
+    .replace(/ Give --pictures ".*$/, "") // each of those has a button
+    .replace(/need --source image, .*? or object/, "need a dataset of another kind")
+    .replace(FLAG, (_, written: string, next?: string) => {
+      const flag = written.replaceAll("-", "_") as keyof typeof OPTION_LABELS;
+      const choice = next && CHOICES[flag]?.[next];
+      return choice
+        ? `“${OPTION_LABELS[flag]}: ${choice}”`
+        : `“${OPTION_LABELS[flag]}”${next ? ` ${next}` : ""}`;
+    });
+}
+
+/** One line for each place that splits or labels came from. */
+export function describeSources(names: string[], sources: Record<string, string[]>): string[] {
+  const bySource = new Map<string, string[]>();
+  for (const name of names.filter((name) => Object.hasOwn(sources, name))) {
+    const source = sources[name].join(", ");
+    bySource.set(source, [...(bySource.get(source) ?? []), name]);
+  }
+  return [...bySource].map(([source, named]) => `From ${source}: ${named.join(", ")}`);
+}
+
+/** What an offered set of options is called on its button. */
+export function labelOffer(options: Record<string, string>): [string, string] {
+  const [flag, value] = Object.entries(options).at(-1) ?? ["", ""];
+  return [
+    OPTION_LABELS[flag as keyof typeof OPTION_LABELS] ?? flag,
+    CHOICES[flag]?.[value] ?? value,
+  ];
+}

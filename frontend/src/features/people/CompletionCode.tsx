@@ -1,0 +1,30 @@
+import { ExternalLink } from "lucide-react";
+import type { Workload } from "../../api/schema";
+import { Copyable } from "../../ui/SharedLink";
+
+/** What shows the platform that sent someone how their part ended. */
+export function CompletionCode({ of }: { of: Workload["completion"] | undefined }) {
+  if (!of) return null;
+  return (
+    <div className="stack">
+      {of.code && (
+        <Copyable label="Completion code" value={of.code}>
+          Your completion code. Enter it where you were sent from.
+        </Copyable>
+      )}
+      {of.url && (
+        <a className="button primary" href={of.url} rel="noreferrer">
+          <ExternalLink aria-hidden /> Finish at {hostOf(of.url)}
+        </a>
+      )}
+    </div>
+  );
+}
+
+function hostOf(url: string): string {
+  try {
+    return new URL(url).hostname;
+  } catch {
+    return "the site that sent you";
+  }
+}

@@ -1,0 +1,177 @@
+import { Download } from "lucide-react";
+import { useState } from "react";
+import { addMember, useMembers } from "../../api/campaign";
+import { SITE } from "../../api/client";
+import type { DatasetView, MemberView } from "../../api/schema";
+import { ActionButton } from "../../ui/ActionButton";
+import { formatCount, formatDuration, formatSeconds, formatShare } from "../../ui/format";
+import { Loaded } from "../../ui/Loaded";
+import { Invites } from "./Invites";
+import { MemberDialog } from "./MemberDialog";
+import { Person } from "./Person";
+
+type Figure =
+  | "submissions"
+  | "done"
+  | "median_active_ms"
+  | "total_active_ms"
+  | "agreement"
+  | "gold_score"
+  | "training_score";
+
+const COLUMNS: Record<Figure, [string, (member: MemberView) => string]> = {
+  submissions: ["Pruned", (m) => formatCount(m.submissions)],
+  done: ["Picks", (m) => formatCount(m.done)],
+  median_active_ms: ["Median time", (m) => formatSeconds(m.median_active_ms)],
+  total_active_ms: [
+    "Total time",
+    (m) => (m.total_active_ms ? formatDuration(m.total_active_ms / 1000) : "–"),
+  ],
+  agreement: ["Agreement", (m) => formatShare(m.agreement)],
+  gold_score: [
+    "Gold score",
+    (m) => formatShare(m.gold_score) + (m.gold_answers ? ` on ${m.gold_answers}` : ""),
+  ],
+  training_score: ["Training", (m) => formatShare(m.training_score)],
+};
+
+export function PeopleTab({ dataset }: { dataset: DatasetView }) {
+  const query = useMembers(dataset.id);
+  const [managed, setManaged] = useState<number>();
+  const [removed, setRemoved] = useState<MemberView>();
+  const [order, setOrder] = useState<Figure>();
+  const member = query.data?.find(({ id }) => id === managed);
+  const isManager = dataset.role === "manager";
+  const key = (member: MemberView) => (order ? (member[order] ?? Number.MAX_VALUE) : member.id);
+  const figures = (Object.keys(COLUMNS) as Figure[]).filter((name) =>
+    dataset.is_study ? name === "done" : name !== "done",
+  );
+  return (
+    <>
+      {removed && !query.data?.some(({ id, is_removed }) => id === removed.id && !is_removed) && (
+        <div className="warning row" role="status">
+          <p className="spacer">
+            <bdi>{removed.username}</bdi> is removed.
+          </p>
+          <ActionButton className="button small" act={() => addMember(dataset.id, removed)}>
+            Undo
+          </ActionButton>
+        </div>
+      )}
+      <section className="card">
+        <div className="row">
+          <p className="muted spacer">
+            {!dataset.is_study &&
+              "Agreement is with the decisions, and the gold score is on hidden gold items. Training is the latest round. "}
+            The CSV has what paying people needs.
+          </p>
+          <a
+            className="button small"
+            href={`${SITE}/api/v1/datasets/${dataset.id}/members.csv`}
+            download
+          >
+            <Download aria-hidden /> CSV
+          </a>
+        </div>
+        <Loaded query={query}>
+          {(members) => (
+            <div className="scrolling people">
+              <table>
+                <thead>
+                  <tr>
+                    <th>Name</th>
+                    <th>Role</th>
+                    {figures.map((name) => (
+                      <th
+                        key={name}
+                        className="number"
+                        aria-sort={name === order ? "ascending" : undefined}
+                      >
+                        <button
+                          type="button"
+                          onClick={() => setOrder(name === order ? undefined : name)}
+                        >
+                          {COLUMNS[name][0]}
+                        </button>
+                      </th>
+                    ))}
+                    {isManager && <td />}
+                  </tr>
+                </thead>
+                <tbody>
+                  {members
+                    .toSorted((a, b) => key(a) - key(b))
+                    .map((member) => (
+                      <tr key={member.id}>
+                        <th scope="row">
+                          <Person person={member} /> <MemberBadges member={member} />
+                          {member.participant && (
+                            <div>
+                              <small>
+                                ID <bdi>{member.participant}</bdi>
+                              </small>
+                            </div>
+                          )}
+                        </th>
+                        <td>{member.role}</td>
+                        {figures.map((name) => (
+                          <td key={name} className="number">
+                            {COLUMNS[name][1](member)}
+                          </td>
+                        ))}
+                        {isManager && (
+                          <td className="number">
+                            <button
+                              type="button"
+                              className="button small"
+                              onClick={() => setManaged(member.id)}
+                            >
+                              Manage
+                            </button>
+                          </td>
+                        )}
+                      </tr>
+                    ))}
+                </tbody>
+              </table>
+            </div>
+          )}
+        </Loaded>
+      </section>
+      {isManager && <Invites datasetId={dataset.id} />}
+      {member && (
+        <MemberDialog
+          dataset={dataset}
+          member={member}
+          onRemoved={() => setRemoved(member)}
+          onClose={() => setManaged(undefined)}
+        />
+      )}
+    </>
+  );
+}
+
+function MemberBadges({ member }: { member: MemberView }) {
+  const outcome = member.outcome ?? (member.has_lost_place ? "timed_out" : null);
+  const hasFinishedBefore = member.earlier_codes.some((code) => code.outcome === "finished");
+  const marks: [unknown, string, string?][] = [
+    [outcome === "finished", "finished", "final"],
+    [outcome !== "finished" && hasFinishedBefore, "finished an earlier round"],
+    [outcome === "nothing_left", "found nothing left"],
+    [outcome === "timed_out", "timed out"],
+    [member.is_excluded, "excluded", "failed"],
+    [member.is_removed && !member.is_erased, "removed"],
+    [member.consented_at, "consented"],
+    [member.training === "failed", "failed training", "failed"],
+    [member.cap !== null, `at most ${member.cap}`],
+    [member.leases, "at work", "final"],
+  ];
+  return marks.map(
+    ([holds, text, state]) =>
+      Boolean(holds) && (
+        <span key={text} className="badge" data-state={state}>
+          {text}
+        </span>
+      ),
+  );
+}

@@ -1,0 +1,42 @@
+import type { NewRelease } from "../../api/schema";
+import { Dialog } from "../../ui/dialogs/Dialog";
+import { Form } from "../../ui/Form";
+
+interface Props {
+  release: NewRelease;
+  onFreeze(): Promise<unknown>;
+  onBack(): void;
+}
+
+/** No button has the focus, so the key that opened this does not answer it too. */
+export function ConfirmReleaseDialog({ release, onFreeze, onBack }: Props) {
+  const { name, authors = [], licence, url, include = [] } = release;
+  const names = authors.map((author) => `${author.given_names} ${author.name}`.trim());
+  const facts = {
+    Authors: names.join(", ") || <strong>None. It will credit the dataset's contributors.</strong>,
+    Licence: licence || <strong>None. Readers will not know what they may do with it.</strong>,
+    "Address to cite": url || "None",
+    "Further parts": include.join(", ") || "None",
+  };
+  return (
+    <Dialog title={`Freeze release ${name}?`} onClose={onBack}>
+      <Form action={`Freeze ${name}`} onSubmit={onFreeze}>
+        <dl className="last-look">
+          {Object.entries(facts).map(([label, value]) => (
+            <div key={label}>
+              <dt className="muted">{label}</dt>
+              <dd>{value}</dd>
+            </div>
+          ))}
+        </dl>
+        <p>
+          A release cannot be edited. Until someone downloads it, you can purge it and use its name
+          again.
+        </p>
+        <button type="button" className="button" onClick={onBack}>
+          Back to the form
+        </button>
+      </Form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,41 @@
+import { Download, PackageX } from "lucide-react";
+import { hasStatus } from "../../api/errors";
+import { formatBytes } from "../../ui/format";
+import { Loaded, Notice, Waiting } from "../../ui/Loaded";
+import { Page } from "../../ui/Page";
+import { useLinkToken } from "../accounts/SignInPage";
+import { ExpiredLink } from "./DownloadFailedPage";
+import { ReleaseCard } from "./ReleaseCard";
+import { releaseUrl, useRelease } from "./requests";
+
+/** For a reader who has a link, and perhaps no account. */
+export function SharedReleasePage({ id }: { id: number }) {
+  const token = useLinkToken();
+  const query = useRelease(id, token);
+  if (hasStatus(query.error, 401)) return <ExpiredLink />;
+  const { card, size, state, name } = query.data ?? {};
+  const download = state === "ready" && (
+    <a className="button primary" href={releaseUrl(id, "download", token)}>
+      <Download aria-hidden /> Download, {formatBytes(size ?? 0)}
+    </a>
+  );
+  return (
+    <Page title={card ? `${card.dataset}, release ${name}` : "A release"} actions={download}>
+      <Loaded query={query}>
+        {(release) =>
+          state === "withdrawn" ? (
+            <Notice icon={PackageX} title="This release is withdrawn">
+              <p>{release.withdrawal || "Its makers no longer offer it."}</p>
+            </Notice>
+          ) : card ? (
+            <ReleaseCard release={release} card={card} token={token} />
+          ) : release.failure ? (
+            <Notice icon={PackageX} title="This release could not be made" />
+          ) : (
+            <Waiting text="It is being made" />
+          )
+        }
+      </Loaded>
+    </Page>
+  );
+}

@@ -1,0 +1,118 @@
+/** Works through the queue a batch at a time. */
+
+import { Check, CircleCheck, Flag } from "lucide-react";
+import { useEffect, useState } from "react";
+import { Link } from "wouter";
+import { useReviewBatch } from "../../api/campaign";
+import { itemQuery, queryClient, useItem } from "../../api/queries";
+import type { DatasetView, ItemView, ReviewQueue as Queue } from "../../api/schema";
+import { formatCount, formatShare } from "../../ui/format";
+import { useKeys } from "../../ui/input/useKeys";
+import { Loaded, Notice } from "../../ui/Loaded";
+import { ItemPicture } from "../gallery/ItemPicture";
+import { ItemReview } from "./ItemReview";
+
+export function ReviewTab({ dataset }: { dataset: DatasetView }) {
+  const [batch, setBatch] = useState({ number: 0, offset: 0 });
+  const load = (offset: number) => setBatch({ number: batch.number + 1, offset });
+  return (
+    <Loaded query={useReviewBatch(dataset.id, batch)}>
+      {(queue) =>
+        queue.items.length ? (
+          <Batch
+            key={batch.number}
+            dataset={dataset}
+            queue={queue}
+            onEnd={(left) => load(batch.offset + left)}
+          />
+        ) : (
+          <Notice
+            icon={CircleCheck}
+            title={queue.count ? "That was the last one" : "Nothing to review"}
+          >
+            <p>Flagged items come here, and then decided ones, least agreement first.</p>
+            <button type="button" className="button" onClick={() => load(0)}>
+              {queue.count
+                ? `Go back to the ${formatCount(queue.count)} that you passed`
+                : "Look again"}
+            </button>
+          </Notice>
+        )
+      }
+    </Loaded>
+  );
+}
+
+/** A repair does that too, and so does asking for more votes. */
+function hasLeftQueue(item: ItemView): boolean {
+  return !item.is_flagged && (item.state !== "final" || item.votes < item.votes_wanted);
+}
+
+interface BatchProps {
+  dataset: DatasetView;
+  queue: Queue;
+  /** With the number of its items that are still in the queue. */
+  onEnd(left: number): void;
+}
+
+function Batch({ dataset, queue: { items, count }, onEnd }: BatchProps) {
+  const [index, setIndex] = useState(0);
+  const [settled, setSettled] = useState<number[]>([]);
+  const [current, upcoming] = [items[index], items[index + 1]?.id];
+  const query = useItem(current.id);
+  useEffect(() => {
+    if (upcoming) queryClient.prefetchQuery(itemQuery(upcoming));
+  }, [upcoming]);
+
+  function goOn(isSettled: boolean) {
+    const done = isSettled ? [...new Set([...settled, current.id])] : settled;
+    setSettled(done);
+    if (upcoming) setIndex(index + 1);
+    else onEnd(items.length - done.length);
+  }
+  const pass = () => goOn(query.data !== undefined && hasLeftQueue(query.data));
+  useKeys({ ArrowRight: pass, ArrowLeft: () => setIndex(Math.max(index - 1, 0)) });
+
+  return (
+    <div className="stack">
+      <div className="strip">
+        {items.map((item, place) => (
+          <button
+            key={item.id}
+            type="button"
+            className="tile"
+            aria-label={item.name}
+            aria-current={place === index}
+            onClick={() => setIndex(place)}
+          >
+            <ItemPicture item={item} />
+            <small>
+              {settled.includes(item.id) ? (
+                <Check aria-hidden />
+              ) : item.is_flagged ? (
+                <Flag className="flagged" aria-hidden />
+              ) : (
+                formatShare(item.agreement)
+              )}
+            </small>
+          </button>
+        ))}
+      </div>
+      <div className="row wrap">
+        <h2>
+          <Link href={`/items/${current.id}`}>{current.name}</Link>
+        </h2>
+        <span className="spacer" />
+        <span className="muted">{formatCount(count - settled.length)} to review</span>
+        <button type="button" className="button small" onClick={pass}>
+          Next <kbd aria-hidden>→</kbd>
+        </button>
+      </div>
+      <Loaded query={query}>
+        {(item) => (
+          <ItemReview key={item.id} item={item} dataset={dataset} onSettled={() => goOn(true)} />
+        )}
+      </Loaded>
+    </div>
+  );
+}
