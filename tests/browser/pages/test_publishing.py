@@ -208,7 +208,7 @@ def publish(server, visit, outside_tools, folder, scratch):
     picture = reader.get_by_label("Gallery").locator("img").first
     picture.scroll_into_view_if_needed()
     expect(picture).to_have_js_property("complete", True)
-    assert picture.evaluate("own => own.naturalWidth") > 0
+    assert picture.evaluate("image => image.naturalWidth") > 0
     assert Export(io.BytesIO(download(reader, reader.get_by_role("link", name="Download")))).read(
         "card.json"
     ) == second.read("card.json")

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { ALL, countOf, isTicked, NONE, selectionOf, toggled } from "./selection";
+import { ALL, countOf, isChecked, NONE, selectionOf, toggled } from "./selection";
 
 const SHOWN = [5, 6, 7, 8, 9];
 
 test("a range runs either way, and becomes as its last item does", () => {
   const range = toggled(toggled(NONE, 9), 6, SHOWN);
-  expect(SHOWN.filter((id) => isTicked(range, id))).toEqual([6, 7, 8, 9]);
+  expect(SHOWN.filter((id) => isChecked(range, id))).toEqual([6, 7, 8, 9]);
   expect(selectionOf(toggled(range, 8, SHOWN), {})).toEqual({ items: [9] });
 });
 
@@ -15,7 +15,7 @@ test("a range that starts on another page is one item", () => {
 
 test("all that match stay a filter, less those that are unticked", () => {
   const ticks = toggled(ALL, 6);
-  expect([isTicked(ticks, 6), isTicked(ticks, 1000), countOf(ticks, 900)]).toEqual([
+  expect([isChecked(ticks, 6), isChecked(ticks, 1000), countOf(ticks, 900)]).toEqual([
     false,
     true,
     899,

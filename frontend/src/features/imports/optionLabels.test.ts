@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { describeSources, inWords, nameOffer } from "./optionLabels";
+import { describeSources, labelOffer, withOptionLabels } from "./optionLabels";
 
 test.each([
   ["--masks binary joins them.", "“A mask holds: One shape” joins them."],
@@ -13,7 +13,7 @@ test.each([
   ],
   ["a--labels.png is empty.", "a--labels.png is empty."],
   ["a--b.png is empty.", "a--b.png is empty."],
-])("%s", (message, words) => expect(inWords(message)).toBe(words));
+])("%s", (message, words) => expect(withOptionLabels(message)).toBe(words));
 
 test("labels that came from one place share a line", () => {
   const sources = { cat: ["folder names"], dog: ["folder names"], cow: ["the folder cow_train"] };
@@ -24,7 +24,7 @@ test("labels that came from one place share a line", () => {
 });
 
 test("a pair of patterns is named by its annotations", () => {
-  expect(nameOffer({ pictures: "{name}.jpg", annotations: "gt/{name}.png" })).toEqual([
+  expect(labelOffer({ pictures: "{name}.jpg", annotations: "gt/{name}.png" })).toEqual([
     "Annotations",
     "gt/{name}.png",
   ]);

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { ShapePoint } from "../../editor/shared/points";
-import { contoursWithout, workOn } from "./repairs";
+import { contoursWithout, describeWorkAtStake } from "./repairs";
 
 /** Round the pixels from `first` to `last` in both directions. */
 function square(first: number, last: number): ShapePoint[] {
@@ -39,5 +39,5 @@ test.each([
   [0, true, true, "its review and its gold mark"],
   [3, true, true, "its 3 votes, its review and its gold mark"],
 ])("what is at stake is named exactly", (votes, is_reviewed, is_gold, text) => {
-  expect(workOn({ votes, is_reviewed, is_gold })).toBe(text);
+  expect(describeWorkAtStake({ votes, is_reviewed, is_gold })).toBe(text);
 });

@@ -3,8 +3,8 @@ import type { ChangeableSettings } from "../../../api/schema";
 import {
   afterSaving,
   changeOf,
-  clashes,
-  overruling,
+  hasConflict,
+  keepMyEdit,
   stillUnsaved,
   withText,
 } from "./unsavedSettings";
@@ -34,13 +34,13 @@ test("what is typed back to the stored value is no draft", () => {
   expect(withText(cleared, STORED, "gold_share", "7")).toEqual({});
 });
 
-test("a colleague's change clashes, however much more is typed, until it is overruled", () => {
+test("a colleague's change hasConflict, however much more is typed, until it is overruled", () => {
   const theirs = { ...STORED, accept_score: 0.8, votes_needed: 5 };
   const mine = withText(withText({}, STORED, "accept_score", "0.9"), theirs, "accept_score", "");
-  expect(clashes(mine, theirs, "accept_score")).toBe(true);
-  expect(clashes(mine, theirs, "votes_needed")).toBe(false);
+  expect(hasConflict(mine, theirs, "accept_score")).toBe(true);
+  expect(hasConflict(mine, theirs, "votes_needed")).toBe(false);
   expect(changeOf(mine).as_read).toEqual({ accept_score: null });
-  expect(changeOf(overruling(mine, theirs, "accept_score"))).toEqual({
+  expect(changeOf(keepMyEdit(mine, theirs, "accept_score"))).toEqual({
     accept_score: null,
     as_read: { accept_score: 0.8 },
   });
