@@ -14,7 +14,7 @@ from benchmarks.networks import read_plants
 from benchmarks.support.shapes import dense_network, read_folder, root
 from midrib.formats.files.pictures import encode_mask
 from midrib.skeleton.arrays import Mask
-from tests.support.browsing import DESKTOP, chromium, enter_credentials, settled
+from tests.support.browsing import DESKTOP, chromium, enter_credentials, ready_for_input
 from tests.support.servers import serving
 
 # From a key's press until its frame has been produced and the canvases' pixels can be read.
@@ -48,7 +48,7 @@ def open_editor(browser: Browser, server: Any, shapes: list[Mask], **settings: A
     enter_credentials(page, "admin", "Sign in")
     page.wait_for_selector(".canvas", timeout=120_000)
     page.evaluate(STOPWATCH)
-    settled(page)
+    ready_for_input(page)
     return page
 
 

@@ -18,7 +18,7 @@ import { ReleasePage } from "./features/releases/ReleasePage";
 import { SharedReleasePage } from "./features/releases/SharedReleasePage";
 import { ItemPage } from "./features/review/ItemPage";
 import { StudyPage } from "./features/studies/StudyPage";
-import { Prune } from "./features/tasks/EditorPage";
+import { EditorPage } from "./features/tasks/EditorPage";
 import { SignedIn } from "./saving/SignedIn";
 import { PageBoundary } from "./ui/ErrorBoundary";
 import { Loaded, Notice } from "./ui/Loaded";
@@ -73,7 +73,11 @@ function MemberPages() {
       </Route>
       <Route path={/^\/datasets\/(?<id>\d{1,9})\/prune(?:\/(?<task>\d{1,9}))?$/}>
         {({ id, task }) => (
-          <Prune key={`${id}/${task}`} datasetId={Number(id)} taskId={Number(task) || undefined} />
+          <EditorPage
+            key={`${id}/${task}`}
+            datasetId={Number(id)}
+            taskId={Number(task) || undefined}
+          />
         )}
       </Route>
       <Route path={/^\/datasets\/(?<id>\d{1,9})\/pick$/}>

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import DESKTOP, PHONE, serious_faults, settled
+from tests.support.browsing import DESKTOP, PHONE, accessibility_faults, ready_for_input
 from tests.support.shapes import key, png, star
 
 CURATING = ("Make a split", "Duplicates", "From a CSV", "Select all", "Label", "Give to", "Delete")
@@ -21,7 +21,7 @@ def test_no_page_has_a_serious_fault(visit, server, device):
     shared = manager.ok("POST", f"{release}/tokens", {})["page_url"]
     faults = []
     for path in ("/sign-in", invite, f"{invite}?participant=1", shared):
-        faults += serious_faults(visit(path, device=device))
+        faults += accessibility_faults(visit(path, device=device))
     page = visit("/", "admin", device)
     tabs = [f"{home}/{tab}" for tab in ("review", "people", "guidelines", "releases", "settings")]
     for path in (
@@ -35,19 +35,19 @@ def test_no_page_has_a_serious_fault(visit, server, device):
         home,
     ):
         page.goto(path)
-        faults += serious_faults(page)
+        faults += accessibility_faults(page)
     for name in ("Add files", "Invite", "Download GT", "Shapes look wrong?", *CURATING):
         page.get_by_role("button", name=name).click()
-        faults += serious_faults(page)
+        faults += accessibility_faults(page)
         page.keyboard.press("Escape")
     page.goto(f"{home}/releases")
     page.get_by_role("button", name="New release").click()
-    faults += serious_faults(page)
+    faults += accessibility_faults(page)
     page.goto(f"{home}/prune")
     expect(page.locator(".canvas")).to_be_visible()
     for pressed in ("ArrowLeft", "?", "f", "e"):
-        settled(page).keyboard.press(pressed)
-        faults += serious_faults(page)
+        ready_for_input(page).keyboard.press(pressed)
+        faults += accessibility_faults(page)
         page.keyboard.press("Escape")
         expect(page.get_by_role("dialog")).to_have_count(0)
     assert faults == []

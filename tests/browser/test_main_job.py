@@ -3,7 +3,7 @@ from dataclasses import replace
 
 from playwright.sync_api import expect
 
-from tests.support.browsing import DESKTOP, EditorPage, enter_credentials, serious_faults
+from tests.support.browsing import DESKTOP, EditorPage, accessibility_faults, enter_credentials
 from tests.support.people import Export, points_of, rung
 from tests.support.servers import serving
 from tests.support.shapes import png, star, zipped
@@ -86,7 +86,7 @@ def test_a_newcomer_gets_from_the_demos_link_to_a_gt_of_their_own(browser, tmp_p
 
         expect(page.get_by_role("link", name="fish Final")).to_be_in_viewport()
         expect(page.locator(".plot .title")).to_have_count(2 * 6)
-        assert serious_faults(page) == []
+        assert accessibility_faults(page) == []
         page.get_by_role("button", name="Final", exact=True).click()
         page.get_by_label("Search by name").press_sequentially("ca")
         page.get_by_role("link", name="cat Final val · 3 votes").click()

@@ -61,7 +61,7 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
-def serious_faults(page):
+def accessibility_faults(page):
     """What axe-core finds, in the page's theme and then in the other."""
     expect(page.locator("h1")).to_be_visible()
     expect(page.locator(".waiting")).to_have_count(0)
@@ -75,7 +75,7 @@ def serious_faults(page):
     ]
 
 
-def settled(page):
+def ready_for_input(page):
     """Input is ignored for a moment after an item has changed."""
     page.wait_for_function("() => !('settling' in document.documentElement.dataset)")
     return page
@@ -105,7 +105,7 @@ class EditorPage:
 
     def expect_item(self, name):
         expect(self.page.get_by_role("heading", level=1)).to_have_text(name)
-        settled(self.page)
+        ready_for_input(self.page)
 
     def expect_endpoints(self, count):
         expect(self.figure("Endpoints")).to_have_text(str(count))
@@ -119,7 +119,7 @@ class EditorPage:
         self.next_frame()
 
     def on_screen(self, point):
-        settled(self.page)
+        ready_for_input(self.page)
         self.next_frame()
         return self.page.evaluate(ON_SCREEN, [float(value) for value in point])
 
@@ -174,7 +174,7 @@ class EditorPage:
 
     def press(self, *keys):
         for key in keys:
-            settled(self.page).keyboard.press(key)
+            ready_for_input(self.page).keyboard.press(key)
 
     def prune(self, *tips):
         for index, tip in enumerate(tips):

@@ -8,9 +8,9 @@ import { writeSender } from "../api/tasks";
 import { SignInAgain } from "../features/accounts/SignInPage";
 import { Dialog } from "../ui/dialogs/Dialog";
 import { toasts } from "../ui/Toasts";
-import { ConflictDialog, Refusals } from "./BlockedWrites";
 import { LastShown } from "./lastShown";
 import { Outbox } from "./outbox";
+import { ConflictDialog, Refusals } from "./WriteConflictDialog";
 
 const ASK_AGAIN_MS = 2000;
 
@@ -23,7 +23,7 @@ function prefixOf({ id, created_at }: Account, store: "outbox1" | "shown"): stri
   return `midrib${BASE_PATH}:${store}:${id}@${created_at}:`;
 }
 
-export function forgetUnsent(account: Account): void {
+export function deleteUnsentWork(account: Account): void {
   const prefixes = [prefixOf(account, "outbox1"), prefixOf(account, "shown")];
   for (const key of Object.keys(localStorage)) {
     if (prefixes.some((prefix) => key.startsWith(prefix))) localStorage.removeItem(key);

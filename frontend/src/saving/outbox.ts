@@ -62,7 +62,7 @@ export class Outbox extends Observable {
   }
 
   /** The lane of a task that has just been read. */
-  opened(task: TaskView): Lane {
+  openQueue(task: TaskView): Lane {
     const lane = this.laneOf(task.id);
     lane.note(task);
     return lane;

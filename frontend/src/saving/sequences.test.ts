@@ -3,7 +3,7 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { ApiError } from "../api/errors";
 import type { VersionedAnswer } from "../api/schema";
-import type { Editor } from "../editor/pruning/model/editor";
+import type { Editor } from "../editor/pruning/model/skeletonEditor";
 import { Flow } from "../editor/shared/flow/taskFlow";
 import { FakeServer, memoryStorage } from "./fakes";
 import { Outbox } from "./outbox";

@@ -2,7 +2,7 @@
 
 import type { TaskView, VersionedAnswer } from "../api/schema";
 import type { Tips } from "../editor/pruning/geometry/axis";
-import { type Choice, fieldsOf, keyOf } from "../editor/pruning/model/markup";
+import { type Choice, choiceKey, compactMarkup } from "../editor/pruning/model/markup";
 
 export type Write =
   | { kind: "draft"; answer: VersionedAnswer }
@@ -52,7 +52,7 @@ export function gistOf(answer: VersionedAnswer | null): string {
 }
 
 function gistOfTarget(target: Choice): Tips | string {
-  return Object.keys(fieldsOf(target)).length ? keyOf(target) : target.tips;
+  return Object.keys(compactMarkup(target)).length ? choiceKey(target) : target.tips;
 }
 
 /** All that is on screen, which for outlines includes a polygon in the making. */

@@ -4,7 +4,12 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support.browsing import EditorPage, enter_credentials, serious_faults, settled
+from tests.support.browsing import (
+    EditorPage,
+    accessibility_faults,
+    enter_credentials,
+    ready_for_input,
+)
 from tests.support.people import PASSWORD, keeping
 from tests.support.shapes import png, star
 
@@ -33,7 +38,7 @@ def test_a_tab_keeps_its_persons_work_when_another_signs_in_as_someone_else(open
     dialog = page.get_by_role("dialog", name="Sign in again")
     expect(dialog).to_contain_text("Someone else has signed in")
     expect(page.locator(".save-state")).to_have_text("Saved on this device only")
-    assert serious_faults(page) == []
+    assert accessibility_faults(page) == []
     assert manager.progress()["submissions"] == 0
 
     dialog.get_by_label("Password").fill(PASSWORD)
@@ -54,7 +59,7 @@ def test_a_refused_answer_stays_on_the_device_until_it_is_taken_or_discarded(ope
     expect(notice).to_contain_text("item0")
     page.reload()
     expect(notice).to_contain_text("kept on this device")
-    assert serious_faults(page) == []
+    assert accessibility_faults(page) == []
     manager.ok("POST", "~/restore")
     assert editor.submitted()["targets"][0]["tips"] == [1, 2, 3, 4, 5]
 
@@ -103,7 +108,7 @@ def test_keeping_this_tabs_skeleton_over_a_submitted_one_submits_it(open_editor)
     expect(theirs.locator(".alone").first).to_have_attribute("d", re.compile("M.*M"))
     expect(mine.locator(".alone").first).to_have_attribute("d", "")
     stale.press("Enter")  # which was meant for the editor
-    assert serious_faults(stale.page) == []
+    assert accessibility_faults(stale.page) == []
     stale.button("Submit this one instead").click()
     expect(stale.page.get_by_text("Nothing is left")).to_be_visible()
     assert endpoints(stale.manager) == {"item0": 4}
@@ -118,7 +123,7 @@ def test_an_abandoned_correction_is_marked_and_the_result_can_be_seen(open_edito
     page = editor.page
     editor.press("Enter")
     expect(page.get_by_text("Nothing is left")).to_be_visible()
-    assert serious_faults(page) == []
+    assert accessibility_faults(page) == []
     editor.press("?")
     expect(page.get_by_role("dialog", name="How to prune")).to_be_visible()
     editor.press("Escape", "e")
@@ -133,7 +138,7 @@ def test_an_abandoned_correction_is_marked_and_the_result_can_be_seen(open_edito
     editor.expect_endpoints(5)
     expect_standing(page, "Not counted yet")
     expect(editor.hint).to_contain_text("This is not what you submitted")
-    assert serious_faults(page) == []
+    assert accessibility_faults(page) == []
     editor.press("z")
     expect_standing(page, "Your answer")
     editor.button("Discard").click()
@@ -142,7 +147,7 @@ def test_an_abandoned_correction_is_marked_and_the_result_can_be_seen(open_edito
     editor.button("Result of item0").click()
     result = page.get_by_role("dialog", name="What became of item0")
     expect(result).to_contain_text("differs from yours. It had 3 votes.")
-    assert serious_faults(page) == []
+    assert accessibility_faults(page) == []
     editor.press("Escape")
     expect(editor.button("item0")).to_be_disabled()
 
@@ -156,7 +161,7 @@ def test_edit_opens_the_skeleton_that_is_showing(server, visit):
     editor = EditorPage(page, item["targets"][0])
 
     def edit(size, standing):
-        settled(page).get_by_role("button", name="Edit").click()
+        ready_for_input(page).get_by_role("button", name="Edit").click()
         editor.expect_endpoints(size)
         expect_standing(page, standing)
 

@@ -8,7 +8,7 @@ import networkx
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import PHONE, EditorPage, button, serious_faults, settled
+from tests.support.browsing import PHONE, EditorPage, accessibility_faults, button, ready_for_input
 from tests.support.geometry.networks import axis_of, lattice, plant, segment_at, tip_at
 from tests.support.shapes import files_in, png
 
@@ -26,7 +26,7 @@ def test_a_network_is_measured_labelled_and_cut_with_the_mouse(open_editor):
     editor.press("2")
     for x in (100, 220):
         editor.drag((x - 20, 130), (x + 20, 130))
-    assert not serious_faults(editor.page)
+    assert not accessibility_faults(editor.page)
 
     editor.expect_saved()
     editor.page.reload()
@@ -114,7 +114,7 @@ def test_a_manager_sees_what_a_mend_costs_and_then_makes_it(server, visit):
         "1 of 2 votes will be carried", timeout=60_000
     )
     expect(page.get_by_role("dialog")).to_contain_text("asked edited the part that changes")
-    assert not serious_faults(page)
+    assert not accessibility_faults(page)
     assert manager.item()["repair_count"] == 0
     button(page, "Mend it").click()
     expect(page.get_by_text("1 of 3 votes")).to_be_visible(timeout=30_000)
@@ -160,7 +160,7 @@ def test_real_networks_go_through_three_voters_to_millimetres(
     assert manager.progress()["final"] == 5
 
     page = visit(f"/datasets/{manager.dataset}", "admin")
-    button(settled(page), "Download GT").click()
+    button(ready_for_input(page), "Download GT").click()
     page.get_by_label("Graphs (GraphML)").check()
     if structure == "tree":
         page.get_by_label("Trees (SWC)").check()

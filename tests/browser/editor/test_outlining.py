@@ -7,7 +7,13 @@ from playwright.sync_api import expect
 from skimage import data
 
 from midrib.formats.files.rle import Rle
-from tests.support.browsing import DESKTOP, PHONE, EditorPage, enter_credentials, serious_faults
+from tests.support.browsing import (
+    DESKTOP,
+    PHONE,
+    EditorPage,
+    accessibility_faults,
+    enter_credentials,
+)
 from tests.support.phones import broken_controls, touch
 from tests.support.servers import serving, wait_until
 from tests.support.shapes import png, star
@@ -64,7 +70,7 @@ def test_a_photograph_goes_from_real_proposals_to_a_gt(browser, downloaded_model
         assert (cup[60, 290], cup[350, 540]) == (True, False)
 
         expect(editor.button("Accept cup").first).to_be_visible()
-        assert serious_faults(editor.page) == []
+        assert accessibility_faults(editor.page) == []
         editor.button("Accept cup").first.click()
         top = (300, np.flatnonzero(cup[:, 300])[0] - 0.5)
         editor.drag(top, (300, 2))
@@ -152,7 +158,7 @@ def test_a_flagged_shape_is_corrected_by_keyboard_alone(open_editor):
     editor.press(*["ArrowDown"] * 5)
     editor.page.keyboard.up("Shift")
     expect(reason).to_be_in_viewport()
-    assert serious_faults(editor.page) == []
+    assert accessibility_faults(editor.page) == []
     editor.press("Enter")
     shape, drawn = shapes_of(editor.submitted())
     assert 0 < np.count_nonzero(shape != star()) < 100
@@ -169,7 +175,7 @@ def test_on_a_phone_and_with_no_target(open_outliner):
     editor.button("Polygon").tap()
     for corner in [(50, 50), (400, 50), (200, 250), (50, 50), (150, 70), (250, 70), (200, 150)]:
         editor.tap(corner)
-    assert (broken_controls(editor), serious_faults(editor.page)) == ([], [])
+    assert (broken_controls(editor), accessibility_faults(editor.page)) == ([], [])
     editor.button("Cut out").tap()
     for tool, points in [
         ("Adjust", [(200, 250), (200, 285), (200, 295)]),

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support.browsing import PHONE, EditorPage, button, serious_faults
+from tests.support.browsing import PHONE, EditorPage, accessibility_faults, button
 from tests.support.people import rung
 from tests.support.phones import broken_controls
 from tests.support.shapes import png, star
@@ -37,7 +37,7 @@ def test_a_page_that_cannot_start_says_why(visit, server):
     page.add_init_script("delete Array.prototype.toSorted")
     page.reload()
     expect(page.get_by_text("This browser is too old")).to_be_visible()
-    assert serious_faults(page) == []
+    assert accessibility_faults(page) == []
 
 
 def test_work_outlasts_a_page_that_fails_to_render(open_editor):
@@ -49,7 +49,7 @@ def test_work_outlasts_a_page_that_fails_to_render(open_editor):
     editor.press("-")
     expect(page.get_by_text("Error: No figures")).to_be_visible()
     expect(editor.button("Skip this item")).to_be_visible()
-    assert serious_faults(page) == []
+    assert accessibility_faults(page) == []
     editor.button("Reload the page").click()
     editor.expect_endpoints(4)
 

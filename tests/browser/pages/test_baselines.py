@@ -7,7 +7,7 @@ from dataclasses import replace
 import psutil
 from playwright.sync_api import expect
 
-from tests.support.browsing import DESKTOP, serious_faults
+from tests.support.browsing import DESKTOP, accessibility_faults
 from tests.support.servers import serving, wait_until
 
 
@@ -48,7 +48,7 @@ def test_a_newcomer_trains_a_baseline_on_the_demo(browser, backbone, tmp_path, m
         (trainer,) = trainers(server)
         trainer.parent().kill()
         before = manager.ok("GET", results)[1]["baseline"]["progress"]["losses"]
-        assert serious_faults(page) == []
+        assert accessibility_faults(page) == []
         after = wait_until(lambda: (result := manager.ok("GET", results)[1])["scores"] and result)
         assert after["baseline"]["progress"]["losses"][0] == before[0]
         ranking = page.get_by_role("region", name="The validation split")

@@ -1,7 +1,13 @@
 import numpy as np
 from playwright.sync_api import expect
 
-from tests.support.browsing import EditorPage, button, enter_credentials, serious_faults, settled
+from tests.support.browsing import (
+    EditorPage,
+    accessibility_faults,
+    button,
+    enter_credentials,
+    ready_for_input,
+)
 from tests.support.people import keeping, rung
 from tests.support.servers import wait_until
 from tests.support.shapes import disc, png, star
@@ -39,7 +45,7 @@ def test_a_newcomer_reads_the_guidelines_fails_learns_and_passes(visit, server, 
     expect(guidelines).to_contain_text(HTML)
     expect(guidelines.locator("img")).to_have_js_property("naturalWidth", 161)
     expect(guidelines.locator("b, [href^=javascript]")).to_have_count(0)
-    assert serious_faults(page) == []
+    assert accessibility_faults(page) == []
     button(page, "I have read this").click()
 
     editor = EditorPage(page, None)
@@ -52,10 +58,10 @@ def test_a_newcomer_reads_the_guidelines_fails_learns_and_passes(visit, server, 
     expect(page.get_by_text("80% agreement with the gold")).to_be_visible()
     assert page.locator("path[data-layer=extra]").get_attribute("d")
     assert not page.locator("path[data-layer=missing]").get_attribute("d")
-    assert serious_faults(page) == []
+    assert accessibility_faults(page) == []
     editor.press("Enter")
     expect(button(page, "Try again with other items")).to_be_visible()
-    assert serious_faults(page) == []
+    assert accessibility_faults(page) == []
     button(page, "Try again with other items").click()
     editor.expect_endpoints(6)
     editor.press("-", "-", "Enter")
@@ -81,18 +87,18 @@ def test_a_reviewer_accepts_picks_edits_and_asks_for_votes_by_keyboard(visit, se
 
     at("item1")
     expect(page.locator(".candidates .legend li")).to_have_text(["3 of 3", "1 of 3"])
-    settled(page).keyboard.press("1")
+    ready_for_input(page).keyboard.press("1")
     expect(page.locator("[data-chosen=true] dd").first).to_have_text("1")
-    settled(page).keyboard.press("Enter")
+    ready_for_input(page).keyboard.press("Enter")
     at("item2")
-    settled(page).keyboard.press("e")
+    ready_for_input(page).keyboard.press("e")
     editor = EditorPage(page, None)
     editor.expect_endpoints(3)
     editor.press("+", "Enter")
     at("item3")
-    settled(page).keyboard.press("m")
+    ready_for_input(page).keyboard.press("m")
     at("item0")
-    settled(page).keyboard.press("g")
+    ready_for_input(page).keyboard.press("g")
     expect(page.get_by_role("dialog")).to_contain_text("as gold it tests nothing")
     page.keyboard.press("Enter")
     expect(page.get_by_text("Nothing to review")).to_be_visible()

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support.browsing import button, enter_credentials, serious_faults
+from tests.support.browsing import accessibility_faults, button, enter_credentials
 from tests.support.shapes import png, star
 
 DROP = """(element, bytes) => {
@@ -40,8 +40,8 @@ def test_guidelines_follow_a_colleague_until_they_are_touched(visit, server):
     page.reload()
     expect(page.get_by_label("Their guidelines")).to_have_value("Theirs")
     expect(text).to_have_value("Mine")
-    assert serious_faults(page) == []
-    assert serious_faults(page) == []
+    assert accessibility_faults(page) == []
+    assert accessibility_faults(page) == []
     button(page, "Keep mine").click()
     drop_picture(text)
     expect(page.get_by_role("img", name="dropped")).to_be_visible()
@@ -62,7 +62,7 @@ def test_settings_save_only_what_was_changed_and_go_with_their_dataset(visit, se
     button(page, "Save").click()
     expect(page.locator(".clash")).to_contain_text("someone else has changed this to 4")
     expect(page.get_by_label("Votes for each item")).to_have_value("5")
-    assert serious_faults(page) == []
+    assert accessibility_faults(page) == []
     button(page, "Use theirs").click()
     button(page, "Save").click()
     expect(page.get_by_text("The settings are saved.")).to_be_visible()
@@ -79,7 +79,7 @@ def test_settings_save_only_what_was_changed_and_go_with_their_dataset(visit, se
     expect(page.get_by_role("heading", level=1)).to_have_text("Datasets")
     page.go_back()
     expect(page.get_by_role("alert")).to_contain_text("has been deleted")
-    assert serious_faults(page) == []
+    assert accessibility_faults(page) == []
     expect(page.locator("main").get_by_role("button")).to_have_text(["Try again"])
 
 
@@ -121,11 +121,11 @@ def test_someone_is_removed_after_a_question_and_comes_back_by_undo(visit, serve
     row.get_by_role("button", name="Manage").click()
     button(page, "Remove").click()
     expect(page.get_by_role("dialog")).to_contain_text("They are at work now")
-    assert serious_faults(page) == []
+    assert accessibility_faults(page) == []
     assert person.call("GET", "~").status_code == 200
     button(page, "Remove").click()
     expect(row).to_contain_text("removed")
-    assert serious_faults(page) == []
+    assert accessibility_faults(page) == []
     told = visit(f"/datasets/{manager.dataset}/prune", name)
     expect(told.get_by_role("alert").first).to_contain_text("A manager has removed you")
     button(page, "Undo").click()
@@ -144,7 +144,7 @@ def test_links_survive_a_reload_and_work_in_a_tab_that_refused_another(visit, se
     admin = visit(f"/datasets/{manager.dataset}/people", "admin")
     expect(admin.get_by_role("row").filter(has_text=name)).to_contain_text("disabled")
     admin.goto("/users")
-    assert serious_faults(admin) == []
+    assert accessibility_faults(admin) == []
     admin.get_by_role("listitem").filter(has_text=name).get_by_text("new password").click()
     link = admin.get_by_label("Reset link").input_value()
 
@@ -152,7 +152,7 @@ def test_links_survive_a_reload_and_work_in_a_tab_that_refused_another(visit, se
     page.get_by_label("New password").fill("something else")
     button(page, "Save and sign in").click()
     expect(page.get_by_role("alert")).to_contain_text("expired or has been used")
-    assert serious_faults(page) == []
+    assert accessibility_faults(page) == []
     page.goto(link)
     expect(page.get_by_role("alert")).to_have_count(0)
     page.reload()
@@ -163,7 +163,7 @@ def test_links_survive_a_reload_and_work_in_a_tab_that_refused_another(visit, se
     page.goto("/sign-in#used")
     expect(page.get_by_role("link", name=f"Go on as {name}")).to_be_visible()
     page.get_by_text("Is this your own server?").click()
-    assert serious_faults(page) == []
+    assert accessibility_faults(page) == []
     token = manager.ok("POST", "/me/tokens", {"name": "Link"})["token"]
     database.execute("UPDATE tokens SET kind = 'link' WHERE name = 'Link'")
     page.route(re.compile("exchange"), lambda route: route.abort(), times=1)

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.support.browsing import PHONE, EditorPage, button, serious_faults
+from tests.support.browsing import PHONE, EditorPage, accessibility_faults, button
 from tests.support.shapes import stars
 
 
@@ -25,7 +25,7 @@ def test_a_participant_gets_in_despite_a_lost_answer_and_keeps_their_code(visit,
     page.goto(link)
     page.get_by_text("I do not agree").click()
     expect(page.get_by_label("Completion code")).to_have_value("NOCONSENT")
-    assert serious_faults(page) == []
+    assert accessibility_faults(page) == []
 
     def start(page, participant):
         page.get_by_label("Your worker or participant ID").fill(participant)

@@ -2,7 +2,7 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.support.browsing import button, serious_faults
+from tests.support.browsing import accessibility_faults, button
 from tests.support.shapes import photograph, png, saved, star
 
 
@@ -26,7 +26,7 @@ def test_a_drop_is_previewed_asked_about_and_only_then_imported(visit, server, t
     outcome = page.get_by_role("region", name="Outcome")
     expect(outcome).to_contain_text("Nothing would be added")
     expect(button(page, "Import")).to_be_disabled()
-    assert serious_faults(page) == []
+    assert accessibility_faults(page) == []
     page.get_by_role("button", name="manual/{name}_manual.png").click()
     expect(outcome).to_contain_text("1 new item, with 2 targets")
     expect(outcome).to_contain_text("train 1")
@@ -37,7 +37,7 @@ def test_a_drop_is_previewed_asked_about_and_only_then_imported(visit, server, t
     page.get_by_label("Values to keep").fill("2")
     expect(outcome).to_contain_text("1 new item, with 1 target")
     expect(page.get_by_role("img", name="images/21_training")).to_be_visible()
-    assert serious_faults(page) == []
+    assert accessibility_faults(page) == []
 
     page.goto(f"{server.url}/datasets/{manager.dataset}")
     page.get_by_role("link", name="Check the import").click()

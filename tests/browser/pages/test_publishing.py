@@ -11,7 +11,7 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import settled
+from tests.support.browsing import ready_for_input
 from tests.support.outside import read_by_outside_tools
 from tests.support.people import Export
 from tests.support.photographs import with_three_targets
@@ -119,7 +119,7 @@ def take_part(page, targets):
         expect(page.get_by_role("region", name="Skeleton")).to_be_visible()
         name = page.get_by_role("heading", level=1).inner_text()
         for _ in range(targets[name]):
-            settled(page).keyboard.press("Enter")
+            ready_for_input(page).keyboard.press("Enter")
         expect(page.get_by_role("heading", name=name, exact=True)).to_have_count(0)
     expect(page.get_by_label("Completion code")).to_have_value("C0DE")
     expect(page.get_by_text(f"You have done {count} items")).to_be_visible()

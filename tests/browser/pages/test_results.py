@@ -6,7 +6,7 @@ from PIL import Image
 from playwright.sync_api import expect
 from scipy.ndimage import gaussian_filter
 
-from tests.support.browsing import serious_faults
+from tests.support.browsing import accessibility_faults
 from tests.support.servers import wait_until
 from tests.support.shapes import saved, stars, zipped
 
@@ -40,7 +40,7 @@ def test_predictions_are_ranked_by_split_and_a_dead_link_says_so(visit, server, 
     of_test = page.get_by_role("region", name="The test split").get_by_role("listitem")
     expect(of_test).to_contain_text([f"Best threshold{scores['threshold']:.2f}"])
     expect(of_all.get_by_role("listitem")).to_have_count(1)
-    assert serious_faults(page) == []
+    assert accessibility_faults(page) == []
     page.get_by_role("button", name="Remove <Net>").click()
     page.get_by_label("I know that this cannot be undone").check()
     page.get_by_role("button", name="Delete for good").click()
@@ -50,7 +50,7 @@ def test_predictions_are_ranked_by_split_and_a_dead_link_says_so(visit, server, 
     manager.ok("DELETE", f"{release}/tokens")
     page = visit(link)
     expect(page.get_by_role("heading", level=1)).to_have_text("This link no longer works")
-    assert serious_faults(page) == []
+    assert accessibility_faults(page) == []
 
 
 def test_a_standard_is_given_and_saved(visit, server, tmp_path):

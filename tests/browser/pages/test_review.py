@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import button, settled
+from tests.support.browsing import button, ready_for_input
 from tests.support.people import keeping
 from tests.support.servers import wait_until
 from tests.support.shapes import png, star
@@ -47,13 +47,13 @@ def test_a_repair_is_shown_and_confirmed_and_undo_brings_all_back(manager, open_
     is_filled = "paths => paths.map(path => path.isPointInFill(new DOMPoint(80, 80)))"
     assert dialog.locator(".outline").evaluate_all(is_filled) == [False, True]
     for key in ("g", "m", "e", "Escape"):
-        settled(page).keyboard.press(key)
+        ready_for_input(page).keyboard.press(key)
     expect(dialog).to_have_count(0)
     assert standing(manager) == (2, True, True, 4)
 
     hole.press("Enter")
     expect(button(page, "Fill the hole")).to_be_focused()
-    settled(page).keyboard.press("Enter")
+    ready_for_input(page).keyboard.press("Enter")
     expect(page.get_by_text("0 of 2 votes")).to_be_visible()
     assert standing(manager) == (0, False, False, None)
     button(page, "Undo 1 repair").click()
@@ -100,9 +100,9 @@ def test_gold_outlasts_more_votes_and_the_wait_can_be_ended(manager, open_item):
     page = open_item()
     expect(button(page, "Two more votes")).to_be_visible()
     page.wait_for_load_state("networkidle")
-    settled(page).keyboard.press("m")
+    ready_for_input(page).keyboard.press("m")
     expect(page.get_by_role("dialog")).to_contain_text("its review and its gold mark stay")
-    settled(page).keyboard.press("Enter")
+    ready_for_input(page).keyboard.press("Enter")
     vote_count = page.get_by_text("2 of 4 votes")
     expect(vote_count).to_be_visible()
     expect(button(page, "Two more votes")).to_have_count(0)

@@ -4,7 +4,7 @@ from itertools import product
 
 from playwright.sync_api import expect
 
-from tests.support.browsing import PHONE, serious_faults
+from tests.support.browsing import PHONE, accessibility_faults
 from tests.support.shapes import burr, photograph, png, saved, zipped
 
 # By round and person: the place, among the six, of their pick for each of the two shapes.
@@ -100,13 +100,13 @@ def test_two_groups_do_two_rounds_on_phones(visit, server, tmp_path):
     chart = page.get_by_role("img", name=drawn)
     expect(chart).to_be_visible()
     assert chart.bounding_box()["height"] == int(chart.get_attribute("height"))
-    assert serious_faults(page) == []
+    assert accessibility_faults(page) == []
 
     phone.get_by_role("link", name="Take part").tap()
     phone.get_by_role("button", name="Previous").tap()
     expect(phone.locator(".picks > [aria-pressed=true]")).to_have_count(1)
     expect(phone.locator(".picks > button").last).to_be_in_viewport(ratio=1)
-    assert serious_faults(phone) == []
+    assert accessibility_faults(phone) == []
     phone.get_by_role("button", name="View settings").tap()
     phone.get_by_label("Background").fill("0.5")
     phone.get_by_label("Boundary").uncheck()

@@ -5,7 +5,7 @@ import re
 import numpy as np
 from playwright.sync_api import expect
 
-from tests.support.browsing import PHONE, button, serious_faults, settled
+from tests.support.browsing import PHONE, accessibility_faults, button, ready_for_input
 from tests.support.people import keeping
 from tests.support.photographs import with_three_targets
 from tests.support.servers import wait_until
@@ -36,7 +36,7 @@ def test_a_review_that_came_meanwhile_is_shown_and_stays_unless_it_is_replaced(s
     page.get_by_role("button", name=re.compile("^Accept( this pick)?$")).click()
     expect(dialog).to_contain_text(f"It has a review by {name}, and is gold")
     expect(dialog.locator("figcaption")).to_have_text(["Now: 5 endpoints", "Yours: 3 endpoints"])
-    assert serious_faults(page) == []
+    assert accessibility_faults(page) == []
     page.keyboard.press("Enter")
     button(page, "Leave it as it is").click()
     assert decision(manager) == (5, name, True)
@@ -45,7 +45,7 @@ def test_a_review_that_came_meanwhile_is_shown_and_stays_unless_it_is_replaced(s
     button(page, "Edit").click()
     expect(button(page, "Decide")).to_be_visible()
     colleague.review(4)
-    settled(page).keyboard.press("Enter")
+    ready_for_input(page).keyboard.press("Enter")
     expect(dialog.locator("figcaption")).to_have_text(["Now: 4 endpoints", "Yours: 5 endpoints"])
     assert decision(manager) == (4, name, True)
     button(page, "Use mine").click()
@@ -67,7 +67,7 @@ def test_a_double_click_drops_one_target_and_what_voids_a_review_asks_first(serv
         page.mouse.down(click_count=count)
         page.mouse.up(click_count=count)
         expect(page.get_by_text("Dropped: five")).to_be_visible()
-        settled(page)
+        ready_for_input(page)
     assert [target["label"] for target in manager.item()["targets"]] == ["six", "seven"]
 
     manager.review(3, is_gold=True), manager.progress()

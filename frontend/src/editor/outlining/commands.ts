@@ -18,7 +18,7 @@ import {
   insertAfterHandle,
   nudgeHandle,
   spreadHandles,
-} from "./model/handling";
+} from "./model/handleEdits";
 import { BRUSHES, HANDLE_COUNTS, type Outliner } from "./model/outliner";
 import { placeOf } from "./model/polygon";
 import { type ToolName, usesCrosshair } from "./tools";

@@ -2,7 +2,7 @@
 
 import type { Viewport } from "../shared/canvas/viewport";
 import type { Direction } from "../shared/controls";
-import { type Pointing, REACH, type Tool } from "../shared/pointer";
+import { type PointerInfo, REACH, type Tool } from "../shared/pointer";
 import type { ScreenPoint, ShapePoint } from "../shared/points";
 import type { Outliner } from "./model/outliner";
 
@@ -57,7 +57,7 @@ function inPicture({ size }: Outliner, { x, y }: ShapePoint): ShapePoint {
   return { x: within(x, size.width), y: within(y, size.height) } as ShapePoint;
 }
 
-function pointing(aiming: Aiming, isShifted = false): Pointing {
+function pointing(aiming: Aiming, isShifted = false): PointerInfo {
   const reach = REACH.mouse / aiming.viewport.scale;
   return { point: placeOf(aiming), reach, isShifted, adds: isShifted };
 }

@@ -1,6 +1,6 @@
 /** The outline editor's canvases, from back to front. Its colours must show on any photograph. */
 
-import { type Pen, trace } from "../shared/canvas/pen";
+import { type Pen, tracePath } from "../shared/canvas/pen";
 import type { Layer } from "../shared/canvas/stage";
 import type { ShapePoint } from "../shared/points";
 import { contoursOf } from "./model/contours";
@@ -24,7 +24,7 @@ const paths = new WeakMap<Region, Path2D>();
 function pathOf(region: Region): Path2D {
   if (!paths.has(region)) {
     const path = new Path2D();
-    for (const contour of contoursOf(region)) trace(path, contour).closePath();
+    for (const contour of contoursOf(region)) tracePath(path, contour).closePath();
     paths.set(region, path);
   }
   return paths.get(region) as Path2D;
@@ -81,7 +81,7 @@ function drawTool(pen: Pen, outliner: Outliner, { tool }: Look): void {
   }
   if (corners.length) {
     const drawn = cursor && tool === "polygon" ? [...corners, cursor] : corners;
-    line(pen, trace(new Path2D(), drawn), ACTIVE, 1.5);
+    line(pen, tracePath(new Path2D(), drawn), ACTIVE, 1.5);
     marks(corners, 3.5, "#ffffff", "#0067a8");
     marks([corners[0]], 5.5, CHOSEN, SHADOW);
   }

@@ -1,10 +1,10 @@
 /** One handler a tool. Each turns pointing into calls on the outliner, with no DOM involved. */
 
-import type { Pointing, Tool } from "../shared/pointer";
+import type { PointerInfo, Tool } from "../shared/pointer";
 import { boxAround, distance, type ShapePoint } from "../shared/points";
 import type { Assistant } from "./assistant";
 import { smallestAt } from "./model/clicks";
-import { deleteHandle, insertHandle, movedTarget } from "./model/handling";
+import { deleteHandle, insertHandle, movedTarget } from "./model/handleEdits";
 import type { Offer, Outliner } from "./model/outliner";
 import { handleNear } from "./model/polygon";
 import { sweep } from "./model/region";
@@ -20,7 +20,7 @@ function under({ scene, offers }: Outliner, point: ShapePoint): Target | Offer |
   return smallestAt(scene.targets, point) ?? smallestAt(offers, point);
 }
 
-function follow(outliner: Outliner, { point }: Pointing): void {
+function follow(outliner: Outliner, { point }: PointerInfo): void {
   outliner.point(point);
 }
 
@@ -79,7 +79,7 @@ const polygon: Tool<Outliner> = {
 };
 
 function painting(adds: boolean): Tool<Outliner> {
-  function paint(outliner: Outliner, start: ShapePoint, { point, isShifted }: Pointing) {
+  function paint(outliner: Outliner, start: ShapePoint, { point, isShifted }: PointerInfo) {
     const { gesture, active, size, brush } = outliner;
     const stroke = sweep(size, gesture && "last" in gesture ? gesture.last : start, point, brush);
     const before = active?.region ?? outliner.blank();

@@ -2,7 +2,7 @@
 
 import { appearance, type View, type ViewSetting } from "../shared/canvas/appearance";
 import { type Command, type Controls, held, ITEM, once, orPanning, VIEW } from "../shared/controls";
-import type { Editor } from "./model/editor";
+import type { Editor } from "./model/skeletonEditor";
 import type { ToolName } from "./tools";
 
 export interface PruneControls extends Controls<Editor, ToolName> {

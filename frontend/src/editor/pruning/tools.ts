@@ -1,16 +1,16 @@
 /** One handler a tool. Each turns pointing into calls on the editor, with no DOM involved. */
 
 import type { NetworkEditor } from "../network/model/networkEditor";
-import type { Pointing, Tool } from "../shared/pointer";
+import type { PointerInfo, Tool } from "../shared/pointer";
 import { type Box, boxAround, contains, type ShapePoint } from "../shared/points";
 import type { Tips } from "./geometry/axis";
 import type { Skeleton } from "./geometry/skeleton";
-import type { Editor } from "./model/editor";
 import { branchesAcross, nearestNode, pickAt } from "./model/picking";
+import type { Editor } from "./model/skeletonEditor";
 
 export type ToolName = "select" | "box" | "crossing" | "root" | "move";
 
-function pick({ target }: Editor, { point, reach }: Pointing) {
+function pick({ target }: Editor, { point, reach }: PointerInfo) {
   return pickAt(target.geometry, target.skeleton, point, reach);
 }
 
@@ -64,7 +64,7 @@ const box: Tool<Editor> = {
 
 /** A click changes the nearest of the skeleton's `nodes`. */
 function changing(nodes: (skeleton: Skeleton) => Tips): Tool<NetworkEditor> {
-  const nearest = ({ target }: Editor, { point, reach }: Pointing) =>
+  const nearest = ({ target }: Editor, { point, reach }: PointerInfo) =>
     nearestNode(target.geometry, nodes(target.skeleton), point, 2 * reach);
   return {
     hover(editor, at) {

@@ -1,10 +1,10 @@
 /** The frame of both editors: it listens to the keyboard, and hands the controls down. */
 
 import { type ReactNode, useEffect, useMemo, useState } from "react";
+import { handleKey } from "../../ui/input/keyboard";
 import { Viewport } from "./canvas/viewport";
 import type { AnyControls, Command, Controls, Editable, Sheet } from "./controls";
 import type { Flow, Work } from "./flow/taskFlow";
-import { handleKey } from "./keyboard";
 import { ControlsContext } from "./panels/CommandButton";
 
 export interface BenchProps<Model> {

@@ -8,7 +8,7 @@ export const REACH = { mouse: 12, finger: 22 };
 const SLOP = { mouse: 5, finger: 10 };
 const DOUBLE_TAP_MS = 350;
 
-export interface Pointing {
+export interface PointerInfo {
   point: ShapePoint;
   /** How far off it may be, in the picture's pixels. */
   reach: number;
@@ -18,13 +18,13 @@ export interface Pointing {
 }
 
 export interface Tool<Model> {
-  hover?(editor: Model, at: Pointing): void;
-  click?(editor: Model, at: Pointing): void;
+  hover?(editor: Model, at: PointerInfo): void;
+  click?(editor: Model, at: PointerInfo): void;
   /** Takes the place of the second `click`, if the tool has it. */
-  doubleClick?(editor: Model, at: Pointing): void;
+  doubleClick?(editor: Model, at: PointerInfo): void;
   /** A drag moves the picture if the tool has none of its own, or grabs nothing at its start. */
-  grabs?(editor: Model, at: Pointing): boolean;
-  drag?(editor: Model, start: ShapePoint, at: Pointing): void;
+  grabs?(editor: Model, at: PointerInfo): boolean;
+  drag?(editor: Model, start: ShapePoint, at: PointerInfo): void;
   drop?(editor: Model): void;
 }
 
@@ -37,7 +37,7 @@ export interface Pointable {
 
 interface Press {
   screen: ScreenPoint;
-  start: Pointing;
+  start: PointerInfo;
   phase: "down" | "dragging" | "panning" | "over";
   /** It is the second half of a double click or a double tap. */
   isRepeat: boolean;
@@ -60,7 +60,7 @@ export function listenToPointers<Model extends Pointable>(
     return { x: event.clientX - left, y: event.clientY - top } as ScreenPoint;
   };
   const kind = () => (lastWasMouse ? "mouse" : "finger");
-  const pointing = (event: MouseEvent): Pointing => ({
+  const pointing = (event: MouseEvent): PointerInfo => ({
     point: viewport.toShape(onScreen(event)),
     reach: REACH[kind()] / viewport.scale,
     isShifted: event.shiftKey,

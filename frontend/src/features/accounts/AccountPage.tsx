@@ -3,7 +3,7 @@ import { useState } from "react";
 import { api, bodyOf, SITE } from "../../api/client";
 import { refreshAll } from "../../api/queries";
 import type { OwnErasure } from "../../api/schema";
-import { forgetUnsent, useSignedIn } from "../../saving/SignedIn";
+import { deleteUnsentWork, useSignedIn } from "../../saving/SignedIn";
 import { Checkbox, Field, Form } from "../../ui/Form";
 import { Page } from "../../ui/Page";
 import { toasts } from "../../ui/Toasts";
@@ -24,7 +24,7 @@ export function AccountPage() {
 
   async function erase(body: OwnErasure) {
     await bodyOf(api.POST("/api/v1/me/erasure", { body }));
-    forgetUnsent(account);
+    deleteUnsentWork(account);
     loadFreshPage("/sign-in?erased");
     await new Promise(() => {}); // the page is leaving, and must read nothing more
   }

@@ -2,9 +2,9 @@
 
 import { useMemo, useState } from "react";
 import type { ItemView, TargetTips, TargetView } from "../../api/schema";
-import { Geometry } from "../../editor/pruning/geometry/geometry";
-import { markupPaths, skeletonPath } from "../../editor/pruning/geometry/paths";
+import { TargetGeometry } from "../../editor/pruning/geometry/targetGeometry";
 import type { Choice } from "../../editor/pruning/model/markup";
+import { markupPaths, skeletonPath } from "../../editor/pruning/pictures/svgPaths";
 import { Dialog } from "../../ui/dialogs/Dialog";
 import { plural } from "../../ui/format";
 import { firstClick } from "../../ui/input/firstClick";
@@ -84,7 +84,7 @@ interface ComparisonProps extends Pick<Props, "item" | "labels"> {
 }
 
 function Comparison({ item, target, labels, now, mine }: ComparisonProps) {
-  const geometry = useMemo(() => new Geometry(target.axis), [target.axis]);
+  const geometry = useMemo(() => new TargetGeometry(target.axis), [target.axis]);
   const figure = (name: string, choice: Choice | null) => (
     <figure>
       <SketchPicture

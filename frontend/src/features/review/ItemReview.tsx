@@ -6,13 +6,13 @@ import { useLocation } from "wouter";
 import { api, bodyOf } from "../../api/client";
 import type { DatasetView, ItemView } from "../../api/schema";
 import { taskSourceOf } from "../../api/tasks";
-import { keyName } from "../../editor/shared/keyboard";
 import { useSignedIn } from "../../saving/SignedIn";
 import { useAction } from "../../ui/ActionButton";
 import { ConfirmDialog } from "../../ui/dialogs/ConfirmDialog";
 import { formatShare, plural } from "../../ui/format";
 import { firstClick } from "../../ui/input/firstClick";
-import { useSettling } from "../../ui/input/inputGuard";
+import { useInputGuard } from "../../ui/input/inputGuard";
+import { keyName } from "../../ui/input/keyboard";
 import { useKeys } from "../../ui/input/useKeys";
 import { STATES } from "../datasets/choiceLabels";
 import { withOptionLabels } from "../imports/optionLabels";
@@ -62,7 +62,7 @@ export function ItemReview({ item, dataset, onSettled }: Props) {
       const index = item.targets.findIndex((target) => target.id === id);
       return { id, ...(picks[index]?.choice ?? { tips: suggested, ...markup }) };
     });
-    outbox.opened(task).add(task, { kind: "draft", answer: { targets } });
+    outbox.openQueue(task).add(task, { kind: "draft", answer: { targets } });
     navigate(`/datasets/${dataset.id}/prune/${task.id}?from=${onSettled ? "review" : item.id}`);
   }
   function pick(index: number, candidate: Candidate) {
@@ -83,7 +83,7 @@ export function ItemReview({ item, dataset, onSettled }: Props) {
   }
   const accept = actions.find(({ key }) => key === "Enter");
   const numbered = isManager ? (comparisons[active]?.candidates.slice(0, 9) ?? []) : [];
-  useSettling(onSettled && item.id);
+  useInputGuard(onSettled && item.id);
   useSettlingOnChange(item);
   useKeys({
     ...Object.fromEntries(

@@ -2,9 +2,9 @@
 
 import { useMemo } from "react";
 import type { FlawView, ItemView, TargetView } from "../../api/schema";
-import { cornersOf } from "../../editor/pruning/geometry/outline";
-import { unpacked } from "../../editor/pruning/geometry/packedAxis";
-import { outlinePath } from "../../editor/pruning/geometry/paths";
+import { cornersOf } from "../../editor/pruning/geometry/contours";
+import { unpackAxis } from "../../editor/pruning/geometry/packedAxis";
+import { outlinePath } from "../../editor/pruning/pictures/svgPaths";
 import { ConfirmDialog } from "../../ui/dialogs/ConfirmDialog";
 import { plural } from "../../ui/format";
 import { SketchPicture } from "../../ui/SketchPicture";
@@ -28,7 +28,7 @@ interface RepairProps extends Props {
 
 export function RepairDialog({ item, target, flaw, isStudy, ...answers }: RepairProps) {
   const [before, after] = useMemo(() => {
-    const now = unpacked(target.axis).outline.map(cornersOf);
+    const now = unpackAxis(target.axis).outline.map(cornersOf);
     return [now, contoursWithout(now, flaw.point)].map((contours) => [
       { ...target.sketch, outline: outlinePath({ contours }), skeleton: "" },
     ]);

@@ -13,7 +13,7 @@ import {
 } from "lucide-react";
 import { api, bodyOf } from "../../api/client";
 import type { ItemView } from "../../api/schema";
-import { keyOf } from "../../editor/pruning/model/markup";
+import { choiceKey } from "../../editor/pruning/model/markup";
 import type { PendingReview } from "./ConflictDialog";
 import type { Candidate } from "./candidates";
 import { atVersion } from "./itemVersion";
@@ -54,7 +54,8 @@ export function actionsOn(
   const isDecided = item.targets.some(({ decision }) => decision);
   const isAsOpened = item.targets.every(
     ({ opening, opening_markup }, i) =>
-      keyOf({ tips: opening, ...opening_markup }) === keyOf(picks[i]?.choice ?? { tips: [] }),
+      choiceKey({ tips: opening, ...opening_markup }) ===
+      choiceKey(picks[i]?.choice ?? { tips: [] }),
   );
   const awaitsVotes = item.votes < item.votes_wanted;
   const review = (is_gold?: boolean) => {

@@ -1,9 +1,9 @@
 /** The distinct skeletons of one target: its votes, their merge and its decisions. */
 
 import type { DecisionView, TargetTips, TargetView, Voter } from "../../api/schema";
-import { Geometry, type Measures } from "../../editor/pruning/geometry/geometry";
-import { markupPaths, pathsByWeight, skeletonPath } from "../../editor/pruning/geometry/paths";
-import { type Choice, fieldsOf, keyOf } from "../../editor/pruning/model/markup";
+import { type Measures, TargetGeometry } from "../../editor/pruning/geometry/targetGeometry";
+import { type Choice, choiceKey, compactMarkup } from "../../editor/pruning/model/markup";
+import { markupPaths, pathsByWeight, skeletonPath } from "../../editor/pruning/pictures/svgPaths";
 
 export interface Candidate extends Measures {
   key: string;
@@ -26,10 +26,10 @@ export interface Comparison {
   support: string[];
 }
 
-const drawn = ({ tips, cuts }: Choice) => keyOf({ tips, cuts });
+const drawn = ({ tips, cuts }: Choice) => choiceKey({ tips, cuts });
 
 export function compare({ axis, votes, decision, decisions }: TargetView): Comparison {
-  const geometry = new Geometry(axis);
+  const geometry = new TargetGeometry(axis);
   // A merge is shown only while it is that of the votes that count.
   const merged =
     decision?.merged && decision.votes === votes.length
@@ -37,20 +37,20 @@ export function compare({ axis, votes, decision, decisions }: TargetView): Compa
       : null;
   const all = [...votes, merged, decision].flatMap((choice) => choice ?? []);
   const candidateOf = (given: Choice): Candidate => {
-    const [key, choice] = [keyOf(given), { tips: [...given.tips], ...fieldsOf(given) }];
+    const [key, choice] = [choiceKey(given), { tips: [...given.tips], ...compactMarkup(given) }];
     return {
       key,
       choice,
       path: skeletonPath(geometry, choice),
       marks: markupPaths(geometry, choice),
       ...geometry.measure(choice.tips, choice.cuts),
-      voters: votes.filter((vote) => keyOf(vote) === key).map(({ voter }) => voter),
+      voters: votes.filter((vote) => choiceKey(vote) === key).map(({ voter }) => voter),
       hints: votes.filter((vote) => drawn(vote) === drawn(choice)).length,
-      isMerged: merged !== null && keyOf(merged) === key,
-      isDecided: decision !== null && keyOf(decision) === key,
+      isMerged: merged !== null && choiceKey(merged) === key,
+      isDecided: decision !== null && choiceKey(decision) === key,
     };
   };
-  const candidates = [...new Map(all.map((choice) => [keyOf(choice), choice])).values()].map(
+  const candidates = [...new Map(all.map((choice) => [choiceKey(choice), choice])).values()].map(
     candidateOf,
   );
   candidates.sort((a, b) => a.error - b.error);

@@ -3,7 +3,7 @@
 import { useState } from "react";
 import { ApiError } from "../../api/errors";
 import type { ItemView } from "../../api/schema";
-import { useSettling } from "../../ui/input/inputGuard";
+import { useInputGuard } from "../../ui/input/inputGuard";
 
 export type ItemVersion = Pick<ItemView, "id" | "version">;
 
@@ -17,5 +17,5 @@ export const isStale = (error: unknown) => error instanceof ApiError && error.co
 export function useSettlingOnChange({ version }: ItemVersion): void {
   const [shown, setShown] = useState<{ version: string; changes?: number }>({ version });
   if (shown.version !== version) setShown({ version, changes: (shown.changes ?? 0) + 1 });
-  useSettling(shown.changes);
+  useInputGuard(shown.changes);
 }

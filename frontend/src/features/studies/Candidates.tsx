@@ -1,8 +1,12 @@
 import { useId, useMemo } from "react";
 import type { Question, Sheet } from "../../api/schema";
-import { Geometry } from "../../editor/pruning/geometry/geometry";
-import { outlinePath, skeletonPath } from "../../editor/pruning/geometry/paths";
-import { BackgroundSlider, ColourSwatches, Switch } from "../../editor/pruning/panels/ViewPanel";
+import { TargetGeometry } from "../../editor/pruning/geometry/targetGeometry";
+import {
+  AppearanceSwitch,
+  BackgroundSlider,
+  ColourSwatches,
+} from "../../editor/pruning/panels/ViewPanel";
+import { outlinePath, skeletonPath } from "../../editor/pruning/pictures/svgPaths";
 import { appearance } from "../../editor/shared/canvas/appearance";
 import { PALETTES, SKELETON_COLOURS } from "../../editor/shared/canvas/palette";
 import { Dialog } from "../../ui/dialogs/Dialog";
@@ -27,7 +31,7 @@ export function Candidates({
 }: Props) {
   const { value: look } = useObserved(appearance);
   const [theme, id] = [useTheme(), useId()];
-  const geometry = useMemo(() => new Geometry(axis), [axis]);
+  const geometry = useMemo(() => new TargetGeometry(axis), [axis]);
   const outline = outlinePath(geometry);
   useKeys(Object.fromEntries(candidates.map((tips, i) => [i + 1, () => onPick(tips.length)])));
 
@@ -37,7 +41,7 @@ export function Candidates({
     context === "image"
       ? `-0.5 -0.5 ${axis.width} ${axis.height}`
       : `${left - 1} ${top - 1} ${right - left + 2} ${bottom - top + 2}`;
-  const { shape, casing, boundary } = PALETTES[theme];
+  const { shape, halo: casing, boundary } = PALETTES[theme];
   return (
     <div className="picks" data-context={context}>
       {candidates.map((tips, index) => {
@@ -89,7 +93,7 @@ export function ViewDialog({ onClose }: { onClose(): void }) {
     <Dialog title="View" onClose={onClose}>
       <BackgroundSlider />
       <ColourSwatches />
-      <Switch name="boundary">Boundary</Switch>
+      <AppearanceSwitch name="boundary">Boundary</AppearanceSwitch>
     </Dialog>
   );
 }

@@ -19,12 +19,12 @@ import { useSignedIn } from "../../saving/SignedIn";
 import { plural } from "../../ui/format";
 import { useLastKnown } from "../../ui/hooks/useLastKnown";
 import { useObserved } from "../../ui/hooks/useObserved";
-import { useSettling } from "../../ui/input/inputGuard";
+import { useInputGuard } from "../../ui/input/inputGuard";
 import { useKeys } from "../../ui/input/useKeys";
 import { Loaded, Notice, Waiting } from "../../ui/Loaded";
 import { toasts } from "../../ui/Toasts";
 import { OUTCOME_TITLES } from "../people/outcomes";
-import { FirstReading } from "../tasks/GuidelinesFirst";
+import { GuidelinesFirst } from "../tasks/GuidelinesFirst";
 import { Candidates, ViewDialog } from "./Candidates";
 import { questionQuery, savePick, studyPictureUrl, useRoundProgress, useSheet } from "./requests";
 import { RoundPicks } from "./roundPicks";
@@ -33,7 +33,7 @@ import { StudyCode } from "./StudyCode";
 export function StudyPage({ datasetId }: { datasetId: number }) {
   const { data: dataset, isPending } = useDataset(datasetId, { live: false });
   if (isPending) return <Waiting />;
-  if (dataset?.has_unread_guidelines) return <FirstReading dataset={dataset} />;
+  if (dataset?.has_unread_guidelines) return <GuidelinesFirst dataset={dataset} />;
   return <CurrentRound datasetId={datasetId} />;
 }
 
@@ -114,7 +114,7 @@ function Round({ datasetId, sheet }: { datasetId: number; sheet: Sheet }) {
   const [isSetting, setIsSetting] = useState(false);
   const target = lines[place]?.target_id;
   const following = lines[place + 1]?.target_id;
-  useSettling(target);
+  useInputGuard(target);
 
   const submit = useMutation({
     mutationFn: (endpoints: number) => savePick(datasetId, target, { round, endpoints }),

@@ -12,18 +12,18 @@ import { Workbench } from "../../editor/pruning/PruningEditor";
 import type { Sheet } from "../../editor/shared/controls";
 import { EditorBar } from "../../editor/shared/EditorBar";
 import { Flow } from "../../editor/shared/flow/taskFlow";
-import { FlagSheet, HelpSheet, NoTargetSheet } from "../../editor/shared/panels/Dialogs";
-import { EarlierSheet } from "../../editor/shared/panels/EarlierAnswersDialog";
+import { FlagSheet, HelpSheet, NoTargetSheet } from "../../editor/shared/panels/HelpDialog";
 import { lastShownIn, useSignedIn } from "../../saving/SignedIn";
 import { CrashNotice, ErrorBoundary } from "../../ui/ErrorBoundary";
 import { useObserved } from "../../ui/hooks/useObserved";
-import { useSettling } from "../../ui/input/inputGuard";
+import { useInputGuard } from "../../ui/input/inputGuard";
 import { useKeys } from "../../ui/input/useKeys";
 import { Failure, Notice, Waiting } from "../../ui/Loaded";
 import { toasts } from "../../ui/Toasts";
-import { Feedback } from "./Feedback";
-import { FirstReading } from "./GuidelinesFirst";
+import { EarlierSheet } from "./EarlierAnswersDialog";
+import { GuidelinesFirst } from "./GuidelinesFirst";
 import { NothingLeft } from "./NothingLeft";
+import { Feedback } from "./PracticeFeedback";
 
 interface Props {
   datasetId: number;
@@ -32,11 +32,15 @@ interface Props {
 }
 
 /** No task is leased while a newcomer reads the guidelines. */
-export function Prune(props: Props) {
+export function EditorPage(props: Props) {
   const { data: dataset, isFetched } = useDataset(props.datasetId, { live: false });
   // Not `isPending`: a read that failed is pending again as soon as the bar asks for it.
   if (!isFetched) return <Waiting />;
-  return dataset?.has_unread_guidelines ? <FirstReading dataset={dataset} /> : <Tasks {...props} />;
+  return dataset?.has_unread_guidelines ? (
+    <GuidelinesFirst dataset={dataset} />
+  ) : (
+    <Tasks {...props} />
+  );
 }
 
 function Tasks({ datasetId, taskId }: Props) {
@@ -66,7 +70,7 @@ function Tasks({ datasetId, taskId }: Props) {
   useEffect(() => {
     if (isAccessSuspended(workloadError)) flow.checkAccess();
   }, [workloadError, flow]);
-  useSettling(work);
+  useInputGuard(work);
   // A question about one item must not be answered for another.
   useEffect(() => {
     if (work) setSheet((open) => (open === "flag" || open === "no-target" ? undefined : open));

@@ -4,7 +4,7 @@ import { ActionButton } from "../../ui/ActionButton";
 import { Guidelines } from "../../ui/Guidelines";
 import { Page } from "../../ui/Page";
 
-export function FirstReading({ dataset: { id, name, guidelines } }: { dataset: DatasetView }) {
+export function GuidelinesFirst({ dataset: { id, name, guidelines } }: { dataset: DatasetView }) {
   const finish = () =>
     bodyOf(api.PUT("/api/v1/datasets/{dataset_id}/guidelines/read", inDataset(id)));
   return (

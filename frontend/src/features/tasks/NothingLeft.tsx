@@ -14,7 +14,7 @@ import { OBSTACLES } from "../datasets/choiceLabels";
 import { getsHiddenGold } from "../datasets/overview/MyWork";
 import { CompletionCode } from "../people/CompletionCode";
 import { OUTCOME_TITLES } from "../people/outcomes";
-import { describe } from "./Feedback";
+import { describe } from "./PracticeFeedback";
 
 const PAUSE_MS = 300;
 

@@ -15,7 +15,7 @@ let lastKey: string | undefined;
 let cause: string | undefined;
 
 /** For a moment after `subject` changes, keys do nothing and clicks miss the page's <main>. */
-export function useSettling(subject: unknown): void {
+export function useInputGuard(subject: unknown): void {
   useLayoutEffect(() => {
     if (subject === undefined || !hasHadInput) return;
     cause = lastKey;

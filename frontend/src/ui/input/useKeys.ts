@@ -1,5 +1,5 @@
 import { useEffect } from "react";
-import { handleKey } from "../../editor/shared/keyboard";
+import { handleKey } from "./keyboard";
 
 /** Shortcuts of a page other than the editor, by the names that the editor's commands use. */
 export function useKeys(actions: Record<string, () => unknown>): void {

@@ -2,8 +2,8 @@
 
 import type { Axis } from "../../pruning/geometry/axis";
 import type { Pair } from "../../pruning/model/markup";
+import { keptRoute, type Step } from "./crossingRoutes";
 import { Way } from "./halfEdges";
-import { keptRoute, type Step } from "./routes";
 
 /** An edge's end, as twice the edge plus its side. Edges past the segments are shared runs. */
 type End = number;

@@ -1,7 +1,7 @@
 /** Branches with a direction, and how well two of them continue each other. */
 
 import type { Axis } from "../../pruning/geometry/axis";
-import { pointsAlong, type Step } from "./routes";
+import { pointsAlong, type Step } from "./crossingRoutes";
 
 const [SIGHT_RADII, SIGHT_PIXELS, SIGHT_JUNCTIONS] = [4, 8, 3];
 const WIDTH_WEIGHT = 0.8;

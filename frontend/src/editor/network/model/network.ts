@@ -1,13 +1,13 @@
 /** A skeleton seen as strands. Each thing is worked out when it is first asked for. */
 
 import type { Link } from "../../pruning/geometry/axis";
-import type { Geometry } from "../../pruning/geometry/geometry";
 import type { Skeleton } from "../../pruning/geometry/skeleton";
+import type { TargetGeometry } from "../../pruning/geometry/targetGeometry";
+import { pointsAlong } from "./crossingRoutes";
 import { Graph } from "./graph";
 import type { Way } from "./halfEdges";
+import { type Gauge, gauge } from "./lengthAndWidth";
 import { type Loops, loopsOf } from "./loops";
-import { type Gauge, gauge } from "./measurement";
-import { pointsAlong } from "./routes";
 import {
   componentOf,
   type Descent,
@@ -31,7 +31,7 @@ export class Network {
   private found?: Loops;
 
   constructor(
-    private readonly geometry: Geometry,
+    private readonly geometry: TargetGeometry,
     private readonly skeleton: Skeleton,
     private readonly isTree: boolean,
   ) {

@@ -1,11 +1,11 @@
 /** The editor for a network or a tree: it also cuts loops, and marks crossings, roots and labels. */
 
-import { Editor } from "../../pruning/model/editor";
 import type { Edit } from "../../pruning/model/edits";
 import type { Markup } from "../../pruning/model/markup";
+import { Editor } from "../../pruning/model/skeletonEditor";
 import { type Box, contains } from "../../shared/points";
-import { labelling, passing, restoring, rooting } from "./marking";
-import { type Place, placeAt } from "./readings";
+import { type Place, placeAt } from "./junctions";
+import { labelling, passing, restoring, rooting } from "./markupEdits";
 import type { Strand } from "./strands";
 
 const WARMING = 12;

@@ -1,8 +1,8 @@
 /** The shared test vectors, as editors. `tests/support/geometry/network_vectors.py` makes them. */
 
 import type { PackedAxis, TargetTips } from "../../../api/schema";
-import type { SavedAnswer } from "../../pruning/model/editorState";
 import { FOR_SHAPES } from "../../pruning/model/setup";
+import type { SavedAnswer } from "../../shared/editorState";
 import { NetworkEditor } from "./networkEditor";
 import raw from "./vectors.json";
 

@@ -6,7 +6,7 @@ import { Assistant } from "../assistant";
 import { clickCrosshair, moveCrosshair, releaseCrosshair } from "../crosshair";
 import { toolsWith } from "../tools";
 import { contoursOf } from "./contours";
-import { deleteHandle, insertHandle, movedTarget, spreadHandles } from "./handling";
+import { deleteHandle, insertHandle, movedTarget, spreadHandles } from "./handleEdits";
 import { Outliner } from "./outliner";
 import { handleNear, handlesOf, placeOf, polygonOf, regionOf } from "./polygon";
 import { Region, sweep } from "./region";

@@ -2,10 +2,10 @@
 
 import type { OutlineAnswerInput, Proposal, VersionedAnswer } from "../../../api/schema";
 import { Observable } from "../../../observable";
-import { restoreState, type SavedAnswer, withState } from "../../pruning/model/editorState";
+import { restoreState, type SavedAnswer, withState } from "../../shared/editorState";
 import type { Box, ShapePoint } from "../../shared/points";
 import { accepted, isDuplicate } from "./clicks";
-import { type PackedScenes, packScenes, unpackScenes } from "./packing";
+import { type PackedScenes, packScenes, unpackScenes } from "./packedScenes";
 import { type Handle, type Polygon, polygonOf, polygonThrough, regionOf } from "./polygon";
 import { fill, Region, type Size } from "./region";
 import { fromRle } from "./rle";

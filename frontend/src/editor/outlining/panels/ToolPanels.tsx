@@ -2,7 +2,7 @@ import { Brush, CircleMinus, CirclePlus, Eraser, Pentagon, SplinePointer } from 
 import { useObserved } from "../../../ui/hooks/useObserved";
 import { CommandButton, Key, useControls } from "../../shared/panels/CommandButton";
 import { COMMANDS, isPainting, type OutlineControls, outlineLook } from "../commands";
-import { spreadHandles } from "../model/handling";
+import { spreadHandles } from "../model/handleEdits";
 import { BRUSHES, HANDLE_COUNTS } from "../model/outliner";
 
 const TOOLS = [

@@ -4,11 +4,11 @@ import { NetworkEditor } from "../../network/model/networkEditor";
 import type { Strand } from "../../network/model/strands";
 import type { Look } from "../../shared/canvas/appearance";
 import { type Palette, STRAND_COLOURS } from "../../shared/canvas/palette";
-import { indicesWhere, type Pen, trace } from "../../shared/canvas/pen";
+import { indicesWhere, type Pen, tracePath } from "../../shared/canvas/pen";
 import type { Layer } from "../../shared/canvas/stage";
 import { without } from "../geometry/axis";
-import type { Editor } from "../model/editor";
-import type { TargetHistory } from "../model/history";
+import type { Editor } from "../model/skeletonEditor";
+import type { TargetHistory } from "../model/targetHistory";
 import { lineWidth, skeletonLayer } from "./skeletonLayer";
 
 export function layersOf(editor: Editor, look: Look): Layer[] {
@@ -70,10 +70,10 @@ function drawInteraction(pen: Pen, editor: Editor, { palette }: Look): void {
     const { kept } = skeleton;
     const going = indicesWhere(kept.length, (i) => kept[i] && !preview.kept[i]);
     const coming = indicesWhere(kept.length, (i) => !kept[i] && preview.kept[i]);
-    mark(going, without(skeleton.tips, preview.tips), palette.going, palette.casing);
-    mark(coming, without(preview.tips, skeleton.tips), palette.coming, palette.casing);
+    mark(going, without(skeleton.tips, preview.tips), palette.removed, palette.halo);
+    mark(coming, without(preview.tips, skeleton.tips), palette.added, palette.halo);
   } else if (hover && "branch" in hover) {
-    mark(hover.branch.segments, [], palette.boundary, palette.casing);
+    mark(hover.branch.segments, [], palette.boundary, palette.halo);
   }
   const selected = editor.selection.flatMap((branch) => branch.segments);
   const ends = editor.selection.flatMap((branch) => branch.ends);
@@ -87,8 +87,8 @@ function drawInteraction(pen: Pen, editor: Editor, { palette }: Look): void {
     const [left, top] = [box.left - margin, box.top - margin];
     boxes.rect(left, top, box.right + margin - left, box.bottom + margin - top);
   }
-  pen.fill(boxes, `${palette.coming}22`);
-  pen.stroke(boxes, palette.coming, 1.5);
+  pen.fill(boxes, `${palette.added}22`);
+  pen.stroke(boxes, palette.added, 1.5);
   const tip = editor.isMarking || !preview?.changes ? editor.pointedTip : undefined;
   const ringed = pointedNode(editor) ?? tip;
   if (ringed !== undefined) {
@@ -97,7 +97,7 @@ function drawInteraction(pen: Pen, editor: Editor, { palette }: Look): void {
     pen.stroke(ring, palette.selected, 3);
   }
   if (gesture && "stroke" in gesture) {
-    pen.stroke(trace(new Path2D(), gesture.stroke), palette.going, 2, [6, 6]);
+    pen.stroke(tracePath(new Path2D(), gesture.stroke), palette.removed, 2, [6, 6]);
   }
 }
 
@@ -118,7 +118,7 @@ function drawStrands(pen: Pen, editor: NetworkEditor, palette: Palette, width: n
     const path = pathOf(strand);
     // Each is thinner than the last, so that a shared run shows them all.
     const own = width + 2.5 * (length - at);
-    if (!at) pen.stroke(path, palette.casing, own + 2);
+    if (!at) pen.stroke(path, palette.halo, own + 2);
     pen.stroke(path, STRAND_COLOURS[at % STRAND_COLOURS.length], own);
   });
 }

@@ -1,10 +1,10 @@
 /** A skeleton as it is drawn: a style for each segment, and marks on nodes. */
 
-import { keptRoute } from "../../network/model/routes";
+import { keptRoute } from "../../network/model/crossingRoutes";
 import { type Box, boxAround, spanOf } from "../../shared/points";
 import type { Skeleton } from "../geometry/skeleton";
-import type { TargetHistory } from "../model/history";
 import type { Setup } from "../model/setup";
+import type { TargetHistory } from "../model/targetHistory";
 
 /** A label's style is `labelled` plus its place in the dataset's list. */
 export const STYLES = { none: 0, cut: 1, plain: 2, labelled: 3 };

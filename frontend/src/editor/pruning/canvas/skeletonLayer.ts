@@ -5,8 +5,8 @@ import { BRANCH_COLOURS, LABEL_COLOURS } from "../../shared/canvas/palette";
 import { indicesWhere, type Pen } from "../../shared/canvas/pen";
 import type { Layer } from "../../shared/canvas/stage";
 import type { Viewport } from "../../shared/canvas/viewport";
-import type { Editor } from "../model/editor";
-import type { TargetHistory } from "../model/history";
+import type { Editor } from "../model/skeletonEditor";
+import type { TargetHistory } from "../model/targetHistory";
 import { differenceOf, MARKS, ON_A_LOOP, type Scene, STYLES, sceneOf } from "./scene";
 
 export function skeletonLayer(editor: Editor, look: Look): Layer {
@@ -54,13 +54,13 @@ function drawSkeleton(pen: Pen, { target, styles, marks }: Scene, look: Look): v
   const isRoomy = width > 1;
   if (isRoomy) {
     const spare = dots((own, node) => node < axis.tipCount && !(own & MARKS.endpoint), width);
-    rings(spare, palette.casing, palette.boundary, 1.25);
+    rings(spare, palette.halo, palette.boundary, 1.25);
   }
 
   if (isRoomy && look.view !== "shape") {
     pen.stroke(
       lines((style) => style >= STYLES.plain),
-      palette.casing,
+      palette.halo,
       width + 2,
     );
   }
@@ -75,7 +75,7 @@ function drawSkeleton(pen: Pen, { target, styles, marks }: Scene, look: Look): v
   if (used.has(STYLES.cut))
     pen.stroke(
       lines((style) => style === STYLES.cut),
-      palette.going,
+      palette.removed,
       1.5,
       [3, 4],
     );
@@ -99,7 +99,7 @@ function drawSkeleton(pen: Pen, { target, styles, marks }: Scene, look: Look): v
   if (look.junctions && isRoomy) {
     rings(
       dots((own) => own & MARKS.junction, width + 1),
-      palette.casing,
+      palette.halo,
       palette.ink,
       1.5,
     );
@@ -118,7 +118,7 @@ function drawSkeleton(pen: Pen, { target, styles, marks }: Scene, look: Look): v
   rings(
     dots((own) => own & MARKS.root, width + 4.5),
     palette.ink,
-    palette.casing,
+    palette.halo,
     2,
   );
 }

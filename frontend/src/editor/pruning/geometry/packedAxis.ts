@@ -5,7 +5,7 @@ import type { StoredAxis, TaskTarget } from "../../../api/schema";
 
 export type AnyAxis = TaskTarget["axis"];
 
-export function unpacked(axis: AnyAxis): StoredAxis {
+export function unpackAxis(axis: AnyAxis): StoredAxis {
   if (axis.format_version === 1) return axis;
   const letters = atob(axis.packed);
   const bytes = new Uint8Array(letters.length).map((_, index) => letters.charCodeAt(index));

@@ -17,7 +17,7 @@ export function markupOf({ cuts = [], crossings = [], roots = [], labels = {} }:
 }
 
 /** Without the empty sets, as the server stores it. */
-export function fieldsOf(markup: Fields): Fields {
+export function compactMarkup(markup: Fields): Fields {
   const { cuts, crossings, roots, labels } = markupOf(markup);
   const used = Object.entries(labels).filter(([, segments]) => segments.length);
   return {
@@ -29,8 +29,8 @@ export function fieldsOf(markup: Fields): Fields {
 }
 
 /** The same for two skeletons only if they are. */
-export function keyOf(choice: Choice): string {
-  return JSON.stringify([choice.tips, ...Object.entries(fieldsOf(choice))]);
+export function choiceKey(choice: Choice): string {
+  return JSON.stringify([choice.tips, ...Object.entries(compactMarkup(choice))]);
 }
 
 /** What of it lies on the skeleton. The rest waits for its branch to grow back. */

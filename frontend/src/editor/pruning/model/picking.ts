@@ -11,8 +11,8 @@ import {
   type ShapePoint,
 } from "../../shared/points";
 import { type Tips, without } from "../geometry/axis";
-import type { Geometry } from "../geometry/geometry";
 import type { Branch, Skeleton } from "../geometry/skeleton";
+import type { TargetGeometry } from "../geometry/targetGeometry";
 
 export type Pick = { branch: Branch } | { tip: number } | { cut: number } | { node: number };
 
@@ -27,7 +27,7 @@ export function isVisible({ axis }: Skeleton, branch: Branch): boolean {
 
 /** The branch or the cut at `point` or, near the boundary, the tip that a branch could grow to. */
 export function pickAt(
-  geometry: Geometry,
+  geometry: TargetGeometry,
   skeleton: Skeleton,
   point: ShapePoint,
   reach: number,
@@ -46,7 +46,7 @@ export function pickAt(
 }
 
 export function branchesAcross(
-  geometry: Geometry,
+  geometry: TargetGeometry,
   skeleton: Skeleton,
   from: ShapePoint,
   to: ShapePoint,
@@ -62,7 +62,7 @@ export function branchesAcross(
 }
 
 export function nearestNode(
-  { axis }: Geometry,
+  { axis }: TargetGeometry,
   nodes: Tips,
   point: ShapePoint,
   reach: number,
@@ -72,7 +72,7 @@ export function nearestNode(
 }
 
 function nearestLine(
-  geometry: Geometry,
+  geometry: TargetGeometry,
   skeleton: Skeleton,
   point: ShapePoint,
   reach: number,
@@ -92,7 +92,7 @@ function nearestLine(
 }
 
 function isNearOutline(
-  { contours, contourBoxes }: Geometry,
+  { contours, contourBoxes }: TargetGeometry,
   point: ShapePoint,
   reach: number,
 ): boolean {

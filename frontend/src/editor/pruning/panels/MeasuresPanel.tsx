@@ -4,8 +4,8 @@ import { formatLength, formatMeasure } from "../../../ui/format";
 import { useLastKnown } from "../../../ui/hooks/useLastKnown";
 import { useControls } from "../../shared/panels/CommandButton";
 import type { PruneControls } from "../commands";
-import type { Editor } from "../model/editor";
-import type { State } from "../model/history";
+import type { Editor } from "../model/skeletonEditor";
+import type { State } from "../model/targetHistory";
 
 export interface Expansion {
   /** On a phone, the plot and the view settings show only on request. */

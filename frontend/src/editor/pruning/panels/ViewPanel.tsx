@@ -43,9 +43,9 @@ export const ViewPanel = memo(function ViewPanel({
       <ColourSwatches />
       <div className="switches">
         {SWITCHES.map(([name, label]) => (
-          <Switch key={name} name={name}>
+          <AppearanceSwitch key={name} name={name}>
             {label} {name === "uncovered" && isShape && <Key of={COMMANDS.uncovered} />}
-          </Switch>
+          </AppearanceSwitch>
         ))}
       </div>
     </section>
@@ -91,7 +91,7 @@ export function ColourSwatches() {
   );
 }
 
-export function Switch({
+export function AppearanceSwitch({
   name,
   children,
 }: {

@@ -1,6 +1,6 @@
 /** Draws in the picture's coordinates, with widths in screen pixels. */
 
-import type { Geometry } from "../../pruning/geometry/geometry";
+import type { TargetGeometry } from "../../pruning/geometry/targetGeometry";
 import { type Box, contains, overlap, type ShapePoint } from "../points";
 import type { Viewport } from "./viewport";
 
@@ -60,17 +60,17 @@ export class Pen {
     this.context.fill(path);
   }
 
-  segments(geometry: Geometry, segments: Iterable<number>): Path2D {
+  segments(geometry: TargetGeometry, segments: Iterable<number>): Path2D {
     const path = new Path2D();
     for (const segment of segments) {
       const { corners, box } = geometry.lines[segment];
-      if (overlap(box, this.sight)) trace(path, corners);
+      if (overlap(box, this.sight)) tracePath(path, corners);
     }
     return path;
   }
 
   /** The contours in sight, with no more corners than the screen can show. */
-  outline({ contours, contourBoxes }: Geometry): Path2D {
+  outline({ contours, contourBoxes }: TargetGeometry): Path2D {
     const path = new Path2D();
     contours.forEach((corners, index) => {
       if (!overlap(contourBoxes[index], this.sight)) return;
@@ -105,7 +105,7 @@ function widened({ left, top, right, bottom }: Box, by: number): Box {
   return { left: left - by, top: top - by, right: right + by, bottom: bottom + by };
 }
 
-export function trace(path: Path2D, corners: readonly ShapePoint[]): Path2D {
+export function tracePath(path: Path2D, corners: readonly ShapePoint[]): Path2D {
   path.moveTo(corners[0].x, corners[0].y);
   for (let index = 1; index < corners.length; index++) {
     path.lineTo(corners[index].x, corners[index].y);

@@ -4,7 +4,7 @@ import type { Outlining } from "../../../api/schema";
 import { FakeServer, memoryStorage } from "../../../saving/fakes";
 import { LastShown } from "../../../saving/lastShown";
 import { Outbox } from "../../../saving/outbox";
-import type { Editor } from "../../pruning/model/editor";
+import type { Editor } from "../../pruning/model/skeletonEditor";
 import { Flow, type Work } from "./taskFlow";
 
 const wait = (ms = 10) => vi.advanceTimersByTimeAsync(ms);

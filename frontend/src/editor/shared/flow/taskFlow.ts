@@ -15,7 +15,7 @@ import {
 import { type Advance, type Lane, SHUT_OUT_RETRY_MS } from "../../../saving/writeQueue";
 import { NetworkEditor } from "../../network/model/networkEditor";
 import { Outliner } from "../../outlining/model/outliner";
-import { Editor } from "../../pruning/model/editor";
+import { Editor } from "../../pruning/model/skeletonEditor";
 import { Stopwatch } from "../stopwatch";
 
 const RENEW_MS = 20_000;
@@ -109,7 +109,7 @@ export class Flow extends Observable {
   skipUnopened(): void {
     const task = this.unopened;
     if (!task) return;
-    this.outbox.opened(task).add(task, { kind: "skip" });
+    this.outbox.openQueue(task).add(task, { kind: "skip" });
     this.moveOn();
   }
 
@@ -337,7 +337,7 @@ export class Flow extends Observable {
     if (!task) return undefined;
     this.source.anticipate(task);
     try {
-      return this.prepare(task, this.outbox.opened(task));
+      return this.prepare(task, this.outbox.openQueue(task));
     } catch (error) {
       this.unopened = task;
       throw error;

@@ -19,10 +19,10 @@ interface Props<Model> {
 /** For the editor that it is in. */
 export function Canvas(props: Props<Editable>) {
   const { editor, viewport } = useControls();
-  return <Surface {...props} editor={editor} viewport={viewport} />;
+  return <CanvasSurface {...props} editor={editor} viewport={viewport} />;
 }
 
-export function Surface<Model extends Observable & Pointable>(
+export function CanvasSurface<Model extends Observable & Pointable>(
   props: Props<Model> & { editor: Model; viewport: Viewport },
 ) {
   const { editor, viewport, layers, tool, box, cursor, label } = props;

@@ -1,8 +1,8 @@
 import type { LucideIcon } from "lucide-react";
 import { createContext, memo, type ReactNode, useContext } from "react";
 import { useObserved } from "../../../ui/hooks/useObserved";
+import { keyName } from "../../../ui/input/keyboard";
 import type { AnyControls, Command } from "../controls";
-import { keyName } from "../keyboard";
 
 export const ControlsContext = createContext<AnyControls | undefined>(undefined);
 

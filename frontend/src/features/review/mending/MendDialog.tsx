@@ -6,19 +6,19 @@ import { type KeyboardEvent, useMemo, useState } from "react";
 import { api, bodyOf, inItem, SITE } from "../../../api/client";
 import { refreshAll } from "../../../api/queries";
 import type { ItemView, MendOutlook, TargetView } from "../../../api/schema";
-import { Geometry } from "../../../editor/pruning/geometry/geometry";
-import { skeletonPath } from "../../../editor/pruning/geometry/paths";
+import { TargetGeometry } from "../../../editor/pruning/geometry/targetGeometry";
+import { skeletonPath } from "../../../editor/pruning/pictures/svgPaths";
 import { PALETTES, SKELETON_COLOURS } from "../../../editor/shared/canvas/palette";
 import { Viewport } from "../../../editor/shared/canvas/viewport";
 import { ZOOM_STEP } from "../../../editor/shared/controls";
-import { DIRECTIONS } from "../../../editor/shared/keyboard";
-import { Surface, usePicture } from "../../../editor/shared/panels/Canvas";
+import { CanvasSurface, usePicture } from "../../../editor/shared/panels/Canvas";
 import type { ScreenPoint } from "../../../editor/shared/points";
 import { Dialog } from "../../../ui/dialogs/Dialog";
 import { Select } from "../../../ui/Form";
 import { plural } from "../../../ui/format";
 import { useObserved } from "../../../ui/hooks/useObserved";
 import { firstClick } from "../../../ui/input/firstClick";
+import { DIRECTIONS } from "../../../ui/input/keyboard";
 import { useTheme } from "../../../ui/theme";
 import { atVersion, type ItemVersion } from "../itemVersion";
 import { layersOf } from "./layers";
@@ -153,7 +153,7 @@ function MendEditor({
         onKeyDown={press}
         onKeyUp={({ key }) => (key === "Shift" || key === " ") && mender.endStroke()}
       >
-        <Surface
+        <CanvasSurface
           editor={mender}
           viewport={viewport}
           layers={layers}
@@ -205,7 +205,7 @@ function MendEditor({
 }
 
 function open({ axis, decision, opening, opening_markup }: TargetView) {
-  const geometry = new Geometry(axis);
+  const geometry = new TargetGeometry(axis);
   const { depths } = geometry.axis.stored;
   const usualRadius = Math.sqrt(Int32Array.from(depths).sort()[depths.length >> 1]);
   return {

@@ -1,13 +1,13 @@
 /** The shape over its picture, the strokes on it, and the brush. */
 
-import type { Geometry } from "../../../editor/pruning/geometry/geometry";
+import type { TargetGeometry } from "../../../editor/pruning/geometry/targetGeometry";
 import type { Palette } from "../../../editor/shared/canvas/palette";
-import { type Pen, trace } from "../../../editor/shared/canvas/pen";
+import { type Pen, tracePath } from "../../../editor/shared/canvas/pen";
 import type { Layer } from "../../../editor/shared/canvas/stage";
 import type { MendModel } from "./mendModel";
 
 export interface MendScene {
-  geometry: Geometry;
+  geometry: TargetGeometry;
   palette: Palette;
   colour: string;
   picture?: HTMLImageElement;
@@ -27,8 +27,8 @@ export function layersOf(mender: MendModel, look: MendScene): Layer[] {
   }
   function drawStrokes(pen: Pen) {
     for (const { erases, radius, points } of [...mender.strokes, mender.gesture ?? []].flat()) {
-      const colour = `${erases ? palette.going : palette.coming}a0`;
-      const line = trace(new Path2D(), points);
+      const colour = `${erases ? palette.removed : palette.added}a0`;
+      const line = tracePath(new Path2D(), points);
       line.lineTo(points[points.length - 1].x + 0.01, points[points.length - 1].y); // a dot has no length
       pen.stroke(line, colour, 2 * radius * pen.viewport.scale);
     }
@@ -36,7 +36,7 @@ export function layersOf(mender: MendModel, look: MendScene): Layer[] {
   }
   function drawBrush(pen: Pen) {
     const ring = pen.dots(mender.cursor ? [mender.cursor] : [], mender.radius * pen.viewport.scale);
-    pen.stroke(ring, palette.casing, 3);
+    pen.stroke(ring, palette.halo, 3);
     pen.stroke(ring, palette.ink, 1);
   }
   return [

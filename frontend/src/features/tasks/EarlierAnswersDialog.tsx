@@ -3,17 +3,17 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { Link } from "wouter";
-import { useAnsweredTasks, useDataset } from "../../../api/queries";
-import type { AnsweredTask, TargetOutcome } from "../../../api/schema";
-import { readTask, seeOutcome } from "../../../api/tasks";
-import { RULES } from "../../../features/datasets/choiceLabels";
-import { Dialog } from "../../../ui/dialogs/Dialog";
-import { plural } from "../../../ui/format";
-import { Loaded } from "../../../ui/Loaded";
-import { Pager } from "../../../ui/Pager";
-import { keyOf } from "../../pruning/model/markup";
+import { useAnsweredTasks, useDataset } from "../../api/queries";
+import type { AnsweredTask, TargetOutcome } from "../../api/schema";
+import { readTask, seeOutcome } from "../../api/tasks";
+import { choiceKey } from "../../editor/pruning/model/markup";
+import { Difference, DifferenceLegend } from "../../editor/pruning/pictures/SkeletonDifference";
+import { Dialog } from "../../ui/dialogs/Dialog";
+import { plural } from "../../ui/format";
+import { Loaded } from "../../ui/Loaded";
+import { Pager } from "../../ui/Pager";
+import { RULES } from "../datasets/choiceLabels";
 import { AnswerPicture } from "./AnswerPicture";
-import { Difference, DifferenceLegend } from "./Difference";
 
 const PAGE_SIZE = 10;
 
@@ -117,7 +117,7 @@ function OutcomeDialog({ answered, onClose }: { answered: AnsweredTask; onClose(
         {({ task, outcome }) => {
           const own = task.standing?.targets ?? [];
           const final = outcome.targets as TargetOutcome[];
-          const isOwn = final.every((choice, index) => keyOf(choice) === keyOf(own[index]));
+          const isOwn = final.every((choice, index) => choiceKey(choice) === choiceKey(own[index]));
           return (
             <div className="stack outcome">
               <Difference

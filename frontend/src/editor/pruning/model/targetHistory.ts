@@ -8,9 +8,9 @@ import type {
 } from "../../../api/schema";
 import { Network } from "../../network/model/network";
 import type { Tips } from "../geometry/axis";
-import { Geometry, type Measures, UNMEASURED } from "../geometry/geometry";
 import { Skeleton } from "../geometry/skeleton";
-import { fieldsOf, keyOf, type Markup, markupOf, toggled } from "./markup";
+import { type Measures, TargetGeometry, UNMEASURED } from "../geometry/targetGeometry";
+import { choiceKey, compactMarkup, type Markup, markupOf, toggled } from "./markup";
 import type { Setup } from "./setup";
 import { parameterOf, rungNear, type Step, stepFor, tipsOf } from "./steps";
 
@@ -28,7 +28,7 @@ export interface Trail {
 }
 
 export class TargetHistory {
-  readonly geometry: Geometry;
+  readonly geometry: TargetGeometry;
   readonly states: State[];
   skeleton: Skeleton;
   /** Indices into `states`, in the order that they were visited. */
@@ -44,7 +44,7 @@ export class TargetHistory {
     private readonly setup: Setup,
     saved?: TargetAnswerInput,
   ) {
-    this.geometry = new Geometry(target.axis);
+    this.geometry = new TargetGeometry(target.axis);
     const { axis } = this.geometry;
     const given = saved ?? { tips: target.suggested, ...target.markup };
     this.opening = markupOf(target.markup);
@@ -68,7 +68,7 @@ export class TargetHistory {
     // A script's answer may have no history, or one that does not lead to it.
     const reached = this.states[this.position];
     const step = stepFor(axis, given.tips, listed(given));
-    const keyAt = ({ tips, markup }: Skeleton) => keyOf({ tips, ...markup });
+    const keyAt = ({ tips, markup }: Skeleton) => choiceKey({ tips, ...markup });
     this.skeleton = new Skeleton(axis, given.tips, step.markup);
     if (!reached || keyAt(this.skeletonAt(reached)) !== keyAt(this.skeleton)) {
       this.position = this.states.push(this.measured(step)) - 1;
@@ -162,7 +162,7 @@ export class TargetHistory {
   answer(): TargetAnswerOutput {
     const history = this.states.map((state) => this.describe(state));
     const { method, parameter } = history[this.index];
-    const choice = { tips: [...this.skeleton.tips], ...fieldsOf(this.skeleton.markup) };
+    const choice = { tips: [...this.skeleton.tips], ...compactMarkup(this.skeleton.markup) };
     return { id: this.target.id, ...choice, method, parameter, history, step: this.index };
   }
 
@@ -172,7 +172,7 @@ export class TargetHistory {
       parameter: parameterOf(this.geometry.axis, state),
       added: [...state.added],
       removed: [...state.removed],
-      ...fieldsOf(toggled(state.markup, this.opening)),
+      ...compactMarkup(toggled(state.markup, this.opening)),
       reconstruction_error: Number.isNaN(state.error) ? null : state.error,
       simplicity: Number.isNaN(state.simplicity) ? null : state.simplicity,
     };
@@ -208,7 +208,7 @@ export class TargetHistory {
   private moveTo(position: number): void {
     this.position = position;
     const [before, after] = [this.skeleton, this.skeletonAt(this.state)];
-    const wiring = ({ tips, markup }: Skeleton) => keyOf({ tips, ...markup, labels: {} });
+    const wiring = ({ tips, markup }: Skeleton) => choiceKey({ tips, ...markup, labels: {} });
     if (this.asNetwork && wiring(before) !== wiring(after)) this.asNetwork = undefined;
     this.skeleton = after;
   }

@@ -3,11 +3,11 @@
 import { useEffect, useState } from "react";
 import { useFeedback } from "../../api/campaign";
 import type { Markup, Training } from "../../api/schema";
+import { Difference, DifferenceLegend } from "../../editor/pruning/pictures/SkeletonDifference";
 import type { Work } from "../../editor/shared/flow/taskFlow";
-import { Difference, DifferenceLegend } from "../../editor/shared/panels/Difference";
 import { useSignedIn } from "../../saving/SignedIn";
 import { formatShare } from "../../ui/format";
-import { useSettling } from "../../ui/input/inputGuard";
+import { useInputGuard } from "../../ui/input/inputGuard";
 import { useKeys } from "../../ui/input/useKeys";
 import { Loaded, Waiting } from "../../ui/Loaded";
 
@@ -24,7 +24,7 @@ export function Feedback({ work, onNext }: { work: Work; onNext(): void }) {
     const timer = setTimeout(() => setIsLate(true), PATIENCE_MS);
     return () => clearTimeout(timer);
   }, []);
-  useSettling(isScored || undefined);
+  useInputGuard(isScored || undefined);
   useKeys(isScored ? { Enter: onNext } : {});
   return (
     <>

@@ -1,6 +1,6 @@
 /** Lengths and widths, to a fraction of a pixel. */
 
-import type { Geometry } from "../../pruning/geometry/geometry";
+import type { TargetGeometry } from "../../pruning/geometry/targetGeometry";
 
 const SMOOTHING = 4;
 const [INSIDE, PROBES] = [2, 14];
@@ -13,7 +13,7 @@ export interface Gauge {
 }
 
 /** Of a run of the axis's points. Its width is read clear of its ends, and of the `unclear`. */
-export function gauge(geometry: Geometry, points: number[], unclear: boolean[]): Gauge {
+export function gauge(geometry: TargetGeometry, points: number[], unclear: boolean[]): Gauge {
   const { axis } = geometry;
   const [x, y] = [axis.stored.x, axis.stored.y].map((own) => smoothed(points.map((p) => own[p])));
   const [radii, last] = [points.map((point) => axis.radius(point)), points.length - 1];

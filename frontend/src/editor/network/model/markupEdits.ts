@@ -3,8 +3,8 @@
 import { sorted, without } from "../../pruning/geometry/axis";
 import type { Branch, Skeleton } from "../../pruning/geometry/skeleton";
 import { type Markup, numberOf, pairOf, sortedPairs } from "../../pruning/model/markup";
+import { routeOf } from "./crossingRoutes";
 import type { Graph } from "./graph";
-import { routeOf } from "./routes";
 import { componentOf, type Strand } from "./strands";
 
 /** The cut segments that hang together with one. */

@@ -3,8 +3,8 @@
 import { type Axis, sorted, without } from "../../pruning/geometry/axis";
 import type { Skeleton } from "../../pruning/geometry/skeleton";
 import { type Markup, numberOf, type Pair, pairOf, sortedPairs } from "../../pruning/model/markup";
+import { pointsAlong, routeOf, type Step } from "./crossingRoutes";
 import { cheapest, pairsOf, type Sight, sightFrom, strain } from "./halfEdges";
-import { pointsAlong, routeOf, type Step } from "./routes";
 
 const SHARED_RUN_STRAIN = 0.5; // two junctions are one place if strands cross there this well
 const SHARED_RUN_RADII = 30;

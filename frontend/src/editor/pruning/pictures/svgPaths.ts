@@ -1,19 +1,19 @@
 /** Skeletons as SVG path data, for pictures that are only looked at. */
 
-import { routeOf } from "../../network/model/routes";
+import { routeOf } from "../../network/model/crossingRoutes";
 import type { ShapePoint } from "../../shared/points";
+import type { TargetGeometry } from "../geometry/targetGeometry";
 import { type Choice, numberOf } from "../model/markup";
-import type { Geometry } from "./geometry";
 
 const through = (corners: ShapePoint[]) => `M${corners.map(({ x, y }) => `${x} ${y}`).join(" ")}`;
 
-export function outlinePath({ contours }: Pick<Geometry, "contours">): string {
+export function outlinePath({ contours }: Pick<TargetGeometry, "contours">): string {
   return contours.map((contour) => `${through(contour)}z`).join("");
 }
 
 /** At index n, the segments whose weights sum to n over the skeletons that keep them. */
 export function pathsByWeight(
-  { axis, lines }: Geometry,
+  { axis, lines }: TargetGeometry,
   skeletons: Choice[],
   weights = skeletons.map(() => 1),
 ): string[] {
@@ -26,11 +26,11 @@ export function pathsByWeight(
   return paths;
 }
 
-export const skeletonPath = (geometry: Geometry, choice: Choice) =>
+export const skeletonPath = (geometry: TargetGeometry, choice: Choice) =>
   pathsByWeight(geometry, [choice])[1];
 
 /** A dot at each crossing and root, and the segments that have each label. */
-export function markupPaths({ axis, lines }: Geometry, choice: Choice) {
+export function markupPaths({ axis, lines }: TargetGeometry, choice: Choice) {
   const dots = (nodes: number[]) => nodes.map((node) => `${through([axis.nodes[node]])}z`).join("");
   const labels = Object.entries(choice.labels ?? {});
   return {
@@ -46,7 +46,11 @@ export function markupPaths({ axis, lines }: Geometry, choice: Choice) {
 }
 
 /** Dots at the crossings and roots that only the first has, and at those of the second. */
-export function markupDifference(geometry: Geometry, first: Choice, second: Choice): string[] {
+export function markupDifference(
+  geometry: TargetGeometry,
+  first: Choice,
+  second: Choice,
+): string[] {
   return [
     [first, second],
     [second, first],
@@ -60,7 +64,7 @@ export function markupDifference(geometry: Geometry, first: Choice, second: Choi
 }
 
 /** The segments that have a label in the first skeleton, and not that label in the second. */
-export function labelDifference({ lines }: Geometry, first: Choice, second: Choice): string {
+export function labelDifference({ lines }: TargetGeometry, first: Choice, second: Choice): string {
   const differing = Object.entries(first.labels ?? {}).flatMap(([label, segments]) => {
     const same = new Set(Object.entries(second.labels ?? {}).find(([name]) => name === label)?.[1]);
     return segments.filter((segment) => !same.has(segment));

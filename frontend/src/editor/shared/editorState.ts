@@ -1,6 +1,6 @@
 /** What a draft holds besides the answer, so that a reload changes nothing. */
 
-import type { VersionedAnswer } from "../../../api/schema";
+import type { VersionedAnswer } from "../../api/schema";
 
 /** A draft, or else a submission. */
 export type SavedAnswer = Omit<VersionedAnswer, "version">;

@@ -1,6 +1,6 @@
 /** Turns key presses into commands, and names keys for people. */
 
-import type { Command, Direction } from "./controls";
+import type { Command, Direction } from "../../editor/shared/controls";
 
 const IS_APPLE = /Mac|iPhone|iPad/.test(navigator.userAgent);
 const NAMES: Record<string, string> = {

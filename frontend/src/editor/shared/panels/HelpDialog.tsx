@@ -5,11 +5,11 @@ import { useDataset } from "../../../api/queries";
 import { RANGES } from "../../../api/ranges";
 import { Dialog } from "../../../ui/dialogs/Dialog";
 import { Guidelines } from "../../../ui/Guidelines";
+import { keyName } from "../../../ui/input/keyboard";
 import { NETWORK_GROUPS } from "../../network/commands";
 import { GROUPS as OUTLINING } from "../../outlining/commands";
 import { GROUPS as PRUNING } from "../../pruning/commands";
 import type { Command } from "../controls";
-import { keyName } from "../keyboard";
 
 type Kind = "prune" | "outline";
 

@@ -2,9 +2,9 @@
 
 import { type Box, boxAround, type ShapePoint, simplify, spanOf } from "../../shared/points";
 import { Axis, type Tips } from "./axis";
+import { cornersOf, runsInside } from "./contours";
 import { Coverage, type Runs } from "./coverage";
-import { cornersOf, runsInside } from "./outline";
-import { type AnyAxis, unpacked } from "./packedAxis";
+import { type AnyAxis, unpackAxis } from "./packedAxis";
 import { Raster } from "./raster";
 
 const LINE_TOLERANCE = 1; // px; just enough to straighten a staircase
@@ -22,7 +22,7 @@ export interface Line {
 /** A network is not pruned by these, so its editor spares itself the work. */
 export const UNMEASURED: Measures = { error: NaN, simplicity: NaN };
 
-export class Geometry {
+export class TargetGeometry {
   readonly axis: Axis;
   /** One for each segment. */
   readonly lines: Line[];
@@ -35,7 +35,7 @@ export class Geometry {
   private last?: { key: string; measures: Measures };
 
   constructor(given: AnyAxis) {
-    const stored = unpacked(given);
+    const stored = unpackAxis(given);
     const axis = new Axis(stored);
     this.axis = axis;
     this.lines = stored.ends.map((_, segment) => {

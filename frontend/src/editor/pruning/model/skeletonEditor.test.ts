@@ -5,7 +5,7 @@ import { Stopwatch } from "../../shared/stopwatch";
 import { without } from "../geometry/axis";
 import type { Branch } from "../geometry/skeleton";
 import { TOOLS } from "../tools";
-import { Editor } from "./editor";
+import { Editor } from "./skeletonEditor";
 import { type Method, tipsOf } from "./steps";
 import { targetOf, VECTORS } from "./vectors";
 

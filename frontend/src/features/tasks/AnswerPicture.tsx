@@ -1,21 +1,21 @@
 /** A person's skeleton or outlines, to know an answer by or to choose between two. */
 
 import { memo, type ReactNode, useMemo } from "react";
-import type { TaskView, VersionedAnswer } from "../../../api/schema";
-import { pictureUrl } from "../../../api/tasks";
-import { ErrorBoundary } from "../../../ui/ErrorBoundary";
-import { contoursOf } from "../../outlining/model/contours";
-import { Region } from "../../outlining/model/region";
-import { fromRle } from "../../outlining/model/rle";
-import { Geometry } from "../../pruning/geometry/geometry";
+import type { TaskView, VersionedAnswer } from "../../api/schema";
+import { pictureUrl } from "../../api/tasks";
+import { contoursOf } from "../../editor/outlining/model/contours";
+import { Region } from "../../editor/outlining/model/region";
+import { fromRle } from "../../editor/outlining/model/rle";
+import { TargetGeometry } from "../../editor/pruning/geometry/targetGeometry";
+import type { Choice } from "../../editor/pruning/model/markup";
 import {
   labelDifference,
   markupDifference,
   outlinePath,
   pathsByWeight,
-} from "../../pruning/geometry/paths";
-import type { Choice } from "../../pruning/model/markup";
-import { LABEL_COLOURS } from "../canvas/palette";
+} from "../../editor/pruning/pictures/svgPaths";
+import { LABEL_COLOURS } from "../../editor/shared/canvas/palette";
+import { ErrorBoundary } from "../../ui/ErrorBoundary";
 
 interface Props {
   task: TaskView;
@@ -35,7 +35,10 @@ export const AnswerPicture = memo(function AnswerPicture(props: Props) {
 });
 
 function Skeletons({ task, answer, other, label }: Props) {
-  const geometries = useMemo(() => task.targets.map(({ axis }) => new Geometry(axis)), [task]);
+  const geometries = useMemo(
+    () => task.targets.map(({ axis }) => new TargetGeometry(axis)),
+    [task],
+  );
   const [left, top] = (["left", "top"] as const).map((side) =>
     Math.min(...geometries.map(({ box }) => box[side])),
   );

@@ -4,11 +4,11 @@ import type { TargetAnswerOutput, TaskTarget } from "../../../api/schema";
 import { Observable } from "../../../observable";
 import { cheapest } from "../../network/model/halfEdges";
 import type { Strand } from "../../network/model/strands";
+import { restoreState, type SavedAnswer, withState } from "../../shared/editorState";
 import { type Box, boxAround, contains, type ShapePoint } from "../../shared/points";
 import { sameTips, type Tips, without } from "../geometry/axis";
-import { UNMEASURED } from "../geometry/geometry";
 import type { Branch } from "../geometry/skeleton";
-import { restoreState, type SavedAnswer, withState } from "./editorState";
+import { UNMEASURED } from "../geometry/targetGeometry";
 import {
   cutting,
   type Edit,
@@ -18,10 +18,10 @@ import {
   pruning,
   tipsAfter,
 } from "./edits";
-import { TargetHistory, type Trail } from "./history";
 import { isVisible, type Pick } from "./picking";
 import { FOR_SHAPES } from "./setup";
 import { type Method, nextRung, withEdit } from "./steps";
+import { TargetHistory, type Trail } from "./targetHistory";
 
 /** What the pending edit would do. */
 export interface Preview {

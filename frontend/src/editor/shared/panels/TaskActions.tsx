@@ -1,12 +1,12 @@
 import { Check, Flag, Scissors, SkipForward, X } from "lucide-react";
 import type { TaskView } from "../../../api/schema";
-import { useSettling } from "../../../ui/input/inputGuard";
+import { useInputGuard } from "../../../ui/input/inputGuard";
 import { COMMANDS, type PruneControls } from "../../pruning/commands";
 import { CommandButton, useControls } from "./CommandButton";
 
 export function Actions({ task: { kind, state } }: { task: TaskView }) {
   const { editor, tool } = useControls<PruneControls>();
-  useSettling(editor.targets.length > 1 ? `${editor.unseenTarget}` : undefined);
+  useInputGuard(editor.targets.length > 1 ? `${editor.unseenTarget}` : undefined);
   const isCorrection = state === "submitted" || kind === "review";
   const submit = kind === "review" ? "Decide" : isCorrection ? "Correct" : "Submit";
   return (

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import released from "../../../../../tests/released/drafts-1.json";
-import { Outliner } from "../../outlining/model/outliner";
-import { Region } from "../../outlining/model/region";
-import { Editor } from "./editor";
-import type { SavedAnswer } from "./editorState";
-import { targetOf, VECTORS } from "./vectors";
+import released from "../../../tests/released/drafts-1.json";
+import { Outliner } from "./outlining/model/outliner";
+import { Region } from "./outlining/model/region";
+import { Editor } from "./pruning/model/skeletonEditor";
+import { targetOf, VECTORS } from "./pruning/model/vectors";
+import type { SavedAnswer } from "./shared/editorState";
 
 const { pruning, outlining } = released as Record<string, SavedAnswer>;
 

@@ -4,12 +4,12 @@ import "./blockedWrites.css";
 import { Flag } from "lucide-react";
 import { useState } from "react";
 import type { VersionedAnswer } from "../api/schema";
-import { AnswerPicture } from "../editor/shared/panels/AnswerPicture";
+import { OnlyHere } from "../editor/network/MarkupOnlyHere";
+import { AnswerPicture } from "../features/tasks/AnswerPicture";
 import { ConfirmDialog } from "../ui/dialogs/ConfirmDialog";
 import { Dialog } from "../ui/dialogs/Dialog";
 import { plural } from "../ui/format";
 import { useObserved } from "../ui/hooks/useObserved";
-import { OnlyHere } from "./OnlyHere";
 import type { Outbox } from "./outbox";
 import { standingOf } from "./workStatus";
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { VECTORS } from "../model/vectors";
-import { Geometry } from "./geometry";
+import { Geometry } from "./targetGeometry";
 
 describe.each(Object.entries(VECTORS))("%s", (_, { axis, cases, groups }) => {
   const geometry = new Geometry(axis);

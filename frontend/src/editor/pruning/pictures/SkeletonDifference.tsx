@@ -3,9 +3,9 @@
 import { useMemo } from "react";
 import type { TaskView } from "../../../api/schema";
 import { pictureUrl } from "../../../api/tasks";
-import { Geometry } from "../../pruning/geometry/geometry";
-import { markupDifference, outlinePath, pathsByWeight } from "../../pruning/geometry/paths";
-import type { Choice } from "../../pruning/model/markup";
+import { TargetGeometry } from "../geometry/targetGeometry";
+import type { Choice } from "../model/markup";
+import { markupDifference, outlinePath, pathsByWeight } from "./svgPaths";
 
 // In the order of their weights: one's own has 1, and the other 2.
 const LAYERS = ["extra", "missing", "both"] as const;
@@ -19,7 +19,10 @@ interface Props {
 }
 
 export function Difference({ task, own, other, label }: Props) {
-  const geometries = useMemo(() => task.targets.map(({ axis }) => new Geometry(axis)), [task]);
+  const geometries = useMemo(
+    () => task.targets.map(({ axis }) => new TargetGeometry(axis)),
+    [task],
+  );
   const boxes = geometries.map(({ box }) => box);
   const [left, top] = [Math.min(...boxes.map((b) => b.left)), Math.min(...boxes.map((b) => b.top))];
   const width = Math.max(...boxes.map((b) => b.right)) - left;

@@ -3,14 +3,14 @@
 import { Flag } from "lucide-react";
 import { formatMeasure, plural } from "../../../ui/format";
 import { NETWORK_COMMANDS } from "../../network/commands";
+import type { ReadingName } from "../../network/model/junctions";
 import { NetworkEditor } from "../../network/model/networkEditor";
-import type { ReadingName } from "../../network/model/readings";
 import type { Work } from "../../shared/flow/taskFlow";
 import { CommandButton, useControls } from "../../shared/panels/CommandButton";
 import { STANDINGS } from "../../shared/workStatusText";
 import { COMMANDS, type PruneControls } from "../commands";
-import type { Editor } from "../model/editor";
 import type { Obstacle } from "../model/edits";
+import type { Editor } from "../model/skeletonEditor";
 import type { ToolName } from "../tools";
 
 const IS_TOUCH = matchMedia("(pointer: coarse)").matches;

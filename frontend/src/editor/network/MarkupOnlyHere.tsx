@@ -1,8 +1,8 @@
 /** Names the marks in a picture of a network: what one answer has and the other lacks. */
 
-import type { TaskView, VersionedAnswer } from "../api/schema";
-import { type Markup, markupOf, numberOf } from "../editor/pruning/model/markup";
-import { LABEL_COLOURS } from "../editor/shared/canvas/palette";
+import type { TaskView, VersionedAnswer } from "../../api/schema";
+import { type Markup, markupOf, numberOf } from "../pruning/model/markup";
+import { LABEL_COLOURS } from "../shared/canvas/palette";
 
 interface Props {
   task: TaskView;
