@@ -10,7 +10,7 @@ import typer
 
 from midrib.formats.stored.axis import StoredAxis
 from midrib.formats.stored.axis_conversion import from_stored
-from midrib.skeleton.axis.tree import Tree
+from midrib.skeleton.axis.tree import AxisTree
 from tests.support.geometry.simulation import answer_by_length
 from tests.support.people import rung
 from tests.support.servers import serving
@@ -23,7 +23,7 @@ def pool_of(target: Any) -> list[int]:
 
 
 def by_length(target: Any) -> Any:
-    tree = Tree(from_stored(StoredAxis.model_validate(target["axis"])))
+    tree = AxisTree(from_stored(StoredAxis.model_validate(target["axis"])))
     return answer_by_length(tree, pool_of(target), 0.1, _chance)
 
 

@@ -15,7 +15,7 @@ import numpy as np
 import typer
 
 from benchmarks.campaign import Postgres, large_campaign, volunteering
-from midrib.evaluation.duplicates import PHOTOGRAPHS_ALIKE, group_alike
+from midrib.evaluation.duplicates import MIN_PHOTOGRAPH_SIMILARITY, group_duplicates
 from tests.support.servers import wait_until
 from tests.support.shapes import stars
 
@@ -100,7 +100,7 @@ def main(postgres: Postgres = "") -> None:
 
     random = np.random.default_rng(0)
     fingerprints, start = [random.bytes(576) for _ in range(_PICTURES)], time.perf_counter()
-    group_alike(fingerprints, PHOTOGRAPHS_ALIKE)
+    group_duplicates(fingerprints, MIN_PHOTOGRAPH_SIMILARITY)
     print(f"Comparing {_PICTURES:,} different pictures takes {time.perf_counter() - start:.0f} s.")
 
 

@@ -14,8 +14,8 @@ from benchmarks.scaling import megabytes
 from benchmarks.support.shapes import dense_network
 from midrib.cli.main import app
 from midrib.evaluation.kernels.thinning import thin
+from midrib.processes import SPAWN
 from midrib.skeleton.arrays import Mask
-from midrib_workers.processes import SPAWN
 
 
 def evaluate(predictions: Path, truth: Path) -> float:

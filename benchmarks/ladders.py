@@ -13,8 +13,8 @@ from benchmarks.support.shapes import read_folder
 from midrib.server.core.items.geometry.build_targets import Shaped, make_target
 from midrib.server.settings import Settings
 from midrib.server.site import Site
-from midrib.skeleton.pruning.analysis import analyse
 from midrib.skeleton.pruning.methods import METHODS
+from midrib.skeleton.pruning.shape_analysis import analyse
 from midrib.skeleton.shapes.cleaning import clean_shape
 from midrib.skeleton.warmup import compile_kernels
 

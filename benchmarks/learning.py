@@ -8,11 +8,11 @@ from statistics import fmean
 import typer
 
 from benchmarks.support.shapes import read_folder
-from midrib.fitting import Example, learn
+from midrib.fitting import FitExample, learn_standard
 from midrib.formats.stored.axis_conversion import profile_of
 from midrib.formats.stored.standard import Standard
 from midrib.skeleton.choice import Choice
-from midrib.skeleton.pruning.analysis import analyse
+from midrib.skeleton.pruning.shape_analysis import analyse
 from midrib.skeleton.voting.integration import integrate
 from tests.support.geometry.simulation import answer_by_length
 
@@ -20,15 +20,15 @@ _DECISIONS, _DRAWS, _VOTES = 50, 10, 3
 _THRESHOLDS = {"simple": 0.25, "rich": 0.03}  # of the diagonal
 
 
-def mean_edits(standard: Standard | None, examples: Sequence[Example]) -> float:
+def mean_edits(standard: Standard | None, examples: Sequence[FitExample]) -> float:
     return fmean(e.edits(standard.choose(e.profile) if standard else e.default) for e in examples)
 
 
-def report(name: str, decisions: list[Example], answers: list[Example]) -> None:
+def report(name: str, decisions: list[FitExample], answers: list[FitExample]) -> None:
     rows = []
     for draw in range(_DRAWS):
         taught = set(random.Random(draw).sample(range(len(decisions)), _DECISIONS))
-        lesson = learn([decisions[index] for index in sorted(taught)])
+        lesson = learn_standard([decisions[index] for index in sorted(taught)])
         others = [answer for index, answer in enumerate(answers) if index not in taught]
         weight_alone = lesson.standard.model_copy(update={"tip_model": None})
         used = lesson.standard if lesson.beats_default else None
@@ -67,8 +67,8 @@ def main(mpeg7: Path) -> None:
                     ).choice.tips,
                     profile.rung(profile.best),
                 )
-                decisions.append(Example(index, profile, decided, default))
-                answers.append(Example(index, profile, votes[0], default))
+                decisions.append(FitExample(index, profile, decided, default))
+                answers.append(FitExample(index, profile, votes[0], default))
             order = "shortest first" if shortest_first else "along the ladder"
             report(f"{taste}, {order}", decisions, answers)
 

@@ -16,14 +16,14 @@ from midrib.skeleton.arrays import Floats, Mask
 from midrib.skeleton.automatic import best_tips
 from midrib.skeleton.axis.graph import Axis
 from midrib.skeleton.choice import Choice
-from midrib.skeleton.network.following import evenly_spaced, paths_along
+from midrib.skeleton.network.crossing_routes import CrossingRouter
+from midrib.skeleton.network.crossings_from_strands import crossings_of
 from midrib.skeleton.network.measure_network import measure_network
-from midrib.skeleton.network.measured_network import Measured
-from midrib.skeleton.network.routes import Routes
+from midrib.skeleton.network.results import MeasuredNetwork
+from midrib.skeleton.network.strand_matching import evenly_spaced, match_strands
 from midrib.skeleton.network.suggestion import Suggestion, suggest
-from midrib.skeleton.network.traced_line import TracedStrand
-from midrib.skeleton.network.untangling import crossings_of
-from midrib.skeleton.pruning.analysis import analyse
+from midrib.skeleton.network.traced_strand import TracedStrand
+from midrib.skeleton.pruning.shape_analysis import analyse
 from midrib.skeleton.shapes.cleaning import clean_shape
 
 WIDTHS = range(3, 16)
@@ -59,7 +59,7 @@ def suggestion_for(shape: Mask, structure: Structure) -> Suggestion:
     return suggest(analysis.axis, shape, best_tips(analysis), structure)
 
 
-def measured(shape: Mask, structure: Structure) -> Measured:
+def measured(shape: Mask, structure: Structure) -> MeasuredNetwork:
     axis, choice, _ = suggestion_for(shape, structure)
     return measure_network(axis, shape, choice, structure)
 
@@ -129,8 +129,8 @@ def count_in(axis: Axis, shape: Mask, choice: Choice, traced: list[Floats]) -> i
 
 def annotated(axis: Axis, opening: Choice, traced: list[Floats]) -> Choice:
     """What someone who knows the tracing would make of the opening."""
-    routes = Routes(axis)
-    paths = list(filter(None, paths_along(routes, [TracedStrand(line, None) for line in traced])))
+    routes = CrossingRouter(axis)
+    paths = list(filter(None, match_strands(routes, [TracedStrand(line, None) for line in traced])))
     used = {segment for path in paths for segment, _ in path}
     tips = {node for segment in used for node in routes.ends[segment] if node < axis.tip_count}
     cuts = tuple(segment for segment in opening.cuts if segment not in used)

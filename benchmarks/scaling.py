@@ -13,10 +13,10 @@ from skimage.data import horse
 
 import midrib
 from benchmarks.support.shapes import root
+from midrib.processes import SPAWN
 from midrib.skeleton.arrays import Mask
-from midrib.skeleton.pruning.analysis import analyse
+from midrib.skeleton.pruning.shape_analysis import analyse
 from midrib.skeleton.warmup import compile_kernels
-from midrib_workers.processes import SPAWN
 
 
 def megabytes(field: str) -> float:

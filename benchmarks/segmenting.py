@@ -16,11 +16,11 @@ from scipy import ndimage
 
 from midrib.formats.files.pictures import open_photograph
 from midrib.formats.files.rle import Rle
-from midrib.formats.importing.paths.hints import pairing_key, role_of
+from midrib.formats.importing.paths.path_words import pairing_key, role_of
 from midrib.formats.importing.pixels.masks import read_shape
 from midrib.formats.importing.targets import resized
 from midrib.formats.stored.outlines import Prompt, Proposal
-from midrib.models.segmentation import device, model_cache
+from midrib.models.segmentation import model_cache, runtime
 from midrib.server.settings import ModelSettings
 from midrib.skeleton.arrays import Mask
 from tests.support.servers import serving, wait_until
@@ -48,11 +48,11 @@ def propose(paths: list[Path]) -> Iterator[list[Proposal]]:
     settings = ModelSettings()
     proposer = model_cache.proposer(settings.proposal_model, settings.sam_model)
     start = time.perf_counter()
-    for first in range(0, len(paths), device.BATCH):
-        batch = paths[first : first + device.BATCH]
+    for first in range(0, len(paths), runtime.BATCH):
+        batch = paths[first : first + runtime.BATCH]
         yield from proposer.propose([open_photograph(path.read_bytes()) for path in batch])
     rate = len(paths) / (time.perf_counter() - start)
-    print(f"{len(paths)} photographs at {rate:.2f} a second, on {device.DEVICE.type}", flush=True)
+    print(f"{len(paths)} photographs at {rate:.2f} a second, on {runtime.DEVICE.type}", flush=True)
 
 
 def score_coco(folder: Path) -> None:

@@ -4,10 +4,10 @@ from statistics import fmean
 import numpy as np
 import pytest
 
-from midrib.fitting import Example, learn
+from midrib.fitting import FitExample, learn_standard
 from midrib.formats.stored.axis_conversion import profile_of
-from midrib.skeleton.pixels import Skeleton
-from midrib.skeleton.pruning.analysis import analyse
+from midrib.skeleton.pruned_skeleton import Skeleton
+from midrib.skeleton.pruning.shape_analysis import analyse
 from tests.support.geometry.simulation import answer_by_length
 from tests.support.shapes import blobs, burr, disc, key, rough
 
@@ -21,13 +21,13 @@ def examples(analyses, decide):
     found = []
     for index, own in enumerate(analyses):
         profile = profile_of(own.axis, own.autoske)
-        found.append(Example(index, profile, decide(own, profile), profile.rung(profile.best)))
+        found.append(FitExample(index, profile, decide(own, profile), profile.rung(profile.best)))
     return found
 
 
 def edits_after_learning(taught, others):
     """With the default, and with what the editor would then open with."""
-    lesson = learn(taught)
+    lesson = learn_standard(taught)
     opening = (lambda e: lesson.standard.choose(e.profile)) if lesson.beats_default else None
     return [fmean(e.edits(o(e) if o else e.default) for e in others) for o in (None, opening)]
 
@@ -46,7 +46,7 @@ def test_a_profile_measures_each_rung(shape):
 
 def test_the_weight_that_made_the_decisions_is_found():
     analyses = [analyse(rough(burr(seed, 201))) for seed in range(40)]
-    lesson = learn(examples(analyses, lambda _, p: p.rung(p.added_at(4.5))))
+    lesson = learn_standard(examples(analyses, lambda _, p: p.rung(p.added_at(4.5))))
     assert (lesson.standard.weight, lesson.standard.tip_model) == (4.5, None)
     assert lesson.beats_default
     assert lesson.edits < lesson.default_edits / 10
@@ -78,5 +78,5 @@ def test_few_identical_or_contradictory_decisions_do_no_harm(analyses, decider, 
 
 
 def test_shapes_with_nothing_to_choose_teach_nothing():
-    lesson = learn(examples([analyse(np.ones((1, 9)))] * 30, lambda _, p: p.rung(0)))
+    lesson = learn_standard(examples([analyse(np.ones((1, 9)))] * 30, lambda _, p: p.rung(0)))
     assert (lesson.edits, lesson.beats_default) == (0, False)

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from midrib.client import Client
     from midrib.errors import InputError, ServerError
     from midrib.skeleton.automatic import skeletonize
-    from midrib.skeleton.pixels import Branch, Skeleton
+    from midrib.skeleton.pruned_skeleton import Branch, Skeleton
     from midrib.torch_dataset import SkeletonDataset
 
 __all__ = [
@@ -25,12 +25,12 @@ __all__ = [
 
 # Loaded on first use, so that the web process never pays for the compiled kernels.
 _HOMES = {
-    "Branch": "midrib.skeleton.pixels",
+    "Branch": "midrib.skeleton.pruned_skeleton",
     "Client": "midrib.client",
     "InputError": "midrib.errors",
     "ServerError": "midrib.errors",
     "SkeletonDataset": "midrib.torch_dataset",
-    "Skeleton": "midrib.skeleton.pixels",
+    "Skeleton": "midrib.skeleton.pruned_skeleton",
     "skeletonize": "midrib.skeleton.automatic",
 }
 

@@ -18,7 +18,7 @@ _SHRINKAGE = 0.3  # of the tip model's factors, for features of unit spread
 
 
 @dataclass(frozen=True)
-class Example:
+class FitExample:
     group: int  # the targets of one item are held out together
     profile: Profile
     decided: Sequence[int]
@@ -44,7 +44,7 @@ class Example:
 
 
 @dataclass(frozen=True)
-class Lesson:
+class FitResult:
     """The edits are means over targets that the fit had not seen."""
 
     standard: Standard
@@ -53,7 +53,7 @@ class Lesson:
     beats_default: bool
 
 
-def learn(examples: Sequence[Example]) -> Lesson:
+def learn_standard(examples: Sequence[FitExample]) -> FitResult:
     _, groups = np.unique([example.group for example in examples], return_inverse=True)
     default = np.array([example.edits(example.default) for example in examples])
     by_weight, by_tips = np.zeros((2, len(examples)))
@@ -70,10 +70,10 @@ def learn(examples: Sequence[Example]) -> Lesson:
         standard.tip_model, edits = None, by_weight
     savings = np.bincount(groups, default - edits).astype(float)
     is_sure = len(savings) >= _FOLDS and savings.mean() > _MARGIN * _standard_error(savings)
-    return Lesson(standard, float(default.mean()), float(edits.mean()), bool(is_sure))
+    return FitResult(standard, float(default.mean()), float(edits.mean()), bool(is_sure))
 
 
-def fit(examples: Sequence[Example]) -> Standard:
+def fit(examples: Sequence[FitExample]) -> Standard:
     """With both the weight and the tip model."""
     totals = sum((np.array(own.edits_by_weight) for own in examples), np.zeros(len(_WEIGHTS)))
     best = _WEIGHTS[totals == totals.min()]
@@ -86,7 +86,7 @@ def _standard_error(values: Floats) -> float:
     return float(values.std(ddof=1) / np.sqrt(len(values)))
 
 
-def _fit_tips(examples: Sequence[Example]) -> TipModel | None:
+def _fit_tips(examples: Sequence[FitExample]) -> TipModel | None:
     """By logistic regression."""
     if not any(len(example.is_kept) for example in examples):
         return None

@@ -65,14 +65,14 @@ def test_each_network_learns_and_its_saved_copy_gives_the_same_map(
 def test_a_killed_run_ends_as_one_that_was_not_and_the_test_split_has_no_say(
     backbone, gt, command, monkeypatch
 ):
-    from midrib.cli.models.training_progress import ConsoleWatcher
+    from midrib.cli.models.training_progress import ConsoleProgress
     from midrib.models.detectors import runs
 
     command(f"train gt --out whole {BRIEFLY}")
     shutil.copy("gt/image/images/val/star0.png", "gt/image/images/test/star0.png")
     with monkeypatch.context() as patch:
         patch.setattr(runs, "_SAVING_SECONDS", (0, 0))
-        patch.setattr(ConsoleWatcher, "saved", lambda *_: 1 / 0)
+        patch.setattr(ConsoleProgress, "saved", lambda *_: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             command(f"train gt --out cut {BRIEFLY}")
     assert "not trained to the end" in command("detect cut gt --out maps").stderr

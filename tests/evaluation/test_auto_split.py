@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from PIL import Image, ImageEnhance, ImageOps
 
 from midrib.evaluation import duplicates
-from midrib.evaluation.auto_split import Dealt, deal
-from midrib.evaluation.duplicates import PHOTOGRAPHS_ALIKE, fingerprint_of, group_alike
+from midrib.evaluation.auto_split import SplitItem, assign_splits
+from midrib.evaluation.duplicates import MIN_PHOTOGRAPH_SIMILARITY, fingerprint_of, group_duplicates
 from midrib.formats.files.pictures import open_photograph
 from tests.support.shapes import saved
 
@@ -18,29 +18,29 @@ SHARES = {"train": 70, "val": 10, "test": 20}
 @given(st.lists(st.integers(1, 40), min_size=1, max_size=30), st.integers(0, 9))
 def test_each_label_is_within_one_item_of_its_shares(sizes, seed):
     labels = [str(label) for label, size in enumerate(sizes) for _ in range(size)]
-    items = [Dealt(f"item{n}", [label], n) for n, label in enumerate(labels)]
-    sides = deal(items, SHARES, seed, {})
+    items = [SplitItem(f"item{n}", [label], n) for n, label in enumerate(labels)]
+    sides = assign_splits(items, SHARES, seed, {})
     counts = Counter(zip(labels, sides, strict=True))
     for split, share in SHARES.items():
         assert all(
             abs(counts[str(n), split] - size * share / 100) < 1 for n, size in enumerate(sizes)
         )
     shuffled = random.Random(0).sample(items, len(items))
-    assert deal(shuffled, SHARES, seed, {}) == [sides[own.group] for own in shuffled]
+    assert assign_splits(shuffled, SHARES, seed, {}) == [sides[own.group] for own in shuffled]
 
 
 def test_labels_too_small_to_divide_add_up_to_the_shares():
-    items = [Dealt(f"{n}", [f"{n // 2}"], n) for n in range(100)]
-    assert Counter(deal(items, SHARES, 0, {})) == SHARES
+    items = [SplitItem(f"{n}", [f"{n // 2}"], n) for n in range(100)]
+    assert Counter(assign_splits(items, SHARES, 0, {})) == SHARES
 
 
 def test_a_picture_counts_under_its_rarest_label():
-    items = [Dealt(f"{n}", ["person", "kite"] if n < 10 else ["person"], n) for n in range(100)]
-    assert Counter(deal(items, SHARES, 0, {})[:10]) == {"train": 7, "val": 1, "test": 2}
+    items = [SplitItem(f"{n}", ["person", "kite"] if n < 10 else ["person"], n) for n in range(100)]
+    assert Counter(assign_splits(items, SHARES, 0, {})[:10]) == {"train": 7, "val": 1, "test": 2}
 
 
 def groups_of(pictures):
-    return group_alike([fingerprint_of(own) for own in pictures], PHOTOGRAPHS_ALIKE)
+    return group_duplicates([fingerprint_of(own) for own in pictures], MIN_PHOTOGRAPH_SIMILARITY)
 
 
 def test_copies_of_real_photographs_are_found_and_no_others(real_data, monkeypatch):

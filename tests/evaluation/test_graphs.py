@@ -8,7 +8,7 @@ from scipy import ndimage
 from typer.testing import CliRunner
 
 from midrib.cli.main import app
-from midrib.evaluation.detection.scoring import Protocol
+from midrib.evaluation.detection.scoring import ScoringProtocol
 from tests.support.shapes import png, saved, strokes
 
 SIZE = 240, 320  # so that the diagonal is 400
@@ -19,7 +19,7 @@ def lines(*given):
 
 
 def skeletons(detection):
-    return [own.skeleton for own in Protocol().targets(detection, 0.5)]
+    return [own.skeleton for own in ScoringProtocol().targets(detection, 0.5)]
 
 
 def near(points, expected, within=3):

@@ -9,10 +9,10 @@ from skimage import morphology
 
 import midrib
 from midrib.evaluation.kernels.assignment import assign
-from midrib.evaluation.kernels.contexts import context_distance
-from midrib.evaluation.kernels.paths import endpoint_costs
+from midrib.evaluation.kernels.path_similarity import endpoint_costs
+from midrib.evaluation.kernels.skeleton_context import context_distance
 from midrib.evaluation.kernels.thinning import thin
-from midrib.evaluation.retrieval.description import MAX_ENDS, describe
+from midrib.evaluation.retrieval.descriptors import MAX_ENDS, describe
 from midrib.evaluation.retrieval.distances import match_discs, match_ends
 from midrib.formats.gt.graph import TargetTruth
 from tests.support.shapes import blobs, disc, key, star, strokes

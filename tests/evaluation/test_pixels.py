@@ -7,7 +7,7 @@ from scipy.sparse.csgraph import maximum_flow
 from scipy.spatial.distance import cdist
 
 from midrib.evaluation.detection import pixel_matching
-from midrib.evaluation.detection.pixel_matching import match_pixels, suppress
+from midrib.evaluation.detection.pixel_matching import match_pixels, suppress_non_maxima
 from midrib.evaluation.kernels.thinning import thin
 from tests.support.shapes import blobs
 
@@ -71,6 +71,6 @@ def test_the_pairs_within_reach_are_never_listed():
 
 def test_suppression_in_bands_leaves_no_seams(monkeypatch):
     soft = np.random.default_rng(0).uniform(-0.2, 1, (200, 150)).clip(0)
-    whole = suppress(soft)
+    whole = suppress_non_maxima(soft)
     monkeypatch.setattr(pixel_matching, "_BAND_PIXELS", 1)
-    assert np.array_equal(suppress(soft), whole)
+    assert np.array_equal(suppress_non_maxima(soft), whole)

@@ -5,7 +5,12 @@ import krippendorff
 import numpy as np
 import pytest
 
-from midrib.evaluation.agreement.reliability import Ballots, alpha_of, classes_of, places_of
+from midrib.evaluation.agreement.reliability import (
+    TipVotes,
+    krippendorff_alpha,
+    ladder_positions,
+    size_classes,
+)
 
 
 def campaign(vote, count=400, seed=0):
@@ -19,7 +24,7 @@ def campaign(vote, count=400, seed=0):
 
 
 def measured(targets):
-    return alpha_of([Ballots.of(*own) for own in targets])
+    return krippendorff_alpha([TipVotes.of(*own) for own in targets])
 
 
 def careful(chance, size, ladder, truth):
@@ -28,9 +33,9 @@ def careful(chance, size, ladder, truth):
 
 def test_it_is_the_mean_of_the_packages_alphas_of_the_bands_by_their_expected_disagreement():
     targets, bands = list(campaign(careful, 60)), defaultdict(list)
-    classes = classes_of([Ballots.of(*own) for own in targets])
+    classes = size_classes([TipVotes.of(*own) for own in targets])
     for (_, ladder, opening, votes), own_class in zip(targets, classes, strict=True):
-        for tip, place in places_of(ladder, opening).items():
+        for tip, place in ladder_positions(ladder, opening).items():
             bands[own_class, place].append(
                 [tip in own for own in votes] + [np.nan] * (5 - len(votes))
             )

@@ -9,7 +9,7 @@ import midrib
 from midrib.formats.gt.graph import TargetTruth
 from midrib.formats.gt.skeview import encode_mat
 from midrib.skeleton.axis.from_skeleton import axis_of_skeleton
-from midrib.skeleton.pixels import Skeleton
+from midrib.skeleton.pruned_skeleton import Skeleton
 from tests.support.geometry import rules
 from tests.support.reading import read
 from tests.support.shapes import blobs, png, star, strokes

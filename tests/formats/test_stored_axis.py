@@ -5,8 +5,8 @@ import pytest
 from midrib.formats.stored.axis import StoredAxis
 from midrib.formats.stored.axis_conversion import from_stored, profile_of
 from midrib.server.core.items.suggestions import default_opening
-from midrib.skeleton.pixels import Skeleton
-from midrib.skeleton.pruning.analysis import analyse
+from midrib.skeleton.pruned_skeleton import Skeleton
+from midrib.skeleton.pruning.shape_analysis import analyse
 from tests.support.geometry import vectors
 from tests.support.shapes import rough, star
 

@@ -8,10 +8,12 @@ from midrib.formats.stored.model_card import MODELS, RunSettings
 
 @pytest.mark.parametrize("model", MODELS)
 def test_each_network_is_built_on_its_published_backbone(torch, model):
-    from midrib.models.detectors.detector import new_network
+    from midrib.models.detectors.detector import build_architecture
 
     with torch.device("meta"):
-        outputs = new_network(RunSettings.of(model), pretrained=False)(torch.zeros(2, 3, 96, 128))
+        outputs = build_architecture(RunSettings.of(model), pretrained=False)(
+            torch.zeros(2, 3, 96, 128)
+        )
     if model == "blumnet":
         assert [own.shape[2] for own in outputs] == [5, 5, 5, 6, 6, 6]
     else:
@@ -19,10 +21,10 @@ def test_each_network_is_built_on_its_published_backbone(torch, model):
 
 
 def test_the_default_backbone_gets_a_finer_level_and_a_gentler_rate(torch):
-    from midrib.models.detectors.detector import new_network
+    from midrib.models.detectors.detector import build_architecture
 
     usual, other = (
-        new_network(RunSettings.of("midrib", backbone=own), pretrained=False)
+        build_architecture(RunSettings.of("midrib", backbone=own), pretrained=False)
         for own in (None, "resnet18")
     )
     assert (usual.backbone.strides[0], other.backbone.strides[0]) == (4, 2)
@@ -31,17 +33,19 @@ def test_the_default_backbone_gets_a_finer_level_and_a_gentler_rate(torch):
 
 
 def test_a_picture_too_narrow_for_a_backbone_is_framed(torch):
-    from midrib.models.detectors.detector import Detector, new_network
+    from midrib.models.detectors.detector import Detector, build_architecture
 
     settings = RunSettings.of("hed", backbone="inception_v3", size=64)
-    detector = Detector(new_network(settings, pretrained=False), settings, torch.device("cpu"))
+    detector = Detector(
+        build_architecture(settings, pretrained=False), settings, torch.device("cpu")
+    )
     assert detector.find(np.zeros((9, 200, 3), np.uint8)).soft.shape == (9, 200)
 
 
 def test_unet_gives_one_half_where_it_has_learnt_that_the_odds_are_even(torch):
-    from midrib.models.detectors.detector import new_network
+    from midrib.models.detectors.detector import build_architecture
 
-    network = new_network(RunSettings.of("unet"), pretrained=False).eval()
+    network = build_architecture(RunSettings.of("unet"), pretrained=False).eval()
     black = torch.zeros(1, 3, 32, 32)
     either = [SimpleNamespace(radii=np.full((32, 32), own)) for own in (0, 1)]
     with torch.no_grad():

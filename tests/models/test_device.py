@@ -13,7 +13,7 @@ TOO_OLD = "CUDA error: no kernel image is available for execution on the device"
 @pytest.fixture
 def with_a_card(torch, monkeypatch):
     """Gives `choose_device`, on a machine whose one card fails like this, or works."""
-    from midrib.models.segmentation.device_choice import choose_device
+    from midrib.models.devices import choose_device
 
     def pretend(failure=None):
         def ones(*_, **__):

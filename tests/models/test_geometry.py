@@ -7,15 +7,15 @@ from scipy import ndimage
 import midrib
 from midrib.formats.gt.graph import TargetTruth
 from midrib.models.detectors.augmentation import random_view
-from midrib.models.detectors.examples import Example
 from midrib.models.detectors.postprocessing import rank_shapes
 from midrib.models.detectors.preprocessing import as_picture
+from midrib.models.detectors.training_example import TrainingExample
 from tests.support.shapes import star, strokes
 
 
 def example_of(*shapes):
     targets = [TargetTruth.of("", own, midrib.skeletonize(own)) for own in shapes]
-    return Example.of(as_picture(np.any(shapes, axis=0)), targets, (0, 0, 0))
+    return TrainingExample.of(as_picture(np.any(shapes, axis=0)), targets, (0, 0, 0))
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -116,7 +116,7 @@ def test_annotations_by_people_are_not_written_over(torch, tmp_path):
 
 
 def test_running_out_of_memory_is_given_as_the_reason_which_holds_no_tensor(torch):
-    from midrib.models.segmentation.device import inferring
+    from midrib.models.segmentation.runtime import inference_mode
 
     alive = weakref.WeakValueDictionary()
 
@@ -124,7 +124,7 @@ def test_running_out_of_memory_is_given_as_the_reason_which_holds_no_tensor(torc
         alive["activations"] = _activations = torch.ones(1)
         torch.empty(2**60, dtype=torch.uint8)
 
-    with pytest.raises(ModelError, match="out of memory") as failure, inferring():
+    with pytest.raises(ModelError, match="out of memory") as failure, inference_mode():
         forward()
     assert (failure.value.__cause__ is not None, list(alive)) == (True, [])
 
@@ -132,7 +132,7 @@ def test_running_out_of_memory_is_given_as_the_reason_which_holds_no_tensor(torc
 def test_of_a_batch_that_fills_the_memory_only_a_photograph_that_does_so_alone_is_refused(
     torch, tmp_path, monkeypatch
 ):
-    from midrib.models.segmentation import device, model_cache
+    from midrib.models.segmentation import model_cache, runtime
 
     taken = weakref.WeakValueDictionary()
 
@@ -142,7 +142,7 @@ def test_of_a_batch_that_fills_the_memory_only_a_photograph_that_does_so_alone_i
             raise ModelError("The model ran out of memory.")
         return [[] for _ in photographs]
 
-    monkeypatch.setattr(device, "BATCH", 8)
+    monkeypatch.setattr(runtime, "BATCH", 8)
     monkeypatch.setattr(model_cache, "proposer", lambda *_: SimpleNamespace(propose=propose))
     for width in (10, 20, 30):
         Image.new("RGB", (width, 10)).save(tmp_path / f"{width}.png")

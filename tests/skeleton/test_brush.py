@@ -2,7 +2,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from midrib.skeleton.shapes.brush import brushed
+from midrib.skeleton.shapes.brush import apply_brush
 
 
 def within(size, points, radius):
@@ -28,5 +28,5 @@ def test_a_stroke_reaches_exactly_the_pixels_within_its_radius():
         if turn % 5 == 0:
             points[:, 1] = points[-1, 1] + rng.choice([0, 1e-9]) * np.arange(len(points))
         expected, erases = within(size, points, radius), turn % 3 == 0
-        painted = brushed(np.full(size, erases), points.tolist(), radius, erases=erases)
+        painted = apply_brush(np.full(size, erases), points.tolist(), radius, erases=erases)
         assert np.array_equal(painted, expected ^ erases), (points, radius)

@@ -6,9 +6,9 @@ import pytest
 from midrib.errors import InputError
 from midrib.formats.stored.axis import StoredAxis
 from midrib.formats.stored.axis_conversion import from_stored
-from midrib.skeleton.axis.tree import Tree
-from midrib.skeleton.pixels import Skeleton
-from midrib.skeleton.pruning.analysis import analyse
+from midrib.skeleton.axis.tree import AxisTree
+from midrib.skeleton.pruned_skeleton import Skeleton
+from midrib.skeleton.pruning.shape_analysis import analyse
 from tests.support.geometry import edits, vectors
 from tests.support.shapes import drawn
 
@@ -79,6 +79,6 @@ def test_keeping_too_few_tops_up_and_an_unknown_tip_is_refused():
 def test_the_edits_that_the_browser_is_held_to_are_those_of_the_reference():
     for vector in json.loads(vectors.PATH.read_text()).values():
         stored = StoredAxis(**vector["axis"])
-        tree, pool = Tree(from_stored(stored)), stored.ladders["autoske"].pool
+        tree, pool = AxisTree(from_stored(stored)), stored.ladders["autoske"].pool
         made = [vectors.edit_cases(tree, tuple(tips), pool) for tips, *_ in vector["cases"]]
         assert json.loads(json.dumps(made)) == vector["edits"]

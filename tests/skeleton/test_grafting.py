@@ -6,9 +6,9 @@ import pytest
 import midrib
 from midrib.skeleton.kernels.backbones import Limbs, shortest_backbone
 from midrib.skeleton.pruning import description_length
-from midrib.skeleton.pruning.analysis import analyse
-from midrib.skeleton.pruning.description_length import weigh_limbs
+from midrib.skeleton.pruning.description_length import limb_costs
 from midrib.skeleton.pruning.grafting import grafting_ladder
+from midrib.skeleton.pruning.shape_analysis import analyse
 from tests.support.shapes import blobs, drawn, fishbone, rough, star, strokes
 
 
@@ -47,7 +47,7 @@ def test_a_hair_is_kept_for_its_length_where_autoske_sees_only_its_area():
 def test_going_straight_through_a_fork_costs_far_less_than_turning_off():
     shape = strokes((10, 60, 105, 60), (70, 60, 70, 95)) | strokes((20, 60, 20, 60), width=31)
     analysis = analyse(shape)
-    limbs, nodes = weigh_limbs(analysis), analysis.axis.nodes
+    limbs, nodes = limb_costs(analysis), analysis.axis.nodes
     arms = np.flatnonzero(limbs.parent == np.hypot(*(nodes[:, :2] - (70, 60)).T).argmin())
     straight, turning = limbs.joint[arms[nodes[arms, 1].argsort()]]
     assert turning > 10 * straight > 0
@@ -59,7 +59,7 @@ def test_a_bent_limb_costs_more_than_a_straight_one(monkeypatch):
         strokes((10, 60, 110, 60), width=1),
         strokes((10, 60, 60, 60), (60, 60, 60, 9), width=1),
     )
-    straight, bent = (weigh_limbs(analyse(shape)).own.sum() for shape in shapes)
+    straight, bent = (limb_costs(analyse(shape)).own.sum() for shape in shapes)
     assert (straight, bent > 1) == (0, True)
 
 
@@ -86,7 +86,7 @@ def test_the_ladder_is_the_same_wherever_the_shape_sits(shape):
 
 def test_a_sample_of_a_long_contour_weighs_about_as_much_as_all_of_it(monkeypatch):
     analysis = analyse(fishbone())
-    whole = weigh_limbs(analysis).without.sum()
+    whole = limb_costs(analysis).without.sum()
     monkeypatch.setattr(description_length, "_MOST_RIBS", 1000)
-    sampled = weigh_limbs(analysis).without.sum()
+    sampled = limb_costs(analysis).without.sum()
     assert (sampled != whole, sampled) == (True, pytest.approx(whole, rel=0.1))

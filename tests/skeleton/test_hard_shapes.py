@@ -8,9 +8,9 @@ from PIL import Image
 
 import midrib
 from midrib.skeleton import automatic
-from midrib.skeleton.pixels import Skeleton
-from midrib.skeleton.pruning.analysis import analyse
+from midrib.skeleton.pruned_skeleton import Skeleton
 from midrib.skeleton.pruning.methods import METHODS, all_ladders
+from midrib.skeleton.pruning.shape_analysis import analyse
 from tests.support.geometry import rules
 from tests.support.shapes import blobs, disc, drawn, key, star, strokes
 

@@ -3,7 +3,7 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from midrib.skeleton.pruning.analysis import analyse
+from midrib.skeleton.pruning.shape_analysis import analyse
 from tests.support.geometry.votes import agreement, integrate, merge
 from tests.support.shapes import strokes
 

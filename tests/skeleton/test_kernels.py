@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from midrib.skeleton.axis.medial import survey_shape
-from midrib.skeleton.kernels.coverage import sweep_discs
+from midrib.skeleton.axis.medial import frame_shape
+from midrib.skeleton.kernels.coverage import trace_disc_runs
 from tests.support.shapes import blobs, disc, rough, star
 
 SHAPES = [
@@ -19,7 +19,7 @@ SHAPES = [
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_depths_are_scipys_squared_distances(shape):
-    field = survey_shape(shape).field
+    field = frame_shape(shape).field
     grid = field.grid.reshape(-1, field.width) > 0
     expected = np.rint(ndimage.distance_transform_edt(grid)[grid] ** 2)
     assert np.array_equal(field.depth[grid.ravel()], expected)
@@ -28,7 +28,7 @@ def test_depths_are_scipys_squared_distances(shape):
 @pytest.mark.parametrize("depth", [1, 2, 25, 26, 4000**2, 4000**2 + 1])
 def test_a_disc_holds_the_pixels_strictly_nearer_than_its_radius(depth):
     centre, depths, offsets = (np.array(own, np.int32) for own in ([[4001, 4001]], [depth], [0, 1]))
-    rows, lefts, rights = sweep_discs(centre, depths, offsets, 8003).runs.T - 4001
+    rows, lefts, rights = trace_disc_runs(centre, depths, offsets, 8003).runs.T - 4001
     assert rows.tolist() == [row for row in range(-4001, 4002) if row**2 < depth]
     assert np.array_equal(lefts, -rights)
     assert (rows**2 + rights**2 < depth).all()

@@ -4,9 +4,9 @@ import pytest
 import midrib
 from midrib.skeleton.automatic import best_tips
 from midrib.skeleton.kernels.pruning import strip_tips
-from midrib.skeleton.pruning.analysis import analyse
 from midrib.skeleton.pruning.autoske import autoske_ladder, weight_scale
 from midrib.skeleton.pruning.methods import METHODS, all_ladders
+from midrib.skeleton.pruning.shape_analysis import analyse
 from tests.support.geometry import rules
 from tests.support.shapes import blobs, disc, drawn, rough, star
 

@@ -6,18 +6,18 @@ from scipy import ndimage
 from skimage.morphology import skeletonize
 
 from benchmarks import networks as figures
-from midrib.formats.importing.pixels.masks import Rules
+from midrib.formats.importing.pixels.masks import MaskRules
 from midrib.formats.importing.targets import read_targets
-from midrib.skeleton.axis.tree import Tree
+from midrib.skeleton.axis.tree import AxisTree
 from midrib.skeleton.choice import Choice
 from midrib.skeleton.network.measure_network import measure_network
-from midrib.skeleton.network.splitting import Split
-from midrib.skeleton.network.traced_line import TracedStrand
-from midrib.skeleton.pixels import Skeleton
-from midrib.skeleton.pruning.analysis import analyse
+from midrib.skeleton.network.splitting import SplitAxis
+from midrib.skeleton.network.traced_strand import TracedStrand
+from midrib.skeleton.pruned_skeleton import Skeleton
+from midrib.skeleton.pruning.shape_analysis import analyse
 from midrib.skeleton.shapes.cleaning import clean_shape
-from midrib.skeleton.target_axis import open_target
-from midrib.skeleton.voting.axis_mapping import Inheritance
+from midrib.skeleton.target_axis import prepare_target
+from midrib.skeleton.voting.axis_mapping import AxisMapping
 from midrib.skeleton.voting.integration import agreement, integrate
 from tests.support.geometry import network_vectors
 from tests.support.geometry.networks import (
@@ -128,7 +128,7 @@ def test_a_cut_opens_its_loop_and_what_dangles_ends_in_an_endpoint():
     assert (loops_in(whole.mask), loops_in(cut.mask)) == (1, 0)
     assert (cut.endpoints, len(cut.junctions)) == (whole.endpoints, 2)
 
-    halved = Split(axis, [sum(axis.offsets[rung : rung + 2]) // 2]).axis
+    halved = SplitAxis(axis, [sum(axis.offsets[rung : rung + 2]) // 2]).axis
     half = Skeleton(halved, choice.tips, [segment_at(halved, 100, 90)])
     (new,) = set(half.endpoints) - set(whole.endpoints)
     assert new == pytest.approx((100, 130), abs=2)
@@ -148,7 +148,7 @@ def test_the_strands_of_any_shape_hold_its_skeleton(structure, seed):
     skeleton = Skeleton(axis, choice.tips, choice.cuts).mask
     assert ndimage.distance_transform_edt(~covered)[skeleton].max() <= 3.5
     assert all(own.parent is None or own.parent < at for at, own in enumerate(network.strands))
-    assert set(choice.cuts) <= set(Tree(axis).loop_segments)
+    assert set(choice.cuts) <= set(AxisTree(axis).loop_segments)
     assert set(choice.roots) <= set(choice.tips)
 
 
@@ -162,7 +162,7 @@ def test_a_tracing_keeps_its_own_strands_where_the_straightest_way_would_not():
     ]
     traced = [TracedStrand(line, 0 if at else None) for at, line in enumerate(lines)]
     shape, thin = (strokes(*steps, size=SIZE, width=width) for width in (5, 1))
-    axis, choice, _ = open_target(shape, "tree", thin, traced).suggestion
+    axis, choice, _ = prepare_target(shape, "tree", thin, traced).suggestion
     strands = measure_network(axis, shape, choice, "tree").strands
     assert figures.count_whole(lines, [own.line for own in strands]) == len(strands) == 3
 
@@ -171,7 +171,7 @@ def test_a_tracing_keeps_its_own_strands_where_the_straightest_way_would_not():
 def grid():
     axis, choice, _ = suggested(lattice(), "network")
     left, right = (segment_at(axis, x, 130) for x in (100, 220))
-    return Tree(axis), choice, left, right
+    return AxisTree(axis), choice, left, right
 
 
 def decided(grid, rule, *votes, opening=None):
@@ -232,16 +232,16 @@ def test_a_vote_is_carried_where_the_axis_is_unchanged():
     gapped = lattice()
     gapped[50:70, 255:265] = False
     (old, before, _), (new, after, _) = (suggested(own, "network") for own in (gapped, lattice()))
-    heirs = Inheritance(old, new)
+    heirs = AxisMapping(old, new)
 
     def vote_on(axis, opening):
         tips = tuple(tip for tip in opening.tips if tip != tip_at(axis, 20, 200))
         labels = ((segment_at(axis, 160, 200), "vein"),)
         return Choice(tips, (segment_at(axis, 100, 130),), labels=labels)
 
-    assert heirs.carry(vote_on(old, before), before, after) == (vote_on(new, after), True)
+    assert heirs.transfer_vote(vote_on(old, before), before, after) == (vote_on(new, after), True)
     at_the_gap = vote_on(old, before)._replace(labels=((segment_at(old, 240, 60), "vein"),))
-    assert heirs.carry(at_the_gap, before, after) == (
+    assert heirs.transfer_vote(at_the_gap, before, after) == (
         vote_on(new, after)._replace(labels=()),
         False,
     )
@@ -276,8 +276,8 @@ def test_real_tracings_open_as_one_tree_of_their_own_roots(real_data):
     for path in sorted(real_data.glob("networks/roots/valRSML/*.rsml")):
         picture = (path.parents[1] / "val" / f"{path.stem}.jpg").read_bytes()
         files = {"picture": picture, "rsml": path.read_bytes()}
-        (own,) = read_targets(files, "image_and_shape", Rules()).targets
-        axis, choice, _ = open_target(own.shape, "tree", own.skeleton, own.tracing).suggestion
+        (own,) = read_targets(files, "image_and_shape", MaskRules()).targets
+        axis, choice, _ = prepare_target(own.shape, "tree", own.skeleton, own.tracing).suggestion
         nodes, branches, strands = measure_network(axis, own.shape, choice, "tree")
         assert len(nodes) == len(branches) + 1
         assert [strand.order for strand in strands] == [0] + [1] * (len(strands) - 1)

@@ -10,9 +10,9 @@ from hypothesis.extra.numpy import arrays
 
 import midrib
 from midrib.formats.importing.pixels.masks import read_shape
-from midrib.skeleton.pixels import Skeleton
-from midrib.skeleton.pruning.analysis import analyse
+from midrib.skeleton.pruned_skeleton import Skeleton
 from midrib.skeleton.pruning.methods import METHODS, all_ladders
+from midrib.skeleton.pruning.shape_analysis import analyse
 from midrib.skeleton.shapes.cleaning import clean_shape
 from tests.support.geometry import edits, rules
 from tests.support.geometry.votes import integrate, merge

@@ -10,7 +10,7 @@ from statistics import fmean
 
 from midrib.formats.stored.axis import StoredAxis
 from midrib.formats.stored.axis_conversion import from_stored
-from midrib.skeleton.axis.tree import Tree
+from midrib.skeleton.axis.tree import AxisTree
 from tests.support.geometry import votes as integration
 from tests.support.people import Export
 
@@ -51,7 +51,7 @@ class Revision:
 
     @cached_property
     def tree(self):
-        return Tree(from_stored(self.axis))
+        return AxisTree(from_stored(self.axis))
 
     def counted(self, by_person):
         return {name: own for name, own in by_person.items() if name not in self.dataset.excluded}

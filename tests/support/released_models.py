@@ -45,11 +45,13 @@ def answer_of(folder, card, model, tensors):
 
 
 if __name__ == "__main__":
-    from midrib.models.detectors.detector import new_network
+    from midrib.models.detectors.detector import build_architecture
 
     kept = {"card": json.loads(Path(sys.argv[1]).read_text()), "models": {}}
     for model in MODELS:
-        network = new_network(RunSettings.of(model, backbone=backbone_of(model)), pretrained=False)
+        network = build_architecture(
+            RunSettings.of(model, backbone=backbone_of(model)), pretrained=False
+        )
         tensors = {name: list(own.shape) for name, own in network.state_dict().items()}
         with TemporaryDirectory() as folder:
             answer = answer_of(Path(folder), kept["card"], model, tensors)

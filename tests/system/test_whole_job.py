@@ -11,7 +11,7 @@ import numpy as np
 
 from midrib.formats.stored.axis import StoredAxis
 from midrib.formats.stored.axis_conversion import from_stored
-from midrib.skeleton.pixels import Skeleton
+from midrib.skeleton.pruned_skeleton import Skeleton
 from tests.support.geometry import rules
 from tests.support.people import points_of, rung
 from tests.support.servers import running, serving, wait_until

@@ -2,7 +2,7 @@
 
 import time
 
-from midrib_workers.processes import SPAWN
+from midrib.processes import SPAWN
 
 _STARTING_SECONDS = 120  # a first start compiles the kernels before it looks for a job
 

@@ -14,7 +14,7 @@ from midrib.skeleton.shapes.cleaning import clean_shape, without_noise
 from midrib_workers.embeddings import Embeddings
 
 if TYPE_CHECKING:
-    from midrib.models.segmentation.sam import Embedding, Sam
+    from midrib.models.segmentation.sam import Sam, SamEmbedding
 
 _log = logging.getLogger(__name__)
 
@@ -54,7 +54,7 @@ class Answerer:
         ready = embedding.result()
         return Reply(shape=Rle.of(without_noise(self._sam().shape_at(ready, question.prompt))))
 
-    def _embed(self, picture: str) -> "Embedding":
+    def _embed(self, picture: str) -> "SamEmbedding":
         return self._sam().embed([open_photograph(self._site.storage.read(picture))])[0]
 
     def _sam(self) -> "Sam":

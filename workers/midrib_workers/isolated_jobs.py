@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import threading
 
+from midrib.processes import SPAWN, follow_parent
 from midrib.server.jobs.claiming import has_due, may_come_back
 from midrib.server.jobs.kinds import Rank
 from midrib.server.settings import Settings
@@ -11,7 +12,6 @@ from midrib.server.site import Site
 from midrib.server.store.database import now
 from midrib.server.store.tables import Job, Queue
 from midrib.server.web.logs import start_logging
-from midrib_workers.processes import SPAWN, follow_parent
 from midrib_workers.runner import claim_next, holding, run_job
 
 

@@ -9,13 +9,13 @@ from contextlib import ExitStack
 from functools import partial
 from typing import NoReturn
 
+from midrib.processes import follow_parent
 from midrib.server.jobs.rpc import Rpc
 from midrib.server.settings import Settings
 from midrib.server.site import Site
 from midrib.server.store.tables import Job, Queue, Service
 from midrib.server.web.logs import start_logging
 from midrib_workers import heartbeat
-from midrib_workers.processes import follow_parent
 
 _POLL_SECONDS = 0.1
 _POLL_SECONDS_WITH_BROKER = 0.5

@@ -5,13 +5,13 @@ from contextlib import contextmanager
 from functools import partial
 
 from midrib.models import segmentation
+from midrib.processes import kept_alive
 from midrib.server.jobs.presence import present
 from midrib.server.jobs.rpc import Rpc
 from midrib.server.site import Site
 from midrib.server.store.tables import Queue, Service
 from midrib_workers import roles
 from midrib_workers.heartbeat import Heartbeat
-from midrib_workers.processes import kept_alive
 
 
 def possible_services(site: Site, queues: Collection[str], rpc: Rpc | None) -> list[Service]:

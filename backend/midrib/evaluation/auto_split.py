@@ -9,29 +9,29 @@ from midrib.choices import Split
 from midrib.formats.files.names import name_key
 
 
-class Dealt(NamedTuple):
+class SplitItem(NamedTuple):
     name: str
     labels: Collection[str]
     group: int  # of duplicates
 
 
-def deal(
-    items: Sequence[Dealt], shares: Mapping[Split, float], seed: int, fixed: Mapping[int, Split]
+def assign_splits(
+    items: Sequence[SplitItem], shares: Mapping[Split, float], seed: int, fixed: Mapping[int, Split]
 ) -> list[Split]:
     """The result depends on the names and the seed, and not on the items' order.
 
     A group counts under the rarest of its labels. `fixed` has those whose side is settled.
     """
     frequency = Counter(label for item in items for label in set(item.labels))
-    groups = defaultdict[int, list[Dealt]](list)
+    groups = defaultdict[int, list[SplitItem]](list)
     for item in items:
         groups[item.group].append(item)
-    strata = defaultdict[tuple[int, str], list[list[Dealt]]](list)
+    strata = defaultdict[tuple[int, str], list[list[SplitItem]]](list)
     for group in groups.values():
         labels = ((frequency[label], label) for item in group for label in item.labels)
         strata[min(labels, default=(len(items), ""))].append(group)
 
-    def turn(group: list[Dealt]) -> tuple[bool, int, bytes]:
+    def turn(group: list[SplitItem]) -> tuple[bool, int, bytes]:
         """Small groups come last, since they can even out what the others leave."""
         lot = hashlib.sha256(f"{seed}/{min(name_key(own.name) for own in group)}".encode())
         return group[0].group not in fixed, -len(group), lot.digest()

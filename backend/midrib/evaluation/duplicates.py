@@ -10,8 +10,8 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 # The least correlation. Different retinas reach 0.83, and a photograph saved badly keeps 0.91.
-PHOTOGRAPHS_ALIKE = 0.86
-SHAPES_ALIKE = 0.98  # silhouettes of one class have far more in common
+MIN_PHOTOGRAPH_SIMILARITY = 0.86
+MIN_SHAPE_SIMILARITY = 0.98  # silhouettes of one class have far more in common
 
 _SIDE = 24
 _ROWS, _COLUMNS = 1024, 4096  # of a block of pairs
@@ -26,7 +26,7 @@ def fingerprint_of(picture: Image.Image) -> bytes:
     return bytes(np.clip(np.rint(40 * detail), -127, 127).astype(np.int8))
 
 
-def group_alike(
+def group_duplicates(
     fingerprints: Sequence[bytes],
     least: float,
     report: Callable[[int, int], None] = lambda done, total: None,

@@ -5,10 +5,10 @@ from numpy.typing import ArrayLike
 from midrib.choices import Method
 from midrib.errors import InputError
 from midrib.skeleton.arrays import Tips
-from midrib.skeleton.pixels import Skeleton
-from midrib.skeleton.pruning.analysis import Analysis, analyse
+from midrib.skeleton.pruned_skeleton import Skeleton
 from midrib.skeleton.pruning.dce import dce_ladder
 from midrib.skeleton.pruning.methods import METHODS
+from midrib.skeleton.pruning.shape_analysis import ShapeAnalysis, analyse
 
 
 def skeletonize(shape: ArrayLike, *, method: Method = "autoske") -> Skeleton:
@@ -46,7 +46,7 @@ def skeletonize(shape: ArrayLike, *, method: Method = "autoske") -> Skeleton:
     return Skeleton(analysis.axis, best_tips(analysis, method))
 
 
-def best_tips(analysis: Analysis, method: Method = "autoske", k: int | None = None) -> Tips:
+def best_tips(analysis: ShapeAnalysis, method: Method = "autoske", k: int | None = None) -> Tips:
     """`k` replaces the stop parameter of DCE."""
     ladder = dce_ladder(analysis, k) if k else METHODS[method](analysis)
     return ladder.tips(ladder.best)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 Ids = tuple[int, ...]
-Pair = tuple[int, int]
+SegmentPair = tuple[int, int]
 
 
 class Choice(NamedTuple):
@@ -13,7 +13,7 @@ class Choice(NamedTuple):
 
     tips: Ids
     cuts: Ids = ()  # segments
-    crossings: tuple[Pair, ...] = ()  # of segments, the lower first
+    crossings: tuple[SegmentPair, ...] = ()  # of segments, the lower first
     roots: Ids = ()
     labels: tuple[tuple[int, str], ...] = ()  # segments, each with its label
 

@@ -8,29 +8,29 @@ from midrib.skeleton.arrays import Mask
 from midrib.skeleton.automatic import best_tips
 from midrib.skeleton.axis.from_skeleton import axis_of_skeleton
 from midrib.skeleton.axis.graph import Axis
-from midrib.skeleton.axis.medial import Survey, survey_shape
+from midrib.skeleton.axis.medial import FramedShape, frame_shape
 from midrib.skeleton.choice import Choice
-from midrib.skeleton.network.suggestion import Suggestion, as_traced, suggest
-from midrib.skeleton.network.traced_line import TracedStrand
-from midrib.skeleton.pruning.analysis import analyse
+from midrib.skeleton.network.suggestion import Suggestion, suggest, suggest_from_tracing
+from midrib.skeleton.network.traced_strand import TracedStrand
 from midrib.skeleton.pruning.autoske import autoske_ladder
 from midrib.skeleton.pruning.ladder import Ladder
 from midrib.skeleton.pruning.methods import all_ladders
-from midrib.skeleton.voting.axis_mapping import Inheritance
+from midrib.skeleton.pruning.shape_analysis import analyse
+from midrib.skeleton.voting.axis_mapping import AxisMapping
 
 
-class Opened(NamedTuple):
-    survey: Survey
+class PreparedTarget(NamedTuple):
+    framed: FramedShape
     ladders: dict[Method, Ladder]
     suggestion: Suggestion
 
 
-def open_target(
+def prepare_target(
     shape: Mask,
     structure: Structure,
     given: Mask | None = None,
     traced: Sequence[TracedStrand] = (),
-) -> Opened:
+) -> PreparedTarget:
     """`given` is a skeleton that someone else made, and `traced` its strands if they are known."""
     if given is None:
         analysis = analyse(shape, structure)
@@ -38,28 +38,28 @@ def open_target(
         ladders: dict[Method, Ladder]
         ladders = all_ladders(analysis) if structure == "shape" else {"autoske": analysis.autoske}
         suggestion = suggest(analysis.axis, shape, best_tips(analysis), structure)
-        return Opened(analysis.survey, ladders, suggestion)
+        return PreparedTarget(analysis.framed, ladders, suggestion)
     # They also need tips on the boundary, which an imported skeleton may not have.
     axis = axis_of_skeleton(shape, given)
     if traced:
-        suggestion = as_traced(axis, traced, structure)
+        suggestion = suggest_from_tracing(axis, traced, structure)
     else:
         suggestion = suggest(axis, shape, tuple(range(axis.tip_count)), structure)
         # It opens whole: whoever made it has already cut what they meant to.
         suggestion = suggestion._replace(choice=suggestion.choice._replace(cuts=()))
-    return Opened(survey_shape(shape), {"autoske": autoske_ladder(axis)}, suggestion)
+    return PreparedTarget(frame_shape(shape), {"autoske": autoske_ladder(axis)}, suggestion)
 
 
-def open_decided(
+def prepare_decided_target(
     shape: Mask, structure: Structure, axis: Axis, choice: Choice, mended: Mask | None = None
-) -> Opened:
+) -> PreparedTarget:
     """A network as people left it. `mended` has its axis's pixels, if a brush has changed them."""
     if structure != "tree":
         choice = choice._replace(roots=())
     if mended is None:
         ladder = autoske_ladder(axis)
-        return Opened(survey_shape(shape), {"autoske": ladder}, Suggestion(axis, choice, []))
-    opened = open_target(shape, structure, mended)
+        return PreparedTarget(frame_shape(shape), {"autoske": ladder}, Suggestion(axis, choice, []))
+    opened = prepare_target(shape, structure, mended)
     fresh = opened.suggestion
-    carried = Inheritance(axis, fresh.axis).carry(choice, choice, fresh.choice).choice
+    carried = AxisMapping(axis, fresh.axis).transfer_vote(choice, choice, fresh.choice).choice
     return opened._replace(suggestion=fresh._replace(choice=carried))

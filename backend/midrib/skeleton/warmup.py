@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from midrib.skeleton.pixels import Skeleton
-from midrib.skeleton.pruning.analysis import analyse
+from midrib.skeleton.pruned_skeleton import Skeleton
 from midrib.skeleton.pruning.autoske import measure_rungs
 from midrib.skeleton.pruning.methods import all_ladders
-from midrib.skeleton.shapes.brush import brushed
+from midrib.skeleton.pruning.shape_analysis import analyse
+from midrib.skeleton.shapes.brush import apply_brush
 
 
 def compile_kernels() -> None:
@@ -16,4 +16,4 @@ def compile_kernels() -> None:
     measure_rungs(analysis.axis, analysis.autoske)
     skeleton = Skeleton(analysis.axis, analysis.autoske.pool)
     _ = skeleton.branches, skeleton.reconstruction_error, skeleton.simplicity
-    brushed(np.ones((2, 2), np.bool_), [(0, 0)], 1, erases=True)
+    apply_brush(np.ones((2, 2), np.bool_), [(0, 0)], 1, erases=True)

@@ -12,7 +12,7 @@ from scipy import sparse
 from scipy.io import savemat
 
 from midrib.errors import InputError
-from midrib.formats.importing.pixels.variables import read_arrays
+from midrib.formats.importing.pixels.array_files import read_arrays
 
 CELL, STRUCT, CHAR, DOUBLE, SINGLE, UINT8 = 1, 2, 4, 6, 7, 9
 HUGE = (17_000, 17_000)

@@ -9,7 +9,7 @@ from PIL import Image
 from pyarrow.parquet import read_table
 
 from midrib.evaluation.detection.pixel_matching import match_pixels
-from midrib.evaluation.detection.scoring import Protocol
+from midrib.evaluation.detection.scoring import ScoringProtocol
 from midrib.evaluation.kernels.thinning import thin
 from tests.support.outside import read_by_outside_tools
 from tests.support.people import keeping
@@ -202,7 +202,7 @@ def test_peoples_f1_is_what_one_of_them_would_score_as_a_detector(admin):
         return thin(manager.export().mask("skeleton/star.png"))
 
     one, other = skeleton(3), skeleton(6)
-    matched = match_pixels(one, other, Protocol().tolerance)[0].sum()
+    matched = match_pixels(one, other, ScoringProtocol().tolerance)[0].sum()
     manager = admin.with_dataset({"star.png": png(star())}, votes_needed=2)
     manager.vote(keeping(3)), manager.invite("other").vote(keeping(6))
     expected = 2 * matched / (one.sum() + other.sum())

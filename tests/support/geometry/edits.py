@@ -9,20 +9,20 @@ import numpy as np
 
 from midrib.errors import InputError
 from midrib.skeleton.arrays import Mask, Tips
-from midrib.skeleton.axis.tree import Tree
+from midrib.skeleton.axis.tree import AxisTree
 from midrib.skeleton.kernels.pruning import strip_tips
 
 
-def with_tip(tree: Tree, tips: Tips, tip: int) -> Tips:
+def with_tip(tree: AxisTree, tips: Tips, tip: int) -> Tips:
     return _checked(tree, {*tips, tip})
 
 
-def keeping_only(tree: Tree, wanted: Iterable[int], preferred: Iterable[int]) -> Tips:
+def keeping_only(tree: AxisTree, wanted: Iterable[int], preferred: Iterable[int]) -> Tips:
     """No component can vanish, so one that is left too few takes the first of `preferred`."""
     return tree.top_up(_known(tree, wanted), preferred)
 
 
-def without_branch(tree: Tree, tips: Tips, segment: int) -> Tips:
+def without_branch(tree: AxisTree, tips: Tips, segment: int) -> Tips:
     """Remove the branch that `segment` is part of. An inner one takes its smaller side along."""
     axis = tree.axis
     is_kept = np.isin(np.arange(axis.tip_count), tips)
@@ -36,7 +36,7 @@ def without_branch(tree: Tree, tips: Tips, segment: int) -> Tips:
     return _checked(tree, set(tips).difference(min(prunable)[2]))
 
 
-def _side(tree: Tree, kept: Mask, segment: int, node: int) -> tuple[int, list[int]] | None:
+def _side(tree: AxisTree, kept: Mask, segment: int, node: int) -> tuple[int, list[int]] | None:
     """Past `node`: the length from the first fork on, and the tips. None if a loop is there."""
     links, length, has_forked = [(segment, node)], 0, False
     for way_in, reached in links:
@@ -50,14 +50,14 @@ def _side(tree: Tree, kept: Mask, segment: int, node: int) -> tuple[int, list[in
     return length, sorted(reached for _, reached in links if reached < tree.axis.tip_count)
 
 
-def _known(tree: Tree, tips: Iterable[int]) -> Tips:
+def _known(tree: AxisTree, tips: Iterable[int]) -> Tips:
     known = tuple(sorted(set(tips)))
     if unknown := [tip for tip in known if not 0 <= tip < tree.axis.tip_count]:
         raise InputError(f"The axis has no tip {unknown[0]}.")
     return known
 
 
-def _checked(tree: Tree, tips: Iterable[int]) -> Tips:
+def _checked(tree: AxisTree, tips: Iterable[int]) -> Tips:
     known = _known(tree, tips)
     if not tree.has_enough(known):
         raise InputError("A component with no loop keeps at least two tips.")

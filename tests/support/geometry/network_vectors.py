@@ -11,15 +11,15 @@ import numpy as np
 
 from midrib.formats.stored.axis import PackedAxis
 from midrib.formats.stored.axis_conversion import from_stored, to_stored
-from midrib.skeleton.axis.tree import Tree
+from midrib.skeleton.axis.tree import AxisTree
 from midrib.skeleton.choice import Choice
+from midrib.skeleton.network.crossing_routes import CrossingRouter
 from midrib.skeleton.network.graph import Graph
 from midrib.skeleton.network.measure_network import measure_network
-from midrib.skeleton.network.routes import Routes
 from midrib.skeleton.network.strands import components, network_strands, tree_strands
 from midrib.skeleton.shapes.cleaning import clean_shape
 from midrib.skeleton.shapes.outline import trace_outline
-from midrib.skeleton.target_axis import open_target
+from midrib.skeleton.target_axis import prepare_target
 from tests.support.geometry.networks import crossed, lattice, merging, plant
 from tests.support.shapes import blobs
 
@@ -28,7 +28,7 @@ PATH = Path(__file__).parents[3] / "frontend/src/editor/network/model/vectors.js
 
 def facts(axis, choice):
     """Each strand is its segments, sorted."""
-    graph = Graph(Routes(axis), choice)
+    graph = Graph(CrossingRouter(axis), choice)
 
     def listed(strands):
         runs = (sorted(s for way in own.ways for s, _ in way.steps) for own in strands)
@@ -47,8 +47,8 @@ def facts_of(vector):
 
 
 def vector(shape, structure):
-    survey, ladders, (axis, choice, doubts) = open_target(shape, structure)
-    chance, routes, loops = random.Random(0), Routes(axis), Tree(axis).loop_segments
+    survey, ladders, (axis, choice, doubts) = prepare_target(shape, structure)
+    chance, routes, loops = random.Random(0), CrossingRouter(axis), AxisTree(axis).loop_segments
     choices = [choice, Choice(choice.tips)]
     for _ in range(4):  # crossings that nobody would mark, of segments one to three apart
         pairs = set()

@@ -7,7 +7,7 @@ from scipy.io import loadmat
 from midrib.formats.stored.axis import ANY_AXIS, PackedAxis
 from midrib.formats.stored.axis_conversion import from_stored
 from midrib.skeleton.network.measure_network import measure_network
-from midrib.skeleton.target_axis import open_target
+from midrib.skeleton.target_axis import prepare_target
 from tests.support.shapes import strokes
 
 SIZE = (260, 320)
@@ -51,7 +51,7 @@ def real_networks(data):
 
 
 def suggested(shape, structure):
-    return open_target(shape, structure).suggestion
+    return prepare_target(shape, structure).suggestion
 
 
 def measured(shape, structure):

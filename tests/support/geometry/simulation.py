@@ -13,7 +13,7 @@ def answer_by_length(tree, pool, threshold, chance, *, shortest_first=False):
     They go through the tips from the ladder's rich end, or else always take the shortest branch.
     """
     limit = threshold * math.hypot(*tree.axis.box[2:]) * chance.lognormvariate(0, 0.1)
-    kept = list(pool[: max(_RICH_RUNG, sum(part.fewest for part in tree.components))])
+    kept = list(pool[: max(_RICH_RUNG, sum(part.min_tips for part in tree.components))])
     judged, pruned = set(), []
     while waiting := [tip for tip in kept if tip not in judged]:
         lengths = _branch_lengths(tree, kept)

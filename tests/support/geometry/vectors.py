@@ -12,9 +12,9 @@ import numpy as np
 from midrib.errors import InputError
 from midrib.formats.stored.axis_conversion import to_stored
 from midrib.skeleton.kernels.pruning import strip_tips
-from midrib.skeleton.pixels import Skeleton
-from midrib.skeleton.pruning.analysis import analyse
+from midrib.skeleton.pruned_skeleton import Skeleton
 from midrib.skeleton.pruning.methods import all_ladders
+from midrib.skeleton.pruning.shape_analysis import analyse
 from midrib.skeleton.shapes.outline import trace_outline
 from tests.support.geometry import edits
 from tests.support.shapes import blobs, disc, fishbone, key, rough, star
@@ -36,8 +36,8 @@ def vector(shape):
         skeleton = Skeleton(axis, tips)
         cases.append([tips, skeleton.reconstruction_error, skeleton.simplicity])
     return {
-        "axis": to_stored(axis, trace_outline(analysis.survey), ladders).model_dump(),
-        "groups": [[component.tips, component.fewest] for component in tree.components],
+        "axis": to_stored(axis, trace_outline(analysis.framed), ladders).model_dump(),
+        "groups": [[component.tips, component.min_tips] for component in tree.components],
         "cases": cases,
         "edits": [edit_cases(tree, tips, pool) for tips, *_ in cases],
     }

@@ -26,11 +26,12 @@ from midrib.formats.gt.scale import Scale
 from midrib.formats.importing.gt_folders import import_notes
 from midrib.formats.importing.options import Options
 from midrib.formats.importing.pipeline import Draft, Intake
-from midrib.formats.importing.pixels.masks import Rules
+from midrib.formats.importing.pixels.masks import MaskRules
 from midrib.formats.importing.samples import Files, RawTarget, Report
 from midrib.formats.importing.targets import read_targets
 from midrib.formats.stored.axis_conversion import profile_of
 from midrib.formats.stored.standard import Standard
+from midrib.processes import SPAWN, follow_parent
 from midrib.skeleton.arrays import Mask
 from midrib.skeleton.automatic import best_tips
 from midrib.skeleton.axis.from_skeleton import depths_in
@@ -38,12 +39,11 @@ from midrib.skeleton.axis.graph import Axis
 from midrib.skeleton.choice import Choice
 from midrib.skeleton.network.measure_network import measure_network
 from midrib.skeleton.network.suggestion import suggest
-from midrib.skeleton.pixels import Skeleton
-from midrib.skeleton.pruning.analysis import analyse
+from midrib.skeleton.pruned_skeleton import Skeleton
+from midrib.skeleton.pruning.shape_analysis import analyse
 from midrib.skeleton.shapes.cleaning import clean_shape
-from midrib.skeleton.target_axis import open_decided, open_target
+from midrib.skeleton.target_axis import prepare_decided_target, prepare_target
 from midrib.skeleton.warmup import compile_kernels
-from midrib_workers.processes import SPAWN, follow_parent
 
 _SHAPES_A_PROCESS = 8  # fewer do not repay the second that a process takes to start
 
@@ -152,7 +152,7 @@ def _skeletonize(
 ) -> _Made:
     """`stated` is the scale that its GT folder gives it."""
     source = recipe.options.source
-    reading = read_targets(given, source, Rules.of(recipe.options))
+    reading = read_targets(given, source, MaskRules.of(recipe.options))
     truths, measures, networks = [], [], []
     for target in reading.targets:
         shape = clean_shape(target.shape, holes).shape
@@ -178,9 +178,11 @@ def _skeletonize(
 def _choice_for(target: RawTarget, shape: Mask, recipe: Recipe) -> tuple[Axis, Choice]:
     if (network := target.network) and recipe.structure != "shape":
         axis = network.axis(depths_in(shape))
-        return open_decided(shape, recipe.structure, axis, network.choice).suggestion[:2]
+        return prepare_decided_target(shape, recipe.structure, axis, network.choice).suggestion[:2]
     if target.skeleton is not None:
-        return open_target(shape, recipe.structure, target.skeleton, target.tracing).suggestion[:2]
+        return prepare_target(shape, recipe.structure, target.skeleton, target.tracing).suggestion[
+            :2
+        ]
     analysis = analyse(shape, recipe.structure)
     if recipe.standard:
         tips = tuple(recipe.standard.choose(profile_of(analysis.axis, analysis.autoske)))

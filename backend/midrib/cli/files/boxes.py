@@ -23,9 +23,9 @@ from midrib.formats.importing.annotations.labelme import LabelMe, is_labelme, re
 from midrib.formats.importing.samples import Report
 from midrib.skeleton.axis.from_skeleton import axis_of_skeleton, depths_in
 from midrib.skeleton.axis.graph import Axis
-from midrib.skeleton.axis.tree import Tree
+from midrib.skeleton.axis.tree import AxisTree
 from midrib.skeleton.choice import Choice
-from midrib.skeleton.pixels import Skeleton
+from midrib.skeleton.pruned_skeleton import Skeleton
 from midrib.skeleton.pruning.autoske import autoske_ladder
 
 
@@ -104,9 +104,9 @@ def _boxed(target: TargetTruth, boxes: np.ndarray) -> tuple[Axis, Choice]:
     # LabelMe counts from a pixel's corner, so its centre is half a pixel on.
     centres = axis.nodes[: axis.tip_count, None, :2] + 0.5
     inside = (centres >= boxes[:, :2] - 0.5) & (centres <= boxes[:, 2:] + 0.5)
-    is_boxed, tree = inside.all(axis=2).any(axis=1), Tree(axis)
+    is_boxed, tree = inside.all(axis=2).any(axis=1), AxisTree(axis)
     wanted = [tip for tip in rich.tips if is_boxed[tip]]
-    if all(len(set(wanted) & set(part.tips)) < part.fewest for part in tree.components):
+    if all(len(set(wanted) & set(part.tips)) < part.min_tips for part in tree.components):
         raise InputError(
             f"Its rectangles hold {len(wanted)} of a target's endpoints. Box at least two."
         )

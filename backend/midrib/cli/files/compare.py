@@ -15,13 +15,15 @@ _COLUMNS = {"RE": 4, "SS": 3, "Endpoints": 1, "AEP": 2, "Reverse AEP": 2}  # wit
 def compare(folder: GtFolder, as_json: AsJson = False, threads: Threads = None) -> None:
     """Show each automatic method beside a GT: their mean RE and SS, and its AEP."""
     from midrib.cli.gt_targets import for_each_target
-    from midrib.evaluation.agreement.comparison import Measures, compare_methods
+    from midrib.evaluation.agreement.comparison import MethodMeasures, compare_methods
 
     found, status = for_each_target(folder, lambda _, own: compare_methods(own), threads)
     if not found:
         stop(f"{folder} has no target to compare with.")
     means = {
-        method: Measures(*map(fmean, zip(*(own[method] for own in found.values()), strict=True)))
+        method: MethodMeasures(
+            *map(fmean, zip(*(own[method] for own in found.values()), strict=True))
+        )
         for method in _NAMES
     }
     if as_json:

@@ -13,7 +13,7 @@ from midrib.errors import InputError
 
 if TYPE_CHECKING:
     from midrib.evaluation.detection.results import Scores
-    from midrib.evaluation.detection.scoring import Protocol
+    from midrib.evaluation.detection.scoring import ScoringProtocol
     from midrib.formats.gt.destination import Destination
     from midrib.formats.predictions.pairing import Pairing
     from midrib.formats.predictions.skeleton_maps import Pair
@@ -58,7 +58,7 @@ def evaluate(
 ) -> None:
     """Score predicted skeletons, as pictures or arrays, against the truth of the same names."""
     from midrib.evaluation.detection import reports
-    from midrib.evaluation.detection.scoring import Protocol, score_images, summarize
+    from midrib.evaluation.detection.scoring import ScoringProtocol, score_images, summarize
     from midrib.formats.files.sources import Listing
     from midrib.formats.gt.destination import Destination
     from midrib.formats.gt.folder import Contents
@@ -68,7 +68,7 @@ def evaluate(
         stop("--plot draws the curve of F1, so it needs --metric f1.")
     if out and not graphs:
         stop("--out is for the skeletons that --graphs makes, so it needs that.")
-    protocol = Protocol(thresholds, tolerance, raw)
+    protocol = ScoringProtocol(thresholds, tolerance, raw)
     with Listing() as predicted, Listing() as true:
         try:
             given = predicted.add_path(predictions).required(), true.add_path(truth).required()
@@ -93,7 +93,7 @@ def evaluate(
 
 
 def _as_graphs(
-    pairing: "Pairing", protocol: "Protocol", threads: int, destination: "Destination | None"
+    pairing: "Pairing", protocol: "ScoringProtocol", threads: int, destination: "Destination | None"
 ) -> list["Pair"]:
     """The maps are cut at the threshold that scores best for all of them."""
     from midrib.evaluation.detection.detected_items import as_graphs

@@ -13,7 +13,7 @@ from midrib.cli.options import AsJson, GtFolder, Threads, picture_option, writab
 from midrib.errors import InputError
 
 if TYPE_CHECKING:
-    from midrib.evaluation.retrieval.description import Description
+    from midrib.evaluation.retrieval.descriptors import SkeletonDescriptor
     from midrib.formats.gt.graph import TargetTruth
     from midrib.formats.gt.reader import GtItem
     from midrib.skeleton.arrays import Floats
@@ -52,9 +52,9 @@ def retrieve(
     """Query with each skeleton of a GT folder, and count the results that have its class."""
     from midrib.cli.gt_targets import for_each_target
     from midrib.evaluation.retrieval import ranking
-    from midrib.evaluation.retrieval.description import describe
+    from midrib.evaluation.retrieval.descriptors import describe
 
-    def read(item: "GtItem", target: "TargetTruth") -> tuple[str, "Description"]:
+    def read(item: "GtItem", target: "TargetTruth") -> tuple[str, "SkeletonDescriptor"]:
         return ranking.class_of(item.name, target.label), describe(target)
 
     threads = threads or cores()
@@ -91,7 +91,7 @@ def retrieve(
 
 
 def _matrices(
-    shapes: dict[str, "Description"], wanted: list[Matcher], path: Path | None, threads: int
+    shapes: dict[str, "SkeletonDescriptor"], wanted: list[Matcher], path: Path | None, threads: int
 ) -> list["Floats"]:
     from midrib.evaluation.retrieval.distances import distance_matrices
     from midrib.formats.stored.distances import read_distances, write_distances
@@ -116,8 +116,8 @@ def match(
 ) -> None:
     """Draw two shapes of a GT folder with the endpoints that match."""
     from midrib.cli.gt_targets import reading_gt
-    from midrib.evaluation.pictures import draw_match
-    from midrib.evaluation.retrieval.description import describe
+    from midrib.evaluation.plots import draw_match
+    from midrib.evaluation.retrieval.descriptors import describe
     from midrib.evaluation.retrieval.distances import match_discs, match_ends
 
     try:

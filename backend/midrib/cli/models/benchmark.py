@@ -13,9 +13,9 @@ from midrib.errors import InputError, ModelError
 if TYPE_CHECKING:
     import torch
 
-    from midrib.evaluation.detection.leaderboard import Outcome
+    from midrib.evaluation.detection.leaderboard import BenchmarkResult
     from midrib.formats.stored.model_card import RunSettings
-    from midrib.models.detectors.dataset import Lesson, Lessons
+    from midrib.models.detectors.dataset import LabelledPicture, PicturesBySplit
     from midrib.skeleton.arrays import Bytes
 
 _EXAMPLES = 6
@@ -30,35 +30,38 @@ def benchmark(
             help="Such as midrib,hed.  [default: all that read pictures; unet if there are none]"
         ),
     ] = "",
-    backbone: options.Backbone = None,
+    backbone: options.BackboneOption = None,
     minutes: options.Minutes = None,
     epochs: options.Epochs = None,
-    size: options.Size = None,
+    size: options.SizeOption = None,
     turn: options.Turn = None,
     seed: options.Seed = 0,
 ) -> None:
     """Train and score detectors on one GT, each with the same budget. Run again, it resumes."""
     options.check_budget(minutes, epochs)
     outcomes, maps, refusals = [], {}, []
-    with options.on_a_device() as device:
+    with options.using_device() as device:
         from midrib.cli.gt_targets import reading_gt
-        from midrib.evaluation.detection.leaderboard import HEADS
+        from midrib.evaluation.detection.leaderboard import COLUMNS
         from midrib.formats.stored.model_card import RunSettings, scored_split
-        from midrib.models.detectors.dataset import check_enough, lessons_in
-        from midrib.models.segmentation.device_choice import minding_memory
+        from midrib.models.detectors.dataset import check_training_size, labelled_pictures
+        from midrib.models.devices import explaining_out_of_memory
 
         given = {"minutes": minutes, "epochs": epochs, "size": size, "turn": turn, "seed": seed}
         with reading_gt(gt, out, by_split=True) as folder:
             plan = [
-                (RunSettings.of(model, backbone=backbone, **given), lessons_in(folder, model))
+                (
+                    RunSettings.of(model, backbone=backbone, **given),
+                    labelled_pictures(folder, model),
+                )
                 for model in _chosen(models, has_images="image" in folder.manifest.include)
             ]
-            check_enough(first := plan[0][1])
+            check_training_size(first := plan[0][1])
             if (split := scored_split(first)) is None:
                 raise InputError("No item is in the split val or test. Put some there to score on.")
             for settings, lessons in plan:
                 try:
-                    with minding_memory("Choose a smaller --backbone or --size."):
+                    with explaining_out_of_memory("Choose a smaller --backbone or --size."):
                         outcome, shown = _run(settings, lessons, split, out, device)
                     outcomes.append(outcome)
                     maps[outcome.title] = shown
@@ -66,7 +69,7 @@ def benchmark(
                     refusals.append((settings.model, str(error)))
             if outcomes:
                 _write(outcomes, maps, first, split, out)
-                print_table(HEADS, (own.cells for own in outcomes))
+                print_table(COLUMNS, (own.cells for own in outcomes))
                 typer.echo(f"The tables, curves, examples and models are in {out}")
     raise typer.Exit(name_refusals(refusals))
 
@@ -83,32 +86,36 @@ def _chosen(names: str, *, has_images: bool) -> list[Model]:
 
 
 def _run(
-    settings: "RunSettings", lessons: "Lessons", split: Split, out: Path, device: "torch.device"
-) -> tuple["Outcome", list["Bytes"]]:
-    from midrib.cli.models.training_progress import ConsoleWatcher
+    settings: "RunSettings",
+    lessons: "PicturesBySplit",
+    split: Split,
+    out: Path,
+    device: "torch.device",
+) -> tuple["BenchmarkResult", list["Bytes"]]:
+    from midrib.cli.models.training_progress import ConsoleProgress
+    from midrib.models.detectors.benchmarking import benchmark_model
     from midrib.models.detectors.detector import load_detector
     from midrib.models.detectors.runs import train_model
-    from midrib.models.detectors.trials import try_model
 
     folder = out / "models" / settings.model
-    with ConsoleWatcher() as watcher:
+    with ConsoleProgress() as watcher:
         train_model(lessons, settings, folder, device, watcher)
         detector, card = load_detector(folder, device)
-        outcome = try_model(detector, card, lessons[split], watcher.scoring)
+        outcome = benchmark_model(detector, card, lessons[split], watcher.on_scoring)
     console.print(f"{outcome.title} scores F1 {outcome.scores.f1 or 0:.3f} on {split}.")
     return outcome, [detector.find(own.read_picture()).soft for own in _spread(lessons[split])]
 
 
 def _write(
-    outcomes: list["Outcome"],
+    outcomes: list["BenchmarkResult"],
     maps: dict[str, list["Bytes"]],
-    lessons: "Lessons",
+    lessons: "PicturesBySplit",
     split: Split,
     out: Path,
 ) -> None:
     import numpy as np
 
-    from midrib.evaluation import pictures
+    from midrib.evaluation import plots
     from midrib.evaluation.detection import leaderboard
 
     caption = (
@@ -121,12 +128,12 @@ def _write(
     (out / "table.tex").write_text(leaderboard.as_latex(outcomes, caption), "utf-8")
     ranked = sorted(outcomes, key=lambda own: -(own.scores.f1 or 0))
     curves = {own.title: own.scores.curve for own in ranked if own.scores.curve}
-    pictures.draw_curves(curves).savefig(out / "curves.png")
+    plots.draw_curves(curves).savefig(out / "curves.png")
     shown = _spread(lessons[split])
     truths = [own.pair.read_truths([])[0].astype(np.uint8) for own in shown]
     names, photographs = [own.name for own in shown], [own.read_picture() for own in shown]
-    pictures.draw_examples(names, photographs, {"GT": truths, **maps}).savefig(out / "examples.png")
+    plots.draw_examples(names, photographs, {"GT": truths, **maps}).savefig(out / "examples.png")
 
 
-def _spread(lessons: list["Lesson"]) -> list["Lesson"]:
+def _spread(lessons: list["LabelledPicture"]) -> list["LabelledPicture"]:
     return lessons[:: max(len(lessons) // _EXAMPLES, 1)][:_EXAMPLES]

@@ -49,7 +49,7 @@ def detect(
     zip_encoding: import_options.ZipEncoding = "utf-8",
 ) -> None:
     """Write a soft map of each picture's skeleton, as NAME.png."""
-    with options.on_a_device() as device:
+    with options.using_device() as device:
         from midrib.formats.files.names import check_name_encoding
         from midrib.formats.files.sources import Listing
         from midrib.formats.gt.destination import Destination, check_for_maps
@@ -98,17 +98,17 @@ def _inputs(listing: "Listing", model: Model) -> Iterator[_Input]:
     from midrib.formats.files.sources import Refusal
     from midrib.formats.gt.reader import manifest_in, read_gt
     from midrib.formats.importing.file_pool import is_picture_or_array
-    from midrib.formats.importing.paths.hints import PathHints
-    from midrib.models.detectors.dataset import lessons_in
+    from midrib.formats.importing.paths.path_words import SplitFolders
+    from midrib.models.detectors.dataset import labelled_pictures
     from midrib.models.detectors.preprocessing import read_input
 
     if manifest := manifest_in(listing.entries):
         print_warnings(gt := read_gt(listing.entries, manifest), by_split=False)
-        for lesson in chain.from_iterable(lessons_in(gt, model).values()):
+        for lesson in chain.from_iterable(labelled_pictures(gt, model).values()):
             item, read = lesson.item, lesson.read_picture
             yield _Input(lesson.picture.path, item.name, item.given_split, read, item.scale)
         return
-    hints, taken = PathHints(own.path for own in listing.entries), dict[str, str]()
+    hints, taken = SplitFolders(own.path for own in listing.entries), dict[str, str]()
     for entry in listing.entries:
         try:
             name = item_name(entry.path)

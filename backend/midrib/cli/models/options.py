@@ -16,12 +16,12 @@ if TYPE_CHECKING:
     import torch
 
 Gt = Annotated[Path, typer.Argument(metavar="GT", exists=True, help="A GT folder, or its zip.")]
-Backbone = Annotated[
+BackboneOption = Annotated[
     str | None, typer.Option(help="A network of timm.  [default: the model's published one]")
 ]
 Minutes = Annotated[float | None, typer.Option(help="Train for this long.  [default: 10]")]
 Epochs = Annotated[int | None, typer.Option(min=1, help="Or see each picture this many times.")]
-Size = Annotated[
+SizeOption = Annotated[
     int | None,
     typer.Option(help="Pictures are scaled to this longer side.  [default: 320; unet: 256]"),
 ]
@@ -38,12 +38,12 @@ def check_budget(minutes: float | None, epochs: int | None) -> None:
 
 
 @contextmanager
-def on_a_device() -> Iterator["torch.device"]:
+def using_device() -> Iterator["torch.device"]:
     """Ends the command with the reason, if the block fails for one."""
     if not segmentation.are_installed():
         stop(f"This needs the models. {segmentation.HOW_TO_INSTALL}")
     from midrib.cli.server.site import explaining_errors
-    from midrib.models.segmentation.device_choice import choose_device, minding_memory
+    from midrib.models.devices import choose_device, explaining_out_of_memory
     from midrib.server.settings import ModelSettings
 
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
@@ -51,7 +51,7 @@ def on_a_device() -> Iterator["torch.device"]:
         device, announcement = choose_device(ModelSettings().device)
     console.print(announcement)
     try:
-        with minding_memory("Choose a smaller --backbone or --size."):
+        with explaining_out_of_memory("Choose a smaller --backbone or --size."):
             yield device
     except (InputError, OSError) as error:
         stop(str(error))

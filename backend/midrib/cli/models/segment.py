@@ -65,9 +65,9 @@ def segment(
 def _segmented(listing: "Listing", model: str, sam: str) -> Iterator["Segmented"]:
     from midrib.formats.files.sources import Refusal
     from midrib.formats.predictions.coco_instances import Segmented
-    from midrib.models.segmentation import device, model_cache
+    from midrib.models.segmentation import model_cache, runtime
 
-    console.print(f"{device.ANNOUNCEMENT} Loading {model}.")
+    console.print(f"{runtime.ANNOUNCEMENT} Loading {model}.")
     proposer, photographs = model_cache.proposer(model, sam), _photographs(listing)
 
     def segmented(batch: list[tuple[str, "Image.Image"]]) -> list[Segmented]:
@@ -82,7 +82,7 @@ def _segmented(listing: "Listing", model: str, sam: str) -> Iterator["Segmented"
         # Out here, where the error no longer holds the batch's memory.
         return [result for alone in batch for result in segmented([alone])]
 
-    while batch := list(islice(photographs, device.BATCH)):
+    while batch := list(islice(photographs, runtime.BATCH)):
         yield from segmented(batch)
 
 

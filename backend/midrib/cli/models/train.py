@@ -16,20 +16,20 @@ def train(
     model: Annotated[
         Model, typer.Option(case_sensitive=False, help="unet reads shapes, and the rest pictures.")
     ] = "midrib",
-    backbone: options.Backbone = None,
+    backbone: options.BackboneOption = None,
     minutes: options.Minutes = None,
     epochs: options.Epochs = None,
-    size: options.Size = None,
+    size: options.SizeOption = None,
     turn: options.Turn = None,
     seed: options.Seed = 0,
 ) -> None:
     """Train a detector on a GT's train split, and score it on the others. Run again, it resumes."""
     options.check_budget(minutes, epochs)
-    with options.on_a_device() as device:
+    with options.using_device() as device:
         from midrib.cli.gt_targets import reading_gt
-        from midrib.cli.models.training_progress import ConsoleWatcher
+        from midrib.cli.models.training_progress import ConsoleProgress
         from midrib.formats.stored.model_card import RunSettings
-        from midrib.models.detectors.dataset import lessons_in
+        from midrib.models.detectors.dataset import labelled_pictures
         from midrib.models.detectors.runs import train_model
 
         settings = RunSettings.of(
@@ -41,8 +41,8 @@ def train(
             turn=turn,
             seed=seed,
         )
-        with reading_gt(gt, out, by_split=True) as folder, ConsoleWatcher() as watcher:
-            card = train_model(lessons_in(folder, model), settings, out, device, watcher)
+        with reading_gt(gt, out, by_split=True) as folder, ConsoleProgress() as watcher:
+            card = train_model(labelled_pictures(folder, model), settings, out, device, watcher)
     if card.scores:
         rows = (
             [split, str(own.images), *map(figure, (own.f1, own.aep, own.aep_reverse))]

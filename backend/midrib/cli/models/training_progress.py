@@ -7,10 +7,10 @@ from rich.progress import Progress as Bar
 
 from midrib.cli.console import console
 from midrib.formats.stored.model_card import MODELS, Run, RunProgress
-from midrib.models.detectors.runs import Watcher
+from midrib.models.detectors.runs import TrainingCallbacks
 
 
-class ConsoleWatcher(Watcher):
+class ConsoleProgress(TrainingCallbacks):
     def __init__(self) -> None:
         columns = BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
         text = TextColumn("{task.description}", markup=False)
@@ -27,10 +27,10 @@ class ConsoleWatcher(Watcher):
         if console.is_terminal:
             self._bar.stop()
 
-    def reading(self, done: int, total: int) -> None:
+    def on_reading(self, done: int, total: int) -> None:
         self._show("Reading", done / total)
 
-    def started(self, run: Run) -> None:
+    def on_start(self, run: Run) -> None:
         settings, progress = run.settings, run.progress
         budget = f"{settings.epochs} epochs" if settings.epochs else f"{settings.minutes:g} min"
         console.print(
@@ -41,14 +41,14 @@ class ConsoleWatcher(Watcher):
             console.print(f"Resuming from step {progress.steps:,}, at {progress.share:.0%}.")
         self._tenths = int(10 * progress.share)
 
-    def stepped(self, progress: RunProgress) -> None:
+    def on_step(self, progress: RunProgress) -> None:
         state = f"Step {progress.steps:,}, loss {progress.losses[-1].loss:.4f}"
         self._show(state, progress.share)
         if not console.is_terminal and int(10 * progress.share) > self._tenths:
             self._tenths = int(10 * progress.share)
             console.print(f"{progress.share:4.0%}  {state}")
 
-    def scoring(self, done: int, total: int) -> None:
+    def on_scoring(self, done: int, total: int) -> None:
         self._show("Scoring", done / total)
 
     def _show(self, doing: str, share: float) -> None:

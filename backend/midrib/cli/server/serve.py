@@ -14,7 +14,7 @@ import typer
 
 from midrib.cli.console import console, stop
 from midrib.cli.server.worker import QUEUES
-from midrib_workers.processes import SPAWN, follow_parent, kept_alive
+from midrib.processes import SPAWN, follow_parent, kept_alive
 
 if TYPE_CHECKING:
     import uvicorn

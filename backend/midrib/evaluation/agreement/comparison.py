@@ -5,12 +5,12 @@ from typing import NamedTuple
 from midrib.evaluation.detection.pixel_matching import mean_distance
 from midrib.formats.gt.graph import TargetTruth
 from midrib.skeleton.axis.from_skeleton import axis_of_skeleton
-from midrib.skeleton.pixels import Skeleton
-from midrib.skeleton.pruning.analysis import analyse
+from midrib.skeleton.pruned_skeleton import Skeleton
 from midrib.skeleton.pruning.methods import all_ladders
+from midrib.skeleton.pruning.shape_analysis import analyse
 
 
-class Measures(NamedTuple):
+class MethodMeasures(NamedTuple):
     reconstruction_error: float
     simplicity: float
     endpoints: float
@@ -18,7 +18,7 @@ class Measures(NamedTuple):
     aep_reverse: float
 
 
-def compare_methods(target: TargetTruth) -> dict[str, Measures]:
+def compare_methods(target: TargetTruth) -> dict[str, MethodMeasures]:
     """By method, and under `gt` the target's own."""
     truth, analysis = target.skeleton, analyse(target.shape)
     skeletons: dict[str, Skeleton] = {
@@ -28,7 +28,7 @@ def compare_methods(target: TargetTruth) -> dict[str, Measures]:
     given = axis_of_skeleton(target.shape, truth)
     skeletons["gt"] = Skeleton(given, range(given.tip_count))
     return {
-        name: Measures(
+        name: MethodMeasures(
             own.reconstruction_error,
             own.simplicity,
             len(own.endpoints),

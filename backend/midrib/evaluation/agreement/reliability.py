@@ -25,7 +25,7 @@ _RESAMPLES = 1000
 _LEAST_EXPECTED = 1e-9
 
 
-class Ballots(NamedTuple):
+class TipVotes(NamedTuple):
     """Two or more votes on one target."""
 
     item: int
@@ -40,8 +40,8 @@ class Ballots(NamedTuple):
         ladder: Sequence[int],
         opening: AbstractSet[int],
         votes: Sequence[AbstractSet[int]],
-    ) -> "Ballots":
-        places, voters = places_of(ladder, opening), len(votes)
+    ) -> "TipVotes":
+        places, voters = ladder_positions(ladder, opening), len(votes)
         kept = np.array([sum(tip in vote for vote in votes) for tip in places], np.float64)
         each = np.full(len(kept), voters), kept, 2 * kept * (voters - kept) / (voters - 1)
         own = np.fromiter(places.values(), np.intp)
@@ -49,7 +49,7 @@ class Ballots(NamedTuple):
         return cls(item, len(opening), len(ladder), sums)
 
 
-def places_of(ladder: Sequence[int], opening: AbstractSet[int]) -> dict[int, int]:
+def ladder_positions(ladder: Sequence[int], opening: AbstractSet[int]) -> dict[int, int]:
     """For each tip. `ladder` has them all, in the order in which it adds them."""
     inside = [tip for tip in reversed(ladder) if tip in opening]
     outside = [tip for tip in ladder if tip not in opening]
@@ -60,7 +60,7 @@ def places_of(ladder: Sequence[int], opening: AbstractSet[int]) -> dict[int, int
     }
 
 
-def classes_of(targets: Sequence[Ballots]) -> NDArray[np.intp]:
+def size_classes(targets: Sequence[TipVotes]) -> NDArray[np.intp]:
     """The same number for targets whose openings, and then whose ladders, are of a like size."""
     sizes = np.array(
         [(own.opening_size, round(2 * np.log2(own.ladder_size + 1))) for own in targets]
@@ -82,11 +82,13 @@ def classes_of(targets: Sequence[Ballots]) -> NDArray[np.intp]:
     return classes
 
 
-def alpha_of(targets: Sequence[Ballots]) -> tuple[float, tuple[float, float] | None] | None:
+def krippendorff_alpha(
+    targets: Sequence[TipVotes],
+) -> tuple[float, tuple[float, float] | None] | None:
     """With its 95% interval, from resampling whole items. None if no tip was in question."""
     if not targets:
         return None
-    classes, sums = classes_of(targets), np.array([own.sums.ravel() for own in targets])
+    classes, sums = size_classes(targets), np.array([own.sums.ravel() for own in targets])
     items = np.unique([own.item for own in targets], return_inverse=True)[1]
 
     def weighted(times: NDArray[np.intp]) -> float:

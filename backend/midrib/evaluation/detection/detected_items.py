@@ -6,8 +6,8 @@ from functools import partial
 
 from midrib.choices import Split
 from midrib.errors import InputError
-from midrib.evaluation.detection.graphs import Found
-from midrib.evaluation.detection.scoring import Protocol
+from midrib.evaluation.detection.graphs import DetectedTarget
+from midrib.evaluation.detection.scoring import ScoringProtocol
 from midrib.evaluation.threads import in_threads
 from midrib.formats.gt.folder import SKELETON, FolderItem, measure
 from midrib.formats.gt.graph import TargetTruth
@@ -16,7 +16,7 @@ from midrib.formats.predictions.skeleton_maps import Pair
 
 
 def as_item(
-    name: str, found: Sequence[Found], extent: Sequence[int], split: Split | None = None
+    name: str, found: Sequence[DetectedTarget], extent: Sequence[int], split: Split | None = None
 ) -> FolderItem:
     """`extent` starts with the picture's height and width."""
     files = basic_files([TargetTruth.of("", *own) for own in found], (extent[1], extent[0]))
@@ -24,13 +24,15 @@ def as_item(
 
 
 def as_graphs(
-    pairs: Sequence[Pair], protocol: Protocol, level: float, threads: int
+    pairs: Sequence[Pair], protocol: ScoringProtocol, level: float, threads: int
 ) -> Iterator[tuple[Pair, FolderItem | None]]:
     """A pair that cannot be read stays as it is, so that scoring it names the cause."""
     return in_threads(partial(_as_graph, protocol, level), pairs, threads)
 
 
-def _as_graph(protocol: Protocol, level: float, pair: Pair) -> tuple[Pair, FolderItem | None]:
+def _as_graph(
+    protocol: ScoringProtocol, level: float, pair: Pair
+) -> tuple[Pair, FolderItem | None]:
     if pair.predictions:
         with suppress(InputError):
             extent = pair.read_truths([])[0].shape

@@ -14,7 +14,7 @@ from midrib.limits import MAX_TARGET_PIXELS, MAX_TARGETS
 from midrib.skeleton.arrays import Ints, Mask
 from midrib.skeleton.axis.from_skeleton import axis_of_skeleton
 from midrib.skeleton.axis.graph import Axis
-from midrib.skeleton.pixels import Skeleton
+from midrib.skeleton.pruned_skeleton import Skeleton
 
 # All as shares of the picture's diagonal.
 _WIDEST_GAP = 0.3
@@ -30,7 +30,7 @@ _MOST_PIECES = 500
 _ROUTING_CELLS = 256  # a side. A longer bridge is sought on a coarser grid, for speed.
 
 
-class Found(NamedTuple):
+class DetectedTarget(NamedTuple):
     """A target, as a detector has it."""
 
     shape: Mask
@@ -58,7 +58,7 @@ def connect(lines: Mask, detection: Detection) -> Mask:
     return _without_eyes(_smoothed(joined, _SMOOTHING * diagonal), _WIDEST_EYE * diagonal)
 
 
-def as_targets(lines: Mask, shape: Mask | None = None) -> list[Found]:
+def as_targets(lines: Mask, shape: Mask | None = None) -> list[DetectedTarget]:
     """One for each component, largest first, or one for all of a shape that is known.
 
     With no shape to measure, the radius is nominal.
@@ -97,9 +97,9 @@ def without_spurs(axis: Axis, kept: Iterable[int]) -> Skeleton:
             del tips[point]
 
 
-def _target(lines: Mask, shape: Mask) -> Found:
+def _target(lines: Mask, shape: Mask) -> DetectedTarget:
     axis = axis_of_skeleton(shape, lines)
-    return Found(shape, without_spurs(axis, range(axis.tip_count)))
+    return DetectedTarget(shape, without_spurs(axis, range(axis.tip_count)))
 
 
 def _largest_pieces(mask: Mask) -> tuple[Ints, Ints]:

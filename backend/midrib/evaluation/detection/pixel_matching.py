@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from scipy import ndimage
 from scipy.spatial import KDTree
 
-from midrib.evaluation.kernels.pairing import pair_off
+from midrib.evaluation.kernels.maximum_matching import maximum_matching
 from midrib.skeleton.arrays import Floats, Mask
 
 # Both as in the field's toolkits.
@@ -22,7 +22,7 @@ def mean_distance(source: Mask, target: Mask) -> float:
     return float(KDTree(np.argwhere(target)).query(np.argwhere(source))[0].mean())
 
 
-def suppress(soft: Floats) -> Floats:
+def suppress_non_maxima(soft: Floats) -> Floats:
     """Zeroes each pixel that is not the highest across its ridge."""
     ridges, rows = soft.copy(), max(_BAND_PIXELS // soft.shape[1], 4 * _MARGIN)
     for top in range(0, len(soft), rows):
@@ -41,7 +41,7 @@ def match_pixels(detected: Mask, truth: Mask, tolerance: float) -> tuple[Mask, M
     Two pixels can match within `tolerance` times the picture's diagonal.
     """
     # In this order several truths tend to choose the same detections, as in BSDS500's benchmark.
-    found, right = pair_off(truth, detected, tolerance * np.hypot(*truth.shape))
+    found, right = maximum_matching(truth, detected, tolerance * np.hypot(*truth.shape))
     return right, found
 
 

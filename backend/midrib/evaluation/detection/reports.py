@@ -8,12 +8,19 @@ from pathlib import Path
 
 from midrib.choices import Metric
 from midrib.evaluation.detection.results import CurvePoint, Scores
-from midrib.evaluation.detection.scoring import ImageScore, Protocol, curve_point, sort_pixels
+from midrib.evaluation.detection.scoring import (
+    ImageScore,
+    ScoringProtocol,
+    classify_pixels,
+    curve_point,
+)
 from midrib.formats.gt.folder import as_spreadsheet_text
 from midrib.formats.predictions.skeleton_maps import Pair
 
 
-def as_csv(images: Sequence[ImageScore], metric: Metric, protocol: Protocol, scores: Scores) -> str:
+def as_csv(
+    images: Sequence[ImageScore], metric: Metric, protocol: ScoringProtocol, scores: Scores
+) -> str:
     """F1 is taken at the best threshold for all."""
     columns = ["f1", "precision", "recall"] if metric == "f1" else ["aep", "aep_reverse"]
     table = io.StringIO()
@@ -28,7 +35,7 @@ def as_csv(images: Sequence[ImageScore], metric: Metric, protocol: Protocol, sco
 
 
 def save_curve(scores: Scores, path: Path) -> None:
-    from midrib.evaluation.pictures import draw_curves  # matplotlib takes a second to load
+    from midrib.evaluation.plots import draw_curves  # matplotlib takes a second to load
 
     draw_curves({"": scores.curve}).savefig(path)
 
@@ -36,13 +43,13 @@ def save_curve(scores: Scores, path: Path) -> None:
 def save_worst(
     pairs: Sequence[Pair],
     images: Sequence[ImageScore],
-    protocol: Protocol,
+    protocol: ScoringProtocol,
     scores: Scores,
     count: int,
     folder: Path,
 ) -> None:
     """Of those that have a prediction to show."""
-    from midrib.evaluation.pictures import draw_overlay
+    from midrib.evaluation.plots import draw_overlay
 
     cases = []
     for pair, image in zip(pairs, images, strict=True):
@@ -54,12 +61,12 @@ def save_worst(
             cases.append((-image.aep, f"AEP {image.aep:.2f}", pair))
     folder.mkdir(parents=True, exist_ok=True)
     for place, (_, figure, pair) in enumerate(sorted(cases, key=lambda own: own[0])[:count], 1):
-        pixels = sort_pixels(pair, protocol, scores.threshold or 0.5)
+        pixels = classify_pixels(pair, protocol, scores.threshold or 0.5)
         name = re.sub(r"[^\w.-]+", "-", pair.name)[-60:]
         draw_overlay(f"{pair.name}: {figure}", *pixels).savefig(folder / f"{place:02}-{name}.png")
 
 
-def _at_best(image: ImageScore, protocol: Protocol, scores: Scores) -> CurvePoint | None:
+def _at_best(image: ImageScore, protocol: ScoringProtocol, scores: Scores) -> CurvePoint | None:
     if image.counts is None or scores.threshold is None:
         return None
     return curve_point(

@@ -12,8 +12,12 @@ from scipy.spatial import KDTree
 
 from midrib.choices import Metric
 from midrib.errors import InputError
-from midrib.evaluation.detection.graphs import Found, as_targets, connect
-from midrib.evaluation.detection.pixel_matching import match_pixels, mean_distance, suppress
+from midrib.evaluation.detection.graphs import DetectedTarget, as_targets, connect
+from midrib.evaluation.detection.pixel_matching import (
+    match_pixels,
+    mean_distance,
+    suppress_non_maxima,
+)
 from midrib.evaluation.detection.results import CurvePoint, Refused, Scores
 from midrib.evaluation.kernels.thinning import thin
 from midrib.evaluation.threads import in_threads
@@ -25,11 +29,11 @@ from midrib.skeleton.arrays import Floats, Mask
 _AEP_THRESHOLD = 0.5
 
 # A row for each threshold: right detections, all detections, found truth, and all truth.
-Counts = NDArray[np.int64]
+MatchCounts = NDArray[np.int64]
 
 
 @dataclass(frozen=True)
-class Protocol:
+class ScoringProtocol:
     thresholds: int = 50
     tolerance: float = 0.01  # of the diagonal
     is_raw: bool = False  # as BSDS500 scores: no scaling, no suppression, isolated pixels kept
@@ -41,7 +45,7 @@ class Protocol:
     def ridges(self, detection: Detection) -> Detection:
         if detection.dtype == np.bool_ or self.is_raw:
             return detection
-        return suppress(np.divide(detection, detection.max()))
+        return suppress_non_maxima(np.divide(detection, detection.max()))
 
     def skeleton(self, ridges: Detection, level: float, dots: KDTree | None) -> Mask:
         """An isolated pixel is noise, unless it is near enough to match one of `dots`."""
@@ -53,7 +57,9 @@ class Protocol:
             skeleton[*isolated[is_near].T] = True
         return skeleton
 
-    def targets(self, detection: Detection, level: float, shape: Mask | None = None) -> list[Found]:
+    def targets(
+        self, detection: Detection, level: float, shape: Mask | None = None
+    ) -> list[DetectedTarget]:
         """The map as skeletons that are thin, connected and free of spurs."""
         if not detection.any():
             return []
@@ -75,18 +81,18 @@ class ImageScore:
     is_faint: bool = False  # not empty, yet nothing of it is left at AEP's threshold
     refusals: list[Refused] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # on how its truth was read
-    counts: Counts | None = None  # None if its truth cannot be read
+    counts: MatchCounts | None = None  # None if its truth cannot be read
     aep: float | None = None
     aep_reverse: float | None = None
 
 
 def score_images(
-    pairs: Iterable[Pair], metrics: Sequence[Metric], protocol: Protocol, threads: int
+    pairs: Iterable[Pair], metrics: Sequence[Metric], protocol: ScoringProtocol, threads: int
 ) -> Iterator[ImageScore]:
     return in_threads(partial(_score_image, metrics, protocol), pairs, threads)
 
 
-def summarize(images: Sequence[ImageScore], protocol: Protocol, pairing: Pairing) -> Scores:
+def summarize(images: Sequence[ImageScore], protocol: ScoringProtocol, pairing: Pairing) -> Scores:
     noted = defaultdict(list)
     for image in images:
         for note in dict.fromkeys(image.notes):
@@ -119,7 +125,7 @@ def summarize(images: Sequence[ImageScore], protocol: Protocol, pairing: Pairing
     return scores
 
 
-def curve_point(threshold: float, counts: Counts) -> CurvePoint:
+def curve_point(threshold: float, counts: MatchCounts) -> CurvePoint:
     right, detected, found, true = counts.tolist()
     if not (detected or true):  # there is nothing to find, and nothing is found
         right = detected = found = true = 1
@@ -128,7 +134,7 @@ def curve_point(threshold: float, counts: Counts) -> CurvePoint:
     return CurvePoint(threshold=threshold, precision=precision, recall=recall, f1=f1)
 
 
-def _score_image(metrics: Sequence[Metric], protocol: Protocol, pair: Pair) -> ImageScore:
+def _score_image(metrics: Sequence[Metric], protocol: ScoringProtocol, pair: Pair) -> ImageScore:
     score = ImageScore(pair.name, is_missing=not pair.predictions)
     try:
         truths = pair.read_truths(score.notes)
@@ -164,7 +170,7 @@ def _score_image(metrics: Sequence[Metric], protocol: Protocol, pair: Pair) -> I
     return score
 
 
-def _count(ridges: Detection, truths: Sequence[Mask], protocol: Protocol) -> Counts:
+def _count(ridges: Detection, truths: Sequence[Mask], protocol: ScoringProtocol) -> MatchCounts:
     dots = protocol.dots(truths)
 
     def at(level: float) -> list[int]:
@@ -177,7 +183,7 @@ def _count(ridges: Detection, truths: Sequence[Mask], protocol: Protocol) -> Cou
     return np.array([at(level) for level in protocol.levels])
 
 
-def sort_pixels(pair: Pair, protocol: Protocol, level: float) -> tuple[Mask, Mask, Mask]:
+def classify_pixels(pair: Pair, protocol: ScoringProtocol, level: float) -> tuple[Mask, Mask, Mask]:
     """At one threshold: the right detections, the wrong ones, and the truth that was missed."""
     truths = [thin(truth) for truth in pair.read_truths([])]
     ridges = protocol.ridges(pair.read_detection(truths[0].shape))
@@ -186,7 +192,7 @@ def sort_pixels(pair: Pair, protocol: Protocol, level: float) -> tuple[Mask, Mas
     return right, detected & ~right, np.logical_or.reduce(np.array(truths) & ~found)
 
 
-def _match(detected: Mask, truths: Sequence[Mask], protocol: Protocol) -> tuple[Mask, Mask]:
+def _match(detected: Mask, truths: Sequence[Mask], protocol: ScoringProtocol) -> tuple[Mask, Mask]:
     """The detections that any truth matches, and what is found of each truth."""
     matches = np.array([match_pixels(detected, truth, protocol.tolerance) for truth in truths])
     return np.logical_or.reduce(matches[:, 0]), matches[:, 1]

@@ -8,19 +8,24 @@ import numpy as np
 from numba.typed import List
 
 from midrib.choices import Matcher
-from midrib.evaluation.kernels.discs import disc_distance
-from midrib.evaluation.kernels.paths import endpoint_costs, path_similarity
-from midrib.evaluation.kernels.rows import row_by_context, row_by_discs, row_by_ends
-from midrib.evaluation.kernels.triples import high_order
-from midrib.evaluation.retrieval.description import Description
+from midrib.evaluation.kernels.disc_context import disc_distance
+from midrib.evaluation.kernels.distance_rows import row_by_context, row_by_discs, row_by_ends
+from midrib.evaluation.kernels.high_order_matching import high_order
+from midrib.evaluation.kernels.path_similarity import endpoint_costs, path_similarity
+from midrib.evaluation.retrieval.descriptors import SkeletonDescriptor
 from midrib.evaluation.threads import in_threads
 from midrib.skeleton.arrays import Floats
 
-Tracker = Callable[[Iterable[Any], str, int], Iterable[Any]]  # shows progress through a total
+ProgressWrapper = Callable[
+    [Iterable[Any], str, int], Iterable[Any]
+]  # shows progress through a total
 
 
 def distance_matrices(
-    shapes: Sequence[Description], matchers: Collection[Matcher], threads: int, track: Tracker
+    shapes: Sequence[SkeletonDescriptor],
+    matchers: Collection[Matcher],
+    threads: int,
+    track: ProgressWrapper,
 ) -> dict[Matcher, Floats]:
     """High-order matching gives path similarity on its way, so that comes with it."""
     found: dict[Matcher, Floats] = {}
@@ -52,12 +57,12 @@ def distance_matrices(
     return found
 
 
-def match_discs(first: Description, second: Description) -> float:
+def match_discs(first: SkeletonDescriptor, second: SkeletonDescriptor) -> float:
     return disc_distance(*first.discs, *second.discs)
 
 
 def match_ends(
-    first: Description, second: Description, *, with_triples: bool
+    first: SkeletonDescriptor, second: SkeletonDescriptor, *, with_triples: bool
 ) -> tuple[float, list[tuple[int, int]]]:
     """The distance, and the pairs of ends that match."""
     if len(first.ends) > len(second.ends):

@@ -17,7 +17,7 @@ from midrib.errors import InputError, OutageError
 from midrib.formats.files.listing import walk
 from midrib.formats.files.names import is_junk, normal_path
 from midrib.formats.files.spool import Spool
-from midrib.formats.importing.paths.hints import is_role, split_named
+from midrib.formats.importing.paths.path_words import is_role, split_named
 from midrib.limits import (
     MAX_EXPANDED_BYTES,
     MAX_FILE_BYTES,

@@ -28,7 +28,7 @@ from midrib.formats.release.parquet import UNASSIGNED, ParquetTables
 from midrib.limits import MAX_PART_BYTES, MAX_PATH_ENDPOINTS
 
 if TYPE_CHECKING:
-    from midrib.skeleton.pixels import Skeleton
+    from midrib.skeleton.pruned_skeleton import Skeleton
 
 Origin = Literal["automatic", "boxed", "detected", "voted"]
 

@@ -16,7 +16,7 @@ from midrib.limits import check_target_count
 from midrib.skeleton.arrays import Floats, Ints, Mask, Point
 
 if TYPE_CHECKING:
-    from midrib.skeleton.pixels import Skeleton
+    from midrib.skeleton.pruned_skeleton import Skeleton
 
 FORMAT_VERSION = 1
 

@@ -14,7 +14,7 @@ from midrib.errors import InputError
 from midrib.limits import MAX_LABEL_LENGTH, MAX_PIXELS, MAX_SEGMENTS
 from midrib.skeleton.arrays import Ints, Mask
 from midrib.skeleton.axis.graph import Axis
-from midrib.skeleton.axis.tree import Tree
+from midrib.skeleton.axis.tree import AxisTree
 from midrib.skeleton.choice import Choice
 
 _Index = Annotated[int, Field(ge=0, le=MAX_PIXELS)]
@@ -81,7 +81,7 @@ class NetworkRecord(BaseModel):
         if (self._points() >= (width, height)).any():
             raise InputError("A segment of its network leaves the picture.")
         axis = self.axis(np.broadcast_to(np.int32(0), (height, width)))
-        if fault := _fault_of_axis(axis) or _fault_of_choice(Tree(axis), self.choice):
+        if fault := _fault_of_axis(axis) or _fault_of_choice(AxisTree(axis), self.choice):
             raise InputError(f"Its network is not valid: {fault}.")
 
     def _points(self) -> Ints:
@@ -104,7 +104,7 @@ def _fault_of_axis(axis: Axis) -> str | None:
     return None
 
 
-def _fault_of_choice(tree: Tree, choice: Choice) -> str | None:
+def _fault_of_choice(tree: AxisTree, choice: Choice) -> str | None:
     labelled = [segment for segment, _ in choice.labels]
     named = [*labelled, *(segment for pair in choice.crossings for segment in pair)]
     loops = set(tree.loop_segments)

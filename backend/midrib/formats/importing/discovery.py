@@ -31,9 +31,9 @@ from midrib.formats.importing.file_pool import (
 )
 from midrib.formats.importing.gt_folders import exported_samples
 from midrib.formats.importing.options import Options
-from midrib.formats.importing.paths.hints import pairing_key, role_of, split_in
-from midrib.formats.importing.paths.pairing import Kinds, pairs, pairs_by_pattern
-from midrib.formats.importing.paths.patterns import covering, patterns_for
+from midrib.formats.importing.paths.pairing import PairKinds, pairs_by_name, pairs_by_pattern
+from midrib.formats.importing.paths.path_words import pairing_key, role_of, split_in
+from midrib.formats.importing.paths.patterns import merge_patterns, patterns_for
 from midrib.formats.importing.paths.split_lists import take_split_lists
 from midrib.formats.importing.pixels.pages import pages_of
 from midrib.formats.importing.samples import (
@@ -55,10 +55,10 @@ def _is_mat(path: str) -> bool:
 
 
 _KINDS = {
-    "image_and_shape": Kinds(
+    "image_and_shape": PairKinds(
         "photograph", "mask", lambda path: _is_mat(path) or role_of(path) == "mask", looks_like_mask
     ),
-    "skeleton": Kinds(
+    "skeleton": PairKinds(
         "shape",
         "skeleton",
         lambda path: _is_mat(path) or role_of(path) == "skeleton",
@@ -146,7 +146,7 @@ def _by_name(
                 pages_of(entry.read())
             except InputError as error:
                 report.refuse(pool.take(entry).path, error)
-    found = pairs(pool.left(), annotated, tracings, _KINDS[options.source], report)
+    found = pairs_by_name(pool.left(), annotated, tracings, _KINDS[options.source], report)
     counts = Counter([*annotated, *(own.first for own in found if own.second not in tracings)])
     traced = Counter(own.first for own in found if own.second in tracings)
     for picture, other, name, is_guess in found:
@@ -302,7 +302,7 @@ def _rivalry(samples: list[Sample], annotations: list[str]) -> AmbiguityError:
     offers = list(dict.fromkeys(sorted(map(patterns_of, samples))))[:4]
     # They may also be one object each.
     is_joinable = len(samples) > 1 == len({pictures for pictures, _ in offers})
-    if is_joinable and (every := covering([own for _, own in offers])):
+    if is_joinable and (every := merge_patterns([own for _, own in offers])):
         offers.append((offers[0][0], every))
     choices = [f'--pictures "{pictures}" --annotations "{own}"' for pictures, own in offers]
     return AmbiguityError(

@@ -8,14 +8,14 @@ from midrib.formats.files.sources import Entry
 from midrib.formats.importing.annotations.yolo import NAME_FILES
 from midrib.formats.importing.file_pool import Pool
 from midrib.formats.importing.options import Options
-from midrib.formats.importing.paths.patterns import Match, Pattern
+from midrib.formats.importing.paths.patterns import Pattern, PatternMatch
 from midrib.formats.importing.samples import Report
 
 
 @dataclass(frozen=True)
 class Selection:
-    pictures: dict[Entry, Match]
-    annotations: dict[Entry, Match]
+    pictures: dict[Entry, PatternMatch]
+    annotations: dict[Entry, PatternMatch]
     entries: list[Entry]  # those, and the lists of names that may go with them
 
 
@@ -59,7 +59,7 @@ def select(pool: Pool, options: Options, report: Report) -> Selection:
     return Selection(pictures, annotations, kept)
 
 
-def _matches(pattern: Pattern, entries: list[Entry]) -> dict[Entry, Match]:
+def _matches(pattern: Pattern, entries: list[Entry]) -> dict[Entry, PatternMatch]:
     """If it fits nothing below the dropped folder, it may begin with that folder."""
     return {entry: match for entry in entries if (match := pattern.match(entry.path))} or {
         entry: match

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from midrib.errors import InputError
 from midrib.formats.files.names import normal_path
 from midrib.formats.files.sources import Entry
-from midrib.formats.importing.paths.hints import (
+from midrib.formats.importing.paths.path_words import (
     folders_of,
     role_of,
     shared_depth,

@@ -100,7 +100,7 @@ def _load(picture: Entry, item: GtItem) -> Files:
 def _check_network(truth: TargetTruth) -> None:
     if truth.network is None:
         return
-    from midrib.skeleton.pixels import Skeleton  # which loads numba
+    from midrib.skeleton.pruned_skeleton import Skeleton  # which loads numba
 
     height, width = truth.shape.shape
     truth.network.check(width, height)

@@ -10,13 +10,18 @@ from midrib.choices import Holes
 from midrib.errors import InputError
 from midrib.formats.files.pictures import explaining_damage, open_header
 from midrib.formats.files.sources import Listing
-from midrib.formats.importing.annotations.orientation import decided
+from midrib.formats.importing.annotations.orientation import resolve_orientation
 from midrib.formats.importing.content_guess import looks_like_photograph
 from midrib.formats.importing.discovery import find_samples, patterns_of
 from midrib.formats.importing.options import Options
-from midrib.formats.importing.paths.layout_notes import revised_items, unused_names
-from midrib.formats.importing.paths.naming import Content, Place, Placer, told_apart
-from midrib.formats.importing.pixels.masks import Rules
+from midrib.formats.importing.paths.layout_notes import changed_item_notes, unused_name_notes
+from midrib.formats.importing.paths.naming import (
+    ContentDigests,
+    ItemNamer,
+    NamedItem,
+    disambiguate_paths,
+)
+from midrib.formats.importing.pixels.masks import MaskRules
 from midrib.formats.importing.samples import Files, Report, Sample, tracing_roles
 from midrib.formats.importing.targets import Reading, read_targets
 from midrib.formats.importing.unpacking import unpack
@@ -45,17 +50,19 @@ class Draft:
 class Found(NamedTuple):
     draft: Draft
     reading: Reading
-    place: Place | None  # None if the dataset has it already
+    place: NamedItem | None  # None if the dataset has it already
 
 
 class Intake:
-    def __init__(self, listing: Listing, options: Options, existing: Iterable[Place] = ()) -> None:
+    def __init__(
+        self, listing: Listing, options: Options, existing: Iterable[NamedItem] = ()
+    ) -> None:
         existing = list(existing)
         self._contents = {place.content for place in existing}
         self.options, self.report = options, Report(listing.refusals)
-        self.samples = find_samples(told_apart(listing.entries), options, self.report)
-        self.placer = Placer(self.samples, options, existing, self._contents_of)
-        self.report.notes += unused_names(self.samples, self.placer)
+        self.samples = find_samples(disambiguate_paths(listing.entries), options, self.report)
+        self.placer = ItemNamer(self.samples, options, existing, self._contents_of)
+        self.report.notes += unused_name_notes(self.samples, self.placer)
         self.total, self.done = len(self.samples), 0  # a stack adds its pages when it is opened
 
     def drafts(self) -> Iterator[Draft]:
@@ -69,7 +76,7 @@ class Intake:
             for number, page in enumerate(pages, 1):
                 path, files = _page_path(sample.path, number, len(pages)), None
                 with self.report.refusing(path):
-                    files = _with_a_shape(decided(page(), self._is_known))
+                    files = _with_a_shape(resolve_orientation(page(), self._is_known))
                 self.done += 1
                 if files:
                     yield Draft(sample, path, files)
@@ -80,18 +87,18 @@ class Intake:
             on_progress()
             found = None
             with self.report.refusing(draft.path):
-                reading = read_targets(draft.files, self.options.source, Rules.of(self.options))
+                reading = read_targets(draft.files, self.options.source, MaskRules.of(self.options))
                 found = Found(draft, reading, self.place(draft, reading.notes))
             if found:
                 yield found
-        self.report.notes += revised_items(self.placer)
+        self.report.notes += changed_item_notes(self.placer)
 
-    def place(self, draft: Draft, notes: Iterable[str]) -> Place | None:
+    def place(self, draft: Draft, notes: Iterable[str]) -> NamedItem | None:
         size = None
         if draft.sample.is_placed:
             with explaining_damage():
                 size = open_header(draft.files["picture"]).size
-        place = self.placer.place(draft.sample, draft.path, Content.of(draft.files), size)
+        place = self.placer.place(draft.sample, draft.path, ContentDigests.of(draft.files), size)
         self.report.note(draft.path, *notes)
         if place and (twin := self.placer.twin_in_another_split(place)):
             self.report.note(
@@ -109,12 +116,14 @@ class Intake:
         return Counter(map(patterns_of, paired))
 
     def _is_known(self, files: Files) -> bool:
-        return Content.of(files) in self._contents
+        return ContentDigests.of(files) in self._contents
 
-    def _contents_of(self, sample: Sample) -> set[Content]:
+    def _contents_of(self, sample: Sample) -> set[ContentDigests]:
         try:
             pages = unpack(sample.load(), self.options, [])
-            return {Content.of(decided(page(), self._is_known)) for page in pages}
+            return {
+                ContentDigests.of(resolve_orientation(page(), self._is_known)) for page in pages
+            }
         except InputError:
             return set()  # it is refused when its turn comes
 

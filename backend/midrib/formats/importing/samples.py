@@ -17,7 +17,7 @@ from midrib.formats.gt.network_record import NetworkRecord
 from midrib.formats.gt.scale import Scale
 from midrib.formats.stored.outlines import Outline, Outlines
 from midrib.skeleton.arrays import Mask
-from midrib.skeleton.network.traced_line import TracedStrand
+from midrib.skeleton.network.traced_strand import TracedStrand
 
 # What one item is made from, by role: `picture`; then `outlines`, or `skeleton`, or `mask`,
 # `mask 2` and so on with VOC's `classes`; and a legend, as `class_names`, `labelmap` or `csv`.

@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image, ImageColor
 
 from midrib.formats.files.pictures import as_seen
-from midrib.formats.importing.paths.naming import Place
+from midrib.formats.importing.paths.naming import NamedItem
 from midrib.formats.importing.pipeline import Found, Intake
 from midrib.formats.importing.samples import MASK_LABELS
 from midrib.formats.importing.targets import Reading
@@ -105,7 +105,7 @@ def _source_of_label(found: Found) -> str:
     return "the pattern" if MASK_LABELS in found.draft.files else "the annotations"
 
 
-def _item_of(reading: Reading, place: Place) -> FoundItem:
+def _item_of(reading: Reading, place: NamedItem) -> FoundItem:
     targets = [
         FoundTarget(label=own.label or place.label, area=int(np.count_nonzero(own.shape)))
         for own in reading.targets

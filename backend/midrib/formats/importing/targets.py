@@ -17,8 +17,8 @@ from midrib.formats.importing.annotations.orientation import (
     turned_upright,
 )
 from midrib.formats.importing.annotations.traced_targets import traced_targets
-from midrib.formats.importing.pixels.mask_values import Tones, commonest
-from midrib.formats.importing.pixels.masks import Purpose, Region, Rules, regions_in
+from midrib.formats.importing.pixels.mask_values import PictureValues, commonest
+from midrib.formats.importing.pixels.masks import MaskRules, PicturePurpose, Region, regions_in
 from midrib.formats.importing.samples import (
     Files,
     RawTarget,
@@ -42,7 +42,7 @@ class Reading:
     scale: Scale | None = None  # where a file states it
 
 
-def read_targets(files: Files, source: Source, rules: Rules) -> Reading:
+def read_targets(files: Files, source: Source, rules: MaskRules) -> Reading:
     """Every target has the picture's size, and at least one pixel."""
     reading = Reading(open_picture(files["picture"]))
     if source == "image":
@@ -95,8 +95,10 @@ def resized(mask: Mask, size: tuple[int, int]) -> Mask:
     return np.asarray(grey.resize(size, Image.Resampling.BICUBIC)) > 127
 
 
-def _as_given(files: Files, reading: Reading, source: Source, rules: Rules) -> list[RawTarget]:
-    def regions(picture: Image.Image, purpose: Purpose, rules: Rules = rules) -> list[Region]:
+def _as_given(files: Files, reading: Reading, source: Source, rules: MaskRules) -> list[RawTarget]:
+    def regions(
+        picture: Image.Image, purpose: PicturePurpose, rules: MaskRules = rules
+    ) -> list[Region]:
         read = regions_in(picture, purpose, rules)
         reading.notes += read.notes
         return read.found
@@ -109,13 +111,17 @@ def _as_given(files: Files, reading: Reading, source: Source, rules: Rules) -> l
         return traced
     if "skeleton" in files:
         (shape,) = regions(reading.picture, "shape", replace(rules, masks="binary"))
-        (line,) = regions(open_picture(files["skeleton"]), "line", Rules())
+        (line,) = regions(open_picture(files["skeleton"]), "line", MaskRules())
         return [RawTarget("", shape.shape, line.shape)]
     if "classes" in files:
         classes = open_picture(files["classes"])
         objects = open_picture(files["mask"]) if "mask" in files else classes
         found = regions(objects, "mask")
-        found = [_with_class(own, Tones(classes)) for own in found] if "mask" in files else found
+        found = (
+            [_with_class(own, PictureValues(classes)) for own in found]
+            if "mask" in files
+            else found
+        )
         return _labelled(found, legend_in(files) or voc.LEGEND, reading.notes, is_voc=True)
     legend, labels = legend_in(files), mask_labels_in(files)
     if "mask" not in files:
@@ -131,7 +137,7 @@ def _as_given(files: Files, reading: Reading, source: Source, rules: Rules) -> l
     return targets
 
 
-def _with_class(region: Region, classes: Tones) -> Region:
+def _with_class(region: Region, classes: PictureValues) -> Region:
     if classes.values.shape != region.shape.shape:
         raise InputError("Its object mask and its class mask differ in size.")
     value = commonest(classes.values[region.shape])

@@ -9,16 +9,16 @@ from midrib.formats.importing.annotations.legends import LEGEND_ROLES
 from midrib.formats.importing.annotations.matlab import SKELETONS, skeleton_gt
 from midrib.formats.importing.annotations.orientation import (
     ORIENTATION,
-    decided,
+    resolve_orientation,
     turn_needed,
     turned_mask,
     with_orientation,
 )
 from midrib.formats.importing.content_guess import is_thin, looks_like_mask
 from midrib.formats.importing.options import Options
+from midrib.formats.importing.pixels.array_files import is_matlab, read_arrays
 from midrib.formats.importing.pixels.masks import read_shape
 from midrib.formats.importing.pixels.pages import Page, is_turned_frame, pages_of
-from midrib.formats.importing.pixels.variables import is_matlab, read_arrays
 from midrib.formats.importing.samples import (
     Files,
     RawTarget,
@@ -77,7 +77,7 @@ def unpack(files: Files, options: Options, notes: list[str]) -> list[Callable[[]
         tagged = with_orientation(
             one | {"picture": files["picture"]}, options, is_upright=is_upright
         )
-        return decided(tagged, lambda _: False) | {"picture": one["picture"]}
+        return resolve_orientation(tagged, lambda _: False) | {"picture": one["picture"]}
 
     return [partial(page, index) for index in range(count)]
 

@@ -13,13 +13,13 @@ from midrib.formats.files.sources import Entry
 from midrib.formats.gt.reader import manifest_in, read_gt
 from midrib.formats.gt.splits import default_split, left_out_note
 from midrib.formats.importing.file_pool import is_picture_or_array
-from midrib.formats.importing.paths.hints import (
-    PathHints,
+from midrib.formats.importing.paths.path_words import (
+    SplitFolders,
     folders_of,
+    non_role_folders,
     pairing_key,
     shared_depth,
     split_of,
-    telling_folders,
 )
 from midrib.formats.predictions.skeleton_maps import Pair
 
@@ -117,7 +117,7 @@ def _by_name(entries: Sequence[Entry], side: str, notes: list[str]) -> _Named:
             else:
                 notes.append(f"{side}: The skeleton of {item.name} is missing.")
         return found
-    hints = PathHints(entry.path for entry in entries)
+    hints = SplitFolders(entry.path for entry in entries)
     for entry in entries:
         if is_picture_or_array(entry.path):
             name, split = entry.path.rpartition(".")[0], hints.split(entry.path)
@@ -171,7 +171,7 @@ class _Loose:
         if (split := split_of(key)) and self._true[truth].split not in (split, None):
             return False
         ours, theirs = (
-            telling_folders(own.split("/", depth)[-1])[::-1]
+            non_role_folders(own.split("/", depth)[-1])[::-1]
             for own, depth in zip((key, truth), self._shared, strict=True)
         )
         return all(one == other for one, other in zip(ours, theirs, strict=False))

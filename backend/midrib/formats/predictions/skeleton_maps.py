@@ -14,10 +14,10 @@ from midrib.formats.files.pictures import DEEP_GREY, open_picture
 from midrib.formats.files.sources import Entry
 from midrib.formats.importing.annotations.matlab import SKELETONS, maps_in
 from midrib.formats.importing.pixels.alpha import without_margin
-from midrib.formats.importing.pixels.mask_values import Tones
+from midrib.formats.importing.pixels.array_files import holds_arrays, read_arrays
+from midrib.formats.importing.pixels.mask_values import PictureValues
 from midrib.formats.importing.pixels.masks import regions_in
 from midrib.formats.importing.pixels.pages import pages_of
-from midrib.formats.importing.pixels.variables import holds_arrays, read_arrays
 from midrib.skeleton.arrays import Mask
 
 Detection = NDArray[Any]  # booleans, or floats if it is soft
@@ -92,7 +92,7 @@ def _strengths(picture: Image.Image) -> tuple[NDArray[Any], int]:
     """In the file's own kind of number, which a binary map never leaves; and what stands for 1."""
     if picture.mode in DEEP_GREY:
         return np.asarray(picture), 1 if picture.mode == "F" else 2**16 - 1
-    tones = without_margin(Tones(picture))
+    tones = without_margin(PictureValues(picture))
     if tones.opaque is not None:
         return np.asarray(tones.alpha), 255
     if tones.colours.ndim == 3 and len(tones.distinct) > 2 and not _has_one_hue(tones):
@@ -103,7 +103,7 @@ def _strengths(picture: Image.Image) -> tuple[NDArray[Any], int]:
     return tones.brightness, 255
 
 
-def _has_one_hue(tones: Tones) -> bool:
+def _has_one_hue(tones: PictureValues) -> bool:
     """Its colours lie on the line from its darkest to its lightest."""
     colours, brightness = tones.colours.reshape(-1, 3).astype(np.float32), tones.brightness.ravel()
     dark, light = colours[brightness.argmin()], colours[brightness.argmax()]

@@ -5,7 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from midrib.models.detectors.examples import Example, Size
+from midrib.models.detectors.training_example import Size, TrainingExample
 from midrib.skeleton.arrays import Floats
 
 _SCALES = 0.75, 1.3
@@ -13,27 +13,27 @@ _BRIGHTNESS, _CONTRAST, _SATURATION, _TINT = 25, 0.3, 0.6, 0.12
 
 
 def random_view(
-    example: Example, side: int, turn: float, random: np.random.Generator, *, recolour: bool
-) -> Example:
+    example: TrainingExample, side: int, turn: float, random: np.random.Generator, *, recolour: bool
+) -> TrainingExample:
     """A square of that side."""
     scale = np.exp(random.uniform(*np.log(_SCALES)))
     leeway = np.abs(np.array(example.size) - side / scale) / 2 + side / 16
     centre = (np.array(example.size) - 1) / 2 + random.uniform(-leeway, leeway)
     mirror = (random.choice([-1, 1]), 1)
     view = example.moved(
-        placing(centre, (side, side), random.uniform(-turn, turn), scale * np.array(mirror)),
+        affine_matrix(centre, (side, side), random.uniform(-turn, turn), scale * np.array(mirror)),
         (side, side),
     )
     return _recoloured(view, random) if recolour else view
 
 
-def placing(centre: Floats, size: Size, degrees: float, scales: Floats) -> Floats:
+def affine_matrix(centre: Floats, size: Size, degrees: float, scales: Floats) -> Floats:
     """The matrix that turns and scales about `centre`, and puts it in the middle of `size`."""
     linear = np.asarray(cv2.getRotationMatrix2D((0, 0), degrees, 1))[:, :2] * scales
     return np.column_stack([linear, (np.array(size) - 1) / 2 - linear @ centre])
 
 
-def _recoloured(view: Example, random: np.random.Generator) -> Example:
+def _recoloured(view: TrainingExample, random: np.random.Generator) -> TrainingExample:
     saturation = 1 + random.uniform(-_SATURATION, _SATURATION)
     gains = 1 + random.uniform(-_CONTRAST, _CONTRAST) + random.uniform(-_TINT, _TINT, (3, 1))
     mixing = gains * (saturation * np.eye(3) + (1 - saturation) / 3)

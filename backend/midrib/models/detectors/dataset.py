@@ -18,14 +18,14 @@ from midrib.formats.gt.reader import GtFolder, GtItem
 from midrib.formats.predictions.skeleton_maps import Pair
 from midrib.formats.stored.model_card import MODELS, Data
 from midrib.limits import LEAST_TRAINING_PICTURES
-from midrib.models.detectors.examples import Example, fitted
-from midrib.models.detectors.preprocessing import GROUNDS, as_picture
-from midrib.models.detectors.scoring import Reporter
+from midrib.models.detectors.preprocessing import PADDING_COLOURS, as_picture
+from midrib.models.detectors.scoring import ProgressCallback
+from midrib.models.detectors.training_example import TrainingExample, scaled_size
 from midrib.skeleton.arrays import Bytes
 
 
 @dataclass(frozen=True)
-class Lesson:
+class LabelledPicture:
     item: GtItem
     picture: Entry
     skeleton: Entry
@@ -47,7 +47,7 @@ class Lesson:
         except InputError as error:
             raise InputError(f"{self.picture.path}: {error}") from error
 
-    def read(self) -> Example:
+    def read(self) -> TrainingExample:
         picture = self.read_picture()
         try:
             targets = self.item.read_targets()
@@ -55,15 +55,15 @@ class Lesson:
                 raise InputError(f"It is of another size than {self.picture.path}.")
         except InputError as error:
             raise InputError(f"{self.item.graph.path}: {error}") from error
-        return Example.of(picture, targets, GROUNDS[MODELS[self.model].reads])
+        return TrainingExample.of(picture, targets, PADDING_COLOURS[MODELS[self.model].reads])
 
 
-Lessons = dict[Split | None, list[Lesson]]
+PicturesBySplit = dict[Split | None, list[LabelledPicture]]
 
 
-def lessons_in(gt: GtFolder, model: Model) -> Lessons:
+def labelled_pictures(gt: GtFolder, model: Model) -> PicturesBySplit:
     """Under None are the items that belong to no split."""
-    lessons: Lessons = defaultdict(list)
+    lessons: PicturesBySplit = defaultdict(list)
     reads_shapes = MODELS[model].reads == "shape"
     for item in gt.items:
         picture = item.shape if reads_shapes else item.image
@@ -74,11 +74,11 @@ def lessons_in(gt: GtFolder, model: Model) -> Lessons:
             )
         if picture is None or item.skeleton is None:
             raise InputError(f"The picture or the skeleton of {item.name} is missing.")
-        lessons[item.split].append(Lesson(item, picture, item.skeleton, model))
+        lessons[item.split].append(LabelledPicture(item, picture, item.skeleton, model))
     return dict(lessons)
 
 
-def check_enough(lessons: Lessons) -> None:
+def check_training_size(lessons: PicturesBySplit) -> None:
     count = len(lessons.get("train", []))
     how = (
         "Give items a split on the server and export them again, put the pictures in folders named "
@@ -93,7 +93,7 @@ def check_enough(lessons: Lessons) -> None:
         )
 
 
-class Shelf:
+class ExampleCache:
     """The examples to train on, at the size of training. They wait on disk, since they are many."""
 
     def __init__(self) -> None:
@@ -106,17 +106,19 @@ class Shelf:
     def __exit__(self, *_: object) -> None:
         self._file.close()
 
-    def stock(self, lessons: Sequence[Lesson], size: int, report: Reporter) -> Data:
+    def stock(
+        self, lessons: Sequence[LabelledPicture], size: int, report: ProgressCallback
+    ) -> Data:
         for done, lesson in enumerate(lessons):
             report(done, len(lessons))
             example = lesson.read()
             self._offsets.append(self._file.tell())
-            pickle.dump(example.resized(fitted(example.size, size)), self._file)
+            pickle.dump(example.resized(scaled_size(example.size, size)), self._file)
             for part in (lesson.name.encode(), lesson.picture.read(), lesson.item.graph.read()):
                 self._digest.update(hashlib.sha256(part).digest())
         return Data(sha256=self._digest.hexdigest(), pictures=len(self._offsets))
 
-    def __getitem__(self, index: int) -> Example:
+    def __getitem__(self, index: int) -> TrainingExample:
         self._file.seek(self._offsets[index])
-        example: Example = pickle.load(self._file)
+        example: TrainingExample = pickle.load(self._file)
         return example

@@ -14,8 +14,8 @@ from safetensors.torch import load
 from torch import Tensor
 
 from midrib.errors import InputError
-from midrib.evaluation.detection.graphs import Found
-from midrib.evaluation.detection.scoring import Protocol
+from midrib.evaluation.detection.graphs import DetectedTarget
+from midrib.evaluation.detection.scoring import ScoringProtocol
 from midrib.formats.files.pictures import encode_png
 from midrib.formats.files.sources import Listing
 from midrib.formats.stored.model_card import (
@@ -28,18 +28,18 @@ from midrib.formats.stored.model_card import (
     read_model_card,
 )
 from midrib.models.detectors.architectures import network_class
-from midrib.models.detectors.architectures.backbone import COARSEST, Backbone
-from midrib.models.detectors.architectures.base import Network
-from midrib.models.detectors.examples import Size, fitted, resize
+from midrib.models.detectors.architectures.backbone import MAX_STRIDE, Backbone
+from midrib.models.detectors.architectures.base import Architecture
 from midrib.models.detectors.postprocessing import rank_shapes
-from midrib.models.detectors.preprocessing import GROUNDS
+from midrib.models.detectors.preprocessing import PADDING_COLOURS
 from midrib.models.detectors.training import as_batch
+from midrib.models.detectors.training_example import Size, resize, scaled_size
 from midrib.skeleton.arrays import Bytes, Singles
 
 
-class Finding(NamedTuple):
+class DetectorOutput(NamedTuple):
     soft: Bytes
-    targets: Callable[[float], list[Found]]  # its skeletons, at a threshold
+    targets: Callable[[float], list[DetectedTarget]]  # its skeletons, at a threshold
 
     @property
     def png(self) -> bytes:
@@ -47,33 +47,41 @@ class Finding(NamedTuple):
 
 
 class Detector:
-    def __init__(self, network: Network, settings: RunSettings, device: torch.device) -> None:
+    def __init__(self, network: Architecture, settings: RunSettings, device: torch.device) -> None:
         self._network = network.to(device).to(memory_format=torch.channels_last).eval()
         self._settings, self._device = settings, device
 
-    def find(self, picture: Bytes) -> Finding:
+    def find(self, picture: Bytes) -> DetectorOutput:
         """`picture` is H x W x 3, of any size."""
         size, reads = (picture.shape[1], picture.shape[0]), MODELS[self._settings.model].reads
-        width, height = seen = fitted(size, self._settings.size)
+        width, height = seen = scaled_size(size, self._settings.size)
         least = self._network.backbone.least_side
-        down, across = (max(-own % COARSEST, least - own) for own in (height, width))
+        down, across = (max(-own % MAX_STRIDE, least - own) for own in (height, width))
         framed = cv2.copyMakeBorder(
-            resize(picture, seen), 0, down, 0, across, cv2.BORDER_CONSTANT, value=GROUNDS[reads]
+            resize(picture, seen),
+            0,
+            down,
+            0,
+            across,
+            cv2.BORDER_CONSTANT,
+            value=PADDING_COLOURS[reads],
         )
         with torch.inference_mode():
             reading = self._network.read(as_batch([np.asarray(framed, np.uint8)], self._device))
         skeleton = _at_size(reading.skeleton[:height, :width], size)
         if reading.shape is not None:
             ranked = rank_shapes(_at_size(reading.shape[:height, :width], size), skeleton)
-            return Finding(_as_bytes(ranked.soft), ranked.targets)
+            return DetectorOutput(_as_bytes(ranked.soft), ranked.targets)
         # A skeleton never covers half a picture, so the median is the background.
         ground = float(np.median(skeleton))
         soft = _as_bytes((skeleton - ground) / max(1 - ground, 1e-3))
         known = picture[..., 0] > 0 if reads == "shape" else None
-        return Finding(soft, lambda level: Protocol().targets(soft / 255, level, known))
+        return DetectorOutput(
+            soft, lambda level: ScoringProtocol().targets(soft / 255, level, known)
+        )
 
 
-def new_network(settings: RunSettings, *, pretrained: bool) -> Network:
+def build_architecture(settings: RunSettings, *, pretrained: bool) -> Architecture:
     return network_class(settings.model)(Backbone(settings.backbone, pretrained=pretrained))
 
 
@@ -94,7 +102,7 @@ def load_detector(path: Path, device: torch.device) -> tuple[Detector, ModelCard
                 f"{path} has no {missing[0]}. Give a folder that `midrib train` wrote."
             )
         card = read_model_card(files[CARD].read())
-        network = new_network(card.settings, pretrained=False)
+        network = build_architecture(card.settings, pretrained=False)
         try:
             with files[WEIGHTS].opener() as weights:
                 network.load_state_dict(load(weights.read()))

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from midrib.evaluation.detection.graphs import Found, components, without_spurs
+from midrib.evaluation.detection.graphs import DetectedTarget, components, without_spurs
 from midrib.skeleton.arrays import Floats, Mask, Singles, Tips
-from midrib.skeleton.pruning.analysis import Analysis, analyse
+from midrib.skeleton.pruning.shape_analysis import ShapeAnalysis, analyse
 from midrib.skeleton.shapes.cleaning import without_noise
 
 # The shape is cut a little over a half, which keeps two legs from growing together. That is a share
@@ -23,7 +23,9 @@ _MOST_PARTS = 50
 @dataclass(frozen=True)
 class RankedShapes:
     extent: tuple[int, ...]
-    parts: list[dict[float, Found]]  # each at every strength that it has, from the strongest
+    parts: list[
+        dict[float, DetectedTarget]
+    ]  # each at every strength that it has, from the strongest
 
     @property
     def soft(self) -> Singles:
@@ -35,7 +37,7 @@ class RankedShapes:
                     soft[branch.points[:, 1], branch.points[:, 0]] = strength
         return soft
 
-    def targets(self, level: float) -> list[Found]:
+    def targets(self, level: float) -> list[DetectedTarget]:
         weakest = (min((own for own in part if own >= level), default=0) for part in self.parts)
         return [part[own] for part, own in zip(self.parts, weakest, strict=True) if own]
 
@@ -50,7 +52,7 @@ def rank_shapes(shape: Singles, skeleton: Singles) -> RankedShapes:
     return RankedShapes(shape.shape, ranked)
 
 
-def _rank(shape: Mask, evidence: Singles, top: float) -> dict[float, Found]:
+def _rank(shape: Mask, evidence: Singles, top: float) -> dict[float, DetectedTarget]:
     analysis, diagonal = analyse(shape), np.hypot(*shape.shape)
     axis, autoske = analysis.axis, analysis.autoske
     x, y = axis.points.T
@@ -61,12 +63,12 @@ def _rank(shape: Mask, evidence: Singles, top: float) -> dict[float, Found]:
     for strength in _STRENGTHS[top >= _STRENGTHS].tolist():
         tips = analysis.top_up(_best_tips(analysis, sums - _DEMAND * strength * lengths, prizes))
         if tips != kept:
-            ranked[strength], kept = Found(shape, without_spurs(axis, tips)), tips
+            ranked[strength], kept = DetectedTarget(shape, without_spurs(axis, tips)), tips
             prizes[list(tips)] = len(axis.points)  # so that the weaker skeletons keep them
     return ranked
 
 
-def _best_tips(analysis: Analysis, gains: Floats, prizes: Floats) -> Tips:
+def _best_tips(analysis: ShapeAnalysis, gains: Floats, prizes: Floats) -> Tips:
     """Those whose paths gain the most. A path must go on to a tip, even at a loss."""
     inward, count = analysis.tree.inward, len(analysis.axis.nodes)
     profits, worth, least_bad = [0.0] * count, dict[int, float](), dict[int, int]()

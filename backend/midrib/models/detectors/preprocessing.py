@@ -11,7 +11,7 @@ from midrib.skeleton.arrays import Bytes, Mask
 from midrib.skeleton.shapes.cleaning import clean_shape
 
 # What lies beyond the edge of a photograph, and of a shape.
-GROUNDS = {"image": (124, 116, 104), "shape": (0, 0, 0)}
+PADDING_COLOURS = {"image": (124, 116, 104), "shape": (0, 0, 0)}
 
 
 def as_picture(shape: Mask) -> Bytes:

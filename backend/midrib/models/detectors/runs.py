@@ -24,9 +24,14 @@ from midrib.formats.stored.model_card import (
 )
 from midrib.models.detectors import checkpoints
 from midrib.models.detectors.architectures.backbone import check_backbone
-from midrib.models.detectors.dataset import Lesson, Lessons, Shelf, check_enough
-from midrib.models.detectors.detector import Detector, load_detector, new_network
-from midrib.models.detectors.scoring import Reporter, score_pairs
+from midrib.models.detectors.dataset import (
+    ExampleCache,
+    LabelledPicture,
+    PicturesBySplit,
+    check_training_size,
+)
+from midrib.models.detectors.detector import Detector, build_architecture, load_detector
+from midrib.models.detectors.scoring import ProgressCallback, score_pairs
 from midrib.models.detectors.training import Trainer, has_bfloat16
 
 HELD_OUT: tuple[Split, ...] = ("val", "test")
@@ -35,36 +40,40 @@ _SAVING_SHARE, _SAVING_SECONDS = 0.1, (5, 120)
 _PICTURES_FOR_A_THRESHOLD = 40
 
 
-class Watcher:
+class TrainingCallbacks:
     """Is told how a run goes. Any of its methods may end the run by raising."""
 
-    def reading(self, done: int, total: int) -> None:
+    def on_reading(self, done: int, total: int) -> None:
         pass
 
-    def started(self, run: Run) -> None:
+    def on_start(self, run: Run) -> None:
         pass
 
-    def stepped(self, progress: RunProgress) -> None:
+    def on_step(self, progress: RunProgress) -> None:
         pass
 
-    def saved(self, checkpoint: Path) -> None:
+    def on_checkpoint(self, checkpoint: Path) -> None:
         pass
 
-    def scoring(self, done: int, total: int) -> None:
+    def on_scoring(self, done: int, total: int) -> None:
         pass
 
-    def scored(self, split: Split, scores: Scores) -> None:
+    def on_scored(self, split: Split, scores: Scores) -> None:
         pass
 
 
 def train_model(
-    lessons: Lessons, settings: RunSettings, folder: Path, device: torch.device, watcher: Watcher
+    lessons: PicturesBySplit,
+    settings: RunSettings,
+    folder: Path,
+    device: torch.device,
+    watcher: TrainingCallbacks,
 ) -> ModelCard:
     """If the folder has this very model already, it is only scored again where that is due."""
-    check_enough(lessons)
+    check_training_size(lessons)
     check_backbone(settings.backbone)
-    with Shelf() as shelf:
-        data = shelf.stock(lessons["train"], settings.size, watcher.reading)
+    with ExampleCache() as shelf:
+        data = shelf.stock(lessons["train"], settings.size, watcher.on_reading)
         run = Run(format_version=1, settings=settings, data=data, progress=RunProgress())
         if (folder / CARD).exists():
             card = read_model_card((folder / CARD).read_bytes())
@@ -77,7 +86,7 @@ def train_model(
             for lesson in lessons.get(split, []):
                 lesson.read()
         trainer = _trainer(run, shelf, folder, device)
-        watcher.started(run)
+        watcher.on_start(run)
         _train(trainer, folder / CHECKPOINT, watcher)
     card = ModelCard(
         **dict(run),
@@ -91,15 +100,17 @@ def train_model(
     return card
 
 
-def _scoring(detector: Detector, lessons: Lessons, watcher: Watcher) -> dict[str, Any]:
+def _scoring(
+    detector: Detector, lessons: PicturesBySplit, watcher: TrainingCallbacks
+) -> dict[str, Any]:
     """The fields of a card that follow from the splits val and test."""
     scores = {}
     for split in HELD_OUT:
         if split in lessons:
-            scores[split] = score_lessons(detector, lessons[split], watcher.scoring)
-            watcher.scored(split, scores[split])
+            scores[split] = score_pictures(detector, lessons[split], watcher.on_scoring)
+            watcher.on_scored(split, scores[split])
     sample = lessons["train"][:: -(-len(lessons["train"]) // _PICTURES_FOR_A_THRESHOLD)]
-    tuned = scores.get("val") or score_lessons(detector, sample, watcher.scoring)
+    tuned = scores.get("val") or score_pictures(detector, sample, watcher.on_scoring)
     return {
         "threshold": tuned.threshold or 0.5,
         "scores": {split: Score(**dict(scored)) for split, scored in scores.items()},
@@ -107,7 +118,7 @@ def _scoring(detector: Detector, lessons: Lessons, watcher: Watcher) -> dict[str
     }
 
 
-def _held_out_digest(lessons: Lessons) -> str:
+def _held_out_digest(lessons: PicturesBySplit) -> str:
     digest = hashlib.sha256()
     for split in HELD_OUT:
         for lesson in lessons.get(split, []):
@@ -122,33 +133,37 @@ def _save_card(card: ModelCard, folder: Path) -> ModelCard:
     return card
 
 
-def score_lessons(detector: Detector, lessons: list[Lesson], report: Reporter) -> Scores:
+def score_pictures(
+    detector: Detector, lessons: list[LabelledPicture], report: ProgressCallback
+) -> Scores:
     pairs = (own.pair.predicting(detector.find(own.read_picture()).png) for own in lessons)
     return score_pairs(pairs, len(lessons), torch.get_num_threads(), report)
 
 
-def _trainer(run: Run, shelf: Shelf, folder: Path, device: torch.device) -> Trainer:
+def _trainer(run: Run, shelf: ExampleCache, folder: Path, device: torch.device) -> Trainer:
     if is_resumed := (folder / CHECKPOINT).exists():
         earlier = checkpoints.read_run(folder / CHECKPOINT)
         _check_same(earlier, run, folder, apart_from={"minutes", "epochs"})
         run.progress = earlier.progress
     torch.manual_seed(run.settings.seed)
-    trainer = Trainer(new_network(run.settings, pretrained=not is_resumed), run, shelf, device)
+    trainer = Trainer(
+        build_architecture(run.settings, pretrained=not is_resumed), run, shelf, device
+    )
     if is_resumed:
         checkpoints.restore(trainer, folder / CHECKPOINT)
     folder.mkdir(parents=True, exist_ok=True)
     return trainer
 
 
-def _train(trainer: Trainer, checkpoint: Path, watcher: Watcher) -> None:
+def _train(trainer: Trainer, checkpoint: Path, watcher: TrainingCallbacks) -> None:
     progress = trainer.run.progress
     saved_at = progress.seconds
     for _ in trainer.steps():
-        watcher.stepped(progress)
+        watcher.on_step(progress)
         wait = np.clip(_SAVING_SHARE * progress.seconds, *_SAVING_SECONDS)
         if progress.seconds > saved_at + wait:
             checkpoints.save_checkpoint(trainer, checkpoint)
-            watcher.saved(checkpoint)
+            watcher.on_checkpoint(checkpoint)
             saved_at = progress.seconds
 
 

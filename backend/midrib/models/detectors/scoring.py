@@ -3,16 +3,18 @@
 from collections.abc import Callable, Iterable
 
 from midrib.evaluation.detection.results import Scores
-from midrib.evaluation.detection.scoring import Protocol, score_images, summarize
+from midrib.evaluation.detection.scoring import ScoringProtocol, score_images, summarize
 from midrib.formats.predictions.pairing import Pairing
 from midrib.formats.predictions.skeleton_maps import Pair
 
-Reporter = Callable[[int, int], None]  # how much is done, of how much
+ProgressCallback = Callable[[int, int], None]  # how much is done, of how much
 
 
-def score_pairs(pairs: Iterable[Pair], count: int, threads: int, report: Reporter) -> Scores:
+def score_pairs(
+    pairs: Iterable[Pair], count: int, threads: int, report: ProgressCallback
+) -> Scores:
     """The pairs may be made as they are asked for."""
-    made, images, protocol = [], [], Protocol()
+    made, images, protocol = [], [], ScoringProtocol()
     for pair in pairs:
         made.append(pair)
         report(len(made), 2 * count)

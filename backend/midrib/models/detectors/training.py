@@ -13,11 +13,11 @@ from torch import Tensor
 
 from midrib.errors import ModelError
 from midrib.formats.stored.model_card import MODELS, LossPoint, Run
-from midrib.models.detectors.architectures.backbone import COARSEST
-from midrib.models.detectors.architectures.base import Network
+from midrib.models.detectors.architectures.backbone import MAX_STRIDE
+from midrib.models.detectors.architectures.base import Architecture
 from midrib.models.detectors.augmentation import random_view
-from midrib.models.detectors.dataset import Shelf
-from midrib.models.detectors.examples import Example
+from midrib.models.detectors.dataset import ExampleCache
+from midrib.models.detectors.training_example import TrainingExample
 
 BATCH = 4
 _DECAY = 1e-4
@@ -29,7 +29,9 @@ _LOSS_POINTS = 100
 class Trainer:
     """Each step follows from the seed and its number, so a run that is resumed loses nothing."""
 
-    def __init__(self, network: Network, run: Run, shelf: Shelf, device: torch.device) -> None:
+    def __init__(
+        self, network: Architecture, run: Run, shelf: ExampleCache, device: torch.device
+    ) -> None:
         self.network, self.run = network.to(device).to(memory_format=torch.channels_last), run
         self._shelf, self._device = shelf, device
         in_backbone = set(network.backbone.parameters())
@@ -63,10 +65,10 @@ class Trainer:
         assert settings.minutes
         return min(progress.seconds / 60 / settings.minutes, 1)
 
-    def _views(self, step: int) -> list[Example]:
+    def _views(self, step: int) -> list[TrainingExample]:
         settings = self.run.settings
-        cells = round(self.network.VIEW * settings.size / COARSEST)
-        side = max(cells * COARSEST, self.network.backbone.least_side)
+        cells = round(self.network.VIEW * settings.size / MAX_STRIDE)
+        side = max(cells * MAX_STRIDE, self.network.backbone.least_side)
         random = np.random.default_rng([settings.seed, step, 1])
         recolour = MODELS[settings.model].reads == "image"
         views = []
@@ -76,7 +78,7 @@ class Trainer:
             views.append(random_view(example, side, settings.turn, random, recolour=recolour))
         return views
 
-    def _step(self, views: list[Example]) -> float:
+    def _step(self, views: list[TrainingExample]) -> float:
         share = self._share()
         rate = self.network.RATE * min(0.1 + share / _WARM_UP, 1, 1.5 * (1 - share))
         parts = 1, self.network.backbone.rate_share

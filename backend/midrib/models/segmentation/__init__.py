@@ -4,7 +4,7 @@ from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from importlib.util import find_spec
 
 from midrib.errors import ModelError
-from midrib_workers.processes import SPAWN, follow_parent
+from midrib.processes import SPAWN, follow_parent
 
 HOW_TO_INSTALL = "Install them with `pip install '.[models]'` in Midrib's folder."
 
@@ -25,6 +25,6 @@ def try_device(wanted: str) -> str:
 
 
 def _try_here(wanted: str) -> str:
-    from midrib.models.segmentation.device_choice import choose_device
+    from midrib.models.devices import choose_device
 
     return choose_device(wanted).announcement

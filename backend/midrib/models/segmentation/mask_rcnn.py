@@ -14,8 +14,8 @@ from torchvision.models.detection import MaskRCNN_ResNet50_FPN_Weights
 from torchvision.transforms.functional import to_tensor
 
 from midrib.formats.stored.outlines import Proposal
-from midrib.models.segmentation.device import DEVICE, inferring, loading
 from midrib.models.segmentation.proposer import MAX_PROPOSALS, MIN_SCORE, as_proposals
+from midrib.models.segmentation.runtime import DEVICE, explaining_load_errors, inference_mode
 from midrib.skeleton.arrays import Mask
 
 _FIRST, _SECOND = "maskrcnn_resnet50_fpn", "maskrcnn_resnet50_fpn_v2"
@@ -32,7 +32,7 @@ def is_mask_rcnn(name: str) -> bool:
 class MaskRcnn:
     def __init__(self, name: str) -> None:
         """`name` is torchvision's, or a file with the weights of either version."""
-        with loading(name):
+        with explaining_load_errors(name):
             if name in (_FIRST, _SECOND):
                 model = get_model(name, weights="COCO_V1", progress=False, **_LIMITS)
             else:
@@ -40,7 +40,7 @@ class MaskRcnn:
             self._model = model.to(DEVICE).eval()
 
     def propose(self, photographs: Sequence[Image.Image]) -> list[list[Proposal]]:
-        with inferring():
+        with inference_mode():
             outputs = self._model([to_tensor(_reduced(p)).to(DEVICE) for p in photographs])
         return [self._decode(*pair) for pair in zip(outputs, photographs, strict=True)]
 
@@ -88,6 +88,6 @@ def _reduced(photograph: Image.Image) -> Image.Image:
 
 def _full_size(mask: torch.Tensor, photograph: Image.Image) -> Mask:
     size = photograph.size[::-1]
-    with inferring():
+    with inference_mode():
         large = torch.nn.functional.interpolate(mask[None].float(), size, mode="bilinear")
         return np.asarray((large[0, 0] > 0.5).cpu())

@@ -9,14 +9,14 @@ from PIL import Image
 from transformers import Sam2ImageProcessor, Sam2Model
 
 from midrib.formats.stored.outlines import Prompt
-from midrib.models.segmentation.device import DEVICE, inferring, loading
+from midrib.models.segmentation.runtime import DEVICE, explaining_load_errors, inference_mode
 from midrib.skeleton.arrays import Mask
 
 _BOXES_AT_A_TIME = 8
 
 
 @dataclass(frozen=True)
-class Embedding:
+class SamEmbedding:
     features: list[torch.Tensor]
     width: int
     height: int
@@ -24,26 +24,26 @@ class Embedding:
 
 class Sam:
     def __init__(self, name: str) -> None:
-        with loading(name):
+        with explaining_load_errors(name):
             self._processor = Sam2ImageProcessor.from_pretrained(name)
             self._model = Sam2Model.from_pretrained(name).to(DEVICE).eval()
         self._side: int = self._model.config.prompt_encoder_config.image_size
 
-    def embed(self, photographs: Sequence[Image.Image]) -> list[Embedding]:
+    def embed(self, photographs: Sequence[Image.Image]) -> list[SamEmbedding]:
         """The slow step. A prompt on its result is then quick."""
         pixels = self._processor(list(photographs), return_tensors="pt")["pixel_values"]
-        with inferring():
+        with inference_mode():
             levels = self._model.get_image_embeddings(pixels.to(DEVICE))
         return [
-            Embedding([level[index : index + 1] for level in levels], *photograph.size)
+            SamEmbedding([level[index : index + 1] for level in levels], *photograph.size)
             for index, photograph in enumerate(photographs)
         ]
 
-    def shapes_in_boxes(self, embedding: Embedding, boxes: torch.Tensor) -> Iterator[Mask]:
+    def shapes_in_boxes(self, embedding: SamEmbedding, boxes: torch.Tensor) -> Iterator[Mask]:
         """A box is its left, top, right and bottom."""
         for start in range(0, len(boxes), _BOXES_AT_A_TIME):
             some = self._scaled(embedding, boxes[start : start + _BOXES_AT_A_TIME])
-            with inferring():
+            with inference_mode():
                 output = self._model(
                     image_embeddings=embedding.features,
                     input_boxes=some[None],
@@ -51,7 +51,7 @@ class Sam:
                 )
             yield from (_full_size(logits[0], embedding) for logits in output.pred_masks[0])
 
-    def shape_at(self, embedding: Embedding, prompt: Prompt) -> Mask:
+    def shape_at(self, embedding: SamEmbedding, prompt: Prompt) -> Mask:
         inputs = {}
         if prompt.box:
             inputs["input_boxes"] = self._scaled(embedding, torch.tensor([[prompt.box]]))
@@ -61,20 +61,20 @@ class Sam:
             inputs["input_labels"] = torch.tensor([[labels]], device=DEVICE)
         # One point can mean a part or the whole, so the model offers three masks and rates them.
         is_ambiguous = len(points) == 1 and not prompt.box
-        with inferring():
+        with inference_mode():
             output = self._model(
                 image_embeddings=embedding.features, multimask_output=is_ambiguous, **inputs
             )
         return _full_size(output.pred_masks[0, 0, output.iou_scores.argmax()], embedding)
 
-    def _scaled(self, embedding: Embedding, coordinates: torch.Tensor) -> torch.Tensor:
+    def _scaled(self, embedding: SamEmbedding, coordinates: torch.Tensor) -> torch.Tensor:
         """The model sees each photograph stretched to a square."""
         sizes = torch.tensor([embedding.width, embedding.height] * (coordinates.shape[-1] // 2))
         return (coordinates.cpu().float() * self._side / sizes).to(DEVICE)
 
 
-def _full_size(logits: torch.Tensor, embedding: Embedding) -> Mask:
+def _full_size(logits: torch.Tensor, embedding: SamEmbedding) -> Mask:
     size = (embedding.height, embedding.width)
-    with inferring():
+    with inference_mode():
         large = torch.nn.functional.interpolate(logits[None, None].float(), size, mode="bilinear")
         return np.asarray((large[0, 0] > 0).cpu())

@@ -10,7 +10,7 @@ from midrib.limits import MAX_SEGMENTS, check_picture_size, check_segment_count
 from midrib.skeleton.arrays import Bytes, Ints, Mask
 from midrib.skeleton.axis.graph import Axis
 from midrib.skeleton.kernels.contours import trace_contours
-from midrib.skeleton.kernels.distances import Field, measure_distances
+from midrib.skeleton.kernels.distances import DistanceField, measure_distances
 from midrib.skeleton.kernels.ends import finish_ends
 from midrib.skeleton.kernels.frames import bound_object, frame_object, to_pixels, to_points
 from midrib.skeleton.kernels.ridge import mark_anchors, peel
@@ -39,15 +39,15 @@ class Frame:
 
 
 @dataclass(frozen=True)
-class Survey:
+class FramedShape:
     """A shape with its contours and distances, cropped so that its position cannot matter."""
 
     shape: Mask
     frame: Frame
-    field: Field
+    field: DistanceField
 
 
-def survey_shape(shape: ArrayLike) -> Survey:
+def frame_shape(shape: ArrayLike) -> FramedShape:
     mask = _as_mask(shape)
     # A boolean array may hold any non-zero byte for True, as those from Pillow do.
     picture = np.ascontiguousarray(mask).view(np.uint8)
@@ -61,21 +61,21 @@ def survey_shape(shape: ArrayLike) -> Survey:
     contours = trace_contours(grid, frame.width, runs, 2 * MAX_SEGMENTS)
     # A segment accounts for two contours at most, so noise is refused before the costly steps.
     check_segment_count((len(contours.lengths) + 1) // 2)
-    return Survey(mask, frame, measure_distances(grid, frame.width, runs, contours))
+    return FramedShape(mask, frame, measure_distances(grid, frame.width, runs, contours))
 
 
-def find_ridge(survey: Survey) -> tuple[Bytes, Ints]:
+def find_ridge(framed: FramedShape) -> tuple[Bytes, Ints]:
     """The axis as a grid, and its pixels in row-major order."""
-    ridge = survey.field.grid.copy()
-    mark_anchors(survey.field, ridge)
-    pixels = np.sort(finish_ends(survey.field, ridge, peel(survey.field, ridge)))
+    ridge = framed.field.grid.copy()
+    mark_anchors(framed.field, ridge)
+    pixels = np.sort(finish_ends(framed.field, ridge, peel(framed.field, ridge)))
     return ridge, pixels
 
 
-def trace_axis(survey: Survey, ridge: Bytes, pixels: Ints) -> Axis:
-    runs = survey.field.runs
+def trace_axis(framed: FramedShape, ridge: Bytes, pixels: Ints) -> Axis:
+    runs = framed.field.runs
     area = int((runs[:, 1] - runs[:, 0]).sum())  # far fewer to count than the picture's pixels
-    return _trace(survey.shape, area, survey.frame, ridge, pixels, survey.field.depth)
+    return _trace(framed.shape, area, framed.frame, ridge, pixels, framed.field.depth)
 
 
 def axis_of_grid(shape: Mask, frame: Frame, grid: Bytes, pixels: Ints, depth: Ints) -> Axis:

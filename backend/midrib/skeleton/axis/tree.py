@@ -17,10 +17,10 @@ _TWIN_COSINE = -0.5  # tips over 120 degrees apart mark two sides of a body, not
 @dataclass(frozen=True)
 class Component:
     tips: Tips
-    fewest: int  # how many of them every skeleton keeps
+    min_tips: int  # how many of them every skeleton keeps
 
 
-class Tree:
+class AxisTree:
     def __init__(self, axis: Axis) -> None:
         self.axis = axis
         self.around: list[list[tuple[int, int]]] = [[] for _ in axis.nodes]
@@ -45,7 +45,7 @@ class Tree:
         if self.has_enough(kept):
             return tuple(sorted(kept))
         component_of = {tip: index for index, c in enumerate(self.components) for tip in c.tips}
-        missing = [c.fewest - len(kept.intersection(c.tips)) for c in self.components]
+        missing = [c.min_tips - len(kept.intersection(c.tips)) for c in self.components]
         for tip in preferred:
             if missing[component_of[tip]] > 0 and tip not in kept:
                 missing[component_of[tip]] -= 1
@@ -54,7 +54,7 @@ class Tree:
 
     def has_enough(self, tips: Iterable[int]) -> bool:
         kept = set(tips)
-        return all(len(kept.intersection(c.tips)) >= c.fewest for c in self.components)
+        return all(len(kept.intersection(c.tips)) >= c.min_tips for c in self.components)
 
     def twins(self, tips: Iterable[int]) -> dict[int, set[int]]:
         """For each of `tips`, those of the others that mark the same limb."""

@@ -7,12 +7,12 @@ import numpy as np
 from midrib.skeleton.arrays import Floats, Ints
 from midrib.skeleton.kernels.compiler import inline, kernel
 from midrib.skeleton.kernels.contours import arc_between
-from midrib.skeleton.kernels.distances import Field, crack_facing
+from midrib.skeleton.kernels.distances import DistanceField, crack_facing
 from midrib.skeleton.kernels.neighbours import DX, DY, step
 
 
 @inline
-def _offset(field: Field, pixel: int, crack: int) -> tuple[float, float]:
+def _offset(field: DistanceField, pixel: int, crack: int) -> tuple[float, float]:
     """From a pixel's centre to a crack's."""
     width, edge, direction = (
         field.width,
@@ -24,7 +24,7 @@ def _offset(field: Field, pixel: int, crack: int) -> tuple[float, float]:
 
 
 @kernel
-def bending_ratios(field: Field, pixels: Ints) -> Floats:
+def bending_ratios(field: DistanceField, pixels: Ints) -> Floats:
     """tan(t / 2) sqrt(l^2 / d^2 - 1), for the two nearest cracks that lie farthest apart.
 
     They are d apart in a straight line and l along the contour, and make the angle t at the pixel.

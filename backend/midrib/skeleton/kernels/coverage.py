@@ -12,7 +12,7 @@ _LANES = 8
 _NO_LEFT = 2**31 - 1
 
 
-class Sweeps(NamedTuple):
+class DiscRuns(NamedTuple):
     """For each segment the union of its discs, as disjoint rows of (y, first x, last x)."""
 
     runs: Ints
@@ -51,7 +51,7 @@ def _stretch(lefts: Ints, rights: Ints, x: int, y: int, depth: int, reach: int) 
 
 
 @kernel
-def sweep_discs(points: Ints, depths: Ints, offsets: Ints, height: int) -> Sweeps:
+def trace_disc_runs(points: Ints, depths: Ints, offsets: Ints, height: int) -> DiscRuns:
     """Each row grows one run while discs touch it, and sets it aside when one does not."""
     lefts, rights = np.empty(height + _LANES, np.int32), np.empty(height + _LANES, np.int32)
     runs = np.empty((4 * height, 3), np.int32)
@@ -93,7 +93,7 @@ def sweep_discs(points: Ints, depths: Ints, offsets: Ints, height: int) -> Sweep
                 runs[count, 0], runs[count, 1], runs[count, 2] = row, left, right
                 count += 1
         ends[segment + 1] = count
-    return Sweeps(runs[:count], ends)
+    return DiscRuns(runs[:count], ends)
 
 
 @kernel

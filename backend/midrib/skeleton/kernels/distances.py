@@ -13,7 +13,7 @@ _MARGIN = 8  # columns to either side that may show that one is never the neares
 _FAR = 2**14  # over any radius, and small enough for two squares of it to add up in 32 bits
 
 
-class Field(NamedTuple):
+class DistanceField(NamedTuple):
     """A shape with its distances. `depth` and `nearest` are defined on the object alone."""
 
     grid: Bytes
@@ -25,7 +25,7 @@ class Field(NamedTuple):
 
 
 @inline
-def crack_facing(field: Field, pixel: int, side: int) -> int:
+def crack_facing(field: DistanceField, pixel: int, side: int) -> int:
     """The crack that is nearest to whatever lies on that side of an object pixel."""
     other = pixel + side_step(side, field.width)
     if field.grid[other]:
@@ -56,7 +56,9 @@ class _Envelope(NamedTuple):
 
 
 @inline
-def _enter_columns(field: Field, columns: _Columns, row: int, first: int, stop: int) -> None:
+def _enter_columns(
+    field: DistanceField, columns: _Columns, row: int, first: int, stop: int
+) -> None:
     grid, width, contours = field.grid, field.width, field.contours
     for x in range(np.uint32(first), np.uint32(stop)):
         if columns.bottom[x] <= row:
@@ -135,7 +137,7 @@ def _read_off(envelope: _Envelope, last: int, takeovers: Ints, depth: Ints, near
 
 @lean_kernel
 def _measure_runs(
-    field: Field, columns: _Columns, envelope: _Envelope, squares: Ints, spare: Ints
+    field: DistanceField, columns: _Columns, envelope: _Envelope, squares: Ints, spare: Ints
 ) -> None:
     width, (top, bottom, top_crack, bottom_crack) = field.width, columns
     for run in range(len(field.runs)):
@@ -155,13 +157,13 @@ def _measure_runs(
 
 
 @kernel
-def measure_distances(grid: Bytes, width: int, runs: Ints, contours: Contours) -> Field:
+def measure_distances(grid: Bytes, width: int, runs: Ints, contours: Contours) -> DistanceField:
     """Each column offers its nearest background pixel; a run takes their lower envelope.
 
     This is Felzenszwalb and Huttenlocher's method (2012) in integers, on the object's runs alone.
     """
     depth, nearest = np.empty(len(grid), np.int32), np.empty(len(grid), np.int32)
-    field = Field(grid, width, runs, contours, depth, nearest)
+    field = DistanceField(grid, width, runs, contours, depth, nearest)
     rows, wide = np.zeros((7, width + 2 * _MARGIN), np.int32), np.empty((2, width), np.int64)
     columns = _Columns(rows[0], rows[1], rows[2], rows[3])
     _measure_runs(field, columns, _Envelope(wide[0], wide[1], rows[4]), rows[5], rows[6])

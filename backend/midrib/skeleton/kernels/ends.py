@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from midrib.skeleton.arrays import Bytes, Ints
 from midrib.skeleton.kernels.compiler import inline, kernel, lean_kernel
 from midrib.skeleton.kernels.contours import arc_between, crack_along, side_step
-from midrib.skeleton.kernels.distances import Field, crack_facing
+from midrib.skeleton.kernels.distances import DistanceField, crack_facing
 from midrib.skeleton.kernels.neighbours import (
     BLUNT_END,
     COUNT,
@@ -50,7 +50,7 @@ def _tolerance(radius: float) -> float:
 
 
 @lean_kernel
-def _widest_gap(field: Field, pixel: int) -> tuple[int, int, float]:
+def _widest_gap(field: DistanceField, pixel: int) -> tuple[int, int, float]:
     """The two cracks farthest apart on one contour that `pixel` stands between, and their arc."""
     own = widest = int(field.nearest[pixel])
     longest = 0.0
@@ -66,7 +66,7 @@ def _widest_gap(field: Field, pixel: int) -> tuple[int, int, float]:
 
 
 @lean_kernel
-def _marks_a_bulge(field: Field, pixel: int) -> bool:
+def _marks_a_bulge(field: DistanceField, pixel: int) -> bool:
     first, second, arc = _widest_gap(field, pixel)
     radius = math.sqrt(field.depth[pixel])
     if arc <= MIN_ARC or arc > 2 * math.pi * radius + MIN_ARC:
@@ -103,14 +103,16 @@ def _pop(heap: Keys, size: int) -> int:
 
 
 @inline
-def _enqueue(field: Field, ridge: Bytes, heap: Keys, size: int, pixel: int) -> None:
+def _enqueue(field: DistanceField, ridge: Bytes, heap: Keys, size: int, pixel: int) -> None:
     ridge[pixel] |= QUEUED
     # Of equally deep pixels the first in row-major order goes last.
     _settle(heap, size, (int(field.depth[pixel]) + 1 << 32) - pixel)
 
 
 @lean_kernel
-def _thin(field: Field, ridge: Bytes, pixels: Ints, spare_blunt_ends: bool, heap: Keys) -> None:
+def _thin(
+    field: DistanceField, ridge: Bytes, pixels: Ints, spare_blunt_ends: bool, heap: Keys
+) -> None:
     """Clear every simple pixel, shallowest first, but for the ends that mark a bulge.
 
     `heap` has room for the whole ridge.
@@ -157,7 +159,9 @@ def _stem(ridge: Bytes, width: int, end: int) -> tuple[int, int]:
 
 
 @lean_kernel
-def _run_out(field: Field, ridge: Bytes, end: int, dx: float, dy: float, trail: Ints) -> int:
+def _run_out(
+    field: DistanceField, ridge: Bytes, end: int, dx: float, dy: float, trail: Ints
+) -> int:
     """Draw from `end` by (dx, dy) until the shape stops, touching no other part of the ridge.
 
     Returns the number of pixels written to `trail`, or -1, with nothing drawn, if the line ends
@@ -188,7 +192,7 @@ def _run_out(field: Field, ridge: Bytes, end: int, dx: float, dy: float, trail: 
 
 
 @lean_kernel
-def _carry_end(field: Field, ridge: Bytes, end: int, trail: Ints) -> int:
+def _carry_end(field: DistanceField, ridge: Bytes, end: int, trail: Ints) -> int:
     """Carry an end to the contour that it stands for, or else straight on."""
     width = field.width
     back, steps = _stem(ridge, width, end)
@@ -210,7 +214,7 @@ def _carry_end(field: Field, ridge: Bytes, end: int, trail: Ints) -> int:
 
 
 @lean_kernel
-def _carry_point(field: Field, ridge: Bytes, point: int, trail: Ints) -> int:
+def _carry_point(field: DistanceField, ridge: Bytes, point: int, trail: Ints) -> int:
     """A round component has shrunk to its centre: draw the first half of a diameter."""
     contours, width = field.contours, field.width
     contour = contours.contour[field.nearest[point]]
@@ -223,7 +227,7 @@ def _carry_point(field: Field, ridge: Bytes, point: int, trail: Ints) -> int:
 
 
 @kernel
-def finish_ends(field: Field, ridge: Bytes, pixels: Ints) -> Ints:
+def finish_ends(field: DistanceField, ridge: Bytes, pixels: Ints) -> Ints:
     """Turn the ridge, whose pixels are given, into the axis. Returns its pixels, in any order."""
     width = field.width
     for spare_blunt_ends in (True, False):

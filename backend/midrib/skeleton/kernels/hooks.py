@@ -11,9 +11,9 @@ import numpy as np
 from midrib.skeleton.arrays import Bytes, Ints
 from midrib.skeleton.kernels.compiler import inline, kernel
 from midrib.skeleton.kernels.contours import arc_between
-from midrib.skeleton.kernels.distances import Field
+from midrib.skeleton.kernels.distances import DistanceField
 from midrib.skeleton.kernels.neighbours import SIMPLE, neighbours, step
-from midrib.skeleton.kernels.pruning import across, strip_tips
+from midrib.skeleton.kernels.pruning import other_end, strip_tips
 from midrib.skeleton.kernels.ridge import SET, TIP
 
 # All in radii. A square corner is 1.41 from the point where its branch forks.
@@ -32,7 +32,7 @@ def _apart(first: int, second: int, width: int) -> float:
 
 
 @inline
-def _in_fan(field: Field, pixel: int, tip: int) -> bool:
+def _in_fan(field: DistanceField, pixel: int, tip: int) -> bool:
     return _apart(pixel, tip, field.width) <= FAN_REACH * math.sqrt(field.depth[pixel]) + 1
 
 
@@ -45,7 +45,7 @@ def _swerve(pixel: int, start: int, back: int, width: int) -> float:
 
 
 @inline
-def _cusp_area(field: Field, pixel: int, tip: int) -> float:
+def _cusp_area(field: DistanceField, pixel: int, tip: int) -> float:
     """The area between a pixel's disc and its two tangents from a tip."""
     radius, reach = math.sqrt(field.depth[pixel]), _apart(pixel, tip, field.width) + 1
     tangent = math.sqrt(max(reach * reach - radius * radius, 0))
@@ -53,7 +53,7 @@ def _cusp_area(field: Field, pixel: int, tip: int) -> float:
 
 
 @kernel
-def _aim(field: Field, branch: Ints, ends_in_tip: bool, area: int, ray: Ints) -> int:
+def _aim(field: DistanceField, branch: Ints, ends_in_tip: bool, area: int, ray: Ints) -> int:
     """If the branch, given from its tip, has a hook: write its straight way on to `ray`.
 
     Returns the number of pixels in the ray, which starts on the branch; 0 if there is no hook.
@@ -113,7 +113,7 @@ def _draw(ridge: Bytes, width: int, ray: Ints) -> int:
 
 @kernel
 def straighten_hooks(
-    field: Field, ridge: Bytes, path: Ints, offsets: Ints, ends: Ints, pool: Ints, best: int
+    field: DistanceField, ridge: Bytes, path: Ints, offsets: Ints, ends: Ints, pool: Ints, best: int
 ) -> tuple[Ints, Ints]:
     """Look at each tip of `pool` in turn, on the rung that adds it, or on that of `best` tips.
 
@@ -155,7 +155,7 @@ def straighten_hooks(
                 branch[length] = pixels[index if ends[segment, 0] == node else -1 - index]
                 length += 1
             inward[node] = -1
-            node = across(ends, segment, node)
+            node = other_end(ends, segment, node)
             if rank >= best:
                 segment = inward[node]
             else:

@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from midrib.skeleton.arrays import Ints, Mask
 from midrib.skeleton.kernels.compiler import inline, kernel, lean_kernel
-from midrib.skeleton.kernels.coverage import Sweeps, half_width
+from midrib.skeleton.kernels.coverage import DiscRuns, half_width
 
-Counts = NDArray[np.uint16]
+CoverageCounts = NDArray[np.uint16]
 
 
 @kernel
@@ -24,7 +24,7 @@ def _incidence(ends: Ints, node_count: int) -> tuple[Ints, Ints]:
 
 
 @inline
-def across(ends: Ints, segment: int, node: int) -> int:
+def other_end(ends: Ints, segment: int, node: int) -> int:
     other: int = ends[segment, 0] + ends[segment, 1] - node
     return other
 
@@ -42,14 +42,14 @@ def strip_tips(ends: Ints, node_count: int, kept: Mask) -> Ints:
         while degree[node] == 1 and not (node < len(kept) and kept[node]):
             segment = links[node]
             degree[node] = 0
-            node = towards[segment] = across(ends, segment, node)
+            node = towards[segment] = other_end(ends, segment, node)
             degree[node] -= 1
             links[node] ^= segment
     return towards
 
 
 @inline
-def _shift(row: Counts, change: int) -> int:
+def _shift(row: CoverageCounts, change: int) -> int:
     bare = 0
     for index in range(len(row)):
         value = np.uint16(row[index] + change)
@@ -59,7 +59,7 @@ def _shift(row: Counts, change: int) -> int:
 
 
 @lean_kernel
-def _cover(counts: Counts, sweeps: Sweeps, segment: int, disc: Ints, change: int) -> int:
+def _cover(counts: CoverageCounts, sweeps: DiscRuns, segment: int, disc: Ints, change: int) -> int:
     """Change the counts under a segment, except in `disc`. Returns how many are now zero."""
     bare = 0
     for run in range(sweeps.offsets[segment], sweeps.offsets[segment + 1]):
@@ -74,7 +74,9 @@ def _cover(counts: Counts, sweeps: Sweeps, segment: int, disc: Ints, change: int
 
 
 @kernel
-def count_discs(counts: Counts, sweeps: Sweeps, ends: Ints, discs: Ints, tip_count: int) -> None:
+def count_discs(
+    counts: CoverageCounts, sweeps: DiscRuns, ends: Ints, discs: Ints, tip_count: int
+) -> None:
     """Count over each pixel the separate stretches of the axis that cover it.
 
     That is the segments over it, less one for each meeting of two. So a segment adds only what it
@@ -100,7 +102,7 @@ def _end_branch(ends: Ints, degree: Ints, links: Ints, tip: int, branch: Ints) -
     """Fills `branch` with each segment and its inner node, up to a fork. Returns their number."""
     node, segment, parts = tip, links[tip], 0
     while True:
-        node = across(ends, segment, node)
+        node = other_end(ends, segment, node)
         branch[parts, 0], branch[parts, 1] = segment, node
         parts += 1
         if degree[node] != 2:
@@ -110,7 +112,7 @@ def _end_branch(ends: Ints, degree: Ints, links: Ints, tip: int, branch: Ints) -
 
 @kernel
 def prune_in_order(
-    counts: Counts, sweeps: Sweeps, ends: Ints, discs: Ints, steps: Ints, order: Ints
+    counts: CoverageCounts, sweeps: DiscRuns, ends: Ints, discs: Ints, steps: Ints, order: Ints
 ) -> Ints:
     """Returns a row for each tip: the area uncovered, its branch's pixels, and its fork's depth."""
     degree, links = _incidence(ends, len(discs))
@@ -130,7 +132,7 @@ def prune_in_order(
 
 @kernel
 def prune_greedily(
-    counts: Counts, sweeps: Sweeps, ends: Ints, discs: Ints, steps: Ints, tip_count: int
+    counts: CoverageCounts, sweeps: DiscRuns, ends: Ints, discs: Ints, steps: Ints, tip_count: int
 ) -> Ints:
     """Remove the end branch that uncovers least, again and again.
 

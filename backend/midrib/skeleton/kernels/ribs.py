@@ -7,7 +7,7 @@ from midrib.skeleton.arrays import Floats, Ints
 from midrib.skeleton.kernels.backbones import Limbs
 from midrib.skeleton.kernels.compiler import inline, lean_kernel
 from midrib.skeleton.kernels.contours import Contours
-from midrib.skeleton.kernels.distances import Field, crack_facing
+from midrib.skeleton.kernels.distances import DistanceField, crack_facing
 
 
 class Ribs(NamedTuple):
@@ -44,7 +44,7 @@ def _offer(ribs: Ribs, sources: Ints, point: int, crack: int) -> None:
 
 
 @lean_kernel
-def claim_cracks(field: Field, pixels: Ints, ribs: Ribs, sources: Ints) -> None:
+def assign_cracks(field: DistanceField, pixels: Ints, ribs: Ribs, sources: Ints) -> None:
     """Gives each crack that a disc touches the point of the disc that fits it best."""
     for point in range(len(pixels)):
         for side in range(4):
@@ -52,7 +52,7 @@ def claim_cracks(field: Field, pixels: Ints, ribs: Ribs, sources: Ints) -> None:
 
 
 @lean_kernel
-def share_cracks(contours: Contours, ribs: Ribs, sources: Ints) -> None:
+def propagate_cracks(contours: Contours, ribs: Ribs, sources: Ints) -> None:
     """Each crack takes the point of its neighbour on the contour, if that fits it better."""
     for contour in range(len(contours.lengths)):
         first = contours.starts[contour]
@@ -67,7 +67,7 @@ def share_cracks(contours: Contours, ribs: Ribs, sources: Ints) -> None:
 
 
 @lean_kernel
-def weigh_ribs(ribs: Ribs, sources: Ints, holders: Ints, weights: Floats, limbs: Limbs) -> None:
+def add_rib_costs(ribs: Ribs, sources: Ints, holders: Ints, weights: Floats, limbs: Limbs) -> None:
     """Adds each crack's rib to `own` of the node that holds its point, and to every `without`."""
     for crack in range(len(sources)):
         if sources[crack] < 0 or weights[crack] == 0:

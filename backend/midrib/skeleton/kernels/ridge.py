@@ -5,7 +5,7 @@ import numpy as np
 from midrib.skeleton.arrays import Bytes, Ints
 from midrib.skeleton.kernels.compiler import inline, kernel, lean_kernel
 from midrib.skeleton.kernels.contours import arc_between, crack_at, side_step
-from midrib.skeleton.kernels.distances import Field
+from midrib.skeleton.kernels.distances import DistanceField
 from midrib.skeleton.kernels.neighbours import COUNT, SIMPLE, neighbours
 
 SET, ANCHOR, TIP = 1, 2, 4
@@ -17,7 +17,7 @@ _STAIRCASE = 4.0
 
 
 @inline
-def _straddles(field: Field, first: int, second: int, depth: int) -> bool:
+def _straddles(field: DistanceField, first: int, second: int, depth: int) -> bool:
     arc = arc_between(field.contours, first, second)
     beyond = arc * arc - MIN_ARC * MIN_ARC
     return beyond > 0 and beyond * beyond > _STAIRCASE * _STAIRCASE * (depth - 1)
@@ -34,7 +34,7 @@ def _may_straddle(first: int, second: int, depth: int) -> bool:
 
 
 @inline
-def _suspect(field: Field, first: int, stop: int, suspects: Bytes) -> None:
+def _suspect(field: DistanceField, first: int, stop: int, suspects: Bytes) -> None:
     """Flag the pixels of a run that may straddle the axis with the next or with the one below."""
     own, depth = field.nearest[first:stop], field.depth[first:stop]
     right, below = field.nearest[first + 1 :], field.nearest[first + field.width :]
@@ -48,13 +48,13 @@ def _suspect(field: Field, first: int, stop: int, suspects: Bytes) -> None:
 
 
 @kernel
-def mark_anchors(field: Field, marked: Bytes) -> None:
+def mark_anchors(field: DistanceField, marked: Bytes) -> None:
     """In a copy of the shape, flag the deeper of each two pixels that straddle the axis."""
     _mark_anchors(field, marked, np.empty(field.width, np.uint8))
 
 
 @lean_kernel
-def _mark_anchors(field: Field, marked: Bytes, suspects: Bytes) -> None:
+def _mark_anchors(field: DistanceField, marked: Bytes, suspects: Bytes) -> None:
     grid, width, depth, nearest = field.grid, field.width, field.depth, field.nearest
     contours = field.contours
     for run in range(len(field.runs)):
@@ -83,7 +83,7 @@ def _mark_anchors(field: Field, marked: Bytes, suspects: Bytes) -> None:
 
 
 @kernel
-def peel(field: Field, marked: Bytes) -> Ints:
+def peel(field: DistanceField, marked: Bytes) -> Ints:
     """Clear simple pixels other than anchors, shallowest first. Returns those that are left."""
     depth, runs = field.depth, field.runs
     deepest = np.int32(0)

@@ -12,8 +12,8 @@ import numpy as np
 from midrib.skeleton.arrays import Ints
 from midrib.skeleton.axis.graph import Axis
 from midrib.skeleton.choice import Choice
-from midrib.skeleton.network.routes import Routes, Step
-from midrib.skeleton.pixels import kept_segments
+from midrib.skeleton.network.crossing_routes import CrossingRouter, DirectedSegment
+from midrib.skeleton.pruned_skeleton import kept_segments
 
 # A way's direction is read this far from its junction: so many radii, and so many pixels more.
 _SIGHT_RADII, _SIGHT_PIXELS = 4, 8
@@ -29,24 +29,24 @@ class Edge(NamedTuple):
     is_shared: bool = False  # a second strand's use of the segment
 
 
-class Sight(NamedTuple):
+class Heading(NamedTuple):
     x: float
     y: float
     radius: float
 
 
 @dataclass(eq=False)
-class Way:
+class HalfEdge:
     """A branch, in one of its two directions."""
 
     graph: "Graph" = field(repr=False)
     branch: int
     start: int
     end: int
-    steps: list[Step]
+    steps: list[DirectedSegment]
     own: list[int]  # the segments that it does not borrow from another strand
     length: int  # from pixel to pixel
-    back: "Way" = field(init=False, repr=False)
+    back: "HalfEdge" = field(init=False, repr=False)
 
     @cached_property
     def points(self) -> Ints:
@@ -60,11 +60,11 @@ class Way:
         return self is not self.graph.branches[self.branch]
 
     @property
-    def onward(self) -> list["Way"]:
+    def onward(self) -> list["HalfEdge"]:
         return [way for way in self.graph.ways[self.end] if way is not self.back]
 
     @cached_property
-    def sights(self) -> list[Sight]:
+    def sights(self) -> list[Heading]:
         """Its direction and radius. One that soon forks has those of each way that it leads to."""
         axis, origin = self.graph.axis, self.points[0]
         ahead = self._ahead(_reach_at(axis, origin), _SIGHT_JUNCTIONS)
@@ -78,11 +78,11 @@ class Way:
             yield self.points, min(reach, self.length)
 
 
-def points_of(ways: list[Way]) -> Ints:
+def points_of(ways: list[HalfEdge]) -> Ints:
     return np.concatenate([ways[0].points[:1], *(way.points[1:] for way in ways)])
 
 
-def sight_back(run: list[Way]) -> Sight:
+def heading_at_end(run: list[HalfEdge]) -> Heading:
     """From the end of a strand, along the strand itself."""
     axis = run[-1].graph.axis
     reach = _reach_at(axis, origin := run[-1].points[-1])
@@ -94,19 +94,19 @@ def _reach_at(axis: Axis, point: int) -> int:
     return int(_SIGHT_RADII * sqrt(axis.depths[point])) + _SIGHT_PIXELS
 
 
-def _sight(axis: Axis, origin: int, points: Ints, at: int) -> Sight:
+def _sight(axis: Axis, origin: int, points: Ints, at: int) -> Heading:
     x, y = (axis.points[points[at]] - axis.points[origin]).tolist()
     radii = [sqrt(axis.depths[points[at * part // 4]]) for part in (2, 3, 4)]
     norm = sqrt(x * x + y * y) or 1
-    return Sight(x / norm, y / norm, (radii[0] + radii[1] + radii[2]) / 3)
+    return Heading(x / norm, y / norm, (radii[0] + radii[1] + radii[2]) / 3)
 
 
-def strain(one: Way, other: Way) -> float:
+def continuation_cost(one: HalfEdge, other: HalfEdge) -> float:
     """Of joining two ways that lead apart: 0 if straight and equally wide, 1 at a right angle."""
-    return strain_between(one.sights, other.sights)
+    return heading_cost(one.sights, other.sights)
 
 
-def strain_between(ones: list[Sight], others: list[Sight]) -> float:
+def heading_cost(ones: list[Heading], others: list[Heading]) -> float:
     return min(
         1
         + a.x * b.x
@@ -120,7 +120,7 @@ def strain_between(ones: list[Sight], others: list[Sight]) -> float:
 class Graph:
     """Its nodes are the axis's, and after them those that crossings add."""
 
-    def __init__(self, routes: Routes, choice: Choice) -> None:
+    def __init__(self, routes: CrossingRouter, choice: Choice) -> None:
         self.axis, self.choice, self._routes = routes.axis, choice, routes
         self.places = list(range(len(self.axis.nodes)))  # the node of the axis that each lies on
         kept = np.flatnonzero(kept_segments(self.axis, choice.tips, choice.cuts)).tolist()
@@ -128,14 +128,14 @@ class Graph:
         self._next_edge = len(routes.ends)
         passed, doubled = self._lift()
         self._double(doubled, self._drop_abandoned(passed))
-        self.branches: list[Way] = []
-        self.ways: dict[int, list[Way]] = defaultdict(list)  # from each endpoint and junction
+        self.branches: list[HalfEdge] = []
+        self.ways: dict[int, list[HalfEdge]] = defaultdict(list)  # from each endpoint and junction
         self._join_branches()
 
-    def _lift(self) -> tuple[set[int], list[tuple[Step, int]]]:
+    def _lift(self) -> tuple[set[int], list[tuple[DirectedSegment, int]]]:
         """Returns the segments that crossings only pass along, and the ends named twice."""
-        claimed: set[Step] = set()
-        doubled: list[tuple[Step, int]] = []
+        claimed: set[DirectedSegment] = set()
+        doubled: list[tuple[DirectedSegment, int]] = []
         passed: set[int] = set()
         for pair in self.choice.crossings:
             if not (route := self._routes.of(pair)):
@@ -155,7 +155,7 @@ class Graph:
                     self._edges[step[0]].nodes[step[1]] = at
         return passed - {segment for segment, _ in claimed}, doubled
 
-    def _double(self, doubled: list[tuple[Step, int]], links: _Links) -> None:
+    def _double(self, doubled: list[tuple[DirectedSegment, int]], links: _Links) -> None:
         """Two strands start together at a junction, or end together, each with its own end."""
         for (segment, side), at in doubled:
             far = self._edges[segment].nodes[1 - side]
@@ -166,7 +166,7 @@ class Graph:
         self.places.append(self._routes.ends[segment][side])
         return len(self.places) - 1
 
-    def _share(self, step: Step, start: int, end: int) -> None:
+    def _share(self, step: DirectedSegment, start: int, end: int) -> None:
         nodes = [end, start] if step[1] else [start, end]
         self._edges[self._next_edge] = Edge(step[0], nodes, is_shared=True)
         self._next_edge += 1
@@ -210,8 +210,8 @@ class Graph:
         own = [edge.segment for edge, _ in run if not edge.is_shared]
         length = sum(self._routes.steps[segment] for segment, _ in steps)
         backwards = [(segment, 1 - side) for segment, side in reversed(steps)]
-        forth = Way(self, len(self.branches), start, end, steps, own, length)
-        forth.back = Way(self, forth.branch, end, start, backwards, own[::-1], length)
+        forth = HalfEdge(self, len(self.branches), start, end, steps, own, length)
+        forth.back = HalfEdge(self, forth.branch, end, start, backwards, own[::-1], length)
         forth.back.back = forth
         self.branches.append(forth)
         self.ways[start].append(forth)

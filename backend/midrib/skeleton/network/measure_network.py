@@ -9,18 +9,25 @@ from midrib.choices import Structure
 from midrib.skeleton.arrays import Mask
 from midrib.skeleton.axis.graph import Axis
 from midrib.skeleton.choice import Choice
-from midrib.skeleton.network import measurement
-from midrib.skeleton.network.graph import Graph, Way, points_of
-from midrib.skeleton.network.measured_network import Measured, MeasuredBranch, MeasuredStrand, Node
-from midrib.skeleton.network.routes import Routes
+from midrib.skeleton.network import length_and_width
+from midrib.skeleton.network.crossing_routes import CrossingRouter
+from midrib.skeleton.network.graph import Graph, HalfEdge, points_of
+from midrib.skeleton.network.results import (
+    MeasuredBranch,
+    MeasuredNetwork,
+    MeasuredNode,
+    MeasuredStrand,
+)
 from midrib.skeleton.network.strands import Strand, network_strands, tree_strands
 
 _JUNCTION_SIZE = 2  # one junction can be several nodes, so many pixels apart
 _BUMP_RADII = 1.5
 
 
-def measure_network(axis: Axis, shape: Mask, choice: Choice, structure: Structure) -> Measured:
-    graph = Graph(Routes(axis), choice)
+def measure_network(
+    axis: Axis, shape: Mask, choice: Choice, structure: Structure
+) -> MeasuredNetwork:
+    graph = Graph(CrossingRouter(axis), choice)
     strands = tree_strands(graph) if structure == "tree" else network_strands(graph)
     return _Measuring(graph, shape, strands).result
 
@@ -31,7 +38,7 @@ class _Measuring:
         self._same: dict[int, int] = {}  # for a node of a junction, the one that stands for it
         self._inner = {way.branch for way in graph.branches if self._absorbs(way)}
         self._numbers: dict[int, int] = {}
-        self.result = Measured([], [], [])
+        self.result = MeasuredNetwork([], [], [])
         places: dict[int | None, int | None] = {None: None}
         for index, (ways, parent, order) in enumerate(strands):
             places[index] = places[parent]
@@ -41,7 +48,7 @@ class _Measuring:
                     order = 0 if above is None else (self.result.strands[above].order or 0) + 1
                 self._add_strand(ways, above, order)
 
-    def _absorbs(self, way: Way) -> bool:
+    def _absorbs(self, way: HalfEdge) -> bool:
         start, end = self._junction(way.start), self._junction(way.end)
         is_inner = min(len(way.onward), len(way.back.onward)) > 1 and start != end
         if is_inner and way.length <= _JUNCTION_SIZE:
@@ -57,7 +64,7 @@ class _Measuring:
         if (node := self._junction(node)) not in self._numbers:
             self._numbers[node] = len(self.result.nodes)
             x, y, depth = self._graph.axis.nodes[self._graph.places[node]].tolist()
-            self.result.nodes.append(Node(x, y, depth**0.5))
+            self.result.nodes.append(MeasuredNode(x, y, depth**0.5))
         return self._numbers[node]
 
     @cached_property
@@ -78,20 +85,20 @@ class _Measuring:
         unclear[axis.offsets[1:] - 1] |= degrees[axis.ends[:, 1]] > 2
         return unclear
 
-    def _add_strand(self, ways: list[Way], parent: int | None, order: int | None) -> None:
+    def _add_strand(self, ways: list[HalfEdge], parent: int | None, order: int | None) -> None:
         """It is smoothed whole, so that its junctions put no kinks into its length."""
         axis, points = self._graph.axis, points_of(ways)
         line, radii = (
-            measurement.smoothed(axis.points[points]),
+            length_and_width.smoothed(axis.points[points]),
             np.sqrt(axis.depths[points], dtype=float),
         )
         widths, along = (
-            measurement.widths_along(self._shape, line, radii),
-            measurement.distances_along(line),
+            length_and_width.widths_along(self._shape, line, radii),
+            length_and_width.distances_along(line),
         )
-        is_clear = measurement.clear_of(self._unclear[points], radii)
+        is_clear = length_and_width.away_from_junctions(self._unclear[points], radii)
         if is_clear.any():
-            widths = measurement.smoothed(np.interp(along, along[is_clear], widths[is_clear]))
+            widths = length_and_width.smoothed(np.interp(along, along[is_clear], widths[is_clear]))
 
         rows = [at for at, way in enumerate(ways) if way.branch not in self._inner]
         starts = np.cumsum([0, *(way.length for way in ways)])
@@ -106,7 +113,7 @@ class _Measuring:
             )
         self.result.strands.append(MeasuredStrand(line, widths, parent, order, self._label(ways)))
 
-    def _label(self, ways: list[Way]) -> str:
+    def _label(self, ways: list[HalfEdge]) -> str:
         """That of most of the labelled length."""
         lengths, offsets = Counter[str](), self._graph.axis.offsets
         for segment in (own for way in ways for own in way.own if own in self._labels):

@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from midrib.skeleton.axis.graph import Axis
-from midrib.skeleton.network.routes import Step
+from midrib.skeleton.network.crossing_routes import DirectedSegment
 
 
-class Split:
+class SplitAxis:
     """`at` holds indices of points. The tips keep their ids, and the segments their order."""
 
     def __init__(self, axis: Axis, at: Collection[int]) -> None:
@@ -32,7 +32,7 @@ class Split:
     def pieces(self, segment: int) -> range:
         return range(segment + self._before[segment], segment + 1 + self._before[segment + 1])
 
-    def steps(self, steps: Iterable[Step], length: int) -> list[Step]:
+    def steps(self, steps: Iterable[DirectedSegment], length: int) -> list[DirectedSegment]:
         """On the new axis, for as many as fit into `length` steps from pixel to pixel."""
         offsets, found = self.axis.offsets, []
         for segment, side in steps:

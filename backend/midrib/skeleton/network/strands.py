@@ -6,31 +6,37 @@ from itertools import combinations
 from math import sqrt
 from typing import NamedTuple
 
-from midrib.skeleton.network.graph import Graph, Way, sight_back, strain, strain_between
+from midrib.skeleton.network.graph import (
+    Graph,
+    HalfEdge,
+    continuation_cost,
+    heading_at_end,
+    heading_cost,
+)
 
-MOST_STRAIN = 0.9  # a sharper turn ends a network's strand
+MAX_CONTINUATION_COST = 0.9  # a sharper turn ends a network's strand
 _REACH_WEIGHT = 0.5
 _NEARLY_AS_WIDE = 0.8
 
 
 class Strand(NamedTuple):
-    ways: list[Way]
+    ways: list[HalfEdge]
     parent: int | None = None  # its place in the list, where parents come first
     order: int | None = None  # 0 at a tree's root, and None in a network
 
 
 def network_strands(graph: Graph) -> list[Strand]:
     """At each junction, the two ways that fit best continue each other."""
-    partner: dict[Way, Way] = {}
+    partner: dict[HalfEdge, HalfEdge] = {}
     for own in graph.ways.values():
-        pair = min(combinations(own, 2), key=lambda pair: strain(*pair), default=None)
-        if pair and strain(*pair) < MOST_STRAIN:
+        pair = min(combinations(own, 2), key=lambda pair: continuation_cost(*pair), default=None)
+        if pair and continuation_cost(*pair) < MAX_CONTINUATION_COST:
             partner[pair[0]], partner[pair[1]] = pair[1], pair[0]
     strands, seen = [], set[int]()
     ways = [way for forth in graph.branches for way in (forth, forth.back)]
     for first in (*(way for way in ways if way not in partner), *graph.branches):
-        run: list[Way] = []
-        way: Way | None = first
+        run: list[HalfEdge] = []
+        way: HalfEdge | None = first
         while way and way.branch not in seen:
             seen.add(way.branch)
             run.append(way)
@@ -45,9 +51,9 @@ def tree_strands(graph: Graph) -> list[Strand]:
     strands: list[Strand] = []
     seen, reached = set[int](), set[int]()
     for root in roots_of(graph):
-        reach = reaches_from(graph, root)
+        reach = downstream_lengths(graph, root)
         reached.add(root)
-        seeds: list[tuple[Way, int | None, int]] = [(way, None, 0) for way in graph.ways[root]]
+        seeds: list[tuple[HalfEdge, int | None, int]] = [(way, None, 0) for way in graph.ways[root]]
         for first, parent, order in seeds:
             if first.branch in seen:
                 continue
@@ -56,27 +62,29 @@ def tree_strands(graph: Graph) -> list[Strand]:
             while (last := run[-1]).end not in reached:
                 reached.add(last.end)
                 if onward := [way for way in last.onward if way.branch not in seen]:
-                    run.append(continuation(run, onward, reach))
+                    run.append(best_continuation(run, onward, reach))
                     seen.add(run[-1].branch)
                     seeds += [(way, len(strands), order + 1) for way in onward]
             strands.append(Strand(run, parent, order))
     return strands
 
 
-def continuation(run: list[Way], onward: list[Way], reach: dict[Way, int]) -> Way:
+def best_continuation(
+    run: list[HalfEdge], onward: list[HalfEdge], reach: dict[HalfEdge, int]
+) -> HalfEdge:
     """The straightest and most equally wide, and the one that leads farthest."""
     farthest = max(reach.get(way, 0) for way in onward) or 1
-    behind = [sight_back(run)]
+    behind = [heading_at_end(run)]
 
-    def cost(way: Way) -> float:
-        return strain_between(behind, way.sights) - _REACH_WEIGHT * reach.get(way, 0) / farthest
+    def cost(way: HalfEdge) -> float:
+        return heading_cost(behind, way.sights) - _REACH_WEIGHT * reach.get(way, 0) / farthest
 
     return min(onward, key=cost)
 
 
-def reaches_from(graph: Graph, root: int) -> dict[Way, int]:
+def downstream_lengths(graph: Graph, root: int) -> dict[HalfEdge, int]:
     """How far each way leads on, among the shortest paths from the root."""
-    arrivals: dict[int, Way] = {}
+    arrivals: dict[int, HalfEdge] = {}
     queue = sorted((way.length, 2 * way.branch + way.is_reversed, way) for way in graph.ways[root])
     while queue:
         distance, _, way = heapq.heappop(queue)
@@ -86,7 +94,7 @@ def reaches_from(graph: Graph, root: int) -> dict[Way, int]:
                 heapq.heappush(
                     queue, (distance + own.length, 2 * own.branch + own.is_reversed, own)
                 )
-    reach: dict[Way, int] = {}
+    reach: dict[HalfEdge, int] = {}
     for way in reversed(arrivals.values()):
         reach[way] = way.length + max((reach.get(own, 0) for own in way.onward), default=0)
     return reach
@@ -113,7 +121,7 @@ def likeliest_root(graph: Graph, nodes: list[int]) -> int:
     return min(wide, key=lambda node: (graph.axis.nodes[graph.places[node], 1], node))
 
 
-def end_radius(way: Way) -> float:
+def end_radius(way: HalfEdge) -> float:
     """The largest of the discs that reach to about its start."""
     radii = [sqrt(depth) for depth in way.graph.axis.depths[way.points].tolist()]
     return max(radius for steps, radius in enumerate(radii) if steps <= 2 * radius)

@@ -8,17 +8,21 @@ from scipy.spatial import KDTree
 from midrib.choices import Structure
 from midrib.skeleton.arrays import Mask, Tips
 from midrib.skeleton.axis.graph import Axis
-from midrib.skeleton.axis.tree import Tree
+from midrib.skeleton.axis.tree import AxisTree
 from midrib.skeleton.choice import Choice
-from midrib.skeleton.network.following import paths_along
+from midrib.skeleton.network.crossing_candidates import (
+    MAX_CROSSING_COST,
+    crossing_candidates,
+    is_on_a_loop,
+)
+from midrib.skeleton.network.crossing_routes import CrossingRouter
+from midrib.skeleton.network.crossings_from_strands import crossings_of
 from midrib.skeleton.network.graph import Graph
-from midrib.skeleton.network.growing import Growth
-from midrib.skeleton.network.meetings import CROSSING_STRAIN, is_on_a_loop, meetings_in
-from midrib.skeleton.network.routes import Routes
-from midrib.skeleton.network.splitting import Split
+from midrib.skeleton.network.splitting import SplitAxis
+from midrib.skeleton.network.strand_matching import match_strands
 from midrib.skeleton.network.strands import roots_of
-from midrib.skeleton.network.traced_line import TracedStrand
-from midrib.skeleton.network.untangling import crossings_of
+from midrib.skeleton.network.traced_strand import TracedStrand
+from midrib.skeleton.network.tree_growth import TreeGrowth
 
 _ROOT_CERTAINTY = 0.8
 
@@ -33,18 +37,20 @@ def suggest(axis: Axis, shape: Mask, tips: Tips, structure: Structure) -> Sugges
     """From the strands' directions and widths."""
     if structure == "shape":
         return Suggestion(axis, Choice(tips), [])
-    graph = Graph(Routes(axis), Choice(tips))
+    graph = Graph(CrossingRouter(axis), Choice(tips))
     return _as_tree(graph, shape) if structure == "tree" else _as_network(graph)
 
 
-def as_traced(axis: Axis, strands: Sequence[TracedStrand], structure: Structure) -> Suggestion:
+def suggest_from_tracing(
+    axis: Axis, strands: Sequence[TracedStrand], structure: Structure
+) -> Suggestion:
     """For an axis that was drawn from those strands. It is in doubt only where they overlap."""
     tips = tuple(range(axis.tip_count))
     if structure == "shape":
         return Suggestion(axis, Choice(tips), [])
-    axis = Split(axis, KDTree(axis.points).query([own.points[-1] for own in strands])[1]).axis
-    routes = Routes(axis)
-    paths = list(filter(None, paths_along(routes, strands)))
+    axis = SplitAxis(axis, KDTree(axis.points).query([own.points[-1] for own in strands])[1]).axis
+    routes = CrossingRouter(axis)
+    paths = list(filter(None, match_strands(routes, strands)))
     crossings = crossings_of(routes, paths)
     choice = Choice(tips, crossings=crossings)
     if structure == "tree":
@@ -62,18 +68,18 @@ def _idle_loops(graph: Graph, used: set[int]) -> tuple[int, ...]:
         if used.isdisjoint(segment for segment, _ in way.steps) and is_on_a_loop(way, cut):
             cut.add(way.branch)
     segments = {segment for branch in cut for segment in graph.branches[branch].own}
-    return tuple(sorted(segments.intersection(Tree(graph.axis).loop_segments)))
+    return tuple(sorted(segments.intersection(AxisTree(graph.axis).loop_segments)))
 
 
 def _as_network(graph: Graph) -> Suggestion:
     cut, crossings, certainties = set[int](), [], {}
-    for strain, nodes, pairs, neck in meetings_in(graph):
+    for strain, nodes, pairs, neck in crossing_candidates(graph):
         if neck and not is_on_a_loop(neck, cut):
             continue
-        certainties[nodes[0]] = abs(strain / CROSSING_STRAIN - 1)
-        if strain < CROSSING_STRAIN and neck:
+        certainties[nodes[0]] = abs(strain / MAX_CROSSING_COST - 1)
+        if strain < MAX_CROSSING_COST and neck:
             cut.add(neck.branch)
-        elif strain < CROSSING_STRAIN:
+        elif strain < MAX_CROSSING_COST:
             crossings += [sorted((one.steps[0][0], other.steps[0][0])) for one, other in pairs]
     choice = graph.choice._replace(
         cuts=tuple(sorted(segment for branch in cut for segment in graph.branches[branch].own)),
@@ -83,21 +89,21 @@ def _as_network(graph: Graph) -> Suggestion:
 
 
 def _as_tree(graph: Graph, shape: Mask) -> Suggestion:
-    growth = Growth(graph, shape)
-    split = Split(graph.axis, [own.points[-1] for own in growth.strands if own.short_by])
+    growth = TreeGrowth(graph, shape)
+    split = SplitAxis(graph.axis, [own.points[-1] for own in growth.strands if own.short_by])
     strands = [
         split.steps((step for way in own.ways for step in way.steps), len(own.points) - 1)
         for own in growth.strands
     ]
     cuts = (piece for way in growth.bridges for own in way.own for piece in split.pieces(own))
-    routes = Routes(split.axis)
+    routes = CrossingRouter(split.axis)
     choice = Choice(graph.choice.tips, tuple(sorted(cuts)), crossings_of(routes, strands))
     certainties = dict.fromkeys(growth.roots, _ROOT_CERTAINTY) | growth.certainties
     doubts = sorted(certainties, key=certainties.__getitem__)
     return Suggestion(split.axis, _rooted(routes, choice, growth.roots), doubts)
 
 
-def _rooted(routes: Routes, choice: Choice, nodes: list[int]) -> Choice:
+def _rooted(routes: CrossingRouter, choice: Choice, nodes: list[int]) -> Choice:
     """Each tree has the first of `nodes` that is one of its tips, or else its likeliest."""
     tip_count = routes.axis.tip_count
     given = tuple(node for node in nodes if node < tip_count)

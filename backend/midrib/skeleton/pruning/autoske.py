@@ -8,15 +8,15 @@ import numpy as np
 
 from midrib.skeleton.arrays import Ints, Tips
 from midrib.skeleton.axis.graph import Axis
-from midrib.skeleton.kernels.coverage import Sweeps, sweep_discs
+from midrib.skeleton.kernels.coverage import DiscRuns, trace_disc_runs
 from midrib.skeleton.kernels.pruning import (
-    Counts,
+    CoverageCounts,
     count_discs,
     prune_greedily,
     prune_in_order,
     strip_tips,
 )
-from midrib.skeleton.pixels import Skeleton
+from midrib.skeleton.pruned_skeleton import Skeleton
 from midrib.skeleton.pruning.ladder import Ladder, nested_ladder
 
 # Both from the published method.
@@ -42,12 +42,12 @@ def autoske_ladder(axis: Axis) -> Ladder:
     return nested_ladder(pool, len(never_removed), axis.tip_count - simplest_of_the_best)
 
 
-def weight_scale(axis: Axis, pool: Tips, fewest: int) -> float:
+def weight_scale(axis: Axis, pool: Tips, min_tips: int) -> float:
     """ln(|S0| / L), by which the weight is multiplied to give a."""
     # Without a loop every pixel lies on a path, so |S0| / L is at most the number of tips.
     if axis.tip_count < _LEAST_PATHS and not _has_loops(axis):
         return math.log(_LEAST_PATHS)
-    reference = Skeleton(axis, pool[: max(_REFERENCE_TIPS, fewest)])
+    reference = Skeleton(axis, pool[: max(_REFERENCE_TIPS, min_tips)])
     return math.log(max(1 / reference.simplicity - 1, _LEAST_PATHS))
 
 
@@ -73,14 +73,14 @@ def _has_loops(axis: Axis) -> bool:
     )
 
 
-def _covered(axis: Axis) -> tuple[Counts, Sweeps, Ints, Ints, Ints]:
+def _covered(axis: Axis) -> tuple[CoverageCounts, DiscRuns, Ints, Ints, Ints]:
     """What pruning starts from: the whole axis, with its discs counted over each pixel."""
     left, top, width, height = axis.box
     discs = axis.nodes - np.array([left, top, 0], np.int32)
     points = axis.points.copy()
     points[:, 0] -= left  # by columns, since numpy is slow over rows of two
     points[:, 1] -= top
-    sweeps = sweep_discs(points, axis.depths, axis.offsets, height)
+    sweeps = trace_disc_runs(points, axis.depths, axis.offsets, height)
     counts = np.zeros((height, width), np.uint16)
     count_discs(counts, sweeps, axis.ends, discs, axis.tip_count)
     return counts, sweeps, axis.ends, discs, _steps(axis)

@@ -6,8 +6,8 @@ from collections import defaultdict
 from numpy.lib.stride_tricks import sliding_window_view
 
 from midrib.skeleton.kernels.bending import bending_ratios
-from midrib.skeleton.pruning.analysis import Analysis
 from midrib.skeleton.pruning.ladder import Ladder, ladder_of
+from midrib.skeleton.pruning.shape_analysis import ShapeAnalysis
 
 BEST_THRESHOLD = 0.8
 _DECADE = (10, 13, 16, 20, 25, 32, 40, 50, 63, 80)  # evenly spaced in the logarithm
@@ -18,7 +18,7 @@ _JUNCTION_PIXELS = 3
 _DIP_PIXELS = 5
 
 
-def bpr_ladder(analysis: Analysis) -> Ladder:
+def bpr_ladder(analysis: ShapeAnalysis) -> Ladder:
     inward, pool = analysis.tree.inward, analysis.autoske.pool
     entered = _entry_ratios(analysis)
     # From the tips inward: the best tip beyond each node, and the highest threshold at which the
@@ -37,9 +37,9 @@ def bpr_ladder(analysis: Analysis) -> Ladder:
     return ladder_of(skeletons, BEST_THRESHOLD)
 
 
-def _entry_ratios(analysis: Analysis) -> dict[int, float]:
+def _entry_ratios(analysis: ShapeAnalysis) -> dict[int, float]:
     """For each node, the least ratio from the root to the start of the segment that leads to it."""
-    survey, axis = analysis.survey, analysis.axis
+    survey, axis = analysis.framed, analysis.axis
     ratios = bending_ratios(survey.field, survey.frame.pixels(axis.points))
     offsets, firsts = axis.offsets.tolist(), axis.ends[:, 0].tolist()
     entered: dict[int, float] = {}

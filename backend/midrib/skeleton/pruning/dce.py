@@ -3,16 +3,16 @@
 import numpy as np
 
 from midrib.skeleton.kernels.evolution import select_by_corners
-from midrib.skeleton.pruning.analysis import Analysis
 from midrib.skeleton.pruning.ladder import Ladder, ladder_of
+from midrib.skeleton.pruning.shape_analysis import ShapeAnalysis
 
 BEST_K = 10
 _KS = range(50, 2, -1)
 
 
-def dce_ladder(analysis: Analysis, best_k: int = BEST_K) -> Ladder:
+def dce_ladder(analysis: ShapeAnalysis, best_k: int = BEST_K) -> Ladder:
     """k is the number of vertices that each component's outline keeps."""
-    survey, pool = analysis.survey, np.array(analysis.autoske.pool, np.int32)
+    survey, pool = analysis.framed, np.array(analysis.autoske.pool, np.int32)
     cracks = survey.field.nearest[survey.frame.pixels(analysis.axis.nodes[pool])]
     ks = sorted({*_KS, best_k}, reverse=True)
     rows = select_by_corners(

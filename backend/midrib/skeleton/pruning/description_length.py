@@ -6,12 +6,12 @@ import numpy as np
 
 from midrib.skeleton.arrays import Floats, Ints
 from midrib.skeleton.axis.graph import Axis
-from midrib.skeleton.axis.medial import Survey
+from midrib.skeleton.axis.medial import FramedShape
 from midrib.skeleton.kernels.backbones import Limbs
 from midrib.skeleton.kernels.contours import ARC_UNIT
 from midrib.skeleton.kernels.neighbours import DX, DY
-from midrib.skeleton.kernels.ribs import Ribs, claim_cracks, share_cracks, weigh_ribs
-from midrib.skeleton.pruning.analysis import Analysis
+from midrib.skeleton.kernels.ribs import Ribs, add_rib_costs, assign_cracks, propagate_cracks
+from midrib.skeleton.pruning.shape_analysis import ShapeAnalysis
 
 # None is published, so these were chosen on Kimia216 and Tetrapod120. A shape's size is the root
 # of its area, which makes them hold at any scale.
@@ -27,7 +27,7 @@ _FORK_REACH = 3  # in radii, since the axis swerves inside a fork's disc
 _MOST_RIBS = 20_000_000
 
 
-def weigh_limbs(analysis: Analysis) -> Limbs:
+def limb_costs(analysis: ShapeAnalysis) -> Limbs:
     """Costs are in nats."""
     axis, inward = analysis.axis, analysis.tree.inward
     nodes = np.array(list(inward), np.intp)
@@ -56,8 +56,8 @@ def weigh_limbs(analysis: Analysis) -> Limbs:
     return limbs
 
 
-def _add_ribs(analysis: Analysis, directions: Floats, holders: Ints, limbs: Limbs) -> None:
-    axis, survey, size = analysis.axis, analysis.survey, math.sqrt(analysis.axis.area)
+def _add_ribs(analysis: ShapeAnalysis, directions: Floats, holders: Ints, limbs: Limbs) -> None:
+    axis, survey, size = analysis.axis, analysis.framed, math.sqrt(analysis.axis.area)
     radii = np.sqrt(axis.depths) - 0.5  # to a crack, and not to the pixel behind it
     ribs = Ribs(
         np.column_stack([axis.points, radii, directions]),
@@ -66,10 +66,10 @@ def _add_ribs(analysis: Analysis, directions: Floats, holders: Ints, limbs: Limb
         _DIRECTION_WEIGHT,
     )
     sources = np.full(len(ribs.ends), -1, np.int32)
-    claim_cracks(survey.field, survey.frame.pixels(axis.points), ribs, sources)
-    share_cracks(survey.field.contours, ribs, sources)
+    assign_cracks(survey.field, survey.frame.pixels(axis.points), ribs, sources)
+    propagate_cracks(survey.field.contours, ribs, sources)
     weights = _sampled(_crack_lengths(survey) * (_POINTS_PER_SIZE / size), analysis.tree.inward)
-    weigh_ribs(ribs, sources, holders, weights, limbs)
+    add_rib_costs(ribs, sources, holders, weights, limbs)
 
 
 def _end_points(axis: Axis) -> Ints:
@@ -106,14 +106,14 @@ def _arms(axis: Axis, reach: int) -> Floats:
     return arms
 
 
-def _crack_middles(survey: Survey) -> Floats:
-    contours = survey.field.contours
+def _crack_middles(framed: FramedShape) -> Floats:
+    contours = framed.field.contours
     outwards = np.column_stack([DX[::2], DY[::2]]) / 2
-    return survey.frame.points(contours.pixel) + outwards.take(contours.side, axis=0)
+    return framed.frame.points(contours.pixel) + outwards.take(contours.side, axis=0)
 
 
-def _crack_lengths(survey: Survey) -> Floats:
-    contours = survey.field.contours
+def _crack_lengths(framed: FramedShape) -> Floats:
+    contours = framed.field.contours
     following = np.roll(contours.arc, -1)
     following[contours.starts[1:] - 1] = contours.lengths
     return (following - contours.arc) / ARC_UNIT

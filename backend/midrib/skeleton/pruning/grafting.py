@@ -5,9 +5,9 @@ import numpy as np
 from midrib.skeleton.arrays import Ints, Mask, Tips
 from midrib.skeleton.axis.tree import TWIN_REACH
 from midrib.skeleton.kernels.backbones import backbone_ends, shortest_backbone
-from midrib.skeleton.pruning.analysis import Analysis
-from midrib.skeleton.pruning.description_length import weigh_limbs
+from midrib.skeleton.pruning.description_length import limb_costs
 from midrib.skeleton.pruning.ladder import Ladder, ladder_of
+from midrib.skeleton.pruning.shape_analysis import ShapeAnalysis
 
 BEST_COST = 6.3
 _DECADE = (10, 16, 25, 40, 63)  # evenly spaced in the logarithm
@@ -15,11 +15,11 @@ _DECADE = (10, 16, 25, 40, 63)  # evenly spaced in the logarithm
 _COSTS = (*(value * 10**power / 100 for power in range(6) for value in _DECADE), 100_000.0)
 
 
-def grafting_ladder(analysis: Analysis) -> Ladder:
+def grafting_ladder(analysis: ShapeAnalysis) -> Ladder:
     """A rung for each cost of a branch, in nats."""
     if not analysis.axis.tip_count:
         return ladder_of({BEST_COST: ()}, BEST_COST)
-    limbs, outward = weigh_limbs(analysis), np.array(list(analysis.tree.inward), np.int32)
+    limbs, outward = limb_costs(analysis), np.array(list(analysis.tree.inward), np.int32)
     grafts = _Grafts(analysis, limbs.parent, outward)
     skeletons = {cost: grafts.tips(shortest_backbone(limbs, outward, cost)) for cost in _COSTS}
     return ladder_of(skeletons, BEST_COST)
@@ -28,7 +28,7 @@ def grafting_ladder(analysis: Analysis) -> Ladder:
 class _Grafts:
     """Carries each end of a backbone on to the tip beyond it that AutoSke keeps longest."""
 
-    def __init__(self, analysis: Analysis, parents: Ints, outward: Ints) -> None:
+    def __init__(self, analysis: ShapeAnalysis, parents: Ints, outward: Ints) -> None:
         tree, pool, nodes = analysis.tree, analysis.autoske.pool, analysis.axis.nodes
         self._analysis, self._parents, self._outward = analysis, parents, outward
         places = {tip: place for place, tip in enumerate(pool)}

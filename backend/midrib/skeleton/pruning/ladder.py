@@ -26,9 +26,9 @@ class Ladder:
         return tuple(sorted(self.pool[self.rungs[rung].start : self.rungs[rung].stop]))
 
 
-def nested_ladder(order: Sequence[int], fewest: int, best: int) -> Ladder:
+def nested_ladder(order: Sequence[int], min_tips: int, best: int) -> Ladder:
     """A rung for each number of tips, from all of `order` down to its first `fewest`."""
-    sizes = range(len(order), fewest - 1, -1)
+    sizes = range(len(order), min_tips - 1, -1)
     return Ladder(tuple(order), tuple(Rung(size, 0, size) for size in sizes), len(order) - best)
 
 

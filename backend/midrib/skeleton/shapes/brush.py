@@ -9,17 +9,17 @@ from skimage.draw import line as pixels_of_line
 from midrib.skeleton.arrays import Mask
 from midrib.skeleton.kernels.brush import paint_stroke
 
-Path = Sequence[Sequence[float]]
+StrokePoints = Sequence[Sequence[float]]
 
 
-def brushed(mask: Mask, path: Path, radius: float, *, erases: bool) -> Mask:
+def apply_brush(mask: Mask, path: StrokePoints, radius: float, *, erases: bool) -> Mask:
     """It reaches the pixels whose centres are within `radius`, as the page draws it."""
     mask = mask.copy()
     paint_stroke(mask, np.array(path, np.float64), float(radius), not erases)
     return mask
 
 
-def with_line(skeleton: Mask, path: Path) -> Mask:
+def with_centre_line(skeleton: Mask, path: StrokePoints) -> Mask:
     """An imported skeleton does not follow its shape, so it gains the stroke's centre line."""
     skeleton = skeleton.copy()
     points = np.clip(np.rint(path), 0, np.array(skeleton.shape[::-1]) - 1).astype(int).tolist()

@@ -10,28 +10,30 @@ from midrib.errors import InputError
 from midrib.skeleton.arrays import Ints, Mask, Singles
 
 SMALL_SHARE = 0.005  # of the object's area
-FEW_PIXELS = 8  # the largest hole that `pinholes` fills. In COCO, polygons leave holes of 1 to 4.
+MAX_PINHOLE_PIXELS = (
+    8  # the largest hole that `pinholes` fills. In COCO, polygons leave holes of 1 to 4.
+)
 _PINHOLE_DEPTH = 1.5  # px; a skeleton through a filled one strays no farther from the mask
 _DEPTHS_A_RADIUS = 5  # a deeper hole is noise only beside a stroke whose radius is this many of it
 _ROUNDS = 3  # holes side by side hide how wide the stroke is, until the first are filled
 
 
 @dataclass(frozen=True)
-class Cleaned:
+class CleanedShape:
     shape: Mask
     holes_filled: int = 0
     specks_dropped: int = 0
 
 
-def clean_shape(shape: Mask, holes: Holes, *, by_width: bool = True) -> Cleaned:
+def clean_shape(shape: Mask, holes: Holes, *, by_width: bool = True) -> CleanedShape:
     """Noise is small beside the whole object and, with `by_width`, beside its strokes too."""
     if holes == "keep":
-        return Cleaned(shape)
+        return CleanedShape(shape)
     if holes == "pinholes":
         labels, stats = _background(shape)
-        filled = stats[:, cv2.CC_STAT_AREA] <= FEW_PIXELS
+        filled = stats[:, cv2.CC_STAT_AREA] <= MAX_PINHOLE_PIXELS
         filled[:2] = True, False
-        return Cleaned(filled[labels[1:-1, 1:-1]], int(filled[2:].sum()))
+        return CleanedShape(filled[labels[1:-1, 1:-1]], int(filled[2:].sum()))
     small = SMALL_SHARE * np.count_nonzero(shape)
 
     labels, stats = _regions(shape, connectivity=8)
@@ -54,7 +56,7 @@ def clean_shape(shape: Mask, holes: Holes, *, by_width: bool = True) -> Cleaned:
         if holes == "small" and by_width:
             filled = _pinholes(labels, stats, filled)
         shape = filled[labels[1:-1, 1:-1]]
-    return Cleaned(shape, int(filled[2:].sum()), int(specks.sum()))
+    return CleanedShape(shape, int(filled[2:].sum()), int(specks.sum()))
 
 
 def _background(shape: Mask) -> tuple[Ints, Ints]:
@@ -102,7 +104,7 @@ def _depths(mask: Mask) -> Singles:
     return np.asarray(depths, np.float32)
 
 
-def without_flaw(cleaned: Cleaned, kind: Flaw, x: int, y: int) -> Cleaned:
+def without_flaw(cleaned: CleanedShape, kind: Flaw, x: int, y: int) -> CleanedShape:
     """Fill the hole or drop the part at that pixel. Anything else there stays as it is."""
     shape, is_hole = cleaned.shape, kind == "hole"
     if y >= shape.shape[0] or x >= shape.shape[1] or shape[y, x] == is_hole:
@@ -112,7 +114,7 @@ def without_flaw(cleaned: Cleaned, kind: Flaw, x: int, y: int) -> Cleaned:
     if grid[0, 0] or not grid.any():  # that was the outside, or the only part
         return cleaned
     holes, specks = cleaned.holes_filled + is_hole, cleaned.specks_dropped + (not is_hole)
-    return Cleaned(grid[1:-1, 1:-1].astype(np.bool_), holes, specks)
+    return CleanedShape(grid[1:-1, 1:-1].astype(np.bool_), holes, specks)
 
 
 def without_noise(shape: Mask) -> Mask:

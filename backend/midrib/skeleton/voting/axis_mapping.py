@@ -4,25 +4,25 @@ from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
 from midrib.skeleton.axis.graph import Axis
-from midrib.skeleton.axis.tree import Tree
+from midrib.skeleton.axis.tree import AxisTree
 from midrib.skeleton.choice import Choice
-from midrib.skeleton.pixels import kept_segments
+from midrib.skeleton.pruned_skeleton import kept_segments
 
 
-class Carried(NamedTuple):
+class TransferredVote(NamedTuple):
     choice: Choice
     is_whole: bool  # each of the voter's choices has an heir
 
 
-class Inheritance:
+class AxisMapping:
     """A tip's heir is the tip at the same pixel, and a segment's the one with the same pixels."""
 
     def __init__(self, old: Axis, new: Axis) -> None:
-        self._tree = Tree(new)
+        self._tree = AxisTree(new)
         self._tips = _heirs(_tip_pixels(old), _tip_pixels(new))
         self._segments = _heirs(_segment_pixels(old), _segment_pixels(new))
 
-    def carry(self, vote: Choice, old_opening: Choice, opening: Choice) -> Carried:
+    def transfer_vote(self, vote: Choice, old_opening: Choice, opening: Choice) -> TransferredVote:
         """The vote where the axis is unchanged, and the new opening where it is not.
 
         A voter's choices are where they departed from the old opening.
@@ -47,10 +47,10 @@ class Inheritance:
             own.labels,
         )
         if not kept_segments(tree.axis, choice.tips, choice.cuts).any():
-            return Carried(opening, is_whole=False)
+            return TransferredVote(opening, is_whole=False)
         # A cut of theirs that cuts no loop any more has no heir either.
         is_cut = set(self._inherited(departures).cuts).intersection(own.cuts) <= set(choice.cuts)
-        return Carried(choice, is_whole and is_cut)
+        return TransferredVote(choice, is_whole and is_cut)
 
     def _inherited(self, choice: Choice) -> Choice:
         tips, segments = self._tips, self._segments

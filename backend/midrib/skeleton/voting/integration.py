@@ -11,23 +11,23 @@ from scipy.sparse.csgraph import maximum_bipartite_matching
 
 from midrib.choices import Integration, Rule
 from midrib.skeleton.arrays import Tips
-from midrib.skeleton.axis.tree import Tree
+from midrib.skeleton.axis.tree import AxisTree
 from midrib.skeleton.choice import Choice
-from midrib.skeleton.pixels import Skeleton, kept_segments
+from midrib.skeleton.pruned_skeleton import Skeleton, kept_segments
 
 _Id = TypeVar("_Id", int, tuple[int, int], tuple[int, str])
 
 
 @dataclass(frozen=True)
-class Verdict:
+class IntegrationResult:
     choice: Choice
     rule: Rule
     hints: int  # the votes for exactly these tips and cuts
 
 
 def integrate(
-    tree: Tree, votes: Sequence[Choice], preferred: Tips, rule: Integration, opening: Choice
-) -> Verdict:
+    tree: AxisTree, votes: Sequence[Choice], preferred: Tips, rule: Integration, opening: Choice
+) -> IntegrationResult:
     """The rule chooses tips and cuts, and the majority all else. The votes' order never matters.
 
     `preferred` is AutoSke's order of the tips. `opening` settles ties in the markup.
@@ -36,18 +36,18 @@ def integrate(
     majority = _by_majority(tree, drawn, preferred) if rule == "majority" else None
     name: Rule
     choice, name = (majority, "majority") if majority else _by_paper(tree, drawn, preferred)
-    return Verdict(_marked_up(tree, choice, votes, opening), name, drawn.count(choice))
+    return IntegrationResult(_marked_up(tree, choice, votes, opening), name, drawn.count(choice))
 
 
-def reviewed(choice: Choice, votes: Sequence[Choice]) -> Verdict:
-    return Verdict(choice, "review", list(map(_drawn, votes)).count(_drawn(choice)))
+def reviewed(choice: Choice, votes: Sequence[Choice]) -> IntegrationResult:
+    return IntegrationResult(choice, "review", list(map(_drawn, votes)).count(_drawn(choice)))
 
 
-def merge(tree: Tree, votes: Sequence[Choice], preferred: Tips, opening: Choice) -> Choice:
+def merge(tree: AxisTree, votes: Sequence[Choice], preferred: Tips, opening: Choice) -> Choice:
     return _marked_up(tree, _merge(tree, votes, preferred), votes, opening)
 
 
-def agreement(tree: Tree, first: Choice, second: Choice) -> float:
+def agreement(tree: AxisTree, first: Choice, second: Choice) -> float:
     """The share of two skeletons' ids that pair off: tips as equals or twins, others as equals."""
     if first == second:
         return 1.0
@@ -68,7 +68,7 @@ def _drawn(choice: Choice) -> Choice:
     return Choice(choice.tips, choice.cuts)
 
 
-def _by_paper(tree: Tree, votes: Sequence[Choice], preferred: Tips) -> tuple[Choice, Rule]:
+def _by_paper(tree: AxisTree, votes: Sequence[Choice], preferred: Tips) -> tuple[Choice, Rule]:
     """Most hints, then the median error; under three votes that differ, their merge."""
     hints = Counter(votes)
     most = max(hints.values())
@@ -88,7 +88,7 @@ def _by_paper(tree: Tree, votes: Sequence[Choice], preferred: Tips) -> tuple[Cho
     return winner, "median"
 
 
-def _by_majority(tree: Tree, choices: Sequence[Choice], preferred: Tips) -> Choice | None:
+def _by_majority(tree: AxisTree, choices: Sequence[Choice], preferred: Tips) -> Choice | None:
     """Each tip and segment that over half kept, counting twins together. None if too few."""
     votes = [choice.tips for choice in choices]
     candidates = _by_support(votes, preferred)
@@ -108,7 +108,7 @@ def _by_majority(tree: Tree, choices: Sequence[Choice], preferred: Tips) -> Choi
     return found if is_enough else None
 
 
-def _merge(tree: Tree, choices: Sequence[Choice], preferred: Tips) -> Choice:
+def _merge(tree: AxisTree, choices: Sequence[Choice], preferred: Tips) -> Choice:
     """All that anyone kept, but never two twins that no one voter kept together."""
     votes = [choice.tips for choice in choices]
     candidates = _by_support(votes, preferred)
@@ -119,13 +119,13 @@ def _merge(tree: Tree, choices: Sequence[Choice], preferred: Tips) -> Choice:
             kept.add(tip)
     # A component lost all but one tip to twins: complete it from a vote that holds that tip.
     for component in tree.components:
-        if len(own := kept.intersection(component.tips)) < component.fewest:
+        if len(own := kept.intersection(component.tips)) < component.min_tips:
             kept.update(set(component.tips) & set(min(v for v in votes if own <= set(v))))
     cuts = set.intersection(*(set(choice.cuts) for choice in choices))
     return Choice(tuple(sorted(kept)), tuple(sorted(cuts)))
 
 
-def _marked_up(tree: Tree, drawn: Choice, votes: Sequence[Choice], opening: Choice) -> Choice:
+def _marked_up(tree: AxisTree, drawn: Choice, votes: Sequence[Choice], opening: Choice) -> Choice:
     tips = set(drawn.tips)
     roots = tips.intersection(_most_of([vote.roots for vote in votes], opening.roots))
     # A tree needs a root, so with no majority it takes the one that most gave.

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from midrib.formats.gt.scale import Scale
 
 if TYPE_CHECKING:  # the web process needs the columns, and does without numpy
-    from midrib.skeleton.network.measured_network import Measured
+    from midrib.skeleton.network.results import MeasuredNetwork
 
 # After the item's name. Each with its type in GraphML.
 COLUMNS = {
@@ -17,7 +17,7 @@ COLUMNS = {
 }
 
 
-def branch_rows(target: int, network: "Measured", scale: Scale) -> list[dict[str, Any]]:
+def branch_rows(target: int, network: "MeasuredNetwork", scale: Scale) -> list[dict[str, Any]]:
     rows = []
     for number, branch in enumerate(network.branches):
         strand, widths = network.strands[branch.strand], branch.widths

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 from midrib.formats.gt.networks.branches import COLUMNS, branch_rows
 from midrib.formats.gt.networks.xml import add, encode_xml
 from midrib.formats.gt.scale import Scale
-from midrib.skeleton.network.measured_network import Measured
+from midrib.skeleton.network.results import MeasuredNetwork
 
 _KEYS = {
     "graph": {"pixel_size": "double", "unit": "string"},
@@ -15,7 +15,7 @@ _KEYS = {
 }
 
 
-def encode_graphml(networks: Sequence[Measured], scale: Scale) -> bytes:
+def encode_graphml(networks: Sequence[MeasuredNetwork], scale: Scale) -> bytes:
     root = Element("graphml", xmlns="http://graphml.graphdrawing.org/xmlns")
     for owner, keys in _KEYS.items():
         for name, kind in keys.items():

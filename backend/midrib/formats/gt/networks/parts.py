@@ -10,11 +10,11 @@ from midrib.formats.gt.networks.rsml import encode_rsml
 from midrib.formats.gt.networks.svg import encode_svg
 from midrib.formats.gt.networks.swc import encode_swc
 from midrib.formats.gt.scale import Scale
-from midrib.skeleton.network.measured_network import Measured
+from midrib.skeleton.network.results import MeasuredNetwork
 
 
 def network_parts(
-    networks: Sequence[Measured], scale: Scale, size: tuple[int, int], contents: Contents
+    networks: Sequence[MeasuredNetwork], scale: Scale, size: tuple[int, int], contents: Contents
 ) -> tuple[dict[str, bytes], list[dict[str, Any]]]:
     """`networks` has one for each target."""
     writers: dict[str, Callable[[], bytes]] = {

@@ -6,10 +6,10 @@ from xml.etree.ElementTree import Element
 from midrib.formats.gt.networks.simplify import corners_of
 from midrib.formats.gt.networks.xml import add, encode_xml
 from midrib.formats.gt.scale import Scale
-from midrib.skeleton.network.measured_network import Measured
+from midrib.skeleton.network.results import MeasuredNetwork
 
 
-def encode_rsml(networks: Sequence[Measured], scale: Scale) -> bytes:
+def encode_rsml(networks: Sequence[MeasuredNetwork], scale: Scale) -> bytes:
     document = Element("rsml")
     unit = "pixel" if scale.unit == "px" else scale.unit
     facts = {"version": 1, "unit": unit, "resolution": f"{1 / scale.pixel_size:.12g}"}

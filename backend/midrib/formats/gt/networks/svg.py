@@ -7,13 +7,13 @@ from midrib.formats.gt.networks.branches import branch_rows
 from midrib.formats.gt.networks.simplify import corners_of
 from midrib.formats.gt.networks.xml import add, encode_xml
 from midrib.formats.gt.scale import Scale
-from midrib.skeleton.network.measured_network import Measured
+from midrib.skeleton.network.results import MeasuredNetwork
 
 # Okabe and Ito's, for colour-blind readers.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 
 
-def encode_svg(networks: Sequence[Measured], scale: Scale, size: tuple[int, int]) -> bytes:
+def encode_svg(networks: Sequence[MeasuredNetwork], scale: Scale, size: tuple[int, int]) -> bytes:
     width, height = map(str, size)
     root = Element("svg", xmlns="http://www.w3.org/2000/svg", width=width, height=height)
     root.set("viewBox", f"-0.5 -0.5 {width} {height}")

@@ -7,12 +7,12 @@ import numpy as np
 from midrib.formats.gt.networks.simplify import corners_of
 from midrib.formats.gt.scale import Scale
 from midrib.skeleton.arrays import Floats
-from midrib.skeleton.network.measured_network import Measured
+from midrib.skeleton.network.results import MeasuredNetwork
 
 _SOMA, _DENDRITE = 1, 3  # readers want one soma, and know no root or vessel
 
 
-def encode_swc(networks: Sequence[Measured], scale: Scale) -> bytes:
+def encode_swc(networks: Sequence[MeasuredNetwork], scale: Scale) -> bytes:
     rows: list[str] = []
 
     def add(kind: int, point: Floats, width: float, parent: int) -> int:

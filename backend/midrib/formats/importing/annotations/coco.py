@@ -26,10 +26,10 @@ from midrib.formats.files.names import normal_label
 from midrib.formats.files.rle import Rle
 from midrib.formats.files.sources import Entry
 from midrib.formats.importing.annotations.orientation import with_orientation
-from midrib.formats.importing.annotations.rasterize_annotations import Size, filled
+from midrib.formats.importing.annotations.rasterize_annotations import Size, fill_polygons
 from midrib.formats.importing.file_pool import Pool
 from midrib.formats.importing.options import Options
-from midrib.formats.importing.paths.hints import split_in, split_of
+from midrib.formats.importing.paths.path_words import split_in, split_of
 from midrib.formats.importing.pixels.pages import size_of
 from midrib.formats.importing.samples import Files, Report, Sample, listed
 from midrib.formats.stored.outlines import Outline, Outlines
@@ -39,26 +39,26 @@ _KIND = "as a COCO instances file"
 _MOST_NAMED = 5
 _DEEPEST = 4  # of the lists round a polygon
 
-_Id = Annotated[int | str, AfterValidator(str)]
+_CocoId = Annotated[int | str, AfterValidator(str)]
 _NUMBERS = TypeAdapter(list[FiniteFloat])
 _POINTS = TypeAdapter(list[tuple[FiniteFloat, FiniteFloat]])
 
 
-class _Image(BaseModel):
-    id: _Id
+class _CocoImage(BaseModel):
+    id: _CocoId
     file_name: str = Field(validation_alias=AliasChoices("file_name", "coco_url"))  # as in LVIS
     width: NonNegativeInt | None = None
     height: NonNegativeInt | None = None
 
 
-class _Category(BaseModel):
-    id: _Id
+class _CocoCategory(BaseModel):
+    id: _CocoId
     name: Label
 
 
-class _Annotation(BaseModel):
-    image_id: _Id | None = None
-    category_id: _Id | None = None
+class _CocoAnnotation(BaseModel):
+    image_id: _CocoId | None = None
+    category_id: _CocoId | None = None
     iscrowd: bool | None = False
     attributes: Any = None
     segmentation: Any = None  # checked with its image, so that one fault costs one image
@@ -69,13 +69,13 @@ class _Annotation(BaseModel):
         return bool(self.iscrowd) and self.attributes is None
 
 
-class _File(BaseModel):
-    images: list[_Image]
-    annotations: list[_Annotation]
-    categories: list[_Category] = []
+class _CocoFile(BaseModel):
+    images: list[_CocoImage]
+    annotations: list[_CocoAnnotation]
+    categories: list[_CocoCategory] = []
 
 
-_Objects = list[tuple[str, _Annotation]]  # each with its label
+_Objects = list[tuple[str, _CocoAnnotation]]  # each with its label
 
 
 def is_coco(document: dict[str, Any]) -> bool:
@@ -86,7 +86,7 @@ def coco_samples(
     file: Entry, document: object, pool: Pool, options: Options, report: Report
 ) -> Iterator[Sample]:
     """With a filter, an image that is left with no target is left out."""
-    coco = validated(_File, document, _KIND)
+    coco = validated(_CocoFile, document, _KIND)
     if coco.annotations and not any(annotation.segmentation for annotation in coco.annotations):
         raise InputError("It has no segmentations. Boxes and captions hold no shape.")
     stem = PurePosixPath(file.path).stem
@@ -151,7 +151,7 @@ def _is_polygon(segmentation: Any) -> bool:
     )
 
 
-def _objects_by_image(coco: _File, options: Options, pictures: int) -> dict[object, _Objects]:
+def _objects_by_image(coco: _CocoFile, options: Options, pictures: int) -> dict[object, _Objects]:
     labels = {category.id: category.name for category in coco.categories}
     wanted = {normal_label(name).casefold() for name in options.categories.split(",")} - {""}
     if unknown := sorted(wanted - {label.casefold() for label in labels.values()}):
@@ -170,7 +170,7 @@ def _objects_by_image(coco: _File, options: Options, pictures: int) -> dict[obje
 
 
 def _outlines(
-    image: _Image, picture: Entry, objects: _Objects, options: Options
+    image: _CocoImage, picture: Entry, objects: _Objects, options: Options
 ) -> tuple[list[Outline], list[str]]:
     size = (image.width, image.height) if image.width and image.height else size_of(picture.read())
     check_picture_size(*size)
@@ -197,7 +197,7 @@ def _shape(segmentation: Any, size: Size) -> Rle | None:
             and any(value % 1 for value in polygons[0])
         ):
             raise InputError("Its polygons are in shares of the picture, and COCO's are in pixels.")
-        shapes.append(filled(polygons, size))
+        shapes.append(fill_polygons(polygons, size))
     if len(shapes) <= 1:
         return next(iter(shapes), None)
     if len({shape.size for shape in shapes}) > 1:

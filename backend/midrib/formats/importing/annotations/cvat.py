@@ -12,9 +12,13 @@ from pydantic import BaseModel, BeforeValidator, Field, NonNegativeInt
 from midrib.errors import InputError
 from midrib.formats.files.documents import Label, parse_xml, validated
 from midrib.formats.files.sources import Entry
-from midrib.formats.importing.annotations.rasterize_annotations import Stroke, filled, paint
+from midrib.formats.importing.annotations.rasterize_annotations import (
+    DrawnRegion,
+    fill_polygons,
+    rasterize_regions,
+)
 from midrib.formats.importing.file_pool import Pool
-from midrib.formats.importing.paths.hints import split_in
+from midrib.formats.importing.paths.path_words import split_in
 from midrib.formats.importing.pixels.pages import size_of
 from midrib.formats.importing.samples import Files, Report, Sample, encode_outlines
 from midrib.limits import check_picture_size
@@ -27,14 +31,14 @@ _Side = Annotated[int, Field(ge=0, le=100_000)]
 _AS_LIST = BeforeValidator(lambda text: text.replace(";", ",").strip(", ").split(","))
 
 
-class _Image(BaseModel):
+class _CvatImage(BaseModel):
     name: str
     width: NonNegativeInt = 0
     height: NonNegativeInt = 0
     subset: str = ""
 
 
-class _Shape(BaseModel):
+class _CvatShape(BaseModel):
     kind: str
     label: Label = ""
     z_order: int = 0
@@ -62,7 +66,7 @@ def cvat_samples(file: Entry, pool: Pool, report: Report) -> Iterator[Sample]:
         raise InputError("It has no polygon, mask or ellipse. Boxes and lines hold no shape.")
     for element in root.iterfind("image"):
         with report.refusing(element.get("name") or file.path):
-            image = validated(_Image, element.attrib, _KIND)
+            image = validated(_CvatImage, element.attrib, _KIND)
             if not (picture := pool.find_picture(image.name, file, hint=image.subset.casefold())):
                 raise InputError(
                     f"{file.path} lists it, but the upload has no picture of that name."
@@ -83,23 +87,25 @@ def cvat_samples(file: Entry, pool: Pool, report: Report) -> Iterator[Sample]:
             )
 
 
-def _load(picture: Entry, image: _Image, given: list[dict[str, Any]]) -> Files:
+def _load(picture: Entry, image: _CvatImage, given: list[dict[str, Any]]) -> Files:
     data = picture.read()
     size = (image.width, image.height) if image.width and image.height else size_of(data)
-    shapes = sorted((validated(_Shape, own, _KIND) for own in given), key=lambda own: own.z_order)
+    shapes = sorted(
+        (validated(_CvatShape, own, _KIND) for own in given), key=lambda own: own.z_order
+    )
     # People cut a hole by drawing `background` over it.
     strokes = [
-        Stroke(
+        DrawnRegion(
             None if own.label == "background" else own.label,
             own.group_id or None,
             partial(_draw, own),
         )
         for own in shapes
     ]
-    return {"picture": data, "outlines": encode_outlines(paint(strokes, size))}
+    return {"picture": data, "outlines": encode_outlines(rasterize_regions(strokes, size))}
 
 
-def _draw(shape: _Shape, sheet: Image.Image) -> None:
+def _draw(shape: _CvatShape, sheet: Image.Image) -> None:
     if shape.kind == "mask":
         check_picture_size(shape.width, shape.height)
         if sum(shape.rle) != shape.width * shape.height or not sum(shape.rle):
@@ -116,4 +122,4 @@ def _draw(shape: _Shape, sheet: Image.Image) -> None:
     if len(points) % 2:
         raise InputError("The points of one of its polygons are not pairs of numbers.")
     if len(points) >= 6:
-        sheet.paste(1, mask=Image.fromarray(filled([points], sheet.size).decode()))
+        sheet.paste(1, mask=Image.fromarray(fill_polygons([points], sheet.size).decode()))

@@ -14,9 +14,12 @@ from midrib.errors import InputError
 from midrib.formats.files.documents import Label, parse_json, validated
 from midrib.formats.files.pictures import open_picture
 from midrib.formats.files.sources import Entry
-from midrib.formats.importing.annotations.rasterize_annotations import Stroke, paint
+from midrib.formats.importing.annotations.rasterize_annotations import (
+    DrawnRegion,
+    rasterize_regions,
+)
 from midrib.formats.importing.file_pool import Pool
-from midrib.formats.importing.paths.hints import role_of
+from midrib.formats.importing.paths.path_words import role_of
 from midrib.formats.importing.pixels.pages import size_of
 from midrib.formats.importing.samples import Files, Report, Sample, encode_outlines
 
@@ -25,12 +28,12 @@ _VOID = ("__ignore__", "_background_")
 _AREAS = {"polygon": 3, "oriented_rectangle": 3, "rotation": 3, "quadrilateral": 3}
 _AREAS |= {"rectangle": 2, "circle": 2, "mask": 2}
 
-_Coordinate = Annotated[float, Field(ge=-100_000, le=100_000)]
+_LabelMeCoordinate = Annotated[float, Field(ge=-100_000, le=100_000)]
 
 
-class Shape(BaseModel):
+class LabelMeShape(BaseModel):
     label: Label
-    points: list[tuple[_Coordinate, _Coordinate]]
+    points: list[tuple[_LabelMeCoordinate, _LabelMeCoordinate]]
     shape_type: str | None = None
     group_id: int | str | None = None
     mask: Base64Bytes | None = None
@@ -46,7 +49,7 @@ class Shape(BaseModel):
 
 
 class LabelMe(BaseModel):
-    shapes: list[Shape]
+    shapes: list[LabelMeShape]
     path: str | None = Field(default=None, alias="imagePath")
     picture: Base64Bytes | None = Field(default=None, alias="imageData")
     width: NonNegativeInt | None = Field(default=None, alias="imageWidth")
@@ -107,7 +110,7 @@ def _load(file: Entry, picture: Entry | None) -> Files:
     data = picture.read() if picture else labelme.picture or b""
     size = (labelme.width, labelme.height) if labelme.width and labelme.height else size_of(data)
     strokes = [
-        Stroke(
+        DrawnRegion(
             None if shape.label.casefold() in _VOID else shape.label,
             shape.group_id,
             partial(_draw, shape),
@@ -115,20 +118,20 @@ def _load(file: Entry, picture: Entry | None) -> Files:
         for shape in labelme.shapes
         if _has_area(shape)
     ]
-    return {"picture": data, "outlines": encode_outlines(paint(strokes, size))}
+    return {"picture": data, "outlines": encode_outlines(rasterize_regions(strokes, size))}
 
 
-def _has_area(shape: Shape) -> bool:
+def _has_area(shape: LabelMeShape) -> bool:
     return len(shape.points) >= _AREAS.get(shape.kind, math.inf)
 
 
-def _is_turned_box(shape: Shape) -> bool:
+def _is_turned_box(shape: LabelMeShape) -> bool:
     return (
         len(shape.points) == 4 and min(len(set(own)) for own in zip(*shape.points, strict=True)) > 2
     )
 
 
-def _draw(shape: Shape, sheet: Image.Image) -> None:
+def _draw(shape: LabelMeShape, sheet: Image.Image) -> None:
     pen = ImageDraw.Draw(sheet)
     if shape.kind == "circle":
         pen.circle(shape.points[0], math.dist(*shape.points[:2]), fill=1, outline=1)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from midrib.errors import InputError
-from midrib.formats.importing.pixels.variables import Arrays, chosen
+from midrib.formats.importing.pixels.array_files import Arrays, choose_array
 from midrib.skeleton.arrays import Mask
 
 SKELETONS = ("sym", "symmetry", "gt", "skeleton")
@@ -36,7 +36,7 @@ def maps_in(arrays: Arrays, variable: str = "") -> list[NDArray[np.float64]]:
     """A skeleton or a soft map; or several, from BSDS500's `groundTruth` or any other cell."""
     if variable:
         maps = [own for name, own in arrays.items() if name.endswith(f".{variable}")]
-        maps = maps or [chosen(arrays, variable)]
+        maps = maps or [choose_array(arrays, variable)]
     elif "mysaving_mat{3}" in arrays:
         maps = [arrays["mysaving_mat{3}"]]
     else:
@@ -46,7 +46,7 @@ def maps_in(arrays: Arrays, variable: str = "") -> list[NDArray[np.float64]]:
                 cells.setdefault(name.partition(".")[0].partition("{")[0], []).append(array)
         known = [name for name in (*SKELETONS, "groundTruth") if name in cells]
         is_clear = known or len(cells) == 1
-        maps = cells[next(iter(known or cells))] if is_clear else [chosen(arrays, "")]
+        maps = cells[next(iter(known or cells))] if is_clear else [choose_array(arrays, "")]
     maps = [own[..., 0] if own.ndim == 3 and (own == own[..., :1]).all() else own for own in maps]
     maps = [np.squeeze(own) if own.ndim > 2 else own for own in maps]
     if maps[0].ndim > 2:

@@ -72,7 +72,7 @@ def turn_needed(
     return orientation if options.mask_orientation == "stored" else 1
 
 
-def decided(files: Files, is_known: Callable[[Files], bool]) -> Files:
+def resolve_orientation(files: Files, is_known: Callable[[Files], bool]) -> Files:
     """Asks which way the annotation lies, unless the dataset has these files one way already."""
     if files.get(ORIENTATION) != _UNDECIDED:
         return files

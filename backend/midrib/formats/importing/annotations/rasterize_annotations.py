@@ -15,13 +15,13 @@ from midrib.limits import check_picture_size, check_target_count
 Size = tuple[int, int]  # width and height
 
 
-class Stroke(NamedTuple):
+class DrawnRegion(NamedTuple):
     label: str | None  # None rubs out what lies under it
     group: object  # strokes of one label and group are one target; None is a group of its own
     draw: Callable[[Image.Image], None]
 
 
-def paint(strokes: Sequence[Stroke], size: Size) -> list[RawTarget]:
+def rasterize_regions(strokes: Sequence[DrawnRegion], size: Size) -> list[RawTarget]:
     keys = [
         (own.label, own.group if own.group is not None else (i,)) for i, own in enumerate(strokes)
     ]
@@ -39,7 +39,7 @@ def paint(strokes: Sequence[Stroke], size: Size) -> list[RawTarget]:
     return list(targets.values())
 
 
-def filled(polygons: Sequence[Sequence[float]], size: Size) -> Rle:
+def fill_polygons(polygons: Sequence[Sequence[float]], size: Size) -> Rle:
     """As pycocotools fills them. Each is x and y in turn, of three points or more."""
     if max(abs(value) for polygon in polygons for value in polygon) > 4 * max(size):
         raise InputError("One of its polygons lies far outside the picture.")

@@ -13,7 +13,7 @@ from midrib.formats.importing.annotations.rasterize_annotations import Size
 from midrib.formats.importing.annotations.tracing import Radii, TracedTree
 from midrib.limits import check_tracing
 from midrib.skeleton.arrays import Floats, Mask
-from midrib.skeleton.network.measurement import distances_along
+from midrib.skeleton.network.length_and_width import distances_along
 
 DEFAULT_WIDTH = 5
 
@@ -26,25 +26,25 @@ _THINNING_ROUNDS = 4  # lines are thick only where a few run side by side
 _Pixels = NDArray[np.int64]  # N x 2 of (x, y)
 
 
-class Ink(NamedTuple):
+class TracedPixels(NamedTuple):
     """The pixels that a tree's strands run through, inside the picture or not."""
 
     pixels: _Pixels
     radii: Floats
 
 
-def ink_of(tree: TracedTree) -> Ink:
-    paths: list[Ink] = []
+def traced_pixels(tree: TracedTree) -> TracedPixels:
+    paths: list[TracedPixels] = []
     finder = cache(lambda place: KDTree(paths[place].pixels))
     length = 0
     for strand, radii in zip(tree.strands, tree.radii, strict=True):
         pixels, positions = _through(strand.points)
-        path = Ink(pixels, _radii_at(positions, radii))
+        path = TracedPixels(pixels, _radii_at(positions, radii))
         if strand.parent is not None:
             path = _joined(path, finder(strand.parent))
         check_tracing(length=(length := length + len(path.pixels)))
         paths.append(path)
-    return Ink(*map(np.concatenate, zip(*paths, strict=True)))
+    return TracedPixels(*map(np.concatenate, zip(*paths, strict=True)))
 
 
 def is_inside(points: Floats | _Pixels, size: Size) -> Mask:
@@ -52,7 +52,7 @@ def is_inside(points: Floats | _Pixels, size: Size) -> Mask:
     return np.asarray(((pixels >= 0) & (pixels < size)).all(axis=1))
 
 
-def drawn(ink: Ink, size: Size) -> tuple[Mask, Mask]:
+def rasterize_tracing(ink: TracedPixels, size: Size) -> tuple[Mask, Mask]:
     """Its shape, and its skeleton. What is outside the picture is left out."""
     shape, skeleton = np.zeros(size[::-1], np.bool_), np.zeros(size[::-1], np.bool_)
     if (kept := is_inside(ink.pixels, size)).any():
@@ -92,17 +92,17 @@ def _radii_at(positions: Floats, radii: Radii) -> Floats:
     return np.interp(positions, radii.positions, np.maximum(radii.values, 0))
 
 
-def _joined(path: Ink, parent: KDTree) -> Ink:
+def _joined(path: TracedPixels, parent: KDTree) -> TracedPixels:
     gaps, nearest = parent.query(path.pixels[:_MOST_OVERSHOOT])
     if gaps[0] < _TOUCHING:
         return path
     # One that starts beyond its parent and crosses it would close a loop with a bridge.
     is_nearing = np.maximum.accumulate(gaps) <= gaps[0] + 1
     if len(touching := np.flatnonzero(is_nearing & (gaps < _TOUCHING))):
-        return Ink(path.pixels[touching[0] :], path.radii[touching[0] :])
+        return TracedPixels(path.pixels[touching[0] :], path.radii[touching[0] :])
     bridge, _ = _through(np.array([parent.data[nearest[0]], path.pixels[0]]))
     radii = np.append(np.full(len(bridge), path.radii[0]), path.radii)
-    return Ink(np.concatenate([bridge, path.pixels]), radii)
+    return TracedPixels(np.concatenate([bridge, path.pixels]), radii)
 
 
 def _discs(centres: _Pixels, radii: Floats, height: int, width: int) -> Mask:

@@ -13,13 +13,13 @@ from midrib.formats.importing.annotations.tracing import (
     TracedTree,
     Tracing,
     is_unit,
-    number_in,
-    positive_in,
+    parse_number,
+    parse_positive,
 )
 from midrib.limits import check_tracing
 from midrib.skeleton.arrays import Floats
-from midrib.skeleton.network.measurement import distances_along
-from midrib.skeleton.network.traced_line import TracedStrand
+from midrib.skeleton.network.length_and_width import distances_along
+from midrib.skeleton.network.traced_strand import TracedStrand
 
 
 def read_rsml(data: bytes, notes: list[str]) -> Tracing:
@@ -54,7 +54,7 @@ def _scale(document: Element, notes: list[str]) -> Scale | None:
         return None
     try:
         resolution = document.findtext("metadata/resolution", "").strip()
-        return Scale(1 / positive_in(resolution, "Its tracing's resolution"), unit)
+        return Scale(1 / parse_positive(resolution, "Its tracing's resolution"), unit)
     except InputError as error:  # the geometry is in pixels, and does not need it
         notes.append(f"{error} Its scale is left out.")
         return None
@@ -81,7 +81,7 @@ def _points(root: Element, notes: list[str]) -> Floats:
     if not points and (points := root.findall("geometry/rootnavspline/point")):
         notes.append("A root with no polyline is drawn straight between its spline's points.")
     return np.array(
-        [[number_in(own.get(axis, ""), f"A point's {axis}") for axis in "xy"] for own in points]
+        [[parse_number(own.get(axis, ""), f"A point's {axis}") for axis in "xy"] for own in points]
     )
 
 
@@ -97,7 +97,7 @@ def _sampled(function: Element, along: Floats) -> Radii:
     samples = function.findall("sample")
     # The schema has an attribute where most programs write text.
     texts = (own.get("value", own.text or "").strip() for own in samples)
-    values = np.array([number_in(text, "A diameter") for text in texts]) / 2
+    values = np.array([parse_number(text, "A diameter") for text in texts]) / 2
     domain = function.get("domain", "polyline").strip().lower()
     if domain == "polyline":
         return Radii(along[: len(values)], values[: len(along)])
@@ -105,7 +105,7 @@ def _sampled(function: Element, along: Floats) -> Radii:
         positions = np.linspace(0, along[-1], len(values))
     elif domain == "length":
         texts = (own.get("position", "") for own in samples)
-        positions = np.array([number_in(text, "A diameter's position") for text in texts])
+        positions = np.array([parse_number(text, "A diameter's position") for text in texts])
     else:
         raise InputError(f"A diameter's domain is {domain!r}, not polyline, uniform or length.")
     if function.get("origin", "").strip().lower() == "tip":

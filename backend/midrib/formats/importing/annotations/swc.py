@@ -16,12 +16,12 @@ from midrib.formats.importing.annotations.tracing import (
     TracedTree,
     Tracing,
     is_unit,
-    number_in,
-    positive_in,
+    parse_number,
+    parse_positive,
 )
 from midrib.limits import check_tracing
-from midrib.skeleton.network.measurement import distances_along
-from midrib.skeleton.network.traced_line import TracedStrand
+from midrib.skeleton.network.length_and_width import distances_along
+from midrib.skeleton.network.traced_strand import TracedStrand
 
 _COLUMNS = ("index", "type", "x", "y", "z", "radius", "parent")
 _TYPES = {1: "soma", 2: "axon", 3: "basal dendrite", 4: "apical dendrite"}
@@ -53,7 +53,7 @@ def _scale(lines: list[str]) -> Scale:
             size, _, unit = normal_label(found[1]).partition(" ")
             if not unit:
                 raise InputError(f"Line {number} needs a size and a unit: # pixel_size 0.05 mm")
-            return Scale(positive_in(size, f"The pixel size on line {number}"), unit)
+            return Scale(parse_positive(size, f"The pixel size on line {number}"), unit)
     return Scale()
 
 
@@ -85,7 +85,7 @@ def _fields(row: str, line: int) -> list[str]:
 
 
 def _number(fields: list[str], column: int, line: int) -> float:
-    return number_in(fields[column], f"The {_COLUMNS[column]} on line {line}")
+    return parse_number(fields[column], f"The {_COLUMNS[column]} on line {line}")
 
 
 def _whole(fields: list[str], column: int, line: int) -> int:

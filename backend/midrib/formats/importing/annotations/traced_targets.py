@@ -5,7 +5,11 @@ import numpy as np
 from midrib.errors import InputError
 from midrib.formats.gt.scale import Scale
 from midrib.formats.importing.annotations.rasterize_annotations import Size
-from midrib.formats.importing.annotations.rasterize_tracings import drawn, ink_of, is_inside
+from midrib.formats.importing.annotations.rasterize_tracings import (
+    is_inside,
+    rasterize_tracing,
+    traced_pixels,
+)
 from midrib.formats.importing.annotations.rsml import read_rsml
 from midrib.formats.importing.annotations.swc import read_swc
 from midrib.formats.importing.annotations.tracing import TracedTree
@@ -37,7 +41,7 @@ def traced_targets(
 def _targets(trees: list[TracedTree], size: Size, notes: list[str]) -> list[RawTarget]:
     inks, length, area = [], 0, 0.0
     for tree in trees:
-        inks.append(ink := ink_of(tree))
+        inks.append(ink := traced_pixels(tree))
         if (radius := ink.radii.max()) > max(size):
             raise InputError(
                 f"It is {2 * radius:,.0f} pixels wide in one place, which is more than its "
@@ -50,7 +54,9 @@ def _targets(trees: list[TracedTree], size: Size, notes: list[str]) -> list[RawT
         if not (inside := is_inside(ink.pixels, size)).all():
             notes.append("Part of its tracing lies outside the picture, and is left out.")
         if inside.any():
-            targets.append(RawTarget(tree.label, *drawn(ink, size), tuple(tree.strands)))
+            targets.append(
+                RawTarget(tree.label, *rasterize_tracing(ink, size), tuple(tree.strands))
+            )
     return targets
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from midrib.errors import InputError
 from midrib.formats.gt.scale import Scale
 from midrib.skeleton.arrays import Floats
-from midrib.skeleton.network.traced_line import TracedStrand
+from midrib.skeleton.network.traced_strand import TracedStrand
 
 _LARGEST = 1e15  # whole numbers are exact up to here, and no sum or square overflows
 _NO_UNIT = ("", "px", "pixel", "pixels")
@@ -29,7 +29,7 @@ class Tracing(NamedTuple):
     scale: Scale | None
 
 
-def number_in(text: str, what: str) -> float:
+def parse_number(text: str, what: str) -> float:
     try:
         number = float(text)
     except ValueError:
@@ -40,8 +40,8 @@ def number_in(text: str, what: str) -> float:
     return number
 
 
-def positive_in(text: str, what: str) -> float:
-    if (number := number_in(text, what)) < 1 / _LARGEST:
+def parse_positive(text: str, what: str) -> float:
+    if (number := parse_number(text, what)) < 1 / _LARGEST:
         raise InputError(f"{what} is {text[:40]!r}, and must be above 0.")
     return number
 

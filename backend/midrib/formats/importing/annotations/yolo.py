@@ -15,9 +15,9 @@ from midrib.errors import InputError
 from midrib.formats.files.documents import Label, decode_text, validated
 from midrib.formats.files.sources import Entry
 from midrib.formats.importing.annotations.legends import read_lines
-from midrib.formats.importing.annotations.rasterize_annotations import filled
+from midrib.formats.importing.annotations.rasterize_annotations import fill_polygons
 from midrib.formats.importing.file_pool import Pool
-from midrib.formats.importing.paths.hints import shared_depth, split_of
+from midrib.formats.importing.paths.path_words import shared_depth, split_of
 from midrib.formats.importing.pixels.pages import size_of
 from midrib.formats.importing.samples import Files, Report, Sample
 from midrib.formats.stored.outlines import Outline, Outlines
@@ -168,7 +168,9 @@ def _load(file: Entry, picture: Entry, names: _Names) -> Files:
     outlines = [
         Outline(
             label=names.get(own.number, str(own.number)),
-            shape=filled([[value * size[i % 2] for i, value in enumerate(own.polygon)]], size),
+            shape=fill_polygons(
+                [[value * size[i % 2] for i, value in enumerate(own.polygon)]], size
+            ),
         )
         for own in objects
     ]

@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from midrib.formats.files.names import name_key
-from midrib.formats.importing.paths.hints import (
+from midrib.formats.importing.paths.path_words import (
     Folders,
     shared_depth,
     split_ending,
@@ -17,7 +17,7 @@ from midrib.formats.importing.paths.hints import (
 _PAGE = re.compile(r"_page\d+$")
 
 
-class Move(NamedTuple):
+class FolderMapping(NamedTuple):
     """The first folders of the copy's paths, and those that stand in their place in the dataset."""
 
     copy: Folders
@@ -42,16 +42,16 @@ class Originals:
         self,
         files: Sequence[tuple[Folders, str]],
         contents_of: Callable[[int], Collection[Hashable]],
-    ) -> Move | None:
+    ) -> FolderMapping | None:
         """A copy has half of a folder's names, and one of its files or a name such as `NAME_v2`.
 
         `contents_of` reads the file at a position, and gives the content of each of its pages.
         """
-        namesakes: dict[Move, list[tuple[int, Hashable]]] = defaultdict(list)
+        namesakes: dict[FolderMapping, list[tuple[int, Hashable]]] = defaultdict(list)
         for depth in range(shared_depth({folders for folders, _ in files}) + 1):
             for position, (folders, stem) in enumerate(files):
                 for original, content in self._by_tail.get(_key(folders[depth:], stem), []):
-                    namesakes[Move(folders[:depth], original)].append((position, content))
+                    namesakes[FolderMapping(folders[:depth], original)].append((position, content))
         contents = cache(contents_of)
         for move, pairs in sorted(namesakes.items(), key=lambda found: -len(found[1])):
             if move.copy == move.original:
@@ -73,6 +73,6 @@ def _splits(folders: Folders) -> set[str]:
     return {split for split in map(split_ending, folders) if split}
 
 
-def _is_version(move: Move) -> bool:
+def _is_version(move: FolderMapping) -> bool:
     copy, original = ([without_version(name_key(name)) for name in side] for side in move)
     return copy == original

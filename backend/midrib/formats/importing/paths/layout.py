@@ -10,16 +10,16 @@ from typing import Any, Literal, NamedTuple, Self
 
 from midrib.choices import Split
 from midrib.formats.files.names import normal_label
-from midrib.formats.importing.paths.hints import (
+from midrib.formats.importing.paths.path_words import (
     Folders,
-    PathHints,
+    SplitFolders,
     are_identifiers,
     can_be_class,
     folders_of,
     holds_scenes,
     is_role,
+    separate_split_words,
     split_in,
-    unglued,
     without_part,
     without_split,
     without_version,
@@ -29,7 +29,7 @@ _FEW_FOLDERS = 3  # so few classes of shapes may lie in one split each by chance
 
 
 @dataclass(frozen=True, slots=True)
-class Clues:
+class PathClues:
     """What is known of one picture. An item stores them, for the uploads that follow."""
 
     folders: Folders  # from the one that was dropped
@@ -49,39 +49,39 @@ class Clues:
         return cls(**{**stored, "folders": tuple(stored["folders"])})
 
 
-class Class(NamedTuple):
+class ClassFolder(NamedTuple):
     label: str
     folder: str
 
 
 class Layout:
-    def __init__(self, clues: Iterable[Clues], *, has_photographs: bool) -> None:
+    def __init__(self, clues: Iterable[PathClues], *, has_photographs: bool) -> None:
         known = set(clues)
-        self._unglued = unglued({folder for clue in known for folder in clue.folders})
-        self._hints = PathHints("/".join([*self._spelled(clue), ""]) for clue in known)
+        self._unglued = separate_split_words({folder for clue in known for folder in clue.folders})
+        self._hints = SplitFolders("/".join([*self._spelled(clue), ""]) for clue in known)
         guessed = [clue for clue in known if clue.label is None]
         self._of_several = {clue.folders for clue in guessed if not clue.is_named_by_folder}
         self.scenes: list[str] = []  # folders that differ, but are places, videos or cases
         self._classes = self._divide({c: self._candidates(c) for c in guessed}, has_photographs)
 
-    def split_folder(self, clues: Clues) -> str:
+    def split_folder(self, clues: PathClues) -> str:
         depths = self._hints.split_depths(self._spelled(clues)) if clues.split is None else []
         return clues.folders[depths[0]] if depths else ""
 
-    def split(self, clues: Clues) -> Split | None:
+    def split(self, clues: PathClues) -> Split | None:
         folder = self.split_folder(clues)
         return clues.split or split_in(self._unglued.get(folder, folder))
 
-    def class_folder(self, clues: Clues) -> str:
+    def class_folder(self, clues: PathClues) -> str:
         return self._classes[clues].folder if clues in self._classes else ""
 
-    def label(self, clues: Clues) -> str:
+    def label(self, clues: PathClues) -> str:
         return self._classes[clues].label if clues in self._classes else clues.label or ""
 
-    def _spelled(self, clues: Clues) -> Folders:
+    def _spelled(self, clues: PathClues) -> Folders:
         return tuple(self._unglued.get(folder, folder) for folder in clues.folders)
 
-    def _candidates(self, clues: Clues) -> list[Class]:
+    def _candidates(self, clues: PathClues) -> list[ClassFolder]:
         """The folders that could be its class, outermost first."""
         spelled = self._spelled(clues)
         folders, found, depths = list(spelled), [], self._hints.split_depths(spelled)
@@ -94,12 +94,12 @@ class Layout:
             )
             name = without_version(without_split(folder) if is_split else without_part(folder))
             if can_be_class(name):
-                found.append(Class(normal_label(name), clues.folders[depth]))
+                found.append(ClassFolder(normal_label(name), clues.folders[depth]))
         return found
 
     def _divide(
-        self, chains: dict[Clues, list[Class]], has_photographs: bool
-    ) -> dict[Clues, Class]:
+        self, chains: dict[PathClues, list[ClassFolder]], has_photographs: bool
+    ) -> dict[PathClues, ClassFolder]:
         """By the deepest folders that differ. Those that do not are taken off, level by level."""
         while chains := {clues: chain for clues, chain in chains.items() if chain}:
             # A dropped folder that holds the classes is no class of the pictures beside them.
@@ -116,7 +116,7 @@ class Layout:
             chains = {clues: chains[clues][:-1] for clues in ends}
         return {}
 
-    def _are_scenes(self, ends: dict[Clues, Class], has_photographs: bool) -> bool:
+    def _are_scenes(self, ends: dict[PathClues, ClassFolder], has_photographs: bool) -> bool:
         """A class is both trained and tested on. A city, a video or a case lies in one split."""
         splits = defaultdict(set)
         for clues, end in ends.items():

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
 
 from midrib.choices import Split
-from midrib.formats.importing.paths.hints import split_ending, split_words
-from midrib.formats.importing.paths.naming import Placer
+from midrib.formats.importing.paths.naming import ItemNamer
+from midrib.formats.importing.paths.path_words import split_ending, split_words
 from midrib.formats.importing.samples import Note, Sample, listed
 
 
-def unused_names(samples: Iterable[Sample], placer: Placer) -> Iterator[Note]:
+def unused_name_notes(samples: Iterable[Sample], placer: ItemNamer) -> Iterator[Note]:
     """Once for each folder, and once for all the files in it that have the same word."""
     notes: dict[tuple[str, str], Note] = {}
     for sample in samples:
@@ -34,7 +34,7 @@ def unused_names(samples: Iterable[Sample], placer: Placer) -> Iterator[Note]:
         )
 
 
-def revised_items(placer: Placer) -> Iterator[Note]:
+def changed_item_notes(placer: ItemNamer) -> Iterator[Note]:
     changes = Counter[Note]()
     for place, split, label in placer.revisions():
         if label != place.label:

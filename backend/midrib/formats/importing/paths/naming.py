@@ -19,35 +19,35 @@ from midrib.formats.files.sources import Entry
 from midrib.formats.importing.annotations.legends import LEGEND_ROLES
 from midrib.formats.importing.options import Options
 from midrib.formats.importing.paths.copies import Originals
-from midrib.formats.importing.paths.hints import split_ending, split_in, split_of
-from midrib.formats.importing.paths.layout import Clues, Layout
+from midrib.formats.importing.paths.layout import Layout, PathClues
+from midrib.formats.importing.paths.path_words import split_ending, split_in, split_of
 from midrib.formats.importing.samples import Files, Sample
 
 
-class Content(NamedTuple):
+class ContentDigests(NamedTuple):
     picture: str
     annotation: str
 
     @classmethod
-    def of_digests(cls, digests: Mapping[str, str]) -> "Content":
+    def of_digests(cls, digests: Mapping[str, str]) -> "ContentDigests":
         others = (digests[role] for role in digests.keys() - LEGEND_ROLES - {"picture"})
         return cls(digests["picture"], " ".join(sorted(others)))
 
     @classmethod
-    def of(cls, files: Files) -> "Content":
+    def of(cls, files: Files) -> "ContentDigests":
         return cls.of_digests(
             {role: hashlib.sha256(own).hexdigest() for role, own in files.items()}
         )
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class NamedItem:
     name: str
     root: str
     split: Split | None
     label: str
-    content: Content
-    clues: Clues
+    content: ContentDigests
+    clues: PathClues
     # For the preview:
     split_source: str = ""
     label_source: str = ""
@@ -59,18 +59,20 @@ class Place:
         return *map(name_key, self.clues.folders), _last_part(self.name)
 
 
-class Revision(NamedTuple):
+class SplitLabelChange(NamedTuple):
     """The split and the label that an item has now that more folders are known."""
 
-    place: Place
+    place: NamedItem
     split: Split | None
     label: str
 
 
-_Twins = dict[tuple[Content, str], list[Place]]  # by content, and the last part of the name
+_Twins = dict[
+    tuple[ContentDigests, str], list[NamedItem]
+]  # by content, and the last part of the name
 
 
-def told_apart(entries: Sequence[Entry]) -> list[Entry]:
+def disambiguate_paths(entries: Sequence[Entry]) -> list[Entry]:
     """A file that came twice counts once. Roots that have a path in common join their paths."""
     by_path, by_full_path = defaultdict(set), defaultdict[str, list[Entry]](list)
     kept = []
@@ -90,13 +92,13 @@ def told_apart(entries: Sequence[Entry]) -> list[Entry]:
     return [told(entry) if entry.root in clashing else entry for entry in kept]
 
 
-class Placer:
+class ItemNamer:
     def __init__(
         self,
         samples: Sequence[Sample],
         options: Options,
-        existing: Iterable[Place],
-        contents_of: Callable[[Sample], Collection[Content]],
+        existing: Iterable[NamedItem],
+        contents_of: Callable[[Sample], Collection[ContentDigests]],
     ) -> None:
         self._options = options
         self._existing = {name_key(place.name): place for place in existing}
@@ -113,19 +115,23 @@ class Placer:
             self._move_copies(samples, contents_of)
         self.layout = self._layout_of(self._existing.values(), self._clues.values())
 
-    def clues_of(self, sample: Sample) -> Clues:
+    def clues_of(self, sample: Sample) -> PathClues:
         return self._clues[sample.picture]
 
     def label_of(self, sample: Sample) -> str:
         return self.layout.label(self.clues_of(sample))
 
     def place(
-        self, sample: Sample, path: str, content: Content, size: tuple[int, int] | None = None
-    ) -> Place | None:
+        self,
+        sample: Sample,
+        path: str,
+        content: ContentDigests,
+        size: tuple[int, int] | None = None,
+    ) -> NamedItem | None:
         """None if the dataset has it already. `path` is the sample's, or one of its pages'."""
         root, clues, layout = sample.picture.root, self.clues_of(sample), self.layout
         split, label = layout.split(clues), layout.label(clues)
-        place = Place(
+        place = NamedItem(
             item_name(path),
             root,
             split,
@@ -156,13 +162,13 @@ class Placer:
         self._origins[place.name] = origin
         return place
 
-    def twin_in_another_split(self, place: Place) -> Place | None:
+    def twin_in_another_split(self, place: NamedItem) -> NamedItem | None:
         """An item with the same files and file name, which could be trained on and tested on."""
         key = place.content, _last_part(place.name)
         twins = (*self._earlier.get(key, []), *self._new.get(key, []))
         return next((t for t in twins if place.split and t.split not in (None, place.split)), None)
 
-    def revisions(self, others: Iterable[Place] | None = None) -> Iterator[Revision]:
+    def revisions(self, others: Iterable[NamedItem] | None = None) -> Iterator[SplitLabelChange]:
         """Of items whose folder has turned out to be a class or a split, or to be none.
 
         `others` are the items of other uploads, if some may have been added meanwhile.
@@ -178,14 +184,14 @@ class Placer:
                 split = new.split(clues) if split == old.split(clues) else split
                 label = new.label(clues) if label == old.label(clues) else label
                 if (split, label) != (place.split, place.label):
-                    yield Revision(place, split, label)
+                    yield SplitLabelChange(place, split, label)
 
-    def _layout_of(self, places: Iterable[Place], more: Iterable[Clues] = ()) -> Layout:
+    def _layout_of(self, places: Iterable[NamedItem], more: Iterable[PathClues] = ()) -> Layout:
         has_photographs = self._options.source in ("image", "image_and_shape")
         return Layout([*(place.clues for place in places), *more], has_photographs=has_photographs)
 
     def _move_copies(
-        self, samples: Sequence[Sample], contents_of: Callable[[Sample], Collection[Content]]
+        self, samples: Sequence[Sample], contents_of: Callable[[Sample], Collection[ContentDigests]]
     ) -> None:
         """A renamed copy's files count as lying in the original's folders."""
         originals = Originals(
@@ -208,7 +214,7 @@ class Placer:
         for dropped in by_origin.values():
             move(dropped)
 
-    def _is_downloaded(self, place: Place) -> bool:
+    def _is_downloaded(self, place: NamedItem) -> bool:
         """A GT folder's files are not those that were uploaded, so name and size tell its item."""
         other = self._existing.get(name_key(place.name))
         if other is None or (other.size and other.size != place.size):
@@ -220,7 +226,7 @@ class Placer:
             "its label and split, apply measures.csv with “From a CSV” above the gallery."
         )
 
-    def _needs_its_root(self, place: Place) -> bool:
+    def _needs_its_root(self, place: NamedItem) -> bool:
         """Its name is taken, and its root is not merely a later copy of the other's."""
         other = self._existing.get(name_key(place.name))
         if (
@@ -232,7 +238,7 @@ class Placer:
             self._other_sets.add(place.root)
         return place.root in self._other_sets
 
-    def _claim(self, place: Place, path: str) -> None:
+    def _claim(self, place: NamedItem, path: str) -> None:
         key = name_key(place.name)
         if other := self._existing.get(key):
             raise _name_taken(place, other)
@@ -243,9 +249,9 @@ class Placer:
         self._paths[key] = path
 
 
-def _clues_of(sample: Sample, options: Options) -> Clues:
+def _clues_of(sample: Sample, options: Options) -> PathClues:
     full_path = normal_path(f"{sample.picture.root}/{sample.path}")
-    clues = Clues.of_name(posixpath.splitext(full_path)[0])
+    clues = PathClues.of_name(posixpath.splitext(full_path)[0])
     if sample.is_placed or options.splits == "none":
         clues = replace(clues, split=(options.splits != "none" and sample.split) or "")
     elif sample.split:
@@ -271,12 +277,12 @@ def _source(value: str | None, folder: str) -> str:
     return folder and ("folder names" if folder == value else f"the folder {folder}")
 
 
-def _name_taken(place: Place, other: Place) -> InputError:
+def _name_taken(place: NamedItem, other: NamedItem) -> InputError:
     what = "annotation" if other.content.picture == place.content.picture else "picture"
     return InputError(f"The dataset has another {what} under the name {other.name}.")
 
 
-def _are_one(new: Place, old: Place) -> bool:
+def _are_one(new: NamedItem, old: NamedItem) -> bool:
     """The same files, under paths that differ only in where they start."""
     if new.split and old.split and new.split != old.split:
         return False

@@ -9,23 +9,23 @@ from typing import NamedTuple
 
 from midrib.errors import InputError
 from midrib.formats.files.sources import Entry
-from midrib.formats.importing.paths.hints import (
+from midrib.formats.importing.paths.path_words import (
     folders_of,
+    non_role_folders,
     pairing_key,
     role_of,
     split_ending,
     split_in,
     split_of,
-    telling_folders,
 )
-from midrib.formats.importing.paths.patterns import Match
+from midrib.formats.importing.paths.patterns import PatternMatch
 from midrib.formats.importing.samples import Report
 
 _SEPARATOR = re.compile(r"[ _.-]+")
 
 
 @dataclass(frozen=True)
-class Kinds:
+class PairKinds:
     """The two kinds of file in a pair, such as a photograph and its mask."""
 
     first: str
@@ -34,25 +34,25 @@ class Kinds:
     is_second_by_content: Callable[[bytes], bool]
 
 
-class Pair(NamedTuple):
+class FilePair(NamedTuple):
     first: Entry
     second: Entry
     name: str  # what their paths share
     is_guess: bool = False  # their names only start alike
 
 
-def pairs(
+def pairs_by_name(
     entries: Iterable[Entry],
     annotated: Iterable[Entry],
     tracings: Mapping[Entry, str],
-    kinds: Kinds,
+    kinds: PairKinds,
     report: Report,
-) -> list[Pair]:
+) -> list[FilePair]:
     """A picture with rivals is in several. The `annotated` need none, but may get a rival.
 
     Each of `tracings` comes with the name that it pairs by.
     """
-    found: list[Pair] = []
+    found: list[FilePair] = []
     pictures: list[Entry] = []
     strays: list[Entry] = []
     known, groups = dict.fromkeys(annotated), defaultdict(list)
@@ -62,7 +62,7 @@ def pairs(
     closed = _closed(sorted_out.values())
     for name, (firsts, seconds) in sorted_out.items():
         own = [
-            Pair(one, other, name, _is_across(one, other))
+            FilePair(one, other, name, _is_across(one, other))
             for one, other in _within(firsts, seconds, closed)
         ]
         paired = {pair.second for pair in own}
@@ -89,14 +89,14 @@ def pairs(
 
 
 def pairs_by_pattern(
-    pictures: dict[Entry, Match], annotations: dict[Entry, Match], report: Report
+    pictures: dict[Entry, PatternMatch], annotations: dict[Entry, PatternMatch], report: Report
 ) -> dict[Entry, list[Entry]]:
     """Each picture's annotations. One that could be of several pictures is refused."""
     sides = pictures.values(), annotations.values()
     has_splits = all(any(match.split for match in side) for side in sides)
     has_labels = all(any(match.label for match in side) for side in sides)
 
-    def key_of(match: Match) -> tuple[str, str, str]:
+    def key_of(match: PatternMatch) -> tuple[str, str, str]:
         split = split_in(match.split) or match.split.casefold()
         return match.name, split if has_splits else "", match.label.casefold() if has_labels else ""
 
@@ -118,7 +118,7 @@ def pairs_by_pattern(
 
 
 def _sort_out(
-    group: list[Entry], known: dict[Entry, None], kinds: Kinds, report: Report
+    group: list[Entry], known: dict[Entry, None], kinds: PairKinds, report: Report
 ) -> tuple[list[Entry], list[Entry]]:
     """By their paths if those tell the kinds apart, and else by looking at them."""
     is_second = {e: e not in known and kinds.is_second_by_name(e.path) for e in group}
@@ -143,21 +143,21 @@ def _within(
     """Among files of one name. Most differ only in folders such as `images` and `masks`."""
     by_folders: dict[tuple[str, ...], list[Entry]] = defaultdict(list)
     for first in firsts:
-        by_folders[telling_folders(first.path)].append(first)
+        by_folders[non_role_folders(first.path)].append(first)
     for second in seconds:
-        beside = by_folders.get(own := telling_folders(second.path), [])
+        beside = by_folders.get(own := non_role_folders(second.path), [])
         if len(beside) == 1:
             yield beside[0], second
         elif len(nearest := _nearest(second, firsts)) == 1:
             # `masks/dog/1.png` is an orphan beside `images/cat/1.jpg`, and neither mask nor rival.
-            other = telling_folders(nearest[0].path)
+            other = non_role_folders(nearest[0].path)
             if own == other or len(own) != len(other) or closed.isdisjoint([own, other]):
                 yield nearest[0], second
 
 
 def _traced(
     pictures: list[Entry], tracings: Mapping[Entry, str], closed: set[tuple[str, ...]]
-) -> Iterator[Pair]:
+) -> Iterator[FilePair]:
     groups: dict[str, tuple[list[Entry], list[Entry]]] = defaultdict(lambda: ([], []))
     for tracing, name in tracings.items():
         groups[name][1].append(tracing)
@@ -167,25 +167,27 @@ def _traced(
     closed = closed | _closed(groups.values())
     for name, sides in groups.items():
         for picture, tracing in _within(*sides, closed):
-            yield Pair(picture, tracing, name, _is_across(picture, tracing))
+            yield FilePair(picture, tracing, name, _is_across(picture, tracing))
 
 
 def _closed(groups: Iterable[tuple[list[Entry], list[Entry]]]) -> set[tuple[str, ...]]:
     """Folders that hold a whole pair are classes or sequences, whose files pair within them."""
     closed: set[tuple[str, ...]] = set()
     for sides in groups:
-        closed |= set.intersection(*({telling_folders(e.path) for e in side} for side in sides))
+        closed |= set.intersection(*({non_role_folders(e.path) for e in side} for side in sides))
     return closed
 
 
 def _is_across(first: Entry, second: Entry) -> bool:
     """As `images/cat/1.jpg` and `masks/dog/1.png` would be."""
-    ours, theirs = (telling_folders(own.path) for own in (first, second))
-    has_roles = all(len(telling_folders(e.path)) < len(folders_of(e.path)) for e in (first, second))
+    ours, theirs = (non_role_folders(own.path) for own in (first, second))
+    has_roles = all(
+        len(non_role_folders(e.path)) < len(folders_of(e.path)) for e in (first, second)
+    )
     return has_roles and len(ours) == len(theirs) and ours != theirs
 
 
-def _by_start(pictures: list[Entry], strays: list[Entry]) -> Iterator[Pair]:
+def _by_start(pictures: list[Entry], strays: list[Entry]) -> Iterator[FilePair]:
     """`a_cp_masks` starts with `a`. An ending that all pictures of a folder have does not count."""
     by_folder = defaultdict(list)
     for picture in pictures:
@@ -210,12 +212,12 @@ def _by_start(pictures: list[Entry], strays: list[Entry]) -> Iterator[Pair]:
             if len(nearest) == 1 and pairing_key(nearest[0].path) != pairing_key(stray.path):
                 stem = posixpath.splitext(posixpath.basename(stray.path))[0].casefold()
                 shared = re.match(_SEPARATOR.pattern.join(map(re.escape, start)), stem)
-                yield Pair(nearest[0], stray, shared[0] if shared else "", is_guess=True)
+                yield FilePair(nearest[0], stray, shared[0] if shared else "", is_guess=True)
             continue
         # A folder may be named after a picture, and hold a file for each of its objects.
-        folder = next(reversed(telling_folders(stray.path)), "")
+        folder = next(reversed(non_role_folders(stray.path)), "")
         if len(nearest := _nearest(stray, by_start.get(tuple(_SEPARATOR.split(folder)), []))) == 1:
-            yield Pair(nearest[0], stray, f"{folder}/", is_guess=True)
+            yield FilePair(nearest[0], stray, f"{folder}/", is_guess=True)
 
 
 def _words(entry: Entry) -> tuple[str, ...]:

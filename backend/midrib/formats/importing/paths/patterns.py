@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from midrib.errors import InputError
 from midrib.formats.files.names import normal_label, normal_path
-from midrib.formats.importing.paths.hints import (
+from midrib.formats.importing.paths.path_words import (
     ANY_SPLIT,
     is_role,
     split_ending,
@@ -20,7 +20,7 @@ _MOST_IN_A_PART = 3  # each further one multiplies the time that a mismatch take
 _LONGEST = 400
 
 
-class Match(NamedTuple):
+class PatternMatch(NamedTuple):
     lead: str  # the folders before the part that matches
     split: str
     name: str  # in lower case
@@ -59,16 +59,16 @@ class Pattern:
         # A split's word is tried first, so that `{split}_{name}` divides `train_a_1` after it.
         return f"(?P<{field}>{f'{ANY_SPLIT}|' if field == 'split' else ''}[^/]+)"
 
-    def match(self, path: str) -> Match | None:
+    def match(self, path: str) -> PatternMatch | None:
         """Its last parts, so that a folder and a zip that holds the folder match alike."""
         parts, count = path.split("/"), self.text.count("/") + 1
         if not (found := self._expression.fullmatch("/".join(parts[-count:]))):
             return None
         fields = found.groupdict()
         split, name, label = (fields.get(field, "") for field in ("split", "name", "label"))
-        return Match("/".join(parts[:-count]), split, name.casefold(), normal_label(label))
+        return PatternMatch("/".join(parts[:-count]), split, name.casefold(), normal_label(label))
 
-    def shortened(self, path: str, match: Match, names: Container[str]) -> Match:
+    def shortened(self, path: str, match: PatternMatch, names: Container[str]) -> PatternMatch:
         """`{name}` takes all that it can. This gives back the least that leaves one of `names`."""
         if match.name in names or "*" not in self.text:
             return match
@@ -80,7 +80,7 @@ class Pattern:
         return match
 
 
-def covering(patterns: Sequence[str]) -> str | None:
+def merge_patterns(patterns: Sequence[str]) -> str | None:
     """One that fits the files of them all, if they lie in one folder or below it."""
     paths = [own.split("/") for own in patterns]
     if len({(len(parts), posixpath.splitext(parts[-1])[1]) for parts in paths}) > 1:

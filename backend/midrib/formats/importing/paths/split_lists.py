@@ -14,7 +14,7 @@ from midrib.formats.files.names import normal_path
 from midrib.formats.files.sources import Entry
 from midrib.formats.importing.annotations.legends import read_lines
 from midrib.formats.importing.file_pool import Pool, is_picture_or_array
-from midrib.formats.importing.paths.hints import shared_depth, split_in, split_named, words_of
+from midrib.formats.importing.paths.path_words import shared_depth, split_in, split_named, words_of
 from midrib.formats.importing.samples import Report
 
 # YOLO's annotations, and VOC's lists for its other tasks.
@@ -22,7 +22,7 @@ _NO_LISTS = re.compile(r"(^|/)(labels|imagesets/(main|layout|action))/", re.IGNO
 _NUMBERS = re.compile(r"[\d.e-]+( [\d.e-]+){4,}")
 _TABLES = (".csv", ".tsv")
 
-_Index = dict[str, list[Entry]]
+_PicturesByKey = dict[str, list[Entry]]
 
 
 def take_split_lists(pool: Pool, report: Report) -> dict[Entry, tuple[Split, Entry]]:
@@ -54,9 +54,9 @@ def take_split_lists(pool: Pool, report: Report) -> dict[Entry, tuple[Split, Ent
     return fallback | {p: next(iter(s.items())) for p, s in listed.items() if len(s) == 1}
 
 
-def _indexed(pool: Pool) -> _Index:
+def _indexed(pool: Pool) -> _PicturesByKey:
     """By each ending of a path, less its extension, and by its folder, as DAVIS lists videos."""
-    index: _Index = defaultdict(list)
+    index: _PicturesByKey = defaultdict(list)
     for entry in pool.left():
         if is_picture_or_array(entry.path):
             parts = posixpath.splitext(entry.path.casefold())[0].split("/")
@@ -65,7 +65,7 @@ def _indexed(pool: Pool) -> _Index:
     return index
 
 
-def _pictures_in(file: Entry, index: _Index) -> Iterator[Entry]:
+def _pictures_in(file: Entry, index: _PicturesByKey) -> Iterator[Entry]:
     def nearness(picture: Entry) -> tuple[bool, int]:
         paths = [file.path.split("/"), picture.path.split("/")]
         return picture.root == file.root, shared_depth(paths)

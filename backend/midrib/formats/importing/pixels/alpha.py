@@ -4,14 +4,14 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from midrib.formats.importing.pixels.frames import is_box, rim_of
-from midrib.formats.importing.pixels.mask_values import Tones, commonest, packed
+from midrib.formats.importing.pixels.mask_values import PictureValues, commonest, packed
+from midrib.formats.importing.pixels.rectangles import is_box, rim_of
 from midrib.skeleton.arrays import Mask
 
 _FEW_HIDDEN = 16  # colours; a photograph under its cut-out has more
 
 
-def without_margin(tones: Tones) -> Tones:
+def without_margin(tones: PictureValues) -> PictureValues:
     """A figure, or a mask that was padded or turned, is opaque on its own background."""
     opaque = tones.opaque
     if opaque is None or not (is_box(opaque) or _is_turned_box(opaque)):
@@ -22,7 +22,7 @@ def without_margin(tones: Tones) -> Tones:
         return tones
     filled = tones.picture.convert("RGBA").convert("RGB")
     filled.paste(tuple(tones.colour_of(ground).to_bytes(3)), mask=Image.fromarray(~opaque))
-    return Tones(filled)
+    return PictureValues(filled)
 
 
 def _is_turned_box(opaque: Mask) -> bool:
@@ -35,7 +35,7 @@ def _is_turned_box(opaque: Mask) -> bool:
     )
 
 
-def hides_areas(tones: Tones) -> bool:
+def hides_areas(tones: PictureValues) -> bool:
     """Flat areas of colour lie where it is wholly transparent."""
     is_clear = np.asarray(tones.alpha) == 0
     hidden = tones.values[is_clear]
@@ -45,10 +45,12 @@ def hides_areas(tones: Tones) -> bool:
     return bool((areas & ~rim_of(areas)).any())
 
 
-def with_alpha_as_value(tones: Tones) -> Tones:
+def with_alpha_as_value(tones: PictureValues) -> PictureValues:
     """A label map with a number for each colour and opacity, and 0 for the clear background."""
     rgba = np.asarray(tones.picture.convert("RGBA"))
     codes = packed(rgba[..., :3]).astype(np.int64) << 8 | rgba[..., 3]
     ground = commonest(codes[rgba[..., 3] == rgba[..., 3].min()])
     ranks = np.unique(codes, return_inverse=True)[1].reshape(codes.shape) + 1
-    return Tones(Image.fromarray(np.where(codes == ground, 0, 256 + ranks).astype(np.int32)))
+    return PictureValues(
+        Image.fromarray(np.where(codes == ground, 0, 256 + ranks).astype(np.int32))
+    )

@@ -13,9 +13,9 @@ from skimage.measure import label as label_areas
 from midrib.formats.files.pictures import DEEP_GREY, LOSSY
 from midrib.skeleton.arrays import Mask
 
-Values = NDArray[Any]
+ValueArray = NDArray[Any]
 
-FEW = 64  # values below it are numbers, since nobody could see them as tones
+CLASS_NUMBER_LIMIT = 64  # values below it are numbers, since nobody could see them as tones
 _SMALLEST_AREA = 8  # pixels; the noise of a JPEG has few patches as large
 _EDGE_REACH = 3
 _SAME_COLOUR = 40  # of 255
@@ -24,11 +24,11 @@ _GLANCE = 160  # pixels a side
 
 
 @dataclass(frozen=True)
-class Tones:
+class PictureValues:
     picture: Image.Image
 
     @cached_property
-    def colours(self) -> Values:
+    def colours(self) -> ValueArray:
         """As shown: H x W if it is grey, else H x W x 3."""
         if self.picture.mode in DEEP_GREY:
             return np.asarray(np.nan_to_num(np.asarray(self.picture), posinf=0, neginf=0))
@@ -44,11 +44,11 @@ class Tones:
         return np.ascontiguousarray(rgb[..., 0] if is_grey else rgb)
 
     @cached_property
-    def brightness(self) -> Values:
+    def brightness(self) -> ValueArray:
         return self.colours if self.colours.ndim == 2 else np.asarray(self._rgba.convert("L"))
 
     @cached_property
-    def values(self) -> Values:
+    def values(self) -> ValueArray:
         """Palette indices, grey levels, or each colour as one number."""
         if self.is_paletted:
             return np.asarray(self.picture)
@@ -76,7 +76,7 @@ class Tones:
         return self._rgba.getchannel("A")
 
     @cached_property
-    def _palette(self) -> Values:
+    def _palette(self) -> ValueArray:
         given = self.picture.getpalette("RGB") or []
         return np.array(given + [0] * (768 - len(given)), np.uint8).reshape(256, 3)
 
@@ -114,22 +114,22 @@ class Tones:
         )
 
 
-def packed(colours: Values) -> Values:
+def packed(colours: ValueArray) -> ValueArray:
     red, green, blue = np.moveaxis(colours.astype(np.int32), -1, 0)
-    values: Values = red << 16 | green << 8 | blue
+    values: ValueArray = red << 16 | green << 8 | blue
     return values
 
 
-def border_of(array: Values) -> Values:
+def border_of(array: ValueArray) -> ValueArray:
     return np.concatenate([array[0], array[-1], array[1:-1, 0], array[1:-1, -1]])
 
 
-def commonest(values: Values) -> Any:
+def commonest(values: ValueArray) -> Any:
     distinct, counts = np.unique(values, return_counts=True)
     return distinct[counts.argmax()].item()
 
 
-def is_label_map(tones: Tones) -> bool:
+def is_label_map(tones: PictureValues) -> bool:
     """Three or more of its values form areas, and fewer are only noise or the steps of an edge."""
     values = tones.values
     if tones.is_lossy:
@@ -137,7 +137,7 @@ def is_label_map(tones: Tones) -> bool:
     if values.dtype.kind == "f" and (values % 1).any():
         if values.min() != 0:
             return False  # probabilities
-    elif tones.colours.max() < FEW:
+    elif tones.colours.max() < CLASS_NUMBER_LIMIT:
         return True
     if (values[:, 1:] == values[:, :-1]).mean() < 0.25:
         return False  # spares a photograph the rest
@@ -153,21 +153,21 @@ def is_label_map(tones: Tones) -> bool:
     return solid >= 3 and 2 * solid > len(counts)
 
 
-def is_grainy(tones: Tones) -> bool:
+def is_grainy(tones: PictureValues) -> bool:
     """Many values that form no areas. A dark photograph has so few that they pass for numbers."""
     values = tones.values
-    if len(tones.distinct) <= 16 or tones.colours.max() >= FEW:
+    if len(tones.distinct) <= 16 or tones.colours.max() >= CLASS_NUMBER_LIMIT:
         return False
     return bool((values[:, 1:] == values[:, :-1]).mean() < 0.7)
 
 
-def is_stepped(tones: Tones) -> bool:
+def is_stepped(tones: PictureValues) -> bool:
     """White on black with many small steps between, as when a soft edge has been enlarged."""
     shown = tones.colours
     if shown.ndim == 3 or shown.dtype != np.uint8 or shown.min() > 0 or shown.max() < 255:
         return False
     counts = np.bincount(shown.ravel())
-    steps = counts[FEW:-1][counts[FEW:-1] > 0]
+    steps = counts[CLASS_NUMBER_LIMIT:-1][counts[CLASS_NUMBER_LIMIT:-1] > 0]
     if len(steps) < 5 or min(counts[0], counts[-1]) < 10 * steps.mean():
         return False
     beside_white = shown[_grown(shown == 255, 1) & (shown < 255)]
@@ -175,7 +175,7 @@ def is_stepped(tones: Tones) -> bool:
 
 
 @dataclass(frozen=True)
-class Cut:
+class HalfwayThreshold:
     """A picture cut halfway between its darkest and its lightest."""
 
     light: Mask
@@ -183,11 +183,11 @@ class Cut:
     loses_areas: bool  # and they are too many to pass over
 
 
-def cut_halfway(tones: Tones) -> Cut:
+def threshold_halfway(tones: PictureValues) -> HalfwayThreshold:
     brightness = tones.brightness
     light: Mask = brightness > (float(brightness.min()) + float(brightness.max())) / 2
     if len(tones.distinct) <= 2 or not light.any():
-        return Cut(light, loses_some=not light.any(), loses_areas=not light.any())
+        return HalfwayThreshold(light, loses_some=not light.any(), loses_areas=not light.any())
     colours = np.atleast_3d(cv2.blur(tones.colours.astype(np.float32), (3, 3)))  # evens out ringing
     raw = np.atleast_3d(tones.colours)
     ends = [np.median(raw[side][::7], axis=0).astype(np.float32) for side in (~light, light)]
@@ -199,14 +199,14 @@ def cut_halfway(tones: Tones) -> Cut:
     smaller = min(np.count_nonzero(light), np.count_nonzero(~light))
     areas = ~_grown(off <= 0.2, 1) & is_away
     loses_areas = np.count_nonzero(areas) > max(0.05 * smaller, _SMALLEST_AREA)
-    return Cut(
+    return HalfwayThreshold(
         light,
         loses_some=bool(((off > 0.1) & is_away).sum() > max(0.002 * smaller, _SMALLEST_AREA)),
         loses_areas=bool(loses_areas and not _is_feathered(colours, ends, areas)),
     )
 
 
-def _is_feathered(colours: Values, ends: list[Values], areas: Mask) -> bool:
+def _is_feathered(colours: ValueArray, ends: list[ValueArray], areas: Mask) -> bool:
     """The areas are a wide, even slope from one end to the other, with no ledge or peak."""
     direction = (ends[1] - ends[0]) / np.linalg.norm(ends[1] - ends[0])
     along = (colours - ends[0]) @ direction
@@ -217,13 +217,15 @@ def _is_feathered(colours: Values, ends: list[Values], areas: Mask) -> bool:
     return bool(areas.mean() < 0.3 and (is_peak | is_off_colour)[areas].mean() < 0.005)
 
 
-def flattened(tones: Tones, level_share: float = 0.5) -> Tones | None:
+def quantize_flat_colours(tones: PictureValues, level_share: float = 0.5) -> PictureValues | None:
     """With each pixel set to one of its few flat colours. None if it is not made of such."""
     if (step := max(tones.picture.size) // _GLANCE) > 1:  # a photograph fails at a glance
         size = -(-tones.picture.width // step), -(-tones.picture.height // step)
-        if not flattened(Tones(tones.picture.resize(size, Image.Resampling.NEAREST)), 0.25):
+        if not quantize_flat_colours(
+            PictureValues(tones.picture.resize(size, Image.Resampling.NEAREST)), 0.25
+        ):
             return None
-    colours: Values = np.atleast_3d(tones.colours).astype(np.float32)
+    colours: ValueArray = np.atleast_3d(tones.colours).astype(np.float32)
     if tones.picture.mode in DEEP_GREY:
         colours = 255 * (colours - colours.min()) / np.ptp(colours)
     spread = cv2.morphologyEx(colours, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
@@ -239,7 +241,7 @@ def flattened(tones: Tones, level_share: float = 0.5) -> Tones | None:
             texture = ~_grown(is_level & (error < _SAME_COLOUR / 4), _EDGE_REACH + 1)
             is_flat = texture.sum() <= 0.1 * (flat != flat[0, 0]).any(axis=2).sum()
             is_flat &= (error[is_level] > _SAME_COLOUR / 4).mean() < 0.05
-            return Tones(Image.fromarray(np.squeeze(flat))) if is_flat else None
+            return PictureValues(Image.fromarray(np.squeeze(flat))) if is_flat else None
         samples = colours[left]
         coarse = (samples // 16) @ (16 ** np.arange(colours.shape[-1]))
         colour = np.median(samples[coarse == commonest(coarse)], axis=0).round()
@@ -254,9 +256,9 @@ def flattened(tones: Tones, level_share: float = 0.5) -> Tones | None:
     return None
 
 
-def _distance(colours: Values, colour: Values) -> Values:
+def _distance(colours: ValueArray, colour: ValueArray) -> ValueArray:
     channels = [np.abs(colours[..., index] - own) for index, own in enumerate(colour)]
-    distance: Values = np.maximum.reduce(channels)
+    distance: ValueArray = np.maximum.reduce(channels)
     return distance
 
 

@@ -13,24 +13,24 @@ from midrib.errors import AmbiguityError, InputError
 from midrib.formats.files.pictures import DEEP_GREY, open_picture
 from midrib.formats.importing.options import Options, parse_values
 from midrib.formats.importing.pixels.alpha import hides_areas, with_alpha_as_value, without_margin
-from midrib.formats.importing.pixels.frames import is_box, is_framed, rim_of
 from midrib.formats.importing.pixels.mask_values import (
-    FEW,
-    Tones,
+    CLASS_NUMBER_LIMIT,
+    PictureValues,
     border_of,
     commonest,
-    cut_halfway,
-    flattened,
     is_grainy,
     is_label_map,
     is_stepped,
+    quantize_flat_colours,
+    threshold_halfway,
 )
+from midrib.formats.importing.pixels.rectangles import is_box, is_framed, rim_of
 from midrib.formats.importing.samples import listed
 from midrib.limits import check_target_count
 from midrib.skeleton.arrays import Mask
 
 # A shape stands alone, a mask comes with a photograph, and a line is a skeleton.
-Purpose = Literal["shape", "mask", "cut-out", "line"]
+PicturePurpose = Literal["shape", "mask", "cut-out", "line"]
 
 _BLACK, _WHITE = 0, 0xFFFFFF
 _VOIDS, _VOID_COLOUR = (255, 65535), 0xE0E0C0  # as in VOC, for pixels that belong to nothing
@@ -39,14 +39,14 @@ _SHADE = 40  # of 255; how far from black or white a paint program's fill may be
 
 
 @dataclass(frozen=True)
-class Rules:
+class MaskRules:
     foreground: Foreground = "auto"
     masks: Masks = "auto"
     values: Sequence[int] = ()
     is_masks_implied: bool = False
 
     @classmethod
-    def of(cls, options: Options) -> "Rules":
+    def of(cls, options: Options) -> "MaskRules":
         values = parse_values(options.values)
         return cls(options.foreground, options.masks, values, options.is_masks_implied)
 
@@ -70,9 +70,11 @@ class Regions:
         return union
 
 
-def regions_in(picture: Image.Image, purpose: Purpose, rules: Rules = Rules()) -> Regions:
+def regions_in(
+    picture: Image.Image, purpose: PicturePurpose, rules: MaskRules = MaskRules()
+) -> Regions:
     """Whatever it passes over is in the notes, and what it cannot tell is an error."""
-    tones = Tones(picture)
+    tones = PictureValues(picture)
     reader = _Reader(tones if purpose == "cut-out" else without_margin(tones), purpose, rules)
     if reader.tones is not tones:
         reader.notes.append("Its transparent margin is read as background.")
@@ -85,14 +87,14 @@ def regions_in(picture: Image.Image, purpose: Purpose, rules: Rules = Rules()) -
 def read_shape(data: bytes, foreground: Foreground = "auto") -> Mask:
     """All that a picture shows, as one shape."""
     picture = open_picture(data)
-    return regions_in(picture, "shape", Rules(foreground, "binary")).union(picture.size)
+    return regions_in(picture, "shape", MaskRules(foreground, "binary")).union(picture.size)
 
 
 @dataclass
 class _Reader:
-    tones: Tones
-    purpose: Purpose
-    rules: Rules
+    tones: PictureValues
+    purpose: PicturePurpose
+    rules: MaskRules
     notes: list[str] = field(default_factory=list)
 
     def read(self) -> list[Region]:
@@ -130,7 +132,7 @@ class _Reader:
 
     def _opaque(self, opaque: Mask) -> list[Region]:
         """One shape, unless its colours or its opacities are a label map."""
-        tones, masks, alpha = self.tones, self.rules.masks, Tones(self.tones.alpha)
+        tones, masks, alpha = self.tones, self.rules.masks, PictureValues(self.tones.alpha)
         if self.purpose == "cut-out":
             return [Region(opaque)]
         is_hiding = hides_areas(tones)
@@ -148,13 +150,15 @@ class _Reader:
             self.notes.append(
                 "Areas under its transparency are left out. --masks labels keeps them."
             )
-        if cut_halfway(alpha).loses_some:
+        if threshold_halfway(alpha).loses_some:
             self.notes.append("What is less than half opaque is left out.")
         kept = np.unique(tones.values[opaque]).tolist()
         if len(kept) == 1:
             return self._regions(kept, opaque)
         ranks = np.where(opaque, np.searchsorted(kept, tones.values) + 1, 0).astype(np.float32)
-        if masks == "binary" or not is_label_map(Tones(Image.fromarray(FEW * ranks))):
+        if masks == "binary" or not is_label_map(
+            PictureValues(Image.fromarray(CLASS_NUMBER_LIMIT * ranks))
+        ):
             return [Region(opaque)]
         is_one_object = cv2.connectedComponents(opaque.view(np.uint8))[0] - 1 < len(kept)
         if self.purpose == "shape" and masks == "auto" and is_one_object:
@@ -192,7 +196,7 @@ class _Reader:
             raise InputError("It holds numbers, which JPEG does not keep. Save it as PNG.")
         if len(distinct) == 2 and is_mask and tones.colour_of(distinct[1]) == _VOID_COLOUR:
             return self._labelled(0)
-        light = cut_halfway(tones).light
+        light = threshold_halfway(tones).light
         if not light.any():  # its colours are equally bright
             light = tones.values != distinct[0]
         on_border = float(border_of(light).mean())
@@ -280,7 +284,7 @@ class _Reader:
         top = values[-1] if values[-1] in _VOIDS else None
         # In a palette, 255 may just as well be a grey's place, or the last of many objects.
         is_coloured = tones.is_paletted and tones.colours.ndim == 3 and 254 not in values
-        is_void = top and (is_coloured or all(value < FEW for value in values[:-1]))
+        is_void = top and (is_coloured or all(value < CLASS_NUMBER_LIMIT for value in values[:-1]))
         return [value for value in values if value < 0 or (is_void and value == top)]
 
     def _without_void(self, values: list[Any]) -> list[Any]:
@@ -291,7 +295,7 @@ class _Reader:
     def _soft(self) -> list[Region]:
         """Its values run into each other."""
         tones, masks = self.tones, self.rules.masks
-        cut = cut_halfway(tones)
+        cut = threshold_halfway(tones)
         if masks == "labels" and not tones.is_lossy and cut.loses_some and tones.is_paletted:
             return self._labelled(self._background())
         low, high = tones.distinct[0], tones.distinct[-1]
@@ -308,10 +312,10 @@ class _Reader:
                     "--masks binary cuts them at 0.",
                     {"masks": "binary"},
                 )
-            self.tones = Tones(Image.fromarray(tones.values > 0))
+            self.tones = PictureValues(Image.fromarray(tones.values > 0))
             return self._two_toned()
         if cut.loses_areas and not is_probability and np.ptp(tones.colours) >= 16:
-            flat = flattened(tones)
+            flat = quantize_flat_colours(tones)
             if flat and len(flat.distinct) > 2:
                 return self._flat(flat)
             if masks != "binary" or self.rules.is_masks_implied:
@@ -329,7 +333,7 @@ class _Reader:
             {"masks": "binary"},
         )
 
-    def _flat(self, flat: Tones) -> list[Region]:
+    def _flat(self, flat: PictureValues) -> list[Region]:
         if self.rules.masks == "auto":
             raise AmbiguityError(
                 "It has areas of several tones, with soft or noisy edges. --masks labels makes "
@@ -368,7 +372,10 @@ class _Reader:
         is_faint = depth < 0.15 * cv2.dilate(depth, np.ones((17, 17), np.uint8))
         if (
             not tones.is_lossy
-            and ((depth.max() < FEW and not (depth % 1).any()) or is_faint[marked].mean() < 0.1)
+            and (
+                (depth.max() < CLASS_NUMBER_LIMIT and not (depth % 1).any())
+                or is_faint[marked].mean() < 0.1
+            )
             and marked.mean() < 0.5
         ):
             return marked  # its values are radii or labels

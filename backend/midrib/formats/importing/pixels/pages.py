@@ -21,8 +21,13 @@ from midrib.formats.files.pictures import (
     open_picture,
     upright,
 )
-from midrib.formats.importing.pixels.arrays import encode_array
-from midrib.formats.importing.pixels.variables import chosen, holds_arrays, is_matlab, read_arrays
+from midrib.formats.importing.pixels.array_encoding import encode_array
+from midrib.formats.importing.pixels.array_files import (
+    choose_array,
+    holds_arrays,
+    is_matlab,
+    read_arrays,
+)
 from midrib.limits import check_array_size, check_page_count, check_picture_size
 
 _TIFF = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
@@ -36,7 +41,7 @@ Page = Callable[[], bytes]
 def pages_of(data: bytes, variable: str = "") -> list[Page]:
     """An ordinary picture is its own only page, with the same bytes."""
     if holds_arrays(data):
-        return _pages_in(chosen(read_arrays(data), variable), is_matlab(data))
+        return _pages_in(choose_array(read_arrays(data), variable), is_matlab(data))
     with explaining_damage():
         if data.startswith(_TIFF):
             return _tiff_pages(data)

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from midrib.choices import Model
 
 if TYPE_CHECKING:
-    from midrib.models.detectors.architectures.base import Network
+    from midrib.models.detectors.architectures.base import Architecture
 
 
-def network_class(model: Model) -> "type[Network]":
-    found: type[Network] = resolve_name(f"{__name__}.{model}:NETWORK")
+def network_class(model: Model) -> "type[Architecture]":
+    found: type[Architecture] = resolve_name(f"{__name__}.{model}:NETWORK")
     return found

@@ -10,14 +10,14 @@ from torch import Tensor, nn
 
 from midrib.models.detectors.architectures.backbone import Backbone
 from midrib.models.detectors.architectures.base import (
-    Network,
+    Architecture,
     balanced_bce,
     convolution,
-    mixer,
+    fusion_layer,
     resized,
-    scorer,
+    score_layer,
 )
-from midrib.models.detectors.examples import Example
+from midrib.models.detectors.training_example import TrainingExample
 
 _WIDTH = 32
 # From the deepest cell on. Each inner node has the node that it reads (0 is the cell's input), the
@@ -32,7 +32,7 @@ _CELLS = (
 _SUPERVISED = 3  # of the finest cells
 
 
-class _Cell(nn.Module):
+class _DecoderCell(nn.Module):
     def __init__(self, channels: int, nodes: Sequence[tuple[int, int, int]]) -> None:
         super().__init__()
         self.entry = convolution(channels, _WIDTH, 1)
@@ -47,12 +47,12 @@ class _Cell(nn.Module):
         return sum(nodes[1:], nodes[0])
 
 
-class AdaLsn(Network):
+class AdaLsn(Architecture):
     def __init__(self, backbone: Backbone) -> None:
         super().__init__(backbone)
-        self.cells = nn.ModuleList(map(_Cell, backbone.channels[::-1], _CELLS))
-        self.scorers = nn.ModuleList(scorer(_WIDTH) for _ in range(_SUPERVISED))
-        self.fusion = mixer(_SUPERVISED)
+        self.cells = nn.ModuleList(map(_DecoderCell, backbone.channels[::-1], _CELLS))
+        self.scorers = nn.ModuleList(score_layer(_WIDTH) for _ in range(_SUPERVISED))
+        self.fusion = fusion_layer(_SUPERVISED)
 
     def forward(self, pictures: Tensor) -> list[Tensor]:
         spans: list[Tensor] = []
@@ -62,7 +62,7 @@ class AdaLsn(Network):
         sides = [resized(own, spans[-1]) for own in scores]
         return [self.fusion(torch.cat(sides, dim=1)), *sides]
 
-    def loss(self, outputs: Sequence[Tensor], views: Sequence[Example]) -> Tensor:
+    def loss(self, outputs: Sequence[Tensor], views: Sequence[TrainingExample]) -> Tensor:
         return balanced_bce(outputs, views)
 
 

@@ -11,7 +11,7 @@ from torch.nn import functional
 from midrib.errors import InputError, ModelError
 
 _TAPS = 5
-COARSEST = 32  # px a cell
+MAX_STRIDE = 32  # px a cell
 _LEAST_SIDES = 64, 160
 
 
@@ -55,10 +55,10 @@ def check_backbone(name: str) -> int:
     for side in _LEAST_SIDES:
         with suppress(Exception), torch.device("meta"):  # each architecture objects in its own way
             body = timm.create_model(name, features_only=True).eval()
-            taps, stages = body(torch.zeros(1, 3, side, side + COARSEST)), body.feature_info
+            taps, stages = body(torch.zeros(1, 3, side, side + MAX_STRIDE)), body.feature_info
             strides = stages.reduction()[:_TAPS]
             is_fit = [own.shape[1] for own in taps] == stages.channels()
-            if is_fit and len(strides) >= 4 and strides[0] <= 4 and strides[-1] <= COARSEST:
+            if is_fit and len(strides) >= 4 and strides[0] <= 4 and strides[-1] <= MAX_STRIDE:
                 return side
     raise InputError(f"{name} does not give feature maps in stages at any size. {advice}")
 

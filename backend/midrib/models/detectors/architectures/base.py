@@ -9,10 +9,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from midrib.models.detectors.architectures.backbone import Backbone
-from midrib.models.detectors.examples import Example
+from midrib.models.detectors.training_example import TrainingExample
 
 
-class Network(nn.Module):
+class Architecture(nn.Module):
     """`forward` takes N x 3 x H x W from 0 to 255, with sides that 32 divides."""
 
     VIEW: ClassVar[float] = 0.7  # the side of the squares that it trains on, in pictures' sizes
@@ -22,15 +22,15 @@ class Network(nn.Module):
         super().__init__()
         self.backbone = backbone
 
-    def loss(self, outputs: Sequence[Tensor], views: Sequence[Example]) -> Tensor:
+    def loss(self, outputs: Sequence[Tensor], views: Sequence[TrainingExample]) -> Tensor:
         raise NotImplementedError
 
-    def read(self, picture: Tensor) -> "Reading":
+    def read(self, picture: Tensor) -> "OutputMaps":
         """Of a batch of one. Unless a network says otherwise, its first output is the map."""
-        return Reading(resized(self(picture)[0], picture).sigmoid()[0, 0])
+        return OutputMaps(resized(self(picture)[0], picture).sigmoid()[0, 0])
 
 
-class Reading(NamedTuple):
+class OutputMaps(NamedTuple):
     """Maps of the picture's size."""
 
     skeleton: Tensor  # from 0 to 1
@@ -49,13 +49,13 @@ def stacked(maps: Sequence[np.typing.ArrayLike], like: Tensor) -> Tensor:
     return batch if batch.ndim == 4 else batch[:, None]
 
 
-def radii_of(views: Sequence[Example], like: Tensor) -> Tensor:
+def radii_of(views: Sequence[TrainingExample], like: Tensor) -> Tensor:
     """At the resolution of `like`, and 0 off the skeleton."""
     radii = stacked([view.radii for view in views], like)
     return functional.max_pool2d(radii, radii.shape[-1] // like.shape[-1])
 
 
-def balanced_bce(sides: Sequence[Tensor], views: Sequence[Example]) -> Tensor:
+def balanced_bce(sides: Sequence[Tensor], views: Sequence[TrainingExample]) -> Tensor:
     """The skeleton weighs as much as all the rest. It is the mean over the side outputs."""
     logits = torch.cat([resized(own, sides[0]) for own in sides], dim=1)
     truth = (radii_of(views, logits) > 0).float()
@@ -64,7 +64,7 @@ def balanced_bce(sides: Sequence[Tensor], views: Sequence[Example]) -> Tensor:
     return functional.binary_cross_entropy_with_logits(logits, truth.expand_as(logits), weights)
 
 
-def scorer(channels: int, outputs: int = 1) -> nn.Conv2d:
+def score_layer(channels: int, outputs: int = 1) -> nn.Conv2d:
     """It starts at zero, so that the first steps do not wreck the backbone."""
     layer = nn.Conv2d(channels, outputs, 1)
     for values in layer.parameters():
@@ -72,7 +72,7 @@ def scorer(channels: int, outputs: int = 1) -> nn.Conv2d:
     return layer
 
 
-def mixer(inputs: int) -> nn.Conv2d:
+def fusion_layer(inputs: int) -> nn.Conv2d:
     """It starts as the mean of its inputs."""
     layer = nn.Conv2d(inputs, 1, 1, bias=False)
     nn.init.constant_(layer.weight, 1 / inputs)

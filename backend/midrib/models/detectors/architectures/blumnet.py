@@ -14,9 +14,14 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from midrib.models.detectors.architectures.backbone import Backbone
-from midrib.models.detectors.architectures.base import Network, Reading, convolution, resized
+from midrib.models.detectors.architectures.base import (
+    Architecture,
+    OutputMaps,
+    convolution,
+    resized,
+)
 from midrib.models.detectors.architectures.deformable import HEADS, WIDTH, DeformableLayer
-from midrib.models.detectors.examples import Example, spaced
+from midrib.models.detectors.training_example import TrainingExample, resample_line
 from midrib.skeleton.arrays import Floats, Singles
 
 _CELL = 8  # px, on the finest level
@@ -56,7 +61,7 @@ class _Queries(nn.Module):
         return stages
 
 
-class BlumNet(Network):
+class BlumNet(Architecture):
     RATE = 1e-3
 
     def __init__(self, backbone: Backbone) -> None:
@@ -82,17 +87,17 @@ class BlumNet(Network):
         levels[0] = cells.transpose(1, 2).reshape(levels[0].shape)
         return [*self.pieces(cells, places, levels), *self.nodes(cells, places, levels)]
 
-    def loss(self, outputs: Sequence[Tensor], views: Sequence[Example]) -> Tensor:
+    def loss(self, outputs: Sequence[Tensor], views: Sequence[TrainingExample]) -> Tensor:
         truths = [_true_pieces(own) for own in views], [_true_nodes(own) for own in views]
         losses = [_set_loss(own, truths[at > _LAYERS]) for at, own in enumerate(outputs)]
         return torch.stack(losses).view(2, -1).mean(dim=1) @ losses[0].new_tensor([1, 0.3])
 
-    def read(self, picture: Tensor) -> Reading:
+    def read(self, picture: Tensor) -> OutputMaps:
         outputs = self(picture)
         pieces, nodes = (outputs[at][0].double().cpu() for at in (_LAYERS, -1))
         likely = nodes[nodes[:, 4:].amax(dim=1) > 0, :2].numpy()
         drawn = _drawn(pieces[:, :4].numpy(), pieces[:, 4].sigmoid().numpy(), likely, picture.shape)
-        return Reading(torch.from_numpy(drawn))
+        return OutputMaps(torch.from_numpy(drawn))
 
 
 def _head(classes: int) -> nn.Sequential:
@@ -106,11 +111,11 @@ def _refined(ends: Tensor, changes: Tensor) -> Tensor:
     return torch.cat([ends + _CELL * changes[..., :4].float(), changes[..., 4:].float()], dim=2)
 
 
-def _true_pieces(view: Example) -> Floats:
+def _true_pieces(view: TrainingExample) -> Floats:
     """Rows of two ends and a class."""
     rows = [np.zeros((0, 4))]
     for branch in view.branches:
-        points = spaced(branch[:, :2], _PIECE * _OVERLAP)
+        points = resample_line(branch[:, :2], _PIECE * _OVERLAP)
         span = min(round(1 / _OVERLAP), len(points) - 1)
         last = len(points) - 1 - span
         starts = np.linspace(0, last, -(-last // max(span - 1, 1)) + 1).round().astype(int)
@@ -119,7 +124,7 @@ def _true_pieces(view: Example) -> Floats:
     return np.pad(pieces[view.holds((pieces[:, :2] + pieces[:, 2:]) / 2)], ((0, 0), (0, 1)))
 
 
-def _true_nodes(view: Example) -> Floats:
+def _true_nodes(view: TrainingExample) -> Floats:
     kinds = enumerate(own[view.holds(own)] for own in (view.endpoints, view.junctions))
     return np.vstack([np.column_stack([own, own, np.full(len(own), at)]) for at, own in kinds])
 

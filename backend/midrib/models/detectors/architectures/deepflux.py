@@ -10,21 +10,21 @@ from torch.nn import functional
 
 from midrib.models.detectors.architectures.backbone import Backbone
 from midrib.models.detectors.architectures.base import (
-    Network,
-    Reading,
+    Architecture,
+    OutputMaps,
     convolution,
     resized,
-    scorer,
+    score_layer,
     stacked,
 )
-from midrib.models.detectors.examples import Example
+from midrib.models.detectors.training_example import TrainingExample
 from midrib.skeleton.arrays import Floats
 
 _DILATIONS = 2, 4, 8, 16
 _BAND = 7  # px to either side of the skeleton
 
 
-class DeepFlux(Network):
+class DeepFlux(Architecture):
     def __init__(self, backbone: Backbone) -> None:
         super().__init__(backbone)
         deep = backbone.channels[-3:]
@@ -32,7 +32,7 @@ class DeepFlux(Network):
         widths = (*deep, 128 * len(_DILATIONS))
         self.projections = nn.ModuleList(convolution(own, 256, 1) for own in widths)
         self.head = nn.Sequential(
-            convolution(256 * len(widths), 512, 1), convolution(512, 512, 1), scorer(512, 2)
+            convolution(256 * len(widths), 512, 1), convolution(512, 512, 1), score_layer(512, 2)
         )
 
     def forward(self, pictures: Tensor) -> list[Tensor]:
@@ -43,14 +43,14 @@ class DeepFlux(Network):
         ]
         return [resized(self.head(torch.cat(joined, dim=1)).float(), pictures)]
 
-    def loss(self, outputs: Sequence[Tensor], views: Sequence[Example]) -> Tensor:
+    def loss(self, outputs: Sequence[Tensor], views: Sequence[TrainingExample]) -> Tensor:
         truth = stacked([_flux(view) for view in views], outputs[0])
         in_band = truth.abs().sum(dim=1, keepdim=True) > 0
         share = in_band.float().mean().clamp(min=1e-4)
         weights = torch.where(in_band, 0.5 / share, 0.5 / (1 - share))
         return (weights * (outputs[0] - truth) ** 2).mean()
 
-    def read(self, picture: Tensor) -> Reading:
+    def read(self, picture: Tensor) -> OutputMaps:
         """How much flux flows into each pixel's neighbourhood.
 
         The published rule cuts the flux at one strength, and so gives a map with no curve.
@@ -59,10 +59,10 @@ class DeepFlux(Network):
         inflow = -(torch.gradient(down, dim=0)[0] + torch.gradient(across, dim=1)[0])
         for _ in range(2):
             inflow = functional.avg_pool2d(inflow[None], 3, 1, 1)[0]
-        return Reading((2 * inflow).clamp(0, 1))
+        return OutputMaps((2 * inflow).clamp(0, 1))
 
 
-def _flux(view: Example) -> Floats:
+def _flux(view: TrainingExample) -> Floats:
     """2 x H x W: the unit vector towards the nearest pixel of the skeleton, within the band."""
     if not view.radii.any():
         return np.zeros((2, *view.radii.shape))

@@ -6,15 +6,21 @@ import torch
 from torch import Tensor, nn
 
 from midrib.models.detectors.architectures.backbone import Backbone
-from midrib.models.detectors.architectures.base import Network, balanced_bce, mixer, resized, scorer
-from midrib.models.detectors.examples import Example
+from midrib.models.detectors.architectures.base import (
+    Architecture,
+    balanced_bce,
+    fusion_layer,
+    resized,
+    score_layer,
+)
+from midrib.models.detectors.training_example import TrainingExample
 
 
-class Hed(Network):
+class Hed(Architecture):
     def __init__(self, backbone: Backbone) -> None:
         super().__init__(backbone)
-        self.scorers = nn.ModuleList(map(scorer, backbone.channels))
-        self.fusion = mixer(len(backbone.channels))
+        self.scorers = nn.ModuleList(map(score_layer, backbone.channels))
+        self.fusion = fusion_layer(len(backbone.channels))
 
     def forward(self, pictures: Tensor) -> list[Tensor]:
         taps = self.backbone(pictures)
@@ -22,7 +28,7 @@ class Hed(Network):
         sides = [resized(own, taps[0]) for own in scores]
         return [self.fusion(torch.cat(sides, dim=1)), *sides]
 
-    def loss(self, outputs: Sequence[Tensor], views: Sequence[Example]) -> Tensor:
+    def loss(self, outputs: Sequence[Tensor], views: Sequence[TrainingExample]) -> Tensor:
         return balanced_bce(outputs, views)
 
 

@@ -11,21 +11,27 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from midrib.models.detectors.architectures.backbone import Backbone
-from midrib.models.detectors.architectures.base import Network, Reading, radii_of, resized, scorer
-from midrib.models.detectors.examples import Example
+from midrib.models.detectors.architectures.base import (
+    Architecture,
+    OutputMaps,
+    radii_of,
+    resized,
+    score_layer,
+)
+from midrib.models.detectors.training_example import TrainingExample
 
 _WIDTH = 11
 # The widest radius of each bin but the last: about what VGG's stages 2 to 4 see, in px.
 _BINS = 6, 16, 38
 
 
-class HiFi(Network):
+class HiFi(Architecture):
     def __init__(self, backbone: Backbone) -> None:
         super().__init__(backbone)
         self.projections = nn.ModuleList(nn.Conv2d(own, _WIDTH, 1) for own in backbone.channels)
         # The classes of each output: the background, and the bins that its deeper stage can see.
         classes = range(len(_BINS) + 2, 0, -1)[: len(backbone.channels) - 1][::-1]
-        self.scorers = nn.ModuleList(scorer(_WIDTH, own) for own in classes)
+        self.scorers = nn.ModuleList(score_layer(_WIDTH, own) for own in classes)
         has_class = (torch.arange(classes[-1]) < torch.tensor(classes)[:, None]).float()
         self.fusion = nn.Parameter((has_class / has_class.sum(dim=0))[..., None, None])
 
@@ -42,13 +48,13 @@ class HiFi(Network):
         )
         return [torch.as_tensor(fused), *sides]
 
-    def loss(self, outputs: Sequence[Tensor], views: Sequence[Example]) -> Tensor:
+    def loss(self, outputs: Sequence[Tensor], views: Sequence[TrainingExample]) -> Tensor:
         radii = radii_of(views, outputs[0])[:, 0]
         bins = torch.bucketize(radii, radii.new_tensor([0, *_BINS]))
         return torch.stack([_balanced_softmax(own, bins) for own in outputs]).mean()
 
-    def read(self, picture: Tensor) -> Reading:
-        return Reading(1 - resized(self(picture)[0], picture).softmax(dim=1)[0, 0])
+    def read(self, picture: Tensor) -> OutputMaps:
+        return OutputMaps(1 - resized(self(picture)[0], picture).softmax(dim=1)[0, 0])
 
 
 def _balanced_softmax(logits: Tensor, bins: Tensor) -> Tensor:

@@ -11,16 +11,16 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from midrib.models.detectors.architectures.backbone import COARSEST, Backbone
+from midrib.models.detectors.architectures.backbone import MAX_STRIDE, Backbone
 from midrib.models.detectors.architectures.base import (
-    Network,
-    Reading,
+    Architecture,
+    OutputMaps,
     convolution,
     resized,
-    scorer,
+    score_layer,
     stacked,
 )
-from midrib.models.detectors.examples import Example
+from midrib.models.detectors.training_example import TrainingExample
 from midrib.skeleton.arrays import Singles
 
 _WIDTHS = 16, 32, 64, 128, 128  # from the finest level on
@@ -29,7 +29,7 @@ _EDGE, _EDGE_WEIGHT = 4, 4  # the boundary places the axis, so pixels that near 
 _LARGER = 1.3
 
 
-class Midrib(Network):
+class Midrib(Architecture):
     def __init__(self, backbone: Backbone) -> None:
         super().__init__(backbone)
         channels, self.stems = backbone.channels, nn.ModuleList()
@@ -42,7 +42,7 @@ class Midrib(Network):
             convolution(*own, 1) for own in zip(channels, widths, strict=True)
         )
         self.levels = nn.ModuleList(map(convolution, widths, (widths[0], *widths)))
-        self.head = scorer(widths[0], 3)
+        self.head = score_layer(widths[0], 3)
 
     def forward(self, pictures: Tensor) -> list[Tensor]:
         """The logits of the skeleton and of the shape, and the logarithm of the radius."""
@@ -54,7 +54,7 @@ class Midrib(Network):
         skeleton, shape, radius = self.head(deeper).float().split(1, dim=1)
         return [skeleton - 2.5, shape, radius + 2]
 
-    def loss(self, outputs: Sequence[Tensor], views: Sequence[Example]) -> Tensor:
+    def loss(self, outputs: Sequence[Tensor], views: Sequence[TrainingExample]) -> Tensor:
         skeleton, shape, radius = outputs
         truths = stacked([_truths(view) for view in views], shape)
         truths = functional.avg_pool2d(truths, truths.shape[-1] // shape.shape[-1])
@@ -63,18 +63,18 @@ class Midrib(Network):
         radius_error = (ridge * (radius - log_radius).abs()).sum() / (ridge.sum() + 1)
         return bce(shape, inside, weights) + 2 * bce(skeleton, ridge) + 0.2 * radius_error
 
-    def read(self, picture: Tensor) -> Reading:
+    def read(self, picture: Tensor) -> OutputMaps:
         """The mean of its answers for the picture and its mirror image, each at two sizes."""
-        larger = [round(_LARGER * side / COARSEST) * COARSEST for side in picture.shape[2:]]
+        larger = [round(_LARGER * side / MAX_STRIDE) * MAX_STRIDE for side in picture.shape[2:]]
         answers = []
         for view in (picture, functional.interpolate(picture, larger, mode="bicubic")):
             maps = resized(torch.cat(self(torch.cat([view, view.flip(3)])), dim=1), picture)
             answers += [maps[0], maps[1].flip(2)]
         skeleton, shape, _ = torch.stack(answers).mean(0)
-        return Reading(skeleton.sigmoid(), shape.sigmoid())
+        return OutputMaps(skeleton.sigmoid(), shape.sigmoid())
 
 
-def _truths(view: Example) -> Singles:
+def _truths(view: TrainingExample) -> Singles:
     off_skeleton, inside = (view.radii == 0).astype(np.uint8), view.shape.astype(np.float32) / 255
     away, nearest = cv2.distanceTransformWithLabels(
         off_skeleton, cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL

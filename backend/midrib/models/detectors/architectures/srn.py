@@ -6,15 +6,21 @@ import torch
 from torch import Tensor, nn
 
 from midrib.models.detectors.architectures.backbone import Backbone
-from midrib.models.detectors.architectures.base import Network, balanced_bce, mixer, resized, scorer
-from midrib.models.detectors.examples import Example
+from midrib.models.detectors.architectures.base import (
+    Architecture,
+    balanced_bce,
+    fusion_layer,
+    resized,
+    score_layer,
+)
+from midrib.models.detectors.training_example import TrainingExample
 
 
-class Srn(Network):
+class Srn(Architecture):
     def __init__(self, backbone: Backbone) -> None:
         super().__init__(backbone)
-        self.scorers = nn.ModuleList(map(scorer, backbone.channels))
-        self.units = nn.ModuleList(mixer(2) for _ in backbone.channels[1:])
+        self.scorers = nn.ModuleList(map(score_layer, backbone.channels))
+        self.units = nn.ModuleList(fusion_layer(2) for _ in backbone.channels[1:])
         for weights in self.units.parameters():
             nn.init.ones_(weights)  # a sum, since a mean would halve the deep scores at each level
 
@@ -26,7 +32,7 @@ class Srn(Network):
             levels.append(unit(torch.cat([resized(levels[-1], score), score], dim=1)).float())
         return levels[::-1]
 
-    def loss(self, outputs: Sequence[Tensor], views: Sequence[Example]) -> Tensor:
+    def loss(self, outputs: Sequence[Tensor], views: Sequence[TrainingExample]) -> Tensor:
         return balanced_bce(outputs, views)
 
 

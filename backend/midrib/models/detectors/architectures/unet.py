@@ -9,14 +9,14 @@ from torch.nn import functional
 
 from midrib.models.detectors.architectures.backbone import Backbone
 from midrib.models.detectors.architectures.base import (
-    Network,
-    Reading,
+    Architecture,
+    OutputMaps,
     convolution,
     radii_of,
     resized,
-    scorer,
+    score_layer,
 )
-from midrib.models.detectors.examples import Example
+from midrib.models.detectors.training_example import TrainingExample
 
 _WIDTHS = 16, 32, 64, 128, 128  # from the finest block on
 _SKELETON_WEIGHT, _FOCUS = 8, 2
@@ -35,7 +35,7 @@ class _Block(nn.Module):
         return entered.add(self.residual(entered))
 
 
-class UNet(Network):
+class UNet(Architecture):
     VIEW = 0.875
 
     def __init__(self, backbone: Backbone) -> None:
@@ -44,7 +44,7 @@ class UNet(Network):
         inputs = map(sum, zip(backbone.channels, (*widths[1:], 0), strict=True))
         self.blocks = nn.ModuleList(map(_Block, inputs, widths))
         self.factor = backbone.strides[0]  # each cell of the finest block scores all its pixels
-        self.head = scorer(widths[0], self.factor**2)
+        self.head = score_layer(widths[0], self.factor**2)
 
     def forward(self, pictures: Tensor) -> list[Tensor]:
         deeper: list[Tensor] = []
@@ -52,15 +52,15 @@ class UNet(Network):
             deeper = [block(tap, *deeper)]
         return [functional.pixel_shuffle(self.head(*deeper).float() - 3, self.factor)]
 
-    def loss(self, outputs: Sequence[Tensor], views: Sequence[Example]) -> Tensor:
+    def loss(self, outputs: Sequence[Tensor], views: Sequence[TrainingExample]) -> Tensor:
         truth = (radii_of(views, outputs[0]) > 0).float()
         errors = functional.binary_cross_entropy_with_logits(outputs[0], truth, reduction="none")
         focus = (outputs[0].sigmoid() - truth).abs() ** _FOCUS
         return 10 * ((1 + (_SKELETON_WEIGHT - 1) * truth) * focus * errors).mean()
 
-    def read(self, picture: Tensor) -> Reading:
+    def read(self, picture: Tensor) -> OutputMaps:
         """Less the loss's bias, or a cut at one half would keep branches that are unlikely."""
-        return Reading((self(picture)[0] - _EVEN_ODDS).sigmoid()[0, 0])
+        return OutputMaps((self(picture)[0] - _EVEN_ODDS).sigmoid()[0, 0])
 
 
 NETWORK = UNet

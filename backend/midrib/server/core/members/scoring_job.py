@@ -14,7 +14,7 @@ from midrib.server.jobs.kinds import Subject
 from midrib.server.jobs.run import JobRun
 from midrib.server.store.database import locking, run
 from midrib.server.store.tables import Dataset, Member, Submission, Task
-from midrib.skeleton.axis.tree import Tree
+from midrib.skeleton.axis.tree import AxisTree
 from midrib.skeleton.choice import Choice
 from midrib.skeleton.voting.integration import agreement
 
@@ -28,7 +28,7 @@ def score_task(job: JobRun[Subject]) -> None:
         targets = targets_of(db, task.item_id, task.revision)
     scores, openings = [], []
     for target, answer, choice in zip(targets, answers, gold.choices, strict=True):
-        tree = Tree(from_stored(read_axis(site.storage.read(target.axis))))
+        tree = AxisTree(from_stored(read_axis(site.storage.read(target.axis))))
         opening = target.opened_with(target.opening or ())
         scores.append(agreement(tree, Choice.read(answer), choice))
         openings.append(agreement(tree, opening, choice))

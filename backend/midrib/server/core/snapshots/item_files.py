@@ -27,7 +27,7 @@ from midrib.server.site import Site
 from midrib.server.store.tables import Drawing, Submission
 from midrib.skeleton.arrays import Mask
 from midrib.skeleton.network.measure_network import measure_network
-from midrib.skeleton.network.measured_network import Measured
+from midrib.skeleton.network.results import MeasuredNetwork
 
 PAGE = 100
 
@@ -60,7 +60,7 @@ class Drawn(NamedTuple):
     item: SnapshotItem
     files: dict[str, bytes]
     measures: list[dict[str, Any]]
-    networks: list[Measured]
+    networks: list[MeasuredNetwork]
 
 
 def kept_drawings(db: Session, page: Sequence[Decided]) -> dict[int, Drawing]:

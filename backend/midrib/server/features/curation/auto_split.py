@@ -6,7 +6,7 @@ from typing import Any, get_args
 from sqlalchemy import func, select
 
 from midrib.choices import Split
-from midrib.evaluation.auto_split import Dealt, deal
+from midrib.evaluation.auto_split import SplitItem, assign_splits
 from midrib.server.core.item_filter import LABEL_WITHOUT_TARGETS
 from midrib.server.core.items.labels import IS_CURRENT_TARGET
 from midrib.server.features.curation.chunks import Plan, selected_ids
@@ -28,8 +28,8 @@ def plan_deal(job: JobRun[Any], curation: Curation, action: Deal) -> tuple[Plan,
     everything = likenesses(job, curation.dataset_id)
     items = [own for own in everything if own.id in wanted]
     others = [own for own in everything if own.id not in wanted and not own.is_set_aside]
-    sides = deal(
-        [Dealt(own.name, labels[own.id], own.group) for own in items],
+    sides = assign_splits(
+        [SplitItem(own.name, labels[own.id], own.group) for own in items],
         {split: getattr(action, split) for split in get_args(Split)},
         action.seed,
         {own.group: own.split for own in others if own.split},

@@ -8,10 +8,10 @@ from sqlalchemy import Row, select
 from midrib.choices import Split
 from midrib.errors import InputError
 from midrib.evaluation.duplicates import (
-    PHOTOGRAPHS_ALIKE,
-    SHAPES_ALIKE,
+    MIN_PHOTOGRAPH_SIMILARITY,
+    MIN_SHAPE_SIMILARITY,
     fingerprint_of,
-    group_alike,
+    group_duplicates,
 )
 from midrib.formats.files.pictures import open_photograph
 from midrib.server.core.items import lifecycle
@@ -36,7 +36,9 @@ def likenesses(job: JobRun[Any], dataset_id: int) -> list[Likeness]:
     found = found.add_columns(Fingerprint.cells).outerjoin(Fingerprint)
     with site.read() as db:
         least = (
-            PHOTOGRAPHS_ALIKE if db.get_one(Dataset, dataset_id).shows_photographs else SHAPES_ALIKE
+            MIN_PHOTOGRAPH_SIMILARITY
+            if db.get_one(Dataset, dataset_id).shows_photographs
+            else MIN_SHAPE_SIMILARITY
         )
         rows = run(db, found.where(Item.dataset_id == dataset_id).order_by(Item.id)).all()
     # An item is compared by way of the first that has the same file.
@@ -47,7 +49,7 @@ def likenesses(job: JobRun[Any], dataset_id: int) -> list[Likeness]:
         cells |= _fingerprint(site, new[start : start + lifecycle.BRIEF_CHUNK])
         job.phase(0, 0.5)(start, len(new))
     fingerprints = [cells[row.id] for row in firsts.values()]
-    numbers = group_alike(fingerprints, least, job.phase(0.5, 0.9))
+    numbers = group_duplicates(fingerprints, least, job.phase(0.5, 0.9))
     groups = dict(zip(firsts, numbers, strict=True))
     return [
         Likeness(row.id, row.name, row.split, row.is_set_aside, picture, groups[picture])

@@ -10,7 +10,7 @@ from sqlalchemy import select
 from midrib.formats.files.names import name_key
 from midrib.formats.gt.scale import read_scale
 from midrib.formats.importing.gt_folders import import_notes
-from midrib.formats.importing.paths.naming import Content
+from midrib.formats.importing.paths.naming import ContentDigests
 from midrib.formats.importing.pipeline import Found
 from midrib.server.core.access.permissions import lock_dataset
 from midrib.server.core.items import lifecycle
@@ -116,7 +116,9 @@ class _Import:
         upload.unchanged = self._unchanged
 
     def _is_new(self, path: str, draft: Item, existing: Item | None) -> bool:
-        if existing and Content.of_digests(existing.files) != Content.of_digests(draft.files):
+        if existing and ContentDigests.of_digests(existing.files) != ContentDigests.of_digests(
+            draft.files
+        ):
             reason = f"Another upload has just added other files under the name {existing.name}."
             self._intake.report.refuse(path, reason)
         elif existing and existing.upload_id != self._upload_id:

@@ -10,8 +10,8 @@ from sqlalchemy.orm import Session
 
 from midrib.formats.files.names import normal_path
 from midrib.formats.files.sources import Listing
-from midrib.formats.importing.paths.layout import Clues
-from midrib.formats.importing.paths.naming import Content, Place
+from midrib.formats.importing.paths.layout import PathClues
+from midrib.formats.importing.paths.naming import ContentDigests, NamedItem
 from midrib.formats.importing.pipeline import Intake
 from midrib.server.features.imports.actions import reading_options
 from midrib.server.features.imports.schemas import PreviewOptions
@@ -49,21 +49,21 @@ def opened(site: Site, upload_id: int, state: UploadState) -> Iterator[Opened | 
         yield Opened(upload, dataset, len(files), intake)
 
 
-def other_items(db: Session, upload: Upload) -> list[Place]:
+def other_items(db: Session, upload: Upload) -> list[NamedItem]:
     """Its own are left out, so that a second attempt reports what the first would have."""
     others = select(Item.name, Item.root, Item.imported_split, Item.label, Item.files, Item.clues)
     others = others.add_columns(Item.width, Item.height)
     others = others.where(Item.dataset_id == upload.dataset_id, Item.upload_id != upload.id)
     return [
-        Place(
+        NamedItem(
             row.name,
             row.root,
             row.imported_split,
             row.label,
-            Content.of_digests(row.files),
-            Clues.of_stored(row.clues)
+            ContentDigests.of_digests(row.files),
+            PathClues.of_stored(row.clues)
             if row.clues
-            else Clues.of_name(normal_path(f"{row.root}/{row.name}")),
+            else PathClues.of_name(normal_path(f"{row.root}/{row.name}")),
             size=(row.width, row.height) if row.width else None,
         )
         for row in db.execute(others.execution_options(yield_per=1000))

@@ -7,16 +7,16 @@ from itertools import combinations, count
 
 import numpy as np
 
-from midrib.evaluation.agreement.reliability import Ballots, alpha_of
+from midrib.evaluation.agreement.reliability import TipVotes, krippendorff_alpha
 from midrib.evaluation.detection.pixel_matching import match_pixels
-from midrib.evaluation.detection.scoring import Protocol
+from midrib.evaluation.detection.scoring import ScoringProtocol
 from midrib.evaluation.kernels.thinning import thin
 from midrib.formats.release.card import Reliability
 from midrib.server.core.items.geometry.decide_targets import TargetVotes, read_evidence
 from midrib.server.core.snapshots.item_files import Decided
 from midrib.server.site import Site
 from midrib.skeleton.arrays import Floats, Mask
-from midrib.skeleton.pixels import Skeleton
+from midrib.skeleton.pruned_skeleton import Skeleton
 
 _PAGE = 100
 _MOST_MATCHED = 2000  # items, evenly spread. Matching pixels is slow, and more would change little.
@@ -27,7 +27,7 @@ def reliability_of(
 ) -> Reliability:
     voted = [own for own in decided if own.basis.votes and own.item.case.target_count]
     stride = math.ceil(sum(len(own.basis.votes) > 1 for own in voted) / _MOST_MATCHED)
-    ballots: list[Ballots] = []
+    ballots: list[TipVotes] = []
     pixels, votes_in_all, unchanged = np.zeros(2), 0, 0
     has_moved_tips, compared = False, count()
     for done, (votes, targets) in enumerate(_votes_of(site, voted)):
@@ -43,7 +43,7 @@ def reliability_of(
         unchanged_share=round(unchanged / votes_in_all, 4) if votes_in_all else None,
         human_f1=round(pixels[0] / pixels[1], 4) if pixels[1] else None,
     )
-    if measured := alpha_of(ballots):
+    if measured := krippendorff_alpha(ballots):
         alpha, interval = measured
         found.alpha = round(alpha, 4)
         found.alpha_interval = interval and (round(interval[0], 4), round(interval[1], 4))
@@ -70,10 +70,10 @@ def _moves_tips(own: TargetVotes, vote: int) -> bool:
     return set(own.choices[vote].tips) != set(own.target.opening or ())
 
 
-def _ballots(item: int, own: TargetVotes, votes: Sequence[int]) -> Ballots:
+def _ballots(item: int, own: TargetVotes, votes: Sequence[int]) -> TipVotes:
     opening, tips = set(own.target.opening or ()), [set(own.choices[vote].tips) for vote in votes]
     ladder = list(dict.fromkeys([*own.preferred, *range(own.axis.tip_count)]))
-    return Ballots.of(item, ladder, opening, tips)
+    return TipVotes.of(item, ladder, opening, tips)
 
 
 def _matched(targets: Sequence[TargetVotes], votes: Sequence[int]) -> Floats:
@@ -85,7 +85,10 @@ def _matched(targets: Sequence[TargetVotes], votes: Sequence[int]) -> Floats:
         return thin(reduce(np.logical_or, masks))
 
     counts = [
-        (2 * match_pixels(one, other, Protocol().tolerance)[0].sum(), one.sum() + other.sum())
+        (
+            2 * match_pixels(one, other, ScoringProtocol().tolerance)[0].sum(),
+            one.sum() + other.sum(),
+        )
         for one, other in combinations(map(drawn, votes), 2)
     ]
     mean: Floats = np.mean(counts, axis=0)

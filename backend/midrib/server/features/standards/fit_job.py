@@ -5,7 +5,7 @@ from statistics import fmean
 from sqlalchemy import func, select
 from sqlalchemy.orm import undefer
 
-from midrib.fitting import Example, learn
+from midrib.fitting import FitExample, learn_standard
 from midrib.formats.stored.standard import Profile
 from midrib.server.core.access.permissions import lock_dataset
 from midrib.server.core.items.suggestions import DECISIONS_NEEDED, default_opening
@@ -39,8 +39,8 @@ def fit_standard(job: JobRun[Subject]) -> None:
     for row in {row.axis: row for row in reversed(rows)}.values():
         profile = Profile.model_validate(row.profile)
         default = default_opening(profile, seen.source, seen.extra_tips, seen.given_standard)
-        examples.append(Example(row.item_id, profile, row.tips, default))
-    lesson = learn(examples) if len(examples) >= DECISIONS_NEEDED else None
+        examples.append(FitExample(row.item_id, profile, row.tips, default))
+    lesson = learn_standard(examples) if len(examples) >= DECISIONS_NEEDED else None
     fit = StoredFit(
         decisions=len(examples),
         last_decision_id=rows[0].id,

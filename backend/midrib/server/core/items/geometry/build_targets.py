@@ -11,7 +11,7 @@ from midrib.errors import InputError
 from midrib.formats.files.pictures import encode_mask
 from midrib.formats.gt.network_record import NetworkRecord
 from midrib.formats.importing.options import parse_values
-from midrib.formats.importing.pixels.masks import Rules
+from midrib.formats.importing.pixels.masks import MaskRules
 from midrib.formats.importing.targets import Reading, read_targets
 from midrib.formats.stored.axis import PackedAxis
 from midrib.formats.stored.axis_conversion import profile_of, to_stored
@@ -21,39 +21,39 @@ from midrib.server.store.storage import Storage
 from midrib.server.store.tables import Dataset, Item, Network, Repair, Target
 from midrib.skeleton.arrays import Mask
 from midrib.skeleton.axis.from_skeleton import depths_in
-from midrib.skeleton.axis.tree import Tree
-from midrib.skeleton.network.traced_line import TracedStrand
-from midrib.skeleton.pixels import Skeleton
-from midrib.skeleton.shapes.brush import brushed, with_line
-from midrib.skeleton.shapes.cleaning import Cleaned, clean_shape, without_flaw
+from midrib.skeleton.axis.tree import AxisTree
+from midrib.skeleton.network.traced_strand import TracedStrand
+from midrib.skeleton.pruned_skeleton import Skeleton
+from midrib.skeleton.shapes.brush import apply_brush, with_centre_line
+from midrib.skeleton.shapes.cleaning import CleanedShape, clean_shape, without_flaw
 from midrib.skeleton.shapes.outline import trace_outline
-from midrib.skeleton.target_axis import Opened, open_decided, open_target
+from midrib.skeleton.target_axis import PreparedTarget, prepare_decided_target, prepare_target
 
 
 @dataclass(frozen=True)
 class Shaped:
     label: str
-    cleaned: Cleaned
+    cleaned: CleanedShape
     given: Mask | None  # an imported skeleton
     traced: Sequence[TracedStrand]
     network: NetworkRecord | None = None  # as it was downloaded; `given` starts as its whole axis
 
-    def opened(self, structure: Structure) -> Opened:
+    def opened(self, structure: Structure) -> PreparedTarget:
         shape = self.cleaned.shape
         if self.network is None or self.given is None:
-            return open_target(shape, structure, self.given, self.traced)
+            return prepare_target(shape, structure, self.given, self.traced)
         mended = None if np.array_equal(self.given, self.network.mask(shape)) else self.given
         axis = self.network.axis(depths_in(shape))
-        return open_decided(shape, structure, axis, self.network.choice, mended)
+        return prepare_decided_target(shape, structure, axis, self.network.choice, mended)
 
     def mended(self, strokes: Sequence[Stroke]) -> "Shaped":
         shape, given = self.cleaned.shape, self.given
         for own in strokes:
-            shape = brushed(shape, own.points, own.radius, erases=own.erases)
+            shape = apply_brush(shape, own.points, own.radius, erases=own.erases)
             if given is not None and own.erases:
-                given = brushed(given, own.points, own.radius, erases=True)
+                given = apply_brush(given, own.points, own.radius, erases=True)
             elif given is not None:
-                given = with_line(given, own.points)
+                given = with_centre_line(given, own.points)
         if not (shape.any() and (given is None or given.any())):
             raise InputError("The brush erases all of a target. Undo the repairs, or erase less.")
         return replace(self, cleaned=replace(self.cleaned, shape=shape), given=given)
@@ -75,7 +75,7 @@ def read_shapes(storage: Storage, dataset: Dataset, item: Item) -> Shapes:
     if item.outlines:
         files = {"picture": files["picture"], "outlines": storage.read(item.outlines)}
     source = "image_and_shape" if item.outlines else dataset.source
-    rules = Rules(item.foreground, item.masks, parse_values(item.kept_values))
+    rules = MaskRules(item.foreground, item.masks, parse_values(item.kept_values))
     reading = read_targets(files, source, rules)
     targets = [
         Shaped(
@@ -97,7 +97,7 @@ def read_shapes(storage: Storage, dataset: Dataset, item: Item) -> Shapes:
 
 def make_target(storage: Storage, structure: Structure, shaped: Shaped) -> Target:
     survey, ladders, (axis, choice, doubts) = shaped.opened(structure)
-    shape, tree, is_given = shaped.cleaned.shape, Tree(axis), shaped.given is not None
+    shape, tree, is_given = shaped.cleaned.shape, AxisTree(axis), shaped.given is not None
     stored = to_stored(axis, trace_outline(survey), ladders)
     stored.is_imported = is_given
     network = None
@@ -112,7 +112,7 @@ def make_target(storage: Storage, structure: Structure, shaped: Shaped) -> Targe
         own_label=shaped.label,
         shape=storage.put(encode_mask(shape)),
         axis=storage.put((PackedAxis.of(stored) if network else stored).model_dump_json().encode()),
-        tip_groups=[{"tips": list(c.tips), "fewest": c.fewest} for c in tree.components],
+        tip_groups=[{"tips": list(c.tips), "fewest": c.min_tips} for c in tree.components],
         network=network,
         opening=list(choice.tips) if network or shaped.traced else None,
         profile=profile_of(axis, ladders["autoske"]).model_dump(),

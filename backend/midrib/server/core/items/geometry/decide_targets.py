@@ -19,9 +19,9 @@ from midrib.server.core.items.targets import PlainTarget
 from midrib.server.store.database import run
 from midrib.server.store.storage import Storage
 from midrib.server.store.tables import Item, Review, Submission, Target
-from midrib.skeleton.axis.tree import Tree
+from midrib.skeleton.axis.tree import AxisTree
 from midrib.skeleton.choice import Choice
-from midrib.skeleton.pixels import Skeleton
+from midrib.skeleton.pruned_skeleton import Skeleton
 from midrib.skeleton.voting import integration
 
 
@@ -29,7 +29,7 @@ from midrib.skeleton.voting import integration
 class Outcome:
     """For one target."""
 
-    verdict: integration.Verdict
+    verdict: integration.IntegrationResult
     skeleton: Skeleton
     agreement: float | None  # between the votes
 
@@ -38,7 +38,7 @@ class TargetVotes:
     def __init__(self, storage: Storage, target: PlainTarget, choices: dict[int, Choice]) -> None:
         stored = read_axis(storage.read(target.axis))
         self.target, self.axis, self.choices = target, from_stored(stored), choices  # by submission
-        self._tree, self.preferred = Tree(self.axis), tuple(stored.ladders["autoske"].pool)
+        self._tree, self.preferred = AxisTree(self.axis), tuple(stored.ladders["autoske"].pool)
         self._opening = target.opened_with(())
         self._agreement = cache(partial(integration.agreement, self._tree))
 

@@ -23,20 +23,20 @@ from midrib.server.store.storage import Storage
 from midrib.server.store.tables import Dataset, Item, Member, Submission, Target, Task, User
 from midrib.skeleton.axis.graph import Axis
 from midrib.skeleton.choice import Choice
-from midrib.skeleton.pixels import Skeleton
-from midrib.skeleton.voting.axis_mapping import Inheritance
+from midrib.skeleton.pruned_skeleton import Skeleton
+from midrib.skeleton.voting.axis_mapping import AxisMapping
 
 
 class Succession(NamedTuple):
     revision: int  # the old one
-    inheritances: list[Inheritance]  # for each target
+    inheritances: list[AxisMapping]  # for each target
 
     @classmethod
     def between(
         cls, storage: Storage, old: Sequence[Target], new: Sequence[Target]
     ) -> "Succession":
         pairs = zip(old, new, strict=True)
-        return cls(old[0].revision, [Inheritance(*(_axis(storage, t) for t in p)) for p in pairs])
+        return cls(old[0].revision, [AxisMapping(*(_axis(storage, t) for t in p)) for p in pairs])
 
 
 def carry_votes(db: Session, item_id: int, succession: Succession) -> None:
@@ -52,7 +52,8 @@ def carry_votes(db: Session, item_id: int, succession: Succession) -> None:
         answer: Any = submission.answer if submission else task.draft
         each = zip(succession.inheritances, answer["targets"], *openings, strict=True)
         carried = [
-            heirs.carry(Choice.read(own), before, after) for heirs, own, before, after in each
+            heirs.transfer_vote(Choice.read(own), before, after)
+            for heirs, own, before, after in each
         ]
         targets = [{"id": t.id, **own.choice.fields} for t, own in zip(new, carried, strict=True)]
         is_whole = task.state == "submitted" and all(own.is_whole for own in carried)
@@ -78,12 +79,14 @@ def foresee(site: Site, question: Mend) -> MendOutlook:
     before = read_shapes(site.storage, dataset, item).targets[question.position]
     after = before.mended(question.strokes)
     axis, choice, _ = after.opened(dataset.structure).suggestion
-    heirs = Inheritance(_axis(site.storage, target), axis)
+    heirs = AxisMapping(_axis(site.storage, target), axis)
     return MendOutlook(
         changes_shape=not np.array_equal(before.cleaned.shape, after.cleaned.shape),
         skeleton=sketch_skeleton(Skeleton(axis, choice.tips, choice.cuts)),
         votes=[
-            VoteOutlook(username=name, is_carried=heirs.carry(vote, opening, choice).is_whole)
+            VoteOutlook(
+                username=name, is_carried=heirs.transfer_vote(vote, opening, choice).is_whole
+            )
             for name, answer in votes
             for vote in [Choice.read(answer["targets"][question.position])]
         ],

@@ -9,7 +9,7 @@ from cv2.typing import MatLike
 from midrib.choices import Flaw
 from midrib.server.features.review.schemas import FlawView, Sketch
 from midrib.skeleton.arrays import Mask
-from midrib.skeleton.pixels import Skeleton
+from midrib.skeleton.pruned_skeleton import Skeleton
 
 _DETAIL = 500  # a line strays by no more than a pixel, or this fraction of the drawing
 _MOST_FLAWS = 40  # of each kind, smallest first

@@ -3,7 +3,7 @@
 from midrib.formats.files.pictures import open_photograph
 from midrib.formats.stored.outlines import Proposals
 from midrib.models.segmentation import model_cache
-from midrib.models.segmentation.device import BATCH
+from midrib.models.segmentation.runtime import BATCH
 from midrib.server.core.items.lifecycle import lock_item
 from midrib.server.core.items.outlines import ACCEPTANCE
 from midrib.server.jobs.kinds import Subject, subjects

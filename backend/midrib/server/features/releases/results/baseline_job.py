@@ -19,9 +19,9 @@ from midrib.formats.gt.reader import read_gt
 from midrib.formats.stored import model_card
 from midrib.formats.stored.model_card import CARD, CHECKPOINT, WEIGHTS, RunProgress
 from midrib.models.detectors.checkpoints import read_run
-from midrib.models.detectors.dataset import lessons_in
-from midrib.models.detectors.runs import Watcher, train_model
-from midrib.models.segmentation.device_choice import choose_device, minding_memory
+from midrib.models.detectors.dataset import labelled_pictures
+from midrib.models.detectors.runs import TrainingCallbacks, train_model
+from midrib.models.devices import choose_device, explaining_out_of_memory
 from midrib.server.features.releases.jobs import BaselineJob
 from midrib.server.features.releases.schemas import Baseline
 from midrib.server.jobs.run import JobRun
@@ -30,29 +30,29 @@ from midrib.server.store.tables import Evaluation, Release
 _SHOWING_SECONDS = 1
 
 
-class _Reporter(Watcher):
+class _Reporter(TrainingCallbacks):
     """Keeps the result's row up to date, and its checkpoint where any worker finds it."""
 
     def __init__(self, job: JobRun[BaselineJob], baseline: Baseline) -> None:
         self._job, self._shown_at = job, 0.0
         self.baseline, self.scores = baseline, dict[Split | None, Scores]()
 
-    def reading(self, done: int, total: int) -> None:
+    def on_reading(self, done: int, total: int) -> None:
         self._show("reading")
 
-    def started(self, run: model_card.Run) -> None:
+    def on_start(self, run: model_card.Run) -> None:
         self.baseline.progress = run.progress
 
-    def stepped(self, progress: RunProgress) -> None:
+    def on_step(self, progress: RunProgress) -> None:
         self._show("training")
 
-    def saved(self, checkpoint: Path) -> None:
+    def on_checkpoint(self, checkpoint: Path) -> None:
         self._job.site.storage.scratch.put(self._job.payload.stream, 0, checkpoint.read_bytes())
 
-    def scoring(self, done: int, total: int) -> None:
+    def on_scoring(self, done: int, total: int) -> None:
         self._show("scoring")
 
-    def scored(self, split: Split, scores: Scores) -> None:
+    def on_scored(self, split: Split, scores: Scores) -> None:
         self.scores[split] = scores
 
     def write(self, **values: Any) -> None:
@@ -103,9 +103,9 @@ def _train(job: JobRun[BaselineJob], evaluation: Evaluation, release: str, folde
         except InputError:  # nobody could delete it, so the training starts again
             (folder / CHECKPOINT).unlink()
     del checkpoint
-    with Listing() as listing, minding_memory("Choose a smaller backbone."):
+    with Listing() as listing, explaining_out_of_memory("Choose a smaller backbone."):
         entries = listing.add_file("release.zip", partial(storage.open, release)).required()
-        lessons = lessons_in(read_gt(entries), settings.model)
+        lessons = labelled_pictures(read_gt(entries), settings.model)
         train_model(lessons, settings, folder, device, reporter)
     with (folder / WEIGHTS).open("rb") as weights, tempfile.TemporaryFile() as zipped:
         zipped.writelines(stream_zip([(CARD, (folder / CARD).read_bytes()), (WEIGHTS, weights)]))

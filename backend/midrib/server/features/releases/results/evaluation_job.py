@@ -4,7 +4,7 @@ from functools import partial
 
 from sqlalchemy import update
 
-from midrib.evaluation.detection.scoring import Protocol, score_images, summarize
+from midrib.evaluation.detection.scoring import ScoringProtocol, score_images, summarize
 from midrib.formats.files.sources import Listing
 from midrib.formats.predictions.pairing import pair_maps
 from midrib.server.jobs.kinds import Subject
@@ -20,7 +20,7 @@ def score_predictions(job: JobRun[Subject]) -> None:
             return
         release = db.get_one(Release, evaluation.release_id)
     assert release.sha256
-    protocol = Protocol()
+    protocol = ScoringProtocol()
     with Listing() as predicted, Listing() as true:
         true.add_file("release.zip", partial(site.storage.open, release.sha256))
         for name, digest in evaluation.files:

@@ -11,8 +11,8 @@ from scipy.spatial import cKDTree
 from midrib.choices import Structure
 from midrib.skeleton.arrays import Ints, Tips
 from midrib.skeleton.axis.graph import Axis
-from midrib.skeleton.axis.medial import Survey, find_ridge, survey_shape, trace_axis
-from midrib.skeleton.axis.tree import Tree
+from midrib.skeleton.axis.medial import FramedShape, find_ridge, frame_shape, trace_axis
+from midrib.skeleton.axis.tree import AxisTree
 from midrib.skeleton.kernels.hooks import FAN_REACH, straighten_hooks
 from midrib.skeleton.kernels.ridge import TIP
 from midrib.skeleton.kernels.tracing import thin_to_tips
@@ -22,22 +22,22 @@ from midrib.skeleton.pruning.ladder import Ladder, nested_ladder
 
 
 @dataclass(frozen=True)
-class Analysis:
-    survey: Survey
+class ShapeAnalysis:
+    framed: FramedShape
     axis: Axis
     autoske: Ladder
 
     @cached_property
-    def tree(self) -> Tree:
-        return Tree(self.axis)
+    def tree(self) -> AxisTree:
+        return AxisTree(self.axis)
 
     def top_up(self, tips: Iterable[int]) -> Tips:
         return self.tree.top_up(tips, self.autoske.pool)
 
 
-def analyse(shape: ArrayLike, structure: Structure = "shape") -> Analysis:
+def analyse(shape: ArrayLike, structure: Structure = "shape") -> ShapeAnalysis:
     """Only pruning shows which tip stands for a limb, so hooks are straightened after it."""
-    survey = survey_shape(shape)
+    survey = frame_shape(shape)
     ridge, pixels = find_ridge(survey)
     axis = trace_axis(survey, ridge, pixels)
     ladder = ladder_for(axis, structure)
@@ -45,7 +45,7 @@ def analyse(shape: ArrayLike, structure: Structure = "shape") -> Analysis:
     path = survey.frame.pixels(axis.points)
     drawn, hooks = straighten_hooks(survey.field, ridge, path, axis.offsets, axis.ends, pool, best)
     if not len(hooks):
-        return Analysis(survey, axis, ladder)
+        return ShapeAnalysis(survey, axis, ladder)
 
     order = _promote_straight_tips(survey, _tip_pixels(survey, axis)[pool], hooks, best)
     if len(drawn):
@@ -53,23 +53,23 @@ def analyse(shape: ArrayLike, structure: Structure = "shape") -> Analysis:
         thin = thin_to_tips(ridge, survey.frame.width, pixels, ridge[pixels] & TIP > 0)
         axis = trace_axis(survey, ridge, pixels[thin])
     tips = np.searchsorted(_tip_pixels(survey, axis), order).tolist()
-    return Analysis(survey, axis, nested_ladder(tips, ladder.rungs[-1].stop, best))
+    return ShapeAnalysis(survey, axis, nested_ladder(tips, ladder.rungs[-1].stop, best))
 
 
 def ladder_for(axis: Axis, structure: Structure) -> Ladder:
     autoske = autoske_ladder(axis)
-    return autoske if structure == "shape" else network_ladder(Tree(axis), autoske)
+    return autoske if structure == "shape" else network_ladder(AxisTree(axis), autoske)
 
 
-def _tip_pixels(survey: Survey, axis: Axis) -> Ints:
-    return survey.frame.pixels(axis.nodes[: axis.tip_count])
+def _tip_pixels(framed: FramedShape, axis: Axis) -> Ints:
+    return framed.frame.pixels(axis.nodes[: axis.tip_count])
 
 
-def _promote_straight_tips(survey: Survey, order: Ints, hooks: Ints, best: int) -> list[int]:
+def _promote_straight_tips(framed: FramedShape, order: Ints, hooks: Ints, best: int) -> list[int]:
     """Each straight tip takes its hook's place. The hook comes back with the next of its fan."""
     places: dict[int, float] = {tip: place for place, tip in enumerate(order.tolist())}
-    points, elbows = survey.frame.points(order), survey.frame.points(hooks[:, 2])
-    reaches = FAN_REACH * np.sqrt(survey.field.depth[hooks[:, 2]])
+    points, elbows = framed.frame.points(order), framed.frame.points(hooks[:, 2])
+    reaches = FAN_REACH * np.sqrt(framed.field.depth[hooks[:, 2]])
     fans = cKDTree(points).query_ball_point(elbows, reaches)
     for (hook, straight, _), fan in zip(hooks.tolist(), fans, strict=True):
         first_free = max(places[hook] + 1, best)

@@ -8,7 +8,7 @@ import torch
 from transformers.utils import logging as transformers_logging
 
 from midrib.errors import ModelError
-from midrib.models.segmentation.device_choice import choose_device, minding_memory
+from midrib.models.devices import choose_device, explaining_out_of_memory
 from midrib.server.settings import ModelSettings
 
 DEVICE, ANNOUNCEMENT = choose_device(ModelSettings().device)
@@ -21,15 +21,19 @@ transformers_logging.disable_progress_bar()
 
 
 @contextmanager
-def inferring() -> Iterator[None]:
+def inference_mode() -> Iterator[None]:
     """With no gradients, and on CUDA in half precision."""
     is_half = DEVICE.type == "cuda"
-    with minding_memory(), torch.inference_mode(), torch.autocast("cuda", enabled=is_half):
+    with (
+        explaining_out_of_memory(),
+        torch.inference_mode(),
+        torch.autocast("cuda", enabled=is_half),
+    ):
         yield
 
 
 @contextmanager
-def loading(name: str) -> Iterator[None]:
+def explaining_load_errors(name: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # the hub, the file system and each loader have kinds of their own

@@ -7,26 +7,26 @@ import numpy as np
 import torch
 
 from midrib.evaluation.detection.detected_items import as_item
-from midrib.evaluation.detection.leaderboard import Outcome
+from midrib.evaluation.detection.leaderboard import BenchmarkResult
 from midrib.evaluation.detection.results import Scores
 from midrib.formats.files.pictures import encode_mask
 from midrib.formats.files.sources import Entry
 from midrib.formats.gt.folder import SKELETON
 from midrib.formats.predictions.skeleton_maps import Pair
 from midrib.formats.stored.model_card import ModelCard
-from midrib.models.detectors.augmentation import placing
-from midrib.models.detectors.dataset import Lesson
+from midrib.models.detectors.augmentation import affine_matrix
+from midrib.models.detectors.dataset import LabelledPicture
 from midrib.models.detectors.detector import Detector
-from midrib.models.detectors.scoring import Reporter, score_pairs
+from midrib.models.detectors.scoring import ProgressCallback, score_pairs
 
 # Degrees, and the scales across and down. The frame stays, or a detector's own scaling would undo
 # the second. A flip is from top to bottom, since all models train on mirror images.
 _CHANGES = {"turned": (45, (1, 1)), "scaled": (0, (0.6, 0.6)), "flipped": (0, (1, -1))}
 
 
-def try_model(
-    detector: Detector, card: ModelCard, lessons: list[Lesson], report: Reporter
-) -> Outcome:
+def benchmark_model(
+    detector: Detector, card: ModelCard, lessons: list[LabelledPicture], report: ProgressCallback
+) -> BenchmarkResult:
     score = partial(score_pairs, count=len(lessons), threads=torch.get_num_threads(), report=report)
     graphs, whole = list[Pair](), 0
 
@@ -44,12 +44,16 @@ def try_model(
         name: score(_changed(detector, own, *change) for own in lessons).f1
         for name, change in _CHANGES.items()
     }
-    return Outcome(card, plain, score(graphs).f1, whole / len(lessons), **changed)
+    return BenchmarkResult(card, plain, score(graphs).f1, whole / len(lessons), **changed)
 
 
-def _changed(detector: Detector, lesson: Lesson, degrees: int, scales: tuple[float, float]) -> Pair:
+def _changed(
+    detector: Detector, lesson: LabelledPicture, degrees: int, scales: tuple[float, float]
+) -> Pair:
     example = lesson.read()
     centre = (np.array(example.size) - 1) / 2
-    view = example.moved(placing(centre, example.size, degrees, np.array(scales)), example.size)
+    view = example.moved(
+        affine_matrix(centre, example.size, degrees, np.array(scales)), example.size
+    )
     truth = Entry.of(f"{lesson.name}.png", encode_mask(view.radii > 0))
     return Pair(lesson.name, [], [truth]).predicting(detector.find(view.picture).png)

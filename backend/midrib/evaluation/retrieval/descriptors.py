@@ -10,7 +10,7 @@ from scipy.sparse.csgraph import connected_components, dijkstra
 from scipy.spatial import KDTree
 from skimage.draw import line
 
-from midrib.evaluation.retrieval.discs import DiscContext, disc_context
+from midrib.evaluation.retrieval.disc_context import DiscContext, disc_context
 from midrib.evaluation.retrieval.sampling import spread_evenly
 from midrib.formats.gt.graph import TargetTruth
 from midrib.skeleton.arrays import Floats, Ints, Mask, Singles
@@ -24,14 +24,14 @@ _TANGENT_REACH = 3.5  # pixels
 
 
 @dataclass(frozen=True)
-class Description:
+class SkeletonDescriptor:
     ends: Floats  # (x, y) in contour order
     radii: Singles  # [sample, start * len(ends) + end], over the shape's mean radius
     lengths: Singles  # [start * len(ends) + end], over the contour's length
     sines: Singles  # [end, end, end, of the triangle's largest or second largest angle]
     histograms: Singles  # [bin, point]
     tangents: Singles  # [cosine or sine of twice the angle, point]
-    network: "_Network"
+    network: "_PixelGraph"
 
     @cached_property
     def discs(self) -> DiscContext:
@@ -40,7 +40,7 @@ class Description:
 
 
 @dataclass(frozen=True)
-class _Network:
+class _PixelGraph:
     """The skeleton's pixels, with straight bridges that join its components."""
 
     points: Ints
@@ -48,18 +48,18 @@ class _Network:
     links: coo_array
 
     @classmethod
-    def of(cls, points: Ints, radii: Floats) -> "_Network":
+    def of(cls, points: Ints, radii: Floats) -> "_PixelGraph":
         pairs = KDTree(points).query_pairs(1.5, output_type="ndarray").T
         steps = np.hypot(*(points[pairs[0]] - points[pairs[1]]).T)
         return cls(points, radii, coo_array((steps, tuple(pairs)), (len(points),) * 2))
 
 
-def describe(target: TargetTruth) -> Description:
+def describe(target: TargetTruth) -> SkeletonDescriptor:
     points, first = np.unique(
         np.concatenate([points for points, _ in target.branches]), axis=0, return_index=True
     )
     radii = np.concatenate([radii for _, radii in target.branches])[first]
-    own = _Network.of(points, radii)
+    own = _PixelGraph.of(points, radii)
     network = _bridged(own)
     filled = np.pad(target.shape, 1).astype(np.uint8)
     depths = cv2.distanceTransform(filled, cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
@@ -72,7 +72,7 @@ def describe(target: TargetTruth) -> Description:
     places = KDTree(contour[:, 0] - 1).query(network.points[ends])[1]
     ends = ends[np.argsort(places, kind="stable")]
     path_radii, lengths = _paths(network, ends)
-    return Description(
+    return SkeletonDescriptor(
         network.points[ends].astype(np.float64),
         np.ascontiguousarray(path_radii.T / mean_radius, np.float32),
         (lengths / len(contour)).astype(np.float32),
@@ -82,7 +82,7 @@ def describe(target: TargetTruth) -> Description:
     )
 
 
-def _bridged(network: _Network) -> _Network:
+def _bridged(network: _PixelGraph) -> _PixelGraph:
     """Each component is joined to the nearest of those before it, largest first, at radius 0."""
     count, labels = connected_components(network.links, directed=False)
     if count == 1:
@@ -95,10 +95,10 @@ def _bridged(network: _Network) -> _Network:
         bridges.append(np.column_stack(line(*joined[start], *part[nearest[start]]))[1:-1])
         joined = np.concatenate([joined, part])
     points = np.concatenate([network.points, *bridges]).astype(np.int32)
-    return _Network.of(points, np.pad(network.radii, (0, len(points) - len(network.radii))))
+    return _PixelGraph.of(points, np.pad(network.radii, (0, len(points) - len(network.radii))))
 
 
-def _candidate_ends(target: TargetTruth, network: _Network) -> list[int]:
+def _candidate_ends(target: TargetTruth, network: _PixelGraph) -> list[int]:
     """The endpoints, and the middle of each branch on a loop, which so has a part in the paths."""
     points = list(target.endpoints)
     branches = [own for own, _ in target.branches if len(own)]
@@ -122,7 +122,7 @@ def _are_on_loops(branches: list[Ints]) -> Mask:
         is_left &= ~is_free
 
 
-def _spread_ends(network: _Network, candidates: list[int]) -> Ints:
+def _spread_ends(network: _PixelGraph, candidates: list[int]) -> Ints:
     """At least two, and at most `MAX_ENDS`: those farthest from each other along the skeleton."""
     if 2 <= len(candidates) <= MAX_ENDS:
         return np.array(candidates, np.int32)
@@ -134,7 +134,7 @@ def _spread_ends(network: _Network, candidates: list[int]) -> Ints:
     return np.array(chosen[-MAX_ENDS:], np.int32)
 
 
-def _paths(network: _Network, ends: Ints) -> tuple[Floats, Floats]:
+def _paths(network: _PixelGraph, ends: Ints) -> tuple[Floats, Floats]:
     """The radii along the shortest path between each two ends, and its pixels."""
     away, towards = dijkstra(network.links, directed=False, indices=ends, return_predecessors=True)
     radii = np.zeros((len(ends), len(ends), PATH_SAMPLES))

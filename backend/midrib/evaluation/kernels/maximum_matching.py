@@ -28,7 +28,7 @@ class _Cells(NamedTuple):
     rows: int
 
 
-def pair_off(ours: Mask, theirs: Mask, reach: float) -> tuple[Mask, Mask]:
+def maximum_matching(ours: Mask, theirs: Mask, reach: float) -> tuple[Mask, Mask]:
     """The pixels of each that have a partner."""
     count = max(int(np.count_nonzero(ours)), int(np.count_nonzero(theirs)), 1)
     room = ours.size / count

@@ -6,21 +6,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from midrib.skeleton.network.graph import Graph, Sight, Way, strain_between
+from midrib.skeleton.network.graph import Graph, HalfEdge, Heading, heading_cost
 
-CROSSING_STRAIN = 0.25  # of the worse of the two strands
+MAX_CROSSING_COST = 0.25  # of the worse of the two strands
 _SPARE_LENGTH = 1.4  # a shared run may be this much longer than straight strands would make it
 _MOST_NODES = 2000  # of a search for the rest of a loop
 
 
-class Meeting(NamedTuple):
+class CrossingCandidate(NamedTuple):
     strain: float
     nodes: tuple[int, int]
-    pairs: list[tuple[Way, Way]]
-    neck: Way | None = None  # where they only touch
+    pairs: list[tuple[HalfEdge, HalfEdge]]
+    neck: HalfEdge | None = None  # where they only touch
 
 
-def meetings_in(graph: Graph) -> list[Meeting]:
+def crossing_candidates(graph: Graph) -> list[CrossingCandidate]:
     """The best fitting first, and no junction in two."""
     found = []
     for node, (first, *others) in graph.ways.items():
@@ -33,13 +33,13 @@ def meetings_in(graph: Graph) -> list[Meeting]:
             found += _along(run)
     meetings, met = [], set[int]()
     for meeting in sorted(found, key=lambda meeting: meeting.strain):
-        if meeting.strain < 2 * CROSSING_STRAIN and met.isdisjoint(meeting.nodes):
+        if meeting.strain < 2 * MAX_CROSSING_COST and met.isdisjoint(meeting.nodes):
             met.update(meeting.nodes)
             meetings.append(meeting)
     return meetings
 
 
-def is_on_a_loop(way: Way, without: set[int]) -> bool:
+def is_on_a_loop(way: HalfEdge, without: set[int]) -> bool:
     """`without` holds branches."""
     nodes, seen = [way.start], {way.start}
     for node in nodes:
@@ -52,7 +52,7 @@ def is_on_a_loop(way: Way, without: set[int]) -> bool:
     return way.end in seen
 
 
-def _along(run: Way) -> Iterator[Meeting]:
+def _along(run: HalfEdge) -> Iterator[CrossingCandidate]:
     (a, b), (c, d), nodes = run.back.onward, run.onward, (run.start, run.end)
     radii = np.sqrt(run.graph.axis.depths[run.points])
     if run.length <= radii[0] + radii[-1] + 2 and radii.min() < min(radii[0], radii[-1]) - 0.9:
@@ -62,7 +62,7 @@ def _along(run: Way) -> Iterator[Meeting]:
         yield _meeting(nodes, [(a, d), (b, c)])
 
 
-def _overlap(one: Way, other: Way) -> float:
+def _overlap(one: HalfEdge, other: HalfEdge) -> float:
     """The length over which two straight strands at this angle are one stroke."""
     return max(
         (a.radius + b.radius) / sqrt(max((1 - a.x * b.x - a.y * b.y) / 2, 1e-3))
@@ -71,12 +71,12 @@ def _overlap(one: Way, other: Way) -> float:
     )
 
 
-def _meeting(nodes: tuple[int, int], pairs: list[tuple[Way, Way]]) -> Meeting:
-    worst = max(strain_between(_headings(one), _headings(other)) for one, other in pairs)
-    return Meeting(worst, nodes, pairs)
+def _meeting(nodes: tuple[int, int], pairs: list[tuple[HalfEdge, HalfEdge]]) -> CrossingCandidate:
+    worst = max(heading_cost(_headings(one), _headings(other)) for one, other in pairs)
+    return CrossingCandidate(worst, nodes, pairs)
 
 
-def _headings(way: Way) -> list[Sight]:
+def _headings(way: HalfEdge) -> list[Heading]:
     """From beyond the junction, whose pull would hide how shallow a crossing is."""
     axis, points = way.graph.axis, way.points
     radius = sqrt(axis.depths[points[0]])
@@ -85,4 +85,4 @@ def _headings(way: Way) -> list[Sight]:
     ahead = points[int(2 * radius) : int(8 * radius) + 12]
     x, y = (axis.points[ahead[-1]] - axis.points[ahead[0]]).tolist()
     norm = sqrt(x * x + y * y) or 1
-    return [Sight(x / norm, y / norm, float(np.sqrt(axis.depths[ahead]).mean()))]
+    return [Heading(x / norm, y / norm, float(np.sqrt(axis.depths[ahead]).mean()))]

@@ -3,17 +3,19 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from midrib.skeleton.choice import Pair
-from midrib.skeleton.network.routes import Routes, Step
+from midrib.skeleton.choice import SegmentPair
+from midrib.skeleton.network.crossing_routes import CrossingRouter, DirectedSegment
 
 
-def crossings_of(routes: Routes, strands: Sequence[Sequence[Step]]) -> tuple[Pair, ...]:
+def crossings_of(
+    routes: CrossingRouter, strands: Sequence[Sequence[DirectedSegment]]
+) -> tuple[SegmentPair, ...]:
     """Each segment and node stays with one strand, and the others cross it.
 
     That one is the strand that ends there, or else the first to pass, so parents come first.
     """
 
-    def node_after(step: Step) -> int:
+    def node_after(step: DirectedSegment) -> int:
         return routes.ends[step[0]][1 - step[1]]
 
     segments: dict[int, int] = {}

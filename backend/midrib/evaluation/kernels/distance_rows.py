@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from midrib.evaluation.kernels.contexts import context_distance
-from midrib.evaluation.kernels.discs import disc_distance
-from midrib.evaluation.kernels.paths import endpoint_costs, path_similarity
-from midrib.evaluation.kernels.triples import high_order
+from midrib.evaluation.kernels.disc_context import disc_distance
+from midrib.evaluation.kernels.high_order_matching import high_order
+from midrib.evaluation.kernels.path_similarity import endpoint_costs, path_similarity
+from midrib.evaluation.kernels.skeleton_context import context_distance
 from midrib.skeleton.arrays import Floats, Singles
 from midrib.skeleton.kernels.compiler import kernel
 

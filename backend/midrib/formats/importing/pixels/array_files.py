@@ -45,7 +45,7 @@ def read_arrays(data: bytes) -> Arrays:
     return {name: array for name, array in found.items() if array.dtype.kind in "biuf"}
 
 
-def chosen(arrays: Arrays, variable: str) -> NDArray[Any]:
+def choose_array(arrays: Arrays, variable: str) -> NDArray[Any]:
     """The one that can be a picture, or that `variable` names in full or by its last field."""
     names = [name for name, array in arrays.items() if sum(n > 1 for n in array.shape) >= 2]
     if not names:

@@ -35,7 +35,7 @@ def choose_device(wanted: str) -> ChosenDevice:
 
 
 @contextmanager
-def minding_memory(advice: str = "") -> Iterator[None]:
+def explaining_out_of_memory(advice: str = "") -> Iterator[None]:
     try:
         yield
     except (MemoryError, RuntimeError) as error:

@@ -6,35 +6,35 @@ from typing import NamedTuple
 import numpy as np
 
 from midrib.skeleton.axis.graph import Axis
-from midrib.skeleton.choice import Pair
+from midrib.skeleton.choice import SegmentPair
 
 _MOST_NODES = 500  # of a search; two segments that are farther apart make no crossing
 
-Step = tuple[int, int]  # a segment, and the side from which it is entered
+DirectedSegment = tuple[int, int]  # a segment, and the side from which it is entered
 
 
-class Route(NamedTuple):
-    first: Step  # leads away from the crossing, as `last` does
-    shared: list[Step]
-    last: Step
+class CrossingRoute(NamedTuple):
+    first: DirectedSegment  # leads away from the crossing, as `last` does
+    shared: list[DirectedSegment]
+    last: DirectedSegment
 
 
-class Routes:
+class CrossingRouter:
     """They depend on the axis alone, so no other edit changes what a crossing means."""
 
     def __init__(self, axis: Axis) -> None:
         self.axis = axis
         self.ends: list[list[int]] = axis.ends.tolist()
         self.steps: list[int] = (np.diff(axis.offsets) - 1).tolist()
-        self.around: list[list[Step]] = [[] for _ in axis.nodes]
+        self.around: list[list[DirectedSegment]] = [[] for _ in axis.nodes]
         for segment, nodes in enumerate(self.ends):
             for side in (0, 1):
                 self.around[nodes[side]].append((segment, side))
 
-    def of(self, pair: Pair) -> Route | None:
+    def of(self, pair: SegmentPair) -> CrossingRoute | None:
         """The shortest, with ties to the lower node."""
         first, last = pair
-        came_by: dict[int, Step] = {}
+        came_by: dict[int, DirectedSegment] = {}
         queue = sorted((0, self.ends[first][side], first, side) for side in (0, 1))
         while queue and len(came_by) < _MOST_NODES:
             distance, node, segment, side = heapq.heappop(queue)
@@ -46,7 +46,9 @@ class Routes:
                 while segment != first:
                     shared.append((segment, side))
                     segment, side = came_by[self.ends[segment][side]]
-                return Route((first, side), shared[::-1], (last, self.ends[last].index(node)))
+                return CrossingRoute(
+                    (first, side), shared[::-1], (last, self.ends[last].index(node))
+                )
             for segment, side in self.around[node]:
                 if (onward := self.ends[segment][1 - side]) not in came_by:
                     heapq.heappush(queue, (distance + self.steps[segment], onward, segment, side))

@@ -10,7 +10,7 @@ from midrib.skeleton.arrays import Floats, Ints, Mask, Point
 from midrib.skeleton.axis.graph import Axis
 from midrib.skeleton.axis.junctions import join_at_junctions
 from midrib.skeleton.axis.medial import Frame
-from midrib.skeleton.kernels.coverage import paint_runs, sweep_discs
+from midrib.skeleton.kernels.coverage import paint_runs, trace_disc_runs
 from midrib.skeleton.kernels.pruning import strip_tips
 from midrib.skeleton.kernels.tracing import (
     count_neighbours,
@@ -102,7 +102,9 @@ class Skeleton:
         path, offsets = self._trace(np.zeros(len(self._pixels), np.bool_))
         points = Frame(0, 0, frame.width, frame.height).points(path)
         covered = np.zeros((frame.height, frame.width), np.uint8)
-        paint_runs(covered, sweep_discs(points, self._depths_at(path), offsets, frame.height).runs)
+        paint_runs(
+            covered, trace_disc_runs(points, self._depths_at(path), offsets, frame.height).runs
+        )
         return 1 - int(np.count_nonzero(covered)) / self._axis.area
 
     @cached_property

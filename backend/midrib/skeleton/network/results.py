@@ -7,7 +7,7 @@ import numpy as np
 from midrib.skeleton.arrays import Floats
 
 
-class Node(NamedTuple):
+class MeasuredNode(NamedTuple):
     x: int
     y: int
     radius: float
@@ -39,9 +39,9 @@ class MeasuredStrand(NamedTuple):
     label: str
 
 
-class Measured(NamedTuple):
+class MeasuredNetwork(NamedTuple):
     """Nodes and strands are named by their places in these lists, where parents come first."""
 
-    nodes: list[Node]
+    nodes: list[MeasuredNode]
     branches: list[MeasuredBranch]
     strands: list[MeasuredStrand]

@@ -42,7 +42,7 @@ def widths_along(shape: Mask, line: Floats, radii: Floats) -> Floats:
     return widths
 
 
-def clear_of(is_junction: Mask, radii: Floats) -> Mask:
+def away_from_junctions(is_junction: Mask, radii: Floats) -> Mask:
     """The points of a strand at which its own width shows: clear of its junctions and its ends."""
     is_clear = np.ones(len(radii), np.bool_)
     for at in np.flatnonzero(is_junction).tolist():

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from midrib.choices import Split
 
-Role = Literal["picture", "mask", "skeleton"]
+FileRole = Literal["picture", "mask", "skeleton"]
 Folders = tuple[str, ...]
 
 _WORD = re.compile("[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
@@ -50,7 +50,7 @@ _NUMBERED_CLASS = re.compile(
     r"(class|category|label|type|species|grade|stage|digit|character|c)[ _.-]*\d|n\d{8}",
     re.IGNORECASE,
 )
-_ROLES: dict[Role, str] = {
+_ROLES: dict[FileRole, str] = {
     "picture": "(?:jpeg)?image|img|im|rgb|photo(?:graph)?|picture|sat",
     "mask": "mask|label|gt|ground[ _-]?truth|annotation|seg(?:m|mentation(?:object|class)?)?"
     "|instance|figure[ _-]?ground|silhouette|shape|matte|alpha",
@@ -147,7 +147,7 @@ def can_be_class(folder: str) -> bool:
     return not all(is_role(word) or _NO_CLASS.fullmatch(word) for word in words)
 
 
-def unglued(folders: Iterable[str]) -> dict[str, str]:
+def separate_split_words(folders: Iterable[str]) -> dict[str, str]:
     """`crop_train` for `traincrop`, if another split is written in the same way, as `testcrop`."""
     by_rest = defaultdict[str, dict[str, tuple[str, str]]](dict)
     for folder in folders:
@@ -184,7 +184,7 @@ def without_version(folder: str) -> str:
     return _VERSION.sub("", folder)
 
 
-def role_of(path: str) -> Role | None:
+def role_of(path: str) -> FileRole | None:
     """By a suffix such as `_mask`, else by the deepest folder that names one, else by a prefix."""
     stem = PurePosixPath(path).stem.casefold()
     folders = [
@@ -199,7 +199,7 @@ def role_of(path: str) -> Role | None:
     return None
 
 
-def telling_folders(path: str) -> tuple[str, ...]:
+def non_role_folders(path: str) -> tuple[str, ...]:
     """Its folders, less those that only say what kind of file it is."""
     return tuple(folder.casefold() for folder in folders_of(path) if not is_role(folder))
 
@@ -215,7 +215,7 @@ def pairing_key(path: str) -> str:
     return re.sub(r"\.(jpe?g|png|bmp|tiff?|webp|gif)$", "", stem)  # as in `horse.jpg.png`
 
 
-class PathHints:
+class SplitFolders:
     """Finds the folder that gives each path its split, by the folders that stand beside it."""
 
     def __init__(self, paths: Iterable[str]) -> None:

@@ -17,7 +17,7 @@ _SPACING = 0.7  # px between the points that are drawn, so that no line has a ga
 
 
 @dataclass(frozen=True)
-class Example:
+class TrainingExample:
     picture: Bytes  # H x W x 3
     shape: Bytes  # 255 for the objects, which do not touch
     branches: list[Floats]  # each is N x 3 of x, y and radius
@@ -42,12 +42,12 @@ class Example:
     def size(self) -> Size:
         return self.shape.shape[1], self.shape.shape[0]
 
-    def resized(self, size: Size) -> "Example":
+    def resized(self, size: Size) -> "TrainingExample":
         across, down = np.divide(size, self.size)
         matrix = np.array([[across, 0, (across - 1) / 2], [0, down, (down - 1) / 2]])
         return self._with(resize(self.picture, size), resize(self.shape, size), matrix)
 
-    def moved(self, matrix: Floats, size: Size) -> "Example":
+    def moved(self, matrix: Floats, size: Size) -> "TrainingExample":
         """By a 2 x 3 matrix that keeps angles."""
         picture = cv2.warpAffine(self.picture, matrix, size, borderValue=self.ground)
         shape = cv2.warpAffine(self.shape, matrix, size)
@@ -58,7 +58,7 @@ class Example:
         """The skeleton's radii, and 0 off it."""
         radii = np.zeros(self.shape.shape, np.float32)
         if self.branches:
-            points = np.vstack([spaced(own, _SPACING) for own in self.branches])
+            points = np.vstack([resample_line(own, _SPACING) for own in self.branches])
             points = points[self.holds(points)]
             x, y = np.rint(points[:, :2]).astype(int).T
             radii[y, x] = np.maximum(points[:, 2], 0.5)
@@ -68,7 +68,7 @@ class Example:
         pixels = np.rint(points[..., :2])
         return np.asarray(((pixels >= 0) & (pixels < self.size)).all(axis=-1))
 
-    def _with(self, picture: Bytes, shape: Bytes, matrix: Floats) -> "Example":
+    def _with(self, picture: Bytes, shape: Bytes, matrix: Floats) -> "TrainingExample":
         scale = np.sqrt(abs(np.linalg.det(matrix[:, :2])))
 
         def move(points: Floats) -> Floats:
@@ -77,17 +77,17 @@ class Example:
 
         branches = [move(own) for own in self.branches]
         ends, forks = move(self.endpoints), move(self.junctions)
-        return Example(picture, shape, branches, ends, forks, self.ground)
+        return TrainingExample(picture, shape, branches, ends, forks, self.ground)
 
 
-def spaced(points: Floats, most: float) -> Floats:
+def resample_line(points: Floats, most: float) -> Floats:
     """Points evenly along a line, with both its ends, and at most that far apart."""
     along = np.append(0, np.cumsum(np.hypot(*np.diff(points[:, :2], axis=0).T)))
     places = np.linspace(0, along[-1], int(np.ceil(along[-1] / most)) + 1)
     return np.column_stack([np.interp(places, along, column) for column in points.T])
 
 
-def fitted(size: Size, longer_side: int) -> Size:
+def scaled_size(size: Size, longer_side: int) -> Size:
     width, height = (max(round(side * longer_side / max(size)), 1) for side in size)
     return width, height
 

@@ -7,9 +7,9 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from midrib.skeleton.arrays import Floats
-from midrib.skeleton.network.measurement import distances_along
-from midrib.skeleton.network.routes import Routes, Step
-from midrib.skeleton.network.traced_line import TracedStrand
+from midrib.skeleton.network.crossing_routes import CrossingRouter, DirectedSegment
+from midrib.skeleton.network.length_and_width import distances_along
+from midrib.skeleton.network.traced_strand import TracedStrand
 
 _ASTRAY = 4  # px beyond its own radius that a segment may lie from a tracing
 _SHORTFALL_COST = 4  # for each pixel between an end of the tracing and that of its path
@@ -22,10 +22,12 @@ def evenly_spaced(line: Floats) -> Floats:
     return np.column_stack([np.interp(at, along, own) for own in line.T])
 
 
-def paths_along(routes: Routes, strands: Sequence[TracedStrand]) -> list[list[Step]]:
+def match_strands(
+    routes: CrossingRouter, strands: Sequence[TracedStrand]
+) -> list[list[DirectedSegment]]:
     """For each, the segments that keep closest to it, from its parent's on. Empty if none does."""
     points = KDTree(routes.axis.points)
-    paths: list[list[Step]] = []
+    paths: list[list[DirectedSegment]] = []
     for strand in strands:
         above = [] if strand.parent is None else paths[strand.parent]
         starts = {node for segment, _ in above for node in routes.ends[segment]}
@@ -33,7 +35,9 @@ def paths_along(routes: Routes, strands: Sequence[TracedStrand]) -> list[list[St
     return paths
 
 
-def _path(routes: Routes, points: KDTree, line: Floats, starts: set[int]) -> list[Step]:
+def _path(
+    routes: CrossingRouter, points: KDTree, line: Floats, starts: set[int]
+) -> list[DirectedSegment]:
     axis = routes.axis
     if starts:  # a lateral is often traced from a little way off its parent
         places = axis.nodes[sorted(starts), :2]
@@ -51,7 +55,7 @@ def _path(routes: Routes, points: KDTree, line: Floats, starts: set[int]) -> lis
 
     nodes = {node for segment in costs for node in routes.ends[segment]}
     queue = sorted((shortfall(node, line[0]), node, (-1, 0)) for node in nodes & starts or nodes)
-    found: dict[int, tuple[float, Step]] = {}
+    found: dict[int, tuple[float, DirectedSegment]] = {}
     while queue:
         cost, node, step = heapq.heappop(queue)
         if node not in found:
