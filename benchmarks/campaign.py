@@ -23,7 +23,7 @@ from midrib.server.core.items import counters, lifecycle
 from midrib.server.core.items.histograms import WIDTHS
 from midrib.server.settings import Settings
 from midrib.server.site import Site
-from midrib.server.store.database import Table, now
+from midrib.server.store.database import BaseTable, now
 from midrib.server.store.tables import Tally
 from tests.support.databases import new_database
 from tests.support.people import answer
@@ -42,7 +42,7 @@ Postgres = Annotated[str, typer.Argument(help="A server to use in place of SQLit
 
 def copy_rows(db: Session, table: str, source: str, **changed: str) -> None:
     """Inserts the first row of the table, `model`, once for each row of `source`."""
-    columns = [own.name for own in Table.metadata.tables[table].columns]
+    columns = [own.name for own in BaseTable.metadata.tables[table].columns]
     values = ", ".join(changed.get(name, f"model.{name}") for name in columns)
     model = f"(SELECT * FROM {table} ORDER BY id LIMIT 1) model"
     names = ", ".join(columns)

@@ -2,11 +2,11 @@
 
 from alembic import context
 
-from midrib.server.store.database import Table
+from midrib.server.store.database import BaseTable
 
 context.configure(
     connection=context.config.attributes["connection"],
-    target_metadata=Table.metadata,
+    target_metadata=BaseTable.metadata,
     render_as_batch=True,
 )
 context.run_migrations()

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from multiprocessing.process import BaseProcess
 
-from midrib.timers import repeating
+from midrib.timers import run_every
 
 # CUDA and OpenMP do not survive a fork.
 SPAWN = multiprocessing.get_context("spawn")
@@ -46,7 +46,7 @@ def kept_alive(parts: Sequence[Callable[[], None]], grace: float = 0) -> Iterato
 
     processes = [start(part) for part in parts]
     try:
-        with repeating(replace_dead, 1):
+        with run_every(replace_dead, 1):
             yield
     finally:
         for process in processes:

@@ -9,7 +9,7 @@ _log = logging.getLogger(__name__)
 
 
 @contextmanager
-def repeating(action: Callable[[], None], seconds: float) -> Iterator[None]:
+def run_every(action: Callable[[], None], seconds: float) -> Iterator[None]:
     """Call `action` on another thread at that interval, for as long as the block runs."""
     stopped = threading.Event()
 

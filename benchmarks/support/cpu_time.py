@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 import psutil
 import psycopg
 
-from midrib.timers import repeating
+from midrib.timers import run_every
 
 _Parts = dict[psutil.Process, str]
 
@@ -30,7 +30,7 @@ def metering(pid: int, postgres: str, database: str) -> Iterator[Counter[str]]:
                 spent[known[process]] += reading - last.get(process, 0)
                 last[process] = reading
 
-        with repeating(read, 1):
+        with run_every(read, 1):
             yield spent
         read()
 

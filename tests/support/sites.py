@@ -6,16 +6,16 @@ from contextlib import contextmanager
 from fastapi.testclient import TestClient
 
 from midrib.server.app import create_app
-from midrib.timers import repeating
-from midrib_workers.interactive import Answerer
+from midrib.timers import run_every
+from midrib_workers.interactive import InteractiveWorker
 from midrib_workers.runner import run_waiting_jobs
 
 
 class DirectRpc:
     def __init__(self, site):
-        self.answer = Answerer(site)
+        self.answer = InteractiveWorker(site)
 
-    async def ask(self, service, question):
+    async def call(self, service, question):
         return self.answer(question)
 
 
@@ -57,6 +57,6 @@ def serving_in_process(site):
             with _exporting:
                 run_waiting_jobs(site, "export")
 
-    with _app_for(site) as app, TestClient(app) as http, repeating(make_exports, 0.03):
+    with _app_for(site) as app, TestClient(app) as http, run_every(make_exports, 0.03):
         http.event_hooks["request"].append(note)
         yield http

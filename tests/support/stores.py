@@ -4,12 +4,12 @@ import re
 
 from sqlalchemy import select
 
-from midrib.server.store.database import Table
+from midrib.server.store.database import BaseTable
 
 
 def rows_of(site):
     with site.read() as db:
-        return {t.name: db.execute(select(t)).all() for t in Table.metadata.sorted_tables}
+        return {t.name: db.execute(select(t)).all() for t in BaseTable.metadata.sorted_tables}
 
 
 def files_named_by(site):

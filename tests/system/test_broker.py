@@ -66,7 +66,7 @@ def test_jobs_and_questions_go_through_the_same_database(server, form, database,
     assert seen.llen("cpu") == 2
 
     async def ask():
-        asking = asyncio.create_task(RedisRpc(url).ask("previews", b"hello"))
+        asking = asyncio.create_task(RedisRpc(url).call("previews", b"hello"))
         await asyncio.to_thread(wait_until, lambda: seen.llen("midrib:previews"), 30)
         answering(url, "previews", bytes.upper)
         return await asking
@@ -91,7 +91,7 @@ def test_neither_client_trusts_a_certificate_unchecked(server, form, caplog):
         broker.wake({"cpu": 1})
     assert "CERTIFICATE_VERIFY_FAILED" in caplog.messages[-1]
     with pytest.raises(ConnectionError):
-        asyncio.run(RedisRpc(url).ask("previews", b""))
+        asyncio.run(RedisRpc(url).call("previews", b""))
     assert "CERTIFICATE_VERIFY_FAILED" in caplog.messages[-1]
 
 

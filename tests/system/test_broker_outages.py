@@ -75,7 +75,7 @@ def during_a_job(deployment):
 @contextmanager
 def paused(deployment):
     children = deployment.worker.family()[1:]
-    with deployment.site.database.turn():  # or one may be paused while it has the lock
+    with deployment.site.database.write_lock():  # or one may be paused while it has the lock
         for process in children:
             process.suspend()
         wait_until(lambda: {process.status() for process in children} == {"stopped"})

@@ -16,7 +16,7 @@ from sqlalchemy import select
 
 from midrib.server.jobs.kinds import LONGEST
 from midrib.server.settings import Settings
-from midrib.server.store.database import Database, Table
+from midrib.server.store.database import BaseTable, Database
 from tests.support.people import PASSWORD, Person, keeping
 from tests.support.servers import environment, free_port, patient_client, serving, wait_until
 from tests.support.services import Service, has_ended, program, s3_server
@@ -77,7 +77,7 @@ def check_erasing_purging_and_sweeping(other, database_url, s3):
 
     def rows():
         with database.read() as db:
-            return {t.name: db.execute(select(t)).all() for t in Table.metadata.sorted_tables}
+            return {t.name: db.execute(select(t)).all() for t in BaseTable.metadata.sorted_tables}
 
     with closing(Database(database_url)) as database:
         files_of_the_other = files_once_idle()

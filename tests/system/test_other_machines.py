@@ -31,7 +31,7 @@ app(sys.argv[1:])
 def test_the_data_folder_may_have_any_name(tmp_path, name):
     with closing(Site(Settings(data_dir=tmp_path / name))) as site:
         site.storage.check()
-        site.database.glance().close()
+        site.database.autocommit_connection().close()
         digest = site.storage.put(b"a file")
     assert [path.name for path in tmp_path.iterdir()] == [name]
     assert (tmp_path / name / "midrib.db").is_file()

@@ -14,7 +14,7 @@ from midrib.server.features.datasets.actions import create_dataset
 from midrib.server.settings import Settings
 from midrib.server.site import Site
 from midrib.server.store.migrate import migrate
-from midrib.server.store.outages import StoreSettingError, outage_of
+from midrib.server.store.outages import StoreSettingError, outage_message
 from midrib.server.store.ownership import claim_if_free
 from midrib.server.store.storage import Storage
 from midrib.server.store.sweep import sweep
@@ -75,7 +75,7 @@ def test_a_wrong_setting_is_named_at_start_and_at_work(storage_with, name, value
     for attempt in (storage.check, lambda: storage.read("0" * 64)):
         with pytest.raises(StoreSettingError) as failure:
             attempt()
-        assert name in outage_of(failure.value)  # so a request gets 503, and a job waits
+        assert name in outage_message(failure.value)  # so a request gets 503, and a job waits
 
 
 def test_a_store_that_is_away_is_no_wrong_setting(storage_with):
@@ -108,10 +108,10 @@ def test_a_sweep_on_s3_frees_only_what_is_neither_named_nor_held(storage_with, t
         with site.write() as db:
             dataset = create_dataset(db, Identity(1, "admin", True), NewDataset(name="A"))
             db.add(Illustration(dataset_id=dataset.dataset_id, digest=named, media_type=""))
-        storage.doom([named, unused[0]])
+        storage.move_to_trash([named, unused[0]])
         assert storage.read(named) == storage.open(named).read() == b"named"
-        with storage.holds.holding():
+        with storage.pins.scope():
             held = storage.put(b"held")
             assert sweep(site.database, storage) == {held}
-        assert (set(storage.digests()), storage.doomed()) == ({named, held}, [])
-        assert storage.holds.held() == set()
+        assert (set(storage.digests()), storage.trashed_digests()) == ({named, held}, [])
+        assert storage.pins.pinned_digests() == set()

@@ -43,12 +43,12 @@ def test_no_file_is_lost_and_none_is_left(tmp_path, database_url):
             wait_until(lambda: next((store / "doomed").glob("1*"), None), pause=0)
             for process in family:
                 process.kill()
-        assert site.storage.doomed()
+        assert site.storage.trashed_digests()
 
         with serving(tmp_path, **settings, job_hold_seconds=2) as server:
             admin = replace(manager, http=server.http)
             manager = admin.with_dataset(files, votes_needed=1)
-            wait_until(lambda: not site.storage.doomed())
+            wait_until(lambda: not site.storage.trashed_digests())
             assert len(manager.finish().rows) == 6
             manager.curate("delete", filter={"search": "star0"})
             write_backup(site.database, site.storage, tmp_path / "backup.zip")

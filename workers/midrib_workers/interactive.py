@@ -7,11 +7,18 @@ from typing import TYPE_CHECKING
 from midrib.errors import InputError, ModelError
 from midrib.formats.files.pictures import open_photograph
 from midrib.formats.files.rle import Rle
+from midrib.models.segmentation.embedding_cache import EmbeddingCache
 from midrib.server.core.page_wording import without_paths
-from midrib.server.core.worker_calls import QUESTION, Embed, Mend, Preview, Question, Reply
+from midrib.server.core.worker_calls import (
+    WORKER_REQUEST,
+    EmbedRequest,
+    MendRequest,
+    PreviewRequest,
+    WorkerReply,
+    WorkerRequest,
+)
 from midrib.server.site import Site
 from midrib.skeleton.shapes.cleaning import clean_shape, without_noise
-from midrib_workers.embeddings import Embeddings
 
 if TYPE_CHECKING:
     from midrib.models.segmentation.sam import Sam, SamEmbedding
@@ -19,40 +26,42 @@ if TYPE_CHECKING:
 _log = logging.getLogger(__name__)
 
 
-class Answerer:
+class InteractiveWorker:
     """Loads the kernels and the model only once a question needs them."""
 
     def __init__(self, site: Site) -> None:
         self._site = site
-        self._embeddings = Embeddings(self._embed, site.settings.cached_embeddings)
+        self._embeddings = EmbeddingCache(self._embed, site.settings.cached_embeddings)
 
     def __call__(self, question: bytes) -> bytes:
         try:
-            reply = self._answer(QUESTION.validate_json(question))
+            reply = self._answer(WORKER_REQUEST.validate_json(question))
         except InputError as error:
-            reply = Reply(refusal=str(error))
+            reply = WorkerReply(refusal=str(error))
         except ModelError as error:
             _log.error("%s", error)
-            reply = Reply(failure=without_paths(str(error)))
+            reply = WorkerReply(failure=without_paths(str(error)))
         except CancelledError:
-            reply = Reply(failure="Too many photographs are open at once. Try again.")
+            reply = WorkerReply(failure="Too many photographs are open at once. Try again.")
         except Exception:
             _log.exception("A question could not be answered.")
-            reply = Reply(failure="The worker met an error. Its log has the details.")
+            reply = WorkerReply(failure="The worker met an error. Its log has the details.")
         return reply.model_dump_json().encode()
 
-    def _answer(self, question: Question) -> Reply:
-        if isinstance(question, Mend):
+    def _answer(self, question: WorkerRequest) -> WorkerReply:
+        if isinstance(question, MendRequest):
             from midrib.server.core.items.geometry.mend_preview import foresee
 
-            return Reply(outlook=foresee(self._site, question))
-        if isinstance(question, Preview):
-            return Reply(skeleton=_sketch_suggestion(question))
+            return WorkerReply(outlook=foresee(self._site, question))
+        if isinstance(question, PreviewRequest):
+            return WorkerReply(skeleton=_sketch_suggestion(question))
         embedding = self._embeddings.of(question.picture)
-        if isinstance(question, Embed):
-            return Reply()
+        if isinstance(question, EmbedRequest):
+            return WorkerReply()
         ready = embedding.result()
-        return Reply(shape=Rle.of(without_noise(self._sam().shape_at(ready, question.prompt))))
+        return WorkerReply(
+            shape=Rle.of(without_noise(self._sam().shape_at(ready, question.prompt)))
+        )
 
     def _embed(self, picture: str) -> "SamEmbedding":
         return self._sam().embed([open_photograph(self._site.storage.read(picture))])[0]
@@ -63,7 +72,7 @@ class Answerer:
         return model_cache.sam(self._site.settings.sam_model)
 
 
-def _sketch_suggestion(question: Preview) -> str:
+def _sketch_suggestion(question: PreviewRequest) -> str:
     from midrib.server.core.items.geometry.sketches import sketch_skeleton
     from midrib.skeleton.automatic import skeletonize
 

@@ -5,7 +5,7 @@ import os
 import threading
 
 from midrib.processes import SPAWN, follow_parent
-from midrib.server.jobs.claiming import has_due, may_come_back
+from midrib.server.jobs.claiming import has_due_job, isolated_job_may_resume
 from midrib.server.jobs.kinds import Rank
 from midrib.server.settings import Settings
 from midrib.server.site import Site
@@ -15,7 +15,7 @@ from midrib.server.web.logs import start_logging
 from midrib_workers.runner import claim_next, holding, run_job
 
 
-class JobsWithOneApart:
+class IsolatingRunner:
     """Calling it runs the waiting jobs of a queue, and starts a long one if none is under way."""
 
     def __init__(self, site: Site, queue: Queue) -> None:
@@ -37,10 +37,10 @@ class JobsWithOneApart:
 
     def _may_start_one(self) -> bool:
         """Not while the one that was killed here is on its way back, or it would wait for hours."""
-        if self._waiter.is_alive() or not has_due(self._site.database, self._queue, now()):
+        if self._waiter.is_alive() or not has_due_job(self._site.database, self._queue, now()):
             return False
         renewed = self._free_since + self._site.settings.job_hold
-        return not may_come_back(self._site.database, self._queue, renewed)
+        return not isolated_job_may_resume(self._site.database, self._queue, renewed)
 
     def _wait_for(self, job: Job) -> None:
         process = SPAWN.Process(target=_run, args=(self._site.settings, job), daemon=True)

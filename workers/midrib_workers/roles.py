@@ -24,7 +24,7 @@ _EXPORTS_AT_ONCE = 4
 _log = logging.getLogger(__name__)
 
 
-def take_jobs(settings: Settings, queue: Queue, pulse: heartbeat.Heartbeat) -> None:
+def run_job_worker(settings: Settings, queue: Queue, pulse: heartbeat.Heartbeat) -> None:
     """From the table of jobs. With a broker it looks less often, and whenever a message comes."""
     follow_parent()
     heartbeat.adopt(pulse)
@@ -48,9 +48,9 @@ def take_jobs(settings: Settings, queue: Queue, pulse: heartbeat.Heartbeat) -> N
     if queue == "export":  # so that a small one does not wait for a large one
         work = partial(_start_waiting_jobs, site, queue, threading.Semaphore(_EXPORTS_AT_ONCE))
     if queue == "gpu":
-        from midrib_workers.isolated_jobs import JobsWithOneApart
+        from midrib_workers.isolated_jobs import IsolatingRunner
 
-        work = JobsWithOneApart(site, queue)
+        work = IsolatingRunner(site, queue)
     woken = None
     if settings.broker_url:
         from midrib_workers.celery_app import listen
@@ -75,12 +75,12 @@ def _start_waiting_jobs(site: Site, queue: Queue, threads: threading.Semaphore) 
             threading.Thread(target=run, args=(job, thread.pop_all()), daemon=True).start()
 
 
-def answer_questions(settings: Settings, rpc: Rpc, services: Sequence[Service]) -> None:
+def run_interactive_worker(settings: Settings, rpc: Rpc, services: Sequence[Service]) -> None:
     follow_parent()
     start_logging(settings.log_level)
-    from midrib_workers.interactive import Answerer
+    from midrib_workers.interactive import InteractiveWorker
 
-    _forever(partial(rpc.serve, services, Answerer(Site(settings))))
+    _forever(partial(rpc.serve, services, InteractiveWorker(Site(settings))))
 
 
 def _forever(work: Callable[[], None], woken: threading.Event | None = None) -> NoReturn:

@@ -14,9 +14,9 @@ from midrib.server.jobs.kinds import GATHERING, Rank
 from midrib.server.jobs.run import JobRun, load_handler
 from midrib.server.site import Site
 from midrib.server.store.database import now
-from midrib.server.store.outages import outage_of
+from midrib.server.store.outages import outage_message
 from midrib.server.store.tables import Job, Queue
-from midrib.timers import repeating
+from midrib.timers import run_every
 from midrib_workers import heartbeat
 
 _GATHERING_POLL_SECONDS = 0.2
@@ -34,8 +34,8 @@ def claim_next(
     site: Site, queue: Queue, *, is_patient: bool = False, last: Rank = Rank.ISOLATED
 ) -> Job | None:
     # Looking first spares an idle worker SQLite's write lock.
-    while claiming.has_due(site.database, queue, by := now() + GATHERING, last):
-        if is_patient and not claiming.has_due(site.database, queue, by := now(), last):
+    while claiming.has_due_job(site.database, queue, by := now() + GATHERING, last):
+        if is_patient and not claiming.has_due_job(site.database, queue, by := now(), last):
             time.sleep(_GATHERING_POLL_SECONDS)
         elif job := claiming.claim(site.database, queue, by, site.settings.job_hold, last):
             heartbeat.beat()
@@ -60,10 +60,10 @@ def holding(site: Site, held: list[Job]) -> AbstractContextManager[None]:
         if now() > deadline:
             _log.error("A %s job is over its time limit, so its worker ends.", first.kind)
             os._exit(1)
-        claiming.keep_holding(site.database, held, site.settings.job_hold)
+        claiming.extend_hold(site.database, held, site.settings.job_hold)
         heartbeat.beat()
 
-    return repeating(keep_holding, site.settings.job_hold_seconds / 4)
+    return run_every(keep_holding, site.settings.job_hold_seconds / 4)
 
 
 def _attempt(site: Site, held: list[Job], *, takes_more: bool = False) -> list[Job]:
@@ -72,10 +72,10 @@ def _attempt(site: Site, held: list[Job], *, takes_more: bool = False) -> list[J
     try:
         handler = load_handler(kind)
         if takes_more:
-            held += claiming.claim_alike(
+            held += claiming.claim_batch(
                 site.database, first, handler.batch_size - 1, site.settings.job_hold
             )
-        with site.storage.holds.holding():
+        with site.storage.pins.scope():
             handler.function(JobRun(site, [kind.payload_of(job) for job in held], first))
         claiming.finish(site.database, held)
     except CancelledError:
@@ -83,7 +83,7 @@ def _attempt(site: Site, held: list[Job], *, takes_more: bool = False) -> list[J
     except Exception as error:
         if len(held) > 1:
             return held
-        if (outage := outage_of(error)) and kind.attempts > 1:
+        if (outage := outage_message(error)) and kind.attempts > 1:
             _log.warning("%s The %s job waits: %s", outage, first.kind, error.__cause__ or error)
             _postpone(site, first)
         else:
@@ -97,7 +97,7 @@ def _postpone(site: Site, job: Job) -> None:
         try:
             return claiming.postpone(site.database, job)
         except Exception as error:
-            if not outage_of(error):
+            if not outage_message(error):
                 raise
         time.sleep(0.5)
 
@@ -106,7 +106,7 @@ def _fail(site: Site, job: Job, error: Exception) -> None:
     with site.read() as db:
         if db.get(Job, job.id) is None:
             return  # it was cancelled, and its subject deleted under it
-    reason = str(error) if isinstance(error, InputError | ModelError) else outage_of(error)
+    reason = str(error) if isinstance(error, InputError | ModelError) else outage_message(error)
     if isinstance(error, ModelError):  # its libraries name the server's paths, and pages show it
         _log.error("%s", error)
         reason = without_paths(str(error))
@@ -114,4 +114,4 @@ def _fail(site: Site, job: Job, error: Exception) -> None:
         _log.error("The %s job of %d failed.", job.kind, job.subject_id, exc_info=error)
     reason = reason or f"Its worker met an error ({type(error).__name__}). The log has the details."
     with site.write() as db:
-        claiming.give_up_attempt(db, JOB_KINDS[job.kind], job, reason, retry=is_unexplained)
+        claiming.fail_attempt(db, JOB_KINDS[job.kind], job, reason, retry=is_unexplained)

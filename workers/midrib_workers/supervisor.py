@@ -6,7 +6,7 @@ from functools import partial
 
 from midrib.models import segmentation
 from midrib.processes import kept_alive
-from midrib.server.jobs.presence import present
+from midrib.server.jobs.presence import announce_worker
 from midrib.server.jobs.rpc import Rpc
 from midrib.server.site import Site
 from midrib.server.store.tables import Queue, Service
@@ -27,7 +27,7 @@ def possible_services(site: Site, queues: Collection[str], rpc: Rpc | None) -> l
 
 
 @contextmanager
-def supervising(site: Site, services: list[Service], rpc: Rpc | None) -> Iterator[None]:
+def supervise_workers(site: Site, services: list[Service], rpc: Rpc | None) -> Iterator[None]:
     """For as long as the block runs. The models get one process, which is what a GPU takes."""
     settings = site.settings
     queues: list[Queue] = []
@@ -38,9 +38,9 @@ def supervising(site: Site, services: list[Service], rpc: Rpc | None) -> Iterato
     if "gpu" in services:
         queues.append("gpu")
     takers = [(queue, Heartbeat()) for queue in queues]
-    parts: list[Callable[[], None]] = [partial(roles.take_jobs, settings, *t) for t in takers]
+    parts: list[Callable[[], None]] = [partial(roles.run_job_worker, settings, *t) for t in takers]
     if rpc and (asked := [service for service in services if service in ("previews", "clicks")]):
-        parts.append(partial(roles.answer_questions, settings, rpc, asked))
+        parts.append(partial(roles.run_interactive_worker, settings, rpc, asked))
     patience = settings.job_hold_seconds
 
     def stalled_queues() -> list[Queue]:
@@ -48,5 +48,5 @@ def supervising(site: Site, services: list[Service], rpc: Rpc | None) -> Iterato
         return sorted(set(queues) - served)
 
     # No grace: a job can be cut short at any point, and is then run again.
-    with kept_alive(parts), present(site.database, services, stalled_queues, patience):
+    with kept_alive(parts), announce_worker(site.database, services, stalled_queues, patience):
         yield

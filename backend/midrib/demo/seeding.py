@@ -13,7 +13,7 @@ from midrib.demo.shapes import demo_shapes
 from midrib.formats.files.pictures import encode_mask
 from midrib.formats.stored.standard import Profile
 from midrib.server.core.access.identity import Identity
-from midrib.server.core.access.permissions import add_member, take_seat
+from midrib.server.core.access.permissions import add_member, lock_working_membership
 from midrib.server.core.dataset_settings import NewDataset
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.suggestions import opening_of
@@ -62,7 +62,7 @@ _NETWORK = NewDataset(
 
 
 def seed_demo(site: Site) -> None:
-    with site.storage.holds.holding():
+    with site.storage.pins.scope():
         _seed(site, accounts.ensure_admin(site))
 
 
@@ -108,8 +108,8 @@ def _dataset_with_voters(db: Session, admin: User) -> tuple[Dataset, list[User]]
     if voters:
         joined = select(Dataset).join(Member).where(Member.user_id == voters[0].id)
         return db.scalars(joined.order_by(Dataset.id).limit(1)).one(), voters
-    seat = datasets.create_dataset(db, _identity(admin), _SETTINGS)
-    dataset = db.get_one(Dataset, seat.dataset_id)
+    membership = datasets.create_dataset(db, _identity(admin), _SETTINGS)
+    dataset = db.get_one(Dataset, membership.dataset_id)
     for name in _VOTERS:
         voter = accounts.add_user(db, name, None)
         voter.is_simulated = True
@@ -141,9 +141,9 @@ def _simulate_votes(db: Session, storage: Storage, dataset: Dataset, voters: lis
     for item_id in db.scalars(first).all():
         lifecycle.more_votes_asked(db, lifecycle.lock_item(db, item_id), len(voters))
     for voter in voters:
-        seat = take_seat(db, _identity(voter), dataset.id)
+        membership = lock_working_membership(db, _identity(voter), dataset.id)
         for extra_tips in _VOTERS[voter.username]:
-            if (task := queue.next_task(db, seat, timedelta(minutes=1))) is None:
+            if (task := queue.next_task(db, membership, timedelta(minutes=1))) is None:
                 return
             targets = []
             for target in targets_of(db, task.item_id, task.revision):
@@ -151,7 +151,7 @@ def _simulate_votes(db: Session, storage: Storage, dataset: Dataset, voters: lis
                 profile = Profile.model_validate(db.get_one(Target, target.id).profile)
                 tips = profile.rung(max(profile.best + extra_tips, 0))
                 targets.append(TargetAnswer(id=target.id, tips=tips))
-            answers.submit(db, storage, seat, task, VersionedAnswer(targets=targets))
+            answers.submit(db, storage, membership, task, VersionedAnswer(targets=targets))
 
 
 def _identity(user: User) -> Identity:

@@ -25,11 +25,11 @@ from midrib.server.features.studies import routes as studies
 from midrib.server.features.tasks import routes as tasks
 from midrib.server.jobs.rpc import Rpc
 from midrib.server.site import Site
-from midrib.server.web.bodies import BodyLimits
+from midrib.server.web.bodies import BodyLimitMiddleware
 from midrib.server.web.frontend import serve_pages
-from midrib.server.web.monitoring import Monitored
-from midrib.server.web.pins import HoldingFiles
-from midrib.server.web.problems import ProblemDetails, SafetyHeaders, answer_errors_as_problems
+from midrib.server.web.monitoring import MonitoringMiddleware
+from midrib.server.web.pins import PinMiddleware
+from midrib.server.web.problems import ProblemDetails, SecurityHeadersMiddleware, add_error_handlers
 
 API = "/api/v1"
 # Routes are tried in order, so the busiest come first.
@@ -77,10 +77,10 @@ def create_app(site: Site | None, rpc: Rpc | None = None) -> FastAPI:
         api.include_router(module.router)
     app.include_router(api, prefix=API)
     serve_pages(app)
-    answer_errors_as_problems(app)
+    add_error_handlers(app)
     app.add_middleware(GZipMiddleware, minimum_size=4096, compresslevel=2)
-    app.add_middleware(HoldingFiles)
-    app.add_middleware(BodyLimits)
-    app.add_middleware(Monitored)
-    app.add_middleware(SafetyHeaders)
+    app.add_middleware(PinMiddleware)
+    app.add_middleware(BodyLimitMiddleware)
+    app.add_middleware(MonitoringMiddleware)
+    app.add_middleware(SecurityHeadersMiddleware)
     return app

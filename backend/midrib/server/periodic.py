@@ -9,19 +9,19 @@ from midrib.server.core.tasks import leases
 from midrib.server.job_kinds import JOB_KINDS
 from midrib.server.jobs import claiming
 from midrib.server.site import Site
-from midrib.timers import repeating
+from midrib.timers import run_every
 
 _SECONDS = 3
 _SCRATCH_SECONDS = 3600
 
 
 @contextmanager
-def upkeep(site: Site) -> Iterator[None]:
+def periodic_maintenance(site: Site) -> Iterator[None]:
     with (
-        repeating(partial(recover_dropped_jobs, site), _SECONDS),
-        repeating(partial(free_lapsed_places, site), _SECONDS),
-        repeating(partial(counters.fold, site.database), _SECONDS),
-        repeating(site.storage.scratch.discard_abandoned, _SCRATCH_SECONDS),
+        run_every(partial(recover_dropped_jobs, site), _SECONDS),
+        run_every(partial(free_expired_leases, site), _SECONDS),
+        run_every(partial(counters.fold, site.database), _SECONDS),
+        run_every(site.storage.scratch.discard_abandoned, _SCRATCH_SECONDS),
     ):
         yield
 
@@ -31,9 +31,9 @@ def recover_dropped_jobs(site: Site) -> None:
     for job in claiming.abandoned_jobs(site.database):
         with site.write() as db:
             reason = "Its worker died each time that it tried. It may have run out of memory."
-            claiming.give_up_attempt(db, JOB_KINDS[job.kind], job, reason, retry=True)
+            claiming.fail_attempt(db, JOB_KINDS[job.kind], job, reason, retry=True)
 
 
-def free_lapsed_places(site: Site) -> None:
+def free_expired_leases(site: Site) -> None:
     with site.write() as db:
         leases.free_lapsed_places(db)

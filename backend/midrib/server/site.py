@@ -11,7 +11,7 @@ from midrib.server.jobs.kinds import jobs_added
 from midrib.server.settings import Settings
 from midrib.server.store.database import Database
 from midrib.server.store.storage import Storage
-from midrib.server.store.write_executor import Lane
+from midrib.server.store.write_executor import WriteExecutor
 
 
 class Site:
@@ -23,7 +23,9 @@ class Site:
         self.database = Database(settings.database_url or settings.embedded_database)
         self.storage = Storage(settings.storage_url or folder / "files")
         self.broker = Broker(settings.broker_url) if settings.broker_url else None
-        self.lane = Lane(partial(self.write, is_brief=True), shares_commits=self.database.is_sqlite)
+        self.write_executor = WriteExecutor(
+            partial(self.write, is_brief=True), shares_commits=self.database.is_sqlite
+        )
 
     def read(self) -> Session:
         return self.database.read()
@@ -37,7 +39,7 @@ class Site:
             self.broker.wake(jobs_added(db))
 
     def close(self) -> None:
-        self.lane.close()
+        self.write_executor.close()
         self.database.close()
         if self.broker:
             self.broker.close()

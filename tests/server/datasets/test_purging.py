@@ -136,7 +136,7 @@ def test_a_file_that_is_stored_at_any_step_of_a_sweep_stays(
             if not commits_at_once:
                 site.storage.put(data)
                 return
-            with site.storage.holds.holding():
+            with site.storage.pins.scope():
                 site.storage.put(data), commit()
 
         def interrupted(*arguments, act=act, is_before=is_before, store=store):
@@ -145,26 +145,29 @@ def test_a_file_that_is_stored_at_any_step_of_a_sweep_stays(
             is_before or store()
             return result
 
-        with site.storage.holds.holding(), monkeypatch.context() as patch:
+        with site.storage.pins.scope(), monkeypatch.context() as patch:
             patch.setattr(Storage, step, interrupted)
             sweep(site.database, site.storage)
             commit()
         assert digest in {own.digest for own in site.storage.listing()}, data
-        assert site.storage.doomed() == []
+        assert site.storage.trashed_digests() == []
 
 
 def test_what_a_killed_sweep_left_doomed_is_read_backed_up_and_judged(site, manager, tmp_path):
     files = stored(site)
     site.storage.put(b"unused")
-    site.storage.doom(stored(site))
+    site.storage.move_to_trash(stored(site))
     assert manager.next_task()["targets"]
     assert write_backup(site.database, site.storage, tmp_path / "b.zip").files == len(files) + 1
     sweep(site.database, site.storage)
-    assert ({own.digest for own in site.storage.listing()}, site.storage.doomed()) == (files, [])
+    assert ({own.digest for own in site.storage.listing()}, site.storage.trashed_digests()) == (
+        files,
+        [],
+    )
 
 
 def test_a_held_file_is_swept_once_it_is_released(site, admin):
-    with site.storage.holds.holding():
+    with site.storage.pins.scope():
         digest = site.storage.put(b"on its way")
         admin.ok("POST", "/storage/sweep")
         run_all_jobs(site)

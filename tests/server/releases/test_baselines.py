@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from midrib.server.core.items.outlines import PROPOSALS
 from midrib.server.jobs.kinds import Rank, Subject
-from midrib.server.jobs.presence import present
+from midrib.server.jobs.presence import announce_worker
 from midrib.server.store.sweep import sweep
 from midrib.server.store.tables import Job
 from midrib_workers.runner import claim_next, run_waiting_jobs
@@ -28,7 +28,7 @@ def manager(admin):
 
 @pytest.fixture
 def with_models(site):
-    with present(site.database, ["gpu"]):
+    with announce_worker(site.database, ["gpu"]):
         yield
 
 
@@ -39,7 +39,7 @@ def test_what_a_baseline_lacks_is_named(site, manager):
         return response.json()["detail"]
 
     assert "pip install '.[models]'" in refusal(1)
-    with present(site.database, ["gpu"]):
+    with announce_worker(site.database, ["gpu"]):
         offer = manager.ok("GET", "/releases/1/baselines")
         assert (offer["obstacles"], [own["model"] for own in offer["models"]]) == ([], ["unet"])
         assert "with the part image" in refusal(1, model="hed")

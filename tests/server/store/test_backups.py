@@ -13,7 +13,7 @@ from midrib.server.site import Site
 from midrib.server.store.backups import writing
 from midrib.server.store.backups.restoring import restore_backup
 from midrib.server.store.backups.writing import write_backup
-from midrib.server.store.database import Table
+from midrib.server.store.database import BaseTable
 from midrib.server.store.migrate import migrate
 from midrib_workers.runner import run_waiting_jobs
 from tests.support.databases import new_database, postgres_server_url
@@ -42,10 +42,10 @@ def contents(site):
     with site.read() as db:
         rows = {
             t.name: db.execute(select(t).order_by(t.c.id)).all()
-            for t in Table.metadata.sorted_tables
+            for t in BaseTable.metadata.sorted_tables
             if t.name != "store_claims"  # a restore gives it a new token
         }
-        undrafted = db.scalars(select(Table.metadata.tables["tasks"].c.draft.is_(None))).all()
+        undrafted = db.scalars(select(BaseTable.metadata.tables["tasks"].c.draft.is_(None))).all()
     return rows, sorted(undrafted), sorted(site.storage.digests())
 
 

@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 from midrib.server.core.access.identity import Identity
 from midrib.server.features.members.actions import lock_member, remove_member
 from midrib.server.site import Site
-from midrib.server.store.database import locking
+from midrib.server.store.database import for_update
 from midrib.server.store.tables import Dataset, Member
 from tests.server.tasks.test_qualifying import campaign, train
 from tests.support.people import PASSWORD
@@ -32,7 +32,7 @@ def meeting(site: Site) -> Iterator[tuple[Session, Callable[[Callable[[], object
 
     def send(request: Callable[[], object]) -> None:
         requests.append(pool.submit(request))
-        with site.database.glance() as connection:
+        with site.database.autocommit_connection() as connection:
             while not (requests[-1].done() or connection.scalar(_WAITING)):
                 time.sleep(0.01)
 
@@ -66,6 +66,6 @@ def test_no_request_holds_the_dataset_while_it_waits_for_a_member(site, admin):
     ]:
         member_id = manager.member(name)["id"]
         with meeting(site) as (db, send):
-            db.execute(locking(select(Member.id).filter_by(id=member_id)))
+            db.execute(for_update(select(Member.id).filter_by(id=member_id)))
             send(request)
-            assert db.scalar(locking(select(Dataset.id), skip_locked=True)), name
+            assert db.scalar(for_update(select(Dataset.id), skip_locked=True)), name

@@ -18,7 +18,7 @@ from midrib.server.store import ownership
 from midrib.server.store.backups.restoring import restore_backup
 from midrib.server.store.backups.writing import write_backup
 from midrib.server.store.migrate import migrate
-from midrib.server.store.ownership import ForeignStoreError, claim_if_free, keep_claim
+from midrib.server.store.ownership import ForeignStoreError, claim_if_free, verify_claim
 from midrib.server.store.storage import Storage
 from midrib.server.store.sweep import sweep
 from midrib.server.store.tables import StoreClaim
@@ -59,7 +59,7 @@ def test_a_restore_takes_the_store_from_the_database_that_was_backed_up(
         added.finish(), added.release("1")
         all_files = stored(site)
 
-        for start_or_run in (claim_if_free, keep_claim, sweep):
+        for start_or_run in (claim_if_free, verify_claim, sweep):
             with pytest.raises(ForeignStoreError):
                 start_or_run(site.database, site.storage)
         manager.curate("delete")
@@ -111,7 +111,7 @@ def test_an_empty_store_goes_to_the_database_that_starts_last(site, second):
     migrate(second.database)
     claim_if_free(second.database, second.storage)
     with pytest.raises(ForeignStoreError):
-        keep_claim(site.database, site.storage)
+        verify_claim(site.database, site.storage)
 
 
 def test_a_backup_of_another_site_does_not_take_the_store(site, manager, second, tmp_path):
@@ -119,13 +119,13 @@ def test_a_backup_of_another_site_does_not_take_the_store(site, manager, second,
         migrate(unrelated.database)
         with pytest.raises(InputError, match="empty store"):
             move(unrelated, second, tmp_path)
-    keep_claim(site.database, site.storage)
+    verify_claim(site.database, site.storage)
 
 
 def test_a_sweep_stops_when_the_store_is_claimed_under_it(
     site, manager, second, tmp_path, monkeypatch
 ):
-    unused, doom = site.storage.put(b"unused"), Storage.doom
+    unused, doom = site.storage.put(b"unused"), Storage.move_to_trash
     migrate(second.database)
 
     def doom_and_lose_the_store(*arguments):
@@ -156,7 +156,7 @@ def test_a_claim_of_version_1_is_honoured(tmp_path):
         migrate(site.database)
         site.storage.write_record("owner.json", stored_claim)
         with pytest.raises(ForeignStoreError):
-            keep_claim(site.database, site.storage)
+            verify_claim(site.database, site.storage)
         with site.write() as db:
             db.execute(update(StoreClaim).values(keys))
-        keep_claim(site.database, site.storage)
+        verify_claim(site.database, site.storage)

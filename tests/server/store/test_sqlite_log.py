@@ -44,8 +44,8 @@ def test_an_erased_id_leaves_the_disk_once_a_reader_has_ended(site, manager, tmp
 
 def test_the_log_is_not_emptied_beside_a_writer(site):
     with ThreadPoolExecutor(1) as pool:
-        with site.database.turn():
-            emptying = pool.submit(site.database.forget_deleted_rows)
+        with site.database.write_lock():
+            emptying = pool.submit(site.database.truncate_log)
             with pytest.raises(TimeoutError):
                 emptying.result(0.2)
         assert emptying.result()

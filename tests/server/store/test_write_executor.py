@@ -21,9 +21,9 @@ def adding(name, then=lambda db: None):
 def together(site, actions):
     """They are all waiting when the lane comes to them."""
     has_begun, may_end = threading.Event(), threading.Event()
-    site.lane.submit(lambda db: (has_begun.set(), may_end.wait()))
+    site.write_executor.submit(lambda db: (has_begun.set(), may_end.wait()))
     has_begun.wait()
-    outcomes = [site.lane.submit(action) for action in actions]
+    outcomes = [site.write_executor.submit(action) for action in actions]
     may_end.set()
     return outcomes
 
@@ -51,7 +51,7 @@ def test_an_outcome_comes_only_after_its_commit(site):
     outcome, _ = together(site, [adding("a", lambda db: may_end.wait()), adding("b")])
     outcome.add_done_callback(lambda _: seen.append("a" in stored(site)))
     may_end.set()
-    site.lane.close()
+    site.write_executor.close()
     assert seen == [True]
 
 
@@ -67,7 +67,7 @@ def test_on_sqlite_those_that_wait_share_a_commit_and_its_failure(site):
 
     outcomes = together(site, [adding(name) for name in "abc"])
     assert [type(outcome.exception()) for outcome in outcomes] == [OSError] * 3
-    assert site.lane.submit(adding("d")).result() == "d"
+    assert site.write_executor.submit(adding("d")).result() == "d"
     assert (len(commits), stored(site)) == (3, {"d"})
 
 
@@ -92,5 +92,5 @@ def test_a_prepared_statement_writes_and_reads_what_sqlalchemy_does(site):
 @pytest.mark.parametrize("site", ["postgresql"], indirect=True)
 def test_a_connection_that_was_cut_is_an_outage_and_is_replaced(site):
     cut = Prepared(text("SELECT pg_terminate_backend(pg_backend_pid())"))
-    assert isinstance(site.lane.submit(cut.run).exception(), OperationalError)
-    assert site.lane.submit(adding("a")).result() == "a"
+    assert isinstance(site.write_executor.submit(cut.run).exception(), OperationalError)
+    assert site.write_executor.submit(adding("a")).result() == "a"

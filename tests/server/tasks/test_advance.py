@@ -1,7 +1,7 @@
 import pytest
 from sqlalchemy import update
 
-from midrib.server.periodic import free_lapsed_places
+from midrib.server.periodic import free_expired_leases
 from midrib.server.store.database import now
 from midrib.server.store.tables import Task
 from tests.support.people import answer
@@ -41,7 +41,7 @@ def test_it_says_when_others_took_the_task_held_ahead_and_counts_the_answer(site
     shown, ahead = two_tasks(manager)
     with site.write() as db:
         db.execute(update(Task).filter_by(id=ahead["id"]).values(leased_until=now()))
-    free_lapsed_places(site)
+    free_expired_leases(site)
     assert manager.invite("other").next_task()["item"] == ahead["item"]
     assert "Others took this item" in advance(manager, shown, ahead).json()["lost"]
     assert manager.progress()["submissions"] == 1

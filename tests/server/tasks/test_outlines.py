@@ -4,7 +4,7 @@ import pytest
 from midrib.errors import ModelError
 from midrib.formats.files.rle import Rle
 from midrib.formats.stored.outlines import Proposal
-from midrib.server.jobs.presence import present
+from midrib.server.jobs.presence import announce_worker
 from midrib_workers.runner import run_waiting_jobs
 from tests.support.shapes import png, star
 
@@ -145,7 +145,7 @@ def test_with_no_worker_the_task_says_so(admin):
 def test_a_preview_is_the_skeleton_that_the_item_then_has(site, admin):
     manager = photographs(admin)
     task = manager.next_task()
-    with present(site.database, ["previews"]):
+    with announce_worker(site.database, ["previews"]):
         body = {"shape": Rle.of(STAR).model_dump()}
         preview = manager.ok("POST", f"/tasks/{task['id']}/preview", body)
     manager.outline(STAR, task=task)

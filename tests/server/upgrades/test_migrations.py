@@ -6,20 +6,20 @@ from alembic.migration import MigrationContext
 from sqlalchemy import inspect, text
 
 from midrib.errors import InputError
-from midrib.server.store.database import Database, Table
+from midrib.server.store.database import BaseTable, Database
 from midrib.server.store.migrate import migrate
 
 
 def test_the_migrations_make_the_schema_that_the_code_expects(site):
     with site.database.engine.connect() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), Table.metadata) == []
+        assert compare_metadata(MigrationContext.configure(connection), BaseTable.metadata) == []
 
 
 def test_several_processes_can_start_at_once(database_url):
     databases = [Database(database_url) for _ in range(4)]
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(migrate, databases))
-    assert set(Table.metadata.tables) < set(inspect(databases[0].engine).get_table_names())
+    assert set(BaseTable.metadata.tables) < set(inspect(databases[0].engine).get_table_names())
     for database in databases:
         database.engine.dispose()
 

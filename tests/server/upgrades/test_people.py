@@ -4,8 +4,8 @@ from contextlib import ExitStack, closing
 
 from sqlalchemy import MetaData, insert, select, update
 
-from midrib.server.store.database import Database, Table, now
-from midrib.server.store.migrate import changing_schema, upgrade
+from midrib.server.store.database import BaseTable, Database, now
+from midrib.server.store.migrate import schema_transaction, upgrade
 from midrib.server.store.tables import Dataset, Invite, Member
 from tests.server.participants.test_participants import invite
 from tests.server.tasks.test_qualifying import campaign, train
@@ -35,11 +35,11 @@ def test_an_upgrade_records_who_finished_and_frees_what_was_stuck(site, admin, t
         if not site.database.is_sqlite:
             url = stack.enter_context(new_database(postgres_server_url()))
         old = stack.enter_context(closing(Database(url)))
-        with changing_schema(old) as connection, site.read() as source:
+        with schema_transaction(old) as connection, site.read() as source:
             upgrade(connection, "0007")
             (schema := MetaData()).reflect(connection)
             for table in schema.sorted_tables:
-                if (today := Table.metadata.tables.get(table.name)) is not None:
+                if (today := BaseTable.metadata.tables.get(table.name)) is not None:
                     for row in source.execute(select(today)).mappings():
                         # The columns that have been dropped since were flags.
                         values = {c.name: row.get(c.name, False) for c in table.columns}

@@ -42,12 +42,12 @@ def using_device() -> Iterator["torch.device"]:
     """Ends the command with the reason, if the block fails for one."""
     if not segmentation.are_installed():
         stop(f"This needs the models. {segmentation.HOW_TO_INSTALL}")
-    from midrib.cli.server.site import explaining_errors
+    from midrib.cli.server.site import exit_on_error
     from midrib.models.devices import choose_device, explaining_out_of_memory
     from midrib.server.settings import ModelSettings
 
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
-    with explaining_errors():
+    with exit_on_error():
         device, announcement = choose_device(ModelSettings().device)
     console.print(announcement)
     try:

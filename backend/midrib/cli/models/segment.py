@@ -33,7 +33,7 @@ def segment(
     zip_encoding: Annotated[str, typer.Option(help="Of the names in a zip.")] = "utf-8",
 ) -> None:
     """Find the objects in photographs, and write their masks with labels and scores."""
-    from midrib.cli.server.site import explaining_errors
+    from midrib.cli.server.site import exit_on_error
     from midrib.formats.files.names import check_name_encoding
     from midrib.formats.files.sources import Listing
     from midrib.formats.predictions.coco_instances import check_replaceable, coco_instances
@@ -41,7 +41,7 @@ def segment(
 
     if not segmentation.are_installed():
         stop(f"This needs the models. {segmentation.HOW_TO_INSTALL}")
-    with explaining_errors():
+    with exit_on_error():
         settings = ModelSettings()
     model = model or settings.proposal_model
     try:

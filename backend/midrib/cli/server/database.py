@@ -14,7 +14,7 @@ from midrib.cli.console import stop, tracked
 from midrib.errors import InputError, OutageError
 
 if TYPE_CHECKING:
-    from midrib.server.store.backups.layout import Header
+    from midrib.server.store.backups.layout import BackupHeader
 
 _PIPE = Path("-")
 
@@ -34,12 +34,12 @@ def backup(
     file: Annotated[Path, typer.Argument(help="The zip to write, or - for standard output.")],
 ) -> None:
     """Save the database and all files, while the server runs. Run it with the server's settings."""
-    from midrib.cli.server.site import explaining_errors, open_site
+    from midrib.cli.server.site import exit_on_error, open_site
     from midrib.server.store.backups.writing import stream_backup, write_backup
 
     if file == _PIPE and sys.stdout.isatty():
         stop("A terminal cannot take a zip. Redirect it, as in `midrib backup - > site.zip`.")
-    with open_site(must_exist=True, migrates=False) as site, explaining_errors():
+    with open_site(must_exist=True, migrates=False) as site, exit_on_error():
         if file == _PIPE:
             header = stream_backup(site.database, site.storage, sys.stdout.buffer, _tracked)
             typer.echo(f"Saved {_contents(header)}.", err=True)
@@ -57,10 +57,10 @@ def restore(
     ],
 ) -> None:
     """Load a backup into the empty site that the settings describe, on either database."""
-    from midrib.cli.server.site import explaining_errors, open_site
+    from midrib.cli.server.site import exit_on_error, open_site
     from midrib.server.store.backups.restoring import restore_backup
 
-    with open_site(migrates=False) as site, explaining_errors(), TemporaryFile() as copy:
+    with open_site(migrates=False) as site, exit_on_error(), TemporaryFile() as copy:
         if file == _PIPE:  # a zip is read from its end
             shutil.copyfileobj(sys.stdin.buffer, copy)
         source = copy if file == _PIPE else file
@@ -75,11 +75,11 @@ def claim_store(
     ] = False,
 ) -> None:
     """Give the store of files to this database. The one that had it can no longer use it."""
-    from midrib.cli.server.site import explaining_errors, open_site
+    from midrib.cli.server.site import exit_on_error, open_site
     from midrib.server.core.items.deletion import sweep_soon
     from midrib.server.store import ownership
 
-    with open_site() as site, explaining_errors():
+    with open_site() as site, exit_on_error():
         if free_foreign:
             # A second step, so that one command with wrong settings cannot empty a store.
             ownership.require_ownership(site.database, site.storage)
@@ -98,6 +98,6 @@ def _tracked(files: list[str]) -> Iterable[str]:
     return tracked(files, "Files", len(files))
 
 
-def _contents(header: "Header") -> str:
+def _contents(header: "BackupHeader") -> str:
     counts = {name: header.rows[f"{name}s"] for name in ("dataset", "item", "submission")}
     return ", ".join(f"{count:,} {name}{'s' * (count != 1)}" for name, count in counts.items())

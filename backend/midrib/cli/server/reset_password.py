@@ -16,7 +16,7 @@ def reset_password(
     """Print a link on which to choose a new password. Run it with the server's settings."""
     from midrib.cli.server.site import open_site
     from midrib.server.core.access.identity import find_user
-    from midrib.server.core.errors import RefusedError
+    from midrib.server.core.errors import ActionError
     from midrib.server.features.accounts.actions import reset_link
 
     with open_site(must_exist=True) as site, site.write() as db:
@@ -24,6 +24,6 @@ def reset_password(
             stop(f"Nobody here is called {username!r}.")
         try:
             link = reset_link(db, user, str(site.settings.base_url or url).rstrip("/"))
-        except RefusedError as error:
+        except ActionError as error:
             stop(str(error))
     typer.echo(link)

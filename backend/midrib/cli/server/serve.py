@@ -34,19 +34,19 @@ def serve(
     """Serve the pages and the API. Without MIDRIB_BROKER_URL it runs the workers too."""
     from midrib.cli.server.site import (
         announce_device,
-        check_surroundings,
+        check_store_and_broker,
         open_site,
-        while_owning_store,
+        watch_store_ownership,
     )
     from midrib.server.jobs.rpc import LocalRpc, RedisRpc
-    from midrib_workers.supervisor import possible_services, supervising
+    from midrib_workers.supervisor import possible_services, supervise_workers
 
     # uvicorn raises the signal again once it has stopped; the workers must be ended after that.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with _listen(host, port) as listener, open_site() as site, ExitStack() as beside:
         settings = site.settings
-        check_surroundings(site)
-        beside.enter_context(while_owning_store(site))
+        check_store_and_broker(site)
+        beside.enter_context(watch_store_ownership(site))
         rpc = RedisRpc(settings.broker_url) if settings.broker_url else LocalRpc()
         services = [] if site.broker else possible_services(site, QUEUES, rpc)
         announce_device(settings, services)
@@ -60,11 +60,11 @@ def serve(
             beside.enter_context(kept_alive([part] * others, grace=_GRACE_SECONDS + 1))
         server = _web_server(site, rpc)
         # Late, like the application: both load the metrics.
-        from midrib.server.periodic import upkeep
+        from midrib.server.periodic import periodic_maintenance
 
-        beside.enter_context(upkeep(site))
+        beside.enter_context(periodic_maintenance(site))
         if services:
-            beside.enter_context(supervising(site, services, rpc))
+            beside.enter_context(supervise_workers(site, services, rpc))
         _announce(site, host, listener.getsockname()[1], demo=demo)
         server.run([listener])
 

@@ -16,10 +16,10 @@ from midrib.server.settings import Settings
 from midrib.server.site import Site
 from midrib.server.store.migrate import migrate
 from midrib.server.store.outages import StoreSettingError
-from midrib.server.store.ownership import ForeignStoreError, claim_if_free, keep_claim
+from midrib.server.store.ownership import ForeignStoreError, claim_if_free, verify_claim
 from midrib.server.store.tables import Service
 from midrib.server.web.logs import start_logging
-from midrib.timers import repeating
+from midrib.timers import run_every
 
 _WATCH_SECONDS = 3
 
@@ -28,7 +28,7 @@ _log = logging.getLogger(__name__)
 
 @contextmanager
 def open_site(*, must_exist: bool = False, migrates: bool = True) -> Iterator[Site]:
-    with explaining_errors():
+    with exit_on_error():
         settings = Settings()
         if must_exist and not (settings.database_url or settings.embedded_database.exists()):
             stop(
@@ -42,14 +42,14 @@ def open_site(*, must_exist: bool = False, migrates: bool = True) -> Iterator[Si
         yield site
 
 
-def check_surroundings(site: Site) -> None:
+def check_store_and_broker(site: Site) -> None:
     """Stops at a wrong setting. What is only away may come back, so that is logged."""
 
     def check_store() -> None:
         site.storage.check()
         claim_if_free(site.database, site.storage)
 
-    with explaining_errors():
+    with exit_on_error():
         for check in (check_store, *([site.broker.check] if site.broker else [])):
             try:
                 check()
@@ -60,20 +60,20 @@ def check_surroundings(site: Site) -> None:
 
 
 @contextmanager
-def while_owning_store(site: Site) -> Iterator[None]:
+def watch_store_ownership(site: Site) -> Iterator[None]:
     """Stops the program once the store is another database's, which would sweep our new files."""
     losses: list[ForeignStoreError] = []
 
     def watch() -> None:
         try:
-            keep_claim(site.database, site.storage)
+            verify_claim(site.database, site.storage)
         except ForeignStoreError as error:
             if not losses:
                 losses.append(error)
                 signal.raise_signal(signal.SIGTERM)
 
     try:
-        with repeating(watch, _WATCH_SECONDS):
+        with run_every(watch, _WATCH_SECONDS):
             yield
     finally:
         if losses:
@@ -83,12 +83,12 @@ def while_owning_store(site: Site) -> Iterator[None]:
 def announce_device(settings: Settings, services: Collection[Service]) -> None:
     """Says where the models will run, if they will. Stops at a device that cannot be used."""
     if "gpu" in services or "clicks" in services:
-        with explaining_errors():
+        with exit_on_error():
             typer.echo(segmentation.try_device(settings.device))
 
 
 @contextmanager
-def explaining_errors() -> Iterator[None]:
+def exit_on_error() -> Iterator[None]:
     try:
         yield
     except ValidationError as error:

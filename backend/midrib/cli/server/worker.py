@@ -22,12 +22,12 @@ def worker(
     """Run jobs: from Redis if MIDRIB_BROKER_URL is set, and else straight from the database."""
     from midrib.cli.server.site import (
         announce_device,
-        check_surroundings,
+        check_store_and_broker,
         open_site,
-        while_owning_store,
+        watch_store_ownership,
     )
     from midrib.server.jobs.rpc import RedisRpc
-    from midrib_workers.supervisor import possible_services, supervising
+    from midrib_workers.supervisor import possible_services, supervise_workers
 
     if check:
         _check()
@@ -44,20 +44,20 @@ def worker(
             console.print("With no broker, the server itself takes the queue interactive.")
         if not services:
             stop("That leaves this worker nothing to do.")
-        check_surroundings(site)
+        check_store_and_broker(site)
         announce_device(site.settings, services)
-        with while_owning_store(site), supervising(site, services, rpc):
+        with watch_store_ownership(site), supervise_workers(site, services, rpc):
             console.print(f"Working on {', '.join(services)}.")
             while True:
                 time.sleep(1)  # on Windows, Ctrl-C does not end a wait for a lock or an event
 
 
 def _check() -> NoReturn:
-    from midrib.cli.server.site import explaining_errors, open_site
-    from midrib.server.jobs.presence import workers_here
+    from midrib.cli.server.site import exit_on_error, open_site
+    from midrib.server.jobs.presence import workers_on_this_host
 
-    with open_site(must_exist=True, migrates=False) as site, explaining_errors():
-        workers = workers_here(site.database)
+    with open_site(must_exist=True, migrates=False) as site, exit_on_error():
+        workers = workers_on_this_host(site.database)
     if not workers:
         stop("No worker is alive on this host.", status=1)
     if stalled := sorted({queue for worker in workers for queue in worker.stalled}):

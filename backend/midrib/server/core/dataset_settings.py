@@ -17,23 +17,23 @@ def _fit_for_xml(label: str) -> str:
 
 MOST_LABELS = 9  # the keys 1 to 9 give them
 
-Votes = Annotated[int, Field(ge=1, le=50)]
-Few = Annotated[int, Field(ge=0, le=50)]
+VoteCount = Annotated[int, Field(ge=1, le=50)]
+SmallCount = Annotated[int, Field(ge=0, le=50)]
 GoldShare = Annotated[float, Field(ge=0, le=0.5)]
-_Label = Annotated[Name, AfterValidator(_fit_for_xml)]
-Labels = Annotated[
-    list[_Label], Field(max_length=MOST_LABELS, description="For strands, such as `artery`.")
+_StrandLabel = Annotated[Name, AfterValidator(_fit_for_xml)]
+StrandLabels = Annotated[
+    list[_StrandLabel], Field(max_length=MOST_LABELS, description="For strands, such as `artery`.")
 ]
 
 
 class NewDataset(Schema):
     name: Name
-    votes_needed: Votes = 3
+    votes_needed: VoteCount = 3
     source: Source = "shape"
     structure: Structure = Field(
         default="shape", description="A network has cuts and crossings, and a tree roots as well."
     )
-    labels: Labels = Field(default_factory=list)
+    labels: StrandLabels = Field(default_factory=list)
     pixel_size: PixelSize | None = None
     unit: Unit = "px"
     guidelines: Prose = Field(default="", description="Markdown.")
@@ -44,7 +44,7 @@ class NewDataset(Schema):
     masks: Masks = Field(
         default="auto", description="One shape or a label map. For a network, `binary` if left out."
     )
-    extra_tips: Few = Field(
+    extra_tips: SmallCount = Field(
         default=2, description="How much richer than AutoSke's best the editor opens."
     )
     accept_score: Share | None = Field(
@@ -54,9 +54,11 @@ class NewDataset(Schema):
         default=False, description="Whoever outlines an item goes straight on to prune it."
     )
     rule: Integration = "paper"
-    extra_votes: Few = Field(default=0, description="Further votes, where people disagree.")
+    extra_votes: SmallCount = Field(default=0, description="Further votes, where people disagree.")
     extra_votes_below: Share = Field(default=0.9, description="The agreement that counts as that.")
-    training_items: Few = Field(default=0, description="Gold items that a newcomer does first.")
+    training_items: SmallCount = Field(
+        default=0, description="Gold items that a newcomer does first."
+    )
     pass_agreement: Share = Field(default=0.9, description="The mean that passes training.")
     gold_share: GoldShare = Field(default=0, description="The share of tasks that are hidden gold.")
     learns: bool = Field(default=True, description="The suggestion is fitted to the decisions.")

@@ -1,7 +1,7 @@
 """Why an action is refused. The message is for the person who asked."""
 
 
-class RefusedError(Exception):
+class ActionError(Exception):
     """`code` is set where a client must tell apart two errors of one class."""
 
     def __init__(self, detail: str, code: str | None = None) -> None:
@@ -9,37 +9,37 @@ class RefusedError(Exception):
         self.code = code
 
 
-class UnauthorizedError(RefusedError):
+class UnauthorizedError(ActionError):
     pass
 
 
-class ForbiddenError(RefusedError):
+class ForbiddenError(ActionError):
     pass
 
 
-class NotFoundError(RefusedError):
+class NotFoundError(ActionError):
     pass
 
 
-class GoneError(RefusedError):
+class GoneError(ActionError):
     pass
 
 
-class ConflictError(RefusedError):
+class ConflictError(ActionError):
     pass
 
 
-class InvalidError(RefusedError):
+class InvalidError(ActionError):
     pass
 
 
-class TooManyError(RefusedError):
+class TooManyError(ActionError):
     def __init__(self, detail: str, seconds_to_wait: int) -> None:
         super().__init__(detail)
         self.seconds_to_wait = seconds_to_wait
 
 
-class UnavailableError(RefusedError):
+class UnavailableError(ActionError):
     pass
 
 

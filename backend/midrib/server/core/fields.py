@@ -21,7 +21,7 @@ OneLine = AfterValidator(_one_line)
 Name = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=120), OneLine
 ]
-Label = Annotated[
+ItemLabel = Annotated[
     str, StringConstraints(max_length=MAX_LABEL_LENGTH), OneLine, AfterValidator(normal_label)
 ]
 WebAddress = Annotated[

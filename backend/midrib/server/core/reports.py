@@ -15,15 +15,15 @@ from midrib.server.store.tables import Job, Report, ReportState
 
 WHOLE_SITE = 0
 
-Result = TypeVar("Result", bound=BaseModel)
+_ReportResult = TypeVar("_ReportResult", bound=BaseModel)
 
 
-class ReportView(Schema, Generic[Result]):
+class ReportView(Schema, Generic[_ReportResult]):
     state: ReportState
     failure: str | None
     created_at: datetime
     progress: float = Field(default=0, description="From 0 to 1, while it is running.")
-    result: Result | None
+    result: _ReportResult | None
 
 
 _View = TypeVar("_View", bound=ReportView[Any])
@@ -38,7 +38,7 @@ class ReportKind(Generic[_View]):
             name, Subject, handler=handler, queue="export", time_limit=LONGEST, on_failure=_fail
         )
 
-    def order(self, db: Session, dataset_id: int) -> _View:
+    def request(self, db: Session, dataset_id: int) -> _View:
         """It takes the place of an earlier one, even of one that is running."""
         earlier = delete(Report).filter_by(kind=self.name, dataset_id=dataset_id)
         self.job.cancel(db, *db.scalars(earlier.returning(Report.id)))
@@ -58,12 +58,12 @@ class ReportKind(Generic[_View]):
         view.progress = done / max(total, 1)
         return view
 
-    def answer(self, db: Session, report_id: int, result: BaseModel) -> None:
+    def store_result(self, db: Session, report_id: int, result: BaseModel) -> None:
         own = update(Report).filter_by(id=report_id)
         db.execute(own.values(state="done", result=result.model_dump(mode="json")))
 
 
-def forget_reports(db: Session, dataset_id: int) -> None:
+def delete_reports(db: Session, dataset_id: int) -> None:
     """For when something that they name or count has been deleted."""
     gone = delete(Report).filter_by(dataset_id=dataset_id).returning(Report.kind, Report.id)
     for kind, report_id in db.execute(gone).all():

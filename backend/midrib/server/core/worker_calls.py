@@ -13,33 +13,33 @@ from midrib.server.jobs.rpc import Rpc
 from midrib.server.store.tables import Service
 
 
-class Embed(BaseModel):
+class EmbedRequest(BaseModel):
     """Make ready for clicks. The reply does not wait for that."""
 
     kind: Literal["embed"] = "embed"
     picture: str
 
 
-class Click(BaseModel):
+class ClickRequest(BaseModel):
     kind: Literal["click"] = "click"
     picture: str
     prompt: Prompt
 
 
-class Preview(BaseModel):
+class PreviewRequest(BaseModel):
     kind: Literal["preview"] = "preview"
     shape: Rle
     holes: Holes
 
 
-class Mend(BaseModel):
+class MendRequest(BaseModel):
     kind: Literal["mend"] = "mend"
     item_id: int
     position: int
     strokes: list[Stroke]
 
 
-class Reply(BaseModel):
+class WorkerReply(BaseModel):
     shape: Rle | None = None
     skeleton: str | None = None
     outlook: MendOutlook | None = None
@@ -47,19 +47,23 @@ class Reply(BaseModel):
     failure: str | None = None  # the worker is
 
 
-Question = Embed | Click | Preview | Mend
-QUESTION: TypeAdapter[Question] = TypeAdapter(Annotated[Question, Field(discriminator="kind")])
+WorkerRequest = EmbedRequest | ClickRequest | PreviewRequest | MendRequest
+WORKER_REQUEST: TypeAdapter[WorkerRequest] = TypeAdapter(
+    Annotated[WorkerRequest, Field(discriminator="kind")]
+)
 
 
-async def ask(rpc: Rpc, alive: set[Service], question: Question) -> Reply:
-    service: Service = "previews" if isinstance(question, Preview | Mend) else "clicks"
+async def call_worker(rpc: Rpc, alive: set[Service], question: WorkerRequest) -> WorkerReply:
+    service: Service = (
+        "previews" if isinstance(question, PreviewRequest | MendRequest) else "clicks"
+    )
     if service not in alive:
         raise UnavailableError(f"No worker that answers {service} is running.")
     try:
-        answer = await rpc.ask(service, question.model_dump_json().encode())
+        answer = await rpc.call(service, question.model_dump_json().encode())
     except OSError as error:
         raise UnavailableError("The worker did not answer. Try again.") from error
-    reply = Reply.model_validate_json(answer)
+    reply = WorkerReply.model_validate_json(answer)
     if reply.refusal:
         raise InvalidError(reply.refusal)
     if reply.failure:

@@ -8,7 +8,7 @@ from sqlalchemy import Executable, Select, Update, bindparam, delete, select, up
 from sqlalchemy.orm import Session
 
 from midrib.server.jobs.kinds import GATHERING, JobKind, JobProgress, Rank
-from midrib.server.store.database import Database, constant, now, run
+from midrib.server.store.database import Database, execute_core, inline_integer, now
 from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import Job, Queue
 
@@ -17,7 +17,9 @@ _RETRY_DELAY = timedelta(seconds=2)
 _DUE = select(Job.id).where(
     Job.state == "queued", Job.queue == bindparam("own_queue"), Job.due_at <= bindparam("by")
 )
-_FIRST_DUE = _DUE.where(Job.rank <= bindparam("last")).order_by(Job.rank, Job.id).limit(constant(1))
+_FIRST_DUE = (
+    _DUE.where(Job.rank <= bindparam("last")).order_by(Job.rank, Job.id).limit(inline_integer(1))
+)
 _ANY_DUE = Prepared(_FIRST_DUE)
 # One that has been tried before runs alone, in case it is at fault.
 _ALIKE = (
@@ -44,12 +46,12 @@ def _claiming(wanted: Select[int]) -> Executable:
 _CLAIM_FIRST, _CLAIM_ALIKE = _claiming(_FIRST_DUE), _claiming(_ALIKE)
 
 
-def has_due(database: Database, queue: Queue, by: datetime, last: Rank = Rank.ISOLATED) -> bool:
-    with database.glance() as connection:
+def has_due_job(database: Database, queue: Queue, by: datetime, last: Rank = Rank.ISOLATED) -> bool:
+    with database.autocommit_connection() as connection:
         return _ANY_DUE.first(connection, own_queue=queue, by=by, last=int(last)) is not None
 
 
-def may_come_back(database: Database, queue: Queue, unless_held_until: datetime) -> bool:
+def isolated_job_may_resume(database: Database, queue: Queue, unless_held_until: datetime) -> bool:
     """Whether a long job waits for its next attempt, or may have been dropped by its worker."""
     is_silent = (Job.state == "running") & (Job.due_at < unless_held_until)
     is_resting = (Job.state == "queued") & (Job.due_at > now())
@@ -64,21 +66,21 @@ def claim(
     """The most urgent of those that are due by then, down to that rank."""
     with database.write() as db:
         times = {"by": by, "held_until": now() + hold}
-        row = run(db, _CLAIM_FIRST, own_queue=queue, last=int(last), **times).first()
+        row = execute_core(db, _CLAIM_FIRST, own_queue=queue, last=int(last), **times).first()
     return Job(**row._asdict()) if row else None
 
 
-def claim_alike(database: Database, first: Job, most: int, hold: timedelta) -> list[Job]:
+def claim_batch(database: Database, first: Job, most: int, hold: timedelta) -> list[Job]:
     if most == 0 or first.attempts > 1:
         return []
     alike = {"own_queue": first.queue, "own_rank": first.rank, "own_kind": first.kind}
     times = {"by": now() + GATHERING, "held_until": now() + hold}
     with database.write() as db:
-        rows = run(db, _CLAIM_ALIKE, most=most, **alike, **times).all()
+        rows = execute_core(db, _CLAIM_ALIKE, most=most, **alike, **times).all()
     return sorted((Job(**row._asdict()) for row in rows), key=lambda job: job.id)
 
 
-def keep_holding(database: Database, held: Sequence[Job], hold: timedelta) -> None:
+def extend_hold(database: Database, held: Sequence[Job], hold: timedelta) -> None:
     own = update(Job).where(Job.id.in_([job.id for job in held]), Job.state == "running")
     with database.write() as db:
         db.execute(own.values(due_at=now() + hold))
@@ -92,7 +94,7 @@ def report_progress(database: Database, job: Job, progress: JobProgress) -> bool
 
 def finish(database: Database, held: Sequence[Job]) -> None:
     with database.write() as db:
-        run(db, delete(Job).where(Job.id.in_([job.id for job in held])))
+        execute_core(db, delete(Job).where(Job.id.in_([job.id for job in held])))
 
 
 def postpone(database: Database, job: Job) -> None:
@@ -102,7 +104,7 @@ def postpone(database: Database, job: Job) -> None:
         db.execute(_attempt(job).values(state="queued", attempts=job.attempts - 1, due_at=later))
 
 
-def give_up_attempt(db: Session, kind: JobKind[Any], job: Job, reason: str, *, retry: bool) -> None:
+def fail_attempt(db: Session, kind: JobKind[Any], job: Job, reason: str, *, retry: bool) -> None:
     """Queues the job again or, after its last attempt, tells its kind."""
     retry = retry and job.attempts < kind.attempts
     outcome = {"state": "queued"} if retry else {"state": "failed", "failure": reason}

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from sqlalchemy import ColumnElement, Select, delete, func, insert, select
 from sqlalchemy.orm import Session
 
-from midrib.server.store.database import Table, now
+from midrib.server.store.database import BaseTable, now
 from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import Job, Queue
 
@@ -53,7 +53,7 @@ class JobKind(Generic[Payload]):
     _: KW_ONLY
     # As "module:function". Only a worker imports it, since it may load the kernels or the models.
     handler: str
-    about: type[Table] | None = None  # the table of the payload's id, for `cancel_jobs_about`
+    about: type[BaseTable] | None = None  # the table of the payload's id, for `cancel_jobs_about`
     queue: Queue = "cpu"
     rank: Rank = Rank.NORMAL
     time_limit: timedelta = timedelta(hours=1)
@@ -113,7 +113,7 @@ def subjects(ids: Iterable[int]) -> list[Subject]:
     return [Subject(id=subject_id) for subject_id in ids]
 
 
-def cancel_jobs_about(db: Session, table: type[Table], ids: Select[int]) -> None:
+def cancel_jobs_about(db: Session, table: type[BaseTable], ids: Select[int]) -> None:
     """Cancels the jobs of every kind that are about these rows."""
     names = [kind.name for kind in DECLARED_KINDS.values() if kind.about is table]
     db.execute(delete(Job).where(Job.kind.in_(names), Job.subject_id.in_(ids)))

@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 
 from midrib.server.store.database import Database, now
 from midrib.server.store.tables import Queue, Service, Worker
-from midrib.timers import repeating
+from midrib.timers import run_every
 
 _SILENCE = timedelta(seconds=30)  # after which a worker counts as dead
 
@@ -26,19 +26,19 @@ def live_services(db: Session) -> set[Service]:
     return {service for worker in live_workers(db) for service in worker.services}
 
 
-def is_served(db: Session, queue: Queue) -> bool:
+def queue_has_worker(db: Session, queue: Queue) -> bool:
     """Whether some worker takes that queue's jobs."""
     service = "gpu" if queue == "gpu" else "cpu"
     return any(service in w.services and queue not in w.stalled for w in live_workers(db))
 
 
-def workers_here(database: Database) -> list[Worker]:
+def workers_on_this_host(database: Database) -> list[Worker]:
     with database.read() as db:
         return [w for w in live_workers(db) if w.name.startswith(f"{socket.gethostname()}:")]
 
 
 @contextmanager
-def present(
+def announce_worker(
     database: Database,
     services: list[Service],
     stalled_queues: Callable[[], list[Queue]] = list,
@@ -56,7 +56,7 @@ def present(
 
     report()
     try:
-        with repeating(report, min(seconds, _SILENCE.total_seconds()) / 4):
+        with run_every(report, min(seconds, _SILENCE.total_seconds()) / 4):
             yield
     finally:
         with suppress(OperationalError), database.write() as db:

@@ -21,7 +21,7 @@ _log = logging.getLogger(__name__)
 
 
 class Rpc(Protocol):
-    async def ask(self, service: Service, question: bytes) -> bytes:
+    async def call(self, service: Service, question: bytes) -> bytes:
         """Raises OSError, of which TimeoutError is one, if no reply comes."""
 
     def serve(self, services: Sequence[Service], answer: Responder) -> None:
@@ -35,7 +35,7 @@ class LocalRpc:
         self._listener = socket.create_server(("127.0.0.1", 0))
         self._secret = secrets.token_bytes(16)  # the machine may have other users
 
-    async def ask(self, service: Service, question: bytes) -> bytes:
+    async def call(self, service: Service, question: bytes) -> bytes:
         async with asyncio.timeout(TIMEOUT):
             reader, writer = await asyncio.open_connection(*self._listener.getsockname())
             try:
@@ -66,7 +66,7 @@ class RedisRpc:
     def __init__(self, url: str) -> None:
         self._url = read_broker_url(url).for_redis
 
-    async def ask(self, service: Service, question: bytes) -> bytes:
+    async def call(self, service: Service, question: bytes) -> bytes:
         from redis import RedisError
         from redis.asyncio import Redis
 

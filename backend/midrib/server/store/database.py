@@ -68,7 +68,7 @@ def now() -> datetime:
     return datetime.now(UTC)
 
 
-class Moment(TypeDecorator[datetime]):
+class UtcDateTime(TypeDecorator[datetime]):
     """A time in UTC. SQLite would otherwise hand it back with no zone."""
 
     impl = DateTime(timezone=True)
@@ -80,14 +80,14 @@ class Moment(TypeDecorator[datetime]):
         return value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC)
 
 
-NOW = bindparam("now", type_=Moment(), callable_=now)  # read each time that a statement runs
+NOW = bindparam("now", type_=UtcDateTime(), callable_=now)  # read each time that a statement runs
 Keyword = String(16)  # one of the values of a Literal
-Json = JSON(none_as_null=True)
+NullableJson = JSON(none_as_null=True)
 # SQLite would give a deleted row's id to the next, and whatever still has that id would find it.
-FRESH_IDS = {"sqlite_autoincrement": True}
+NEVER_REUSE_IDS = {"sqlite_autoincrement": True}
 
 
-class Table(DeclarativeBase):
+class BaseTable(DeclarativeBase):
     metadata = MetaData(
         naming_convention={
             "pk": "pk_%(table_name)s",
@@ -96,7 +96,7 @@ class Table(DeclarativeBase):
             "ix": "ix_%(table_name)s_%(column_0_N_name)s",
         }
     )
-    type_annotation_map: ClassVar = {datetime: Moment, str: Text}
+    type_annotation_map: ClassVar = {datetime: UtcDateTime, str: Text}
 
     id: Mapped[int] = mapped_column(primary_key=True, sort_order=-1)
     created_at: Mapped[datetime] = mapped_column(default=now, sort_order=1)
@@ -112,33 +112,35 @@ class Database:
             address = address.set(drivername="postgresql+psycopg")
         elif not self.is_sqlite:
             raise InputError("MIDRIB_DATABASE_URL must start with postgresql:// or sqlite://.")
-        self.engine = _engine(address, _POOL_SIZE)
+        self.engine = _create_engine(address, _POOL_SIZE)
         self._writing_engine = self.engine.execution_options(writes=True)
         self._brief_engine: Engine = self._writing_engine
         # Whatever writes to SQLite, or empties its log, waits for its turn.
-        self.turn: Callable[[], AbstractContextManager[object]] = nullcontext
+        self.write_lock: Callable[[], AbstractContextManager[object]] = nullcontext
         if self.is_sqlite:
-            self.turn = partial(_sqlite_turn, threading.Lock(), Path(f"{address.database}-turn"))
+            self.write_lock = partial(
+                _sqlite_write_lock, threading.Lock(), Path(f"{address.database}-turn")
+            )
         else:
             # Apart, since a rollback, as after a read, drops its prepared statements.
-            self._brief_engine = _engine(address, BRIEF_CONNECTIONS)
+            self._brief_engine = _create_engine(address, BRIEF_CONNECTIONS)
             event.listen(self._brief_engine, "connect", partial(_configure, _BRIEF_PLANS))
 
     def close(self) -> None:
         self.engine.dispose()
         self._brief_engine.dispose()
 
-    def forget_deleted_rows(self) -> bool:
+    def truncate_log(self) -> bool:
         """SQLite's log has their earlier pages until it is emptied. False if it is being read."""
         if not self.is_sqlite:
             return True
         path = str(self.engine.url.database)
         # Beside a writer, a checkpoint can corrupt the database in SQLite 3.7.0 to 3.51.2.
-        with self.turn(), closing(sqlite3.connect(path, _CHECKPOINT_SECONDS)) as connection:
+        with self.write_lock(), closing(sqlite3.connect(path, _CHECKPOINT_SECONDS)) as connection:
             is_busy, _, _ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
         return not is_busy
 
-    def glance(self) -> Connection:
+    def autocommit_connection(self) -> Connection:
         """For one statement. A transaction around it would triple the round trips."""
         connection = self.engine.connect()
         if self.is_sqlite:
@@ -159,21 +161,21 @@ class Database:
     def write(self, *, is_brief: bool = False) -> Iterator[Session]:
         """Commits on leaving the block, unless it raised. A brief one reads only a few rows."""
         engine = self._brief_engine if is_brief else self._writing_engine
-        with self.turn(), Session(engine, expire_on_commit=False) as db, db.begin():
+        with self.write_lock(), Session(engine, expire_on_commit=False) as db, db.begin():
             yield db
 
 
-def run(db: Session, statement: Executable, **parameters: Any) -> Result[*tuple[Any, ...]]:
+def execute_core(db: Session, statement: Executable, **parameters: Any) -> Result[*tuple[Any, ...]]:
     """Gives plain rows, at a fraction of the ORM's cost. The session's objects are not flushed."""
     return db.connection().execute(statement, parameters)
 
 
-def constant(number: int) -> ColumnElement[int]:
+def inline_integer(number: int) -> ColumnElement[int]:
     """Written into the statement. PostgreSQL plans for a tenth of all rows if a limit is bound."""
     return literal_column(str(number), Integer)
 
 
-def locking(rows: _Rows, *tables: type[Table], skip_locked: bool = False) -> _Rows:
+def for_update(rows: _Rows, *tables: type[BaseTable], skip_locked: bool = False) -> _Rows:
     """Locks rows of those tables, or of all. SQLite's one writer needs no locks, and takes none."""
     return rows.with_for_update(key_share=True, skip_locked=skip_locked, of=tables or None)
 
@@ -182,7 +184,7 @@ def has_concurrent_writers(db: Session) -> bool:
     return db.get_bind().dialect.name != "sqlite"
 
 
-def _engine(address: URL, connections: int) -> Engine:
+def _create_engine(address: URL, connections: int) -> Engine:
     engine = create_engine(
         address,
         pool_size=connections,
@@ -217,7 +219,7 @@ def _configure(settings: Iterable[str], connection: Any, _: object) -> None:
 
 
 @contextmanager
-def _sqlite_turn(among_threads: threading.Lock, among_processes: Path) -> Iterator[None]:
+def _sqlite_write_lock(among_threads: threading.Lock, among_processes: Path) -> Iterator[None]:
     """SQLite waits by sleeping and retrying, which lets a busy server starve its workers."""
     with among_threads, among_processes.open("ab", buffering=0) as file:
         if sys.platform != "win32":

@@ -14,7 +14,7 @@ _SQLITE_COUNTERS = text("SELECT name, seq FROM sqlite_sequence")
 _SQLITE_COUNTED = text("SELECT name, 0 FROM sqlite_master WHERE sql LIKE '%AUTOINCREMENT%'")
 
 
-def read_counters(connection: Connection) -> dict[str, int]:
+def read_id_counters(connection: Connection) -> dict[str, int]:
     """By table, for those that keep one."""
     if connection.dialect.name == "postgresql":
         return {table: last or 0 for table, last in connection.execute(_POSTGRES_COUNTERS)}
@@ -24,9 +24,9 @@ def read_counters(connection: Connection) -> dict[str, int]:
     return {row[0]: row[1] for row in rows}
 
 
-def raise_counters(connection: Connection, last_ids: Mapping[str, int]) -> None:
+def raise_id_counters(connection: Connection, last_ids: Mapping[str, int]) -> None:
     """None is lowered, and a table that keeps none is passed over."""
-    for table, current in read_counters(connection).items():
+    for table, current in read_id_counters(connection).items():
         if (last := last_ids.get(table, 0)) <= current:
             continue
         statements = ["SELECT setval(pg_get_serial_sequence(:table, 'id'), :last)"]

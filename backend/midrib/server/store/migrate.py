@@ -12,7 +12,7 @@ from sqlalchemy import Connection
 
 from midrib.errors import InputError
 from midrib.server.store.database import Database
-from midrib.server.store.id_counters import raise_counters, read_counters
+from midrib.server.store.id_counters import raise_id_counters, read_id_counters
 
 _PACKAGE = Path(__file__).parents[2]
 _LOCK_KEY = 0x6D696472
@@ -28,7 +28,7 @@ def alembic_config() -> Config:
 
 def migrate(database: Database) -> None:
     """Safe to call from several processes at once: the first does the work."""
-    with changing_schema(database) as connection:
+    with schema_transaction(database) as connection:
         upgrade(connection)
 
 
@@ -36,16 +36,19 @@ def revision_of(connection: Connection) -> str | None:
     return MigrationContext.configure(connection).get_current_revision()
 
 
-def refuse_unknown(revision: str | None, subject: str) -> None:
+def require_known_revision(revision: str | None, subject: str) -> None:
     scripts = ScriptDirectory.from_config(alembic_config()).walk_revisions()
     if revision is not None and all(script.revision != revision for script in scripts):
         raise InputError(f"{subject} has schema {revision}, from a newer Midrib. Upgrade Midrib.")
 
 
 @contextmanager
-def changing_schema(database: Database) -> Iterator[Connection]:
+def schema_transaction(database: Database) -> Iterator[Connection]:
     """One transaction, which no other process can enter meanwhile."""
-    with database.turn(), database.engine.connect().execution_options(writes=True) as connection:
+    with (
+        database.write_lock(),
+        database.engine.connect().execution_options(writes=True) as connection,
+    ):
         if database.is_sqlite:
             # Altering a table rebuilds it, which would otherwise delete the rows that refer to it.
             connection.connection.cursor().execute("PRAGMA foreign_keys=OFF")
@@ -58,12 +61,12 @@ def changing_schema(database: Database) -> Iterator[Connection]:
 
 def upgrade(connection: Connection, revision: str = "head") -> None:
     before, config = revision_of(connection), alembic_config()
-    refuse_unknown(before, "The database")
+    require_known_revision(before, "The database")
     config.attributes["connection"] = connection
-    last_ids = read_counters(connection)
+    last_ids = read_id_counters(connection)
     command.upgrade(config, revision)
     if before != revision_of(connection):
-        raise_counters(connection, last_ids)  # SQLite forgets that of a table that is rebuilt
+        raise_id_counters(connection, last_ids)  # SQLite forgets that of a table that is rebuilt
         check_references(connection)
 
 

@@ -32,7 +32,7 @@ class StoreSettingError(OutageError):
     """It passes only once an admin acts. Work waits all the same, since it is not at fault."""
 
 
-def outage_of(error: BaseException) -> str | None:
+def outage_message(error: BaseException) -> str | None:
     """What is out of order, in words for the user."""
     if isinstance(error, OutageError):
         return str(error)
@@ -44,7 +44,7 @@ def outage_of(error: BaseException) -> str | None:
 
 
 @contextmanager
-def reaching_files() -> Iterator[None]:
+def translate_storage_errors() -> Iterator[None]:
     try:
         yield
     except (MemoryError, OutageError):

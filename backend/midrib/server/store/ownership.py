@@ -17,7 +17,7 @@ from sqlalchemy import Connection, select, text, update
 
 from midrib.errors import InputError
 from midrib.server.store.database import Database
-from midrib.server.store.references import unnamed_among
+from midrib.server.store.references import unreferenced_among
 from midrib.server.store.storage import Storage
 from midrib.server.store.tables import Dataset, StoreClaim
 
@@ -38,7 +38,7 @@ class ForeignStoreError(InputError):
         )
 
 
-class Claim(BaseModel):
+class OwnerRecord(BaseModel):
     format_version: Literal[1] = 1
     site: str
     token: str
@@ -47,7 +47,7 @@ class Claim(BaseModel):
 
 def claim_if_free(database: Database, storage: Storage) -> None:
     """For each start. Raises ForeignStoreError if the store is another database's."""
-    if (owner := read_owner(storage)) == _claim_of(database, storage):
+    if (owner := read_owner(storage)) == _expected_owner(database, storage):
         return
     files = storage.digests()
     with database.read() as db:
@@ -60,22 +60,22 @@ def claim_if_free(database: Database, storage: Storage) -> None:
 
 def claim(database: Database, storage: Storage, earlier_files: Iterable[str]) -> set[str]:
     """Takes the store, whoever has it. Returns those of the files that may be another's."""
-    foreign = unnamed_among(database, set(earlier_files) - storage.holds.held())
+    foreign = unreferenced_among(database, set(earlier_files) - storage.pins.pinned_digests())
     storage.write_record(_FOREIGN, "\n".join(sorted(foreign)).encode())
-    storage.write_record(_OWNER, _claim_of(database, storage).model_dump_json().encode())
+    storage.write_record(_OWNER, _expected_owner(database, storage).model_dump_json().encode())
     return foreign
 
 
 def require_ownership(database: Database, storage: Storage) -> None:
-    if read_owner(storage) != _claim_of(database, storage):
+    if read_owner(storage) != _expected_owner(database, storage):
         raise ForeignStoreError
 
 
-def keep_claim(database: Database, storage: Storage) -> None:
+def verify_claim(database: Database, storage: Storage) -> None:
     """For a running site. It never takes the store from another, even while that is empty."""
     if (owner := read_owner(storage)) is None:  # the store was away at the start
         claim_if_free(database, storage)
-    elif owner != _claim_of(database, storage):
+    elif owner != _expected_owner(database, storage):
         raise ForeignStoreError
 
 
@@ -83,11 +83,11 @@ def foreign_files(storage: Storage) -> set[str]:
     return set((storage.read_record(_FOREIGN) or b"").decode().split())
 
 
-def read_owner(storage: Storage) -> Claim | None:
+def read_owner(storage: Storage) -> OwnerRecord | None:
     if (record := storage.read_record(_OWNER)) is None:
         return None
     with suppress(ValidationError):
-        return Claim.model_validate_json(record)
+        return OwnerRecord.model_validate_json(record)
     raise InputError(
         f"The store's {_OWNER} is damaged, or from a newer Midrib. "
         "If the store is this database's, run `midrib claim-store`."
@@ -103,11 +103,13 @@ def renew_token(connection: Connection) -> None:
     connection.execute(update(StoreClaim).values(token=secrets.token_hex(16)))
 
 
-def _claim_of(database: Database, storage: Storage) -> Claim:
+def _expected_owner(database: Database, storage: Storage) -> OwnerRecord:
     with database.read() as db:
         site, token = db.execute(select(StoreClaim.site, StoreClaim.token)).one()
         location = None if database.is_sqlite else db.scalar(_POSTGRES_LOCATION)
-    return Claim(site=site, token=token, location=location or _sqlite_location(database, storage))
+    return OwnerRecord(
+        site=site, token=token, location=location or _sqlite_location(database, storage)
+    )
 
 
 def _sqlite_location(database: Database, storage: Storage) -> str:

@@ -15,57 +15,57 @@ from fsspec import AbstractFileSystem
 from fsspec.implementations.local import LocalFileSystem
 
 from midrib.errors import OutageError
-from midrib.server.store.outages import reaching_files
+from midrib.server.store.outages import translate_storage_errors
 from midrib.server.store.scratch import new_stream_name
 
 _LIFE_SECONDS = 24 * 3600  # of those that a killed process has left
-_taken: ContextVar[dict[str, str] | None] = ContextVar("holds", default=None)
+_current_pins: ContextVar[dict[str, str] | None] = ContextVar("holds", default=None)
 
 
 @contextmanager
-def collecting() -> Iterator[dict[str, str]]:
+def collect_pins() -> Iterator[dict[str, str]]:
     """Gives the paths of the holds that the block takes, by digest. The caller releases them."""
     taken: dict[str, str] = {}
-    token = _taken.set(taken)
+    token = _current_pins.set(taken)
     try:
         yield taken
     finally:
-        _taken.reset(token)
+        _current_pins.reset(token)
 
 
-class Holds:
+class Pins:
     def __init__(self, files: AbstractFileSystem, root: str) -> None:
         self._files, self._root = files, root
 
     @contextmanager
-    def holding(self) -> Iterator[None]:
-        with collecting() as taken:
+    def scope(self) -> Iterator[None]:
+        with collect_pins() as taken:
             try:
                 yield
             finally:
                 self.release(list(taken.values()))
 
     def take(self, digest: str) -> None:
-        if (taken := _taken.get()) is None or digest in taken:
+        if (taken := _current_pins.get()) is None or digest in taken:
             return
         path = f"{self._root}/{new_stream_name()}-{digest}"
         if isinstance(self._files, LocalFileSystem):
             Path(self._root).mkdir(parents=True, exist_ok=True)
             Path(path).touch()
         else:
-            with reaching_files():
+            with translate_storage_errors():
                 self._files.pipe_file(path, b"")
         taken[digest] = path
 
     def release(self, paths: list[str]) -> None:
         """One that cannot be released ends with its life."""
         if paths:
-            with suppress(FileNotFoundError, OutageError), reaching_files():
+            with suppress(FileNotFoundError, OutageError), translate_storage_errors():
                 self._files.rm(paths)
 
-    def held(self) -> set[str]:
+    def pinned_digests(self) -> set[str]:
         paths: list[str] = []
-        with suppress(FileNotFoundError), reaching_files():
+        with suppress(FileNotFoundError), translate_storage_errors():
             paths = self._files.ls(self._root, detail=False)
         holds = [own for path in paths if (own := re.search(r"/(\d+)-\w+-(\w{64})$", path))]
         oldest = time.time() - _LIFE_SECONDS

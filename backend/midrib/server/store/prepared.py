@@ -22,13 +22,13 @@ class Prepared:
 
     def __init__(self, statement: _Statement) -> None:
         self._statement = statement
-        self._forms: dict[tuple[str, ...], _Form] = {}
+        self._forms: dict[tuple[str, ...], _CompiledStatement] = {}
 
     def run(self, db: Session | Connection, /, **parameters: Any) -> list[Any]:
         connection = db.connection() if isinstance(db, Session) else db
         dialect = connection.dialect
         if (form := self._forms.get(key := (dialect.name, *parameters))) is None:
-            form = self._forms[key] = _Form(self._statement, dialect, list(parameters))
+            form = self._forms[key] = _CompiledStatement(self._statement, dialect, list(parameters))
         try:
             # psycopg keeps its adapters for as long as a cursor runs the same statement.
             if (cursor := connection.info.get(form)) is None:
@@ -50,7 +50,7 @@ class Prepared:
         return next(iter(self.run(db, **parameters)), None)
 
 
-class _Form:
+class _CompiledStatement:
     """A statement for one database and one set of parameters."""
 
     def __init__(self, statement: _Statement, dialect: Dialect, given: list[str]) -> None:

@@ -19,13 +19,13 @@ from midrib.server.store.tables import (
 )
 
 
-class Reference(NamedTuple):
+class FileReference(NamedTuple):
     dataset_id: int
     digest: str
     is_of_release: bool
 
 
-class _Place(NamedTuple):
+class _ReferenceSource(NamedTuple):
     rows: Select[*tuple[Any, ...]]  # a dataset's id, and then columns
     digests: Callable[..., Iterable[str | None]] = lambda *columns: columns
     is_of_release: bool = False
@@ -35,39 +35,39 @@ def _of_pairs(files: Iterable[tuple[str, str]]) -> Iterator[str]:
     return (digest for _, digest in files)
 
 
-_PLACES = (
-    _Place(select(Upload.dataset_id, UploadBatch.files).join(UploadBatch), _of_pairs),
-    _Place(
+_SOURCES = (
+    _ReferenceSource(select(Upload.dataset_id, UploadBatch.files).join(UploadBatch), _of_pairs),
+    _ReferenceSource(
         select(Item.dataset_id, Item.files, Item.picture, Item.preview).add_columns(
             Item.outlines, Item.proposals
         ),
         lambda files, *others: (*files.values(), *others),
     ),
-    _Place(select(Item.dataset_id, Target.shape, Target.axis).join(Target)),
-    _Place(select(Item.dataset_id, Drawing.files).join(Drawing), dict.values),
-    _Place(select(Illustration.dataset_id, Illustration.digest)),
-    _Place(select(Curation.dataset_id, Curation.sheet)),
-    _Place(
+    _ReferenceSource(select(Item.dataset_id, Target.shape, Target.axis).join(Target)),
+    _ReferenceSource(select(Item.dataset_id, Drawing.files).join(Drawing), dict.values),
+    _ReferenceSource(select(Illustration.dataset_id, Illustration.digest)),
+    _ReferenceSource(select(Curation.dataset_id, Curation.sheet)),
+    _ReferenceSource(
         select(Release.dataset_id, Release.gallery, Release.snapshot, Release.sha256).where(
             ~Release.is_purged
         ),
         lambda gallery, *others: (*(own["digest"] for own in gallery), *others),
         is_of_release=True,
     ),
-    _Place(
+    _ReferenceSource(
         select(Release.dataset_id, Evaluation.files).join(Evaluation), _of_pairs, is_of_release=True
     ),
 )
 
 
-def references(snapshot: Connection) -> Iterator[Reference]:
-    for place in _PLACES:
+def references(snapshot: Connection) -> Iterator[FileReference]:
+    for place in _SOURCES:
         for dataset_id, *columns in snapshot.execute(place.rows.execution_options(yield_per=2000)):
             for digest in filter(None, place.digests(*columns)):
-                yield Reference(dataset_id, digest, place.is_of_release)
+                yield FileReference(dataset_id, digest, place.is_of_release)
 
 
-def unnamed_among(database: Database, digests: Iterable[str]) -> set[str]:
+def unreferenced_among(database: Database, digests: Iterable[str]) -> set[str]:
     if unnamed := set(digests):
         with database.snapshot() as connection:
             unnamed.difference_update(reference.digest for reference in references(connection))

@@ -9,7 +9,7 @@ from pathlib import Path
 from fsspec import AbstractFileSystem
 from fsspec.implementations.local import LocalFileSystem
 
-from midrib.server.store.outages import reaching_files
+from midrib.server.store.outages import translate_storage_errors
 
 _LIFE_SECONDS = 24 * 3600
 
@@ -25,7 +25,7 @@ class Scratch:
     def put(self, stream: str, number: int, data: bytes) -> None:
         """A reader sees the part whole, or not at all."""
         path = f"{self._root}/{stream}/{number}"
-        with reaching_files():
+        with translate_storage_errors():
             if isinstance(self._files, LocalFileSystem):
                 Path(path).parent.mkdir(parents=True, exist_ok=True)
                 (partial := Path(f"{path}.partial")).write_bytes(data)
@@ -35,7 +35,7 @@ class Scratch:
 
     def read(self, stream: str, number: int) -> bytes | None:
         """None if the part is not there."""
-        with suppress(FileNotFoundError), reaching_files():
+        with suppress(FileNotFoundError), translate_storage_errors():
             data: bytes = self._files.cat_file(f"{self._root}/{stream}/{number}")
             return data
         return None
@@ -43,17 +43,17 @@ class Scratch:
     def take(self, stream: str, number: int) -> bytes | None:
         """Removes the part. None if it is not there yet."""
         if (data := self.read(stream, number)) is not None:
-            with suppress(FileNotFoundError), reaching_files():
+            with suppress(FileNotFoundError), translate_storage_errors():
                 self._files.rm_file(f"{self._root}/{stream}/{number}")
         return data
 
     def discard(self, stream: str) -> None:
-        with suppress(FileNotFoundError), reaching_files():
+        with suppress(FileNotFoundError), translate_storage_errors():
             self._files.rm(f"{self._root}/{stream}", recursive=True)
 
     def discard_abandoned(self) -> None:
         """Those whose reader was killed."""
-        with suppress(FileNotFoundError), reaching_files():
+        with suppress(FileNotFoundError), translate_storage_errors():
             for path in self._files.ls(self._root, detail=False):
                 found = re.search(r"/((\d+)-\w+)/?$", path)
                 if found and int(found[2]) < time.time() - _LIFE_SECONDS:

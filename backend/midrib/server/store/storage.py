@@ -20,8 +20,8 @@ from fsspec import AbstractFileSystem, url_to_fs
 from fsspec.implementations.local import LocalFileSystem
 
 from midrib.errors import InputError
-from midrib.server.store.outages import reaching_files
-from midrib.server.store.pins import Holds
+from midrib.server.store.outages import translate_storage_errors
+from midrib.server.store.pins import Pins
 from midrib.server.store.scratch import Scratch, new_stream_name
 
 StoredFiles = list[tuple[str, str]]  # each one's path and digest
@@ -46,7 +46,7 @@ class Storage:
         self.is_local = isinstance(self._files, LocalFileSystem)
         self.folder = Path(self._root) if self.is_local else None
         self.scratch = Scratch(self._files, f"{self._root}/scratch")
-        self.holds = Holds(self._files, f"{self._root}/holds")
+        self.pins = Pins(self._files, f"{self._root}/holds")
 
     def check(self) -> None:
         """Writes, reads and removes a file. Raises OutageError, or its kind StoreSettingError."""
@@ -66,11 +66,11 @@ class Storage:
         size = source.seek(0, os.SEEK_END)
         source.seek(0)
         path = self._path(digest)
-        self.holds.take(digest)  # before it is looked for
+        self.pins.take(digest)  # before it is looked for
         if self.is_local:
             _write_whole(source, Path(path))
             return digest
-        with reaching_files():
+        with translate_storage_errors():
             if size <= _PART:  # one request, where asking whether it is there takes two
                 self._files.pipe_file(path, source.read())
             elif not self._files.exists(path):
@@ -87,7 +87,7 @@ class Storage:
 
     def read_range(self, digest: str, start: int | None, stop: int | None) -> bytes:
         def read(path: str) -> bytes:
-            with reaching_files():
+            with translate_storage_errors():
                 return cast(bytes, self._files.cat_file(path, start=start, end=stop))
 
         return self._wherever(digest, read)
@@ -97,7 +97,7 @@ class Storage:
 
         def copied(path: str) -> IO[bytes]:
             copy = tempfile.SpooledTemporaryFile(_PART)  # noqa: SIM115
-            with reaching_files(), self._files.open(path, "rb", _PART) as source:
+            with translate_storage_errors(), self._files.open(path, "rb", _PART) as source:
                 shutil.copyfileobj(source, copy, _PART)
             copy.seek(0)
             return copy
@@ -108,47 +108,49 @@ class Storage:
 
     def read_record(self, name: str) -> bytes | None:
         """A small file about the store itself. Unlike the others it has a name, and can change."""
-        with suppress(FileNotFoundError), reaching_files():
+        with suppress(FileNotFoundError), translate_storage_errors():
             return cast(bytes, self._files.cat_file(f"{self._root}/{name}"))
         return None
 
     def write_record(self, name: str, data: bytes) -> None:
-        with reaching_files():
+        with translate_storage_errors():
             if self.folder:
                 _write_whole(BytesIO(data), self.folder / name, replaces=True)
             else:
                 self._files.pipe_file(f"{self._root}/{name}", data)
 
     def digests(self) -> list[str]:
-        return list(dict.fromkeys([*(own.digest for own in self.listing()), *self.doomed()]))
+        return list(
+            dict.fromkeys([*(own.digest for own in self.listing()), *self.trashed_digests()])
+        )
 
     def listing(self) -> Iterator[StoredFile]:
         for folder in self._list(self._root):
             if re.search(r"/[0-9a-f]{2}/?$", folder["name"]):
                 yield from self._files_in(folder["name"])
 
-    def doomed(self) -> list[str]:
+    def trashed_digests(self) -> list[str]:
         return [own.digest for own in self._files_in(f"{self._root}/doomed")]
 
-    def doom(self, digests: Collection[str]) -> None:
-        self._move({self._path(own): self._doomed_path(own) for own in digests})
+    def move_to_trash(self, digests: Collection[str]) -> None:
+        self._move({self._path(own): self._trash_path(own) for own in digests})
 
-    def reprieve(self, digests: Collection[str]) -> None:
-        self._move({self._doomed_path(own): self._path(own) for own in digests})
+    def restore_from_trash(self, digests: Collection[str]) -> None:
+        self._move({self._trash_path(own): self._path(own) for own in digests})
 
-    def destroy(self, digests: Collection[str]) -> None:
+    def delete_from_trash(self, digests: Collection[str]) -> None:
         """Only those that are doomed."""
-        paths = [self._doomed_path(own) for own in digests]
+        paths = [self._trash_path(own) for own in digests]
         if self.is_local:
             with ThreadPoolExecutor(_DELETING_THREADS) as pool:
                 list(pool.map(os.unlink, paths))
         elif paths:
-            with reaching_files():
+            with translate_storage_errors():
                 self._files.rm(paths)
 
     def _wherever(self, digest: str, read: Callable[[str], _Read]) -> _Read:
         """It may be doomed, and be reprieved between two looks."""
-        for path in (self._path(digest), self._doomed_path(digest)):
+        for path in (self._path(digest), self._trash_path(digest)):
             with suppress(FileNotFoundError):
                 return read(path)
         return read(self._path(digest))
@@ -160,7 +162,7 @@ class Storage:
             for source, target in paths.items():
                 os.replace(source, target)  # noqa: PTH105 (a Path takes as long again)
         elif paths:
-            with reaching_files():
+            with translate_storage_errors():
                 self._files.copy(list(paths), list(paths.values()))
                 self._files.rm(list(paths))
 
@@ -170,14 +172,14 @@ class Storage:
                 yield StoredFile(name, own["size"])
 
     def _list(self, folder: str) -> list[dict[str, Any]]:
-        with suppress(FileNotFoundError), reaching_files():
+        with suppress(FileNotFoundError), translate_storage_errors():
             return list(self._files.ls(folder, detail=True))
         return []
 
     def _path(self, digest: str) -> str:
         return f"{self._root}/{digest[:2]}/{digest}"
 
-    def _doomed_path(self, digest: str) -> str:
+    def _trash_path(self, digest: str) -> str:
         return f"{self._root}/doomed/{digest}"
 
 

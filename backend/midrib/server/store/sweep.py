@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Iterable
 
 from midrib.server.store.database import Database
 from midrib.server.store.ownership import foreign_files, require_ownership
-from midrib.server.store.references import unnamed_among
+from midrib.server.store.references import unreferenced_among
 from midrib.server.store.storage import Storage
 
 _BATCH = 1000  # as many as S3 deletes in a request
@@ -25,9 +25,9 @@ def sweep(
     """The caller has the sweep's lock. Returns the files that only a hold has saved."""
     require_ownership(database, storage)
     foreign = foreign_files(storage)
-    unnamed = unnamed_among(database, {file.digest for file in storage.listing()} - foreign)
+    unnamed = unreferenced_among(database, {file.digest for file in storage.listing()} - foreign)
     unnamed = unnamed if among is None else unnamed.intersection(among)
-    spared = unnamed & storage.holds.held()
+    spared = unnamed & storage.pins.pinned_digests()
     total, done = 2 * len(unnamed - spared), 0
 
     def in_batches(action: Callable[[list[str]], None], digests: Iterable[str]) -> None:
@@ -38,9 +38,9 @@ def sweep(
             action(batch := ordered[start : start + _BATCH])
             report(done := min(done + len(batch), total), total)
 
-    in_batches(storage.doom, unnamed - spared)
-    doomed, held = set(storage.doomed()), storage.holds.held()
-    unnamed = unnamed_among(database, doomed - foreign)
-    in_batches(storage.reprieve, doomed - (unnamed - held))
-    in_batches(storage.destroy, unnamed - held)
+    in_batches(storage.move_to_trash, unnamed - spared)
+    doomed, held = set(storage.trashed_digests()), storage.pins.pinned_digests()
+    unnamed = unreferenced_among(database, doomed - foreign)
+    in_batches(storage.restore_from_trash, doomed - (unnamed - held))
+    in_batches(storage.delete_from_trash, unnamed - held)
     return spared | (unnamed & held)

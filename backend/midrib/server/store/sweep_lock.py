@@ -13,7 +13,7 @@ _PATIENCE_SECONDS = 24 * 3600
 
 
 @contextmanager
-def keeping_files(database: Database) -> Iterator[None]:
+def block_sweeps(database: Database) -> Iterator[None]:
     """Waits for a sweep that is under way, and lets none begin."""
     if database.is_sqlite:
         with _lock_file(database, _PATIENCE_SECONDS) as lock:
@@ -27,7 +27,7 @@ def keeping_files(database: Database) -> Iterator[None]:
 
 
 @contextmanager
-def trying_to_sweep(database: Database) -> Iterator[bool]:
+def try_sweep_lock(database: Database) -> Iterator[bool]:
     """Gives False if a backup or another sweep is under way."""
     if database.is_sqlite:
         with _lock_file(database, 0) as lock:

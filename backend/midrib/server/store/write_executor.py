@@ -30,7 +30,7 @@ class _Waiting(NamedTuple):
     outcome: Future[Any]
 
 
-class Lane:
+class WriteExecutor:
     """SQLite has one writer, who would mostly wait for the disk. So there, the actions that are
     waiting share a commit. PostgreSQL groups the commits of its writers by itself."""
 

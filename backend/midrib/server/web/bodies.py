@@ -9,7 +9,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from midrib.server.store.outages import outage_of
+from midrib.server.store.outages import outage_message
 from midrib.server.web.caller import is_signed_in
 from midrib.server.web.problems import CHALLENGE
 
@@ -23,7 +23,7 @@ _STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 
 
-class BodyLimits:
+class BodyLimitMiddleware:
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
 
@@ -60,7 +60,7 @@ def _refuse_stranger(request: Request) -> None:
     try:
         is_known = is_signed_in(request)
     except SQLAlchemyError as error:
-        raise HTTPException(503, outage_of(error), {"Retry-After": "2"}) from error
+        raise HTTPException(503, outage_message(error), {"Retry-After": "2"}) from error
     if not is_known:
         detail = f"Sign in to send over {MAX_ANONYMOUS_BYTES >> 10} KB."
         raise HTTPException(401, detail, CHALLENGE)

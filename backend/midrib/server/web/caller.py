@@ -106,7 +106,7 @@ def public_url(request: Request) -> str:
     return str(request.app.state.site.settings.base_url or request.base_url).rstrip("/")
 
 
-TheSite = Annotated[Site, Depends(_site)]
-Address = Annotated[str, Depends(_address)]
+CurrentSite = Annotated[Site, Depends(_site)]
+ClientAddress = Annotated[str, Depends(_address)]
 Caller = Annotated[_Caller, Depends(_caller)]
 LinkCaller = Annotated[_Caller, Depends(_link_caller)]

@@ -52,12 +52,12 @@ class LiveZipResponse(ZipResponse):
                 await run_in_threadpool(self._at_end)
 
 
-def saved_as(name: str, extension: str = "zip") -> dict[str, str]:
+def attachment_headers(name: str, extension: str = "zip") -> dict[str, str]:
     filename = quote(re.sub(r"[^\w.]+", "-", name).strip("-.") or "midrib")
     return {"Content-Disposition": f"attachment; filename*=UTF-8''{filename}.{extension}"}
 
 
-def spreadsheet(columns: Sequence[str], rows: Iterable[object]) -> bytes:
+def csv_of(columns: Sequence[str], rows: Iterable[object]) -> bytes:
     """CSV of those attributes of each row."""
     table = io.StringIO()
     writer = csv.writer(table)
@@ -70,7 +70,7 @@ def resumable_zip(
     request: Request, storage: Storage, digest: str, size: int, name: str
 ) -> Response:
     """Starlette's own ranges need a local path, and the storage may be remote."""
-    headers = saved_as(name) | {"Accept-Ranges": "bytes", "ETag": f'"{digest}"'}
+    headers = attachment_headers(name) | {"Accept-Ranges": "bytes", "ETag": f'"{digest}"'}
     asked = re.fullmatch(r"bytes=(\d{0,18})-(\d{0,18})", request.headers.get("Range", ""))
     start, stop, status = 0, size, 200
     if asked and any(asked.groups()) and request.headers.get("If-Range") in (None, headers["ETag"]):

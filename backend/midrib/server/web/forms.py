@@ -27,7 +27,7 @@ _NO_FILES = "Send one or more files in the multipart field 'files'."
 _Fields = TypeVar("_Fields", bound=BaseModel)
 
 
-def taking_files(fields: type[BaseModel]) -> dict[str, Any]:
+def upload_route_options(fields: type[BaseModel]) -> dict[str, Any]:
     """A route's options."""
     files = {"files": {"type": "array", "items": {"type": "string", "format": "binary"}}}
     properties = files | fields.model_json_schema()["properties"]
@@ -48,7 +48,7 @@ async def receive_files(
 
     await run_in_threadpool(check)
     request.state.max_body_bytes = MAX_UPLOAD_BYTES
-    form = _Form(request.headers.get("Content-Type", ""), caller.site.storage)
+    form = _MultipartForm(request.headers.get("Content-Type", ""), caller.site.storage)
     try:
         async for chunk in request.stream():
             await run_in_threadpool(form.parser.write, chunk)
@@ -64,7 +64,7 @@ async def receive_files(
         raise RequestValidationError(error.errors()) from error
 
 
-class _Form:
+class _MultipartForm:
     """Stores each file as it ends. Starlette's form would keep them all open, or in memory."""
 
     def __init__(self, content_type: str, storage: Storage) -> None:

@@ -24,8 +24,8 @@ _OPEN_ROUTES = (
 
 
 def check_limits(db: Session, user: Identity, request: Request | None) -> None:
-    seat = select(Member.role).filter_by(dataset_id=user.only_dataset, user_id=user.id)
-    if db.scalar(seat) != "annotator":
+    membership = select(Member.role).filter_by(dataset_id=user.only_dataset, user_id=user.id)
+    if db.scalar(membership) != "annotator":
         raise UnauthorizedError("That sign-in was for a participant, and has ended.")
     if request is None or (route := request.scope["endpoint"].__name__) in _OPEN_ROUTES:
         return
@@ -36,7 +36,7 @@ def check_limits(db: Session, user: Identity, request: Request | None) -> None:
     else:
         is_allowed = ids.get("dataset_id") == user.only_dataset
     if is_allowed and user.only_since and route == "save_pick":
-        is_allowed = "target_id" in ids and ids["target_id"] not in picked_earlier(db, user)
+        is_allowed = "target_id" in ids and ids["target_id"] not in targets_picked_earlier(db, user)
     if not is_allowed:
         raise ForbiddenError(
             "This browser is signed in only for your present work in one dataset. For anything "
@@ -45,7 +45,7 @@ def check_limits(db: Session, user: Identity, request: Request | None) -> None:
         )
 
 
-def without_earlier(db: Session, user: Identity, tasks: list[Held]) -> list[Held]:
+def without_earlier_answers(db: Session, user: Identity, tasks: list[Held]) -> list[Held]:
     if user.only_since is None:
         return tasks
     listed = select(Task.id).where(Task.id.in_([task.id for task in tasks]))
@@ -53,7 +53,7 @@ def without_earlier(db: Session, user: Identity, tasks: list[Held]) -> list[Held
     return [task for task in tasks if task.id not in earlier]
 
 
-def picked_earlier(db: Session, user: Identity) -> set[int]:
+def targets_picked_earlier(db: Session, user: Identity) -> set[int]:
     """The targets that got their pick in the study's open round before this sign-in began."""
     if user.only_since is None:
         return set()

@@ -11,7 +11,7 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from midrib.server.web.logs import request_id
-from midrib.server.web.problems import answer_to_failure
+from midrib.server.web.problems import unexpected_error_response
 
 REQUEST_METRICS = CollectorRegistry()
 _REQUESTS = Counter(
@@ -24,7 +24,7 @@ _DURATIONS = Histogram(
 _log = logging.getLogger(__name__)
 
 
-class Monitored:
+class MonitoringMiddleware:
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
 
@@ -49,7 +49,7 @@ class Monitored:
         except Exception as error:
             if status:
                 raise  # only a broken connection can tell the client that the rest is missing
-            await answer_to_failure(error)(scope, receive, send_with_id)
+            await unexpected_error_response(error)(scope, receive, send_with_id)
         finally:
             _record(scope, status, time.perf_counter() - start)
 

@@ -3,18 +3,18 @@
 from starlette.concurrency import run_in_threadpool
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from midrib.server.store.pins import collecting
+from midrib.server.store.pins import collect_pins
 
 
-class HoldingFiles:
+class PinMiddleware:
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        with collecting() as taken:
+        with collect_pins() as taken:
             try:
                 await self.app(scope, receive, send)
             finally:
                 if taken:
-                    holds = scope["app"].state.site.storage.holds
+                    holds = scope["app"].state.site.storage.pins
                     await run_in_threadpool(holds.release, list(taken.values()))

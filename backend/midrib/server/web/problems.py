@@ -13,17 +13,17 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from midrib.errors import InputError
 from midrib.server.core.errors import (
+    ActionError,
     ConflictError,
     ForbiddenError,
     GoneError,
     InvalidError,
     NotFoundError,
-    RefusedError,
     TooManyError,
     UnauthorizedError,
     UnavailableError,
 )
-from midrib.server.store.outages import outage_of
+from midrib.server.store.outages import outage_message
 from midrib.server.web.frontend import page
 from midrib.server.web.logs import request_id
 from midrib.server.web.validation_messages import as_sentence, field_of
@@ -62,7 +62,7 @@ class ProblemDetails(BaseModel):
     fields: list[str] | None = Field(default=None, description="Paths of the invalid fields.")
 
 
-class SafetyHeaders:
+class SecurityHeadersMiddleware:
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
 
@@ -75,9 +75,9 @@ class SafetyHeaders:
         await self.app(scope, receive, send_with_headers)
 
 
-def answer_errors_as_problems(app: FastAPI) -> None:
-    @app.exception_handler(RefusedError)
-    async def refused(_: Request, error: RefusedError) -> Response:
+def add_error_handlers(app: FastAPI) -> None:
+    @app.exception_handler(ActionError)
+    async def refused(_: Request, error: ActionError) -> Response:
         status = next(own for kind, own in _STATUSES.items() if isinstance(error, kind))
         headers = CHALLENGE if isinstance(error, UnauthorizedError) else None
         if isinstance(error, TooManyError):
@@ -106,11 +106,11 @@ def answer_errors_as_problems(app: FastAPI) -> None:
         return _problem(error.status_code, error.detail, headers=error.headers)
 
 
-def answer_to_failure(error: Exception) -> Response:
+def unexpected_error_response(error: Exception) -> Response:
     """For an error that no route meant to raise."""
     if isinstance(error, ClientDisconnect):
         return _problem(400, "The request was cut short.")
-    if outage := outage_of(error):
+    if outage := outage_message(error):
         _log.warning("%s %s", outage, error.__cause__ or error)
         return _problem(503, f"{outage} Try again.", None, {"Retry-After": "2"})
     _log.error("A request failed.", exc_info=error)

@@ -17,12 +17,12 @@ _PATIENCE_SECONDS = 20
 _Outcome = TypeVar("_Outcome")
 
 
-async def in_lane(caller: Caller, action: Callable[[Session, Identity], _Outcome]) -> _Outcome:
+async def run_write(caller: Caller, action: Callable[[Session, Identity], _Outcome]) -> _Outcome:
     """It is committed before this returns, and begun anew while its items are busy."""
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while True:
         try:
-            outcome = caller.site.lane.submit(lambda db: action(db, caller.identify(db)))
+            outcome = caller.site.write_executor.submit(lambda db: action(db, caller.identify(db)))
             return await asyncio.wrap_future(outcome)
         except BusyError:
             if time.monotonic() > deadline:

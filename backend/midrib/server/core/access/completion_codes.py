@@ -25,16 +25,16 @@ def completion_for(terms: Invite | Member, outcome: ParticipantOutcome | None) -
     if outcome == "finished":
         return Completion(code=terms.completion_code, url=terms.completion_url)
     if code := terms.outcome_codes.get(outcome):
-        return Completion(code=code, url=_address_with(terms, code))
+        return Completion(code=code, url=_url_with_code(terms, code))
     return Completion(code=DEFAULT_CODES[outcome], url=None)
 
 
-def outcome_when_shut_out(member: Member) -> ParticipantOutcome:
+def outcome_after_lost_access(member: Member) -> ParticipantOutcome:
     """Of someone who was removed, or whose dataset was deleted."""
     return member.outcome or ("excluded" if member.removed_at else "nothing_left")
 
 
-def code_sentence(terms: Invite | Member, outcome: ParticipantOutcome | None) -> str:
+def completion_sentence(terms: Invite | Member, outcome: ParticipantOutcome | None) -> str:
     """To end a refusal with, since no page is left to show the code."""
     completion = completion_for(terms, outcome)
     if completion is None:
@@ -44,7 +44,7 @@ def code_sentence(terms: Invite | Member, outcome: ParticipantOutcome | None) ->
     return f" Finish at {completion.url}"
 
 
-def _address_with(terms: Invite | Member, code: str) -> str | None:
+def _url_with_code(terms: Invite | Member, code: str) -> str | None:
     """The completion address with another code in it. Prolific's has its code in `cc`."""
     try:
         address = urlsplit(terms.completion_url or "")

@@ -39,7 +39,7 @@ def identify(
     *,
     allows_limited: bool = False,
 ) -> Identity:
-    row = _HOLDER.first(db, digest=digest_of(secret))
+    row = _TOKEN_OWNER.first(db, digest=digest_of(secret))
     if row is None or row.kind not in kinds:
         raise UnauthorizedError("That sign-in has expired or is not known. Sign in again.")
     user = Identity(*row[:-1])
@@ -74,7 +74,7 @@ def require_admin(user: Identity) -> None:
         raise ForbiddenError("Only an admin may do that.")
 
 
-_HOLDER = Prepared(
+_TOKEN_OWNER = Prepared(
     select(User.id, User.username, User.is_admin, Token.dataset_id, Token.since, Token.kind)
     .join(Token)
     .where(Token.digest == bindparam("digest"), ~User.is_disabled)

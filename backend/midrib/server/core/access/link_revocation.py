@@ -6,16 +6,16 @@ from sqlalchemy.orm import Session
 from midrib.server.store.tables import Invite, Member, Token, User
 
 
-def end_links_of(db: Session, user: User, dataset_id: int | None = None) -> None:
+def revoke_links_of(db: Session, user: User, dataset_id: int | None = None) -> None:
     """After they have lost a role: their links to the datasets that they no longer manage.
 
     The maker of an invite from an earlier version is not known, so any manager may have been.
     """
     if user.is_admin and not user.is_disabled:
         return
-    seats = select(Member.dataset_id).filter_by(user_id=user.id, role="manager")
-    managed = [] if user.is_disabled else db.scalars(seats.filter_by(removed_at=None)).all()
-    lost = [dataset_id] if dataset_id else db.scalars(seats).all() if user.is_disabled else []
+    memberships = select(Member.dataset_id).filter_by(user_id=user.id, role="manager")
+    managed = [] if user.is_disabled else db.scalars(memberships.filter_by(removed_at=None)).all()
+    lost = [dataset_id] if dataset_id else db.scalars(memberships).all() if user.is_disabled else []
     may_be_theirs = Invite.created_by.is_(None) & Invite.dataset_id.in_(lost)
     is_theirs = (Invite.created_by == user.id) | may_be_theirs
     db.execute(delete(Invite).where(is_theirs, Invite.dataset_id.not_in(managed)))

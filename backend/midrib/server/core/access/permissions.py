@@ -7,10 +7,13 @@ from sqlalchemy import ColumnElement, Select, bindparam, exists, literal, select
 from sqlalchemy.orm import Session
 
 from midrib.choices import Source, Structure
-from midrib.server.core.access.completion_codes import code_sentence, outcome_when_shut_out
+from midrib.server.core.access.completion_codes import (
+    completion_sentence,
+    outcome_after_lost_access,
+)
 from midrib.server.core.access.identity import Identity
 from midrib.server.core.errors import ForbiddenError, NotFoundError
-from midrib.server.store.database import locking, run
+from midrib.server.store.database import execute_core, for_update
 from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import (
     Dataset,
@@ -22,7 +25,7 @@ from midrib.server.store.tables import (
 )
 
 
-class Seat(NamedTuple):
+class Membership(NamedTuple):
     """Someone's part in a dataset, with the settings that the queue needs.
 
     Only an admin has one without being a member.
@@ -62,11 +65,11 @@ class Seat(NamedTuple):
         """Those whose items they may have, besides the items that are given to nobody."""
         return [*(self.teams or ()), *(self.open_teams or ())]
 
-    def is_in(self, team: int) -> bool:
+    def is_in_team(self, team: int) -> bool:
         return team == 0 or team in self.all_teams
 
     @property
-    def is_tested(self) -> bool:
+    def gets_hidden_gold(self) -> bool:
         """Whether hidden gold is mixed into their work."""
         return self.role == "annotator" and self.gold_share > 0
 
@@ -86,24 +89,28 @@ class Seat(NamedTuple):
         return self.is_participant and bool(self.has_lost_place or (has_code and not self.is_study))
 
 
-def _seats(user_id: ColumnElement[int], role: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
-    names, place = Seat._fields, Seat._fields.index
+def _select_memberships(
+    user_id: ColumnElement[int], role: ColumnElement[Any]
+) -> Select[*tuple[Any, ...]]:
+    names, place = Membership._fields, Membership._fields.index
     settings = (getattr(Dataset, name) for name in names[place("source") : place("member_id")])
     own = (getattr(Member, name) for name in names[place("member_id") + 1 :])
     return select(user_id, role, Dataset.id, *settings, Member.id, *own).select_from(Dataset)
 
 
-MEMBERS_SEATS = _seats(Member.user_id.expression, Member.role.expression).join(Member)
+ALL_MEMBERSHIPS = _select_memberships(Member.user_id.expression, Member.role.expression).join(
+    Member
+)
 
 
 @cache
-def visible_seats(
+def visible_memberships(
     is_admin: bool, deleted: bool, as_member: bool = False
 ) -> Select[*tuple[Any, ...]]:
     """Those of the person `user_id`."""
     user_id = bindparam("user_id", type_=Member.user_id.type)
     own = (Member.dataset_id == Dataset.id) & (Member.user_id == user_id)
-    found = _seats(user_id, literal("manager") if is_admin else Member.role.expression)
+    found = _select_memberships(user_id, literal("manager") if is_admin else Member.role.expression)
     found = found.join(Member, own, isouter=is_admin and not as_member)
     found = found if is_admin else found.where(Member.removed_at.is_(None))
     is_in_bin = Dataset.deleted_at.is_not(None) & ~Dataset.is_purged
@@ -111,78 +118,84 @@ def visible_seats(
 
 
 @cache
-def _one(is_admin: bool, deleted: bool, locks: bool) -> Prepared:
-    found = visible_seats(is_admin, deleted, locks).where(Dataset.id == bindparam("id"))
-    return Prepared(locking(found, Member) if locks else found)
+def _membership_statement(is_admin: bool, deleted: bool, locks: bool) -> Prepared:
+    found = visible_memberships(is_admin, deleted, locks).where(Dataset.id == bindparam("id"))
+    return Prepared(for_update(found, Member) if locks else found)
 
 
-def seats_of(db: Session, user: Identity, *, deleted: bool) -> list[Seat]:
+def list_memberships(db: Session, user: Identity, *, deleted: bool) -> list[Membership]:
     """Newest dataset first."""
-    found = visible_seats(user.is_admin, deleted).order_by(Dataset.id.desc())
-    seats = (Seat(*row) for row in run(db, found, user_id=user.id))
-    return [seat for seat in seats if user.only_dataset in (None, seat.dataset_id)]
+    found = visible_memberships(user.is_admin, deleted).order_by(Dataset.id.desc())
+    memberships = (Membership(*row) for row in execute_core(db, found, user_id=user.id))
+    return [
+        membership
+        for membership in memberships
+        if user.only_dataset in (None, membership.dataset_id)
+    ]
 
 
-def seat_in(
+def get_membership(
     db: Session,
     user: Identity,
     dataset_id: int | None,
     *,
     deleted: bool = False,
     locks: bool = False,
-) -> Seat:
+) -> Membership:
     """With `locks`, their other requests and a manager's changes to them take turns with this."""
-    if row := _one(user.is_admin, deleted, locks).first(db, user_id=user.id, id=dataset_id):
-        return Seat(*row)
+    if row := _membership_statement(user.is_admin, deleted, locks).first(
+        db, user_id=user.id, id=dataset_id
+    ):
+        return Membership(*row)
     if locks and user.is_admin:
-        return seat_in(db, user, dataset_id)
+        return get_membership(db, user, dataset_id)
     unknown = NotFoundError("It does not exist, or you are not a member of its dataset.")
-    raise why_shut_out(db, user, dataset_id) or unknown
+    raise lost_access_error(db, user, dataset_id) or unknown
 
 
-def why_shut_out(db: Session, user: Identity, dataset_id: int | None) -> NotFoundError | None:
+def lost_access_error(db: Session, user: Identity, dataset_id: int | None) -> NotFoundError | None:
     """For someone who has had a seat there. Anyone else must learn nothing."""
     dataset = db.get(Dataset, dataset_id) if dataset_id else None
-    member = member_of(db, dataset.id, user.id) if dataset else None
+    member = find_member(db, dataset.id, user.id) if dataset else None
     if member and member.removed_at and not user.is_admin:
-        code = code_sentence(member, outcome_when_shut_out(member))
+        code = completion_sentence(member, outcome_after_lost_access(member))
         return NotFoundError(f"A manager has removed you from this dataset.{code}", "removed")
     if dataset and dataset.deleted_at and not dataset.is_purged and (member or user.is_admin):
-        code = code_sentence(member, outcome_when_shut_out(member)) if member else ""
+        code = completion_sentence(member, outcome_after_lost_access(member)) if member else ""
         return NotFoundError(
             f"This dataset has been deleted. A manager can restore it.{code}", "deleted"
         )
     return None
 
 
-def member_of(db: Session, dataset_id: int, user_id: int) -> Member | None:
+def find_member(db: Session, dataset_id: int, user_id: int) -> Member | None:
     """Even one who was removed."""
     return db.scalar(select(Member).filter_by(dataset_id=dataset_id, user_id=user_id))
 
 
-def working(seat: Seat) -> Seat:
-    if seat.role == "viewer":
+def require_can_work(membership: Membership) -> Membership:
+    if membership.role == "viewer":
         raise ForbiddenError("A viewer may look at this dataset, but not work on it.", "viewer")
-    return seat
+    return membership
 
 
-def working_seat(db: Session, user: Identity, dataset_id: int) -> Seat:
-    return working(seat_in(db, user, dataset_id))
+def working_membership(db: Session, user: Identity, dataset_id: int) -> Membership:
+    return require_can_work(get_membership(db, user, dataset_id))
 
 
-def take_seat(db: Session, user: Identity, dataset_id: int) -> Seat:
+def lock_working_membership(db: Session, user: Identity, dataset_id: int) -> Membership:
     """A working seat, locked. An admin becomes a member by this."""
-    seat = working(seat_in(db, user, dataset_id, locks=True))
-    if seat.member_id is None:
+    membership = require_can_work(get_membership(db, user, dataset_id, locks=True))
+    if membership.member_id is None:
         add_member(db, dataset_id, user.id, "manager")
-        return seat_in(db, user, dataset_id, locks=True)
-    return seat
+        return get_membership(db, user, dataset_id, locks=True)
+    return membership
 
 
 def add_member(db: Session, dataset_id: int, user_id: int, role: Role) -> None:
     """Adding a member again changes nothing, except that it can make them a manager."""
-    db.execute(locking(select(User.id).filter_by(id=user_id)))
-    member = member_of(db, dataset_id, user_id)
+    db.execute(for_update(select(User.id).filter_by(id=user_id)))
+    member = find_member(db, dataset_id, user_id)
     if member is None:
         db.add(Member(dataset_id=dataset_id, user_id=user_id, role=role))
     elif role == "manager" or member.removed_at:
@@ -198,9 +211,9 @@ def lock_dataset(db: Session, dataset_id: int) -> Dataset:
     )
 
 
-def watched_dataset(db: Session, user: Identity, dataset_id: int | None) -> Dataset:
+def viewable_dataset(db: Session, user: Identity, dataset_id: int | None) -> Dataset:
     """For whatever shows other people's answers."""
-    if seat_in(db, user, dataset_id).role == "annotator":
+    if get_membership(db, user, dataset_id).role == "annotator":
         raise ForbiddenError("Only a manager or a viewer of this dataset may see that.")
     return db.get_one(Dataset, dataset_id)
 
@@ -208,7 +221,7 @@ def watched_dataset(db: Session, user: Identity, dataset_id: int | None) -> Data
 def managed_dataset(
     db: Session, user: Identity, dataset_id: int | None, *, deleted: bool = False
 ) -> Dataset:
-    if seat_in(db, user, dataset_id, deleted=deleted).role != "manager":
+    if get_membership(db, user, dataset_id, deleted=deleted).role != "manager":
         raise ForbiddenError("Only a manager of this dataset may do that.")
     return db.get_one(Dataset, dataset_id)
 

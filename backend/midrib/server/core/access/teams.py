@@ -8,11 +8,11 @@ from sqlalchemy.orm import Session
 from midrib.server.core.access.identity import username_key
 from midrib.server.core.access.permissions import lock_dataset
 from midrib.server.core.errors import InvalidError
-from midrib.server.store.database import locking
+from midrib.server.store.database import for_update
 from midrib.server.store.tables import Dataset, Member, User
 
 
-def teams_in(db: Session, dataset_id: int) -> defaultdict[int, list[str]]:
+def usernames_by_team(db: Session, dataset_id: int) -> defaultdict[int, list[str]]:
     """The names of the people in each, in order. An open team has none."""
     open_teams = db.get_one(Dataset, dataset_id).open_teams or ()
     members = select(Member.teams, User.username).join(User).order_by(User.username_key)
@@ -23,7 +23,7 @@ def teams_in(db: Session, dataset_id: int) -> defaultdict[int, list[str]]:
     return names
 
 
-def reconsider_teams(db: Session, dataset_id: int) -> None:
+def refresh_open_teams(db: Session, dataset_id: int) -> None:
     """Opens the teams that have nobody left, or too few after an erasure, and closes the rest.
 
     The items keep their team, so bringing someone back or undoing a curation needs no more.
@@ -46,20 +46,20 @@ def lock_named_members(db: Session, dataset_id: int, usernames: list[str]) -> di
     able = select(User.username_key, Member).join(Member).filter_by(dataset_id=dataset_id)
     able = able.where(Member.role != "viewer", Member.removed_at.is_(None))
     able = able.where(User.username_key.in_(wanted)).order_by(Member.id)
-    named = dict(db.execute(locking(able, Member)).all())
+    named = dict(db.execute(for_update(able, Member)).all())
     if unknown := wanted.keys() - named.keys():
         raise InvalidError(f"{wanted[min(unknown)]!r} is no annotator or manager of this dataset.")
     return named
 
 
-def team_of(db: Session, dataset_id: int, named: dict[str, Member], unused: int) -> int:
+def find_or_create_team(db: Session, dataset_id: int, named: dict[str, Member], unused: int) -> int:
     """The same people are always the same team. A new one gets the number `unused`."""
     if not named:
         return 0
-    for team, names in teams_in(db, dataset_id).items():
+    for team, names in usernames_by_team(db, dataset_id).items():
         if set(map(username_key, names)) == named.keys():
             return team
     for member in named.values():
         member.teams = [*member.teams, unused]
-    reconsider_teams(db, dataset_id)
+    refresh_open_teams(db, dataset_id)
     return unused

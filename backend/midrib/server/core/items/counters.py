@@ -10,7 +10,7 @@ from sqlalchemy import Row, Select, bindparam, delete, func, insert, select
 from sqlalchemy.orm import Session
 
 from midrib.server.core.items.status import Standing
-from midrib.server.store.database import Database, now, run
+from midrib.server.store.database import Database, execute_core, now
 from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import Tally
 
@@ -88,7 +88,7 @@ def fold(database: Database) -> None:
     for own in (row._asdict() for row in crowded):
         with database.write() as db:
             taken = delete(Tally).filter_by(**own).returning(*columns)
-            rows = _folded(sorted(run(db, taken), key=itemgetter(0)))
+            rows = _folded(sorted(execute_core(db, taken), key=itemgetter(0)))
             _INSERT.run_each(db, [own | row for row in rows])
 
 

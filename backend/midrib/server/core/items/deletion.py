@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from midrib.server.core.items import lifecycle
 from midrib.server.core.members.qualifying import SCORING
 from midrib.server.jobs.kinds import LONGEST, JobKind, Subject
-from midrib.server.store.database import run
+from midrib.server.store.database import execute_core
 from midrib.server.store.tables import (
     Decision,
     Drawing,
@@ -70,18 +70,18 @@ def delete_items(db: Session, item_ids: Collection[int]) -> None:
     lifecycle.about_to_be_deleted(db, item_ids)
     uploads = select(Item.upload_id).where(Item.id.in_(item_ids))
     ended = select(Upload.id).where(Upload.id.in_(uploads), Upload.state.in_(["done", "failed"]))
-    run(db, delete(UploadBatch).where(UploadBatch.upload_id.in_(ended)))
+    execute_core(db, delete(UploadBatch).where(UploadBatch.upload_id.in_(ended)))
     targets = select(Target.id).where(Target.item_id.in_(item_ids))
-    run(db, delete(Pick).where(Pick.target_id.in_(targets)))
-    run(db, delete(Decision).where(Decision.target_id.in_(targets)))
+    execute_core(db, delete(Pick).where(Pick.target_id.in_(targets)))
+    execute_core(db, delete(Decision).where(Decision.target_id.in_(targets)))
     delete_tasks(db, Task.item_id.in_(item_ids))
     for table in (Marks, Review, Drawing, Fingerprint, Target):
-        run(db, delete(table).where(table.item_id.in_(item_ids)))
-    run(db, delete(Item).where(Item.id.in_(item_ids)))
+        execute_core(db, delete(table).where(table.item_id.in_(item_ids)))
+    execute_core(db, delete(Item).where(Item.id.in_(item_ids)))
 
 
 def delete_tasks(db: Session, which: ColumnElement[bool]) -> None:
     tasks = select(Task.id).where(which)
-    run(db, delete(Job).where(Job.kind == SCORING.name, Job.subject_id.in_(tasks)))
-    run(db, delete(Submission).where(Submission.task_id.in_(tasks)))
-    run(db, delete(Task).where(which))
+    execute_core(db, delete(Job).where(Job.kind == SCORING.name, Job.subject_id.in_(tasks)))
+    execute_core(db, delete(Submission).where(Submission.task_id.in_(tasks)))
+    execute_core(db, delete(Task).where(which))

@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from midrib.server.store.database import run
+from midrib.server.store.database import execute_core
 from midrib.server.store.tables import Item
 
 # Stored `bins` depend on these.
@@ -30,7 +30,7 @@ def bins_of(measures: Mapping[str, Any]) -> int:
 def count_bins(db: Session, dataset_id: int) -> dict[str, list[int]]:
     final = select(Item.bins, func.count()).filter_by(dataset_id=dataset_id, state="final")
     counts = {name: [0] * (1 + _BINS) for name in WIDTHS}
-    for bins, count in run(db, final.group_by(Item.bins)):
+    for bins, count in execute_core(db, final.group_by(Item.bins)):
         for name in reversed(WIDTHS):
             bins, own = divmod(bins, _BASE)
             counts[name][own] += count

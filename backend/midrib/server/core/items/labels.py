@@ -7,7 +7,7 @@ from itertools import count, islice
 from sqlalchemy import bindparam, select, update
 from sqlalchemy.orm import Session
 
-from midrib.server.store.database import run
+from midrib.server.store.database import execute_core
 from midrib.server.store.tables import Item, Target
 
 IS_CURRENT_TARGET = (Target.item_id == Item.id) & (Target.revision == Item.revision)
@@ -34,7 +34,7 @@ def relabel_targets(db: Session, item_ids: Collection[int]) -> None:
         .where(Item.id.in_(item_ids))
     )
     changes = []
-    for row in run(db, found):
+    for row in execute_core(db, found):
         label = row.own_label or row.folder if row.given_label is None else row.given_label
         if row.target_labels:
             position = source_position(row.dropped_targets, row.position)

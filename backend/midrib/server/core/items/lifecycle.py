@@ -22,7 +22,7 @@ from midrib.server.core.items.status import IS_CURRENT, Facts, read_facts, stand
 from midrib.server.core.members.qualifying import SCORING
 from midrib.server.core.schemas import Markup, TargetTips
 from midrib.server.jobs.kinds import LONGEST, JobKind, Rank, Subject, subjects
-from midrib.server.store.database import has_concurrent_writers, locking, now, run
+from midrib.server.store.database import execute_core, for_update, has_concurrent_writers, now
 from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import Dataset, Item, Marks, Review, Stage, Submission, Target, Task
 
@@ -51,7 +51,9 @@ class Findings(TypedDict, total=False):
 
 def lock(db: Session, item_ids: Collection[int]) -> None:
     if has_concurrent_writers(db):
-        run(db, locking(select(Item.id).where(Item.id.in_(item_ids)).order_by(Item.id))).close()
+        execute_core(
+            db, for_update(select(Item.id).where(Item.id.in_(item_ids)).order_by(Item.id))
+        ).close()
 
 
 def lock_item(db: Session, item_id: int) -> Item:
@@ -89,7 +91,7 @@ def outlined(db: Session, item_id: int, digest: str, *, by_model: bool = False) 
     sources |= dict.fromkeys(["repairs", "target_labels", "dropped_targets"])
     if not by_model:  # a person's labels are newer than the manager's, which fills their gaps
         sources |= {"label": func.coalesce(Item.given_label, Item.label), "given_label": None}
-    run(db, update(Item).filter_by(id=item_id).values(sources))
+    execute_core(db, update(Item).filter_by(id=item_id).values(sources))
     _free_places(db, item_id)
     sources_changed(db, [item_id], is_urgent=not by_model)
 
@@ -276,13 +278,13 @@ def _end_lapsed_leases(db: Session, found: Sequence[Facts]) -> None:
     if lapsed:
         # A draft renews its lease without the item's lock, so the time is checked again.
         ended = update(Task).where(Task.id.in_(lapsed), Task.leased_until <= now())
-        for (task_id,) in run(db, ended.values(holds_place=False).returning(Task.id)):
+        for (task_id,) in execute_core(db, ended.values(holds_place=False).returning(Task.id)):
             del lapsed[task_id].holders[task_id]
 
 
 def _write(db: Session, item_ids: Collection[int], **inputs: object) -> None:
     db.flush()
-    run(db, update(Item).where(Item.id.in_(item_ids)).values(inputs))
+    execute_core(db, update(Item).where(Item.id.in_(item_ids)).values(inputs))
     settle(db, item_ids)
 
 
@@ -303,13 +305,15 @@ def _mark_each(db: Session, changes: Mapping[int, Mapping[str, object]]) -> None
 
 
 def _free_places(db: Session, item_id: int) -> None:
-    run(db, update(Task).filter_by(item_id=item_id, holds_place=True).values(holds_place=False))
+    execute_core(
+        db, update(Task).filter_by(item_id=item_id, holds_place=True).values(holds_place=False)
+    )
 
 
 def _dismiss_flags(db: Session, item_id: int) -> None:
     revision = select(Item.revision).filter_by(id=item_id).scalar_subquery()
     flags = update(Task).filter_by(item_id=item_id, revision=revision, state="flagged")
-    run(db, flags.values(is_flag_dismissed=True))
+    execute_core(db, flags.values(is_flag_dismissed=True))
 
 
 def _reopen_answered_flags(db: Session, item_id: int, revision: int) -> None:
@@ -321,7 +325,7 @@ def _reopen_answered_flags(db: Session, item_id: int, revision: int) -> None:
     flags = update(Task).filter_by(item_id=item_id, revision=revision, state="flagged")
     # Flagging ends the lease, so that is the time of the flag.
     flags = flags.where(Task.kind == "prune", Task.leased_until <= outlined_at.scalar_subquery())
-    run(db, flags.values(state="open", flag_reason=None))
+    execute_core(db, flags.values(state="open", flag_reason=None))
 
 
 def _swept(order: Sweep) -> Select[int]:

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Row, bindparam, exists, func, select
 from sqlalchemy.orm import Session
 
 from midrib.server.core.items.decision_rules import Case, key_of, rule_on, votes_to_compare
-from midrib.server.store.database import NOW, run
+from midrib.server.store.database import NOW, execute_core
 from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import (
     Dataset,
@@ -136,7 +136,7 @@ def rests_on_early_decision(facts: Facts) -> bool:
 def read_facts(db: Session, item_ids: Collection[int]) -> list[Facts]:
     if len(item_ids) == 1:
         return list(_facts(_OF_ONE.run(db, id=next(iter(item_ids)))))
-    return list(_facts(run(db, _OF_SEVERAL, ids=list(item_ids)))) if item_ids else []
+    return list(_facts(execute_core(db, _OF_SEVERAL, ids=list(item_ids)))) if item_ids else []
 
 
 def _facts(rows: Iterable[Row[*tuple[Any, ...]]]) -> Iterator[Facts]:

@@ -10,7 +10,7 @@ from midrib.choices import Source
 from midrib.formats.stored.standard import Profile, Standard
 from midrib.server.core.items.targets import PlainTarget
 from midrib.server.jobs.kinds import JobKind, Subject, subjects
-from midrib.server.store.database import Json, run
+from midrib.server.store.database import NullableJson, execute_core
 from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import Dataset, Decision, Item, Job, Target
 from midrib.skeleton.choice import Choice
@@ -34,7 +34,7 @@ _INGREDIENTS = Prepared(
 _FIX = Prepared(
     update(Target)
     .where(Target.id == bindparam("target_id"))
-    .values(opening=func.coalesce(Target.opening, bindparam("tips", type_=Json)))
+    .values(opening=func.coalesce(Target.opening, bindparam("tips", type_=NullableJson)))
     .returning(Target.opening)
 )
 _IS_WAITING = exists().where(
@@ -87,10 +87,10 @@ def fit_anew(db: Session, dataset: Dataset) -> None:
 
 
 def fit_if_due(db: Session, dataset_id: int) -> None:
-    learns, fit, is_waiting = run(db, _LAST_FIT, id=dataset_id).one()
+    learns, fit, is_waiting = execute_core(db, _LAST_FIT, id=dataset_id).one()
     if is_waiting or not learns:
         return
     used, last_id = (fit["decisions"], fit["last_decision_id"]) if fit else (0, 0)
     wanted = DECISIONS_NEEDED - used if used < DECISIONS_NEEDED else max(_FEWEST_NEW, used // 4)
-    if run(db, _NEWER, id=dataset_id, last_id=last_id, passed=wanted - 1).first():
+    if execute_core(db, _NEWER, id=dataset_id, last_id=last_id, passed=wanted - 1).first():
         FIT.add(db, subjects([dataset_id]))

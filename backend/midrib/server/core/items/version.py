@@ -14,7 +14,7 @@ from sqlalchemy.orm import Session
 from midrib.server.core.errors import ConflictError
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.status import IS_BY_MEMBER, IS_CURRENT, IS_FLAG
-from midrib.server.store.database import run
+from midrib.server.store.database import execute_core
 from midrib.server.store.tables import Item, Marks, Member, Task
 
 _MARKS = select(Marks.review_id, Marks.review_yields, Marks.is_gold, Marks.votes_asked)
@@ -44,7 +44,7 @@ def note_version_seen(db: Session, item_id: int, task_id: int) -> None:
     """The holder of a review task has seen its locked item as it is now."""
     version = version_of(db, lifecycle.lock_item(db, item_id))
     seen = update(Task).filter_by(id=task_id).values(item_version=version, is_held_back=False)
-    run(db, seen)
+    execute_core(db, seen)
 
 
 def hold_back_if_stale(db: Session, task_id: int, answer: dict[str, Any]) -> ConflictError | None:
@@ -54,7 +54,7 @@ def hold_back_if_stale(db: Session, task_id: int, answer: dict[str, Any]) -> Con
     # A task from before versions were kept has none, and only a review can be lost by it.
     if seen == version_of(db, item) or (seen is None and not item.is_reviewed):
         return None
-    run(db, update(Task).filter_by(id=task_id).values(draft=answer, is_held_back=True))
+    execute_core(db, update(Task).filter_by(id=task_id).values(draft=answer, is_held_back=True))
     return ConflictError(
         "This item changed while you were editing it. Open it under Review to compare and choose.",
         "overtaken",
@@ -69,4 +69,4 @@ def is_held_back_for(user_id: int) -> ColumnElement[bool]:
 
 def dismiss_held_edit(db: Session, item_id: int, user_id: int) -> None:
     held = update(Task).filter_by(item_id=item_id, user_id=user_id, is_held_back=True)
-    run(db, held.values(is_held_back=False))
+    execute_core(db, held.values(is_held_back=False))

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Select, exists, func, select, update
 from sqlalchemy.orm import Session
 
 from midrib.server.core.items.status import IS_BY_MEMBER
-from midrib.server.store.database import locking, now
+from midrib.server.store.database import for_update, now
 from midrib.server.store.tables import Dataset, Invite, Member, Pick, Sitting, Task
 
 IDLE_TIME = timedelta(minutes=5)  # as long as a lease lasts by default
@@ -25,12 +25,12 @@ _HAS_GONE = (
 
 def take_place(db: Session, invite_id: int) -> bool:
     """False if the invite has none to give. One that was revoked has no limit left."""
-    found = locking(select(Invite).filter_by(id=invite_id))
+    found = for_update(select(Invite).filter_by(id=invite_id))
     if (invite := db.scalar(found, execution_options={"populate_existing": True})) is None:
         return True
     if invite.max_uses is None or invite.uses < invite.max_uses:
         invite.uses += 1
-    elif holder := db.scalar(locking(_replaceable(invite), Member, skip_locked=True)):
+    elif holder := db.scalar(for_update(_replaceable(invite), Member, skip_locked=True)):
         holder.has_lost_place = True
     else:
         return False

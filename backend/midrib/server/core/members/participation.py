@@ -4,12 +4,12 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from midrib.server.core.access.completion_codes import completion_for
-from midrib.server.core.access.permissions import Seat
+from midrib.server.core.access.permissions import Membership
 from midrib.server.core.errors import BusyError
 from midrib.server.core.items import counters
 from midrib.server.core.members import invite_slots, qualifying
 from midrib.server.core.schemas import Completion, GivenCode
-from midrib.server.store.database import locking, now
+from midrib.server.store.database import for_update, now
 from midrib.server.store.tables import (
     Dataset,
     Item,
@@ -21,12 +21,12 @@ from midrib.server.store.tables import (
 )
 
 
-def record(db: Session, seat: Seat, reached: ParticipantOutcome | None) -> Seat:
+def record(db: Session, membership: Membership, reached: ParticipantOutcome | None) -> Membership:
     """`reached` is what the amount of their work alone would make it."""
-    outcome = _outcome_of(seat, reached)
-    if outcome == seat.outcome:
-        return seat
-    member = _lock_unchanged(db, seat)
+    outcome = _outcome_of(membership, reached)
+    if outcome == membership.outcome:
+        return membership
+    member = _lock_unchanged(db, membership)
     if outcome == "timed_out" and invite_slots.take_place(db, member.invite_id):
         member.has_lost_place, member.place_taken_at, outcome = False, now(), reached
     member.outcome, member.outcome_at = outcome, now() if outcome else None
@@ -35,7 +35,7 @@ def record(db: Session, seat: Seat, reached: ParticipantOutcome | None) -> Seat:
         if given.key not in {GivenCode(**earlier).key for earlier in member.given_codes}:
             member.given_codes = [*member.given_codes, given.model_dump(mode="json")]
     db.flush()
-    return seat._replace(outcome=outcome, has_lost_place=member.has_lost_place)
+    return membership._replace(outcome=outcome, has_lost_place=member.has_lost_place)
 
 
 def resume(db: Session, member: Member) -> None:
@@ -44,10 +44,10 @@ def resume(db: Session, member: Member) -> None:
     invite_slots.restore_place(db, member)
 
 
-def completion_of(db: Session, seat: Seat) -> Completion | None:
-    if seat.outcome is None:
+def completion_of(db: Session, membership: Membership) -> Completion | None:
+    if membership.outcome is None:
         return None
-    return completion_for(db.get_one(Member, seat.member_id), seat.outcome)
+    return completion_for(db.get_one(Member, membership.member_id), membership.outcome)
 
 
 def earlier_codes(member: Member) -> list[GivenCode]:
@@ -62,34 +62,40 @@ def count_picks(db: Session, member_id: int | None) -> int:
     return db.scalar(picks) or 0
 
 
-def reached_in_study(db: Session, seat: Seat) -> ParticipantOutcome | None:
-    study_round = select(Dataset.study_round).filter_by(id=seat.dataset_id).scalar_subquery()
+def reached_in_study(db: Session, membership: Membership) -> ParticipantOutcome | None:
+    study_round = select(Dataset.study_round).filter_by(id=membership.dataset_id).scalar_subquery()
     picked = select(Pick.target_id).join(Sitting)
-    picked = picked.where(Sitting.member_id == seat.member_id, Sitting.round == study_round)
+    picked = picked.where(Sitting.member_id == membership.member_id, Sitting.round == study_round)
     unpicked = select(Target.id).join(Item).where(Target.id.not_in(picked), ~Item.is_set_aside)
-    unpicked = unpicked.where(Item.dataset_id == seat.dataset_id, Item.revision == Target.revision)
+    unpicked = unpicked.where(
+        Item.dataset_id == membership.dataset_id, Item.revision == Target.revision
+    )
     if db.scalar(unpicked.limit(1)) is not None:
         return None
-    if count_picks(db, seat.member_id) > (seat.done_before or 0):
+    if count_picks(db, membership.member_id) > (membership.done_before or 0):
         return "finished"
-    return None if counters.totals(db, seat.dataset_id)["preparing"] else "nothing_left"
+    return None if counters.totals(db, membership.dataset_id)["preparing"] else "nothing_left"
 
 
-def _outcome_of(seat: Seat, reached: ParticipantOutcome | None) -> ParticipantOutcome | None:
-    if seat.outcome == "finished" or (seat.outcome == "nothing_left" and seat.has_ended):
-        return seat.outcome
-    if seat.is_excluded:
+def _outcome_of(
+    membership: Membership, reached: ParticipantOutcome | None
+) -> ParticipantOutcome | None:
+    if membership.outcome == "finished" or (
+        membership.outcome == "nothing_left" and membership.has_ended
+    ):
+        return membership.outcome
+    if membership.is_excluded:
         return "excluded"
-    if qualifying.has_failed(seat):
+    if qualifying.has_failed(membership):
         return "failed_training"
-    return "timed_out" if seat.has_lost_place and reached != "finished" else reached
+    return "timed_out" if membership.has_lost_place and reached != "finished" else reached
 
 
-def _lock_unchanged(db: Session, seat: Seat) -> Member:
+def _lock_unchanged(db: Session, membership: Membership) -> Member:
     """The caller may hold items' locks, which come after a member's, so it must not wait."""
-    found = locking(select(Member).filter_by(id=seat.member_id), skip_locked=True)
+    found = for_update(select(Member).filter_by(id=membership.member_id), skip_locked=True)
     member = db.scalar(found, execution_options={"populate_existing": True})
     names = ("outcome", "has_lost_place", "done_before", "cap", "completion_code", "is_excluded")
-    if member is None or any(getattr(member, name) != getattr(seat, name) for name in names):
+    if member is None or any(getattr(member, name) != getattr(membership, name) for name in names):
         raise BusyError
     return member

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from sqlalchemy import ColumnElement, ScalarSelect, func, insert, or_, select
 from sqlalchemy.orm import Session
 
-from midrib.server.store.database import now, run
+from midrib.server.store.database import execute_core, now
 from midrib.server.store.tables import WORK, Effort, Task
 
 
@@ -15,7 +15,7 @@ def keep_efforts(db: Session, item_ids: Collection[int]) -> None:
     sums = sums.add_columns(func.coalesce(func.sum(Task.active_ms), 0).label("active_ms"))
     sums = sums.add_columns(func.coalesce(func.sum(Task.agreement), 0.0).label("score_sum"))
     sums = sums.where(Task.item_id.in_(item_ids), Task.state == "submitted", ~Task.is_carried)
-    if rows := [row._asdict() for row in run(db, sums.group_by(*keys))]:
+    if rows := [row._asdict() for row in execute_core(db, sums.group_by(*keys))]:
         db.execute(insert(Effort), rows)
 
 

@@ -10,91 +10,98 @@ from typing import Any
 from sqlalchemy import Row, Select, bindparam, exists, func, select, update
 from sqlalchemy.orm import Session
 
-from midrib.server.core.access.permissions import MEMBERS_SEATS, Seat
+from midrib.server.core.access.permissions import ALL_MEMBERSHIPS, Membership
 from midrib.server.core.errors import ConflictError
 from midrib.server.core.items.status import has_task
 from midrib.server.core.schemas import Training
 from midrib.server.jobs.kinds import JobKind, Rank, Subject
-from midrib.server.store.database import locking, run
+from midrib.server.store.database import execute_core, for_update
 from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import Item, Member, Review, Task
 
 
-def has_failed(seat: Seat) -> bool:
-    return _must_qualify(seat) and seat.training == "failed"
+def has_failed(membership: Membership) -> bool:
+    return _must_qualify(membership) and membership.training == "failed"
 
 
-def is_unqualified(db: Session, seat: Seat) -> bool:
+def is_unqualified(db: Session, membership: Membership) -> bool:
     """Whether a round stands between the person and the real work."""
-    return has_failed(seat) or (_is_due(db, seat) and _round_size(db, seat) > 0)
+    return has_failed(membership) or (_is_due(db, membership) and _round_size(db, membership) > 0)
 
 
-def awaits_score(db: Session, seat: Seat) -> bool:
-    tasks = round_of(db, seat) if _is_due(db, seat) else []
+def awaits_score(db: Session, membership: Membership) -> bool:
+    tasks = round_of(db, membership) if _is_due(db, membership) else []
     return any(task.state == "submitted" and task.agreement is None for task in tasks)
 
 
-def conclude(db: Session, seat: Seat, *, is_rescored: bool = False) -> Seat:
+def conclude(db: Session, membership: Membership, *, is_rescored: bool = False) -> Membership:
     """Passes or fails a locked member, once their whole round is scored.
 
     When gold is corrected, someone who failed by it can pass. Nobody who passed is turned out.
     """
-    has_ended = is_rescored and has_failed(seat)
-    if not (has_ended or _is_due(db, seat)):
-        return seat
-    scored = [task for task in round_of(db, seat) if task.agreement is not None]
-    if not scored or (not has_ended and len(scored) < _round_size(db, seat)):
-        return seat
+    has_ended = is_rescored and has_failed(membership)
+    if not (has_ended or _is_due(db, membership)):
+        return membership
+    scored = [task for task in round_of(db, membership) if task.agreement is not None]
+    if not scored or (not has_ended and len(scored) < _round_size(db, membership)):
+        return membership
     score = round(fmean(task.agreement or 0 for task in scored), 9)
     opening = round(fmean(task.opening_agreement or 0 for task in scored), 9)
     # On rich shapes two wrong limbs still agree well, and changing nothing must not pass.
-    has_passed = score >= seat.pass_agreement and (score > opening or score == 1)
-    seat = seat._replace(training="passed" if has_passed else "failed")
-    run(db, update(Member).filter_by(id=seat.member_id).values(training=seat.training))
-    return seat
+    has_passed = score >= membership.pass_agreement and (score > opening or score == 1)
+    membership = membership._replace(training="passed" if has_passed else "failed")
+    execute_core(
+        db, update(Member).filter_by(id=membership.member_id).values(training=membership.training)
+    )
+    return membership
 
 
-def lock_failed_seats(db: Session, dataset_id: int) -> list[Seat]:
+def lock_failed_seats(db: Session, dataset_id: int) -> list[Membership]:
     db.flush()
-    failed = MEMBERS_SEATS.where(Member.dataset_id == dataset_id, Member.training == "failed")
-    return [Seat(*row) for row in run(db, locking(failed.order_by(Member.id), Member))]
+    failed = ALL_MEMBERSHIPS.where(Member.dataset_id == dataset_id, Member.training == "failed")
+    return [
+        Membership(*row) for row in execute_core(db, for_update(failed.order_by(Member.id), Member))
+    ]
 
 
-def try_again(db: Session, seat: Seat) -> None:
-    if not has_failed(seat) or not _has_fresh_round(db, seat):
+def try_again(db: Session, membership: Membership) -> None:
+    if not has_failed(membership) or not _has_fresh_round(db, membership):
         raise ConflictError("There is no further round of training for you. Ask a manager.")
-    last = max((task.id for task in round_of(db, seat)), default=seat.round_after)
-    run(db, update(Member).filter_by(id=seat.member_id).values(round_after=last, training="due"))
-
-
-def view_round(db: Session, seat: Seat) -> Training | None:
-    if seat.training is None or not _must_qualify(seat):
-        return None
-    if seat.training != "passed" and not is_unqualified(db, seat):
-        return None
-    tasks = round_of(db, seat)
-    scores = [task.agreement for task in tasks if task.agreement is not None]
-    return Training(
-        state=seat.training,
-        size=_round_size(db, seat) if seat.training == "due" else len(tasks),
-        answered=sum(task.state == "submitted" for task in tasks),
-        score=fmean(scores) if scores else None,
-        pass_agreement=seat.pass_agreement,
-        can_try_again=seat.training == "failed" and _has_fresh_round(db, seat),
+    last = max((task.id for task in round_of(db, membership)), default=membership.round_after)
+    execute_core(
+        db,
+        update(Member).filter_by(id=membership.member_id).values(round_after=last, training="due"),
     )
 
 
-def round_of(db: Session, seat: Seat) -> Sequence[Row[*tuple[Any, ...]]]:
-    return run(db, _ROUND, **_own(seat), round_after=seat.round_after).all()
+def view_round(db: Session, membership: Membership) -> Training | None:
+    if membership.training is None or not _must_qualify(membership):
+        return None
+    if membership.training != "passed" and not is_unqualified(db, membership):
+        return None
+    tasks = round_of(db, membership)
+    scores = [task.agreement for task in tasks if task.agreement is not None]
+    return Training(
+        state=membership.training,
+        size=_round_size(db, membership) if membership.training == "due" else len(tasks),
+        answered=sum(task.state == "submitted" for task in tasks),
+        score=fmean(scores) if scores else None,
+        pass_agreement=membership.pass_agreement,
+        can_try_again=membership.training == "failed" and _has_fresh_round(db, membership),
+    )
 
 
-def unseen_gold(seat: Seat) -> Select[int, int]:
-    gold = select(Item.id, Item.revision).filter_by(dataset_id=seat.dataset_id, is_gold=True)
-    return gold.where(~has_task(seat.user_id))
+def round_of(db: Session, membership: Membership) -> Sequence[Row[*tuple[Any, ...]]]:
+    return execute_core(db, _ROUND, **_own(membership), round_after=membership.round_after).all()
 
 
-def count_unseen_gold(db: Session, seat: Seat) -> int:
-    return db.scalar(select(func.count()).select_from(unseen_gold(seat).subquery())) or 0
+def unseen_gold(membership: Membership) -> Select[int, int]:
+    gold = select(Item.id, Item.revision).filter_by(dataset_id=membership.dataset_id, is_gold=True)
+    return gold.where(~has_task(membership.user_id))
+
+
+def count_unseen_gold(db: Session, membership: Membership) -> int:
+    return db.scalar(select(func.count()).select_from(unseen_gold(membership).subquery())) or 0
 
 
 def gold_of(db: Session, item_id: int, revision: int) -> Review:
@@ -103,27 +110,29 @@ def gold_of(db: Session, item_id: int, revision: int) -> Review:
     return db.scalars(own.order_by(Review.id.desc()).limit(1)).one()
 
 
-def _must_qualify(seat: Seat) -> bool:
-    return seat.role == "annotator" and seat.training_items > 0
+def _must_qualify(membership: Membership) -> bool:
+    return membership.role == "annotator" and membership.training_items > 0
 
 
-def _is_due(db: Session, seat: Seat) -> bool:
+def _is_due(db: Session, membership: Membership) -> bool:
     """Someone who has voted before there was any training is no newcomer."""
-    is_due = _must_qualify(seat) and seat.training == "due"
-    return is_due and not _HAS_VOTED.first(db, **_own(seat))[0]
+    is_due = _must_qualify(membership) and membership.training == "due"
+    return is_due and not _HAS_VOTED.first(db, **_own(membership))[0]
 
 
-def _round_size(db: Session, seat: Seat) -> int:
-    return min(seat.training_items, len(round_of(db, seat)) + count_unseen_gold(db, seat))
+def _round_size(db: Session, membership: Membership) -> int:
+    return min(
+        membership.training_items, len(round_of(db, membership)) + count_unseen_gold(db, membership)
+    )
 
 
-def _has_fresh_round(db: Session, seat: Seat) -> bool:
+def _has_fresh_round(db: Session, membership: Membership) -> bool:
     """As long as the one that they failed, so that one lucky item cannot pass them."""
-    return count_unseen_gold(db, seat) >= max(len(round_of(db, seat)), 1)
+    return count_unseen_gold(db, membership) >= max(len(round_of(db, membership)), 1)
 
 
-def _own(seat: Seat) -> dict[str, int]:
-    return {"dataset_id": seat.dataset_id, "user_id": seat.user_id}
+def _own(membership: Membership) -> dict[str, int]:
+    return {"dataset_id": membership.dataset_id, "user_id": membership.user_id}
 
 
 def _offer_again(db: Session, task: Subject, _reason: str) -> None:

@@ -6,13 +6,13 @@ from sqlalchemy import update
 
 from midrib.formats.stored.axis import read_axis
 from midrib.formats.stored.axis_conversion import from_stored
-from midrib.server.core.access.permissions import MEMBERS_SEATS, Seat
+from midrib.server.core.access.permissions import ALL_MEMBERSHIPS, Membership
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.targets import targets_of
 from midrib.server.core.members.qualifying import conclude, gold_of
 from midrib.server.jobs.kinds import Subject
 from midrib.server.jobs.run import JobRun
-from midrib.server.store.database import locking, run
+from midrib.server.store.database import execute_core, for_update
 from midrib.server.store.tables import Dataset, Member, Submission, Task
 from midrib.skeleton.axis.tree import AxisTree
 from midrib.skeleton.choice import Choice
@@ -34,12 +34,12 @@ def score_task(job: JobRun[Subject]) -> None:
         openings.append(agreement(tree, opening, choice))
 
     with site.write() as db:
-        own = MEMBERS_SEATS.where(Dataset.id == task.dataset_id, Member.user_id == task.user_id)
-        seat = Seat(*run(db, locking(own, Member)).one())
+        own = ALL_MEMBERSHIPS.where(Dataset.id == task.dataset_id, Member.user_id == task.user_id)
+        membership = Membership(*execute_core(db, for_update(own, Member)).one())
         lifecycle.lock(db, [task.item_id])
         if gold_of(db, task.item_id, task.revision).id != gold.id:
             return  # its correction has a job of its own, as has one of the answer
         uncorrected = update(Task).filter_by(id=task_id, submission_id=task.submission_id)
         found = {"agreement": fmean(scores), "opening_agreement": fmean(openings)}
         db.execute(uncorrected.values(**found, gold_id=gold.id))
-        conclude(db, seat, is_rescored=task.agreement is not None)
+        conclude(db, membership, is_rescored=task.agreement is not None)

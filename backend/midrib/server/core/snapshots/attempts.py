@@ -14,7 +14,7 @@ from midrib.server.core.items.deletion import sweep_soon
 from midrib.server.core.members.erasure import users_losing_votes
 from midrib.server.core.snapshots.snapshot import Snapshot, SnapshotItem
 from midrib.server.site import Site
-from midrib.server.store.database import run
+from midrib.server.store.database import execute_core
 from midrib.server.store.tables import Item, Member, Submission, Task, User
 
 _PAGE = 2000
@@ -115,7 +115,7 @@ def _kept_submissions(db: Session, items: list[SnapshotItem]) -> set[int]:
     return {
         submission
         for start in range(0, len(ids), _PAGE)
-        for submission, user in run(
+        for submission, user in execute_core(
             db, authors.where(Submission.id.in_(ids[start : start + _PAGE]))
         )
         if user not in leaving

@@ -18,7 +18,7 @@ from midrib.formats.release.inventory import REASONS, Reason
 from midrib.server.core.dataset_settings import NewDataset
 from midrib.server.core.items.decision_rules import Case, rule_on
 from midrib.server.core.items.status import read_facts
-from midrib.server.store.database import Database, run
+from midrib.server.store.database import Database, execute_core
 from midrib.server.store.tables import Dataset, Illustration, Item, Submission, Target, Task
 
 _PAGE = 2000
@@ -71,7 +71,7 @@ def labels_of(db: Session, item_ids: Collection[int]) -> dict[tuple[int, int], l
         Target.item_id.in_(item_ids)
     )
     labels = defaultdict(list)
-    for item_id, revision, label in run(db, found.order_by(Target.position)):
+    for item_id, revision, label in execute_core(db, found.order_by(Target.position)):
         labels[item_id, revision].append(label)
     return labels
 
@@ -79,7 +79,7 @@ def labels_of(db: Session, item_ids: Collection[int]) -> dict[tuple[int, int], l
 def _left_out(db: Session, dataset: Dataset, items: list[SnapshotItem]) -> dict[Reason, list[str]]:
     held, names = {item.id for item in items}, defaultdict[Reason, list[str]](list)
     every = select(Item.id, Item.name, Item.state).filter_by(dataset_id=dataset.id)
-    for item_id, name, state in run(db, every):
+    for item_id, name, state in execute_core(db, every):
         if item_id not in held:
             names[state if state in REASONS else "votes"].append(name)
     return names
@@ -94,7 +94,9 @@ def _items(
     shaped = shaped.filter_by(is_set_aside=False)
     shaped = shaped if only is None else shaped.where(Item.id == only)
     last = 0
-    while page := run(db, shaped.where(Item.id > last).order_by(Item.id).limit(_PAGE)).all():
+    while page := execute_core(
+        db, shaped.where(Item.id > last).order_by(Item.id).limit(_PAGE)
+    ).all():
         rows, last = {row.id: row for row in page}, page[-1].id
         submissions = _submissions(db, rows.keys()) if with_history else {}
         labels = labels_of(db, rows.keys())
@@ -115,6 +117,8 @@ def _items(
 def _submissions(db: Session, item_ids: Collection[int]) -> dict[int, list[int]]:
     found = select(Task.item_id, Submission.id).join(Submission, Submission.task_id == Task.id)
     by_item = defaultdict(list)
-    for item_id, own in run(db, found.where(Task.item_id.in_(item_ids), Task.kind == "prune")):
+    for item_id, own in execute_core(
+        db, found.where(Task.item_id.in_(item_ids), Task.kind == "prune")
+    ):
         by_item[item_id].append(own)
     return by_item

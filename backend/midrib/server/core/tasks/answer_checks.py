@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from midrib.server.core.access.permissions import Seat
+from midrib.server.core.access.permissions import Membership
 from midrib.server.core.errors import InvalidError
 from midrib.server.core.items.targets import PlainTarget
 from midrib.server.core.schemas import Markup, TargetAnswer, TargetTips
@@ -13,7 +13,7 @@ _Tips = TypeVar("_Tips", bound=TargetTips)
 
 
 def checked_tips(
-    dataset: Dataset | Seat,
+    dataset: Dataset | Membership,
     targets: Sequence[PlainTarget],
     choices: Sequence[_Tips],
     *,
@@ -27,7 +27,9 @@ def checked_tips(
     return [_checked(dataset, target, given[target.id], is_final) for target in targets]
 
 
-def _checked(dataset: Dataset | Seat, target: PlainTarget, choice: _Tips, is_final: bool) -> _Tips:
+def _checked(
+    dataset: Dataset | Membership, target: PlainTarget, choice: _Tips, is_final: bool
+) -> _Tips:
     kept = set(choice.tips)
     history = choice.history if isinstance(choice, TargetAnswer) else []
     named = kept.union(*(step.added + step.removed + step.roots for step in history))
@@ -60,7 +62,7 @@ def _checked(dataset: Dataset | Seat, target: PlainTarget, choice: _Tips, is_fin
     return choice.model_copy(update=sets)
 
 
-def _check_markup(dataset: Dataset | Seat, target: PlainTarget, markup: Markup) -> None:
+def _check_markup(dataset: Dataset | Membership, target: PlainTarget, markup: Markup) -> None:
     def refuse(wrong: Iterable[object], why: str) -> None:
         for own in wrong:
             raise InvalidError(f"In target {target.id}, {why.format(own)}.")

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import bindparam, insert, select, update
 from sqlalchemy.orm import Session
 
-from midrib.server.core.access.permissions import Seat
+from midrib.server.core.access.permissions import Membership
 from midrib.server.core.errors import BusyError, ConflictError, InvalidError
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.outlines import check_outlines, last_outline_task, store_outlines
@@ -19,7 +19,7 @@ from midrib.server.core.tasks import leases
 from midrib.server.core.tasks.answer_checks import checked_tips
 from midrib.server.core.tasks.ownership import Held, task_of
 from midrib.server.jobs.kinds import subjects
-from midrib.server.store.database import now, run
+from midrib.server.store.database import execute_core, now
 from midrib.server.store.prepared import Prepared
 from midrib.server.store.storage import Storage
 from midrib.server.store.tables import WORK, Item, Submission, Task
@@ -36,23 +36,25 @@ class Receipt(NamedTuple):
     refusal: ConflictError | None = None  # why it does not count; to be raised after the commit
 
 
-def keep(db: Session, seat: Seat, task: Held, lease: timedelta) -> ConflictError | None:
+def keep(db: Session, membership: Membership, task: Held, lease: timedelta) -> ConflictError | None:
     """Renews the lease, or says why an answer could no longer count."""
-    if refusal := _why_it_cannot_count(db, seat, task):
+    if refusal := _why_it_cannot_count(db, membership, task):
         return refusal
     return None if task.state != "open" or leases.renew(db, task, lease) else _full()
 
 
-def take_up(db: Session, seat: Seat, task_id: int, lease: timedelta) -> ConflictError | None:
+def take_up(
+    db: Session, membership: Membership, task_id: int, lease: timedelta
+) -> ConflictError | None:
     """As `keep`. A task that still holds its place need not be read for it."""
-    if not seat.is_excluded and leases.extend(db, seat, task_id, lease):
+    if not membership.is_excluded and leases.extend(db, membership, task_id, lease):
         return None
-    return keep(db, seat, task_of(db, seat, task_id), lease)
+    return keep(db, membership, task_of(db, membership, task_id), lease)
 
 
-def why_lost(db: Session, seat: Seat, task: Held, item: Item) -> ConflictError | None:
+def why_lost(db: Session, membership: Membership, task: Held, item: Item) -> ConflictError | None:
     """Why an answer could not count, or an open task is no longer offered. It changes nothing."""
-    if refusal := _why_it_cannot_count(db, seat, task):
+    if refusal := _why_it_cannot_count(db, membership, task):
         return refusal
     if task.state != "open" or task.kind not in WORK:
         return None
@@ -63,7 +65,7 @@ def why_lost(db: Session, seat: Seat, task: Held, item: Item) -> ConflictError |
     if task.holds_place:
         is_wanted = task.kind == "outline" or item.votes < item.votes_wanted
         return None if is_wanted else ConflictError("This item was decided while you were away.")
-    if not seat.is_in(task.team):
+    if not membership.is_in_team(task.team):
         return ConflictError("A manager has given this item to others.")
     return None if item.offer == task.kind else _full()
 
@@ -71,19 +73,21 @@ def why_lost(db: Session, seat: Seat, task: Held, item: Item) -> ConflictError |
 def standing_answer(db: Session, task: Held) -> dict[str, Any] | None:
     if task.state != "submitted":
         return None
-    answer: dict[str, Any] = run(db, _ANSWER, id=task.submission_id).scalar_one()
+    answer: dict[str, Any] = execute_core(db, _ANSWER, id=task.submission_id).scalar_one()
     return answer
 
 
-def save_draft(db: Session, seat: Seat, task: Held, body: VersionedAnswer, lease: timedelta) -> int:
+def save_draft(
+    db: Session, membership: Membership, task: Held, body: VersionedAnswer, lease: timedelta
+) -> int:
     """Needs no lock: it writes only the task, and only if that is as it was read."""
-    draft = _checked(seat, task, body, is_final=False).model_dump(mode="json")
+    draft = _checked(membership, task, body, is_final=False).model_dump(mode="json")
     if body.editor_state:
         draft["editor_state"] = body.editor_state
     renewal = {}
-    if task.holds_place and not seat.is_excluded:
+    if task.holds_place and not membership.is_excluded:
         renewal["leased_until"] = now() + lease
-    elif not seat.is_excluded:
+    elif not membership.is_excluded:
         with suppress(BusyError):  # the next draft tries again
             leases.renew(db, task, lease)
     # The reply gives the version, so even a repeat must not pass a flag that its tab has not seen.
@@ -95,12 +99,14 @@ def save_draft(db: Session, seat: Seat, task: Held, body: VersionedAnswer, lease
     return version
 
 
-def submit(db: Session, storage: Storage, seat: Seat, task: Held, body: VersionedAnswer) -> Receipt:
+def submit(
+    db: Session, storage: Storage, membership: Membership, task: Held, body: VersionedAnswer
+) -> Receipt:
     """The task is locked. An answer that cannot count is stored all the same."""
-    checked = _checked(seat, task, body, is_final=True)
+    checked = _checked(membership, task, body, is_final=True)
     answer, opening = checked.model_dump(mode="json"), [target.opening for target in task.targets]
     stored = {"task_id": task.id, "answer": answer, "opening": opening}
-    refusal = _why_it_cannot_count(db, seat, task)
+    refusal = _why_it_cannot_count(db, membership, task)
     if answer == standing_answer(db, task):
         is_told = task.kind == "prune" and not task.has_seen_outcome
         return Receipt(task.version, refusal if is_told else None)
@@ -132,13 +138,13 @@ def submit(db: Session, storage: Storage, seat: Seat, task: Held, body: Versione
     if is_first_vote:
         lifecycle.vote_cast(db, task.item_id, edits or 0)
     else:
-        _take_effect(db, storage, seat, task, checked)
+        _take_effect(db, storage, membership, task, checked)
     return Receipt(version)
 
 
 def put_aside(
     db: Session,
-    seat: Seat,
+    membership: Membership,
     task: Held,
     flag_reason: str | None = None,
     *,
@@ -165,18 +171,20 @@ def put_aside(
     elif task.state != "flagged":
         change |= {"state": "skipped"}
     _CHANGE.run(db, task_id=task.id, **change)
-    is_heard = flag_reason and task.is_current and not seat.is_excluded
-    if is_heard and task.item_state == "open" and seat.source == "image":
+    is_heard = flag_reason and task.is_current and not membership.is_excluded
+    if is_heard and task.item_state == "open" and membership.source == "image":
         lifecycle.sent_to_outlining(db, lifecycle.lock_item(db, task.item_id))
     else:
         lifecycle.settle(db, [task.item_id])
 
 
-def _take_effect(db: Session, storage: Storage, seat: Seat, task: Held, answer: Answer) -> None:
+def _take_effect(
+    db: Session, storage: Storage, membership: Membership, task: Held, answer: Answer
+) -> None:
     if task.kind == "outline":
         lifecycle.outlined(db, task.item_id, store_outlines(storage, answer.outlines or []))
     elif task.kind == "review":
-        lifecycle.reviewed(db, task.item_id, seat.user_id, answer.targets)
+        lifecycle.reviewed(db, task.item_id, membership.user_id, answer.targets)
         note_version_seen(db, task.item_id, task.id)
     else:
         lifecycle.settle(db, [task.item_id])
@@ -201,9 +209,9 @@ def _full() -> ConflictError:
     return ConflictError("Others took this item while you were away.", "full")
 
 
-def _why_it_cannot_count(db: Session, seat: Seat, task: Held) -> ConflictError | None:
+def _why_it_cannot_count(db: Session, membership: Membership, task: Held) -> ConflictError | None:
     """Room apart."""
-    if seat.is_excluded and task.kind != "review":
+    if membership.is_excluded and task.kind != "review":
         return ConflictError("A manager has taken you off this dataset's work.", "excluded")
     if task.kind == "training" and task.state == "submitted":
         return ConflictError("A training answer cannot be corrected.", "answered")
@@ -219,7 +227,7 @@ def _why_it_cannot_count(db: Session, seat: Seat, task: Held) -> ConflictError |
     return None
 
 
-def _checked(seat: Seat, task: Held, body: Answer, *, is_final: bool) -> Answer:
+def _checked(membership: Membership, task: Held, body: Answer, *, is_final: bool) -> Answer:
     """The answer in one canonical form, so that two of them can be compared."""
     if task.kind == "outline":
         if body.outlines is None:
@@ -227,5 +235,5 @@ def _checked(seat: Seat, task: Held, body: Answer, *, is_final: bool) -> Answer:
         check_outlines(task.width, task.height, body.outlines, is_final=is_final)
         dropped = body.dropped_proposals
         return Answer(outlines=body.outlines, dropped_proposals=dropped, active_ms=body.active_ms)
-    targets = checked_tips(seat, task.targets, body.targets, is_final=is_final)
+    targets = checked_tips(membership, task.targets, body.targets, is_final=is_final)
     return Answer(targets=targets, active_ms=body.active_ms)

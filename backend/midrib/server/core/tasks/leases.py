@@ -5,21 +5,22 @@ from datetime import datetime, timedelta
 from sqlalchemy import bindparam, insert, select, true, update
 from sqlalchemy.orm import Session
 
-from midrib.server.core.access.permissions import Seat
+from midrib.server.core.access.permissions import Membership
 from midrib.server.core.errors import BusyError
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.outlines import last_outline_task
 from midrib.server.core.items.status import has_task
 from midrib.server.core.tasks.ownership import Held
-from midrib.server.store.database import NOW, constant, locking, now, run
+from midrib.server.store.database import NOW, execute_core, for_update, inline_integer, now
 from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import PLACED, Item, Member, Task, TaskKind
 
 _LAPSED = select(Task.item_id).where(Task.holds_place == true(), Task.leased_until <= NOW)
-_WITH_LAPSED = locking(
-    select(Item.id).where(Item.id.in_(_LAPSED.limit(constant(lifecycle.CHUNK)))), skip_locked=True
+_WITH_LAPSED = for_update(
+    select(Item.id).where(Item.id.in_(_LAPSED.limit(inline_integer(lifecycle.CHUNK)))),
+    skip_locked=True,
 )
-_IF_FREE = locking(select(Item.id).where(Item.id == bindparam("id")), skip_locked=True)
+_IF_FREE = for_update(select(Item.id).where(Item.id == bindparam("id")), skip_locked=True)
 _NEW = Prepared(insert(Task).returning(Task.id))
 _OPEN = update(Task).where(Task.id == bindparam("task_id"), Task.state == "open")
 _HOLDING = Prepared(_OPEN.where(Task.holds_place).returning(Task.id))
@@ -50,7 +51,7 @@ def new_task(
 
 def free_lapsed_places(db: Session) -> bool:
     """Done on a timer, and at once for whoever finds no free place. False if there were none."""
-    return bool(lifecycle.settle(db, run(db, _WITH_LAPSED).scalars().all()))
+    return bool(lifecycle.settle(db, execute_core(db, _WITH_LAPSED).scalars().all()))
 
 
 def has_room(db: Session, task: Held) -> bool:
@@ -64,9 +65,9 @@ def has_room(db: Session, task: Held) -> bool:
     return facts.case.revision == task.revision and facts.stored.votes + len(facts.holders) < places
 
 
-def extend(db: Session, seat: Seat, task_id: int, lease: timedelta) -> bool:
+def extend(db: Session, membership: Membership, task_id: int, lease: timedelta) -> bool:
     """False unless it is the person's, and holds a place on a lease that has not ended."""
-    own = {"task_id": task_id, "own_dataset": seat.dataset_id, "own_user": seat.user_id}
+    own = {"task_id": task_id, "own_dataset": membership.dataset_id, "own_user": membership.user_id}
     return bool(_UNENDED.run(db, **own, leased_until=now() + lease))
 
 
@@ -77,13 +78,13 @@ def renew(db: Session, task: Held, lease: timedelta) -> Held | None:
     renewed = task._replace(leased_until=max(task.leased_until, now() + lease))
     own = {"task_id": task.id, "leased_until": renewed.leased_until}
     if task.kind not in PLACED:
-        run(db, _OPEN, **own)
+        execute_core(db, _OPEN, **own)
     elif task.leased_until <= now() or not _HOLDING.run(db, **own):
-        if not run(db, _IF_FREE, id=task.item_id).first():
+        if not execute_core(db, _IF_FREE, id=task.item_id).first():
             raise BusyError
         if not has_room(db, task._replace(holds_place=False)):
             return None
-        run(db, _OPEN, **own, holds_place=True)
+        execute_core(db, _OPEN, **own, holds_place=True)
         lifecycle.settle(db, [task.item_id])
     return renewed
 
@@ -100,4 +101,4 @@ def reserve_for_outliner(db: Session, item_id: int, outlined: int, lease: timede
 def end_leases(db: Session, member: Member) -> None:
     """Their drafts stay, and an answer is still taken while its item has room."""
     held = update(Task).filter_by(dataset_id=member.dataset_id, user_id=member.user_id)
-    run(db, held.filter_by(state="open").values(leased_until=now()))
+    execute_core(db, held.filter_by(state="open").values(leased_until=now()))

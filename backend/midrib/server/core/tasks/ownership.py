@@ -9,10 +9,15 @@ from sqlalchemy import Select, bindparam, select
 from sqlalchemy.orm import Session
 
 from midrib.server.core.access.identity import Identity
-from midrib.server.core.access.permissions import Seat, visible_seats, why_shut_out, working
+from midrib.server.core.access.permissions import (
+    Membership,
+    lost_access_error,
+    require_can_work,
+    visible_memberships,
+)
 from midrib.server.core.errors import ForbiddenError, NotFoundError
 from midrib.server.core.items.targets import PlainTarget
-from midrib.server.store.database import locking
+from midrib.server.store.database import for_update
 from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import (
     Dataset,
@@ -91,32 +96,40 @@ _ONE = Prepared(holding(SEATS_TASKS.where(Task.id == bindparam("id"))))
 
 def own_task(
     db: Session, user: Identity, task_id: int, *, locks: bool = False
-) -> tuple[Seat, Held]:
+) -> tuple[Membership, Held]:
     """`locks` takes the member, the item and the task, so that what is read stays true."""
     rows = _with_seat(user.is_admin, locks, locks).run(db, user_id=user.id, id=task_id)
     if locks and user.is_admin and not rows:  # who need not be a member
         rows = _with_seat(True, False, True).run(db, user_id=user.id, id=task_id)
     if not rows:
         dataset_id = db.scalar(select(Task.dataset_id).filter_by(id=task_id, user_id=user.id))
-        raise why_shut_out(db, user, dataset_id) or NotFoundError("You have no such task.")
-    seat = Seat._make(rows[0][: len(Seat._fields)])
-    return seat, _allowed(seat, *held_in(rows))
+        raise lost_access_error(db, user, dataset_id) or NotFoundError("You have no such task.")
+    membership = Membership._make(rows[0][: len(Membership._fields)])
+    return membership, _allowed(membership, *held_in(rows))
 
 
-def task_of(db: Session, seat: Seat, task_id: int) -> Held:
-    if not (rows := _ONE.run(db, dataset_id=seat.dataset_id, user_id=seat.user_id, id=task_id)):
+def task_of(db: Session, membership: Membership, task_id: int) -> Held:
+    if not (
+        rows := _ONE.run(
+            db, dataset_id=membership.dataset_id, user_id=membership.user_id, id=task_id
+        )
+    ):
         raise NotFoundError("You have no such task.")
-    return _allowed(seat, *held_in(rows))
+    return _allowed(membership, *held_in(rows))
 
 
-def _allowed(seat: Seat, task: Held) -> Held:
-    if working(seat).role != "manager" and task.kind == "review":
+def _allowed(membership: Membership, task: Held) -> Held:
+    if require_can_work(membership).role != "manager" and task.kind == "review":
         raise ForbiddenError("Only a manager of this dataset may review.")
     return task
 
 
 @cache
 def _with_seat(is_admin: bool, locks_member: bool, locks: bool) -> Prepared:
-    seats = visible_seats(is_admin, False, locks_member).join(Task, Task.dataset_id == Dataset.id)
-    own = holding(seats.where(Task.id == bindparam("id"), Task.user_id == bindparam("user_id")))
-    return Prepared(locking(own, *[Member] * locks_member, Item, Task) if locks else own)
+    memberships = visible_memberships(is_admin, False, locks_member).join(
+        Task, Task.dataset_id == Dataset.id
+    )
+    own = holding(
+        memberships.where(Task.id == bindparam("id"), Task.user_id == bindparam("user_id"))
+    )
+    return Prepared(for_update(own, *[Member] * locks_member, Item, Task) if locks else own)

@@ -6,10 +6,10 @@ from typing import Literal, NamedTuple
 from sqlalchemy import ColumnElement, Select, bindparam, func, select, update
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
-from midrib.server.core.access.permissions import Seat
+from midrib.server.core.access.permissions import Membership
 from midrib.server.core.items.counters import totals_by_team
 from midrib.server.core.items.status import had_by
-from midrib.server.store.database import constant, locking, run
+from midrib.server.store.database import execute_core, for_update, inline_integer
 from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import Item, Member, Offer, Task
 
@@ -39,20 +39,28 @@ class Found(NamedTuple):
     turn: int
 
 
-def piles_of(db: Session, seat: Seat) -> list[Pile]:
+def piles_of(db: Session, membership: Membership) -> list[Pile]:
     """What has been put first, and within that and the rest, what was given to the person."""
-    teams = [row.team for row in totals_by_team(db, seat.dataset_id, seat.all_teams) if row.offered]
-    firsts = (True, False) if seat.puts_some_first else (False,)
+    teams = [
+        row.team
+        for row in totals_by_team(db, membership.dataset_id, membership.all_teams)
+        if row.offered
+    ]
+    firsts = (True, False) if membership.puts_some_first else (False,)
     return [Pile(team, is_first) for is_first in firsts for team in (*sorted(teams), 0)]
 
 
 def first_offered(
-    db: Session, seat: Seat, pile: Pile, search: Search, *, locks: bool
+    db: Session, membership: Membership, pile: Pile, search: Search, *, locks: bool
 ) -> Found | None:
     """If it locks the item, it passes over those that are locked already."""
     # Among items in order, a gold one would stand out by its name.
-    order = "lot" if seat.gold_share else "id"
-    facts = {"dataset_id": seat.dataset_id, "user_id": seat.user_id, "bookmark": seat.bookmark}
+    order = "lot" if membership.gold_share else "id"
+    facts = {
+        "dataset_id": membership.dataset_id,
+        "user_id": membership.user_id,
+        "bookmark": membership.bookmark,
+    }
     facts |= pile._asdict()
 
     def first(stretch: _Stretch) -> Found | None:
@@ -61,11 +69,11 @@ def first_offered(
 
     if found := first("front"):
         return found
-    if not run(db, _end_of_front(search, order), **facts, front=_FRONT).first():
+    if not execute_core(db, _end_of_front(search, order), **facts, front=_FRONT).first():
         return None
     # Someone who is far ahead of the others would otherwise pass all their own votes each time.
     if (found := first("past bookmark") or first("before bookmark")) and locks:
-        _BOOKMARK.run(db, member_id=seat.member_id, bookmark=found.turn)
+        _BOOKMARK.run(db, member_id=membership.member_id, bookmark=found.turn)
     return found
 
 
@@ -86,15 +94,15 @@ def _first(search: Search, order: str, stretch: _Stretch, locks: bool) -> Prepar
     if search.skips_own_outlines:
         own = (Task.item_id == Item.id) & (Task.user_id == user_id) & (Task.kind == "outline")
         wanted = wanted.where(_has_none(own))
-    first = wanted.order_by(*_ORDERS[order]).limit(constant(1))
-    return Prepared(locking(first, skip_locked=True) if locks else first)
+    first = wanted.order_by(*_ORDERS[order]).limit(inline_integer(1))
+    return Prepared(for_update(first, skip_locked=True) if locks else first)
 
 
 @cache
 def _end_of_front(search: Search, order: str) -> Select[int]:
     turn: InstrumentedAttribute[int] = getattr(Item, order)
     offered = select(turn).where(_is_offered(search)).order_by(*_ORDERS[order])
-    return offered.offset(bindparam("front")).limit(constant(1)).correlate(None)
+    return offered.offset(bindparam("front")).limit(inline_integer(1)).correlate(None)
 
 
 def _has_none(tasks: ColumnElement[bool]) -> ColumnElement[bool]:

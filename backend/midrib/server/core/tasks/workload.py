@@ -15,14 +15,14 @@ from sqlalchemy import (
 )
 from sqlalchemy.orm import Session
 
-from midrib.server.core.access.permissions import MEMBERS_SEATS, Seat
+from midrib.server.core.access.permissions import ALL_MEMBERSHIPS, Membership
 from midrib.server.core.items import counters
 from midrib.server.core.items.status import IS_BY_MEMBER, IS_CURRENT, LACKS_VOTES
 from midrib.server.core.members import participation, qualifying
 from midrib.server.core.members.past_work import count_done, deleted_answers
 from midrib.server.core.schemas import Obstacle, Workload
 from midrib.server.core.tasks.leases import free_lapsed_places
-from midrib.server.store.database import constant, now, run
+from midrib.server.store.database import execute_core, inline_integer, now
 from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import (
     PLACED,
@@ -41,9 +41,9 @@ _MANAGERS_BREAK = timedelta(hours=1)  # after which a manager is taken to have s
 # the team would double that, so it gives the team plus 1: positive if offered, negative if held.
 _ITEMS_NEED = select(
     case(
-        (Item.offer.is_not(None), Item.team + constant(1)),
-        (LACKS_VOTES | (Item.state == "outlining"), constant(-1) - Item.team),
-        else_=constant(0),
+        (Item.offer.is_not(None), Item.team + inline_integer(1)),
+        (LACKS_VOTES | (Item.state == "outlining"), inline_integer(-1) - Item.team),
+        else_=inline_integer(0),
     )
 ).where(IS_CURRENT)
 _OWN_TASKS = (
@@ -61,33 +61,36 @@ _COUNTED = Prepared(
 )
 
 
-def obstacle_of(db: Session, seat: Seat) -> Obstacle | None:
-    if seat.is_excluded:
+def obstacle_of(db: Session, membership: Membership) -> Obstacle | None:
+    if membership.is_excluded:
         return "excluded"
-    if seat.is_paused:
+    if membership.is_paused:
         return "paused"
-    if qualifying.has_failed(seat):
+    if qualifying.has_failed(membership):
         return "untrained"
-    return "capped" if _is_capped(db, seat, counting_leases=True) else None
+    return "capped" if _is_capped(db, membership, counting_leases=True) else None
 
 
-def count_workload(db: Session, seat: Seat) -> Workload:
+def count_workload(db: Session, membership: Membership) -> Workload:
     """It records a participant's outcome, so the transaction must be one that writes."""
-    workload = _count(db, seat)
-    if seat.is_participant:
-        seat = participation.record(db, seat, _reached(db, seat, workload))
-        workload.outcome, workload.completion = seat.outcome, participation.completion_of(db, seat)
-        if seat.has_ended:
+    workload = _count(db, membership)
+    if membership.is_participant:
+        membership = participation.record(db, membership, _reached(db, membership, workload))
+        workload.outcome, workload.completion = (
+            membership.outcome,
+            participation.completion_of(db, membership),
+        )
+        if membership.has_ended:
             workload.remaining = workload.held_by_others = workload.preparing = workload.skipped = 0
     return workload
 
 
-def record_outcome(db: Session, seat: Seat) -> Seat:
+def record_outcome(db: Session, membership: Membership) -> Membership:
     """After anything that may have ended a participant's part. It costs others nothing."""
-    if not seat.is_participant:
-        return seat
+    if not membership.is_participant:
+        return membership
     free_lapsed_places(db)
-    return participation.record(db, seat, _reached(db, seat, _count(db, seat)))
+    return participation.record(db, membership, _reached(db, membership, _count(db, membership)))
 
 
 def record_outcome_of(db: Session, member: Member) -> None:
@@ -96,17 +99,19 @@ def record_outcome_of(db: Session, member: Member) -> None:
     That nothing is left ends the part only of someone who came and found it so.
     """
     db.flush()
-    seat = Seat(*run(db, MEMBERS_SEATS.where(Member.id == member.id)).one())
-    if seat.is_participant and not seat.has_lost_place:
-        has_done_share = _is_capped(db, seat) and _count(db, seat).done > member.done_before
-        kept = seat.outcome if seat.outcome == "nothing_left" else None
-        participation.record(db, seat, "finished" if has_done_share else kept)
+    membership = Membership(*execute_core(db, ALL_MEMBERSHIPS.where(Member.id == member.id)).one())
+    if membership.is_participant and not membership.has_lost_place:
+        has_done_share = (
+            _is_capped(db, membership) and _count(db, membership).done > member.done_before
+        )
+        kept = membership.outcome if membership.outcome == "nothing_left" else None
+        participation.record(db, membership, "finished" if has_done_share else kept)
 
 
-def _reached(db: Session, seat: Seat, workload: Workload) -> ParticipantOutcome | None:
-    if seat.is_study:
-        return participation.reached_in_study(db, seat)
-    is_at_cap = seat.cap is not None and workload.done >= seat.cap
+def _reached(db: Session, membership: Membership, workload: Workload) -> ParticipantOutcome | None:
+    if membership.is_study:
+        return participation.reached_in_study(db, membership)
+    is_at_cap = membership.cap is not None and workload.done >= membership.cap
     training = workload.training
     # Items that others hold now may be free by the time that a newcomer has trained.
     is_busy = (
@@ -115,20 +120,20 @@ def _reached(db: Session, seat: Seat, workload: Workload) -> ParticipantOutcome 
     has_more = workload.obstacle or workload.remaining or workload.preparing or workload.skipped
     if not is_at_cap and (has_more or is_busy):
         return None
-    return "finished" if workload.done > (seat.done_before or 0) else "nothing_left"
+    return "finished" if workload.done > (membership.done_before or 0) else "nothing_left"
 
 
-def _count(db: Session, seat: Seat) -> Workload:
+def _count(db: Session, membership: Membership) -> Workload:
     """The dataset's totals, less the items that the person's own tasks account for."""
-    rows = _COUNTED.run(db, dataset_id=seat.dataset_id, user_id=seat.user_id)
-    totals = [rows[0], *counters.totals_by_team(db, seat.dataset_id, seat.all_teams)]
+    rows = _COUNTED.run(db, dataset_id=membership.dataset_id, user_id=membership.user_id)
+    totals = [rows[0], *counters.totals_by_team(db, membership.dataset_id, membership.all_teams)]
     remaining, preparing = sum(own.offered for own in totals), sum(own.preparing for own in totals)
     held = sum(own.wanting for own in totals) - remaining
     answered, skipped, open_gold = Counter[str](), 0, 0
     for kind, state, holds_place, need, is_carried, count, *_ in rows if rows[0].tasks else ():
         is_current, need = need is not None, need or 0
         is_closed = state != "open" or kind not in PLACED
-        if need and not seat.is_in(abs(need) - 1):
+        if need and not membership.is_in_team(abs(need) - 1):
             need, remaining = 0, remaining + count * holds_place
         elif need > 0 and is_closed:
             remaining -= count
@@ -139,14 +144,18 @@ def _count(db: Session, seat: Seat) -> Workload:
         open_gold += count * (state == "open" and is_current and kind == "gold")
     done, remaining = rows[0].deleted + sum(answered[kind] for kind in WORK), max(remaining, 0)
 
-    if seat.role == "annotator" and seat.gold_share and remaining:
+    if membership.role == "annotator" and membership.gold_share and remaining:
         # The hidden gold to come is counted in, so that this falls after one of those too.
         gold = answered["gold"]
-        in_all = round((done - gold + remaining) * seat.gold_share / (1 - seat.gold_share))
-        remaining += max(min(in_all - gold, qualifying.count_unseen_gold(db, seat) + open_gold), 0)
-    if seat.cap is not None:
-        remaining = max(min(remaining, seat.cap - done), 0)
-    obstacle = obstacle_of(db, seat)
+        in_all = round(
+            (done - gold + remaining) * membership.gold_share / (1 - membership.gold_share)
+        )
+        remaining += max(
+            min(in_all - gold, qualifying.count_unseen_gold(db, membership) + open_gold), 0
+        )
+    if membership.cap is not None:
+        remaining = max(min(remaining, membership.cap - done), 0)
+    obstacle = obstacle_of(db, membership)
     return Workload(
         done=done,
         outlined=answered["outline"],
@@ -155,7 +164,7 @@ def _count(db: Session, seat: Seat) -> Workload:
         skipped=skipped,
         preparing=preparing,
         obstacle=None if obstacle == "capped" and remaining else obstacle,
-        training=qualifying.view_round(db, seat),
+        training=qualifying.view_round(db, membership),
         outcome=None,
         completion=None,
     )
@@ -163,10 +172,11 @@ def _count(db: Session, seat: Seat) -> Workload:
 
 def is_stuck(db: Session, dataset_id: int) -> ColumnElement[bool]:
     """An item that lacks votes, and that everyone who is still to vote has had."""
-    seats = _remaining_voters(db, dataset_id)
+    memberships = _remaining_voters(db, dataset_id)
     teams = sorted({0} | counters.wanting_teams(db, dataset_id))
     by_team = (
-        (Item.team == team) & _all_have_had(dataset_id, [s.user_id for s in seats if s.is_in(team)])
+        (Item.team == team)
+        & _all_have_had(dataset_id, [s.user_id for s in memberships if s.is_in_team(team)])
         for team in teams
     )
     return LACKS_VOTES & or_(*by_team)
@@ -182,23 +192,25 @@ def _all_have_had(dataset_id: int, voters: list[int]) -> ColumnElement[bool]:
     return Item.id.in_(first) & (closed.correlate(Item).scalar_subquery() == len(voters))
 
 
-def _remaining_voters(db: Session, dataset_id: int) -> list[Seat]:
+def _remaining_voters(db: Session, dataset_id: int) -> list[Membership]:
     """Managers first. Where there are annotators, nobody waits for one who is not pruning."""
-    people = MEMBERS_SEATS.join(User, User.id == Member.user_id)
+    people = ALL_MEMBERSHIPS.join(User, User.id == Member.user_id)
     people = people.where(Dataset.id == dataset_id, ~User.is_simulated)
     able = (
         people.where(Member.role != "viewer", Member.removed_at.is_(None))
         .where(~Member.is_excluded, ~User.is_disabled)
         .order_by(Member.role.desc(), Member.id.desc())
     )
-    if run(db, people.where(Member.role == "annotator").limit(1)).first():
+    if execute_core(db, people.where(Member.role == "annotator").limit(1)).first():
         is_pruning = exists().where(IS_BY_MEMBER, Task.voted_at > now() - _MANAGERS_BREAK)
         able = able.where((Member.role == "annotator") | is_pruning)
-    seats = [Seat(*row) for row in run(db, able)]
-    return [s for s in seats if not (s.has_ended or qualifying.has_failed(s) or _is_capped(db, s))]
+    memberships = [Membership(*row) for row in execute_core(db, able)]
+    return [
+        s for s in memberships if not (s.has_ended or qualifying.has_failed(s) or _is_capped(db, s))
+    ]
 
 
-def _is_capped(db: Session, seat: Seat, *, counting_leases: bool = False) -> bool:
-    return seat.cap is not None and seat.cap <= count_done(
-        db, seat.dataset_id, seat.user_id, counting_leases=counting_leases
+def _is_capped(db: Session, membership: Membership, *, counting_leases: bool = False) -> bool:
+    return membership.cap is not None and membership.cap <= count_done(
+        db, membership.dataset_id, membership.user_id, counting_leases=counting_leases
     )

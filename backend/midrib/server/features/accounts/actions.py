@@ -12,8 +12,8 @@ from midrib.server.core.access.identity import (
     new_secret,
     username_key,
 )
-from midrib.server.core.access.link_revocation import end_links_of
-from midrib.server.core.access.teams import reconsider_teams
+from midrib.server.core.access.link_revocation import revoke_links_of
+from midrib.server.core.access.teams import refresh_open_teams
 from midrib.server.core.errors import ConflictError, ForbiddenError, UnauthorizedError
 from midrib.server.core.tasks.leases import end_leases
 from midrib.server.features.accounts.passwords import (
@@ -122,11 +122,11 @@ def set_disabled(db: Session, user: User, is_disabled: bool) -> None:
         return
     user.is_disabled = is_disabled
     db.execute(delete(Token).filter_by(user_id=user.id))
-    seats = select(Member).filter_by(user_id=user.id).order_by(Member.dataset_id)
-    for member in db.scalars(seats).all():
-        reconsider_teams(db, member.dataset_id)
+    memberships = select(Member).filter_by(user_id=user.id).order_by(Member.dataset_id)
+    for member in db.scalars(memberships).all():
+        refresh_open_teams(db, member.dataset_id)
         end_leases(db, member)
-    end_links_of(db, user)
+    revoke_links_of(db, user)
 
 
 def enable_without_password(db: Session, user: User) -> None:

@@ -5,7 +5,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from midrib.server.core.access.identity import Identity, require_admin
-from midrib.server.core.access.link_revocation import end_links_of
+from midrib.server.core.access.link_revocation import revoke_links_of
 from midrib.server.core.errors import ConflictError, NotFoundError
 from midrib.server.features.accounts import actions
 from midrib.server.features.accounts.schemas import ResetLink, UserChange, UserView
@@ -35,7 +35,7 @@ def change_user(user_id: PathId, body: UserChange, caller: Caller) -> None:
             raise ConflictError(f"Your own account and {actions.ADMIN!r} cannot be changed.")
         if body.is_admin is not None:
             user.is_admin = body.is_admin
-            end_links_of(db, user)
+            revoke_links_of(db, user)
         if body.is_disabled is not None:
             actions.set_disabled(db, user, body.is_disabled)
 

@@ -11,7 +11,7 @@ from collections.abc import Collection
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from midrib.server.core.access.completion_codes import code_sentence
+from midrib.server.core.access.completion_codes import completion_sentence
 from midrib.server.core.errors import ConflictError
 from midrib.server.store.tables import Dataset, Invite
 
@@ -30,7 +30,7 @@ def refuse_if_erased(db: Session, invite: Invite, participant_key: str) -> None:
     if key and _hash(key, participant_key) in hashes:
         raise ConflictError(
             "This ID has taken part in this dataset, and its account was deleted. "
-            f"It cannot take part again.{code_sentence(invite, 'nothing_left')}",
+            f"It cannot take part again.{completion_sentence(invite, 'nothing_left')}",
             "erased",
         )
 

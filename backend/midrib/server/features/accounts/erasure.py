@@ -5,16 +5,16 @@ import secrets
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
-from midrib.server.core.access.link_revocation import end_links_of
+from midrib.server.core.access.link_revocation import revoke_links_of
 from midrib.server.core.access.permissions import lock_dataset
-from midrib.server.core.access.teams import reconsider_teams
+from midrib.server.core.access.teams import refresh_open_teams
 from midrib.server.core.errors import ConflictError
 from midrib.server.core.members import invite_slots
 from midrib.server.core.members.erasure import ERASURE, ErasureOrder
 from midrib.server.core.tasks.leases import end_leases
 from midrib.server.features.accounts import erased_ids
 from midrib.server.features.accounts.actions import ADMIN
-from midrib.server.store.database import locking, now
+from midrib.server.store.database import for_update, now
 from midrib.server.store.tables import Dataset, Member, Task, Token, User
 
 _BLANK_MEMBER: dict[str, object] = {
@@ -29,8 +29,8 @@ _BLANK_MEMBER: dict[str, object] = {
 def erase(db: Session, user_id: int, *, deletes_votes: bool, is_by_themselves: bool) -> None:
     """Who they were is gone at once. A job then goes through their work."""
     user = db.get_one(User, user_id, with_for_update={"key_share": True}, populate_existing=True)
-    seats = select(Member).filter_by(user_id=user.id).order_by(Member.dataset_id)
-    members = db.scalars(locking(seats)).all()
+    memberships = select(Member).filter_by(user_id=user.id).order_by(Member.dataset_id)
+    members = db.scalars(for_update(memberships)).all()
     # Locked first, so that two managers cannot each leave one to the other.
     datasets = [lock_dataset(db, member.dataset_id) for member in members]
     if is_by_themselves:
@@ -50,13 +50,13 @@ def erase(db: Session, user_id: int, *, deletes_votes: bool, is_by_themselves: b
         if member.participant and (deletes_votes or member.outcome != "finished"):
             invite_slots.give_up_place(db, member)
         end_leases(db, member)
-    end_links_of(db, user)
+    revoke_links_of(db, user)
     # Excluded, so that no release has the votes before the job has deleted them.
     blank = _BLANK_MEMBER | ({"is_excluded": True} if deletes_votes else {})
     theirs = update(Member).filter_by(user_id=user.id)
     db.execute(theirs.values(**blank, created_at=now(), removed_at=now()))
     for member in members:
-        reconsider_teams(db, member.dataset_id)
+        refresh_open_teams(db, member.dataset_id)
     ERASURE.add(db, [ErasureOrder(id=user.id, deletes_votes=deletes_votes)])
 
 

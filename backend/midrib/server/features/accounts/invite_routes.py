@@ -19,7 +19,7 @@ from midrib.server.features.accounts.schemas import (
     TokenBody,
 )
 from midrib.server.store.tables import Dataset, Invite, Token
-from midrib.server.web.caller import Address, Caller, TheSite, public_url
+from midrib.server.web.caller import Caller, ClientAddress, CurrentSite, public_url
 from midrib.server.web.parameters import PathId
 
 router = APIRouter(tags=["invites"])
@@ -72,7 +72,7 @@ def list_closed_datasets(caller: Caller) -> list[ClosedDataset]:
 
 
 @router.get("/invites/{code}")
-def read_invite(code: str, site: TheSite, address: Address) -> InviteView:
+def read_invite(code: str, site: CurrentSite, address: ClientAddress) -> InviteView:
     invite = invites.live_invite(site, address, code)
     with site.read() as db:
         dataset = db.get_one(Dataset, invite.dataset_id)
@@ -87,13 +87,17 @@ def read_invite(code: str, site: TheSite, address: Address) -> InviteView:
 
 
 @router.post("/invites/{code}/accept")
-def accept_invite(code: str, body: Acceptance, site: TheSite, address: Address) -> TokenBody:
+def accept_invite(
+    code: str, body: Acceptance, site: CurrentSite, address: ClientAddress
+) -> TokenBody:
     """Joins with a new account, or with an existing one if the password is its own."""
     return TokenBody(token=invites.accept_invite(site, address, code, body))
 
 
 @router.post("/invites/{code}/participate")
-def participate(code: str, body: Participation, site: TheSite, address: Address) -> TokenBody:
+def participate(
+    code: str, body: Participation, site: CurrentSite, address: ClientAddress
+) -> TokenBody:
     """Joins with a new account that has no password. An ID can do so once in a dataset.
 
     With a further invite to that dataset, it gets a sign-in that is limited to the new work.
@@ -103,7 +107,7 @@ def participate(code: str, body: Participation, site: TheSite, address: Address)
 
 @router.post("/invites/{code}/join", status_code=204)
 def join_as_caller(
-    code: str, caller: Caller, address: Address, body: Joining | None = None
+    code: str, caller: Caller, address: ClientAddress, body: Joining | None = None
 ) -> None:
     with caller.reading():
         pass  # a stranger's guesses at codes are not even counted

@@ -5,10 +5,10 @@ from sqlalchemy import Select, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
-from midrib.server.core.access.completion_codes import code_sentence, is_paid
+from midrib.server.core.access.completion_codes import completion_sentence, is_paid
 from midrib.server.core.access.identity import digest_of, find_user, new_secret, username_key
 from midrib.server.core.access.permissions import add_member
-from midrib.server.core.access.teams import reconsider_teams
+from midrib.server.core.access.teams import refresh_open_teams
 from midrib.server.core.errors import ConflictError, ForbiddenError, InvalidError, NotFoundError
 from midrib.server.core.fields import LARGEST_INTEGER
 from midrib.server.core.members import invite_slots
@@ -20,7 +20,7 @@ from midrib.server.features.accounts import attempts, passwords
 from midrib.server.features.accounts.erased_ids import refuse_if_erased
 from midrib.server.features.accounts.schemas import Acceptance, InviteSummary, Joining, NewInvite
 from midrib.server.site import Site
-from midrib.server.store.database import locking, now
+from midrib.server.store.database import for_update, now
 from midrib.server.store.tables import Dataset, Invite, Member, User
 
 
@@ -67,11 +67,11 @@ def live_invite(site: Site, address: str, code: str) -> Invite:
 
 def join(db: Session, invite: Invite, user_id: int, body: Joining) -> None:
     """Taking the same invite again, or an older one, uses nothing up and changes no terms."""
-    db.execute(locking(select(User.id).filter_by(id=user_id)))
+    db.execute(for_update(select(User.id).filter_by(id=user_id)))
     own = select(Member).filter_by(dataset_id=invite.dataset_id, user_id=user_id)
-    earlier = db.scalar(locking(own))
+    earlier = db.scalar(for_update(own))
     if earlier and earlier.removed_at and earlier.removed_at > invite.created_at:
-        code = code_sentence(earlier, earlier.outcome or "excluded")
+        code = completion_sentence(earlier, earlier.outcome or "excluded")
         raise ForbiddenError(f"You were removed after this link was made. Ask for a new one.{code}")
     if earlier:
         record_outcome_of(db, earlier)  # before new terms replace those that it was earned on
@@ -82,7 +82,7 @@ def join(db: Session, invite: Invite, user_id: int, body: Joining) -> None:
     add_member(db, invite.dataset_id, user_id, invite.role)
     member = db.scalars(own).one()
     if member.teams:
-        reconsider_teams(db, invite.dataset_id)
+        refresh_open_teams(db, invite.dataset_id)
     gives_id = body.participant and not member.participant
     if body.participant and gives_id:
         _identify(db, invite, member, body.participant)
@@ -131,7 +131,7 @@ def member_with_id(db: Session, dataset_id: int, participant: str) -> Member | N
 def _use(db: Session, invite: Invite, body: Joining) -> None:
     if invite.consent.strip() and not body.agrees:
         raise InvalidError("This invite has a text that you must agree to first.", "consent")
-    if db.scalar(locking(select(Invite.id).filter_by(id=invite.id))) is None:
+    if db.scalar(for_update(select(Invite.id).filter_by(id=invite.id))) is None:
         raise NotFoundError("This invite has just been revoked. Ask for a new link.")
     if not invite_slots.take_place(db, invite.id):
         raise ConflictError("All the places of this invite are taken.", "full")

@@ -5,7 +5,7 @@ import secrets
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from midrib.server.core.access.completion_codes import completion_for, outcome_when_shut_out
+from midrib.server.core.access.completion_codes import completion_for, outcome_after_lost_access
 from midrib.server.core.access.identity import Identity, digest_of, username_key
 from midrib.server.core.errors import ConflictError, NotFoundError
 from midrib.server.core.members import invite_slots
@@ -14,7 +14,7 @@ from midrib.server.features.accounts import actions as accounts
 from midrib.server.features.accounts import invites
 from midrib.server.features.accounts.schemas import ClosedDataset, Joining, Participation
 from midrib.server.site import Site
-from midrib.server.store.database import locking, now
+from midrib.server.store.database import for_update, now
 from midrib.server.store.tables import Dataset, Invite, Member, Token, User
 
 _TOKEN_NAME = "From an invite"
@@ -51,10 +51,14 @@ def return_token(db: Session, dataset: Dataset, member_id: int, maker_id: int) -
     user = db.get_one(User, member.user_id)
     if user.password_hash:
         raise ConflictError("They have a password. If they have forgotten it, ask an admin.")
-    seats = db.scalars(select(Member).filter_by(user_id=user.id)).all()
-    if not any(seat.participant for seat in seats) or user.is_admin or member.role != "annotator":
+    memberships = db.scalars(select(Member).filter_by(user_id=user.id)).all()
+    if (
+        not any(membership.participant for membership in memberships)
+        or user.is_admin
+        or member.role != "annotator"
+    ):
         raise ConflictError("That account is more than a participant's here. Ask an admin.")
-    limit = dataset.id if len(seats) > 1 else None
+    limit = dataset.id if len(memberships) > 1 else None
     return accounts.issue_token(db, user, "link", created_by=maker_id, dataset_id=limit)
 
 
@@ -71,7 +75,7 @@ def closed_datasets(db: Session, user: Identity) -> list[ClosedDataset]:
         )
         for member, dataset in db.execute(found.order_by(Dataset.id.desc()))
         if user.only_dataset in (None, dataset.id)
-        and (completion := completion_for(member, outcome_when_shut_out(member)))
+        and (completion := completion_for(member, outcome_after_lost_access(member)))
     ]
 
 
@@ -90,7 +94,7 @@ def _repeat_start(db: Session, start_secret: str) -> str | None:
 
 def _follow_up_account(db: Session, invite: Invite, member: Member) -> User:
     """Only for an invite that they have not taken, and only once their last round is over."""
-    user = db.scalars(locking(select(User).filter_by(id=member.user_id))).one()
+    user = db.scalars(for_update(select(User).filter_by(id=member.user_id))).one()
     db.refresh(member, with_for_update={"key_share": True})
     if user.is_erased or user.is_admin or member.role != "annotator":
         raise invites.started_error()

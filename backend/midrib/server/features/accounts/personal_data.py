@@ -6,7 +6,7 @@ from typing import Any
 from pydantic_core import to_json
 from sqlalchemy import Select, func, select
 
-from midrib.server.store.database import Database, Table
+from midrib.server.store.database import BaseTable, Database
 from midrib.server.store.tables import (
     Dataset,
     Effort,
@@ -31,7 +31,7 @@ _OF_GOLD = ("kind", "gold_id", "agreement", "opening_agreement", "voted_at", "ho
 
 def personal_data(database: Database, user_id: int) -> Iterator[bytes]:
     item, dataset = Item.name.label("item"), Dataset.name.label("dataset")
-    sections: dict[str, tuple[type[Table], Select[*tuple[Any, ...]]]] = {
+    sections: dict[str, tuple[type[BaseTable], Select[*tuple[Any, ...]]]] = {
         "account": (User, _rows(User).where(User.id == user_id)),
         "sign_ins": (Token, _rows(Token).where(Token.user_id == user_id)),
         "memberships": (
@@ -66,14 +66,14 @@ def _deleted_work(database: Database, user_id: int) -> list[dict[str, Any]]:
     return [{"dataset_id": key, "answers": int(n), "active_ms": int(ms)} for key, n, ms in rows]
 
 
-def _rows(table: type[Table], *further: Any) -> Select[*tuple[Any, ...]]:
+def _rows(table: type[BaseTable], *further: Any) -> Select[*tuple[Any, ...]]:
     hidden = (*_SECRETS, *(_OF_GOLD if table is Task else ()))
     columns = (own for own in table.__table__.columns if own.key not in hidden)
     return select(*columns, *further).select_from(table)
 
 
 def _pages(
-    database: Database, table: type[Table], rows: Select[*tuple[Any, ...]]
+    database: Database, table: type[BaseTable], rows: Select[*tuple[Any, ...]]
 ) -> Iterator[bytes]:
     """No connection is held while a slow client reads."""
     with database.read() as db:

@@ -9,8 +9,8 @@ from midrib.server.features.accounts.personal_data import personal_data
 from midrib.server.features.accounts.schemas import Erasure, OwnErasure
 from midrib.server.site import Site
 from midrib.server.store.tables import User
-from midrib.server.web.caller import COOKIE, Address, Caller
-from midrib.server.web.downloads import saved_as
+from midrib.server.web.caller import COOKIE, Caller, ClientAddress
+from midrib.server.web.downloads import attachment_headers
 from midrib.server.web.parameters import PathId
 
 router = APIRouter(tags=["accounts"])
@@ -31,7 +31,7 @@ def download_user_data(user_id: PathId, caller: Caller) -> Response:
 
 @router.post("/me/erasure", status_code=204)
 def erase_own_account(
-    body: OwnErasure, caller: Caller, address: Address, response: Response
+    body: OwnErasure, caller: Caller, address: ClientAddress, response: Response
 ) -> None:
     """Deletes the caller's account for good."""
     with caller.reading() as (db, identity):
@@ -54,7 +54,7 @@ def erase_user(user_id: PathId, body: Erasure, caller: Caller) -> None:
 
 
 def _download(site: Site, user_id: int, username: str) -> Response:
-    headers = saved_as(f"midrib {username}", "json")
+    headers = attachment_headers(f"midrib {username}", "json")
     return StreamingResponse(
         personal_data(site.database, user_id), 200, headers, "application/json"
     )

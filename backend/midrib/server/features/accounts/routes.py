@@ -15,14 +15,14 @@ from midrib.server.features.accounts.schemas import (
 )
 from midrib.server.site import Site
 from midrib.server.store.tables import Member, Token, User
-from midrib.server.web.caller import COOKIE, Address, Caller, TheSite
+from midrib.server.web.caller import COOKIE, Caller, ClientAddress, CurrentSite
 from midrib.server.web.parameters import PathId
 
 router = APIRouter(tags=["accounts"])
 
 
 @router.post("/tokens")
-def create_token(body: NamedCredentials, site: TheSite, address: Address) -> TokenBody:
+def create_token(body: NamedCredentials, site: CurrentSite, address: ClientAddress) -> TokenBody:
     """A token for scripts, to send as `Authorization: Bearer TOKEN`."""
     token = actions.sign_in(site, address, body.username, body.password, "api", body.name or "")
     return TokenBody(token=token)
@@ -30,7 +30,11 @@ def create_token(body: NamedCredentials, site: TheSite, address: Address) -> Tok
 
 @router.post("/session", status_code=204)
 def sign_in(
-    body: Credentials, site: TheSite, address: Address, request: Request, response: Response
+    body: Credentials,
+    site: CurrentSite,
+    address: ClientAddress,
+    request: Request,
+    response: Response,
 ) -> None:
     """Signs a browser in, with a cookie."""
     secret = actions.sign_in(site, address, body.username, body.password, "session")
@@ -38,7 +42,9 @@ def sign_in(
 
 
 @router.post("/session/exchange", status_code=204)
-def exchange_token(body: TokenBody, site: TheSite, request: Request, response: Response) -> None:
+def exchange_token(
+    body: TokenBody, site: CurrentSite, request: Request, response: Response
+) -> None:
     """Signs a browser in with the token of a sign-in link or an invite, which is then spent."""
     with site.write() as db:
         secret = actions.exchange_for_session(db, body.token)
@@ -74,7 +80,7 @@ def read_account(caller: Caller) -> Account:
 
 
 @router.put("/me/password", status_code=204)
-def change_password(body: PasswordChange, caller: Caller, address: Address) -> None:
+def change_password(body: PasswordChange, caller: Caller, address: ClientAddress) -> None:
     """Ends the caller's other sign-ins and API tokens. The one that sends this stays."""
     actions.change_password(
         caller.site,
@@ -88,7 +94,7 @@ def change_password(body: PasswordChange, caller: Caller, address: Address) -> N
 
 @router.post("/session/reset", status_code=204)
 def reset_password(
-    body: PasswordReset, site: TheSite, request: Request, response: Response
+    body: PasswordReset, site: CurrentSite, request: Request, response: Response
 ) -> None:
     """Sets a password with the token of a reset link, and signs the browser in."""
     secret = actions.reset_password(site, body.token, body.new_password)

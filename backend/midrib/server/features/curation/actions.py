@@ -3,7 +3,11 @@
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from midrib.server.core.access.teams import lock_named_members, team_of, teams_in
+from midrib.server.core.access.teams import (
+    find_or_create_team,
+    lock_named_members,
+    usernames_by_team,
+)
 from midrib.server.core.errors import ConflictError, InvalidError, NotFoundError
 from midrib.server.core.item_filter import ItemFilter
 from midrib.server.core.items import lifecycle
@@ -49,7 +53,7 @@ def start(db: Session, dataset: Dataset, body: NewCuration, count: int, last_id:
     curation = _add(db, dataset, action, Selection(**body.model_dump()), last_id)
     if isinstance(action, Give):
         # The names are not kept, since their owners can have them erased.
-        team = team_of(db, dataset.id, named, unused=curation.id)
+        team = find_or_create_team(db, dataset.id, named, unused=curation.id)
         curation.action = curation.action | {"team": team}
     if isinstance(action, PutFirst):
         dataset.puts_some_first = True
@@ -89,7 +93,7 @@ def undo(db: Session, dataset: Dataset, curation_id: int) -> Curation:
 def view_curation(db: Session, curation: Curation) -> CurationView:
     view = CurationView.model_validate(curation)
     if isinstance(view.action, Give):
-        view.action.usernames = teams_in(db, curation.dataset_id)[curation.action["team"]]
+        view.action.usernames = usernames_by_team(db, curation.dataset_id)[curation.action["team"]]
     if curation.state in ("running", "undoing"):
         done, total = CURATION.progress(db, curation.id)
         view.progress = done / max(total, 1)

@@ -13,10 +13,10 @@ from midrib.server.core.item_filter import matching
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.deletion import delete_items, sweep_soon
 from midrib.server.core.members.past_work import keep_efforts
-from midrib.server.core.reports import forget_reports
+from midrib.server.core.reports import delete_reports
 from midrib.server.features.curation.schemas import ACTION, Action, Delete, Selection
 from midrib.server.features.curation.undo import undo_chunk
-from midrib.server.store.database import run
+from midrib.server.store.database import execute_core
 from midrib.server.store.tables import Curation, CurationChunk, Item
 
 Plan = Mapping[int, Mapping[str, Any]]  # new values of columns, by item
@@ -85,12 +85,12 @@ def advance(db: Session, curation: Curation, chunk: CurationChunk | None) -> Non
         if curation.state == "undone":
             db.execute(delete(CurationChunk).filter_by(curation_id=curation.id))
         if is_deletion:
-            forget_reports(db, curation.dataset_id)
+            delete_reports(db, curation.dataset_id)
             sweep_soon(db)
         return
     lifecycle.lock(db, ids := [int(own) for own in chunk.after])
     columns = (getattr(Item, name) for name in _COLUMNS)
-    rows = run(db, select(Item.id, *columns).where(Item.id.in_(ids)))
+    rows = execute_core(db, select(Item.id, *columns).where(Item.id.in_(ids)))
     present = {str(row.id): row._asdict() for row in rows}
     if is_deletion:
         keep_efforts(db, ids)

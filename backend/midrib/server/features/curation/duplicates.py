@@ -17,7 +17,7 @@ from midrib.formats.files.pictures import open_photograph
 from midrib.server.core.items import lifecycle
 from midrib.server.jobs.run import JobRun
 from midrib.server.site import Site
-from midrib.server.store.database import run
+from midrib.server.store.database import execute_core
 from midrib.server.store.tables import Dataset, Fingerprint, Item
 
 
@@ -40,7 +40,7 @@ def likenesses(job: JobRun[Any], dataset_id: int) -> list[Likeness]:
             if db.get_one(Dataset, dataset_id).shows_photographs
             else MIN_SHAPE_SIMILARITY
         )
-        rows = run(db, found.where(Item.dataset_id == dataset_id).order_by(Item.id)).all()
+        rows = execute_core(db, found.where(Item.dataset_id == dataset_id).order_by(Item.id)).all()
     # An item is compared by way of the first that has the same file.
     firsts = {row.files["picture"]: row for row in reversed(rows)}
     cells = {row.id: b64decode(row.cells) for row in firsts.values() if row.cells is not None}

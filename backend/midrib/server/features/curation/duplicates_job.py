@@ -27,7 +27,7 @@ def find_duplicates(job: JobRun[Subject]) -> None:
         groups=sorted(groups, key=lambda group: not group.is_parted)[:_MOST_GROUPS],
     )
     with job.site.write() as db:
-        DUPLICATES.answer(db, job.payload.id, found)
+        DUPLICATES.store_result(db, job.payload.id, found)
 
 
 def _view(items: list[Likeness]) -> DuplicateGroup:

@@ -13,7 +13,7 @@ from midrib.server.features.curation.jobs import DUPLICATES
 from midrib.server.features.curation.schemas import CurationView, DuplicatesReport, NewCuration
 from midrib.server.store.tables import Curation
 from midrib.server.web.caller import Caller
-from midrib.server.web.forms import receive_files, taking_files
+from midrib.server.web.forms import receive_files, upload_route_options
 from midrib.server.web.parameters import PageSize, PathId
 
 router = APIRouter(prefix="/datasets/{dataset_id}", tags=["curation"])
@@ -36,7 +36,7 @@ def create_curation(dataset_id: PathId, body: NewCuration, caller: Caller) -> Cu
     return view
 
 
-@router.post("/curations/sheet", **taking_files(Schema))
+@router.post("/curations/sheet", **upload_route_options(Schema))
 async def curate_from_sheet(dataset_id: PathId, caller: Caller, request: Request) -> CurationView:
     """Takes a CSV with the columns `name`, and `label` or `split`."""
     authorize = partial(managed_dataset, dataset_id=dataset_id)
@@ -75,7 +75,7 @@ def undo_curation(dataset_id: PathId, curation_id: PathId, caller: Caller) -> Cu
 def find_duplicates(dataset_id: PathId, caller: Caller) -> DuplicatesReport:
     """Looks for pictures that are the same, or nearly so, among the items not set aside."""
     with caller.writing() as (db, user):
-        return DUPLICATES.order(db, managed_dataset(db, user, dataset_id).id)
+        return DUPLICATES.request(db, managed_dataset(db, user, dataset_id).id)
 
 
 @router.get("/duplicates")

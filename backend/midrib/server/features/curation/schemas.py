@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, TypeAdapter, model_validator
 
 from midrib.choices import Split
-from midrib.server.core.fields import Count, Label, Schema, Username
+from midrib.server.core.fields import Count, ItemLabel, Schema, Username
 from midrib.server.core.item_filter import ItemFilter
 from midrib.server.core.reports import ReportView
 from midrib.server.store.tables import CurationState
@@ -17,7 +17,7 @@ _Weight = Annotated[float, Field(ge=0, le=100)]
 
 class SetLabel(Schema):
     kind: Literal["label"]
-    label: Label | None = Field(description="For each target. Null gives them their own again.")
+    label: ItemLabel | None = Field(description="For each target. Null gives them their own again.")
 
 
 class SetSplit(Schema):

@@ -8,8 +8,13 @@ from sqlalchemy.orm import Session
 from midrib.choices import usual_masks
 from midrib.formats.gt.scale import read_scale
 from midrib.server.core.access.identity import Identity
-from midrib.server.core.access.permissions import Seat, add_member, can_create_datasets, seat_in
-from midrib.server.core.access.teams import reconsider_teams
+from midrib.server.core.access.permissions import (
+    Membership,
+    add_member,
+    can_create_datasets,
+    get_membership,
+)
+from midrib.server.core.access.teams import refresh_open_teams
 from midrib.server.core.dataset_settings import NewDataset
 from midrib.server.core.errors import ConflictError, ForbiddenError, InvalidError
 from midrib.server.core.items import counters, lifecycle
@@ -41,7 +46,7 @@ _FOR_PASSING = {"pass_agreement", "training_items"}
 _NULLABLE = ("accept_score", "pixel_size")
 
 
-def create_dataset(db: Session, user: Identity, settings: NewDataset) -> Seat:
+def create_dataset(db: Session, user: Identity, settings: NewDataset) -> Membership:
     if not can_create_datasets(db, user):
         raise ForbiddenError("Only admins and managers may create a dataset.")
     if settings.is_study and settings.source == "image":
@@ -55,7 +60,7 @@ def create_dataset(db: Session, user: Identity, settings: NewDataset) -> Seat:
     db.add(dataset)
     db.flush()
     add_member(db, dataset.id, user.id, "manager")
-    return seat_in(db, user, dataset.id)
+    return get_membership(db, user, dataset.id)
 
 
 def change_dataset(db: Session, dataset: Dataset, change: DatasetChange) -> None:
@@ -85,11 +90,11 @@ def change_dataset(db: Session, dataset: Dataset, change: DatasetChange) -> None
     if changed.keys() & {"learns", "extra_tips"}:
         fit_anew(db, dataset)
     if changed.keys() & _FOR_PASSING:
-        for seat in qualifying.lock_failed_seats(db, dataset.id):
-            qualifying.conclude(db, seat, is_rescored=True)
-            record_outcome_of(db, db.get_one(Member, seat.member_id))
+        for membership in qualifying.lock_failed_seats(db, dataset.id):
+            qualifying.conclude(db, membership, is_rescored=True)
+            record_outcome_of(db, db.get_one(Member, membership.member_id))
     if "votes_needed" in changed:
-        reconsider_teams(db, dataset.id)
+        refresh_open_teams(db, dataset.id)
     if changed.keys() & {own.name for own in fields(Case)}:
         lifecycle.rules_changed(db, dataset.id)
 
@@ -129,22 +134,25 @@ def _differences(dataset: Dataset, settings: ChangeableSettings) -> dict[str, ob
     }
 
 
-def view_dataset(db: Session, seat: Seat) -> DatasetView:
-    dataset = db.get_one(Dataset, seat.dataset_id)
-    is_new = seat.role == "annotator" and not db.get_one(Member, seat.member_id).has_read_guidelines
+def view_dataset(db: Session, membership: Membership) -> DatasetView:
+    dataset = db.get_one(Dataset, membership.dataset_id)
+    is_new = (
+        membership.role == "annotator"
+        and not db.get_one(Member, membership.member_id).has_read_guidelines
+    )
     return DatasetView(
         **NewDataset.model_validate(dataset).model_dump(),
         id=dataset.id,
-        role=seat.role,
+        role=membership.role,
         has_unread_guidelines=is_new and bool(dataset.guidelines.strip()),
-        progress=progress_for(db, seat),
+        progress=progress_for(db, membership),
     )
 
 
-def progress_for(db: Session, seat: Seat) -> Progress:
+def progress_for(db: Session, membership: Membership) -> Progress:
     """An answer to hidden gold moves none of the counts of votes, which would give it away."""
-    progress = count_progress(db, seat.dataset_id)
-    if seat.is_tested:
+    progress = count_progress(db, membership.dataset_id)
+    if membership.gets_hidden_gold:
         progress.submissions = progress.votes_missing = progress.deciding = progress.final = 0
     return progress
 

@@ -3,7 +3,7 @@ from typing import Annotated
 from fastapi import APIRouter, Body, Response
 from sqlalchemy import select
 
-from midrib.server.core.access.permissions import managed_dataset, seat_in
+from midrib.server.core.access.permissions import get_membership, managed_dataset
 from midrib.server.core.errors import NotFoundError
 from midrib.server.core.fields import Schema
 from midrib.server.store.tables import Illustration, Member
@@ -43,7 +43,9 @@ def read_illustration(
     dataset_id: PathId, illustration_id: PathId, extension: str, caller: Caller
 ) -> Response:
     with caller.reading() as (db, user):
-        own = select(Illustration).filter_by(dataset_id=seat_in(db, user, dataset_id).dataset_id)
+        own = select(Illustration).filter_by(
+            dataset_id=get_membership(db, user, dataset_id).dataset_id
+        )
         found = db.scalar(own.filter_by(id=illustration_id))
     if found is None or found.media_type != f"image/{extension}":
         raise NotFoundError("The dataset has no such picture.")
@@ -53,5 +55,5 @@ def read_illustration(
 @router.put("/guidelines/read", status_code=204)
 def mark_guidelines_read(dataset_id: PathId, caller: Caller) -> None:
     with caller.writing() as (db, user):
-        if member_id := seat_in(db, user, dataset_id).member_id:
+        if member_id := get_membership(db, user, dataset_id).member_id:
             db.get_one(Member, member_id).has_read_guidelines = True

@@ -5,7 +5,7 @@ from sqlalchemy.orm import Session
 
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.deletion import delete_items, sweep_soon
-from midrib.server.core.reports import forget_reports
+from midrib.server.core.reports import delete_reports
 from midrib.server.jobs.kinds import Subject, cancel_jobs_about
 from midrib.server.jobs.run import JobRun
 from midrib.server.store.tables import (
@@ -56,7 +56,7 @@ def _cancel_jobs(db: Session, dataset_id: int) -> None:
 
 def _delete_the_rest(db: Session, dataset_id: int) -> None:
     _cancel_jobs(db, dataset_id)
-    forget_reports(db, dataset_id)
+    delete_reports(db, dataset_id)
     for parent, children in (
         (Upload, [UploadBatch.upload_id]),
         (Release, [ReleaseToken.release_id, Evaluation.release_id]),

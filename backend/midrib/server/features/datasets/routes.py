@@ -28,14 +28,16 @@ def list_datasets(
     deleted: Annotated[bool, Query(description="Those that the caller can restore.")] = False,
 ) -> list[DatasetView]:
     with caller.reading() as (db, user):
-        seats = permissions.seats_of(db, user, deleted=deleted)
-        return [actions.view_dataset(db, s) for s in seats if not deleted or s.role == "manager"]
+        memberships = permissions.list_memberships(db, user, deleted=deleted)
+        return [
+            actions.view_dataset(db, s) for s in memberships if not deleted or s.role == "manager"
+        ]
 
 
 @router.get("/datasets/{dataset_id}")
 def read_dataset(dataset_id: PathId, caller: Caller) -> DatasetView:
     with caller.reading() as (db, user):
-        return actions.view_dataset(db, permissions.seat_in(db, user, dataset_id))
+        return actions.view_dataset(db, permissions.get_membership(db, user, dataset_id))
 
 
 @router.patch("/datasets/{dataset_id}", status_code=204)
@@ -71,10 +73,10 @@ def restore_dataset(dataset_id: PathId, caller: Caller) -> None:
 @router.get("/datasets/{dataset_id}/progress")
 def read_progress(dataset_id: PathId, caller: Caller) -> Progress:
     with caller.reading() as (db, user):
-        return actions.progress_for(db, permissions.seat_in(db, user, dataset_id))
+        return actions.progress_for(db, permissions.get_membership(db, user, dataset_id))
 
 
 @router.get("/datasets/{dataset_id}/dashboard")
 def read_dashboard(dataset_id: PathId, caller: Caller) -> Dashboard:
     with caller.reading() as (db, user):
-        return view_dashboard(db, permissions.watched_dataset(db, user, dataset_id).id)
+        return view_dashboard(db, permissions.viewable_dataset(db, user, dataset_id).id)

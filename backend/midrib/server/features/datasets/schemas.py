@@ -4,25 +4,31 @@ from pydantic import Field
 
 from midrib.choices import Integration
 from midrib.formats.gt.scale import PixelSize, Unit
-from midrib.server.core.dataset_settings import Few, GoldShare, Labels, NewDataset, Votes
+from midrib.server.core.dataset_settings import (
+    GoldShare,
+    NewDataset,
+    SmallCount,
+    StrandLabels,
+    VoteCount,
+)
 from midrib.server.core.fields import Name, Prose, Schema, Share
 from midrib.server.store.tables import ItemState, Queue, Role, Service
 
 
 class ChangeableSettings(Schema):
     name: Name | None = None
-    votes_needed: Votes | None = None
-    labels: Labels | None = None
+    votes_needed: VoteCount | None = None
+    labels: StrandLabels | None = None
     pixel_size: PixelSize | None = Field(default=None, description="Null goes back to pixels.")
     unit: Unit | None = None
     guidelines: Prose | None = None
-    extra_tips: Few | None = None
+    extra_tips: SmallCount | None = None
     accept_score: Share | None = Field(default=None, description="Null switches it off.")
     outliner_prunes: bool | None = None
     rule: Integration | None = None
-    extra_votes: Few | None = None
+    extra_votes: SmallCount | None = None
     extra_votes_below: Share | None = None
-    training_items: Few | None = None
+    training_items: SmallCount | None = None
     pass_agreement: Share | None = None
     gold_share: GoldShare | None = None
     learns: bool | None = None

@@ -15,7 +15,7 @@ from midrib.formats.files.names import name_key
 from midrib.formats.gt.folder import Contents
 from midrib.server.core.errors import ConflictError, NotFoundError, UnavailableError
 from midrib.server.features.exports.jobs import EXPORT, ExportOrder
-from midrib.server.jobs.presence import is_served
+from midrib.server.jobs.presence import queue_has_worker
 from midrib.server.site import Site
 from midrib.server.store.scratch import new_stream_name
 from midrib.server.store.tables import Dataset, Item, Job
@@ -80,6 +80,6 @@ def _trouble(site: Site, order: ExportOrder, waited: float) -> str | None:
         if job is None or job.state == "failed":
             return f"The export failed. {job.failure if job else 'Try again.'}"
         is_unheard = job.state == "queued" and waited > _PATIENCE_SECONDS
-        if is_unheard and not is_served(db, "export"):
+        if is_unheard and not queue_has_worker(db, "export"):
             return "No worker is running to make the export. Start `midrib worker`."
     return None

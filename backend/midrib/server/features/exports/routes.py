@@ -5,12 +5,12 @@ from fastapi import APIRouter, Query
 from starlette.concurrency import run_in_threadpool
 
 from midrib.formats.gt.folder import MAX_DILATION, Contents
-from midrib.server.core.access.permissions import watched_dataset
+from midrib.server.core.access.permissions import viewable_dataset
 from midrib.server.core.fields import OneLine
 from midrib.server.features.exports import actions
 from midrib.server.features.exports.jobs import ExportOrder
 from midrib.server.web.caller import Caller
-from midrib.server.web.downloads import LiveZipResponse, ZipResponse, saved_as
+from midrib.server.web.downloads import LiveZipResponse, ZipResponse, attachment_headers
 from midrib.server.web.parameters import PathId
 
 router = APIRouter(tags=["exports"])
@@ -32,13 +32,13 @@ async def export_dataset(
 
     def order() -> tuple[ExportOrder, str]:
         with caller.writing() as (db, user):
-            dataset = watched_dataset(db, user, dataset_id)
+            dataset = viewable_dataset(db, user, dataset_id)
             contents = Contents.parse(include, dilate)
             return actions.order_export(db, dataset, contents, item), dataset.name
 
     ordered, name = await run_in_threadpool(order)
     return LiveZipResponse(
         actions.parts_of(caller.site, ordered),
-        saved_as(f"{name} {item or 'gt'}"),
+        attachment_headers(f"{name} {item or 'gt'}"),
         at_end=partial(actions.end_export, caller.site, ordered),
     )

@@ -9,13 +9,13 @@ from midrib.server.features.imports import actions
 from midrib.server.features.imports.schemas import UploadForm, UploadView
 from midrib.server.store.tables import Upload
 from midrib.server.web.caller import Caller
-from midrib.server.web.forms import receive_files, taking_files
+from midrib.server.web.forms import receive_files, upload_route_options
 from midrib.server.web.parameters import PathId
 
 router = APIRouter(tags=["uploads"])
 
 
-@router.post("/datasets/{dataset_id}/uploads", **taking_files(UploadForm))
+@router.post("/datasets/{dataset_id}/uploads", **upload_route_options(UploadForm))
 async def create_upload(dataset_id: PathId, caller: Caller, request: Request) -> UploadView:
     """Takes files and archives, and imports or previews them in the background."""
     authorize = partial(managed_dataset, dataset_id=dataset_id)
@@ -24,7 +24,7 @@ async def create_upload(dataset_id: PathId, caller: Caller, request: Request) ->
     return UploadView.model_validate(upload)
 
 
-@router.post("/uploads/{upload_id}/files", **taking_files(UploadForm))
+@router.post("/uploads/{upload_id}/files", **upload_route_options(UploadForm))
 async def add_files(upload_id: PathId, caller: Caller, request: Request) -> UploadView:
     """Goes on with an upload that said `more`, or that is unconfirmed. It keeps its options."""
     authorize = partial(actions.managed_upload, upload_id=upload_id)

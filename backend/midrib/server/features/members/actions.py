@@ -2,9 +2,9 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from midrib.server.core.access.identity import Identity, find_user
-from midrib.server.core.access.link_revocation import end_links_of
-from midrib.server.core.access.permissions import add_member, lock_dataset, member_of
-from midrib.server.core.access.teams import reconsider_teams
+from midrib.server.core.access.link_revocation import revoke_links_of
+from midrib.server.core.access.permissions import add_member, find_member, lock_dataset
+from midrib.server.core.access.teams import refresh_open_teams
 from midrib.server.core.errors import ConflictError, InvalidError, NotFoundError
 from midrib.server.core.items import lifecycle
 from midrib.server.core.members import invite_slots, participation
@@ -12,7 +12,7 @@ from midrib.server.core.members.past_work import count_done
 from midrib.server.core.tasks.leases import end_leases
 from midrib.server.core.tasks.workload import record_outcome_of
 from midrib.server.features.members.schemas import MemberChange, NewMember
-from midrib.server.store.database import locking, now
+from midrib.server.store.database import for_update, now
 from midrib.server.store.tables import Dataset, Member, User
 
 
@@ -20,20 +20,20 @@ def add_member_by_name(db: Session, dataset: Dataset, new: NewMember) -> None:
     if (user := find_user(db, new.username)) is None:
         raise NotFoundError(f"Nobody here is called {new.username!r}. Send them an invite link.")
     add_member(db, dataset.id, user.id, new.role)
-    member = member_of(db, dataset.id, user.id)
+    member = find_member(db, dataset.id, user.id)
     if member and member.role != new.role and "role" in new.model_fields_set:
         raise ConflictError(
             f"{user.username!r} is a member already, as {member.role}. "
             "Change their role under People."
         )
-    reconsider_teams(db, dataset.id)
+    refresh_open_teams(db, dataset.id)
     if member and member.outcome is None:
         invite_slots.restore_place(db, member)
 
 
 def lock_member(db: Session, dataset: Dataset, member_id: int) -> Member:
     """And then the dataset, whose teams may change with them."""
-    member = db.scalar(locking(select(Member).filter_by(id=member_id)))
+    member = db.scalar(for_update(select(Member).filter_by(id=member_id)))
     if member is None or member.dataset_id != dataset.id:
         raise NotFoundError("The dataset has no such member.")
     if db.get_one(User, member.user_id).has_deleted_votes:  # none of them may count again
@@ -50,7 +50,7 @@ def change_member(
         _refuse_own(manager, member)
         was_manager, member.role = member.role == "manager", change.role
         if was_manager:
-            end_links_of(db, db.get_one(User, member.user_id), dataset.id)
+            revoke_links_of(db, db.get_one(User, member.user_id), dataset.id)
     if "cap" in change.model_fields_set and change.cap != member.cap:
         done = count_done(db, dataset.id, member.user_id)
         if (
@@ -77,7 +77,7 @@ def change_member(
     if member.is_excluded or member.role == "viewer":
         end_leases(db, member)
     record_outcome_of(db, member)
-    reconsider_teams(db, dataset.id)
+    refresh_open_teams(db, dataset.id)
 
 
 def remove_member(db: Session, manager: Identity, member: Member) -> None:
@@ -86,8 +86,8 @@ def remove_member(db: Session, manager: Identity, member: Member) -> None:
     was_manager, member.removed_at = member.role == "manager" and not member.removed_at, now()
     end_leases(db, member)
     if was_manager:
-        end_links_of(db, db.get_one(User, member.user_id), member.dataset_id)
-    reconsider_teams(db, member.dataset_id)
+        revoke_links_of(db, db.get_one(User, member.user_id), member.dataset_id)
+    refresh_open_teams(db, member.dataset_id)
 
 
 def _refuse_own(manager: Identity, member: Member) -> None:

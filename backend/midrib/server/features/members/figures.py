@@ -10,13 +10,13 @@ from sqlalchemy.orm import Session
 
 from midrib.server.core.access.completion_codes import completion_for, is_paid
 from midrib.server.core.access.identity import Identity
-from midrib.server.core.access.permissions import Seat
+from midrib.server.core.access.permissions import Membership
 from midrib.server.core.items.status import IS_BY_MEMBER, IS_CURRENT
 from midrib.server.core.members.participation import earlier_codes
 from midrib.server.features.members.schemas import Figures, MemberView, OwnFigures
 from midrib.server.store.database import now
 from midrib.server.store.tables import Dataset, Effort, Item, Member, Pick, Sitting, Task, User
-from midrib.server.web.downloads import spreadsheet
+from midrib.server.web.downloads import csv_of
 
 _MARKS = ["training", "is_excluded", "is_simulated", "is_removed", "is_disabled", "cap"]
 _FOR_PAYING = ["participant", "consented_at", "total_active_ms"]
@@ -72,12 +72,16 @@ def _view(member: Member, user: User, figures: Figures, picks: int, with_ids: bo
     )
 
 
-def own_figures(db: Session, seat: Seat, user: Identity) -> OwnFigures:
-    figures = _figures(db, seat.dataset_id, Member.user_id == seat.user_id)[seat.user_id]
-    member = db.get(Member, seat.member_id) if seat.member_id else None
+def own_figures(db: Session, membership: Membership, user: Identity) -> OwnFigures:
+    figures = _figures(db, membership.dataset_id, Member.user_id == membership.user_id)[
+        membership.user_id
+    ]
+    member = db.get(Member, membership.member_id) if membership.member_id else None
     codes = earlier_codes(member) if member else []
     times = select(Task.active_ms).where(Task.active_ms.is_not(None), ~Task.is_carried)
-    times = times.filter_by(dataset_id=seat.dataset_id, user_id=seat.user_id, state="submitted")
+    times = times.filter_by(
+        dataset_id=membership.dataset_id, user_id=membership.user_id, state="submitted"
+    )
     times = times.where(Task.kind.in_(["prune", "gold"]))
     median_ms = figures.median_active_ms
     if figures.gold_answers and (all_times := [time or 0 for time in db.scalars(times)]):
@@ -86,7 +90,7 @@ def own_figures(db: Session, seat: Seat, user: Identity) -> OwnFigures:
         submissions=figures.submissions + figures.gold_answers,
         outlines=figures.outlines,
         median_active_ms=median_ms,
-        agreement=None if seat.is_tested else figures.agreement,
+        agreement=None if membership.gets_hidden_gold else figures.agreement,
         earlier_codes=[c for c in codes if user.only_since is None or c.at >= user.only_since],
     )
 
@@ -98,7 +102,7 @@ def members_as_csv(members: list[MemberView]) -> bytes:
         )
         return SimpleNamespace(**vars(member) | {"earlier_codes": "; ".join(earlier)})
 
-    return spreadsheet(_COLUMNS, (row(member) for member in members if not member.is_erased))
+    return csv_of(_COLUMNS, (row(member) for member in members if not member.is_erased))
 
 
 def _figures(db: Session, dataset_id: int, whose: ColumnElement[bool]) -> dict[int, Figures]:

@@ -2,13 +2,13 @@ from fastapi import APIRouter, Response
 from sqlalchemy.orm import Session
 
 from midrib.server.core.access.identity import Identity
-from midrib.server.core.access.permissions import managed_dataset, seat_in, watched_dataset
+from midrib.server.core.access.permissions import get_membership, managed_dataset, viewable_dataset
 from midrib.server.core.tasks.leases import end_leases
 from midrib.server.features.members import actions, figures
 from midrib.server.features.members.schemas import MemberChange, MemberView, NewMember, OwnFigures
 from midrib.server.store.tables import Dataset
 from midrib.server.web.caller import Caller
-from midrib.server.web.downloads import saved_as
+from midrib.server.web.downloads import attachment_headers
 from midrib.server.web.parameters import PathId
 
 router = APIRouter(prefix="/datasets/{dataset_id}", tags=["members"])
@@ -17,21 +17,21 @@ router = APIRouter(prefix="/datasets/{dataset_id}", tags=["members"])
 @router.get("/members")
 def list_members(dataset_id: PathId, caller: Caller) -> list[MemberView]:
     with caller.reading() as (db, user):
-        return _members(db, user, watched_dataset(db, user, dataset_id))
+        return _members(db, user, viewable_dataset(db, user, dataset_id))
 
 
 @router.get("/members.csv", response_class=Response)
 def download_members(dataset_id: PathId, caller: Caller) -> Response:
     with caller.reading() as (db, user):
-        dataset = watched_dataset(db, user, dataset_id)
+        dataset = viewable_dataset(db, user, dataset_id)
         table = figures.members_as_csv(_members(db, user, dataset))
-        return Response(table, 200, saved_as(f"{dataset.name} people", "csv"), "text/csv")
+        return Response(table, 200, attachment_headers(f"{dataset.name} people", "csv"), "text/csv")
 
 
 @router.get("/figures")
 def read_own_figures(dataset_id: PathId, caller: Caller) -> OwnFigures:
     with caller.reading() as (db, user):
-        return figures.own_figures(db, seat_in(db, user, dataset_id), user)
+        return figures.own_figures(db, get_membership(db, user, dataset_id), user)
 
 
 @router.post("/members", status_code=204)
@@ -72,5 +72,5 @@ def release_leases(dataset_id: PathId, member_id: PathId, caller: Caller) -> Non
 
 def _members(db: Session, user: Identity, dataset: Dataset) -> list[MemberView]:
     return figures.list_members(
-        db, dataset, with_ids=seat_in(db, user, dataset.id).role == "manager"
+        db, dataset, with_ids=get_membership(db, user, dataset.id).role == "manager"
     )

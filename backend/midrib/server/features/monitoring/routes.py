@@ -8,7 +8,7 @@ from sqlalchemy import select
 from midrib.server.core.access.identity import require_admin
 from midrib.server.core.fields import Schema
 from midrib.server.features.monitoring.metrics import exposition
-from midrib.server.web.caller import Caller, TheSite
+from midrib.server.web.caller import Caller, CurrentSite
 
 router = APIRouter(tags=["monitoring"])
 
@@ -18,7 +18,7 @@ class Health(Schema):
 
 
 @router.get("/health")
-def health(site: TheSite) -> Health:
+def health(site: CurrentSite) -> Health:
     """Answers 200 when the server and its database are ready. Needs no sign-in."""
     with site.read() as db:
         db.execute(select(1))

@@ -7,7 +7,14 @@ from midrib.formats.stored.outlines import Prompt
 from midrib.server.core.access.permissions import managed_dataset
 from midrib.server.core.errors import InvalidError
 from midrib.server.core.items.outlines import check_shape
-from midrib.server.core.worker_calls import Click, Embed, Preview, Question, Reply, ask
+from midrib.server.core.worker_calls import (
+    ClickRequest,
+    EmbedRequest,
+    PreviewRequest,
+    WorkerReply,
+    WorkerRequest,
+    call_worker,
+)
 from midrib.server.features.outlining import actions
 from midrib.server.features.tasks.schemas import (
     Assistance,
@@ -41,14 +48,14 @@ def retry_task_proposals(task_id: PathId, caller: Caller) -> None:
 @router.post("/tasks/{task_id}/embedding", status_code=202)
 async def prepare_clicks(task_id: PathId, caller: Caller, request: Request) -> None:
     """Starts the slow half of segmenting, so that the first click is as quick as any."""
-    await _ask(request, caller, task_id, lambda item: Embed(picture=item.shown_picture))
+    await _ask(request, caller, task_id, lambda item: EmbedRequest(picture=item.shown_picture))
 
 
 @router.post("/tasks/{task_id}/clicks")
 async def segment_at(task_id: PathId, body: Prompt, caller: Caller, request: Request) -> ShapeBody:
     """The object that the points or the box mean. 503 if no model worker answers."""
     reply = await _ask(
-        request, caller, task_id, lambda item: Click(picture=item.shown_picture, prompt=body)
+        request, caller, task_id, lambda item: ClickRequest(picture=item.shown_picture, prompt=body)
     )
     return ShapeBody.model_validate(reply)
 
@@ -59,10 +66,10 @@ async def preview_skeleton(
 ) -> SkeletonPreview:
     """The automatic skeleton that this outline would give."""
 
-    def question(item: Item) -> Preview:
+    def question(item: Item) -> PreviewRequest:
         if not check_shape(item.width, item.height, body.shape):
             raise InvalidError("The shape has no pixel.")
-        return Preview(shape=body.shape, holes=item.holes)
+        return PreviewRequest(shape=body.shape, holes=item.holes)
 
     return SkeletonPreview.model_validate(await _ask(request, caller, task_id, question))
 
@@ -81,12 +88,12 @@ def retry_proposals(dataset_id: PathId, caller: Caller) -> None:
 
 
 async def _ask(
-    request: Request, caller: Caller, task_id: int, phrase: Callable[[Item], Question]
-) -> Reply:
+    request: Request, caller: Caller, task_id: int, phrase: Callable[[Item], WorkerRequest]
+) -> WorkerReply:
     """Holds no thread and no connection while it waits."""
 
-    def prepare() -> tuple[set[Service], Question]:
+    def prepare() -> tuple[set[Service], WorkerRequest]:
         with caller.reading() as (db, user):
             return live_services(db), phrase(actions.outlined_item(db, user, task_id))
 
-    return await ask(request.app.state.rpc, *await run_in_threadpool(prepare))
+    return await call_worker(request.app.state.rpc, *await run_in_threadpool(prepare))

@@ -1,7 +1,7 @@
 from fastapi import APIRouter
 from pydantic import Field
 
-from midrib.server.core.access.permissions import seat_in, take_seat
+from midrib.server.core.access.permissions import get_membership, lock_working_membership
 from midrib.server.core.errors import ConflictError
 from midrib.server.core.fields import Schema
 from midrib.server.core.members import qualifying
@@ -26,7 +26,7 @@ class Feedback(Schema):
 def read_feedback(task_id: PathId, caller: Caller) -> Feedback:
     """The gold of a training task that has been answered."""
     with caller.reading() as (db, user):
-        seat, task = own_task(db, user, task_id)
+        membership, task = own_task(db, user, task_id)
         if task.kind != "training" or task.state != "submitted":
             raise ConflictError("Only an answered training task has feedback.")
         gold = qualifying.gold_of(db, task.item_id, task.revision)
@@ -35,7 +35,7 @@ def read_feedback(task_id: PathId, caller: Caller) -> Feedback:
             markups=[Markup(**choice.markup) for choice in gold.choices],
             agreement=db.get_one(Task, task.id).agreement,
             # Read after the score, which is stored together with its outcome.
-            training=qualifying.view_round(db, seat_in(db, user, seat.dataset_id)),
+            training=qualifying.view_round(db, get_membership(db, user, membership.dataset_id)),
         )
 
 
@@ -43,9 +43,9 @@ def read_feedback(task_id: PathId, caller: Caller) -> Feedback:
 def train_again(dataset_id: PathId, caller: Caller) -> None:
     """Starts another round after a failed one, on gold items that the caller has not seen."""
     with caller.writing() as (db, user):
-        qualifying.try_again(db, take_seat(db, user, dataset_id))
+        qualifying.try_again(db, lock_working_membership(db, user, dataset_id))
         # The refusal undoes the new round, so they keep the code for the one that they failed.
-        if record_outcome(db, seat_in(db, user, dataset_id)).has_lost_place:
+        if record_outcome(db, get_membership(db, user, dataset_id)).has_lost_place:
             raise ConflictError(
                 "Someone else has taken your place, and no other is free just now. "
                 "Try again later, or stop here.",

@@ -7,7 +7,7 @@ from midrib.formats.gt.folder import Contents
 from midrib.formats.release.citation import as_bibtex
 from midrib.formats.release.credits import Credits
 from midrib.server.core.access.identity import Identity, digest_of, identify, new_secret
-from midrib.server.core.access.permissions import managed_dataset, seat_in, watched_dataset
+from midrib.server.core.access.permissions import get_membership, managed_dataset, viewable_dataset
 from midrib.server.core.errors import ConflictError, GoneError
 from midrib.server.core.items.deletion import sweep_soon
 from midrib.server.core.snapshots.snapshot import take_snapshot
@@ -20,7 +20,7 @@ from midrib.server.features.releases.schemas import (
 )
 from midrib.server.jobs.kinds import subjects
 from midrib.server.site import Site
-from midrib.server.store.database import locking, now
+from midrib.server.store.database import for_update, now
 from midrib.server.store.tables import Dataset, Evaluation, Release, ReleaseToken
 
 NOTHING_TO_RELEASE = "No item has a decision yet, so there is nothing to release."
@@ -36,7 +36,7 @@ def create_release(site: Site, dataset_id: int, body: NewRelease) -> ReleaseView
         raise ConflictError(NOTHING_TO_RELEASE)
     digest = site.storage.put(snapshot.model_dump_json().encode())
     with site.write() as db:
-        db.execute(locking(select(Dataset.id).filter_by(id=dataset_id)))
+        db.execute(for_update(select(Dataset.id).filter_by(id=dataset_id)))
         release = _replaceable(db, dataset_id, body.name)
         if release and release.is_purged:  # its links must not lead to the new one
             revoke_tokens(db, release)
@@ -126,7 +126,7 @@ def managed_release(db: Session, user: Identity, release_id: int) -> Release:
 
 def watched_release(db: Session, user: Identity, release_id: int) -> Release:
     release = db.get(Release, release_id)
-    watched_dataset(db, user, release.dataset_id if release else None)
+    viewable_dataset(db, user, release.dataset_id if release else None)
     return db.get_one(Release, release_id)
 
 
@@ -144,7 +144,7 @@ def view_for_reader(db: Session, secret: str, release_id: int) -> ReleaseView:
 
 
 def manages(db: Session, user: Identity, dataset_id: int) -> bool:
-    return seat_in(db, user, dataset_id).role == "manager"
+    return get_membership(db, user, dataset_id).role == "manager"
 
 
 def _shared_release(db: Session, secret: str, release_id: int) -> Release | None:

@@ -22,4 +22,4 @@ def foresee_release(job: JobRun[Subject]) -> None:
             inventory = take_inventory(site, snapshot, decided, now(), job.report)
             attempt.check_deletions()
     with site.write() as db:
-        OUTLOOK.answer(db, job.payload.id, inventory)
+        OUTLOOK.store_result(db, job.payload.id, inventory)

@@ -3,7 +3,7 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 from sqlalchemy import select
 
-from midrib.server.core.access.permissions import managed_dataset, watched_dataset
+from midrib.server.core.access.permissions import managed_dataset, viewable_dataset
 from midrib.server.core.errors import NotFoundError, UnauthorizedError
 from midrib.server.features.releases import actions
 from midrib.server.features.releases.jobs import OUTLOOK
@@ -37,7 +37,7 @@ def create_release(dataset_id: PathId, body: NewRelease, caller: Caller) -> Rele
 @router.get("/datasets/{dataset_id}/releases")
 def list_releases(dataset_id: PathId, caller: Caller) -> list[ReleaseView]:
     with caller.reading() as (db, user):
-        found = select(Release).filter_by(dataset_id=watched_dataset(db, user, dataset_id).id)
+        found = select(Release).filter_by(dataset_id=viewable_dataset(db, user, dataset_id).id)
         is_manager = actions.manages(db, user, dataset_id)
         return [
             actions.view_release(db, release, is_manager=is_manager)
@@ -49,7 +49,7 @@ def list_releases(dataset_id: PathId, caller: Caller) -> list[ReleaseView]:
 def foresee_release(dataset_id: PathId, caller: Caller) -> ReleaseOutlook:
     """What a release would now hold and leave out, and what has changed since the last."""
     with caller.writing() as (db, user):
-        return OUTLOOK.order(db, managed_dataset(db, user, dataset_id).id)
+        return OUTLOOK.request(db, managed_dataset(db, user, dataset_id).id)
 
 
 @router.get("/datasets/{dataset_id}/release-outlook")

@@ -4,16 +4,16 @@ from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
 from midrib.server.core.access.identity import Identity
-from midrib.server.core.access.permissions import managed_dataset, watched_dataset
+from midrib.server.core.access.permissions import managed_dataset, viewable_dataset
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.version import refuse_if_stale
 from midrib.server.site import Site
 from midrib.server.store.tables import Item
 
 
-def watched_item(db: Session, user: Identity, item_id: int) -> Item:
+def viewable_item(db: Session, user: Identity, item_id: int) -> Item:
     item = db.get(Item, item_id)
-    watched_dataset(db, user, item.dataset_id if item else None)
+    viewable_dataset(db, user, item.dataset_id if item else None)
     return db.get_one(Item, item_id)
 
 

@@ -4,13 +4,13 @@ from fastapi import APIRouter, Query, Request, Response
 from sqlalchemy import func, select
 from starlette.concurrency import run_in_threadpool
 
-from midrib.server.core.access.permissions import managed_dataset, watched_dataset
+from midrib.server.core.access.permissions import managed_dataset, viewable_dataset
 from midrib.server.core.errors import NotFoundError
 from midrib.server.core.item_filter import ItemFilter, matching
 from midrib.server.core.items.mending import MendOutlook, NewMending, check_brush_work
-from midrib.server.core.worker_calls import Mend, ask
+from midrib.server.core.worker_calls import MendRequest, call_worker
 from midrib.server.features.review import shapes, targets, views
-from midrib.server.features.review.access import lock_managed_item, watched_item
+from midrib.server.features.review.access import lock_managed_item, viewable_item
 from midrib.server.features.review.schemas import (
     ItemCount,
     ItemQuery,
@@ -38,7 +38,7 @@ def list_items(
     dataset_id: PathId, caller: Caller, query: Annotated[ItemQuery, Query()]
 ) -> list[ItemSummary]:
     with caller.reading() as (db, user):
-        return views.list_items(db, watched_dataset(db, user, dataset_id), query)
+        return views.list_items(db, viewable_dataset(db, user, dataset_id), query)
 
 
 @router.get("/datasets/{dataset_id}/items/count")
@@ -46,7 +46,7 @@ def count_items(
     dataset_id: PathId, caller: Caller, wanted: Annotated[ItemFilter, Query()]
 ) -> ItemCount:
     with caller.reading() as (db, user):
-        own = matching(db, watched_dataset(db, user, dataset_id).id, wanted)
+        own = matching(db, viewable_dataset(db, user, dataset_id).id, wanted)
         return ItemCount(count=db.scalar(select(func.count(Item.id)).where(own)) or 0)
 
 
@@ -54,28 +54,28 @@ def count_items(
 def list_labels(dataset_id: PathId, caller: Caller) -> list[LabelCount]:
     """Those of its targets, 1,000 at most. The empty one stands for no label."""
     with caller.reading() as (db, user):
-        return views.count_labels(db, watched_dataset(db, user, dataset_id))
+        return views.count_labels(db, viewable_dataset(db, user, dataset_id))
 
 
 @router.get("/items/{item_id}")
 def read_item(item_id: PathId, caller: Caller) -> ItemView:
     """With each target's votes and decisions."""
     with caller.reading() as (db, user):
-        return views.view_item(db, caller.site.storage, watched_item(db, user, item_id), user.id)
+        return views.view_item(db, caller.site.storage, viewable_item(db, user, item_id), user.id)
 
 
 @router.get("/items/{item_id}/sketches")
 def read_sketches(item_id: PathId, caller: Caller) -> list[Sketch]:
     """A light drawing of each target."""
     with caller.reading() as (db, user):
-        return views.sketches_of(db, [watched_item(db, user, item_id)])[item_id]
+        return views.sketches_of(db, [viewable_item(db, user, item_id)])[item_id]
 
 
 @router.get("/items/{item_id}/picture", response_class=Response)
 def read_item_picture(item_id: PathId, caller: Caller) -> Response:
     """Upright, as PNG or JPEG."""
     with caller.reading() as (db, user):
-        item = watched_item(db, user, item_id)
+        item = viewable_item(db, user, item_id)
     if item.picture is None:
         raise NotFoundError("The item is not prepared yet.")
     return picture_response(caller.site.storage, item.picture)
@@ -92,7 +92,7 @@ def set_scale(item_id: PathId, body: NewItemScale, caller: Caller) -> None:
 def read_preview(item_id: PathId, caller: Caller) -> Response:
     """A small JPEG of a photograph."""
     with caller.reading() as (db, user):
-        digest = watched_item(db, user, item_id).preview
+        digest = viewable_item(db, user, item_id).preview
     if digest is None:
         raise NotFoundError("The item is no photograph, or is not prepared yet.")
     return picture_response(caller.site.storage, digest, "private, max-age=600")
@@ -139,15 +139,17 @@ async def foresee_mending(
 ) -> MendOutlook:
     """What that would do to the skeleton and to each vote. It changes nothing."""
 
-    def prepare() -> tuple[set[Service], Mend]:
+    def prepare() -> tuple[set[Service], MendRequest]:
         with caller.reading() as (db, user):
-            item = watched_item(db, user, item_id)
+            item = viewable_item(db, user, item_id)
             managed_dataset(db, user, item.dataset_id)
             position = shapes.position_of(db, item, body.target_id)
             check_brush_work(item, body.strokes)
-            return live_services(db), Mend(item_id=item_id, position=position, strokes=body.strokes)
+            return live_services(db), MendRequest(
+                item_id=item_id, position=position, strokes=body.strokes
+            )
 
-    reply = await ask(request.app.state.rpc, *await run_in_threadpool(prepare))
+    reply = await call_worker(request.app.state.rpc, *await run_in_threadpool(prepare))
     return MendOutlook.model_validate(reply.outlook)
 
 

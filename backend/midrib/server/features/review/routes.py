@@ -2,7 +2,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from midrib.server.core.access.permissions import managed_dataset, watched_dataset
+from midrib.server.core.access.permissions import managed_dataset, viewable_dataset
 from midrib.server.core.fields import Count
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.version import dismiss_held_edit
@@ -35,7 +35,7 @@ def read_review_queue(
     Before them all come those for which the caller has a `held_edit`.
     """
     with caller.reading() as (db, user):
-        dataset = watched_dataset(db, user, dataset_id)
+        dataset = viewable_dataset(db, user, dataset_id)
         return views.review_queue(db, dataset, user.id, offset, limit, sketches)
 
 

@@ -7,7 +7,7 @@ from pydantic import Field
 from midrib.choices import Flaw, Foreground, Holes, Masks, Rule, Split
 from midrib.formats.gt.scale import PixelSize, Unit
 from midrib.formats.stored.axis import AnyAxis
-from midrib.server.core.fields import Count, Label, Schema
+from midrib.server.core.fields import Count, ItemLabel, Schema
 from midrib.server.core.item_filter import ItemFilter
 from midrib.server.core.schemas import Markup, TargetTips
 from midrib.server.store.tables import ItemState
@@ -58,7 +58,7 @@ class LabelCount(Schema):
 
 
 class NewLabel(Schema):
-    label: Label
+    label: ItemLabel
     as_read: str | None = Field(
         default=None, description="The label as last read. If it has changed, the answer is 409."
     )

@@ -16,7 +16,7 @@ from midrib.server.core.items.targets import targets_of
 from midrib.server.features.review.access import change_in_chunks
 from midrib.server.features.review.schemas import NewItemScale, NewRepair, Preparation
 from midrib.server.site import Site
-from midrib.server.store.database import run
+from midrib.server.store.database import execute_core
 from midrib.server.store.tables import (
     Dataset,
     FlawRepair,
@@ -111,9 +111,9 @@ def _prepare(
         # An older item keeps its cleaning while a shape that it made has work to return to.
         if settings.holes:
             unworked = own & ~exists().where(Task.item_id == Item.id)
-            run(
+            execute_core(
                 db, update(Item).where(unworked, ~Item.is_reviewed).values(is_cleaned_by_width=True)
             )
-        run(db, update(Item).where(own).values(changes))
+        execute_core(db, update(Item).where(own).values(changes))
     outlined = db.scalars(select(Item.id).where(own, Item.stage != "outlining").order_by(Item.id))
     lifecycle.sources_changed(db, outlined.all(), is_urgent=is_urgent)

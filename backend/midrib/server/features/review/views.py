@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Select, exists, func, select
 from sqlalchemy.orm import Session, undefer
 
 from midrib.formats.stored.axis import ANY_AXIS
-from midrib.server.core.access.teams import teams_in
+from midrib.server.core.access.teams import usernames_by_team
 from midrib.server.core.item_filter import LABEL_WITHOUT_TARGETS, matching
 from midrib.server.core.items import counters
 from midrib.server.core.items.labels import IS_CURRENT_TARGET
@@ -205,7 +205,7 @@ def _labels(item: Item, of_targets: list[str]) -> list[str]:
 
 def _teams(db: Session, items: Sequence[Item]) -> dict[int, list[str]]:
     given = next((item for item in items if item.team), None)
-    return teams_in(db, given.dataset_id) if given else defaultdict(list)
+    return usernames_by_team(db, given.dataset_id) if given else defaultdict(list)
 
 
 def _facts(item: Item, dataset: Dataset, teams: dict[int, list[str]]) -> dict[str, Any]:

@@ -1,11 +1,11 @@
 from fastapi import APIRouter, Response
 
 from midrib.formats.stored.standard import Standard
-from midrib.server.core.access.permissions import managed_dataset, watched_dataset
+from midrib.server.core.access.permissions import managed_dataset, viewable_dataset
 from midrib.server.features.standards import actions
 from midrib.server.features.standards.schemas import Learning
 from midrib.server.web.caller import Caller
-from midrib.server.web.downloads import saved_as
+from midrib.server.web.downloads import attachment_headers
 from midrib.server.web.parameters import PathId
 
 router = APIRouter(prefix="/datasets/{dataset_id}", tags=["standards"])
@@ -15,17 +15,17 @@ router = APIRouter(prefix="/datasets/{dataset_id}", tags=["standards"])
 def read_learning(dataset_id: PathId, caller: Caller) -> Learning:
     """What the editor opens with, and why."""
     with caller.reading() as (db, user):
-        return actions.view_learning(watched_dataset(db, user, dataset_id))
+        return actions.view_learning(viewable_dataset(db, user, dataset_id))
 
 
 @router.get("/standard", response_model=Standard)
 def download_standard(dataset_id: PathId, caller: Caller) -> Response:
     """The fitted one, unless a given one is in use. `midrib skeletonize --standard` takes it."""
     with caller.reading() as (db, user):
-        dataset = watched_dataset(db, user, dataset_id)
+        dataset = viewable_dataset(db, user, dataset_id)
         standard, headers = (
             actions.standard_of(dataset),
-            saved_as(f"{dataset.name} standard", "json"),
+            attachment_headers(f"{dataset.name} standard", "json"),
         )
     return Response(standard.model_dump_json(indent=1), 200, headers, "application/json")
 

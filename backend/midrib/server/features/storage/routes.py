@@ -24,7 +24,7 @@ class Freeing(Schema):
 def measure_storage(caller: Caller) -> UsageReport:
     with caller.writing() as (db, admin):
         require_admin(admin)
-        return STORAGE.order(db, WHOLE_SITE)
+        return STORAGE.request(db, WHOLE_SITE)
 
 
 @router.get("")

@@ -43,4 +43,4 @@ def measure_storage(job: JobRun[Subject]) -> None:
         datasets=sorted(usages, key=lambda own: -own.bytes),
     )
     with site.write() as db:
-        STORAGE.answer(db, job.payload.id, usage)
+        STORAGE.store_result(db, job.payload.id, usage)

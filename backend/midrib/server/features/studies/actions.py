@@ -4,8 +4,8 @@ from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
 from midrib.formats.stored.standard import Profile
-from midrib.server.core.access.completion_codes import code_sentence
-from midrib.server.core.access.permissions import Seat
+from midrib.server.core.access.completion_codes import completion_sentence
+from midrib.server.core.access.permissions import Membership
 from midrib.server.core.errors import BusyError, ConflictError, InvalidError, NotFoundError
 from midrib.server.core.items import lifecycle
 from midrib.server.core.members.participation import completion_of
@@ -37,12 +37,12 @@ def current_targets(dataset: Dataset) -> Select[Target]:
     return select(Target).join(Item).where(*own)
 
 
-def study_of(db: Session, seat: Seat) -> Dataset:
-    return require_study(db.get_one(Dataset, seat.dataset_id))
+def study_of(db: Session, membership: Membership) -> Dataset:
+    return require_study(db.get_one(Dataset, membership.dataset_id))
 
 
-def study_target(db: Session, seat: Seat, target_id: int) -> Target:
-    target = db.scalar(current_targets(study_of(db, seat)).where(Target.id == target_id))
+def study_target(db: Session, membership: Membership, target_id: int) -> Target:
+    target = db.scalar(current_targets(study_of(db, membership)).where(Target.id == target_id))
     if target is None:
         raise NotFoundError("The study has no such shape. It may have been changed.")
     return target
@@ -61,18 +61,18 @@ def candidates_of(target: Target) -> list[list[int]]:
     return [profile.rung(added) for added in sorted(chosen)]
 
 
-def own_sitting(db: Session, seat: Seat) -> Sitting | None:
-    own = select(Sitting).filter_by(round=study_of(db, seat).study_round)
-    return db.scalar(own.filter_by(member_id=seat.member_id))
+def own_sitting(db: Session, membership: Membership) -> Sitting | None:
+    own = select(Sitting).filter_by(round=study_of(db, membership).study_round)
+    return db.scalar(own.filter_by(member_id=membership.member_id))
 
 
-def open_sheet(db: Session, seat: Seat) -> Sheet:
+def open_sheet(db: Session, membership: Membership) -> Sheet:
     """A newcomer joins the smallest group. The seat is locked."""
-    dataset = study_of(db, seat)
+    dataset = study_of(db, membership)
     db.refresh(dataset, with_for_update={"key_share": True})  # so that newcomers take turns
-    seat = _admit(db, seat)
-    if (sitting := own_sitting(db, seat)) is None:
-        member = db.get_one(Member, seat.member_id)
+    membership = _admit(db, membership)
+    if (sitting := own_sitting(db, membership)) is None:
+        member = db.get_one(Member, membership.member_id)
         member.study_group = group = member.study_group or _smallest_group(db, dataset)
         context = context_of(dataset, group)
         sitting = Sitting(
@@ -86,24 +86,24 @@ def open_sheet(db: Session, seat: Seat) -> Sheet:
     # An order of their own in each round, so that neither fatigue nor memory favours a shape.
     order = sorted(ids, key=lambda own: random.Random(own * sitting.id).random())
     lines = [SheetLine(target_id=own, endpoints=picked.get(own)) for own in order]
-    completion = completion_of(db, record_outcome(db, seat))
+    completion = completion_of(db, record_outcome(db, membership))
     return Sheet(round=sitting.round, context=sitting.context, lines=lines, completion=completion)
 
 
-def round_progress(db: Session, seat: Seat) -> RoundProgress:
-    dataset, sitting = study_of(db, seat), own_sitting(db, seat)
+def round_progress(db: Session, membership: Membership) -> RoundProgress:
+    dataset, sitting = study_of(db, membership), own_sitting(db, membership)
     left = current_targets(dataset).with_only_columns(func.count(Target.id))
     if sitting:
         left = left.where(Target.id.not_in(select(Pick.target_id).filter_by(sitting_id=sitting.id)))
     return RoundProgress(number=dataset.study_round, shapes_left=db.scalar(left) or 0)
 
 
-def save_pick(db: Session, seat: Seat, target_id: int, body: NewPick) -> None:
-    target = study_target(db, seat, target_id)
-    seat = _admit(db, seat)
-    if (sitting := own_sitting(db, seat)) is None or sitting.round != body.round:
+def save_pick(db: Session, membership: Membership, target_id: int, body: NewPick) -> None:
+    target = study_target(db, membership, target_id)
+    membership = _admit(db, membership)
+    if (sitting := own_sitting(db, membership)) is None or sitting.round != body.round:
         raise ConflictError("That round is over. Open the new one.", "round")
-    sitting.number = sitting.number or _participant_number(db, study_of(db, seat), sitting)
+    sitting.number = sitting.number or _participant_number(db, study_of(db, membership), sitting)
     # With the lock, a change of settings either sees this pick and spares its item, or comes first.
     item = lifecycle.lock_item(db, target.item_id)
     if item.state == "preparing" or item.revision != target.revision:
@@ -115,7 +115,7 @@ def save_pick(db: Session, seat: Seat, target_id: int, body: NewPick) -> None:
     pick.endpoints = body.endpoints
     db.add(pick)
     db.flush()
-    record_outcome(db, seat)
+    record_outcome(db, membership)
 
 
 def start_round(db: Session, dataset: Dataset, number: int) -> None:
@@ -125,17 +125,21 @@ def start_round(db: Session, dataset: Dataset, number: int) -> None:
     dataset.study_round = number
 
 
-def _admit(db: Session, seat: Seat) -> Seat:
+def _admit(db: Session, membership: Membership) -> Membership:
     """Someone who has lost their place takes one again, if the invite has one."""
-    if seat.is_excluded:
-        code = code_sentence(db.get_one(Member, seat.member_id), seat.outcome or "excluded")
+    if membership.is_excluded:
+        code = completion_sentence(
+            db.get_one(Member, membership.member_id), membership.outcome or "excluded"
+        )
         raise ConflictError(f"A manager has taken you off this study.{code}", "excluded")
-    if seat.has_lost_place and (seat := record_outcome(db, seat)).has_lost_place:
-        code = code_sentence(db.get_one(Member, seat.member_id), seat.outcome or "timed_out")
+    if membership.has_lost_place and (membership := record_outcome(db, membership)).has_lost_place:
+        code = completion_sentence(
+            db.get_one(Member, membership.member_id), membership.outcome or "timed_out"
+        )
         raise ConflictError(f"Someone else took your place while you were away.{code}", "full")
-    if seat.is_paused:
+    if membership.is_paused:
         raise ConflictError("The study is paused.", "paused")
-    return seat
+    return membership
 
 
 def _participant_number(db: Session, dataset: Dataset, sitting: Sitting) -> int:

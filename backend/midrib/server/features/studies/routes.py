@@ -4,10 +4,10 @@ from fastapi import APIRouter, Path, Response
 
 from midrib.formats.stored.axis import StoredAxis
 from midrib.server.core.access.permissions import (
+    lock_working_membership,
     managed_dataset,
-    take_seat,
-    watched_dataset,
-    working_seat,
+    viewable_dataset,
+    working_membership,
 )
 from midrib.server.core.errors import ConflictError
 from midrib.server.features.studies import actions
@@ -24,8 +24,8 @@ from midrib.server.features.studies.schemas import (
 )
 from midrib.server.store.tables import Item
 from midrib.server.web.caller import Caller
-from midrib.server.web.downloads import saved_as, spreadsheet
-from midrib.server.web.limited_sign_ins import picked_earlier
+from midrib.server.web.downloads import attachment_headers, csv_of
+from midrib.server.web.limited_sign_ins import targets_picked_earlier
 from midrib.server.web.parameters import PathId
 from midrib.server.web.pictures import item_picture_response
 
@@ -38,8 +38,8 @@ router = APIRouter(prefix="/datasets/{dataset_id}/study", tags=["studies"])
 def open_sheet(dataset_id: PathId, caller: Caller) -> Sheet:
     """Starts or resumes the caller's part in this round."""
     with caller.writing() as (db, user):
-        sheet = actions.open_sheet(db, take_seat(db, user, dataset_id))
-        earlier = picked_earlier(db, user)
+        sheet = actions.open_sheet(db, lock_working_membership(db, user, dataset_id))
+        earlier = targets_picked_earlier(db, user)
     sheet.lines = [line for line in sheet.lines if line.target_id not in earlier]
     return sheet
 
@@ -47,7 +47,7 @@ def open_sheet(dataset_id: PathId, caller: Caller) -> Sheet:
 @router.get("/targets/{target_id}")
 def read_question(dataset_id: PathId, target_id: TargetId, caller: Caller) -> Question:
     with caller.reading() as (db, user):
-        target = actions.study_target(db, working_seat(db, user, dataset_id), target_id)
+        target = actions.study_target(db, working_membership(db, user, dataset_id), target_id)
         candidates, digest = actions.candidates_of(target), target.axis
     axis = StoredAxis.model_validate_json(caller.site.storage.read(digest))
     return Question(axis=axis, candidates=candidates)
@@ -57,9 +57,9 @@ def read_question(dataset_id: PathId, target_id: TargetId, caller: Caller) -> Qu
 def read_study_picture(dataset_id: PathId, target_id: TargetId, caller: Caller) -> Response:
     """Not for someone who is to see the shape alone."""
     with caller.reading() as (db, user):
-        seat = working_seat(db, user, dataset_id)
-        item = db.get_one(Item, actions.study_target(db, seat, target_id).item_id)
-        if (sitting := actions.own_sitting(db, seat)) is None or sitting.context == "shape":
+        membership = working_membership(db, user, dataset_id)
+        item = db.get_one(Item, actions.study_target(db, membership, target_id).item_id)
+        if (sitting := actions.own_sitting(db, membership)) is None or sitting.context == "shape":
             raise ConflictError("In this round you see the shape alone.", "round")
     return item_picture_response(caller.site.storage, item, "private, max-age=600")
 
@@ -68,14 +68,14 @@ def read_study_picture(dataset_id: PathId, target_id: TargetId, caller: Caller) 
 def save_pick(dataset_id: PathId, target_id: TargetId, body: NewPick, caller: Caller) -> None:
     """It can be changed until the round ends."""
     with caller.writing() as (db, user):
-        actions.save_pick(db, take_seat(db, user, dataset_id), target_id, body)
+        actions.save_pick(db, lock_working_membership(db, user, dataset_id), target_id, body)
 
 
 @router.get("/round")
 def read_round(dataset_id: PathId, caller: Caller) -> RoundProgress:
     """Unlike `sheet`, it starts nothing."""
     with caller.reading() as (db, user):
-        return actions.round_progress(db, working_seat(db, user, dataset_id))
+        return actions.round_progress(db, working_membership(db, user, dataset_id))
 
 
 @router.put("/round", status_code=204)
@@ -88,7 +88,7 @@ def start_round(dataset_id: PathId, body: Round, caller: Caller) -> None:
 @router.get("/report")
 def read_report(dataset_id: PathId, caller: Caller) -> StudyReport:
     with caller.reading() as (db, user):
-        return report_on(db, watched_dataset(db, user, dataset_id))
+        return report_on(db, viewable_dataset(db, user, dataset_id))
 
 
 @router.get("/report.csv", response_class=Response)
@@ -96,7 +96,7 @@ def download_report(
     dataset_id: PathId, caller: Caller, by: Literal["groups", "participants"] = "groups"
 ) -> Response:
     with caller.reading() as (db, user):
-        dataset = watched_dataset(db, user, dataset_id)
+        dataset = viewable_dataset(db, user, dataset_id)
         columns = (GroupTotal if by == "groups" else ParticipantTotal).model_fields
-        table = spreadsheet(list(columns), getattr(report_on(db, dataset), by))
-        return Response(table, 200, saved_as(f"{dataset.name} {by}", "csv"), "text/csv")
+        table = csv_of(list(columns), getattr(report_on(db, dataset), by))
+        return Response(table, 200, attachment_headers(f"{dataset.name} {by}", "csv"), "text/csv")

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from sqlalchemy.orm import Session
 
 from midrib.server.core.access.identity import Identity
-from midrib.server.core.access.permissions import Seat, take_seat
+from midrib.server.core.access.permissions import Membership, lock_working_membership
 from midrib.server.core.errors import ConflictError
 from midrib.server.core.members.qualifying import awaits_score
 from midrib.server.core.schemas import Workload
@@ -33,43 +33,50 @@ class Advance(NamedTuple):
 
 
 def lease_next(
-    db: Session, settings: Settings, seat: Seat, after: int | None, without: Collection[int] = ()
+    db: Session,
+    settings: Settings,
+    membership: Membership,
+    after: int | None,
+    without: Collection[int] = (),
 ) -> Rendering | None:
     if after is None:
-        task = queue.next_task(db, seat, settings.lease, without)
+        task = queue.next_task(db, membership, settings.lease, without)
     else:
-        task = queue.next_task(db, seat, min(_AHEAD_LEASE, settings.lease), [after, *without])
-    return gather_task(db, seat, task, is_lease=True) if task else None
+        task = queue.next_task(db, membership, min(_AHEAD_LEASE, settings.lease), [after, *without])
+    return gather_task(db, membership, task, is_lease=True) if task else None
 
 
 def next_or_wait(
-    db: Session, settings: Settings, seat: Seat, query: NextQuery
+    db: Session, settings: Settings, membership: Membership, query: NextQuery
 ) -> Rendering | Literal["wait"] | None:
-    if query.outlined is not None and task_of(db, seat, query.outlined).item_state == "preparing":
+    if (
+        query.outlined is not None
+        and task_of(db, membership, query.outlined).item_state == "preparing"
+    ):
         return "wait"
-    seat = record_outcome(db, seat)
-    if task := lease_next(db, settings, seat, query.after, query.without):
+    membership = record_outcome(db, membership)
+    if task := lease_next(db, settings, membership, query.after, query.without):
         return task
-    return "wait" if awaits_score(db, seat) else None
+    return "wait" if awaits_score(db, membership) else None
 
 
 def advance(
     db: Session, site: Site, user: Identity, task_id: int, body: AdvancingAnswer
 ) -> Advance:
-    seat, task = own_task(db, user, task_id, locks=True)
-    receipt = answers.submit(db, site.storage, seat, task, body)
+    membership, task = own_task(db, user, task_id, locks=True)
+    receipt = answers.submit(db, site.storage, membership, task, body)
     if receipt.refusal:
         return Advance(receipt)
-    if seat.member_id is None:
-        seat = take_seat(db, user, seat.dataset_id)
+    if membership.member_id is None:
+        membership = lock_working_membership(db, user, membership.dataset_id)
     lost = None
     if body.taken_up is not None:
-        lost = answers.take_up(db, seat, body.taken_up, site.settings.lease)
-    following = lease_next(db, site.settings, seat, body.taken_up)
-    return Advance(receipt, lost, following, count_workload(db, seat))
+        lost = answers.take_up(db, membership, body.taken_up, site.settings.lease)
+    following = lease_next(db, site.settings, membership, body.taken_up)
+    return Advance(receipt, lost, following, count_workload(db, membership))
 
 
-def fresh_workload(db: Session, seat: Seat) -> Workload:
+def fresh_workload(db: Session, membership: Membership) -> Workload:
     """Someone who waits for a place learns by this that a lease has ended."""
     free_lapsed_places(db)
-    return count_workload(db, seat)
+    return count_workload(db, membership)

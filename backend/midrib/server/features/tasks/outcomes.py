@@ -3,7 +3,7 @@
 from sqlalchemy import update
 from sqlalchemy.orm import Session
 
-from midrib.server.core.access.permissions import Seat
+from midrib.server.core.access.permissions import Membership
 from midrib.server.core.errors import ConflictError
 from midrib.server.core.items.targets import latest_decisions
 from midrib.server.core.tasks.ownership import Held
@@ -11,18 +11,18 @@ from midrib.server.features.tasks.schemas import Outcome, TargetOutcome
 from midrib.server.store.tables import Dataset, Task
 
 
-def has_outcome(dataset: Dataset, seat: Seat, task: Held) -> bool:
+def has_outcome(dataset: Dataset, membership: Membership, task: Held) -> bool:
     """Hidden gold has none, so someone who is given any must not see which answers have one."""
     is_vote = task.kind == "prune" and task.state == "submitted" and task.is_current
-    is_shown = dataset.shows_outcomes and not seat.is_tested
+    is_shown = dataset.shows_outcomes and not membership.gets_hidden_gold
     return is_shown and is_vote and task.item_state == "final"
 
 
-def see_outcome(db: Session, seat: Seat, task: Held) -> Outcome:
+def see_outcome(db: Session, membership: Membership, task: Held) -> Outcome:
     """A later correction would not be blind. A manager sees every vote anyway."""
-    if not has_outcome(db.get_one(Dataset, seat.dataset_id), seat, task):
+    if not has_outcome(db.get_one(Dataset, membership.dataset_id), membership, task):
         raise ConflictError("This answer has no result to show just now.")
-    if seat.role != "manager":
+    if membership.role != "manager":
         db.execute(update(Task).filter_by(id=task.id).values(has_seen_outcome=True, draft=None))
     decisions = latest_decisions(db, [target.id for target in task.targets])
     return Outcome(

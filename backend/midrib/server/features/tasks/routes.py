@@ -5,7 +5,7 @@ from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
 
 from midrib.server.core.access.identity import Identity
-from midrib.server.core.access.permissions import take_seat, working_seat
+from midrib.server.core.access.permissions import lock_working_membership, working_membership
 from midrib.server.core.errors import ConflictError
 from midrib.server.core.fields import Count
 from midrib.server.core.schemas import VersionedAnswer, Workload
@@ -27,10 +27,10 @@ from midrib.server.features.tasks.schemas import (
 from midrib.server.features.tasks.views import Rendering, gather_task, summary_of, with_json
 from midrib.server.store.tables import Dataset, Item
 from midrib.server.web.caller import Caller
-from midrib.server.web.limited_sign_ins import without_earlier
+from midrib.server.web.limited_sign_ins import without_earlier_answers
 from midrib.server.web.parameters import PageSize, PathId
 from midrib.server.web.pictures import item_picture_response
-from midrib.server.web.write_executor import in_lane
+from midrib.server.web.write_executor import run_write
 
 router = APIRouter(tags=["tasks"])
 
@@ -41,7 +41,7 @@ async def advance(task_id: PathId, body: AdvancingAnswer, caller: Caller) -> Res
 
     It refuses as `submission` does, and then does nothing else.
     """
-    receipt, lost, following, workload = await in_lane(
+    receipt, lost, following, workload = await run_write(
         caller, lambda db, user: actions.advance(db, caller.site, user, task_id, body)
     )
     if receipt.refusal:
@@ -60,7 +60,7 @@ async def save_draft(task_id: PathId, body: VersionedAnswer, caller: Caller) -> 
             db, *own_task(db, user, task_id), body, caller.site.settings.lease
         )
 
-    return Saved(version=await in_lane(caller, save))
+    return Saved(version=await run_write(caller, save))
 
 
 @router.post(
@@ -74,10 +74,10 @@ async def next_task(
     """The caller's open task, or a new one."""
 
     def lease(db: Session, user: Identity) -> Rendering | Literal["wait"] | None:
-        seat = take_seat(db, user, dataset_id)
-        return actions.next_or_wait(db, caller.site.settings, seat, query)
+        membership = lock_working_membership(db, user, dataset_id)
+        return actions.next_or_wait(db, caller.site.settings, membership, query)
 
-    if not callable(task := await in_lane(caller, lease)):
+    if not callable(task := await run_write(caller, lease)):
         return Response(status_code=202 if task == "wait" else 204)
     return Response(await _render(caller, task), media_type="application/json")
 
@@ -90,12 +90,12 @@ async def submit(task_id: PathId, body: VersionedAnswer, caller: Caller) -> Save
     """
 
     def store(db: Session, user: Identity) -> Receipt:
-        seat, task = own_task(db, user, task_id, locks=True)
-        receipt = answers.submit(db, caller.site.storage, seat, task, body)
-        record_outcome(db, seat)
+        membership, task = own_task(db, user, task_id, locks=True)
+        receipt = answers.submit(db, caller.site.storage, membership, task, body)
+        record_outcome(db, membership)
         return receipt
 
-    version, refusal = await in_lane(caller, store)
+    version, refusal = await run_write(caller, store)
     if refusal:
         raise refusal
     return Saved(version=version)
@@ -108,14 +108,15 @@ async def renew_lease(task_id: PathId, caller: Caller) -> None:
     def keep(db: Session, user: Identity) -> ConflictError | None:
         return answers.keep(db, *own_task(db, user, task_id), caller.site.settings.lease)
 
-    if refusal := await in_lane(caller, keep):
+    if refusal := await run_write(caller, keep):
         raise refusal
 
 
 @router.get("/datasets/{dataset_id}/workload")
 async def read_workload(dataset_id: PathId, caller: Caller) -> Workload:
-    return await in_lane(
-        caller, lambda db, user: actions.fresh_workload(db, working_seat(db, user, dataset_id))
+    return await run_write(
+        caller,
+        lambda db, user: actions.fresh_workload(db, working_membership(db, user, dataset_id)),
     )
 
 
@@ -125,15 +126,17 @@ def list_answered_tasks(
 ) -> list[AnsweredTask]:
     """The tasks that the caller has answered, latest first."""
     with caller.reading() as (db, user):
-        seat = working_seat(db, user, dataset_id)
-        answered = without_earlier(db, user, queue.answered_tasks(db, seat, offset, limit))
+        membership = working_membership(db, user, dataset_id)
+        answered = without_earlier_answers(
+            db, user, queue.answered_tasks(db, membership, offset, limit)
+        )
         dataset = db.get_one(Dataset, dataset_id)
         return [
             AnsweredTask(
-                **summary_of(seat, task),
+                **summary_of(membership, task),
                 version=task.version,
                 has_draft=task.draft is not None,
-                has_outcome=outcomes.has_outcome(dataset, seat, task),
+                has_outcome=outcomes.has_outcome(dataset, membership, task),
                 has_seen_outcome=task.has_seen_outcome,
             )
             for task in answered
@@ -151,7 +154,7 @@ def see_outcome(task_id: PathId, caller: Caller) -> Outcome:
 def forget_skips(dataset_id: PathId, caller: Caller) -> None:
     """Offers the caller the items that they skipped again."""
     with caller.writing() as (db, user):
-        queue.reopen_skipped(db, working_seat(db, user, dataset_id))
+        queue.reopen_skipped(db, working_membership(db, user, dataset_id))
 
 
 @router.get("/tasks/{task_id}", response_model=TaskView)

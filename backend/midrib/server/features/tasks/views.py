@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 
 from midrib.formats.gt.scale import scale_of
 from midrib.formats.stored.axis import read_axis
-from midrib.server.core.access.permissions import Seat
+from midrib.server.core.access.permissions import Membership
 from midrib.server.core.items.suggestions import opening_choice
 from midrib.server.core.items.targets import PlainTarget, latest_decisions
 from midrib.server.core.schemas import Answer
@@ -26,7 +26,9 @@ from midrib.server.store.tables import PHOTOGRAPHS, Item
 Rendering = Callable[[Storage], bytes]
 
 
-def gather_task(db: Session, seat: Seat, task: Held, *, is_lease: bool = False) -> Rendering:
+def gather_task(
+    db: Session, membership: Membership, task: Held, *, is_lease: bool = False
+) -> Rendering:
     targets = task.targets
     decided = latest_decisions(db, [own.id for own in targets]) if task.kind == "review" else {}
     openings = [
@@ -40,10 +42,10 @@ def gather_task(db: Session, seat: Seat, task: Held, *, is_lease: bool = False) 
     if decided and task.is_current and task.item_state == "final":
         chosen = [{"id": own.id, **decided[own.id].fields} for own in targets]
         standing = Answer.model_validate({"targets": chosen}).model_dump(mode="json")
-    facts = summary_of(seat, task) | {
-        "structure": seat.structure,
-        "labels": seat.labels,
-        **scale_of(task, seat)._asdict(),
+    facts = summary_of(membership, task) | {
+        "structure": membership.structure,
+        "labels": membership.labels,
+        **scale_of(task, membership)._asdict(),
         "leased_until": task.leased_until,
         "version": task.version,
         "saved": task.draft or submitted,
@@ -53,7 +55,7 @@ def gather_task(db: Session, seat: Seat, task: Held, *, is_lease: bool = False) 
     }
     if not is_lease:
         item = db.get_one(Item, task.item_id)
-        refusal = why_lost(db, seat, task, item)
+        refusal = why_lost(db, membership, task, item)
         facts["lost"] = refusal and str(refusal)
         # Not for hidden gold, which always has a review and would be known by it.
         is_vote = task.kind == "prune" and task.state == "submitted" and task.is_current
@@ -66,13 +68,13 @@ def gather_task(db: Session, seat: Seat, task: Held, *, is_lease: bool = False) 
     return render
 
 
-def summary_of(seat: Seat, task: Held) -> dict[str, Any]:
+def summary_of(membership: Membership, task: Held) -> dict[str, Any]:
     """A `TaskSummary`. Hidden gold passes for any other task."""
     item = {"name": task.name, "width": task.width, "height": task.height}
     return {
         "id": task.id,
         "kind": "prune" if task.kind == "gold" else task.kind,
-        "item": item | {"is_photograph": seat.source in PHOTOGRAPHS},
+        "item": item | {"is_photograph": membership.source in PHOTOGRAPHS},
         "state": task.state,
     }
 

@@ -9,19 +9,19 @@ from pydantic import BaseModel, ValidationError
 from sqlalchemy import JSON, Connection, DateTime, MetaData, Table, event
 
 from midrib.errors import InputError
-from midrib.server.store.database import Json, Moment
+from midrib.server.store.database import NullableJson, UtcDateTime
 
 FORMAT_VERSION = 1
 HEADER = "backup.json"
 
-Tracker = Callable[[list[str]], Iterable[str]]  # shows progress through the files
+FileTracker = Callable[[list[str]], Iterable[str]]  # shows progress through the files
 
 
 class _Versioned(BaseModel):
     format_version: int
 
 
-class Header(_Versioned):
+class BackupHeader(_Versioned):
     revision: str  # of the database's schema
     created_at: datetime
     rows: dict[str, int]
@@ -29,12 +29,12 @@ class Header(_Versioned):
     last_ids: dict[str, int] | None = None  # by table; missing if made before schema 0008
 
 
-def read_header(archive: ZipFile) -> Header:
+def read_header(archive: ZipFile) -> BackupHeader:
     try:
         text = archive.read(HEADER)
         if _Versioned.model_validate_json(text).format_version > FORMAT_VERSION:
             raise InputError("The backup is from a newer Midrib. Upgrade Midrib.")
-        return Header.model_validate_json(text)
+        return BackupHeader.model_validate_json(text)
     except (KeyError, ValidationError) as error:
         raise InputError(f"It is not a Midrib backup: it has no valid {HEADER}.") from error
 
@@ -46,9 +46,9 @@ def stored_tables(connection: Connection) -> list[Table]:
     @event.listens_for(metadata, "column_reflect")
     def read_alike_everywhere(_: object, __: object, column: dict[str, Any]) -> None:
         if isinstance(column["type"], DateTime):
-            column["type"] = Moment()
+            column["type"] = UtcDateTime()
         elif isinstance(column["type"], JSON):
-            column["type"] = Json
+            column["type"] = NullableJson
 
     metadata.reflect(connection, only=lambda name, _: name != "alembic_version")
     return metadata.sorted_tables

@@ -15,15 +15,15 @@ from sqlalchemy.exc import IntegrityError
 
 from midrib.errors import InputError
 from midrib.server.store import ownership
-from midrib.server.store.backups.layout import Header, Tracker, read_header, stored_tables
-from midrib.server.store.database import FRESH_IDS, Database, Moment
-from midrib.server.store.database import Table as Mapped
-from midrib.server.store.id_counters import raise_counters
+from midrib.server.store.backups.layout import BackupHeader, FileTracker, read_header, stored_tables
+from midrib.server.store.database import NEVER_REUSE_IDS, Database, UtcDateTime
+from midrib.server.store.database import BaseTable as Mapped
+from midrib.server.store.id_counters import raise_id_counters
 from midrib.server.store.migrate import (
-    changing_schema,
     check_references,
-    refuse_unknown,
+    require_known_revision,
     revision_of,
+    schema_transaction,
     upgrade,
 )
 from midrib.server.store.storage import Storage
@@ -35,19 +35,19 @@ _GAP = 1_000_000
 _FRESH_ID_TABLES = {
     name
     for name, table in Mapped.metadata.tables.items()
-    if FRESH_IDS.items() <= dict(table.kwargs).items()
+    if NEVER_REUSE_IDS.items() <= dict(table.kwargs).items()
 }
 
 
 def restore_backup(
-    database: Database, storage: Storage, source: Path | IO[bytes], track: Tracker = iter
-) -> Header:
+    database: Database, storage: Storage, source: Path | IO[bytes], track: FileTracker = iter
+) -> BackupHeader:
     """The store is then this database's, also if it was that of the database that was backed up."""
     try:
         with ZipFile(source) as archive:
             header = read_header(archive)
-            refuse_unknown(header.revision, "The backup")
-            with changing_schema(database) as connection:
+            require_known_revision(header.revision, "The backup")
+            with schema_transaction(database) as connection:
                 earlier_files = storage.digests()
                 if earlier_files:
                     _refuse_another_sites_store(connection, storage, archive)
@@ -78,17 +78,17 @@ def _refuse_another_sites_store(connection: Connection, storage: Storage, archiv
         )
 
 
-def _restore_tables(connection: Connection, archive: ZipFile, header: Header) -> None:
+def _restore_tables(connection: Connection, archive: ZipFile, header: BackupHeader) -> None:
     upgrade(connection, header.revision)
     highest = {}
     for table in stored_tables(connection):
         _restore_table(connection, archive, table, header.rows[table.name])
         highest[table.name] = connection.scalar(select(func.max(table.c.id))) or 0
     check_references(connection)
-    raise_counters(connection, highest)
+    raise_id_counters(connection, highest)
     upgrade(connection)
     unknown = {name: last + _GAP for name, last in highest.items() if name in _FRESH_ID_TABLES}
-    raise_counters(connection, unknown if header.last_ids is None else header.last_ids)
+    raise_id_counters(connection, unknown if header.last_ids is None else header.last_ids)
     ownership.renew_token(connection)
     if connection.dialect.name == "postgresql":
         connection.execute(text("ANALYZE"))
@@ -101,7 +101,7 @@ def _clear(connection: Connection) -> None:
         if tables:
             raise InputError("The database has tables of another program. Use an empty one.")
         return
-    refuse_unknown(revision, "The database")
+    require_known_revision(revision, "The database")
     if _count(connection, tables["datasets"]) or _count(connection, tables["users"]) > 1:
         raise InputError("This site has datasets or people. Restore into an empty one.")
     for table in reversed(tables.values()):
@@ -109,7 +109,9 @@ def _clear(connection: Connection) -> None:
     connection.execute(text("DROP TABLE alembic_version"))
 
 
-def _restore_files(storage: Storage, archive: ZipFile, header: Header, track: Tracker) -> None:
+def _restore_files(
+    storage: Storage, archive: ZipFile, header: BackupHeader, track: FileTracker
+) -> None:
     names = [name for name in archive.namelist() if name.startswith("files/") and name != "files/"]
     if len(names) != header.files:
         raise ValueError(f"it has {len(names)} files of {header.files}")
@@ -121,7 +123,7 @@ def _restore_files(storage: Storage, archive: ZipFile, header: Header, track: Tr
 
 
 def _restore_table(connection: Connection, archive: ZipFile, table: Table, expected: int) -> None:
-    moments = [column.name for column in table.columns if isinstance(column.type, Moment)]
+    moments = [column.name for column in table.columns if isinstance(column.type, UtcDateTime)]
     connection.execute(table.delete())  # a migration may have put a first row there
     with archive.open(f"tables/{table.name}.jsonl") as lines:
         while rows := [json.loads(line) for line in islice(lines, _BATCH)]:

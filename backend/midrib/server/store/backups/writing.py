@@ -14,19 +14,21 @@ from midrib.errors import InputError
 from midrib.server.store.backups.layout import (
     FORMAT_VERSION,
     HEADER,
-    Header,
-    Tracker,
+    BackupHeader,
+    FileTracker,
     read_header,
     stored_tables,
 )
 from midrib.server.store.database import Database, now
-from midrib.server.store.id_counters import read_counters
+from midrib.server.store.id_counters import read_id_counters
 from midrib.server.store.migrate import revision_of
 from midrib.server.store.storage import Storage
-from midrib.server.store.sweep_lock import keeping_files
+from midrib.server.store.sweep_lock import block_sweeps
 
 
-def write_backup(database: Database, storage: Storage, path: Path, track: Tracker = iter) -> Header:
+def write_backup(
+    database: Database, storage: Storage, path: Path, track: FileTracker = iter
+) -> BackupHeader:
     """Replaces only an earlier backup, and only with a whole one. Others cannot read the file."""
     if path.exists():
         try:
@@ -46,19 +48,23 @@ def write_backup(database: Database, storage: Storage, path: Path, track: Tracke
     return header
 
 
-def stream_backup(database: Database, storage: Storage, file: IO[bytes], track: Tracker) -> Header:
+def stream_backup(
+    database: Database, storage: Storage, file: IO[bytes], track: FileTracker
+) -> BackupHeader:
     """The file may be a pipe."""
-    with keeping_files(database), ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+    with block_sweeps(database), ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         return _fill(database, storage, archive, track)
 
 
-def _fill(database: Database, storage: Storage, archive: ZipFile, track: Tracker) -> Header:
+def _fill(
+    database: Database, storage: Storage, archive: ZipFile, track: FileTracker
+) -> BackupHeader:
     created_at = now()
     with database.snapshot() as connection:
         if (revision := revision_of(connection)) is None:
             raise InputError("The database holds no Midrib site. Use the server's settings.")
         rows = {t.name: _add_table(archive, connection, t) for t in stored_tables(connection)}
-        last_ids = read_counters(connection)
+        last_ids = read_id_counters(connection)
     # A file is stored before any row names it, so listing them afterwards misses none.
     digests = storage.digests()
     if rows["items"] and not digests:
@@ -69,7 +75,7 @@ def _fill(database: Database, storage: Storage, archive: ZipFile, track: Tracker
             archive.open(f"files/{digest}", "w", force_zip64=True) as target,
         ):
             shutil.copyfileobj(source, target)
-    header = Header(
+    header = BackupHeader(
         format_version=FORMAT_VERSION,
         revision=revision,
         created_at=created_at,

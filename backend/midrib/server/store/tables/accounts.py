@@ -3,10 +3,10 @@ from datetime import datetime
 from sqlalchemy import ForeignKey, false
 from sqlalchemy.orm import Mapped, mapped_column
 
-from midrib.server.store.database import Table
+from midrib.server.store.database import BaseTable
 
 
-class User(Table):
+class User(BaseTable):
     __tablename__ = "users"
 
     username: Mapped[str]
@@ -21,7 +21,7 @@ class User(Table):
     has_deleted_votes: Mapped[bool] = mapped_column(server_default=false())  # or a job is doing so
 
 
-class Token(Table):
+class Token(BaseTable):
     __tablename__ = "tokens"
 
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), index=True)
@@ -35,7 +35,7 @@ class Token(Table):
     since: Mapped[datetime | None]
 
 
-class FailedAttempt(Table):
+class FailedAttempt(BaseTable):
     __tablename__ = "failed_attempts"
 
     counter: Mapped[str] = mapped_column(index=True)  # a digest: people type passwords as names

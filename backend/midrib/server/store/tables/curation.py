@@ -3,21 +3,21 @@ from typing import Any, Literal
 from sqlalchemy import ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
-from midrib.server.store.database import FRESH_IDS, Json, Keyword, Table
+from midrib.server.store.database import NEVER_REUSE_IDS, BaseTable, Keyword, NullableJson
 
 CurationState = Literal["running", "done", "undoing", "undone", "failed"]
 ReportState = Literal["running", "done", "failed"]
 
 
-class Curation(Table):
+class Curation(BaseTable):
     """One action of a manager on many items."""
 
     __tablename__ = "curations"
-    __table_args__ = (FRESH_IDS,)
+    __table_args__ = (NEVER_REUSE_IDS,)
 
     dataset_id: Mapped[int] = mapped_column(ForeignKey("datasets.id"), index=True)
-    action: Mapped[dict[str, Any]] = mapped_column(Json)
-    selection: Mapped[dict[str, Any]] = mapped_column(Json, deferred=True)
+    action: Mapped[dict[str, Any]] = mapped_column(NullableJson)
+    selection: Mapped[dict[str, Any]] = mapped_column(NullableJson, deferred=True)
     last_item_id: Mapped[int]  # an item that came later is not in its selection
     sheet: Mapped[str | None]  # the digest of a CSV, until that has been read
     state: Mapped[CurationState] = mapped_column(Keyword, default="running")
@@ -25,10 +25,10 @@ class Curation(Table):
     total: Mapped[int | None]  # its items, once it has its chunks
     changed: Mapped[int] = mapped_column(default=0)
     kept: Mapped[int] = mapped_column(server_default="0")  # items that undoing it did not restore
-    notes: Mapped[list[str]] = mapped_column(Json, default=list)
+    notes: Mapped[list[str]] = mapped_column(NullableJson, default=list)
 
 
-class CurationChunk(Table):
+class CurationChunk(BaseTable):
     """What one transaction does. Both columns have some of each item's columns, by its id."""
 
     __tablename__ = "curation_chunks"
@@ -36,11 +36,13 @@ class CurationChunk(Table):
     curation_id: Mapped[int] = mapped_column(ForeignKey("curations.id"), index=True)
     first_item_id: Mapped[int] = mapped_column(server_default="0")
     last_item_id: Mapped[int] = mapped_column(server_default="0")
-    after: Mapped[dict[str, dict[str, Any]]] = mapped_column(Json)
-    before: Mapped[dict[str, dict[str, Any]] | None] = mapped_column(Json)  # once it is applied
+    after: Mapped[dict[str, dict[str, Any]]] = mapped_column(NullableJson)
+    before: Mapped[dict[str, dict[str, Any]] | None] = mapped_column(
+        NullableJson
+    )  # once it is applied
 
 
-class Fingerprint(Table):
+class Fingerprint(BaseTable):
     """Of an item's picture, kept from the first search for duplicates."""
 
     __tablename__ = "fingerprints"
@@ -49,14 +51,14 @@ class Fingerprint(Table):
     cells: Mapped[str]  # in Base64
 
 
-class Report(Table):
+class Report(BaseTable):
     """The latest answer to a question that takes a job."""
 
     __tablename__ = "reports"
-    __table_args__ = (UniqueConstraint("kind", "dataset_id"), FRESH_IDS)
+    __table_args__ = (UniqueConstraint("kind", "dataset_id"), NEVER_REUSE_IDS)
 
     kind: Mapped[str] = mapped_column(Keyword)
     dataset_id: Mapped[int]  # 0 for the whole site
     state: Mapped[ReportState] = mapped_column(Keyword, default="running")
     failure: Mapped[str | None]
-    result: Mapped[dict[str, Any] | None] = mapped_column(Json)
+    result: Mapped[dict[str, Any] | None] = mapped_column(NullableJson)

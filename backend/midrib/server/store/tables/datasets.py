@@ -5,19 +5,19 @@ from sqlalchemy import ForeignKey, Index, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from midrib.choices import Foreground, Holes, Integration, Masks, Source, Structure
-from midrib.server.store.database import FRESH_IDS, Json, Keyword, Table
+from midrib.server.store.database import NEVER_REUSE_IDS, BaseTable, Keyword, NullableJson
 
 PHOTOGRAPHS: tuple[Source, ...] = ("image", "image_and_shape", "object")
 
 
-class Dataset(Table):
+class Dataset(BaseTable):
     __tablename__ = "datasets"
-    __table_args__ = (FRESH_IDS,)
+    __table_args__ = (NEVER_REUSE_IDS,)
 
     name: Mapped[str]
     source: Mapped[Source] = mapped_column(Keyword)
     structure: Mapped[Structure] = mapped_column(Keyword, server_default="shape")
-    labels: Mapped[list[str]] = mapped_column(Json, server_default="[]")  # for strands
+    labels: Mapped[list[str]] = mapped_column(NullableJson, server_default="[]")  # for strands
     pixel_size: Mapped[float | None]
     unit: Mapped[str] = mapped_column(server_default="px")
     votes_needed: Mapped[int]
@@ -35,8 +35,8 @@ class Dataset(Table):
     pass_agreement: Mapped[float]
     gold_share: Mapped[float]
     learns: Mapped[bool]
-    given_standard: Mapped[dict[str, Any] | None] = mapped_column(Json, deferred=True)
-    fit: Mapped[dict[str, Any] | None] = mapped_column(Json, deferred=True)
+    given_standard: Mapped[dict[str, Any] | None] = mapped_column(NullableJson, deferred=True)
+    fit: Mapped[dict[str, Any] | None] = mapped_column(NullableJson, deferred=True)
     is_study: Mapped[bool]
     study_groups: Mapped[int]
     study_round: Mapped[int] = mapped_column(default=1)
@@ -46,9 +46,9 @@ class Dataset(Table):
     deleted_at: Mapped[datetime | None]
     is_purged: Mapped[bool] = mapped_column(server_default=false())  # a job is removing its rows
     # Teams that have lost their people. Everyone may have the items that were given to them.
-    open_teams: Mapped[list[int] | None] = mapped_column(Json)
+    open_teams: Mapped[list[int] | None] = mapped_column(NullableJson)
     # Keyed hashes of the IDs of erased participants, sorted.
-    erased_ids: Mapped[list[str]] = mapped_column(Json, server_default="[]", deferred=True)
+    erased_ids: Mapped[list[str]] = mapped_column(NullableJson, server_default="[]", deferred=True)
     erased_ids_key: Mapped[str | None] = mapped_column(deferred=True)
 
     @property
@@ -62,7 +62,7 @@ EarlyOutcome = Literal["nothing_left", "failed_training", "excluded", "timed_out
 ParticipantOutcome = Literal["finished", EarlyOutcome]
 
 
-class Member(Table):
+class Member(BaseTable):
     """Deleted only with its dataset, so that a pseudonym stays with its person."""
 
     __tablename__ = "members"
@@ -84,7 +84,7 @@ class Member(Table):
     study_group: Mapped[int | None]  # from 1
     bookmark: Mapped[int] = mapped_column(default=0)  # how far ahead of the others they are
     # The same number in several members makes them a team, to which items can be given.
-    teams: Mapped[list[int]] = mapped_column(Json, server_default="[]")
+    teams: Mapped[list[int]] = mapped_column(NullableJson, server_default="[]")
     participant: Mapped[str | None]  # their ID on a platform such as Prolific
     participant_key: Mapped[str | None]
     # From the latest invite that they took, and kept here since that can be revoked:
@@ -93,20 +93,20 @@ class Member(Table):
     consented_at: Mapped[datetime | None]
     completion_code: Mapped[str | None]
     completion_url: Mapped[str | None]
-    outcome_codes: Mapped[dict[str, str]] = mapped_column(Json, server_default="{}")
+    outcome_codes: Mapped[dict[str, str]] = mapped_column(NullableJson, server_default="{}")
     done_before: Mapped[int] = mapped_column(server_default="0")  # answers, or a study's picks
     place_taken_at: Mapped[datetime | None]
     has_lost_place: Mapped[bool] = mapped_column(server_default=false())  # to a replacement
     outcome: Mapped[ParticipantOutcome | None] = mapped_column(Keyword)
     outcome_at: Mapped[datetime | None]
     # Over all the invites that they took:
-    taken_invites: Mapped[list[int]] = mapped_column(Json, server_default="[]")
-    given_codes: Mapped[list[dict[str, Any]]] = mapped_column(Json, server_default="[]")
+    taken_invites: Mapped[list[int]] = mapped_column(NullableJson, server_default="[]")
+    given_codes: Mapped[list[dict[str, Any]]] = mapped_column(NullableJson, server_default="[]")
 
 
-class Invite(Table):
+class Invite(BaseTable):
     __tablename__ = "invites"
-    __table_args__ = (FRESH_IDS,)
+    __table_args__ = (NEVER_REUSE_IDS,)
 
     dataset_id: Mapped[int] = mapped_column(ForeignKey("datasets.id"), index=True)
     digest: Mapped[str] = mapped_column(unique=True)
@@ -118,11 +118,11 @@ class Invite(Table):
     consent: Mapped[str] = mapped_column(server_default="")
     completion_code: Mapped[str | None]
     completion_url: Mapped[str | None]
-    outcome_codes: Mapped[dict[str, str]] = mapped_column(Json, server_default="{}")
+    outcome_codes: Mapped[dict[str, str]] = mapped_column(NullableJson, server_default="{}")
     created_by: Mapped[int | None]  # an account. Earlier versions did not record it.
 
 
-class Illustration(Table):
+class Illustration(BaseTable):
     __tablename__ = "illustrations"
 
     dataset_id: Mapped[int] = mapped_column(ForeignKey("datasets.id"), index=True)
@@ -135,7 +135,7 @@ class Illustration(Table):
         return f"illustrations/{self.id}.{self.media_type.removeprefix('image/')}"
 
 
-class Tally(Table):
+class Tally(BaseTable):
     """A change to a dataset's totals. It is appended, so that no two people want the same row."""
 
     __tablename__ = "tallies"

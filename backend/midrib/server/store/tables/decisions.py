@@ -4,21 +4,21 @@ from sqlalchemy import BigInteger, ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
 from midrib.choices import Rule
-from midrib.server.store.database import FRESH_IDS, Json, Keyword, Table
+from midrib.server.store.database import NEVER_REUSE_IDS, BaseTable, Keyword, NullableJson
 from midrib.skeleton.choice import Choice
 
 
-class Review(Table):
+class Review(BaseTable):
     """A manager's own skeletons for an item. Appended, never changed."""
 
     __tablename__ = "reviews"
-    __table_args__ = (FRESH_IDS,)
+    __table_args__ = (NEVER_REUSE_IDS,)
 
     item_id: Mapped[int] = mapped_column(ForeignKey("items.id"), index=True)
     revision: Mapped[int]
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
-    tips: Mapped[list[list[int]]] = mapped_column(Json)  # for each target in turn
-    markups: Mapped[list[dict[str, Any]] | None] = mapped_column(Json)  # likewise
+    tips: Mapped[list[list[int]]] = mapped_column(NullableJson)  # for each target in turn
+    markups: Mapped[list[dict[str, Any]] | None] = mapped_column(NullableJson)  # likewise
 
     @property
     def choices(self) -> list[Choice]:
@@ -26,7 +26,7 @@ class Review(Table):
         return [Choice.read({"tips": tips, **markup}) for tips, markup in pairs]
 
 
-class Marks(Table):
+class Marks(BaseTable):
     """What managers have said of one revision of an item."""
 
     __tablename__ = "marks"
@@ -43,19 +43,19 @@ class Marks(Table):
     votes_asked: Mapped[int] = mapped_column(default=0)  # in all
 
 
-class Decision(Table):
+class Decision(BaseTable):
     """Appended, never changed. While its item is final, a target's latest one stands."""
 
     __tablename__ = "decisions"
-    __table_args__ = (FRESH_IDS,)
+    __table_args__ = (NEVER_REUSE_IDS,)
 
     target_id: Mapped[int] = mapped_column(BigInteger, ForeignKey("targets.id"), index=True)
     rule: Mapped[Rule] = mapped_column(Keyword)
-    tips: Mapped[list[int]] = mapped_column(Json)
-    merged: Mapped[list[int] | None] = mapped_column(Json)  # the union of the votes
-    markup: Mapped[dict[str, Any] | None] = mapped_column(Json)
-    merged_markup: Mapped[dict[str, Any] | None] = mapped_column(Json)
-    submissions: Mapped[list[int]] = mapped_column(Json)
+    tips: Mapped[list[int]] = mapped_column(NullableJson)
+    merged: Mapped[list[int] | None] = mapped_column(NullableJson)  # the union of the votes
+    markup: Mapped[dict[str, Any] | None] = mapped_column(NullableJson)
+    merged_markup: Mapped[dict[str, Any] | None] = mapped_column(NullableJson)
+    submissions: Mapped[list[int]] = mapped_column(NullableJson)
     review_id: Mapped[int | None] = mapped_column(ForeignKey("reviews.id"), index=True)
     sketch: Mapped[str]  # SVG path data
 
@@ -65,7 +65,7 @@ class Decision(Table):
         return {"tips": self.tips, **(self.markup or {})}
 
 
-class Drawing(Table):
+class Drawing(BaseTable):
     """A decided item's part of the GT folder, kept from the first export that needed it."""
 
     __tablename__ = "drawings"
@@ -73,5 +73,7 @@ class Drawing(Table):
 
     item_id: Mapped[int] = mapped_column(ForeignKey("items.id"))
     basis: Mapped[str]
-    files: Mapped[dict[str, str]] = mapped_column(Json)  # digests, by path with `{}` for the name
-    measures: Mapped[list[dict[str, Any]]] = mapped_column(Json)
+    files: Mapped[dict[str, str]] = mapped_column(
+        NullableJson
+    )  # digests, by path with `{}` for the name
+    measures: Mapped[list[dict[str, Any]]] = mapped_column(NullableJson)

@@ -5,7 +5,7 @@ from sqlalchemy import BigInteger, ForeignKey, Index, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from midrib.choices import Flaw, Foreground, Holes, Masks, Split
-from midrib.server.store.database import FRESH_IDS, Json, Keyword, Table
+from midrib.server.store.database import NEVER_REUSE_IDS, BaseTable, Keyword, NullableJson
 
 ItemState = Literal["preparing", "failed", "outlining", "open", "deciding", "final", "aside"]
 Stage = Literal["preparing", "outlining", "shaped"]
@@ -43,7 +43,7 @@ class Mending(TypedDict):
 Repair = FlawRepair | Mending
 
 
-class Item(Table):
+class Item(BaseTable):
     __tablename__ = "items"
     __table_args__ = (
         UniqueConstraint("dataset_id", "name_key"),
@@ -54,7 +54,7 @@ class Item(Table):
         Index(None, "dataset_id", "offer", "team", "is_first", "lot", "id"),
         Index(None, "dataset_id", "is_gold"),
         Index(None, "dataset_id", "awaits_review"),
-        FRESH_IDS,
+        NEVER_REUSE_IDS,
     )
 
     dataset_id: Mapped[int] = mapped_column(ForeignKey("datasets.id"))
@@ -65,8 +65,8 @@ class Item(Table):
     imported_split: Mapped[Split | None] = mapped_column(Keyword)  # by which a copy is known
     label: Mapped[str]  # from its folder, for targets that have none of their own
     # What its split and label were worked out from: see `formats.reading.layout`.
-    clues: Mapped[dict[str, Any] | None] = mapped_column(Json, deferred=True)
-    files: Mapped[dict[str, str]] = mapped_column(Json)  # the digests of what it came as
+    clues: Mapped[dict[str, Any] | None] = mapped_column(NullableJson, deferred=True)
+    files: Mapped[dict[str, str]] = mapped_column(NullableJson)  # the digests of what it came as
     holes: Mapped[Holes] = mapped_column(Keyword)
     foreground: Mapped[Foreground] = mapped_column(Keyword)
     masks: Mapped[Masks] = mapped_column(Keyword)
@@ -77,7 +77,7 @@ class Item(Table):
     # The digest of outlines that were made here. They take the place of any that it came with.
     outlines: Mapped[str | None]
     is_outlined_by_model: Mapped[bool] = mapped_column(default=False)
-    repairs: Mapped[list[Repair] | None] = mapped_column(Json)
+    repairs: Mapped[list[Repair] | None] = mapped_column(NullableJson)
     proposals: Mapped[str | None]  # a digest
     proposals_failure: Mapped[str | None]
     # A manager's curation:
@@ -87,8 +87,10 @@ class Item(Table):
     team: Mapped[int] = mapped_column(server_default="0")  # who may have it; 0 for everyone
     is_set_aside: Mapped[bool] = mapped_column(server_default=false())
     # Both by the position among all the targets that its files give:
-    target_labels: Mapped[dict[str, str] | None] = mapped_column(Json)
-    dropped_targets: Mapped[dict[str, int] | None] = mapped_column(Json)  # the id that each had
+    target_labels: Mapped[dict[str, str] | None] = mapped_column(NullableJson)
+    dropped_targets: Mapped[dict[str, int] | None] = mapped_column(
+        NullableJson
+    )  # the id that each had
 
     # The axis job sets these.
     picture: Mapped[str | None]  # the digest of a form of it that browsers show
@@ -134,7 +136,7 @@ class Item(Table):
         return self.preview is not None
 
 
-class Target(Table):
+class Target(BaseTable):
     """A new shape makes a new row, in a new revision of the item."""
 
     __tablename__ = "targets"
@@ -158,12 +160,12 @@ class Target(Table):
     label: Mapped[str] = mapped_column(default="")  # see `work.labels`
     shape: Mapped[str]  # the digest of a PNG
     axis: Mapped[str]  # the digest of a stored axis
-    tip_groups: Mapped[list[TipGroup]] = mapped_column(Json)
-    network: Mapped[Network | None] = mapped_column(Json)  # None for a shape
-    profile: Mapped[dict[str, Any]] = mapped_column(Json, deferred=True)
+    tip_groups: Mapped[list[TipGroup]] = mapped_column(NullableJson)
+    network: Mapped[Network | None] = mapped_column(NullableJson)  # None for a shape
+    profile: Mapped[dict[str, Any]] = mapped_column(NullableJson, deferred=True)
     # Set at the first lease, so that all its voters start alike.
-    opening: Mapped[list[int] | None] = mapped_column(Json)
+    opening: Mapped[list[int] | None] = mapped_column(NullableJson)
     holes_filled: Mapped[int]
     specks_dropped: Mapped[int]
-    sketch: Mapped[dict[str, Any]] = mapped_column(Json, deferred=True)
-    flaws: Mapped[list[dict[str, Any]]] = mapped_column(Json, deferred=True)
+    sketch: Mapped[dict[str, Any]] = mapped_column(NullableJson, deferred=True)
+    flaws: Mapped[list[dict[str, Any]]] = mapped_column(NullableJson, deferred=True)

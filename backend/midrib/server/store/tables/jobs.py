@@ -4,7 +4,7 @@ from typing import Any, Literal
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from midrib.server.store.database import FRESH_IDS, Json, Keyword, Table, now
+from midrib.server.store.database import NEVER_REUSE_IDS, BaseTable, Keyword, NullableJson, now
 
 # `export` has threads of its own, for all that a person waits for and that needs little geometry.
 Queue = Literal["cpu", "gpu", "export"]
@@ -12,15 +12,15 @@ Queue = Literal["cpu", "gpu", "export"]
 Service = Literal["cpu", "gpu", "previews", "clicks"]
 
 
-class Job(Table):
+class Job(BaseTable):
     """A finished or cancelled job's row is deleted. A failed one stays, to be retried."""
 
     __tablename__ = "jobs"
-    __table_args__ = (Index(None, "state", "queue", "rank", "id"), FRESH_IDS)
+    __table_args__ = (Index(None, "state", "queue", "rank", "id"), NEVER_REUSE_IDS)
 
     kind: Mapped[str] = mapped_column(Keyword)
     subject_id: Mapped[int] = mapped_column(index=True)  # its payload's id
-    details: Mapped[dict[str, Any] | None] = mapped_column(Json)  # the rest of its payload
+    details: Mapped[dict[str, Any] | None] = mapped_column(NullableJson)  # the rest of its payload
     queue: Mapped[Queue] = mapped_column(Keyword)
     rank: Mapped[int]
     state: Mapped[Literal["queued", "running", "failed"]] = mapped_column(Keyword, default="queued")
@@ -32,12 +32,12 @@ class Job(Table):
     failure: Mapped[str | None]
 
 
-class Worker(Table):
+class Worker(BaseTable):
     """A server or a `midrib worker` that runs workers. It writes its row anew while it lives."""
 
     __tablename__ = "workers"
 
     name: Mapped[str] = mapped_column(unique=True)
-    services: Mapped[list[Service]] = mapped_column(Json)
+    services: Mapped[list[Service]] = mapped_column(NullableJson)
     # The queues from which it takes no jobs, though it should.
-    stalled: Mapped[list[Queue]] = mapped_column(Json, server_default="[]")
+    stalled: Mapped[list[Queue]] = mapped_column(NullableJson, server_default="[]")

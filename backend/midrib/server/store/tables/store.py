@@ -1,9 +1,9 @@
 from sqlalchemy.orm import Mapped
 
-from midrib.server.store.database import Table
+from midrib.server.store.database import BaseTable
 
 
-class StoreClaim(Table):
+class StoreClaim(BaseTable):
     """The one row by which this database proves that the store of files is its own."""
 
     __tablename__ = "store_claims"

@@ -3,12 +3,12 @@ from typing import Literal
 from sqlalchemy import BigInteger, ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
-from midrib.server.store.database import Keyword, Table
+from midrib.server.store.database import BaseTable, Keyword
 
 Context = Literal["shape", "object", "image"]
 
 
-class Sitting(Table):
+class Sitting(BaseTable):
     """One person's part in one round. It keeps the group that they were in as it began."""
 
     __tablename__ = "sittings"
@@ -21,7 +21,7 @@ class Sitting(Table):
     number: Mapped[int | None]  # the person's in that group, from their first pick on
 
 
-class Pick(Table):
+class Pick(BaseTable):
     """Never a vote."""
 
     __tablename__ = "picks"

@@ -4,7 +4,7 @@ from typing import Any, Literal
 from sqlalchemy import BigInteger, ForeignKey, Index, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column
 
-from midrib.server.store.database import FRESH_IDS, Json, Keyword, Table
+from midrib.server.store.database import NEVER_REUSE_IDS, BaseTable, Keyword, NullableJson
 
 ShownKind = Literal["outline", "prune", "training", "review"]
 TaskKind = Literal[ShownKind, "gold"]
@@ -14,7 +14,7 @@ PLACED: tuple[TaskKind, ...] = ("outline", "prune")  # an item has only so many 
 WORK: tuple[TaskKind, ...] = (*PLACED, "gold")
 
 
-class Task(Table):
+class Task(BaseTable):
     """One person's turn at one revision of an item."""
 
     __tablename__ = "tasks"
@@ -26,7 +26,7 @@ class Task(Table):
             *("dataset_id", "user_id", "state", "kind", "active_ms", "agreement", "is_carried"),
         ),
         Index(None, "holds_place"),  # without the time, so that renewing changes no index
-        FRESH_IDS,
+        NEVER_REUSE_IDS,
     )
 
     dataset_id: Mapped[int] = mapped_column(ForeignKey("datasets.id"))
@@ -41,7 +41,7 @@ class Task(Table):
     submission_id: Mapped[int | None]  # the one that stands
     flag_reason: Mapped[str | None]
     is_flag_dismissed: Mapped[bool] = mapped_column(default=False)
-    draft: Mapped[dict[str, Any] | None] = mapped_column(Json)
+    draft: Mapped[dict[str, Any] | None] = mapped_column(NullableJson)
     # Rises with every draft and submission, so that a tab can tell when it is behind.
     version: Mapped[int] = mapped_column(default=0)
     has_seen_outcome: Mapped[bool] = mapped_column(server_default=false())
@@ -60,18 +60,18 @@ class Task(Table):
     opening_agreement: Mapped[float | None]
 
 
-class Submission(Table):
+class Submission(BaseTable):
     """Appended, never changed. `work.standing` says which of them are votes."""
 
     __tablename__ = "submissions"
-    __table_args__ = (FRESH_IDS,)
+    __table_args__ = (NEVER_REUSE_IDS,)
 
     task_id: Mapped[int] = mapped_column(ForeignKey("tasks.id"), index=True)
-    answer: Mapped[dict[str, Any]] = mapped_column(Json)
-    opening: Mapped[list[list[int] | None]] = mapped_column(Json)  # for each target
+    answer: Mapped[dict[str, Any]] = mapped_column(NullableJson)
+    opening: Mapped[list[list[int] | None]] = mapped_column(NullableJson)  # for each target
 
 
-class Effort(Table):
+class Effort(BaseTable):
     """Sums over someone's answers to items that were deleted, for which they may yet be paid."""
 
     __tablename__ = "efforts"

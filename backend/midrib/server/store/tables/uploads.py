@@ -3,29 +3,29 @@ from typing import Any, Literal
 from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
-from midrib.server.store.database import FRESH_IDS, Json, Keyword, Table
+from midrib.server.store.database import NEVER_REUSE_IDS, BaseTable, Keyword, NullableJson
 
 UploadState = Literal["receiving", "previewing", "previewed", "running", "done", "failed"]
 UNCONFIRMED: tuple[UploadState, ...] = ("previewing", "previewed")
 
 
-class Upload(Table):
+class Upload(BaseTable):
     __tablename__ = "uploads"
-    __table_args__ = (FRESH_IDS,)
+    __table_args__ = (NEVER_REUSE_IDS,)
 
     dataset_id: Mapped[int] = mapped_column(ForeignKey("datasets.id"), index=True)
-    options: Mapped[dict[str, Any]] = mapped_column(Json)
+    options: Mapped[dict[str, Any]] = mapped_column(NullableJson)
     state: Mapped[UploadState] = mapped_column(Keyword, default="receiving")
     failure: Mapped[str | None]
     total: Mapped[int | None]
     imported: Mapped[int] = mapped_column(default=0)
     unchanged: Mapped[int] = mapped_column(default=0)
-    rejected: Mapped[list[dict[str, str]]] = mapped_column(Json, default=list)
-    notes: Mapped[list[dict[str, str]]] = mapped_column(Json, default=list)
-    preview: Mapped[dict[str, Any] | None] = mapped_column(Json, deferred=True)
+    rejected: Mapped[list[dict[str, str]]] = mapped_column(NullableJson, default=list)
+    notes: Mapped[list[dict[str, str]]] = mapped_column(NullableJson, default=list)
+    preview: Mapped[dict[str, Any] | None] = mapped_column(NullableJson, deferred=True)
 
 
-class UploadBatch(Table):
+class UploadBatch(BaseTable):
     """The files of one request. A photograph and its mask can arrive in different ones."""
 
     __tablename__ = "upload_batches"
@@ -33,4 +33,4 @@ class UploadBatch(Table):
     upload_id: Mapped[int] = mapped_column(ForeignKey("uploads.id"), index=True)
     count: Mapped[int]
     folder: Mapped[str] = mapped_column(server_default="")  # that the names start from
-    files: Mapped[list[tuple[str, str]]] = mapped_column(Json)  # name and digest
+    files: Mapped[list[tuple[str, str]]] = mapped_column(NullableJson)  # name and digest

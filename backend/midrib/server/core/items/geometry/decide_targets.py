@@ -16,7 +16,7 @@ from midrib.formats.stored.axis import read_axis
 from midrib.formats.stored.axis_conversion import from_stored
 from midrib.server.core.items.decision_rules import Basis, Case, votes_to_compare
 from midrib.server.core.items.targets import PlainTarget
-from midrib.server.store.database import run
+from midrib.server.store.database import execute_core
 from midrib.server.store.storage import Storage
 from midrib.server.store.tables import Item, Review, Submission, Target
 from midrib.skeleton.axis.tree import AxisTree
@@ -113,11 +113,11 @@ def read_evidence(
     """By item. `submissions` are read in place of the votes, which they include."""
     submissions = submissions or {item_id: case.votes for item_id, case in cases.items()}
     targets = defaultdict(list)
-    for item_id, revision, *columns in run(db, _TARGETS, ids=list(cases)):
+    for item_id, revision, *columns in execute_core(db, _TARGETS, ids=list(cases)):
         targets[item_id, revision].append(PlainTarget(*columns))
     answers = {
         submission: [Choice.read(target) for target in answer["targets"]]
-        for submission, answer in run(
+        for submission, answer in execute_core(
             db, _ANSWERS, ids=[s for own in submissions.values() for s in own]
         )
     }

@@ -17,7 +17,7 @@ from midrib.server.core.items.status import IS_BY_MEMBER, IS_CURRENT, IS_VOTE
 from midrib.server.core.items.suggestions import opening_choice
 from midrib.server.core.items.targets import PlainTarget, targets_of
 from midrib.server.core.items.vote_transfer import carriable, carry_answer
-from midrib.server.core.worker_calls import Mend
+from midrib.server.core.worker_calls import MendRequest
 from midrib.server.site import Site
 from midrib.server.store.storage import Storage
 from midrib.server.store.tables import Dataset, Item, Member, Submission, Target, Task, User
@@ -61,7 +61,7 @@ def carry_votes(db: Session, item_id: int, succession: Succession) -> None:
     lifecycle.settle(db, [item_id])
 
 
-def foresee(site: Site, question: Mend) -> MendOutlook:
+def foresee(site: Site, question: MendRequest) -> MendOutlook:
     with site.read() as db:
         item = db.get_one(Item, question.item_id)
         dataset = db.get_one(Dataset, item.dataset_id)

@@ -19,7 +19,7 @@ from midrib.server.core.items.suggestions import fit_if_due
 from midrib.server.core.items.targets import latest_decisions
 from midrib.server.jobs.kinds import Subject
 from midrib.server.jobs.run import JobRun, batched
-from midrib.server.store.database import run
+from midrib.server.store.database import execute_core
 from midrib.server.store.tables import Decision, Item, Task
 
 _ANSWERED = (
@@ -47,7 +47,7 @@ def decide_items(job: JobRun[Subject]) -> None:
         due = {facts.item_id: facts for facts in found if facts.stored.state == "deciding"}
         # Excluded people's answers are scored too, since that is what a manager judges them by.
         tasks: dict[int, dict[int, int]] = {item_id: {} for item_id in due}
-        for item_id, task_id, submission in run(db, _ANSWERED, ids=list(due)):
+        for item_id, task_id, submission in execute_core(db, _ANSWERED, ids=list(due)):
             tasks[item_id][submission] = task_id
         evidence = read_evidence(db, site.storage, {i: own.case for i, own in due.items()}, tasks)
     # Popped, so that only one item's axes are in memory.

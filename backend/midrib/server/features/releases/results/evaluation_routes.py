@@ -7,13 +7,13 @@ from midrib.server.features.releases.actions import require_ready, watched_relea
 from midrib.server.features.releases.results import evaluations
 from midrib.server.features.releases.schemas import EvaluationForm, EvaluationView
 from midrib.server.web.caller import Caller
-from midrib.server.web.forms import receive_files, taking_files
+from midrib.server.web.forms import receive_files, upload_route_options
 from midrib.server.web.parameters import PathId
 
 router = APIRouter(prefix="/releases/{release_id}/evaluations", tags=["evaluations"])
 
 
-@router.post("", **taking_files(EvaluationForm))
+@router.post("", **upload_route_options(EvaluationForm))
 async def create_evaluation(release_id: PathId, caller: Caller, request: Request) -> EvaluationView:
     """Takes a zip of predictions, named as the release's items are, and scores it in a job."""
 

@@ -6,18 +6,18 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Generic, TypeVar
 
-Embedding = TypeVar("Embedding")
+_Embedding = TypeVar("_Embedding")
 
 
-class Embeddings(Generic[Embedding]):
+class EmbeddingCache(Generic[_Embedding]):
     """Computes them on a thread of its own, so that no click waits for another photograph."""
 
-    def __init__(self, embed: Callable[[str], Embedding], capacity: int) -> None:
+    def __init__(self, embed: Callable[[str], _Embedding], capacity: int) -> None:
         self._embed, self._capacity = embed, capacity
-        self._kept: OrderedDict[str, Future[Embedding]] = OrderedDict()
+        self._kept: OrderedDict[str, Future[_Embedding]] = OrderedDict()
         self._lock, self._encoder = threading.Lock(), ThreadPoolExecutor(1)
 
-    def of(self, picture: str) -> Future[Embedding]:
+    def of(self, picture: str) -> Future[_Embedding]:
         with self._lock:
             known = self._kept.pop(picture, None)
             if known is None or (known.done() and known.exception()):
