@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 import typer
 
 from benchmarks.support.shapes import read_folder
-from midrib.server.core.items.geometry.build_targets import Shaped, make_target
+from midrib.server.core.items.geometry.build_targets import TargetShape, make_target
 from midrib.server.settings import Settings
 from midrib.server.site import Site
 from midrib.skeleton.pruning.methods import METHODS
@@ -33,7 +33,7 @@ def main(folders: list[Path], every: int = 1) -> None:
             shapes = read_folder(folder)[::every]
             seconds: dict[str, float] = defaultdict(float)
             for shape in shapes:
-                shaped = Shaped("", clean_shape(shape, "keep"), None, ())
+                shaped = TargetShape("", clean_shape(shape, "keep"), None, ())
                 with timed(seconds, "target"):
                     make_target(site.storage, "shape", shaped)
                 with timed(seconds, "axis"):

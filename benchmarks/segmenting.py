@@ -18,7 +18,7 @@ from midrib.formats.files.pictures import open_photograph
 from midrib.formats.files.rle import Rle
 from midrib.formats.importing.paths.path_words import pairing_key, role_of
 from midrib.formats.importing.pixels.masks import read_shape
-from midrib.formats.importing.targets import resized
+from midrib.formats.importing.targets import resize_mask
 from midrib.formats.stored.outlines import Prompt, Proposal
 from midrib.models.segmentation import model_cache, runtime
 from midrib.server.settings import ModelSettings
@@ -38,7 +38,7 @@ def read_horses(folder: Path) -> dict[Path, Mask]:
     names = {path: path.relative_to(folder).as_posix() for path in files}
     masks = {pairing_key(name): path for path, name in names.items() if role_of(name) == "mask"}
     return {
-        path: resized(read_shape(masks[pairing_key(name)].read_bytes()), Image.open(path).size)
+        path: resize_mask(read_shape(masks[pairing_key(name)].read_bytes()), Image.open(path).size)
         for path, name in names.items()
         if role_of(name) != "mask"
     }

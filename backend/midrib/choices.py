@@ -10,10 +10,10 @@ Rule = Literal["hints", "median", "merged", "majority", "review"]
 Integration = Literal["paper", "majority"]
 Flaw = Literal["hole", "speck"]
 Source = Literal["shape", "image", "image_and_shape", "object", "skeleton"]
-Masks = Literal["auto", "binary", "labels"]
+MaskMode = Literal["auto", "binary", "labels"]
 MaskOrientation = Literal["auto", "upright", "stored"]
-Labels = Literal["folders", "none"]
-Splits = Literal["names", "none"]
+LabelOrigin = Literal["folders", "none"]
+SplitOrigin = Literal["names", "none"]
 Split = Literal["train", "val", "test"]
 NetworkPart = Literal["branches", "graphml", "svg", "swc", "rsml"]
 Part = Literal[
@@ -29,11 +29,11 @@ Part = Literal[
     NetworkPart,
 ]
 Metric = Literal["aep", "f1"]
-Model = Literal["midrib", "hed", "srn", "hifi", "deepflux", "adalsn", "blumnet", "unet"]
+ModelName = Literal["midrib", "hed", "srn", "hifi", "deepflux", "adalsn", "blumnet", "unet"]
 Matcher = Literal["ps", "sc", "ho", "dc"]
 Retriever = Literal[Matcher, "midrib"]
 
 
-def usual_masks(structure: Structure) -> Masks:
+def default_masks(structure: Structure) -> MaskMode:
     """A network's values tell its parts apart, and not its targets."""
     return "auto" if structure == "shape" else "binary"

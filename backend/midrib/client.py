@@ -12,12 +12,12 @@ from typing import IO, Any, Self
 import httpx
 
 from midrib.errors import ServerError
-from midrib.formats.files.listing import files_to_send
+from midrib.formats.files.folder_walk import files_to_send
 
 _BATCH_FILES, _BATCH_BYTES = 100, 256 * 2**20
 _POLL_SECONDS = 0.3
 
-Json = dict[str, Any]
+JsonObject = dict[str, Any]
 AnyPath = str | PathLike[str]
 Progress = Callable[[str, int, int | None], None]  # a stage, how much is done, and of how much
 
@@ -43,22 +43,22 @@ class Client:
     def close(self) -> None:
         self._http.close()
 
-    def request(self, method: str, path: str, body: Json | None = None) -> Any:
+    def request(self, method: str, path: str, body: JsonObject | None = None) -> Any:
         """Any route under /api/v1. None for an answer with no content."""
         return self._send(method, path, json=body)
 
-    def datasets(self) -> list[Json]:
+    def datasets(self) -> list[JsonObject]:
         return list(self.request("GET", "/datasets"))
 
-    def create_dataset(self, name: str, **settings: Any) -> Json:
+    def create_dataset(self, name: str, **settings: Any) -> JsonObject:
         return dict(self.request("POST", "/datasets", {"name": name, **settings}))
 
-    def progress(self, dataset_id: Any) -> Json:
+    def progress(self, dataset_id: Any) -> JsonObject:
         return dict(self.request("GET", f"/datasets/{dataset_id}/progress"))
 
     def upload(
         self, dataset_id: Any, *paths: AnyPath, on_progress: Progress = _quietly, **options: Any
-    ) -> Json:
+    ) -> JsonObject:
         """Import files, folders and archives. Returns the report once the items are ready."""
         folder, files = files_to_send([Path(path) for path in paths])
         route, sent = f"/datasets/{dataset_id}/uploads", 0

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from midrib.formats.stored.standard import Profile, Standard, TipModel
+from midrib.formats.stored.standard import Standard, TargetProfile, TipModel
 from midrib.skeleton.arrays import Floats, Mask
 
 _FOLDS = 5
@@ -20,7 +20,7 @@ _SHRINKAGE = 0.3  # of the tip model's factors, for features of unit spread
 @dataclass(frozen=True)
 class FitExample:
     group: int  # the targets of one item are held out together
-    profile: Profile
+    profile: TargetProfile
     decided: Sequence[int]
     default: Sequence[int]  # what the editor opens with when nothing is learned
 

@@ -14,7 +14,7 @@ MAX_UNPACKED_BYTES = 16 * 2**30  # of what can only be read from a temporary fil
 MAX_NESTING = 4  # of archives
 MAX_PAGES = 10_000
 MAX_ARRAY_BYTES = 2 * 2**30
-MAX_SHEET_BYTES = 64 * 2**20
+MAX_CSV_BYTES = 64 * 2**20
 MAX_TRACING_BYTES = 64 * 2**20
 MAX_TRACED_POINTS = 1_000_000
 MAX_TRACED_STRANDS = 50_000
@@ -23,7 +23,7 @@ MAX_TRACED_AREA = 500_000_000  # its length times its width, in pixels
 MAX_NAME_LENGTH = 400
 MAX_LABEL_LENGTH = 120
 MAX_PART_BYTES = 240  # of a path, between two slashes
-LEAST_TRAINING_PICTURES = 4
+MIN_TRAINING_PICTURES = 4
 MAX_PATH_ENDPOINTS = 200  # a .mat file lists the path between every two endpoints up to this many
 
 

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from midrib.errors import InputError
+from midrib.formats.files.file_listing import FileEntry
 from midrib.formats.files.pictures import open_picture
-from midrib.formats.files.sources import Entry
 from midrib.formats.gt.reader import GtFolder, GtItem, open_gt
 
 try:
@@ -78,7 +78,7 @@ class SkeletonDataset(Dataset):  # type: ignore[misc,type-arg,unused-ignore]
         return gt
 
 
-def _tensor(item: GtItem, file: Entry | None, mode: str) -> Any:
+def _tensor(item: GtItem, file: FileEntry | None, mode: str) -> Any:
     if file is None:
         raise InputError(f"The picture or the skeleton of {item.name} is missing.")
     pixels = np.atleast_3d(np.asarray(open_picture(file.read()).convert(mode)))

@@ -12,7 +12,7 @@ from PIL import Image
 
 import midrib
 from midrib.errors import InputError
-from midrib.formats.gt import destination
+from midrib.formats.gt import output_folder
 from midrib.formats.gt.reader import open_gt
 from tests.support.shapes import files_in, png, saved, star, zipped
 
@@ -159,7 +159,7 @@ def test_edits_last_through_later_runs_and_follow_their_targets(command):
 def test_a_run_that_is_cut_short_loses_no_edit(command, monkeypatch):
     edit()
     with monkeypatch.context() as patch:
-        patch.setattr(destination, "pieces_of", lambda d: 1 / 0 if b"002" in d else [d])
+        patch.setattr(output_folder, "chunks_of", lambda d: 1 / 0 if b"002" in d else [d])
         with pytest.raises(ZeroDivisionError):
             command(AGAIN)
     command(AGAIN)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from pyarrow.parquet import read_table
 
-from midrib.formats.gt.folder import GRAPH, Contents, FolderItem, folder_files
+from midrib.formats.gt.folder import GRAPH, FolderContents, FolderItem, folder_files
 from midrib.formats.gt.graph import decode_graph
 from midrib.formats.gt.parts import basic_files, further_files
 from midrib.formats.gt.scale import Scale
@@ -24,7 +24,7 @@ RING = (RELEASED / "graph-network-1.json").read_bytes()
 MEASURES = dict.fromkeys(("endpoints", "junctions", "reconstruction_error", "simplicity"), 0)
 
 
-def item(name, split=None, contents=Contents(), scale=None):  # noqa: B008
+def item(name, split=None, contents=FolderContents(), scale=None):  # noqa: B008
     files = basic_files(decode_graph(RING), (11, 7))
     files |= further_files(files, files["shape/{}.png"], contents, is_photograph=False)
     return FolderItem(name, files, [MEASURES | {"label": ""}], split, scale=scale)
@@ -34,7 +34,7 @@ def with_network(**changes):
     document, made = json.loads(RING), item("a")
     document["targets"][0]["network"] |= changes
     made.files[GRAPH] = json.dumps(document).encode()
-    return read(dict(folder_files([made], "automatic", {}, Contents())))
+    return read(dict(folder_files([made], "automatic", {}, FolderContents())))
 
 
 def test_a_graph_and_stored_outlines_of_version_1_give_their_markup():
@@ -80,7 +80,7 @@ def test_a_network_that_cannot_be_is_refused_with_its_cause(changes, reason):
     ],
 )
 def test_an_item_with_no_split_is_in_train_only_if_none_has_one(split, expected):
-    contents = Contents.parse("lists,parquet")
+    contents = FolderContents.parse("lists,parquet")
     items = [item("a", None, contents), item("b", split, contents, Scale(2, "mm"))]
     tables, lists, scales = {}, {}, {}
     for path, content in folder_files(items, "automatic", {}, contents):

@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from midrib import limits
-from midrib.formats.files import sources, spool
+from midrib.formats.files import file_listing, spool
 from tests.support.reading import read, read_listing
 from tests.support.shapes import png, star, zipped
 
@@ -19,7 +19,7 @@ from tests.support.shapes import png, star, zipped
 )
 def test_a_zip_over_a_limit_is_refused_before_any_of_it_is_read(monkeypatch, limit, words):
     archive = zipped({f"{name}.png": png(star()) for name in "abc"})
-    monkeypatch.setattr(sources, limit, 2)
+    monkeypatch.setattr(file_listing, limit, 2)
     monkeypatch.delattr(zipfile.ZipExtFile, "read")
     assert words in read({"many.zip": archive}, "shape").refusals["many.zip"]
 
@@ -88,7 +88,7 @@ def test_links_to_folders_are_followed_once_and_a_broken_one_is_named(tmp_path):
     links = {"set/far": "../elsewhere", "set/alias": "own", "set/up": "..", "set/gone.png": "x"}
     for link, target in (links | {"elsewhere/back": "../set", "elsewhere/self": "."}).items():
         (tmp_path / link).symlink_to(target)
-    with sources.Listing() as listing:
+    with file_listing.FileListing() as listing:
         result = read_listing(listing.add_path(tmp_path / "set"), "shape")
     assert (list(result.targets), list(result.refusals)) == (
         ["far/a.png", "own/a.png"],
@@ -102,7 +102,7 @@ def test_hundreds_of_zips_need_few_open_files(tmp_path):
     usual = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (psutil.Process().num_fds() + 64, usual[1]))
     try:
-        with sources.Listing() as listing:
+        with file_listing.FileListing() as listing:
             result = read_listing(listing.add_path(tmp_path), "shape")
     finally:
         resource.setrlimit(resource.RLIMIT_NOFILE, usual)

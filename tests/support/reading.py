@@ -4,9 +4,9 @@ import io
 from dataclasses import dataclass
 from functools import partial
 
-from midrib.formats.files.sources import Listing
-from midrib.formats.importing.options import Options
-from midrib.formats.importing.pipeline import Intake
+from midrib.formats.files.file_listing import FileListing
+from midrib.formats.importing.options import ImportOptions
+from midrib.formats.importing.pipeline import ImportPipeline
 
 
 @dataclass
@@ -36,14 +36,14 @@ class Read:
 
 
 def read(files, source="image_and_shape", **options):
-    with Listing() as listing:
+    with FileListing() as listing:
         for name, data in files.items():
             listing.add_file(name, partial(io.BytesIO, data))
         return read_listing(listing, source, **options)
 
 
 def read_listing(listing, source, **options):
-    intake = Intake(listing, Options(source, **options))
+    intake = ImportPipeline(listing, ImportOptions(source, **options))
     found, report = list(intake.read()), intake.report
     return Read(
         {own.draft.path: own.reading.targets for own in found},

@@ -50,9 +50,9 @@ class InteractiveWorker:
 
     def _answer(self, question: WorkerRequest) -> WorkerReply:
         if isinstance(question, MendRequest):
-            from midrib.server.core.items.geometry.mend_preview import foresee
+            from midrib.server.core.items.geometry.mend_preview import preview_mend
 
-            return WorkerReply(outlook=foresee(self._site, question))
+            return WorkerReply(outlook=preview_mend(self._site, question))
         if isinstance(question, PreviewRequest):
             return WorkerReply(skeleton=_sketch_suggestion(question))
         embedding = self._embeddings.of(question.picture)

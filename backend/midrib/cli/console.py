@@ -23,13 +23,15 @@ def stop(message: str, status: int = WRONG_USAGE) -> NoReturn:
     raise typer.Exit(status)
 
 
-def summarize(written: int, noun: str, refusals: Iterable[tuple[str, str]], out: Path) -> NoReturn:
-    status = name_refusals(refusals)
+def exit_with_summary(
+    written: int, noun: str, refusals: Iterable[tuple[str, str]], out: Path
+) -> NoReturn:
+    status = print_refusals(refusals)
     typer.echo(f"Wrote {written} {noun}{'' if written == 1 else 's'} to {out}")
     raise typer.Exit(status)
 
 
-def tracked(values: Iterable[_Value], doing: str, total: int) -> Iterable[_Value]:
+def with_progress(values: Iterable[_Value], doing: str, total: int) -> Iterable[_Value]:
     return track(
         values, doing, total, console=console, transient=True, disable=not console.is_terminal
     )
@@ -45,11 +47,11 @@ def print_table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     Console(markup=False, highlight=False, emoji=False, width=200).print(table)
 
 
-def figure(value: float | None) -> str:
+def format_score(value: float | None) -> str:
     return "-" if value is None else f"{value:.4f}"
 
 
-def name_refusals(refusals: Iterable[tuple[str, str]]) -> int:
+def print_refusals(refusals: Iterable[tuple[str, str]]) -> int:
     """Returns the exit status."""
     refused = sorted(refusals)
     for file, reason in refused:
@@ -57,5 +59,5 @@ def name_refusals(refusals: Iterable[tuple[str, str]]) -> int:
     return SOME_REFUSED if refused else 0
 
 
-def cores() -> int:
+def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -5,10 +5,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
-from midrib.cli.console import console, cores, name_refusals, stop, tracked
+from midrib.cli.console import console, core_count, print_refusals, stop, with_progress
 from midrib.errors import InputError
 from midrib.evaluation.threads import in_threads
-from midrib.formats.files.sources import Refusal
+from midrib.formats.files.file_listing import Refusal
 from midrib.formats.gt.graph import TargetTruth
 from midrib.formats.gt.reader import GtFolder, GtItem, open_gt
 
@@ -16,7 +16,7 @@ _Result = TypeVar("_Result")
 
 
 @contextmanager
-def reading_gt(
+def open_gt_with_warnings(
     path: Path, leave_out: Path | None = None, *, by_split: bool = False
 ) -> Iterator[GtFolder]:
     """Prints what of the folder is not used."""
@@ -44,11 +44,11 @@ def for_each_target(
             return {}
 
     try:
-        with reading_gt(folder) as gt:
-            results = in_threads(work_on, gt.items, threads or cores())
+        with open_gt_with_warnings(folder) as gt:
+            results = in_threads(work_on, gt.items, threads or core_count())
             found: dict[str, _Result] = {}
-            for by_name in tracked(results, "Reading", len(gt.items)):
+            for by_name in with_progress(results, "Reading", len(gt.items)):
                 found |= by_name
     except (InputError, OSError) as error:
         stop(f"{folder}: {error}")
-    return found, name_refusals(refusals)
+    return found, print_refusals(refusals)

@@ -6,47 +6,49 @@ from typing import Annotated
 
 import typer
 
-from midrib.choices import Foreground, Labels, MaskOrientation, Masks, Splits
+from midrib.choices import Foreground, LabelOrigin, MaskMode, MaskOrientation, SplitOrigin
 from midrib.cli.console import console
 
 _MOST_NAMED = 3
 
-Tone = Annotated[
+ForegroundOption = Annotated[
     Foreground | None,
     typer.Option(case_sensitive=False, help="The object's tone.  [default: not the border's]"),
 ]
-MaskKind = Annotated[
-    Masks | None,
+MasksOption = Annotated[
+    MaskMode | None,
     typer.Option(case_sensitive=False, help="binary: one shape. labels: a target for each value."),
 ]
-Values = Annotated[str, typer.Option(help="A label map's values to keep, such as 2,3.")]
-Variable = Annotated[str, typer.Option(help="The array or field to read, where there are several.")]
-Pictures = Annotated[
+ValuesOption = Annotated[str, typer.Option(help="A label map's values to keep, such as 2,3.")]
+VariableOption = Annotated[
+    str, typer.Option(help="The array or field to read, where there are several.")
+]
+PicturesOption = Annotated[
     str, typer.Option(metavar="PATTERN", help="Such as {split}/{label}/{name}_*.tif.")
 ]
-Annotations = Annotated[
+AnnotationsOption = Annotated[
     str, typer.Option(metavar="PATTERN", help="Such as {split}/manual/{name}.gif.")
 ]
-Crowds = Annotated[bool, typer.Option("--crowds", help="Keep COCO's crowds.")]
-Categories = Annotated[str, typer.Option(help="COCO's to keep, such as cat,dog.")]
-MinArea = Annotated[int, typer.Option(min=0, help="Of a COCO object, in pixels.")]
-LabelSource = Annotated[
-    Labels | None,
+CrowdsOption = Annotated[bool, typer.Option("--crowds", help="Keep COCO's crowds.")]
+CategoriesOption = Annotated[str, typer.Option(help="COCO's to keep, such as cat,dog.")]
+MinAreaOption = Annotated[int, typer.Option(min=0, help="Of a COCO object, in pixels.")]
+LabelsOption = Annotated[
+    LabelOrigin | None,
     typer.Option(
         case_sensitive=False,
         help="folders: a folder that divides the items into classes gives its name as their "
         "label. none: no folder does.  [default: folders]",
     ),
 ]
-SplitSource = Annotated[
-    Splits | None,
+SplitsOption = Annotated[
+    SplitOrigin | None,
     typer.Option(
         case_sensitive=False,
         help="names: a folder or an annotation file with a name such as train gives the split. "
         "none: no item gets one.  [default: names]",
     ),
 ]
-Orientation = Annotated[
+MaskOrientationOption = Annotated[
     MaskOrientation | None,
     typer.Option(
         case_sensitive=False,
@@ -54,7 +56,7 @@ Orientation = Annotated[
         "or as it is stored.",
     ),
 ]
-ZipEncoding = Annotated[str, typer.Option(help="Of the names in an archive.")]
+ZipEncodingOption = Annotated[str, typer.Option(help="Of the names in an archive.")]
 
 
 def print_notes(notes: Iterable[tuple[str, str]]) -> None:

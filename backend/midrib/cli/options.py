@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-GtFolder = Annotated[
+GtFolderArgument = Annotated[
     Path, typer.Argument(metavar="DIR", exists=True, help="A GT folder, or its zip.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON in place of the table.")]
@@ -17,10 +17,10 @@ Threads = Annotated[
 def _a_picture(path: Path | None) -> Path | None:
     if path and path.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise typer.BadParameter("Its name must end in .png, .svg or .pdf.")
-    return writable(path)
+    return check_parent_exists(path)
 
 
-def writable(path: Path | None) -> Path | None:
+def check_parent_exists(path: Path | None) -> Path | None:
     """Checked before the work, which may take minutes."""
     if path and not path.parent.is_dir():
         raise typer.BadParameter(f"There is no folder {path.parent}.")

@@ -11,7 +11,7 @@ from midrib.choices import Split
 from midrib.demo.networks import demo_vessels
 from midrib.demo.shapes import demo_shapes
 from midrib.formats.files.pictures import encode_mask
-from midrib.formats.stored.standard import Profile
+from midrib.formats.stored.standard import TargetProfile
 from midrib.server.core.access.identity import Identity
 from midrib.server.core.access.permissions import add_member, lock_working_membership
 from midrib.server.core.dataset_settings import NewDataset
@@ -148,7 +148,7 @@ def _simulate_votes(db: Session, storage: Storage, dataset: Dataset, voters: lis
             targets = []
             for target in targets_of(db, task.item_id, task.revision):
                 opening_of(db, target, fixes=True)
-                profile = Profile.model_validate(db.get_one(Target, target.id).profile)
+                profile = TargetProfile.model_validate(db.get_one(Target, target.id).profile)
                 tips = profile.rung(max(profile.best + extra_tips, 0))
                 targets.append(TargetAnswer(id=target.id, tips=tips))
             answers.submit(db, storage, membership, task, VersionedAnswer(targets=targets))

@@ -16,7 +16,8 @@ from midrib.server.features.monitoring import routes as monitoring
 from midrib.server.features.outlining import routes as outlining_routes
 from midrib.server.features.qualifying import routes as qualifying
 from midrib.server.features.releases import routes as release_routes
-from midrib.server.features.releases.results import baseline_routes, evaluation_routes
+from midrib.server.features.releases.results import baseline_routes
+from midrib.server.features.releases.results import routes as evaluation_routes
 from midrib.server.features.review import item_routes
 from midrib.server.features.review import routes as review
 from midrib.server.features.standards import routes as standards

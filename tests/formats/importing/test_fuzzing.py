@@ -17,7 +17,7 @@ from scipy.io import savemat
 import midrib
 from midrib.errors import InputError
 from midrib.formats.files.rle import Rle
-from midrib.formats.gt.folder import Contents, FolderItem, folder_files, measure
+from midrib.formats.gt.folder import FolderContents, FolderItem, folder_files, measure
 from midrib.formats.gt.graph import TargetTruth
 from midrib.formats.gt.parts import basic_files
 from midrib.formats.gt.skeview import encode_mat
@@ -60,7 +60,7 @@ LABELME = {
     ],
 }
 _ITEM = FolderItem("a", basic_files([TRUTH], (41, 41)), [measure("star", SKELETON)])
-GT = dict(folder_files([_ITEM], "automatic", {}, Contents()))
+GT = dict(folder_files([_ITEM], "automatic", {}, FolderContents()))
 
 ODD_VALUES = st.recursive(
     st.sampled_from([None, True, 0, -1, 2**31, 10**30, 1e300, -1e300, "", "\ud800", "../x"])

@@ -1,7 +1,7 @@
 import pytest
 
 from midrib.errors import InputError
-from midrib.formats.importing.label_sheets import Names, read_sheet
+from midrib.formats.importing.label_table import NameMatcher, read_label_table
 
 
 @pytest.mark.parametrize(
@@ -17,7 +17,7 @@ from midrib.formats.importing.label_sheets import Names, read_sheet
     ],
 )
 def test_a_sheet_reads_the_same_however_it_was_saved(text):
-    (row,) = read_sheet(text.encode())
+    (row,) = read_label_table(text.encode())
     assert (row.cells["name"], row.label, row.split, row.target) == ("a", "b, c", "val", None)
 
 
@@ -34,7 +34,7 @@ def test_a_sheet_reads_the_same_however_it_was_saved(text):
 )
 def test_a_refusal_names_its_cause(data, cause):
     with pytest.raises(InputError, match=cause):
-        read_sheet(data)
+        read_label_table(data)
 
 
 @pytest.mark.parametrize(
@@ -46,18 +46,21 @@ def test_a_refusal_names_its_cause(data, cause):
     ],
 )
 def test_a_cell_that_could_be_misread_says_why(line, cause):
-    (row,) = read_sheet(f"name,label,split\n{line}".encode())
+    (row,) = read_label_table(f"name,label,split\n{line}".encode())
     with pytest.raises(InputError, match=cause):
         _ = row.label, row.split
 
 
 def test_numbers_and_gaps_read_as_pandas_and_r_write_them():
-    (row,) = read_sheet(b'"","name","target","split"\n"1",123.0,1.0,NA')
+    (row,) = read_label_table(b'"","name","target","split"\n"1",123.0,1.0,NA')
     assert (NAMES.find(row.cells["name"]), row.target, row.split) == (3, 1, None)
-    assert [row.target for row in read_sheet(b"name,target,label\na,NA,b\na,2e+00,b")] == [None, 2]
+    assert [row.target for row in read_label_table(b"name,target,label\na,NA,b\na,2e+00,b")] == [
+        None,
+        2,
+    ]
 
 
-NAMES = Names(enumerate(["cats/a", "dogs/a", "dogs/\u00e9", "000123", "v1.2", "v1"]))
+NAMES = NameMatcher(enumerate(["cats/a", "dogs/a", "dogs/\u00e9", "000123", "v1.2", "v1"]))
 
 
 @pytest.mark.parametrize(
@@ -92,4 +95,4 @@ def test_a_name_that_is_not_one_items_says_why(cell, cause):
 
 def test_a_second_table_is_not_read_under_the_header_of_the_first():
     with pytest.raises(InputError, match="Row 4 starts a second table"):
-        read_sheet(b"name,label\na,cat\n\nname,split\na,test\n")
+        read_label_table(b"name,label\na,cat\n\nname,split\na,test\n")

@@ -10,9 +10,9 @@ import pytest
 from PIL import Image
 
 from midrib.errors import InputError
-from midrib.formats.files.sources import Entry, Listing
-from midrib.formats.importing.options import Options
-from midrib.formats.importing.pipeline import Intake
+from midrib.formats.files.file_listing import FileEntry, FileListing
+from midrib.formats.importing.options import ImportOptions
+from midrib.formats.importing.pipeline import ImportPipeline
 from tests.support.reading import read
 from tests.support.shapes import photograph, png, saved, zipped
 
@@ -52,10 +52,10 @@ class Dataset:
         self.items = {}
 
     def upload(self, root, files, **options):
-        with Listing() as listing:
+        with FileListing() as listing:
             for name, data in files.items():
                 listing.add_file(name, partial(io.BytesIO, data), root)
-            intake = Intake(listing, Options(**options), self.items.values())
+            intake = ImportPipeline(listing, ImportOptions(**options), self.items.values())
             added = [found.place for found in intake.read() if found.place]
         self.items |= {place.name: place for place in added}
         for place, split, label in intake.placer.revisions():
@@ -344,4 +344,4 @@ def test_a_missing_files_refusal_does_not_say_where_the_server_keeps_it():
         raise FileNotFoundError("bucket/files/3f/3f9c")
 
     with pytest.raises(InputError, match=r"^It cannot be read: it is missing\.$"):
-        Entry("a.png", opener).read()
+        FileEntry("a.png", opener).read()

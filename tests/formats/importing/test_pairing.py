@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from midrib.errors import InputError
-from midrib.formats.importing.options import Options
+from midrib.formats.importing.options import ImportOptions
 from tests.support.reading import read
 from tests.support.shapes import photograph, png, saved, zipped
 
@@ -200,5 +200,5 @@ def test_a_pattern_reports_what_it_cannot_pair():
 )
 def test_options_that_make_no_sense_are_refused(options, words):
     with pytest.raises(InputError) as refusal:
-        Options("image_and_shape", **options)
+        ImportOptions("image_and_shape", **options)
     assert words in str(refusal.value)

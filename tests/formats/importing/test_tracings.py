@@ -11,9 +11,9 @@ from skimage.measure import euler_number
 
 import midrib
 from midrib import limits
-from midrib.formats.files.sources import Listing
-from midrib.formats.importing.options import Options
-from midrib.formats.importing.pipeline import Intake
+from midrib.formats.files.file_listing import FileListing
+from midrib.formats.importing.options import ImportOptions
+from midrib.formats.importing.pipeline import ImportPipeline
 from tests.support.reading import read
 from tests.support.shapes import drawn, files_in, photograph, png, saved, star, strokes
 
@@ -50,10 +50,10 @@ def named(text):
 
 
 def found(text, picture=PHOTO):
-    with Listing() as listing:
+    with FileListing() as listing:
         for name, data in ({"a.jpg": picture} | named(text)).items():
             listing.add_file(name, partial(io.BytesIO, data))
-        intake = Intake(listing, Options("image_and_shape"))
+        intake = ImportPipeline(listing, ImportOptions("image_and_shape"))
         items = list(intake.read())
     assert intake.report.refusals == []
     return items[0]
@@ -230,7 +230,7 @@ def test_a_skeleton_of_midribs_comes_back_with_its_discs():
 
 def test_the_file_is_stored_as_it_came_and_its_shape_is_not_cleaned():
     draft = found(FORK).draft
-    assert (draft.files, draft.usual_holes) == ({"picture": PHOTO, "swc": FORK.encode()}, "keep")
+    assert (draft.files, draft.default_holes) == ({"picture": PHOTO, "swc": FORK.encode()}, "keep")
 
 
 def line(*points):

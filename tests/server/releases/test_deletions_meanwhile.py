@@ -6,7 +6,7 @@ import io
 import pytest
 from sqlalchemy import delete, func, select
 
-from midrib.formats.files import archives
+from midrib.formats.files import zip_writer
 from midrib.server.core.items.deletion import sweep_soon
 from midrib.server.core.snapshots import gt_folder
 from midrib.server.store.tables import Drawing
@@ -39,7 +39,7 @@ def leaver(manager):
 @pytest.fixture
 def meanwhile(site, monkeypatch):
     """Runs an event, its jobs and the sweep, once so many items have been written."""
-    monkeypatch.setattr(archives, "_CHUNK", 1)  # so that each file goes out at once
+    monkeypatch.setattr(zip_writer, "_CHUNK", 1)  # so that each file goes out at once
 
     def arrange(event, after, *, runs_jobs=True):
         written, original = [], gt_folder.network_parts

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from midrib.server.core.items.geometry.mend_preview import foresee
+from midrib.server.core.items.geometry.mend_preview import preview_mend
 from midrib.server.core.worker_calls import MendRequest
 from midrib.server.store.tables import Item
 from tests.support.geometry.networks import as_opened, axis_of, lattice, segment_at, tip_at
@@ -40,7 +40,7 @@ def test_votes_are_carried_over_a_mend_and_the_rest_are_asked_again(manager, sit
     label(ann, 160, 200)
     label(bo, 240, 60)
     label(cy, 160, 200, "draft")
-    outlook = foresee(
+    outlook = preview_mend(
         site, MendRequest(item_id=manager.item()["id"], position=0, strokes=ACROSS_THE_GAP)
     )
     assert [(own.username, own.is_carried) for own in outlook.votes] == [

@@ -11,23 +11,23 @@ from typing import Any, NamedTuple, TypeVar
 import cv2
 
 from midrib.choices import Holes, Method, Structure
-from midrib.cli.console import console, tracked
+from midrib.cli.console import console, with_progress
 from midrib.errors import InputError
+from midrib.formats.files.file_listing import FileListing
 from midrib.formats.files.names import check_name_encoding
 from midrib.formats.files.pictures import for_browsers
-from midrib.formats.files.sources import Listing
-from midrib.formats.gt.destination import Destination
-from midrib.formats.gt.folder import Contents, FolderItem, measure
+from midrib.formats.gt.folder import FolderContents, FolderItem, measure
 from midrib.formats.gt.graph import TargetTruth
 from midrib.formats.gt.network_record import NetworkRecord
 from midrib.formats.gt.networks.parts import network_parts
+from midrib.formats.gt.output_folder import OutputFolder
 from midrib.formats.gt.parts import basic_files, further_files
 from midrib.formats.gt.scale import Scale
 from midrib.formats.importing.gt_folders import import_notes
-from midrib.formats.importing.options import Options
-from midrib.formats.importing.pipeline import Draft, Intake
+from midrib.formats.importing.options import ImportOptions
+from midrib.formats.importing.pipeline import ImportPipeline, LoadedItem
 from midrib.formats.importing.pixels.masks import MaskRules
-from midrib.formats.importing.samples import Files, RawTarget, Report
+from midrib.formats.importing.samples import ImportReport, RawTarget, SampleFiles
 from midrib.formats.importing.targets import read_targets
 from midrib.formats.stored.axis_conversion import profile_of
 from midrib.formats.stored.standard import Standard
@@ -55,8 +55,8 @@ class Recipe:
     method: Method
     k: int | None
     holes: Holes | None
-    options: Options
-    contents: Contents
+    options: ImportOptions
+    contents: FolderContents
     standard: Standard | None = None
     structure: Structure = "shape"
     scale: Scale | None = None
@@ -64,7 +64,7 @@ class Recipe:
     @property
     def settings(self) -> dict[str, Any]:
         """For the manifest."""
-        usual = asdict(Options(is_masks_implied=self.options.is_masks_implied))
+        usual = asdict(ImportOptions(is_masks_implied=self.options.is_masks_implied))
         settings: dict[str, Any] = {"method": self.method, "k": self.k}
         settings |= {"holes": self.holes or "small", "foreground": self.options.foreground}
         settings |= {key: own for key, own in asdict(self.options).items() if own != usual[key]}
@@ -84,16 +84,16 @@ class _Made(NamedTuple):
 
 def skeletonize_all(
     source: Path, out: Path, recipe: Recipe, jobs: int, zip_encoding: str
-) -> tuple[int, Report]:
+) -> tuple[int, ImportReport]:
     """Returns the number of skeletons written, and what was refused or noted."""
     check_name_encoding(zip_encoding)
-    destination = Destination(out, source, "automatic", recipe.contents)
+    destination = OutputFolder(out, source, "automatic", recipe.contents)
     counts: list[int] = []
-    with Listing(zip_encoding) as listing:
+    with FileListing(zip_encoding) as listing:
         listing.add_path(source, leave_out=out)
         if not (listing.entries or listing.refusals):
             raise InputError(f"{source} holds no files.")
-        intake = Intake(listing, recipe.options)
+        intake = ImportPipeline(listing, recipe.options)
         items = _items(intake, recipe, jobs, counts)
         if first := next(items, None):
             for note in destination.write(chain([first], items), recipe.settings):
@@ -101,19 +101,21 @@ def skeletonize_all(
     return sum(counts), intake.report
 
 
-def _items(intake: Intake, recipe: Recipe, jobs: int, counts: list[int]) -> Iterator[FolderItem]:
+def _items(
+    intake: ImportPipeline, recipe: Recipe, jobs: int, counts: list[int]
+) -> Iterator[FolderItem]:
     with _pool(min(jobs, intake.total // _SHAPES_A_PROCESS)) as pool:
 
-        def start(draft: Draft) -> tuple[Draft, Future[_Made]]:
+        def start(draft: LoadedItem) -> tuple[LoadedItem, Future[_Made]]:
             label = intake.placer.label_of(draft.sample)
-            holes = recipe.holes or draft.usual_holes
+            holes = recipe.holes or draft.default_holes
             scale = draft.sample.scale
             return draft, pool.submit(_skeletonize, draft.files, label, holes, scale, recipe)
 
-        results = _kept_ahead(map(start, intake.drafts()), 4 * jobs)
-        for draft, result in tracked(results, "Skeletonizing", intake.total):
+        results = _kept_ahead(map(start, intake.load_items()), 4 * jobs)
+        for draft, result in with_progress(results, "Skeletonizing", intake.total):
             place = None
-            with intake.report.refusing(draft.path):
+            with intake.report.refuse_on_error(draft.path):
                 made = result.result()
                 place = intake.place(draft, made.notes)
             if place:
@@ -148,7 +150,7 @@ def _kept_ahead(values: Iterator[_Value], count: int) -> Iterator[_Value]:
 
 
 def _skeletonize(
-    given: Files, label: str, holes: Holes, stated: Scale | None, recipe: Recipe
+    given: SampleFiles, label: str, holes: Holes, stated: Scale | None, recipe: Recipe
 ) -> _Made:
     """`stated` is the scale that its GT folder gives it."""
     source = recipe.options.source
@@ -166,7 +168,7 @@ def _skeletonize(
     size, scale = reading.picture.size, recipe.scale or stated or reading.scale or Scale()
     files, branches = network_parts(networks, scale, size, recipe.contents)
     files = basic_files(truths, size) | files
-    if recipe.contents != Contents():
+    if recipe.contents != FolderContents():
         picture = for_browsers(given["picture"])[0]
         files |= further_files(
             files, picture, recipe.contents, is_photograph=source not in ("shape", "skeleton")

@@ -8,19 +8,19 @@ import numpy as np
 from rich.progress import track
 
 from midrib.cli.console import console
-from midrib.cli.gt_targets import reading_gt
+from midrib.cli.gt_targets import open_gt_with_warnings
 from midrib.errors import InputError
 from midrib.formats.files.documents import parse_json
+from midrib.formats.files.file_listing import FileEntry, FileListing, Refusal
 from midrib.formats.files.names import item_name, name_key
-from midrib.formats.files.sources import Entry, Listing, Refusal
-from midrib.formats.gt.destination import Destination
-from midrib.formats.gt.folder import SHAPE, Contents, FolderItem, measure
+from midrib.formats.gt.folder import SHAPE, FolderContents, FolderItem, measure
 from midrib.formats.gt.graph import TargetTruth
 from midrib.formats.gt.network_record import NetworkRecord
+from midrib.formats.gt.output_folder import OutputFolder
 from midrib.formats.gt.parts import basic_files, further_files
 from midrib.formats.gt.reader import GtFolder, GtItem
 from midrib.formats.importing.annotations.labelme import LabelMe, is_labelme, read_labelme
-from midrib.formats.importing.samples import Report
+from midrib.formats.importing.samples import ImportReport
 from midrib.skeleton.axis.from_skeleton import axis_of_skeleton, depths_in
 from midrib.skeleton.axis.graph import Axis
 from midrib.skeleton.axis.tree import AxisTree
@@ -29,12 +29,14 @@ from midrib.skeleton.pruned_skeleton import Skeleton
 from midrib.skeleton.pruning.autoske import autoske_ladder
 
 
-def prune_all(rich: Path, boxes: Path, out: Path, contents: Contents) -> tuple[int, list[Refusal]]:
+def prune_all(
+    rich: Path, boxes: Path, out: Path, contents: FolderContents
+) -> tuple[int, list[Refusal]]:
     """Returns the number of items written, and the files that were refused."""
-    destination = Destination(out, rich, "boxed", contents)
-    with reading_gt(rich, out) as gt, Listing() as listing:
+    destination = OutputFolder(out, rich, "boxed", contents)
+    with open_gt_with_warnings(rich, out) as gt, FileListing() as listing:
         listing.add_path(boxes, leave_out=out)
-        report, done = Report(listing.refusals), set[str]()
+        report, done = ImportReport(listing.refusals), set[str]()
         files = [entry for entry in listing.entries if entry.path.casefold().endswith(".json")]
         items = _items(rich, gt, files, contents, report, done)
         if first := next(items, None):
@@ -50,14 +52,14 @@ def prune_all(rich: Path, boxes: Path, out: Path, contents: Contents) -> tuple[i
 def _items(
     rich: Path,
     gt: GtFolder,
-    files: list[Entry],
-    contents: Contents,
-    report: Report,
+    files: list[FileEntry],
+    contents: FolderContents,
+    report: ImportReport,
     done: set[str],
 ) -> Iterator[FolderItem]:
     by_stem = {name_key(item.stem): item for item in gt.items}
     for file in track(files, "Pruning", console=console, disable=not console.is_terminal):
-        with report.refusing(file.path):
+        with report.refuse_on_error(file.path):
             document = parse_json(file.read())
             if not isinstance(document, dict) or not is_labelme(document):
                 continue  # LabelMe saves beside the pictures, among a GT folder's own files
@@ -73,7 +75,7 @@ def _items(
             yield pruned
 
 
-def _prune_item(item: GtItem, labelme: LabelMe, contents: Contents) -> FolderItem:
+def _prune_item(item: GtItem, labelme: LabelMe, contents: FolderContents) -> FolderItem:
     targets = item.read_targets()
     if not targets:
         raise InputError("Its item has no target.")

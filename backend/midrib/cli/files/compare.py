@@ -6,13 +6,13 @@ from statistics import fmean
 import typer
 
 from midrib.cli.console import print_table, stop
-from midrib.cli.options import AsJson, GtFolder, Threads
+from midrib.cli.options import AsJson, GtFolderArgument, Threads
 
 _NAMES = {"autoske": "AutoSke", "dce": "DCE", "bpr": "BPR", "grafting": "Grafting", "gt": "GT"}
 _COLUMNS = {"RE": 4, "SS": 3, "Endpoints": 1, "AEP": 2, "Reverse AEP": 2}  # with their decimals
 
 
-def compare(folder: GtFolder, as_json: AsJson = False, threads: Threads = None) -> None:
+def compare(folder: GtFolderArgument, as_json: AsJson = False, threads: Threads = None) -> None:
     """Show each automatic method beside a GT: their mean RE and SS, and its AEP."""
     from midrib.cli.gt_targets import for_each_target
     from midrib.evaluation.agreement.comparison import MethodMeasures, compare_methods

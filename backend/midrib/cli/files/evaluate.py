@@ -6,17 +6,25 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from midrib.choices import Metric, Split
-from midrib.cli.console import console, cores, figure, name_refusals, print_table, stop, tracked
-from midrib.cli.import_options import Variable
-from midrib.cli.options import AsJson, Threads, picture_option, writable
+from midrib.cli.console import (
+    console,
+    core_count,
+    format_score,
+    print_refusals,
+    print_table,
+    stop,
+    with_progress,
+)
+from midrib.cli.import_options import VariableOption
+from midrib.cli.options import AsJson, Threads, check_parent_exists, picture_option
 from midrib.errors import InputError
 
 if TYPE_CHECKING:
     from midrib.evaluation.detection.results import Scores
     from midrib.evaluation.detection.scoring import ScoringProtocol
-    from midrib.formats.gt.destination import Destination
-    from midrib.formats.predictions.pairing import Pairing
-    from midrib.formats.predictions.skeleton_maps import Pair
+    from midrib.formats.gt.output_folder import OutputFolder
+    from midrib.formats.predictions.pairing import PairedMaps
+    from midrib.formats.predictions.skeleton_maps import MapPair
 
 _FIELDS = {"f1": ("f1", "precision", "recall", "threshold"), "aep": ("aep", "aep_reverse")}
 _HEADS = {"f1": ("F1", "Precision", "Recall", "Threshold"), "aep": ("AEP", "Reverse AEP")}
@@ -43,11 +51,13 @@ def evaluate(
     out: Annotated[
         Path | None, typer.Option(file_okay=False, help="Write those graphs as a GT folder.")
     ] = None,
-    variable: Variable = "",
+    variable: VariableOption = "",
     as_json: AsJson = False,
     csv: Annotated[
         Path | None,
-        typer.Option(dir_okay=False, callback=writable, help="Write each image's scores."),
+        typer.Option(
+            dir_okay=False, callback=check_parent_exists, help="Write each image's scores."
+        ),
     ] = None,
     plot: Annotated[Path | None, picture_option("Draw the precision-recall curve.")] = None,
     overlays: Annotated[
@@ -59,9 +69,9 @@ def evaluate(
     """Score predicted skeletons, as pictures or arrays, against the truth of the same names."""
     from midrib.evaluation.detection import reports
     from midrib.evaluation.detection.scoring import ScoringProtocol, score_images, summarize
-    from midrib.formats.files.sources import Listing
-    from midrib.formats.gt.destination import Destination
-    from midrib.formats.gt.folder import Contents
+    from midrib.formats.files.file_listing import FileListing
+    from midrib.formats.gt.folder import FolderContents
+    from midrib.formats.gt.output_folder import OutputFolder
     from midrib.formats.predictions.pairing import pair_maps
 
     if plot and metric != "f1":
@@ -69,15 +79,20 @@ def evaluate(
     if out and not graphs:
         stop("--out is for the skeletons that --graphs makes, so it needs that.")
     protocol = ScoringProtocol(thresholds, tolerance, raw)
-    with Listing() as predicted, Listing() as true:
+    with FileListing() as predicted, FileListing() as true:
         try:
-            given = predicted.add_path(predictions).required(), true.add_path(truth).required()
+            given = (
+                predicted.add_path(predictions).require_entries(),
+                true.add_path(truth).require_entries(),
+            )
             pairs = (pairing := pair_maps(*given, split, variable)).pairs
             if graphs:
-                destination = Destination(out, predictions, "detected", Contents()) if out else None
-                pairs = _as_graphs(pairing, protocol, threads or cores(), destination)
-            scoring = score_images(pairs, [metric], protocol, threads or cores())
-            images = list(tracked(scoring, "Scoring", len(pairs)))
+                destination = (
+                    OutputFolder(out, predictions, "detected", FolderContents()) if out else None
+                )
+                pairs = _as_graphs(pairing, protocol, threads or core_count(), destination)
+            scoring = score_images(pairs, [metric], protocol, threads or core_count())
+            images = list(with_progress(scoring, "Scoring", len(pairs)))
             scores = summarize(images, protocol, pairing)
             _print(scores, metric, as_json=as_json)
             if csv:
@@ -89,21 +104,28 @@ def evaluate(
         except (InputError, OSError) as error:
             stop(str(error))
     refusals = [(own.file, own.reason) for own in scores.refused]
-    raise typer.Exit(name_refusals([*refusals, *predicted.refusals, *true.refusals]))
+    raise typer.Exit(print_refusals([*refusals, *predicted.refusals, *true.refusals]))
 
 
 def _as_graphs(
-    pairing: "Pairing", protocol: "ScoringProtocol", threads: int, destination: "Destination | None"
-) -> list["Pair"]:
+    pairing: "PairedMaps",
+    protocol: "ScoringProtocol",
+    threads: int,
+    destination: "OutputFolder | None",
+) -> list["MapPair"]:
     """The maps are cut at the threshold that scores best for all of them."""
     from midrib.evaluation.detection.detected_items import as_graphs
     from midrib.evaluation.detection.scoring import score_images, summarize
 
     count = len(pairing.pairs)
-    maps = tracked(score_images(pairing.pairs, ["f1"], protocol, threads), "Scoring maps", count)
+    maps = with_progress(
+        score_images(pairing.pairs, ["f1"], protocol, threads), "Scoring maps", count
+    )
     scores = summarize(list(maps), protocol, pairing)
     level = scores.threshold or 0.5
-    made = list(tracked(as_graphs(pairing.pairs, protocol, level, threads), "Connecting", count))
+    made = list(
+        with_progress(as_graphs(pairing.pairs, protocol, level, threads), "Connecting", count)
+    )
     items = [item for _, item in made if item]
     whole = sum(len(item.measures) == 1 for item in items)
     console.print(
@@ -129,5 +151,5 @@ def _print(scores: "Scores", metric: Metric, *, as_json: bool) -> None:
         others = {*_FIELDS["aep"]} if metric == "f1" else {*_FIELDS["f1"], "curve"}
         typer.echo(scores.model_dump_json(exclude=others))
     else:
-        figures = [figure(getattr(scores, name)) for name in _FIELDS[metric]]
+        figures = [format_score(getattr(scores, name)) for name in _FIELDS[metric]]
         print_table(["Images", *_HEADS[metric]], [[str(scores.images), *figures]])

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from midrib.cli.console import stop, summarize
+from midrib.cli.console import exit_with_summary, stop
 from midrib.errors import InputError
 
 
@@ -22,10 +22,10 @@ def prune(
 ) -> None:
     """Keep only the endpoints that LabelMe rectangles enclose, and the paths between them."""
     from midrib.cli.files.boxes import prune_all
-    from midrib.formats.gt.folder import Contents
+    from midrib.formats.gt.folder import FolderContents
 
     try:
-        written, refusals = prune_all(rich, boxes, out, Contents.parse(include, dilate))
+        written, refusals = prune_all(rich, boxes, out, FolderContents.parse(include, dilate))
     except (InputError, OSError) as error:
         stop(str(error))
-    summarize(written, "skeleton", refusals, out)
+    exit_with_summary(written, "skeleton", refusals, out)

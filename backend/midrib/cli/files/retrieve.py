@@ -8,8 +8,14 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from midrib.choices import Matcher, Retriever
-from midrib.cli.console import cores, print_table, stop, tracked
-from midrib.cli.options import AsJson, GtFolder, Threads, picture_option, writable
+from midrib.cli.console import core_count, print_table, stop, with_progress
+from midrib.cli.options import (
+    AsJson,
+    GtFolderArgument,
+    Threads,
+    check_parent_exists,
+    picture_option,
+)
 from midrib.errors import InputError
 
 if TYPE_CHECKING:
@@ -24,7 +30,7 @@ _PLACES = ("1st", "2nd", "3rd", *(f"{place}th" for place in range(4, 11)))
 
 
 def retrieve(
-    folder: GtFolder,
+    folder: GtFolderArgument,
     method: Annotated[
         Retriever,
         typer.Option(
@@ -43,7 +49,9 @@ def retrieve(
     distances: Annotated[
         Path | None,
         typer.Option(
-            dir_okay=False, callback=writable, help="An .npz that keeps them for next time."
+            dir_okay=False,
+            callback=check_parent_exists,
+            help="An .npz that keeps them for next time.",
         ),
     ] = None,
     as_json: AsJson = False,
@@ -57,7 +65,7 @@ def retrieve(
     def read(item: "GtItem", target: "TargetTruth") -> tuple[str, "SkeletonDescriptor"]:
         return ranking.class_of(item.name, target.label), describe(target)
 
-    threads = threads or cores()
+    threads = threads or core_count()
     found, status = for_each_target(folder, read, threads)
     classes = [own for own, _ in found.values()]
     if len(set(classes)) == len(classes):
@@ -101,27 +109,27 @@ def _matrices(
         digest.update(name.encode() + shape.ends.tobytes() + shape.lengths.tobytes())
     known = read_distances(path, digest.hexdigest()) if path and path.exists() else {}
     if missing := set(wanted) - known.keys():
-        known |= distance_matrices(list(shapes.values()), missing, threads, tracked)
+        known |= distance_matrices(list(shapes.values()), missing, threads, with_progress)
         if path:
             write_distances(path, digest.hexdigest(), list(shapes), known)
     return [known[name] for name in wanted]
 
 
 def match(
-    folder: GtFolder,
+    folder: GtFolderArgument,
     first: Annotated[str, typer.Argument(help="An item's name, or NAME#TARGET.")],
     second: str,
     out: Annotated[Path, picture_option("The picture to write.")],
     method: Annotated[Literal["ps", "ho", "midrib"], typer.Option(case_sensitive=False)] = "ps",
 ) -> None:
     """Draw two shapes of a GT folder with the endpoints that match."""
-    from midrib.cli.gt_targets import reading_gt
+    from midrib.cli.gt_targets import open_gt_with_warnings
     from midrib.evaluation.plots import draw_match
     from midrib.evaluation.retrieval.descriptors import describe
     from midrib.evaluation.retrieval.distances import match_discs, match_ends
 
     try:
-        with reading_gt(folder) as gt:
+        with open_gt_with_warnings(folder) as gt:
             targets = [gt.find_target(name) for name in (first, second)]
         ours, theirs = map(describe, targets)
         distance, pairs = match_ends(ours, theirs, with_triples=method != "ps")

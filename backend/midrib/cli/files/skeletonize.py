@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 
 import typer
 
-from midrib.choices import Holes, Method, Structure, usual_masks
+from midrib.choices import Holes, Method, Structure, default_masks
 from midrib.cli import import_options
-from midrib.cli.console import cores, stop, summarize
+from midrib.cli.console import core_count, exit_with_summary, stop
 from midrib.errors import InputError
 
 
@@ -52,25 +52,25 @@ def skeletonize(
         Literal["shape", "image_and_shape", "object", "skeleton"],
         typer.Option(case_sensitive=False, help="What the files are."),
     ] = "shape",
-    foreground: import_options.Tone = None,
-    masks: import_options.MaskKind = None,
-    values: import_options.Values = "",
-    variable: import_options.Variable = "",
-    pictures: import_options.Pictures = "",
-    annotations: import_options.Annotations = "",
-    crowds: import_options.Crowds = False,
-    categories: import_options.Categories = "",
-    min_area: import_options.MinArea = 0,
-    labels: import_options.LabelSource = None,
-    splits: import_options.SplitSource = None,
-    mask_orientation: import_options.Orientation = None,
-    zip_encoding: import_options.ZipEncoding = "utf-8",
+    foreground: import_options.ForegroundOption = None,
+    masks: import_options.MasksOption = None,
+    values: import_options.ValuesOption = "",
+    variable: import_options.VariableOption = "",
+    pictures: import_options.PicturesOption = "",
+    annotations: import_options.AnnotationsOption = "",
+    crowds: import_options.CrowdsOption = False,
+    categories: import_options.CategoriesOption = "",
+    min_area: import_options.MinAreaOption = 0,
+    labels: import_options.LabelsOption = None,
+    splits: import_options.SplitsOption = None,
+    mask_orientation: import_options.MaskOrientationOption = None,
+    zip_encoding: import_options.ZipEncodingOption = "utf-8",
 ) -> None:
     """Write a GT folder of automatic skeletons: the method's best rung, or a standard's choice."""
     from midrib.cli.files.batch import Recipe, skeletonize_all
-    from midrib.formats.gt.folder import Contents
-    from midrib.formats.gt.scale import read_scale
-    from midrib.formats.importing.options import Options
+    from midrib.formats.gt.folder import FolderContents
+    from midrib.formats.gt.scale import parse_scale
+    from midrib.formats.importing.options import ImportOptions
     from midrib.formats.stored.standard import read_standard
 
     if k is not None and method != "dce":
@@ -84,10 +84,10 @@ def skeletonize(
     except (InputError, OSError) as error:
         stop(f"{standard}: {error}")
     try:
-        options = Options(
+        options = ImportOptions(
             source=source,
             foreground=foreground or "auto",
-            masks=masks or usual_masks(structure),
+            masks=masks or default_masks(structure),
             is_masks_implied=masks is None,
             values=values,
             variable=variable,
@@ -100,11 +100,11 @@ def skeletonize(
             splits=splits or "names",
             mask_orientation=mask_orientation or "auto",
         )
-        contents, scale = Contents.parse(include, dilate), read_scale(pixel_size, unit)
+        contents, scale = FolderContents.parse(include, dilate), parse_scale(pixel_size, unit)
         contents.check_for(structure)
         recipe = Recipe(method, k, holes, options, contents, rule, structure, scale)
-        written, report = skeletonize_all(path, out, recipe, jobs or cores(), zip_encoding)
+        written, report = skeletonize_all(path, out, recipe, jobs or core_count(), zip_encoding)
     except (InputError, OSError) as error:
         stop(str(error))
     import_options.print_notes(report.notes)
-    summarize(written, "skeleton", report.refusals, out)
+    exit_with_summary(written, "skeleton", report.refusals, out)

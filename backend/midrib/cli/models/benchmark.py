@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from midrib.choices import Model, Split
-from midrib.cli.console import console, name_refusals, print_table, stop
+from midrib.choices import ModelName, Split
+from midrib.cli.console import console, print_refusals, print_table, stop
 from midrib.cli.models import options
 from midrib.errors import InputError, ModelError
 
@@ -41,14 +41,14 @@ def benchmark(
     options.check_budget(minutes, epochs)
     outcomes, maps, refusals = [], {}, []
     with options.using_device() as device:
-        from midrib.cli.gt_targets import reading_gt
+        from midrib.cli.gt_targets import open_gt_with_warnings
         from midrib.evaluation.detection.leaderboard import COLUMNS
         from midrib.formats.stored.model_card import RunSettings, scored_split
         from midrib.models.detectors.dataset import check_training_size, labelled_pictures
         from midrib.models.devices import explaining_out_of_memory
 
         given = {"minutes": minutes, "epochs": epochs, "size": size, "turn": turn, "seed": seed}
-        with reading_gt(gt, out, by_split=True) as folder:
+        with open_gt_with_warnings(gt, out, by_split=True) as folder:
             plan = [
                 (
                     RunSettings.of(model, backbone=backbone, **given),
@@ -71,13 +71,13 @@ def benchmark(
                 _write(outcomes, maps, first, split, out)
                 print_table(COLUMNS, (own.cells for own in outcomes))
                 typer.echo(f"The tables, curves, examples and models are in {out}")
-    raise typer.Exit(name_refusals(refusals))
+    raise typer.Exit(print_refusals(refusals))
 
 
-def _chosen(names: str, *, has_images: bool) -> list[Model]:
+def _chosen(names: str, *, has_images: bool) -> list[ModelName]:
     from midrib.formats.stored.model_card import MODELS
 
-    known: dict[str, Model] = {model: model for model in MODELS}
+    known: dict[str, ModelName] = {model: model for model in MODELS}
     asked = dict.fromkeys(filter(None, (own.strip().lower() for own in names.split(","))))
     if unknown := [name for name in asked if name not in known]:
         stop(f"There is no model {unknown[0]!r}. The models are {', '.join(known)}.")

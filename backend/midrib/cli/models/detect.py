@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
-from midrib.choices import Model, Split
+from midrib.choices import ModelName, Split
 from midrib.cli import import_options
-from midrib.cli.console import console, summarize, tracked
+from midrib.cli.console import console, exit_with_summary, with_progress
 from midrib.cli.models import options
 from midrib.errors import InputError
 
 if TYPE_CHECKING:
-    from midrib.formats.files.sources import Listing
+    from midrib.formats.files.file_listing import FileListing
     from midrib.formats.gt.folder import FolderItem
     from midrib.formats.gt.scale import Scale
     from midrib.models.detectors.detector import Detector
@@ -46,23 +46,23 @@ def detect(
     split: Annotated[
         Split | None, typer.Option(case_sensitive=False, help="Only the pictures of this split.")
     ] = None,
-    zip_encoding: import_options.ZipEncoding = "utf-8",
+    zip_encoding: import_options.ZipEncodingOption = "utf-8",
 ) -> None:
     """Write a soft map of each picture's skeleton, as NAME.png."""
     with options.using_device() as device:
+        from midrib.formats.files.file_listing import FileListing
         from midrib.formats.files.names import check_name_encoding
-        from midrib.formats.files.sources import Listing
-        from midrib.formats.gt.destination import Destination, check_for_maps
-        from midrib.formats.gt.folder import Contents
+        from midrib.formats.gt.folder import FolderContents
+        from midrib.formats.gt.output_folder import OutputFolder, check_folder_for_maps
         from midrib.models.detectors.detector import load_detector
 
         check_name_encoding(zip_encoding)
-        destination = Destination(out, images, "detected", Contents()) if graphs else None
+        destination = OutputFolder(out, images, "detected", FolderContents()) if graphs else None
         if not graphs:
-            check_for_maps(out, images)
+            check_folder_for_maps(out, images)
         detector, card = load_detector(model, device)
-        with Listing(zip_encoding) as listing:
-            listing.add_path(images, leave_out=out).required()
+        with FileListing(zip_encoding) as listing:
+            listing.add_path(images, leave_out=out).require_entries()
             inputs = _of_split(list(_inputs(listing, card.settings.model)), split)
             if not (inputs or listing.refusals):
                 raise InputError(
@@ -78,7 +78,7 @@ def detect(
                 for item in items:
                     (path := out / f"{item.name}.png").parent.mkdir(parents=True, exist_ok=True)
                     path.write_bytes(item.files["{}.png"])
-    summarize(len(written), "skeleton" if graphs else "map", listing.refusals, out)
+    exit_with_summary(len(written), "skeleton" if graphs else "map", listing.refusals, out)
 
 
 def _of_split(inputs: list[_Input], split: Split | None) -> list[_Input]:
@@ -92,10 +92,10 @@ def _of_split(inputs: list[_Input], split: Split | None) -> list[_Input]:
     return [picture for picture in inputs if (picture.split or default) == split]
 
 
-def _inputs(listing: "Listing", model: Model) -> Iterator[_Input]:
+def _inputs(listing: "FileListing", model: ModelName) -> Iterator[_Input]:
     from midrib.cli.gt_targets import print_warnings
+    from midrib.formats.files.file_listing import Refusal
     from midrib.formats.files.names import item_name, name_key
-    from midrib.formats.files.sources import Refusal
     from midrib.formats.gt.reader import manifest_in, read_gt
     from midrib.formats.importing.file_pool import is_picture_or_array
     from midrib.formats.importing.paths.path_words import SplitFolders
@@ -127,16 +127,16 @@ def _items(
     detector: "Detector",
     inputs: list[_Input],
     threshold: float | None,
-    listing: "Listing",
+    listing: "FileListing",
     written: list[str],
 ) -> Iterator["FolderItem"]:
     """With a threshold they hold graphs, and else a soft map."""
     from midrib.evaluation.detection.detected_items import as_item
+    from midrib.formats.files.file_listing import Refusal
     from midrib.formats.files.names import item_name
-    from midrib.formats.files.sources import Refusal
     from midrib.formats.gt.folder import FolderItem
 
-    for path, name, split, read, scale in tracked(inputs, "Detecting", len(inputs)):
+    for path, name, split, read, scale in with_progress(inputs, "Detecting", len(inputs)):
         try:
             item_name(f"{name}.png")  # a manifest's names are anyone's text
             finding = detector.find(picture := read())

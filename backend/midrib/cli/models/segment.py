@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.progress import track
 
-from midrib.cli.console import SOME_REFUSED, console, stop, summarize
+from midrib.cli.console import SOME_REFUSED, console, exit_with_summary, stop
 from midrib.errors import InputError, ModelError
 from midrib.models import segmentation
 
 if TYPE_CHECKING:
     from PIL import Image
 
-    from midrib.formats.files.sources import Listing
-    from midrib.formats.predictions.coco_instances import Segmented
+    from midrib.formats.files.file_listing import FileListing
+    from midrib.formats.predictions.coco_instances import SegmentedPhotograph
 
 
 def segment(
@@ -34,8 +34,8 @@ def segment(
 ) -> None:
     """Find the objects in photographs, and write their masks with labels and scores."""
     from midrib.cli.server.site import exit_on_error
+    from midrib.formats.files.file_listing import FileListing
     from midrib.formats.files.names import check_name_encoding
-    from midrib.formats.files.sources import Listing
     from midrib.formats.predictions.coco_instances import check_replaceable, coco_instances
     from midrib.server.settings import ModelSettings
 
@@ -48,7 +48,7 @@ def segment(
         check_name_encoding(zip_encoding)
         check_replaceable(out)
         out.parent.mkdir(parents=True, exist_ok=True)
-        with Listing(zip_encoding) as listing:
+        with FileListing(zip_encoding) as listing:
             listing.add_path(images)
             listing.entries = [e for e in listing.entries if not e.path.lower().endswith(".json")]
             if not (listing.entries or listing.refusals):
@@ -59,22 +59,24 @@ def segment(
         stop(str(error))
     except ModelError as error:
         stop(str(error), SOME_REFUSED)
-    summarize(len(document["annotations"]), "object", listing.refusals, out)
+    exit_with_summary(len(document["annotations"]), "object", listing.refusals, out)
 
 
-def _segmented(listing: "Listing", model: str, sam: str) -> Iterator["Segmented"]:
-    from midrib.formats.files.sources import Refusal
-    from midrib.formats.predictions.coco_instances import Segmented
+def _segmented(listing: "FileListing", model: str, sam: str) -> Iterator["SegmentedPhotograph"]:
+    from midrib.formats.files.file_listing import Refusal
+    from midrib.formats.predictions.coco_instances import SegmentedPhotograph
     from midrib.models.segmentation import model_cache, runtime
 
     console.print(f"{runtime.ANNOUNCEMENT} Loading {model}.")
     proposer, photographs = model_cache.proposer(model, sam), _photographs(listing)
 
-    def segmented(batch: list[tuple[str, "Image.Image"]]) -> list[Segmented]:
+    def segmented(batch: list[tuple[str, "Image.Image"]]) -> list[SegmentedPhotograph]:
         try:
             found = proposer.propose([photograph for _, photograph in batch])
             pairs = zip(batch, found, strict=True)
-            return [Segmented(path, own.size, proposals) for (path, own), proposals in pairs]
+            return [
+                SegmentedPhotograph(path, own.size, proposals) for (path, own), proposals in pairs
+            ]
         except ModelError as error:
             if len(batch) == 1:
                 listing.refusals.append(Refusal(batch[0][0], str(error)))
@@ -86,10 +88,10 @@ def _segmented(listing: "Listing", model: str, sam: str) -> Iterator["Segmented"
         yield from segmented(batch)
 
 
-def _photographs(listing: "Listing") -> Iterator[tuple[str, "Image.Image"]]:
+def _photographs(listing: "FileListing") -> Iterator[tuple[str, "Image.Image"]]:
+    from midrib.formats.files.file_listing import Refusal
     from midrib.formats.files.names import item_name
     from midrib.formats.files.pictures import open_photograph
-    from midrib.formats.files.sources import Refusal
 
     quiet = not console.is_terminal
     for entry in track(listing.entries, "Segmenting", console=console, disable=quiet):

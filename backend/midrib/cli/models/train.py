@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from midrib.choices import Model
-from midrib.cli.console import console, figure, print_table
+from midrib.choices import ModelName
+from midrib.cli.console import console, format_score, print_table
 from midrib.cli.models import options
 
 
@@ -14,7 +14,8 @@ def train(
     gt: options.Gt,
     out: Annotated[Path, typer.Option(file_okay=False, help="The model's folder.")],
     model: Annotated[
-        Model, typer.Option(case_sensitive=False, help="unet reads shapes, and the rest pictures.")
+        ModelName,
+        typer.Option(case_sensitive=False, help="unet reads shapes, and the rest pictures."),
     ] = "midrib",
     backbone: options.BackboneOption = None,
     minutes: options.Minutes = None,
@@ -26,7 +27,7 @@ def train(
     """Train a detector on a GT's train split, and score it on the others. Run again, it resumes."""
     options.check_budget(minutes, epochs)
     with options.using_device() as device:
-        from midrib.cli.gt_targets import reading_gt
+        from midrib.cli.gt_targets import open_gt_with_warnings
         from midrib.cli.models.training_progress import ConsoleProgress
         from midrib.formats.stored.model_card import RunSettings
         from midrib.models.detectors.dataset import labelled_pictures
@@ -41,11 +42,11 @@ def train(
             turn=turn,
             seed=seed,
         )
-        with reading_gt(gt, out, by_split=True) as folder, ConsoleProgress() as watcher:
+        with open_gt_with_warnings(gt, out, by_split=True) as folder, ConsoleProgress() as watcher:
             card = train_model(labelled_pictures(folder, model), settings, out, device, watcher)
     if card.scores:
         rows = (
-            [split, str(own.images), *map(figure, (own.f1, own.aep, own.aep_reverse))]
+            [split, str(own.images), *map(format_score, (own.f1, own.aep, own.aep_reverse))]
             for split, own in card.scores.items()
         )
         print_table(["Split", "Images", "F1", "AEP", "Reverse AEP"], rows)

@@ -6,7 +6,7 @@ from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeRemaini
 from rich.progress import Progress as Bar
 
 from midrib.cli.console import console
-from midrib.formats.stored.model_card import MODELS, Run, RunProgress
+from midrib.formats.stored.model_card import MODELS, RunProgress, TrainingRun
 from midrib.models.detectors.runs import TrainingCallbacks
 
 
@@ -30,7 +30,7 @@ class ConsoleProgress(TrainingCallbacks):
     def on_reading(self, done: int, total: int) -> None:
         self._show("Reading", done / total)
 
-    def on_start(self, run: Run) -> None:
+    def on_start(self, run: TrainingRun) -> None:
         settings, progress = run.settings, run.progress
         budget = f"{settings.epochs} epochs" if settings.epochs else f"{settings.minutes:g} min"
         console.print(

@@ -15,31 +15,31 @@ from midrib.errors import InputError, ServerError
 if TYPE_CHECKING:
     from midrib import client
 
-LOCAL = "http://127.0.0.1:8000"
-Url = Annotated[str, typer.Option(envvar="MIDRIB_URL", help="The server's address.")]
-Token = Annotated[str, typer.Option(envvar="MIDRIB_TOKEN", help="From `midrib token`.")]
+DEFAULT_URL = "http://127.0.0.1:8000"
+UrlOption = Annotated[str, typer.Option(envvar="MIDRIB_URL", help="The server's address.")]
+TokenOption = Annotated[str, typer.Option(envvar="MIDRIB_TOKEN", help="From `midrib token`.")]
 
 
 def token(
     username: Annotated[str, typer.Argument()],
-    url: Url = LOCAL,
+    url: UrlOption = DEFAULT_URL,
     password: Annotated[str | None, typer.Option(help="Asked for if it is left out.")] = None,
 ) -> None:
     """Print a token for the other commands and for scripts."""
     password = password or typer.prompt("Password", hide_input=True, err=True)
-    with connected(url, "") as (server, _):
+    with connect(url, "") as (server, _):
         answer = server.request("POST", "/tokens", {"username": username, "password": password})
     typer.echo(answer["token"])
 
 
 def export(
     out: Annotated[Path, typer.Option(help="A .zip file, or a folder that is new or empty.")],
-    token: Token,
+    token: TokenOption,
     dataset: Annotated[str | None, typer.Argument(help="Its name or id.")] = None,
     release: Annotated[
         str | None, typer.Option(help="A release's name or, with no dataset, its id.")
     ] = None,
-    url: Url = LOCAL,
+    url: UrlOption = DEFAULT_URL,
     include: Annotated[str, typer.Option(help="Further parts, such as image,lists.")] = "",
     dilate: Annotated[int, typer.Option(min=0, help="Add skeletons thickened by this radius.")] = 0,
     item: Annotated[str | None, typer.Option(help="Only the item of this name.")] = None,
@@ -50,7 +50,7 @@ def export(
     is_zip = out.suffix.lower() == ".zip"
     if out.exists() and (is_zip == out.is_dir() or (out.is_dir() and any(out.iterdir()))):
         stop(f"{out} is in the way. Choose a .zip file, or a folder that is new or empty.")
-    with connected(url, token) as (server, on_progress):
+    with connect(url, token) as (server, on_progress):
         found = find_dataset(server, dataset) if dataset else None
         if dataset and not found:
             raise InputError(f"You have no dataset {dataset!r}.")
@@ -79,7 +79,7 @@ def export(
 
 
 @contextmanager
-def connected(url: str, token: str) -> Iterator[tuple["client.Client", "client.Progress"]]:
+def connect(url: str, token: str) -> Iterator[tuple["client.Client", "client.Progress"]]:
     from midrib.client import Client
 
     def show(stage: str, done: int, total: int | None) -> None:

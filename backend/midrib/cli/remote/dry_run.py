@@ -8,16 +8,16 @@ from typing import Any, NoReturn
 
 import typer
 
-from midrib.cli.console import name_refusals, print_table, stop, tracked
+from midrib.cli.console import print_refusals, print_table, stop, with_progress
 from midrib.cli.import_options import print_notes
 from midrib.errors import InputError
-from midrib.formats.files.listing import files_to_send
+from midrib.formats.files.file_listing import FileListing
+from midrib.formats.files.folder_walk import files_to_send
 from midrib.formats.files.names import check_name_encoding
 from midrib.formats.files.pictures import open_picture
-from midrib.formats.files.sources import Listing
-from midrib.formats.importing.options import Options
-from midrib.formats.importing.pipeline import Intake
-from midrib.formats.importing.survey import Survey
+from midrib.formats.importing.options import ImportOptions
+from midrib.formats.importing.pipeline import ImportPipeline
+from midrib.formats.importing.preview_builder import PreviewBuilder
 from midrib.formats.stored.preview import Preview
 
 _MOST_LABELS = 20
@@ -34,13 +34,13 @@ def show_dry_run(
 ) -> NoReturn:
     try:
         check_name_encoding(zip_encoding)
-        settings, (folder, files) = Options(**options), files_to_send(paths)
-        with Listing(zip_encoding) as listing:
+        settings, (folder, files) = ImportOptions(**options), files_to_send(paths)
+        with FileListing(zip_encoding) as listing:
             for name, path in files:
                 listing.add_disk_file(name, path, folder)
-            intake = Intake(listing, settings)
-            survey = Survey(intake, draws=sheet is not None)
-            found = map(survey.add, tracked(intake.read(), "Reading", intake.total))
+            intake = ImportPipeline(listing, settings)
+            survey = PreviewBuilder(intake, draws=sheet is not None)
+            found = map(survey.add, with_progress(intake.read(), "Reading", intake.total))
             items = [item.model_dump() for item in found if item and as_json]
         preview, report = survey.preview(), intake.report
         if sheet and preview.sheet:
@@ -59,7 +59,7 @@ def show_dry_run(
         typer.echo(json.dumps(document))
         raise typer.Exit(bool(report.refusals))
     print_notes(report.notes)
-    status = name_refusals(report.refusals)
+    status = print_refusals(report.refusals)
     _print(preview)
     raise typer.Exit(status)
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from midrib.cli.console import stop, tracked
+from midrib.cli.console import stop, with_progress
 from midrib.errors import InputError, OutageError
 
 if TYPE_CHECKING:
@@ -95,7 +95,7 @@ def claim_store(
 
 
 def _tracked(files: list[str]) -> Iterable[str]:
-    return tracked(files, "Files", len(files))
+    return with_progress(files, "Files", len(files))
 
 
 def _contents(header: "BackupHeader") -> str:

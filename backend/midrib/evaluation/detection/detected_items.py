@@ -12,7 +12,7 @@ from midrib.evaluation.threads import in_threads
 from midrib.formats.gt.folder import SKELETON, FolderItem, measure
 from midrib.formats.gt.graph import TargetTruth
 from midrib.formats.gt.parts import basic_files
-from midrib.formats.predictions.skeleton_maps import Pair
+from midrib.formats.predictions.skeleton_maps import MapPair
 
 
 def as_item(
@@ -24,18 +24,18 @@ def as_item(
 
 
 def as_graphs(
-    pairs: Sequence[Pair], protocol: ScoringProtocol, level: float, threads: int
-) -> Iterator[tuple[Pair, FolderItem | None]]:
+    pairs: Sequence[MapPair], protocol: ScoringProtocol, level: float, threads: int
+) -> Iterator[tuple[MapPair, FolderItem | None]]:
     """A pair that cannot be read stays as it is, so that scoring it names the cause."""
     return in_threads(partial(_as_graph, protocol, level), pairs, threads)
 
 
 def _as_graph(
-    protocol: ScoringProtocol, level: float, pair: Pair
-) -> tuple[Pair, FolderItem | None]:
+    protocol: ScoringProtocol, level: float, pair: MapPair
+) -> tuple[MapPair, FolderItem | None]:
     if pair.predictions:
         with suppress(InputError):
             extent = pair.read_truths([])[0].shape
             item = as_item(pair.name, protocol.targets(pair.read_detection(extent), level), extent)
-            return pair.predicting(item.files[SKELETON]), item
+            return pair.with_prediction(item.files[SKELETON]), item
     return pair, None

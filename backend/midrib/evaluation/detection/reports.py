@@ -14,8 +14,8 @@ from midrib.evaluation.detection.scoring import (
     classify_pixels,
     curve_point,
 )
-from midrib.formats.gt.folder import as_spreadsheet_text
-from midrib.formats.predictions.skeleton_maps import Pair
+from midrib.formats.gt.folder import escape_spreadsheet_cell
+from midrib.formats.predictions.skeleton_maps import MapPair
 
 
 def as_csv(
@@ -30,7 +30,7 @@ def as_csv(
         source = _at_best(image, protocol, scores) if metric == "f1" else image
         values = (getattr(source, column, None) for column in columns)
         figures = ["" if value is None else round(value, 6) for value in values]
-        rows.writerow([as_spreadsheet_text(image.name), _state(image), *figures])
+        rows.writerow([escape_spreadsheet_cell(image.name), _state(image), *figures])
     return table.getvalue()
 
 
@@ -41,7 +41,7 @@ def save_curve(scores: Scores, path: Path) -> None:
 
 
 def save_worst(
-    pairs: Sequence[Pair],
+    pairs: Sequence[MapPair],
     images: Sequence[ImageScore],
     protocol: ScoringProtocol,
     scores: Scores,

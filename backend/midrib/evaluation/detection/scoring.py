@@ -21,9 +21,9 @@ from midrib.evaluation.detection.pixel_matching import (
 from midrib.evaluation.detection.results import CurvePoint, Refused, Scores
 from midrib.evaluation.kernels.thinning import thin
 from midrib.evaluation.threads import in_threads
-from midrib.formats.importing.samples import listed
-from midrib.formats.predictions.pairing import Pairing
-from midrib.formats.predictions.skeleton_maps import Detection, Pair
+from midrib.formats.importing.samples import as_list
+from midrib.formats.predictions.pairing import PairedMaps
+from midrib.formats.predictions.skeleton_maps import Detection, MapPair
 from midrib.skeleton.arrays import Floats, Mask
 
 _AEP_THRESHOLD = 0.5
@@ -87,12 +87,14 @@ class ImageScore:
 
 
 def score_images(
-    pairs: Iterable[Pair], metrics: Sequence[Metric], protocol: ScoringProtocol, threads: int
+    pairs: Iterable[MapPair], metrics: Sequence[Metric], protocol: ScoringProtocol, threads: int
 ) -> Iterator[ImageScore]:
     return in_threads(partial(_score_image, metrics, protocol), pairs, threads)
 
 
-def summarize(images: Sequence[ImageScore], protocol: ScoringProtocol, pairing: Pairing) -> Scores:
+def summarize(
+    images: Sequence[ImageScore], protocol: ScoringProtocol, pairing: PairedMaps
+) -> Scores:
     noted = defaultdict(list)
     for image in images:
         for note in dict.fromkeys(image.notes):
@@ -104,11 +106,11 @@ def summarize(images: Sequence[ImageScore], protocol: ScoringProtocol, pairing: 
         refused=[refusal for image in images for refusal in image.refusals],
         unmatched=sorted(pairing.unmatched),
         notes=pairing.notes
-        + [f"The truth of {listed(own)}: {note}" for note, own in noted.items()],
+        + [f"The truth of {as_list(own)}: {note}" for note, own in noted.items()],
     )
     if faint := [image.name for image in images if image.is_faint]:
         scores.notes.append(
-            f"No skeleton is left of {listed(faint)} at the threshold {_AEP_THRESHOLD}, "
+            f"No skeleton is left of {as_list(faint)} at the threshold {_AEP_THRESHOLD}, "
             "so its AEP is the picture's diagonal."
         )
     if counted := [image.counts for image in images if image.counts is not None]:
@@ -134,7 +136,7 @@ def curve_point(threshold: float, counts: MatchCounts) -> CurvePoint:
     return CurvePoint(threshold=threshold, precision=precision, recall=recall, f1=f1)
 
 
-def _score_image(metrics: Sequence[Metric], protocol: ScoringProtocol, pair: Pair) -> ImageScore:
+def _score_image(metrics: Sequence[Metric], protocol: ScoringProtocol, pair: MapPair) -> ImageScore:
     score = ImageScore(pair.name, is_missing=not pair.predictions)
     try:
         truths = pair.read_truths(score.notes)
@@ -183,7 +185,9 @@ def _count(ridges: Detection, truths: Sequence[Mask], protocol: ScoringProtocol)
     return np.array([at(level) for level in protocol.levels])
 
 
-def classify_pixels(pair: Pair, protocol: ScoringProtocol, level: float) -> tuple[Mask, Mask, Mask]:
+def classify_pixels(
+    pair: MapPair, protocol: ScoringProtocol, level: float
+) -> tuple[Mask, Mask, Mask]:
     """At one threshold: the right detections, the wrong ones, and the truth that was missed."""
     truths = [thin(truth) for truth in pair.read_truths([])]
     ridges = protocol.ridges(pair.read_detection(truths[0].shape))

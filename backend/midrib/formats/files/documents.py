@@ -9,8 +9,8 @@ from pydantic import AfterValidator, BaseModel, ValidationError
 from midrib.errors import InputError
 from midrib.formats.files.names import normal_label
 
-Label = Annotated[str, AfterValidator(normal_label)]
-Model = TypeVar("Model", bound=BaseModel)
+NormalLabel = Annotated[str, AfterValidator(normal_label)]
+_Document = TypeVar("_Document", bound=BaseModel)
 
 
 def parse_json(data: bytes) -> Any:
@@ -36,7 +36,7 @@ def decode_text(data: bytes) -> str:
         raise InputError("It is not UTF-8 text. Save it as UTF-8.") from error
 
 
-def validated(model: type[Model], document: object, kind: str) -> Model:
+def validated(model: type[_Document], document: object, kind: str) -> _Document:
     try:
         return model.model_validate(document)
     except ValidationError as error:

@@ -48,7 +48,7 @@ def item_name(path: str) -> str:
     return path.removesuffix(PurePosixPath(path).suffix)
 
 
-def portable(name: str) -> str:
+def portable_name(name: str) -> str:
     """With `_` for what Windows forbids in a path, and after what it reserves."""
     *folders, last = re.sub(r'[:*?"<>|]', "_", name).split("/")
     parts = [*(re.sub(r"[. ]$", "_", folder) for folder in folders), last]

@@ -24,7 +24,7 @@ warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 
 def open_picture(data: bytes) -> Image.Image:
     """Decode a picture and turn it upright."""
-    with explaining_damage():
+    with translate_decoder_errors():
         return upright(open_header(data))
 
 
@@ -51,7 +51,7 @@ def upright(picture: Image.Image) -> Image.Image:
 
 
 @contextmanager
-def explaining_damage() -> Iterator[None]:
+def translate_decoder_errors() -> Iterator[None]:
     try:
         yield
     except InputError:
@@ -67,12 +67,12 @@ def explaining_damage() -> Iterator[None]:
 
 
 def open_photograph(data: bytes) -> Image.Image:
-    return as_seen(open_picture(data))
+    return to_display_rgb(open_picture(data))
 
 
-def as_seen(picture: Image.Image) -> Image.Image:
+def to_display_rgb(picture: Image.Image) -> Image.Image:
     """As a person sees it, in RGB."""
-    return on_paper(_stretched(picture) if picture.mode in DEEP_GREY else picture)
+    return flatten_on_white(_stretched(picture) if picture.mode in DEEP_GREY else picture)
 
 
 def _stretched(deep: Image.Image) -> Image.Image:
@@ -80,7 +80,7 @@ def _stretched(deep: Image.Image) -> Image.Image:
     return Image.fromarray(np.uint8(255 * (tones - tones.min()) / (np.ptp(tones) or 1)))
 
 
-def on_paper(picture: Image.Image) -> Image.Image:
+def flatten_on_white(picture: Image.Image) -> Image.Image:
     """In RGB, and white where it is transparent."""
     if not picture.has_transparency_data:
         return picture.convert("RGB")
@@ -95,7 +95,7 @@ def decode_mask(data: bytes) -> Mask:
 
 def orientation_of(data: bytes) -> int:
     """The value of its EXIF tag, from 1 to 8. With 1, it is stored upright."""
-    with explaining_damage():
+    with translate_decoder_errors():
         header = open_header(data)
         if header.format == "PNG" and not _PNG_ORIENTATION_CHUNKS.search(data):
             return 1  # Pillow would decode all of it to find that out
@@ -104,7 +104,7 @@ def orientation_of(data: bytes) -> int:
     return int(orientation) if orientation in range(2, 9) else 1
 
 
-def is_turned(data: bytes) -> bool:
+def has_orientation_tag(data: bytes) -> bool:
     return orientation_of(data) != 1
 
 
@@ -118,7 +118,7 @@ def for_browsers(data: bytes) -> tuple[bytes, str]:
     is_still_png = header.format == "PNG" and not getattr(header, "is_animated", False)
     media_type = "image/jpeg" if is_jpeg else "image/png"
     suits = (is_jpeg or is_still_png) and header.mode not in (*DEEP_GREY, "CMYK")
-    if suits and not is_turned(data):
+    if suits and not has_orientation_tag(data):
         return data, media_type
     picture = open_picture(data)
     if picture.mode in DEEP_GREY:

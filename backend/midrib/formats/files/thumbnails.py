@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image, ImageDraw
 
-from midrib.formats.files.pictures import on_paper
+from midrib.formats.files.pictures import flatten_on_white
 from midrib.formats.gt.graph import TargetTruth
 
 SIZE = 256
@@ -25,7 +25,7 @@ def draw_thumbnail(
     picture = Image.new("RGB", (width, height), _PAPER)
     inside = Image.new("RGB", picture.size, _SHAPE)
     if photograph:
-        inside = on_paper(photograph).resize(picture.size, Image.Resampling.BILINEAR)
+        inside = flatten_on_white(photograph).resize(picture.size, Image.Resampling.BILINEAR)
         picture = Image.blend(picture, inside, 0.4)
     if shape:
         picture.paste(inside, mask=shape.resize(picture.size, Image.Resampling.BILINEAR))
@@ -41,7 +41,7 @@ def draw_thumbnail(
 
 def encode_preview(photograph: Image.Image) -> bytes:
     """A JPEG for galleries."""
-    small, buffer = on_paper(photograph), io.BytesIO()
+    small, buffer = flatten_on_white(photograph), io.BytesIO()
     small.thumbnail((2 * SIZE, 2 * SIZE))
     small.save(buffer, "JPEG", quality=80)
     return buffer.getvalue()

@@ -7,22 +7,22 @@ from collections.abc import Callable
 
 from midrib.errors import InputError
 from midrib.formats.files.documents import decode_text, parse_xml
-from midrib.formats.files.sources import Entry
-from midrib.formats.gt.scale import Scale, read_scale
+from midrib.formats.files.file_listing import FileEntry
+from midrib.formats.gt.scale import Scale, parse_scale
 
 
-def scale_in_parts(file: Callable[[str], Entry | None]) -> Scale | None:
+def scale_in_parts(file: Callable[[str], FileEntry | None]) -> Scale | None:
     """`file` gives one of the item's files, by its path with `{}` for the name."""
     for part, read in (("graphml", _of_graphml), ("swc", _of_swc), ("rsml", _of_rsml)):
         if entry := file(f"{part}/{{}}.{part}"):
             try:
-                return read_scale(*read(entry.read()))
+                return parse_scale(*read(entry.read()))
             except (InputError, ValueError, ZeroDivisionError) as error:
                 raise InputError(f"The scale in {entry.path} cannot be read: {error}") from error
     return None
 
 
-def units_in(branches: Entry) -> dict[str, str]:
+def units_in(branches: FileEntry) -> dict[str, str]:
     """Of `branches.csv`, by the cell that names the item. It does not state a pixel's size."""
     try:
         rows = csv.DictReader(io.StringIO(decode_text(branches.read()), newline=""))

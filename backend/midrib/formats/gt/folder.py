@@ -18,11 +18,11 @@ from pydantic import BaseModel, ValidationError
 
 from midrib.choices import NetworkPart, Part, Split, Structure
 from midrib.errors import InputError
-from midrib.formats.files.archives import Content, pieces_of
 from midrib.formats.files.documents import parse_json, validated
-from midrib.formats.files.names import name_key, normal_path, portable
+from midrib.formats.files.names import name_key, normal_path, portable_name
+from midrib.formats.files.zip_writer import FileContent, chunks_of
 from midrib.formats.gt.networks.branches import COLUMNS
-from midrib.formats.gt.scale import Scale, StatedScale, read_scale
+from midrib.formats.gt.scale import Scale, StatedScale, parse_scale
 from midrib.formats.gt.splits import default_split
 from midrib.formats.release.parquet import UNASSIGNED, ParquetTables
 from midrib.limits import MAX_PART_BYTES, MAX_PATH_ENDPOINTS
@@ -32,8 +32,8 @@ if TYPE_CHECKING:
 
 Origin = Literal["automatic", "boxed", "detected", "voted"]
 
-MEASURES = ("label", "endpoints", "junctions", "reconstruction_error", "simplicity")
-VOTING = ("rule", "hints", "votes", "agreement")
+MEASURE_COLUMNS = ("label", "endpoints", "junctions", "reconstruction_error", "simplicity")
+VOTING_COLUMNS = ("rule", "hints", "votes", "agreement")
 MAX_DILATION = 20
 SHAPE, SKELETON, GRAPH = "shape/{}.png", "skeleton/{}.png", "graph/{}.json"
 PICTURE = "picture"  # among an item's files, the one that goes only into its row of `parquet`
@@ -70,19 +70,19 @@ class Manifest(BaseModel):
     def scale_of(self, name: str) -> Scale | None:
         """The item's, or else the folder's. None if it has neither."""
         if self.scales and (stated := self.scales.get(name)):
-            return read_scale(stated.pixel_size, stated.unit)
-        return read_scale(self.settings.get("pixel_size"), self.settings.get("unit"))
+            return parse_scale(stated.pixel_size, stated.unit)
+        return parse_scale(self.settings.get("pixel_size"), self.settings.get("unit"))
 
 
 @dataclass(frozen=True)
-class Contents:
+class FolderContents:
     """What a GT folder holds beyond the basics."""
 
     parts: tuple[Part, ...] = ()
     dilate: int = 0  # the radius of a thickened copy of each skeleton
 
     @classmethod
-    def parse(cls, names: str | Iterable[str], dilate: int = 0) -> "Contents":
+    def parse(cls, names: str | Iterable[str], dilate: int = 0) -> "FolderContents":
         """From a list such as `mat,thumb`. The lists name images, so they bring them along."""
         known: dict[str, Part] = {part: part for part in get_args(Part)}
         names = names.split(",") if isinstance(names, str) else names
@@ -134,9 +134,9 @@ def folder_files(
     items: Iterable[FolderItem],
     origin: Origin,
     settings: Mapping[str, Any],
-    contents: Contents,
+    contents: FolderContents,
     closing: Callable[[Manifest], dict[str, bytes]] = lambda manifest: {},
-) -> Iterator[tuple[str, Content]]:
+) -> Iterator[tuple[str, FileContent]]:
     """Yield each path with its content, holding one item in memory at a time.
 
     `closing` gives further files once all others are in the manifest, to which it may add.
@@ -151,15 +151,15 @@ def folder_files(
         files={},
     )
 
-    def listed(files: Mapping[str, Content]) -> Iterator[tuple[str, Content]]:
+    def listed(files: Mapping[str, FileContent]) -> Iterator[tuple[str, FileContent]]:
         for path, data in files.items():
             digest = hashlib.sha256()
-            for piece in pieces_of(data):
+            for piece in chunks_of(data):
                 digest.update(piece)
             manifest.files[path] = digest.hexdigest()
             yield path, data
 
-    columns = [*MEASURES, *(VOTING if origin == "voted" else ())]
+    columns = [*MEASURE_COLUMNS, *(VOTING_COLUMNS if origin == "voted" else ())]
     table = io.StringIO()
     rows = csv.writer(table, lineterminator="\n")
     rows.writerow(["name", "target", *columns, "split"])
@@ -184,9 +184,9 @@ def folder_files(
             yield from listed(copies)
         for position, measures in enumerate(item.measures):
             cells = [item.name, position, *(measures[column] for column in columns), item.split]
-            rows.writerow(map(as_spreadsheet_text, cells))
+            rows.writerow(map(escape_spreadsheet_cell, cells))
         for row in item.branches:
-            branch_rows.writerow(map(as_spreadsheet_text, (item.name, *row.values())))
+            branch_rows.writerow(map(escape_spreadsheet_cell, (item.name, *row.values())))
 
     if "branches" in contents.parts:
         yield from listed({"branches.csv": branch_table.getvalue().encode()})
@@ -210,7 +210,7 @@ class _Paths:
 
     def stem_of(self, item: FolderItem) -> str:
         """Its name, if it can be. A zip may be unpacked on Windows."""
-        stem = portable(item.name) if self._is_zipped else item.name
+        stem = portable_name(item.name) if self._is_zipped else item.name
         others = (f"{stem.replace('/', '_')[-50:]}~{number}" for number in count(2))
         while self._clashes(stem, item):
             stem = next(others)
@@ -263,7 +263,7 @@ def _list_files(lines: Mapping[Split | None, list[str]]) -> dict[str, bytes]:
     return {f"{name}_pair.lst": "".join(pairs).encode() for name, pairs in named.items()}
 
 
-def _pair(item: FolderItem, stem: str, contents: Contents) -> tuple[str, dict[str, bytes]]:
+def _pair(item: FolderItem, stem: str, contents: FolderContents) -> tuple[str, dict[str, bytes]]:
     """An item's line in a list. Trainers split it at spaces, so such a name is given copies."""
     image = next(path for path in item.files if path.startswith("image/"))
     paths = (image, "dilated/{}.png" if contents.dilate else "skeleton/{}.png")
@@ -276,7 +276,7 @@ def _pair(item: FolderItem, stem: str, contents: Contents) -> tuple[str, dict[st
     return " ".join(copies), copies
 
 
-def as_spreadsheet_text(cell: object) -> object:
+def escape_spreadsheet_cell(cell: object) -> object:
     """A spreadsheet would run a cell that starts like a formula."""
     starts_a_formula = isinstance(cell, str) and cell.lstrip().startswith(tuple("=+-@'"))
     return f"'{cell}" if starts_a_formula else cell

@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import BaseModel, NonNegativeInt
 
 from midrib.errors import InputError
-from midrib.formats.files.documents import Label, parse_json, validated
+from midrib.formats.files.documents import NormalLabel, parse_json, validated
 from midrib.formats.files.rle import Rle
 from midrib.formats.gt.network_record import NetworkRecord
 from midrib.limits import check_target_count
@@ -51,7 +51,7 @@ class _Branch(BaseModel):
 
 
 class _Target(BaseModel):
-    label: Label
+    label: NormalLabel
     shape: Rle
     endpoints: list[Point]
     junctions: list[Point]

@@ -7,35 +7,40 @@ from typing import TypeVar
 
 from midrib.choices import Split
 from midrib.errors import InputError
-from midrib.formats.importing.label_sheets import Names, Row, left_out_notes, read_sheet
+from midrib.formats.importing.label_table import (
+    LabelRow,
+    NameMatcher,
+    left_out_notes,
+    read_label_table,
+)
 
-Labels = dict[int | None, str]  # by target; None stands for all that have no entry
+TargetLabels = dict[int | None, str]  # by target; None stands for all that have no entry
 
 _Value = TypeVar("_Value")
 
 
 @dataclass
-class Stated:
+class StatedValues:
     """By the items' names. An empty cell states that there is none; a missing row, nothing."""
 
     splits: dict[str, Split | None] = field(default_factory=dict)
-    labels: dict[str, Labels] = field(default_factory=dict)
+    labels: dict[str, TargetLabels] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)  # on the rows that fit no item
 
 
 def read_measures(
     data: bytes, names: Sequence[str], has_target: Callable[[str, int], bool]
-) -> Stated:
+) -> StatedValues:
     """A row that fits an item must be usable: going on without it could train on a test picture."""
-    finder, faults = Names(enumerate(names)), list[tuple[int, str]]()
-    rows_of = defaultdict[int, list[Row]](list)
-    for row in read_sheet(data):
+    finder, faults = NameMatcher(enumerate(names)), list[tuple[int, str]]()
+    rows_of = defaultdict[int, list[LabelRow]](list)
+    for row in read_label_table(data):
         try:
             rows_of[finder.find(row.cells["name"])].append(row)
         except InputError as error:
             faults.append((row.number, str(error)))
 
-    stated = Stated()
+    stated = StatedValues()
     for index, rows in rows_of.items():
         name = names[index]
         targets = [_reading(row, lambda row: row.target) for row in rows]
@@ -45,7 +50,7 @@ def read_measures(
                 f"Rows {rows[0].number} and {rows[-1].number} are both called {name}, and one may "
                 f"be {names[twins[0]]} without its leading zeros. Format names as text."
             )
-        by_target = defaultdict[int | None, list[Row]](list)
+        by_target = defaultdict[int | None, list[LabelRow]](list)
         for row, target in zip(rows, targets, strict=True):
             if target is None or has_target(name, target):
                 by_target[target].append(row)
@@ -65,7 +70,7 @@ def read_measures(
     return stated
 
 
-def _agreed(rows: list[Row], cell: Callable[[Row], _Value], clash: str) -> _Value:
+def _agreed(rows: list[LabelRow], cell: Callable[[LabelRow], _Value], clash: str) -> _Value:
     value = _reading(rows[0], cell)
     for row in rows[1:]:
         if _reading(row, cell) != value:
@@ -73,7 +78,7 @@ def _agreed(rows: list[Row], cell: Callable[[Row], _Value], clash: str) -> _Valu
     return value
 
 
-def _reading(row: Row, cell: Callable[[Row], _Value]) -> _Value:
+def _reading(row: LabelRow, cell: Callable[[LabelRow], _Value]) -> _Value:
     try:
         return cell(row)
     except InputError as error:

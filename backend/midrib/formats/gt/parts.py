@@ -11,7 +11,7 @@ from midrib.choices import NetworkPart
 from midrib.formats.files.picture_metadata import without_metadata
 from midrib.formats.files.pictures import encode_mask, encode_png, open_picture
 from midrib.formats.files.thumbnails import draw_thumbnail
-from midrib.formats.gt.folder import GRAPH, PICTURE, SHAPE, SKELETON, Contents
+from midrib.formats.gt.folder import GRAPH, PICTURE, SHAPE, SKELETON, FolderContents
 from midrib.formats.gt.graph import TargetTruth, decode_graph, encode_graph
 from midrib.formats.gt.skeview import encode_mat
 from midrib.skeleton.arrays import Mask
@@ -27,7 +27,7 @@ def basic_files(targets: Sequence[TargetTruth], size: tuple[int, int]) -> dict[s
 
 
 def further_files(
-    basic: dict[str, bytes], picture: bytes, contents: Contents, *, is_photograph: bool
+    basic: dict[str, bytes], picture: bytes, contents: FolderContents, *, is_photograph: bool
 ) -> dict[str, bytes]:
     """`picture` is upright, as PNG or JPEG. The history is not made here."""
     parts, files = set(contents.parts), {}

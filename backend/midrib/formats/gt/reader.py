@@ -14,13 +14,13 @@ from pathlib import Path
 
 from midrib.choices import Split
 from midrib.errors import InputError
-from midrib.formats.files.listing import walk
+from midrib.formats.files.file_listing import FileEntry, FileListing
+from midrib.formats.files.folder_walk import walk
 from midrib.formats.files.names import is_junk, name_key, normal_path
-from midrib.formats.files.sources import Entry, Listing
 from midrib.formats.gt.earlier_scales import scale_in_parts
 from midrib.formats.gt.folder import GRAPH, SHAPE, SKELETON, Manifest, read_manifest
 from midrib.formats.gt.graph import TargetTruth, decode_graph
-from midrib.formats.gt.measures_edits import Labels, Stated, read_measures
+from midrib.formats.gt.measures_edits import StatedValues, TargetLabels, read_measures
 from midrib.formats.gt.scale import Scale
 from midrib.formats.gt.splits import default_split, left_out_note
 
@@ -34,25 +34,25 @@ class GtItem:
     stem: str  # stands for the name in its files' paths
     given_split: Split | None  # as stated
     split: Split | None  # where it belongs, by `default_split` if none is stated
-    graph: Entry
-    stated_labels: Labels
+    graph: FileEntry
+    stated_labels: TargetLabels
     _manifest: Manifest = field(repr=False, compare=False)
-    _files: Mapping[str, Entry] = field(repr=False, compare=False)
+    _files: Mapping[str, FileEntry] = field(repr=False, compare=False)
 
-    def file(self, pattern: str) -> Entry | None:
+    def file(self, pattern: str) -> FileEntry | None:
         """By its path, with `{}` for the name."""
         return self._files.get(pattern.format(self.stem))
 
     @property
-    def shape(self) -> Entry | None:
+    def shape(self) -> FileEntry | None:
         return self.file(SHAPE)
 
     @property
-    def skeleton(self) -> Entry | None:
+    def skeleton(self) -> FileEntry | None:
         return self.file(SKELETON)
 
     @property
-    def image(self) -> Entry | None:
+    def image(self) -> FileEntry | None:
         return self.file("image/{}.jpg") or self.file("image/{}.png")
 
     @property
@@ -88,13 +88,13 @@ class GtItem:
 class GtFolder:
     manifest: Manifest
     root: str  # what the paths of its entries start with
-    files: Mapping[str, Entry]  # by their paths below the root
+    files: Mapping[str, FileEntry]  # by their paths below the root
     items: list[GtItem]  # in order of name
     missing: list[str]  # the items that the manifest lists, and whose files are gone
     notes: list[str]  # on what of `measures.csv` is not used
 
     @property
-    def table(self) -> Entry | None:
+    def table(self) -> FileEntry | None:
         return _top_file(self.files, MEASURES_CSV)
 
     @property
@@ -125,20 +125,20 @@ class GtFolder:
 @contextmanager
 def open_gt(path: Path, leave_out: Path | None = None) -> Iterator[GtFolder]:
     """A folder or an archive on disk. An archive's files can be read until the block ends."""
-    with Listing() as listing:
+    with FileListing() as listing:
         if (path / MANIFEST).is_file():  # not through a listing, which limits the number of files
             found = ((file.relative_to(path).as_posix(), file) for file in walk(path, leave_out))
             entries = [
-                Entry(normal_path(name), partial(io.FileIO, file))
+                FileEntry(normal_path(name), partial(io.FileIO, file))
                 for name, file in found
                 if not is_junk(name)
             ]
             yield read_gt(entries, next(entry for entry in entries if entry.path == MANIFEST))
         else:
-            yield read_gt(listing.add_path(path, leave_out).required())
+            yield read_gt(listing.add_path(path, leave_out).require_entries())
 
 
-def manifest_in(entries: Sequence[Entry]) -> Entry | None:
+def manifest_in(entries: Sequence[FileEntry]) -> FileEntry | None:
     """Of the one GT folder that the entries are or hold. That may have others inside it."""
     manifests = {_root_of(entry): entry for entry in entries if _is_manifest(entry)}
     roots = [root for root in manifests if any(e.path.startswith(f"{root}graph/") for e in entries)]
@@ -148,7 +148,7 @@ def manifest_in(entries: Sequence[Entry]) -> Entry | None:
     return manifests[outer]
 
 
-def read_gt(entries: Sequence[Entry], manifest_file: Entry | None = None) -> GtFolder:
+def read_gt(entries: Sequence[FileEntry], manifest_file: FileEntry | None = None) -> GtFolder:
     """`manifest_file` chooses the folder, where the entries may hold several."""
     if (manifest_file := manifest_file or manifest_in(entries)) is None:
         raise InputError(
@@ -160,7 +160,7 @@ def read_gt(entries: Sequence[Entry], manifest_file: Entry | None = None) -> GtF
     files = {e.path.removeprefix(root): e for e in entries if e.path.startswith(root)}
     stems = _stems(manifest, files)
     graphs = {
-        name: files.get(path := GRAPH.format(stem)) or Entry(root + path, _no_file)
+        name: files.get(path := GRAPH.format(stem)) or FileEntry(root + path, _no_file)
         for name, stem in sorted(stems.items())
         if GRAPH.format(stem) in files or SKELETON.format(stem) in files
     }
@@ -183,7 +183,7 @@ def read_gt(entries: Sequence[Entry], manifest_file: Entry | None = None) -> GtF
     return GtFolder(manifest, root, files, items, sorted(stems.keys() - graphs), stated.notes)
 
 
-def _stems(manifest: Manifest, files: Mapping[str, Entry]) -> dict[str, str]:
+def _stems(manifest: Manifest, files: Mapping[str, FileEntry]) -> dict[str, str]:
     """By name. A graph that someone has copied in from another GT folder is an item too."""
     stems = manifest.stems
     listed = set(stems.values())
@@ -195,8 +195,11 @@ def _stems(manifest: Manifest, files: Mapping[str, Entry]) -> dict[str, str]:
 
 
 def _stated(
-    manifest: Manifest, files: Mapping[str, Entry], names: list[str], graphs: Mapping[str, Entry]
-) -> Stated:
+    manifest: Manifest,
+    files: Mapping[str, FileEntry],
+    names: list[str],
+    graphs: Mapping[str, FileEntry],
+) -> StatedValues:
     without_targets = set(manifest.without_targets)
 
     @cache
@@ -211,7 +214,7 @@ def _stated(
             return name not in without_targets
         return (count := target_count(name)) is None or target < count
 
-    stated = Stated()
+    stated = StatedValues()
     if table := _top_file(files, MEASURES_CSV):
         with _naming(MEASURES_CSV):
             data = table.read()
@@ -222,16 +225,16 @@ def _stated(
     return stated
 
 
-def _top_file(files: Mapping[str, Entry], name: str) -> Entry | None:
+def _top_file(files: Mapping[str, FileEntry], name: str) -> FileEntry | None:
     """In whatever letter case a spreadsheet has saved it."""
     return files.get(name) or next((files[path] for path in files if name_key(path) == name), None)
 
 
-def _is_manifest(entry: Entry) -> bool:
+def _is_manifest(entry: FileEntry) -> bool:
     return entry.path.rpartition("/")[2] == MANIFEST
 
 
-def _root_of(manifest_file: Entry) -> str:
+def _root_of(manifest_file: FileEntry) -> str:
     folder, slash, _ = manifest_file.path.rpartition("/")
     return folder + slash
 

@@ -33,20 +33,20 @@ class StatedScale(BaseModel):
     unit: Unit
 
 
-class Scaled(Protocol):
+class HasScale(Protocol):
     @property
     def pixel_size(self) -> float | None: ...
     @property
     def unit(self) -> str: ...
 
 
-def scale_of(item: Scaled, dataset: Scaled) -> Scale:
+def scale_of(item: HasScale, dataset: HasScale) -> Scale:
     """The item's own, or else the dataset's."""
     given = (Scale(own.pixel_size, own.unit) for own in (item, dataset) if own.pixel_size)
     return next(given, Scale())
 
 
-def read_scale(pixel_size: float | None, unit: str | None) -> Scale | None:
+def parse_scale(pixel_size: float | None, unit: str | None) -> Scale | None:
     """None if neither is given."""
     if pixel_size is None and unit in (None, "px"):
         return None

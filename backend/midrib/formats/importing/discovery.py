@@ -11,8 +11,8 @@ from itertools import groupby
 from midrib.choices import Split
 from midrib.errors import AmbiguityError, InputError
 from midrib.formats.files.documents import parse_json
+from midrib.formats.files.file_listing import FileEntry
 from midrib.formats.files.names import normal_path
-from midrib.formats.files.sources import Entry
 from midrib.formats.importing.annotations.coco import coco_samples, is_coco
 from midrib.formats.importing.annotations.cvat import cvat_samples
 from midrib.formats.importing.annotations.labelme import is_labelme, labelme_sample
@@ -21,16 +21,16 @@ from midrib.formats.importing.annotations.rsml import picture_named_in
 from midrib.formats.importing.annotations.voc import voc_samples
 from midrib.formats.importing.annotations.yolo import yolo_samples
 from midrib.formats.importing.content_guess import looks_like_mask, looks_like_skeleton
-from midrib.formats.importing.file_filter import Selection, select
+from midrib.formats.importing.file_filter import PatternMatches, match_patterns
 from midrib.formats.importing.file_pool import (
-    TRACINGS,
-    Pool,
+    TRACING_EXTENSIONS,
+    FilePool,
     is_picture,
     is_picture_or_array,
     is_tracing,
 )
-from midrib.formats.importing.gt_folders import exported_samples
-from midrib.formats.importing.options import Options
+from midrib.formats.importing.gt_folders import gt_folder_samples
+from midrib.formats.importing.options import ImportOptions
 from midrib.formats.importing.paths.pairing import PairKinds, pairs_by_name, pairs_by_pattern
 from midrib.formats.importing.paths.path_words import pairing_key, role_of, split_in
 from midrib.formats.importing.paths.patterns import merge_patterns, patterns_for
@@ -38,11 +38,11 @@ from midrib.formats.importing.paths.split_lists import take_split_lists
 from midrib.formats.importing.pixels.pages import pages_of
 from midrib.formats.importing.samples import (
     MASK_LABELS,
-    Files,
-    Report,
+    ImportReport,
     Sample,
-    listed,
-    loading,
+    SampleFiles,
+    as_list,
+    loader_of,
     mask_role,
     masks_in,
     tracing_role,
@@ -67,34 +67,36 @@ _KINDS = {
 }
 
 
-def find_samples(entries: Iterable[Entry], options: Options, report: Report) -> list[Sample]:
+def find_samples(
+    entries: Iterable[FileEntry], options: ImportOptions, report: ImportReport
+) -> list[Sample]:
     """Each reader takes the files that it knows. Whatever none can use is refused."""
-    pool, has_masks = Pool(entries), options.source in ("shape", "image_and_shape")
-    samples = [] if options.pictures else list(exported_samples(pool, report))
-    legends = Legends(pool if has_masks else Pool([]), report)
+    pool, has_masks = FilePool(entries), options.source in ("shape", "image_and_shape")
+    samples = [] if options.pictures else list(gt_folder_samples(pool, report))
+    legends = Legends(pool if has_masks else FilePool([]), report)
     split_lists = take_split_lists(pool, report)
-    for file in [] if options.pictures else pool.left((".csv", ".tsv", ".xlsx", ".xls")):
+    for file in [] if options.pictures else pool.remaining((".csv", ".tsv", ".xlsx", ".xls")):
         report.refuse(
             pool.take(file).path,
             "An import reads no tables. If it holds labels or splits, apply it to the items "
             "afterwards, with “From a CSV” above the gallery.",
         )
-    selection = select(pool, options, report) if options.pictures else None
-    pool = Pool(selection.entries) if selection else pool
-    for file in pool.left(".json"):
-        with report.refusing(pool.take(file).path):
+    selection = match_patterns(pool, options, report) if options.pictures else None
+    pool = FilePool(selection.entries) if selection else pool
+    for file in pool.remaining(".json"):
+        with report.refuse_on_error(pool.take(file).path):
             samples += _from_json(file, pool, options, report)
     if options.source == "image_and_shape":
         samples += [] if selection else voc_samples(pool, legends, report)
-        for file in pool.left(".xml"):
-            with report.refusing(pool.take(file).path):
+        for file in pool.remaining(".xml"):
+            with report.refuse_on_error(pool.take(file).path):
                 samples += cvat_samples(file, pool, report)
         samples += yolo_samples(pool, report)
     else:
-        for file in pool.left(TRACINGS):
+        for file in pool.remaining(TRACING_EXTENSIONS):
             report.refuse(pool.take(file).path, _other_source())
     if not options.has_pairs:
-        samples += [Sample(e, loading({"picture": e} | legends.of(e))) for e in pool.left()]
+        samples += [Sample(e, loader_of({"picture": e} | legends.of(e))) for e in pool.remaining()]
     elif selection:
         samples += _by_pattern(selection, pool, legends, options, report)
     else:
@@ -112,7 +114,9 @@ def patterns_of(sample: Sample) -> tuple[str, str]:
     return patterns_for(sample.path, sample.annotation, name)
 
 
-def _from_json(file: Entry, pool: Pool, options: Options, report: Report) -> Iterator[Sample]:
+def _from_json(
+    file: FileEntry, pool: FilePool, options: ImportOptions, report: ImportReport
+) -> Iterator[Sample]:
     document = parse_json(file.read())
     if not isinstance(document, dict) or not (is_coco(document) or is_labelme(document)):
         raise InputError("It is neither a COCO instances file nor a LabelMe file.")
@@ -132,21 +136,25 @@ def _other_source() -> AmbiguityError:
 
 
 def _by_name(
-    annotated: list[Entry], pool: Pool, legends: Legends, options: Options, report: Report
+    annotated: list[FileEntry],
+    pool: FilePool,
+    legends: Legends,
+    options: ImportOptions,
+    report: ImportReport,
 ) -> Iterator[Sample]:
     if options.source == "skeleton":
-        pictures = {pairing_key(entry.path) for entry in pool.left() if is_picture(entry.path)}
-        for file in pool.left(".mat"):
+        pictures = {pairing_key(entry.path) for entry in pool.remaining() if is_picture(entry.path)}
+        for file in pool.remaining(".mat"):
             if pairing_key(file.path) not in pictures:
-                yield Sample(file, loading({"picture": pool.take(file)}))
+                yield Sample(file, loader_of({"picture": pool.take(file)}))
     tracings = _take_tracings(pool, annotated, report)
-    for entry in pool.left():  # a file that cannot be read is nobody's rival
+    for entry in pool.remaining():  # a file that cannot be read is nobody's rival
         if not is_picture_or_array(entry.path):
             try:
                 pages_of(entry.read())
             except InputError as error:
                 report.refuse(pool.take(entry).path, error)
-    found = pairs_by_name(pool.left(), annotated, tracings, _KINDS[options.source], report)
+    found = pairs_by_name(pool.remaining(), annotated, tracings, _KINDS[options.source], report)
     counts = Counter([*annotated, *(own.first for own in found if own.second not in tracings)])
     traced = Counter(own.first for own in found if own.second in tracings)
     for picture, other, name, is_guess in found:
@@ -158,12 +166,16 @@ def _by_name(
         yield _paired(picture, [other], name, legends, options)
 
 
-def _take_tracings(pool: Pool, annotated: list[Entry], report: Report) -> dict[Entry, str]:
+def _take_tracings(
+    pool: FilePool, annotated: list[FileEntry], report: ImportReport
+) -> dict[FileEntry, str]:
     """Each with the name that it pairs by: its own, or else that of the picture that it names."""
-    files, names = [pool.take(file) for file in pool.left(TRACINGS)], {}
-    pictures = {pairing_key(own.path) for own in (*pool.left(), *annotated)} if files else set()
+    files, names = [pool.take(file) for file in pool.remaining(TRACING_EXTENSIONS)], {}
+    pictures = (
+        {pairing_key(own.path) for own in (*pool.remaining(), *annotated)} if files else set()
+    )
     for file in files:
-        with report.refusing(file.path):
+        with report.refuse_on_error(file.path):
             name = pairing_key(file.path)
             if name not in pictures and file.path.casefold().endswith(".rsml"):
                 named = pairing_key(normal_path(picture_named_in(file.read())))
@@ -173,15 +185,19 @@ def _take_tracings(pool: Pool, annotated: list[Entry], report: Report) -> dict[E
 
 
 def _by_pattern(
-    selection: Selection, pool: Pool, legends: Legends, options: Options, report: Report
+    selection: PatternMatches,
+    pool: FilePool,
+    legends: Legends,
+    options: ImportOptions,
+    report: ImportReport,
 ) -> Iterator[Sample]:
-    masks = {entry: own for entry, own in selection.annotations.items() if pool.is_left(entry)}
+    masks = {entry: own for entry, own in selection.annotations.items() if pool.is_remaining(entry)}
     found = pairs_by_pattern(selection.pictures, masks, report)
     name_is_folder = "{name}" in posixpath.dirname(options.pictures)
     for picture, match in selection.pictures.items():
         if len(own := found.get(picture, [])) > 1 and options.source == "skeleton":
             report.refuse(
-                picture.path, f"Its skeleton could be {listed([e.path for e in own], 'or')}."
+                picture.path, f"Its skeleton could be {as_list([e.path for e in own], 'or')}."
             )
         elif own:
             own.sort(key=lambda e: (is_tracing(e.path), e.path))
@@ -193,22 +209,26 @@ def _by_pattern(
                         continue
                     sample = replace(sample, load=partial(_load_labelled, sample, labels, options))
                 yield replace(sample, has_class=not name_is_folder)
-        elif pool.is_left(picture):
+        elif pool.is_remaining(picture):
             report.refuse(picture.path, "No annotation that fits --annotations has its name.")
 
 
 def _paired(
-    picture: Entry, others: Sequence[Entry], name: str, legends: Legends, options: Options
+    picture: FileEntry,
+    others: Sequence[FileEntry],
+    name: str,
+    legends: Legends,
+    options: ImportOptions,
 ) -> Sample:
     if is_tracing(others[0].path):
         tracings = {tracing_role(own.path, place): own for place, own in enumerate(others)}
-        return Sample(picture, loading({"picture": picture} | tracings), others[0].path, name)
+        return Sample(picture, loader_of({"picture": picture} | tracings), others[0].path, name)
     roles = ["skeleton"] if options.source == "skeleton" else map(mask_role, range(len(others)))
     files = {"picture": picture, **dict(zip(roles, others, strict=True)), **legends.of(others[0])}
-    return Sample(picture, loading(files), others[0].path, name)
+    return Sample(picture, loader_of(files), others[0].path, name)
 
 
-def _load_labelled(sample: Sample, labels: list[str], options: Options) -> Files:
+def _load_labelled(sample: Sample, labels: list[str], options: ImportOptions) -> SampleFiles:
     """Each page of a mask is stored as a mask of its own, so each gets the label."""
     files = sample.load()
     counts = (len(pages_of(mask, options.variable)) for mask in masks_in(files))
@@ -216,7 +236,7 @@ def _load_labelled(sample: Sample, labels: list[str], options: Options) -> Files
     return files | {MASK_LABELS: json.dumps(paged).encode()}
 
 
-def _as_listed(sample: Sample, lists: dict[tuple[str, str], tuple[Split, Entry]]) -> Sample:
+def _as_listed(sample: Sample, lists: dict[tuple[str, str], tuple[Split, FileEntry]]) -> Sample:
     """A list that lies among the masks names those, and not their photographs."""
     root = sample.picture.root
     found = lists.get((root, sample.path)) or lists.get((root, sample.annotation))
@@ -226,7 +246,9 @@ def _as_listed(sample: Sample, lists: dict[tuple[str, str], tuple[Split, Entry]]
     return replace(sample, split=split, split_source=file.path)
 
 
-def _as_matched(samples: list[Sample], selection: Selection, report: Report) -> Iterator[Sample]:
+def _as_matched(
+    samples: list[Sample], selection: PatternMatches, report: ImportReport
+) -> Iterator[Sample]:
     """With the `{split}` and the `{label}` of either pattern."""
     by_path = {entry.path: match for entry, match in selection.annotations.items()}
     unknown: dict[str, str] = {}
@@ -245,7 +267,9 @@ def _as_matched(samples: list[Sample], selection: Selection, report: Report) -> 
         report.note(path, f'Its {{split}} is "{text}", which is not train, val or test.')
 
 
-def _without_rivals(samples: list[Sample], options: Options, report: Report) -> Iterator[Sample]:
+def _without_rivals(
+    samples: list[Sample], options: ImportOptions, report: ImportReport
+) -> Iterator[Sample]:
     by_picture = defaultdict(list)
     for sample in samples:
         by_picture[sample.picture].append(sample)
@@ -259,7 +283,7 @@ def _without_rivals(samples: list[Sample], options: Options, report: Report) -> 
         elif options.annotations and len(splits := {s.split for s in own if s.split}) > 1:
             report.refuse(
                 picture.path,
-                f"{listed(annotations)} put it in different splits: {listed(sorted(splits))}.",
+                f"{as_list(annotations)} put it in different splits: {as_list(sorted(splits))}.",
             )
         elif options.annotations:
             stated = next((sample for sample in own if sample.split), own[0])
@@ -269,7 +293,7 @@ def _without_rivals(samples: list[Sample], options: Options, report: Report) -> 
             report.refuse(picture.path, _rivalry(own, annotations))
 
 
-def _before_tracings(samples: list[Sample], report: Report) -> list[Sample]:
+def _before_tracings(samples: list[Sample], report: ImportReport) -> list[Sample]:
     """A mask or an outline is the real shape, of which a tracing is only an estimate."""
     if not (others := [own for own in samples if not is_tracing(own.annotation)]):
         return samples
@@ -282,7 +306,7 @@ def _before_tracings(samples: list[Sample], report: Report) -> list[Sample]:
     return others
 
 
-def _load_all(samples: list[Sample]) -> Files:
+def _load_all(samples: list[Sample]) -> SampleFiles:
     loaded = [sample.load() for sample in samples]
     if not all("outlines" in files for files in loaded):
         raise InputError("--annotations fits both its masks and its outlines. Choose one kind.")
@@ -306,6 +330,6 @@ def _rivalry(samples: list[Sample], annotations: list[str]) -> AmbiguityError:
         offers.append((offers[0][0], every))
     choices = [f'--pictures "{pictures}" --annotations "{own}"' for pictures, own in offers]
     return AmbiguityError(
-        f"Its annotation could be {listed(annotations, 'or')}. Give {', or '.join(choices)}.",
+        f"Its annotation could be {as_list(annotations, 'or')}. Give {', or '.join(choices)}.",
         *({"pictures": pictures, "annotations": own} for pictures, own in offers),
     )

@@ -4,23 +4,23 @@ import posixpath
 from collections import Counter
 from dataclasses import dataclass
 
-from midrib.formats.files.sources import Entry
+from midrib.formats.files.file_listing import FileEntry
 from midrib.formats.importing.annotations.yolo import NAME_FILES
-from midrib.formats.importing.file_pool import Pool
-from midrib.formats.importing.options import Options
+from midrib.formats.importing.file_pool import FilePool
+from midrib.formats.importing.options import ImportOptions
 from midrib.formats.importing.paths.patterns import Pattern, PatternMatch
-from midrib.formats.importing.samples import Report
+from midrib.formats.importing.samples import ImportReport
 
 
 @dataclass(frozen=True)
-class Selection:
-    pictures: dict[Entry, PatternMatch]
-    annotations: dict[Entry, PatternMatch]
-    entries: list[Entry]  # those, and the lists of names that may go with them
+class PatternMatches:
+    pictures: dict[FileEntry, PatternMatch]
+    annotations: dict[FileEntry, PatternMatch]
+    entries: list[FileEntry]  # those, and the lists of names that may go with them
 
 
-def select(pool: Pool, options: Options, report: Report) -> Selection:
-    entries = pool.left()
+def match_patterns(pool: FilePool, options: ImportOptions, report: ImportReport) -> PatternMatches:
+    entries = pool.remaining()
     patterns = [Pattern(text) for text in (options.pictures, options.annotations) if text]
     matches = [_matches(pattern, entries) for pattern in patterns]
     pictures, annotations = matches[0], matches[1] if options.annotations else {}
@@ -56,10 +56,10 @@ def select(pool: Pool, options: Options, report: Report) -> Selection:
             left_out[posixpath.dirname(entry.path) or "."] += 1
     for folder, count in left_out.items():
         report.note(folder, f"Files that fit no pattern are left out: {count:,}.")
-    return Selection(pictures, annotations, kept)
+    return PatternMatches(pictures, annotations, kept)
 
 
-def _matches(pattern: Pattern, entries: list[Entry]) -> dict[Entry, PatternMatch]:
+def _matches(pattern: Pattern, entries: list[FileEntry]) -> dict[FileEntry, PatternMatch]:
     """If it fits nothing below the dropped folder, it may begin with that folder."""
     return {entry: match for entry in entries if (match := pattern.match(entry.path))} or {
         entry: match

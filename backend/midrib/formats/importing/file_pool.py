@@ -8,8 +8,8 @@ from pathlib import PurePosixPath
 from urllib.parse import unquote
 
 from midrib.errors import InputError
+from midrib.formats.files.file_listing import FileEntry
 from midrib.formats.files.names import normal_path
-from midrib.formats.files.sources import Entry
 from midrib.formats.importing.paths.path_words import (
     folders_of,
     role_of,
@@ -22,7 +22,7 @@ from midrib.formats.importing.samples import TRACING_FORMATS
 _PICTURES: tuple[str, ...] = (".png", ".gif", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".webp")
 _PICTURES += (".pgm", ".pbm", ".ppm", ".pnm", ".jfif")
 _ARRAYS = (".mat", ".npy", ".npz")
-TRACINGS = tuple(f".{own}" for own in TRACING_FORMATS)
+TRACING_EXTENSIONS = tuple(f".{own}" for own in TRACING_FORMATS)
 
 
 def is_picture(path: str) -> bool:
@@ -34,25 +34,25 @@ def is_picture_or_array(path: str) -> bool:
 
 
 def is_tracing(path: str) -> bool:
-    return path.casefold().endswith(TRACINGS)
+    return path.casefold().endswith(TRACING_EXTENSIONS)
 
 
-class Pool:
-    def __init__(self, entries: Iterable[Entry]) -> None:
+class FilePool:
+    def __init__(self, entries: Iterable[FileEntry]) -> None:
         self._left = dict.fromkeys(entries)
-        self._by_stem: dict[str, list[Entry]] = defaultdict(list)
-        self._by_folder: dict[str, list[Entry]] = defaultdict(list)
+        self._by_stem: dict[str, list[FileEntry]] = defaultdict(list)
+        self._by_folder: dict[str, list[FileEntry]] = defaultdict(list)
         for entry in self._left:
             self._by_folder[posixpath.dirname(entry.path)].append(entry)
             self._by_stem[PurePosixPath(entry.path).stem.casefold()].append(entry)
 
-    def left(self, ending: str | tuple[str, ...] = "") -> list[Entry]:
+    def remaining(self, ending: str | tuple[str, ...] = "") -> list[FileEntry]:
         return [entry for entry in self._left if entry.path.casefold().endswith(ending)]
 
-    def is_left(self, entry: Entry) -> bool:
+    def is_remaining(self, entry: FileEntry) -> bool:
         return entry in self._left
 
-    def take(self, entry: Entry) -> Entry:
+    def take(self, entry: FileEntry) -> FileEntry:
         self._left.pop(entry, None)
         return entry
 
@@ -61,10 +61,10 @@ class Pool:
             if not entry.path.casefold().endswith(".json"):
                 self.take(entry)
 
-    def named(self, stem: str) -> list[Entry]:
+    def named(self, stem: str) -> list[FileEntry]:
         return self._by_stem.get(stem.casefold(), [])
 
-    def find_picture(self, written: str, beside: Entry, hint: str = "") -> Entry | None:
+    def find_picture(self, written: str, beside: FileEntry, hint: str = "") -> FileEntry | None:
         """The picture that the file `beside` refers to, by a path from whatever machine wrote it.
 
         Of several with that name, the one whose path is most like it. `hint` may name its folder.
@@ -83,11 +83,11 @@ class Pool:
         return None
 
 
-def _likest(found: list[Entry], path: str, beside: Entry, hint: str) -> Entry:
+def _likest(found: list[FileEntry], path: str, beside: FileEntry, hint: str) -> FileEntry:
     exact = posixpath.normpath(posixpath.join(posixpath.dirname(beside.path.casefold()), path))
     stem, extension = posixpath.splitext(path)
 
-    def likeness(entry: Entry) -> tuple[object, ...]:
+    def likeness(entry: FileEntry) -> tuple[object, ...]:
         own = entry.path.casefold()
         return (
             own == exact,

@@ -8,15 +8,21 @@ import numpy as np
 
 from midrib.choices import Structure
 from midrib.errors import InputError
+from midrib.formats.files.file_listing import FileEntry
 from midrib.formats.files.names import normal_path
-from midrib.formats.files.sources import Entry
 from midrib.formats.gt.earlier_scales import units_in
-from midrib.formats.gt.folder import GRAPH, as_spreadsheet_text, read_manifest
+from midrib.formats.gt.folder import GRAPH, escape_spreadsheet_cell, read_manifest
 from midrib.formats.gt.graph import TargetTruth
 from midrib.formats.gt.reader import MEASURES_CSV, GtFolder, GtItem, read_gt
 from midrib.formats.gt.scale import Scale
-from midrib.formats.importing.file_pool import Pool
-from midrib.formats.importing.samples import Files, RawTarget, Report, Sample, encode_outlines
+from midrib.formats.importing.file_pool import FilePool
+from midrib.formats.importing.samples import (
+    ImportReport,
+    RawTarget,
+    Sample,
+    SampleFiles,
+    encode_outlines,
+)
 
 _MISSING = "The manifest lists it, but it or its shape is missing."
 _UNKNOWN_SCALE = (
@@ -25,7 +31,7 @@ _UNKNOWN_SCALE = (
 _COPY_OF_MEASURES = re.compile(r"measures\.[\w.]+", re.IGNORECASE)  # a workbook, or a backup
 
 
-def exported_samples(pool: Pool, report: Report) -> Iterator[Sample]:
+def gt_folder_samples(pool: FilePool, report: ImportReport) -> Iterator[Sample]:
     """An item is named as it was, with no folder of the layout before it."""
     for file in pool.named("manifest"):
         try:
@@ -33,9 +39,9 @@ def exported_samples(pool: Pool, report: Report) -> Iterator[Sample]:
         except InputError:
             continue  # someone else's manifest, which the other readers report
         root = pool.take(file).path.rpartition("manifest.")[0]
-        within = {e.path.removeprefix(root): e for e in pool.left() if e.path.startswith(root)}
+        within = {e.path.removeprefix(root): e for e in pool.remaining() if e.path.startswith(root)}
         paths = {*map(normal_path, manifest.files), *filter(_COPY_OF_MEASURES.fullmatch, within)}
-        with report.refusing(file.path):
+        with report.refuse_on_error(file.path):
             folder = read_gt([file, *within.values()], file)
             report.note(root + MEASURES_CSV, *folder.notes)
             yield from _samples(folder, report)
@@ -65,31 +71,31 @@ def import_notes(
     return notes
 
 
-def _samples(folder: GtFolder, report: Report) -> Iterator[Sample]:
+def _samples(folder: GtFolder, report: ImportReport) -> Iterator[Sample]:
     for name in folder.missing:
         report.refuse(GRAPH.format(folder.manifest.stems[name]), _MISSING)
     branches = folder.files.get("branches.csv") if folder.manifest.scales is None else None
     units = units_in(branches) if branches else {}
     for item in folder.items:
-        with report.refusing(GRAPH.format(item.stem)):
+        with report.refuse_on_error(GRAPH.format(item.stem)):
             if (picture := item.image or item.shape) is None or item.file(GRAPH) is None:
                 raise InputError(_MISSING)
             path, scale = f"{item.name}.json", item.scale
-            unit = units.get(str(as_spreadsheet_text(item.name)))
+            unit = units.get(str(escape_spreadsheet_cell(item.name)))
             if unit and unit != (scale or Scale()).unit:
                 scale = None
                 report.note(path, _UNKNOWN_SCALE.format(unit[:16]))
             yield Sample(
-                Entry(path, picture.opener, picture.root),
+                FileEntry(path, picture.opener, picture.root),
                 partial(_load, picture, item),
                 split=item.given_split,
                 split_source=MEASURES_CSV,
-                is_placed=True,
+                is_from_gt_folder=True,
                 scale=scale,
             )
 
 
-def _load(picture: Entry, item: GtItem) -> Files:
+def _load(picture: FileEntry, item: GtItem) -> SampleFiles:
     truths = item.read_targets()
     for truth in truths:
         _check_network(truth)

@@ -3,16 +3,16 @@
 import re
 from dataclasses import dataclass
 
-from midrib.choices import Foreground, Labels, MaskOrientation, Masks, Source, Splits
+from midrib.choices import Foreground, LabelOrigin, MaskMode, MaskOrientation, Source, SplitOrigin
 from midrib.errors import InputError
 from midrib.formats.importing.paths.patterns import Pattern
 
 
 @dataclass(frozen=True)
-class Options:
+class ImportOptions:
     source: Source = "shape"
     foreground: Foreground = "auto"
-    masks: Masks = "auto"
+    masks: MaskMode = "auto"
     values: str = ""
     variable: str = ""
     pictures: str = ""
@@ -20,8 +20,8 @@ class Options:
     crowds: bool = False
     categories: str = ""
     min_area: int = 0
-    labels: Labels = "folders"
-    splits: Splits = "names"
+    labels: LabelOrigin = "folders"
+    splits: SplitOrigin = "names"
     mask_orientation: MaskOrientation = "auto"
     # Nobody chose `masks`. A network's are then binary, which must let no photograph through.
     is_masks_implied: bool = False

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from midrib.choices import Holes
 from midrib.errors import InputError
-from midrib.formats.files.pictures import explaining_damage, open_header
-from midrib.formats.files.sources import Listing
+from midrib.formats.files.file_listing import FileListing
+from midrib.formats.files.pictures import open_header, translate_decoder_errors
 from midrib.formats.importing.annotations.orientation import resolve_orientation
 from midrib.formats.importing.content_guess import looks_like_photograph
 from midrib.formats.importing.discovery import find_samples, patterns_of
-from midrib.formats.importing.options import Options
+from midrib.formats.importing.options import ImportOptions
 from midrib.formats.importing.paths.layout_notes import changed_item_notes, unused_name_notes
 from midrib.formats.importing.paths.naming import (
     ContentDigests,
@@ -22,21 +22,21 @@ from midrib.formats.importing.paths.naming import (
     disambiguate_paths,
 )
 from midrib.formats.importing.pixels.masks import MaskRules
-from midrib.formats.importing.samples import Files, Report, Sample, tracing_roles
-from midrib.formats.importing.targets import Reading, read_targets
+from midrib.formats.importing.samples import ImportReport, Sample, SampleFiles, tracing_roles
+from midrib.formats.importing.targets import DecodedSample, read_targets
 from midrib.formats.importing.unpacking import unpack
 
 
 @dataclass(frozen=True)
-class Draft:
+class LoadedItem:
     """A sample, or one of its pages, as it would be stored."""
 
     sample: Sample
     path: str
-    files: Files
+    files: SampleFiles
 
     @property
-    def usual_holes(self) -> Holes:
+    def default_holes(self) -> Holes:
         """What someone outlined, traced or has made a skeleton for, is exact as it is.
 
         But where a polygon's edges cross or nearly meet, filling it leaves out a pixel or two.
@@ -47,56 +47,56 @@ class Draft:
         return "keep" if is_exact else "small"
 
 
-class Found(NamedTuple):
-    draft: Draft
-    reading: Reading
+class DecodedItem(NamedTuple):
+    draft: LoadedItem
+    reading: DecodedSample
     place: NamedItem | None  # None if the dataset has it already
 
 
-class Intake:
+class ImportPipeline:
     def __init__(
-        self, listing: Listing, options: Options, existing: Iterable[NamedItem] = ()
+        self, listing: FileListing, options: ImportOptions, existing: Iterable[NamedItem] = ()
     ) -> None:
         existing = list(existing)
         self._contents = {place.content for place in existing}
-        self.options, self.report = options, Report(listing.refusals)
+        self.options, self.report = options, ImportReport(listing.refusals)
         self.samples = find_samples(disambiguate_paths(listing.entries), options, self.report)
         self.placer = ItemNamer(self.samples, options, existing, self._contents_of)
         self.report.notes += unused_name_notes(self.samples, self.placer)
         self.total, self.done = len(self.samples), 0  # a stack adds its pages when it is opened
 
-    def drafts(self) -> Iterator[Draft]:
+    def load_items(self) -> Iterator[LoadedItem]:
         for sample in self.samples:
             pages, notes = [], list[str]()
-            with self.report.refusing(sample.path):
+            with self.report.refuse_on_error(sample.path):
                 pages = unpack(sample.load(), self.options, notes)
             self.report.note(sample.path, *notes)
             self.total += max(len(pages) - 1, 0)
             self.done += not pages
             for number, page in enumerate(pages, 1):
                 path, files = _page_path(sample.path, number, len(pages)), None
-                with self.report.refusing(path):
+                with self.report.refuse_on_error(path):
                     files = _with_a_shape(resolve_orientation(page(), self._is_known))
                 self.done += 1
                 if files:
-                    yield Draft(sample, path, files)
+                    yield LoadedItem(sample, path, files)
 
-    def read(self, on_progress: Callable[[], None] = lambda: None) -> Iterator[Found]:
+    def read(self, on_progress: Callable[[], None] = lambda: None) -> Iterator[DecodedItem]:
         """Reads each in full, so that a bad file is refused now and by name."""
-        for draft in self.drafts():
+        for draft in self.load_items():
             on_progress()
             found = None
-            with self.report.refusing(draft.path):
+            with self.report.refuse_on_error(draft.path):
                 reading = read_targets(draft.files, self.options.source, MaskRules.of(self.options))
-                found = Found(draft, reading, self.place(draft, reading.notes))
+                found = DecodedItem(draft, reading, self.place(draft, reading.notes))
             if found:
                 yield found
         self.report.notes += changed_item_notes(self.placer)
 
-    def place(self, draft: Draft, notes: Iterable[str]) -> NamedItem | None:
+    def place(self, draft: LoadedItem, notes: Iterable[str]) -> NamedItem | None:
         size = None
-        if draft.sample.is_placed:
-            with explaining_damage():
+        if draft.sample.is_from_gt_folder:
+            with translate_decoder_errors():
                 size = open_header(draft.files["picture"]).size
         place = self.placer.place(draft.sample, draft.path, ContentDigests.of(draft.files), size)
         self.report.note(draft.path, *notes)
@@ -115,7 +115,7 @@ class Intake:
             return Counter({(self.options.pictures, self.options.annotations): len(paired)})
         return Counter(map(patterns_of, paired))
 
-    def _is_known(self, files: Files) -> bool:
+    def _is_known(self, files: SampleFiles) -> bool:
         return ContentDigests.of(files) in self._contents
 
     def _contents_of(self, sample: Sample) -> set[ContentDigests]:
@@ -128,7 +128,7 @@ class Intake:
             return set()  # it is refused when its turn comes
 
 
-def _with_a_shape(files: Files) -> Files:
+def _with_a_shape(files: SampleFiles) -> SampleFiles:
     """Checked here and not when targets are read, so that items which are stored still open."""
     if "skeleton" in files and looks_like_photograph(files["picture"]):
         raise InputError(

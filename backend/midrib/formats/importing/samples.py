@@ -11,8 +11,8 @@ from pydantic import Field
 
 from midrib.choices import Split
 from midrib.errors import AmbiguityError, InputError
+from midrib.formats.files.file_listing import FileEntry, Refusal
 from midrib.formats.files.rle import Rle
-from midrib.formats.files.sources import Entry, Refusal
 from midrib.formats.gt.network_record import NetworkRecord
 from midrib.formats.gt.scale import Scale
 from midrib.formats.stored.outlines import Outline, Outlines
@@ -22,8 +22,8 @@ from midrib.skeleton.network.traced_strand import TracedStrand
 # What one item is made from, by role: `picture`; then `outlines`, or `skeleton`, or `mask`,
 # `mask 2` and so on with VOC's `classes`; and a legend, as `class_names`, `labelmap` or `csv`.
 # Or tracings, as they came: `rsml` or `swc`, then `rsml 2` or `swc 2` and so on.
-Files = dict[str, bytes]
-Offer = tuple[tuple[str, str], ...]  # options, each with its value
+SampleFiles = dict[str, bytes]
+OfferedOptions = tuple[tuple[str, str], ...]  # options, each with its value
 
 TRACING_FORMATS = ("rsml", "swc")
 MASK_LABELS = "mask_labels"  # the role of a JSON list with a label for each mask, from a pattern
@@ -37,10 +37,12 @@ class Note(NamedTuple):
 
 
 @dataclass
-class Report:
+class ImportReport:
     refusals: list[Refusal] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
-    offers: Counter[Offer] = field(default_factory=Counter)  # with the refusals that each settles
+    offers: Counter[OfferedOptions] = field(
+        default_factory=Counter
+    )  # with the refusals that each settles
 
     def refuse(self, file: str, reason: str | InputError) -> None:
         self.refusals.append(Refusal(file, str(reason)))
@@ -51,7 +53,7 @@ class Report:
         self.notes += [Note(file, note) for note in notes]
 
     @contextmanager
-    def refusing(self, file: str) -> Iterator[None]:
+    def refuse_on_error(self, file: str) -> Iterator[None]:
         """Bad input in the block costs that file and nothing more."""
         try:
             yield
@@ -63,8 +65,8 @@ class Report:
 class Sample:
     """What will be an item, or one for each page. Nothing of it is in memory until it is loaded."""
 
-    picture: Entry  # gives the name, and stands for the sample in reports
-    load: Callable[[], Files]
+    picture: FileEntry  # gives the name, and stands for the sample in reports
+    load: Callable[[], SampleFiles]
     annotation: str = ""  # the path of the file that its targets come from, if that is another
     shared_name: str = ""  # the part of both paths by which they pair
     split: Split | None = None
@@ -73,7 +75,7 @@ class Sample:
     has_polygons: bool = False  # its outlines were drawn as polygons, which can leave pinholes
     has_class: bool = True  # its folders may name one
     # An item of a GT folder. Its split and its targets' labels are final, even if it has none.
-    is_placed: bool = False
+    is_from_gt_folder: bool = False
     scale: Scale | None = None  # that its GT folder states
 
     @property
@@ -124,7 +126,7 @@ def decode_outlines(data: bytes) -> list[RawTarget]:
     ]
 
 
-def loading(entries: dict[str, Entry]) -> Callable[[], Files]:
+def loader_of(entries: dict[str, FileEntry]) -> Callable[[], SampleFiles]:
     return lambda: {role: entry.read() for role, entry in entries.items()}
 
 
@@ -132,12 +134,12 @@ def mask_role(position: int) -> str:
     return f"mask {position + 1}" if position else "mask"
 
 
-def masks_in(files: Files) -> list[bytes]:
+def masks_in(files: SampleFiles) -> list[bytes]:
     """In order, which a database's JSON does not keep."""
     return [files[role] for role in map(mask_role, range(len(files))) if role in files]
 
 
-def mask_labels_in(files: Files) -> dict[int, str]:
+def mask_labels_in(files: SampleFiles) -> dict[int, str]:
     """By the mask's position."""
     return dict(enumerate(json.loads(files.get(MASK_LABELS, b"[]"))))
 
@@ -147,13 +149,13 @@ def tracing_role(path: str, position: int) -> str:
     return f"{extension} {position + 1}" if position else extension
 
 
-def tracing_roles(files: Files) -> list[str]:
+def tracing_roles(files: SampleFiles) -> list[str]:
     """In order, as with masks."""
     roles = (role for role in files if role.startswith(TRACING_FORMATS))
     return sorted(roles, key=lambda role: int(role.partition(" ")[2] or 1))
 
 
-def listed(words: Sequence[object], last: str = "and") -> str:
+def as_list(words: Sequence[object], last: str = "and") -> str:
     """For a message."""
     named = [str(word) for word in words[:_MOST_NAMED]]
     if len(words) > _MOST_NAMED:

@@ -20,14 +20,14 @@ from midrib.formats.importing.annotations.traced_targets import traced_targets
 from midrib.formats.importing.pixels.mask_values import PictureValues, commonest
 from midrib.formats.importing.pixels.masks import MaskRules, PicturePurpose, Region, regions_in
 from midrib.formats.importing.samples import (
-    Files,
     RawTarget,
+    SampleFiles,
     decode_outlines,
     mask_labels_in,
     masks_in,
     tracing_roles,
 )
-from midrib.formats.importing.unpacking import blaming
+from midrib.formats.importing.unpacking import annotation_error
 from midrib.limits import check_target_count
 from midrib.skeleton.arrays import Mask
 
@@ -35,16 +35,16 @@ _NOT_AN_OBJECT = ("background", "_background_", "__ignore__")
 
 
 @dataclass
-class Reading:
+class DecodedSample:
     picture: Image.Image
     targets: list[RawTarget] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     scale: Scale | None = None  # where a file states it
 
 
-def read_targets(files: Files, source: Source, rules: MaskRules) -> Reading:
+def read_targets(files: SampleFiles, source: Source, rules: MaskRules) -> DecodedSample:
     """Every target has the picture's size, and at least one pixel."""
-    reading = Reading(open_picture(files["picture"]))
+    reading = DecodedSample(open_picture(files["picture"]))
     if source == "image":
         return reading
     try:
@@ -57,7 +57,7 @@ def read_targets(files: Files, source: Source, rules: MaskRules) -> Reading:
             "classes": "mask",
         } | dict.fromkeys(tracing_roles(files), "tracing")
         if what := next((roles[role] for role in roles if role in files), None):
-            raise blaming(what, error) from error
+            raise annotation_error(what, error) from error
         raise
 
     found = turned_upright(found, files, reading.notes)
@@ -68,7 +68,7 @@ def read_targets(files: Files, source: Source, rules: MaskRules) -> Reading:
             "Its mask is resized from {3} x {2} to {0} x {1}.".format(*size, *other)
         )
     for target in found:
-        shape = resized(target.shape, size)
+        shape = resize_mask(target.shape, size)
         skeleton = target.skeleton if source == "skeleton" or target.tracing else None
         if skeleton is not None and (skeleton.shape != shape.shape or not skeleton.any()):
             raise InputError("Its skeleton is empty, or of another size than its shape.")
@@ -82,7 +82,7 @@ def read_targets(files: Files, source: Source, rules: MaskRules) -> Reading:
     return reading
 
 
-def resized(mask: Mask, size: tuple[int, int]) -> Mask:
+def resize_mask(mask: Mask, size: tuple[int, int]) -> Mask:
     """To a picture's width and height, which must be of the same aspect."""
     height, width = mask.shape
     if (width, height) == size:
@@ -95,7 +95,9 @@ def resized(mask: Mask, size: tuple[int, int]) -> Mask:
     return np.asarray(grey.resize(size, Image.Resampling.BICUBIC)) > 127
 
 
-def _as_given(files: Files, reading: Reading, source: Source, rules: MaskRules) -> list[RawTarget]:
+def _as_given(
+    files: SampleFiles, reading: DecodedSample, source: Source, rules: MaskRules
+) -> list[RawTarget]:
     def regions(
         picture: Image.Image, purpose: PicturePurpose, rules: MaskRules = rules
     ) -> list[Region]:

@@ -15,13 +15,13 @@ from midrib.formats.importing.annotations.orientation import (
     with_orientation,
 )
 from midrib.formats.importing.content_guess import is_thin, looks_like_mask
-from midrib.formats.importing.options import Options
+from midrib.formats.importing.options import ImportOptions
 from midrib.formats.importing.pixels.array_files import is_matlab, read_arrays
 from midrib.formats.importing.pixels.masks import read_shape
 from midrib.formats.importing.pixels.pages import Page, is_turned_frame, pages_of
 from midrib.formats.importing.samples import (
-    Files,
     RawTarget,
+    SampleFiles,
     encode_outlines,
     mask_role,
     masks_in,
@@ -30,7 +30,9 @@ from midrib.formats.importing.samples import (
 from midrib.limits import check_target_count
 
 
-def unpack(files: Files, options: Options, notes: list[str]) -> list[Callable[[], Files]]:
+def unpack(
+    files: SampleFiles, options: ImportOptions, notes: list[str]
+) -> list[Callable[[], SampleFiles]]:
     """One for each page of the picture."""
     if not tracing_roles(files) and (known := _from_skeleton_gt(files, options)):
         return [lambda: known]
@@ -67,7 +69,7 @@ def unpack(files: Files, options: Options, notes: list[str]) -> list[Callable[[]
         width, height = open_header(paged["picture"][0]()).size
         notes.append(f"Each of its {count:,} pages is an item. They are {width} x {height} pixels.")
 
-    def page(index: int) -> Files:
+    def page(index: int) -> SampleFiles:
         one = {role: pages[index]() for role, pages in paged.items()} | plain
         # LabelMe, CVAT and YOLO work on the upright photograph. COCO's reader has asked already.
         is_upright = "outlines" in one
@@ -86,16 +88,16 @@ def _annotation_pages(role: str, data: bytes, variable: str) -> list[Page]:
     try:
         return pages_of(data, variable)
     except InputError as error:
-        raise blaming("skeleton" if role == "skeleton" else "mask", error) from error
+        raise annotation_error("skeleton" if role == "skeleton" else "mask", error) from error
 
 
-def blaming(what: str, error: InputError) -> InputError:
+def annotation_error(what: str, error: InputError) -> InputError:
     """A refusal goes under the picture's name, even if the fault is in another file."""
     offers = error.offers if isinstance(error, AmbiguityError) else ()
     return AmbiguityError(f"Its {what} cannot be used. {error}", *offers)
 
 
-def _from_skeleton_gt(files: Files, options: Options) -> Files | None:
+def _from_skeleton_gt(files: SampleFiles, options: ImportOptions) -> SampleFiles | None:
     """A file that holds only a skeleton takes its shape from the picture, if that is a mask."""
     role = next(role for role in ("skeleton", "mask", "picture") if role in files)
     is_alone, is_wanted = role == "picture", options.source == "skeleton"

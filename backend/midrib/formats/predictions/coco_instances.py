@@ -14,13 +14,13 @@ from midrib.formats.stored.outlines import Proposal
 _DESCRIPTION = "Model-labelled by midrib segment"
 
 
-class Segmented(NamedTuple):
+class SegmentedPhotograph(NamedTuple):
     path: str
     size: tuple[int, int]  # width and height, upright
     proposals: list[Proposal]
 
 
-def coco_instances(photographs: Iterable[Segmented], model: str) -> dict[str, Any]:
+def coco_instances(photographs: Iterable[SegmentedPhotograph], model: str) -> dict[str, Any]:
     images: list[dict[str, Any]] = []
     annotations: list[dict[str, Any]] = []
     categories: dict[str, int] = {}

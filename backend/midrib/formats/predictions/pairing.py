@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from midrib.choices import Split
 from midrib.errors import InputError
-from midrib.formats.files.names import name_key, portable
-from midrib.formats.files.sources import Entry
+from midrib.formats.files.file_listing import FileEntry
+from midrib.formats.files.names import name_key, portable_name
 from midrib.formats.gt.reader import manifest_in, read_gt
 from midrib.formats.gt.splits import default_split, left_out_note
 from midrib.formats.importing.file_pool import is_picture_or_array
@@ -21,18 +21,18 @@ from midrib.formats.importing.paths.path_words import (
     shared_depth,
     split_of,
 )
-from midrib.formats.predictions.skeleton_maps import Pair
+from midrib.formats.predictions.skeleton_maps import MapPair
 
 
-class Pairing(NamedTuple):
-    pairs: list[Pair]  # one for each truth
+class PairedMaps(NamedTuple):
+    pairs: list[MapPair]  # one for each truth
     unmatched: list[str]  # the paths of the predictions that have none
     notes: list[str]
 
 
 class _Map(NamedTuple):
     name: str
-    entries: list[Entry]
+    entries: list[FileEntry]
     split: Split | None
 
 
@@ -40,11 +40,11 @@ _Named = dict[str, _Map]  # by the name's key
 
 
 def pair_maps(
-    predictions: Sequence[Entry],
-    truths: Sequence[Entry],
+    predictions: Sequence[FileEntry],
+    truths: Sequence[FileEntry],
     split: Split | None = None,
     variable: str | None = "",
-) -> Pairing:
+) -> PairedMaps:
     """`variable` is None on a page, which has no options for a message to name."""
     split_control = "the split" if variable is None else "--split"
     notes: list[str] = []
@@ -96,14 +96,14 @@ def pair_maps(
             f"Choose {split_control} {only} to score it alone."
         )
     pairs = [
-        Pair(own.name, found.get(key, []), own.entries, variable)
+        MapPair(own.name, found.get(key, []), own.entries, variable)
         for key, own in true.items()
         if split in (None, own.split or default)
     ]
-    return Pairing(sorted(pairs, key=lambda pair: pair.name), unmatched, notes)
+    return PairedMaps(sorted(pairs, key=lambda pair: pair.name), unmatched, notes)
 
 
-def _by_name(entries: Sequence[Entry], side: str, notes: list[str]) -> _Named:
+def _by_name(entries: Sequence[FileEntry], side: str, notes: list[str]) -> _Named:
     found: _Named = {}
     if manifest := manifest_in(entries):
         try:
@@ -149,11 +149,11 @@ class _Loose:
         self._shared = [shared_depth(map(folders_of, own)) for own in (predicted, true)]
         self._by_stem, self._by_key = defaultdict(list), defaultdict(list)
         for key in true:
-            self._by_stem[portable(key.rpartition("/")[2])].append(key)
+            self._by_stem[portable_name(key.rpartition("/")[2])].append(key)
             self._by_key[pairing_key(f"{key.rpartition('/')[2]}.png")].append(key)
 
     def owners_of(self, key: str) -> list[str]:
-        stem = portable(key.rpartition("/")[2])
+        stem = portable_name(key.rpartition("/")[2])
         # What follows the name starts with a letter, since `a_1` is more likely another picture.
         ends = [own.start() for own in re.finditer(r"[ _.-]+[^\W\d_]", stem)]
         starts = [stem, *(stem[:end] for end in reversed(ends))]

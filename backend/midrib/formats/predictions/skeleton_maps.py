@@ -10,8 +10,8 @@ from PIL import Image
 from scipy import ndimage
 
 from midrib.errors import AmbiguityError, InputError
+from midrib.formats.files.file_listing import FileEntry
 from midrib.formats.files.pictures import DEEP_GREY, open_picture
-from midrib.formats.files.sources import Entry
 from midrib.formats.importing.annotations.matlab import SKELETONS, maps_in
 from midrib.formats.importing.pixels.alpha import without_margin
 from midrib.formats.importing.pixels.array_files import holds_arrays, read_arrays
@@ -27,14 +27,14 @@ _WIDEST_LINE = 5  # pixels
 
 
 @dataclass(frozen=True)
-class Pair:
+class MapPair:
     name: str
-    predictions: list[Entry]  # more than one is a clash
-    truths: list[Entry]
+    predictions: list[FileEntry]  # more than one is a clash
+    truths: list[FileEntry]
     variable: str | None = ""  # which of several arrays; None if the user cannot say
 
-    def predicting(self, png: bytes) -> "Pair":
-        return replace(self, predictions=[Entry.of(f"{self.name}.png", png)])
+    def with_prediction(self, png: bytes) -> "MapPair":
+        return replace(self, predictions=[FileEntry.of(f"{self.name}.png", png)])
 
     def read_truths(self, notes: list[str]) -> list[Mask]:
         """Several, if several people drew it."""
@@ -67,7 +67,7 @@ class Pair:
         return soft
 
 
-def _read(entries: Sequence[Entry], variable: str | None) -> list[Image.Image]:
+def _read(entries: Sequence[FileEntry], variable: str | None) -> list[Image.Image]:
     entry, *others = entries
     if others:
         raise InputError(f"{others[0].path} stands for the same picture. Keep one of them.")

@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, Field
 
-from midrib.formats.gt.folder import as_spreadsheet_text
+from midrib.formats.gt.folder import escape_spreadsheet_cell
 
 Reason = Literal["aside", "failed", "preparing", "outlining", "votes", "deleted"]
 Aspect = Literal[
@@ -48,7 +48,7 @@ class Named(BaseModel):
         return cls(count=len(ordered), names=ordered[:_MOST_NAMED], every_name=ordered)
 
 
-def by_key(names: Mapping[_Key, Sequence[str]]) -> dict[_Key, Named]:
+def name_lists(names: Mapping[_Key, Sequence[str]]) -> dict[_Key, Named]:
     return {key: Named.of(own) for key, own in names.items() if own}
 
 
@@ -84,7 +84,9 @@ class Inventory(BaseModel):
         rows = csv.writer(table := io.StringIO(), lineterminator="\n")
         rows.writerow(["name", "change", "detail"])
         for change, detail, named in self.differences():
-            rows.writerows([as_spreadsheet_text(own), change, detail] for own in named.every_name)
+            rows.writerows(
+                [escape_spreadsheet_cell(own), change, detail] for own in named.every_name
+            )
         return table.getvalue().encode()
 
 

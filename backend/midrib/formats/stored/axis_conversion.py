@@ -7,7 +7,7 @@ import numpy as np
 
 from midrib.choices import Method
 from midrib.formats.stored.axis import StoredAxis, StoredContour, StoredLadder
-from midrib.formats.stored.standard import Profile
+from midrib.formats.stored.standard import TargetProfile
 from midrib.skeleton.arrays import Point
 from midrib.skeleton.axis.graph import Axis
 from midrib.skeleton.pruning.autoske import count_pixels, measure_rungs, weight_scale
@@ -49,10 +49,10 @@ def from_stored(stored: StoredAxis) -> Axis:
     )
 
 
-def profile_of(axis: Axis, autoske: Ladder) -> Profile:
+def profile_of(axis: Axis, autoske: Ladder) -> TargetProfile:
     fewest = autoske.rungs[-1].stop
     areas, lengths, depths = measure_rungs(axis, autoske).T.tolist()
-    return Profile(
+    return TargetProfile(
         fixed=list(autoske.pool[:fewest]),
         tips=list(autoske.pool[fewest:]),
         best=autoske.rungs[autoske.best].stop - fewest,

@@ -5,18 +5,18 @@ from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from midrib.choices import Model, Split
+from midrib.choices import ModelName, Split
 from midrib.formats.files.documents import parse_json, validated
 
 CARD, WEIGHTS, CHECKPOINT = "card.json", "model.safetensors", "checkpoint.safetensors"
-LEAST_SIZE, MOST_SIZE = 64, 2048
-USUAL_MINUTES = 10
+MIN_SIZE, MAX_SIZE = 64, 2048
+DEFAULT_MINUTES = 10
 
 # No colon or slash, which would make timm read a network's definition from elsewhere.
 BackboneName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}$")]
 
 
-class Published(NamedTuple):
+class ModelDefaults(NamedTuple):
     title: str
     backbone: str
     size: int = 320
@@ -24,15 +24,15 @@ class Published(NamedTuple):
     reads: Literal["image", "shape"] = "image"
 
 
-MODELS: dict[Model, Published] = {
-    "midrib": Published("Midrib", "convnext_atto"),
-    "hed": Published("HED", "vgg16"),
-    "srn": Published("SRN", "vgg16"),
-    "hifi": Published("Hi-Fi", "vgg16"),
-    "deepflux": Published("DeepFlux", "vgg16"),
-    "adalsn": Published("Ada-LSN", "inception_v3"),
-    "blumnet": Published("BlumNet", "vgg16"),
-    "unet": Published("U-Net", "resnet18", size=256, turn=180, reads="shape"),
+MODELS: dict[ModelName, ModelDefaults] = {
+    "midrib": ModelDefaults("Midrib", "convnext_atto"),
+    "hed": ModelDefaults("HED", "vgg16"),
+    "srn": ModelDefaults("SRN", "vgg16"),
+    "hifi": ModelDefaults("Hi-Fi", "vgg16"),
+    "deepflux": ModelDefaults("DeepFlux", "vgg16"),
+    "adalsn": ModelDefaults("Ada-LSN", "inception_v3"),
+    "blumnet": ModelDefaults("BlumNet", "vgg16"),
+    "unet": ModelDefaults("U-Net", "resnet18", size=256, turn=180, reads="shape"),
 }
 
 
@@ -41,9 +41,9 @@ class RunSettings(BaseModel):
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
-    model: Model
+    model: ModelName
     backbone: BackboneName
-    size: int = Field(ge=LEAST_SIZE, le=MOST_SIZE, description="Of a picture's longer side.")
+    size: int = Field(ge=MIN_SIZE, le=MAX_SIZE, description="Of a picture's longer side.")
     turn: int = Field(ge=0, le=180, description="Pictures are turned by up to this many degrees.")
     minutes: float | None = Field(gt=0)
     epochs: int | None = Field(ge=1)
@@ -56,9 +56,9 @@ class RunSettings(BaseModel):
         return self
 
     @classmethod
-    def of(cls, model: Model, **given: str | float | None) -> Self:
+    def of(cls, model: ModelName, **given: str | float | None) -> Self:
         """What is not given is as the model usually has it."""
-        budget = {"minutes": None if given.get("epochs") else USUAL_MINUTES, "epochs": None}
+        budget = {"minutes": None if given.get("epochs") else DEFAULT_MINUTES, "epochs": None}
         usual = {"model": model, "seed": 0, **budget, **MODELS[model]._asdict()}
         chosen = {name: own for name, own in given.items() if own is not None}
         return validated(cls, usual | chosen, "as settings for training")
@@ -69,7 +69,7 @@ def scored_split(splits: Container[object]) -> Split | None:
     return "test" if "test" in splits else "val" if "val" in splits else None
 
 
-class Data(BaseModel):
+class TrainingData(BaseModel):
     sha256: str  # of the names, pictures and graphs that were trained on
     pictures: int
 
@@ -88,27 +88,27 @@ class RunProgress(BaseModel):
     losses: list[LossPoint] = []
 
 
-class Score(BaseModel):
+class SplitScore(BaseModel):
     images: int
     f1: float | None
     aep: float | None
     aep_reverse: float | None
 
 
-class Run(BaseModel):
+class TrainingRun(BaseModel):
     """All that a checkpoint says of itself."""
 
     format_version: Literal[1]
     settings: RunSettings
-    data: Data
+    data: TrainingData
     progress: RunProgress
 
 
-class ModelCard(Run):
+class ModelCard(TrainingRun):
     device: str
     versions: dict[str, str]
     threshold: float = Field(gt=0, lt=1)  # at which its maps become graphs
-    scores: dict[Split, Score]
+    scores: dict[Split, SplitScore]
     scored_on: str | None = None  # a digest of the splits val and test, which may be edited later
 
 

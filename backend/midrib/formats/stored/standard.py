@@ -15,7 +15,7 @@ from midrib.formats.files.documents import parse_json, validated
 _Factor = Annotated[float, Field(ge=-1000, le=1000)]
 
 
-class Profile(BaseModel):
+class TargetProfile(BaseModel):
     """All that a standard needs to know of a target."""
 
     fixed: list[int]  # the tips of AutoSke's simplest rung, which every suggestion has
@@ -84,7 +84,7 @@ class Standard(BaseModel):
     weight: float = Field(gt=0, le=10**6, description="AutoSke's, in place of 9.")
     tip_model: TipModel | None = Field(default=None, description="If given, this chooses instead.")
 
-    def choose(self, profile: Profile) -> list[int]:
+    def choose(self, profile: TargetProfile) -> list[int]:
         if self.tip_model is None:
             return profile.rung(profile.added_at(self.weight))
         factors = list(self.tip_model.model_dump().values())

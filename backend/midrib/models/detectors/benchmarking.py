@@ -9,10 +9,10 @@ import torch
 from midrib.evaluation.detection.detected_items import as_item
 from midrib.evaluation.detection.leaderboard import BenchmarkResult
 from midrib.evaluation.detection.results import Scores
+from midrib.formats.files.file_listing import FileEntry
 from midrib.formats.files.pictures import encode_mask
-from midrib.formats.files.sources import Entry
 from midrib.formats.gt.folder import SKELETON
-from midrib.formats.predictions.skeleton_maps import Pair
+from midrib.formats.predictions.skeleton_maps import MapPair
 from midrib.formats.stored.model_card import ModelCard
 from midrib.models.detectors.augmentation import affine_matrix
 from midrib.models.detectors.dataset import LabelledPicture
@@ -28,16 +28,16 @@ def benchmark_model(
     detector: Detector, card: ModelCard, lessons: list[LabelledPicture], report: ProgressCallback
 ) -> BenchmarkResult:
     score = partial(score_pairs, count=len(lessons), threads=torch.get_num_threads(), report=report)
-    graphs, whole = list[Pair](), 0
+    graphs, whole = list[MapPair](), 0
 
-    def maps() -> Iterator[Pair]:
+    def maps() -> Iterator[MapPair]:
         nonlocal whole
         for lesson in lessons:
             finding = detector.find(picture := lesson.read_picture())
             item = as_item(lesson.name, finding.targets(card.threshold), picture.shape)
-            graphs.append(lesson.pair.predicting(item.files[SKELETON]))
+            graphs.append(lesson.pair.with_prediction(item.files[SKELETON]))
             whole += len(item.measures) == 1
-            yield lesson.pair.predicting(finding.png)
+            yield lesson.pair.with_prediction(finding.png)
 
     plain: Scores = score(maps())
     changed = {
@@ -49,11 +49,11 @@ def benchmark_model(
 
 def _changed(
     detector: Detector, lesson: LabelledPicture, degrees: int, scales: tuple[float, float]
-) -> Pair:
+) -> MapPair:
     example = lesson.read()
     centre = (np.array(example.size) - 1) / 2
     view = example.moved(
         affine_matrix(centre, example.size, degrees, np.array(scales)), example.size
     )
-    truth = Entry.of(f"{lesson.name}.png", encode_mask(view.radii > 0))
-    return Pair(lesson.name, [], [truth]).predicting(detector.find(view.picture).png)
+    truth = FileEntry.of(f"{lesson.name}.png", encode_mask(view.radii > 0))
+    return MapPair(lesson.name, [], [truth]).with_prediction(detector.find(view.picture).png)

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from midrib.errors import InputError
 from midrib.formats.files.documents import parse_json, validated
-from midrib.formats.stored.model_card import Run
+from midrib.formats.stored.model_card import TrainingRun
 from midrib.models.detectors.training import Trainer
 
 _OPTIMIZER = "optimizer/"
@@ -29,13 +29,13 @@ def save_checkpoint(trainer: Trainer, path: Path) -> None:
     save_tensors(tensors, path, run=trainer.run.model_dump_json())
 
 
-def read_run(path: Path) -> Run:
+def read_run(path: Path) -> TrainingRun:
     try:
         with safe_open(path, "pt") as file:
             record = (file.metadata() or {}).get("run", "{}")
     except SafetensorError as error:
         raise InputError(f"{path} is damaged. Delete it, to train from the start.") from error
-    return validated(Run, parse_json(record.encode()), "as a checkpoint")
+    return validated(TrainingRun, parse_json(record.encode()), "as a checkpoint")
 
 
 def restore(trainer: Trainer, path: Path) -> None:

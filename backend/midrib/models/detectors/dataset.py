@@ -10,14 +10,14 @@ from typing import Self
 
 import numpy as np
 
-from midrib.choices import Model, Split
+from midrib.choices import ModelName, Split
 from midrib.errors import InputError
+from midrib.formats.files.file_listing import FileEntry
 from midrib.formats.files.pictures import decode_mask, open_photograph
-from midrib.formats.files.sources import Entry
 from midrib.formats.gt.reader import GtFolder, GtItem
-from midrib.formats.predictions.skeleton_maps import Pair
-from midrib.formats.stored.model_card import MODELS, Data
-from midrib.limits import LEAST_TRAINING_PICTURES
+from midrib.formats.predictions.skeleton_maps import MapPair
+from midrib.formats.stored.model_card import MODELS, TrainingData
+from midrib.limits import MIN_TRAINING_PICTURES
 from midrib.models.detectors.preprocessing import PADDING_COLOURS, as_picture
 from midrib.models.detectors.scoring import ProgressCallback
 from midrib.models.detectors.training_example import TrainingExample, scaled_size
@@ -27,17 +27,17 @@ from midrib.skeleton.arrays import Bytes
 @dataclass(frozen=True)
 class LabelledPicture:
     item: GtItem
-    picture: Entry
-    skeleton: Entry
-    model: Model
+    picture: FileEntry
+    skeleton: FileEntry
+    model: ModelName
 
     @property
     def name(self) -> str:
         return self.item.name
 
     @property
-    def pair(self) -> Pair:
-        return Pair(self.name, [], [self.skeleton])
+    def pair(self) -> MapPair:
+        return MapPair(self.name, [], [self.skeleton])
 
     def read_picture(self) -> Bytes:
         try:
@@ -61,7 +61,7 @@ class LabelledPicture:
 PicturesBySplit = dict[Split | None, list[LabelledPicture]]
 
 
-def labelled_pictures(gt: GtFolder, model: Model) -> PicturesBySplit:
+def labelled_pictures(gt: GtFolder, model: ModelName) -> PicturesBySplit:
     """Under None are the items that belong to no split."""
     lessons: PicturesBySplit = defaultdict(list)
     reads_shapes = MODELS[model].reads == "shape"
@@ -86,9 +86,9 @@ def check_training_size(lessons: PicturesBySplit) -> None:
     )
     if not count:
         raise InputError(f"No item is in the split train. {how}")
-    if count < LEAST_TRAINING_PICTURES:
+    if count < MIN_TRAINING_PICTURES:
         raise InputError(
-            f"Training needs at least {LEAST_TRAINING_PICTURES} pictures in the split train, and "
+            f"Training needs at least {MIN_TRAINING_PICTURES} pictures in the split train, and "
             f"does well with a hundred. This has {count}. {how}"
         )
 
@@ -108,7 +108,7 @@ class ExampleCache:
 
     def stock(
         self, lessons: Sequence[LabelledPicture], size: int, report: ProgressCallback
-    ) -> Data:
+    ) -> TrainingData:
         for done, lesson in enumerate(lessons):
             report(done, len(lessons))
             example = lesson.read()
@@ -116,7 +116,7 @@ class ExampleCache:
             pickle.dump(example.resized(scaled_size(example.size, size)), self._file)
             for part in (lesson.name.encode(), lesson.picture.read(), lesson.item.graph.read()):
                 self._digest.update(hashlib.sha256(part).digest())
-        return Data(sha256=self._digest.hexdigest(), pictures=len(self._offsets))
+        return TrainingData(sha256=self._digest.hexdigest(), pictures=len(self._offsets))
 
     def __getitem__(self, index: int) -> TrainingExample:
         self._file.seek(self._offsets[index])

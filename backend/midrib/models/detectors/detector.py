@@ -16,8 +16,8 @@ from torch import Tensor
 from midrib.errors import InputError
 from midrib.evaluation.detection.graphs import DetectedTarget
 from midrib.evaluation.detection.scoring import ScoringProtocol
+from midrib.formats.files.file_listing import FileListing
 from midrib.formats.files.pictures import encode_png
-from midrib.formats.files.sources import Listing
 from midrib.formats.stored.model_card import (
     CARD,
     CHECKPOINT,
@@ -90,8 +90,8 @@ def load_detector(path: Path, device: torch.device) -> tuple[Detector, ModelCard
 
     The card only names one of our networks and one of timm's, and the weights are only numbers.
     """
-    with Listing() as listing:
-        entries = listing.add_path(path).required()
+    with FileListing() as listing:
+        entries = listing.add_path(path).require_entries()
         files = {PurePosixPath(own.path).name: own for own in entries}
         if sum(PurePosixPath(own.path).name == CARD for own in entries) > 1:
             raise InputError(f"{path} holds several models. Give the folder of one.")

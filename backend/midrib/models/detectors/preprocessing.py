@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from midrib.choices import Model
+from midrib.choices import ModelName
+from midrib.formats.files.file_listing import FileEntry
 from midrib.formats.files.pictures import open_photograph
-from midrib.formats.files.sources import Entry
 from midrib.formats.importing.pixels.masks import read_shape
 from midrib.formats.stored.model_card import MODELS
 from midrib.skeleton.arrays import Bytes, Mask
@@ -18,7 +18,7 @@ def as_picture(shape: Mask) -> Bytes:
     return np.repeat(shape[..., None], 3, axis=2) * np.uint8(255)
 
 
-def read_input(entry: Entry, model: Model) -> Bytes:
+def read_input(entry: FileEntry, model: ModelName) -> Bytes:
     """A shape is read and cleaned as `midrib skeletonize` does, like those that were learnt."""
     if MODELS[model].reads == "shape":
         return as_picture(clean_shape(read_shape(entry.read()), "small").shape)

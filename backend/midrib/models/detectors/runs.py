@@ -16,10 +16,10 @@ from midrib.formats.stored.model_card import (
     CHECKPOINT,
     WEIGHTS,
     ModelCard,
-    Run,
     RunProgress,
     RunSettings,
-    Score,
+    SplitScore,
+    TrainingRun,
     read_model_card,
 )
 from midrib.models.detectors import checkpoints
@@ -46,7 +46,7 @@ class TrainingCallbacks:
     def on_reading(self, done: int, total: int) -> None:
         pass
 
-    def on_start(self, run: Run) -> None:
+    def on_start(self, run: TrainingRun) -> None:
         pass
 
     def on_step(self, progress: RunProgress) -> None:
@@ -74,7 +74,7 @@ def train_model(
     check_backbone(settings.backbone)
     with ExampleCache() as shelf:
         data = shelf.stock(lessons["train"], settings.size, watcher.on_reading)
-        run = Run(format_version=1, settings=settings, data=data, progress=RunProgress())
+        run = TrainingRun(format_version=1, settings=settings, data=data, progress=RunProgress())
         if (folder / CARD).exists():
             card = read_model_card((folder / CARD).read_bytes())
             _check_same(card, run, folder, apart_from=set())
@@ -113,7 +113,7 @@ def _scoring(
     tuned = scores.get("val") or score_pictures(detector, sample, watcher.on_scoring)
     return {
         "threshold": tuned.threshold or 0.5,
-        "scores": {split: Score(**dict(scored)) for split, scored in scores.items()},
+        "scores": {split: SplitScore(**dict(scored)) for split, scored in scores.items()},
         "scored_on": _held_out_digest(lessons),
     }
 
@@ -136,11 +136,11 @@ def _save_card(card: ModelCard, folder: Path) -> ModelCard:
 def score_pictures(
     detector: Detector, lessons: list[LabelledPicture], report: ProgressCallback
 ) -> Scores:
-    pairs = (own.pair.predicting(detector.find(own.read_picture()).png) for own in lessons)
+    pairs = (own.pair.with_prediction(detector.find(own.read_picture()).png) for own in lessons)
     return score_pairs(pairs, len(lessons), torch.get_num_threads(), report)
 
 
-def _trainer(run: Run, shelf: ExampleCache, folder: Path, device: torch.device) -> Trainer:
+def _trainer(run: TrainingRun, shelf: ExampleCache, folder: Path, device: torch.device) -> Trainer:
     if is_resumed := (folder / CHECKPOINT).exists():
         earlier = checkpoints.read_run(folder / CHECKPOINT)
         _check_same(earlier, run, folder, apart_from={"minutes", "epochs"})
@@ -167,7 +167,7 @@ def _train(trainer: Trainer, checkpoint: Path, watcher: TrainingCallbacks) -> No
             saved_at = progress.seconds
 
 
-def _check_same(earlier: Run, run: Run, folder: Path, apart_from: set[str]) -> None:
+def _check_same(earlier: TrainingRun, run: TrainingRun, folder: Path, apart_from: set[str]) -> None:
     had = earlier.settings.model_dump(exclude=apart_from, exclude_none=True)
     others = [f"--{key} {own}" for key, own in had.items() if own != getattr(run.settings, key)]
     if others or earlier.data != run.data:

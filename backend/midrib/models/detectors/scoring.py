@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable
 
 from midrib.evaluation.detection.results import Scores
 from midrib.evaluation.detection.scoring import ScoringProtocol, score_images, summarize
-from midrib.formats.predictions.pairing import Pairing
-from midrib.formats.predictions.skeleton_maps import Pair
+from midrib.formats.predictions.pairing import PairedMaps
+from midrib.formats.predictions.skeleton_maps import MapPair
 
 ProgressCallback = Callable[[int, int], None]  # how much is done, of how much
 
 
 def score_pairs(
-    pairs: Iterable[Pair], count: int, threads: int, report: ProgressCallback
+    pairs: Iterable[MapPair], count: int, threads: int, report: ProgressCallback
 ) -> Scores:
     """The pairs may be made as they are asked for."""
     made, images, protocol = [], [], ScoringProtocol()
@@ -21,4 +21,4 @@ def score_pairs(
     for image in score_images(made, ["f1", "aep"], protocol, threads):
         images.append(image)
         report(count + len(images), 2 * count)
-    return summarize(images, protocol, Pairing(made, [], []))
+    return summarize(images, protocol, PairedMaps(made, [], []))

@@ -12,7 +12,7 @@ import torch
 from torch import Tensor
 
 from midrib.errors import ModelError
-from midrib.formats.stored.model_card import MODELS, LossPoint, Run
+from midrib.formats.stored.model_card import MODELS, LossPoint, TrainingRun
 from midrib.models.detectors.architectures.backbone import MAX_STRIDE
 from midrib.models.detectors.architectures.base import Architecture
 from midrib.models.detectors.augmentation import random_view
@@ -30,7 +30,7 @@ class Trainer:
     """Each step follows from the seed and its number, so a run that is resumed loses nothing."""
 
     def __init__(
-        self, network: Architecture, run: Run, shelf: ExampleCache, device: torch.device
+        self, network: Architecture, run: TrainingRun, shelf: ExampleCache, device: torch.device
     ) -> None:
         self.network, self.run = network.to(device).to(memory_format=torch.channels_last), run
         self._shelf, self._device = shelf, device

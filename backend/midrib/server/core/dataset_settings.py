@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from midrib.choices import Foreground, Holes, Integration, Masks, Source, Structure
+from midrib.choices import Foreground, Holes, Integration, MaskMode, Source, Structure
 from midrib.formats.gt.scale import PixelSize, Unit
 from midrib.server.core.fields import Name, Prose, Schema, Share
 
@@ -41,7 +41,7 @@ class NewDataset(Schema):
         default=None, description="If null: `keep` for outlines and skeletons, else `small`."
     )
     foreground: Foreground = "auto"
-    masks: Masks = Field(
+    masks: MaskMode = Field(
         default="auto", description="One shape or a label map. For a network, `binary` if left out."
     )
     extra_tips: SmallCount = Field(

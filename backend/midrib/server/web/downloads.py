@@ -13,7 +13,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.types import Receive, Scope, Send
 
-from midrib.formats.gt.folder import as_spreadsheet_text
+from midrib.formats.gt.folder import escape_spreadsheet_cell
 from midrib.server.store.storage import Storage
 
 _CHUNK = 2**20
@@ -62,7 +62,9 @@ def csv_of(columns: Sequence[str], rows: Iterable[object]) -> bytes:
     table = io.StringIO()
     writer = csv.writer(table)
     writer.writerow(columns)
-    writer.writerows([as_spreadsheet_text(getattr(row, name)) for name in columns] for row in rows)
+    writer.writerows(
+        [escape_spreadsheet_cell(getattr(row, name)) for name in columns] for row in rows
+    )
     return table.getvalue().encode("utf-8-sig")  # without the mark, Excel misreads accents
 
 

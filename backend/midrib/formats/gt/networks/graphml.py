@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from xml.etree.ElementTree import Element
 
 from midrib.formats.gt.networks.branches import COLUMNS, branch_rows
-from midrib.formats.gt.networks.xml import add, encode_xml
+from midrib.formats.gt.networks.xml import add_element, encode_xml
 from midrib.formats.gt.scale import Scale
 from midrib.skeleton.network.results import MeasuredNetwork
 
@@ -20,20 +20,20 @@ def encode_graphml(networks: Sequence[MeasuredNetwork], scale: Scale) -> bytes:
     for owner, keys in _KEYS.items():
         for name, kind in keys.items():
             key = {"id": f"{owner}_{name}", "for": owner, "attr.name": name, "attr.type": kind}
-            add(root, "key", key)
-    graph = _describe(add(root, "graph", {"edgedefault": "undirected"}), scale._asdict())
+            add_element(root, "key", key)
+    graph = _describe(add_element(root, "graph", {"edgedefault": "undirected"}), scale._asdict())
     for target, network in enumerate(networks):
         for number, (x, y, radius) in enumerate(network.nodes):
-            node = add(graph, "node", {"id": f"{target}.{number}"})
+            node = add_element(graph, "node", {"id": f"{target}.{number}"})
             _describe(node, {"target": target, "x": x, "y": y, "radius": round(radius, 4)})
         for row in branch_rows(target, network, scale):
             ends = {"source": f"{target}.{row['from']}", "target": f"{target}.{row['to']}"}
-            _describe(add(graph, "edge", {"id": f"{target}.b{row['branch']}", **ends}), row)
+            _describe(add_element(graph, "edge", {"id": f"{target}.b{row['branch']}", **ends}), row)
     return encode_xml(root)
 
 
 def _describe(element: Element, values: Mapping[str, object]) -> Element:
     for name, value in values.items():
         if value not in (None, ""):
-            add(element, "data", {"key": f"{element.tag}_{name}"}, value)
+            add_element(element, "data", {"key": f"{element.tag}_{name}"}, value)
     return element

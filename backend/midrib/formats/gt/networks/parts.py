@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from midrib.formats.gt.folder import Contents
+from midrib.formats.gt.folder import FolderContents
 from midrib.formats.gt.networks.branches import branch_rows
 from midrib.formats.gt.networks.graphml import encode_graphml
 from midrib.formats.gt.networks.rsml import encode_rsml
@@ -14,7 +14,10 @@ from midrib.skeleton.network.results import MeasuredNetwork
 
 
 def network_parts(
-    networks: Sequence[MeasuredNetwork], scale: Scale, size: tuple[int, int], contents: Contents
+    networks: Sequence[MeasuredNetwork],
+    scale: Scale,
+    size: tuple[int, int],
+    contents: FolderContents,
 ) -> tuple[dict[str, bytes], list[dict[str, Any]]]:
     """`networks` has one for each target."""
     writers: dict[str, Callable[[], bytes]] = {

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
-from midrib.formats.gt.networks.simplify import corners_of
-from midrib.formats.gt.networks.xml import add, encode_xml
+from midrib.formats.gt.networks.simplify import sample_indices
+from midrib.formats.gt.networks.xml import add_element, encode_xml
 from midrib.formats.gt.scale import Scale
 from midrib.skeleton.network.results import MeasuredNetwork
 
@@ -13,18 +13,20 @@ def encode_rsml(networks: Sequence[MeasuredNetwork], scale: Scale) -> bytes:
     document = Element("rsml")
     unit = "pixel" if scale.unit == "px" else scale.unit
     facts = {"version": 1, "unit": unit, "resolution": f"{1 / scale.pixel_size:.12g}"}
-    metadata = add(document, "metadata")
+    metadata = add_element(document, "metadata")
     for name, value in (facts | {"software": "Midrib"}).items():
-        add(metadata, name, text=value)
-    scene = add(document, "scene")
+        add_element(metadata, name, text=value)
+    scene = add_element(document, "scene")
     for target, network in enumerate(networks):
-        roots: dict[int | None, Element] = {None: add(scene, "plant", {"id": target})}
+        roots: dict[int | None, Element] = {None: add_element(scene, "plant", {"id": target})}
         for at, (line, widths, parent, _, label) in enumerate(network.strands):
-            root = roots[at] = add(roots[parent], "root", {"id": f"{target}.{at}", "label": label})
-            polyline = add(add(root, "geometry"), "polyline")
+            root = roots[at] = add_element(
+                roots[parent], "root", {"id": f"{target}.{at}", "label": label}
+            )
+            polyline = add_element(add_element(root, "geometry"), "polyline")
             function = {"name": "diameter", "domain": "polyline"}
-            diameters = add(add(root, "functions"), "function", function)
-            for point in corners_of(line):
-                add(polyline, "point", dict(zip("xy", line[point].round(2), strict=True)))
-                add(diameters, "sample", {"value": round(widths[point], 2)})
+            diameters = add_element(add_element(root, "functions"), "function", function)
+            for point in sample_indices(line):
+                add_element(polyline, "point", dict(zip("xy", line[point].round(2), strict=True)))
+                add_element(diameters, "sample", {"value": round(widths[point], 2)})
     return encode_xml(document)

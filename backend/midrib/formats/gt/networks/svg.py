@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
 from midrib.formats.gt.networks.branches import branch_rows
-from midrib.formats.gt.networks.simplify import corners_of
-from midrib.formats.gt.networks.xml import add, encode_xml
+from midrib.formats.gt.networks.simplify import sample_indices
+from midrib.formats.gt.networks.xml import add_element, encode_xml
 from midrib.formats.gt.scale import Scale
 from midrib.skeleton.network.results import MeasuredNetwork
 
@@ -18,17 +18,22 @@ def encode_svg(networks: Sequence[MeasuredNetwork], scale: Scale, size: tuple[in
     root = Element("svg", xmlns="http://www.w3.org/2000/svg", width=width, height=height)
     root.set("viewBox", f"-0.5 -0.5 {width} {height}")
     pen = {"fill": "none", "stroke-linecap": "round", "stroke-linejoin": "round"}
-    edges, nodes = add(root, "g", {"id": "edges", **pen}), add(root, "g", {"id": "nodes"})
+    edges, nodes = (
+        add_element(root, "g", {"id": "edges", **pen}),
+        add_element(root, "g", {"id": "nodes"}),
+    )
     for target, network in enumerate(networks):
         for branch, row in zip(network.branches, branch_rows(target, network, scale), strict=True):
-            corners = branch.line[corners_of(branch.line)].tolist()
+            corners = branch.line[sample_indices(branch.line)].tolist()
             look = {
                 "points": " ".join(f"{x:.2f},{y:.2f}" for x, y in corners),
                 "stroke": _COLOURS[branch.strand % len(_COLOURS)],
                 "stroke-width": f"{max(branch.widths.mean(), 1):.2f}",
             }
-            add(edges, "polyline", look | {f"data-{name}": own for name, own in row.items()})
+            add_element(
+                edges, "polyline", look | {f"data-{name}": own for name, own in row.items()}
+            )
         for number, (x, y, radius) in enumerate(network.nodes):
             names = {"data-target": target, "data-node": number}
-            add(nodes, "circle", {"cx": x, "cy": y, "r": round(radius, 2), **names})
+            add_element(nodes, "circle", {"cx": x, "cy": y, "r": round(radius, 2), **names})
     return encode_xml(root)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from midrib.formats.gt.networks.simplify import corners_of
+from midrib.formats.gt.networks.simplify import sample_indices
 from midrib.formats.gt.scale import Scale
 from midrib.skeleton.arrays import Floats
 from midrib.skeleton.network.results import MeasuredNetwork
@@ -31,7 +31,7 @@ def encode_swc(networks: Sequence[MeasuredNetwork], scale: Scale) -> bytes:
         for at, (line, widths, *_) in enumerate(network.strands):
             last = starts.get(at, -1 if rows else 0) or add(_SOMA, line[0], widths[0], -1)
             ids = {0: last} if at in starts else {}
-            for point in sorted({*corners_of(line).tolist(), *forks[at].values()} - ids.keys()):
+            for point in sorted({*sample_indices(line).tolist(), *forks[at].values()} - ids.keys()):
                 last = ids[point] = add(_DENDRITE, line[point], widths[point], last)
             starts |= {child: ids[point] for child, point in forks[at].items()}
     header = f"# pixel_size {scale.pixel_size} {scale.unit}\n# id type x y z radius parent\n"

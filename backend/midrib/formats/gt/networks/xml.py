@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 
-def add(
+def add_element(
     parent: Element, tag: str, attributes: Mapping[str, object] = {}, text: object = None
 ) -> Element:
     """Attributes that are None are left out."""

@@ -21,17 +21,17 @@ from pydantic import (
 
 from midrib.choices import Split
 from midrib.errors import InputError
-from midrib.formats.files.documents import Label, validated
+from midrib.formats.files.documents import NormalLabel, validated
+from midrib.formats.files.file_listing import FileEntry
 from midrib.formats.files.names import normal_label
 from midrib.formats.files.rle import Rle
-from midrib.formats.files.sources import Entry
 from midrib.formats.importing.annotations.orientation import with_orientation
 from midrib.formats.importing.annotations.rasterize_annotations import Size, fill_polygons
-from midrib.formats.importing.file_pool import Pool
-from midrib.formats.importing.options import Options
+from midrib.formats.importing.file_pool import FilePool
+from midrib.formats.importing.options import ImportOptions
 from midrib.formats.importing.paths.path_words import split_in, split_of
 from midrib.formats.importing.pixels.pages import size_of
-from midrib.formats.importing.samples import Files, Report, Sample, listed
+from midrib.formats.importing.samples import ImportReport, Sample, SampleFiles, as_list
 from midrib.formats.stored.outlines import Outline, Outlines
 from midrib.limits import check_picture_size, check_target_count
 
@@ -53,7 +53,7 @@ class _CocoImage(BaseModel):
 
 class _CocoCategory(BaseModel):
     id: _CocoId
-    name: Label
+    name: NormalLabel
 
 
 class _CocoAnnotation(BaseModel):
@@ -83,7 +83,7 @@ def is_coco(document: dict[str, Any]) -> bool:
 
 
 def coco_samples(
-    file: Entry, document: object, pool: Pool, options: Options, report: Report
+    file: FileEntry, document: object, pool: FilePool, options: ImportOptions, report: ImportReport
 ) -> Iterator[Sample]:
     """With a filter, an image that is left with no target is left out."""
     coco = validated(_CocoFile, document, _KIND)
@@ -92,7 +92,7 @@ def coco_samples(
     stem = PurePosixPath(file.path).stem
     pictures = []
     for image in coco.images:
-        with report.refusing(image.file_name):
+        with report.refuse_on_error(image.file_name):
             picture = pool.find_picture(image.file_name, file, hint=stem.casefold())
             pictures.append((image, picture and pool.take(picture)))
     by_image = _objects_by_image(coco, options, sum(bool(own) for _, own in pictures))
@@ -100,14 +100,14 @@ def coco_samples(
     if orphans := [own for own in by_image if own not in ids]:
         count = sum(len(by_image[own]) for own in orphans)
         note = (
-            f"Annotations whose image_id ({listed(orphans)}) is no image's are left out: {count}."
+            f"Annotations whose image_id ({as_list(orphans)}) is no image's are left out: {count}."
         )
         report.note(file.path, note)
 
     split = _split_of_file(file, pool)
     filtered_out, is_filtered = 0, options.categories.strip(", ") or options.min_area
     for image, picture in pictures:
-        with report.refusing(path := picture.path if picture else image.file_name):
+        with report.refuse_on_error(path := picture.path if picture else image.file_name):
             if ids[image.id] > 1 and by_image[image.id]:
                 raise InputError(f"{file.path} gives its id, {image.id}, to another image too.")
             if picture is None and (by_image[image.id] or not is_filtered):
@@ -135,7 +135,7 @@ def coco_samples(
         report.note(file.path, f"Images with nothing in the filter: {filtered_out}.")
 
 
-def _split_of_file(file: Entry, pool: Pool) -> Split | None:
+def _split_of_file(file: FileEntry, pool: FilePool) -> Split | None:
     """Where each split's folder has one file, they may all have the same name."""
     path = PurePosixPath(file.path)
     if (in_folder := split_of(file.path)) and len(pool.named(path.stem)) > 1:
@@ -151,7 +151,9 @@ def _is_polygon(segmentation: Any) -> bool:
     )
 
 
-def _objects_by_image(coco: _CocoFile, options: Options, pictures: int) -> dict[object, _Objects]:
+def _objects_by_image(
+    coco: _CocoFile, options: ImportOptions, pictures: int
+) -> dict[object, _Objects]:
     labels = {category.id: category.name for category in coco.categories}
     wanted = {normal_label(name).casefold() for name in options.categories.split(",")} - {""}
     if unknown := sorted(wanted - {label.casefold() for label in labels.values()}):
@@ -170,7 +172,7 @@ def _objects_by_image(coco: _CocoFile, options: Options, pictures: int) -> dict[
 
 
 def _outlines(
-    image: _CocoImage, picture: Entry, objects: _Objects, options: Options
+    image: _CocoImage, picture: FileEntry, objects: _Objects, options: ImportOptions
 ) -> tuple[list[Outline], list[str]]:
     size = (image.width, image.height) if image.width and image.height else size_of(picture.read())
     check_picture_size(*size)
@@ -224,7 +226,7 @@ def _parts(segmentation: Any, depth: int) -> Iterator[Rle | list[float]]:
         yield from _parts(part, depth - 1)
 
 
-def _load(picture: Entry, outlines: list[Outline], options: Options) -> Files:
+def _load(picture: FileEntry, outlines: list[Outline], options: ImportOptions) -> SampleFiles:
     files = {
         "picture": picture.read(),
         "outlines": Outlines(targets=outlines).model_dump_json().encode(),

@@ -10,17 +10,17 @@ from PIL import Image
 from pydantic import BaseModel, BeforeValidator, Field, NonNegativeInt
 
 from midrib.errors import InputError
-from midrib.formats.files.documents import Label, parse_xml, validated
-from midrib.formats.files.sources import Entry
+from midrib.formats.files.documents import NormalLabel, parse_xml, validated
+from midrib.formats.files.file_listing import FileEntry
 from midrib.formats.importing.annotations.rasterize_annotations import (
     DrawnRegion,
     fill_polygons,
     rasterize_regions,
 )
-from midrib.formats.importing.file_pool import Pool
+from midrib.formats.importing.file_pool import FilePool
 from midrib.formats.importing.paths.path_words import split_in
 from midrib.formats.importing.pixels.pages import size_of
-from midrib.formats.importing.samples import Files, Report, Sample, encode_outlines
+from midrib.formats.importing.samples import ImportReport, Sample, SampleFiles, encode_outlines
 from midrib.limits import check_picture_size
 
 _KIND = "as CVAT's XML"
@@ -40,7 +40,7 @@ class _CvatImage(BaseModel):
 
 class _CvatShape(BaseModel):
     kind: str
-    label: Label = ""
+    label: NormalLabel = ""
     z_order: int = 0
     group_id: int = 0
     points: Annotated[list[_Number], _AS_LIST] = []
@@ -58,14 +58,14 @@ class _CvatShape(BaseModel):
     rotation: _Number = 0
 
 
-def cvat_samples(file: Entry, pool: Pool, report: Report) -> Iterator[Sample]:
+def cvat_samples(file: FileEntry, pool: FilePool, report: ImportReport) -> Iterator[Sample]:
     root = parse_xml(file.read())
     if root.tag != "annotations" or root.find("image") is None:
         raise InputError("It is not in the format CVAT for images, the one XML that is read.")
     if not any(shape.tag in _AREAS for shape in root.iterfind("image/*")):
         raise InputError("It has no polygon, mask or ellipse. Boxes and lines hold no shape.")
     for element in root.iterfind("image"):
-        with report.refusing(element.get("name") or file.path):
+        with report.refuse_on_error(element.get("name") or file.path):
             image = validated(_CvatImage, element.attrib, _KIND)
             if not (picture := pool.find_picture(image.name, file, hint=image.subset.casefold())):
                 raise InputError(
@@ -87,7 +87,7 @@ def cvat_samples(file: Entry, pool: Pool, report: Report) -> Iterator[Sample]:
             )
 
 
-def _load(picture: Entry, image: _CvatImage, given: list[dict[str, Any]]) -> Files:
+def _load(picture: FileEntry, image: _CvatImage, given: list[dict[str, Any]]) -> SampleFiles:
     data = picture.read()
     size = (image.width, image.height) if image.width and image.height else size_of(data)
     shapes = sorted(

@@ -11,17 +11,17 @@ from PIL import Image, ImageDraw
 from pydantic import Base64Bytes, BaseModel, Field, NonNegativeInt
 
 from midrib.errors import InputError
-from midrib.formats.files.documents import Label, parse_json, validated
+from midrib.formats.files.documents import NormalLabel, parse_json, validated
+from midrib.formats.files.file_listing import FileEntry
 from midrib.formats.files.pictures import open_picture
-from midrib.formats.files.sources import Entry
 from midrib.formats.importing.annotations.rasterize_annotations import (
     DrawnRegion,
     rasterize_regions,
 )
-from midrib.formats.importing.file_pool import Pool
+from midrib.formats.importing.file_pool import FilePool
 from midrib.formats.importing.paths.path_words import role_of
 from midrib.formats.importing.pixels.pages import size_of
-from midrib.formats.importing.samples import Files, Report, Sample, encode_outlines
+from midrib.formats.importing.samples import ImportReport, Sample, SampleFiles, encode_outlines
 
 _VOID = ("__ignore__", "_background_")
 # Each kind that has an area, and the fewest points that give it one.
@@ -32,7 +32,7 @@ _LabelMeCoordinate = Annotated[float, Field(ge=-100_000, le=100_000)]
 
 
 class LabelMeShape(BaseModel):
-    label: Label
+    label: NormalLabel
     points: list[tuple[_LabelMeCoordinate, _LabelMeCoordinate]]
     shape_type: str | None = None
     group_id: int | str | None = None
@@ -64,7 +64,9 @@ def read_labelme(document: object) -> LabelMe:
     return validated(LabelMe, document, "as a LabelMe file")
 
 
-def labelme_sample(file: Entry, document: object, pool: Pool, report: Report) -> Sample:
+def labelme_sample(
+    file: FileEntry, document: object, pool: FilePool, report: ImportReport
+) -> Sample:
     """Its picture is the one that it names, or one of its own name, or the one that it embeds."""
     labelme = read_labelme(document)
     picture = _picture_of(file, labelme, pool, report)
@@ -83,7 +85,9 @@ def labelme_sample(file: Entry, document: object, pool: Pool, report: Report) ->
     return Sample(pool.take(picture), load, file.path, name, has_polygons=has_polygons)
 
 
-def _picture_of(file: Entry, labelme: LabelMe, pool: Pool, report: Report) -> Entry | None:
+def _picture_of(
+    file: FileEntry, labelme: LabelMe, pool: FilePool, report: ImportReport
+) -> FileEntry | None:
     named = pool.find_picture(labelme.path or "", file)
     own_name = PurePosixPath(file.path)
     if named and PurePosixPath(named.path).stem.casefold() == own_name.stem.casefold():
@@ -105,7 +109,7 @@ def _picture_of(file: Entry, labelme: LabelMe, pool: Pool, report: Report) -> En
     return named or namesake
 
 
-def _load(file: Entry, picture: Entry | None) -> Files:
+def _load(file: FileEntry, picture: FileEntry | None) -> SampleFiles:
     labelme = read_labelme(parse_json(file.read()))
     data = picture.read() if picture else labelme.picture or b""
     size = (labelme.width, labelme.height) if labelme.width and labelme.height else size_of(data)

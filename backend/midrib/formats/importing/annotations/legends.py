@@ -10,10 +10,10 @@ from functools import lru_cache
 
 from midrib.errors import InputError
 from midrib.formats.files.documents import decode_text
+from midrib.formats.files.file_listing import FileEntry
 from midrib.formats.files.names import normal_label
-from midrib.formats.files.sources import Entry
-from midrib.formats.importing.file_pool import Pool
-from midrib.formats.importing.samples import MASK_LABELS, Files, Report
+from midrib.formats.importing.file_pool import FilePool
+from midrib.formats.importing.samples import MASK_LABELS, ImportReport, SampleFiles
 
 _ROLES = {
     "class_names.txt": "class_names",
@@ -33,19 +33,19 @@ class Legend:
 class Legends:
     """Those of an upload. One holds for the masks in its folder and below."""
 
-    def __init__(self, pool: Pool, report: Report) -> None:
-        self._by_place: dict[tuple[str, str], dict[str, Entry]] = {}
-        for entry in pool.left(tuple(_ROLES)):
+    def __init__(self, pool: FilePool, report: ImportReport) -> None:
+        self._by_place: dict[tuple[str, str], dict[str, FileEntry]] = {}
+        for entry in pool.remaining(tuple(_ROLES)):
             folder, name = posixpath.split(entry.path)
             if role := _ROLES.get(name.casefold()):
-                with report.refusing(pool.take(entry).path):
+                with report.refuse_on_error(pool.take(entry).path):
                     legend_in({role: entry.read()})
                     self._by_place[entry.root, folder] = {role: entry}
         for drawing in pool.named("label_viz"):  # LabelMe's, of the mask beside it
             if (drawing.root, posixpath.dirname(drawing.path)) in self._by_place:
                 pool.take(drawing)
 
-    def of(self, mask: Entry) -> dict[str, Entry]:
+    def of(self, mask: FileEntry) -> dict[str, FileEntry]:
         folder = mask.path
         while folder:
             if found := self._by_place.get((mask.root, folder := posixpath.dirname(folder))):
@@ -53,7 +53,7 @@ class Legends:
         return {}
 
 
-def legend_in(files: Files) -> Legend | None:
+def legend_in(files: SampleFiles) -> Legend | None:
     return next((_parse(role, files[role]) for role in _PARSERS if role in files), None)
 
 

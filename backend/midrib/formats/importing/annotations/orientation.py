@@ -11,9 +11,9 @@ from dataclasses import replace
 import numpy as np
 
 from midrib.errors import AmbiguityError
-from midrib.formats.files.pictures import explaining_damage, open_header, orientation_of
-from midrib.formats.importing.options import Options
-from midrib.formats.importing.samples import Files, RawTarget, masks_in, tracing_roles
+from midrib.formats.files.pictures import open_header, orientation_of, translate_decoder_errors
+from midrib.formats.importing.options import ImportOptions
+from midrib.formats.importing.samples import RawTarget, SampleFiles, masks_in, tracing_roles
 from midrib.formats.stored.outlines import Outlines
 from midrib.skeleton.arrays import Floats, Mask
 
@@ -34,7 +34,9 @@ _STEPS = {
 }
 
 
-def with_orientation(files: Files, options: Options, *, is_upright: bool = False) -> Files:
+def with_orientation(
+    files: SampleFiles, options: ImportOptions, *, is_upright: bool = False
+) -> SampleFiles:
     """`is_upright` is for formats whose tools show a photograph upright."""
     pictures = [*masks_in(files), *(files[r] for r in ("classes", "skeleton") if r in files)]
     is_annotated = pictures or "outlines" in files or tracing_roles(files)
@@ -57,7 +59,7 @@ def with_orientation(files: Files, options: Options, *, is_upright: bool = False
 
 
 def turn_needed(
-    picture: bytes, size: _Size | None, options: Options, *, is_upright: bool = False
+    picture: bytes, size: _Size | None, options: ImportOptions, *, is_upright: bool = False
 ) -> int:
     """The orientation that an annotation of this size must be given. 1 leaves it as it is."""
     if (orientation := orientation_of(picture)) == 1:
@@ -72,7 +74,7 @@ def turn_needed(
     return orientation if options.mask_orientation == "stored" else 1
 
 
-def resolve_orientation(files: Files, is_known: Callable[[Files], bool]) -> Files:
+def resolve_orientation(files: SampleFiles, is_known: Callable[[SampleFiles], bool]) -> SampleFiles:
     """Asks which way the annotation lies, unless the dataset has these files one way already."""
     if files.get(ORIENTATION) != _UNDECIDED:
         return files
@@ -97,12 +99,14 @@ def has_aspect_of(size: _Size, other: _Size) -> bool:
     return abs(width * other[1] / other[0] - height) <= ASPECT_TOLERANCE * height + 1
 
 
-def annotated_size(files: Files, upright_size: _Size) -> _Size:
+def annotated_size(files: SampleFiles, upright_size: _Size) -> _Size:
     """The picture's width and height, as whoever annotated it saw it."""
     return _turned_size(upright_size, int(files.get(ORIENTATION, 1)))
 
 
-def turned_upright(targets: list[RawTarget], files: Files, notes: list[str]) -> list[RawTarget]:
+def turned_upright(
+    targets: list[RawTarget], files: SampleFiles, notes: list[str]
+) -> list[RawTarget]:
     if ORIENTATION not in files:
         return targets
     notes.append("Its EXIF tag turns it upright, and its annotation is turned with it.")
@@ -138,7 +142,7 @@ def _turned_size(size: _Size, orientation: int) -> _Size:
 
 
 def _stored_size(picture: bytes) -> _Size:
-    with explaining_damage():
+    with translate_decoder_errors():
         header = open_header(picture)
         # Pillow gives a TIFF's size as it is once upright.
         is_tiff = header.format == "TIFF"

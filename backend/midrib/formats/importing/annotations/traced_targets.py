@@ -13,13 +13,13 @@ from midrib.formats.importing.annotations.rasterize_tracings import (
 from midrib.formats.importing.annotations.rsml import read_rsml
 from midrib.formats.importing.annotations.swc import read_swc
 from midrib.formats.importing.annotations.tracing import TracedTree
-from midrib.formats.importing.samples import Files, RawTarget, tracing_roles
+from midrib.formats.importing.samples import RawTarget, SampleFiles, tracing_roles
 from midrib.limits import check_target_count, check_tracing
 from midrib.skeleton.arrays import Floats
 
 
 def traced_targets(
-    files: Files, size: Size, notes: list[str]
+    files: SampleFiles, size: Size, notes: list[str]
 ) -> tuple[list[RawTarget], Scale | None]:
     trees, scales = list[TracedTree](), set[Scale]()
     for role in tracing_roles(files):

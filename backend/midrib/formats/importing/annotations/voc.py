@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from midrib.formats.files.sources import Entry
+from midrib.formats.files.file_listing import FileEntry
 from midrib.formats.importing.annotations.legends import Legend, Legends
-from midrib.formats.importing.file_pool import Pool, is_picture
-from midrib.formats.importing.samples import Report, Sample, loading
+from midrib.formats.importing.file_pool import FilePool, is_picture
+from midrib.formats.importing.samples import ImportReport, Sample, loader_of
 
 _CLASS_NAMES = (
     "background aeroplane bicycle bird boat bottle bus car cat chair cow diningtable dog horse "
@@ -23,10 +23,10 @@ _PATH = re.compile(f"(.*/)?({'|'.join(_FOLDERS)})/(.+)\\.[^./]+")
 _OTHER_FOLDERS = re.compile(r"(annotations|imagesets|segmentation\w+)/")
 
 
-def voc_samples(pool: Pool, legends: Legends, report: Report) -> Iterator[Sample]:
+def voc_samples(pool: FilePool, legends: Legends, report: ImportReport) -> Iterator[Sample]:
     """A target for each object or, with no object masks, for each class."""
-    roots: dict[str, dict[str, dict[str, Entry]]] = {}
-    for entry in pool.left():
+    roots: dict[str, dict[str, dict[str, FileEntry]]] = {}
+    for entry in pool.remaining():
         if is_picture(entry.path) and (found := _PATH.fullmatch(entry.path.casefold())):
             root, folder, name = found.groups("")
             roots.setdefault(root, {}).setdefault(name, {})[_FOLDERS[folder]] = entry
@@ -42,13 +42,13 @@ def voc_samples(pool: Pool, legends: Legends, report: Report) -> Iterator[Sample
             if len(files) > 1 and "picture" in files:
                 taken = {role: pool.take(entry) for role, entry in files.items()}
                 picture, mask = files["picture"], files.get("mask") or files["classes"]
-                load = loading(taken | legends.of(mask))
+                load = loader_of(taken | legends.of(mask))
                 yield Sample(picture, load, mask.path, name.rpartition("/")[2])
 
 
-def _take_other_files(root: str, pool: Pool) -> None:
+def _take_other_files(root: str, pool: FilePool) -> None:
     """Boxes, other tasks' lists and visualisations."""
-    for entry in pool.left():
+    for entry in pool.remaining():
         if entry.path.casefold().startswith(root):
             path = entry.path.casefold().removeprefix(root)
             if _OTHER_FOLDERS.match(path) and not _PATH.fullmatch(path):

@@ -12,14 +12,14 @@ import yaml
 from pydantic import BaseModel
 
 from midrib.errors import InputError
-from midrib.formats.files.documents import Label, decode_text, validated
-from midrib.formats.files.sources import Entry
+from midrib.formats.files.documents import NormalLabel, decode_text, validated
+from midrib.formats.files.file_listing import FileEntry
 from midrib.formats.importing.annotations.legends import read_lines
 from midrib.formats.importing.annotations.rasterize_annotations import fill_polygons
-from midrib.formats.importing.file_pool import Pool
+from midrib.formats.importing.file_pool import FilePool
 from midrib.formats.importing.paths.path_words import shared_depth, split_of
 from midrib.formats.importing.pixels.pages import size_of
-from midrib.formats.importing.samples import Files, Report, Sample
+from midrib.formats.importing.samples import ImportReport, Sample, SampleFiles
 from midrib.formats.stored.outlines import Outline, Outlines
 from midrib.limits import check_target_count
 
@@ -31,7 +31,7 @@ _Names = dict[int, str]
 
 
 class _Dataset(BaseModel):
-    names: dict[int, Label] | list[Label]
+    names: dict[int, NormalLabel] | list[NormalLabel]
     task: str = ""
     kpt_shape: object = None
 
@@ -41,14 +41,16 @@ class _Object(NamedTuple):
     polygon: list[float]  # as shares of the width and the height; empty for a box
 
 
-def yolo_samples(pool: Pool, report: Report) -> Iterator[Sample]:
+def yolo_samples(pool: FilePool, report: ImportReport) -> Iterator[Sample]:
     """An empty file says that there is no object, but only beside others that have some."""
     found, has_polygons = [], False
-    corners: dict[Entry, list[list[float]]] | None = {}  # by picture, while every object has four
-    for file in pool.left(".txt"):
+    corners: (
+        dict[FileEntry, list[list[float]]] | None
+    ) = {}  # by picture, while every object has four
+    for file in pool.remaining(".txt"):
         if file.path.casefold().endswith(NAME_FILES):
             continue
-        with report.refusing(pool.take(file).path):
+        with report.refuse_on_error(pool.take(file).path):
             picture = pool.find_picture(_picture_path(file.path), file)
             splits = {split_of(own.path) for own in (file, picture) if own} - {None}
             if picture is None or len(splits) > 1:
@@ -80,7 +82,7 @@ def yolo_samples(pool: Pool, report: Report) -> Iterator[Sample]:
         )
     for file, picture in found:
         nearest = max(lists, key=partial(_nearness, file), default=None)
-        with report.refusing(pool.take(picture).path):
+        with report.refuse_on_error(pool.take(picture).path):
             dataset = lists[nearest] if nearest else _Dataset(names=[])
             if dataset.kpt_shape:
                 raise InputError("Its YOLO file holds keypoints, and no polygons.")
@@ -99,7 +101,7 @@ def yolo_samples(pool: Pool, report: Report) -> Iterator[Sample]:
             yield Sample(picture, load, file.path, name, has_polygons=True)
 
 
-def _are_turned_boxes(corners: dict[Entry, list[list[float]]]) -> bool:
+def _are_turned_boxes(corners: dict[FileEntry, list[list[float]]]) -> bool:
     """All are rectangles, or nearly all if the picture's edge cuts some, and not all are level."""
     rectangles = turned = count = 0
     for picture, polygons in corners.items():
@@ -119,14 +121,14 @@ def _picture_path(path: str) -> str:
     return re.sub(r"(?i)(^|/)labels/(?!.*/labels/)", r"\1images/", path)
 
 
-def _nearness(file: Entry, other: Entry) -> tuple[bool, int]:
+def _nearness(file: FileEntry, other: FileEntry) -> tuple[bool, int]:
     return file.root == other.root, shared_depth([file.path.split("/"), other.path.split("/")])
 
 
-def _name_lists(pool: Pool, report: Report) -> dict[Entry, _Dataset]:
+def _name_lists(pool: FilePool, report: ImportReport) -> dict[FileEntry, _Dataset]:
     lists = {}
-    for file in pool.left(NAME_FILES):
-        with report.refusing(pool.take(file).path):
+    for file in pool.remaining(NAME_FILES):
+        with report.refuse_on_error(pool.take(file).path):
             if file.path.casefold().endswith(NAME_FILES[:2]):
                 lists[file] = validated(_Dataset, _parse_yaml(file.read()), "as YOLO's data.yaml")
             else:
@@ -161,7 +163,7 @@ def _objects(data: bytes) -> list[_Object]:
     return objects
 
 
-def _load(file: Entry, picture: Entry, names: _Names) -> Files:
+def _load(file: FileEntry, picture: FileEntry, names: _Names) -> SampleFiles:
     data, objects = picture.read(), [own for own in _objects(file.read()) if own.polygon]
     size = size_of(data)
     check_target_count(len(objects), size[0] * size[1])

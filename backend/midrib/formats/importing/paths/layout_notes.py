@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from midrib.choices import Split
 from midrib.formats.importing.paths.naming import ItemNamer
 from midrib.formats.importing.paths.path_words import split_ending, split_words
-from midrib.formats.importing.samples import Note, Sample, listed
+from midrib.formats.importing.samples import Note, Sample, as_list
 
 
 def unused_name_notes(samples: Iterable[Sample], placer: ItemNamer) -> Iterator[Note]:
@@ -15,7 +15,7 @@ def unused_name_notes(samples: Iterable[Sample], placer: ItemNamer) -> Iterator[
     notes: dict[tuple[str, str], Note] = {}
     for sample in samples:
         clues = placer.clues_of(sample)
-        if clues.split == "" or sample.label or sample.is_placed:
+        if clues.split == "" or sample.label or sample.is_from_gt_folder:
             continue
         split = placer.layout.split(clues)
         names = [(folder, folder, folder) for folder in clues.folders]
@@ -28,7 +28,7 @@ def unused_name_notes(samples: Iterable[Sample], placer: ItemNamer) -> Iterator[
     yield from notes.values()
     if scenes := placer.layout.scenes:
         yield Note(
-            listed(scenes),
+            as_list(scenes),
             "These folders look like places, videos or cases, so they give no labels. "
             "If they are classes, put {label} in a pattern.",
         )

@@ -14,14 +14,14 @@ from typing import NamedTuple
 
 from midrib.choices import Split
 from midrib.errors import InputError
+from midrib.formats.files.file_listing import FileEntry
 from midrib.formats.files.names import item_name, name_key, normal_path
-from midrib.formats.files.sources import Entry
 from midrib.formats.importing.annotations.legends import LEGEND_ROLES
-from midrib.formats.importing.options import Options
+from midrib.formats.importing.options import ImportOptions
 from midrib.formats.importing.paths.copies import Originals
 from midrib.formats.importing.paths.layout import Layout, PathClues
 from midrib.formats.importing.paths.path_words import split_ending, split_in, split_of
-from midrib.formats.importing.samples import Files, Sample
+from midrib.formats.importing.samples import Sample, SampleFiles
 
 
 class ContentDigests(NamedTuple):
@@ -34,7 +34,7 @@ class ContentDigests(NamedTuple):
         return cls(digests["picture"], " ".join(sorted(others)))
 
     @classmethod
-    def of(cls, files: Files) -> "ContentDigests":
+    def of(cls, files: SampleFiles) -> "ContentDigests":
         return cls.of_digests(
             {role: hashlib.sha256(own).hexdigest() for role, own in files.items()}
         )
@@ -72,9 +72,9 @@ _Twins = dict[
 ]  # by content, and the last part of the name
 
 
-def disambiguate_paths(entries: Sequence[Entry]) -> list[Entry]:
+def disambiguate_paths(entries: Sequence[FileEntry]) -> list[FileEntry]:
     """A file that came twice counts once. Roots that have a path in common join their paths."""
-    by_path, by_full_path = defaultdict(set), defaultdict[str, list[Entry]](list)
+    by_path, by_full_path = defaultdict(set), defaultdict[str, list[FileEntry]](list)
     kept = []
     for entry in entries:
         twins = by_full_path[normal_path(f"{entry.root}/{entry.path}")]
@@ -85,7 +85,7 @@ def disambiguate_paths(entries: Sequence[Entry]) -> list[Entry]:
     clashing = {root for roots in by_path.values() if len(roots) > 1 for root in roots}
     shared = posixpath.commonpath(list(clashing) or [""])
 
-    def told(entry: Entry) -> Entry:
+    def told(entry: FileEntry) -> FileEntry:
         path = normal_path(f"{entry.root.removeprefix(shared)}/{entry.path}")
         return replace(entry, path=path, root=shared)
 
@@ -96,7 +96,7 @@ class ItemNamer:
     def __init__(
         self,
         samples: Sequence[Sample],
-        options: Options,
+        options: ImportOptions,
         existing: Iterable[NamedItem],
         contents_of: Callable[[Sample], Collection[ContentDigests]],
     ) -> None:
@@ -142,7 +142,7 @@ class ItemNamer:
             _source(label, layout.class_folder(clues)) or "the pattern",
             size,
         )
-        if sample.is_placed and self._is_downloaded(place):
+        if sample.is_from_gt_folder and self._is_downloaded(place):
             return None
         key = content, _last_part(place.name)
         # Equal files in one folder are separate items, but a folder may hold a zip of itself.
@@ -249,10 +249,10 @@ class ItemNamer:
         self._paths[key] = path
 
 
-def _clues_of(sample: Sample, options: Options) -> PathClues:
+def _clues_of(sample: Sample, options: ImportOptions) -> PathClues:
     full_path = normal_path(f"{sample.picture.root}/{sample.path}")
     clues = PathClues.of_name(posixpath.splitext(full_path)[0])
-    if sample.is_placed or options.splits == "none":
+    if sample.is_from_gt_folder or options.splits == "none":
         clues = replace(clues, split=(options.splits != "none" and sample.split) or "")
     elif sample.split:
         clues = replace(clues, split=sample.split)
@@ -262,13 +262,13 @@ def _clues_of(sample: Sample, options: Options) -> PathClues:
         hints = [folder for folder in clues.folders if folder != sample.label]
         if len(hints) < len(clues.folders) and split_in(sample.label):
             clues = replace(clues, split=split_of("/".join([*hints, ""])) or "")
-    if sample.label or sample.is_placed or options.labels == "none" or not sample.has_class:
+    if sample.label or sample.is_from_gt_folder or options.labels == "none" or not sample.has_class:
         clues = replace(clues, label=sample.label)
     return clues
 
 
 def _stated_in(sample: Sample) -> str:
-    if sample.is_placed:
+    if sample.is_from_gt_folder:
         return "the GT folder"
     return sample.split_source or f"the folder {posixpath.dirname(sample.annotation)}"
 
@@ -297,7 +297,7 @@ def _is_tail(first: str, second: str) -> bool:
     return f"/{first}".endswith(f"/{second}") or f"/{second}".endswith(f"/{first}")
 
 
-def _are_equal(first: Entry, second: Entry) -> bool:
+def _are_equal(first: FileEntry, second: FileEntry) -> bool:
     try:
         return first.read() == second.read()
     except InputError:

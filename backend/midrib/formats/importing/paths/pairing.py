@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from midrib.errors import InputError
-from midrib.formats.files.sources import Entry
+from midrib.formats.files.file_listing import FileEntry
 from midrib.formats.importing.paths.path_words import (
     folders_of,
     non_role_folders,
@@ -19,7 +19,7 @@ from midrib.formats.importing.paths.path_words import (
     split_of,
 )
 from midrib.formats.importing.paths.patterns import PatternMatch
-from midrib.formats.importing.samples import Report
+from midrib.formats.importing.samples import ImportReport
 
 _SEPARATOR = re.compile(r"[ _.-]+")
 
@@ -35,26 +35,26 @@ class PairKinds:
 
 
 class FilePair(NamedTuple):
-    first: Entry
-    second: Entry
+    first: FileEntry
+    second: FileEntry
     name: str  # what their paths share
     is_guess: bool = False  # their names only start alike
 
 
 def pairs_by_name(
-    entries: Iterable[Entry],
-    annotated: Iterable[Entry],
-    tracings: Mapping[Entry, str],
+    entries: Iterable[FileEntry],
+    annotated: Iterable[FileEntry],
+    tracings: Mapping[FileEntry, str],
     kinds: PairKinds,
-    report: Report,
+    report: ImportReport,
 ) -> list[FilePair]:
     """A picture with rivals is in several. The `annotated` need none, but may get a rival.
 
     Each of `tracings` comes with the name that it pairs by.
     """
     found: list[FilePair] = []
-    pictures: list[Entry] = []
-    strays: list[Entry] = []
+    pictures: list[FileEntry] = []
+    strays: list[FileEntry] = []
     known, groups = dict.fromkeys(annotated), defaultdict(list)
     for entry in (*entries, *known):
         groups[pairing_key(entry.path)].append(entry)
@@ -89,8 +89,10 @@ def pairs_by_name(
 
 
 def pairs_by_pattern(
-    pictures: dict[Entry, PatternMatch], annotations: dict[Entry, PatternMatch], report: Report
-) -> dict[Entry, list[Entry]]:
+    pictures: dict[FileEntry, PatternMatch],
+    annotations: dict[FileEntry, PatternMatch],
+    report: ImportReport,
+) -> dict[FileEntry, list[FileEntry]]:
     """Each picture's annotations. One that could be of several pictures is refused."""
     sides = pictures.values(), annotations.values()
     has_splits = all(any(match.split for match in side) for side in sides)
@@ -103,7 +105,7 @@ def pairs_by_pattern(
     by_key = defaultdict(list)
     for picture, match in pictures.items():
         by_key[match.lead.casefold(), key_of(match)].append(picture)
-    found: dict[Entry, list[Entry]] = defaultdict(list)
+    found: dict[FileEntry, list[FileEntry]] = defaultdict(list)
     for annotation, match in annotations.items():
         owners = by_key.get((match.lead.casefold(), key_of(match)), [])
         owners = [p for p in owners if pictures[p].split == match.split] or owners
@@ -118,8 +120,8 @@ def pairs_by_pattern(
 
 
 def _sort_out(
-    group: list[Entry], known: dict[Entry, None], kinds: PairKinds, report: Report
-) -> tuple[list[Entry], list[Entry]]:
+    group: list[FileEntry], known: dict[FileEntry, None], kinds: PairKinds, report: ImportReport
+) -> tuple[list[FileEntry], list[FileEntry]]:
     """By their paths if those tell the kinds apart, and else by looking at them."""
     is_second = {e: e not in known and kinds.is_second_by_name(e.path) for e in group}
     named = sum(is_second.values())
@@ -138,10 +140,10 @@ def _sort_out(
 
 
 def _within(
-    firsts: list[Entry], seconds: list[Entry], closed: set[tuple[str, ...]]
-) -> Iterator[tuple[Entry, Entry]]:
+    firsts: list[FileEntry], seconds: list[FileEntry], closed: set[tuple[str, ...]]
+) -> Iterator[tuple[FileEntry, FileEntry]]:
     """Among files of one name. Most differ only in folders such as `images` and `masks`."""
-    by_folders: dict[tuple[str, ...], list[Entry]] = defaultdict(list)
+    by_folders: dict[tuple[str, ...], list[FileEntry]] = defaultdict(list)
     for first in firsts:
         by_folders[non_role_folders(first.path)].append(first)
     for second in seconds:
@@ -156,9 +158,9 @@ def _within(
 
 
 def _traced(
-    pictures: list[Entry], tracings: Mapping[Entry, str], closed: set[tuple[str, ...]]
+    pictures: list[FileEntry], tracings: Mapping[FileEntry, str], closed: set[tuple[str, ...]]
 ) -> Iterator[FilePair]:
-    groups: dict[str, tuple[list[Entry], list[Entry]]] = defaultdict(lambda: ([], []))
+    groups: dict[str, tuple[list[FileEntry], list[FileEntry]]] = defaultdict(lambda: ([], []))
     for tracing, name in tracings.items():
         groups[name][1].append(tracing)
     for picture in pictures:
@@ -170,7 +172,7 @@ def _traced(
             yield FilePair(picture, tracing, name, _is_across(picture, tracing))
 
 
-def _closed(groups: Iterable[tuple[list[Entry], list[Entry]]]) -> set[tuple[str, ...]]:
+def _closed(groups: Iterable[tuple[list[FileEntry], list[FileEntry]]]) -> set[tuple[str, ...]]:
     """Folders that hold a whole pair are classes or sequences, whose files pair within them."""
     closed: set[tuple[str, ...]] = set()
     for sides in groups:
@@ -178,7 +180,7 @@ def _closed(groups: Iterable[tuple[list[Entry], list[Entry]]]) -> set[tuple[str,
     return closed
 
 
-def _is_across(first: Entry, second: Entry) -> bool:
+def _is_across(first: FileEntry, second: FileEntry) -> bool:
     """As `images/cat/1.jpg` and `masks/dog/1.png` would be."""
     ours, theirs = (non_role_folders(own.path) for own in (first, second))
     has_roles = all(
@@ -187,12 +189,12 @@ def _is_across(first: Entry, second: Entry) -> bool:
     return has_roles and len(ours) == len(theirs) and ours != theirs
 
 
-def _by_start(pictures: list[Entry], strays: list[Entry]) -> Iterator[FilePair]:
+def _by_start(pictures: list[FileEntry], strays: list[FileEntry]) -> Iterator[FilePair]:
     """`a_cp_masks` starts with `a`. An ending that all pictures of a folder have does not count."""
     by_folder = defaultdict(list)
     for picture in pictures:
         by_folder[posixpath.dirname(picture.path)].append((picture, _words(picture)))
-    by_start: dict[tuple[str, ...], list[Entry]] = defaultdict(list)
+    by_start: dict[tuple[str, ...], list[FileEntry]] = defaultdict(list)
     for own in by_folder.values():
         endings = {words[-1] for _, words in own}
         for picture, words in own:
@@ -220,11 +222,11 @@ def _by_start(pictures: list[Entry], strays: list[Entry]) -> Iterator[FilePair]:
             yield FilePair(nearest[0], stray, f"{folder}/", is_guess=True)
 
 
-def _words(entry: Entry) -> tuple[str, ...]:
+def _words(entry: FileEntry) -> tuple[str, ...]:
     return tuple(_SEPARATOR.split(posixpath.splitext(posixpath.basename(entry.path))[0].casefold()))
 
 
-def _nearest(entry: Entry, others: list[Entry]) -> list[Entry]:
+def _nearest(entry: FileEntry, others: list[FileEntry]) -> list[FileEntry]:
     """Those that share the most folders with it, and never one of another split."""
     own, split = set(folders_of(entry.path)), _likely_split(entry.path)
     shared = {

@@ -10,33 +10,35 @@ from pathlib import PurePosixPath
 from midrib.choices import Split
 from midrib.errors import InputError
 from midrib.formats.files.documents import decode_text
+from midrib.formats.files.file_listing import FileEntry
 from midrib.formats.files.names import normal_path
-from midrib.formats.files.sources import Entry
 from midrib.formats.importing.annotations.legends import read_lines
-from midrib.formats.importing.file_pool import Pool, is_picture_or_array
+from midrib.formats.importing.file_pool import FilePool, is_picture_or_array
 from midrib.formats.importing.paths.path_words import shared_depth, split_in, split_named, words_of
-from midrib.formats.importing.samples import Report
+from midrib.formats.importing.samples import ImportReport
 
 # YOLO's annotations, and VOC's lists for its other tasks.
 _NO_LISTS = re.compile(r"(^|/)(labels|imagesets/(main|layout|action))/", re.IGNORECASE)
 _NUMBERS = re.compile(r"[\d.e-]+( [\d.e-]+){4,}")
 _TABLES = (".csv", ".tsv")
 
-_PicturesByKey = dict[str, list[Entry]]
+_PicturesByKey = dict[str, list[FileEntry]]
 
 
-def take_split_lists(pool: Pool, report: Report) -> dict[Entry, tuple[Split, Entry]]:
+def take_split_lists(
+    pool: FilePool, report: ImportReport
+) -> dict[FileEntry, tuple[Split, FileEntry]]:
     """Each listed picture's split and list. A file that names no picture stays in the pool."""
     lists = {
         file: split
-        for file in pool.left((".txt", ".lst", *_TABLES))
+        for file in pool.remaining((".txt", ".lst", *_TABLES))
         if (split := split_in(stem := PurePosixPath(file.path).stem))
         and not _NO_LISTS.search(file.path)
         and not any(is_picture_or_array(other.path) for other in pool.named(stem))
     }
     index = _indexed(pool) if lists else {}
-    listed: dict[Entry, dict[Split, Entry]] = defaultdict(dict)
-    fallback: dict[Entry, tuple[Split, Entry]] = {}
+    listed: dict[FileEntry, dict[Split, FileEntry]] = defaultdict(dict)
+    fallback: dict[FileEntry, tuple[Split, FileEntry]] = {}
     for file, split in lists.items():
         words = "".join(words_of(PurePosixPath(file.path).stem))
         with suppress(InputError):  # the other readers refuse it
@@ -54,10 +56,10 @@ def take_split_lists(pool: Pool, report: Report) -> dict[Entry, tuple[Split, Ent
     return fallback | {p: next(iter(s.items())) for p, s in listed.items() if len(s) == 1}
 
 
-def _indexed(pool: Pool) -> _PicturesByKey:
+def _indexed(pool: FilePool) -> _PicturesByKey:
     """By each ending of a path, less its extension, and by its folder, as DAVIS lists videos."""
     index: _PicturesByKey = defaultdict(list)
-    for entry in pool.left():
+    for entry in pool.remaining():
         if is_picture_or_array(entry.path):
             parts = posixpath.splitext(entry.path.casefold())[0].split("/")
             for key in (*_endings(parts), *(f"{folder}/" for folder in parts[-2:-1])):
@@ -65,8 +67,8 @@ def _indexed(pool: Pool) -> _PicturesByKey:
     return index
 
 
-def _pictures_in(file: Entry, index: _PicturesByKey) -> Iterator[Entry]:
-    def nearness(picture: Entry) -> tuple[bool, int]:
+def _pictures_in(file: FileEntry, index: _PicturesByKey) -> Iterator[FileEntry]:
+    def nearness(picture: FileEntry) -> tuple[bool, int]:
         paths = [file.path.split("/"), picture.path.split("/")]
         return picture.root == file.root, shared_depth(paths)
 
@@ -77,7 +79,7 @@ def _pictures_in(file: Entry, index: _PicturesByKey) -> Iterator[Entry]:
             yield from (picture for picture in found if nearness(picture) == nearest)
 
 
-def _lines_of(file: Entry) -> list[str]:
+def _lines_of(file: FileEntry) -> list[str]:
     """Of a table, each row's first picture. One with a column of splits is no list of one split."""
     if not file.path.casefold().endswith(_TABLES):
         return read_lines(file.read())

@@ -16,7 +16,7 @@ from scipy.io.matlab import matfile_version
 
 from midrib.errors import AmbiguityError, InputError
 from midrib.formats.files.matlab_sizes import check_matlab_sizes, check_plane_size
-from midrib.formats.importing.samples import listed
+from midrib.formats.importing.samples import as_list
 from midrib.limits import check_array_size, check_picture_size
 
 # A struct's field is `name.field`, and a cell's element `name{1}`, as in MATLAB.
@@ -59,7 +59,7 @@ def choose_array(arrays: Arrays, variable: str) -> NDArray[Any]:
         return arrays[variable if variable in wanted else wanted[0]]
     cause = "It holds several arrays." if wanted else f"It has no array {variable!r}."
     raise AmbiguityError(
-        f"{cause} Give --variable {listed(wanted or names, 'or')}.",
+        f"{cause} Give --variable {as_list(wanted or names, 'or')}.",
         *({"variable": name} for name in (wanted or names)[:6]),
     )
 

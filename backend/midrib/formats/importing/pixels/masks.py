@@ -8,10 +8,10 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from midrib.choices import Foreground, Masks
+from midrib.choices import Foreground, MaskMode
 from midrib.errors import AmbiguityError, InputError
 from midrib.formats.files.pictures import DEEP_GREY, open_picture
-from midrib.formats.importing.options import Options, parse_values
+from midrib.formats.importing.options import ImportOptions, parse_values
 from midrib.formats.importing.pixels.alpha import hides_areas, with_alpha_as_value, without_margin
 from midrib.formats.importing.pixels.mask_values import (
     CLASS_NUMBER_LIMIT,
@@ -25,7 +25,7 @@ from midrib.formats.importing.pixels.mask_values import (
     threshold_halfway,
 )
 from midrib.formats.importing.pixels.rectangles import is_box, is_framed, rim_of
-from midrib.formats.importing.samples import listed
+from midrib.formats.importing.samples import as_list
 from midrib.limits import check_target_count
 from midrib.skeleton.arrays import Mask
 
@@ -41,12 +41,12 @@ _SHADE = 40  # of 255; how far from black or white a paint program's fill may be
 @dataclass(frozen=True)
 class MaskRules:
     foreground: Foreground = "auto"
-    masks: Masks = "auto"
+    masks: MaskMode = "auto"
     values: Sequence[int] = ()
     is_masks_implied: bool = False
 
     @classmethod
-    def of(cls, options: Options) -> "MaskRules":
+    def of(cls, options: ImportOptions) -> "MaskRules":
         values = parse_values(options.values)
         return cls(options.foreground, options.masks, values, options.is_masks_implied)
 
@@ -405,4 +405,4 @@ class _Reader:
         ]
 
     def _named(self, values: Sequence[Any]) -> str:
-        return listed([self.tones.named(value) for value in values[:1000]])
+        return as_list([self.tones.named(value) for value in values[:1000]])

@@ -15,10 +15,10 @@ from PIL import Image
 from midrib.errors import InputError
 from midrib.formats.files.pictures import (
     encode_png,
-    explaining_damage,
-    is_turned,
+    has_orientation_tag,
     open_header,
     open_picture,
+    translate_decoder_errors,
     upright,
 )
 from midrib.formats.importing.pixels.array_encoding import encode_array
@@ -42,7 +42,7 @@ def pages_of(data: bytes, variable: str = "") -> list[Page]:
     """An ordinary picture is its own only page, with the same bytes."""
     if holds_arrays(data):
         return _pages_in(choose_array(read_arrays(data), variable), is_matlab(data))
-    with explaining_damage():
+    with translate_decoder_errors():
         if data.startswith(_TIFF):
             return _tiff_pages(data)
         picture = open_header(data)
@@ -59,7 +59,7 @@ def pages_of(data: bytes, variable: str = "") -> list[Page]:
 
 def is_turned_frame(page: Page, data: bytes) -> bool:
     """Whether the tag of `data` has turned this page of it, which then has no tag to show that."""
-    return isinstance(page, partial) and page.func is _frame and is_turned(data)
+    return isinstance(page, partial) and page.func is _frame and has_orientation_tag(data)
 
 
 def size_of(data: bytes) -> tuple[int, int]:
@@ -68,7 +68,7 @@ def size_of(data: bytes) -> tuple[int, int]:
 
 
 def _frame(picture: Image.Image, index: int) -> bytes:
-    with explaining_damage():
+    with translate_decoder_errors():
         picture.seek(index)
         frame = upright(picture)
         return encode_png(frame.convert("RGB") if frame.mode in ("CMYK", "YCbCr") else frame)
@@ -127,7 +127,7 @@ def _suits_pillow(page: tifffile.TiffPage) -> bool:
 
 
 def _decode(page: tifffile.TiffPage) -> NDArray[Any]:
-    with explaining_damage():
+    with translate_decoder_errors():
         check_picture_size(page.imagewidth, page.imagelength)
         check_array_size(page.nbytes)
         return page.asarray()

@@ -7,7 +7,7 @@ from sqlalchemy import bindparam, exists, func, select, update
 from sqlalchemy.orm import Session
 
 from midrib.choices import Source
-from midrib.formats.stored.standard import Profile, Standard
+from midrib.formats.stored.standard import Standard, TargetProfile
 from midrib.server.core.items.targets import PlainTarget
 from midrib.server.jobs.kinds import JobKind, Subject, subjects
 from midrib.server.store.database import NullableJson, execute_core
@@ -56,7 +56,7 @@ def opening_of(db: Session, target: PlainTarget, *, fixes: bool) -> list[int]:
     if target.opening is not None:
         return target.opening
     stored, source, extra_tips, given, learns, fit = _INGREDIENTS.first(db, id=target.id)
-    profile, fitted = Profile.model_validate(stored), fitted_standard(fit) if learns else None
+    profile, fitted = TargetProfile.model_validate(stored), fitted_standard(fit) if learns else None
     tips = fitted.choose(profile) if fitted else default_opening(profile, source, extra_tips, given)
     return list(_FIX.first(db, target_id=target.id, tips=tips).opening) if fixes else tips
 
@@ -67,7 +67,7 @@ def opening_choice(db: Session, target: PlainTarget, *, fixes: bool) -> Choice:
 
 
 def default_opening(
-    profile: Profile, source: Source, extra_tips: int, given: dict[str, Any] | None = None
+    profile: TargetProfile, source: Source, extra_tips: int, given: dict[str, Any] | None = None
 ) -> list[int]:
     """AutoSke's best rung, made richer so that a person mostly has only to take away."""
     if given:

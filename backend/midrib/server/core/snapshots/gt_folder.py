@@ -6,29 +6,29 @@ from typing import Any, NamedTuple
 from sqlalchemy import select
 
 from midrib.errors import InputError
-from midrib.formats.gt.folder import Contents, FolderItem
+from midrib.formats.gt.folder import FolderContents, FolderItem
 from midrib.formats.gt.networks.parts import network_parts
 from midrib.formats.gt.parts import further_files
 from midrib.server.core.snapshots.attempts import existing_items
 from midrib.server.core.snapshots.history import encode_history, pseudonyms_in
-from midrib.server.core.snapshots.item_files import Decided, drawn
+from midrib.server.core.snapshots.item_files import DecidedItem, draw_items
 from midrib.server.core.snapshots.snapshot import Snapshot
 from midrib.server.site import Site
 from midrib.server.store.tables import PHOTOGRAPHS, Submission, Task, User
 
 
-class Folder(NamedTuple):
+class SnapshotFolder(NamedTuple):
     settings: dict[str, Any]
     items: Iterator[FolderItem]
 
 
-def folder_of(
+def snapshot_folder(
     site: Site,
     snapshot: Snapshot,
-    decided: Sequence[Decided],
-    contents: Contents,
+    decided: Sequence[DecidedItem],
+    contents: FolderContents,
     report: Callable[[int, int], None],
-) -> Folder:
+) -> SnapshotFolder:
     simulated = select(Submission.id).join(Task).join(User)
     with site.read() as db:
         by_code = set(
@@ -38,9 +38,9 @@ def folder_of(
     is_photograph = snapshot.settings["source"] in PHOTOGRAPHS
     structure = snapshot.settings.get("structure", "shape") if contents.has_networks else None
 
-    def made(rest: Sequence[Decided]) -> Iterator[FolderItem]:
-        for item, files, measures, networks in drawn(site, rest, structure):
-            if contents != Contents():
+    def made(rest: Sequence[DecidedItem]) -> Iterator[FolderItem]:
+        for item, files, measures, networks in draw_items(site, rest, structure):
+            if contents != FolderContents():
                 picture = site.storage.read(item.picture)
                 files |= further_files(files, picture, contents, is_photograph=is_photograph)
             if "history" in contents.parts:
@@ -55,11 +55,13 @@ def folder_of(
             yield item
 
     has_simulated = any(by_code.intersection(own.basis.votes) for own in decided)
-    return Folder(snapshot.settings | {"simulated_votes": has_simulated}, items())
+    return SnapshotFolder(snapshot.settings | {"simulated_votes": has_simulated}, items())
 
 
 def _skipping_deleted(
-    site: Site, rest: Sequence[Decided], make: Callable[[Sequence[Decided]], Iterator[FolderItem]]
+    site: Site,
+    rest: Sequence[DecidedItem],
+    make: Callable[[Sequence[DecidedItem]], Iterator[FolderItem]],
 ) -> Iterator[FolderItem]:
     """Goes on past the items that are deleted before their turn."""
     while True:

@@ -9,17 +9,17 @@ from sqlalchemy.orm import Session
 
 from midrib.choices import Structure
 from midrib.formats.files.pictures import decode_mask
-from midrib.formats.gt.folder import VOTING, measure
+from midrib.formats.gt.folder import VOTING_COLUMNS, measure
 from midrib.formats.gt.graph import TargetTruth
 from midrib.formats.gt.network_record import NetworkRecord
 from midrib.formats.gt.parts import basic_files
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.decision_rules import Basis, rule_on, votes_to_compare
 from midrib.server.core.items.geometry.decide_targets import (
-    Evidence,
-    Outcome,
+    ItemVotes,
+    TargetDecision,
     TargetVotes,
-    read_evidence,
+    read_item_votes,
 )
 from midrib.server.core.snapshots.attempts import existing_items
 from midrib.server.core.snapshots.snapshot import Snapshot, SnapshotItem, labels_of
@@ -31,15 +31,15 @@ from midrib.skeleton.network.results import MeasuredNetwork
 
 PAGE = 100
 
-_Target = tuple[TargetVotes, Mask, Outcome]
+_Target = tuple[TargetVotes, Mask, TargetDecision]
 
 
-class Decided(NamedTuple):
+class DecidedItem(NamedTuple):
     item: SnapshotItem
     basis: Basis
 
 
-def decided_items(site: Site, snapshot: Snapshot) -> list[Decided]:
+def decided_items(site: Site, snapshot: Snapshot) -> list[DecidedItem]:
     """Leaves out those that turn out to need extra votes."""
     decided = []
     for item in snapshot.items:
@@ -49,21 +49,21 @@ def decided_items(site: Site, snapshot: Snapshot) -> list[Decided]:
         agreement = item.first_agreement
         if agreement is None and votes_to_compare(item.case):
             with site.read() as db:
-                evidence = read_evidence(db, site.storage, {item.id: item.case})[item.id]
+                evidence = read_item_votes(db, site.storage, {item.id: item.case})[item.id]
             agreement = evidence.first_agreement()
         if basis := rule_on(item.case, agreement).basis:
-            decided.append(Decided(item, basis))
+            decided.append(DecidedItem(item, basis))
     return decided
 
 
-class Drawn(NamedTuple):
+class DrawnItem(NamedTuple):
     item: SnapshotItem
     files: dict[str, bytes]
     measures: list[dict[str, Any]]
     networks: list[MeasuredNetwork]
 
 
-def kept_drawings(db: Session, page: Sequence[Decided]) -> dict[int, Drawing]:
+def cached_drawings(db: Session, page: Sequence[DecidedItem]) -> dict[int, Drawing]:
     """By item: those that show its decision, with its labels."""
     wanted = {item.id: (basis.key, item.labels) for item, basis in page}
     return {
@@ -73,20 +73,22 @@ def kept_drawings(db: Session, page: Sequence[Decided]) -> dict[int, Drawing]:
     }
 
 
-def drawn(site: Site, decided: Sequence[Decided], structure: Structure | None) -> Iterator[Drawn]:
+def draw_items(
+    site: Site, decided: Sequence[DecidedItem], structure: Structure | None
+) -> Iterator[DrawnItem]:
     """With networks if their `structure` is given. It holds no connection between two items."""
     for start in range(0, len(decided), PAGE):
         page = decided[start : start + PAGE]
         with site.read() as db:
-            kept = kept_drawings(db, page)
+            kept = cached_drawings(db, page)
             needed = {item.id: item.case for item, _ in page if structure or item.id not in kept}
-            evidence = read_evidence(db, site.storage, needed) if needed else {}
+            evidence = read_item_votes(db, site.storage, needed) if needed else {}
         new: list[tuple[Basis, dict[str, Any]]] = []
         for item, basis in page:
             files = _read_files(site, kept[item.id]) if item.id in kept else None
             if files is None and item.id not in needed:
                 with site.read() as db:
-                    evidence |= read_evidence(db, site.storage, {item.id: item.case})
+                    evidence |= read_item_votes(db, site.storage, {item.id: item.case})
             targets = list(_targets(evidence.pop(item.id), basis)) if item.id in evidence else []
             if files is None:
                 files, measures = _draw(item, basis, targets)
@@ -100,7 +102,7 @@ def drawn(site: Site, decided: Sequence[Decided], structure: Structure | None) -
                 for votes, shape, own in targets
                 if structure
             ]
-            yield Drawn(item, files, measures, networks)
+            yield DrawnItem(item, files, measures, networks)
         if new:
             _keep(site, new)
 
@@ -134,7 +136,7 @@ def _keep(site: Site, drawings: Sequence[tuple[Basis, dict[str, Any]]]) -> None:
             db.connection().execute(replacing, rows)
 
 
-def _targets(evidence: Evidence, basis: Basis) -> Iterator[_Target]:
+def _targets(evidence: ItemVotes, basis: Basis) -> Iterator[_Target]:
     for votes, outcome in zip(evidence.targets, evidence.decide(basis), strict=True):
         yield votes, decode_mask(evidence.storage.read(votes.target.shape)), outcome
 
@@ -147,5 +149,7 @@ def _draw(
         network = NetworkRecord.of(votes.axis, own.verdict.choice) if votes.target.network else None
         truths.append(TargetTruth.of(label, shape, own.skeleton, network))
         voting = own.verdict.rule, own.verdict.hints, len(basis.votes), own.agreement
-        measures.append(measure(label, own.skeleton) | dict(zip(VOTING, voting, strict=True)))
+        measures.append(
+            measure(label, own.skeleton) | dict(zip(VOTING_COLUMNS, voting, strict=True))
+        )
     return basic_files(truths, item.size), measures

@@ -12,7 +12,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from midrib.choices import Split
-from midrib.formats.gt.folder import Contents
+from midrib.formats.gt.folder import FolderContents
 from midrib.formats.gt.scale import Scale, scale_of
 from midrib.formats.release.inventory import REASONS, Reason
 from midrib.server.core.dataset_settings import NewDataset
@@ -49,7 +49,7 @@ class Snapshot(BaseModel):
 
 
 def take_snapshot(
-    database: Database, dataset_id: int, contents: Contents, item_id: int | None = None
+    database: Database, dataset_id: int, contents: FolderContents, item_id: int | None = None
 ) -> Snapshot:
     with database.snapshot() as connection, Session(connection) as db:
         dataset = db.get_one(Dataset, dataset_id)

@@ -6,8 +6,13 @@ from typing import Any
 from sqlalchemy import select
 
 from midrib.errors import InputError
-from midrib.formats.importing.label_sheets import Names, Row, left_out_notes, read_sheet
-from midrib.limits import MAX_SHEET_BYTES
+from midrib.formats.importing.label_table import (
+    LabelRow,
+    NameMatcher,
+    left_out_notes,
+    read_label_table,
+)
+from midrib.limits import MAX_CSV_BYTES
 from midrib.server.core.items.labels import IS_CURRENT_TARGET, source_position
 from midrib.server.features.curation.chunks import Plan
 from midrib.server.site import Site
@@ -18,9 +23,9 @@ _Cell = tuple[int, str, int | None]  # an item, `label` or `split`, and perhaps 
 
 def plan_sheet(site: Site, dataset_id: int, digest: str) -> tuple[Plan, list[str]]:
     """With a note on each row that is left out."""
-    if len(data := site.storage.read_range(digest, 0, MAX_SHEET_BYTES + 1)) > MAX_SHEET_BYTES:
-        raise InputError(f"It is over the limit of {MAX_SHEET_BYTES >> 20} MB for a CSV.")
-    rows, labels = read_sheet(data), defaultdict[int, list[str]](list)
+    if len(data := site.storage.read_range(digest, 0, MAX_CSV_BYTES + 1)) > MAX_CSV_BYTES:
+        raise InputError(f"It is over the limit of {MAX_CSV_BYTES >> 20} MB for a CSV.")
+    rows, labels = read_label_table(data), defaultdict[int, list[str]](list)
     is_own = Item.dataset_id == dataset_id
     of_items = select(Item.id, Item.name, Item.target_labels, Item.dropped_targets).where(is_own)
     of_targets = select(Item.id, Target.label).join(Target, IS_CURRENT_TARGET).where(is_own)
@@ -28,7 +33,7 @@ def plan_sheet(site: Site, dataset_id: int, digest: str) -> tuple[Plan, list[str
         items = {row.id: row for row in db.execute(of_items)}
         for item_id, label in db.execute(of_targets.order_by(Target.position)):
             labels[item_id].append(label)
-    said, faults = _gather(rows, Names((row.id, row.name) for row in items.values()), labels)
+    said, faults = _gather(rows, NameMatcher((row.id, row.name) for row in items.values()), labels)
     plan = defaultdict[int, dict[str, Any]](dict)
     # A whole item's label first, so that one of its targets can differ from it.
     for (item_id, column, target), value in sorted(
@@ -48,7 +53,7 @@ def plan_sheet(site: Site, dataset_id: int, digest: str) -> tuple[Plan, list[str
 
 
 def _gather(
-    rows: list[Row], names: Names, labels: dict[int, list[str]]
+    rows: list[LabelRow], names: NameMatcher, labels: dict[int, list[str]]
 ) -> tuple[dict[_Cell, str], list[tuple[int, str]]]:
     """What the rows say, and the faults by row. Rows that contradict each other say nothing."""
     faults, cells_of = dict[int, str](), dict[int, dict[_Cell, str]]()

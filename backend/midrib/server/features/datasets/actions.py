@@ -5,8 +5,8 @@ from typing import get_args
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from midrib.choices import usual_masks
-from midrib.formats.gt.scale import read_scale
+from midrib.choices import default_masks
+from midrib.formats.gt.scale import parse_scale
 from midrib.server.core.access.identity import Identity
 from midrib.server.core.access.permissions import (
     Membership,
@@ -55,7 +55,7 @@ def create_dataset(db: Session, user: Identity, settings: NewDataset) -> Members
         raise InvalidError("A study compares the rungs of shapes, so it takes no other structure.")
     dataset = Dataset(**settings.model_dump())
     if "masks" not in settings.model_fields_set:
-        dataset.masks = usual_masks(settings.structure)
+        dataset.masks = default_masks(settings.structure)
     _settle(dataset)
     db.add(dataset)
     db.flush()
@@ -118,7 +118,7 @@ def _labels_in_use(db: Session, dataset_id: int) -> Iterator[str]:
 
 def _settle(dataset: Dataset) -> None:
     """The settings that depend on each other."""
-    read_scale(dataset.pixel_size, dataset.unit)
+    parse_scale(dataset.pixel_size, dataset.unit)
     if dataset.labels and dataset.structure == "shape":
         raise InvalidError("Labels are for strands, so they need the structure network or tree.")
     if len({label.casefold() for label in dataset.labels}) < len(dataset.labels):

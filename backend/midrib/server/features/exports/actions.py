@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
 
 from midrib.formats.files.names import name_key
-from midrib.formats.gt.folder import Contents
+from midrib.formats.gt.folder import FolderContents
 from midrib.server.core.errors import ConflictError, NotFoundError, UnavailableError
 from midrib.server.features.exports.jobs import EXPORT, ExportOrder
 from midrib.server.jobs.presence import queue_has_worker
@@ -26,7 +26,7 @@ _PATIENCE_SECONDS = 10  # for a worker to show itself
 
 
 def order_export(
-    db: Session, dataset: Dataset, contents: Contents, item_name: str | None
+    db: Session, dataset: Dataset, contents: FolderContents, item_name: str | None
 ) -> ExportOrder:
     contents.check_for(dataset.structure)
     order = ExportOrder(

@@ -6,10 +6,10 @@ from functools import partial
 
 from sqlalchemy import exists, select
 
-from midrib.formats.files.archives import ZipStream
+from midrib.formats.files.zip_writer import ZipStream
 from midrib.formats.gt.folder import folder_files
 from midrib.server.core.snapshots.attempts import Attempt, attempts
-from midrib.server.core.snapshots.gt_folder import folder_of
+from midrib.server.core.snapshots.gt_folder import snapshot_folder
 from midrib.server.core.snapshots.item_files import decided_items
 from midrib.server.core.snapshots.snapshot import take_snapshot
 from midrib.server.features.exports.jobs import EXPORT, ExportOrder
@@ -39,7 +39,7 @@ def _chunks(job: JobRun[ExportOrder]) -> Iterator[bytes]:
         with attempt as snapshot:
             stream.start_over()
             decided, report = decided_items(site, snapshot), partial(_report, job, attempt)
-            settings, items = folder_of(site, snapshot, decided, order.contents, report)
+            settings, items = snapshot_folder(site, snapshot, decided, order.contents, report)
             yield from stream.add(folder_files(items, "voted", settings, order.contents))
             with site.read() as db:
                 attempt.check_erasures(db)

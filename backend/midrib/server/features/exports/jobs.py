@@ -1,6 +1,6 @@
 """The job that writes a download."""
 
-from midrib.formats.gt.folder import Contents
+from midrib.formats.gt.folder import FolderContents
 from midrib.server.jobs.kinds import LONGEST, JobKind, Subject
 
 
@@ -9,7 +9,7 @@ class ExportOrder(Subject, frozen=True):
 
     dataset_id: int
     item_id: int | None
-    contents: Contents
+    contents: FolderContents
     stream: str  # an empty part ends it
 
 

@@ -4,7 +4,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from starlette.concurrency import run_in_threadpool
 
-from midrib.formats.gt.folder import MAX_DILATION, Contents
+from midrib.formats.gt.folder import MAX_DILATION, FolderContents
 from midrib.server.core.access.permissions import viewable_dataset
 from midrib.server.core.fields import OneLine
 from midrib.server.features.exports import actions
@@ -33,7 +33,7 @@ async def export_dataset(
     def order() -> tuple[ExportOrder, str]:
         with caller.writing() as (db, user):
             dataset = viewable_dataset(db, user, dataset_id)
-            contents = Contents.parse(include, dilate)
+            contents = FolderContents.parse(include, dilate)
             return actions.order_export(db, dataset, contents, item), dataset.name
 
     ordered, name = await run_in_threadpool(order)

@@ -1,9 +1,9 @@
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from midrib.choices import usual_masks
+from midrib.choices import default_masks
 from midrib.formats.files.names import check_name_encoding
-from midrib.formats.importing.options import Options
+from midrib.formats.importing.options import ImportOptions
 from midrib.limits import MAX_FILES
 from midrib.server.core.access.identity import Identity
 from midrib.server.core.access.permissions import managed_dataset
@@ -22,18 +22,20 @@ def managed_upload(db: Session, user: Identity, upload_id: int) -> Upload:
     return db.get_one(Upload, upload_id)
 
 
-def reading_options(given: PreviewOptions, dataset: Dataset) -> Options:
+def import_options_for(given: PreviewOptions, dataset: Dataset) -> ImportOptions:
     """Refuses those that make no sense."""
     check_name_encoding(given.zip_encoding)
     usual = {name: getattr(dataset, name) for name in ("source", "foreground", "masks")}
-    usual["is_masks_implied"] = not given.masks and dataset.masks == usual_masks(dataset.structure)
-    return Options(**(usual | given.model_dump(exclude={"zip_encoding"}, exclude_none=True)))
+    usual["is_masks_implied"] = not given.masks and dataset.masks == default_masks(
+        dataset.structure
+    )
+    return ImportOptions(**(usual | given.model_dump(exclude={"zip_encoding"}, exclude_none=True)))
 
 
 def create_upload(site: Site, dataset_id: int, files: StoredFiles, form: UploadForm) -> Upload:
     options = form.model_dump(exclude={"more", "folder"})
     with site.write() as db:
-        reading_options(PreviewOptions(**options), db.get_one(Dataset, dataset_id))
+        import_options_for(PreviewOptions(**options), db.get_one(Dataset, dataset_id))
         upload = Upload(dataset_id=dataset_id, options=options)
         db.add(upload)
         db.flush()

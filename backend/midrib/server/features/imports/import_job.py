@@ -8,14 +8,14 @@ from itertools import islice
 from sqlalchemy import select
 
 from midrib.formats.files.names import name_key
-from midrib.formats.gt.scale import read_scale
+from midrib.formats.gt.scale import parse_scale
 from midrib.formats.importing.gt_folders import import_notes
 from midrib.formats.importing.paths.naming import ContentDigests
-from midrib.formats.importing.pipeline import Found
+from midrib.formats.importing.pipeline import DecodedItem
 from midrib.server.core.access.permissions import lock_dataset
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.labels import relabel_targets
-from midrib.server.features.imports.upload_reader import Opened, opened, other_items
+from midrib.server.features.imports.upload_reader import UploadReader, open_upload, other_items
 from midrib.server.jobs.kinds import Subject
 from midrib.server.jobs.run import JobRun
 from midrib.server.site import Site
@@ -25,7 +25,7 @@ _BATCH = 100  # items to a transaction, so that axis jobs start while the import
 
 
 def import_upload(job: JobRun[Subject]) -> None:
-    with opened(job.site, job.payload.id, "running") as own:
+    with open_upload(job.site, job.payload.id, "running") as own:
         if own is None:
             return
         intake, importing = own.intake, _Import(job.site, own)
@@ -37,14 +37,14 @@ def import_upload(job: JobRun[Subject]) -> None:
 
 
 class _Import:
-    def __init__(self, site: Site, own: Opened) -> None:
+    def __init__(self, site: Site, own: UploadReader) -> None:
         self._site, self._dataset, self._upload_id = site, own.dataset, own.upload.id
         self._intake, self._imported, self._unchanged = own.intake, 0, 0
 
-    def items(self, founds: Iterator[Found]) -> Iterator[tuple[str, Item]]:
+    def items(self, founds: Iterator[DecodedItem]) -> Iterator[tuple[str, Item]]:
         """The new ones, each with its path."""
         options = self._intake.options
-        dataset_scale = read_scale(self._dataset.pixel_size, self._dataset.unit)
+        dataset_scale = parse_scale(self._dataset.pixel_size, self._dataset.unit)
         for draft, reading, place in founds:
             if place is None:
                 self._unchanged += 1
@@ -60,7 +60,7 @@ class _Import:
                 label=place.label,
                 clues=asdict(place.clues),
                 files={role: self._site.storage.put(data) for role, data in draft.files.items()},
-                holes=self._dataset.holes or draft.usual_holes,
+                holes=self._dataset.holes or draft.default_holes,
                 foreground=options.foreground,
                 masks=options.masks,
                 kept_values=options.values,

@@ -2,11 +2,11 @@
 
 import time
 
-from midrib.formats.gt.scale import read_scale
+from midrib.formats.gt.scale import parse_scale
 from midrib.formats.importing.gt_folders import import_notes
-from midrib.formats.importing.survey import Survey
+from midrib.formats.importing.preview_builder import PreviewBuilder
 from midrib.server.features.imports.actions import count_files
-from midrib.server.features.imports.upload_reader import Opened, opened
+from midrib.server.features.imports.upload_reader import UploadReader, open_upload
 from midrib.server.jobs.kinds import Subject
 from midrib.server.jobs.run import JobRun
 from midrib.server.site import Site
@@ -16,11 +16,11 @@ _SHOW_SECONDS = 2
 
 
 def preview_upload(job: JobRun[Subject]) -> None:
-    with opened(job.site, job.payload.id, "previewing") as own:
+    with open_upload(job.site, job.payload.id, "previewing") as own:
         if own is None:
             return
-        survey, shown_at = Survey(own.intake, draws=True), time.monotonic()
-        scale = read_scale(own.dataset.pixel_size, own.dataset.unit)
+        survey, shown_at = PreviewBuilder(own.intake, draws=True), time.monotonic()
+        scale = parse_scale(own.dataset.pixel_size, own.dataset.unit)
         for found in own.intake.read(lambda: job.report(own.intake.done, own.intake.total)):
             if survey.add(found):
                 targets, stated = found.reading.targets, found.draft.sample.scale
@@ -32,7 +32,7 @@ def preview_upload(job: JobRun[Subject]) -> None:
         _show(job.site, own, survey, "previewed")
 
 
-def _show(site: Site, seen: Opened, survey: Survey, state: UploadState) -> None:
+def _show(site: Site, seen: UploadReader, survey: PreviewBuilder, state: UploadState) -> None:
     preview = survey.preview().model_dump()
     with site.write() as db:
         upload = db.get(Upload, seen.upload.id, with_for_update={"key_share": True})

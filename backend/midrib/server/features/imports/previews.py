@@ -8,7 +8,7 @@ from midrib.server.core.errors import ConflictError, InvalidError
 from midrib.server.core.items.deletion import sweep_soon
 from midrib.server.features.imports.actions import (
     count_files,
-    reading_options,
+    import_options_for,
     start_import,
     start_preview,
 )
@@ -25,7 +25,7 @@ def view_preview(db: Session, upload: Upload) -> PreviewView:
 def change_options(db: Session, upload: Upload, options: PreviewOptions) -> None:
     dataset = _hold(db, upload)
     _check_source(db, dataset, options.source)
-    reading_options(options, dataset)
+    import_options_for(options, dataset)
     upload.options = options.model_dump() | {"preview": True}
     start_preview(db, upload)
 
@@ -33,7 +33,7 @@ def change_options(db: Session, upload: Upload, options: PreviewOptions) -> None
 def confirm(db: Session, upload: Upload) -> None:
     dataset, options = _hold(db, upload), PreviewOptions(**upload.options)
     _check_source(db, dataset, options.source)
-    reading_options(options, dataset)  # another upload may have changed the dataset's source
+    import_options_for(options, dataset)  # another upload may have changed the dataset's source
     dataset.source = options.source or dataset.source
     PREVIEW.cancel(db, upload.id)
     start_import(db, upload)

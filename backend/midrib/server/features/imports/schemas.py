@@ -2,7 +2,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from midrib.choices import Foreground, Labels, MaskOrientation, Masks, Source, Splits
+from midrib.choices import Foreground, LabelOrigin, MaskMode, MaskOrientation, Source, SplitOrigin
 from midrib.formats.stored.preview import Preview
 from midrib.server.core.fields import Count, OneLine, Schema
 from midrib.server.store.tables import UploadState
@@ -13,7 +13,7 @@ _Line = Annotated[str, Field(max_length=4000), OneLine]
 class UploadOptions(Schema):
     zip_encoding: _Line = Field(default="utf-8", description="Of names in an archive.")
     foreground: Foreground | None = Field(default=None, description="If null, the dataset's.")
-    masks: Masks | None = Field(
+    masks: MaskMode | None = Field(
         default=None, description="Whether a mask is one shape or a label map. Likewise."
     )
     values: _Line = Field(default="", description="A label map's values to keep, such as `2,3`.")
@@ -25,10 +25,10 @@ class UploadOptions(Schema):
         default="", description="The COCO categories to keep, with commas between."
     )
     min_area: Count = Field(default=0, description="The fewest pixels of a COCO object.")
-    labels: Labels = Field(
+    labels: LabelOrigin = Field(
         default="folders", description="Whether a folder's name can become its items' label."
     )
-    splits: Splits = Field(
+    splits: SplitOrigin = Field(
         default="names", description="Whether the names of folders and files can give splits."
     )
     mask_orientation: MaskOrientation = Field(

@@ -8,27 +8,27 @@ from functools import partial
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from midrib.formats.files.file_listing import FileListing
 from midrib.formats.files.names import normal_path
-from midrib.formats.files.sources import Listing
 from midrib.formats.importing.paths.layout import PathClues
 from midrib.formats.importing.paths.naming import ContentDigests, NamedItem
-from midrib.formats.importing.pipeline import Intake
-from midrib.server.features.imports.actions import reading_options
+from midrib.formats.importing.pipeline import ImportPipeline
+from midrib.server.features.imports.actions import import_options_for
 from midrib.server.features.imports.schemas import PreviewOptions
 from midrib.server.site import Site
 from midrib.server.store.tables import Dataset, Item, Upload, UploadBatch, UploadState
 
 
 @dataclass(frozen=True)
-class Opened:
+class UploadReader:
     upload: Upload
     dataset: Dataset
     file_count: int
-    intake: Intake
+    intake: ImportPipeline
 
 
 @contextmanager
-def opened(site: Site, upload_id: int, state: UploadState) -> Iterator[Opened | None]:
+def open_upload(site: Site, upload_id: int, state: UploadState) -> Iterator[UploadReader | None]:
     """None if the upload is gone, or is in another state."""
     with site.read() as db:
         upload = db.get(Upload, upload_id)
@@ -41,12 +41,12 @@ def opened(site: Site, upload_id: int, state: UploadState) -> Iterator[Opened | 
         yield None
         return
     options = PreviewOptions(**upload.options)
-    with Listing(options.zip_encoding) as listing:
+    with FileListing(options.zip_encoding) as listing:
         # A batch that was sent twice, because its reply was lost, counts once.
         for folder, name, digest in dict.fromkeys(files):
             listing.add_file(name, partial(site.storage.open, digest), folder)
-        intake = Intake(listing, reading_options(options, dataset), existing)
-        yield Opened(upload, dataset, len(files), intake)
+        intake = ImportPipeline(listing, import_options_for(options, dataset), existing)
+        yield UploadReader(upload, dataset, len(files), intake)
 
 
 def other_items(db: Session, upload: Upload) -> list[NamedItem]:

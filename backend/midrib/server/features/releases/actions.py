@@ -3,7 +3,7 @@ from datetime import timedelta
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from midrib.formats.gt.folder import Contents
+from midrib.formats.gt.folder import FolderContents
 from midrib.formats.release.citation import as_bibtex
 from midrib.formats.release.credits import Credits
 from midrib.server.core.access.identity import Identity, digest_of, identify, new_secret
@@ -12,7 +12,7 @@ from midrib.server.core.errors import ConflictError, GoneError
 from midrib.server.core.items.deletion import sweep_soon
 from midrib.server.core.snapshots.snapshot import take_snapshot
 from midrib.server.features.releases.jobs import RELEASE, RELEASE_CHECK
-from midrib.server.features.releases.results.evaluations import cancel_jobs
+from midrib.server.features.releases.results.actions import cancel_jobs
 from midrib.server.features.releases.schemas import (
     NewRelease,
     PictureMetadata,
@@ -28,7 +28,7 @@ NOTHING_TO_RELEASE = "No item has a decision yet, so there is nothing to release
 
 def create_release(site: Site, dataset_id: int, body: NewRelease) -> ReleaseView:
     """Freezes the dataset as it is now, for a job to draw. Asking again retries a failure."""
-    contents = Contents.parse(body.include, body.dilate)
+    contents = FolderContents.parse(body.include, body.dilate)
     with site.read() as db:
         _replaceable(db, dataset_id, body.name)
     snapshot = take_snapshot(site.database, dataset_id, contents)

@@ -8,22 +8,22 @@ from typing import Any
 from sqlalchemy import update
 
 from midrib.errors import InputError
-from midrib.formats.files.archives import stream_zip
 from midrib.formats.files.picture_metadata import without_metadata
-from midrib.formats.gt.folder import Contents, Manifest, folder_files
+from midrib.formats.files.zip_writer import stream_zip
+from midrib.formats.gt.folder import FolderContents, Manifest, folder_files
 from midrib.formats.release.card import Card, card_as_markdown
 from midrib.formats.release.citation import as_bibtex, encode_cff
 from midrib.formats.release.croissant import encode_croissant
 from midrib.formats.release.parquet import TABLES, parquet_path
 from midrib.formats.release.target_table import TARGET_TABLE, TargetTable
 from midrib.server.core.snapshots.attempts import attempts
-from midrib.server.core.snapshots.gt_folder import folder_of
-from midrib.server.core.snapshots.item_files import Decided, decided_items
+from midrib.server.core.snapshots.gt_folder import snapshot_folder
+from midrib.server.core.snapshots.item_files import DecidedItem, decided_items
 from midrib.server.core.snapshots.snapshot import Snapshot, take_snapshot
 from midrib.server.features.releases.actions import NOTHING_TO_RELEASE
-from midrib.server.features.releases.gallery import Gallery
-from midrib.server.features.releases.inventory import take_inventory
-from midrib.server.features.releases.reliability import reliability_of
+from midrib.server.features.releases.building.gallery import Gallery
+from midrib.server.features.releases.building.inventory import take_inventory
+from midrib.server.features.releases.building.reliability import measure_reliability
 from midrib.server.jobs.kinds import Subject
 from midrib.server.jobs.run import JobRun
 from midrib.server.store.tables import PHOTOGRAPHS, Release
@@ -39,7 +39,7 @@ def build_release(job: JobRun[Subject]) -> None:
         snapshot = Snapshot.model_validate_json(site.storage.read(release.snapshot))
     else:  # it was asked for under schema 0001, which kept none
         snapshot = take_snapshot(
-            site.database, release.dataset_id, Contents(tuple(release.include))
+            site.database, release.dataset_id, FolderContents(tuple(release.include))
         )
     for attempt in attempts(site, snapshot):
         with attempt:
@@ -59,11 +59,11 @@ def build_release(job: JobRun[Subject]) -> None:
 
 
 def _build(
-    job: JobRun[Subject], release: Release, snapshot: Snapshot, decided: Sequence[Decided]
+    job: JobRun[Subject], release: Release, snapshot: Snapshot, decided: Sequence[DecidedItem]
 ) -> dict[str, Any]:
     """Stores the zip, and returns what the release's row is to say of it."""
-    site, contents = job.site, Contents(tuple(release.include), release.dilate)
-    settings, items = folder_of(site, snapshot, decided, contents, job.phase(0.3, 1))
+    site, contents = job.site, FolderContents(tuple(release.include), release.dilate)
+    settings, items = snapshot_folder(site, snapshot, decided, contents, job.phase(0.3, 1))
     card = Card(
         dataset=settings["name"],
         release=release.name,
@@ -72,7 +72,7 @@ def _build(
         simulated_votes=settings["simulated_votes"],
         **release.credits,
         **dict(take_inventory(site, snapshot, decided, release.created_at, job.phase(0, 0.1))),
-        **dict(reliability_of(site, decided, job.phase(0.1, 0.3))),
+        **dict(measure_reliability(site, decided, job.phase(0.1, 0.3))),
     )
 
     def closing(manifest: Manifest) -> dict[str, bytes]:

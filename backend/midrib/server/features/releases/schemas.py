@@ -3,14 +3,14 @@ from typing import Literal
 
 from pydantic import ConfigDict, Field
 
-from midrib.choices import Model, Part, Split
+from midrib.choices import ModelName, Part, Split
 from midrib.evaluation.detection.results import Scores
 from midrib.formats.files.picture_metadata import MetadataKind
 from midrib.formats.gt.folder import MAX_DILATION
 from midrib.formats.release.card import Card
 from midrib.formats.release.credits import Credits
 from midrib.formats.release.inventory import Inventory
-from midrib.formats.stored.model_card import USUAL_MINUTES, RunProgress, RunSettings
+from midrib.formats.stored.model_card import DEFAULT_MINUTES, RunProgress, RunSettings
 from midrib.server.core.fields import Name, Prose, Schema
 from midrib.server.core.reports import ReportView
 from midrib.server.store.tables import EvaluationState, ReleaseState
@@ -90,15 +90,15 @@ OfferedBackbone = Literal["convnext_atto", "resnet18", "resnet50", "vgg16", "inc
 
 
 class NewBaseline(Schema):
-    model: Model | None = Field(
+    model: ModelName | None = Field(
         default=None, description="If left out, midrib, or unet for a release with no pictures."
     )
     backbone: OfferedBackbone | None = Field(default=None, description="Else its published one.")
-    minutes: float = Field(default=USUAL_MINUTES, ge=0.01, le=240)
+    minutes: float = Field(default=DEFAULT_MINUTES, ge=0.01, le=240)
 
 
 class OfferedModel(Schema):
-    model: Model
+    model: ModelName
     title: str
     backbone: str = Field(description="Its published one.")
     reads: Literal["image", "shape"]

@@ -4,7 +4,7 @@ from typing import Annotated
 from fastapi import Query
 from pydantic import Field
 
-from midrib.choices import Flaw, Foreground, Holes, Masks, Rule, Split
+from midrib.choices import Flaw, Foreground, Holes, MaskMode, Rule, Split
 from midrib.formats.gt.scale import PixelSize, Unit
 from midrib.formats.stored.axis import AnyAxis
 from midrib.server.core.fields import Count, ItemLabel, Schema
@@ -172,7 +172,7 @@ class ItemView(ItemFacts):
     repair_count: int
     pixel_size: float | None = Field(description="Its own, if it has one.")
     unit: str
-    masks: Masks | None = Field(description="Null unless it came with a mask.")
+    masks: MaskMode | None = Field(description="Null unless it came with a mask.")
     holes: Holes
     foreground: Foreground
     targets: list[TargetView]
@@ -185,7 +185,7 @@ class Preparation(Schema):
 
     holes: Holes | None = None
     foreground: Foreground | None = None
-    masks: Masks | None = None
+    masks: MaskMode | None = None
 
 
 class NewReview(Schema):

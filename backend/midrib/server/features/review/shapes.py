@@ -6,7 +6,7 @@ from functools import partial
 from sqlalchemy import exists, select, update
 from sqlalchemy.orm import Session
 
-from midrib.formats.gt.scale import read_scale
+from midrib.formats.gt.scale import parse_scale
 from midrib.limits import MAX_REPAIRS
 from midrib.server.core.errors import ConflictError, InvalidError
 from midrib.server.core.items import lifecycle
@@ -93,7 +93,7 @@ def outline_again(db: Session, item: Item) -> None:
 
 
 def set_scale(item: Item, body: NewItemScale) -> None:
-    read_scale(body.pixel_size, body.unit)
+    parse_scale(body.pixel_size, body.unit)
     stored, wanted = (item.pixel_size, item.unit), (body.pixel_size, body.unit)
     if (seen := body.as_read) and stored not in (wanted, (seen.pixel_size, seen.unit)):
         size = f"{item.pixel_size:g} {item.unit}" if item.pixel_size else "the dataset's"

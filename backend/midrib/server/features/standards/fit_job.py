@@ -6,7 +6,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import undefer
 
 from midrib.fitting import FitExample, learn_standard
-from midrib.formats.stored.standard import Profile
+from midrib.formats.stored.standard import TargetProfile
 from midrib.server.core.access.permissions import lock_dataset
 from midrib.server.core.items.suggestions import DECISIONS_NEEDED, default_opening
 from midrib.server.features.standards.schemas import StoredFit
@@ -37,7 +37,7 @@ def fit_standard(job: JobRun[Subject]) -> None:
     # A shape that came twice would be in its own test.
     examples = []
     for row in {row.axis: row for row in reversed(rows)}.values():
-        profile = Profile.model_validate(row.profile)
+        profile = TargetProfile.model_validate(row.profile)
         default = default_opening(profile, seen.source, seen.extra_tips, seen.given_standard)
         examples.append(FitExample(row.item_id, profile, row.tips, default))
     lesson = learn_standard(examples) if len(examples) >= DECISIONS_NEEDED else None

@@ -3,7 +3,7 @@ import random
 from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
-from midrib.formats.stored.standard import Profile
+from midrib.formats.stored.standard import TargetProfile
 from midrib.server.core.access.completion_codes import completion_sentence
 from midrib.server.core.access.permissions import Membership
 from midrib.server.core.errors import BusyError, ConflictError, InvalidError, NotFoundError
@@ -50,7 +50,7 @@ def study_target(db: Session, membership: Membership, target_id: int) -> Target:
 
 def candidates_of(target: Target) -> list[list[int]]:
     """Six rungs around AutoSke's best, or all that there are."""
-    profile = Profile.model_validate(target.profile)
+    profile = TargetProfile.model_validate(target.profile)
     fewest, free = len(profile.fixed), set(range(len(profile.tips) + 1))
     chosen = []
     for richness in _RICHNESS[: len(free)]:

@@ -4,7 +4,7 @@ from typing import Any, Literal
 from sqlalchemy import ForeignKey, Index, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column
 
-from midrib.choices import Foreground, Holes, Integration, Masks, Source, Structure
+from midrib.choices import Foreground, Holes, Integration, MaskMode, Source, Structure
 from midrib.server.store.database import NEVER_REUSE_IDS, BaseTable, Keyword, NullableJson
 
 PHOTOGRAPHS: tuple[Source, ...] = ("image", "image_and_shape", "object")
@@ -24,7 +24,7 @@ class Dataset(BaseTable):
     extra_tips: Mapped[int]
     holes: Mapped[Holes | None] = mapped_column(Keyword)
     foreground: Mapped[Foreground] = mapped_column(Keyword)
-    masks: Mapped[Masks] = mapped_column(Keyword, server_default="auto")
+    masks: Mapped[MaskMode] = mapped_column(Keyword, server_default="auto")
     guidelines: Mapped[str]
     accept_score: Mapped[float | None]
     outliner_prunes: Mapped[bool]

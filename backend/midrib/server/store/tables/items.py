@@ -4,7 +4,7 @@ from typing import Any, Literal, TypedDict
 from sqlalchemy import BigInteger, ForeignKey, Index, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column
 
-from midrib.choices import Flaw, Foreground, Holes, Masks, Split
+from midrib.choices import Flaw, Foreground, Holes, MaskMode, Split
 from midrib.server.store.database import NEVER_REUSE_IDS, BaseTable, Keyword, NullableJson
 
 ItemState = Literal["preparing", "failed", "outlining", "open", "deciding", "final", "aside"]
@@ -69,7 +69,7 @@ class Item(BaseTable):
     files: Mapped[dict[str, str]] = mapped_column(NullableJson)  # the digests of what it came as
     holes: Mapped[Holes] = mapped_column(Keyword)
     foreground: Mapped[Foreground] = mapped_column(Keyword)
-    masks: Mapped[Masks] = mapped_column(Keyword)
+    masks: Mapped[MaskMode] = mapped_column(Keyword)
     kept_values: Mapped[str] = mapped_column(server_default="")  # of a label map; all if empty
     is_cleaned_by_width: Mapped[bool] = mapped_column(default=True, server_default=false())
     pixel_size: Mapped[float | None]  # with its unit, in place of the dataset's

@@ -12,7 +12,7 @@ from midrib.formats.files.pictures import encode_mask
 from midrib.formats.gt.network_record import NetworkRecord
 from midrib.formats.importing.options import parse_values
 from midrib.formats.importing.pixels.masks import MaskRules
-from midrib.formats.importing.targets import Reading, read_targets
+from midrib.formats.importing.targets import DecodedSample, read_targets
 from midrib.formats.stored.axis import PackedAxis
 from midrib.formats.stored.axis_conversion import profile_of, to_stored
 from midrib.server.core.items.geometry.sketches import sketch_flaws, sketch_target
@@ -31,7 +31,7 @@ from midrib.skeleton.target_axis import PreparedTarget, prepare_decided_target, 
 
 
 @dataclass(frozen=True)
-class Shaped:
+class TargetShape:
     label: str
     cleaned: CleanedShape
     given: Mask | None  # an imported skeleton
@@ -46,7 +46,7 @@ class Shaped:
         axis = self.network.axis(depths_in(shape))
         return prepare_decided_target(shape, structure, axis, self.network.choice, mended)
 
-    def mended(self, strokes: Sequence[Stroke]) -> "Shaped":
+    def mended(self, strokes: Sequence[Stroke]) -> "TargetShape":
         shape, given = self.cleaned.shape, self.given
         for own in strokes:
             shape = apply_brush(shape, own.points, own.radius, erases=own.erases)
@@ -58,19 +58,19 @@ class Shaped:
             raise InputError("The brush erases all of a target. Undo the repairs, or erase less.")
         return replace(self, cleaned=replace(self.cleaned, shape=shape), given=given)
 
-    def repaired(self, repair: Repair) -> "Shaped":
+    def repaired(self, repair: Repair) -> "TargetShape":
         if repair["kind"] == "brush":
             return self.mended([Stroke(**own) for own in repair["strokes"]])
         return replace(self, cleaned=without_flaw(self.cleaned, repair["kind"], *repair["point"]))
 
 
-class Shapes(NamedTuple):
+class ItemShapes(NamedTuple):
     picture: bytes
-    reading: Reading
-    targets: list[Shaped]
+    reading: DecodedSample
+    targets: list[TargetShape]
 
 
-def read_shapes(storage: Storage, dataset: Dataset, item: Item) -> Shapes:
+def read_shapes(storage: Storage, dataset: Dataset, item: Item) -> ItemShapes:
     files = {role: storage.read(digest) for role, digest in item.files.items()}
     if item.outlines:
         files = {"picture": files["picture"], "outlines": storage.read(item.outlines)}
@@ -78,7 +78,7 @@ def read_shapes(storage: Storage, dataset: Dataset, item: Item) -> Shapes:
     rules = MaskRules(item.foreground, item.masks, parse_values(item.kept_values))
     reading = read_targets(files, source, rules)
     targets = [
-        Shaped(
+        TargetShape(
             raw.label,
             clean_shape(raw.shape, item.holes, by_width=item.is_cleaned_by_width),
             network.mask(raw.shape) if network else raw.skeleton,
@@ -92,10 +92,10 @@ def read_shapes(storage: Storage, dataset: Dataset, item: Item) -> Shapes:
         if (position := repair["target"]) < len(targets):
             targets[position] = targets[position].repaired(repair)
     kept = [own for at, own in enumerate(targets) if str(at) not in (item.dropped_targets or ())]
-    return Shapes(files["picture"], reading, kept)
+    return ItemShapes(files["picture"], reading, kept)
 
 
-def make_target(storage: Storage, structure: Structure, shaped: Shaped) -> Target:
+def make_target(storage: Storage, structure: Structure, shaped: TargetShape) -> Target:
     survey, ladders, (axis, choice, doubts) = shaped.opened(structure)
     shape, tree, is_given = shaped.cleaned.shape, AxisTree(axis), shaped.given is not None
     stored = to_stored(axis, trace_outline(survey), ladders)

@@ -26,7 +26,7 @@ from midrib.skeleton.voting import integration
 
 
 @dataclass(frozen=True)
-class Outcome:
+class TargetDecision:
     """For one target."""
 
     verdict: integration.IntegrationResult
@@ -52,7 +52,7 @@ class TargetVotes:
     def merge(self, votes: Sequence[int]) -> Choice:
         return integration.merge(self._tree, self._ballots(votes), self.preferred, self._opening)
 
-    def decide(self, votes: Sequence[int], decider: Integration | Choice) -> Outcome:
+    def decide(self, votes: Sequence[int], decider: Integration | Choice) -> TargetDecision:
         """By a rule, or by a reviewer's choice."""
         ballots = self._ballots(votes)
         if isinstance(decider, str):
@@ -62,14 +62,14 @@ class TargetVotes:
         else:
             verdict = integration.reviewed(decider, ballots)
         skeleton = Skeleton(self.axis, verdict.choice.tips, verdict.choice.cuts)
-        return Outcome(verdict, skeleton, self.agreement_among(votes))
+        return TargetDecision(verdict, skeleton, self.agreement_among(votes))
 
     def _ballots(self, votes: Sequence[int]) -> list[Choice]:
         return [self.choices[vote] for vote in votes]
 
 
 @dataclass(frozen=True)
-class Evidence:
+class ItemVotes:
     """What the ids in a case stand for. None of it ever changes."""
 
     storage: Storage
@@ -88,9 +88,13 @@ class Evidence:
     def first_agreement(self) -> float | None:
         """Of `votes_to_compare`, on the target where it is least."""
         votes = votes_to_compare(self.case)
-        return least(target.agreement_among(votes) for target in self.targets) if votes else None
+        return (
+            lowest_agreement(target.agreement_among(votes) for target in self.targets)
+            if votes
+            else None
+        )
 
-    def decide(self, basis: Basis) -> list[Outcome]:
+    def decide(self, basis: Basis) -> list[TargetDecision]:
         return [
             target.decide(
                 basis.votes,
@@ -100,16 +104,16 @@ class Evidence:
         ]
 
 
-def least(agreements: Iterable[float | None]) -> float | None:
+def lowest_agreement(agreements: Iterable[float | None]) -> float | None:
     return min((own for own in agreements if own is not None), default=None)
 
 
-def read_evidence(
+def read_item_votes(
     db: Session,
     storage: Storage,
     cases: Mapping[int, Case],
     submissions: Mapping[int, Collection[int]] | None = None,
-) -> dict[int, Evidence]:
+) -> dict[int, ItemVotes]:
     """By item. `submissions` are read in place of the votes, which they include."""
     submissions = submissions or {item_id: case.votes for item_id, case in cases.items()}
     targets = defaultdict(list)
@@ -131,7 +135,7 @@ def read_evidence(
         if len(targets[item_id, case.revision]) < case.target_count or not has_votes:
             raise InputError("An item or a vote of it was deleted meanwhile.")
     return {
-        item_id: Evidence(
+        item_id: ItemVotes(
             storage,
             case,
             targets[item_id, case.revision],

@@ -27,19 +27,19 @@ from midrib.skeleton.pruned_skeleton import Skeleton
 from midrib.skeleton.voting.axis_mapping import AxisMapping
 
 
-class Succession(NamedTuple):
+class RevisionMapping(NamedTuple):
     revision: int  # the old one
     inheritances: list[AxisMapping]  # for each target
 
     @classmethod
     def between(
         cls, storage: Storage, old: Sequence[Target], new: Sequence[Target]
-    ) -> "Succession":
+    ) -> "RevisionMapping":
         pairs = zip(old, new, strict=True)
         return cls(old[0].revision, [AxisMapping(*(_axis(storage, t) for t in p)) for p in pairs])
 
 
-def carry_votes(db: Session, item_id: int, succession: Succession) -> None:
+def transfer_mended_votes(db: Session, item_id: int, succession: RevisionMapping) -> None:
     """To a locked item's new revision. One that is not whole becomes a draft, as drafts do."""
     item = lifecycle.lock_item(db, item_id)
     old, new = (targets_of(db, item_id, own) for own in (succession.revision, item.revision))
@@ -61,7 +61,7 @@ def carry_votes(db: Session, item_id: int, succession: Succession) -> None:
     lifecycle.settle(db, [item_id])
 
 
-def foresee(site: Site, question: MendRequest) -> MendOutlook:
+def preview_mend(site: Site, question: MendRequest) -> MendOutlook:
     with site.read() as db:
         item = db.get_one(Item, question.item_id)
         dataset = db.get_one(Dataset, item.dataset_id)

@@ -5,11 +5,13 @@ from dataclasses import replace
 from midrib.errors import InputError
 from midrib.server.core.access.permissions import lock_dataset
 from midrib.server.core.dataset_settings import MOST_LABELS
-from midrib.server.core.items.geometry.build_targets import Shaped
+from midrib.server.core.items.geometry.build_targets import TargetShape
 from midrib.server.site import Site
 
 
-def with_listed_labels(site: Site, dataset_id: int, shapes: list[Shaped]) -> list[Shaped]:
+def register_strand_labels(
+    site: Site, dataset_id: int, shapes: list[TargetShape]
+) -> list[TargetShape]:
     """Adds the new ones to the list. One that differs only in case takes the list's spelling."""
     used = {label for each in shapes if each.network for _, label in each.network.choice.labels}
     if not used:
@@ -29,7 +31,7 @@ def with_listed_labels(site: Site, dataset_id: int, shapes: list[Shaped]) -> lis
     return [_respelled(each, listed) for each in shapes]
 
 
-def _respelled(shaped: Shaped, listed: dict[str, str]) -> Shaped:
+def _respelled(shaped: TargetShape, listed: dict[str, str]) -> TargetShape:
     if shaped.network is None:
         return shaped
     labels: dict[str, list[int]] = {}

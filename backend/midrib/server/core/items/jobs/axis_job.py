@@ -9,11 +9,11 @@ from sqlalchemy import select, update
 from midrib.errors import InputError
 from midrib.formats.files.pictures import decode_mask, for_browsers, open_picture
 from midrib.formats.files.thumbnails import encode_preview
-from midrib.formats.gt.scale import read_scale
+from midrib.formats.gt.scale import parse_scale
 from midrib.server.core.items import lifecycle
-from midrib.server.core.items.geometry.build_targets import Shaped, make_target, read_shapes
-from midrib.server.core.items.geometry.mend_preview import Succession, carry_votes
-from midrib.server.core.items.geometry.strand_labels import with_listed_labels
+from midrib.server.core.items.geometry.build_targets import TargetShape, make_target, read_shapes
+from midrib.server.core.items.geometry.mend_preview import RevisionMapping, transfer_mended_votes
+from midrib.server.core.items.geometry.strand_labels import register_strand_labels
 from midrib.server.core.items.vote_transfer import carry_over_same_axes
 from midrib.server.core.tasks.leases import reserve_for_outliner
 from midrib.server.jobs.kinds import Subject
@@ -36,13 +36,13 @@ def prepare_item(job: JobRun[Subject]) -> None:
         return
     storage = site.storage
     given, reading, shapes = read_shapes(storage, dataset, seen)
-    shapes = with_listed_labels(site, dataset.id, shapes)
+    shapes = register_strand_labels(site, dataset.id, shapes)
     same = (n for n, own in revisions.items() if _are_the_same(storage, own, shapes))
     shape = next(same, None) or [make_target(storage, dataset.structure, own) for own in shapes]
     succession, old = None, revisions.get(seen.revision, [])
     is_mended = bool(seen.repairs and seen.repairs[-1]["kind"] == "brush")
     if is_mended and isinstance(shape, list) and len(old) == len(shape) > 0:
-        succession = Succession.between(storage, old, shape)
+        succession = RevisionMapping.between(storage, old, shape)
     picture, picture_type = for_browsers(given)
     shown = storage.put(picture)
     preview = (
@@ -58,7 +58,7 @@ def prepare_item(job: JobRun[Subject]) -> None:
         item.is_cleaned = any(s.cleaned.holes_filled or s.cleaned.specks_dropped for s in shapes)
         if reading.scale and not seen.revision:  # later, a manager may have set another
             with suppress(InputError):
-                item.pixel_size, item.unit = read_scale(*reading.scale) or (None, "px")
+                item.pixel_size, item.unit = parse_scale(*reading.scale) or (None, "px")
         if dataset.source == "image" and not seen.outlines:
             lifecycle.sent_to_outlining(db, item)
             return
@@ -67,7 +67,7 @@ def prepare_item(job: JobRun[Subject]) -> None:
                 db.execute(update(Target).filter_by(id=target.id).values(own_label=shaped.label))
         lifecycle.shape_ready(db, item, shape)
         if succession:
-            carry_votes(db, item_id, succession)
+            transfer_mended_votes(db, item_id, succession)
         elif isinstance(shape, list) and seen.revision:
             carry_over_same_axes(db, item_id)
         if dataset.outliner_prunes:
@@ -79,7 +79,9 @@ def _inputs(item: Item) -> tuple[object, ...]:
     return item.stage, item.failure, item.revision, *settings
 
 
-def _are_the_same(storage: Storage, targets: Sequence[Target], shapes: Sequence[Shaped]) -> bool:
+def _are_the_same(
+    storage: Storage, targets: Sequence[Target], shapes: Sequence[TargetShape]
+) -> bool:
     return len(targets) == len(shapes) and all(
         np.array_equal(decode_mask(storage.read(target.shape)), own.cleaned.shape)
         for target, own in zip(targets, shapes, strict=True)

@@ -10,7 +10,11 @@ from sqlalchemy.orm import Session
 
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.decision_rules import key_of, rule_on, votes_to_compare
-from midrib.server.core.items.geometry.decide_targets import Evidence, least, read_evidence
+from midrib.server.core.items.geometry.decide_targets import (
+    ItemVotes,
+    lowest_agreement,
+    read_item_votes,
+)
 from midrib.server.core.items.geometry.sketches import sketch_skeleton
 from midrib.server.core.items.histograms import bins_of
 from midrib.server.core.items.lifecycle import Findings
@@ -49,7 +53,7 @@ def decide_items(job: JobRun[Subject]) -> None:
         tasks: dict[int, dict[int, int]] = {item_id: {} for item_id in due}
         for item_id, task_id, submission in execute_core(db, _ANSWERED, ids=list(due)):
             tasks[item_id][submission] = task_id
-        evidence = read_evidence(db, site.storage, {i: own.case for i, own in due.items()}, tasks)
+        evidence = read_item_votes(db, site.storage, {i: own.case for i, own in due.items()}, tasks)
     # Popped, so that only one item's axes are in memory.
     results = {i: _integrate(facts, evidence.pop(i), tasks[i]) for i, facts in due.items()}
     if not results:
@@ -68,7 +72,7 @@ def decide_items(job: JobRun[Subject]) -> None:
             fit_if_due(db, dataset_id)
 
 
-def _integrate(facts: Facts, evidence: Evidence, tasks: dict[int, int]) -> _Integrated:
+def _integrate(facts: Facts, evidence: ItemVotes, tasks: dict[int, int]) -> _Integrated:
     result, agreement = _Integrated(), evidence.first_agreement()
     if compared := votes_to_compare(facts.case):
         result.findings |= Findings(compared=key_of(compared), first_agreement=agreement)
@@ -82,7 +86,7 @@ def _integrate(facts: Facts, evidence: Evidence, tasks: dict[int, int]) -> _Inte
         basis=basis.key,
         reconstruction_error=fmean(errors) if errors else None,
         simplicity=fmean(simplicities) if simplicities else None,
-        agreement=least(own.agreement for own in outcomes),
+        agreement=lowest_agreement(own.agreement for own in outcomes),
     )
     result.findings["bins"] = bins_of(result.findings)
     decided = list(zip(evidence.targets, outcomes, strict=True))

@@ -13,8 +13,8 @@ from sqlalchemy import update
 from midrib.choices import Split
 from midrib.errors import InputError, ModelError
 from midrib.evaluation.detection.results import Scores
-from midrib.formats.files.archives import stream_zip
-from midrib.formats.files.sources import Listing
+from midrib.formats.files.file_listing import FileListing
+from midrib.formats.files.zip_writer import stream_zip
 from midrib.formats.gt.reader import read_gt
 from midrib.formats.stored import model_card
 from midrib.formats.stored.model_card import CARD, CHECKPOINT, WEIGHTS, RunProgress
@@ -40,7 +40,7 @@ class _Reporter(TrainingCallbacks):
     def on_reading(self, done: int, total: int) -> None:
         self._show("reading")
 
-    def on_start(self, run: model_card.Run) -> None:
+    def on_start(self, run: model_card.TrainingRun) -> None:
         self.baseline.progress = run.progress
 
     def on_step(self, progress: RunProgress) -> None:
@@ -103,8 +103,8 @@ def _train(job: JobRun[BaselineJob], evaluation: Evaluation, release: str, folde
         except InputError:  # nobody could delete it, so the training starts again
             (folder / CHECKPOINT).unlink()
     del checkpoint
-    with Listing() as listing, explaining_out_of_memory("Choose a smaller backbone."):
-        entries = listing.add_file("release.zip", partial(storage.open, release)).required()
+    with FileListing() as listing, explaining_out_of_memory("Choose a smaller backbone."):
+        entries = listing.add_file("release.zip", partial(storage.open, release)).require_entries()
         lessons = labelled_pictures(read_gt(entries), settings.model)
         train_model(lessons, settings, folder, device, reporter)
     with (folder / WEIGHTS).open("rb") as weights, tempfile.TemporaryFile() as zipped:

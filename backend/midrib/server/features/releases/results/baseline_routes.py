@@ -14,7 +14,7 @@ router = APIRouter(prefix="/releases/{release_id}", tags=["evaluations"])
 def get_baseline_offer(release_id: PathId, caller: Caller) -> BaselineOffer:
     """What can be trained on this release."""
     with caller.reading() as (db, user):
-        return baselines.offer(db, managed_release(db, user, release_id))
+        return baselines.baseline_offer(db, managed_release(db, user, release_id))
 
 
 @router.post("/baselines", status_code=202)

@@ -8,13 +8,11 @@ from sqlalchemy.orm import Session
 from midrib.choices import Split
 from midrib.formats.gt.splits import default_split
 from midrib.formats.stored.model_card import MODELS, RunSettings, scored_split
-from midrib.limits import LEAST_TRAINING_PICTURES
+from midrib.limits import MIN_TRAINING_PICTURES
 from midrib.server.core.access.identity import Identity
 from midrib.server.core.errors import ConflictError, NotFoundError
 from midrib.server.features.releases.jobs import BASELINE, BaselineJob
-from midrib.server.features.releases.results.evaluations import (
-    view_evaluation,
-)
+from midrib.server.features.releases.results.actions import view_evaluation
 from midrib.server.features.releases.schemas import (
     Baseline,
     BaselineOffer,
@@ -29,14 +27,14 @@ from midrib.server.store.tables import Evaluation, Release
 _REMEDY = "Finish more items, or give them splits in the gallery. Then make a new release."
 
 
-def offer(db: Session, release: Release) -> BaselineOffer:
+def baseline_offer(db: Session, release: Release) -> BaselineOffer:
     splits = {name: own for name, own in (release.card or {}).get("splits", {}).items() if own}
     pictures, split, obstacles = splits.get("train", 0), scored_split(splits), []
     if default_split(name for name in get_args(Split) if name in splits):
         pictures = (release.card or {}).get("items", 0)
-    if pictures < LEAST_TRAINING_PICTURES or split is None:
+    if pictures < MIN_TRAINING_PICTURES or split is None:
         obstacles.append(
-            f"Training needs at least {LEAST_TRAINING_PICTURES} items with GT in the split train, "
+            f"Training needs at least {MIN_TRAINING_PICTURES} items with GT in the split train, "
             f"and one in val or test to score on. This release has {pictures} to train on, and "
             f"{splits.get('val', 0) + splits.get('test', 0)} to score on. {_REMEDY}"
         )
@@ -56,7 +54,7 @@ def offer(db: Session, release: Release) -> BaselineOffer:
 def create_baseline(
     db: Session, user: Identity, release: Release, body: NewBaseline
 ) -> EvaluationView:
-    offered = offer(db, release)
+    offered = baseline_offer(db, release)
     if offered.obstacles:
         raise ConflictError(" ".join(offered.obstacles))
     model = body.model or offered.models[0].model

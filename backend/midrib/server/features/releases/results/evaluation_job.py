@@ -5,7 +5,7 @@ from functools import partial
 from sqlalchemy import update
 
 from midrib.evaluation.detection.scoring import ScoringProtocol, score_images, summarize
-from midrib.formats.files.sources import Listing
+from midrib.formats.files.file_listing import FileListing
 from midrib.formats.predictions.pairing import pair_maps
 from midrib.server.jobs.kinds import Subject
 from midrib.server.jobs.run import JobRun
@@ -21,11 +21,13 @@ def score_predictions(job: JobRun[Subject]) -> None:
         release = db.get_one(Release, evaluation.release_id)
     assert release.sha256
     protocol = ScoringProtocol()
-    with Listing() as predicted, Listing() as true:
+    with FileListing() as predicted, FileListing() as true:
         true.add_file("release.zip", partial(site.storage.open, release.sha256))
         for name, digest in evaluation.files:
             predicted.add_file(name, partial(site.storage.open, digest))
-        pairing = pair_maps(predicted.required(), true.required(), evaluation.split, variable=None)
+        pairing = pair_maps(
+            predicted.require_entries(), true.require_entries(), evaluation.split, variable=None
+        )
         scored = []
         for image in score_images(pairing.pairs, ["f1", "aep"], protocol, threads=1):
             scored.append(image)

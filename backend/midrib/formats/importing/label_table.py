@@ -37,7 +37,7 @@ _MOST_ROWS_ABOVE = 50  # of titles and remarks, before the header
 _MOST_NOTES = 100
 
 
-class Row(NamedTuple):
+class LabelRow(NamedTuple):
     """Each property raises `InputError` if its cell cannot be used."""
 
     number: int  # as a spreadsheet shows it
@@ -87,7 +87,7 @@ class _Header(NamedTuple):
     cells: list[str]
 
 
-def read_sheet(data: bytes) -> list[Row]:
+def read_label_table(data: bytes) -> list[LabelRow]:
     """The rows below the header, less those that are empty or that repeat it."""
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise InputError("It is a workbook. Save it as CSV UTF-8.")
@@ -103,7 +103,7 @@ def read_sheet(data: bytes) -> list[Row]:
         is_fence = cells == ["```"]  # it was copied from Markdown
         says_something = any(text for key, text in known.items() if key != "target")
         if says_something and known != headings and not is_fence:
-            rows.append(Row(number, known, any(cells[len(header.cells) :])))
+            rows.append(LabelRow(number, known, any(cells[len(header.cells) :])))
     return rows
 
 
@@ -182,7 +182,7 @@ def _columns(headings: list[str]) -> dict[str, int]:
     return columns
 
 
-class Names:
+class NameMatcher:
     """Finds the item that a cell means, with or without its folders, zeros and extension."""
 
     def __init__(self, items: Iterable[tuple[int, str]]) -> None:

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import IO, NamedTuple, Self, cast
 
 from midrib.errors import InputError, OutageError
-from midrib.formats.files.listing import walk
+from midrib.formats.files.folder_walk import walk
 from midrib.formats.files.names import is_junk, normal_path
 from midrib.formats.files.spool import Spool
 from midrib.formats.importing.paths.path_words import is_role, split_named
@@ -38,7 +38,7 @@ class Refusal(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Entry:
+class FileEntry:
     path: str
     opener: Opener
     root: str = ""  # the folder or archive that `path` starts from
@@ -57,12 +57,12 @@ class Entry:
         return data
 
 
-class Listing(ExitStack):
+class FileListing(ExitStack):
     """The entries of several files, folders and archives. They can be read until it is closed."""
 
     def __init__(self, zip_encoding: str = "utf-8") -> None:
         super().__init__()
-        self.entries: list[Entry] = []
+        self.entries: list[FileEntry] = []
         self.refusals: list[Refusal] = []
         self._zip_encoding, self._spool = zip_encoding, Spool()
         self._open_zips = self._expanded = 0
@@ -81,16 +81,16 @@ class Listing(ExitStack):
         return self.add_file(name, partial(io.FileIO, path), root, size)
 
     def add_file(self, name: str, opener: Opener, root: str = "", size: int = 0) -> Self:
-        self._add(Entry(normal_path(name), opener, normal_path(root), size), depth=0)
+        self._add(FileEntry(normal_path(name), opener, normal_path(root), size), depth=0)
         return self
 
-    def required(self) -> list[Entry]:
+    def require_entries(self) -> list[FileEntry]:
         """The entries, for work that cannot do without them. If there are none, it says why."""
         if not self.entries and self.refusals:
             raise InputError(f"{self.refusals[0].file}: {self.refusals[0].reason}")
         return self.entries
 
-    def _add(self, entry: Entry, depth: int) -> None:
+    def _add(self, entry: FileEntry, depth: int) -> None:
         if is_junk(entry.path):
             return
         try:
@@ -103,7 +103,7 @@ class Listing(ExitStack):
         except InputError as error:
             self.refusals.append(Refusal(entry.path, str(error)))
 
-    def _members(self, archive: Entry, depth: int) -> list[Entry]:
+    def _members(self, archive: FileEntry, depth: int) -> list[FileEntry]:
         if depth >= MAX_NESTING:
             raise InputError(f"It lies over the limit of {MAX_NESTING} archives deep.")
         kind = "zip" if archive.path.casefold().endswith(".zip") else "tar"
@@ -118,10 +118,10 @@ class Listing(ExitStack):
         is_plain = top and not (is_role(top) or split_named(top) or split_named(own))
         holds_itself = is_plain or top.casefold() == own.casefold()
         root = normal_path(f"{archive.root}/{folder}/{'' if holds_itself else own}")
-        members = [Entry(m.path, m.opener, root, m.size, archive.path) for m in found]
+        members = [FileEntry(m.path, m.opener, root, m.size, archive.path) for m in found]
         return sorted(members, key=lambda member: member.path)
 
-    def _unzip(self, zipped: Entry, depth: int) -> list[Entry]:
+    def _unzip(self, zipped: FileEntry, depth: int) -> list[FileEntry]:
         if depth or self._open_zips >= _OPEN_ZIPS:
             with zipped.opener() as source:
                 size = zipped.size if depth else source.seek(0, io.SEEK_END)
@@ -142,11 +142,11 @@ class Listing(ExitStack):
             raise InputError("It is protected by a password. Zip it again without one.")
         self._check_room(len(members), sum(info.file_size for info in members))
         return [
-            Entry(normal_path(m.filename), partial(archive.open, m), size=m.file_size)
+            FileEntry(normal_path(m.filename), partial(archive.open, m), size=m.file_size)
             for m in members
         ]
 
-    def _untar(self, tarred: Entry) -> Iterator[Entry]:
+    def _untar(self, tarred: FileEntry) -> Iterator[FileEntry]:
         """It can only be read from its start, so each member is copied."""
         copies: dict[str, Opener] = {}
         with (
@@ -163,9 +163,9 @@ class Listing(ExitStack):
                         raise InputError(f"Its {path} is over {MAX_FILE_BYTES >> 20} MB.")
                     content = cast(IO[bytes], archive.extractfile(member))
                     copies[path] = self._spool.add(content, member.size)
-                    yield Entry(path, copies[path], size=member.size)
+                    yield FileEntry(path, copies[path], size=member.size)
                 elif member.linkname and linked in copies:
-                    yield Entry(path, copies[linked])
+                    yield FileEntry(path, copies[linked])
                 elif member.linkname and not is_junk(path):
                     self.refusals.append(Refusal(path, "It is a link, and the tar lacks its file."))
 
@@ -181,11 +181,11 @@ def archive_stem(name: str) -> str:
     return _ARCHIVE.sub("", name)
 
 
-def _inflated(entry: Entry) -> Entry:
+def _inflated(entry: FileEntry) -> FileEntry:
     """`a.ppm.gz` is `a.ppm`."""
     if not entry.path.casefold().endswith(".gz"):
         return entry
-    return Entry(
+    return FileEntry(
         entry.path[:-3], lambda: cast(IO[bytes], gzip.open(io.BytesIO(entry.read()))), entry.root
     )
 

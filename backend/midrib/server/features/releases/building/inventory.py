@@ -8,10 +8,10 @@ from zipfile import ZipFile
 
 from sqlalchemy import select
 
-from midrib.formats.release.inventory import Aspect, Changes, Inventory, Named, Reason, by_key
-from midrib.server.core.snapshots.item_files import Decided
+from midrib.formats.release.inventory import Aspect, Changes, Inventory, Named, Reason, name_lists
+from midrib.server.core.snapshots.item_files import DecidedItem
 from midrib.server.core.snapshots.snapshot import Snapshot
-from midrib.server.features.releases.changes import EarlierRelease
+from midrib.server.features.releases.building.changes import EarlierRelease
 from midrib.server.site import Site
 from midrib.server.store.tables import Release, Submission, Task
 
@@ -19,7 +19,7 @@ _Report = Callable[[int, int], None]
 
 
 def take_inventory(
-    site: Site, snapshot: Snapshot, decided: Sequence[Decided], at: datetime, report: _Report
+    site: Site, snapshot: Snapshot, decided: Sequence[DecidedItem], at: datetime, report: _Report
 ) -> Inventory:
     """The last release is the latest before `at` that has not been withdrawn."""
     votes = {vote for own in decided for vote in own.basis.votes}
@@ -51,7 +51,7 @@ def _changes_since_last(
     site: Site,
     dataset_id: int,
     at: datetime,
-    decided: Sequence[Decided],
+    decided: Sequence[DecidedItem],
     reasons: dict[str, Reason],
     report: _Report,
 ) -> Changes | None:
@@ -72,7 +72,7 @@ def _changes_since_last(
 def _changes(
     site: Site,
     last: Release,
-    decided: Sequence[Decided],
+    decided: Sequence[DecidedItem],
     reasons: dict[str, Reason],
     report: _Report,
 ) -> Changes:
@@ -84,7 +84,7 @@ def _changes(
     return Changes(
         since=last.name,
         added=Named.of(list(names - before)),
-        changed=by_key({aspect: changed.get(aspect, []) for aspect in get_args(Aspect)}),
+        changed=name_lists({aspect: changed.get(aspect, []) for aspect in get_args(Aspect)}),
         removed=_by_reason({name: reasons.get(name, "deleted") for name in before - names}),
     )
 
@@ -93,4 +93,4 @@ def _by_reason(reasons: dict[str, Reason]) -> dict[Reason, Named]:
     names = defaultdict[Reason, list[str]](list)
     for name, reason in reasons.items():
         names[reason].append(name)
-    return by_key(dict(sorted(names.items())))
+    return name_lists(dict(sorted(names.items())))

@@ -6,11 +6,11 @@ from typing import Annotated, Any
 
 import typer
 
-from midrib.choices import Holes, Source, Structure, usual_masks
+from midrib.choices import Holes, Source, Structure, default_masks
 from midrib.cli import import_options
-from midrib.cli.console import SOME_REFUSED, console, name_refusals, stop
+from midrib.cli.console import SOME_REFUSED, console, print_refusals, stop
 from midrib.cli.options import AsJson, picture_option
-from midrib.cli.remote.connection import LOCAL, Token, Url, connected, find_dataset
+from midrib.cli.remote.connection import DEFAULT_URL, TokenOption, UrlOption, connect, find_dataset
 from midrib.errors import InputError
 
 
@@ -24,11 +24,11 @@ def import_(
         Path | None,
         picture_option("In a dry run, draw some pictures with their targets into this file."),
     ] = None,
-    token: Token = "",
+    token: TokenOption = "",
     dataset: Annotated[
         str | None, typer.Option(help="Its name or id; made if new.  [default: the first path's]")
     ] = None,
-    url: Url = LOCAL,
+    url: UrlOption = DEFAULT_URL,
     source: Annotated[
         Source | None, typer.Option(help="Of a new dataset.  [default: shape]")
     ] = None,
@@ -41,19 +41,19 @@ def import_(
     ] = None,
     pixel_size: Annotated[float | None, typer.Option(help="Of a new dataset, in --unit.")] = None,
     unit: Annotated[str | None, typer.Option(help="Of a new dataset, such as mm.")] = None,
-    foreground: import_options.Tone = None,
-    masks: import_options.MaskKind = None,
-    values: import_options.Values = "",
-    variable: import_options.Variable = "",
-    pictures: import_options.Pictures = "",
-    annotations: import_options.Annotations = "",
-    crowds: import_options.Crowds = False,
-    categories: import_options.Categories = "",
-    min_area: import_options.MinArea = 0,
-    labels: import_options.LabelSource = None,
-    splits: import_options.SplitSource = None,
-    mask_orientation: import_options.Orientation = None,
-    zip_encoding: import_options.ZipEncoding = "utf-8",
+    foreground: import_options.ForegroundOption = None,
+    masks: import_options.MasksOption = None,
+    values: import_options.ValuesOption = "",
+    variable: import_options.VariableOption = "",
+    pictures: import_options.PicturesOption = "",
+    annotations: import_options.AnnotationsOption = "",
+    crowds: import_options.CrowdsOption = False,
+    categories: import_options.CategoriesOption = "",
+    min_area: import_options.MinAreaOption = 0,
+    labels: import_options.LabelsOption = None,
+    splits: import_options.SplitsOption = None,
+    mask_orientation: import_options.MaskOrientationOption = None,
+    zip_encoding: import_options.ZipEncodingOption = "utf-8",
 ) -> None:
     """Add what is new in the files to a dataset on a server, and wait until it is ready."""
     options = _given(
@@ -75,7 +75,7 @@ def import_(
     if dry_run:
         from midrib.cli.remote.dry_run import show_dry_run
 
-        options = {"masks": usual_masks(structure or "shape")} | options
+        options = {"masks": default_masks(structure or "shape")} | options
         options["is_masks_implied"] = masks is None
         show_dry_run(
             paths, options | {"source": source or implied}, zip_encoding, sheet, as_json=as_json
@@ -84,16 +84,18 @@ def import_(
         stop("--sheet needs --dry-run.")
     if not token:
         stop("Give --token or MIDRIB_TOKEN, from `midrib token`. A --dry-run needs neither.")
-    from midrib.formats.files.sources import archive_stem
-    from midrib.formats.importing.options import Options
+    from midrib.formats.files.file_listing import archive_stem
+    from midrib.formats.importing.options import ImportOptions
 
     name = dataset or archive_stem(paths[0].resolve().name)
     settings = _given(source=source, votes_needed=votes_needed, holes=holes)
     settings |= _given(structure=structure, pixel_size=pixel_size, unit=unit)
-    with connected(url, token) as (server, on_progress):
+    with connect(url, token) as (server, on_progress):
         if not (found := find_dataset(server, name)):
             new: dict[str, Any] = {"source": implied} | settings
-            Options(**options, source=new["source"])  # so that a mistake leaves no empty dataset
+            ImportOptions(
+                **options, source=new["source"]
+            )  # so that a mistake leaves no empty dataset
             found = server.create_dataset(name, **new, **_given(foreground=foreground))
         if differing := [key for key, value in settings.items() if found[key] != value]:
             raise InputError(f"{name} exists, and its {differing[0]} is {found[differing[0]]}.")
@@ -103,7 +105,7 @@ def import_(
         progress = server.progress(found["id"])
         failed = server.request("GET", f"/datasets/{found['id']}/items?state=failed&limit=200")
     import_options.print_notes((note["file"], note["note"]) for note in report["notes"])
-    name_refusals((refusal["file"], refusal["reason"]) for refusal in report["rejected"])
+    print_refusals((refusal["file"], refusal["reason"]) for refusal in report["rejected"])
     for item in failed:
         console.print(f"Failed {item['name']}: {item['failure']}")
     summary = (

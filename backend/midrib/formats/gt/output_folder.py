@@ -8,9 +8,9 @@ from typing import Any, get_args
 
 from midrib.choices import Part
 from midrib.errors import InputError
-from midrib.formats.files.archives import Content, pieces_of
+from midrib.formats.files.zip_writer import FileContent, chunks_of
 from midrib.formats.gt.folder import (
-    Contents,
+    FolderContents,
     FolderItem,
     Manifest,
     Origin,
@@ -19,15 +19,17 @@ from midrib.formats.gt.folder import (
 )
 from midrib.formats.gt.kept_edits import KeptEdits
 from midrib.formats.gt.reader import MANIFEST, MEASURES_CSV, open_gt
-from midrib.formats.importing.samples import listed
+from midrib.formats.importing.samples import as_list
 
 _SUBFOLDERS = ("shape", "skeleton", "graph", "thumb_skeleton", "dilated", "data", *get_args(Part))
 
 
-class Destination:
+class OutputFolder:
     """Replaces an earlier run of the same kind, but never its edits, other work or the input."""
 
-    def __init__(self, folder: Path, source: Path, origin: Origin, contents: Contents) -> None:
+    def __init__(
+        self, folder: Path, source: Path, origin: Origin, contents: FolderContents
+    ) -> None:
         if "history" in contents.parts:
             raise InputError("Only a server has a history of submissions to include.")
         self._folder, source = folder.resolve(), source.resolve()
@@ -64,7 +66,7 @@ class Destination:
             notes.append(f"Items that keep their edits from {MEASURES_CSV}: {edits.count:,}.")
         if edits.lost:
             notes.append(
-                f"This run has no {listed(edits.lost, 'or')}, so those edits are not kept."
+                f"This run has no {as_list(edits.lost, 'or')}, so those edits are not kept."
             )
             copy = copy or self._copy_table()
         return notes + ([f"The earlier {MEASURES_CSV} is saved as {copy}."] if copy else [])
@@ -87,13 +89,13 @@ class Destination:
         (self._folder / name).write_bytes(self._table)
         return name
 
-    def _replace(self, files: Iterable[tuple[str, Content]]) -> int:
+    def _replace(self, files: Iterable[tuple[str, FileContent]]) -> int:
         """Returns how many of the earlier run's files were left over, and so removed."""
         left_over = dict(self._earlier.files) if self._earlier else {}
         for name, data in files:
             (self._folder / name).parent.mkdir(parents=True, exist_ok=True)
             with (self._folder / name).open("wb") as file:
-                file.writelines(pieces_of(data))
+                file.writelines(chunks_of(data))
             left_over.pop(name, None)
         untouched = [name for name, digest in left_over.items() if self._holds(name, digest)]
         for name in untouched:
@@ -106,7 +108,7 @@ class Destination:
         return inside and hashlib.sha256(path.read_bytes()).hexdigest() == digest
 
 
-def check_for_maps(folder: Path, source: Path) -> None:
+def check_folder_for_maps(folder: Path, source: Path) -> None:
     """Maps have their pictures' names, so they could take the place of those, or of a truth."""
     folder, source = folder.resolve(), source.resolve()
     if folder == (source if source.is_dir() else source.parent):

@@ -4,7 +4,7 @@ from starlette.concurrency import run_in_threadpool
 
 from midrib.server.core.access.identity import Identity
 from midrib.server.features.releases.actions import require_ready, watched_release
-from midrib.server.features.releases.results import evaluations
+from midrib.server.features.releases.results import actions
 from midrib.server.features.releases.schemas import EvaluationForm, EvaluationView
 from midrib.server.web.caller import Caller
 from midrib.server.web.forms import receive_files, upload_route_options
@@ -24,7 +24,7 @@ async def create_evaluation(release_id: PathId, caller: Caller, request: Request
 
     def create() -> EvaluationView:
         with caller.writing() as (db, user):
-            return evaluations.create_evaluation(db, user, release_id, *received)
+            return actions.create_evaluation(db, user, release_id, *received)
 
     return await run_in_threadpool(create)
 
@@ -33,7 +33,7 @@ async def create_evaluation(release_id: PathId, caller: Caller, request: Request
 def list_evaluations(release_id: PathId, caller: Caller) -> list[EvaluationView]:
     """Newest first."""
     with caller.reading() as (db, user):
-        return evaluations.list_evaluations(db, watched_release(db, user, release_id))
+        return actions.list_evaluations(db, watched_release(db, user, release_id))
 
 
 @router.delete("/{evaluation_id}", status_code=204)
@@ -41,4 +41,4 @@ def delete_evaluation(release_id: PathId, evaluation_id: PathId, caller: Caller)
     """One's own, or for a manager anyone's."""
     with caller.writing() as (db, user):
         release = watched_release(db, user, release_id)
-        evaluations.delete_evaluation(db, user, release, evaluation_id)
+        actions.delete_evaluation(db, user, release, evaluation_id)

@@ -9,10 +9,10 @@ from typing import IO, Any
 
 _CHUNK = 2**18
 
-Content = bytes | IO[bytes]  # a file, for what may be too large to hold
+FileContent = bytes | IO[bytes]  # a file, for what may be too large to hold
 
 
-def pieces_of(content: Content) -> Iterator[bytes]:
+def chunks_of(content: FileContent) -> Iterator[bytes]:
     if isinstance(content, bytes):
         yield content
     else:
@@ -56,13 +56,13 @@ class ZipStream:
         self._archive.filelist.clear()
         self._archive.NameToInfo.clear()
 
-    def add(self, files: Iterable[tuple[str, Content]]) -> Iterator[bytes]:
+    def add(self, files: Iterable[tuple[str, FileContent]]) -> Iterator[bytes]:
         for path, data in files:
             info = zipfile.ZipInfo(path)
             info.external_attr = 0o100644 << 16
             if not isinstance(data, bytes):  # it is compressed already
                 with self._archive.open(info, "w", force_zip64=True) as entry:
-                    for piece in pieces_of(data):
+                    for piece in chunks_of(data):
                         entry.write(piece)
                         yield self._take()
                 continue
@@ -85,7 +85,7 @@ class ZipStream:
         return self._outbox.take()
 
 
-def stream_zip(files: Iterable[tuple[str, Content]]) -> Iterator[bytes]:
+def stream_zip(files: Iterable[tuple[str, FileContent]]) -> Iterator[bytes]:
     stream = ZipStream()
     yield from stream.add(files)
     yield stream.finish()

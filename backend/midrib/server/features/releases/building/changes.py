@@ -15,9 +15,9 @@ from midrib.formats.gt.network_record import NetworkRecord
 from midrib.formats.gt.scale import Scale
 from midrib.formats.release.inventory import Aspect, aspects_between
 from midrib.server.core.items.decision_rules import rule_on
-from midrib.server.core.items.geometry.decide_targets import read_evidence
+from midrib.server.core.items.geometry.decide_targets import read_item_votes
 from midrib.server.core.snapshots.attempts import existing_items
-from midrib.server.core.snapshots.item_files import PAGE, Decided, drawn, kept_drawings
+from midrib.server.core.snapshots.item_files import PAGE, DecidedItem, cached_drawings, draw_items
 from midrib.server.core.snapshots.snapshot import Snapshot, SnapshotItem
 from midrib.server.site import Site
 from midrib.server.store.tables import Release, Submission
@@ -32,13 +32,13 @@ class EarlierRelease:
         self.stems = self._manifest.stems
 
     def changes_in(
-        self, decided: Sequence[Decided], report: Callable[[int, int], None]
+        self, decided: Sequence[DecidedItem], report: Callable[[int, int], None]
     ) -> dict[Aspect, list[str]]:
         """The names, by aspect, among the items that it has too."""
         changed = defaultdict[Aspect, list[str]](list)
         shared = [each for each in decided if each.item.name in self.stems]
         doubtful = list(self._with_other_graphs(shared))
-        for done, (item, files, *_) in enumerate(drawn(self._site, doubtful, None)):
+        for done, (item, files, *_) in enumerate(draw_items(self._site, doubtful, None)):
             report(done, len(doubtful))
             for aspect in self._aspects_of_graph(item.name, json.loads(files[GRAPH])["targets"]):
                 changed[aspect].append(item.name)
@@ -55,11 +55,11 @@ class EarlierRelease:
         snapshot = Snapshot.model_validate_json(self._site.storage.read(self._release.snapshot))
         return {item.name: item for item in snapshot.items}
 
-    def _with_other_graphs(self, decided: Sequence[Decided]) -> Iterator[Decided]:
+    def _with_other_graphs(self, decided: Sequence[DecidedItem]) -> Iterator[DecidedItem]:
         """A kept drawing's digest shows that a graph is the same, with no file read."""
         for start in range(0, len(decided), PAGE):
             with self._site.read() as db:
-                kept = kept_drawings(db, page := decided[start : start + PAGE])
+                kept = cached_drawings(db, page := decided[start : start + PAGE])
             for each in page:
                 released = self._manifest.files.get(GRAPH.format(self.stems[each.item.name]))
                 if each.item.id not in kept or kept[each.item.id].files[GRAPH] != released:
@@ -100,7 +100,7 @@ class EarlierRelease:
             found = select(Submission.id).where(Submission.id.in_(basis.votes))
             votes = tuple(db.scalars(found.order_by(Submission.id)))
             case = replace(item.case, votes=votes)
-            evidence = read_evidence(db, self._site.storage, {item.id: case})[item.id]
+            evidence = read_item_votes(db, self._site.storage, {item.id: case})[item.id]
         answers = {tuple(choices) for choices in evidence.answers.values()}
         is_majority = 2 * len(votes) > len(basis.votes) and len(answers) == 1
         if not (votes == basis.votes or basis.review_id or is_majority):

@@ -12,8 +12,8 @@ from midrib.evaluation.detection.pixel_matching import match_pixels
 from midrib.evaluation.detection.scoring import ScoringProtocol
 from midrib.evaluation.kernels.thinning import thin
 from midrib.formats.release.card import Reliability
-from midrib.server.core.items.geometry.decide_targets import TargetVotes, read_evidence
-from midrib.server.core.snapshots.item_files import Decided
+from midrib.server.core.items.geometry.decide_targets import TargetVotes, read_item_votes
+from midrib.server.core.snapshots.item_files import DecidedItem
 from midrib.server.site import Site
 from midrib.skeleton.arrays import Floats, Mask
 from midrib.skeleton.pruned_skeleton import Skeleton
@@ -22,8 +22,8 @@ _PAGE = 100
 _MOST_MATCHED = 2000  # items, evenly spread. Matching pixels is slow, and more would change little.
 
 
-def reliability_of(
-    site: Site, decided: Sequence[Decided], report: Callable[[int, int], None]
+def measure_reliability(
+    site: Site, decided: Sequence[DecidedItem], report: Callable[[int, int], None]
 ) -> Reliability:
     voted = [own for own in decided if own.basis.votes and own.item.case.target_count]
     stride = math.ceil(sum(len(own.basis.votes) > 1 for own in voted) / _MOST_MATCHED)
@@ -53,12 +53,12 @@ def reliability_of(
 
 
 def _votes_of(
-    site: Site, decided: Sequence[Decided]
+    site: Site, decided: Sequence[DecidedItem]
 ) -> Iterator[tuple[Sequence[int], list[TargetVotes]]]:
     for start in range(0, len(decided), _PAGE):
         page = decided[start : start + _PAGE]
         with site.read() as db:
-            evidence = read_evidence(db, site.storage, {own.id: own.case for own, _ in page})
+            evidence = read_item_votes(db, site.storage, {own.id: own.case for own, _ in page})
         yield from ((basis.votes, evidence.pop(item.id).targets) for item, basis in page)
 
 

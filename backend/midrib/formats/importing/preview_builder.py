@@ -9,11 +9,11 @@ import cv2
 import numpy as np
 from PIL import Image, ImageColor
 
-from midrib.formats.files.pictures import as_seen
+from midrib.formats.files.pictures import to_display_rgb
 from midrib.formats.importing.paths.naming import NamedItem
-from midrib.formats.importing.pipeline import Found, Intake
+from midrib.formats.importing.pipeline import DecodedItem, ImportPipeline
 from midrib.formats.importing.samples import MASK_LABELS
-from midrib.formats.importing.targets import Reading
+from midrib.formats.importing.targets import DecodedSample
 from midrib.formats.stored.preview import (
     Finding,
     FoundItem,
@@ -32,15 +32,15 @@ _COLOURS = ("#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#f0e442", "#d55e00", "#
 _Sources = defaultdict[str, list[str]]
 
 
-class Survey:
-    def __init__(self, intake: Intake, *, draws: bool = False) -> None:
+class PreviewBuilder:
+    def __init__(self, intake: ImportPipeline, *, draws: bool = False) -> None:
         self._intake, self._draws = intake, draws
         self._splits, self._labels = Counter[str](), Counter[str]()
         self._split_sources, self._label_sources = _Sources(list), _Sources(list)
         self._unchanged, self._sheet = 0, list[ShownItem]()
         self._pairings = intake.pairings()
 
-    def add(self, found: Found) -> FoundItem | None:
+    def add(self, found: DecodedItem) -> FoundItem | None:
         """None if the dataset has it already."""
         if found.place is None:
             self._unchanged += 1
@@ -77,13 +77,13 @@ class Survey:
             offers=[
                 Offer(options=dict(o), count=n) for o, n in report.offers.most_common(_MOST_OFFERS)
             ],
-            refusals=findings(report.refusals),
-            notes=findings(report.notes),
+            refusals=group_findings(report.refusals),
+            notes=group_findings(report.notes),
             sheet=self._sheet,
         )
 
 
-def findings(said: Iterable[tuple[str, str]]) -> list[Finding]:
+def group_findings(said: Iterable[tuple[str, str]]) -> list[Finding]:
     """The commonest first."""
     by_text = defaultdict(list)
     for file, text in sorted(said):
@@ -99,13 +99,13 @@ def _add_source(sources: _Sources, value: str | None, source: str) -> None:
         sources[value].append(source)
 
 
-def _source_of_label(found: Found) -> str:
-    if found.draft.sample.is_placed:
+def _source_of_label(found: DecodedItem) -> str:
+    if found.draft.sample.is_from_gt_folder:
         return "the GT folder"
     return "the pattern" if MASK_LABELS in found.draft.files else "the annotations"
 
 
-def _item_of(reading: Reading, place: NamedItem) -> FoundItem:
+def _item_of(reading: DecodedSample, place: NamedItem) -> FoundItem:
     targets = [
         FoundTarget(label=own.label or place.label, area=int(np.count_nonzero(own.shape)))
         for own in reading.targets
@@ -116,10 +116,10 @@ def _item_of(reading: Reading, place: NamedItem) -> FoundItem:
     )
 
 
-def _drawn(reading: Reading) -> str:
+def _drawn(reading: DecodedSample) -> str:
     scale = _SIDE / max(reading.picture.size)
     width, height = (max(round(side * scale), 1) for side in reading.picture.size)
-    sheet = np.array(as_seen(reading.picture).resize((width, height), reducing_gap=2))
+    sheet = np.array(to_display_rgb(reading.picture).resize((width, height), reducing_gap=2))
     for position, target in enumerate(reading.targets):
         colour = ImageColor.getrgb(_COLOURS[position % len(_COLOURS)])
         small = cv2.resize(

@@ -1,0 +1,1 @@
+"""The steps that build a release's zip, which `release_job.py` runs."""
