@@ -30,7 +30,7 @@ export default function Markdown({ datasetId, text }: { datasetId?: number; text
           ) : (
             <span className="muted">
               [{alt || "A picture"}
-              {datasetId && ": it has to be uploaded here"}]
+              {datasetId && ": pictures are shown only if they are uploaded to Midrib"}]
             </span>
           ),
       }}

@@ -45,8 +45,8 @@ export function Page({ title, parent, actions, narrow, children }: Props) {
         </div>
         {account && !account.has_password && !account.participant && !narrow && (
           <p className="muted">
-            You came in by a one-time link. <Link href="/account">Choose a password</Link> to sign
-            in again later.
+            You signed in with a one-time link. <Link href="/account">Choose a password</Link> to
+            sign in again later.
           </p>
         )}
         {children}

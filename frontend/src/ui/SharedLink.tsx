@@ -16,7 +16,7 @@ export function SharedLink({ label, grants, url, until }: Props) {
     <Copyable label={label} value={url}>
       Anyone with this link can {grants} until {formatDate(until)}.
       {isLocal &&
-        " It works on this computer only. For others, serve with --host 0.0.0.0 and open Midrib by its network address."}
+        " The link works on this computer only. To share it, start the server with --host 0.0.0.0, and open Midrib at its network address."}
     </Copyable>
   );
 }

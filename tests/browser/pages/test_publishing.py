@@ -97,10 +97,10 @@ def upload(page, name, folder):
 
 def invite(page, cap):
     press(page, "Invite")
-    page.get_by_label("Most people").fill("3")
+    page.get_by_label("Maximum people").fill("3")
     page.get_by_text("Consent, a cap and a completion code").click()
     page.get_by_label("Text to agree to").fill("We keep your **votes** and your time.")
-    page.get_by_label("Most items for each").fill(str(cap))
+    page.get_by_label("Maximum items per person").fill(str(cap))
     page.get_by_label("Completion code").fill("C0DE")
     page.get_by_label("Completion address").fill("https://example.org/complete?cc=C0DE")
     press(page, "Create a link")

@@ -78,7 +78,9 @@ def test_more_votes_replace_a_review_as_announced_and_it_can_be_picked_again(man
     manager.review(5)
     page = open_item()
     button(page, "Two more votes").click()
-    expect(page.get_by_role("dialog")).to_contain_text("Its review stands until both votes are in")
+    expect(page.get_by_role("dialog")).to_contain_text(
+        "The review is used until both new votes arrive"
+    )
     button(page, "Ask for them").click()
     expect(page.get_by_text("2 of 4 votes")).to_be_visible()
     assert standing(manager) == (2, True, False, 5)

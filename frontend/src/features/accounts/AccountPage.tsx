@@ -39,11 +39,11 @@ export function AccountPage() {
     return (
       <Page title={account.username} narrow>
         <p>
-          This browser is signed in only for your work in one dataset. To download your data or
+          In this browser you are signed in only to work on one dataset. To download your data or
           delete your account, use the browser that you first started in, or ask the researcher.
         </p>
         <Form action="Sign out" onSubmit={signOut} quiet>
-          <p className="warning">Only the researcher can let you back in.</p>
+          <p className="warning">If you sign out, only the researcher can let you back in.</p>
         </Form>
       </Page>
     );
@@ -54,7 +54,9 @@ export function AccountPage() {
       <section className="card">
         <h2>{account.has_password ? "Change your password" : "Choose a password"}</h2>
         {!account.has_password && (
-          <p className="muted">You came in by a link. A password lets you sign in again.</p>
+          <p className="muted">
+            You signed in with a link. Choose a password so that you can sign in again later.
+          </p>
         )}
         <Form action="Save password" onSubmit={changePassword} resets>
           {account.has_password && (
@@ -70,13 +72,13 @@ export function AccountPage() {
             name="chosen"
             type="password"
             autoComplete="new-password"
-            help="At least 8 characters. Your other browsers are signed out."
+            help="Use at least 8 characters. You will be signed out in your other browsers."
           />
           {account.has_password && (
             <Checkbox
               label="Keep my API tokens"
               name="keep"
-              help="Otherwise they stop working. Do not keep them if someone else may know your password."
+              help="If you do not keep them, they stop working. Do not keep them if someone else may know your password."
             />
           )}
         </Form>
@@ -103,8 +105,8 @@ export function AccountPage() {
         >
           {account.participant && (
             <p className="warning">
-              The researcher can then no longer see your ID. If you are to be paid, wait until you
-              have been.
+              The researcher will no longer see your participant ID. If you expect a payment, wait
+              until you have received it.
             </p>
           )}
           {account.has_password && (
@@ -119,7 +121,9 @@ export function AccountPage() {
       )}
       <Form action="Sign out" onSubmit={signOut} quiet>
         {account.participant && !account.has_password && (
-          <p className="warning">With no password, only the researcher can let you back in.</p>
+          <p className="warning">
+            You have no password. If you sign out, only the researcher can let you back in.
+          </p>
         )}
       </Form>
     </Page>

@@ -27,20 +27,24 @@ export function ApiTokens() {
   return (
     <section className="card">
       <h2>API tokens</h2>
-      <p className="muted">A script with one of these can do all that you can.</p>
+      <p className="muted">
+        A token lets a script use Midrib in your name. The script can do everything that you can, so
+        keep the token secret.
+      </p>
       <Form action="Create token" onSubmit={create} quiet resets>
         <Field label="What it is for" name="name" {...RANGES.NewToken.name} />
       </Form>
       {secret && (
         <Copyable label="New token" value={secret}>
-          Copy it now. It is not shown again.
+          Copy the token now. It will not be shown again.
         </Copyable>
       )}
       <ul className="entries">
         {data?.map(({ id, name, created_at }) => (
           <li key={id}>
             <div className="spacer">
-              {name || "Unnamed"} <small>Made {formatDate(created_at, { withTime: true })}</small>
+              {name || "Unnamed"}{" "}
+              <small>Created {formatDate(created_at, { withTime: true })}</small>
             </div>
             <ActionButton className="button small" act={() => revoke(id)}>
               Revoke

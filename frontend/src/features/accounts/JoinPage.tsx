@@ -16,8 +16,9 @@ import { exchangeToken, loadFreshPage } from "./SignInPage";
 
 const INVITATIONS = {
   manager: "You are invited to manage this dataset.",
-  annotator: "You are invited to help with the skeletons of shapes. Each takes a few seconds.",
-  viewer: "You are invited to follow this dataset and to download its ground truth.",
+  annotator:
+    "You are invited to help make skeletons, the lines that run along the middle of a shape. Each shape takes a few seconds.",
+  viewer: "You are invited to view this dataset and to download its ground truth.",
 };
 
 /** Ours, Prolific's and MTurk's. */
@@ -40,7 +41,10 @@ export function JoinPage({ code, account }: { code: string; account: Account | n
       <Loaded query={query}>
         {(invite) =>
           isPreview ? (
-            <p>This is a preview. Accept the HIT, and then open this link again.</p>
+            <p>
+              This is a preview. Accept the task (HIT) on Mechanical Turk, and then open this link
+              again.
+            </p>
           ) : (
             <Invitation {...{ code, invite, account, participant, asksForId }} />
           )
@@ -48,8 +52,8 @@ export function JoinPage({ code, account }: { code: string; account: Account | n
       </Loaded>
       {account?.participant && hasStatus(query.error, 404) && (
         <p className="muted">
-          If you have joined already, you need no new link. Your work and your completion code are
-          under your datasets.
+          If you have already joined, you do not need a new link. Your work and your completion code
+          are in your list of datasets.
         </p>
       )}
     </SignedOutPage>
@@ -74,14 +78,16 @@ function Invitation(props: Props) {
   return (
     <>
       <p className="muted">
-        {INVITATIONS[invite.role]} {invite.cap && `Your share is ${plural(invite.cap, "item")}.`}
+        {INVITATIONS[invite.role]}{" "}
+        {invite.cap && `You are asked to do ${plural(invite.cap, "item")}.`}
       </p>
       {isFull && (
         <>
           <p className="warning">
-            All its places are taken. Only those who have joined can go on.
+            All the places on this invitation are taken. Only people who have already joined can
+            continue.
             {invite.if_full &&
-              " A place may come free within a few minutes. If you do not wish to wait, use this code."}
+              " A place may become free within a few minutes. If you do not wish to wait, use this code."}
           </p>
           <CompletionCode of={invite.if_full} />
         </>
@@ -99,7 +105,10 @@ function Invitation(props: Props) {
           <summary>I do not agree</summary>
           {isDeclining && (
             <div className="stack">
-              <p>Then do not start, and go back with this code.</p>
+              <p>
+                If you do not agree, do not start. Return to the site that sent you, and enter this
+                code.
+              </p>
               <CompletionCode of={invite.if_declined} />
             </div>
           )}
@@ -149,7 +158,7 @@ function JoinAsParticipant(props: Props) {
           {...RANGES.Participation.participant}
           defaultValue={account?.participant ?? ""}
           autoCapitalize="none"
-          help="Copy it from the site that sent you. You are paid by it."
+          help="Copy it from the site that sent you. The researcher uses it to pay you."
         />
       )}
       <Consent invite={invite} />
@@ -159,11 +168,11 @@ function JoinAsParticipant(props: Props) {
             Your ID is <bdi>{participant}</bdi>.{" "}
           </>
         )}
-        You need no password. Stay in this browser until you have finished.
+        You do not need a password. Stay in this browser until you have finished.
       </p>
       {account && !isKnown && (
         <p className="warning">
-          Starting signs <bdi>{account.username}</bdi> out of this browser.
+          If you start, <bdi>{account.username}</bdi> will be signed out of this browser.
         </p>
       )}
     </Form>
@@ -210,7 +219,7 @@ function JoinWithNewAccount({ code, invite }: Props) {
         name="password"
         type="password"
         autoComplete="new-password"
-        help="At least 8 characters. If you have an account here, give its name and password."
+        help="Use at least 8 characters. If you already have an account here, enter its username and password."
       />
       <Consent invite={invite} />
     </Form>
@@ -228,7 +237,8 @@ function UnchangedRoleWarning({ invite }: { invite: InviteView }) {
   if (!role || role === invite.role || invite.role === "manager") return null;
   return (
     <p className="warning">
-      You are a member already, as {role}, and this link does not change that. A manager can.
+      You are already a member, with the role {role}. This link does not change your role, but a
+      manager can.
     </p>
   );
 }

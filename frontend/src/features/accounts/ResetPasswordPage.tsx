@@ -24,7 +24,7 @@ export function ResetPasswordPage() {
           name="chosen"
           type="password"
           autoComplete="new-password"
-          help="At least 8 characters. Your other sign-ins and your API tokens stop working."
+          help="Use at least 8 characters. You will be signed out everywhere else, and your API tokens will stop working."
         />
       </Form>
     </SignedOutPage>

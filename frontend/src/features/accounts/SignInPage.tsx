@@ -48,8 +48,8 @@ function SignInByLink({ token }: { token: string }) {
   return (
     <>
       <p className="error" role="alert">
-        That link has expired or has been used. Ask for a new one or start the server again, or sign
-        in with your password.
+        That link has expired or has been used. Ask for a new one, or sign in with your password. If
+        this is your own server, restart it to get a new link.
       </p>
       {account && (
         <a className="button" href={`${SITE}/`}>
@@ -85,11 +85,11 @@ export function SignInAgain({ account, onSignedIn }: { account: Account; onSigne
   return (
     <>
       <p>
-        You came in by a link and have no password. Open a new link in another tab, and this page
-        goes on by itself.
+        You signed in with a link and have no password. Open a new sign-in link in another tab, and
+        this page will continue by itself.
       </p>
       {account.participant ? (
-        <p className="muted">The researcher can send you one.</p>
+        <p className="muted">The researcher can send you a new link.</p>
       ) : (
         <AdminSignInHelp />
       )}
@@ -100,8 +100,9 @@ export function SignInAgain({ account, onSignedIn }: { account: Account; onSigne
 function AdminSignInHelp() {
   return (
     <p className="muted">
-      While <code>admin</code> has no password, Midrib prints a sign-in link each time that it
-      starts. At any time, <code>midrib reset-password admin</code> prints a link to choose one.
+      As long as the account <code>admin</code> has no password, Midrib prints a sign-in link each
+      time that it starts. At any time, <code>midrib reset-password admin</code> prints a link for
+      choosing a password.
     </p>
   );
 }

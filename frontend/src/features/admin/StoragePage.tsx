@@ -27,7 +27,9 @@ export function StoragePage() {
           <>
             {jobs > 0 && (
               <div className="card" role="status">
-                <p>Files are being freed. That waits for a backup that is under way.</p>
+                <p>
+                  Unused files are being deleted. If a backup is running, this waits until it ends.
+                </p>
                 <progress aria-label="Freeing" value={progress || undefined} />
               </div>
             )}
@@ -52,7 +54,7 @@ function Usage() {
             {unused_bytes > 0 && (
               <div className="row wrap">
                 <p className="muted spacer">
-                  Unused files are in no dataset, such as those of a refused upload.
+                  Unused files belong to no dataset. The files of a refused upload are an example.
                 </p>
                 <ActionButton act={() => bodyOf(api.POST("/api/v1/storage/sweep"))}>
                   Free them
@@ -61,8 +63,9 @@ function Usage() {
             )}
             {foreign_bytes > 0 && (
               <p className="muted">
-                {formatBytes(foreign_bytes)} in no dataset were in the store before this database
-                claimed it. They are kept, since another database may need them. If none does, run{" "}
+                {formatBytes(foreign_bytes)} of files belong to no dataset here, and were in the
+                file store before this database began to use it. They are kept, because another
+                database may need them. If none does, run{" "}
                 <code>midrib claim-store --free-foreign</code> on the server.
               </p>
             )}

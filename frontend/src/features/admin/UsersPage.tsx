@@ -19,8 +19,8 @@ export function UsersPage() {
   return (
     <Page title="Accounts">
       <p className="muted">
-        An admin manages every dataset. New people join by a dataset's invite. Disabling an account
-        ends its sign-ins, API tokens and links for good.
+        An admin can manage every dataset. New people join through a dataset's invite link.
+        Disabling an account signs it out, and its API tokens and links never work again.
       </p>
       <Loaded query={query}>
         {(users) => (

@@ -33,7 +33,7 @@ export function LabelDialog({ dataset, items, act, onClose }: Props) {
           required={false}
           autoComplete="off"
           data-first
-          help="Every target of each item gets it. No vote changes."
+          help="Every target (object) in these items gets this label. The votes are not affected."
         />
         <LabelDatalist dataset={dataset} />
       </Form>
@@ -70,6 +70,7 @@ export function SplitDialog({ items, act, onClose }: Props) {
       <Form action="Set the split" onSubmit={save}>
         <Select
           label="How"
+          help="A split says what an item is used for: training a model (train), tuning it (val) or testing it (test)."
           options={SPLIT_METHODS}
           onChange={({ target }) => setWay(target.value)}
         />
@@ -97,8 +98,8 @@ export function SplitDialog({ items, act, onClose }: Props) {
               help="The same items and seed always give the same split."
             />
             <p className="muted">
-              Each label is divided by these shares. Pictures that are the same, or nearly so, stay
-              on one side.
+              The items of each label are divided in these proportions. Pictures that are identical
+              or nearly identical go into the same split.
             </p>
           </>
         )}
@@ -120,7 +121,9 @@ export function AssignDialog({ dataset, items, act, onClose }: Props) {
         action={usernames.length ? "Give to these people" : "Give to everyone"}
         onSubmit={() => act({ kind: "give", usernames })}
       >
-        <p className="muted">They get these before other items, and nobody else gets them.</p>
+        <p className="muted">
+          The people you choose get these items before any others, and nobody else gets them.
+        </p>
         <Loaded query={useMembers(dataset.id)}>
           {(members) => (
             <div className="checks">
@@ -141,8 +144,8 @@ export function AssignDialog({ dataset, items, act, onClose }: Props) {
         </Loaded>
         {usernames.length > 0 && usernames.length < needed && (
           <p className="warning">
-            An item needs {plural(needed, "vote")}. With fewer people it may be stuck until you
-            decide it.
+            An item needs {plural(needed, "vote")}. With fewer people, it may stay unfinished until
+            you decide it yourself.
           </p>
         )}
       </Form>
@@ -159,10 +162,13 @@ export function DeleteDialog({ items, act, onClose }: Props) {
       onClose={onClose}
     >
       <p>
-        Their pictures, votes and decisions go. Releases that are made keep their copies, and people
-        keep the credit for their work.
+        Their pictures, votes and decisions will be deleted. Existing releases keep their copies,
+        and people keep the credit for their work.
       </p>
-      <p className="muted">To only keep them out of the work and the GT, set them aside.</p>
+      <p className="muted">
+        If you only want to leave them out of the tasks and the ground truth, set them aside
+        instead.
+      </p>
     </IrreversibleDialog>
   );
 }

@@ -94,7 +94,7 @@ function Entry({ datasetId, curation }: { datasetId: number; curation: CurationV
 function describe(action: CurationView["action"]): string {
   switch (action.kind) {
     case "label":
-      if (action.label === null) return "Own labels brought back";
+      if (action.label === null) return "Original labels restored";
       return action.label ? `Labelled “${action.label}”` : "Labels removed";
     case "split":
       return action.split ? `Put in ${action.split}` : "Split removed";

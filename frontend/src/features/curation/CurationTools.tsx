@@ -50,9 +50,10 @@ export function CurationTools({ dataset }: { dataset: DatasetView }) {
         <Dialog title="Labels and splits from a CSV" onClose={close}>
           <Form action="Apply" onSubmit={({ file }) => started(sendCurationCsv(id, file))}>
             <p>
-              A header row names the columns: <code>name</code>, and <code>label</code> or{" "}
-              <code>split</code>. A column <code>target</code> labels one object of a photograph,
-              counting from 0. An empty cell changes nothing.
+              The first row must name the columns: <code>name</code>, and <code>label</code> or{" "}
+              <code>split</code>. To label one object in a photograph, add a column{" "}
+              <code>target</code> with the object's number, counting from 0. An empty cell changes
+              nothing.
             </p>
             <Field
               label="CSV file"

@@ -38,14 +38,14 @@ function Groups({ datasetId, found }: { datasetId: number; found: Duplicates }) 
   return (
     <>
       <p>
-        {plural(item_count, "item")} in {plural(group_count, "group")} have the same picture, or
-        nearly so. A split by shares keeps each group on one side.
+        {plural(item_count, "item")} in {plural(group_count, "group")} have identical or nearly
+        identical pictures. If you divide the items by shares, each group stays in one split.
         {groups.length < group_count && ` The first ${formatCount(groups.length)} are shown.`}
       </p>
       {parted_count > 0 && (
         <p className="warning">
-          In more than one split, where a detector is tested on what it has seen:{" "}
-          {plural(parted_count, "group")}.
+          Duplicates lie in different splits in {plural(parted_count, "group")}. A detector could
+          then be tested on pictures that it was trained on.
         </p>
       )}
       <ul className="entries duplicates">

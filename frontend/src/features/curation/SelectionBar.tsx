@@ -41,7 +41,7 @@ export function SelectionBar({ dataset, filter, selection, count, onClear }: Pro
       <div className="selection floating row wrap" role="toolbar" aria-label="Selection">
         <strong>{formatCount(count)} selected</strong>
         <small className="spacer">
-          <kbd>Shift</kbd> for a range
+          Hold <kbd>Shift</kbd> to select a range
         </small>
         <button type="button" className="button" onClick={() => setDialog("label")}>
           <Tag aria-hidden /> Label

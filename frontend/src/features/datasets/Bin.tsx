@@ -47,7 +47,10 @@ export function PurgeButton({ id, name }: { id: number; name: string }) {
           act={() => bodyOf(api.DELETE("/api/v1/datasets/{dataset_id}", { params }))}
           onClose={() => setIsAsking(false)}
         >
-          <p>Its pictures, votes, decisions and releases are deleted, and its files are freed.</p>
+          <p>
+            The dataset's pictures, votes, decisions and releases will be permanently deleted, which
+            frees their disk space.
+          </p>
         </IrreversibleDialog>
       )}
     </>

@@ -48,8 +48,8 @@ export function DatasetListPage() {
             <Notice icon={Shapes} title="No datasets yet">
               <p>
                 {mayCreate
-                  ? "Create one from a folder or a zip of shapes, then invite people to prune them."
-                  : "Open an invite link to join one."}
+                  ? "Create a dataset from a folder or a zip of shapes. Then invite people to prune the shapes' skeletons, which means removing the branches that do not matter."
+                  : "To join a dataset, open the invite link that its manager sent you."}
               </p>
             </Notice>
           )
@@ -78,7 +78,7 @@ function DatasetCard({ dataset }: { dataset: DatasetView }) {
         <>
           <ProgressBar dataset={dataset} />
           <p className="muted">
-            {formatCount(progress.final)} of {plural(progress.items, "item")} final
+            {formatCount(progress.final)} of {plural(progress.items, "item")} final{" "}
           </p>
         </>
       )}

@@ -91,7 +91,7 @@ export function DatasetPage({ id, tab = "" }: { id: number; tab?: string }) {
             )}
             {dataset.is_paused && role === "manager" && (
               <div className="warning row">
-                <p className="spacer">Paused. Nobody is given a task.</p>
+                <p className="spacer">This dataset is paused, so nobody gets new tasks.</p>
                 <ActionButton
                   className="button small"
                   act={() => changeDataset(id, { is_paused: false })}

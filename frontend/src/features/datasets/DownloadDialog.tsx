@@ -28,7 +28,10 @@ export function DownloadDialog({ dataset, onClose }: { dataset: DatasetView; onC
   if (!count) {
     return (
       <Dialog title="Nothing to download yet" onClose={onClose}>
-        <p>An item has its GT once it has {plural(dataset.votes_needed ?? 1, "vote")}.</p>
+        <p>
+          An item gets its ground truth (GT) once it has {plural(dataset.votes_needed ?? 1, "vote")}
+          .
+        </p>
       </Dialog>
     );
   }
@@ -36,9 +39,9 @@ export function DownloadDialog({ dataset, onClose }: { dataset: DatasetView; onC
   return (
     <Dialog title="Download GT" onClose={onClose}>
       <p>
-        A zip of the items that have enough votes or a review, just now {formatCount(count)} of{" "}
-        {formatCount(dataset.progress.items)}: shapes, skeletons, graphs and a table of measures.
-        You can add:
+        The ground truth (GT) is the final skeleton of each item that has enough votes or a review.
+        That is now {formatCount(count)} of {plural(dataset.progress.items, "item")}. The zip has
+        their shapes, skeletons and graphs, and a table of measures. You can add:
       </p>
       <ContentsChooser dataset={dataset} contents={contents} onChange={setContents} />
       <div className="row end">
@@ -90,7 +93,7 @@ export function ContentsChooser({
         min={min}
         max={max}
         defaultValue={dilate}
-        help="In pixels; 0 for none. The thin ones are always there."
+        help="The radius is in pixels, and 0 adds none. The one-pixel skeletons are always included."
         aria-invalid={!isRadius(dilate)}
         onChange={({ target }) => onChange({ include, dilate: target.valueAsNumber })}
       />

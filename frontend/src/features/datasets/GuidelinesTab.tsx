@@ -67,8 +67,8 @@ function GuidelinesEditor({ dataset }: { dataset: DatasetView }) {
           {(theirs) => (
             <>
               <p>
-                Meanwhile someone else has saved these guidelines. Copy what should stay into yours,
-                which would replace them.
+                Someone else saved the guidelines below while you were editing. Saving yours will
+                replace theirs, so first copy anything that you want to keep.
               </p>
               <textarea aria-label="Their guidelines" readOnly value={theirs} />
             </>
@@ -107,7 +107,10 @@ function Preview({ datasetId, text }: { datasetId: number; text: string }) {
         <Guidelines datasetId={datasetId} text={text} />
       ) : (
         <Notice icon={BookOpen} title="No guidelines yet">
-          <p>Volunteers read them before their first task, and can open them in the editor.</p>
+          <p>
+            Guidelines say which branches to keep. Volunteers read them before their first task, and
+            can open them in the editor.
+          </p>
         </Notice>
       )}
     </section>

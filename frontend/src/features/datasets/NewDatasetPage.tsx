@@ -14,8 +14,8 @@ import { OutliningFields, outliningSettings } from "./overview/ProposalStatus";
 import { LABELS, labelsOf, PIXEL_SIZE, scaleOf, UNIT } from "./settings/scale";
 
 const PURPOSES = {
-  prune: "Prune skeletons, to make GT",
-  study: "Pick one of six, in a perception study",
+  prune: "Prune skeletons, to make ground truth (GT)",
+  study: "Pick one of six skeletons, in a perception study",
 };
 
 const FIXED_SETTINGS = [
@@ -130,7 +130,7 @@ export function NewDatasetPage() {
               type="number"
               {...RANGES.NewDataset.study_groups}
               defaultValue={3}
-              help="With photographs and masks, they see the shape, the object and the image in turn."
+              help="Participants are divided into this many groups. If you have photographs and masks, each group sees the plain shape, the cut-out object or the whole image, and this changes with each round."
             />
           ) : (
             <Field
@@ -140,7 +140,7 @@ export function NewDatasetPage() {
               type="number"
               {...RANGES.NewDataset.votes_needed}
               defaultValue={3}
-              help="That many people prune each item, blind to each other. Choose 1 to work alone."
+              help="A vote is one person's pruned skeleton. This many people prune each item without seeing each other's work. Choose 1 to work alone."
             />
           )}
           {source === "image" && <OutliningFields />}
@@ -153,7 +153,8 @@ export function NewDatasetPage() {
             <Select
               label="Holes and specks"
               name="holes"
-              options={{ "": "Remove small ones, except from outlines", ...HOLES }}
+              help="Specks are small stray pieces beside the shape. Every hole that stays puts a loop in the skeleton."
+              options={{ "": "Remove small ones, except in drawn outlines", ...HOLES }}
             />
             <Select label="The object is" name="foreground" options={FOREGROUNDS} />
             {structure === "shape" && (
@@ -163,7 +164,7 @@ export function NewDatasetPage() {
                 type="number"
                 {...RANGES.NewDataset.extra_tips}
                 defaultValue={2}
-                help="The editor opens this much richer than the automatic skeleton."
+                help="A tip is the end of a branch. The editor starts with this many more tips than the automatic skeleton has, so that people mostly remove branches."
               />
             )}
           </details>

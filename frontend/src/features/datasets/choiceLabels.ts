@@ -12,24 +12,28 @@ import type {
 export type Source = NonNullable<DatasetView["source"]>;
 
 export const SOURCES: Record<Source, { name: string; files: string }> = {
-  shape: { name: "Shapes", files: "Black and white pictures, label maps or arrays." },
+  shape: { name: "Shapes", files: "Use black and white pictures, label maps or arrays." },
   image_and_shape: {
     name: "Photographs with annotations",
-    files: "With masks, or with COCO, CVAT, LabelMe, VOC, YOLO, RSML or SWC files.",
+    files: "Use photographs with masks, or with COCO, CVAT, LabelMe, VOC, YOLO, RSML or SWC files.",
   },
-  object: { name: "Cut-out objects", files: "Each on a transparent or plain background." },
+  object: {
+    name: "Cut-out objects",
+    files: "Each object must be on a transparent or plain background.",
+  },
   skeleton: {
     name: "Skeletons to prune further",
-    files: "A GT folder, .mat files, or pictures of skeletons with their shapes.",
+    files:
+      "Use a ground truth folder from Midrib, .mat files, or pictures of skeletons with their shapes.",
   },
   image: {
     name: "Photographs alone",
-    files: "Each is outlined first, with a model's help or by hand.",
+    files: "People first outline the objects in each photograph, by hand or with a model's help.",
   },
 };
 
 export const MASKS: Record<NonNullable<ItemView["masks"]>, string> = {
-  auto: "Tell from each file",
+  auto: "Work it out from each file",
   binary: "One shape",
   labels: "A target for each value",
 };
@@ -60,14 +64,14 @@ export const STRUCTURES: Record<Structure, string> = {
 };
 
 export const HOLES: Record<ItemView["holes"], string> = {
-  small: "Remove those that are small beside the strokes",
+  small: "Remove those that are small for the shape's thickness",
   fill: "Fill every hole, drop specks",
   pinholes: "Fill only holes of a few pixels",
   keep: "Keep them all",
 };
 
 export const FOREGROUNDS: Record<ItemView["foreground"], string> = {
-  auto: "Whichever tone the border is not",
+  auto: "The opposite of the picture's border",
   light: "Light",
   dark: "Dark",
 };
@@ -76,7 +80,7 @@ export const STATES: Record<ItemSummary["state"], string> = {
   preparing: "Preparing",
   outlining: "To outline",
   open: "Open",
-  deciding: "Integrating",
+  deciding: "Deciding",
   final: "Final",
   failed: "Failed",
   aside: "Set aside",
@@ -84,15 +88,16 @@ export const STATES: Record<ItemSummary["state"], string> = {
 
 export const RULES: Record<DecisionView["rule"], string> = {
   hints: "The skeleton with the most votes (hints) was chosen.",
-  median: "No skeleton had the most votes, so the one with the median error was chosen.",
+  median:
+    "No single skeleton had the most votes, so the one with the median (middle) error was chosen.",
   merged: "The two votes differed, so their branches were merged.",
-  majority: "Each tip that over half of the voters kept was kept.",
-  review: "A reviewer chose this skeleton, and no vote replaces it.",
+  majority: "The result has each branch that more than half of the voters kept.",
+  review: "A reviewer chose this skeleton, and later votes do not replace it.",
 };
 
 export const ROLES: Record<DatasetView["role"], string> = {
-  annotator: "Annotator: prunes",
-  viewer: "Viewer: sees all and downloads, changes nothing",
+  annotator: "Annotator: prunes skeletons",
+  viewer: "Viewer: can see and download, but not change",
   manager: "Manager: also uploads, invites and reviews",
 };
 
@@ -100,14 +105,17 @@ export const OBSTACLES: Record<
   NonNullable<Workload["obstacle"]>,
   { title: string; text: string }
 > = {
-  paused: { title: "This dataset is paused", text: "Work opens here when a manager resumes it." },
+  paused: {
+    title: "This dataset is paused",
+    text: "You can continue here when a manager resumes it.",
+  },
   excluded: {
     title: "A manager has taken you off this work",
-    text: "Ask them if that is a mistake.",
+    text: "If you think that this is a mistake, ask the manager.",
   },
-  capped: { title: "You have done your share", text: "A manager can raise it." },
+  capped: { title: "You have done your share", text: "A manager can let you do more items." },
   untrained: {
     title: "You have not passed the training yet",
-    text: "A manager can add training items, or let you in.",
+    text: "A manager can add more training items, or let you start without passing.",
   },
 };

@@ -67,7 +67,7 @@ export function Gallery({ dataset }: { dataset: DatasetView }) {
                   isEverything
                     ? "No items yet"
                     : isByState
-                      ? `No ${view.filter.toLowerCase()} items`
+                      ? `No items under “${view.filter}”`
                       : "No item matches"
                 }
               >

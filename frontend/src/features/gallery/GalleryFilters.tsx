@@ -4,6 +4,7 @@ import { formatCount } from "../../ui/format";
 import { useLabels } from "../curation/requests";
 import {
   AGREEMENTS,
+  FILTER_DESCRIPTIONS,
   FILTERS,
   type GalleryView,
   SPLIT_FILTERS,
@@ -33,6 +34,7 @@ export function GalleryFilters({ dataset }: { dataset: DatasetView }) {
           </button>
         ))}
       </div>
+      {view.filter in FILTER_DESCRIPTIONS && <small>{FILTER_DESCRIPTIONS[view.filter]}</small>}
       <div className="row wrap narrowing">
         <input
           type="search"

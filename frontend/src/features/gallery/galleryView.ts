@@ -18,6 +18,21 @@ export const FILTERS: Record<string, ItemFilter> = {
   "Set aside": { state: "aside" },
 };
 
+/** Shown under the filter buttons, for the filter that is chosen. */
+export const FILTER_DESCRIPTIONS: Record<string, string> = {
+  Open: "These items still need votes.",
+  Final: "These items have a decided skeleton.",
+  Reviewed: "A manager has checked these items and chosen their skeletons.",
+  Gold: "These items have trusted skeletons, which are used to train people and to check their work.",
+  Cleaned: "Midrib filled holes or dropped specks in these items.",
+  Flagged: "Someone reported a problem with these items.",
+  Stuck: "These items need more votes, but nobody is left who can vote on them.",
+  Failed: "Midrib could not compute a skeleton for these items.",
+  First: "A manager has put these items at the front of the queue.",
+  Given: "A manager has given these items to particular people.",
+  "Set aside": "These items are left out of the tasks and the ground truth.",
+};
+
 export const SPLIT_FILTERS = { train: "train", val: "val", test: "test", none: "No split" };
 
 export const AGREEMENTS: Record<string, [string, ItemFilter]> = {

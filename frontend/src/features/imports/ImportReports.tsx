@@ -70,7 +70,7 @@ function ImportReport({ upload, title }: { upload: UploadView; title: string }) 
           <Link href={`/datasets/${upload.dataset_id}?upload=${upload.id}`}>Show only these</Link>
         )}
       </p>
-      {failure && <p className="error">It stopped early. {withOptionLabels(failure)}</p>}
+      {failure && <p className="error">The import stopped early. {withOptionLabels(failure)}</p>}
       <Findings
         className="refusals"
         summary={`${plural(rejected.length, "file")} refused`}
@@ -107,7 +107,11 @@ function Findings({
           ))}
         </tbody>
       </table>
-      {rows.length > MOST_LISTED && <p className="muted">The API lists them all.</p>}
+      {rows.length > MOST_LISTED && (
+        <p className="muted">
+          Only the first {MOST_LISTED} are shown here. The API lists them all.
+        </p>
+      )}
     </details>
   );
 }

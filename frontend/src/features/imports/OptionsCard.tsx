@@ -67,14 +67,14 @@ export function OptionsCard({ dataset, draft }: { dataset: DatasetView; draft: O
         "pictures",
         OPTION_LABELS.pictures,
         hasPairs ? "Such as: images/{name}.tif" : "All, or such as: {label}/*.png",
-        "{split} and {label} take that part of a path as the split or the label. * is any text.",
+        "Enter a pattern for the files' paths. {split} and {label} mark the part of a path that gives the split or the label, and * matches any text.",
       )}
       {hasPairs &&
         text(
           "annotations",
           OPTION_LABELS.annotations,
           "Such as: manual/{name}_gt.png",
-          "Files with the same {name} belong together. If both are empty, they pair by their names.",
+          "Files with the same {name} belong together. If both patterns are empty, files are paired by their names.",
         )}
       {source !== "image" && (
         <>
@@ -83,7 +83,7 @@ export function OptionsCard({ dataset, draft }: { dataset: DatasetView; draft: O
           {text("values", OPTION_LABELS.values, "All, or such as: 2, 3")}
         </>
       )}
-      {text("variable", OPTION_LABELS.variable, "In a .mat or .npz file")}
+      {text("variable", OPTION_LABELS.variable, "Its name in a .mat or .npz file")}
       <details>
         <summary>More options</summary>
         {source === "image_and_shape" && (

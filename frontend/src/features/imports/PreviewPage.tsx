@@ -129,8 +129,8 @@ function headline(preview: Preview | null, isReading: boolean): string {
 function subline(files: number, preview: Preview | null): string {
   const facts = [
     `From ${plural(files, "file")}`,
-    preview?.unchanged && `${plural(preview.unchanged, "item")} here already`,
+    preview?.unchanged && `${plural(preview.unchanged, "item")} already in the dataset`,
     preview?.refused && `${formatCount(preview.refused)} refused`,
   ];
-  return `${facts.filter(Boolean).join(" · ")}. Nothing is added until you import.`;
+  return `${facts.filter(Boolean).join(" · ")}. An item is one picture, and a target is one object in it. Nothing is added until you import.`;
 }

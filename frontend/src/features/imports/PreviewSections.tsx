@@ -21,7 +21,9 @@ export function OptionOffers({
   return (
     <section className="card question" aria-label="Choices">
       <h2>Some files can be read in more than one way</h2>
-      <p className="muted">They are refused until you choose. The reasons are below.</p>
+      <p className="muted">
+        These files are left out until you choose how to read them. The reasons are listed below.
+      </p>
       <div className="offers">
         {offers.map(({ options, count: files }) => {
           const [field, value] = labelOffer(options);

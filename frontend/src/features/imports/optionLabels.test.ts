@@ -8,8 +8,8 @@ test.each([
   ['It could be a or b. Give --pictures "a" --annotations "b".', "It could be a or b."],
   [
     "Give --mask-orientation upright or --mask-orientation stored.",
-    "Give “Annotations of turned photographs: Fit it as it is shown” or " +
-      "“Annotations of turned photographs: Fit it as it is stored”.",
+    "Give “Annotations of turned photographs: Match the photograph as displayed” or " +
+      "“Annotations of turned photographs: Match the photograph as stored”.",
   ],
   ["a--labels.png is empty.", "a--labels.png is empty."],
   ["a--b.png is empty.", "a--b.png is empty."],

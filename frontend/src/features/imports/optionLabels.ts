@@ -21,19 +21,19 @@ export const OPTION_LABELS = {
 } satisfies Record<keyof Options, string>;
 
 export const LABELS: Record<Options["labels"], string> = {
-  folders: "Where they are classes",
+  folders: "Use folder names that look like classes",
   none: "No labels from folders",
 };
 
 export const SPLITS: Record<Options["splits"], string> = {
-  names: "Such as train or test",
+  names: "Use names such as train or test",
   none: "No splits",
 };
 
 export const ORIENTATIONS: Record<Options["mask_orientation"], string> = {
-  auto: "Ask if the sizes do not tell",
-  upright: "Fit it as it is shown",
-  stored: "Fit it as it is stored",
+  auto: "Ask me if the sizes do not settle it",
+  upright: "Match the photograph as displayed",
+  stored: "Match the photograph as stored",
 };
 
 export const SOURCE_NAMES = Object.fromEntries(

@@ -9,7 +9,7 @@ export function CompletionCode({ of }: { of: Workload["completion"] | undefined 
     <div className="stack">
       {of.code && (
         <Copyable label="Completion code" value={of.code}>
-          Your completion code. Enter it where you were sent from.
+          This is your completion code. Enter it on the site that sent you here.
         </Copyable>
       )}
       {of.url && (

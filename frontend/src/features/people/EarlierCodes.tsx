@@ -5,7 +5,7 @@ import { formatDate } from "../../ui/format";
 export function EarlierCodes({ datasetId }: { datasetId: number }) {
   return useMyFigures(datasetId).data?.earlier_codes.map(({ outcome, code, url, at }) => (
     <small key={`${outcome} ${code} ${url}`}>
-      Your earlier code, of {formatDate(at)}: <bdi>{code ?? url}</bdi>
+      Your earlier code, from {formatDate(at)}: <bdi>{code ?? url}</bdi>
     </small>
   ));
 }

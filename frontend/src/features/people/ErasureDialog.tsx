@@ -24,12 +24,12 @@ export function ErasureDialog({ title, erase, onClose, children }: Props) {
       onClose={onClose}
     >
       <p>
-        The name, password, participant ID, consent, times, drafts and flags are deleted. Releases
-        that are made already stay as they are, and name no voter.
+        The name, password, participant ID, consent, times, drafts and flags are deleted. Existing
+        releases do not change, and they do not name any voter.
       </p>
       <p className="muted">
-        If the votes are kept, the same participant ID cannot take part in those datasets again. A
-        hash of it is kept for that, apart from the votes.
+        If the votes are kept, the same participant ID cannot take part in those datasets again. To
+        enforce this, Midrib keeps a scrambled form (a hash) of the ID, separately from the votes.
       </p>
       <Select label="The votes" name="votes" options={VOTE_OPTIONS} />
       {children}

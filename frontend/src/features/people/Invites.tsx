@@ -56,10 +56,12 @@ export function InviteDialog({ datasetId, onClose }: { datasetId: number; onClos
             <details open={Boolean(link.completion_code || link.completion_url)}>
               <summary>For Prolific or MTurk</summary>
               <Copyable label="Study link" value={`${link.url}?participant={{%PROLIFIC_PID%}}`}>
-                For Prolific, which fills in each person's ID. They start with no name or password.
+                Use this link on Prolific, which fills in each person's ID. People then start
+                without a username or password.
               </Copyable>
               <Copyable label="Survey link" value={`${link.url}?workerId=`}>
-                For MTurk, or any platform that passes no ID. The page asks each person for theirs.
+                Use this link on MTurk, or on any platform that does not pass an ID. The page asks
+                each person for their ID.
               </Copyable>
             </details>
           )}
@@ -68,14 +70,14 @@ export function InviteDialog({ datasetId, onClose }: { datasetId: number; onClos
         <Form action="Create a link" onSubmit={create}>
           <div className="pair">
             <Field
-              label="Days that it works"
+              label="Days until it expires"
               name="days"
               type="number"
               min={1}
               {...RANGES.NewInvite.days}
               defaultValue={14}
             />
-            <Field label="Most people" name="max_uses" {...LIMIT} />
+            <Field label="Maximum people" name="max_uses" {...LIMIT} />
           </div>
           {role === "annotator" && <ParticipantTerms />}
         </Form>
@@ -98,9 +100,9 @@ function ParticipantTerms() {
           label="Text to agree to"
           name="consent"
           {...RANGES.NewInvite.consent}
-          help="Markdown."
+          help="People must agree to this text before they start. You can use Markdown."
         />
-        <Field label="Most items for each" name="cap" {...LIMIT} />
+        <Field label="Maximum items per person" name="cap" {...LIMIT} />
         <Field
           label="Completion code"
           name="code"
@@ -112,14 +114,14 @@ function ParticipantTerms() {
           name="url"
           type="url"
           required={false}
-          help="Both are shown once someone has done their share, or nothing is left for them."
+          help="People see the code and the address once they have done all their items, or nothing is left for them."
         />
         <details>
           <summary>Codes for those who do not finish</summary>
           <div className="stack">
             <small>
-              On Prolific, make a completion path for each. Where you give none, they get a plain
-              word such as NOTHINGLEFT, and no address.
+              On Prolific, make a completion path for each of these cases. If you leave a code
+              empty, people get a default word such as NOTHINGLEFT, and no address.
             </small>
             {Object.entries(EARLY_OUTCOMES).map(([outcome, label]) => (
               <Field
@@ -154,9 +156,9 @@ export function Invites({ datasetId }: { datasetId: number }) {
               For {role}s, until {formatDate(expires_at)}
               <small>
                 {[
-                  `Made ${formatDate(created_at, { withTime: true })}`,
-                  terms.created_by ? `by ${terms.created_by}` : "maker not recorded",
-                  `taken by ${terms.uses}${terms.max_uses ? ` of ${terms.max_uses}` : ""}`,
+                  `Created ${formatDate(created_at, { withTime: true })}`,
+                  terms.created_by ? `by ${terms.created_by}` : "creator not recorded",
+                  `used by ${terms.uses}${terms.max_uses ? ` of ${terms.max_uses}` : ""}`,
                   terms.cap && `${plural(terms.cap, "item")} each`,
                   terms.consent && "with consent",
                   terms.completion_code && `code ${terms.completion_code}`,

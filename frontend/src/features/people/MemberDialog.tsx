@@ -53,11 +53,13 @@ export function MemberDialog({ dataset, member, onRemoved, onClose }: Props) {
         onClose={onClose}
       >
         {member.leases > 0 && (
-          <p className="warning">They are at work now, and will be told why it stops.</p>
+          <p className="warning">
+            They are at work now. They will see a message that they were removed.
+          </p>
         )}
         <p>They lose access to this dataset at once. Their votes stay, and you can undo it.</p>
         {member.role === "manager" && (
-          <p className="warning">The invite links that they made stop working, for good.</p>
+          <p className="warning">The invite links that they made will stop working permanently.</p>
         )}
       </ConfirmDialog>
     );
@@ -74,12 +76,12 @@ export function MemberDialog({ dataset, member, onRemoved, onClose }: Props) {
             defaultValue={opened.role}
             help={
               opened.role === "manager"
-                ? "Another role ends the invite links that they made."
+                ? "If you give them another role, the invite links that they made stop working."
                 : undefined
             }
           />
           <Field
-            label="Most items that they may do"
+            label="Maximum items for this person"
             name="cap"
             type="number"
             {...RANGES.MemberChange.cap}
@@ -97,7 +99,7 @@ export function MemberDialog({ dataset, member, onRemoved, onClose }: Props) {
         )}
         {isStopped && (
           <MemberAction action="Let them go on" act={() => change({ resume: true })}>
-            Their part has ended, so they are given no more work.
+            Their participation has ended, so they get no more tasks.
           </MemberAction>
         )}
         {member.leases > 0 && (
@@ -105,7 +107,8 @@ export function MemberDialog({ dataset, member, onRemoved, onClose }: Props) {
             action="Release"
             act={() => bodyOf(api.DELETE(`${PATH}/leases`, { params }))}
           >
-            They hold {plural(member.leases, "item")}. Others can take what is released.
+            They have reserved {plural(member.leases, "item")}. If you release the reservation,
+            other people can do that work.
           </MemberAction>
         )}
         {member.is_excluded ? (
@@ -114,7 +117,8 @@ export function MemberDialog({ dataset, member, onRemoved, onClose }: Props) {
           </MemberAction>
         ) : (
           <MemberAction action="Exclude" act={() => change({ is_excluded: true })}>
-            Their votes stop counting and those items reopen. You can undo it.
+            If you exclude them, their votes stop counting, and the items that they voted on open
+            again. You can undo this.
           </MemberAction>
         )}
         {member.participant && !member.is_removed && (
@@ -122,7 +126,7 @@ export function MemberDialog({ dataset, member, onRemoved, onClose }: Props) {
             action="Make a link"
             act={async () => setLink((await bodyOf(api.POST(`${PATH}/link`, { params }))).url)}
           >
-            If they have lost their sign-in, a link lets them back in.
+            If they can no longer sign in, you can send them a sign-in link.
           </MemberAction>
         )}
         {member.is_erased ? null : member.is_removed ? (
@@ -131,13 +135,13 @@ export function MemberDialog({ dataset, member, onRemoved, onClose }: Props) {
           </MemberAction>
         ) : (
           <MemberAction action="Remove" act={async () => setIsConfirming(true)}>
-            They lose access to this dataset. Their votes stay.
+            If you remove them, they lose access to this dataset. Their votes still count.
           </MemberAction>
         )}
       </ul>
       {link && (
         <Copyable label="Sign-in link" value={link}>
-          Send it through their platform. It works once, within a day.
+          Send this link through the platform that recruited them. It works once, within a day.
         </Copyable>
       )}
     </Dialog>

@@ -4,7 +4,7 @@ import { addMember, useMembers } from "../../api/campaign";
 import { SITE } from "../../api/client";
 import type { DatasetView, MemberView } from "../../api/schema";
 import { ActionButton } from "../../ui/ActionButton";
-import { formatCount, formatDuration, formatSeconds, formatShare } from "../../ui/format";
+import { formatCount, formatDuration, formatSeconds, formatShare, plural } from "../../ui/format";
 import { Loaded } from "../../ui/Loaded";
 import { Invites } from "./Invites";
 import { MemberDialog } from "./MemberDialog";
@@ -59,11 +59,12 @@ export function PeopleTab({ dataset }: { dataset: DatasetView }) {
         </div>
       )}
       <section className="card">
-        <div className="row">
+        {" "}
+        <div className="row wrap explained">
           <p className="muted spacer">
             {!dataset.is_study &&
-              "Agreement is with the decisions, and the gold score is on hidden gold items. Training is the latest round. "}
-            The CSV has what paying people needs.
+              "Agreement shows how closely a person's votes match the final skeletons. The gold score shows the same for gold items, which have trusted answers and are hidden among the tasks. Training is the score in their latest training round. "}
+            The CSV file has the details that you need to pay people.
           </p>
           <a
             className="button small"
@@ -163,7 +164,7 @@ function MemberBadges({ member }: { member: MemberView }) {
     [member.is_removed && !member.is_erased, "removed"],
     [member.consented_at, "consented"],
     [member.training === "failed", "failed training", "failed"],
-    [member.cap !== null, `at most ${member.cap}`],
+    [member.cap !== null, `at most ${plural(member.cap ?? 0, "item")}`],
     [member.leases, "at work", "final"],
   ];
   return marks.map(

@@ -13,7 +13,9 @@ export function ConfirmReleaseDialog({ release, onFreeze, onBack }: Props) {
   const { name, authors = [], licence, url, include = [] } = release;
   const names = authors.map((author) => `${author.given_names} ${author.name}`.trim());
   const facts = {
-    Authors: names.join(", ") || <strong>None. It will credit the dataset's contributors.</strong>,
+    Authors: names.join(", ") || (
+      <strong>None. The release will credit the dataset's contributors.</strong>
+    ),
     Licence: licence || <strong>None. Readers will not know what they may do with it.</strong>,
     "Address to cite": url || "None",
     "Further parts": include.join(", ") || "None",
@@ -30,8 +32,8 @@ export function ConfirmReleaseDialog({ release, onFreeze, onBack }: Props) {
           ))}
         </dl>
         <p>
-          A release cannot be edited. Until someone downloads it, you can purge it and use its name
-          again.
+          A release cannot be edited. Until someone downloads it, you can delete (purge) it and use
+          its name again.
         </p>
         <button type="button" className="button" onClick={onBack}>
           Back to the form

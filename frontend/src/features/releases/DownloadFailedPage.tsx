@@ -11,7 +11,7 @@ export function DownloadFailedPage() {
   if (release?.state !== "withdrawn") return <ExpiredLink />;
   return (
     <SignedOutPage title="This release is withdrawn">
-      <p>{release.withdrawal || "Its makers no longer offer it."}</p>
+      <p>{release.withdrawal || "Its authors no longer offer it."}</p>
     </SignedOutPage>
   );
 }

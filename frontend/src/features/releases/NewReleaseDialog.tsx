@@ -96,14 +96,14 @@ export function NewReleaseDialog({ dataset, last, onClose }: Props) {
             name="description"
             {...RANGES.NewRelease.description}
             defaultValue={credits?.description}
-            help="Markdown. The card also quotes the guidelines."
+            help="You can use Markdown. The release's page also shows the guidelines."
           />
           <TextArea
             label="Credit for the sources"
             name="sources"
             {...RANGES.NewRelease.sources}
             defaultValue={credits?.sources}
-            help="Whose the pictures are, and on what terms."
+            help="Say who owns the pictures, and on what terms they may be used."
           />
         </div>
         <Field
@@ -141,13 +141,13 @@ function ReleasePreview({ dataset }: { dataset: DatasetView }) {
           return (
             <>
               <p>
-                Just now it would hold <strong>{plural(items, "item")}</strong> with{" "}
-                {plural(targets, "target")}, from {plural(voters ?? 0, "voter")}.
+                If you made the release now, it would hold <strong>{plural(items, "item")}</strong>{" "}
+                with {plural(targets, "target")}, from {plural(voters ?? 0, "voter")}.
               </p>
               {unsplit > 0 && unsplit < items && (
                 <p className="warning">
                   Items with no split: {formatCount(unsplit)}. They will be in none of train, val
-                  and test. To use them, give them a split under Overview first.
+                  and test. To use them, first give them a split in the Overview tab.
                 </p>
               )}
               <Differences inventory={inventory} />

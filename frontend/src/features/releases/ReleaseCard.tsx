@@ -3,6 +3,7 @@
 import "./releases.css";
 import { Copy } from "lucide-react";
 import type { Card, ReleaseView } from "../../api/schema";
+import { Definitions } from "../../ui/Definitions";
 import { Figures } from "../../ui/Figures";
 import { formatCount, formatMeasure, formatShare } from "../../ui/format";
 import { Prose } from "../../ui/Guidelines";
@@ -53,6 +54,10 @@ export function ReleaseCard({ release, card, token }: Props) {
               Voters: count(card.voters),
             }}
           />
+          <small>
+            An item is one picture, and a target is one object in it. A vote is one person's
+            skeleton for an item.
+          </small>
           <LabelTable inventory={card} />
           <Differences inventory={card} />
         </section>
@@ -97,22 +102,29 @@ function Agreement({ card }: { card: Card }) {
         }}
       />
       {alpha == null && <p className="warning">{whyNoAlpha(card)}</p>}
-      <p className="muted">
-        Alpha is over the tips that were in question, with its 95% interval: 0 for people who never
-        look at the shape, and 1 if all choose alike. The F1 is of one vote against another, and so
-        the ceiling for a detector. The last figure is the share of votes that kept the suggestion
-        as it was.
-        {agreement != null &&
-          ` Not corrected for chance, two votes agree by ${measure(agreement)}.`}
-      </p>
+      <Definitions
+        of={{
+          "Krippendorff's alpha":
+            "Agreement on the branches that were in question, corrected for chance and shown with its 95% interval. It is 1 if everyone chooses alike, and 0 if people never look at the shape.",
+          "People's F1":
+            "How well one person's skeleton matches another's, from 0 to 1. A detector cannot be expected to score higher.",
+          "Changed nothing": "The share of votes that kept the suggested skeleton as it was.",
+        }}
+      />
+      {agreement != null && (
+        <small>
+          Without the correction for chance, the agreement between two votes is {measure(agreement)}
+          .
+        </small>
+      )}
     </section>
   );
 }
 
 function whyNoAlpha({ voters, human_f1 }: Card): string {
-  if (voters == null) return "It was made before Midrib measured these.";
+  if (voters == null) return "This release was made before Midrib measured agreement.";
   if (human_f1 == null) return "No item has two votes, so there is nothing to compare.";
-  return "No vote changed a tip, so the votes say nothing of how far people agree.";
+  return "Nobody added or removed a branch, so the votes do not show how far people agree.";
 }
 
 function Gallery({ id, token }: { id: number; token?: string }) {

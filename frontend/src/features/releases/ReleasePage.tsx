@@ -75,8 +75,8 @@ function LoadedPage({ release }: { release: ReleaseView }) {
           ) : (
             release.state === "ready" && (
               <p className="muted">
-                No detector has been scored yet. Drop its predictions here
-                {isManager && ", or train a baseline,"} to see F1, AEP and the curve.
+                No skeleton detector has been scored on this release yet. To see how well one does,
+                drop its predictions on this page{isManager && ", or train a baseline"}.
               </p>
             )
           )

@@ -5,6 +5,7 @@ import { Link } from "wouter";
 import { api, bodyOf } from "../../api/client";
 import { useReleases } from "../../api/queries";
 import type { DatasetView, ReleaseView } from "../../api/schema";
+import { Definitions, MEASURES } from "../../ui/Definitions";
 import { Dialog } from "../../ui/dialogs/Dialog";
 import { Select } from "../../ui/Form";
 import { formatBytes, formatMeasure, formatShare, plural } from "../../ui/format";
@@ -52,11 +53,22 @@ export function ReleasesTab({ dataset }: { dataset: DatasetView }) {
             ))
           ) : (
             <p className="muted">
-              A release freezes the final items under a name, to cite and to share.
+              A release is a named copy of the final items that never changes, so that people can
+              cite and share it. This dataset has no releases yet.
             </p>
           )
         }
       </Loaded>
+      {query.data?.some(({ card }) => card) && (
+        <Definitions
+          of={{
+            Alpha:
+              "How far the voters agree, corrected for chance. It is 1 if everyone chooses alike.",
+            RE: MEASURES.error,
+            SS: MEASURES.simplicity,
+          }}
+        />
+      )}
       {isCreating && (
         <NewReleaseDialog
           dataset={dataset}
@@ -129,7 +141,9 @@ export function ReleaseSummary({
     <div>
       <small>
         {facts?.filter(Boolean).join(" · ") ??
-          (failure ? `Failed. ${failure} Make it again to retry.` : building)}
+          (failure
+            ? `The release could not be built. ${failure} To try again, make a new release.`
+            : building)}
       </small>
       {sha256 && (
         <div>
@@ -175,7 +189,7 @@ function ShareDialog({ release, onClose }: { release: ReleaseView; onClose(): vo
               until={expires_at}
             />
             <Copyable label="Download link" value={url}>
-              The zip alone, for a script.
+              This link downloads the zip directly, which suits a script.
             </Copyable>
           </>
         )}

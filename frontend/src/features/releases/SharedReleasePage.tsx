@@ -25,14 +25,14 @@ export function SharedReleasePage({ id }: { id: number }) {
         {(release) =>
           state === "withdrawn" ? (
             <Notice icon={PackageX} title="This release is withdrawn">
-              <p>{release.withdrawal || "Its makers no longer offer it."}</p>
+              <p>{release.withdrawal || "Its authors no longer offer it."}</p>
             </Notice>
           ) : card ? (
             <ReleaseCard release={release} card={card} token={token} />
           ) : release.failure ? (
             <Notice icon={PackageX} title="This release could not be made" />
           ) : (
-            <Waiting text="It is being made" />
+            <Waiting text="The release is being built" />
           )
         }
       </Loaded>

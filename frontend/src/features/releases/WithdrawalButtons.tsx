@@ -47,12 +47,15 @@ export function WithdrawalButtons({ release }: { release: ReleaseView }) {
       {dialog === "withdraw" && (
         <Dialog title={`Withdraw ${name}?`} onClose={close}>
           <Form action="Withdraw" onSubmit={withdraw}>
-            <p>Nobody can download it any more. You can then offer it again, or purge its files.</p>
+            <p>
+              Nobody will be able to download this release. Later you can offer it again, or
+              permanently delete (purge) its files.
+            </p>
             <TextArea
               label="Reason"
               name="reason"
               {...RANGES.Withdrawal.reason}
-              help="Its links show this."
+              help="People who open a link to the release will see this reason."
             />
           </Form>
         </Dialog>
@@ -65,9 +68,9 @@ export function WithdrawalButtons({ release }: { release: ReleaseView }) {
           onClose={close}
         >
           <p>
-            Its zip, its gallery and the results on it are deleted.
+            Its zip, its gallery and the detectors' results on it will be deleted.
             {was_downloaded
-              ? " Its card stays, and no other release can have its name."
+              ? " Its description and citation stay, and no other release can have its name."
               : " Nobody has downloaded it, so you can use its name again."}
           </p>
         </IrreversibleDialog>

@@ -40,7 +40,7 @@ export function ConflictDialog({ item, labels, mine, onUseMine, onLeave, onClose
         </p>
       )}
       {item.votes < item.votes_wanted && (
-        <p>It is waiting for more votes. Your review would end that wait.</p>
+        <p>The item is waiting for more votes. Your review would decide it without them.</p>
       )}
       {item.flags.map(({ username, reason }) => (
         <p key={username} className="warning">

@@ -73,7 +73,7 @@ function ItemScaleCard({ item, dataset }: { item: ItemView; dataset: DatasetView
     toasts.show("The pixel size is saved.");
   }
   const usual = dataset.pixel_size
-    ? `the dataset's holds: ${dataset.pixel_size} ${dataset.unit}`
+    ? `the dataset's pixel size applies, which is ${dataset.pixel_size} ${dataset.unit}`
     : "lengths are in pixels";
   const unit = [item.unit, dataset.unit].find((name) => name !== "px") ?? "mm";
   return (
@@ -85,7 +85,7 @@ function ItemScaleCard({ item, dataset }: { item: ItemView; dataset: DatasetView
             name="pixel_size"
             {...PIXEL_SIZE}
             defaultValue={item.pixel_size ?? ""}
-            help={`If it is empty, ${usual}.`}
+            help={`If you leave it empty, ${usual}.`}
           />
           <Field name="unit" {...UNIT} defaultValue={unit} />
         </div>
@@ -108,8 +108,9 @@ function CleaningCard({ item }: { item: ItemView }) {
     <section className="card narrow">
       <h2>Cleaning</h2>
       <p className="muted">
-        {describeCleaning(holes, specks) || "Nothing was changed"}. If another setting changes the
-        shape, the item needs new votes{work && `: ${work} will stop counting`}.
+        Midrib can fill holes and drop specks (small stray pieces) before it computes a skeleton. In
+        this item: {describeCleaning(holes, specks) || "nothing was changed"}. If a different
+        setting changes the shape, the item needs new votes{work && `: ${work} will stop counting`}.
       </p>
       <Form action={item.state === "failed" ? "Retry" : "Prepare again"} onSubmit={prepare} quiet>
         <CleaningFields

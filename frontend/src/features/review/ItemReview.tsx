@@ -8,6 +8,7 @@ import type { DatasetView, ItemView } from "../../api/schema";
 import { taskSourceOf } from "../../api/tasks";
 import { useSignedIn } from "../../saving/SignedIn";
 import { useAction } from "../../ui/ActionButton";
+import { Definitions, MEASURES } from "../../ui/Definitions";
 import { ConfirmDialog } from "../../ui/dialogs/ConfirmDialog";
 import { formatShare, plural } from "../../ui/format";
 import { firstClick } from "../../ui/input/firstClick";
@@ -24,6 +25,14 @@ import { MendDialog } from "./mending/MendDialog";
 import { RepairableShape } from "./RepairableShape";
 import { TargetVotes } from "./TargetVotes";
 import { useSendReview } from "./useSendReview";
+
+const TERMS = {
+  Hints: "The number of people who chose this skeleton.",
+  Error: MEASURES.error,
+  SS: MEASURES.simplicity,
+  Ends: "The number of branch tips (endpoints).",
+  Gold: "An item with a trusted skeleton, which is used to train people and to check their work.",
+};
 
 interface Props {
   item: ItemView;
@@ -106,7 +115,7 @@ export function ItemReview({ item, dataset, onSettled }: Props) {
         <ItemStatus item={item} hasVotes={!dataset.is_study} />
         {isManager && item.targets.length > 1 && hasCandidates && (
           <small>
-            <kbd>T</kbd> moves the number keys to the next target
+            Press <kbd>T</kbd> to use the number keys on the next target
           </small>
         )}
         <span className="spacer" />
@@ -129,7 +138,7 @@ export function ItemReview({ item, dataset, onSettled }: Props) {
       </div>
       {item.failure && <p className="error">{withOptionLabels(item.failure)}</p>}
       {item.is_decided_early && (
-        <p className="muted">A manager decided it early, with the votes that it had.</p>
+        <p className="muted">A manager decided it early, without waiting for all its votes.</p>
       )}
       {item.is_outlined_by_model && (
         <p className="muted">A model made its outlines, and no person has checked them.</p>
@@ -154,6 +163,7 @@ export function ItemReview({ item, dataset, onSettled }: Props) {
             onAccept={accept && (() => run(accept))}
           />
         ))}
+      {hasCandidates && <Definitions of={TERMS} />}
       {!isShapeFirst && hasFlaws && isManager && (
         <details open={item.repair_count > 0}>
           <summary>

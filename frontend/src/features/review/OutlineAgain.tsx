@@ -28,12 +28,15 @@ export function OutlineAgain({ item }: { item: ItemView }) {
           onClose={() => setSeen(undefined)}
         >
           <p>
-            Someone will correct its outlines. Until then it has no GT, and nobody can prune it.
+            Someone will correct its outlines. Until then it has no ground truth, and nobody can
+            prune it.
           </p>
           {work && (
             <>
               <p className="warning">Meanwhile {work} will stop counting.</p>
-              <p className="muted">That work counts again if the outlines come back unchanged.</p>
+              <p className="muted">
+                That work counts again if the outlines are submitted unchanged.
+              </p>
             </>
           )}
         </ConfirmDialog>

@@ -56,14 +56,14 @@ export function RepairDialog({ item, target, flaw, isStudy, ...answers }: Repair
           <p className="warning">The changed shape needs new votes: {work} will stop counting.</p>
           <p className="muted">
             {item.repair_count
-              ? "Nothing is deleted. To bring it back, choose Undo, which takes back every repair, and make the earlier ones again."
-              : "Nothing is deleted. Undo brings all of it back."}
+              ? "Nothing is deleted. To make that work count again, choose Undo, which takes back every repair, and then repeat the earlier repairs."
+              : "Nothing is deleted. If you undo the repair, that work counts again."}
           </p>
         </>
       ) : (
         <p className="muted">
           {isStudy
-            ? "This round's picks for it must be made again. Closed rounds keep theirs, and you can undo this."
+            ? "Participants must pick again for this shape in the current round. Finished rounds keep their picks, and you can undo this."
             : "It has no vote or review yet, and you can undo this."}
         </p>
       )}
@@ -79,8 +79,8 @@ export function UndoRepairsDialog({ item, ...answers }: Props) {
         The repaired shape has been worked on: {describeWorkAtStake(item)} will stop counting.
       </p>
       <p className="muted">
-        The earlier shape gets back any votes, review and gold mark that it had. So does this one,
-        if you repair it the same way again.
+        The earlier shape gets back any votes, review and gold mark that it had. The work on the
+        repaired shape counts again if you repeat the same repairs.
       </p>
     </ConfirmDialog>
   );

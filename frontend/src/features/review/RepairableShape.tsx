@@ -68,7 +68,7 @@ export function RepairableShape({ item, dataset }: { item: ItemView; dataset: Da
         {item.has_preview &&
           `${plural(item.targets.length, "target")}${labels.length ? `: ${labels.join(", ")}` : ""}. `}
         {item.state === "preparing" && "Preparing… "}
-        {shown.length > 0 && "Click a marked hole to fill it, or a marked part to drop it."}
+        {shown.length > 0 && "Click a marked hole to fill it, or a marked part to remove it."}
       </figcaption>
       {mayRepair && item.repair_count > 0 && (
         <button

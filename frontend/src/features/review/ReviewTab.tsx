@@ -30,10 +30,13 @@ export function ReviewTab({ dataset }: { dataset: DatasetView }) {
             icon={CircleCheck}
             title={queue.count ? "That was the last one" : "Nothing to review"}
           >
-            <p>Flagged items come here, and then decided ones, least agreement first.</p>
+            <p>
+              This queue shows the items that people have flagged, and then the decided items,
+              starting with those on which the voters agree least.
+            </p>
             <button type="button" className="button" onClick={() => load(0)}>
               {queue.count
-                ? `Go back to the ${formatCount(queue.count)} that you passed`
+                ? `Go back to the ${formatCount(queue.count)} that you skipped`
                 : "Look again"}
             </button>
           </Notice>

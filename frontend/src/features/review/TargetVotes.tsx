@@ -41,7 +41,7 @@ export function TargetVotes(props: Props) {
         {decision &&
           decision.rule !== "review" &&
           hasMarkup &&
-          " Crossings, roots and labels went by majority, place by place."}
+          " Each crossing, root and label was decided by majority."}
         {decision?.reviewer && ` Reviewed by ${decision.reviewer}.`}
       </p>
       <div className="candidates">
@@ -123,7 +123,7 @@ export function Marks({
 function describeRule(item: ItemView, { rule }: DecisionView): string {
   const isPassing = rule === "review" && !item.is_gold && item.votes < item.votes_wanted;
   return isPassing
-    ? "A reviewer chose this skeleton. It stands until the votes are in."
+    ? "A reviewer chose this skeleton. It is used until the remaining votes arrive."
     : RULES[rule];
 }
 
@@ -166,7 +166,7 @@ function EarlierDecisions({
                 {reviewer ? (
                   <bdi>{reviewer}</bdi>
                 ) : (
-                  `the rule “${rule}” from ${plural(votes, "vote")}`
+                  `the “${rule}” rule, from ${plural(votes, "vote")}`
                 )}
               </figcaption>
               {isPicked && onAccept && (

@@ -38,7 +38,9 @@ export function TargetsCard({ item, dataset }: { item: ItemView; dataset: Datase
     <section className="card" aria-label="Targets">
       <h2>{mayDrop ? "Targets" : "Label"}</h2>
       <p className="muted">
-        {mayDrop ? "Relabelling or dropping one" : "Relabelling"} loses no vote.
+        {mayDrop
+          ? "Each target is one object in this item. You can relabel or drop a target without losing any votes."
+          : "The label says what the shape shows. You can change it without losing any votes."}
       </p>
       <div className="gallery relabelling">
         {targets.map(({ id, label, sketch }, index) => (
@@ -91,7 +93,7 @@ export function TargetsCard({ item, dataset }: { item: ItemView; dataset: Datase
           onClose={() => setRestoring(undefined)}
         >
           <p className="warning">
-            The item was reviewed without it, so{" "}
+            The item was reviewed without this target, so{" "}
             {describeWorkAtStake({ ...restoring.seen, votes: 0 })} will stop counting.
           </p>
           <p className="muted">Dropping the target again brings the review back.</p>

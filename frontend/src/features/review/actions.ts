@@ -31,9 +31,9 @@ export interface ReviewAction {
 }
 
 const MORE_VOTES = {
-  gold: "This item is gold, so its review and its gold mark stay, whatever the votes say. They only give you more skeletons to compare.",
+  gold: "This item is gold, so its review and its gold mark stay, whatever the votes say. The new votes only give you more skeletons to compare.",
   reviewed:
-    "Its review stands until both votes are in. Then all the votes decide, and the review moves to the earlier decisions, where you can pick it again.",
+    "The review is used until both new votes arrive. Then all the votes decide the skeleton, and the review moves to the earlier decisions, where you can pick it again.",
 };
 
 const GOLD_EQUALS_SUGGESTION = {

@@ -20,7 +20,7 @@ export function TakePart({ dataset, children }: { dataset: DatasetView; children
   const { id, role } = dataset;
   return (
     <>
-      <p className="muted">A study: for each shape, pick the best of six skeletons.</p>
+      <p className="muted">In this study, you pick the best of six skeletons for each shape.</p>
       {role === "annotator" && <StudyCode datasetId={id} hasTitle />}
       <div className="row">
         <Link href={`/datasets/${id}/pick`} className="button primary">
@@ -122,7 +122,7 @@ function RoundCard({
                     act(() => moveToGroup(id, member, Number(value)))
                   }
                 >
-                  {!study_group && <option value="">The smallest, when they start</option>}
+                  {!study_group && <option value="">The smallest group, when they start</option>}
                   {contexts
                     .map((_, index) => index + 1)
                     .map((group) => (
@@ -134,14 +134,15 @@ function RoundCard({
               </li>
             ))}
           </ul>
-          <small>Someone who has begun this round moves in the next.</small>
+          <small>A person who has already begun this round changes group in the next round.</small>
         </details>
       )}
       {next && (
         <Dialog title={`Start round ${next}?`} onClose={() => setNext(undefined)}>
           <Form action="End this round and start the next" onSubmit={start}>
             <p>
-              Nobody can pick in round {next - 1} afterwards, and each group's context moves on.
+              Nobody can pick in round {next - 1} afterwards, and each group moves on to its next
+              view of the shapes: plain shape, cut-out object or whole image.
             </p>
           </Form>
         </Dialog>

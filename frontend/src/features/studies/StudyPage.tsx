@@ -57,7 +57,7 @@ function CurrentRound({ datasetId }: { datasetId: number }) {
         <main className="centred">
           <Notice icon={Info} title={closed}>
             <StudyCode key={closed} datasetId={datasetId} />
-            <p>If that changes, this page goes on by itself.</p>
+            <p>If that changes, this page will continue by itself.</p>
             <Link href={`/datasets/${datasetId}`} className="button">
               Back to the study
             </Link>
@@ -176,7 +176,7 @@ function Round({ datasetId, sheet }: { datasetId: number; sheet: Sheet }) {
               ? "Waiting for the server. Keep this page open."
               : answers.isUnsent()
                 ? "Chosen. It counts once you submit."
-                : "Which skeleton stands for it best?"}
+                : "Which skeleton represents this shape best?"}
           </p>
           <OneTarget
             key={target}

@@ -49,8 +49,8 @@ export function StudyReportCharts({
     <>
       {compared < targets && (
         <p className="muted">
-          The charts leave out {plural(targets - compared, "shape")} that came or changed after the
-          study began, until enough people have picked there too.
+          The charts leave out {plural(targets - compared, "shape")} added or changed after the
+          study began, until enough people have made a pick for each.
         </p>
       )}
       <Section title="Endpoints of the most picked skeletons" csv={reportUrl(datasetId, "groups")}>

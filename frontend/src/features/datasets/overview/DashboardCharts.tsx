@@ -9,7 +9,12 @@ import { STATES } from "../choiceLabels";
 import { SuggestionCard } from "./SuggestionCards";
 
 const ORDER = ["final", "deciding", "open", "outlining", "preparing", "failed"] as const;
-const SERVICES = { cpu: "skeletons", gpu: "proposals", previews: "previews", clicks: "clicks" };
+const SERVICES = {
+  cpu: "skeletons",
+  gpu: "outline proposals",
+  previews: "import previews",
+  clicks: "click-to-outline",
+};
 
 /** From the same reading as the figures above it, so that the two cannot disagree. */
 export function StateBar({ dataset: { progress } }: { dataset: DatasetView }) {
@@ -53,19 +58,20 @@ export function Alerts({ dataset, dashboard, onShow }: AlertProps) {
     const params = { ...inDataset(dataset.id).params, query: { stuck } };
     const request = api.POST("/api/v1/datasets/{dataset_id}/decide", { params });
     const { count } = await bodyOf(request);
-    if (count < stuck) toasts.show(`With no vote to decide on: ${plural(stuck - count, "item")}.`);
+    if (count < stuck)
+      toasts.show(`${plural(stuck - count, "item")} had no votes, and could not be decided.`);
   }
   return (
     <div className="alerts">
       {!workers.some(({ services }) => services.includes("cpu")) && (
         <p className="error">
-          No worker is running, so nothing is prepared or integrated. Start{" "}
-          <code>midrib worker</code>.
+          No worker (background process) is running, so no items are prepared and no votes are
+          combined. On the server, start <code>midrib worker</code>.
         </p>
       )}
       {workers.filter(isStalled).map(({ name }) => (
         <p className="error" key={name}>
-          The worker {name} is running, but takes no jobs. Look at its log, and start it again.
+          The worker {name} is running, but takes no jobs. Check its log, and restart it.
         </p>
       ))}
       {states.failed > 0 && (
@@ -77,8 +83,8 @@ export function Alerts({ dataset, dashboard, onShow }: AlertProps) {
       {stuck > 0 && (
         <div className="warning row wrap">
           <p className="spacer">
-            No remaining member can vote on {plural(stuck, "item")}. Invite more people, or decide
-            with the votes that there are.
+            Nobody is left who can vote on {plural(stuck, "item")}. Invite more people, or decide
+            with the votes cast so far.
           </p>
           {showButton("Stuck")}
           {dataset.role === "manager" && (
@@ -98,7 +104,8 @@ export function Alerts({ dataset, dashboard, onShow }: AlertProps) {
       )}
       {!gold && Boolean(dataset.training_items || dataset.gold_share) && (
         <p className="warning">
-          No item is gold yet, so nobody is trained or checked. Mark some under Review.
+          There are no gold items yet, so nobody is trained or checked. A gold item has an answer
+          that you trust. Mark some as gold in the Review tab.
         </p>
       )}
     </div>
@@ -130,7 +137,7 @@ export function DashboardCharts({
           title="Edits per item"
           unit="Tips changed"
           {...over("edits")}
-          describeLast={(mean) => `${mean.toFixed(1)} lately`}
+          describeLast={(mean) => `${mean.toFixed(1)} recently`}
         />
         <HistogramChart
           title="Agreement"
@@ -139,14 +146,14 @@ export function DashboardCharts({
           format={formatShare}
         />
         <HistogramChart
-          title="Error (RE)"
+          title="Reconstruction error (RE)"
           measure="Share of the shape's area not covered"
           histogram={dashboard.reconstruction_error}
           format={plain}
           isOpenEnded
         />
         <HistogramChart
-          title="Simplicity (SS)"
+          title="Skeleton simplicity (SS)"
           measure="Score from 0 to 1; higher is simpler"
           histogram={dashboard.simplicity}
           format={plain}
@@ -165,14 +172,15 @@ function WorkersCard({ dashboard }: { dashboard: Dashboard }) {
       <h3>Review and workers</h3>
       <p>
         {formatCount(dashboard.to_review)} to review · {formatCount(dashboard.reviewed)} reviewed ·{" "}
-        {formatCount(dashboard.gold)} gold
+        {formatCount(dashboard.gold)} gold (trusted answers)
       </p>
+      <small>Workers are the background processes that do Midrib's computing.</small>
       <ul className="entries">
         {dashboard.workers.map((worker) => (
           <li key={worker.name}>
             <div className="spacer clipped">
               <span className="badge" data-state={isStalled(worker) ? "failed" : "final"}>
-                {isStalled(worker) ? "takes no jobs" : "alive"}
+                {isStalled(worker) ? "takes no jobs" : "running"}
               </span>{" "}
               {worker.name}
               <small>{worker.services.map((service) => SERVICES[service]).join(", ")}</small>

@@ -5,9 +5,9 @@ export function GoldWarning({ dashboard }: { dashboard?: Dashboard }) {
   if (!dashboard?.gold_as_opened) return null;
   return (
     <p className="warning">
-      Gold that is what the editor opens with tests nothing, since someone who changes nothing
-      scores 100% on it. That is so of {formatCount(dashboard.gold_as_opened)} of your{" "}
-      {plural(dashboard.gold, "gold item")}. Choose items that need pruning instead.
+      For {formatCount(dashboard.gold_as_opened)} of your {plural(dashboard.gold, "gold item")}, the
+      gold skeleton is the one that the editor opens with. Such an item tests nothing, because
+      someone who changes nothing scores 100% on it. Choose items that need pruning instead.
     </p>
   );
 }

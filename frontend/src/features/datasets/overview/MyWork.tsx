@@ -26,12 +26,17 @@ export function MyWork(props: { dataset: DatasetView; isLive: boolean; children?
         of={{
           "You have done": workload ? formatCount(workload.done) : "–",
           "Left for you": workload ? formatCount(workload.remaining) : "–",
-          "Your time an item": formatSeconds(figures?.median_active_ms ?? null),
+          "Your time per item": formatSeconds(figures?.median_active_ms ?? null),
           "Agreement with the GT": getsHiddenGold(props.dataset)
             ? null
             : formatShare(figures?.agreement ?? null),
         }}
       />
+      {!getsHiddenGold(props.dataset) && (
+        <small>
+          GT is the ground truth: the final skeleton that is chosen from everyone's answers.
+        </small>
+      )}
       {note && <p className="muted">{note}</p>}
       <CompletionCode of={workload?.completion} />
       <EarlierCodes datasetId={id} />
@@ -55,7 +60,11 @@ function workloadNote(workload: Workload): string {
   const { obstacle, training, held_by_others: held, skipped, outcome, completion } = workload;
   if (outcome && (completion || outcome === "timed_out")) return `${OUTCOME_TITLES[outcome]}.`;
   if (obstacle) return `${OBSTACLES[obstacle].title}.`;
-  if (training?.state === "due") return `Training comes first: ${plural(training.size, "item")}.`;
-  const notes = [held && `Others hold ${held} more.`, skipped && `You skipped ${skipped}.`];
+  if (training?.state === "due")
+    return `You start with a training round of ${plural(training.size, "item")}.`;
+  const notes = [
+    held && `Other people are working on ${held} more.`,
+    skipped && `You skipped ${skipped}.`,
+  ];
   return notes.filter(Boolean).join(" ");
 }

@@ -24,6 +24,7 @@ interface Props {
 export function ProgressCard({ dataset, secondsRemaining, children }: Props) {
   const { items, final, submissions, preparing, failed } = dataset.progress;
   const { targets, votes_missing: missing } = dataset.progress;
+  const hasTargetCount = targets > 0 && targets !== items - failed && !preparing;
   const outOf = (count: number, total: number) => (
     <>
       {formatCount(count)}
@@ -37,12 +38,17 @@ export function ProgressCard({ dataset, secondsRemaining, children }: Props) {
         of={{
           "Final items": outOf(final, items),
           Votes: missing ? outOf(submissions, submissions + missing) : formatCount(submissions),
-          Targets:
-            targets && targets !== items - failed && !preparing ? formatCount(targets) : null,
+          Targets: hasTargetCount ? formatCount(targets) : null,
         }}
       />
+      <small>
+        An item is final once its skeleton has been decided, from the votes or by a review.
+        {hasTargetCount && " A target is one object in an item."}
+      </small>
       {Boolean(secondsRemaining) && (
-        <p className="muted">About {formatDuration(secondsRemaining ?? 0)} to go, at this pace.</p>
+        <p className="muted">
+          At this pace, the work will take about {formatDuration(secondsRemaining ?? 0)} more.
+        </p>
       )}
       {children}
     </section>

@@ -17,7 +17,7 @@ const SCORES: Record<string, string> = {
 };
 
 export const OUTLINING_FIELDS = {
-  accept_score: { label: "Accept proposals automatically", options: SCORES },
+  accept_score: { label: "Accept the model's outlines automatically", options: SCORES },
   outliner_prunes: { label: "Whoever outlines a photograph goes straight on to prune it" },
 };
 
@@ -49,19 +49,21 @@ export function ProposalStatus({ datasetId }: { datasetId: number }) {
   return (
     <>
       {waiting > 0 && has_worker && (
-        <p className="muted">The model has {plural(waiting, "photograph")} to go.</p>
+        <p className="muted">
+          The model has yet to propose outlines for {plural(waiting, "photograph")}.
+        </p>
       )}
       {waiting > 0 && !has_worker && (
         <p className="warning">
-          No model worker is running, so people outline by hand. For proposals and clicks, run{" "}
-          <code>pip install '.[models]'</code> in Midrib's folder, and start the server or{" "}
-          <code>midrib worker</code> again.
+          No model worker is running, so people outline by hand. To have a model propose outlines
+          and outline an object from a click, run <code>pip install '.[models]'</code> in Midrib's
+          folder, and start the server or <code>midrib worker</code> again.
         </p>
       )}
       {failed > 0 && (
         <div className="error row">
           <p className="spacer">
-            No proposals for {plural(failed, "photograph")}. {failure}
+            The model could not propose outlines for {plural(failed, "photograph")}. {failure}
           </p>
           <button type="button" className="button small" onClick={() => retry.mutate()}>
             Retry

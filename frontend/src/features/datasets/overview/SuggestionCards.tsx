@@ -31,6 +31,11 @@ export function SuggestionSettings({ dataset: { id, learns = true } }: { dataset
   return (
     <section className="card" aria-label="Suggestion">
       <h2>Suggestion</h2>
+      <p className="muted">
+        The suggestion is the skeleton that the editor opens with. Midrib can learn from the
+        decisions which branches people keep. What it learns is called a standard, and you can save
+        it for use in another dataset.
+      </p>
       <Loaded query={useLearning(id)}>
         {(learning) => (
           <>
@@ -54,7 +59,7 @@ export function SuggestionSettings({ dataset: { id, learns = true } }: { dataset
               label="Give it another dataset's standard"
               type="file"
               accept=".json"
-              help="An item that someone has opened already keeps its suggestion."
+              help="Choose a file that was saved from another dataset. Items that someone has already opened keep their suggestion."
               onChange={({ target }) => {
                 const [file] = target.files ?? [];
                 if (file)

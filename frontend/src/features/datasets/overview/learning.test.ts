@@ -9,10 +9,10 @@ function said(change: Partial<Fit>, in_use: Learning["in_use"] = "learned") {
   return describeLearning(learning, true);
 }
 
-test("one sentence says what was learned and what it saves", () => {
+test("the description says what was learned and what it saves", () => {
   expect(said({ endpoints: 4.2, default_endpoints: 6.9 })).toBe(
     "Midrib learned from 40 decisions that people here want simpler skeletons (about 4 " +
-      "endpoints, not 7), which cuts the branches to fix by hand from 3.1 a shape to 0.7.",
+      "endpoints, not 7). People now have to fix 0.7 branches per shape by hand, instead of 3.1.",
   );
   expect(said({ endpoints: 9, default_endpoints: 7 })).toContain("richer");
 });
@@ -20,6 +20,8 @@ test("one sentence says what was learned and what it saves", () => {
 test("it claims no more than the figures show", () => {
   expect(said({ endpoints: 7.2, default_endpoints: 6.9 })).toContain("which branches people");
   expect(said({})).toContain("which branches people");
-  expect(said({ beats_default: false }, "default")).toContain("Nothing learned from 40");
+  expect(said({ beats_default: false }, "default")).toContain(
+    "from 40 decisions would not clearly save edits",
+  );
   expect(said({ standard: null }, "default")).toContain("until 30 decisions");
 });

@@ -5,15 +5,15 @@ import { plural } from "../../../ui/format";
 
 export function describeLearning(learning: Learning, learns: boolean): string {
   const { in_use, fit, given, decisions_needed: needed } = learning;
-  const usual = given ? "the given standard" : "the default skeleton";
+  const usual = given ? "the given standard's skeleton" : "the default skeleton";
   if (!learns) return `The editor opens with ${usual}, since learning is off.`;
   if (!fit?.standard)
     return `The editor opens with ${usual} until ${needed} decisions show which branches people here keep.`;
   const decisions = plural(fit.decisions, "decision");
   if (in_use !== "learned")
-    return `Nothing learned from ${decisions} clearly saves edits, so the editor still opens with ${usual}.`;
+    return `What Midrib learned from ${decisions} would not clearly save edits, so the editor still opens with ${usual}.`;
   const [now, before] = [fit.edits, fit.default_edits].map((edits) => edits?.toFixed(1));
-  return `Midrib learned from ${decisions} ${describePreference(fit)}, which cuts the branches to fix by hand from ${before} a shape to ${now}.`;
+  return `Midrib learned from ${decisions} ${describePreference(fit)}. People now have to fix ${now} branches per shape by hand, instead of ${before}.`;
 }
 
 function describePreference({ endpoints: kept, default_endpoints: offered }: Fit): string {

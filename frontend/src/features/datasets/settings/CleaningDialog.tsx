@@ -47,7 +47,7 @@ export function CleaningDialog({ dataset, onClose }: { dataset: DatasetView; onC
     <Dialog title="Read the shapes another way" onClose={onClose}>
       <p className="muted">
         This applies to every item that has no {dataset.is_study ? "pick" : "vote"} yet, and to
-        later uploads. To change just one, open it.
+        later uploads. To change only one item, open that item.
       </p>
       <Form action="Prepare again" onSubmit={prepare}>
         <CleaningFields

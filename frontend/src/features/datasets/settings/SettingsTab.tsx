@@ -18,21 +18,33 @@ import { isShare, type SettingName, textOf } from "./unsavedSettings";
 import { type SettingsForm, useSettingsForm } from "./useSettingsForm";
 
 const NUMBERS = {
-  votes_needed: { label: "Votes for each item", help: "Raising it reopens items that have fewer." },
-  extra_votes: { label: "Extra votes where people disagree", help: "0 asks for none." },
-  extra_votes_below: { label: "That is, where agreement is under, in %" },
-  extra_tips: { label: "Extra tips to start with", help: "The editor opens this much richer." },
+  votes_needed: {
+    label: "Votes for each item",
+    help: "If you raise this number, items with fewer votes are opened for voting again.",
+  },
+  extra_votes: {
+    label: "Extra votes where people disagree",
+    help: "An item with low agreement gets this many more votes. 0 turns this off.",
+  },
+  extra_votes_below: {
+    label: "Ask for extra votes below this agreement, in %",
+    help: "Agreement is the share of branch tips that an item's votes have in common.",
+  },
+  extra_tips: {
+    label: "Extra tips to start with",
+    help: "The editor starts with this many more branch tips than the automatic skeleton has.",
+  },
   training_items: {
     label: "Training items",
     help: "A newcomer does this many gold items first. 0 means no training.",
   },
   pass_agreement: {
     label: "Agreement that passes, in %",
-    help: "They must also do better than the skeletons that the editor opened with.",
+    help: "To pass the training, a newcomer must agree this well with the gold skeletons, and better than the skeletons that the editor opened with.",
   },
   gold_share: {
     label: "Hidden gold among the tasks, in %",
-    help: "It gives each person a gold score.",
+    help: "This share of each person's tasks are gold items that look like any other. The People tab shows how well they do on them.",
   },
 };
 
@@ -41,9 +53,10 @@ const TEXTS = { pixel_size: PIXEL_SIZE, unit: UNIT, labels: LABELS };
 const CHOICES = {
   rule: {
     label: "Rule that decides",
+    help: "Hints are the number of votes that a skeleton got. The paper is the one that describes SkeView, which Midrib follows.",
     options: {
       paper: "The paper's: most hints, then the median error",
-      majority: "Majority: each tip that over half kept",
+      majority: "Majority: branches that over half of voters kept",
     },
   },
   accept_score: OUTLINING_FIELDS.accept_score,
@@ -53,7 +66,7 @@ const CHECKS = {
   outliner_prunes: OUTLINING_FIELDS.outliner_prunes,
   shows_outcomes: {
     label: "Show people what became of their answers",
-    help: "Only once the item is final. An answer whose result was seen can no longer be corrected.",
+    help: "People see the result once the item is final. After seeing it, they can no longer correct their answer.",
   },
 };
 
@@ -71,7 +84,8 @@ function controlsOf(form: SettingsForm) {
       <SettingConflict form={form} name={name}>
         {(theirs) => (
           <p>
-            Meanwhile someone else has changed this to <strong>{words(theirs)}</strong>.
+            While you were editing, someone else has changed this to{" "}
+            <strong>{words(theirs)}</strong>.
           </p>
         )}
       </SettingConflict>
@@ -92,10 +106,10 @@ function controlsOf(form: SettingsForm) {
       );
     },
     choice(name: keyof typeof CHOICES) {
-      const { label, options: known } = CHOICES[name];
+      const { options: known, ...texts } = CHOICES[name];
       const options: Record<string, string> = { ...known };
       options[form.text(name)] ??= form.text(name); // which a script has set
-      const select = <Select label={label} options={options} {...bound(name)} />;
+      const select = <Select {...texts} options={options} {...bound(name)} />;
       return withClash(name, select, (text) => options[text] ?? text);
     },
     // A colleague can only have changed it to the same, so it never clashes.
@@ -125,7 +139,7 @@ export function SettingsTab({ dataset }: { dataset: DatasetView }) {
     await bodyOf(api.DELETE("/api/v1/datasets/{dataset_id}", inDataset(dataset.id)));
     navigate("/");
     queryClient.removeQueries({ queryKey: ["dataset", dataset.id] });
-    toasts.show(`${dataset.name} is in the bin, at the foot of this page.`);
+    toasts.show(`${dataset.name} is now in the bin, at the bottom of this page.`);
   }
 
   return (
@@ -153,6 +167,10 @@ export function SettingsTab({ dataset }: { dataset: DatasetView }) {
               {number("extra_votes_below")}
               {check("shows_outcomes")}
               <h2>Training and gold</h2>
+              <p className="muted">
+                A gold item has a skeleton that you trust. Midrib uses gold items to train newcomers
+                and to check people's work. You mark them in the Review tab.
+              </p>
               <GoldWarning dashboard={dashboard} />
               {number("training_items")}
               {number("pass_agreement")}
@@ -166,7 +184,10 @@ export function SettingsTab({ dataset }: { dataset: DatasetView }) {
       <ul className="card entries">
         <li>
           <div className="spacer">
-            Pause <small>No new tasks. Answers under way are still taken.</small>
+            Pause{" "}
+            <small>
+              Nobody gets new tasks. People can still submit the tasks that they have open.
+            </small>
           </div>
           <ActionButton
             disabled={dataset.is_paused}
@@ -177,7 +198,10 @@ export function SettingsTab({ dataset }: { dataset: DatasetView }) {
         </li>
         <li>
           <div className="spacer">
-            Delete <small>Puts it in the bin, from which you can restore or purge it.</small>
+            Delete{" "}
+            <small>
+              The dataset moves to the bin. From there you can restore it or delete it permanently.
+            </small>
           </div>
           <ActionButton act={remove}>
             <Trash2 aria-hidden /> Delete

@@ -6,7 +6,7 @@ export const PIXEL_SIZE = {
   step: "any",
   min: 1e-9,
   required: false,
-  help: "The side of one pixel. If it is empty, lengths are in pixels. An item that has its own, such as one from a GT folder, keeps that.",
+  help: "This is the real width of one pixel. If you leave it empty, lengths are in pixels. An item that has its own pixel size keeps it.",
 };
 
 export const UNIT = { label: "Unit", maxLength: 16, help: "Such as mm or µm." };
@@ -15,7 +15,7 @@ export const LABELS = {
   label: "Labels for strands",
   required: false,
   placeholder: "artery, vein",
-  help: "Up to nine, with commas between them. Each gets a number key.",
+  help: "A strand is one continuous vessel, crack or root. Enter up to nine labels, separated by commas. Each gets a number key in the editor.",
 };
 
 export function scaleOf({ pixel_size, unit }: Record<string, string>) {

@@ -11,14 +11,16 @@ import { trainBaseline, useBaselineOffer } from "../requests";
 import { SPLITS } from "./splits";
 
 const ABOUT: Record<OfferedModel["model"], string> = {
-  midrib: "Our own, and the best for its time. It finds the shape, and then takes its axis.",
-  hed: "The simplest: a score from each stage of the backbone.",
-  srn: "Each finer stage corrects the deeper ones.",
-  hifi: "It learns the radii too, a range at each stage.",
-  deepflux: "Pixels near the skeleton learn to point at it.",
-  adalsn: "A chain of small networks from coarse to fine. The best in the paper’s table.",
-  blumnet: "It finds short pieces of curve. It is slow to learn, so give it an hour or more.",
-  unet: "It finds the skeleton of a shape that it is given.",
+  midrib:
+    "This is Midrib's own model, which scores best for a given training time. It finds the shape first, and then computes its skeleton.",
+  hed: "This is the simplest model. It combines a prediction from each stage of the backbone.",
+  srn: "Each finer stage of this model corrects the prediction of the coarser ones.",
+  hifi: "This model also learns how thick the shape is, with a range of thicknesses for each stage.",
+  deepflux: "For each pixel near the skeleton, this model predicts the direction to the skeleton.",
+  adalsn:
+    "This model is a chain of small neural networks, from coarse to fine. It scored best in the SkeView paper.",
+  blumnet: "This model finds short pieces of curve. It learns slowly, so give it an hour or more.",
+  unet: "This model finds the skeleton of a given shape, and needs no photograph.",
 };
 const BACKBONES: Record<NonNullable<NewBaseline["backbone"]>, string> = {
   convnext_atto: "ConvNeXt Atto, the quickest",
@@ -75,8 +77,9 @@ function BaselineForm({ release, offer, onClose }: Props & { offer: BaselineOffe
   return (
     <Form action="Train" onSubmit={train}>
       <p>
-        It learns from the {plural(offer.pictures, "item")} of the training split, and is scored on{" "}
-        {SPLITS[offer.split ?? ""].toLowerCase()}. You can leave the page meanwhile.
+        A baseline is a skeleton detector to compare others with. It learns from the{" "}
+        {plural(offer.pictures, "item")} of the training split, and is scored on{" "}
+        {SPLITS[offer.split ?? ""].toLowerCase()}. You can leave this page while it trains.
       </p>
       <Select
         label="Model"
@@ -85,11 +88,12 @@ function BaselineForm({ release, offer, onClose }: Props & { offer: BaselineOffe
         onChange={({ target }) => setChosen(offer.models[target.selectedIndex])}
       />
       {offer.models.every(({ reads }) => reads === "shape") && (
-        <p className="muted">The other models need a release with the part “image”.</p>
+        <p className="muted">The other models need a release that includes the images.</p>
       )}
       <Select
         key={usual}
         label="Backbone"
+        help="The backbone is the pretrained neural network that the model is built on."
         name="backbone"
         defaultValue={usual}
         options={Object.fromEntries(backbones)}

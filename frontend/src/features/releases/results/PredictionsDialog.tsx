@@ -38,7 +38,7 @@ export function PredictionsDialog({ release, files, onChoose, onClose }: Props) 
             accept=".zip"
             required={!files.length}
             onChange={({ target }) => onChoose(chosenFiles(target.files))}
-            help="A PNG or .mat file for each item, with its name and size. Binary or soft."
+            help="The zip needs a PNG or .mat file for each item, with the item's name and size. Each can be a black and white skeleton or a map of probabilities."
           />
           {files.length > 0 && (
             <p>

@@ -3,6 +3,7 @@ import { useState } from "react";
 import { useAccountQuery } from "../../../api/queries";
 import type { CurvePoint, EvaluationView, Scores } from "../../../api/schema";
 import { LineChart, LineKey, type Series } from "../../../ui/charts/LineChart";
+import { Definitions } from "../../../ui/Definitions";
 import { IrreversibleDialog } from "../../../ui/dialogs/IrreversibleDialog";
 import { Figures } from "../../../ui/Figures";
 import { formatBytes, formatDate, formatMeasure, plural } from "../../../ui/format";
@@ -11,6 +12,12 @@ import { SPLITS } from "./splits";
 import { isInTraining, LossCurve, TrainingCard } from "./TrainingCard";
 
 const TICKS = [0, 0.2, 0.4, 0.6, 0.8, 1];
+const SCORES = {
+  F1: "One score from 0 to 1 that combines precision and recall. Higher is better.",
+  AEP: "Average error pixel, the mean distance from a detected pixel to the true skeleton. Lower is better.",
+  "Reverse AEP":
+    "The mean distance from a true pixel to the detected skeleton, which shows missing branches.",
+};
 
 interface Props {
   releaseId: number;
@@ -35,7 +42,13 @@ export function Results({ all, ...rest }: Props) {
       )
     );
   });
-  return [...trainings, ...rankings];
+  return (
+    <>
+      {trainings}
+      {rankings}
+      {all.some(({ scores }) => scores) && <Definitions of={SCORES} />}
+    </>
+  );
 }
 
 function Ranking({ releaseId, all, isManager }: Props) {
@@ -51,7 +64,10 @@ function Ranking({ releaseId, all, isManager }: Props) {
           y={{ title: "Precision (share of detected pixels right)", ticks: TICKS }}
           height={340}
         />
-        <figcaption>A dot marks the best threshold. A binary prediction has only that.</figcaption>
+        <figcaption>
+          A dot marks the threshold with the best F1. A black and white prediction has only a dot,
+          and no curve.
+        </figcaption>
       </figure>
       <ul className="card entries" aria-label="Results">
         {ranked.map(({ id, name, username, created_at, scores, failure, baseline }, index) => (
@@ -87,7 +103,7 @@ function Ranking({ releaseId, all, isManager }: Props) {
               )}
               {baseline && scores && (
                 <details>
-                  <summary>Its loss over {plural(baseline.progress.steps, "step")}</summary>
+                  <summary>Training loss over {plural(baseline.progress.steps, "step")}</summary>
                   <LossCurve baseline={baseline} />
                 </details>
               )}
@@ -124,7 +140,7 @@ function DeleteResultButton(props: {
           act={() => deleteEvaluation(releaseId, id)}
           onClose={() => setIsAsking(false)}
         >
-          <p>Its scores and its {hasModel ? "trained model" : "predictions"} are deleted.</p>
+          <p>Its scores and its {hasModel ? "trained model" : "predictions"} will be deleted.</p>
         </IrreversibleDialog>
       )}
     </>
@@ -169,7 +185,8 @@ function ScoreFigures({ scores }: { scores: Scores }) {
       {faults.length > 0 && (
         <details>
           <summary>
-            {plural(faults.length, "item")} counted as all missed, with the worst AEP
+            {plural(faults.length, "item")} counted as completely missed, with the worst possible
+            AEP
           </summary>
           <Lines lines={faults} />
         </details>

@@ -47,7 +47,7 @@ export function TrainingCard({ releaseId, result, isManager }: Props) {
           onConfirm={() => mutate(() => deleteEvaluation(releaseId, result.id))}
           onClose={() => setIsAsking(false)}
         >
-          <p>What {result.name} has learnt so far is lost.</p>
+          <p>What {result.name} has learned so far will be lost.</p>
         </ConfirmDialog>
       )}
     </section>
@@ -57,7 +57,7 @@ export function TrainingCard({ releaseId, result, isManager }: Props) {
 function describeStage({ stage, progress, settings }: Baseline): string {
   const left = 60 * (settings.minutes ?? 0) * (1 - progress.share);
   return {
-    waiting: "Waiting for a worker. Each trains one baseline at a time.",
+    waiting: "Waiting for a worker. Each worker trains one baseline at a time.",
     reading: "Reading the release, and fetching the backbone…",
     training: `Step ${formatCount(progress.steps)} · ${formatDuration(left)} left`,
     scoring: "Scoring…",

@@ -169,8 +169,8 @@ function MendEditor({
         ) : (
           <p className="muted">
             {mender.isFull
-              ? "That is all the strokes for one mend. You can make another after it."
-              : "Paint across a gap, or erase a false bridge. Scroll or pinch to zoom."}
+              ? "You have reached the limit of strokes for one repair. Apply it, and then start another."
+              : "Paint to close a gap in the shape, or erase to separate parts that should not touch. Scroll or pinch to zoom."}
           </p>
         )}
       </div>
@@ -226,14 +226,14 @@ function MendPreview({ item, changes_shape, votes }: MendOutlook & { item: ItemV
       <p>
         The new skeleton is shown.{" "}
         {votes.length
-          ? `${carried} of ${plural(votes.length, "vote")} will be carried over.`
+          ? `${carried} of ${plural(votes.length, "vote")} will be transferred to it.`
           : "It has no vote yet."}{" "}
         <span className="muted">Undoing the repairs brings everything back.</span>
       </p>
       {again.length > 0 && (
         <p className="warning">
           <bdi>{new Intl.ListFormat("en-GB").format(again)}</bdi> edited the part that changes, and
-          will be asked again, from the rest of their answer.
+          will be asked to vote again, starting from the rest of their answer.
         </p>
       )}
       {item.is_reviewed && <p className="warning">{review} will stop counting.</p>}
