@@ -170,14 +170,14 @@ def _facts(rows: Iterable[Row[*tuple[Any, ...]]]) -> Iterator[Facts]:
             stored=Standing(*item[-len(Standing._fields) :]),
             compared=item.compared,
             first_agreement=item.first_agreement,
-            basis=item.basis,
+            basis=item.stored_key,
         )
 
 
 _TARGETS = select(func.count()).where(Target.item_id == Item.id, Target.revision == Item.revision)
 _FACTS = (
     select(Item.id, Item.dataset_id, Item.stage, Item.revision, Item.team, Item.is_set_aside)
-    .add_columns(Item.compared, Item.first_agreement, Item.basis)
+    .add_columns(Item.compared, Item.first_agreement, Item.basis.label("stored_key"))
     .add_columns(_TARGETS.correlate(Item).scalar_subquery().label("targets"))
     .add_columns(Dataset.rule, Dataset.votes_needed, Dataset.extra_votes, Dataset.extra_votes_below)
     .add_columns(Marks.review_id, Marks.review_yields, Marks.votes_asked)

@@ -58,7 +58,7 @@ def opening_of(db: Session, target: PlainTarget, *, fixes: bool) -> list[int]:
     stored, source, extra_tips, given, learns, fit = _INGREDIENTS.first(db, id=target.id)
     profile, fitted = TargetProfile.model_validate(stored), fitted_standard(fit) if learns else None
     tips = fitted.choose(profile) if fitted else default_opening(profile, source, extra_tips, given)
-    return list(_FIX.first(db, target_id=target.id, tips=tips).opening) if fixes else tips
+    return list(_FIX.first(db, target_id=target.id, tips=tips)[0]) if fixes else tips
 
 
 def opening_choice(db: Session, target: PlainTarget, *, fixes: bool) -> Choice:

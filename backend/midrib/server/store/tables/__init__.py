@@ -56,11 +56,11 @@ from midrib.server.store.tables.tasks import (
 )
 from midrib.server.store.tables.uploads import UNCONFIRMED, Upload, UploadBatch, UploadState
 
-__all__ = [
+__all__ = [  # noqa: RUF022
+    "WORK",
     "PHOTOGRAPHS",
     "PLACED",
     "UNCONFIRMED",
-    "WORK",
     "Context",
     "Curation",
     "CurationChunk",

@@ -72,7 +72,7 @@ class Drawing(BaseTable):
     __table_args__ = (UniqueConstraint("item_id", "basis"),)
 
     item_id: Mapped[int] = mapped_column(ForeignKey("items.id"))
-    basis: Mapped[str]
+    basis: Mapped[str] = mapped_column("basis")
     files: Mapped[dict[str, str]] = mapped_column(
         NullableJson
     )  # digests, by path with `{}` for the name

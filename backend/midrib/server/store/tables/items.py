@@ -121,7 +121,7 @@ class Item(BaseTable):
     # What that job found, each with the key of the inputs that it holds for:
     compared: Mapped[str | None]
     first_agreement: Mapped[float | None]
-    basis: Mapped[str | None]
+    basis: Mapped[str | None] = mapped_column("basis")
     reconstruction_error: Mapped[float | None]  # the mean over its targets
     simplicity: Mapped[float | None]
     agreement: Mapped[float | None]  # the least
@@ -164,7 +164,7 @@ class Target(BaseTable):
     network: Mapped[Network | None] = mapped_column(NullableJson)  # None for a shape
     profile: Mapped[dict[str, Any]] = mapped_column(NullableJson, deferred=True)
     # Set at the first lease, so that all its voters start alike.
-    opening: Mapped[list[int] | None] = mapped_column(NullableJson)
+    opening: Mapped[list[int] | None] = mapped_column("opening", NullableJson)
     holes_filled: Mapped[int]
     specks_dropped: Mapped[int]
     sketch: Mapped[dict[str, Any]] = mapped_column(NullableJson, deferred=True)

@@ -68,7 +68,9 @@ class Submission(BaseTable):
 
     task_id: Mapped[int] = mapped_column(ForeignKey("tasks.id"), index=True)
     answer: Mapped[dict[str, Any]] = mapped_column(NullableJson)
-    opening: Mapped[list[list[int] | None]] = mapped_column(NullableJson)  # for each target
+    opening: Mapped[list[list[int] | None]] = mapped_column(
+        "opening", NullableJson
+    )  # for each target
 
 
 class Effort(BaseTable):
