@@ -24,7 +24,7 @@ from midrib.server.core.items.histograms import WIDTHS
 from midrib.server.settings import Settings
 from midrib.server.site import Site
 from midrib.server.store.database import BaseTable, now
-from midrib.server.store.tables import Tally
+from midrib.server.store.tables import CounterChange
 from tests.support.databases import new_database
 from tests.support.people import answer
 from tests.support.servers import serving
@@ -86,7 +86,7 @@ def add_items(db: Session) -> None:
         ),
         lot="n * 7919 % 100003",
     )
-    counters.append(db, 1, {"preparing": _ITEMS - 1})
+    counters.record_change(db, 1, {"preparing": _ITEMS - 1})
     copy_rows(db, "targets", numbers, id="n", item_id="n")
     copy_rows(db, "decisions", f"{numbers} WHERE n <= {_FINAL}", id="n", target_id="n")
     is_cast = f"n <= {_FINAL} OR vote = 1 AND n <= {_FINAL + _AHEAD}"
@@ -107,10 +107,10 @@ def add_items(db: Session) -> None:
 def enlarge(site: Site) -> None:
     with site.write() as db:
         add_items(db)
-        rest: lifecycle.Sweep | None = lifecycle.Sweep(id=1)
+        rest: lifecycle.RefreshRange | None = lifecycle.RefreshRange(id=1)
         while rest:
-            rest = lifecycle.sweep(db, rest)
-        changes = db.scalars(select(Tally).order_by(Tally.id.desc())).all()
+            rest = lifecycle.refresh_chunk(db, rest)
+        changes = db.scalars(select(CounterChange).order_by(CounterChange.id.desc())).all()
         for age, change in enumerate(changes):
             change.created_at = now() - timedelta(days=_DAYS * age / len(changes))
             change.votes_cast, change.edits = change.votes, 2 * change.votes

@@ -16,7 +16,7 @@ from midrib.server.core.access.identity import Identity
 from midrib.server.core.access.permissions import add_member, lock_working_membership
 from midrib.server.core.dataset_settings import NewDataset
 from midrib.server.core.items import lifecycle
-from midrib.server.core.items.suggestions import opening_of
+from midrib.server.core.items.suggestions import suggested_tips
 from midrib.server.core.items.targets import targets_of
 from midrib.server.core.schemas import TargetAnswer, VersionedAnswer
 from midrib.server.core.tasks import answers, queue
@@ -147,7 +147,7 @@ def _simulate_votes(db: Session, storage: Storage, dataset: Dataset, voters: lis
                 return
             targets = []
             for target in targets_of(db, task.item_id, task.revision):
-                opening_of(db, target, fixes=True)
+                suggested_tips(db, target, persist=True)
                 profile = TargetProfile.model_validate(db.get_one(Target, target.id).profile)
                 tips = profile.rung(max(profile.best + extra_tips, 0))
                 targets.append(TargetAnswer(id=target.id, tips=tips))

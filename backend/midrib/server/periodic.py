@@ -20,7 +20,7 @@ def periodic_maintenance(site: Site) -> Iterator[None]:
     with (
         run_every(partial(recover_dropped_jobs, site), _SECONDS),
         run_every(partial(free_expired_leases, site), _SECONDS),
-        run_every(partial(counters.fold, site.database), _SECONDS),
+        run_every(partial(counters.compact, site.database), _SECONDS),
         run_every(site.storage.scratch.discard_abandoned, _SCRATCH_SECONDS),
     ):
         yield
@@ -36,4 +36,4 @@ def recover_dropped_jobs(site: Site) -> None:
 
 def free_expired_leases(site: Site) -> None:
     with site.write() as db:
-        leases.free_lapsed_places(db)
+        leases.free_expired_slots(db)

@@ -20,7 +20,7 @@ def manager(admin):
 @pytest.fixture
 def small_chunks(monkeypatch):
     """So that a job does the work."""
-    monkeypatch.setattr(lifecycle, "BRIEF_CHUNK", 1)
+    monkeypatch.setattr(lifecycle, "SMALL_CHUNK", 1)
 
 
 def ids(manager, *numbers):
@@ -162,7 +162,7 @@ def test_an_item_that_is_set_aside_as_it_is_prepared_comes_back_ready(manager):
 
 @pytest.mark.parametrize("size", [1, 200])
 def test_deleted_items_take_all_that_is_theirs_and_no_id_returns(manager, monkeypatch, size):
-    monkeypatch.setattr(lifecycle, "BRIEF_CHUNK", size)
+    monkeypatch.setattr(lifecycle, "SMALL_CHUNK", size)
     voter = manager.invite("voter")
     tasks = [voter.vote() for _ in range(4)]
     manager.review(3, 3, is_gold=True)

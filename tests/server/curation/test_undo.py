@@ -21,7 +21,7 @@ def column(manager, name):
 
 @pytest.mark.parametrize("chunk_size", [2, 200])
 def test_undoing_leaves_the_items_as_if_it_had_never_happened(manager, monkeypatch, chunk_size):
-    monkeypatch.setattr(lifecycle, "BRIEF_CHUNK", chunk_size)
+    monkeypatch.setattr(lifecycle, "SMALL_CHUNK", chunk_size)
     ids = column(manager, "id")
     steps = [("test", ids), ("val", ids[1:]), ("test", [ids[0], ids[2]])]
     for order in permutations(range(3)):

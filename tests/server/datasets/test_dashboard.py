@@ -5,7 +5,7 @@ from sqlalchemy import update
 
 from midrib.server.core.items import counters, lifecycle
 from midrib.server.store.database import now
-from midrib.server.store.tables import Tally, Task
+from midrib.server.store.tables import CounterChange, Task
 from tests.support.people import keeping
 from tests.support.shapes import png, star, stars
 
@@ -30,7 +30,7 @@ def test_the_dashboard_adds_up(admin, site):
     assert sum(board["simplicity"]["counts"]) == 3
 
     with site.write() as db:
-        db.execute(update(Tally).values(created_at=now() - timedelta(hours=6)))
+        db.execute(update(CounterChange).values(created_at=now() - timedelta(hours=6)))
     board = manager.ok("GET", "~/dashboard")
     assert board["votes_missing"] == 4
     assert board["seconds_remaining"] == pytest.approx(4 * 3600, rel=0.05)
@@ -112,11 +112,11 @@ def test_folding_the_tallies_keeps_the_totals_and_the_timeline(site, manager, vo
     voters[0].vote()
     with site.write() as db:
         for _ in range(400):
-            counters.append(db, manager.dataset, {"votes": 1, "votes_cast": 1, "edits": 2})
+            counters.record_change(db, manager.dataset, {"votes": 1, "votes_cast": 1, "edits": 2})
         for age, change in enumerate(reversed(counters.changes(db, manager.dataset))):
             change.created_at = now() - timedelta(hours=age)
     before = manager.ok("GET", "~/dashboard")
-    counters.fold(site.database)
+    counters.compact(site.database)
     after = manager.ok("GET", "~/dashboard")
     with site.read() as db:
         assert len(counters.changes(db, manager.dataset)) <= 130

@@ -9,7 +9,7 @@ from sqlalchemy import delete, func, select
 from midrib.formats.files import zip_writer
 from midrib.server.core.items.deletion import sweep_soon
 from midrib.server.core.snapshots import gt_folder
-from midrib.server.store.tables import Drawing
+from midrib.server.store.tables import RenderedItem
 from midrib_workers.runner import run_waiting_jobs
 from tests.support.people import PASSWORD, Export, keeping
 from tests.support.shapes import stars
@@ -108,7 +108,7 @@ def test_no_drawing_of_an_erased_vote_is_kept(site, manager, leaver, meanwhile):
     meanwhile(lambda: erase(leaver), 4)
     manager.export()
     with site.read() as db:
-        assert db.scalar(select(func.count(Drawing.id)).filter_by(item_id=1)) == 0
+        assert db.scalar(select(func.count(RenderedItem.id)).filter_by(item_id=1)) == 0
 
 
 @on_sqlite
@@ -143,7 +143,7 @@ def test_a_download_goes_on_past_an_item_deleted_meanwhile(manager, leaver, mean
 def test_kept_drawings_that_are_swept_meanwhile_are_drawn_again(site, manager, leaver, meanwhile):
     def forget_drawings():
         with site.write() as db:
-            db.execute(delete(Drawing))
+            db.execute(delete(RenderedItem))
             sweep_soon(db)
 
     before = manager.export()

@@ -1,7 +1,7 @@
 import pytest
 from sqlalchemy import select
 
-from midrib.server.core.items.status import read_facts
+from midrib.server.core.items.status import read_status_inputs
 from midrib.server.store.tables import Item, Submission
 from tests.support.people import answer, points_of, rung
 from tests.support.shapes import disc, png, star
@@ -10,7 +10,7 @@ from tests.support.shapes import disc, png, star
 def stored(site):
     """Whether each stored submission counts."""
     with site.read() as db:
-        items = read_facts(db, db.scalars(select(Item.id)).all())
+        items = read_status_inputs(db, db.scalars(select(Item.id)).all())
         votes = {vote for item in items for vote in item.case.votes}
         return [own in votes for own in db.scalars(select(Submission.id).order_by(Submission.id))]
 

@@ -10,7 +10,7 @@ from midrib.choices import Split
 from midrib.formats.files.names import name_key, normal_label
 from midrib.server.core.fields import Count, OneLine, Schema, Share
 from midrib.server.core.items.labels import IS_CURRENT_TARGET
-from midrib.server.core.tasks.workload import is_stuck
+from midrib.server.core.members.workload import is_stuck
 from midrib.server.store.tables import Dataset, Item, ItemState, Target
 
 _Line = Annotated[str, Field(max_length=400), OneLine]
@@ -29,7 +29,7 @@ class ItemFilter(Schema):
     upload: Count | None = Field(default=None, description="The id of the one that it came in.")
 
 
-def matching(db: Session, dataset_id: int, wanted: ItemFilter) -> ColumnElement[bool]:
+def filter_condition(db: Session, dataset_id: int, wanted: ItemFilter) -> ColumnElement[bool]:
     terms = [Item.dataset_id == dataset_id]
     terms.append(Item.state == wanted.state if wanted.state else Item.state != "aside")
     if wanted.only == "stuck":

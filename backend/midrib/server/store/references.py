@@ -8,11 +8,11 @@ from sqlalchemy import Connection, Select, select
 from midrib.server.store.database import Database
 from midrib.server.store.tables import (
     Curation,
-    Drawing,
     Evaluation,
     Illustration,
     Item,
     Release,
+    RenderedItem,
     Target,
     Upload,
     UploadBatch,
@@ -44,7 +44,7 @@ _SOURCES = (
         lambda files, *others: (*files.values(), *others),
     ),
     _ReferenceSource(select(Item.dataset_id, Target.shape, Target.axis).join(Target)),
-    _ReferenceSource(select(Item.dataset_id, Drawing.files).join(Drawing), dict.values),
+    _ReferenceSource(select(Item.dataset_id, RenderedItem.files).join(RenderedItem), dict.values),
     _ReferenceSource(select(Illustration.dataset_id, Illustration.digest)),
     _ReferenceSource(select(Curation.dataset_id, Curation.sheet)),
     _ReferenceSource(

@@ -10,8 +10,8 @@ from sqlalchemy.orm import Session
 
 from midrib.server.core.access.identity import Identity, answered_before
 from midrib.server.core.errors import ForbiddenError, UnauthorizedError
-from midrib.server.core.tasks.ownership import Held
-from midrib.server.store.tables import Dataset, Member, Pick, Sitting, Task
+from midrib.server.core.tasks.task_row import TaskRow
+from midrib.server.store.tables import Dataset, Member, Pick, StudySession, Task
 
 # Each of these minds the limit itself.
 _OPEN_ROUTES = (
@@ -45,7 +45,7 @@ def check_limits(db: Session, user: Identity, request: Request | None) -> None:
         )
 
 
-def without_earlier_answers(db: Session, user: Identity, tasks: list[Held]) -> list[Held]:
+def without_earlier_answers(db: Session, user: Identity, tasks: list[TaskRow]) -> list[TaskRow]:
     if user.only_since is None:
         return tasks
     listed = select(Task.id).where(Task.id.in_([task.id for task in tasks]))
@@ -57,9 +57,11 @@ def targets_picked_earlier(db: Session, user: Identity) -> set[int]:
     """The targets that got their pick in the study's open round before this sign-in began."""
     if user.only_since is None:
         return set()
-    picked = select(Pick.target_id).join(Sitting).join(Member).join(Dataset)
+    picked = select(Pick.target_id).join(StudySession).join(Member).join(Dataset)
     picked = picked.where(Dataset.id == user.only_dataset, Member.user_id == user.id)
-    picked = picked.where(Sitting.round == Dataset.study_round, Pick.created_at < user.only_since)
+    picked = picked.where(
+        StudySession.round == Dataset.study_round, Pick.created_at < user.only_since
+    )
     return set(db.scalars(picked))
 
 

@@ -18,8 +18,8 @@ from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import (
     Dataset,
     Member,
+    MemberRole,
     ParticipantOutcome,
-    Role,
     TrainingState,
     User,
 )
@@ -32,7 +32,7 @@ class Membership(NamedTuple):
     """
 
     user_id: int
-    role: Role
+    role: MemberRole
     dataset_id: int
     source: Source
     structure: Structure
@@ -192,7 +192,7 @@ def lock_working_membership(db: Session, user: Identity, dataset_id: int) -> Mem
     return membership
 
 
-def add_member(db: Session, dataset_id: int, user_id: int, role: Role) -> None:
+def add_member(db: Session, dataset_id: int, user_id: int, role: MemberRole) -> None:
     """Adding a member again changes nothing, except that it can make them a manager."""
     db.execute(for_update(select(User.id).filter_by(id=user_id)))
     member = find_member(db, dataset_id, user_id)

@@ -8,7 +8,7 @@ from midrib.choices import Integration
 
 
 @dataclass(frozen=True, slots=True)
-class Case:
+class DecisionInputs:
     """All that the decision on one revision of an item depends on."""
 
     revision: int
@@ -29,7 +29,7 @@ class Case:
     votes_accepted: int = 1  # if it is decided early; older snapshots lack it
 
 
-class Basis(NamedTuple):
+class DecisionKey(NamedTuple):
     """What a decision is made from. The same basis always gives the same decision."""
 
     revision: int
@@ -42,53 +42,53 @@ class Basis(NamedTuple):
 
     @property
     def key(self) -> str:
-        return f"{self.revision}/{self.decider}/{key_of(self.votes)}"
+        return f"{self.revision}/{self.decider}/{votes_key(self.votes)}"
 
 
-class Ruling(NamedTuple):
+class Quorum(NamedTuple):
     votes_wanted: int
-    basis: Basis | None  # None while there is no decision
+    decision_key: DecisionKey | None  # None while there is no decision
 
 
-def key_of(votes: Iterable[int]) -> str:
+def votes_key(votes: Iterable[int]) -> str:
     return ",".join(map(str, sorted(votes)))
 
 
-def votes_to_compare(case: Case) -> tuple[int, ...] | None:
+def votes_to_compare(case: DecisionInputs) -> tuple[int, ...] | None:
     """The first votes, if the ruling depends on how well they agree.
 
     Extra votes are left out, so that asking for them is not taken back as they come in.
     """
     has_accepted_votes = case.is_decided_early and len(case.votes) >= case.votes_accepted
-    if has_accepted_votes or case.votes_asked or review_stands(case) or case.votes_needed < 2:
+    if has_accepted_votes or case.votes_asked or review_decides(case) or case.votes_needed < 2:
         return None
     is_in_question = 0 <= len(case.votes) - case.votes_needed < case.extra_votes
     return case.votes[: case.votes_needed] if is_in_question else None
 
 
-def rule_on(case: Case, first_agreement: float | None) -> Ruling:
+def quorum_of(case: DecisionInputs, first_agreement: float | None) -> Quorum:
     """`first_agreement` is that of `votes_to_compare`, and None if there are none."""
-    by_votes = Basis(case.revision, case.rule, tuple(sorted(case.votes)))
+    by_votes = DecisionKey(case.revision, case.rule, tuple(sorted(case.votes)))
     if not case.target_count:
-        return Ruling(0, by_votes)
-    if case.review_id is not None and review_stands(case):
+        return Quorum(0, by_votes)
+    if case.review_id is not None and review_decides(case):
         wanted = _votes_in_full(case) if case.review_yields else case.votes_asked
-        return Ruling(wanted, by_votes._replace(decider=case.review_id))
+        return Quorum(wanted, by_votes._replace(decider=case.review_id))
     if first_agreement is not None and first_agreement < case.extra_votes_below:
-        return Ruling(case.votes_needed + case.extra_votes, None)
+        return Quorum(case.votes_needed + case.extra_votes, None)
     # While only votes that a manager asked for are missing, those so far decide.
-    return Ruling(_votes_in_full(case), by_votes if len(case.votes) >= _enough(case) else None)
+    return Quorum(_votes_in_full(case), by_votes if len(case.votes) >= _enough(case) else None)
 
 
-def _enough(case: Case) -> int:
+def _enough(case: DecisionInputs) -> int:
     needed = case.votes_needed
     return min(case.votes_accepted, needed) if case.is_decided_early else needed
 
 
-def _votes_in_full(case: Case) -> int:
+def _votes_in_full(case: DecisionInputs) -> int:
     return max(_enough(case), case.votes_asked)
 
 
-def review_stands(case: Case) -> bool:
+def review_decides(case: DecisionInputs) -> bool:
     has_yielded = case.review_yields and len(case.votes) >= _votes_in_full(case)
     return case.review_id is not None and not has_yielded

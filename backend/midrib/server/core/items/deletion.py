@@ -12,12 +12,12 @@ from midrib.server.jobs.kinds import LONGEST, JobKind, Subject
 from midrib.server.store.database import execute_core
 from midrib.server.store.tables import (
     Decision,
-    Drawing,
     Fingerprint,
     Item,
     Job,
-    Marks,
+    ManagerOverrides,
     Pick,
+    RenderedItem,
     Review,
     Submission,
     Target,
@@ -30,7 +30,7 @@ _LONGEST_WAIT = timedelta(minutes=10)
 _LOG_ONLY, _LOG_RETRY = -1, timedelta(seconds=3)
 
 
-class Sweeping(Subject, frozen=True):
+class SweepOrder(Subject, frozen=True):
     """Its id counts the sweeps before it that had to leave something."""
 
     among: list[str] | None = None  # the files that the last one left; all if it could not begin
@@ -38,7 +38,7 @@ class Sweeping(Subject, frozen=True):
 
 SWEEP = JobKind(
     "sweep",
-    Sweeping,
+    SweepOrder,
     handler="midrib.server.core.items.jobs.sweep_job:sweep_files",
     queue="export",
     time_limit=LONGEST,
@@ -50,18 +50,18 @@ def sweep_soon(db: Session) -> None:
     """One that is queued is replaced, or it could begin before this transaction has ended."""
     waiting = select(Job.id).where(SWEEP.is_about([0]), Job.state != "running")
     db.execute(delete(Job).where(Job.id.in_(waiting.with_for_update(skip_locked=True))))
-    SWEEP.add(db, [Sweeping(id=0)])
+    SWEEP.add(db, [SweepOrder(id=0)])
 
 
 def empty_log_later(db: Session) -> None:
     """A sweep among no files, which only empties SQLite's log. One such waits at a time."""
     waiting = select(Job.id).where(SWEEP.is_about([_LOG_ONLY]), Job.state == "queued")
     if db.scalar(waiting.limit(1)) is None:
-        SWEEP.add(db, [Sweeping(id=_LOG_ONLY, among=[])], delay=_LOG_RETRY)
+        SWEEP.add(db, [SweepOrder(id=_LOG_ONLY, among=[])], delay=_LOG_RETRY)
 
 
-def sweep_later(db: Session, last: Sweeping, among: Collection[str] | None) -> None:
-    again = Sweeping(id=last.id + 1, among=None if among is None else sorted(among))
+def sweep_later(db: Session, last: SweepOrder, among: Collection[str] | None) -> None:
+    again = SweepOrder(id=last.id + 1, among=None if among is None else sorted(among))
     SWEEP.add(db, [again], delay=min(timedelta(seconds=5 * again.id), _LONGEST_WAIT))
 
 
@@ -75,7 +75,7 @@ def delete_items(db: Session, item_ids: Collection[int]) -> None:
     execute_core(db, delete(Pick).where(Pick.target_id.in_(targets)))
     execute_core(db, delete(Decision).where(Decision.target_id.in_(targets)))
     delete_tasks(db, Task.item_id.in_(item_ids))
-    for table in (Marks, Review, Drawing, Fingerprint, Target):
+    for table in (ManagerOverrides, Review, RenderedItem, Fingerprint, Target):
         execute_core(db, delete(table).where(table.item_id.in_(item_ids)))
     execute_core(db, delete(Item).where(Item.id.in_(item_ids)))
 

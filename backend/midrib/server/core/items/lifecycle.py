@@ -15,41 +15,55 @@ from sqlalchemy import Select, bindparam, exists, func, select, update
 from sqlalchemy.orm import Session, aliased
 
 from midrib.server.core.items import counters
-from midrib.server.core.items.decision_rules import review_stands
+from midrib.server.core.items.decision_rules import review_decides
 from midrib.server.core.items.labels import relabel_targets
 from midrib.server.core.items.outlines import ACCEPTANCE, PROPOSALS
-from midrib.server.core.items.status import IS_CURRENT, Facts, read_facts, standing_of
+from midrib.server.core.items.status import (
+    IS_CURRENT_TASK,
+    StatusInputs,
+    read_status_inputs,
+    status_of,
+)
 from midrib.server.core.members.qualifying import SCORING
 from midrib.server.core.schemas import Markup, TargetTips
 from midrib.server.jobs.kinds import LONGEST, JobKind, Rank, Subject, subjects
 from midrib.server.store.database import execute_core, for_update, has_concurrent_writers, now
 from midrib.server.store.prepared import Prepared
-from midrib.server.store.tables import Dataset, Item, Marks, Review, Stage, Submission, Target, Task
+from midrib.server.store.tables import (
+    Dataset,
+    Item,
+    ManagerOverrides,
+    Review,
+    ShapeStage,
+    Submission,
+    Target,
+    Task,
+)
 
 CHUNK = 500  # items to a transaction, which volunteers may have to wait for
-BRIEF_CHUNK = 200  # likewise, where each item has many rows to change
+SMALL_CHUNK = 200  # likewise, where each item has many rows to change
 
 
-class Sweep(Subject, frozen=True):
+class RefreshRange(Subject, frozen=True):
     """A dataset's items past the one `after`: all of them, or those that one person has had."""
 
     user_id: int | None = None
     after: int = 0
 
 
-class Findings(TypedDict, total=False):
+class IntegrationResult(TypedDict, total=False):
     """Columns of the item."""
 
     compared: str
     first_agreement: float | None
-    basis: str
+    decision_key: str
     reconstruction_error: float | None
     simplicity: float | None
     agreement: float | None
     bins: int
 
 
-def lock(db: Session, item_ids: Collection[int]) -> None:
+def lock_items(db: Session, item_ids: Collection[int]) -> None:
     if has_concurrent_writers(db):
         execute_core(
             db, for_update(select(Item.id).where(Item.id.in_(item_ids)).order_by(Item.id))
@@ -63,8 +77,8 @@ def lock_item(db: Session, item_id: int) -> Item:
 def items_added(db: Session, dataset_id: int, items: Sequence[Item]) -> None:
     db.add_all(items)
     db.flush()
-    counters.append(db, dataset_id, {"preparing": len(items)})
-    settle(db, item_ids := [item.id for item in items])
+    counters.record_change(db, dataset_id, {"preparing": len(items)})
+    refresh_status(db, item_ids := [item.id for item in items])
     AXIS.add(db, subjects(item_ids))
 
 
@@ -117,24 +131,24 @@ def curated(db: Session, changes: Mapping[int, Mapping[str, Any]]) -> None:
     def changing(*names: str) -> list[int]:
         return [item_id for item_id, own in changes.items() if not own.keys().isdisjoint(names)]
 
-    moved = read_facts(db, changing("team"))
+    moved = read_status_inputs(db, changing("team"))
     _tally(db, moved, -1)
     _tally(db, [replace(own, team=changes[own.item_id]["team"]) for own in moved], 1)
     if changes:
         db.execute(update(Item), [{"id": item_id, **own} for item_id, own in changes.items()])
     relabel_targets(db, changing("given_label", "target_labels"))
-    settle(db, changing("is_set_aside"))
+    refresh_status(db, changing("is_set_aside"))
 
 
 def about_to_be_deleted(db: Session, item_ids: Collection[int]) -> None:
-    _tally(db, read_facts(db, item_ids), -1)
+    _tally(db, read_status_inputs(db, item_ids), -1)
     for kind in (AXIS, INTEGRATION, PROPOSALS, ACCEPTANCE):
         kind.cancel(db, *item_ids)
 
 
 def decisions_deleted(db: Session, item_ids: Collection[int]) -> None:
     """So nothing that was found from the same votes is taken to hold."""
-    _write(db, item_ids, basis=None, compared=None)
+    _write(db, item_ids, decision_key=None, compared=None)
 
 
 def reviewed(
@@ -158,7 +172,9 @@ def reviewed(
     SCORING.add(db, subjects(db.scalars(answers)), rank=Rank.NORMAL)
 
 
-def marks_carried(db: Session, item_id: int, marks: Marks, review: Review | None) -> None:
+def overrides_transferred(
+    db: Session, item_id: int, marks: ManagerOverrides, review: Review | None
+) -> None:
     """From an earlier revision, with `review` in place of theirs."""
     names = ["votes_accepted", "votes_needed_then", "votes_asked"]
     names += ["review_yields", "is_gold"] if review else []
@@ -173,7 +189,7 @@ def more_votes_asked(db: Session, item: Item, count: int) -> None:
     """They take the place of a review once they are in, unless it is gold that others answer to."""
     _dismiss_flags(db, item.id)
     # A review that has yielded stays so, though the item is again short of votes.
-    (facts,) = read_facts(db, [item.id])  # an item that is set aside does not show as gold
+    (facts,) = read_status_inputs(db, [item.id])  # an item that is set aside does not show as gold
     marks = {"review_yields": not facts.is_gold} if item.is_reviewed else {"review_id": None}
     _mark(db, [item.id], votes_asked=item.votes + count, **marks)
 
@@ -181,9 +197,9 @@ def more_votes_asked(db: Session, item: Item, count: int) -> None:
 def decided_early(db: Session, item_ids: Collection[int]) -> None:
     """The wait for votes ends. A review that stands stays, or else the votes so far are enough."""
     changes = {}
-    for facts in read_facts(db, item_ids):
+    for facts in read_status_inputs(db, item_ids):
         case, marks = facts.case, dict[str, object](votes_asked=0)
-        if review_stands(case):
+        if review_decides(case):
             marks["review_yields"] = False
         elif case.review_id:
             continue  # the votes that were asked for in its place are all in
@@ -199,21 +215,21 @@ def early_decision_undone(db: Session, item_id: int) -> None:
 
 def flags_dismissed(db: Session, item_id: int) -> None:
     _dismiss_flags(db, item_id)
-    settle(db, [item_id])
+    refresh_status(db, [item_id])
 
 
 def vote_cast(db: Session, item_id: int, edits: int) -> None:
     """A person's first on this revision. Any other change to a task needs only `settle`."""
-    settle(db, [item_id], work={"votes_cast": 1, "edits": edits})
+    refresh_status(db, [item_id], work={"votes_cast": 1, "edits": edits})
 
 
-def integrated(db: Session, findings: Mapping[int, Findings]) -> None:
+def integrated(db: Session, findings: Mapping[int, IntegrationResult]) -> None:
     """An item that has changed meanwhile has no findings, and is asked for again."""
     if findings:
         db.execute(
             update(Item), [{"id": own, "awaited": None, **findings[own]} for own in findings]
         )
-    settle(db, findings.keys())
+    refresh_status(db, findings.keys())
 
 
 def rules_changed(db: Session, dataset_id: int, *, voter_id: int | None = None) -> None:
@@ -221,59 +237,59 @@ def rules_changed(db: Session, dataset_id: int, *, voter_id: int | None = None) 
 
     A job goes on where there are too many items to lock at once.
     """
-    if rest := sweep(db, Sweep(id=dataset_id, user_id=voter_id)):
-        SETTLING.add(db, [rest], total=count_swept(db, rest))
+    if rest := refresh_chunk(db, RefreshRange(id=dataset_id, user_id=voter_id)):
+        SETTLING.add(db, [rest], total=count_to_refresh(db, rest))
 
 
-def count_swept(db: Session, order: Sweep) -> int:
-    return db.scalar(select(func.count()).select_from(_swept(order).subquery())) or 0
+def count_to_refresh(db: Session, order: RefreshRange) -> int:
+    return db.scalar(select(func.count()).select_from(_items_in(order).subquery())) or 0
 
 
-def sweep(db: Session, order: Sweep) -> Sweep | None:
+def refresh_chunk(db: Session, order: RefreshRange) -> RefreshRange | None:
     """Settles one chunk, and returns what may be left."""
     db.flush()
-    item_ids = db.scalars(_swept(order).order_by(Item.id).limit(CHUNK + 1)).all()
-    lock(db, chunk := item_ids[:CHUNK])
-    settle(db, chunk)
+    item_ids = db.scalars(_items_in(order).order_by(Item.id).limit(CHUNK + 1)).all()
+    lock_items(db, chunk := item_ids[:CHUNK])
+    refresh_status(db, chunk)
     return order.model_copy(update={"after": chunk[-1]}) if len(item_ids) > CHUNK else None
 
 
-def settle(
+def refresh_status(
     db: Session, item_ids: Collection[int], work: Mapping[str, int] | None = None
-) -> list[Facts]:
+) -> list[StatusInputs]:
     """Brings the items' standing, their datasets' totals and their jobs up to their inputs."""
-    found = read_facts(db, item_ids)
+    found = read_status_inputs(db, item_ids)
     _end_lapsed_leases(db, found)
     rows, due = [], []
     changes = defaultdict[tuple[int, int], Counter[str]](lambda: Counter(work))
     for facts in found:
-        old, new, change = facts.stored, standing_of(facts), changes[facts.dataset_id, facts.team]
+        old, new, change = facts.stored, status_of(facts), changes[facts.dataset_id, facts.team]
         if new != old:
             rows.append({"item_id": facts.item_id, **new._asdict()})
-            change.update(counters.share_of(new))
-            change.subtract(counters.share_of(old))
+            change.update(counters.contribution_of(new))
+            change.subtract(counters.contribution_of(old))
             if new.awaited not in (None, old.awaited):
                 due.append(facts.item_id)
             facts.stored = new
     _STORE_STANDING.run_each(db, rows)
     for (dataset_id, team), change in changes.items():
-        counters.append(db, dataset_id, change, team)
+        counters.record_change(db, dataset_id, change, team)
     if due:
         INTEGRATION.add(db, subjects(due), rank=Rank.BACKLOG if len(due) > _FEW else None)
     return found
 
 
-def _tally(db: Session, found: Sequence[Facts], sign: int) -> None:
+def _tally(db: Session, found: Sequence[StatusInputs], sign: int) -> None:
     """Adds the items' stored standing to the totals, or takes it out."""
     changes = defaultdict[tuple[int, int], Counter[str]](Counter)
     for facts in found:
-        share = counters.share_of(facts.stored)
+        share = counters.contribution_of(facts.stored)
         changes[facts.dataset_id, facts.team].update({name: sign * share[name] for name in share})
     for (dataset_id, team), change in changes.items():
-        counters.append(db, dataset_id, change, team)
+        counters.record_change(db, dataset_id, change, team)
 
 
-def _end_lapsed_leases(db: Session, found: Sequence[Facts]) -> None:
+def _end_lapsed_leases(db: Session, found: Sequence[StatusInputs]) -> None:
     lapsed = {task: facts for facts in found for task, ended in facts.holders.items() if ended}
     if lapsed:
         # A draft renews its lease without the item's lock, so the time is checked again.
@@ -285,7 +301,7 @@ def _end_lapsed_leases(db: Session, found: Sequence[Facts]) -> None:
 def _write(db: Session, item_ids: Collection[int], **inputs: object) -> None:
     db.flush()
     execute_core(db, update(Item).where(Item.id.in_(item_ids)).values(inputs))
-    settle(db, item_ids)
+    refresh_status(db, item_ids)
 
 
 def _mark(db: Session, item_ids: Collection[int], **marks: object) -> None:
@@ -294,14 +310,14 @@ def _mark(db: Session, item_ids: Collection[int], **marks: object) -> None:
 
 def _mark_each(db: Session, changes: Mapping[int, Mapping[str, object]]) -> None:
     item_ids = changes.keys()
-    is_own = (Marks.item_id == Item.id) & (Marks.revision == Item.revision)
-    found = select(Item.id, Item.revision, Marks).outerjoin(Marks, is_own)
+    is_own = (ManagerOverrides.item_id == Item.id) & (ManagerOverrides.revision == Item.revision)
+    found = select(Item.id, Item.revision, ManagerOverrides).outerjoin(ManagerOverrides, is_own)
     for item_id, revision, own in db.execute(found.where(Item.id.in_(item_ids))).all():
-        db.add(own := own or Marks(item_id=item_id, revision=revision))
+        db.add(own := own or ManagerOverrides(item_id=item_id, revision=revision))
         for name, value in changes[item_id].items():
             setattr(own, name, value)
     db.flush()
-    settle(db, item_ids)
+    refresh_status(db, item_ids)
 
 
 def _free_places(db: Session, item_id: int) -> None:
@@ -328,15 +344,15 @@ def _reopen_answered_flags(db: Session, item_id: int, revision: int) -> None:
     execute_core(db, flags.values(state="open", flag_reason=None))
 
 
-def _swept(order: Sweep) -> Select[int]:
+def _items_in(order: RefreshRange) -> Select[int]:
     items = select(Item.id).where(Item.dataset_id == order.id, Item.id > order.after)
     if order.user_id is None:
         return items
     # Open tasks too: an answer that is on its way must come before all this, or after it.
-    return items.where(exists().where(IS_CURRENT, Task.user_id == order.user_id))
+    return items.where(exists().where(IS_CURRENT_TASK, Task.user_id == order.user_id))
 
 
-def _fail_in(stage: Stage, db: Session, item: Subject, reason: str) -> None:
+def _fail_in(stage: ShapeStage, db: Session, item: Subject, reason: str) -> None:
     if lock_item(db, item.id).stage == stage:
         _write(db, [item.id], failure=reason)
 
@@ -361,8 +377,8 @@ INTEGRATION = JobKind(
 )
 SETTLING = JobKind(
     "settling",
-    Sweep,
-    handler="midrib.server.core.items.jobs.settling_job:settle_items",
+    RefreshRange,
+    handler="midrib.server.core.items.jobs.settling_job:refresh_items",
     about=Dataset,
     rank=Rank.URGENT,
     time_limit=LONGEST,

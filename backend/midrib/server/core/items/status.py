@@ -9,22 +9,27 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Row, bindparam, exists, func, select
 from sqlalchemy.orm import Session
 
-from midrib.server.core.items.decision_rules import Case, key_of, rule_on, votes_to_compare
+from midrib.server.core.items.decision_rules import (
+    DecisionInputs,
+    quorum_of,
+    votes_key,
+    votes_to_compare,
+)
 from midrib.server.store.database import NOW, execute_core
 from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import (
     Dataset,
     Item,
     ItemState,
-    Marks,
+    ManagerOverrides,
     Member,
-    Offer,
-    Stage,
+    OfferedKind,
+    ShapeStage,
     Target,
     Task,
 )
 
-IS_CURRENT = (Task.item_id == Item.id) & (Task.revision == Item.revision)
+IS_CURRENT_TASK = (Task.item_id == Item.id) & (Task.revision == Item.revision)
 IS_BY_MEMBER = (Member.dataset_id == Task.dataset_id) & (Member.user_id == Task.user_id)
 # Of a current task, joined to its member: its standing submission is a vote.
 IS_VOTE = (Task.kind == "prune") & (Task.state == "submitted") & ~Member.is_excluded
@@ -39,14 +44,14 @@ TAKES_CORRECTED_OUTLINE &= Item.target_labels.is_(None)
 
 def had_by(user_id: int | ColumnElement[int]) -> ColumnElement[bool]:
     """Of a task and its item: the person has had the current revision, other than to review it."""
-    return IS_CURRENT & (Task.user_id == user_id) & (Task.kind != "review")
+    return IS_CURRENT_TASK & (Task.user_id == user_id) & (Task.kind != "review")
 
 
 def has_task(user_id: int) -> ColumnElement[bool]:
     return exists().where(had_by(user_id)).correlate(Item)
 
 
-class Standing(NamedTuple):
+class ItemStatus(NamedTuple):
     """The columns of an item that follow from its facts."""
 
     state: ItemState = "preparing"
@@ -54,7 +59,7 @@ class Standing(NamedTuple):
     target_count: int = 0
     votes: int = 0
     votes_wanted: int = 0
-    offer: Offer | None = None
+    offer: OfferedKind | None = None
     is_flagged: bool = False
     is_reviewed: bool = False
     is_gold: bool = False
@@ -63,38 +68,38 @@ class Standing(NamedTuple):
 
 
 @dataclass(slots=True)
-class Facts:
+class StatusInputs:
     item_id: int
     dataset_id: int
-    stage: Stage
+    stage: ShapeStage
     team: int
     is_set_aside: bool
-    case: Case
+    case: DecisionInputs
     is_gold: bool
     is_flagged: bool
     holders: dict[int, bool]  # the tasks that hold a place, and whether their lease has ended
-    stored: Standing
+    stored: ItemStatus
     compared: str | None
     first_agreement: float | None
-    basis: str | None
+    decision_key: str | None
 
     @property
     def known_agreement(self) -> float | None:
         """Of `votes_to_compare`. None if there are none, or no job has compared them yet."""
         votes = votes_to_compare(self.case)
-        return self.first_agreement if votes and key_of(votes) == self.compared else None
+        return self.first_agreement if votes and votes_key(votes) == self.compared else None
 
 
-def standing_of(facts: Facts) -> Standing:
+def status_of(facts: StatusInputs) -> ItemStatus:
     case, failure, agreement = facts.case, facts.stored.failure, facts.known_agreement
-    wanted, basis = rule_on(case, agreement)
+    wanted, basis = quorum_of(case, agreement)
     votes, held, awaited = len(case.votes), len(facts.holders), None
     state: ItemState
-    offer: Offer | None
+    offer: OfferedKind | None
     if facts.stage == "shaped":
         if agreement is None and (to_compare := votes_to_compare(case)):
-            awaited = key_of(to_compare)
-        elif basis and basis.key != facts.basis:
+            awaited = votes_key(to_compare)
+        elif basis and basis.key != facts.decision_key:
             awaited = basis.key
         if awaited != facts.stored.awaited:
             failure = None  # it was integration's, on other inputs
@@ -107,8 +112,10 @@ def standing_of(facts: Facts) -> Standing:
     state = "failed" if failure else state
     is_complete = state == "final" and case.target_count > 0 and votes >= wanted
     if facts.is_set_aside:
-        return Standing("aside", failure, case.target_count, votes, wanted, is_reviewed=is_reviewed)
-    return Standing(
+        return ItemStatus(
+            "aside", failure, case.target_count, votes, wanted, is_reviewed=is_reviewed
+        )
+    return ItemStatus(
         state=state,
         failure=failure,
         target_count=case.target_count,
@@ -123,27 +130,29 @@ def standing_of(facts: Facts) -> Standing:
     )
 
 
-def rests_on_early_decision(facts: Facts) -> bool:
+def rests_on_early_decision(facts: StatusInputs) -> bool:
     """Whether the item has a decision that, without Decide now, it might not have."""
-    if not (facts.case.is_decided_early and rule_on(facts.case, facts.known_agreement).basis):
+    if not (
+        facts.case.is_decided_early and quorum_of(facts.case, facts.known_agreement).decision_key
+    ):
         return False
     usual = replace(facts, case=replace(facts.case, is_decided_early=False))
     if usual.known_agreement is None and votes_to_compare(usual.case):
         return True
-    return rule_on(usual.case, usual.known_agreement).basis is None
+    return quorum_of(usual.case, usual.known_agreement).decision_key is None
 
 
-def read_facts(db: Session, item_ids: Collection[int]) -> list[Facts]:
+def read_status_inputs(db: Session, item_ids: Collection[int]) -> list[StatusInputs]:
     if len(item_ids) == 1:
         return list(_facts(_OF_ONE.run(db, id=next(iter(item_ids)))))
     return list(_facts(execute_core(db, _OF_SEVERAL, ids=list(item_ids)))) if item_ids else []
 
 
-def _facts(rows: Iterable[Row[*tuple[Any, ...]]]) -> Iterator[Facts]:
+def _facts(rows: Iterable[Row[*tuple[Any, ...]]]) -> Iterator[StatusInputs]:
     for item_id, group in groupby(rows, itemgetter(0)):
         tasks = list(group)  # each with the item's columns
         item = tasks[0]
-        case = Case(
+        case = DecisionInputs(
             revision=item.revision,
             target_count=item.targets,
             votes=tuple(task.submission_id for task in tasks if task.is_vote),
@@ -157,7 +166,7 @@ def _facts(rows: Iterable[Row[*tuple[Any, ...]]]) -> Iterator[Facts]:
             votes_accepted=item.votes_accepted or 0,
             votes_asked=item.votes_asked or 0,
         )
-        yield Facts(
+        yield StatusInputs(
             item_id=item_id,
             dataset_id=item.dataset_id,
             stage=item.stage,
@@ -167,29 +176,34 @@ def _facts(rows: Iterable[Row[*tuple[Any, ...]]]) -> Iterator[Facts]:
             is_gold=bool(item.is_marked_gold),
             is_flagged=any(task.is_flag for task in tasks),
             holders={task.task_id: task.has_lapsed for task in tasks if task.holds_place},
-            stored=Standing(*item[-len(Standing._fields) :]),
+            stored=ItemStatus(*item[-len(ItemStatus._fields) :]),
             compared=item.compared,
             first_agreement=item.first_agreement,
-            basis=item.stored_key,
+            decision_key=item.stored_key,
         )
 
 
 _TARGETS = select(func.count()).where(Target.item_id == Item.id, Target.revision == Item.revision)
 _FACTS = (
     select(Item.id, Item.dataset_id, Item.stage, Item.revision, Item.team, Item.is_set_aside)
-    .add_columns(Item.compared, Item.first_agreement, Item.basis.label("stored_key"))
+    .add_columns(Item.compared, Item.first_agreement, Item.decision_key.label("stored_key"))
     .add_columns(_TARGETS.correlate(Item).scalar_subquery().label("targets"))
     .add_columns(Dataset.rule, Dataset.votes_needed, Dataset.extra_votes, Dataset.extra_votes_below)
-    .add_columns(Marks.review_id, Marks.review_yields, Marks.votes_asked)
-    .add_columns(Marks.votes_accepted, Marks.votes_needed_then)
-    .add_columns(Marks.is_gold.label("is_marked_gold"))
+    .add_columns(
+        ManagerOverrides.review_id, ManagerOverrides.review_yields, ManagerOverrides.votes_asked
+    )
+    .add_columns(ManagerOverrides.votes_accepted, ManagerOverrides.votes_needed_then)
+    .add_columns(ManagerOverrides.is_gold.label("is_marked_gold"))
     .add_columns(Task.id.label("task_id"), Task.submission_id, Task.holds_place)
     .add_columns(IS_VOTE.label("is_vote"), IS_FLAG.label("is_flag"))
     .add_columns((Task.leased_until <= NOW).label("has_lapsed"))
-    .add_columns(*(getattr(Item, name) for name in Standing._fields))
+    .add_columns(*(getattr(Item, name) for name in ItemStatus._fields))
     .join_from(Item, Dataset)
-    .outerjoin(Marks, (Marks.item_id == Item.id) & (Marks.revision == Item.revision))
-    .outerjoin(Task, IS_CURRENT)
+    .outerjoin(
+        ManagerOverrides,
+        (ManagerOverrides.item_id == Item.id) & (ManagerOverrides.revision == Item.revision),
+    )
+    .outerjoin(Task, IS_CURRENT_TASK)
     .outerjoin(Member, IS_BY_MEMBER)
     .order_by(Item.id, Task.voted_at, Task.id)
 )

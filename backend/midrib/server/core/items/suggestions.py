@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from midrib.choices import Source
 from midrib.formats.stored.standard import Standard, TargetProfile
-from midrib.server.core.items.targets import PlainTarget
+from midrib.server.core.items.targets import TargetRow
 from midrib.server.jobs.kinds import JobKind, Subject, subjects
 from midrib.server.store.database import NullableJson, execute_core
 from midrib.server.store.prepared import Prepared
@@ -34,8 +34,8 @@ _INGREDIENTS = Prepared(
 _FIX = Prepared(
     update(Target)
     .where(Target.id == bindparam("target_id"))
-    .values(opening=func.coalesce(Target.opening, bindparam("tips", type_=NullableJson)))
-    .returning(Target.opening)
+    .values(suggestion=func.coalesce(Target.suggestion, bindparam("tips", type_=NullableJson)))
+    .returning(Target.suggestion)
 )
 _IS_WAITING = exists().where(
     Job.kind == FIT.name, Job.subject_id == Dataset.id, Job.state == "queued"
@@ -51,22 +51,24 @@ _NEWER = (
 )
 
 
-def opening_of(db: Session, target: PlainTarget, *, fixes: bool) -> list[int]:
+def suggested_tips(db: Session, target: TargetRow, *, persist: bool) -> list[int]:
     """The first lease fixes it, so that all of a target's voters start alike."""
-    if target.opening is not None:
-        return target.opening
+    if target.suggestion is not None:
+        return target.suggestion
     stored, source, extra_tips, given, learns, fit = _INGREDIENTS.first(db, id=target.id)
     profile, fitted = TargetProfile.model_validate(stored), fitted_standard(fit) if learns else None
-    tips = fitted.choose(profile) if fitted else default_opening(profile, source, extra_tips, given)
-    return list(_FIX.first(db, target_id=target.id, tips=tips)[0]) if fixes else tips
+    tips = (
+        fitted.choose(profile) if fitted else default_suggestion(profile, source, extra_tips, given)
+    )
+    return list(_FIX.first(db, target_id=target.id, tips=tips)[0]) if persist else tips
 
 
-def opening_choice(db: Session, target: PlainTarget, *, fixes: bool) -> Choice:
+def suggested_choice(db: Session, target: TargetRow, *, persist: bool) -> Choice:
     """With a network's markup."""
-    return target.opened_with(sorted(opening_of(db, target, fixes=fixes)))
+    return target.with_suggested_markup(sorted(suggested_tips(db, target, persist=persist)))
 
 
-def default_opening(
+def default_suggestion(
     profile: TargetProfile, source: Source, extra_tips: int, given: dict[str, Any] | None = None
 ) -> list[int]:
     """AutoSke's best rung, made richer so that a person mostly has only to take away."""
@@ -79,7 +81,7 @@ def fitted_standard(fit: dict[str, Any] | None) -> Standard | None:
     return Standard.model_validate(fit["standard"]) if fit and fit["beats_default"] else None
 
 
-def fit_anew(db: Session, dataset: Dataset) -> None:
+def discard_fit(db: Session, dataset: Dataset) -> None:
     """After a change to the default, which a fit has to beat."""
     dataset.fit = None
     if dataset.learns:

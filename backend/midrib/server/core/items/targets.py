@@ -7,36 +7,36 @@ from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
 from midrib.server.store.prepared import Prepared
-from midrib.server.store.tables import Decision, Network, Target, TipGroup
+from midrib.server.store.tables import Decision, NetworkSummary, Target, TipGroup
 from midrib.skeleton.choice import Choice
 
 
-class PlainTarget(NamedTuple):
+class TargetRow(NamedTuple):
     id: int
     label: str
     shape: str
     axis: str
     tip_groups: list[TipGroup]
-    opening: list[int] | None
-    network: Network | None
+    suggestion: list[int] | None
+    network: NetworkSummary | None
 
     @property
     def opening_markup(self) -> dict[str, Any]:
         return self.network["markup"] if self.network else {}
 
-    def opened_with(self, tips: Iterable[int]) -> Choice:
+    def with_suggested_markup(self, tips: Iterable[int]) -> Choice:
         return Choice.read({"tips": tips, **self.opening_markup})
 
 
 _TARGETS = Prepared(
-    select(*(getattr(Target, name) for name in PlainTarget._fields))
+    select(*(getattr(Target, name) for name in TargetRow._fields))
     .where(Target.item_id == bindparam("item_id"), Target.revision == bindparam("revision"))
     .order_by(Target.position)
 )
 
 
-def targets_of(db: Session, item_id: int, revision: int) -> list[PlainTarget]:
-    return [PlainTarget(*row) for row in _TARGETS.run(db, item_id=item_id, revision=revision)]
+def targets_of(db: Session, item_id: int, revision: int) -> list[TargetRow]:
+    return [TargetRow(*row) for row in _TARGETS.run(db, item_id=item_id, revision=revision)]
 
 
 def latest_decisions(db: Session, target_ids: Collection[int]) -> dict[int, Decision]:

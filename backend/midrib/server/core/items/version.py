@@ -13,12 +13,17 @@ from sqlalchemy.orm import Session
 
 from midrib.server.core.errors import ConflictError
 from midrib.server.core.items import lifecycle
-from midrib.server.core.items.status import IS_BY_MEMBER, IS_CURRENT, IS_FLAG
+from midrib.server.core.items.status import IS_BY_MEMBER, IS_CURRENT_TASK, IS_FLAG
 from midrib.server.store.database import execute_core
-from midrib.server.store.tables import Item, Marks, Member, Task
+from midrib.server.store.tables import Item, ManagerOverrides, Member, Task
 
-_MARKS = select(Marks.review_id, Marks.review_yields, Marks.is_gold, Marks.votes_asked)
-_MARKS = _MARKS.add_columns(Marks.votes_accepted, Marks.votes_needed_then)
+_MARKS = select(
+    ManagerOverrides.review_id,
+    ManagerOverrides.review_yields,
+    ManagerOverrides.is_gold,
+    ManagerOverrides.votes_asked,
+)
+_MARKS = _MARKS.add_columns(ManagerOverrides.votes_accepted, ManagerOverrides.votes_needed_then)
 
 
 def version_of(db: Session, item: Item) -> str:
@@ -64,9 +69,9 @@ def hold_back_if_stale(db: Session, task_id: int, answer: dict[str, Any]) -> Con
 def is_held_back_for(user_id: int) -> ColumnElement[bool]:
     """Of a task and its item: it has an edit for which that manager has yet to choose."""
     is_theirs = (Task.user_id == user_id) & (Task.kind == "review")
-    return IS_CURRENT & is_theirs & Task.is_held_back & Task.draft.is_not(None)
+    return IS_CURRENT_TASK & is_theirs & Task.is_held_back & Task.draft.is_not(None)
 
 
-def dismiss_held_edit(db: Session, item_id: int, user_id: int) -> None:
+def dismiss_held_back_edit(db: Session, item_id: int, user_id: int) -> None:
     held = update(Task).filter_by(item_id=item_id, user_id=user_id, is_held_back=True)
     execute_core(db, held.values(is_held_back=False))

@@ -8,17 +8,17 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from midrib.server.core.items import lifecycle
-from midrib.server.core.items.suggestions import opening_choice
-from midrib.server.core.items.targets import PlainTarget, targets_of
+from midrib.server.core.items.suggestions import suggested_choice
+from midrib.server.core.items.targets import TargetRow, targets_of
 from midrib.server.core.schemas import Answer
 from midrib.server.store.database import now
-from midrib.server.store.tables import Marks, Review, Submission, Target, Task
+from midrib.server.store.tables import ManagerOverrides, Review, Submission, Target, Task
 from midrib.skeleton.choice import Choice
 
 _Positions = dict[int, int]  # of one target, by the earlier revisions that have had it
 
 
-def carry_over_same_axes(db: Session, item_id: int) -> None:
+def transfer_to_same_axes(db: Session, item_id: int) -> None:
     """To a locked item's new revision, if earlier ones have had each of its targets."""
     revision = lifecycle.lock_item(db, item_id).revision
     targets, earlier = targets_of(db, item_id, revision), defaultdict[Any, _Positions](dict)
@@ -30,21 +30,21 @@ def carry_over_same_axes(db: Session, item_id: int) -> None:
     if positions and all(positions):
         _carry_answers(db, item_id, revision, targets, positions)
         _carry_marks(db, item_id, revision, positions)
-        lifecycle.settle(db, [item_id])
+        lifecycle.refresh_status(db, [item_id])
 
 
 def _carry_answers(
     db: Session,
     item_id: int,
     revision: int,
-    targets: list[PlainTarget],
+    targets: list[TargetRow],
     positions: list[_Positions],
 ) -> None:
     """For each target, a person's latest vote on it, or else their draft."""
     people = defaultdict[int, list[tuple[Task, Submission | None]]](list)
-    for task, submission in carriable(db, item_id, set[int]().union(*positions)):
+    for task, submission in transferable_answers(db, item_id, set[int]().union(*positions)):
         people[task.user_id].append((task, submission))
-    openings = [opening_choice(db, own, fixes=True) for own in targets] if people else []
+    openings = [suggested_choice(db, own, persist=True) for own in targets] if people else []
     for answered in people.values():
         answered.sort(key=lambda own: (own[0].submission_id or 0, own[0].id), reverse=True)
         chosen, is_whole = [], True
@@ -54,14 +54,19 @@ def _carry_answers(
             choice = answer["targets"][at[last.revision]] if last and answer else opening.fields
             chosen.append(choice | {"id": target.id})
             is_whole &= vote is not None
-        carry_answer(db, answered[0][0], revision, chosen, openings, is_whole=is_whole)
+        transfer_answer(db, answered[0][0], revision, chosen, openings, is_whole=is_whole)
 
 
 def _carry_marks(db: Session, item_id: int, revision: int, positions: list[_Positions]) -> None:
     """A review is carried if each target has had one."""
-    found = select(Marks, Review).outerjoin(Review, Review.id == Marks.review_id)
-    found = found.where(Marks.item_id == item_id, Marks.revision.in_(set[int]().union(*positions)))
-    marked = db.execute(found.order_by(Marks.revision.desc())).all()
+    found = select(ManagerOverrides, Review).outerjoin(
+        Review, Review.id == ManagerOverrides.review_id
+    )
+    found = found.where(
+        ManagerOverrides.item_id == item_id,
+        ManagerOverrides.revision.in_(set[int]().union(*positions)),
+    )
+    marked = db.execute(found.order_by(ManagerOverrides.revision.desc())).all()
     # Where votes have replaced a review for good, they have replaced the earlier ones too.
     unreviewed = [row.Marks.revision for row in marked if not row.Review]
     replaced = select(func.max(Review.id)).filter_by(item_id=item_id)
@@ -81,12 +86,12 @@ def _carry_marks(db: Session, item_id: int, revision: int, positions: list[_Posi
         )
         db.add(heir)
         db.flush()
-        lifecycle.marks_carried(db, item_id, marks, heir)
+        lifecycle.overrides_transferred(db, item_id, marks, heir)
     elif marked:
-        lifecycle.marks_carried(db, item_id, marked[0][0], None)
+        lifecycle.overrides_transferred(db, item_id, marked[0][0], None)
 
 
-def carriable(
+def transferable_answers(
     db: Session, item_id: int, revisions: Collection[int]
 ) -> list[tuple[Task, Submission | None]]:
     """The votes on those revisions, and the tasks that have only a draft."""
@@ -99,7 +104,7 @@ def carriable(
     return [(task, submission) for task, submission in db.execute(answered.order_by(Task.id))]
 
 
-def carry_answer(
+def transfer_answer(
     db: Session,
     task: Task,
     revision: int,
@@ -118,7 +123,7 @@ def carry_answer(
         heir.has_seen_outcome = task.has_seen_outcome
         db.flush()
         opening = [list(own.tips) for own in openings]
-        db.add(submission := Submission(task_id=heir.id, answer=answer, opening=opening))
+        db.add(submission := Submission(task_id=heir.id, answer=answer, suggestion=opening))
         db.flush()
         heir.submission_id = submission.id
     else:

@@ -7,7 +7,7 @@ from midrib.server.core.access.completion_codes import completion_for
 from midrib.server.core.access.permissions import Membership
 from midrib.server.core.errors import BusyError
 from midrib.server.core.items import counters
-from midrib.server.core.members import invite_slots, qualifying
+from midrib.server.core.members import invite_places, qualifying
 from midrib.server.core.schemas import Completion, GivenCode
 from midrib.server.store.database import for_update, now
 from midrib.server.store.tables import (
@@ -16,7 +16,7 @@ from midrib.server.store.tables import (
     Member,
     ParticipantOutcome,
     Pick,
-    Sitting,
+    StudySession,
     Target,
 )
 
@@ -27,7 +27,7 @@ def record(db: Session, membership: Membership, reached: ParticipantOutcome | No
     if outcome == membership.outcome:
         return membership
     member = _lock_unchanged(db, membership)
-    if outcome == "timed_out" and invite_slots.take_place(db, member.invite_id):
+    if outcome == "timed_out" and invite_places.take_place(db, member.invite_id):
         member.has_lost_place, member.place_taken_at, outcome = False, now(), reached
     member.outcome, member.outcome_at = outcome, now() if outcome else None
     if outcome and (completion := completion_for(member, outcome)):
@@ -41,7 +41,7 @@ def record(db: Session, membership: Membership, reached: ParticipantOutcome | No
 def resume(db: Session, member: Member) -> None:
     """A manager lets them go on. The codes that they were given stay on record."""
     member.outcome = member.outcome_at = None
-    invite_slots.restore_place(db, member)
+    invite_places.restore_place(db, member)
 
 
 def completion_of(db: Session, membership: Membership) -> Completion | None:
@@ -58,14 +58,20 @@ def earlier_codes(member: Member) -> list[GivenCode]:
 
 
 def count_picks(db: Session, member_id: int | None) -> int:
-    picks = select(func.count()).join_from(Pick, Sitting).where(Sitting.member_id == member_id)
+    picks = (
+        select(func.count())
+        .join_from(Pick, StudySession)
+        .where(StudySession.member_id == member_id)
+    )
     return db.scalar(picks) or 0
 
 
 def reached_in_study(db: Session, membership: Membership) -> ParticipantOutcome | None:
     study_round = select(Dataset.study_round).filter_by(id=membership.dataset_id).scalar_subquery()
-    picked = select(Pick.target_id).join(Sitting)
-    picked = picked.where(Sitting.member_id == membership.member_id, Sitting.round == study_round)
+    picked = select(Pick.target_id).join(StudySession)
+    picked = picked.where(
+        StudySession.member_id == membership.member_id, StudySession.round == study_round
+    )
     unpicked = select(Target.id).join(Item).where(Target.id.not_in(picked), ~Item.is_set_aside)
     unpicked = unpicked.where(
         Item.dataset_id == membership.dataset_id, Item.revision == Target.revision

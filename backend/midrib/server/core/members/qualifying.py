@@ -34,7 +34,7 @@ def awaits_score(db: Session, membership: Membership) -> bool:
     return any(task.state == "submitted" and task.agreement is None for task in tasks)
 
 
-def conclude(db: Session, membership: Membership, *, is_rescored: bool = False) -> Membership:
+def pass_or_fail(db: Session, membership: Membership, *, is_rescored: bool = False) -> Membership:
     """Passes or fails a locked member, once their whole round is scored.
 
     When gold is corrected, someone who failed by it can pass. Nobody who passed is turned out.
@@ -56,7 +56,7 @@ def conclude(db: Session, membership: Membership, *, is_rescored: bool = False) 
     return membership
 
 
-def lock_failed_seats(db: Session, dataset_id: int) -> list[Membership]:
+def lock_failed_memberships(db: Session, dataset_id: int) -> list[Membership]:
     db.flush()
     failed = ALL_MEMBERSHIPS.where(Member.dataset_id == dataset_id, Member.training == "failed")
     return [
@@ -104,7 +104,7 @@ def count_unseen_gold(db: Session, membership: Membership) -> int:
     return db.scalar(select(func.count()).select_from(unseen_gold(membership).subquery())) or 0
 
 
-def gold_of(db: Session, item_id: int, revision: int) -> Review:
+def gold_review(db: Session, item_id: int, revision: int) -> Review:
     """The latest review of a revision that has been gold."""
     own = select(Review).filter_by(item_id=item_id, revision=revision)
     return db.scalars(own.order_by(Review.id.desc()).limit(1)).one()
@@ -156,7 +156,7 @@ _ROUND = (
 SCORING = JobKind(
     "scoring",
     Subject,
-    handler="midrib.server.core.members.scoring_job:score_task",
+    handler="midrib.server.core.tasks.scoring_job:score_task",
     rank=Rank.URGENT,
     on_failure=_offer_again,
 )

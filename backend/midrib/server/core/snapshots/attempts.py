@@ -9,7 +9,7 @@ from types import TracebackType
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from midrib.server.core.items.decision_rules import rule_on
+from midrib.server.core.items.decision_rules import quorum_of
 from midrib.server.core.items.deletion import sweep_soon
 from midrib.server.core.members.erasure import users_losing_votes
 from midrib.server.core.snapshots.snapshot import Snapshot, SnapshotItem
@@ -100,7 +100,7 @@ def _without_deleted(db: Session, snapshot: Snapshot) -> Snapshot:
             left_out.setdefault("deleted", []).append(item.name)
         elif kept_submissions.issuperset((*item.case.votes, *item.submissions)):
             items.append(item)
-        elif rule_on((rest := _with_only(item, kept_submissions)).case, None).basis:
+        elif quorum_of((rest := _with_only(item, kept_submissions)).case, None).decision_key:
             items.append(rest)
         else:
             left_out.setdefault("votes", []).append(item.name)

@@ -54,7 +54,7 @@ def snapshot_folder(
             report(done, len(decided))
             yield item
 
-    has_simulated = any(by_code.intersection(own.basis.votes) for own in decided)
+    has_simulated = any(by_code.intersection(own.decision_key.votes) for own in decided)
     return SnapshotFolder(snapshot.settings | {"simulated_votes": has_simulated}, items())
 
 

@@ -49,7 +49,7 @@ def encode_history(site: Site, item: SnapshotItem, pseudonyms: dict[int, str]) -
                 "revision": revision,
                 "active_ms": None if user.is_erased else submission.answer["active_ms"],
                 "targets": [
-                    _target(position, answer, axes[answer["id"]], submission.opening)
+                    _target(position, answer, axes[answer["id"]], submission.suggestion)
                     for position, answer in enumerate(submission.answer["targets"])
                 ],
             }
@@ -60,7 +60,7 @@ def encode_history(site: Site, item: SnapshotItem, pseudonyms: dict[int, str]) -
 
 
 def _target(
-    position: int, answer: dict[str, Any], axis: StoredAxis, opening: list[list[int] | None]
+    position: int, answer: dict[str, Any], axis: StoredAxis, suggestion: list[list[int] | None]
 ) -> dict[str, Any]:
     history = [
         step | {"rung": axis.rung_tips(step["method"], step["parameter"])}
@@ -68,4 +68,4 @@ def _target(
     ]
     given = {key: answer[key] for key in ("tips", "method", "parameter", "step")}
     given |= Choice.read(answer).markup
-    return {"target": position, "opening": opening[position], **given, "history": history}
+    return {"target": position, "opening": suggestion[position], **given, "history": history}

@@ -14,7 +14,7 @@ from midrib.formats.gt.graph import TargetTruth
 from midrib.formats.gt.network_record import NetworkRecord
 from midrib.formats.gt.parts import basic_files
 from midrib.server.core.items import lifecycle
-from midrib.server.core.items.decision_rules import Basis, rule_on, votes_to_compare
+from midrib.server.core.items.decision_rules import DecisionKey, quorum_of, votes_to_compare
 from midrib.server.core.items.geometry.decide_targets import (
     ItemVotes,
     TargetDecision,
@@ -24,7 +24,7 @@ from midrib.server.core.items.geometry.decide_targets import (
 from midrib.server.core.snapshots.attempts import existing_items
 from midrib.server.core.snapshots.snapshot import Snapshot, SnapshotItem, labels_of
 from midrib.server.site import Site
-from midrib.server.store.tables import Drawing, Submission
+from midrib.server.store.tables import RenderedItem, Submission
 from midrib.skeleton.arrays import Mask
 from midrib.skeleton.network.measure_network import measure_network
 from midrib.skeleton.network.results import MeasuredNetwork
@@ -36,7 +36,7 @@ _Target = tuple[TargetVotes, Mask, TargetDecision]
 
 class DecidedItem(NamedTuple):
     item: SnapshotItem
-    basis: Basis
+    decision_key: DecisionKey
 
 
 def decided_items(site: Site, snapshot: Snapshot) -> list[DecidedItem]:
@@ -51,7 +51,7 @@ def decided_items(site: Site, snapshot: Snapshot) -> list[DecidedItem]:
             with site.read() as db:
                 evidence = read_item_votes(db, site.storage, {item.id: item.case})[item.id]
             agreement = evidence.first_agreement()
-        if basis := rule_on(item.case, agreement).basis:
+        if basis := quorum_of(item.case, agreement).decision_key:
             decided.append(DecidedItem(item, basis))
     return decided
 
@@ -63,13 +63,14 @@ class DrawnItem(NamedTuple):
     networks: list[MeasuredNetwork]
 
 
-def cached_drawings(db: Session, page: Sequence[DecidedItem]) -> dict[int, Drawing]:
+def cached_drawings(db: Session, page: Sequence[DecidedItem]) -> dict[int, RenderedItem]:
     """By item: those that show its decision, with its labels."""
     wanted = {item.id: (basis.key, item.labels) for item, basis in page}
     return {
         drawing.item_id: drawing
-        for drawing in db.scalars(select(Drawing).where(Drawing.item_id.in_(wanted)))
-        if (drawing.basis, [row["label"] for row in drawing.measures]) == wanted[drawing.item_id]
+        for drawing in db.scalars(select(RenderedItem).where(RenderedItem.item_id.in_(wanted)))
+        if (drawing.decision_key, [row["label"] for row in drawing.measures])
+        == wanted[drawing.item_id]
     }
 
 
@@ -83,7 +84,7 @@ def draw_items(
             kept = cached_drawings(db, page)
             needed = {item.id: item.case for item, _ in page if structure or item.id not in kept}
             evidence = read_item_votes(db, site.storage, needed) if needed else {}
-        new: list[tuple[Basis, dict[str, Any]]] = []
+        new: list[tuple[DecisionKey, dict[str, Any]]] = []
         for item, basis in page:
             files = _read_files(site, kept[item.id]) if item.id in kept else None
             if files is None and item.id not in needed:
@@ -107,7 +108,7 @@ def draw_items(
             _keep(site, new)
 
 
-def _read_files(site: Site, drawing: Drawing) -> dict[str, bytes] | None:
+def _read_files(site: Site, drawing: RenderedItem) -> dict[str, bytes] | None:
     """None if the drawing has been deleted or replaced meanwhile, and its files swept."""
     try:
         return {path: site.storage.read(digest) for path, digest in drawing.files.items()}
@@ -115,16 +116,16 @@ def _read_files(site: Site, drawing: Drawing) -> dict[str, bytes] | None:
         return None
 
 
-def _keep(site: Site, drawings: Sequence[tuple[Basis, dict[str, Any]]]) -> None:
+def _keep(site: Site, drawings: Sequence[tuple[DecisionKey, dict[str, Any]]]) -> None:
     """But for those whose item or votes have been deleted meanwhile."""
-    adding = (sqlite if site.database.is_sqlite else postgresql).insert(Drawing)
+    adding = (sqlite if site.database.is_sqlite else postgresql).insert(RenderedItem)
     fresh = {name: adding.excluded[name] for name in ("files", "measures")}
     # Another export may have drawn them too.
     replacing = adding.on_conflict_do_update(index_elements=["item_id", "basis"], set_=fresh)
     item_ids = [row["item_id"] for _, row in drawings]
     vote_ids = [vote for basis, _ in drawings for vote in basis.votes]
     with site.write() as db:
-        lifecycle.lock(db, item_ids)
+        lifecycle.lock_items(db, item_ids)
         items = existing_items(db, item_ids)
         votes = set(db.scalars(select(Submission.id).where(Submission.id.in_(vote_ids))))
         rows = [
@@ -136,19 +137,19 @@ def _keep(site: Site, drawings: Sequence[tuple[Basis, dict[str, Any]]]) -> None:
             db.connection().execute(replacing, rows)
 
 
-def _targets(evidence: ItemVotes, basis: Basis) -> Iterator[_Target]:
-    for votes, outcome in zip(evidence.targets, evidence.decide(basis), strict=True):
+def _targets(evidence: ItemVotes, decision_key: DecisionKey) -> Iterator[_Target]:
+    for votes, outcome in zip(evidence.targets, evidence.decide(decision_key), strict=True):
         yield votes, decode_mask(evidence.storage.read(votes.target.shape)), outcome
 
 
 def _draw(
-    item: SnapshotItem, basis: Basis, targets: list[_Target]
+    item: SnapshotItem, decision_key: DecisionKey, targets: list[_Target]
 ) -> tuple[dict[str, bytes], list[dict[str, Any]]]:
     truths, measures = [], []
     for label, (votes, shape, own) in zip(item.labels or [], targets, strict=True):
         network = NetworkRecord.of(votes.axis, own.verdict.choice) if votes.target.network else None
         truths.append(TargetTruth.of(label, shape, own.skeleton, network))
-        voting = own.verdict.rule, own.verdict.hints, len(basis.votes), own.agreement
+        voting = own.verdict.rule, own.verdict.hints, len(decision_key.votes), own.agreement
         measures.append(
             measure(label, own.skeleton) | dict(zip(VOTING_COLUMNS, voting, strict=True))
         )

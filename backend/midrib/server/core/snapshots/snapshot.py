@@ -16,8 +16,8 @@ from midrib.formats.gt.folder import FolderContents
 from midrib.formats.gt.scale import Scale, scale_of
 from midrib.formats.release.inventory import REASONS, Reason
 from midrib.server.core.dataset_settings import NewDataset
-from midrib.server.core.items.decision_rules import Case, rule_on
-from midrib.server.core.items.status import read_facts
+from midrib.server.core.items.decision_rules import DecisionInputs, quorum_of
+from midrib.server.core.items.status import read_status_inputs
 from midrib.server.store.database import Database, execute_core
 from midrib.server.store.tables import Dataset, Illustration, Item, Submission, Target, Task
 
@@ -31,7 +31,7 @@ class SnapshotItem(BaseModel):
     is_outlined_by_model: bool
     picture: str
     size: tuple[int, int]
-    case: Case
+    case: DecisionInputs
     first_agreement: float | None  # of `votes_to_compare`, if that was known
     submissions: list[int]  # for its history: all that were made to prune it
     last_revision: int
@@ -100,8 +100,8 @@ def _items(
         rows, last = {row.id: row for row in page}, page[-1].id
         submissions = _submissions(db, rows.keys()) if with_history else {}
         labels = labels_of(db, rows.keys())
-        for facts in read_facts(db, rows.keys()):
-            if rule_on(facts.case, facts.known_agreement).basis:
+        for facts in read_status_inputs(db, rows.keys()):
+            if quorum_of(facts.case, facts.known_agreement).decision_key:
                 row = rows[facts.item_id]
                 yield SnapshotItem(
                     **row._asdict(),

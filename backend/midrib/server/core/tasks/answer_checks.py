@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from midrib.server.core.access.permissions import Membership
 from midrib.server.core.errors import InvalidError
-from midrib.server.core.items.targets import PlainTarget
+from midrib.server.core.items.targets import TargetRow
 from midrib.server.core.schemas import Markup, TargetAnswer, TargetTips
 from midrib.server.store.tables import Dataset
 
@@ -14,7 +14,7 @@ _Tips = TypeVar("_Tips", bound=TargetTips)
 
 def checked_tips(
     dataset: Dataset | Membership,
-    targets: Sequence[PlainTarget],
+    targets: Sequence[TargetRow],
     choices: Sequence[_Tips],
     *,
     is_final: bool = True,
@@ -28,7 +28,7 @@ def checked_tips(
 
 
 def _checked(
-    dataset: Dataset | Membership, target: PlainTarget, choice: _Tips, is_final: bool
+    dataset: Dataset | Membership, target: TargetRow, choice: _Tips, is_final: bool
 ) -> _Tips:
     kept = set(choice.tips)
     history = choice.history if isinstance(choice, TargetAnswer) else []
@@ -62,7 +62,7 @@ def _checked(
     return choice.model_copy(update=sets)
 
 
-def _check_markup(dataset: Dataset | Membership, target: PlainTarget, markup: Markup) -> None:
+def _check_markup(dataset: Dataset | Membership, target: TargetRow, markup: Markup) -> None:
     def refuse(wrong: Iterable[object], why: str) -> None:
         for own in wrong:
             raise InvalidError(f"In target {target.id}, {why.format(own)}.")

@@ -17,7 +17,7 @@ from midrib.server.core.members.qualifying import SCORING
 from midrib.server.core.schemas import Answer, VersionedAnswer
 from midrib.server.core.tasks import leases
 from midrib.server.core.tasks.answer_checks import checked_tips
-from midrib.server.core.tasks.ownership import Held, task_of
+from midrib.server.core.tasks.task_row import TaskRow, task_of
 from midrib.server.jobs.kinds import subjects
 from midrib.server.store.database import execute_core, now
 from midrib.server.store.prepared import Prepared
@@ -36,7 +36,9 @@ class Receipt(NamedTuple):
     refusal: ConflictError | None = None  # why it does not count; to be raised after the commit
 
 
-def keep(db: Session, membership: Membership, task: Held, lease: timedelta) -> ConflictError | None:
+def renew_lease(
+    db: Session, membership: Membership, task: TaskRow, lease: timedelta
+) -> ConflictError | None:
     """Renews the lease, or says why an answer could no longer count."""
     if refusal := _why_it_cannot_count(db, membership, task):
         return refusal
@@ -49,10 +51,12 @@ def take_up(
     """As `keep`. A task that still holds its place need not be read for it."""
     if not membership.is_excluded and leases.extend(db, membership, task_id, lease):
         return None
-    return keep(db, membership, task_of(db, membership, task_id), lease)
+    return renew_lease(db, membership, task_of(db, membership, task_id), lease)
 
 
-def why_lost(db: Session, membership: Membership, task: Held, item: Item) -> ConflictError | None:
+def why_lost(
+    db: Session, membership: Membership, task: TaskRow, item: Item
+) -> ConflictError | None:
     """Why an answer could not count, or an open task is no longer offered. It changes nothing."""
     if refusal := _why_it_cannot_count(db, membership, task):
         return refusal
@@ -70,7 +74,7 @@ def why_lost(db: Session, membership: Membership, task: Held, item: Item) -> Con
     return None if item.offer == task.kind else _full()
 
 
-def standing_answer(db: Session, task: Held) -> dict[str, Any] | None:
+def submitted_answer(db: Session, task: TaskRow) -> dict[str, Any] | None:
     if task.state != "submitted":
         return None
     answer: dict[str, Any] = execute_core(db, _ANSWER, id=task.submission_id).scalar_one()
@@ -78,7 +82,7 @@ def standing_answer(db: Session, task: Held) -> dict[str, Any] | None:
 
 
 def save_draft(
-    db: Session, membership: Membership, task: Held, body: VersionedAnswer, lease: timedelta
+    db: Session, membership: Membership, task: TaskRow, body: VersionedAnswer, lease: timedelta
 ) -> int:
     """Needs no lock: it writes only the task, and only if that is as it was read."""
     draft = _checked(membership, task, body, is_final=False).model_dump(mode="json")
@@ -100,14 +104,17 @@ def save_draft(
 
 
 def submit(
-    db: Session, storage: Storage, membership: Membership, task: Held, body: VersionedAnswer
+    db: Session, storage: Storage, membership: Membership, task: TaskRow, body: VersionedAnswer
 ) -> Receipt:
     """The task is locked. An answer that cannot count is stored all the same."""
     checked = _checked(membership, task, body, is_final=True)
-    answer, opening = checked.model_dump(mode="json"), [target.opening for target in task.targets]
+    answer, opening = (
+        checked.model_dump(mode="json"),
+        [target.suggestion for target in task.targets],
+    )
     stored = {"task_id": task.id, "answer": answer, "opening": opening}
     refusal = _why_it_cannot_count(db, membership, task)
-    if answer == standing_answer(db, task):
+    if answer == submitted_answer(db, task):
         is_told = task.kind == "prune" and not task.has_seen_outcome
         return Receipt(task.version, refusal if is_told else None)
     if refusal is None and task.state != "submitted" and not leases.has_room(db, task):
@@ -142,10 +149,10 @@ def submit(
     return Receipt(version)
 
 
-def put_aside(
+def skip_or_flag(
     db: Session,
     membership: Membership,
-    task: Held,
+    task: TaskRow,
     flag_reason: str | None = None,
     *,
     version_seen: int | None = None,
@@ -175,11 +182,11 @@ def put_aside(
     if is_heard and task.item_state == "open" and membership.source == "image":
         lifecycle.sent_to_outlining(db, lifecycle.lock_item(db, task.item_id))
     else:
-        lifecycle.settle(db, [task.item_id])
+        lifecycle.refresh_status(db, [task.item_id])
 
 
 def _take_effect(
-    db: Session, storage: Storage, membership: Membership, task: Held, answer: Answer
+    db: Session, storage: Storage, membership: Membership, task: TaskRow, answer: Answer
 ) -> None:
     if task.kind == "outline":
         lifecycle.outlined(db, task.item_id, store_outlines(storage, answer.outlines or []))
@@ -187,19 +194,19 @@ def _take_effect(
         lifecycle.reviewed(db, task.item_id, membership.user_id, answer.targets)
         note_version_seen(db, task.item_id, task.id)
     else:
-        lifecycle.settle(db, [task.item_id])
+        lifecycle.refresh_status(db, [task.item_id])
         if task.kind != "prune":
             SCORING.add(db, subjects([task.id]))
 
 
-def _count_edits(opening: list[list[int] | None], answer: Answer) -> int | None:
-    if not opening or None in opening:
+def _count_edits(suggestion: list[list[int] | None], answer: Answer) -> int | None:
+    if not suggestion or None in suggestion:
         return None
-    pairs = zip(opening, answer.targets, strict=True)
+    pairs = zip(suggestion, answer.targets, strict=True)
     return sum(len(set(target.tips).symmetric_difference(tips or ())) for tips, target in pairs)
 
 
-def _next_version(task: Held, version_seen: int | None) -> int:
+def _next_version(task: TaskRow, version_seen: int | None) -> int:
     if version_seen not in (None, task.version):
         raise ConflictError("This task was changed in another tab or on another device.", "stale")
     return task.version + 1
@@ -209,7 +216,9 @@ def _full() -> ConflictError:
     return ConflictError("Others took this item while you were away.", "full")
 
 
-def _why_it_cannot_count(db: Session, membership: Membership, task: Held) -> ConflictError | None:
+def _why_it_cannot_count(
+    db: Session, membership: Membership, task: TaskRow
+) -> ConflictError | None:
     """Room apart."""
     if membership.is_excluded and task.kind != "review":
         return ConflictError("A manager has taken you off this dataset's work.", "excluded")
@@ -227,7 +236,7 @@ def _why_it_cannot_count(db: Session, membership: Membership, task: Held) -> Con
     return None
 
 
-def _checked(membership: Membership, task: Held, body: Answer, *, is_final: bool) -> Answer:
+def _checked(membership: Membership, task: TaskRow, body: Answer, *, is_final: bool) -> Answer:
     """The answer in one canonical form, so that two of them can be compared."""
     if task.kind == "outline":
         if body.outlines is None:

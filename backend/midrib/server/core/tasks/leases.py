@@ -10,7 +10,7 @@ from midrib.server.core.errors import BusyError
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.outlines import last_outline_task
 from midrib.server.core.items.status import has_task
-from midrib.server.core.tasks.ownership import Held
+from midrib.server.core.tasks.task_row import TaskRow
 from midrib.server.store.database import NOW, execute_core, for_update, inline_integer, now
 from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import PLACED, Item, Member, Task, TaskKind
@@ -45,20 +45,20 @@ def new_task(
     inserted = _NEW.first(db, **own, kind=kind, leased_until=until, holds_place=kind in PLACED)
     task_id: int = inserted.id
     if kind in PLACED:
-        lifecycle.settle(db, [item_id])
+        lifecycle.refresh_status(db, [item_id])
     return task_id
 
 
-def free_lapsed_places(db: Session) -> bool:
+def free_expired_slots(db: Session) -> bool:
     """Done on a timer, and at once for whoever finds no free place. False if there were none."""
-    return bool(lifecycle.settle(db, execute_core(db, _WITH_LAPSED).scalars().all()))
+    return bool(lifecycle.refresh_status(db, execute_core(db, _WITH_LAPSED).scalars().all()))
 
 
-def has_room(db: Session, task: Held) -> bool:
+def has_room(db: Session, task: TaskRow) -> bool:
     """Whether an open task can be answered. Its item is locked, unless the task holds its place."""
     if task.holds_place or task.kind not in PLACED:
         return True
-    (facts,) = lifecycle.settle(db, [task.item_id])
+    (facts,) = lifecycle.refresh_status(db, [task.item_id])
     if task.kind == "outline":
         return facts.stored.offer == "outline" and facts.case.revision == task.revision
     places = max(facts.stored.votes_wanted, facts.case.votes_needed)
@@ -71,7 +71,7 @@ def extend(db: Session, membership: Membership, task_id: int, lease: timedelta) 
     return bool(_UNENDED.run(db, **own, leased_until=now() + lease))
 
 
-def renew(db: Session, task: Held, lease: timedelta) -> Held | None:
+def renew(db: Session, task: TaskRow, lease: timedelta) -> TaskRow | None:
     """A lease that has ended takes a place anew, if there is one. Only that locks the item."""
     if task.state != "open" or not task.is_current:
         return None
@@ -85,7 +85,7 @@ def renew(db: Session, task: Held, lease: timedelta) -> Held | None:
         if not has_room(db, task._replace(holds_place=False)):
             return None
         execute_core(db, _OPEN, **own, holds_place=True)
-        lifecycle.settle(db, [task.item_id])
+        lifecycle.refresh_status(db, [task.item_id])
     return renewed
 
 

@@ -11,7 +11,7 @@ from midrib.server.core.items.counters import totals_by_team
 from midrib.server.core.items.status import had_by
 from midrib.server.store.database import execute_core, for_update, inline_integer
 from midrib.server.store.prepared import Prepared
-from midrib.server.store.tables import Item, Member, Offer, Task
+from midrib.server.store.tables import Item, Member, OfferedKind, Task
 
 _FRONT = 200  # items on offer that are searched before those past a person's bookmark
 _LAST = 2**31 - 1
@@ -21,25 +21,25 @@ _ORDERS = {"id": (Item.id, Item.lot), "lot": (Item.lot, Item.id)}
 _Stretch = Literal["front", "past bookmark", "before bookmark"]
 
 
-class Search(NamedTuple):
-    offer: Offer
+class ItemSearch(NamedTuple):
+    offer: OfferedKind
     skips_own_outlines: bool = False
 
 
-class Pile(NamedTuple):
+class QueuePartition(NamedTuple):
     """The items that are searched together."""
 
     team: int
     is_first: bool
 
 
-class Found(NamedTuple):
+class OfferedItem(NamedTuple):
     item_id: int
     revision: int
     turn: int
 
 
-def piles_of(db: Session, membership: Membership) -> list[Pile]:
+def partitions_of(db: Session, membership: Membership) -> list[QueuePartition]:
     """What has been put first, and within that and the rest, what was given to the person."""
     teams = [
         row.team
@@ -47,12 +47,12 @@ def piles_of(db: Session, membership: Membership) -> list[Pile]:
         if row.offered
     ]
     firsts = (True, False) if membership.puts_some_first else (False,)
-    return [Pile(team, is_first) for is_first in firsts for team in (*sorted(teams), 0)]
+    return [QueuePartition(team, is_first) for is_first in firsts for team in (*sorted(teams), 0)]
 
 
 def first_offered(
-    db: Session, membership: Membership, pile: Pile, search: Search, *, locks: bool
-) -> Found | None:
+    db: Session, membership: Membership, pile: QueuePartition, search: ItemSearch, *, locks: bool
+) -> OfferedItem | None:
     """If it locks the item, it passes over those that are locked already."""
     # Among items in order, a gold one would stand out by its name.
     order = "lot" if membership.gold_share else "id"
@@ -63,9 +63,9 @@ def first_offered(
     }
     facts |= pile._asdict()
 
-    def first(stretch: _Stretch) -> Found | None:
+    def first(stretch: _Stretch) -> OfferedItem | None:
         row = _first(search, order, stretch, locks).first(db, **facts, front=_FRONT)
-        return Found(*row) if row else None
+        return OfferedItem(*row) if row else None
 
     if found := first("front"):
         return found
@@ -81,7 +81,7 @@ _BOOKMARK = Prepared(update(Member).where(Member.id == bindparam("member_id")))
 
 
 @cache
-def _first(search: Search, order: str, stretch: _Stretch, locks: bool) -> Prepared:
+def _first(search: ItemSearch, order: str, stretch: _Stretch, locks: bool) -> Prepared:
     turn: InstrumentedAttribute[int] = getattr(Item, order)
     user_id = bindparam("user_id", type_=Task.user_id.type)
     within = {
@@ -99,7 +99,7 @@ def _first(search: Search, order: str, stretch: _Stretch, locks: bool) -> Prepar
 
 
 @cache
-def _end_of_front(search: Search, order: str) -> Select[int]:
+def _end_of_front(search: ItemSearch, order: str) -> Select[int]:
     turn: InstrumentedAttribute[int] = getattr(Item, order)
     offered = select(turn).where(_is_offered(search)).order_by(*_ORDERS[order])
     return offered.offset(bindparam("front")).limit(inline_integer(1)).correlate(None)
@@ -110,6 +110,6 @@ def _has_none(tasks: ColumnElement[bool]) -> ColumnElement[bool]:
     return select(func.count()).where(tasks).correlate(Item).scalar_subquery() == 0
 
 
-def _is_offered(search: Search) -> ColumnElement[bool]:
+def _is_offered(search: ItemSearch) -> ColumnElement[bool]:
     is_in_pile = (Item.team == bindparam("team")) & (Item.is_first == bindparam("is_first"))
     return (Item.dataset_id == bindparam("dataset_id")) & (Item.offer == search.offer) & is_in_pile

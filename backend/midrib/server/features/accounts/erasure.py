@@ -9,7 +9,7 @@ from midrib.server.core.access.link_revocation import revoke_links_of
 from midrib.server.core.access.permissions import lock_dataset
 from midrib.server.core.access.teams import refresh_open_teams
 from midrib.server.core.errors import ConflictError
-from midrib.server.core.members import invite_slots
+from midrib.server.core.members import invite_places
 from midrib.server.core.members.erasure import ERASURE, ErasureOrder
 from midrib.server.core.tasks.leases import end_leases
 from midrib.server.features.accounts import erased_ids
@@ -48,7 +48,7 @@ def erase(db: Session, user_id: int, *, deletes_votes: bool, is_by_themselves: b
         if not deletes_votes or _would_escape(db, member):
             erased_ids.remember(dataset, ids)
         if member.participant and (deletes_votes or member.outcome != "finished"):
-            invite_slots.give_up_place(db, member)
+            invite_places.give_up_place(db, member)
         end_leases(db, member)
     revoke_links_of(db, user)
     # Excluded, so that no release has the votes before the job has deleted them.

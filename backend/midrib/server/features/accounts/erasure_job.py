@@ -11,11 +11,11 @@ from midrib.server.core.members.erasure import ErasureOrder
 from midrib.server.jobs.run import JobRun
 from midrib.server.store.tables import (
     Decision,
-    Drawing,
-    Effort,
+    DeletedWork,
     Member,
     Pick,
-    Sitting,
+    RenderedItem,
+    StudySession,
     Submission,
     Target,
     Task,
@@ -27,17 +27,17 @@ def erase_work(job: JobRun[ErasureOrder]) -> None:
     worked = select(Task.item_id).filter_by(user_id=user_id).distinct().order_by(Task.item_id)
     with job.site.read() as db:
         item_ids = db.scalars(worked).all()
-    for start in range(0, len(item_ids), lifecycle.BRIEF_CHUNK):
+    for start in range(0, len(item_ids), lifecycle.SMALL_CHUNK):
         job.report(start, len(item_ids))
         with job.writing() as db:
-            lifecycle.lock(db, chunk := item_ids[start : start + lifecycle.BRIEF_CHUNK])
+            lifecycle.lock_items(db, chunk := item_ids[start : start + lifecycle.SMALL_CHUNK])
             step(db, user_id, chunk)
     with job.site.write() as db:
-        db.execute(delete(Effort).filter_by(user_id=user_id))
+        db.execute(delete(DeletedWork).filter_by(user_id=user_id))
         if job.payload.deletes_votes:
-            sittings = select(Sitting.id).join(Member).where(Member.user_id == user_id)
+            sittings = select(StudySession.id).join(Member).where(Member.user_id == user_id)
             db.execute(delete(Pick).where(Pick.sitting_id.in_(sittings)))
-            db.execute(delete(Sitting).where(Sitting.id.in_(sittings)))
+            db.execute(delete(StudySession).where(StudySession.id.in_(sittings)))
         sweep_soon(db)
 
 
@@ -48,7 +48,7 @@ def _strip_work(db: Session, user_id: int, item_ids: Sequence[int]) -> None:
     db.execute(update(Task).where(own).values(draft=None, active_ms=None))
     for submission in db.scalars(select(Submission).join(Task).where(own)):
         submission.answer = submission.answer | {"active_ms": None}
-    lifecycle.settle(db, item_ids)
+    lifecycle.refresh_status(db, item_ids)
 
 
 def _delete_work(db: Session, user_id: int, item_ids: Sequence[int]) -> None:
@@ -59,7 +59,7 @@ def _delete_work(db: Session, user_id: int, item_ids: Sequence[int]) -> None:
     found = db.execute(decisions.where(Target.item_id.in_(item_ids))).all()
     tainted = [row for row in found if not votes.isdisjoint(row.submissions)]
     db.execute(delete(Decision).where(Decision.id.in_([row.id for row in tainted])))
-    db.execute(delete(Drawing).where(Drawing.item_id.in_(item_ids)))
+    db.execute(delete(RenderedItem).where(RenderedItem.item_id.in_(item_ids)))
     delete_tasks(db, own)
     lifecycle.decisions_deleted(db, {row.item_id for row in tainted})
-    lifecycle.settle(db, item_ids)
+    lifecycle.refresh_status(db, item_ids)

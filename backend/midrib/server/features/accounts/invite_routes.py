@@ -4,7 +4,7 @@ from sqlalchemy import delete
 from midrib.server.core.access.completion_codes import completion_for, is_paid
 from midrib.server.core.access.permissions import managed_dataset
 from midrib.server.core.errors import ForbiddenError
-from midrib.server.core.members import invite_slots
+from midrib.server.core.members import invite_places
 from midrib.server.features.accounts import invites, participants
 from midrib.server.features.accounts.schemas import (
     Acceptance,
@@ -76,7 +76,7 @@ def read_invite(code: str, site: CurrentSite, address: ClientAddress) -> InviteV
     invite = invites.live_invite(site, address, code)
     with site.read() as db:
         dataset = db.get_one(Dataset, invite.dataset_id)
-        is_full = invite_slots.is_full(db, invite)
+        is_full = invite_places.is_full(db, invite)
     facts = {"dataset_name": dataset.name, "is_study": dataset.is_study, "is_full": is_full}
     codes = {
         "is_paid": is_paid(invite),

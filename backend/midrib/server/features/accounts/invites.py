@@ -11,10 +11,10 @@ from midrib.server.core.access.permissions import add_member
 from midrib.server.core.access.teams import refresh_open_teams
 from midrib.server.core.errors import ConflictError, ForbiddenError, InvalidError, NotFoundError
 from midrib.server.core.fields import LARGEST_INTEGER
-from midrib.server.core.members import invite_slots
+from midrib.server.core.members import invite_places
 from midrib.server.core.members.participation import count_picks
-from midrib.server.core.members.past_work import count_done
-from midrib.server.core.tasks.workload import record_outcome_of
+from midrib.server.core.members.workload import record_outcome_of
+from midrib.server.core.tasks.past_work import count_done
 from midrib.server.features.accounts import actions as accounts
 from midrib.server.features.accounts import attempts, passwords
 from midrib.server.features.accounts.erased_ids import refuse_if_erased
@@ -43,7 +43,7 @@ def create_invite(
 
 def summary_of(db: Session, invite: Invite) -> InviteSummary:
     maker = db.get(User, invite.created_by) if invite.created_by else None
-    facts = {"uses": invite_slots.count_taken(db, invite), "created_by": maker and maker.username}
+    facts = {"uses": invite_places.count_taken(db, invite), "created_by": maker and maker.username}
     return InviteSummary.model_validate(vars(invite) | facts)
 
 
@@ -133,7 +133,7 @@ def _use(db: Session, invite: Invite, body: Joining) -> None:
         raise InvalidError("This invite has a text that you must agree to first.", "consent")
     if db.scalar(for_update(select(Invite.id).filter_by(id=invite.id))) is None:
         raise NotFoundError("This invite has just been revoked. Ask for a new link.")
-    if not invite_slots.take_place(db, invite.id):
+    if not invite_places.take_place(db, invite.id):
         raise ConflictError("All the places of this invite are taken.", "full")
 
 

@@ -8,8 +8,8 @@ from sqlalchemy.orm import Session
 from midrib.server.core.access.completion_codes import completion_for, outcome_after_lost_access
 from midrib.server.core.access.identity import Identity, digest_of, username_key
 from midrib.server.core.errors import ConflictError, NotFoundError
-from midrib.server.core.members import invite_slots
-from midrib.server.core.tasks.workload import record_outcome_of
+from midrib.server.core.members import invite_places
+from midrib.server.core.members.workload import record_outcome_of
 from midrib.server.features.accounts import actions as accounts
 from midrib.server.features.accounts import invites
 from midrib.server.features.accounts.schemas import ClosedDataset, Joining, Participation
@@ -104,7 +104,7 @@ def _follow_up_account(db: Session, invite: Invite, member: Member) -> User:
             "started",
         )
     record_outcome_of(db, member)
-    has_left = select(Member.id).filter_by(id=member.id).where(invite_slots.is_idle())
+    has_left = select(Member.id).filter_by(id=member.id).where(invite_places.is_idle())
     has_left = has_left.where(Member.place_taken_at < invite.created_at)
     is_over = member.outcome or member.removed_at or db.scalar(has_left)
     if not (is_over and invites.is_new_round(member, invite)):

@@ -9,14 +9,14 @@ from sqlalchemy import Select, func, select
 from midrib.server.store.database import BaseTable, Database
 from midrib.server.store.tables import (
     Dataset,
-    Effort,
+    DeletedWork,
     Evaluation,
     Invite,
     Item,
     Member,
     Pick,
     Review,
-    Sitting,
+    StudySession,
     Submission,
     Task,
     Token,
@@ -45,8 +45,14 @@ def personal_data(database: Database, user_id: int) -> Iterator[bytes]:
         "tasks": (Task, _rows(Task, item).join(Item).where(Task.user_id == user_id)),
         "submissions": (Submission, _rows(Submission).join(Task).where(Task.user_id == user_id)),
         "reviews": (Review, _rows(Review, item).join(Item).where(Review.user_id == user_id)),
-        "sittings": (Sitting, _rows(Sitting).join(Member).where(Member.user_id == user_id)),
-        "picks": (Pick, _rows(Pick).join(Sitting).join(Member).where(Member.user_id == user_id)),
+        "sittings": (
+            StudySession,
+            _rows(StudySession).join(Member).where(Member.user_id == user_id),
+        ),
+        "picks": (
+            Pick,
+            _rows(Pick).join(StudySession).join(Member).where(Member.user_id == user_id),
+        ),
         "evaluations": (Evaluation, _rows(Evaluation).where(Evaluation.user_id == user_id)),
     }
     yield b'{"format_version":1'
@@ -59,10 +65,12 @@ def personal_data(database: Database, user_id: int) -> Iterator[bytes]:
 
 def _deleted_work(database: Database, user_id: int) -> list[dict[str, Any]]:
     """One sum for each dataset, since a row for each kind of task would count the hidden gold."""
-    found = select(Effort.dataset_id, func.sum(Effort.answers), func.sum(Effort.active_ms))
-    found = found.filter_by(user_id=user_id).group_by(Effort.dataset_id)
+    found = select(
+        DeletedWork.dataset_id, func.sum(DeletedWork.answers), func.sum(DeletedWork.active_ms)
+    )
+    found = found.filter_by(user_id=user_id).group_by(DeletedWork.dataset_id)
     with database.read() as db:
-        rows = db.execute(found.order_by(Effort.dataset_id)).all()
+        rows = db.execute(found.order_by(DeletedWork.dataset_id)).all()
     return [{"dataset_id": key, "answers": int(n), "active_ms": int(ms)} for key, n, ms in rows]
 
 

@@ -5,7 +5,7 @@ from pydantic import Field, StringConstraints
 
 from midrib.server.core.fields import Count, Name, Prose, Schema, Username, WebAddress
 from midrib.server.core.schemas import Completion
-from midrib.server.store.tables import EarlyOutcome, Role
+from midrib.server.store.tables import EarlyOutcome, MemberRole
 
 Secret = Annotated[str, StringConstraints(max_length=1024)]
 
@@ -84,7 +84,7 @@ class ResetLink(Schema):
 
 
 class InviteTerms(Schema):
-    role: Role = "annotator"
+    role: MemberRole = "annotator"
     max_uses: Count | None = Field(default=None, ge=1, description="The people that it admits.")
     cap: Count | None = Field(default=None, ge=1, description="The items that each of them does.")
     consent: Prose = Field(default="", description="Markdown that they must agree to.")
@@ -116,7 +116,7 @@ class InviteView(Schema):
     dataset_id: int
     dataset_name: str
     is_study: bool
-    role: Role
+    role: MemberRole
     cap: int | None
     consent: str
     is_full: bool = Field(description="It admits only those who have taken it before.")

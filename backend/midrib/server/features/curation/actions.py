@@ -57,7 +57,7 @@ def start(db: Session, dataset: Dataset, body: NewCuration, count: int, last_id:
         curation.action = curation.action | {"team": team}
     if isinstance(action, PutFirst):
         dataset.puts_some_first = True
-    if isinstance(action, Deal) or count > lifecycle.BRIEF_CHUNK:
+    if isinstance(action, Deal) or count > lifecycle.SMALL_CHUNK:
         CURATION.add(db, subjects([curation.id]), total=count)
     else:
         chunks.store_plan(db, curation, chunks.plain_plan(db, curation))
@@ -83,7 +83,7 @@ def undo(db: Session, dataset: Dataset, curation_id: int) -> Curation:
     if curation.state != "undone":
         curation.state, curation.failure = "undoing", None
         CURATION.forget_failures(db, [curation.id])
-        if (curation.total or 0) > lifecycle.BRIEF_CHUNK:
+        if (curation.total or 0) > lifecycle.SMALL_CHUNK:
             CURATION.add(db, subjects([curation.id]))
         else:
             chunks.finish(db, curation)

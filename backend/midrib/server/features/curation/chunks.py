@@ -9,11 +9,11 @@ from typing import Any
 from sqlalchemy import ColumnElement, Select, delete, insert, select
 from sqlalchemy.orm import Session
 
-from midrib.server.core.item_filter import matching
+from midrib.server.core.item_filter import filter_condition
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.deletion import delete_items, sweep_soon
-from midrib.server.core.members.past_work import keep_efforts
 from midrib.server.core.reports import delete_reports
+from midrib.server.core.tasks.past_work import keep_work_totals
 from midrib.server.features.curation.schemas import ACTION, Action, Delete, Selection
 from midrib.server.features.curation.undo import undo_chunk
 from midrib.server.store.database import execute_core
@@ -33,7 +33,7 @@ def selected(db: Session, dataset_id: int, selection: Selection) -> ColumnElemen
     if selection.filter is None:
         found = (Item.dataset_id == dataset_id) & Item.id.in_(selection.items or [])
     else:
-        found = matching(db, dataset_id, selection.filter)
+        found = filter_condition(db, dataset_id, selection.filter)
     return found & Item.id.not_in(selection.without)
 
 
@@ -51,7 +51,7 @@ def plain_plan(db: Session, curation: Curation) -> Plan:
 
 
 def store_plan(db: Session, curation: Curation, plan: Plan) -> None:
-    ids, size = sorted(plan), lifecycle.BRIEF_CHUNK
+    ids, size = sorted(plan), lifecycle.SMALL_CHUNK
     rows = [
         {
             "curation_id": curation.id,
@@ -88,12 +88,12 @@ def advance(db: Session, curation: Curation, chunk: CurationChunk | None) -> Non
             delete_reports(db, curation.dataset_id)
             sweep_soon(db)
         return
-    lifecycle.lock(db, ids := [int(own) for own in chunk.after])
+    lifecycle.lock_items(db, ids := [int(own) for own in chunk.after])
     columns = (getattr(Item, name) for name in _COLUMNS)
     rows = execute_core(db, select(Item.id, *columns).where(Item.id.in_(ids)))
     present = {str(row.id): row._asdict() for row in rows}
     if is_deletion:
-        keep_efforts(db, ids)
+        keep_work_totals(db, ids)
         delete_items(db, [int(own) for own in present])
         curation.changed += len(present)
         db.delete(chunk)

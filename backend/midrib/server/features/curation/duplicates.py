@@ -45,8 +45,8 @@ def likenesses(job: JobRun[Any], dataset_id: int) -> list[Likeness]:
     firsts = {row.files["picture"]: row for row in reversed(rows)}
     cells = {row.id: b64decode(row.cells) for row in firsts.values() if row.cells is not None}
     new = [row for row in firsts.values() if row.cells is None]
-    for start in range(0, len(new), lifecycle.BRIEF_CHUNK):
-        cells |= _fingerprint(site, new[start : start + lifecycle.BRIEF_CHUNK])
+    for start in range(0, len(new), lifecycle.SMALL_CHUNK):
+        cells |= _fingerprint(site, new[start : start + lifecycle.SMALL_CHUNK])
         job.phase(0, 0.5)(start, len(new))
     fingerprints = [cells[row.id] for row in firsts.values()]
     numbers = group_duplicates(fingerprints, least, job.phase(0.5, 0.9))
@@ -67,7 +67,7 @@ def _fingerprint(site: Site, rows: list[Row[*tuple[Any, ...]]]) -> dict[int, byt
         except (InputError, FileNotFoundError):  # it has failed, or has just been deleted
             cells[row.id] = b""
     with site.write() as db:
-        lifecycle.lock(db, cells.keys())
+        lifecycle.lock_items(db, cells.keys())
         lacking = select(Item.id).outerjoin(Fingerprint).where(Fingerprint.id.is_(None))
         for item_id in db.scalars(lacking.where(Item.id.in_(cells))).all():
             db.add(Fingerprint(item_id=item_id, cells=b64encode(cells[item_id]).decode()))

@@ -18,12 +18,12 @@ from midrib.server.core.access.teams import refresh_open_teams
 from midrib.server.core.dataset_settings import NewDataset
 from midrib.server.core.errors import ConflictError, ForbiddenError, InvalidError
 from midrib.server.core.items import counters, lifecycle
-from midrib.server.core.items.decision_rules import Case
+from midrib.server.core.items.decision_rules import DecisionInputs
 from midrib.server.core.items.labels import IS_CURRENT_TARGET
 from midrib.server.core.items.outlines import reconsider_proposals
-from midrib.server.core.items.suggestions import fit_anew
+from midrib.server.core.items.suggestions import discard_fit
 from midrib.server.core.members import qualifying
-from midrib.server.core.tasks.workload import record_outcome_of
+from midrib.server.core.members.workload import record_outcome_of
 from midrib.server.features.datasets.schemas import (
     ChangeableSettings,
     DatasetChange,
@@ -65,7 +65,9 @@ def create_dataset(db: Session, user: Identity, settings: NewDataset) -> Members
 
 def change_dataset(db: Session, dataset: Dataset, change: DatasetChange) -> None:
     if change.model_fields_set & _FOR_PASSING:
-        qualifying.lock_failed_seats(db, dataset.id)  # members' locks come before the dataset's
+        qualifying.lock_failed_memberships(
+            db, dataset.id
+        )  # members' locks come before the dataset's
     db.refresh(dataset, with_for_update={"key_share": True})
     changed = _differences(dataset, change)
     if changed.get("pixel_size", True) is None:
@@ -88,14 +90,14 @@ def change_dataset(db: Session, dataset: Dataset, change: DatasetChange) -> None
     if changed.get("accept_score") is not None:
         reconsider_proposals(db, dataset.id)
     if changed.keys() & {"learns", "extra_tips"}:
-        fit_anew(db, dataset)
+        discard_fit(db, dataset)
     if changed.keys() & _FOR_PASSING:
-        for membership in qualifying.lock_failed_seats(db, dataset.id):
-            qualifying.conclude(db, membership, is_rescored=True)
+        for membership in qualifying.lock_failed_memberships(db, dataset.id):
+            qualifying.pass_or_fail(db, membership, is_rescored=True)
             record_outcome_of(db, db.get_one(Member, membership.member_id))
     if "votes_needed" in changed:
         refresh_open_teams(db, dataset.id)
-    if changed.keys() & {own.name for own in fields(Case)}:
+    if changed.keys() & {own.name for own in fields(DecisionInputs)}:
         lifecycle.rules_changed(db, dataset.id)
 
 

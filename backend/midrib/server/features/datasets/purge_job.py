@@ -9,10 +9,11 @@ from midrib.server.core.reports import delete_reports
 from midrib.server.jobs.kinds import Subject, cancel_jobs_about
 from midrib.server.jobs.run import JobRun
 from midrib.server.store.tables import (
+    CounterChange,
     Curation,
     CurationChunk,
     Dataset,
-    Effort,
+    DeletedWork,
     Evaluation,
     Illustration,
     Invite,
@@ -20,8 +21,7 @@ from midrib.server.store.tables import (
     Member,
     Release,
     ReleaseToken,
-    Sitting,
-    Tally,
+    StudySession,
     Upload,
     UploadBatch,
 )
@@ -37,11 +37,11 @@ def purge_dataset(job: JobRun[Subject]) -> None:
     while True:
         with job.writing() as db:
             if not (
-                chunk := db.scalars(items.order_by(Item.id).limit(lifecycle.BRIEF_CHUNK)).all()
+                chunk := db.scalars(items.order_by(Item.id).limit(lifecycle.SMALL_CHUNK)).all()
             ):
                 _delete_the_rest(db, dataset_id)
                 return
-            lifecycle.lock(db, chunk)
+            lifecycle.lock_items(db, chunk)
             delete_items(db, chunk)
         job.report(done := min(done + len(chunk), total), total)
 
@@ -61,8 +61,8 @@ def _delete_the_rest(db: Session, dataset_id: int) -> None:
         (Upload, [UploadBatch.upload_id]),
         (Release, [ReleaseToken.release_id, Evaluation.release_id]),
         (Curation, [CurationChunk.curation_id]),
-        (Member, [Sitting.member_id]),
-        *((table, []) for table in (Invite, Illustration, Tally, Effort)),
+        (Member, [StudySession.member_id]),
+        *((table, []) for table in (Invite, Illustration, CounterChange, DeletedWork)),
     ):
         is_own = parent.__table__.c.dataset_id == dataset_id
         for key in children:

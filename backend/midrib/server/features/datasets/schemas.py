@@ -12,7 +12,7 @@ from midrib.server.core.dataset_settings import (
     VoteCount,
 )
 from midrib.server.core.fields import Name, Prose, Schema, Share
-from midrib.server.store.tables import ItemState, Queue, Role, Service
+from midrib.server.store.tables import ItemState, MemberRole, Queue, Service
 
 
 class ChangeableSettings(Schema):
@@ -66,7 +66,7 @@ class Progress(Schema):
 
 class DatasetView(NewDataset):
     id: int
-    role: Role = Field(description="The caller's.")
+    role: MemberRole = Field(description="The caller's.")
     has_unread_guidelines: bool
     progress: Progress
 

@@ -95,7 +95,7 @@ class _Import:
         while batch := {name_key(found.place.name): found for found in islice(revisions, _BATCH)}:
             named = (Item.dataset_id == self._dataset.id) & Item.name_key.in_(batch)
             with self._site.write() as db:
-                lifecycle.lock(db, ids := db.scalars(select(Item.id).where(named)).all())
+                lifecycle.lock_items(db, ids := db.scalars(select(Item.id).where(named)).all())
                 for item in db.scalars(select(Item).where(Item.id.in_(ids))).all():
                     _, split, item.label = batch[item.name_key]
                     if item.split == item.imported_split != split:  # or else a manager chose it

@@ -7,10 +7,10 @@ from midrib.server.core.access.permissions import add_member, find_member, lock_
 from midrib.server.core.access.teams import refresh_open_teams
 from midrib.server.core.errors import ConflictError, InvalidError, NotFoundError
 from midrib.server.core.items import lifecycle
-from midrib.server.core.members import invite_slots, participation
-from midrib.server.core.members.past_work import count_done
+from midrib.server.core.members import invite_places, participation
+from midrib.server.core.members.workload import record_outcome_of
 from midrib.server.core.tasks.leases import end_leases
-from midrib.server.core.tasks.workload import record_outcome_of
+from midrib.server.core.tasks.past_work import count_done
 from midrib.server.features.members.schemas import MemberChange, NewMember
 from midrib.server.store.database import for_update, now
 from midrib.server.store.tables import Dataset, Member, User
@@ -28,7 +28,7 @@ def add_member_by_name(db: Session, dataset: Dataset, new: NewMember) -> None:
         )
     refresh_open_teams(db, dataset.id)
     if member and member.outcome is None:
-        invite_slots.restore_place(db, member)
+        invite_places.restore_place(db, member)
 
 
 def lock_member(db: Session, dataset: Dataset, member_id: int) -> Member:
@@ -68,11 +68,11 @@ def change_member(
         member.study_group = change.study_group
     if change.waive_training and member.training != "passed":
         member.training = "waived"
-        invite_slots.restore_place(db, member)
+        invite_places.restore_place(db, member)
     if change.is_excluded is not None and change.is_excluded != member.is_excluded:
         member.is_excluded = change.is_excluded
         if not member.is_excluded:
-            invite_slots.restore_place(db, member)
+            invite_places.restore_place(db, member)
         lifecycle.rules_changed(db, dataset.id, voter_id=member.user_id)
     if member.is_excluded or member.role == "viewer":
         end_leases(db, member)

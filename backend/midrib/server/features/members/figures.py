@@ -11,11 +11,20 @@ from sqlalchemy.orm import Session
 from midrib.server.core.access.completion_codes import completion_for, is_paid
 from midrib.server.core.access.identity import Identity
 from midrib.server.core.access.permissions import Membership
-from midrib.server.core.items.status import IS_BY_MEMBER, IS_CURRENT
+from midrib.server.core.items.status import IS_BY_MEMBER, IS_CURRENT_TASK
 from midrib.server.core.members.participation import earlier_codes
 from midrib.server.features.members.schemas import Figures, MemberView, OwnFigures
 from midrib.server.store.database import now
-from midrib.server.store.tables import Dataset, Effort, Item, Member, Pick, Sitting, Task, User
+from midrib.server.store.tables import (
+    Dataset,
+    DeletedWork,
+    Item,
+    Member,
+    Pick,
+    StudySession,
+    Task,
+    User,
+)
 from midrib.server.web.downloads import csv_of
 
 _MARKS = ["training", "is_excluded", "is_simulated", "is_removed", "is_disabled", "cap"]
@@ -34,8 +43,8 @@ def list_members(db: Session, dataset: Dataset, *, with_ids: bool) -> list[Membe
     """
     figures = _figures(db, dataset.id, true())
     members = select(Member, User).join(User).where(Member.dataset_id == dataset.id)
-    picks = select(Sitting.member_id, func.count()).join_from(Pick, Sitting).join(Member)
-    picks = picks.where(Member.dataset_id == dataset.id).group_by(Sitting.member_id)
+    picks = select(StudySession.member_id, func.count()).join_from(Pick, StudySession).join(Member)
+    picks = picks.where(Member.dataset_id == dataset.id).group_by(StudySession.member_id)
     picked = dict(db.execute(picks).all()) if dataset.is_study else {}
     views = [
         _view(member, user, figures[user.id], picked.get(member.id, 0), with_ids)
@@ -72,7 +81,7 @@ def _view(member: Member, user: User, figures: Figures, picks: int, with_ids: bo
     )
 
 
-def own_figures(db: Session, membership: Membership, user: Identity) -> OwnFigures:
+def callers_figures(db: Session, membership: Membership, user: Identity) -> OwnFigures:
     figures = _figures(db, membership.dataset_id, Member.user_id == membership.user_id)[
         membership.user_id
     ]
@@ -147,18 +156,22 @@ def _figures(db: Session, dataset_id: int, whose: ColumnElement[bool]) -> dict[i
 
 def _deleted_work(db: Session, dataset_id: int, people: Select[int]) -> dict[Any, list[Any]]:
     """In the form of the sums over tasks. No single time is left for a median."""
-    sums = map(func.sum, (Effort.active_ms, Effort.scores, Effort.score_sum))
-    found = select(Effort.user_id, Effort.kind, func.sum(Effort.answers), literal(0), *sums)
-    found = found.where(Effort.dataset_id == dataset_id, Effort.user_id.in_(people))
-    rows = db.execute(found.group_by(Effort.user_id, Effort.kind))
+    sums = map(func.sum, (DeletedWork.active_ms, DeletedWork.scores, DeletedWork.score_sum))
+    found = select(
+        DeletedWork.user_id, DeletedWork.kind, func.sum(DeletedWork.answers), literal(0), *sums
+    )
+    found = found.where(DeletedWork.dataset_id == dataset_id, DeletedWork.user_id.in_(people))
+    rows = db.execute(found.group_by(DeletedWork.user_id, DeletedWork.kind))
     return {(user_id, kind): own for user_id, kind, *own in rows}
 
 
 def _withdrawn_scores(db: Session, dataset_id: int) -> dict[int, tuple[int, float]]:
     """A vote's agreement is with a decision, and so does not count while that is withdrawn."""
-    sums = select(Task.user_id, *_SCORES).join_from(Item, Task, IS_CURRENT)
+    sums = select(Task.user_id, *_SCORES).join_from(Item, Task, IS_CURRENT_TASK)
     sums = sums.where(Item.dataset_id == dataset_id, Item.state.in_(_UNDECIDED))
-    sums = sums.where(Item.basis.is_not(None), Task.kind == "prune", Task.state == "submitted")
+    sums = sums.where(
+        Item.decision_key.is_not(None), Task.kind == "prune", Task.state == "submitted"
+    )
     sums = sums.where(~Task.is_carried)
     return {own: (count, total) for own, count, total in db.execute(sums.group_by(Task.user_id))}
 

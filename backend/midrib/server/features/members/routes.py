@@ -31,7 +31,7 @@ def download_members(dataset_id: PathId, caller: Caller) -> Response:
 @router.get("/figures")
 def read_own_figures(dataset_id: PathId, caller: Caller) -> OwnFigures:
     with caller.reading() as (db, user):
-        return figures.own_figures(db, get_membership(db, user, dataset_id), user)
+        return figures.callers_figures(db, get_membership(db, user, dataset_id), user)
 
 
 @router.post("/members", status_code=204)

@@ -4,18 +4,18 @@ from pydantic import Field
 
 from midrib.server.core.fields import Count, Schema, Username
 from midrib.server.core.schemas import GivenCode
-from midrib.server.store.tables import ParticipantOutcome, Role, TrainingState
+from midrib.server.store.tables import MemberRole, ParticipantOutcome, TrainingState
 
 
 class NewMember(Schema):
     username: Username
-    role: Role = "annotator"
+    role: MemberRole = "annotator"
 
 
 class MemberChange(Schema):
     """What is left out stays as it is."""
 
-    role: Role | None = None
+    role: MemberRole | None = None
     cap: Count | None = Field(default=None, description="The most items. Null lifts it.")
     is_excluded: bool | None = Field(default=None, description="Their votes do not count.")
     study_group: int | None = Field(default=None, ge=1, description="For their picks from now on.")
@@ -52,7 +52,7 @@ class Figures(Schema):
 class MemberView(Figures):
     id: int
     username: str
-    role: Role
+    role: MemberRole
     is_simulated: bool
     is_disabled: bool
     is_removed: bool

@@ -9,9 +9,9 @@ from midrib.limits import MAX_LABEL_LENGTH
 from midrib.server.core.access.identity import Identity
 from midrib.server.core.errors import ConflictError
 from midrib.server.core.items.outlines import PROPOSALS
-from midrib.server.core.items.targets import PlainTarget, targets_of
+from midrib.server.core.items.targets import TargetRow, targets_of
 from midrib.server.core.schemas import OutlineAnswer
-from midrib.server.core.tasks.ownership import Held, own_task
+from midrib.server.core.tasks.task_row import TaskRow, callers_task
 from midrib.server.features.tasks.schemas import Assistance, Outlining, ProposalProgress
 from midrib.server.jobs.kinds import subjects
 from midrib.server.jobs.presence import live_services
@@ -19,7 +19,7 @@ from midrib.server.store.storage import Storage
 from midrib.server.store.tables import Dataset, Item, Task
 
 
-def gather_outlining(db: Session, task: Held) -> Callable[[Storage], Outlining]:
+def gather_outlining(db: Session, task: TaskRow) -> Callable[[Storage], Outlining]:
     item = db.get_one(Item, task.item_id)
     before, dropped = item.revision_sent_back, item.dropped_targets or {}
     digest = None if item.repairs else item.outlines  # a manager's repairs are in the targets alone
@@ -37,20 +37,20 @@ def gather_outlining(db: Session, task: Held) -> Callable[[Storage], Outlining]:
 
 
 def outlined_item(db: Session, user: Identity, task_id: int) -> Item:
-    _, task = own_task(db, user, task_id)
+    _, task = callers_task(db, user, task_id)
     if task.kind != "outline":
         raise ConflictError("That is not an outline task.")
     return db.get_one(Item, task.item_id)
 
 
 def _earlier_outlines(
-    storage: Storage, digest: str | None, dropped: Container[str], targets: Sequence[PlainTarget]
+    storage: Storage, digest: str | None, dropped: Container[str], targets: Sequence[TargetRow]
 ) -> list[OutlineAnswer]:
     if digest:
         stored = Outlines.model_validate_json(storage.read(digest)).targets
         kept = [own for position, own in enumerate(stored) if str(position) not in dropped]
         # Its targets have the labels that a manager gave, unless they are from other outlines.
-        labelled: Sequence[PlainTarget | Outline] = targets if len(targets) == len(kept) else kept
+        labelled: Sequence[TargetRow | Outline] = targets if len(targets) == len(kept) else kept
         return [
             OutlineAnswer(label=named.label[:MAX_LABEL_LENGTH], shape=own.shape)
             for named, own in zip(labelled, kept, strict=True)

@@ -5,9 +5,9 @@ from midrib.server.core.access.permissions import get_membership, lock_working_m
 from midrib.server.core.errors import ConflictError
 from midrib.server.core.fields import Schema
 from midrib.server.core.members import qualifying
+from midrib.server.core.members.workload import record_outcome
 from midrib.server.core.schemas import Markup, Training
-from midrib.server.core.tasks.ownership import own_task
-from midrib.server.core.tasks.workload import record_outcome
+from midrib.server.core.tasks.task_row import callers_task
 from midrib.server.store.tables import Task
 from midrib.server.web.caller import Caller
 from midrib.server.web.parameters import PathId
@@ -26,10 +26,10 @@ class Feedback(Schema):
 def read_feedback(task_id: PathId, caller: Caller) -> Feedback:
     """The gold of a training task that has been answered."""
     with caller.reading() as (db, user):
-        membership, task = own_task(db, user, task_id)
+        membership, task = callers_task(db, user, task_id)
         if task.kind != "training" or task.state != "submitted":
             raise ConflictError("Only an answered training task has feedback.")
-        gold = qualifying.gold_of(db, task.item_id, task.revision)
+        gold = qualifying.gold_review(db, task.item_id, task.revision)
         return Feedback(
             gold=gold.tips,
             markups=[Markup(**choice.markup) for choice in gold.choices],

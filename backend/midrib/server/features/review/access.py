@@ -36,7 +36,7 @@ def change_in_chunks(
         item_ids = db.scalars(select(Item.id).where(which).order_by(Item.id)).all()
     for start in range(0, len(item_ids), lifecycle.CHUNK):
         with site.write() as db:
-            lifecycle.lock(db, chunk := item_ids[start : start + lifecycle.CHUNK])
+            lifecycle.lock_items(db, chunk := item_ids[start : start + lifecycle.CHUNK])
             change(db, still := db.scalars(select(Item.id).where(Item.id.in_(chunk), which)).all())
         changed += len(still)
     return changed

@@ -7,10 +7,10 @@ from midrib.server.core.access.identity import Identity
 from midrib.server.core.errors import ConflictError
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.targets import targets_of
-from midrib.server.core.items.version import dismiss_held_edit, note_version_seen
+from midrib.server.core.items.version import dismiss_held_back_edit, note_version_seen
+from midrib.server.core.members.workload import is_stuck
 from midrib.server.core.tasks.answer_checks import checked_tips
 from midrib.server.core.tasks.leases import new_task
-from midrib.server.core.tasks.workload import is_stuck
 from midrib.server.features.review.access import change_in_chunks
 from midrib.server.features.review.schemas import NewReview
 from midrib.server.site import Site
@@ -23,7 +23,7 @@ def review(db: Session, reviewer: Identity, item: Item, body: NewReview) -> None
     dataset, targets = db.get_one(Dataset, item.dataset_id), targets_of(db, item.id, item.revision)
     chosen = checked_tips(dataset, targets, body.targets)
     lifecycle.reviewed(db, item.id, reviewer.id, chosen, body.is_gold)
-    dismiss_held_edit(db, item.id, reviewer.id)
+    dismiss_held_back_edit(db, item.id, reviewer.id)
 
 
 def mark_as_gold(db: Session, item: Item) -> None:
@@ -67,7 +67,7 @@ def open_review_task(db: Session, reviewer: Identity, item: Item) -> int:
     if task.state != "open":
         task.state, task.draft, task.submission_id = "open", None, None
         db.flush()
-        lifecycle.settle(db, [item.id])  # it may have been a flag
+        lifecycle.refresh_status(db, [item.id])  # it may have been a flag
     note_version_seen(db, item.id, task.id)
     return task.id
 

@@ -6,7 +6,7 @@ from starlette.concurrency import run_in_threadpool
 
 from midrib.server.core.access.permissions import managed_dataset, viewable_dataset
 from midrib.server.core.errors import NotFoundError
-from midrib.server.core.item_filter import ItemFilter, matching
+from midrib.server.core.item_filter import ItemFilter, filter_condition
 from midrib.server.core.items.mending import MendOutlook, NewMending, check_brush_work
 from midrib.server.core.worker_calls import MendRequest, call_worker
 from midrib.server.features.review import shapes, targets, views
@@ -46,7 +46,7 @@ def count_items(
     dataset_id: PathId, caller: Caller, wanted: Annotated[ItemFilter, Query()]
 ) -> ItemCount:
     with caller.reading() as (db, user):
-        own = matching(db, viewable_dataset(db, user, dataset_id).id, wanted)
+        own = filter_condition(db, viewable_dataset(db, user, dataset_id).id, wanted)
         return ItemCount(count=db.scalar(select(func.count(Item.id)).where(own)) or 0)
 
 

@@ -5,7 +5,7 @@ from fastapi import APIRouter, Query
 from midrib.server.core.access.permissions import managed_dataset, viewable_dataset
 from midrib.server.core.fields import Count
 from midrib.server.core.items import lifecycle
-from midrib.server.core.items.version import dismiss_held_edit
+from midrib.server.core.items.version import dismiss_held_back_edit
 from midrib.server.features.review import actions, views
 from midrib.server.features.review.access import lock_managed_item
 from midrib.server.features.review.schemas import (
@@ -60,7 +60,7 @@ def open_review_task(item_id: PathId, caller: Caller, version: VersionSeen = Non
 def give_up_held_edit(item_id: PathId, caller: Caller) -> None:
     """The item stays as it is. To apply the caller's `held_edit`, send it as a review."""
     with caller.writing() as (db, user):
-        dismiss_held_edit(db, lock_managed_item(db, user, item_id).id, user.id)
+        dismiss_held_back_edit(db, lock_managed_item(db, user, item_id).id, user.id)
 
 
 @router.post("/items/{item_id}/more-votes", status_code=204)

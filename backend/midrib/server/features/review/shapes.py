@@ -18,10 +18,10 @@ from midrib.server.features.review.schemas import NewItemScale, NewRepair, Prepa
 from midrib.server.site import Site
 from midrib.server.store.database import execute_core
 from midrib.server.store.tables import (
+    BrushRepair,
     Dataset,
     FlawRepair,
     Item,
-    Mending,
     Pick,
     Repair,
     Target,
@@ -58,7 +58,7 @@ def add_mending(db: Session, item: Item, body: NewMending) -> None:
     strokes = [stroke.model_dump() for stroke in body.strokes]
     position = position_of(db, item, body.target_id)
     check_brush_work(item, body.strokes)
-    _add(db, item, Mending(target=position, kind="brush", strokes=strokes))
+    _add(db, item, BrushRepair(target=position, kind="brush", strokes=strokes))
 
 
 def position_of(db: Session, item: Item, target_id: int) -> int:

@@ -13,7 +13,7 @@ from midrib.server.core.errors import ConflictError
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.labels import kept_positions, source_position
 from midrib.server.core.items.targets import targets_of
-from midrib.server.core.items.vote_transfer import carry_over_same_axes
+from midrib.server.core.items.vote_transfer import transfer_to_same_axes
 from midrib.server.features.review.schemas import NewLabel
 from midrib.server.features.review.shapes import position_of
 from midrib.server.store.tables import Dataset, Item, Target
@@ -55,7 +55,7 @@ def restore(db: Session, item: Item, target_id: int) -> None:
 def _revise(db: Session, item: Item, target_ids: Sequence[int]) -> None:
     originals = [db.get_one(Target, own, options=[undefer("*")]) for own in target_ids]
     lifecycle.shape_ready(db, item, [_copy(own) for own in originals])
-    carry_over_same_axes(db, item.id)
+    transfer_to_same_axes(db, item.id)
 
 
 def _copy(target: Target) -> Target:

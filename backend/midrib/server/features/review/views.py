@@ -9,17 +9,17 @@ from sqlalchemy.orm import Session, undefer
 
 from midrib.formats.stored.axis import ANY_AXIS
 from midrib.server.core.access.teams import usernames_by_team
-from midrib.server.core.item_filter import LABEL_WITHOUT_TARGETS, matching
+from midrib.server.core.item_filter import LABEL_WITHOUT_TARGETS, filter_condition
 from midrib.server.core.items import counters
 from midrib.server.core.items.labels import IS_CURRENT_TARGET
 from midrib.server.core.items.status import (
     IS_BY_MEMBER,
     IS_FLAG,
     IS_VOTE,
-    read_facts,
+    read_status_inputs,
     rests_on_early_decision,
 )
-from midrib.server.core.items.suggestions import opening_of
+from midrib.server.core.items.suggestions import suggested_tips
 from midrib.server.core.items.targets import latest_decisions, targets_of
 from midrib.server.core.items.version import is_held_back_for, version_of
 from midrib.server.core.schemas import Markup, TargetTips
@@ -45,7 +45,7 @@ from midrib.server.store.tables import (
     Dataset,
     Decision,
     Item,
-    Marks,
+    ManagerOverrides,
     Member,
     Review,
     Submission,
@@ -59,7 +59,7 @@ _MOST_LABELS = 1000
 
 
 def list_items(db: Session, dataset: Dataset, query: ItemQuery) -> list[ItemSummary]:
-    found = select(Item).where(matching(db, dataset.id, query)).order_by(Item.id)
+    found = select(Item).where(filter_condition(db, dataset.id, query)).order_by(Item.id)
     return _summaries(db, dataset, found.offset(query.offset).limit(query.limit), query.sketches)
 
 
@@ -94,7 +94,7 @@ def review_queue(
 
 def view_item(db: Session, storage: Storage, item: Item, user_id: int) -> ItemView:
     # First, so that it is never newer than what is shown with it.
-    version, (facts,) = version_of(db, item), read_facts(db, [item.id])
+    version, (facts,) = version_of(db, item), read_status_inputs(db, [item.id])
     held = select(Task.draft).join(Item, is_held_back_for(user_id)).where(Item.id == item.id)
     targets = _current_targets(db, [item])[item.id]
     decided = latest_decisions(db, [target.id for target in targets if item.state == "final"])
@@ -126,7 +126,7 @@ def view_item(db: Session, storage: Storage, item: Item, user_id: int) -> ItemVi
                 specks_dropped=target.specks_dropped,
                 sketch=_sketch(target, decided),
                 axis=ANY_AXIS.validate_json(storage.read(target.axis)),
-                opening=opening_of(db, plain, fixes=False),
+                opening=suggested_tips(db, plain, persist=False),
                 opening_markup=Markup(**plain.opening_markup),
                 flaws=[FlawView.model_validate(flaw) for flaw in target.flaws],
                 votes=votes[target.id],
@@ -155,7 +155,9 @@ def _dropped(db: Session, target: Target) -> DroppedTarget:
         item_id=target.item_id, shape=target.shape, axis=target.axis
     )
     reviewed = exists().where(
-        Marks.item_id == target.item_id, Marks.revision.in_(same), Marks.review_id.is_not(None)
+        ManagerOverrides.item_id == target.item_id,
+        ManagerOverrides.revision.in_(same),
+        ManagerOverrides.review_id.is_not(None),
     )
     return DroppedTarget(
         id=target.id,
@@ -191,7 +193,7 @@ def _summaries(
             specks_dropped=sum(own.specks_dropped for own in targets[item.id]),
             labels=_labels(item, [own.label for own in targets[item.id]]),
             target_count=item.target_count,
-            sketch_key=f"{item.revision}/{item.basis if item.state == 'final' else ''}",
+            sketch_key=f"{item.revision}/{item.decision_key if item.state == 'final' else ''}",
             sketches=sketches.get(item.id, []),
         )
         for item in items

@@ -2,7 +2,7 @@ from sqlalchemy.orm import Session
 
 from midrib.formats.stored.standard import Standard
 from midrib.server.core.errors import ConflictError
-from midrib.server.core.items.suggestions import DECISIONS_NEEDED, fit_anew, fitted_standard
+from midrib.server.core.items.suggestions import DECISIONS_NEEDED, discard_fit, fitted_standard
 from midrib.server.features.standards.schemas import Fit, Learning
 from midrib.server.store.tables import Dataset
 
@@ -27,4 +27,4 @@ def standard_of(dataset: Dataset) -> Standard:
 
 def give_standard(db: Session, dataset: Dataset, standard: Standard | None) -> None:
     dataset.given_standard = standard.model_dump() if standard else None
-    fit_anew(db, dataset)
+    discard_fit(db, dataset)

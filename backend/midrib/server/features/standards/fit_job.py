@@ -8,7 +8,7 @@ from sqlalchemy.orm import undefer
 from midrib.fitting import FitExample, learn_standard
 from midrib.formats.stored.standard import TargetProfile
 from midrib.server.core.access.permissions import lock_dataset
-from midrib.server.core.items.suggestions import DECISIONS_NEEDED, default_opening
+from midrib.server.core.items.suggestions import DECISIONS_NEEDED, default_suggestion
 from midrib.server.features.standards.schemas import StoredFit
 from midrib.server.jobs.kinds import Subject
 from midrib.server.jobs.run import JobRun
@@ -38,7 +38,7 @@ def fit_standard(job: JobRun[Subject]) -> None:
     examples = []
     for row in {row.axis: row for row in reversed(rows)}.values():
         profile = TargetProfile.model_validate(row.profile)
-        default = default_opening(profile, seen.source, seen.extra_tips, seen.given_standard)
+        default = default_suggestion(profile, seen.source, seen.extra_tips, seen.given_standard)
         examples.append(FitExample(row.item_id, profile, row.tips, default))
     lesson = learn_standard(examples) if len(examples) >= DECISIONS_NEEDED else None
     fit = StoredFit(

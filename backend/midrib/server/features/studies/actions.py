@@ -9,13 +9,21 @@ from midrib.server.core.access.permissions import Membership
 from midrib.server.core.errors import BusyError, ConflictError, InvalidError, NotFoundError
 from midrib.server.core.items import lifecycle
 from midrib.server.core.members.participation import completion_of
-from midrib.server.core.tasks.workload import record_outcome
+from midrib.server.core.members.workload import record_outcome
 from midrib.server.features.studies.schemas import NewPick, RoundProgress, Sheet, SheetLine
-from midrib.server.store.tables import Context, Dataset, Item, Member, Pick, Sitting, Target
+from midrib.server.store.tables import (
+    Dataset,
+    Item,
+    Member,
+    Pick,
+    StudyContext,
+    StudySession,
+    Target,
+)
 
 # The six candidates have about these multiples of the best rung's tips.
 _RICHNESS = (1, 0.7, 1.4, 0.4, 2, 3)
-_CONTEXTS: dict[str, tuple[Context, ...]] = {
+_CONTEXTS: dict[str, tuple[StudyContext, ...]] = {
     "image_and_shape": ("shape", "object", "image"),
     "object": ("shape", "object"),
 }
@@ -27,7 +35,7 @@ def require_study(dataset: Dataset) -> Dataset:
     return dataset
 
 
-def context_of(dataset: Dataset, group: int) -> Context:
+def context_of(dataset: Dataset, group: int) -> StudyContext:
     contexts = _CONTEXTS.get(dataset.source, ("shape",))
     return contexts[(group + dataset.study_round - 2) % len(contexts)]
 
@@ -61,8 +69,8 @@ def candidates_of(target: Target) -> list[list[int]]:
     return [profile.rung(added) for added in sorted(chosen)]
 
 
-def own_sitting(db: Session, membership: Membership) -> Sitting | None:
-    own = select(Sitting).filter_by(round=study_of(db, membership).study_round)
+def own_sitting(db: Session, membership: Membership) -> StudySession | None:
+    own = select(StudySession).filter_by(round=study_of(db, membership).study_round)
     return db.scalar(own.filter_by(member_id=membership.member_id))
 
 
@@ -75,7 +83,7 @@ def open_sheet(db: Session, membership: Membership) -> Sheet:
         member = db.get_one(Member, membership.member_id)
         member.study_group = group = member.study_group or _smallest_group(db, dataset)
         context = context_of(dataset, group)
-        sitting = Sitting(
+        sitting = StudySession(
             member_id=member.id, round=dataset.study_round, group=group, context=context
         )
         db.add(sitting)
@@ -142,11 +150,11 @@ def _admit(db: Session, membership: Membership) -> Membership:
     return membership
 
 
-def _participant_number(db: Session, dataset: Dataset, sitting: Sitting) -> int:
+def _participant_number(db: Session, dataset: Dataset, sitting: StudySession) -> int:
     """The one that the person had in this group before, or else the next."""
     db.refresh(dataset, with_for_update={"key_share": True})  # so that newcomers take turns
-    highest = select(func.max(Sitting.number)).join(Member)
-    highest = highest.where(Member.dataset_id == dataset.id, Sitting.group == sitting.group)
+    highest = select(func.max(StudySession.number)).join(Member)
+    highest = highest.where(Member.dataset_id == dataset.id, StudySession.group == sitting.group)
     earlier = db.scalar(highest.where(Member.id == sitting.member_id))
     return earlier or (db.scalar(highest) or 0) + 1
 

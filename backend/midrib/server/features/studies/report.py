@@ -18,7 +18,16 @@ from midrib.server.features.studies.schemas import (
     StudyReport,
     Turnout,
 )
-from midrib.server.store.tables import Context, Dataset, Item, Member, Pick, Sitting, Target, User
+from midrib.server.store.tables import (
+    Dataset,
+    Item,
+    Member,
+    Pick,
+    StudyContext,
+    StudySession,
+    Target,
+    User,
+)
 
 
 @dataclass
@@ -30,7 +39,7 @@ class _Sheet:
     number: int
     member_id: int
     username: str
-    context: Context
+    context: StudyContext
     first_pick_at: datetime
     picks: dict[int, int] = field(default_factory=dict)
 
@@ -55,13 +64,13 @@ def report_on(db: Session, dataset: Dataset) -> StudyReport:
 def _read_sheets(db: Session, dataset: Dataset) -> list[_Sheet]:
     """Those that have a pick that counts, by round, group and participant."""
     counted = Member.dataset_id == dataset.id, ~Member.is_excluded
-    picks = select().select_from(Pick).join(Sitting).join(Member).where(*counted)
-    place = Sitting.round, Sitting.group, Sitting.number
-    who = Sitting.id, *place, Member.id, User.username, Sitting.context
+    picks = select().select_from(Pick).join(StudySession).join(Member).where(*counted)
+    place = StudySession.round, StudySession.group, StudySession.number
+    who = StudySession.id, *place, Member.id, User.username, StudySession.context
     sittings = picks.join(User).add_columns(*who, func.min(Pick.created_at)).group_by(*who)
     sheets = {sitting: _Sheet(*facts) for sitting, *facts in db.execute(sittings)}
     found = picks.join(Target).join(Item).where(Pick.sitting_id.in_(sheets), ~Item.is_set_aside)
-    found = found.add_columns(Pick.sitting_id, Pick.target_id, Pick.endpoints, Sitting.round)
+    found = found.add_columns(Pick.sitting_id, Pick.target_id, Pick.endpoints, StudySession.round)
     found = found.add_columns(Target.item_id, Target.revision, Item.revision.label("current"))
     rows = db.execute(found).all()
 
@@ -144,9 +153,11 @@ def _turnout(
     db: Session, dataset: Dataset, sheets: Sequence[_Sheet], targets: Collection[int]
 ) -> list[Turnout]:
     """Someone who has begun the round is in the group that they began it in."""
-    is_this_round = (Sitting.member_id == Member.id) & (Sitting.round == dataset.study_round)
-    members = select(Member.id, func.coalesce(Sitting.group, Member.study_group))
-    members = members.outerjoin(Sitting, is_this_round).where(
+    is_this_round = (StudySession.member_id == Member.id) & (
+        StudySession.round == dataset.study_round
+    )
+    members = select(Member.id, func.coalesce(StudySession.group, Member.study_group))
+    members = members.outerjoin(StudySession, is_this_round).where(
         Member.dataset_id == dataset.id,
         Member.removed_at.is_(None),
         ~Member.is_excluded,

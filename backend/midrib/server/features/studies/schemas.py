@@ -6,7 +6,7 @@ from pydantic import Field
 from midrib.formats.stored.axis import StoredAxis
 from midrib.server.core.fields import Count, Schema
 from midrib.server.core.schemas import Completion
-from midrib.server.store.tables import Context
+from midrib.server.store.tables import StudyContext
 
 Compared = Annotated[
     int | None, Field(description="Over the compared targets alone. Null until each has a pick.")
@@ -22,7 +22,7 @@ class Sheet(Schema):
     """The caller's, in this round."""
 
     round: int
-    context: Context
+    context: StudyContext
     lines: list[SheetLine]
     completion: Completion | None = Field(description="Null until they have finished a round.")
 
@@ -51,7 +51,7 @@ class RoundProgress(Schema):
 class GroupTotal(Schema):
     round: int
     group: int
-    context: Context
+    context: StudyContext
     date: datetime = Field(description="Of its first pick.")
     participants: int
     targets: int = Field(description="Those that have a pick.")
@@ -62,7 +62,7 @@ class GroupTotal(Schema):
 class ParticipantTotal(Schema):
     round: int
     group: int
-    context: Context
+    context: StudyContext
     participant: int = Field(description="Their number in the group, which never changes.")
     username: str
     targets: int
@@ -77,7 +77,7 @@ class Turnout(Schema):
 
 class StudyReport(Schema):
     round: int
-    contexts: list[Context] = Field(description="Each group's, in this round.")
+    contexts: list[StudyContext] = Field(description="Each group's, in this round.")
     turnout: list[Turnout] = Field(description="Each group's, in this round.")
     targets: int
     compared_targets: int = Field(description="Fewer, while those that came later lack picks.")

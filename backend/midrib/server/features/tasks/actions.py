@@ -10,12 +10,12 @@ from midrib.server.core.access.identity import Identity
 from midrib.server.core.access.permissions import Membership, lock_working_membership
 from midrib.server.core.errors import ConflictError
 from midrib.server.core.members.qualifying import awaits_score
+from midrib.server.core.members.workload import count_workload, record_outcome
 from midrib.server.core.schemas import Workload
 from midrib.server.core.tasks import answers, queue
 from midrib.server.core.tasks.answers import Receipt
-from midrib.server.core.tasks.leases import free_lapsed_places
-from midrib.server.core.tasks.ownership import own_task, task_of
-from midrib.server.core.tasks.workload import count_workload, record_outcome
+from midrib.server.core.tasks.leases import free_expired_slots
+from midrib.server.core.tasks.task_row import callers_task, task_of
 from midrib.server.features.tasks.schemas import AdvancingAnswer, NextQuery
 from midrib.server.features.tasks.views import Rendering, gather_task
 from midrib.server.settings import Settings
@@ -63,7 +63,7 @@ def next_or_wait(
 def advance(
     db: Session, site: Site, user: Identity, task_id: int, body: AdvancingAnswer
 ) -> Advance:
-    membership, task = own_task(db, user, task_id, locks=True)
+    membership, task = callers_task(db, user, task_id, locks=True)
     receipt = answers.submit(db, site.storage, membership, task, body)
     if receipt.refusal:
         return Advance(receipt)
@@ -78,5 +78,5 @@ def advance(
 
 def fresh_workload(db: Session, membership: Membership) -> Workload:
     """Someone who waits for a place learns by this that a lease has ended."""
-    free_lapsed_places(db)
+    free_expired_slots(db)
     return count_workload(db, membership)

@@ -6,19 +6,19 @@ from sqlalchemy.orm import Session
 from midrib.server.core.access.permissions import Membership
 from midrib.server.core.errors import ConflictError
 from midrib.server.core.items.targets import latest_decisions
-from midrib.server.core.tasks.ownership import Held
+from midrib.server.core.tasks.task_row import TaskRow
 from midrib.server.features.tasks.schemas import Outcome, TargetOutcome
 from midrib.server.store.tables import Dataset, Task
 
 
-def has_outcome(dataset: Dataset, membership: Membership, task: Held) -> bool:
+def has_outcome(dataset: Dataset, membership: Membership, task: TaskRow) -> bool:
     """Hidden gold has none, so someone who is given any must not see which answers have one."""
     is_vote = task.kind == "prune" and task.state == "submitted" and task.is_current
     is_shown = dataset.shows_outcomes and not membership.gets_hidden_gold
     return is_shown and is_vote and task.item_state == "final"
 
 
-def see_outcome(db: Session, membership: Membership, task: Held) -> Outcome:
+def see_outcome(db: Session, membership: Membership, task: TaskRow) -> Outcome:
     """A later correction would not be blind. A manager sees every vote anyway."""
     if not has_outcome(db.get_one(Dataset, membership.dataset_id), membership, task):
         raise ConflictError("This answer has no result to show just now.")

@@ -8,11 +8,11 @@ from midrib.server.core.access.identity import Identity
 from midrib.server.core.access.permissions import lock_working_membership, working_membership
 from midrib.server.core.errors import ConflictError
 from midrib.server.core.fields import Count
+from midrib.server.core.members.workload import record_outcome
 from midrib.server.core.schemas import VersionedAnswer, Workload
 from midrib.server.core.tasks import answers, queue
 from midrib.server.core.tasks.answers import Receipt
-from midrib.server.core.tasks.ownership import own_task
-from midrib.server.core.tasks.workload import record_outcome
+from midrib.server.core.tasks.task_row import callers_task
 from midrib.server.features.tasks import actions, outcomes
 from midrib.server.features.tasks.schemas import (
     Advanced,
@@ -57,7 +57,7 @@ async def save_draft(task_id: PathId, body: VersionedAnswer, caller: Caller) -> 
 
     def save(db: Session, user: Identity) -> int:
         return answers.save_draft(
-            db, *own_task(db, user, task_id), body, caller.site.settings.lease
+            db, *callers_task(db, user, task_id), body, caller.site.settings.lease
         )
 
     return Saved(version=await run_write(caller, save))
@@ -90,7 +90,7 @@ async def submit(task_id: PathId, body: VersionedAnswer, caller: Caller) -> Save
     """
 
     def store(db: Session, user: Identity) -> Receipt:
-        membership, task = own_task(db, user, task_id, locks=True)
+        membership, task = callers_task(db, user, task_id, locks=True)
         receipt = answers.submit(db, caller.site.storage, membership, task, body)
         record_outcome(db, membership)
         return receipt
@@ -106,7 +106,7 @@ async def renew_lease(task_id: PathId, caller: Caller) -> None:
     """409 if an answer could no longer count."""
 
     def keep(db: Session, user: Identity) -> ConflictError | None:
-        return answers.keep(db, *own_task(db, user, task_id), caller.site.settings.lease)
+        return answers.renew_lease(db, *callers_task(db, user, task_id), caller.site.settings.lease)
 
     if refusal := await run_write(caller, keep):
         raise refusal
@@ -147,7 +147,7 @@ def list_answered_tasks(
 def see_outcome(task_id: PathId, caller: Caller) -> Outcome:
     """The decision on the item. Unless a manager asks, the answer can no longer be corrected."""
     with caller.writing() as (db, user):
-        return outcomes.see_outcome(db, *own_task(db, user, task_id, locks=True))
+        return outcomes.see_outcome(db, *callers_task(db, user, task_id, locks=True))
 
 
 @router.delete("/datasets/{dataset_id}/skips", status_code=204)
@@ -160,7 +160,7 @@ def forget_skips(dataset_id: PathId, caller: Caller) -> None:
 @router.get("/tasks/{task_id}", response_model=TaskView)
 def read_task(task_id: PathId, caller: Caller) -> Response:
     with caller.reading() as (db, user):
-        render = gather_task(db, *own_task(db, user, task_id))
+        render = gather_task(db, *callers_task(db, user, task_id))
     return Response(render(caller.site.storage), media_type="application/json")
 
 
@@ -168,7 +168,7 @@ def read_task(task_id: PathId, caller: Caller) -> Response:
 def read_picture(task_id: PathId, caller: Caller) -> Response:
     """The item's picture, upright, as PNG or JPEG."""
     with caller.reading() as (db, user):
-        item = db.get_one(Item, own_task(db, user, task_id)[1].item_id)
+        item = db.get_one(Item, callers_task(db, user, task_id)[1].item_id)
     return item_picture_response(caller.site.storage, item)
 
 
@@ -176,14 +176,14 @@ def read_picture(task_id: PathId, caller: Caller) -> Response:
 def skip_task(task_id: PathId, caller: Caller, version: Count | None = None) -> None:
     """Of an answered task it discards the correction, unless that is newer than `version`."""
     with caller.writing() as (db, user):
-        answers.put_aside(db, *own_task(db, user, task_id, locks=True), version_seen=version)
+        answers.skip_or_flag(db, *callers_task(db, user, task_id, locks=True), version_seen=version)
 
 
 @router.put("/tasks/{task_id}/flag", status_code=204)
 def flag_task(task_id: PathId, body: Flag, caller: Caller) -> None:
     """Says that the shape is wrong, in place of a vote. A photograph goes back to outlining."""
     with caller.writing() as (db, user):
-        answers.put_aside(db, *own_task(db, user, task_id, locks=True), body.reason)
+        answers.skip_or_flag(db, *callers_task(db, user, task_id, locks=True), body.reason)
 
 
 async def _render(caller: Caller, render: Rendering) -> bytes:

@@ -13,11 +13,11 @@ from sqlalchemy.orm import Session
 from midrib.formats.gt.scale import scale_of
 from midrib.formats.stored.axis import read_axis
 from midrib.server.core.access.permissions import Membership
-from midrib.server.core.items.suggestions import opening_choice
-from midrib.server.core.items.targets import PlainTarget, latest_decisions
+from midrib.server.core.items.suggestions import suggested_choice
+from midrib.server.core.items.targets import TargetRow, latest_decisions
 from midrib.server.core.schemas import Answer
-from midrib.server.core.tasks.answers import standing_answer, why_lost
-from midrib.server.core.tasks.ownership import Held
+from midrib.server.core.tasks.answers import submitted_answer, why_lost
+from midrib.server.core.tasks.task_row import TaskRow
 from midrib.server.features.outlining.actions import gather_outlining
 from midrib.server.store.storage import Storage
 from midrib.server.store.tables import PHOTOGRAPHS, Item
@@ -27,18 +27,18 @@ Rendering = Callable[[Storage], bytes]
 
 
 def gather_task(
-    db: Session, membership: Membership, task: Held, *, is_lease: bool = False
+    db: Session, membership: Membership, task: TaskRow, *, is_lease: bool = False
 ) -> Rendering:
     targets = task.targets
     decided = latest_decisions(db, [own.id for own in targets]) if task.kind == "review" else {}
     openings = [
         decided[own.id].fields
         if own.id in decided
-        else opening_choice(db, own, fixes=is_lease).fields
+        else suggested_choice(db, own, persist=is_lease).fields
         for own in targets
     ]
     start = gather_outlining(db, task) if task.kind == "outline" else None
-    standing = submitted = standing_answer(db, task)
+    standing = submitted = submitted_answer(db, task)
     if decided and task.is_current and task.item_state == "final":
         chosen = [{"id": own.id, **decided[own.id].fields} for own in targets]
         standing = Answer.model_validate({"targets": chosen}).model_dump(mode="json")
@@ -68,7 +68,7 @@ def gather_task(
     return render
 
 
-def summary_of(membership: Membership, task: Held) -> dict[str, Any]:
+def summary_of(membership: Membership, task: TaskRow) -> dict[str, Any]:
     """A `TaskSummary`. Hidden gold passes for any other task."""
     item = {"name": task.name, "width": task.width, "height": task.height}
     return {
@@ -85,7 +85,7 @@ def with_json(fields: dict[str, Any], **ready: bytes) -> bytes:
     return b"%b%b}" % (to_json(fields)[:-1], further)
 
 
-def _render_target(storage: Storage, target: PlainTarget, opening: dict[str, Any]) -> bytes:
+def _render_target(storage: Storage, target: TargetRow, suggestion: dict[str, Any]) -> bytes:
     axis = storage.read(target.axis)
     if (tips := _tips.get(target.axis)) is None:
         points = read_axis(axis).tip_points()
@@ -93,8 +93,12 @@ def _render_target(storage: Storage, target: PlainTarget, opening: dict[str, Any
         if len(_tips) >= _MOST_KEPT:
             _tips.clear()
         _tips[target.axis] = tips
-    fields: dict[str, Any] = {"id": target.id, "label": target.label, "suggested": opening["tips"]}
-    fields["markup"] = {name: own for name, own in opening.items() if name != "tips"}
+    fields: dict[str, Any] = {
+        "id": target.id,
+        "label": target.label,
+        "suggested": suggestion["tips"],
+    }
+    fields["markup"] = {name: own for name, own in suggestion.items() if name != "tips"}
     fields["doubts"] = target.network["doubts"] if target.network else []
     return with_json(fields, tips=tips, axis=axis)
 

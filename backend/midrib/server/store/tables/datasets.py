@@ -56,7 +56,7 @@ class Dataset(BaseTable):
         return self.source in PHOTOGRAPHS
 
 
-Role = Literal["manager", "annotator", "viewer"]
+MemberRole = Literal["manager", "annotator", "viewer"]
 TrainingState = Literal["due", "passed", "failed", "waived"]
 EarlyOutcome = Literal["nothing_left", "failed_training", "excluded", "timed_out", "no_consent"]
 ParticipantOutcome = Literal["finished", EarlyOutcome]
@@ -73,7 +73,7 @@ class Member(BaseTable):
 
     dataset_id: Mapped[int] = mapped_column(ForeignKey("datasets.id"))
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), index=True)
-    role: Mapped[Role] = mapped_column(Keyword)
+    role: Mapped[MemberRole] = mapped_column(Keyword)
     removed_at: Mapped[datetime | None]  # they have no access, and their votes still count
     is_excluded: Mapped[bool] = mapped_column(default=False)  # their votes do not
     cap: Mapped[int | None]
@@ -110,7 +110,7 @@ class Invite(BaseTable):
 
     dataset_id: Mapped[int] = mapped_column(ForeignKey("datasets.id"), index=True)
     digest: Mapped[str] = mapped_column(unique=True)
-    role: Mapped[Role] = mapped_column(Keyword)
+    role: Mapped[MemberRole] = mapped_column(Keyword)
     expires_at: Mapped[datetime]
     uses: Mapped[int] = mapped_column(server_default="0")
     max_uses: Mapped[int | None]
@@ -135,7 +135,7 @@ class Illustration(BaseTable):
         return f"illustrations/{self.id}.{self.media_type.removeprefix('image/')}"
 
 
-class Tally(BaseTable):
+class CounterChange(BaseTable):
     """A change to a dataset's totals. It is appended, so that no two people want the same row."""
 
     __tablename__ = "tallies"

@@ -26,7 +26,7 @@ class Review(BaseTable):
         return [Choice.read({"tips": tips, **markup}) for tips, markup in pairs]
 
 
-class Marks(BaseTable):
+class ManagerOverrides(BaseTable):
     """What managers have said of one revision of an item."""
 
     __tablename__ = "marks"
@@ -65,14 +65,14 @@ class Decision(BaseTable):
         return {"tips": self.tips, **(self.markup or {})}
 
 
-class Drawing(BaseTable):
+class RenderedItem(BaseTable):
     """A decided item's part of the GT folder, kept from the first export that needed it."""
 
     __tablename__ = "drawings"
     __table_args__ = (UniqueConstraint("item_id", "basis"),)
 
     item_id: Mapped[int] = mapped_column(ForeignKey("items.id"))
-    basis: Mapped[str] = mapped_column("basis")
+    decision_key: Mapped[str] = mapped_column("basis")
     files: Mapped[dict[str, str]] = mapped_column(
         NullableJson
     )  # digests, by path with `{}` for the name

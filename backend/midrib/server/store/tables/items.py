@@ -8,8 +8,8 @@ from midrib.choices import Flaw, Foreground, Holes, MaskMode, Split
 from midrib.server.store.database import NEVER_REUSE_IDS, BaseTable, Keyword, NullableJson
 
 ItemState = Literal["preparing", "failed", "outlining", "open", "deciding", "final", "aside"]
-Stage = Literal["preparing", "outlining", "shaped"]
-Offer = Literal["prune", "outline"]
+ShapeStage = Literal["preparing", "outlining", "shaped"]
+OfferedKind = Literal["prune", "outline"]
 
 
 class TipGroup(TypedDict):
@@ -19,7 +19,7 @@ class TipGroup(TypedDict):
     fewest: int
 
 
-class Network(TypedDict):
+class NetworkSummary(TypedDict):
     """What it takes to check a network's markup, and what the editor opens with."""
 
     segment_count: int
@@ -34,13 +34,13 @@ class FlawRepair(TypedDict):
     point: list[int]
 
 
-class Mending(TypedDict):
+class BrushRepair(TypedDict):
     target: int
     kind: Literal["brush"]
     strokes: list[dict[str, Any]]
 
 
-Repair = FlawRepair | Mending
+Repair = FlawRepair | BrushRepair
 
 
 class Item(BaseTable):
@@ -102,7 +102,7 @@ class Item(BaseTable):
     lot: Mapped[int] = mapped_column(default=lambda: secrets.randbits(31))  # for a random order
 
     # Only `work.life` writes the rest. First, how far its shape has come:
-    stage: Mapped[Stage] = mapped_column(Keyword, default="preparing")
+    stage: Mapped[ShapeStage] = mapped_column(Keyword, default="preparing")
     failure: Mapped[str | None]
     revision: Mapped[int] = mapped_column(default=0)  # 0 until it has an axis
     last_revision: Mapped[int] = mapped_column(default=0)  # the highest, as an old one can return
@@ -112,7 +112,9 @@ class Item(BaseTable):
     target_count: Mapped[int] = mapped_column(default=0)
     votes: Mapped[int] = mapped_column(default=0)
     votes_wanted: Mapped[int] = mapped_column(default=0)
-    offer: Mapped[Offer | None] = mapped_column(Keyword)  # the task for which it has a free place
+    offer: Mapped[OfferedKind | None] = mapped_column(
+        Keyword
+    )  # the task for which it has a free place
     is_flagged: Mapped[bool] = mapped_column(default=False)
     is_reviewed: Mapped[bool] = mapped_column(default=False)
     is_gold: Mapped[bool] = mapped_column(default=False)
@@ -121,7 +123,7 @@ class Item(BaseTable):
     # What that job found, each with the key of the inputs that it holds for:
     compared: Mapped[str | None]
     first_agreement: Mapped[float | None]
-    basis: Mapped[str | None] = mapped_column("basis")
+    decision_key: Mapped[str | None] = mapped_column("basis")
     reconstruction_error: Mapped[float | None]  # the mean over its targets
     simplicity: Mapped[float | None]
     agreement: Mapped[float | None]  # the least
@@ -161,10 +163,10 @@ class Target(BaseTable):
     shape: Mapped[str]  # the digest of a PNG
     axis: Mapped[str]  # the digest of a stored axis
     tip_groups: Mapped[list[TipGroup]] = mapped_column(NullableJson)
-    network: Mapped[Network | None] = mapped_column(NullableJson)  # None for a shape
+    network: Mapped[NetworkSummary | None] = mapped_column(NullableJson)  # None for a shape
     profile: Mapped[dict[str, Any]] = mapped_column(NullableJson, deferred=True)
     # Set at the first lease, so that all its voters start alike.
-    opening: Mapped[list[int] | None] = mapped_column("opening", NullableJson)
+    suggestion: Mapped[list[int] | None] = mapped_column("opening", NullableJson)
     holes_filled: Mapped[int]
     specks_dropped: Mapped[int]
     sketch: Mapped[dict[str, Any]] = mapped_column(NullableJson, deferred=True)

@@ -5,10 +5,10 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from midrib.server.store.database import BaseTable, Keyword
 
-Context = Literal["shape", "object", "image"]
+StudyContext = Literal["shape", "object", "image"]
 
 
-class Sitting(BaseTable):
+class StudySession(BaseTable):
     """One person's part in one round. It keeps the group that they were in as it began."""
 
     __tablename__ = "sittings"
@@ -17,7 +17,7 @@ class Sitting(BaseTable):
     member_id: Mapped[int] = mapped_column(ForeignKey("members.id"))
     round: Mapped[int]
     group: Mapped[int]
-    context: Mapped[Context] = mapped_column(Keyword)
+    context: Mapped[StudyContext] = mapped_column(Keyword)
     number: Mapped[int | None]  # the person's in that group, from their first pick on
 
 

@@ -68,12 +68,12 @@ class Submission(BaseTable):
 
     task_id: Mapped[int] = mapped_column(ForeignKey("tasks.id"), index=True)
     answer: Mapped[dict[str, Any]] = mapped_column(NullableJson)
-    opening: Mapped[list[list[int] | None]] = mapped_column(
+    suggestion: Mapped[list[list[int] | None]] = mapped_column(
         "opening", NullableJson
     )  # for each target
 
 
-class Effort(BaseTable):
+class DeletedWork(BaseTable):
     """Sums over someone's answers to items that were deleted, for which they may yet be paid."""
 
     __tablename__ = "efforts"

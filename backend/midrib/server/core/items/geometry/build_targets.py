@@ -18,7 +18,7 @@ from midrib.formats.stored.axis_conversion import profile_of, to_stored
 from midrib.server.core.items.geometry.sketches import sketch_flaws, sketch_target
 from midrib.server.core.items.mending import Stroke
 from midrib.server.store.storage import Storage
-from midrib.server.store.tables import Dataset, Item, Network, Repair, Target
+from midrib.server.store.tables import Dataset, Item, NetworkSummary, Repair, Target
 from midrib.skeleton.arrays import Mask
 from midrib.skeleton.axis.from_skeleton import depths_in
 from midrib.skeleton.axis.tree import AxisTree
@@ -102,7 +102,7 @@ def make_target(storage: Storage, structure: Structure, shaped: TargetShape) -> 
     stored.is_imported = is_given
     network = None
     if structure != "shape":
-        network = Network(
+        network = NetworkSummary(
             segment_count=len(axis.ends),
             loops=tree.loop_segments,
             markup=choice.markup,
@@ -114,7 +114,7 @@ def make_target(storage: Storage, structure: Structure, shaped: TargetShape) -> 
         axis=storage.put((PackedAxis.of(stored) if network else stored).model_dump_json().encode()),
         tip_groups=[{"tips": list(c.tips), "fewest": c.min_tips} for c in tree.components],
         network=network,
-        opening=list(choice.tips) if network or shaped.traced else None,
+        suggestion=list(choice.tips) if network or shaped.traced else None,
         profile=profile_of(axis, ladders["autoske"]).model_dump(),
         holes_filled=shaped.cleaned.holes_filled,
         specks_dropped=shaped.cleaned.specks_dropped,

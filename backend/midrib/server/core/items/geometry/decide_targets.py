@@ -14,8 +14,8 @@ from midrib.choices import Integration
 from midrib.errors import InputError
 from midrib.formats.stored.axis import read_axis
 from midrib.formats.stored.axis_conversion import from_stored
-from midrib.server.core.items.decision_rules import Basis, Case, votes_to_compare
-from midrib.server.core.items.targets import PlainTarget
+from midrib.server.core.items.decision_rules import DecisionInputs, DecisionKey, votes_to_compare
+from midrib.server.core.items.targets import TargetRow
 from midrib.server.store.database import execute_core
 from midrib.server.store.storage import Storage
 from midrib.server.store.tables import Item, Review, Submission, Target
@@ -35,11 +35,11 @@ class TargetDecision:
 
 
 class TargetVotes:
-    def __init__(self, storage: Storage, target: PlainTarget, choices: dict[int, Choice]) -> None:
+    def __init__(self, storage: Storage, target: TargetRow, choices: dict[int, Choice]) -> None:
         stored = read_axis(storage.read(target.axis))
         self.target, self.axis, self.choices = target, from_stored(stored), choices  # by submission
         self._tree, self.preferred = AxisTree(self.axis), tuple(stored.ladders["autoske"].pool)
-        self._opening = target.opened_with(())
+        self._opening = target.with_suggested_markup(())
         self._agreement = cache(partial(integration.agreement, self._tree))
 
     def agreement_of(self, first: Choice, second: Choice) -> float:
@@ -73,8 +73,8 @@ class ItemVotes:
     """What the ids in a case stand for. None of it ever changes."""
 
     storage: Storage
-    case: Case
-    stored_targets: list[PlainTarget]
+    case: DecisionInputs
+    stored_targets: list[TargetRow]
     answers: dict[int, list[Choice]]  # by submission, for each target in turn
     review: list[Choice]
 
@@ -94,11 +94,11 @@ class ItemVotes:
             else None
         )
 
-    def decide(self, basis: Basis) -> list[TargetDecision]:
+    def decide(self, decision_key: DecisionKey) -> list[TargetDecision]:
         return [
             target.decide(
-                basis.votes,
-                basis.decider if isinstance(basis.decider, str) else self.review[at],
+                decision_key.votes,
+                decision_key.decider if isinstance(decision_key.decider, str) else self.review[at],
             )
             for at, target in enumerate(self.targets)
         ]
@@ -111,14 +111,14 @@ def lowest_agreement(agreements: Iterable[float | None]) -> float | None:
 def read_item_votes(
     db: Session,
     storage: Storage,
-    cases: Mapping[int, Case],
+    cases: Mapping[int, DecisionInputs],
     submissions: Mapping[int, Collection[int]] | None = None,
 ) -> dict[int, ItemVotes]:
     """By item. `submissions` are read in place of the votes, which they include."""
     submissions = submissions or {item_id: case.votes for item_id, case in cases.items()}
     targets = defaultdict(list)
     for item_id, revision, *columns in execute_core(db, _TARGETS, ids=list(cases)):
-        targets[item_id, revision].append(PlainTarget(*columns))
+        targets[item_id, revision].append(TargetRow(*columns))
     answers = {
         submission: [Choice.read(target) for target in answer["targets"]]
         for submission, answer in execute_core(
@@ -148,7 +148,7 @@ def read_item_votes(
 
 _IDS = bindparam("ids", expanding=True, type_=Item.id.type)
 _TARGETS = (
-    select(Target.item_id, Target.revision, *(getattr(Target, n) for n in PlainTarget._fields))
+    select(Target.item_id, Target.revision, *(getattr(Target, n) for n in TargetRow._fields))
     .where(Target.item_id.in_(_IDS))
     .order_by(Target.position)
 )

@@ -13,10 +13,10 @@ from midrib.server.core.items import lifecycle
 from midrib.server.core.items.geometry.build_targets import read_shapes
 from midrib.server.core.items.geometry.sketches import sketch_skeleton
 from midrib.server.core.items.mending import MendOutlook, VoteOutlook
-from midrib.server.core.items.status import IS_BY_MEMBER, IS_CURRENT, IS_VOTE
-from midrib.server.core.items.suggestions import opening_choice
-from midrib.server.core.items.targets import PlainTarget, targets_of
-from midrib.server.core.items.vote_transfer import carriable, carry_answer
+from midrib.server.core.items.status import IS_BY_MEMBER, IS_CURRENT_TASK, IS_VOTE
+from midrib.server.core.items.suggestions import suggested_choice
+from midrib.server.core.items.targets import TargetRow, targets_of
+from midrib.server.core.items.vote_transfer import transfer_answer, transferable_answers
 from midrib.server.core.worker_calls import MendRequest
 from midrib.server.site import Site
 from midrib.server.store.storage import Storage
@@ -43,10 +43,10 @@ def transfer_mended_votes(db: Session, item_id: int, succession: RevisionMapping
     """To a locked item's new revision. One that is not whole becomes a draft, as drafts do."""
     item = lifecycle.lock_item(db, item_id)
     old, new = (targets_of(db, item_id, own) for own in (succession.revision, item.revision))
-    if not (rows := carriable(db, item_id, [succession.revision])):
+    if not (rows := transferable_answers(db, item_id, [succession.revision])):
         return
     openings = [
-        [opening_choice(db, target, fixes=True) for target in targets] for targets in (old, new)
+        [suggested_choice(db, target, persist=True) for target in targets] for targets in (old, new)
     ]
     for task, submission in rows:
         answer: Any = submission.answer if submission else task.draft
@@ -57,8 +57,8 @@ def transfer_mended_votes(db: Session, item_id: int, succession: RevisionMapping
         ]
         targets = [{"id": t.id, **own.choice.fields} for t, own in zip(new, carried, strict=True)]
         is_whole = task.state == "submitted" and all(own.is_whole for own in carried)
-        carry_answer(db, task, item.revision, targets, openings[1], is_whole=is_whole)
-    lifecycle.settle(db, [item_id])
+        transfer_answer(db, task, item.revision, targets, openings[1], is_whole=is_whole)
+    lifecycle.refresh_status(db, [item_id])
 
 
 def preview_mend(site: Site, question: MendRequest) -> MendOutlook:
@@ -66,10 +66,10 @@ def preview_mend(site: Site, question: MendRequest) -> MendOutlook:
         item = db.get_one(Item, question.item_id)
         dataset = db.get_one(Dataset, item.dataset_id)
         target = targets_of(db, item.id, item.revision)[question.position]
-        opening = opening_choice(db, target, fixes=False)
+        opening = suggested_choice(db, target, persist=False)
         votes = db.execute(
             select(User.username, Submission.answer)
-            .join_from(Item, Task, IS_CURRENT)
+            .join_from(Item, Task, IS_CURRENT_TASK)
             .join(Submission, Submission.id == Task.submission_id)
             .join(Member, IS_BY_MEMBER)
             .join(User, User.id == Task.user_id)
@@ -93,5 +93,5 @@ def preview_mend(site: Site, question: MendRequest) -> MendOutlook:
     )
 
 
-def _axis(storage: Storage, target: Target | PlainTarget) -> Axis:
+def _axis(storage: Storage, target: Target | TargetRow) -> Axis:
     return from_stored(read_axis(storage.read(target.axis)))

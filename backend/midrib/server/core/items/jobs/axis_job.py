@@ -14,7 +14,7 @@ from midrib.server.core.items import lifecycle
 from midrib.server.core.items.geometry.build_targets import TargetShape, make_target, read_shapes
 from midrib.server.core.items.geometry.mend_preview import RevisionMapping, transfer_mended_votes
 from midrib.server.core.items.geometry.strand_labels import register_strand_labels
-from midrib.server.core.items.vote_transfer import carry_over_same_axes
+from midrib.server.core.items.vote_transfer import transfer_to_same_axes
 from midrib.server.core.tasks.leases import reserve_for_outliner
 from midrib.server.jobs.kinds import Subject
 from midrib.server.jobs.run import JobRun
@@ -69,7 +69,7 @@ def prepare_item(job: JobRun[Subject]) -> None:
         if succession:
             transfer_mended_votes(db, item_id, succession)
         elif isinstance(shape, list) and seen.revision:
-            carry_over_same_axes(db, item_id)
+            transfer_to_same_axes(db, item_id)
         if dataset.outliner_prunes:
             reserve_for_outliner(db, item_id, seen.revision, site.settings.lease)
 

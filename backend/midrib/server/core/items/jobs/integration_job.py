@@ -9,7 +9,7 @@ from sqlalchemy import bindparam, insert, select, update
 from sqlalchemy.orm import Session
 
 from midrib.server.core.items import lifecycle
-from midrib.server.core.items.decision_rules import key_of, rule_on, votes_to_compare
+from midrib.server.core.items.decision_rules import quorum_of, votes_key, votes_to_compare
 from midrib.server.core.items.geometry.decide_targets import (
     ItemVotes,
     lowest_agreement,
@@ -17,8 +17,8 @@ from midrib.server.core.items.geometry.decide_targets import (
 )
 from midrib.server.core.items.geometry.sketches import sketch_skeleton
 from midrib.server.core.items.histograms import bins_of
-from midrib.server.core.items.lifecycle import Findings
-from midrib.server.core.items.status import IS_CURRENT, Facts, read_facts
+from midrib.server.core.items.lifecycle import IntegrationResult
+from midrib.server.core.items.status import IS_CURRENT_TASK, StatusInputs, read_status_inputs
 from midrib.server.core.items.suggestions import fit_if_due
 from midrib.server.core.items.targets import latest_decisions
 from midrib.server.jobs.kinds import Subject
@@ -28,7 +28,7 @@ from midrib.server.store.tables import Decision, Item, Task
 
 _ANSWERED = (
     select(Task.item_id, Task.id, Task.submission_id)
-    .join(Item, IS_CURRENT)
+    .join(Item, IS_CURRENT_TASK)
     .where(Item.id.in_(bindparam("ids", expanding=True)))
     .where(Task.kind == "prune", Task.state == "submitted")
 )
@@ -38,7 +38,7 @@ _DECIDE = insert(Decision).inline()
 
 @dataclass
 class _Integrated:
-    findings: Findings = field(default_factory=Findings)
+    findings: IntegrationResult = field(default_factory=IntegrationResult)
     decisions: list[dict[str, Any]] = field(default_factory=list)
     scores: list[dict[str, Any]] = field(default_factory=list)  # of tasks, by the decision
 
@@ -47,7 +47,7 @@ class _Integrated:
 def decide_items(job: JobRun[Subject]) -> None:
     site = job.site
     with site.database.snapshot() as connection, Session(connection) as db:
-        found = read_facts(db, {item.id for item in job.payloads})
+        found = read_status_inputs(db, {item.id for item in job.payloads})
         due = {facts.item_id: facts for facts in found if facts.stored.state == "deciding"}
         # Excluded people's answers are scored too, since that is what a manager judges them by.
         tasks: dict[int, dict[int, int]] = {item_id: {} for item_id in due}
@@ -60,8 +60,8 @@ def decide_items(job: JobRun[Subject]) -> None:
         return
 
     with site.write() as db:
-        lifecycle.lock(db, due.keys())
-        for facts in read_facts(db, due.keys()):
+        lifecycle.lock_items(db, due.keys())
+        for facts in read_status_inputs(db, due.keys()):
             if facts.case != due[facts.item_id].case:
                 results[facts.item_id] = _Integrated()
         _append_new(db, [decision for own in results.values() for decision in own.decisions])
@@ -72,18 +72,20 @@ def decide_items(job: JobRun[Subject]) -> None:
             fit_if_due(db, dataset_id)
 
 
-def _integrate(facts: Facts, evidence: ItemVotes, tasks: dict[int, int]) -> _Integrated:
+def _integrate(facts: StatusInputs, evidence: ItemVotes, tasks: dict[int, int]) -> _Integrated:
     result, agreement = _Integrated(), evidence.first_agreement()
     if compared := votes_to_compare(facts.case):
-        result.findings |= Findings(compared=key_of(compared), first_agreement=agreement)
-    basis = rule_on(facts.case, agreement).basis
+        result.findings |= IntegrationResult(
+            compared=votes_key(compared), first_agreement=agreement
+        )
+    basis = quorum_of(facts.case, agreement).decision_key
     if basis is None:
         return result
     outcomes = evidence.decide(basis)
     errors = [round(own.skeleton.reconstruction_error, 6) for own in outcomes]
     simplicities = [round(own.skeleton.simplicity, 6) for own in outcomes]
-    result.findings |= Findings(
-        basis=basis.key,
+    result.findings |= IntegrationResult(
+        decision_key=basis.key,
         reconstruction_error=fmean(errors) if errors else None,
         simplicity=fmean(simplicities) if simplicities else None,
         agreement=lowest_agreement(own.agreement for own in outcomes),

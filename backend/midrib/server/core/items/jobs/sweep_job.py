@@ -1,13 +1,13 @@
 """The sweep job: the files that no row names are deleted."""
 
-from midrib.server.core.items.deletion import Sweeping, empty_log_later, sweep_later
+from midrib.server.core.items.deletion import SweepOrder, empty_log_later, sweep_later
 from midrib.server.core.reports import WHOLE_SITE, delete_reports
 from midrib.server.jobs.run import JobRun
 from midrib.server.store.sweep import sweep
 from midrib.server.store.sweep_lock import try_sweep_lock
 
 
-def sweep_files(job: JobRun[Sweeping]) -> None:
+def sweep_files(job: JobRun[SweepOrder]) -> None:
     site, order = job.site, job.payload
     if not site.database.truncate_log():
         with site.write() as db:

@@ -14,7 +14,7 @@ from midrib.formats.gt.folder import GRAPH, read_manifest
 from midrib.formats.gt.network_record import NetworkRecord
 from midrib.formats.gt.scale import Scale
 from midrib.formats.release.inventory import Aspect, aspects_between
-from midrib.server.core.items.decision_rules import rule_on
+from midrib.server.core.items.decision_rules import quorum_of
 from midrib.server.core.items.geometry.decide_targets import read_item_votes
 from midrib.server.core.snapshots.attempts import existing_items
 from midrib.server.core.snapshots.item_files import PAGE, DecidedItem, cached_drawings, draw_items
@@ -92,7 +92,7 @@ class EarlierRelease:
     def _decided_networks(self, name: str) -> list[NetworkRecord] | None:
         """None if too much of what they were decided from has been deleted."""
         item = self._items.get(name)
-        if item is None or (basis := rule_on(item.case, None).basis) is None:
+        if item is None or (basis := quorum_of(item.case, None).decision_key) is None:
             return None
         with self._site.read() as db:
             if not existing_items(db, [item.id]):

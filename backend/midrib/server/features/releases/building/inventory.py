@@ -22,7 +22,7 @@ def take_inventory(
     site: Site, snapshot: Snapshot, decided: Sequence[DecidedItem], at: datetime, report: _Report
 ) -> Inventory:
     """The last release is the latest before `at` that has not been withdrawn."""
-    votes = {vote for own in decided for vote in own.basis.votes}
+    votes = {vote for own in decided for vote in own.decision_key.votes}
     authors = (
         select(Submission.id, Task.user_id).join(Task).filter_by(dataset_id=snapshot.dataset_id)
     )

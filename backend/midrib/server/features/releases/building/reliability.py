@@ -25,8 +25,8 @@ _MOST_MATCHED = 2000  # items, evenly spread. Matching pixels is slow, and more 
 def measure_reliability(
     site: Site, decided: Sequence[DecidedItem], report: Callable[[int, int], None]
 ) -> Reliability:
-    voted = [own for own in decided if own.basis.votes and own.item.case.target_count]
-    stride = math.ceil(sum(len(own.basis.votes) > 1 for own in voted) / _MOST_MATCHED)
+    voted = [own for own in decided if own.decision_key.votes and own.item.case.target_count]
+    stride = math.ceil(sum(len(own.decision_key.votes) > 1 for own in voted) / _MOST_MATCHED)
     ballots: list[TipVotes] = []
     pixels, votes_in_all, unchanged = np.zeros(2), 0, 0
     has_moved_tips, compared = False, count()
@@ -63,15 +63,20 @@ def _votes_of(
 
 
 def _is_as_opened(own: TargetVotes, vote: int) -> bool:
-    return own.choices[vote] == own.target.opened_with(sorted(own.target.opening or ()))
+    return own.choices[vote] == own.target.with_suggested_markup(
+        sorted(own.target.suggestion or ())
+    )
 
 
 def _moves_tips(own: TargetVotes, vote: int) -> bool:
-    return set(own.choices[vote].tips) != set(own.target.opening or ())
+    return set(own.choices[vote].tips) != set(own.target.suggestion or ())
 
 
 def _ballots(item: int, own: TargetVotes, votes: Sequence[int]) -> TipVotes:
-    opening, tips = set(own.target.opening or ()), [set(own.choices[vote].tips) for vote in votes]
+    opening, tips = (
+        set(own.target.suggestion or ()),
+        [set(own.choices[vote].tips) for vote in votes],
+    )
     ladder = list(dict.fromkeys([*own.preferred, *range(own.axis.tip_count)]))
     return TipVotes.of(item, ladder, opening, tips)
 

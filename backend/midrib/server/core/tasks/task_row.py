@@ -16,7 +16,7 @@ from midrib.server.core.access.permissions import (
     visible_memberships,
 )
 from midrib.server.core.errors import ForbiddenError, NotFoundError
-from midrib.server.core.items.targets import PlainTarget
+from midrib.server.core.items.targets import TargetRow
 from midrib.server.store.database import for_update
 from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import (
@@ -31,7 +31,7 @@ from midrib.server.store.tables import (
 )
 
 
-class Held(NamedTuple):
+class TaskRow(NamedTuple):
     """A task, with what its holder's requests need of its item."""
 
     id: int
@@ -54,7 +54,7 @@ class Held(NamedTuple):
     pixel_size: float | None
     unit: str
     team: int
-    targets: list[PlainTarget]  # of its revision
+    targets: list[TargetRow]  # of its revision
 
     @property
     def is_current(self) -> bool:
@@ -62,41 +62,41 @@ class Held(NamedTuple):
 
 
 _COLUMNS = (
-    *(getattr(Task, name) for name in Held._fields[: Held._fields.index("item_revision")]),
+    *(getattr(Task, name) for name in TaskRow._fields[: TaskRow._fields.index("item_revision")]),
     *(Item.revision, Item.state, Item.name, Item.width, Item.height, Item.pixel_size, Item.unit),
     Item.team,
 )
-_TARGETS = [getattr(Target, name) for name in PlainTarget._fields]
+_TARGETS = [getattr(Target, name) for name in TargetRow._fields]
 
 
-def holding(tasks: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]]:
+def with_task_columns(tasks: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]]:
     """Adds the columns that `held_in` reads, with a row for each target."""
     is_its = (Target.item_id == Task.item_id) & (Target.revision == Task.revision)
     with_items = tasks.add_columns(*_COLUMNS, *_TARGETS).join(Item, Item.id == Task.item_id)
     return with_items.outerjoin(Target, is_its).order_by(Target.position)
 
 
-def held_in(rows: Iterable[Sequence[Any]]) -> list[Held]:
-    tasks: dict[int, Held] = {}
+def read_task_rows(rows: Iterable[Sequence[Any]]) -> list[TaskRow]:
+    tasks: dict[int, TaskRow] = {}
     for row in rows:
         task, target = row[-len(_COLUMNS) - len(_TARGETS) : -len(_TARGETS)], row[-len(_TARGETS) :]
-        held = tasks.setdefault(task[0], Held._make([*task, []]))
+        held = tasks.setdefault(task[0], TaskRow._make([*task, []]))
         if target[0] is not None:
-            held.targets.append(PlainTarget._make(target))
+            held.targets.append(TargetRow._make(target))
     return list(tasks.values())
 
 
-SEATS_TASKS = (
+MEMBERS_TASKS = (
     select()
     .select_from(Task)
     .where(Task.dataset_id == bindparam("dataset_id"), Task.user_id == bindparam("user_id"))
 )
-_ONE = Prepared(holding(SEATS_TASKS.where(Task.id == bindparam("id"))))
+_ONE = Prepared(with_task_columns(MEMBERS_TASKS.where(Task.id == bindparam("id"))))
 
 
-def own_task(
+def callers_task(
     db: Session, user: Identity, task_id: int, *, locks: bool = False
-) -> tuple[Membership, Held]:
+) -> tuple[Membership, TaskRow]:
     """`locks` takes the member, the item and the task, so that what is read stays true."""
     rows = _with_seat(user.is_admin, locks, locks).run(db, user_id=user.id, id=task_id)
     if locks and user.is_admin and not rows:  # who need not be a member
@@ -105,20 +105,20 @@ def own_task(
         dataset_id = db.scalar(select(Task.dataset_id).filter_by(id=task_id, user_id=user.id))
         raise lost_access_error(db, user, dataset_id) or NotFoundError("You have no such task.")
     membership = Membership._make(rows[0][: len(Membership._fields)])
-    return membership, _allowed(membership, *held_in(rows))
+    return membership, _allowed(membership, *read_task_rows(rows))
 
 
-def task_of(db: Session, membership: Membership, task_id: int) -> Held:
+def task_of(db: Session, membership: Membership, task_id: int) -> TaskRow:
     if not (
         rows := _ONE.run(
             db, dataset_id=membership.dataset_id, user_id=membership.user_id, id=task_id
         )
     ):
         raise NotFoundError("You have no such task.")
-    return _allowed(membership, *held_in(rows))
+    return _allowed(membership, *read_task_rows(rows))
 
 
-def _allowed(membership: Membership, task: Held) -> Held:
+def _allowed(membership: Membership, task: TaskRow) -> TaskRow:
     if require_can_work(membership).role != "manager" and task.kind == "review":
         raise ForbiddenError("Only a manager of this dataset may review.")
     return task
@@ -129,7 +129,7 @@ def _with_seat(is_admin: bool, locks_member: bool, locks: bool) -> Prepared:
     memberships = visible_memberships(is_admin, False, locks_member).join(
         Task, Task.dataset_id == Dataset.id
     )
-    own = holding(
+    own = with_task_columns(
         memberships.where(Task.id == bindparam("id"), Task.user_id == bindparam("user_id"))
     )
     return Prepared(for_update(own, *[Member] * locks_member, Item, Task) if locks else own)

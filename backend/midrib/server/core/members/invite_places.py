@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 
 from midrib.server.core.items.status import IS_BY_MEMBER
 from midrib.server.store.database import for_update, now
-from midrib.server.store.tables import Dataset, Invite, Member, Pick, Sitting, Task
+from midrib.server.store.tables import Dataset, Invite, Member, Pick, StudySession, Task
 
 IDLE_TIME = timedelta(minutes=5)  # as long as a lease lasts by default
 
@@ -70,7 +70,7 @@ def is_idle() -> ColumnElement[bool]:
 
 
 def _has_picked(*conditions: ColumnElement[bool]) -> ColumnElement[bool]:
-    is_theirs = (Pick.sitting_id == Sitting.id) & (Sitting.member_id == Member.id)
+    is_theirs = (Pick.sitting_id == StudySession.id) & (StudySession.member_id == Member.id)
     return exists().where(is_theirs, *conditions)
 
 

@@ -17,11 +17,11 @@ from sqlalchemy.orm import Session
 
 from midrib.server.core.access.permissions import ALL_MEMBERSHIPS, Membership
 from midrib.server.core.items import counters
-from midrib.server.core.items.status import IS_BY_MEMBER, IS_CURRENT, LACKS_VOTES
+from midrib.server.core.items.status import IS_BY_MEMBER, IS_CURRENT_TASK, LACKS_VOTES
 from midrib.server.core.members import participation, qualifying
-from midrib.server.core.members.past_work import count_done, deleted_answers
 from midrib.server.core.schemas import Obstacle, Workload
-from midrib.server.core.tasks.leases import free_lapsed_places
+from midrib.server.core.tasks.leases import free_expired_slots
+from midrib.server.core.tasks.past_work import count_done, deleted_answers
 from midrib.server.store.database import execute_core, inline_integer, now
 from midrib.server.store.prepared import Prepared
 from midrib.server.store.tables import (
@@ -45,7 +45,7 @@ _ITEMS_NEED = select(
         (LACKS_VOTES | (Item.state == "outlining"), inline_integer(-1) - Item.team),
         else_=inline_integer(0),
     )
-).where(IS_CURRENT)
+).where(IS_CURRENT_TASK)
 _OWN_TASKS = (
     select(Task.kind, Task.state, Task.holds_place, _ITEMS_NEED.scalar_subquery().label("need"))
     .add_columns(Task.is_carried)
@@ -54,7 +54,7 @@ _OWN_TASKS = (
     .subquery()
 )
 _COUNTS = select(_OWN_TASKS, func.count().label("tasks")).group_by(*_OWN_TASKS.c).subquery()
-_TOTALS = counters.summing("offered", "wanting", "preparing").filter_by(team=0).subquery()
+_TOTALS = counters.select_sums("offered", "wanting", "preparing").filter_by(team=0).subquery()
 _DELETED = deleted_answers(bindparam("dataset_id"), bindparam("user_id")).label("deleted")
 _COUNTED = Prepared(
     select(_COUNTS, _TOTALS, _DELETED).select_from(_TOTALS.outerjoin(_COUNTS, true()))
@@ -89,7 +89,7 @@ def record_outcome(db: Session, membership: Membership) -> Membership:
     """After anything that may have ended a participant's part. It costs others nothing."""
     if not membership.is_participant:
         return membership
-    free_lapsed_places(db)
+    free_expired_slots(db)
     return participation.record(db, membership, _reached(db, membership, _count(db, membership)))
 
 
@@ -173,7 +173,7 @@ def _count(db: Session, membership: Membership) -> Workload:
 def is_stuck(db: Session, dataset_id: int) -> ColumnElement[bool]:
     """An item that lacks votes, and that everyone who is still to vote has had."""
     memberships = _remaining_voters(db, dataset_id)
-    teams = sorted({0} | counters.wanting_teams(db, dataset_id))
+    teams = sorted({0} | counters.teams_with_work(db, dataset_id))
     by_team = (
         (Item.team == team)
         & _all_have_had(dataset_id, [s.user_id for s in memberships if s.is_in_team(team)])
@@ -186,7 +186,7 @@ def _all_have_had(dataset_id: int, voters: list[int]) -> ColumnElement[bool]:
     if not voters:
         return true()
     is_closed = (Task.kind != "review") & ((Task.state != "open") | Task.kind.not_in(PLACED))
-    closed = select(func.count()).where(IS_CURRENT, is_closed, Task.user_id.in_(voters))
+    closed = select(func.count()).where(IS_CURRENT_TASK, is_closed, Task.user_id.in_(voters))
     # One voter's tasks narrow it down cheaply, and a manager's, who comes first, do so best.
     first = select(Task.item_id).filter_by(dataset_id=dataset_id, user_id=voters[0])
     return Item.id.in_(first) & (closed.correlate(Item).scalar_subquery() == len(voters))
