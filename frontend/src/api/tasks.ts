@@ -2,18 +2,18 @@
 
 import { prepareAssistance } from "../editor/outlining/requests";
 import type { TaskSource } from "../editor/shared/flow/taskFlow";
-import type { Sending, WriteSender } from "../saving/writeQueue";
+import type { SendOptions, WriteSender } from "../saving/writeQueue";
 import { api, bodyOf, inDataset, inTask, SITE, timeout } from "./client";
 import type { Advanced, TaskView } from "./schema";
 
-const [MOST_TRIES, PAUSE_MS] = [60, 250];
+const [MAX_TRIES, PAUSE_MS] = [60, 250];
 /** Browsers refuse a request that is to outlive its page if its body is over 64 KiB. */
-const MOST_KEEPALIVE_BYTES = 60_000;
+const MAX_KEEPALIVE_BYTES = 60_000;
 
 // The casts restore the tuples, which openapi-fetch widens to arrays.
-export const readTask = (id: number, how?: Sending) =>
+export const readTask = (id: number, options?: SendOptions) =>
   bodyOf(
-    api.GET("/api/v1/tasks/{task_id}", { ...inTask(id), signal: how?.signal }),
+    api.GET("/api/v1/tasks/{task_id}", { ...inTask(id), signal: options?.signal }),
   ) as Promise<TaskView>;
 
 export const writeSender: WriteSender = {
@@ -41,7 +41,7 @@ export const writeSender: WriteSender = {
     }
     const body = { ...write.answer, version };
     const path = `/api/v1/tasks/{task_id}/${write.kind}` as const;
-    const keepalive = outlivesPage && new Blob([JSON.stringify(body)]).size <= MOST_KEEPALIVE_BYTES;
+    const keepalive = outlivesPage && new Blob([JSON.stringify(body)]).size <= MAX_KEEPALIVE_BYTES;
     return (await bodyOf(api.PUT(path, { ...task, body, keepalive }))).version;
   },
 };
@@ -51,7 +51,7 @@ export function taskSourceOf(datasetId: number): TaskSource {
     readTask,
     async nextTask({ outlined, ...rest }) {
       for (let tries = 1; ; tries++) {
-        const query = { ...rest, outlined: tries < MOST_TRIES ? outlined : undefined };
+        const query = { ...rest, outlined: tries < MAX_TRIES ? outlined : undefined };
         const options = { params: { ...inDataset(datasetId).params, query }, signal: timeout() };
         const request = api.POST("/api/v1/datasets/{dataset_id}/tasks/next", options);
         const task = (await bodyOf(request)) as TaskView | undefined;
@@ -59,7 +59,7 @@ export function taskSourceOf(datasetId: number): TaskSource {
         await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
       }
     },
-    anticipate({ id, item, outlining }) {
+    preload({ id, item, outlining }) {
       if (item.is_photograph) new Image().src = pictureUrl(id);
       // If this fails, the first click says why.
       if (outlining) prepareAssistance(id).catch(() => {});

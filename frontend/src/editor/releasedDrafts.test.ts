@@ -2,14 +2,14 @@ import { expect, test } from "vitest";
 import released from "../../../tests/released/drafts-1.json";
 import { Outliner } from "./outlining/model/outliner";
 import { Region } from "./outlining/model/region";
-import { Editor } from "./pruning/model/skeletonEditor";
+import { SkeletonEditor } from "./pruning/model/skeletonEditor";
 import { targetOf, VECTORS } from "./pruning/model/vectors";
 import type { SavedAnswer } from "./shared/editorState";
 
-const { pruning, outlining } = released as Record<string, SavedAnswer>;
+const { pruning, outlining } = released as unknown as Record<string, SavedAnswer>;
 
 test("a pruning draft of version 1 opens with its steps to undo", () => {
-  const editor = new Editor([targetOf(VECTORS.star.axis)], pruning);
+  const editor = new SkeletonEditor([targetOf(VECTORS.star.axis)], pruning);
   expect(editor.target.skeleton.tips).toEqual([0, 1, 3, 4, 5]);
   editor.undo();
   expect([editor.target.skeleton.tips.length, editor.target.canUndo]).toEqual([6, false]);

@@ -10,7 +10,7 @@ import { Dialog } from "../ui/dialogs/Dialog";
 import { toasts } from "../ui/Toasts";
 import { LastShown } from "./lastShown";
 import { Outbox } from "./outbox";
-import { ConflictDialog, Refusals } from "./WriteConflictDialog";
+import { RejectedWritesNotice, WriteConflictDialog } from "./WriteConflictDialog";
 
 const ASK_AGAIN_MS = 2000;
 
@@ -36,8 +36,9 @@ export const lastShownIn = (datasetId: number, account: Account) =>
 function openOutbox(account: Account): Outbox {
   const outbox = new Outbox(writeSender, localStorage, prefixOf(account, "outbox1"));
   outbox.onUncounted = ({ itemName, write }, { message }) => {
-    const fate = write.kind === "submission" ? " Your answer is kept, but does not count." : "";
-    toasts.show(`${itemName}: ${message}${fate}`, { stays: true });
+    const consequence =
+      write.kind === "submission" ? " Your answer is kept, but does not count." : "";
+    toasts.show(`${itemName}: ${message}${consequence}`, { stays: true });
   };
   outbox.onDelivery = ({ write }, advance) => {
     refetchTaskQuery("answered");
@@ -49,50 +50,50 @@ function openOutbox(account: Account): Outbox {
 
 export function SignedIn({ account, children }: { account: Account; children: ReactNode }) {
   const [outbox] = useState(() => openOutbox(account));
-  const [lost, setLost] = useState<"expired" | "replaced">();
+  const [signOut, setSignOut] = useState<"expired" | "replaced">();
 
   useEffect(() => {
-    const listening = new AbortController();
-    const noteLoss = (event: Event) =>
-      setLost((event as CustomEvent).detail === "someone-else" ? "replaced" : "expired");
-    signInEvents.addEventListener("lost", noteLoss, listening);
-    window.addEventListener("online", outbox.sendNow, listening);
-    const noteVisibility = () => outbox.setPageHidden(document.hidden);
-    document.addEventListener("visibilitychange", noteVisibility, listening);
-    window.addEventListener("pagehide", () => outbox.setPageHidden(true), listening);
+    const aborter = new AbortController();
+    const handleSignOut = (event: Event) =>
+      setSignOut((event as CustomEvent).detail === "someone-else" ? "replaced" : "expired");
+    signInEvents.addEventListener("lost", handleSignOut, aborter);
+    window.addEventListener("online", outbox.sendNow, aborter);
+    const handleVisibility = () => outbox.setPageHidden(document.hidden);
+    document.addEventListener("visibilitychange", handleVisibility, aborter);
+    window.addEventListener("pagehide", () => outbox.setPageHidden(true), aborter);
     outbox.sendNow();
-    return () => listening.abort();
+    return () => aborter.abort();
   }, [outbox]);
 
   const resume = useCallback(async () => {
     await readAccount();
-    setLost(undefined);
+    setSignOut(undefined);
     outbox.sendNow();
     refreshAll();
   }, [outbox]);
 
   // They may sign in from another tab.
   useEffect(() => {
-    if (!lost) return;
+    if (!signOut) return;
     const timer = setInterval(() => resume().catch(() => {}), ASK_AGAIN_MS);
     return () => clearInterval(timer);
-  }, [lost, resume]);
+  }, [signOut, resume]);
 
   return (
     <Context value={{ account, outbox }}>
-      <Refusals outbox={outbox} />
+      <RejectedWritesNotice outbox={outbox} />
       {children}
-      <ConflictDialog outbox={outbox} />
-      {lost && (
+      <WriteConflictDialog outbox={outbox} />
+      {signOut && (
         <Dialog title="Sign in again">
           <p className="muted">
-            {lost === "expired"
+            {signOut === "expired"
               ? "Your sign-in has ended."
               : "Someone else has signed in from another tab."}{" "}
             The work of <bdi>{account.username}</bdi> is safe on this device.
           </p>
           <SignInAgain account={account} onSignedIn={resume} />
-          {lost === "expired" ? (
+          {signOut === "expired" ? (
             <a href="sign-in">Use another account</a>
           ) : (
             <a href="./">Go on with the other account</a>

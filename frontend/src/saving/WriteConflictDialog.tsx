@@ -4,14 +4,14 @@ import "./blockedWrites.css";
 import { Flag } from "lucide-react";
 import { useState } from "react";
 import type { VersionedAnswer } from "../api/schema";
-import { OnlyHere } from "../editor/network/MarkupOnlyHere";
+import { MarkupOnlyHere } from "../editor/network/MarkupOnlyHere";
 import { AnswerPicture } from "../features/tasks/AnswerPicture";
 import { ConfirmDialog } from "../ui/dialogs/ConfirmDialog";
 import { Dialog } from "../ui/dialogs/Dialog";
 import { plural } from "../ui/format";
 import { useObserved } from "../ui/hooks/useObserved";
 import type { Outbox } from "./outbox";
-import { standingOf } from "./workStatus";
+import { statusOf } from "./workStatus";
 
 function sizeOf(answer: VersionedAnswer | null): string {
   return answer?.outlines
@@ -41,10 +41,10 @@ const CONFLICTS = {
   },
 };
 
-export function ConflictDialog({ outbox }: { outbox: Outbox }) {
-  const [lane] = useObserved(outbox).heldUp("conflict");
-  if (!lane) return null;
-  const [{ itemName, write, key }, { theirs: task }] = [lane.writes[0], lane.holdup];
+export function WriteConflictDialog({ outbox }: { outbox: Outbox }) {
+  const [queue] = useObserved(outbox).blockedBy("conflict");
+  if (!queue) return null;
+  const [{ itemName, write, key }, { theirs: task }] = [queue.writes[0], queue.blockage];
   const [isSubmitted, isFlagged] = [task.state === "submitted", task.state === "flagged"];
   const words = CONFLICTS[isSubmitted ? "submitted" : isFlagged ? "flagged" : "drafted"];
   const mine = "answer" in write ? write.answer : null;
@@ -63,7 +63,7 @@ export function ConflictDialog({ outbox }: { outbox: Outbox }) {
         <p>
           In another tab or on another device, you {isSubmitted ? "submitted" : "left a draft of"}{" "}
           {name} with {sizeOf(theirs)}
-          {standingOf(task) === "correction" && ", and began to correct it"}. The one here has{" "}
+          {statusOf(task) === "correction" && ", and began to correct it"}. The one here has{" "}
           {sizeOf(mine)}.
         </p>
       )}
@@ -78,20 +78,20 @@ export function ConflictDialog({ outbox }: { outbox: Outbox }) {
           )}
           <figcaption>
             {words.theirs}
-            <OnlyHere task={task} answer={theirs} other={mine} />
+            <MarkupOnlyHere task={task} answer={theirs} other={mine} />
           </figcaption>
         </figure>
         <figure>
           <AnswerPicture task={task} answer={mine} other={theirs} label="This one" />
           <figcaption>
             This one
-            <OnlyHere task={task} answer={mine} other={theirs} />
+            <MarkupOnlyHere task={task} answer={mine} other={theirs} />
           </figcaption>
         </figure>
-        <button type="button" className="button" onClick={() => lane.discard()}>
+        <button type="button" className="button" onClick={() => queue.discard()}>
           {words.keepTheirs}
         </button>
-        <button type="button" className="button primary" onClick={() => lane.keepMine()}>
+        <button type="button" className="button primary" onClick={() => queue.keepMine()}>
           {words.keepMine}
         </button>
       </div>
@@ -104,23 +104,24 @@ export function ConflictDialog({ outbox }: { outbox: Outbox }) {
   );
 }
 
-export function Refusals({ outbox }: { outbox: Outbox }) {
-  const lanes = useObserved(outbox).heldUp("refused");
+export function RejectedWritesNotice({ outbox }: { outbox: Outbox }) {
+  const queues = useObserved(outbox).blockedBy("rejected");
   const [isAsking, setIsAsking] = useState(false);
-  if (!lanes.length) return null;
-  const names = new Intl.ListFormat("en").format(lanes.map(({ writes }) => writes[0].itemName));
+  if (!queues.length) return null;
+  const names = new Intl.ListFormat("en").format(queues.map(({ writes }) => writes[0].itemName));
   const each = (choice: "retry" | "discard") => () => {
-    for (const lane of lanes) lane[choice]();
+    for (const queue of queues) queue[choice]();
   };
   return (
-    <aside className="refused-work floating stack tight" aria-label="Refused work">
+    <aside className="rejected-work floating stack tight" aria-label="Refused work">
       <p role="alert">
         The server refused your work on <strong>{names}</strong>.{" "}
-        {[...new Set(lanes.map(({ holdup }) => holdup.reason))].join(" ")}
+        {[...new Set(queues.map(({ blockage }) => blockage.reason))].join(" ")}
       </p>
       <p className="muted">
         It is kept on this device until you discard it.
-        {lanes.every(({ holdup }) => holdup.isShutOut) && " It is sent as soon as you are back in."}
+        {queues.every(({ blockage }) => blockage.isShutOut) &&
+          " It is sent as soon as you are back in."}
       </p>
       <div className="row end">
         <button type="button" className="button small" onClick={() => setIsAsking(true)}>

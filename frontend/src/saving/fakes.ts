@@ -2,12 +2,12 @@
 
 import { ApiError } from "../api/errors";
 import type { Advanced, TaskView, VersionedAnswer, Workload } from "../api/schema";
-import { FOR_SHAPES } from "../editor/pruning/model/setup";
+import { SHAPE_SETUP } from "../editor/pruning/model/setup";
 import { targetOf, VECTORS } from "../editor/pruning/model/vectors";
 import type { TaskSource } from "../editor/shared/flow/taskFlow";
 import type { PendingWrite } from "./pendingStore";
 import type { Write } from "./workStatus";
-import type { Sending, WriteSender } from "./writeQueue";
+import type { SendOptions, WriteSender } from "./writeQueue";
 
 type Sent = Pick<PendingWrite, "taskId" | "write" | "version">;
 
@@ -28,7 +28,7 @@ export class FakeServer implements WriteSender, TaskSource {
   onWrite = (
     _id: number,
     _write: Extract<Write, { answer: object }>,
-    _stood: VersionedAnswer | null,
+    _previous: VersionedAnswer | null,
   ) => {};
   private readonly drafts = new Map<number, string>();
 
@@ -40,7 +40,7 @@ export class FakeServer implements WriteSender, TaskSource {
       item: { name: `item${index + 1}`, is_photograph: false, width: 161, height: 161 },
       targets: [targetOf(VECTORS.star.axis)],
       outlining: null,
-      ...FOR_SHAPES,
+      ...SHAPE_SETUP,
       leased_until: "",
       version: 0,
       saved: null,
@@ -54,19 +54,19 @@ export class FakeServer implements WriteSender, TaskSource {
     return this.tasks[id - 1];
   }
 
-  send({ taskId, write, version }: Sent, how?: Sending) {
-    const request = `${write.kind} ${taskId}${how?.outlivesPage ? " keepalive" : ""}`;
-    return this.serve(request, () => this.take({ taskId, write, version }), how);
+  send({ taskId, write, version }: Sent, options?: SendOptions) {
+    const request = `${write.kind} ${taskId}${options?.outlivesPage ? " keepalive" : ""}`;
+    return this.serve(request, () => this.take({ taskId, write, version }), options);
   }
 
-  advance({ taskId, write, version }: Sent, takenUp: number | null, how?: Sending) {
+  advance({ taskId, write, version }: Sent, takenUp: number | null, options?: SendOptions) {
     const handle = (): Advanced => ({
       version: this.take({ taskId, write, version }),
       lost: this.lost.get(takenUp ?? 0) ?? null,
       next: this.firstOpen([takenUp]) ?? null,
       workload: { done: this.tasks.filter(({ standing }) => standing).length } as Workload,
     });
-    return this.serve(`advance ${taskId} taking ${takenUp}`, handle, how);
+    return this.serve(`advance ${taskId} taking ${takenUp}`, handle, options);
   }
 
   nextTask({ after, outlined, without }: Parameters<TaskSource["nextTask"]>[0]) {
@@ -75,24 +75,28 @@ export class FakeServer implements WriteSender, TaskSource {
     return this.serve(request, () => this.firstOpen([after, ...without]));
   }
 
-  readTask(id: number, how?: Sending) {
+  readTask(id: number, options?: SendOptions) {
     const lost = this.lost.get(id) ?? null;
-    return this.serve(`read ${id}`, () => ({ ...this.task(id), lost }), how);
+    return this.serve(`read ${id}`, () => ({ ...this.task(id), lost }), options);
   }
 
   renewLease(id: number) {
-    return this.serve(`lease ${id}`, () => this.requirePlace(id));
+    return this.serve(`lease ${id}`, () => this.requireSlot(id));
   }
 
-  anticipate(): void {}
+  preload(): void {}
 
-  private async serve<Reply>(request: string, handle: () => Reply, how?: Sending): Promise<Reply> {
+  private async serve<Reply>(
+    request: string,
+    handle: () => Reply,
+    options?: SendOptions,
+  ): Promise<Reply> {
     const failure = this.failing.test(request) ? this.failure : undefined;
     if (failure === "hangs") {
       this.hung.push(handle);
       // The client gives up on its other requests after 30 seconds.
       await new Promise((end) =>
-        how ? how.signal.addEventListener("abort", end) : setTimeout(end, 30_000),
+        options ? options.signal.addEventListener("abort", end) : setTimeout(end, 30_000),
       );
     }
     if (failure === "down" || failure === "hangs") throw new ApiError(0, "unreachable");
@@ -118,7 +122,7 @@ export class FakeServer implements WriteSender, TaskSource {
       const isDraft = write.kind === "draft";
       if (sent === (isDraft ? this.drafts.get(taskId) : JSON.stringify(task.standing)))
         return task.version;
-      if (!isDraft) this.requirePlace(taskId);
+      if (!isDraft) this.requireSlot(taskId);
       if (version !== task.version) throw new ApiError(409, "moved on", "stale");
       task.version++;
       this.onWrite(taskId, write, task.standing);
@@ -133,7 +137,7 @@ export class FakeServer implements WriteSender, TaskSource {
     return "answer" in write ? task.version : version;
   }
 
-  private requirePlace(id: number): void {
+  private requireSlot(id: number): void {
     const reason = this.lost.get(id);
     if (reason) throw new ApiError(409, reason, "full");
   }

@@ -26,7 +26,7 @@ afterEach(() => vi.clearAllTimers());
 test("only the last of quick drafts is sent, and a skip does not replace it", async () => {
   const outbox = openOutbox();
   for (const next of [write("draft", 1), write("draft", 2), { kind: "skip" } as const]) {
-    outbox.opened(TASK).add(TASK, next);
+    outbox.openQueue(TASK).add(TASK, next);
   }
   await wait(10);
   expect([server.requests, savedNumber(), storage.length]).toEqual([["draft 1", "skip 1"], 2, 0]);
@@ -38,7 +38,7 @@ test("steady editing is on the device at once, and on the server every four seco
   const start = Date.now();
   outbox.onDelivery = () => arrivals.push(Math.round((Date.now() - start) / 100) / 10);
   for (let number = 1; number <= 10; number++) {
-    outbox.opened(TASK).add(TASK, write("draft", number));
+    outbox.openQueue(TASK).add(TASK, write("draft", number));
     expect(storage.getItem(storage.key(0) as string)).toContain(`"active_ms":${number}}`);
     await wait(900);
   }
@@ -48,10 +48,10 @@ test("steady editing is on the device at once, and on the server every four seco
 
 test("a submission replaces the draft that waits, and the next task's waits anew", async () => {
   const outbox = openOutbox();
-  outbox.opened(TASK).add(TASK, write("draft", 1));
+  outbox.openQueue(TASK).add(TASK, write("draft", 1));
   await wait(3000);
-  outbox.opened(TASK).add(TASK, write("submission", 2));
-  outbox.opened(server.task(2)).add(server.task(2), write("draft", 3));
+  outbox.openQueue(TASK).add(TASK, write("submission", 2));
+  outbox.openQueue(server.task(2)).add(server.task(2), write("draft", 3));
   await wait(3900);
   expect(server.requests).toEqual(["submission 1"]);
   await wait(200);
@@ -60,23 +60,23 @@ test("a submission replaces the draft that waits, and the next task's waits anew
 
 test("a page that is hidden sends its draft before any timer runs", async () => {
   const outbox = openOutbox();
-  outbox.opened(TASK).add(TASK, write("draft", 1));
+  outbox.openQueue(TASK).add(TASK, write("draft", 1));
   outbox.setPageHidden(true);
   expect(server.requests).toEqual(["draft 1 keepalive"]);
   outbox.setPageHidden(false);
-  outbox.opened(TASK).add(TASK, write("draft", 2));
+  outbox.openQueue(TASK).add(TASK, write("draft", 2));
   await wait();
   expect([server.requests, savedNumber()]).toEqual([["draft 1 keepalive", "draft 1"], 2]);
 });
 
 test("the save state says where the work is", async () => {
   const outbox = openOutbox();
-  outbox.opened(TASK).add(TASK, write("draft", 1));
+  outbox.openQueue(TASK).add(TASK, write("draft", 1));
   expect(outbox.saveState).toBe("draft-waits");
   await wait();
   expect(outbox.saveState).toBe("saved");
   server.failure = "down";
-  outbox.opened(TASK).add(TASK, write("submission", 2));
+  outbox.openQueue(TASK).add(TASK, write("submission", 2));
   expect(outbox.saveState).toBe("sending");
   await wait();
   expect(outbox.saveState).toBe("device-only");
@@ -88,7 +88,7 @@ test("a device that is full is never said to have the work, which is still sent"
   };
   const outbox = openOutbox();
   server.failure = "down";
-  outbox.opened(TASK).add(TASK, write("draft", 1));
+  outbox.openQueue(TASK).add(TASK, write("draft", 1));
   expect(outbox.saveState).toBe("sending");
   await wait();
   expect(outbox.saveState).toBe("unsaved");
@@ -100,7 +100,7 @@ test("a device that is full is never said to have the work, which is still sent"
 test("what a closed page could not send is sent by the next, and by no other account", async () => {
   server.failure = "down";
   const outbox = openOutbox();
-  outbox.opened(TASK).advance(TASK, answer(1), () => 2);
+  outbox.openQueue(TASK).advance(TASK, answer(1), () => 2);
   await wait();
   expect(outbox.saveState).toBe("device-only");
   vi.clearAllTimers();
@@ -125,13 +125,13 @@ test("what the first release left on a device is sent", async () => {
 test("a lost reply is not mistaken for another tab", async () => {
   const outbox = openOutbox();
   server.failure = "reply lost";
-  outbox.opened(TASK).add(TASK, write("draft", 1));
+  outbox.openQueue(TASK).add(TASK, write("draft", 1));
   await wait(4100);
   expect(savedNumber()).toBe(1);
   server.failure = undefined;
-  outbox.opened(TASK).add(TASK, write("submission", 2));
+  outbox.openQueue(TASK).add(TASK, write("submission", 2));
   await wait();
-  expect([outbox.heldUp("conflict")[0], savedNumber(), outbox.saveState === "saved"]).toEqual([
+  expect([outbox.blockedBy("conflict")[0], savedNumber(), outbox.saveState === "saved"]).toEqual([
     undefined,
     2,
     true,
@@ -140,21 +140,21 @@ test("a lost reply is not mistaken for another tab", async () => {
 
 test("nor is our own draft, which a new tab found waiting and sent", async () => {
   const outbox = openOutbox();
-  outbox.opened(TASK).add(TASK, write("draft", 1));
+  outbox.openQueue(TASK).add(TASK, write("draft", 1));
   openOutbox().sendNow();
   await wait(100);
-  outbox.opened(TASK).add(TASK, write("draft", 2));
+  outbox.openQueue(TASK).add(TASK, write("draft", 2));
   await wait();
-  expect([outbox.heldUp("conflict")[0], savedNumber()]).toEqual([undefined, 2]);
+  expect([outbox.blockedBy("conflict")[0], savedNumber()]).toEqual([undefined, 2]);
 });
 
 test("nor is another tab's work mistaken for ours, though it took just as long", async () => {
   const outbox = openOutbox();
   const theirs = { ...answer(1), targets: [{ id: 1, tips: [3, 4] }] };
   await server.send({ taskId: 1, write: { kind: "draft", answer: theirs }, version: 0 });
-  outbox.opened(TASK).add(TASK, write("draft", 1));
+  outbox.openQueue(TASK).add(TASK, write("draft", 1));
   await wait();
-  expect(outbox.heldUp("conflict")).toHaveLength(1);
+  expect(outbox.blockedBy("conflict")).toHaveLength(1);
 });
 
 test.each([
@@ -165,10 +165,10 @@ test.each([
 ] as const)("after another tab's %s, %s decides", async (kind, choice, result) => {
   const outbox = openOutbox();
   await server.send({ taskId: 1, write: write(kind, 1), version: 0 });
-  outbox.opened(TASK).add(TASK, write("draft", 2));
+  outbox.openQueue(TASK).add(TASK, write("draft", 2));
   await wait();
   expect([savedNumber(), outbox.saveState]).toEqual([1, "device-only"]);
-  outbox.heldUp("conflict")[0][choice]();
+  outbox.blockedBy("conflict")[0][choice]();
   await wait();
   const { state, standing } = server.task(1);
   expect([state, savedNumber(), standing?.active_ms]).toEqual(result);
@@ -179,7 +179,7 @@ test("an answer that the server keeps but cannot count is told of once", async (
   const outbox = openOutbox();
   outbox.onUncounted = vi.fn();
   server.failure = new ApiError(409, "The shape has changed.", "changed");
-  const advancing = outbox.opened(TASK).advance(TASK, answer(1), () => null);
+  const advancing = outbox.openQueue(TASK).advance(TASK, answer(1), () => null);
   await wait();
   expect(outbox.onUncounted).toHaveBeenCalledOnce();
   expect([outbox.saveState, await advancing]).toEqual(["saved", undefined]);
@@ -190,17 +190,17 @@ test.each([400, 403, 404, 413, 422])(
   async (status) => {
     const outbox = openOutbox();
     server.failure = new ApiError(status, "No.");
-    outbox.opened(TASK).add(TASK, write("submission", 1));
+    outbox.openQueue(TASK).add(TASK, write("submission", 1));
     await wait();
-    const [lane] = outbox.heldUp("refused");
-    expect([lane.holdup.reason, outbox.saveState, storage.length]).toEqual([
+    const [queue] = outbox.blockedBy("rejected");
+    expect([queue.blockage.reason, outbox.saveState, storage.length]).toEqual([
       "No.",
       "device-only",
       1,
     ]);
     expect(server.requests).toEqual(["submission 1"]);
     server.failure = undefined;
-    lane.retry();
+    queue.retry();
     await wait();
     expect([savedNumber(), storage.length]).toEqual([1, 0]);
   },
@@ -209,9 +209,9 @@ test.each([400, 403, 404, 413, 422])(
 test("a request that hangs is given up, warned of and sent again, and stalls no other task", async () => {
   const [outbox, other] = [openOutbox(), server.task(2)];
   [server.failure, server.failing] = ["hangs", /draft 1/];
-  outbox.opened(TASK).add(TASK, write("draft", 1));
+  outbox.openQueue(TASK).add(TASK, write("draft", 1));
   await wait(5000);
-  outbox.opened(other).add(other, write("submission", 2));
+  outbox.openQueue(other).add(other, write("submission", 2));
   await wait(10);
   expect(other.state).toBe("submitted");
   await wait(7000);
@@ -224,9 +224,9 @@ test("a request that hangs is given up, warned of and sent again, and stalls no 
 test("a submission does not wait for the draft that it replaces", async () => {
   const outbox = openOutbox();
   [server.failure, server.failing] = ["hangs", /draft/];
-  outbox.opened(TASK).add(TASK, write("draft", 1));
+  outbox.openQueue(TASK).add(TASK, write("draft", 1));
   await wait(5000);
-  outbox.opened(TASK).add(TASK, write("submission", 2));
+  outbox.openQueue(TASK).add(TASK, write("submission", 2));
   await wait(10);
   expect([server.task(1).state, outbox.saveState]).toEqual(["submitted", "saved"]);
 });

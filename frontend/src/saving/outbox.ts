@@ -3,8 +3,14 @@
 import type { ApiError } from "../api/errors";
 import type { TaskView } from "../api/schema";
 import { Observable } from "../observable";
-import { type PendingWrite, Shelf } from "./pendingStore";
-import { type Advance, type Holdup, Lane, type Post, type WriteSender } from "./writeQueue";
+import { PendingStore, type PendingWrite } from "./pendingStore";
+import {
+  type Advance,
+  type Blockage,
+  type QueueContext,
+  WriteQueue,
+  type WriteSender,
+} from "./writeQueue";
 
 export type SaveState = "saved" | "draft-waits" | "sending" | "device-only" | "unsaved";
 
@@ -13,16 +19,16 @@ export class Outbox extends Observable {
   onUncounted = (_pending: PendingWrite, _error: ApiError): void => {};
   /** The last draft that arrived, with the time by `performance.now()`. */
   lastDraft?: { taskId: number; at: number };
-  private readonly lanes = new Map<number, Lane>();
-  private readonly post: Post;
+  private readonly queues = new Map<number, WriteQueue>();
+  private readonly context: QueueContext;
   private isPageHidden = false;
 
   /** Takes over what an earlier page left under `prefix`. */
   constructor(sender: WriteSender, storage: Storage, prefix: string) {
     super();
-    this.post = {
+    this.context = {
       sender,
-      shelf: new Shelf(storage, prefix),
+      store: new PendingStore(storage, prefix),
       isPageHidden: () => this.isPageHidden,
       onChange: () => this.notify(),
       onUncounted: (pending, error) => this.onUncounted(pending, error),
@@ -32,51 +38,53 @@ export class Outbox extends Observable {
         this.onDelivery(pending, advance);
       },
     };
-    for (const pending of this.post.shelf.found) this.laneOf(pending.taskId).writes.push(pending);
+    for (const pending of this.context.store.found)
+      this.queueOf(pending.taskId).writes.push(pending);
   }
 
   get saveState(): SaveState {
-    const writes = this.busyLanes.flatMap((lane) => lane.writes);
+    const writes = this.busyQueues.flatMap((queue) => queue.writes);
     if (!writes.length) return "saved";
-    const isOnDevice = writes.every((pending) => this.post.shelf.hasRoomFor(pending));
-    if (this.busyLanes.some((lane) => lane.holdup)) return isOnDevice ? "device-only" : "unsaved";
-    return isOnDevice && !this.finishing.length ? "draft-waits" : "sending";
+    const isOnDevice = writes.every((pending) => this.context.store.isStored(pending));
+    if (this.busyQueues.some((queue) => queue.blockage))
+      return isOnDevice ? "device-only" : "unsaved";
+    return isOnDevice && !this.unsentTaskIds.length ? "draft-waits" : "sending";
   }
 
   /** The tasks that the person is done with, though the server does not know it yet. */
-  get finishing(): number[] {
-    const writes = this.busyLanes.flatMap((lane) => lane.writes);
+  get unsentTaskIds(): number[] {
+    const writes = this.busyQueues.flatMap((queue) => queue.writes);
     const finished = writes.filter(({ write }) => write.kind !== "draft");
     return [...new Set(finished.map(({ taskId }) => taskId))];
   }
 
-  heldUp<Kind extends Holdup["kind"]>(kind: Kind) {
-    const lanes = this.busyLanes.filter(({ holdup }) => holdup?.kind === kind);
-    return lanes as (Lane & { holdup: Extract<Holdup, { kind: Kind }> })[];
+  blockedBy<Kind extends Blockage["kind"]>(kind: Kind) {
+    const queues = this.busyQueues.filter(({ blockage }) => blockage?.kind === kind);
+    return queues as (WriteQueue & { blockage: Extract<Blockage, { kind: Kind }> })[];
   }
 
-  laneOf(taskId: number): Lane {
-    const lane = this.lanes.get(taskId) ?? new Lane(this.post);
-    this.lanes.set(taskId, lane);
-    return lane;
+  queueOf(taskId: number): WriteQueue {
+    const queue = this.queues.get(taskId) ?? new WriteQueue(this.context);
+    this.queues.set(taskId, queue);
+    return queue;
   }
 
   /** The lane of a task that has just been read. */
-  openQueue(task: TaskView): Lane {
-    const lane = this.laneOf(task.id);
-    lane.note(task);
-    return lane;
+  openQueue(task: TaskView): WriteQueue {
+    const queue = this.queueOf(task.id);
+    queue.recordRead(task);
+    return queue;
   }
 
   /** Resolves once the task's writes have arrived, or have been discarded. */
   delivered(taskId: number): Promise<void> {
-    return this.until(() => !this.laneOf(taskId).writes.length);
+    return this.until(() => !this.queueOf(taskId).writes.length);
   }
 
   /** Sends everything, and resolves once each write has arrived or is held up. */
   tried(): Promise<void> {
     this.sendNow();
-    return this.until(() => this.busyLanes.every((lane) => lane.holdup));
+    return this.until(() => this.busyQueues.every((queue) => queue.blockage));
   }
 
   /** A hidden page may never run again, not even a timer, so what waits goes at once. */
@@ -86,7 +94,7 @@ export class Outbox extends Observable {
   }
 
   readonly sendNow = (): void => {
-    for (const lane of this.busyLanes) lane.send();
+    for (const queue of this.busyQueues) queue.send();
   };
 
   until(isDone: () => boolean): Promise<void> {
@@ -100,7 +108,7 @@ export class Outbox extends Observable {
     });
   }
 
-  private get busyLanes(): Lane[] {
-    return [...this.lanes.values()].filter((lane) => lane.writes.length);
+  private get busyQueues(): WriteQueue[] {
+    return [...this.queues.values()].filter((queue) => queue.writes.length);
   }
 }

@@ -14,7 +14,7 @@ export interface PendingWrite {
   unanswered: (string | number | null)[];
 }
 
-export class Shelf {
+export class PendingStore {
   /** What earlier pages left, oldest first. */
   readonly found: PendingWrite[];
   private readonly unstored = new WeakSet<PendingWrite>();
@@ -25,8 +25,8 @@ export class Shelf {
     private readonly prefix: string,
   ) {
     const keys = Array.from({ length: storage.length }, (_, index) => storage.key(index) ?? "");
-    const own = keys.filter((key) => key.startsWith(prefix)).sort();
-    this.found = own.flatMap((key) => this.read(key) ?? []);
+    const accountKeys = keys.filter((key) => key.startsWith(prefix)).sort();
+    this.found = accountKeys.flatMap((key) => this.read(key) ?? []);
   }
 
   /** One that is damaged stays where it is, and does not keep the others from being sent. */
@@ -44,7 +44,7 @@ export class Shelf {
     return `${this.prefix}${Date.now()}.${String(this.added++).padStart(6, "0")}.${Math.random()}`;
   }
 
-  store(pending: PendingWrite): void {
+  save(pending: PendingWrite): void {
     try {
       this.storage.setItem(pending.key, JSON.stringify(pending));
     } catch {
@@ -57,12 +57,12 @@ export class Shelf {
     this.storage.removeItem(pending.key);
   }
 
-  hasRoomFor(pending: PendingWrite): boolean {
+  isStored(pending: PendingWrite): boolean {
     return !this.unstored.has(pending);
   }
 
   /** The tab that made it is still open, and has sent or replaced it. */
-  isTakenBack(pending: PendingWrite): boolean {
+  wasRemovedElsewhere(pending: PendingWrite): boolean {
     return this.found.includes(pending) && this.storage.getItem(pending.key) === null;
   }
 }

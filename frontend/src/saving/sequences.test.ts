@@ -3,12 +3,12 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { ApiError } from "../api/errors";
 import type { VersionedAnswer } from "../api/schema";
-import type { Editor } from "../editor/pruning/model/skeletonEditor";
-import { Flow } from "../editor/shared/flow/taskFlow";
+import type { SkeletonEditor } from "../editor/pruning/model/skeletonEditor";
+import { TaskFlow } from "../editor/shared/flow/taskFlow";
 import { FakeServer, memoryStorage } from "./fakes";
 import { Outbox } from "./outbox";
 import type { PendingWrite } from "./pendingStore";
-import { standingOf } from "./workStatus";
+import { statusOf } from "./workStatus";
 
 const [SEQUENCES, STEPS] = [60, 60];
 const FAILURES = [
@@ -24,7 +24,7 @@ const tipsOf = (answer?: VersionedAnswer | null) => answer?.targets?.[0].tips.jo
 /** One browser tab. Once it is closed, nothing of it reaches the server or the device. */
 class Tab {
   readonly outbox: Outbox;
-  flow!: Flow;
+  flow!: TaskFlow;
   isClosed = false;
   private readonly server: FakeServer;
   private leave = () => {};
@@ -44,7 +44,7 @@ class Tab {
   goTo(taskId?: number): void {
     this.leave();
     const correcting = taskId ? { taskId, onCorrected: () => this.goTo() } : undefined;
-    this.flow = new Flow(this.server, this.outbox, correcting);
+    this.flow = new TaskFlow(this.server, this.outbox, correcting);
     this.leave = this.flow.open();
   }
 
@@ -58,10 +58,10 @@ class Tab {
   }
 }
 
-class World {
+class Simulation {
   readonly server = new FakeServer(4);
   readonly storage = memoryStorage();
-  readonly story: string[] = [];
+  readonly log: string[] = [];
   readonly faults: string[] = [];
   tabs: Tab[];
   /** For each task, what the person has submitted, in order. */
@@ -70,7 +70,7 @@ class World {
   private readonly seen = new Set<string>();
   private readonly arrived = new Set<string>();
   /** Which stored writes the person is giving up by the present step. */
-  private givingUp = (_pending: PendingWrite) => false;
+  private isDiscarding = (_pending: PendingWrite) => false;
 
   constructor(
     private seed: number,
@@ -95,14 +95,14 @@ class World {
   }
 
   async step(): Promise<void> {
-    const tab = this.any(this.tabs);
+    const tab = this.pick(this.tabs);
     const steps = this.stepsIn(tab);
-    const name = this.any(["edit", "edit", "edit", "wait", "mend", ...Object.keys(steps)]);
-    this.story.push(`${this.tabs.indexOf(tab)} ${name} ${tab.flow.work?.task.id ?? ""}`);
+    const name = this.pick(["edit", "edit", "edit", "wait", "recover", ...Object.keys(steps)]);
+    this.log.push(`${this.tabs.indexOf(tab)} ${name} ${tab.flow.work?.task.id ?? ""}`);
     await steps[name]();
-    this.givingUp = () => false;
-    await vi.advanceTimersByTimeAsync(this.any([0, 10, 700]));
-    for (const own of this.tabs) this.checkScreen(own);
+    this.isDiscarding = () => false;
+    await vi.advanceTimersByTimeAsync(this.pick([0, 10, 700]));
+    for (const openTab of this.tabs) this.checkScreen(openTab);
   }
 
   /** The connection is back, and the person keeps whatever they are asked about. */
@@ -118,14 +118,14 @@ class World {
   private stepsIn(tab: Tab): Record<string, () => unknown> {
     const { server, storage } = this;
     const { work } = tab.flow;
-    const [conflict] = tab.outbox.heldUp("conflict");
-    const [id, tips, editor] = [work?.task.id ?? 0, tab.tips, work?.editor as Editor];
+    const [conflict] = tab.outbox.blockedBy("conflict");
+    const [id, tips, editor] = [work?.task.id ?? 0, tab.tips, work?.editor as SkeletonEditor];
     // A dialog is in the way of the editor.
     const inEditor = (act: () => void) => () => {
       if (!work || conflict) return;
-      this.givingUp = ({ taskId, write }) =>
+      this.isDiscarding = ({ taskId, write }) =>
         taskId === id && write.kind === "draft" && tipsOf(write.answer) === tips;
-      tab.flow.noteInput();
+      tab.flow.recordInput();
       act();
     };
     const close = () => {
@@ -133,14 +133,14 @@ class World {
       this.tabs = this.tabs.filter((other) => other !== tab);
     };
     return {
-      edit: inEditor(() => editor.stepLadder(this.any([-1, 1, 1] as const))),
+      edit: inEditor(() => editor.stepLadder(this.pick([-1, 1, 1] as const))),
       undo: inEditor(() => editor.undo()),
       submit: inEditor(() => {
         this.submitted[id - 1].push(tips);
         tab.flow.submit();
       }),
       discardCorrection: inEditor(() => work?.task.state === "submitted" && tab.flow.skip()),
-      correct: () => tab.goTo(this.any(server.tasks.filter(({ standing }) => standing))?.id),
+      correct: () => tab.goTo(this.pick(server.tasks.filter(({ standing }) => standing))?.id),
       back: () => tab.goTo(),
       reload: () => {
         tab.outbox.setPageHidden(true);
@@ -153,26 +153,26 @@ class World {
       },
       fail: () =>
         Object.assign(server, {
-          failure: this.any(FAILURES),
-          failing: this.any([/./, /draft/, /sub|adv/]),
+          failure: this.pick(FAILURES),
+          failing: this.pick([/./, /draft/, /sub|adv/]),
         }),
-      mend: () => Object.assign(server, { failure: undefined }),
+      recover: () => Object.assign(server, { failure: undefined }),
       arriveLate: () =>
         Promise.resolve()
           .then(server.hung.shift())
           .catch(() => {}),
-      wait: () => vi.advanceTimersByTimeAsync(this.any([4500, 20_000])),
+      wait: () => vi.advanceTimersByTimeAsync(this.pick([4500, 20_000])),
       keep: () => {
-        for (const lane of tab.outbox.heldUp("refused")) lane.retry();
+        for (const queue of tab.outbox.blockedBy("rejected")) queue.retry();
         if (!conflict) return;
-        const [{ taskId, write }, { standing }] = [conflict.writes[0], conflict.holdup.theirs];
+        const [{ taskId, write }, { standing }] = [conflict.writes[0], conflict.blockage.theirs];
         this.seen.add(`${taskId} ${tipsOf(standing)}`);
         if (standing && "answer" in write) this.submitted[taskId - 1].push(tipsOf(write.answer));
         conflict.keepMine();
       },
-      giveWay: () => {
+      acceptTheirs: () => {
         const taskId = conflict?.writes[0].taskId;
-        this.givingUp = (pending) => pending.taskId === taskId;
+        this.isDiscarding = (pending) => pending.taskId === taskId;
         conflict?.discard();
       },
     };
@@ -180,7 +180,7 @@ class World {
 
   private checkRemoval(pending: PendingWrite): void {
     const { taskId, write } = pending;
-    if (!("answer" in write) || this.givingUp(pending)) return;
+    if (!("answer" in write) || this.isDiscarding(pending)) return;
     const kinds = [write.kind, "submission"];
     if (!kinds.some((kind) => this.arrived.has(`${kind} ${taskId} ${tipsOf(write.answer)}`))) {
       this.faults.push(`${taskId}: a ${write.kind} is on neither server nor device`);
@@ -189,23 +189,23 @@ class World {
 
   private checkScreen({ flow: { work }, outbox, tips }: Tab): void {
     const isAlone = this.mostTabs === 1;
-    if (isAlone && outbox.heldUp("conflict").length) this.faults.push("a conflict with itself");
+    if (isAlone && outbox.blockedBy("conflict").length) this.faults.push("a conflict with itself");
     if (!work) return;
     const task = this.server.task(work.task.id);
-    const known = work.lane.state.standing;
+    const known = work.queue.state.standing;
     this.seen.add(`${task.id} ${tipsOf(known)}`);
-    if (work.standing === "answer" && !this.submitted[task.id - 1].includes(tips)) {
+    if (work.status === "answer" && !this.submitted[task.id - 1].includes(tips)) {
       this.faults.push(`${task.id}: a draft is shown as the answer`);
     }
     if (!isAlone || outbox.saveState !== "saved") return;
     const kept = tipsOf(task.saved) ?? task.targets[0].suggested.join();
-    if (kept !== tips || standingOf(task) !== work.standing) {
+    if (kept !== tips || statusOf(task) !== work.status) {
       this.faults.push(`${task.id}: "Saved" beside what the server does not have`);
     }
   }
 
   /** Park and Miller's generator, so that a seed tells the same story each time. */
-  private any<Value>(values: readonly Value[]): Value {
+  private pick<Value>(values: readonly Value[]): Value {
     this.seed = (this.seed * 48_271) % 2_147_483_647;
     return values[this.seed % values.length];
   }
@@ -219,14 +219,14 @@ test.each([1, 3])(
   { timeout: 120_000 },
   async (mostTabs) => {
     for (let seed = 1; seed <= SEQUENCES; seed++) {
-      const world = new World(seed, mostTabs);
-      for (let step = 0; step < STEPS && !world.faults.length; step++) await world.step();
-      const story = `Seed ${seed}: ${world.story.join("; ")}`;
-      await world.end();
-      expect([world.faults, world.storage.length], story).toEqual([[], 0]);
+      const simulation = new Simulation(seed, mostTabs);
+      for (let step = 0; step < STEPS && !simulation.faults.length; step++) await simulation.step();
+      const log = `Seed ${seed}: ${simulation.log.join("; ")}`;
+      await simulation.end();
+      expect([simulation.faults, simulation.storage.length], log).toEqual([[], 0]);
       if (mostTabs === 1) {
-        const standing = world.server.tasks.map((task) => tipsOf(task.standing));
-        expect(standing, story).toEqual(world.submitted.map((own) => own.at(-1)));
+        const standing = simulation.server.tasks.map((task) => tipsOf(task.standing));
+        expect(standing, log).toEqual(simulation.submitted.map((answers) => answers.at(-1)));
       }
       vi.clearAllTimers();
     }

@@ -2,15 +2,15 @@
 
 import { type ApiError, hasStatus, isAccessSuspended, isTemporary } from "../api/errors";
 import type { Advanced, TaskView, VersionedAnswer } from "../api/schema";
-import type { PendingWrite, Shelf } from "./pendingStore";
+import type { PendingStore, PendingWrite } from "./pendingStore";
 import {
-  after,
-  gistOf,
+  afterWrite,
+  contentKey,
+  fingerprintOf,
   isClosed,
-  type Kept,
   lastWriteOf,
-  markOf,
-  sceneOf,
+  type SavedWork,
+  screenKey,
   type Write,
 } from "./workStatus";
 
@@ -18,11 +18,11 @@ import {
 const DRAFT_INTERVAL_MS = 4000;
 const [FIRST_RETRY_MS, LONGEST_RETRY_MS] = [500, 8000];
 /** How often someone who is shut out of a dataset looks whether they are back. */
-export const SHUT_OUT_RETRY_MS = 5000;
+export const SUSPENDED_RETRY_MS = 5000;
 /** It doubles each time that it runs out, so that a large answer gets through a slow line. */
 const [FIRST_TIMEOUT_MS, LONGEST_TIMEOUT_MS] = [8000, 128_000];
 
-export interface Sending {
+export interface SendOptions {
   signal: AbortSignal;
   /** If so, closing the page does not abort the request. */
   outlivesPage: boolean;
@@ -30,10 +30,10 @@ export interface Sending {
 
 export interface WriteSender {
   /** Returns the task's new version. */
-  send(pending: PendingWrite, how: Sending): Promise<number>;
+  send(pending: PendingWrite, options: SendOptions): Promise<number>;
   /** Submits, takes up the task `takenUp`, and leases one more. */
-  advance(pending: PendingWrite, takenUp: number | null, how: Sending): Promise<Advanced>;
-  readTask(taskId: number, how?: Sending): Promise<TaskView>;
+  advance(pending: PendingWrite, takenUp: number | null, options: SendOptions): Promise<Advanced>;
+  readTask(taskId: number, options?: SendOptions): Promise<TaskView>;
 }
 
 /** The reply to an advance, with the task that its request took up. */
@@ -43,25 +43,25 @@ export type Advance = Advanced & { takenUp: number | null };
 export type TakenUp = () => number | null | undefined;
 
 /** The first is tried again by itself, as is a refusal that `isShutOut`. The rest wait for the person. */
-export type Holdup =
+export type Blockage =
   | { kind: "unreachable" }
-  | { kind: "refused"; reason: string; isShutOut: boolean }
+  | { kind: "rejected"; reason: string; isShutOut: boolean }
   | { kind: "conflict"; theirs: TaskView };
 
 /** What a lane needs of its outbox. */
-export interface Post {
+export interface QueueContext {
   sender: WriteSender;
-  shelf: Shelf;
+  store: PendingStore;
   isPageHidden(): boolean;
   onChange(): void;
   onDelivery(pending: PendingWrite, advance?: Advance): void;
   onUncounted(pending: PendingWrite, error: ApiError): void;
 }
 
-export class Lane {
+export class WriteQueue {
   writes: PendingWrite[] = [];
-  holdup?: Holdup;
-  private read?: Kept;
+  blockage?: Blockage;
+  private lastRead?: SavedWork;
   /** The writes that the server has taken since that read, with the versions that they made. */
   private arrived: { write: Write; version: number }[] = [];
   /** For one try only: by the second, the person has gone on by other means. */
@@ -71,44 +71,48 @@ export class Lane {
   private retryMs = FIRST_RETRY_MS;
   private timeoutMs = FIRST_TIMEOUT_MS;
 
-  constructor(private readonly post: Post) {}
+  constructor(private readonly context: QueueContext) {}
 
   /** The task as it will be once all has arrived. It must have been noted. */
-  get state(): Kept {
+  get state(): SavedWork {
     const writes = [...this.arrived, ...this.writes].map(({ write }) => write);
-    const read = this.read as Kept;
-    return { ...writes.reduce(after, read), version: this.arrived.at(-1)?.version ?? read.version };
+    const lastRead = this.lastRead as SavedWork;
+    return {
+      ...writes.reduce(afterWrite, lastRead),
+      version: this.arrived.at(-1)?.version ?? lastRead.version,
+    };
   }
 
   /** A reply can be overtaken by a write, so the versions say which is newer. */
-  note({ kind, state, version, saved, standing }: Kept): void {
-    if (this.read && version < this.read.version) return;
-    this.read = { kind, state, version, saved, standing };
-    this.arrived = this.arrived.filter((own) => own.version > version);
+  recordRead({ kind, state, version, saved, standing }: SavedWork): void {
+    if (this.lastRead && version < this.lastRead.version) return;
+    this.lastRead = { kind, state, version, saved, standing };
+    this.arrived = this.arrived.filter((arrival) => arrival.version > version);
   }
 
   add(task: TaskView, write: Write): PendingWrite {
     const last = this.writes.at(-1);
     const pending = {
-      key: this.post.shelf.newKey(),
+      key: this.context.store.newKey(),
       taskId: task.id,
       itemName: task.item.name,
       write,
       version: last?.version ?? this.state.version,
       // Even a draft that this tab never sent counts: a tab that opens now would send it.
-      unanswered: [...(last?.unanswered ?? []), ...marksOf(write)],
+      unanswered: [...(last?.unanswered ?? []), ...fingerprintsOf(write)],
     };
     this.writes.push(pending);
-    this.post.shelf.store(pending);
+    this.context.store.save(pending);
     if (last?.write.kind === "draft" && "answer" in write) {
       this.drop(last);
-      if (this.holdup?.kind === "refused" && this.writes[0] === pending) this.holdup = undefined;
+      if (this.blockage?.kind === "rejected" && this.writes[0] === pending)
+        this.blockage = undefined;
       if (write.kind === "submission" && this.request?.pending === last)
         this.request.aborter.abort();
     }
     if (write.kind === "draft") this.timer ??= setTimeout(() => this.send(), DRAFT_INTERVAL_MS);
     else this.sendAfter(0);
-    this.post.onChange();
+    this.context.onChange();
     return pending;
   }
 
@@ -122,49 +126,50 @@ export class Lane {
 
   /** Over an answer or a flag, a draft would not count, so it is submitted too. */
   keepMine(): void {
-    if (this.holdup?.kind !== "conflict") return;
-    const [{ theirs }, [first]] = [this.holdup, this.writes];
+    if (this.blockage?.kind !== "conflict") return;
+    const [{ theirs }, [first]] = [this.blockage, this.writes];
     if (isClosed(theirs) && first.write.kind === "draft") {
       first.write = { ...first.write, kind: "submission" };
-      first.unanswered.push(...marksOf(first.write));
+      first.unanswered.push(...fingerprintsOf(first.write));
     }
-    this.note(theirs);
+    this.recordRead(theirs);
     this.rebase(first, theirs.version);
     this.retry();
   }
 
   /** Gives up the write that is held up, and the edits that were made on top of it. */
   discard(): void {
-    if (this.holdup?.kind === "conflict") this.note(this.holdup.theirs);
+    if (this.blockage?.kind === "conflict") this.recordRead(this.blockage.theirs);
     const [first, ...later] = this.writes;
     this.drop(first);
-    for (const own of later)
-      if ("answer" in own.write && buildsOn(own, first.write)) this.drop(own);
+    for (const pending of later)
+      if ("answer" in pending.write && buildsOn(pending, first.write)) this.drop(pending);
     this.retry();
   }
 
   retry(): void {
-    this.holdup = undefined;
+    this.blockage = undefined;
     this.sendAfter(0);
-    this.post.onChange();
+    this.context.onChange();
   }
 
   async send(): Promise<void> {
     clearTimeout(this.timer);
     this.timer = undefined;
-    if (this.request || (this.holdup && !passesByItself(this.holdup))) return;
-    for (const own of this.writes) if (this.post.shelf.isTakenBack(own)) this.drop(own);
-    this.holdup = this.writes.length ? await this.attempt(this.writes[0]) : undefined;
-    if (this.holdup?.kind === "unreachable") {
+    if (this.request || (this.blockage && !isRetriedAutomatically(this.blockage))) return;
+    for (const pending of this.writes)
+      if (this.context.store.wasRemovedElsewhere(pending)) this.drop(pending);
+    this.blockage = this.writes.length ? await this.attempt(this.writes[0]) : undefined;
+    if (this.blockage?.kind === "unreachable") {
       this.sendAfter(this.retryMs);
       this.retryMs = Math.min(2 * this.retryMs, LONGEST_RETRY_MS);
-    } else if (this.holdup) {
-      if (passesByItself(this.holdup)) this.sendAfter(SHUT_OUT_RETRY_MS);
+    } else if (this.blockage) {
+      if (isRetriedAutomatically(this.blockage)) this.sendAfter(SUSPENDED_RETRY_MS);
     } else {
       this.retryMs = FIRST_RETRY_MS;
       if (this.writes.length && this.timer === undefined) this.sendAfter(0);
     }
-    this.post.onChange();
+    this.context.onChange();
   }
 
   private sendAfter(delayMs: number): void {
@@ -172,24 +177,26 @@ export class Lane {
     this.timer = setTimeout(() => this.send(), delayMs);
   }
 
-  private async attempt(pending: PendingWrite): Promise<Holdup | undefined> {
+  private async attempt(pending: PendingWrite): Promise<Blockage | undefined> {
     const aborter = new AbortController();
     const timeout = setTimeout(() => {
       this.timeoutMs = Math.min(2 * this.timeoutMs, LONGEST_TIMEOUT_MS);
       aborter.abort();
     }, this.timeoutMs);
     this.request = { pending, aborter };
-    const how = { signal: aborter.signal, outlivesPage: this.post.isPageHidden() };
+    const options = { signal: aborter.signal, outlivesPage: this.context.isPageHidden() };
     try {
-      return await this.deliver(pending, how);
+      return await this.deliver(pending, options);
     } catch (error) {
       if (isTemporary(error) || hasStatus(error, 401)) {
-        const isCalledOff = aborter.signal.aborted && this.writes[0]?.write.kind === "submission";
-        return isCalledOff && pending.write.kind === "draft" ? undefined : { kind: "unreachable" };
+        const wasSuperseded = aborter.signal.aborted && this.writes[0]?.write.kind === "submission";
+        return wasSuperseded && pending.write.kind === "draft"
+          ? undefined
+          : { kind: "unreachable" };
       }
       if (!this.writes.includes(pending)) return undefined;
       return {
-        kind: "refused",
+        kind: "rejected",
         reason: (error as Error).message,
         isShutOut: isAccessSuspended(error),
       };
@@ -199,77 +206,82 @@ export class Lane {
     }
   }
 
-  private async deliver(pending: PendingWrite, how: Sending): Promise<Holdup | undefined> {
-    const { sender } = this.post;
+  private async deliver(
+    pending: PendingWrite,
+    options: SendOptions,
+  ): Promise<Blockage | undefined> {
+    const { sender } = this.context;
     const advancing = this.advancing?.pending === pending ? this.advancing : undefined;
     if (advancing) this.advancing = undefined;
     const takenUp = advancing?.takenUp();
     let advance: Advance | undefined;
     try {
       if (takenUp !== undefined)
-        advance = { ...(await sender.advance(pending, takenUp, how)), takenUp };
-      this.noteArrival(pending, advance?.version ?? (await sender.send(pending, how)));
-      this.post.onDelivery(pending, advance);
+        advance = { ...(await sender.advance(pending, takenUp, options)), takenUp };
+      this.recordArrival(pending, advance?.version ?? (await sender.send(pending, options)));
+      this.context.onDelivery(pending, advance);
     } catch (error) {
       if (!hasStatus(error, 409)) throw error;
-      if (error.code === "stale") return this.reconcile(await sender.readTask(pending.taskId, how));
+      if (error.code === "stale")
+        return this.reconcile(await sender.readTask(pending.taskId, options));
       // The server has stored the answer, though it cannot count it.
       this.drop(pending);
-      this.post.onUncounted(pending, error);
+      this.context.onUncounted(pending, error);
     } finally {
       advancing?.resolve(advance);
     }
     return undefined;
   }
 
-  private noteArrival(pending: PendingWrite, version: number): void {
+  private recordArrival(pending: PendingWrite, version: number): void {
     const { write } = pending;
     const isOutdated = (old: Write) =>
       "answer" in write && (old.kind === "draft" || write.kind === "submission");
     this.arrived = [...this.arrived.filter((old) => !isOutdated(old.write)), { write, version }];
     this.drop(pending);
-    for (const own of this.writes) if (buildsOn(own, write)) this.rebase(own, version);
+    for (const later of this.writes) if (buildsOn(later, write)) this.rebase(later, version);
   }
 
   /** The task has moved on. That is no conflict if it was by our own write, or to the same end. */
-  private reconcile(theirs: TaskView): Holdup | undefined {
+  private reconcile(theirs: TaskView): Blockage | undefined {
     const [first] = this.writes;
     const isFlaggedHere =
-      this.read?.state === "flagged" || this.writes.some(({ write }) => write.kind === "flag");
+      this.lastRead?.state === "flagged" || this.writes.some(({ write }) => write.kind === "flag");
     if (theirs.state === "flagged" && !isFlaggedHere) return { kind: "conflict", theirs };
     const answer = "answer" in first.write ? first.write.answer : null;
-    const isDone = theirs.state === "submitted" && gistOf(answer) === gistOf(theirs.standing);
-    const isSame = !theirs.saved || sceneOf(answer) === sceneOf(theirs.saved);
+    const isDone =
+      theirs.state === "submitted" && contentKey(answer) === contentKey(theirs.standing);
+    const isSame = !theirs.saved || screenKey(answer) === screenKey(theirs.saved);
     const isAgreed = theirs.state !== "submitted" && isSame;
     if (isAgreed || buildsOn(first, lastWriteOf(theirs))) this.rebase(first, theirs.version);
     else if (isDone) this.drop(first);
     else return { kind: "conflict", theirs };
-    this.note(theirs);
+    this.recordRead(theirs);
     return undefined;
   }
 
   private rebase(pending: PendingWrite, version: number): void {
     pending.version = version;
-    if (!this.post.shelf.isTakenBack(pending)) this.post.shelf.store(pending);
+    if (!this.context.store.wasRemovedElsewhere(pending)) this.context.store.save(pending);
   }
 
   private drop(pending: PendingWrite): void {
     this.writes = this.writes.filter((other) => other !== pending);
-    this.post.shelf.remove(pending);
+    this.context.store.remove(pending);
   }
 }
 
-function passesByItself(holdup: Holdup): boolean {
-  return holdup.kind === "unreachable" || (holdup.kind === "refused" && holdup.isShutOut);
+function isRetriedAutomatically(blockage: Blockage): boolean {
+  return blockage.kind === "unreachable" || (blockage.kind === "rejected" && blockage.isShutOut);
 }
 
-function marksOf(write?: Write): string[] {
-  return write && "answer" in write ? [markOf(write.kind, write.answer)] : [];
+function fingerprintsOf(write?: Write): string[] {
+  return write && "answer" in write ? [fingerprintOf(write.kind, write.answer)] : [];
 }
 
 function buildsOn({ unanswered }: PendingWrite, write?: Write): boolean {
   if (!write || !("answer" in write)) return false;
-  return [...marksOf(write), write.answer.active_ms ?? -1].some((mark) =>
+  return [...fingerprintsOf(write), write.answer.active_ms ?? -1].some((mark) =>
     unanswered.includes(mark),
   );
 }

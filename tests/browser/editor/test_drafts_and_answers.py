@@ -19,7 +19,7 @@ def endpoints(manager):
 
 
 def expect_standing(page, text):
-    expect(page.locator(".bar .standing")).to_have_text(text)
+    expect(page.locator(".bar .work-status")).to_have_text(text)
 
 
 def test_a_tab_keeps_its_persons_work_when_another_signs_in_as_someone_else(open_editor):

@@ -123,6 +123,6 @@ def test_earlier_answers_on_a_phone_with_long_names(visit, server):
         editor.tap(editor.tip(tip))
     editor.button("Prune the rest").tap()
     editor.expect_endpoints(3)
-    expect(page.locator(".bar .standing")).to_have_text("Not counted yet")
+    expect(page.locator(".bar .work-status")).to_have_text("Not counted yet")
     assert broken_controls(editor) == []
     expect(editor.button("Help")).to_be_in_viewport(ratio=1)

@@ -1,7 +1,7 @@
 /** Names the marks in a picture of a network: what one answer has and the other lacks. */
 
 import type { TaskView, VersionedAnswer } from "../../api/schema";
-import { type Markup, markupOf, numberOf } from "../pruning/model/markup";
+import { fullMarkup, type Markup, pairKey } from "../pruning/model/markup";
 import { LABEL_COLOURS } from "../shared/canvas/palette";
 
 interface Props {
@@ -10,16 +10,16 @@ interface Props {
   other: VersionedAnswer | null;
 }
 
-export function OnlyHere({ task, answer, other }: Props) {
+export function MarkupOnlyHere({ task, answer, other }: Props) {
   const hasOnlyHere = (idsOf: (markup: Markup) => number[]) =>
     answer?.targets?.some((target) => {
       const compared = other?.targets?.find(({ id }) => id === target.id) ?? target;
-      const shared = new Set(idsOf(markupOf(compared)));
-      return idsOf(markupOf(target)).some((id) => !shared.has(id));
+      const shared = new Set(idsOf(fullMarkup(compared)));
+      return idsOf(fullMarkup(target)).some((id) => !shared.has(id));
     });
   const marks = Object.entries({
     cuts: hasOnlyHere(({ cuts }) => cuts),
-    crossings: hasOnlyHere(({ crossings }) => crossings.map(numberOf)),
+    crossings: hasOnlyHere(({ crossings }) => crossings.map(pairKey)),
     roots: hasOnlyHere(({ roots }) => roots),
   }).filter(([, isOnlyHere]) => isOnlyHere);
   const labels = task.labels.filter((name) =>

@@ -10,11 +10,11 @@ import { LABEL_COMMANDS, NETWORK_COMMANDS, type NetworkControls } from "./comman
 
 export function NetworkPanel(expansion: Expansion) {
   const { editor } = useControls<NetworkControls>();
-  const { setup, target, walk } = editor;
-  const strand = target.isBehind ? undefined : editor.pointedStrands.at(-1);
-  const gauge = strand && target.network.gaugeOf(strand);
+  const { setup, target, doubtProgress } = editor;
+  const strand = target.isStale ? undefined : editor.pointedStrands.at(-1);
+  const size = strand && target.network.sizeOf(strand);
   const loops = useLastKnown(
-    !editor.isTree ? 0 : target.isBehind ? undefined : target.network.loops.closing.length,
+    !editor.isTree ? 0 : target.isStale ? undefined : target.network.loops.closing.length,
   );
   return (
     <section className="panel network" aria-label="Measures">
@@ -22,11 +22,11 @@ export function NetworkPanel(expansion: Expansion) {
         <dl className="measures">
           <div title="Of the strand that you point at, or selected last">
             <dt>Length</dt>
-            <dd>{gauge ? formatLength(gauge.length, setup) : "–"}</dd>
+            <dd>{size ? formatLength(size.length, setup) : "–"}</dd>
           </div>
           <div title="Its mean, outside junctions">
             <dt>Width</dt>
-            <dd>{gauge ? formatLength(gauge.width, setup) : "–"}</dd>
+            <dd>{size ? formatLength(size.width, setup) : "–"}</dd>
           </div>
           {editor.isTree ? (
             <div title="A tree has none. They are shown in orange.">
@@ -46,14 +46,14 @@ export function NetworkPanel(expansion: Expansion) {
         <CommandButton
           of={NETWORK_COMMANDS.nextDoubt}
           icon={ScanSearch}
-          disabled={!walk.count && !loops}
+          disabled={!doubtProgress.count && !loops}
         >
-          {walk.done < walk.count || !loops
-            ? `Next doubt · ${walk.done}/${walk.count}`
+          {doubtProgress.done < doubtProgress.count || !loops
+            ? `Next doubt · ${doubtProgress.done}/${doubtProgress.count}`
             : "Next loop"}
         </CommandButton>
         <CommandButton
-          of={NETWORK_COMMANDS.pass}
+          of={NETWORK_COMMANDS.toggleCrossing}
           icon={Link2}
           disabled={editor.selection.length !== 2}
         >

@@ -1,61 +1,70 @@
 /** What a key or a button can do in a network or a tree. The help sheet lists these. */
 
 import { COMMANDS, type PruneControls, reveal } from "../pruning/commands";
-import { type Command, held, ITEM, once, orPanning, VIEW } from "../shared/controls";
+import {
+  type Command,
+  orPan,
+  repeatingCommand,
+  singleCommand,
+  TASK_COMMANDS,
+  VIEW_COMMANDS,
+} from "../shared/controls";
 import type { NetworkEditor } from "./model/networkEditor";
 
 export interface NetworkControls extends PruneControls {
   editor: NetworkEditor;
 }
 
-type Run = Command<NetworkControls>["run"];
+type Handler = Command<NetworkControls>["run"];
 
 const CLOSE_UP_RADII = 14; // to each side of a place
 const CLOSE_UP_PIXELS = 30;
 
-function walk(direction: -1 | 1): Run {
+function goToDoubt(direction: -1 | 1): Handler {
   return ({ editor, viewport, chooseTool }) => {
-    const node = editor.walkOn(direction);
+    const node = editor.stepDoubt(direction);
     if (node === undefined) return;
     const { axis } = editor.target.geometry;
     chooseTool(node < axis.tipCount ? "root" : "crossing");
-    editor.choosePlace(node);
-    const [{ segment }] = axis.around[node];
+    editor.chooseNode(node);
+    const [{ segment }] = axis.incident[node];
     const radius = axis.radius(axis.stored.offsets[segment] + (axis.steps(segment) >> 1));
-    viewport.closeIn(axis.nodes[node], CLOSE_UP_RADII * radius + CLOSE_UP_PIXELS);
+    viewport.zoomTo(axis.nodes[node], CLOSE_UP_RADII * radius + CLOSE_UP_PIXELS);
   };
 }
 
 /** Only what is in sight, since a network has too much to go round. */
-function stepChoice(direction: -1 | 1, extend = false): Run {
-  return orPanning((c: NetworkControls) => {
-    const sight = c.viewport.visible;
-    if (c.tool === "select") c.editor.selectNext(direction, { extend, sight });
-    else c.editor.stepPlace(c.tool === "root" ? "tips" : "places", direction, sight);
+function stepChoice(direction: -1 | 1, extend = false): Handler {
+  return orPan((c: NetworkControls) => {
+    const visibleBox = c.viewport.visible;
+    if (c.tool === "select") c.editor.selectNext(direction, { extend, visibleBox });
+    else c.editor.stepNode(c.tool === "root" ? "tips" : "editableJunctions", direction, visibleBox);
     reveal(c);
   });
 }
 
-const [one, repeated] = [once<NetworkControls>, held<NetworkControls>];
+const [single, repeating] = [singleCommand<NetworkControls>, repeatingCommand<NetworkControls>];
 
 export const LABEL_COMMANDS = Array.from({ length: 9 }, (_, index) =>
-  one(`Label ${index + 1}`, [`${index + 1}`], (c) => c.editor.label(index)),
+  single(`Label ${index + 1}`, [`${index + 1}`], (c) => c.editor.label(index)),
 );
 
 export const NETWORK_GROUPS = {
   "Crossings and roots": {
-    nextDoubt: repeated("Next doubtful place", ["n"], walk(1)),
-    lastDoubt: repeated("The one before", ["b"], walk(-1)),
-    change: one("Change the chosen place", [" "], (c) => c.editor.changePlace()),
-    crossing: one("Mark crossings", ["c"], (c) => c.chooseTool("crossing")),
-    root: one("Set a tree's root", ["r"], (c) => c.editor.isTree && c.chooseTool("root")),
-    pass: one("Make two selected branches one strand", ["j"], (c) => c.editor.pass()),
+    nextDoubt: repeating("Next doubtful place", ["n"], goToDoubt(1)),
+    lastDoubt: repeating("The one before", ["b"], goToDoubt(-1)),
+    change: single("Change the chosen place", [" "], (c) => c.editor.changeNode()),
+    crossing: single("Mark crossings", ["c"], (c) => c.chooseTool("crossing")),
+    root: single("Set a tree's root", ["r"], (c) => c.editor.isTree && c.chooseTool("root")),
+    toggleCrossing: single("Make two selected branches one strand", ["j"], (c) =>
+      c.editor.toggleCrossing(),
+    ),
   },
   Branches: {
-    nextBranch: repeated("Choose the next in sight", ["ArrowRight"], stepChoice(1)),
-    lastBranch: repeated("Choose the one before", ["ArrowLeft"], stepChoice(-1)),
-    alsoNext: repeated("Select the next one too", ["Shift+ArrowRight"], stepChoice(1, true)),
-    alsoLast: repeated("Select the one before too", ["Shift+ArrowLeft"], stepChoice(-1, true)),
+    nextBranch: repeating("Choose the next in sight", ["ArrowRight"], stepChoice(1)),
+    lastBranch: repeating("Choose the one before", ["ArrowLeft"], stepChoice(-1)),
+    alsoNext: repeating("Select the next one too", ["Shift+ArrowRight"], stepChoice(1, true)),
+    alsoLast: repeating("Select the one before too", ["Shift+ArrowLeft"], stepChoice(-1, true)),
     prune: { ...COMMANDS.prune, label: "Prune, or cut out of its loop" },
     nextTip: COMMANDS.nextTip,
     lastTip: COMMANDS.lastTip,
@@ -63,8 +72,8 @@ export const NETWORK_GROUPS = {
     richer: COMMANDS.richer,
     simpler: COMMANDS.simpler,
   },
-  "Tools and view": { select: COMMANDS.select, ...VIEW, view: COMMANDS.view },
-  Item: { ...ITEM, nextTarget: COMMANDS.nextTarget },
+  "Tools and view": { select: COMMANDS.select, ...VIEW_COMMANDS, view: COMMANDS.view },
+  Item: { ...TASK_COMMANDS, nextTarget: COMMANDS.nextTarget },
 };
 
 export const NETWORK_COMMANDS = {

@@ -4,22 +4,22 @@ import { Check, CircleOff, Flag, SkipForward, X } from "lucide-react";
 import { useEffect, useMemo, useState } from "react";
 import { pictureUrl } from "../../api/tasks";
 import { useObserved } from "../../ui/hooks/useObserved";
-import { Bench, type BenchProps, useCommonControls } from "../shared/EditorFrame";
+import { EditorFrame, type EditorProps, useCommonControls } from "../shared/EditorFrame";
 import { Canvas, usePicture } from "../shared/panels/Canvas";
 import { CommandButton, useControls } from "../shared/panels/CommandButton";
 import { Toolbar } from "../shared/panels/Toolbar";
 import { Assistant } from "./assistant";
-import { COMMANDS, type OutlineControls, outlineLook } from "./commands";
+import { COMMANDS, type OutlineControls, outlineAppearance } from "./commands";
 import { releaseCrosshair } from "./crosshair";
 import { layersOf } from "./layers";
 import type { Outliner } from "./model/outliner";
 import { OutlineHint } from "./panels/OutlineHint";
 import { ProposalsPanel, SentBackPanel, TargetsPanel } from "./panels/TargetPanels";
-import { LookPanel, ToolsPanel } from "./panels/ToolPanels";
+import { OutlineViewPanel, ToolsPanel } from "./panels/ToolPanels";
 import { useAssistance, workersFor } from "./requests";
 import { type ToolName, toolsWith } from "./tools";
 
-export function OutlineBench(props: BenchProps<Outliner>) {
+export function OutliningEditor(props: EditorProps<Outliner>) {
   const { editor, work } = props;
   const { id, state } = work.task;
   const assistance = useAssistance(id).data;
@@ -41,7 +41,7 @@ export function OutlineBench(props: BenchProps<Outliner>) {
   const isCorrection = state === "submitted";
 
   return (
-    <Bench controls={controls} commands={COMMANDS} work={work}>
+    <EditorFrame controls={controls} commands={COMMANDS} work={work}>
       <section
         className="stage"
         aria-label="Photograph"
@@ -60,7 +60,7 @@ export function OutlineBench(props: BenchProps<Outliner>) {
         <ToolsPanel />
         <TargetsPanel />
         <ProposalsPanel taskId={id} assistance={assistance} />
-        <LookPanel />
+        <OutlineViewPanel />
       </aside>
       <section className="actions" aria-label="Actions">
         <CommandButton
@@ -85,7 +85,7 @@ export function OutlineBench(props: BenchProps<Outliner>) {
           {isCorrection ? "Correct" : "Submit"}
         </CommandButton>
       </section>
-    </Bench>
+    </EditorFrame>
   );
 }
 
@@ -97,7 +97,7 @@ interface CanvasProps {
 
 function OutlineCanvas({ taskId, assistant, canPreview }: CanvasProps) {
   const { editor, tool, handler } = useControls<OutlineControls>();
-  const { tint, showsSkeleton } = useObserved(outlineLook).value;
+  const { tint, showsSkeleton } = useObserved(outlineAppearance).value;
   const picture = usePicture(pictureUrl(taskId));
   const [previews, setPreviews] = useState(0);
   const { scene } = editor;
@@ -109,7 +109,12 @@ function OutlineCanvas({ taskId, assistant, canPreview }: CanvasProps) {
 
   const layers = useMemo(() => {
     const skeletons = showsSkeleton && previews ? assistant.skeletons : undefined;
-    return layersOf(editor, { picture, tool, tint, skeletonOf: (own) => skeletons?.get(own) });
+    return layersOf(editor, {
+      picture,
+      tool,
+      tint,
+      skeletonOf: (region) => skeletons?.get(region),
+    });
   }, [editor, assistant, picture, tool, tint, showsSkeleton, previews]);
   const box = useMemo(() => {
     const { width, height } = editor.size;

@@ -41,14 +41,18 @@ export class Assistant extends Observable {
 
   /** Goes on until every target has its skeleton, however they change meanwhile. */
   async preview(): Promise<void> {
-    const wanting = this.outliner.scene.targets.find(({ region }) => !this.skeletons.has(region));
-    if (!wanting || this.isPreviewing) return;
+    const withoutSkeleton = this.outliner.scene.targets.find(
+      ({ region }) => !this.skeletons.has(region),
+    );
+    if (!withoutSkeleton || this.isPreviewing) return;
     this.isPreviewing = true;
-    const skeleton = await this.workers.skeletonize(toRle(wanting.region)).catch((error) => {
-      this.outliner.warn(`There is no preview of the skeleton. ${error.message}`);
-      return "";
-    });
-    this.skeletons.set(wanting.region, skeleton);
+    const skeleton = await this.workers
+      .skeletonize(toRle(withoutSkeleton.region))
+      .catch((error) => {
+        this.outliner.warn(`There is no preview of the skeleton. ${error.message}`);
+        return "";
+      });
+    this.skeletons.set(withoutSkeleton.region, skeleton);
     this.isPreviewing = false;
     this.notify();
     await this.preview();

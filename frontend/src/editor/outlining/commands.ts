@@ -4,14 +4,14 @@ import { Preference } from "../../ui/preference";
 import {
   type Command,
   type Controls,
-  held,
-  ITEM,
-  once,
-  orPanning,
-  VIEW,
+  orPan,
+  repeatingCommand,
+  singleCommand,
+  TASK_COMMANDS,
+  VIEW_COMMANDS,
   ZOOM_STEP,
 } from "../shared/controls";
-import { type Aiming, clickCrosshair, moveCrosshair } from "./crosshair";
+import { type CrosshairContext, clickCrosshair, moveCrosshair } from "./crosshair";
 import {
   chooseNextHandle,
   deleteHandle,
@@ -20,16 +20,16 @@ import {
   spreadHandles,
 } from "./model/handleEdits";
 import { BRUSHES, HANDLE_COUNTS, type Outliner } from "./model/outliner";
-import { placeOf } from "./model/polygon";
+import { positionOf } from "./model/polygon";
 import { type ToolName, usesCrosshair } from "./tools";
 
-export interface OutlineControls extends Controls<Outliner, ToolName>, Aiming {
+export interface OutlineControls extends Controls<Outliner, ToolName>, CrosshairContext {
   canClick: boolean;
 }
 
-type Run = Command<OutlineControls>["run"];
+type Handler = Command<OutlineControls>["run"];
 
-export const outlineLook = new Preference("outlining", { tint: 0.25, showsSkeleton: true });
+export const outlineAppearance = new Preference("outlining", { tint: 0.25, showsSkeleton: true });
 
 const HOW_TO_CLICK = "Clicks need a model worker, and none is running. The other tools work.";
 
@@ -39,7 +39,7 @@ function neighbour(values: number[], value: number, direction: -1 | 1): number {
   return values[values.indexOf(value) + direction] ?? value;
 }
 
-function resize(direction: -1 | 1): Run {
+function resize(direction: -1 | 1): Handler {
   return ({ editor, tool }) => {
     if (isPainting(tool)) editor.set({ brush: neighbour(BRUSHES, editor.brush, direction) });
     else spreadHandles(editor, neighbour(HANDLE_COUNTS, editor.handleCount, direction));
@@ -47,107 +47,111 @@ function resize(direction: -1 | 1): Run {
 }
 
 /** Moves the crosshair, or the chosen handle by a few pixels, or else through the proposals. */
-function arrow(drags: boolean): Run {
-  return orPanning((c: OutlineControls, direction) => {
-    const { offers, offer, handle } = c.editor;
+function arrow(drags: boolean): Handler {
+  return orPan((c: OutlineControls, direction) => {
+    const { openProposals: proposals, currentProposal, handle } = c.editor;
     const [[dx, dy], step] = [direction, Math.ceil(3 / c.viewport.scale)];
     if (usesCrosshair(c.tool)) moveCrosshair(c, direction, drags);
     else if (handle) nudgeHandle(c.editor, dx * step, dy * step);
-    else if (offer) {
-      c.editor.pointAt(offers[(offers.indexOf(offer) + dx + dy + offers.length) % offers.length]);
+    else if (currentProposal) {
+      c.editor.pointAt(
+        proposals[
+          (proposals.indexOf(currentProposal) + dx + dy + proposals.length) % proposals.length
+        ],
+      );
     }
   });
 }
 
-function space(isShifted: boolean): Run {
+function space(isShifted: boolean): Handler {
   return (c) => usesCrosshair(c.tool) && clickCrosshair(c, isShifted);
 }
 
 /** About the crosshair if there is one, since zooming in is how the keys work finely. */
-function zoom(factor: number): Run {
+function zoom(factor: number): Handler {
   return ({ editor: { crosshair }, viewport }) =>
     viewport.zoom(factor, crosshair && viewport.toScreen(crosshair.at));
 }
 
-function stepHandle(direction: -1 | 1): Run {
+function stepHandle(direction: -1 | 1): Handler {
   return ({ editor, viewport, tool, chooseTool }) => {
     if (tool !== "adjust") chooseTool("adjust");
     chooseNextHandle(editor, direction);
-    if (editor.handle) viewport.reveal(placeOf(editor.polygon, editor.handle));
+    if (editor.handle) viewport.reveal(positionOf(editor.polygon, editor.handle));
   };
 }
 
-function chooseClicks(tool: ToolName): Run {
+function chooseClicks(tool: ToolName): Handler {
   return (c) => (c.canClick ? c.chooseTool(tool) : c.editor.warn(HOW_TO_CLICK));
 }
 
-const cancel: Run = ({ editor, tool }) => {
+const cancel: Handler = ({ editor, tool }) => {
   if (tool === "polygon" && editor.corners.length) editor.setCorners([]);
   else editor.cancel();
 };
 
-const remove: Run = ({ editor }) => {
+const remove: Handler = ({ editor }) => {
   if (editor.handle) deleteHandle(editor, editor.handle);
   else if (editor.corners.length) editor.setCorners(editor.corners.slice(0, -1));
   else if (editor.active) editor.remove(editor.active.key);
 };
 
-const nextTarget: Run = ({ editor }) => {
+const nextTarget: Handler = ({ editor }) => {
   const keys = editor.scene.targets.map(({ key }) => key);
   editor.activate(keys[(keys.indexOf(editor.scene.active ?? -1) + 1) % keys.length]);
 };
 
-const addTarget: Run = ({ editor, tool, chooseTool, canClick }) => {
+const addTarget: Handler = ({ editor, tool, chooseTool, canClick }) => {
   editor.activate();
   if (tool !== "polygon" && tool !== "brush") chooseTool(canClick ? "include" : "polygon");
 };
 
-const [one, repeated] = [once<OutlineControls>, held<OutlineControls>];
+const [single, repeating] = [singleCommand<OutlineControls>, repeatingCommand<OutlineControls>];
 
 export const GROUPS = {
   Targets: {
-    accept: one("Accept the proposal", ["a"], (c) => c.editor.accept()),
-    drop: one("Drop the proposal", ["d"], (c) => c.editor.drop()),
-    addTarget: one("New target", ["n"], addTarget),
-    nextTarget: one("Next target", ["t"], nextTarget),
-    remove: one("Delete the handle, corner or target", ["Delete", "Backspace"], remove),
-    noTarget: one("No target here", ["x"], (c) => c.openSheet("no-target")),
+    accept: single("Accept the proposal", ["a"], (c) => c.editor.accept()),
+    drop: single("Drop the proposal", ["d"], (c) => c.editor.drop()),
+    addTarget: single("New target", ["n"], addTarget),
+    nextTarget: single("Next target", ["t"], nextTarget),
+    remove: single("Delete the handle, corner or target", ["Delete", "Backspace"], remove),
+    noTarget: single("No target here", ["x"], (c) => c.openDialog("no-target")),
   },
   Tools: {
-    adjust: one("Adjust", ["v"], (c) => c.chooseTool("adjust")),
-    include: one("Include", ["c"], chooseClicks("include")),
-    exclude: one("Exclude", ["w"], chooseClicks("exclude")),
-    polygon: one("Polygon", ["p"], (c) => c.chooseTool("polygon")),
-    brush: one("Brush", ["b"], (c) => c.chooseTool("brush")),
-    eraser: one("Eraser", ["r"], (c) => c.chooseTool("eraser")),
-    more: repeated("More handles, or a wider brush", ["+", "="], resize(1)),
-    less: repeated("Fewer, or thinner", ["-", "_"], resize(-1)),
+    adjust: single("Adjust", ["v"], (c) => c.chooseTool("adjust")),
+    include: single("Include", ["c"], chooseClicks("include")),
+    exclude: single("Exclude", ["w"], chooseClicks("exclude")),
+    polygon: single("Polygon", ["p"], (c) => c.chooseTool("polygon")),
+    brush: single("Brush", ["b"], (c) => c.chooseTool("brush")),
+    eraser: single("Eraser", ["r"], (c) => c.chooseTool("eraser")),
+    more: repeating("More handles, or a wider brush", ["+", "="], resize(1)),
+    less: repeating("Fewer, or thinner", ["-", "_"], resize(-1)),
   },
   "Without a pointer": {
-    arrows: repeated(
+    arrows: repeating(
       "Move the crosshair or the handle, or choose a proposal",
       ["Arrow"],
       arrow(false),
     ),
-    drag: repeated("Drag: paint, or draw a box", ["Shift+Arrow"], arrow(true)),
-    click: one("Click at the crosshair", [" "], space(false)),
-    shiftClick: one("Shift-click there", ["Shift+ "], space(true)),
+    drag: repeating("Drag: paint, or draw a box", ["Shift+Arrow"], arrow(true)),
+    click: single("Click at the crosshair", [" "], space(false)),
+    shiftClick: single("Shift-click there", ["Shift+ "], space(true)),
   },
   Handles: {
-    nextHandle: repeated("Choose the next handle", ["k"], stepHandle(1)),
-    lastHandle: repeated("The one before", ["j"], stepHandle(-1)),
-    insert: one("Insert one after it", ["i", "Insert"], (c) => insertAfterHandle(c.editor)),
+    nextHandle: repeating("Choose the next handle", ["k"], stepHandle(1)),
+    lastHandle: repeating("The one before", ["j"], stepHandle(-1)),
+    insert: single("Insert one after it", ["i", "Insert"], (c) => insertAfterHandle(c.editor)),
   },
   "Undo and view": {
-    ...VIEW,
-    cancel: one("Cancel, or discard the corners", VIEW.cancel.keys, cancel),
-    zoomIn: { ...VIEW.zoomIn, run: zoom(ZOOM_STEP) },
-    zoomOut: { ...VIEW.zoomOut, run: zoom(1 / ZOOM_STEP) },
-    skeleton: one("Preview the skeleton", ["u"], () =>
-      outlineLook.set({ showsSkeleton: !outlineLook.value.showsSkeleton }),
+    ...VIEW_COMMANDS,
+    cancel: single("Cancel, or discard the corners", VIEW_COMMANDS.cancel.keys, cancel),
+    zoomIn: { ...VIEW_COMMANDS.zoomIn, run: zoom(ZOOM_STEP) },
+    zoomOut: { ...VIEW_COMMANDS.zoomOut, run: zoom(1 / ZOOM_STEP) },
+    skeleton: single("Preview the skeleton", ["u"], () =>
+      outlineAppearance.set({ showsSkeleton: !outlineAppearance.value.showsSkeleton }),
     ),
   },
-  Item: ITEM,
+  Item: TASK_COMMANDS,
 };
 
 export const COMMANDS = {

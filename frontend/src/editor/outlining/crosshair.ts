@@ -9,43 +9,47 @@ import type { Outliner } from "./model/outliner";
 /** In CSS pixels, so that zooming in makes it finer, down to one pixel of the picture. */
 const STEP = 8;
 
-export interface Aiming {
+export interface CrosshairContext {
   editor: Outliner;
   viewport: Viewport;
   handler: Tool<Outliner>;
 }
 
 /** With `drags`, it is as if the button were down until `releaseCrosshair`. */
-export function moveCrosshair(aiming: Aiming, [dx, dy]: Direction, drags: boolean): void {
-  const { editor, viewport, handler } = aiming;
-  if (!drags) releaseCrosshair(aiming);
-  const from = placeOf(aiming);
+export function moveCrosshair(
+  context: CrosshairContext,
+  [dx, dy]: Direction,
+  drags: boolean,
+): void {
+  const { editor, viewport, handler } = context;
+  if (!drags) releaseCrosshair(context);
+  const from = positionOf(context);
   const step = Math.max(Math.round(STEP / viewport.scale), 1);
   const at = inPicture(editor, { x: from.x + dx * step, y: from.y + dy * step } as ShapePoint);
   // Escape ends a drag, and the next one starts where the crosshair then is.
   const start = (editor.gesture && editor.crosshair?.start) || from;
   editor.set({ crosshair: drags ? { at, start } : { at } });
   viewport.reveal(at);
-  if (drags && handler.drag) handler.drag(editor, start, pointing(aiming));
-  else handler.hover?.(editor, pointing(aiming));
+  if (drags && handler.drag) handler.drag(editor, start, pointing(context));
+  else handler.hover?.(editor, pointing(context));
 }
 
-export function releaseCrosshair({ editor, handler }: Aiming): void {
+export function releaseCrosshair({ editor, handler }: CrosshairContext): void {
   if (!editor.crosshair?.start) return;
   editor.set({ crosshair: { at: editor.crosshair.at } });
   if (editor.gesture) handler.drop?.(editor);
 }
 
 /** The first press only shows the crosshair, so that nothing lands where nobody has looked. */
-export function clickCrosshair(aiming: Aiming, isShifted: boolean): void {
-  const { editor, handler } = aiming;
-  releaseCrosshair(aiming);
-  if (editor.crosshair) handler.click?.(editor, pointing(aiming, isShifted));
-  else moveCrosshair(aiming, [0, 0], false);
+export function clickCrosshair(context: CrosshairContext, isShifted: boolean): void {
+  const { editor, handler } = context;
+  releaseCrosshair(context);
+  if (editor.crosshair) handler.click?.(editor, pointing(context, isShifted));
+  else moveCrosshair(context, [0, 0], false);
 }
 
 /** It starts where the polygon left off, or else in the middle of the view. */
-function placeOf({ editor, viewport }: Aiming): ShapePoint {
+function positionOf({ editor, viewport }: CrosshairContext): ShapePoint {
   const middle = { x: viewport.width / 2, y: viewport.height / 2 } as ScreenPoint;
   const place = editor.crosshair?.at ?? editor.corners.at(-1) ?? viewport.toShape(middle);
   return inPicture(editor, place);
@@ -57,7 +61,7 @@ function inPicture({ size }: Outliner, { x, y }: ShapePoint): ShapePoint {
   return { x: within(x, size.width), y: within(y, size.height) } as ShapePoint;
 }
 
-function pointing(aiming: Aiming, isShifted = false): PointerInfo {
-  const reach = REACH.mouse / aiming.viewport.scale;
-  return { point: placeOf(aiming), reach, isShifted, adds: isShifted };
+function pointing(context: CrosshairContext, isShifted = false): PointerInfo {
+  const reach = REACH.mouse / context.viewport.scale;
+  return { point: positionOf(context), reach, isShifted, adds: isShifted };
 }

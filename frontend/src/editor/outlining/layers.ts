@@ -5,14 +5,14 @@ import type { Layer } from "../shared/canvas/stage";
 import type { ShapePoint } from "../shared/points";
 import { contoursOf } from "./model/contours";
 import type { Outliner } from "./model/outliner";
-import { handlesOf, placeOf } from "./model/polygon";
+import { handlesOf, positionOf } from "./model/polygon";
 import type { Region } from "./model/region";
 import { type ToolName, usesCrosshair } from "./tools";
 
-const [ACTIVE, OTHER, OFFER, CHOSEN] = ["#56b4e9", "#2fd0a2", "#ffffff", "#ffd60a"];
+const [ACTIVE, OTHER, PROPOSAL, CHOSEN] = ["#56b4e9", "#2fd0a2", "#ffffff", "#ffd60a"];
 const [INSIDE, OUTSIDE, SHADOW] = ["#009e73", "#d55e00", "#000000a0"];
 
-export interface Look {
+export interface DrawOptions {
   picture?: HTMLImageElement;
   tool: ToolName;
   tint: number;
@@ -41,27 +41,33 @@ function tinted(pen: Pen, region: Region, colour: string, opacity: number): void
   pen.context.globalAlpha = 1;
 }
 
-function drawPhotograph(pen: Pen, { picture }: Look): void {
+function drawPhotograph(pen: Pen, { picture }: DrawOptions): void {
   pen.context.imageSmoothingEnabled = pen.viewport.scale < 4;
   if (picture) pen.context.drawImage(picture, -0.5, -0.5);
 }
 
-function drawRegions(pen: Pen, outliner: Outliner, look: Look): void {
-  const { active, offer, offers, scene } = outliner;
-  for (const own of look.tool === "adjust" ? offers : []) {
-    if (own === offer) tinted(pen, own.region, CHOSEN, look.tint / 2);
-    line(pen, pathOf(own.region), own === offer ? CHOSEN : OFFER, 1.25, [5, 5]);
+function drawRegions(pen: Pen, outliner: Outliner, options: DrawOptions): void {
+  const { active, currentProposal, openProposals, scene } = outliner;
+  for (const candidate of options.tool === "adjust" ? openProposals : []) {
+    if (candidate === currentProposal) tinted(pen, candidate.region, CHOSEN, options.tint / 2);
+    line(
+      pen,
+      pathOf(candidate.region),
+      candidate === currentProposal ? CHOSEN : PROPOSAL,
+      1.25,
+      [5, 5],
+    );
   }
   const others = scene.targets.filter(({ key }) => key !== active?.key);
   for (const target of active ? [...others, active] : others) {
     const colour = target === active ? ACTIVE : OTHER;
-    tinted(pen, target.region, colour, look.tint);
+    tinted(pen, target.region, colour, options.tint);
     line(pen, pathOf(target.region), colour, 1.5);
-    line(pen, new Path2D(look.skeletonOf(target.region)), CHOSEN, 2);
+    line(pen, new Path2D(options.skeletonOf(target.region)), CHOSEN, 2);
   }
 }
 
-function drawTool(pen: Pen, outliner: Outliner, { tool }: Look): void {
+function drawTool(pen: Pen, outliner: Outliner, { tool }: DrawOptions): void {
   const { corners, crosshair, cursor, gesture, handle, active } = outliner;
   const marks = (points: Parameters<Pen["dots"]>[0], radius: number, fill: string, rim: string) => {
     const dots = pen.dots(points, radius);
@@ -70,9 +76,9 @@ function drawTool(pen: Pen, outliner: Outliner, { tool }: Look): void {
   };
   if (tool === "adjust") {
     const { polygon } = outliner;
-    const places = handlesOf(polygon).map((own) => placeOf(polygon, own));
+    const places = handlesOf(polygon).map((each) => positionOf(polygon, each));
     marks(places, 3.5, "#ffffff", "#0067a8");
-    if (handle) marks([placeOf(polygon, handle)], 5.5, CHOSEN, SHADOW);
+    if (handle) marks([positionOf(polygon, handle)], 5.5, CHOSEN, SHADOW);
   }
   if ((tool === "include" || tool === "exclude") && active?.prompt) {
     const at = ([x, y]: number[]) => ({ x, y }) as ShapePoint;
@@ -107,13 +113,13 @@ function drawCrosshair(pen: Pen, { x, y }: ShapePoint): void {
   line(pen, path, CHOSEN, 2);
 }
 
-export function layersOf(outliner: Outliner, look: Look): Layer[] {
+export function layersOf(outliner: Outliner, options: DrawOptions): Layer[] {
   return [
-    { inputs: () => [], draw: (pen) => drawPhotograph(pen, look) },
+    { inputs: () => [], draw: (pen) => drawPhotograph(pen, options) },
     {
-      inputs: () => [outliner.scene, outliner.active, outliner.offer],
-      draw: (pen) => drawRegions(pen, outliner, look),
+      inputs: () => [outliner.scene, outliner.active, outliner.currentProposal],
+      draw: (pen) => drawRegions(pen, outliner, options),
     },
-    { inputs: () => [outliner.revision()], draw: (pen) => drawTool(pen, outliner, look) },
+    { inputs: () => [outliner.revision()], draw: (pen) => drawTool(pen, outliner, options) },
   ];
 }

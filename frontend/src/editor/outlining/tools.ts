@@ -5,9 +5,9 @@ import { boxAround, distance, type ShapePoint } from "../shared/points";
 import type { Assistant } from "./assistant";
 import { smallestAt } from "./model/clicks";
 import { deleteHandle, insertHandle, movedTarget } from "./model/handleEdits";
-import type { Offer, Outliner } from "./model/outliner";
+import type { Outliner, ProposedRegion } from "./model/outliner";
 import { handleNear } from "./model/polygon";
-import { sweep } from "./model/region";
+import { brushStroke } from "./model/region";
 import type { Target } from "./model/scene";
 
 export type ToolName = "adjust" | "include" | "exclude" | "polygon" | "brush" | "eraser" | "move";
@@ -16,8 +16,11 @@ export type ToolName = "adjust" | "include" | "exclude" | "polygon" | "brush" | 
 export const usesCrosshair = (tool: ToolName) => tool !== "adjust" && tool !== "move";
 
 /** A target comes before any proposal beneath it. */
-function under({ scene, offers }: Outliner, point: ShapePoint): Target | Offer | undefined {
-  return smallestAt(scene.targets, point) ?? smallestAt(offers, point);
+function under(
+  { scene, openProposals }: Outliner,
+  point: ShapePoint,
+): Target | ProposedRegion | undefined {
+  return smallestAt(scene.targets, point) ?? smallestAt(openProposals, point);
 }
 
 function follow(outliner: Outliner, { point }: PointerInfo): void {
@@ -31,7 +34,7 @@ function keepTarget(outliner: Outliner): void {
   if (gesture.target.region.area) outliner.set({ handle });
 }
 
-function adjusting(): Tool<Outliner> {
+function adjustTool(): Tool<Outliner> {
   // A double click deletes a handle, but not one that its own first half has inserted.
   let wasOnHandle = false;
   return {
@@ -78,10 +81,15 @@ const polygon: Tool<Outliner> = {
   },
 };
 
-function painting(adds: boolean): Tool<Outliner> {
+function paintTool(adds: boolean): Tool<Outliner> {
   function paint(outliner: Outliner, start: ShapePoint, { point, isShifted }: PointerInfo) {
     const { gesture, active, size, brush } = outliner;
-    const stroke = sweep(size, gesture && "last" in gesture ? gesture.last : start, point, brush);
+    const stroke = brushStroke(
+      size,
+      gesture && "last" in gesture ? gesture.last : start,
+      point,
+      brush,
+    );
     const before = active?.region ?? outliner.blank();
     const region = adds === isShifted ? before.minus(stroke) : before.plus(stroke);
     outliner.set({ gesture: { target: outliner.reshaped(region), last: point }, cursor: point });
@@ -97,7 +105,7 @@ function painting(adds: boolean): Tool<Outliner> {
   };
 }
 
-function clicking(assistant: Assistant, includes: boolean): Tool<Outliner> {
+function clickTool(assistant: Assistant, includes: boolean): Tool<Outliner> {
   return {
     click(outliner, { point, isShifted }) {
       const { width, height } = outliner.size;
@@ -121,12 +129,12 @@ function clicking(assistant: Assistant, includes: boolean): Tool<Outliner> {
 
 export function toolsWith(assistant: Assistant): Record<ToolName, Tool<Outliner>> {
   return {
-    adjust: adjusting(),
-    include: clicking(assistant, true),
-    exclude: clicking(assistant, false),
+    adjust: adjustTool(),
+    include: clickTool(assistant, true),
+    exclude: clickTool(assistant, false),
     polygon,
-    brush: painting(true),
-    eraser: painting(false),
+    brush: paintTool(true),
+    eraser: paintTool(false),
     move: {},
   };
 }

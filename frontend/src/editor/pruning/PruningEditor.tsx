@@ -10,24 +10,24 @@ import { NetworkPanel } from "../network/NetworkPanel";
 import { appearance } from "../shared/canvas/appearance";
 import { PALETTES, SKELETON_COLOURS } from "../shared/canvas/palette";
 import type { Command } from "../shared/controls";
-import { Bench, type BenchProps, useCommonControls } from "../shared/EditorFrame";
+import { EditorFrame, type EditorProps, useCommonControls } from "../shared/EditorFrame";
 import { Canvas, usePicture } from "../shared/panels/Canvas";
 import { CommandButton, useControls } from "../shared/panels/CommandButton";
-import { Actions } from "../shared/panels/TaskActions";
+import { TaskActions } from "../shared/panels/TaskActions";
 import { Toolbar } from "../shared/panels/Toolbar";
 import { layersOf } from "./canvas/layers";
 import { COMMANDS, type PruneControls } from "./commands";
-import type { Editor } from "./model/skeletonEditor";
+import type { SkeletonEditor } from "./model/skeletonEditor";
 import { LadderPanel } from "./panels/LadderPanel";
 import { MeasuresPanel } from "./panels/MeasuresPanel";
-import { Hint } from "./panels/PruningHint";
-import { Targets } from "./panels/TargetSwitcher";
+import { PruningHint } from "./panels/PruningHint";
+import { TargetSwitcher } from "./panels/TargetSwitcher";
 import { ViewPanel } from "./panels/ViewPanel";
 import { TOOLS, type ToolName } from "./tools";
 
 const PAUSE_MS = 100; // after the last edit, before a large target's figures are worked out
 
-export function Workbench(props: BenchProps<Editor>) {
+export function PruningEditor(props: EditorProps<SkeletonEditor>) {
   const { work } = props;
   const isShape = work.task.structure === "shape";
   // Its editor is a network's whenever its commands are.
@@ -39,7 +39,7 @@ export function Workbench(props: BenchProps<Editor>) {
   const viewSetting = work.task.item.is_photograph ? "photographView" : "shapeView";
   const [isExpanded, setIsExpanded] = useState(false);
   // Boxing is some people's way to prune every item.
-  const common = useCommonControls<Editor, ToolName>(props, "select", "box");
+  const common = useCommonControls<SkeletonEditor, ToolName>(props, "select", "box");
   const controls = useMemo(
     (): PruneControls => ({ ...common, viewSetting }),
     [common, viewSetting],
@@ -47,28 +47,28 @@ export function Workbench(props: BenchProps<Editor>) {
 
   useEffect(() => {
     let timer = 0;
-    props.editor.onLag = () => {
+    props.editor.onMeasurePending = () => {
       clearTimeout(timer);
-      timer = window.setTimeout(() => props.editor.catchUp(), PAUSE_MS);
+      timer = window.setTimeout(() => props.editor.measurePending(), PAUSE_MS);
     };
     return () => clearTimeout(timer);
   }, [props.editor]);
 
   return (
-    <Bench controls={controls} commands={commands} work={work} isExpanded={isExpanded}>
+    <EditorFrame controls={controls} commands={commands} work={work} isExpanded={isExpanded}>
       <section className="stage" aria-label="Skeleton">
         <PruneCanvas taskId={work.task.id} />
         <PruneToolbar />
-        <Targets />
-        <Hint work={work} />
+        <TargetSwitcher />
+        <PruningHint work={work} />
       </section>
       <aside className="panels" aria-label="Controls">
         <Measures isExpanded={isExpanded} onExpand={setIsExpanded} />
         <LadderPanel />
         <ViewPanel viewSetting={viewSetting} isShape={isShape} />
       </aside>
-      <Actions task={work.task} />
-    </Bench>
+      <TaskActions task={work.task} />
+    </EditorFrame>
   );
 }
 

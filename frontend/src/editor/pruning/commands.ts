@@ -1,15 +1,23 @@
 /** Everything that a key or a button can do while pruning. The help sheet lists these. */
 
 import { appearance, type View, type ViewSetting } from "../shared/canvas/appearance";
-import { type Command, type Controls, held, ITEM, once, orPanning, VIEW } from "../shared/controls";
-import type { Editor } from "./model/skeletonEditor";
+import {
+  type Command,
+  type Controls,
+  orPan,
+  repeatingCommand,
+  singleCommand,
+  TASK_COMMANDS,
+  VIEW_COMMANDS,
+} from "../shared/controls";
+import type { SkeletonEditor } from "./model/skeletonEditor";
 import type { ToolName } from "./tools";
 
-export interface PruneControls extends Controls<Editor, ToolName> {
+export interface PruneControls extends Controls<SkeletonEditor, ToolName> {
   viewSetting: ViewSetting;
 }
 
-type Run = Command<PruneControls>["run"];
+type Handler = Command<PruneControls>["run"];
 
 export const VIEWS: View[] = ["image", "object", "shape"];
 
@@ -20,16 +28,16 @@ export function reveal({ editor, viewport }: PruneControls): void {
 }
 
 /** The select tool chooses branches to prune, and the box tool endpoints to keep. */
-function stepChoice(direction: -1 | 1, extend = false): Run {
-  return orPanning((c: PruneControls) => {
-    if (c.tool === "box") c.editor.pointAtNextEndpoint(direction, { boxing: extend });
+function stepChoice(direction: -1 | 1, extend = false): Handler {
+  return orPan((c: PruneControls) => {
+    if (c.tool === "box") c.editor.pointAtNextEndpoint(direction, { addBoxes: extend });
     else c.editor.selectNext(direction, { extend });
     reveal(c);
   });
 }
 
-function stepTip(direction: -1 | 1): Run {
-  return orPanning((c: PruneControls) => {
+function stepTip(direction: -1 | 1): Handler {
+  return orPan((c: PruneControls) => {
     c.editor.pointAtNextTip(direction);
     reveal(c);
   });
@@ -48,42 +56,42 @@ function cycleView({ viewSetting }: PruneControls): void {
   appearance.set({ [viewSetting]: next });
 }
 
-const [one, repeated] = [once<PruneControls>, held<PruneControls>];
+const [single, repeating] = [singleCommand<PruneControls>, repeatingCommand<PruneControls>];
 
 export const GROUPS = {
   "Level of detail": {
-    richer: repeated("More branches", ["+", "="], (c) => c.editor.stepLadder(-1)),
-    simpler: repeated("Fewer branches", ["-", "_"], (c) => c.editor.stepLadder(1)),
-    autoske: one("AutoSke", ["1"], (c) => c.editor.chooseMethod("autoske")),
-    dce: one("DCE", ["2"], (c) => c.editor.chooseMethod("dce")),
-    bpr: one("BPR", ["3"], (c) => c.editor.chooseMethod("bpr")),
-    grafting: one("Grafting", ["4"], (c) => c.editor.chooseMethod("grafting")),
+    richer: repeating("More branches", ["+", "="], (c) => c.editor.stepLadder(-1)),
+    simpler: repeating("Fewer branches", ["-", "_"], (c) => c.editor.stepLadder(1)),
+    autoske: single("AutoSke", ["1"], (c) => c.editor.chooseMethod("autoske")),
+    dce: single("DCE", ["2"], (c) => c.editor.chooseMethod("dce")),
+    bpr: single("BPR", ["3"], (c) => c.editor.chooseMethod("bpr")),
+    grafting: single("Grafting", ["4"], (c) => c.editor.chooseMethod("grafting")),
   },
   Branches: {
-    nextBranch: repeated("Select the next branch", ["ArrowRight"], stepChoice(1)),
-    lastBranch: repeated("Select the one before", ["ArrowLeft"], stepChoice(-1)),
-    alsoNext: repeated("Select the next one too", ["Shift+ArrowRight"], stepChoice(1, true)),
-    alsoLast: repeated("Select the one before too", ["Shift+ArrowLeft"], stepChoice(-1, true)),
-    prune: one("Prune", ["Delete", "Backspace", "x"], (c) => c.editor.prune()),
-    nextTip: repeated("Preview the next branch to grow", ["ArrowDown"], stepTip(1)),
-    lastTip: repeated("Preview the one before", ["ArrowUp"], stepTip(-1)),
-    grow: one("Grow the previewed branch", ["g"], growPointedTip),
+    nextBranch: repeating("Select the next branch", ["ArrowRight"], stepChoice(1)),
+    lastBranch: repeating("Select the one before", ["ArrowLeft"], stepChoice(-1)),
+    alsoNext: repeating("Select the next one too", ["Shift+ArrowRight"], stepChoice(1, true)),
+    alsoLast: repeating("Select the one before too", ["Shift+ArrowLeft"], stepChoice(-1, true)),
+    prune: single("Prune", ["Delete", "Backspace", "x"], (c) => c.editor.prune()),
+    nextTip: repeating("Preview the next branch to grow", ["ArrowDown"], stepTip(1)),
+    lastTip: repeating("Preview the one before", ["ArrowUp"], stepTip(-1)),
+    grow: single("Grow the previewed branch", ["g"], growPointedTip),
   },
   "Box tool: ← → choose an endpoint": {
-    box: one("Box the endpoints to keep", ["b"], (c) => c.chooseTool("box")),
-    boxChosen: one("Box the chosen one, or take its box away", [" "], boxPointedTip),
+    box: single("Box the endpoints to keep", ["b"], (c) => c.chooseTool("box")),
+    boxChosen: single("Box the chosen one, or take its box away", [" "], boxPointedTip),
   },
   "Tools and view": {
-    select: one("Select and cut", ["v"], (c) => c.chooseTool("select")),
-    ...VIEW,
-    view: one("Image, object or shape", ["i"], cycleView),
-    uncovered: one("Area not reconstructed", ["u"], () =>
+    select: single("Select and cut", ["v"], (c) => c.chooseTool("select")),
+    ...VIEW_COMMANDS,
+    view: single("Image, object or shape", ["i"], cycleView),
+    uncovered: single("Area not reconstructed", ["u"], () =>
       appearance.set({ uncovered: !appearance.value.uncovered }),
     ),
   },
   Item: {
-    ...ITEM,
-    nextTarget: one("Next target", ["t"], (c) => c.editor.showTarget(c.editor.active + 1)),
+    ...TASK_COMMANDS,
+    nextTarget: single("Next target", ["t"], (c) => c.editor.showTarget(c.editor.active + 1)),
   },
 };
 

@@ -6,15 +6,15 @@ import { type Box, boxAround, contains, type ShapePoint } from "../shared/points
 import type { Tips } from "./geometry/axis";
 import type { Skeleton } from "./geometry/skeleton";
 import { branchesAcross, nearestNode, pickAt } from "./model/picking";
-import type { Editor } from "./model/skeletonEditor";
+import type { SkeletonEditor } from "./model/skeletonEditor";
 
 export type ToolName = "select" | "box" | "crossing" | "root" | "move";
 
-function pick({ target }: Editor, { point, reach }: PointerInfo) {
+function pick({ target }: SkeletonEditor, { point, reach }: PointerInfo) {
   return pickAt(target.geometry, target.skeleton, point, reach);
 }
 
-const select: Tool<Editor> = {
+const select: Tool<SkeletonEditor> = {
   hover(editor, at) {
     editor.point(pick(editor, at));
   },
@@ -41,17 +41,17 @@ const select: Tool<Editor> = {
 const middleOf = ({ left, top, right, bottom }: Box) =>
   ({ x: (left + right) / 2, y: (top + bottom) / 2 }) as ShapePoint;
 
-const box: Tool<Editor> = {
+const box: Tool<SkeletonEditor> = {
   click(editor, { point, reach }) {
     const { geometry, skeleton } = editor.target;
     const tip = nearestNode(geometry, skeleton.tips, point, reach);
     // A box may cover a neighbouring endpoint too, and a tap on that one must not take it away.
-    const isMeant = (box: Box) =>
+    const matches = (box: Box) =>
       tip === undefined
         ? contains(box, point)
         : contains(box, geometry.axis.nodes[tip]) &&
           nearestNode(geometry, skeleton.tips, middleOf(box), Infinity) === tip;
-    if (editor.unbox(isMeant)) return;
+    if (editor.unbox(matches)) return;
     const { x, y } = point;
     editor.drag({ box: { left: x - reach, top: y - reach, right: x + reach, bottom: y + reach } });
     editor.endDrag();
@@ -63,8 +63,8 @@ const box: Tool<Editor> = {
 };
 
 /** A click changes the nearest of the skeleton's `nodes`. */
-function changing(nodes: (skeleton: Skeleton) => Tips): Tool<NetworkEditor> {
-  const nearest = ({ target }: Editor, { point, reach }: PointerInfo) =>
+function nodeTool(nodes: (skeleton: Skeleton) => Tips): Tool<NetworkEditor> {
+  const nearest = ({ target }: SkeletonEditor, { point, reach }: PointerInfo) =>
     nearestNode(target.geometry, nodes(target.skeleton), point, 2 * reach);
   return {
     hover(editor, at) {
@@ -74,12 +74,18 @@ function changing(nodes: (skeleton: Skeleton) => Tips): Tool<NetworkEditor> {
     click(editor, at) {
       const node = nearest(editor, at);
       if (node === undefined) editor.cancel();
-      else editor.changePlace(node);
+      else editor.changeNode(node);
     },
   };
 }
 
-const crossing = changing(({ places }) => places);
-const root = changing(({ tips }) => tips);
+const crossing = nodeTool(({ editableJunctions }) => editableJunctions);
+const root = nodeTool(({ tips }) => tips);
 
-export const TOOLS: Record<ToolName, Tool<Editor>> = { select, box, crossing, root, move: {} };
+export const TOOLS: Record<ToolName, Tool<SkeletonEditor>> = {
+  select,
+  box,
+  crossing,
+  root,
+  move: {},
+};

@@ -13,21 +13,21 @@ import { Link } from "wouter";
 import { useDataset, useWorkload } from "../../api/queries";
 import type { TaskView } from "../../api/schema";
 import { useSignedIn } from "../../saving/SignedIn";
-import type { Standing } from "../../saving/workStatus";
+import type { WorkStatus } from "../../saving/workStatus";
 import { useObserved } from "../../ui/hooks/useObserved";
 import { ThemeButton } from "../../ui/Page";
-import type { Sheet } from "./controls";
-import { STANDINGS } from "./workStatusText";
+import type { DialogName } from "./controls";
+import { STATUS_TEXT } from "./workStatusText";
 import "./workStatus.css";
 
 interface BarProps {
   datasetId: number;
   task?: TaskView;
-  standing?: Standing;
-  openSheet(sheet: Sheet): void;
+  status?: WorkStatus;
+  openDialog(dialog: DialogName): void;
 }
 
-export function EditorBar({ datasetId, task, standing, openSheet }: BarProps) {
+export function EditorBar({ datasetId, task, status, openDialog }: BarProps) {
   const itemName = task?.item.name;
   const datasetName = useDataset(datasetId, { live: false }).data?.name;
   const workload = useWorkload(datasetId, { live: false }).data;
@@ -44,9 +44,9 @@ export function EditorBar({ datasetId, task, standing, openSheet }: BarProps) {
       <span className="muted wide-only clipped">{datasetName}</span>
       <div className="item-title">
         <h1 className="clipped">{itemName ?? "Prune"}</h1>
-        {standing && STANDINGS[standing].badge && (
-          <span className="badge standing" data-standing={standing}>
-            {STANDINGS[standing].badge}
+        {status && STATUS_TEXT[status].badge && (
+          <span className="badge work-status" data-status={status}>
+            {STATUS_TEXT[status].badge}
           </span>
         )}
       </div>
@@ -64,7 +64,7 @@ export function EditorBar({ datasetId, task, standing, openSheet }: BarProps) {
         workload && (
           <span className="count">
             <span>{workload.done} done</span>
-            <span className="between"> · </span>
+            <span className="separator"> · </span>
             <span>{workload.remaining} left</span>
           </span>
         )
@@ -73,7 +73,7 @@ export function EditorBar({ datasetId, task, standing, openSheet }: BarProps) {
         type="button"
         className="icon-button"
         aria-label="Earlier answers"
-        onClick={() => openSheet("earlier")}
+        onClick={() => openDialog("earlier")}
       >
         <History aria-hidden />
         <span className="tooltip" aria-hidden>
@@ -85,7 +85,7 @@ export function EditorBar({ datasetId, task, standing, openSheet }: BarProps) {
         type="button"
         className="icon-button"
         aria-label="Help"
-        onClick={() => openSheet("help")}
+        onClick={() => openDialog("help")}
       >
         <CircleHelp aria-hidden />
         <span className="tooltip" aria-hidden>

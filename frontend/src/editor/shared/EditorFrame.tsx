@@ -3,61 +3,61 @@
 import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { handleKey } from "../../ui/input/keyboard";
 import { Viewport } from "./canvas/viewport";
-import type { AnyControls, Command, Controls, Editable, Sheet } from "./controls";
-import type { Flow, Work } from "./flow/taskFlow";
+import type { AnyControls, Command, Controls, DialogName, EditorModel } from "./controls";
+import type { TaskFlow, Work } from "./flow/taskFlow";
 import { ControlsContext } from "./panels/CommandButton";
 
-export interface BenchProps<Model> {
-  flow: Flow;
+export interface EditorProps<Model> {
+  flow: TaskFlow;
   work: Work;
   editor: Model;
-  openSheet(sheet: Sheet): void;
+  openDialog(dialog: DialogName): void;
 }
 
 /** Each item opens with `firstTool` in hand, unless the one before was left with `lastingTool`. */
-export function useCommonControls<Model extends Editable, ToolName extends string>(
-  { editor, flow, work, openSheet }: BenchProps<Model>,
+export function useCommonControls<Model extends EditorModel, ToolName extends string>(
+  { editor, flow, work, openDialog }: EditorProps<Model>,
   firstTool: ToolName,
-  lastingTool?: ToolName,
+  stickyTool?: ToolName,
 ): Controls<Model, ToolName> {
   const [viewport] = useState(() => new Viewport());
   const taskId = work.task.id;
   const [chosen, setChosen] = useState<{ name: ToolName | "move"; taskId: number }>();
   const tool =
-    chosen && (chosen.taskId === taskId || chosen.name === lastingTool) ? chosen.name : firstTool;
+    chosen && (chosen.taskId === taskId || chosen.name === stickyTool) ? chosen.name : firstTool;
   return useMemo(() => {
     function chooseTool(name: ToolName | "move") {
       editor.cancel();
       setChosen({ name, taskId });
     }
-    return { editor, viewport, flow, tool, chooseTool, openSheet };
-  }, [editor, viewport, flow, tool, taskId, openSheet]);
+    return { editor, viewport, flow, tool, chooseTool, openDialog };
+  }, [editor, viewport, flow, tool, taskId, openDialog]);
 }
 
-interface Props<Own> {
-  controls: Own;
-  commands: Record<string, Command<Own>>;
+interface Props<C> {
+  controls: C;
+  commands: Record<string, Command<C>>;
   work: Work;
   isExpanded?: boolean;
   children: ReactNode;
 }
 
-export function Bench<Own extends AnyControls>(props: Props<Own>) {
+export function EditorFrame<C extends AnyControls>(props: Props<C>) {
   const { controls, commands, work } = props;
   useEffect(() => {
-    const listening = new AbortController();
-    const early = { signal: listening.signal, capture: true };
+    const aborter = new AbortController();
+    const capturing = { signal: aborter.signal, capture: true };
     for (const type of ["keydown", "pointerdown", "pointermove", "wheel"]) {
-      window.addEventListener(type, () => controls.flow.noteInput(), early);
+      window.addEventListener(type, () => controls.flow.recordInput(), capturing);
     }
-    window.addEventListener("blur", () => work.stopwatch.pause(), listening);
-    window.addEventListener("keydown", (event) => handleKey(event, commands, controls), listening);
-    return () => listening.abort();
+    window.addEventListener("blur", () => work.stopwatch.pause(), aborter);
+    window.addEventListener("keydown", (event) => handleKey(event, commands, controls), aborter);
+    return () => aborter.abort();
   }, [work, commands, controls]);
 
   return (
     <ControlsContext value={controls}>
-      <main className="workbench" data-expanded={props.isExpanded}>
+      <main className="editor-frame" data-expanded={props.isExpanded}>
         {props.children}
       </main>
     </ControlsContext>

@@ -5,7 +5,7 @@ import { distance, type ScreenPoint, type ShapePoint } from "./points";
 
 // In CSS pixels: how far from a branch a click may land, and may move before it is a drag.
 export const REACH = { mouse: 12, finger: 22 };
-const SLOP = { mouse: 5, finger: 10 };
+const DRAG_THRESHOLD = { mouse: 5, finger: 10 };
 const DOUBLE_TAP_MS = 350;
 
 export interface PointerInfo {
@@ -28,7 +28,7 @@ export interface Tool<Model> {
   drop?(editor: Model): void;
 }
 
-export interface Pointable {
+export interface PointerTarget {
   /** Set during a drag. */
   gesture?: unknown;
   abortDrag(): void;
@@ -44,7 +44,7 @@ interface Press {
 }
 
 /** Returns the function that stops listening. */
-export function listenToPointers<Model extends Pointable>(
+export function listenToPointers<Model extends PointerTarget>(
   element: HTMLElement,
   editor: Model,
   viewport: Viewport,
@@ -77,7 +77,7 @@ export function listenToPointers<Model extends Pointable>(
     const isRepeat =
       lastTap !== undefined &&
       event.timeStamp - lastTap.time < DOUBLE_TAP_MS &&
-      distance(lastTap.screen, screen) < SLOP.finger;
+      distance(lastTap.screen, screen) < DRAG_THRESHOLD.finger;
     press = { screen, start: pointing(event), phase: pans ? "panning" : "down", isRepeat };
   }
 
@@ -107,7 +107,7 @@ export function listenToPointers<Model extends Pointable>(
       return;
     }
     if (press.phase === "dragging" && !editor.gesture) press.phase = "over"; // by Escape
-    if (press.phase === "down" && distance(now, press.screen) > SLOP[kind()]) {
+    if (press.phase === "down" && distance(now, press.screen) > DRAG_THRESHOLD[kind()]) {
       press.phase =
         tool.drag && (tool.grabs?.(editor, press.start) ?? true) ? "dragging" : "panning";
     }
@@ -134,8 +134,8 @@ export function listenToPointers<Model extends Pointable>(
     viewport.zoom(Math.exp(-Math.max(Math.min(pixels, 200), -200) / 500), onScreen(event));
   }
 
-  const listening = new AbortController();
-  const options = { signal: listening.signal, passive: false };
+  const aborter = new AbortController();
+  const options = { signal: aborter.signal, passive: false };
   element.addEventListener("pointerdown", begin, options);
   element.addEventListener("mousedown", count, options);
   element.addEventListener("pointermove", move, options);
@@ -144,5 +144,5 @@ export function listenToPointers<Model extends Pointable>(
   element.addEventListener("pointerleave", () => editor.point(undefined), options);
   element.addEventListener("contextmenu", (event) => event.preventDefault(), options);
   element.addEventListener("wheel", wheel, options);
-  return () => listening.abort();
+  return () => aborter.abort();
 }

@@ -33,7 +33,7 @@ export function boxAround(points: Iterable<Point>): Box {
 }
 
 /** Two opposite corners. */
-export function spanOf({ left, top, right, bottom }: Box): Point[] {
+export function oppositeCorners({ left, top, right, bottom }: Box): Point[] {
   return [
     { x: left, y: top },
     { x: right, y: bottom },
@@ -74,10 +74,10 @@ export function simplify<P extends Point>(line: P[], tolerance: number): P[] {
   let from = 0;
   while (pending.length) {
     const to = pending[pending.length - 1];
-    let [farthest, most] = [-1, tolerance];
+    let [farthest, largest] = [-1, tolerance];
     for (let index = from + 1; index < to; index++) {
-      const astray = distanceToLine(line[index], line[from], line[to]);
-      if (astray > most) [farthest, most] = [index, astray];
+      const deviation = distanceToLine(line[index], line[from], line[to]);
+      if (deviation > largest) [farthest, largest] = [index, deviation];
     }
     if (farthest >= 0) {
       pending.push(farthest);

@@ -1,8 +1,8 @@
 /** What both editors say of whether the work on screen counts. */
 
-import type { Standing } from "../../saving/workStatus";
+import type { WorkStatus } from "../../saving/workStatus";
 
-export const STANDINGS: Record<Standing, { badge?: string; hint?: string }> = {
+export const STATUS_TEXT: Record<WorkStatus, { badge?: string; hint?: string }> = {
   untouched: {},
   draft: { badge: "Draft" },
   answer: {

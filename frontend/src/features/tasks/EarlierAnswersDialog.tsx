@@ -7,7 +7,10 @@ import { useAnsweredTasks, useDataset } from "../../api/queries";
 import type { AnsweredTask, TargetOutcome } from "../../api/schema";
 import { readTask, seeOutcome } from "../../api/tasks";
 import { choiceKey } from "../../editor/pruning/model/markup";
-import { Difference, DifferenceLegend } from "../../editor/pruning/pictures/SkeletonDifference";
+import {
+  DifferenceLegend,
+  SkeletonDifference,
+} from "../../editor/pruning/pictures/SkeletonDifference";
 import { Dialog } from "../../ui/dialogs/Dialog";
 import { plural } from "../../ui/format";
 import { Loaded } from "../../ui/Loaded";
@@ -17,7 +20,13 @@ import { AnswerPicture } from "./AnswerPicture";
 
 const PAGE_SIZE = 10;
 
-export function EarlierSheet({ datasetId, onClose }: { datasetId: number; onClose(): void }) {
+export function EarlierAnswersDialog({
+  datasetId,
+  onClose,
+}: {
+  datasetId: number;
+  onClose(): void;
+}) {
   const [offset, setOffset] = useState(0);
   const [shown, setShown] = useState<AnsweredTask>();
   const isManager = useDataset(datasetId, { live: false }).data?.role === "manager";
@@ -59,7 +68,7 @@ export function EarlierSheet({ datasetId, onClose }: { datasetId: number; onClos
                         <span className="clipped">{task.item.name}</span>{" "}
                         {task.kind === "outline" && <span className="badge">outline</span>}
                         {task.has_draft && (
-                          <span className="badge standing" data-standing="correction">
+                          <span className="badge work-status" data-status="correction">
                             Correction begun
                           </span>
                         )}
@@ -115,14 +124,16 @@ function OutcomeDialog({ answered, onClose }: { answered: AnsweredTask; onClose(
     <Dialog title={`What became of ${answered.item.name}`} onClose={onClose}>
       <Loaded query={query}>
         {({ task, outcome }) => {
-          const own = task.standing?.targets ?? [];
+          const mine = task.standing?.targets ?? [];
           const final = outcome.targets as TargetOutcome[];
-          const isOwn = final.every((choice, index) => choiceKey(choice) === choiceKey(own[index]));
+          const isOwn = final.every(
+            (choice, index) => choiceKey(choice) === choiceKey(mine[index]),
+          );
           return (
             <div className="stack outcome">
-              <Difference
+              <SkeletonDifference
                 task={task}
-                own={own}
+                mine={mine}
                 other={final}
                 label="Your skeleton and the final one"
               />

@@ -7,12 +7,12 @@ import { isAccessSuspended } from "../../api/errors";
 import { refreshAll, setWorkload, useDataset, useWorkload } from "../../api/queries";
 import { taskSourceOf } from "../../api/tasks";
 import { Outliner } from "../../editor/outlining/model/outliner";
-import { OutlineBench } from "../../editor/outlining/OutliningEditor";
-import { Workbench } from "../../editor/pruning/PruningEditor";
-import type { Sheet } from "../../editor/shared/controls";
+import { OutliningEditor } from "../../editor/outlining/OutliningEditor";
+import { PruningEditor } from "../../editor/pruning/PruningEditor";
+import type { DialogName } from "../../editor/shared/controls";
 import { EditorBar } from "../../editor/shared/EditorBar";
-import { Flow } from "../../editor/shared/flow/taskFlow";
-import { FlagSheet, HelpSheet, NoTargetSheet } from "../../editor/shared/panels/HelpDialog";
+import { TaskFlow } from "../../editor/shared/flow/taskFlow";
+import { FlagDialog, HelpDialog, NoTargetDialog } from "../../editor/shared/panels/HelpDialog";
 import { lastShownIn, useSignedIn } from "../../saving/SignedIn";
 import { CrashNotice, ErrorBoundary } from "../../ui/ErrorBoundary";
 import { useObserved } from "../../ui/hooks/useObserved";
@@ -20,10 +20,10 @@ import { useInputGuard } from "../../ui/input/inputGuard";
 import { useKeys } from "../../ui/input/useKeys";
 import { Failure, Notice, Waiting } from "../../ui/Loaded";
 import { toasts } from "../../ui/Toasts";
-import { EarlierSheet } from "./EarlierAnswersDialog";
+import { EarlierAnswersDialog } from "./EarlierAnswersDialog";
 import { GuidelinesFirst } from "./GuidelinesFirst";
 import { NothingLeft } from "./NothingLeft";
-import { Feedback } from "./PracticeFeedback";
+import { PracticeFeedback } from "./PracticeFeedback";
 
 interface Props {
   datasetId: number;
@@ -39,15 +39,15 @@ export function EditorPage(props: Props) {
   return dataset?.has_unread_guidelines ? (
     <GuidelinesFirst dataset={dataset} />
   ) : (
-    <Tasks {...props} />
+    <TaskPage {...props} />
   );
 }
 
-function Tasks({ datasetId, taskId }: Props) {
+function TaskPage({ datasetId, taskId }: Props) {
   const { account, outbox } = useSignedIn();
   const [, navigate] = useLocation();
   const from = useSearchParams()[0].get("from");
-  const [sheet, setSheet] = useState<Sheet>();
+  const [dialog, setDialog] = useState<DialogName>();
   const [flow] = useState(() => {
     async function onCorrected() {
       if (taskId && from) await outbox.delivered(taskId).then(refreshAll);
@@ -55,15 +55,15 @@ function Tasks({ datasetId, taskId }: Props) {
       navigate(Number(from) ? `/items/${Number(from)}` : page, { replace: true });
     }
     const correcting = taskId ? { taskId, onCorrected } : undefined;
-    const flow = new Flow(taskSourceOf(datasetId), outbox, correcting);
+    const flow = new TaskFlow(taskSourceOf(datasetId), outbox, correcting);
     flow.onWorkload = (workload) => setWorkload(datasetId, workload);
-    flow.onPassedOver = (reason) => toasts.show(reason);
-    flow.onGone = (reason) => toasts.show(reason, { stays: true });
-    flow.onBackIn = refreshAll;
+    flow.onTaskDropped = (reason) => toasts.show(reason);
+    flow.onLastShownLost = (reason) => toasts.show(reason, { stays: true });
+    flow.onAccessRestored = refreshAll;
     if (!taskId) flow.lastShown = lastShownIn(datasetId, account);
     return flow;
   });
-  const { phase, work, answered, error, shutOut, unopened } = useObserved(flow);
+  const { phase, work, answered, error, suspension, unopenable } = useObserved(flow);
   useEffect(() => flow.open(), [flow]);
   // The counts are read again whenever the person comes back to this tab.
   const workloadError = useWorkload(datasetId, { live: false }).error;
@@ -73,12 +73,12 @@ function Tasks({ datasetId, taskId }: Props) {
   useInputGuard(work);
   // A question about one item must not be answered for another.
   useEffect(() => {
-    if (work) setSheet((open) => (open === "flag" || open === "no-target" ? undefined : open));
+    if (work) setDialog((open) => (open === "flag" || open === "no-target" ? undefined : open));
   }, [work]);
   // The editors have these keys too, among their own.
-  useKeys(work ? {} : { e: () => setSheet("earlier"), "?": () => setSheet("help") });
+  useKeys(work ? {} : { e: () => setDialog("earlier"), "?": () => setDialog("help") });
 
-  const close = () => setSheet(undefined);
+  const close = () => setDialog(undefined);
   function flag(reason: string) {
     close();
     flow.flag(reason);
@@ -87,11 +87,11 @@ function Tasks({ datasetId, taskId }: Props) {
   function closeEmpty() {
     close();
     if (work?.editor instanceof Outliner) work.editor.clear();
-    flow.submitAsItIs();
+    flow.submitUnchecked();
   }
   function brokenTask(cause: unknown) {
-    const canSkip = !taskId && (work?.task ?? unopened)?.kind !== "training";
-    const skip = () => (work ? flow.skip() : flow.skipUnopened());
+    const canSkip = !taskId && (work?.task ?? unopenable)?.kind !== "training";
+    const skip = () => (work ? flow.skip() : flow.skipUnopenable());
     return (
       <main className="centred">
         <CrashNotice error={cause}>
@@ -111,46 +111,46 @@ function Tasks({ datasetId, taskId }: Props) {
       <EditorBar
         datasetId={datasetId}
         task={(phase === "feedback" ? answered : work)?.task}
-        standing={work?.standing}
-        openSheet={setSheet}
+        status={work?.status}
+        openDialog={setDialog}
       />
-      {work && !shutOut ? (
+      {work && !suspension ? (
         <ErrorBoundary resetKey={work} fallback={brokenTask}>
           {work.editor instanceof Outliner ? (
-            <OutlineBench flow={flow} work={work} editor={work.editor} openSheet={setSheet} />
+            <OutliningEditor flow={flow} work={work} editor={work.editor} openDialog={setDialog} />
           ) : (
-            <Workbench flow={flow} work={work} editor={work.editor} openSheet={setSheet} />
+            <PruningEditor flow={flow} work={work} editor={work.editor} openDialog={setDialog} />
           )}
         </ErrorBoundary>
-      ) : shutOut ? (
+      ) : suspension ? (
         <main className="centred">
-          <ShutOut reason={shutOut} />
+          <AccessSuspended reason={suspension} />
         </main>
-      ) : phase === "failed" && unopened ? (
+      ) : phase === "failed" && unopenable ? (
         brokenTask(error)
       ) : (
         <main className="centred">
           {phase === "loading" && <LoadingTask error={error} />}
           {phase === "feedback" && answered && (
-            <Feedback work={answered} onNext={() => flow.load()} />
+            <PracticeFeedback work={answered} onNext={() => flow.load()} />
           )}
           {phase === "failed" && <Failure error={error} onRetry={() => flow.load()} />}
           {phase === "empty" && (
-            <NothingLeft datasetId={datasetId} flow={flow} onEarlier={() => setSheet("earlier")} />
+            <NothingLeft datasetId={datasetId} flow={flow} onEarlier={() => setDialog("earlier")} />
           )}
         </main>
       )}
-      {sheet === "help" && <HelpSheet datasetId={datasetId} kind={kind} onClose={close} />}
-      {sheet === "earlier" && <EarlierSheet datasetId={datasetId} onClose={close} />}
-      {sheet === "flag" && work && !taskId && work?.task.kind !== "training" && (
-        <FlagSheet datasetId={datasetId} kind={kind} onFlag={flag} onClose={close} />
+      {dialog === "help" && <HelpDialog datasetId={datasetId} kind={kind} onClose={close} />}
+      {dialog === "earlier" && <EarlierAnswersDialog datasetId={datasetId} onClose={close} />}
+      {dialog === "flag" && work && !taskId && work?.task.kind !== "training" && (
+        <FlagDialog datasetId={datasetId} kind={kind} onFlag={flag} onClose={close} />
       )}
-      {sheet === "no-target" && <NoTargetSheet onConfirm={closeEmpty} onClose={close} />}
+      {dialog === "no-target" && <NoTargetDialog onConfirm={closeEmpty} onClose={close} />}
     </div>
   );
 }
 
-function ShutOut({ reason }: { reason: string }) {
+function AccessSuspended({ reason }: { reason: string }) {
   return (
     <Notice icon={Lock} title="You cannot work here just now">
       <p role="alert">{reason}</p>
@@ -163,7 +163,7 @@ function ShutOut({ reason }: { reason: string }) {
 }
 
 function LoadingTask({ error }: { error?: Error }) {
-  const isHeldUp = useObserved(useSignedIn().outbox).saveState === "device-only";
+  const isBlocked = useObserved(useSignedIn().outbox).saveState === "device-only";
   const waiting = "Waiting for the server. Your work is safe on this device.";
-  return <Waiting text={isHeldUp || error ? waiting : undefined} />;
+  return <Waiting text={isBlocked || error ? waiting : undefined} />;
 }

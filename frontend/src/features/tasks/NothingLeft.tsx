@@ -5,7 +5,7 @@ import { useEffect, useState } from "react";
 import { Link } from "wouter";
 import { api, bodyOf, inDataset } from "../../api/client";
 import { useAccountQuery, useDataset, useWorkload } from "../../api/queries";
-import type { Flow } from "../../editor/shared/flow/taskFlow";
+import type { TaskFlow } from "../../editor/shared/flow/taskFlow";
 import { ActionButton } from "../../ui/ActionButton";
 import { plural } from "../../ui/format";
 import { useLastKnown } from "../../ui/hooks/useLastKnown";
@@ -14,13 +14,13 @@ import { OBSTACLES } from "../datasets/choiceLabels";
 import { getsHiddenGold } from "../datasets/overview/MyWork";
 import { CompletionCode } from "../people/CompletionCode";
 import { OUTCOME_TITLES } from "../people/outcomes";
-import { describe } from "./PracticeFeedback";
+import { describePractice } from "./PracticeFeedback";
 
 const PAUSE_MS = 300;
 
 interface Props {
   datasetId: number;
-  flow: Flow;
+  flow: TaskFlow;
   onEarlier(): void;
 }
 
@@ -33,7 +33,7 @@ export function NothingLeft({ datasetId, flow, onEarlier }: Props) {
   const workload = dataUpdatedAt >= shownAt ? data : undefined;
   // Each new attempt clears the error, and would bring the spinner back.
   const lastError = useLastKnown<Error | undefined>(error ?? undefined);
-  const own = inDataset(datasetId);
+  const request = inDataset(datasetId);
   // While an answer is being scored there is no task, and asking for one at once would not end.
   const hasEnded = Boolean(workload?.completion) || workload?.outcome === "timed_out";
   const isFree =
@@ -51,7 +51,7 @@ export function NothingLeft({ datasetId, flow, onEarlier }: Props) {
 
   const {
     done,
-    held_by_others: held,
+    held_by_others: leasedByOthers,
     preparing,
     skipped,
     obstacle,
@@ -67,7 +67,7 @@ export function NothingLeft({ datasetId, flow, onEarlier }: Props) {
       </Notice>
     );
   }
-  const isWaiting = held > 0 || preparing > 0;
+  const isWaiting = leasedByOthers > 0 || preparing > 0;
   const mayRetry = obstacle === "untrained" && training?.can_try_again;
   const title = isWaiting ? "Nothing is free just now" : "Nothing is left for you here";
   return (
@@ -76,10 +76,10 @@ export function NothingLeft({ datasetId, flow, onEarlier }: Props) {
       title={obstacle ? OBSTACLES[obstacle].title : title}
     >
       {done > 0 && <p>You have done {plural(done, "item")}. Thank you.</p>}
-      {obstacle === "untrained" && training && <p>{describe(training)}</p>}
+      {obstacle === "untrained" && training && <p>{describePractice(training)}</p>}
       {obstacle && !mayRetry && <p>{OBSTACLES[obstacle].text}</p>}
-      {!obstacle && held > 0 && (
-        <p>Others hold {plural(held, "item")}. Any that they leave will open here.</p>
+      {!obstacle && leasedByOthers > 0 && (
+        <p>Others hold {plural(leasedByOthers, "item")}. Any that they leave will open here.</p>
       )}
       {!obstacle && preparing > 0 && <p>Still being prepared: {plural(preparing, "item")}.</p>}
       {!obstacle && skipped > 0 && isParticipant && (
@@ -89,12 +89,16 @@ export function NothingLeft({ datasetId, flow, onEarlier }: Props) {
       <CompletionCode of={completion} />
       <div className="row wrap">
         {mayRetry && (
-          <ActionButton act={() => bodyOf(api.POST("/api/v1/datasets/{dataset_id}/training", own))}>
+          <ActionButton
+            act={() => bodyOf(api.POST("/api/v1/datasets/{dataset_id}/training", request))}
+          >
             Try again with other items
           </ActionButton>
         )}
         {!obstacle && skipped > 0 && (
-          <ActionButton act={() => bodyOf(api.DELETE("/api/v1/datasets/{dataset_id}/skips", own))}>
+          <ActionButton
+            act={() => bodyOf(api.DELETE("/api/v1/datasets/{dataset_id}/skips", request))}
+          >
             Try the {skipped} that you skipped
           </ActionButton>
         )}

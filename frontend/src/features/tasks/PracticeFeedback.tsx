@@ -3,7 +3,10 @@
 import { useEffect, useState } from "react";
 import { useFeedback } from "../../api/campaign";
 import type { Markup, Training } from "../../api/schema";
-import { Difference, DifferenceLegend } from "../../editor/pruning/pictures/SkeletonDifference";
+import {
+  DifferenceLegend,
+  SkeletonDifference,
+} from "../../editor/pruning/pictures/SkeletonDifference";
 import type { Work } from "../../editor/shared/flow/taskFlow";
 import { useSignedIn } from "../../saving/SignedIn";
 import { formatShare } from "../../ui/format";
@@ -12,16 +15,16 @@ import { useKeys } from "../../ui/input/useKeys";
 import { Loaded, Waiting } from "../../ui/Loaded";
 
 /** After this long without a score, the person may go on without seeing it. */
-const PATIENCE_MS = 10_000;
+const SCORE_WAIT_MS = 10_000;
 
-export function Feedback({ work, onNext }: { work: Work; onNext(): void }) {
+export function PracticeFeedback({ work, onNext }: { work: Work; onNext(): void }) {
   const { outbox } = useSignedIn();
   const query = useFeedback(work.task.id, () => outbox.delivered(work.task.id));
-  const own = work.editor.answer().targets ?? [];
+  const mine = work.editor.answer().targets ?? [];
   const isScored = typeof query.data?.agreement === "number";
   const [isLate, setIsLate] = useState(false);
   useEffect(() => {
-    const timer = setTimeout(() => setIsLate(true), PATIENCE_MS);
+    const timer = setTimeout(() => setIsLate(true), SCORE_WAIT_MS);
     return () => clearTimeout(timer);
   }, []);
   useInputGuard(isScored || undefined);
@@ -34,9 +37,9 @@ export function Feedback({ work, onNext }: { work: Work; onNext(): void }) {
             <Waiting text="Comparing with the gold" />
           ) : (
             <section className="feedback" aria-label="Feedback">
-              <Difference
+              <SkeletonDifference
                 task={work.task}
-                own={own}
+                mine={mine}
                 other={gold.map((tips, index) => ({ tips, ...(markups[index] as Markup) }))}
                 label="Your skeleton and the gold"
               />
@@ -48,7 +51,7 @@ export function Feedback({ work, onNext }: { work: Work; onNext(): void }) {
                 </h2>
                 <DifferenceLegend extra="Yours only: prune it" missing="Gold only: keep it" />
                 <small>Two ends that mark the same limb count as one.</small>
-                {training && <p role="status">{describe(training)}</p>}
+                {training && <p role="status">{describePractice(training)}</p>}
                 <button type="button" className="button primary" onClick={onNext}>
                   {training?.state === "passed" ? "Start the real work" : "Go on"}{" "}
                   <kbd aria-hidden>Enter</kbd>
@@ -67,11 +70,17 @@ export function Feedback({ work, onNext }: { work: Work; onNext(): void }) {
   );
 }
 
-export function describe({ state, score, pass_agreement: mark, answered, size }: Training): string {
-  const [own, needed] = [formatShare(score), formatShare(mark)];
-  if (state === "passed") return `You have passed the training, with ${own}.`;
+export function describePractice({
+  state,
+  score,
+  pass_agreement: passMark,
+  answered,
+  size,
+}: Training): string {
+  const [scored, needed] = [formatShare(score), formatShare(passMark)];
+  if (state === "passed") return `You have passed the training, with ${scored}.`;
   if (state === "due")
-    return `${answered} of ${size} done. You have ${own} so far, and ${needed} passes.`;
-  if ((score ?? 0) < mark) return `You reached ${own}, and it takes ${needed} to pass.`;
-  return `You reached ${own}, but passing takes more than the opening skeletons would score.`;
+    return `${answered} of ${size} done. You have ${scored} so far, and ${needed} passes.`;
+  if ((score ?? 0) < passMark) return `You reached ${scored}, and it takes ${needed} to pass.`;
+  return `You reached ${scored}, but passing takes more than the opening skeletons would score.`;
 }

@@ -4,52 +4,52 @@ import "./inputGuard.css";
 import { useLayoutEffect } from "react";
 
 /** The usual limit of a double click. Nobody judges a new shape any faster. */
-const SETTLING_MS = 500;
+const GUARD_MS = 500;
 /** These only move about, so they stay quick. */
-const HARMLESS = /^(Tab|Escape|Shift|Control|Alt|Meta|Arrow)/;
+const NAVIGATION_KEYS = /^(Tab|Escape|Shift|Control|Alt|Meta|Arrow)/;
 
 let timer: ReturnType<typeof setTimeout> | undefined;
 let hasHadInput = false;
 let lastKey: string | undefined;
 /** The key that brought the subject, for as long as it is held or hammered. */
-let cause: string | undefined;
+let triggerKey: string | undefined;
 
 /** For a moment after `subject` changes, keys do nothing and clicks miss the page's <main>. */
 export function useInputGuard(subject: unknown): void {
   useLayoutEffect(() => {
     if (subject === undefined || !hasHadInput) return;
-    cause = lastKey;
-    settle();
+    triggerKey = lastKey;
+    startGuard();
   }, [subject]);
 }
 
-function settle(): void {
+function startGuard(): void {
   document.documentElement.toggleAttribute("data-settling", true);
   clearTimeout(timer);
   timer = setTimeout(() => {
     timer = undefined;
     document.documentElement.removeAttribute("data-settling");
-  }, SETTLING_MS);
+  }, GUARD_MS);
 }
 
 function guardKey(event: KeyboardEvent): void {
   hasHadInput = true;
   const { key, repeat, target } = event;
   const isInDialog = target instanceof Element && target.closest("dialog");
-  const isLeftOver = timer !== undefined || (repeat && key === cause);
-  if (!isLeftOver || isInDialog || HARMLESS.test(key)) {
-    [lastKey, cause] = [key, undefined];
+  const isLeftOver = timer !== undefined || (repeat && key === triggerKey);
+  if (!isLeftOver || isInDialog || NAVIGATION_KEYS.test(key)) {
+    [lastKey, triggerKey] = [key, undefined];
     return;
   }
-  if (key === cause) settle();
+  if (key === triggerKey) startGuard();
   event.stopImmediatePropagation();
   // These two would press a button that has the focus. The browser's own keys still work.
   if (key === "Enter" || key === " ") event.preventDefault();
 }
 
-function notePointer(): void {
+function recordPointer(): void {
   [hasHadInput, lastKey] = [true, undefined];
 }
 
 window.addEventListener("keydown", guardKey, { capture: true });
-window.addEventListener("pointerdown", notePointer, { capture: true });
+window.addEventListener("pointerdown", recordPointer, { capture: true });

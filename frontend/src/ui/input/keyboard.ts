@@ -47,10 +47,10 @@ function belongsToControl({ key, target }: KeyboardEvent): boolean {
   );
 }
 
-export function handleKey<Own>(
+export function handleKey<C>(
   event: KeyboardEvent,
-  commands: Record<string, Command<Own>>,
-  controls: Own,
+  commands: Record<string, Command<C>>,
+  controls: C,
 ): void {
   if (event.altKey || document.querySelector("dialog[open]") || belongsToControl(event)) return;
   const chord = chordOf(event);
@@ -59,6 +59,6 @@ export function handleKey<Own>(
   if (!command) return;
   event.preventDefault();
   // A shortcut acts on the picture, so the Space, arrow or Enter that follows is meant for it too.
-  document.querySelector<HTMLElement>(".workbench :focus")?.blur();
+  document.querySelector<HTMLElement>(".editor-frame :focus")?.blur();
   if (command.repeats || !event.repeat) command.run(controls, DIRECTIONS[event.key]);
 }

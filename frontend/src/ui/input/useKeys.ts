@@ -3,7 +3,7 @@ import { handleKey } from "./keyboard";
 
 /** Shortcuts of a page other than the editor, by the names that the editor's commands use. */
 export function useKeys(actions: Record<string, () => unknown>): void {
-  useEffect(releasingFocus, []);
+  useEffect(releaseFocusAfterClicks, []);
   useEffect(() => {
     const commands = Object.entries(actions).map(([key, run]) => [
       key,
@@ -16,18 +16,18 @@ export function useKeys(actions: Record<string, () => unknown>): void {
 }
 
 /** A control that was clicked must not keep Enter and the arrows for itself. */
-function releasingFocus(): () => void {
+function releaseFocusAfterClicks(): () => void {
   function release() {
     const focused = document.activeElement;
-    const keepsIt =
+    const keepsFocus =
       "dialog *, textarea, select, input:not([type=range], [type=radio], [type=checkbox])";
-    if (focused instanceof HTMLElement && !focused.matches(keepsIt)) focused.blur();
+    if (focused instanceof HTMLElement && !focused.matches(keepsFocus)) focused.blur();
   }
-  const listening = new AbortController();
-  const early = { signal: listening.signal, capture: true };
+  const aborter = new AbortController();
+  const capturing = { signal: aborter.signal, capture: true };
   // Before a dialog opens, which would hand the focus back when it closes.
-  window.addEventListener("click", ({ detail }) => detail > 0 && release(), early);
+  window.addEventListener("click", ({ detail }) => detail > 0 && release(), capturing);
   // A slider's drag may end in no click, and a label focuses its input only after one.
-  window.addEventListener("pointerup", () => setTimeout(release), early);
-  return () => listening.abort();
+  window.addEventListener("pointerup", () => setTimeout(release), capturing);
+  return () => aborter.abort();
 }

@@ -5,61 +5,65 @@
 
 import TinyQueue from "tinyqueue";
 import type { Axis } from "../../pruning/geometry/axis";
-import { numberOf, type Pair } from "../../pruning/model/markup";
+import { pairKey, type SegmentPair } from "../../pruning/model/markup";
 
-const MOST_NODES = 500;
+const MAX_SEARCH_NODES = 500;
 
 /** A segment, and the side from which it is entered: 0 at its first node, and 1 at its last. */
-export type Step = readonly [segment: number, side: number];
+export type DirectedSegment = readonly [segment: number, side: number];
 
-export interface Route {
+export interface CrossingRoute {
   /** Leads away from the crossing, as `last` does. */
-  first: Step;
-  shared: Step[];
-  last: Step;
+  first: DirectedSegment;
+  shared: DirectedSegment[];
+  last: DirectedSegment;
   /** Those that it passes, from the first to the last. */
   nodes: number[];
 }
 
 type Arrival = [distance: number, node: number, segment: number, side: number];
 
-const known = new WeakMap<Axis, Map<number, Route | undefined>>();
+const known = new WeakMap<Axis, Map<number, CrossingRoute | undefined>>();
 
-export function routeOf(axis: Axis, pair: Pair): Route | undefined {
+export function routeOf(axis: Axis, pair: SegmentPair): CrossingRoute | undefined {
   const routes = known.get(axis) ?? new Map();
   known.set(axis, routes);
-  if (!routes.has(numberOf(pair))) routes.set(numberOf(pair), shortestRoute(axis, pair));
-  return routes.get(numberOf(pair));
+  if (!routes.has(pairKey(pair))) routes.set(pairKey(pair), shortestRoute(axis, pair));
+  return routes.get(pairKey(pair));
 }
 
 /** A crossing holds only while the skeleton has all of its route. */
-export function keptRoute(axis: Axis, kept: Uint8Array, pair: Pair): Route | undefined {
+export function keptRoute(
+  axis: Axis,
+  kept: Uint8Array,
+  pair: SegmentPair,
+): CrossingRoute | undefined {
   const route = kept[pair[0]] && kept[pair[1]] ? routeOf(axis, pair) : undefined;
   return route?.shared.every(([segment]) => kept[segment]) ? route : undefined;
 }
 
-function shortestRoute(axis: Axis, [first, last]: Pair): Route | undefined {
+function shortestRoute(axis: Axis, [first, last]: SegmentPair): CrossingRoute | undefined {
   const { ends } = axis.stored;
-  const cameBy = new Map<number, Step>();
+  const cameBy = new Map<number, DirectedSegment>();
   const queue = new TinyQueue<Arrival>(
     [],
     (a, b) => a[0] - b[0] || a[1] - b[1] || a[2] - b[2] || a[3] - b[3],
   );
   for (const side of [0, 1]) queue.push([0, ends[first][side], first, side]);
-  for (let next = queue.pop(); next && cameBy.size < MOST_NODES; next = queue.pop()) {
+  for (let next = queue.pop(); next && cameBy.size < MAX_SEARCH_NODES; next = queue.pop()) {
     const [distance, node] = next;
     if (cameBy.has(node)) continue;
-    let step: Step = [next[2], next[3]];
+    let step: DirectedSegment = [next[2], next[3]];
     cameBy.set(node, step);
     if (ends[last].includes(node)) {
-      const [shared, nodes] = [[] as Step[], [node]];
-      for (; step[0] !== first; step = cameBy.get(nodes[0]) as Step) {
+      const [shared, nodes] = [[] as DirectedSegment[], [node]];
+      for (; step[0] !== first; step = cameBy.get(nodes[0]) as DirectedSegment) {
         shared.unshift(step);
         nodes.unshift(ends[step[0]][step[1]]);
       }
       return { first: step, shared, last: [last, ends[last].indexOf(node)], nodes };
     }
-    for (const { segment, node: onward } of axis.around[node]) {
+    for (const { segment, node: onward } of axis.incident[node]) {
       if (cameBy.has(onward)) continue;
       queue.push([distance + axis.steps(segment), onward, segment, ends[segment].indexOf(node)]);
     }
@@ -68,7 +72,10 @@ function shortestRoute(axis: Axis, [first, last]: Pair): Route | undefined {
 }
 
 /** Indices into the axis's points. */
-export function pointsAlong({ stored: { offsets } }: Axis, steps: readonly Step[]): number[] {
+export function pointsAlong(
+  { stored: { offsets } }: Axis,
+  steps: readonly DirectedSegment[],
+): number[] {
   const points: number[] = [];
   for (const [segment, side] of steps) {
     const [start, stop] = [offsets[segment], offsets[segment + 1]];

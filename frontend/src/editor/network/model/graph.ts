@@ -1,19 +1,19 @@
 /** The graph that a skeleton stands for, in which each crossing is lifted out of its junctions. */
 
 import type { Axis } from "../../pruning/geometry/axis";
-import type { Pair } from "../../pruning/model/markup";
-import { keptRoute, type Step } from "./crossingRoutes";
-import { Way } from "./halfEdges";
+import type { SegmentPair } from "../../pruning/model/markup";
+import { type DirectedSegment, keptRoute } from "./crossingRoutes";
+import { HalfEdge } from "./halfEdges";
 
 /** An edge's end, as twice the edge plus its side. Edges past the segments are shared runs. */
 type End = number;
 
 /** Its nodes are the axis's, and after them those that crossings add. */
 export class Graph {
-  readonly branches: Way[] = [];
+  readonly branches: HalfEdge[] = [];
   /** From each endpoint and junction. */
-  readonly ways: (Way[] | undefined)[];
-  private readonly places: number[] = [];
+  readonly outgoing: (HalfEdge[] | undefined)[];
+  private readonly axisNodes: number[] = [];
   private readonly shared: number[] = [];
   /** The node at each end, or -1 if the edge is not there. */
   private readonly nodes: number[] = [];
@@ -21,25 +21,33 @@ export class Graph {
   constructor(
     readonly axis: Axis,
     kept: Uint8Array,
-    crossings: readonly Pair[],
+    crossings: readonly SegmentPair[],
   ) {
     for (const [segment, [first, last]] of axis.stored.ends.entries()) {
       this.nodes.push(kept[segment] ? first : -1, kept[segment] ? last : -1);
     }
-    const [passed, doubled] = this.lift(kept, crossings);
-    if (passed.size || doubled.length) this.double(doubled, this.dropAbandoned(passed));
-    this.ways = new Array(axis.nodes.length + this.places.length);
+    const [passed, doubled] = this.separateCrossings(kept, crossings);
+    if (passed.size || doubled.length)
+      this.duplicateSharedEnds(doubled, this.dropAbandoned(passed));
+    this.outgoing = new Array(axis.nodes.length + this.axisNodes.length);
     this.joinBranches();
   }
 
   /** The node of the axis that it lies on. */
-  placeOf(node: number): number {
-    return this.places[node - this.axis.nodes.length] ?? node;
+  axisNodeOf(node: number): number {
+    return this.axisNodes[node - this.axis.nodes.length] ?? node;
   }
 
-  private lift(kept: Uint8Array, crossings: readonly Pair[]): [Set<number>, [Step, number][]] {
-    const [claimed, passed, doubled] = [new Set<End>(), new Set<number>(), [] as [Step, number][]];
-    const claim = (step: Step, at: number) => {
+  private separateCrossings(
+    kept: Uint8Array,
+    crossings: readonly SegmentPair[],
+  ): [Set<number>, [DirectedSegment, number][]] {
+    const [claimed, passed, doubled] = [
+      new Set<End>(),
+      new Set<number>(),
+      [] as [DirectedSegment, number][],
+    ];
+    const claim = (step: DirectedSegment, at: number) => {
       const end = 2 * step[0] + step[1];
       if (claimed.has(end)) doubled.push([step, at]);
       else this.nodes[end] = at;
@@ -62,7 +70,7 @@ export class Graph {
   }
 
   /** Two strands start together at a junction, or end together, each with its own end. */
-  private double(doubled: [Step, number][], links: End[][]): void {
+  private duplicateSharedEnds(doubled: [DirectedSegment, number][], links: End[][]): void {
     for (const [step, at] of doubled) {
       const far = this.nodes[2 * step[0] + 1 - step[1]];
       this.share(step, at, links[far].length === 1 ? this.newNode(step[0], 1 - step[1]) : far);
@@ -70,17 +78,17 @@ export class Graph {
   }
 
   private newNode(segment: number, side: number): number {
-    return this.axis.nodes.length + this.places.push(this.axis.stored.ends[segment][side]) - 1;
+    return this.axis.nodes.length + this.axisNodes.push(this.axis.stored.ends[segment][side]) - 1;
   }
 
-  private share([segment, side]: Step, start: number, end: number): number {
+  private share([segment, side]: DirectedSegment, start: number, end: number): number {
     this.shared.push(segment);
     this.nodes.push(side ? end : start, side ? start : end);
     return end;
   }
 
   private links(): End[][] {
-    const links: End[][] = new Array(this.axis.nodes.length + this.places.length);
+    const links: End[][] = new Array(this.axis.nodes.length + this.axisNodes.length);
     this.nodes.forEach((node, end) => {
       if (node >= 0 && !links[node]?.push(end)) links[node] = [end];
     });
@@ -95,7 +103,7 @@ export class Graph {
       if (links[node].length !== 1 || !passed.has(links[node][0] >> 1)) continue;
       const end = links[node].pop() as End;
       const far = this.nodes[end ^ 1];
-      links[far] = links[far].filter((own) => own !== (end ^ 1));
+      links[far] = links[far].filter((link) => link !== (end ^ 1));
       this.nodes[end] = this.nodes[end ^ 1] = -1;
       nodes.push(far);
     }
@@ -106,9 +114,9 @@ export class Graph {
     const [links, seen] = [this.links(), new Uint8Array(this.nodes.length / 2)];
     // A ring has no endpoint or junction to start from, so the second pass starts anywhere.
     for (const rings of [false, true]) {
-      links.forEach((own, start) => {
-        if ((own.length === 2) !== rings) return;
-        for (let end of own) {
+      links.forEach((ends, start) => {
+        if ((ends.length === 2) !== rings) return;
+        for (let end of ends) {
           const run: End[] = [];
           while (!seen[end >> 1]) {
             seen[end >> 1] = 1;
@@ -123,20 +131,25 @@ export class Graph {
   }
 
   private addBranch(start: number, end: number, run: End[]): void {
-    const { axis, branches, ways } = this;
+    const { axis, branches, outgoing } = this;
     const steps = run.map(
-      (own): Step => [this.shared[(own >> 1) - axis.segmentCount] ?? own >> 1, own & 1],
+      (edgeEnd): DirectedSegment => [
+        this.shared[(edgeEnd >> 1) - axis.segmentCount] ?? edgeEnd >> 1,
+        edgeEnd & 1,
+      ],
     );
-    const own = run.map((each) => each >> 1).filter((edge) => edge < axis.segmentCount);
+    const ownSegments = run.map((each) => each >> 1).filter((edge) => edge < axis.segmentCount);
     const length = steps.reduce((sum, [segment]) => sum + axis.steps(segment), 0);
-    const backwards = steps.map(([segment, side]): Step => [segment, 1 - side]).reverse();
-    const forth = new Way(axis, branches.length, start, end, steps, own, length);
-    const back = new Way(axis, branches.length, end, start, backwards, own, length);
-    [forth.back, back.back, back.isReversed] = [back, forth, true];
-    for (const way of [forth, back]) {
-      way.back.beyond = ways[way.start] ??= [];
-      way.back.beyond.push(way);
+    const backwards = steps
+      .map(([segment, side]): DirectedSegment => [segment, 1 - side])
+      .reverse();
+    const forward = new HalfEdge(axis, branches.length, start, end, steps, ownSegments, length);
+    const reverse = new HalfEdge(axis, branches.length, end, start, backwards, ownSegments, length);
+    [forward.reverse, reverse.reverse, reverse.isReversed] = [reverse, forward, true];
+    for (const halfEdge of [forward, reverse]) {
+      halfEdge.reverse.outgoingAtEnd = outgoing[halfEdge.start] ??= [];
+      halfEdge.reverse.outgoingAtEnd.push(halfEdge);
     }
-    branches.push(forth);
+    branches.push(forward);
   }
 }

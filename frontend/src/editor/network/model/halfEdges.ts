@@ -1,37 +1,37 @@
 /** Branches with a direction, and how well two of them continue each other. */
 
 import type { Axis } from "../../pruning/geometry/axis";
-import { pointsAlong, type Step } from "./crossingRoutes";
+import { type DirectedSegment, pointsAlong } from "./crossingRoutes";
 
-const [SIGHT_RADII, SIGHT_PIXELS, SIGHT_JUNCTIONS] = [4, 8, 3];
+const [HEADING_RADII, HEADING_PIXELS, HEADING_JUNCTIONS] = [4, 8, 3];
 const WIDTH_WEIGHT = 0.8;
 
-export interface Sight {
+export interface Heading {
   x: number;
   y: number;
   radius: number;
 }
 
-export class Way {
-  back: Way = this;
+export class HalfEdge {
+  reverse: HalfEdge = this;
   /** All that start where it ends, its own `back` among them. */
-  beyond: Way[] = [];
+  outgoingAtEnd: HalfEdge[] = [];
   isReversed = false;
-  private seen?: Sight[];
+  private cachedHeadings?: Heading[];
 
   constructor(
     readonly axis: Axis,
     readonly branch: number,
     readonly start: number,
     readonly end: number,
-    readonly steps: Step[],
+    readonly steps: DirectedSegment[],
     /** The segments that it does not borrow from another strand. */
-    readonly own: number[],
+    readonly ownSegments: number[],
     readonly length: number,
   ) {}
 
-  get onward(): Way[] {
-    return this.beyond.filter((way) => way !== this.back);
+  get successors(): HalfEdge[] {
+    return this.outgoingAtEnd.filter((halfEdge) => halfEdge !== this.reverse);
   }
 
   get points(): number[] {
@@ -39,13 +39,18 @@ export class Way {
   }
 
   /** Its direction and radius. One that soon forks has those of each way that it leads to. */
-  get sights(): Sight[] {
-    if (!this.seen) {
+  get headings(): Heading[] {
+    if (!this.cachedHeadings) {
       const origin = this.pointAt(0);
-      this.seen = [];
-      this.look(origin, reachAt(this.axis, origin), SIGHT_JUNCTIONS, this.seen);
+      this.cachedHeadings = [];
+      this.collectHeadings(
+        origin,
+        reachAt(this.axis, origin),
+        HEADING_JUNCTIONS,
+        this.cachedHeadings,
+      );
     }
-    return this.seen;
+    return this.cachedHeadings;
   }
 
   pointAt(distance: number): number {
@@ -56,53 +61,67 @@ export class Way {
     return side ? offsets[segment + 1] - 1 - left : offsets[segment] + left;
   }
 
-  private look(origin: number, reach: number, junctions: number, sights: Sight[]): void {
-    if (2 * this.length < reach && junctions && this.beyond.length > 1) {
-      for (const way of this.onward) way.look(origin, reach - this.length, junctions - 1, sights);
+  private collectHeadings(
+    origin: number,
+    reach: number,
+    junctions: number,
+    headings: Heading[],
+  ): void {
+    if (2 * this.length < reach && junctions && this.outgoingAtEnd.length > 1) {
+      for (const halfEdge of this.successors)
+        halfEdge.collectHeadings(origin, reach - this.length, junctions - 1, headings);
       return;
     }
-    sights.push(sightAlong([this], origin, Math.min(reach, this.length)));
+    headings.push(headingAlong([this], origin, Math.min(reach, this.length)));
   }
 }
 
 /** From the end of a strand, along the strand itself. */
-export function sightBack(run: Way[]): Sight {
-  const { axis, back } = run[run.length - 1];
-  const reach = reachAt(axis, back.pointAt(0));
-  const ways = run
+export function headingAtEnd(run: HalfEdge[]): Heading {
+  const { axis, reverse } = run[run.length - 1];
+  const reach = reachAt(axis, reverse.pointAt(0));
+  const halfEdges = run
     .slice(-reach)
-    .map((way) => way.back)
+    .map((halfEdge) => halfEdge.reverse)
     .reverse();
-  const length = ways.reduce((sum, way) => sum + way.length, 0);
-  return sightAlong(ways, back.pointAt(0), Math.min(reach, length));
+  const length = halfEdges.reduce((sum, halfEdge) => sum + halfEdge.length, 0);
+  return headingAlong(halfEdges, reverse.pointAt(0), Math.min(reach, length));
 }
 
 function reachAt(axis: Axis, point: number): number {
-  return Math.floor(SIGHT_RADII * axis.radius(point)) + SIGHT_PIXELS;
+  return Math.floor(HEADING_RADII * axis.radius(point)) + HEADING_PIXELS;
 }
 
-function sightAlong(ways: Way[], origin: number, distance: number): Sight {
-  const { axis } = ways[0];
+function headingAlong(halfEdges: HalfEdge[], origin: number, distance: number): Heading {
+  const { axis } = halfEdges[0];
   const pointAt = (steps: number) => {
     let [at, left] = [0, steps];
-    while (left > ways[at].length) left -= ways[at++].length;
-    return ways[at].pointAt(left);
+    while (left > halfEdges[at].length) left -= halfEdges[at++].length;
+    return halfEdges[at].pointAt(left);
   };
   const radius = (part: number) => axis.radius(pointAt((distance * part) >> 2));
-  return sightFrom(axis, origin, pointAt(distance), (radius(2) + radius(3) + radius(4)) / 3);
+  return headingBetween(axis, origin, pointAt(distance), (radius(2) + radius(3) + radius(4)) / 3);
 }
 
-export function sightFrom({ stored }: Axis, from: number, to: number, radius: number): Sight {
+export function headingBetween(
+  { stored }: Axis,
+  from: number,
+  to: number,
+  radius: number,
+): Heading {
   const [x, y] = [stored.x[to] - stored.x[from], stored.y[to] - stored.y[from]];
   const norm = Math.sqrt(x * x + y * y) || 1;
   return { x: x / norm, y: y / norm, radius };
 }
 
 /** Of joining two ways that lead apart: 0 if straight and equally wide, 1 at a right angle. */
-export function strain(one: { sights: Sight[] }, other: { sights: Sight[] }): number {
+export function continuationCost(
+  one: { headings: Heading[] },
+  other: { headings: Heading[] },
+): number {
   let least = Infinity;
-  for (const a of one.sights) {
-    for (const b of other.sights) {
+  for (const a of one.headings) {
+    for (const b of other.headings) {
       const unequal = (WIDTH_WEIGHT * Math.abs(a.radius - b.radius)) / (a.radius + b.radius + 1);
       least = Math.min(least, 1 + a.x * b.x + a.y * b.y + unequal);
     }
@@ -111,11 +130,11 @@ export function strain(one: { sights: Sight[] }, other: { sights: Sight[] }): nu
 }
 
 /** The first of those that cost least. */
-export function cheapest<T>(values: Iterable<T>, cost: (value: T) => number): T | undefined {
+export function minBy<T>(values: Iterable<T>, cost: (value: T) => number): T | undefined {
   let [best, least] = [undefined as T | undefined, Infinity];
   for (const value of values) {
-    const own = cost(value);
-    if (own < least) [best, least] = [value, own];
+    const valueCost = cost(value);
+    if (valueCost < least) [best, least] = [value, valueCost];
   }
   return best;
 }

@@ -2,19 +2,25 @@
 
 import { type Axis, sorted, without } from "../../pruning/geometry/axis";
 import type { Skeleton } from "../../pruning/geometry/skeleton";
-import { type Markup, numberOf, type Pair, pairOf, sortedPairs } from "../../pruning/model/markup";
-import { pointsAlong, routeOf, type Step } from "./crossingRoutes";
-import { cheapest, pairsOf, type Sight, sightFrom, strain } from "./halfEdges";
+import {
+  type Markup,
+  pairKey,
+  pairOf,
+  type SegmentPair,
+  sortedPairs,
+} from "../../pruning/model/markup";
+import { type DirectedSegment, pointsAlong, routeOf } from "./crossingRoutes";
+import { continuationCost, type Heading, headingBetween, minBy, pairsOf } from "./halfEdges";
 
-const SHARED_RUN_STRAIN = 0.5; // two junctions are one place if strands cross there this well
+const MAX_SHARED_RUN_COST = 0.5; // two junctions are one place if strands cross there this well
 const SHARED_RUN_RADII = 30;
-const MOST_ARMS = 6;
+const MAX_ARMS = 6;
 
 export type ReadingName = "joined" | "crossing" | "touching" | "ending" | "together" | "custom";
 
 interface Reading {
   name: ReadingName;
-  crossings: Pair[];
+  crossings: SegmentPair[];
   cuts: number[];
 }
 
@@ -22,14 +28,14 @@ interface Reading {
 interface Arm {
   start: number;
   end: number;
-  steps: Step[];
+  steps: DirectedSegment[];
   length: number;
   /** The sum of its ends' radii. */
   discs: number;
-  sights: Sight[];
+  headings: Heading[];
 }
 
-export interface Place {
+export interface Junction {
   /** The first segment of each. */
   arms: number[];
   name: ReadingName;
@@ -37,7 +43,7 @@ export interface Place {
   next: Markup;
 }
 
-export function placeAt({ axis, tips, markup }: Skeleton, node: number): Place {
+export function junctionAt({ axis, tips, markup }: Skeleton, node: number): Junction {
   // A cut is one of the readings, so it must not hide the place.
   const kept = axis.keptSegments(tips);
   const known: Record<number, Arm[]> = {};
@@ -45,10 +51,11 @@ export function placeAt({ axis, tips, markup }: Skeleton, node: number): Place {
     known[from] ??= armsFrom(axis, kept, from);
     return known[from];
   };
-  const { arms, runs } = meetingAt(node, armsAt);
+  const { arms, runs } = armsAndSharedRuns(node, armsAt);
   const nodes = new Set([node, ...runs.map((run) => run.end)]);
   const inner = runs.flatMap((run) => run.steps.map(([segment]) => segment));
-  const isHere = (pair: Pair) => routeOf(axis, pair)?.nodes.some((own) => nodes.has(own));
+  const isHere = (pair: SegmentPair) =>
+    routeOf(axis, pair)?.nodes.some((routeNode) => nodes.has(routeNode));
   const now = {
     crossings: markup.crossings.filter(isHere),
     cuts: markup.cuts.filter((cut) => inner.includes(cut)),
@@ -60,7 +67,7 @@ export function placeAt({ axis, tips, markup }: Skeleton, node: number): Place {
     ...(canCut ? [{ name: "touching" as const, crossings: [], cuts: sorted(inner) }] : []),
     ...endingsOf(axis, armsAt(node)),
   ];
-  const keyOf = (own: typeof now) => `${own.crossings.map(numberOf)} ${own.cuts}`;
+  const keyOf = (reading: typeof now) => `${reading.crossings.map(pairKey)} ${reading.cuts}`;
   const at = readings.findIndex((reading) => keyOf(reading) === keyOf(now));
   const next = readings[(at + 1) % readings.length];
   return {
@@ -75,7 +82,10 @@ export function placeAt({ axis, tips, markup }: Skeleton, node: number): Place {
 }
 
 /** The junction's arms. A shallow crossing is two junctions, with a run that is no arm. */
-function meetingAt(node: number, armsAt: (node: number) => Arm[]): { arms: Arm[]; runs: Arm[] } {
+function armsAndSharedRuns(
+  node: number,
+  armsAt: (node: number) => Arm[],
+): { arms: Arm[]; runs: Arm[] } {
   let [arms, runs] = [armsAt(node), [] as Arm[]];
   const across = (run: Arm) => [
     ...arms.filter((arm) => arm !== run),
@@ -83,7 +93,7 @@ function meetingAt(node: number, armsAt: (node: number) => Arm[]): { arms: Arm[]
   ];
   const isRun = (arm: Arm) =>
     across(arm).length > arms.length &&
-    across(arm).length <= MOST_ARMS &&
+    across(arm).length <= MAX_ARMS &&
     ![node, ...runs.map((run) => run.end)].includes(arm.end);
   const fit = (run: Arm) => Math.min(...pairings(across(run)).map(worstOf));
   for (;;) {
@@ -95,23 +105,24 @@ function meetingAt(node: number, armsAt: (node: number) => Arm[]): { arms: Arm[]
         arms.length === 3 &&
         isRun(arm) &&
         arm.length <= (SHARED_RUN_RADII * arm.discs) / 2 &&
-        fit(arm) < SHARED_RUN_STRAIN,
+        fit(arm) < MAX_SHARED_RUN_COST,
     );
-    const run = cheapest(near, (arm) => arm.length) ?? cheapest(far, fit);
+    const run = minBy(near, (arm) => arm.length) ?? minBy(far, fit);
     if (!run) return { arms, runs };
     [arms, runs] = [across(run), [...runs, run]];
   }
 }
 
-const worstOf = (pairs: [Arm, Arm][]) => Math.max(...pairs.map((pair) => strain(...pair)));
+const worstOf = (pairs: [Arm, Arm][]) =>
+  Math.max(...pairs.map((pair) => continuationCost(...pair)));
 
 /** Each pair of arms with the best pair of the others, unless all stay on their own side. */
 function pairings(arms: Arm[]): [Arm, Arm][][] {
   const pairs = pairsOf(arms).filter(([a, b]) => a.steps[0][0] !== b.steps[0][0]);
   const isOneNode = arms.every((arm) => arm.start === arms[0].start);
   return pairs.flatMap((pair) => {
-    const others = pairs.filter((own) => !own.some((arm) => pair.includes(arm)));
-    const other = cheapest(others, (own) => strain(...own));
+    const others = pairs.filter((candidate) => !candidate.some((arm) => pair.includes(arm)));
+    const other = minBy(others, (candidate) => continuationCost(...candidate));
     const passes = other && (isOneNode || [pair, other].some(([a, b]) => a.start !== b.start));
     return passes ? [[pair, other]] : [];
   });
@@ -128,9 +139,9 @@ function crossingsOf(arms: Arm[]): Reading[] {
 function endingsOf(axis: Axis, arms: Arm[]): Reading[] {
   if (arms.length !== 3) return [];
   const pairs = pairsOf(arms).filter(([a, b]) => a.steps[0][0] !== b.steps[0][0]);
-  const [first, second] = pairs.sort((a, b) => strain(...a) - strain(...b));
-  const passing = pairs.slice(0, 2).map(firstSegments);
-  const readings = passing.map(
+  const [first, second] = pairs.sort((a, b) => continuationCost(...a) - continuationCost(...b));
+  const withCrossingToggled = pairs.slice(0, 2).map(firstSegments);
+  const readings = withCrossingToggled.map(
     (pair): Reading => ({ name: "ending", crossings: [pair], cuts: [] }),
   );
   const common = first.find((arm) => second.includes(arm));
@@ -144,15 +155,15 @@ function endingsOf(axis: Axis, arms: Arm[]): Reading[] {
   return readings;
 }
 
-function firstSegments([a, b]: [Arm, Arm]): Pair {
+function firstSegments([a, b]: [Arm, Arm]): SegmentPair {
   return pairOf(a.steps[0][0], b.steps[0][0]);
 }
 
 function armsFrom(axis: Axis, kept: Uint8Array, start: number): Arm[] {
   const { ends } = axis.stored;
-  const linksAt = (node: number) => axis.around[node].filter(({ segment }) => kept[segment]);
+  const linksAt = (node: number) => axis.incident[node].filter(({ segment }) => kept[segment]);
   return linksAt(start).map((first) => {
-    const steps: Step[] = [];
+    const steps: DirectedSegment[] = [];
     let [link, end] = [first, start];
     for (;;) {
       steps.push([link.segment, ends[link.segment].indexOf(end)]);
@@ -167,7 +178,7 @@ function armsFrom(axis: Axis, kept: Uint8Array, start: number): Arm[] {
     const [from, to] = [Math.min(2 * radius, length / 3), Math.min(8 * radius + 12, length)].map(
       (distance) => points[Math.floor(distance)],
     );
-    const sights = [sightFrom(axis, from, to, axis.radius(points[length >> 1]))];
-    return { start, end, steps, length, discs: radius + axis.radius(points[length]), sights };
+    const headings = [headingBetween(axis, from, to, axis.radius(points[length >> 1]))];
+    return { start, end, steps, length, discs: radius + axis.radius(points[length]), headings };
   });
 }

@@ -7,15 +7,21 @@ const [INSIDE, PROBES] = [2, 14];
 const ENOUGH_CHORDS = 120; // for a mean
 const SHIFTS = [-0.53, -0.177, 0.177, 0.53];
 
-export interface Gauge {
+export interface Size {
   length: number;
   width: number;
 }
 
 /** Of a run of the axis's points. Its width is read clear of its ends, and of the `unclear`. */
-export function gauge(geometry: TargetGeometry, points: number[], unclear: boolean[]): Gauge {
+export function lengthAndWidth(
+  geometry: TargetGeometry,
+  points: number[],
+  unclear: boolean[],
+): Size {
   const { axis } = geometry;
-  const [x, y] = [axis.stored.x, axis.stored.y].map((own) => smoothed(points.map((p) => own[p])));
+  const [x, y] = [axis.stored.x, axis.stored.y].map((coordinates) =>
+    smoothed(points.map((p) => coordinates[p])),
+  );
   const [radii, last] = [points.map((point) => axis.radius(point)), points.length - 1];
   let length = 0;
   for (let at = 0; at < last; at++) length += Math.hypot(x[at + 1] - x[at], y[at + 1] - y[at]);

@@ -2,7 +2,7 @@
 
 import { sorted, without } from "../../pruning/geometry/axis";
 import type { Branch, Skeleton } from "../../pruning/geometry/skeleton";
-import { type Markup, numberOf, pairOf, sortedPairs } from "../../pruning/model/markup";
+import { type Markup, pairKey, pairOf, sortedPairs } from "../../pruning/model/markup";
 import { routeOf } from "./crossingRoutes";
 import type { Graph } from "./graph";
 import { componentOf, type Strand } from "./strands";
@@ -10,46 +10,52 @@ import { componentOf, type Strand } from "./strands";
 /** The cut segments that hang together with one. */
 export function cutAround({ axis, markup }: Skeleton, segment: number): number[] {
   const [cuts, found] = [new Set(markup.cuts), new Set([segment])];
-  for (const own of found) {
-    const links = axis.stored.ends[own].flatMap((node) => axis.around[node]);
+  for (const cut of found) {
+    const links = axis.stored.ends[cut].flatMap((node) => axis.incident[node]);
     for (const link of links) if (cuts.has(link.segment)) found.add(link.segment);
   }
   return [...found];
 }
 
-export function restoring(skeleton: Skeleton, markup: Markup, segment: number): Markup {
+export function withCutRestored(skeleton: Skeleton, markup: Markup, segment: number): Markup {
   return { ...markup, cuts: without(markup.cuts, cutAround(skeleton, segment)) };
 }
 
 /** Its tree has no other root. */
-export function rooting(graph: Graph, markup: Markup, tip: number): Markup {
+export function withRoot(graph: Graph, markup: Markup, tip: number): Markup {
   return { ...markup, roots: sorted([...without(markup.roots, componentOf(graph, tip)), tip]) };
 }
 
 /** Strands that have the label already lose it. */
-export function labelling(markup: Markup, strands: Strand[], label: string): Markup {
-  const segments = strands.flatMap(({ ways }) => ways.flatMap((way) => way.own));
+export function withLabelToggled(markup: Markup, strands: Strand[], label: string): Markup {
+  const segments = strands.flatMap(({ halfEdges }) =>
+    halfEdges.flatMap((halfEdge) => halfEdge.ownSegments),
+  );
   const entries = Object.entries(markup.labels);
   const had = entries.find(([name]) => name === label)?.[1] ?? [];
-  const own = without(segments, had).length
+  const labelled = without(segments, had).length
     ? sorted([...had, ...segments])
     : without(had, segments);
   const others = entries.map(([name, theirs]) => [name, without(theirs, segments)]);
-  return { ...markup, labels: Object.fromEntries([...others, [label, own]]) };
+  return { ...markup, labels: Object.fromEntries([...others, [label, labelled]]) };
 }
 
 /** One strand runs from one branch to the other, or no longer does. */
-export function passing({ axis }: Skeleton, markup: Markup, both: Branch[]): Markup | undefined {
+export function withCrossingToggled(
+  { axis }: Skeleton,
+  markup: Markup,
+  both: Branch[],
+): Markup | undefined {
   const middles = both.map(({ segments }) => segments[segments.length >> 1]);
   const route = routeOf(axis, pairOf(middles[0], middles[1]));
   if (!route) return undefined;
-  const way = [route.first, ...route.shared, route.last].map(([segment]) => segment);
-  const [one, other] = both[0].segments.includes(way[0]) ? both : both.toReversed();
+  const halfEdge = [route.first, ...route.shared, route.last].map(([segment]) => segment);
+  const [one, other] = both[0].segments.includes(halfEdge[0]) ? both : both.toReversed();
   const pair = pairOf(
-    way.findLast((segment) => one.segments.includes(segment)) as number,
-    way.find((segment) => other.segments.includes(segment)) as number,
+    halfEdge.findLast((segment) => one.segments.includes(segment)) as number,
+    halfEdge.find((segment) => other.segments.includes(segment)) as number,
   );
-  const others = markup.crossings.filter((own) => numberOf(own) !== numberOf(pair));
+  const others = markup.crossings.filter((crossing) => pairKey(crossing) !== pairKey(pair));
   const isNew = others.length === markup.crossings.length;
   return { ...markup, crossings: isNew ? sortedPairs([...others, pair]) : others };
 }

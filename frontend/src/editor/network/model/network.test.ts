@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import type { Branch } from "../../pruning/geometry/skeleton";
 import { pickAt } from "../../pruning/model/picking";
 import { distance, type ShapePoint } from "../../shared/points";
-import { cheapest } from "./halfEdges";
+import { minBy } from "./halfEdges";
 import type { NetworkEditor } from "./networkEditor";
 import type { Strand } from "./strands";
 import { editorOf, VECTORS } from "./vectors";
@@ -17,15 +17,15 @@ const loopsOf = (editor: NetworkEditor) => editor.target.network.loops.closing.l
 
 function nodeAt(
   { target: { skeleton } }: NetworkEditor,
-  kind: "places" | "tips",
+  kind: "editableJunctions" | "tips",
   x: number,
   y: number,
 ) {
-  return cheapest(skeleton[kind], (node) => distance(skeleton.axis.nodes[node], at(x, y)));
+  return minBy(skeleton[kind], (node) => distance(skeleton.axis.nodes[node], at(x, y)));
 }
 
 function strandsOf({ target: { network } }: NetworkEditor): Strand[] {
-  const strands = network.graph.branches.map((way) => network.strandThrough(way));
+  const strands = network.graph.branches.map((halfEdge) => network.strandThrough(halfEdge));
   return [...new Set(strands)];
 }
 
@@ -34,11 +34,11 @@ describe.each(Object.entries(VECTORS))("%s", (_, vector) => {
     vector.choices.forEach((choice, index) => {
       for (const structure of ["network", "tree"] as const) {
         const editor = editorOf({ ...vector, structure }, { targets: [{ id: 1, ...choice }] });
-        const listed = strandsOf(editor).map(({ ways, order = 0 }) => [
-          ways.flatMap(({ steps }) => steps.map(([segment]) => segment)).sort((a, b) => a - b),
+        const listed = strandsOf(editor).map(({ halfEdges, order = 0 }) => [
+          halfEdges.flatMap(({ steps }) => steps.map(([segment]) => segment)).sort((a, b) => a - b),
           order,
         ]);
-        const texts = (own: unknown[]) => own.map((each) => JSON.stringify(each)).sort();
+        const texts = (strands: unknown[]) => strands.map((each) => JSON.stringify(each)).sort();
         expect(texts(listed)).toEqual(texts(vector.facts[index][structure]));
         expect(loopsOf(editor)).toBe(vector.facts[index].loops);
       }
@@ -49,16 +49,16 @@ describe.each(Object.entries(VECTORS))("%s", (_, vector) => {
     const editor = editorOf(vector);
     const opened = answerOf(editor);
     for (let turn = 0; turn < 40; turn++) {
-      const { branches, places, tips } = editor.target.skeleton;
+      const { branches, editableJunctions, tips } = editor.target.skeleton;
       const one = <T>(values: readonly T[], salt = 0) => values[(7 * turn + salt) % values.length];
       editor.select(one(branches));
       if (turn % 5 === 0) editor.prune();
-      else if (turn % 5 === 1) editor.changePlace(one(places));
-      else if (turn % 5 === 2) editor.changePlace(one(tips));
+      else if (turn % 5 === 1) editor.changeNode(one(editableJunctions));
+      else if (turn % 5 === 2) editor.changeNode(one(tips));
       else if (turn % 5 === 3) editor.label(turn % 2);
       else {
         editor.select(one(branches, 1), { toggle: true });
-        editor.pass();
+        editor.toggleCrossing();
       }
       const { cuts = [], crossings = [], roots = [], labels = {}, tips: kept } = answerOf(editor);
       const [{ axis }, labelled] = [editor.target.skeleton, Object.values(labels).flat()];
@@ -77,11 +77,11 @@ test.each(["plant", "merging", "lattice", "crossed"] as const)(
   "%s has the export's sizes",
   (name) => {
     const editor = editorOf(VECTORS[name]);
-    const gauges = strandsOf(editor).map((strand) => editor.target.network.gaugeOf(strand));
-    gauges.sort((a, b) => a.length - b.length);
+    const sizes = strandsOf(editor).map((strand) => editor.target.network.sizeOf(strand));
+    sizes.sort((a, b) => a.length - b.length);
     VECTORS[name].sizes.forEach(([length, width], index) => {
-      expect(gauges[index].length).toBeCloseTo(length, 2);
-      expect(Math.abs(gauges[index].width - width)).toBeLessThan(0.03 * width);
+      expect(sizes[index].length).toBeCloseTo(length, 2);
+      expect(Math.abs(sizes[index].width - width)).toBeLessThan(0.03 * width);
     });
   },
 );
@@ -109,12 +109,12 @@ test("the last branch of a network stays", () => {
 test("a shallow crossing goes through its readings from either junction, and comes back", () => {
   for (const x of [140, 180]) {
     const editor = editorOf(VECTORS.crossed);
-    const [node, { crossings }] = [nodeAt(editor, "places", x, 130), answerOf(editor)];
-    editor.choosePlace(node);
-    const names = [editor.pointedPlace?.name];
+    const [node, { crossings }] = [nodeAt(editor, "editableJunctions", x, 130), answerOf(editor)];
+    editor.chooseNode(node);
+    const names = [editor.pointedJunction?.name];
     do {
-      editor.changePlace();
-      names.push(editor.pointedPlace?.name);
+      editor.changeNode();
+      names.push(editor.pointedJunction?.name);
     } while (`${answerOf(editor).crossings}` !== `${crossings}` && names.length < 10);
     expect([names[0], ...names.slice(-2)]).toEqual(["crossing", "joined", "crossing"]);
   }
@@ -123,18 +123,18 @@ test("a shallow crossing goes through its readings from either junction, and com
 test("a tree's walk goes through its doubts, and then the loops that are left", () => {
   const { tips } = VECTORS.plant.choices[0];
   const editor = editorOf(VECTORS.plant, { targets: [{ id: 1, tips }] });
-  expect(VECTORS.plant.doubts.map(() => editor.walkOn(1))).toEqual(VECTORS.plant.doubts);
+  expect(VECTORS.plant.doubts.map(() => editor.stepDoubt(1))).toEqual(VECTORS.plant.doubts);
   const onLoop = editor.target.network.loops.branches.flatMap(({ start, end }) => [start, end]);
-  expect(onLoop).toContain(editor.walkOn(1));
-  editor.changePlace(nodeAt(editor, "places", 176, 110));
-  expect([editor.pointedPlace?.name, loopsOf(editor)]).toEqual(["crossing", 0]);
+  expect(onLoop).toContain(editor.stepDoubt(1));
+  editor.changeNode(nodeAt(editor, "editableJunctions", 176, 110));
+  expect([editor.pointedJunction?.name, loopsOf(editor)]).toEqual(["crossing", 0]);
   expect(answerOf(editor).crossings?.length).toBe(2);
 });
 
 test("a tree has one root, which goes with its branch", () => {
   const editor = editorOf(VECTORS.plant);
   const root = nodeAt(editor, "tips", 200, 235);
-  editor.changePlace(root);
+  editor.changeNode(root);
   expect(answerOf(editor).roots).toEqual([root]);
   editor.select(branchAt(editor, 140, 220));
   expect(editor.pointedStrands[0].order).toBe(0);
@@ -160,7 +160,7 @@ test("two selected branches become one strand", () => {
   const editor = editorOf(VECTORS.lattice);
   editor.select(branchAt(editor, 40, 60));
   editor.select(branchAt(editor, 100, 130), { toggle: true });
-  editor.pass();
+  editor.toggleCrossing();
   const [one, other] = [branchAt(editor, 40, 60), branchAt(editor, 100, 130)];
   const { network } = editor.target;
   expect(network.strandAt(one.segments[0])).toBe(network.strandAt(other.segments[0]));

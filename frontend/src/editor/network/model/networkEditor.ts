@@ -2,27 +2,27 @@
 
 import type { Edit } from "../../pruning/model/edits";
 import type { Markup } from "../../pruning/model/markup";
-import { Editor } from "../../pruning/model/skeletonEditor";
+import { SkeletonEditor } from "../../pruning/model/skeletonEditor";
 import { type Box, contains } from "../../shared/points";
-import { type Place, placeAt } from "./junctions";
-import { labelling, passing, restoring, rooting } from "./markupEdits";
+import { type Junction, junctionAt } from "./junctions";
+import { withCrossingToggled, withCutRestored, withLabelToggled, withRoot } from "./markupEdits";
 import type { Strand } from "./strands";
 
-const WARMING = 12;
+const WARM_UP_JUNCTIONS = 12;
 
-export class NetworkEditor extends Editor {
+export class NetworkEditor extends SkeletonEditor {
   /** The junction or the endpoint that a key, or the last tap, has chosen. */
-  place?: number;
-  private read?: { skeleton: object; node: number; place: Place };
-  private readonly walked = this.targets.map(() => -1);
+  chosenNode?: number;
+  private cachedJunction?: { skeleton: object; node: number; junction: Junction };
+  private readonly doubtIndex = this.targets.map(() => -1);
 
   /** Reads a few places and strands ahead, since code that runs for the first time is slow. */
-  constructor(...given: ConstructorParameters<typeof Editor>) {
+  constructor(...given: ConstructorParameters<typeof SkeletonEditor>) {
     super(...given);
     const { skeleton, network } = this.target;
-    for (const node of skeleton.junctions.slice(0, WARMING)) {
-      const strand = network.strandAt(placeAt(skeleton, node).arms[0]);
-      if (strand) network.gaugeOf(strand);
+    for (const node of skeleton.junctions.slice(0, WARM_UP_JUNCTIONS)) {
+      const strand = network.strandAt(junctionAt(skeleton, node).arms[0]);
+      if (strand) network.sizeOf(strand);
     }
   }
 
@@ -32,83 +32,85 @@ export class NetworkEditor extends Editor {
 
   /** The one under the pointer, or else `place`. */
   get pointedNode(): number | undefined {
-    return this.hover && "node" in this.hover ? this.hover.node : this.place;
+    return this.hover && "node" in this.hover ? this.hover.node : this.chosenNode;
   }
 
   /** How the strands are read at the junction that is pointed at. */
-  get pointedPlace(): Place | undefined {
+  get pointedJunction(): Junction | undefined {
     const [node, { skeleton }] = [this.pointedNode, this.target];
     if (node === undefined || node < skeleton.axis.tipCount) return undefined;
-    if (this.read?.node !== node || this.read.skeleton !== skeleton) {
-      this.read = { skeleton, node, place: placeAt(skeleton, node) };
+    if (this.cachedJunction?.node !== node || this.cachedJunction.skeleton !== skeleton) {
+      this.cachedJunction = { skeleton, node, junction: junctionAt(skeleton, node) };
     }
-    return this.read.place;
+    return this.cachedJunction.junction;
   }
 
-  get strandsAtPlace(): Strand[] {
+  get strandsAtJunction(): Strand[] {
     const { network } = this.target;
     return [
-      ...new Set(this.pointedPlace?.arms.flatMap((segment) => network.strandAt(segment) ?? [])),
+      ...new Set(this.pointedJunction?.arms.flatMap((segment) => network.strandAt(segment) ?? [])),
     ];
   }
 
   /** The doubtful places that the walk has come to, and how many there are. */
-  get walk(): { done: number; count: number } {
+  get doubtProgress(): { done: number; count: number } {
     const count = this.target.target.doubts.length;
-    return { done: Math.min(this.walked[this.active] + 1, count), count };
+    return { done: Math.min(this.doubtIndex[this.active] + 1, count), count };
   }
 
   /** Through the doubtful places, the least sure first, and then the loops that a tree has left. */
-  walkOn(direction: -1 | 1): number | undefined {
+  stepDoubt(direction: -1 | 1): number | undefined {
     const { target, network } = this.target;
     const loops = this.isTree ? network.loops.closing : [];
-    const places = [...target.doubts, ...loops.map(({ end }) => network.graph.placeOf(end))];
-    const from = this.walked[this.active];
-    this.walked[this.active] =
+    const places = [...target.doubts, ...loops.map(({ end }) => network.graph.axisNodeOf(end))];
+    const from = this.doubtIndex[this.active];
+    this.doubtIndex[this.active] =
       from + direction < 0 ? places.length - 1 : (from + direction) % (places.length || 1);
-    this.choosePlace(places[this.walked[this.active]]);
-    return this.place;
+    this.chooseNode(places[this.doubtIndex[this.active]]);
+    return this.chosenNode;
   }
 
   /** Round the junctions, or the endpoints, that are in sight. */
-  stepPlace(kind: "places" | "tips", direction: -1 | 1, sight: Box): void {
+  stepNode(kind: "editableJunctions" | "tips", direction: -1 | 1, visibleBox: Box): void {
     const { skeleton } = this.target;
-    const nodes = skeleton[kind].filter((node) => contains(sight, skeleton.axis.nodes[node]));
-    this.choosePlace(this.nodeAfter(nodes, this.place, direction));
+    const nodes = skeleton[kind].filter((node) => contains(visibleBox, skeleton.axis.nodes[node]));
+    this.chooseNode(this.nodeAfter(nodes, this.chosenNode, direction));
   }
 
   /** Gives a junction its next reading, or makes an endpoint its tree's root. */
-  changePlace(node = this.pointedNode): void {
+  changeNode(node = this.pointedNode): void {
     if (node === undefined) return;
-    this.choosePlace(node);
+    this.chooseNode(node);
     const { target } = this;
     const { skeleton } = target;
     const isNewRoot =
       this.isTree && skeleton.tips.includes(node) && !skeleton.markup.roots.includes(node);
-    this.mark(
-      this.pointedPlace?.next ??
-        (isNewRoot ? rooting(target.network.graph, skeleton.markup, node) : undefined),
+    this.applyMarkup(
+      this.pointedJunction?.next ??
+        (isNewRoot ? withRoot(target.network.graph, skeleton.markup, node) : undefined),
     );
-    this.choosePlace(node);
+    this.chooseNode(node);
   }
 
   restore(segment: number): void {
-    this.mark(restoring(this.target.skeleton, this.target.state.markup, segment));
+    this.applyMarkup(withCutRestored(this.target.skeleton, this.target.state.markup, segment));
   }
 
   /** Makes the two selected branches one strand. */
-  pass(): void {
+  toggleCrossing(): void {
     const { skeleton, state } = this.target;
-    const markup = this.selection.length === 2 && passing(skeleton, state.markup, this.selection);
-    if (markup) this.mark(markup);
-    else this.refuse("two-branches");
+    const markup =
+      this.selection.length === 2 && withCrossingToggled(skeleton, state.markup, this.selection);
+    if (markup) this.applyMarkup(markup);
+    else this.reject("two-branches");
   }
 
   label(index: number): void {
     const [label, strands] = [this.setup.labels[index], this.pointedStrands];
     if (label === undefined) return;
-    if (strands.length) this.mark(labelling(this.target.state.markup, strands, label));
-    else this.refuse("no-strand");
+    if (strands.length)
+      this.applyMarkup(withLabelToggled(this.target.state.markup, strands, label));
+    else this.reject("no-strand");
   }
 
   protected override pendingEdit(): Edit | undefined {
@@ -117,26 +119,26 @@ export class NetworkEditor extends Editor {
     return {
       add: [],
       remove: [],
-      markup: restoring(target.skeleton, target.state.markup, hover.cut),
+      markup: withCutRestored(target.skeleton, target.state.markup, hover.cut),
     };
   }
 
   protected override forgetPending(): void {
     super.forgetPending();
-    this.place = undefined;
+    this.chosenNode = undefined;
   }
 
-  choosePlace(node: number | undefined): void {
+  chooseNode(node: number | undefined): void {
     this.forgetPending();
-    this.place = node;
+    this.chosenNode = node;
     this.refresh();
   }
 
-  private mark(markup: Markup | undefined): void {
+  private applyMarkup(markup: Markup | undefined): void {
     if (markup) this.apply({ add: [], remove: [], markup });
   }
 
-  private refuse(obstacle: "two-branches" | "no-strand"): void {
+  private reject(obstacle: "two-branches" | "no-strand"): void {
     this.obstacle = obstacle;
     this.notify();
   }

@@ -1,7 +1,7 @@
 /** The shared test vectors, as editors. `tests/support/geometry/network_vectors.py` makes them. */
 
 import type { PackedAxis, TargetTips } from "../../../api/schema";
-import { FOR_SHAPES } from "../../pruning/model/setup";
+import { SHAPE_SETUP } from "../../pruning/model/setup";
 import type { SavedAnswer } from "../../shared/editorState";
 import { NetworkEditor } from "./networkEditor";
 import raw from "./vectors.json";
@@ -28,7 +28,7 @@ export function editorOf(
   const [{ tips: suggested, ...markup }] = choices;
   const target = { id: 1, label: "", tips: [], suggested, markup, doubts, axis };
   return new NetworkEditor([target], saved, {
-    ...FOR_SHAPES,
+    ...SHAPE_SETUP,
     structure,
     labels: ["artery", "constructor"],
   });

@@ -2,12 +2,12 @@
 
 import type { Prompt } from "../../../api/schema";
 import type { Box, ShapePoint } from "../../shared/points";
-import type { Offer } from "./outliner";
+import type { ProposedRegion } from "./outliner";
 import { partAt } from "./parts";
 import type { Region } from "./region";
 import { newTarget, type Target } from "./scene";
 
-const MOST_POINTS = 32;
+const MAX_POINTS = 32;
 /** A head or a leg is at most about this share of its animal. */
 const LARGEST_PART = 1 / 5;
 /** In pixels. The model's masks of two things that touch seldom quite meet. */
@@ -23,27 +23,28 @@ export type Segment = (prompt: Prompt) => Promise<Region>;
  */
 export async function targetAfter(
   click: Click,
-  { active, offers }: { active?: Target; offers: Offer[] },
+  { active, openProposals }: { active?: Target; openProposals: ProposedRegion[] },
   segment: Segment,
 ): Promise<Target | undefined> {
-  async function afresh(given: Prompt): Promise<Target> {
+  async function segmentNew(given: Prompt): Promise<Target> {
     const prompt = { inside: [], outside: [], box: null, ...given };
     return newTarget(await segment(prompt), { prompt });
   }
 
-  if ("box" in click) return afresh({ box: sidesOf(click.box) });
+  if ("box" in click) return segmentNew({ box: sidesOf(click.box) });
   const { point, isInside } = click;
   if (isInside && !active?.region.has(point)) {
-    const isAnother = ({ region }: Offer) => active && !isSameObject(active.region, region);
-    const offer = smallestAt(offers, point);
-    if (offer && isAnother(offer)) return accepted(offer);
-    const alone = await afresh({ inside: [[point.x, point.y]] });
+    const isAnother = ({ region }: ProposedRegion) =>
+      active && !isSameObject(active.region, region);
+    const proposal = smallestAt(openProposals, point);
+    if (proposal && isAnother(proposal)) return targetFrom(proposal);
+    const alone = await segmentNew({ inside: [[point.x, point.y]] });
     if (!active || !belongsTo(active, alone.region)) return alone;
   }
   return active && corrected(active, point, isInside, segment);
 }
 
-export function accepted({ region, label, index }: Offer): Target {
+export function targetFrom({ region, label, index }: ProposedRegion): Target {
   return newTarget(region, { label, proposal: index });
 }
 
@@ -79,7 +80,7 @@ async function corrected(active: Target, point: ShapePoint, isInside: boolean, s
   const side = isInside ? "inside" : "outside";
   if (active.prompt) {
     const prompt = { ...active.prompt };
-    prompt[side] = [...prompt[side], ...added].slice(-MOST_POINTS);
+    prompt[side] = [...prompt[side], ...added].slice(-MAX_POINTS);
     return { ...active, region: await segment(prompt), prompt };
   }
   // The rest of it may be someone's careful work, so only the part at the click comes or goes.

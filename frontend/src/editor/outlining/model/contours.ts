@@ -26,7 +26,7 @@ function trace(region: Region): ShapePoint[][] {
         const open = exits.get(corner) as number;
         // Left first, which keeps together pixels that touch at a corner.
         const turns = [3, 0, 1, 2].map((turn) => (heading + turn) % 4);
-        heading = turns.find((way) => open & (1 << way)) as number;
+        heading = turns.find((halfEdge) => open & (1 << halfEdge)) as number;
         exits.set(corner, open & ~(1 << heading));
         const [x, y] = [Math.floor(corner / stride) - 0.5, (corner % stride) - 0.5];
         contour.push({ x, y } as ShapePoint);

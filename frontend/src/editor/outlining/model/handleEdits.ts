@@ -6,8 +6,8 @@ import {
   type Handle,
   halfwayAfter,
   handlesOf,
-  placeOf,
   polygonOf,
+  positionOf,
   regionOf,
   withDeleted,
   withInserted,
@@ -23,7 +23,7 @@ export function movedTarget(outliner: Outliner, handle: Handle, to: ShapePoint):
 export function nudgeHandle(outliner: Outliner, dx: number, dy: number): void {
   const { handle } = outliner;
   if (!handle) return;
-  const { x, y } = placeOf(outliner.polygon, handle);
+  const { x, y } = positionOf(outliner.polygon, handle);
   const target = movedTarget(outliner, handle, { x: x + dx, y: y + dy } as ShapePoint);
   outliner.put(target, `${target.key} ${handle.ring} ${handle.index}`);
   if (target.region.area) outliner.set({ handle });
@@ -37,7 +37,7 @@ export function deleteHandle(outliner: Outliner, handle: Handle): void {
 /** False if the boundary is out of reach. */
 export function insertHandle(outliner: Outliner, point: ShapePoint, reach: number): boolean {
   const inserted = withInserted(outliner.polygon, point, reach);
-  if (inserted) outliner.rehandle(inserted.polygon, inserted.handle);
+  if (inserted) outliner.setHandles(inserted.polygon, inserted.handle);
   return inserted !== undefined;
 }
 
@@ -53,5 +53,5 @@ export function chooseNextHandle(outliner: Outliner, direction: -1 | 1): void {
 
 export function spreadHandles(outliner: Outliner, handleCount: number): void {
   outliner.set({ handleCount });
-  if (outliner.active) outliner.rehandle(polygonOf(outliner.active.region, handleCount));
+  if (outliner.active) outliner.setHandles(polygonOf(outliner.active.region, handleCount));
 }

@@ -8,8 +8,8 @@ import { toolsWith } from "../tools";
 import { contoursOf } from "./contours";
 import { deleteHandle, insertHandle, movedTarget, spreadHandles } from "./handleEdits";
 import { Outliner } from "./outliner";
-import { handleNear, handlesOf, placeOf, polygonOf, regionOf } from "./polygon";
-import { Region, sweep } from "./region";
+import { handleNear, handlesOf, polygonOf, positionOf, regionOf } from "./polygon";
+import { brushStroke, Region } from "./region";
 import { fromRle, toRle } from "./rle";
 
 const at = (x: number, y: number) => ({ x, y }) as ShapePoint;
@@ -91,7 +91,7 @@ describe("regions", () => {
   });
 
   test("the thinnest brush leaves one unbroken line, cut off at the edge", () => {
-    const line = sweep({ width: 30, height: 20 }, at(-5, 3), at(20, 12), 1);
+    const line = brushStroke({ width: 30, height: 20 }, at(-5, 3), at(20, 12), 1);
     expect(contoursOf(line)).toHaveLength(1);
     expect([line.box.left, line.box.right]).toEqual([-0.5, 20.5]);
     expect(line.area).toBeLessThan(31);
@@ -141,7 +141,9 @@ describe("tools", () => {
       const { polygon } = withModel(outliner, ringAndSpeck).tools;
       for (const { x, y } of [...order, order[0]]) polygon.click?.(outliner, pointing(x, y));
       expect(outliner.active?.region.area).toBe(600);
-      const places = handlesOf(outliner.polygon).map((own) => placeOf(outliner.polygon, own));
+      const places = handlesOf(outliner.polygon).map((handle) =>
+        positionOf(outliner.polygon, handle),
+      );
       expect(places).toEqual(corners.toReversed());
     }
   });
@@ -183,7 +185,7 @@ describe("tools", () => {
       dropped_proposals: [1],
     });
     outliner.clear();
-    expect(outliner.offers.map(({ label }) => label)).toEqual(["ring"]);
+    expect(outliner.openProposals.map(({ label }) => label)).toEqual(["ring"]);
   });
 });
 
@@ -249,9 +251,9 @@ describe("a photograph that is outlined again", () => {
 
   test("a target's own proposal is not offered until the target is removed", () => {
     const outliner = outlinedAgain();
-    expect(outliner.offers.map(({ label }) => label)).toEqual(["saddle"]);
+    expect(outliner.openProposals.map(({ label }) => label)).toEqual(["saddle"]);
     outliner.remove(outliner.scene.targets[1].key);
-    expect(outliner.offers.map(({ label }) => label)).toEqual(["horse", "saddle"]);
+    expect(outliner.openProposals.map(({ label }) => label)).toEqual(["horse", "saddle"]);
   });
 
   test("a box round an object that has a target chooses that target", async () => {
@@ -319,7 +321,7 @@ describe("a polygon in the making", () => {
     const [editor, viewport] = [outlinerOf(), new Viewport()];
     Object.assign(viewport, { width: 120, height: 100 });
     const { polygon, eraser } = withModel(editor, ringAndSpeck).tools;
-    const aiming = { editor, viewport, handler: polygon };
+    const context = { editor, viewport, handler: polygon };
     for (const [dx, dy] of [
       [0, 0],
       [3, 0],
@@ -327,14 +329,14 @@ describe("a polygon in the making", () => {
       [-3, 0],
       [0, -3],
     ]) {
-      moveCrosshair(aiming, [dx, dy], false);
-      clickCrosshair(aiming, false);
+      moveCrosshair(context, [dx, dy], false);
+      clickCrosshair(context, false);
     }
     expect(editor.active?.region.area).toBe(24 * 24);
 
-    aiming.handler = eraser;
-    for (let i = 0; i < 2; i++) moveCrosshair(aiming, [1, 1], true);
-    releaseCrosshair(aiming);
+    context.handler = eraser;
+    for (let i = 0; i < 2; i++) moveCrosshair(context, [1, 1], true);
+    releaseCrosshair(context);
     expect([64, 72, 82].map((x) => regionsOf(editor)[0].has(at(x, x - 10)))).toEqual([
       false,
       false,
@@ -362,20 +364,20 @@ describe("after a reload", () => {
     const original = outlinerOf(ringAndSpeck);
     for (let count = 0; count < 120; count++) {
       const [move, there] = [random(11), place()];
-      for (const own of [original, outliner]) {
-        const { assistant, tools } = withModel(own, disc(there.point.x, there.point.y, 9));
+      for (const editor of [original, outliner]) {
+        const { assistant, tools } = withModel(editor, disc(there.point.x, there.point.y, 9));
         const moves = [
-          () => tools.brush.click?.(own, there),
-          () => tools.eraser.click?.(own, there),
-          () => tools.polygon.click?.(own, there),
-          () => tools.polygon.click?.(own, there),
-          () => own.closePolygon(),
+          () => tools.brush.click?.(editor, there),
+          () => tools.eraser.click?.(editor, there),
+          () => tools.polygon.click?.(editor, there),
+          () => tools.polygon.click?.(editor, there),
+          () => editor.closePolygon(),
           () => assistant.click({ point: there.point, isInside: true }),
-          () => own.active && own.put({ ...own.active, label: `${count}` }),
-          () => own.active && own.remove(own.active.key),
-          () => own.undo(),
-          () => own.undo(),
-          () => own.redo(),
+          () => editor.active && editor.put({ ...editor.active, label: `${count}` }),
+          () => editor.active && editor.remove(editor.active.key),
+          () => editor.undo(),
+          () => editor.undo(),
+          () => editor.redo(),
         ];
         await moves[move]();
       }
@@ -383,7 +385,7 @@ describe("after a reload", () => {
       expect(seen(outliner)).toEqual(seen(original));
     }
     while (original.canUndo) {
-      for (const own of [original, outliner]) own.undo();
+      for (const editor of [original, outliner]) editor.undo();
       expect(seen(outliner)).toEqual(seen(original));
     }
   });

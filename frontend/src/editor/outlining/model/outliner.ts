@@ -4,7 +4,7 @@ import type { OutlineAnswerInput, Proposal, VersionedAnswer } from "../../../api
 import { Observable } from "../../../observable";
 import { restoreState, type SavedAnswer, withState } from "../../shared/editorState";
 import type { Box, ShapePoint } from "../../shared/points";
-import { accepted, isDuplicate } from "./clicks";
+import { isDuplicate, targetFrom } from "./clicks";
 import { type PackedScenes, packScenes, unpackScenes } from "./packedScenes";
 import { type Handle, type Polygon, polygonOf, polygonThrough, regionOf } from "./polygon";
 import { fill, Region, type Size } from "./region";
@@ -24,7 +24,7 @@ const MAX_SCENES = 200;
 export const BRUSHES = [1, 3, 5, 7, 11, 17, 25, 41, 65, 101, 161];
 export const HANDLE_COUNTS = [8, 12, 18, 26, 40, 60, 90, 140, 200];
 
-export interface Offer {
+export interface ProposedRegion {
   index: number;
   label: string;
   score: number;
@@ -47,21 +47,21 @@ export class Outliner extends Observable {
   warning?: string;
   /** Called whenever the answer has changed. */
   onEdit = (): void => {};
-  private proposals: Offer[] = [];
+  private proposals: ProposedRegion[] = [];
   private duplicates = new WeakMap<Region, number[]>();
   private pointed?: number;
   private scenes: Scene[];
   private position = 0;
-  private amending?: string;
+  private undoGroup?: string;
   private readonly polygons = new WeakMap<Region, Polygon>();
 
   constructor(
     readonly size: Size,
-    opening: OutlineAnswerInput[],
+    initialOutlines: OutlineAnswerInput[],
     saved?: SavedAnswer | null,
   ) {
     super();
-    this.scenes = [sceneOf(saved?.outlines ?? opening, saved?.dropped_proposals)];
+    this.scenes = [sceneOf(saved?.outlines ?? initialOutlines, saved?.dropped_proposals)];
     restoreState(saved, (packed: PackedScenes) => {
       [this.scenes, this.position] = unpackScenes(packed, this.scene, size);
     });
@@ -89,16 +89,16 @@ export class Outliner extends Observable {
   }
 
   /** The proposals that are not dropped, and whose objects have no target yet. */
-  get offers(): Offer[] {
+  get openProposals(): ProposedRegion[] {
     const { targets, dropped } = this.scene;
     const outlined = targets.flatMap((t) => [t.proposal, ...this.proposalsOf(t.region)]);
-    const spent = new Set([...dropped, ...outlined]);
-    return this.proposals.filter(({ index }) => !spent.has(index));
+    const used = new Set([...dropped, ...outlined]);
+    return this.proposals.filter(({ index }) => !used.has(index));
   }
 
   /** The one that Accept and Drop act on. */
-  get offer(): Offer | undefined {
-    return this.offers.find(({ index }) => index === this.pointed) ?? this.offers[0];
+  get currentProposal(): ProposedRegion | undefined {
+    return this.openProposals.find(({ index }) => index === this.pointed) ?? this.openProposals[0];
   }
 
   get canUndo(): boolean {
@@ -145,17 +145,17 @@ export class Outliner extends Observable {
     this.notify();
   }
 
-  pointAt(offer: Offer): void {
-    this.pointed = offer.index;
+  pointAt(proposal: ProposedRegion): void {
+    this.pointed = proposal.index;
     this.notify();
   }
 
-  accept(offer = this.offer): void {
-    if (offer) this.put(accepted(offer));
+  accept(proposal = this.currentProposal): void {
+    if (proposal) this.put(targetFrom(proposal));
   }
 
-  drop(offer = this.offer): void {
-    if (offer) this.commit({ ...this.scene, dropped: [...this.scene.dropped, offer.index] });
+  drop(proposal = this.currentProposal): void {
+    if (proposal) this.commit({ ...this.scene, dropped: [...this.scene.dropped, proposal.index] });
   }
 
   /** With no key, the tools start a new target. */
@@ -165,8 +165,8 @@ export class Outliner extends Observable {
   }
 
   /** Changes with one `amending` in a row, such as the letters of a label, are one step to undo. */
-  put(target: Target, amending?: string): void {
-    this.commit(withTarget(this.scene, target), amending);
+  put(target: Target, undoGroup?: string): void {
+    this.commit(withTarget(this.scene, target), undoGroup);
   }
 
   remove(key: number): void {
@@ -190,7 +190,7 @@ export class Outliner extends Observable {
   }
 
   /** For a change of handles that changes no pixel. */
-  rehandle(polygon: Polygon, handle?: Handle): void {
+  setHandles(polygon: Polygon, handle?: Handle): void {
     if (this.active) this.polygons.set(this.active.region, polygon);
     this.set({ handle });
   }
@@ -242,7 +242,7 @@ export class Outliner extends Observable {
   /** Those that show the same object. An outline that was sent back names no proposal. */
   private proposalsOf(region: Region): number[] {
     if (!this.duplicates.has(region)) {
-      const same = this.proposals.filter((offer) => isDuplicate(offer.region, region));
+      const same = this.proposals.filter((proposal) => isDuplicate(proposal.region, region));
       this.duplicates.set(
         region,
         same.map(({ index }) => index),
@@ -251,15 +251,15 @@ export class Outliner extends Observable {
     return this.duplicates.get(region) as number[];
   }
 
-  private commit(scene: Scene, amending?: string): void {
-    const kept = this.position + (amending && amending === this.amending ? 0 : 1);
+  private commit(scene: Scene, undoGroup?: string): void {
+    const kept = this.position + (undoGroup && undoGroup === this.undoGroup ? 0 : 1);
     this.scenes = [...this.scenes.slice(0, kept), scene].slice(-MAX_SCENES);
     this.moveTo(this.scenes.length - 1);
-    this.amending = amending;
+    this.undoGroup = undoGroup;
   }
 
   private moveTo(position: number): void {
-    [this.position, this.amending] = [position, undefined];
+    [this.position, this.undoGroup] = [position, undefined];
     this.cancel();
     this.onEdit();
   }

@@ -7,9 +7,9 @@ import { fromRle, toRle } from "./rle";
 import { newTarget, type Scene, type Target, targetOf } from "./scene";
 
 /** In characters each way. A browser sends at most 64 KiB from a page that is being left. */
-const ROOM = { undo: 40_000, redo: 10_000 };
+const MAX_LENGTH = { undo: 40_000, redo: 10_000 };
 /** The nearest step may take this much, so that a large outline has one too. */
-const ROOM_FOR_ONE = 300_000;
+const MAX_FIRST_STEP_LENGTH = 300_000;
 
 /** It leaves out what it shares with its neighbour, the scene one step nearer to the answer. */
 interface PackedScene {
@@ -37,8 +37,8 @@ export function packScenes(scenes: readonly Scene[], position: number): PackedSc
   const answered = present.targets.map((target) => ({ ...target, handmade: undefined }));
   return {
     present: pack(present, { ...present, targets: answered, corners: [] }),
-    undo: packAway(present, scenes.slice(0, position).reverse(), ROOM.undo),
-    redo: packAway(present, scenes.slice(position + 1), ROOM.redo),
+    undo: packSteps(present, scenes.slice(0, position).reverse(), MAX_LENGTH.undo),
+    redo: packSteps(present, scenes.slice(position + 1), MAX_LENGTH.redo),
   };
 }
 
@@ -48,8 +48,8 @@ export function unpackScenes(packed: PackedScenes, answer: Scene, size: Size): [
   // Keys last only as long as a page, so each is given a new one.
   const keys = new Map(packed.present.targets.map(({ key }, i) => [key, answer.targets[i].key]));
 
-  function unpack(own: PackedScene, neighbour: Scene): Scene {
-    const targets = own.targets.map(({ key, shape, handmade: marks, ...rest }) => {
+  function unpack(packedScene: PackedScene, neighbour: Scene): Scene {
+    const targets = packedScene.targets.map(({ key, shape, handmade: marks, ...rest }) => {
       const beside = targetOf(neighbour, keys.get(key));
       const region = shape ? fromRle(shape) : beside?.region;
       const handmade = marks === "same" ? beside?.handmade : marks && fromRle(marks);
@@ -58,8 +58,16 @@ export function unpackScenes(packed: PackedScenes, answer: Scene, size: Size): [
       keys.set(key, keys.get(key) ?? target.key);
       return { ...target, key: keys.get(key) as number };
     });
-    const corners = [...neighbour.corners.slice(0, own.sharedCorners), ...own.corners];
-    return { targets, corners, dropped: [...own.dropped], active: keys.get(own.active ?? -1) };
+    const corners = [
+      ...neighbour.corners.slice(0, packedScene.sharedCorners),
+      ...packedScene.corners,
+    ];
+    return {
+      targets,
+      corners,
+      dropped: [...packedScene.dropped],
+      active: keys.get(packedScene.active ?? -1),
+    };
   }
 
   const { targets, corners, active } = unpack(packed.present, answer);
@@ -69,24 +77,27 @@ export function unpackScenes(packed: PackedScenes, answer: Scene, size: Size): [
   });
   const present: Scene = { ...answer, targets: restored, corners, active };
   const away = (all: PackedScene[]) =>
-    all.reduce((scenes, own, i) => scenes.concat(unpack(own, scenes[i])), [present]);
+    all.reduce(
+      (scenes, packedScene, i) => scenes.concat(unpack(packedScene, scenes[i])),
+      [present],
+    );
   return [[...away(packed.undo).reverse(), ...away(packed.redo).slice(1)], packed.undo.length];
 }
 
-function packAway(present: Scene, scenes: readonly Scene[], room: number): PackedScene[] {
+function packSteps(present: Scene, scenes: readonly Scene[], maxLength: number): PackedScene[] {
   const packed: PackedScene[] = [];
   let length = 0;
   for (const [index, scene] of scenes.entries()) {
-    const own = pack(scene, scenes[index - 1] ?? present);
-    length += JSON.stringify(own).length;
-    if (length > (index ? room : ROOM_FOR_ONE)) break;
-    packed.push(own);
+    const packedScene = pack(scene, scenes[index - 1] ?? present);
+    length += JSON.stringify(packedScene).length;
+    if (length > (index ? maxLength : MAX_FIRST_STEP_LENGTH)) break;
+    packed.push(packedScene);
   }
   return packed;
 }
 
 function pack({ targets, dropped, active, corners }: Scene, neighbour: Scene): PackedScene {
-  const sharedCorners = corners.findLastIndex((own, i) => own === neighbour.corners[i]) + 1;
+  const sharedCorners = corners.findLastIndex((corner, i) => corner === neighbour.corners[i]) + 1;
   return {
     targets: targets.map(({ region, handmade, ...rest }) => {
       const beside = targetOf(neighbour, rest.key);

@@ -1,7 +1,7 @@
 /** Finds the one part that a click means, among all the pixels that a model's mask would change. */
 
 import type { ShapePoint } from "../../shared/points";
-import { type Column, combine, Region, sweep } from "./region";
+import { brushStroke, type Column, combine, Region } from "./region";
 
 /** In pixels, half the width of a sliver: two masks of one object differ so all along its edge. */
 const SLIVER = 2;
@@ -13,7 +13,7 @@ const MISS = 3;
  * from this piece alone, and not from `unchanged`, belong to it.
  */
 export function partAt(changed: Region, unchanged: Region, point: ShapePoint): Region {
-  const around = (radius: number) => sweep(changed.size, point, point, 2 * radius + 1);
+  const around = (radius: number) => brushStroke(changed.size, point, point, 2 * radius + 1);
   const cores = shrunk(changed, SLIVER);
   const slivers = changed.minus(grown(cores, SLIVER));
   const core = piecesAt(cores, around(SLIVER + MISS));

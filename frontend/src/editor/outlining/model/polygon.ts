@@ -16,19 +16,19 @@ export interface Handle {
   index: number;
 }
 
-const FEWEST = 3;
-const LEAST_SPACING = 3; // px
+const MIN_HANDLES = 3;
+const MIN_SPACING = 3; // px
 
 /** The longest contour gets `count` handles, and the others get them as far apart. */
 export function polygonOf(region: Region, count: number): Polygon {
   const contours = contoursOf(region);
   const alongs = contours.map(lengthsAlong);
   const longest = alongs.reduce((most, along) => Math.max(most, along[along.length - 1]), 0);
-  const spacing = Math.max(longest / count, LEAST_SPACING);
+  const spacing = Math.max(longest / count, MIN_SPACING);
   return contours.map((contour, ring) => {
     const along = alongs[ring];
     const length = along[contour.length];
-    const step = length / Math.max(Math.round(length / spacing), FEWEST + 1);
+    const step = length / Math.max(Math.round(length / spacing), MIN_HANDLES + 1);
     const spans: ShapePoint[][] = [];
     contour.forEach((point, index) => {
       if (along[index] >= spans.length * step - 1e-6) spans.push([]);
@@ -66,14 +66,14 @@ export function handlesOf(polygon: Polygon): Handle[] {
   return polygon.flatMap((spans, ring) => spans.map((_, index) => ({ ring, index })));
 }
 
-export function placeOf(polygon: Polygon, { ring, index }: Handle): ShapePoint {
+export function positionOf(polygon: Polygon, { ring, index }: Handle): ShapePoint {
   return polygon[ring][index][0];
 }
 
 export function handleNear(polygon: Polygon, point: ShapePoint, reach: number): Handle | undefined {
   let found: Handle | undefined;
   for (const handle of handlesOf(polygon)) {
-    const gap = distance(placeOf(polygon, handle), point);
+    const gap = distance(positionOf(polygon, handle), point);
     if (gap <= reach) [found, reach] = [handle, gap];
   }
   return found;
@@ -85,7 +85,7 @@ export function withMoved(polygon: Polygon, handle: Handle, to: ShapePoint): Pol
 
 /** A ring with too few handles goes, which fills a hole or drops a part. */
 export function withDeleted(polygon: Polygon, handle: Handle): Polygon {
-  if (polygon[handle.ring].length <= FEWEST) return polygon.toSpliced(handle.ring, 1);
+  if (polygon[handle.ring].length <= MIN_HANDLES) return polygon.toSpliced(handle.ring, 1);
   return polygon.with(handle.ring, straightenedTo(polygon, handle).toSpliced(handle.index, 1));
 }
 

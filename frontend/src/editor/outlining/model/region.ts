@@ -61,7 +61,9 @@ export class Region {
         return i % 2 === 0 && combine(near, theirs, (a, b) => a && b).length > 0;
       });
     return this.columns.some((rows, x) =>
-      other.columns.slice(Math.max(x - gap - 1, 0), x + gap + 2).some((own) => meets(rows, own)),
+      other.columns
+        .slice(Math.max(x - gap - 1, 0), x + gap + 2)
+        .some((nearby) => meets(rows, nearby)),
     );
   }
 
@@ -120,7 +122,12 @@ export function fill(
 }
 
 /** What a round brush covers on its way. The thinnest leaves an unbroken line of single pixels. */
-export function sweep(size: Size, from: ShapePoint, to: ShapePoint, diameter: number): Region {
+export function brushStroke(
+  size: Size,
+  from: ShapePoint,
+  to: ShapePoint,
+  diameter: number,
+): Region {
   const spans = new Map<number, [number, number]>();
   const radius = diameter / 2;
   const steps = Math.ceil(Math.hypot(to.x - from.x, to.y - from.y) / Math.max(radius / 8, 1));

@@ -2,7 +2,7 @@
 
 import type { Work } from "../../shared/flow/taskFlow";
 import { CommandButton, useControls } from "../../shared/panels/CommandButton";
-import { STANDINGS } from "../../shared/workStatusText";
+import { STATUS_TEXT } from "../../shared/workStatusText";
 import { COMMANDS, isPainting, type OutlineControls } from "../commands";
 import { type ToolName, usesCrosshair } from "../tools";
 
@@ -13,10 +13,10 @@ export function OutlineHint({ work }: { work: Work }) {
     editor.warning ??
     (work.lost && `${work.lost} If you submit, your answer is kept but does not count.`);
   const isIdle = controls.tool === "adjust" && !editor.handle && !editor.corners.length;
-  const standing = isIdle ? STANDINGS[work.standing].hint : undefined;
+  const status = isIdle ? STATUS_TEXT[work.status].hint : undefined;
   return (
     <div className="hint" role="status" data-warning={Boolean(warning)}>
-      <span>{warning ?? standing ?? invitation(controls)}</span>
+      <span>{warning ?? status ?? instruction(controls)}</span>
       {editor.handle && !editor.gesture && (
         <CommandButton of={COMMANDS.remove} className="button small">
           Delete it
@@ -26,22 +26,22 @@ export function OutlineHint({ work }: { work: Work }) {
   );
 }
 
-function keysOf(tool: ToolName, cornerCount: number): string {
+function keyInstruction(tool: ToolName, cornerCount: number): string {
   if (isPainting(tool)) return "The arrows move. Hold Shift with them to paint.";
   if (tool !== "polygon") return "The arrows move and Space clicks. Hold Shift to draw a box.";
   return `The arrows move and Space sets a corner.${cornerCount > 2 ? " Enter finishes." : ""}`;
 }
 
-function invitation({ editor, tool, canClick }: OutlineControls): string {
-  const { active, offer, corners, handle } = editor;
+function instruction({ editor, tool, canClick }: OutlineControls): string {
+  const { active, currentProposal, corners, handle } = editor;
   if (editor.pendingClicks) return "Segmenting. The first click on a photograph takes longest.";
   if (corners.length && tool !== "polygon") return "A polygon is not finished yet.";
-  if (editor.crosshair && usesCrosshair(tool)) return keysOf(tool, corners.length);
+  if (editor.crosshair && usesCrosshair(tool)) return keyInstruction(tool, corners.length);
   switch (tool) {
     case "adjust":
       if (handle) return "Drag the handle to move it.";
       if (active) return "Drag a handle, or the outline between two, to correct it.";
-      if (offer) return "Choose a dashed outline to accept it.";
+      if (currentProposal) return "Choose a dashed outline to accept it.";
       return canClick
         ? "Choose Include and click the object, or draw a polygon round it."
         : "Draw a polygon round the object, or paint it with the brush.";

@@ -75,7 +75,7 @@ export function ProposalsPanel({
   assistance?: Assistance;
 }) {
   const { editor, tool, chooseTool } = useControls<OutlineControls>();
-  const { offers, offer: pointed } = editor;
+  const { openProposals, currentProposal: pointed } = editor;
   return (
     <section className="panel" aria-label="Proposals">
       <h2>
@@ -86,43 +86,45 @@ export function ProposalsPanel({
           </span>
         )}
       </h2>
-      {offers.map((offer) => (
-        <div key={offer.index} className="entry offer" aria-current={offer === pointed}>
+      {openProposals.map((proposal) => (
+        <div key={proposal.index} className="entry proposal" aria-current={proposal === pointed}>
           <button
             type="button"
             className="clipped"
-            onPointerEnter={() => editor.pointAt(offer)}
+            onPointerEnter={() => editor.pointAt(proposal)}
             onClick={() => {
               if (tool !== "adjust") chooseTool("adjust");
-              editor.pointAt(offer);
+              editor.pointAt(proposal);
             }}
           >
-            {offer.label} <span className="muted">{Math.floor(100 * offer.score)}%</span>
+            {proposal.label} <span className="muted">{Math.floor(100 * proposal.score)}%</span>
           </button>
           <button
             type="button"
             className="icon-button"
-            aria-label={`Accept ${offer.label}`}
-            onClick={firstClick(() => editor.accept(offer))}
+            aria-label={`Accept ${proposal.label}`}
+            onClick={firstClick(() => editor.accept(proposal))}
           >
             <Check aria-hidden />
           </button>
           <button
             type="button"
             className="icon-button"
-            aria-label={`Drop ${offer.label}`}
-            onClick={firstClick(() => editor.drop(offer))}
+            aria-label={`Drop ${proposal.label}`}
+            onClick={firstClick(() => editor.drop(proposal))}
           >
             <X aria-hidden />
           </button>
         </div>
       ))}
-      {!offers.length && assistance && <NoOffers taskId={taskId} assistance={assistance} />}
+      {!openProposals.length && assistance && (
+        <NoProposals taskId={taskId} assistance={assistance} />
+      )}
     </section>
   );
 }
 
-function NoOffers({ taskId, assistance }: { taskId: number; assistance: Assistance }) {
+function NoProposals({ taskId, assistance }: { taskId: number; assistance: Assistance }) {
   const retry = useMutation({ mutationFn: () => retryProposals(taskId) });
   switch (assistance.state) {
     case "ready":

@@ -1,7 +1,7 @@
 import { Brush, CircleMinus, CirclePlus, Eraser, Pentagon, SplinePointer } from "lucide-react";
 import { useObserved } from "../../../ui/hooks/useObserved";
 import { CommandButton, Key, useControls } from "../../shared/panels/CommandButton";
-import { COMMANDS, isPainting, type OutlineControls, outlineLook } from "../commands";
+import { COMMANDS, isPainting, type OutlineControls, outlineAppearance } from "../commands";
 import { spreadHandles } from "../model/handleEdits";
 import { BRUSHES, HANDLE_COUNTS } from "../model/outliner";
 
@@ -70,8 +70,8 @@ function PolygonButtons() {
   );
 }
 
-export function LookPanel() {
-  const { tint, showsSkeleton } = useObserved(outlineLook).value;
+export function OutlineViewPanel() {
+  const { tint, showsSkeleton } = useObserved(outlineAppearance).value;
   return (
     <section className="panel" aria-label="View">
       <label className="setting">
@@ -82,7 +82,7 @@ export function LookPanel() {
           max={0.8}
           step={0.05}
           value={tint}
-          onChange={(event) => outlineLook.set({ tint: event.target.valueAsNumber })}
+          onChange={(event) => outlineAppearance.set({ tint: event.target.valueAsNumber })}
         />
       </label>
       <div className="switches">
@@ -90,7 +90,7 @@ export function LookPanel() {
           <input
             type="checkbox"
             checked={showsSkeleton}
-            onChange={(event) => outlineLook.set({ showsSkeleton: event.target.checked })}
+            onChange={(event) => outlineAppearance.set({ showsSkeleton: event.target.checked })}
           />
           Preview the skeleton <Key of={COMMANDS.skeleton} />
         </label>

@@ -2,37 +2,37 @@
 
 import { NetworkEditor } from "../../network/model/networkEditor";
 import type { Strand } from "../../network/model/strands";
-import type { Look } from "../../shared/canvas/appearance";
+import type { DrawOptions } from "../../shared/canvas/appearance";
 import { type Palette, STRAND_COLOURS } from "../../shared/canvas/palette";
 import { indicesWhere, type Pen, tracePath } from "../../shared/canvas/pen";
 import type { Layer } from "../../shared/canvas/stage";
 import { without } from "../geometry/axis";
-import type { Editor } from "../model/skeletonEditor";
+import type { SkeletonEditor } from "../model/skeletonEditor";
 import type { TargetHistory } from "../model/targetHistory";
 import { lineWidth, skeletonLayer } from "./skeletonLayer";
 
-export function layersOf(editor: Editor, look: Look): Layer[] {
+export function layersOf(editor: SkeletonEditor, options: DrawOptions): Layer[] {
   const isBlank = () =>
     !(editor.preview || editor.hover || editor.gesture || pointedNode(editor) !== undefined);
   return [
-    { inputs: () => [editor.target], draw: (pen) => drawBackdrop(pen, editor, look) },
-    skeletonLayer(editor, look),
+    { inputs: () => [editor.target], draw: (pen) => drawBackdrop(pen, editor, options) },
+    skeletonLayer(editor, options),
     {
       inputs: () => [isBlank() || editor.revision()],
-      draw: (pen) => drawInteraction(pen, editor, look),
+      draw: (pen) => drawInteraction(pen, editor, options),
     },
   ];
 }
 
-function drawBackdrop(pen: Pen, editor: Editor, look: Look): void {
+function drawBackdrop(pen: Pen, editor: SkeletonEditor, options: DrawOptions): void {
   const { context } = pen;
-  const { palette, picture } = look;
+  const { palette, picture } = options;
   const outline = pen.outline(editor.target.geometry);
   const others = editor.targets.filter((target) => target !== editor.target);
   context.save();
-  context.globalAlpha = look.backgroundOpacity;
-  if (look.view !== "shape" && picture) {
-    if (look.view === "object") context.clip(outline);
+  context.globalAlpha = options.backgroundOpacity;
+  if (options.view !== "shape" && picture) {
+    if (options.view === "object") context.clip(outline);
     context.imageSmoothingEnabled = pen.viewport.scale < 4;
     context.drawImage(picture, -0.5, -0.5);
   } else {
@@ -40,38 +40,38 @@ function drawBackdrop(pen: Pen, editor: Editor, look: Look): void {
     pen.fill(outline, palette.shape);
   }
   context.restore();
-  if (look.boundary && look.view === "image") {
+  if (options.boundary && options.view === "image") {
     // Light on dark, to show on any photograph.
     pen.stroke(outline, "#00000080", 3);
     pen.stroke(outline, "#ffffff", 1);
-  } else if (look.boundary) {
+  } else if (options.boundary) {
     pen.stroke(outline, palette.boundary, 1);
   }
   context.globalAlpha = 0.4;
-  for (const target of others) pen.stroke(skeletonPath(pen, target), look.colour, 1.5);
+  for (const target of others) pen.stroke(skeletonPath(pen, target), options.colour, 1.5);
 }
 
-function drawInteraction(pen: Pen, editor: Editor, { palette }: Look): void {
+function drawInteraction(pen: Pen, editor: SkeletonEditor, { palette }: DrawOptions): void {
   const { geometry, skeleton } = editor.target;
   const { preview, gesture, hover } = editor;
   const width = Math.max(lineWidth(pen.viewport, editor.target), 2);
-  const mark = (segments: number[], tips: readonly number[], colour: string, casing: string) => {
+  const mark = (segments: number[], tips: readonly number[], colour: string, halo: string) => {
     const path = pen.segments(geometry, segments);
     const points = tips.map((tip) => geometry.axis.nodes[tip]);
-    pen.stroke(path, casing, width + 4);
-    pen.fill(pen.dots(points, width + 3.5), casing);
+    pen.stroke(path, halo, width + 4);
+    pen.fill(pen.dots(points, width + 3.5), halo);
     pen.stroke(path, colour, width + 1.5);
     pen.fill(pen.dots(points, width + 2), colour);
   };
 
-  if (editor instanceof NetworkEditor && !editor.target.isBehind)
+  if (editor instanceof NetworkEditor && !editor.target.isStale)
     drawStrands(pen, editor, palette, width);
   if (preview?.changes) {
     const { kept } = skeleton;
-    const going = indicesWhere(kept.length, (i) => kept[i] && !preview.kept[i]);
-    const coming = indicesWhere(kept.length, (i) => !kept[i] && preview.kept[i]);
-    mark(going, without(skeleton.tips, preview.tips), palette.removed, palette.halo);
-    mark(coming, without(preview.tips, skeleton.tips), palette.added, palette.halo);
+    const removed = indicesWhere(kept.length, (i) => kept[i] && !preview.kept[i]);
+    const added = indicesWhere(kept.length, (i) => !kept[i] && preview.kept[i]);
+    mark(removed, without(skeleton.tips, preview.tips), palette.removed, palette.halo);
+    mark(added, without(preview.tips, skeleton.tips), palette.added, palette.halo);
   } else if (hover && "branch" in hover) {
     mark(hover.branch.segments, [], palette.boundary, palette.halo);
   }
@@ -101,25 +101,25 @@ function drawInteraction(pen: Pen, editor: Editor, { palette }: Look): void {
   }
 }
 
-const pointedNode = (editor: Editor) =>
+const pointedNode = (editor: SkeletonEditor) =>
   editor instanceof NetworkEditor ? editor.pointedNode : undefined;
 
 /** The strand that is pointed at glows. At a junction, each strand there has a colour of its own. */
 function drawStrands(pen: Pen, editor: NetworkEditor, palette: Palette, width: number): void {
   const { geometry } = editor.target;
-  const pathOf = ({ ways }: Strand) =>
+  const pathOf = ({ halfEdges }: Strand) =>
     pen.segments(
       geometry,
-      ways.flatMap(({ steps }) => steps.map(([s]) => s)),
+      halfEdges.flatMap(({ steps }) => steps.map(([s]) => s)),
     );
   for (const strand of editor.pointedStrands)
     pen.stroke(pathOf(strand), `${palette.selected}80`, width + 10);
-  editor.strandsAtPlace.forEach((strand, at, { length }) => {
+  editor.strandsAtJunction.forEach((strand, at, { length }) => {
     const path = pathOf(strand);
     // Each is thinner than the last, so that a shared run shows them all.
-    const own = width + 2.5 * (length - at);
-    if (!at) pen.stroke(path, palette.halo, own + 2);
-    pen.stroke(path, STRAND_COLOURS[at % STRAND_COLOURS.length], own);
+    const strandWidth = width + 2.5 * (length - at);
+    if (!at) pen.stroke(path, palette.halo, strandWidth + 2);
+    pen.stroke(path, STRAND_COLOURS[at % STRAND_COLOURS.length], strandWidth);
   });
 }
 

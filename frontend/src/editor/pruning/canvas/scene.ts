@@ -1,9 +1,9 @@
 /** A skeleton as it is drawn: a style for each segment, and marks on nodes. */
 
 import { keptRoute } from "../../network/model/crossingRoutes";
-import { type Box, boxAround, spanOf } from "../../shared/points";
+import { type Box, boxAround, oppositeCorners } from "../../shared/points";
 import type { Skeleton } from "../geometry/skeleton";
-import type { Setup } from "../model/setup";
+import type { DatasetSetup } from "../model/setup";
 import type { TargetHistory } from "../model/targetHistory";
 
 /** A label's style is `labelled` plus its place in the dataset's list. */
@@ -24,9 +24,9 @@ export interface Scene {
 
 const latest = new WeakMap<TargetHistory, Scene>();
 
-export function sceneOf(target: TargetHistory, setup: Setup): Scene {
+export function sceneOf(target: TargetHistory, setup: DatasetSetup): Scene {
   const earlier = latest.get(target);
-  if (earlier?.skeleton === target.skeleton && (earlier.isWhole || target.isBehind)) return earlier;
+  if (earlier?.skeleton === target.skeleton && (earlier.isWhole || target.isStale)) return earlier;
   const scene = compose(target, setup, earlier);
   latest.set(target, scene);
   return scene;
@@ -39,12 +39,12 @@ export function differenceOf(before: Scene, after: Scene): Box {
     ...axis.nodes.filter((_, node) => before.marks[node] !== after.marks[node]),
     ...lines
       .filter((_, at) => before.styles[at] !== after.styles[at])
-      .flatMap(({ box }) => spanOf(box)),
+      .flatMap(({ box }) => oppositeCorners(box)),
   ];
   return boxAround(points.length ? points : axis.nodes.slice(0, 1));
 }
 
-function compose(target: TargetHistory, setup: Setup, earlier?: Scene): Scene {
+function compose(target: TargetHistory, setup: DatasetSetup, earlier?: Scene): Scene {
   const { axis, kept, tips, junctions, markup } = target.skeleton;
   const styles = kept.map((isKept) => isKept * STYLES.plain);
   const marks = new Uint8Array(axis.nodes.length);
@@ -53,7 +53,7 @@ function compose(target: TargetHistory, setup: Setup, earlier?: Scene): Scene {
   };
   mark(tips, MARKS.endpoint);
   mark(junctions, MARKS.junction);
-  const isWhole = setup.structure !== "tree" || !target.isBehind;
+  const isWhole = setup.structure !== "tree" || !target.isStale;
   const scene = { target, skeleton: target.skeleton, isWhole, styles, marks };
   if (setup.structure === "shape") return scene;
 

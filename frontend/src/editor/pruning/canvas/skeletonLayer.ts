@@ -1,15 +1,15 @@
 /** The skeleton itself. An edit draws only the part of it that has changed. */
 
-import type { Look } from "../../shared/canvas/appearance";
+import type { DrawOptions } from "../../shared/canvas/appearance";
 import { BRANCH_COLOURS, LABEL_COLOURS } from "../../shared/canvas/palette";
 import { indicesWhere, type Pen } from "../../shared/canvas/pen";
 import type { Layer } from "../../shared/canvas/stage";
 import type { Viewport } from "../../shared/canvas/viewport";
-import type { Editor } from "../model/skeletonEditor";
+import type { SkeletonEditor } from "../model/skeletonEditor";
 import type { TargetHistory } from "../model/targetHistory";
 import { differenceOf, MARKS, ON_A_LOOP, type Scene, STYLES, sceneOf } from "./scene";
 
-export function skeletonLayer(editor: Editor, look: Look): Layer {
+export function skeletonLayer(editor: SkeletonEditor, options: DrawOptions): Layer {
   return {
     inputs: (viewport) => [
       sceneOf(editor.target, editor.setup),
@@ -17,18 +17,18 @@ export function skeletonLayer(editor: Editor, look: Look): Layer {
     ],
     changed([before, earlierWidth]: [Scene, number], [after, width]: [Scene, number]) {
       // With either of these, an edit changes how other branches look.
-      const isLocal = !look.branchColours && !look.uncovered;
+      const isLocal = !options.branchColours && !options.uncovered;
       const isAlike = before.target === after.target && earlierWidth === width;
       return isLocal && isAlike ? differenceOf(before, after) : undefined;
     },
-    draw: (pen) => drawSkeleton(pen, sceneOf(editor.target, editor.setup), look),
+    draw: (pen) => drawSkeleton(pen, sceneOf(editor.target, editor.setup), options),
   };
 }
 
-function drawSkeleton(pen: Pen, { target, styles, marks }: Scene, look: Look): void {
+function drawSkeleton(pen: Pen, { target, styles, marks }: Scene, options: DrawOptions): void {
   const { geometry, skeleton } = target;
   const { axis } = geometry;
-  const { palette } = look;
+  const { palette } = options;
   const width = lineWidth(pen.viewport, target);
   const lines = (test: (style: number) => unknown) =>
     pen.segments(
@@ -44,7 +44,7 @@ function drawSkeleton(pen: Pen, { target, styles, marks }: Scene, look: Look): v
     pen.fill(path, fill);
     pen.stroke(path, colour, thickness);
   };
-  if (look.uncovered) {
+  if (options.uncovered) {
     const [runs, path] = [geometry.uncovered(skeleton.tips, skeleton.markup.cuts), new Path2D()];
     for (let i = 0; i < runs.length; i += 3) {
       path.rect(runs[i + 1] - 0.5, runs[i] - 0.5, runs[i + 2] - runs[i + 1] + 1, 1);
@@ -53,11 +53,11 @@ function drawSkeleton(pen: Pen, { target, styles, marks }: Scene, look: Look): v
   }
   const isRoomy = width > 1;
   if (isRoomy) {
-    const spare = dots((own, node) => node < axis.tipCount && !(own & MARKS.endpoint), width);
+    const spare = dots((flags, node) => node < axis.tipCount && !(flags & MARKS.endpoint), width);
     rings(spare, palette.halo, palette.boundary, 1.25);
   }
 
-  if (isRoomy && look.view !== "shape") {
+  if (isRoomy && options.view !== "shape") {
     pen.stroke(
       lines((style) => style >= STYLES.plain),
       palette.halo,
@@ -79,44 +79,44 @@ function drawSkeleton(pen: Pen, { target, styles, marks }: Scene, look: Look): v
       1.5,
       [3, 4],
     );
-  if (look.branchColours) {
+  if (options.branchColours) {
     BRANCH_COLOURS.forEach((colour, turn) => {
       const branches = skeleton.branches.filter((_, i) => i % BRANCH_COLOURS.length === turn);
       const segments = branches.flatMap((branch) => branch.segments);
       pen.stroke(pen.segments(geometry, segments), colour, width);
     });
   } else {
-    [look.colour, ...LABEL_COLOURS].forEach((colour, at) => {
-      const own = STYLES.plain + at;
-      if (!used.has(own) && !used.has(own | ON_A_LOOP)) return;
+    [options.colour, ...LABEL_COLOURS].forEach((colour, at) => {
+      const wanted = STYLES.plain + at;
+      if (!used.has(wanted) && !used.has(wanted | ON_A_LOOP)) return;
       pen.stroke(
-        lines((style) => (style & ~ON_A_LOOP) === own),
+        lines((style) => (style & ~ON_A_LOOP) === wanted),
         colour,
         width,
       );
     });
   }
-  if (look.junctions && isRoomy) {
+  if (options.junctions && isRoomy) {
     rings(
-      dots((own) => own & MARKS.junction, width + 1),
+      dots((flags) => flags & MARKS.junction, width + 1),
       palette.halo,
       palette.ink,
       1.5,
     );
   }
-  if (look.endpoints && isRoomy)
+  if (options.endpoints && isRoomy)
     pen.fill(
-      dots((own) => own & MARKS.endpoint, width + 1.5),
-      look.colour,
+      dots((flags) => flags & MARKS.endpoint, width + 1.5),
+      options.colour,
     );
   if (isRoomy)
     pen.stroke(
-      dots((own) => own & MARKS.crossing, width + 3.5),
-      look.view === "shape" ? palette.ink : "#ffffff",
+      dots((flags) => flags & MARKS.crossing, width + 3.5),
+      options.view === "shape" ? palette.ink : "#ffffff",
       1.5,
     );
   rings(
-    dots((own) => own & MARKS.root, width + 4.5),
+    dots((flags) => flags & MARKS.root, width + 4.5),
     palette.ink,
     palette.halo,
     2,

@@ -13,13 +13,13 @@ export interface Link {
 export interface Component {
   tips: Tips;
   /** How many of them every skeleton keeps. */
-  fewest: number;
+  minTips: number;
 }
 
 export class Axis {
   readonly tipCount: number;
   readonly segmentCount: number;
-  readonly around: Link[][] = [];
+  readonly incident: Link[][] = [];
   readonly nodes: ShapePoint[] = [];
   readonly components: Component[] = [];
   /** Every tip, those that AutoSke keeps longest first. */
@@ -36,7 +36,7 @@ export class Axis {
       this.link(first, stored.offsets[segment], { segment, node: last });
       this.link(last, stored.offsets[segment + 1] - 1, { segment, node: first });
     });
-    this.degrees = Int32Array.from(this.around, (links) => links.length);
+    this.degrees = Int32Array.from(this.incident, (links) => links.length);
     this.fixed = this.keptSegments([]);
     this.findComponents();
   }
@@ -62,7 +62,7 @@ export class Axis {
     for (let tip = 0; tip < this.tipCount; tip++) {
       let node = tip;
       while (degree[node] === 1) {
-        const link = this.around[node].find(({ segment }) => kept[segment]) as Link;
+        const link = this.incident[node].find(({ segment }) => kept[segment]) as Link;
         kept[link.segment] = 0;
         degree[node] = 0;
         node = link.node;
@@ -75,14 +75,14 @@ export class Axis {
 
   hasEnough(tips: Tips): boolean {
     const kept = tableOf(tips);
-    return this.components.every((part) => countIn(kept, part.tips) >= part.fewest);
+    return this.components.every((part) => countIn(kept, part.tips) >= part.minTips);
   }
 
   /** Add the first tips of `order` wherever a component has too few. */
   topUp(tips: Tips, order: Tips): Tips {
     const [kept, added] = [tableOf(tips), [] as number[]];
     for (const part of this.components) {
-      const missing = part.fewest - countIn(kept, part.tips);
+      const missing = part.minTips - countIn(kept, part.tips);
       if (missing <= 0) continue;
       const spare = new Set(part.tips.filter((tip) => !kept[tip]));
       added.push(...order.filter((tip) => spare.delete(tip)).slice(0, missing));
@@ -92,8 +92,8 @@ export class Axis {
 
   private link(node: number, point: number, link: Link): void {
     this.nodes[node] = this.point(point);
-    this.around[node] ??= [];
-    this.around[node].push(link);
+    this.incident[node] ??= [];
+    this.incident[node].push(link);
   }
 
   private findComponents(): void {
@@ -104,14 +104,14 @@ export class Axis {
       const reached = [tip];
       let hasLoop = false;
       for (const node of reached) {
-        for (const link of this.around[node]) {
+        for (const link of this.incident[node]) {
           hasLoop ||= this.fixed[link.segment] === 1;
           if (!seen[link.node]) reached.push(link.node);
           seen[link.node] = 1;
         }
       }
       const tips = reached.filter((node) => node < this.tipCount);
-      this.components.push({ tips, fewest: hasLoop ? 0 : 2 });
+      this.components.push({ tips, minTips: hasLoop ? 0 : 2 });
     }
   }
 }

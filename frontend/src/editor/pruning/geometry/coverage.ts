@@ -6,7 +6,7 @@ import type { Box } from "../../shared/points";
 /** Triples of a row, a first column and a last column. */
 export type Runs = Int32Array;
 
-interface Sweep {
+interface DiscRuns {
   stop: number;
   runs: Runs;
   top: number;
@@ -18,8 +18,8 @@ export class Coverage {
   private readonly words: Int32Array;
   private readonly rowAreas: Int32Array;
   // An edit changes few stretches, so the runs of all the others are kept, and most rows.
-  private readonly sweeps = new Map<number, Sweep>();
-  private painted = new Set<Sweep>();
+  private readonly discRuns = new Map<number, DiscRuns>();
+  private painted = new Set<DiscRuns>();
 
   constructor(
     private readonly stored: StoredAxis,
@@ -33,12 +33,12 @@ export class Coverage {
   /** Paints the discs of ranges of points, given as starts and stops, and returns their area. */
   paint(bounds: number[]): number {
     const { words, wordsInRow, rowAreas, painted } = this;
-    const wanted = new Set<Sweep>();
-    for (let i = 0; i < bounds.length; i += 2) wanted.add(this.sweep(bounds[i], bounds[i + 1]));
+    const wanted = new Set<DiscRuns>();
+    for (let i = 0; i < bounds.length; i += 2) wanted.add(this.discsOf(bounds[i], bounds[i + 1]));
     const isStale = new Uint8Array(rowAreas.length);
-    const spoil = ({ top, bottom }: Sweep) => isStale.fill(1, top, bottom + 1);
-    for (const sweep of wanted) if (!painted.delete(sweep)) spoil(sweep);
-    for (const sweep of painted) spoil(sweep);
+    const markStale = ({ top, bottom }: DiscRuns) => isStale.fill(1, top, bottom + 1);
+    for (const discs of wanted) if (!painted.delete(discs)) markStale(discs);
+    for (const discs of painted) markStale(discs);
     this.painted = wanted;
 
     const stale = [...isStale.keys()].filter((row) => isStale[row]);
@@ -94,22 +94,22 @@ export class Coverage {
     }
   }
 
-  private sweep(start: number, stop: number): Sweep {
-    const known = this.sweeps.get(start);
+  private discsOf(start: number, stop: number): DiscRuns {
+    const known = this.discRuns.get(start);
     if (known?.stop === stop) return known;
-    const runs = sweepDiscs(this.stored, start, stop, this.corner());
-    const sweep = { stop, runs, top: this.rowAreas.length, bottom: -1 };
+    const runs = rasterizeDiscs(this.stored, start, stop, this.corner());
+    const discs = { stop, runs, top: this.rowAreas.length, bottom: -1 };
     for (let run = 0; run < runs.length; run += 3) {
-      sweep.top = Math.min(sweep.top, runs[run]);
-      sweep.bottom = Math.max(sweep.bottom, runs[run]);
+      discs.top = Math.min(discs.top, runs[run]);
+      discs.bottom = Math.max(discs.bottom, runs[run]);
     }
-    this.sweeps.set(start, sweep);
-    return sweep;
+    this.discRuns.set(start, discs);
+    return discs;
   }
 }
 
 /** Each row grows one run while discs touch it, and starts another when one does not. */
-function sweepDiscs(axis: StoredAxis, start: number, stop: number, corner: number[]): Runs {
+function rasterizeDiscs(axis: StoredAxis, start: number, stop: number, corner: number[]): Runs {
   const runs: number[] = [];
   // A row is at most a radius from the first point, plus a step for each point after it.
   let span = 0;

@@ -52,14 +52,14 @@ export function pixelGraph({ x, y, depths, offsets, ends, width }: StoredAxis): 
     }),
   );
 
-  const stops = chosen.map((own) =>
-    own.map((point) => ({ point, vertex: vertices.get(placeOf(point)) as number })),
+  const stops = chosen.map((segmentPoints) =>
+    segmentPoints.map((point) => ({ point, vertex: vertices.get(placeOf(point)) as number })),
   );
   const bitOf = (from: number, to: number) =>
     1 << DX.findIndex((dx, k) => dx === x[to] - x[from] && DY[k] === y[to] - y[from]);
-  for (const own of stops) {
-    own.slice(1).forEach((b, index) => {
-      const a = own[index];
+  for (const segmentStops of stops) {
+    segmentStops.slice(1).forEach((b, index) => {
+      const a = segmentStops[index];
       const steps = b.point - a.point;
       if (steps === 1) return;
       edges[a.vertex].push({ to: b.vertex, bit: bitOf(a.point, a.point + 1), steps });

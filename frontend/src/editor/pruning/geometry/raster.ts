@@ -118,6 +118,6 @@ function flattened<Name extends string>(
   lists.forEach(({ length }, at) => {
     first[at + 1] = first[at] + length;
   });
-  const columns = names.map((name) => [name, Int32Array.from(all, (own) => own[name])]);
+  const columns = names.map((name) => [name, Int32Array.from(all, (row) => row[name])]);
   return { first, ...Object.fromEntries(columns) };
 }

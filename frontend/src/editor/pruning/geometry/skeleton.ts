@@ -1,6 +1,6 @@
 /** A choice of tips, seen as the branches that a person clicks. */
 
-import { inUse, type Markup, NO_MARKUP } from "../model/markup";
+import { type Markup, markupOnSkeleton, NO_MARKUP } from "../model/markup";
 import type { Axis, Link, Tips } from "./axis";
 
 export interface Branch {
@@ -34,7 +34,7 @@ export class Skeleton {
     }
     for (let node = 0; node < degrees.length; node++)
       if (degrees[node] > 2) this.junctions.push(node);
-    [this.kept, this.degrees, this.markup] = [kept, degrees, inUse(markup, tips, kept)];
+    [this.kept, this.degrees, this.markup] = [kept, degrees, markupOnSkeleton(markup, tips, kept)];
   }
 
   /** Traced when first asked for, which painting an edit does not. */
@@ -48,10 +48,10 @@ export class Skeleton {
   }
 
   /** The junctions, with those that a cut has undone. */
-  get places(): number[] {
+  get editableJunctions(): number[] {
     const { axis, kept, markup } = this;
     const linksAt = (node: number) =>
-      axis.around[node].filter(({ segment: s }) => kept[s] || axis.fixed[s]);
+      axis.incident[node].filter(({ segment: s }) => kept[s] || axis.fixed[s]);
     const undone = markup.cuts.flatMap((cut) => axis.stored.ends[cut]);
     return [...new Set([...this.junctions, ...undone.filter((node) => linksAt(node).length > 2)])];
   }
@@ -68,7 +68,7 @@ export class Skeleton {
         branch.ends[1] = link.node;
         branch.length += axis.steps(link.segment);
         branchOf[link.segment] = branch;
-        link = degrees[link.node] === 2 ? axis.around[link.node].find(isNew) : undefined;
+        link = degrees[link.node] === 2 ? axis.incident[link.node].find(isNew) : undefined;
       }
       return branch;
     }
@@ -76,7 +76,7 @@ export class Skeleton {
     for (const rings of [false, true]) {
       for (let node = 0; node < degrees.length; node++) {
         if (rings !== (degrees[node] === 2)) continue;
-        for (const link of axis.around[node]) if (isNew(link)) branches.push(follow(node, link));
+        for (const link of axis.incident[node]) if (isNew(link)) branches.push(follow(node, link));
       }
     }
     this.traced = { branches, branchOf };

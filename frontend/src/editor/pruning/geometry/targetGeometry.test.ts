@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { VECTORS } from "../model/vectors";
-import { Geometry } from "./targetGeometry";
+import { TargetGeometry } from "./targetGeometry";
 
 describe.each(Object.entries(VECTORS))("%s", (_, { axis, cases, groups }) => {
-  const geometry = new Geometry(axis);
+  const geometry = new TargetGeometry(axis);
 
   test("RE and SS are the server's", () => {
     for (const [tips, error, simplicity] of cases) {
@@ -22,8 +22,11 @@ describe.each(Object.entries(VECTORS))("%s", (_, { axis, cases, groups }) => {
   });
 
   test("the components are the server's", () => {
-    const own = geometry.axis.components.map((c) => [c.tips.toSorted((a, b) => a - b), c.fewest]);
+    const components = geometry.axis.components.map((c) => [
+      c.tips.toSorted((a, b) => a - b),
+      c.minTips,
+    ]);
     const withTips = groups.filter(([tips]) => tips.length);
-    expect(own).toEqual(withTips.toSorted(([a], [b]) => a[0] - b[0]));
+    expect(components).toEqual(withTips.toSorted(([a], [b]) => a[0] - b[0]));
   });
 });

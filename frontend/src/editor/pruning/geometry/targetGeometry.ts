@@ -1,6 +1,12 @@
 /** All that is worked out once for a target: its lines, its outline and the means to measure. */
 
-import { type Box, boxAround, type ShapePoint, simplify, spanOf } from "../../shared/points";
+import {
+  type Box,
+  boxAround,
+  oppositeCorners,
+  type ShapePoint,
+  simplify,
+} from "../../shared/points";
 import { Axis, type Tips } from "./axis";
 import { cornersOf, runsInside } from "./contours";
 import { Coverage, type Runs } from "./coverage";
@@ -29,7 +35,7 @@ export class TargetGeometry {
   readonly contours: ShapePoint[][];
   readonly contourBoxes: Box[];
   readonly box: Box;
-  private means?: { raster: Raster; coverage: Coverage };
+  private cachedMeasurers?: { raster: Raster; coverage: Coverage };
   private shape?: Runs;
   private rows?: Int32Array;
   private last?: { key: string; measures: Measures };
@@ -45,16 +51,17 @@ export class TargetGeometry {
     });
     this.contours = stored.outline.map(cornersOf);
     this.contourBoxes = this.contours.map(boxAround);
-    this.box = boxAround(this.contourBoxes.flatMap(spanOf));
+    this.box = boxAround(this.contourBoxes.flatMap(oppositeCorners));
   }
 
   /** An edit is measured for its preview and again when it is made, so the last is remembered. */
   measure(tips: Tips, cuts: readonly number[] = []): Measures {
     const key = `${tips} ${cuts}`;
     if (this.last?.key !== key) {
-      const [{ axis }, { raster, coverage }] = [this, this.tools];
+      const [{ axis }, { raster, coverage }] = [this, this.measurers];
       const kept = axis.keptSegments(tips, cuts);
-      const isEnd = (node: number) => axis.around[node].filter((l) => kept[l.segment]).length === 1;
+      const isEnd = (node: number) =>
+        axis.incident[node].filter((l) => kept[l.segment]).length === 1;
       const newEnds = cuts.flatMap((cut) => axis.stored.ends[cut]).filter(isEnd);
       const pixels = raster.pixels(kept, [...tips, ...newEnds]);
       const error = 1 - coverage.paint(raster.stretches(kept, pixels)) / axis.stored.area;
@@ -66,19 +73,19 @@ export class TargetGeometry {
   /** The pixels of the shape that the skeleton fails to reconstruct. */
   uncovered(tips: Tips, cuts: readonly number[] = []): Runs {
     this.measure(tips, cuts);
-    return this.tools.coverage.gaps(this.runs);
+    return this.measurers.coverage.gaps(this.runs);
   }
 
   /** How much of the shape lies at a point, blended from the four pixels round it. */
   coverAt(x: number, y: number): number {
     const [left, top] = [Math.floor(x), Math.floor(y)];
     const inRow = (row: number) =>
-      Number(this.holds(left, row)) * (left + 1 - x) +
-      Number(this.holds(left + 1, row)) * (x - left);
+      Number(this.containsPixel(left, row)) * (left + 1 - x) +
+      Number(this.containsPixel(left + 1, row)) * (x - left);
     return inRow(top) * (top + 1 - y) + inRow(top + 1) * (y - top);
   }
 
-  private holds(x: number, y: number): boolean {
+  private containsPixel(x: number, y: number): boolean {
     const { runs } = this;
     this.rows ??= firstRunsOf(runs, this.axis.stored.height);
     let [low, high] = [this.rows[y] ?? 0, this.rows[y + 1] ?? 0];
@@ -96,12 +103,12 @@ export class TargetGeometry {
     return this.shape;
   }
 
-  private get tools() {
-    this.means ??= {
+  private get measurers() {
+    this.cachedMeasurers ??= {
       raster: new Raster(this.axis),
       coverage: new Coverage(this.axis.stored, this.box),
     };
-    return this.means;
+    return this.cachedMeasurers;
   }
 }
 

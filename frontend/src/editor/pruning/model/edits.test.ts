@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { boxAround } from "../../shared/points";
 import { Axis, sorted, without } from "../geometry/axis";
 import { type Branch, Skeleton } from "../geometry/skeleton";
-import { type Edit, growing, keepingOnly, pruning, tipsAfter } from "./edits";
+import { type Edit, growEdit, keepBoxedEdit, pruneEdit, tipsAfter } from "./edits";
 import { VECTORS } from "./vectors";
 
 function outcome(skeleton: Skeleton, edit: Edit) {
@@ -19,21 +19,21 @@ describe.each(Object.entries(VECTORS))("%s", (_, vector) => {
 
   test("pruning a branch does what the reference does", () => {
     for (const { skeleton, prune } of cases) {
-      const edit = (segment: number) => pruning(skeleton, [skeleton.branchOf[segment] as Branch]);
+      const edit = (segment: number) => pruneEdit(skeleton, [skeleton.branchOf[segment] as Branch]);
       expect(prune.map(([segment]) => [segment, outcome(skeleton, edit(segment))])).toEqual(prune);
     }
   });
 
   test("so does growing one", () => {
     for (const { skeleton, grow } of cases) {
-      expect(grow.map(([tip]) => [tip, outcome(skeleton, growing(tip))])).toEqual(grow);
+      expect(grow.map(([tip]) => [tip, outcome(skeleton, growEdit(tip))])).toEqual(grow);
     }
   });
 
   test("and keeping only the boxed endpoints", () => {
     for (const { skeleton, keep } of cases) {
       const edit = (tips: number[]) =>
-        keepingOnly(
+        keepBoxedEdit(
           skeleton,
           tips.map((tip) => boxAround([axis.nodes[tip]])),
         );

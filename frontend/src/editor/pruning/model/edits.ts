@@ -22,9 +22,9 @@ export function tipsAfter(skeleton: Skeleton, edit: Edit): Tips {
 }
 
 /** Prunes as many of `branches` as it can, the smallest first. */
-export function pruning(skeleton: Skeleton, branches: readonly Branch[]): Edit {
+export function pruneEdit(skeleton: Skeleton, branches: readonly Branch[]): Edit {
   const { axis } = skeleton;
-  const sides = branches.flatMap((branch) => sideThatGoes(skeleton, branch) ?? []);
+  const sides = branches.flatMap((branch) => sideToRemove(skeleton, branch) ?? []);
   let obstacle: Obstacle | undefined = sides.length < branches.length ? "loop" : undefined;
   const remove = new Set<number>();
   for (const side of sides.sort((a, b) => a.length - b.length)) {
@@ -38,10 +38,10 @@ export function pruning(skeleton: Skeleton, branches: readonly Branch[]): Edit {
 }
 
 /** In a network, the part of a branch that belongs to a loop is cut, and the rest is pruned. */
-export function cutting(skeleton: Skeleton, markup: Markup, branches: readonly Branch[]): Edit {
+export function cutEdit(skeleton: Skeleton, markup: Markup, branches: readonly Branch[]): Edit {
   const { axis } = skeleton;
   const isLooped = ({ segments }: Branch) => segments.some((segment) => axis.fixed[segment]);
-  const edit = pruning(
+  const edit = pruneEdit(
     skeleton,
     branches.filter((branch) => !isLooped(branch)),
   );
@@ -51,14 +51,17 @@ export function cutting(skeleton: Skeleton, markup: Markup, branches: readonly B
   const cuts = sorted([...markup.cuts, ...cut]);
   // All that hangs from the cut part alone goes too, or another rung would bring it back loose.
   const isCut = new Set(cuts);
-  const isHeld = (node: number) =>
-    axis.around[node].some(({ segment }) => axis.fixed[segment] && !isCut.has(segment));
-  const inner = cut.flatMap((segment) => axis.stored.ends[segment]).filter((node) => !isHeld(node));
-  const own = new Set(looped.flatMap((branch) => branch.segments));
+  const isOnUncutLoop = (node: number) =>
+    axis.incident[node].some(({ segment }) => axis.fixed[segment] && !isCut.has(segment));
+  const inner = cut
+    .flatMap((segment) => axis.stored.ends[segment])
+    .filter((node) => !isOnUncutLoop(node));
+  const loopedSegments = new Set(looped.flatMap((branch) => branch.segments));
   const hanging = [...new Set(inner)].flatMap((node) =>
-    axis.around[node]
+    axis.incident[node]
       .filter(
-        ({ segment }) => !axis.fixed[segment] && (own.has(segment) || !skeleton.kept[segment]),
+        ({ segment }) =>
+          !axis.fixed[segment] && (loopedSegments.has(segment) || !skeleton.kept[segment]),
       )
       .flatMap(({ segment }) => explore(skeleton, node, segment).tips),
   );
@@ -71,12 +74,12 @@ export function cutting(skeleton: Skeleton, markup: Markup, branches: readonly B
   return isLeft ? whole : { add: [], remove: [], obstacle: "last-branch" };
 }
 
-export function growing(tip: number): Edit {
+export function growEdit(tip: number): Edit {
   return { add: [tip], remove: [] };
 }
 
 /** Keeps the endpoints in `boxes`. A box that holds none takes the best tip of the axis in it. */
-export function keepingOnly(skeleton: Skeleton, boxes: readonly Box[]): Edit {
+export function keepBoxedEdit(skeleton: Skeleton, boxes: readonly Box[]): Edit {
   const { axis, tips } = skeleton;
   const boxed = sorted(
     boxes.flatMap((box) => {
@@ -87,7 +90,7 @@ export function keepingOnly(skeleton: Skeleton, boxes: readonly Box[]): Edit {
   const isBoxed = new Set(boxed);
   const touched = axis.components.filter((part) => part.tips.some((tip) => isBoxed.has(tip)));
   const isShort = (part: (typeof touched)[number]) =>
-    part.tips.filter((tip) => isBoxed.has(tip)).length < part.fewest;
+    part.tips.filter((tip) => isBoxed.has(tip)).length < part.minTips;
   if (touched.every(isShort)) return { add: [], remove: [], obstacle: "too-few-boxed" };
   // Another component cannot vanish, so it keeps its two strongest endpoints.
   const current = new Set(tips);
@@ -107,7 +110,7 @@ interface Side {
 }
 
 /** An end branch goes alone, and an inner one takes its smaller side. Loops cannot go. */
-function sideThatGoes(skeleton: Skeleton, branch: Branch): Side | undefined {
+function sideToRemove(skeleton: Skeleton, branch: Branch): Side | undefined {
   const { axis } = skeleton;
   if (axis.fixed[branch.segments[0]]) return undefined;
   const [first, last] = branch.ends;
@@ -122,12 +125,13 @@ function sideThatGoes(skeleton: Skeleton, branch: Branch): Side | undefined {
 /** All of the axis that is reached from `node` by way of `segment`. */
 function explore({ axis, kept }: Skeleton, node: number, segment: number): Side {
   const side: Side = { tips: [], length: 0, hasLoop: false };
-  const links = axis.around[node].filter((link) => link.segment === segment);
+  const links = axis.incident[node].filter((link) => link.segment === segment);
   for (const link of links) {
     if (axis.fixed[link.segment]) return { ...side, hasLoop: true };
     if (kept[link.segment]) side.length += axis.steps(link.segment);
     if (isTip(axis, link.node)) side.tips.push(link.node);
-    for (const next of axis.around[link.node]) if (next.segment !== link.segment) links.push(next);
+    for (const next of axis.incident[link.node])
+      if (next.segment !== link.segment) links.push(next);
   }
   return side;
 }

@@ -4,7 +4,7 @@ import type { Markup as Fields } from "../../../api/schema";
 import { sorted, type Tips, without } from "../geometry/axis";
 
 /** Two segments, the lower first. */
-export type Pair = [number, number];
+export type SegmentPair = [number, number];
 export type Markup = Required<Fields>;
 
 /** As an answer, a vote or a decision has it. */
@@ -12,13 +12,13 @@ export type Choice = Fields & { tips: Tips };
 
 export const NO_MARKUP: Markup = { cuts: [], crossings: [], roots: [], labels: {} };
 
-export function markupOf({ cuts = [], crossings = [], roots = [], labels = {} }: Fields): Markup {
+export function fullMarkup({ cuts = [], crossings = [], roots = [], labels = {} }: Fields): Markup {
   return { cuts, crossings, roots, labels };
 }
 
 /** Without the empty sets, as the server stores it. */
 export function compactMarkup(markup: Fields): Fields {
-  const { cuts, crossings, roots, labels } = markupOf(markup);
+  const { cuts, crossings, roots, labels } = fullMarkup(markup);
   const used = Object.entries(labels).filter(([, segments]) => segments.length);
   return {
     ...(cuts.length && { cuts }),
@@ -34,39 +34,44 @@ export function choiceKey(choice: Choice): string {
 }
 
 /** What of it lies on the skeleton. The rest waits for its branch to grow back. */
-export function inUse(markup: Markup, tips: Tips, kept: Uint8Array): Markup {
+export function markupOnSkeleton(markup: Markup, tips: Tips, kept: Uint8Array): Markup {
   const labels = Object.entries(markup.labels);
   return {
     cuts: markup.cuts,
     crossings: markup.crossings.filter(([a, b]) => kept[a] && kept[b]),
     roots: without(markup.roots, without(markup.roots, tips)),
-    labels: Object.fromEntries(labels.map(([name, own]) => [name, own.filter((s) => kept[s])])),
+    labels: Object.fromEntries(
+      labels.map(([name, segments]) => [name, segments.filter((s) => kept[s])]),
+    ),
   };
 }
 
-export const pairOf = (a: number, b: number): Pair => (a < b ? [a, b] : [b, a]);
+export const pairOf = (a: number, b: number): SegmentPair => (a < b ? [a, b] : [b, a]);
 
 // An axis has far fewer segments than this, so a pair is one number.
 const SPAN = 2 ** 20;
-export const numberOf = ([a, b]: Pair) => a * SPAN + b;
+export const pairKey = ([a, b]: SegmentPair) => a * SPAN + b;
 
-export function sortedPairs(pairs: readonly Pair[]): Pair[] {
-  return [...new Map(pairs.map((pair) => [numberOf(pair), pair]))]
+export function sortedPairs(pairs: readonly SegmentPair[]): SegmentPair[] {
+  return [...new Map(pairs.map((pair) => [pairKey(pair), pair]))]
     .sort(([a], [b]) => a - b)
     .map(([, pair]) => pair);
 }
 
 /** With the cuts and crossings that only one of the two has. Doing it twice undoes it. */
-export function toggled(markup: Markup, other: Markup): Markup {
+export function toggleAgainst(markup: Markup, other: Markup): Markup {
   return {
     ...markup,
     cuts: sorted(inOnlyOne(markup.cuts, other.cuts, (cut) => cut)),
-    crossings: sortedPairs(inOnlyOne(markup.crossings, other.crossings, numberOf)),
+    crossings: sortedPairs(inOnlyOne(markup.crossings, other.crossings, pairKey)),
   };
 }
 
 function inOnlyOne<T>(a: T[], b: T[], key: (value: T) => number): T[] {
   if (a === b) return [];
   const [inA, inB] = [new Set(a.map(key)), new Set(b.map(key))];
-  return [...a.filter((own) => !inB.has(key(own))), ...b.filter((own) => !inA.has(key(own)))];
+  return [
+    ...a.filter((value) => !inB.has(key(value))),
+    ...b.filter((value) => !inA.has(key(value))),
+  ];
 }

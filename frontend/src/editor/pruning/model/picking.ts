@@ -1,6 +1,6 @@
 /** What lies under a pointer or across a stroke. `reach` is a fingertip or a cursor, in pixels. */
 
-import { cheapest } from "../../network/model/halfEdges";
+import { minBy } from "../../network/model/halfEdges";
 import {
   boxAround,
   contains,
@@ -53,10 +53,10 @@ export function branchesAcross(
 ): Branch[] {
   const box = boxAround([from, to]);
   const isCrossed = (segment: number) => {
-    const { corners, box: own } = geometry.lines[segment];
+    const { corners, box: lineBox } = geometry.lines[segment];
     const crosses = (corner: ShapePoint, i: number) =>
       i > 0 && linesCross(from, to, corners[i - 1], corner);
-    return overlap(own, box) && corners.some(crosses);
+    return overlap(lineBox, box) && corners.some(crosses);
   };
   return skeleton.branches.filter((branch) => branch.segments.some(isCrossed));
 }
@@ -68,7 +68,7 @@ export function nearestNode(
   reach: number,
 ): number | undefined {
   const away = (node: number) => distance(point, axis.nodes[node]);
-  return cheapest(nodes, (node) => (away(node) < reach ? away(node) : Infinity));
+  return minBy(nodes, (node) => (away(node) < reach ? away(node) : Infinity));
 }
 
 function nearestLine(

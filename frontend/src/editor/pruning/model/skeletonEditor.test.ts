@@ -5,26 +5,32 @@ import { Stopwatch } from "../../shared/stopwatch";
 import { without } from "../geometry/axis";
 import type { Branch } from "../geometry/skeleton";
 import { TOOLS } from "../tools";
-import { Editor } from "./skeletonEditor";
+import { SkeletonEditor } from "./skeletonEditor";
 import { type Method, tipsOf } from "./steps";
 import { targetOf, VECTORS } from "./vectors";
 
-const open = (axis: StoredAxis) => new Editor([targetOf(axis)]);
-const at = (x: number, y: number) => ({ point: { x, y } as ShapePoint, reach: 4, adds: false });
-const tips = (editor: Editor) => editor.target.skeleton.tips;
-const ends = (editor: Editor) => tips(editor).map((tip) => editor.target.geometry.axis.nodes[tip]);
+const open = (axis: StoredAxis) => new SkeletonEditor([targetOf(axis)]);
+const at = (x: number, y: number) => ({
+  point: { x, y } as ShapePoint,
+  reach: 4,
+  isShifted: false,
+  adds: false,
+});
+const tips = (editor: SkeletonEditor) => editor.target.skeleton.tips;
+const ends = (editor: SkeletonEditor) =>
+  tips(editor).map((tip) => editor.target.geometry.axis.nodes[tip]);
 
-function reloaded(editor: Editor): Editor {
+function reloaded(editor: SkeletonEditor): SkeletonEditor {
   const targets = editor.targets.map(({ target }) => target);
-  return new Editor(targets, JSON.parse(JSON.stringify(editor.draft())));
+  return new SkeletonEditor(targets, JSON.parse(JSON.stringify(editor.draft())));
 }
 
-function branchTo(editor: Editor, tip: number): Branch {
+function branchTo(editor: SkeletonEditor, tip: number): Branch {
   return editor.target.skeleton.branches.find((branch) => branch.ends.includes(tip)) as Branch;
 }
 
-function prune(editor: Editor, ...going: number[]): void {
-  for (const tip of going) editor.select(branchTo(editor, tip), { toggle: true });
+function prune(editor: SkeletonEditor, ...pruned: number[]): void {
+  for (const tip of pruned) editor.select(branchTo(editor, tip), { toggle: true });
   editor.prune();
 }
 
@@ -39,7 +45,7 @@ describe("pruning", () => {
   });
 
   test.each([
-    ["another branch", (editor: Editor) => ({ branch: branchTo(editor, 2) }), [3, 4, 5]],
+    ["another branch", (editor: SkeletonEditor) => ({ branch: branchTo(editor, 2) }), [3, 4, 5]],
     ["a ring", () => ({ tip: 0 }), [2, 3, 4, 5]],
   ])("with a branch selected and %s pointed at, the preview is what goes", (_, pick, left) => {
     const editor = open(VECTORS.star.axis);
@@ -109,8 +115,8 @@ describe("pruning", () => {
 describe("the box tool by keyboard", () => {
   test("the ends that are chosen with Shift stay", () => {
     const editor = open(VECTORS.star.axis);
-    const chosen = [false, true, true].map((boxing) => {
-      editor.pointAtNextEndpoint(1, { boxing });
+    const chosen = [false, true, true].map((addBoxes) => {
+      editor.pointAtNextEndpoint(1, { addBoxes });
       return editor.pointedTip;
     });
     editor.prune();
@@ -131,7 +137,7 @@ describe("the box tool by keyboard", () => {
 
 describe.each(Object.entries(VECTORS))("on every rung of every method of %s", (_, { axis }) => {
   /** The skeletons that the present edits lead to, on up to a dozen rungs of each method. */
-  function* everywhere({ target: { geometry, state } }: Editor) {
+  function* tipsOnRungs({ target: { geometry, state } }: SkeletonEditor) {
     for (const [method, { rungs }] of Object.entries(axis.ladders)) {
       for (let rung = 0; rung < rungs.length; rung += Math.ceil(rungs.length / 12)) {
         yield tipsOf(geometry.axis, { ...state, method: method as Method, rung });
@@ -139,7 +145,7 @@ describe.each(Object.entries(VECTORS))("on every rung of every method of %s", (_
     }
   }
 
-  function* openings() {
+  function* editorsByMethod() {
     for (const method of Object.keys(axis.ladders) as Method[]) {
       const editor = open(axis);
       editor.chooseMethod(method);
@@ -148,13 +154,13 @@ describe.each(Object.entries(VECTORS))("on every rung of every method of %s", (_
   }
 
   test("a pruned branch stays away", () => {
-    for (const editor of openings()) {
+    for (const editor of editorsByMethod()) {
       for (const { segments } of editor.target.skeleton.branches.slice(0, 12)) {
         editor.select(editor.target.skeleton.branchOf[segments[0]] as Branch);
         editor.prune();
         if (editor.obstacle) continue;
-        for (const own of everywhere(editor)) {
-          expect(editor.target.geometry.axis.keptSegments(own)[segments[0]]).toBe(0);
+        for (const rungTips of tipsOnRungs(editor)) {
+          expect(editor.target.geometry.axis.keptSegments(rungTips)[segments[0]]).toBe(0);
         }
         editor.undo();
       }
@@ -162,20 +168,20 @@ describe.each(Object.entries(VECTORS))("on every rung of every method of %s", (_
   });
 
   test("a grown branch stays", () => {
-    for (const editor of openings()) {
+    for (const editor of editorsByMethod()) {
       for (const tip of without(editor.target.geometry.axis.preferred, tips(editor)).slice(0, 5)) {
         editor.grow(tip);
-        for (const own of everywhere(editor)) expect(own).toContain(tip);
+        for (const rungTips of tipsOnRungs(editor)) expect(rungTips).toContain(tip);
       }
     }
   });
 
   test.each([2, 3, 1000])("%i boxed ends are all that there is", (count) => {
-    for (const editor of openings()) {
+    for (const editor of editorsByMethod()) {
       for (const { x, y } of ends(editor).slice(0, count)) TOOLS.box.click?.(editor, at(x, y));
       editor.prune();
       if (editor.obstacle || !tips(editor).length) continue;
-      for (const own of everywhere(editor)) expect(own).toEqual(tips(editor));
+      for (const rungTips of tipsOnRungs(editor)) expect(rungTips).toEqual(tips(editor));
     }
   });
 });
@@ -192,7 +198,7 @@ describe("after a reload", () => {
   });
 
   test("undo acts on the target that was being edited", () => {
-    const editor = new Editor([1, 2].map((id) => targetOf(VECTORS.star.axis, id)));
+    const editor = new SkeletonEditor([1, 2].map((id) => targetOf(VECTORS.star.axis, id)));
     editor.showTarget(1);
     prune(editor, 0);
     const again = reloaded(editor);
@@ -209,7 +215,10 @@ describe("after a reload", () => {
     vi.spyOn(console, "warn").mockImplementation(() => {});
     const editor = open(VECTORS.star.axis);
     prune(editor, 0);
-    const again = new Editor([targetOf(VECTORS.star.axis)], { ...editor.answer(), editor_state });
+    const again = new SkeletonEditor([targetOf(VECTORS.star.axis)], {
+      ...editor.answer(),
+      editor_state,
+    });
     expect(again.draft()).toEqual(editor.draft());
   });
 });
@@ -269,7 +278,10 @@ test("an undone state stays in the history, and can be revisited", () => {
 
 test("a script's answer opens as it was given", () => {
   const answer = { id: 1, tips: [1, 4], method: null, parameter: null, history: [], step: null };
-  const editor = new Editor([targetOf(VECTORS.star.axis)], { targets: [answer], active_ms: null });
+  const editor = new SkeletonEditor([targetOf(VECTORS.star.axis)], {
+    targets: [answer],
+    active_ms: null,
+  });
   editor.grow(0);
   editor.undo();
   expect(tips(editor)).toEqual([1, 4]);
@@ -318,15 +330,19 @@ test.each(Object.entries(VECTORS))(
       moves[move]();
       if (promised && move === 5) expect(tips(editor)).toEqual(promised);
       // The server's rule: known tips only, and enough of each component's.
-      const kept = vector.groups.map(([own]) => own.filter((tip) => tips(editor).includes(tip)));
+      const kept = vector.groups.map(([groupTips]) =>
+        groupTips.filter((tip) => tips(editor).includes(tip)),
+      );
       expect(kept.flat()).toHaveLength(tips(editor).length);
-      expect(kept.every((own, group) => own.length >= vector.groups[group][1])).toBe(true);
+      expect(kept.every((groupTips, group) => groupTips.length >= vector.groups[group][1])).toBe(
+        true,
+      );
     }
     expect(editor.answer().targets[0].history.length).toBeLessThanOrEqual(200);
     const again = reloaded(editor);
     for (const move of ["redo", ...Array(30).fill("undo"), "redo"] as ("undo" | "redo")[]) {
       expect(again.draft()).toEqual(editor.draft());
-      for (const own of [editor, again]) own[move]();
+      for (const each of [editor, again]) each[move]();
     }
   },
   60_000,

@@ -2,7 +2,7 @@
 
 import type { TargetAnswerOutput, TaskTarget } from "../../../api/schema";
 import { Observable } from "../../../observable";
-import { cheapest } from "../../network/model/halfEdges";
+import { minBy } from "../../network/model/halfEdges";
 import type { Strand } from "../../network/model/strands";
 import { restoreState, type SavedAnswer, withState } from "../../shared/editorState";
 import { type Box, boxAround, contains, type ShapePoint } from "../../shared/points";
@@ -10,18 +10,18 @@ import { sameTips, type Tips, without } from "../geometry/axis";
 import type { Branch } from "../geometry/skeleton";
 import { UNMEASURED } from "../geometry/targetGeometry";
 import {
-  cutting,
+  cutEdit,
   type Edit,
-  growing,
-  keepingOnly,
+  growEdit,
+  keepBoxedEdit,
   type Obstacle,
-  pruning,
+  pruneEdit,
   tipsAfter,
 } from "./edits";
 import { isVisible, type Pick } from "./picking";
-import { FOR_SHAPES } from "./setup";
+import { SHAPE_SETUP } from "./setup";
 import { type Method, nextRung, withEdit } from "./steps";
-import { TargetHistory, type Trail } from "./targetHistory";
+import { TargetHistory, type UndoTrail } from "./targetHistory";
 
 /** What the pending edit would do. */
 export interface Preview {
@@ -37,12 +37,12 @@ export type Gesture = { stroke: ShapePoint[]; cut: Branch[] } | { box: Box };
 
 interface EditorState {
   active: number;
-  trails: Trail[];
+  trails: UndoTrail[];
 }
 
 const EVERYWHERE: Box = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
 
-export class Editor extends Observable {
+export class SkeletonEditor extends Observable {
   readonly targets: TargetHistory[];
   active = 0;
   selection: Branch[] = [];
@@ -60,20 +60,20 @@ export class Editor extends Observable {
    * On a large axis the figures and the strands wait, so that an edit is painted first. Whoever
    * sets this calls `catchUp` a little later.
    */
-  onLag?: () => void;
+  onMeasurePending?: () => void;
   private readonly seen = new Set([0]);
   private sliding = false;
 
   constructor(
     targets: TaskTarget[],
     saved?: SavedAnswer | null,
-    readonly setup = FOR_SHAPES,
+    readonly setup = SHAPE_SETUP,
   ) {
     super();
     const savedFor = (id: number) => saved?.targets?.find((answer) => answer.id === id);
     this.targets = targets.map((target) => new TargetHistory(target, setup, savedFor(target.id)));
     restoreState(saved, ({ active, trails }: EditorState) => {
-      for (const [index, target] of this.targets.entries()) target.follow(trails[index]);
+      for (const [index, target] of this.targets.entries()) target.restoreTrail(trails[index]);
       if (this.targets[active]) this.showTarget(active);
     });
   }
@@ -129,22 +129,22 @@ export class Editor extends Observable {
     return false;
   }
 
-  catchUp(): void {
+  measurePending(): void {
     const { preview, target } = this;
-    target.catchUp();
+    target.measurePending();
     if (preview) this.preview = { ...preview, error: target.measure(preview.tips).error };
     this.notify();
   }
 
   showTarget(index: number): void {
-    this.target.catchUp();
+    this.target.measurePending();
     this.active = index % this.targets.length;
     this.seen.add(this.active);
     this.cancel();
   }
 
   point(pick: Pick | undefined): void {
-    if (subjectOf(pick) === subjectOf(this.hover)) return;
+    if (pickKey(pick) === pickKey(this.hover)) return;
     this.hover = pick;
     this.refresh();
   }
@@ -159,16 +159,16 @@ export class Editor extends Observable {
   }
 
   /** Move the selection round the shape, clockwise (1) or back: end branches, then inner ones. */
-  selectNext(direction: -1 | 1, { extend = false, sight = EVERYWHERE } = {}): void {
+  selectNext(direction: -1 | 1, { extend = false, visibleBox = EVERYWHERE } = {}): void {
     const { skeleton } = this.target;
     const isInner = (branch: Branch) => Math.min(...branch.ends) >= skeleton.axis.tipCount;
     const place = (branch: Branch) =>
       Number(isInner(branch)) + this.bearing(Math.min(...branch.ends));
-    const isInSight = (node: number) => contains(sight, skeleton.axis.nodes[node]);
+    const isInView = (node: number) => contains(visibleBox, skeleton.axis.nodes[node]);
     const branches = skeleton.branches.filter(
-      (b) => isVisible(skeleton, b) && b.ends.some(isInSight),
+      (b) => isVisible(skeleton, b) && b.ends.some(isInView),
     );
-    const next = following(branches, place, this.selection.at(-1), direction);
+    const next = nextInCycle(branches, place, this.selection.at(-1), direction);
     if (next) this.select(next, { toggle: extend });
   }
 
@@ -179,10 +179,10 @@ export class Editor extends Observable {
   }
 
   /** Likewise for the endpoints. With `boxing`, the one that is left and the next are boxed. */
-  pointAtNextEndpoint(direction: -1 | 1, { boxing = false } = {}): void {
-    if (boxing) this.boxPointedTip();
+  pointAtNextEndpoint(direction: -1 | 1, { addBoxes = false } = {}): void {
+    if (addBoxes) this.boxPointedTip();
     this.pointAtNext(this.target.skeleton.tips, direction);
-    if (boxing) this.boxPointedTip();
+    if (addBoxes) this.boxPointedTip();
   }
 
   /** With `toggle`, one that is boxed already loses its boxes. */
@@ -197,8 +197,8 @@ export class Editor extends Observable {
   }
 
   /** Takes away the latest box that `isMeant`. False if there is none. */
-  unbox(isMeant: (box: Box) => boolean): boolean {
-    const index = this.boxes.findLastIndex(isMeant);
+  unbox(matches: (box: Box) => boolean): boolean {
+    const index = this.boxes.findLastIndex(matches);
     if (index < 0) return false;
     this.boxes = this.boxes.toSpliced(index, 1);
     this.obstacle = undefined;
@@ -240,7 +240,7 @@ export class Editor extends Observable {
   }
 
   grow(tip: number): void {
-    if (!this.target.skeleton.tips.includes(tip)) this.apply(growing(tip));
+    if (!this.target.skeleton.tips.includes(tip)) this.apply(growEdit(tip));
   }
 
   stepLadder(direction: -1 | 1): void {
@@ -284,7 +284,7 @@ export class Editor extends Observable {
     node: number | undefined,
     direction: -1 | 1,
   ): number | undefined {
-    return following(nodes, this.bearing, node, direction);
+    return nextInCycle(nodes, this.bearing, node, direction);
   }
 
   private pointAtNext(tips: Tips, direction: -1 | 1): void {
@@ -326,18 +326,18 @@ export class Editor extends Observable {
   protected pendingEdit(): Edit | undefined {
     const { gesture, hover, target } = this;
     const boxes = gesture && "box" in gesture ? [...this.boxes, gesture.box] : this.boxes;
-    if (gesture && "cut" in gesture) return this.removing(gesture.cut);
-    if (boxes.length) return keepingOnly(target.skeleton, boxes);
-    if (hover && "tip" in hover && !this.isMarking) return growing(hover.tip);
+    if (gesture && "cut" in gesture) return this.removalEdit(gesture.cut);
+    if (boxes.length) return keepBoxedEdit(target.skeleton, boxes);
+    if (hover && "tip" in hover && !this.isMarking) return growEdit(hover.tip);
     const branches =
       hover && "branch" in hover ? [...new Set([...this.selection, hover.branch])] : this.selection;
-    return branches.length ? this.removing(branches) : undefined;
+    return branches.length ? this.removalEdit(branches) : undefined;
   }
 
-  private removing(branches: Branch[]): Edit {
+  private removalEdit(branches: Branch[]): Edit {
     const { skeleton, state } = this.target;
     const isShape = this.setup.structure === "shape";
-    return isShape ? pruning(skeleton, branches) : cutting(skeleton, state.markup, branches);
+    return isShape ? pruneEdit(skeleton, branches) : cutEdit(skeleton, state.markup, branches);
   }
 
   protected refresh(): void {
@@ -357,7 +357,7 @@ export class Editor extends Observable {
       this.preview = undefined;
     }
     this.notify();
-    if (this.target.isLarge) (this.onLag ?? (() => this.catchUp()))();
+    if (this.target.isLarge) (this.onMeasurePending ?? (() => this.measurePending()))();
   }
 
   /** A node's direction from the middle of the shape, from 0 at the top to just under 1. */
@@ -369,11 +369,11 @@ export class Editor extends Observable {
   };
 }
 
-function subjectOf(pick: Pick | undefined): Branch | string | undefined {
+function pickKey(pick: Pick | undefined): Branch | string | undefined {
   return pick && ("branch" in pick ? pick.branch : JSON.stringify(pick));
 }
 
-function following<T>(
+function nextInCycle<T>(
   values: readonly T[],
   place: (value: T) => number,
   current: T | undefined,
@@ -384,6 +384,6 @@ function following<T>(
   const start = from < 0 ? -Infinity : direction * place(values[from]);
   const places = values.map((value) => direction * place(value));
   const isAfter = (at: number) => places[at] > start || (places[at] === start && at > from);
-  const next = cheapest(places.keys(), (at) => (isAfter(at) ? places[at] : Infinity));
-  return values[next ?? cheapest(places.keys(), (at) => places[at]) ?? 0];
+  const next = minBy(places.keys(), (at) => (isAfter(at) ? places[at] : Infinity));
+  return values[next ?? minBy(places.keys(), (at) => places[at]) ?? 0];
 }

@@ -40,7 +40,7 @@ export function withEdit(axis: Axis, step: Step, edit: Edit): Step {
 }
 
 /** Whether the edits have decided every tip, so that all rungs and methods give the same. */
-export function isSettled(axis: Axis, { added, removed }: Step): boolean {
+export function isFixedByEdits(axis: Axis, { added, removed }: Step): boolean {
   return added.length + removed.length === axis.tipCount;
 }
 
@@ -56,17 +56,17 @@ export function nextRung(axis: Axis, step: Step, tips: Tips, direction: -1 | 1):
 /** Any skeleton as a step, from the AutoSke rung that is nearest to it in size. */
 export function stepFor(axis: Axis, tips: Tips, markup = NO_MARKUP): Step {
   const rung = rungNear(axis, "autoske", tips.length);
-  const own = rungTips(axis, "autoske", rung);
+  const nearestTips = rungTips(axis, "autoske", rung);
   return {
     method: "autoske",
     rung,
-    added: without(tips, own),
-    removed: without(own, tips),
+    added: without(tips, nearestTips),
+    removed: without(nearestTips, tips),
     markup,
   };
 }
 
 export function rungNear(axis: Axis, method: Method, parameter: number): number {
-  const gaps = axis.stored.ladders[method].rungs.map(([own]) => Math.abs(own - parameter));
+  const gaps = axis.stored.ladders[method].rungs.map(([value]) => Math.abs(value - parameter));
   return gaps.reduce((best, gap, rung) => (gap < gaps[best] ? rung : best), 0);
 }

@@ -10,8 +10,8 @@ import { Network } from "../../network/model/network";
 import type { Tips } from "../geometry/axis";
 import { Skeleton } from "../geometry/skeleton";
 import { type Measures, TargetGeometry, UNMEASURED } from "../geometry/targetGeometry";
-import { choiceKey, compactMarkup, type Markup, markupOf, toggled } from "./markup";
-import type { Setup } from "./setup";
+import { choiceKey, compactMarkup, fullMarkup, type Markup, toggleAgainst } from "./markup";
+import type { DatasetSetup } from "./setup";
 import { parameterOf, rungNear, type Step, stepFor, tipsOf } from "./steps";
 
 const MAX_STATES = 200;
@@ -22,7 +22,7 @@ const LARGE = 1000; // segments
 
 export type State = Step & Measures;
 
-export interface Trail {
+export interface UndoTrail {
   visited: number[];
   position: number;
 }
@@ -35,31 +35,31 @@ export class TargetHistory {
   private visited: number[];
   private position: number;
   /** A history names only the cuts and crossings that differ from these. */
-  private readonly opening: Markup;
-  private readonly described = new WeakMap<State, StepOutput>();
-  private asNetwork?: Network;
+  private readonly suggestedMarkup: Markup;
+  private readonly stepRecords = new WeakMap<State, StepOutput>();
+  private cachedNetwork?: Network;
 
   constructor(
     readonly target: TaskTarget,
-    private readonly setup: Setup,
+    private readonly setup: DatasetSetup,
     saved?: TargetAnswerInput,
   ) {
     this.geometry = new TargetGeometry(target.axis);
     const { axis } = this.geometry;
     const given = saved ?? { tips: target.suggested, ...target.markup };
-    this.opening = markupOf(target.markup);
+    this.suggestedMarkup = fullMarkup(target.markup);
     // A manager may have taken a label off the list since.
     const listed = (fields: Partial<Markup>): Markup => {
       const labels = Object.entries(fields.labels ?? {}).filter(([name]) =>
         setup.labels.includes(name),
       );
-      return { ...markupOf(fields), labels: Object.fromEntries(labels) };
+      return { ...fullMarkup(fields), labels: Object.fromEntries(labels) };
     };
     this.states = (saved?.history ?? [])
       .filter(({ method }) => method in axis.stored.ladders)
       .map(({ method, parameter, added = [], removed = [], ...rest }) => {
         const { reconstruction_error: error = null, simplicity = null } = rest;
-        const markup = toggled(listed(rest), this.opening);
+        const markup = toggleAgainst(listed(rest), this.suggestedMarkup);
         const step = { method, rung: rungNear(axis, method, parameter), added, removed, markup };
         const isMeasured = error !== null && simplicity !== null;
         return isMeasured ? { ...step, error, simplicity } : this.measured(step);
@@ -76,7 +76,7 @@ export class TargetHistory {
     this.visited = this.states.map((_, index) => index);
     // These fill the caches, so that the first edit is as quick as any.
     this.measure(given.tips);
-    this.catchUp();
+    this.measurePending();
     if (setup.structure !== "shape") this.geometry.coverAt(0, 0);
   }
 
@@ -89,8 +89,12 @@ export class TargetHistory {
   }
 
   get network(): Network {
-    this.asNetwork ??= new Network(this.geometry, this.skeleton, this.setup.structure === "tree");
-    return this.asNetwork;
+    this.cachedNetwork ??= new Network(
+      this.geometry,
+      this.skeleton,
+      this.setup.structure === "tree",
+    );
+    return this.cachedNetwork;
   }
 
   /** Its measures and strands take longer than a frame, and so wait for `catchUp`. */
@@ -99,12 +103,12 @@ export class TargetHistory {
   }
 
   /** Whether its strands have yet to be worked out for the present skeleton. */
-  get isBehind(): boolean {
-    return this.isLarge && !this.asNetwork;
+  get isStale(): boolean {
+    return this.isLarge && !this.cachedNetwork;
   }
 
   /** A state that was left at once is measured only if it is visited again. */
-  catchUp(): void {
+  measurePending(): void {
     const { setup, state, skeleton } = this;
     if (setup.structure !== "shape" || setup.unit !== "px") void this.network;
     if (setup.structure === "shape" && Number.isNaN(state.error)) {
@@ -120,12 +124,12 @@ export class TargetHistory {
     return this.position < this.visited.length - 1;
   }
 
-  get trail(): Trail {
+  get trail(): UndoTrail {
     return { visited: this.visited, position: this.position };
   }
 
   /** Takes up an earlier `trail`, if it leads through these states to the present one. */
-  follow({ visited, position }: Trail): void {
+  restoreTrail({ visited, position }: UndoTrail): void {
     if (visited[position] !== this.index || !visited.every((index) => this.states[index])) return;
     [this.visited, this.position] = [visited, position];
   }
@@ -160,28 +164,28 @@ export class TargetHistory {
   }
 
   answer(): TargetAnswerOutput {
-    const history = this.states.map((state) => this.describe(state));
+    const history = this.states.map((state) => this.recordOf(state));
     const { method, parameter } = history[this.index];
     const choice = { tips: [...this.skeleton.tips], ...compactMarkup(this.skeleton.markup) };
     return { id: this.target.id, ...choice, method, parameter, history, step: this.index };
   }
 
-  private describe(state: State): StepOutput {
-    const described = this.described.get(state) ?? {
+  private recordOf(state: State): StepOutput {
+    const stepRecords = this.stepRecords.get(state) ?? {
       method: state.method,
       parameter: parameterOf(this.geometry.axis, state),
       added: [...state.added],
       removed: [...state.removed],
-      ...compactMarkup(toggled(state.markup, this.opening)),
+      ...compactMarkup(toggleAgainst(state.markup, this.suggestedMarkup)),
       reconstruction_error: Number.isNaN(state.error) ? null : state.error,
       simplicity: Number.isNaN(state.simplicity) ? null : state.simplicity,
     };
-    this.described.set(state, described);
-    return described;
+    this.stepRecords.set(state, stepRecords);
+    return stepRecords;
   }
 
   private get isTooLong(): boolean {
-    const steps = this.states.map((state) => this.describe(state));
+    const steps = this.states.map((state) => this.recordOf(state));
     const sets = steps.flatMap(({ added, removed, cuts, crossings, roots, labels = {} }) => [
       added,
       removed,
@@ -190,7 +194,7 @@ export class TargetHistory {
       roots,
       ...Object.values(labels),
     ]);
-    const ids = sets.reduce((sum, own) => sum + (own?.length ?? 0), 0);
+    const ids = sets.reduce((sum, set) => sum + (set?.length ?? 0), 0);
     return steps.length > MAX_STATES || (ids > MAX_IDS && steps.length > 3);
   }
 
@@ -208,8 +212,9 @@ export class TargetHistory {
   private moveTo(position: number): void {
     this.position = position;
     const [before, after] = [this.skeleton, this.skeletonAt(this.state)];
-    const wiring = ({ tips, markup }: Skeleton) => choiceKey({ tips, ...markup, labels: {} });
-    if (this.asNetwork && wiring(before) !== wiring(after)) this.asNetwork = undefined;
+    const topologyKey = ({ tips, markup }: Skeleton) => choiceKey({ tips, ...markup, labels: {} });
+    if (this.cachedNetwork && topologyKey(before) !== topologyKey(after))
+      this.cachedNetwork = undefined;
     this.skeleton = after;
   }
 

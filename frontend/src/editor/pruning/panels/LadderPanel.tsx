@@ -1,7 +1,7 @@
 import { Minus, Plus } from "lucide-react";
 import { CommandButton, useControls } from "../../shared/panels/CommandButton";
 import { COMMANDS, type PruneControls } from "../commands";
-import { isSettled, type Method, parameterOf } from "../model/steps";
+import { isFixedByEdits, type Method, parameterOf } from "../model/steps";
 
 const PARAMETERS: Record<Method, (value: number) => string> = {
   autoske: (tips) => `${tips} endpoints`,
@@ -17,20 +17,20 @@ export function LadderPanel() {
   const methods = (Object.keys(PARAMETERS) as Method[]).filter((m) => m in ladders);
   const last = ladders[state.method].rungs.length - 1;
   const isEdited = state.method === "autoske" && state.added.length + state.removed.length > 0;
-  const isFixed = isSettled(geometry.axis, state);
+  const isFixed = isFixedByEdits(geometry.axis, state);
   const parameter = PARAMETERS[state.method](parameterOf(geometry.axis, state));
   return (
     <section
-      className={editor.setup.structure === "shape" ? "panel" : "panel extra"}
+      className={editor.setup.structure === "shape" ? "panel" : "panel collapsible"}
       aria-label="Ladder"
     >
-      <h2 className="extra">
+      <h2 className="collapsible">
         Level of detail{" "}
         <span className="muted">
           {isFixed ? "fixed by your edits" : `${parameter}${isEdited ? " before edits" : ""}`}
         </span>
       </h2>
-      <div className="segmented methods extra" hidden={editor.setup.structure !== "shape"}>
+      <div className="segmented methods collapsible" hidden={editor.setup.structure !== "shape"}>
         {methods.map((method) => (
           <CommandButton
             key={method}

@@ -4,7 +4,7 @@ import { formatLength, formatMeasure } from "../../../ui/format";
 import { useLastKnown } from "../../../ui/hooks/useLastKnown";
 import { useControls } from "../../shared/panels/CommandButton";
 import type { PruneControls } from "../commands";
-import type { Editor } from "../model/skeletonEditor";
+import type { SkeletonEditor } from "../model/skeletonEditor";
 import type { State } from "../model/targetHistory";
 
 export interface Expansion {
@@ -40,7 +40,7 @@ export function MeasuresPanel(expansion: Expansion) {
         <dl className="measures">
           <div title="Reconstruction error: the share of the shape that the skeleton leaves out">
             <dt>Error (RE)</dt>
-            <dd className="lead">{formatMeasure(state.error)}</dd>
+            <dd className="main-measure">{formatMeasure(state.error)}</dd>
           </div>
           <div title="Skeleton simplicity: higher is simpler">
             <dt>Simplicity (SS)</dt>
@@ -59,19 +59,19 @@ export function MeasuresPanel(expansion: Expansion) {
   );
 }
 
-function BranchSize({ editor: { hover, selection, target, setup } }: { editor: Editor }) {
+function BranchSize({ editor: { hover, selection, target, setup } }: { editor: SkeletonEditor }) {
   const branch = hover && "branch" in hover ? hover.branch : selection.at(-1);
-  const gauge = branch && !target.isBehind && target.network.gaugeAt(branch.segments[0]);
+  const size = branch && !target.isStale && target.network.branchSizeAt(branch.segments[0]);
   return (
     <small>
-      {gauge
-        ? `${formatLength(gauge.length, setup)} long, ${formatLength(gauge.width, setup)} wide`
+      {size
+        ? `${formatLength(size.length, setup)} long, ${formatLength(size.width, setup)} wide`
         : "Point at a branch for its size."}
     </small>
   );
 }
 
-const FEWEST_COLUMNS = 10;
+const MIN_COLUMNS = 10;
 
 function moveFocus({ key, currentTarget: button }: KeyboardEvent): void {
   const buttons = [...(button.parentElement?.querySelectorAll("button") ?? [])];
@@ -88,21 +88,21 @@ const HistoryPlot = memo(function HistoryPlot({
   editor,
   current,
 }: {
-  editor: Editor;
+  editor: SkeletonEditor;
   current: State;
 }) {
   const { states } = editor.target;
   const [focused, setFocused] = useState<number>();
   const tabStop = focused ?? states.indexOf(current);
   const highest = Math.max(...states.map((state) => state.error || 0), 0.005) * 1.15;
-  const columns = Math.max(states.length, FEWEST_COLUMNS);
+  const columns = Math.max(states.length, MIN_COLUMNS);
   let level = current.error; // for a state that was left before it was measured
   const points = states.map(({ error }, index) => {
     level = Number.isNaN(error) ? level : error;
     return { index, error, x: (100 * (index + 0.5)) / columns, y: 94 - (88 * level) / highest };
   });
   return (
-    <figure className="extra">
+    <figure className="collapsible">
       <div className="history-plot" role="toolbar" aria-label="History">
         <svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">
           <polyline points={points.map(({ x, y }) => `${x},${y}`).join(" ")} />

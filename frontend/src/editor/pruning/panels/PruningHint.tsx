@@ -7,10 +7,10 @@ import type { ReadingName } from "../../network/model/junctions";
 import { NetworkEditor } from "../../network/model/networkEditor";
 import type { Work } from "../../shared/flow/taskFlow";
 import { CommandButton, useControls } from "../../shared/panels/CommandButton";
-import { STANDINGS } from "../../shared/workStatusText";
+import { STATUS_TEXT } from "../../shared/workStatusText";
 import { COMMANDS, type PruneControls } from "../commands";
 import type { Obstacle } from "../model/edits";
-import type { Editor } from "../model/skeletonEditor";
+import type { SkeletonEditor } from "../model/skeletonEditor";
 import type { ToolName } from "../tools";
 
 const IS_TOUCH = matchMedia("(pointer: coarse)").matches;
@@ -35,12 +35,12 @@ const READINGS: Record<ReadingName, string> = {
 
 const MENDED = "A manager has mended this shape. Your other edits are kept: check it, and submit.";
 
-const REVIEW_STANDS =
+const REVIEW_STILL_DECIDES =
   "A manager has reviewed this item, and the review stands. A correction changes only your own answer.";
 
 const STILL_MARKED = "What you marked is not pruned yet. Prune it, or submit again to keep it.";
 
-const INVITATIONS: Record<ToolName, string> = {
+const INSTRUCTIONS: Record<ToolName, string> = {
   select: IS_TOUCH
     ? "Tap branches or swipe across them to prune. Tap a ring to grow one."
     : "Click a branch or drag across it to prune. Click a ring to grow one.",
@@ -52,11 +52,11 @@ const INVITATIONS: Record<ToolName, string> = {
   move: IS_TOUCH ? "Drag to move the picture." : "Drag to move the picture, or use the arrow keys.",
 };
 
-const NETWORK_INVITATION = IS_TOUCH
+const NETWORK_INSTRUCTION = IS_TOUCH
   ? "Tap a branch to measure, label or prune it. Tap a dashed one to put it back."
   : "Point at a strand to measure it. Click a branch to prune it, or a dashed one to put it back.";
 
-export function Hint({ work }: { work: Work }) {
+export function PruningHint({ work }: { work: Work }) {
   const { editor, tool } = useControls<PruneControls>();
   const { preview } = editor;
   const isPending = preview && editor.obstacle !== "two-branches";
@@ -65,17 +65,18 @@ export function Hint({ work }: { work: Work }) {
       ? undefined
       : preview.edit.obstacle
     : editor.obstacle;
-  const place = editor instanceof NetworkEditor ? describePlace(editor) : undefined;
+  const node = editor instanceof NetworkEditor ? describeNode(editor) : undefined;
   // Only a mend leaves a draft that nobody has saved.
-  const isMended = work.standing === "draft" && work.task.saved !== null && work.task.version === 0;
-  const invitation =
+  const isMended = work.status === "draft" && work.task.saved !== null && work.task.version === 0;
+  const instruction =
     tool === "select" && editor.setup.structure !== "shape"
-      ? NETWORK_INVITATION
-      : INVITATIONS[tool];
+      ? NETWORK_INSTRUCTION
+      : INSTRUCTIONS[tool];
   const isOrdinary = work.task.state === "open" && work.task.kind === "prune";
   const isFlaggable = (obstacle === "loop" || obstacle === "last-tips") && isOrdinary;
   const lost = work.lost && `${work.lost} If you submit, your answer is kept but does not count.`;
-  const reviewed = work.task.is_reviewed && !preview?.changes && !place ? REVIEW_STANDS : undefined;
+  const reviewed =
+    work.task.is_reviewed && !preview?.changes && !node ? REVIEW_STILL_DECIDES : undefined;
   const warning = editor.isWarned
     ? STILL_MARKED
     : ((obstacle && OBSTACLES[obstacle]) ?? lost ?? reviewed);
@@ -83,14 +84,14 @@ export function Hint({ work }: { work: Work }) {
     <div className="hint" role="status" data-warning={Boolean(warning)}>
       <span>
         {warning ??
-          place?.text ??
+          node?.text ??
           describePreview(editor) ??
-          (isMended ? MENDED : STANDINGS[work.standing].hint) ??
-          invitation}
+          (isMended ? MENDED : STATUS_TEXT[work.status].hint) ??
+          instruction}
       </span>
-      {place?.action && !editor.hover && (
+      {node?.action && !editor.hover && (
         <CommandButton of={NETWORK_COMMANDS.change} className="button small">
-          {place.action}
+          {node.action}
         </CommandButton>
       )}
       {isFlaggable && (
@@ -102,16 +103,16 @@ export function Hint({ work }: { work: Work }) {
   );
 }
 
-function describePlace(editor: NetworkEditor): { text: string; action?: string } | undefined {
-  const { pointedNode, pointedPlace } = editor;
-  if (pointedPlace) return { text: `${READINGS[pointedPlace.name]}.`, action: "Change" };
+function describeNode(editor: NetworkEditor): { text: string; action?: string } | undefined {
+  const { pointedNode, pointedJunction } = editor;
+  if (pointedJunction) return { text: `${READINGS[pointedJunction.name]}.`, action: "Change" };
   if (pointedNode === undefined) return undefined;
   return editor.target.skeleton.markup.roots.includes(pointedNode)
     ? { text: "This is the root. If it is not, choose another endpoint." }
     : { text: "This endpoint is not the root.", action: "Make it the root" };
 }
 
-function describePreview({ preview, target }: Editor): string | undefined {
+function describePreview({ preview, target }: SkeletonEditor): string | undefined {
   if (!preview?.changes) return undefined;
   const cuts = preview.edit.markup?.cuts;
   if (cuts && preview.tips.length === target.skeleton.tips.length) {

@@ -1,7 +1,7 @@
 import { Key, useControls } from "../../shared/panels/CommandButton";
 import { COMMANDS, type PruneControls } from "../commands";
 
-export function Targets() {
+export function TargetSwitcher() {
   const { editor } = useControls<PruneControls>();
   if (editor.targets.length === 1) return null;
   return (

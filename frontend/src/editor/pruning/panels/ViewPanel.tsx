@@ -23,7 +23,7 @@ export const ViewPanel = memo(function ViewPanel({
 }) {
   const { value: settings } = useObserved(appearance);
   return (
-    <section className="panel extra" aria-label="View">
+    <section className="panel collapsible" aria-label="View">
       <h2>
         View <Key of={COMMANDS.view} />
       </h2>

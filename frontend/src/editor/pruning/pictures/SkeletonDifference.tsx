@@ -13,12 +13,12 @@ const LAYERS = ["extra", "missing", "both"] as const;
 interface Props {
   task: TaskView;
   /** For each target. */
-  own: Choice[];
+  mine: Choice[];
   other: Choice[];
   label: string;
 }
 
-export function Difference({ task, own, other, label }: Props) {
+export function SkeletonDifference({ task, mine, other, label }: Props) {
   const geometries = useMemo(
     () => task.targets.map(({ axis }) => new TargetGeometry(axis)),
     [task],
@@ -28,7 +28,7 @@ export function Difference({ task, own, other, label }: Props) {
   const width = Math.max(...boxes.map((b) => b.right)) - left;
   const height = Math.max(...boxes.map((b) => b.bottom)) - top;
   const paths = geometries.map((geometry, index) =>
-    pathsByWeight(geometry, [own[index], other[index]], [1, 2]),
+    pathsByWeight(geometry, [mine[index], other[index]], [1, 2]),
   );
   const { is_photograph, ...size } = task.item;
   return (
@@ -64,7 +64,7 @@ export function Difference({ task, own, other, label }: Props) {
         />
       ))}
       {geometries.flatMap((geometry, index) =>
-        markupDifference(geometry, own[index], other[index]).map(
+        markupDifference(geometry, mine[index], other[index]).map(
           (path, side) =>
             path && (
               <path

@@ -3,7 +3,7 @@
 import { routeOf } from "../../network/model/crossingRoutes";
 import type { ShapePoint } from "../../shared/points";
 import type { TargetGeometry } from "../geometry/targetGeometry";
-import { type Choice, numberOf } from "../model/markup";
+import { type Choice, pairKey } from "../model/markup";
 
 const through = (corners: ShapePoint[]) => `M${corners.map(({ x, y }) => `${x} ${y}`).join(" ")}`;
 
@@ -20,7 +20,7 @@ export function pathsByWeight(
   const kept = skeletons.map(({ tips, cuts }) => axis.keptSegments(tips, cuts));
   const paths: string[] = Array(weights.reduce((a, b) => a + b, 1)).fill("");
   lines.forEach(({ corners }, segment) => {
-    const weight = kept.reduce((sum, own, index) => sum + own[segment] * weights[index], 0);
+    const weight = kept.reduce((sum, flags, index) => sum + flags[segment] * weights[index], 0);
     if (weight) paths[weight] += through(corners) + (corners.length > 1 ? "" : "z");
   });
   return paths;
@@ -38,9 +38,9 @@ export function markupPaths({ axis, lines }: TargetGeometry, choice: Choice) {
       (choice.crossings ?? []).flatMap((pair) => routeOf(axis, pair)?.nodes[0] ?? []),
     ),
     roots: dots(choice.roots ?? []),
-    labels: labels.map(([label, own]) => [
+    labels: labels.map(([label, segments]) => [
       label,
-      own.map((s) => through(lines[s].corners)).join(""),
+      segments.map((s) => through(lines[s].corners)).join(""),
     ]),
   };
 }
@@ -54,10 +54,10 @@ export function markupDifference(
   return [
     [first, second],
     [second, first],
-  ].map(([own, other]) => {
-    const theirs = new Set(other.crossings?.map(numberOf));
-    const crossings = own.crossings?.filter((pair) => !theirs.has(numberOf(pair)));
-    const roots = own.roots?.filter((root) => !other.roots?.includes(root));
+  ].map(([choice, other]) => {
+    const theirs = new Set(other.crossings?.map(pairKey));
+    const crossings = choice.crossings?.filter((pair) => !theirs.has(pairKey(pair)));
+    const roots = choice.roots?.filter((root) => !other.roots?.includes(root));
     const paths = markupPaths(geometry, { tips: [], crossings, roots });
     return paths.crossings + paths.roots;
   });

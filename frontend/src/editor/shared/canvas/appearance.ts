@@ -21,7 +21,7 @@ export interface Appearance {
 }
 
 /** All that a canvas is drawn with. */
-export interface Look extends Omit<Appearance, "colour"> {
+export interface DrawOptions extends Omit<Appearance, "colour"> {
   view: View;
   palette: Palette;
   colour: string;

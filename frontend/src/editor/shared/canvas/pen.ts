@@ -10,7 +10,7 @@ export class Pen {
   readonly context: CanvasRenderingContext2D;
 
   /** What lies outside this is not drawn. */
-  private readonly sight: Box;
+  private readonly visibleBox: Box;
 
   /** Clears the canvas or a `part` of it, and gives it one pixel for each of the screen's. */
   constructor(
@@ -24,7 +24,7 @@ export class Pen {
       Object.assign(canvas, { width, height });
     this.context = canvas.getContext("2d") as CanvasRenderingContext2D;
     const scale = viewport.scale * density;
-    this.sight = part ? widened(part, (2 * MARGIN) / viewport.scale) : viewport.visible;
+    this.visibleBox = part ? widened(part, (2 * MARGIN) / viewport.scale) : viewport.visible;
     // Back to the state that the last pen began with. Safari has `reset` only from 17.2.
     this.context.restore();
     this.context.save();
@@ -64,7 +64,7 @@ export class Pen {
     const path = new Path2D();
     for (const segment of segments) {
       const { corners, box } = geometry.lines[segment];
-      if (overlap(box, this.sight)) tracePath(path, corners);
+      if (overlap(box, this.visibleBox)) tracePath(path, corners);
     }
     return path;
   }
@@ -73,7 +73,7 @@ export class Pen {
   outline({ contours, contourBoxes }: TargetGeometry): Path2D {
     const path = new Path2D();
     contours.forEach((corners, index) => {
-      if (!overlap(contourBoxes[index], this.sight)) return;
+      if (!overlap(contourBoxes[index], this.visibleBox)) return;
       let last = corners[0];
       path.moveTo(last.x, last.y);
       for (let at = 1; at < corners.length; at++) {
@@ -93,7 +93,7 @@ export class Pen {
   dots(points: Iterable<ShapePoint>, radius: number): Path2D {
     const [path, { scale }] = [new Path2D(), this.viewport];
     for (const point of points) {
-      if (!contains(this.sight, point, radius / scale)) continue;
+      if (!contains(this.visibleBox, point, radius / scale)) continue;
       path.moveTo(point.x + radius / scale, point.y);
       path.arc(point.x, point.y, radius / scale, 0, 2 * Math.PI);
     }

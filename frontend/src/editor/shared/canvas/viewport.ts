@@ -5,8 +5,8 @@ import type { Box, ScreenPoint, ShapePoint } from "../points";
 
 const MAX_SCALE = 64;
 // Room for the toolbar and the hint, and for a finger between them and the shape.
-const ROOMY = { top: 92, bottom: 60 };
-const CRAMPED = { top: 68, bottom: 12 };
+const MARGINS = { top: 92, bottom: 60 };
+const LOW_WINDOW_MARGINS = { top: 68, bottom: 12 };
 
 export class Viewport extends Observable {
   width = 0;
@@ -15,7 +15,7 @@ export class Viewport extends Observable {
   /** Where the picture's origin is on the screen. */
   x = 0;
   y = 0;
-  private subject: Box = { left: 0, top: 0, right: 1, bottom: 1 };
+  private fittedBox: Box = { left: 0, top: 0, right: 1, bottom: 1 };
   private isFitted = true;
 
   constructor(private readonly options = { hasControls: true }) {
@@ -42,15 +42,15 @@ export class Viewport extends Observable {
     else this.notify();
   }
 
-  fit(subject = this.subject): void {
-    [this.subject, this.isFitted] = [subject, true];
+  fit(fittedBox = this.fittedBox): void {
+    [this.fittedBox, this.isFitted] = [fittedBox, true];
     this.scale = this.fittingScale();
-    this.x = (this.width - this.scale * (subject.left + subject.right)) / 2;
+    this.x = (this.width - this.scale * (fittedBox.left + fittedBox.right)) / 2;
     this.y =
       (this.margins.top +
         this.height -
         this.margins.bottom -
-        this.scale * (subject.top + subject.bottom)) /
+        this.scale * (fittedBox.top + fittedBox.bottom)) /
       2;
     this.notify();
   }
@@ -75,18 +75,18 @@ export class Viewport extends Observable {
   }
 
   /** Shows `reach` pixels to each side of a point. */
-  closeIn({ x, y }: ShapePoint, reach: number): void {
+  zoomTo({ x, y }: ShapePoint, reach: number): void {
     this.scale = Math.min(Math.min(this.width, this.height) / (2 * reach), MAX_SCALE);
     this.pan(this.width / 2 - x * this.scale - this.x, this.height / 2 - y * this.scale - this.y);
   }
 
   private get margins() {
     if (!this.options.hasControls) return { top: 12, bottom: 12 };
-    return this.height < 360 ? CRAMPED : ROOMY;
+    return this.height < 360 ? LOW_WINDOW_MARGINS : MARGINS;
   }
 
   private fittingScale(): number {
-    const { left, top, right, bottom } = this.subject;
+    const { left, top, right, bottom } = this.fittedBox;
     const width = Math.max(this.width - Math.min(96, this.width / 10), 1);
     const height = Math.max(
       this.height - this.margins.top - this.margins.bottom,

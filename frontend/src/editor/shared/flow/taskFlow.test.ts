@@ -4,8 +4,8 @@ import type { Outlining } from "../../../api/schema";
 import { FakeServer, memoryStorage } from "../../../saving/fakes";
 import { LastShown } from "../../../saving/lastShown";
 import { Outbox } from "../../../saving/outbox";
-import type { Editor } from "../../pruning/model/skeletonEditor";
-import { Flow, type Work } from "./taskFlow";
+import type { SkeletonEditor } from "../../pruning/model/skeletonEditor";
+import { TaskFlow, type Work } from "./taskFlow";
 
 const wait = (ms = 10) => vi.advanceTimersByTimeAsync(ms);
 let server: FakeServer;
@@ -19,27 +19,27 @@ beforeEach(() => {
 afterEach(() => vi.clearAllTimers());
 
 /** A page that has settled on its first task. The requests that took are set aside. */
-async function openPage(correcting?: ConstructorParameters<typeof Flow>[2]) {
+async function openPage(correcting?: ConstructorParameters<typeof TaskFlow>[2]) {
   const outbox = new Outbox(server, storage, "mine:");
-  const flow = new Flow(server, outbox, correcting);
-  [flow.onPassedOver, flow.onWorkload, outbox.onUncounted] = [vi.fn(), vi.fn(), vi.fn()];
-  [flow.onGone, flow.lastShown] = [vi.fn(), new LastShown(device, "shown")];
+  const flow = new TaskFlow(server, outbox, correcting);
+  [flow.onTaskDropped, flow.onWorkload, outbox.onUncounted] = [vi.fn(), vi.fn(), vi.fn()];
+  [flow.onLastShownLost, flow.lastShown] = [vi.fn(), new LastShown(device, "shown")];
   const close = flow.open();
   await wait();
-  return { flow, outbox, close, opening: server.requests.splice(0) };
+  return { flow, outbox, close, firstRequests: server.requests.splice(0) };
 }
 
-const shown = (flow: Flow) => flow.work?.task.id ?? flow.phase;
+const shown = (flow: TaskFlow) => flow.work?.task.id ?? flow.phase;
 const states = () => server.tasks.map(({ state }) => state[0]).join("");
 
-function edit(flow: Flow): void {
-  flow.noteInput();
+function edit(flow: TaskFlow): void {
+  flow.recordInput();
   flow.work?.editor.onEdit();
 }
 
 test("each item takes one request, and the next is on screen before it is sent", async () => {
-  const { flow, opening } = await openPage();
-  expect(opening).toEqual(["next", "next after 1"]);
+  const { flow, firstRequests } = await openPage();
+  expect(firstRequests).toEqual(["next", "next after 1"]);
   for (const next of [2, 3, 4, 5, "loading"]) {
     edit(flow);
     await wait(3000);
@@ -110,7 +110,7 @@ test("an advance whose reply is lost counts once, and the next is loaded without
     "next after 2 without 1",
     "submission 1",
   ]);
-  expect([server.task(1).version, outbox.heldUp("conflict")[0]]).toEqual([1, undefined]);
+  expect([server.task(1).version, outbox.blockedBy("conflict")[0]]).toEqual([1, undefined]);
   flow.submit();
   expect(shown(flow)).toBe(3);
 });
@@ -123,8 +123,8 @@ test("after a reload the answer and the draft are sent before a task is asked fo
   vi.clearAllTimers();
   server.failure = undefined;
   const reloaded = await openPage();
-  expect(reloaded.opening).toEqual(["submission 1", "draft 2", "next", "next after 2"]);
-  expect([shown(reloaded.flow), reloaded.flow.work?.standing]).toEqual([2, "draft"]);
+  expect(reloaded.firstRequests).toEqual(["submission 1", "draft 2", "next", "next after 2"]);
+  expect([shown(reloaded.flow), reloaded.flow.work?.status]).toEqual([2, "draft"]);
 });
 
 test("someone who has left the editor is leased nothing more", async () => {
@@ -161,12 +161,12 @@ test.each(["hangs", new ApiError(422, "No.")] as const)(
 test("a draft that cannot be sent is on screen after a reload all the same", async () => {
   const { flow } = await openPage();
   [server.failure, server.failing] = ["hangs", /draft/];
-  ((flow.work as Work).editor as Editor).stepLadder(1);
+  ((flow.work as Work).editor as SkeletonEditor).stepLadder(1);
   vi.clearAllTimers();
   const reloaded = await openPage();
   await wait(2000);
   expect(reloaded.flow.work?.editor.answer()).toEqual(flow.work?.editor.answer());
-  expect([reloaded.flow.work?.standing, server.task(1).saved]).toEqual(["draft", null]);
+  expect([reloaded.flow.work?.status, server.task(1).saved]).toEqual(["draft", null]);
 });
 
 test("a task that others took while it was held ahead is passed over", async () => {
@@ -174,7 +174,7 @@ test("a task that others took while it was held ahead is passed over", async () 
   server.lost.set(2, "Others took it.");
   flow.submit();
   await wait();
-  expect(flow.onPassedOver).toHaveBeenCalledExactlyOnceWith("item2: Others took it.");
+  expect(flow.onTaskDropped).toHaveBeenCalledExactlyOnceWith("item2: Others took it.");
   expect(server.requests).toEqual(["advance 1 taking 2", "lease 3", "next after 3"]);
   expect(shown(flow)).toBe(3);
 });
@@ -188,7 +188,7 @@ test("one that was edited by then stays, with a warning until its place is back"
   expect([shown(flow), flow.work?.lost]).toEqual([2, "Others took it."]);
   server.lost.clear();
   await wait(21_000);
-  flow.noteInput();
+  flow.recordInput();
   await wait();
   expect(flow.work?.lost).toBeUndefined();
 });
@@ -198,11 +198,11 @@ test("input renews the lease, unless a draft has done so in the last 20 seconds"
   await wait(10_000);
   edit(flow);
   await wait(23_000);
-  flow.noteInput();
+  flow.recordInput();
   expect(server.requests).toEqual(["draft 1"]);
   await wait(2000);
-  flow.noteInput();
-  flow.noteInput();
+  flow.recordInput();
+  flow.recordInput();
   await wait(60_000);
   expect(server.requests).toEqual(["draft 1", "lease 1"]);
 });
@@ -224,11 +224,11 @@ test("a skip shows the task held ahead at once, and the next answer advances aga
 
 test("a training answer is followed by its feedback, with nothing held ahead", async () => {
   server.task(1).kind = "training";
-  const { flow, opening } = await openPage();
+  const { flow, firstRequests } = await openPage();
   flow.skip();
   flow.submit();
   await wait();
-  expect([...opening, ...server.requests]).toEqual(["next", "submission 1"]);
+  expect([...firstRequests, ...server.requests]).toEqual(["next", "submission 1"]);
   expect([shown(flow), flow.answered?.task.id]).toEqual(["feedback", 1]);
 });
 
@@ -237,7 +237,7 @@ test("nothing is held ahead of an outline that leads to pruning", async () => {
   const { flow } = await openPage();
   flow.submit();
   await wait();
-  flow.submitAsItIs();
+  flow.submitUnchecked();
   await wait();
   expect(server.requests).toEqual([
     "lease 2",
@@ -250,10 +250,10 @@ test("nothing is held ahead of an outline that leads to pruning", async () => {
 
 test("a correction leases nothing", async () => {
   const onCorrected = vi.fn();
-  const { flow, opening } = await openPage({ taskId: 4, onCorrected });
+  const { flow, firstRequests } = await openPage({ taskId: 4, onCorrected });
   flow.submit();
   await wait();
-  expect([...opening, ...server.requests]).toEqual(["read 4", "submission 4"]);
+  expect([...firstRequests, ...server.requests]).toEqual(["read 4", "submission 4"]);
   expect(onCorrected).toHaveBeenCalledOnce();
 });
 
@@ -263,7 +263,7 @@ test("choosing the other tab's work puts it on screen", async () => {
   await server.send({ taskId: 1, write: { kind: "draft", answer }, version: 0 });
   edit(flow);
   await wait(5000);
-  outbox.heldUp("conflict")[0].discard();
+  outbox.blockedBy("conflict")[0].discard();
   expect(flow.work?.editor.answer().targets?.[0].tips).toEqual([0, 1]);
   await wait();
   flow.submit();
@@ -288,9 +288,9 @@ test("a reload says once why the item that was on screen has gone", async () => 
   server.lost.set(1, "Others took it.");
   const { flow, close } = await openPage();
   expect(shown(flow)).toBe(2);
-  expect(flow.onGone).toHaveBeenCalledExactlyOnceWith("item1: Others took it.");
+  expect(flow.onLastShownLost).toHaveBeenCalledExactlyOnceWith("item1: Others took it.");
   close();
-  expect((await openPage()).flow.onGone).not.toHaveBeenCalled();
+  expect((await openPage()).flow.onLastShownLost).not.toHaveBeenCalled();
 });
 
 test.each([
@@ -305,7 +305,7 @@ test.each([
   else edit(flow);
   await wait(5000);
   expect(server.task(1).state).toBe("flagged");
-  outbox.heldUp("conflict")[0][choice]();
+  outbox.blockedBy("conflict")[0][choice]();
   await wait();
   expect([server.task(1).state, shown(flow), outbox.saveState]).toEqual([state, 2, "saved"]);
 });
@@ -316,15 +316,15 @@ test("someone who is removed cannot submit, and goes on by themselves once back"
   edit(flow);
   await wait(4100);
   flow.submit();
-  expect([shown(flow), flow.shutOut]).toEqual([1, "Removed."]);
+  expect([shown(flow), flow.suspension]).toEqual([1, "Removed."]);
   const reloaded = await openPage();
-  expect(reloaded.flow.shutOut).toBe("Removed.");
+  expect(reloaded.flow.suspension).toBe("Removed.");
   reloaded.close();
   server.failure = "down";
   await wait(6000);
   server.failure = undefined;
   await wait(9000);
-  expect([shown(flow), flow.shutOut, outbox.saveState]).toEqual([1, undefined, "saved"]);
+  expect([shown(flow), flow.suspension, outbox.saveState]).toEqual([1, undefined, "saved"]);
   expect([states(), server.task(1).version]).toEqual(["ooooo", 1]);
 });
 
@@ -333,14 +333,14 @@ test("a page that was opened while they were out gets its task once they are bac
   const { flow } = await openPage();
   server.failure = undefined;
   await wait(5000);
-  expect([shown(flow), flow.shutOut]).toEqual([1, undefined]);
+  expect([shown(flow), flow.suspension]).toEqual([1, undefined]);
 });
 
 test("a task that the editor cannot open can be skipped", async () => {
   Object.assign(server.task(1), { targets: [{}] });
   const { flow } = await openPage();
-  expect([shown(flow), flow.unopened?.id]).toEqual(["failed", 1]);
-  flow.skipUnopened();
+  expect([shown(flow), flow.unopenable?.id]).toEqual(["failed", 1]);
+  flow.skipUnopenable();
   await wait();
   expect([shown(flow), server.task(1).state]).toEqual([2, "skipped"]);
 });

@@ -7,21 +7,21 @@ import type { LastShown, ShownTask } from "../../../saving/lastShown";
 import type { Outbox } from "../../../saving/outbox";
 import {
   isClosed,
-  type Standing,
-  sceneOf,
-  standingOf,
+  screenKey,
+  statusOf,
+  type WorkStatus,
   type Write,
 } from "../../../saving/workStatus";
-import { type Advance, type Lane, SHUT_OUT_RETRY_MS } from "../../../saving/writeQueue";
+import { type Advance, SUSPENDED_RETRY_MS, type WriteQueue } from "../../../saving/writeQueue";
 import { NetworkEditor } from "../../network/model/networkEditor";
 import { Outliner } from "../../outlining/model/outliner";
-import { Editor } from "../../pruning/model/skeletonEditor";
+import { SkeletonEditor } from "../../pruning/model/skeletonEditor";
 import { Stopwatch } from "../stopwatch";
 
 const RENEW_MS = 20_000;
 const RETRY_MS = 1500;
 /** How long the next task waits for another request, before it is fetched without it. */
-const PATIENCE_MS = 2000;
+const REPLY_WAIT_MS = 2000;
 const DELETED = "A manager has deleted this item.";
 
 /** Where one dataset's tasks come from, when no submission brings them. */
@@ -33,19 +33,19 @@ export interface TaskSource {
     outlined?: number;
   }): Promise<TaskView | undefined>;
   /** Starts on whatever else the task will need. */
-  anticipate(task: TaskView): void;
+  preload(task: TaskView): void;
   readTask(id: number): Promise<TaskView>;
   renewLease(id: number): Promise<unknown>;
 }
 
 export interface Work {
   task: TaskView;
-  editor: Editor | Outliner;
+  editor: SkeletonEditor | Outliner;
   stopwatch: Stopwatch;
-  lane: Lane;
-  standing: Standing;
+  queue: WriteQueue;
+  status: WorkStatus;
   /** What the editor was opened with, or last saved. */
-  scene: string;
+  screenKey: string;
   /** Why an answer could no longer count. */
   lost?: string;
 }
@@ -53,27 +53,27 @@ export interface Work {
 /** The reply that a submission will bring, if it comes to be sent as an advance. */
 type Advancing = Promise<Advance | undefined>;
 
-export class Flow extends Observable {
+export class TaskFlow extends Observable {
   phase: "loading" | "working" | "feedback" | "empty" | "failed" = "loading";
   work?: Work;
   /** The training task that was just answered. */
   answered?: Work;
   error?: Error;
   /** The task that `error` kept from opening, if it is this page's fault and not the server's. */
-  unopened?: TaskView;
+  unopenable?: TaskView;
   /** Why the person may not work here just now. The flow goes on by itself once they may. */
-  shutOut?: string;
+  suspension?: string;
   lastShown?: LastShown;
-  onBackIn = (): void => {};
+  onAccessRestored = (): void => {};
   /** The task that an earlier page was left on is not offered again. */
-  onGone = (_reason: string): void => {};
-  onPassedOver = (_reason: string): void => {};
+  onLastShownLost = (_reason: string): void => {};
+  onTaskDropped = (_reason: string): void => {};
   onWorkload = (_workload: Workload): void => {};
-  private ahead?: { pending: Promise<Work | undefined>; ready?: Work };
+  private prefetch?: { pending: Promise<Work | undefined>; ready?: Work };
   private outlined?: number;
   private renewedAt = 0;
-  private shutOutTimer?: ReturnType<typeof setTimeout>;
-  private leftOn?: ShownTask;
+  private suspensionTimer?: ReturnType<typeof setTimeout>;
+  private previouslyShown?: ShownTask;
   private isClosed = false;
 
   /** With `correcting`, the one task is an earlier answer, and `onCorrected` follows it. */
@@ -88,11 +88,11 @@ export class Flow extends Observable {
   /** Returns the function that closes it. */
   open(): () => void {
     const stop = this.outbox.subscribe(() => this.followOutbox());
-    this.leftOn = this.lastShown?.read();
+    this.previouslyShown = this.lastShown?.read();
     this.load();
     return () => {
       this.isClosed = true;
-      clearTimeout(this.shutOutTimer);
+      clearTimeout(this.suspensionTimer);
       stop();
     };
   }
@@ -103,18 +103,18 @@ export class Flow extends Observable {
 
   /** Something else has been refused, so the task on screen may be too. */
   checkAccess(): void {
-    if (this.work && !this.shutOut) this.renew(this.work);
+    if (this.work && !this.suspension) this.renew(this.work);
   }
 
-  skipUnopened(): void {
-    const task = this.unopened;
+  skipUnopenable(): void {
+    const task = this.unopenable;
     if (!task) return;
     this.outbox.openQueue(task).add(task, { kind: "skip" });
     this.moveOn();
   }
 
   /** Any input counts as activity, which is what renews a lease. */
-  noteInput(): void {
+  recordInput(): void {
     const [{ work }, now] = [this, performance.now()];
     if (!work) return;
     work.stopwatch.input(now);
@@ -125,14 +125,14 @@ export class Flow extends Observable {
   }
 
   submit(): void {
-    if (this.work?.editor.prepareToSubmit()) this.submitAsItIs();
+    if (this.work?.editor.prepareToSubmit()) this.submitUnchecked();
   }
 
-  submitAsItIs(): void {
+  submitUnchecked(): void {
     const { work } = this;
-    if (!work || this.shutOut) return;
+    if (!work || this.suspension) return;
     if (work.task.outlining?.leads_to_pruning) this.outlined = work.task.id;
-    if (this.loadsAhead(work)) this.advanceFrom(work);
+    if (this.prefetches(work)) this.advanceFrom(work);
     else this.finish({ kind: "submission", answer: answerOf(work) });
   }
 
@@ -146,7 +146,7 @@ export class Flow extends Observable {
   }
 
   /** Not where the answer decides what follows. */
-  private loadsAhead({ task }: Work): boolean {
+  private prefetches({ task }: Work): boolean {
     return !(this.correcting || task.kind === "training" || task.outlining?.leads_to_pruning);
   }
 
@@ -154,21 +154,21 @@ export class Flow extends Observable {
   private advanceFrom(work: Work): void {
     const takenUp = () => {
       // While another answer is on its way, the server would offer that one's task again.
-      if (this.isClosed || this.outbox.finishing.length > 1) return undefined;
+      if (this.isClosed || this.outbox.unsentTaskIds.length > 1) return undefined;
       if (!this.work) return null;
-      return this.loadsAhead(this.work) ? this.work.task.id : undefined;
+      return this.prefetches(this.work) ? this.work.task.id : undefined;
     };
     this.leave();
-    const advancing = work.lane.advance(work.task, answerOf(work), takenUp);
+    const advancing = work.queue.advance(work.task, answerOf(work), takenUp);
     advancing.then((advance) => advance && this.onWorkload(advance.workload));
-    this.moveOn(unlessLate(advancing));
+    this.moveOn(orTimeout(advancing));
   }
 
   private finish(write: Write): void {
     const { work } = this;
     if (!work) return;
     this.leave();
-    work.lane.add(work.task, write);
+    work.queue.add(work.task, write);
     if (work.task.kind === "training" && !this.correcting) {
       [this.phase, this.answered] = ["feedback", work];
       this.notify();
@@ -187,17 +187,17 @@ export class Flow extends Observable {
   private followOutbox(): void {
     const { work } = this;
     if (!work) return;
-    const kept = work.lane.state;
-    const { holdup } = work.lane;
-    if (holdup?.kind === "refused" && holdup.isShutOut) this.checkAccess();
-    if (isClosed(kept) && kept.state !== work.task.state) {
-      this.onPassedOver(`${work.task.item.name} is ${kept.state}.`);
+    const savedWork = work.queue.state;
+    const { blockage } = work.queue;
+    if (blockage?.kind === "rejected" && blockage.isShutOut) this.checkAccess();
+    if (isClosed(savedWork) && savedWork.state !== work.task.state) {
+      this.onTaskDropped(`${work.task.item.name} is ${savedWork.state}.`);
       this.leave();
       this.moveOn();
-    } else if (sceneOf(kept.saved) !== work.scene) {
-      this.show(this.prepare(work.task, work.lane));
-    } else if (standingOf(kept) !== work.standing) {
-      work.standing = standingOf(kept);
+    } else if (screenKey(savedWork.saved) !== work.screenKey) {
+      this.show(this.prepare(work.task, work.queue));
+    } else if (statusOf(savedWork) !== work.status) {
+      work.status = statusOf(savedWork);
       this.notify();
     }
   }
@@ -207,15 +207,15 @@ export class Flow extends Observable {
       [this.phase, this.work] = ["loading", undefined];
       this.notify();
       this.correcting.onCorrected();
-    } else if (this.ahead?.ready) {
-      this.show(this.ahead.ready, advancing);
+    } else if (this.prefetch?.ready) {
+      this.show(this.prefetch.ready, advancing);
     } else {
       this.awaitNext(advancing);
     }
   }
 
   private async awaitNext(advancing?: Advancing): Promise<void> {
-    [this.phase, this.work, this.error, this.unopened] = [
+    [this.phase, this.work, this.error, this.unopenable] = [
       "loading",
       undefined,
       undefined,
@@ -223,100 +223,101 @@ export class Flow extends Observable {
     ];
     this.notify();
     try {
-      const held = await unlessLate(this.ahead?.pending);
-      if (held) return this.show(held, advancing);
+      const prefetched = await orTimeout(this.prefetch?.pending);
+      if (prefetched) return this.show(prefetched, advancing);
       const advance = await advancing;
-      if (advance?.takenUp !== null) this.show(await this.fetchPatiently());
+      if (advance?.takenUp !== null) this.show(await this.fetchWithRetry());
       else this.show(this.receive(advance.next));
     } catch (error) {
       [this.phase, this.error] = ["failed", error as Error];
-      this.noteAccess(isAccessSuspended(error) ? this.error.message : undefined);
+      this.setSuspension(isAccessSuspended(error) ? this.error.message : undefined);
     }
   }
 
   private show(work: Work | undefined, advancing?: Advancing): void {
     if (this.isClosed) return;
-    const hasShortLease = work === this.ahead?.ready;
-    [this.work, this.phase, this.ahead] = [work, work ? "working" : "empty", undefined];
+    const hasShortLease = work === this.prefetch?.ready;
+    [this.work, this.phase, this.prefetch] = [work, work ? "working" : "empty", undefined];
     this.renewedAt = performance.now();
-    this.noteAccess(undefined);
-    this.explainAbsence(work);
+    this.setSuspension(undefined);
+    this.explainLostTask(work);
     this.lastShown?.write(work && { id: work.task.id, name: work.task.item.name });
     if (!work) return;
     work.stopwatch.input(performance.now());
     this.outlined = undefined;
-    if (this.loadsAhead(work)) this.loadAhead(work, hasShortLease, advancing);
+    if (this.prefetches(work)) this.prefetchNext(work, hasShortLease, advancing);
     else if (hasShortLease) this.renew(work);
     this.followOutbox();
   }
 
   /** The task that an earlier page was left on would have come first, if it were still to be had. */
-  private async explainAbsence(shown?: Work): Promise<void> {
-    const { leftOn } = this;
-    this.leftOn = undefined;
-    if (!leftOn || leftOn.id === shown?.task.id) return;
+  private async explainLostTask(shown?: Work): Promise<void> {
+    const { previouslyShown } = this;
+    this.previouslyShown = undefined;
+    if (!previouslyShown || previouslyShown.id === shown?.task.id) return;
     try {
-      const { state, lost, saved } = await this.source.readTask(leftOn.id);
-      const fate = saved ? " Your draft was not submitted." : "";
-      if (state === "open" && lost) this.onGone(`${leftOn.name}: ${lost}${fate}`);
+      const { state, lost, saved } = await this.source.readTask(previouslyShown.id);
+      const consequence = saved ? " Your draft was not submitted." : "";
+      if (state === "open" && lost)
+        this.onLastShownLost(`${previouslyShown.name}: ${lost}${consequence}`);
     } catch (error) {
       if (hasStatus(error, 404) && !isAccessSuspended(error)) {
-        this.onGone(`${leftOn.name}: ${DELETED}`);
+        this.onLastShownLost(`${previouslyShown.name}: ${DELETED}`);
       }
     }
   }
 
   /** With a reason, the person is shut out, and the server is asked again until they are not. */
-  private noteAccess(shutOut: string | undefined): void {
+  private setSuspension(suspension: string | undefined): void {
     if (this.isClosed) return;
-    const isBack = this.shutOut !== undefined && shutOut === undefined;
-    this.shutOut = shutOut;
-    clearTimeout(this.shutOutTimer);
-    if (shutOut) {
+    const isBack = this.suspension !== undefined && suspension === undefined;
+    this.suspension = suspension;
+    clearTimeout(this.suspensionTimer);
+    if (suspension) {
       const askAgain = () => (this.work ? this.renew(this.work) : this.load());
-      this.shutOutTimer = setTimeout(askAgain, SHUT_OUT_RETRY_MS);
+      this.suspensionTimer = setTimeout(askAgain, SUSPENDED_RETRY_MS);
     }
     this.notify();
     if (!isBack) return;
     this.outbox.sendNow();
-    this.onBackIn();
+    this.onAccessRestored();
   }
 
   /** The advance does all of this if it took up `work`. Otherwise it takes two requests. */
-  private loadAhead(work: Work, hasShortLease: boolean, advancing?: Advancing): void {
-    const hold = (task?: TaskView | null) => {
-      ahead.ready = this.receive(task);
-      return ahead.ready;
+  private prefetchNext(work: Work, hasShortLease: boolean, advancing?: Advancing): void {
+    const keep = (task?: TaskView | null) => {
+      prefetch.ready = this.receive(task);
+      return prefetch.ready;
     };
     const load = async () => {
       const advance = await advancing;
       if (advance?.takenUp === work.task.id) {
-        const held = hold(advance.next);
-        if (advance.lost) this.noteLost(work, advance.lost);
-        return held;
+        const prefetched = keep(advance.next);
+        if (advance.lost) this.handleLost(work, advance.lost);
+        return prefetched;
       }
       if (hasShortLease && this.isShown(work)) this.renew(work);
       if (!this.isShown(work)) return undefined;
-      const query = { after: work.task.id, without: this.outbox.finishing };
-      return hold(await this.source.nextTask(query));
+      const query = { after: work.task.id, without: this.outbox.unsentTaskIds };
+      return keep(await this.source.nextTask(query));
     };
-    const ahead: NonNullable<Flow["ahead"]> = { pending: load().catch(() => undefined) };
-    this.ahead = ahead;
+    const prefetch: NonNullable<TaskFlow["prefetch"]> = { pending: load().catch(() => undefined) };
+    this.prefetch = prefetch;
   }
 
   private isShown(work: Work): boolean {
     return work === this.work && !this.isClosed;
   }
 
-  private async fetchPatiently(): Promise<Work | undefined> {
+  private async fetchWithRetry(): Promise<Work | undefined> {
     while (!this.isClosed) {
-      await unlessLate(this.outbox.tried());
-      const without = this.outbox.finishing;
+      await orTimeout(this.outbox.tried());
+      const without = this.outbox.unsentTaskIds;
       try {
         const task = await this.fetch(without);
         if (task || !without.length) return this.receive(task);
         // Whether anything is left is not known until those answers have arrived.
-        await this.outbox.until(() => this.outbox.finishing.length < without.length);
+        await this.outbox.until(() => this.outbox.unsentTaskIds.length < without.length);
       } catch (error) {
         if (!isTemporary(error) && !hasStatus(error, 401)) throw error;
         this.error = error as ApiError;
@@ -335,35 +336,39 @@ export class Flow extends Observable {
 
   private receive(task?: TaskView | null): Work | undefined {
     if (!task) return undefined;
-    this.source.anticipate(task);
+    this.source.preload(task);
     try {
       return this.prepare(task, this.outbox.openQueue(task));
     } catch (error) {
-      this.unopened = task;
+      this.unopenable = task;
       throw error;
     }
   }
 
   /** The device may have a newer draft than the server. */
-  private prepare(task: TaskView, lane: Lane): Work {
-    const kept = lane.state;
-    const [{ item, outlining }, saved] = [task, kept.saved as TaskView["saved"]];
+  private prepare(task: TaskView, queue: WriteQueue): Work {
+    const savedWork = queue.state;
+    const [{ item, outlining }, saved] = [task, savedWork.saved as TaskView["saved"]];
     const editor = outlining
       ? new Outliner(item, outlining.outlines, saved)
-      : new (task.structure === "shape" ? Editor : NetworkEditor)(task.targets, saved, task);
+      : new (task.structure === "shape" ? SkeletonEditor : NetworkEditor)(
+          task.targets,
+          saved,
+          task,
+        );
     const work: Work = {
-      task: { ...task, state: kept.state },
+      task: { ...task, state: savedWork.state },
       editor,
       stopwatch: new Stopwatch(saved?.active_ms ?? 0),
-      lane,
-      standing: standingOf(kept),
-      scene: sceneOf(saved),
+      queue,
+      status: statusOf(savedWork),
+      screenKey: screenKey(saved),
       lost: task.lost ?? undefined,
     };
     editor.onEdit = () => {
       const answer = { ...editor.draft(), active_ms: work.stopwatch.activeMs };
-      work.scene = sceneOf(answer);
-      lane.add(task, { kind: "draft", answer });
+      work.screenKey = screenKey(answer);
+      queue.add(task, { kind: "draft", answer });
     };
     return work;
   }
@@ -373,30 +378,30 @@ export class Flow extends Observable {
     try {
       await this.source.renewLease(work.task.id);
       work.lost = undefined;
-      if (this.isShown(work)) this.noteAccess(undefined);
+      if (this.isShown(work)) this.setSuspension(undefined);
     } catch (error) {
       if (!this.isShown(work)) return;
       if (isAccessSuspended(error)) {
-        this.noteAccess((error as Error).message);
+        this.setSuspension((error as Error).message);
       } else if (hasStatus(error, 409)) {
-        this.noteAccess(undefined);
+        this.setSuspension(undefined);
         // The draft of someone who is excluded opens again if they are taken back.
-        this.noteLost(work, error.message, { leaves: error.code === "excluded" });
+        this.handleLost(work, error.message, { leaves: error.code === "excluded" });
       } else if (hasStatus(error, 404)) {
-        this.noteAccess(undefined);
-        this.noteLost(work, DELETED, { leaves: true });
-      } else if (this.shutOut) {
-        this.noteAccess(this.shutOut);
+        this.setSuspension(undefined);
+        this.handleLost(work, DELETED, { leaves: true });
+      } else if (this.suspension) {
+        this.setSuspension(this.suspension);
       }
     }
   }
 
   /** Someone who has edited it may stay, and submit an answer that is kept, unless it `leaves`. */
-  private noteLost(work: Work, reason: string, { leaves = false } = {}): void {
+  private handleLost(work: Work, reason: string, { leaves = false } = {}): void {
     if (!this.isShown(work)) return;
     work.lost = reason;
-    if (leaves || work.standing === "untouched") {
-      this.onPassedOver(`${work.task.item.name}: ${reason}`);
+    if (leaves || work.status === "untouched") {
+      this.onTaskDropped(`${work.task.item.name}: ${reason}`);
       this.leave();
       this.moveOn();
     }
@@ -408,7 +413,7 @@ function answerOf({ editor, stopwatch }: Work): VersionedAnswer {
   return { ...editor.answer(), active_ms: stopwatch.activeMs };
 }
 
-function unlessLate<Value>(promise?: Promise<Value>): Promise<Value | undefined> {
-  const late = new Promise<undefined>((resolve) => setTimeout(resolve, PATIENCE_MS));
+function orTimeout<Value>(promise?: Promise<Value>): Promise<Value | undefined> {
+  const late = new Promise<undefined>((resolve) => setTimeout(resolve, REPLY_WAIT_MS));
   return Promise.race([promise, late]);
 }

@@ -2,8 +2,8 @@ import { useEffect, useLayoutEffect, useRef, useState } from "react";
 import type { Observable } from "../../../observable";
 import { type Layer, Stage } from "../canvas/stage";
 import type { Viewport } from "../canvas/viewport";
-import type { Editable } from "../controls";
-import { listenToPointers, type Pointable, type Tool } from "../pointer";
+import type { EditorModel } from "../controls";
+import { listenToPointers, type PointerTarget, type Tool } from "../pointer";
 import type { Box } from "../points";
 import { useControls } from "./CommandButton";
 
@@ -17,23 +17,23 @@ interface Props<Model> {
 }
 
 /** For the editor that it is in. */
-export function Canvas(props: Props<Editable>) {
+export function Canvas(props: Props<EditorModel>) {
   const { editor, viewport } = useControls();
   return <CanvasSurface {...props} editor={editor} viewport={viewport} />;
 }
 
-export function CanvasSurface<Model extends Observable & Pointable>(
+export function CanvasSurface<Model extends Observable & PointerTarget>(
   props: Props<Model> & { editor: Model; viewport: Viewport },
 ) {
   const { editor, viewport, layers, tool, box, cursor, label } = props;
   const frame = useRef<HTMLDivElement>(null);
 
   useLayoutEffect(() => {
-    const own = frame.current as HTMLDivElement;
-    const measure = () => viewport.resize(own.clientWidth, own.clientHeight);
+    const element = frame.current as HTMLDivElement;
+    const measure = () => viewport.resize(element.clientWidth, element.clientHeight);
     const observer = new ResizeObserver(measure);
     measure();
-    observer.observe(own);
+    observer.observe(element);
     return () => observer.disconnect();
   }, [viewport]);
 

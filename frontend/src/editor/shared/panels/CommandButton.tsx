@@ -7,8 +7,8 @@ import type { AnyControls, Command } from "../controls";
 export const ControlsContext = createContext<AnyControls | undefined>(undefined);
 
 /** Also renders the component again after every change in the editor. */
-export function useControls<Own extends AnyControls = AnyControls>(): Own {
-  const controls = useContext(ControlsContext) as Own;
+export function useControls<C extends AnyControls = AnyControls>(): C {
+  const controls = useContext(ControlsContext) as C;
   useObserved(controls.editor);
   return controls;
 }

@@ -53,7 +53,7 @@ const HELP = {
   },
 };
 
-export function HelpSheet(props: { datasetId: number; kind: Kind; onClose(): void }) {
+export function HelpDialog(props: { datasetId: number; kind: Kind; onClose(): void }) {
   const { datasetId, kind, onClose } = props;
   const { guidelines, structure = "shape" } = useDataset(datasetId, { live: false }).data ?? {};
   const help = HELP[kind === "prune" && structure !== "shape" ? "network" : kind];
@@ -112,7 +112,7 @@ interface FlagProps {
   onClose(): void;
 }
 
-export function FlagSheet({ datasetId, kind, onFlag, onClose }: FlagProps) {
+export function FlagDialog({ datasetId, kind, onFlag, onClose }: FlagProps) {
   const [reason, setReason] = useState("");
   const isSentBack =
     useDataset(datasetId, { live: false }).data?.source === "image" && kind === "prune";
@@ -148,7 +148,7 @@ export function FlagSheet({ datasetId, kind, onFlag, onClose }: FlagProps) {
   );
 }
 
-export function NoTargetSheet({ onConfirm, onClose }: { onConfirm(): void; onClose(): void }) {
+export function NoTargetDialog({ onConfirm, onClose }: { onConfirm(): void; onClose(): void }) {
   return (
     <Dialog title="No target here?" onClose={onClose}>
       <p className="muted">The photograph is closed with no skeleton, and nobody prunes it.</p>

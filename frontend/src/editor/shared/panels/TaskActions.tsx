@@ -4,7 +4,7 @@ import { useInputGuard } from "../../../ui/input/inputGuard";
 import { COMMANDS, type PruneControls } from "../../pruning/commands";
 import { CommandButton, useControls } from "./CommandButton";
 
-export function Actions({ task: { kind, state } }: { task: TaskView }) {
+export function TaskActions({ task: { kind, state } }: { task: TaskView }) {
   const { editor, tool } = useControls<PruneControls>();
   useInputGuard(editor.targets.length > 1 ? `${editor.unseenTarget}` : undefined);
   const isCorrection = state === "submitted" || kind === "review";

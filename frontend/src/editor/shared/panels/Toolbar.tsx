@@ -1,6 +1,6 @@
 import { Hand, Maximize, Redo2, Undo2, ZoomIn, ZoomOut } from "lucide-react";
 import type { ReactNode } from "react";
-import { VIEW } from "../controls";
+import { VIEW_COMMANDS } from "../controls";
 import { CommandButton, useControls } from "./CommandButton";
 
 interface Props {
@@ -14,14 +14,14 @@ export function Toolbar({ history, children }: Props) {
   return (
     <div className="toolbar floating">
       {children}
-      <CommandButton of={VIEW.move} icon={Hand} pressed={tool === "move"} />
+      <CommandButton of={VIEW_COMMANDS.move} icon={Hand} pressed={tool === "move"} />
       <hr />
-      <CommandButton of={VIEW.undo} icon={Undo2} disabled={!history.canUndo} />
-      <CommandButton of={VIEW.redo} icon={Redo2} disabled={!history.canRedo} />
+      <CommandButton of={VIEW_COMMANDS.undo} icon={Undo2} disabled={!history.canUndo} />
+      <CommandButton of={VIEW_COMMANDS.redo} icon={Redo2} disabled={!history.canRedo} />
       <hr />
-      <CommandButton of={VIEW.zoomOut} icon={ZoomOut} className="icon-button wide-only" />
-      <CommandButton of={VIEW.zoomIn} icon={ZoomIn} className="icon-button wide-only" />
-      <CommandButton of={VIEW.fit} icon={Maximize} />
+      <CommandButton of={VIEW_COMMANDS.zoomOut} icon={ZoomOut} className="icon-button wide-only" />
+      <CommandButton of={VIEW_COMMANDS.zoomIn} icon={ZoomIn} className="icon-button wide-only" />
+      <CommandButton of={VIEW_COMMANDS.fit} icon={Maximize} />
     </div>
   );
 }
