@@ -4,7 +4,7 @@ PIP ?= $(BIN)/pip
 PAGES := backend/midrib/server/pages/index.html
 PAGE_SOURCES := $(shell find frontend/src frontend/public -type f) frontend/index.html frontend/vite.config.ts
 
-.PHONY: run test lint format api-types
+.PHONY: run test lint lint-python lint-types lint-frontend format api-types
 
 run: .venv/base-installed $(PAGES)
 	$(BIN)/midrib serve --demo $(ARGS)
@@ -14,11 +14,17 @@ test: .venv/dev-installed $(PAGES)
 	npm --prefix frontend test
 	$(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
 
-lint: .venv/dev-installed
+lint: lint-types lint-python lint-frontend
+
+lint-types: .venv/dev-installed
+	$(BIN)/mypy
+
+lint-python: .venv/dev-installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+
+lint-frontend: .venv/dev-installed
 	npm --prefix frontend run lint
 
 format: .venv/dev-installed

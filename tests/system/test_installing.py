@@ -13,6 +13,8 @@ from tests.support.servers import serving
 
 ROOT = Path(__file__).parents[2]
 
+pytestmark = pytest.mark.full
+
 
 def run(*command, **options):
     return subprocess.run(command, check=True, capture_output=True, text=True, **options).stdout
@@ -54,6 +56,12 @@ def test_a_wheel_serves_its_pages(tmp_path, clone):
     """`.ci/versions` does a whole job on the wheel, which must first compile its kernels."""
     with serving(tmp_path, program=install(from_wheel(clone), tmp_path)) as server:
         assert asset_statuses(server) == {200}
+
+
+def test_the_version_is_the_changelogs_newest(clone):
+    newest = re.search(r"^## (.+)", (clone / "CHANGELOG.md").read_text(), re.MULTILINE)[1]
+    code = "from hatchling.build import build_sdist; print(build_sdist('dist'))"
+    assert run(sys.executable, "-c", code, cwd=clone).strip() == f"midrib-{newest}.tar.gz"
 
 
 def test_an_install_from_git_serves_its_pages(tmp_path, clone):
