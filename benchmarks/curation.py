@@ -36,7 +36,7 @@ def correcting(manager: Any, count: int) -> list[Any]:
     """People who only ever have one task, and so never run out."""
     other = manager.with_dataset(stars(1), votes_needed=count)
     people = [other.invite(f"corrector{index}") for index in range(count)]
-    return [_Corrector(own, own.next_task()["id"]) for own in people]
+    return [_Corrector(person, person.next_task()["id"]) for person in people]
 
 
 class _Corrector:
@@ -65,15 +65,15 @@ def until_freed(manager: Any, action: Callable[[], object]) -> None:
 
 def main(postgres: Postgres = "") -> None:
     with large_campaign(postgres) as (folder, manager, people):
-        manager = replace(manager, settle=partial(wait_until, seconds=3600))
+        manager = replace(manager, wait_for_jobs=partial(wait_until, seconds=3600))
         here, elsewhere = people[1:6], correcting(manager, 5)
         names = [f"person{index}" for index in range(1, 6)]
         rows = (f"class{n % 70}/item{n},class{n % 70}" for n in range(2, 100_001))
-        sheet = "\n".join(["name,label", *rows]).encode()
+        label_csv = "\n".join(["name,label", *rows]).encode()
         report("Nothing", here, partial(time.sleep, 5))
         labelled = report("Label", here, partial(manager.curate, "label", label="all"))
         report("Undo that", here, partial(manager.undo, labelled))
-        report("Labels from a CSV", here, partial(manager.curate_from, sheet))
+        report("Labels from a CSV", here, partial(manager.curate_from, label_csv))
         report("Split by shares", here, partial(manager.curate, "deal"))
         report("Put first", here, partial(manager.curate, "first"))
         report("Give", here, partial(manager.curate, "give", usernames=names))

@@ -23,9 +23,9 @@ import uvloop
 from sqlalchemy import NullPool, create_engine, make_url
 
 from benchmarks.support.browsers import SECONDS_AN_ITEM, Browser, CurrentBrowser, ReleasedBrowser
-from benchmarks.support.busy_manager import moving_data
-from benchmarks.support.cpu_time import metering
-from benchmarks.support.crowds import GROWING_SECONDS, Crowd, Tally
+from benchmarks.support.busy_manager import importing_and_exporting
+from benchmarks.support.cpu_time import measure_cpu
+from benchmarks.support.crowds import GROWING_SECONDS, Crowd, Timings
 from benchmarks.support.large_site import Stock
 from tests.support.databases import new_database
 from tests.support.servers import serving
@@ -41,7 +41,7 @@ _LIMIT_MS = 100
 
 
 @dataclass(frozen=True)
-class Site:
+class LoadedSite:
     """A running server, and what it takes to load it."""
 
     name: str
@@ -54,8 +54,8 @@ class Site:
     @asynccontextmanager
     async def crowd(self, people: int, votes: float) -> AsyncIterator[tuple[Crowd, Any]]:
         """On a new dataset with room for those votes. Its manager comes with it."""
-        places = 1.2 * votes + 2 * people  # everyone holds two tasks
-        items = max(round(places / _VOTES_NEEDED), _FEWEST_ITEMS)
+        slots = 1.2 * votes + 2 * people  # everyone holds two tasks
+        items = max(round(slots / _VOTES_NEEDED), _FEWEST_ITEMS)
         manager, tokens = self.stock.new_dataset(items, people)
         crowd = Crowd(self.server.url, manager.dataset, tokens, self.browser)
         try:
@@ -72,7 +72,7 @@ def _errors(faults: Counter[str]) -> str:
     return f"{total} ERRORS ({kinds})" if total else "no error"
 
 
-def _describe(tally: Tally, faults: Counter[str]) -> str:
+def _describe(tally: Timings, faults: Counter[str]) -> str:
     return (
         f"{tally.answers / tally.seconds:.0f} items and {len(tally.times) / tally.seconds:.0f} "
         f"requests a second, median {tally.milliseconds(0.5):.0f} ms, "
@@ -81,7 +81,7 @@ def _describe(tally: Tally, faults: Counter[str]) -> str:
     )
 
 
-async def _warm_up(site: Site) -> None:
+async def _warm_up(site: LoadedSite) -> None:
     async with site.crowd(_RUSHERS, _WARMING_VOTES) as (crowd, manager):
         crowd.rush()
         while crowd.tally.answers < _WARMING_VOTES and not crowd.faults:
@@ -91,17 +91,17 @@ async def _warm_up(site: Site) -> None:
     manager.progress()
 
 
-async def _report_cpu(site: Site, seconds: float, people: int) -> float:
+async def _report_cpu(site: LoadedSite, seconds: float, people: int) -> float:
     """Returns the milliseconds an item."""
     votes = people * (GROWING_SECONDS + seconds) / SECONDS_AN_ITEM
     async with site.crowd(people, votes) as (crowd, manager):
         await crowd.grow_to(people)
         before = manager.ok("GET", "~/progress")["final"]
-        with metering(site.server.process.pid, site.postgres, site.database) as spent:
+        with measure_cpu(site.server.process.pid, site.postgres, site.database) as spent:
             tally = await crowd.measure(seconds, then_leave=True)
             decided = manager.progress()["final"] - before
     total = spent.total() / tally.answers
-    shares = ", ".join(f"{part} {own / tally.answers:.1f}" for part, own in spent.items())
+    shares = ", ".join(f"{part} {ms / tally.answers:.1f}" for part, ms in spent.items())
     print(
         f"{site.name}, CPU an item: {total:.1f} ms ({shares}), over {tally.answers} items and "
         f"{decided} decisions.\n  {people} volunteers: {_describe(tally, crowd.faults)}."
@@ -111,7 +111,7 @@ async def _report_cpu(site: Site, seconds: float, people: int) -> float:
     return total
 
 
-async def _report_rush(site: Site, seconds: float) -> float:
+async def _report_rush(site: LoadedSite, seconds: float) -> float:
     """Returns the cycles a second."""
     async with site.crowd(_RUSHERS, _MOST_CYCLES_A_SECOND * (seconds + 1)) as (crowd, manager):
         crowd.rush()
@@ -126,7 +126,7 @@ async def _report_rush(site: Site, seconds: float) -> float:
     return tally.answers / tally.seconds
 
 
-async def _report_largest(site: Site, seconds: float, most: int) -> None:
+async def _report_largest(site: LoadedSite, seconds: float, most: int) -> None:
     sizes, largest = range(_CROWD + _STEP, most + 1, _STEP), 0
     step_seconds = GROWING_SECONDS + seconds
     votes = sum(sizes) * step_seconds / SECONDS_AN_ITEM
@@ -134,12 +134,12 @@ async def _report_largest(site: Site, seconds: float, most: int) -> None:
         for size in sizes:
             await crowd.grow_to(size)
             tally = await crowd.measure(seconds)
-            holds = tally.milliseconds(0.95) < _LIMIT_MS and not crowd.faults
+            keeps_up = tally.milliseconds(0.95) < _LIMIT_MS and not crowd.faults
             print(
                 f"{size} volunteers: {_describe(tally, crowd.faults)}. "
-                f"The clients took {tally.own_cpu_seconds / tally.seconds:.0%} of a core."
+                f"The clients took {tally.client_cpu_seconds / tally.seconds:.0%} of a core."
             )
-            if not holds:
+            if not keeps_up:
                 break
             largest = size
     stop = time.perf_counter()
@@ -151,13 +151,15 @@ async def _report_largest(site: Site, seconds: float, most: int) -> None:
     )
 
 
-async def _report_crowd(site: Site, seconds: float, shapes: bytes) -> None:
+async def _report_crowd(site: LoadedSite, seconds: float, shapes: bytes) -> None:
     lasting = GROWING_SECONDS + 2 * seconds
     async with site.crowd(_CROWD, _CROWD * lasting / SECONDS_AN_ITEM) as (crowd, manager):
         await crowd.grow_to(_CROWD)
         print(f"{_CROWD} volunteers: {_describe(await crowd.measure(seconds), crowd.faults)}.")
         url, faults = site.server.url, crowd.faults
-        async with moving_data(url, manager.token, manager.dataset, shapes, faults) as moved:
+        async with importing_and_exporting(
+            url, manager.token, manager.dataset, shapes, faults
+        ) as moved:
             tally = await crowd.measure(seconds)
     print(
         f"{_CROWD} volunteers, with an import and an export: {_describe(tally, faults)}.\n"
@@ -166,7 +168,9 @@ async def _report_crowd(site: Site, seconds: float, shapes: bytes) -> None:
     )
 
 
-def _report_compared(site: Site, parts: set[str], seconds: float, people: int) -> dict[str, float]:
+def _report_compared(
+    site: LoadedSite, parts: set[str], seconds: float, people: int
+) -> dict[str, float]:
     uvloop.run(_warm_up(site))
     figures = {}
     if "cpu" in parts:
@@ -176,7 +180,7 @@ def _report_compared(site: Site, parts: set[str], seconds: float, people: int) -
     return figures
 
 
-def _report_peak(site: Site) -> None:
+def _report_peak(site: LoadedSite) -> None:
     status = Path(f"/proc/{site.server.process.pid}/status").read_text()
     print(f"Peak of the API process: {int(status.split('VmHWM:')[1].split()[0]) >> 10} MB")
 
@@ -196,7 +200,9 @@ def _settings_of_new_site(postgres: str, api_processes: int) -> Iterator[dict[st
 
 
 @contextmanager
-def _stocked(name: str, settings: dict[str, Any], postgres: str, shapes: bytes) -> Iterator[Site]:
+def _stocked(
+    name: str, settings: dict[str, Any], postgres: str, shapes: bytes
+) -> Iterator[LoadedSite]:
     if postgres:
         url = make_url(settings["database_url"]).set(drivername="postgresql+psycopg")
     else:
@@ -207,7 +213,7 @@ def _stocked(name: str, settings: dict[str, Any], postgres: str, shapes: bytes) 
         browser = CurrentBrowser if advances else ReleasedBrowser
         stock = Stock(server.admin(), create_engine(url, poolclass=NullPool), shapes)
         gc.freeze()  # or the clients' collections would be timed as slow replies
-        yield Site(name, server, browser, stock, postgres, url.database or "")
+        yield LoadedSite(name, server, browser, stock, postgres, url.database or "")
 
 
 @contextmanager

@@ -16,7 +16,7 @@ _EDITS_AN_ITEM = 2
 # Only the canvas needs these. They are most of a task, and would take most of a client's time.
 _GEOMETRY = (b'"x":[', b'"y":[', b'"depths":[')
 
-Json = dict[str, Any]
+JsonObject = dict[str, Any]
 
 
 class FaultError(Exception):
@@ -26,7 +26,7 @@ class FaultError(Exception):
 class Link(Protocol):
     """One person's connection and clock."""
 
-    async def send(self, method: str, path: str, body: Json | None = None) -> bytes: ...
+    async def send(self, method: str, path: str, body: JsonObject | None = None) -> bytes: ...
 
     async def wait_until(self, moment: float) -> None: ...
 
@@ -39,28 +39,28 @@ class Actions:
     submission: float
 
 
-def simulated_person(chance: random.Random, start: float) -> Iterator[Actions]:
+def simulated_person(rng: random.Random, start: float) -> Iterator[Actions]:
     pause, moment = SECONDS_AN_ITEM / (_EDITS_AN_ITEM + 1), start
     while True:
-        pauses = (pause * chance.uniform(0.5, 1.5) for _ in range(_EDITS_AN_ITEM + 1))
+        pauses = (pause * rng.uniform(0.5, 1.5) for _ in range(_EDITS_AN_ITEM + 1))
         _, *edits, moment = accumulate(pauses, initial=moment)
         yield Actions(tuple(edits), moment)
 
 
-class Work:
+class OpenTask:
     """A task in the editor. People move along the ladder, and end within a rung of its best."""
 
-    def __init__(self, task: Json | None, chance: random.Random) -> None:
+    def __init__(self, task: JsonObject | None, rng: random.Random) -> None:
         if task is None:
             raise FaultError("no task")
         self.id, self.version = task["id"], task["version"]
-        self._targets, self._taste = task["targets"], chance.choice((-1, 0, 1))
+        self._targets, self._taste = task["targets"], rng.choice((-1, 0, 1))
 
-    def answer(self, edits: int, seconds: float) -> Json:
+    def answer(self, edits: int, seconds: float) -> JsonObject:
         targets = [self._answer_to(target, edits) for target in self._targets]
         return {"targets": targets, "active_ms": round(1000 * seconds), "version": self.version}
 
-    def _answer_to(self, target: Json, edits: int) -> Json:
+    def _answer_to(self, target: JsonObject, edits: int) -> JsonObject:
         ladder = target["axis"]["ladders"]["autoske"]
         rungs, wanted = ladder["rungs"], ladder["best"] + self._taste - _EDITS_AN_ITEM
         visited = [rungs[min(max(wanted + step, 0), len(rungs) - 1)] for step in range(edits + 1)]
@@ -68,13 +68,13 @@ class Work:
         history = [
             {
                 "method": "autoske",
-                "parameter": own,
+                "parameter": visited_parameter,
                 "added": [],
                 "removed": [],
-                "reconstruction_error": 1 / (7 + own),  # made up, with as many digits
-                "simplicity": 1 / (3 + own),
+                "reconstruction_error": 1 / (7 + visited_parameter),  # made up, with as many digits
+                "simplicity": 1 / (3 + visited_parameter),
             }
-            for own, _, _ in visited
+            for visited_parameter, _, _ in visited
         ]
         return {
             "id": target["id"],
@@ -89,8 +89,8 @@ class Work:
 class Browser(ABC):
     """The editor, open on a dataset. Versions differ in when they save and how they go on."""
 
-    def __init__(self, link: Link, dataset: int, chance: random.Random) -> None:
-        self.link, self._chance = link, chance
+    def __init__(self, link: Link, dataset: int, rng: random.Random) -> None:
+        self.link, self._chance = link, rng
         self._dataset = f"/datasets/{dataset}"
 
     async def prune(self, person: Iterable[Actions], start: float) -> None:
@@ -119,16 +119,16 @@ class Browser(ABC):
     def draft_moments(self, actions: Actions) -> list[float]: ...
 
     @abstractmethod
-    async def _go_on(self, shown: Work, answer: Json, ahead: Work) -> Work:
+    async def _go_on(self, shown: OpenTask, answer: JsonObject, ahead: OpenTask) -> OpenTask:
         """Submits, takes up the task held ahead, and returns the one to hold after that."""
 
-    def _draft(self, answer: Json) -> Json:
+    def _draft(self, answer: JsonObject) -> JsonObject:
         return answer
 
-    async def _next_task(self, after: Work | None = None) -> Work:
+    async def _next_task(self, after: OpenTask | None = None) -> OpenTask:
         query = f"?after={after.id}" if after else ""
         reply = await self.link.send("POST", f"{self._dataset}/tasks/next{query}")
-        return Work(_parsed(reply) if reply else None, self._chance)
+        return OpenTask(_parsed(reply) if reply else None, self._chance)
 
     async def _read_workload(self) -> None:
         await self.link.send("GET", f"{self._dataset}/workload")
@@ -144,18 +144,18 @@ class CurrentBrowser(Browser):
                 moments.append(edit + self.DRAFT_SECONDS)
         return [moment for moment in moments if moment < actions.submission]
 
-    def _draft(self, answer: Json) -> Json:
+    def _draft(self, answer: JsonObject) -> JsonObject:
         steps = [target["step"] for target in answer["targets"]]
         trails = [{"visited": list(range(step + 1)), "position": step} for step in steps]
         state = {"format_version": 1, "active": 0, "trails": trails}
         return answer | {"editor_state": json.dumps(state)}
 
-    async def _go_on(self, shown: Work, answer: Json, ahead: Work) -> Work:
+    async def _go_on(self, shown: OpenTask, answer: JsonObject, ahead: OpenTask) -> OpenTask:
         body = answer | {"taken_up": ahead.id}
         reply = _parsed(await self.link.send("POST", f"/tasks/{shown.id}/advance", body))
         if reply["lost"]:
             raise FaultError("the task held ahead was lost")
-        return Work(reply["next"], self._chance)
+        return OpenTask(reply["next"], self._chance)
 
 
 class ReleasedBrowser(Browser):
@@ -167,17 +167,17 @@ class ReleasedBrowser(Browser):
         pairs = zip(actions.edits, [*actions.edits, actions.submission][1:], strict=True)
         return [due for edit, following in pairs if (due := edit + self.DRAFT_SECONDS) < following]
 
-    async def _go_on(self, shown: Work, answer: Json, ahead: Work) -> Work:
+    async def _go_on(self, shown: OpenTask, answer: JsonObject, ahead: OpenTask) -> OpenTask:
         await self.link.send("PUT", f"/tasks/{ahead.id}/lease")
         await self.link.send("PUT", f"/tasks/{shown.id}/submission", answer)
         await self._read_workload()
         return await self._next_task(after=ahead)
 
 
-def _parsed(reply: bytes) -> Json:
+def _parsed(reply: bytes) -> JsonObject:
     """With the arrays of `_GEOMETRY` empty."""
     for key in _GEOMETRY:
         head, *tails = reply.split(key)
         reply = key.join([head, *(tail[tail.index(b"]") :] for tail in tails)])
-    parsed: Json = json.loads(reply)
+    parsed: JsonObject = json.loads(reply)
     return parsed

@@ -13,18 +13,18 @@ import aiohttp
 
 
 @dataclass
-class Moved:
+class TransferTotals:
     imported_items: int = 0
     exports: int = 0
     exported_bytes: int = 0
 
 
 @asynccontextmanager
-async def moving_data(
+async def importing_and_exporting(
     url: str, token: str, exported: int, shapes: bytes, faults: Counter[str]
-) -> AsyncIterator[Moved]:
+) -> AsyncIterator[TransferTotals]:
     """An import and an export are under way for as long as the block runs."""
-    moved = Moved()
+    moved = TransferTotals()
 
     async def call(method: str, path: str, **options: Any) -> Any:
         async with session.request(method, f"/api/v1{path}", **options) as response:

@@ -13,7 +13,7 @@ _Parts = dict[psutil.Process, str]
 
 
 @contextmanager
-def metering(pid: int, postgres: str, database: str) -> Iterator[Counter[str]]:
+def measure_cpu(pid: int, postgres: str, database: str) -> Iterator[Counter[str]]:
     """Yields milliseconds for "API", "workers" and "database", which are whole after the block.
 
     SQLite's time is inside the first two. `postgres` is a connection to some other database.
@@ -37,7 +37,9 @@ def metering(pid: int, postgres: str, database: str) -> Iterator[Counter[str]]:
 
 def _parts_of(server: psutil.Process) -> _Parts:
     def listens(process: psutil.Process) -> bool:
-        return any(own.status == psutil.CONN_LISTEN for own in process.net_connections("tcp"))
+        return any(
+            connection.status == psutil.CONN_LISTEN for connection in process.net_connections("tcp")
+        )
 
     processes = [server, *server.children(recursive=True)]
     return {process: "API" if listens(process) else "workers" for process in processes}

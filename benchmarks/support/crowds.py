@@ -12,7 +12,13 @@ from math import inf
 import aiohttp
 import psutil
 
-from benchmarks.support.browsers import SECONDS_AN_ITEM, Browser, FaultError, Json, simulated_person
+from benchmarks.support.browsers import (
+    SECONDS_AN_ITEM,
+    Browser,
+    FaultError,
+    JsonObject,
+    simulated_person,
+)
 
 # People arrive over the time of one item, and half of that later they have their steady pace.
 GROWING_SECONDS = 1.5 * SECONDS_AN_ITEM
@@ -24,14 +30,14 @@ _Behaviour = Callable[[Browser, random.Random], Awaitable[None]]
 
 
 @dataclass
-class Tally:
+class Timings:
     """The requests that were sent in one stretch of time, however late their replies came."""
 
     times: list[float] = field(default_factory=list)
     answers: int = 0
     under_way: int = 0
     seconds: float = 0
-    own_cpu_seconds: float = 0
+    client_cpu_seconds: float = 0
     stolen: float = 0  # the share of the cores' time that a virtual machine's host withheld
 
     async def complete(self) -> None:
@@ -49,7 +55,7 @@ class Crowd:
     def __init__(
         self, url: str, dataset: int, tokens: Iterable[str], browser: type[Browser]
     ) -> None:
-        self.tally = Tally()
+        self.tally = Timings()
         self.faults: Counter[str] = Counter()  # also those outside of any measurement
         self.is_leaving = False
         self._url, self._dataset, self._browser = url, dataset, browser
@@ -70,16 +76,19 @@ class Crowd:
         for token in self._tokens:
             self._admit(token, lambda browser, _: browser.rush())
 
-    async def measure(self, seconds: float, *, then_leave: bool = False) -> Tally:
-        tally = self.tally = Tally()
+    async def measure(self, seconds: float, *, then_leave: bool = False) -> Timings:
+        timings = self.tally = Timings()
         start, cpu = time.monotonic(), time.process_time()
         psutil.cpu_times_percent()
         await asyncio.sleep(seconds)
-        tally.stolen = psutil.cpu_times_percent().steal / 100
-        self.tally, self.is_leaving = Tally(), then_leave
-        tally.seconds, tally.own_cpu_seconds = time.monotonic() - start, time.process_time() - cpu
-        await tally.complete()
-        return tally
+        timings.stolen = psutil.cpu_times_percent().steal / 100
+        self.tally, self.is_leaving = Timings(), then_leave
+        timings.seconds, timings.client_cpu_seconds = (
+            time.monotonic() - start,
+            time.process_time() - cpu,
+        )
+        await timings.complete()
+        return timings
 
     async def leave(self) -> None:
         self.is_leaving = True
@@ -92,10 +101,10 @@ class Crowd:
 
     def _admit(self, token: str, behaviour: _Behaviour) -> None:
         # By their number, so that each server meets the same people.
-        chance = random.Random(len(self._people))
-        self._people.append(asyncio.create_task(self._attend(token, behaviour, chance)))
+        rng = random.Random(len(self._people))
+        self._people.append(asyncio.create_task(self._attend(token, behaviour, rng)))
 
-    async def _attend(self, token: str, behaviour: _Behaviour, chance: random.Random) -> None:
+    async def _attend(self, token: str, behaviour: _Behaviour, rng: random.Random) -> None:
         headers = {
             "Cookie": f"midrib_session={token}",
             "X-Requested-With": "midrib",
@@ -108,18 +117,18 @@ class Crowd:
             headers=headers,
             timeout=_PATIENCE,
         ) as session:
-            browser = self._browser(_TimedLink(self, session, self._url), self._dataset, chance)
+            browser = self._browser(_TimedLink(self, session, self._url), self._dataset, rng)
             while True:
                 try:
-                    await behaviour(browser, chance)
+                    await behaviour(browser, rng)
                 except FaultError as fault:
                     self.faults[str(fault)] += 1
                     await asyncio.sleep(_RETRY_SECONDS)  # and then they load the page again
 
 
-async def _volunteer(browser: Browser, chance: random.Random) -> None:
+async def _volunteer(browser: Browser, rng: random.Random) -> None:
     start = time.monotonic()
-    await browser.prune(simulated_person(chance, start), start)
+    await browser.prune(simulated_person(rng, start), start)
 
 
 @dataclass(frozen=True)
@@ -132,11 +141,11 @@ class _TimedLink:
         """A slow reply does not slow the person, whose next item is on the screen already."""
         await asyncio.sleep(moment - time.monotonic())
 
-    async def send(self, method: str, path: str, body: Json | None = None) -> bytes:
+    async def send(self, method: str, path: str, body: JsonObject | None = None) -> bytes:
         if self.crowd.is_leaving:
             raise asyncio.CancelledError
-        tally, start = self.crowd.tally, time.perf_counter()
-        tally.under_way += 1
+        timings, start = self.crowd.tally, time.perf_counter()
+        timings.under_way += 1
         try:
             address = f"{self.url}/api/v1{path}"
             async with self.session.request(method, address, json=body) as response:
@@ -144,10 +153,10 @@ class _TimedLink:
         except (aiohttp.ClientError, TimeoutError) as error:
             raise FaultError(type(error).__name__) from error
         finally:
-            tally.under_way -= 1
-            tally.times.append(time.perf_counter() - start)
+            timings.under_way -= 1
+            timings.times.append(time.perf_counter() - start)
         if not response.ok:
             route = path.rpartition("/")[2].partition("?")[0]
             raise FaultError(f"{response.status} from {route}")
-        tally.answers += path.endswith(_ANSWERING_ROUTES)
+        timings.answers += path.endswith(_ANSWERING_ROUTES)
         return reply

@@ -134,8 +134,8 @@ def pattern_of(path):
 def fields_of(value, path=""):
     """The paths of all fields, such as `.targets.history.method`."""
     if isinstance(value, list):
-        return set().union(*(fields_of(own, path) for own in value))
+        return set().union(*(fields_of(element, path) for element in value))
     if isinstance(value, dict):
-        named = {f"{path}.{name}": own for name, own in value.items()}
-        return set(named).union(*(fields_of(own, name) for name, own in named.items()))
+        named = {f"{path}.{name}": child for name, child in value.items()}
+        return set(named).union(*(fields_of(child, name) for name, child in named.items()))
     return set()

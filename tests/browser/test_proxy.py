@@ -65,6 +65,6 @@ def test_the_main_job_works_under_a_path_behind_nginx(browser, tmp_path):
             page.get_by_role("link", name="Download zip").click()
         assert list(Export(started.value.path()).rows) == ["a"]
         assert [cookie["path"] for cookie in page.context.cookies()] == ["/midrib/"]
-        for own in (page, editor.page):
-            own.close()
+        for open_page in (page, editor.page):
+            open_page.close()
     assert [url for url in asked if not url.startswith(base)] == []

@@ -12,7 +12,7 @@ from pwdlib import PasswordHash
 from pwdlib.hashers.argon2 import Argon2Hasher
 from sqlalchemy import create_engine, make_url
 
-from midrib.server.features.accounts import passwords
+from midrib.server.core.access import passwords
 from midrib.server.features.accounts.actions import ensure_admin
 from midrib.server.settings import Settings
 from midrib.server.site import Site

@@ -18,7 +18,7 @@ PASSWORD = "a long password"
 class Person:
     http: object
     token: str
-    settle: object  # lets jobs run until a condition holds
+    wait_for_jobs: object  # lets jobs run until a condition holds
     dataset: int | None = None
 
     @classmethod
@@ -48,7 +48,7 @@ class Person:
         """Returns the report, once the items are ready."""
         parts = [("files", (name, data)) for name, data in files.items()]
         path = f"/uploads/{self.ok('POST', '~/uploads', files=parts, data=fields)['id']}"
-        self.settle(lambda: self.ok("GET", path)["state"] != "running")
+        self.wait_for_jobs(lambda: self.ok("GET", path)["state"] != "running")
         self.progress()
         return self.ok("GET", path)
 
@@ -65,7 +65,7 @@ class Person:
             progress.update(self.ok("GET", "~/progress"))
             return not (progress["preparing"] or progress["deciding"])
 
-        self.settle(is_settled)
+        self.wait_for_jobs(is_settled)
         return progress
 
     def next_task(self):
@@ -83,7 +83,9 @@ class Person:
         return task
 
     def member(self, username):
-        return next(own for own in self.ok("GET", "~/members") if own["username"] == username)
+        return next(
+            member for member in self.ok("GET", "~/members") if member["username"] == username
+        )
 
     def change_member(self, username, **change):
         self.ok("PATCH", f"~/members/{self.member(username)['id']}", change)
@@ -123,7 +125,7 @@ class Person:
         def read():
             return next(c for c in self.ok("GET", "~/curations") if c["id"] == curation["id"])
 
-        self.settle(lambda: read()["state"] not in ("running", "undoing"))
+        self.wait_for_jobs(lambda: read()["state"] not in ("running", "undoing"))
         return read()
 
     def items(self, **query):
@@ -134,13 +136,13 @@ class Person:
     def report(self, path):
         """The result of a question that takes a job."""
         self.ok("POST", path)
-        self.settle(lambda: self.ok("GET", path)["state"] != "running")
+        self.wait_for_jobs(lambda: self.ok("GET", path)["state"] != "running")
         return self.ok("GET", path)["result"]
 
     def release(self, name, **fields):
         """Returns its view and its zip, once it is made."""
         path = f"/releases/{self.ok('POST', '~/releases', {'name': name, **fields})['id']}"
-        self.settle(lambda: self.ok("GET", path)["state"] != "building")
+        self.wait_for_jobs(lambda: self.ok("GET", path)["state"] != "building")
         view = self.ok("GET", path)
         assert view["state"] == "ready", view["failure"]
         return view, Export(io.BytesIO(self.call("GET", f"{path}/download").content))

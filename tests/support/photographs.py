@@ -16,8 +16,8 @@ def with_three_targets(admin, **settings):
         "images": [{"id": 1, "file_name": "stars.png", "width": 303, "height": 101}],
         "categories": [{"id": n, "name": label} for n, label in enumerate(LABELS)],
         "annotations": [
-            {"id": n, "image_id": 1, "category_id": n, "segmentation": Rle.of(own).model_dump()}
-            for n, own in enumerate(shapes)
+            {"id": n, "image_id": 1, "category_id": n, "segmentation": Rle.of(shape).model_dump()}
+            for n, shape in enumerate(shapes)
         ],
     }
     files = {"stars.png": saved(photograph((101, 303))), "a.json": json.dumps(document).encode()}

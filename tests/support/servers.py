@@ -91,9 +91,9 @@ class Server:
     http: httpx.Client
 
     def admin(self):
-        return Person.signed_in(self.http, "admin", self.settle)
+        return Person.signed_in(self.http, "admin", self.wait_for_jobs)
 
-    def settle(self, condition):
+    def wait_for_jobs(self, condition):
         wait_until(condition)
 
 

@@ -15,5 +15,5 @@ def rows_of(site):
 def files_named_by(site):
     """The stored files whose digest stands anywhere in the database."""
     return set(
-        re.findall("[0-9a-f]{64}", str([list(map(tuple, own)) for own in rows_of(site).values()]))
+        re.findall("[0-9a-f]{64}", str([list(map(tuple, rows)) for rows in rows_of(site).values()]))
     ) & set(site.storage.digests())

@@ -47,9 +47,9 @@ def test_every_setting_reaches_the_service_that_reads_it():
     given = dict.fromkeys([*names, "AWS_CA_BUNDLE", "HF_TOKEN", "HF_ENDPOINT"], "given")
     services = json.loads(described(**SECRETS, **given).stdout)["services"]
     assert given.items() <= services["models"]["environment"].items()
-    assert {own["environment"].get("AWS_CA_BUNDLE") for own in map(services.get, MIDRIB)} == {
-        "given"
-    }
+    assert {
+        service["environment"].get("AWS_CA_BUNDLE") for service in map(services.get, MIDRIB)
+    } == {"given"}
 
 
 @pytest.mark.parametrize("file", [".gitignore", ".dockerignore"])
@@ -129,7 +129,9 @@ def test_the_services_work_together_with_no_disk_in_common(tmp_path, postgres_ur
     with stack:
         s3 = stack.enter_context(s3_server(tmp_path / "s3"))
         services = json.loads(described(**SECRETS, **s3, MIDRIB_WORKERS="1").stdout)["services"]
-        assert {name for name, own in services.items() if "healthcheck" not in own} == {"migrate"}
+        assert {name for name, service in services.items() if "healthcheck" not in service} == {
+            "migrate"
+        }
         assert services["models"]["profiles"] == ["gpu"]
         command, options = prepared("migrate", services["migrate"]["command"])
         subprocess.run(command, check=True, **options)
@@ -171,7 +173,9 @@ def test_the_services_work_together_with_no_disk_in_common(tmp_path, postgres_ur
 
     assert [path for name in ("api", "worker") for path in (tmp_path / name).iterdir()] == []
     log = (tmp_path / "api.log").read_text()
-    assert not any(own in log for own in (code, link["token"], admin.token, PASSWORD, "a guess"))
+    assert not any(
+        secret in log for secret in (code, link["token"], admin.token, PASSWORD, "a guess")
+    )
     lines = {line.get("request_id"): line for line in map(json.loads, log.splitlines())}
     assert lines["traced"]["route"] == "/releases/{release_id}/download"
     assert (lines["traced"]["status"], part.headers["X-Request-ID"]) == (206, "traced")

@@ -93,7 +93,7 @@ def test_downloads_that_are_dropped_together_leave_nothing(server, manager, leav
 
 
 def has_numerics(process):
-    return any(re.search(r"/(numpy|scipy|PIL)/", own.path) for own in process.memory_maps())
+    return any(re.search(r"/(numpy|scipy|PIL)/", mapping.path) for mapping in process.memory_maps())
 
 
 @pytest.mark.skipif(not psutil.LINUX, reason="it reads a process's memory map")
@@ -101,6 +101,8 @@ def test_the_api_process_draws_no_export_not_even_of_one_item(server, manager):
     export = download(manager, "~/export?item=item0&include=mat,thumb,radius,history&dilate=2")
     assert {"mat/item0.mat", "thumb/item0.png"} < set(export.namelist())
     api = psutil.Process(server.process.pid)
-    assert any(own.laddr.port == urlsplit(server.url).port for own in api.net_connections())
+    assert any(
+        connection.laddr.port == urlsplit(server.url).port for connection in api.net_connections()
+    )
     assert any(has_numerics(worker) for worker in api.children(recursive=True))
     assert not has_numerics(api)

@@ -56,7 +56,9 @@ class Crowd:
         self.manager, self.people = manager, people
         self.corrects, self.excludable = corrects, excludable
         self.model, self.answers = lifecycle_model.model_of(manager), []
-        self.members = {own["username"]: own["id"] for own in manager.ok("GET", "~/members")}
+        self.members = {
+            member["username"]: member["id"] for member in manager.ok("GET", "~/members")
+        }
         self._turns, self._over = count(), threading.Event()
 
     @contextmanager
@@ -69,24 +71,24 @@ class Crowd:
                 yield
             finally:
                 self._over.set()
-                for own in self._work:
-                    own.result()
+                for future in self._work:
+                    future.result()
 
     def wait_for_answers(self, more):
         """So that what comes next meets requests that are under way, on any machine."""
         goal = len(self.answers) + more
         while len(self.answers) < goal and len(self._idle) < len(self.people):
-            assert not any(own.done() for own in self._work)
+            assert not any(future.done() for future in self._work)
             time.sleep(0.002)
 
     def check(self):
         """Only the order of the votes is taken from the server, since the race decides it."""
         self.manager.progress()
-        standing = {(own.person, own.item): own.tips for own in self.answers}
+        latest = {(given.person, given.item): given.tips for given in self.answers}
         for name, revision in self.model.items.items():
             (target,) = self.manager.ok("GET", f"/items/{revision.item_id}")["targets"]
             order = [*(vote["voter"]["username"] for vote in target["votes"]), *self.people]
-            revision.answers = {p: standing[p, name] for p in order if (p, name) in standing}
+            revision.answers = {p: latest[p, name] for p in order if (p, name) in latest}
         lifecycle_model.check_everything(self.manager, self.model)
 
     def finish(self):
@@ -166,26 +168,33 @@ def test_submissions_race_a_release(accounts):
     crowd.finish()
 
     given = defaultdict(list)
-    for own in crowd.answers:
-        given[own.item, own.person].append(own)
+    for given_answer in crowd.answers:
+        given[given_answer.item, given_answer.person].append(given_answer)
     pseudonyms = {f"annotator-{number}": name for number, name in enumerate(crowd.members, 1)}
-    wait_until(lambda: all(own["state"] != "building" for own in manager.ok("GET", "~/releases")))
+    wait_until(lambda: all(view["state"] != "building" for view in manager.ok("GET", "~/releases")))
     for release, (clicked, replied) in clicks.items():
         export = lifecycle_model.released(manager, release)
         for item, revision in crowd.model.items.items():
             answers = {name: given[item, name] for name in crowd.people}
             if item not in export.rows:
-                firsts = [own[0].acknowledged if own else math.inf for own in answers.values()]
+                firsts = [
+                    history[0].acknowledged if history else math.inf for history in answers.values()
+                ]
                 assert sum(first < clicked for first in firsts) < 2, item
                 revision.answers = {}
                 continue
-            held = defaultdict(list)
-            for own in export.json(f"history/{item}.json")["submissions"]:
-                held[pseudonyms[own["annotator"]]].append(tuple(own["targets"][0]["tips"]))
-            revision.answers = {name: tips[-1] for name, tips in held.items()}
-            for name, own in answers.items():
-                before, after = own[: len(held[name])], own[len(held[name]) :]
-                assert held[name] == [one.tips for one in before]
+            exported = defaultdict(list)
+            for given_answer in export.json(f"history/{item}.json")["submissions"]:
+                exported[pseudonyms[given_answer["annotator"]]].append(
+                    tuple(given_answer["targets"][0]["tips"])
+                )
+            revision.answers = {name: tips[-1] for name, tips in exported.items()}
+            for name, given_answer in answers.items():
+                before, after = (
+                    given_answer[: len(exported[name])],
+                    given_answer[len(exported[name]) :],
+                )
+                assert exported[name] == [one.tips for one in before]
                 assert all(one.sent < replied for one in before)
                 assert all(one.acknowledged > clicked for one in after)
         assert lifecycle_model.contents_of(export) == lifecycle_model.truth_of(crowd.model)

@@ -31,7 +31,7 @@ def test_the_demo_shows_each_kind_of_integration_and_is_added_once(tmp_path):
             progress = dataset["progress"]
             assert (progress["items"], progress["final"], progress["submissions"]) == (16, 3, 9)
             votes = [admin.ok("GET", f"/items/{n}")["targets"][0]["votes"] for n in (1, 2, 3)]
-    assert [len({tuple(vote["tips"]) for vote in own}) for own in votes] == [1, 2, 3]
+    assert [len({tuple(vote["tips"]) for vote in item_votes}) for item_votes in votes] == [1, 2, 3]
     assert all(vote["voter"]["is_simulated"] for vote in votes[0])
 
 

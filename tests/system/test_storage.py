@@ -25,8 +25,8 @@ from tests.support.services import s3_server
 
 @pytest.fixture(scope="module")
 def variables(tmp_path_factory):
-    with s3_server(tmp_path_factory.mktemp("store") / "s3") as own:
-        yield own
+    with s3_server(tmp_path_factory.mktemp("store") / "s3") as server_variables:
+        yield server_variables
 
 
 @pytest.fixture
@@ -97,7 +97,7 @@ def test_a_server_with_a_missing_bucket_stops_in_one_line(storage_with, tmp_path
 
 
 def test_a_sweep_on_s3_frees_only_what_is_neither_named_nor_held(storage_with, tmp_path):
-    url = {"MIDRIB_STORAGE_URL": f"{storage_with()._place}-swept"}
+    url = {"MIDRIB_STORAGE_URL": f"{storage_with()._location}-swept"}
     storage_with(**url)
     with closing(Site(Settings(data_dir=tmp_path))) as site:
         migrate(site.database)
@@ -111,7 +111,7 @@ def test_a_sweep_on_s3_frees_only_what_is_neither_named_nor_held(storage_with, t
         storage.move_to_trash([named, unused[0]])
         assert storage.read(named) == storage.open(named).read() == b"named"
         with storage.pins.scope():
-            held = storage.put(b"held")
-            assert sweep(site.database, storage) == {held}
-        assert (set(storage.digests()), storage.trashed_digests()) == ({named, held}, [])
+            pinned = storage.put(b"held")
+            assert sweep(site.database, storage) == {pinned}
+        assert (set(storage.digests()), storage.trashed_digests()) == ({named, pinned}, [])
         assert storage.pins.pinned_digests() == set()

@@ -17,7 +17,7 @@ from tests.support.shapes import stars
 
 def named(site):
     with site.database.snapshot() as connection:
-        return {own.digest for own in references(connection)}
+        return {reference.digest for reference in references(connection)}
 
 
 def test_no_file_is_lost_and_none_is_left(tmp_path, database_url):

@@ -33,11 +33,11 @@ class InteractiveWorker:
         self._site = site
         self._embeddings = EmbeddingCache(self._embed, site.settings.cached_embeddings)
 
-    def __call__(self, question: bytes) -> bytes:
+    def __call__(self, request: bytes) -> bytes:
         try:
-            reply = self._answer(WORKER_REQUEST.validate_json(question))
+            reply = self._answer(WORKER_REQUEST.validate_json(request))
         except InputError as error:
-            reply = WorkerReply(refusal=str(error))
+            reply = WorkerReply(input_error=str(error))
         except ModelError as error:
             _log.error("%s", error)
             reply = WorkerReply(failure=without_paths(str(error)))
@@ -48,20 +48,18 @@ class InteractiveWorker:
             reply = WorkerReply(failure="The worker met an error. Its log has the details.")
         return reply.model_dump_json().encode()
 
-    def _answer(self, question: WorkerRequest) -> WorkerReply:
-        if isinstance(question, MendRequest):
+    def _answer(self, request: WorkerRequest) -> WorkerReply:
+        if isinstance(request, MendRequest):
             from midrib.server.core.items.geometry.mend_preview import preview_mend
 
-            return WorkerReply(outlook=preview_mend(self._site, question))
-        if isinstance(question, PreviewRequest):
-            return WorkerReply(skeleton=_sketch_suggestion(question))
-        embedding = self._embeddings.of(question.picture)
-        if isinstance(question, EmbedRequest):
+            return WorkerReply(outlook=preview_mend(self._site, request))
+        if isinstance(request, PreviewRequest):
+            return WorkerReply(skeleton=_sketch_suggestion(request))
+        embedding = self._embeddings.of(request.picture)
+        if isinstance(request, EmbedRequest):
             return WorkerReply()
         ready = embedding.result()
-        return WorkerReply(
-            shape=Rle.of(without_noise(self._sam().shape_at(ready, question.prompt)))
-        )
+        return WorkerReply(shape=Rle.of(without_noise(self._sam().shape_at(ready, request.prompt))))
 
     def _embed(self, picture: str) -> "SamEmbedding":
         return self._sam().embed([open_photograph(self._site.storage.read(picture))])[0]
@@ -72,9 +70,9 @@ class InteractiveWorker:
         return model_cache.sam(self._site.settings.sam_model)
 
 
-def _sketch_suggestion(question: PreviewRequest) -> str:
+def _sketch_suggestion(request: PreviewRequest) -> str:
     from midrib.server.core.items.geometry.sketches import sketch_skeleton
     from midrib.skeleton.automatic import skeletonize
 
-    shape = clean_shape(question.shape.decode(), question.holes).shape
+    shape = clean_shape(request.shape.decode(), request.holes).shape
     return sketch_skeleton(skeletonize(shape))

@@ -24,10 +24,10 @@ _EXPORTS_AT_ONCE = 4
 _log = logging.getLogger(__name__)
 
 
-def run_job_worker(settings: Settings, queue: Queue, pulse: heartbeat.Heartbeat) -> None:
+def run_job_worker(settings: Settings, queue: Queue, shared_heartbeat: heartbeat.Heartbeat) -> None:
     """From the table of jobs. With a broker it looks less often, and whenever a message comes."""
     follow_parent()
-    heartbeat.adopt(pulse)
+    heartbeat.adopt(shared_heartbeat)
     start_logging(settings.log_level)
     if hasattr(os, "nice"):
         # Where they share a CPU, requests and clicks go before a backlog.

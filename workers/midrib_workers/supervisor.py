@@ -16,12 +16,12 @@ from midrib_workers.heartbeat import Heartbeat
 
 def possible_services(site: Site, queues: Collection[str], rpc: Rpc | None) -> list[Service]:
     has_models = site.settings.models and segmentation.are_installed()
-    is_asked = "interactive" in queues and rpc is not None
+    is_interactive = "interactive" in queues and rpc is not None
     wanted: dict[Service, bool] = {
         "cpu": "cpu" in queues,
         "gpu": "gpu" in queues and has_models,
-        "previews": is_asked,
-        "clicks": is_asked and has_models,
+        "previews": is_interactive,
+        "clicks": is_interactive and has_models,
     }
     return [service for service, is_possible in wanted.items() if is_possible]
 
@@ -37,16 +37,25 @@ def supervise_workers(site: Site, services: list[Service], rpc: Rpc | None) -> I
         queues.append("export")
     if "gpu" in services:
         queues.append("gpu")
-    takers = [(queue, Heartbeat()) for queue in queues]
-    parts: list[Callable[[], None]] = [partial(roles.run_job_worker, settings, *t) for t in takers]
-    if rpc and (asked := [service for service in services if service in ("previews", "clicks")]):
-        parts.append(partial(roles.run_interactive_worker, settings, rpc, asked))
-    patience = settings.job_hold_seconds
+    job_workers = [(queue, Heartbeat()) for queue in queues]
+    processes: list[Callable[[], None]] = [
+        partial(roles.run_job_worker, settings, *t) for t in job_workers
+    ]
+    if rpc and (
+        interactive := [service for service in services if service in ("previews", "clicks")]
+    ):
+        processes.append(partial(roles.run_interactive_worker, settings, rpc, interactive))
+    stall_seconds = settings.job_hold_seconds
 
     def stalled_queues() -> list[Queue]:
-        served = {queue for queue, heartbeat in takers if heartbeat.silent_seconds() < patience}
+        served = {
+            queue for queue, heartbeat in job_workers if heartbeat.silent_seconds() < stall_seconds
+        }
         return sorted(set(queues) - served)
 
     # No grace: a job can be cut short at any point, and is then run again.
-    with kept_alive(parts), announce_worker(site.database, services, stalled_queues, patience):
+    with (
+        kept_alive(processes),
+        announce_worker(site.database, services, stalled_queues, stall_seconds),
+    ):
         yield

@@ -89,7 +89,7 @@ def _seed(site: Site, admin: User) -> None:
     _await_jobs(site, dataset, upload)
     with site.write() as db:
         if not db.scalar(select(exists().where(Task.dataset_id == dataset.id))):
-            _deal_splits(db, dataset)
+            _assign_splits(db, dataset)
             _simulate_votes(db, site.storage, dataset, voters)
     _await_jobs(site, dataset, upload)
 
@@ -129,7 +129,7 @@ def _await_jobs(site: Site, dataset: Dataset, upload: Upload) -> None:
         time.sleep(0.2)  # another worker has one of them
 
 
-def _deal_splits(db: Session, dataset: Dataset) -> None:
+def _assign_splits(db: Session, dataset: Dataset) -> None:
     """So that a release of the first few that are pruned can train a baseline."""
     items = db.scalars(select(Item).filter_by(dataset_id=dataset.id).order_by(Item.id))
     for item, split in zip(items, cycle(_SPLITS)):

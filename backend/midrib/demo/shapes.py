@@ -2,11 +2,11 @@
 
 from skimage.data import horse
 
-from midrib.demo.drawing import Stroke, draw, hole, limb, mirrored, polygon
+from midrib.demo.drawing import DrawnPart, draw, hole, limb, mirrored, polygon
 from midrib.skeleton.arrays import Mask
 
 # fmt: off
-_DRAWINGS: dict[str, list[Stroke]] = {
+_DRAWINGS: dict[str, list[DrawnPart]] = {
     "star": [polygon(50,5, 61,37, 95,38, 68,58, 78,91, 50,72, 22,91, 32,58, 5,38, 39,37)],
     "fish": [
         limb(12,50,4, 24,50,12, 42,50,16, 60,50,10, 74,50,4),

@@ -50,7 +50,7 @@ def test_leaving_out_a_hard_picture_does_not_lead_the_ranking(visit, server):
     manager = server.admin().with_dataset(stars(2), votes_needed=1)
     exact = {"star0.png": manager.finish().read("skeleton/star0.png")}
     release = f"/releases/{manager.ok('POST', '~/releases', {'name': '1'})['id']}"
-    manager.settle(lambda: manager.ok("GET", release)["state"] == "ready")
+    manager.wait_for_jobs(lambda: manager.ok("GET", release)["state"] == "ready")
     astray = {"star1.png": png(np.eye(122, k=-80, dtype=bool) | np.eye(122, k=80, dtype=bool))}
     for name, files in (("Honest", exact | astray), ("Choosy", exact)):
         manager.ok(

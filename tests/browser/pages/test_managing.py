@@ -72,7 +72,7 @@ def test_settings_save_only_what_was_changed_and_go_with_their_dataset(visit, se
 
     drop_picture(page.get_by_role("heading", level=1))
     button(page, "Import 1 item").click()
-    server.settle(lambda: manager.progress()["items"] == 2)
+    server.wait_for_jobs(lambda: manager.progress()["items"] == 2)
     page.get_by_role("link", name="Settings").click()
 
     button(page, "Delete").click()

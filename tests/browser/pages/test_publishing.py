@@ -158,7 +158,7 @@ def some_of(real_data, name, folder, count):
 def publish(server, visit, outside_tools, folder, scratch):
     page = visit("/", "admin")
     manager = replace(server.admin(), dataset=upload(page, folder.name, folder))
-    manager.settle(lambda: manager.ok("GET", "~/uploads")[0]["state"] == "done")
+    manager.wait_for_jobs(lambda: manager.ok("GET", "~/uploads")[0]["state"] == "done")
     total = manager.progress()["items"]
     targets = {
         n: item["target_count"] for n, item in manager.items().items() if item["target_count"]

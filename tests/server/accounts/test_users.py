@@ -57,7 +57,7 @@ def test_a_named_token_can_be_revoked_by_its_owner_alone(admin):
     admin.ok("DELETE", f"/me/tokens/{newest['id']}")
     assert script.call("GET", "/me").status_code == 200
     person.ok("DELETE", f"/me/tokens/{newest['id']}")
-    assert [own.call("GET", "/me").status_code for own in (script, person)] == [401, 200]
+    assert [who.call("GET", "/me").status_code for who in (script, person)] == [401, 200]
 
 
 def test_an_admin_can_disable_an_account_and_make_another_admin(admin, http):
@@ -65,9 +65,9 @@ def test_an_admin_can_disable_an_account_and_make_another_admin(admin, http):
     admin.ok("PATCH", path, {"is_disabled": True})
     assert [person.call("GET", "/me").status_code, sign_in(http, PASSWORD)] == [401, 403]
     admin.ok("PATCH", path, {"is_disabled": False, "is_admin": True})
-    person = Person.signed_in(http, "person", admin.settle)
-    for own in (path, user_path(person, "admin")):
-        assert person.call("PATCH", own, {"is_admin": False}).status_code == 409
+    person = Person.signed_in(http, "person", admin.wait_for_jobs)
+    for protected in (path, user_path(person, "admin")):
+        assert person.call("PATCH", protected, {"is_admin": False}).status_code == 409
 
 
 @pytest.mark.parametrize("is_stored", [False, True], ids=["by an admin", "with its tokens left"])

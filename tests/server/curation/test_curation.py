@@ -116,12 +116,15 @@ def test_items_that_are_put_first_are_handed_out_first(manager):
 def test_given_items_go_to_those_people_alone_and_before_others(manager):
     ada, bo = manager.invite("Ada"), manager.invite("bo")
     manager.curate("give", ids(manager, 2, 3), usernames=["ada"])
-    left = [own.ok("GET", "~/workload") for own in (ada, bo)]
-    assert [(own["remaining"], own["held_by_others"]) for own in left] == [(4, 0), (2, 0)]
+    left = [person.ok("GET", "~/workload") for person in (ada, bo)]
+    assert [(workload["remaining"], workload["held_by_others"]) for workload in left] == [
+        (4, 0),
+        (2, 0),
+    ]
     assert manager.items(only="given")["star2"]["given_to"] == ["Ada"]
     assert ada.vote()["item"]["name"] == "star2"
     assert worked_through(bo) == ["star0", "star1"]
-    assert [own.ok("GET", "~/workload")["remaining"] for own in (ada, bo)] == [1, 0]
+    assert [person.ok("GET", "~/workload")["remaining"] for person in (ada, bo)] == [1, 0]
 
     manager.ok("DELETE", f"~/members/{manager.member('Ada')['id']}")
     assert list(manager.items(only="stuck")) == []
@@ -190,7 +193,9 @@ def test_a_split_by_shares_is_seeded_stratified_and_keeps_copies_together(admin)
     pictures = {f"p{n}": photograph((48, 64), n) for n in range(20)}
     pictures |= {"copy": pictures["p0"], "small": pictures["p1"].resize((40, 30))}
     pictures |= {"mirrored": ImageOps.mirror(pictures["p2"]), "last": photograph((48, 64), 99)}
-    files = {f"{name}.jpg": saved(own, "JPEG", quality=70) for name, own in pictures.items()}
+    files = {
+        f"{name}.jpg": saved(picture, "JPEG", quality=70) for name, picture in pictures.items()
+    }
     manager = admin.with_dataset(files, source="image")
     manager.curate("label", filter={"search": "p1"}, label="odd")
     manager.curate("label", filter={"search": "small"}, label="odd")
@@ -204,15 +209,15 @@ def test_a_split_by_shares_is_seeded_stratified_and_keeps_copies_together(admin)
     for label in ("odd", ""):
         counts = Counter(item["split"] for item in manager.items(label=label).values())
         assert counts == {"train": 6, "val": 3, "test": 3}
-    assert [splits[own] for own in ("copy", "small", "mirrored")] == [
+    assert [splits[name] for name in ("copy", "small", "mirrored")] == [
         splits[f"p{n}"] for n in range(3)
     ]
 
-    other = next(own for own in ("val", "test") if own != splits["small"])
+    other = next(split for split in ("val", "test") if split != splits["small"])
     manager.curate("split", filter={"search": "small"}, split=other)
     found = manager.report("~/duplicates")
     assert [
-        (sorted(own["name"] for own in group["items"]), group["is_identical"], group["is_parted"])
+        (sorted(item["name"] for item in group["items"]), group["is_identical"], group["is_parted"])
         for group in found["groups"]
     ] == [
         (["p1", "small"], False, True),

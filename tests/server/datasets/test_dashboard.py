@@ -104,7 +104,7 @@ def test_a_picture_of_the_guidelines_is_served_and_goes_into_a_release(manager, 
     manager.review(3)
     manager.progress()
     release = manager.ok("POST", "~/releases", {"name": "1"})["id"]
-    manager.settle(lambda: True)
+    manager.wait_for_jobs(lambda: True)
     assert path.encode() in manager.call("GET", f"/releases/{release}/download").content
 
 

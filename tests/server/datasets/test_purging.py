@@ -48,7 +48,9 @@ def test_every_digest_in_the_database_is_a_reference(site, admin):
     busy_dataset(admin)
     with site.database.snapshot() as connection:
         assert (
-            {own.digest for own in references(connection)} == files_named_by(site) == stored(site)
+            {reference.digest for reference in references(connection)}
+            == files_named_by(site)
+            == stored(site)
         )
 
 
@@ -70,7 +72,10 @@ def test_a_purge_leaves_no_row_and_only_the_files_that_others_have(site, admin, 
     assert admin.ok("GET", "/datasets", params={"deleted": True}) == []
     run_all_jobs(site)
     assert stored(site) == files
-    assert {name for name, own in rows_of(site).items() if own != rows[name]} == {"users", "tokens"}
+    assert {name for name, table_rows in rows_of(site).items() if table_rows != rows[name]} == {
+        "users",
+        "tokens",
+    }
     assert kept.export().read("manifest.json") == export.read("manifest.json")
     assert admin.with_dataset().dataset > manager.dataset
 
@@ -108,13 +113,13 @@ def test_a_release_is_withdrawn_offered_again_and_purged(site, admin):
 
 def test_an_admin_sees_what_each_dataset_takes(site, admin):
     small = admin.with_dataset(stars(1))
-    shared = sum(own.size for own in site.storage.listing())
+    shared = sum(file.size for file in site.storage.listing())
     large = admin.with_dataset(stars(2))
-    everything = sum(own.size for own in site.storage.listing())
+    everything = sum(file.size for file in site.storage.listing())
     site.storage.put(b"refused")
     usage = admin.report("/storage")
     assert (usage["bytes"], usage["unused_bytes"]) == (everything + 7, 7)
-    assert [(own["id"], own["bytes"], own["shared_bytes"]) for own in usage["datasets"]] == [
+    assert [(row["id"], row["bytes"], row["shared_bytes"]) for row in usage["datasets"]] == [
         (large.dataset, everything, shared),
         (small.dataset, shared, shared),
     ]
@@ -149,7 +154,7 @@ def test_a_file_that_is_stored_at_any_step_of_a_sweep_stays(
             patch.setattr(Storage, step, interrupted)
             sweep(site.database, site.storage)
             commit()
-        assert digest in {own.digest for own in site.storage.listing()}, data
+        assert digest in {file.digest for file in site.storage.listing()}, data
         assert site.storage.trashed_digests() == []
 
 
@@ -160,7 +165,7 @@ def test_what_a_killed_sweep_left_doomed_is_read_backed_up_and_judged(site, mana
     assert manager.next_task()["targets"]
     assert write_backup(site.database, site.storage, tmp_path / "b.zip").files == len(files) + 1
     sweep(site.database, site.storage)
-    assert ({own.digest for own in site.storage.listing()}, site.storage.trashed_digests()) == (
+    assert ({file.digest for file in site.storage.listing()}, site.storage.trashed_digests()) == (
         files,
         [],
     )

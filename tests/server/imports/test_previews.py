@@ -23,7 +23,7 @@ def send(manager, files, route="~/uploads"):
 
 
 def preview(manager, upload):
-    manager.settle(lambda: manager.ok("GET", upload)["state"] != "previewing")
+    manager.wait_for_jobs(lambda: manager.ok("GET", upload)["state"] != "previewing")
     return manager.ok("GET", f"{upload}/preview")["preview"]
 
 

@@ -47,9 +47,13 @@ def test_a_participant_agrees_does_their_share_and_can_be_paid(manager):
         table = reader.call("GET", "~/members.csv").content.decode("utf-8-sig")
         return list(csv.DictReader(io.StringIO(table)))[1]
 
-    own = row(manager)
-    assert (own["participant"], own["total_active_ms"], own["gold_score"]) == ("'=5f3a", "4000", "")
-    assert own["consented_at"].startswith("20")
+    record = row(manager)
+    assert (record["participant"], record["total_active_ms"], record["gold_score"]) == (
+        "'=5f3a",
+        "4000",
+        "",
+    )
+    assert record["consented_at"].startswith("20")
     assert "5f3a" not in str(row(manager.invite("onlooker", role="viewer")))
 
 
@@ -80,12 +84,12 @@ def test_an_invite_admits_no_more_than_its_uses_even_at_once(manager):
     code = invite(manager, max_uses=3)
     with ThreadPoolExecutor(8) as pool:
         replies = list(pool.map(lambda number: try_as(manager, code, f"id{number}"), range(8)))
-    assert sorted(own.status_code for own in replies) == [200] * 3 + [409] * 5
+    assert sorted(reply.status_code for reply in replies) == [200] * 3 + [409] * 5
     credentials = {"username": "late", "password": PASSWORD}
     assert manager.call("POST", f"/invites/{code}/accept", credentials).json()["code"] == "full"
     assert len(manager.ok("GET", "/users")) == 4
     admitted = replace(
-        manager, token=next(own for own in replies if own.is_success).json()["token"]
+        manager, token=next(reply for reply in replies if reply.is_success).json()["token"]
     )
     for member in (admitted, manager):
         member.ok("POST", f"/invites/{code}/join")

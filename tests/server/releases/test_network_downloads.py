@@ -243,7 +243,7 @@ def test_an_upgraded_site_downloads_its_markup_and_compares_with_its_old_release
     upgraded.ok("PUT", "/items/2/scale", {"pixel_size": None})
     expected = {"strand labels": ["a"], "scale": ["b"]}
     for name, changes in [("ann", expected), ("bo", {"scale": ["b"], "votes": ["a", "b"]})]:
-        person = Person.signed_in(upgraded.http, name, upgraded.settle)
+        person = Person.signed_in(upgraded.http, name, upgraded.wait_for_jobs)
         person.ok("POST", "/me/erasure", {"votes": "delete", "password": PASSWORD})
         upgraded.progress()
         assert changes_of(upgraded) == changes

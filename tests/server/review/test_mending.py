@@ -43,7 +43,7 @@ def test_votes_are_carried_over_a_mend_and_the_rest_are_asked_again(manager, sit
     outlook = preview_mend(
         site, MendRequest(item_id=manager.item()["id"], position=0, strokes=ACROSS_THE_GAP)
     )
-    assert [(own.username, own.is_carried) for own in outlook.votes] == [
+    assert [(vote.username, vote.is_carried) for vote in outlook.votes] == [
         ("ann", True),
         ("bo", False),
     ]
@@ -61,10 +61,14 @@ def test_votes_are_carried_over_a_mend_and_the_rest_are_asked_again(manager, sit
     assert ann.next_task() is None
     assert ann.ok("GET", "~/workload")["done"] == manager.member("ann")["submissions"] == 1
 
-    for person, own in ((bo, None), (cy, labels)):
+    for person, expected_labels in ((bo, None), (cy, labels)):
         task = person.next_task()
         (saved,) = task["saved"]["targets"]
-        assert (saved["id"], saved["cuts"], saved.get("labels")) == (target["id"], cuts, own)
+        assert (saved["id"], saved["cuts"], saved.get("labels")) == (
+            target["id"],
+            cuts,
+            expected_labels,
+        )
         person.ok("PUT", f"/tasks/{task['id']}/submission", task["saved"])
     assert manager.export().mask("skeleton/a.png")[55:65, 260].any()
 

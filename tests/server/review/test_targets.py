@@ -14,13 +14,17 @@ def manager(admin):
 
 def path_of(manager, label):
     item = manager.item()
-    target = next(own for own in item["targets"] + item["dropped_targets"] if own["label"] == label)
+    target = next(
+        candidate
+        for candidate in item["targets"] + item["dropped_targets"]
+        if candidate["label"] == label
+    )
     return f"/items/{item['id']}/targets/{target['id']}"
 
 
 def graph(manager):
     targets = manager.export().json("graph/stars.json")["targets"]
-    return {own["label"]: own["endpoints"] for own in targets}
+    return {target["label"]: target["endpoints"] for target in targets}
 
 
 def test_the_other_targets_keep_their_votes_and_all_comes_back(manager):
@@ -45,11 +49,11 @@ def test_a_vote_from_while_a_target_was_dropped_opens_again_with_its_choices(man
     early, late = manager.invite("early"), manager.invite("late")
     early.vote(keeping(3))
     manager.ok("DELETE", path_of(manager, "six"))
-    assert [own["label"] for own in late.vote(keeping(4))["targets"]] == ["five", "seven"]
+    assert [target["label"] for target in late.vote(keeping(4))["targets"]] == ["five", "seven"]
     manager.ok("POST", f"{path_of(manager, 'six')}/restore")
     assert (manager.progress()["submissions"], early.next_task()) == (1, None)
     five, six, seven = (task := late.next_task())["targets"]
-    saved = [own["tips"] for own in task["saved"]["targets"]]
+    saved = [target["tips"] for target in task["saved"]["targets"]]
     assert saved == [rung(five, 4), six["suggested"], rung(seven, 4)]
 
 
@@ -89,7 +93,7 @@ def test_outlining_again_starts_from_the_curated_targets_and_a_new_label_loses_n
     manager.curate("label", label="star")
     manager.ok("POST", f"/items/{manager.item()['id']}/outline")
     task = manager.next_task()
-    assert [own["label"] for own in task["outlining"]["outlines"]] == ["star"]
+    assert [outline["label"] for outline in task["outlining"]["outlines"]] == ["star"]
     manager.outline(star(6), task=task, label="sea star")
     assert (manager.progress()["final"], manager.export().rows["a"]["label"]) == (1, "sea star")
 
@@ -112,8 +116,8 @@ def test_votes_return_with_their_shapes_though_no_revision_had_just_those(manage
     manager.ok("POST", f"/items/{item['id']}/mendings", mending)
     manager.ok("DELETE", path_of(manager, "five"))
     manager.ok("DELETE", f"/items/{item['id']}/repairs")
-    assert [own["votes"] for own in manager.item()["targets"]] == [
-        own["votes"] for own in item["targets"][1:]
+    assert [target["votes"] for target in manager.item()["targets"]] == [
+        target["votes"] for target in item["targets"][1:]
     ]
 
 

@@ -101,7 +101,7 @@ def test_no_id_is_used_again_after_a_restore(site, manager, empty_site, tmp_path
         changed(path, with_header(last_ids=None))
     restore_backup(empty_site.database, empty_site.storage, path)
     with serving_in_process(empty_site) as http:
-        there = replace(manager, http=http, settle=lambda _: run_waiting_jobs(empty_site))
+        there = replace(manager, http=http, wait_for_jobs=lambda _: run_waiting_jobs(empty_site))
         added = there.with_dataset(stars(1))
         assert added.dataset > purged.dataset
         assert added.item()["id"] > newest

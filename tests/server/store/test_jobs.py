@@ -176,7 +176,7 @@ def test_an_outage_uses_up_none_of_a_jobs_attempts(site, manager, monkeypatch):
 
     manager.ok("POST", "/items/1/prepare", {})
     with monkeypatch.context() as patch:
-        patch.setattr(storage, "_write_whole", find_no_room)
+        patch.setattr(storage, "_write_atomically", find_no_room)
         for _ in range(AXIS.attempts + 2):
             runner.run_waiting_jobs(site)
             make_due(site)

@@ -53,7 +53,7 @@ def test_a_restore_takes_the_store_from_the_database_that_was_backed_up(
 ):
     move(site, second, tmp_path)
     with serving_in_process(second) as http:
-        moved = replace(manager, http=http, settle=lambda _: run_all_jobs(second))
+        moved = replace(manager, http=http, wait_for_jobs=lambda _: run_all_jobs(second))
         files = stored(site)
         added = moved.with_dataset(stars(3), votes_needed=1)
         added.finish(), added.release("1")

@@ -73,13 +73,13 @@ def test_on_sqlite_those_that_wait_share_a_commit_and_its_failure(site):
 
 def test_a_prepared_statement_writes_and_reads_what_sqlalchemy_does(site):
     job = {"kind": "fit", "subject_id": 7, "details": {"é": [None, 1.5]}, "queue": "cpu", "rank": 1}
-    own = select(*Job.__table__.columns, Job.due_at <= NOW).where(Job.id == bindparam("own"))
-    start, adding, reading = now(), Prepared(insert(Job).returning(Job.id)), Prepared(own)
+    job_row = select(*Job.__table__.columns, Job.due_at <= NOW).where(Job.id == bindparam("own"))
+    start, adding, reading = now(), Prepared(insert(Job).returning(Job.id)), Prepared(job_row)
     with site.write() as db:
         ids = [adding.first(db, **job).id for _ in range(2)]
         Prepared(update(Job).where(Job.id == bindparam("own"))).run(db, own=ids[1], details=None)
         rows = [reading.first(db, own=own_id) for own_id in ids]
-        assert rows == [tuple(db.execute(own, {"own": own_id}).one()) for own_id in ids]
+        assert rows == [tuple(db.execute(job_row, {"own": own_id}).one()) for own_id in ids]
         assert reading.first(db, own=0) is None
     assert [(row.state, row.details) for row in rows] == [
         ("queued", job["details"]),

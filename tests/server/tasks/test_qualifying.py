@@ -20,7 +20,7 @@ def campaign(admin, gold=3, real=2, shape=None, **settings):
 def train(person, count, *choose):
     tasks = [person.vote(*choose) for _ in range(count)]
     assert [task["kind"] for task in tasks] == ["training"] * count
-    person.settle(lambda: True)
+    person.wait_for_jobs(lambda: True)
     return person.ok("GET", f"/tasks/{tasks[-1]['id']}/feedback")
 
 
@@ -58,7 +58,7 @@ def test_the_gold_is_shown_only_after_an_answer_that_then_stands(admin):
     (gold,) = person.ok("GET", f"{path}/feedback")["gold"]
     assert gold == like_gold(task["targets"][0])
     assert person.submit(task, gold).status_code == 409
-    manager.settle(lambda: True)
+    manager.wait_for_jobs(lambda: True)
     assert manager.member("person")["training_score"] == 0.8
 
 

@@ -191,7 +191,7 @@ def test_accounts_links_and_pictures_still_work(managers):
     manager = managers["ordinary"]
     assert like(OLD["users"], manager.ok("GET", "/users")) == OLD["users"]
     for username in ("admin", "ada"):
-        person = Person.signed_in(manager.http, username, manager.settle)
+        person = Person.signed_in(manager.http, username, manager.wait_for_jobs)
         assert person.ok("GET", "/me")["username"] == username
     reader = replace(manager, token=OLD["shared"]["token"])
     assert reader.call("GET", f"/releases/{OLD['shared']['id']}/download").status_code == 200
@@ -224,7 +224,7 @@ def test_work_goes_on(way, tmp_path):
         assert answer["history"][-1]["rung"] is None
         manager.change_member("careless", is_excluded=False)
         release = manager.ok("POST", "~/releases", {"name": "2.0"})["id"]
-        manager.settle(lambda: True)
+        manager.wait_for_jobs(lambda: True)
         rows = released(manager, release).rows
         votes = {name: rows[name]["votes"] for name in ("replaced", "asked", "flagged", "early")}
         assert (len(rows), votes) == (

@@ -49,7 +49,7 @@ def test_no_request_meets_a_server_error(site, http, admin):
             failures.append((request.method, request.url, request.body, response.text))
 
     turns = {label: turn for turn, label in enumerate(_LAST, 1)}
-    for operation in sorted(operations, key=lambda own: turns.get(own.label, 0)):
+    for operation in sorted(operations, key=lambda operation: turns.get(operation.label, 0)):
         modes = (GenerationMode.POSITIVE, GenerationMode.NEGATIVE)
 
         @settings(

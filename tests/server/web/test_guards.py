@@ -7,7 +7,7 @@ import pytest
 from fastapi.testclient import TestClient
 from sqlalchemy import update
 
-from midrib.server.features.accounts import attempts
+from midrib.server.core.access import rate_limits
 from midrib.server.features.datasets import actions as datasets
 from midrib.server.store.database import now
 from midrib.server.store.tables import FailedAttempt
@@ -31,21 +31,21 @@ def test_guesses_are_limited_and_the_owner_still_gets_in_from_elsewhere(site, ht
     assert 500 < int(refused.headers["Retry-After"]) <= 600
     assert sign_in(http, PASSWORD, address="192.0.2.2").status_code == 200
     with site.write() as db:
-        db.execute(update(FailedAttempt).values(created_at=now() - attempts.WINDOW))
+        db.execute(update(FailedAttempt).values(created_at=now() - rate_limits.WINDOW))
     assert sign_in(http, PASSWORD).status_code == 200
 
 
 def fail(site, times, limits):
     with site.write() as db:
         for index in range(times):
-            attempts.count_failure(db, limits(index))
+            rate_limits.count_failure(db, limits(index))
 
 
 def test_many_addresses_against_one_account_and_the_reverse_are_limited(site, http, manager):
     manager.invite("other")
-    fail(site, 50, lambda n: attempts.password_limits("admin", f"198.51.100.{n}"))
+    fail(site, 50, lambda n: rate_limits.password_limits("admin", f"198.51.100.{n}"))
     assert [sign_in(http, PASSWORD, name).status_code for name in ("admin", "other")] == [429, 200]
-    fail(site, 200, lambda n: attempts.password_limits(f"name{n}", "192.0.2.1"))
+    fail(site, 200, lambda n: rate_limits.password_limits(f"name{n}", "192.0.2.1"))
     assert sign_in(http, PASSWORD, "other").status_code == 429
 
 
@@ -56,7 +56,7 @@ def test_an_ipv6_network_is_one_address(http):
 
 def test_a_classroom_gets_in_although_its_address_has_many_mistakes(site, http, manager):
     code = manager.ok("POST", "~/invites", {})["code"]
-    fail(site, 120, lambda n: attempts.password_limits(f"pupil{n % 40}", "192.0.2.1"))
+    fail(site, 120, lambda n: rate_limits.password_limits(f"pupil{n % 40}", "192.0.2.1"))
     mistyped = [sign_in(http, PASSWORD, path=f"/invites/{n}/accept") for n in range(21)]
     assert [response.status_code for response in mistyped] == [404] * 20 + [429]
     assert sign_in(http, PASSWORD, "pupil1", path=f"/invites/{code}/accept").status_code == 200

@@ -43,7 +43,7 @@ def test_a_form_and_a_result_speak_of_what_is_on_the_page(admin):
     manager.ok("POST", path, files=[("files", ("star1.png", export.read("skeleton/star1.png")))])
     np.savez(two := io.BytesIO(), a=np.eye(161), b=np.eye(161))
     manager.ok("POST", path, files=[("files", ("star1.npz", two.getvalue()))])
-    manager.settle(lambda: manager.ok("GET", path)[0]["state"] == "done")
+    manager.wait_for_jobs(lambda: manager.ok("GET", path)[0]["state"] == "done")
     results = manager.call("GET", path).text
     assert "Choose the split test" in results
     assert "several arrays" in results

@@ -130,7 +130,7 @@ def test_every_route_is_in_the_table(http):
         for path, methods in paths.items()
         for method in methods
     }
-    assert offered == ANYONE.union(ANY_ACCOUNT, *(own for own, _ in TABLE))
+    assert offered == ANYONE.union(ANY_ACCOUNT, *(group for group, _ in TABLE))
 
 
 def test_no_two_routes_share_a_name(http):
@@ -195,8 +195,8 @@ def test_each_route_admits_only_those_that_it_should(site, admin):
         "DELETE /releases/{release_id}": {"release_id": 2},
         "GET /releases/{release_id}/evaluations/{evaluation_id}/model": {"evaluation_id": 2},
     }
-    for own, expected in TABLE:
-        for route in sorted(own):
+    for group, expected in TABLE:
+        for route in sorted(group):
             method, path = route.format(**ids | spares.get(route, {})).split()
             assert [outcome(callers[name], method, path) for name in CALLERS] == expected, route
     for route in ANY_ACCOUNT:
@@ -205,8 +205,8 @@ def test_each_route_admits_only_those_that_it_should(site, admin):
 
 
 def test_an_id_from_another_dataset_is_of_no_use(admin):
-    own, other = admin.with_dataset(), admin.with_dataset()
-    manager, code = own.invite("manager", role="manager"), other.ok("POST", "~/invites", {})
+    mine, other = admin.with_dataset(), admin.with_dataset()
+    manager, code = mine.invite("manager", role="manager"), other.ok("POST", "~/invites", {})
     other.invite("theirs")
     other.upload(stars(1))
     theirs = other.ok("POST", "~/curations", {"action": {"kind": "first"}, "filter": {}})

@@ -43,10 +43,10 @@ def serve(
 
     # uvicorn raises the signal again once it has stopped; the workers must be ended after that.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    with _listen(host, port) as listener, open_site() as site, ExitStack() as beside:
+    with _listen(host, port) as listener, open_site() as site, ExitStack() as stack:
         settings = site.settings
         check_store_and_broker(site)
-        beside.enter_context(watch_store_ownership(site))
+        stack.enter_context(watch_store_ownership(site))
         rpc = RedisRpc(settings.broker_url) if settings.broker_url else LocalRpc()
         services = [] if site.broker else possible_services(site, QUEUES, rpc)
         announce_device(settings, services)
@@ -55,16 +55,16 @@ def serve(
         if others := settings.api_processes - 1:
             # Each process counts its requests in a file there. It must be set before the import.
             counts = TemporaryDirectory(ignore_cleanup_errors=True)  # Windows keeps an open file
-            os.environ["PROMETHEUS_MULTIPROC_DIR"] = beside.enter_context(counts)
-            part = partial(_answer_as_child, settings, rpc, listener)
-            beside.enter_context(kept_alive([part] * others, grace=_GRACE_SECONDS + 1))
+            os.environ["PROMETHEUS_MULTIPROC_DIR"] = stack.enter_context(counts)
+            child = partial(_serve_in_child, settings, rpc, listener)
+            stack.enter_context(kept_alive([child] * others, grace=_GRACE_SECONDS + 1))
         server = _web_server(site, rpc)
         # Late, like the application: both load the metrics.
         from midrib.server.periodic import periodic_maintenance
 
-        beside.enter_context(periodic_maintenance(site))
+        stack.enter_context(periodic_maintenance(site))
         if services:
-            beside.enter_context(supervise_workers(site, services, rpc))
+            stack.enter_context(supervise_workers(site, services, rpc))
         _announce(site, host, listener.getsockname()[1], demo=demo)
         server.run([listener])
 
@@ -91,7 +91,7 @@ def _web_server(site: "Site", rpc: "Rpc") -> "uvicorn.Server":
     return uvicorn.Server(config)
 
 
-def _answer_as_child(settings: "Settings", rpc: "Rpc", listener: socket.socket) -> None:
+def _serve_in_child(settings: "Settings", rpc: "Rpc", listener: socket.socket) -> None:
     from midrib.server.site import Site
     from midrib.server.web.logs import start_logging
 

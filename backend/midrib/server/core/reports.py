@@ -59,8 +59,8 @@ class ReportKind(Generic[_View]):
         return view
 
     def store_result(self, db: Session, report_id: int, result: BaseModel) -> None:
-        own = update(Report).filter_by(id=report_id)
-        db.execute(own.values(state="done", result=result.model_dump(mode="json")))
+        this_report = update(Report).filter_by(id=report_id)
+        db.execute(this_report.values(state="done", result=result.model_dump(mode="json")))
 
 
 def delete_reports(db: Session, dataset_id: int) -> None:

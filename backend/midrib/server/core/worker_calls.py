@@ -43,7 +43,7 @@ class WorkerReply(BaseModel):
     shape: Rle | None = None
     skeleton: str | None = None
     outlook: MendOutlook | None = None
-    refusal: str | None = None  # the question is at fault
+    input_error: str | None = None  # the question is at fault
     failure: str | None = None  # the worker is
 
 
@@ -53,19 +53,17 @@ WORKER_REQUEST: TypeAdapter[WorkerRequest] = TypeAdapter(
 )
 
 
-async def call_worker(rpc: Rpc, alive: set[Service], question: WorkerRequest) -> WorkerReply:
-    service: Service = (
-        "previews" if isinstance(question, PreviewRequest | MendRequest) else "clicks"
-    )
+async def call_worker(rpc: Rpc, alive: set[Service], request: WorkerRequest) -> WorkerReply:
+    service: Service = "previews" if isinstance(request, PreviewRequest | MendRequest) else "clicks"
     if service not in alive:
         raise UnavailableError(f"No worker that answers {service} is running.")
     try:
-        answer = await rpc.call(service, question.model_dump_json().encode())
+        raw_reply = await rpc.call(service, request.model_dump_json().encode())
     except OSError as error:
         raise UnavailableError("The worker did not answer. Try again.") from error
-    reply = WorkerReply.model_validate_json(answer)
-    if reply.refusal:
-        raise InvalidError(reply.refusal)
+    reply = WorkerReply.model_validate_json(raw_reply)
+    if reply.input_error:
+        raise InvalidError(reply.input_error)
     if reply.failure:
         raise UnavailableError(reply.failure)
     return reply

@@ -50,22 +50,22 @@ def read_broker_url(text: str) -> BrokerUrl:
         _refuse("must name one database, by its number, as in redis://host:6379/0")
     login = _login(url, options.pop("password", ""))
     tls = _take_tls(options) if url.scheme == "rediss" else {}
-    own = {name: options.pop(name) for name in _FOR_REDIS_ALONE if name in options}
+    redis_options = {name: options.pop(name) for name in _FOR_REDIS_ALONE if name in options}
     options.pop("socket_timeout", None)  # a short one would cut off every wait for a question
     if options:
         _refuse(f"has the option {min(options)}, which Midrib does not take with {url.scheme}://")
     if is_socket:
         if url.hostname or not url.path:
             _refuse("needs the socket's whole path, as in unix:///run/redis.sock")
-        place = login + quote(unquote(url.path))
+        socket_address = login + quote(unquote(url.path))
         return BrokerUrl(
-            _with_query(f"unix://{place}", {"db": database} | own),
-            _with_query(f"redis+socket://{place}", {"virtual_host": database}),
+            _with_query(f"unix://{socket_address}", {"db": database} | redis_options),
+            _with_query(f"redis+socket://{socket_address}", {"virtual_host": database}),
         )
     host = url.hostname or "localhost"
     server = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
     both = f"{url.scheme}://{login}{server}/{database}"
-    return BrokerUrl(_with_query(both, tls | own), _with_query(both, tls))
+    return BrokerUrl(_with_query(both, tls | redis_options), _with_query(both, tls))
 
 
 def _with_query(url: str, options: dict[str, str]) -> str:

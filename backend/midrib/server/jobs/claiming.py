@@ -22,7 +22,7 @@ _FIRST_DUE = (
 )
 _ANY_DUE = Prepared(_FIRST_DUE)
 # One that has been tried before runs alone, in case it is at fault.
-_ALIKE = (
+_DUE_OF_KIND = (
     _DUE.where(Job.rank == bindparam("own_rank"), Job.kind == bindparam("own_kind"))
     .where(Job.attempts == 0)
     .order_by(Job.id)
@@ -30,7 +30,7 @@ _ALIKE = (
 )
 
 
-def _claiming(wanted: Select[int]) -> Executable:
+def _claim_statement(wanted: Select[int]) -> Executable:
     """Each worker passes over the rows that another is claiming."""
     # As a plain subquery, PostgreSQL could run it more than once and pass the limit.
     free = (
@@ -38,77 +38,86 @@ def _claiming(wanted: Select[int]) -> Executable:
         .cte()
         .prefix_with("MATERIALIZED", dialect="postgresql")
     )
-    held = {"state": "running", "attempts": Job.attempts + 1, "due_at": bindparam("held_until")}
-    claimed = update(Job).where(Job.id.in_(select(free.c.id))).values(held)
+    jobs = {"state": "running", "attempts": Job.attempts + 1, "due_at": bindparam("held_until")}
+    claimed = update(Job).where(Job.id.in_(select(free.c.id))).values(jobs)
     return claimed.returning(*Job.__table__.columns)
 
 
-_CLAIM_FIRST, _CLAIM_ALIKE = _claiming(_FIRST_DUE), _claiming(_ALIKE)
+_CLAIM_FIRST, _CLAIM_BATCH = _claim_statement(_FIRST_DUE), _claim_statement(_DUE_OF_KIND)
 
 
-def has_due_job(database: Database, queue: Queue, by: datetime, last: Rank = Rank.ISOLATED) -> bool:
+def has_due_job(
+    database: Database, queue: Queue, by: datetime, last_rank: Rank = Rank.ISOLATED
+) -> bool:
     with database.autocommit_connection() as connection:
-        return _ANY_DUE.first(connection, own_queue=queue, by=by, last=int(last)) is not None
+        return _ANY_DUE.first(connection, own_queue=queue, by=by, last=int(last_rank)) is not None
 
 
 def isolated_job_may_resume(database: Database, queue: Queue, unless_held_until: datetime) -> bool:
     """Whether a long job waits for its next attempt, or may have been dropped by its worker."""
     is_silent = (Job.state == "running") & (Job.due_at < unless_held_until)
-    is_resting = (Job.state == "queued") & (Job.due_at > now())
-    long = select(Job.id).filter_by(queue=queue, rank=int(Rank.ISOLATED))
+    awaits_retry = (Job.state == "queued") & (Job.due_at > now())
+    isolated = select(Job.id).filter_by(queue=queue, rank=int(Rank.ISOLATED))
     with database.read() as db:
-        return db.scalar(long.where(is_silent | is_resting).limit(1)) is not None
+        return db.scalar(isolated.where(is_silent | awaits_retry).limit(1)) is not None
 
 
 def claim(
-    database: Database, queue: Queue, by: datetime, hold: timedelta, last: Rank = Rank.ISOLATED
+    database: Database, queue: Queue, by: datetime, hold: timedelta, last_rank: Rank = Rank.ISOLATED
 ) -> Job | None:
     """The most urgent of those that are due by then, down to that rank."""
     with database.write() as db:
         times = {"by": by, "held_until": now() + hold}
-        row = execute_core(db, _CLAIM_FIRST, own_queue=queue, last=int(last), **times).first()
+        row = execute_core(db, _CLAIM_FIRST, own_queue=queue, last=int(last_rank), **times).first()
     return Job(**row._asdict()) if row else None
 
 
 def claim_batch(database: Database, first: Job, most: int, hold: timedelta) -> list[Job]:
     if most == 0 or first.attempts > 1:
         return []
-    alike = {"own_queue": first.queue, "own_rank": first.rank, "own_kind": first.kind}
+    same_kind = {"own_queue": first.queue, "own_rank": first.rank, "own_kind": first.kind}
     times = {"by": now() + GATHERING, "held_until": now() + hold}
     with database.write() as db:
-        rows = execute_core(db, _CLAIM_ALIKE, most=most, **alike, **times).all()
+        rows = execute_core(db, _CLAIM_BATCH, most=most, **same_kind, **times).all()
     return sorted((Job(**row._asdict()) for row in rows), key=lambda job: job.id)
 
 
-def extend_hold(database: Database, held: Sequence[Job], hold: timedelta) -> None:
-    own = update(Job).where(Job.id.in_([job.id for job in held]), Job.state == "running")
+def extend_hold(database: Database, jobs: Sequence[Job], hold: timedelta) -> None:
+    running = update(Job).where(Job.id.in_([job.id for job in jobs]), Job.state == "running")
     with database.write() as db:
-        db.execute(own.values(due_at=now() + hold))
+        db.execute(running.values(due_at=now() + hold))
 
 
 def report_progress(database: Database, job: Job, progress: JobProgress) -> bool:
     """False if the job was cancelled, or is no longer this worker's."""
     with database.write() as db:
-        return db.scalar(_attempt(job).values(progress._asdict()).returning(Job.id)) is not None
+        return (
+            db.scalar(_update_this_attempt(job).values(progress._asdict()).returning(Job.id))
+            is not None
+        )
 
 
-def finish(database: Database, held: Sequence[Job]) -> None:
+def finish(database: Database, jobs: Sequence[Job]) -> None:
     with database.write() as db:
-        execute_core(db, delete(Job).where(Job.id.in_([job.id for job in held])))
+        execute_core(db, delete(Job).where(Job.id.in_([job.id for job in jobs])))
 
 
 def postpone(database: Database, job: Job) -> None:
     """An outage is no fault of the job, so it costs no attempt."""
     later = now() + 2 * _RETRY_DELAY
     with database.write() as db:
-        db.execute(_attempt(job).values(state="queued", attempts=job.attempts - 1, due_at=later))
+        db.execute(
+            _update_this_attempt(job).values(
+                state="queued", attempts=job.attempts - 1, due_at=later
+            )
+        )
 
 
 def fail_attempt(db: Session, kind: JobKind[Any], job: Job, reason: str, *, retry: bool) -> None:
     """Queues the job again or, after its last attempt, tells its kind."""
     retry = retry and job.attempts < kind.attempts
     outcome = {"state": "queued"} if retry else {"state": "failed", "failure": reason}
-    ended = _attempt(job).values(**outcome, due_at=now() + _RETRY_DELAY * job.attempts)
+    ended = _update_this_attempt(job).values(**outcome, due_at=now() + _RETRY_DELAY * job.attempts)
     if db.scalar(ended.returning(Job.id)) and not retry and kind.on_failure:
         kind.on_failure(db, kind.payload_of(job), reason)
 
@@ -118,5 +127,5 @@ def abandoned_jobs(database: Database) -> Sequence[Job]:
         return db.scalars(select(Job).where(Job.state == "running", Job.due_at < now())).all()
 
 
-def _attempt(job: Job) -> Update:
+def _update_this_attempt(job: Job) -> Update:
     return update(Job).filter_by(id=job.id, state="running", attempts=job.attempts)

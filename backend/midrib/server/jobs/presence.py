@@ -14,11 +14,11 @@ from midrib.server.store.database import Database, now
 from midrib.server.store.tables import Queue, Service, Worker
 from midrib.timers import run_every
 
-_SILENCE = timedelta(seconds=30)  # after which a worker counts as dead
+_DEAD_AFTER = timedelta(seconds=30)  # after which a worker counts as dead
 
 
 def live_workers(db: Session) -> Sequence[Worker]:
-    alive = select(Worker).where(Worker.created_at > now() - _SILENCE)
+    alive = select(Worker).where(Worker.created_at > now() - _DEAD_AFTER)
     return db.scalars(alive.order_by(Worker.name)).all()
 
 
@@ -42,7 +42,7 @@ def announce_worker(
     database: Database,
     services: list[Service],
     stalled_queues: Callable[[], list[Queue]] = list,
-    seconds: float = _SILENCE.total_seconds(),
+    seconds: float = _DEAD_AFTER.total_seconds(),
 ) -> Iterator[None]:
     """Reports four times in that many seconds, and often enough to count as alive."""
     name = f"{socket.gethostname()}:{os.getpid()}"
@@ -50,13 +50,13 @@ def announce_worker(
 
     def report() -> None:
         with database.write() as db:
-            long_dead = Worker.created_at < now() - 10 * _SILENCE
+            long_dead = Worker.created_at < now() - 10 * _DEAD_AFTER
             db.execute(delete(Worker).where(or_(Worker.name == name, long_dead)))
             db.add(Worker(name=name, services=services, stalled=stalled_queues()))
 
     report()
     try:
-        with run_every(report, min(seconds, _SILENCE.total_seconds()) / 4):
+        with run_every(report, min(seconds, _DEAD_AFTER.total_seconds()) / 4):
             yield
     finally:
         with suppress(OperationalError), database.write() as db:

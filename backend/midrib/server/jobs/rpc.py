@@ -13,7 +13,7 @@ from midrib.server.jobs.broker_url import read_broker_url
 from midrib.server.store.tables import Service
 
 TIMEOUT = 60  # seconds; the first question may have to load a model
-_AT_ONCE = 64
+_MAX_THREADS = 64
 
 Responder = Callable[[bytes], bytes]
 
@@ -21,10 +21,10 @@ _log = logging.getLogger(__name__)
 
 
 class Rpc(Protocol):
-    async def call(self, service: Service, question: bytes) -> bytes:
+    async def call(self, service: Service, request: bytes) -> bytes:
         """Raises OSError, of which TimeoutError is one, if no reply comes."""
 
-    def serve(self, services: Sequence[Service], answer: Responder) -> None:
+    def serve(self, services: Sequence[Service], respond: Responder) -> None:
         """Answers each question on a thread of its own, until the connection is lost."""
 
 
@@ -35,11 +35,11 @@ class LocalRpc:
         self._listener = socket.create_server(("127.0.0.1", 0))
         self._secret = secrets.token_bytes(16)  # the machine may have other users
 
-    async def call(self, service: Service, question: bytes) -> bytes:
+    async def call(self, service: Service, request: bytes) -> bytes:
         async with asyncio.timeout(TIMEOUT):
             reader, writer = await asyncio.open_connection(*self._listener.getsockname())
             try:
-                writer.write(self._secret + question)
+                writer.write(self._secret + request)
                 writer.write_eof()
                 reply = await reader.read()
             finally:
@@ -48,14 +48,14 @@ class LocalRpc:
             raise ConnectionError("The worker ended.")
         return reply
 
-    def serve(self, services: Sequence[Service], answer: Responder) -> None:
+    def serve(self, services: Sequence[Service], respond: Responder) -> None:
         def reply(connection: socket.socket) -> None:
             connection.settimeout(TIMEOUT)
             with suppress(OSError), connection, connection.makefile("rb") as incoming:
                 if secrets.compare_digest(incoming.read(len(self._secret)), self._secret):
-                    connection.sendall(answer(incoming.read()))
+                    connection.sendall(respond(incoming.read()))
 
-        with ThreadPoolExecutor(_AT_ONCE) as pool:
+        with ThreadPoolExecutor(_MAX_THREADS) as pool:
             while True:
                 pool.submit(reply, self._listener.accept()[0]).add_done_callback(_log_failure)
 
@@ -66,14 +66,14 @@ class RedisRpc:
     def __init__(self, url: str) -> None:
         self._url = read_broker_url(url).for_redis
 
-    async def call(self, service: Service, question: bytes) -> bytes:
+    async def call(self, service: Service, request: bytes) -> bytes:
         from redis import RedisError
         from redis.asyncio import Redis
 
         key, waiting = f"midrib:question:{secrets.token_hex(16)}", f"midrib:{service}"
         try:
             async with Redis.from_url(self._url, socket_timeout=TIMEOUT + 5) as redis:
-                await redis.set(key, question, ex=TIMEOUT)
+                await redis.set(key, request, ex=TIMEOUT)
                 await redis.rpush(waiting, key)
                 await redis.expire(waiting, TIMEOUT)
                 popped = await redis.blpop([f"{key}:reply"], TIMEOUT)
@@ -84,25 +84,25 @@ class RedisRpc:
             raise TimeoutError
         return cast(bytes, popped[1])
 
-    def serve(self, services: Sequence[Service], answer: Responder) -> None:
+    def serve(self, services: Sequence[Service], respond: Responder) -> None:
         from redis import Redis
 
         def reply(key: bytes) -> None:
-            question, _ = redis.pipeline().get(key).delete(key).execute()  # GETDEL needs Redis 6.2
-            if question:
-                posting = redis.pipeline().rpush(key + b":reply", answer(question))
-                posting.expire(key + b":reply", TIMEOUT).execute()
+            request, _ = redis.pipeline().get(key).delete(key).execute()  # GETDEL needs Redis 6.2
+            if request:
+                pipeline = redis.pipeline().rpush(key + b":reply", respond(request))
+                pipeline.expire(key + b":reply", TIMEOUT).execute()
 
         waiting = [f"midrib:{service}" for service in services]
         with (
             Redis.from_url(self._url, socket_timeout=30) as redis,
-            ThreadPoolExecutor(_AT_ONCE) as pool,
+            ThreadPoolExecutor(_MAX_THREADS) as pool,
         ):
             while True:
                 if popped := redis.blpop(waiting, 10):
                     pool.submit(reply, popped[1]).add_done_callback(_log_failure)
 
 
-def _log_failure(replying: Future[None]) -> None:
-    if error := replying.exception():
+def _log_failure(future: Future[None]) -> None:
+    if error := future.exception():
         _log.error("A question got no reply: %s", error)

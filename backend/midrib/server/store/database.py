@@ -103,10 +103,12 @@ class BaseTable(DeclarativeBase):
 
 
 class Database:
-    def __init__(self, place: str | Path) -> None:
+    def __init__(self, location: str | Path) -> None:
         """A string is a URL. A path is SQLite's file, and may have `?` or `%` in it."""
-        is_file = isinstance(place, Path)
-        address = URL.create("sqlite", database=str(place)) if is_file else make_url(str(place))
+        is_file = isinstance(location, Path)
+        address = (
+            URL.create("sqlite", database=str(location)) if is_file else make_url(str(location))
+        )
         self.is_sqlite = address.get_backend_name() == "sqlite"
         if address.get_backend_name() in ("postgres", "postgresql"):
             address = address.set(drivername="postgresql+psycopg")

@@ -50,9 +50,9 @@ def translate_storage_errors() -> Iterator[None]:
     except (MemoryError, OutageError):
         raise
     except Exception as error:  # each kind of store has errors of its own
-        said = " ".join(f"{type(cause).__name__}: {cause}" for cause in _causes(error))
-        for sign, fault in _WRONG_SETTINGS.items():
-            if re.search(sign, said):
+        messages = " ".join(f"{type(cause).__name__}: {cause}" for cause in _causes(error))
+        for pattern, fault in _WRONG_SETTINGS.items():
+            if re.search(pattern, messages):
                 raise StoreSettingError(f"The store of files {fault}.") from error
         if isinstance(error, FileNotFoundError):
             raise

@@ -18,17 +18,17 @@ from midrib.errors import OutageError
 from midrib.server.store.outages import translate_storage_errors
 from midrib.server.store.scratch import new_stream_name
 
-_LIFE_SECONDS = 24 * 3600  # of those that a killed process has left
+_LIFETIME_SECONDS = 24 * 3600  # of those that a killed process has left
 _current_pins: ContextVar[dict[str, str] | None] = ContextVar("holds", default=None)
 
 
 @contextmanager
 def collect_pins() -> Iterator[dict[str, str]]:
     """Gives the paths of the holds that the block takes, by digest. The caller releases them."""
-    taken: dict[str, str] = {}
-    token = _current_pins.set(taken)
+    pins: dict[str, str] = {}
+    token = _current_pins.set(pins)
     try:
-        yield taken
+        yield pins
     finally:
         _current_pins.reset(token)
 
@@ -39,14 +39,14 @@ class Pins:
 
     @contextmanager
     def scope(self) -> Iterator[None]:
-        with collect_pins() as taken:
+        with collect_pins() as pins:
             try:
                 yield
             finally:
-                self.release(list(taken.values()))
+                self.release(list(pins.values()))
 
     def take(self, digest: str) -> None:
-        if (taken := _current_pins.get()) is None or digest in taken:
+        if (pins := _current_pins.get()) is None or digest in pins:
             return
         path = f"{self._root}/{new_stream_name()}-{digest}"
         if isinstance(self._files, LocalFileSystem):
@@ -55,7 +55,7 @@ class Pins:
         else:
             with translate_storage_errors():
                 self._files.pipe_file(path, b"")
-        taken[digest] = path
+        pins[digest] = path
 
     def release(self, paths: list[str]) -> None:
         """One that cannot be released ends with its life."""
@@ -67,7 +67,7 @@ class Pins:
         paths: list[str] = []
         with suppress(FileNotFoundError), translate_storage_errors():
             paths = self._files.ls(self._root, detail=False)
-        holds = [own for path in paths if (own := re.search(r"/(\d+)-\w+-(\w{64})$", path))]
-        oldest = time.time() - _LIFE_SECONDS
-        self.release([own.string for own in holds if int(own[1]) < oldest])
-        return {own[2] for own in holds if int(own[1]) >= oldest}
+        matches = [match for path in paths if (match := re.search(r"/(\d+)-\w+-(\w{64})$", path))]
+        oldest = time.time() - _LIFETIME_SECONDS
+        self.release([match.string for match in matches if int(match[1]) < oldest])
+        return {match[2] for match in matches if int(match[1]) >= oldest}

@@ -27,18 +27,22 @@ class Prepared:
     def run(self, db: Session | Connection, /, **parameters: Any) -> list[Any]:
         connection = db.connection() if isinstance(db, Session) else db
         dialect = connection.dialect
-        if (form := self._forms.get(key := (dialect.name, *parameters))) is None:
-            form = self._forms[key] = _CompiledStatement(self._statement, dialect, list(parameters))
+        if (compiled_form := self._forms.get(key := (dialect.name, *parameters))) is None:
+            compiled_form = self._forms[key] = _CompiledStatement(
+                self._statement, dialect, list(parameters)
+            )
         try:
             # psycopg keeps its adapters for as long as a cursor runs the same statement.
-            if (cursor := connection.info.get(form)) is None:
-                cursor = connection.info[form] = connection.connection.cursor()
-            cursor.execute(form.sql, form.bound(parameters))
-            return form.rows_of(cursor)
+            if (cursor := connection.info.get(compiled_form)) is None:
+                cursor = connection.info[compiled_form] = connection.connection.cursor()
+            cursor.execute(compiled_form.sql, compiled_form.bound(parameters))
+            return compiled_form.rows_of(cursor)
         except dialect.loaded_dbapi.Error as error:
             if dialect.is_disconnect(error, connection.connection, None):
                 connection.invalidate(error)
-            raise DBAPIError.instance(form.sql, None, error, dialect.loaded_dbapi.Error) from error
+            raise DBAPIError.instance(
+                compiled_form.sql, None, error, dialect.loaded_dbapi.Error
+            ) from error
 
     def run_each(self, db: Session, rows: Sequence[Mapping[str, Any]]) -> None:
         if len(rows) == 1:
@@ -83,18 +87,18 @@ class _CompiledStatement:
         return list(map(self._make_row, cursor.fetchall()))
 
     def _row_maker(self, description: Sequence[Any]) -> Callable[[Sequence[Any]], Any]:
-        row = namedtuple("Row", [own[0] for own in description], rename=True)  # type: ignore[misc]
+        row = namedtuple("Row", [column[0] for column in description], rename=True)  # type: ignore[misc]
         types = [column.type.dialect_impl(self._dialect) for column in self._columns]
         readers = [
-            (place, read)
-            for place, (own, told) in enumerate(zip(types, description, strict=True))
-            if (read := own.result_processor(self._dialect, told[1]))
+            (index, read)
+            for index, (column_type, described) in enumerate(zip(types, description, strict=True))
+            if (read := column_type.result_processor(self._dialect, described[1]))
         ]
 
         def make(raw: Sequence[Any]) -> Any:
             values = list(raw)
-            for place, read in readers:
-                values[place] = read(values[place])
+            for index, read in readers:
+                values[index] = read(values[index])
             return row._make(values)
 
         return make

@@ -51,7 +51,7 @@ _SOURCES = (
         select(Release.dataset_id, Release.gallery, Release.snapshot, Release.sha256).where(
             ~Release.is_purged
         ),
-        lambda gallery, *others: (*(own["digest"] for own in gallery), *others),
+        lambda gallery, *others: (*(tile["digest"] for tile in gallery), *others),
         is_of_release=True,
     ),
     _ReferenceSource(
@@ -61,14 +61,14 @@ _SOURCES = (
 
 
 def references(snapshot: Connection) -> Iterator[FileReference]:
-    for place in _SOURCES:
-        for dataset_id, *columns in snapshot.execute(place.rows.execution_options(yield_per=2000)):
-            for digest in filter(None, place.digests(*columns)):
-                yield FileReference(dataset_id, digest, place.is_of_release)
+    for source in _SOURCES:
+        for dataset_id, *columns in snapshot.execute(source.rows.execution_options(yield_per=2000)):
+            for digest in filter(None, source.digests(*columns)):
+                yield FileReference(dataset_id, digest, source.is_of_release)
 
 
 def unreferenced_among(database: Database, digests: Iterable[str]) -> set[str]:
-    if unnamed := set(digests):
+    if unreferenced := set(digests):
         with database.snapshot() as connection:
-            unnamed.difference_update(reference.digest for reference in references(connection))
-    return unnamed
+            unreferenced.difference_update(reference.digest for reference in references(connection))
+    return unreferenced

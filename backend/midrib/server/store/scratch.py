@@ -11,7 +11,7 @@ from fsspec.implementations.local import LocalFileSystem
 
 from midrib.server.store.outages import translate_storage_errors
 
-_LIFE_SECONDS = 24 * 3600
+_LIFETIME_SECONDS = 24 * 3600
 
 
 def new_stream_name() -> str:
@@ -56,5 +56,5 @@ class Scratch:
         with suppress(FileNotFoundError), translate_storage_errors():
             for path in self._files.ls(self._root, detail=False):
                 found = re.search(r"/((\d+)-\w+)/?$", path)
-                if found and int(found[2]) < time.time() - _LIFE_SECONDS:
+                if found and int(found[2]) < time.time() - _LIFETIME_SECONDS:
                     self.discard(found[1])

@@ -39,10 +39,10 @@ class StoredFile(NamedTuple):
 
 
 class Storage:
-    def __init__(self, place: str | Path) -> None:
+    def __init__(self, location: str | Path) -> None:
         """A string is a URL, in which `::` has a meaning. A path is taken as it is."""
-        self._place = place
-        self._files, self._root = _file_system(place)
+        self._location = location
+        self._files, self._root = _file_system(location)
         self.is_local = isinstance(self._files, LocalFileSystem)
         self.folder = Path(self._root) if self.is_local else None
         self.scratch = Scratch(self._files, f"{self._root}/scratch")
@@ -50,7 +50,7 @@ class Storage:
 
     def check(self) -> None:
         """Writes, reads and removes a file. Raises OutageError, or its kind StoreSettingError."""
-        files, _ = _file_system(self._place, is_patient=False)
+        files, _ = _file_system(self._location, retries=False)
         scratch, stream = Scratch(files, f"{self._root}/scratch"), new_stream_name()
         scratch.take(stream, 0)  # first, since some stores make any bucket that is written to
         scratch.put(stream, 0, b"check")
@@ -68,7 +68,7 @@ class Storage:
         path = self._path(digest)
         self.pins.take(digest)  # before it is looked for
         if self.is_local:
-            _write_whole(source, Path(path))
+            _write_atomically(source, Path(path))
             return digest
         with translate_storage_errors():
             if size <= _PART:  # one request, where asking whether it is there takes two
@@ -82,7 +82,7 @@ class Storage:
 
     def read(self, digest: str) -> bytes:
         if self.is_local:
-            return self._wherever(digest, lambda path: Path(path).read_bytes())
+            return self._read_live_or_trashed(digest, lambda path: Path(path).read_bytes())
         return self.read_range(digest, None, None)
 
     def read_range(self, digest: str, start: int | None, stop: int | None) -> bytes:
@@ -90,12 +90,12 @@ class Storage:
             with translate_storage_errors():
                 return cast(bytes, self._files.cat_file(path, start=start, end=stop))
 
-        return self._wherever(digest, read)
+        return self._read_live_or_trashed(digest, read)
 
     def open(self, digest: str) -> IO[bytes]:
         """A remote file is copied first, so that a lost connection cannot pass for damage."""
 
-        def copied(path: str) -> IO[bytes]:
+        def download(path: str) -> IO[bytes]:
             copy = tempfile.SpooledTemporaryFile(_PART)  # noqa: SIM115
             with translate_storage_errors(), self._files.open(path, "rb", _PART) as source:
                 shutil.copyfileobj(source, copy, _PART)
@@ -103,8 +103,8 @@ class Storage:
             return copy
 
         if self.is_local:
-            return self._wherever(digest, lambda path: Path(path).open("rb"))
-        return self._wherever(digest, copied)
+            return self._read_live_or_trashed(digest, lambda path: Path(path).open("rb"))
+        return self._read_live_or_trashed(digest, download)
 
     def read_record(self, name: str) -> bytes | None:
         """A small file about the store itself. Unlike the others it has a name, and can change."""
@@ -115,13 +115,13 @@ class Storage:
     def write_record(self, name: str, data: bytes) -> None:
         with translate_storage_errors():
             if self.folder:
-                _write_whole(BytesIO(data), self.folder / name, replaces=True)
+                _write_atomically(BytesIO(data), self.folder / name, replaces=True)
             else:
                 self._files.pipe_file(f"{self._root}/{name}", data)
 
     def digests(self) -> list[str]:
         return list(
-            dict.fromkeys([*(own.digest for own in self.listing()), *self.trashed_digests()])
+            dict.fromkeys([*(file.digest for file in self.listing()), *self.trashed_digests()])
         )
 
     def listing(self) -> Iterator[StoredFile]:
@@ -130,17 +130,17 @@ class Storage:
                 yield from self._files_in(folder["name"])
 
     def trashed_digests(self) -> list[str]:
-        return [own.digest for own in self._files_in(f"{self._root}/doomed")]
+        return [file.digest for file in self._files_in(f"{self._root}/doomed")]
 
     def move_to_trash(self, digests: Collection[str]) -> None:
-        self._move({self._path(own): self._trash_path(own) for own in digests})
+        self._move({self._path(digest): self._trash_path(digest) for digest in digests})
 
     def restore_from_trash(self, digests: Collection[str]) -> None:
-        self._move({self._trash_path(own): self._path(own) for own in digests})
+        self._move({self._trash_path(digest): self._path(digest) for digest in digests})
 
     def delete_from_trash(self, digests: Collection[str]) -> None:
         """Only those that are doomed."""
-        paths = [self._trash_path(own) for own in digests]
+        paths = [self._trash_path(digest) for digest in digests]
         if self.is_local:
             with ThreadPoolExecutor(_DELETING_THREADS) as pool:
                 list(pool.map(os.unlink, paths))
@@ -148,7 +148,7 @@ class Storage:
             with translate_storage_errors():
                 self._files.rm(paths)
 
-    def _wherever(self, digest: str, read: Callable[[str], _Read]) -> _Read:
+    def _read_live_or_trashed(self, digest: str, read: Callable[[str], _Read]) -> _Read:
         """It may be doomed, and be reprieved between two looks."""
         for path in (self._path(digest), self._trash_path(digest)):
             with suppress(FileNotFoundError):
@@ -167,9 +167,9 @@ class Storage:
                 self._files.rm(list(paths))
 
     def _files_in(self, folder: str) -> Iterator[StoredFile]:
-        for own in self._list(folder):
-            if _DIGEST.fullmatch(name := own["name"].rpartition("/")[2]):
-                yield StoredFile(name, own["size"])
+        for entry in self._list(folder):
+            if _DIGEST.fullmatch(name := entry["name"].rpartition("/")[2]):
+                yield StoredFile(name, entry["size"])
 
     def _list(self, folder: str) -> list[dict[str, Any]]:
         with suppress(FileNotFoundError), translate_storage_errors():
@@ -183,17 +183,17 @@ class Storage:
         return f"{self._root}/doomed/{digest}"
 
 
-def _file_system(place: str | Path, *, is_patient: bool = True) -> tuple[AbstractFileSystem, str]:
-    if isinstance(place, Path):
-        return LocalFileSystem(), place.as_posix()
+def _file_system(location: str | Path, *, retries: bool = True) -> tuple[AbstractFileSystem, str]:
+    if isinstance(location, Path):
+        return LocalFileSystem(), location.as_posix()
     # Other processes add files, so a cached listing would be wrong.
     options: dict[str, Any] = {"use_listings_cache": False}
-    if place.startswith(("s3://", "s3a://")):
+    if location.startswith(("s3://", "s3a://")):
         options["max_concurrency"] = 1  # or each read would first ask for the file's size
-        if not is_patient:
+        if not retries:
             options["config_kwargs"] = {"retries": {"total_max_attempts": 1}}
     try:
-        files, root = url_to_fs(place, **options)
+        files, root = url_to_fs(location, **options)
     except (ImportError, ValueError) as error:
         raise InputError(
             f"MIDRIB_STORAGE_URL cannot be used: {error}. S3 needs the extra `s3`."
@@ -203,7 +203,7 @@ def _file_system(place: str | Path, *, is_patient: bool = True) -> tuple[Abstrac
     return files, root
 
 
-def _write_whole(source: IO[bytes], path: Path, *, replaces: bool = False) -> None:
+def _write_atomically(source: IO[bytes], path: Path, *, replaces: bool = False) -> None:
     """A crash must not leave half a file under a name that vouches for its content."""
     if path.exists() and not replaces:
         return

@@ -25,10 +25,12 @@ def sweep(
     """The caller has the sweep's lock. Returns the files that only a hold has saved."""
     require_ownership(database, storage)
     foreign = foreign_files(storage)
-    unnamed = unreferenced_among(database, {file.digest for file in storage.listing()} - foreign)
-    unnamed = unnamed if among is None else unnamed.intersection(among)
-    spared = unnamed & storage.pins.pinned_digests()
-    total, done = 2 * len(unnamed - spared), 0
+    unreferenced = unreferenced_among(
+        database, {file.digest for file in storage.listing()} - foreign
+    )
+    unreferenced = unreferenced if among is None else unreferenced.intersection(among)
+    saved_by_pins = unreferenced & storage.pins.pinned_digests()
+    total, done = 2 * len(unreferenced - saved_by_pins), 0
 
     def in_batches(action: Callable[[list[str]], None], digests: Iterable[str]) -> None:
         nonlocal done
@@ -38,9 +40,9 @@ def sweep(
             action(batch := ordered[start : start + _BATCH])
             report(done := min(done + len(batch), total), total)
 
-    in_batches(storage.move_to_trash, unnamed - spared)
-    doomed, held = set(storage.trashed_digests()), storage.pins.pinned_digests()
-    unnamed = unreferenced_among(database, doomed - foreign)
-    in_batches(storage.restore_from_trash, doomed - (unnamed - held))
-    in_batches(storage.delete_from_trash, unnamed - held)
-    return spared | (unnamed & held)
+    in_batches(storage.move_to_trash, unreferenced - saved_by_pins)
+    trashed, pinned = set(storage.trashed_digests()), storage.pins.pinned_digests()
+    unreferenced = unreferenced_among(database, trashed - foreign)
+    in_batches(storage.restore_from_trash, trashed - (unreferenced - pinned))
+    in_batches(storage.delete_from_trash, unreferenced - pinned)
+    return saved_by_pins | (unreferenced & pinned)

@@ -9,14 +9,14 @@ from sqlalchemy import func, select
 from midrib.server.store.database import Database
 
 _KEY = 0x6D696473
-_PATIENCE_SECONDS = 24 * 3600
+_TIMEOUT_SECONDS = 24 * 3600
 
 
 @contextmanager
 def block_sweeps(database: Database) -> Iterator[None]:
     """Waits for a sweep that is under way, and lets none begin."""
     if database.is_sqlite:
-        with _lock_file(database, _PATIENCE_SECONDS) as lock:
+        with _lock_file(database, _TIMEOUT_SECONDS) as lock:
             lock.execute("BEGIN")
             lock.execute("SELECT * FROM sqlite_master")
             yield
@@ -42,7 +42,7 @@ def try_sweep_lock(database: Database) -> Iterator[bool]:
             yield bool(connection.scalar(select(func.pg_try_advisory_xact_lock(_KEY))))
 
 
-def _lock_file(database: Database, patience: float) -> closing[sqlite3.Connection]:
+def _lock_file(database: Database, timeout: float) -> closing[sqlite3.Connection]:
     """An empty database, since SQLite can lock a file on every system."""
     path = f"{database.engine.url.database}-sweep"
-    return closing(sqlite3.connect(path, patience, isolation_level=None))
+    return closing(sqlite3.connect(path, timeout, isolation_level=None))

@@ -25,7 +25,7 @@ _SAVEPOINT, _UNDO = Prepared(text("SAVEPOINT action")), Prepared(text("ROLLBACK 
 _Outcome = TypeVar("_Outcome")
 
 
-class _Waiting(NamedTuple):
+class _QueuedAction(NamedTuple):
     action: Callable[[Session], Any]
     outcome: Future[Any]
 
@@ -37,7 +37,7 @@ class WriteExecutor:
     def __init__(
         self, write: Callable[[], AbstractContextManager[Session]], *, shares_commits: bool
     ) -> None:
-        self._write, self._waiting = write, deque[_Waiting]()
+        self._write, self._waiting = write, deque[_QueuedAction]()
         self._threads = ThreadPoolExecutor(1 if shares_commits else BRIEF_CONNECTIONS)
         self._shares_commits = shares_commits
 
@@ -50,7 +50,7 @@ class WriteExecutor:
 
         if not self._shares_commits:
             return self._threads.submit(self._run_alone, in_context)
-        self._waiting.append(waiting := _Waiting(in_context, Future()))
+        self._waiting.append(waiting := _QueuedAction(in_context, Future()))
         self._threads.submit(self._run_group)
         return waiting.outcome
 
@@ -63,18 +63,22 @@ class WriteExecutor:
 
     def _run_group(self) -> None:
         first = [self._waiting.popleft() for _ in range(min(len(self._waiting), _LARGEST_GROUP))]
-        if not (group := [own for own in first if own.outcome.set_running_or_notify_cancel()]):
+        if not (
+            group := [
+                waiting for waiting in first if waiting.outcome.set_running_or_notify_cancel()
+            ]
+        ):
             return
         try:
             with self._write() as db:
-                endings = [_attempt(db, own) for own in group]
+                completions = [_run_in_savepoint(db, waiting) for waiting in group]
         except Exception as error:
-            endings = [partial(own.outcome.set_exception, error) for own in group]
-        for end in endings:
-            end()
+            completions = [partial(waiting.outcome.set_exception, error) for waiting in group]
+        for complete in completions:
+            complete()
 
 
-def _attempt(db: Session, waiting: _Waiting) -> Callable[[], None]:
+def _run_in_savepoint(db: Session, waiting: _QueuedAction) -> Callable[[], None]:
     _SAVEPOINT.run(db)
     try:
         result = waiting.action(db)

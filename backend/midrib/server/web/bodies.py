@@ -44,7 +44,7 @@ class BodyLimitMiddleware:
             if max(size, int(request.headers.get("Content-Length", 0))) > limit:
                 raise HTTPException(413, f"The body is over the limit of {limit >> 20:,} MB.")
             if before <= MAX_ANONYMOUS_BYTES < size:
-                await run_in_threadpool(_refuse_stranger, request)
+                await run_in_threadpool(_require_sign_in, request)
             if is_json:
                 text.extend(chunk)
                 if not message.get("more_body"):
@@ -55,7 +55,7 @@ class BodyLimitMiddleware:
         await self.app(scope, receive_checked, send)
 
 
-def _refuse_stranger(request: Request) -> None:
+def _require_sign_in(request: Request) -> None:
     """While it reads a body, FastAPI turns any error but an HTTPException into a 400."""
     try:
         is_known = is_signed_in(request)

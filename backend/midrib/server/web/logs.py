@@ -18,8 +18,8 @@ def start_logging(level: LogLevel) -> None:
     handler.addFilter(_add_request_id)
     # Libraries only ever warn: what else they say may hold an address with a secret in it.
     logging.basicConfig(handlers=[handler], level="ERROR" if level == "error" else "WARNING")
-    for own in ("midrib", "midrib_workers"):
-        logging.getLogger(own).setLevel(level.upper())
+    for package in ("midrib", "midrib_workers"):
+        logging.getLogger(package).setLevel(level.upper())
 
 
 def _add_request_id(record: logging.LogRecord) -> bool:

@@ -33,15 +33,15 @@ class MonitoringMiddleware:
             await self.app(scope, receive, send)
             return
         given = Headers(scope=scope).get("X-Request-ID", "")
-        own_id = given if re.fullmatch(r"[\w.-]{1,64}", given, re.ASCII) else secrets.token_hex(8)
-        request_id.set(own_id)
+        this_id = given if re.fullmatch(r"[\w.-]{1,64}", given, re.ASCII) else secrets.token_hex(8)
+        request_id.set(this_id)
         start, status = time.perf_counter(), 0
 
         async def send_with_id(message: Message) -> None:
             nonlocal status
             if message["type"] == "http.response.start":
                 status = message["status"]
-                message["headers"] = [*message["headers"], (b"x-request-id", own_id.encode())]
+                message["headers"] = [*message["headers"], (b"x-request-id", this_id.encode())]
             await send(message)
 
         try:
@@ -60,5 +60,5 @@ def _record(scope: Scope, status: int, seconds: float) -> None:
     method = scope["method"] if scope["method"] in HTTPMethod.__members__ else "OTHER"
     _REQUESTS.labels(method, route, status).inc()
     _DURATIONS.labels(method, route).observe(seconds)
-    facts = {"method": method, "route": route, "status": status, "ms": round(1000 * seconds, 1)}
-    _log.info("request", extra=facts)
+    fields = {"method": method, "route": route, "status": status, "ms": round(1000 * seconds, 1)}
+    _log.info("request", extra=fields)

@@ -11,10 +11,10 @@ class PinMiddleware:
         self.app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        with collect_pins() as taken:
+        with collect_pins() as pin_paths:
             try:
                 await self.app(scope, receive, send)
             finally:
-                if taken:
-                    holds = scope["app"].state.site.storage.pins
-                    await run_in_threadpool(holds.release, list(taken.values()))
+                if pin_paths:
+                    pins = scope["app"].state.site.storage.pins
+                    await run_in_threadpool(pins.release, list(pin_paths.values()))

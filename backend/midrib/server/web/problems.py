@@ -78,7 +78,7 @@ class SecurityHeadersMiddleware:
 def add_error_handlers(app: FastAPI) -> None:
     @app.exception_handler(ActionError)
     async def refused(_: Request, error: ActionError) -> Response:
-        status = next(own for kind, own in _STATUSES.items() if isinstance(error, kind))
+        status = next(code for kind, code in _STATUSES.items() if isinstance(error, kind))
         headers = CHALLENGE if isinstance(error, UnauthorizedError) else None
         if isinstance(error, TooManyError):
             headers = {"Retry-After": str(error.seconds_to_wait)}

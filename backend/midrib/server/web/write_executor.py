@@ -12,14 +12,16 @@ from midrib.server.core.access.identity import Identity
 from midrib.server.core.errors import BusyError
 from midrib.server.web.caller import Caller
 
-_PATIENCE_SECONDS = 20
+_RETRY_FOR_SECONDS = 20
 
-_Outcome = TypeVar("_Outcome")
+_ActionResult = TypeVar("_ActionResult")
 
 
-async def run_write(caller: Caller, action: Callable[[Session, Identity], _Outcome]) -> _Outcome:
+async def run_write(
+    caller: Caller, action: Callable[[Session, Identity], _ActionResult]
+) -> _ActionResult:
     """It is committed before this returns, and begun anew while its items are busy."""
-    deadline = time.monotonic() + _PATIENCE_SECONDS
+    deadline = time.monotonic() + _RETRY_FOR_SECONDS
     while True:
         try:
             outcome = caller.site.write_executor.submit(lambda db: action(db, caller.identify(db)))

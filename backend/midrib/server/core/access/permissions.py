@@ -94,8 +94,10 @@ def _select_memberships(
 ) -> Select[*tuple[Any, ...]]:
     names, place = Membership._fields, Membership._fields.index
     settings = (getattr(Dataset, name) for name in names[place("source") : place("member_id")])
-    own = (getattr(Member, name) for name in names[place("member_id") + 1 :])
-    return select(user_id, role, Dataset.id, *settings, Member.id, *own).select_from(Dataset)
+    member_columns = (getattr(Member, name) for name in names[place("member_id") + 1 :])
+    return select(user_id, role, Dataset.id, *settings, Member.id, *member_columns).select_from(
+        Dataset
+    )
 
 
 ALL_MEMBERSHIPS = _select_memberships(Member.user_id.expression, Member.role.expression).join(
@@ -109,9 +111,9 @@ def visible_memberships(
 ) -> Select[*tuple[Any, ...]]:
     """Those of the person `user_id`."""
     user_id = bindparam("user_id", type_=Member.user_id.type)
-    own = (Member.dataset_id == Dataset.id) & (Member.user_id == user_id)
+    is_member = (Member.dataset_id == Dataset.id) & (Member.user_id == user_id)
     found = _select_memberships(user_id, literal("manager") if is_admin else Member.role.expression)
-    found = found.join(Member, own, isouter=is_admin and not as_member)
+    found = found.join(Member, is_member, isouter=is_admin and not as_member)
     found = found if is_admin else found.where(Member.removed_at.is_(None))
     is_in_bin = Dataset.deleted_at.is_not(None) & ~Dataset.is_purged
     return found.where(is_in_bin if deleted else Dataset.deleted_at.is_(None))

@@ -17,7 +17,7 @@ class ErasureOrder(Subject, frozen=True):
 ERASURE = JobKind(
     "erasure",
     ErasureOrder,
-    handler="midrib.server.features.accounts.erasure_job:erase_work",
+    handler="midrib.server.features.privacy.erasure_job:erase_work",
     queue="export",
     time_limit=LONGEST,
     attempts=100,

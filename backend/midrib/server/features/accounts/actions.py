@@ -13,14 +13,10 @@ from midrib.server.core.access.identity import (
     username_key,
 )
 from midrib.server.core.access.link_revocation import revoke_links_of
+from midrib.server.core.access.passwords import hash_new_password, hash_password, password_matches
 from midrib.server.core.access.teams import refresh_open_teams
 from midrib.server.core.errors import ConflictError, ForbiddenError, UnauthorizedError
 from midrib.server.core.tasks.leases import end_leases
-from midrib.server.features.accounts.passwords import (
-    hash_new_password,
-    hash_password,
-    password_matches,
-)
 from midrib.server.site import Site
 from midrib.server.store.database import now
 from midrib.server.store.tables import Member, Token, User
@@ -28,10 +24,10 @@ from midrib.server.store.tables import Member, Token, User
 TokenKind = Literal["api", "session", "link", "reset", "start"]
 
 ADMIN = "admin"
-SESSION_LIFE = timedelta(days=30)
-_LIVES = {
+SESSION_LIFETIME = timedelta(days=30)
+_LIFETIMES = {
     "api": None,
-    "session": SESSION_LIFE,
+    "session": SESSION_LIFETIME,
     "link": timedelta(days=1),
     "reset": timedelta(days=1),
     "start": timedelta(days=1),
@@ -74,8 +70,8 @@ def issue_token(
     """`dataset_id` and `since` make it a limited sign-in."""
     if user.is_disabled:
         raise ForbiddenError(f"The account {user.username!r} is disabled. An admin can enable it.")
-    secret, life = secret or new_secret(), _LIVES[kind]
-    expiry = now() + life if life else None
+    secret, lifetime = secret or new_secret(), _LIFETIMES[kind]
+    expiry = now() + lifetime if lifetime else None
     token = Token(user_id=user.id, digest=digest_of(secret), kind=kind, name=name)
     token.expires_at, token.created_by = expiry, created_by
     token.dataset_id, token.since = dataset_id, since
@@ -89,28 +85,32 @@ def revoke_token(db: Session, secret: str) -> bool:
 
 
 def exchange_for_session(db: Session, secret: str) -> str:
-    holder = identify(db, secret, kinds=("api", "link"), allows_limited=True)
+    identity = identify(db, secret, kinds=("api", "link"), allows_limited=True)
     if not revoke_token(db, secret):
         raise UnauthorizedError("That link has been used.")
-    user = db.get_one(User, holder.id)
-    return issue_token(db, user, "session", dataset_id=holder.only_dataset, since=holder.only_since)
+    user = db.get_one(User, identity.id)
+    return issue_token(
+        db, user, "session", dataset_id=identity.only_dataset, since=identity.only_since
+    )
 
 
 def change_password(
-    site: Site, address: str, own_token: str, current: str, new: str, *, keeps_tokens: bool
+    site: Site, address: str, caller_token: str, current: str, new: str, *, keeps_tokens: bool
 ) -> None:
     """Ends every other sign-in, since whoever knew the old password may have made any of them.
 
     A first password replaces none that could have leaked, so it leaves the API tokens.
     """
     with site.read() as db:
-        user = db.get_one(User, identify(db, own_token).id)
+        user = db.get_one(User, identify(db, caller_token).id)
     if user.password_hash and not password_matches(site, address, user.username, user, current):
         raise ForbiddenError("Your current password is not that.")
     password_hash = hash_new_password(new)
     with site.write() as db:
         db.get_one(User, user.id).password_hash = password_hash
-        others = delete(Token).where(Token.user_id == user.id, Token.digest != digest_of(own_token))
+        others = delete(Token).where(
+            Token.user_id == user.id, Token.digest != digest_of(caller_token)
+        )
         if keeps_tokens or user.password_hash is None:
             others = others.where((Token.kind != "api") | Token.dataset_id.is_not(None))
         db.execute(others)

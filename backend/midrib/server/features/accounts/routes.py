@@ -104,8 +104,8 @@ def reset_password(
 @router.get("/me/tokens")
 def list_tokens(caller: Caller) -> list[TokenView]:
     with caller.reading() as (db, user):
-        own = select(Token).filter_by(user_id=user.id, kind="api").order_by(Token.id.desc())
-        return [TokenView.model_validate(token) for token in db.scalars(own)]
+        api_tokens = select(Token).filter_by(user_id=user.id, kind="api").order_by(Token.id.desc())
+        return [TokenView.model_validate(token) for token in db.scalars(api_tokens)]
 
 
 @router.post("/me/tokens")
@@ -124,7 +124,7 @@ def _set_cookie(site: Site, request: Request, response: Response, secret: str) -
     response.set_cookie(
         COOKIE,
         secret,
-        max_age=int(actions.SESSION_LIFE.total_seconds()),
+        max_age=int(actions.SESSION_LIFETIME.total_seconds()),
         path=site.settings.base_path + "/",
         secure=(site.settings.base_url or request.url).scheme == "https",
         httponly=True,

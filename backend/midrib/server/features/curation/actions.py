@@ -20,9 +20,9 @@ from midrib.server.features.curation.schemas import (
     Delete,
     FromSheet,
     Give,
+    ItemSelection,
     NewCuration,
     PutFirst,
-    Selection,
 )
 from midrib.server.jobs.kinds import subjects
 from midrib.server.store.tables import Curation, Dataset, Item
@@ -34,8 +34,8 @@ def count_selected(db: Session, dataset: Dataset, body: NewCuration) -> tuple[in
     """With the last of their ids. It may take a while, and so is done before any lock is taken."""
     if (body.items is None) == (body.filter is None):
         raise InvalidError("Give either `items` or `filter`. An empty filter selects all.")
-    own = select(func.count(Item.id), func.coalesce(func.max(Item.id), 0))
-    count, last_id = db.execute(own.where(chunks.selected(db, dataset.id, body))).one()
+    totals = select(func.count(Item.id), func.coalesce(func.max(Item.id), 0))
+    count, last_id = db.execute(totals.where(chunks.selected(db, dataset.id, body))).one()
     if body.count not in (None, count):
         raise ConflictError(f"The selection has {count:,} items by now. Look again.", "changed")
     if not count:
@@ -50,7 +50,7 @@ def start(db: Session, dataset: Dataset, body: NewCuration, count: int, last_id:
     if isinstance(action, Deal):
         _check_shares(action)
     named = lock_named_members(db, dataset.id, action.usernames) if isinstance(action, Give) else {}
-    curation = _add(db, dataset, action, Selection(**body.model_dump()), last_id)
+    curation = _add(db, dataset, action, ItemSelection(**body.model_dump()), last_id)
     if isinstance(action, Give):
         # The names are not kept, since their owners can have them erased.
         team = find_or_create_team(db, dataset.id, named, unused=curation.id)
@@ -60,13 +60,13 @@ def start(db: Session, dataset: Dataset, body: NewCuration, count: int, last_id:
     if isinstance(action, Deal) or count > lifecycle.SMALL_CHUNK:
         CURATION.add(db, subjects([curation.id]), total=count)
     else:
-        chunks.store_plan(db, curation, chunks.plain_plan(db, curation))
+        chunks.store_plan(db, curation, chunks.uniform_plan(db, curation))
         chunks.finish(db, curation)
     return curation
 
 
-def start_sheet(db: Session, dataset: Dataset, name: str, digest: str) -> Curation:
-    action, everything = FromSheet(kind="sheet", file=name), Selection(filter=ItemFilter())
+def start_from_csv(db: Session, dataset: Dataset, name: str, digest: str) -> Curation:
+    action, everything = FromSheet(kind="sheet", file=name), ItemSelection(filter=ItemFilter())
     curation = _add(db, dataset, action, everything, 0)
     curation.sheet = digest
     CURATION.add(db, subjects([curation.id]))
@@ -74,7 +74,7 @@ def start_sheet(db: Session, dataset: Dataset, name: str, digest: str) -> Curati
 
 
 def undo(db: Session, dataset: Dataset, curation_id: int) -> Curation:
-    _await_turn(db, dataset)
+    _lock_and_require_idle(db, dataset)
     curation = db.get(Curation, curation_id, with_for_update={"key_share": True})
     if curation is None or curation.dataset_id != dataset.id:
         raise NotFoundError("The dataset has no such curation.")
@@ -108,9 +108,9 @@ def _check_shares(deal: Deal) -> None:
 
 
 def _add(
-    db: Session, dataset: Dataset, action: Action, selection: Selection, last_id: int
+    db: Session, dataset: Dataset, action: Action, selection: ItemSelection, last_id: int
 ) -> Curation:
-    _await_turn(db, dataset)
+    _lock_and_require_idle(db, dataset)
     curation = Curation(dataset_id=dataset.id, last_item_id=last_id)
     curation.action, curation.selection = (
         action.model_dump(exclude={"usernames"}),
@@ -121,7 +121,7 @@ def _add(
     return curation
 
 
-def _await_turn(db: Session, dataset: Dataset) -> None:
+def _lock_and_require_idle(db: Session, dataset: Dataset) -> None:
     """Two at once would each win some of their items."""
     db.refresh(dataset, with_for_update={"key_share": True})
     busy = select(Curation.id).filter_by(dataset_id=dataset.id)

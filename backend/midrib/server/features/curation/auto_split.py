@@ -9,14 +9,16 @@ from midrib.choices import Split
 from midrib.evaluation.auto_split import SplitItem, assign_splits
 from midrib.server.core.item_filter import LABEL_WITHOUT_TARGETS
 from midrib.server.core.items.labels import IS_CURRENT_TARGET
-from midrib.server.features.curation.chunks import Plan, selected_ids
-from midrib.server.features.curation.duplicates import likenesses
+from midrib.server.features.curation.chunks import CurationPlan, selected_ids
+from midrib.server.features.curation.duplicates import group_items_by_picture
 from midrib.server.features.curation.schemas import Deal
 from midrib.server.jobs.run import JobRun
 from midrib.server.store.tables import Curation, Item, Target
 
 
-def plan_deal(job: JobRun[Any], curation: Curation, action: Deal) -> tuple[Plan, list[str]]:
+def plan_auto_split(
+    job: JobRun[Any], curation: Curation, action: Deal
+) -> tuple[CurationPlan, list[str]]:
     """With notes. An item follows a duplicate outside the selection that has a split."""
     labels = defaultdict[int, set[str]](set)
     of_items = select(Item.id, func.coalesce(Target.label, LABEL_WITHOUT_TARGETS))
@@ -25,17 +27,17 @@ def plan_deal(job: JobRun[Any], curation: Curation, action: Deal) -> tuple[Plan,
         wanted = set(selected_ids(db, curation))
         for item_id, label in db.execute(of_items.where(Item.dataset_id == curation.dataset_id)):
             labels[item_id].update([label] if label else [])
-    everything = likenesses(job, curation.dataset_id)
-    items = [own for own in everything if own.id in wanted]
-    others = [own for own in everything if own.id not in wanted and not own.is_set_aside]
-    sides = assign_splits(
-        [SplitItem(own.name, labels[own.id], own.group) for own in items],
+    all_items = group_items_by_picture(job, curation.dataset_id)
+    items = [item for item in all_items if item.id in wanted]
+    others = [item for item in all_items if item.id not in wanted and not item.is_set_aside]
+    splits = assign_splits(
+        [SplitItem(item.name, labels[item.id], item.group) for item in items],
         {split: getattr(action, split) for split in get_args(Split)},
         action.seed,
-        {own.group: own.split for own in others if own.split},
+        {item.group: item.split for item in others if item.split},
     )
-    counts, sizes = Counter(sides), Counter(own.group for own in (*items, *others))
+    counts, sizes = Counter(splits), Counter(item.group for item in (*items, *others))
     notes = [", ".join(f"{counts[split]:,} {split}" for split in get_args(Split)) + "."]
-    if kept := sum(sizes[own.group] > 1 for own in items):
+    if kept := sum(sizes[item.group] > 1 for item in items):
         notes.append(f"{kept:,} of them have a duplicate, and are on the same side as it.")
-    return {own.id: {"split": side} for own, side in zip(items, sides, strict=True)}, notes
+    return {item.id: {"split": split} for item, split in zip(items, splits, strict=True)}, notes

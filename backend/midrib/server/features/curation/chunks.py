@@ -14,12 +14,12 @@ from midrib.server.core.items import lifecycle
 from midrib.server.core.items.deletion import delete_items, sweep_soon
 from midrib.server.core.reports import delete_reports
 from midrib.server.core.tasks.past_work import keep_work_totals
-from midrib.server.features.curation.schemas import ACTION, Action, Delete, Selection
+from midrib.server.features.curation.schemas import ACTION, Action, Delete, ItemSelection
 from midrib.server.features.curation.undo import undo_chunk
 from midrib.server.store.database import execute_core
 from midrib.server.store.tables import Curation, CurationChunk, Item
 
-Plan = Mapping[int, Mapping[str, Any]]  # new values of columns, by item
+CurationPlan = Mapping[int, Mapping[str, Any]]  # new values of columns, by item
 
 _COLUMNS = ("given_label", "target_labels", "split", "is_first", "team", "is_set_aside")
 
@@ -28,7 +28,7 @@ def action_of(curation: Curation) -> Action:
     return ACTION.validate_python(curation.action)
 
 
-def selected(db: Session, dataset_id: int, selection: Selection) -> ColumnElement[bool]:
+def selected(db: Session, dataset_id: int, selection: ItemSelection) -> ColumnElement[bool]:
     found: ColumnElement[bool]
     if selection.filter is None:
         found = (Item.dataset_id == dataset_id) & Item.id.in_(selection.items or [])
@@ -38,11 +38,11 @@ def selected(db: Session, dataset_id: int, selection: Selection) -> ColumnElemen
 
 
 def selected_ids(db: Session, curation: Curation) -> list[int]:
-    own = selected(db, curation.dataset_id, Selection(**curation.selection))
-    return list(db.scalars(select(Item.id).where(own, Item.id <= curation.last_item_id)))
+    is_selected = selected(db, curation.dataset_id, ItemSelection(**curation.selection))
+    return list(db.scalars(select(Item.id).where(is_selected, Item.id <= curation.last_item_id)))
 
 
-def plain_plan(db: Session, curation: Curation) -> Plan:
+def uniform_plan(db: Session, curation: Curation) -> CurationPlan:
     """For an action that gives all its items the same values."""
     values = {name: curation.action[name] for name in _COLUMNS if name in curation.action}
     if "label" in curation.action:
@@ -50,7 +50,7 @@ def plain_plan(db: Session, curation: Curation) -> Plan:
     return dict.fromkeys(selected_ids(db, curation), values)
 
 
-def store_plan(db: Session, curation: Curation, plan: Plan) -> None:
+def store_plan(db: Session, curation: Curation, plan: CurationPlan) -> None:
     ids, size = sorted(plan), lifecycle.SMALL_CHUNK
     rows = [
         {
@@ -68,8 +68,8 @@ def store_plan(db: Session, curation: Curation, plan: Plan) -> None:
 
 def chunks_left(curation: Curation) -> Select[CurationChunk]:
     is_applied = CurationChunk.before.is_not(None)
-    own = select(CurationChunk).filter_by(curation_id=curation.id)
-    return own.where(is_applied if curation.state == "undoing" else ~is_applied)
+    of_curation = select(CurationChunk).filter_by(curation_id=curation.id)
+    return of_curation.where(is_applied if curation.state == "undoing" else ~is_applied)
 
 
 def finish(db: Session, curation: Curation) -> None:
@@ -88,13 +88,13 @@ def advance(db: Session, curation: Curation, chunk: CurationChunk | None) -> Non
             delete_reports(db, curation.dataset_id)
             sweep_soon(db)
         return
-    lifecycle.lock_items(db, ids := [int(own) for own in chunk.after])
+    lifecycle.lock_items(db, ids := [int(item_key) for item_key in chunk.after])
     columns = (getattr(Item, name) for name in _COLUMNS)
     rows = execute_core(db, select(Item.id, *columns).where(Item.id.in_(ids)))
     present = {str(row.id): row._asdict() for row in rows}
     if is_deletion:
         keep_work_totals(db, ids)
-        delete_items(db, [int(own) for own in present])
+        delete_items(db, [int(item_key) for item_key in present])
         curation.changed += len(present)
         db.delete(chunk)
     elif curation.state == "undoing":
@@ -111,8 +111,11 @@ def _apply(
 ) -> dict[str, dict[str, Any]]:
     """Returns what the items that it has changed had before."""
     before = {
-        own: {name: values[name] for name in chunk.after[own]} for own, values in present.items()
+        item_key: {name: values[name] for name in chunk.after[item_key]}
+        for item_key, values in present.items()
     }
-    before = {own: values for own, values in before.items() if values != chunk.after[own]}
-    lifecycle.curated(db, {int(own): chunk.after[own] for own in before})
+    before = {
+        item_key: values for item_key, values in before.items() if values != chunk.after[item_key]
+    }
+    lifecycle.curated(db, {int(item_key): chunk.after[item_key] for item_key in before})
     return before

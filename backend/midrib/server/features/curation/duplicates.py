@@ -21,7 +21,7 @@ from midrib.server.store.database import execute_core
 from midrib.server.store.tables import Dataset, Fingerprint, Item
 
 
-class Likeness(NamedTuple):
+class GroupedItem(NamedTuple):
     id: int
     name: str
     split: Split | None
@@ -30,7 +30,7 @@ class Likeness(NamedTuple):
     group: int
 
 
-def likenesses(job: JobRun[Any], dataset_id: int) -> list[Likeness]:
+def group_items_by_picture(job: JobRun[Any], dataset_id: int) -> list[GroupedItem]:
     site = job.site
     found = select(Item.id, Item.name, Item.split, Item.is_set_aside, Item.files, Item.picture)
     found = found.add_columns(Fingerprint.cells).outerjoin(Fingerprint)
@@ -52,7 +52,7 @@ def likenesses(job: JobRun[Any], dataset_id: int) -> list[Likeness]:
     numbers = group_duplicates(fingerprints, least, job.phase(0.5, 0.9))
     groups = dict(zip(firsts, numbers, strict=True))
     return [
-        Likeness(row.id, row.name, row.split, row.is_set_aside, picture, groups[picture])
+        GroupedItem(row.id, row.name, row.split, row.is_set_aside, picture, groups[picture])
         for row in rows
         for picture in [row.files["picture"]]
     ]

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from midrib.server.features.curation.duplicates import Likeness, likenesses
+from midrib.server.features.curation.duplicates import GroupedItem, group_items_by_picture
 from midrib.server.features.curation.jobs import DUPLICATES
 from midrib.server.features.curation.schemas import Duplicate, DuplicateGroup, Duplicates
 from midrib.server.jobs.kinds import Subject
@@ -15,8 +15,8 @@ _MOST_GROUPS, _MOST_SHOWN = 500, 12
 def find_duplicates(job: JobRun[Subject]) -> None:
     with job.site.read() as db:
         dataset_id = db.get_one(Report, job.payload.id).dataset_id
-    alike = defaultdict[int, list[Likeness]](list)
-    for item in likenesses(job, dataset_id):
+    alike = defaultdict[int, list[GroupedItem]](list)
+    for item in group_items_by_picture(job, dataset_id):
         if not item.is_set_aside:
             alike[item.group].append(item)
     groups = [_view(items) for items in alike.values() if len(items) > 1]
@@ -30,10 +30,10 @@ def find_duplicates(job: JobRun[Subject]) -> None:
         DUPLICATES.store_result(db, job.payload.id, found)
 
 
-def _view(items: list[Likeness]) -> DuplicateGroup:
+def _view(items: list[GroupedItem]) -> DuplicateGroup:
     return DuplicateGroup(
         size=len(items),
-        is_identical=len({own.picture for own in items}) == 1,
-        is_parted=len({own.split for own in items if own.split}) > 1,
-        items=[Duplicate.model_validate(own) for own in items[:_MOST_SHOWN]],
+        is_identical=len({item.picture for item in items}) == 1,
+        is_parted=len({item.split for item in items if item.split}) > 1,
+        items=[Duplicate.model_validate(item) for item in items[:_MOST_SHOWN]],
     )

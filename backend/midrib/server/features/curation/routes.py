@@ -46,7 +46,7 @@ async def curate_from_sheet(dataset_id: PathId, caller: Caller, request: Request
 
     def start() -> CurationView:
         with caller.writing() as (db, user):
-            curation = actions.start_sheet(db, authorize(db, user), *files[0])
+            curation = actions.start_from_csv(db, authorize(db, user), *files[0])
             return actions.view_curation(db, curation)
 
     return await run_in_threadpool(start)
@@ -58,8 +58,10 @@ def list_curations(
 ) -> list[CurationView]:
     """A page of them, newest first."""
     with caller.reading() as (db, user):
-        own = select(Curation).filter_by(dataset_id=managed_dataset(db, user, dataset_id).id)
-        latest = db.scalars(own.order_by(Curation.id.desc()).offset(offset).limit(limit)).all()
+        of_dataset = select(Curation).filter_by(dataset_id=managed_dataset(db, user, dataset_id).id)
+        latest = db.scalars(
+            of_dataset.order_by(Curation.id.desc()).offset(offset).limit(limit)
+        ).all()
         return [actions.view_curation(db, curation) for curation in latest]
 
 

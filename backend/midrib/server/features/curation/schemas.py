@@ -67,12 +67,12 @@ class FromSheet(Schema):
     file: str
 
 
-_Asked = SetLabel | SetSplit | PutFirst | Give | SetAside | Delete | Deal
-Action = Annotated[_Asked | FromSheet, Field(discriminator="kind")]
+_RequestedAction = SetLabel | SetSplit | PutFirst | Give | SetAside | Delete | Deal
+Action = Annotated[_RequestedAction | FromSheet, Field(discriminator="kind")]
 ACTION: TypeAdapter[Action] = TypeAdapter(Action)
 
 
-class Selection(Schema):
+class ItemSelection(Schema):
     """Either `items` or `filter`."""
 
     items: _ItemIds | None = None
@@ -80,8 +80,8 @@ class Selection(Schema):
     without: _ItemIds = Field(default_factory=list, description="Items to leave out.")
 
 
-class NewCuration(Selection):
-    action: _Asked = Field(discriminator="kind")
+class NewCuration(ItemSelection):
+    action: _RequestedAction = Field(discriminator="kind")
     count: Count | None = Field(
         default=None, description="If the selection is of another size, the answer is 409."
     )

@@ -13,12 +13,12 @@ from sqlalchemy.orm import Session
 from midrib.server.core.items import lifecycle
 from midrib.server.store.tables import Curation, CurationChunk
 
-Values = dict[str, Any]  # some of an item's columns
+ItemValues = dict[str, Any]  # some of an item's columns
 
 _TARGET_LABELS = "target_labels"
 
 
-class _Cell(NamedTuple):
+class _UndoField(NamedTuple):
     """What is undone on its own: a column, or one target's label."""
 
     column: str
@@ -28,23 +28,23 @@ class _Cell(NamedTuple):
         value = values[self.column]
         return value if self.target is None else (value or {}).get(self.target)
 
-    def written(self, values: Values, value: Any) -> Values:
+    def written(self, values: ItemValues, value: Any) -> ItemValues:
         if self.target is not None:
             labels = (values[self.column] or {}) | {self.target: value}
             value = {target: label for target, label in labels.items() if label is not None} or None
         return values | {self.column: value}
 
 
-class _Later(NamedTuple):
+class _LaterChunk(NamedTuple):
     curation: Curation
     chunk: CurationChunk
-    before: dict[str, Values]  # a copy of the chunk's, to change
+    before: dict[str, ItemValues]  # a copy of the chunk's, to change
 
-    def before_of(self, item: str) -> Values:
+    def before_of(self, item: str) -> ItemValues:
         """A chunk records nothing of an item that had its values already."""
         return self.before.get(item, self.chunk.after[item])
 
-    def sets(self, item: str, cell: _Cell) -> bool:
+    def sets(self, item: str, cell: _UndoField) -> bool:
         if cell.column not in (after := self.chunk.after.get(item, {})):
             return False
         # A sheet that labels one target carries the others' labels along.
@@ -53,7 +53,7 @@ class _Later(NamedTuple):
 
 
 def undo_chunk(
-    db: Session, curation: Curation, chunk: CurationChunk, present: Mapping[str, Values]
+    db: Session, curation: Curation, chunk: CurationChunk, present: Mapping[str, ItemValues]
 ) -> int:
     """Returns how many of its items keep a value that they were given since."""
     later, changes, kept = list(_later_chunks(db, curation, chunk)), {}, set()
@@ -61,11 +61,11 @@ def undo_chunk(
         if (values := present.get(item)) is None:
             continue
         after = chunk.after[item]
-        for cell in _changed_cells(before, after):
-            if heir := next((other for other in later if other.sets(item, cell)), None):
+        for cell in _changed_fields(before, after):
+            if overwriter := next((other for other in later if other.sets(item, cell)), None):
                 kept.add(item)
-                if cell.read(replaced := heir.before_of(item)) == cell.read(after):
-                    heir.before[item] = cell.written(replaced, cell.read(before))
+                if cell.read(replaced := overwriter.before_of(item)) == cell.read(after):
+                    overwriter.before[item] = cell.written(replaced, cell.read(before))
             elif cell.read(values) == cell.read(after):
                 values = cell.written(values, cell.read(before))
             else:
@@ -84,7 +84,7 @@ def undo_chunk(
     return len(kept)
 
 
-def _later_chunks(db: Session, curation: Curation, chunk: CurationChunk) -> Iterator[_Later]:
+def _later_chunks(db: Session, curation: Curation, chunk: CurationChunk) -> Iterator[_LaterChunk]:
     """Those that may have some of its items, in the order in which they were applied."""
     found = select(Curation, CurationChunk).join(CurationChunk).order_by(Curation.id)
     for later, its_chunk in db.execute(
@@ -96,11 +96,11 @@ def _later_chunks(db: Session, curation: Curation, chunk: CurationChunk) -> Iter
             CurationChunk.last_item_id >= chunk.first_item_id,
         )
     ):
-        yield _Later(later, its_chunk, dict(its_chunk.before or {}))
+        yield _LaterChunk(later, its_chunk, dict(its_chunk.before or {}))
 
 
-def _changed_cells(before: Values, after: Values) -> list[_Cell]:
-    cells = [_Cell(column) for column in before if column != _TARGET_LABELS]
+def _changed_fields(before: ItemValues, after: ItemValues) -> list[_UndoField]:
+    cells = [_UndoField(column) for column in before if column != _TARGET_LABELS]
     targets = (before.get(_TARGET_LABELS) or {}) | (after.get(_TARGET_LABELS) or {})
-    cells += [_Cell(_TARGET_LABELS, target) for target in targets]
+    cells += [_UndoField(_TARGET_LABELS, target) for target in targets]
     return [cell for cell in cells if cell.read(before) != cell.read(after)]

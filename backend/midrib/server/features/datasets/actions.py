@@ -42,7 +42,7 @@ from midrib.server.store.tables import (
 )
 
 _BY_PAGE = {"yield_per": 200}
-_FOR_PASSING = {"pass_agreement", "training_items"}
+_PASS_MARK_SETTINGS = {"pass_agreement", "training_items"}
 _NULLABLE = ("accept_score", "pixel_size")
 
 
@@ -56,7 +56,7 @@ def create_dataset(db: Session, user: Identity, settings: NewDataset) -> Members
     dataset = Dataset(**settings.model_dump())
     if "masks" not in settings.model_fields_set:
         dataset.masks = default_masks(settings.structure)
-    _settle(dataset)
+    _check_dependent_settings(dataset)
     db.add(dataset)
     db.flush()
     add_member(db, dataset.id, user.id, "manager")
@@ -64,7 +64,7 @@ def create_dataset(db: Session, user: Identity, settings: NewDataset) -> Members
 
 
 def change_dataset(db: Session, dataset: Dataset, change: DatasetChange) -> None:
-    if change.model_fields_set & _FOR_PASSING:
+    if change.model_fields_set & _PASS_MARK_SETTINGS:
         qualifying.lock_failed_memberships(
             db, dataset.id
         )  # members' locks come before the dataset's
@@ -86,18 +86,18 @@ def change_dataset(db: Session, dataset: Dataset, change: DatasetChange) -> None
         )
     for name, value in changed.items():
         setattr(dataset, name, value)
-    _settle(dataset)
+    _check_dependent_settings(dataset)
     if changed.get("accept_score") is not None:
         reconsider_proposals(db, dataset.id)
     if changed.keys() & {"learns", "extra_tips"}:
         discard_fit(db, dataset)
-    if changed.keys() & _FOR_PASSING:
+    if changed.keys() & _PASS_MARK_SETTINGS:
         for membership in qualifying.lock_failed_memberships(db, dataset.id):
             qualifying.pass_or_fail(db, membership, is_rescored=True)
             record_outcome_of(db, db.get_one(Member, membership.member_id))
     if "votes_needed" in changed:
         refresh_open_teams(db, dataset.id)
-    if changed.keys() & {own.name for own in fields(DecisionInputs)}:
+    if changed.keys() & {field.name for field in fields(DecisionInputs)}:
         lifecycle.rules_changed(db, dataset.id)
 
 
@@ -118,7 +118,7 @@ def _labels_in_use(db: Session, dataset_id: int) -> Iterator[str]:
         yield from network["markup"].get("labels", ()) if network else ()
 
 
-def _settle(dataset: Dataset) -> None:
+def _check_dependent_settings(dataset: Dataset) -> None:
     """The settings that depend on each other."""
     parse_scale(dataset.pixel_size, dataset.unit)
     if dataset.labels and dataset.structure == "shape":

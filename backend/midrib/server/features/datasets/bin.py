@@ -10,8 +10,8 @@ from midrib.server.store.tables import Dataset
 
 
 def restore(db: Session, dataset: Dataset) -> None:
-    own = update(Dataset).filter_by(id=dataset.id, is_purged=False).values(deleted_at=None)
-    if not db.scalar(own.returning(Dataset.id)):
+    unpurged = update(Dataset).filter_by(id=dataset.id, is_purged=False).values(deleted_at=None)
+    if not db.scalar(unpurged.returning(Dataset.id)):
         raise NotFoundError("It has just been purged.")
 
 

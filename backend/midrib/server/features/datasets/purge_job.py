@@ -64,9 +64,9 @@ def _delete_the_rest(db: Session, dataset_id: int) -> None:
         (Member, [StudySession.member_id]),
         *((table, []) for table in (Invite, Illustration, CounterChange, DeletedWork)),
     ):
-        is_own = parent.__table__.c.dataset_id == dataset_id
+        in_dataset = parent.__table__.c.dataset_id == dataset_id
         for key in children:
-            db.execute(delete(key.class_).where(key.in_(select(parent.id).where(is_own))))
-        db.execute(delete(parent).where(is_own))
+            db.execute(delete(key.class_).where(key.in_(select(parent.id).where(in_dataset))))
+        db.execute(delete(parent).where(in_dataset))
     db.execute(delete(Dataset).filter_by(id=dataset_id))
     sweep_soon(db)

@@ -5,13 +5,13 @@ from sqlalchemy.orm import Session
 
 from midrib.server.core.access.identity import Identity
 from midrib.server.core.errors import ConflictError
+from midrib.server.core.item_access import change_in_chunks
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.targets import targets_of
 from midrib.server.core.items.version import dismiss_held_back_edit, note_version_seen
 from midrib.server.core.members.workload import is_stuck
 from midrib.server.core.tasks.answer_checks import checked_tips
 from midrib.server.core.tasks.leases import new_task
-from midrib.server.features.review.access import change_in_chunks
 from midrib.server.features.review.schemas import NewReview
 from midrib.server.site import Site
 from midrib.server.store.database import now
@@ -60,8 +60,8 @@ def decide_stuck_items(site: Site, dataset_id: int, stuck_seen: int | None) -> i
 def open_review_task(db: Session, reviewer: Identity, item: Item) -> int:
     """A draft that they left is kept. An answer that they gave is a review by now."""
     _require_axis(item)
-    own = {"item_id": item.id, "revision": item.revision, "user_id": reviewer.id, "kind": "review"}
-    if (task := db.scalar(select(Task).filter_by(**own))) is None:
+    key = {"item_id": item.id, "revision": item.revision, "user_id": reviewer.id, "kind": "review"}
+    if (task := db.scalar(select(Task).filter_by(**key))) is None:
         new = new_task(db, item.dataset_id, item.id, item.revision, reviewer.id, "review", now())
         task = db.get_one(Task, new)
     if task.state != "open":

@@ -4,10 +4,11 @@ from fastapi import APIRouter, Query
 
 from midrib.server.core.access.permissions import managed_dataset, viewable_dataset
 from midrib.server.core.fields import Count
+from midrib.server.core.item_access import lock_managed_item
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.version import dismiss_held_back_edit
-from midrib.server.features.review import actions, views
-from midrib.server.features.review.access import lock_managed_item
+from midrib.server.features.items import views
+from midrib.server.features.review import actions
 from midrib.server.features.review.schemas import (
     DecidedCount,
     MoreVotes,

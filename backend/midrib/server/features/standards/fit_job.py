@@ -19,7 +19,7 @@ _MOST_DECISIONS = 400  # more would cost time, and change little
 
 def fit_standard(job: JobRun[Subject]) -> None:
     site, dataset_id = job.site, job.payload.id
-    standing = (
+    current_decisions = (
         select(func.max(Decision.id))
         .join_from(Decision, Target)
         .join(Item)
@@ -28,31 +28,38 @@ def fit_standard(job: JobRun[Subject]) -> None:
         .group_by(Decision.target_id)
     )
     latest = select(Decision.id, Decision.tips, Target.item_id, Target.axis, Target.profile)
-    latest = latest.join_from(Decision, Target).where(Decision.id.in_(standing.correlate(None)))
+    latest = latest.join_from(Decision, Target).where(
+        Decision.id.in_(current_decisions.correlate(None))
+    )
     with site.read() as db:
-        seen = db.get_one(Dataset, dataset_id, options=[undefer(Dataset.given_standard)])
+        as_read = db.get_one(Dataset, dataset_id, options=[undefer(Dataset.given_standard)])
         rows = db.execute(latest.order_by(Decision.id.desc()).limit(_MOST_DECISIONS)).all()
-    if not (seen.learns and rows):
+    if not (as_read.learns and rows):
         return
     # A shape that came twice would be in its own test.
     examples = []
     for row in {row.axis: row for row in reversed(rows)}.values():
         profile = TargetProfile.model_validate(row.profile)
-        default = default_suggestion(profile, seen.source, seen.extra_tips, seen.given_standard)
+        default = default_suggestion(
+            profile, as_read.source, as_read.extra_tips, as_read.given_standard
+        )
         examples.append(FitExample(row.item_id, profile, row.tips, default))
-    lesson = learn_standard(examples) if len(examples) >= DECISIONS_NEEDED else None
+    result = learn_standard(examples) if len(examples) >= DECISIONS_NEEDED else None
     fit = StoredFit(
         decisions=len(examples),
         last_decision_id=rows[0].id,
-        standard=lesson.standard if lesson else None,
-        default_edits=lesson.default_edits if lesson else None,
-        edits=lesson.edits if lesson else None,
-        beats_default=bool(lesson and lesson.beats_default),
-        endpoints=fmean(len(own.decided) for own in examples),
-        default_endpoints=fmean(len(own.default) for own in examples),
+        standard=result.standard if result else None,
+        default_edits=result.default_edits if result else None,
+        edits=result.edits if result else None,
+        beats_default=bool(result and result.beats_default),
+        endpoints=fmean(len(example.decided) for example in examples),
+        default_endpoints=fmean(len(example.default) for example in examples),
     )
     with site.write() as db:
         dataset = lock_dataset(db, dataset_id)
         # Else whatever changed the default has a job of its own.
-        if (dataset.extra_tips, dataset.given_standard) == (seen.extra_tips, seen.given_standard):
+        if (dataset.extra_tips, dataset.given_standard) == (
+            as_read.extra_tips,
+            as_read.given_standard,
+        ):
             dataset.fit = fit.model_dump()

@@ -6,7 +6,7 @@ from midrib.server.core.fields import Schema
 from midrib.server.core.items.deletion import sweep_soon
 from midrib.server.core.reports import WHOLE_SITE
 from midrib.server.features.storage.jobs import STORAGE
-from midrib.server.features.storage.usage import UsageReport
+from midrib.server.features.storage.schemas import UsageReport
 from midrib.server.store.tables import Job
 from midrib.server.web.caller import Caller
 
@@ -48,6 +48,6 @@ def read_sweep(caller: Caller) -> Freeing:
     with caller.reading() as (db, admin):
         require_admin(admin)
         sums = select(func.count(), func.sum(Job.done), func.sum(Job.total))
-        own = sums.where(Job.kind.in_(["purge", "sweep"]), Job.state != "failed")
-        jobs, done, total = db.execute(own).one()
+        unfinished = sums.where(Job.kind.in_(["purge", "sweep"]), Job.state != "failed")
+        jobs, done, total = db.execute(unfinished).one()
         return Freeing(jobs=jobs, progress=done / total if total else 0)

@@ -41,8 +41,8 @@ def context_of(dataset: Dataset, group: int) -> StudyContext:
 
 
 def current_targets(dataset: Dataset) -> Select[Target]:
-    own = Item.dataset_id == dataset.id, Item.revision == Target.revision, ~Item.is_set_aside
-    return select(Target).join(Item).where(*own)
+    conditions = Item.dataset_id == dataset.id, Item.revision == Target.revision, ~Item.is_set_aside
+    return select(Target).join(Item).where(*conditions)
 
 
 def study_of(db: Session, membership: Membership) -> Dataset:
@@ -63,23 +63,23 @@ def candidates_of(target: Target) -> list[list[int]]:
     chosen = []
     for richness in _RICHNESS[: len(free)]:
         wanted = richness * (fewest + profile.best) - fewest
-        _, added = min((abs(own - wanted), own) for own in free)
+        _, added = min((abs(count - wanted), count) for count in free)
         free.remove(added)
         chosen.append(added)
     return [profile.rung(added) for added in sorted(chosen)]
 
 
-def own_sitting(db: Session, membership: Membership) -> StudySession | None:
-    own = select(StudySession).filter_by(round=study_of(db, membership).study_round)
-    return db.scalar(own.filter_by(member_id=membership.member_id))
+def current_sitting(db: Session, membership: Membership) -> StudySession | None:
+    of_round = select(StudySession).filter_by(round=study_of(db, membership).study_round)
+    return db.scalar(of_round.filter_by(member_id=membership.member_id))
 
 
 def open_sheet(db: Session, membership: Membership) -> Sheet:
     """A newcomer joins the smallest group. The seat is locked."""
     dataset = study_of(db, membership)
     db.refresh(dataset, with_for_update={"key_share": True})  # so that newcomers take turns
-    membership = _admit(db, membership)
-    if (sitting := own_sitting(db, membership)) is None:
+    membership = _require_can_pick(db, membership)
+    if (sitting := current_sitting(db, membership)) is None:
         member = db.get_one(Member, membership.member_id)
         member.study_group = group = member.study_group or _smallest_group(db, dataset)
         context = context_of(dataset, group)
@@ -92,14 +92,14 @@ def open_sheet(db: Session, membership: Membership) -> Sheet:
     picked = dict(db.execute(picks).all())
     ids = db.scalars(current_targets(dataset).with_only_columns(Target.id))
     # An order of their own in each round, so that neither fatigue nor memory favours a shape.
-    order = sorted(ids, key=lambda own: random.Random(own * sitting.id).random())
-    lines = [SheetLine(target_id=own, endpoints=picked.get(own)) for own in order]
+    order = sorted(ids, key=lambda target_id: random.Random(target_id * sitting.id).random())
+    lines = [SheetLine(target_id=target_id, endpoints=picked.get(target_id)) for target_id in order]
     completion = completion_of(db, record_outcome(db, membership))
     return Sheet(round=sitting.round, context=sitting.context, lines=lines, completion=completion)
 
 
 def round_progress(db: Session, membership: Membership) -> RoundProgress:
-    dataset, sitting = study_of(db, membership), own_sitting(db, membership)
+    dataset, sitting = study_of(db, membership), current_sitting(db, membership)
     left = current_targets(dataset).with_only_columns(func.count(Target.id))
     if sitting:
         left = left.where(Target.id.not_in(select(Pick.target_id).filter_by(sitting_id=sitting.id)))
@@ -108,8 +108,8 @@ def round_progress(db: Session, membership: Membership) -> RoundProgress:
 
 def save_pick(db: Session, membership: Membership, target_id: int, body: NewPick) -> None:
     target = study_target(db, membership, target_id)
-    membership = _admit(db, membership)
-    if (sitting := own_sitting(db, membership)) is None or sitting.round != body.round:
+    membership = _require_can_pick(db, membership)
+    if (sitting := current_sitting(db, membership)) is None or sitting.round != body.round:
         raise ConflictError("That round is over. Open the new one.", "round")
     sitting.number = sitting.number or _participant_number(db, study_of(db, membership), sitting)
     # With the lock, a change of settings either sees this pick and spares its item, or comes first.
@@ -118,8 +118,8 @@ def save_pick(db: Session, membership: Membership, target_id: int, body: NewPick
         raise BusyError
     if body.endpoints not in (offered := [len(tips) for tips in candidates_of(target)]):
         raise InvalidError(f"The candidates have these numbers of endpoints: {offered}.")
-    own = {"sitting_id": sitting.id, "target_id": target.id}
-    pick = db.scalar(select(Pick).filter_by(**own)) or Pick(**own)
+    key = {"sitting_id": sitting.id, "target_id": target.id}
+    pick = db.scalar(select(Pick).filter_by(**key)) or Pick(**key)
     pick.endpoints = body.endpoints
     db.add(pick)
     db.flush()
@@ -133,7 +133,7 @@ def start_round(db: Session, dataset: Dataset, number: int) -> None:
     dataset.study_round = number
 
 
-def _admit(db: Session, membership: Membership) -> Membership:
+def _require_can_pick(db: Session, membership: Membership) -> Membership:
     """Someone who has lost their place takes one again, if the invite has one."""
     if membership.is_excluded:
         code = completion_sentence(

@@ -31,7 +31,7 @@ from midrib.server.store.tables import (
 
 
 @dataclass
-class _Sheet:
+class _SittingPicks:
     """A sitting, with the endpoints of its picks by target."""
 
     round: int
@@ -44,32 +44,32 @@ class _Sheet:
     picks: dict[int, int] = field(default_factory=dict)
 
 
-def report_on(db: Session, dataset: Dataset) -> StudyReport:
+def build_report(db: Session, dataset: Dataset) -> StudyReport:
     """Leaves out excluded people, and items that are set aside."""
     shapes = current_targets(require_study(dataset)).with_only_columns(Target.id, Target.created_at)
     made_at = dict(db.execute(shapes.order_by(Target.created_at, Target.id)).all())
-    sheets = _read_sheets(db, dataset)
-    compared = _comparable(made_at, sheets)
+    pickers = _read_picks(db, dataset)
+    compared = _comparable(made_at, pickers)
     return StudyReport(
         round=dataset.study_round,
         contexts=[context_of(dataset, group + 1) for group in range(dataset.study_groups)],
-        turnout=_turnout(db, dataset, sheets, made_at.keys()),
+        turnout=_turnout(db, dataset, pickers, made_at.keys()),
         targets=len(made_at),
         compared_targets=len(compared),
-        groups=list(_group_totals(sheets, compared)),
-        participants=list(_participant_totals(sheets, compared)),
+        groups=list(_group_totals(pickers, compared)),
+        participants=list(_participant_totals(pickers, compared)),
     )
 
 
-def _read_sheets(db: Session, dataset: Dataset) -> list[_Sheet]:
+def _read_picks(db: Session, dataset: Dataset) -> list[_SittingPicks]:
     """Those that have a pick that counts, by round, group and participant."""
     counted = Member.dataset_id == dataset.id, ~Member.is_excluded
     picks = select().select_from(Pick).join(StudySession).join(Member).where(*counted)
-    place = StudySession.round, StudySession.group, StudySession.number
-    who = StudySession.id, *place, Member.id, User.username, StudySession.context
+    position = StudySession.round, StudySession.group, StudySession.number
+    who = StudySession.id, *position, Member.id, User.username, StudySession.context
     sittings = picks.join(User).add_columns(*who, func.min(Pick.created_at)).group_by(*who)
-    sheets = {sitting: _Sheet(*facts) for sitting, *facts in db.execute(sittings)}
-    found = picks.join(Target).join(Item).where(Pick.sitting_id.in_(sheets), ~Item.is_set_aside)
+    pickers = {sitting: _SittingPicks(*columns) for sitting, *columns in db.execute(sittings)}
+    found = picks.join(Target).join(Item).where(Pick.sitting_id.in_(pickers), ~Item.is_set_aside)
     found = found.add_columns(Pick.sitting_id, Pick.target_id, Pick.endpoints, StudySession.round)
     found = found.add_columns(Target.item_id, Target.revision, Item.revision.label("current"))
     rows = db.execute(found).all()
@@ -83,23 +83,27 @@ def _read_sheets(db: Session, dataset: Dataset) -> list[_Sheet]:
         is_current = row.round == dataset.study_round or row.current in revisions
         shown = row.current if is_current else max(sorted(revisions), key=revisions.__getitem__)
         if row.revision == shown:
-            sheets[row.sitting_id].picks[row.target_id] = row.endpoints
+            pickers[row.sitting_id].picks[row.target_id] = row.endpoints
     order = attrgetter("round", "group", "number")
-    return sorted((sheet for sheet in sheets.values() if sheet.picks), key=order)
+    return sorted((picker for picker in pickers.values() if picker.picks), key=order)
 
 
-def _comparable(made_at: Mapping[int, datetime], sheets: Sequence[_Sheet]) -> list[int]:
+def _comparable(made_at: Mapping[int, datetime], pickers: Sequence[_SittingPicks]) -> list[int]:
     """The targets to compare totals over, since sums over different shapes say nothing.
 
     They are all that the study began with, and as many later ones as lets the most picks be used.
     """
-    if not (sheets and made_at):
+    if not (pickers and made_at):
         return list(made_at)
-    start = min(sheet.first_pick_at for sheet in sheets)
+    start = min(picker.first_pick_at for picker in pickers)
     at_start = sum(time <= start for time in made_at.values())
-    reaches = [len(list(takewhile(sheet.picks.__contains__, made_at))) for sheet in sheets]
-    sizes = {at_start or len(made_at), *(reach for reach in reaches if reach > at_start)}
-    best = max(sizes, key=lambda size: (size * sum(reach >= size for reach in reaches), size))
+    prefix_lengths = [
+        len(list(takewhile(picker.picks.__contains__, made_at))) for picker in pickers
+    ]
+    sizes = {at_start or len(made_at), *(length for length in prefix_lengths if length > at_start)}
+    best = max(
+        sizes, key=lambda size: (size * sum(length >= size for length in prefix_lengths), size)
+    )
     return list(made_at)[:best]
 
 
@@ -108,49 +112,51 @@ def _total_over(targets: Collection[int], picks: Mapping[int, int]) -> int | Non
     return sum(picks[target] for target in targets) if is_whole else None
 
 
-def _group_totals(sheets: Sequence[_Sheet], compared: Collection[int]) -> Iterator[GroupTotal]:
-    for (round_, group), found in groupby(sheets, attrgetter("round", "group")):
-        own, tallies = list(found), defaultdict[int, Counter[int]](Counter)
-        for sheet in own:
-            for target, endpoints in sheet.picks.items():
-                tallies[target][endpoints] += 1
-        picks = {target: _most_picked(tally) for target, tally in tallies.items()}
+def _group_totals(
+    pickers: Sequence[_SittingPicks], compared: Collection[int]
+) -> Iterator[GroupTotal]:
+    for (round_, group), found in groupby(pickers, attrgetter("round", "group")):
+        members, pick_counts = list(found), defaultdict[int, Counter[int]](Counter)
+        for picker in members:
+            for target, endpoints in picker.picks.items():
+                pick_counts[target][endpoints] += 1
+        picks = {target: _most_picked(counts) for target, counts in pick_counts.items()}
         yield GroupTotal(
             round=round_,
             group=group,
-            context=own[0].context,
-            date=min(sheet.first_pick_at for sheet in own),
-            participants=len(own),
+            context=members[0].context,
+            date=min(picker.first_pick_at for picker in members),
+            participants=len(members),
             targets=len(picks),
             endpoints=sum(picks.values()),
             compared_endpoints=_total_over(compared, picks),
         )
 
 
-def _most_picked(tally: Counter[int]) -> int:
+def _most_picked(counts: Counter[int]) -> int:
     """Of several that are level, the middle one; of two middles, the simpler."""
-    most = max(tally.values())
-    return median_low(endpoints for endpoints, count in tally.items() if count == most)
+    most = max(counts.values())
+    return median_low(endpoints for endpoints, count in counts.items() if count == most)
 
 
 def _participant_totals(
-    sheets: Sequence[_Sheet], compared: Collection[int]
+    pickers: Sequence[_SittingPicks], compared: Collection[int]
 ) -> Iterator[ParticipantTotal]:
-    for sheet in sheets:
+    for picker in pickers:
         yield ParticipantTotal(
-            round=sheet.round,
-            group=sheet.group,
-            context=sheet.context,
-            participant=sheet.number,
-            username=sheet.username,
-            targets=len(sheet.picks),
-            endpoints=sum(sheet.picks.values()),
-            compared_endpoints=_total_over(compared, sheet.picks),
+            round=picker.round,
+            group=picker.group,
+            context=picker.context,
+            participant=picker.number,
+            username=picker.username,
+            targets=len(picker.picks),
+            endpoints=sum(picker.picks.values()),
+            compared_endpoints=_total_over(compared, picker.picks),
         )
 
 
 def _turnout(
-    db: Session, dataset: Dataset, sheets: Sequence[_Sheet], targets: Collection[int]
+    db: Session, dataset: Dataset, pickers: Sequence[_SittingPicks], targets: Collection[int]
 ) -> list[Turnout]:
     """Someone who has begun the round is in the group that they began it in."""
     is_this_round = (StudySession.member_id == Member.id) & (
@@ -166,9 +172,9 @@ def _turnout(
     group_of = dict(db.execute(members).all())
     sizes = Counter(group_of.values())
     done = Counter(
-        group_of.get(sheet.member_id)
-        for sheet in sheets
-        if sheet.round == dataset.study_round and _total_over(targets, sheet.picks) is not None
+        group_of.get(picker.member_id)
+        for picker in pickers
+        if picker.round == dataset.study_round and _total_over(targets, picker.picks) is not None
     )
     groups = range(1, dataset.study_groups + 1)
     return [Turnout(participants=sizes[group], done=done[group]) for group in groups]

@@ -11,7 +11,7 @@ from midrib.server.core.access.permissions import (
 )
 from midrib.server.core.errors import ConflictError
 from midrib.server.features.studies import actions
-from midrib.server.features.studies.report import report_on
+from midrib.server.features.studies.report import build_report
 from midrib.server.features.studies.schemas import (
     GroupTotal,
     NewPick,
@@ -59,7 +59,9 @@ def read_study_picture(dataset_id: PathId, target_id: TargetId, caller: Caller) 
     with caller.reading() as (db, user):
         membership = working_membership(db, user, dataset_id)
         item = db.get_one(Item, actions.study_target(db, membership, target_id).item_id)
-        if (sitting := actions.own_sitting(db, membership)) is None or sitting.context == "shape":
+        if (
+            sitting := actions.current_sitting(db, membership)
+        ) is None or sitting.context == "shape":
             raise ConflictError("In this round you see the shape alone.", "round")
     return item_picture_response(caller.site.storage, item, "private, max-age=600")
 
@@ -88,7 +90,7 @@ def start_round(dataset_id: PathId, body: Round, caller: Caller) -> None:
 @router.get("/report")
 def read_report(dataset_id: PathId, caller: Caller) -> StudyReport:
     with caller.reading() as (db, user):
-        return report_on(db, viewable_dataset(db, user, dataset_id))
+        return build_report(db, viewable_dataset(db, user, dataset_id))
 
 
 @router.get("/report.csv", response_class=Response)
@@ -98,5 +100,5 @@ def download_report(
     with caller.reading() as (db, user):
         dataset = viewable_dataset(db, user, dataset_id)
         columns = (GroupTotal if by == "groups" else ParticipantTotal).model_fields
-        table = csv_of(list(columns), getattr(report_on(db, dataset), by))
+        table = csv_of(list(columns), getattr(build_report(db, dataset), by))
         return Response(table, 200, attachment_headers(f"{dataset.name} {by}", "csv"), "text/csv")

@@ -123,12 +123,14 @@ def _restore_files(
 
 
 def _restore_table(connection: Connection, archive: ZipFile, table: Table, expected: int) -> None:
-    moments = [column.name for column in table.columns if isinstance(column.type, UtcDateTime)]
+    time_columns = [column.name for column in table.columns if isinstance(column.type, UtcDateTime)]
     connection.execute(table.delete())  # a migration may have put a first row there
     with archive.open(f"tables/{table.name}.jsonl") as lines:
         while rows := [json.loads(line) for line in islice(lines, _BATCH)]:
             for row in rows:
-                row.update({key: datetime.fromisoformat(row[key]) for key in moments if row[key]})
+                row.update(
+                    {key: datetime.fromisoformat(row[key]) for key in time_columns if row[key]}
+                )
             connection.execute(insert(table), rows)
     if (count := _count(connection, table)) != expected:
         raise ValueError(f"the table {table.name} has {count} rows of {expected}")

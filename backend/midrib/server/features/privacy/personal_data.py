@@ -76,7 +76,7 @@ def _deleted_work(database: Database, user_id: int) -> list[dict[str, Any]]:
 
 def _rows(table: type[BaseTable], *further: Any) -> Select[*tuple[Any, ...]]:
     hidden = (*_SECRETS, *(_OF_GOLD if table is Task else ()))
-    columns = (own for own in table.__table__.columns if own.key not in hidden)
+    columns = (column for column in table.__table__.columns if column.key not in hidden)
     return select(*columns, *further).select_from(table)
 
 
@@ -89,8 +89,8 @@ def _pages(
     separator = b"\n"
     for start in range(0, len(ids), _PAGE):
         with database.read() as db:
-            own = rows.where(table.id.in_(ids[start : start + _PAGE])).order_by(table.id)
-            page = db.execute(own).all()
+            page_rows = rows.where(table.id.in_(ids[start : start + _PAGE])).order_by(table.id)
+            page = db.execute(page_rows).all()
         if page:
             yield separator + b",\n".join(to_json(row._asdict()) for row in page)
             separator = b",\n"

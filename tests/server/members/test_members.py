@@ -70,16 +70,16 @@ def test_only_someone_who_had_a_seat_is_told_why_it_is_gone(admin, manager):
     manager.ok("POST", "~/members", {"username": "person"})
     assert (person.submit(task).status_code, counts(manager)) == (200, (0, 1))
     manager.ok("DELETE", "~")
-    assert [own.call("GET", "~").json()["code"] for own in (person, manager)] == ["deleted"] * 2
+    assert [who.call("GET", "~").json()["code"] for who in (person, manager)] == ["deleted"] * 2
     assert person.submit(task).json()["code"] == "deleted"
     assert outsider.call("GET", "~").json() == unknown
 
 
 def test_managers_cannot_lock_themselves_out(manager):
     second = manager.invite("second", role="manager")
-    own = f"~/members/{manager.member('second')['id']}"
-    assert second.call("PATCH", own, {"role": "viewer"}).status_code == 409
-    assert second.call("DELETE", own).status_code == 409
+    their_path = f"~/members/{manager.member('second')['id']}"
+    assert second.call("PATCH", their_path, {"role": "viewer"}).status_code == 409
+    assert second.call("DELETE", their_path).status_code == 409
 
 
 def test_a_cap_counts_the_task_that_is_loaded_ahead(admin):

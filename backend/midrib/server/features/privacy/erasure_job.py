@@ -23,7 +23,7 @@ from midrib.server.store.tables import (
 
 
 def erase_work(job: JobRun[ErasureOrder]) -> None:
-    user_id, step = job.payload.id, _delete_work if job.payload.deletes_votes else _strip_work
+    user_id, step = job.payload.id, _delete_work if job.payload.deletes_votes else _anonymize_work
     worked = select(Task.item_id).filter_by(user_id=user_id).distinct().order_by(Task.item_id)
     with job.site.read() as db:
         item_ids = db.scalars(worked).all()
@@ -41,25 +41,25 @@ def erase_work(job: JobRun[ErasureOrder]) -> None:
         sweep_soon(db)
 
 
-def _strip_work(db: Session, user_id: int, item_ids: Sequence[int]) -> None:
+def _anonymize_work(db: Session, user_id: int, item_ids: Sequence[int]) -> None:
     """Only answers stay. Drafts go, flags with their words, and times, which a payslip has."""
-    own = (Task.user_id == user_id) & Task.item_id.in_(item_ids)
-    delete_tasks(db, own & (Task.state != "submitted"))
-    db.execute(update(Task).where(own).values(draft=None, active_ms=None))
-    for submission in db.scalars(select(Submission).join(Task).where(own)):
+    is_theirs = (Task.user_id == user_id) & Task.item_id.in_(item_ids)
+    delete_tasks(db, is_theirs & (Task.state != "submitted"))
+    db.execute(update(Task).where(is_theirs).values(draft=None, active_ms=None))
+    for submission in db.scalars(select(Submission).join(Task).where(is_theirs)):
         submission.answer = submission.answer | {"active_ms": None}
     lifecycle.refresh_status(db, item_ids)
 
 
 def _delete_work(db: Session, user_id: int, item_ids: Sequence[int]) -> None:
     """With each decision that a vote went into, since it may be that very vote."""
-    own = (Task.user_id == user_id) & Task.item_id.in_(item_ids)
-    votes = set(db.scalars(select(Submission.id).join(Task).where(own)))
+    is_theirs = (Task.user_id == user_id) & Task.item_id.in_(item_ids)
+    votes = set(db.scalars(select(Submission.id).join(Task).where(is_theirs)))
     decisions = select(Decision.id, Decision.submissions, Target.item_id).join(Target)
     found = db.execute(decisions.where(Target.item_id.in_(item_ids))).all()
-    tainted = [row for row in found if not votes.isdisjoint(row.submissions)]
-    db.execute(delete(Decision).where(Decision.id.in_([row.id for row in tainted])))
+    affected = [row for row in found if not votes.isdisjoint(row.submissions)]
+    db.execute(delete(Decision).where(Decision.id.in_([row.id for row in affected])))
     db.execute(delete(RenderedItem).where(RenderedItem.item_id.in_(item_ids)))
-    delete_tasks(db, own)
-    lifecycle.decisions_deleted(db, {row.item_id for row in tainted})
+    delete_tasks(db, is_theirs)
+    lifecycle.decisions_deleted(db, {row.item_id for row in affected})
     lifecycle.refresh_status(db, item_ids)

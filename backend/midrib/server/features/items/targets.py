@@ -14,8 +14,8 @@ from midrib.server.core.items import lifecycle
 from midrib.server.core.items.labels import kept_positions, source_position
 from midrib.server.core.items.targets import targets_of
 from midrib.server.core.items.vote_transfer import transfer_to_same_axes
+from midrib.server.features.items.actions import position_of
 from midrib.server.features.review.schemas import NewLabel
-from midrib.server.features.review.shapes import position_of
 from midrib.server.store.tables import Dataset, Item, Target
 
 
@@ -37,7 +37,9 @@ def drop(db: Session, item: Item, target_id: int) -> None:
         raise ConflictError("In a study that would lose the picks. Set the item aside instead.")
     item.dropped_targets = {**(item.dropped_targets or {}), str(position): target_id}
     _revise(
-        db, item, [own.id for own in targets_of(db, item.id, item.revision) if own.id != target_id]
+        db,
+        item,
+        [target.id for target in targets_of(db, item.id, item.revision) if target.id != target_id],
     )
 
 
@@ -45,16 +47,22 @@ def restore(db: Session, item: Item, target_id: int) -> None:
     dropped = item.dropped_targets or {}
     if item.stage != "shaped" or target_id not in dropped.values():
         raise ConflictError("The item has no such dropped target now.", "changed")
-    current = (own.id for own in targets_of(db, item.id, item.revision))
+    current = (target.id for target in targets_of(db, item.id, item.revision))
     ids = dict(zip(kept_positions(dropped), current, strict=False))
-    ids |= {int(position): own for position, own in dropped.items() if own == target_id}
-    item.dropped_targets = {at: own for at, own in dropped.items() if own != target_id} or None
+    ids |= {
+        int(position): dropped_id
+        for position, dropped_id in dropped.items()
+        if dropped_id == target_id
+    }
+    item.dropped_targets = {
+        at: dropped_id for at, dropped_id in dropped.items() if dropped_id != target_id
+    } or None
     _revise(db, item, [ids[position] for position in sorted(ids)])
 
 
 def _revise(db: Session, item: Item, target_ids: Sequence[int]) -> None:
-    originals = [db.get_one(Target, own, options=[undefer("*")]) for own in target_ids]
-    lifecycle.shape_ready(db, item, [_copy(own) for own in originals])
+    originals = [db.get_one(Target, target_id, options=[undefer("*")]) for target_id in target_ids]
+    lifecycle.shape_ready(db, item, [_copy(original) for original in originals])
     transfer_to_same_axes(db, item.id)
 
 

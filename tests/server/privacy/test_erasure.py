@@ -37,10 +37,12 @@ def test_a_person_gets_all_that_is_theirs_and_no_secret(manager, person):
     manager.invite("somebody").vote()
     text = person.call("GET", "/me/data").text
     data = person.ok("GET", "/me/data")
-    assert all(own in text for own in (*TRACES, "Do you agree?"))
-    assert not any(own in text for own in ("somebody", "argon2", "digest"))
-    assert [own["item"] for own in data["tasks"]] == [f"star{n}" for n in range(4)]
-    assert [len(own["answer"]["targets"][0]["tips"]) for own in data["submissions"]] == [3, 3]
+    assert all(trace in text for trace in (*TRACES, "Do you agree?"))
+    assert not any(word in text for word in ("somebody", "argon2", "digest"))
+    assert [task["item"] for task in data["tasks"]] == [f"star{n}" for n in range(4)]
+    assert [
+        len(submission["answer"]["targets"][0]["tips"]) for submission in data["submissions"]
+    ] == [3, 3]
     assert manager.ok("GET", f"/users/{data['account'][0]['id']}/data") == data
 
 
@@ -66,13 +68,13 @@ def test_kept_votes_stay_under_a_pseudonym_that_leads_nowhere(site, manager, per
     assert "erased" not in manager.call("GET", "~/members.csv").text
     (vote,) = manager.item()["targets"][0]["votes"]
     assert manager.call("POST", "~/members", vote["voter"]).status_code == 404
-    assert [own["username"] for own in manager.ok("GET", "/users")] == ["admin"]
+    assert [user["username"] for user in manager.ok("GET", "/users")] == ["admin"]
 
     stored = str([list(map(tuple, rows)) for rows in rows_of(site).values()]).encode()
     if site.database.is_sqlite:
         file = Path(site.database.engine.url.database)
-        stored += b"".join(own.read_bytes() for own in file.parent.glob(f"{file.name}*"))
-    assert [own for own in TRACES if own.encode() in stored] == []
+        stored += b"".join(path.read_bytes() for path in file.parent.glob(f"{file.name}*"))
+    assert [trace for trace in TRACES if trace.encode() in stored] == []
     assert len(list(iter(manager.invite("Zebulon").vote, None))) == 2
 
 
@@ -88,7 +90,7 @@ def test_deleted_votes_take_their_decisions_along_and_their_items_reopen(site, m
         0,
         1,
     ]
-    assert [own["username"] for own in manager.ok("GET", "~/members")] == ["admin"]
+    assert [member["username"] for member in manager.ok("GET", "~/members")] == ["admin"]
     target = manager.invite("other").vote(keeping(5))["targets"][0]
     assert manager.item()["targets"][0]["decision"]["tips"] == rung(target, 5)
 

@@ -43,10 +43,10 @@ def read_illustration(
     dataset_id: PathId, illustration_id: PathId, extension: str, caller: Caller
 ) -> Response:
     with caller.reading() as (db, user):
-        own = select(Illustration).filter_by(
+        of_dataset = select(Illustration).filter_by(
             dataset_id=get_membership(db, user, dataset_id).dataset_id
         )
-        found = db.scalar(own.filter_by(id=illustration_id))
+        found = db.scalar(of_dataset.filter_by(id=illustration_id))
     if found is None or found.media_type != f"image/{extension}":
         raise NotFoundError("The dataset has no such picture.")
     return picture_response(caller.site.storage, found.digest, "private, max-age=600")

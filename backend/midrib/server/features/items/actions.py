@@ -9,11 +9,11 @@ from sqlalchemy.orm import Session
 from midrib.formats.gt.scale import parse_scale
 from midrib.limits import MAX_REPAIRS
 from midrib.server.core.errors import ConflictError, InvalidError
+from midrib.server.core.item_access import change_in_chunks
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.labels import source_position
 from midrib.server.core.items.mending import NewMending, check_brush_work
 from midrib.server.core.items.targets import targets_of
-from midrib.server.features.review.access import change_in_chunks
 from midrib.server.features.review.schemas import NewItemScale, NewRepair, Preparation
 from midrib.server.site import Site
 from midrib.server.store.database import execute_core
@@ -106,14 +106,16 @@ def set_scale(item: Item, body: NewItemScale) -> None:
 def _prepare(
     settings: Preparation, db: Session, item_ids: Sequence[int], *, is_urgent: bool
 ) -> None:
-    own = Item.id.in_(item_ids)
+    is_listed = Item.id.in_(item_ids)
     if changes := settings.model_dump(exclude_none=True):
         # An older item keeps its cleaning while a shape that it made has work to return to.
         if settings.holes:
-            unworked = own & ~exists().where(Task.item_id == Item.id)
+            unworked = is_listed & ~exists().where(Task.item_id == Item.id)
             execute_core(
                 db, update(Item).where(unworked, ~Item.is_reviewed).values(is_cleaned_by_width=True)
             )
-        execute_core(db, update(Item).where(own).values(changes))
-    outlined = db.scalars(select(Item.id).where(own, Item.stage != "outlining").order_by(Item.id))
+        execute_core(db, update(Item).where(is_listed).values(changes))
+    outlined = db.scalars(
+        select(Item.id).where(is_listed, Item.stage != "outlining").order_by(Item.id)
+    )
     lifecycle.sources_changed(db, outlined.all(), is_urgent=is_urgent)

@@ -17,15 +17,15 @@ def target_path(person, line=0):
     return f"~/study/targets/{sheet(person)['lines'][line]['target_id']}"
 
 
-def pick(person, place, line=0):
+def pick(person, position, line=0):
     path = target_path(person, line)
-    endpoints = len(person.ok("GET", path)["candidates"][place])
+    endpoints = len(person.ok("GET", path)["candidates"][position])
     person.ok("PUT", f"{path}/pick", {"round": sheet(person)["round"], "endpoints": endpoints})
     return endpoints
 
 
-def pick_all(person, place):
-    return sum(pick(person, place, line) for line in range(len(sheet(person)["lines"])))
+def pick_all(person, position):
+    return sum(pick(person, position, line) for line in range(len(sheet(person)["lines"])))
 
 
 def holed(seed):
@@ -46,7 +46,9 @@ def test_contexts_rotate_as_in_the_paper(study):
         ["image", "shape", "object", "image"],
         ["shape", "object", "image", "shape"],
     ]
-    pictures = [own.call("GET", f"{target_path(own)}/picture").status_code for own in people]
+    pictures = [
+        person.call("GET", f"{target_path(person)}/picture").status_code for person in people
+    ]
     assert pictures == [409, 200, 200, 409]
     assert study.call("PUT", "~/study/round", {"number": 3}).status_code == 409
 
@@ -64,20 +66,25 @@ def test_a_pick_is_one_of_six_can_be_changed_until_the_round_ends_and_is_no_vote
     assert (
         person.call("PUT", f"{path}/pick", {"round": 1, "endpoints": sizes[0]}).status_code == 409
     )
-    assert [own["endpoints"] for own in study.ok("GET", "~/study/report")["groups"]] == [sizes[4]]
+    assert [group["endpoints"] for group in study.ok("GET", "~/study/report")["groups"]] == [
+        sizes[4]
+    ]
     assert (person.next_task(), study.progress()["submissions"]) == (None, 0)
 
 
 def test_a_tie_goes_to_the_middle_and_an_excluded_person_is_left_out(study):
     picks = []
-    for name, place in (("a", 0), ("b", 2), ("=c", 5)):
+    for name, position in (("a", 0), ("b", 2), ("=c", 5)):
         person = study.invite(name)
         study.change_member(name, study_group=2)
-        picks.append(pick(person, place))
+        picks.append(pick(person, position))
 
     def totals():
         report = study.ok("GET", "~/study/report")
-        return [(own["group"], own["participants"], own["endpoints"]) for own in report["groups"]]
+        return [
+            (group["group"], group["participants"], group["endpoints"])
+            for group in report["groups"]
+        ]
 
     assert totals() == [(2, 3, picks[1])]
     study.change_member("b", is_excluded=True)
@@ -122,13 +129,13 @@ def test_no_change_of_a_setting_drops_a_pick(admin):
 def test_totals_stay_comparable_and_counts_true_as_files_and_people_come_and_go(admin):
     study = admin.with_dataset({"a.png": png(burr(0))}, is_study=True, study_groups=2)
     people = [study.invite(name) for name in "abc"]
-    first = [pick_all(person, place) for place, person in enumerate(people)]
+    first = [pick_all(person, position) for position, person in enumerate(people)]
 
     def report():
-        own = study.ok("GET", "~/study/report")
-        totals = {line["username"]: line["compared_endpoints"] for line in own["participants"]}
-        turnout = [(group["done"], group["participants"]) for group in own["turnout"]]
-        return own["compared_targets"], [totals[name] for name in "abc"], turnout
+        body = study.ok("GET", "~/study/report")
+        totals = {line["username"]: line["compared_endpoints"] for line in body["participants"]}
+        turnout = [(group["done"], group["participants"]) for group in body["turnout"]]
+        return body["compared_targets"], [totals[name] for name in "abc"], turnout
 
     study.change_member("a", study_group=2)
     assert report() == (1, first, [(2, 2), (1, 1)])

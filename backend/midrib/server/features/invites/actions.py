@@ -5,7 +5,9 @@ from sqlalchemy import Select, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
+from midrib.server.core.access import passwords, rate_limits
 from midrib.server.core.access.completion_codes import completion_sentence, is_paid
+from midrib.server.core.access.erased_ids import refuse_if_erased
 from midrib.server.core.access.identity import digest_of, find_user, new_secret, username_key
 from midrib.server.core.access.permissions import add_member
 from midrib.server.core.access.teams import refresh_open_teams
@@ -16,8 +18,6 @@ from midrib.server.core.members.participation import count_picks
 from midrib.server.core.members.workload import record_outcome_of
 from midrib.server.core.tasks.past_work import count_done
 from midrib.server.features.accounts import actions as accounts
-from midrib.server.features.accounts import attempts, passwords
-from midrib.server.features.accounts.erased_ids import refuse_if_erased
 from midrib.server.features.accounts.schemas import Acceptance, InviteSummary, Joining, NewInvite
 from midrib.server.site import Site
 from midrib.server.store.database import for_update, now
@@ -43,33 +43,36 @@ def create_invite(
 
 def summary_of(db: Session, invite: Invite) -> InviteSummary:
     maker = db.get(User, invite.created_by) if invite.created_by else None
-    facts = {"uses": invite_places.count_taken(db, invite), "created_by": maker and maker.username}
-    return InviteSummary.model_validate(vars(invite) | facts)
+    derived = {
+        "uses": invite_places.count_taken(db, invite),
+        "created_by": maker and maker.username,
+    }
+    return InviteSummary.model_validate(vars(invite) | derived)
 
 
-def live_invites() -> Select[Invite]:
+def valid_invites() -> Select[Invite]:
     return (
         select(Invite).join(Dataset).where(Invite.expires_at > now(), Dataset.deleted_at.is_(None))
     )
 
 
-def live_invite(site: Site, address: str, code: str) -> Invite:
+def find_valid_invite(site: Site, address: str, code: str) -> Invite:
     """A right code is always taken: it cannot be guessed, and a classroom shares an address."""
-    limits = attempts.invite_limits(address)
+    limits = rate_limits.invite_limits(address)
     with site.read() as db:
-        if invite := db.scalar(live_invites().where(Invite.digest == digest_of(code))):
+        if invite := db.scalar(valid_invites().where(Invite.digest == digest_of(code))):
             return invite
-        attempts.refuse_if_spent(db, limits)
+        rate_limits.enforce_limits(db, limits)
     with site.write() as db:
-        attempts.count_failure(db, limits)
+        rate_limits.count_failure(db, limits)
     raise NotFoundError("This invite has expired or is not known. Ask for a new link.")
 
 
 def join(db: Session, invite: Invite, user_id: int, body: Joining) -> None:
     """Taking the same invite again, or an older one, uses nothing up and changes no terms."""
     db.execute(for_update(select(User.id).filter_by(id=user_id)))
-    own = select(Member).filter_by(dataset_id=invite.dataset_id, user_id=user_id)
-    earlier = db.scalar(for_update(own))
+    this_member = select(Member).filter_by(dataset_id=invite.dataset_id, user_id=user_id)
+    earlier = db.scalar(for_update(this_member))
     if earlier and earlier.removed_at and earlier.removed_at > invite.created_at:
         code = completion_sentence(earlier, earlier.outcome or "excluded")
         raise ForbiddenError(f"You were removed after this link was made. Ask for a new one.{code}")
@@ -80,25 +83,25 @@ def join(db: Session, invite: Invite, user_id: int, body: Joining) -> None:
     if earlier and is_promotion and not is_new and invite.id in earlier.taken_invites:
         raise ForbiddenError("A manager has changed your role. Ask for a new link.")
     add_member(db, invite.dataset_id, user_id, invite.role)
-    member = db.scalars(own).one()
+    member = db.scalars(this_member).one()
     if member.teams:
         refresh_open_teams(db, invite.dataset_id)
     gives_id = body.participant and not member.participant
     if body.participant and gives_id:
-        _identify(db, invite, member, body.participant)
+        _set_participant_id(db, invite, member, body.participant)
     if (earlier is None or gives_id) and invite.role == "annotator":
         _refuse_second_account(db, invite, member)
     if is_new or is_promotion:
-        _use(db, invite, body)
+        _consume_invite(db, invite, body)
     if is_new:
-        _take_terms(db, invite, member)
+        _apply_terms(db, invite, member)
     elif is_promotion:
         member.taken_invites = [*member.taken_invites, invite.id]
 
 
 def accept_invite(site: Site, address: str, code: str, body: Acceptance) -> str:
     """Join with a new account, or with an existing one and its password. Returns a token."""
-    invite, username = live_invite(site, address, code), body.username
+    invite, username = find_valid_invite(site, address, code), body.username
     with site.read() as db:
         user = find_user(db, username)
     if user and not passwords.password_matches(site, address, username, user, body.password):
@@ -128,7 +131,7 @@ def member_with_id(db: Session, dataset_id: int, participant: str) -> Member | N
     return db.scalar(members.filter_by(participant_key=key)) or db.scalar(unnamed.limit(1))
 
 
-def _use(db: Session, invite: Invite, body: Joining) -> None:
+def _consume_invite(db: Session, invite: Invite, body: Joining) -> None:
     if invite.consent.strip() and not body.agrees:
         raise InvalidError("This invite has a text that you must agree to first.", "consent")
     if db.scalar(for_update(select(Invite.id).filter_by(id=invite.id))) is None:
@@ -137,7 +140,7 @@ def _use(db: Session, invite: Invite, body: Joining) -> None:
         raise ConflictError("All the places of this invite are taken.", "full")
 
 
-def _identify(db: Session, invite: Invite, member: Member, participant: str) -> None:
+def _set_participant_id(db: Session, invite: Invite, member: Member, participant: str) -> None:
     if invite.role != "annotator":
         raise InvalidError("Only an invite for annotators takes participants.")
     if re.search(r"[{}%$]|^ASSIGNMENT_ID_NOT_AVAILABLE$", participant):
@@ -163,7 +166,7 @@ def _refuse_second_account(db: Session, invite: Invite, member: Member) -> None:
         refuse_if_erased(db, invite, key)
 
 
-def _take_terms(db: Session, invite: Invite, member: Member) -> None:
+def _apply_terms(db: Session, invite: Invite, member: Member) -> None:
     member.invite_id, member.taken_invites = invite.id, [*member.taken_invites, invite.id]
     member.has_lost_place, member.place_taken_at = False, now()
     if invite.consent.strip():

@@ -11,8 +11,8 @@ from midrib.server.core.errors import ConflictError, NotFoundError
 from midrib.server.core.members import invite_places
 from midrib.server.core.members.workload import record_outcome_of
 from midrib.server.features.accounts import actions as accounts
-from midrib.server.features.accounts import invites
 from midrib.server.features.accounts.schemas import ClosedDataset, Joining, Participation
+from midrib.server.features.invites import actions
 from midrib.server.site import Site
 from midrib.server.store.database import for_update, now
 from midrib.server.store.tables import Dataset, Invite, Member, Token, User
@@ -22,16 +22,16 @@ _TOKEN_NAME = "From an invite"
 
 def participate(site: Site, address: str, code: str, body: Participation) -> str:
     """Returns a token: of a new account, or one that is limited to a follow-up's new work."""
-    invite, key = invites.live_invite(site, address, code), username_key(body.participant)
+    invite, key = actions.find_valid_invite(site, address, code), username_key(body.participant)
     start_secret = body.start_key and f"{body.start_key} {invite.id} {key}"
     with site.write() as db:
         if start_secret and (token := _repeat_start(db, start_secret)):
             return token
-        if member := invites.member_with_id(db, invite.dataset_id, body.participant):
+        if member := actions.member_with_id(db, invite.dataset_id, body.participant):
             user = _follow_up_account(db, invite, member)
         else:
             user = accounts.add_user(db, f"participant-{secrets.token_hex(4)}", None)
-        invites.join(db, invite, user.id, Joining(participant=body.participant, agrees=body.agrees))
+        actions.join(db, invite, user.id, Joining(participant=body.participant, agrees=body.agrees))
         dataset_id, since = (invite.dataset_id, now()) if member else (None, None)
         if start_secret:
             accounts.revoke_token(db, start_secret)  # one that has expired
@@ -43,7 +43,7 @@ def participate(site: Site, address: str, code: str, body: Participation) -> str
         )
 
 
-def return_token(db: Session, dataset: Dataset, member_id: int, maker_id: int) -> str:
+def issue_return_token(db: Session, dataset: Dataset, member_id: int, maker_id: int) -> str:
     """If the account is in other datasets too, the link opens only this one."""
     member = db.get(Member, member_id)
     if member is None or member.dataset_id != dataset.id:
@@ -97,7 +97,7 @@ def _follow_up_account(db: Session, invite: Invite, member: Member) -> User:
     user = db.scalars(for_update(select(User).filter_by(id=member.user_id))).one()
     db.refresh(member, with_for_update={"key_share": True})
     if user.is_erased or user.is_admin or member.role != "annotator":
-        raise invites.started_error()
+        raise actions.started_error()
     if user.password_hash:
         raise ConflictError(
             "The account with this ID has a password. Sign in, and then open this link again.",
@@ -107,6 +107,6 @@ def _follow_up_account(db: Session, invite: Invite, member: Member) -> User:
     has_left = select(Member.id).filter_by(id=member.id).where(invite_places.is_idle())
     has_left = has_left.where(Member.place_taken_at < invite.created_at)
     is_over = member.outcome or member.removed_at or db.scalar(has_left)
-    if not (is_over and invites.is_new_round(member, invite)):
-        raise invites.started_error()
+    if not (is_over and actions.is_new_round(member, invite)):
+        raise actions.started_error()
     return user

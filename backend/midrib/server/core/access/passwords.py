@@ -8,9 +8,9 @@ from functools import cache
 from pwdlib import PasswordHash
 from pwdlib.hashers.argon2 import Argon2Hasher
 
+from midrib.server.core.access import rate_limits
 from midrib.server.core.access.identity import username_key
 from midrib.server.core.errors import InvalidError
-from midrib.server.features.accounts import attempts
 from midrib.server.site import Site
 from midrib.server.store.tables import User
 
@@ -23,7 +23,7 @@ _HASHER = ThreadPoolExecutor(1)
 
 
 def hash_password(password: str) -> str:
-    return _HASHER.submit(_ARGON.hash, _normal(password)).result()
+    return _HASHER.submit(_ARGON.hash, _normalize(password)).result()
 
 
 def hash_new_password(password: str) -> str:
@@ -37,28 +37,28 @@ def password_matches(
 ) -> bool:
     """An unknown name takes as long as a wrong password, and counts against the same limits."""
     stored = user.password_hash if user else None
-    limits = attempts.password_limits(username_key(username), address)
+    limits = rate_limits.password_limits(username_key(username), address)
 
     def refuse_if_spent() -> None:
         with site.read() as db:
-            attempts.refuse_if_spent(db, limits)
+            rate_limits.enforce_limits(db, limits)
 
     def verify() -> bool:
         refuse_if_spent()
-        if _ARGON.verify(_normal(password), stored or _decoy()) and stored:
+        if _ARGON.verify(_normalize(password), stored or _dummy_hash()) and stored:
             return True
         with site.write() as db:
-            attempts.count_failure(db, limits)
+            rate_limits.count_failure(db, limits)
         return False
 
     refuse_if_spent()  # so that a flood does not queue before those who may sign in
     return _HASHER.submit(verify).result()
 
 
-def _normal(text: str) -> str:
+def _normalize(text: str) -> str:
     return unicodedata.normalize("NFKC", text)
 
 
 @cache
-def _decoy() -> str:
+def _dummy_hash() -> str:
     return _ARGON.hash(secrets.token_urlsafe())

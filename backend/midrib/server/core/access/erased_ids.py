@@ -16,7 +16,7 @@ from midrib.server.core.errors import ConflictError
 from midrib.server.store.tables import Dataset, Invite
 
 
-def remember(dataset: Dataset, participant_keys: Collection[str]) -> None:
+def record_erased_ids(dataset: Dataset, participant_keys: Collection[str]) -> None:
     """The dataset is locked."""
     if participant_keys:
         dataset.erased_ids_key = key = dataset.erased_ids_key or secrets.token_hex(32)

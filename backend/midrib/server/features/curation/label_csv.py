@@ -14,30 +14,34 @@ from midrib.formats.importing.label_table import (
 )
 from midrib.limits import MAX_CSV_BYTES
 from midrib.server.core.items.labels import IS_CURRENT_TARGET, source_position
-from midrib.server.features.curation.chunks import Plan
+from midrib.server.features.curation.chunks import CurationPlan
 from midrib.server.site import Site
 from midrib.server.store.tables import Item, Target
 
-_Cell = tuple[int, str, int | None]  # an item, `label` or `split`, and perhaps a target
+_CsvField = tuple[int, str, int | None]  # an item, `label` or `split`, and perhaps a target
 
 
-def plan_sheet(site: Site, dataset_id: int, digest: str) -> tuple[Plan, list[str]]:
+def plan_from_csv(site: Site, dataset_id: int, digest: str) -> tuple[CurationPlan, list[str]]:
     """With a note on each row that is left out."""
     if len(data := site.storage.read_range(digest, 0, MAX_CSV_BYTES + 1)) > MAX_CSV_BYTES:
         raise InputError(f"It is over the limit of {MAX_CSV_BYTES >> 20} MB for a CSV.")
     rows, labels = read_label_table(data), defaultdict[int, list[str]](list)
-    is_own = Item.dataset_id == dataset_id
-    of_items = select(Item.id, Item.name, Item.target_labels, Item.dropped_targets).where(is_own)
-    of_targets = select(Item.id, Target.label).join(Target, IS_CURRENT_TARGET).where(is_own)
+    in_dataset = Item.dataset_id == dataset_id
+    of_items = select(Item.id, Item.name, Item.target_labels, Item.dropped_targets).where(
+        in_dataset
+    )
+    of_targets = select(Item.id, Target.label).join(Target, IS_CURRENT_TARGET).where(in_dataset)
     with site.read() as db:
         items = {row.id: row for row in db.execute(of_items)}
         for item_id, label in db.execute(of_targets.order_by(Target.position)):
             labels[item_id].append(label)
-    said, faults = _gather(rows, NameMatcher((row.id, row.name) for row in items.values()), labels)
+    wanted, faults = _read_values(
+        rows, NameMatcher((row.id, row.name) for row in items.values()), labels
+    )
     plan = defaultdict[int, dict[str, Any]](dict)
     # A whole item's label first, so that one of its targets can differ from it.
     for (item_id, column, target), value in sorted(
-        said.items(), key=lambda own: own[0][2] is not None
+        wanted.items(), key=lambda entry: entry[0][2] is not None
     ):
         values, item = plan[item_id], items[item_id]
         if column == "split":
@@ -52,12 +56,12 @@ def plan_sheet(site: Site, dataset_id: int, digest: str) -> tuple[Plan, list[str
     return plan, left_out_notes(faults)
 
 
-def _gather(
+def _read_values(
     rows: list[LabelRow], names: NameMatcher, labels: dict[int, list[str]]
-) -> tuple[dict[_Cell, str], list[tuple[int, str]]]:
+) -> tuple[dict[_CsvField, str], list[tuple[int, str]]]:
     """What the rows say, and the faults by row. Rows that contradict each other say nothing."""
-    faults, cells_of = dict[int, str](), dict[int, dict[_Cell, str]]()
-    first_rows = defaultdict[_Cell, dict[str, int]](dict)  # by the value that they give
+    faults, cells_of = dict[int, str](), dict[int, dict[_CsvField, str]]()
+    first_rows = defaultdict[_CsvField, dict[str, int]](dict)  # by the value that they give
     for row in rows:
         try:
             item_id, target = names.find(row.cells["name"]), row.target
@@ -70,7 +74,7 @@ def _gather(
         cells_of[row.number] = {cell: value for cell, value in cells.items() if value}
         for cell, value in cells_of[row.number].items():
             first_rows[cell].setdefault(value, row.number)
-    said: dict[_Cell, str] = {}
+    wanted: dict[_CsvField, str] = {}
     for number, given in cells_of.items():
         clashes = (
             f"Row {other} gives its item another {cell[1]}."
@@ -81,5 +85,5 @@ def _gather(
         if clash := next(clashes, None):
             faults[number] = clash
         else:
-            said |= given
-    return said, list(faults.items())
+            wanted |= given
+    return wanted, list(faults.items())

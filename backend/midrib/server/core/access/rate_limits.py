@@ -13,10 +13,10 @@ from midrib.server.store.tables import FailedAttempt
 
 WINDOW = timedelta(minutes=10)
 
-Limits = dict[str, int]  # the failures that each counter allows in the window
+FailureLimits = dict[str, int]  # the failures that each counter allows in the window
 
 
-def password_limits(username_key: str, address: str) -> Limits:
+def password_limits(username_key: str, address: str) -> FailureLimits:
     """A classroom shares an address, and one guesser must not lock the owner out."""
     return {
         _counter("account at address", username_key, address): 10,
@@ -25,11 +25,11 @@ def password_limits(username_key: str, address: str) -> Limits:
     }
 
 
-def invite_limits(address: str) -> Limits:
+def invite_limits(address: str) -> FailureLimits:
     return {_counter("invites", address): 20}
 
 
-def refuse_if_spent(db: Session, limits: Limits) -> None:
+def enforce_limits(db: Session, limits: FailureLimits) -> None:
     recent = select(FailedAttempt.created_at).where(FailedAttempt.created_at > now() - WINDOW)
     recent = recent.order_by(FailedAttempt.created_at.desc())
     spent_since = [
@@ -43,7 +43,7 @@ def refuse_if_spent(db: Session, limits: Limits) -> None:
         raise TooManyError(f"Too many attempts have failed. Try again in {wait}.", max(seconds, 1))
 
 
-def count_failure(db: Session, limits: Limits) -> None:
+def count_failure(db: Session, limits: FailureLimits) -> None:
     db.execute(delete(FailedAttempt).where(FailedAttempt.created_at < now() - WINDOW))
     db.add_all(FailedAttempt(counter=counter) for counter in limits)
 

@@ -71,14 +71,14 @@ def count_labels(db: Session, dataset: Dataset) -> list[LabelCount]:
     counts = counts.where(Item.dataset_id == dataset.id, ~Item.is_set_aside).group_by(label)
     rows = db.execute(counts.order_by(items.desc()).limit(_MOST_LABELS))
     found = [LabelCount(label=name, items=count) for name, count in rows]
-    return sorted(found, key=lambda own: own.label.casefold())
+    return sorted(found, key=lambda row: row.label.casefold())
 
 
 def review_queue(
     db: Session, dataset: Dataset, user_id: int, offset: int, limit: int, with_sketches: bool | None
 ) -> ReviewQueue:
-    held = select(Item.id, Item.awaits_review).join(Task, is_held_back_for(user_id))
-    held_back = dict(db.execute(held.where(Task.dataset_id == dataset.id)).all())
+    held_edits = select(Item.id, Item.awaits_review).join(Task, is_held_back_for(user_id))
+    held_back = dict(db.execute(held_edits.where(Task.dataset_id == dataset.id)).all())
     is_due = (Item.dataset_id == dataset.id) & Item.awaits_review
     waiting = select(Item).where(is_due)
     if held_back:
@@ -95,16 +95,16 @@ def review_queue(
 def view_item(db: Session, storage: Storage, item: Item, user_id: int) -> ItemView:
     # First, so that it is never newer than what is shown with it.
     version, (facts,) = version_of(db, item), read_status_inputs(db, [item.id])
-    held = select(Task.draft).join(Item, is_held_back_for(user_id)).where(Item.id == item.id)
+    held_edits = select(Task.draft).join(Item, is_held_back_for(user_id)).where(Item.id == item.id)
     targets = _current_targets(db, [item])[item.id]
     decided = latest_decisions(db, [target.id for target in targets if item.state == "final"])
     votes, decisions = _votes(db, item), _decisions(db, targets)
     return ItemView(
-        **_facts(item, db.get_one(Dataset, item.dataset_id), _teams(db, [item])),
+        **_item_fields(item, db.get_one(Dataset, item.dataset_id), _teams(db, [item])),
         dataset_id=item.dataset_id,
         version=version,
         review=_review(db, facts.case.review_id if item.is_reviewed else None),
-        held_edit=draft["targets"] if (draft := db.scalar(held)) else None,
+        held_edit=draft["targets"] if (draft := db.scalar(held_edits)) else None,
         is_decided_early=rests_on_early_decision(facts),
         is_outlined_by_model=item.is_outlined_by_model,
         repair_count=len(item.repairs or []),
@@ -181,17 +181,19 @@ def _summaries(
     items = db.scalars(found).all()
     with_sketches = dataset.structure == "shape" if with_sketches is None else with_sketches
     sketches = sketches_of(db, items) if with_sketches else {}
-    brief = select(Item.id, Target.label, Target.holes_filled, Target.specks_dropped)
-    brief = brief.join(Target, IS_CURRENT_TARGET).where(Item.id.in_([item.id for item in items]))
+    target_rows = select(Item.id, Target.label, Target.holes_filled, Target.specks_dropped)
+    target_rows = target_rows.join(Target, IS_CURRENT_TARGET).where(
+        Item.id.in_([item.id for item in items])
+    )
     targets, teams = defaultdict(list), _teams(db, items)
-    for row in db.execute(brief.order_by(Target.position)):
+    for row in db.execute(target_rows.order_by(Target.position)):
         targets[row.id].append(row)
     return [
         ItemSummary(
-            **_facts(item, dataset, teams),
-            holes_filled=sum(own.holes_filled for own in targets[item.id]),
-            specks_dropped=sum(own.specks_dropped for own in targets[item.id]),
-            labels=_labels(item, [own.label for own in targets[item.id]]),
+            **_item_fields(item, dataset, teams),
+            holes_filled=sum(row.holes_filled for row in targets[item.id]),
+            specks_dropped=sum(row.specks_dropped for row in targets[item.id]),
+            labels=_labels(item, [row.label for row in targets[item.id]]),
             target_count=item.target_count,
             sketch_key=f"{item.revision}/{item.decision_key if item.state == 'final' else ''}",
             sketches=sketches.get(item.id, []),
@@ -201,8 +203,8 @@ def _summaries(
 
 
 def _labels(item: Item, of_targets: list[str]) -> list[str]:
-    own = of_targets or [item.label if item.given_label is None else item.given_label]
-    return list(dict.fromkeys(filter(None, own)))
+    labels = of_targets or [item.label if item.given_label is None else item.given_label]
+    return list(dict.fromkeys(filter(None, labels)))
 
 
 def _teams(db: Session, items: Sequence[Item]) -> dict[int, list[str]]:
@@ -210,7 +212,7 @@ def _teams(db: Session, items: Sequence[Item]) -> dict[int, list[str]]:
     return usernames_by_team(db, given.dataset_id) if given else defaultdict(list)
 
 
-def _facts(item: Item, dataset: Dataset, teams: dict[int, list[str]]) -> dict[str, Any]:
+def _item_fields(item: Item, dataset: Dataset, teams: dict[int, list[str]]) -> dict[str, Any]:
     needed = dataset.votes_needed
     derived = {
         "given_to": teams[item.team],

@@ -5,6 +5,7 @@ import secrets
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
+from midrib.server.core.access import erased_ids
 from midrib.server.core.access.link_revocation import revoke_links_of
 from midrib.server.core.access.permissions import lock_dataset
 from midrib.server.core.access.teams import refresh_open_teams
@@ -12,7 +13,6 @@ from midrib.server.core.errors import ConflictError
 from midrib.server.core.members import invite_places
 from midrib.server.core.members.erasure import ERASURE, ErasureOrder
 from midrib.server.core.tasks.leases import end_leases
-from midrib.server.features.accounts import erased_ids
 from midrib.server.features.accounts.actions import ADMIN
 from midrib.server.store.database import for_update, now
 from midrib.server.store.tables import Dataset, Member, Task, Token, User
@@ -26,7 +26,9 @@ _BLANK_MEMBER: dict[str, object] = {
 }
 
 
-def erase(db: Session, user_id: int, *, deletes_votes: bool, is_by_themselves: bool) -> None:
+def erase_account(
+    db: Session, user_id: int, *, deletes_votes: bool, is_by_themselves: bool
+) -> None:
     """Who they were is gone at once. A job then goes through their work."""
     user = db.get_one(User, user_id, with_for_update={"key_share": True}, populate_existing=True)
     memberships = select(Member).filter_by(user_id=user.id).order_by(Member.dataset_id)
@@ -45,8 +47,8 @@ def erase(db: Session, user_id: int, *, deletes_votes: bool, is_by_themselves: b
     # In every dataset of theirs, even one that they joined without giving the ID.
     ids = {member.participant_key for member in members if member.participant_key}
     for member, dataset in zip(members, datasets, strict=True):
-        if not deletes_votes or _would_escape(db, member):
-            erased_ids.remember(dataset, ids)
+        if not deletes_votes or _restart_would_evade_rules(db, member):
+            erased_ids.record_erased_ids(dataset, ids)
         if member.participant and (deletes_votes or member.outcome != "finished"):
             invite_places.give_up_place(db, member)
         end_leases(db, member)
@@ -77,7 +79,7 @@ def _refuse_if_needed(db: Session, user: User) -> None:
         )
 
 
-def _would_escape(db: Session, member: Member) -> bool:
+def _restart_would_evade_rules(db: Session, member: Member) -> bool:
     """Whether a fresh start would undo a manager's decision, or repeat a test with its answers."""
     if member.is_excluded or member.removed_at or member.training == "failed":
         return True

@@ -1,12 +1,12 @@
 from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
 
+from midrib.server.core.access.passwords import password_matches
 from midrib.server.core.errors import ForbiddenError
 from midrib.server.features.accounts.admin_routes import administered_user
-from midrib.server.features.accounts.erasure import erase
-from midrib.server.features.accounts.passwords import password_matches
-from midrib.server.features.accounts.personal_data import personal_data
 from midrib.server.features.accounts.schemas import Erasure, OwnErasure
+from midrib.server.features.privacy.actions import erase_account
+from midrib.server.features.privacy.personal_data import personal_data
 from midrib.server.site import Site
 from midrib.server.store.tables import User
 from midrib.server.web.caller import COOKIE, Caller, ClientAddress
@@ -42,7 +42,7 @@ def erase_own_account(
     ):
         raise ForbiddenError("Your password is not that.")
     with caller.writing() as (db, identity):
-        erase(db, identity.id, deletes_votes=body.votes == "delete", is_by_themselves=True)
+        erase_account(db, identity.id, deletes_votes=body.votes == "delete", is_by_themselves=True)
     response.delete_cookie(COOKIE, path=site.settings.base_path + "/")
 
 
@@ -50,7 +50,7 @@ def erase_own_account(
 def erase_user(user_id: PathId, body: Erasure, caller: Caller) -> None:
     with caller.writing() as (db, admin):
         is_admins = administered_user(db, admin, user_id).id == admin.id
-        erase(db, user_id, deletes_votes=body.votes == "delete", is_by_themselves=is_admins)
+        erase_account(db, user_id, deletes_votes=body.votes == "delete", is_by_themselves=is_admins)
 
 
 def _download(site: Site, user_id: int, username: str) -> Response:

@@ -5,7 +5,6 @@ from midrib.server.core.access.completion_codes import completion_for, is_paid
 from midrib.server.core.access.permissions import managed_dataset
 from midrib.server.core.errors import ForbiddenError
 from midrib.server.core.members import invite_places
-from midrib.server.features.accounts import invites, participants
 from midrib.server.features.accounts.schemas import (
     Acceptance,
     ClosedDataset,
@@ -18,6 +17,7 @@ from midrib.server.features.accounts.schemas import (
     ResetLink,
     TokenBody,
 )
+from midrib.server.features.invites import actions, participants
 from midrib.server.store.tables import Dataset, Invite, Token
 from midrib.server.web.caller import Caller, ClientAddress, CurrentSite, public_url
 from midrib.server.web.parameters import PathId
@@ -32,8 +32,8 @@ def create_invite(
     """People join by the link until it expires or is used up. It may end in `?participant=ID`."""
     with caller.writing() as (db, user):
         dataset = managed_dataset(db, user, dataset_id)
-        code, invite = invites.create_invite(db, dataset, user.id, body)
-        summary = invites.summary_of(db, invite).model_dump()
+        code, invite = actions.create_invite(db, dataset, user.id, body)
+        summary = actions.summary_of(db, invite).model_dump()
     return InviteLink(**summary, code=code, url=f"{public_url(request)}/join/{code}")
 
 
@@ -41,8 +41,12 @@ def create_invite(
 def list_invites(dataset_id: PathId, caller: Caller) -> list[InviteSummary]:
     """Those that still work. Their codes are not stored."""
     with caller.reading() as (db, user):
-        own = invites.live_invites().where(Dataset.id == managed_dataset(db, user, dataset_id).id)
-        return [invites.summary_of(db, i) for i in db.scalars(own.order_by(Invite.id.desc()))]
+        of_dataset = actions.valid_invites().where(
+            Dataset.id == managed_dataset(db, user, dataset_id).id
+        )
+        return [
+            actions.summary_of(db, i) for i in db.scalars(of_dataset.order_by(Invite.id.desc()))
+        ]
 
 
 @router.delete("/datasets/{dataset_id}/invites/{invite_id}", status_code=204)
@@ -58,7 +62,7 @@ def create_return_link(
 ) -> ResetLink:
     """Signs in, once and within a day, a participant who has lost their browser's sign-in."""
     with caller.writing() as (db, user):
-        secret = participants.return_token(
+        secret = participants.issue_return_token(
             db, managed_dataset(db, user, dataset_id), member_id, user.id
         )
     return ResetLink(url=f"{public_url(request)}/sign-in#{secret}")
@@ -73,17 +77,17 @@ def list_closed_datasets(caller: Caller) -> list[ClosedDataset]:
 
 @router.get("/invites/{code}")
 def read_invite(code: str, site: CurrentSite, address: ClientAddress) -> InviteView:
-    invite = invites.live_invite(site, address, code)
+    invite = actions.find_valid_invite(site, address, code)
     with site.read() as db:
         dataset = db.get_one(Dataset, invite.dataset_id)
         is_full = invite_places.is_full(db, invite)
-    facts = {"dataset_name": dataset.name, "is_study": dataset.is_study, "is_full": is_full}
+    derived = {"dataset_name": dataset.name, "is_study": dataset.is_study, "is_full": is_full}
     codes = {
         "is_paid": is_paid(invite),
         "if_full": completion_for(invite, "nothing_left" if is_full else None),
         "if_declined": completion_for(invite, "no_consent" if invite.consent.strip() else None),
     }
-    return InviteView.model_validate(vars(invite) | facts | codes)
+    return InviteView.model_validate(vars(invite) | derived | codes)
 
 
 @router.post("/invites/{code}/accept")
@@ -91,7 +95,7 @@ def accept_invite(
     code: str, body: Acceptance, site: CurrentSite, address: ClientAddress
 ) -> TokenBody:
     """Joins with a new account, or with an existing one if the password is its own."""
-    return TokenBody(token=invites.accept_invite(site, address, code, body))
+    return TokenBody(token=actions.accept_invite(site, address, code, body))
 
 
 @router.post("/invites/{code}/participate")
@@ -111,14 +115,14 @@ def join_as_caller(
 ) -> None:
     with caller.reading():
         pass  # a stranger's guesses at codes are not even counted
-    invite = invites.live_invite(caller.site, address, code)
+    invite = actions.find_valid_invite(caller.site, address, code)
     with caller.writing() as (db, user):
         if user.only_dataset and (user.only_dataset, "annotator") != (
             invite.dataset_id,
             invite.role,
         ):
             raise ForbiddenError("This sign-in is only for your work in one dataset.", "limited")
-        invites.join(db, invite, user.id, body or Joining())
+        actions.join(db, invite, user.id, body or Joining())
         if user.only_dataset is None:  # the account's owner is here, so an ID alone is not enough
             by_id = delete(Token).filter_by(user_id=user.id, dataset_id=invite.dataset_id)
             db.execute(by_id.where(Token.since.is_not(None)))

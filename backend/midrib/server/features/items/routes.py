@@ -6,11 +6,11 @@ from starlette.concurrency import run_in_threadpool
 
 from midrib.server.core.access.permissions import managed_dataset, viewable_dataset
 from midrib.server.core.errors import NotFoundError
+from midrib.server.core.item_access import lock_managed_item, viewable_item
 from midrib.server.core.item_filter import ItemFilter, filter_condition
 from midrib.server.core.items.mending import MendOutlook, NewMending, check_brush_work
 from midrib.server.core.worker_calls import MendRequest, call_worker
-from midrib.server.features.review import shapes, targets, views
-from midrib.server.features.review.access import lock_managed_item, viewable_item
+from midrib.server.features.items import actions, targets, views
 from midrib.server.features.review.schemas import (
     ItemCount,
     ItemQuery,
@@ -46,8 +46,8 @@ def count_items(
     dataset_id: PathId, caller: Caller, wanted: Annotated[ItemFilter, Query()]
 ) -> ItemCount:
     with caller.reading() as (db, user):
-        own = filter_condition(db, viewable_dataset(db, user, dataset_id).id, wanted)
-        return ItemCount(count=db.scalar(select(func.count(Item.id)).where(own)) or 0)
+        is_match = filter_condition(db, viewable_dataset(db, user, dataset_id).id, wanted)
+        return ItemCount(count=db.scalar(select(func.count(Item.id)).where(is_match)) or 0)
 
 
 @router.get("/datasets/{dataset_id}/labels")
@@ -85,7 +85,7 @@ def read_item_picture(item_id: PathId, caller: Caller) -> Response:
 def set_scale(item_id: PathId, body: NewItemScale, caller: Caller) -> None:
     """Gives the item a pixel size of its own. No vote changes."""
     with caller.writing() as (db, user):
-        shapes.set_scale(lock_managed_item(db, user, item_id), body)
+        actions.set_scale(lock_managed_item(db, user, item_id), body)
 
 
 @router.get("/items/{item_id}/preview", response_class=Response)
@@ -103,7 +103,7 @@ def prepare_dataset(dataset_id: PathId, body: Preparation, caller: Caller) -> No
     """Cleans every item that has no vote or review yet another way."""
     with caller.reading() as (db, user):
         managed_dataset(db, user, dataset_id)
-    shapes.prepare_dataset_again(caller.site, dataset_id, body)
+    actions.prepare_dataset_again(caller.site, dataset_id, body)
 
 
 @router.post("/items/{item_id}/prepare", status_code=204)
@@ -112,7 +112,7 @@ def prepare_item(
 ) -> None:
     """Retries a failed item, or cleans one another way. A changed shape needs new votes."""
     with caller.writing() as (db, user):
-        shapes.prepare_again(db, lock_managed_item(db, user, item_id, version), body)
+        actions.prepare_again(db, lock_managed_item(db, user, item_id, version), body)
 
 
 @router.post("/items/{item_id}/repairs", status_code=204)
@@ -121,7 +121,7 @@ def repair_item(
 ) -> None:
     """Fills a hole or drops a speck. The changed shape needs new votes."""
     with caller.writing() as (db, user):
-        shapes.add_repair(db, lock_managed_item(db, user, item_id, version), body)
+        actions.add_repair(db, lock_managed_item(db, user, item_id, version), body)
 
 
 @router.post("/items/{item_id}/mendings", status_code=204)
@@ -130,7 +130,7 @@ def mend_item(
 ) -> None:
     """Paints on a target's shape, or erases from it. Votes are carried over where they can be."""
     with caller.writing() as (db, user):
-        shapes.add_mending(db, lock_managed_item(db, user, item_id, version), body)
+        actions.add_mending(db, lock_managed_item(db, user, item_id, version), body)
 
 
 @router.post("/items/{item_id}/mendings/outlook")
@@ -143,7 +143,7 @@ async def foresee_mending(
         with caller.reading() as (db, user):
             item = viewable_item(db, user, item_id)
             managed_dataset(db, user, item.dataset_id)
-            position = shapes.position_of(db, item, body.target_id)
+            position = actions.position_of(db, item, body.target_id)
             check_brush_work(item, body.strokes)
             return live_services(db), MendRequest(
                 item_id=item_id, position=position, strokes=body.strokes
@@ -157,14 +157,14 @@ async def foresee_mending(
 def undo_repairs(item_id: PathId, caller: Caller, version: VersionSeen = None) -> None:
     """The shape gets back the votes, the review and the gold mark that it had."""
     with caller.writing() as (db, user):
-        shapes.undo_repairs(db, lock_managed_item(db, user, item_id, version))
+        actions.undo_repairs(db, lock_managed_item(db, user, item_id, version))
 
 
 @router.post("/items/{item_id}/outline", status_code=204)
 def outline_again(item_id: PathId, caller: Caller, version: VersionSeen = None) -> None:
     """Has someone correct its outlines. Its votes count again only if they come back unchanged."""
     with caller.writing() as (db, user):
-        shapes.outline_again(db, lock_managed_item(db, user, item_id, version))
+        actions.outline_again(db, lock_managed_item(db, user, item_id, version))
 
 
 @router.put("/items/{item_id}/targets/{target_id}/label", status_code=204)

@@ -1,0 +1,1 @@
+"""The pictures in a dataset's guidelines, and who has read them."""

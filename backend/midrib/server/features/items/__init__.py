@@ -1,0 +1,1 @@
+"""A manager's view of items, and changes to their shapes, scales and targets."""

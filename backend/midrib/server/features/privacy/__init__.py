@@ -1,0 +1,1 @@
+"""Downloading and erasing what is stored about a person."""
