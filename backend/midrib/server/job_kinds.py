@@ -6,7 +6,7 @@ from pkgutil import iter_modules
 
 from midrib.server import features
 from midrib.server.core.items import deletion, lifecycle, outlines, suggestions  # noqa: F401
-from midrib.server.core.members import erasure, qualifying  # noqa: F401
+from midrib.server.core.members import erasure  # noqa: F401
 from midrib.server.jobs.kinds import DECLARED_KINDS
 
 for _feature in iter_modules(features.__path__, f"{features.__name__}."):

@@ -41,6 +41,10 @@ class DecisionKey(NamedTuple):
         return self.decider if isinstance(self.decider, int) else None
 
     @property
+    def text(self) -> str:
+        return self.key
+
+    @property
     def key(self) -> str:
         return f"{self.revision}/{self.decider}/{votes_key(self.votes)}"
 

@@ -84,6 +84,10 @@ class StatusInputs:
     decision_key: str | None
 
     @property
+    def decision_inputs(self) -> DecisionInputs:
+        return self.case
+
+    @property
     def known_agreement(self) -> float | None:
         """Of `votes_to_compare`. None if there are none, or no job has compared them yet."""
         votes = votes_to_compare(self.case)

@@ -7,6 +7,7 @@ from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
 from midrib.server.store.prepared import Prepared
+from midrib.server.store.row_reader import RowReader
 from midrib.server.store.tables import Decision, NetworkSummary, Target, TipGroup
 from midrib.skeleton.choice import Choice
 
@@ -27,6 +28,8 @@ class TargetRow(NamedTuple):
     def with_suggested_markup(self, tips: Iterable[int]) -> Choice:
         return Choice.read({"tips": tips, **self.opening_markup})
 
+
+TARGET_ROWS = RowReader(TargetRow, Target)
 
 _TARGETS = Prepared(
     select(*(getattr(Target, name) for name in TargetRow._fields))

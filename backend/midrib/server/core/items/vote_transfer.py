@@ -15,6 +15,9 @@ from midrib.server.store.database import now
 from midrib.server.store.tables import ManagerOverrides, Review, Submission, Target, Task
 from midrib.skeleton.choice import Choice
 
+# These fields of a target's answer mean nothing on another axis. All others are transferred.
+TIED_TO_AXIS = frozenset({*Choice._fields, "method", "parameter", "history", "step"})
+
 _Positions = dict[int, int]  # of one target, by the earlier revisions that have had it
 
 
@@ -102,6 +105,12 @@ def transferable_answers(
         .where((Task.state == "submitted") | (Task.state == "open") & Task.draft.is_not(None))
     )
     return [(task, submission) for task, submission in db.execute(answered.order_by(Task.id))]
+
+
+def with_mapped_choice(answered: dict[str, Any], target_id: int, choice: Choice) -> dict[str, Any]:
+    """One target of an answer, moved to a new axis on which its skeleton is `choice`."""
+    kept = {name: value for name, value in answered.items() if name not in TIED_TO_AXIS}
+    return kept | choice.fields | {"id": target_id}
 
 
 def transfer_answer(

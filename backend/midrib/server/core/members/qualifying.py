@@ -64,6 +64,11 @@ def lock_failed_memberships(db: Session, dataset_id: int) -> list[Membership]:
     ]
 
 
+def has_answered_training(db: Session, member: Member) -> bool:
+    answered = select(Task.id).filter_by(dataset_id=member.dataset_id, user_id=member.user_id)
+    return db.scalar(answered.filter_by(kind="training", state="submitted").limit(1)) is not None
+
+
 def try_again(db: Session, membership: Membership) -> None:
     if not has_failed(membership) or not _has_fresh_round(db, membership):
         raise ConflictError("There is no further round of training for you. Ask a manager.")

@@ -49,6 +49,14 @@ def new_task(
     return task_id
 
 
+def review_task(db: Session, item: Item, reviewer_id: int) -> Task:
+    """The manager's review task on a locked item. It is made if they have none yet."""
+    turn = {"item_id": item.id, "revision": item.revision, "user_id": reviewer_id}
+    return db.scalar(select(Task).filter_by(**turn, kind="review")) or db.get_one(
+        Task, new_task(db, item.dataset_id, item.id, item.revision, reviewer_id, "review", now())
+    )
+
+
 def free_expired_slots(db: Session) -> bool:
     """Done on a timer, and at once for whoever finds no free place. False if there were none."""
     return bool(lifecycle.refresh_status(db, execute_core(db, _WITH_LAPSED).scalars().all()))

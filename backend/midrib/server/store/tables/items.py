@@ -1,5 +1,5 @@
 import secrets
-from typing import Any, Literal, TypedDict
+from typing import Any, Final, Literal, TypedDict
 
 from sqlalchemy import BigInteger, ForeignKey, Index, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column
@@ -9,7 +9,11 @@ from midrib.server.store.database import NEVER_REUSE_IDS, BaseTable, Keyword, Nu
 
 ItemState = Literal["preparing", "failed", "outlining", "open", "deciding", "final", "aside"]
 ShapeStage = Literal["preparing", "outlining", "shaped"]
+# The two kinds of task that an item offers, and on which its status depends. Like all kinds, they
+# are declared in `core.tasks.kinds`.
 OfferedKind = Literal["prune", "outline"]
+PRUNE: Final = "prune"
+OUTLINE: Final = "outline"
 
 
 class TipGroup(TypedDict):

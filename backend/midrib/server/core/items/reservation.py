@@ -1,0 +1,25 @@
+"""Lets the person who has outlined an item go straight on to prune it."""
+
+from datetime import timedelta
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from midrib.server.core.items import lifecycle
+from midrib.server.core.items.outlines import last_outline_task
+from midrib.server.store.database import now
+from midrib.server.store.tables import PRUNE, Task
+
+
+def reserve_for_outliner(db: Session, item_id: int, outlined: int, lease: timedelta) -> None:
+    """Leases a slot to the outliner. `outlined` is the revision that the item has just left."""
+    outline_task, item = last_outline_task(db, item_id), lifecycle.lock_item(db, item_id)
+    if not (outline_task and outline_task.revision == outlined and item.offer == PRUNE):
+        return
+    turn = {"item_id": item_id, "revision": item.revision, "user_id": outline_task.user_id}
+    if db.scalar(select(Task.id).filter_by(**turn).limit(1)) is None:
+        task = Task(**turn, dataset_id=item.dataset_id, kind=PRUNE, leased_until=now() + lease)
+        task.holds_place = True
+        db.add(task)
+        db.flush()
+        lifecycle.refresh_status(db, [item_id])
