@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, delete, select
 from sqlalchemy.orm import Session
 
 from midrib.server.core.items import lifecycle
-from midrib.server.core.members.qualifying import SCORING
+from midrib.server.core.tasks.qualifying import SCORING
 from midrib.server.jobs.kinds import LONGEST, JobKind, Subject
 from midrib.server.store.database import execute_core
 from midrib.server.store.tables import (

@@ -24,8 +24,8 @@ from midrib.server.core.items.status import (
     read_status_inputs,
     status_of,
 )
-from midrib.server.core.members.qualifying import SCORING
 from midrib.server.core.schemas import Markup, TargetTips
+from midrib.server.core.tasks.qualifying import SCORING
 from midrib.server.jobs.kinds import LONGEST, JobKind, Rank, Subject, subjects
 from midrib.server.store.database import execute_core, for_update, has_concurrent_writers, now
 from midrib.server.store.prepared import Prepared

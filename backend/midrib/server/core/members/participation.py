@@ -7,8 +7,9 @@ from midrib.server.core.access.completion_codes import completion_for
 from midrib.server.core.access.permissions import Membership
 from midrib.server.core.errors import BusyError
 from midrib.server.core.items import counters
-from midrib.server.core.members import invite_places, qualifying
+from midrib.server.core.members import invite_places
 from midrib.server.core.schemas import Completion, GivenCode
+from midrib.server.core.tasks import qualifying
 from midrib.server.store.database import for_update, now
 from midrib.server.store.tables import (
     Dataset,

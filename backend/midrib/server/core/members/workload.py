@@ -18,8 +18,9 @@ from sqlalchemy.orm import Session
 from midrib.server.core.access.permissions import ALL_MEMBERSHIPS, Membership
 from midrib.server.core.items import counters
 from midrib.server.core.items.status import IS_BY_MEMBER, IS_CURRENT_TASK, LACKS_VOTES
-from midrib.server.core.members import participation, qualifying
+from midrib.server.core.members import participation
 from midrib.server.core.schemas import Obstacle, Workload
+from midrib.server.core.tasks import qualifying
 from midrib.server.core.tasks.leases import free_expired_slots
 from midrib.server.core.tasks.past_work import count_done, deleted_answers
 from midrib.server.store.database import execute_core, inline_integer, now

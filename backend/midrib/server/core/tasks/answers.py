@@ -13,10 +13,10 @@ from midrib.server.core.items import lifecycle
 from midrib.server.core.items.outlines import check_outlines, last_outline_task, store_outlines
 from midrib.server.core.items.status import TAKES_CORRECTED_OUTLINE
 from midrib.server.core.items.version import hold_back_if_stale, note_version_seen
-from midrib.server.core.members.qualifying import SCORING
 from midrib.server.core.schemas import Answer, VersionedAnswer
 from midrib.server.core.tasks import leases
 from midrib.server.core.tasks.answer_checks import checked_tips
+from midrib.server.core.tasks.qualifying import SCORING
 from midrib.server.core.tasks.task_row import TaskRow, task_of
 from midrib.server.jobs.kinds import subjects
 from midrib.server.store.database import execute_core, now

@@ -11,9 +11,8 @@ from sqlalchemy.orm import Session, aliased
 from midrib.server.core.access.permissions import Membership
 from midrib.server.core.errors import BusyError
 from midrib.server.core.items.status import LACKS_VOTES, TAKES_CORRECTED_OUTLINE
-from midrib.server.core.members import qualifying
 from midrib.server.core.members.workload import obstacle_of
-from midrib.server.core.tasks import leases
+from midrib.server.core.tasks import leases, qualifying
 from midrib.server.core.tasks.search import ItemSearch, QueuePartition, first_offered, partitions_of
 from midrib.server.core.tasks.task_row import (
     MEMBERS_TASKS,

@@ -9,7 +9,7 @@ from midrib.formats.stored.axis_conversion import from_stored
 from midrib.server.core.access.permissions import ALL_MEMBERSHIPS, Membership
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.targets import targets_of
-from midrib.server.core.members.qualifying import gold_review, pass_or_fail
+from midrib.server.core.tasks.qualifying import gold_review, pass_or_fail
 from midrib.server.jobs.kinds import Subject
 from midrib.server.jobs.run import JobRun
 from midrib.server.store.database import execute_core, for_update

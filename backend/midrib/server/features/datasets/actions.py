@@ -22,8 +22,8 @@ from midrib.server.core.items.decision_rules import DecisionInputs
 from midrib.server.core.items.labels import IS_CURRENT_TARGET
 from midrib.server.core.items.outlines import reconsider_proposals
 from midrib.server.core.items.suggestions import discard_fit
-from midrib.server.core.members import qualifying
 from midrib.server.core.members.workload import record_outcome_of
+from midrib.server.core.tasks import qualifying
 from midrib.server.features.datasets.schemas import (
     ChangeableSettings,
     DatasetChange,

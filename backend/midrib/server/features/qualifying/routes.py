@@ -4,9 +4,9 @@ from pydantic import Field
 from midrib.server.core.access.permissions import get_membership, lock_working_membership
 from midrib.server.core.errors import ConflictError
 from midrib.server.core.fields import Schema
-from midrib.server.core.members import qualifying
 from midrib.server.core.members.workload import record_outcome
 from midrib.server.core.schemas import Markup, Training
+from midrib.server.core.tasks import qualifying
 from midrib.server.core.tasks.task_row import callers_task
 from midrib.server.store.tables import Task
 from midrib.server.web.caller import Caller

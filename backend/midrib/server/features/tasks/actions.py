@@ -9,12 +9,12 @@ from sqlalchemy.orm import Session
 from midrib.server.core.access.identity import Identity
 from midrib.server.core.access.permissions import Membership, lock_working_membership
 from midrib.server.core.errors import ConflictError
-from midrib.server.core.members.qualifying import awaits_score
 from midrib.server.core.members.workload import count_workload, record_outcome
 from midrib.server.core.schemas import Workload
 from midrib.server.core.tasks import answers, queue
 from midrib.server.core.tasks.answers import Receipt
 from midrib.server.core.tasks.leases import free_expired_slots
+from midrib.server.core.tasks.qualifying import awaits_score
 from midrib.server.core.tasks.task_row import callers_task, task_of
 from midrib.server.features.tasks.schemas import AdvancingAnswer, NextQuery
 from midrib.server.features.tasks.views import Rendering, gather_task
