@@ -2,7 +2,7 @@
 
 import { SearchX } from "lucide-react";
 import { Link, Route, Switch } from "wouter";
-import { useAccountQuery } from "./api/queries";
+import { useAccountQuery } from "./api/session";
 import { AccountPage } from "./features/accounts/AccountPage";
 import { JoinPage } from "./features/accounts/JoinPage";
 import { ResetPasswordPage } from "./features/accounts/ResetPasswordPage";

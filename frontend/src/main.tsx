@@ -14,7 +14,7 @@ import { createRoot } from "react-dom/client";
 import { Router } from "wouter";
 import { App } from "./App";
 import { BASE_PATH } from "./api/client";
-import { queryClient } from "./api/queries";
+import { queryClient } from "./api/queryClient";
 import { CrashPage, ErrorBoundary } from "./ui/ErrorBoundary";
 import { ToastList } from "./ui/Toasts";
 import { startTheme } from "./ui/theme";

@@ -62,7 +62,3 @@ export async function bodyOf<Body>(
 export const inDataset = (id: number) => ({ params: { path: { dataset_id: id } } });
 export const inItem = (id: number) => ({ params: { path: { item_id: id } } });
 export const inTask = (id: number) => ({ params: { path: { task_id: id } } });
-
-export function exportUrl(datasetId: number, query: Record<string, string>): string {
-  return `${SITE}/api/v1/datasets/${datasetId}/export?${new URLSearchParams(query)}`;
-}

@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import type { ComponentProps } from "react";
 import { hasStatus } from "../api/errors";
-import { refreshAll } from "../api/queries";
+import { refreshAll } from "../api/queryClient";
 import { firstClick } from "./input/firstClick";
 import { toasts } from "./Toasts";
 

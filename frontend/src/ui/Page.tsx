@@ -3,7 +3,7 @@
 import { Moon, Sun, UserRound } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import { useAccountQuery } from "../api/queries";
+import { useAccountQuery } from "../api/session";
 import leaf from "./leaf.svg";
 import { switchTheme, useTheme } from "./theme";
 

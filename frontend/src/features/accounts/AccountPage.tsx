@@ -1,7 +1,7 @@
 import { Download, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { api, bodyOf, SITE } from "../../api/client";
-import { refreshAll } from "../../api/queries";
+import { refreshAll } from "../../api/queryClient";
 import type { OwnErasure } from "../../api/schema";
 import { deleteUnsentWork, useSignedIn } from "../../saving/SignedIn";
 import { Checkbox, Field, Form } from "../../ui/Form";
@@ -9,7 +9,7 @@ import { Page } from "../../ui/Page";
 import { toasts } from "../../ui/Toasts";
 import { ErasureDialog } from "../people/ErasureDialog";
 import { ApiTokens } from "./ApiTokens";
-import { loadFreshPage } from "./SignInPage";
+import { loadFreshPage } from "./navigation";
 
 export function AccountPage() {
   const { account, outbox } = useSignedIn();

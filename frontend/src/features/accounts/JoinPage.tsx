@@ -2,7 +2,7 @@ import { useState } from "react";
 import { useSearchParams } from "wouter";
 import { api, bodyOf } from "../../api/client";
 import { hasStatus } from "../../api/errors";
-import { refreshAll, useDatasets, useInvite } from "../../api/queries";
+import { refreshAll } from "../../api/queryClient";
 import { RANGES } from "../../api/ranges";
 import type { Account, InviteView } from "../../api/schema";
 import { Checkbox, Field, Form } from "../../ui/Form";
@@ -10,9 +10,11 @@ import { plural } from "../../ui/format";
 import { Prose } from "../../ui/Guidelines";
 import { Loaded } from "../../ui/Loaded";
 import { SignedOutPage } from "../../ui/Page";
+import { useDatasets } from "../datasets/requests";
 import { CompletionCode } from "../people/CompletionCode";
 import { forgetStartKey, startKey } from "../people/startKey";
-import { exchangeToken, loadFreshPage } from "./SignInPage";
+import { loadFreshPage } from "./navigation";
+import { exchangeToken, useInvite } from "./requests";
 
 const INVITATIONS = {
   manager: "You are invited to manage this dataset.",

@@ -2,7 +2,7 @@ import { api, bodyOf } from "../../api/client";
 import { hasStatus } from "../../api/errors";
 import { Field, Form } from "../../ui/Form";
 import { SignedOutPage } from "../../ui/Page";
-import { loadFreshPage, useLinkToken } from "./SignInPage";
+import { loadFreshPage, useLinkToken } from "./navigation";
 
 export function ResetPasswordPage() {
   const token = useLinkToken();

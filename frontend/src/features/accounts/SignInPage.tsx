@@ -1,25 +1,14 @@
 import { useMutation } from "@tanstack/react-query";
 import { useEffect } from "react";
-import { useLocationProperty } from "wouter/use-browser-location";
 import { api, bodyOf, SITE } from "../../api/client";
 import { hasStatus } from "../../api/errors";
-import { useAccountQuery } from "../../api/queries";
 import type { Account } from "../../api/schema";
+import { useAccountQuery } from "../../api/session";
 import { Field, Form } from "../../ui/Form";
 import { Failure, Waiting } from "../../ui/Loaded";
 import { SignedOutPage } from "../../ui/Page";
-
-export const exchangeToken = (token: string) =>
-  bodyOf(api.POST("/api/v1/session/exchange", { body: { token } }));
-
-/** A fresh page, so that nothing of one person's stays in memory for the next. */
-export const loadFreshPage = (path: string) => location.replace(SITE + path);
-
-/**
- * It stays in the address until it is spent, so that it survives a reload. Another link that is
- * opened in the same tab changes only this, and loads no page.
- */
-export const useLinkToken = () => useLocationProperty(() => location.hash.slice(1));
+import { loadFreshPage, useLinkToken } from "./navigation";
+import { exchangeToken } from "./requests";
 
 /** Shown in place of any page that needs an account, which then opens. */
 export function SignInPage({ isOwnPage = false }: { isOwnPage?: boolean }) {

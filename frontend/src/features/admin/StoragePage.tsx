@@ -3,22 +3,22 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
 import { api, bodyOf } from "../../api/client";
-import { BUSY_MS, QUIET_MS } from "../../api/queries";
+import { FAST_POLL_MS, SLOW_POLL_MS } from "../../api/queryClient";
 import type { DatasetUsage } from "../../api/schema";
 import { ActionButton } from "../../ui/ActionButton";
 import { Figures } from "../../ui/Figures";
 import { formatBytes } from "../../ui/format";
-import { useStorageUsage } from "../../ui/hooks/useJobReport";
 import { JobResult } from "../../ui/JobResult";
 import { Loaded } from "../../ui/Loaded";
 import { Page } from "../../ui/Page";
 import { PurgeButton } from "../datasets/Bin";
+import { useStorageUsage } from "./requests";
 
 export function StoragePage() {
   const query = useQuery({
     queryKey: ["sweep"],
     queryFn: () => bodyOf(api.GET("/api/v1/storage/sweep")),
-    refetchInterval: ({ state: { data } }) => (data?.jobs ? BUSY_MS : QUIET_MS),
+    refetchInterval: ({ state: { data } }) => (data?.jobs ? FAST_POLL_MS : SLOW_POLL_MS),
   });
   return (
     <Page title="Storage">

@@ -1,7 +1,6 @@
 /** What is asked before an action on a selection. */
 
 import { useState } from "react";
-import { useMembers } from "../../api/campaign";
 import { RANGES } from "../../api/ranges";
 import type { DatasetView, ItemSummary } from "../../api/schema";
 import { ActionButton } from "../../ui/ActionButton";
@@ -10,6 +9,7 @@ import { IrreversibleDialog } from "../../ui/dialogs/IrreversibleDialog";
 import { Checkbox, Field, Form, Select } from "../../ui/Form";
 import { plural } from "../../ui/format";
 import { Loaded } from "../../ui/Loaded";
+import { useMembers } from "../people/requests";
 import { LabelDatalist } from "./LabelDatalist";
 import type { Action } from "./requests";
 

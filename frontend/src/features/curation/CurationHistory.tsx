@@ -2,7 +2,7 @@
 
 import { Undo2 } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
-import { refreshAll } from "../../api/queries";
+import { refreshAll } from "../../api/queryClient";
 import type { CurationView } from "../../api/schema";
 import { ActionButton } from "../../ui/ActionButton";
 import { formatDate, plural } from "../../ui/format";

@@ -2,7 +2,7 @@
 
 import { Copy, Sheet, Split } from "lucide-react";
 import { useState } from "react";
-import { refreshAll } from "../../api/queries";
+import { refreshAll } from "../../api/queryClient";
 import type { DatasetView } from "../../api/schema";
 import { Dialog } from "../../ui/dialogs/Dialog";
 import { Field, Form } from "../../ui/Form";

@@ -6,11 +6,10 @@ import type { DuplicateGroup, Duplicates } from "../../api/schema";
 import { ActionButton } from "../../ui/ActionButton";
 import { Dialog } from "../../ui/dialogs/Dialog";
 import { formatCount, plural } from "../../ui/format";
-import { useDuplicates } from "../../ui/hooks/useJobReport";
 import { JobResult } from "../../ui/JobResult";
 import { Notice } from "../../ui/Loaded";
 import { Pager } from "../../ui/Pager";
-import { curate } from "./requests";
+import { curate, useDuplicates } from "./requests";
 
 const PAGE_SIZE = 10;
 

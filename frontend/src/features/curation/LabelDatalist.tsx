@@ -1,5 +1,5 @@
 import type { DatasetView } from "../../api/schema";
-import { useLabels } from "./requests";
+import { useLabels } from "../gallery/requests";
 
 /** Suggestions for an input whose `list` is "labels". */
 export function LabelDatalist({ dataset }: { dataset: DatasetView }) {

@@ -3,7 +3,7 @@
 import "./curation.css";
 import { Archive, ArrowUpToLine, Split, Tag, Trash2, UsersRound, X } from "lucide-react";
 import { useState } from "react";
-import { refreshAll } from "../../api/queries";
+import { refreshAll } from "../../api/queryClient";
 import type { DatasetView, ItemFilter } from "../../api/schema";
 import { ActionButton } from "../../ui/ActionButton";
 import { formatCount, plural } from "../../ui/format";

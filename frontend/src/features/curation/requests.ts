@@ -2,32 +2,15 @@
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { api, bodyOf, inDataset, SITE } from "../../api/client";
-import { BUSY_MS, QUIET_MS } from "../../api/queries";
-import type { CurationView, DatasetView, ItemFilter, NewCuration } from "../../api/schema";
+import { FAST_POLL_MS, SLOW_POLL_MS } from "../../api/queryClient";
+import type { CurationView, NewCuration } from "../../api/schema";
+import { useJobReport } from "../../ui/hooks/useJobReport";
 import { sendForm } from "../imports/upload";
 
 export type Action = NewCuration["action"];
 export type Selection = Omit<NewCuration, "action">;
 
 export const isRunning = ({ state }: CurationView) => state === "running" || state === "undoing";
-
-export function useItemCount({ id, progress }: DatasetView, query: ItemFilter) {
-  const params = { ...inDataset(id).params, query };
-  return useQuery({
-    queryKey: ["item count", id, query, progress],
-    queryFn: () => bodyOf(api.GET("/api/v1/datasets/{dataset_id}/items/count", { params })),
-    placeholderData: keepPreviousData,
-  });
-}
-
-/** Counting them reads every target, so it is not done again while items are being prepared. */
-export function useLabels({ id, progress }: DatasetView) {
-  return useQuery({
-    queryKey: ["labels", id, !progress.preparing && progress.targets],
-    queryFn: () => bodyOf(api.GET("/api/v1/datasets/{dataset_id}/labels", inDataset(id))),
-    placeholderData: keepPreviousData,
-  });
-}
 
 export const CURATIONS_PER_PAGE = 20;
 
@@ -38,7 +21,8 @@ export function useCurations(id: number, offset: number) {
     queryKey: ["curations", id, offset],
     queryFn: () => bodyOf(api.GET("/api/v1/datasets/{dataset_id}/curations", { params })),
     placeholderData: keepPreviousData,
-    refetchInterval: ({ state: { data } }) => (data?.some(isRunning) ? BUSY_MS / 2 : 3 * QUIET_MS),
+    refetchInterval: ({ state: { data } }) =>
+      data?.some(isRunning) ? FAST_POLL_MS / 2 : 3 * SLOW_POLL_MS,
   });
 }
 
@@ -56,4 +40,12 @@ export function sendCurationCsv(id: number, file: string | Blob) {
 export function undoCuration(dataset_id: number, curation_id: number) {
   const params = { path: { dataset_id, curation_id } };
   return bodyOf(api.POST("/api/v1/datasets/{dataset_id}/curations/{curation_id}/undo", { params }));
+}
+
+export function useDuplicates(id: number) {
+  const path = "/api/v1/datasets/{dataset_id}/duplicates";
+  return useJobReport(
+    () => bodyOf(api.POST(path, inDataset(id))),
+    () => bodyOf(api.GET(path, inDataset(id))),
+  );
 }

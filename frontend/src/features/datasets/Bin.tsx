@@ -2,10 +2,10 @@
 
 import { useState } from "react";
 import { api, bodyOf, inDataset } from "../../api/client";
-import { useDatasets } from "../../api/queries";
 import { ActionButton } from "../../ui/ActionButton";
 import { IrreversibleDialog } from "../../ui/dialogs/IrreversibleDialog";
 import { plural } from "../../ui/format";
+import { useDatasets } from "./requests";
 
 export function Bin() {
   const datasets = useDatasets({ deleted: true }).data;

@@ -1,16 +1,17 @@
 import { HardDrive, Plus, Shapes, UsersRound } from "lucide-react";
 import { Link } from "wouter";
-import { useDatasets } from "../../api/queries";
 import type { DatasetView } from "../../api/schema";
 import { useSignedIn } from "../../saving/SignedIn";
 import { formatCount, plural } from "../../ui/format";
 import { Loaded, Notice } from "../../ui/Loaded";
 import { Page } from "../../ui/Page";
-import { ClosedDatasets, useClosedDatasets } from "../people/ClosedDatasets";
+import { ClosedDatasets } from "../people/ClosedDatasets";
+import { useClosedDatasets } from "../people/requests";
 import { TakePart } from "../studies/StudyOverview";
 import { Bin } from "./Bin";
 import { getsHiddenGold, MyWork } from "./overview/MyWork";
 import { ProgressBar } from "./overview/ProgressCard";
+import { useDatasets } from "./requests";
 
 export function DatasetListPage() {
   const { can_create_datasets: mayCreate, is_admin: isAdmin } = useSignedIn().account;

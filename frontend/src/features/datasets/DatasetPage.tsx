@@ -1,8 +1,6 @@
 import { Download, Plus, UserPlus } from "lucide-react";
 import { type ComponentType, useState } from "react";
 import { Link } from "wouter";
-import { changeDataset } from "../../api/campaign";
-import { useDataset } from "../../api/queries";
 import type { DatasetView } from "../../api/schema";
 import { ActionButton } from "../../ui/ActionButton";
 import { dataOf, Loaded } from "../../ui/Loaded";
@@ -10,13 +8,14 @@ import { Page } from "../../ui/Page";
 import { AddFilesDialog } from "../imports/AddFilesDialog";
 import type { ChosenFile } from "../imports/chosenFiles";
 import { usePageDrop } from "../imports/usePageDrop";
-import { InviteDialog } from "../people/Invites";
+import { InviteDialog } from "../people/InviteDialog";
 import { PeopleTab } from "../people/PeopleTab";
 import { ReleasesTab } from "../releases/ReleasesTab";
 import { ReviewTab } from "../review/ReviewTab";
 import { DownloadDialog } from "./DownloadDialog";
 import { GuidelinesTab } from "./GuidelinesTab";
 import { OverviewTab } from "./overview/OverviewTab";
+import { changeDataset, useDataset } from "./requests";
 import { SettingsTab } from "./settings/SettingsTab";
 
 const TABS: Record<string, [string, ComponentType<{ dataset: DatasetView }>]> = {

@@ -1,12 +1,12 @@
 import { Download } from "lucide-react";
 import { useState } from "react";
-import { exportUrl } from "../../api/client";
 import { RANGES } from "../../api/ranges";
 import type { DatasetView, ReleaseView } from "../../api/schema";
 import { Dialog } from "../../ui/dialogs/Dialog";
 import { Field } from "../../ui/Form";
 import { formatCount, plural } from "../../ui/format";
 import { PARTS } from "./choiceLabels";
+import { exportUrl } from "./requests";
 
 export type Contents = Pick<ReleaseView, "include" | "dilate">;
 

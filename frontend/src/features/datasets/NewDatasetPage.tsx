@@ -1,6 +1,5 @@
 import { useRef, useState } from "react";
 import { useLocation } from "wouter";
-import { changeDataset } from "../../api/campaign";
 import { api, bodyOf, inDataset } from "../../api/client";
 import { RANGES } from "../../api/ranges";
 import type { DatasetView, NewDataset as Settings } from "../../api/schema";
@@ -10,7 +9,8 @@ import type { ChosenFile } from "../imports/chosenFiles";
 import { FileChooser, useFileUpload } from "../imports/FileChooser";
 import { SOURCE_NAMES } from "../imports/optionLabels";
 import { FOREGROUNDS, HOLES, type Source, STRUCTURES, type Structure } from "./choiceLabels";
-import { OutliningFields, outliningSettings } from "./overview/ProposalStatus";
+import { changeDataset } from "./requests";
+import { OutliningFields, outliningSettings } from "./settings/OutliningFields";
 import { LABELS, labelsOf, PIXEL_SIZE, scaleOf, UNIT } from "./settings/scale";
 
 const PURPOSES = {

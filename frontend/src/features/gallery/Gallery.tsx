@@ -1,13 +1,11 @@
 import { Shapes } from "lucide-react";
 import { useState } from "react";
-import { useItems } from "../../api/queries";
 import type { DatasetView } from "../../api/schema";
 import { formatCount } from "../../ui/format";
 import { Loaded, Notice } from "../../ui/Loaded";
 import { Pager } from "../../ui/Pager";
 import { CurationHistory } from "../curation/CurationHistory";
 import { CurationTools } from "../curation/CurationTools";
-import { useItemCount } from "../curation/requests";
 import { SelectionBar } from "../curation/SelectionBar";
 import {
   ALL,
@@ -20,6 +18,7 @@ import {
 } from "../curation/selection";
 import { GalleryFilters } from "./GalleryFilters";
 import { filterOf, useGalleryView } from "./galleryView";
+import { useItemCount, useItems } from "./requests";
 import { Tile } from "./Tile";
 
 const PAGE_SIZE = 48;

@@ -1,7 +1,6 @@
 import { X } from "lucide-react";
 import type { DatasetView } from "../../api/schema";
 import { formatCount } from "../../ui/format";
-import { useLabels } from "../curation/requests";
 import {
   AGREEMENTS,
   FILTER_DESCRIPTIONS,
@@ -10,6 +9,7 @@ import {
   SPLIT_FILTERS,
   useGalleryView,
 } from "./galleryView";
+import { useLabels } from "./requests";
 
 export function GalleryFilters({ dataset }: { dataset: DatasetView }) {
   const [view, change] = useGalleryView();

@@ -1,7 +1,7 @@
 import { ImageOff } from "lucide-react";
-import { useSketches } from "../../api/queries";
 import type { ItemSummary } from "../../api/schema";
 import { SketchPicture } from "../../ui/SketchPicture";
+import { useSketches } from "./requests";
 
 /** An item of a list, whose drawing comes after it. */
 export function ItemPicture({ item, isFinal }: { item: ItemSummary; isFinal?: boolean }) {

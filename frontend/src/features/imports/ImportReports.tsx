@@ -1,9 +1,10 @@
 import { useEffect } from "react";
 import { Link } from "wouter";
-import { queryClient, useUploads } from "../../api/queries";
+import { queryClient } from "../../api/queryClient";
 import type { UploadView } from "../../api/schema";
 import { formatCount, plural } from "../../ui/format";
 import { withOptionLabels } from "./optionLabels";
+import { useUploads } from "./requests";
 
 const MOST_LISTED = 500;
 

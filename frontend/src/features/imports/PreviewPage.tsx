@@ -1,11 +1,11 @@
 import { useState } from "react";
 import { Redirect, useLocation } from "wouter";
-import { useDataset } from "../../api/queries";
 import type { DatasetView, Preview, PreviewView } from "../../api/schema";
 import { ActionButton, useAction } from "../../ui/ActionButton";
 import { formatCount, plural } from "../../ui/format";
 import { dataOf, Loaded } from "../../ui/Loaded";
 import { Page } from "../../ui/Page";
+import { useDataset } from "../datasets/requests";
 import type { ChosenFile } from "./chosenFiles";
 import { ChooseButtons, useFileUpload } from "./FileChooser";
 import { OptionsCard } from "./OptionsCard";

@@ -1,8 +1,8 @@
 /** An upload that waits to be confirmed. */
 
 import { useQuery } from "@tanstack/react-query";
-import { api, bodyOf } from "../../api/client";
-import { BUSY_MS, QUIET_MS, queryClient } from "../../api/queries";
+import { api, bodyOf, inDataset } from "../../api/client";
+import { FAST_POLL_MS, queryClient, SLOW_POLL_MS } from "../../api/queryClient";
 import type { PreviewOptionsInput } from "../../api/schema";
 
 const inUpload = (upload_id: number) => ({ params: { path: { upload_id } } });
@@ -13,7 +13,7 @@ export function usePreview(id: number) {
     queryFn: () => bodyOf(api.GET("/api/v1/uploads/{upload_id}/preview", inUpload(id))),
     gcTime: 0,
     refetchInterval: ({ state: { data } }) =>
-      data?.state === "previewing" ? BUSY_MS / 2 : 6 * QUIET_MS,
+      data?.state === "previewing" ? FAST_POLL_MS / 2 : 6 * SLOW_POLL_MS,
   });
 }
 
@@ -30,3 +30,12 @@ export const confirmUpload = (id: number) =>
 
 export const discardUpload = (id: number) =>
   bodyOf(api.DELETE("/api/v1/uploads/{upload_id}", inUpload(id)));
+
+export function useUploads(id: number) {
+  return useQuery({
+    queryKey: ["uploads", id],
+    queryFn: () => bodyOf(api.GET("/api/v1/datasets/{dataset_id}/uploads", inDataset(id))),
+    refetchInterval: ({ state: { data } }) =>
+      data?.some((upload) => upload.state === "running") ? FAST_POLL_MS / 2 : false,
+  });
+}

@@ -1,17 +1,11 @@
-import { useQuery } from "@tanstack/react-query";
-import { api, bodyOf } from "../../api/client";
 import { Loaded } from "../../ui/Loaded";
 import { CompletionCode } from "./CompletionCode";
+import { useClosedDatasets } from "./requests";
 
 const REASONS = {
   removed: "A manager has removed you from this dataset.",
   deleted: "This dataset has been deleted.",
 };
-
-export function useClosedDatasets() {
-  const queryFn = () => bodyOf(api.GET("/api/v1/me/closed-datasets"));
-  return useQuery({ queryKey: ["closed datasets"], queryFn });
-}
 
 /** A paid participant's codes for the datasets that they can no longer open. */
 export function ClosedDatasets() {

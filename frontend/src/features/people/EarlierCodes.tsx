@@ -1,5 +1,5 @@
-import { useMyFigures } from "../../api/campaign";
 import { formatDate } from "../../ui/format";
+import { useMyFigures } from "./requests";
 
 /** The participant's completion codes that a later round or a manager's change has replaced. */
 export function EarlierCodes({ datasetId }: { datasetId: number }) {

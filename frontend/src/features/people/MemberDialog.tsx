@@ -1,7 +1,6 @@
 import { type ReactNode, useState } from "react";
-import { addMember } from "../../api/campaign";
 import { api, bodyOf } from "../../api/client";
-import { refreshAll } from "../../api/queries";
+import { refreshAll } from "../../api/queryClient";
 import { RANGES } from "../../api/ranges";
 import type { DatasetView, MemberChange, MemberView } from "../../api/schema";
 import { ActionButton, useAction } from "../../ui/ActionButton";
@@ -11,6 +10,7 @@ import { Field, Form, Select } from "../../ui/Form";
 import { plural } from "../../ui/format";
 import { Copyable } from "../../ui/SharedLink";
 import { ROLES } from "../datasets/choiceLabels";
+import { addMember } from "./requests";
 
 const PATH = "/api/v1/datasets/{dataset_id}/members/{member_id}";
 

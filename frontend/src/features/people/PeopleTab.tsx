@@ -1,6 +1,5 @@
 import { Download } from "lucide-react";
 import { useState } from "react";
-import { addMember, useMembers } from "../../api/campaign";
 import { SITE } from "../../api/client";
 import type { DatasetView, MemberView } from "../../api/schema";
 import { ActionButton } from "../../ui/ActionButton";
@@ -9,6 +8,7 @@ import { Loaded } from "../../ui/Loaded";
 import { Invites } from "./Invites";
 import { MemberDialog } from "./MemberDialog";
 import { Person } from "./Person";
+import { addMember, useMembers } from "./requests";
 
 type Figure =
   | "submissions"

@@ -1,17 +1,17 @@
 import { Plus, X } from "lucide-react";
 import { useState } from "react";
 import { api, bodyOf, inDataset } from "../../api/client";
-import { refreshAll } from "../../api/queries";
+import { refreshAll } from "../../api/queryClient";
 import { RANGES } from "../../api/ranges";
 import type { Author, DatasetView, NewRelease, ReleaseView } from "../../api/schema";
 import { Dialog } from "../../ui/dialogs/Dialog";
 import { Field, Form, TextArea } from "../../ui/Form";
 import { formatCount, plural } from "../../ui/format";
-import { useReleasePreview } from "../../ui/hooks/useJobReport";
 import { JobResult } from "../../ui/JobResult";
 import { type Contents, ContentsChooser, defaultContents } from "../datasets/DownloadDialog";
 import { ConfirmReleaseDialog } from "./ConfirmReleaseDialog";
 import { Differences, LabelTable } from "./Inventory";
+import { useReleasePreview } from "./requests";
 
 const LICENCES = [
   "CC-BY-4.0",

@@ -2,20 +2,22 @@ import { useMutation } from "@tanstack/react-query";
 import { Play, Upload } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
-import { refreshAll, useDataset } from "../../api/queries";
+import { refreshAll } from "../../api/queryClient";
 import type { ReleaseView } from "../../api/schema";
 import { Loaded } from "../../ui/Loaded";
 import { Page } from "../../ui/Page";
 import { toasts } from "../../ui/Toasts";
+import { useDataset } from "../datasets/requests";
 import type { ChosenFile } from "../imports/chosenFiles";
 import { usePageDrop } from "../imports/usePageDrop";
 import { MetadataWarning } from "./MetadataWarning";
 import { ReleaseCard } from "./ReleaseCard";
 import { ReleaseSummary } from "./ReleasesTab";
-import { sendPredictions, useEvaluations, useRelease } from "./requests";
+import { useRelease } from "./requests";
 import { BaselineDialog } from "./results/BaselineDialog";
 import { PredictionsDialog, splitsToScore } from "./results/PredictionsDialog";
 import { Results } from "./results/Results";
+import { sendPredictions, useEvaluations } from "./results/requests";
 import { WithdrawalButtons } from "./WithdrawalButtons";
 
 export function ReleasePage({ id }: { id: number }) {

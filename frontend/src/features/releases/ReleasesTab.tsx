@@ -3,7 +3,6 @@ import { ChartSpline, Download, Link2, Package } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
 import { api, bodyOf } from "../../api/client";
-import { useReleases } from "../../api/queries";
 import type { DatasetView, ReleaseView } from "../../api/schema";
 import { Definitions, MEASURES } from "../../ui/Definitions";
 import { Dialog } from "../../ui/dialogs/Dialog";
@@ -15,7 +14,7 @@ import { toasts } from "../../ui/Toasts";
 import { countWithGt } from "../datasets/DownloadDialog";
 import { MetadataWarning } from "./MetadataWarning";
 import { NewReleaseDialog } from "./NewReleaseDialog";
-import { releaseUrl } from "./requests";
+import { releaseUrl, useReleases } from "./requests";
 import { WithdrawalButtons } from "./WithdrawalButtons";
 
 export function ReleasesTab({ dataset }: { dataset: DatasetView }) {

@@ -3,7 +3,7 @@ import { hasStatus } from "../../api/errors";
 import { formatBytes } from "../../ui/format";
 import { Loaded, Notice, Waiting } from "../../ui/Loaded";
 import { Page } from "../../ui/Page";
-import { useLinkToken } from "../accounts/SignInPage";
+import { useLinkToken } from "../accounts/navigation";
 import { ExpiredLink } from "./DownloadFailedPage";
 import { ReleaseCard } from "./ReleaseCard";
 import { releaseUrl, useRelease } from "./requests";

@@ -2,7 +2,7 @@
 
 import { useState } from "react";
 import { api, bodyOf } from "../../api/client";
-import { refreshAll } from "../../api/queries";
+import { refreshAll } from "../../api/queryClient";
 import { RANGES } from "../../api/ranges";
 import type { ReleaseView } from "../../api/schema";
 import { ActionButton } from "../../ui/ActionButton";

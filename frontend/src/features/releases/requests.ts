@@ -1,10 +1,10 @@
 /** What a release's page reads and sends. */
 
 import { useQuery } from "@tanstack/react-query";
-import { api, bodyOf, SITE } from "../../api/client";
-import { BUSY_MS, isBeingProcessed, QUIET_MS } from "../../api/queries";
-import type { NewBaseline, ReleaseView } from "../../api/schema";
-import { type NamedFile, sendForm } from "../imports/upload";
+import { api, bodyOf, inDataset, SITE } from "../../api/client";
+import { FAST_POLL_MS } from "../../api/queryClient";
+import type { ReleaseView } from "../../api/schema";
+import { useJobReport } from "../../ui/hooks/useJobReport";
 
 export const inRelease = (id: number) => ({ params: { path: { release_id: id } } });
 
@@ -15,7 +15,8 @@ export function useRelease(id: number, token?: string) {
     queryKey: ["release", id, token],
     queryFn: () =>
       bodyOf(api.GET("/api/v1/releases/{release_id}", { params })) as Promise<ReleaseView>,
-    refetchInterval: ({ state: { data } }) => (data && isBeingProcessed(data) ? BUSY_MS : false),
+    refetchInterval: ({ state: { data } }) =>
+      data && isBeingProcessed(data) ? FAST_POLL_MS : false,
   });
 }
 
@@ -31,44 +32,25 @@ export function useReleaseGallery(id: number, token?: string) {
 export const releaseUrl = (id: number, part: string, token?: string) =>
   `${SITE}/api/v1/releases/${id}/${part}${token ? `?${new URLSearchParams({ token })}` : ""}`;
 
-export function useEvaluations(id: number) {
+/** A job is building it, or is checking its pictures. */
+export const isBeingProcessed = ({ state, picture_metadata: found }: ReleaseView) =>
+  state === "building" || (found?.is_checked === false && !found.failure);
+
+export function useReleases(id: number) {
   return useQuery({
-    queryKey: ["evaluations", id],
-    queryFn: () => bodyOf(api.GET("/api/v1/releases/{release_id}/evaluations", inRelease(id))),
-    refetchInterval: ({ state: { data } }) =>
-      data?.some(({ state }) => state === "running") ? BUSY_MS : 3 * QUIET_MS,
+    queryKey: ["releases", id],
+    queryFn: () =>
+      bodyOf(api.GET("/api/v1/datasets/{dataset_id}/releases", inDataset(id))) as Promise<
+        ReleaseView[]
+      >,
+    refetchInterval: ({ state: { data } }) => (data?.some(isBeingProcessed) ? FAST_POLL_MS : false),
   });
 }
 
-export function sendPredictions(
-  id: number,
-  files: NamedFile[],
-  { name, split }: { name?: string; split?: string },
-  onProgress: (share: number) => void,
-) {
-  const form = new FormData();
-  // Left out, the name is the first file's, which for a folder says little.
-  const title = name || (files[0]?.folder ?? "").slice(0, 120);
-  if (title) form.append("name", title);
-  if (split) form.append("split", split);
-  for (const { file, path } of files) form.append("files", file, path);
-  return sendForm(`${SITE}/api/v1/releases/${id}/evaluations`, form, onProgress);
-}
-
-export function useBaselineOffer(id: number) {
-  return useQuery({
-    queryKey: ["baseline offer", id],
-    queryFn: () => bodyOf(api.GET("/api/v1/releases/{release_id}/baselines", inRelease(id))),
-  });
-}
-
-export function trainBaseline(id: number, body: NewBaseline) {
-  return bodyOf(api.POST("/api/v1/releases/{release_id}/baselines", { ...inRelease(id), body }));
-}
-
-export function deleteEvaluation(release_id: number, evaluation_id: number) {
-  const params = { path: { release_id, evaluation_id } };
-  return bodyOf(
-    api.DELETE("/api/v1/releases/{release_id}/evaluations/{evaluation_id}", { params }),
+export function useReleasePreview(id: number) {
+  const path = "/api/v1/datasets/{dataset_id}/release-outlook";
+  return useJobReport(
+    () => bodyOf(api.POST(path, inDataset(id))),
+    () => bodyOf(api.GET(path, inDataset(id))),
   );
 }

@@ -1,8 +1,8 @@
 /** One item as a manager sees it: its votes side by side, and how it was cleaned. */
 
 import { Archive, Download } from "lucide-react";
-import { api, bodyOf, exportUrl, inItem } from "../../api/client";
-import { refreshAll, useDataset, useItem } from "../../api/queries";
+import { api, bodyOf, inItem } from "../../api/client";
+import { refreshAll } from "../../api/queryClient";
 import type { DatasetView, ItemView, Preparation } from "../../api/schema";
 import { ActionButton } from "../../ui/ActionButton";
 import { Field, Form } from "../../ui/Form";
@@ -10,12 +10,14 @@ import { Loaded } from "../../ui/Loaded";
 import { Page } from "../../ui/Page";
 import { toasts } from "../../ui/Toasts";
 import { curate } from "../curation/requests";
+import { exportUrl, useDataset } from "../datasets/requests";
 import { CleaningFields, describeCleaning } from "../datasets/settings/CleaningDialog";
 import { PIXEL_SIZE, scaleOf, UNIT } from "../datasets/settings/scale";
 import { ItemReview } from "./ItemReview";
 import { atVersion } from "./itemVersion";
 import { OutlineAgain } from "./OutlineAgain";
 import { describeWorkAtStake } from "./repairs";
+import { useItem } from "./requests";
 import { TargetsCard } from "./TargetsCard";
 
 export function ItemPage({ id }: { id: number }) {

@@ -3,14 +3,14 @@
 import { Check, CircleCheck, Flag } from "lucide-react";
 import { useEffect, useState } from "react";
 import { Link } from "wouter";
-import { useReviewBatch } from "../../api/campaign";
-import { itemQuery, queryClient, useItem } from "../../api/queries";
+import { queryClient } from "../../api/queryClient";
 import type { DatasetView, ItemView, ReviewQueue as Queue } from "../../api/schema";
 import { formatCount, formatShare } from "../../ui/format";
 import { useKeys } from "../../ui/input/useKeys";
 import { Loaded, Notice } from "../../ui/Loaded";
 import { ItemPicture } from "../gallery/ItemPicture";
 import { ItemReview } from "./ItemReview";
+import { itemQuery, useItem, useReviewBatch } from "./requests";
 
 export function ReviewTab({ dataset }: { dataset: DatasetView }) {
   const [batch, setBatch] = useState({ number: 0, offset: 0 });

@@ -2,7 +2,7 @@
 
 import { useState } from "react";
 import { api, bodyOf, inItem } from "../../api/client";
-import { refreshAll } from "../../api/queries";
+import { refreshAll } from "../../api/queryClient";
 import type { ItemView } from "../../api/schema";
 import { useSignedIn } from "../../saving/SignedIn";
 import { toasts } from "../../ui/Toasts";

@@ -1,7 +1,7 @@
-import { useWorkload } from "../../api/queries";
 import { CompletionCode } from "../people/CompletionCode";
 import { EarlierCodes } from "../people/EarlierCodes";
 import { OUTCOME_TITLES } from "../people/outcomes";
+import { useWorkload } from "../tasks/queries";
 
 /** A participant's completion codes. Unlike the sheet, they can be read while the study is closed. */
 export function StudyCode({ datasetId, hasTitle }: { datasetId: number; hasTitle?: boolean }) {

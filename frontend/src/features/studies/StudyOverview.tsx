@@ -1,8 +1,7 @@
 import { ListChecks } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
-import { useMembers } from "../../api/campaign";
-import { refreshAll } from "../../api/queries";
+import { refreshAll } from "../../api/queryClient";
 import type { DatasetView, StudyReport } from "../../api/schema";
 import { useAction } from "../../ui/ActionButton";
 import { Dialog } from "../../ui/dialogs/Dialog";
@@ -12,6 +11,7 @@ import { Guidelines } from "../../ui/Guidelines";
 import { Loaded } from "../../ui/Loaded";
 import { Gallery } from "../gallery/Gallery";
 import { ImportReports, UnconfirmedUploads } from "../imports/ImportReports";
+import { useMembers } from "../people/requests";
 import { moveToGroup, startRound, useStudyReport } from "./requests";
 import { StudyCode } from "./StudyCode";
 import { StudyReportCharts } from "./StudyReportCharts";

@@ -3,7 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { api, bodyOf, inDataset, SITE } from "../../api/client";
 import { hasStatus } from "../../api/errors";
-import { QUIET_MS } from "../../api/queries";
+import { SLOW_POLL_MS } from "../../api/queryClient";
 import type { NewPick, Question } from "../../api/schema";
 
 const inTarget = (dataset_id: number, target_id: number) => ({
@@ -15,7 +15,7 @@ export function useSheet(id: number) {
   return useQuery({
     queryKey: ["sheet", id],
     queryFn: () => bodyOf(api.POST("/api/v1/datasets/{dataset_id}/study/sheet", inDataset(id))),
-    refetchInterval: ({ state: { error } }) => hasStatus(error, 409) && QUIET_MS,
+    refetchInterval: ({ state: { error } }) => hasStatus(error, 409) && SLOW_POLL_MS,
     staleTime: Infinity,
     gcTime: 0,
   });
@@ -25,7 +25,7 @@ export function useRoundProgress(id: number) {
   return useQuery({
     queryKey: ["round", id],
     queryFn: () => bodyOf(api.GET("/api/v1/datasets/{dataset_id}/study/round", inDataset(id))),
-    refetchInterval: QUIET_MS,
+    refetchInterval: SLOW_POLL_MS,
     gcTime: 0,
   });
 }
@@ -51,7 +51,7 @@ export function useStudyReport(id: number) {
   return useQuery({
     queryKey: ["study report", id],
     queryFn: () => bodyOf(api.GET("/api/v1/datasets/{dataset_id}/study/report", inDataset(id))),
-    refetchInterval: QUIET_MS,
+    refetchInterval: SLOW_POLL_MS,
   });
 }
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { refreshAll } from "../../api/queries";
+import { refreshAll } from "../../api/queryClient";
 import { Checkbox, Form } from "../Form";
 import { Dialog } from "./Dialog";
 

@@ -2,8 +2,7 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { useId, useRef } from "react";
-import { api, bodyOf, inDataset } from "../../api/client";
-import { BUSY_MS } from "../../api/queries";
+import { FAST_POLL_MS } from "../../api/queryClient";
 
 export interface JobReport<Result> {
   state: "running" | "done" | "failed";
@@ -12,7 +11,7 @@ export interface JobReport<Result> {
   result: Result | null;
 }
 
-function useJobReport<View extends JobReport<unknown>>(
+export function useJobReport<View extends JobReport<unknown>>(
   order: () => Promise<View>,
   read: () => Promise<View | null>,
 ) {
@@ -25,30 +24,7 @@ function useJobReport<View extends JobReport<unknown>>(
       isOrdered.current = true;
       return report;
     },
-    refetchInterval: ({ state: { data } }) => data?.state === "running" && BUSY_MS / 2,
+    refetchInterval: ({ state: { data } }) => data?.state === "running" && FAST_POLL_MS / 2,
     gcTime: 0,
   });
-}
-
-export function useDuplicates(id: number) {
-  const path = "/api/v1/datasets/{dataset_id}/duplicates";
-  return useJobReport(
-    () => bodyOf(api.POST(path, inDataset(id))),
-    () => bodyOf(api.GET(path, inDataset(id))),
-  );
-}
-
-export function useReleasePreview(id: number) {
-  const path = "/api/v1/datasets/{dataset_id}/release-outlook";
-  return useJobReport(
-    () => bodyOf(api.POST(path, inDataset(id))),
-    () => bodyOf(api.GET(path, inDataset(id))),
-  );
-}
-
-export function useStorageUsage() {
-  return useJobReport(
-    () => bodyOf(api.POST("/api/v1/storage")),
-    () => bodyOf(api.GET("/api/v1/storage")),
-  );
 }

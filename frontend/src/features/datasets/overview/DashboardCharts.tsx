@@ -1,116 +1,15 @@
-import { Link } from "wouter";
-import { api, bodyOf, inDataset } from "../../../api/client";
-import type { Dashboard, DatasetView, WorkerView } from "../../../api/schema";
-import { ActionButton } from "../../../ui/ActionButton";
+import type { Dashboard, DatasetView } from "../../../api/schema";
 import { HistogramChart, TimeChart } from "../../../ui/charts/Charts";
-import { formatCount, formatShare, plural } from "../../../ui/format";
-import { toasts } from "../../../ui/Toasts";
-import { STATES } from "../choiceLabels";
-import { SuggestionCard } from "./SuggestionCards";
+import { formatCount, formatShare } from "../../../ui/format";
+import { isStalled } from "./Alerts";
+import { SuggestionCard } from "./SuggestionCard";
 
-const ORDER = ["final", "deciding", "open", "outlining", "preparing", "failed"] as const;
 const SERVICES = {
   cpu: "skeletons",
   gpu: "outline proposals",
   previews: "import previews",
   clicks: "click-to-outline",
 };
-
-/** From the same reading as the figures above it, so that the two cannot disagree. */
-export function StateBar({ dataset: { progress } }: { dataset: DatasetView }) {
-  const { items, final, deciding, outlining, preparing, failed } = progress;
-  const states = { ...progress, open: items - final - deciding - outlining - preparing - failed };
-  const present = ORDER.filter((state) => states[state] > 0);
-  return (
-    <div className="field">
-      <div className="states" aria-hidden>
-        {present.map((state) => (
-          <span key={state} data-state={state} style={{ flexGrow: states[state] }} />
-        ))}
-      </div>
-      <ul className="legend">
-        {present.map((state) => (
-          <li key={state}>
-            <span data-state={state} /> {STATES[state]} {formatCount(states[state])}
-          </li>
-        ))}
-      </ul>
-    </div>
-  );
-}
-
-interface AlertProps {
-  dataset: DatasetView;
-  dashboard: Dashboard;
-  onShow(filter: string): void;
-}
-
-const isStalled = (worker: WorkerView) => worker.stalled.length > 0;
-
-export function Alerts({ dataset, dashboard, onShow }: AlertProps) {
-  const { stuck, flagged, states, workers, gold } = dashboard;
-  const showButton = (filter: string) => (
-    <button type="button" className="button small" onClick={() => onShow(filter)}>
-      Show them
-    </button>
-  );
-  async function decide() {
-    const params = { ...inDataset(dataset.id).params, query: { stuck } };
-    const request = api.POST("/api/v1/datasets/{dataset_id}/decide", { params });
-    const { count } = await bodyOf(request);
-    if (count < stuck)
-      toasts.show(`${plural(stuck - count, "item")} had no votes, and could not be decided.`);
-  }
-  return (
-    <div className="alerts">
-      {!workers.some(({ services }) => services.includes("cpu")) && (
-        <p className="error">
-          No worker (background process) is running, so no items are prepared and no votes are
-          combined. On the server, start <code>midrib worker</code>.
-        </p>
-      )}
-      {workers.filter(isStalled).map(({ name }) => (
-        <p className="error" key={name}>
-          The worker {name} is running, but takes no jobs. Check its log, and restart it.
-        </p>
-      ))}
-      {states.failed > 0 && (
-        <div className="error row wrap">
-          <p className="spacer">{plural(states.failed, "item")} failed.</p>
-          {showButton("Failed")}
-        </div>
-      )}
-      {stuck > 0 && (
-        <div className="warning row wrap">
-          <p className="spacer">
-            Nobody is left who can vote on {plural(stuck, "item")}. Invite more people, or decide
-            with the votes cast so far.
-          </p>
-          {showButton("Stuck")}
-          {dataset.role === "manager" && (
-            <ActionButton className="button small" act={decide}>
-              Decide now
-            </ActionButton>
-          )}
-        </div>
-      )}
-      {flagged > 0 && (
-        <div className="warning row wrap">
-          <p className="spacer">People have flagged {plural(flagged, "item")}.</p>
-          <Link href={`/datasets/${dataset.id}/review`} className="button small">
-            Review them
-          </Link>
-        </div>
-      )}
-      {!gold && Boolean(dataset.training_items || dataset.gold_share) && (
-        <p className="warning">
-          There are no gold items yet, so nobody is trained or checked. A gold item has an answer
-          that you trust. Mark some as gold in the Review tab.
-        </p>
-      )}
-    </div>
-  );
-}
 
 export function DashboardCharts({
   dataset,

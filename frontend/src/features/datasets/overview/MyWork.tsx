@@ -1,14 +1,14 @@
 import { Scissors } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import { useMyFigures } from "../../../api/campaign";
-import { useWorkload } from "../../../api/queries";
 import type { DatasetView, Workload } from "../../../api/schema";
 import { Figures } from "../../../ui/Figures";
 import { formatCount, formatSeconds, formatShare, plural } from "../../../ui/format";
 import { CompletionCode } from "../../people/CompletionCode";
 import { EarlierCodes } from "../../people/EarlierCodes";
 import { OUTCOME_TITLES } from "../../people/outcomes";
+import { useMyFigures } from "../../people/requests";
+import { useWorkload } from "../../tasks/queries";
 import { OBSTACLES } from "../choiceLabels";
 
 /** The children are further buttons. */

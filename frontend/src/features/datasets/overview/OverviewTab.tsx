@@ -1,14 +1,15 @@
 import { ChartColumn } from "lucide-react";
-import { useDashboard } from "../../../api/campaign";
 import type { DatasetView } from "../../../api/schema";
 import { Guidelines } from "../../../ui/Guidelines";
 import { Gallery } from "../../gallery/Gallery";
 import { EVERYTHING, useGalleryView } from "../../gallery/galleryView";
 import { ImportReports, UnconfirmedUploads } from "../../imports/ImportReports";
 import { StudyOverview } from "../../studies/StudyOverview";
-import { Alerts, DashboardCharts, StateBar } from "./DashboardCharts";
+import { useDashboard } from "../requests";
+import { Alerts } from "./Alerts";
+import { DashboardCharts } from "./DashboardCharts";
 import { MyWork } from "./MyWork";
-import { ProgressBar, ProgressCard } from "./ProgressCard";
+import { ProgressBar, ProgressCard, StateBar } from "./ProgressCard";
 import { ProposalStatus } from "./ProposalStatus";
 
 export function OverviewTab({ dataset }: { dataset: DatasetView }) {

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import type { DatasetView } from "../../../api/schema";
 import { Figures } from "../../../ui/Figures";
 import { formatCount, formatDuration } from "../../../ui/format";
+import { STATES } from "../choiceLabels";
 
 /** Final items, and behind them, paler, the share of all votes that has been cast. */
 export function ProgressBar({ dataset: { progress } }: { dataset: DatasetView }) {
@@ -52,5 +53,30 @@ export function ProgressCard({ dataset, secondsRemaining, children }: Props) {
       )}
       {children}
     </section>
+  );
+}
+
+export const ORDER = ["final", "deciding", "open", "outlining", "preparing", "failed"] as const;
+
+/** From the same reading as the figures above it, so that the two cannot disagree. */
+export function StateBar({ dataset: { progress } }: { dataset: DatasetView }) {
+  const { items, final, deciding, outlining, preparing, failed } = progress;
+  const states = { ...progress, open: items - final - deciding - outlining - preparing - failed };
+  const present = ORDER.filter((state) => states[state] > 0);
+  return (
+    <div className="field">
+      <div className="states" aria-hidden>
+        {present.map((state) => (
+          <span key={state} data-state={state} style={{ flexGrow: states[state] }} />
+        ))}
+      </div>
+      <ul className="legend">
+        {present.map((state) => (
+          <li key={state}>
+            <span data-state={state} /> {STATES[state]} {formatCount(states[state])}
+          </li>
+        ))}
+      </ul>
+    </div>
   );
 }

@@ -2,40 +2,9 @@
 
 import { useMutation } from "@tanstack/react-query";
 import { api, bodyOf, inDataset } from "../../../api/client";
-import { refreshAll } from "../../../api/queries";
-import type { DatasetChange } from "../../../api/schema";
+import { refreshAll } from "../../../api/queryClient";
 import { useProposalProgress } from "../../../editor/outlining/requests";
-import { Checkbox, Select } from "../../../ui/Form";
 import { plural } from "../../../ui/format";
-
-const SCORES: Record<string, string> = {
-  "": "Never: a person checks every photograph",
-  "0.99": "When the model is 99% sure",
-  "0.95": "When it is 95% sure",
-  "0.9": "When it is 90% sure",
-  "0.8": "When it is 80% sure",
-};
-
-export const OUTLINING_FIELDS = {
-  accept_score: { label: "Accept the model's outlines automatically", options: SCORES },
-  outliner_prunes: { label: "Whoever outlines a photograph goes straight on to prune it" },
-};
-
-export function OutliningFields() {
-  return (
-    <>
-      <Select name="accept_score" {...OUTLINING_FIELDS.accept_score} />
-      <Checkbox name="outliner_prunes" {...OUTLINING_FIELDS.outliner_prunes} />
-    </>
-  );
-}
-
-export function outliningSettings(fields: Record<string, string>) {
-  return {
-    accept_score: fields.accept_score ? Number(fields.accept_score) : null,
-    outliner_prunes: "outliner_prunes" in fields,
-  } satisfies DatasetChange;
-}
 
 export function ProposalStatus({ datasetId }: { datasetId: number }) {
   const progress = useProposalProgress(datasetId).data;

@@ -1,5 +1,5 @@
 import { api, bodyOf, inDataset } from "../../../api/client";
-import { refreshAll } from "../../../api/queries";
+import { refreshAll } from "../../../api/queryClient";
 import type { DatasetView, Preparation } from "../../../api/schema";
 import { Dialog } from "../../../ui/dialogs/Dialog";
 import { Form, Select } from "../../../ui/Form";

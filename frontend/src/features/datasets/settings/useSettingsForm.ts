@@ -1,9 +1,9 @@
 import { useEffect, useRef, useState } from "react";
-import { changeDataset } from "../../../api/campaign";
 import { hasStatus } from "../../../api/errors";
-import { queryClient, refreshAll } from "../../../api/queries";
+import { queryClient, refreshAll } from "../../../api/queryClient";
 import type { DatasetView } from "../../../api/schema";
 import { useSignedIn } from "../../../saving/SignedIn";
+import { changeDataset } from "../requests";
 import {
   afterSaving,
   changeOf,

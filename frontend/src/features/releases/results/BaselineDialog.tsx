@@ -1,13 +1,13 @@
 import { useState } from "react";
 import { Link } from "wouter";
-import { refreshAll } from "../../../api/queries";
+import { refreshAll } from "../../../api/queryClient";
 import { RANGES } from "../../../api/ranges";
 import type { BaselineOffer, NewBaseline, OfferedModel, ReleaseView } from "../../../api/schema";
 import { Dialog } from "../../../ui/dialogs/Dialog";
 import { Field, Form, Select } from "../../../ui/Form";
 import { plural } from "../../../ui/format";
 import { Loaded } from "../../../ui/Loaded";
-import { trainBaseline, useBaselineOffer } from "../requests";
+import { trainBaseline, useBaselineOffer } from "./requests";
 import { SPLITS } from "./splits";
 
 const ABOUT: Record<OfferedModel["model"], string> = {

@@ -1,11 +1,11 @@
 import { useState } from "react";
-import { refreshAll } from "../../../api/queries";
+import { refreshAll } from "../../../api/queryClient";
 import type { ReleaseView } from "../../../api/schema";
 import { Dialog } from "../../../ui/dialogs/Dialog";
 import { Field, Form, Select } from "../../../ui/Form";
 import { plural } from "../../../ui/format";
 import { type ChosenFile, chosenFiles } from "../../imports/chosenFiles";
-import { sendPredictions } from "../requests";
+import { sendPredictions } from "./requests";
 import { SPLITS } from "./splits";
 
 interface Props {

@@ -1,13 +1,14 @@
 import { Download, Trash2 } from "lucide-react";
 import { useState } from "react";
-import { useAccountQuery } from "../../../api/queries";
 import type { CurvePoint, EvaluationView, Scores } from "../../../api/schema";
+import { useAccountQuery } from "../../../api/session";
 import { LineChart, LineKey, type Series } from "../../../ui/charts/LineChart";
 import { Definitions } from "../../../ui/Definitions";
 import { IrreversibleDialog } from "../../../ui/dialogs/IrreversibleDialog";
 import { Figures } from "../../../ui/Figures";
 import { formatBytes, formatDate, formatMeasure, plural } from "../../../ui/format";
-import { deleteEvaluation, releaseUrl } from "../requests";
+import { releaseUrl } from "../requests";
+import { deleteEvaluation } from "./requests";
 import { SPLITS } from "./splits";
 import { isInTraining, LossCurve, TrainingCard } from "./TrainingCard";
 

@@ -5,7 +5,7 @@ import { LineChart, type Point } from "../../../ui/charts/LineChart";
 import { roundTicks } from "../../../ui/charts/ticks";
 import { ConfirmDialog } from "../../../ui/dialogs/ConfirmDialog";
 import { formatCount, formatDuration } from "../../../ui/format";
-import { deleteEvaluation } from "../requests";
+import { deleteEvaluation } from "./requests";
 
 export const isInTraining = ({ baseline, state }: EvaluationView) =>
   baseline !== null && state === "running";

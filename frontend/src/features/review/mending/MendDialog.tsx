@@ -4,7 +4,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Brush, Eraser, Hand, Undo2 } from "lucide-react";
 import { type KeyboardEvent, useMemo, useState } from "react";
 import { api, bodyOf, inItem, SITE } from "../../../api/client";
-import { refreshAll } from "../../../api/queries";
+import { refreshAll } from "../../../api/queryClient";
 import type { ItemView, MendOutlook, TargetView } from "../../../api/schema";
 import { TargetGeometry } from "../../../editor/pruning/geometry/targetGeometry";
 import { skeletonPath } from "../../../editor/pruning/pictures/svgPaths";

@@ -1,25 +1,13 @@
-/** What the editor opens with, and the standard that is learned from the decisions. */
-
 import { Download } from "lucide-react";
-import { changeDataset, useLearning } from "../../../api/campaign";
 import { api, bodyOf, inDataset, SITE } from "../../../api/client";
 import type { DatasetView } from "../../../api/schema";
 import { ActionButton, useAction } from "../../../ui/ActionButton";
 import { Field } from "../../../ui/Form";
 import { Loaded } from "../../../ui/Loaded";
-import { describeLearning } from "./learning";
+import { describeLearning } from "../overview/learning";
+import { changeDataset, useLearning } from "../requests";
 
 const STANDARD = "/api/v1/datasets/{dataset_id}/standard";
-
-export function SuggestionCard({ dataset: { id, learns = true } }: { dataset: DatasetView }) {
-  const learning = useLearning(id).data;
-  return (
-    <section className="card chart" aria-label="Suggestion">
-      <h3>Suggestion</h3>
-      <p>{learning && describeLearning(learning, learns)}</p>
-    </section>
-  );
-}
 
 export function SuggestionSettings({ dataset: { id, learns = true } }: { dataset: DatasetView }) {
   const { mutate: act } = useAction();
