@@ -130,7 +130,7 @@ class Person:
 
     def items(self, **query):
         """By name."""
-        found = self.ok("GET", "~/items", params={"limit": 200, "sketches": False, **query})
+        found = self.ok("GET", "~/items", params={"limit": 200, **query})
         return {item["name"]: item for item in found}
 
     def report(self, path):

@@ -12,6 +12,7 @@ from midrib.demo.networks import demo_vessels
 from midrib.demo.shapes import demo_shapes
 from midrib.formats.files.pictures import encode_mask
 from midrib.formats.stored.standard import TargetProfile
+from midrib.server.core.access.accounts import add_user
 from midrib.server.core.access.identity import Identity
 from midrib.server.core.access.permissions import add_member, lock_working_membership
 from midrib.server.core.dataset_settings import NewDataset
@@ -111,7 +112,7 @@ def _dataset_with_voters(db: Session, admin: User) -> tuple[Dataset, list[User]]
     membership = datasets.create_dataset(db, _identity(admin), _SETTINGS)
     dataset = db.get_one(Dataset, membership.dataset_id)
     for name in _VOTERS:
-        voter = accounts.add_user(db, name, None)
+        voter = add_user(db, name, None)
         voter.is_simulated = True
         add_member(db, dataset.id, voter.id, "annotator")
         voters.append(voter)

@@ -1,7 +1,8 @@
 import pytest
 from sqlalchemy import select
 
-from midrib.server.features.accounts.actions import ensure_admin, issue_token
+from midrib.server.core.access.accounts import issue_token
+from midrib.server.features.accounts.actions import ensure_admin
 from midrib.server.store.tables import Invite, Token
 from tests.support.people import PASSWORD
 

@@ -4,7 +4,8 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from midrib.server.features.accounts.actions import ensure_admin, issue_token
+from midrib.server.core.access.accounts import issue_token
+from midrib.server.features.accounts.actions import ensure_admin
 from midrib.server.store import database
 from tests.support.people import PASSWORD, answer
 from tests.support.shapes import stars

@@ -129,7 +129,8 @@ def test_an_admin_sees_what_each_dataset_takes(site, admin):
 def test_a_file_that_is_stored_at_any_step_of_a_sweep_stays(
     site, manager, monkeypatch, commits_at_once
 ):
-    for step, is_before in product(("doom", "doomed", "destroy"), (True, False)):
+    steps = ("move_to_trash", "trashed_digests", "delete_from_trash")
+    for step, is_before in product(steps, (True, False)):
         data, act = f"{step} {is_before}".encode(), getattr(Storage, step)
         digest = site.storage.put(data)
 

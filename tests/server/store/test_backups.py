@@ -70,7 +70,7 @@ def test_a_restored_site_is_the_same_and_work_goes_on(site, admin, empty_site, t
     assert contents(empty_site) == contents(site)
 
     with serving_in_process(empty_site) as http:
-        there = {"http": http, "settle": lambda _: run_waiting_jobs(empty_site)}
+        there = {"http": http, "wait_for_jobs": lambda _: run_waiting_jobs(empty_site)}
         assert replace(manager, **there).invite("newcomer").vote()
         assert len(replace(manager, **there).export().rows) == 3
 

@@ -125,14 +125,14 @@ def test_a_backup_of_another_site_does_not_take_the_store(site, manager, second,
 def test_a_sweep_stops_when_the_store_is_claimed_under_it(
     site, manager, second, tmp_path, monkeypatch
 ):
-    unused, doom = site.storage.put(b"unused"), Storage.move_to_trash
+    unused, move_to_trash = site.storage.put(b"unused"), Storage.move_to_trash
     migrate(second.database)
 
-    def doom_and_lose_the_store(*arguments):
-        doom(*arguments)
+    def trash_and_lose_the_store(*arguments):
+        move_to_trash(*arguments)
         ownership.claim(second.database, second.storage, [])
 
-    monkeypatch.setattr(Storage, "doom", doom_and_lose_the_store)
+    monkeypatch.setattr(Storage, "move_to_trash", trash_and_lose_the_store)
     with pytest.raises(ForeignStoreError):
         sweep(site.database, site.storage)
     assert site.storage.read(unused) == b"unused"

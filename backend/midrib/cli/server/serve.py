@@ -109,7 +109,8 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def _announce(site: "Site", host: str, port: int, *, demo: bool) -> None:
-    from midrib.server.features.accounts.actions import ensure_admin, issue_token
+    from midrib.server.core.access.accounts import issue_token
+    from midrib.server.features.accounts.actions import ensure_admin
 
     local = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
     url = str(site.settings.base_url or f"http://{local}:{port}").rstrip("/")

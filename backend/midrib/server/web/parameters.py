@@ -8,7 +8,9 @@ from midrib.server.core.fields import LARGEST_INTEGER
 
 PageSize = Annotated[int, Query(ge=1, le=200)]
 PathId = Annotated[int, Path(ge=0, le=LARGEST_INTEGER)]
-WithSketches = Annotated[
-    bool | None,
-    Query(description="Whether each item has its sketches. By default, only those of shapes do."),
+
+
+VersionSeen = Annotated[
+    str | None,
+    Query(description="The item's, as last read. If it has changed since, the answer is 409."),
 ]

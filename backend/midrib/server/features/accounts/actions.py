@@ -1,16 +1,11 @@
-from datetime import datetime, timedelta
-from typing import Literal
-
 from sqlalchemy import delete, select
-from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
+from midrib.server.core.access.accounts import ADMIN, TokenKind, add_user, issue_token, revoke_token
 from midrib.server.core.access.identity import (
     digest_of,
     find_user,
     identify,
-    new_secret,
-    username_key,
 )
 from midrib.server.core.access.link_revocation import revoke_links_of
 from midrib.server.core.access.passwords import hash_new_password, hash_password, password_matches
@@ -18,31 +13,7 @@ from midrib.server.core.access.teams import refresh_open_teams
 from midrib.server.core.errors import ConflictError, ForbiddenError, UnauthorizedError
 from midrib.server.core.tasks.leases import end_leases
 from midrib.server.site import Site
-from midrib.server.store.database import now
 from midrib.server.store.tables import Member, Token, User
-
-TokenKind = Literal["api", "session", "link", "reset", "start"]
-
-ADMIN = "admin"
-SESSION_LIFETIME = timedelta(days=30)
-_LIFETIMES = {
-    "api": None,
-    "session": SESSION_LIFETIME,
-    "link": timedelta(days=1),
-    "reset": timedelta(days=1),
-    "start": timedelta(days=1),
-}
-
-
-def add_user(db: Session, username: str, password_hash: str | None) -> User:
-    key = username_key(username)
-    user = User(username=username, username_key=key, password_hash=password_hash)
-    db.add(user)
-    try:
-        db.flush()
-    except IntegrityError as error:
-        raise ConflictError(f"The name {username!r} is taken. Choose another.") from error
-    return user
 
 
 def sign_in(
@@ -54,34 +25,6 @@ def sign_in(
         raise UnauthorizedError("Wrong username or password.")
     with site.write() as db:
         return issue_token(db, user, kind, name)
-
-
-def issue_token(
-    db: Session,
-    user: User,
-    kind: TokenKind,
-    name: str = "",
-    *,
-    secret: str | None = None,
-    created_by: int | None = None,
-    dataset_id: int | None = None,
-    since: datetime | None = None,
-) -> str:
-    """`dataset_id` and `since` make it a limited sign-in."""
-    if user.is_disabled:
-        raise ForbiddenError(f"The account {user.username!r} is disabled. An admin can enable it.")
-    secret, lifetime = secret or new_secret(), _LIFETIMES[kind]
-    expiry = now() + lifetime if lifetime else None
-    token = Token(user_id=user.id, digest=digest_of(secret), kind=kind, name=name)
-    token.expires_at, token.created_by = expiry, created_by
-    token.dataset_id, token.since = dataset_id, since
-    db.add(token)
-    return secret
-
-
-def revoke_token(db: Session, secret: str) -> bool:
-    revoked = delete(Token).where(Token.digest == digest_of(secret)).returning(Token.id)
-    return db.scalar(revoked) is not None
 
 
 def exchange_for_session(db: Session, secret: str) -> str:

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from dataclasses import fields
 from typing import get_args
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from midrib.choices import default_masks
@@ -16,7 +16,7 @@ from midrib.server.core.access.permissions import (
 )
 from midrib.server.core.access.teams import refresh_open_teams
 from midrib.server.core.dataset_settings import NewDataset
-from midrib.server.core.errors import ConflictError, ForbiddenError, InvalidError
+from midrib.server.core.errors import ConflictError, ForbiddenError, InvalidError, NotFoundError
 from midrib.server.core.items import counters, lifecycle
 from midrib.server.core.items.decision_rules import DecisionInputs
 from midrib.server.core.items.labels import IS_CURRENT_TARGET
@@ -24,12 +24,14 @@ from midrib.server.core.items.outlines import reconsider_proposals
 from midrib.server.core.items.suggestions import discard_fit
 from midrib.server.core.members.workload import record_outcome_of
 from midrib.server.core.tasks import qualifying
+from midrib.server.features.datasets.jobs import PURGE
 from midrib.server.features.datasets.schemas import (
     ChangeableSettings,
     DatasetChange,
     DatasetView,
     Progress,
 )
+from midrib.server.jobs.kinds import subjects
 from midrib.server.store.tables import (
     Dataset,
     Item,
@@ -166,3 +168,14 @@ def count_progress(db: Session, dataset_id: int) -> Progress:
     items = sum(totals[state] for state in get_args(ItemState)) - totals["aside"]
     totals["deciding"] = min(totals["deciding"] + (max(swept - done, 1) if swept else 0), items)
     return Progress.model_validate(totals | {"items": items, "submissions": totals["votes"]})
+
+
+def restore_from_bin(db: Session, dataset: Dataset) -> None:
+    unpurged = update(Dataset).filter_by(id=dataset.id, is_purged=False).values(deleted_at=None)
+    if not db.scalar(unpurged.returning(Dataset.id)):
+        raise NotFoundError("It has just been purged.")
+
+
+def start_purge(db: Session, dataset: Dataset) -> None:
+    dataset.is_purged = True
+    PURGE.add(db, subjects([dataset.id]))

@@ -5,7 +5,7 @@ from sqlalchemy import select
 
 from midrib.server.core.access import permissions
 from midrib.server.core.dataset_settings import NewDataset
-from midrib.server.features.datasets import actions, bin
+from midrib.server.features.datasets import actions
 from midrib.server.features.datasets.dashboard import view_dashboard
 from midrib.server.features.datasets.schemas import Dashboard, DatasetChange, DatasetView, Progress
 from midrib.server.store.database import now
@@ -61,13 +61,15 @@ def delete_dataset(
         dataset = permissions.managed_dataset(db, user, dataset_id, deleted=bool(is_in_bin))
         dataset.deleted_at = now()
         if purge:
-            bin.start_purge(db, dataset)
+            actions.start_purge(db, dataset)
 
 
 @router.post("/datasets/{dataset_id}/restore", status_code=204)
 def restore_dataset(dataset_id: PathId, caller: Caller) -> None:
     with caller.writing() as (db, user):
-        bin.restore(db, permissions.managed_dataset(db, user, dataset_id, deleted=True))
+        actions.restore_from_bin(
+            db, permissions.managed_dataset(db, user, dataset_id, deleted=True)
+        )
 
 
 @router.get("/datasets/{dataset_id}/progress")

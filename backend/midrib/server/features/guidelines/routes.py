@@ -5,17 +5,13 @@ from sqlalchemy import select
 
 from midrib.server.core.access.permissions import get_membership, managed_dataset
 from midrib.server.core.errors import NotFoundError
-from midrib.server.core.fields import Schema
+from midrib.server.features.guidelines.schemas import IllustrationView
 from midrib.server.store.tables import Illustration, Member
 from midrib.server.web.caller import Caller
 from midrib.server.web.parameters import PathId
 from midrib.server.web.pictures import picture_response
 
 router = APIRouter(prefix="/datasets/{dataset_id}", tags=["guidelines"])
-
-
-class IllustrationView(Schema):
-    path: str
 
 
 @router.post("/illustrations")

@@ -5,7 +5,7 @@ from sqlalchemy import Select, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
-from midrib.server.core.access import passwords, rate_limits
+from midrib.server.core.access import accounts, passwords, rate_limits
 from midrib.server.core.access.completion_codes import completion_sentence, is_paid
 from midrib.server.core.access.erased_ids import refuse_if_erased
 from midrib.server.core.access.identity import digest_of, find_user, new_secret, username_key
@@ -17,8 +17,7 @@ from midrib.server.core.members import invite_places
 from midrib.server.core.members.participation import count_picks
 from midrib.server.core.members.workload import record_outcome_of
 from midrib.server.core.tasks.past_work import count_done
-from midrib.server.features.accounts import actions as accounts
-from midrib.server.features.accounts.schemas import Acceptance, InviteSummary, Joining, NewInvite
+from midrib.server.features.invites.schemas import Acceptance, InviteSummary, Joining, NewInvite
 from midrib.server.site import Site
 from midrib.server.store.database import for_update, now
 from midrib.server.store.tables import Dataset, Invite, Member, User

@@ -5,14 +5,14 @@ import secrets
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
+from midrib.server.core.access import accounts
 from midrib.server.core.access.completion_codes import completion_for, outcome_after_lost_access
 from midrib.server.core.access.identity import Identity, digest_of, username_key
 from midrib.server.core.errors import ConflictError, NotFoundError
 from midrib.server.core.members import invite_places
 from midrib.server.core.members.workload import record_outcome_of
-from midrib.server.features.accounts import actions as accounts
-from midrib.server.features.accounts.schemas import ClosedDataset, Joining, Participation
 from midrib.server.features.invites import actions
+from midrib.server.features.invites.schemas import ClosedDataset, Joining, Participation
 from midrib.server.site import Site
 from midrib.server.store.database import for_update, now
 from midrib.server.store.tables import Dataset, Invite, Member, Token, User

@@ -3,9 +3,11 @@ from sqlalchemy import delete
 
 from midrib.server.core.access.completion_codes import completion_for, is_paid
 from midrib.server.core.access.permissions import managed_dataset
+from midrib.server.core.access.schemas import ResetLink, TokenBody
 from midrib.server.core.errors import ForbiddenError
 from midrib.server.core.members import invite_places
-from midrib.server.features.accounts.schemas import (
+from midrib.server.features.invites import actions, participants
+from midrib.server.features.invites.schemas import (
     Acceptance,
     ClosedDataset,
     InviteLink,
@@ -14,10 +16,7 @@ from midrib.server.features.accounts.schemas import (
     Joining,
     NewInvite,
     Participation,
-    ResetLink,
-    TokenBody,
 )
-from midrib.server.features.invites import actions, participants
 from midrib.server.store.tables import Dataset, Invite, Token
 from midrib.server.web.caller import Caller, ClientAddress, CurrentSite, public_url
 from midrib.server.web.parameters import PathId

@@ -14,7 +14,7 @@ from midrib.server.core.items import lifecycle
 from midrib.server.core.items.labels import source_position
 from midrib.server.core.items.mending import NewMending, check_brush_work
 from midrib.server.core.items.targets import targets_of
-from midrib.server.features.review.schemas import NewItemScale, NewRepair, Preparation
+from midrib.server.features.items.schemas import NewItemScale, NewRepair, Preparation
 from midrib.server.site import Site
 from midrib.server.store.database import execute_core
 from midrib.server.store.tables import (

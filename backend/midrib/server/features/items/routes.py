@@ -6,12 +6,14 @@ from starlette.concurrency import run_in_threadpool
 
 from midrib.server.core.access.permissions import managed_dataset, viewable_dataset
 from midrib.server.core.errors import NotFoundError
+from midrib.server.core.fields import Count
 from midrib.server.core.item_access import lock_managed_item, viewable_item
 from midrib.server.core.item_filter import ItemFilter, filter_condition
 from midrib.server.core.items.mending import MendOutlook, NewMending, check_brush_work
+from midrib.server.core.sketch import Sketch
 from midrib.server.core.worker_calls import MendRequest, call_worker
 from midrib.server.features.items import actions, targets, views
-from midrib.server.features.review.schemas import (
+from midrib.server.features.items.schemas import (
     ItemCount,
     ItemQuery,
     ItemSummary,
@@ -21,13 +23,12 @@ from midrib.server.features.review.schemas import (
     NewLabel,
     NewRepair,
     Preparation,
-    Sketch,
-    VersionSeen,
+    ReviewQueue,
 )
 from midrib.server.jobs.presence import live_services
 from midrib.server.store.tables import Item, Service
 from midrib.server.web.caller import Caller
-from midrib.server.web.parameters import PathId
+from midrib.server.web.parameters import PageSize, PathId, VersionSeen
 from midrib.server.web.pictures import picture_response
 
 router = APIRouter(tags=["items"])
@@ -57,6 +58,19 @@ def list_labels(dataset_id: PathId, caller: Caller) -> list[LabelCount]:
         return views.count_labels(db, viewable_dataset(db, user, dataset_id))
 
 
+@router.get("/datasets/{dataset_id}/review")
+def read_review_queue(
+    dataset_id: PathId, caller: Caller, offset: Count = 0, limit: PageSize = 24
+) -> ReviewQueue:
+    """Flagged items, then the decided ones that nobody has reviewed, least agreement first.
+
+    Before them all come those for which the caller has a `held_edit`.
+    """
+    with caller.reading() as (db, user):
+        dataset = viewable_dataset(db, user, dataset_id)
+        return views.review_queue(db, dataset, user.id, offset, limit)
+
+
 @router.get("/items/{item_id}")
 def read_item(item_id: PathId, caller: Caller) -> ItemView:
     """With each target's votes and decisions."""
@@ -68,7 +82,7 @@ def read_item(item_id: PathId, caller: Caller) -> ItemView:
 def read_sketches(item_id: PathId, caller: Caller) -> list[Sketch]:
     """A light drawing of each target."""
     with caller.reading() as (db, user):
-        return views.sketches_of(db, [viewable_item(db, user, item_id)])[item_id]
+        return views.sketches_of(db, viewable_item(db, user, item_id))
 
 
 @router.get("/items/{item_id}/picture", response_class=Response)

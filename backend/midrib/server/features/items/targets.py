@@ -15,7 +15,7 @@ from midrib.server.core.items.labels import kept_positions, source_position
 from midrib.server.core.items.targets import targets_of
 from midrib.server.core.items.vote_transfer import transfer_to_same_axes
 from midrib.server.features.items.actions import position_of
-from midrib.server.features.review.schemas import NewLabel
+from midrib.server.features.items.schemas import NewLabel
 from midrib.server.store.tables import Dataset, Item, Target
 
 

@@ -23,11 +23,11 @@ from midrib.server.core.items.suggestions import suggested_tips
 from midrib.server.core.items.targets import latest_decisions, targets_of
 from midrib.server.core.items.version import is_held_back_for, version_of
 from midrib.server.core.schemas import Markup, TargetTips
-from midrib.server.features.review.schemas import (
+from midrib.server.core.sketch import FlawView, Sketch
+from midrib.server.features.items.schemas import (
     DecisionView,
     DroppedTarget,
     FlagView,
-    FlawView,
     ItemFacts,
     ItemQuery,
     ItemSummary,
@@ -35,7 +35,6 @@ from midrib.server.features.review.schemas import (
     LabelCount,
     ReviewQueue,
     ReviewView,
-    Sketch,
     TargetView,
     Vote,
     Voter,
@@ -60,7 +59,7 @@ _MOST_LABELS = 1000
 
 def list_items(db: Session, dataset: Dataset, query: ItemQuery) -> list[ItemSummary]:
     found = select(Item).where(filter_condition(db, dataset.id, query)).order_by(Item.id)
-    return _summaries(db, dataset, found.offset(query.offset).limit(query.limit), query.sketches)
+    return _summaries(db, dataset, found.offset(query.offset).limit(query.limit))
 
 
 def count_labels(db: Session, dataset: Dataset) -> list[LabelCount]:
@@ -75,7 +74,7 @@ def count_labels(db: Session, dataset: Dataset) -> list[LabelCount]:
 
 
 def review_queue(
-    db: Session, dataset: Dataset, user_id: int, offset: int, limit: int, with_sketches: bool | None
+    db: Session, dataset: Dataset, user_id: int, offset: int, limit: int
 ) -> ReviewQueue:
     held_edits = select(Item.id, Item.awaits_review).join(Task, is_held_back_for(user_id))
     held_back = dict(db.execute(held_edits.where(Task.dataset_id == dataset.id)).all())
@@ -87,7 +86,7 @@ def review_queue(
     waiting = waiting.order_by(Item.is_flagged.desc(), Item.agreement.asc().nulls_last(), Item.id)
     further = sum(not is_counted for is_counted in held_back.values())
     return ReviewQueue(
-        items=_summaries(db, dataset, waiting.offset(offset).limit(limit), with_sketches),
+        items=_summaries(db, dataset, waiting.offset(offset).limit(limit)),
         count=counters.totals(db, dataset.id)["to_review"] + further,
     )
 
@@ -96,7 +95,7 @@ def view_item(db: Session, storage: Storage, item: Item, user_id: int) -> ItemVi
     # First, so that it is never newer than what is shown with it.
     version, (facts,) = version_of(db, item), read_status_inputs(db, [item.id])
     held_edits = select(Task.draft).join(Item, is_held_back_for(user_id)).where(Item.id == item.id)
-    targets = _current_targets(db, [item])[item.id]
+    targets = _current_targets(db, item)
     decided = latest_decisions(db, [target.id for target in targets if item.state == "final"])
     votes, decisions = _votes(db, item), _decisions(db, targets)
     return ItemView(
@@ -167,20 +166,14 @@ def _dropped(db: Session, target: Target) -> DroppedTarget:
     )
 
 
-def sketches_of(db: Session, items: Sequence[Item]) -> dict[int, list[Sketch]]:
-    targets = _current_targets(db, items)
-    final = [target.id for item in items if item.state == "final" for target in targets[item.id]]
-    decided = latest_decisions(db, final)
-    return {item.id: [_sketch(target, decided) for target in targets[item.id]] for item in items}
+def sketches_of(db: Session, item: Item) -> list[Sketch]:
+    targets = _current_targets(db, item)
+    decided = latest_decisions(db, [target.id for target in targets if item.state == "final"])
+    return [_sketch(target, decided) for target in targets]
 
 
-def _summaries(
-    db: Session, dataset: Dataset, found: Select[Item], with_sketches: bool | None
-) -> list[ItemSummary]:
-    """Unless asked, only a list of shapes has sketches, which programs may rely on."""
+def _summaries(db: Session, dataset: Dataset, found: Select[Item]) -> list[ItemSummary]:
     items = db.scalars(found).all()
-    with_sketches = dataset.structure == "shape" if with_sketches is None else with_sketches
-    sketches = sketches_of(db, items) if with_sketches else {}
     target_rows = select(Item.id, Target.label, Target.holes_filled, Target.specks_dropped)
     target_rows = target_rows.join(Target, IS_CURRENT_TARGET).where(
         Item.id.in_([item.id for item in items])
@@ -196,7 +189,6 @@ def _summaries(
             labels=_labels(item, [row.label for row in targets[item.id]]),
             target_count=item.target_count,
             sketch_key=f"{item.revision}/{item.decision_key if item.state == 'final' else ''}",
-            sketches=sketches.get(item.id, []),
         )
         for item in items
     ]
@@ -222,18 +214,9 @@ def _item_fields(item: Item, dataset: Dataset, teams: dict[int, list[str]]) -> d
     return {name: getattr(item, name) for name in ItemFacts.model_fields.keys() - derived} | derived
 
 
-def _current_targets(db: Session, items: Sequence[Item]) -> dict[int, list[Target]]:
-    found = (
-        select(Target)
-        .join(Item)
-        .where(Item.id.in_([item.id for item in items]), Target.revision == Item.revision)
-        .options(undefer(Target.sketch))
-        .order_by(Target.position)
-    )
-    targets = defaultdict(list)
-    for target in db.scalars(found):
-        targets[target.item_id].append(target)
-    return targets
+def _current_targets(db: Session, item: Item) -> Sequence[Target]:
+    current = select(Target).join(Item, IS_CURRENT_TARGET).where(Item.id == item.id)
+    return db.scalars(current.options(undefer(Target.sketch)).order_by(Target.position)).all()
 
 
 def _sketch(target: Target, decided: dict[int, Decision]) -> Sketch:

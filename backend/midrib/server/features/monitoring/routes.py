@@ -1,20 +1,14 @@
-from typing import Literal
-
 from fastapi import APIRouter, Response
 from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST
 from sqlalchemy import select
 
 from midrib.server.core.access.identity import require_admin
-from midrib.server.core.fields import Schema
 from midrib.server.features.monitoring.metrics import exposition
+from midrib.server.features.monitoring.schemas import Health
 from midrib.server.web.caller import Caller, CurrentSite
 
 router = APIRouter(tags=["monitoring"])
-
-
-class Health(Schema):
-    status: Literal["ready"]
 
 
 @router.get("/health")

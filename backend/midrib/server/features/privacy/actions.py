@@ -6,6 +6,7 @@ from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from midrib.server.core.access import erased_ids
+from midrib.server.core.access.accounts import ADMIN
 from midrib.server.core.access.link_revocation import revoke_links_of
 from midrib.server.core.access.permissions import lock_dataset
 from midrib.server.core.access.teams import refresh_open_teams
@@ -13,7 +14,6 @@ from midrib.server.core.errors import ConflictError
 from midrib.server.core.members import invite_places
 from midrib.server.core.members.erasure import ERASURE, ErasureOrder
 from midrib.server.core.tasks.leases import end_leases
-from midrib.server.features.accounts.actions import ADMIN
 from midrib.server.store.database import for_update, now
 from midrib.server.store.tables import Dataset, Member, Task, Token, User
 

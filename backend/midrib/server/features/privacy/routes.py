@@ -1,12 +1,12 @@
 from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
 
+from midrib.server.core.access.accounts import administered_user
 from midrib.server.core.access.passwords import password_matches
 from midrib.server.core.errors import ForbiddenError
-from midrib.server.features.accounts.admin_routes import administered_user
-from midrib.server.features.accounts.schemas import Erasure, OwnErasure
 from midrib.server.features.privacy.actions import erase_account
 from midrib.server.features.privacy.personal_data import personal_data
+from midrib.server.features.privacy.schemas import Erasure, OwnErasure
 from midrib.server.site import Site
 from midrib.server.store.tables import User
 from midrib.server.web.caller import COOKIE, Caller, ClientAddress

@@ -2,42 +2,17 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from midrib.server.core.access.permissions import managed_dataset, viewable_dataset
+from midrib.server.core.access.permissions import managed_dataset
 from midrib.server.core.fields import Count
 from midrib.server.core.item_access import lock_managed_item
 from midrib.server.core.items import lifecycle
 from midrib.server.core.items.version import dismiss_held_back_edit
-from midrib.server.features.items import views
 from midrib.server.features.review import actions
-from midrib.server.features.review.schemas import (
-    DecidedCount,
-    MoreVotes,
-    NewReview,
-    ReviewQueue,
-    ReviewTask,
-    VersionSeen,
-)
+from midrib.server.features.review.schemas import DecidedCount, MoreVotes, NewReview, ReviewTask
 from midrib.server.web.caller import Caller
-from midrib.server.web.parameters import PageSize, PathId, WithSketches
+from midrib.server.web.parameters import PathId, VersionSeen
 
 router = APIRouter(tags=["reviews"])
-
-
-@router.get("/datasets/{dataset_id}/review")
-def read_review_queue(
-    dataset_id: PathId,
-    caller: Caller,
-    offset: Count = 0,
-    limit: PageSize = 24,
-    sketches: WithSketches = None,
-) -> ReviewQueue:
-    """Flagged items, then the decided ones that nobody has reviewed, least agreement first.
-
-    Before them all come those for which the caller has a `held_edit`.
-    """
-    with caller.reading() as (db, user):
-        dataset = viewable_dataset(db, user, dataset_id)
-        return views.review_queue(db, dataset, user.id, offset, limit, sketches)
 
 
 @router.post("/items/{item_id}/reviews", status_code=204)

@@ -2,22 +2,14 @@ from fastapi import APIRouter
 from sqlalchemy import func, select
 
 from midrib.server.core.access.identity import require_admin
-from midrib.server.core.fields import Schema
 from midrib.server.core.items.deletion import sweep_soon
 from midrib.server.core.reports import WHOLE_SITE
 from midrib.server.features.storage.jobs import STORAGE
-from midrib.server.features.storage.schemas import UsageReport
+from midrib.server.features.storage.schemas import Freeing, UsageReport
 from midrib.server.store.tables import Job
 from midrib.server.web.caller import Caller
 
 router = APIRouter(prefix="/storage", tags=["storage"])
-
-
-class Freeing(Schema):
-    """The purges and the sweeps that are under way."""
-
-    jobs: int
-    progress: float
 
 
 @router.post("", status_code=202)

@@ -25,3 +25,10 @@ class Usage(Schema):
 
 class UsageReport(ReportView[Usage]):
     pass
+
+
+class Freeing(Schema):
+    """The purges and the sweeps that are under way."""
+
+    jobs: int
+    progress: float

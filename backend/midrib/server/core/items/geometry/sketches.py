@@ -7,7 +7,7 @@ import numpy as np
 from cv2.typing import MatLike
 
 from midrib.choices import Flaw
-from midrib.server.features.review.schemas import FlawView, Sketch
+from midrib.server.core.sketch import FlawView, Sketch
 from midrib.skeleton.arrays import Mask
 from midrib.skeleton.pruned_skeleton import Skeleton
 
@@ -52,9 +52,11 @@ def _flaws(kind: Flaw, regions: Mask, corner: tuple[int, int]) -> Iterator[FlawV
     by_area.remove(labels[0, 0] if kind == "hole" else by_area[-1])  # the outside, or the body
     for label in by_area[:_MOST_FLAWS]:
         left, top, width, height, area = stats[label].tolist()
-        own = (labels[top : top + height, left : left + width] == label).astype(np.uint8)
+        region = (labels[top : top + height, left : left + width] == label).astype(np.uint8)
         offset = (corner[0] + left, corner[1] + top)
-        contours, _ = cv2.findContours(own, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE, offset=offset)
+        contours, _ = cv2.findContours(
+            region, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE, offset=offset
+        )
         x, y = contours[0][0, 0].tolist()
         outline = _path(contours, max(regions.shape), closed=True)
         yield FlawView(kind=kind, point=(x, y), area=area, outline=outline)

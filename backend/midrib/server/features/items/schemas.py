@@ -1,0 +1,169 @@
+"""The requests and replies of items."""
+
+from datetime import datetime
+
+from pydantic import Field
+
+from midrib.choices import Flaw, Foreground, Holes, MaskMode, Rule, Split
+from midrib.formats.gt.scale import PixelSize, Unit
+from midrib.formats.stored.axis import AnyAxis
+from midrib.server.core.fields import Count, ItemLabel, Schema
+from midrib.server.core.item_filter import ItemFilter
+from midrib.server.core.schemas import Markup, TargetTips
+from midrib.server.core.sketch import FlawView, Sketch
+from midrib.server.store.tables import ItemState
+
+
+class Voter(Schema):
+    username: str
+    is_simulated: bool
+
+
+class Vote(Markup):
+    voter: Voter
+    tips: list[int]
+
+
+class DecisionView(Markup):
+    id: int
+    created_at: datetime
+    rule: Rule
+    tips: list[int]
+    merged: list[int] | None = Field(description="The union of the votes, if there were any.")
+    merged_markup: Markup | None
+    votes: int
+    reviewer: str | None
+
+
+class ItemQuery(ItemFilter):
+    offset: Count = 0
+    limit: int = Field(default=48, ge=1, le=200)
+
+
+class ItemCount(Schema):
+    count: int
+
+
+class LabelCount(Schema):
+    label: str
+    items: int
+
+
+class NewLabel(Schema):
+    label: ItemLabel
+    as_read: str | None = Field(
+        default=None, description="The label as last read. If it has changed, the answer is 409."
+    )
+
+
+class ItemFacts(Schema):
+    id: int
+    name: str
+    split: Split | None
+    state: ItemState
+    failure: str | None
+    votes: int
+    votes_wanted: int = Field(description="It goes to people until it has this many.")
+    extra_votes: int = Field(description="Those that it has, or is to get, beyond `votes_needed`.")
+    agreement: float | None = Field(description="Between its votes, on its most disputed target.")
+    is_flagged: bool
+    is_reviewed: bool
+    is_gold: bool
+    is_first: bool = Field(description="It is handed out before the others.")
+    given_to: list[str] = Field(description="The only people who get it. Empty for everyone.")
+    width: int
+    height: int
+    has_preview: bool
+
+
+class ItemSummary(ItemFacts):
+    holes_filled: int
+    specks_dropped: int
+    target_count: int
+    labels: list[str] = Field(description="Those of its targets, each once.")
+    sketch_key: str = Field(
+        description="It changes whenever the reply of `GET /items/{id}/sketches` does."
+    )
+
+
+class ItemScale(Schema):
+    pixel_size: PixelSize | None = Field(description="If null, the dataset's holds.")
+    unit: Unit = "px"
+
+
+class NewItemScale(ItemScale):
+    as_read: ItemScale | None = Field(
+        default=None, description="The scale as last read. If it has changed, the answer is 409."
+    )
+
+
+class NewRepair(Schema):
+    target: Count = Field(description="Its position in the item.")
+    kind: Flaw
+    point: tuple[Count, Count] = Field(description="Any pixel of the hole or the speck.")
+
+
+class TargetView(Schema):
+    id: int
+    label: str
+    holes_filled: int
+    specks_dropped: int
+    sketch: Sketch
+    axis: AnyAxis
+    opening: list[int] = Field(description="The tips that the editor opens with.")
+    opening_markup: Markup
+    flaws: list[FlawView]
+    votes: list[Vote]
+    decision: DecisionView | None
+    decisions: list[DecisionView] = Field(description="All that it has had, latest first.")
+
+
+class DroppedTarget(Schema):
+    id: int
+    label: str
+    sketch: Sketch
+    has_review: bool = Field(description="If not, the item's review ends when it is restored.")
+
+
+class ReviewView(Schema):
+    id: int
+    reviewer: str
+    targets: list[TargetTips]
+
+
+class FlagView(Schema):
+    username: str
+    reason: str
+
+
+class ItemView(ItemFacts):
+    dataset_id: int
+    version: str = Field(description="Changes with its shape, its flags and managers' decisions.")
+    review: ReviewView | None = Field(description="The one that decides it.")
+    held_edit: list[TargetTips] | None = Field(
+        description="The caller's review from the editor, if the item changed before it was sent."
+    )
+    is_decided_early: bool = Field(description="A manager ended the wait for its votes.")
+    is_outlined_by_model: bool
+    repair_count: int
+    pixel_size: float | None = Field(description="Its own, if it has one.")
+    unit: str
+    masks: MaskMode | None = Field(description="Null unless it came with a mask.")
+    holes: Holes
+    foreground: Foreground
+    targets: list[TargetView]
+    dropped_targets: list[DroppedTarget]
+    flags: list[FlagView]
+
+
+class Preparation(Schema):
+    """A setting that is left out stays as it is."""
+
+    holes: Holes | None = None
+    foreground: Foreground | None = None
+    masks: MaskMode | None = None
+
+
+class ReviewQueue(Schema):
+    count: int
+    items: list[ItemSummary]

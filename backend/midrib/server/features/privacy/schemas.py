@@ -1,0 +1,16 @@
+"""The requests that erase an account."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from midrib.server.core.access.schemas import Secret
+from midrib.server.core.fields import Schema
+
+
+class Erasure(Schema):
+    votes: Literal["keep", "delete"] = Field(description="If kept, it is under a pseudonym.")
+
+
+class OwnErasure(Erasure):
+    password: Secret = Field(default="", description="If the account has one.")
