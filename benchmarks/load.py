@@ -22,7 +22,7 @@ import typer
 import uvloop
 from sqlalchemy import NullPool, create_engine, make_url
 
-from benchmarks.support.browsers import SECONDS_AN_ITEM, Browser, CurrentBrowser, ReleasedBrowser
+from benchmarks.support.browsers import SECONDS_AN_ITEM
 from benchmarks.support.busy_manager import importing_and_exporting
 from benchmarks.support.cpu_time import measure_cpu
 from benchmarks.support.crowds import GROWING_SECONDS, Crowd, Timings
@@ -46,7 +46,6 @@ class LoadedSite:
 
     name: str
     server: Any
-    browser: type[Browser]
     stock: Stock
     postgres: str
     database: str
@@ -57,7 +56,7 @@ class LoadedSite:
         slots = 1.2 * votes + 2 * people  # everyone holds two tasks
         items = max(round(slots / _VOTES_NEEDED), _FEWEST_ITEMS)
         manager, tokens = self.stock.new_dataset(items, people)
-        crowd = Crowd(self.server.url, manager.dataset, tokens, self.browser)
+        crowd = Crowd(self.server.url, manager.dataset, tokens)
         try:
             yield crowd, manager
         finally:
@@ -72,19 +71,19 @@ def _errors(faults: Counter[str]) -> str:
     return f"{total} ERRORS ({kinds})" if total else "no error"
 
 
-def _describe(tally: Timings, faults: Counter[str]) -> str:
+def _describe(timings: Timings, faults: Counter[str]) -> str:
     return (
-        f"{tally.answers / tally.seconds:.0f} items and {len(tally.times) / tally.seconds:.0f} "
-        f"requests a second, median {tally.milliseconds(0.5):.0f} ms, "
-        f"p95 {tally.milliseconds(0.95):.0f} ms, p99 {tally.milliseconds(0.99):.0f} ms, "
-        f"{_errors(faults)}, {tally.stolen:.0%} of the CPU stolen"
+        f"{timings.answers / timings.seconds:.0f} items and {len(timings.times) / timings.seconds:.0f} "
+        f"requests a second, median {timings.milliseconds(0.5):.0f} ms, "
+        f"p95 {timings.milliseconds(0.95):.0f} ms, p99 {timings.milliseconds(0.99):.0f} ms, "
+        f"{_errors(faults)}, {timings.stolen:.0%} of the CPU stolen"
     )
 
 
 async def _warm_up(site: LoadedSite) -> None:
     async with site.crowd(_RUSHERS, _WARMING_VOTES) as (crowd, manager):
         crowd.rush()
-        while crowd.tally.answers < _WARMING_VOTES and not crowd.faults:
+        while crowd.timings.answers < _WARMING_VOTES and not crowd.faults:
             await asyncio.sleep(0.1)
     if crowd.faults:
         raise SystemExit(f"{site.name} failed while warming up: {_errors(crowd.faults)}.")
@@ -98,15 +97,15 @@ async def _report_cpu(site: LoadedSite, seconds: float, people: int) -> float:
         await crowd.grow_to(people)
         before = manager.ok("GET", "~/progress")["final"]
         with measure_cpu(site.server.process.pid, site.postgres, site.database) as spent:
-            tally = await crowd.measure(seconds, then_leave=True)
+            timings = await crowd.measure(seconds, then_leave=True)
             decided = manager.progress()["final"] - before
-    total = spent.total() / tally.answers
-    shares = ", ".join(f"{part} {ms / tally.answers:.1f}" for part, ms in spent.items())
+    total = spent.total() / timings.answers
+    shares = ", ".join(f"{part} {ms / timings.answers:.1f}" for part, ms in spent.items())
     print(
-        f"{site.name}, CPU an item: {total:.1f} ms ({shares}), over {tally.answers} items and "
-        f"{decided} decisions.\n  {people} volunteers: {_describe(tally, crowd.faults)}."
+        f"{site.name}, CPU an item: {total:.1f} ms ({shares}), over {timings.answers} items and "
+        f"{decided} decisions.\n  {people} volunteers: {_describe(timings, crowd.faults)}."
     )
-    if tally.milliseconds(0.5) > _LIMIT_MS:
+    if timings.milliseconds(0.5) > _LIMIT_MS:
         print("  The server was SATURATED, which distorts this. Try a smaller --cpu-crowd.")
     return total
 
@@ -116,14 +115,14 @@ async def _report_rush(site: LoadedSite, seconds: float) -> float:
     async with site.crowd(_RUSHERS, _MOST_CYCLES_A_SECOND * (seconds + 1)) as (crowd, manager):
         crowd.rush()
         await asyncio.sleep(1)
-        tally = await crowd.measure(seconds, then_leave=True)
+        timings = await crowd.measure(seconds, then_leave=True)
     stop = time.perf_counter()
     manager.progress()
     print(
-        f"{site.name}, {_RUSHERS} clients with no pause: {_describe(tally, crowd.faults)}. "
+        f"{site.name}, {_RUSHERS} clients with no pause: {_describe(timings, crowd.faults)}. "
         f"Integration was done {time.perf_counter() - stop:.1f} s later."
     )
-    return tally.answers / tally.seconds
+    return timings.answers / timings.seconds
 
 
 async def _report_largest(site: LoadedSite, seconds: float, most: int) -> None:
@@ -133,11 +132,11 @@ async def _report_largest(site: LoadedSite, seconds: float, most: int) -> None:
     async with site.crowd(most, votes) as (crowd, manager):
         for size in sizes:
             await crowd.grow_to(size)
-            tally = await crowd.measure(seconds)
-            keeps_up = tally.milliseconds(0.95) < _LIMIT_MS and not crowd.faults
+            timings = await crowd.measure(seconds)
+            keeps_up = timings.milliseconds(0.95) < _LIMIT_MS and not crowd.faults
             print(
-                f"{size} volunteers: {_describe(tally, crowd.faults)}. "
-                f"The clients took {tally.client_cpu_seconds / tally.seconds:.0%} of a core."
+                f"{size} volunteers: {_describe(timings, crowd.faults)}. "
+                f"The clients took {timings.client_cpu_seconds / timings.seconds:.0%} of a core."
             )
             if not keeps_up:
                 break
@@ -160,9 +159,9 @@ async def _report_crowd(site: LoadedSite, seconds: float, shapes: bytes) -> None
         async with importing_and_exporting(
             url, manager.token, manager.dataset, shapes, faults
         ) as moved:
-            tally = await crowd.measure(seconds)
+            timings = await crowd.measure(seconds)
     print(
-        f"{_CROWD} volunteers, with an import and an export: {_describe(tally, faults)}.\n"
+        f"{_CROWD} volunteers, with an import and an export: {_describe(timings, faults)}.\n"
         f"  Meanwhile {moved.imported_items} items were imported, and their own dataset was "
         f"exported {moved.exports} times ({moved.exported_bytes >> 20} MB)."
     )
@@ -208,12 +207,9 @@ def _stocked(
     else:
         url = make_url(f"sqlite:///{settings['data_dir']}/midrib.db?timeout=30")
     with serving(**settings) as server:
-        paths = server.http.get("/api/v1/openapi.json").json()["paths"]
-        advances = any(path.endswith("/advance") for path in paths)
-        browser = CurrentBrowser if advances else ReleasedBrowser
         stock = Stock(server.admin(), create_engine(url, poolclass=NullPool), shapes)
         gc.freeze()  # or the clients' collections would be timed as slow replies
-        yield LoadedSite(name, server, browser, stock, postgres, url.database or "")
+        yield LoadedSite(name, server, stock, postgres, url.database or "")
 
 
 @contextmanager
@@ -228,7 +224,7 @@ def _checked_out(commit: str) -> Iterator[Path]:
 def main(
     shapes: Annotated[Path, typer.Argument(help="A folder of PNG shapes, such as MPEG-7.")],
     postgres: Annotated[str, typer.Option(help="A local server to use in place of SQLite.")] = "",
-    baseline: Annotated[str, typer.Option(help="The commit to compare with, or ''.")] = "09558e9",
+    baseline: Annotated[str, typer.Option(help="The commit to compare with, or ''.")] = "131b620",
     only: Annotated[str, typer.Option(help="The parts to run.")] = ",".join(_PARTS),
     seconds: Annotated[
         float, typer.Option(min=2, help="For each crowd. CPU takes 1.5 times that, the rush half.")

@@ -5,7 +5,6 @@ tests/browser/test_load_script.py compares `CurrentBrowser` with the real pages 
 
 import json
 import random
-from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate
@@ -13,6 +12,7 @@ from typing import Any, Protocol
 
 SECONDS_AN_ITEM = 10
 _EDITS_AN_ITEM = 2
+_DRAFT_SECONDS = 4.0  # after the first edit that the server does not have
 # Only the canvas needs these. They are most of a task, and would take most of a client's time.
 _GEOMETRY = (b'"x":[', b'"y":[', b'"depths":[')
 
@@ -86,7 +86,7 @@ class OpenTask:
         }
 
 
-class Browser(ABC):
+class Browser:
     """The editor, open on a dataset. Versions differ in when they save and how they go on."""
 
     def __init__(self, link: Link, dataset: int, rng: random.Random) -> None:
@@ -98,7 +98,7 @@ class Browser(ABC):
         await self._read_workload()
         ahead = await self._next_task(after=shown)
         for actions in person:
-            for moment in self.draft_moments(actions):
+            for moment in self._draft_moments(actions):
                 await self.link.wait_until(moment)
                 edits = [edit for edit in actions.edits if edit <= moment]
                 draft = self._draft(shown.answer(len(edits), edits[-1] - start))
@@ -115,33 +115,11 @@ class Browser(ABC):
         answer = work.answer(_EDITS_AN_ITEM, SECONDS_AN_ITEM)
         await self.link.send("PUT", f"/tasks/{work.id}/submission", answer)
 
-    @abstractmethod
-    def draft_moments(self, actions: Actions) -> list[float]: ...
-
-    @abstractmethod
-    async def _go_on(self, shown: OpenTask, answer: JsonObject, ahead: OpenTask) -> OpenTask:
-        """Submits, takes up the task held ahead, and returns the one to hold after that."""
-
-    def _draft(self, answer: JsonObject) -> JsonObject:
-        return answer
-
-    async def _next_task(self, after: OpenTask | None = None) -> OpenTask:
-        query = f"?after={after.id}" if after else ""
-        reply = await self.link.send("POST", f"{self._dataset}/tasks/next{query}")
-        return OpenTask(_parsed(reply) if reply else None, self._chance)
-
-    async def _read_workload(self) -> None:
-        await self.link.send("GET", f"{self._dataset}/workload")
-
-
-class CurrentBrowser(Browser):
-    DRAFT_SECONDS = 4.0  # after the first edit that the server does not have
-
-    def draft_moments(self, actions: Actions) -> list[float]:
+    def _draft_moments(self, actions: Actions) -> list[float]:
         moments: list[float] = []
         for edit in actions.edits:
             if not moments or edit > moments[-1]:
-                moments.append(edit + self.DRAFT_SECONDS)
+                moments.append(edit + _DRAFT_SECONDS)
         return [moment for moment in moments if moment < actions.submission]
 
     def _draft(self, answer: JsonObject) -> JsonObject:
@@ -151,27 +129,20 @@ class CurrentBrowser(Browser):
         return answer | {"editor_state": json.dumps(state)}
 
     async def _go_on(self, shown: OpenTask, answer: JsonObject, ahead: OpenTask) -> OpenTask:
+        """Submits, takes up the task that was loaded ahead, and returns the one after that."""
         body = answer | {"taken_up": ahead.id}
         reply = _parsed(await self.link.send("POST", f"/tasks/{shown.id}/advance", body))
         if reply["lost"]:
             raise FaultError("the task held ahead was lost")
         return OpenTask(reply["next"], self._chance)
 
+    async def _next_task(self, after: OpenTask | None = None) -> OpenTask:
+        query = f"?after={after.id}" if after else ""
+        reply = await self.link.send("POST", f"{self._dataset}/tasks/next{query}")
+        return OpenTask(_parsed(reply) if reply else None, self._chance)
 
-class ReleasedBrowser(Browser):
-    """The pages of release 09558e9."""
-
-    DRAFT_SECONDS = 0.7  # after an edit that no other follows
-
-    def draft_moments(self, actions: Actions) -> list[float]:
-        pairs = zip(actions.edits, [*actions.edits, actions.submission][1:], strict=True)
-        return [due for edit, following in pairs if (due := edit + self.DRAFT_SECONDS) < following]
-
-    async def _go_on(self, shown: OpenTask, answer: JsonObject, ahead: OpenTask) -> OpenTask:
-        await self.link.send("PUT", f"/tasks/{ahead.id}/lease")
-        await self.link.send("PUT", f"/tasks/{shown.id}/submission", answer)
-        await self._read_workload()
-        return await self._next_task(after=ahead)
+    async def _read_workload(self) -> None:
+        await self.link.send("GET", f"{self._dataset}/workload")
 
 
 def _parsed(reply: bytes) -> JsonObject:

@@ -52,13 +52,11 @@ class Timings:
 class Crowd:
     """People who work on one dataset. It can grow while they do."""
 
-    def __init__(
-        self, url: str, dataset: int, tokens: Iterable[str], browser: type[Browser]
-    ) -> None:
-        self.tally = Timings()
+    def __init__(self, url: str, dataset: int, tokens: Iterable[str]) -> None:
+        self.timings = Timings()
         self.faults: Counter[str] = Counter()  # also those outside of any measurement
         self.is_leaving = False
-        self._url, self._dataset, self._browser = url, dataset, browser
+        self._url, self._dataset = url, dataset
         self._tokens = iter(tokens)
         self._people: list[asyncio.Task[None]] = []
 
@@ -77,12 +75,12 @@ class Crowd:
             self._admit(token, lambda browser, _: browser.rush())
 
     async def measure(self, seconds: float, *, then_leave: bool = False) -> Timings:
-        timings = self.tally = Timings()
+        timings = self.timings = Timings()
         start, cpu = time.monotonic(), time.process_time()
         psutil.cpu_times_percent()
         await asyncio.sleep(seconds)
         timings.stolen = psutil.cpu_times_percent().steal / 100
-        self.tally, self.is_leaving = Timings(), then_leave
+        self.timings, self.is_leaving = Timings(), then_leave
         timings.seconds, timings.client_cpu_seconds = (
             time.monotonic() - start,
             time.process_time() - cpu,
@@ -92,7 +90,7 @@ class Crowd:
 
     async def leave(self) -> None:
         self.is_leaving = True
-        await self.tally.complete()
+        await self.timings.complete()
         for person in self._people:
             person.cancel()
         for outcome in await asyncio.gather(*self._people, return_exceptions=True):
@@ -117,7 +115,7 @@ class Crowd:
             headers=headers,
             timeout=_PATIENCE,
         ) as session:
-            browser = self._browser(_TimedLink(self, session, self._url), self._dataset, rng)
+            browser = Browser(_TimedLink(self, session, self._url), self._dataset, rng)
             while True:
                 try:
                     await behaviour(browser, rng)
@@ -144,7 +142,7 @@ class _TimedLink:
     async def send(self, method: str, path: str, body: JsonObject | None = None) -> bytes:
         if self.crowd.is_leaving:
             raise asyncio.CancelledError
-        timings, start = self.crowd.tally, time.perf_counter()
+        timings, start = self.crowd.timings, time.perf_counter()
         timings.under_way += 1
         try:
             address = f"{self.url}/api/v1{path}"

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.support.browsers import Actions, CurrentBrowser
+from benchmarks.support.browsers import Actions, Browser
 from tests.support.browsing import EditorPage
 from tests.support.servers import wait_until
 from tests.support.shapes import png, star
@@ -96,7 +96,7 @@ def sent_by_benchmark(person):
             sent.append((self.now, method, path, body))
             return person.call(method, path, body).raise_for_status().content
 
-    sent, browser = [], CurrentBrowser(NotingLink(), person.dataset, random.Random(0))
+    sent, browser = [], Browser(NotingLink(), person.dataset, random.Random(0))
     with ThreadPoolExecutor() as beside:  # Playwright has this thread's event loop
         beside.submit(asyncio.run, browser.prune(PERSON, start=0)).result()
     return sent

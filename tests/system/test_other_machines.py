@@ -38,13 +38,6 @@ def test_the_data_folder_may_have_any_name(tmp_path, name):
     assert (tmp_path / name / "files" / digest[:2] / digest).read_bytes() == b"a file"
 
 
-def test_a_database_that_an_earlier_version_put_beside_its_folder_is_still_used(tmp_path):
-    (tmp_path / "what").touch()
-    assert Settings(data_dir=tmp_path / "what?new").embedded_database.name == "midrib.db"
-    (tmp_path / "what?old/files").mkdir(parents=True)
-    assert Settings(data_dir=tmp_path / "what?old").embedded_database == tmp_path / "what"
-
-
 def test_the_pages_files_have_their_types_whatever_the_system_says(tmp_path, monkeypatch):
     (tmp_path / "assets").mkdir()
     monkeypatch.setattr(frontend, "_BUILT", tmp_path)

@@ -20,7 +20,7 @@ def listen(broker_url: str, queue: Queue, woken: threading.Event) -> None:
     """Sets the event at each message. It has a thread of its own, so no job depends on Redis."""
     app = Celery("midrib", config_source=celery_settings(broker_url))
 
-    def wake(*_job_id: int) -> None:  # one that an earlier version left in Redis has it
+    def wake() -> None:
         woken.set()
 
     def consume() -> NoReturn:

@@ -45,12 +45,11 @@ class Settings(ModelSettings):
 
     @property
     def embedded_database(self) -> Path:
-        folder = self.data_dir.resolve()
-        path = folder / "midrib.db"
-        # Earlier versions read the path as a URL, and so kept the database of `a?b/` in a file `a`.
-        strayed = Path(str(path).partition("?")[0])
-        is_strayed = not path.exists() and strayed.is_file() and (folder / "files").is_dir()
-        return strayed if is_strayed else path
+        return self.data_dir.resolve() / "midrib.db"
+
+    @property
+    def storage_location(self) -> str | Path:
+        return self.storage_url or self.data_dir.resolve() / "files"
 
     @property
     def lease(self) -> timedelta:

@@ -16,12 +16,11 @@ from midrib.server.store.write_executor import WriteExecutor
 
 class Site:
     def __init__(self, settings: Settings) -> None:
-        folder = settings.data_dir.resolve()
         if not (settings.database_url and settings.storage_url):
-            folder.mkdir(parents=True, exist_ok=True)
+            settings.data_dir.resolve().mkdir(parents=True, exist_ok=True)
         self.settings = settings
         self.database = Database(settings.database_url or settings.embedded_database)
-        self.storage = Storage(settings.storage_url or folder / "files")
+        self.storage = Storage(settings.storage_location)
         self.broker = Broker(settings.broker_url) if settings.broker_url else None
         self.write_executor = WriteExecutor(
             partial(self.write, is_brief=True), shares_commits=self.database.is_sqlite

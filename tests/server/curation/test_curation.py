@@ -275,7 +275,8 @@ def test_percentages_must_add_up_and_a_label_that_a_split_lacks_is_named(manager
     manager.curate("label", label="common")
     manager.curate("label", ids(manager, 0), label="rare")
     lacking = "The split {} has no item with the label \u201crare\u201d."
-    assert manager.curate("deal", train=60, val=40, test=0)["notes"][-1] == lacking.format("val")
+    curation = manager.curate("deal", train=60, val=40, test=0)
+    assert curation["notes"][1:] == curation["warnings"] == [lacking.format("val")]
     assert lacking.format("test") in manager.curate("split", ids(manager, 1), split="test")["notes"]
 
 

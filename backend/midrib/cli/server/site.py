@@ -15,6 +15,7 @@ from midrib.models import segmentation
 from midrib.server.settings import Settings
 from midrib.server.site import Site
 from midrib.server.store.migrate import migrate
+from midrib.server.store.misplaced_database import move_misplaced_database
 from midrib.server.store.outages import StoreSettingError
 from midrib.server.store.ownership import ForeignStoreError, claim_if_free, verify_claim
 from midrib.server.store.tables import Service
@@ -30,6 +31,7 @@ _log = logging.getLogger(__name__)
 def open_site(*, must_exist: bool = False, migrates: bool = True) -> Iterator[Site]:
     with exit_on_error():
         settings = Settings()
+        move_misplaced_database(settings)
         if must_exist and not (settings.database_url or settings.embedded_database.exists()):
             stop(
                 f"There is no {settings.embedded_database}. Set MIDRIB_DATA_DIR as for the server."

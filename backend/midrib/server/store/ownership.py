@@ -79,6 +79,14 @@ def verify_claim(database: Database, storage: Storage) -> None:
         raise ForeignStoreError
 
 
+def follow_moved_database(storage: Storage, old: Path, new: Path) -> None:
+    """Keeps the store with a SQLite database whose file is being moved."""
+    owner = read_owner(storage)
+    if owner and owner.location == _sqlite_location(old, storage):
+        owner.location = _sqlite_location(new, storage)
+        storage.write_record(_OWNER, owner.model_dump_json().encode())
+
+
 def foreign_files(storage: Storage) -> set[str]:
     return set((storage.read_record(_FOREIGN) or b"").decode().split())
 
@@ -106,15 +114,16 @@ def renew_token(connection: Connection) -> None:
 def _expected_owner(database: Database, storage: Storage) -> OwnerRecord:
     with database.read() as db:
         site, token = db.execute(select(StoreClaim.site, StoreClaim.token)).one()
-        location = None if database.is_sqlite else db.scalar(_POSTGRES_LOCATION)
-    return OwnerRecord(
-        site=site, token=token, location=location or _sqlite_location(database, storage)
-    )
+        if database.is_sqlite:
+            location = _sqlite_location(Path(str(database.engine.url.database)), storage)
+        else:
+            location = db.execute(_POSTGRES_LOCATION).scalar_one()
+    return OwnerRecord(site=site, token=token, location=location)
 
 
-def _sqlite_location(database: Database, storage: Storage) -> str:
+def _sqlite_location(file: Path, storage: Storage) -> str:
     """As seen from a local store, so that a data folder can be moved or copied as a whole."""
-    file = Path(str(database.engine.url.database)).resolve()
+    file = file.resolve()
     if storage.folder and storage.folder.drive == file.drive:
         file = Path(os.path.relpath(file, storage.folder.resolve()))
     return file.as_posix()

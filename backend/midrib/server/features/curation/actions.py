@@ -24,6 +24,12 @@ from midrib.server.features.curation.schemas import (
     NewCuration,
     PutFirst,
 )
+from midrib.server.features.curation.stored import (
+    read_action,
+    read_team,
+    write_request,
+    write_team,
+)
 from midrib.server.jobs.kinds import subjects
 from midrib.server.store.tables import Curation, Dataset, Item
 
@@ -52,9 +58,7 @@ def start(db: Session, dataset: Dataset, body: NewCuration, count: int, last_id:
     named = lock_named_members(db, dataset.id, action.usernames) if isinstance(action, Give) else {}
     curation = _add(db, dataset, action, ItemSelection(**body.model_dump()), last_id)
     if isinstance(action, Give):
-        # The names are not kept, since their owners can have them erased.
-        team = find_or_create_team(db, dataset.id, named, unused=curation.id)
-        curation.action = curation.action | {"team": team}
+        write_team(curation, find_or_create_team(db, dataset.id, named, unused=curation.id))
     if isinstance(action, PutFirst):
         dataset.puts_some_first = True
     if isinstance(action, Deal) or count > lifecycle.SMALL_CHUNK:
@@ -78,7 +82,7 @@ def undo(db: Session, dataset: Dataset, curation_id: int) -> Curation:
     curation = db.get(Curation, curation_id, with_for_update={"key_share": True})
     if curation is None or curation.dataset_id != dataset.id:
         raise NotFoundError("The dataset has no such curation.")
-    if isinstance(chunks.action_of(curation), Delete):
+    if isinstance(read_action(curation), Delete):
         raise ConflictError("Deleting cannot be undone.")
     if curation.state != "undone":
         curation.state, curation.failure = "undoing", None
@@ -92,8 +96,9 @@ def undo(db: Session, dataset: Dataset, curation_id: int) -> Curation:
 
 def view_curation(db: Session, curation: Curation) -> CurationView:
     view = CurationView.model_validate(curation)
+    view.action = read_action(curation)
     if isinstance(view.action, Give):
-        view.action.usernames = usernames_by_team(db, curation.dataset_id)[curation.action["team"]]
+        view.action.usernames = usernames_by_team(db, curation.dataset_id)[read_team(curation)]
     if curation.state in ("running", "undoing"):
         done, total = CURATION.progress(db, curation.id)
         view.progress = done / max(total, 1)
@@ -112,10 +117,7 @@ def _add(
 ) -> Curation:
     _lock_and_require_idle(db, dataset)
     curation = Curation(dataset_id=dataset.id, last_item_id=last_id)
-    curation.action, curation.selection = (
-        action.model_dump(exclude={"usernames"}),
-        selection.model_dump(),
-    )
+    write_request(curation, action, selection)
     db.add(curation)
     db.flush()
     return curation

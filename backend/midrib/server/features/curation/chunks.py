@@ -14,7 +14,12 @@ from midrib.server.core.items import lifecycle
 from midrib.server.core.items.deletion import delete_items, sweep_soon
 from midrib.server.core.reports import delete_reports
 from midrib.server.core.tasks.past_work import keep_work_totals
-from midrib.server.features.curation.schemas import ACTION, Action, Delete, ItemSelection
+from midrib.server.features.curation.schemas import Delete, Give, ItemSelection, SetLabel
+from midrib.server.features.curation.stored import (
+    read_action,
+    read_selection,
+    read_team,
+)
 from midrib.server.features.curation.undo import undo_chunk
 from midrib.server.store.database import execute_core
 from midrib.server.store.tables import Curation, CurationChunk, Item
@@ -22,10 +27,6 @@ from midrib.server.store.tables import Curation, CurationChunk, Item
 CurationPlan = Mapping[int, Mapping[str, Any]]  # new values of columns, by item
 
 _COLUMNS = ("given_label", "target_labels", "split", "is_first", "team", "is_set_aside")
-
-
-def action_of(curation: Curation) -> Action:
-    return ACTION.validate_python(curation.action)
 
 
 def selected(db: Session, dataset_id: int, selection: ItemSelection) -> ColumnElement[bool]:
@@ -38,15 +39,20 @@ def selected(db: Session, dataset_id: int, selection: ItemSelection) -> ColumnEl
 
 
 def selected_ids(db: Session, curation: Curation) -> list[int]:
-    is_selected = selected(db, curation.dataset_id, ItemSelection(**curation.selection))
+    is_selected = selected(db, curation.dataset_id, read_selection(curation))
     return list(db.scalars(select(Item.id).where(is_selected, Item.id <= curation.last_item_id)))
 
 
 def uniform_plan(db: Session, curation: Curation) -> CurationPlan:
-    """For an action that gives all its items the same values."""
-    values = {name: curation.action[name] for name in _COLUMNS if name in curation.action}
-    if "label" in curation.action:
-        values = {"given_label": curation.action["label"], "target_labels": None}
+    """The plan of an action that gives all its items the same values."""
+    values: dict[str, Any]
+    match action := read_action(curation):
+        case SetLabel():
+            values = {"given_label": action.label, "target_labels": None}
+        case Give():
+            values = {"team": read_team(curation)}
+        case _:
+            values = action.model_dump(include=set(_COLUMNS))
     return dict.fromkeys(selected_ids(db, curation), values)
 
 
@@ -79,7 +85,7 @@ def finish(db: Session, curation: Curation) -> None:
 
 def advance(db: Session, curation: Curation, chunk: CurationChunk | None) -> None:
     """Applies or undoes one chunk of a locked curation. With none left, it ends the curation."""
-    is_deletion = isinstance(action_of(curation), Delete)
+    is_deletion = isinstance(read_action(curation), Delete)
     if chunk is None:
         curation.state = "undone" if curation.state == "undoing" else "done"
         if curation.state == "undone":

@@ -9,8 +9,15 @@ from sqlalchemy.orm import Session
 from midrib.choices import Split
 from midrib.server.core.item_filter import LABEL_WITHOUT_TARGETS
 from midrib.server.core.items.labels import IS_CURRENT_TARGET
-from midrib.server.features.curation.chunks import action_of
-from midrib.server.features.curation.schemas import Deal, FromSheet, SetSplit
+from midrib.server.features.curation.schemas import (
+    MISSING_LABEL_NOTE_START,
+    Deal,
+    FromSheet,
+    SetSplit,
+)
+from midrib.server.features.curation.stored import (
+    read_action,
+)
 from midrib.server.store.tables import Curation, Item, Target
 
 _MOST_NAMED = 10
@@ -18,7 +25,7 @@ _MOST_NAMED = 10
 
 def missing_label_notes(db: Session, curation: Curation) -> list[str]:
     """For each split that is in use, or that the curation gave a share."""
-    action = action_of(curation)
+    action = read_action(curation)
     if not isinstance(action, Deal | SetSplit | FromSheet):
         return []
     found = select(Item.split, func.coalesce(Target.label, LABEL_WITHOUT_TARGETS)).distinct()
@@ -39,5 +46,5 @@ def missing_label_notes(db: Session, curation: Curation) -> list[str]:
             more = len(missing) - _MOST_NAMED
             named += f" and {more:,} more" if more > 0 else ""
             noun = "label" if len(missing) == 1 else "labels"
-            notes.append(f"The split {split} has no item with the {noun} {named}.")
+            notes.append(f"{MISSING_LABEL_NOTE_START}{split} has no item with the {noun} {named}.")
     return notes

@@ -7,6 +7,9 @@ from midrib.server.features.curation.auto_split import plan_auto_split
 from midrib.server.features.curation.coverage import missing_label_notes
 from midrib.server.features.curation.label_csv import plan_from_csv
 from midrib.server.features.curation.schemas import Deal
+from midrib.server.features.curation.stored import (
+    read_action,
+)
 from midrib.server.jobs.kinds import Subject
 from midrib.server.jobs.run import JobRun
 from midrib.server.store.tables import Curation, CurationChunk
@@ -20,7 +23,7 @@ def curate(job: JobRun[Subject]) -> None:
     with job.site.read() as db:
         left = chunks.chunks_left(as_read).with_only_columns(CurationChunk.id)
         chunk_ids = db.scalars(left.order_by(CurationChunk.id)).all()
-    was_slow_to_plan = as_read.total is None and isinstance(chunks.action_of(as_read), Deal)
+    was_slow_to_plan = as_read.total is None and isinstance(read_action(as_read), Deal)
     report = job.phase(0.9 * was_slow_to_plan, 1)
     for done, chunk_id in enumerate(chunk_ids):
         report(done, len(chunk_ids))
@@ -37,7 +40,7 @@ def curate(job: JobRun[Subject]) -> None:
 
 
 def _plan(job: JobRun[Subject], as_read: Curation) -> None:
-    site, action = job.site, chunks.action_of(as_read)
+    site, action = job.site, read_action(as_read)
     if as_read.sheet:
         plan, notes = plan_from_csv(site, as_read.dataset_id, as_read.sheet)
     elif isinstance(action, Deal):

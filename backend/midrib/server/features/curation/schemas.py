@@ -1,7 +1,7 @@
 from datetime import datetime
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, TypeAdapter, model_validator
+from pydantic import Field, computed_field, model_validator
 
 from midrib.choices import Split
 from midrib.server.core.fields import Count, ItemLabel, Schema, Username
@@ -10,6 +10,8 @@ from midrib.server.core.reports import ReportView
 from midrib.server.store.tables import CurationState
 
 MAX_NAMED_ITEMS = 10_000
+# Notes are stored as plain text, so these words are what marks one as a warning.
+MISSING_LABEL_NOTE_START = "The split "
 
 _ItemIds = Annotated[list[Count], Field(max_length=MAX_NAMED_ITEMS)]
 _Weight = Annotated[float, Field(ge=0, le=100)]
@@ -69,7 +71,6 @@ class FromSheet(Schema):
 
 _RequestedAction = SetLabel | SetSplit | PutFirst | Give | SetAside | Delete | Deal
 Action = Annotated[_RequestedAction | FromSheet, Field(discriminator="kind")]
-ACTION: TypeAdapter[Action] = TypeAdapter(Action)
 
 
 class ItemSelection(Schema):
@@ -98,6 +99,11 @@ class CurationView(Schema):
     changed: int = Field(description="Those that it has changed, less those changed back.")
     kept: int = Field(description="Once undone: its items that keep what they were given since.")
     notes: list[str]
+
+    @computed_field(description="Those of the notes that warn that a split lacks a label.")  # type: ignore[prop-decorator]
+    @property
+    def warnings(self) -> list[str]:
+        return [note for note in self.notes if note.startswith(MISSING_LABEL_NOTE_START)]
 
 
 class Duplicate(Schema):

@@ -1,6 +1,7 @@
 """What a backup holds: `backup.json`, `tables/NAME.jsonl` and `files/DIGEST`."""
 
-from collections.abc import Callable, Iterable
+import json
+from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
 from typing import Any
 from zipfile import ZipFile
@@ -9,10 +10,13 @@ from pydantic import BaseModel, ValidationError
 from sqlalchemy import JSON, Connection, DateTime, MetaData, Table, event
 
 from midrib.errors import InputError
-from midrib.server.store.database import NullableJson, UtcDateTime
+from midrib.server.store.database import NEVER_REUSE_IDS, BaseTable, NullableJson, UtcDateTime
+from midrib.server.store.tables import StoreClaim
 
 FORMAT_VERSION = 1
 HEADER = "backup.json"
+# Where a backup does not say which ids had been used, new ones start this far above its rows.
+_ID_GAP = 1_000_000
 
 FileTracker = Callable[[list[str]], Iterable[str]]  # shows progress through the files
 
@@ -37,6 +41,23 @@ def read_header(archive: ZipFile) -> BackupHeader:
         return BackupHeader.model_validate_json(text)
     except (KeyError, ValidationError) as error:
         raise InputError(f"It is not a Midrib backup: it has no valid {HEADER}.") from error
+
+
+def read_last_ids(header: BackupHeader, highest_ids: Mapping[str, int]) -> Mapping[str, int]:
+    """The last id that each table had handed out. `highest_ids` are those of the restored rows."""
+    if header.last_ids is not None:
+        return header.last_ids
+    return {
+        name: highest_ids[name] + _ID_GAP
+        for name, table in BaseTable.metadata.tables.items()
+        if name in highest_ids and NEVER_REUSE_IDS.items() <= dict(table.kwargs).items()
+    }
+
+
+def read_site(archive: ZipFile) -> str | None:
+    """The id of the site that was backed up, or None if sites had no id yet."""
+    path = f"tables/{StoreClaim.__tablename__}.jsonl"
+    return json.loads(archive.read(path))["site"] if path in archive.namelist() else None
 
 
 def stored_tables(connection: Connection) -> list[Table]:

@@ -15,9 +15,15 @@ from sqlalchemy.exc import IntegrityError
 
 from midrib.errors import InputError
 from midrib.server.store import ownership
-from midrib.server.store.backups.layout import BackupHeader, FileTracker, read_header, stored_tables
-from midrib.server.store.database import NEVER_REUSE_IDS, Database, UtcDateTime
-from midrib.server.store.database import BaseTable as Mapped
+from midrib.server.store.backups.layout import (
+    BackupHeader,
+    FileTracker,
+    read_header,
+    read_last_ids,
+    read_site,
+    stored_tables,
+)
+from midrib.server.store.database import Database, UtcDateTime
 from midrib.server.store.id_counters import raise_id_counters
 from midrib.server.store.migrate import (
     check_references,
@@ -30,13 +36,6 @@ from midrib.server.store.storage import Storage
 from midrib.server.store.tables import StoreClaim
 
 _BATCH = 500
-# An early backup does not say which ids had been used, so new ones start this far above its rows.
-_GAP = 1_000_000
-_FRESH_ID_TABLES = {
-    name
-    for name, table in Mapped.metadata.tables.items()
-    if NEVER_REUSE_IDS.items() <= dict(table.kwargs).items()
-}
 
 
 def restore_backup(
@@ -65,10 +64,8 @@ def restore_backup(
 def _refuse_another_sites_store(connection: Connection, storage: Storage, archive: ZipFile) -> None:
     if (owner := ownership.read_owner(storage)) is None:
         return
-    table, sites = StoreClaim.__tablename__, set()
-    if (path := f"tables/{table}.jsonl") in archive.namelist():
-        sites.add(json.loads(archive.read(path))["site"])
-    if inspect(connection).has_table(table):
+    sites = {read_site(archive)}
+    if inspect(connection).has_table(StoreClaim.__tablename__):
         sites.add(ownership.site_of(connection))
     if owner.site not in sites:
         raise InputError(
@@ -87,8 +84,7 @@ def _restore_tables(connection: Connection, archive: ZipFile, header: BackupHead
     check_references(connection)
     raise_id_counters(connection, highest)
     upgrade(connection)
-    unknown = {name: last + _GAP for name, last in highest.items() if name in _FRESH_ID_TABLES}
-    raise_id_counters(connection, unknown if header.last_ids is None else header.last_ids)
+    raise_id_counters(connection, read_last_ids(header, highest))
     ownership.renew_token(connection)
     if connection.dialect.name == "postgresql":
         connection.execute(text("ANALYZE"))
