@@ -73,8 +73,9 @@ def _errors(faults: Counter[str]) -> str:
 
 def _describe(timings: Timings, faults: Counter[str]) -> str:
     return (
-        f"{timings.answers / timings.seconds:.0f} items and {len(timings.times) / timings.seconds:.0f} "
-        f"requests a second, median {timings.milliseconds(0.5):.0f} ms, "
+        f"{timings.answers / timings.seconds:.0f} items and "
+        f"{len(timings.times) / timings.seconds:.0f} requests a second, "
+        f"median {timings.milliseconds(0.5):.0f} ms, "
         f"p95 {timings.milliseconds(0.95):.0f} ms, p99 {timings.milliseconds(0.99):.0f} ms, "
         f"{_errors(faults)}, {timings.stolen:.0%} of the CPU stolen"
     )

@@ -16,11 +16,12 @@ from midrib.server.core.access.accounts import add_user
 from midrib.server.core.access.identity import Identity
 from midrib.server.core.access.permissions import add_member, lock_working_membership
 from midrib.server.core.dataset_settings import NewDataset
-from midrib.server.core.items import lifecycle
+from midrib.server.core.items import lifecycle, overrides
 from midrib.server.core.items.suggestions import suggested_tips
 from midrib.server.core.items.targets import targets_of
-from midrib.server.core.schemas import TargetAnswer, VersionedAnswer
+from midrib.server.core.schemas import TargetAnswer
 from midrib.server.core.tasks import answers, queue
+from midrib.server.core.tasks.answer_schemas import VersionedAnswer
 from midrib.server.features.accounts import actions as accounts
 from midrib.server.features.datasets import actions as datasets
 from midrib.server.features.imports.actions import create_upload
@@ -140,7 +141,7 @@ def _assign_splits(db: Session, dataset: Dataset) -> None:
 def _simulate_votes(db: Session, storage: Storage, dataset: Dataset, voters: list[User]) -> None:
     first = select(Item.id).filter_by(dataset_id=dataset.id).order_by(Item.id).limit(_SHOWN_VOTED)
     for item_id in db.scalars(first).all():
-        lifecycle.more_votes_asked(db, lifecycle.lock_item(db, item_id), len(voters))
+        overrides.more_votes_asked(db, lifecycle.lock_item(db, item_id), len(voters))
     for voter in voters:
         membership = lock_working_membership(db, _identity(voter), dataset.id)
         for extra_tips in _VOTERS[voter.username]:

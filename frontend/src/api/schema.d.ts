@@ -1249,6 +1249,28 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/datasets/{dataset_id}/review": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read Review Queue
+         * @description Flagged items, then the decided ones that nobody has reviewed, least agreement first.
+         *
+         *     Before them all come those for which the caller has a `held_edit`.
+         */
+        get: operations["read_review_queue"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/items/{item_id}": {
         parameters: {
             query?: never;
@@ -1527,28 +1549,6 @@ export interface paths {
          * @description Whoever has voted only while it was dropped is asked again, starting from that vote.
          */
         post: operations["restore_target"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/v1/datasets/{dataset_id}/review": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /**
-         * Read Review Queue
-         * @description Flagged items, then the decided ones that nobody has reviewed, least agreement first.
-         *
-         *     Before them all come those for which the caller has a `held_edit`.
-         */
-        get: operations["read_review_queue"];
-        put?: never;
-        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -2883,6 +2883,11 @@ export interface components {
             kept: number;
             /** Notes */
             notes: string[];
+            /**
+             * Warnings
+             * @description Those of the notes that warn that a split lacks a label.
+             */
+            readonly warnings: string[];
         };
         /** CurvePoint */
         CurvePoint: {
@@ -4002,14 +4007,9 @@ export interface components {
             labels: string[];
             /**
              * Sketch Key
-             * @description Changes when the item's sketches do.
+             * @description It changes whenever the reply of `GET /items/{id}/sketches` does.
              */
             sketch_key: string;
-            /**
-             * Sketches
-             * @description Empty unless the list was asked to carry them.
-             */
-            sketches: components["schemas"]["Sketch"][];
         };
         /** ItemView */
         ItemView: {
@@ -9481,8 +9481,6 @@ export interface operations {
                 upload?: number | null;
                 offset?: number;
                 limit?: number;
-                /** @description Whether each item has its sketches. By default, only those of shapes do. */
-                sketches?: boolean | null;
             };
             header?: never;
             path: {
@@ -9576,6 +9574,40 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["LabelCount"][];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_review_queue: {
+        parameters: {
+            query?: {
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                dataset_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReviewQueue"];
                 };
             };
             /** @description An error */
@@ -10070,42 +10102,6 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
-            };
-            /** @description An error */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["ProblemDetails"];
-                };
-            };
-        };
-    };
-    read_review_queue: {
-        parameters: {
-            query?: {
-                offset?: number;
-                limit?: number;
-                /** @description Whether each item has its sketches. By default, only those of shapes do. */
-                sketches?: boolean | null;
-            };
-            header?: never;
-            path: {
-                dataset_id: number;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["ReviewQueue"];
-                };
             };
             /** @description An error */
             default: {

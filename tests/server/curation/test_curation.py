@@ -1,5 +1,6 @@
 import zipfile
 from collections import Counter
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
@@ -99,7 +100,7 @@ def test_a_job_that_broke_off_goes_on_and_can_still_be_undone(manager, monkeypat
             raise RuntimeError
 
     monkeypatch.setattr(chunks, "advance", faltering)
-    monkeypatch.setattr("midrib.server.jobs.claiming._RETRY_DELAY", lifecycle.LONGEST * 0)
+    monkeypatch.setattr("midrib.server.jobs.claiming._RETRY_DELAY", timedelta())
     curation = manager.curate("aside")
     assert (curation["changed"], manager.progress()["aside"]) == (4, 4)
     manager.undo(curation)

@@ -1,5 +1,6 @@
 """The code that a paid participant takes back to their platform, for each way that it can end."""
 
+from typing import Protocol
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from midrib.server.core.schemas import Completion
@@ -15,7 +16,15 @@ DEFAULT_CODES: dict[EarlyOutcome, str] = {
 }
 
 
-def is_paid(terms: Invite | Member) -> bool:
+class _PaymentTerms(Protocol):
+    @property
+    def completion_code(self) -> str | None: ...
+
+    @property
+    def completion_url(self) -> str | None: ...
+
+
+def is_paid(terms: _PaymentTerms) -> bool:
     return bool(terms.completion_code or terms.completion_url)
 
 

@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 from midrib.server.core.errors import ForbiddenError, UnauthorizedError
 from midrib.server.store.database import NOW
 from midrib.server.store.prepared import Prepared
+from midrib.server.store.row_reader import RowReader
 from midrib.server.store.tables import Submission, Task, Token, User
 
 
@@ -42,7 +43,7 @@ def identify(
     row = _TOKEN_OWNER.first(db, digest=digest_of(secret))
     if row is None or row.kind not in kinds:
         raise UnauthorizedError("That sign-in has expired or is not known. Sign in again.")
-    user = Identity(*row[:-1])
+    user = _IDENTITIES.read(row)
     if user.only_dataset is None:
         return user
     if not allows_limited:
@@ -74,9 +75,10 @@ def require_admin(user: Identity) -> None:
         raise ForbiddenError("Only an admin may do that.")
 
 
+_IDENTITIES = RowReader(Identity, User, only_dataset=Token.dataset_id, only_since=Token.since)
 _TOKEN_OWNER = Prepared(
-    select(User.id, User.username, User.is_admin, Token.dataset_id, Token.since, Token.kind)
-    .join(Token)
+    select(*_IDENTITIES.columns, Token.kind)
+    .join_from(User, Token)
     .where(Token.digest == bindparam("digest"), ~User.is_disabled)
     .where(or_(Token.expires_at.is_(None), Token.expires_at > NOW))
 )

@@ -3,18 +3,27 @@
 from functools import cache
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Select, bindparam, exists, literal, select
+from sqlalchemy import (
+    Select,
+    SQLColumnExpression,
+    bindparam,
+    exists,
+    literal,
+    select,
+)
 from sqlalchemy.orm import Session
 
 from midrib.choices import Source, Structure
 from midrib.server.core.access.completion_codes import (
     completion_sentence,
+    is_paid,
     outcome_after_lost_access,
 )
 from midrib.server.core.access.identity import Identity
 from midrib.server.core.errors import ForbiddenError, NotFoundError
 from midrib.server.store.database import execute_core, for_update
 from midrib.server.store.prepared import Prepared
+from midrib.server.store.row_reader import RowReader
 from midrib.server.store.tables import (
     Dataset,
     Member,
@@ -75,7 +84,7 @@ class Membership(NamedTuple):
 
     @property
     def is_paid(self) -> bool:
-        return bool(self.completion_code or self.completion_url)
+        return is_paid(self)
 
     @property
     def is_participant(self) -> bool:
@@ -89,20 +98,33 @@ class Membership(NamedTuple):
         return self.is_participant and bool(self.has_lost_place or (has_code and not self.is_study))
 
 
-def _select_memberships(
-    user_id: ColumnElement[int], role: ColumnElement[Any]
-) -> Select[*tuple[Any, ...]]:
-    names, place = Membership._fields, Membership._fields.index
-    settings = (getattr(Dataset, name) for name in names[place("source") : place("member_id")])
-    member_columns = (getattr(Member, name) for name in names[place("member_id") + 1 :])
-    return select(user_id, role, Dataset.id, *settings, Member.id, *member_columns).select_from(
-        Dataset
-    )
+def _reader(**columns: SQLColumnExpression[Any]) -> RowReader[Membership]:
+    settings = {name: getattr(Dataset, name) for name in _DATASET_FIELDS}
+    ids = {"dataset_id": Dataset.id, "member_id": Member.id}
+    return RowReader(Membership, Member, **ids, **settings, **columns)
 
 
-ALL_MEMBERSHIPS = _select_memberships(Member.user_id.expression, Member.role.expression).join(
-    Member
+_DATASET_FIELDS = (
+    "source",
+    "structure",
+    "labels",
+    "pixel_size",
+    "unit",
+    "is_paused",
+    "is_study",
+    "gold_share",
+    "training_items",
+    "pass_agreement",
+    "puts_some_first",
+    "open_teams",
 )
+_MEMBERS = _reader()
+ALL_MEMBERSHIPS = select(*_MEMBERS.columns).select_from(Dataset).join(Member)
+
+
+def read_membership(row: object) -> Membership:
+    """Reads a row of `ALL_MEMBERSHIPS` or `visible_memberships`, which may have more columns."""
+    return _MEMBERS.read(row)
 
 
 @cache
@@ -112,7 +134,8 @@ def visible_memberships(
     """Those of the person `user_id`."""
     user_id = bindparam("user_id", type_=Member.user_id.type)
     is_member = (Member.dataset_id == Dataset.id) & (Member.user_id == user_id)
-    found = _select_memberships(user_id, literal("manager") if is_admin else Member.role.expression)
+    reader = _reader(user_id=user_id, role=literal("manager") if is_admin else Member.role)
+    found = select(*reader.columns).select_from(Dataset)
     found = found.join(Member, is_member, isouter=is_admin and not as_member)
     found = found if is_admin else found.where(Member.removed_at.is_(None))
     is_in_bin = Dataset.deleted_at.is_not(None) & ~Dataset.is_purged
@@ -128,7 +151,7 @@ def _membership_statement(is_admin: bool, deleted: bool, locks: bool) -> Prepare
 def list_memberships(db: Session, user: Identity, *, deleted: bool) -> list[Membership]:
     """Newest dataset first."""
     found = visible_memberships(user.is_admin, deleted).order_by(Dataset.id.desc())
-    memberships = (Membership(*row) for row in execute_core(db, found, user_id=user.id))
+    memberships = map(read_membership, execute_core(db, found, user_id=user.id))
     return [
         membership
         for membership in memberships
@@ -148,7 +171,7 @@ def get_membership(
     if row := _membership_statement(user.is_admin, deleted, locks).first(
         db, user_id=user.id, id=dataset_id
     ):
-        return Membership(*row)
+        return read_membership(row)
     if locks and user.is_admin:
         return get_membership(db, user, dataset_id)
     unknown = NotFoundError("It does not exist, or you are not a member of its dataset.")

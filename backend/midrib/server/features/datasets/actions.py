@@ -17,7 +17,7 @@ from midrib.server.core.access.permissions import (
 from midrib.server.core.access.teams import refresh_open_teams
 from midrib.server.core.dataset_settings import NewDataset
 from midrib.server.core.errors import ConflictError, ForbiddenError, InvalidError, NotFoundError
-from midrib.server.core.items import counters, lifecycle
+from midrib.server.core.items import counters, dataset_refresh
 from midrib.server.core.items.decision_rules import DecisionInputs
 from midrib.server.core.items.labels import IS_CURRENT_TARGET
 from midrib.server.core.items.outlines import reconsider_proposals
@@ -100,7 +100,7 @@ def change_dataset(db: Session, dataset: Dataset, change: DatasetChange) -> None
     if "votes_needed" in changed:
         refresh_open_teams(db, dataset.id)
     if changed.keys() & {field.name for field in fields(DecisionInputs)}:
-        lifecycle.rules_changed(db, dataset.id)
+        dataset_refresh.rules_changed(db, dataset.id)
 
 
 def _labels_in_use(db: Session, dataset_id: int) -> Iterator[str]:
@@ -163,7 +163,7 @@ def progress_for(db: Session, membership: Membership) -> Progress:
 
 def count_progress(db: Session, dataset_id: int) -> Progress:
     # First, so that what a sweep finishes meanwhile is in the totals.
-    done, swept = lifecycle.SETTLING.progress(db, dataset_id)
+    done, swept = dataset_refresh.SETTLING.progress(db, dataset_id)
     totals = counters.totals(db, dataset_id)
     items = sum(totals[state] for state in get_args(ItemState)) - totals["aside"]
     totals["deciding"] = min(totals["deciding"] + (max(swept - done, 1) if swept else 0), items)

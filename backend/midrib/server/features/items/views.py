@@ -93,7 +93,7 @@ def review_queue(
 
 def view_item(db: Session, storage: Storage, item: Item, user_id: int) -> ItemView:
     # First, so that it is never newer than what is shown with it.
-    version, (facts,) = version_of(db, item), read_status_inputs(db, [item.id])
+    version, (inputs,) = version_of(db, item), read_status_inputs(db, [item.id])
     held_edits = select(Task.draft).join(Item, is_held_back_for(user_id)).where(Item.id == item.id)
     targets = _current_targets(db, item)
     decided = latest_decisions(db, [target.id for target in targets if item.state == "final"])
@@ -102,9 +102,9 @@ def view_item(db: Session, storage: Storage, item: Item, user_id: int) -> ItemVi
         **_item_fields(item, db.get_one(Dataset, item.dataset_id), _teams(db, [item])),
         dataset_id=item.dataset_id,
         version=version,
-        review=_review(db, facts.case.review_id if item.is_reviewed else None),
+        review=_review(db, inputs.decision_inputs.review_id if item.is_reviewed else None),
         held_edit=draft["targets"] if (draft := db.scalar(held_edits)) else None,
-        is_decided_early=rests_on_early_decision(facts),
+        is_decided_early=rests_on_early_decision(inputs),
         is_outlined_by_model=item.is_outlined_by_model,
         repair_count=len(item.repairs or []),
         pixel_size=item.pixel_size,
@@ -125,14 +125,14 @@ def view_item(db: Session, storage: Storage, item: Item, user_id: int) -> ItemVi
                 specks_dropped=target.specks_dropped,
                 sketch=_sketch(target, decided),
                 axis=ANY_AXIS.validate_json(storage.read(target.axis)),
-                opening=suggested_tips(db, plain, persist=False),
-                opening_markup=Markup(**plain.opening_markup),
+                opening=suggested_tips(db, row, persist=False),
+                opening_markup=Markup(**row.opening_markup),
                 flaws=[FlawView.model_validate(flaw) for flaw in target.flaws],
                 votes=votes[target.id],
                 decision=decisions[target.id][0] if target.id in decided else None,
                 decisions=decisions[target.id],
             )
-            for target, plain in zip(targets, targets_of(db, item.id, item.revision), strict=True)
+            for target, row in zip(targets, targets_of(db, item.id, item.revision), strict=True)
         ],
     )
 
@@ -237,9 +237,9 @@ def _decisions(db: Session, targets: Sequence[Target]) -> dict[int, list[Decisio
     )
     by_target = defaultdict(list)
     for decision, reviewer in db.execute(found):
-        facts = vars(decision) | decision.fields
-        facts |= {"votes": len(decision.submissions), "reviewer": reviewer}
-        by_target[decision.target_id].append(DecisionView.model_validate(facts))
+        fields = vars(decision) | decision.fields
+        fields |= {"votes": len(decision.submissions), "reviewer": reviewer}
+        by_target[decision.target_id].append(DecisionView.model_validate(fields))
     return by_target
 
 

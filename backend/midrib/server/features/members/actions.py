@@ -6,7 +6,7 @@ from midrib.server.core.access.link_revocation import revoke_links_of
 from midrib.server.core.access.permissions import add_member, find_member, lock_dataset
 from midrib.server.core.access.teams import refresh_open_teams
 from midrib.server.core.errors import ConflictError, InvalidError, NotFoundError
-from midrib.server.core.items import lifecycle
+from midrib.server.core.items import dataset_refresh
 from midrib.server.core.members import invite_places, participation
 from midrib.server.core.members.workload import record_outcome_of
 from midrib.server.core.tasks.leases import end_leases
@@ -73,7 +73,7 @@ def change_member(
         member.is_excluded = change.is_excluded
         if not member.is_excluded:
             invite_places.restore_place(db, member)
-        lifecycle.rules_changed(db, dataset.id, voter_id=member.user_id)
+        dataset_refresh.rules_changed(db, dataset.id, voter_id=member.user_id)
     if member.is_excluded or member.role == "viewer":
         end_leases(db, member)
     record_outcome_of(db, member)

@@ -13,9 +13,10 @@ from midrib.server.core.access.teams import refresh_open_teams
 from midrib.server.core.errors import ConflictError
 from midrib.server.core.members import invite_places
 from midrib.server.core.members.erasure import ERASURE, ErasureOrder
+from midrib.server.core.tasks import qualifying
 from midrib.server.core.tasks.leases import end_leases
 from midrib.server.store.database import for_update, now
-from midrib.server.store.tables import Dataset, Member, Task, Token, User
+from midrib.server.store.tables import Dataset, Member, Token, User
 
 _BLANK_MEMBER: dict[str, object] = {
     **dict.fromkeys(["participant", "participant_key", "consented_at", "cap", "place_taken_at"]),
@@ -83,6 +84,4 @@ def _restart_would_evade_rules(db: Session, member: Member) -> bool:
     """Whether a fresh start would undo a manager's decision, or repeat a test with its answers."""
     if member.is_excluded or member.removed_at or member.training == "failed":
         return True
-    trained = select(Task.id).filter_by(dataset_id=member.dataset_id, user_id=member.user_id)
-    trained = trained.filter_by(kind="training", state="submitted").limit(1)
-    return member.training == "due" and db.scalar(trained) is not None
+    return member.training == "due" and qualifying.has_answered_training(db, member)

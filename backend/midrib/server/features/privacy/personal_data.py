@@ -76,7 +76,7 @@ def _deleted_work(database: Database, user_id: int) -> list[dict[str, Any]]:
 
 def _rows(table: type[BaseTable], *further: Any) -> Select[*tuple[Any, ...]]:
     hidden = (*_SECRETS, *(_OF_GOLD if table is Task else ()))
-    columns = (column for column in table.__table__.columns if column.key not in hidden)
+    columns = (column for column in table.__table__.columns if column.name not in hidden)
     return select(*columns, *further).select_from(table)
 
 

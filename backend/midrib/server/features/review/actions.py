@@ -6,42 +6,41 @@ from sqlalchemy.orm import Session
 from midrib.server.core.access.identity import Identity
 from midrib.server.core.errors import ConflictError
 from midrib.server.core.item_access import change_in_chunks
-from midrib.server.core.items import lifecycle
+from midrib.server.core.items import lifecycle, overrides
 from midrib.server.core.items.targets import targets_of
 from midrib.server.core.items.version import dismiss_held_back_edit, note_version_seen
 from midrib.server.core.members.workload import is_stuck
+from midrib.server.core.tasks import leases
 from midrib.server.core.tasks.answer_checks import checked_tips
-from midrib.server.core.tasks.leases import new_task
 from midrib.server.features.review.schemas import NewReview
 from midrib.server.site import Site
-from midrib.server.store.database import now
-from midrib.server.store.tables import Dataset, Item, Task
+from midrib.server.store.tables import Dataset, Item
 
 
 def review(db: Session, reviewer: Identity, item: Item, body: NewReview) -> None:
     _require_axis(item)
     dataset, targets = db.get_one(Dataset, item.dataset_id), targets_of(db, item.id, item.revision)
     chosen = checked_tips(dataset, targets, body.targets)
-    lifecycle.reviewed(db, item.id, reviewer.id, chosen, body.is_gold)
+    overrides.reviewed(db, item.id, reviewer.id, chosen, body.is_gold)
     dismiss_held_back_edit(db, item.id, reviewer.id)
 
 
 def mark_as_gold(db: Session, item: Item) -> None:
     if not item.is_reviewed:
         raise ConflictError("Review it first. Only a reviewed item can be gold.")
-    lifecycle.gold_marked(db, item.id, is_gold=True)
+    overrides.gold_marked(db, item.id, is_gold=True)
 
 
 def ask_for_votes(db: Session, item: Item, count: int) -> None:
     _require_axis(item)
-    lifecycle.more_votes_asked(db, item, count)
+    overrides.more_votes_asked(db, item, count)
 
 
 def decide_now(db: Session, item: Item) -> None:
     _require_axis(item)
     if not (item.votes or item.is_reviewed):
         raise ConflictError("It has no vote yet. Prune it yourself, or edit its decision.")
-    lifecycle.decided_early(db, [item.id])
+    overrides.decided_early(db, [item.id])
 
 
 def decide_stuck_items(site: Site, dataset_id: int, stuck_seen: int | None) -> int:
@@ -54,16 +53,13 @@ def decide_stuck_items(site: Site, dataset_id: int, stuck_seen: int | None) -> i
             "stale",
         )
     decidable = stuck & ((Item.votes > 0) | Item.is_reviewed)
-    return change_in_chunks(site, decidable, lifecycle.decided_early)
+    return change_in_chunks(site, decidable, overrides.decided_early)
 
 
 def open_review_task(db: Session, reviewer: Identity, item: Item) -> int:
     """A draft that they left is kept. An answer that they gave is a review by now."""
     _require_axis(item)
-    key = {"item_id": item.id, "revision": item.revision, "user_id": reviewer.id, "kind": "review"}
-    if (task := db.scalar(select(Task).filter_by(**key))) is None:
-        new = new_task(db, item.dataset_id, item.id, item.revision, reviewer.id, "review", now())
-        task = db.get_one(Task, new)
+    task = leases.review_task(db, item, reviewer.id)
     if task.state != "open":
         task.state, task.draft, task.submission_id = "open", None, None
         db.flush()

@@ -5,7 +5,7 @@ from fastapi import APIRouter, Query
 from midrib.server.core.access.permissions import managed_dataset
 from midrib.server.core.fields import Count
 from midrib.server.core.item_access import lock_managed_item
-from midrib.server.core.items import lifecycle
+from midrib.server.core.items import overrides
 from midrib.server.core.items.version import dismiss_held_back_edit
 from midrib.server.features.review import actions
 from midrib.server.features.review.schemas import DecidedCount, MoreVotes, NewReview, ReviewTask
@@ -59,7 +59,7 @@ def decide_item(item_id: PathId, caller: Caller, version: VersionSeen = None) ->
 def undo_early_decision(item_id: PathId, caller: Caller, version: VersionSeen = None) -> None:
     """It needs as many votes as any other item again."""
     with caller.writing() as (db, user):
-        lifecycle.early_decision_undone(db, lock_managed_item(db, user, item_id, version).id)
+        overrides.early_decision_undone(db, lock_managed_item(db, user, item_id, version).id)
 
 
 @router.post("/datasets/{dataset_id}/decide")
@@ -86,10 +86,10 @@ def mark_as_gold(item_id: PathId, caller: Caller, version: VersionSeen = None) -
 @router.delete("/items/{item_id}/gold", status_code=204)
 def unmark_as_gold(item_id: PathId, caller: Caller, version: VersionSeen = None) -> None:
     with caller.writing() as (db, user):
-        lifecycle.gold_marked(db, lock_managed_item(db, user, item_id, version).id, is_gold=False)
+        overrides.gold_marked(db, lock_managed_item(db, user, item_id, version).id, is_gold=False)
 
 
 @router.delete("/items/{item_id}/flags", status_code=204)
 def dismiss_flags(item_id: PathId, caller: Caller, version: VersionSeen = None) -> None:
     with caller.writing() as (db, user):
-        lifecycle.flags_dismissed(db, lock_managed_item(db, user, item_id, version).id)
+        overrides.flags_dismissed(db, lock_managed_item(db, user, item_id, version).id)
