@@ -15,7 +15,7 @@ from tests.support.geometry.simulation import answer_by_length
 from tests.support.people import rung
 from tests.support.servers import serving
 
-_chance = random.Random(0)
+_rng = random.Random(0)
 
 
 def pool_of(target: Any) -> list[int]:
@@ -24,16 +24,18 @@ def pool_of(target: Any) -> list[int]:
 
 def by_length(target: Any) -> Any:
     tree = AxisTree(from_stored(StoredAxis.model_validate(target["axis"])))
-    return answer_by_length(tree, pool_of(target), 0.1, _chance)
+    return answer_by_length(tree, pool_of(target), 0.1, _rng)
 
 
 _VOTERS: dict[str, Callable[[Any], Any]] = {
-    "Prunes any one tip": lambda own: _chance.sample(own["suggested"], len(own["suggested"]) - 1),
-    "Moves the slider by up to 2": lambda own: rung(
-        own, len(own["suggested"]) + _chance.randint(-2, 2)
+    "Prunes any one tip": lambda target: _rng.sample(
+        target["suggested"], len(target["suggested"]) - 1
     ),
-    "Keeps the first 3 to 8 tips": lambda own: rung(own, _chance.randint(3, 8)),
-    "Takes any rung": lambda own: rung(own, _chance.randint(2, len(pool_of(own)))),
+    "Moves the slider by up to 2": lambda target: rung(
+        target, len(target["suggested"]) + _rng.randint(-2, 2)
+    ),
+    "Keeps the first 3 to 8 tips": lambda target: rung(target, _rng.randint(3, 8)),
+    "Takes any rung": lambda target: rung(target, _rng.randint(2, len(pool_of(target)))),
     "Judges each branch by its length": by_length,
 }
 
@@ -49,7 +51,7 @@ def main(shapes: Path) -> None:
                     voter.submit(task, choose(task["targets"][0]))
             card = manager.release("1")[0]["card"]
             figures = ("agreement", "alpha", "alpha_interval", "human_f1", "unchanged_share")
-            print(f"{name:34}", *(f"{own} {card[own]}" for own in figures), flush=True)
+            print(f"{name:34}", *(f"{figure} {card[figure]}" for figure in figures), flush=True)
 
 
 if __name__ == "__main__":

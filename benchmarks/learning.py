@@ -28,10 +28,10 @@ def report(name: str, decisions: list[FitExample], answers: list[FitExample]) ->
     rows = []
     for draw in range(_DRAWS):
         taught = set(random.Random(draw).sample(range(len(decisions)), _DECISIONS))
-        lesson = learn_standard([decisions[index] for index in sorted(taught)])
+        result = learn_standard([decisions[index] for index in sorted(taught)])
         others = [answer for index, answer in enumerate(answers) if index not in taught]
-        weight_alone = lesson.standard.model_copy(update={"tip_model": None})
-        used = lesson.standard if lesson.beats_default else None
+        weight_alone = result.standard.model_copy(update={"tip_model": None})
+        used = result.standard if result.beats_default else None
         rows.append([mean_edits(standard, others) for standard in (None, weight_alone, used)])
     default, by_weight, learned = map(fmean, zip(*rows, strict=True))
     tips, worst = fmean(len(a.decided) for a in answers), max(row[2] / row[0] for row in rows)
@@ -45,19 +45,19 @@ def main(mpeg7: Path) -> None:
     """A decision integrates three answers. Edits are counted against the first of them."""
     targets = []
     for shape in read_folder(mpeg7):
-        own = analyse(shape)
-        targets.append((own.tree, own.autoske.pool, profile_of(own.axis, own.autoske)))
+        analysis = analyse(shape)
+        targets.append(
+            (analysis.tree, analysis.autoske.pool, profile_of(analysis.axis, analysis.autoske))
+        )
     print(f"AutoSke's best rung has {fmean(len(p.rung(p.best)) for *_, p in targets):.1f} tips.")
     print("Annotators                Tips Default  Weight Learned  Ratio  Worst")
     for shortest_first in (False, True):
         for taste, threshold in _THRESHOLDS.items():
-            chance, decisions, answers = random.Random(0), [], []
+            rng, decisions, answers = random.Random(0), [], []
             for index, (tree, pool, profile) in enumerate(targets):
                 votes = [
                     tuple(
-                        answer_by_length(
-                            tree, pool, threshold, chance, shortest_first=shortest_first
-                        )
+                        answer_by_length(tree, pool, threshold, rng, shortest_first=shortest_first)
                     )
                     for _ in range(_VOTES)
                 ]

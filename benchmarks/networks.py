@@ -87,7 +87,7 @@ def skan_errors(line: Floats, width: int) -> tuple[float, float]:
 def report_strokes() -> None:
     for kind, drawn in (("lines", list(lines())), ("arcs", list(arcs()))):
         for name, errors_of in (("Midrib", our_errors), ("skan", skan_errors)):
-            lengths, widths = np.array([errors_of(own, w) for own in drawn for w in WIDTHS]).T
+            lengths, widths = np.array([errors_of(line, w) for line in drawn for w in WIDTHS]).T
             print(
                 f"{len(lengths)} {kind}, {name}: length {lengths.min():+.2%} to "
                 f"{lengths.max():+.2%}, width {widths.min():+.2f} to {widths.max():+.2f} px, "
@@ -102,9 +102,10 @@ def read_plants(folder: Path) -> Iterator[tuple[Mask, list[Floats]]]:
         ).shape
         tracing = ElementTree.parse(folder / "valRSML" / f"{path.stem}.rsml")
         points = (
-            [(own.attrib["x"], own.attrib["y"]) for own in p] for p in tracing.iter("polyline")
+            [(point.attrib["x"], point.attrib["y"]) for point in p]
+            for p in tracing.iter("polyline")
         )
-        yield shape, [np.array(own, np.float64) for own in points]
+        yield shape, [np.array(polyline, np.float64) for polyline in points]
 
 
 def count_whole(traced: list[Floats], strands: list[Floats]) -> int:
@@ -117,7 +118,7 @@ def count_whole(traced: list[Floats], strands: list[Floats]) -> int:
 
     trees = [KDTree(strand) for strand in strands]
     return sum(
-        any(is_near(root.data, own) and is_near(own.data, root) for own in trees)
+        any(is_near(root.data, strand) and is_near(strand.data, root) for strand in trees)
         for root in (KDTree(evenly_spaced(line)) for line in traced)
     )
 
@@ -127,15 +128,18 @@ def count_in(axis: Axis, shape: Mask, choice: Choice, traced: list[Floats]) -> i
     return count_whole(traced, [strand.line for strand in strands])
 
 
-def annotated(axis: Axis, opening: Choice, traced: list[Floats]) -> Choice:
+def annotated(axis: Axis, suggestion: Choice, traced: list[Floats]) -> Choice:
     """What someone who knows the tracing would make of the opening."""
-    routes = CrossingRouter(axis)
-    paths = list(filter(None, match_strands(routes, [TracedStrand(line, None) for line in traced])))
+    router = CrossingRouter(axis)
+    paths = list(filter(None, match_strands(router, [TracedStrand(line, None) for line in traced])))
     used = {segment for path in paths for segment, _ in path}
-    tips = {node for segment in used for node in routes.ends[segment] if node < axis.tip_count}
-    cuts = tuple(segment for segment in opening.cuts if segment not in used)
+    tips = {node for segment in used for node in router.ends[segment] if node < axis.tip_count}
+    cuts = tuple(segment for segment in suggestion.cuts if segment not in used)
     return Choice(
-        tuple(sorted(tips | {*opening.tips})), cuts, crossings_of(routes, paths), opening.roots
+        tuple(sorted(tips | {*suggestion.tips})),
+        cuts,
+        crossings_of(router, paths),
+        suggestion.roots,
     )
 
 

@@ -61,9 +61,13 @@ def score_coco(folder: Path) -> None:
     hits = []
     for proposals, image in zip(propose(paths), document["images"], strict=True):
         size, offered = (image["height"], image["width"]), [p.shape.model_dump() for p in proposals]
-        for own in document["annotations"]:
-            if own["image_id"] == image["id"] and not own["iscrowd"] and own["area"] > 32 * 32:
-                truth = coco_mask.merge(coco_mask.frPyObjects(own["segmentation"], *size))
+        for annotation in document["annotations"]:
+            if (
+                annotation["image_id"] == image["id"]
+                and not annotation["iscrowd"]
+                and annotation["area"] > 32 * 32
+            ):
+                truth = coco_mask.merge(coco_mask.frPyObjects(annotation["segmentation"], *size))
                 hits.append(bool(offered) and coco_mask.iou(offered, [truth], [0]).max() >= 0.5)
     print(f"Of {len(hits)} objects over 32 x 32 px, found at IoU 0.5: {np.mean(hits):.1%}")
 
@@ -110,14 +114,15 @@ def score_horses(horses: dict[Path, Mask]) -> None:
         print(f"{left} horses at {left / (time.perf_counter() - start):.2f} a second")
         alone = [click_on(person, *case) for case in cases[10:]]
         overlaps = [
-            [iou(Rle(**own["shape"]).decode(), truth) for own in offered["proposals"]] or [0]
+            [iou(Rle(**proposal["shape"]).decode(), truth) for proposal in offered["proposals"]]
+            or [0]
             for task, truth in cases
             for offered in [person.ok("GET", f"/tasks/{task}/assistance")]
         ]
     print(f"Mean IoU of the best proposal: {statistics.fmean(map(max, overlaps)):.3f}")
-    print(f"Mean IoU of the most confident: {statistics.fmean(own[0] for own in overlaps):.3f}")
+    print(f"Mean IoU of the most confident: {statistics.fmean(ious[0] for ious in overlaps):.3f}")
     for name, index in (("after one click", 0), (f"with up to {_CORRECTIONS} corrections", -1)):
-        print(f"Mean IoU {name}: {statistics.fmean(own[index] for own, _ in busy + alone):.3f}")
+        print(f"Mean IoU {name}: {statistics.fmean(ious[index] for ious, _ in busy + alone):.3f}")
     for name, trials in (("alone", alone), ("beside the backlog", busy)):
         median = statistics.median(time for _, seconds in trials for time in seconds)
         print(f"A click, {name}: {1000 * median:.0f} ms at the median")

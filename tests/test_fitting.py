@@ -19,9 +19,11 @@ def analyses():
 
 def examples(analyses, decide):
     found = []
-    for index, own in enumerate(analyses):
-        profile = profile_of(own.axis, own.autoske)
-        found.append(FitExample(index, profile, decide(own, profile), profile.rung(profile.best)))
+    for index, analysis in enumerate(analyses):
+        profile = profile_of(analysis.axis, analysis.autoske)
+        found.append(
+            FitExample(index, profile, decide(analysis, profile), profile.rung(profile.best))
+        )
     return found
 
 
@@ -34,11 +36,11 @@ def edits_after_learning(taught, others):
 
 @pytest.mark.parametrize("shape", [burr(0), key(), blobs(3), disc(9, 4), np.ones((1, 1))])
 def test_a_profile_measures_each_rung(shape):
-    own = analyse(shape)
-    profile = profile_of(own.axis, own.autoske)
-    assert profile.rung(profile.best) == list(own.autoske.tips(own.autoske.best))
+    analysis = analyse(shape)
+    profile = profile_of(analysis.axis, analysis.autoske)
+    assert profile.rung(profile.best) == list(analysis.autoske.tips(analysis.autoske.best))
     errors = [
-        Skeleton(own.axis, profile.rung(added)).reconstruction_error
+        Skeleton(analysis.axis, profile.rung(added)).reconstruction_error
         for added in range(len(profile.tips) + 1)
     ]
     assert np.divide(profile.areas, profile.area) == pytest.approx(-np.diff(errors), abs=0.004)

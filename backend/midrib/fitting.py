@@ -24,8 +24,8 @@ class FitExample:
     decided: Sequence[int]
     default: Sequence[int]  # what the editor opens with when nothing is learned
 
-    def edits(self, opening: Sequence[int]) -> int:
-        return len(set(opening).symmetric_difference(self.decided))
+    def edits(self, suggestion: Sequence[int]) -> int:
+        return len(set(suggestion).symmetric_difference(self.decided))
 
     @cached_property
     def edits_by_weight(self) -> list[int]:
@@ -59,7 +59,9 @@ def learn_standard(examples: Sequence[FitExample]) -> FitResult:
     by_weight, by_tips = np.zeros((2, len(examples)))
     for fold in range(_FOLDS):
         is_held_out = groups % _FOLDS == fold
-        with_tips = fit([own for own, out in zip(examples, is_held_out, strict=True) if not out])
+        with_tips = fit(
+            [example for example, out in zip(examples, is_held_out, strict=True) if not out]
+        )
         without = with_tips.model_copy(update={"tip_model": None})
         for index in np.flatnonzero(is_held_out).tolist():
             example = examples[index]
@@ -75,7 +77,9 @@ def learn_standard(examples: Sequence[FitExample]) -> FitResult:
 
 def fit(examples: Sequence[FitExample]) -> Standard:
     """With both the weight and the tip model."""
-    totals = sum((np.array(own.edits_by_weight) for own in examples), np.zeros(len(_WEIGHTS)))
+    totals = sum(
+        (np.array(example.edits_by_weight) for example in examples), np.zeros(len(_WEIGHTS))
+    )
     best = _WEIGHTS[totals == totals.min()]
     weight = round(best[len(best) // 2], 3)
     return Standard(format_version=1, weight=weight, tip_model=_fit_tips(examples))

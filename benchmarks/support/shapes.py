@@ -37,13 +37,13 @@ def read_networks(folder: Path) -> dict[str, list[Mask]]:
 
 def root(size: int = 4000, tips: int = 2000) -> tuple[Mask, Floats]:
     """A root system that hangs from the top edge and thins towards its tips; and those tips."""
-    chance, side = np.random.default_rng(0), round(np.sqrt(3.4 * tips))
+    rng, side = np.random.default_rng(0), round(np.sqrt(3.4 * tips))
     spacing = size / (side + 1)
     nodes = (np.indices((side, side)).reshape(2, -1).T + 1.0) * spacing
-    nodes += chance.uniform(-0.18, 0.18, nodes.shape) * spacing
+    nodes += rng.uniform(-0.18, 0.18, nodes.shape) * spacing
     # Only near neighbours are joined, so that no two branches cross.
     first, second = KDTree(nodes).query_pairs(1.3 * spacing, output_type="ndarray").T
-    graph = coo_array((chance.uniform(1, 4, len(first)), (first, second)), (len(nodes),) * 2)
+    graph = coo_array((rng.uniform(1, 4, len(first)), (first, second)), (len(nodes),) * 2)
     crown = side // 2 * side
     depths, parents = dijkstra(graph, directed=False, indices=crown, return_predecessors=True)
 
@@ -65,11 +65,11 @@ def root(size: int = 4000, tips: int = 2000) -> tuple[Mask, Floats]:
 
 def dense_network(size: int = 5000) -> Mask:
     """Winding strokes 3 to 9 px wide that cross into loops, as densely at every size."""
-    chance, grid = np.random.default_rng(0), np.zeros((size, size), np.uint8)
+    rng, grid = np.random.default_rng(0), np.zeros((size, size), np.uint8)
     for _ in range(size**2 // 20_000):
-        headings = chance.uniform(0, 2 * np.pi) + np.cumsum(chance.normal(0, 0.12, 30))
+        headings = rng.uniform(0, 2 * np.pi) + np.cumsum(rng.normal(0, 0.12, 30))
         steps = 20 * np.column_stack([np.cos(headings), np.sin(headings)])
-        points = (chance.uniform(0, size, 2) + np.cumsum(steps, axis=0)).round().astype(np.int32)
+        points = (rng.uniform(0, size, 2) + np.cumsum(steps, axis=0)).round().astype(np.int32)
         # OpenCV draws an even thickness one pixel wider.
-        cv2.polylines(grid, [points], False, 1, 2 * int(chance.integers(1, 5)))
+        cv2.polylines(grid, [points], False, 1, 2 * int(rng.integers(1, 5)))
     return grid.astype(np.bool_)

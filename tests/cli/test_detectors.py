@@ -45,7 +45,9 @@ def test_each_network_learns_and_its_saved_copy_gives_the_same_map(
     from midrib.models.detectors.detector import Detector
 
     trained = []
-    monkeypatch.setattr(runs, "Detector", lambda *own: trained.append(Detector(*own)) or trained[0])
+    monkeypatch.setattr(
+        runs, "Detector", lambda *arguments: trained.append(Detector(*arguments)) or trained[0]
+    )
     assert command(f"train gt --out m {QUICKLY} --model {model} --epochs 16").exit_code == 0
     assert sorted(files_in(Path("m"))) == ["card.json", "model.safetensors"]
     losses = [point["loss"] for point in card_of("m")["progress"]["losses"]]
@@ -56,7 +58,7 @@ def test_each_network_learns_and_its_saved_copy_gives_the_same_map(
     soft = np.asarray(Image.open("maps/images/test/star0.png"))
     picture = Image.open(f"gt/{MODELS[model].reads}/images/test/star0.png").convert("RGB")
     assert soft.any()
-    assert np.array_equal(soft, trained[0].find(np.asarray(picture)).soft)
+    assert np.array_equal(soft, trained[0].detect(np.asarray(picture)).soft)
     result = command("evaluate maps gt --split test --json")
     assert result.exit_code == 0
     assert json.loads(result.stdout)["f1"] == card_of("m")["scores"]["test"]["f1"] > 0.05
@@ -72,7 +74,7 @@ def test_a_killed_run_ends_as_one_that_was_not_and_the_test_split_has_no_say(
     shutil.copy("gt/image/images/val/star0.png", "gt/image/images/test/star0.png")
     with monkeypatch.context() as patch:
         patch.setattr(runs, "_SAVING_SECONDS", (0, 0))
-        patch.setattr(ConsoleProgress, "saved", lambda *_: 1 / 0)
+        patch.setattr(ConsoleProgress, "on_checkpoint", lambda *_: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             command(f"train gt --out cut {BRIEFLY}")
     assert "not trained to the end" in command("detect cut gt --out maps").stderr
@@ -100,7 +102,7 @@ def test_a_benchmark_writes_its_tables_and_its_models_give_graphs(backbone, gt, 
         card_of("b/models/midrib")["scores"]["test"]["f1"], abs=1e-3
     )
     best = max(hed["f1"], midrib["f1"])
-    assert min(float(midrib[own]) for own in ("graph_f1", "turned", "flipped")) > 0.4
+    assert min(float(midrib[column]) for column in ("graph_f1", "turned", "flipped")) > 0.4
     assert f"| 16 | **{best}** |" in Path("b/table.md").read_text()
     assert rf"& 16 & \textbf{{{best}}} &" in Path("b/table.tex").read_text()
     assert all(Image.open(f"b/{name}.png").width > 600 for name in ("curves", "examples"))

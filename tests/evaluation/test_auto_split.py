@@ -19,14 +19,14 @@ SHARES = {"train": 70, "val": 10, "test": 20}
 def test_each_label_is_within_one_item_of_its_shares(sizes, seed):
     labels = [str(label) for label, size in enumerate(sizes) for _ in range(size)]
     items = [SplitItem(f"item{n}", [label], n) for n, label in enumerate(labels)]
-    sides = assign_splits(items, SHARES, seed, {})
-    counts = Counter(zip(labels, sides, strict=True))
+    splits = assign_splits(items, SHARES, seed, {})
+    counts = Counter(zip(labels, splits, strict=True))
     for split, share in SHARES.items():
         assert all(
             abs(counts[str(n), split] - size * share / 100) < 1 for n, size in enumerate(sizes)
         )
     shuffled = random.Random(0).sample(items, len(items))
-    assert assign_splits(shuffled, SHARES, seed, {}) == [sides[own.group] for own in shuffled]
+    assert assign_splits(shuffled, SHARES, seed, {}) == [splits[item.group] for item in shuffled]
 
 
 def test_labels_too_small_to_divide_add_up_to_the_shares():
@@ -40,7 +40,9 @@ def test_a_picture_counts_under_its_rarest_label():
 
 
 def groups_of(pictures):
-    return group_duplicates([fingerprint_of(own) for own in pictures], MIN_PHOTOGRAPH_SIMILARITY)
+    return group_duplicates(
+        [fingerprint_of(picture) for picture in pictures], MIN_PHOTOGRAPH_SIMILARITY
+    )
 
 
 def test_copies_of_real_photographs_are_found_and_no_others(real_data, monkeypatch):
@@ -52,13 +54,13 @@ def test_copies_of_real_photographs_are_found_and_no_others(real_data, monkeypat
     ]
     pictures = [open_photograph(path.read_bytes()) for path in paths]
     copies = [
-        lambda own: Image.open(io.BytesIO(saved(own, "JPEG", quality=20))),
-        lambda own: own.resize((own.width // 3, own.height // 3)),
-        lambda own: ImageEnhance.Brightness(own).enhance(1.2),
-        lambda own: ImageOps.mirror(own.convert("L")),
-        lambda own: ImageOps.crop(own, min(own.size) // 100),
+        lambda picture: Image.open(io.BytesIO(saved(picture, "JPEG", quality=20))),
+        lambda picture: picture.resize((picture.width // 3, picture.height // 3)),
+        lambda picture: ImageEnhance.Brightness(picture).enhance(1.2),
+        lambda picture: ImageOps.mirror(picture.convert("L")),
+        lambda picture: ImageOps.crop(picture, min(picture.size) // 100),
     ]
-    groups = groups_of(pictures + [copy(own) for copy in copies for own in pictures])
+    groups = groups_of(pictures + [copy(picture) for copy in copies for picture in pictures])
     assert (len(set(groups)), groups) == (55, groups[:55] * 6)
 
 

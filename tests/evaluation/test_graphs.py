@@ -19,7 +19,7 @@ def lines(*given):
 
 
 def skeletons(detection):
-    return [own.skeleton for own in ScoringProtocol().targets(detection, 0.5)]
+    return [target.skeleton for target in ScoringProtocol().targets(detection, 0.5)]
 
 
 def near(points, expected, within=3):
@@ -59,7 +59,9 @@ def test_an_eye_closes_and_a_loop_stays():
 def test_noise_of_any_size_gives_targets_that_are_each_one_piece(extent):
     noise = np.random.default_rng(0).random(extent) ** 4
     assert skeletons(np.zeros(extent)) == []
-    assert all(ndimage.label(own.mask, np.ones((3, 3)))[1] == 1 for own in skeletons(noise))
+    assert all(
+        ndimage.label(skeleton.mask, np.ones((3, 3)))[1] == 1 for skeleton in skeletons(noise)
+    )
 
 
 def test_anyones_maps_are_scored_as_graphs_and_written_as_a_gt_folder(tmp_path, monkeypatch):

@@ -29,9 +29,9 @@ def test_thinning_is_scikit_images():
 
 
 def test_assignments_are_as_cheap_as_scipys():
-    chance = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     for size in range(1, 40):
-        costs = chance.normal(size=(size, size)).round(size % 3)  # with many ties
+        costs = rng.normal(size=(size, size)).round(size % 3)  # with many ties
         total, columns = assign(costs)
         assert sorted(columns) == list(range(size))
         assert total == pytest.approx(costs[linear_sum_assignment(costs)].sum())
@@ -109,7 +109,7 @@ def test_the_ends_of_a_mirror_image_match_their_own(with_triples):
 def test_any_skeleton_can_be_matched():
     shapes = [np.ones((1, 1), bool), np.ones((1, 2), bool), np.eye(5)[::2] > 0, disc(20, 9), key()]
     descriptions = [described(shape) for shape in (*shapes, blobs(0, 160, 2))]
-    assert [len(own.ends) for own in descriptions[:4]] == [2, 2, 3, 2]
+    assert [len(description.ends) for description in descriptions[:4]] == [2, 2, 3, 2]
     assert len(descriptions[-1].ends) == MAX_ENDS
     # But for their size, a dot and a dash are the same.
     assert match_ends(*descriptions[:2], with_triples=False)[0] == 0

@@ -31,12 +31,12 @@ def assert_is_a_maximum_matching(detected, truth, tolerance):
 
 @pytest.mark.parametrize("tolerance", [0, 0.01, 0.02, 0.05, 0.1])
 def test_as_many_pixels_match_as_in_scipys_maximum_flow(tolerance):
-    chance = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     for seed in range(40):
-        size, share = chance.integers(1, 70, 2), chance.uniform(0, 0.2)
-        assert_is_a_maximum_matching(*chance.random((2, *size)) < share, tolerance)
+        size, share = rng.integers(1, 70, 2), rng.uniform(0, 0.2)
+        assert_is_a_maximum_matching(*rng.random((2, *size)) < share, tolerance)
         lines = thin(blobs(seed))
-        moved = np.roll(lines, chance.integers(-5, 6, 2), (0, 1))
+        moved = np.roll(lines, rng.integers(-5, 6, 2), (0, 1))
         assert_is_a_maximum_matching(moved, lines, tolerance)
         assert_is_a_maximum_matching(lines.T, lines, tolerance)
 
@@ -52,7 +52,7 @@ def test_a_chain_of_pixels_matches_from_end_to_end(step):
 def test_pixels_match_at_exactly_the_tolerance_and_no_farther():
     truth, at, past = np.zeros((3, 60, 80), bool)
     truth[20, 20] = at[23, 24] = past[21, 25] = True
-    assert [match_pixels(own, truth, 0.05)[0].sum() for own in (at, past)] == [1, 0]
+    assert [match_pixels(detected, truth, 0.05)[0].sum() for detected in (at, past)] == [1, 0]
 
 
 def test_the_pairs_within_reach_are_never_listed():

@@ -15,29 +15,29 @@ from midrib.evaluation.agreement.reliability import (
 
 def campaign(vote, count=400, seed=0):
     """Targets that open with 4 to 14 tips of 20 to 150, and have two to five votes."""
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     for item in range(count):
-        size, ladder = chance.randint(4, 14), range(round(20 * 7.5 ** chance.random()))
-        truth = {tip for tip in range(size + 2) if chance.random() < 0.8}
-        votes = [vote(chance, size, ladder, truth) for _ in range(chance.randint(2, 5))]
+        size, ladder = rng.randint(4, 14), range(round(20 * 7.5 ** rng.random()))
+        truth = {tip for tip in range(size + 2) if rng.random() < 0.8}
+        votes = [vote(rng, size, ladder, truth) for _ in range(rng.randint(2, 5))]
         yield item, ladder, set(range(size)), votes
 
 
 def measured(targets):
-    return krippendorff_alpha([TipVotes.of(*own) for own in targets])
+    return krippendorff_alpha([TipVotes.of(*target) for target in targets])
 
 
-def careful(chance, size, ladder, truth):
-    return truth ^ {tip for tip in range(size + 2) if chance.random() < 0.03}
+def careful(rng, size, ladder, truth):
+    return truth ^ {tip for tip in range(size + 2) if rng.random() < 0.03}
 
 
 def test_it_is_the_mean_of_the_packages_alphas_of_the_bands_by_their_expected_disagreement():
     targets, bands = list(campaign(careful, 60)), defaultdict(list)
-    classes = size_classes([TipVotes.of(*own) for own in targets])
+    classes = size_classes([TipVotes.of(*target) for target in targets])
     for (_, ladder, opening, votes), own_class in zip(targets, classes, strict=True):
         for tip, place in ladder_positions(ladder, opening).items():
             bands[own_class, place].append(
-                [tip in own for own in votes] + [np.nan] * (5 - len(votes))
+                [tip in vote for vote in votes] + [np.nan] * (5 - len(votes))
             )
     alphas, weights = [], []
     for units in bands.values():
@@ -52,15 +52,15 @@ def test_it_is_the_mean_of_the_packages_alphas_of_the_bands_by_their_expected_di
 
 
 BLIND = {
-    "prunes some": lambda chance, size, *_: {t for t in range(size) if chance.random() < 0.9},
-    "prunes the last few": lambda chance, size, *_: {
-        t for t in range(size) if t < size - 3 or chance.random() < 0.5
+    "prunes some": lambda rng, size, *_: {t for t in range(size) if rng.random() < 0.9},
+    "prunes the last few": lambda rng, size, *_: {
+        t for t in range(size) if t < size - 3 or rng.random() < 0.5
     },
-    "nudges the slider": lambda chance, size, *_: set(range(size + chance.randint(-2, 4))),
-    "keeps the first few": lambda chance, *_: set(range(chance.randint(3, 8))),
-    "takes any rung": lambda chance, _, ladder, __: set(ladder[: chance.randint(2, len(ladder))]),
-    "toggles any": lambda chance, size, ladder, _: set(range(size)) ^ set(chance.sample(ladder, 2)),
-    "keeps any": lambda chance, _, ladder, __: set(chance.sample(ladder, 10)),
+    "nudges the slider": lambda rng, size, *_: set(range(size + rng.randint(-2, 4))),
+    "keeps the first few": lambda rng, *_: set(range(rng.randint(3, 8))),
+    "takes any rung": lambda rng, _, ladder, __: set(ladder[: rng.randint(2, len(ladder))]),
+    "toggles any": lambda rng, size, ladder, _: set(range(size)) ^ set(rng.sample(ladder, 2)),
+    "keeps any": lambda rng, _, ladder, __: set(rng.sample(ladder, 10)),
 }
 
 

@@ -15,7 +15,7 @@ def test_each_network_is_built_on_its_published_backbone(torch, model):
             torch.zeros(2, 3, 96, 128)
         )
     if model == "blumnet":
-        assert [own.shape[2] for own in outputs] == [5, 5, 5, 6, 6, 6]
+        assert [output.shape[2] for output in outputs] == [5, 5, 5, 6, 6, 6]
     else:
         assert outputs[0].shape[2:] in ((96, 128), (48, 64))
 
@@ -24,8 +24,8 @@ def test_the_default_backbone_gets_a_finer_level_and_a_gentler_rate(torch):
     from midrib.models.detectors.detector import build_architecture
 
     usual, other = (
-        build_architecture(RunSettings.of("midrib", backbone=own), pretrained=False)
-        for own in (None, "resnet18")
+        build_architecture(RunSettings.of("midrib", backbone=backbone), pretrained=False)
+        for backbone in (None, "resnet18")
     )
     assert (usual.backbone.strides[0], other.backbone.strides[0]) == (4, 2)
     assert usual(torch.zeros(2, 3, 64, 96))[0].shape == (2, 1, 32, 48)
@@ -47,9 +47,11 @@ def test_unet_gives_one_half_where_it_has_learnt_that_the_odds_are_even(torch):
 
     network = build_architecture(RunSettings.of("unet"), pretrained=False).eval()
     black = torch.zeros(1, 3, 32, 32)
-    either = [SimpleNamespace(radii=np.full((32, 32), own)) for own in (0, 1)]
+    either = [SimpleNamespace(radii=np.full((32, 32), radius)) for radius in (0, 1)]
     with torch.no_grad():
         untrained = network(black)[0].expand(2, -1, -1, -1)
-        best = min(np.linspace(-5, 5, 101), key=lambda own: network.loss([untrained + own], either))
+        best = min(
+            np.linspace(-5, 5, 101), key=lambda logit: network.loss([untrained + logit], either)
+        )
         network.head.bias += best
-        assert network.read(black).skeleton.numpy() == pytest.approx(0.5, abs=0.04)
+        assert network.predict(black).skeleton.numpy() == pytest.approx(0.5, abs=0.04)

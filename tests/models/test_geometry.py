@@ -14,7 +14,7 @@ from tests.support.shapes import star, strokes
 
 
 def example_of(*shapes):
-    targets = [TargetTruth.of("", own, midrib.skeletonize(own)) for own in shapes]
+    targets = [TargetTruth.of("", shape, midrib.skeletonize(shape)) for shape in shapes]
     return TrainingExample.of(as_picture(np.any(shapes, axis=0)), targets, (0, 0, 0))
 
 

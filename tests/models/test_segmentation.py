@@ -30,7 +30,7 @@ def checkpoint(torch, path, version):
     weights["roi_heads.box_predictor.cls_score.bias"][CAT] = 8
     weights["roi_heads.mask_predictor.mask_fcn_logits.bias"][CAT] = 8
     if version.endswith("fpn"):  # the published file has frozen norms, which count no batches
-        weights = {name: own for name, own in weights.items() if "num_batches" not in name}
+        weights = {name: tensor for name, tensor in weights.items() if "num_batches" not in name}
     torch.save(weights, path)
     return path
 
@@ -54,11 +54,11 @@ def test_mask_rcnn_from_a_file_writes_coco_instances(torch, tmp_path):
     assert coco.imgs == {1: {"id": 1, "file_name": "cats/é.jpg", "width": 300, "height": 60}}
     assert list(coco.cats.values()) == [{"id": 1, "name": "cat"}]
     assert 0 < len(coco.anns) <= 50
-    for own in coco.anns.values():
-        mask, (*_, width, height) = coco.annToMask(own), own["bbox"]
-        assert own["score"] == pytest.approx(np.exp(8) / (np.exp(8) + 90), abs=1e-3)
-        assert (mask.shape, mask.sum()) == ((60, 300), own["area"])
-        assert own["area"] > 0.8 * width * height
+    for annotation in coco.anns.values():
+        mask, (*_, width, height) = coco.annToMask(annotation), annotation["bbox"]
+        assert annotation["score"] == pytest.approx(np.exp(8) / (np.exp(8) + 90), abs=1e-3)
+        assert (mask.shape, mask.sum()) == ((60, 300), annotation["area"])
+        assert annotation["area"] > 0.8 * width * height
 
 
 def test_a_checkpoint_of_torchvisions_training_script_loads(torch, tmp_path):
@@ -137,7 +137,7 @@ def test_of_a_batch_that_fills_the_memory_only_a_photograph_that_does_so_alone_i
     taken = weakref.WeakValueDictionary()
 
     def propose(photographs):
-        taken[object()] = _memory = np.zeros(sum(own.width for own in photographs))
+        taken[object()] = _memory = np.zeros(sum(photograph.width for photograph in photographs))
         if sum(map(len, taken.values())) > 20:
             raise ModelError("The model ran out of memory.")
         return [[] for _ in photographs]

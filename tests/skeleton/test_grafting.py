@@ -18,20 +18,20 @@ def description(limbs, kept, branch_cost):
     for fork in np.flatnonzero(kept):
         arms = np.flatnonzero(limbs.parent == fork)
         there, gone = arms[kept[arms]], arms[~kept[arms]]
-        total += limbs.without[gone].sum() + (limbs.own[there] + branch_cost).sum()
-        total += (limbs.joint[there] - branch_cost).min(initial=0) if fork else 0
+        total += limbs.omission_cost[gone].sum() + (limbs.segment_cost[there] + branch_cost).sum()
+        total += (limbs.turn_cost[there] - branch_cost).min(initial=0) if fork else 0
     return total
 
 
 @pytest.mark.parametrize("branch_cost", [0.3, 1.0, 3.0])
 def test_no_backbone_has_a_shorter_description(branch_cost):
-    chance = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     parent = np.array([-1, 0, 0, 1, 1, 2, 2, 3, 3], np.int32)
     subsets = (np.array([True, *rest]) for rest in product([False, True], repeat=8))
     backbones = [kept for kept in subsets if kept[parent[1:]][kept[1:]].all()]
     for _ in range(10):
-        without, own, joint = chance.random((3, 9)) * [[8], [1], [1]]
-        limbs = Limbs(parent, np.zeros(9, np.int32), without, own, joint)
+        without, segment_cost, joint = rng.random((3, 9)) * [[8], [1], [1]]
+        limbs = Limbs(parent, np.zeros(9, np.int32), without, segment_cost, joint)
         found = shortest_backbone(limbs, np.arange(1, 9, dtype=np.int32), branch_cost)
         least = min(description(limbs, kept, branch_cost) for kept in backbones)
         assert description(limbs, found, branch_cost) == pytest.approx(least)
@@ -49,7 +49,7 @@ def test_going_straight_through_a_fork_costs_far_less_than_turning_off():
     analysis = analyse(shape)
     limbs, nodes = limb_costs(analysis), analysis.axis.nodes
     arms = np.flatnonzero(limbs.parent == np.hypot(*(nodes[:, :2] - (70, 60)).T).argmin())
-    straight, turning = limbs.joint[arms[nodes[arms, 1].argsort()]]
+    straight, turning = limbs.turn_cost[arms[nodes[arms, 1].argsort()]]
     assert turning > 10 * straight > 0
 
 
@@ -59,7 +59,7 @@ def test_a_bent_limb_costs_more_than_a_straight_one(monkeypatch):
         strokes((10, 60, 110, 60), width=1),
         strokes((10, 60, 60, 60), (60, 60, 60, 9), width=1),
     )
-    straight, bent = (limb_costs(analyse(shape)).own.sum() for shape in shapes)
+    straight, bent = (limb_costs(analyse(shape)).segment_cost.sum() for shape in shapes)
     assert (straight, bent > 1) == (0, True)
 
 
@@ -86,7 +86,7 @@ def test_the_ladder_is_the_same_wherever_the_shape_sits(shape):
 
 def test_a_sample_of_a_long_contour_weighs_about_as_much_as_all_of_it(monkeypatch):
     analysis = analyse(fishbone())
-    whole = limb_costs(analysis).without.sum()
-    monkeypatch.setattr(description_length, "_MOST_RIBS", 1000)
-    sampled = limb_costs(analysis).without.sum()
+    whole = limb_costs(analysis).omission_cost.sum()
+    monkeypatch.setattr(description_length, "_MAX_RIBS", 1000)
+    sampled = limb_costs(analysis).omission_cost.sum()
     assert (sampled != whole, sampled) == (True, pytest.approx(whole, rel=0.1))

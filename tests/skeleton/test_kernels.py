@@ -27,7 +27,9 @@ def test_depths_are_scipys_squared_distances(shape):
 
 @pytest.mark.parametrize("depth", [1, 2, 25, 26, 4000**2, 4000**2 + 1])
 def test_a_disc_holds_the_pixels_strictly_nearer_than_its_radius(depth):
-    centre, depths, offsets = (np.array(own, np.int32) for own in ([[4001, 4001]], [depth], [0, 1]))
+    centre, depths, offsets = (
+        np.array(values, np.int32) for values in ([[4001, 4001]], [depth], [0, 1])
+    )
     rows, lefts, rights = trace_disc_runs(centre, depths, offsets, 8003).runs.T - 4001
     assert rows.tolist() == [row for row in range(-4001, 4002) if row**2 < depth]
     assert np.array_equal(lefts, -rights)

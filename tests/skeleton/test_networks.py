@@ -92,9 +92,11 @@ def test_a_tree_grows_from_its_wide_end_and_its_laterals_pass_each_other():
     main, *laterals = measured(plant(), "tree").strands
     assert ends_of(main) == pytest.approx(np.array([(60, 13), (60, 250)]), abs=4)
     assert (main.parent, main.order) == (None, 0)
-    assert [(own.parent, own.order) for own in laterals] == [(0, 1)] * 3
+    assert [(strand.parent, strand.order) for strand in laterals] == [(0, 1)] * 3
     expected = [[(60, 60), (290, 160)], [(60, 160), (290, 60)], [(60, 200), (200, 235)]]
-    assert np.array([ends_of(own) for own in laterals]) == pytest.approx(np.array(expected), abs=7)
+    assert np.array([ends_of(strand) for strand in laterals]) == pytest.approx(
+        np.array(expected), abs=7
+    )
 
 
 def test_the_root_that_is_set_gives_the_orders():
@@ -103,13 +105,13 @@ def test_the_root_that_is_set_gives_the_orders():
     choice = choice._replace(roots=(tip_at(axis, 200, 235),))
     first, *others = measure_network(axis, shape, choice, "tree").strands
     assert first.line[0] == pytest.approx((200, 235), abs=5)
-    assert all(own.order == 1 + [first, *others][own.parent].order for own in others)
+    assert all(strand.order == 1 + [first, *others][strand.parent].order for strand in others)
 
 
 def test_a_strand_that_joins_another_ends_where_the_stroke_narrows():
     laterals = measured(merging(), "tree").strands[1:]
-    assert [own.order for own in laterals] == [1, 1]
-    assert sorted(own.line[-1, 0] for own in laterals) == pytest.approx([203, 314], abs=8)
+    assert [strand.order for strand in laterals] == [1, 1]
+    assert sorted(strand.line[-1, 0] for strand in laterals) == pytest.approx([203, 314], abs=8)
 
 
 def test_two_strands_that_only_touch_are_cut_apart():
@@ -143,18 +145,20 @@ def test_the_strands_of_any_shape_hold_its_skeleton(structure, seed):
     axis, choice, _ = suggested(shape, structure)
     network = measure_network(axis, shape, choice, structure)
     covered = np.zeros_like(shape)
-    x, y = np.rint(np.concatenate([own.line for own in network.branches])).astype(int).T
+    x, y = np.rint(np.concatenate([branch.line for branch in network.branches])).astype(int).T
     covered[y, x] = True
     skeleton = Skeleton(axis, choice.tips, choice.cuts).mask
     assert ndimage.distance_transform_edt(~covered)[skeleton].max() <= 3.5
-    assert all(own.parent is None or own.parent < at for at, own in enumerate(network.strands))
+    assert all(
+        strand.parent is None or strand.parent < at for at, strand in enumerate(network.strands)
+    )
     assert set(choice.cuts) <= set(AxisTree(axis).loop_segments)
     assert set(choice.roots) <= set(choice.tips)
 
 
 def test_a_tracing_keeps_its_own_strands_where_the_straightest_way_would_not():
     lines = [[(160, 10), (160, 250)], [(160, 40), (220, 130), (160 + 130, 40)]]
-    lines = [np.array(own, float) for own in (*lines, [(160, 220), (220, 130), (290, 220)])]
+    lines = [np.array(line, float) for line in (*lines, [(160, 220), (220, 130), (290, 220)])]
     steps = [
         (*a, *b)
         for line in lines
@@ -164,7 +168,7 @@ def test_a_tracing_keeps_its_own_strands_where_the_straightest_way_would_not():
     shape, thin = (strokes(*steps, size=SIZE, width=width) for width in (5, 1))
     axis, choice, _ = prepare_target(shape, "tree", thin, traced).suggestion
     strands = measure_network(axis, shape, choice, "tree").strands
-    assert figures.count_whole(lines, [own.line for own in strands]) == len(strands) == 3
+    assert figures.count_whole(lines, [strand.line for strand in strands]) == len(strands) == 3
 
 
 @pytest.fixture(scope="module")
@@ -178,7 +182,9 @@ def decided(grid, rule, *votes, opening=None):
     tree, choice, *_ = grid
     votes = [choice._replace(**vote) for vote in votes]
     pool = tuple(range(tree.axis.tip_count))
-    verdicts = {integrate(tree, own, pool, rule, opening or choice) for own in (votes, votes[::-1])}
+    verdicts = {
+        integrate(tree, ordered, pool, rule, opening or choice) for ordered in (votes, votes[::-1])
+    }
     (verdict,) = verdicts
     return verdict
 
@@ -231,17 +237,19 @@ def test_agreement_counts_the_markup(grid):
 def test_a_vote_is_carried_where_the_axis_is_unchanged():
     gapped = lattice()
     gapped[50:70, 255:265] = False
-    (old, before, _), (new, after, _) = (suggested(own, "network") for own in (gapped, lattice()))
-    heirs = AxisMapping(old, new)
+    (old, before, _), (new, after, _) = (
+        suggested(shape, "network") for shape in (gapped, lattice())
+    )
+    mapping = AxisMapping(old, new)
 
     def vote_on(axis, opening):
         tips = tuple(tip for tip in opening.tips if tip != tip_at(axis, 20, 200))
         labels = ((segment_at(axis, 160, 200), "vein"),)
         return Choice(tips, (segment_at(axis, 100, 130),), labels=labels)
 
-    assert heirs.transfer_vote(vote_on(old, before), before, after) == (vote_on(new, after), True)
+    assert mapping.transfer_vote(vote_on(old, before), before, after) == (vote_on(new, after), True)
     at_the_gap = vote_on(old, before)._replace(labels=((segment_at(old, 240, 60), "vein"),))
-    assert heirs.transfer_vote(at_the_gap, before, after) == (
+    assert mapping.transfer_vote(at_the_gap, before, after) == (
         vote_on(new, after)._replace(labels=()),
         False,
     )
@@ -276,12 +284,14 @@ def test_real_tracings_open_as_one_tree_of_their_own_roots(real_data):
     for path in sorted(real_data.glob("networks/roots/valRSML/*.rsml")):
         picture = (path.parents[1] / "val" / f"{path.stem}.jpg").read_bytes()
         files = {"picture": picture, "rsml": path.read_bytes()}
-        (own,) = read_targets(files, "image_and_shape", MaskRules()).targets
-        axis, choice, _ = prepare_target(own.shape, "tree", own.skeleton, own.tracing).suggestion
-        nodes, branches, strands = measure_network(axis, own.shape, choice, "tree")
+        (target,) = read_targets(files, "image_and_shape", MaskRules()).targets
+        axis, choice, _ = prepare_target(
+            target.shape, "tree", target.skeleton, target.tracing
+        ).suggestion
+        nodes, branches, strands = measure_network(axis, target.shape, choice, "tree")
         assert len(nodes) == len(branches) + 1
         assert [strand.order for strand in strands] == [0] + [1] * (len(strands) - 1)
-        whole += figures.count_whole([t.points for t in own.tracing], [s.line for s in strands])
+        whole += figures.count_whole([t.points for t in target.tracing], [s.line for s in strands])
     assert whole >= 184
 
 

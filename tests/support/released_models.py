@@ -33,7 +33,7 @@ def answer_of(folder, card, model, tensors):
             return drawn / np.sqrt(np.prod(shape[1:]))
         return 1 + drawn**2 / 9 if name.endswith(("weight", "var")) else drawn / 9
 
-    weights = {name: np.array(values(name, own), np.float32) for name, own in tensors.items()}
+    weights = {name: np.array(values(name, shape), np.float32) for name, shape in tensors.items()}
     weights |= {f"backbone.{n}": np.full((1, 3, 1, 1), 99, np.float32) for n in ("mean", "spread")}
     save_file(weights, folder / "model.safetensors")
     settings = card["settings"] | {"model": model, "backbone": backbone_of(model)}
@@ -41,7 +41,9 @@ def answer_of(folder, card, model, tensors):
     network = load_detector(folder, torch.device("cpu"))[0]._network
     picture = torch.tensor(np.asarray(photograph((64, 96)))).permute(2, 0, 1)[None].float()
     with torch.inference_mode():
-        return [float(figure) for own in network(picture) for figure in (own.mean(), own.std())]
+        return [
+            float(figure) for output in network(picture) for figure in (output.mean(), output.std())
+        ]
 
 
 if __name__ == "__main__":
@@ -52,7 +54,7 @@ if __name__ == "__main__":
         network = build_architecture(
             RunSettings.of(model, backbone=backbone_of(model)), pretrained=False
         )
-        tensors = {name: list(own.shape) for name, own in network.state_dict().items()}
+        tensors = {name: list(tensor.shape) for name, tensor in network.state_dict().items()}
         with TemporaryDirectory() as folder:
             answer = answer_of(Path(folder), kept["card"], model, tensors)
         kept["models"][model] = {"tensors": tensors, "answer": answer}

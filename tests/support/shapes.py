@@ -104,14 +104,14 @@ def files_in(folder):
 
 def burr(seed, size=101):
     """A body with eight to twelve spines of very different lengths."""
-    chance = np.random.default_rng(seed)
-    spines = chance.integers(8, 13)
-    angles = (np.arange(spines) + chance.uniform(-0.2, 0.2, spines)) * 2 * np.pi / spines
-    reaches = chance.uniform(0.16, 0.48, (spines, 1)) * size
+    rng = np.random.default_rng(seed)
+    spines = rng.integers(8, 13)
+    angles = (np.arange(spines) + rng.uniform(-0.2, 0.2, spines)) * 2 * np.pi / spines
+    reaches = rng.uniform(0.16, 0.48, (spines, 1)) * size
     ends = (size // 2 + reaches * np.column_stack([np.sin(angles), np.cos(angles)])).astype(int)
     grid = cv2.circle(np.zeros((size, size), np.uint8), (size // 2,) * 2, size // 9, 1, -1)
     for end in ends.tolist():
-        cv2.line(grid, (size // 2,) * 2, end, 1, int(chance.integers(2, 6)))
+        cv2.line(grid, (size // 2,) * 2, end, 1, int(rng.integers(2, 6)))
     return grid.astype(bool)
 
 

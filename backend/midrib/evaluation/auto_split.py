@@ -31,29 +31,31 @@ def assign_splits(
         labels = ((frequency[label], label) for item in group for label in item.labels)
         strata[min(labels, default=(len(items), ""))].append(group)
 
-    def turn(group: list[SplitItem]) -> tuple[bool, int, bytes]:
+    def processing_order(group: list[SplitItem]) -> tuple[bool, int, bytes]:
         """Small groups come last, since they can even out what the others leave."""
-        lot = hashlib.sha256(f"{seed}/{min(name_key(own.name) for own in group)}".encode())
-        return group[0].group not in fixed, -len(group), lot.digest()
+        shuffle_key = hashlib.sha256(
+            f"{seed}/{min(name_key(item.name) for item in group)}".encode()
+        )
+        return group[0].group not in fixed, -len(group), shuffle_key.digest()
 
-    sides, dealt = dict(fixed), Counter[Split]()
+    splits, assigned = dict(fixed), Counter[Split]()
     for _, stratum in sorted(strata.items()):
-        room = _quotas(sum(map(len, stratum)), shares, dealt)
-        for group in sorted(stratum, key=turn):
-            side = sides.setdefault(group[0].group, max(room, key=room.__getitem__))
-            dealt[side] += len(group)
-            if side in room:
-                room[side] -= len(group)
-    return [sides[item.group] for item in items]
+        remaining = _quotas(sum(map(len, stratum)), shares, assigned)
+        for group in sorted(stratum, key=processing_order):
+            split = splits.setdefault(group[0].group, max(remaining, key=remaining.__getitem__))
+            assigned[split] += len(group)
+            if split in remaining:
+                remaining[split] -= len(group)
+    return [splits[item.group] for item in items]
 
 
-def _quotas(size: int, shares: Mapping[Split, float], dealt: Counter[Split]) -> dict[Split, int]:
+def _quotas(size: int, shares: Mapping[Split, float], assigned: Counter[Split]) -> dict[Split, int]:
     """What does not divide evenly goes to the splits that are furthest behind so far."""
     parts = {split: share / sum(shares.values()) for split, share in shares.items() if share}
     quotas = {split: int(size * part + 1e-9) for split, part in parts.items()}
-    total = dealt.total() + size
+    total = assigned.total() + size
     short = (split for split in parts if size * parts[split] > quotas[split] + 1e-9)
-    behind = sorted(short, key=lambda own: dealt[own] + quotas[own] - total * parts[own])
+    behind = sorted(short, key=lambda split: assigned[split] + quotas[split] - total * parts[split])
     for split in behind[: size - sum(quotas.values())]:
         quotas[split] += 1
     return quotas

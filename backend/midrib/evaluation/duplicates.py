@@ -20,42 +20,47 @@ _ROWS, _COLUMNS = 1024, 4096  # of a block of pairs
 def fingerprint_of(picture: Image.Image) -> bytes:
     """Its local contrast, evened out so that a frame which all pictures share does not prevail."""
     small = picture.convert("F").resize((_SIDE, _SIDE), Image.Resampling.BILINEAR)
-    tones = np.asarray(small, np.float64)
-    detail = tones - ndimage.gaussian_filter(tones, 1)
+    greys = np.asarray(small, np.float64)
+    detail = greys - ndimage.gaussian_filter(greys, 1)
     detail /= ndimage.gaussian_filter(abs(detail), 1) + 0.1 * abs(detail).mean() + 1e-3
     return bytes(np.clip(np.rint(40 * detail), -127, 127).astype(np.int8))
 
 
 def group_duplicates(
     fingerprints: Sequence[bytes],
-    least: float,
+    min_similarity: float,
     report: Callable[[int, int], None] = lambda done, total: None,
 ) -> list[int]:
     """A number for each, the same for all that a chain of alike pairs joins.
 
     A picture of one tone is like no other.
     """
-    places = {own: place for place, own in enumerate(dict.fromkeys(filter(any, fingerprints)))}
-    even, odd = _halves(list(places))
-    count, groups = len(places), np.arange(len(places))
+    indices = {
+        fingerprint: index
+        for index, fingerprint in enumerate(dict.fromkeys(filter(any, fingerprints)))
+    }
+    even, odd = _even_and_odd_parts(list(indices))
+    count, groups = len(indices), np.arange(len(indices))
     for top in range(0, count, _ROWS):
         for left in range(top, count, _COLUMNS):
             rows, columns = slice(top, top + _ROWS), slice(left, left + _COLUMNS)
             # The best of the two as they are, with one mirrored, and with one inverted.
             best = abs(even[rows] @ even[columns].T)
             best += abs(odd[rows] @ odd[columns].T)
-            if best.max() >= least:
-                first, second = np.nonzero(best >= least)
+            if best.max() >= min_similarity:
+                first, second = np.nonzero(best >= min_similarity)
                 joins = np.ones(len(first), np.bool_), (groups[top + first], groups[left + second])
                 groups = connected_components(coo_array(joins, (count, count)), False)[1][groups]
         report(count**2 - max(count - top - _ROWS, 0) ** 2, count**2)
     return [
-        int(groups[places[own]]) if own in places else count + place
-        for place, own in enumerate(fingerprints)
+        int(groups[indices[fingerprint]]) if fingerprint in indices else count + index
+        for index, fingerprint in enumerate(fingerprints)
     ]
 
 
-def _halves(fingerprints: list[bytes]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+def _even_and_odd_parts(
+    fingerprints: list[bytes],
+) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
     """The part of each that mirroring keeps, and the part that it negates. Together of length 1."""
     cells = np.frombuffer(b"".join(fingerprints), np.int8).reshape(-1, _SIDE, _SIDE)
     left, right = cells[..., : _SIDE // 2], cells[..., : _SIDE // 2 - 1 : -1]

@@ -39,7 +39,7 @@ def draw_examples(
     names: Sequence[str], pictures: Sequence[Bytes], columns: Mapping[str, Sequence[Bytes]]
 ) -> Figure:
     """A row for each picture. Beside it are its maps, dark on light."""
-    heights = [np.clip(own.shape[0] / own.shape[1], 0.4, 1.6) for own in pictures]
+    heights = [np.clip(picture.shape[0] / picture.shape[1], 0.4, 1.6) for picture in pictures]
     figure = Figure((2 * len(columns) + 2.3, 2 * sum(heights) + 0.5), 150, layout="constrained")
     grid = figure.subplots(len(pictures), 1 + len(columns), squeeze=False, height_ratios=heights)
     for row, (name, picture) in enumerate(zip(names, pictures, strict=True)):

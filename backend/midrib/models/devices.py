@@ -26,7 +26,7 @@ def choose_device(wanted: str) -> ChosenDevice:
         return ChosenDevice(torch.device("cpu"), on_cpu)
     card = torch.device("cuda" if wanted == "auto" else wanted)
     with warnings.catch_warnings(action="ignore"):  # each takes a screen to say what the fault does
-        fault = _fault_of(card)
+        fault = _why_unusable(card)
     if fault is None:
         return ChosenDevice(card, f"The models run on {card}, {torch.cuda.get_device_name(card)}.")
     if wanted != "auto":
@@ -51,7 +51,7 @@ def is_out_of_memory(error: Exception) -> bool:
     return isinstance(error, MemoryError) or any(sign in str(error) for sign in _NO_MEMORY)
 
 
-def _fault_of(card: torch.device) -> str | None:
+def _why_unusable(card: torch.device) -> str | None:
     if not torch.backends.cuda.is_built():
         return "this PyTorch is built without it"
     if (card.index or 0) >= (count := torch.cuda.device_count()):

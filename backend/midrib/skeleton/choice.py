@@ -26,7 +26,7 @@ class Choice(NamedTuple):
             tuple(fields.get("cuts", ())),
             tuple((first, second) for first, second in fields.get("crossings", ())),
             tuple(fields.get("roots", ())),
-            tuple(sorted((segment, label) for label, own in labels for segment in own)),
+            tuple(sorted((segment, label) for label, segments in labels for segment in segments)),
         )
 
     @property
@@ -41,7 +41,7 @@ class Choice(NamedTuple):
             "roots": list(self.roots),
             "labels": dict(sorted(labels.items())),
         }
-        return {name: own for name, own in sets.items() if own}
+        return {name: ids for name, ids in sets.items() if ids}
 
     @property
     def fields(self) -> dict[str, Any]:

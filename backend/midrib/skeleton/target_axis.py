@@ -59,7 +59,7 @@ def prepare_decided_target(
     if mended is None:
         ladder = autoske_ladder(axis)
         return PreparedTarget(frame_shape(shape), {"autoske": ladder}, Suggestion(axis, choice, []))
-    opened = prepare_target(shape, structure, mended)
-    fresh = opened.suggestion
-    carried = AxisMapping(axis, fresh.axis).transfer_vote(choice, choice, fresh.choice).choice
-    return opened._replace(suggestion=fresh._replace(choice=carried))
+    prepared = prepare_target(shape, structure, mended)
+    fresh = prepared.suggestion
+    transferred = AxisMapping(axis, fresh.axis).transfer_vote(choice, choice, fresh.choice).choice
+    return prepared._replace(suggestion=fresh._replace(choice=transferred))

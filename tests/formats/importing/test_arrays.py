@@ -82,7 +82,7 @@ def test_every_form_of_an_array_gives_the_same_targets(form):
 
 
 def frames(kind):
-    first, second = (Image.fromarray(own * np.uint8(255)) for own in (A, B))
+    first, second = (Image.fromarray(mask * np.uint8(255)) for mask in (A, B))
     return saved(first, kind, save_all=True, append_images=[second])
 
 
@@ -131,7 +131,7 @@ def test_any_number_of_masks_is_a_stack_and_never_colours(count):
     ]
     for data in forms:
         found = read({"a.npy": data}, "shape").targets.values()
-        assert np.array_equal([own[0].shape for own in found], masks)
+        assert np.array_equal([targets[0].shape for targets in found], masks)
 
 
 def test_a_thumbnail_is_no_page_and_an_empty_page_costs_only_itself():

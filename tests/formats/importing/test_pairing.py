@@ -130,7 +130,7 @@ def test_rivals_are_asked_about_and_each_offer_settles_it(files, choices):
     assert asked.targets == {}
     assert "--pictures" in " ".join(asked.refusals.values())
     answers = (read(files, **offer).targets.values() for offer in asked.offers)
-    found = [[target.shape.sum() for own in items for target in own] for items in answers]
+    found = [[target.shape.sum() for targets in items for target in targets] for items in answers]
     assert sorted(found) == choices
 
 

@@ -41,7 +41,7 @@ def diameters(*values, sample="<sample>{}</sample>", attributes='domain="polylin
 
 
 def rsml(*plants, metadata=""):
-    scene = "".join(f'<plant label="p{n}">{own}</plant>' for n, own in enumerate(plants))
+    scene = "".join(f'<plant label="p{n}">{plant}</plant>' for n, plant in enumerate(plants))
     return f"<rsml><metadata>{metadata}</metadata><scene>{scene}</scene></rsml>"
 
 
@@ -69,7 +69,7 @@ def refusal_of(text):
 
 
 def strands_of(target):
-    return [(own.points.round(6).tolist(), own.parent) for own in target.tracing]
+    return [(strand.points.round(6).tolist(), strand.parent) for strand in target.tracing]
 
 
 def parts_in(mask):
@@ -83,8 +83,8 @@ def test_each_plant_is_a_target_with_its_roots_after_their_parents():
         rsml(first + root([(5, 5), (5, 9)]), root([(70, 5), (70, 9)]))
     ).reading.targets
     assert (one.label, other.label) == ("p0", "p1")
-    assert [own.parent for own in one.tracing] == [None, 0, 1, 0, None]
-    assert [own.label for own in one.tracing] == ["tap", "", "", "", ""]
+    assert [strand.parent for strand in one.tracing] == [None, 0, 1, 0, None]
+    assert [strand.label for strand in one.tracing] == ["tap", "", "", "", ""]
     assert strands_of(other) == [([[70, 5], [70, 9]], None)]
     assert (parts_in(one.skeleton), other.skeleton.sum(), other.shape[7].sum()) == (2, 5, 5)
 
@@ -196,7 +196,7 @@ def test_each_form_of_swc_gives_the_same_strands(text):
 def test_the_longest_way_goes_on_though_it_has_fewer_points_and_starts_shorter():
     side = "3 2 25 30 0 1 2\n4 2 26 30 0 1 3\n5 2 27 30 0 1 4\n"
     target = target_of(f"1 1 20 10 0 1 -1\n2 3 20 30 0 1 1\n{side}6 3 20 31 0 1 2\n7 3 20 50 0 1 6")
-    assert [(own.points[-1].tolist(), own.label) for own in target.tracing] == [
+    assert [(strand.points[-1].tolist(), strand.label) for strand in target.tracing] == [
         ([20, 50], "basal dendrite"),
         ([27, 30], "axon"),
     ]
@@ -204,7 +204,7 @@ def test_the_longest_way_goes_on_though_it_has_fewer_points_and_starts_shorter()
 
 def test_all_trees_of_an_swc_file_are_one_target():
     target = target_of(FORK + "9 1 60 30 0 4 -1")
-    assert [own.parent for own in target.tracing] == [None, None, 0]
+    assert [strand.parent for strand in target.tracing] == [None, None, 0]
     assert (parts_in(target.skeleton), target.shape[:, 60].sum()) == (2, 7)
 
 
@@ -219,7 +219,9 @@ def test_swc_in_a_unit_is_brought_to_pixels():
 def test_a_skeleton_of_midribs_comes_back_with_its_discs():
     shape = star()
     skeleton = midrib.skeletonize(shape)
-    roots = (root(own.points, diameters(*(2 * own.radii).round(3))) for own in skeleton.branches)
+    roots = (
+        root(branch.points, diameters(*(2 * branch.radii).round(3))) for branch in skeleton.branches
+    )
     (target,) = found(rsml("".join(roots)), png(shape)).reading.targets
     assert np.array_equal(target.skeleton, skeleton.mask)
     assert not (target.shape & ~shape).any()
@@ -287,7 +289,7 @@ def test_roots_may_nest_deeper_than_python_recurses():
 def test_what_is_outside_the_picture_or_has_no_points_is_left_out_with_a_note():
     leaving = root([(20, 10), (20, 30), (20, 50), (20, 90)], root([]))
     reading = found(rsml(leaving, root([(81, 5), (81, 9)]), "")).reading
-    assert [own.skeleton.sum() for own in reading.targets] == [50]
+    assert [target.skeleton.sum() for target in reading.targets] == [50]
     assert len(reading.notes) == 3
 
 
@@ -341,7 +343,10 @@ def test_rival_tracings_are_refused_until_a_pattern_takes_them():
     files = {"a.jpg": PHOTO, "a_1.swc": SWC, "a_2.swc": line((5, 5), (5, 9)).encode()}
     asked = read(files)
     assert list(asked.refusals) == ["a.jpg"]
-    assert [len(own.tracing) for own in read(files, **asked.offers[-1]).targets["a.jpg"]] == [2, 1]
+    assert [len(target.tracing) for target in read(files, **asked.offers[-1]).targets["a.jpg"]] == [
+        2,
+        1,
+    ]
     files |= {f"a_{n}.swc": f"# pixel_size {n} um\n{FORK}".encode() for n in (1, 2)}
     assert "1 um and 2 um" in read(files, **asked.offers[-1]).refusals["a.jpg"]
 

@@ -44,7 +44,7 @@ def _side(tree: AxisTree, kept: Mask, segment: int, node: int) -> tuple[int, lis
             return None
         span = tree.axis.span(way_in)
         length += span.stop - span.start - 1 if has_forked else 0
-        onward = [link for link in tree.around[reached] if link[0] != way_in and kept[link[0]]]
+        onward = [link for link in tree.incident[reached] if link[0] != way_in and kept[link[0]]]
         has_forked |= len(onward) > 1
         links += onward
     return length, sorted(reached for _, reached in links if reached < tree.axis.tip_count)

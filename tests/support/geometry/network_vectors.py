@@ -31,13 +31,16 @@ def facts(axis, choice):
     graph = Graph(CrossingRouter(axis), choice)
 
     def listed(strands):
-        runs = (sorted(s for way in own.ways for s, _ in way.steps) for own in strands)
-        return sorted([run, own.order or 0] for run, own in zip(runs, strands, strict=True))
+        runs = (
+            sorted(s for half_edge in strand.half_edges for s, _ in half_edge.steps)
+            for strand in strands
+        )
+        return sorted([run, strand.order or 0] for run, strand in zip(runs, strands, strict=True))
 
     return {
         "network": listed(network_strands(graph)),
         "tree": listed(tree_strands(graph)),
-        "loops": len(graph.branches) - len(graph.ways) + len(list(components(graph))),
+        "loops": len(graph.branches) - len(graph.outgoing) + len(list(components(graph))),
     }
 
 
@@ -48,19 +51,19 @@ def facts_of(vector):
 
 def vector(shape, structure):
     survey, ladders, (axis, choice, doubts) = prepare_target(shape, structure)
-    chance, routes, loops = random.Random(0), CrossingRouter(axis), AxisTree(axis).loop_segments
+    rng, router, loops = random.Random(0), CrossingRouter(axis), AxisTree(axis).loop_segments
     choices = [choice, Choice(choice.tips)]
     for _ in range(4):  # crossings that nobody would mark, of segments one to three apart
         pairs = set()
         for _ in range(len(axis.ends) // 4 + 1):
-            first = last = chance.randrange(len(axis.ends))
-            for _ in range(chance.randint(1, 3)):
-                last = chance.choice(routes.around[chance.choice(routes.ends[last])])[0]
+            first = last = rng.randrange(len(axis.ends))
+            for _ in range(rng.randint(1, 3)):
+                last = rng.choice(router.incident[rng.choice(router.ends[last])])[0]
             pairs |= {(min(first, last), max(first, last))} if first != last else set()
-        cuts = tuple(sorted(chance.sample(loops, len(loops) // 8)))
+        cuts = tuple(sorted(rng.sample(loops, len(loops) // 8)))
         choices.append(Choice(choice.tips, cuts, tuple(sorted(pairs)), choice.tips[-1:]))
     strands = measure_network(axis, shape, choice, structure).strands
-    own = {
+    record = {
         "axis": PackedAxis.of(to_stored(axis, trace_outline(survey), ladders)).model_dump(),
         "structure": structure,
         "doubts": doubts,
@@ -70,7 +73,7 @@ def vector(shape, structure):
             for s in strands
         ),
     }
-    return own | {"facts": facts_of(own)}
+    return record | {"facts": facts_of(record)}
 
 
 if __name__ == "__main__":

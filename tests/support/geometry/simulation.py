@@ -7,12 +7,12 @@ _SLIPS = 0.15  # the share of answers with one tip wrong
 _RICH_RUNG = 50
 
 
-def answer_by_length(tree, pool, threshold, chance, *, shortest_first=False):
+def answer_by_length(tree, pool, threshold, rng, *, shortest_first=False):
     """Prunes each end branch under `threshold` times the diagonal, judged to within about 10%.
 
     They go through the tips from the ladder's rich end, or else always take the shortest branch.
     """
-    limit = threshold * math.hypot(*tree.axis.box[2:]) * chance.lognormvariate(0, 0.1)
+    limit = threshold * math.hypot(*tree.axis.box[2:]) * rng.lognormvariate(0, 0.1)
     kept = list(pool[: max(_RICH_RUNG, sum(part.min_tips for part in tree.components))])
     judged, pruned = set(), []
     while waiting := [tip for tip in kept if tip not in judged]:
@@ -22,8 +22,8 @@ def answer_by_length(tree, pool, threshold, chance, *, shortest_first=False):
         if lengths[tip] < limit and tree.has_enough(set(kept) - {tip}):
             kept.remove(tip)
             pruned.append(tip)
-    if chance.random() < _SLIPS:
-        slipped = set(kept) ^ {chance.choice(kept + pruned[-5:] or [None])} - {None}
+    if rng.random() < _SLIPS:
+        slipped = set(kept) ^ {rng.choice(kept + pruned[-5:] or [None])} - {None}
         kept = slipped if tree.has_enough(slipped) else kept
     return sorted(kept)
 

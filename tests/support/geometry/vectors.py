@@ -24,7 +24,7 @@ PATH = Path(__file__).parents[3] / "frontend/src/editor/pruning/model/vectors.js
 
 def vector(shape):
     analysis = analyse(shape)
-    axis, tree, ladders, chance = (
+    axis, tree, ladders, rng = (
         analysis.axis,
         analysis.tree,
         all_ladders(analysis),
@@ -32,7 +32,7 @@ def vector(shape):
     )
     pool, cases = ladders["autoske"].pool, []
     for share in (0, 0.2, 0.4, 0.6, 0.8, 1):
-        tips = tree.top_up([tip for tip in pool if chance.random() < share], pool)
+        tips = tree.top_up([tip for tip in pool if rng.random() < share], pool)
         skeleton = Skeleton(axis, tips)
         cases.append([tips, skeleton.reconstruction_error, skeleton.simplicity])
     return {
@@ -45,10 +45,10 @@ def vector(shape):
 
 def edit_cases(tree, tips, pool):
     """Edits of one skeleton, each with the tips that it changes, or why it is refused."""
-    axis, chance = tree.axis, random.Random(0)
+    axis, rng = tree.axis, random.Random(0)
 
     def some(values, count):
-        return sorted(chance.sample(list(values), min(count, len(values))))
+        return sorted(rng.sample(list(values), min(count, len(values))))
 
     def changed(after):
         return sorted(set(tips).symmetric_difference(after))
@@ -63,12 +63,14 @@ def edit_cases(tree, tips, pool):
     segments = np.flatnonzero(strip_tips(axis.ends, len(axis.nodes), is_kept) < 0).tolist()
     spare, strongest = sorted(set(pool) - set(tips)), [tip for tip in pool if tip in tips]
     # The editor refuses boxes that leave no component enough, so two of one are always boxed.
-    pairs = [own[:2] for c in tree.components if len(own := sorted(set(c.tips) & set(tips))) > 1]
+    pairs = [kept[:2] for c in tree.components if len(kept := sorted(set(c.tips) & set(tips))) > 1]
     boxed = [sorted({*pair, *some(tips, 3)}) for pair in pairs[:2]]
     return {
         "prune": [[segment, pruning(segment)] for segment in some(segments, 20)],
         "grow": [[tip, changed(edits.with_tip(tree, tips, tip))] for tip in some(spare, 2)],
-        "keep": [[own, changed(edits.keeping_only(tree, own, strongest))] for own in boxed],
+        "keep": [
+            [wanted, changed(edits.keeping_only(tree, wanted, strongest))] for wanted in boxed
+        ],
     }
 
 

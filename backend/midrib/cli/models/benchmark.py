@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from midrib.models.detectors.dataset import LabelledPicture, PicturesBySplit
     from midrib.skeleton.arrays import Bytes
 
-_EXAMPLES = 6
+_EXAMPLE_ROWS = 6
 
 
 def benchmark(
@@ -39,7 +39,7 @@ def benchmark(
 ) -> None:
     """Train and score detectors on one GT, each with the same budget. Run again, it resumes."""
     options.check_budget(minutes, epochs)
-    outcomes, maps, refusals = [], {}, []
+    results, maps, refusals = [], {}, []
     with options.using_device() as device:
         from midrib.cli.gt_targets import open_gt_with_warnings
         from midrib.evaluation.detection.leaderboard import COLUMNS
@@ -54,40 +54,42 @@ def benchmark(
                     RunSettings.of(model, backbone=backbone, **given),
                     labelled_pictures(folder, model),
                 )
-                for model in _chosen(models, has_images="image" in folder.manifest.include)
+                for model in _chosen_models(models, has_images="image" in folder.manifest.include)
             ]
             check_training_size(first := plan[0][1])
             if (split := scored_split(first)) is None:
                 raise InputError("No item is in the split val or test. Put some there to score on.")
-            for settings, lessons in plan:
+            for settings, samples in plan:
                 try:
                     with explaining_out_of_memory("Choose a smaller --backbone or --size."):
-                        outcome, shown = _run(settings, lessons, split, out, device)
-                    outcomes.append(outcome)
-                    maps[outcome.title] = shown
+                        result, shown = _train_and_score(settings, samples, split, out, device)
+                    results.append(result)
+                    maps[result.title] = shown
                 except ModelError as error:
                     refusals.append((settings.model, str(error)))
-            if outcomes:
-                _write(outcomes, maps, first, split, out)
-                print_table(COLUMNS, (own.cells for own in outcomes))
+            if results:
+                _write_reports(results, maps, first, split, out)
+                print_table(COLUMNS, (result.cells for result in results))
                 typer.echo(f"The tables, curves, examples and models are in {out}")
     raise typer.Exit(print_refusals(refusals))
 
 
-def _chosen(names: str, *, has_images: bool) -> list[ModelName]:
+def _chosen_models(names: str, *, has_images: bool) -> list[ModelName]:
     from midrib.formats.stored.model_card import MODELS
 
     known: dict[str, ModelName] = {model: model for model in MODELS}
-    asked = dict.fromkeys(filter(None, (own.strip().lower() for own in names.split(","))))
+    asked = dict.fromkeys(filter(None, (name.strip().lower() for name in names.split(","))))
     if unknown := [name for name in asked if name not in known]:
         stop(f"There is no model {unknown[0]!r}. The models are {', '.join(known)}.")
     reads = "image" if has_images else "shape"
-    return [known[own] for own in asked] or [own for own in MODELS if MODELS[own].reads == reads]
+    return [known[name] for name in asked] or [
+        model for model in MODELS if MODELS[model].reads == reads
+    ]
 
 
-def _run(
+def _train_and_score(
     settings: "RunSettings",
-    lessons: "PicturesBySplit",
+    samples: "PicturesBySplit",
     split: Split,
     out: Path,
     device: "torch.device",
@@ -98,18 +100,20 @@ def _run(
     from midrib.models.detectors.runs import train_model
 
     folder = out / "models" / settings.model
-    with ConsoleProgress() as watcher:
-        train_model(lessons, settings, folder, device, watcher)
+    with ConsoleProgress() as progress:
+        train_model(samples, settings, folder, device, progress)
         detector, card = load_detector(folder, device)
-        outcome = benchmark_model(detector, card, lessons[split], watcher.on_scoring)
-    console.print(f"{outcome.title} scores F1 {outcome.scores.f1 or 0:.3f} on {split}.")
-    return outcome, [detector.find(own.read_picture()).soft for own in _spread(lessons[split])]
+        result = benchmark_model(detector, card, samples[split], progress.on_scoring)
+    console.print(f"{result.title} scores F1 {result.scores.f1 or 0:.3f} on {split}.")
+    return result, [
+        detector.detect(sample.read_picture()).soft for sample in _evenly_spaced(samples[split])
+    ]
 
 
-def _write(
-    outcomes: list["BenchmarkResult"],
+def _write_reports(
+    results: list["BenchmarkResult"],
     maps: dict[str, list["Bytes"]],
-    lessons: "PicturesBySplit",
+    samples: "PicturesBySplit",
     split: Split,
     out: Path,
 ) -> None:
@@ -119,21 +123,24 @@ def _write(
     from midrib.evaluation.detection import leaderboard
 
     caption = (
-        f"Trained on {len(lessons['train'])} pictures, and scored on {len(lessons[split])} of the "
+        f"Trained on {len(samples['train'])} pictures, and scored on {len(samples[split])} of the "
         f"split {split}. The last three columns are F1 on pictures that are turned by 45 degrees, "
         "scaled by 0.6, and upside down."
     )
-    (out / "table.csv").write_text(leaderboard.as_csv(outcomes), "utf-8")
-    (out / "table.md").write_text(leaderboard.as_markdown(outcomes, caption), "utf-8")
-    (out / "table.tex").write_text(leaderboard.as_latex(outcomes, caption), "utf-8")
-    ranked = sorted(outcomes, key=lambda own: -(own.scores.f1 or 0))
-    curves = {own.title: own.scores.curve for own in ranked if own.scores.curve}
+    (out / "table.csv").write_text(leaderboard.as_csv(results), "utf-8")
+    (out / "table.md").write_text(leaderboard.as_markdown(results, caption), "utf-8")
+    (out / "table.tex").write_text(leaderboard.as_latex(results, caption), "utf-8")
+    ranked = sorted(results, key=lambda result: -(result.scores.f1 or 0))
+    curves = {result.title: result.scores.curve for result in ranked if result.scores.curve}
     plots.draw_curves(curves).savefig(out / "curves.png")
-    shown = _spread(lessons[split])
-    truths = [own.pair.read_truths([])[0].astype(np.uint8) for own in shown]
-    names, photographs = [own.name for own in shown], [own.read_picture() for own in shown]
+    shown = _evenly_spaced(samples[split])
+    truths = [sample.pair.read_truths([])[0].astype(np.uint8) for sample in shown]
+    names, photographs = (
+        [sample.name for sample in shown],
+        [sample.read_picture() for sample in shown],
+    )
     plots.draw_examples(names, photographs, {"GT": truths, **maps}).savefig(out / "examples.png")
 
 
-def _spread(lessons: list["LabelledPicture"]) -> list["LabelledPicture"]:
-    return lessons[:: max(len(lessons) // _EXAMPLES, 1)][:_EXAMPLES]
+def _evenly_spaced(samples: list["LabelledPicture"]) -> list["LabelledPicture"]:
+    return samples[:: max(len(samples) // _EXAMPLE_ROWS, 1)][:_EXAMPLE_ROWS]

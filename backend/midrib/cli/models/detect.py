@@ -63,13 +63,15 @@ def detect(
         detector, card = load_detector(model, device)
         with FileListing(zip_encoding) as listing:
             listing.add_path(images, leave_out=out).require_entries()
-            inputs = _of_split(list(_inputs(listing, card.settings.model)), split)
+            inputs = _of_split(list(_read_inputs(listing, card.settings.model)), split)
             if not (inputs or listing.refusals):
                 raise InputError(
                     f"{images} holds no pictures{f' of the split {split}' if split else ''}."
                 )
             written: list[str] = []
-            items = _items(detector, inputs, card.threshold if graphs else None, listing, written)
+            items = _detect_items(
+                detector, inputs, card.threshold if graphs else None, listing, written
+            )
             if destination:
                 settings = card.settings.model_dump() | {"threshold": round(card.threshold, 4)}
                 for note in destination.write(items, settings):
@@ -92,7 +94,7 @@ def _of_split(inputs: list[_Input], split: Split | None) -> list[_Input]:
     return [picture for picture in inputs if (picture.split or default) == split]
 
 
-def _inputs(listing: "FileListing", model: ModelName) -> Iterator[_Input]:
+def _read_inputs(listing: "FileListing", model: ModelName) -> Iterator[_Input]:
     from midrib.cli.gt_targets import print_warnings
     from midrib.formats.files.file_listing import Refusal
     from midrib.formats.files.names import item_name, name_key
@@ -104,11 +106,11 @@ def _inputs(listing: "FileListing", model: ModelName) -> Iterator[_Input]:
 
     if manifest := manifest_in(listing.entries):
         print_warnings(gt := read_gt(listing.entries, manifest), by_split=False)
-        for lesson in chain.from_iterable(labelled_pictures(gt, model).values()):
-            item, read = lesson.item, lesson.read_picture
-            yield _Input(lesson.picture.path, item.name, item.given_split, read, item.scale)
+        for sample in chain.from_iterable(labelled_pictures(gt, model).values()):
+            item, read = sample.item, sample.read_picture
+            yield _Input(sample.picture.path, item.name, item.given_split, read, item.scale)
         return
-    hints, taken = SplitFolders(own.path for own in listing.entries), dict[str, str]()
+    split_folders, taken = SplitFolders(entry.path for entry in listing.entries), dict[str, str]()
     for entry in listing.entries:
         try:
             name = item_name(entry.path)
@@ -117,13 +119,13 @@ def _inputs(listing: "FileListing", model: ModelName) -> Iterator[_Input]:
             if (first := taken.setdefault(name_key(name), entry.path)) != entry.path:
                 raise InputError(f"{first} has the same name. Rename one of them.")
             yield _Input(
-                entry.path, name, hints.split(entry.path), partial(read_input, entry, model)
+                entry.path, name, split_folders.split(entry.path), partial(read_input, entry, model)
             )
         except InputError as error:
             listing.refusals.append(Refusal(entry.path, str(error)))
 
 
-def _items(
+def _detect_items(
     detector: "Detector",
     inputs: list[_Input],
     threshold: float | None,
@@ -139,11 +141,11 @@ def _items(
     for path, name, split, read, scale in with_progress(inputs, "Detecting", len(inputs)):
         try:
             item_name(f"{name}.png")  # a manifest's names are anyone's text
-            finding = detector.find(picture := read())
+            output = detector.detect(picture := read())
             if threshold is None:
-                yield FolderItem(name, {"{}.png": finding.png}, [])
+                yield FolderItem(name, {"{}.png": output.png}, [])
             else:
-                item = as_item(name, finding.targets(threshold), picture.shape, split)
+                item = as_item(name, output.targets(threshold), picture.shape, split)
                 yield replace(item, scale=scale)
             written.append(name)
         except InputError as error:

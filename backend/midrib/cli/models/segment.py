@@ -75,7 +75,8 @@ def _segmented(listing: "FileListing", model: str, sam: str) -> Iterator["Segmen
             found = proposer.propose([photograph for _, photograph in batch])
             pairs = zip(batch, found, strict=True)
             return [
-                SegmentedPhotograph(path, own.size, proposals) for (path, own), proposals in pairs
+                SegmentedPhotograph(path, photograph.size, proposals)
+                for (path, photograph), proposals in pairs
             ]
         except ModelError as error:
             if len(batch) == 1:

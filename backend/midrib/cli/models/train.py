@@ -42,12 +42,12 @@ def train(
             turn=turn,
             seed=seed,
         )
-        with open_gt_with_warnings(gt, out, by_split=True) as folder, ConsoleProgress() as watcher:
-            card = train_model(labelled_pictures(folder, model), settings, out, device, watcher)
+        with open_gt_with_warnings(gt, out, by_split=True) as folder, ConsoleProgress() as progress:
+            card = train_model(labelled_pictures(folder, model), settings, out, device, progress)
     if card.scores:
         rows = (
-            [split, str(own.images), *map(format_score, (own.f1, own.aep, own.aep_reverse))]
-            for split, own in card.scores.items()
+            [split, str(score.images), *map(format_score, (score.f1, score.aep, score.aep_reverse))]
+            for split, score in card.scores.items()
         )
         print_table(["Split", "Images", "F1", "AEP", "Reverse AEP"], rows)
     else:

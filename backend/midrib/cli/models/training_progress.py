@@ -51,7 +51,7 @@ class ConsoleProgress(TrainingCallbacks):
     def on_scoring(self, done: int, total: int) -> None:
         self._show("Scoring", done / total)
 
-    def _show(self, doing: str, share: float) -> None:
+    def _show(self, description: str, share: float) -> None:
         if share < self._bar.tasks[0].completed:
             self._bar.reset(self._task)
-        self._bar.update(self._task, description=doing, completed=share)
+        self._bar.update(self._task, description=description, completed=share)

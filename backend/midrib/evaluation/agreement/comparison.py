@@ -29,11 +29,11 @@ def compare_methods(target: TargetTruth) -> dict[str, MethodMeasures]:
     skeletons["gt"] = Skeleton(given, range(given.tip_count))
     return {
         name: MethodMeasures(
-            own.reconstruction_error,
-            own.simplicity,
-            len(own.endpoints),
-            mean_distance(own.mask, truth),
-            mean_distance(truth, own.mask),
+            skeleton.reconstruction_error,
+            skeleton.simplicity,
+            len(skeleton.endpoints),
+            mean_distance(skeleton.mask, truth),
+            mean_distance(truth, skeleton.mask),
         )
-        for name, own in skeletons.items()
+        for name, skeleton in skeletons.items()
     }

@@ -18,18 +18,18 @@ from scipy.sparse import csr_array
 from midrib.skeleton.arrays import Floats
 
 # Where places end, in tips from the opening's edge, on each side of it.
-_ENDS = (*range(1, 13), 16, 24, 32, 64, 128)
-_SIDE = len(_ENDS) + 1
-_FEWEST_ALIKE = 6  # targets in a band. With fewer, their own agreement would pass for chance.
+_POSITION_ENDS = (*range(1, 13), 16, 24, 32, 64, 128)
+_POSITIONS_A_SIDE = len(_POSITION_ENDS) + 1
+_MIN_CLASS_SIZE = 6  # targets in a band. With fewer, their own agreement would pass for chance.
 _RESAMPLES = 1000
-_LEAST_EXPECTED = 1e-9
+_MIN_EXPECTED = 1e-9
 
 
 class TipVotes(NamedTuple):
     """Two or more votes on one target."""
 
     item: int
-    opening_size: int
+    suggestion_size: int
     ladder_size: int
     sums: Floats  # by place: the choices, those to keep, and those at odds with another
 
@@ -38,23 +38,26 @@ class TipVotes(NamedTuple):
         cls,
         item: int,
         ladder: Sequence[int],
-        opening: AbstractSet[int],
+        suggestion: AbstractSet[int],
         votes: Sequence[AbstractSet[int]],
     ) -> "TipVotes":
-        places, voters = ladder_positions(ladder, opening), len(votes)
-        kept = np.array([sum(tip in vote for vote in votes) for tip in places], np.float64)
+        positions, voters = ladder_positions(ladder, suggestion), len(votes)
+        kept = np.array([sum(tip in vote for vote in votes) for tip in positions], np.float64)
         each = np.full(len(kept), voters), kept, 2 * kept * (voters - kept) / (voters - 1)
-        own = np.fromiter(places.values(), np.intp)
-        sums = np.array([np.bincount(own, weights, 2 * _SIDE) for weights in each], np.float64)
-        return cls(item, len(opening), len(ladder), sums)
+        tip_positions = np.fromiter(positions.values(), np.intp)
+        sums = np.array(
+            [np.bincount(tip_positions, weights, 2 * _POSITIONS_A_SIDE) for weights in each],
+            np.float64,
+        )
+        return cls(item, len(suggestion), len(ladder), sums)
 
 
-def ladder_positions(ladder: Sequence[int], opening: AbstractSet[int]) -> dict[int, int]:
+def ladder_positions(ladder: Sequence[int], suggestion: AbstractSet[int]) -> dict[int, int]:
     """For each tip. `ladder` has them all, in the order in which it adds them."""
-    inside = [tip for tip in reversed(ladder) if tip in opening]
-    outside = [tip for tip in ladder if tip not in opening]
+    inside = [tip for tip in reversed(ladder) if tip in suggestion]
+    outside = [tip for tip in ladder if tip not in suggestion]
     return {
-        tip: side * _SIDE + bisect_right(_ENDS, distance)
+        tip: side * _POSITIONS_A_SIDE + bisect_right(_POSITION_ENDS, distance)
         for side, tips in enumerate((inside, outside))
         for distance, tip in enumerate(tips)
     }
@@ -63,14 +66,14 @@ def ladder_positions(ladder: Sequence[int], opening: AbstractSet[int]) -> dict[i
 def size_classes(targets: Sequence[TipVotes]) -> NDArray[np.intp]:
     """The same number for targets whose openings, and then whose ladders, are of a like size."""
     sizes = np.array(
-        [(own.opening_size, round(2 * np.log2(own.ladder_size + 1))) for own in targets]
+        [(target.suggestion_size, round(2 * np.log2(target.ladder_size + 1))) for target in targets]
     )
 
     def halved(members: NDArray[np.intp]) -> Iterator[NDArray[np.intp]]:
         for values in sizes[members].T:
             limits, counts = np.unique(values, return_counts=True)
             smaller = np.minimum(below := np.cumsum(counts), len(members) - below)
-            if smaller.max() >= _FEWEST_ALIKE:
+            if smaller.max() >= _MIN_CLASS_SIZE:
                 is_low = values <= limits[smaller.argmax()]
                 yield from (*halved(members[is_low]), *halved(members[~is_low]))
                 return
@@ -88,14 +91,14 @@ def krippendorff_alpha(
     """With its 95% interval, from resampling whole items. None if no tip was in question."""
     if not targets:
         return None
-    classes, sums = size_classes(targets), np.array([own.sums.ravel() for own in targets])
-    items = np.unique([own.item for own in targets], return_inverse=True)[1]
+    classes, sums = size_classes(targets), np.array([target.sums.ravel() for target in targets])
+    items = np.unique([target.item for target in targets], return_inverse=True)[1]
 
-    def weighted(times: NDArray[np.intp]) -> float:
-        by_class = csr_array((times[items], (classes, np.arange(len(targets))))) @ sums
-        choices, kept, at_odds = by_class.reshape(len(by_class), 3, -1).swapaxes(0, 1)
+    def weighted(repeats: NDArray[np.intp]) -> float:
+        by_class = csr_array((repeats[items], (classes, np.arange(len(targets))))) @ sums
+        choices, kept, disagreements = by_class.reshape(len(by_class), 3, -1).swapaxes(0, 1)
         expected = float((2 * kept * (choices - kept) / np.maximum(choices - 1, 1)).sum())
-        return 1 - float(at_odds.sum()) / expected if expected > _LEAST_EXPECTED else np.nan
+        return 1 - float(disagreements.sum()) / expected if expected > _MIN_EXPECTED else np.nan
 
     count, random = items.max() + 1, np.random.default_rng(0)
     if np.isnan(alpha := weighted(np.ones(count, np.intp))):
@@ -103,7 +106,7 @@ def krippendorff_alpha(
     if count < 2:
         return alpha, None
     draws = (random.integers(count, size=count) for _ in range(_RESAMPLES))
-    alphas = [weighted(np.bincount(own, minlength=count)) for own in draws]
+    alphas = [weighted(np.bincount(draw, minlength=count)) for draw in draws]
     # A resample repeats items, which makes its bands look more alike. So only its spread is used.
     low, middle, high = np.nanpercentile(alphas, [2.5, 50, 97.5]).tolist()
     return alpha, (max(alpha + low - middle, -1), min(alpha + high - middle, 1))

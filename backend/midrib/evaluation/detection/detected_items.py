@@ -16,11 +16,11 @@ from midrib.formats.predictions.skeleton_maps import MapPair
 
 
 def as_item(
-    name: str, found: Sequence[DetectedTarget], extent: Sequence[int], split: Split | None = None
+    name: str, targets: Sequence[DetectedTarget], extent: Sequence[int], split: Split | None = None
 ) -> FolderItem:
     """`extent` starts with the picture's height and width."""
-    files = basic_files([TargetTruth.of("", *own) for own in found], (extent[1], extent[0]))
-    return FolderItem(name, files, [measure("", own.skeleton) for own in found], split)
+    files = basic_files([TargetTruth.of("", *target) for target in targets], (extent[1], extent[0]))
+    return FolderItem(name, files, [measure("", target.skeleton) for target in targets], split)
 
 
 def as_graphs(

@@ -17,16 +17,16 @@ from midrib.skeleton.axis.graph import Axis
 from midrib.skeleton.pruned_skeleton import Skeleton
 
 # All as shares of the picture's diagonal.
-_WIDEST_GAP = 0.3
-_DEAREST_BRIDGE = 0.12  # a pixel costs about 1 where the map is empty, and 0 where it is sure
-_LEAST_OBJECT = 0.15  # in length
-_LONGEST_SPUR = 0.02
-_WIDEST_EYE = 0.025  # a smaller loop is a line that split for a moment
+_MAX_GAP = 0.3
+_MAX_BRIDGE_COST = 0.12  # a pixel costs about 1 where the map is empty, and 0 where it is sure
+_MIN_OBJECT = 0.15  # in length
+_MAX_SPUR_LENGTH = 0.02
+_MAX_SMALL_LOOP = 0.025  # a smaller loop is a line that split for a moment
 _SMOOTHING = 0.004
 _NOMINAL_RADIUS = 0.01
 
-_LEAST_OF_THE_LARGEST = 0.3  # what is smaller and stands apart is clutter
-_MOST_PIECES = 500
+_MIN_SHARE_OF_LARGEST = 0.3  # what is smaller and stands apart is clutter
+_MAX_PIECES = 500
 _ROUTING_CELLS = 256  # a side. A longer bridge is sought on a coarser grid, for speed.
 
 
@@ -43,19 +43,19 @@ def connect(lines: Mask, detection: Detection) -> Mask:
     pieces, sizes = _largest_pieces(lines)
     if not len(sizes):
         return lines
-    gaps = _gaps(pieces, _WIDEST_GAP * diagonal)
+    gaps = _gaps(pieces, _MAX_GAP * diagonal)
     strength = ndimage.gaussian_filter(detection.astype(np.float32), 1)
     costs = 1.05 - strength / strength.max()
     routes = {pair: _route(costs, *ends) for pair, ends in gaps.items()}
-    prices = np.zeros((len(sizes), len(sizes)))
+    bridge_costs = np.zeros((len(sizes), len(sizes)))
     for pair, route in routes.items():
-        prices[pair] = costs[*route.T].sum()
-    prices[prices > _DEAREST_BRIDGE * diagonal] = 0  # which stands for no bridge
-    kept, bridges = _worthwhile(sizes, prices, _LEAST_OBJECT * diagonal)
+        bridge_costs[pair] = costs[*route.T].sum()
+    bridge_costs[bridge_costs > _MAX_BRIDGE_COST * diagonal] = 0  # which stands for no bridge
+    kept, bridges = _select_bridges(sizes, bridge_costs, _MIN_OBJECT * diagonal)
     joined: Mask = np.isin(pieces, np.add(kept, 1))
     for pair in bridges:
         joined[*routes[pair].T] = True
-    return _without_eyes(_smoothed(joined, _SMOOTHING * diagonal), _WIDEST_EYE * diagonal)
+    return _fill_small_loops(_smoothed(joined, _SMOOTHING * diagonal), _MAX_SMALL_LOOP * diagonal)
 
 
 def as_targets(lines: Mask, shape: Mask | None = None) -> list[DetectedTarget]:
@@ -73,20 +73,20 @@ def as_targets(lines: Mask, shape: Mask | None = None) -> list[DetectedTarget]:
     return targets
 
 
-def components(mask: Mask, most: int = MAX_TARGETS) -> list[Mask]:
+def components(mask: Mask, limit: int = MAX_TARGETS) -> list[Mask]:
     """The largest first, and no more than an item of this size can have targets."""
     pieces, sizes = _largest_pieces(mask)
-    most = min(most, MAX_TARGET_PIXELS // mask.size)
-    return [pieces == label for label in range(1, min(len(sizes), most) + 1)]
+    limit = min(limit, MAX_TARGET_PIXELS // mask.size)
+    return [pieces == label for label in range(1, min(len(sizes), limit) + 1)]
 
 
 def without_spurs(axis: Axis, kept: Iterable[int]) -> Skeleton:
     tips = {axis.tip_point(tip): tip for tip in kept}
-    longest = _LONGEST_SPUR * np.hypot(axis.width, axis.height)
+    longest = _MAX_SPUR_LENGTH * np.hypot(axis.width, axis.height)
     while True:
         skeleton = Skeleton(axis, tips.values())
         junctions, spurs = set(skeleton.junctions), {}
-        for branch in sorted(skeleton.branches, key=lambda own: -len(own.points)):
+        for branch in sorted(skeleton.branches, key=lambda branch: -len(branch.points)):
             ends = [(x, y) for x, y in branch.points[[0, -1]].tolist()]
             for tip, fork in (ends, ends[::-1]):
                 if tip in tips and fork in junctions and len(branch.points) < longest:
@@ -106,7 +106,7 @@ def _largest_pieces(mask: Mask) -> tuple[Ints, Ints]:
     """Labels from 1 in order of size, and the sizes."""
     labels, count = ndimage.label(mask, np.ones((3, 3)))
     sizes = np.bincount(labels[mask], minlength=count + 1)[1:]
-    order = np.argsort(-sizes, kind="stable")[:_MOST_PIECES]
+    order = np.argsort(-sizes, kind="stable")[:_MAX_PIECES]
     ranks = np.zeros(count + 1, np.int32)
     ranks[order + 1] = np.arange(1, len(order) + 1)
     return ranks[labels], sizes[order].astype(np.int32)
@@ -123,9 +123,9 @@ def _gaps(pieces: Ints, widest: float) -> dict[tuple[int, int], tuple[Ints, Ints
     ends = np.unique(np.vstack(found), axis=0)
     widths = np.hypot(*(ends[:, :2] - ends[:, 2:]).T)
     gaps = {}
-    for own in ends[np.argsort(-widths, kind="stable")][np.count_nonzero(widths > widest) :]:
-        first, second = sorted((int(pieces[*own[:2]]) - 1, int(pieces[*own[2:]]) - 1))
-        gaps[first, second] = own[:2], own[2:]
+    for gap in ends[np.argsort(-widths, kind="stable")][np.count_nonzero(widths > widest) :]:
+        first, second = sorted((int(pieces[*gap[:2]]) - 1, int(pieces[*gap[2:]]) - 1))
+        gaps[first, second] = gap[:2], gap[2:]
     return gaps
 
 
@@ -143,12 +143,12 @@ def _route(costs: Detection, start: Ints, end: Ints) -> Ints:
     return np.unique(np.rint(between).astype(np.int32), axis=0)
 
 
-def _worthwhile(
-    sizes: Ints, prices: Detection, least: float
+def _select_bridges(
+    sizes: Ints, bridge_costs: Detection, min_length: float
 ) -> tuple[list[int], list[tuple[int, int]]]:
     """The pieces to keep and the bridges to build, on the cheapest tree that spans them."""
-    forest = sparse.csgraph.minimum_spanning_tree(prices)
-    worth, held, roots = sizes.astype(float), defaultdict(list), []
+    forest = sparse.csgraph.minimum_spanning_tree(bridge_costs)
+    worth, children, roots = sizes.astype(float), defaultdict(list), []
     seen = set[int]()
     for largest in range(len(sizes)):
         if largest in seen:
@@ -158,14 +158,14 @@ def _worthwhile(
         roots.append(largest)
         for piece in order[:0:-1].tolist():
             parent = int(parents[piece])
-            if (gain := worth[piece] - prices[min(piece, parent), max(piece, parent)]) > 0:
+            if (gain := worth[piece] - bridge_costs[min(piece, parent), max(piece, parent)]) > 0:
                 worth[parent] += gain
-                held[parent].append(piece)
-    least = min(max(least, _LEAST_OF_THE_LARGEST * worth.max()), worth.max())
-    kept, bridges = [root for root in roots if worth[root] >= least], []
+                children[parent].append(piece)
+    min_length = min(max(min_length, _MIN_SHARE_OF_LARGEST * worth.max()), worth.max())
+    kept, bridges = [root for root in roots if worth[root] >= min_length], []
     for parent in kept:
-        kept += held[parent]
-        bridges += [(min(piece, parent), max(piece, parent)) for piece in held[parent]]
+        kept += children[parent]
+        bridges += [(min(piece, parent), max(piece, parent)) for piece in children[parent]]
     return kept, bridges
 
 
@@ -176,10 +176,10 @@ def _smoothed(lines: Mask, deviation: float) -> Mask:
     return smooth
 
 
-def _without_eyes(lines: Mask, widest: float) -> Mask:
+def _fill_small_loops(lines: Mask, widest: float) -> Mask:
     _, labels, stats, _ = cv2.connectedComponentsWithStats(
         (~lines).astype(np.uint8), connectivity=4
     )
-    is_eye = stats[:, cv2.CC_STAT_AREA] < widest**2
-    filled: Mask = lines | is_eye[np.asarray(labels, np.int32)]
+    is_small = stats[:, cv2.CC_STAT_AREA] < widest**2
+    filled: Mask = lines | is_small[np.asarray(labels, np.int32)]
     return filled

@@ -12,14 +12,14 @@ COLUMNS = (
     *("Model", "Backbone", "Minutes", "Steps", "F1", "AEP", "Graph F1", "One component"),
     *("Turned", "Scaled", "Flipped"),
 )
-_TEXTS, _FIRST_SCORE = 2, 4  # columns
+_TEXT_COLUMNS, _FIRST_SCORE_COLUMN = 2, 4  # columns
 
 
 class BenchmarkResult(NamedTuple):
     card: ModelCard
     scores: Scores
     graph_f1: float | None
-    whole: float  # the share of its graphs that are one component
+    connected_share: float  # the share of its graphs that are one component
     turned: float | None
     scaled: float | None
     flipped: float | None
@@ -35,38 +35,40 @@ class BenchmarkResult(NamedTuple):
         return [
             *(self.title, self.card.settings.backbone),
             *(f"{progress.seconds / 60:.1f}", str(progress.steps)),
-            *("" if own is None else f"{own:.3f}" for own in scores),
+            *("" if score is None else f"{score:.3f}" for score in scores),
         ]
 
 
-def as_csv(outcomes: Sequence[BenchmarkResult]) -> str:
+def as_csv(results: Sequence[BenchmarkResult]) -> str:
     table = io.StringIO()
-    heads = [own.lower().replace(" ", "_") for own in COLUMNS]
-    csv.writer(table, lineterminator="\n").writerows([heads, *(own.cells for own in outcomes)])
+    header = [column.lower().replace(" ", "_") for column in COLUMNS]
+    csv.writer(table, lineterminator="\n").writerows(
+        [header, *(result.cells for result in results)]
+    )
     return table.getvalue()
 
 
-def as_markdown(outcomes: Sequence[BenchmarkResult], caption: str) -> str:
-    rule = "|---" * _TEXTS + "|--:" * (len(COLUMNS) - _TEXTS) + "|"
-    heads, *rows = (f"| {' | '.join(row)} |" for row in (COLUMNS, *_rows(outcomes, "**{}**")))
-    return "\n".join([heads, rule, *rows, "", caption, ""])
+def as_markdown(results: Sequence[BenchmarkResult], caption: str) -> str:
+    rule = "|---" * _TEXT_COLUMNS + "|--:" * (len(COLUMNS) - _TEXT_COLUMNS) + "|"
+    header, *rows = (f"| {' | '.join(row)} |" for row in (COLUMNS, *_rows(results, "**{}**")))
+    return "\n".join([header, rule, *rows, "", caption, ""])
 
 
-def as_latex(outcomes: Sequence[BenchmarkResult], caption: str) -> str:
+def as_latex(results: Sequence[BenchmarkResult], caption: str) -> str:
     """It needs no package."""
-    heads, *rows = (
-        " & ".join(row) + r" \\" for row in (COLUMNS, *_rows(outcomes, r"\textbf{{{}}}"))
+    header, *rows = (
+        " & ".join(row) + r" \\" for row in (COLUMNS, *_rows(results, r"\textbf{{{}}}"))
     )
-    layout = "l" * _TEXTS + "r" * (len(COLUMNS) - _TEXTS)
+    layout = "l" * _TEXT_COLUMNS + "r" * (len(COLUMNS) - _TEXT_COLUMNS)
     lines = [r"\begin{table*}", r"\centering\small", rf"\caption{{{caption}}}"]
-    lines += [rf"\begin{{tabular}}{{{layout}}}", r"\hline", heads, r"\hline", *rows, r"\hline"]
+    lines += [rf"\begin{{tabular}}{{{layout}}}", r"\hline", header, r"\hline", *rows, r"\hline"]
     return "\n".join([*lines, r"\end{tabular}", r"\end{table*}", ""])
 
 
-def _rows(outcomes: Sequence[BenchmarkResult], bold: str) -> list[list[str]]:
+def _rows(results: Sequence[BenchmarkResult], bold: str) -> list[list[str]]:
     """With the best of each score in bold. Both Markdown and LaTeX need `_` escaped."""
-    rows = [[cell.replace("_", r"\_") for cell in own.cells] for own in outcomes]
-    for column in range(_FIRST_SCORE, len(COLUMNS) if len(rows) > 1 else 0):
+    rows = [[cell.replace("_", r"\_") for cell in result.cells] for result in results]
+    for column in range(_FIRST_SCORE_COLUMN, len(COLUMNS) if len(rows) > 1 else 0):
         values = [row[column] for row in rows if row[column]]
         best = (min if COLUMNS[column] == "AEP" else max)(values, key=float, default=None)
         for row in rows:

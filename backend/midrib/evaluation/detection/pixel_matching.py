@@ -10,7 +10,7 @@ from midrib.skeleton.arrays import Floats, Mask
 
 # Both as in the field's toolkits.
 _TRIANGLE = np.array([1, 2, 3, 4, 5, 4, 3, 2, 1]) / 25
-_LENIENCE = 1.01
+_SUPPRESSION_MARGIN = 1.01
 
 # Suppression takes over 100 bytes a pixel, so it works on a band of rows at a time.
 _BAND_PIXELS = 500_000
@@ -31,7 +31,7 @@ def suppress_non_maxima(soft: Floats) -> Floats:
             ndimage.map_coordinates(soft, pixels + side * normal, order=1, mode="nearest")
             for side in (-1, 1)
         ]
-        ridges[*pixels] *= soft[*pixels] * _LENIENCE >= np.maximum(*beside)
+        ridges[*pixels] *= soft[*pixels] * _SUPPRESSION_MARGIN >= np.maximum(*beside)
     return ridges
 
 

@@ -27,7 +27,7 @@ def as_csv(
     rows = csv.writer(table, lineterminator="\n")
     rows.writerow(["name", "state", *columns])
     for image in images:
-        source = _at_best(image, protocol, scores) if metric == "f1" else image
+        source = _at_best_threshold(image, protocol, scores) if metric == "f1" else image
         values = (getattr(source, column, None) for column in columns)
         figures = ["" if value is None else round(value, 6) for value in values]
         rows.writerow([escape_spreadsheet_cell(image.name), _state(image), *figures])
@@ -55,18 +55,20 @@ def save_worst(
     for pair, image in zip(pairs, images, strict=True):
         if _state(image) != "scored":
             continue
-        if point := _at_best(image, protocol, scores):
+        if point := _at_best_threshold(image, protocol, scores):
             cases.append((point.f1, f"F1 {point.f1:.3f}", pair))
         elif image.aep is not None:
             cases.append((-image.aep, f"AEP {image.aep:.2f}", pair))
     folder.mkdir(parents=True, exist_ok=True)
-    for place, (_, figure, pair) in enumerate(sorted(cases, key=lambda own: own[0])[:count], 1):
+    for rank, (_, figure, pair) in enumerate(sorted(cases, key=lambda case: case[0])[:count], 1):
         pixels = classify_pixels(pair, protocol, scores.threshold or 0.5)
         name = re.sub(r"[^\w.-]+", "-", pair.name)[-60:]
-        draw_overlay(f"{pair.name}: {figure}", *pixels).savefig(folder / f"{place:02}-{name}.png")
+        draw_overlay(f"{pair.name}: {figure}", *pixels).savefig(folder / f"{rank:02}-{name}.png")
 
 
-def _at_best(image: ImageScore, protocol: ScoringProtocol, scores: Scores) -> CurvePoint | None:
+def _at_best_threshold(
+    image: ImageScore, protocol: ScoringProtocol, scores: Scores
+) -> CurvePoint | None:
     if image.counts is None or scores.threshold is None:
         return None
     return curve_point(

@@ -68,7 +68,9 @@ class ScoringProtocol:
 
     def dots(self, thinned: Sequence[Mask]) -> KDTree | None:
         """The truth's skeletons of one pixel."""
-        dots = np.vstack([np.argwhere(own & ~thin(own, drop_isolated=True)) for own in thinned])
+        dots = np.vstack(
+            [np.argwhere(truth & ~thin(truth, drop_isolated=True)) for truth in thinned]
+        )
         return KDTree(dots) if len(dots) else None
 
 
@@ -106,7 +108,7 @@ def summarize(
         refused=[refusal for image in images for refusal in image.refusals],
         unmatched=sorted(pairing.unmatched),
         notes=pairing.notes
-        + [f"The truth of {as_list(own)}: {note}" for note, own in noted.items()],
+        + [f"The truth of {as_list(names)}: {note}" for note, names in noted.items()],
     )
     if faint := [image.name for image in images if image.is_faint]:
         scores.notes.append(
@@ -115,7 +117,9 @@ def summarize(
         )
     if counted := [image.counts for image in images if image.counts is not None]:
         totals = np.sum(counted, axis=0)
-        scores.curve = [curve_point(*own) for own in zip(protocol.levels, totals, strict=True)]
+        scores.curve = [
+            curve_point(*level_counts) for level_counts in zip(protocol.levels, totals, strict=True)
+        ]
         if not any(image.is_soft for image in images):
             scores.curve = [curve_point(0.5, totals[0])]
         best = max(scores.curve, key=lambda point: point.f1)
@@ -123,7 +127,9 @@ def summarize(
         scores.precision, scores.recall = best.precision, best.recall
     if forward := [image.aep for image in images if image.aep is not None]:
         scores.aep = fmean(forward)
-        scores.aep_reverse = fmean(own.aep_reverse for own in images if own.aep_reverse is not None)
+        scores.aep_reverse = fmean(
+            image.aep_reverse for image in images if image.aep_reverse is not None
+        )
     return scores
 
 
@@ -157,7 +163,7 @@ def _score_image(metrics: Sequence[Metric], protocol: ScoringProtocol, pair: Map
         score.is_soft = detection.dtype != np.bool_
         ridges = protocol.ridges(detection)
         if "f1" in metrics:
-            score.counts = _count(ridges, thinned, protocol)
+            score.counts = _count_matches(ridges, thinned, protocol)
     except InputError as error:
         score.refusals.append(Refused(file=pair.predictions[0].path, reason=str(error)))
         return score
@@ -172,17 +178,19 @@ def _score_image(metrics: Sequence[Metric], protocol: ScoringProtocol, pair: Map
     return score
 
 
-def _count(ridges: Detection, truths: Sequence[Mask], protocol: ScoringProtocol) -> MatchCounts:
+def _count_matches(
+    ridges: Detection, truths: Sequence[Mask], protocol: ScoringProtocol
+) -> MatchCounts:
     dots = protocol.dots(truths)
 
-    def at(level: float) -> list[int]:
+    def counts_at(level: float) -> list[int]:
         detected = protocol.skeleton(ridges, level, dots)
         right, found = _match(detected, truths, protocol)
-        return [int(np.count_nonzero(own)) for own in (right, detected, found, truths)]
+        return [int(np.count_nonzero(mask)) for mask in (right, detected, found, truths)]
 
     if ridges.dtype == np.bool_:
-        return np.tile(at(0.5), (protocol.thresholds, 1))
-    return np.array([at(level) for level in protocol.levels])
+        return np.tile(counts_at(0.5), (protocol.thresholds, 1))
+    return np.array([counts_at(level) for level in protocol.levels])
 
 
 def classify_pixels(

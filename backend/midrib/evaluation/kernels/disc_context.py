@@ -22,10 +22,10 @@ def disc_distance(
             # The squared Hellinger distance is 1 less the product of the roots.
             shared[:] = 0
             for index in range(bins):
-                own = roots[side, index, point]
-                if own > 0:
+                root = roots[side, index, point]
+                if root > 0:
                     for other in range(count):
-                        shared[other] += own * other_roots[0, index, other]
+                        shared[other] += root * other_roots[0, index, other]
             for other in range(count):
                 gap = abs(log_radii[point] - other_log_radii[other])
                 costs[point, other] = max(1 - shared[other], 0) + _RADIUS_WEIGHT * gap

@@ -14,7 +14,7 @@ import numpy as np
 from midrib.skeleton.arrays import Ints, Mask
 from midrib.skeleton.kernels.compiler import inline, kernel, lean_kernel
 
-_CUT_OFF = 2**31 - 1
+_UNREACHABLE = 2**31 - 1
 
 
 class _Cells(NamedTuple):
@@ -36,8 +36,10 @@ def maximum_matching(ours: Mask, theirs: Mask, reach: float) -> tuple[Mask, Mask
     side = int(max((5 * reach * room) ** (1 / 3), room**0.5)) + 1
     cells = _sort_into_cells(ours, side), _sort_into_cells(theirs, side)
     paired = np.zeros_like(ours), np.zeros_like(theirs)
-    for mask, own, mates in zip(paired, cells, _match(*cells, int(reach * reach)), strict=True):
-        mask[own.y, own.x] = mates >= 0
+    for mask, mask_cells, mates in zip(
+        paired, cells, _match(*cells, int(reach * reach)), strict=True
+    ):
+        mask[mask_cells.y, mask_cells.x] = mates >= 0
     return paired
 
 
@@ -56,14 +58,14 @@ def _span(centre: int, reach: int, side: int, count: int) -> range:
 
 
 @inline
-def _gap(centre: int, cell: int, side: int) -> int:
+def _squared_gap(centre: int, cell: int, side: int) -> int:
     """Squared, along one axis."""
     gap = max(cell * side - centre, centre - (cell + 1) * side + 1, 0)
     return gap * gap
 
 
 @inline
-def _apart(cells: _Cells, pixel: int, x: int, y: int) -> int:
+def _squared_distance(cells: _Cells, pixel: int, x: int, y: int) -> int:
     """Squared."""
     dx, dy = int(cells.x[pixel]) - x, int(cells.y[pixel]) - y
     return dx * dx + dy * dy
@@ -72,17 +74,20 @@ def _apart(cells: _Cells, pixel: int, x: int, y: int) -> int:
 @lean_kernel
 def _lowest(cells: _Cells, levels: Ints, floors: Ints, x: int, y: int, limit: int) -> int:
     """The first pixel of the lowest level within reach, or -1. No cell goes below its floor."""
-    best, least, reach, side = -1, _CUT_OFF, int(np.sqrt(limit)), cells.side
+    best, least, reach, side = -1, _UNREACHABLE, int(np.sqrt(limit)), cells.side
     columns = _span(x, reach, side, cells.columns)
     for row in _span(y, reach, side, cells.rows):
         for column in columns:
             cell = row * cells.columns + column
-            if floors[cell] >= least or _gap(x, column, side) + _gap(y, row, side) > limit:
+            if (
+                floors[cell] >= least
+                or _squared_gap(x, column, side) + _squared_gap(y, row, side) > limit
+            ):
                 continue
-            floor = _CUT_OFF
+            floor = _UNREACHABLE
             for pixel in range(np.uint32(cells.starts[cell]), np.uint32(cells.starts[cell + 1])):
                 floor = min(floor, levels[pixel])
-                if levels[pixel] < least and _apart(cells, pixel, x, y) <= limit:
+                if levels[pixel] < least and _squared_distance(cells, pixel, x, y) <= limit:
                     best, least = int(np.int64(pixel)), levels[pixel]
             floors[cell] = floor
     return best
@@ -95,7 +100,7 @@ def _measure_levels(
     """Breadth first from their single pixels. A pixel of ours leaves its cell once it is seen."""
     levels, queue, tail = np.empty_like(their_mates), np.empty_like(their_mates), 0
     for pixel in range(len(levels)):
-        levels[pixel] = _CUT_OFF
+        levels[pixel] = _UNREACHABLE
         if their_mates[pixel] < 0:
             levels[pixel], queue[tail] = 0, pixel
             tail += 1
@@ -109,13 +114,16 @@ def _measure_levels(
             for column in columns:
                 cell = row * ours.columns + column
                 first, stop = ours.starts[cell], stops[cell]
-                if first == stop or _gap(x, column, side) + _gap(y, row, side) > limit:
+                if (
+                    first == stop
+                    or _squared_gap(x, column, side) + _squared_gap(y, row, side) > limit
+                ):
                     continue
-                for place in range(stop - 1, first - 1, -1):
-                    pixel = unseen[place]
-                    if _apart(ours, pixel, x, y) <= limit:
+                for index in range(stop - 1, first - 1, -1):
+                    pixel = unseen[index]
+                    if _squared_distance(ours, pixel, x, y) <= limit:
                         stops[cell] -= 1
-                        unseen[place] = unseen[stops[cell]]
+                        unseen[index] = unseen[stops[cell]]
                         if our_mates[pixel] >= 0:
                             levels[our_mates[pixel]], queue[tail] = level + 1, our_mates[pixel]
                             tail += 1
@@ -128,21 +136,21 @@ def _match(ours: _Cells, theirs: _Cells, limit: int) -> tuple[Ints, Ints]:
     count = len(ours.x)
     our_mates, their_mates = np.full(count, -1, np.int32), np.full(len(theirs.x), -1, np.int32)
     levels, floors = np.zeros_like(their_mates), np.zeros(len(theirs.starts), np.int32)
-    singles, waiting, moves = np.arange(count, dtype=np.int32), count, 0
+    unmatched, waiting, moves = np.arange(count, dtype=np.int32), count, 0
     while waiting:
         # Levels rise by one a move, and would take long to show that a pixel is cut off.
         if moves >= count // 2:
             levels = _measure_levels(ours, theirs, our_mates, their_mates, limit)
             floors[:], moves = 0, 0
-        ousted = 0
-        for pixel in singles[:waiting]:
+        displaced = 0
+        for pixel in unmatched[:waiting]:
             mate = _lowest(theirs, levels, floors, ours.x[pixel], ours.y[pixel], limit)
             if mate < 0:
                 continue
             if their_mates[mate] >= 0:
-                our_mates[their_mates[mate]], singles[ousted] = -1, their_mates[mate]
-                ousted += 1
+                our_mates[their_mates[mate]], unmatched[displaced] = -1, their_mates[mate]
+                displaced += 1
             our_mates[pixel], their_mates[mate] = mate, pixel
             levels[mate] += 1
-        moves, waiting = moves + waiting, ousted
+        moves, waiting = moves + waiting, displaced
     return our_mates, their_mates

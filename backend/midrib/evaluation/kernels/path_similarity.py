@@ -49,19 +49,23 @@ def _path_costs(
     for start in range(ours):
         for end in range(start):
             path = start * ours + end
-            own, length = costs[path], lengths[path]
-            for other in range(len(own)):
+            row_costs, length = costs[path], lengths[path]
+            for other in range(len(row_costs)):
                 gap = length - other_lengths[other]
-                own[other] = _LENGTH_WEIGHT * gap * gap / (length + other_lengths[other] + _TINY)
+                row_costs[other] = (
+                    _LENGTH_WEIGHT * gap * gap / (length + other_lengths[other] + _TINY)
+                )
             for sample in range(len(radii)):
                 radius, others = radii[sample, path] + _TINY, other_radii[sample]
-                for other in range(len(own)):
+                for other in range(len(row_costs)):
                     gap = radius - others[other]
-                    own[other] += gap * gap / (radius + others[other])
+                    row_costs[other] += gap * gap / (radius + others[other])
             # Two paths differ as much when both are walked backwards.
             for first in range(theirs):
                 for last in range(theirs):
-                    costs[end * ours + start, last * theirs + first] = own[first * theirs + last]
+                    costs[end * ours + start, last * theirs + first] = row_costs[
+                        first * theirs + last
+                    ]
     return costs
 
 

@@ -20,10 +20,10 @@ def context_distance(
         # (a - b)^2 / (a + b) = a + b - 4ab / (a + b), so an empty bin of ours can be passed over.
         shared[:] = 0
         for index in range(len(histograms)):
-            own, others = histograms[index, point], other_histograms[index]
-            if own > 0:
+            share, others = histograms[index, point], other_histograms[index]
+            if share > 0:
                 for other in range(count):
-                    shared[other] += own * others[other] / (own + others[other])
+                    shared[other] += share * others[other] / (share + others[other])
         for other in range(count):
             chi_squared = max(totals[point] + other_totals[other] - 4 * shared[other], 0)
             cosine = tangents[0, point] * other_tangents[0, other]

@@ -31,12 +31,12 @@ class SkeletonDescriptor:
     sines: Singles  # [end, end, end, of the triangle's largest or second largest angle]
     histograms: Singles  # [bin, point]
     tangents: Singles  # [cosine or sine of twice the angle, point]
-    network: "_PixelGraph"
+    graph: "_PixelGraph"
 
     @cached_property
     def discs(self) -> DiscContext:
         """On demand: it takes half as long as all the rest, and only one matcher needs it."""
-        return disc_context(self.network.points, self.network.radii, self.network.links)
+        return disc_context(self.graph.points, self.graph.radii, self.graph.links)
 
 
 @dataclass(frozen=True)
@@ -59,59 +59,61 @@ def describe(target: TargetTruth) -> SkeletonDescriptor:
         np.concatenate([points for points, _ in target.branches]), axis=0, return_index=True
     )
     radii = np.concatenate([radii for _, radii in target.branches])[first]
-    own = _PixelGraph.of(points, radii)
-    network = _bridged(own)
+    unbridged = _PixelGraph.of(points, radii)
+    graph = _bridged(unbridged)
     filled = np.pad(target.shape, 1).astype(np.uint8)
     depths = cv2.distanceTransform(filled, cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
     # OpenCV's last bit varies from run to run, and the squares are whole numbers.
     mean_radius = np.sqrt(np.rint(depths[filled > 0].astype(float) ** 2)).mean()
-    filled[network.points[:, 1] + 1, network.points[:, 0] + 1] = 1
+    filled[graph.points[:, 1] + 1, graph.points[:, 0] + 1] = 1
     contour = max(cv2.findContours(filled, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0], key=len)
 
-    ends = _spread_ends(network, _candidate_ends(target, own))
-    places = KDTree(contour[:, 0] - 1).query(network.points[ends])[1]
-    ends = ends[np.argsort(places, kind="stable")]
-    path_radii, lengths = _paths(network, ends)
+    ends = _spread_ends(graph, _candidate_ends(target, unbridged))
+    positions = KDTree(contour[:, 0] - 1).query(graph.points[ends])[1]
+    ends = ends[np.argsort(positions, kind="stable")]
+    path_radii, lengths = _paths(graph, ends)
     return SkeletonDescriptor(
-        network.points[ends].astype(np.float64),
+        graph.points[ends].astype(np.float64),
         np.ascontiguousarray(path_radii.T / mean_radius, np.float32),
         (lengths / len(contour)).astype(np.float32),
-        _sines(network.points[ends]),
+        _sines(graph.points[ends]),
         *_context(points),
-        network,
+        graph,
     )
 
 
-def _bridged(network: _PixelGraph) -> _PixelGraph:
+def _bridged(graph: _PixelGraph) -> _PixelGraph:
     """Each component is joined to the nearest of those before it, largest first, at radius 0."""
-    count, labels = connected_components(network.links, directed=False)
+    count, labels = connected_components(graph.links, directed=False)
     if count == 1:
-        return network
-    parts = [network.points[labels == own] for own in np.argsort(-np.bincount(labels), stable=True)]
+        return graph
+    parts = [
+        graph.points[labels == label] for label in np.argsort(-np.bincount(labels), stable=True)
+    ]
     joined, bridges = parts[0], []
     for part in parts[1:]:
         gaps, nearest = KDTree(part).query(joined)
         start = gaps.argmin()
         bridges.append(np.column_stack(line(*joined[start], *part[nearest[start]]))[1:-1])
         joined = np.concatenate([joined, part])
-    points = np.concatenate([network.points, *bridges]).astype(np.int32)
-    return _PixelGraph.of(points, np.pad(network.radii, (0, len(points) - len(network.radii))))
+    points = np.concatenate([graph.points, *bridges]).astype(np.int32)
+    return _PixelGraph.of(points, np.pad(graph.radii, (0, len(points) - len(graph.radii))))
 
 
-def _candidate_ends(target: TargetTruth, network: _PixelGraph) -> list[int]:
+def _candidate_ends(target: TargetTruth, graph: _PixelGraph) -> list[int]:
     """The endpoints, and the middle of each branch on a loop, which so has a part in the paths."""
     points = list(target.endpoints)
-    branches = [own for own, _ in target.branches if len(own)]
+    branches = [points for points, _ in target.branches if len(points)]
     for branch, is_on_loop in zip(branches, _are_on_loops(branches), strict=True):
         if is_on_loop or len(branch) == 1:
             points.append(tuple(branch[len(branch) // 2]))
-    found = KDTree(network.points).query(np.reshape(points, (-1, 2)))[1]
+    found = KDTree(graph.points).query(np.reshape(points, (-1, 2)))[1]
     return sorted(set(found.tolist()))
 
 
 def _are_on_loops(branches: list[Ints]) -> Mask:
     """What is left once every branch with a free end has been taken away, again and again."""
-    ends = np.concatenate([own[[0, -1]] for own in branches])
+    ends = np.concatenate([branch[[0, -1]] for branch in branches])
     _, nodes = np.unique(ends, axis=0, return_inverse=True)
     nodes, is_left = nodes.reshape(-1, 2), np.ones(len(branches), np.bool_)
     while True:
@@ -122,32 +124,34 @@ def _are_on_loops(branches: list[Ints]) -> Mask:
         is_left &= ~is_free
 
 
-def _spread_ends(network: _PixelGraph, candidates: list[int]) -> Ints:
+def _spread_ends(graph: _PixelGraph, candidates: list[int]) -> Ints:
     """At least two, and at most `MAX_ENDS`: those farthest from each other along the skeleton."""
     if 2 <= len(candidates) <= MAX_ENDS:
         return np.array(candidates, np.int32)
-    pool = np.array(candidates if len(candidates) > 1 else range(len(network.points)))
-    chosen = [candidates[0] if len(candidates) == 1 else int(network.radii.argmax())]
+    pool = np.array(candidates if len(candidates) > 1 else range(len(graph.points)))
+    chosen = [candidates[0] if len(candidates) == 1 else int(graph.radii.argmax())]
     for _ in range(MAX_ENDS if len(candidates) > 1 else 1):
-        away = dijkstra(network.links, directed=False, indices=chosen, min_only=True)
-        chosen.append(pool[away[pool].argmax()])
+        distances = dijkstra(graph.links, directed=False, indices=chosen, min_only=True)
+        chosen.append(pool[distances[pool].argmax()])
     return np.array(chosen[-MAX_ENDS:], np.int32)
 
 
-def _paths(network: _PixelGraph, ends: Ints) -> tuple[Floats, Floats]:
+def _paths(graph: _PixelGraph, ends: Ints) -> tuple[Floats, Floats]:
     """The radii along the shortest path between each two ends, and its pixels."""
-    away, towards = dijkstra(network.links, directed=False, indices=ends, return_predecessors=True)
+    distances, predecessors = dijkstra(
+        graph.links, directed=False, indices=ends, return_predecessors=True
+    )
     radii = np.zeros((len(ends), len(ends), PATH_SAMPLES))
     lengths = np.zeros(radii.shape[:2])
     for start in range(len(ends)):
-        previous = towards[start].tolist()
+        previous = predecessors[start].tolist()
         for end in range(start):
             path = [int(ends[end])]
             while previous[path[-1]] >= 0:
                 path.append(previous[path[-1]])
-            along = away[start, path[::-1]]
+            along = distances[start, path[::-1]]
             samples = np.linspace(0, along[-1], PATH_SAMPLES)
-            radii[start, end] = np.interp(samples, along, network.radii[path[::-1]])
+            radii[start, end] = np.interp(samples, along, graph.radii[path[::-1]])
             radii[end, start] = radii[start, end, ::-1]
             lengths[start, end] = lengths[end, start] = len(path)
     return radii.reshape(-1, PATH_SAMPLES), lengths.ravel()

@@ -13,7 +13,7 @@ from scipy.spatial import KDTree
 from midrib.evaluation.retrieval.sampling import spread_evenly
 from midrib.skeleton.arrays import Floats, Ints, Singles
 
-_VIEWPOINTS, _SEEN = 32, 128
+_VIEWPOINTS, _SAMPLES = 32, 128
 # The middles of the bins. The unit of length is the discs' radius of gyration.
 _PATH_LENGTHS = np.arange(8) / 2
 _LOG_RADII = (np.arange(7) - 6) / 1.5
@@ -30,28 +30,28 @@ class DiscContext(NamedTuple):
 
 def disc_context(points: Ints, radii: Floats, links: coo_array) -> DiscContext:
     pixels = points[:, 0] + 1j * points[:, 1]
-    seen = spread_evenly(pixels, _SEEN)
-    shares = np.bincount(KDTree(points[seen]).query(points)[1], minlength=_SEEN) / len(points)
-    places, radii = pixels[seen], np.fmax(radii[seen], _TINY)
-    places -= shares @ places
-    unit = np.sqrt(shares @ (np.abs(places) ** 2 + radii**2 / 2))
-    places, radii = places / unit, radii / unit
+    sampled = spread_evenly(pixels, _SAMPLES)
+    shares = np.bincount(KDTree(points[sampled]).query(points)[1], minlength=_SAMPLES) / len(points)
+    positions, radii = pixels[sampled], np.fmax(radii[sampled], _TINY)
+    positions -= shares @ positions
+    unit = np.sqrt(shares @ (np.abs(positions) ** 2 + radii**2 / 2))
+    positions, radii = positions / unit, radii / unit
 
     def histograms(first: Floats, second: Floats) -> Floats:
         return (first * shares[:, None]).swapaxes(1, 2) @ second
 
     # Along the skeleton, which the bending of a limb leaves alone.
-    lengths = dijkstra(links, directed=False, indices=seen[:_VIEWPOINTS])[:, seen] / unit
+    lengths = dijkstra(links, directed=False, indices=sampled[:_VIEWPOINTS])[:, sampled] / unit
     along = histograms(_binned(lengths, _PATH_LENGTHS), _binned(np.log2(radii), _LOG_RADII))
 
     # Across the plane, with angles from the line to the centre.
-    viewpoints = places[:_VIEWPOINTS, None]
-    offsets = places - viewpoints
+    viewpoints = positions[:_VIEWPOINTS, None]
+    offsets = positions - viewpoints
     rings = _binned(np.log2(np.abs(offsets) + _TINY), _LOG_RINGS)
     across = histograms(rings, _sectors(np.angle(offsets * -viewpoints.conj())))
 
     sides = [
-        np.hstack([own.reshape(_VIEWPOINTS, -1) for own in (along, side)]).T
+        np.hstack([histogram.reshape(_VIEWPOINTS, -1) for histogram in (along, side)]).T
         for side in (across, across[..., -np.arange(_SECTORS)])
     ]
     roots = np.ascontiguousarray(np.sqrt(np.array(sides) / 2), np.float32)

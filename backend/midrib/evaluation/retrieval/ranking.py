@@ -21,8 +21,8 @@ _SCALING_NEIGHBOUR, _LINKS = 10, 7
 _CANDIDATES, _WIDTH_NEIGHBOURS, _WIDTH, _ROUNDS, _EXCHANGED = 300, 14, 0.25, 4, 3
 _STEPS = 64
 # Our diffusion's, chosen in the same way.
-_UNIT_NEIGHBOURS, _DIFFUSION_LINKS, _DIFFUSION_WIDTH, _ONWARD = 10, 12, 0.8, 0.9
-_LEAST_UNIT = 0.1  # of the mean unit, or a shape with many copies would be far from all else
+_UNIT_NEIGHBOURS, _DIFFUSION_LINKS, _DIFFUSION_WIDTH, _DIFFUSION_DECAY = 10, 12, 0.8, 0.9
+_MIN_UNIT = 0.1  # of the mean unit, or a shape with many copies would be far from all else
 
 
 def class_of(name: str, label: str) -> str:
@@ -38,24 +38,24 @@ def by_mutual_graph(distances: Floats) -> Ranking:
     """Kontschieder et al. (2010): shortest paths over links that both ends agree on."""
     scales = np.sort(distances)[:, min(_SCALING_NEIGHBOUR, len(distances) - 1)] + _TINY
     scaled = distances**2 / np.outer(scales, scales)
-    places = by_distance(scaled).argsort()
-    is_linked = (places <= _LINKS) & (places.T <= 2 * _LINKS)
+    ranks = by_distance(scaled).argsort()
+    is_linked = (ranks <= _LINKS) & (ranks.T <= 2 * _LINKS)
     return _ranked(dijkstra(csr_array((scaled + _TINY) * is_linked), directed=False), distances)
 
 
 def by_co_transduction(distances: Floats, second: Floats, threads: int) -> Ranking:
     """Bai et al. (2012): each of two distances tells the other which shapes it is sure of."""
-    affinities = [_affinities(own) for own in (distances, second)]
+    affinities = [_affinities(matrix) for matrix in (distances, second)]
     nearest = by_distance(distances)[:, :_CANDIDATES]
     beliefs = np.full(distances.shape, -1.0)
-    for query, own in enumerate(in_threads(partial(_transduce, affinities), nearest, threads)):
-        beliefs[query, nearest[query]] = own
+    for query, belief in enumerate(in_threads(partial(_transduce, affinities), nearest, threads)):
+        beliefs[query, nearest[query]] = belief
     return _ranked(-beliefs, distances)
 
 
 def fused(matrices: Sequence[Floats]) -> Floats:
     """The mean of several distances, each in units of how far its shapes' neighbours are."""
-    mean: Floats = np.mean([_in_local_units(own) for own in matrices], axis=0)
+    mean: Floats = np.mean([_in_local_units(matrix) for matrix in matrices], axis=0)
     return mean
 
 
@@ -68,7 +68,9 @@ def by_diffusion(distances: Floats) -> Ranking:
     np.fill_diagonal(weights, np.exp(-1 / _DIFFUSION_WIDTH**2))  # as a usual neighbour's
     roots = np.sqrt(weights.sum(axis=1))
     # The sum over walks of every length, each step of which counts `_ONWARD` times the last.
-    reached = np.linalg.inv(np.eye(len(weights)) - _ONWARD * weights / np.outer(roots, roots))
+    reached = np.linalg.inv(
+        np.eye(len(weights)) - _DIFFUSION_DECAY * weights / np.outer(roots, roots)
+    )
     reached /= np.linalg.norm(reached, axis=1, keepdims=True)
     return _ranked(-(reached @ reached.T), scaled)
 
@@ -93,14 +95,14 @@ def _hits(ranking: Ranking, classes: Sequence[str]) -> NDArray[np.bool_]:
 
 def _ranked(costs: Floats, distances: Floats) -> Ranking:
     """Ties go by distance, and then by lot: in a folder's order, classmates would come together."""
-    lots = np.random.default_rng(0).permutation(len(costs))
+    shuffle_keys = np.random.default_rng(0).permutation(len(costs))
     is_other = ~np.eye(len(costs), dtype=np.bool_)
-    return np.lexsort((np.broadcast_to(lots, costs.shape), distances, costs, is_other))
+    return np.lexsort((np.broadcast_to(shuffle_keys, costs.shape), distances, costs, is_other))
 
 
 def _in_local_units(distances: Floats) -> Floats:
     units = np.sort(distances)[:, 1 : _UNIT_NEIGHBOURS + 1].mean(axis=1)
-    units = np.maximum(units, _LEAST_UNIT * units.mean() + _TINY)
+    units = np.maximum(units, _MIN_UNIT * units.mean() + _TINY)
     scaled: Floats = distances / np.sqrt(np.outer(units, units))
     return scaled
 
@@ -114,13 +116,13 @@ def _affinities(distances: Floats) -> Floats:
 
 
 def _transduce(affinities: Sequence[Floats], candidates: Ranking) -> Floats:
-    transitions = [own[np.ix_(candidates, candidates)] for own in affinities]
-    for own in transitions:
-        own /= own.sum(axis=1, keepdims=True)
+    transitions = [matrix[np.ix_(candidates, candidates)] for matrix in affinities]
+    for matrix in transitions:
+        matrix /= matrix.sum(axis=1, keepdims=True)
     pools = np.zeros((2, len(candidates)), np.bool_)
     pools[:, 0] = True
     for _ in range(_ROUNDS):
-        beliefs = [_spread(*own) for own in zip(transitions, pools, strict=True)]
+        beliefs = [_propagate(*pair) for pair in zip(transitions, pools, strict=True)]
         for belief, others_pool in zip(beliefs, pools[::-1], strict=True):
             others_pool[np.argsort(np.where(others_pool, 1, -belief), stable=True)[:_EXCHANGED]] = (
                 True
@@ -128,7 +130,7 @@ def _transduce(affinities: Sequence[Floats], candidates: Ranking) -> Floats:
     return (beliefs[0] + beliefs[1]) / 2
 
 
-def _spread(transitions: Floats, pool: NDArray[np.bool_]) -> Floats:
+def _propagate(transitions: Floats, pool: NDArray[np.bool_]) -> Floats:
     belief = pool.astype(np.float64)
     for _ in range(_STEPS):
         belief = transitions @ belief

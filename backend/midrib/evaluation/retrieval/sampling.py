@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 def spread_evenly(pixels: NDArray[np.complex128], count: int) -> list[int]:
     """Each is the farthest from those before it, so the first few are evenly spread as well."""
     chosen: list[int] = []
-    away = np.abs(pixels - pixels.mean())
+    distances = np.abs(pixels - pixels.mean())
     for index in range(count):
-        chosen.append(int(away.argmax()))
-        away = np.minimum(away if index else np.inf, np.abs(pixels - pixels[chosen[-1]]))
+        chosen.append(int(distances.argmax()))
+        distances = np.minimum(distances if index else np.inf, np.abs(pixels - pixels[chosen[-1]]))
     return chosen

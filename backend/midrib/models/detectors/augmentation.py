@@ -20,7 +20,7 @@ def random_view(
     leeway = np.abs(np.array(example.size) - side / scale) / 2 + side / 16
     centre = (np.array(example.size) - 1) / 2 + random.uniform(-leeway, leeway)
     mirror = (random.choice([-1, 1]), 1)
-    view = example.moved(
+    view = example.transformed(
         affine_matrix(centre, (side, side), random.uniform(-turn, turn), scale * np.array(mirror)),
         (side, side),
     )

@@ -21,39 +21,39 @@ from midrib.models.detectors.scoring import ProgressCallback, score_pairs
 
 # Degrees, and the scales across and down. The frame stays, or a detector's own scaling would undo
 # the second. A flip is from top to bottom, since all models train on mirror images.
-_CHANGES = {"turned": (45, (1, 1)), "scaled": (0, (0.6, 0.6)), "flipped": (0, (1, -1))}
+_TRANSFORMS = {"turned": (45, (1, 1)), "scaled": (0, (0.6, 0.6)), "flipped": (0, (1, -1))}
 
 
 def benchmark_model(
-    detector: Detector, card: ModelCard, lessons: list[LabelledPicture], report: ProgressCallback
+    detector: Detector, card: ModelCard, samples: list[LabelledPicture], report: ProgressCallback
 ) -> BenchmarkResult:
-    score = partial(score_pairs, count=len(lessons), threads=torch.get_num_threads(), report=report)
-    graphs, whole = list[MapPair](), 0
+    score = partial(score_pairs, count=len(samples), threads=torch.get_num_threads(), report=report)
+    graphs, connected = list[MapPair](), 0
 
     def maps() -> Iterator[MapPair]:
-        nonlocal whole
-        for lesson in lessons:
-            finding = detector.find(picture := lesson.read_picture())
-            item = as_item(lesson.name, finding.targets(card.threshold), picture.shape)
-            graphs.append(lesson.pair.with_prediction(item.files[SKELETON]))
-            whole += len(item.measures) == 1
-            yield lesson.pair.with_prediction(finding.png)
+        nonlocal connected
+        for sample in samples:
+            output = detector.detect(picture := sample.read_picture())
+            item = as_item(sample.name, output.targets(card.threshold), picture.shape)
+            graphs.append(sample.pair.with_prediction(item.files[SKELETON]))
+            connected += len(item.measures) == 1
+            yield sample.pair.with_prediction(output.png)
 
     plain: Scores = score(maps())
     changed = {
-        name: score(_changed(detector, own, *change) for own in lessons).f1
-        for name, change in _CHANGES.items()
+        name: score(_transformed_pair(detector, sample, *change) for sample in samples).f1
+        for name, change in _TRANSFORMS.items()
     }
-    return BenchmarkResult(card, plain, score(graphs).f1, whole / len(lessons), **changed)
+    return BenchmarkResult(card, plain, score(graphs).f1, connected / len(samples), **changed)
 
 
-def _changed(
-    detector: Detector, lesson: LabelledPicture, degrees: int, scales: tuple[float, float]
+def _transformed_pair(
+    detector: Detector, sample: LabelledPicture, degrees: int, scales: tuple[float, float]
 ) -> MapPair:
-    example = lesson.read()
+    example = sample.read()
     centre = (np.array(example.size) - 1) / 2
-    view = example.moved(
+    view = example.transformed(
         affine_matrix(centre, example.size, degrees, np.array(scales)), example.size
     )
-    truth = FileEntry.of(f"{lesson.name}.png", encode_mask(view.radii > 0))
-    return MapPair(lesson.name, [], [truth]).with_prediction(detector.find(view.picture).png)
+    truth = FileEntry.of(f"{sample.name}.png", encode_mask(view.radii > 0))
+    return MapPair(sample.name, [], [truth]).with_prediction(detector.detect(view.picture).png)

@@ -18,14 +18,16 @@ _OPTIMIZER = "optimizer/"
 def save_tensors(tensors: dict[str, Tensor], path: Path, **metadata: str) -> None:
     """A kill leaves the old file or the new one."""
     partial = path.with_suffix(".partial")
-    save_file({name: own.contiguous().cpu() for name, own in tensors.items()}, partial, metadata)
+    save_file(
+        {name: tensor.contiguous().cpu() for name, tensor in tensors.items()}, partial, metadata
+    )
     partial.replace(path)
 
 
 def save_checkpoint(trainer: Trainer, path: Path) -> None:
     tensors = dict(trainer.network.state_dict())
     for index, state in trainer.optimizer.state_dict()["state"].items():
-        tensors |= {f"{_OPTIMIZER}{index}/{name}": own for name, own in state.items()}
+        tensors |= {f"{_OPTIMIZER}{index}/{name}": tensor for name, tensor in state.items()}
     save_tensors(tensors, path, run=trainer.run.model_dump_json())
 
 
@@ -40,7 +42,9 @@ def read_run(path: Path) -> TrainingRun:
 
 def restore(trainer: Trainer, path: Path) -> None:
     tensors = load_file(path)
-    parameters = [own for group in trainer.optimizer.param_groups for own in group["params"]]
+    parameters = [
+        parameter for group in trainer.optimizer.param_groups for parameter in group["params"]
+    ]
     states = defaultdict[int, dict[str, Tensor]](dict)
     for key in [key for key in tensors if key.startswith(_OPTIMIZER)]:
         _, index, name = key.split("/")

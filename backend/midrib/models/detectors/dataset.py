@@ -51,7 +51,7 @@ class LabelledPicture:
         picture = self.read_picture()
         try:
             targets = self.item.read_targets()
-            if any(own.shape.shape != picture.shape[:2] for own in targets):
+            if any(target.shape.shape != picture.shape[:2] for target in targets):
                 raise InputError(f"It is of another size than {self.picture.path}.")
         except InputError as error:
             raise InputError(f"{self.item.graph.path}: {error}") from error
@@ -63,7 +63,7 @@ PicturesBySplit = dict[Split | None, list[LabelledPicture]]
 
 def labelled_pictures(gt: GtFolder, model: ModelName) -> PicturesBySplit:
     """Under None are the items that belong to no split."""
-    lessons: PicturesBySplit = defaultdict(list)
+    samples: PicturesBySplit = defaultdict(list)
     reads_shapes = MODELS[model].reads == "shape"
     for item in gt.items:
         picture = item.shape if reads_shapes else item.image
@@ -74,12 +74,12 @@ def labelled_pictures(gt: GtFolder, model: ModelName) -> PicturesBySplit:
             )
         if picture is None or item.skeleton is None:
             raise InputError(f"The picture or the skeleton of {item.name} is missing.")
-        lessons[item.split].append(LabelledPicture(item, picture, item.skeleton, model))
-    return dict(lessons)
+        samples[item.split].append(LabelledPicture(item, picture, item.skeleton, model))
+    return dict(samples)
 
 
-def check_training_size(lessons: PicturesBySplit) -> None:
-    count = len(lessons.get("train", []))
+def check_training_size(samples: PicturesBySplit) -> None:
+    count = len(samples.get("train", []))
     how = (
         "Give items a split on the server and export them again, put the pictures in folders named "
         "train and val before `midrib skeletonize`, or fill in the column split of measures.csv."
@@ -106,15 +106,13 @@ class ExampleCache:
     def __exit__(self, *_: object) -> None:
         self._file.close()
 
-    def stock(
-        self, lessons: Sequence[LabelledPicture], size: int, report: ProgressCallback
-    ) -> TrainingData:
-        for done, lesson in enumerate(lessons):
-            report(done, len(lessons))
-            example = lesson.read()
+    def fill(self, samples: Sequence[LabelledPicture], size: int, report: ProgressCallback) -> TrainingData:
+        for done, sample in enumerate(samples):
+            report(done, len(samples))
+            example = sample.read()
             self._offsets.append(self._file.tell())
             pickle.dump(example.resized(scaled_size(example.size, size)), self._file)
-            for part in (lesson.name.encode(), lesson.picture.read(), lesson.item.graph.read()):
+            for part in (sample.name.encode(), sample.picture.read(), sample.item.graph.read()):
                 self._digest.update(hashlib.sha256(part).digest())
         return TrainingData(sha256=self._digest.hexdigest(), pictures=len(self._offsets))
 

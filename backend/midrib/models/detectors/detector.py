@@ -51,14 +51,14 @@ class Detector:
         self._network = network.to(device).to(memory_format=torch.channels_last).eval()
         self._settings, self._device = settings, device
 
-    def find(self, picture: Bytes) -> DetectorOutput:
+    def detect(self, picture: Bytes) -> DetectorOutput:
         """`picture` is H x W x 3, of any size."""
         size, reads = (picture.shape[1], picture.shape[0]), MODELS[self._settings.model].reads
-        width, height = seen = scaled_size(size, self._settings.size)
+        width, height = input_size = scaled_size(size, self._settings.size)
         least = self._network.backbone.least_side
-        down, across = (max(-own % MAX_STRIDE, least - own) for own in (height, width))
-        framed = cv2.copyMakeBorder(
-            resize(picture, seen),
+        down, across = (max(-side % MAX_STRIDE, least - side) for side in (height, width))
+        padded = cv2.copyMakeBorder(
+            resize(picture, input_size),
             0,
             down,
             0,
@@ -67,14 +67,14 @@ class Detector:
             value=PADDING_COLOURS[reads],
         )
         with torch.inference_mode():
-            reading = self._network.read(as_batch([np.asarray(framed, np.uint8)], self._device))
-        skeleton = _at_size(reading.skeleton[:height, :width], size)
-        if reading.shape is not None:
-            ranked = rank_shapes(_at_size(reading.shape[:height, :width], size), skeleton)
+            maps = self._network.predict(as_batch([np.asarray(padded, np.uint8)], self._device))
+        skeleton = _at_size(maps.skeleton[:height, :width], size)
+        if maps.shape is not None:
+            ranked = rank_shapes(_at_size(maps.shape[:height, :width], size), skeleton)
             return DetectorOutput(_as_bytes(ranked.soft), ranked.targets)
         # A skeleton never covers half a picture, so the median is the background.
-        ground = float(np.median(skeleton))
-        soft = _as_bytes((skeleton - ground) / max(1 - ground, 1e-3))
+        background = float(np.median(skeleton))
+        soft = _as_bytes((skeleton - background) / max(1 - background, 1e-3))
         known = picture[..., 0] > 0 if reads == "shape" else None
         return DetectorOutput(
             soft, lambda level: ScoringProtocol().targets(soft / 255, level, known)
@@ -92,8 +92,8 @@ def load_detector(path: Path, device: torch.device) -> tuple[Detector, ModelCard
     """
     with FileListing() as listing:
         entries = listing.add_path(path).require_entries()
-        files = {PurePosixPath(own.path).name: own for own in entries}
-        if sum(PurePosixPath(own.path).name == CARD for own in entries) > 1:
+        files = {PurePosixPath(entry.path).name: entry for entry in entries}
+        if sum(PurePosixPath(entry.path).name == CARD for entry in entries) > 1:
             raise InputError(f"{path} holds several models. Give the folder of one.")
         if CARD not in files and CHECKPOINT in files:
             raise InputError(f"{path} is not trained to the end. Run its `midrib train` again.")

@@ -17,7 +17,7 @@ _DEMAND = 0.5  # what a branch must average on the map, to have the strength 1
 # What a tip costs, and what it earns if AutoSke would keep it, in diagonals of a sure map.
 _TIP_COST, _AUTOSKE_CREDIT = 0.005, 0.0075
 _FULL_SIZE = 0.45  # of the largest part's area. A smaller part is weaker, as the root of its area.
-_MOST_PARTS = 50
+_MAX_PARTS = 50
 
 
 @dataclass(frozen=True)
@@ -38,15 +38,20 @@ class RankedShapes:
         return soft
 
     def targets(self, level: float) -> list[DetectedTarget]:
-        weakest = (min((own for own in part if own >= level), default=0) for part in self.parts)
-        return [part[own] for part, own in zip(self.parts, weakest, strict=True) if own]
+        weakest = (
+            min((strength for strength in part if strength >= level), default=0)
+            for part in self.parts
+        )
+        return [
+            part[strength] for part, strength in zip(self.parts, weakest, strict=True) if strength
+        ]
 
 
 def rank_shapes(shape: Singles, skeleton: Singles) -> RankedShapes:
     """Both are maps from 0 to 1."""
     inside = shape > 0.5 + _OVER_HALF * (min(shape.max(), 1) - 0.5)
-    parts = components(without_noise(inside), _MOST_PARTS)
-    areas = np.array([np.count_nonzero(own) for own in parts])
+    parts = components(without_noise(inside), _MAX_PARTS)
+    areas = np.array([np.count_nonzero(part) for part in parts])
     tops = np.sqrt(areas / (_FULL_SIZE * areas.max(initial=1)))
     ranked = [_rank(part, skeleton, top) for part, top in zip(parts, tops, strict=True)]
     return RankedShapes(shape.shape, ranked)

@@ -63,36 +63,38 @@ class TrainingCallbacks:
 
 
 def train_model(
-    lessons: PicturesBySplit,
+    samples: PicturesBySplit,
     settings: RunSettings,
     folder: Path,
     device: torch.device,
-    watcher: TrainingCallbacks,
+    callbacks: TrainingCallbacks,
 ) -> ModelCard:
     """If the folder has this very model already, it is only scored again where that is due."""
-    check_training_size(lessons)
+    check_training_size(samples)
     check_backbone(settings.backbone)
-    with ExampleCache() as shelf:
-        data = shelf.stock(lessons["train"], settings.size, watcher.on_reading)
+    with ExampleCache() as examples:
+        data = examples.fill(samples["train"], settings.size, callbacks.on_reading)
         run = TrainingRun(format_version=1, settings=settings, data=data, progress=RunProgress())
         if (folder / CARD).exists():
             card = read_model_card((folder / CARD).read_bytes())
-            _check_same(card, run, folder, apart_from=set())
-            if card.scored_on == _held_out_digest(lessons):
+            _check_same(card, run, folder, ignored=set())
+            if card.scored_on == _held_out_digest(samples):
                 return card
             detector = load_detector(folder, device)[0]
-            return _save_card(card.model_copy(update=_scoring(detector, lessons, watcher)), folder)
+            return _save_card(
+                card.model_copy(update=_score_fields(detector, samples, callbacks)), folder
+            )
         for split in HELD_OUT:  # so that a damaged file does not show only after hours
-            for lesson in lessons.get(split, []):
-                lesson.read()
-        trainer = _trainer(run, shelf, folder, device)
-        watcher.on_start(run)
-        _train(trainer, folder / CHECKPOINT, watcher)
+            for sample in samples.get(split, []):
+                sample.read()
+        trainer = _trainer(run, examples, folder, device)
+        callbacks.on_start(run)
+        _train(trainer, folder / CHECKPOINT, callbacks)
     card = ModelCard(
         **dict(run),
-        device=_described(device),
+        device=_describe_device(device),
         versions={name: version(name) for name in ("midrib", "timm", "torch")},
-        **_scoring(Detector(trainer.network, settings, device), lessons, watcher),
+        **_score_fields(Detector(trainer.network, settings, device), samples, callbacks),
     )
     checkpoints.save_tensors(trainer.network.state_dict(), folder / WEIGHTS)
     _save_card(card, folder)
@@ -100,29 +102,29 @@ def train_model(
     return card
 
 
-def _scoring(
-    detector: Detector, lessons: PicturesBySplit, watcher: TrainingCallbacks
+def _score_fields(
+    detector: Detector, samples: PicturesBySplit, callbacks: TrainingCallbacks
 ) -> dict[str, Any]:
     """The fields of a card that follow from the splits val and test."""
     scores = {}
     for split in HELD_OUT:
-        if split in lessons:
-            scores[split] = score_pictures(detector, lessons[split], watcher.on_scoring)
-            watcher.on_scored(split, scores[split])
-    sample = lessons["train"][:: -(-len(lessons["train"]) // _PICTURES_FOR_A_THRESHOLD)]
-    tuned = scores.get("val") or score_pictures(detector, sample, watcher.on_scoring)
+        if split in samples:
+            scores[split] = score_pictures(detector, samples[split], callbacks.on_scoring)
+            callbacks.on_scored(split, scores[split])
+    sample = samples["train"][:: -(-len(samples["train"]) // _PICTURES_FOR_A_THRESHOLD)]
+    tuned = scores.get("val") or score_pictures(detector, sample, callbacks.on_scoring)
     return {
         "threshold": tuned.threshold or 0.5,
         "scores": {split: SplitScore(**dict(scored)) for split, scored in scores.items()},
-        "scored_on": _held_out_digest(lessons),
+        "scored_on": _held_out_digest(samples),
     }
 
 
-def _held_out_digest(lessons: PicturesBySplit) -> str:
+def _held_out_digest(samples: PicturesBySplit) -> str:
     digest = hashlib.sha256()
     for split in HELD_OUT:
-        for lesson in lessons.get(split, []):
-            for part in (split.encode(), lesson.picture.read(), lesson.skeleton.read()):
+        for sample in samples.get(split, []):
+            for part in (split.encode(), sample.picture.read(), sample.skeleton.read()):
                 digest.update(hashlib.sha256(part).digest())
     return digest.hexdigest()
 
@@ -134,20 +136,22 @@ def _save_card(card: ModelCard, folder: Path) -> ModelCard:
 
 
 def score_pictures(
-    detector: Detector, lessons: list[LabelledPicture], report: ProgressCallback
+    detector: Detector, samples: list[LabelledPicture], report: ProgressCallback
 ) -> Scores:
-    pairs = (own.pair.with_prediction(detector.find(own.read_picture()).png) for own in lessons)
-    return score_pairs(pairs, len(lessons), torch.get_num_threads(), report)
+    pairs = (
+        sample.pair.with_prediction(detector.detect(sample.read_picture()).png) for sample in samples
+    )
+    return score_pairs(pairs, len(samples), torch.get_num_threads(), report)
 
 
-def _trainer(run: TrainingRun, shelf: ExampleCache, folder: Path, device: torch.device) -> Trainer:
+def _trainer(run: TrainingRun, examples: ExampleCache, folder: Path, device: torch.device) -> Trainer:
     if is_resumed := (folder / CHECKPOINT).exists():
         earlier = checkpoints.read_run(folder / CHECKPOINT)
-        _check_same(earlier, run, folder, apart_from={"minutes", "epochs"})
+        _check_same(earlier, run, folder, ignored={"minutes", "epochs"})
         run.progress = earlier.progress
     torch.manual_seed(run.settings.seed)
     trainer = Trainer(
-        build_architecture(run.settings, pretrained=not is_resumed), run, shelf, device
+        build_architecture(run.settings, pretrained=not is_resumed), run, examples, device
     )
     if is_resumed:
         checkpoints.restore(trainer, folder / CHECKPOINT)
@@ -155,27 +159,31 @@ def _trainer(run: TrainingRun, shelf: ExampleCache, folder: Path, device: torch.
     return trainer
 
 
-def _train(trainer: Trainer, checkpoint: Path, watcher: TrainingCallbacks) -> None:
+def _train(trainer: Trainer, checkpoint: Path, callbacks: TrainingCallbacks) -> None:
     progress = trainer.run.progress
     saved_at = progress.seconds
     for _ in trainer.steps():
-        watcher.on_step(progress)
+        callbacks.on_step(progress)
         wait = np.clip(_SAVING_SHARE * progress.seconds, *_SAVING_SECONDS)
         if progress.seconds > saved_at + wait:
             checkpoints.save_checkpoint(trainer, checkpoint)
-            watcher.on_checkpoint(checkpoint)
+            callbacks.on_checkpoint(checkpoint)
             saved_at = progress.seconds
 
 
-def _check_same(earlier: TrainingRun, run: TrainingRun, folder: Path, apart_from: set[str]) -> None:
-    had = earlier.settings.model_dump(exclude=apart_from, exclude_none=True)
-    others = [f"--{key} {own}" for key, own in had.items() if own != getattr(run.settings, key)]
+def _check_same(earlier: TrainingRun, run: TrainingRun, folder: Path, ignored: set[str]) -> None:
+    earlier_settings = earlier.settings.model_dump(exclude=ignored, exclude_none=True)
+    others = [
+        f"--{key} {value}"
+        for key, value in earlier_settings.items()
+        if value != getattr(run.settings, key)
+    ]
     if others or earlier.data != run.data:
         how = f"with {' '.join(others)}" if others else "on other data"
         raise InputError(f"{folder} holds a model trained {how}. Choose another, or delete it.")
 
 
-def _described(device: torch.device) -> str:
+def _describe_device(device: torch.device) -> str:
     threads = torch.get_num_threads()
     name = f"CPU, {threads} thread{'' if threads == 1 else 's'}"
     if device.type == "cuda":

@@ -22,7 +22,7 @@ from midrib.models.detectors.training_example import TrainingExample
 BATCH = 4
 _DECAY = 1e-4
 _WARM_UP = 0.03  # of the budget
-_LONGEST_GRADIENT = 2.0
+_MAX_GRADIENT_NORM = 2.0
 _LOSS_POINTS = 100
 
 
@@ -30,13 +30,13 @@ class Trainer:
     """Each step follows from the seed and its number, so a run that is resumed loses nothing."""
 
     def __init__(
-        self, network: Architecture, run: TrainingRun, shelf: ExampleCache, device: torch.device
+        self, network: Architecture, run: TrainingRun, examples: ExampleCache, device: torch.device
     ) -> None:
         self.network, self.run = network.to(device).to(memory_format=torch.channels_last), run
-        self._shelf, self._device = shelf, device
+        self._examples, self._device = examples, device
         in_backbone = set(network.backbone.parameters())
-        own = [values for values in network.parameters() if values not in in_backbone]
-        groups = [{"params": own}, {"params": list(network.backbone.parameters())}]
+        head_parameters = [values for values in network.parameters() if values not in in_backbone]
+        groups = [{"params": head_parameters}, {"params": list(network.backbone.parameters())}]
         self.optimizer = torch.optim.AdamW(groups, weight_decay=_DECAY, fused=True)
 
     def steps(self) -> Iterator[None]:
@@ -44,10 +44,10 @@ class Trainer:
         progress, recent = self.run.progress, []
         self.network.train()
         with ThreadPoolExecutor(1) as loader:
-            coming = loader.submit(self._views, progress.steps)
+            next_views = loader.submit(self._views, progress.steps)
             while self._share() < 1:
-                start, views = time.monotonic(), coming.result()
-                coming = loader.submit(self._views, progress.steps + 1)
+                start, views = time.monotonic(), next_views.result()
+                next_views = loader.submit(self._views, progress.steps + 1)
                 recent.append(self._step(views))
                 progress.steps += 1
                 progress.seconds += time.monotonic() - start
@@ -73,8 +73,8 @@ class Trainer:
         recolour = MODELS[settings.model].reads == "image"
         views = []
         for seen in range(step * BATCH, (step + 1) * BATCH):
-            epoch, place = divmod(seen, self.run.data.pictures)
-            example = self._shelf[_order(settings.seed, epoch, self.run.data.pictures)[place]]
+            epoch, position = divmod(seen, self.run.data.pictures)
+            example = self._examples[_order(settings.seed, epoch, self.run.data.pictures)[position]]
             views.append(random_view(example, side, settings.turn, random, recolour=recolour))
         return views
 
@@ -87,12 +87,12 @@ class Trainer:
         pictures = as_batch([view.picture for view in views], self._device)
         with torch.autocast(self._device.type, torch.bfloat16, has_bfloat16(self._device)):
             outputs = self.network(pictures)
-        loss = self.network.loss([own.float() for own in outputs], views)
+        loss = self.network.loss([output.float() for output in outputs], views)
         if not math.isfinite(value := loss.item()):
             raise ModelError("The loss is no longer a number. Try another seed or backbone.")
         self.optimizer.zero_grad()
         loss.backward()
-        torch.nn.utils.clip_grad_norm_(self.network.parameters(), _LONGEST_GRADIENT, foreach=True)
+        torch.nn.utils.clip_grad_norm_(self.network.parameters(), _MAX_GRADIENT_NORM, foreach=True)
         self.optimizer.step()
         return value
 

@@ -23,19 +23,28 @@ class TrainingExample:
     branches: list[Floats]  # each is N x 3 of x, y and radius
     endpoints: Floats  # N x 2
     junctions: Floats
-    ground: tuple[int, int, int]  # the colour beyond the picture's edge
+    padding_colour: tuple[int, int, int]  # the colour beyond the picture's edge
 
     @classmethod
     def of(
-        cls, picture: Bytes, targets: Sequence[TargetTruth], ground: tuple[int, int, int]
+        cls, picture: Bytes, targets: Sequence[TargetTruth], padding_colour: tuple[int, int, int]
     ) -> Self:
         return cls(
             picture,
-            _kept_apart(targets, picture.shape[:2]),
-            [np.column_stack(own) for target in targets for own in target.branches if len(own[0])],
-            np.array([own for target in targets for own in target.endpoints], float).reshape(-1, 2),
-            np.array([own for target in targets for own in target.junctions], float).reshape(-1, 2),
-            ground,
+            _separated_union(targets, picture.shape[:2]),
+            [
+                np.column_stack(branch)
+                for target in targets
+                for branch in target.branches
+                if len(branch[0])
+            ],
+            np.array([point for target in targets for point in target.endpoints], float).reshape(
+                -1, 2
+            ),
+            np.array([point for target in targets for point in target.junctions], float).reshape(
+                -1, 2
+            ),
+            padding_colour,
         )
 
     @property
@@ -47,9 +56,9 @@ class TrainingExample:
         matrix = np.array([[across, 0, (across - 1) / 2], [0, down, (down - 1) / 2]])
         return self._with(resize(self.picture, size), resize(self.shape, size), matrix)
 
-    def moved(self, matrix: Floats, size: Size) -> "TrainingExample":
+    def transformed(self, matrix: Floats, size: Size) -> "TrainingExample":
         """By a 2 x 3 matrix that keeps angles."""
-        picture = cv2.warpAffine(self.picture, matrix, size, borderValue=self.ground)
+        picture = cv2.warpAffine(self.picture, matrix, size, borderValue=self.padding_colour)
         shape = cv2.warpAffine(self.shape, matrix, size)
         return self._with(np.asarray(picture, np.uint8), np.asarray(shape, np.uint8), matrix)
 
@@ -58,13 +67,13 @@ class TrainingExample:
         """The skeleton's radii, and 0 off it."""
         radii = np.zeros(self.shape.shape, np.float32)
         if self.branches:
-            points = np.vstack([resample_line(own, _SPACING) for own in self.branches])
-            points = points[self.holds(points)]
+            points = np.vstack([resample_line(branch, _SPACING) for branch in self.branches])
+            points = points[self.contains(points)]
             x, y = np.rint(points[:, :2]).astype(int).T
             radii[y, x] = np.maximum(points[:, 2], 0.5)
         return radii
 
-    def holds(self, points: Floats) -> np.typing.NDArray[np.bool_]:
+    def contains(self, points: Floats) -> np.typing.NDArray[np.bool_]:
         pixels = np.rint(points[..., :2])
         return np.asarray(((pixels >= 0) & (pixels < self.size)).all(axis=-1))
 
@@ -72,19 +81,19 @@ class TrainingExample:
         scale = np.sqrt(abs(np.linalg.det(matrix[:, :2])))
 
         def move(points: Floats) -> Floats:
-            places = points[:, :2] @ matrix[:, :2].T + matrix[:, 2]
-            return np.column_stack([places, points[:, 2:] * scale])
+            positions = points[:, :2] @ matrix[:, :2].T + matrix[:, 2]
+            return np.column_stack([positions, points[:, 2:] * scale])
 
-        branches = [move(own) for own in self.branches]
+        branches = [move(branch) for branch in self.branches]
         ends, forks = move(self.endpoints), move(self.junctions)
-        return TrainingExample(picture, shape, branches, ends, forks, self.ground)
+        return TrainingExample(picture, shape, branches, ends, forks, self.padding_colour)
 
 
-def resample_line(points: Floats, most: float) -> Floats:
+def resample_line(points: Floats, max_spacing: float) -> Floats:
     """Points evenly along a line, with both its ends, and at most that far apart."""
     along = np.append(0, np.cumsum(np.hypot(*np.diff(points[:, :2], axis=0).T)))
-    places = np.linspace(0, along[-1], int(np.ceil(along[-1] / most)) + 1)
-    return np.column_stack([np.interp(places, along, column) for column in points.T])
+    positions = np.linspace(0, along[-1], int(np.ceil(along[-1] / max_spacing)) + 1)
+    return np.column_stack([np.interp(positions, along, column) for column in points.T])
 
 
 def scaled_size(size: Size, longer_side: int) -> Size:
@@ -97,11 +106,11 @@ def resize(picture: Bytes, size: Size) -> Bytes:
     return np.asarray(cv2.resize(picture, size, interpolation=how), np.uint8)
 
 
-def _kept_apart(targets: Sequence[TargetTruth], extent: tuple[int, ...]) -> Bytes:
+def _separated_union(targets: Sequence[TargetTruth], extent: tuple[int, ...]) -> Bytes:
     """Two objects that touch would have the axis of neither."""
     union = np.zeros(extent, np.uint8)
     gap = np.ones((2 * max(max(extent) // 200, 1) + 1,) * 2, np.uint8)
-    for target in sorted(targets, key=lambda own: -np.count_nonzero(own.shape)):
+    for target in sorted(targets, key=lambda target: -np.count_nonzero(target.shape)):
         if len(targets) > 1:
             union[cv2.dilate(target.shape.astype(np.uint8), gap) > 0] = 0
         union[target.shape] = 255

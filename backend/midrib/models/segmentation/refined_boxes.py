@@ -11,7 +11,7 @@ from midrib.models.segmentation.proposer import MAX_PROPOSALS, MIN_SCORE, as_pro
 from midrib.models.segmentation.runtime import DEVICE, explaining_load_errors, inference_mode
 from midrib.models.segmentation.sam import Sam, SamEmbedding
 
-_Found = dict[str, torch.Tensor]  # a photograph's boxes, scores and labels
+_Detections = dict[str, torch.Tensor]  # a photograph's boxes, scores and labels
 
 
 class RefinedBoxes:
@@ -23,14 +23,18 @@ class RefinedBoxes:
 
     def propose(self, photographs: Sequence[Image.Image]) -> list[list[Proposal]]:
         # Unlike sizes would be padded, and a detector such as YOLOS takes padding for picture.
-        found: dict[int, _Found] = {}
+        found: dict[int, _Detections] = {}
         for size in {photograph.size for photograph in photographs}:
-            alike = {index: own for index, own in enumerate(photographs) if own.size == size}
+            alike = {
+                index: photograph
+                for index, photograph in enumerate(photographs)
+                if photograph.size == size
+            }
             found.update(zip(alike, self._detect(list(alike.values())), strict=True))
         embeddings = self._sam.embed(photographs)
-        return [self._refine(found[index], own) for index, own in enumerate(embeddings)]
+        return [self._refine(found[index], embedding) for index, embedding in enumerate(embeddings)]
 
-    def _detect(self, photographs: list[Image.Image]) -> list[_Found]:
+    def _detect(self, photographs: list[Image.Image]) -> list[_Detections]:
         with inference_mode():
             output = self._model(**self._processor(photographs, return_tensors="pt").to(DEVICE))
         # Half precision cannot count the pixels of a large photograph.
@@ -38,7 +42,7 @@ class RefinedBoxes:
         sizes = [photograph.size[::-1] for photograph in photographs]
         return list(self._processor.post_process_object_detection(output, MIN_SCORE, sizes))
 
-    def _refine(self, found: _Found, embedding: SamEmbedding) -> list[Proposal]:
+    def _refine(self, found: _Detections, embedding: SamEmbedding) -> list[Proposal]:
         best = found["scores"].argsort(descending=True)[:MAX_PROPOSALS]
         labels = [self._model.config.id2label[label] for label in found["labels"][best].tolist()]
         shapes = self._sam.shapes_in_boxes(embedding, found["boxes"][best])

@@ -21,22 +21,25 @@ def join_at_junctions(paths: list[Ints], forks: Ints) -> tuple[list[Ints], Ints]
             inner_steps[last].append((first, index))
 
     junctions, absorbed = [], set()
-    way_in: dict[int, list[int]] = {}
+    path_to_junction: dict[int, list[int]] = {}
     for deepest in forks.tolist():
-        if deepest in way_in:
+        if deepest in path_to_junction:
             continue
         junctions.append(deepest)
-        way_in[deepest] = []
+        path_to_junction[deepest] = []
         reached = [deepest]
         for pixel in reached:
             for other, index in inner_steps[pixel]:
-                if other not in way_in:
-                    way_in[other] = [pixel, *way_in[pixel]]
+                if other not in path_to_junction:
+                    path_to_junction[other] = [pixel, *path_to_junction[pixel]]
                     absorbed.add(index)
                     reached.append(other)
 
     branches = [
-        np.array([*way_in.get(path[0], [])[::-1], *path, *way_in.get(path[-1], [])], np.int32)
+        np.array(
+            [*path_to_junction.get(path[0], [])[::-1], *path, *path_to_junction.get(path[-1], [])],
+            np.int32,
+        )
         for path in (path.tolist() for index, path in enumerate(paths) if index not in absorbed)
     ]
     return branches, np.array(junctions, np.int32)

@@ -23,21 +23,23 @@ class Component:
 class AxisTree:
     def __init__(self, axis: Axis) -> None:
         self.axis = axis
-        self.around: list[list[tuple[int, int]]] = [[] for _ in axis.nodes]
+        self.incident: list[list[tuple[int, int]]] = [[] for _ in axis.nodes]
         for segment, (first, last) in enumerate(axis.ends.tolist()):
-            self.around[first].append((segment, last))
-            self.around[last].append((segment, first))
-        self.on_loop = self._core()
+            self.incident[first].append((segment, last))
+            self.incident[last].append((segment, first))
+        self.on_loop = self._loop_nodes()
         # For each node but a root: the segment and the node on its way in. Parents come first.
         self.inward: dict[int, tuple[int, int]] = {}
         self.components: list[Component] = []
-        self._hang_trees()
+        self._orient_trees()
 
     @property
     def loop_segments(self) -> list[int]:
         """Those on loops and between them, which no pruning of tips removes."""
         ends = enumerate(self.axis.ends.tolist())
-        return [at for at, (first, last) in ends if self.on_loop[first] and self.on_loop[last]]
+        return [
+            segment for segment, (first, last) in ends if self.on_loop[first] and self.on_loop[last]
+        ]
 
     def top_up(self, tips: Iterable[int], preferred: Iterable[int]) -> Tips:
         """Add the first tips of `preferred` wherever a component has too few."""
@@ -64,9 +66,11 @@ class AxisTree:
         for tip, fork, segment in self._forks_in_reach(twins):
             near[fork].append((tip, segment))
         for fork, arrivals in near.items():
-            for (one, one_way), (other, other_way) in combinations(arrivals, 2):
+            for (one, one_segment), (other, other_segment) in combinations(arrivals, 2):
                 a, b = nodes[[one, other], :2] - nodes[fork, :2]
-                if one_way != other_way and a @ b >= _TWIN_COSINE * np.hypot(*a) * np.hypot(*b):
+                if one_segment != other_segment and a @ b >= _TWIN_COSINE * np.hypot(*a) * np.hypot(
+                    *b
+                ):
                     twins[one].add(other)
                     twins[other].add(one)
         return twins
@@ -85,19 +89,19 @@ class AxisTree:
                 if distance <= reach[node]:
                     yield tip, node, segment
 
-    def _core(self) -> list[bool]:
+    def _loop_nodes(self) -> list[bool]:
         """The nodes on loops and on the paths between loops."""
-        degree = [len(links) for links in self.around]
+        degree = [len(links) for links in self.incident]
         leaves = list(range(self.axis.tip_count))
         for leaf in leaves:
             degree[leaf] = 0
-            for _, other in self.around[leaf]:
+            for _, other in self.incident[leaf]:
                 degree[other] -= 1
                 if degree[other] == 1:
                     leaves.append(other)
         return [count >= 2 for count in degree]
 
-    def _hang_trees(self) -> None:
+    def _orient_trees(self) -> None:
         seen: set[int] = set()
         widest_first = np.argsort(-self.axis.nodes[:, 2], kind="stable").tolist()
         for root in sorted(widest_first, key=lambda node: not self.on_loop[node]):
@@ -106,7 +110,7 @@ class AxisTree:
             seen.add(root)
             reached = [root]
             for node in reached:
-                for segment, other in self.around[node]:
+                for segment, other in self.incident[node]:
                     if other not in seen:
                         seen.add(other)
                         reached.append(other)

@@ -13,9 +13,9 @@ class Limbs(NamedTuple):
 
     parent: Ints  # the fork, or -1 at a root and on a loop
     point: Ints  # the node's own
-    without: Floats  # the ribs of the whole limb, when they start at its fork
-    own: Floats  # the ribs and the turning of the segment from the fork to the node
-    joint: Floats  # the turn at the fork, for a branch that goes on through it
+    omission_cost: Floats  # the ribs of the whole limb, when they start at its fork
+    segment_cost: Floats  # the ribs and the turning of the segment from the fork to the node
+    turn_cost: Floats  # the turn at the fork, for a branch that goes on through it
 
 
 @kernel
@@ -26,19 +26,19 @@ def shortest_backbone(limbs: Limbs, outward: Ints, branch_cost: float) -> Mask:
     fork can do. The best of each follows from the limbs beyond it, so one pass is exact.
     """
     count = len(limbs.parent)
-    beyond, saving, heir = np.zeros(count), np.zeros(count), np.full(count, -1, np.int32)
+    beyond, saving, continuation = np.zeros(count), np.zeros(count), np.full(count, -1, np.int32)
     kept = np.ones(count, np.bool_)
-    for place in range(len(outward) - 1, -1, -1):
-        node = outward[place]
-        fork, cost = limbs.parent[node], limbs.own[node] + beyond[node] - saving[node]
-        kept[node] = cost + branch_cost < limbs.without[node]
-        apart = min(cost + branch_cost, limbs.without[node])
-        beyond[fork] += apart
-        if limbs.parent[fork] >= 0 and apart - cost - limbs.joint[node] > saving[fork]:
-            saving[fork], heir[fork] = apart - cost - limbs.joint[node], node
+    for index in range(len(outward) - 1, -1, -1):
+        node = outward[index]
+        fork, cost = limbs.parent[node], limbs.segment_cost[node] + beyond[node] - saving[node]
+        kept[node] = cost + branch_cost < limbs.omission_cost[node]
+        separate_cost = min(cost + branch_cost, limbs.omission_cost[node])
+        beyond[fork] += separate_cost
+        if limbs.parent[fork] >= 0 and separate_cost - cost - limbs.turn_cost[node] > saving[fork]:
+            saving[fork], continuation[fork] = separate_cost - cost - limbs.turn_cost[node], node
     for node in outward:
         fork = limbs.parent[node]
-        kept[node] = kept[fork] and (kept[node] or heir[fork] == node)
+        kept[node] = kept[fork] and (kept[node] or continuation[fork] == node)
     return kept
 
 

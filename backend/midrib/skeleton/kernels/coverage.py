@@ -27,13 +27,13 @@ def half_width(depth: int, dy: int) -> int:
 
 
 @lean_kernel
-def _stretch(lefts: Ints, rights: Ints, x: int, y: int, depth: int, reach: int) -> bool:
+def _extend_runs(lefts: Ints, rights: Ints, x: int, y: int, depth: int, reach: int) -> bool:
     """Widen each row's run by a disc, where the two touch. Tells whether they did in all rows.
 
     This is the hot loop, written without branches so that it vectorises. It takes rows in whole
     vectors, past the disc. Single precision is exact up to a radius of 4,096, which no picture has.
     """
-    apart, first = False, np.uint32((y - reach) // _LANES * _LANES)
+    has_gap, first = False, np.uint32((y - reach) // _LANES * _LANES)
     for index in range(np.uint32((y + reach + _LANES) // _LANES * _LANES - first)):
         dy = np.int32(np.int32(index) + np.int32(first - y))
         room = np.int32(depth - 1 - dy * dy)
@@ -46,8 +46,8 @@ def _stretch(lefts: Ints, rights: Ints, x: int, y: int, depth: int, reach: int) 
         stays = np.int32(-(gap | (room < 0)))
         lefts[first + index] = min(old_left, np.int32(left & ~stays | _NO_LEFT & stays))
         rights[first + index] = max(old_right, np.int32(right | stays))
-        apart |= gap & (room >= 0)
-    return not apart
+        has_gap |= gap & (room >= 0)
+    return not has_gap
 
 
 @kernel
@@ -63,30 +63,30 @@ def trace_disc_runs(points: Ints, depths: Ints, offsets: Ints, height: int) -> D
             top, bottom = min(top, points[index, 1] - reach), max(bottom, points[index, 1] + reach)
         lefts[top : bottom + 1], rights[top : bottom + 1] = _NO_LEFT, -1
 
-        aside = [(0, lefts[0], rights[0])][:0]
+        finished = [(0, lefts[0], rights[0])][:0]
         for index in range(offsets[segment], offsets[segment + 1]):
             x, y, depth = points[index, 0], points[index, 1], depths[index]
             reach = half_width(depth, 0)
-            if not _stretch(lefts, rights, x, y, depth, reach):
+            if not _extend_runs(lefts, rights, x, y, depth, reach):
                 for row in range(y - reach, y + reach + 1):
                     if not lefts[row] <= x <= rights[row]:
-                        aside.append((row, lefts[row], rights[row]))
+                        finished.append((row, lefts[row], rights[row]))
                         half = half_width(depth, row - y)
                         lefts[row], rights[row] = x - half, x + half
 
-        needed = count + bottom - top + 1 + len(aside)
+        needed = count + bottom - top + 1 + len(finished)
         if needed > len(runs):
             runs = np.concatenate((runs, np.empty((needed, 3), np.int32)))
         for row in range(top, bottom + 1):
             if rights[row] < 0:
                 continue  # an imported skeleton can leave its shape, and has no disc there
-            if aside:
-                aside.append((row, lefts[row], rights[row]))
+            if finished:
+                finished.append((row, lefts[row], rights[row]))
             else:
                 runs[count, 0], runs[count, 1], runs[count, 2] = row, lefts[row], rights[row]
                 count += 1
-        aside.sort()
-        for row, left, right in aside:
+        finished.sort()
+        for row, left, right in finished:
             if count > ends[segment] and runs[count - 1, 0] == row and left <= runs[count - 1, 2]:
                 runs[count - 1, 2] = max(right, runs[count - 1, 2])
             else:

@@ -79,7 +79,7 @@ def _chord(squares: Ints, x: int, reach: int) -> int:
 
 
 @inline
-def _shortlist(tops: Ints, bottoms: Ints, row: int, squares: Ints, listed: Ints) -> int:
+def _candidate_columns(tops: Ints, bottoms: Ints, row: int, squares: Ints, listed: Ints) -> int:
     """Lists the columns that may be nearest, then the one past the run. Returns their number."""
     length, rises = len(tops), squares[_MARGIN:]
     for x in range(length):
@@ -100,7 +100,7 @@ def _shortlist(tops: Ints, bottoms: Ints, row: int, squares: Ints, listed: Ints)
 
 
 @inline
-def _enclose(listed: Ints, rises: Ints, envelope: _Envelope) -> int:
+def _lower_envelope(listed: Ints, rises: Ints, envelope: _Envelope) -> int:
     """Returns the place of the last parabola. The first is that of the column before the run."""
     columns, heights = envelope.columns, envelope.heights
     columns[0], heights[0] = -1, 1
@@ -120,7 +120,9 @@ def _enclose(listed: Ints, rises: Ints, envelope: _Envelope) -> int:
 
 
 @inline
-def _read_off(envelope: _Envelope, last: int, takeovers: Ints, depth: Ints, nearest: Ints) -> None:
+def _fill_from_envelope(
+    envelope: _Envelope, last: int, takeovers: Ints, depth: Ints, nearest: Ints
+) -> None:
     """Marks where each parabola takes over from the one before, which keeps a tie."""
     columns, heights, cracks = envelope
     for x in range(len(depth)):
@@ -129,10 +131,10 @@ def _read_off(envelope: _Envelope, last: int, takeovers: Ints, depth: Ints, near
         after = np.uint32(before + 1)
         meeting = (heights[after] - heights[before]) / (2 * (columns[after] - columns[before]))
         takeovers[np.uint32(min(max(int(meeting + 1), 0), len(depth)))] = after
-    own = np.uint32(0)
+    parabola = np.uint32(0)
     for x in range(len(depth)):
-        own = max(own, np.uint32(takeovers[x]))
-        depth[x], nearest[x] = x * (x - 2 * columns[own]) + heights[own], cracks[own]
+        parabola = max(parabola, np.uint32(takeovers[x]))
+        depth[x], nearest[x] = x * (x - 2 * columns[parabola]) + heights[parabola], cracks[parabola]
 
 
 @lean_kernel
@@ -145,15 +147,15 @@ def _measure_runs(
         row = start // width
         first, stop = start - row * width, end - row * width
         _enter_columns(field, columns, row, first, stop)
-        count = _shortlist(top[first:stop], bottom[first:stop], row, squares, spare)
-        last = _enclose(spare[:count], squares[_MARGIN:], envelope)
+        count = _candidate_columns(top[first:stop], bottom[first:stop], row, squares, spare)
+        last = _lower_envelope(spare[:count], squares[_MARGIN:], envelope)
         envelope.cracks[0] = crack_at(field.contours, start, LEFT, width)
-        for place in range(np.uint32(1), np.uint32(last)):
-            x = np.uint32(first + envelope.columns[place])
+        for index in range(np.uint32(1), np.uint32(last)):
+            x = np.uint32(first + envelope.columns[index])
             above, below = top_crack[x], bottom_crack[x]
-            envelope.cracks[place] = above if row - top[x] <= bottom[x] - row else below
+            envelope.cracks[index] = above if row - top[x] <= bottom[x] - row else below
         envelope.cracks[last] = crack_at(field.contours, end - 1, RIGHT, width)
-        _read_off(envelope, last, spare, field.depth[start:end], field.nearest[start:end])
+        _fill_from_envelope(envelope, last, spare, field.depth[start:end], field.nearest[start:end])
 
 
 @kernel

@@ -52,17 +52,17 @@ def _tolerance(radius: float) -> float:
 @lean_kernel
 def _widest_gap(field: DistanceField, pixel: int) -> tuple[int, int, float]:
     """The two cracks farthest apart on one contour that `pixel` stands between, and their arc."""
-    own = widest = int(field.nearest[pixel])
+    nearest = widest = int(field.nearest[pixel])
     longest = 0.0
     for side in range(4):
         other = pixel + side_step(side, field.width)
         if field.grid[other] and field.depth[other] > field.depth[pixel]:
             continue
         crack = crack_facing(field, pixel, side)
-        arc = arc_between(field.contours, own, crack)
+        arc = arc_between(field.contours, nearest, crack)
         if longest < arc < np.inf:
             widest, longest = crack, arc
-    return own, widest, longest
+    return nearest, widest, longest
 
 
 @lean_kernel
@@ -80,25 +80,25 @@ def _marks_a_bulge(field: DistanceField, pixel: int) -> bool:
 
 
 @inline
-def _settle(heap: Keys, place: int, key: int) -> None:
+def _sift_up(heap: Keys, slot: int, key: int) -> None:
     """Put a key into a heap, at that free place or above it."""
-    while place > 0 and heap[np.uint32(place - 1 >> 1)] > key:
-        heap[np.uint32(place)] = heap[np.uint32(place - 1 >> 1)]
-        place = place - 1 >> 1
-    heap[np.uint32(place)] = key
+    while slot > 0 and heap[np.uint32(slot - 1 >> 1)] > key:
+        heap[np.uint32(slot)] = heap[np.uint32(slot - 1 >> 1)]
+        slot = slot - 1 >> 1
+    heap[np.uint32(slot)] = key
 
 
 @inline
 def _pop(heap: Keys, size: int) -> int:
     """The least key, which leaves `size` of them. Unlike `heapq`, it descends with no branches."""
     least: int = heap[0]
-    place = 0
-    while 2 * place + 1 < size:
-        child = 2 * place + 1
+    slot = 0
+    while 2 * slot + 1 < size:
+        child = 2 * slot + 1
         child += heap[np.uint32(child + 1)] < heap[np.uint32(child)]
-        heap[np.uint32(place)] = heap[np.uint32(child)]
-        place = child
-    _settle(heap, place, heap[size])
+        heap[np.uint32(slot)] = heap[np.uint32(child)]
+        slot = child
+    _sift_up(heap, slot, heap[size])
     return least
 
 
@@ -106,7 +106,7 @@ def _pop(heap: Keys, size: int) -> int:
 def _enqueue(field: DistanceField, ridge: Bytes, heap: Keys, size: int, pixel: int) -> None:
     ridge[pixel] |= QUEUED
     # Of equally deep pixels the first in row-major order goes last.
-    _settle(heap, size, (int(field.depth[pixel]) + 1 << 32) - pixel)
+    _sift_up(heap, size, (int(field.depth[pixel]) + 1 << 32) - pixel)
 
 
 @lean_kernel
@@ -159,7 +159,7 @@ def _stem(ridge: Bytes, width: int, end: int) -> tuple[int, int]:
 
 
 @lean_kernel
-def _run_out(
+def _draw_to_boundary(
     field: DistanceField, ridge: Bytes, end: int, dx: float, dy: float, trail: Ints
 ) -> int:
     """Draw from `end` by (dx, dy) until the shape stops, touching no other part of the ridge.
@@ -175,9 +175,13 @@ def _run_out(
             other = pixel + step(direction, width)
             if DX[direction] * dx + DY[direction] * dy < 0.5 * length or not field.grid[other]:
                 continue
-            astray = abs((x + DX[direction]) * dy - (y + DY[direction]) * dx)
-            if astray < least and not ridge[other] and COUNT[neighbours(ridge, width, other)] == 1:
-                best, least = direction, astray
+            deviation = abs((x + DX[direction]) * dy - (y + DY[direction]) * dx)
+            if (
+                deviation < least
+                and not ridge[other]
+                and COUNT[neighbours(ridge, width, other)] == 1
+            ):
+                best, least = direction, deviation
         if best < 0:
             break
         pixel, x, y = pixel + step(best, width), x + DX[best], y + DY[best]
@@ -192,7 +196,7 @@ def _run_out(
 
 
 @lean_kernel
-def _carry_end(field: DistanceField, ridge: Bytes, end: int, trail: Ints) -> int:
+def _extend_end(field: DistanceField, ridge: Bytes, end: int, trail: Ints) -> int:
     """Carry an end to the contour that it stands for, or else straight on."""
     width = field.width
     back, steps = _stem(ridge, width, end)
@@ -204,17 +208,17 @@ def _carry_end(field: DistanceField, ridge: Bytes, end: int, trail: Ints) -> int
         goal = field.contours.pixel[crack_along(field.contours, first, second, 0.5, shorter)]
         dx, dy = goal % width - end % width, goal // width - end // width
         if dx * ahead_x + dy * ahead_y >= 0 and _distance(end, goal, width) <= reach:
-            drawn = _run_out(field, ridge, end, float(dx), float(dy), trail)
+            drawn = _draw_to_boundary(field, ridge, end, float(dx), float(dy), trail)
             if drawn >= 0:
                 return drawn
     if steps < 3 and not ridge[back] & TIP:
         return -1  # a stub of the thinning, with no direction of its own
     scale = reach / _distance(end, back, width)
-    return _run_out(field, ridge, end, ahead_x * scale, ahead_y * scale, trail)
+    return _draw_to_boundary(field, ridge, end, ahead_x * scale, ahead_y * scale, trail)
 
 
 @lean_kernel
-def _carry_point(field: DistanceField, ridge: Bytes, point: int, trail: Ints) -> int:
+def _extend_point(field: DistanceField, ridge: Bytes, point: int, trail: Ints) -> int:
     """A round component has shrunk to its centre: draw the first half of a diameter."""
     contours, width = field.contours, field.width
     contour = contours.contour[field.nearest[point]]
@@ -223,7 +227,7 @@ def _carry_point(field: DistanceField, ridge: Bytes, point: int, trail: Ints) ->
         if _distance(point, pixel, width) > farthest:
             goal, farthest = pixel, _distance(point, pixel, width)
     dx, dy = goal % width - point % width, goal // width - point // width
-    return _run_out(field, ridge, point, float(dx), float(dy), trail)
+    return _draw_to_boundary(field, ridge, point, float(dx), float(dy), trail)
 
 
 @kernel
@@ -244,10 +248,10 @@ def finish_ends(field: DistanceField, ridge: Bytes, pixels: Ints) -> Ints:
             if count > 1:
                 continue
             if count == 0:
-                drawn = _carry_point(field, ridge, end, trail)
+                drawn = _extend_point(field, ridge, end, trail)
                 unfinished = True
             else:
-                drawn = _carry_end(field, ridge, end, trail)
+                drawn = _extend_end(field, ridge, end, trail)
             for index in range(drawn):
                 axis.append(trail[index])
             if drawn < 0 and count == 1:

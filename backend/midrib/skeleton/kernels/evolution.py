@@ -12,7 +12,7 @@ from midrib.skeleton.kernels.contours import Contours, arc_between
 from midrib.skeleton.kernels.neighbours import DX, DY
 
 # While more vertices than this are left their triangles are slivers, and are not searched.
-_CAREFUL_BELOW = 200
+_CHECK_CROSSINGS_BELOW = 200
 # Of the shorter edge at a corner: tips this much farther than the nearest are just as near.
 _CLOSE = 0.25
 
@@ -38,7 +38,7 @@ def _relevance(points: Floats, a: int, b: int, c: int) -> float:
 
 
 @lean_kernel
-def _holds_a_vertex(points: Floats, after: NDArray[np.int_], a: int, b: int, c: int) -> bool:
+def _contains_vertex(points: Floats, after: NDArray[np.int_], a: int, b: int, c: int) -> bool:
     turn, other = _cross(points, a, b, c), after[c]
     while other != a:
         sides = (
@@ -66,7 +66,7 @@ def _evolve(points: Floats) -> Ints:
         if lasts_until[vertex] or weight != relevance[vertex]:
             continue
         a, c = before[vertex], after[vertex]
-        if count < _CAREFUL_BELOW and _holds_a_vertex(points, after, a, vertex, c):
+        if count < _CHECK_CROSSINGS_BELOW and _contains_vertex(points, after, a, vertex, c):
             passed_over.append((weight, vertex))
             continue
         lasts_until[vertex], after[a], before[c] = count, c, a

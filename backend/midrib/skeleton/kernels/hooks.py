@@ -19,41 +19,43 @@ from midrib.skeleton.kernels.ridge import SET, TIP
 # All in radii. A square corner is 1.41 from the point where its branch forks.
 FAN_REACH = 1.6
 _MAX_SWERVE = 0.3
-_SAME_PLACE = 0.25
+_SAME_TIP_ARC = 0.25
 _MIN_SWERVE_PIXELS = 2.0
 _MIN_STEM_PIXELS = 4
 _MAX_LOSS = 0.008  # a bend that leads to more of the shape than this share is no hook
 
 
 @inline
-def _apart(first: int, second: int, width: int) -> float:
+def _distance(first: int, second: int, width: int) -> float:
     dx, dy = first % width - second % width, first // width - second // width
     return math.sqrt(dx * dx + dy * dy)
 
 
 @inline
 def _in_fan(field: DistanceField, pixel: int, tip: int) -> bool:
-    return _apart(pixel, tip, field.width) <= FAN_REACH * math.sqrt(field.depth[pixel]) + 1
+    return _distance(pixel, tip, field.width) <= FAN_REACH * math.sqrt(field.depth[pixel]) + 1
 
 
 @inline
-def _swerve(pixel: int, start: int, back: int, width: int) -> float:
+def _distance_from_line(pixel: int, start: int, back: int, width: int) -> float:
     """How far a pixel is from the line through two others."""
     x, y = start % width, start // width
     cross = (pixel % width - x) * (y - back // width) - (pixel // width - y) * (x - back % width)
-    return abs(cross) / _apart(start, back, width)
+    return abs(cross) / _distance(start, back, width)
 
 
 @inline
 def _cusp_area(field: DistanceField, pixel: int, tip: int) -> float:
     """The area between a pixel's disc and its two tangents from a tip."""
-    radius, reach = math.sqrt(field.depth[pixel]), _apart(pixel, tip, field.width) + 1
+    radius, reach = math.sqrt(field.depth[pixel]), _distance(pixel, tip, field.width) + 1
     tangent = math.sqrt(max(reach * reach - radius * radius, 0))
     return radius * (tangent - radius * math.atan2(tangent, radius))
 
 
 @kernel
-def _aim(field: DistanceField, branch: Ints, ends_in_tip: bool, area: int, ray: Ints) -> int:
+def _straight_ray(
+    field: DistanceField, branch: Ints, ends_in_tip: bool, area: int, ray: Ints
+) -> int:
     """If the branch, given from its tip, has a hook: write its straight way on to `ray`.
 
     Returns the number of pixels in the ray, which starts on the branch; 0 if there is no hook.
@@ -68,10 +70,12 @@ def _aim(field: DistanceField, branch: Ints, ends_in_tip: bool, area: int, ray: 
         ends_in_tip and _in_fan(field, back, branch[-1])
     ):
         return 0
-    if _swerve(branch[0], start, back, width) <= max(_MAX_SWERVE * radius, _MIN_SWERVE_PIXELS):
+    if _distance_from_line(branch[0], start, back, width) <= max(
+        _MAX_SWERVE * radius, _MIN_SWERVE_PIXELS
+    ):
         return 0
     bend = elbow
-    while _swerve(branch[bend - 1], start, back, width) <= _MIN_SWERVE_PIXELS / 2:
+    while _distance_from_line(branch[bend - 1], start, back, width) <= _MIN_SWERVE_PIXELS / 2:
         bend -= 1
     if _cusp_area(field, branch[bend], branch[0]) > _MAX_LOSS * area:
         return 0
@@ -83,7 +87,7 @@ def _aim(field: DistanceField, branch: Ints, ends_in_tip: bool, area: int, ray: 
         ray[count] = int(row) * width + int(column)
         if not field.grid[ray[count]]:
             # A ray that runs far on has found another limb, not the end of this one.
-            return count if _apart(start, ray[count - 1], width) <= 2 * radius + 2 else 0
+            return count if _distance(start, ray[count - 1], width) <= 2 * radius + 2 else 0
         count += 1
 
 
@@ -160,14 +164,14 @@ def straighten_hooks(
                 segment = inward[node]
             else:
                 segment = segment ^ links[node] if degree[node] == 2 else -1
-        count = _aim(field, branch[:length], node < len(pool), area, ray)
+        count = _straight_ray(field, branch[:length], node < len(pool), area, ray)
         if count == 0:
             continue
 
-        straight, nearest = -1, _SAME_PLACE * math.sqrt(field.depth[ray[0]]) + 1
+        straight, nearest = -1, _SAME_TIP_ARC * math.sqrt(field.depth[ray[0]]) + 1
         goal = field.nearest[ray[count - 1]]
-        place = np.searchsorted(tip_cracks, goal)
-        for pixel in tips_in_turn[max(place - 1, 0) : place + 1]:
+        position = np.searchsorted(tip_cracks, goal)
+        for pixel in tips_in_turn[max(position - 1, 0) : position + 1]:
             arc = arc_between(field.contours, field.nearest[pixel], goal)
             if arc < nearest:
                 straight, nearest = pixel, arc

@@ -49,33 +49,35 @@ def strip_tips(ends: Ints, node_count: int, kept: Mask) -> Ints:
 
 
 @inline
-def _shift(row: CoverageCounts, change: int) -> int:
-    bare = 0
+def _add_to_row(row: CoverageCounts, change: int) -> int:
+    uncovered = 0
     for index in range(len(row)):
         value = np.uint16(row[index] + change)
         row[index] = value
-        bare += value == 0
-    return bare
+        uncovered += value == 0
+    return uncovered
 
 
 @lean_kernel
-def _cover(counts: CoverageCounts, sweeps: DiscRuns, segment: int, disc: Ints, change: int) -> int:
+def _cover(
+    counts: CoverageCounts, disc_runs: DiscRuns, segment: int, disc: Ints, change: int
+) -> int:
     """Change the counts under a segment, except in `disc`. Returns how many are now zero."""
-    bare = 0
-    for run in range(sweeps.offsets[segment], sweeps.offsets[segment + 1]):
-        y, left, right = sweeps.runs[run, 0], sweeps.runs[run, 1], sweeps.runs[run, 2]
+    uncovered = 0
+    for run in range(disc_runs.offsets[segment], disc_runs.offsets[segment + 1]):
+        y, left, right = disc_runs.runs[run, 0], disc_runs.runs[run, 1], disc_runs.runs[run, 2]
         half = half_width(disc[2], y - disc[1])
         if half < 0 or not left <= disc[0] <= right:
-            bare += _shift(counts[y, left : right + 1], change)
+            uncovered += _add_to_row(counts[y, left : right + 1], change)
         else:
-            bare += _shift(counts[y, left : disc[0] - half], change)
-            bare += _shift(counts[y, disc[0] + half + 1 : right + 1], change)
-    return bare
+            uncovered += _add_to_row(counts[y, left : disc[0] - half], change)
+            uncovered += _add_to_row(counts[y, disc[0] + half + 1 : right + 1], change)
+    return uncovered
 
 
 @kernel
 def count_discs(
-    counts: CoverageCounts, sweeps: DiscRuns, ends: Ints, discs: Ints, tip_count: int
+    counts: CoverageCounts, disc_runs: DiscRuns, ends: Ints, discs: Ints, tip_count: int
 ) -> None:
     """Count over each pixel the separate stretches of the axis that cover it.
 
@@ -86,7 +88,7 @@ def count_discs(
     counted = np.zeros(len(discs), np.bool_)
     no_disc = np.zeros(3, np.int32)
     for segment, inner in enumerate(towards):
-        _cover(counts, sweeps, segment, no_disc if inner < 0 else discs[inner], 1)
+        _cover(counts, disc_runs, segment, no_disc if inner < 0 else discs[inner], 1)
         for which in range(2):
             counted[ends[segment, which]] |= ends[segment, which] != inner
     for root in range(len(discs)):
@@ -94,7 +96,9 @@ def count_discs(
             x, y, depth = discs[root, 0], discs[root, 1], discs[root, 2]
             reach = half_width(depth, 0)
             for dy in range(-reach, reach + 1):
-                _shift(counts[y + dy, x - half_width(depth, dy) : x + half_width(depth, dy) + 1], 1)
+                _add_to_row(
+                    counts[y + dy, x - half_width(depth, dy) : x + half_width(depth, dy) + 1], 1
+                )
 
 
 @inline
@@ -112,7 +116,7 @@ def _end_branch(ends: Ints, degree: Ints, links: Ints, tip: int, branch: Ints) -
 
 @kernel
 def prune_in_order(
-    counts: CoverageCounts, sweeps: DiscRuns, ends: Ints, discs: Ints, steps: Ints, order: Ints
+    counts: CoverageCounts, disc_runs: DiscRuns, ends: Ints, discs: Ints, steps: Ints, order: Ints
 ) -> Ints:
     """Returns a row for each tip: the area uncovered, its branch's pixels, and its fork's depth."""
     degree, links = _incidence(ends, len(discs))
@@ -121,7 +125,9 @@ def prune_in_order(
     for index, tip in enumerate(order):
         parts = _end_branch(ends, degree, links, tip, branch)
         for part in range(parts):
-            removed[index, 0] += _cover(counts, sweeps, branch[part, 0], discs[branch[part, 1]], -1)
+            removed[index, 0] += _cover(
+                counts, disc_runs, branch[part, 0], discs[branch[part, 1]], -1
+            )
             removed[index, 1] += steps[branch[part, 0]]
         segment, fork = branch[parts - 1, 0], branch[parts - 1, 1]
         degree[fork] -= 1
@@ -132,7 +138,12 @@ def prune_in_order(
 
 @kernel
 def prune_greedily(
-    counts: CoverageCounts, sweeps: DiscRuns, ends: Ints, discs: Ints, steps: Ints, tip_count: int
+    counts: CoverageCounts,
+    disc_runs: DiscRuns,
+    ends: Ints,
+    discs: Ints,
+    steps: Ints,
+    tip_count: int,
 ) -> Ints:
     """Remove the end branch that uncovers least, again and again.
 
@@ -151,11 +162,11 @@ def prune_greedily(
             continue  # the last two tips of a component
         area = length = 0
         for part in range(parts):
-            area += _cover(counts, sweeps, branch[part, 0], discs[branch[part, 1]], -1)
+            area += _cover(counts, disc_runs, branch[part, 0], discs[branch[part, 1]], -1)
             length += steps[branch[part, 0]]
         if queue and (area, length, tip) > queue[0]:
             for part in range(parts):
-                _cover(counts, sweeps, branch[part, 0], discs[branch[part, 1]], 1)
+                _cover(counts, disc_runs, branch[part, 0], discs[branch[part, 1]], 1)
             heapq.heappush(queue, (area, length, tip))
         else:
             degree[node] -= 1

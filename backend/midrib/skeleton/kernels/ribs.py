@@ -38,8 +38,8 @@ def _rib_cost(ribs: Ribs, point: int, crack: int) -> float:
 
 @inline
 def _offer(ribs: Ribs, sources: Ints, point: int, crack: int) -> None:
-    rival = sources[crack]
-    if rival < 0 or _excess(ribs, point, crack)[0] < _excess(ribs, rival, crack)[0]:
+    current = sources[crack]
+    if current < 0 or _excess(ribs, point, crack)[0] < _excess(ribs, current, crack)[0]:
         sources[crack] = point
 
 
@@ -57,24 +57,26 @@ def propagate_cracks(contours: Contours, ribs: Ribs, sources: Ints) -> None:
     for contour in range(len(contours.lengths)):
         first = contours.starts[contour]
         count = contours.starts[contour + 1] - first
-        for way in range(-1, 2, 2):
+        for direction in range(-1, 2, 2):
             point = -1
-            for place in range(2 * count):  # twice round, to pass over the contour's start
-                crack = first + (way * place) % count
+            for index in range(2 * count):  # twice round, to pass over the contour's start
+                crack = first + (direction * index) % count
                 if point >= 0 and point != sources[crack]:
                     _offer(ribs, sources, point, crack)
                 point = sources[crack]
 
 
 @lean_kernel
-def add_rib_costs(ribs: Ribs, sources: Ints, holders: Ints, weights: Floats, limbs: Limbs) -> None:
+def add_rib_costs(
+    ribs: Ribs, sources: Ints, point_nodes: Ints, weights: Floats, limbs: Limbs
+) -> None:
     """Adds each crack's rib to `own` of the node that holds its point, and to every `without`."""
     for crack in range(len(sources)):
         if sources[crack] < 0 or weights[crack] == 0:
             continue
-        node = holders[sources[crack]]
-        limbs.own[node] += weights[crack] * _rib_cost(ribs, sources[crack], crack)
+        node = point_nodes[sources[crack]]
+        limbs.segment_cost[node] += weights[crack] * _rib_cost(ribs, sources[crack], crack)
         while limbs.parent[node] >= 0:
             fork = limbs.parent[node]
-            limbs.without[node] += weights[crack] * _rib_cost(ribs, limbs.point[fork], crack)
+            limbs.omission_cost[node] += weights[crack] * _rib_cost(ribs, limbs.point[fork], crack)
             node = fork

@@ -34,17 +34,17 @@ def _may_straddle(first: int, second: int, depth: int) -> bool:
 
 
 @inline
-def _suspect(field: DistanceField, first: int, stop: int, suspects: Bytes) -> None:
+def _flag_candidates(field: DistanceField, first: int, stop: int, candidates: Bytes) -> None:
     """Flag the pixels of a run that may straddle the axis with the next or with the one below."""
-    own, depth = field.nearest[first:stop], field.depth[first:stop]
+    nearest, depth = field.nearest[first:stop], field.depth[first:stop]
     right, below = field.nearest[first + 1 :], field.nearest[first + field.width :]
     if len(field.contours.lengths) == 1:
-        for x in range(len(own)):
-            across = _may_straddle(own[x], right[x], depth[x])
-            suspects[x] = across | _may_straddle(own[x], below[x], depth[x])
+        for x in range(len(nearest)):
+            across = _may_straddle(nearest[x], right[x], depth[x])
+            candidates[x] = across | _may_straddle(nearest[x], below[x], depth[x])
     else:
-        for x in range(len(own)):
-            suspects[x] = (own[x] != right[x]) | (own[x] != below[x])
+        for x in range(len(nearest)):
+            candidates[x] = (nearest[x] != right[x]) | (nearest[x] != below[x])
 
 
 @kernel
@@ -54,14 +54,14 @@ def mark_anchors(field: DistanceField, marked: Bytes) -> None:
 
 
 @lean_kernel
-def _mark_anchors(field: DistanceField, marked: Bytes, suspects: Bytes) -> None:
+def _mark_anchors(field: DistanceField, marked: Bytes, candidates: Bytes) -> None:
     grid, width, depth, nearest = field.grid, field.width, field.depth, field.nearest
     contours = field.contours
     for run in range(len(field.runs)):
         first, stop = field.runs[run, 0], field.runs[run, 1]
-        _suspect(field, first, stop, suspects)
+        _flag_candidates(field, first, stop, candidates)
         for x in range(np.uint32(stop - first)):
-            if not suspects[x]:
+            if not candidates[x]:
                 continue
             pixel = np.uint32(first + x)
             for other in (np.uint32(pixel + 1), np.uint32(pixel + width)):
@@ -90,18 +90,18 @@ def peel(field: DistanceField, marked: Bytes) -> Ints:
     for run in range(len(runs)):
         for pixel in range(np.uint32(runs[run, 0]), np.uint32(runs[run, 1])):
             deepest = max(deepest, depth[pixel])
-    places = np.zeros(deepest + 2, np.uint32)
+    starts = np.zeros(deepest + 2, np.uint32)
     for run in range(len(runs)):
         for pixel in range(np.uint32(runs[run, 0]), np.uint32(runs[run, 1])):
-            places[np.uint32(depth[pixel] + 1)] += 1
-    for place in range(deepest + 1):
-        places[place + 1] += places[place]
-    order = np.empty(places[-1], np.int32)
+            starts[np.uint32(depth[pixel] + 1)] += 1
+    for bucket in range(deepest + 1):
+        starts[bucket + 1] += starts[bucket]
+    order = np.empty(starts[-1], np.int32)
     for run in range(len(runs)):
         for pixel in range(np.uint32(runs[run, 0]), np.uint32(runs[run, 1])):
             level = np.uint32(depth[pixel])
-            order[places[level]] = pixel
-            places[level] += 1
+            order[starts[level]] = pixel
+            starts[level] += 1
 
     left = 0
     for index in range(len(order)):

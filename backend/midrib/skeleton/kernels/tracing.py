@@ -72,16 +72,16 @@ def number_nodes(path: Ints, offsets: Ints) -> tuple[Ints, int]:
     pixels = np.empty(2 * len(offsets) - 2, np.int32)
     for end in range(len(pixels)):
         pixels[end] = path[offsets[(end + 1) // 2] - end % 2]
-    places = np.searchsorted(pixels[np.argsort(pixels, kind="mergesort")], pixels)
+    positions = np.searchsorted(pixels[np.argsort(pixels, kind="mergesort")], pixels)
     degrees, numbers = np.zeros_like(pixels), np.empty_like(pixels)
-    for place in places:
-        degrees[place] += 1
+    for position in positions:
+        degrees[position] += 1
     tips = int(np.count_nonzero(degrees == 1))
     next_tip, next_other = 0, tips
-    for place, degree in enumerate(degrees):
-        numbers[place] = next_tip if degree == 1 else next_other
+    for position, degree in enumerate(degrees):
+        numbers[position] = next_tip if degree == 1 else next_other
         next_tip, next_other = next_tip + int(degree == 1), next_other + int(degree > 1)
-    return numbers[places].reshape(-1, 2), tips
+    return numbers[positions].reshape(-1, 2), tips
 
 
 @kernel

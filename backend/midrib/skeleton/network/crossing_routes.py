@@ -8,7 +8,7 @@ import numpy as np
 from midrib.skeleton.axis.graph import Axis
 from midrib.skeleton.choice import SegmentPair
 
-_MOST_NODES = 500  # of a search; two segments that are farther apart make no crossing
+_MAX_NODES = 500  # of a search; two segments that are farther apart make no crossing
 
 DirectedSegment = tuple[int, int]  # a segment, and the side from which it is entered
 
@@ -25,18 +25,18 @@ class CrossingRouter:
     def __init__(self, axis: Axis) -> None:
         self.axis = axis
         self.ends: list[list[int]] = axis.ends.tolist()
-        self.steps: list[int] = (np.diff(axis.offsets) - 1).tolist()
-        self.around: list[list[DirectedSegment]] = [[] for _ in axis.nodes]
+        self.lengths: list[int] = (np.diff(axis.offsets) - 1).tolist()
+        self.incident: list[list[DirectedSegment]] = [[] for _ in axis.nodes]
         for segment, nodes in enumerate(self.ends):
             for side in (0, 1):
-                self.around[nodes[side]].append((segment, side))
+                self.incident[nodes[side]].append((segment, side))
 
-    def of(self, pair: SegmentPair) -> CrossingRoute | None:
+    def route(self, pair: SegmentPair) -> CrossingRoute | None:
         """The shortest, with ties to the lower node."""
         first, last = pair
         came_by: dict[int, DirectedSegment] = {}
         queue = sorted((0, self.ends[first][side], first, side) for side in (0, 1))
-        while queue and len(came_by) < _MOST_NODES:
+        while queue and len(came_by) < _MAX_NODES:
             distance, node, segment, side = heapq.heappop(queue)
             if node in came_by:
                 continue
@@ -49,7 +49,9 @@ class CrossingRouter:
                 return CrossingRoute(
                     (first, side), shared[::-1], (last, self.ends[last].index(node))
                 )
-            for segment, side in self.around[node]:
-                if (onward := self.ends[segment][1 - side]) not in came_by:
-                    heapq.heappush(queue, (distance + self.steps[segment], onward, segment, side))
+            for segment, side in self.incident[node]:
+                if (next_node := self.ends[segment][1 - side]) not in came_by:
+                    heapq.heappush(
+                        queue, (distance + self.lengths[segment], next_node, segment, side)
+                    )
         return None

@@ -8,7 +8,7 @@ from midrib.skeleton.network.crossing_routes import CrossingRouter, DirectedSegm
 
 
 def crossings_of(
-    routes: CrossingRouter, strands: Sequence[Sequence[DirectedSegment]]
+    router: CrossingRouter, strands: Sequence[Sequence[DirectedSegment]]
 ) -> tuple[SegmentPair, ...]:
     """Each segment and node stays with one strand, and the others cross it.
 
@@ -16,7 +16,7 @@ def crossings_of(
     """
 
     def node_after(step: DirectedSegment) -> int:
-        return routes.ends[step[0]][1 - step[1]]
+        return router.ends[step[0]][1 - step[1]]
 
     segments: dict[int, int] = {}
     nodes: dict[int, int] = {}
@@ -35,7 +35,9 @@ def crossings_of(
 
     pairs = set()
     for index, steps in enumerate(strands):
-        named = [at for at, (segment, _) in enumerate(steps) if segments[segment] == index]
+        named = [
+            position for position, (segment, _) in enumerate(steps) if segments[segment] == index
+        ]
         for before, after in pairwise(sorted({0, *named, len(steps) - 1})):
             (first, side), (last, _) = steps[before], steps[after]
             is_direct = after == before + 1 and nodes[node_after(steps[before])] == index

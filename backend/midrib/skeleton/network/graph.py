@@ -16,11 +16,11 @@ from midrib.skeleton.network.crossing_routes import CrossingRouter, DirectedSegm
 from midrib.skeleton.pruned_skeleton import kept_segments
 
 # A way's direction is read this far from its junction: so many radii, and so many pixels more.
-_SIGHT_RADII, _SIGHT_PIXELS = 4, 8
-_SIGHT_JUNCTIONS = 3
+_HEADING_RADII, _HEADING_PIXELS = 4, 8
+_HEADING_JUNCTIONS = 3
 _WIDTH_WEIGHT = 0.8
 
-_Links = dict[int, list[tuple[int, int]]]  # by node: each edge, with its side there
+_LinksByNode = dict[int, list[tuple[int, int]]]  # by node: each edge, with its side there
 
 
 class Edge(NamedTuple):
@@ -44,9 +44,9 @@ class HalfEdge:
     start: int
     end: int
     steps: list[DirectedSegment]
-    own: list[int]  # the segments that it does not borrow from another strand
+    own_segments: list[int]  # the segments that it does not borrow from another strand
     length: int  # from pixel to pixel
-    back: "HalfEdge" = field(init=False, repr=False)
+    reverse: "HalfEdge" = field(init=False, repr=False)
 
     @cached_property
     def points(self) -> Ints:
@@ -60,26 +60,32 @@ class HalfEdge:
         return self is not self.graph.branches[self.branch]
 
     @property
-    def onward(self) -> list["HalfEdge"]:
-        return [way for way in self.graph.ways[self.end] if way is not self.back]
+    def successors(self) -> list["HalfEdge"]:
+        return [
+            half_edge
+            for half_edge in self.graph.outgoing[self.end]
+            if half_edge is not self.reverse
+        ]
 
     @cached_property
-    def sights(self) -> list[Heading]:
+    def headings(self) -> list[Heading]:
         """Its direction and radius. One that soon forks has those of each way that it leads to."""
         axis, origin = self.graph.axis, self.points[0]
-        ahead = self._ahead(_reach_at(axis, origin), _SIGHT_JUNCTIONS)
-        return [_sight(axis, origin, points, at) for points, at in ahead]
+        ahead = self._ahead(_reach_at(axis, origin), _HEADING_JUNCTIONS)
+        return [_heading(axis, origin, points, index) for points, index in ahead]
 
     def _ahead(self, reach: int, junctions: int) -> Iterator[tuple[Ints, int]]:
-        if 2 * self.length < reach and junctions and (onward := self.onward):
-            for way in onward:
-                yield from way._ahead(reach - self.length, junctions - 1)
+        if 2 * self.length < reach and junctions and (successors := self.successors):
+            for half_edge in successors:
+                yield from half_edge._ahead(reach - self.length, junctions - 1)
         else:
             yield self.points, min(reach, self.length)
 
 
-def points_of(ways: list[HalfEdge]) -> Ints:
-    return np.concatenate([ways[0].points[:1], *(way.points[1:] for way in ways)])
+def points_of(half_edges: list[HalfEdge]) -> Ints:
+    return np.concatenate(
+        [half_edges[0].points[:1], *(half_edge.points[1:] for half_edge in half_edges)]
+    )
 
 
 def heading_at_end(run: list[HalfEdge]) -> Heading:
@@ -87,23 +93,23 @@ def heading_at_end(run: list[HalfEdge]) -> Heading:
     axis = run[-1].graph.axis
     reach = _reach_at(axis, origin := run[-1].points[-1])
     points = points_of(run[-reach:])[::-1]
-    return _sight(axis, origin, points, min(reach, len(points) - 1))
+    return _heading(axis, origin, points, min(reach, len(points) - 1))
 
 
 def _reach_at(axis: Axis, point: int) -> int:
-    return int(_SIGHT_RADII * sqrt(axis.depths[point])) + _SIGHT_PIXELS
+    return int(_HEADING_RADII * sqrt(axis.depths[point])) + _HEADING_PIXELS
 
 
-def _sight(axis: Axis, origin: int, points: Ints, at: int) -> Heading:
-    x, y = (axis.points[points[at]] - axis.points[origin]).tolist()
-    radii = [sqrt(axis.depths[points[at * part // 4]]) for part in (2, 3, 4)]
+def _heading(axis: Axis, origin: int, points: Ints, index: int) -> Heading:
+    x, y = (axis.points[points[index]] - axis.points[origin]).tolist()
+    radii = [sqrt(axis.depths[points[index * part // 4]]) for part in (2, 3, 4)]
     norm = sqrt(x * x + y * y) or 1
     return Heading(x / norm, y / norm, (radii[0] + radii[1] + radii[2]) / 3)
 
 
 def continuation_cost(one: HalfEdge, other: HalfEdge) -> float:
     """Of joining two ways that lead apart: 0 if straight and equally wide, 1 at a right angle."""
-    return heading_cost(one.sights, other.sights)
+    return heading_cost(one.headings, other.headings)
 
 
 def heading_cost(ones: list[Heading], others: list[Heading]) -> float:
@@ -120,25 +126,29 @@ def heading_cost(ones: list[Heading], others: list[Heading]) -> float:
 class Graph:
     """Its nodes are the axis's, and after them those that crossings add."""
 
-    def __init__(self, routes: CrossingRouter, choice: Choice) -> None:
-        self.axis, self.choice, self._routes = routes.axis, choice, routes
-        self.places = list(range(len(self.axis.nodes)))  # the node of the axis that each lies on
+    def __init__(self, router: CrossingRouter, choice: Choice) -> None:
+        self.axis, self.choice, self._router = router.axis, choice, router
+        self.axis_nodes = list(
+            range(len(self.axis.nodes))
+        )  # the node of the axis that each lies on
         kept = np.flatnonzero(kept_segments(self.axis, choice.tips, choice.cuts)).tolist()
-        self._edges = {segment: Edge(segment, routes.ends[segment][:]) for segment in kept}
-        self._next_edge = len(routes.ends)
-        passed, doubled = self._lift()
-        self._double(doubled, self._drop_abandoned(passed))
+        self._edges = {segment: Edge(segment, router.ends[segment][:]) for segment in kept}
+        self._next_edge = len(router.ends)
+        passed, doubled = self._lift_crossings()
+        self._duplicate_shared_ends(doubled, self._drop_abandoned(passed))
         self.branches: list[HalfEdge] = []
-        self.ways: dict[int, list[HalfEdge]] = defaultdict(list)  # from each endpoint and junction
+        self.outgoing: dict[int, list[HalfEdge]] = defaultdict(
+            list
+        )  # from each endpoint and junction
         self._join_branches()
 
-    def _lift(self) -> tuple[set[int], list[tuple[DirectedSegment, int]]]:
+    def _lift_crossings(self) -> tuple[set[int], list[tuple[DirectedSegment, int]]]:
         """Returns the segments that crossings only pass along, and the ends named twice."""
         claimed: set[DirectedSegment] = set()
         doubled: list[tuple[DirectedSegment, int]] = []
         passed: set[int] = set()
         for pair in self.choice.crossings:
-            if not (route := self._routes.of(pair)):
+            if not (route := self._router.route(pair)):
                 continue
             along = [segment for segment, _ in route.shared]
             if not all(segment in self._edges for segment in (*pair, *along)):
@@ -147,38 +157,42 @@ class Graph:
             node = first = self._new_node(*route.first)
             for segment, side in route.shared:
                 self._share((segment, side), node, node := self._new_node(segment, 1 - side))
-            for step, at in ((route.first, first), (route.last, node)):
+            for step, index in ((route.first, first), (route.last, node)):
                 if step in claimed:
-                    doubled.append((step, at))
+                    doubled.append((step, index))
                 else:
                     claimed.add(step)
-                    self._edges[step[0]].nodes[step[1]] = at
+                    self._edges[step[0]].nodes[step[1]] = index
         return passed - {segment for segment, _ in claimed}, doubled
 
-    def _double(self, doubled: list[tuple[DirectedSegment, int]], links: _Links) -> None:
+    def _duplicate_shared_ends(
+        self, doubled: list[tuple[DirectedSegment, int]], links: _LinksByNode
+    ) -> None:
         """Two strands start together at a junction, or end together, each with its own end."""
-        for (segment, side), at in doubled:
+        for (segment, side), index in doubled:
             far = self._edges[segment].nodes[1 - side]
             is_end = len(links[far]) == 1
-            self._share((segment, side), at, self._new_node(segment, 1 - side) if is_end else far)
+            self._share(
+                (segment, side), index, self._new_node(segment, 1 - side) if is_end else far
+            )
 
     def _new_node(self, segment: int, side: int) -> int:
-        self.places.append(self._routes.ends[segment][side])
-        return len(self.places) - 1
+        self.axis_nodes.append(self._router.ends[segment][side])
+        return len(self.axis_nodes) - 1
 
     def _share(self, step: DirectedSegment, start: int, end: int) -> None:
         nodes = [end, start] if step[1] else [start, end]
         self._edges[self._next_edge] = Edge(step[0], nodes, is_shared=True)
         self._next_edge += 1
 
-    def _links(self) -> _Links:
+    def _links(self) -> _LinksByNode:
         links = defaultdict(list)
         for index, edge in self._edges.items():
             for side in (0, 1):
                 links[edge.nodes[side]].append((index, side))
         return links
 
-    def _drop_abandoned(self, passed: set[int]) -> _Links:
+    def _drop_abandoned(self, passed: set[int]) -> _LinksByNode:
         """What leads nowhere, once the strands that used it have each taken their share."""
         links = self._links()
         nodes = [node for segment in sorted(passed) for node in self._edges[segment].nodes]
@@ -207,12 +221,14 @@ class Graph:
 
     def _add_branch(self, start: int, end: int, run: list[tuple[Edge, int]]) -> None:
         steps = [(edge.segment, side) for edge, side in run]
-        own = [edge.segment for edge, _ in run if not edge.is_shared]
-        length = sum(self._routes.steps[segment] for segment, _ in steps)
+        own_segments = [edge.segment for edge, _ in run if not edge.is_shared]
+        length = sum(self._router.lengths[segment] for segment, _ in steps)
         backwards = [(segment, 1 - side) for segment, side in reversed(steps)]
-        forth = HalfEdge(self, len(self.branches), start, end, steps, own, length)
-        forth.back = HalfEdge(self, forth.branch, end, start, backwards, own[::-1], length)
-        forth.back.back = forth
-        self.branches.append(forth)
-        self.ways[start].append(forth)
-        self.ways[end].append(forth.back)
+        forward = HalfEdge(self, len(self.branches), start, end, steps, own_segments, length)
+        forward.reverse = HalfEdge(
+            self, forward.branch, end, start, backwards, own_segments[::-1], length
+        )
+        forward.reverse.reverse = forward
+        self.branches.append(forward)
+        self.outgoing[start].append(forward)
+        self.outgoing[end].append(forward.reverse)

@@ -14,10 +14,10 @@ _SHIFTS = np.array([-0.53, -0.177, 0.177, 0.53])
 
 def smoothed(values: Ints | Floats) -> Floats:
     """Each point, or each width, as the mean of those round it. The two ends stay as they are."""
-    at = np.arange(len(values))
-    half = np.minimum(np.minimum(at, at[::-1]), _SMOOTHING)
+    index = np.arange(len(values))
+    half = np.minimum(np.minimum(index, index[::-1]), _SMOOTHING)
     sums = np.cumsum(np.insert(values, 0, 0, axis=0), axis=0, dtype=np.float64)
-    means: Floats = ((sums[at + half + 1] - sums[at - half]).T / (2 * half + 1)).T
+    means: Floats = ((sums[index + half + 1] - sums[index - half]).T / (2 * half + 1)).T
     return means
 
 
@@ -27,16 +27,18 @@ def distances_along(line: Floats) -> Floats:
 
 def widths_along(shape: Mask, line: Floats, radii: Floats) -> Floats:
     """The shape's chord across the line. Twice the radius would be up to 1 px off."""
-    at = np.arange(len(line))
-    ahead = line[np.minimum(at + _SMOOTHING, at[-1])] - line[np.maximum(at - _SMOOTHING, 0)]
+    index = np.arange(len(line))
+    ahead = (
+        line[np.minimum(index + _SMOOTHING, index[-1])] - line[np.maximum(index - _SMOOTHING, 0)]
+    )
     ahead[~ahead.any(axis=1)] = 1, 0
     ahead /= np.hypot(*ahead.T)[:, None]
     normals = ahead * [-1, 1]  # as (row, column)
-    centres = (line + _SHIFTS[at % 4, None] * ahead).T[::-1]
+    centres = (line + _SHIFTS[index % 4, None] * ahead).T[::-1]
     inner = np.maximum(radii - _INSIDE, 0)
     offsets = inner[:, None] + (np.arange(_PROBES) + 0.5) / 3
-    places = centres[:, None, :, None] + normals.T[:, None, :, None] * [offsets, -offsets]
-    cover = map_coordinates(shape.view(np.uint8), places, float, order=1, mode="grid-constant")
+    probes = centres[:, None, :, None] + normals.T[:, None, :, None] * [offsets, -offsets]
+    cover = map_coordinates(shape.view(np.uint8), probes, float, order=1, mode="grid-constant")
     # What lies beyond a gap is another stroke.
     widths: Floats = 2 * inner + np.minimum.accumulate(cover, axis=2).sum(axis=(0, 2)) / 3
     return widths
@@ -45,11 +47,11 @@ def widths_along(shape: Mask, line: Floats, radii: Floats) -> Floats:
 def away_from_junctions(is_junction: Mask, radii: Floats) -> Mask:
     """The points of a strand at which its own width shows: clear of its junctions and its ends."""
     is_clear = np.ones(len(radii), np.bool_)
-    for at in np.flatnonzero(is_junction).tolist():
-        reach = int(radii[at]) + 1
-        is_clear[max(at - reach, 0) : at + reach + 1] = False
+    for index in np.flatnonzero(is_junction).tolist():
+        reach = int(radii[index]) + 1
+        is_clear[max(index - reach, 0) : index + reach + 1] = False
     # Towards an endpoint the discs shrink to nothing, and say nothing of the stroke.
     steps = np.arange(len(radii))
-    for own in (slice(None), slice(None, None, -1)):
-        is_clear[own][: np.flatnonzero(steps <= 1.5 * radii[own] + 1)[-1] + 1] = False
+    for direction in (slice(None), slice(None, None, -1)):
+        is_clear[direction][: np.flatnonzero(steps <= 1.5 * radii[direction] + 1)[-1] + 1] = False
     return is_clear

@@ -12,8 +12,10 @@ from midrib.skeleton.network.crossing_routes import DirectedSegment
 class SplitAxis:
     """`at` holds indices of points. The tips keep their ids, and the segments their order."""
 
-    def __init__(self, axis: Axis, at: Collection[int]) -> None:
-        inner = np.setdiff1d(list(at), [*axis.offsets, *(axis.offsets - 1)]).astype(np.int32)
+    def __init__(self, axis: Axis, point_indices: Collection[int]) -> None:
+        inner = np.setdiff1d(list(point_indices), [*axis.offsets, *(axis.offsets - 1)]).astype(
+            np.int32
+        )
         self._before = np.searchsorted(inner, axis.offsets)  # new nodes, by segment
         starts = np.sort(np.append(axis.offsets, inner))
         ends = np.empty((len(starts) - 1, 2), np.int32)

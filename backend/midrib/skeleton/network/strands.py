@@ -20,7 +20,7 @@ _NEARLY_AS_WIDE = 0.8
 
 
 class Strand(NamedTuple):
-    ways: list[HalfEdge]
+    half_edges: list[HalfEdge]
     parent: int | None = None  # its place in the list, where parents come first
     order: int | None = None  # 0 at a tree's root, and None in a network
 
@@ -28,19 +28,26 @@ class Strand(NamedTuple):
 def network_strands(graph: Graph) -> list[Strand]:
     """At each junction, the two ways that fit best continue each other."""
     partner: dict[HalfEdge, HalfEdge] = {}
-    for own in graph.ways.values():
-        pair = min(combinations(own, 2), key=lambda pair: continuation_cost(*pair), default=None)
+    for outgoing in graph.outgoing.values():
+        pair = min(
+            combinations(outgoing, 2), key=lambda pair: continuation_cost(*pair), default=None
+        )
         if pair and continuation_cost(*pair) < MAX_CONTINUATION_COST:
             partner[pair[0]], partner[pair[1]] = pair[1], pair[0]
     strands, seen = [], set[int]()
-    ways = [way for forth in graph.branches for way in (forth, forth.back)]
-    for first in (*(way for way in ways if way not in partner), *graph.branches):
+    half_edges = [
+        half_edge for forward in graph.branches for half_edge in (forward, forward.reverse)
+    ]
+    for first in (
+        *(half_edge for half_edge in half_edges if half_edge not in partner),
+        *graph.branches,
+    ):
         run: list[HalfEdge] = []
-        way: HalfEdge | None = first
-        while way and way.branch not in seen:
-            seen.add(way.branch)
-            run.append(way)
-            way = partner.get(way.back)
+        half_edge: HalfEdge | None = first
+        while half_edge and half_edge.branch not in seen:
+            seen.add(half_edge.branch)
+            run.append(half_edge)
+            half_edge = partner.get(half_edge.reverse)
         if run:
             strands.append(Strand(run))
     return strands
@@ -51,9 +58,11 @@ def tree_strands(graph: Graph) -> list[Strand]:
     strands: list[Strand] = []
     seen, reached = set[int](), set[int]()
     for root in roots_of(graph):
-        reach = downstream_lengths(graph, root)
+        lengths = downstream_lengths(graph, root)
         reached.add(root)
-        seeds: list[tuple[HalfEdge, int | None, int]] = [(way, None, 0) for way in graph.ways[root]]
+        seeds: list[tuple[HalfEdge, int | None, int]] = [
+            (half_edge, None, 0) for half_edge in graph.outgoing[root]
+        ]
         for first, parent, order in seeds:
             if first.branch in seen:
                 continue
@@ -61,51 +70,66 @@ def tree_strands(graph: Graph) -> list[Strand]:
             seen.add(first.branch)
             while (last := run[-1]).end not in reached:
                 reached.add(last.end)
-                if onward := [way for way in last.onward if way.branch not in seen]:
-                    run.append(best_continuation(run, onward, reach))
+                if successors := [
+                    half_edge for half_edge in last.successors if half_edge.branch not in seen
+                ]:
+                    run.append(best_continuation(run, successors, lengths))
                     seen.add(run[-1].branch)
-                    seeds += [(way, len(strands), order + 1) for way in onward]
+                    seeds += [(half_edge, len(strands), order + 1) for half_edge in successors]
             strands.append(Strand(run, parent, order))
     return strands
 
 
 def best_continuation(
-    run: list[HalfEdge], onward: list[HalfEdge], reach: dict[HalfEdge, int]
+    run: list[HalfEdge], successors: list[HalfEdge], lengths: dict[HalfEdge, int]
 ) -> HalfEdge:
     """The straightest and most equally wide, and the one that leads farthest."""
-    farthest = max(reach.get(way, 0) for way in onward) or 1
+    farthest = max(lengths.get(half_edge, 0) for half_edge in successors) or 1
     behind = [heading_at_end(run)]
 
-    def cost(way: HalfEdge) -> float:
-        return heading_cost(behind, way.sights) - _REACH_WEIGHT * reach.get(way, 0) / farthest
+    def cost(half_edge: HalfEdge) -> float:
+        return (
+            heading_cost(behind, half_edge.headings)
+            - _REACH_WEIGHT * lengths.get(half_edge, 0) / farthest
+        )
 
-    return min(onward, key=cost)
+    return min(successors, key=cost)
 
 
 def downstream_lengths(graph: Graph, root: int) -> dict[HalfEdge, int]:
     """How far each way leads on, among the shortest paths from the root."""
     arrivals: dict[int, HalfEdge] = {}
-    queue = sorted((way.length, 2 * way.branch + way.is_reversed, way) for way in graph.ways[root])
+    queue = sorted(
+        (half_edge.length, 2 * half_edge.branch + half_edge.is_reversed, half_edge)
+        for half_edge in graph.outgoing[root]
+    )
     while queue:
-        distance, _, way = heapq.heappop(queue)
-        if way.end not in arrivals and way.end != root:
-            arrivals[way.end] = way
-            for own in way.onward:
+        distance, _, half_edge = heapq.heappop(queue)
+        if half_edge.end not in arrivals and half_edge.end != root:
+            arrivals[half_edge.end] = half_edge
+            for successor in half_edge.successors:
                 heapq.heappush(
-                    queue, (distance + own.length, 2 * own.branch + own.is_reversed, own)
+                    queue,
+                    (
+                        distance + successor.length,
+                        2 * successor.branch + successor.is_reversed,
+                        successor,
+                    ),
                 )
-    reach: dict[HalfEdge, int] = {}
-    for way in reversed(arrivals.values()):
-        reach[way] = way.length + max((reach.get(own, 0) for own in way.onward), default=0)
-    return reach
+    lengths: dict[HalfEdge, int] = {}
+    for half_edge in reversed(arrivals.values()):
+        lengths[half_edge] = half_edge.length + max(
+            (lengths.get(successor, 0) for successor in half_edge.successors), default=0
+        )
+    return lengths
 
 
 def roots_of(graph: Graph) -> list[int]:
     """A node for each component: the first root that was set, or else its likeliest."""
-    places = {root: place for place, root in enumerate(graph.choice.roots)}
+    ranks = {root: rank for rank, root in enumerate(graph.choice.roots)}
     return [
-        min(given, key=places.__getitem__)
-        if (given := [node for node in nodes if node in places])
+        min(given, key=ranks.__getitem__)
+        if (given := [node for node in nodes if node in ranks])
         else likeliest_root(graph, nodes)
         for nodes in components(graph)
     ]
@@ -113,29 +137,29 @@ def roots_of(graph: Graph) -> list[int]:
 
 def likeliest_root(graph: Graph, nodes: list[int]) -> int:
     """Of the endpoints that are nearly as wide as any, the highest in the picture."""
-    ends = [node for node in nodes if len(graph.ways[node]) == 1]
+    ends = [node for node in nodes if len(graph.outgoing[node]) == 1]
     ends = [node for node in ends if node < graph.axis.tip_count] or ends or nodes
-    radii = [end_radius(graph.ways[node][0]) for node in ends]
+    radii = [end_radius(graph.outgoing[node][0]) for node in ends]
     least = _NEARLY_AS_WIDE * max(radii)
     wide = [node for node, radius in zip(ends, radii, strict=True) if radius >= least]
-    return min(wide, key=lambda node: (graph.axis.nodes[graph.places[node], 1], node))
+    return min(wide, key=lambda node: (graph.axis.nodes[graph.axis_nodes[node], 1], node))
 
 
-def end_radius(way: HalfEdge) -> float:
+def end_radius(half_edge: HalfEdge) -> float:
     """The largest of the discs that reach to about its start."""
-    radii = [sqrt(depth) for depth in way.graph.axis.depths[way.points].tolist()]
+    radii = [sqrt(depth) for depth in half_edge.graph.axis.depths[half_edge.points].tolist()]
     return max(radius for steps, radius in enumerate(radii) if steps <= 2 * radius)
 
 
 def components(graph: Graph) -> Iterable[list[int]]:
     seen: set[int] = set()
-    for first in sorted(graph.ways):
+    for first in sorted(graph.outgoing):
         if first not in seen:
             seen.add(first)
             nodes = [first]
             for node in nodes:
-                for way in graph.ways[node]:
-                    if way.end not in seen:
-                        seen.add(way.end)
-                        nodes.append(way.end)
+                for half_edge in graph.outgoing[node]:
+                    if half_edge.end not in seen:
+                        seen.add(half_edge.end)
+                        nodes.append(half_edge.end)
             yield nodes

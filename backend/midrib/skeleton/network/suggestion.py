@@ -48,41 +48,47 @@ def suggest_from_tracing(
     tips = tuple(range(axis.tip_count))
     if structure == "shape":
         return Suggestion(axis, Choice(tips), [])
-    axis = SplitAxis(axis, KDTree(axis.points).query([own.points[-1] for own in strands])[1]).axis
-    routes = CrossingRouter(axis)
-    paths = list(filter(None, match_strands(routes, strands)))
-    crossings = crossings_of(routes, paths)
+    axis = SplitAxis(
+        axis, KDTree(axis.points).query([strand.points[-1] for strand in strands])[1]
+    ).axis
+    router = CrossingRouter(axis)
+    paths = list(filter(None, match_strands(router, strands)))
+    crossings = crossings_of(router, paths)
     choice = Choice(tips, crossings=crossings)
     if structure == "tree":
         used = {segment for path in paths for segment, _ in path}
-        choice = choice._replace(cuts=_idle_loops(Graph(routes, choice), used))
-        choice = _rooted(routes, choice, [routes.ends[path[0][0]][path[0][1]] for path in paths])
-    firsts = (route.first for route in map(routes.of, crossings) if route)
-    return Suggestion(axis, choice, sorted({routes.ends[s][side] for s, side in firsts}))
+        choice = choice._replace(cuts=_unused_loop_segments(Graph(router, choice), used))
+        choice = _rooted(router, choice, [router.ends[path[0][0]][path[0][1]] for path in paths])
+    firsts = (route.first for route in map(router.route, crossings) if route)
+    return Suggestion(axis, choice, sorted({router.ends[s][side] for s, side in firsts}))
 
 
-def _idle_loops(graph: Graph, used: set[int]) -> tuple[int, ...]:
+def _unused_loop_segments(graph: Graph, used: set[int]) -> tuple[int, ...]:
     """Strands drawn side by side touch, and so close loops along which none of them runs."""
     cut: set[int] = set()
-    for way in graph.branches:
-        if used.isdisjoint(segment for segment, _ in way.steps) and is_on_a_loop(way, cut):
-            cut.add(way.branch)
-    segments = {segment for branch in cut for segment in graph.branches[branch].own}
+    for half_edge in graph.branches:
+        if used.isdisjoint(segment for segment, _ in half_edge.steps) and is_on_a_loop(
+            half_edge, cut
+        ):
+            cut.add(half_edge.branch)
+    segments = {segment for branch in cut for segment in graph.branches[branch].own_segments}
     return tuple(sorted(segments.intersection(AxisTree(graph.axis).loop_segments)))
 
 
 def _as_network(graph: Graph) -> Suggestion:
     cut, crossings, certainties = set[int](), [], {}
-    for strain, nodes, pairs, neck in crossing_candidates(graph):
+    for cost, nodes, pairs, neck in crossing_candidates(graph):
         if neck and not is_on_a_loop(neck, cut):
             continue
-        certainties[nodes[0]] = abs(strain / MAX_CROSSING_COST - 1)
-        if strain < MAX_CROSSING_COST and neck:
+        certainties[nodes[0]] = abs(cost / MAX_CROSSING_COST - 1)
+        if cost < MAX_CROSSING_COST and neck:
             cut.add(neck.branch)
-        elif strain < MAX_CROSSING_COST:
+        elif cost < MAX_CROSSING_COST:
             crossings += [sorted((one.steps[0][0], other.steps[0][0])) for one, other in pairs]
     choice = graph.choice._replace(
-        cuts=tuple(sorted(segment for branch in cut for segment in graph.branches[branch].own)),
+        cuts=tuple(
+            sorted(segment for branch in cut for segment in graph.branches[branch].own_segments)
+        ),
         crossings=tuple(sorted({(a, b) for a, b in crossings if a != b})),
     )
     return Suggestion(graph.axis, choice, sorted(certainties, key=certainties.__getitem__))
@@ -90,22 +96,32 @@ def _as_network(graph: Graph) -> Suggestion:
 
 def _as_tree(graph: Graph, shape: Mask) -> Suggestion:
     growth = TreeGrowth(graph, shape)
-    split = SplitAxis(graph.axis, [own.points[-1] for own in growth.strands if own.short_by])
+    split = SplitAxis(
+        graph.axis, [strand.points[-1] for strand in growth.strands if strand.trimmed_points]
+    )
     strands = [
-        split.steps((step for way in own.ways for step in way.steps), len(own.points) - 1)
-        for own in growth.strands
+        split.steps(
+            (step for half_edge in strand.half_edges for step in half_edge.steps),
+            len(strand.points) - 1,
+        )
+        for strand in growth.strands
     ]
-    cuts = (piece for way in growth.bridges for own in way.own for piece in split.pieces(own))
-    routes = CrossingRouter(split.axis)
-    choice = Choice(graph.choice.tips, tuple(sorted(cuts)), crossings_of(routes, strands))
+    cuts = (
+        piece
+        for half_edge in growth.bridges
+        for segment in half_edge.own_segments
+        for piece in split.pieces(segment)
+    )
+    router = CrossingRouter(split.axis)
+    choice = Choice(graph.choice.tips, tuple(sorted(cuts)), crossings_of(router, strands))
     certainties = dict.fromkeys(growth.roots, _ROOT_CERTAINTY) | growth.certainties
     doubts = sorted(certainties, key=certainties.__getitem__)
-    return Suggestion(split.axis, _rooted(routes, choice, growth.roots), doubts)
+    return Suggestion(split.axis, _rooted(router, choice, growth.roots), doubts)
 
 
-def _rooted(routes: CrossingRouter, choice: Choice, nodes: list[int]) -> Choice:
+def _rooted(router: CrossingRouter, choice: Choice, nodes: list[int]) -> Choice:
     """Each tree has the first of `nodes` that is one of its tips, or else its likeliest."""
-    tip_count = routes.axis.tip_count
+    tip_count = router.axis.tip_count
     given = tuple(node for node in nodes if node < tip_count)
-    roots = roots_of(Graph(routes, choice._replace(roots=given)))
+    roots = roots_of(Graph(router, choice._replace(roots=given)))
     return choice._replace(roots=tuple(sorted(root for root in roots if root < tip_count)))

@@ -7,36 +7,36 @@ from midrib.skeleton.axis.tree import AxisTree
 from midrib.skeleton.pruning.ladder import Ladder, nested_ladder
 
 # A twig stands out from the disc of its fork by this much. A stroke's corner does by 0.41 radii.
-_LEAST_RADII, _LEAST_PIXELS = 0.5, 1.5
+_MIN_RADII, _MIN_PIXELS = 0.5, 1.5
 
 
 def network_ladder(tree: AxisTree, autoske: Ladder) -> Ladder:
     """AutoSke's order, with the twigs first. Its best rung has them all, however thin they are."""
-    nodes, fewest = tree.axis.nodes.tolist(), autoske.rungs[-1].stop
-    inward = _hung_from(tree, autoske.pool[:fewest])
+    nodes, min_tips = tree.axis.nodes.tolist(), autoske.rungs[-1].stop
+    inward = _parents_towards(tree, autoske.pool[:min_tips])
     kept: set[int] = set()
     twigs, bumps = [], []
-    for place, tip in enumerate(autoske.pool):
+    for rank, tip in enumerate(autoske.pool):
         path = [tip]
         while path[-1] not in kept and path[-1] in inward:
             path.append(inward[path[-1]])
         x, y, depth = nodes[path[-1]]
         beyond = dist(nodes[tip][:2], (x, y)) - sqrt(depth)
-        if place < fewest or beyond > max(_LEAST_RADII * sqrt(depth), _LEAST_PIXELS):
+        if rank < min_tips or beyond > max(_MIN_RADII * sqrt(depth), _MIN_PIXELS):
             kept.update(path)
             twigs.append(tip)
         else:
             bumps.append(tip)
-    return nested_ladder([*twigs, *bumps], fewest, len(twigs))
+    return nested_ladder([*twigs, *bumps], min_tips, len(twigs))
 
 
-def _hung_from(tree: AxisTree, tips: Tips) -> dict[int, int]:
+def _parents_towards(tree: AxisTree, tips: Tips) -> dict[int, int]:
     """Each node's way in: to a loop, or else to one of `tips` in its component."""
     inward = {node: parent for node, (_, parent) in tree.inward.items()}
-    lasting = set(tips)
+    always_kept = set(tips)
     for component in tree.components:
-        if component.min_tips and (own := lasting.intersection(component.tips)):
-            path = [min(own)]
+        if component.min_tips and (kept_tips := always_kept.intersection(component.tips)):
+            path = [min(kept_tips)]
             while path[-1] in inward:
                 path.append(inward.pop(path[-1]))
             inward.update(zip(path[1:], path, strict=False))

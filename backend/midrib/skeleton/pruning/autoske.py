@@ -24,7 +24,7 @@ _WEIGHT = 9
 _REFERENCE_TIPS = 50
 # A smooth shape's axis has far fewer than 50 tips, and its small |S0| / L would then weigh
 # reconstruction so lightly that an apple lost its leaf. This is about what 50 tips give.
-_LEAST_PATHS = 14
+_MIN_PATHS = 14
 
 
 def autoske_ladder(axis: Axis) -> Ladder:
@@ -45,10 +45,10 @@ def autoske_ladder(axis: Axis) -> Ladder:
 def weight_scale(axis: Axis, pool: Tips, min_tips: int) -> float:
     """ln(|S0| / L), by which the weight is multiplied to give a."""
     # Without a loop every pixel lies on a path, so |S0| / L is at most the number of tips.
-    if axis.tip_count < _LEAST_PATHS and not _has_loops(axis):
-        return math.log(_LEAST_PATHS)
+    if axis.tip_count < _MIN_PATHS and not _has_loops(axis):
+        return math.log(_MIN_PATHS)
     reference = Skeleton(axis, pool[: max(_REFERENCE_TIPS, min_tips)])
-    return math.log(max(1 / reference.simplicity - 1, _LEAST_PATHS))
+    return math.log(max(1 / reference.simplicity - 1, _MIN_PATHS))
 
 
 def count_pixels(axis: Axis) -> int:
@@ -80,7 +80,7 @@ def _covered(axis: Axis) -> tuple[CoverageCounts, DiscRuns, Ints, Ints, Ints]:
     points = axis.points.copy()
     points[:, 0] -= left  # by columns, since numpy is slow over rows of two
     points[:, 1] -= top
-    sweeps = trace_disc_runs(points, axis.depths, axis.offsets, height)
+    disc_runs = trace_disc_runs(points, axis.depths, axis.offsets, height)
     counts = np.zeros((height, width), np.uint16)
-    count_discs(counts, sweeps, axis.ends, discs, axis.tip_count)
-    return counts, sweeps, axis.ends, discs, _steps(axis)
+    count_discs(counts, disc_runs, axis.ends, discs, axis.tip_count)
+    return counts, disc_runs, axis.ends, discs, _steps(axis)

@@ -23,7 +23,7 @@ def bpr_ladder(analysis: ShapeAnalysis) -> Ladder:
     entered = _entry_ratios(analysis)
     # From the tips inward: the best tip beyond each node, and the highest threshold at which the
     # growth gets beyond it.
-    rank = defaultdict(lambda: len(pool), {tip: place for place, tip in enumerate(pool)})
+    rank = defaultdict(lambda: len(pool), {tip: rank for rank, tip in enumerate(pool)})
     beyond: dict[int, float] = defaultdict(float)
     ends = []
     for node, (_, parent) in reversed(inward.items()):
@@ -39,8 +39,8 @@ def bpr_ladder(analysis: ShapeAnalysis) -> Ladder:
 
 def _entry_ratios(analysis: ShapeAnalysis) -> dict[int, float]:
     """For each node, the least ratio from the root to the start of the segment that leads to it."""
-    survey, axis = analysis.framed, analysis.axis
-    ratios = bending_ratios(survey.field, survey.frame.pixels(axis.points))
+    framed, axis = analysis.framed, analysis.axis
+    ratios = bending_ratios(framed.field, framed.frame.pixels(axis.points))
     offsets, firsts = axis.offsets.tolist(), axis.ends[:, 0].tolist()
     entered: dict[int, float] = {}
     passed: dict[int, float] = {}

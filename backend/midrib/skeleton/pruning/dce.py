@@ -12,11 +12,11 @@ _KS = range(50, 2, -1)
 
 def dce_ladder(analysis: ShapeAnalysis, best_k: int = BEST_K) -> Ladder:
     """k is the number of vertices that each component's outline keeps."""
-    survey, pool = analysis.framed, np.array(analysis.autoske.pool, np.int32)
-    cracks = survey.field.nearest[survey.frame.pixels(analysis.axis.nodes[pool])]
+    framed, pool = analysis.framed, np.array(analysis.autoske.pool, np.int32)
+    cracks = framed.field.nearest[framed.frame.pixels(analysis.axis.nodes[pool])]
     ks = sorted({*_KS, best_k}, reverse=True)
     rows = select_by_corners(
-        survey.field.contours, survey.frame.width, cracks, np.array(ks, np.int32)
+        framed.field.contours, framed.frame.width, cracks, np.array(ks, np.int32)
     )
     skeletons = [analysis.top_up(pool[row].tolist()) for row in rows]
     return ladder_of(dict(zip(ks, skeletons, strict=True)), best_k)

@@ -21,10 +21,10 @@ _PIXEL_SPREAD = 1.0  # what the grid adds to that
 _DIRECTION_WEIGHT = 1.0  # this and the next are von Mises concentrations
 _TURN_WEIGHT = 4.0
 _REACH = 0.05  # a direction is read this far to either side, in sizes
-_LEAST_REACH = 3  # pixels
+_MIN_REACH = 3  # pixels
 _FORK_REACH = 3  # in radii, since the axis swerves inside a fork's disc
 # A crack is weighed at every fork on its way in. Past this many in all, only a sample is.
-_MOST_RIBS = 20_000_000
+_MAX_RIBS = 20_000_000
 
 
 def limb_costs(analysis: ShapeAnalysis) -> Limbs:
@@ -36,40 +36,40 @@ def limb_costs(analysis: ShapeAnalysis) -> Limbs:
     limbs = Limbs(np.full(count, -1, np.int32), _node_points(axis), *np.zeros((3, count)))
     limbs.parent[nodes] = forks
 
-    reach = max(round(_REACH * math.sqrt(axis.area)), _LEAST_REACH)
+    reach = max(round(_REACH * math.sqrt(axis.area)), _MIN_REACH)
     directions, turning = _directions(axis, reach)
-    limbs.own[nodes] = _TURN_WEIGHT * turning[segments]
+    limbs.segment_cost[nodes] = _TURN_WEIGHT * turning[segments]
     outer = (axis.ends[segments, 1] == nodes).astype(np.intp)
     arms, back = _arms(axis, reach), np.zeros((count, 2))
     back[nodes] = arms[segments, outer]
     before, after = back[forks], arms[segments, 1 - outer]
     turns = np.hypot(*before.T) * np.hypot(*after.T) + (before * after).sum(axis=1)
-    limbs.joint[nodes] = _TURN_WEIGHT * turns
+    limbs.turn_cost[nodes] = _TURN_WEIGHT * turns
 
     # A segment's points go with its outer node. All copies of a node's point are that node's.
-    holders = axis.ends[:, 0].copy()
-    holders[segments] = nodes
-    holders = np.repeat(holders, lengths)
-    holders[end_points] = axis.ends
+    point_nodes = axis.ends[:, 0].copy()
+    point_nodes[segments] = nodes
+    point_nodes = np.repeat(point_nodes, lengths)
+    point_nodes[end_points] = axis.ends
     directions[end_points] = directions[limbs.point[axis.ends]]
-    _add_ribs(analysis, directions, holders, limbs)
+    _add_ribs(analysis, directions, point_nodes, limbs)
     return limbs
 
 
-def _add_ribs(analysis: ShapeAnalysis, directions: Floats, holders: Ints, limbs: Limbs) -> None:
-    axis, survey, size = analysis.axis, analysis.framed, math.sqrt(analysis.axis.area)
+def _add_ribs(analysis: ShapeAnalysis, directions: Floats, point_nodes: Ints, limbs: Limbs) -> None:
+    axis, framed, size = analysis.axis, analysis.framed, math.sqrt(analysis.axis.area)
     radii = np.sqrt(axis.depths) - 0.5  # to a crack, and not to the pixel behind it
     ribs = Ribs(
         np.column_stack([axis.points, radii, directions]),
-        _crack_middles(survey),
+        _crack_middles(framed),
         0.5 / ((_LENGTH_SPREAD * size) ** 2 + _PIXEL_SPREAD**2),
         _DIRECTION_WEIGHT,
     )
     sources = np.full(len(ribs.ends), -1, np.int32)
-    assign_cracks(survey.field, survey.frame.pixels(axis.points), ribs, sources)
-    propagate_cracks(survey.field.contours, ribs, sources)
-    weights = _sampled(_crack_lengths(survey) * (_POINTS_PER_SIZE / size), analysis.tree.inward)
-    add_rib_costs(ribs, sources, holders, weights, limbs)
+    assign_cracks(framed.field, framed.frame.pixels(axis.points), ribs, sources)
+    propagate_cracks(framed.field.contours, ribs, sources)
+    weights = _sampled(_crack_lengths(framed) * (_POINTS_PER_SIZE / size), analysis.tree.inward)
+    add_rib_costs(ribs, sources, point_nodes, weights, limbs)
 
 
 def _end_points(axis: Axis) -> Ints:
@@ -124,7 +124,7 @@ def _sampled(weights: Floats, inward: dict[int, tuple[int, int]]) -> Floats:
     levels: dict[int, int] = {}
     for node, (_, fork) in inward.items():
         levels[node] = levels.get(fork, 0) + 1
-    stride = 1 + len(weights) * max(levels.values(), default=0) // _MOST_RIBS
+    stride = 1 + len(weights) * max(levels.values(), default=0) // _MAX_RIBS
     sampled = np.zeros_like(weights)
     sampled[::stride] = stride * weights[::stride]
     return sampled

@@ -31,8 +31,8 @@ class _Grafts:
     def __init__(self, analysis: ShapeAnalysis, parents: Ints, outward: Ints) -> None:
         tree, pool, nodes = analysis.tree, analysis.autoske.pool, analysis.axis.nodes
         self._analysis, self._parents, self._outward = analysis, parents, outward
-        places = {tip: place for place, tip in enumerate(pool)}
-        ranks = [places.get(node, len(pool) - 1) for node in range(len(nodes))]
+        tip_ranks = {tip: rank for rank, tip in enumerate(pool)}
+        ranks = [tip_ranks.get(node, len(pool) - 1) for node in range(len(nodes))]
         at_roots: dict[int, list[int]] = {}
         for node, (_, fork) in reversed(tree.inward.items()):
             ranks[fork] = min(ranks[fork], ranks[node])
@@ -40,7 +40,7 @@ class _Grafts:
                 at_roots.setdefault(fork, []).append(node)
         self._root_limbs = [sorted(limbs, key=ranks.__getitem__) for limbs in at_roots.values()]
         # In a shape as thin as a line, the widest node may be a tip.
-        self._root_tips = [root for root in at_roots if root in places]
+        self._root_tips = [root for root in at_roots if root in tip_ranks]
         self._tips = np.array(pool, np.int32)[ranks]
         # Tips this near to a fork mark one limb, on which the methods should agree.
         gaps = np.hypot(*(nodes[self._tips, :2] - nodes[parents, :2]).T)

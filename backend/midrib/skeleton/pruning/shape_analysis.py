@@ -37,23 +37,23 @@ class ShapeAnalysis:
 
 def analyse(shape: ArrayLike, structure: Structure = "shape") -> ShapeAnalysis:
     """Only pruning shows which tip stands for a limb, so hooks are straightened after it."""
-    survey = frame_shape(shape)
-    ridge, pixels = find_ridge(survey)
-    axis = trace_axis(survey, ridge, pixels)
+    framed = frame_shape(shape)
+    ridge, pixels = find_ridge(framed)
+    axis = trace_axis(framed, ridge, pixels)
     ladder = ladder_for(axis, structure)
     pool, best = np.array(ladder.pool, np.int32), ladder.rungs[ladder.best].stop
-    path = survey.frame.pixels(axis.points)
-    drawn, hooks = straighten_hooks(survey.field, ridge, path, axis.offsets, axis.ends, pool, best)
+    path = framed.frame.pixels(axis.points)
+    drawn, hooks = straighten_hooks(framed.field, ridge, path, axis.offsets, axis.ends, pool, best)
     if not len(hooks):
-        return ShapeAnalysis(survey, axis, ladder)
+        return ShapeAnalysis(framed, axis, ladder)
 
-    order = _promote_straight_tips(survey, _tip_pixels(survey, axis)[pool], hooks, best)
+    order = _promote_straight_tips(framed, _tip_pixels(framed, axis)[pool], hooks, best)
     if len(drawn):
         pixels = np.sort(np.append(pixels, drawn))
-        thin = thin_to_tips(ridge, survey.frame.width, pixels, ridge[pixels] & TIP > 0)
-        axis = trace_axis(survey, ridge, pixels[thin])
-    tips = np.searchsorted(_tip_pixels(survey, axis), order).tolist()
-    return ShapeAnalysis(survey, axis, nested_ladder(tips, ladder.rungs[-1].stop, best))
+        thin = thin_to_tips(ridge, framed.frame.width, pixels, ridge[pixels] & TIP > 0)
+        axis = trace_axis(framed, ridge, pixels[thin])
+    tips = np.searchsorted(_tip_pixels(framed, axis), order).tolist()
+    return ShapeAnalysis(framed, axis, nested_ladder(tips, ladder.rungs[-1].stop, best))
 
 
 def ladder_for(axis: Axis, structure: Structure) -> Ladder:
@@ -67,13 +67,13 @@ def _tip_pixels(framed: FramedShape, axis: Axis) -> Ints:
 
 def _promote_straight_tips(framed: FramedShape, order: Ints, hooks: Ints, best: int) -> list[int]:
     """Each straight tip takes its hook's place. The hook comes back with the next of its fan."""
-    places: dict[int, float] = {tip: place for place, tip in enumerate(order.tolist())}
+    ranks: dict[int, float] = {tip: rank for rank, tip in enumerate(order.tolist())}
     points, elbows = framed.frame.points(order), framed.frame.points(hooks[:, 2])
     reaches = FAN_REACH * np.sqrt(framed.field.depth[hooks[:, 2]])
     fans = cKDTree(points).query_ball_point(elbows, reaches)
     for (hook, straight, _), fan in zip(hooks.tolist(), fans, strict=True):
-        first_free = max(places[hook] + 1, best)
-        if places.get(straight, first_free) >= first_free:
-            later = [place - 0.5 for place in fan if place >= first_free]
-            places[straight], places[hook] = places[hook], min(later, default=len(order))
-    return sorted(places, key=places.__getitem__)
+        first_free = max(ranks[hook] + 1, best)
+        if ranks.get(straight, first_free) >= first_free:
+            later = [rank - 0.5 for rank in fan if rank >= first_free]
+            ranks[straight], ranks[hook] = ranks[hook], min(later, default=len(order))
+    return sorted(ranks, key=ranks.__getitem__)

@@ -19,40 +19,42 @@ class AxisMapping:
 
     def __init__(self, old: Axis, new: Axis) -> None:
         self._tree = AxisTree(new)
-        self._tips = _heirs(_tip_pixels(old), _tip_pixels(new))
-        self._segments = _heirs(_segment_pixels(old), _segment_pixels(new))
+        self._tips = _match_ids(_tip_pixels(old), _tip_pixels(new))
+        self._segments = _match_ids(_segment_pixels(old), _segment_pixels(new))
 
-    def transfer_vote(self, vote: Choice, old_opening: Choice, opening: Choice) -> TransferredVote:
+    def transfer_vote(
+        self, vote: Choice, old_suggestion: Choice, suggestion: Choice
+    ) -> TransferredVote:
         """The vote where the axis is unchanged, and the new opening where it is not.
 
         A voter's choices are where they departed from the old opening.
         """
-        sets = zip(vote, old_opening, strict=True)
-        departures = Choice._make(tuple({*own} ^ {*opened}) for own, opened in sets)
-        is_whole = sum(map(len, self._inherited(departures))) == sum(map(len, departures))
+        sets = zip(vote, old_suggestion, strict=True)
+        departures = Choice._make(tuple({*ids} ^ {*suggested}) for ids, suggested in sets)
+        is_whole = sum(map(len, self._mapped(departures))) == sum(map(len, departures))
 
-        own, tree = self._inherited(vote), self._tree
+        kept, tree = self._mapped(vote), self._tree
         old_tips, old_segments = set(self._tips.values()), set(self._segments.values())
-        tips = tree.top_up({*own.tips} | ({*opening.tips} - old_tips), opening.tips)
-        cuts = {*own.cuts} | ({*opening.cuts} - old_segments)
-        new_crossings = (pair for pair in opening.crossings if not old_segments.issuperset(pair))
+        tips = tree.top_up({*kept.tips} | ({*suggestion.tips} - old_tips), suggestion.tips)
+        cuts = {*kept.cuts} | ({*suggestion.cuts} - old_segments)
+        new_crossings = (pair for pair in suggestion.crossings if not old_segments.issuperset(pair))
         rooted = {
-            tip for part in tree.components if {*part.tips} & {*own.roots} for tip in part.tips
+            tip for part in tree.components if {*part.tips} & {*kept.roots} for tip in part.tips
         }
         choice = Choice(
             tips,
             tuple(sorted(cuts.intersection(tree.loop_segments))),  # a loop may have been opened
-            tuple(sorted({*own.crossings, *new_crossings})),
-            tuple(sorted({*own.roots, *({*opening.roots} - rooted)} & {*tips})),
-            own.labels,
+            tuple(sorted({*kept.crossings, *new_crossings})),
+            tuple(sorted({*kept.roots, *({*suggestion.roots} - rooted)} & {*tips})),
+            kept.labels,
         )
         if not kept_segments(tree.axis, choice.tips, choice.cuts).any():
-            return TransferredVote(opening, is_whole=False)
+            return TransferredVote(suggestion, is_whole=False)
         # A cut of theirs that cuts no loop any more has no heir either.
-        is_cut = set(self._inherited(departures).cuts).intersection(own.cuts) <= set(choice.cuts)
+        is_cut = set(self._mapped(departures).cuts).intersection(kept.cuts) <= set(choice.cuts)
         return TransferredVote(choice, is_whole and is_cut)
 
-    def _inherited(self, choice: Choice) -> Choice:
+    def _mapped(self, choice: Choice) -> Choice:
         tips, segments = self._tips, self._segments
         pairs = (sorted(segments[s] for s in pair if s in segments) for pair in choice.crossings)
         return Choice(
@@ -64,9 +66,9 @@ class AxisMapping:
         )
 
 
-def _heirs(old: Iterable[Hashable], new: Iterable[Hashable]) -> dict[int, int]:
-    places = {own: place for place, own in enumerate(new)}
-    return {place: places[own] for place, own in enumerate(old) if own in places}
+def _match_ids(old: Iterable[Hashable], new: Iterable[Hashable]) -> dict[int, int]:
+    new_ids = {key: index for index, key in enumerate(new)}
+    return {index: new_ids[key] for index, key in enumerate(old) if key in new_ids}
 
 
 def _tip_pixels(axis: Axis) -> Iterable[Hashable]:

@@ -15,7 +15,7 @@ from midrib.skeleton.axis.tree import AxisTree
 from midrib.skeleton.choice import Choice
 from midrib.skeleton.pruned_skeleton import Skeleton, kept_segments
 
-_Id = TypeVar("_Id", int, tuple[int, int], tuple[int, str])
+_VotedId = TypeVar("_VotedId", int, tuple[int, int], tuple[int, str])
 
 
 @dataclass(frozen=True)
@@ -26,25 +26,29 @@ class IntegrationResult:
 
 
 def integrate(
-    tree: AxisTree, votes: Sequence[Choice], preferred: Tips, rule: Integration, opening: Choice
+    tree: AxisTree, votes: Sequence[Choice], preferred: Tips, rule: Integration, suggestion: Choice
 ) -> IntegrationResult:
     """The rule chooses tips and cuts, and the majority all else. The votes' order never matters.
 
     `preferred` is AutoSke's order of the tips. `opening` settles ties in the markup.
     """
-    drawn = [_drawn(vote) for vote in votes]
+    drawn = [_tips_and_cuts(vote) for vote in votes]
     majority = _by_majority(tree, drawn, preferred) if rule == "majority" else None
     name: Rule
     choice, name = (majority, "majority") if majority else _by_paper(tree, drawn, preferred)
-    return IntegrationResult(_marked_up(tree, choice, votes, opening), name, drawn.count(choice))
+    return IntegrationResult(
+        _with_markup(tree, choice, votes, suggestion), name, drawn.count(choice)
+    )
 
 
 def reviewed(choice: Choice, votes: Sequence[Choice]) -> IntegrationResult:
-    return IntegrationResult(choice, "review", list(map(_drawn, votes)).count(_drawn(choice)))
+    return IntegrationResult(
+        choice, "review", list(map(_tips_and_cuts, votes)).count(_tips_and_cuts(choice))
+    )
 
 
-def merge(tree: AxisTree, votes: Sequence[Choice], preferred: Tips, opening: Choice) -> Choice:
-    return _marked_up(tree, _merge(tree, votes, preferred), votes, opening)
+def merge(tree: AxisTree, votes: Sequence[Choice], preferred: Tips, suggestion: Choice) -> Choice:
+    return _with_markup(tree, _merge(tree, votes, preferred), votes, suggestion)
 
 
 def agreement(tree: AxisTree, first: Choice, second: Choice) -> float:
@@ -53,7 +57,7 @@ def agreement(tree: AxisTree, first: Choice, second: Choice) -> float:
         return 1.0
     twins = tree.twins({*first.tips, *second.tips})
     theirs = set(second.tips)
-    alike = [(tip, own) for tip in first.tips for own in {tip, *twins[tip]} & theirs]
+    alike = [(tip, twin) for tip in first.tips for twin in {tip, *twins[tip]} & theirs]
     rows, columns = np.array(alike, np.int32).reshape(-1, 2).T
     table = csr_array(
         (np.ones(len(alike), np.int8), (rows, columns)), (tree.axis.tip_count + 1,) * 2
@@ -63,7 +67,7 @@ def agreement(tree: AxisTree, first: Choice, second: Choice) -> float:
     return 2 * pairs / sum(map(len, (*first, *second)))
 
 
-def _drawn(choice: Choice) -> Choice:
+def _tips_and_cuts(choice: Choice) -> Choice:
     """The part of it that makes pixels."""
     return Choice(choice.tips, choice.cuts)
 
@@ -97,13 +101,15 @@ def _by_majority(tree: AxisTree, choices: Sequence[Choice], preferred: Tips) -> 
     # A voter's tip speaks for one limb only, so it is spent once it has been counted.
     unspent = [ballot - kept for ballot in ballots]
     for tip in candidates:
-        marks = [{tip} & own or twins[tip] & own for own in unspent]
+        marks = [{tip} & remaining or twins[tip] & remaining for remaining in unspent]
         if 2 * sum(map(bool, marks)) > len(votes) and _can_join(tip, kept, twins, ballots):
             kept.add(tip)
-            for own, mark in zip(unspent, marks, strict=True):
-                own.difference_update(sorted(mark)[:1])
+            for remaining, mark in zip(unspent, marks, strict=True):
+                remaining.difference_update(sorted(mark)[:1])
     cuts = [choice.cuts for choice in choices]
-    found = Choice(tuple(sorted(kept)), _most_of(cuts, tied=(own for cut in cuts for own in cut)))
+    found = Choice(
+        tuple(sorted(kept)), _majority_of(cuts, tied=(segment for cut in cuts for segment in cut))
+    )
     is_enough = tree.has_enough(kept) and kept_segments(tree.axis, found.tips, found.cuts).any()
     return found if is_enough else None
 
@@ -119,35 +125,41 @@ def _merge(tree: AxisTree, choices: Sequence[Choice], preferred: Tips) -> Choice
             kept.add(tip)
     # A component lost all but one tip to twins: complete it from a vote that holds that tip.
     for component in tree.components:
-        if len(own := kept.intersection(component.tips)) < component.min_tips:
-            kept.update(set(component.tips) & set(min(v for v in votes if own <= set(v))))
+        if len(kept_tips := kept.intersection(component.tips)) < component.min_tips:
+            kept.update(set(component.tips) & set(min(v for v in votes if kept_tips <= set(v))))
     cuts = set.intersection(*(set(choice.cuts) for choice in choices))
     return Choice(tuple(sorted(kept)), tuple(sorted(cuts)))
 
 
-def _marked_up(tree: AxisTree, drawn: Choice, votes: Sequence[Choice], opening: Choice) -> Choice:
+def _with_markup(
+    tree: AxisTree, drawn: Choice, votes: Sequence[Choice], suggestion: Choice
+) -> Choice:
     tips = set(drawn.tips)
-    roots = tips.intersection(_most_of([vote.roots for vote in votes], opening.roots))
+    roots = tips.intersection(_majority_of([vote.roots for vote in votes], suggestion.roots))
     # A tree needs a root, so with no majority it takes the one that most gave.
     support = Counter(root for vote in votes for root in vote.roots if root in tips)
     for component in tree.components if support else []:
-        if roots.isdisjoint(component.tips) and (own := sorted(support.keys() & component.tips)):
-            roots.add(max(own, key=support.__getitem__))
+        if roots.isdisjoint(component.tips) and (
+            candidates := sorted(support.keys() & component.tips)
+        ):
+            roots.add(max(candidates, key=support.__getitem__))
     labels = [vote.labels for vote in votes]
     # Half are enough for a label, unless the other half gave another.
-    given = {own for vote in labels for own in vote}
+    given = {label for vote in labels for label in vote}
     rivals = Counter(segment for segment, _ in given)
     return drawn._replace(
-        crossings=_most_of([vote.crossings for vote in votes], opening.crossings),
+        crossings=_majority_of([vote.crossings for vote in votes], suggestion.crossings),
         roots=tuple(sorted(roots)),
-        labels=_most_of(labels, (own for own in given if rivals[own[0]] == 1)),
+        labels=_majority_of(labels, (label for label in given if rivals[label[0]] == 1)),
     )
 
 
-def _most_of(votes: Sequence[Iterable[_Id]], tied: Iterable[_Id]) -> tuple[_Id, ...]:
+def _majority_of(
+    votes: Sequence[Iterable[_VotedId]], tied: Iterable[_VotedId]
+) -> tuple[_VotedId, ...]:
     """What over half have, and of what just half have, that which is in `tied`."""
-    support, tied = Counter(own for vote in votes for own in vote), set(tied)
-    return tuple(sorted(own for own in support if 2 * support[own] + (own in tied) > len(votes)))
+    support, tied = Counter(id_ for vote in votes for id_ in vote), set(tied)
+    return tuple(sorted(id_ for id_ in support if 2 * support[id_] + (id_ in tied) > len(votes)))
 
 
 def _can_join(

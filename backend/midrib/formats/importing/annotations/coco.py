@@ -36,8 +36,8 @@ from midrib.formats.stored.outlines import Outline, Outlines
 from midrib.limits import check_picture_size, check_target_count
 
 _KIND = "as a COCO instances file"
-_MOST_NAMED = 5
-_DEEPEST = 4  # of the lists round a polygon
+_MAX_NAMED = 5
+_MAX_NESTING = 4  # of the lists round a polygon
 
 _CocoId = Annotated[int | str, AfterValidator(str)]
 _NUMBERS = TypeAdapter(list[FiniteFloat])
@@ -95,10 +95,10 @@ def coco_samples(
         with report.refuse_on_error(image.file_name):
             picture = pool.find_picture(image.file_name, file, hint=stem.casefold())
             pictures.append((image, picture and pool.take(picture)))
-    by_image = _objects_by_image(coco, options, sum(bool(own) for _, own in pictures))
+    by_image = _objects_by_image(coco, options, sum(bool(picture) for _, picture in pictures))
     ids = Counter(image.id for image in coco.images)
-    if orphans := [own for own in by_image if own not in ids]:
-        count = sum(len(by_image[own]) for own in orphans)
+    if orphans := [image_id for image_id in by_image if image_id not in ids]:
+        count = sum(len(by_image[image_id]) for image_id in orphans)
         note = (
             f"Annotations whose image_id ({as_list(orphans)}) is no image's are left out: {count}."
         )
@@ -157,7 +157,7 @@ def _objects_by_image(
     labels = {category.id: category.name for category in coco.categories}
     wanted = {normal_label(name).casefold() for name in options.categories.split(",")} - {""}
     if unknown := sorted(wanted - {label.casefold() for label in labels.values()}):
-        nearest = get_close_matches(unknown[0], set(labels.values()), _MOST_NAMED, cutoff=0)
+        nearest = get_close_matches(unknown[0], set(labels.values()), _MAX_NAMED, cutoff=0)
         raise InputError(
             f"It has no category {unknown[0]!r}, so none of its pictures "
             f"({pictures}) is read. The nearest: {', '.join(nearest) or 'none'}."
@@ -189,7 +189,7 @@ def _outlines(
 
 
 def _shape(segmentation: Any, size: Size) -> Rle | None:
-    parts = list(_parts(segmentation or [], _DEEPEST))
+    parts = list(_parts(segmentation or [], _MAX_NESTING))
     shapes = [part for part in parts if isinstance(part, Rle)]
     # pycocotools would read four numbers as a box.
     if polygons := [part for part in parts if isinstance(part, list) and len(part) >= 6]:

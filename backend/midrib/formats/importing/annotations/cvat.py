@@ -72,10 +72,12 @@ def cvat_samples(file: FileEntry, pool: FilePool, report: ImportReport) -> Itera
                     f"{file.path} lists it, but the upload has no picture of that name."
                 )
             pool.take(picture)
-            for own in (own for own in element if own.tag not in (*_AREAS, "tag")):
-                note = f"The {own.tag} {own.get('label', '')!r} holds no shape, and is left out."
+            for child in (child for child in element if child.tag not in (*_AREAS, "tag")):
+                note = (
+                    f"The {child.tag} {child.get('label', '')!r} holds no shape, and is left out."
+                )
                 report.note(picture.path, note)
-            given = [own.attrib | {"kind": own.tag} for own in element if own.tag in _AREAS]
+            given = [child.attrib | {"kind": child.tag} for child in element if child.tag in _AREAS]
             load = partial(_load, picture, image, given)
             yield Sample(
                 picture,
@@ -91,27 +93,28 @@ def _load(picture: FileEntry, image: _CvatImage, given: list[dict[str, Any]]) ->
     data = picture.read()
     size = (image.width, image.height) if image.width and image.height else size_of(data)
     shapes = sorted(
-        (validated(_CvatShape, own, _KIND) for own in given), key=lambda own: own.z_order
+        (validated(_CvatShape, attributes, _KIND) for attributes in given),
+        key=lambda shape: shape.z_order,
     )
     # People cut a hole by drawing `background` over it.
-    strokes = [
+    regions = [
         DrawnRegion(
-            None if own.label == "background" else own.label,
-            own.group_id or None,
-            partial(_draw, own),
+            None if shape.label == "background" else shape.label,
+            shape.group_id or None,
+            partial(_draw, shape),
         )
-        for own in shapes
+        for shape in shapes
     ]
-    return {"picture": data, "outlines": encode_outlines(rasterize_regions(strokes, size))}
+    return {"picture": data, "outlines": encode_outlines(rasterize_regions(regions, size))}
 
 
-def _draw(shape: _CvatShape, sheet: Image.Image) -> None:
+def _draw(shape: _CvatShape, canvas: Image.Image) -> None:
     if shape.kind == "mask":
         check_picture_size(shape.width, shape.height)
         if sum(shape.rle) != shape.width * shape.height or not sum(shape.rle):
             raise InputError("The runs of one of its masks do not add up to its size.")
         inside = np.repeat(np.arange(len(shape.rle)) % 2 == 1, shape.rle).reshape(shape.height, -1)
-        sheet.paste(1, (int(shape.left), int(shape.top)), Image.fromarray(inside))
+        canvas.paste(1, (int(shape.left), int(shape.top)), Image.fromarray(inside))
         return
     points = shape.points
     if shape.kind == "ellipse":
@@ -122,4 +125,4 @@ def _draw(shape: _CvatShape, sheet: Image.Image) -> None:
     if len(points) % 2:
         raise InputError("The points of one of its polygons are not pairs of numbers.")
     if len(points) >= 6:
-        sheet.paste(1, mask=Image.fromarray(fill_polygons([points], sheet.size).decode()))
+        canvas.paste(1, mask=Image.fromarray(fill_polygons([points], canvas.size).decode()))

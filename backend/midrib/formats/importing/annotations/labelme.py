@@ -89,31 +89,31 @@ def _picture_of(
     file: FileEntry, labelme: LabelMe, pool: FilePool, report: ImportReport
 ) -> FileEntry | None:
     named = pool.find_picture(labelme.path or "", file)
-    own_name = PurePosixPath(file.path)
-    if named and PurePosixPath(named.path).stem.casefold() == own_name.stem.casefold():
+    json_path = PurePosixPath(file.path)
+    if named and PurePosixPath(named.path).stem.casefold() == json_path.stem.casefold():
         return named
-    namesake = pool.find_picture(own_name.name, file)
-    if named and namesake and role_of(namesake.path) != "mask":
-        if not (same := [own for own in (namesake, named) if own.read() == labelme.picture]):
+    same_name = pool.find_picture(json_path.name, file)
+    if named and same_name and role_of(same_name.path) != "mask":
+        if not (same := [entry for entry in (same_name, named) if entry.read() == labelme.picture]):
             raise InputError(
-                f"Its imagePath is {named.path}, but it is named after {namesake.path}. "
+                f"Its imagePath is {named.path}, but it is named after {same_name.path}. "
                 "Make the two agree."
             )
-        named, namesake = (None, namesake) if same[0] is namesake else (named, None)
-    if namesake and not named and labelme.path:
+        named, same_name = (None, same_name) if same[0] is same_name else (named, None)
+    if same_name and not named and labelme.path:
         report.note(
-            file.path, f"Its imagePath is {labelme.path}, but it is read with {namesake.path}."
+            file.path, f"Its imagePath is {labelme.path}, but it is read with {same_name.path}."
         )
-    if not (named or namesake or labelme.picture):
+    if not (named or same_name or labelme.picture):
         raise InputError(f"Its picture, {labelme.path}, is not in the upload.")
-    return named or namesake
+    return named or same_name
 
 
 def _load(file: FileEntry, picture: FileEntry | None) -> SampleFiles:
     labelme = read_labelme(parse_json(file.read()))
     data = picture.read() if picture else labelme.picture or b""
     size = (labelme.width, labelme.height) if labelme.width and labelme.height else size_of(data)
-    strokes = [
+    regions = [
         DrawnRegion(
             None if shape.label.casefold() in _VOID else shape.label,
             shape.group_id,
@@ -122,7 +122,7 @@ def _load(file: FileEntry, picture: FileEntry | None) -> SampleFiles:
         for shape in labelme.shapes
         if _has_area(shape)
     ]
-    return {"picture": data, "outlines": encode_outlines(rasterize_regions(strokes, size))}
+    return {"picture": data, "outlines": encode_outlines(rasterize_regions(regions, size))}
 
 
 def _has_area(shape: LabelMeShape) -> bool:
@@ -131,17 +131,18 @@ def _has_area(shape: LabelMeShape) -> bool:
 
 def _is_turned_box(shape: LabelMeShape) -> bool:
     return (
-        len(shape.points) == 4 and min(len(set(own)) for own in zip(*shape.points, strict=True)) > 2
+        len(shape.points) == 4
+        and min(len(set(coordinates)) for coordinates in zip(*shape.points, strict=True)) > 2
     )
 
 
-def _draw(shape: LabelMeShape, sheet: Image.Image) -> None:
-    pen = ImageDraw.Draw(sheet)
+def _draw(shape: LabelMeShape, canvas: Image.Image) -> None:
+    pen = ImageDraw.Draw(canvas)
     if shape.kind == "circle":
         pen.circle(shape.points[0], math.dist(*shape.points[:2]), fill=1, outline=1)
     elif shape.kind == "mask" and shape.mask:
         inside = np.asarray(open_picture(shape.mask).convert("L")) > 0
-        sheet.paste(1, (int(shape.box[0]), int(shape.box[1])), Image.fromarray(inside))
+        canvas.paste(1, (int(shape.box[0]), int(shape.box[1])), Image.fromarray(inside))
     elif shape.kind == "mask" or (shape.kind == "rectangle" and not _is_turned_box(shape)):
         pen.rectangle(shape.box, fill=1)
     else:

@@ -34,21 +34,21 @@ class Legends:
     """Those of an upload. One holds for the masks in its folder and below."""
 
     def __init__(self, pool: FilePool, report: ImportReport) -> None:
-        self._by_place: dict[tuple[str, str], dict[str, FileEntry]] = {}
+        self._by_folder: dict[tuple[str, str], dict[str, FileEntry]] = {}
         for entry in pool.remaining(tuple(_ROLES)):
             folder, name = posixpath.split(entry.path)
             if role := _ROLES.get(name.casefold()):
                 with report.refuse_on_error(pool.take(entry).path):
                     legend_in({role: entry.read()})
-                    self._by_place[entry.root, folder] = {role: entry}
+                    self._by_folder[entry.root, folder] = {role: entry}
         for drawing in pool.named("label_viz"):  # LabelMe's, of the mask beside it
-            if (drawing.root, posixpath.dirname(drawing.path)) in self._by_place:
+            if (drawing.root, posixpath.dirname(drawing.path)) in self._by_folder:
                 pool.take(drawing)
 
     def of(self, mask: FileEntry) -> dict[str, FileEntry]:
         folder = mask.path
         while folder:
-            if found := self._by_place.get((mask.root, folder := posixpath.dirname(folder))):
+            if found := self._by_folder.get((mask.root, folder := posixpath.dirname(folder))):
                 return found
         return {}
 
@@ -81,12 +81,12 @@ def _read_labelmap(data: bytes) -> Legend:
             raise InputError(f"Its line {line!r} is not in CVAT's form, name:red,green,blue::.")
         names.append(name.strip())
         if channels:
-            red, green, blue = (_whole(own, "colour") for own in channels)
+            red, green, blue = (_parse_integer(channel, "colour") for channel in channels)
             by_colour[red << 16 | green << 8 | blue] = names[-1]
     return Legend(dict(enumerate(names)), by_colour)
 
 
-def _whole(text: str, what: str) -> int:
+def _parse_integer(text: str, what: str) -> int:
     with suppress(ValueError):
         if (number := float(text.replace(",", "."))).is_integer():
             return int(number)
@@ -98,23 +98,25 @@ def _read_table(data: bytes) -> Legend:
     lines = decode_text(data).splitlines()
     for start, line in enumerate(lines, 1):
         for delimiter in ",;\t|":
-            heads = [own.strip('" ').casefold().replace("_", " ") for own in line.split(delimiter)]
-            if {"pixel value", "class"} <= {*heads}:
-                return _read_rows(lines[start:], delimiter, heads)
+            header = [
+                cell.strip('" ').casefold().replace("_", " ") for cell in line.split(delimiter)
+            ]
+            if {"pixel value", "class"} <= {*header}:
+                return _read_rows(lines[start:], delimiter, header)
     raise InputError("It lacks the columns Pixel Value and Class, so it names no mask's values.")
 
 
-def _read_rows(lines: list[str], delimiter: str, heads: list[str]) -> Legend:
+def _read_rows(lines: list[str], delimiter: str, header: list[str]) -> Legend:
     try:
         rows = list(
-            csv.DictReader(lines, heads, restval="", delimiter=delimiter, skipinitialspace=True)
+            csv.DictReader(lines, header, restval="", delimiter=delimiter, skipinitialspace=True)
         )
     except csv.Error as error:
         raise InputError(f"It is not valid CSV: {error}.") from error
     names: dict[int, str] = {}
     for row in rows:
         value, name = normal_label(row["pixel value"]), normal_label(row["class"])
-        if (value or name) and names.setdefault(_whole(value, "Pixel Value"), name) != name:
+        if (value or name) and names.setdefault(_parse_integer(value, "Pixel Value"), name) != name:
             raise InputError(f"It gives the Pixel Value {value} two classes.")
     return Legend(names)
 

@@ -35,7 +35,7 @@ def skeleton_gt(arrays: Arrays) -> tuple[Mask | None, Mask] | None:
 def maps_in(arrays: Arrays, variable: str = "") -> list[NDArray[np.float64]]:
     """A skeleton or a soft map; or several, from BSDS500's `groundTruth` or any other cell."""
     if variable:
-        maps = [own for name, own in arrays.items() if name.endswith(f".{variable}")]
+        maps = [array for name, array in arrays.items() if name.endswith(f".{variable}")]
         maps = maps or [choose_array(arrays, variable)]
     elif "mysaving_mat{3}" in arrays:
         maps = [arrays["mysaving_mat{3}"]]
@@ -47,13 +47,16 @@ def maps_in(arrays: Arrays, variable: str = "") -> list[NDArray[np.float64]]:
         known = [name for name in (*SKELETONS, "groundTruth") if name in cells]
         is_clear = known or len(cells) == 1
         maps = cells[next(iter(known or cells))] if is_clear else [choose_array(arrays, "")]
-    maps = [own[..., 0] if own.ndim == 3 and (own == own[..., :1]).all() else own for own in maps]
-    maps = [np.squeeze(own) if own.ndim > 2 else own for own in maps]
+    maps = [
+        array[..., 0] if array.ndim == 3 and (array == array[..., :1]).all() else array
+        for array in maps
+    ]
+    maps = [np.squeeze(array) if array.ndim > 2 else array for array in maps]
     if maps[0].ndim > 2:
         size = " x ".join(map(str, maps[0].shape))
         raise InputError(f"Its array is {size}. Save only the skeleton's own plane.")
     _masks(*maps)  # says what is wrong with them
-    return [np.ascontiguousarray(own, np.float64) for own in maps]
+    return [np.ascontiguousarray(array, np.float64) for array in maps]
 
 
 def _masks(*arrays: Any) -> list[Mask]:
@@ -74,9 +77,9 @@ def _enclosed(edge: Mask, skeleton: Mask) -> Mask | None:
     shares = np.bincount(regions[skeleton], minlength=count + 1)[1:] / max(skeleton.sum(), 1)
     is_small = np.bincount(regions.ravel())[1:] < 0.005 * regions.size
     # A tip that pokes through the outline must not make the background an object.
-    held = shares > np.where(is_small, 0, 0.05)
-    if held.all() or not held.any():
+    has_skeleton = shares > np.where(is_small, 0, 0.05)
+    if has_skeleton.all() or not has_skeleton.any():
         return None
-    inside = np.append(False, held)[regions]
+    inside = np.append(False, has_skeleton)[regions]
     shape: Mask = ndimage.binary_propagation(inside, np.ones((3, 3)), inside | edge)
     return shape

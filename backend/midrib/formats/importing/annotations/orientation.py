@@ -70,7 +70,7 @@ def turn_needed(
         if not (fits_stored and has_aspect_of(size, _turned_size(stored, orientation))):
             return orientation if fits_stored else 1
     if options.mask_orientation == "auto" and not is_upright:
-        raise _question()
+        raise _orientation_question()
     return orientation if options.mask_orientation == "stored" else 1
 
 
@@ -82,10 +82,10 @@ def resolve_orientation(files: SampleFiles, is_known: Callable[[SampleFiles], bo
     stored = upright | {ORIENTATION: str(orientation_of(files["picture"])).encode()}
     if known := next(filter(is_known, (upright, stored)), None):
         return known
-    raise _question()
+    raise _orientation_question()
 
 
-def _question() -> AmbiguityError:
+def _orientation_question() -> AmbiguityError:
     return AmbiguityError(
         "Its EXIF tag turns it, and its annotation could fit it upright or as it is stored. "
         "Give --mask-orientation upright or --mask-orientation stored.",

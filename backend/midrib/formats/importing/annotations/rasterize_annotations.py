@@ -21,21 +21,22 @@ class DrawnRegion(NamedTuple):
     draw: Callable[[Image.Image], None]
 
 
-def rasterize_regions(strokes: Sequence[DrawnRegion], size: Size) -> list[RawTarget]:
+def rasterize_regions(regions: Sequence[DrawnRegion], size: Size) -> list[RawTarget]:
     keys = [
-        (own.label, own.group if own.group is not None else (i,)) for i, own in enumerate(strokes)
+        (region.label, region.group if region.group is not None else (i,))
+        for i, region in enumerate(regions)
     ]
     check_picture_size(*size)
     check_target_count(len(set(keys)), size[0] * size[1])
     targets: dict[object, RawTarget] = {}
-    for key, stroke in zip(keys, strokes, strict=True):
-        stroke.draw(sheet := Image.new("L", size))
-        drawn = np.asarray(sheet) > 0
-        if stroke.label is None:
+    for key, region in zip(keys, regions, strict=True):
+        region.draw(canvas := Image.new("L", size))
+        drawn = np.asarray(canvas) > 0
+        if region.label is None:
             for target in targets.values():
                 target.shape[drawn] = False
         else:
-            targets.setdefault(key, RawTarget(stroke.label, drawn)).shape[drawn] = True
+            targets.setdefault(key, RawTarget(region.label, drawn)).shape[drawn] = True
     return list(targets.values())
 
 

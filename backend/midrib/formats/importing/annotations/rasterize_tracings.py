@@ -18,7 +18,7 @@ from midrib.skeleton.network.length_and_width import distances_along
 DEFAULT_WIDTH = 5
 
 _TOUCHING = 1.5  # pixels that share a side or a corner are nearer than this
-_MOST_OVERSHOOT = 20  # pixels of a child that may lie before it crosses its parent
+_MAX_OVERSHOOT = 20  # pixels of a child that may lie before it crosses its parent
 _ROUNDING = 0.01  # what a radius may have gained by being written in decimals
 _FAR = 2**40  # outside any picture, and still a whole number
 _THINNING_ROUNDS = 4  # lines are thick only where a few run side by side
@@ -35,13 +35,13 @@ class TracedPixels(NamedTuple):
 
 def traced_pixels(tree: TracedTree) -> TracedPixels:
     paths: list[TracedPixels] = []
-    finder = cache(lambda place: KDTree(paths[place].pixels))
+    tree_of = cache(lambda index: KDTree(paths[index].pixels))
     length = 0
     for strand, radii in zip(tree.strands, tree.radii, strict=True):
-        pixels, positions = _through(strand.points)
+        pixels, positions = _line_pixels(strand.points)
         path = TracedPixels(pixels, _radii_at(positions, radii))
         if strand.parent is not None:
-            path = _joined(path, finder(strand.parent))
+            path = _joined_to_parent(path, tree_of(strand.parent))
         check_tracing(length=(length := length + len(path.pixels)))
         paths.append(path)
     return TracedPixels(*map(np.concatenate, zip(*paths, strict=True)))
@@ -52,11 +52,11 @@ def is_inside(points: Floats | _Pixels, size: Size) -> Mask:
     return np.asarray(((pixels >= 0) & (pixels < size)).all(axis=1))
 
 
-def rasterize_tracing(ink: TracedPixels, size: Size) -> tuple[Mask, Mask]:
+def rasterize_tracing(traced: TracedPixels, size: Size) -> tuple[Mask, Mask]:
     """Its shape, and its skeleton. What is outside the picture is left out."""
     shape, skeleton = np.zeros(size[::-1], np.bool_), np.zeros(size[::-1], np.bool_)
-    if (kept := is_inside(ink.pixels, size)).any():
-        pixels, radii = ink.pixels[kept], ink.radii[kept]
+    if (kept := is_inside(traced.pixels, size)).any():
+        pixels, radii = traced.pixels[kept], traced.radii[kept]
         margin = int(radii.max()) + 1
         corner, end = np.maximum(pixels.min(axis=0) - margin, 0), pixels.max(axis=0) + margin + 1
         box = np.s_[corner[1] : end[1], corner[0] : end[0]]
@@ -76,13 +76,15 @@ def _without_slivers(lines: Mask, shape: Mask) -> Mask:
     return lines | is_sliver[gaps[1:-1, 1:-1]]
 
 
-def _through(points: Floats) -> tuple[_Pixels, Floats]:
+def _line_pixels(points: Floats) -> tuple[_Pixels, Floats]:
     """An 8-connected path, and how far along the line each of its pixels is."""
     corners = np.rint(points).clip(-_FAR, _FAR)
     steps = np.append(0, np.abs(np.diff(corners, axis=0)).max(axis=1).cumsum())
     check_tracing(length=steps[-1])
     each = np.arange(steps[-1] + 1)
-    x, y, positions = (np.interp(each, steps, own) for own in (*corners.T, distances_along(points)))
+    x, y, positions = (
+        np.interp(each, steps, values) for values in (*corners.T, distances_along(points))
+    )
     return np.rint(np.column_stack([x, y])).astype(np.int64), positions
 
 
@@ -92,15 +94,15 @@ def _radii_at(positions: Floats, radii: Radii) -> Floats:
     return np.interp(positions, radii.positions, np.maximum(radii.values, 0))
 
 
-def _joined(path: TracedPixels, parent: KDTree) -> TracedPixels:
-    gaps, nearest = parent.query(path.pixels[:_MOST_OVERSHOOT])
+def _joined_to_parent(path: TracedPixels, parent: KDTree) -> TracedPixels:
+    gaps, nearest = parent.query(path.pixels[:_MAX_OVERSHOOT])
     if gaps[0] < _TOUCHING:
         return path
     # One that starts beyond its parent and crosses it would close a loop with a bridge.
     is_nearing = np.maximum.accumulate(gaps) <= gaps[0] + 1
     if len(touching := np.flatnonzero(is_nearing & (gaps < _TOUCHING))):
         return TracedPixels(path.pixels[touching[0] :], path.radii[touching[0] :])
-    bridge, _ = _through(np.array([parent.data[nearest[0]], path.pixels[0]]))
+    bridge, _ = _line_pixels(np.array([parent.data[nearest[0]], path.pixels[0]]))
     radii = np.append(np.full(len(bridge), path.radii[0]), path.radii)
     return TracedPixels(np.concatenate([bridge, path.pixels]), radii)
 

@@ -27,7 +27,7 @@ def read_rsml(data: bytes, notes: list[str]) -> Tracing:
     roots = len(document.findall(".//root"))
     check_tracing(strands=roots, points=len(document.findall(".//geometry/*/point")))
     plants = document.findall("scene/plant")
-    if roots != sum(len(own.findall("root") + own.findall(".//root/root")) for own in plants):
+    if roots != sum(len(plant.findall("root") + plant.findall(".//root/root")) for plant in plants):
         raise InputError("One of its roots is neither in a plant of its scene nor in another root.")
     trees = [_tree(plant, notes) for plant in plants]
     return Tracing(trees, _scale(document, notes))
@@ -62,17 +62,19 @@ def _scale(document: Element, notes: list[str]) -> Scale | None:
 
 def _tree(plant: Element, notes: list[str]) -> TracedTree:
     tree = TracedTree(normal_label(plant.get("label", "")), [], [])
-    waiting: list[tuple[Element, int | None]] = [(own, None) for own in plant.findall("root")[::-1]]
+    waiting: list[tuple[Element, int | None]] = [
+        (child, None) for child in plant.findall("root")[::-1]
+    ]
     while waiting:
         root, parent = waiting.pop()
-        place = None
+        index = None
         if len(points := _points(root, notes)):
-            place = len(tree.strands)
+            index = len(tree.strands)
             tree.strands.append(TracedStrand(points, parent, normal_label(root.get("label", ""))))
             tree.radii.append(_radii(root, points))
         else:
             notes.append("A root with no points is left out.")
-        waiting += [(own, place) for own in root.findall("root")[::-1]]
+        waiting += [(child, index) for child in root.findall("root")[::-1]]
     return tree
 
 
@@ -81,7 +83,10 @@ def _points(root: Element, notes: list[str]) -> Floats:
     if not points and (points := root.findall("geometry/rootnavspline/point")):
         notes.append("A root with no polyline is drawn straight between its spline's points.")
     return np.array(
-        [[parse_number(own.get(axis, ""), f"A point's {axis}") for axis in "xy"] for own in points]
+        [
+            [parse_number(point.get(axis, ""), f"A point's {axis}") for axis in "xy"]
+            for point in points
+        ]
     )
 
 
@@ -96,7 +101,7 @@ def _radii(root: Element, points: Floats) -> Radii:
 def _sampled(function: Element, along: Floats) -> Radii:
     samples = function.findall("sample")
     # The schema has an attribute where most programs write text.
-    texts = (own.get("value", own.text or "").strip() for own in samples)
+    texts = (sample.get("value", sample.text or "").strip() for sample in samples)
     values = np.array([parse_number(text, "A diameter") for text in texts]) / 2
     domain = function.get("domain", "polyline").strip().lower()
     if domain == "polyline":
@@ -104,7 +109,7 @@ def _sampled(function: Element, along: Floats) -> Radii:
     if domain == "uniform":
         positions = np.linspace(0, along[-1], len(values))
     elif domain == "length":
-        texts = (own.get("position", "") for own in samples)
+        texts = (sample.get("position", "") for sample in samples)
         positions = np.array([parse_number(text, "A diameter's position") for text in texts])
     else:
         raise InputError(f"A diameter's domain is {domain!r}, not polyline, uniform or length.")

@@ -64,7 +64,7 @@ def _nodes(rows: list[str], pixel_size: float) -> dict[int, _Node]:
             continue  # the columns' names
         if not (fields := _fields(row, line)):
             continue
-        index, kind, parent = (_whole(fields, column, line) for column in (0, 1, 6))
+        index, kind, parent = (_integer(fields, column, line) for column in (0, 1, 6))
         x, y, radius = (_number(fields, column, line) / pixel_size for column in (2, 3, 5))
         if index in nodes:
             raise InputError(f"Lines {nodes[index].line} and {line} both have the index {index}.")
@@ -88,7 +88,7 @@ def _number(fields: list[str], column: int, line: int) -> float:
     return parse_number(fields[column], f"The {_COLUMNS[column]} on line {line}")
 
 
-def _whole(fields: list[str], column: int, line: int) -> int:
+def _integer(fields: list[str], column: int, line: int) -> int:
     if not (number := _number(fields, column, line)).is_integer():
         raise InputError(f"The {_COLUMNS[column]} on line {line} is {number}, which is not whole.")
     return int(number)
@@ -100,13 +100,13 @@ def _tree(nodes: dict[int, _Node]) -> TracedTree:
     check_tracing(strands=sum(not children[index] for index in nodes))
     tree = TracedTree("", [], [])
     waiting: list[tuple[list[int], int | None]] = [([base], None) for base in bases]
-    for way, parent in waiting:  # which grows meanwhile
-        while onward := children[way[-1]]:
-            waiting += [([way[-1], other], len(tree.strands)) for other in onward[1:]]
-            way.append(onward[0])
-        points = np.array([nodes[index].point for index in way])
-        tree.strands.append(TracedStrand(points, parent, _TYPES.get(nodes[way[-1]].kind, "")))
-        tree.radii.append(Radii(distances_along(points), np.array([nodes[i].radius for i in way])))
+    for path, parent in waiting:  # which grows meanwhile
+        while below := children[path[-1]]:
+            waiting += [([path[-1], other], len(tree.strands)) for other in below[1:]]
+            path.append(below[0])
+        points = np.array([nodes[index].point for index in path])
+        tree.strands.append(TracedStrand(points, parent, _TYPES.get(nodes[path[-1]].kind, "")))
+        tree.radii.append(Radii(distances_along(points), np.array([nodes[i].radius for i in path])))
     return tree
 
 
@@ -127,10 +127,10 @@ def _linked(nodes: dict[int, _Node]) -> tuple[list[int], dict[int, list[int]]]:
         raise InputError(f"The point on line {_in_a_cycle(nodes, order).line} is its own ancestor.")
     lengths: dict[int, float] = {}  # from a point's parent to its farthest tip
     for index in reversed(order):
-        node, onward = nodes[index], children[index]
-        onward.sort(key=lambda child: -lengths[child])
+        node, below = nodes[index], children[index]
+        below.sort(key=lambda child: -lengths[child])
         step = math.dist(node.point, nodes.get(node.parent, node).point)
-        lengths[index] = step + (lengths[onward[0]] if onward else 0)
+        lengths[index] = step + (lengths[below[0]] if below else 0)
     return bases, children
 
 

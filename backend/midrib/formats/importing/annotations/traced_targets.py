@@ -33,29 +33,29 @@ def traced_targets(
         scales.update([tracing.scale] if tracing.scale else [])
         check_target_count(len(trees), size[0] * size[1])
     if len(scales) > 1:
-        stated = " and ".join(f"{own:g} {unit}" for own, unit in sorted(scales)[:2])
+        stated = " and ".join(f"{pixel_size:g} {unit}" for pixel_size, unit in sorted(scales)[:2])
         raise InputError(f"Its files differ in the size of a pixel: {stated}.")
     return _targets(trees, size, notes), min(scales, default=None)
 
 
 def _targets(trees: list[TracedTree], size: Size, notes: list[str]) -> list[RawTarget]:
-    inks, length, area = [], 0, 0.0
+    rasterized, length, area = [], 0, 0.0
     for tree in trees:
-        inks.append(ink := traced_pixels(tree))
-        if (radius := ink.radii.max()) > max(size):
+        rasterized.append(pixels := traced_pixels(tree))
+        if (radius := pixels.radii.max()) > max(size):
             raise InputError(
                 f"It is {2 * radius:,.0f} pixels wide in one place, which is more than its "
                 "picture. Its widths are probably in another unit than its points."
             )
-        length, area = length + len(ink.pixels), area + 2 * ink.radii.sum()
+        length, area = length + len(pixels.pixels), area + 2 * pixels.radii.sum()
         check_tracing(length=length, area=area)
     targets = []
-    for tree, ink in zip(trees, inks, strict=True):
-        if not (inside := is_inside(ink.pixels, size)).all():
+    for tree, pixels in zip(trees, rasterized, strict=True):
+        if not (inside := is_inside(pixels.pixels, size)).all():
             notes.append("Part of its tracing lies outside the picture, and is left out.")
         if inside.any():
             targets.append(
-                RawTarget(tree.label, *rasterize_tracing(ink, size), tuple(tree.strands))
+                RawTarget(tree.label, *rasterize_tracing(pixels, size), tuple(tree.strands))
             )
     return targets
 

@@ -52,11 +52,11 @@ def yolo_samples(pool: FilePool, report: ImportReport) -> Iterator[Sample]:
             continue
         with report.refuse_on_error(pool.take(file).path):
             picture = pool.find_picture(_picture_path(file.path), file)
-            splits = {split_of(own.path) for own in (file, picture) if own} - {None}
+            splits = {split_of(entry.path) for entry in (file, picture) if entry} - {None}
             if picture is None or len(splits) > 1:
                 raise InputError("The upload has no picture of its name, as a YOLO file needs.")
             objects = _objects(file.read())
-            boxes = sum(not own.polygon for own in objects)
+            boxes = sum(not annotation.polygon for annotation in objects)
             if objects and boxes == len(objects):
                 raise InputError("It has only YOLO's boxes, which hold no shape.")
             if boxes:
@@ -145,17 +145,23 @@ def _parse_yaml(data: bytes) -> object:
 
 def _objects(data: bytes) -> list[_Object]:
     objects = []
-    for place, line in enumerate(decode_text(data).splitlines(), 1):
+    for line_number, line in enumerate(decode_text(data).splitlines(), 1):
         try:
             number, *values = map(float, line.split() or "0")
         except ValueError as error:
-            raise InputError(f"Its line {place} is not numbers with spaces between.") from error
+            raise InputError(
+                f"Its line {line_number} is not numbers with spaces between."
+            ) from error
         if not line.strip():
             continue
         if not (number.is_integer() and 0 <= number < 10**9) or len(values) < 4:
-            raise InputError(f"Its line {place} is not YOLO's: a class, then x and y in turn.")
+            raise InputError(
+                f"Its line {line_number} is not YOLO's: a class, then x and y in turn."
+            )
         if not all(-_OVERHANG <= value <= 1 + _OVERHANG for value in values):
-            raise InputError(f"Its line {place} is not in shares of the picture, from 0 to 1.")
+            raise InputError(
+                f"Its line {line_number} is not in shares of the picture, from 0 to 1."
+            )
         # A number that is left over is a prediction's confidence.
         objects.append(
             _Object(int(number), values[: len(values) // 2 * 2] if len(values) > 5 else [])
@@ -164,16 +170,19 @@ def _objects(data: bytes) -> list[_Object]:
 
 
 def _load(file: FileEntry, picture: FileEntry, names: _Names) -> SampleFiles:
-    data, objects = picture.read(), [own for own in _objects(file.read()) if own.polygon]
+    data, objects = (
+        picture.read(),
+        [annotation for annotation in _objects(file.read()) if annotation.polygon],
+    )
     size = size_of(data)
     check_target_count(len(objects), size[0] * size[1])
     outlines = [
         Outline(
-            label=names.get(own.number, str(own.number)),
+            label=names.get(annotation.number, str(annotation.number)),
             shape=fill_polygons(
-                [[value * size[i % 2] for i, value in enumerate(own.polygon)]], size
+                [[value * size[i % 2] for i, value in enumerate(annotation.polygon)]], size
             ),
         )
-        for own in objects
+        for annotation in objects
     ]
     return {"picture": data, "outlines": Outlines(targets=outlines).model_dump_json().encode()}

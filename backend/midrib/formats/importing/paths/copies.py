@@ -38,7 +38,7 @@ class Originals:
                 self._by_tail[_key(folders[depth:], stem)].append((folders[:depth], content))
                 self._sizes[folders[:depth]] += 1
 
-    def move_of(
+    def mapping_of(
         self,
         files: Sequence[tuple[Folders, str]],
         contents_of: Callable[[int], Collection[Hashable]],
@@ -47,21 +47,22 @@ class Originals:
 
         `contents_of` reads the file at a position, and gives the content of each of its pages.
         """
-        namesakes: dict[FolderMapping, list[tuple[int, Hashable]]] = defaultdict(list)
+        same_names: dict[FolderMapping, list[tuple[int, Hashable]]] = defaultdict(list)
         for depth in range(shared_depth({folders for folders, _ in files}) + 1):
             for position, (folders, stem) in enumerate(files):
                 for original, content in self._by_tail.get(_key(folders[depth:], stem), []):
-                    namesakes[FolderMapping(folders[:depth], original)].append((position, content))
+                    same_names[FolderMapping(folders[:depth], original)].append((position, content))
         contents = cache(contents_of)
-        for move, pairs in sorted(namesakes.items(), key=lambda found: -len(found[1])):
-            if move.copy == move.original:
+        for mapping, pairs in sorted(same_names.items(), key=lambda found: -len(found[1])):
+            if mapping.copy == mapping.original:
                 return None
-            if 2 * len(pairs) < min(len(files), self._sizes[move.original]):
+            if 2 * len(pairs) < min(len(files), self._sizes[mapping.original]):
                 continue
-            if _splits(move.copy) <= _splits(move.original) and (
-                _is_version(move) or any(content in contents(at) for at, content in pairs)
+            if _splits(mapping.copy) <= _splits(mapping.original) and (
+                _is_version(mapping)
+                or any(content in contents(position) for position, content in pairs)
             ):
-                return move
+                return mapping
         return None
 
 
@@ -73,6 +74,6 @@ def _splits(folders: Folders) -> set[str]:
     return {split for split in map(split_ending, folders) if split}
 
 
-def _is_version(move: FolderMapping) -> bool:
-    copy, original = ([without_version(name_key(name)) for name in side] for side in move)
+def _is_version(mapping: FolderMapping) -> bool:
+    copy, original = ([without_version(name_key(name)) for name in side] for side in mapping)
     return copy == original

@@ -40,8 +40,8 @@ class PathClues:
     @classmethod
     def of_name(cls, full_name: str) -> Self:
         *folders, stem = full_name.casefold().split("/")
-        telling = [folder for folder in folders if not is_role(folder)]
-        is_named = is_role(stem) or stem in telling[-1:]
+        meaningful = [folder for folder in folders if not is_role(folder)]
+        is_named = is_role(stem) or stem in meaningful[-1:]
         return cls(tuple(folders_of(full_name)), is_named_by_folder=is_named)
 
     @classmethod
@@ -57,20 +57,30 @@ class ClassFolder(NamedTuple):
 class Layout:
     def __init__(self, clues: Iterable[PathClues], *, has_photographs: bool) -> None:
         known = set(clues)
-        self._unglued = separate_split_words({folder for clue in known for folder in clue.folders})
-        self._hints = SplitFolders("/".join([*self._spelled(clue), ""]) for clue in known)
+        self._separated = separate_split_words(
+            {folder for clue in known for folder in clue.folders}
+        )
+        self._split_folders = SplitFolders(
+            "/".join([*self._normal_folders(clue), ""]) for clue in known
+        )
         guessed = [clue for clue in known if clue.label is None]
-        self._of_several = {clue.folders for clue in guessed if not clue.is_named_by_folder}
+        self._shared_folders = {clue.folders for clue in guessed if not clue.is_named_by_folder}
         self.scenes: list[str] = []  # folders that differ, but are places, videos or cases
-        self._classes = self._divide({c: self._candidates(c) for c in guessed}, has_photographs)
+        self._classes = self._find_classes(
+            {c: self._candidates(c) for c in guessed}, has_photographs
+        )
 
     def split_folder(self, clues: PathClues) -> str:
-        depths = self._hints.split_depths(self._spelled(clues)) if clues.split is None else []
+        depths = (
+            self._split_folders.split_depths(self._normal_folders(clues))
+            if clues.split is None
+            else []
+        )
         return clues.folders[depths[0]] if depths else ""
 
     def split(self, clues: PathClues) -> Split | None:
         folder = self.split_folder(clues)
-        return clues.split or split_in(self._unglued.get(folder, folder))
+        return clues.split or split_in(self._separated.get(folder, folder))
 
     def class_folder(self, clues: PathClues) -> str:
         return self._classes[clues].folder if clues in self._classes else ""
@@ -78,26 +88,26 @@ class Layout:
     def label(self, clues: PathClues) -> str:
         return self._classes[clues].label if clues in self._classes else clues.label or ""
 
-    def _spelled(self, clues: PathClues) -> Folders:
-        return tuple(self._unglued.get(folder, folder) for folder in clues.folders)
+    def _normal_folders(self, clues: PathClues) -> Folders:
+        return tuple(self._separated.get(folder, folder) for folder in clues.folders)
 
     def _candidates(self, clues: PathClues) -> list[ClassFolder]:
         """The folders that could be its class, outermost first."""
-        spelled = self._spelled(clues)
-        folders, found, depths = list(spelled), [], self._hints.split_depths(spelled)
-        if clues.folders not in self._of_several:
+        normal = self._normal_folders(clues)
+        folders, found, depths = list(normal), [], self._split_folders.split_depths(normal)
+        if clues.folders not in self._shared_folders:
             while folders and is_role(folders.pop()):
                 pass
         for depth, folder in enumerate(folders):
             is_split = depth in depths and (
-                depth < depths[0] or split_in(folder) == split_in(spelled[depths[0]])
+                depth < depths[0] or split_in(folder) == split_in(normal[depths[0]])
             )
             name = without_version(without_split(folder) if is_split else without_part(folder))
             if can_be_class(name):
                 found.append(ClassFolder(normal_label(name), clues.folders[depth]))
         return found
 
-    def _divide(
+    def _find_classes(
         self, chains: dict[PathClues, list[ClassFolder]], has_photographs: bool
     ) -> dict[PathClues, ClassFolder]:
         """By the deepest folders that differ. Those that do not are taken off, level by level."""

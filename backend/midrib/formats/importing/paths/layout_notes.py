@@ -10,14 +10,14 @@ from midrib.formats.importing.paths.path_words import split_ending, split_words
 from midrib.formats.importing.samples import Note, Sample, as_list
 
 
-def unused_name_notes(samples: Iterable[Sample], placer: ItemNamer) -> Iterator[Note]:
+def unused_name_notes(samples: Iterable[Sample], namer: ItemNamer) -> Iterator[Note]:
     """Once for each folder, and once for all the files in it that have the same word."""
     notes: dict[tuple[str, str], Note] = {}
     for sample in samples:
-        clues = placer.clues_of(sample)
+        clues = namer.clues_of(sample)
         if clues.split == "" or sample.label or sample.is_from_gt_folder:
             continue
-        split = placer.layout.split(clues)
+        split = namer.layout.split(clues)
         names = [(folder, folder, folder) for folder in clues.folders]
         for path in map(PurePosixPath, filter(None, (sample.path, sample.annotation))):
             names.append((path.stem, f"{path.parent}/", str(path)))
@@ -26,7 +26,7 @@ def unused_name_notes(samples: Iterable[Sample], placer: ItemNamer) -> Iterator[
                 notes.setdefault((group, text), Note(file, text))
                 break
     yield from notes.values()
-    if scenes := placer.layout.scenes:
+    if scenes := namer.layout.scenes:
         yield Note(
             as_list(scenes),
             "These folders look like places, videos or cases, so they give no labels. "
@@ -34,23 +34,23 @@ def unused_name_notes(samples: Iterable[Sample], placer: ItemNamer) -> Iterator[
         )
 
 
-def changed_item_notes(placer: ItemNamer) -> Iterator[Note]:
+def changed_item_notes(namer: ItemNamer) -> Iterator[Note]:
     changes = Counter[Note]()
-    for place, split, label in placer.revisions():
-        if label != place.label:
+    for item, split, label in namer.revisions():
+        if label != item.label:
             text = (
                 "This folder now gives its name to earlier items, as their label"
                 if label
                 else "This folder has turned out to be no class. Earlier items lose that label"
             )
-            changes[Note(label or place.label, text)] += 1
-        if split != place.split:
+            changes[Note(label or item.label, text)] += 1
+        if split != item.split:
             text = (
                 "Their folder now puts earlier items in this split"
                 if split
                 else "Their folder has turned out to be a class. Earlier items leave this split"
             )
-            changes[Note(str(split or place.split), text)] += 1
+            changes[Note(str(split or item.split), text)] += 1
     return (Note(file, f"{text}: {count:,}.") for (file, text), count in changes.items())
 
 

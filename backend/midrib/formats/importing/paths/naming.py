@@ -36,7 +36,7 @@ class ContentDigests(NamedTuple):
     @classmethod
     def of(cls, files: SampleFiles) -> "ContentDigests":
         return cls.of_digests(
-            {role: hashlib.sha256(own).hexdigest() for role, own in files.items()}
+            {role: hashlib.sha256(data).hexdigest() for role, data in files.items()}
         )
 
 
@@ -67,7 +67,7 @@ class SplitLabelChange(NamedTuple):
     label: str
 
 
-_Twins = dict[
+_Duplicates = dict[
     tuple[ContentDigests, str], list[NamedItem]
 ]  # by content, and the last part of the name
 
@@ -77,19 +77,19 @@ def disambiguate_paths(entries: Sequence[FileEntry]) -> list[FileEntry]:
     by_path, by_full_path = defaultdict(set), defaultdict[str, list[FileEntry]](list)
     kept = []
     for entry in entries:
-        twins = by_full_path[normal_path(f"{entry.root}/{entry.path}")]
-        if not any(_are_equal(entry, twin) for twin in twins[:1]):
-            twins.append(entry)
+        duplicates = by_full_path[normal_path(f"{entry.root}/{entry.path}")]
+        if not any(_are_equal(entry, duplicate) for duplicate in duplicates[:1]):
+            duplicates.append(entry)
             kept.append(entry)
             by_path[entry.path.casefold()].add(entry.root)
     clashing = {root for roots in by_path.values() if len(roots) > 1 for root in roots}
     shared = posixpath.commonpath(list(clashing) or [""])
 
-    def told(entry: FileEntry) -> FileEntry:
+    def with_root(entry: FileEntry) -> FileEntry:
         path = normal_path(f"{entry.root.removeprefix(shared)}/{entry.path}")
         return replace(entry, path=path, root=shared)
 
-    return [told(entry) if entry.root in clashing else entry for entry in kept]
+    return [with_root(entry) if entry.root in clashing else entry for entry in kept]
 
 
 class ItemNamer:
@@ -101,18 +101,18 @@ class ItemNamer:
         contents_of: Callable[[Sample], Collection[ContentDigests]],
     ) -> None:
         self._options = options
-        self._existing = {name_key(place.name): place for place in existing}
-        self._by_full_key = {place.full_key: place for place in self._existing.values()}
-        self._earlier: _Twins = defaultdict(list)
-        self._new: _Twins = defaultdict(list)
-        for place in self._existing.values():
-            self._earlier[place.content, _last_part(place.name)].append(place)
+        self._existing = {name_key(item.name): item for item in existing}
+        self._by_full_key = {item.full_key: item for item in self._existing.values()}
+        self._earlier: _Duplicates = defaultdict(list)
+        self._new: _Duplicates = defaultdict(list)
+        for item in self._existing.values():
+            self._earlier[item.content, _last_part(item.name)].append(item)
         self._paths: dict[str, str] = {}
         self._origins: dict[str, tuple[str, str]] = {}
         self._other_sets: set[str] = set()
         self._clues = {sample.picture: _clues_of(sample, options) for sample in samples}
         if self._existing:
-            self._move_copies(samples, contents_of)
+            self._map_copies(samples, contents_of)
         self.layout = self._layout_of(self._existing.values(), self._clues.values())
 
     def clues_of(self, sample: Sample) -> PathClues:
@@ -131,7 +131,7 @@ class ItemNamer:
         """None if the dataset has it already. `path` is the sample's, or one of its pages'."""
         root, clues, layout = sample.picture.root, self.clues_of(sample), self.layout
         split, label = layout.split(clues), layout.label(clues)
-        place = NamedItem(
+        item = NamedItem(
             item_name(path),
             root,
             split,
@@ -142,31 +142,39 @@ class ItemNamer:
             _source(label, layout.class_folder(clues)) or "the pattern",
             size,
         )
-        if sample.is_from_gt_folder and self._is_downloaded(place):
+        if sample.is_from_gt_folder and self._is_downloaded(item):
             return None
-        key = content, _last_part(place.name)
+        key = content, _last_part(item.name)
         # Equal files in one folder are separate items, but a folder may hold a zip of itself.
         origin = root, sample.picture.archive
-        beside = (twin for twin in self._new.get(key, []) if self._origins[twin.name] != origin)
-        if any(_are_one(place, twin) for twin in (*self._earlier.get(key, []), *beside)):
+        beside = (
+            duplicate
+            for duplicate in self._new.get(key, [])
+            if self._origins[duplicate.name] != origin
+        )
+        if any(
+            _is_same_item(item, duplicate) for duplicate in (*self._earlier.get(key, []), *beside)
+        ):
             return None
-        if original := self._by_full_key.get(place.full_key):
+        if original := self._by_full_key.get(item.full_key):
             if original.content == content:
                 return None
-            raise _name_taken(place, original)
-        if self._needs_its_root(place):
+            raise _name_taken(item, original)
+        if self._needs_its_root(item):
             above, _, last = root.rpartition("/")
-            place = replace(place, name=item_name(f"{last}/{path}"), root=above)
-        self._claim(place, path)
-        self._new[key].append(place)
-        self._origins[place.name] = origin
-        return place
+            item = replace(item, name=item_name(f"{last}/{path}"), root=above)
+        self._claim(item, path)
+        self._new[key].append(item)
+        self._origins[item.name] = origin
+        return item
 
-    def twin_in_another_split(self, place: NamedItem) -> NamedItem | None:
+    def twin_in_another_split(self, item: NamedItem) -> NamedItem | None:
         """An item with the same files and file name, which could be trained on and tested on."""
-        key = place.content, _last_part(place.name)
-        twins = (*self._earlier.get(key, []), *self._new.get(key, []))
-        return next((t for t in twins if place.split and t.split not in (None, place.split)), None)
+        key = item.content, _last_part(item.name)
+        duplicates = (*self._earlier.get(key, []), *self._new.get(key, []))
+        return next(
+            (t for t in duplicates if item.split and t.split not in (None, item.split)), None
+        )
 
     def revisions(self, others: Iterable[NamedItem] | None = None) -> Iterator[SplitLabelChange]:
         """Of items whose folder has turned out to be a class or a split, or to be none.
@@ -174,34 +182,34 @@ class ItemNamer:
         `others` are the items of other uploads, if some may have been added meanwhile.
         """
         earlier = list(self._existing.values() if others is None else others)
-        added = [place for twins in self._new.values() for place in twins]
+        added = [item for duplicates in self._new.values() for item in duplicates]
         before, after = self._layout_of(earlier), self._layout_of([*earlier, *added])
         final = self._layout_of(earlier, self._clues.values())
-        for places, old, new in ((earlier, before, after), (added, self.layout, final)):
-            for place in places:
+        for items, old, new in ((earlier, before, after), (added, self.layout, final)):
+            for item in items:
                 # What came about in another way, as in an earlier release, stays.
-                clues, split, label = place.clues, place.split, place.label
+                clues, split, label = item.clues, item.split, item.label
                 split = new.split(clues) if split == old.split(clues) else split
                 label = new.label(clues) if label == old.label(clues) else label
-                if (split, label) != (place.split, place.label):
-                    yield SplitLabelChange(place, split, label)
+                if (split, label) != (item.split, item.label):
+                    yield SplitLabelChange(item, split, label)
 
-    def _layout_of(self, places: Iterable[NamedItem], more: Iterable[PathClues] = ()) -> Layout:
+    def _layout_of(self, items: Iterable[NamedItem], more: Iterable[PathClues] = ()) -> Layout:
         has_photographs = self._options.source in ("image", "image_and_shape")
-        return Layout([*(place.clues for place in places), *more], has_photographs=has_photographs)
+        return Layout([*(item.clues for item in items), *more], has_photographs=has_photographs)
 
-    def _move_copies(
+    def _map_copies(
         self, samples: Sequence[Sample], contents_of: Callable[[Sample], Collection[ContentDigests]]
     ) -> None:
         """A renamed copy's files count as lying in the original's folders."""
         originals = Originals(
-            (place.clues.folders, _last_part(place.name), place.content)
-            for place in self._existing.values()
+            (item.clues.folders, _last_part(item.name), item.content)
+            for item in self._existing.values()
         )
 
-        def move(dropped: list[Sample]) -> None:
+        def map_folders(dropped: list[Sample]) -> None:
             files = [(self.clues_of(s).folders, PurePosixPath(s.path).stem) for s in dropped]
-            if found := originals.move_of(files, lambda at: contents_of(dropped[at])):
+            if found := originals.mapping_of(files, lambda at: contents_of(dropped[at])):
                 for sample in dropped:
                     clues = self.clues_of(sample)
                     self._clues[sample.picture] = replace(
@@ -212,36 +220,36 @@ class ItemNamer:
         for sample in samples:
             by_origin[sample.picture.root, sample.picture.archive].append(sample)
         for dropped in by_origin.values():
-            move(dropped)
+            map_folders(dropped)
 
-    def _is_downloaded(self, place: NamedItem) -> bool:
+    def _is_downloaded(self, item: NamedItem) -> bool:
         """A GT folder's files are not those that were uploaded, so name and size tell its item."""
-        other = self._existing.get(name_key(place.name))
-        if other is None or (other.size and other.size != place.size):
+        other = self._existing.get(name_key(item.name))
+        if other is None or (other.size and other.size != item.size):
             return False
-        if (other.content, other.split) == (place.content, place.split):
+        if (other.content, other.split) == (item.content, item.split):
             return True
         raise InputError(
             "The dataset has an item of this name, and an import changes no item. To take over "
             "its label and split, apply measures.csv with “From a CSV” above the gallery."
         )
 
-    def _needs_its_root(self, place: NamedItem) -> bool:
+    def _needs_its_root(self, item: NamedItem) -> bool:
         """Its name is taken, and its root is not merely a later copy of the other's."""
-        other = self._existing.get(name_key(place.name))
+        other = self._existing.get(name_key(item.name))
         if (
             other
-            and place.root
-            and not _is_tail(name_key(other.root), name_key(place.root))
-            and (other.content.picture, other.split) != (place.content.picture, place.split)
+            and item.root
+            and not _is_tail(name_key(other.root), name_key(item.root))
+            and (other.content.picture, other.split) != (item.content.picture, item.split)
         ):
-            self._other_sets.add(place.root)
-        return place.root in self._other_sets
+            self._other_sets.add(item.root)
+        return item.root in self._other_sets
 
-    def _claim(self, place: NamedItem, path: str) -> None:
-        key = name_key(place.name)
+    def _claim(self, item: NamedItem, path: str) -> None:
+        key = name_key(item.name)
         if other := self._existing.get(key):
-            raise _name_taken(place, other)
+            raise _name_taken(item, other)
         if (taken_by := self._paths.get(key)) is not None:
             if taken_by == path:
                 raise InputError("The upload has two different files of that path.")
@@ -277,12 +285,12 @@ def _source(value: str | None, folder: str) -> str:
     return folder and ("folder names" if folder == value else f"the folder {folder}")
 
 
-def _name_taken(place: NamedItem, other: NamedItem) -> InputError:
-    what = "annotation" if other.content.picture == place.content.picture else "picture"
+def _name_taken(item: NamedItem, other: NamedItem) -> InputError:
+    what = "annotation" if other.content.picture == item.content.picture else "picture"
     return InputError(f"The dataset has another {what} under the name {other.name}.")
 
 
-def _are_one(new: NamedItem, old: NamedItem) -> bool:
+def _is_same_item(new: NamedItem, old: NamedItem) -> bool:
     """The same files, under paths that differ only in where they start."""
     if new.split and old.split and new.split != old.split:
         return False

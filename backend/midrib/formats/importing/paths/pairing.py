@@ -54,36 +54,38 @@ def pairs_by_name(
     """
     found: list[FilePair] = []
     pictures: list[FileEntry] = []
-    strays: list[FileEntry] = []
+    unpaired: list[FileEntry] = []
     known, groups = dict.fromkeys(annotated), defaultdict(list)
     for entry in (*entries, *known):
         groups[pairing_key(entry.path)].append(entry)
-    sorted_out = {name: _sort_out(group, known, kinds, report) for name, group in groups.items()}
-    closed = _closed(sorted_out.values())
-    for name, (firsts, seconds) in sorted_out.items():
-        own = [
-            FilePair(one, other, name, _is_across(one, other))
-            for one, other in _within(firsts, seconds, closed)
+    separated = {
+        name: _separate_kinds(group, known, kinds, report) for name, group in groups.items()
+    }
+    self_contained = _self_contained_folders(separated.values())
+    for name, (firsts, seconds) in separated.items():
+        name_pairs = [
+            FilePair(one, other, name, _crosses_folders(one, other))
+            for one, other in _pair_within_group(firsts, seconds, self_contained)
         ]
-        paired = {pair.second for pair in own}
-        found += own
+        paired = {pair.second for pair in name_pairs}
+        found += name_pairs
         pictures += firsts
-        strays += [second for second in seconds if second not in paired]
+        unpaired += [second for second in seconds if second not in paired]
     # A dark micrograph looks like a mask, but one that is nobody's mask may have been traced.
-    unsure = [entry for entry in strays if not kinds.is_second_by_name(entry.path)]
-    traced = list(_traced(pictures + unsure, tracings, closed))
+    unsure = [entry for entry in unpaired if not kinds.is_second_by_name(entry.path)]
+    traced = list(_pair_tracings(pictures + unsure, tracings, self_contained))
     taken = {entry for pair in traced for entry in (pair.first, pair.second)}
     pictures += [entry for entry in unsure if entry in taken]
-    strays = [entry for entry in (*strays, *tracings) if entry not in taken]
+    unpaired = [entry for entry in (*unpaired, *tracings) if entry not in taken]
     found += traced
-    found += _by_start(pictures, strays) if strays else []
-    if pictures and strays and not (found or known):
+    found += _pair_by_prefix(pictures, unpaired) if unpaired else []
+    if pictures and unpaired and not (found or known):
         hint = "No two names are alike. --pictures and --annotations can say how the files pair."
         report.note(pictures[0].path, hint)
     used = {entry for pair in found for entry in (pair.first, pair.second)} | known.keys()
     for first in (entry for entry in pictures if entry not in used):
         report.refuse(first.path, f"The upload has no {kinds.second} of its own for it.")
-    for second in (entry for entry in strays if entry not in used):
+    for second in (entry for entry in unpaired if entry not in used):
         report.refuse(second.path, f"The upload has no {kinds.first} of the same name.")
     return found
 
@@ -119,7 +121,7 @@ def pairs_by_pattern(
     return found
 
 
-def _sort_out(
+def _separate_kinds(
     group: list[FileEntry], known: dict[FileEntry, None], kinds: PairKinds, report: ImportReport
 ) -> tuple[list[FileEntry], list[FileEntry]]:
     """By their paths if those tell the kinds apart, and else by looking at them."""
@@ -139,26 +141,30 @@ def _sort_out(
     return [e for e in is_second if not is_second[e]], [e for e in is_second if is_second[e]]
 
 
-def _within(
-    firsts: list[FileEntry], seconds: list[FileEntry], closed: set[tuple[str, ...]]
+def _pair_within_group(
+    firsts: list[FileEntry], seconds: list[FileEntry], self_contained: set[tuple[str, ...]]
 ) -> Iterator[tuple[FileEntry, FileEntry]]:
     """Among files of one name. Most differ only in folders such as `images` and `masks`."""
     by_folders: dict[tuple[str, ...], list[FileEntry]] = defaultdict(list)
     for first in firsts:
         by_folders[non_role_folders(first.path)].append(first)
     for second in seconds:
-        beside = by_folders.get(own := non_role_folders(second.path), [])
+        beside = by_folders.get(folders := non_role_folders(second.path), [])
         if len(beside) == 1:
             yield beside[0], second
         elif len(nearest := _nearest(second, firsts)) == 1:
             # `masks/dog/1.png` is an orphan beside `images/cat/1.jpg`, and neither mask nor rival.
             other = non_role_folders(nearest[0].path)
-            if own == other or len(own) != len(other) or closed.isdisjoint([own, other]):
+            if (
+                folders == other
+                or len(folders) != len(other)
+                or self_contained.isdisjoint([folders, other])
+            ):
                 yield nearest[0], second
 
 
-def _traced(
-    pictures: list[FileEntry], tracings: Mapping[FileEntry, str], closed: set[tuple[str, ...]]
+def _pair_tracings(
+    pictures: list[FileEntry], tracings: Mapping[FileEntry, str], self_contained: set[tuple[str, ...]]
 ) -> Iterator[FilePair]:
     groups: dict[str, tuple[list[FileEntry], list[FileEntry]]] = defaultdict(lambda: ([], []))
     for tracing, name in tracings.items():
@@ -166,60 +172,64 @@ def _traced(
     for picture in pictures:
         if (name := pairing_key(picture.path)) in groups:
             groups[name][0].append(picture)
-    closed = closed | _closed(groups.values())
+    self_contained = self_contained | _self_contained_folders(groups.values())
     for name, sides in groups.items():
-        for picture, tracing in _within(*sides, closed):
-            yield FilePair(picture, tracing, name, _is_across(picture, tracing))
+        for picture, tracing in _pair_within_group(*sides, self_contained):
+            yield FilePair(picture, tracing, name, _crosses_folders(picture, tracing))
 
 
-def _closed(groups: Iterable[tuple[list[FileEntry], list[FileEntry]]]) -> set[tuple[str, ...]]:
+def _self_contained_folders(
+    groups: Iterable[tuple[list[FileEntry], list[FileEntry]]],
+) -> set[tuple[str, ...]]:
     """Folders that hold a whole pair are classes or sequences, whose files pair within them."""
-    closed: set[tuple[str, ...]] = set()
+    self_contained: set[tuple[str, ...]] = set()
     for sides in groups:
-        closed |= set.intersection(*({non_role_folders(e.path) for e in side} for side in sides))
-    return closed
+        self_contained |= set.intersection(
+            *({non_role_folders(e.path) for e in side} for side in sides)
+        )
+    return self_contained
 
 
-def _is_across(first: FileEntry, second: FileEntry) -> bool:
+def _crosses_folders(first: FileEntry, second: FileEntry) -> bool:
     """As `images/cat/1.jpg` and `masks/dog/1.png` would be."""
-    ours, theirs = (non_role_folders(own.path) for own in (first, second))
+    ours, theirs = (non_role_folders(entry.path) for entry in (first, second))
     has_roles = all(
         len(non_role_folders(e.path)) < len(folders_of(e.path)) for e in (first, second)
     )
     return has_roles and len(ours) == len(theirs) and ours != theirs
 
 
-def _by_start(pictures: list[FileEntry], strays: list[FileEntry]) -> Iterator[FilePair]:
+def _pair_by_prefix(pictures: list[FileEntry], unpaired: list[FileEntry]) -> Iterator[FilePair]:
     """`a_cp_masks` starts with `a`. An ending that all pictures of a folder have does not count."""
     by_folder = defaultdict(list)
     for picture in pictures:
         by_folder[posixpath.dirname(picture.path)].append((picture, _words(picture)))
     by_start: dict[tuple[str, ...], list[FileEntry]] = defaultdict(list)
-    for own in by_folder.values():
-        endings = {words[-1] for _, words in own}
-        for picture, words in own:
+    for named_pictures in by_folder.values():
+        endings = {words[-1] for _, words in named_pictures}
+        for picture, words in named_pictures:
             by_start[words].append(picture)
             is_numbered = re.search(r"\d", "".join(words[:-1]))
             # A number is an ending only if it is nnU-Net's first channel.
             if len(endings) == 1 and is_numbered and not re.match(r"(?!0000$)\d", words[-1]):
                 by_start[words[:-1]].append(picture)
-    numbered = Counter(_words(stray)[:-1] for stray in strays)
-    for stray in strays:
-        words = _words(stray)
+    numbered = Counter(_words(orphan)[:-1] for orphan in unpaired)
+    for orphan in unpaired:
+        words = _words(orphan)
         if words[-1].isdigit() and numbered[words[:-1]] == 1 and words[:-1] in by_start:
             continue  # a lone `img_1_2` is more likely of another picture than of `img_1`
         starts = (words[:count] for count in range(len(words), 0, -1))
         if start := next((start for start in starts if start in by_start), None):
-            nearest = _nearest(stray, by_start[start])
-            if len(nearest) == 1 and pairing_key(nearest[0].path) != pairing_key(stray.path):
-                stem = posixpath.splitext(posixpath.basename(stray.path))[0].casefold()
+            nearest = _nearest(orphan, by_start[start])
+            if len(nearest) == 1 and pairing_key(nearest[0].path) != pairing_key(orphan.path):
+                stem = posixpath.splitext(posixpath.basename(orphan.path))[0].casefold()
                 shared = re.match(_SEPARATOR.pattern.join(map(re.escape, start)), stem)
-                yield FilePair(nearest[0], stray, shared[0] if shared else "", is_guess=True)
+                yield FilePair(nearest[0], orphan, shared[0] if shared else "", is_guess=True)
             continue
         # A folder may be named after a picture, and hold a file for each of its objects.
-        folder = next(reversed(non_role_folders(stray.path)), "")
-        if len(nearest := _nearest(stray, by_start.get(tuple(_SEPARATOR.split(folder)), []))) == 1:
-            yield FilePair(nearest[0], stray, f"{folder}/", is_guess=True)
+        folder = next(reversed(non_role_folders(orphan.path)), "")
+        if len(nearest := _nearest(orphan, by_start.get(tuple(_SEPARATOR.split(folder)), []))) == 1:
+            yield FilePair(nearest[0], orphan, f"{folder}/", is_guess=True)
 
 
 def _words(entry: FileEntry) -> tuple[str, ...]:
@@ -228,9 +238,12 @@ def _words(entry: FileEntry) -> tuple[str, ...]:
 
 def _nearest(entry: FileEntry, others: list[FileEntry]) -> list[FileEntry]:
     """Those that share the most folders with it, and never one of another split."""
-    own, split = set(folders_of(entry.path)), _likely_split(entry.path)
+    folders, split = set(folders_of(entry.path)), _likely_split(entry.path)
     shared = {
-        other: (_likely_split(other.path) == split, len(own.intersection(folders_of(other.path))))
+        other: (
+            _likely_split(other.path) == split,
+            len(folders.intersection(folders_of(other.path))),
+        )
         for other in others
         if not split or _likely_split(other.path) in (split, None)
     }

@@ -41,7 +41,9 @@ _PART = re.compile(
     re.IGNORECASE,
 )
 _LONG_SPLIT = "train(?:ing|val)?|val(?:id(?:ation)?)?|test(?:ing)?"
-_GLUED = re.compile(f"({_LONG_SPLIT})([a-z]{{3,}}.*)|(.*[a-z]{{3}})({_LONG_SPLIT})", re.IGNORECASE)
+_JOINED_SPLIT = re.compile(
+    f"({_LONG_SPLIT})([a-z]{{3,}}.*)|(.*[a-z]{{3}})({_LONG_SPLIT})", re.IGNORECASE
+)
 # Below these, Cityscapes has its cities, and DAVIS and its successors their videos.
 _HOLDS_SCENES = re.compile(
     r"gt(fine|coarse)|leftimg8bit|jpegimages|\d{3,4}p|full-resolution", re.IGNORECASE
@@ -151,7 +153,7 @@ def separate_split_words(folders: Iterable[str]) -> dict[str, str]:
     """`crop_train` for `traincrop`, if another split is written in the same way, as `testcrop`."""
     by_rest = defaultdict[str, dict[str, tuple[str, str]]](dict)
     for folder in folders:
-        if not split_words(folder) and (found := _GLUED.fullmatch(folder)):
+        if not split_words(folder) and (found := _JOINED_SPLIT.fullmatch(folder)):
             word, rest = found[1] or found[4], found[2] or found[3]
             by_rest[rest.casefold()][folder] = word.casefold(), rest
     return {
@@ -241,7 +243,9 @@ class SplitFolders:
             if split_words(folder) and (rank := self._ranks_in(folders[:depth]).get(folder))
         }
         # Beside another split the outermost counts, since a deeper `train` is a class.
-        return sorted(ranks, key=lambda at: (-ranks[at], at if ranks[at] == _PAIRED else -at))
+        return sorted(
+            ranks, key=lambda depth: (-ranks[depth], depth if ranks[depth] == _PAIRED else -depth)
+        )
 
     def _ranks_in(self, parent: Folders) -> dict[str, int]:
         if parent in self._ranks:

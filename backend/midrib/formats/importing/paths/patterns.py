@@ -16,7 +16,7 @@ from midrib.formats.importing.paths.path_words import (
 )
 
 _WILDCARD = re.compile(r"(\{[^{}/]*\}|\*+)")
-_MOST_IN_A_PART = 3  # each further one multiplies the time that a mismatch takes
+_MAX_IN_A_PART = 3  # each further one multiplies the time that a mismatch takes
 _LONGEST = 400
 
 
@@ -31,10 +31,10 @@ class Pattern:
     def __init__(self, text: str) -> None:
         self.text = normal_path(text.strip())
         if len(self.text) > _LONGEST or any(
-            len(_WILDCARD.findall(part)) > _MOST_IN_A_PART for part in self.text.split("/")
+            len(_WILDCARD.findall(part)) > _MAX_IN_A_PART for part in self.text.split("/")
         ):
             raise InputError(
-                f"A pattern has at most {_LONGEST} characters, and {_MOST_IN_A_PART} of "
+                f"A pattern has at most {_LONGEST} characters, and {_MAX_IN_A_PART} of "
                 "{name}, {split}, {label} and * between two slashes."
             )
         # `a.ppm.gz` is listed as `a.ppm`.
@@ -82,18 +82,20 @@ class Pattern:
 
 def merge_patterns(patterns: Sequence[str]) -> str | None:
     """One that fits the files of them all, if they lie in one folder or below it."""
-    paths = [own.split("/") for own in patterns]
+    paths = [pattern.split("/") for pattern in patterns]
     if len({(len(parts), posixpath.splitext(parts[-1])[1]) for parts in paths}) > 1:
         return None
     *folders, files = ({*parts} for parts in zip(*paths, strict=True))
     if folders and len(folders[0]) > 1:
         return None
     stem, extension = posixpath.splitext(min(files))
-    starts = {re.findall(r"^.*\{name\}[ _.-]?|", own)[0] for own in files}
+    starts = {re.findall(r"^.*\{name\}[ _.-]?|", file)[0] for file in files}
     file = stem if len(files) == 1 else f"{min(starts)}*"
     if len(starts) > 1:
         return None
-    return "/".join([*(min(own) if len(own) == 1 else "*" for own in folders), file + extension])
+    return "/".join(
+        [*(min(names) if len(names) == 1 else "*" for names in folders), file + extension]
+    )
 
 
 def patterns_for(picture: str, annotation: str, name: str) -> tuple[str, str]:

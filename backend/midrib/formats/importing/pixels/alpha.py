@@ -11,17 +11,19 @@ from midrib.skeleton.arrays import Mask
 _FEW_HIDDEN = 16  # colours; a photograph under its cut-out has more
 
 
-def without_margin(tones: PictureValues) -> PictureValues:
+def without_margin(pixels: PictureValues) -> PictureValues:
     """A figure, or a mask that was padded or turned, is opaque on its own background."""
-    opaque = tones.opaque
+    opaque = pixels.opaque
     if opaque is None or not (is_box(opaque) or _is_turned_box(opaque)):
-        return tones
-    rim = tones.values[rim_of(opaque)]
-    ground = commonest(rim)
-    if (rim == ground).mean() < 0.8 or not 0.3 < (tones.values[opaque] == ground).mean() < 1:
-        return tones
-    filled = tones.picture.convert("RGBA").convert("RGB")
-    filled.paste(tuple(tones.colour_of(ground).to_bytes(3)), mask=Image.fromarray(~opaque))
+        return pixels
+    rim = pixels.values[rim_of(opaque)]
+    background = commonest(rim)
+    if (rim == background).mean() < 0.8 or not 0.3 < (
+        pixels.values[opaque] == background
+    ).mean() < 1:
+        return pixels
+    filled = pixels.picture.convert("RGBA").convert("RGB")
+    filled.paste(tuple(pixels.colour_of(background).to_bytes(3)), mask=Image.fromarray(~opaque))
     return PictureValues(filled)
 
 
@@ -35,22 +37,22 @@ def _is_turned_box(opaque: Mask) -> bool:
     )
 
 
-def hides_areas(tones: PictureValues) -> bool:
+def hides_areas(pixels: PictureValues) -> bool:
     """Flat areas of colour lie where it is wholly transparent."""
-    is_clear = np.asarray(tones.alpha) == 0
-    hidden = tones.values[is_clear]
+    is_clear = np.asarray(pixels.alpha) == 0
+    hidden = pixels.values[is_clear]
     if not 1 < len(np.unique(hidden)) <= _FEW_HIDDEN:
         return False
-    areas = is_clear & (tones.values != commonest(hidden))
+    areas = is_clear & (pixels.values != commonest(hidden))
     return bool((areas & ~rim_of(areas)).any())
 
 
-def with_alpha_as_value(tones: PictureValues) -> PictureValues:
+def with_alpha_as_value(pixels: PictureValues) -> PictureValues:
     """A label map with a number for each colour and opacity, and 0 for the clear background."""
-    rgba = np.asarray(tones.picture.convert("RGBA"))
+    rgba = np.asarray(pixels.picture.convert("RGBA"))
     codes = packed(rgba[..., :3]).astype(np.int64) << 8 | rgba[..., 3]
-    ground = commonest(codes[rgba[..., 3] == rgba[..., 3].min()])
+    background = commonest(codes[rgba[..., 3] == rgba[..., 3].min()])
     ranks = np.unique(codes, return_inverse=True)[1].reshape(codes.shape) + 1
     return PictureValues(
-        Image.fromarray(np.where(codes == ground, 0, 256 + ranks).astype(np.int32))
+        Image.fromarray(np.where(codes == background, 0, 256 + ranks).astype(np.int32))
     )

@@ -22,7 +22,7 @@ from midrib.limits import check_array_size, check_picture_size
 # A struct's field is `name.field`, and a cell's element `name{1}`, as in MATLAB.
 Arrays = dict[str, NDArray[Any]]
 
-_DEEPEST = 4
+_MAX_NESTING = 4
 # It has no signature: a small code of type, two sizes, a flag, and the length of a name.
 _VERSION_4 = re.compile(rb"[\0-4]\0{3}.{8}[\0\1]\0{3}[\2-@]\0{3}", re.DOTALL)
 
@@ -37,7 +37,7 @@ def holds_arrays(data: bytes) -> bool:
 
 def read_arrays(data: bytes) -> Arrays:
     """Those that hold numbers."""
-    with _explaining("a MATLAB file" if is_matlab(data) else "a NumPy file"):
+    with _explaining_damage("a MATLAB file" if is_matlab(data) else "a NumPy file"):
         if data.startswith(b"MATLAB 7.3"):
             found = dict(_from_hdf5(data))
         else:
@@ -98,25 +98,25 @@ def _from_matlab(data: bytes) -> Iterator[tuple[str, NDArray[Any]]]:
     else:  # version 4 has neither cells nor compression
         check_array_size(8 * sum(math.prod(size) for _, size, _ in whosmat(io.BytesIO(data))))
 
-    def below(name: str, value: Any, depth: int) -> Iterator[tuple[str, NDArray[Any]]]:
+    def arrays_under(name: str, value: Any, depth: int) -> Iterator[tuple[str, NDArray[Any]]]:
         if sparse.issparse(value):
             yield name, _dense(value)
-        elif not isinstance(value, np.ndarray) or depth > _DEEPEST:
+        elif not isinstance(value, np.ndarray) or depth > _MAX_NESTING:
             return
         elif value.dtype.names:
             for index, record in enumerate(value.ravel("F"), 1):
-                own = f"{name}({index})" if value.size > 1 else name
+                record_name = f"{name}({index})" if value.size > 1 else name
                 for field in value.dtype.names:
-                    yield from below(f"{own}.{field}", record[field], depth + 1)
+                    yield from arrays_under(f"{record_name}.{field}", record[field], depth + 1)
         elif value.dtype == object:
             for index, element in enumerate(value.ravel("F"), 1):
-                yield from below(f"{name}{{{index}}}", element, depth + 1)
+                yield from arrays_under(f"{name}{{{index}}}", element, depth + 1)
         else:
             yield name, value
 
     for name, value in loadmat(io.BytesIO(data), mat_dtype=True).items():
         if not name.startswith("__"):
-            yield from below(name, value, 0)
+            yield from arrays_under(name, value, 0)
 
 
 def _from_hdf5(data: bytes) -> Iterator[tuple[str, NDArray[Any]]]:
@@ -140,32 +140,32 @@ def _from_hdf5(data: bytes) -> Iterator[tuple[str, NDArray[Any]]]:
         return np.asarray(node[()])
 
     def members(group: Any) -> dict[str, Any]:
-        own = (key for key in group if isinstance(group.get(key, getlink=True), h5py.HardLink))
-        return {key: group[key] for key in own if not key.startswith("#")}
+        keys = (key for key in group if isinstance(group.get(key, getlink=True), h5py.HardLink))
+        return {key: group[key] for key in keys if not key.startswith("#")}
 
-    def below(name: str, node: Any, depth: int) -> Iterator[tuple[str, NDArray[Any]]]:
-        if depth > _DEEPEST or node.attrs.get("MATLAB_class") == b"char":
+    def arrays_under(name: str, node: Any, depth: int) -> Iterator[tuple[str, NDArray[Any]]]:
+        if depth > _MAX_NESTING or node.attrs.get("MATLAB_class") == b"char":
             return
         if "MATLAB_sparse" in node.attrs:
-            parts = {key: read(own) for key, own in members(node).items()}
+            parts = {key: read(member) for key, member in members(node).items()}
             shape = int(node.attrs["MATLAB_sparse"]), len(parts["jc"]) - 1
             check_plane_size(shape)
             count(8 * math.prod(shape))  # once it is dense
             columns: tuple[Any, ...] = parts.get("data", []), parts.get("ir", []), parts["jc"]
             yield name, _dense(sparse.csc_array(columns, shape))
         elif isinstance(node, h5py.Group):
-            for key, own in members(node).items():
-                yield from below(f"{name}.{key}".lstrip("."), own, depth + 1)
+            for key, member in members(node).items():
+                yield from arrays_under(f"{name}.{key}".lstrip("."), member, depth + 1)
         elif h5py.check_ref_dtype(node.dtype):
             check_array_size(node.size * 2**10)  # each becomes a Python object
             for index, reference in enumerate(read(node).flat, 1):
                 if not name.startswith("mysaving_mat{"):  # its thousands of paths are of no use
-                    yield from below(f"{name}{{{index}}}", node.file[reference], depth + 1)
+                    yield from arrays_under(f"{name}{{{index}}}", node.file[reference], depth + 1)
         else:
             yield name, read(node).T
 
     with h5py.File(io.BytesIO(data)) as file:
-        yield from below("", file, -1)
+        yield from arrays_under("", file, -1)
 
 
 def _dense(matrix: Any) -> NDArray[Any]:
@@ -176,7 +176,7 @@ def _dense(matrix: Any) -> NDArray[Any]:
 
 
 @contextmanager
-def _explaining(kind: str) -> Iterator[None]:
+def _explaining_damage(kind: str) -> Iterator[None]:
     try:
         yield
     except InputError:

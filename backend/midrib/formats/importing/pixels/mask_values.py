@@ -19,8 +19,8 @@ CLASS_NUMBER_LIMIT = 64  # values below it are numbers, since nobody could see t
 _SMALLEST_AREA = 8  # pixels; the noise of a JPEG has few patches as large
 _EDGE_REACH = 3
 _SAME_COLOUR = 40  # of 255
-_MOST_COLOURS = 24
-_GLANCE = 160  # pixels a side
+_MAX_COLOURS = 24
+_PREVIEW_SIDE = 160  # pixels a side
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ class PictureValues:
             return int(packed(self._palette[value]))
         return int(value) * (0x010101 if self.has_numbers else 1)
 
-    def named(self, value: Any) -> str:
+    def format_value(self, value: Any) -> str:
         return (
             f"{value:g}"
             if isinstance(value, float)
@@ -129,23 +129,23 @@ def commonest(values: ValueArray) -> Any:
     return distinct[counts.argmax()].item()
 
 
-def is_label_map(tones: PictureValues) -> bool:
+def is_label_map(pixels: PictureValues) -> bool:
     """Three or more of its values form areas, and fewer are only noise or the steps of an edge."""
-    values = tones.values
-    if tones.is_lossy:
+    values = pixels.values
+    if pixels.is_lossy:
         return False
     if values.dtype.kind == "f" and (values % 1).any():
         if values.min() != 0:
             return False  # probabilities
-    elif tones.colours.max() < CLASS_NUMBER_LIMIT:
+    elif pixels.colours.max() < CLASS_NUMBER_LIMIT:
         return True
     if (values[:, 1:] == values[:, :-1]).mean() < 0.25:
         return False  # spares a photograph the rest
-    ranks = np.searchsorted(tones.distinct, values).astype(np.int32)
+    ranks = np.searchsorted(pixels.distinct, values).astype(np.int32)
     areas = label_areas(ranks, background=-1, connectivity=2)
     sizes, counts = np.bincount(areas.ravel())[areas], np.bincount(ranks.ravel())
-    shown = tones.colours if tones.colours.ndim == 2 else packed(tones.colours)
-    shown = shown.astype(np.float64 if tones.picture.mode in DEEP_GREY else np.float32)
+    shown = pixels.colours if pixels.colours.ndim == 2 else packed(pixels.colours)
+    shown = shown.astype(np.float64 if pixels.picture.mode in DEEP_GREY else np.float32)
     window = np.ones((3, 3), np.uint8)
     is_step = (cv2.erode(shown, window) < shown) & (shown < cv2.dilate(shown, window))
     is_solid = ~is_step & ((sizes >= _SMALLEST_AREA) | (sizes == counts[ranks]))
@@ -153,24 +153,24 @@ def is_label_map(tones: PictureValues) -> bool:
     return solid >= 3 and 2 * solid > len(counts)
 
 
-def is_grainy(tones: PictureValues) -> bool:
+def is_grainy(pixels: PictureValues) -> bool:
     """Many values that form no areas. A dark photograph has so few that they pass for numbers."""
-    values = tones.values
-    if len(tones.distinct) <= 16 or tones.colours.max() >= CLASS_NUMBER_LIMIT:
+    values = pixels.values
+    if len(pixels.distinct) <= 16 or pixels.colours.max() >= CLASS_NUMBER_LIMIT:
         return False
     return bool((values[:, 1:] == values[:, :-1]).mean() < 0.7)
 
 
-def is_stepped(tones: PictureValues) -> bool:
+def is_stepped(pixels: PictureValues) -> bool:
     """White on black with many small steps between, as when a soft edge has been enlarged."""
-    shown = tones.colours
+    shown = pixels.colours
     if shown.ndim == 3 or shown.dtype != np.uint8 or shown.min() > 0 or shown.max() < 255:
         return False
     counts = np.bincount(shown.ravel())
     steps = counts[CLASS_NUMBER_LIMIT:-1][counts[CLASS_NUMBER_LIMIT:-1] > 0]
     if len(steps) < 5 or min(counts[0], counts[-1]) < 10 * steps.mean():
         return False
-    beside_white = shown[_grown(shown == 255, 1) & (shown < 255)]
+    beside_white = shown[_dilated(shown == 255, 1) & (shown < 255)]
     return bool((beside_white == 0).mean() < 0.5)
 
 
@@ -183,21 +183,25 @@ class HalfwayThreshold:
     loses_areas: bool  # and they are too many to pass over
 
 
-def threshold_halfway(tones: PictureValues) -> HalfwayThreshold:
-    brightness = tones.brightness
+def threshold_halfway(pixels: PictureValues) -> HalfwayThreshold:
+    brightness = pixels.brightness
     light: Mask = brightness > (float(brightness.min()) + float(brightness.max())) / 2
-    if len(tones.distinct) <= 2 or not light.any():
+    if len(pixels.distinct) <= 2 or not light.any():
         return HalfwayThreshold(light, loses_some=not light.any(), loses_areas=not light.any())
-    colours = np.atleast_3d(cv2.blur(tones.colours.astype(np.float32), (3, 3)))  # evens out ringing
-    raw = np.atleast_3d(tones.colours)
+    colours = np.atleast_3d(
+        cv2.blur(pixels.colours.astype(np.float32), (3, 3))
+    )  # evens out ringing
+    raw = np.atleast_3d(pixels.colours)
     ends = [np.median(raw[side][::7], axis=0).astype(np.float32) for side in (~light, light)]
     span = np.abs(ends[1] - ends[0]).max()
     # From the nearer end, as a share of the span. An edge's own ends are judged unblurred.
     off = np.minimum(*(_distance(colours, end) for end in ends)) / span
-    near_dark, near_light = (_grown(_distance(raw, end) < 0.2 * span, _EDGE_REACH) for end in ends)
+    near_dark, near_light = (
+        _dilated(_distance(raw, end) < 0.2 * span, _EDGE_REACH) for end in ends
+    )
     is_away = ~(near_dark & near_light)
     smaller = min(np.count_nonzero(light), np.count_nonzero(~light))
-    areas = ~_grown(off <= 0.2, 1) & is_away
+    areas = ~_dilated(off <= 0.2, 1) & is_away
     loses_areas = np.count_nonzero(areas) > max(0.05 * smaller, _SMALLEST_AREA)
     return HalfwayThreshold(
         light,
@@ -217,16 +221,16 @@ def _is_feathered(colours: ValueArray, ends: list[ValueArray], areas: Mask) -> b
     return bool(areas.mean() < 0.3 and (is_peak | is_off_colour)[areas].mean() < 0.005)
 
 
-def quantize_flat_colours(tones: PictureValues, level_share: float = 0.5) -> PictureValues | None:
+def quantize_flat_colours(pixels: PictureValues, level_share: float = 0.5) -> PictureValues | None:
     """With each pixel set to one of its few flat colours. None if it is not made of such."""
-    if (step := max(tones.picture.size) // _GLANCE) > 1:  # a photograph fails at a glance
-        size = -(-tones.picture.width // step), -(-tones.picture.height // step)
+    if (step := max(pixels.picture.size) // _PREVIEW_SIDE) > 1:  # a photograph fails at a glance
+        size = -(-pixels.picture.width // step), -(-pixels.picture.height // step)
         if not quantize_flat_colours(
-            PictureValues(tones.picture.resize(size, Image.Resampling.NEAREST)), 0.25
+            PictureValues(pixels.picture.resize(size, Image.Resampling.NEAREST)), 0.25
         ):
             return None
-    colours: ValueArray = np.atleast_3d(tones.colours).astype(np.float32)
-    if tones.picture.mode in DEEP_GREY:
+    colours: ValueArray = np.atleast_3d(pixels.colours).astype(np.float32)
+    if pixels.picture.mode in DEEP_GREY:
         colours = 255 * (colours - colours.min()) / np.ptp(colours)
     spread = cv2.morphologyEx(colours, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
     is_level = np.atleast_3d(spread).max(axis=2) < _SAME_COLOUR / 2
@@ -234,11 +238,11 @@ def quantize_flat_colours(tones: PictureValues, level_share: float = 0.5) -> Pic
         return None
     left, least = is_level.copy(), np.full(is_level.shape, np.inf, np.float32)
     flat, error = np.zeros(colours.shape, np.uint8), np.zeros(is_level.shape, np.float32)
-    for _ in range(_MOST_COLOURS):
-        left &= _grown(~_grown(~left, 1), 1)
+    for _ in range(_MAX_COLOURS):
+        left &= _dilated(~_dilated(~left, 1), 1)
         if np.count_nonzero(left) < _SMALLEST_AREA:
             # What fits none of the colours must be edges, and not areas of texture.
-            texture = ~_grown(is_level & (error < _SAME_COLOUR / 4), _EDGE_REACH + 1)
+            texture = ~_dilated(is_level & (error < _SAME_COLOUR / 4), _EDGE_REACH + 1)
             is_flat = texture.sum() <= 0.1 * (flat != flat[0, 0]).any(axis=2).sum()
             is_flat &= (error[is_level] > _SAME_COLOUR / 4).mean() < 0.05
             return PictureValues(Image.fromarray(np.squeeze(flat))) if is_flat else None
@@ -246,10 +250,10 @@ def quantize_flat_colours(tones: PictureValues, level_share: float = 0.5) -> Pic
         coarse = (samples // 16) @ (16 ** np.arange(colours.shape[-1]))
         colour = np.median(samples[coarse == commonest(coarse)], axis=0).round()
         distance = _distance(colours, colour)
-        own = left & (distance < _SAME_COLOUR)
-        left &= ~own
+        matching = left & (distance < _SAME_COLOUR)
+        left &= ~matching
         # Or an edge between two colours would take a third that lies between them.
-        cost = distance + 128 * ~_grown(own, _EDGE_REACH + 1)
+        cost = distance + 128 * ~_dilated(matching, _EDGE_REACH + 1)
         nearer = cost < least
         least[nearer], error[nearer] = cost[nearer], distance[nearer]
         flat[nearer] = np.where(colour.max() < 8, 0, np.where(colour.min() > 247, 255, colour))
@@ -257,10 +261,10 @@ def quantize_flat_colours(tones: PictureValues, level_share: float = 0.5) -> Pic
 
 
 def _distance(colours: ValueArray, colour: ValueArray) -> ValueArray:
-    channels = [np.abs(colours[..., index] - own) for index, own in enumerate(colour)]
+    channels = [np.abs(colours[..., index] - channel) for index, channel in enumerate(colour)]
     distance: ValueArray = np.maximum.reduce(channels)
     return distance
 
 
-def _grown(mask: Mask, reach: int) -> Mask:
+def _dilated(mask: Mask, reach: int) -> Mask:
     return cv2.dilate(mask.view(np.uint8), np.ones((2 * reach + 1,) * 2, np.uint8)) > 0

@@ -74,9 +74,9 @@ def regions_in(
     picture: Image.Image, purpose: PicturePurpose, rules: MaskRules = MaskRules()
 ) -> Regions:
     """Whatever it passes over is in the notes, and what it cannot tell is an error."""
-    tones = PictureValues(picture)
-    reader = _Reader(tones if purpose == "cut-out" else without_margin(tones), purpose, rules)
-    if reader.tones is not tones:
+    pixels = PictureValues(picture)
+    reader = _Reader(pixels if purpose == "cut-out" else without_margin(pixels), purpose, rules)
+    if reader.pixels is not pixels:
         reader.notes.append("Its transparent margin is read as background.")
     regions = Regions(reader.read(), reader.notes)
     if not regions.found and purpose in ("shape", "cut-out"):
@@ -92,59 +92,62 @@ def read_shape(data: bytes, foreground: Foreground = "auto") -> Mask:
 
 @dataclass
 class _Reader:
-    tones: PictureValues
+    pixels: PictureValues
     purpose: PicturePurpose
     rules: MaskRules
     notes: list[str] = field(default_factory=list)
 
     def read(self) -> list[Region]:
-        tones, rules = self.tones, self.rules
+        pixels, rules = self.pixels, self.rules
         if rules.values:
-            return self._chosen()
+            return self._regions_of_given_values()
         if self.purpose == "line":
             return [Region(self._line())]
-        if tones.opaque is not None:
-            return self._opaque(tones.opaque)
-        is_plain = rules.foreground == "auto" and tones.picture.mode not in DEEP_GREY
+        if pixels.opaque is not None:
+            return self._from_alpha(pixels.opaque)
+        is_plain = rules.foreground == "auto" and pixels.picture.mode not in DEEP_GREY
         if self.purpose == "cut-out":
-            return [Region(self._cut_out())] if is_plain else self._two_toned()
-        if len(tones.distinct) <= 2:
-            return self._two_toned()
+            return [Region(self._cut_out())] if is_plain else self._from_two_tones()
+        if len(pixels.distinct) <= 2:
+            return self._from_two_tones()
         if rules.masks != "labels" and self._has_only_shades():
-            return self._two_toned()
-        if not is_label_map(tones):
-            return self._soft()
-        if rules.is_masks_implied and is_grainy(tones):
-            raise self._photograph()
-        if rules.masks != "labels" and is_stepped(tones):
+            return self._from_two_tones()
+        if not is_label_map(pixels):
+            return self._soft_edged()
+        if rules.is_masks_implied and is_grainy(pixels):
+            raise self._photograph_question()
+        if rules.masks != "labels" and is_stepped(pixels):
             self.notes.append("Its greys are read as a soft edge. --masks labels keeps them apart.")
-            return self._two_toned()
-        return self._labelled(self._background())
+            return self._from_two_tones()
+        return self._from_label_map(self._background())
 
-    def _chosen(self) -> list[Region]:
-        tones = self.tones
-        if len(tones.distinct) > 2 and tones.is_lossy:
+    def _regions_of_given_values(self) -> list[Region]:
+        pixels = self.pixels
+        if len(pixels.distinct) > 2 and pixels.is_lossy:
             raise InputError("Its compression is lossy, and keeps no exact values for --values.")
-        kept = [value for value in tones.distinct if value in self.rules.values]
+        kept = [value for value in pixels.distinct if value in self.rules.values]
         if not kept:
-            self.notes.append(f"It has none of --values. It has {self._named(tones.distinct)}.")
+            self.notes.append(
+                f"It has none of --values. It has {self._format_values(pixels.distinct)}."
+            )
         return self._regions(kept)
 
-    def _opaque(self, opaque: Mask) -> list[Region]:
+    def _from_alpha(self, opaque: Mask) -> list[Region]:
         """One shape, unless its colours or its opacities are a label map."""
-        tones, masks, alpha = self.tones, self.rules.masks, PictureValues(self.tones.alpha)
+        pixels, masks, alpha = self.pixels, self.rules.masks, PictureValues(self.pixels.alpha)
         if self.purpose == "cut-out":
             return [Region(opaque)]
-        is_hiding = hides_areas(tones)
+        is_hiding = hides_areas(pixels)
         if (len(alpha.distinct) > 2 and is_label_map(alpha) and not is_stepped(alpha)) or (
             is_hiding and masks == "labels"
         ):
-            labels = with_alpha_as_value(tones)
-            self.tones = labels if is_label_map(labels) else alpha
-            found = self._labelled(self.tones.distinct[0])
-            colours = (tones.colour_of(tones.values[own.shape][0].item()) for own in found)
+            labels = with_alpha_as_value(pixels)
+            self.pixels = labels if is_label_map(labels) else alpha
+            found = self._from_label_map(self.pixels.distinct[0])
+            colours = (pixels.colour_of(pixels.values[region.shape][0].item()) for region in found)
             return [
-                Region(own.shape, None, colour) for own, colour in zip(found, colours, strict=True)
+                Region(region.shape, None, colour)
+                for region, colour in zip(found, colours, strict=True)
             ]
         if is_hiding:
             self.notes.append(
@@ -152,10 +155,10 @@ class _Reader:
             )
         if threshold_halfway(alpha).loses_some:
             self.notes.append("What is less than half opaque is left out.")
-        kept = np.unique(tones.values[opaque]).tolist()
+        kept = np.unique(pixels.values[opaque]).tolist()
         if len(kept) == 1:
             return self._regions(kept, opaque)
-        ranks = np.where(opaque, np.searchsorted(kept, tones.values) + 1, 0).astype(np.float32)
+        ranks = np.where(opaque, np.searchsorted(kept, pixels.values) + 1, 0).astype(np.float32)
         if masks == "binary" or not is_label_map(
             PictureValues(Image.fromarray(CLASS_NUMBER_LIMIT * ranks))
         ):
@@ -168,43 +171,44 @@ class _Reader:
 
     def _has_only_shades(self) -> bool:
         """Black and white, with patches of nearly either. Class numbers with a void are not."""
-        tones = self.tones.colours
-        if tones.ndim == 3 or tones.dtype != np.uint8 or self.tones.is_lossy:
+        pixels = self.pixels.colours
+        if pixels.ndim == 3 or pixels.dtype != np.uint8 or self.pixels.is_lossy:
             return False
-        counts = np.bincount(tones.ravel(), minlength=256)
+        counts = np.bincount(pixels.ravel(), minlength=256)
         dark, light = counts[:_SHADE], counts[-_SHADE:]
         patches = dark.sum() - dark.max()
         if counts[_SHADE:-_SHADE].any() or not dark.any() or 10 * patches >= light.sum():
             return False
         if self.purpose == "mask":  # its shades of white must be parts of one area
-            areas = cv2.connectedComponents((tones > 127).view(np.uint8))[0] - 1
+            areas = cv2.connectedComponents((pixels > 127).view(np.uint8))[0] - 1
             if np.count_nonzero(light) <= areas:
                 return False
-        if is_label_map(self.tones):
+        if is_label_map(self.pixels):
             self.notes.append(
                 "Its tones near black or white are read as those. --masks labels keeps them apart."
             )
         return True
 
-    def _two_toned(self) -> list[Region]:
-        tones, foreground = self.tones, self.rules.foreground
-        distinct = tones.distinct
+    def _from_two_tones(self) -> list[Region]:
+        pixels, foreground = self.pixels, self.rules.foreground
+        distinct = pixels.distinct
         if len(distinct) == 1:
-            return self._one_toned()
+            return self._from_one_tone()
         is_mask = self.purpose == "mask"
-        if tones.is_lossy and is_mask and np.ptp(tones.colours) < 16:
+        if pixels.is_lossy and is_mask and np.ptp(pixels.colours) < 16:
             raise InputError("It holds numbers, which JPEG does not keep. Save it as PNG.")
-        if len(distinct) == 2 and is_mask and tones.colour_of(distinct[1]) == _VOID_COLOUR:
-            return self._labelled(0)
-        light = threshold_halfway(tones).light
+        if len(distinct) == 2 and is_mask and pixels.colour_of(distinct[1]) == _VOID_COLOUR:
+            return self._from_label_map(0)
+        light = threshold_halfway(pixels).light
         if not light.any():  # its colours are equally bright
-            light = tones.values != distinct[0]
+            light = pixels.values != distinct[0]
         on_border = float(border_of(light).mean())
         if foreground == "auto":
             # 0 is the background of a mask that holds a number, even of a close-up.
-            is_numbered = len(distinct) == 2 and distinct[0] == 0 == tones.colour_of(0)
+            is_numbered = len(distinct) == 2 and distinct[0] == 0 == pixels.colour_of(0)
             if is_numbered and (
-                self.rules.masks == "labels" or (is_mask and tones.colour_of(distinct[1]) != _WHITE)
+                self.rules.masks == "labels"
+                or (is_mask and pixels.colour_of(distinct[1]) != _WHITE)
             ):
                 if on_border > 0.5:
                     self.notes.append(
@@ -219,7 +223,7 @@ class _Reader:
                 self.notes.append("If its white is only a figure's margin, crop that off.")
         shape = light if foreground == "light" else ~light
         return (
-            self._regions([tones.values[shape][0].item()])
+            self._regions([pixels.values[shape][0].item()])
             if len(distinct) == 2
             else [Region(shape)]
         )
@@ -231,8 +235,8 @@ class _Reader:
             f"--foreground {other} takes the other."
         )
 
-    def _one_toned(self) -> list[Region]:
-        (value,), is_black = self.tones.distinct, not self.tones.brightness.any()
+    def _from_one_tone(self) -> list[Region]:
+        (value,), is_black = self.pixels.distinct, not self.pixels.brightness.any()
         if self.rules.foreground == ("dark" if is_black else "light"):
             return self._regions([value])
         if self.purpose == "mask" and (is_black or value == 0):
@@ -244,87 +248,100 @@ class _Reader:
 
     def _background(self) -> Any:
         """Of a label map. None if every value is a target."""
-        tones, border = self.tones, border_of(self.tones.values)
+        pixels, border = self.pixels, border_of(self.pixels.values)
         outside, is_plain = commonest(border), self.rules.masks == "auto"
-        colour = tones.colour_of(outside)
-        is_paper = colour == _WHITE and outside not in self._voids(tones.distinct)
+        colour = pixels.colour_of(outside)
+        is_paper = colour == _WHITE and outside not in self._voids(pixels.distinct)
         if outside < 0:
-            raise self._which_values(f"Its background could be {outside} or 0.")
-        if 0 in tones.distinct and not (is_paper and (border == 0).mean() < 0.1):
+            raise self._values_question(f"Its background could be {outside} or 0.")
+        if 0 in pixels.distinct and not (is_paper and (border == 0).mean() < 0.1):
             return 0
-        if not (is_paper or colour == _BLACK or not tones.has_numbers):
+        if not (is_paper or colour == _BLACK or not pixels.has_numbers):
             if self.rules.masks == "labels":
                 return None
-            raise self._which_values("It has no 0, so any of its values could be the background.")
-        inside = tones.values != outside
+            raise self._values_question(
+                "It has no 0, so any of its values could be the background."
+            )
+        inside = pixels.values != outside
         if is_plain and (border == outside).all() and is_box(inside) and inside.mean() > 0.3:
-            inner = np.unique(tones.values[rim_of(inside)])
+            inner = np.unique(pixels.values[rim_of(inside)])
             if len(inner) == 1:
-                raise self._which_values("It may be a figure, with a margin round its background.")
-        self.notes.append(f"Its border's value, {tones.named(outside)}, is read as background.")
+                raise self._values_question(
+                    "It may be a figure, with a margin round its background."
+                )
+        self.notes.append(
+            f"Its border's value, {pixels.format_value(outside)}, is read as background."
+        )
         return outside
 
-    def _which_values(self, cause: str) -> AmbiguityError:
-        values = self.tones.distinct
+    def _values_question(self, cause: str) -> AmbiguityError:
+        values = self.pixels.distinct
         return AmbiguityError(
-            f"{cause} Of {self._named(values)}, give those to keep as --values.",
-            *({"values": self.tones.named(value)} for value in values if len(values) <= 6),
+            f"{cause} Of {self._format_values(values)}, give those to keep as --values.",
+            *({"values": self.pixels.format_value(value)} for value in values if len(values) <= 6),
         )
 
-    def _labelled(self, background: Any) -> list[Region]:
-        kept = self._without_void([value for value in self.tones.distinct if value != background])
+    def _from_label_map(self, background: Any) -> list[Region]:
+        kept = self._without_void([value for value in self.pixels.distinct if value != background])
         if len(kept) > 1 and self.purpose == "shape" and self.rules.masks == "auto":
             self.notes.append("Each of its values is a target. --masks binary joins them.")
         return self._regions(kept)
 
     def _voids(self, values: Sequence[Any]) -> list[Any]:
-        tones = self.tones
-        if not tones.has_numbers:
+        pixels = self.pixels
+        if not pixels.has_numbers:
             return [value for value in values if value == _VOID_COLOUR]
         top = values[-1] if values[-1] in _VOIDS else None
         # In a palette, 255 may just as well be a grey's place, or the last of many objects.
-        is_coloured = tones.is_paletted and tones.colours.ndim == 3 and 254 not in values
+        is_coloured = pixels.is_paletted and pixels.colours.ndim == 3 and 254 not in values
         is_void = top and (is_coloured or all(value < CLASS_NUMBER_LIMIT for value in values[:-1]))
         return [value for value in values if value < 0 or (is_void and value == top)]
 
     def _without_void(self, values: list[Any]) -> list[Any]:
         if voids := self._voids(values):
-            self.notes.append(f"Its {self._named(voids)} is read as void. --values can keep it.")
+            self.notes.append(
+                f"Its {self._format_values(voids)} is read as void. --values can keep it."
+            )
         return [value for value in values if value not in voids]
 
-    def _soft(self) -> list[Region]:
+    def _soft_edged(self) -> list[Region]:
         """Its values run into each other."""
-        tones, masks = self.tones, self.rules.masks
-        cut = threshold_halfway(tones)
-        if masks == "labels" and not tones.is_lossy and cut.loses_some and tones.is_paletted:
-            return self._labelled(self._background())
-        low, high = tones.distinct[0], tones.distinct[-1]
-        is_probability = tones.picture.mode == "F" and low >= 0 and high <= 1
+        pixels, masks = self.pixels, self.rules.masks
+        threshold = threshold_halfway(pixels)
+        if (
+            masks == "labels"
+            and not pixels.is_lossy
+            and threshold.loses_some
+            and pixels.is_paletted
+        ):
+            return self._from_label_map(self._background())
+        low, high = pixels.distinct[0], pixels.distinct[-1]
+        is_probability = pixels.picture.mode == "F" and low >= 0 and high <= 1
         if is_probability and high < 0.5 and masks != "binary":
             self.notes.append(
                 "None of its probabilities reaches 0.5. --masks binary cuts it lower."
             )
             return []
-        if tones.picture.mode == "F" and low < 0 < high and cut.loses_areas:
+        if pixels.picture.mode == "F" and low < 0 < high and threshold.loses_areas:
             if masks != "binary":
                 raise AmbiguityError(
                     "It has fractions below 0, so it is no mask. If they are logits, "
                     "--masks binary cuts them at 0.",
                     {"masks": "binary"},
                 )
-            self.tones = PictureValues(Image.fromarray(tones.values > 0))
-            return self._two_toned()
-        if cut.loses_areas and not is_probability and np.ptp(tones.colours) >= 16:
-            flat = quantize_flat_colours(tones)
+            self.pixels = PictureValues(Image.fromarray(pixels.values > 0))
+            return self._from_two_tones()
+        if threshold.loses_areas and not is_probability and np.ptp(pixels.colours) >= 16:
+            flat = quantize_flat_colours(pixels)
             if flat and len(flat.distinct) > 2:
-                return self._flat(flat)
+                return self._flat_colours(flat)
             if masks != "binary" or self.rules.is_masks_implied:
-                raise self._photograph()
-        if cut.loses_some:
+                raise self._photograph_question()
+        if threshold.loses_some:
             self.notes.append("It has tones between its darkest and lightest, and is cut halfway.")
-        return self._two_toned()
+        return self._from_two_tones()
 
-    def _photograph(self) -> AmbiguityError:
+    def _photograph_question(self) -> AmbiguityError:
         sources = ("image_and_shape", "image") if self.purpose == "shape" else ()
         return AmbiguityError(
             "It looks like a photograph, and not like a mask. Photographs need --source "
@@ -333,7 +350,7 @@ class _Reader:
             {"masks": "binary"},
         )
 
-    def _flat(self, flat: PictureValues) -> list[Region]:
+    def _flat_colours(self, flat: PictureValues) -> list[Region]:
         if self.rules.masks == "auto":
             raise AmbiguityError(
                 "It has areas of several tones, with soft or noisy edges. --masks labels makes "
@@ -341,13 +358,13 @@ class _Reader:
                 {"masks": "labels"},
                 {"masks": "binary"},
             )
-        self.tones = flat
+        self.pixels = flat
         self.notes.append("Its edges are soft, so each pixel is given to the nearest flat tone.")
-        return self._labelled(self._background())
+        return self._from_label_map(self._background())
 
     def _cut_out(self) -> Mask:
         """What differs from the colour of the border."""
-        colours = np.atleast_3d(self.tones.colours).astype(np.int16)
+        colours = np.atleast_3d(self.pixels.colours).astype(np.int16)
         background = np.median(border_of(colours), axis=0).astype(np.int16)
         shape: Mask = np.abs(colours - background).max(axis=2) > _COLOUR_TOLERANCE
         if border_of(shape).mean() > 0.4:
@@ -360,18 +377,18 @@ class _Reader:
 
     def _line(self) -> Mask:
         """What differs from most of the picture: all of it if it is crisp, else its crest."""
-        tones = self.tones
-        if tones.opaque is not None:
-            return tones.opaque
-        if len(tones.distinct) <= 2:
-            upper: Mask = tones.values != tones.distinct[0]
+        pixels = self.pixels
+        if pixels.opaque is not None:
+            return pixels.opaque
+        if len(pixels.distinct) <= 2:
+            upper: Mask = pixels.values != pixels.distinct[0]
             return ~upper if upper.mean() > 0.5 else upper
-        colours = np.atleast_3d(tones.colours).astype(np.float32)
+        colours = np.atleast_3d(pixels.colours).astype(np.float32)
         depth = np.abs(colours - np.median(colours, axis=(0, 1))).max(axis=2)
         marked: Mask = depth > 0
         is_faint = depth < 0.15 * cv2.dilate(depth, np.ones((17, 17), np.uint8))
         if (
-            not tones.is_lossy
+            not pixels.is_lossy
             and (
                 (depth.max() < CLASS_NUMBER_LIMIT and not (depth % 1).any())
                 or is_faint[marked].mean() < 0.1
@@ -387,22 +404,22 @@ class _Reader:
         return line
 
     def _regions(self, values: list[Any], within: Mask | None = None) -> list[Region]:
-        tones = self.tones
+        pixels = self.pixels
 
         def where(shape: Mask) -> Mask:
             return shape if within is None else shape & within
 
         if self.rules.masks == "binary" and len(values) > 1:
-            return [Region(where(np.isin(tones.values, values)))]
-        check_target_count(len(values), tones.values.size)
+            return [Region(where(np.isin(pixels.values, values)))]
+        check_target_count(len(values), pixels.values.size)
         return [
             Region(
-                where(tones.values == value),
-                int(value) if tones.has_numbers and not value % 1 else None,
-                tones.colour_of(value),
+                where(pixels.values == value),
+                int(value) if pixels.has_numbers and not value % 1 else None,
+                pixels.colour_of(value),
             )
             for value in values
         ]
 
-    def _named(self, values: Sequence[Any]) -> str:
-        return as_list([self.tones.named(value) for value in values[:1000]])
+    def _format_values(self, values: Sequence[Any]) -> str:
+        return as_list([self.pixels.format_value(value) for value in values[:1000]])

@@ -10,5 +10,5 @@ if TYPE_CHECKING:
 
 
 def network_class(model: ModelName) -> "type[Architecture]":
-    found: type[Architecture] = resolve_name(f"{__name__}.{model}:NETWORK")
+    found: type[Architecture] = resolve_name(f"{__name__}.{model}:ARCHITECTURE")
     return found

@@ -37,11 +37,11 @@ class _DecoderCell(nn.Module):
         super().__init__()
         self.entry = convolution(channels, _WIDTH, 1)
         self.sources = [source for source, _, _ in nodes]
-        self.layers = nn.ModuleList(convolution(_WIDTH, _WIDTH, *own[1:]) for own in nodes)
+        self.layers = nn.ModuleList(convolution(_WIDTH, _WIDTH, *node[1:]) for node in nodes)
 
-    def forward(self, tap: Tensor, deeper: Tensor | None) -> Tensor:
-        entered = self.entry(tap)
-        nodes = [entered if deeper is None else entered + resized(deeper, tap)]
+    def forward(self, feature_map: Tensor, deeper: Tensor | None) -> Tensor:
+        entered = self.entry(feature_map)
+        nodes = [entered if deeper is None else entered + resized(deeper, feature_map)]
         for source, layer in zip(self.sources, self.layers, strict=True):
             nodes.append(layer(nodes[source]))
         return sum(nodes[1:], nodes[0])
@@ -55,15 +55,18 @@ class AdaLsn(Architecture):
         self.fusion = fusion_layer(_SUPERVISED)
 
     def forward(self, pictures: Tensor) -> list[Tensor]:
-        spans: list[Tensor] = []
-        for cell, tap in zip(self.cells, reversed(self.backbone(pictures)), strict=True):
-            spans.append(cell(tap, spans[-1] if spans else None))
-        scores = (own(span).float() for own, span in zip(self.scorers, spans[::-1], strict=False))
-        sides = [resized(own, spans[-1]) for own in scores]
+        decoded: list[Tensor] = []
+        for cell, feature_map in zip(self.cells, reversed(self.backbone(pictures)), strict=True):
+            decoded.append(cell(feature_map, decoded[-1] if decoded else None))
+        scores = (
+            scorer(cell_output).float()
+            for scorer, cell_output in zip(self.scorers, decoded[::-1], strict=False)
+        )
+        sides = [resized(score, decoded[-1]) for score in scores]
         return [self.fusion(torch.cat(sides, dim=1)), *sides]
 
     def loss(self, outputs: Sequence[Tensor], views: Sequence[TrainingExample]) -> Tensor:
         return balanced_bce(outputs, views)
 
 
-NETWORK = AdaLsn
+ARCHITECTURE = AdaLsn

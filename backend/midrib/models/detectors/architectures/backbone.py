@@ -10,9 +10,9 @@ from torch.nn import functional
 
 from midrib.errors import InputError, ModelError
 
-_TAPS = 5
+_STAGES = 5
 MAX_STRIDE = 32  # px a cell
-_LEAST_SIDES = 64, 160
+_MIN_SIDES = 64, 160
 
 
 class Backbone(nn.Module):
@@ -30,19 +30,20 @@ class Backbone(nn.Module):
                 f"The weights of the backbone {name} could not be downloaded. {cause}"
             ) from error
         stages = self.body.feature_info
-        self.channels: list[int] = stages.channels()[:_TAPS]
-        self.strides: list[int] = stages.reduction()[:_TAPS]
+        self.channels: list[int] = stages.channels()[:_STAGES]
+        self.strides: list[int] = stages.reduction()[:_STAGES]
         # Without batch normalisation, as in VGG and ConvNeXt, large steps wreck what it knows.
-        is_normalised = any(isinstance(own, nn.BatchNorm2d) for own in self.body.modules())
+        is_normalised = any(isinstance(module, nn.BatchNorm2d) for module in self.body.modules())
         self.rate_share = 0.5 if is_normalised else 0.15
         for buffer, key in (("mean", "mean"), ("spread", "std")):
             values = self.body.pretrained_cfg[key]
             self.register_buffer(buffer, 255 * torch.tensor(values).view(1, 3, 1, 1))
 
     def forward(self, pictures: Tensor) -> list[Tensor]:
-        taps = self.body((pictures - self.mean) / self.spread)
+        feature_maps = self.body((pictures - self.mean) / self.spread)
         return [
-            _centred(tap, pictures, stride) for tap, stride in zip(taps, self.strides, strict=False)
+            _centred(feature_map, pictures, stride)
+            for feature_map, stride in zip(feature_maps, self.strides, strict=False)
         ]
 
 
@@ -50,23 +51,26 @@ class Backbone(nn.Module):
 def check_backbone(name: str) -> int:
     """The least side that it takes. Tried with no memory behind it, so it costs no download."""
     advice = "Choose one such as resnet18, resnet50, vgg16 or convnext_tiny."
-    if not any(name in (own, own.partition(".")[0]) for own in timm.list_pretrained()):
+    if not any(name in (known, known.partition(".")[0]) for known in timm.list_pretrained()):
         raise InputError(f"timm has no pretrained backbone called {name}. {advice}")
-    for side in _LEAST_SIDES:
+    for side in _MIN_SIDES:
         with suppress(Exception), torch.device("meta"):  # each architecture objects in its own way
             body = timm.create_model(name, features_only=True).eval()
-            taps, stages = body(torch.zeros(1, 3, side, side + MAX_STRIDE)), body.feature_info
-            strides = stages.reduction()[:_TAPS]
-            is_fit = [own.shape[1] for own in taps] == stages.channels()
+            feature_maps, stages = (
+                body(torch.zeros(1, 3, side, side + MAX_STRIDE)),
+                body.feature_info,
+            )
+            strides = stages.reduction()[:_STAGES]
+            is_fit = [feature_map.shape[1] for feature_map in feature_maps] == stages.channels()
             if is_fit and len(strides) >= 4 and strides[0] <= 4 and strides[-1] <= MAX_STRIDE:
                 return side
     raise InputError(f"{name} does not give feature maps in stages at any size. {advice}")
 
 
-def _centred(tap: Tensor, pictures: Tensor, stride: int) -> Tensor:
+def _centred(feature_map: Tensor, pictures: Tensor, stride: int) -> Tensor:
     """Inception's layers are not padded, so its maps lack their margins."""
-    down, across = (pictures.shape[axis] // stride - tap.shape[axis] for axis in (2, 3))
+    down, across = (pictures.shape[axis] // stride - feature_map.shape[axis] for axis in (2, 3))
     if not (down or across):
-        return tap
+        return feature_map
     margins = across // 2, across - across // 2, down // 2, down - down // 2
-    return functional.pad(tap, margins, "replicate")
+    return functional.pad(feature_map, margins, "replicate")

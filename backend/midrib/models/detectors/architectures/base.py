@@ -25,7 +25,7 @@ class Architecture(nn.Module):
     def loss(self, outputs: Sequence[Tensor], views: Sequence[TrainingExample]) -> Tensor:
         raise NotImplementedError
 
-    def read(self, picture: Tensor) -> "OutputMaps":
+    def predict(self, picture: Tensor) -> "OutputMaps":
         """Of a batch of one. Unless a network says otherwise, its first output is the map."""
         return OutputMaps(resized(self(picture)[0], picture).sigmoid()[0, 0])
 
@@ -57,7 +57,7 @@ def radii_of(views: Sequence[TrainingExample], like: Tensor) -> Tensor:
 
 def balanced_bce(sides: Sequence[Tensor], views: Sequence[TrainingExample]) -> Tensor:
     """The skeleton weighs as much as all the rest. It is the mean over the side outputs."""
-    logits = torch.cat([resized(own, sides[0]) for own in sides], dim=1)
+    logits = torch.cat([resized(side, sides[0]) for side in sides], dim=1)
     truth = (radii_of(views, logits) > 0).float()
     share = truth.mean().clamp(min=1e-4)
     weights = torch.where(truth > 0, 0.5 / share, 0.5 / (1 - share))

@@ -44,19 +44,19 @@ class _Queries(nn.Module):
         self.layers = nn.ModuleList(DeformableLayer(strides) for _ in range(_LAYERS))
         self.heads = nn.ModuleList(_head(classes) for _ in range(_LAYERS + 1))
 
-    def forward(self, cells: Tensor, places: Tensor, levels: Sequence[Tensor]) -> list[Tensor]:
-        stages = [_refined(places.repeat(1, 1, 2), self.heads[0](cells))]
+    def forward(self, cells: Tensor, positions: Tensor, levels: Sequence[Tensor]) -> list[Tensor]:
+        stages = [_refined(positions.repeat(1, 1, 2), self.heads[0](cells))]
         best = stages[0][..., 4:].amax(dim=2).topk(max(cells.shape[1] // self.cells_each, 8))[1]
-        queries, rows = (own.take_along_dim(best[..., None], 1) for own in (cells, stages[0]))
-        for among, layer, head in zip(self.among, self.layers, self.heads[1:], strict=True):
+        queries, rows = (values.take_along_dim(best[..., None], 1) for values in (cells, stages[0]))
+        for attention, layer, head in zip(self.among, self.layers, self.heads[1:], strict=True):
             ends = rows[..., :4].detach()
             middles = (ends[..., :2] + ends[..., 2:]) / 2
             # Only waves and distances tell of places, so that a picture's size does not matter.
             phases = (ends[..., None] / ends.new_tensor([2.5, 5, 10, 20])).flatten(2)
             keys = queries + self.placing(torch.cat([phases.sin(), phases.cos()], dim=2))
             nearness = (-torch.cdist(middles, middles) / _PIECE).repeat_interleave(HEADS, 0)
-            heard = among(keys, keys, keys, attn_mask=nearness, need_weights=False)[0]
-            queries = layer(queries + heard, middles, levels)
+            attended = attention(keys, keys, keys, attn_mask=nearness, need_weights=False)[0]
+            queries = layer(queries + attended, middles, levels)
             stages.append(rows := _refined(ends, head(queries)))
         return stages
 
@@ -66,9 +66,9 @@ class BlumNet(Architecture):
 
     def __init__(self, backbone: Backbone) -> None:
         super().__init__(backbone)
-        strides = [own for own in backbone.strides if own >= _CELL]
+        strides = [stride for stride in backbone.strides if stride >= _CELL]
         self.entries = nn.ModuleList(
-            convolution(own, WIDTH, 1) for own in backbone.channels[-len(strides) :]
+            convolution(channels, WIDTH, 1) for channels in backbone.channels[-len(strides) :]
         )
         self.encoder = DeformableLayer(strides)
         self.pieces = _Queries(strides, 1, _CELLS_A_PIECE)
@@ -77,24 +77,30 @@ class BlumNet(Architecture):
     def forward(self, pictures: Tensor) -> list[Tensor]:
         """The stages of the pieces, and then those of the nodes."""
         levels: list[Tensor] = []
-        for entry, tap in zip(self.entries[::-1], self.backbone(pictures)[::-1], strict=False):
-            levels.insert(0, entry(tap) + (resized(levels[0], tap) if levels else 0))
+        for entry, feature_map in zip(
+            self.entries[::-1], self.backbone(pictures)[::-1], strict=False
+        ):
+            levels.insert(
+                0, entry(feature_map) + (resized(levels[0], feature_map) if levels else 0)
+            )
         count, _, height, width = levels[0].shape
-        steps = (torch.arange(own, device=pictures.device) for own in (width, height))
+        steps = (torch.arange(side, device=pictures.device) for side in (width, height))
         grid = torch.stack(torch.meshgrid(*steps, indexing="xy"), dim=2).view(1, -1, 2)
-        places = (grid * _CELL + (_CELL - 1) / 2).expand(count, -1, -1)
-        cells = self.encoder(levels[0].flatten(2).transpose(1, 2), places, levels)
+        positions = (grid * _CELL + (_CELL - 1) / 2).expand(count, -1, -1)
+        cells = self.encoder(levels[0].flatten(2).transpose(1, 2), positions, levels)
         levels[0] = cells.transpose(1, 2).reshape(levels[0].shape)
-        return [*self.pieces(cells, places, levels), *self.nodes(cells, places, levels)]
+        return [*self.pieces(cells, positions, levels), *self.nodes(cells, positions, levels)]
 
     def loss(self, outputs: Sequence[Tensor], views: Sequence[TrainingExample]) -> Tensor:
-        truths = [_true_pieces(own) for own in views], [_true_nodes(own) for own in views]
-        losses = [_set_loss(own, truths[at > _LAYERS]) for at, own in enumerate(outputs)]
+        truths = [_true_pieces(view) for view in views], [_true_nodes(view) for view in views]
+        losses = [
+            _set_loss(output, truths[index > _LAYERS]) for index, output in enumerate(outputs)
+        ]
         return torch.stack(losses).view(2, -1).mean(dim=1) @ losses[0].new_tensor([1, 0.3])
 
-    def read(self, picture: Tensor) -> OutputMaps:
+    def predict(self, picture: Tensor) -> OutputMaps:
         outputs = self(picture)
-        pieces, nodes = (outputs[at][0].double().cpu() for at in (_LAYERS, -1))
+        pieces, nodes = (outputs[index][0].double().cpu() for index in (_LAYERS, -1))
         likely = nodes[nodes[:, 4:].amax(dim=1) > 0, :2].numpy()
         drawn = _drawn(pieces[:, :4].numpy(), pieces[:, 4].sigmoid().numpy(), likely, picture.shape)
         return OutputMaps(torch.from_numpy(drawn))
@@ -121,43 +127,52 @@ def _true_pieces(view: TrainingExample) -> Floats:
         starts = np.linspace(0, last, -(-last // max(span - 1, 1)) + 1).round().astype(int)
         rows.append(np.hstack([points[starts], points[starts + span]]))
     pieces = np.vstack(rows)
-    return np.pad(pieces[view.holds((pieces[:, :2] + pieces[:, 2:]) / 2)], ((0, 0), (0, 1)))
+    return np.pad(pieces[view.contains((pieces[:, :2] + pieces[:, 2:]) / 2)], ((0, 0), (0, 1)))
 
 
 def _true_nodes(view: TrainingExample) -> Floats:
-    kinds = enumerate(own[view.holds(own)] for own in (view.endpoints, view.junctions))
-    return np.vstack([np.column_stack([own, own, np.full(len(own), at)]) for at, own in kinds])
+    kinds = enumerate(points[view.contains(points)] for points in (view.endpoints, view.junctions))
+    return np.vstack(
+        [np.column_stack([points, points, np.full(len(points), index)]) for index, points in kinds]
+    )
 
 
 def _set_loss(predicted: Tensor, truths: Sequence[Floats]) -> Tensor:
     """Each truth is matched to one prediction, which answers for it. The rest should be silent."""
     logits, errors = predicted[..., 4:], []
     wanted = torch.zeros_like(logits)
-    for at, (rows, own) in enumerate(zip(predicted, truths, strict=True)):
-        true = rows.new_tensor(own)
-        classes, both_ways = true[:, 4].long(), torch.stack([true[:, :4], true[:, [2, 3, 0, 1]]])
+    for index, (rows, truth) in enumerate(zip(predicted, truths, strict=True)):
+        true = rows.new_tensor(truth)
+        classes, both_directions = (
+            true[:, 4].long(),
+            torch.stack([true[:, :4], true[:, [2, 3, 0, 1]]]),
+        )
         with torch.no_grad():
-            apart, ways = torch.cdist(rows[None, :, :4], both_ways, p=1).min(dim=0)
-            costs = apart / _CELL - 2 * rows[:, 4:].sigmoid()[:, classes]
+            distances, directions = torch.cdist(rows[None, :, :4], both_directions, p=1).min(dim=0)
+            costs = distances / _CELL - 2 * rows[:, 4:].sigmoid()[:, classes]
         ours, theirs = linear_sum_assignment(costs.nan_to_num().cpu().numpy())
-        wanted[at, ours, classes[theirs]] = 1
-        errors.append((rows[ours, :4] - both_ways[ways[ours, theirs], theirs]).abs().sum() / _CELL)
-    surprise = functional.binary_cross_entropy_with_logits(logits, wanted, reduction="none")
-    focal = surprise * (logits.sigmoid() - wanted) ** 2
+        wanted[index, ours, classes[theirs]] = 1
+        errors.append(
+            (rows[ours, :4] - both_directions[directions[ours, theirs], theirs]).abs().sum() / _CELL
+        )
+    cross_entropy = functional.binary_cross_entropy_with_logits(logits, wanted, reduction="none")
+    focal = cross_entropy * (logits.sigmoid() - wanted) ** 2
     return (2 * focal.sum() + torch.stack(errors).sum() / 2) / wanted.sum().clamp(min=1)
 
 
 def _drawn(pieces: Floats, scores: Floats, nodes: Floats, extent: Sequence[int]) -> Singles:
     """Wide and blurred, so that pieces side by side make one ridge."""
     lines = np.zeros(extent[-2:], np.float32)
-    for at in np.argsort(scores):
-        first, last = pieces[at].reshape(2, 2)
+    for index in np.argsort(scores):
+        first, last = pieces[index].reshape(2, 2)
         strokes = [(first, last)]
         for node in nodes:
             nearer = min(first, last, key=lambda end: float(np.hypot(*(end - node))))
             strokes += [(nearer, node)] * bool(np.hypot(*(nearer - node)) <= _JOIN)
-        cv2.polylines(lines, list(np.rint(strokes).astype(np.int32)), False, float(scores[at]), 2)
+        cv2.polylines(
+            lines, list(np.rint(strokes).astype(np.int32)), False, float(scores[index]), 2
+        )
     return np.asarray(cv2.GaussianBlur(lines, (0, 0), 1.5), np.float32)
 
 
-NETWORK = BlumNet
+ARCHITECTURE = BlumNet

@@ -28,18 +28,21 @@ class DeepFlux(Architecture):
     def __init__(self, backbone: Backbone) -> None:
         super().__init__(backbone)
         deep = backbone.channels[-3:]
-        self.context = nn.ModuleList(convolution(deep[-1], 128, 3, own) for own in _DILATIONS)
+        self.context = nn.ModuleList(
+            convolution(deep[-1], 128, 3, dilation) for dilation in _DILATIONS
+        )
         widths = (*deep, 128 * len(_DILATIONS))
-        self.projections = nn.ModuleList(convolution(own, 256, 1) for own in widths)
+        self.projections = nn.ModuleList(convolution(width, 256, 1) for width in widths)
         self.head = nn.Sequential(
             convolution(256 * len(widths), 512, 1), convolution(512, 512, 1), score_layer(512, 2)
         )
 
     def forward(self, pictures: Tensor) -> list[Tensor]:
-        taps = self.backbone(pictures)[-3:]
-        taps.append(torch.cat([own(taps[-1]) for own in self.context], dim=1))
+        feature_maps = self.backbone(pictures)[-3:]
+        feature_maps.append(torch.cat([layer(feature_maps[-1]) for layer in self.context], dim=1))
         joined = [
-            resized(own(tap), taps[0]) for own, tap in zip(self.projections, taps, strict=True)
+            resized(projection(feature_map), feature_maps[0])
+            for projection, feature_map in zip(self.projections, feature_maps, strict=True)
         ]
         return [resized(self.head(torch.cat(joined, dim=1)).float(), pictures)]
 
@@ -50,7 +53,7 @@ class DeepFlux(Architecture):
         weights = torch.where(in_band, 0.5 / share, 0.5 / (1 - share))
         return (weights * (outputs[0] - truth) ** 2).mean()
 
-    def read(self, picture: Tensor) -> OutputMaps:
+    def predict(self, picture: Tensor) -> OutputMaps:
         """How much flux flows into each pixel's neighbourhood.
 
         The published rule cuts the flux at one strength, and so gives a map with no curve.
@@ -71,4 +74,4 @@ def _flux(view: TrainingExample) -> Floats:
     return flux * (distances <= _BAND)
 
 
-NETWORK = DeepFlux
+ARCHITECTURE = DeepFlux

@@ -24,13 +24,13 @@ class DeformableLayer(nn.Module):
         self.norms = nn.ModuleList(nn.LayerNorm(WIDTH) for _ in range(2))
         # At first each head looks its own way, and each sample a cell farther.
         angles = 2 * math.pi * torch.arange(HEADS) / HEADS
-        ways = torch.stack([angles.cos(), angles.sin()], dim=1)[:, None, None]
-        first = ways * torch.arange(_SAMPLES)[:, None].expand(len(strides), -1, -1)
+        directions = torch.stack([angles.cos(), angles.sin()], dim=1)[:, None, None]
+        first = directions * torch.arange(_SAMPLES)[:, None].expand(len(strides), -1, -1)
         self.offsets.bias = nn.Parameter(first.flatten())
         for values in (self.offsets.weight, *self.weights.parameters()):
             nn.init.zeros_(values)
 
-    def forward(self, queries: Tensor, places: Tensor, levels: Sequence[Tensor]) -> Tensor:
+    def forward(self, queries: Tensor, positions: Tensor, levels: Sequence[Tensor]) -> Tensor:
         """`places` is N x Q x 2, the x and y of each query in the picture's pixels."""
         count, length, _ = queries.shape
         layout = count, length, HEADS, len(levels), _SAMPLES
@@ -38,12 +38,12 @@ class DeformableLayer(nn.Module):
         weights = self.weights(queries).float().view(count, length, HEADS, -1).softmax(dim=3)
         weights = weights.view(layout).transpose(1, 2).flatten(0, 1)
         found = []
-        for at, (level, stride) in enumerate(zip(levels, self.strides, strict=True)):
-            cells = (places[:, None, :, None] + 0.5) / stride + offsets[:, :, :, at]
+        for index, (level, stride) in enumerate(zip(levels, self.strides, strict=True)):
+            cells = (positions[:, None, :, None] + 0.5) / stride + offsets[:, :, :, index]
             grid = 2 * cells.flatten(0, 1) / cells.new_tensor(level.shape[:1:-1]) - 1
             values = self.values(level).float().reshape(count * HEADS, -1, *level.shape[2:])
             samples = functional.grid_sample(values, grid, align_corners=False)
-            found.append((samples * weights[:, None, :, at]).sum(dim=3))
+            found.append((samples * weights[:, None, :, index]).sum(dim=3))
         gathered = torch.stack(found).sum(dim=0).view(count, WIDTH, length).transpose(1, 2)
         queries = self.norms[0](queries + self.out(gathered))
         refined: Tensor = self.norms[1](queries + self.feed(queries))

@@ -23,13 +23,16 @@ class Hed(Architecture):
         self.fusion = fusion_layer(len(backbone.channels))
 
     def forward(self, pictures: Tensor) -> list[Tensor]:
-        taps = self.backbone(pictures)
-        scores = (own(tap).float() for own, tap in zip(self.scorers, taps, strict=True))
-        sides = [resized(own, taps[0]) for own in scores]
+        feature_maps = self.backbone(pictures)
+        scores = (
+            scorer(feature_map).float()
+            for scorer, feature_map in zip(self.scorers, feature_maps, strict=True)
+        )
+        sides = [resized(score, feature_maps[0]) for score in scores]
         return [self.fusion(torch.cat(sides, dim=1)), *sides]
 
     def loss(self, outputs: Sequence[Tensor], views: Sequence[TrainingExample]) -> Tensor:
         return balanced_bce(outputs, views)
 
 
-NETWORK = Hed
+ARCHITECTURE = Hed

@@ -28,19 +28,24 @@ _BINS = 6, 16, 38
 class HiFi(Architecture):
     def __init__(self, backbone: Backbone) -> None:
         super().__init__(backbone)
-        self.projections = nn.ModuleList(nn.Conv2d(own, _WIDTH, 1) for own in backbone.channels)
+        self.projections = nn.ModuleList(
+            nn.Conv2d(channels, _WIDTH, 1) for channels in backbone.channels
+        )
         # The classes of each output: the background, and the bins that its deeper stage can see.
         classes = range(len(_BINS) + 2, 0, -1)[: len(backbone.channels) - 1][::-1]
-        self.scorers = nn.ModuleList(score_layer(_WIDTH, own) for own in classes)
+        self.scorers = nn.ModuleList(score_layer(_WIDTH, count) for count in classes)
         has_class = (torch.arange(classes[-1]) < torch.tensor(classes)[:, None]).float()
         self.fusion = nn.Parameter((has_class / has_class.sum(dim=0))[..., None, None])
 
     def forward(self, pictures: Tensor) -> list[Tensor]:
-        taps = self.backbone(pictures)
-        features = [own(tap).float() for own, tap in zip(self.projections, taps, strict=True)]
+        feature_maps = self.backbone(pictures)
+        features = [
+            projection(feature_map).float()
+            for projection, feature_map in zip(self.projections, feature_maps, strict=True)
+        ]
         merged = (fine + resized(coarse, fine) for fine, coarse in pairwise(features))
-        scores = (own(pair).float() for own, pair in zip(self.scorers, merged, strict=True))
-        sides = [resized(own, taps[0]) for own in scores]
+        scores = (scorer(pair).float() for scorer, pair in zip(self.scorers, merged, strict=True))
+        sides = [resized(score, feature_maps[0]) for score in scores]
         classes = self.fusion.shape[1]
         fused = sum(
             functional.pad(side, (0, 0, 0, 0, 0, classes - side.shape[1])) * weights
@@ -51,9 +56,9 @@ class HiFi(Architecture):
     def loss(self, outputs: Sequence[Tensor], views: Sequence[TrainingExample]) -> Tensor:
         radii = radii_of(views, outputs[0])[:, 0]
         bins = torch.bucketize(radii, radii.new_tensor([0, *_BINS]))
-        return torch.stack([_balanced_softmax(own, bins) for own in outputs]).mean()
+        return torch.stack([_balanced_softmax(output, bins) for output in outputs]).mean()
 
-    def read(self, picture: Tensor) -> OutputMaps:
+    def predict(self, picture: Tensor) -> OutputMaps:
         return OutputMaps(1 - resized(self(picture)[0], picture).softmax(dim=1)[0, 0])
 
 
@@ -65,4 +70,4 @@ def _balanced_softmax(logits: Tensor, bins: Tensor) -> Tensor:
     return functional.cross_entropy(logits, classes, weights)
 
 
-NETWORK = HiFi
+ARCHITECTURE = HiFi

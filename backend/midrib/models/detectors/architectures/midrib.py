@@ -39,7 +39,7 @@ class Midrib(Architecture):
             channels = [_WIDTHS[0], *channels]
         widths = _WIDTHS[-len(channels) :]
         self.entries = nn.ModuleList(
-            convolution(*own, 1) for own in zip(channels, widths, strict=True)
+            convolution(*sizes, 1) for sizes in zip(channels, widths, strict=True)
         )
         self.levels = nn.ModuleList(map(convolution, widths, (widths[0], *widths)))
         self.head = score_layer(widths[0], 3)
@@ -47,10 +47,14 @@ class Midrib(Architecture):
     def forward(self, pictures: Tensor) -> list[Tensor]:
         """The logits of the skeleton and of the shape, and the logarithm of the radius."""
         deeper = None
-        taps = [*(stem(pictures / 64 - 2) for stem in self.stems), *self.backbone(pictures)]
-        layers = zip(taps, self.entries, self.levels, strict=True)
-        for tap, entry, level in reversed(list(layers)):
-            deeper = level(entry(tap) if deeper is None else entry(tap) + resized(deeper, tap))
+        feature_maps = [*(stem(pictures / 64 - 2) for stem in self.stems), *self.backbone(pictures)]
+        layers = zip(feature_maps, self.entries, self.levels, strict=True)
+        for feature_map, entry, level in reversed(list(layers)):
+            deeper = level(
+                entry(feature_map)
+                if deeper is None
+                else entry(feature_map) + resized(deeper, feature_map)
+            )
         skeleton, shape, radius = self.head(deeper).float().split(1, dim=1)
         return [skeleton - 2.5, shape, radius + 2]
 
@@ -63,27 +67,27 @@ class Midrib(Architecture):
         radius_error = (ridge * (radius - log_radius).abs()).sum() / (ridge.sum() + 1)
         return bce(shape, inside, weights) + 2 * bce(skeleton, ridge) + 0.2 * radius_error
 
-    def read(self, picture: Tensor) -> OutputMaps:
+    def predict(self, picture: Tensor) -> OutputMaps:
         """The mean of its answers for the picture and its mirror image, each at two sizes."""
         larger = [round(_LARGER * side / MAX_STRIDE) * MAX_STRIDE for side in picture.shape[2:]]
-        answers = []
+        predictions = []
         for view in (picture, functional.interpolate(picture, larger, mode="bicubic")):
             maps = resized(torch.cat(self(torch.cat([view, view.flip(3)])), dim=1), picture)
-            answers += [maps[0], maps[1].flip(2)]
-        skeleton, shape, _ = torch.stack(answers).mean(0)
+            predictions += [maps[0], maps[1].flip(2)]
+        skeleton, shape, _ = torch.stack(predictions).mean(0)
         return OutputMaps(skeleton.sigmoid(), shape.sigmoid())
 
 
 def _truths(view: TrainingExample) -> Singles:
     off_skeleton, inside = (view.radii == 0).astype(np.uint8), view.shape.astype(np.float32) / 255
-    away, nearest = cv2.distanceTransformWithLabels(
+    distances, nearest = cv2.distanceTransformWithLabels(
         off_skeleton, cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL
     )
-    ridge = np.exp(-((np.minimum(away, 8 * _RIDGE) / _RIDGE) ** 2) / 2)
+    ridge = np.exp(-((np.minimum(distances, 8 * _RIDGE) / _RIDGE) ** 2) / 2)
     log_radii = np.log(np.append(1, view.radii[view.radii > 0]))[nearest]
     blurred = cv2.blur(inside, (2 * _EDGE + 1,) * 2)
     weights = 1 + _EDGE_WEIGHT * np.maximum(4 * blurred * (1 - blurred), ridge)
     return np.array([ridge, inside, weights, log_radii], np.float32)
 
 
-NETWORK = Midrib
+ARCHITECTURE = Midrib

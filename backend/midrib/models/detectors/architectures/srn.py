@@ -25,8 +25,11 @@ class Srn(Architecture):
             nn.init.ones_(weights)  # a sum, since a mean would halve the deep scores at each level
 
     def forward(self, pictures: Tensor) -> list[Tensor]:
-        taps = self.backbone(pictures)
-        *scores, deepest = (own(tap).float() for own, tap in zip(self.scorers, taps, strict=True))
+        feature_maps = self.backbone(pictures)
+        *scores, deepest = (
+            scorer(feature_map).float()
+            for scorer, feature_map in zip(self.scorers, feature_maps, strict=True)
+        )
         levels = [deepest]
         for unit, score in zip(self.units, reversed(scores), strict=True):
             levels.append(unit(torch.cat([resized(levels[-1], score), score], dim=1)).float())
@@ -36,4 +39,4 @@ class Srn(Architecture):
         return balanced_bce(outputs, views)
 
 
-NETWORK = Srn
+ARCHITECTURE = Srn

@@ -31,7 +31,7 @@ class _Block(nn.Module):
         self.residual = nn.Sequential(convolution(width, width), convolution(width, width))
 
     def forward(self, *maps: Tensor) -> Tensor:
-        entered: Tensor = self.entry(torch.cat([resized(own, maps[0]) for own in maps], dim=1))
+        entered: Tensor = self.entry(torch.cat([resized(level, maps[0]) for level in maps], dim=1))
         return entered.add(self.residual(entered))
 
 
@@ -48,8 +48,10 @@ class UNet(Architecture):
 
     def forward(self, pictures: Tensor) -> list[Tensor]:
         deeper: list[Tensor] = []
-        for block, tap in zip(self.blocks[::-1], self.backbone(pictures)[::-1], strict=True):
-            deeper = [block(tap, *deeper)]
+        for block, feature_map in zip(
+            self.blocks[::-1], self.backbone(pictures)[::-1], strict=True
+        ):
+            deeper = [block(feature_map, *deeper)]
         return [functional.pixel_shuffle(self.head(*deeper).float() - 3, self.factor)]
 
     def loss(self, outputs: Sequence[Tensor], views: Sequence[TrainingExample]) -> Tensor:
@@ -58,9 +60,9 @@ class UNet(Architecture):
         focus = (outputs[0].sigmoid() - truth).abs() ** _FOCUS
         return 10 * ((1 + (_SKELETON_WEIGHT - 1) * truth) * focus * errors).mean()
 
-    def read(self, picture: Tensor) -> OutputMaps:
+    def predict(self, picture: Tensor) -> OutputMaps:
         """Less the loss's bias, or a cut at one half would keep branches that are unlikely."""
         return OutputMaps((self(picture)[0] - _EVEN_ODDS).sigmoid()[0, 0])
 
 
-NETWORK = UNet
+ARCHITECTURE = UNet
