@@ -13,16 +13,18 @@ from midrib.skeleton.arrays import Floats, Mask
 
 _FOLDS = 5
 _WEIGHTS = 9 * 2 ** np.arange(-6, 10.1, 0.25)
-_MARGIN = 2  # in standard errors; a smaller saving may be luck
+_MARGIN = 2  # in standard errors; a smaller saving may be chance
 _SHRINKAGE = 0.3  # of the tip model's factors, for features of unit spread
 
 
 @dataclass(frozen=True)
 class FitExample:
+    """One decided target, with the features of its tips."""
+
     group: int  # the targets of one item are held out together
     profile: TargetProfile
     decided: Sequence[int]
-    default: Sequence[int]  # what the editor opens with when nothing is learned
+    default: Sequence[int]  # the suggestion when nothing is learned
 
     def edits(self, suggestion: Sequence[int]) -> int:
         return len(set(suggestion).symmetric_difference(self.decided))
@@ -45,7 +47,7 @@ class FitExample:
 
 @dataclass(frozen=True)
 class FitResult:
-    """The edits are means over targets that the fit had not seen."""
+    """The numbers of edits are means over targets that were held out of the fit."""
 
     standard: Standard
     default_edits: float
@@ -54,6 +56,7 @@ class FitResult:
 
 
 def learn_standard(examples: Sequence[FitExample]) -> FitResult:
+    """Cross-validates a standard with and without its tip model, and returns the better one."""
     _, groups = np.unique([example.group for example in examples], return_inverse=True)
     default = np.array([example.edits(example.default) for example in examples])
     by_weight, by_tips = np.zeros((2, len(examples)))
@@ -76,7 +79,7 @@ def learn_standard(examples: Sequence[FitExample]) -> FitResult:
 
 
 def fit(examples: Sequence[FitExample]) -> Standard:
-    """With both the weight and the tip model."""
+    """Fits both the weight and the tip model."""
     totals = sum(
         (np.array(example.edits_by_weight) for example in examples), np.zeros(len(_WEIGHTS))
     )
@@ -91,7 +94,7 @@ def _standard_error(values: Floats) -> float:
 
 
 def _fit_tips(examples: Sequence[FitExample]) -> TipModel | None:
-    """By logistic regression."""
+    """Fits the tip model by logistic regression."""
     if not any(len(example.is_kept) for example in examples):
         return None
     features = np.concatenate([example.features for example in examples])[:, 1:]

@@ -39,7 +39,7 @@ def test_a_picture_too_narrow_for_a_backbone_is_framed(torch):
     detector = Detector(
         build_architecture(settings, pretrained=False), settings, torch.device("cpu")
     )
-    assert detector.find(np.zeros((9, 200, 3), np.uint8)).soft.shape == (9, 200)
+    assert detector.detect(np.zeros((9, 200, 3), np.uint8)).soft.shape == (9, 200)
 
 
 def test_unet_gives_one_half_where_it_has_learnt_that_the_odds_are_even(torch):

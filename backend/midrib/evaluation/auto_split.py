@@ -1,4 +1,4 @@
-"""Deals items into splits by shares, alike within each label, and never parts duplicates."""
+"""Assigns items to splits by shares. It stratifies by label, and keeps duplicates together."""
 
 import hashlib
 from collections import Counter, defaultdict
@@ -12,15 +12,16 @@ from midrib.formats.files.names import name_key
 class SplitItem(NamedTuple):
     name: str
     labels: Collection[str]
-    group: int  # of duplicates
+    group: int  # Duplicates have the same number.
 
 
 def assign_splits(
     items: Sequence[SplitItem], shares: Mapping[Split, float], seed: int, fixed: Mapping[int, Split]
 ) -> list[Split]:
-    """The result depends on the names and the seed, and not on the items' order.
+    """Returns each item's split. It depends on the names and the seed, not on the items' order.
 
-    A group counts under the rarest of its labels. `fixed` has those whose side is settled.
+    A group counts under the rarest of its labels. `fixed` holds the groups that already have a
+    split.
     """
     frequency = Counter(label for item in items for label in set(item.labels))
     groups = defaultdict[int, list[SplitItem]](list)
@@ -50,7 +51,7 @@ def assign_splits(
 
 
 def _quotas(size: int, shares: Mapping[Split, float], assigned: Counter[Split]) -> dict[Split, int]:
-    """What does not divide evenly goes to the splits that are furthest behind so far."""
+    """Divides `size` by the shares. The remainder goes to the splits that are furthest behind."""
     parts = {split: share / sum(shares.values()) for split, share in shares.items() if share}
     quotas = {split: int(size * part + 1e-9) for split, part in parts.items()}
     total = assigned.total() + size

@@ -9,7 +9,8 @@ from scipy import ndimage
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-# The least correlation. Different retinas reach 0.83, and a photograph saved badly keeps 0.91.
+# The minimum correlation of duplicates. Different retinas reach 0.83, and a badly compressed copy
+# of a photograph keeps 0.91.
 MIN_PHOTOGRAPH_SIMILARITY = 0.86
 MIN_SHAPE_SIMILARITY = 0.98  # silhouettes of one class have far more in common
 
@@ -18,7 +19,10 @@ _ROWS, _COLUMNS = 1024, 4096  # of a block of pairs
 
 
 def fingerprint_of(picture: Image.Image) -> bytes:
-    """Its local contrast, evened out so that a frame which all pictures share does not prevail."""
+    """Returns a thumbnail of local contrast.
+
+    It is equalised, so a shared frame does not dominate.
+    """
     small = picture.convert("F").resize((_SIDE, _SIDE), Image.Resampling.BILINEAR)
     greys = np.asarray(small, np.float64)
     detail = greys - ndimage.gaussian_filter(greys, 1)
@@ -31,9 +35,9 @@ def group_duplicates(
     min_similarity: float,
     report: Callable[[int, int], None] = lambda done, total: None,
 ) -> list[int]:
-    """A number for each, the same for all that a chain of alike pairs joins.
+    """Returns a group number for each picture. A chain of similar pairs makes one group.
 
-    A picture of one tone is like no other.
+    A blank picture is a duplicate of no other.
     """
     indices = {
         fingerprint: index
@@ -61,7 +65,10 @@ def group_duplicates(
 def _even_and_odd_parts(
     fingerprints: list[bytes],
 ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-    """The part of each that mirroring keeps, and the part that it negates. Together of length 1."""
+    """Splits each fingerprint into the part that mirroring keeps and the part that it negates.
+
+    The two parts together have length 1.
+    """
     cells = np.frombuffer(b"".join(fingerprints), np.int8).reshape(-1, _SIDE, _SIDE)
     left, right = cells[..., : _SIDE // 2], cells[..., : _SIDE // 2 - 1 : -1]
     shape = len(cells), _SIDE**2 // 2

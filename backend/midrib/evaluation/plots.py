@@ -1,4 +1,4 @@
-"""Pictures of results, in colours that the colour-blind can tell apart."""
+"""Plots results, in colours that colour-blind readers can tell apart."""
 
 from collections.abc import Mapping, Sequence
 
@@ -19,7 +19,7 @@ _MARKERS = "os^Dv<>p"
 
 
 def draw_curves(curves: Mapping[str, Sequence[CurvePoint]]) -> Figure:
-    """By the name of each detector. A single one needs none."""
+    """Draws a precision-recall curve for each detector's name. A single curve needs no name."""
     figure = Figure((4.8, 4.8), dpi=150, layout="constrained")
     axes = figure.add_subplot(xlim=(0, 1), ylim=(0, 1), xlabel="Recall", ylabel="Precision")
     recall, precision = np.meshgrid(*[np.linspace(0.005, 1, 200)] * 2)
@@ -38,7 +38,7 @@ def draw_curves(curves: Mapping[str, Sequence[CurvePoint]]) -> Figure:
 def draw_examples(
     names: Sequence[str], pictures: Sequence[Bytes], columns: Mapping[str, Sequence[Bytes]]
 ) -> Figure:
-    """A row for each picture. Beside it are its maps, dark on light."""
+    """Draws a row for each picture, with the detectors' maps beside it, dark on light."""
     heights = [np.clip(picture.shape[0] / picture.shape[1], 0.4, 1.6) for picture in pictures]
     figure = Figure((2 * len(columns) + 2.3, 2 * sum(heights) + 0.5), 150, layout="constrained")
     grid = figure.subplots(len(pictures), 1 + len(columns), squeeze=False, height_ratios=heights)
@@ -73,7 +73,7 @@ def draw_match(
     ends: Sequence[Floats],
     pairs: Sequence[tuple[int, int]],
 ) -> Figure:
-    """The two shapes side by side. Ends that match share a number and a colour."""
+    """Draws two shapes side by side. Ends that match share a number and a colour."""
     figure = Figure((10, 5.4), dpi=150, layout="constrained")
     for side, axes in enumerate(figure.subplots(1, 2)):
         target, (y, x) = targets[side], np.nonzero(targets[side].shape)

@@ -1,4 +1,7 @@
-"""The kernels let go of the interpreter, so threads use all cores."""
+"""Maps a function over threads.
+
+The kernels release the interpreter's lock, so this uses all cores.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -9,7 +12,10 @@ _Out = TypeVar("_Out")
 
 
 def in_threads(work: Callable[[_In], _Out], values: Iterable[_In], threads: int) -> Iterator[_Out]:
-    """In order. After an error or Ctrl-C, what has not started never does."""
+    """Yields the results in order.
+
+    After an error or Ctrl-C, work that has not started is cancelled.
+    """
     pool = ThreadPoolExecutor(threads)
     try:
         yield from pool.map(work, values)

@@ -10,7 +10,7 @@ import torch
 
 from midrib.errors import ModelError
 
-# Only CUDA's own allocator has a class for this.
+# Only CUDA's allocator raises a special class of error, so the messages are searched.
 _NO_MEMORY = ("out of memory", "can't allocate memory", "not enough memory", "_ALLOC_FAILED")
 
 
@@ -25,7 +25,7 @@ def choose_device(wanted: str) -> ChosenDevice:
     if wanted == "cpu":
         return ChosenDevice(torch.device("cpu"), on_cpu)
     card = torch.device("cuda" if wanted == "auto" else wanted)
-    with warnings.catch_warnings(action="ignore"):  # each takes a screen to say what the fault does
+    with warnings.catch_warnings(action="ignore"):  # PyTorch's warnings repeat the fault at length.
         fault = _why_unusable(card)
     if fault is None:
         return ChosenDevice(card, f"The models run on {card}, {torch.cuda.get_device_name(card)}.")
@@ -41,7 +41,7 @@ def explaining_out_of_memory(advice: str = "") -> Iterator[None]:
     except (MemoryError, RuntimeError) as error:
         if not is_out_of_memory(error):
             raise
-        # Its frames hold the tensors that filled the memory, for as long as anyone holds it.
+        # The traceback's frames would keep alive the tensors that filled the memory.
         traceback.clear_frames(error.__traceback__)
         torch.cuda.empty_cache()  # for the other process on this card
         raise ModelError(f"The model ran out of memory. {advice}".strip()) from error

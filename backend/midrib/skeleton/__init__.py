@@ -1,1 +1,4 @@
-"""Geometry: arrays in, arrays out. Importing this package loads no kernel."""
+"""The geometry: pure functions from arrays to arrays.
+
+Importing this package loads no compiled kernel.
+"""

@@ -1,4 +1,4 @@
-"""A shape's skeleton with no person involved."""
+"""Finds a shape's skeleton automatically. This is the public function `midrib.skeletonize`."""
 
 from numpy.typing import ArrayLike
 
@@ -47,6 +47,6 @@ def skeletonize(shape: ArrayLike, *, method: Method = "autoske") -> Skeleton:
 
 
 def best_tips(analysis: ShapeAnalysis, method: Method = "autoske", k: int | None = None) -> Tips:
-    """`k` replaces the stop parameter of DCE."""
+    """Returns the tips of the method's best rung. With `k`, it uses DCE with that parameter."""
     ladder = dce_ladder(analysis, k) if k else METHODS[method](analysis)
     return ladder.tips(ladder.best)

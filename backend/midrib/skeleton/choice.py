@@ -1,4 +1,4 @@
-"""A skeleton as sets of ids on an axis. It takes no geometry, so the web process can hold one."""
+"""A skeleton as sets of ids on an axis. This needs no kernels, so the web process can import it."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -9,7 +9,7 @@ SegmentPair = tuple[int, int]
 
 
 class Choice(NamedTuple):
-    """Each set is sorted. All but the tips are a network's **markup**, and empty for a shape."""
+    """Each set is sorted. All sets but the tips are called markup, and only networks have any."""
 
     tips: Ids
     cuts: Ids = ()  # segments
@@ -19,7 +19,7 @@ class Choice(NamedTuple):
 
     @classmethod
     def read(cls, fields: Mapping[str, Any]) -> "Choice":
-        """From a target of an answer."""
+        """Reads the choice from one target of an answer."""
         labels = fields.get("labels", {}).items()
         return cls(
             tuple(fields["tips"]),
@@ -31,7 +31,7 @@ class Choice(NamedTuple):
 
     @property
     def markup(self) -> dict[str, Any]:
-        """As an answer has it: only the sets that are not empty."""
+        """The markup in the form that an answer has. Empty sets are left out."""
         labels = defaultdict(list)
         for segment, label in self.labels:
             labels[label].append(segment)

@@ -1,4 +1,4 @@
-"""From a choice of tips to pixels, branches and measures."""
+"""Turns a choice of tips into a skeleton's pixels, branches and measures."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -33,7 +33,7 @@ class Branch:
 
 
 def kept_segments(axis: Axis, tips: Iterable[int], cuts: Iterable[int] = ()) -> Mask:
-    """The loops and the paths that join loops and `tips`, less the `cuts`."""
+    """Marks the loops and the paths that join loops and `tips`, without the `cuts`."""
     kept_tips = np.zeros(axis.tip_count, np.bool_)
     kept_tips[list(tips)] = True
     kept: Mask = strip_tips(axis.ends, len(axis.nodes), kept_tips) < 0

@@ -1,4 +1,4 @@
-"""From a target's pixels to its axis, with the skeleton that a network opens with."""
+"""Prepares a target for annotation: computes its axis, its ladders and the suggested skeleton."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -31,7 +31,7 @@ def prepare_target(
     given: Mask | None = None,
     traced: Sequence[TracedStrand] = (),
 ) -> PreparedTarget:
-    """`given` is a skeleton that someone else made, and `traced` its strands if they are known."""
+    """`given` is an imported skeleton, and `traced` holds its strands if they are known."""
     if given is None:
         analysis = analyse(shape, structure)
         # The other methods choose a body's few limbs, which a network does not have.
@@ -39,13 +39,13 @@ def prepare_target(
         ladders = all_ladders(analysis) if structure == "shape" else {"autoske": analysis.autoske}
         suggestion = suggest(analysis.axis, shape, best_tips(analysis), structure)
         return PreparedTarget(analysis.framed, ladders, suggestion)
-    # They also need tips on the boundary, which an imported skeleton may not have.
+    # The other methods also need tips on the boundary, which an imported skeleton may lack.
     axis = axis_of_skeleton(shape, given)
     if traced:
         suggestion = suggest_from_tracing(axis, traced, structure)
     else:
         suggestion = suggest(axis, shape, tuple(range(axis.tip_count)), structure)
-        # It opens whole: whoever made it has already cut what they meant to.
+        # Suggest no cuts, since its author has already made the cuts that they wanted.
         suggestion = suggestion._replace(choice=suggestion.choice._replace(cuts=()))
     return PreparedTarget(frame_shape(shape), {"autoske": autoske_ladder(axis)}, suggestion)
 
@@ -53,7 +53,10 @@ def prepare_target(
 def prepare_decided_target(
     shape: Mask, structure: Structure, axis: Axis, choice: Choice, mended: Mask | None = None
 ) -> PreparedTarget:
-    """A network as people left it. `mended` has its axis's pixels, if a brush has changed them."""
+    """Prepares a network that was already decided, with its axis and markup.
+
+    If a brush has changed the axis's pixels, `mended` holds them, and the markup is transferred.
+    """
     if structure != "tree":
         choice = choice._replace(roots=())
     if mended is None:

@@ -1,4 +1,4 @@
-"""`midrib benchmark`."""
+"""`midrib benchmark`, which trains and scores several detectors on one GT."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated

@@ -1,4 +1,4 @@
-"""`midrib detect`."""
+"""`midrib detect`, which runs a trained detector on pictures."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -132,7 +132,7 @@ def _detect_items(
     listing: "FileListing",
     written: list[str],
 ) -> Iterator["FolderItem"]:
-    """With a threshold they hold graphs, and else a soft map."""
+    """Yields items with graphs if a threshold is given, and otherwise with a soft map."""
     from midrib.evaluation.detection.detected_items import as_item
     from midrib.formats.files.file_listing import Refusal
     from midrib.formats.files.names import item_name
@@ -140,7 +140,7 @@ def _detect_items(
 
     for path, name, split, read, scale in with_progress(inputs, "Detecting", len(inputs)):
         try:
-            item_name(f"{name}.png")  # a manifest's names are anyone's text
+            item_name(f"{name}.png")  # A manifest can hold any text, so check the name.
             output = detector.detect(picture := read())
             if threshold is None:
                 yield FolderItem(name, {"{}.png": output.png}, [])

@@ -39,7 +39,7 @@ def check_budget(minutes: float | None, epochs: int | None) -> None:
 
 @contextmanager
 def using_device() -> Iterator["torch.device"]:
-    """Ends the command with the reason, if the block fails for one."""
+    """Yields the device, and ends the command with the reason if the block fails for one."""
     if not segmentation.are_installed():
         stop(f"This needs the models. {segmentation.HOW_TO_INSTALL}")
     from midrib.cli.server.site import exit_on_error

@@ -1,4 +1,4 @@
-"""`midrib segment`."""
+"""`midrib segment`, which finds the objects in photographs."""
 
 import json
 from collections.abc import Iterator
@@ -82,7 +82,7 @@ def _segmented(listing: "FileListing", model: str, sam: str) -> Iterator["Segmen
             if len(batch) == 1:
                 listing.refusals.append(Refusal(batch[0][0], str(error)))
                 return []
-        # Out here, where the error no longer holds the batch's memory.
+        # Retry outside the `except` block, where the error no longer holds the batch's memory.
         return [result for alone in batch for result in segmented([alone])]
 
     while batch := list(islice(photographs, runtime.BATCH)):

@@ -1,4 +1,4 @@
-"""`midrib train`."""
+"""`midrib train`, which trains one detector."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""Each automatic method beside a GT, as in Tables 3 and 4 of the SkeView paper."""
+"""Compares each automatic method with a GT, as in Tables 3 and 4 of the SkeView paper."""
 
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ class MethodMeasures(NamedTuple):
 
 
 def compare_methods(target: TargetTruth) -> dict[str, MethodMeasures]:
-    """By method, and under `gt` the target's own."""
+    """Returns the measures by method. Those of the GT itself are under the key `gt`."""
     truth, analysis = target.skeleton, analyse(target.shape)
     skeletons: dict[str, Skeleton] = {
         method: Skeleton(analysis.axis, ladder.tips(ladder.best))

@@ -1,9 +1,9 @@
-"""Krippendorff's alpha over tips, each of which a vote keeps or prunes.
+"""Computes Krippendorff's alpha over tips, each of which a vote keeps or prunes.
 
-Everyone keeps the first tips of a ladder and nobody its last, so people who never look at the shape
-agree on most. Chance is therefore taken within each **band**: the tips at one place of the ladder,
-in targets that open alike. The alpha of each band counts by its expected disagreement, and one in
-which all choose alike was never in question.
+Everyone keeps a ladder's first tips and nobody keeps its last, so even voters who never look at the
+shape agree on most tips. Chance agreement is therefore estimated within each **band**: the tips at
+one position of the ladder, in targets whose suggestions have a similar size. Each band is weighted
+by its expected disagreement, so a band in which all voters choose alike does not count.
 """
 
 from bisect import bisect_right
@@ -17,10 +17,10 @@ from scipy.sparse import csr_array
 
 from midrib.skeleton.arrays import Floats
 
-# Where places end, in tips from the opening's edge, on each side of it.
+# The limits of the positions, in tips from the edge of the suggestion, on each side of that edge.
 _POSITION_ENDS = (*range(1, 13), 16, 24, 32, 64, 128)
 _POSITIONS_A_SIDE = len(_POSITION_ENDS) + 1
-_MIN_CLASS_SIZE = 6  # targets in a band. With fewer, their own agreement would pass for chance.
+_MIN_CLASS_SIZE = 6  # in targets; with fewer, their agreement would be mistaken for chance
 _RESAMPLES = 1000
 _MIN_EXPECTED = 1e-9
 
@@ -31,7 +31,7 @@ class TipVotes(NamedTuple):
     item: int
     suggestion_size: int
     ladder_size: int
-    sums: Floats  # by place: the choices, those to keep, and those at odds with another
+    sums: Floats  # by position: the choices, those that keep the tip, and the disagreements
 
     @classmethod
     def of(
@@ -53,7 +53,7 @@ class TipVotes(NamedTuple):
 
 
 def ladder_positions(ladder: Sequence[int], suggestion: AbstractSet[int]) -> dict[int, int]:
-    """For each tip. `ladder` has them all, in the order in which it adds them."""
+    """Returns each tip's position. `ladder` lists all tips, in the order in which it adds them."""
     inside = [tip for tip in reversed(ladder) if tip in suggestion]
     outside = [tip for tip in ladder if tip not in suggestion]
     return {
@@ -64,7 +64,7 @@ def ladder_positions(ladder: Sequence[int], suggestion: AbstractSet[int]) -> dic
 
 
 def size_classes(targets: Sequence[TipVotes]) -> NDArray[np.intp]:
-    """The same number for targets whose openings, and then whose ladders, are of a like size."""
+    """Groups targets by the size of their suggestions, and then by the size of their ladders."""
     sizes = np.array(
         [(target.suggestion_size, round(2 * np.log2(target.ladder_size + 1))) for target in targets]
     )
@@ -88,7 +88,10 @@ def size_classes(targets: Sequence[TipVotes]) -> NDArray[np.intp]:
 def krippendorff_alpha(
     targets: Sequence[TipVotes],
 ) -> tuple[float, tuple[float, float] | None] | None:
-    """With its 95% interval, from resampling whole items. None if no tip was in question."""
+    """Returns alpha and its 95% interval, which comes from resampling whole items.
+
+    Returns None if no disagreement was expected on any tip.
+    """
     if not targets:
         return None
     classes, sums = size_classes(targets), np.array([target.sums.ravel() for target in targets])

@@ -1,4 +1,4 @@
-"""Detected skeletons as the items of a GT folder, and as predictions to score."""
+"""Turns detected skeletons into the items of a GT folder, and into predictions to score."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -26,7 +26,10 @@ def as_item(
 def as_graphs(
     pairs: Sequence[MapPair], protocol: ScoringProtocol, level: float, threads: int
 ) -> Iterator[tuple[MapPair, FolderItem | None]]:
-    """A pair that cannot be read stays as it is, so that scoring it names the cause."""
+    """Converts each prediction to graphs.
+
+    An unreadable one is passed on, so that scoring reports it.
+    """
     return in_threads(partial(_as_graph, protocol, level), pairs, threads)
 
 

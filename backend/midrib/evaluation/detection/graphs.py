@@ -1,4 +1,4 @@
-"""From a detector's thin but broken lines to skeletons that are connected and have no spurs."""
+"""Turns a detector's thin but broken lines into skeletons that are connected and have no spurs."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -16,7 +16,7 @@ from midrib.skeleton.axis.from_skeleton import axis_of_skeleton
 from midrib.skeleton.axis.graph import Axis
 from midrib.skeleton.pruned_skeleton import Skeleton
 
-# All as shares of the picture's diagonal.
+# These are shares of the picture's diagonal.
 _MAX_GAP = 0.3
 _MAX_BRIDGE_COST = 0.12  # a pixel costs about 1 where the map is empty, and 0 where it is sure
 _MIN_OBJECT = 0.15  # in length
@@ -25,13 +25,13 @@ _MAX_SMALL_LOOP = 0.025  # a smaller loop is a line that split for a moment
 _SMOOTHING = 0.004
 _NOMINAL_RADIUS = 0.01
 
-_MIN_SHARE_OF_LARGEST = 0.3  # what is smaller and stands apart is clutter
+_MIN_SHARE_OF_LARGEST = 0.3  # A separate part that is smaller than this is clutter.
 _MAX_PIECES = 500
-_ROUTING_CELLS = 256  # a side. A longer bridge is sought on a coarser grid, for speed.
+_ROUTING_CELLS = 256  # cells a side; a longer bridge is routed on a coarser grid, for speed
 
 
 class DetectedTarget(NamedTuple):
-    """A target, as a detector has it."""
+    """One object that a detector has found."""
 
     shape: Mask
     skeleton: Skeleton
@@ -59,9 +59,9 @@ def connect(lines: Mask, detection: Detection) -> Mask:
 
 
 def as_targets(lines: Mask, shape: Mask | None = None) -> list[DetectedTarget]:
-    """One for each component, largest first, or one for all of a shape that is known.
+    """Returns a target for each component, largest first, or a single one if the shape is known.
 
-    With no shape to measure, the radius is nominal.
+    Without a shape, each target gets a nominal radius.
     """
     diagonal = float(np.hypot(*lines.shape))
     if shape is not None:
@@ -74,7 +74,7 @@ def as_targets(lines: Mask, shape: Mask | None = None) -> list[DetectedTarget]:
 
 
 def components(mask: Mask, limit: int = MAX_TARGETS) -> list[Mask]:
-    """The largest first, and no more than an item of this size can have targets."""
+    """Returns the largest components first, up to the limit on an item's targets."""
     pieces, sizes = _largest_pieces(mask)
     limit = min(limit, MAX_TARGET_PIXELS // mask.size)
     return [pieces == label for label in range(1, min(len(sizes), limit) + 1)]
@@ -103,7 +103,7 @@ def _target(lines: Mask, shape: Mask) -> DetectedTarget:
 
 
 def _largest_pieces(mask: Mask) -> tuple[Ints, Ints]:
-    """Labels from 1 in order of size, and the sizes."""
+    """Labels the pieces from 1 in order of size. Returns the labels and the sizes."""
     labels, count = ndimage.label(mask, np.ones((3, 3)))
     sizes = np.bincount(labels[mask], minlength=count + 1)[1:]
     order = np.argsort(-sizes, kind="stable")[:_MAX_PIECES]
@@ -113,7 +113,10 @@ def _largest_pieces(mask: Mask) -> tuple[Ints, Ints]:
 
 
 def _gaps(pieces: Ints, widest: float) -> dict[tuple[int, int], tuple[Ints, Ints]]:
-    """For each two pieces that face each other, counted from 0, their nearest pixels."""
+    """Returns the nearest pixels of each two neighbouring pieces.
+
+    The pieces are numbered from 0.
+    """
     nearest = ndimage.distance_transform_edt(pieces == 0, None, False, True)
     owners, nearest = pieces[*nearest] - 1, np.moveaxis(nearest, 0, 2)
     found = []
@@ -130,7 +133,7 @@ def _gaps(pieces: Ints, widest: float) -> dict[tuple[int, int], tuple[Ints, Ints
 
 
 def _route(costs: Detection, start: Ints, end: Ints) -> Ints:
-    """The pixels of the cheapest way, in no order."""
+    """Returns the pixels of the cheapest path, in no order."""
     margin = int(np.abs(start - end).max()) // 2 + 1
     low, high = np.maximum(np.minimum(start, end) - margin, 0), np.maximum(start, end) + margin
     window = costs[low[0] : high[0] + 1, low[1] : high[1] + 1]
@@ -146,7 +149,7 @@ def _route(costs: Detection, start: Ints, end: Ints) -> Ints:
 def _select_bridges(
     sizes: Ints, bridge_costs: Detection, min_length: float
 ) -> tuple[list[int], list[tuple[int, int]]]:
-    """The pieces to keep and the bridges to build, on the cheapest tree that spans them."""
+    """Chooses the pieces to keep and the bridges to build, on their minimum spanning tree."""
     forest = sparse.csgraph.minimum_spanning_tree(bridge_costs)
     worth, children, roots = sizes.astype(float), defaultdict(list), []
     seen = set[int]()
@@ -170,7 +173,7 @@ def _select_bridges(
 
 
 def _smoothed(lines: Mask, deviation: float) -> Mask:
-    """Thick, and with no zigzags, so that thinning them again gives even lines."""
+    """Thickens the lines and removes zigzags, so that thinning them again gives smooth lines."""
     blurred = cv2.GaussianBlur(lines.astype(np.float32), (0, 0), deviation)
     smooth: Mask = lines | (blurred > 0.15 / max(deviation, 0.4))
     return smooth

@@ -1,4 +1,4 @@
-"""Several detectors' scores on one GT, as the paper's table."""
+"""Writes several detectors' scores on one GT as a table like the paper's."""
 
 import csv
 import io
@@ -55,7 +55,7 @@ def as_markdown(results: Sequence[BenchmarkResult], caption: str) -> str:
 
 
 def as_latex(results: Sequence[BenchmarkResult], caption: str) -> str:
-    """It needs no package."""
+    """Returns a table that needs no LaTeX package."""
     header, *rows = (
         " & ".join(row) + r" \\" for row in (COLUMNS, *_rows(results, r"\textbf{{{}}}"))
     )
@@ -66,7 +66,7 @@ def as_latex(results: Sequence[BenchmarkResult], caption: str) -> str:
 
 
 def _rows(results: Sequence[BenchmarkResult], bold: str) -> list[list[str]]:
-    """With the best of each score in bold. Both Markdown and LaTeX need `_` escaped."""
+    """Returns the cells, with the best of each score in bold. `_` is escaped for both formats."""
     rows = [[cell.replace("_", r"\_") for cell in result.cells] for result in results]
     for column in range(_FIRST_SCORE_COLUMN, len(COLUMNS) if len(rows) > 1 else 0):
         values = [row[column] for row in rows if row[column]]

@@ -8,7 +8,7 @@ from scipy.spatial import KDTree
 from midrib.evaluation.kernels.maximum_matching import maximum_matching
 from midrib.skeleton.arrays import Floats, Mask
 
-# Both as in the field's toolkits.
+# Both values are those of the field's toolkits.
 _TRIANGLE = np.array([1, 2, 3, 4, 5, 4, 3, 2, 1]) / 25
 _SUPPRESSION_MARGIN = 1.01
 
@@ -18,7 +18,7 @@ _MARGIN = len(_TRIANGLE) // 2 + 2  # rows that the smoothing and two slopes look
 
 
 def mean_distance(source: Mask, target: Mask) -> float:
-    """From each pixel of `source` to the nearest of `target`. Neither is empty."""
+    """Returns the mean distance from a pixel of `source` to `target`. Neither may be empty."""
     return float(KDTree(np.argwhere(target)).query(np.argwhere(source))[0].mean())
 
 
@@ -36,7 +36,7 @@ def suppress_non_maxima(soft: Floats) -> Floats:
 
 
 def match_pixels(detected: Mask, truth: Mask, tolerance: float) -> tuple[Mask, Mask]:
-    """The pixels of each that are in a maximum one-to-one matching.
+    """Returns the pixels of each mask that are in a maximum one-to-one matching.
 
     Two pixels can match within `tolerance` times the picture's diagonal.
     """
@@ -46,7 +46,7 @@ def match_pixels(detected: Mask, truth: Mask, tolerance: float) -> tuple[Mask, M
 
 
 def _normals(soft: Floats, top: int, stop: int) -> tuple[NDArray[np.intp], Floats]:
-    """The non-zero pixels of those rows, and the direction in which the map curves down most."""
+    """Returns the non-zero pixels of those rows, and the direction across the ridge at each."""
     first = max(top - _MARGIN, 0)
     band = soft[first : stop + _MARGIN]
     smooth = ndimage.convolve1d(ndimage.convolve1d(band, _TRIANGLE, 0), _TRIANGLE, 1)

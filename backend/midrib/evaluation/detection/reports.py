@@ -1,4 +1,4 @@
-"""The files that tell more about a detector's scores."""
+"""Writes an evaluation's reports: each picture's scores, the curve, the worst cases."""
 
 import csv
 import io
@@ -21,7 +21,7 @@ from midrib.formats.predictions.skeleton_maps import MapPair
 def as_csv(
     images: Sequence[ImageScore], metric: Metric, protocol: ScoringProtocol, scores: Scores
 ) -> str:
-    """F1 is taken at the best threshold for all."""
+    """Returns a row for each picture. F1 is taken at the best threshold for the whole set."""
     columns = ["f1", "precision", "recall"] if metric == "f1" else ["aep", "aep_reverse"]
     table = io.StringIO()
     rows = csv.writer(table, lineterminator="\n")
@@ -48,7 +48,7 @@ def save_worst(
     count: int,
     folder: Path,
 ) -> None:
-    """Of those that have a prediction to show."""
+    """Draws the worst-scoring pictures among those that have a prediction."""
     from midrib.evaluation.plots import draw_overlay
 
     cases = []

@@ -28,7 +28,8 @@ from midrib.skeleton.arrays import Floats, Mask
 
 _AEP_THRESHOLD = 0.5
 
-# A row for each threshold: right detections, all detections, found truth, and all truth.
+# These have a row for each threshold, with four counts of pixels: correct detections, all
+# detections, matched truth and all truth.
 MatchCounts = NDArray[np.int64]
 
 
@@ -48,7 +49,10 @@ class ScoringProtocol:
         return suppress_non_maxima(np.divide(detection, detection.max()))
 
     def skeleton(self, ridges: Detection, level: float, dots: KDTree | None) -> Mask:
-        """An isolated pixel is noise, unless it is near enough to match one of `dots`."""
+        """Thresholds and thins the map.
+
+        It drops isolated pixels unless they can match one of `dots`.
+        """
         cut = ridges if ridges.dtype == np.bool_ else ridges >= level
         skeleton = thin(cut, drop_isolated=not self.is_raw)
         if dots is not None:
@@ -60,14 +64,14 @@ class ScoringProtocol:
     def targets(
         self, detection: Detection, level: float, shape: Mask | None = None
     ) -> list[DetectedTarget]:
-        """The map as skeletons that are thin, connected and free of spurs."""
+        """Turns the map into skeletons that are thin, connected and free of spurs."""
         if not detection.any():
             return []
         lines = self.skeleton(self.ridges(detection), level, None)
         return as_targets(connect(lines, detection), shape)
 
     def dots(self, thinned: Sequence[Mask]) -> KDTree | None:
-        """The truth's skeletons of one pixel."""
+        """Returns the truth's skeletons that are a single pixel."""
         dots = np.vstack(
             [np.argwhere(truth & ~thin(truth, drop_isolated=True)) for truth in thinned]
         )
@@ -80,7 +84,7 @@ class ImageScore:
     is_missing: bool = False
     is_empty: bool = False
     is_soft: bool = False
-    is_faint: bool = False  # not empty, yet nothing of it is left at AEP's threshold
+    is_faint: bool = False  # It is not empty, but nothing is left at AEP's threshold.
     refusals: list[Refused] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # on how its truth was read
     counts: MatchCounts | None = None  # None if its truth cannot be read
@@ -150,7 +154,8 @@ def _score_image(metrics: Sequence[Metric], protocol: ScoringProtocol, pair: Map
         score.refusals.append(Refused(file=pair.truths[0].path, reason=f"As truth: {error}"))
         return score
     thinned = [thin(truth) for truth in truths]
-    # What it scores without a usable prediction. Leaving it out would reward skipping hard ones.
+    # First set the score for an unusable prediction. Leaving the picture out would reward a
+    # detector for skipping hard pictures.
     if "aep" in metrics and np.any(thinned):
         score.aep = score.aep_reverse = float(np.hypot(*truths[0].shape))  # over any distance in it
     if "f1" in metrics:
@@ -196,7 +201,7 @@ def _count_matches(
 def classify_pixels(
     pair: MapPair, protocol: ScoringProtocol, level: float
 ) -> tuple[Mask, Mask, Mask]:
-    """At one threshold: the right detections, the wrong ones, and the truth that was missed."""
+    """Returns the correct detections, the wrong ones and the missed truth, at one threshold."""
     truths = [thin(truth) for truth in pair.read_truths([])]
     ridges = protocol.ridges(pair.read_detection(truths[0].shape))
     detected = protocol.skeleton(ridges, level, protocol.dots(truths))
@@ -205,6 +210,6 @@ def classify_pixels(
 
 
 def _match(detected: Mask, truths: Sequence[Mask], protocol: ScoringProtocol) -> tuple[Mask, Mask]:
-    """The detections that any truth matches, and what is found of each truth."""
+    """Returns the detections that match any truth, and the matched pixels of each truth."""
     matches = np.array([match_pixels(detected, truth, protocol.tolerance) for truth in truths])
     return np.logical_or.reduce(matches[:, 0]), matches[:, 1]

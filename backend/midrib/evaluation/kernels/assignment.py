@@ -1,4 +1,4 @@
-"""The Hungarian method. scipy's cannot be called from a kernel."""
+"""Solves assignment problems by the Hungarian method, since a kernel cannot call scipy's."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from midrib.skeleton.kernels.compiler import kernel
 
 @kernel
 def assign(costs: Floats) -> tuple[float, Ints]:
-    """The least total of a square matrix, and each row's column. By shortest augmenting paths."""
+    """Returns the least total cost of a square matrix, and each row's column."""
     size = len(costs)
     row_prices, column_prices, reach = np.zeros(size), np.zeros(size), np.empty(size)
     column_of, row_of = np.full(size, -1, np.int32), np.full(size, -1, np.int32)

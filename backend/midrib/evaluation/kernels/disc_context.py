@@ -13,7 +13,7 @@ _RADIUS_WEIGHT = 0.1  # chosen on Kimia216 and Tetrapod120
 def disc_distance(
     roots: Singles, log_radii: Singles, other_roots: Singles, other_log_radii: Singles
 ) -> float:
-    """The mean cost of the best match of viewpoints, on our shape or its mirror image."""
+    """Returns the mean cost of the best match of viewpoints, on our shape or its mirror image."""
     sides, bins, count = roots.shape
     costs, shared = np.empty((count, count)), np.empty(count, np.float32)
     least = np.inf

@@ -1,4 +1,4 @@
-"""One shape against all before it, in one call."""
+"""Computes one row of a distance matrix in one call: a shape against all shapes before it."""
 
 import numpy as np
 
@@ -18,7 +18,7 @@ def row_by_ends(
     sines: list[Singles],
     with_triples: bool,
 ) -> Floats:
-    """Path similarity, and high-order matching if that is asked for."""
+    """Returns the row of path similarity and, if asked for, that of high-order matching."""
     distances = np.zeros((2, shape))
     for other in range(shape):
         few, many = (shape, other) if len(sines[shape]) <= len(sines[other]) else (other, shape)

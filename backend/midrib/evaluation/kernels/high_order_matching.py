@@ -14,7 +14,10 @@ _SIZE_POWER = 0.1  # how much ends that have no partner count
 
 @kernel
 def high_order(costs: Floats, sines: Singles, other_sines: Singles) -> tuple[float, Ints]:
-    """The distance, and each of our ends' partner. We have no more ends than they have."""
+    """Returns the distance, and the partner of each of our ends.
+
+    Our shape must not have more ends.
+    """
     ours, theirs = costs.shape
     scores = np.zeros((theirs, theirs))
     scores[:ours] = np.exp(-costs / _COST_SCALE)

@@ -1,10 +1,10 @@
-"""A maximum matching between two sets of pixels, where any two within reach can pair.
+"""Finds a maximum matching between two sets of pixels, where any two within reach can match.
 
-In a dense network each pixel has hundreds within reach, so the pairs are never listed: they are
-looked up in square cells. The method is that of push and relabel. A single pixel
-of ours takes the one of theirs with the lowest level, and whichever had that one looks again. A
-level never exceeds the number of such moves that lead to a single pixel of theirs, so a pixel that
-sees only `_CUT_OFF` is single in a maximum matching.
+In a dense network each pixel has hundreds of others within reach, so the pairs are never listed.
+They are looked up in square cells instead. The method is push-relabel: an unmatched pixel of ours
+takes the pixel of theirs with the lowest level, whose former partner then searches again. A level
+never exceeds the number of such moves needed to reach an unmatched pixel of theirs. So a pixel that
+sees only `_UNREACHABLE` is unmatched in a maximum matching.
 """
 
 from typing import NamedTuple
@@ -29,7 +29,7 @@ class _Cells(NamedTuple):
 
 
 def maximum_matching(ours: Mask, theirs: Mask, reach: float) -> tuple[Mask, Mask]:
-    """The pixels of each that have a partner."""
+    """Returns the pixels of each mask that have a partner."""
     count = max(int(np.count_nonzero(ours)), int(np.count_nonzero(theirs)), 1)
     room = ours.size / count
     # Balances the cells that a search visits against their pixels, with no more cells than pixels.
@@ -59,21 +59,24 @@ def _span(centre: int, reach: int, side: int, count: int) -> range:
 
 @inline
 def _squared_gap(centre: int, cell: int, side: int) -> int:
-    """Squared, along one axis."""
+    """Returns the squared distance to a cell, along one axis."""
     gap = max(cell * side - centre, centre - (cell + 1) * side + 1, 0)
     return gap * gap
 
 
 @inline
 def _squared_distance(cells: _Cells, pixel: int, x: int, y: int) -> int:
-    """Squared."""
+    """Returns the squared distance from a pixel to (x, y)."""
     dx, dy = int(cells.x[pixel]) - x, int(cells.y[pixel]) - y
     return dx * dx + dy * dy
 
 
 @lean_kernel
 def _lowest(cells: _Cells, levels: Ints, floors: Ints, x: int, y: int, limit: int) -> int:
-    """The first pixel of the lowest level within reach, or -1. No cell goes below its floor."""
+    """Returns the first pixel with the lowest level within reach, or -1.
+
+    `floors` holds a lower bound on the levels in each cell.
+    """
     best, least, reach, side = -1, _UNREACHABLE, int(np.sqrt(limit)), cells.side
     columns = _span(x, reach, side, cells.columns)
     for row in _span(y, reach, side, cells.rows):
@@ -97,7 +100,7 @@ def _lowest(cells: _Cells, levels: Ints, floors: Ints, x: int, y: int, limit: in
 def _measure_levels(
     ours: _Cells, theirs: _Cells, our_mates: Ints, their_mates: Ints, limit: int
 ) -> Ints:
-    """Breadth first from their single pixels. A pixel of ours leaves its cell once it is seen."""
+    """Searches breadth first from their unmatched pixels. Ours leave their cells once seen."""
     levels, queue, tail = np.empty_like(their_mates), np.empty_like(their_mates), 0
     for pixel in range(len(levels)):
         levels[pixel] = _UNREACHABLE
@@ -132,13 +135,14 @@ def _measure_levels(
 
 @kernel
 def _match(ours: _Cells, theirs: _Cells, limit: int) -> tuple[Ints, Ints]:
-    """Each pixel's partner, or -1. `limit` is the squared reach."""
+    """Returns each pixel's partner, or -1. `limit` is the squared reach."""
     count = len(ours.x)
     our_mates, their_mates = np.full(count, -1, np.int32), np.full(len(theirs.x), -1, np.int32)
     levels, floors = np.zeros_like(their_mates), np.zeros(len(theirs.starts), np.int32)
     unmatched, waiting, moves = np.arange(count, dtype=np.int32), count, 0
     while waiting:
-        # Levels rise by one a move, and would take long to show that a pixel is cut off.
+        # Levels rise by one a move, which is too slow to show that a pixel cannot be matched. So
+        # they are recomputed from time to time.
         if moves >= count // 2:
             levels = _measure_levels(ours, theirs, our_mates, their_mates, limit)
             floors[:], moves = 0, 0

@@ -1,4 +1,4 @@
-"""Path similarity (Bai and Latecki, 2008). A shape's arrays are those of its `Description`."""
+"""Computes path similarity (Bai and Latecki, 2008) from the arrays of two `SkeletonDescriptor`s."""
 
 import numpy as np
 
@@ -14,7 +14,7 @@ _TINY = np.float32(1e-9)
 def endpoint_costs(
     radii: Singles, lengths: Singles, other_radii: Singles, other_lengths: Singles
 ) -> Floats:
-    """[as it is or mirrored, our end, their end]"""
+    """Returns the cost of matching two ends, indexed by [is mirrored, our end, their end]."""
     ours, theirs = int(np.sqrt(len(lengths)) + 0.5), int(np.sqrt(len(other_lengths)) + 0.5)
     paths = _path_costs(radii, lengths, other_radii, other_lengths, ours, theirs)
     costs = np.empty((2, ours, theirs))
@@ -71,7 +71,7 @@ def _path_costs(
 
 @inline
 def _skipping_cost(table: Singles, column_minima: Singles) -> np.float32:
-    """The smaller of mean + standard deviation, of the row minima and of the column minima."""
+    """Returns the lesser of mean + standard deviation of the row minima and column minima."""
     rows, columns = table.shape
     column_minima[:] = np.inf
     total = squares = 0.0
@@ -91,7 +91,7 @@ def _skipping_cost(table: Singles, column_minima: Singles) -> np.float32:
 
 @inline
 def _ordered_match(table: Singles, skip: np.float32, is_mirrored: bool, scratch: Singles) -> float:
-    """The cheapest match of rows to columns that keeps their order, over its number of matches."""
+    """Matches rows to columns in order, and returns the least total cost per match."""
     rows, columns = table.shape
     costs, matches = scratch[1], scratch[2]
     for column in range(columns + 1):
@@ -114,7 +114,7 @@ def _ordered_match(table: Singles, skip: np.float32, is_mirrored: bool, scratch:
 
 @kernel
 def path_similarity(costs: Floats) -> tuple[float, int, Ints]:
-    """The distance, whether the mirror image gave it, and each end's partner, padding included."""
+    """Returns the distance, whether the mirror image gave it, and each end's partner."""
     _, ours, theirs = costs.shape
     least, best_side, best = np.inf, 0, np.empty(0, np.int32)
     for side in range(2):

@@ -1,4 +1,4 @@
-"""Skeleton context (Kamani et al., 2016)."""
+"""Computes the distance between two skeleton contexts (Kamani et al., 2016)."""
 
 import numpy as np
 
@@ -29,6 +29,6 @@ def context_distance(
             cosine = tangents[0, point] * other_tangents[0, other]
             cosine += tangents[1, point] * other_tangents[1, other]
             cost = (1 - _TANGENT_WEIGHT) * chi_squared / 2 + _TANGENT_WEIGHT * (1 - cosine) / 2
-            # Or both points go to dummies.
+            # Both points may instead be matched to dummies.
             costs[point, other] = min(cost, 2 * _DUMMY_COST)
     return max(assign(costs)[0] / count, 0.0)

@@ -1,4 +1,4 @@
-"""What matching needs to know of a skeleton, whatever loops and components it has."""
+"""Computes the descriptors by which skeletons are matched, whatever their loops and components."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -35,7 +35,7 @@ class SkeletonDescriptor:
 
     @cached_property
     def discs(self) -> DiscContext:
-        """On demand: it takes half as long as all the rest, and only one matcher needs it."""
+        """It is computed on demand, since it is slow and only one matcher needs it."""
         return disc_context(self.graph.points, self.graph.radii, self.graph.links)
 
 
@@ -83,7 +83,7 @@ def describe(target: TargetTruth) -> SkeletonDescriptor:
 
 
 def _bridged(graph: _PixelGraph) -> _PixelGraph:
-    """Each component is joined to the nearest of those before it, largest first, at radius 0."""
+    """Joins each component to the nearest larger one, by a straight line of radius 0."""
     count, labels = connected_components(graph.links, directed=False)
     if count == 1:
         return graph
@@ -101,7 +101,7 @@ def _bridged(graph: _PixelGraph) -> _PixelGraph:
 
 
 def _candidate_ends(target: TargetTruth, graph: _PixelGraph) -> list[int]:
-    """The endpoints, and the middle of each branch on a loop, which so has a part in the paths."""
+    """Returns the endpoints, and the middle of each branch on a loop, so that loops count too."""
     points = list(target.endpoints)
     branches = [points for points, _ in target.branches if len(points)]
     for branch, is_on_loop in zip(branches, _are_on_loops(branches), strict=True):
@@ -112,7 +112,7 @@ def _candidate_ends(target: TargetTruth, graph: _PixelGraph) -> list[int]:
 
 
 def _are_on_loops(branches: list[Ints]) -> Mask:
-    """What is left once every branch with a free end has been taken away, again and again."""
+    """Finds the branches that are left after repeatedly removing those with a free end."""
     ends = np.concatenate([branch[[0, -1]] for branch in branches])
     _, nodes = np.unique(ends, axis=0, return_inverse=True)
     nodes, is_left = nodes.reshape(-1, 2), np.ones(len(branches), np.bool_)
@@ -125,7 +125,7 @@ def _are_on_loops(branches: list[Ints]) -> Mask:
 
 
 def _spread_ends(graph: _PixelGraph, candidates: list[int]) -> Ints:
-    """At least two, and at most `MAX_ENDS`: those farthest from each other along the skeleton."""
+    """Chooses from 2 to `MAX_ENDS` ends, which are as far apart along the skeleton as possible."""
     if 2 <= len(candidates) <= MAX_ENDS:
         return np.array(candidates, np.int32)
     pool = np.array(candidates if len(candidates) > 1 else range(len(graph.points)))
@@ -137,7 +137,7 @@ def _spread_ends(graph: _PixelGraph, candidates: list[int]) -> Ints:
 
 
 def _paths(graph: _PixelGraph, ends: Ints) -> tuple[Floats, Floats]:
-    """The radii along the shortest path between each two ends, and its pixels."""
+    """Returns the radii along the shortest path between each two ends, and that path's length."""
     distances, predecessors = dijkstra(
         graph.links, directed=False, indices=ends, return_predecessors=True
     )
@@ -168,7 +168,7 @@ def _sines(ends: Ints) -> Singles:
 
 
 def _context(points: Ints) -> tuple[Singles, Singles]:
-    """For evenly spread points, a log-polar histogram of the others, and the tangent."""
+    """Returns for evenly spread points a log-polar histogram of the others, and the tangent."""
     pixels = points[:, 0] + 1j * points[:, 1]
     spread = pixels[spread_evenly(pixels, CONTEXT_POINTS)]
     offsets = spread[None] - spread[:, None]

@@ -1,6 +1,6 @@
-"""Disc context, our own: what a point of the skeleton sees of the other points and their radii.
+"""Disc context, Midrib's own descriptor: histograms of the other points' positions and radii.
 
-Place, size and rotation do not change it. Its constants were chosen on Kimia216 and Tetrapod120.
+Position, size and rotation do not change it. Its constants were chosen on Kimia216 and Tetrapod120.
 """
 
 from typing import NamedTuple
@@ -24,7 +24,7 @@ _TINY = 1e-9
 
 
 class DiscContext(NamedTuple):
-    roots: Singles  # of histograms: [as it is or mirrored, bin, viewpoint]
+    roots: Singles  # square roots of histograms, indexed by [is mirrored, bin, viewpoint]
     log_radii: Singles  # [viewpoint]
 
 
@@ -40,7 +40,7 @@ def disc_context(points: Ints, radii: Floats, links: coo_array) -> DiscContext:
     def histograms(first: Floats, second: Floats) -> Floats:
         return (first * shares[:, None]).swapaxes(1, 2) @ second
 
-    # Along the skeleton, which the bending of a limb leaves alone.
+    # These distances run along the skeleton, so bending a limb does not change them.
     lengths = dijkstra(links, directed=False, indices=sampled[:_VIEWPOINTS])[:, sampled] / unit
     along = histograms(_binned(lengths, _PATH_LENGTHS), _binned(np.log2(radii), _LOG_RADII))
 

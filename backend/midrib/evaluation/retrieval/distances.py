@@ -1,4 +1,4 @@
-"""Distances between skeletons."""
+"""Computes the distances between skeletons, for one pair or as whole matrices."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
@@ -27,7 +27,7 @@ def distance_matrices(
     threads: int,
     track: ProgressWrapper,
 ) -> dict[Matcher, Floats]:
-    """High-order matching gives path similarity on its way, so that comes with it."""
+    """Returns a matrix for each matcher. High-order matching also gives that of path similarity."""
     found: dict[Matcher, Floats] = {}
 
     def fill(names: list[Matcher], row: Callable[[int], Floats]) -> None:
@@ -64,7 +64,7 @@ def match_discs(first: SkeletonDescriptor, second: SkeletonDescriptor) -> float:
 def match_ends(
     first: SkeletonDescriptor, second: SkeletonDescriptor, *, with_triples: bool
 ) -> tuple[float, list[tuple[int, int]]]:
-    """The distance, and the pairs of ends that match."""
+    """Returns the distance, and the pairs of ends that match."""
     if len(first.ends) > len(second.ends):
         distance, pairs = match_ends(second, first, with_triples=with_triples)
         return distance, sorted(pair[::-1] for pair in pairs)

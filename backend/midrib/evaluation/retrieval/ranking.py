@@ -1,4 +1,7 @@
-"""From distances to each query's results, and from those to scores. A query is its own first."""
+"""Ranks each query's results by distance, and scores the ranking.
+
+A query is its own first result.
+"""
 
 import re
 from collections.abc import Sequence
@@ -15,18 +18,18 @@ from midrib.skeleton.arrays import Floats
 Ranking = NDArray[np.intp]  # a row for each query, best result first
 
 _TINY = 1e-12
-# The mutual kNN graph's, chosen on Tetrapod120 and Kimia216.
+# These are for the mutual kNN graph, and were chosen on Tetrapod120 and Kimia216.
 _SCALING_NEIGHBOUR, _LINKS = 10, 7
-# Co-transduction's, as published, but for the steps, which were chosen in the same way.
+# These are for co-transduction, as published. Only `_STEPS` was chosen on the same two sets.
 _CANDIDATES, _WIDTH_NEIGHBOURS, _WIDTH, _ROUNDS, _EXCHANGED = 300, 14, 0.25, 4, 3
 _STEPS = 64
-# Our diffusion's, chosen in the same way.
+# These are for Midrib's diffusion, and were chosen on the same two sets.
 _UNIT_NEIGHBOURS, _DIFFUSION_LINKS, _DIFFUSION_WIDTH, _DIFFUSION_DECAY = 10, 12, 0.8, 0.9
 _MIN_UNIT = 0.1  # of the mean unit, or a shape with many copies would be far from all else
 
 
 def class_of(name: str, label: str) -> str:
-    """The label, or else the file's name less one final number: `device0-12` is a `device0`."""
+    """Returns the label, or the file's name without its number: `device0-12` gives `device0`."""
     return (label or re.sub(r"[-_]?\d+$", "", name.rpartition("/")[2])).casefold()
 
 
@@ -35,7 +38,7 @@ def by_distance(distances: Floats) -> Ranking:
 
 
 def by_mutual_graph(distances: Floats) -> Ranking:
-    """Kontschieder et al. (2010): shortest paths over links that both ends agree on."""
+    """Ranks by shortest paths between mutual near neighbours (Kontschieder et al., 2010)."""
     scales = np.sort(distances)[:, min(_SCALING_NEIGHBOUR, len(distances) - 1)] + _TINY
     scaled = distances**2 / np.outer(scales, scales)
     ranks = by_distance(scaled).argsort()
@@ -44,7 +47,7 @@ def by_mutual_graph(distances: Floats) -> Ranking:
 
 
 def by_co_transduction(distances: Floats, second: Floats, threads: int) -> Ranking:
-    """Bai et al. (2012): each of two distances tells the other which shapes it is sure of."""
+    """Ranks by two distances that exchange their surest results (Bai et al., 2012)."""
     affinities = [_affinities(matrix) for matrix in (distances, second)]
     nearest = by_distance(distances)[:, :_CANDIDATES]
     beliefs = np.full(distances.shape, -1.0)
@@ -54,13 +57,16 @@ def by_co_transduction(distances: Floats, second: Floats, threads: int) -> Ranki
 
 
 def fused(matrices: Sequence[Floats]) -> Floats:
-    """The mean of several distances, each in units of how far its shapes' neighbours are."""
+    """Averages several distances, each relative to how far away the two shapes' neighbours are."""
     mean: Floats = np.mean([_in_local_units(matrix) for matrix in matrices], axis=0)
     return mean
 
 
 def by_diffusion(distances: Floats) -> Ranking:
-    """Our own: two shapes are alike if walks from them over near neighbours reach the same ones."""
+    """Ranks by Midrib's own diffusion.
+
+    Two shapes are alike if random walks from them over near neighbours reach the same shapes.
+    """
     scaled = _in_local_units(distances)
     is_near = by_distance(scaled).argsort() <= _DIFFUSION_LINKS
     # A link that only one end wants counts half.
@@ -76,13 +82,13 @@ def by_diffusion(distances: Floats) -> Ranking:
 
 
 def top_counts(ranking: Ranking, classes: Sequence[str]) -> list[int]:
-    """For each of the first ten places, the queries whose result there has their class."""
+    """Counts, for each of the first ten ranks, the queries whose result there has their class."""
     counts: list[int] = _hits(ranking, classes)[:, :10].sum(axis=0).tolist()
     return counts + [0] * (10 - len(counts))
 
 
 def bulls_eye(ranking: Ranking, classes: Sequence[str]) -> float:
-    """The percentage of each query's class of n that is among its first 2n results."""
+    """Returns the percentage of each query's class of n that is among its first 2n results."""
     hits = _hits(ranking, classes)
     is_early = np.arange(len(hits)) < 2 * hits.sum(axis=1, keepdims=True)
     return float(100 * (hits & is_early).sum() / hits.sum())
@@ -94,7 +100,7 @@ def _hits(ranking: Ranking, classes: Sequence[str]) -> NDArray[np.bool_]:
 
 
 def _ranked(costs: Floats, distances: Floats) -> Ranking:
-    """Ties go by distance, and then by lot: in a folder's order, classmates would come together."""
+    """Breaks ties by distance and then at random, since a folder's order groups each class."""
     shuffle_keys = np.random.default_rng(0).permutation(len(costs))
     is_other = ~np.eye(len(costs), dtype=np.bool_)
     return np.lexsort((np.broadcast_to(shuffle_keys, costs.shape), distances, costs, is_other))

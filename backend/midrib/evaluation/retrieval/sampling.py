@@ -1,11 +1,11 @@
-"""Evenly spread points of a skeleton."""
+"""Samples evenly spread points from a skeleton."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 
 def spread_evenly(pixels: NDArray[np.complex128], count: int) -> list[int]:
-    """Each is the farthest from those before it, so the first few are evenly spread as well."""
+    """Takes the farthest point each time, so the first few are evenly spread as well."""
     chosen: list[int] = []
     distances = np.abs(pixels - pixels.mean())
     for index in range(count):

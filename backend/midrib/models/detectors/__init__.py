@@ -1,1 +1,1 @@
-"""Networks that find skeletons in pictures, and their training. They need the extra `models`."""
+"""Neural detectors that find skeletons in pictures, and their training."""

@@ -1,4 +1,4 @@
-"""The random turns, flips, sizes and colours in which training sees a picture."""
+"""Augments training pictures with random turns, flips, scales and colours."""
 
 from dataclasses import replace
 
@@ -15,7 +15,7 @@ _BRIGHTNESS, _CONTRAST, _SATURATION, _TINT = 25, 0.3, 0.6, 0.12
 def random_view(
     example: TrainingExample, side: int, turn: float, random: np.random.Generator, *, recolour: bool
 ) -> TrainingExample:
-    """A square of that side."""
+    """Returns a randomly transformed square crop with that side."""
     scale = np.exp(random.uniform(*np.log(_SCALES)))
     leeway = np.abs(np.array(example.size) - side / scale) / 2 + side / 16
     centre = (np.array(example.size) - 1) / 2 + random.uniform(-leeway, leeway)
@@ -28,7 +28,7 @@ def random_view(
 
 
 def affine_matrix(centre: Floats, size: Size, degrees: float, scales: Floats) -> Floats:
-    """The matrix that turns and scales about `centre`, and puts it in the middle of `size`."""
+    """Returns the matrix that turns and scales about `centre`, and centres that in `size`."""
     linear = np.asarray(cv2.getRotationMatrix2D((0, 0), degrees, 1))[:, :2] * scales
     return np.column_stack([linear, (np.array(size) - 1) / 2 - linear @ centre])
 

@@ -1,4 +1,4 @@
-"""All that the benchmark asks of one trained model."""
+"""Computes a trained model's scores for `midrib benchmark`, also on transformed pictures."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -19,8 +19,9 @@ from midrib.models.detectors.dataset import LabelledPicture
 from midrib.models.detectors.detector import Detector
 from midrib.models.detectors.scoring import ProgressCallback, score_pairs
 
-# Degrees, and the scales across and down. The frame stays, or a detector's own scaling would undo
-# the second. A flip is from top to bottom, since all models train on mirror images.
+# Each transform has its degrees, and its scales in x and y. The picture keeps its size, or the
+# detector's resizing would undo the scaling. The flip is vertical, since all models train on
+# horizontal flips.
 _TRANSFORMS = {"turned": (45, (1, 1)), "scaled": (0, (0.6, 0.6)), "flipped": (0, (1, -1))}
 
 

@@ -1,4 +1,4 @@
-"""A run that is under way, as one safetensors file: its weights, its optimizer, and its record."""
+"""Saves and restores an unfinished run: its weights, optimizer and progress, in one file."""
 
 from collections import defaultdict
 from pathlib import Path
@@ -16,7 +16,7 @@ _OPTIMIZER = "optimizer/"
 
 
 def save_tensors(tensors: dict[str, Tensor], path: Path, **metadata: str) -> None:
-    """A kill leaves the old file or the new one."""
+    """Writes atomically, so a killed process leaves either the old file or the new one."""
     partial = path.with_suffix(".partial")
     save_file(
         {name: tensor.contiguous().cpu() for name, tensor in tensors.items()}, partial, metadata
@@ -49,7 +49,7 @@ def restore(trainer: Trainer, path: Path) -> None:
     for key in [key for key in tensors if key.startswith(_OPTIMIZER)]:
         _, index, name = key.split("/")
         values = tensors.pop(key)
-        # The fused optimizer walks memory, so a moment must be laid out as its parameter is.
+        # The fused optimizer needs each moment to have the same memory layout as its parameter.
         laid_out = parameters[int(index)].detach().clone() if values.ndim else values.clone()
         states[int(index)][name] = laid_out.copy_(values)
     trainer.network.load_state_dict(tensors)

@@ -1,4 +1,4 @@
-"""A GT folder as a detector reads it: pictures with their truths, by split."""
+"""Reads a GT folder for a detector, as pictures with their truths, by split."""
 
 import hashlib
 import pickle
@@ -62,7 +62,7 @@ PicturesBySplit = dict[Split | None, list[LabelledPicture]]
 
 
 def labelled_pictures(gt: GtFolder, model: ModelName) -> PicturesBySplit:
-    """Under None are the items that belong to no split."""
+    """Groups the GT's pictures by split. Items in no split are under the key None."""
     samples: PicturesBySplit = defaultdict(list)
     reads_shapes = MODELS[model].reads == "shape"
     for item in gt.items:
@@ -94,7 +94,7 @@ def check_training_size(samples: PicturesBySplit) -> None:
 
 
 class ExampleCache:
-    """The examples to train on, at the size of training. They wait on disk, since they are many."""
+    """Keeps the resized training examples in a temporary file, since they may not fit in memory."""
 
     def __init__(self) -> None:
         self._file, self._offsets = tempfile.TemporaryFile(), list[int]()  # noqa: SIM115
@@ -106,7 +106,9 @@ class ExampleCache:
     def __exit__(self, *_: object) -> None:
         self._file.close()
 
-    def fill(self, samples: Sequence[LabelledPicture], size: int, report: ProgressCallback) -> TrainingData:
+    def fill(
+        self, samples: Sequence[LabelledPicture], size: int, report: ProgressCallback
+    ) -> TrainingData:
         for done, sample in enumerate(samples):
             report(done, len(samples))
             example = sample.read()

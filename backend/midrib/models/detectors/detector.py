@@ -1,4 +1,4 @@
-"""A trained network, and what it finds in a picture."""
+"""Loads a trained model, and runs it on pictures."""
 
 from collections.abc import Callable
 from pathlib import Path, PurePosixPath
@@ -86,9 +86,10 @@ def build_architecture(settings: RunSettings, *, pretrained: bool) -> Architectu
 
 
 def load_detector(path: Path, device: torch.device) -> tuple[Detector, ModelCard]:
-    """From a folder or its zip.
+    """Loads a model from its folder or its zip.
 
-    The card only names one of our networks and one of timm's, and the weights are only numbers.
+    This runs no code from the files. The card only names an architecture and a backbone, and the
+    weights are only numbers.
     """
     with FileListing() as listing:
         entries = listing.add_path(path).require_entries()

@@ -1,4 +1,4 @@
-"""From a predicted shape to its skeleton: the shape's axis, with the tips that a map speaks for."""
+"""Turns a predicted shape into a skeleton: its axis, with the tips that a map supports."""
 
 from dataclasses import dataclass
 
@@ -9,12 +9,13 @@ from midrib.skeleton.arrays import Floats, Mask, Singles, Tips
 from midrib.skeleton.pruning.shape_analysis import ShapeAnalysis, analyse
 from midrib.skeleton.shapes.cleaning import without_noise
 
-# The shape is cut a little over a half, which keeps two legs from growing together. That is a share
-# of the way to the map's peak, since a network that has had few steps is nowhere sure.
+# The shape's threshold is a little over 0.5, which keeps two legs from merging. The excess is a
+# share of the way to the map's peak, since a briefly trained model has no high values.
 _OVER_HALF = 0.2
 _STRENGTHS = np.linspace(1, 0.05, 20)
 _DEMAND = 0.5  # what a branch must average on the map, to have the strength 1
-# What a tip costs, and what it earns if AutoSke would keep it, in diagonals of a sure map.
+# The cost of a tip, and its bonus if AutoSke would keep it. The unit is the evidence along a line
+# of value 1 that is as long as the picture's diagonal.
 _TIP_COST, _AUTOSKE_CREDIT = 0.005, 0.0075
 _FULL_SIZE = 0.45  # of the largest part's area. A smaller part is weaker, as the root of its area.
 _MAX_PARTS = 50
@@ -23,9 +24,7 @@ _MAX_PARTS = 50
 @dataclass(frozen=True)
 class RankedShapes:
     extent: tuple[int, ...]
-    parts: list[
-        dict[float, DetectedTarget]
-    ]  # each at every strength that it has, from the strongest
+    parts: list[dict[float, DetectedTarget]]  # each part's skeletons by strength, strongest first
 
     @property
     def soft(self) -> Singles:
@@ -48,7 +47,7 @@ class RankedShapes:
 
 
 def rank_shapes(shape: Singles, skeleton: Singles) -> RankedShapes:
-    """Both are maps from 0 to 1."""
+    """Ranks each part's branches by strength. `shape` and `skeleton` are maps from 0 to 1."""
     inside = shape > 0.5 + _OVER_HALF * (min(shape.max(), 1) - 0.5)
     parts = components(without_noise(inside), _MAX_PARTS)
     areas = np.array([np.count_nonzero(part) for part in parts])
@@ -74,7 +73,7 @@ def _rank(shape: Mask, evidence: Singles, top: float) -> dict[float, DetectedTar
 
 
 def _best_tips(analysis: ShapeAnalysis, gains: Floats, prizes: Floats) -> Tips:
-    """Those whose paths gain the most. A path must go on to a tip, even at a loss."""
+    """Returns the tips whose paths gain the most. A path must continue to a tip, even at a loss."""
     inward, count = analysis.tree.inward, len(analysis.axis.nodes)
     profits, worth, least_bad = [0.0] * count, dict[int, float](), dict[int, int]()
     for node, (segment, parent) in reversed(inward.items()):
@@ -88,5 +87,5 @@ def _best_tips(analysis: ShapeAnalysis, gains: Floats, prizes: Floats) -> Tips:
         is_reached = parent in kept or parent not in inward
         if is_reached and (worth[node] > 0 or (parent in kept and least_bad[parent] == node)):
             kept.add(node)
-    # A root that is itself a tip is on no way in.
+    # A root that is itself a tip has no parent, and is always kept.
     return tuple(tip for tip in range(len(prizes)) if tip in kept or tip not in inward)

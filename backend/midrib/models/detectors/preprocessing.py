@@ -1,4 +1,4 @@
-"""Pictures as the networks take them."""
+"""Converts pictures and shapes to the input that the architectures take."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from midrib.formats.stored.model_card import MODELS
 from midrib.skeleton.arrays import Bytes, Mask
 from midrib.skeleton.shapes.cleaning import clean_shape
 
-# What lies beyond the edge of a photograph, and of a shape.
+# The colour with which a photograph or a shape is padded.
 PADDING_COLOURS = {"image": (124, 116, 104), "shape": (0, 0, 0)}
 
 
@@ -19,7 +19,7 @@ def as_picture(shape: Mask) -> Bytes:
 
 
 def read_input(entry: FileEntry, model: ModelName) -> Bytes:
-    """A shape is read and cleaned as `midrib skeletonize` does, like those that were learnt."""
+    """Reads a photograph, or a shape. A shape is cleaned as `midrib skeletonize` cleans it."""
     if MODELS[model].reads == "shape":
         return as_picture(clean_shape(read_shape(entry.read()), "small").shape)
     return np.asarray(open_photograph(entry.read()))

@@ -1,4 +1,4 @@
-"""From a GT folder to a model's folder: start or resume, train, score and save."""
+"""Makes a model's folder from a GT folder: starts or resumes, trains, scores and saves."""
 
 import hashlib
 from importlib.metadata import version
@@ -35,13 +35,14 @@ from midrib.models.detectors.scoring import ProgressCallback, score_pairs
 from midrib.models.detectors.training import Trainer, has_bfloat16
 
 HELD_OUT: tuple[Split, ...] = ("val", "test")
-# A kill costs a tenth of the time trained, within these seconds.
+# A checkpoint is saved after each further tenth of the time trained, within these limits in
+# seconds.
 _SAVING_SHARE, _SAVING_SECONDS = 0.1, (5, 120)
 _PICTURES_FOR_A_THRESHOLD = 40
 
 
 class TrainingCallbacks:
-    """Is told how a run goes. Any of its methods may end the run by raising."""
+    """Receives the progress of a run. Any of its methods may end the run by raising."""
 
     def on_reading(self, done: int, total: int) -> None:
         pass
@@ -69,7 +70,7 @@ def train_model(
     device: torch.device,
     callbacks: TrainingCallbacks,
 ) -> ModelCard:
-    """If the folder has this very model already, it is only scored again where that is due."""
+    """Trains a model. One that the folder has already is only rescored, if val or test changed."""
     check_training_size(samples)
     check_backbone(settings.backbone)
     with ExampleCache() as examples:
@@ -84,7 +85,7 @@ def train_model(
             return _save_card(
                 card.model_copy(update=_score_fields(detector, samples, callbacks)), folder
             )
-        for split in HELD_OUT:  # so that a damaged file does not show only after hours
+        for split in HELD_OUT:  # Find a damaged file now, and not after hours of training.
             for sample in samples.get(split, []):
                 sample.read()
         trainer = _trainer(run, examples, folder, device)
@@ -105,7 +106,7 @@ def train_model(
 def _score_fields(
     detector: Detector, samples: PicturesBySplit, callbacks: TrainingCallbacks
 ) -> dict[str, Any]:
-    """The fields of a card that follow from the splits val and test."""
+    """Returns the fields of a card that depend on the splits val and test."""
     scores = {}
     for split in HELD_OUT:
         if split in samples:
@@ -139,12 +140,15 @@ def score_pictures(
     detector: Detector, samples: list[LabelledPicture], report: ProgressCallback
 ) -> Scores:
     pairs = (
-        sample.pair.with_prediction(detector.detect(sample.read_picture()).png) for sample in samples
+        sample.pair.with_prediction(detector.detect(sample.read_picture()).png)
+        for sample in samples
     )
     return score_pairs(pairs, len(samples), torch.get_num_threads(), report)
 
 
-def _trainer(run: TrainingRun, examples: ExampleCache, folder: Path, device: torch.device) -> Trainer:
+def _trainer(
+    run: TrainingRun, examples: ExampleCache, folder: Path, device: torch.device
+) -> Trainer:
     if is_resumed := (folder / CHECKPOINT).exists():
         earlier = checkpoints.read_run(folder / CHECKPOINT)
         _check_same(earlier, run, folder, ignored={"minutes", "epochs"})

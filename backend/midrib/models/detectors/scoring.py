@@ -13,7 +13,7 @@ ProgressCallback = Callable[[int, int], None]  # how much is done, of how much
 def score_pairs(
     pairs: Iterable[MapPair], count: int, threads: int, report: ProgressCallback
 ) -> Scores:
-    """The pairs may be made as they are asked for."""
+    """Scores the pairs. Producing them counts as the first half of the progress."""
     made, images, protocol = [], [], ScoringProtocol()
     for pair in pairs:
         made.append(pair)

@@ -1,4 +1,4 @@
-"""The one training loop."""
+"""The training loop, which all architectures share."""
 
 import math
 import time
@@ -27,7 +27,7 @@ _LOSS_POINTS = 100
 
 
 class Trainer:
-    """Each step follows from the seed and its number, so a run that is resumed loses nothing."""
+    """Each step depends only on the seed and its number, so resuming changes nothing."""
 
     def __init__(
         self, network: Architecture, run: TrainingRun, examples: ExampleCache, device: torch.device
@@ -40,7 +40,7 @@ class Trainer:
         self.optimizer = torch.optim.AdamW(groups, weight_decay=_DECAY, fused=True)
 
     def steps(self) -> Iterator[None]:
-        """Until the budget is spent. What the caller does between steps is not charged to it."""
+        """Yields after each step until the budget is spent. Time between steps is not counted."""
         progress, recent = self.run.progress, []
         self.network.train()
         with ThreadPoolExecutor(1) as loader:
@@ -102,7 +102,7 @@ def as_batch(pictures: list[np.typing.NDArray[np.uint8]], device: torch.device) 
 
 
 def has_bfloat16(device: torch.device) -> bool:
-    """In its hardware. Where it is emulated, it is slower than single precision."""
+    """Tells whether the hardware has it. Emulated bfloat16 is slower than single precision."""
     if device.type == "cuda":
         return bool(torch.cuda.get_device_capability(device) >= (8, 0))
     return bool(torch.cpu._is_avx512_bf16_supported())

@@ -1,4 +1,7 @@
-"""A picture with its truth, in a form that stays exact when it is turned or scaled."""
+"""A picture with its truth.
+
+The skeleton is kept as points, so turning and scaling do not blur it.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -57,14 +60,14 @@ class TrainingExample:
         return self._with(resize(self.picture, size), resize(self.shape, size), matrix)
 
     def transformed(self, matrix: Floats, size: Size) -> "TrainingExample":
-        """By a 2 x 3 matrix that keeps angles."""
+        """Applies a 2 x 3 affine matrix that keeps angles."""
         picture = cv2.warpAffine(self.picture, matrix, size, borderValue=self.padding_colour)
         shape = cv2.warpAffine(self.shape, matrix, size)
         return self._with(np.asarray(picture, np.uint8), np.asarray(shape, np.uint8), matrix)
 
     @cached_property
     def radii(self) -> Singles:
-        """The skeleton's radii, and 0 off it."""
+        """A map of the skeleton's radii, with 0 off the skeleton."""
         radii = np.zeros(self.shape.shape, np.float32)
         if self.branches:
             points = np.vstack([resample_line(branch, _SPACING) for branch in self.branches])
@@ -90,7 +93,7 @@ class TrainingExample:
 
 
 def resample_line(points: Floats, max_spacing: float) -> Floats:
-    """Points evenly along a line, with both its ends, and at most that far apart."""
+    """Returns evenly spaced points along a line, with both ends, at most `max_spacing` apart."""
     along = np.append(0, np.cumsum(np.hypot(*np.diff(points[:, :2], axis=0).T)))
     positions = np.linspace(0, along[-1], int(np.ceil(along[-1] / max_spacing)) + 1)
     return np.column_stack([np.interp(positions, along, column) for column in points.T])
@@ -107,7 +110,7 @@ def resize(picture: Bytes, size: Size) -> Bytes:
 
 
 def _separated_union(targets: Sequence[TargetTruth], extent: tuple[int, ...]) -> Bytes:
-    """Two objects that touch would have the axis of neither."""
+    """Leaves a gap between objects that touch, since their union would have a different axis."""
     union = np.zeros(extent, np.uint8)
     gap = np.ones((2 * max(max(extent) // 200, 1) + 1,) * 2, np.uint8)
     for target in sorted(targets, key=lambda target: -np.count_nonzero(target.shape)):

@@ -71,7 +71,7 @@ def _from_file(path: Path) -> torch.nn.Module:
 
 
 def _read(path: Path) -> dict[str, Any]:
-    """A pickle at large can run any code, so only train.py's arguments are let through."""
+    """Unpickling can run any code, so only tensors and the arguments of train.py are allowed."""
     try:
         with torch.serialization.safe_globals([Namespace]):
             saved: dict[str, Any] = torch.load(path, "cpu", weights_only=True)

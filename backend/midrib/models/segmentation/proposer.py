@@ -1,4 +1,4 @@
-"""What the back ends that propose targets have in common."""
+"""The interface of the models that propose targets in a photograph."""
 
 from collections.abc import Iterable, Sequence
 from typing import Protocol
@@ -20,7 +20,7 @@ class Proposer(Protocol):
 
 
 def as_proposals(found: Iterable[tuple[str, float, Mask]]) -> list[Proposal]:
-    """From labels, scores and shapes. Only one shape is held in full at a time."""
+    """Makes proposals from labels, scores and shapes. Only one full mask is in memory at a time."""
     return [
         Proposal(label=label, score=round(score, 4), shape=Rle.of(without_noise(shape)))
         for label, score, shape in found

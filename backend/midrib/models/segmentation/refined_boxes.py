@@ -22,7 +22,8 @@ class RefinedBoxes:
         self._sam = Sam(sam)
 
     def propose(self, photographs: Sequence[Image.Image]) -> list[list[Proposal]]:
-        # Unlike sizes would be padded, and a detector such as YOLOS takes padding for picture.
+        # Photographs of different sizes would be padded, and a detector such as YOLOS mistakes
+        # padding for content.
         found: dict[int, _Detections] = {}
         for size in {photograph.size for photograph in photographs}:
             alike = {

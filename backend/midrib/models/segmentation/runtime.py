@@ -1,4 +1,4 @@
-"""Where the models run, and what is said when they cannot."""
+"""Sets up PyTorch for the segmentation models. Importing this module chooses the device."""
 
 import logging
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ transformers_logging.disable_progress_bar()
 
 @contextmanager
 def inference_mode() -> Iterator[None]:
-    """With no gradients, and on CUDA in half precision."""
+    """Turns gradients off, and uses half precision on CUDA."""
     is_half = DEVICE.type == "cuda"
     with (
         explaining_out_of_memory(),

@@ -1,4 +1,4 @@
-"""SAM 2.1: from points or a box to a mask."""
+"""Runs SAM 2.1, which turns points or a box into a mask."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ class Sam:
         self._side: int = self._model.config.prompt_encoder_config.image_size
 
     def embed(self, photographs: Sequence[Image.Image]) -> list[SamEmbedding]:
-        """The slow step. A prompt on its result is then quick."""
+        """Encodes the photographs. This is the slow step, and prompts on its result are quick."""
         pixels = self._processor(list(photographs), return_tensors="pt")["pixel_values"]
         with inference_mode():
             levels = self._model.get_image_embeddings(pixels.to(DEVICE))

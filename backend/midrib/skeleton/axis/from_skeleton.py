@@ -1,4 +1,4 @@
-"""The axis of a skeleton that someone else made, which can then be pruned like any other."""
+"""Builds an axis from an imported skeleton, so that it can be pruned like any other."""
 
 import numpy as np
 from scipy import ndimage
@@ -11,7 +11,7 @@ from midrib.skeleton.kernels.tracing import count_neighbours, thin_to_tips
 
 
 def axis_of_skeleton(shape: Mask, skeleton: Mask) -> Axis:
-    """It is thinned, and otherwise left as it is. Outside the shape its radius is 0."""
+    """Thins the skeleton and changes nothing else. Points outside the shape get radius 0."""
     height, width = shape.shape
     frame = Frame(-1, -1, width + 2, height + 2)
     (crop,) = ndimage.find_objects((shape | skeleton).astype(np.uint8))
@@ -26,7 +26,7 @@ def axis_of_skeleton(shape: Mask, skeleton: Mask) -> Axis:
 
 
 def depths_in(shape: Mask) -> Ints:
-    """Each pixel's squared distance to the background."""
+    """Returns each pixel's squared distance to the background."""
     depths = np.zeros(shape.shape, np.int32)
     for crop in ndimage.find_objects(shape.astype(np.uint8)):
         distances = ndimage.distance_transform_edt(np.pad(shape[crop], 1))

@@ -27,7 +27,7 @@ class Axis:
 
     @cached_property
     def nodes(self) -> Ints:
-        """A row of (x, y, squared radius) for each node."""
+        """Has a row of (x, y, squared radius) for each node."""
         index = np.empty(self.ends.max() + 1, np.intp)
         index[self.ends[:, 0]] = self.offsets[:-1]
         index[self.ends[:, 1]] = self.offsets[1:] - 1
@@ -37,7 +37,7 @@ class Axis:
 
     @cached_property
     def box(self) -> tuple[int, int, int, int]:
-        """Left, top, width and height of a box with a frame of one pixel round every disc."""
+        """The left, top, width and height of a box round all discs, with a margin of one pixel."""
         reach = np.ceil(np.sqrt(np.maximum(self.depths, 1))).astype(np.int32)
         x, y = self.points.T
         left, top = int((x - reach).min()), int((y - reach).min())
@@ -47,4 +47,5 @@ class Axis:
         return int(self.nodes[tip, 0]), int(self.nodes[tip, 1])
 
     def span(self, segment: int) -> slice:
+        """Returns the slice of `points` and `depths` that belongs to a segment."""
         return slice(self.offsets[segment], self.offsets[segment + 1])

@@ -8,9 +8,9 @@ from midrib.skeleton.arrays import Ints
 
 
 def join_at_junctions(paths: list[Ints], forks: Ints) -> tuple[list[Ints], Ints]:
-    """Carry each path on to its junction's deepest pixel. Returns the branches and junctions.
+    """Extends each path to its junction's deepest pixel. Returns the branches and junctions.
 
-    `paths` are cut at every one of `forks`, the junction pixels, which come deepest first.
+    `forks` holds the junction pixels, deepest first, and `paths` are cut at every one of them.
     """
     is_fork = set(forks.tolist())
     inner_steps: dict[int, list[tuple[int, int]]] = defaultdict(list)

@@ -1,4 +1,4 @@
-"""Finds a shape's axis."""
+"""Computes a shape's axis: crops the shape, finds its ridge, and traces the ridge into a graph."""
 
 from dataclasses import dataclass
 
@@ -19,7 +19,7 @@ from midrib.skeleton.kernels.tracing import depth_keys, number_nodes, trace_path
 
 @dataclass(frozen=True)
 class Frame:
-    """Where a grid lies in the picture. The one place that converts pixels and points."""
+    """The position of a grid in the picture. It converts between grid indices and (x, y) points."""
 
     left: int
     top: int
@@ -40,7 +40,7 @@ class Frame:
 
 @dataclass(frozen=True)
 class FramedShape:
-    """A shape with its contours and distances, cropped so that its position cannot matter."""
+    """A shape with its contours and distances. It is cropped, so its position cannot matter."""
 
     shape: Mask
     frame: Frame
@@ -51,7 +51,8 @@ def frame_shape(shape: ArrayLike) -> FramedShape:
     mask = _as_mask(shape)
     # A boolean array may hold any non-zero byte for True, as those from Pillow do.
     picture = np.ascontiguousarray(mask).view(np.uint8)
-    picture.flags.writeable = False  # as some arrive, so that one compiled form serves all
+    # Some arrays arrive read-only. If all are, numba compiles only one version.
+    picture.flags.writeable = False
     left, top, width, height = bound_object(picture)
     if not height:
         raise InputError("The shape is empty: it has no non-zero pixel.")
@@ -65,7 +66,7 @@ def frame_shape(shape: ArrayLike) -> FramedShape:
 
 
 def find_ridge(framed: FramedShape) -> tuple[Bytes, Ints]:
-    """The axis as a grid, and its pixels in row-major order."""
+    """Returns the axis as a grid, and its pixels in row-major order."""
     ridge = framed.field.grid.copy()
     mark_anchors(framed.field, ridge)
     pixels = np.sort(finish_ends(framed.field, ridge, peel(framed.field, ridge)))
@@ -74,7 +75,7 @@ def find_ridge(framed: FramedShape) -> tuple[Bytes, Ints]:
 
 def trace_axis(framed: FramedShape, ridge: Bytes, pixels: Ints) -> Axis:
     runs = framed.field.runs
-    area = int((runs[:, 1] - runs[:, 0]).sum())  # far fewer to count than the picture's pixels
+    area = int((runs[:, 1] - runs[:, 0]).sum())  # There are far fewer runs than pixels.
     return _trace(framed.shape, area, framed.frame, ridge, pixels, framed.field.depth)
 
 

@@ -1,4 +1,4 @@
-"""The axis seen as trees that hang from its loops, or from a component's widest node."""
+"""Views the axis as trees, each rooted on a loop or at the widest node of its component."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -11,16 +11,18 @@ from midrib.skeleton.arrays import Tips
 from midrib.skeleton.axis.graph import Axis
 
 TWIN_REACH = 2.0  # in radii of the fork
-_TWIN_COSINE = -0.5  # tips over 120 degrees apart mark two sides of a body, not one limb
+_TWIN_COSINE = -0.5  # Tips over 120 degrees apart mark two sides of a body, not one limb.
 
 
 @dataclass(frozen=True)
 class Component:
     tips: Tips
-    min_tips: int  # how many of them every skeleton keeps
+    min_tips: int  # Every skeleton keeps at least this many.
 
 
 class AxisTree:
+    """An axis with each node's parent, its components, and which of its nodes lie on loops."""
+
     def __init__(self, axis: Axis) -> None:
         self.axis = axis
         self.incident: list[list[tuple[int, int]]] = [[] for _ in axis.nodes]
@@ -28,14 +30,14 @@ class AxisTree:
             self.incident[first].append((segment, last))
             self.incident[last].append((segment, first))
         self.on_loop = self._loop_nodes()
-        # For each node but a root: the segment and the node on its way in. Parents come first.
+        # Maps each node but a root to its parent segment and node. Parents come first.
         self.inward: dict[int, tuple[int, int]] = {}
         self.components: list[Component] = []
         self._orient_trees()
 
     @property
     def loop_segments(self) -> list[int]:
-        """Those on loops and between them, which no pruning of tips removes."""
+        """The segments on loops and between them, which no pruning of tips removes."""
         ends = enumerate(self.axis.ends.tolist())
         return [
             segment for segment, (first, last) in ends if self.on_loop[first] and self.on_loop[last]
@@ -59,7 +61,7 @@ class AxisTree:
         return all(len(kept.intersection(c.tips)) >= c.min_tips for c in self.components)
 
     def twins(self, tips: Iterable[int]) -> dict[int, set[int]]:
-        """For each of `tips`, those of the others that mark the same limb."""
+        """Returns the twins of each of `tips`: those of the others that mark the same limb."""
         nodes = self.axis.nodes
         twins: dict[int, set[int]] = {tip: set() for tip in tips}
         near: dict[int, list[tuple[int, int]]] = defaultdict(list)
@@ -90,7 +92,7 @@ class AxisTree:
                     yield tip, node, segment
 
     def _loop_nodes(self) -> list[bool]:
-        """The nodes on loops and on the paths between loops."""
+        """Tells for each node whether it lies on a loop or on a path between loops."""
         degree = [len(links) for links in self.incident]
         leaves = list(range(self.axis.tip_count))
         for leaf in leaves:

@@ -1,4 +1,4 @@
-"""A backbone: the part of the axis that describes a shape most briefly."""
+"""Finds a backbone: the part of the axis that gives a shape its shortest description."""
 
 from typing import NamedTuple
 
@@ -9,21 +9,22 @@ from midrib.skeleton.kernels.compiler import kernel
 
 
 class Limbs(NamedTuple):
-    """A row for each node. A limb is all that lies beyond a fork by way of one segment."""
+    """The costs of each node's limb. A limb is all that lies beyond a fork through one segment."""
 
     parent: Ints  # the fork, or -1 at a root and on a loop
-    point: Ints  # the node's own
-    omission_cost: Floats  # the ribs of the whole limb, when they start at its fork
-    segment_cost: Floats  # the ribs and the turning of the segment from the fork to the node
-    turn_cost: Floats  # the turn at the fork, for a branch that goes on through it
+    point: Ints  # the index of the node's point on the axis
+    omission_cost: Floats  # the cost of the whole limb's ribs, if they must start at its fork
+    segment_cost: Floats  # the cost of the ribs and bends between the fork and the node
+    turn_cost: Floats  # the cost of the turn at the fork, for a branch that continues through it
 
 
 @kernel
 def shortest_backbone(limbs: Limbs, outward: Ints, branch_cost: float) -> Mask:
-    """The nodes of the backbone with the shortest description. `outward` lists parents first.
+    """Returns the nodes of the backbone with the shortest description.
 
-    A limb is left out, starts a new branch, or carries its fork's branch on, which only one at a
-    fork can do. The best of each follows from the limbs beyond it, so one pass is exact.
+    `outward` lists the nodes, parents first. A limb is left out, starts a new branch, or continues
+    its fork's branch, and only one limb at a fork can continue it. The best cost of each option
+    depends only on the limbs beyond, so one pass from the tips inward is exact.
     """
     count = len(limbs.parent)
     beyond, saving, continuation = np.zeros(count), np.zeros(count), np.full(count, -1, np.int32)
@@ -44,7 +45,7 @@ def shortest_backbone(limbs: Limbs, outward: Ints, branch_cost: float) -> Mask:
 
 @kernel
 def backbone_ends(parent: Ints, outward: Ints, kept: Mask, in_fan: Mask) -> Mask:
-    """The nodes at which a backbone ends, each drawn back out of the fan of its limb's end."""
+    """Returns the end nodes of a backbone, each moved back out of the fan at its limb's end."""
     arms, ends = np.zeros(len(parent), np.int32), np.zeros(len(parent), np.bool_)
     for node in outward:
         arms[parent[node]] += kept[node]

@@ -1,4 +1,4 @@
-"""The bending potential ratio of axis pixels."""
+"""Computes the bending potential ratio (BPR) of axis pixels."""
 
 import math
 
@@ -13,7 +13,7 @@ from midrib.skeleton.kernels.neighbours import DX, DY, step
 
 @inline
 def _offset(field: DistanceField, pixel: int, crack: int) -> tuple[float, float]:
-    """From a pixel's centre to a crack's."""
+    """Returns the vector from a pixel's centre to the middle of a crack."""
     width, edge, direction = (
         field.width,
         field.contours.pixel[crack],
@@ -25,8 +25,9 @@ def _offset(field: DistanceField, pixel: int, crack: int) -> tuple[float, float]
 
 @kernel
 def bending_ratios(field: DistanceField, pixels: Ints) -> Floats:
-    """tan(t / 2) sqrt(l^2 / d^2 - 1), for the two nearest cracks that lie farthest apart.
+    """Returns tan(t / 2) sqrt(l^2 / d^2 - 1) for each pixel.
 
+    Of the cracks nearest to the pixel and its neighbours, it takes the two that lie farthest apart.
     They are d apart in a straight line and l along the contour, and make the angle t at the pixel.
     """
     ratios, cracks = np.empty(len(pixels)), np.empty(8, np.int32)

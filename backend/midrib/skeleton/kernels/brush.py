@@ -18,7 +18,7 @@ def _is_near(x: float, y: float, dx: float, dy: float, radius: float) -> bool:
 
 @inline
 def _right_end(y: float, dx: float, dy: float, reach: float, drop: float) -> float:
-    """The largest x in row `y` that is within `reach` of that segment.
+    """Returns the largest x in row `y` within `reach` of the segment from the origin to (dx, dy).
 
     `drop` is how far a point of the right edge lies below the centre of its disc.
     """

@@ -20,12 +20,15 @@ def kernel(function: Function) -> Function:
 
 
 def lean_kernel(function: Function) -> Function:
-    """For one that allocates nothing. It counts no references, which can halve its time."""
+    """Compiles a kernel that allocates nothing.
+
+    It skips reference counts, which can halve its time.
+    """
     return _compile(function, _nrt=False)
 
 
 def inline(function: Function) -> Function:
-    """For a small step of an inner loop, where the cost of a call would show."""
+    """Compiles a small step of an inner loop into its callers, to save the cost of the call."""
     return cast(Function, numba.njit(inline="always", error_model="numpy")(function))
 
 
@@ -42,7 +45,7 @@ def _compile(function: Function, **options: Any) -> Function:
 
 
 class _Locator(InTreeCacheLocator):
-    """Not by the sources' path, so that installing them in another place compiles nothing."""
+    """Finds the cache by the sources' content, so that a copy installed elsewhere reuses it."""
 
     def __init__(self, function: Callable[..., Any], file: str) -> None:
         super().__init__(function, file)  # type: ignore[no-untyped-call]
@@ -54,7 +57,10 @@ class _Locator(InTreeCacheLocator):
 
 @cache
 def _cache_for(package: Path) -> Path:
-    """numba notices a change in a kernel's own file only, not in the kernels that it calls."""
+    """Returns a cache folder that depends on every source file of the package.
+
+    On its own, numba notices a change in a kernel's file, but not in the kernels that it calls.
+    """
     sources = b"".join(path.read_bytes() for path in sorted(package.glob("*.py")))
     digest = hashlib.sha256(sources).hexdigest()[:16]
     # Two versions of numba in one folder would each discard what the other has compiled.

@@ -1,4 +1,4 @@
-"""Contours as chains of cracks: the pixel sides that lie between object and background."""
+"""Traces contours as chains of cracks. A crack is a pixel side between object and background."""
 
 from typing import NamedTuple
 
@@ -35,7 +35,10 @@ def side_step(side: int, width: int) -> int:
 
 @inline
 def _slot(pixel: int, side: int, width: int) -> int:
-    """A crack is filed under the pixel below it or to its right."""
+    """Returns a crack's index in `lookup`.
+
+    A crack belongs to the pixel below it or to its right.
+    """
     owner = pixel + max(side_step(side, width), 0)
     return 2 * owner + side % 2
 
@@ -48,7 +51,7 @@ def crack_at(contours: Contours, pixel: int, side: int, width: int) -> int:
 
 @inline
 def arc_between(contours: Contours, first: int, second: int) -> float:
-    """The shorter way round in pixels; infinite between two contours."""
+    """Returns the shorter arc in pixels, or infinity if the cracks are on different contours."""
     contour = contours.contour[first]
     if contour != contours.contour[second]:
         return np.inf
@@ -59,7 +62,7 @@ def arc_between(contours: Contours, first: int, second: int) -> float:
 
 @lean_kernel
 def crack_along(contours: Contours, first: int, second: int, share: float, shorter: bool) -> int:
-    """The crack at `share` of the shorter or the longer arc between two on one contour."""
+    """Returns the crack at `share` of the shorter or longer arc between two cracks of a contour."""
     contour = contours.contour[first]
     start = contours.starts[contour]
     count = contours.starts[contour + 1] - start

@@ -1,4 +1,4 @@
-"""Which pixels the discs along a segment cover, kept as runs within rows."""
+"""Finds the pixels that the discs along each segment cover, as runs within rows."""
 
 import math
 from typing import NamedTuple
@@ -13,7 +13,7 @@ _NO_LEFT = 2**31 - 1
 
 
 class DiscRuns(NamedTuple):
-    """For each segment the union of its discs, as disjoint rows of (y, first x, last x)."""
+    """The union of each segment's discs, as disjoint runs of (y, first x, last x)."""
 
     runs: Ints
     offsets: Ints
@@ -21,14 +21,14 @@ class DiscRuns(NamedTuple):
 
 @inline
 def half_width(depth: int, dy: int) -> int:
-    """How far a disc extends to either side, `dy` rows from its centre; -1 past its edge."""
+    """Returns a disc's half-width at `dy` rows from its centre, or -1 outside the disc."""
     room = depth - 1 - dy * dy
     return int(math.sqrt(room)) if room >= 0 else -1
 
 
 @lean_kernel
 def _extend_runs(lefts: Ints, rights: Ints, x: int, y: int, depth: int, reach: int) -> bool:
-    """Widen each row's run by a disc, where the two touch. Tells whether they did in all rows.
+    """Widens each row's run by a disc where the two touch. Returns whether they did in all rows.
 
     This is the hot loop, written without branches so that it vectorises. It takes rows in whole
     vectors, past the disc. Single precision is exact up to a radius of 4,096, which no picture has.
@@ -52,7 +52,7 @@ def _extend_runs(lefts: Ints, rights: Ints, x: int, y: int, depth: int, reach: i
 
 @kernel
 def trace_disc_runs(points: Ints, depths: Ints, offsets: Ints, height: int) -> DiscRuns:
-    """Each row grows one run while discs touch it, and sets it aside when one does not."""
+    """Each row grows one run while discs touch it, and starts another when one does not."""
     lefts, rights = np.empty(height + _LANES, np.int32), np.empty(height + _LANES, np.int32)
     runs = np.empty((4 * height, 3), np.int32)
     ends, count = np.zeros(len(offsets), np.int32), 0

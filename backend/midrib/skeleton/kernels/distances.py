@@ -14,7 +14,7 @@ _FAR = 2**14  # over any radius, and small enough for two squares of it to add u
 
 
 class DistanceField(NamedTuple):
-    """A shape with its distances. `depth` and `nearest` are defined on the object alone."""
+    """A shape with its distances. `depth` and `nearest` are defined only on object pixels."""
 
     grid: Bytes
     width: int
@@ -26,7 +26,7 @@ class DistanceField(NamedTuple):
 
 @inline
 def crack_facing(field: DistanceField, pixel: int, side: int) -> int:
-    """The crack that is nearest to whatever lies on that side of an object pixel."""
+    """Returns the crack that is nearest to the neighbour on that side of an object pixel."""
     other = pixel + side_step(side, field.width)
     if field.grid[other]:
         crack: int = field.nearest[other]
@@ -35,7 +35,7 @@ def crack_facing(field: DistanceField, pixel: int, side: int) -> int:
 
 
 class _Columns(NamedTuple):
-    """For the stretch of object that each column is in: the background rows at its two ends."""
+    """The background rows above and below each column's current stretch of object pixels."""
 
     top: Ints
     bottom: Ints
@@ -44,7 +44,10 @@ class _Columns(NamedTuple):
 
 
 class _Envelope(NamedTuple):
-    """A parabola x * x - 2 * x * column + height for each column on it. A run starts at 0."""
+    """The lower envelope of the parabolas x * x - 2 * x * column + height.
+
+    A run starts at x = 0.
+    """
 
     columns: NDArray[np.int64]
     heights: NDArray[np.int64]
@@ -72,7 +75,10 @@ def _enter_columns(
 
 @inline
 def _chord(squares: Ints, x: int, reach: int) -> int:
-    """Twice the squared rise from which a column loses everywhere to one of the two at `reach`."""
+    """Returns twice the squared rise above which a column is never the nearest.
+
+    Above it, one of the two columns at the distance `reach` is nearer to every pixel.
+    """
     left, right = squares[x + np.uint32(_MARGIN - reach)], squares[x + np.uint32(_MARGIN + reach)]
     chord: int = left + right + 2 * reach * reach
     return chord
@@ -101,7 +107,7 @@ def _candidate_columns(tops: Ints, bottoms: Ints, row: int, squares: Ints, liste
 
 @inline
 def _lower_envelope(listed: Ints, rises: Ints, envelope: _Envelope) -> int:
-    """Returns the place of the last parabola. The first is that of the column before the run."""
+    """Returns the index of the last parabola. The first belongs to the column before the run."""
     columns, heights = envelope.columns, envelope.heights
     columns[0], heights[0] = -1, 1
     last = np.uint32(0)
@@ -123,7 +129,7 @@ def _lower_envelope(listed: Ints, rises: Ints, envelope: _Envelope) -> int:
 def _fill_from_envelope(
     envelope: _Envelope, last: int, takeovers: Ints, depth: Ints, nearest: Ints
 ) -> None:
-    """Marks where each parabola takes over from the one before, which keeps a tie."""
+    """Writes each pixel's depth and nearest crack. In a tie, the earlier parabola wins."""
     columns, heights, cracks = envelope
     for x in range(len(depth)):
         takeovers[x] = 0
@@ -160,7 +166,7 @@ def _measure_runs(
 
 @kernel
 def measure_distances(grid: Bytes, width: int, runs: Ints, contours: Contours) -> DistanceField:
-    """Each column offers its nearest background pixel; a run takes their lower envelope.
+    """Finds each column's nearest background pixel, and then their lower envelope in each run.
 
     This is Felzenszwalb and Huttenlocher's method (2012) in integers, on the object's runs alone.
     """

@@ -1,8 +1,8 @@
-"""Thins the ridge, draws back the ends that mark nothing, and carries the rest to the boundary.
+"""Thins the ridge, shortens the ends that mark no feature, and extends the rest to the boundary.
 
-A round limb ends in a fan of faint branches, any one of which would make a hook. So an end is
-first drawn back until the contour ahead of it stands out from its disc, and then runs straight to
-the middle of that stretch of contour.
+A round limb ends in a fan of faint branches, and keeping any one of them would look like a hook. So
+an end is first shortened until the contour ahead of it bulges out of its disc. It is then extended
+straight to the middle of that stretch of contour.
 """
 
 import math
@@ -33,7 +33,7 @@ QUEUED = 8
 MAX_TIP_DEPTH = 4  # an endpoint lies within 2 px of the background
 _MIN_BULGE = 1.2  # px; digitisation alone moves a contour by up to 1
 _BULGE_PER_RADIUS = 0.02
-_MAX_OVERSHOOT = 4.2  # px beyond its disc that a small end may be carried
+_MAX_OVERSHOOT = 4.2  # px; how far beyond its disc a small end may be extended
 _STEM = 6  # px of a branch that give its direction
 
 
@@ -51,7 +51,7 @@ def _tolerance(radius: float) -> float:
 
 @lean_kernel
 def _widest_gap(field: DistanceField, pixel: int) -> tuple[int, int, float]:
-    """The two cracks farthest apart on one contour that `pixel` stands between, and their arc."""
+    """Returns the two cracks around `pixel` with the longest arc between them, and that arc."""
     nearest = widest = int(field.nearest[pixel])
     longest = 0.0
     for side in range(4):
@@ -81,7 +81,7 @@ def _marks_a_bulge(field: DistanceField, pixel: int) -> bool:
 
 @inline
 def _sift_up(heap: Keys, slot: int, key: int) -> None:
-    """Put a key into a heap, at that free place or above it."""
+    """Puts a key into a heap, at that free slot or above it."""
     while slot > 0 and heap[np.uint32(slot - 1 >> 1)] > key:
         heap[np.uint32(slot)] = heap[np.uint32(slot - 1 >> 1)]
         slot = slot - 1 >> 1
@@ -90,7 +90,10 @@ def _sift_up(heap: Keys, slot: int, key: int) -> None:
 
 @inline
 def _pop(heap: Keys, size: int) -> int:
-    """The least key, which leaves `size` of them. Unlike `heapq`, it descends with no branches."""
+    """Removes the least key, which leaves `size` keys.
+
+    Unlike `heapq`, it descends without branching.
+    """
     least: int = heap[0]
     slot = 0
     while 2 * slot + 1 < size:
@@ -113,7 +116,7 @@ def _enqueue(field: DistanceField, ridge: Bytes, heap: Keys, size: int, pixel: i
 def _thin(
     field: DistanceField, ridge: Bytes, pixels: Ints, spare_blunt_ends: bool, heap: Keys
 ) -> None:
-    """Clear every simple pixel, shallowest first, but for the ends that mark a bulge.
+    """Clears every simple pixel, shallowest first, except for ends that mark a bulge.
 
     `heap` has room for the whole ridge.
     """
@@ -143,7 +146,7 @@ def _thin(
 
 @lean_kernel
 def _stem(ridge: Bytes, width: int, end: int) -> tuple[int, int]:
-    """A pixel a little way back along the branch, and the number of steps to it."""
+    """Returns a pixel a short way back along the branch, and the number of steps to it."""
     previous, pixel, steps = -1, end, 0
     while steps < _STEM:
         around = neighbours(ridge, width, pixel)
@@ -197,7 +200,7 @@ def _draw_to_boundary(
 
 @lean_kernel
 def _extend_end(field: DistanceField, ridge: Bytes, end: int, trail: Ints) -> int:
-    """Carry an end to the contour that it stands for, or else straight on."""
+    """Extends an end to the stretch of contour that it marks, or else straight ahead."""
     width = field.width
     back, steps = _stem(ridge, width, end)
     ahead_x, ahead_y = end % width - back % width, end // width - back // width
@@ -219,7 +222,7 @@ def _extend_end(field: DistanceField, ridge: Bytes, end: int, trail: Ints) -> in
 
 @lean_kernel
 def _extend_point(field: DistanceField, ridge: Bytes, point: int, trail: Ints) -> int:
-    """A round component has shrunk to its centre: draw the first half of a diameter."""
+    """Draws the first half of a diameter, for a round component that has shrunk to its centre."""
     contours, width = field.contours, field.width
     contour = contours.contour[field.nearest[point]]
     goal, farthest = point, 0.0
@@ -261,7 +264,7 @@ def finish_ends(field: DistanceField, ridge: Bytes, pixels: Ints) -> Ints:
                 _thin(field, ridge, trail[:8], False, np.empty(len(axis), np.int64))
                 unfinished = True
     kept, count = np.empty(len(axis), np.int32), 0
-    for pixel in axis:  # one that was cleared and drawn again is there twice
+    for pixel in axis:  # A pixel that was cleared and drawn again is listed twice.
         if ridge[pixel] and not ridge[pixel] & QUEUED:
             ridge[pixel] |= QUEUED
             kept[count] = pixel

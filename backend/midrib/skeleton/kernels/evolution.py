@@ -1,4 +1,4 @@
-"""Discrete curve evolution of the outer contours, and the tips that its corners select."""
+"""Simplifies the outer contours by discrete curve evolution, and selects a tip for each corner."""
 
 import heapq
 import math
@@ -11,15 +11,15 @@ from midrib.skeleton.kernels.compiler import inline, kernel, lean_kernel
 from midrib.skeleton.kernels.contours import Contours, arc_between
 from midrib.skeleton.kernels.neighbours import DX, DY
 
-# While more vertices than this are left their triangles are slivers, and are not searched.
+# Above this many vertices the triangles are slivers, so they are not checked for other vertices.
 _CHECK_CROSSINGS_BELOW = 200
-# Of the shorter edge at a corner: tips this much farther than the nearest are just as near.
+# A tip counts as nearest to a corner within this share of the corner's shorter edge.
 _CLOSE = 0.25
 
 
 @inline
 def _cross(points: Floats, a: int, b: int, c: int) -> float:
-    """Positive where a, b, c turn clockwise on the screen: at an outer contour's convex corners."""
+    """Is positive if a, b, c turn clockwise on the screen, as at convex outer corners."""
     ab_x, ab_y = points[b, 0] - points[a, 0], points[b, 1] - points[a, 1]
     cross: float = ab_x * (points[c, 1] - points[b, 1]) - ab_y * (points[c, 0] - points[b, 0])
     return cross
@@ -54,7 +54,7 @@ def _contains_vertex(points: Floats, after: NDArray[np.int_], a: int, b: int, c:
 
 @kernel
 def _evolve(points: Floats) -> Ints:
-    """For each vertex, the smallest polygon that still has it, by its number of vertices."""
+    """Returns for each vertex the number of vertices of the smallest polygon that still has it."""
     count = len(points)
     before, after = (np.arange(count) + count - 1) % count, (np.arange(count) + 1) % count
     relevance = np.array([_relevance(points, before[v], v, after[v]) for v in range(count)])
@@ -83,7 +83,7 @@ def _evolve(points: Floats) -> Ints:
 
 @kernel
 def _tip_near(contours: Contours, cracks: Ints, a: int, b: int, c: int, slack: float) -> int:
-    """The first of `cracks` that lies between corners a and c, and about as near to b as any."""
+    """Returns the first of `cracks` between corners a and c that is about as near to b as any."""
     arcs = np.full(len(cracks), np.inf)
     for index, crack in enumerate(cracks):
         if (a < crack < c) if a < c else (crack > a or crack < c):
@@ -96,7 +96,7 @@ def _tip_near(contours: Contours, cracks: Ints, a: int, b: int, c: int, slack: f
 def select_by_corners(
     contours: Contours, width: int, tip_cracks: Ints, ks: Ints
 ) -> NDArray[np.bool_]:
-    """For each of `ks`, which tips the convex corners select. The tips come best first."""
+    """Returns for each of `ks` which tips the convex corners select. The best tips come first."""
     selected = np.zeros((len(ks), len(tip_cracks)), np.bool_)
     tip_contours = contours.contour[tip_cracks]
     for contour in range(len(contours.lengths)):

@@ -1,4 +1,4 @@
-"""Between a picture and a grid. In numpy each of these takes several passes."""
+"""Converts between a picture and a grid. In numpy, each of these would take several passes."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from midrib.skeleton.kernels.compiler import kernel
 
 @kernel
 def bound_object(picture: Bytes) -> tuple[int, int, int, int]:
-    """Left, top, width and height of its non-zero pixels. The height is 0 if there are none."""
+    """Returns the left, top, width and height of the non-zero pixels, or zeros if none."""
     columns, top, stop = np.zeros(picture.shape[1], np.uint8), 0, 0
     for y in range(len(picture)):
         seen = np.uint8(0)
@@ -25,7 +25,7 @@ def bound_object(picture: Bytes) -> tuple[int, int, int, int]:
 
 @kernel
 def frame_object(picture: Bytes, left: int, top: int, width: int, height: int) -> Bytes:
-    """The grid of that part of a picture. Its frame may lie outside the picture."""
+    """Copies that part of a picture into a grid. The grid's frame may lie outside the picture."""
     grid = np.zeros(width * height, np.uint8)
     for row in range(1, height - 1):
         source, start = np.uint32(left + 1), np.uint32(row * width + 1)

@@ -16,7 +16,7 @@ from midrib.skeleton.kernels.neighbours import SIMPLE, neighbours, step
 from midrib.skeleton.kernels.pruning import other_end, strip_tips
 from midrib.skeleton.kernels.ridge import SET, TIP
 
-# All in radii. A square corner is 1.41 from the point where its branch forks.
+# These three are in radii. A square corner is 1.41 radii from the fork of its branch.
 FAN_REACH = 1.6
 _MAX_SWERVE = 0.3
 _SAME_TIP_ARC = 0.25
@@ -38,7 +38,7 @@ def _in_fan(field: DistanceField, pixel: int, tip: int) -> bool:
 
 @inline
 def _distance_from_line(pixel: int, start: int, back: int, width: int) -> float:
-    """How far a pixel is from the line through two others."""
+    """Returns the distance of a pixel from the line through two others."""
     x, y = start % width, start // width
     cross = (pixel % width - x) * (y - back // width) - (pixel // width - y) * (x - back % width)
     return abs(cross) / _distance(start, back, width)
@@ -46,7 +46,7 @@ def _distance_from_line(pixel: int, start: int, back: int, width: int) -> float:
 
 @inline
 def _cusp_area(field: DistanceField, pixel: int, tip: int) -> float:
-    """The area between a pixel's disc and its two tangents from a tip."""
+    """Returns the area between a pixel's disc and the disc's two tangents from a tip."""
     radius, reach = math.sqrt(field.depth[pixel]), _distance(pixel, tip, field.width) + 1
     tangent = math.sqrt(max(reach * reach - radius * radius, 0))
     return radius * (tangent - radius * math.atan2(tangent, radius))
@@ -56,9 +56,10 @@ def _cusp_area(field: DistanceField, pixel: int, tip: int) -> float:
 def _straight_ray(
     field: DistanceField, branch: Ints, ends_in_tip: bool, area: int, ray: Ints
 ) -> int:
-    """If the branch, given from its tip, has a hook: write its straight way on to `ray`.
+    """If a branch has a hook, writes its straight continuation to `ray`.
 
-    Returns the number of pixels in the ray, which starts on the branch; 0 if there is no hook.
+    The branch's pixels start at its tip. Returns the number of pixels in the ray, which starts on
+    the branch, or 0 if there is no hook.
     """
     width, elbow = field.width, 0
     while elbow + 1 < len(branch) and _in_fan(field, branch[elbow + 1], branch[0]):
@@ -93,7 +94,7 @@ def _straight_ray(
 
 @kernel
 def _draw(ridge: Bytes, width: int, ray: Ints) -> int:
-    """Draw the ray from where it leaves the ridge for good. Returns that place in it, or -1."""
+    """Draws the ray from where it last leaves the ridge. Returns that index in the ray, or -1."""
     last_touch = len(ray) - 1
     while not neighbours(ridge, width, ray[last_touch]):
         last_touch -= 1
@@ -119,10 +120,10 @@ def _draw(ridge: Bytes, width: int, ray: Ints) -> int:
 def straighten_hooks(
     field: DistanceField, ridge: Bytes, path: Ints, offsets: Ints, ends: Ints, pool: Ints, best: int
 ) -> tuple[Ints, Ints]:
-    """Look at each tip of `pool` in turn, on the rung that adds it, or on that of `best` tips.
+    """Checks each tip of `pool` for a hook, on the rung that adds it or the one with `best` tips.
 
-    `path` holds the axis's pixels. Returns the pixels drawn, and a row for each hook: the pixel of
-    its tip, that of the straight tip, which may be one that the axis had, and that of its elbow.
+    `path` holds the axis's pixels. Returns the pixels that were drawn, and a row of three pixels
+    for each hook: its tip, the straight tip (which the axis may have had already), and its elbow.
     """
     node_count, area = ends.max() + 1, 0
     for run in range(len(field.runs)):

@@ -1,4 +1,4 @@
-"""A pixel's eight neighbours as one byte, and tables of what each byte means."""
+"""Encodes a pixel's eight neighbours as one byte, with look-up tables for each byte."""
 
 import numpy as np
 
@@ -25,7 +25,7 @@ BLUNT_END = (COUNT == 2) & (_BITS & _NEXT).any(axis=1)
 
 
 def _links() -> Bytes:
-    """The neighbours that a pixel is joined to, chosen so that every cycle goes round a hole.
+    """Tabulates which neighbours a pixel is linked to, such that every cycle goes round a hole.
 
     A diagonal counts only where no step along the axes does its job, and a full 2x2 block loses
     its lower side.

@@ -1,4 +1,4 @@
-"""Pruning on the axis as a graph. Nodes below `tip_count` are tips."""
+"""Prunes the axis as a graph. The nodes with ids below `tip_count` are the tips."""
 
 import heapq
 
@@ -14,7 +14,7 @@ CoverageCounts = NDArray[np.uint16]
 
 @kernel
 def _incidence(ends: Ints, node_count: int) -> tuple[Ints, Ints]:
-    """Each node's degree, and the XOR of its segments: at a leaf, its one segment."""
+    """Returns each node's degree and the XOR of its segments, which at a leaf is its segment."""
     degree, links = np.zeros(node_count, np.int32), np.zeros(node_count, np.int32)
     for segment in range(len(ends)):
         for which in range(2):
@@ -79,10 +79,11 @@ def _cover(
 def count_discs(
     counts: CoverageCounts, disc_runs: DiscRuns, ends: Ints, discs: Ints, tip_count: int
 ) -> None:
-    """Count over each pixel the separate stretches of the axis that cover it.
+    """Counts for each pixel the separate stretches of the axis whose discs cover it.
 
-    That is the segments over it, less one for each meeting of two. So a segment adds only what it
-    has beyond the disc of its inner node, and can be taken away again from either end.
+    That is the number of segments that cover it, less one for each node at which two of them meet.
+    So a segment adds only what lies outside the disc of its inner node, and can be removed from
+    either end.
     """
     towards = strip_tips(ends, len(discs), np.zeros(tip_count, np.bool_))
     counted = np.zeros(len(discs), np.bool_)
@@ -118,7 +119,10 @@ def _end_branch(ends: Ints, degree: Ints, links: Ints, tip: int, branch: Ints) -
 def prune_in_order(
     counts: CoverageCounts, disc_runs: DiscRuns, ends: Ints, discs: Ints, steps: Ints, order: Ints
 ) -> Ints:
-    """Returns a row for each tip: the area uncovered, its branch's pixels, and its fork's depth."""
+    """Removes the tips in `order`, and returns a row for each.
+
+    The row holds the area that is uncovered, the branch's number of pixels, and its fork's depth.
+    """
     degree, links = _incidence(ends, len(discs))
     removed = np.zeros((len(order), 3), np.int32)
     branch = np.empty((len(ends), 2), np.int32)
@@ -145,10 +149,11 @@ def prune_greedily(
     steps: Ints,
     tip_count: int,
 ) -> Ints:
-    """Remove the end branch that uncovers least, again and again.
+    """Repeatedly removes the end branch whose removal uncovers the least area.
 
-    Returns a row for each: its tip, the area uncovered and its pixels. A removal never makes
-    another cheaper, so a branch is weighed anew only when it comes to the front of the queue.
+    Returns a row for each branch: its tip, that area and its number of pixels. A removal never
+    makes another cheaper, so a branch's cost is updated only when it reaches the front of the
+    queue.
     """
     degree, links = _incidence(ends, len(discs))
     queue = [(0, 0, tip) for tip in range(tip_count)]

@@ -1,4 +1,4 @@
-"""Ribs: each crack of the contour, explained by a line from a point of the axis."""
+"""Computes the cost of ribs. A rib is the line from an axis point to a crack that it explains."""
 
 import math
 from typing import NamedTuple
@@ -21,7 +21,7 @@ class Ribs(NamedTuple):
 
 @inline
 def _excess(ribs: Ribs, point: int, crack: int) -> tuple[float, float]:
-    """How much longer a rib is than its disc's radius, and the sine of its lean along the axis."""
+    """Returns how much longer a rib is than its disc's radius, and the sine of its tilt."""
     starts = ribs.starts
     dx, dy = ribs.ends[crack, 0] - starts[point, 0], ribs.ends[crack, 1] - starts[point, 1]
     length = math.sqrt(dx * dx + dy * dy)
@@ -30,7 +30,7 @@ def _excess(ribs: Ribs, point: int, crack: int) -> tuple[float, float]:
 
 @inline
 def _rib_cost(ribs: Ribs, point: int, crack: int) -> float:
-    """A normal error in length and a von Mises error in direction, less their constant terms."""
+    """Sums a normal error in length and a von Mises error in direction, without constant terms."""
     excess, sine = _excess(ribs, point, crack)
     lean = 1 - math.sqrt(max(1 - sine * sine, 0.0))
     return ribs.length_weight * excess * excess + ribs.direction_weight * lean
@@ -45,7 +45,7 @@ def _offer(ribs: Ribs, sources: Ints, point: int, crack: int) -> None:
 
 @lean_kernel
 def assign_cracks(field: DistanceField, pixels: Ints, ribs: Ribs, sources: Ints) -> None:
-    """Gives each crack that a disc touches the point of the disc that fits it best."""
+    """Assigns each crack that a disc touches to the axis point whose disc fits it best."""
     for point in range(len(pixels)):
         for side in range(4):
             _offer(ribs, sources, point, crack_facing(field, pixels[point], side))
@@ -70,7 +70,7 @@ def propagate_cracks(contours: Contours, ribs: Ribs, sources: Ints) -> None:
 def add_rib_costs(
     ribs: Ribs, sources: Ints, point_nodes: Ints, weights: Floats, limbs: Limbs
 ) -> None:
-    """Adds each crack's rib to `own` of the node that holds its point, and to every `without`."""
+    """Adds each rib to its node's `segment_cost`, and to each `omission_cost` up to the root."""
     for crack in range(len(sources)):
         if sources[crack] < 0 or weights[crack] == 0:
             continue

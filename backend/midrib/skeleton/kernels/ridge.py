@@ -1,4 +1,4 @@
-"""The ridge: what is left of a shape once all but its medial pixels are peeled away."""
+"""Finds the ridge: the pixels that are left once a shape is peeled down to its medial pixels."""
 
 import numpy as np
 
@@ -25,7 +25,10 @@ def _straddles(field: DistanceField, first: int, second: int, depth: int) -> boo
 
 @inline
 def _may_straddle(first: int, second: int, depth: int) -> bool:
-    """On one contour, where no arc is longer than its number of cracks. This one vectorises."""
+    """Is a quick test that vectorises, for shapes with only one contour.
+
+    It relies on no arc being longer than its number of cracks.
+    """
     cracks = np.float32(np.int32(first - second))
     # The half and the 0.99 allow for rounding.
     beyond = cracks * cracks - np.float32(MIN_ARC * MIN_ARC - 0.5)

@@ -1,4 +1,4 @@
-"""From a thin raster to paths, and from chosen paths back to a thin raster."""
+"""Traces a thin raster into paths, and thins and measures the raster of the paths that are kept."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +20,7 @@ def count_neighbours(grid: Bytes, width: int, pixels: Ints) -> Bytes:
 
 @kernel
 def depth_keys(pixels: Ints, depth: Ints) -> NDArray[np.int64]:
-    """They sort the deepest first, and hold the pixel in their lower half."""
+    """Returns keys that sort the deepest pixel first. Their lower 32 bits hold the pixel."""
     keys = np.empty(len(pixels), np.int64)
     for index, pixel in enumerate(pixels):
         keys[index] = pixel - (int(depth[pixel]) << 32)
@@ -68,7 +68,7 @@ def trace_paths(grid: Bytes, width: int, pixels: Ints, split_at: Mask) -> tuple[
 
 @kernel
 def number_nodes(path: Ints, offsets: Ints) -> tuple[Ints, int]:
-    """Each path's first and last node, and the number of tips. Tips come first, as in `Axis`."""
+    """Returns each path's first and last node, and the number of tips, which are numbered first."""
     pixels = np.empty(2 * len(offsets) - 2, np.int32)
     for end in range(len(pixels)):
         pixels[end] = path[offsets[(end + 1) // 2] - end % 2]
@@ -99,9 +99,9 @@ def thin_to_tips(grid: Bytes, width: int, pixels: Ints, is_tip: Mask) -> Mask:
 
 @kernel
 def measure_paths(grid: Bytes, width: int, deepest_first: Ints) -> Floats:
-    """For each component: its pixels, and the mean pixels from its widest to an endpoint.
+    """Returns each component's size, and the mean length from its widest pixel to an endpoint.
 
-    The mean is 0 where there is no endpoint. The grid's flags are used up.
+    Both are in pixels. The mean is 0 if there is no endpoint. This overwrites the grid's flags.
     """
     queue, lengths = np.empty_like(deepest_first), np.empty_like(deepest_first)
     found, components = np.empty((len(queue), 2)), 0

@@ -1,4 +1,4 @@
-"""The places in a network where four arms meet, and whether two strands cross or touch there."""
+"""Finds where four arms of a network meet, and judges whether two strands cross or touch there."""
 
 from collections.abc import Iterator
 from math import sqrt
@@ -8,20 +8,20 @@ import numpy as np
 
 from midrib.skeleton.network.graph import Graph, HalfEdge, Heading, heading_cost
 
-MAX_CROSSING_COST = 0.25  # of the worse of the two strands
+MAX_CROSSING_COST = 0.25  # the limit for the worse of the two strands' continuation costs
 _SPARE_LENGTH = 1.4  # a shared run may be this much longer than straight strands would make it
-_MAX_NODES = 2000  # of a search for the rest of a loop
+_MAX_NODES = 2000  # limits the search for the rest of a loop
 
 
 class CrossingCandidate(NamedTuple):
     cost: float
     nodes: tuple[int, int]
     pairs: list[tuple[HalfEdge, HalfEdge]]
-    neck: HalfEdge | None = None  # where they only touch
+    neck: HalfEdge | None = None  # the link between them, if they only touch
 
 
 def crossing_candidates(graph: Graph) -> list[CrossingCandidate]:
-    """The best fitting first, and no junction in two."""
+    """Returns the candidates, cheapest first. No junction is in two of them."""
     found = []
     for node, (first, *others) in graph.outgoing.items():
         if len(others) == 3:
@@ -40,7 +40,7 @@ def crossing_candidates(graph: Graph) -> list[CrossingCandidate]:
 
 
 def is_on_a_loop(half_edge: HalfEdge, without: set[int]) -> bool:
-    """`without` holds branches."""
+    """Tells whether the half-edge is on a loop that avoids the branches in `without`."""
     nodes, seen = [half_edge.start], {half_edge.start}
     for node in nodes:
         for neighbour in half_edge.graph.outgoing[node]:
@@ -67,7 +67,7 @@ def _candidates_along(run: HalfEdge) -> Iterator[CrossingCandidate]:
 
 
 def _overlap(one: HalfEdge, other: HalfEdge) -> float:
-    """The length over which two straight strands at this angle are one stroke."""
+    """Returns the length over which two straight strands at this angle merge into one stroke."""
     return max(
         (a.radius + b.radius) / sqrt(max((1 - a.x * b.x - a.y * b.y) / 2, 1e-3))
         for a in _headings_past_junction(one)
@@ -84,7 +84,7 @@ def _candidate(nodes: tuple[int, int], pairs: list[tuple[HalfEdge, HalfEdge]]) -
 
 
 def _headings_past_junction(half_edge: HalfEdge) -> list[Heading]:
-    """From beyond the junction, whose pull would hide how shallow a crossing is."""
+    """Measures beyond the junction, where the axis bends and hides how shallow a crossing is."""
     axis, points = half_edge.graph.axis, half_edge.points
     radius = sqrt(axis.depths[points[0]])
     if half_edge.length < 4 * radius + 4:

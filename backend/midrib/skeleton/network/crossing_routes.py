@@ -1,4 +1,4 @@
-"""The way that a crossing takes from one of its two segments to the other."""
+"""Finds the route that a crossing strand takes between the two segments that name the crossing."""
 
 import heapq
 from typing import NamedTuple
@@ -8,7 +8,7 @@ import numpy as np
 from midrib.skeleton.axis.graph import Axis
 from midrib.skeleton.choice import SegmentPair
 
-_MAX_NODES = 500  # of a search; two segments that are farther apart make no crossing
+_MAX_NODES = 500  # limits the search; segments that are farther apart make no crossing
 
 DirectedSegment = tuple[int, int]  # a segment, and the side from which it is entered
 
@@ -20,7 +20,7 @@ class CrossingRoute(NamedTuple):
 
 
 class CrossingRouter:
-    """They depend on the axis alone, so no other edit changes what a crossing means."""
+    """Routes depend only on the axis, so no other edit changes what a crossing means."""
 
     def __init__(self, axis: Axis) -> None:
         self.axis = axis
@@ -32,7 +32,7 @@ class CrossingRouter:
                 self.incident[nodes[side]].append((segment, side))
 
     def route(self, pair: SegmentPair) -> CrossingRoute | None:
-        """The shortest, with ties to the lower node."""
+        """Returns the shortest route between the two segments. Ties go to the lower node."""
         first, last = pair
         came_by: dict[int, DirectedSegment] = {}
         queue = sorted((0, self.ends[first][side], first, side) for side in (0, 1))

@@ -1,4 +1,4 @@
-"""From strands that overlap on the axis to the crossings that keep them apart."""
+"""Derives the crossings that separate strands which overlap on the axis."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -10,9 +10,9 @@ from midrib.skeleton.network.crossing_routes import CrossingRouter, DirectedSegm
 def crossings_of(
     router: CrossingRouter, strands: Sequence[Sequence[DirectedSegment]]
 ) -> tuple[SegmentPair, ...]:
-    """Each segment and node stays with one strand, and the others cross it.
+    """Gives each segment and node to one strand, and lets the other strands cross it.
 
-    That one is the strand that ends there, or else the first to pass, so parents come first.
+    The owner is the strand that ends there, or else the first to pass, so list parents first.
     """
 
     def node_after(step: DirectedSegment) -> int:

@@ -1,4 +1,4 @@
-"""The graph that a choice stands for, in which each crossing is lifted out of its junctions."""
+"""Builds the graph of a choice. In it, strands that cross share no node."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -15,21 +15,25 @@ from midrib.skeleton.choice import Choice
 from midrib.skeleton.network.crossing_routes import CrossingRouter, DirectedSegment
 from midrib.skeleton.pruned_skeleton import kept_segments
 
-# A way's direction is read this far from its junction: so many radii, and so many pixels more.
+# A half-edge's heading is measured at this distance from its junction: so many radii plus so many
+# pixels.
 _HEADING_RADII, _HEADING_PIXELS = 4, 8
 _HEADING_JUNCTIONS = 3
 _WIDTH_WEIGHT = 0.8
 
-_LinksByNode = dict[int, list[tuple[int, int]]]  # by node: each edge, with its side there
+# each node's edges, with the side of the edge that it is on
+_LinksByNode = dict[int, list[tuple[int, int]]]
 
 
 class Edge(NamedTuple):
     segment: int
     nodes: list[int]
-    is_shared: bool = False  # a second strand's use of the segment
+    is_shared: bool = False  # a copy of the segment, for a second strand
 
 
 class Heading(NamedTuple):
+    """A unit direction and the mean radius in that direction."""
+
     x: float
     y: float
     radius: float
@@ -44,13 +48,13 @@ class HalfEdge:
     start: int
     end: int
     steps: list[DirectedSegment]
-    own_segments: list[int]  # the segments that it does not borrow from another strand
-    length: int  # from pixel to pixel
+    own_segments: list[int]  # without those that it shares with another strand
+    length: int  # in steps from pixel to pixel
     reverse: "HalfEdge" = field(init=False, repr=False)
 
     @cached_property
     def points(self) -> Ints:
-        """Indices into the axis's."""
+        """The indices of its points in `Axis.points`."""
         offsets = self.graph.axis.offsets
         runs = [np.arange(offsets[s], offsets[s + 1])[:: 1 - 2 * side] for s, side in self.steps]
         return np.concatenate([runs[0], *(run[1:] for run in runs[1:])]).astype(np.int32)
@@ -61,6 +65,7 @@ class HalfEdge:
 
     @property
     def successors(self) -> list["HalfEdge"]:
+        """The other half-edges that leave its end."""
         return [
             half_edge
             for half_edge in self.graph.outgoing[self.end]
@@ -69,7 +74,7 @@ class HalfEdge:
 
     @cached_property
     def headings(self) -> list[Heading]:
-        """Its direction and radius. One that soon forks has those of each way that it leads to."""
+        """Its heading or, if it forks soon, the heading of each half-edge that it leads to."""
         axis, origin = self.graph.axis, self.points[0]
         ahead = self._ahead(_reach_at(axis, origin), _HEADING_JUNCTIONS)
         return [_heading(axis, origin, points, index) for points, index in ahead]
@@ -89,7 +94,7 @@ def points_of(half_edges: list[HalfEdge]) -> Ints:
 
 
 def heading_at_end(run: list[HalfEdge]) -> Heading:
-    """From the end of a strand, along the strand itself."""
+    """Returns the heading from the end of a strand, looking back along the strand."""
     axis = run[-1].graph.axis
     reach = _reach_at(axis, origin := run[-1].points[-1])
     points = points_of(run[-reach:])[::-1]
@@ -108,7 +113,10 @@ def _heading(axis: Axis, origin: int, points: Ints, index: int) -> Heading:
 
 
 def continuation_cost(one: HalfEdge, other: HalfEdge) -> float:
-    """Of joining two ways that lead apart: 0 if straight and equally wide, 1 at a right angle."""
+    """Returns the cost of joining two half-edges that leave a node into one strand.
+
+    It is 0 if they are straight and equally wide, and 1 at a right angle.
+    """
     return heading_cost(one.headings, other.headings)
 
 
@@ -124,13 +132,11 @@ def heading_cost(ones: list[Heading], others: list[Heading]) -> float:
 
 
 class Graph:
-    """Its nodes are the axis's, and after them those that crossings add."""
+    """The graph has the axis's nodes, followed by the extra nodes that crossings need."""
 
     def __init__(self, router: CrossingRouter, choice: Choice) -> None:
         self.axis, self.choice, self._router = router.axis, choice, router
-        self.axis_nodes = list(
-            range(len(self.axis.nodes))
-        )  # the node of the axis that each lies on
+        self.axis_nodes = list(range(len(self.axis.nodes)))  # the axis node that each node lies on
         kept = np.flatnonzero(kept_segments(self.axis, choice.tips, choice.cuts)).tolist()
         self._edges = {segment: Edge(segment, router.ends[segment][:]) for segment in kept}
         self._next_edge = len(router.ends)
@@ -143,7 +149,11 @@ class Graph:
         self._join_branches()
 
     def _lift_crossings(self) -> tuple[set[int], list[tuple[DirectedSegment, int]]]:
-        """Returns the segments that crossings only pass along, and the ends named twice."""
+        """Gives each crossing strand its own nodes, and its own copies of shared segments.
+
+        Returns the segments that crossings only pass along, and the segment ends that two of them
+        name.
+        """
         claimed: set[DirectedSegment] = set()
         doubled: list[tuple[DirectedSegment, int]] = []
         passed: set[int] = set()
@@ -168,7 +178,7 @@ class Graph:
     def _duplicate_shared_ends(
         self, doubled: list[tuple[DirectedSegment, int]], links: _LinksByNode
     ) -> None:
-        """Two strands start together at a junction, or end together, each with its own end."""
+        """Gives each strand its own end, where two start or end along the same segment."""
         for (segment, side), index in doubled:
             far = self._edges[segment].nodes[1 - side]
             is_end = len(links[far]) == 1
@@ -193,7 +203,7 @@ class Graph:
         return links
 
     def _drop_abandoned(self, passed: set[int]) -> _LinksByNode:
-        """What leads nowhere, once the strands that used it have each taken their share."""
+        """Removes shared segments that lead nowhere once every strand has its own copy."""
         links = self._links()
         nodes = [node for segment in sorted(passed) for node in self._edges[segment].nodes]
         for node in nodes:

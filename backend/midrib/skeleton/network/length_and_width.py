@@ -1,19 +1,21 @@
-"""Lengths and widths, to a fraction of a pixel."""
+"""Measures lengths and widths along a line, to a fraction of a pixel."""
 
 import numpy as np
 from scipy.ndimage import map_coordinates
 
 from midrib.skeleton.arrays import Floats, Ints, Mask
 
-_SMOOTHING = 4  # points to either side: enough for a staircase, and little for a bend
-# The edge is sought from this far within a point's radius, in so many steps of a third of a pixel.
+_SMOOTHING = 4  # points to either side; this removes the pixel staircase but keeps bends
+# The search for the edge starts this far inside a point's radius, and takes this many steps of a
+# third of a pixel.
 _INSIDE, _PROBES = 2.0, 14
-# px; chords slide along the line by these, as on a diagonal all would meet the pixels alike
+# Chords are shifted along the line by these distances in px. Otherwise, on a diagonal, they would
+# all have the same rounding error.
 _SHIFTS = np.array([-0.53, -0.177, 0.177, 0.53])
 
 
 def smoothed(values: Ints | Floats) -> Floats:
-    """Each point, or each width, as the mean of those round it. The two ends stay as they are."""
+    """Returns a moving average of points or widths. The first and the last stay as they are."""
     index = np.arange(len(values))
     half = np.minimum(np.minimum(index, index[::-1]), _SMOOTHING)
     sums = np.cumsum(np.insert(values, 0, 0, axis=0), axis=0, dtype=np.float64)
@@ -26,7 +28,7 @@ def distances_along(line: Floats) -> Floats:
 
 
 def widths_along(shape: Mask, line: Floats, radii: Floats) -> Floats:
-    """The shape's chord across the line. Twice the radius would be up to 1 px off."""
+    """Measures the shape's width across the line. Twice the radius would be up to 1 px off."""
     index = np.arange(len(line))
     ahead = (
         line[np.minimum(index + _SMOOTHING, index[-1])] - line[np.maximum(index - _SMOOTHING, 0)]
@@ -45,7 +47,7 @@ def widths_along(shape: Mask, line: Floats, radii: Floats) -> Floats:
 
 
 def away_from_junctions(is_junction: Mask, radii: Floats) -> Mask:
-    """The points of a strand at which its own width shows: clear of its junctions and its ends."""
+    """Returns the points that are far enough from junctions and ends to show a strand's width."""
     is_clear = np.ones(len(radii), np.bool_)
     for index in np.flatnonzero(is_junction).tolist():
         reach = int(radii[index]) + 1

@@ -1,4 +1,4 @@
-"""A skeleton as measured branches and strands, in pixels. This is what is exported."""
+"""Measures the branches and strands of a network's skeleton in pixels, for the exports."""
 
 from collections import Counter
 from functools import cached_property
@@ -20,7 +20,7 @@ from midrib.skeleton.network.results import (
 )
 from midrib.skeleton.network.strands import Strand, network_strands, tree_strands
 
-_JUNCTION_SIZE = 2  # one junction can be several nodes, so many pixels apart
+_JUNCTION_SIZE = 2  # px; nodes that are this close count as one junction
 _BUMP_RADII = 1.5
 
 
@@ -35,9 +35,7 @@ def measure_network(
 class _NetworkMeasurer:
     def __init__(self, graph: Graph, shape: Mask, strands: list[Strand]) -> None:
         self._graph, self._shape, self._labels = graph, shape, dict(graph.choice.labels)
-        self._merged_into: dict[
-            int, int
-        ] = {}  # for a node of a junction, the one that stands for it
+        self._merged_into: dict[int, int] = {}  # the node that represents each merged node
         self._inner = {
             half_edge.branch for half_edge in graph.branches if self._merge_if_tiny(half_edge)
         }
@@ -75,13 +73,13 @@ class _NetworkMeasurer:
 
     @cached_property
     def _is_width_unreliable(self) -> Mask:
-        """For each point of the axis: whether it is a junction, or two strands have it."""
+        """Tells for each point of the axis whether it is a junction or lies on two strands."""
         graph, axis = self._graph, self._graph.axis
         uses = np.bincount(
             [segment for half_edge in graph.branches for segment, _ in half_edge.steps],
             minlength=len(axis.ends),
         )
-        # A branch that was pruned or cut leaves its mouth in the shape. A mere bump has none.
+        # A branch that was pruned or cut still widens the shape at its base. A small bump does not.
         radii = np.sqrt(axis.nodes[axis.ends, 2].max(axis=1))
         has_mouth = (uses > 0) | (np.diff(axis.offsets) - 1 > _BUMP_RADII * (radii + 1))
         has_mouth[list(graph.choice.cuts)] = True
@@ -94,7 +92,7 @@ class _NetworkMeasurer:
     def _add_strand(
         self, half_edges: list[HalfEdge], parent: int | None, order: int | None
     ) -> None:
-        """It is smoothed whole, so that its junctions put no kinks into its length."""
+        """Smooths the strand as a whole, so that kinks at junctions add nothing to its length."""
         axis, points = self._graph.axis, points_of(half_edges)
         line, radii = (
             length_and_width.smoothed(axis.points[points]),
@@ -128,7 +126,7 @@ class _NetworkMeasurer:
         )
 
     def _label(self, half_edges: list[HalfEdge]) -> str:
-        """That of most of the labelled length."""
+        """Returns the label that covers the most length."""
         lengths, offsets = Counter[str](), self._graph.axis.offsets
         for segment in (
             segment

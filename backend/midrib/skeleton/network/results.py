@@ -1,4 +1,4 @@
-"""A measured network, in pixels."""
+"""The results of measuring a network, in pixels. They need no kernels, unlike the measuring."""
 
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ class MeasuredNode(NamedTuple):
 class MeasuredBranch(NamedTuple):
     nodes: tuple[int, int]
     line: Floats  # N x 2, smoothed
-    widths: Floats  # where they can be read
+    widths: Floats  # only at points that are clear of junctions and ends, if it has any
     strand: int
     label: str
 
@@ -26,7 +26,7 @@ class MeasuredBranch(NamedTuple):
 
     @property
     def tortuosity(self) -> float | None:
-        """Its length over the distance between its ends, of which a ring has none."""
+        """Its length divided by the distance between its ends, or None for a ring."""
         chord = float(np.hypot(*(self.line[-1] - self.line[0])))
         return self.length / chord if chord and self.nodes[0] != self.nodes[1] else None
 
@@ -40,7 +40,7 @@ class MeasuredStrand(NamedTuple):
 
 
 class MeasuredNetwork(NamedTuple):
-    """Nodes and strands are named by their places in these lists, where parents come first."""
+    """Nodes and strands are referred to by their indices in these lists. Parents come first."""
 
     nodes: list[MeasuredNode]
     branches: list[MeasuredBranch]

@@ -1,4 +1,4 @@
-"""Puts further nodes on an axis, where a strand ends part of the way along another."""
+"""Adds nodes to an axis, at the points where one strand ends part of the way along another."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import replace
@@ -10,7 +10,7 @@ from midrib.skeleton.network.crossing_routes import DirectedSegment
 
 
 class SplitAxis:
-    """`at` holds indices of points. The tips keep their ids, and the segments their order."""
+    """An axis that is split at some points. Tips keep their ids, and segments their order."""
 
     def __init__(self, axis: Axis, point_indices: Collection[int]) -> None:
         inner = np.setdiff1d(list(point_indices), [*axis.offsets, *(axis.offsets - 1)]).astype(
@@ -32,10 +32,11 @@ class SplitAxis:
         )
 
     def pieces(self, segment: int) -> range:
+        """Returns the new segments that an old one has become."""
         return range(segment + self._before[segment], segment + 1 + self._before[segment + 1])
 
     def steps(self, steps: Iterable[DirectedSegment], length: int) -> list[DirectedSegment]:
-        """On the new axis, for as many as fit into `length` steps from pixel to pixel."""
+        """Maps a path to the new axis, and cuts it off after `length` steps from pixel to pixel."""
         offsets, found = self.axis.offsets, []
         for segment, side in steps:
             for piece in self.pieces(segment)[:: 1 - 2 * side]:

@@ -1,4 +1,4 @@
-"""Finds on an axis the strands that someone has traced."""
+"""Matches the strands of an imported tracing to paths on an axis."""
 
 import heapq
 from collections.abc import Sequence
@@ -11,12 +11,12 @@ from midrib.skeleton.network.crossing_routes import CrossingRouter, DirectedSegm
 from midrib.skeleton.network.length_and_width import distances_along
 from midrib.skeleton.network.traced_strand import TracedStrand
 
-_MAX_DEVIATION = 4  # px beyond its own radius that a segment may lie from a tracing
+_MAX_DEVIATION = 4  # px; how far beyond its radius a segment may lie from a tracing
 _SHORTFALL_COST = 4  # for each pixel between an end of the tracing and that of its path
 
 
 def evenly_spaced(line: Floats) -> Floats:
-    """A point for about each pixel of a polyline."""
+    """Resamples a polyline to about one point a pixel."""
     along = distances_along(line)
     index = np.linspace(0, along[-1], int(along[-1]) + 2)
     return np.column_stack([np.interp(index, along, coordinate) for coordinate in line.T])
@@ -25,7 +25,10 @@ def evenly_spaced(line: Floats) -> Floats:
 def match_strands(
     router: CrossingRouter, strands: Sequence[TracedStrand]
 ) -> list[list[DirectedSegment]]:
-    """For each, the segments that keep closest to it, from its parent's on. Empty if none does."""
+    """Returns for each strand the path that follows it most closely, or an empty one.
+
+    A child's path starts on its parent's path.
+    """
     points = KDTree(router.axis.points)
     paths: list[list[DirectedSegment]] = []
     for strand in strands:

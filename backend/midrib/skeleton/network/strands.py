@@ -1,4 +1,4 @@
-"""Strands: the runs of branches that a person would call one vessel, or one root."""
+"""Groups branches into strands: the runs that a person would call one vessel, or one root."""
 
 import heapq
 from collections.abc import Iterable
@@ -21,12 +21,12 @@ _NEARLY_AS_WIDE = 0.8
 
 class Strand(NamedTuple):
     half_edges: list[HalfEdge]
-    parent: int | None = None  # its place in the list, where parents come first
+    parent: int | None = None  # its index in the list, where parents come first
     order: int | None = None  # 0 at a tree's root, and None in a network
 
 
 def network_strands(graph: Graph) -> list[Strand]:
-    """At each junction, the two ways that fit best continue each other."""
+    """Joins the two half-edges with the lowest continuation cost at each junction."""
     partner: dict[HalfEdge, HalfEdge] = {}
     for outgoing in graph.outgoing.values():
         pair = min(
@@ -54,7 +54,7 @@ def network_strands(graph: Graph) -> list[Strand]:
 
 
 def tree_strands(graph: Graph) -> list[Strand]:
-    """Each grows from its root or its parent, and ends at an endpoint or where it closes a loop."""
+    """Grows each strand from the root or its parent, until it ends or closes a loop."""
     strands: list[Strand] = []
     seen, reached = set[int](), set[int]()
     for root in roots_of(graph):
@@ -83,7 +83,7 @@ def tree_strands(graph: Graph) -> list[Strand]:
 def best_continuation(
     run: list[HalfEdge], successors: list[HalfEdge], lengths: dict[HalfEdge, int]
 ) -> HalfEdge:
-    """The straightest and most equally wide, and the one that leads farthest."""
+    """Prefers the successor that is straight, is equally wide, and leads far."""
     farthest = max(lengths.get(half_edge, 0) for half_edge in successors) or 1
     behind = [heading_at_end(run)]
 
@@ -97,7 +97,7 @@ def best_continuation(
 
 
 def downstream_lengths(graph: Graph, root: int) -> dict[HalfEdge, int]:
-    """How far each way leads on, among the shortest paths from the root."""
+    """Returns how far each half-edge leads, in the tree of shortest paths from the root."""
     arrivals: dict[int, HalfEdge] = {}
     queue = sorted(
         (half_edge.length, 2 * half_edge.branch + half_edge.is_reversed, half_edge)
@@ -125,7 +125,7 @@ def downstream_lengths(graph: Graph, root: int) -> dict[HalfEdge, int]:
 
 
 def roots_of(graph: Graph) -> list[int]:
-    """A node for each component: the first root that was set, or else its likeliest."""
+    """Returns a root for each component: the first one that was set, or else the likeliest."""
     ranks = {root: rank for rank, root in enumerate(graph.choice.roots)}
     return [
         min(given, key=ranks.__getitem__)
@@ -136,7 +136,7 @@ def roots_of(graph: Graph) -> list[int]:
 
 
 def likeliest_root(graph: Graph, nodes: list[int]) -> int:
-    """Of the endpoints that are nearly as wide as any, the highest in the picture."""
+    """Returns the highest in the picture of the endpoints that are nearly as wide as the widest."""
     ends = [node for node in nodes if len(graph.outgoing[node]) == 1]
     ends = [node for node in ends if node < graph.axis.tip_count] or ends or nodes
     radii = [end_radius(graph.outgoing[node][0]) for node in ends]
@@ -146,7 +146,7 @@ def likeliest_root(graph: Graph, nodes: list[int]) -> int:
 
 
 def end_radius(half_edge: HalfEdge) -> float:
-    """The largest of the discs that reach to about its start."""
+    """Returns the largest radius among the discs that reach to about the half-edge's start."""
     radii = [sqrt(depth) for depth in half_edge.graph.axis.depths[half_edge.points].tolist()]
     return max(radius for steps, radius in enumerate(radii) if steps <= 2 * radius)
 

@@ -1,4 +1,4 @@
-"""The cuts, crossings and roots that a network opens with."""
+"""Suggests the cuts, crossings and roots that the editor first shows for a network."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -34,7 +34,7 @@ class Suggestion(NamedTuple):
 
 
 def suggest(axis: Axis, shape: Mask, tips: Tips, structure: Structure) -> Suggestion:
-    """From the strands' directions and widths."""
+    """Suggests markup from the directions and widths of the strands."""
     if structure == "shape":
         return Suggestion(axis, Choice(tips), [])
     graph = Graph(CrossingRouter(axis), Choice(tips))
@@ -44,7 +44,10 @@ def suggest(axis: Axis, shape: Mask, tips: Tips, structure: Structure) -> Sugges
 def suggest_from_tracing(
     axis: Axis, strands: Sequence[TracedStrand], structure: Structure
 ) -> Suggestion:
-    """For an axis that was drawn from those strands. It is in doubt only where they overlap."""
+    """Suggests markup for an axis that was drawn from those strands.
+
+    The only doubts are where the strands overlap.
+    """
     tips = tuple(range(axis.tip_count))
     if structure == "shape":
         return Suggestion(axis, Choice(tips), [])
@@ -64,7 +67,7 @@ def suggest_from_tracing(
 
 
 def _unused_loop_segments(graph: Graph, used: set[int]) -> tuple[int, ...]:
-    """Strands drawn side by side touch, and so close loops along which none of them runs."""
+    """Finds the false loops that strands make by touching. No strand runs along these segments."""
     cut: set[int] = set()
     for half_edge in graph.branches:
         if used.isdisjoint(segment for segment, _ in half_edge.steps) and is_on_a_loop(
@@ -120,7 +123,7 @@ def _as_tree(graph: Graph, shape: Mask) -> Suggestion:
 
 
 def _rooted(router: CrossingRouter, choice: Choice, nodes: list[int]) -> Choice:
-    """Each tree has the first of `nodes` that is one of its tips, or else its likeliest."""
+    """Roots each tree at the first of `nodes` that is one of its tips, or else at its likeliest."""
     tip_count = router.axis.tip_count
     given = tuple(node for node in nodes if node < tip_count)
     roots = roots_of(Graph(router, choice._replace(roots=given)))

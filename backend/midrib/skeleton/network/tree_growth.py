@@ -1,4 +1,4 @@
-"""Follows a tree's strands through the places where they touch, cross or run together."""
+"""Suggests a tree's strands, by following each one through touches, crossings and overlaps."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,21 +14,21 @@ from midrib.skeleton.network.strands import best_continuation, downstream_length
 
 # A turn is 1 less the cosine. A strand may turn this much onto another, and this much off it.
 _JOINING_TURN, _LEAVING_TURN = 1.0, 0.7
-_TURN_PER_JUNCTION = 0.1  # so that of two like ways off, the nearer is taken
+_TURN_PER_JUNCTION = 0.1  # Of two similar exits, this makes the nearer one win.
 _MAX_SHARED = 40  # branches in a row
 _HEADING_SPAN = 40  # px
 _DOUBLE_WIDTH_RATIO, _DOUBLE_PIXELS = (
     1.15,
     0.5,
 )  # two strands side by side are this much wider than one
-_END_WIDTHS = 3  # a strand's last stretch may swell of itself
+_END_WIDTHS = 3  # in widths; the end of a single strand may be wider for this long
 _BRIDGE_RADII = 2.5
 
 
 @dataclass(frozen=True)
 class GrownStrand:
     half_edges: list[HalfEdge]
-    trimmed_points: int = 0  # points; a strand may end beside another, anywhere along it
+    trimmed_points: int = 0  # It may end anywhere along another strand.
 
     @property
     def points(self) -> Ints:
@@ -37,7 +37,7 @@ class GrownStrand:
 
 
 class TreeGrowth:
-    """Strands grow by order, so each lateral is followed to its end before any branches off it."""
+    """Grows the strands by order: each lateral reaches its end before any branches off it."""
 
     def __init__(self, graph: Graph, shape: Mask) -> None:
         self.strands: list[GrownStrand] = []
@@ -101,12 +101,15 @@ class TreeGrowth:
                 run += passage[1]
             else:
                 strand = self._with_tail(run)
-                # The longer that it runs beside others, the less is known of where it ends.
+                # The longer it runs beside other strands, the less certain its end is.
                 self._lower_certainty(last.end, 0.7 / (1 + len(strand.half_edges) - len(run)))
                 return strand
 
     def _across(self, run: list[HalfEdge], successors: list[HalfEdge]) -> HalfEdge | None:
-        """At a plain crossing, the way to its far side. The shared run does not show which."""
+        """Returns the half-edge towards the far side of a simple crossing, if the run is at one.
+
+        The direction of the shared stretch does not tell which exit belongs to which strand.
+        """
         exits = [self._exits[half_edge] for half_edge in run[-2:] if half_edge in self._exits]
         half_edges = (
             half_edge
@@ -117,7 +120,7 @@ class TreeGrowth:
         return next(half_edges, None)
 
     def _turn(self, run: list[HalfEdge], half_edge: HalfEdge) -> float:
-        """From the run's heading before its last junction, whose pull would bend it."""
+        """Measures the turn from the run's heading before the bend at its last junction."""
         points = points_of(run[-8:])
         stop = len(points) - 1
         stop -= min(int(2 * np.sqrt(self._axis.depths[points[-1]])), len(points) // 3)
@@ -126,7 +129,7 @@ class TreeGrowth:
         return float(min(1 - x * heading.x - y * heading.y for heading in half_edge.headings))
 
     def _alongside(self, run: list[HalfEdge]) -> list[list[HalfEdge]]:
-        """The ways on from its end, along other strands and in their direction."""
+        """Returns the paths that continue the run along other strands, in their direction."""
         paths: list[list[HalfEdge]] = [[]]
         seen = {run[0].start, *(half_edge.end for half_edge in run)}
         for path in paths:
@@ -142,13 +145,14 @@ class TreeGrowth:
         return paths
 
     def _passages(self, run: list[HalfEdge]) -> Iterator[tuple[float, list[HalfEdge]]]:
+        """Yields each path that runs along other strands and then leaves them, with its cost."""
         for path in self._alongside(run):
             for half_edge in filter(self._is_free, (path or run)[-1].successors):
                 if (turn := self._turn(run + path, half_edge)) < _LEAVING_TURN:
                     yield turn + _TURN_PER_JUNCTION * len(path), [*path, half_edge]
 
     def _with_tail(self, run: list[HalfEdge]) -> GrownStrand:
-        """With no way off, it goes as far as the stroke is too wide for one strand."""
+        """Extends a run that has no exit, while the stroke is too wide for one strand."""
         path = max(
             self._alongside(run), key=lambda path: sum(half_edge.length for half_edge in path)
         )

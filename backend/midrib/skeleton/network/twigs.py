@@ -1,4 +1,4 @@
-"""Which tips of a network are branches, and which only mark a bump in a stroke's edge."""
+"""Tells a network's real end branches (twigs) from those that mark a bump in a stroke's edge."""
 
 from math import dist, sqrt
 
@@ -6,12 +6,13 @@ from midrib.skeleton.arrays import Tips
 from midrib.skeleton.axis.tree import AxisTree
 from midrib.skeleton.pruning.ladder import Ladder, nested_ladder
 
-# A twig stands out from the disc of its fork by this much. A stroke's corner does by 0.41 radii.
+# A twig extends at least this far beyond the disc of its fork. The corner of a stroke extends by
+# 0.41 radii.
 _MIN_RADII, _MIN_PIXELS = 0.5, 1.5
 
 
 def network_ladder(tree: AxisTree, autoske: Ladder) -> Ladder:
-    """AutoSke's order, with the twigs first. Its best rung has them all, however thin they are."""
+    """Reorders AutoSke's ladder to put the twigs first. The best rung has all, however thin."""
     nodes, min_tips = tree.axis.nodes.tolist(), autoske.rungs[-1].stop
     inward = _parents_towards(tree, autoske.pool[:min_tips])
     kept: set[int] = set()
@@ -31,7 +32,7 @@ def network_ladder(tree: AxisTree, autoske: Ladder) -> Ladder:
 
 
 def _parents_towards(tree: AxisTree, tips: Tips) -> dict[int, int]:
-    """Each node's way in: to a loop, or else to one of `tips` in its component."""
+    """Returns each node's parent on the path to a loop, or else to one of `tips`."""
     inward = {node: parent for node, (_, parent) in tree.inward.items()}
     always_kept = set(tips)
     for component in tree.components:

@@ -19,7 +19,7 @@ from midrib.skeleton.kernels.pruning import (
 from midrib.skeleton.pruned_skeleton import Skeleton
 from midrib.skeleton.pruning.ladder import Ladder, nested_ladder
 
-# Both from the published method.
+# Both values are from the published method.
 _WEIGHT = 9
 _REFERENCE_TIPS = 50
 # A smooth shape's axis has far fewer than 50 tips, and its small |S0| / L would then weigh
@@ -28,7 +28,7 @@ _MIN_PATHS = 14
 
 
 def autoske_ladder(axis: Axis) -> Ladder:
-    """A rung for each number of tips. Its pool lists all tips, those kept longest first."""
+    """Returns a rung for each number of tips. The pool lists all tips, the last to go first."""
     tips, areas, lengths = prune_greedily(*_covered(axis), axis.tip_count).T.tolist()
     never_removed = set(range(axis.tip_count)).difference(tips)
     pool = (*sorted(never_removed), *reversed(tips))
@@ -43,7 +43,7 @@ def autoske_ladder(axis: Axis) -> Ladder:
 
 
 def weight_scale(axis: Axis, pool: Tips, min_tips: int) -> float:
-    """ln(|S0| / L), by which the weight is multiplied to give a."""
+    """Returns ln(|S0| / L). The paper's factor a is this times the weight."""
     # Without a loop every pixel lies on a path, so |S0| / L is at most the number of tips.
     if axis.tip_count < _MIN_PATHS and not _has_loops(axis):
         return math.log(_MIN_PATHS)
@@ -57,7 +57,7 @@ def count_pixels(axis: Axis) -> int:
 
 
 def measure_rungs(axis: Axis, ladder: Ladder) -> Ints:
-    """What each tip of AutoSke's ladder adds, in its order: area, pixels, and its fork's depth."""
+    """Returns a row for each tip that the ladder adds: its area, pixels and fork's depth."""
     removals = np.array(ladder.pool[ladder.rungs[-1].stop :][::-1], np.int32)
     return prune_in_order(*_covered(axis), removals)[::-1]
 
@@ -67,14 +67,14 @@ def _steps(axis: Axis) -> Ints:
 
 
 def _has_loops(axis: Axis) -> bool:
-    """A component of one pixel counts as one."""
+    """A component of one pixel counts as a loop."""
     return bool(
         strip_tips(axis.ends, len(axis.nodes), np.zeros(axis.tip_count, np.bool_)).min() < 0
     )
 
 
 def _covered(axis: Axis) -> tuple[CoverageCounts, DiscRuns, Ints, Ints, Ints]:
-    """What pruning starts from: the whole axis, with its discs counted over each pixel."""
+    """Returns the pruning kernels' input: the whole axis, and how many discs cover each pixel."""
     left, top, width, height = axis.box
     discs = axis.nodes - np.array([left, top, 0], np.int32)
     points = axis.points.copy()

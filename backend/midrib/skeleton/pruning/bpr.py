@@ -38,7 +38,7 @@ def bpr_ladder(analysis: ShapeAnalysis) -> Ladder:
 
 
 def _entry_ratios(analysis: ShapeAnalysis) -> dict[int, float]:
-    """For each node, the least ratio from the root to the start of the segment that leads to it."""
+    """Returns for each node the least ratio from the root to the start of its parent segment."""
     framed, axis = analysis.framed, analysis.axis
     ratios = bending_ratios(framed.field, framed.frame.pixels(axis.points))
     offsets, firsts = axis.offsets.tolist(), axis.ends[:, 0].tolist()
@@ -48,7 +48,7 @@ def _entry_ratios(analysis: ShapeAnalysis) -> dict[int, float]:
         along = ratios[offsets[segment] : offsets[segment + 1]]
         outward = (along if firsts[segment] == parent else along[::-1])[_JUNCTION_PIXELS:]
         so_far = passed.get(parent, math.inf)
-        if len(outward) < _DIP_PIXELS:  # too short to stop the growth, and entered only by its end
+        if len(outward) < _DIP_PIXELS:  # This is too short to stop the growth.
             entered[node] = min(so_far, outward.min()) if len(outward) else 0
             passed[node] = so_far
         else:

@@ -11,7 +11,7 @@ _KS = range(50, 2, -1)
 
 
 def dce_ladder(analysis: ShapeAnalysis, best_k: int = BEST_K) -> Ladder:
-    """k is the number of vertices that each component's outline keeps."""
+    """Returns a rung for each k, the number of vertices that each component's outline keeps."""
     framed, pool = analysis.framed, np.array(analysis.autoske.pool, np.int32)
     cracks = framed.field.nearest[framed.frame.pixels(analysis.axis.nodes[pool])]
     ks = sorted({*_KS, best_k}, reverse=True)

@@ -1,4 +1,4 @@
-"""What each limb of an axis adds to the description of its shape (Feldman and Singh, 2006)."""
+"""Computes what each limb adds to the description length of a shape (Feldman and Singh, 2006)."""
 
 import math
 
@@ -13,8 +13,8 @@ from midrib.skeleton.kernels.neighbours import DX, DY
 from midrib.skeleton.kernels.ribs import Ribs, add_rib_costs, assign_cracks, propagate_cracks
 from midrib.skeleton.pruning.shape_analysis import ShapeAnalysis
 
-# None is published, so these were chosen on Kimia216 and Tetrapod120. A shape's size is the root
-# of its area, which makes them hold at any scale.
+# No values are published, so these were chosen on Kimia216 and Tetrapod120. A shape's size is the
+# square root of its area, which makes them hold at any scale.
 _POINTS_PER_SIZE = 50  # boundary points along a stretch of that length
 _LENGTH_SPREAD = 0.015  # of a rib's length, in sizes
 _PIXEL_SPREAD = 1.0  # what the grid adds to that
@@ -23,12 +23,13 @@ _TURN_WEIGHT = 4.0
 _REACH = 0.05  # a direction is read this far to either side, in sizes
 _MIN_REACH = 3  # pixels
 _FORK_REACH = 3  # in radii, since the axis swerves inside a fork's disc
-# A crack is weighed at every fork on its way in. Past this many in all, only a sample is.
+# A rib's cost is computed at every fork between it and the root. Above this total, only a sample of
+# the ribs is used.
 _MAX_RIBS = 20_000_000
 
 
 def limb_costs(analysis: ShapeAnalysis) -> Limbs:
-    """Costs are in nats."""
+    """Returns the costs in nats."""
     axis, inward = analysis.axis, analysis.tree.inward
     nodes = np.array(list(inward), np.intp)
     segments, forks = np.array(list(inward.values()), np.intp).reshape(-1, 2).T
@@ -77,7 +78,7 @@ def _end_points(axis: Axis) -> Ints:
 
 
 def _node_points(axis: Axis) -> Ints:
-    """Each node's point on its largest segment, whose direction the axis then has there."""
+    """Returns each node's point on its largest segment, which gives the axis's direction there."""
     bulks = np.add.reduceat(np.sqrt(axis.depths), axis.offsets[:-1])
     largest_first = np.argsort(-bulks, kind="stable")
     firsts = np.unique(axis.ends[largest_first], return_index=True)[1]
@@ -85,7 +86,7 @@ def _node_points(axis: Axis) -> Ints:
 
 
 def _directions(axis: Axis, reach: int) -> tuple[Floats, Floats]:
-    """A unit vector at each point, and each segment's turning: 1 - cosine for every `reach`."""
+    """Returns a unit vector at each point, and each segment's turning: 1 - cosine per `reach`."""
     lengths, index = np.diff(axis.offsets), np.arange(len(axis.points))
     behind = np.maximum(index - reach, np.repeat(axis.offsets[:-1], lengths))
     ahead = np.minimum(index + reach, np.repeat(axis.offsets[1:] - 1, lengths))
@@ -97,7 +98,10 @@ def _directions(axis: Axis, reach: int) -> tuple[Floats, Floats]:
 
 
 def _arms(axis: Axis, reach: int) -> Floats:
-    """The way into each segment from both its nodes. One too short to tell gets a short vector."""
+    """Returns the direction into each segment from both nodes.
+
+    A short segment gets a short vector.
+    """
     end_points = _end_points(axis)
     wanted = np.maximum(_FORK_REACH * np.sqrt(axis.depths[end_points]), reach).astype(np.intp)
     steps = np.minimum(wanted, np.diff(end_points))
@@ -120,7 +124,7 @@ def _crack_lengths(framed: FramedShape) -> Floats:
 
 
 def _sampled(weights: Floats, inward: dict[int, tuple[int, int]]) -> Floats:
-    """Evenly spaced cracks take the weight of those between them."""
+    """Keeps evenly spaced cracks, and gives them the weight of the cracks between them."""
     levels: dict[int, int] = {}
     for node, (_, fork) in inward.items():
         levels[node] = levels.get(fork, 0) + 1

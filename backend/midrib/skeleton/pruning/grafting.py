@@ -1,4 +1,4 @@
-"""Grafting (Yang et al., 2020): the backbone that describes a shape best, carried on to tips."""
+"""Grafting (Yang et al., 2020): finds the backbone that describes a shape best, and extends it."""
 
 import numpy as np
 
@@ -16,7 +16,7 @@ _COSTS = (*(value * 10**power / 100 for power in range(6) for value in _DECADE),
 
 
 def grafting_ladder(analysis: ShapeAnalysis) -> Ladder:
-    """A rung for each cost of a branch, in nats."""
+    """Returns a rung for each cost of a branch, in nats."""
     if not analysis.axis.tip_count:
         return ladder_of({BEST_COST: ()}, BEST_COST)
     limbs, outward = limb_costs(analysis), np.array(list(analysis.tree.inward), np.int32)
@@ -26,7 +26,7 @@ def grafting_ladder(analysis: ShapeAnalysis) -> Ladder:
 
 
 class _Grafts:
-    """Carries each end of a backbone on to the tip beyond it that AutoSke keeps longest."""
+    """Extends each end of a backbone to the tip beyond it that AutoSke keeps longest."""
 
     def __init__(self, analysis: ShapeAnalysis, parents: Ints, outward: Ints) -> None:
         tree, pool, nodes = analysis.tree, analysis.autoske.pool, analysis.axis.nodes
@@ -48,7 +48,7 @@ class _Grafts:
 
     def tips(self, backbone: Mask) -> Tips:
         kept = backbone.copy()
-        # A backbone that ends at its root, or is no more than that, is carried on from there too.
+        # A backbone that ends at its root, or is only a root, is extended from there too.
         for limbs in self._root_limbs:
             spare = [node for node in limbs if not kept[node]]
             kept[spare[: max(2 - len(limbs) + len(spare), 0)]] = True

@@ -1,4 +1,4 @@
-"""A ladder: one method's skeletons for a target."""
+"""A ladder is the series of skeletons that one method gives for a target. Each is a rung."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ class Rung(NamedTuple):
 
 @dataclass(frozen=True)
 class Ladder:
-    """Rungs run from complex to simple. Each is a slice of `pool`, so nested ones share it."""
+    """Rungs run from complex to simple. Each is a slice of `pool`, so nested rungs share tips."""
 
     pool: Tips
     rungs: tuple[Rung, ...]
@@ -27,13 +27,16 @@ class Ladder:
 
 
 def nested_ladder(order: Sequence[int], min_tips: int, best: int) -> Ladder:
-    """A rung for each number of tips, from all of `order` down to its first `fewest`."""
+    """Makes a rung for each number of tips, from all of `order` down to its first `min_tips`."""
     sizes = range(len(order), min_tips - 1, -1)
     return Ladder(tuple(order), tuple(Rung(size, 0, size) for size in sizes), len(order) - best)
 
 
 def ladder_of(skeletons: Mapping[float, Tips], best: float) -> Ladder:
-    """From skeletons by parameter, complex to simple. A run of equal ones becomes one rung."""
+    """Makes a ladder from the tips for each parameter, given from complex to simple.
+
+    Equal skeletons in a row become one rung. `best` is the parameter of the best rung.
+    """
     pool: list[int] = []
     rungs: list[Rung] = []
     for tips, run in groupby(skeletons, key=skeletons.__getitem__):

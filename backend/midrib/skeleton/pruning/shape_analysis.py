@@ -1,4 +1,4 @@
-"""From a shape to its axis and AutoSke's ladder, on which the other methods build."""
+"""Computes what every pruning method starts from: a shape's axis, and AutoSke's ladder on it."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -23,6 +23,8 @@ from midrib.skeleton.pruning.ladder import Ladder, nested_ladder
 
 @dataclass(frozen=True)
 class ShapeAnalysis:
+    """The input of a pruning method. `autoske.pool` ranks all tips, the most important first."""
+
     framed: FramedShape
     axis: Axis
     autoske: Ladder
@@ -32,11 +34,15 @@ class ShapeAnalysis:
         return AxisTree(self.axis)
 
     def top_up(self, tips: Iterable[int]) -> Tips:
+        """Adds the most important tips wherever a component has too few, and sorts them."""
         return self.tree.top_up(tips, self.autoske.pool)
 
 
 def analyse(shape: ArrayLike, structure: Structure = "shape") -> ShapeAnalysis:
-    """Only pruning shows which tip stands for a limb, so hooks are straightened after it."""
+    """Computes the axis and its ladder, and straightens the hooks at the ends of limbs.
+
+    Only pruning shows which tip stands for a limb, so hooks are straightened after it.
+    """
     framed = frame_shape(shape)
     ridge, pixels = find_ridge(framed)
     axis = trace_axis(framed, ridge, pixels)
@@ -66,7 +72,7 @@ def _tip_pixels(framed: FramedShape, axis: Axis) -> Ints:
 
 
 def _promote_straight_tips(framed: FramedShape, order: Ints, hooks: Ints, best: int) -> list[int]:
-    """Each straight tip takes its hook's place. The hook comes back with the next of its fan."""
+    """Gives each straight tip its hook's rank. The hook is ranked with the next tip of its fan."""
     ranks: dict[int, float] = {tip: rank for rank, tip in enumerate(order.tolist())}
     points, elbows = framed.frame.points(order), framed.frame.points(hooks[:, 2])
     reaches = FAN_REACH * np.sqrt(framed.field.depth[hooks[:, 2]])

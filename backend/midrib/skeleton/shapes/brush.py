@@ -13,14 +13,14 @@ StrokePoints = Sequence[Sequence[float]]
 
 
 def apply_brush(mask: Mask, path: StrokePoints, radius: float, *, erases: bool) -> Mask:
-    """It reaches the pixels whose centres are within `radius`, as the page draws it."""
+    """Changes the pixels whose centres are within `radius` of the path, as the editor draws it."""
     mask = mask.copy()
     paint_stroke(mask, np.array(path, np.float64), float(radius), not erases)
     return mask
 
 
 def with_centre_line(skeleton: Mask, path: StrokePoints) -> Mask:
-    """An imported skeleton does not follow its shape, so it gains the stroke's centre line."""
+    """Adds a stroke's centre line to an imported skeleton, which is never recomputed."""
     skeleton = skeleton.copy()
     points = np.clip(np.rint(path), 0, np.array(skeleton.shape[::-1]) - 1).astype(int).tolist()
     for (x, y), (next_x, next_y) in pairwise([points[0], *points]):

@@ -14,8 +14,9 @@ MAX_PINHOLE_PIXELS = (
     8  # the largest hole that `pinholes` fills. In COCO, polygons leave holes of 1 to 4.
 )
 _PINHOLE_DEPTH = 1.5  # px; a skeleton through a filled one strays no farther from the mask
-_DEPTHS_A_RADIUS = 5  # a deeper hole is noise only beside a stroke whose radius is this many of it
-_ROUNDS = 3  # holes side by side hide how wide the stroke is, until the first are filled
+# A deeper hole is noise only if the stroke's radius is this many times its depth.
+_DEPTHS_A_RADIUS = 5
+_ROUNDS = 3  # Neighbouring holes hide the stroke's width until some of them are filled.
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class CleanedShape:
 
 
 def clean_shape(shape: Mask, holes: Holes, *, by_width: bool = True) -> CleanedShape:
-    """Noise is small beside the whole object and, with `by_width`, beside its strokes too."""
+    """Removes what is small relative to the whole object and, with `by_width`, to its strokes."""
     if holes == "keep":
         return CleanedShape(shape)
     if holes == "pinholes":
@@ -60,12 +61,12 @@ def clean_shape(shape: Mask, holes: Holes, *, by_width: bool = True) -> CleanedS
 
 
 def _background(shape: Mask) -> tuple[Ints, Ints]:
-    """With a frame of one pixel. It joins all that is outside the object, which is label 1."""
+    """Labels the background, after adding a frame of one pixel. The outside gets label 1."""
     return _regions(np.pad(~shape, 1, constant_values=True), connectivity=4)
 
 
 def _pinholes(labels: Ints, stats: Ints, is_small: Mask) -> Mask:
-    """By label, the object and those of the small holes that the strokes round them dwarf."""
+    """Returns the labels to fill: the object, and holes that are tiny beside their stroke."""
     inside = is_small[labels] & (labels > 0)
     depths, sizes = np.zeros(len(stats), np.float32), _sizes(stats)
     np.maximum.at(depths, labels[inside], _depths(inside)[inside])
@@ -118,7 +119,7 @@ def without_flaw(cleaned: CleanedShape, kind: Flaw, x: int, y: int) -> CleanedSh
 
 
 def without_noise(shape: Mask) -> Mask:
-    """For a model's mask, which may be empty or nothing but specks."""
+    """Cleans a model's mask, which may be empty or hold nothing but specks."""
     try:
         return clean_shape(shape, "small", by_width=False).shape
     except InputError:

@@ -12,7 +12,7 @@ _HEADINGS = np.frombuffer(b"ESWN", np.uint8)
 
 
 def trace_outline(framed: FramedShape) -> list[tuple[Point, str]]:
-    """For each contour, the corner that it starts at and a compass letter for each step."""
+    """Returns for each contour the corner that it starts at, and a compass letter for each step."""
     contours = framed.field.contours
     steps = _HEADINGS[contours.side].tobytes().decode()
     # Every contour starts with a left side, and so at that pixel's lower left corner.

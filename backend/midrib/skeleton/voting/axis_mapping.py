@@ -1,4 +1,4 @@
-"""Carries a vote over to the axis of a mended shape."""
+"""Maps the ids of an old axis to those of a repaired shape's axis, to transfer votes to it."""
 
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple
@@ -11,11 +11,11 @@ from midrib.skeleton.pruned_skeleton import kept_segments
 
 class TransferredVote(NamedTuple):
     choice: Choice
-    is_whole: bool  # each of the voter's choices has an heir
+    is_whole: bool  # whether each of the voter's edits could be transferred
 
 
 class AxisMapping:
-    """A tip's heir is the tip at the same pixel, and a segment's the one with the same pixels."""
+    """A tip maps to the tip at the same pixel, and a segment to the one with the same pixels."""
 
     def __init__(self, old: Axis, new: Axis) -> None:
         self._tree = AxisTree(new)
@@ -25,9 +25,9 @@ class AxisMapping:
     def transfer_vote(
         self, vote: Choice, old_suggestion: Choice, suggestion: Choice
     ) -> TransferredVote:
-        """The vote where the axis is unchanged, and the new opening where it is not.
+        """Keeps the vote where the axis is unchanged, and takes the new suggestion elsewhere.
 
-        A voter's choices are where they departed from the old opening.
+        A voter's edits are the differences between their vote and the old suggestion.
         """
         sets = zip(vote, old_suggestion, strict=True)
         departures = Choice._make(tuple({*ids} ^ {*suggested}) for ids, suggested in sets)
@@ -50,7 +50,7 @@ class AxisMapping:
         )
         if not kept_segments(tree.axis, choice.tips, choice.cuts).any():
             return TransferredVote(suggestion, is_whole=False)
-        # A cut of theirs that cuts no loop any more has no heir either.
+        # A voter's cut is also lost if it no longer cuts a loop.
         is_cut = set(self._mapped(departures).cuts).intersection(kept.cuts) <= set(choice.cuts)
         return TransferredVote(choice, is_whole and is_cut)
 

@@ -28,9 +28,9 @@ class IntegrationResult:
 def integrate(
     tree: AxisTree, votes: Sequence[Choice], preferred: Tips, rule: Integration, suggestion: Choice
 ) -> IntegrationResult:
-    """The rule chooses tips and cuts, and the majority all else. The votes' order never matters.
+    """Decides tips and cuts by `rule`, and all else by majority. The votes' order never matters.
 
-    `preferred` is AutoSke's order of the tips. `opening` settles ties in the markup.
+    `preferred` is AutoSke's order of the tips. `suggestion` breaks ties in the markup.
     """
     drawn = [_tips_and_cuts(vote) for vote in votes]
     majority = _by_majority(tree, drawn, preferred) if rule == "majority" else None
@@ -52,7 +52,7 @@ def merge(tree: AxisTree, votes: Sequence[Choice], preferred: Tips, suggestion: 
 
 
 def agreement(tree: AxisTree, first: Choice, second: Choice) -> float:
-    """The share of two skeletons' ids that pair off: tips as equals or twins, others as equals."""
+    """Returns the share of two skeletons' ids that match. A tip also matches its twin."""
     if first == second:
         return 1.0
     twins = tree.twins({*first.tips, *second.tips})
@@ -68,12 +68,15 @@ def agreement(tree: AxisTree, first: Choice, second: Choice) -> float:
 
 
 def _tips_and_cuts(choice: Choice) -> Choice:
-    """The part of it that makes pixels."""
+    """Returns the part of a choice that affects the skeleton's pixels."""
     return Choice(choice.tips, choice.cuts)
 
 
 def _by_paper(tree: AxisTree, votes: Sequence[Choice], preferred: Tips) -> tuple[Choice, Rule]:
-    """Most hints, then the median error; under three votes that differ, their merge."""
+    """Applies the SkeView paper's rule: the most frequent vote wins (it has the most "hints").
+
+    In a tie, two votes are merged, and of more votes the one with the median error wins.
+    """
     hints = Counter(votes)
     most = max(hints.values())
     leaders = [vote for vote, count in hints.items() if count == most]
@@ -93,12 +96,15 @@ def _by_paper(tree: AxisTree, votes: Sequence[Choice], preferred: Tips) -> tuple
 
 
 def _by_majority(tree: AxisTree, choices: Sequence[Choice], preferred: Tips) -> Choice | None:
-    """Each tip and segment that over half kept, counting twins together. None if too few."""
+    """Keeps each tip and segment that over half of the voters kept, counting twins together.
+
+    Returns None if that leaves too few for a skeleton.
+    """
     votes = [choice.tips for choice in choices]
     candidates = _by_support(votes, preferred)
     twins, ballots = tree.twins(candidates), [set(vote) for vote in votes]
     kept = {tip for tip in candidates if 2 * sum(tip in ballot for ballot in ballots) > len(votes)}
-    # A voter's tip speaks for one limb only, so it is spent once it has been counted.
+    # A voter's tip supports only one limb, so it is removed once it has been counted.
     unspent = [ballot - kept for ballot in ballots]
     for tip in candidates:
         marks = [{tip} & remaining or twins[tip] & remaining for remaining in unspent]
@@ -115,7 +121,7 @@ def _by_majority(tree: AxisTree, choices: Sequence[Choice], preferred: Tips) -> 
 
 
 def _merge(tree: AxisTree, choices: Sequence[Choice], preferred: Tips) -> Choice:
-    """All that anyone kept, but never two twins that no one voter kept together."""
+    """Keeps all that anyone kept, but never two twins that no single voter kept together."""
     votes = [choice.tips for choice in choices]
     candidates = _by_support(votes, preferred)
     twins, ballots = tree.twins(candidates), [set(vote) for vote in votes]
@@ -157,7 +163,7 @@ def _with_markup(
 def _majority_of(
     votes: Sequence[Iterable[_VotedId]], tied: Iterable[_VotedId]
 ) -> tuple[_VotedId, ...]:
-    """What over half have, and of what just half have, that which is in `tied`."""
+    """Returns the ids in over half of the votes, and those of `tied` in exactly half."""
     support, tied = Counter(id_ for vote in votes for id_ in vote), set(tied)
     return tuple(sorted(id_ for id_ in support if 2 * support[id_] + (id_ in tied) > len(votes)))
 

@@ -1,4 +1,4 @@
-"""COCO instances files."""
+"""Reads COCO instances files."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -37,7 +37,7 @@ from midrib.limits import check_picture_size, check_target_count
 
 _KIND = "as a COCO instances file"
 _MAX_NAMED = 5
-_MAX_NESTING = 4  # of the lists round a polygon
+_MAX_NESTING = 4  # of the lists around a polygon
 
 _CocoId = Annotated[int | str, AfterValidator(str)]
 _NUMBERS = TypeAdapter(list[FiniteFloat])
@@ -136,7 +136,7 @@ def coco_samples(
 
 
 def _split_of_file(file: FileEntry, pool: FilePool) -> Split | None:
-    """Where each split's folder has one file, they may all have the same name."""
+    """Takes the split from the file's name, or from its folder if several files have that name."""
     path = PurePosixPath(file.path)
     if (in_folder := split_of(file.path)) and len(pool.named(path.stem)) > 1:
         return in_folder
@@ -211,7 +211,7 @@ def _shape(segmentation: Any, size: Size) -> Rle | None:
 
 
 def _parts(segmentation: Any, depth: int) -> Iterator[Rle | list[float]]:
-    """Its run lengths and polygons, in however many lists they lie."""
+    """Yields the RLE masks and polygons of a segmentation, however deeply its lists are nested."""
     with suppress(ValidationError):
         if isinstance(segmentation, dict):
             yield Rle.model_validate(segmentation)

@@ -1,4 +1,4 @@
-"""CVAT's XML for images."""
+"""Reads CVAT's XML format for images."""
 
 from collections.abc import Iterator
 from functools import partial

@@ -1,4 +1,4 @@
-"""LabelMe's JSON files, one for each picture."""
+"""Reads LabelMe's JSON files, of which there is one for each picture."""
 
 import math
 import unicodedata
@@ -67,11 +67,11 @@ def read_labelme(document: object) -> LabelMe:
 def labelme_sample(
     file: FileEntry, document: object, pool: FilePool, report: ImportReport
 ) -> Sample:
-    """Its picture is the one that it names, or one of its own name, or the one that it embeds."""
+    """Takes the picture that the file names, or one with the file's name, or the embedded one."""
     labelme = read_labelme(document)
     picture = _picture_of(file, labelme, pool, report)
     stem = file.path[: -len(".json")]
-    pool.take_folders(stem, f"{stem}_json")  # what LabelMe exports beside it says the same again
+    pool.take_folders(stem, f"{stem}_json")  # LabelMe's exports beside the file repeat its content.
     for shape in labelme.shapes:
         if not _has_area(shape):
             report.note(

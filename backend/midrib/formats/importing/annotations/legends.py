@@ -1,4 +1,4 @@
-"""Files that name the values of masks: LabelMe's and VOC's lists, CVAT's and Roboflow's tables."""
+"""Reads legends: files of LabelMe, VOC, CVAT and Roboflow that name the values of masks."""
 
 import csv
 import posixpath
@@ -31,7 +31,7 @@ class Legend:
 
 
 class Legends:
-    """Those of an upload. One holds for the masks in its folder and below."""
+    """The legends of an upload. Each applies to the masks in its folder and below."""
 
     def __init__(self, pool: FilePool, report: ImportReport) -> None:
         self._by_folder: dict[tuple[str, str], dict[str, FileEntry]] = {}
@@ -41,7 +41,7 @@ class Legends:
                 with report.refuse_on_error(pool.take(entry).path):
                     legend_in({role: entry.read()})
                     self._by_folder[entry.root, folder] = {role: entry}
-        for drawing in pool.named("label_viz"):  # LabelMe's, of the mask beside it
+        for drawing in pool.named("label_viz"):  # LabelMe's preview of the mask beside it
             if (drawing.root, posixpath.dirname(drawing.path)) in self._by_folder:
                 pool.take(drawing)
 
@@ -94,7 +94,7 @@ def _parse_integer(text: str, what: str) -> int:
 
 
 def _read_table(data: bytes) -> Legend:
-    """The rows under the heads `Pixel Value` and `Class`."""
+    """Reads the columns `Pixel Value` and `Class`."""
     lines = decode_text(data).splitlines()
     for start, line in enumerate(lines, 1):
         for delimiter in ",;\t|":

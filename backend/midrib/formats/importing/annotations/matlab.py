@@ -1,4 +1,4 @@
-"""Skeleton GT in MATLAB files: SkeView's layout, and those of the public benchmarks."""
+"""Reads skeleton GT from MATLAB files, in the layouts of SkeView and of the public benchmarks."""
 
 from typing import Any
 
@@ -14,7 +14,10 @@ SKELETONS = ("sym", "symmetry", "gt", "skeleton")
 
 
 def skeleton_gt(arrays: Arrays) -> tuple[Mask | None, Mask] | None:
-    """The shape, if the file holds one, and the skeleton. None if it has no such layout."""
+    """Returns the shape, if the file holds one, and the skeleton.
+
+    Returns None for other layouts.
+    """
     if any(name.startswith("mysaving_mat") for name in arrays):
         if "mysaving_mat{3}" not in arrays:
             raise InputError("Its mysaving_mat is not a cell of three.")
@@ -33,7 +36,7 @@ def skeleton_gt(arrays: Arrays) -> tuple[Mask | None, Mask] | None:
 
 
 def maps_in(arrays: Arrays, variable: str = "") -> list[NDArray[np.float64]]:
-    """A skeleton or a soft map; or several, from BSDS500's `groundTruth` or any other cell."""
+    """Returns a skeleton or soft map, or several from a cell such as BSDS500's `groundTruth`."""
     if variable:
         maps = [array for name, array in arrays.items() if name.endswith(f".{variable}")]
         maps = maps or [choose_array(arrays, variable)]
@@ -55,7 +58,7 @@ def maps_in(arrays: Arrays, variable: str = "") -> list[NDArray[np.float64]]:
     if maps[0].ndim > 2:
         size = " x ".join(map(str, maps[0].shape))
         raise InputError(f"Its array is {size}. Save only the skeleton's own plane.")
-    _masks(*maps)  # says what is wrong with them
+    _masks(*maps)  # This raises an error if they are unusable.
     return [np.ascontiguousarray(array, np.float64) for array in maps]
 
 
@@ -72,7 +75,7 @@ def _masks(*arrays: Any) -> list[Mask]:
 
 
 def _enclosed(edge: Mask, skeleton: Mask) -> Mask | None:
-    """The regions that the skeleton runs in, with their outline. None if the outline is open."""
+    """Returns the outlined regions that the skeleton runs in, or None if the outline is open."""
     regions, count = ndimage.label(~edge)
     shares = np.bincount(regions[skeleton], minlength=count + 1)[1:] / max(skeleton.sum(), 1)
     is_small = np.bincount(regions.ravel())[1:] < 0.005 * regions.size

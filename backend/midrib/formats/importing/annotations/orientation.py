@@ -1,4 +1,4 @@
-"""Which way an annotation lies on a photograph that its EXIF tag turns.
+"""Aligns an annotation with a photograph that its EXIF tag turns.
 
 Some tools show such a photograph upright, and others as it is stored. An annotation from the second
 kind must be turned as the photograph is. An item's files then have the role `orientation`, which
@@ -19,7 +19,7 @@ from midrib.skeleton.arrays import Floats, Mask
 
 ORIENTATION = "orientation"
 ASPECT_TOLERANCE = 0.02
-_UNDECIDED = b"?"  # in place of the digit, until `decided` has seen the files
+_UNDECIDED = b"?"  # replaces the digit until `resolve_orientation` has run
 
 _Size = tuple[int, int]
 # By the tag's value: whether x and y change places, and then whether x and y are mirrored.
@@ -37,7 +37,10 @@ _STEPS = {
 def with_orientation(
     files: SampleFiles, options: ImportOptions, *, is_upright: bool = False
 ) -> SampleFiles:
-    """`is_upright` is for formats whose tools show a photograph upright."""
+    """Adds the role `orientation` to the files, if their annotation must be turned.
+
+    `is_upright` is for formats whose tools show a photograph upright.
+    """
     pictures = [*masks_in(files), *(files[r] for r in ("classes", "skeleton") if r in files)]
     is_annotated = pictures or "outlines" in files or tracing_roles(files)
     if ORIENTATION in files or not is_annotated or orientation_of(files["picture"]) == 1:
@@ -61,7 +64,7 @@ def with_orientation(
 def turn_needed(
     picture: bytes, size: _Size | None, options: ImportOptions, *, is_upright: bool = False
 ) -> int:
-    """The orientation that an annotation of this size must be given. 1 leaves it as it is."""
+    """Returns the EXIF orientation to apply to an annotation of this size. 1 leaves it as it is."""
     if (orientation := orientation_of(picture)) == 1:
         return 1
     if size:
@@ -75,7 +78,7 @@ def turn_needed(
 
 
 def resolve_orientation(files: SampleFiles, is_known: Callable[[SampleFiles], bool]) -> SampleFiles:
-    """Asks which way the annotation lies, unless the dataset has these files one way already."""
+    """Resolves an ambiguous orientation as the dataset already has it, or else asks the person."""
     if files.get(ORIENTATION) != _UNDECIDED:
         return files
     upright = {role: data for role, data in files.items() if role != ORIENTATION}
@@ -100,7 +103,7 @@ def has_aspect_of(size: _Size, other: _Size) -> bool:
 
 
 def annotated_size(files: SampleFiles, upright_size: _Size) -> _Size:
-    """The picture's width and height, as whoever annotated it saw it."""
+    """Returns the picture's width and height as its annotator saw it."""
     return _turned_size(upright_size, int(files.get(ORIENTATION, 1)))
 
 

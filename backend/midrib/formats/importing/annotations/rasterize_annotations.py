@@ -1,4 +1,4 @@
-"""Targets that were drawn in an annotation tool, stroke over stroke."""
+"""Rasterizes the regions that were drawn in an annotation tool, in the order of drawing."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -16,8 +16,8 @@ Size = tuple[int, int]  # width and height
 
 
 class DrawnRegion(NamedTuple):
-    label: str | None  # None rubs out what lies under it
-    group: object  # strokes of one label and group are one target; None is a group of its own
+    label: str | None  # None erases what lies under it
+    group: object  # Regions of one label and group make one target. None stands alone.
     draw: Callable[[Image.Image], None]
 
 
@@ -41,7 +41,10 @@ def rasterize_regions(regions: Sequence[DrawnRegion], size: Size) -> list[RawTar
 
 
 def fill_polygons(polygons: Sequence[Sequence[float]], size: Size) -> Rle:
-    """As pycocotools fills them. Each is x and y in turn, of three points or more."""
+    """Fills polygons as pycocotools does.
+
+    Each is a flat list of x and y, of three points or more.
+    """
     if max(abs(value) for polygon in polygons for value in polygon) > 4 * max(size):
         raise InputError("One of its polygons lies far outside the picture.")
     return Rle.from_coco(coco_mask.merge(coco_mask.frPyObjects(polygons, size[1], size[0])))

@@ -1,4 +1,4 @@
-"""Draws a tracing, as a line and at its width."""
+"""Rasterizes a tracing into a thin skeleton, and into a shape with the tracing's widths."""
 
 from functools import cache
 from typing import NamedTuple
@@ -53,7 +53,7 @@ def is_inside(points: Floats | _Pixels, size: Size) -> Mask:
 
 
 def rasterize_tracing(traced: TracedPixels, size: Size) -> tuple[Mask, Mask]:
-    """Its shape, and its skeleton. What is outside the picture is left out."""
+    """Returns the shape and the skeleton. What lies outside the picture is left out."""
     shape, skeleton = np.zeros(size[::-1], np.bool_), np.zeros(size[::-1], np.bool_)
     if (kept := is_inside(traced.pixels, size)).any():
         pixels, radii = traced.pixels[kept], traced.radii[kept]
@@ -67,7 +67,7 @@ def rasterize_tracing(traced: TracedPixels, size: Size) -> tuple[Mask, Mask]:
 
 
 def _without_slivers(lines: Mask, shape: Mask) -> Mask:
-    """Strands that run side by side touch again and again, and each gap would be a loop."""
+    """Fills thin gaps between strands that run side by side, since each would make a loop."""
     is_close = shape & (cv2.dilate(lines.view(np.uint8), np.ones((3, 3), np.uint8)) > 0)
     outside = np.pad(~lines, 1, constant_values=True)
     count, labels = cv2.connectedComponents(outside.view(np.uint8), connectivity=4)
@@ -77,7 +77,7 @@ def _without_slivers(lines: Mask, shape: Mask) -> Mask:
 
 
 def _line_pixels(points: Floats) -> tuple[_Pixels, Floats]:
-    """An 8-connected path, and how far along the line each of its pixels is."""
+    """Returns an 8-connected path, and how far along the line each of its pixels is."""
     corners = np.rint(points).clip(-_FAR, _FAR)
     steps = np.append(0, np.abs(np.diff(corners, axis=0)).max(axis=1).cumsum())
     check_tracing(length=steps[-1])
@@ -98,7 +98,8 @@ def _joined_to_parent(path: TracedPixels, parent: KDTree) -> TracedPixels:
     gaps, nearest = parent.query(path.pixels[:_MAX_OVERSHOOT])
     if gaps[0] < _TOUCHING:
         return path
-    # One that starts beyond its parent and crosses it would close a loop with a bridge.
+    # If a child starts beyond its parent and crosses it, a bridge would close a loop. So it is
+    # shortened instead.
     is_nearing = np.maximum.accumulate(gaps) <= gaps[0] + 1
     if len(touching := np.flatnonzero(is_nearing & (gaps < _TOUCHING))):
         return TracedPixels(path.pixels[touching[0] :], path.radii[touching[0] :])
@@ -108,9 +109,9 @@ def _joined_to_parent(path: TracedPixels, parent: KDTree) -> TracedPixels:
 
 
 def _discs(centres: _Pixels, radii: Floats, height: int, width: int) -> Mask:
-    """A radius is the distance to the background, so a disc's rim is no part of it.
+    """Draws discs. A radius is the distance to the background, so a disc's rim is not part of it.
 
-    Each row of each disc notes, where it starts, how far right it reaches.
+    For each row of a disc, the leftmost pixel records how far right the row reaches.
     """
     order = np.argsort(radii)
     (x, y), radii = centres[order].T, radii[order] - _ROUNDING

@@ -1,4 +1,4 @@
-"""The Root System Markup Language, as https://rootsystemml.github.io/format/ defines it."""
+"""Reads the Root System Markup Language, as https://rootsystemml.github.io/format/ defines it."""
 
 from xml.etree.ElementTree import Element
 
@@ -91,7 +91,7 @@ def _points(root: Element, notes: list[str]) -> Floats:
 
 
 def _radii(root: Element, points: Floats) -> Radii:
-    """In pixels, even where a definition names a unit, as SmartRoot's does."""
+    """Reads radii in pixels, even where a definition names a unit, as SmartRoot's does."""
     for function in root.findall("functions/function"):
         if function.get("name", "").strip().lower() == "diameter":
             return _sampled(function, distances_along(points))

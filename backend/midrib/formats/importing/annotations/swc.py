@@ -1,4 +1,4 @@
-"""SWC, as https://github.com/INCF/swc-specification defines it: a line for each point of a tree."""
+"""Reads SWC, which has a line for each point of a tree: https://github.com/INCF/swc-specification"""
 
 import math
 import re
@@ -95,12 +95,12 @@ def _integer(fields: list[str], column: int, line: int) -> int:
 
 
 def _tree(nodes: dict[int, _Node]) -> TracedTree:
-    """At a fork the longest way goes on, and each other starts a strand there."""
+    """At a fork, the longest path continues the strand, and each other path starts a new one."""
     bases, children = _linked(nodes)
     check_tracing(strands=sum(not children[index] for index in nodes))
     tree = TracedTree("", [], [])
     waiting: list[tuple[list[int], int | None]] = [([base], None) for base in bases]
-    for path, parent in waiting:  # which grows meanwhile
+    for path, parent in waiting:  # The list grows during the loop.
         while below := children[path[-1]]:
             waiting += [([path[-1], other], len(tree.strands)) for other in below[1:]]
             path.append(below[0])
@@ -111,7 +111,7 @@ def _tree(nodes: dict[int, _Node]) -> TracedTree:
 
 
 def _linked(nodes: dict[int, _Node]) -> tuple[list[int], dict[int, list[int]]]:
-    """The points with no parent, and each point's children, the one with the longest way first."""
+    """Returns the points with no parent, and each point's children, longest subtree first."""
     bases, children = [], defaultdict[int, list[int]](list)
     for index, node in nodes.items():
         if node.parent in nodes:

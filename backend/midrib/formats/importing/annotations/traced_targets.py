@@ -1,4 +1,4 @@
-"""The targets that an item's tracings give, over its photograph."""
+"""Turns an item's tracings into targets, after checking that they fit its photograph."""
 
 import numpy as np
 

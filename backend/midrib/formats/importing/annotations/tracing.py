@@ -1,4 +1,4 @@
-"""What a file of tracings holds, whatever its format. All lengths are in pixels."""
+"""The content of a tracing file, whatever its format. All lengths are in pixels."""
 
 from typing import NamedTuple
 

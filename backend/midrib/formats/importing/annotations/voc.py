@@ -1,4 +1,4 @@
-"""Folders in the layout of PASCAL VOC."""
+"""Reads folders in the layout of PASCAL VOC."""
 
 import re
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ _OTHER_FOLDERS = re.compile(r"(annotations|imagesets|segmentation\w+)/")
 
 
 def voc_samples(pool: FilePool, legends: Legends, report: ImportReport) -> Iterator[Sample]:
-    """A target for each object or, with no object masks, for each class."""
+    """Yields samples with a target for each object or, without object masks, for each class."""
     roots: dict[str, dict[str, dict[str, FileEntry]]] = {}
     for entry in pool.remaining():
         if is_picture(entry.path) and (found := _PATH.fullmatch(entry.path.casefold())):
@@ -47,7 +47,7 @@ def voc_samples(pool: FilePool, legends: Legends, report: ImportReport) -> Itera
 
 
 def _take_other_files(root: str, pool: FilePool) -> None:
-    """Boxes, other tasks' lists and visualisations."""
+    """Takes boxes, other tasks' lists and visualisations out of the pool."""
     for entry in pool.remaining():
         if entry.path.casefold().startswith(root):
             path = entry.path.casefold().removeprefix(root)
@@ -56,6 +56,6 @@ def _take_other_files(root: str, pool: FilePool) -> None:
 
 
 def number_of(colour: int) -> int:
-    """Undoes VOC's palette, which deals a number's bits out to red, green and blue, top first."""
+    """Inverts VOC's palette, which spreads a number's bits over the three channels."""
     channels = colour.to_bytes(3)
     return sum((channels[bit % 3] >> (7 - bit // 3) & 1) << bit for bit in range(8))

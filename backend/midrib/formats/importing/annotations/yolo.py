@@ -1,4 +1,4 @@
-"""YOLO's polygons: a text file for each picture, with a line for each object."""
+"""Reads YOLO's polygons: a text file for each picture, with a line for each object."""
 
 import re
 from collections.abc import Iterator
@@ -42,7 +42,7 @@ class _Object(NamedTuple):
 
 
 def yolo_samples(pool: FilePool, report: ImportReport) -> Iterator[Sample]:
-    """An empty file says that there is no object, but only beside others that have some."""
+    """An empty file means a picture with no objects, but only if other files have polygons."""
     found, has_polygons = [], False
     corners: (
         dict[FileEntry, list[list[float]]] | None
@@ -102,7 +102,10 @@ def yolo_samples(pool: FilePool, report: ImportReport) -> Iterator[Sample]:
 
 
 def _are_turned_boxes(corners: dict[FileEntry, list[list[float]]]) -> bool:
-    """All are rectangles, or nearly all if the picture's edge cuts some, and not all are level."""
+    """Guesses that the polygons are oriented boxes: nearly all are rectangles, and some are tilted.
+
+    The picture's edge may cut a few of them.
+    """
     rectangles = turned = count = 0
     for picture, polygons in corners.items():
         with suppress(InputError):  # it is refused when it is loaded
@@ -117,7 +120,7 @@ def _are_turned_boxes(corners: dict[FileEntry, list[list[float]]]) -> bool:
 
 
 def _picture_path(path: str) -> str:
-    """Where YOLO itself would look."""
+    """Returns the path at which YOLO itself would look for the picture."""
     return re.sub(r"(?i)(^|/)labels/(?!.*/labels/)", r"\1images/", path)
 
 

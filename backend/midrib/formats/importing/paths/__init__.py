@@ -1,1 +1,1 @@
-"""What files' paths say: which belong together, and their names, splits and labels."""
+"""Reads what files' paths say: which files belong together, and their names, splits and labels."""

@@ -18,7 +18,7 @@ _PAGE = re.compile(r"_page\d+$")
 
 
 class FolderMapping(NamedTuple):
-    """The first folders of the copy's paths, and those that stand in their place in the dataset."""
+    """Maps the leading folders of a copy's paths to those of the original in the dataset."""
 
     copy: Folders
     original: Folders
@@ -28,7 +28,7 @@ class FolderMapping(NamedTuple):
 
 
 class Originals:
-    """A dataset's items, each as its folders, the last part of its name and its content."""
+    """An index of a dataset's items by their folders and file names."""
 
     def __init__(self, items: Iterable[tuple[Folders, str, Hashable]]) -> None:
         self._by_tail: dict[Folders, list[tuple[Folders, Hashable]]] = defaultdict(list)
@@ -43,9 +43,11 @@ class Originals:
         files: Sequence[tuple[Folders, str]],
         contents_of: Callable[[int], Collection[Hashable]],
     ) -> FolderMapping | None:
-        """A copy has half of a folder's names, and one of its files or a name such as `NAME_v2`.
+        """Returns the mapping to the folder of which these files are a copy, if there is one.
 
-        `contents_of` reads the file at a position, and gives the content of each of its pages.
+        A copy shares at least half of that folder's file names. It also shares a file's content, or
+        has a name such as `NAME_v2`. `contents_of` reads the file at a position, and returns the
+        content of each of its pages.
         """
         same_names: dict[FolderMapping, list[tuple[int, Hashable]]] = defaultdict(list)
         for depth in range(shared_depth({folders for folders, _ in files}) + 1):

@@ -1,6 +1,6 @@
 """Works out splits and labels from the folders of all of a dataset's pictures.
 
-The result depends only on the set of their clues, so it is the same in one upload or in several.
+The result depends only on the set of their paths, so it is the same in one upload or in several.
 """
 
 from collections import defaultdict
@@ -30,7 +30,7 @@ _FEW_FOLDERS = 3  # so few classes of shapes may lie in one split each by chance
 
 @dataclass(frozen=True, slots=True)
 class PathClues:
-    """What is known of one picture. An item stores them, for the uploads that follow."""
+    """What one picture's path and options say. An item stores this for later uploads."""
 
     folders: Folders  # from the one that was dropped
     split: Split | Literal[""] | None = None  # as stated; None leaves it to the folders
@@ -92,7 +92,7 @@ class Layout:
         return tuple(self._separated.get(folder, folder) for folder in clues.folders)
 
     def _candidates(self, clues: PathClues) -> list[ClassFolder]:
-        """The folders that could be its class, outermost first."""
+        """Returns the folders that could be the picture's class, outermost first."""
         normal = self._normal_folders(clues)
         folders, found, depths = list(normal), [], self._split_folders.split_depths(normal)
         if clues.folders not in self._shared_folders:
@@ -110,7 +110,10 @@ class Layout:
     def _find_classes(
         self, chains: dict[PathClues, list[ClassFolder]], has_photographs: bool
     ) -> dict[PathClues, ClassFolder]:
-        """By the deepest folders that differ. Those that do not are taken off, level by level."""
+        """Takes the deepest folders that differ between pictures as the classes.
+
+        A level at which all folders are the same, or are scenes, is skipped.
+        """
         while chains := {clues: chain for clues, chain in chains.items() if chain}:
             # A dropped folder that holds the classes is no class of the pictures beside them.
             tops = {chain[0].folder for chain in chains.values() if len(chain) > 1}

@@ -11,7 +11,7 @@ from midrib.formats.importing.samples import Note, Sample, as_list
 
 
 def unused_name_notes(samples: Iterable[Sample], namer: ItemNamer) -> Iterator[Note]:
-    """Once for each folder, and once for all the files in it that have the same word."""
+    """Yields one note for each folder, and one for all files in it that have the same word."""
     notes: dict[tuple[str, str], Note] = {}
     for sample in samples:
         clues = namer.clues_of(sample)

@@ -42,6 +42,8 @@ class ContentDigests(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class NamedItem:
+    """An item with the name, split and label that it has in its dataset."""
+
     name: str
     root: str
     split: Split | None
@@ -55,7 +57,7 @@ class NamedItem:
 
     @property
     def full_key(self) -> tuple[str, ...]:
-        """The same for an item and for its namesake in a copy of its folder."""
+        """A key that is the same for an item and for its counterpart in a copy of its folder."""
         return *map(name_key, self.clues.folders), _last_part(self.name)
 
 
@@ -73,7 +75,7 @@ _Duplicates = dict[
 
 
 def disambiguate_paths(entries: Sequence[FileEntry]) -> list[FileEntry]:
-    """A file that came twice counts once. Roots that have a path in common join their paths."""
+    """Drops repeated files. Roots that hold the same path become part of their paths."""
     by_path, by_full_path = defaultdict(set), defaultdict[str, list[FileEntry]](list)
     kept = []
     for entry in entries:
@@ -93,6 +95,8 @@ def disambiguate_paths(entries: Sequence[FileEntry]) -> list[FileEntry]:
 
 
 class ItemNamer:
+    """Names the samples of one upload, and recognises those that the dataset already has."""
+
     def __init__(
         self,
         samples: Sequence[Sample],
@@ -128,7 +132,10 @@ class ItemNamer:
         content: ContentDigests,
         size: tuple[int, int] | None = None,
     ) -> NamedItem | None:
-        """None if the dataset has it already. `path` is the sample's, or one of its pages'."""
+        """Names a sample, or returns None if the dataset has it already.
+
+        `path` is the path of the sample, or of one of its pages.
+        """
         root, clues, layout = sample.picture.root, self.clues_of(sample), self.layout
         split, label = layout.split(clues), layout.label(clues)
         item = NamedItem(
@@ -169,7 +176,7 @@ class ItemNamer:
         return item
 
     def twin_in_another_split(self, item: NamedItem) -> NamedItem | None:
-        """An item with the same files and file name, which could be trained on and tested on."""
+        """Finds a copy of the item in another split, which would leak test data into training."""
         key = item.content, _last_part(item.name)
         duplicates = (*self._earlier.get(key, []), *self._new.get(key, []))
         return next(
@@ -177,9 +184,9 @@ class ItemNamer:
         )
 
     def revisions(self, others: Iterable[NamedItem] | None = None) -> Iterator[SplitLabelChange]:
-        """Of items whose folder has turned out to be a class or a split, or to be none.
+        """Yields the changes to items whose folder is now read as another class or split.
 
-        `others` are the items of other uploads, if some may have been added meanwhile.
+        `others` holds the items of other uploads, if some may have been added meanwhile.
         """
         earlier = list(self._existing.values() if others is None else others)
         added = [item for duplicates in self._new.values() for item in duplicates]
@@ -187,7 +194,7 @@ class ItemNamer:
         final = self._layout_of(earlier, self._clues.values())
         for items, old, new in ((earlier, before, after), (added, self.layout, final)):
             for item in items:
-                # What came about in another way, as in an earlier release, stays.
+                # A split or label that did not come from the folders stays as it is.
                 clues, split, label = item.clues, item.split, item.label
                 split = new.split(clues) if split == old.split(clues) else split
                 label = new.label(clues) if label == old.label(clues) else label
@@ -223,7 +230,7 @@ class ItemNamer:
             map_folders(dropped)
 
     def _is_downloaded(self, item: NamedItem) -> bool:
-        """A GT folder's files are not those that were uploaded, so name and size tell its item."""
+        """Recognises an item of a downloaded GT folder by name and size, as its files differ."""
         other = self._existing.get(name_key(item.name))
         if other is None or (other.size and other.size != item.size):
             return False
@@ -235,7 +242,7 @@ class ItemNamer:
         )
 
     def _needs_its_root(self, item: NamedItem) -> bool:
-        """Its name is taken, and its root is not merely a later copy of the other's."""
+        """Tells whether an item of another set has the name, so that the root must be added."""
         other = self._existing.get(name_key(item.name))
         if (
             other
@@ -291,7 +298,7 @@ def _name_taken(item: NamedItem, other: NamedItem) -> InputError:
 
 
 def _is_same_item(new: NamedItem, old: NamedItem) -> bool:
-    """The same files, under paths that differ only in where they start."""
+    """Tells whether two items with the same files differ only in where their paths start."""
     if new.split and old.split and new.split != old.split:
         return False
     return _is_tail(name_key(new.name), name_key(old.name))

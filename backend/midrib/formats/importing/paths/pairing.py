@@ -48,9 +48,10 @@ def pairs_by_name(
     kinds: PairKinds,
     report: ImportReport,
 ) -> list[FilePair]:
-    """A picture with rivals is in several. The `annotated` need none, but may get a rival.
+    """Pairs files by their names. A picture with several candidate partners is in several pairs.
 
-    Each of `tracings` comes with the name that it pairs by.
+    The pictures in `annotated` already have an annotation, but may get another. `tracings` maps
+    each tracing to the name that it pairs by.
     """
     found: list[FilePair] = []
     pictures: list[FileEntry] = []
@@ -95,7 +96,7 @@ def pairs_by_pattern(
     annotations: dict[FileEntry, PatternMatch],
     report: ImportReport,
 ) -> dict[FileEntry, list[FileEntry]]:
-    """Each picture's annotations. One that could be of several pictures is refused."""
+    """Returns each picture's annotations. An annotation that fits several pictures is refused."""
     sides = pictures.values(), annotations.values()
     has_splits = all(any(match.split for match in side) for side in sides)
     has_labels = all(any(match.label for match in side) for side in sides)
@@ -124,12 +125,12 @@ def pairs_by_pattern(
 def _separate_kinds(
     group: list[FileEntry], known: dict[FileEntry, None], kinds: PairKinds, report: ImportReport
 ) -> tuple[list[FileEntry], list[FileEntry]]:
-    """By their paths if those tell the kinds apart, and else by looking at them."""
+    """Separates the two kinds of file by their paths or, failing that, by their content."""
     is_second = {e: e not in known and kinds.is_second_by_name(e.path) for e in group}
     named = sum(is_second.values())
     if not 0 < named < len(group):
         unclear = group
-    else:  # if some pictures seem to lack a partner, they may be rivals instead
+    else:  # Pictures that seem to lack a partner may be further annotations.
         unclear = [e for e in group if 2 * named < len(group) and not is_second[e]]
         unclear = [e for e in unclear if role_of(e.path) != "picture"]
     for entry in (entry for entry in unclear if entry not in known):
@@ -144,7 +145,7 @@ def _separate_kinds(
 def _pair_within_group(
     firsts: list[FileEntry], seconds: list[FileEntry], self_contained: set[tuple[str, ...]]
 ) -> Iterator[tuple[FileEntry, FileEntry]]:
-    """Among files of one name. Most differ only in folders such as `images` and `masks`."""
+    """Pairs files of one name. Most differ only in folders such as `images` and `masks`."""
     by_folders: dict[tuple[str, ...], list[FileEntry]] = defaultdict(list)
     for first in firsts:
         by_folders[non_role_folders(first.path)].append(first)
@@ -153,7 +154,7 @@ def _pair_within_group(
         if len(beside) == 1:
             yield beside[0], second
         elif len(nearest := _nearest(second, firsts)) == 1:
-            # `masks/dog/1.png` is an orphan beside `images/cat/1.jpg`, and neither mask nor rival.
+            # `masks/dog/1.png` does not belong to `images/cat/1.jpg`.
             other = non_role_folders(nearest[0].path)
             if (
                 folders == other
@@ -164,7 +165,9 @@ def _pair_within_group(
 
 
 def _pair_tracings(
-    pictures: list[FileEntry], tracings: Mapping[FileEntry, str], self_contained: set[tuple[str, ...]]
+    pictures: list[FileEntry],
+    tracings: Mapping[FileEntry, str],
+    self_contained: set[tuple[str, ...]],
 ) -> Iterator[FilePair]:
     groups: dict[str, tuple[list[FileEntry], list[FileEntry]]] = defaultdict(lambda: ([], []))
     for tracing, name in tracings.items():
@@ -181,7 +184,7 @@ def _pair_tracings(
 def _self_contained_folders(
     groups: Iterable[tuple[list[FileEntry], list[FileEntry]]],
 ) -> set[tuple[str, ...]]:
-    """Folders that hold a whole pair are classes or sequences, whose files pair within them."""
+    """Finds the folders that hold a whole pair. Their files pair only with each other."""
     self_contained: set[tuple[str, ...]] = set()
     for sides in groups:
         self_contained |= set.intersection(
@@ -191,7 +194,7 @@ def _self_contained_folders(
 
 
 def _crosses_folders(first: FileEntry, second: FileEntry) -> bool:
-    """As `images/cat/1.jpg` and `masks/dog/1.png` would be."""
+    """Tells whether a pair crosses classes, as `images/cat/1.jpg` and `masks/dog/1.png` do."""
     ours, theirs = (non_role_folders(entry.path) for entry in (first, second))
     has_roles = all(
         len(non_role_folders(e.path)) < len(folders_of(e.path)) for e in (first, second)
@@ -200,7 +203,7 @@ def _crosses_folders(first: FileEntry, second: FileEntry) -> bool:
 
 
 def _pair_by_prefix(pictures: list[FileEntry], unpaired: list[FileEntry]) -> Iterator[FilePair]:
-    """`a_cp_masks` starts with `a`. An ending that all pictures of a folder have does not count."""
+    """Pairs `a_cp_masks` with `a`. A suffix that all pictures of a folder share is ignored."""
     by_folder = defaultdict(list)
     for picture in pictures:
         by_folder[posixpath.dirname(picture.path)].append((picture, _words(picture)))
@@ -237,7 +240,7 @@ def _words(entry: FileEntry) -> tuple[str, ...]:
 
 
 def _nearest(entry: FileEntry, others: list[FileEntry]) -> list[FileEntry]:
-    """Those that share the most folders with it, and never one of another split."""
+    """Returns the files that share the most folders with `entry`, never one of another split."""
     folders, split = set(folders_of(entry.path)), _likely_split(entry.path)
     shared = {
         other: (

@@ -1,4 +1,7 @@
-"""What a file's path says of it: its split, its class, and whether it is a photograph or a mask."""
+"""Recognises the words in a path that give a file's split, its class and its role.
+
+The role says whether the file is a photograph, a mask or a skeleton.
+"""
 
 import re
 from collections import Counter, defaultdict
@@ -20,7 +23,8 @@ _SPLITS: dict[Split, str] = {
     "test": "test(ing)?(set|data)?|te|ts",
 }
 ANY_SPLIT = "|".join(_SPLITS.values())
-# How sure it is that a folder is a split.
+# How strong the evidence is that a folder is a split: it only ends in a split's word, it is nothing
+# but such a word, or it stands beside another split.
 _ALONE, _PLAIN, _PAIRED = 1, 2, 3
 # Words for folders that only divide a set, or that a browser or a file manager named.
 _NO_CLASS = re.compile(
@@ -89,14 +93,14 @@ def split_words(name: str) -> tuple[SplitWord, ...]:
 
 
 def split_in(name: str) -> Split | None:
-    """By a word anywhere in it. `train_val` is trained on, and `train_test` is no one split."""
+    """Finds a split's word anywhere in a name. `train_val` gives train, and `train_test` None."""
     words = split_words(name)
     splits = {word.split for word in words if not word.is_short} or {word.split for word in words}
     return "train" if splits == {"train", "val"} else splits.pop() if len(splits) == 1 else None
 
 
 def split_ending(name: str) -> Split | None:
-    """Of `horse_train` or `DUTS-TR-Image`, and not of `test tube`."""
+    """Finds a split that ends a name: `horse_train` or `DUTS-TR-Image`, but not `test tube`."""
     if not (words := split_words(name)):
         return None
     last = words[-1]
@@ -107,7 +111,7 @@ def split_ending(name: str) -> Split | None:
 
 @lru_cache(maxsize=4096)
 def split_named(name: str) -> Split | None:
-    """Of a name that says nothing else, such as `train`, `val2017`, `images_test` or `imagesTr`."""
+    """Finds the split in a name that says nothing else: `train`, `val2017` or `imagesTr`."""
     words = split_words(name)
     if not words or not _is_filler(_without(words, name)):
         return None
@@ -115,13 +119,13 @@ def split_named(name: str) -> Split | None:
 
 
 def split_of(path: str) -> Split | None:
-    """By the deepest folder whose name says nothing else."""
+    """Returns the split of the deepest folder whose name says nothing but a split."""
     return next(filter(None, map(split_named, reversed(folders_of(path)))), None)
 
 
 @lru_cache(maxsize=4096)
 def without_split(name: str) -> str:
-    """What else it says: `horse` for `horse_train2017` and for `horse-test-images`."""
+    """Removes the split from a name: `horse_train2017` and `horse-test-images` give `horse`."""
     rest = _without(split_words(name), name)
     rest = _WORD.sub(lambda word: "" if _is_filler(word[0]) else word[0], rest)
     return re.sub("([ _.-])[ _.-]+", r"\1", rest).strip(" _.-")
@@ -139,7 +143,7 @@ def _is_filler(text: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def can_be_class(folder: str) -> bool:
-    """`cat` and `7` can. `masks`, `part 2`, `new` and `2024-05-01` cannot."""
+    """Tells whether a folder can be a class, as `cat` and `7` can, but not `masks` or `part 2`."""
     if any(character.isalpha() for character in _WORD.sub("", folder)):
         return True
     if not (words := words_of(folder)):
@@ -150,7 +154,7 @@ def can_be_class(folder: str) -> bool:
 
 
 def separate_split_words(folders: Iterable[str]) -> dict[str, str]:
-    """`crop_train` for `traincrop`, if another split is written in the same way, as `testcrop`."""
+    """Maps `traincrop` to `crop_train`, if another folder such as `testcrop` is written alike."""
     by_rest = defaultdict[str, dict[str, tuple[str, str]]](dict)
     for folder in folders:
         if not split_words(folder) and (found := _JOINED_SPLIT.fullmatch(folder)):
@@ -169,7 +173,10 @@ def holds_scenes(folder: str) -> bool:
 
 
 def are_identifiers(names: Collection[str]) -> bool:
-    """As `P01` and `P02` are, or names that each hold a long number. `7` and `class7` are not."""
+    """Tells whether the names are ids, such as `P01` and `P02`, or each hold a long number.
+
+    `7` and `class7` are not ids.
+    """
     if any(name.isdigit() or _NUMBERED_CLASS.match(name) for name in names):
         return False
     is_counted = len({re.sub(r"\d+", "0", name) for name in names}) == 1
@@ -177,17 +184,17 @@ def are_identifiers(names: Collection[str]) -> bool:
 
 
 def without_part(folder: str) -> str:
-    """`horse` for `horse_dev` and `horse_holdout`, which stand beside `horse_train`."""
+    """Turns `horse_dev` and `horse_holdout`, which stand beside `horse_train`, into `horse`."""
     return _PART.sub("", folder)
 
 
 def without_version(folder: str) -> str:
-    """`horses` for `horses_v2`, `horses copy` and `horses (1)`."""
+    """Turns `horses_v2`, `horses copy` and `horses (1)` into `horses`."""
     return _VERSION.sub("", folder)
 
 
 def role_of(path: str) -> FileRole | None:
-    """By a suffix such as `_mask`, else by the deepest folder that names one, else by a prefix."""
+    """Finds the role in a suffix such as `_mask`, else in the deepest folder, else in a prefix."""
     stem = PurePosixPath(path).stem.casefold()
     folders = [
         word
@@ -202,12 +209,12 @@ def role_of(path: str) -> FileRole | None:
 
 
 def non_role_folders(path: str) -> tuple[str, ...]:
-    """Its folders, less those that only say what kind of file it is."""
+    """Returns a path's folders, without those that only say what kind of file it is."""
     return tuple(folder.casefold() for folder in folders_of(path) if not is_role(folder))
 
 
 def pairing_key(path: str) -> str:
-    """The same for a photograph and its mask."""
+    """Returns a key that is the same for a photograph and its mask."""
     stem = PurePosixPath(path).stem.casefold()
     if is_role(stem) and not is_role(PurePosixPath(path).parent.name):
         # A folder for each pair, as in `horse/image.jpg` and `horse/mask.png`.
@@ -218,7 +225,7 @@ def pairing_key(path: str) -> str:
 
 
 class SplitFolders:
-    """Finds the folder that gives each path its split, by the folders that stand beside it."""
+    """Finds the folder that gives each path its split, by comparing it with its sibling folders."""
 
     def __init__(self, paths: Iterable[str]) -> None:
         self._within: dict[Folders, set[str]] = defaultdict(set)
@@ -236,7 +243,10 @@ class SplitFolders:
         return split_in(folders[depths[0]]) if depths else None
 
     def split_depths(self, folders: Folders) -> list[int]:
-        """Of the folders that name a split and no class. The first is the one that counts."""
+        """Returns the depths of the folders that name a split and no class.
+
+        The first one decides.
+        """
         ranks = {
             depth: rank
             for depth, folder in enumerate(folders)
@@ -258,7 +268,7 @@ class SplitFolders:
         named = {folder: split for folder, split in splits.items() if split}
         rests = {folder: classes and without_split(folder).casefold() for folder in named}
         counts = Counter(rest for rest, _ in {(rests[folder], named[folder]) for folder in named})
-        # Of the names that say nothing else, only `train` is also a thing.
+        # Among class folders, `train` may be the vehicle. No other split's name is ambiguous.
         is_among_classes = classes > (0 if any(map(split_named, parent)) else 1)
         ranks = self._ranks[parent] = {}
         for folder in named:

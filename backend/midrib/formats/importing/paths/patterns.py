@@ -1,4 +1,4 @@
-"""Patterns of paths, such as `{split}/images/{name}_*.tif`."""
+"""Matches and suggests patterns of paths, such as `{split}/images/{name}_*.tif`."""
 
 import posixpath
 import re
@@ -60,7 +60,7 @@ class Pattern:
         return f"(?P<{field}>{f'{ANY_SPLIT}|' if field == 'split' else ''}[^/]+)"
 
     def match(self, path: str) -> PatternMatch | None:
-        """Its last parts, so that a folder and a zip that holds the folder match alike."""
+        """Matches the last parts of a path, so that a folder and its zip match alike."""
         parts, count = path.split("/"), self.text.count("/") + 1
         if not (found := self._expression.fullmatch("/".join(parts[-count:]))):
             return None
@@ -69,7 +69,7 @@ class Pattern:
         return PatternMatch("/".join(parts[:-count]), split, name.casefold(), normal_label(label))
 
     def shortened(self, path: str, match: PatternMatch, names: Container[str]) -> PatternMatch:
-        """`{name}` takes all that it can. This gives back the least that leaves one of `names`."""
+        """Shortens a greedy match of `{name}` to the longest name that is in `names`."""
         if match.name in names or "*" not in self.text:
             return match
         tail = "/".join(path.split("/")[-self.text.count("/") - 1 :])
@@ -81,7 +81,7 @@ class Pattern:
 
 
 def merge_patterns(patterns: Sequence[str]) -> str | None:
-    """One that fits the files of them all, if they lie in one folder or below it."""
+    """Returns one pattern that fits the files of all, if they lie in or below one folder."""
     paths = [pattern.split("/") for pattern in patterns]
     if len({(len(parts), posixpath.splitext(parts[-1])[1]) for parts in paths}) > 1:
         return None
@@ -99,7 +99,7 @@ def merge_patterns(patterns: Sequence[str]) -> str | None:
 
 
 def patterns_for(picture: str, annotation: str, name: str) -> tuple[str, str]:
-    """The patterns that would pair these two, and the files that are laid out as they are."""
+    """Returns the patterns that would pair these two files, and all files in the same layout."""
     paths = [path.split("/") for path in (picture, annotation)]
     common = [folder for folder in paths[0][:-1] if folder in paths[1][:-1]]
     split = next(filter(split_named, common), None)

@@ -1,4 +1,4 @@
-"""Text files such as `train.txt`, which list the pictures of a split."""
+"""Reads text files such as `train.txt`, which list the pictures of a split."""
 
 import posixpath
 import re
@@ -28,7 +28,10 @@ _PicturesByKey = dict[str, list[FileEntry]]
 def take_split_lists(
     pool: FilePool, report: ImportReport
 ) -> dict[FileEntry, tuple[Split, FileEntry]]:
-    """Each listed picture's split and list. A file that names no picture stays in the pool."""
+    """Returns each listed picture's split and list.
+
+    A file that names no picture stays in the pool.
+    """
     lists = {
         file: split
         for file in pool.remaining((".txt", ".lst", *_TABLES))
@@ -57,7 +60,7 @@ def take_split_lists(
 
 
 def _indexed(pool: FilePool) -> _PicturesByKey:
-    """By each ending of a path, less its extension, and by its folder, as DAVIS lists videos."""
+    """Indexes pictures by each ending of their path, and by their folder, as DAVIS lists videos."""
     index: _PicturesByKey = defaultdict(list)
     for entry in pool.remaining():
         if is_picture_or_array(entry.path):
@@ -80,7 +83,10 @@ def _pictures_in(file: FileEntry, index: _PicturesByKey) -> Iterator[FileEntry]:
 
 
 def _lines_of(file: FileEntry) -> list[str]:
-    """Of a table, each row's first picture. One with a column of splits is no list of one split."""
+    """Returns the lines, or of a table each row's first picture.
+
+    A table with a column of splits is not the list of one split, and gives nothing.
+    """
     if not file.path.casefold().endswith(_TABLES):
         return read_lines(file.read())
     rows = [

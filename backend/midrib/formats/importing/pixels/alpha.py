@@ -1,4 +1,4 @@
-"""What a picture's transparency says: where the object is, or only where the picture ends."""
+"""Decides whether a picture's transparency shows the object, or is only a margin."""
 
 import cv2
 import numpy as np
@@ -12,7 +12,10 @@ _FEW_HIDDEN = 16  # colours; a photograph under its cut-out has more
 
 
 def without_margin(pixels: PictureValues) -> PictureValues:
-    """A figure, or a mask that was padded or turned, is opaque on its own background."""
+    """Fills a transparent margin with the background's colour.
+
+    A figure, or a mask that was padded or turned, has such a margin around its opaque background.
+    """
     opaque = pixels.opaque
     if opaque is None or not (is_box(opaque) or _is_turned_box(opaque)):
         return pixels
@@ -28,7 +31,7 @@ def without_margin(pixels: PictureValues) -> PictureValues:
 
 
 def _is_turned_box(opaque: Mask) -> bool:
-    """Only its corners are cut off, and by straight lines."""
+    """Tells whether only the picture's corners are transparent, cut off by straight lines."""
     if not all(side.any() for side in (opaque[0], opaque[-1], opaque[:, 0], opaque[:, -1])):
         return False
     hull = cv2.convexHull(cv2.findNonZero(opaque.view(np.uint8)))
@@ -38,7 +41,7 @@ def _is_turned_box(opaque: Mask) -> bool:
 
 
 def hides_areas(pixels: PictureValues) -> bool:
-    """Flat areas of colour lie where it is wholly transparent."""
+    """Tells whether flat areas of colour lie under the fully transparent pixels."""
     is_clear = np.asarray(pixels.alpha) == 0
     hidden = pixels.values[is_clear]
     if not 1 < len(np.unique(hidden)) <= _FEW_HIDDEN:
@@ -48,7 +51,7 @@ def hides_areas(pixels: PictureValues) -> bool:
 
 
 def with_alpha_as_value(pixels: PictureValues) -> PictureValues:
-    """A label map with a number for each colour and opacity, and 0 for the clear background."""
+    """Makes a label map with a number for each colour and opacity, and 0 for the background."""
     rgba = np.asarray(pixels.picture.convert("RGBA"))
     codes = packed(rgba[..., :3]).astype(np.int64) << 8 | rgba[..., 3]
     background = commonest(codes[rgba[..., 3] == rgba[..., 3].min()])

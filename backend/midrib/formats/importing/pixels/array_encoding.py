@@ -1,4 +1,4 @@
-"""An array of numbers as a picture file that Pillow reads."""
+"""Encodes an array of numbers as a picture file that Pillow can read."""
 
 import io
 from typing import Any
@@ -49,7 +49,7 @@ def encode_array(array: NDArray[Any]) -> bytes:
 
 
 def _as_ids(colours: NDArray[Any]) -> NDArray[np.uint16] | None:
-    """A deep label map, if 8 bits would make two of its colours one. Black is 0."""
+    """Numbers the colours of a 16-bit label map, if 8 bits would merge two of them. Black is 0."""
     if len(np.unique(colours[::4, ::4])) > 64:
         return None
     distinct, ids = np.unique(colours.reshape(-1, colours.shape[2]), axis=0, return_inverse=True)

@@ -1,4 +1,4 @@
-"""The named arrays in a `.mat`, `.npy` or `.npz` file. Nothing is ever unpickled."""
+"""Reads the named arrays in a `.mat`, `.npy` or `.npz` file. Nothing is ever unpickled."""
 
 import io
 import math
@@ -23,7 +23,8 @@ from midrib.limits import check_array_size, check_picture_size
 Arrays = dict[str, NDArray[Any]]
 
 _MAX_NESTING = 4
-# It has no signature: a small code of type, two sizes, a flag, and the length of a name.
+# Version 4 has no signature. It starts with a small type code, two sizes, a flag and the length of
+# a name.
 _VERSION_4 = re.compile(rb"[\0-4]\0{3}.{8}[\0\1]\0{3}[\2-@]\0{3}", re.DOTALL)
 
 
@@ -36,7 +37,7 @@ def holds_arrays(data: bytes) -> bool:
 
 
 def read_arrays(data: bytes) -> Arrays:
-    """Those that hold numbers."""
+    """Returns the arrays that hold numbers."""
     with _explaining_damage("a MATLAB file" if is_matlab(data) else "a NumPy file"):
         if data.startswith(b"MATLAB 7.3"):
             found = dict(_from_hdf5(data))
@@ -46,7 +47,10 @@ def read_arrays(data: bytes) -> Arrays:
 
 
 def choose_array(arrays: Arrays, variable: str) -> NDArray[Any]:
-    """The one that can be a picture, or that `variable` names in full or by its last field."""
+    """Returns the only array that can be a picture, or the one that `variable` names.
+
+    `variable` is its full name or its last field.
+    """
     names = [name for name, array in arrays.items() if sum(n > 1 for n in array.shape) >= 2]
     if not names:
         raise InputError("It holds no 2-D array of numbers.")

@@ -1,4 +1,4 @@
-"""Measures a picture's values: which form areas, and which only soften an edge."""
+"""Analyses a picture's values: which of them form areas, and which only soften an edge."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,7 +15,7 @@ from midrib.skeleton.arrays import Mask
 
 ValueArray = NDArray[Any]
 
-CLASS_NUMBER_LIMIT = 64  # values below it are numbers, since nobody could see them as tones
+CLASS_NUMBER_LIMIT = 64  # Values below this are too dark to see, so they must be class numbers.
 _SMALLEST_AREA = 8  # pixels; the noise of a JPEG has few patches as large
 _EDGE_REACH = 3
 _SAME_COLOUR = 40  # of 255
@@ -25,11 +25,13 @@ _PREVIEW_SIDE = 160  # pixels a side
 
 @dataclass(frozen=True)
 class PictureValues:
+    """A picture's pixels in the forms that the readers need, each computed when first used."""
+
     picture: Image.Image
 
     @cached_property
     def colours(self) -> ValueArray:
-        """As shown: H x W if it is grey, else H x W x 3."""
+        """The colours as shown: H x W if the picture is grey, and otherwise H x W x 3."""
         if self.picture.mode in DEEP_GREY:
             return np.asarray(np.nan_to_num(np.asarray(self.picture), posinf=0, neginf=0))
         if self.picture.mode in ("1", "L", "LA"):
@@ -64,7 +66,7 @@ class PictureValues:
 
     @cached_property
     def opaque(self) -> Mask | None:
-        """None unless some of it is transparent."""
+        """The opaque pixels, or None if nothing is transparent."""
         if not self.picture.has_transparency_data or self.picture.mode in DEEP_GREY:
             return None
         alpha = np.asarray(self.alpha)
@@ -97,7 +99,10 @@ class PictureValues:
         return self.picture.format in ("JPEG", "MPO") or self.picture.info.get(LOSSY, False)
 
     def colour_of(self, value: Any) -> int:
-        """As `0xrrggbb`. What lies past 8 bits is white only at the top of 16."""
+        """Returns a value's colour as `0xrrggbb`.
+
+        In deep greys, only 255 and 65535 count as white.
+        """
         if self.picture.mode in DEEP_GREY:
             return {0: 0, 255: 0xFFFFFF, 65535: 0xFFFFFF}.get(value, 1)
         if self.is_paletted:
@@ -130,7 +135,7 @@ def commonest(values: ValueArray) -> Any:
 
 
 def is_label_map(pixels: PictureValues) -> bool:
-    """Three or more of its values form areas, and fewer are only noise or the steps of an edge."""
+    """Tells whether three or more values form areas, and outnumber those of noise and edges."""
     values = pixels.values
     if pixels.is_lossy:
         return False
@@ -140,7 +145,7 @@ def is_label_map(pixels: PictureValues) -> bool:
     elif pixels.colours.max() < CLASS_NUMBER_LIMIT:
         return True
     if (values[:, 1:] == values[:, :-1]).mean() < 0.25:
-        return False  # spares a photograph the rest
+        return False  # A photograph ends here, before the slow steps.
     ranks = np.searchsorted(pixels.distinct, values).astype(np.int32)
     areas = label_areas(ranks, background=-1, connectivity=2)
     sizes, counts = np.bincount(areas.ravel())[areas], np.bincount(ranks.ravel())
@@ -154,7 +159,7 @@ def is_label_map(pixels: PictureValues) -> bool:
 
 
 def is_grainy(pixels: PictureValues) -> bool:
-    """Many values that form no areas. A dark photograph has so few that they pass for numbers."""
+    """Recognises a dark photograph: its low values look like class numbers, but form no areas."""
     values = pixels.values
     if len(pixels.distinct) <= 16 or pixels.colours.max() >= CLASS_NUMBER_LIMIT:
         return False
@@ -162,7 +167,7 @@ def is_grainy(pixels: PictureValues) -> bool:
 
 
 def is_stepped(pixels: PictureValues) -> bool:
-    """White on black with many small steps between, as when a soft edge has been enlarged."""
+    """Recognises white on black with many small steps between, as in an enlarged soft edge."""
     shown = pixels.colours
     if shown.ndim == 3 or shown.dtype != np.uint8 or shown.min() > 0 or shown.max() < 255:
         return False
@@ -176,11 +181,11 @@ def is_stepped(pixels: PictureValues) -> bool:
 
 @dataclass(frozen=True)
 class HalfwayThreshold:
-    """A picture cut halfway between its darkest and its lightest."""
+    """The result of thresholding a picture halfway between its darkest and lightest values."""
 
     light: Mask
-    loses_some: bool  # there are other tones than its two, away from their edge
-    loses_areas: bool  # and they are too many to pass over
+    loses_some: bool  # There are other values than the two, away from their edge.
+    loses_areas: bool  # Those values cover too much to ignore.
 
 
 def threshold_halfway(pixels: PictureValues) -> HalfwayThreshold:
@@ -211,7 +216,7 @@ def threshold_halfway(pixels: PictureValues) -> HalfwayThreshold:
 
 
 def _is_feathered(colours: ValueArray, ends: list[ValueArray], areas: Mask) -> bool:
-    """The areas are a wide, even slope from one end to the other, with no ledge or peak."""
+    """Tells whether the areas are an even gradient between the two colours, with no plateau."""
     direction = (ends[1] - ends[0]) / np.linalg.norm(ends[1] - ends[0])
     along = (colours - ends[0]) @ direction
     aside = _distance(colours - along[..., None] * direction, ends[0])
@@ -222,8 +227,12 @@ def _is_feathered(colours: ValueArray, ends: list[ValueArray], areas: Mask) -> b
 
 
 def quantize_flat_colours(pixels: PictureValues, level_share: float = 0.5) -> PictureValues | None:
-    """With each pixel set to one of its few flat colours. None if it is not made of such."""
-    if (step := max(pixels.picture.size) // _PREVIEW_SIDE) > 1:  # a photograph fails at a glance
+    """Sets each pixel to the nearest of a few flat colours.
+
+    Returns None if there are no such colours.
+    """
+    # A small copy rules out a photograph quickly.
+    if (step := max(pixels.picture.size) // _PREVIEW_SIDE) > 1:
         size = -(-pixels.picture.width // step), -(-pixels.picture.height // step)
         if not quantize_flat_colours(
             PictureValues(pixels.picture.resize(size, Image.Resampling.NEAREST)), 0.25
@@ -252,7 +261,8 @@ def quantize_flat_colours(pixels: PictureValues, level_share: float = 0.5) -> Pi
         distance = _distance(colours, colour)
         matching = left & (distance < _SAME_COLOUR)
         left &= ~matching
-        # Or an edge between two colours would take a third that lies between them.
+        # Without this penalty, an edge between two colours would take a third that lies between
+        # them.
         cost = distance + 128 * ~_dilated(matching, _EDGE_REACH + 1)
         nearer = cost < least
         least[nearer], error[nearer] = cost[nearer], distance[nearer]

@@ -1,4 +1,4 @@
-"""Turns pixels into targets, for every source and command."""
+"""Turns a picture's pixels into the regions of its targets, for every source and command."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -73,7 +73,7 @@ class Regions:
 def regions_in(
     picture: Image.Image, purpose: PicturePurpose, rules: MaskRules = MaskRules()
 ) -> Regions:
-    """Whatever it passes over is in the notes, and what it cannot tell is an error."""
+    """Finds the regions. It notes what it ignores, and raises an error if it cannot decide."""
     pixels = PictureValues(picture)
     reader = _Reader(pixels if purpose == "cut-out" else without_margin(pixels), purpose, rules)
     if reader.pixels is not pixels:
@@ -85,7 +85,7 @@ def regions_in(
 
 
 def read_shape(data: bytes, foreground: Foreground = "auto") -> Mask:
-    """All that a picture shows, as one shape."""
+    """Reads all that a picture shows as one shape."""
     picture = open_picture(data)
     return regions_in(picture, "shape", MaskRules(foreground, "binary")).union(picture.size)
 
@@ -133,7 +133,7 @@ class _Reader:
         return self._regions(kept)
 
     def _from_alpha(self, opaque: Mask) -> list[Region]:
-        """One shape, unless its colours or its opacities are a label map."""
+        """Reads the opaque pixels as one shape, unless colour or opacity is a label map."""
         pixels, masks, alpha = self.pixels, self.rules.masks, PictureValues(self.pixels.alpha)
         if self.purpose == "cut-out":
             return [Region(opaque)]
@@ -170,7 +170,7 @@ class _Reader:
         return self._regions(kept if 0 in kept else self._without_void(kept), opaque)
 
     def _has_only_shades(self) -> bool:
-        """Black and white, with patches of nearly either. Class numbers with a void are not."""
+        """Recognises black and white with patches of nearly either, unlike a label map."""
         pixels = self.pixels.colours
         if pixels.ndim == 3 or pixels.dtype != np.uint8 or self.pixels.is_lossy:
             return False
@@ -247,7 +247,7 @@ class _Reader:
         )
 
     def _background(self) -> Any:
-        """Of a label map. None if every value is a target."""
+        """Returns a label map's background value, or None if every value is a target."""
         pixels, border = self.pixels, border_of(self.pixels.values)
         outside, is_plain = commonest(border), self.rules.masks == "auto"
         colour = pixels.colour_of(outside)
@@ -292,7 +292,7 @@ class _Reader:
         if not pixels.has_numbers:
             return [value for value in values if value == _VOID_COLOUR]
         top = values[-1] if values[-1] in _VOIDS else None
-        # In a palette, 255 may just as well be a grey's place, or the last of many objects.
+        # In a palette, 255 may also be the index of a grey, or the last of many objects.
         is_coloured = pixels.is_paletted and pixels.colours.ndim == 3 and 254 not in values
         is_void = top and (is_coloured or all(value < CLASS_NUMBER_LIMIT for value in values[:-1]))
         return [value for value in values if value < 0 or (is_void and value == top)]
@@ -305,7 +305,7 @@ class _Reader:
         return [value for value in values if value not in voids]
 
     def _soft_edged(self) -> list[Region]:
-        """Its values run into each other."""
+        """Reads a picture whose values blend into each other."""
         pixels, masks = self.pixels, self.rules.masks
         threshold = threshold_halfway(pixels)
         if (
@@ -363,7 +363,7 @@ class _Reader:
         return self._from_label_map(self._background())
 
     def _cut_out(self) -> Mask:
-        """What differs from the colour of the border."""
+        """Returns the pixels that differ from the colour of the border."""
         colours = np.atleast_3d(self.pixels.colours).astype(np.int16)
         background = np.median(border_of(colours), axis=0).astype(np.int16)
         shape: Mask = np.abs(colours - background).max(axis=2) > _COLOUR_TOLERANCE
@@ -376,7 +376,7 @@ class _Reader:
         return shape
 
     def _line(self) -> Mask:
-        """What differs from most of the picture: all of it if it is crisp, else its crest."""
+        """Returns the pixels that differ from the background or, if blurred, their crest."""
         pixels = self.pixels
         if pixels.opaque is not None:
             return pixels.opaque

@@ -1,4 +1,4 @@
-"""The pages of a picture, a stack or an array, each as a picture file that Pillow reads."""
+"""Splits a picture, a stack or an array into pages, each a picture file that Pillow can read."""
 
 import io
 import logging
@@ -39,7 +39,7 @@ Page = Callable[[], bytes]
 
 
 def pages_of(data: bytes, variable: str = "") -> list[Page]:
-    """An ordinary picture is its own only page, with the same bytes."""
+    """Returns a loader for each page. An ordinary picture has one page, with its own bytes."""
     if holds_arrays(data):
         return _pages_in(choose_array(read_arrays(data), variable), is_matlab(data))
     with translate_decoder_errors():
@@ -58,12 +58,12 @@ def pages_of(data: bytes, variable: str = "") -> list[Page]:
 
 
 def is_turned_frame(page: Page, data: bytes) -> bool:
-    """Whether the tag of `data` has turned this page of it, which then has no tag to show that."""
+    """Tells whether the page was turned by the EXIF tag of `data`. The page itself has no tag."""
     return isinstance(page, partial) and page.func is _frame and has_orientation_tag(data)
 
 
 def size_of(data: bytes) -> tuple[int, int]:
-    """The width and height of its first page, upright."""
+    """Returns the width and height of the first page, upright."""
     return open_picture(pages_of(data)[0]()).size
 
 
@@ -107,7 +107,7 @@ def _encode_page(page: tifffile.TiffPage) -> bytes:
 
 
 def _is_bright_photograph(colours: NDArray[Any]) -> bool:
-    """Then Pillow reads it well enough, and the file can stay as it is."""
+    """Pillow reads such a picture well enough in 8 bits, so its file can stay as it is."""
     if colours.dtype.kind != "u" or colours.itemsize > 2 or colours.shape[-1] not in (3, 4):
         return False
     is_bright = colours.max() > np.iinfo(colours.dtype).max // 2
@@ -134,7 +134,7 @@ def _decode(page: tifffile.TiffPage) -> NDArray[Any]:
 
 
 def _pages_in(array: NDArray[Any], is_from_matlab: bool = False) -> list[Page]:
-    """Along the last axis in MATLAB and else the first, unless the sizes plainly say otherwise."""
+    """Splits along MATLAB's last axis or NumPy's first, unless the sizes contradict that."""
     array = array.reshape([n for n in array.shape if n != 1] if array.ndim > 2 else array.shape)
     if array.ndim < 2 or not array.size:
         raise InputError("It holds no 2-D array of numbers.")
@@ -170,5 +170,5 @@ def _is_colour(array: NDArray[Any]) -> bool:
 
 
 def _are_masks(planes: NDArray[Any]) -> bool:
-    """Each has just 0 and the same other value, and they differ."""
+    """Tells whether the planes differ, and each holds only 0 and the same other value."""
     return bool(np.isin(planes, (0, planes.max())).all() and (planes[:3] != planes[0]).any())

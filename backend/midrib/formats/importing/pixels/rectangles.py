@@ -1,4 +1,4 @@
-"""Rectangles in a picture, which may be a figure's frame and no object."""
+"""Recognises rectangles in a picture, which may be a figure's frame and not an object."""
 
 import cv2
 import numpy as np
@@ -11,7 +11,7 @@ def is_box(shape: Mask) -> bool:
 
 
 def is_framed(shape: Mask) -> bool:
-    """It has holes, but fills the whole outline of its box, which takes much of the picture."""
+    """Tells whether the shape is a large rectangular border with holes in it."""
     box = _box_round(shape)
     return bool(box.mean() > 0.3 and shape[rim_of(box)].all() and not shape[box].all())
 

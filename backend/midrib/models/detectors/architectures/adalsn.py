@@ -20,8 +20,8 @@ from midrib.models.detectors.architectures.base import (
 from midrib.models.detectors.training_example import TrainingExample
 
 _WIDTH = 32
-# From the deepest cell on. Each inner node has the node that it reads (0 is the cell's input), the
-# side of its convolution, and its dilation. Fine cells are few layers, since they have many pixels.
+# The cells, deepest first. Each inner node lists the node that it reads (0 is the cell's input),
+# its kernel size and its dilation. Fine cells have few layers, since they have many pixels.
 _CELLS = (
     ((0, 3, 1), (1, 3, 2), (0, 1, 1)),
     ((0, 3, 1), (1, 3, 2), (0, 5, 1)),

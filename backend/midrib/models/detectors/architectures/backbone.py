@@ -1,4 +1,4 @@
-"""Any network of timm that has stages, as up to five taps from fine to coarse."""
+"""Wraps a timm model as a backbone that gives up to five feature maps, from fine to coarse."""
 
 from contextlib import suppress
 from functools import cache
@@ -49,7 +49,10 @@ class Backbone(nn.Module):
 
 @cache
 def check_backbone(name: str) -> int:
-    """The least side that it takes. Tried with no memory behind it, so it costs no download."""
+    """Returns the smallest side that the backbone accepts.
+
+    It is tried on PyTorch's meta device, which needs no memory and no download.
+    """
     advice = "Choose one such as resnet18, resnet50, vgg16 or convnext_tiny."
     if not any(name in (known, known.partition(".")[0]) for known in timm.list_pretrained()):
         raise InputError(f"timm has no pretrained backbone called {name}. {advice}")

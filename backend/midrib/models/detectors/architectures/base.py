@@ -1,4 +1,4 @@
-"""What the one training loop asks of a network, and the parts that several networks have."""
+"""What the training loop needs from an architecture, and the layers that several share."""
 
 from collections.abc import Sequence
 from typing import ClassVar, NamedTuple
@@ -13,10 +13,10 @@ from midrib.models.detectors.training_example import TrainingExample
 
 
 class Architecture(nn.Module):
-    """`forward` takes N x 3 x H x W from 0 to 255, with sides that 32 divides."""
+    """`forward` takes N x 3 x H x W values from 0 to 255, where H and W are multiples of 32."""
 
-    VIEW: ClassVar[float] = 0.7  # the side of the squares that it trains on, in pictures' sizes
-    RATE: ClassVar[float] = 2e-3  # of its own layers. The backbone's is a share of it.
+    VIEW: ClassVar[float] = 0.7  # the side of a training view, as a share of the picture's size
+    RATE: ClassVar[float] = 2e-3  # the learning rate; the backbone gets a share of it
 
     def __init__(self, backbone: Backbone) -> None:
         super().__init__()
@@ -26,12 +26,12 @@ class Architecture(nn.Module):
         raise NotImplementedError
 
     def predict(self, picture: Tensor) -> "OutputMaps":
-        """Of a batch of one. Unless a network says otherwise, its first output is the map."""
+        """Runs on a batch of one picture. By default, the first output is the skeleton's map."""
         return OutputMaps(resized(self(picture)[0], picture).sigmoid()[0, 0])
 
 
 class OutputMaps(NamedTuple):
-    """Maps of the picture's size."""
+    """The predicted maps, which have the picture's size."""
 
     skeleton: Tensor  # from 0 to 1
     shape: Tensor | None = None  # likewise
@@ -44,19 +44,22 @@ def resized(maps: Tensor, like: Tensor) -> Tensor:
 
 
 def stacked(maps: Sequence[np.typing.ArrayLike], like: Tensor) -> Tensor:
-    """Each H x W, or C x H x W, as one N x C x H x W on the device of `like`."""
+    """Stacks maps of H x W or C x H x W into one N x C x H x W tensor, on the device of `like`."""
     batch = torch.from_numpy(np.array(maps, np.float32)).to(like.device)
     return batch if batch.ndim == 4 else batch[:, None]
 
 
 def radii_of(views: Sequence[TrainingExample], like: Tensor) -> Tensor:
-    """At the resolution of `like`, and 0 off the skeleton."""
+    """Returns the true radii at the resolution of `like`, with 0 off the skeleton."""
     radii = stacked([view.radii for view in views], like)
     return functional.max_pool2d(radii, radii.shape[-1] // like.shape[-1])
 
 
 def balanced_bce(sides: Sequence[Tensor], views: Sequence[TrainingExample]) -> Tensor:
-    """The skeleton weighs as much as all the rest. It is the mean over the side outputs."""
+    """Returns the mean cross-entropy of the side outputs.
+
+    Skeleton and background weigh the same.
+    """
     logits = torch.cat([resized(side, sides[0]) for side in sides], dim=1)
     truth = (radii_of(views, logits) > 0).float()
     share = truth.mean().clamp(min=1e-4)
@@ -65,7 +68,7 @@ def balanced_bce(sides: Sequence[Tensor], views: Sequence[TrainingExample]) -> T
 
 
 def score_layer(channels: int, outputs: int = 1) -> nn.Conv2d:
-    """It starts at zero, so that the first steps do not wreck the backbone."""
+    """Makes a layer that starts at zero, so that the first steps do not wreck the backbone."""
     layer = nn.Conv2d(channels, outputs, 1)
     for values in layer.parameters():
         nn.init.zeros_(values)
@@ -73,7 +76,7 @@ def score_layer(channels: int, outputs: int = 1) -> nn.Conv2d:
 
 
 def fusion_layer(inputs: int) -> nn.Conv2d:
-    """It starts as the mean of its inputs."""
+    """Makes a layer that starts as the mean of its inputs."""
     layer = nn.Conv2d(inputs, 1, 1, bias=False)
     nn.init.constant_(layer.weight, 1 / inputs)
     return layer

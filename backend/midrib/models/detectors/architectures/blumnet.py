@@ -28,11 +28,11 @@ _CELL = 8  # px, on the finest level
 _PIECE, _OVERLAP = 10, 0.25  # px, and the share of a piece that the next one covers
 _CELLS_A_PIECE, _CELLS_A_NODE = 4, 24  # for each query
 _LAYERS = 2
-_JOIN = 6  # px: a node draws in the ends that are this near
+_JOIN = 6  # px; ends that are this near to a node are joined to it
 
 
 class _Queries(nn.Module):
-    """One set of them, from the cells that they start at to the last layer."""
+    """One set of queries, with the decoder layers that refine them."""
 
     def __init__(self, strides: Sequence[int], classes: int, cells_each: int) -> None:
         super().__init__()
@@ -51,7 +51,8 @@ class _Queries(nn.Module):
         for attention, layer, head in zip(self.among, self.layers, self.heads[1:], strict=True):
             ends = rows[..., :4].detach()
             middles = (ends[..., :2] + ends[..., 2:]) / 2
-            # Only waves and distances tell of places, so that a picture's size does not matter.
+            # Positions enter only as periodic features and distances, so the picture's size does
+            # not matter.
             phases = (ends[..., None] / ends.new_tensor([2.5, 5, 10, 20])).flatten(2)
             keys = queries + self.placing(torch.cat([phases.sin(), phases.cos()], dim=2))
             nearness = (-torch.cdist(middles, middles) / _PIECE).repeat_interleave(HEADS, 0)
@@ -75,7 +76,7 @@ class BlumNet(Architecture):
         self.nodes = _Queries(strides, 2, _CELLS_A_NODE)
 
     def forward(self, pictures: Tensor) -> list[Tensor]:
-        """The stages of the pieces, and then those of the nodes."""
+        """Returns each stage's predictions for the pieces, and then those for the nodes."""
         levels: list[Tensor] = []
         for entry, feature_map in zip(
             self.entries[::-1], self.backbone(pictures)[::-1], strict=False
@@ -118,7 +119,7 @@ def _refined(ends: Tensor, changes: Tensor) -> Tensor:
 
 
 def _true_pieces(view: TrainingExample) -> Floats:
-    """Rows of two ends and a class."""
+    """Returns a row for each piece, with its two ends and its class."""
     rows = [np.zeros((0, 4))]
     for branch in view.branches:
         points = resample_line(branch[:, :2], _PIECE * _OVERLAP)
@@ -138,7 +139,10 @@ def _true_nodes(view: TrainingExample) -> Floats:
 
 
 def _set_loss(predicted: Tensor, truths: Sequence[Floats]) -> Tensor:
-    """Each truth is matched to one prediction, which answers for it. The rest should be silent."""
+    """Matches each truth to one prediction.
+
+    All other predictions are trained towards a score of 0.
+    """
     logits, errors = predicted[..., 4:], []
     wanted = torch.zeros_like(logits)
     for index, (rows, truth) in enumerate(zip(predicted, truths, strict=True)):
@@ -161,7 +165,7 @@ def _set_loss(predicted: Tensor, truths: Sequence[Floats]) -> Tensor:
 
 
 def _drawn(pieces: Floats, scores: Floats, nodes: Floats, extent: Sequence[int]) -> Singles:
-    """Wide and blurred, so that pieces side by side make one ridge."""
+    """Draws the pieces wide and blurred, so that pieces side by side make one ridge."""
     lines = np.zeros(extent[-2:], np.float32)
     for index in np.argsort(scores):
         first, last = pieces[index].reshape(2, 2)

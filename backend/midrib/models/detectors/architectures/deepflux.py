@@ -54,9 +54,10 @@ class DeepFlux(Architecture):
         return (weights * (outputs[0] - truth) ** 2).mean()
 
     def predict(self, picture: Tensor) -> OutputMaps:
-        """How much flux flows into each pixel's neighbourhood.
+        """Maps how much flux flows into each pixel's neighbourhood.
 
-        The published rule cuts the flux at one strength, and so gives a map with no curve.
+        The published rule thresholds the flux, which gives a binary map and no precision-recall
+        curve.
         """
         down, across = self(picture)[0][0]
         inflow = -(torch.gradient(down, dim=0)[0] + torch.gradient(across, dim=1)[0])
@@ -66,7 +67,7 @@ class DeepFlux(Architecture):
 
 
 def _flux(view: TrainingExample) -> Floats:
-    """2 x H x W: the unit vector towards the nearest pixel of the skeleton, within the band."""
+    """Returns 2 x H x W unit vectors towards the nearest skeleton pixel, and 0 outside the band."""
     if not view.radii.any():
         return np.zeros((2, *view.radii.shape))
     distances, nearest = ndimage.distance_transform_edt(view.radii == 0, return_indices=True)

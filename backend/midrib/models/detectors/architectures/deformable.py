@@ -22,7 +22,8 @@ class DeformableLayer(nn.Module):
             nn.Linear(WIDTH, 2 * WIDTH), nn.ReLU(), nn.Linear(2 * WIDTH, WIDTH)
         )
         self.norms = nn.ModuleList(nn.LayerNorm(WIDTH) for _ in range(2))
-        # At first each head looks its own way, and each sample a cell farther.
+        # At first each head samples in its own direction, and each sample lies one cell farther
+        # out.
         angles = 2 * math.pi * torch.arange(HEADS) / HEADS
         directions = torch.stack([angles.cos(), angles.sin()], dim=1)[:, None, None]
         first = directions * torch.arange(_SAMPLES)[:, None].expand(len(strides), -1, -1)

@@ -63,7 +63,7 @@ class HiFi(Architecture):
 
 
 def _balanced_softmax(logits: Tensor, bins: Tensor) -> Tensor:
-    """A skeleton that is too wide for an output to see is its background."""
+    """A skeleton that is too wide for an output's receptive field counts as background there."""
     classes = bins * (bins < logits.shape[1])
     share = (classes > 0).float().mean().clamp(min=1e-4)
     weights = torch.cat([share[None], (1 - share).expand(logits.shape[1] - 1)])

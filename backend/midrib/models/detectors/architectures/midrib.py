@@ -1,6 +1,6 @@
-"""Our own: a feature pyramid that learns the shape and the radii beside the skeleton.
+"""Midrib's own architecture: a feature pyramid that predicts skeleton, shape and radii.
 
-The skeleton is then the axis of that shape, and the map of the skeleton chooses its tips.
+The result is the axis of the predicted shape, with the tips that the skeleton's map supports.
 """
 
 from collections.abc import Sequence
@@ -45,7 +45,7 @@ class Midrib(Architecture):
         self.head = score_layer(widths[0], 3)
 
     def forward(self, pictures: Tensor) -> list[Tensor]:
-        """The logits of the skeleton and of the shape, and the logarithm of the radius."""
+        """Returns the logits of the skeleton and of the shape, and the logarithm of the radius."""
         deeper = None
         feature_maps = [*(stem(pictures / 64 - 2) for stem in self.stems), *self.backbone(pictures)]
         layers = zip(feature_maps, self.entries, self.levels, strict=True)
@@ -68,7 +68,7 @@ class Midrib(Architecture):
         return bce(shape, inside, weights) + 2 * bce(skeleton, ridge) + 0.2 * radius_error
 
     def predict(self, picture: Tensor) -> OutputMaps:
-        """The mean of its answers for the picture and its mirror image, each at two sizes."""
+        """Averages the predictions for the picture and its mirror image, each at two sizes."""
         larger = [round(_LARGER * side / MAX_STRIDE) * MAX_STRIDE for side in picture.shape[2:]]
         predictions = []
         for view in (picture, functional.interpolate(picture, larger, mode="bicubic")):

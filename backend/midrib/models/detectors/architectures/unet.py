@@ -61,7 +61,7 @@ class UNet(Architecture):
         return 10 * ((1 + (_SKELETON_WEIGHT - 1) * truth) * focus * errors).mean()
 
     def predict(self, picture: Tensor) -> OutputMaps:
-        """Less the loss's bias, or a cut at one half would keep branches that are unlikely."""
+        """Removes the loss's bias. Otherwise a threshold of 0.5 would keep unlikely branches."""
         return OutputMaps((self(picture)[0] - _EVEN_ODDS).sigmoid()[0, 0])
 
 
