@@ -21,7 +21,7 @@ from midrib.formats.importing.pixels.masks import read_shape
 from midrib.formats.importing.targets import resize_mask
 from midrib.formats.stored.outlines import Prompt, Proposal
 from midrib.models.segmentation import model_cache, runtime
-from midrib.server.settings import ModelSettings
+from midrib.models.settings import ModelSettings
 from midrib.skeleton.arrays import Mask
 from tests.support.servers import serving, wait_until
 

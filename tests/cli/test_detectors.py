@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from midrib.formats.stored.model_card import MODELS
-from midrib.models import segmentation
+from midrib.models import availability
 from tests.support.detectors import QUICKLY, painted_stars
 from tests.support.shapes import files_in, png, saved, star, zipped
 
@@ -170,6 +170,6 @@ def test_what_stands_in_the_way_is_named_with_its_remedy(torch, gt, command, wri
     assert "No item is in the split val or test" in refusal("benchmark gt")
     set_splits("train", "train", *["test"] * 5)
     assert "at least 4 pictures in the split train" in refusal("train gt")
-    monkeypatch.setattr(segmentation, "are_installed", lambda: False)
+    monkeypatch.setattr(availability, "are_installed", lambda: False)
     for line in ("train gt", "detect gt gt", "benchmark gt"):
         assert "pip install '.[models]'" in refusal(line)

@@ -4,7 +4,7 @@ import pytest
 from pydantic import ValidationError
 
 from midrib.errors import ModelError
-from midrib.server.settings import ModelSettings
+from midrib.models.settings import ModelSettings
 from tests.support.servers import run
 
 TOO_OLD = "CUDA error: no kernel image is available for execution on the device"

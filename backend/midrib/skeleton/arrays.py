@@ -8,5 +8,6 @@ Bytes = NDArray[np.uint8]
 Ints = NDArray[np.int32]
 Floats = NDArray[np.float64]
 Singles = NDArray[np.float32]
-Point = tuple[int, int]
+Point = tuple[int, int]  # x and y
+Size = tuple[int, int]  # width and height
 Tips = tuple[int, ...]

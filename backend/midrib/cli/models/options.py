@@ -10,7 +10,7 @@ import typer
 
 from midrib.cli.console import SOME_REFUSED, console, stop
 from midrib.errors import InputError, ModelError
-from midrib.models import segmentation
+from midrib.models import availability
 
 if TYPE_CHECKING:
     import torch
@@ -40,11 +40,11 @@ def check_budget(minutes: float | None, epochs: int | None) -> None:
 @contextmanager
 def using_device() -> Iterator["torch.device"]:
     """Yields the device, and ends the command with the reason if the block fails for one."""
-    if not segmentation.are_installed():
-        stop(f"This needs the models. {segmentation.HOW_TO_INSTALL}")
+    if not availability.are_installed():
+        stop(f"This needs the models. {availability.HOW_TO_INSTALL}")
     from midrib.cli.server.site import exit_on_error
     from midrib.models.devices import choose_device, explaining_out_of_memory
-    from midrib.server.settings import ModelSettings
+    from midrib.models.settings import ModelSettings
 
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     with exit_on_error():

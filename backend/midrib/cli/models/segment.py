@@ -11,7 +11,7 @@ from rich.progress import track
 
 from midrib.cli.console import SOME_REFUSED, console, exit_with_summary, stop
 from midrib.errors import InputError, ModelError
-from midrib.models import segmentation
+from midrib.models import availability
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -37,10 +37,10 @@ def segment(
     from midrib.formats.files.file_listing import FileListing
     from midrib.formats.files.names import check_name_encoding
     from midrib.formats.predictions.coco_instances import check_replaceable, coco_instances
-    from midrib.server.settings import ModelSettings
+    from midrib.models.settings import ModelSettings
 
-    if not segmentation.are_installed():
-        stop(f"This needs the models. {segmentation.HOW_TO_INSTALL}")
+    if not availability.are_installed():
+        stop(f"This needs the models. {availability.HOW_TO_INSTALL}")
     with exit_on_error():
         settings = ModelSettings()
     model = model or settings.proposal_model

@@ -5,8 +5,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from midrib.models.detectors.training_example import Size, TrainingExample
-from midrib.skeleton.arrays import Floats
+from midrib.models.detectors.training_example import TrainingExample
+from midrib.skeleton.arrays import Floats, Size
 
 _SCALES = 0.75, 1.3
 _BRIGHTNESS, _CONTRAST, _SATURATION, _TINT = 25, 0.3, 0.6, 0.12

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path, PurePosixPath
+from pkgutil import resolve_name
 from typing import NamedTuple
 from zipfile import BadZipFile
 
@@ -27,14 +28,13 @@ from midrib.formats.stored.model_card import (
     RunSettings,
     read_model_card,
 )
-from midrib.models.detectors.architectures import network_class
 from midrib.models.detectors.architectures.backbone import MAX_STRIDE, Backbone
 from midrib.models.detectors.architectures.base import Architecture
 from midrib.models.detectors.postprocessing import rank_shapes
 from midrib.models.detectors.preprocessing import PADDING_COLOURS
 from midrib.models.detectors.training import as_batch
-from midrib.models.detectors.training_example import Size, resize, scaled_size
-from midrib.skeleton.arrays import Bytes, Singles
+from midrib.models.detectors.training_example import resize, scaled_size
+from midrib.skeleton.arrays import Bytes, Singles, Size
 
 
 class DetectorOutput(NamedTuple):
@@ -82,7 +82,10 @@ class Detector:
 
 
 def build_architecture(settings: RunSettings, *, pretrained: bool) -> Architecture:
-    return network_class(settings.model)(Backbone(settings.backbone, pretrained=pretrained))
+    """Imports only the file of that one architecture."""
+    module = f"midrib.models.detectors.architectures.{settings.model}"
+    architecture: type[Architecture] = resolve_name(f"{module}:ARCHITECTURE")
+    return architecture(Backbone(settings.backbone, pretrained=pretrained))
 
 
 def load_detector(path: Path, device: torch.device) -> tuple[Detector, ModelCard]:

@@ -12,9 +12,7 @@ import cv2
 import numpy as np
 
 from midrib.formats.gt.graph import TargetTruth
-from midrib.skeleton.arrays import Bytes, Floats, Singles
-
-Size = tuple[int, int]  # width and height
+from midrib.skeleton.arrays import Bytes, Floats, Singles, Size
 
 _SPACING = 0.7  # px between the points that are drawn, so that no line has a gap
 

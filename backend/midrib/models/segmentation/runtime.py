@@ -9,7 +9,7 @@ from transformers.utils import logging as transformers_logging
 
 from midrib.errors import ModelError
 from midrib.models.devices import choose_device, explaining_out_of_memory
-from midrib.server.settings import ModelSettings
+from midrib.models.settings import ModelSettings
 
 DEVICE, ANNOUNCEMENT = choose_device(ModelSettings().device)
 # Photographs at a time. A CPU gains nothing from more than one.

@@ -26,7 +26,7 @@ from midrib.formats.files.file_listing import FileEntry
 from midrib.formats.files.names import normal_label
 from midrib.formats.files.rle import Rle
 from midrib.formats.importing.annotations.orientation import with_orientation
-from midrib.formats.importing.annotations.rasterize_annotations import Size, fill_polygons
+from midrib.formats.importing.annotations.rasterize_annotations import fill_polygons
 from midrib.formats.importing.file_pool import FilePool
 from midrib.formats.importing.options import ImportOptions
 from midrib.formats.importing.paths.path_words import split_in, split_of
@@ -34,6 +34,7 @@ from midrib.formats.importing.pixels.pages import size_of
 from midrib.formats.importing.samples import ImportReport, Sample, SampleFiles, as_list
 from midrib.formats.stored.outlines import Outline, Outlines
 from midrib.limits import check_picture_size, check_target_count
+from midrib.skeleton.arrays import Size
 
 _KIND = "as a COCO instances file"
 _MAX_NAMED = 5

@@ -15,13 +15,12 @@ from midrib.formats.files.pictures import open_header, orientation_of, translate
 from midrib.formats.importing.options import ImportOptions
 from midrib.formats.importing.samples import RawTarget, SampleFiles, masks_in, tracing_roles
 from midrib.formats.stored.outlines import Outlines
-from midrib.skeleton.arrays import Floats, Mask
+from midrib.skeleton.arrays import Floats, Mask, Size
 
 ORIENTATION = "orientation"
 ASPECT_TOLERANCE = 0.02
 _UNDECIDED = b"?"  # replaces the digit until `resolve_orientation` has run
 
-_Size = tuple[int, int]
 # By the tag's value: whether x and y change places, and then whether x and y are mirrored.
 _STEPS = {
     2: (False, True, False),
@@ -62,7 +61,7 @@ def with_orientation(
 
 
 def turn_needed(
-    picture: bytes, size: _Size | None, options: ImportOptions, *, is_upright: bool = False
+    picture: bytes, size: Size | None, options: ImportOptions, *, is_upright: bool = False
 ) -> int:
     """Returns the EXIF orientation to apply to an annotation of this size. 1 leaves it as it is."""
     if (orientation := orientation_of(picture)) == 1:
@@ -97,12 +96,12 @@ def _orientation_question() -> AmbiguityError:
     )
 
 
-def has_aspect_of(size: _Size, other: _Size) -> bool:
+def has_aspect_of(size: Size, other: Size) -> bool:
     width, height = size
     return abs(width * other[1] / other[0] - height) <= ASPECT_TOLERANCE * height + 1
 
 
-def annotated_size(files: SampleFiles, upright_size: _Size) -> _Size:
+def annotated_size(files: SampleFiles, upright_size: Size) -> Size:
     """Returns the picture's width and height as its annotator saw it."""
     return _turned_size(upright_size, int(files.get(ORIENTATION, 1)))
 
@@ -140,11 +139,11 @@ def _turned_points(points: Floats, upright_shape: tuple[int, ...], orientation: 
     return np.where(mirrors, np.array(upright_shape[::-1]) - 1 - points, points)
 
 
-def _turned_size(size: _Size, orientation: int) -> _Size:
+def _turned_size(size: Size, orientation: int) -> Size:
     return size[::-1] if orientation >= 5 else size
 
 
-def _stored_size(picture: bytes) -> _Size:
+def _stored_size(picture: bytes) -> Size:
     with translate_decoder_errors():
         header = open_header(picture)
         # Pillow gives a TIFF's size as it is once upright.

@@ -11,8 +11,7 @@ from midrib.errors import InputError
 from midrib.formats.files.rle import Rle
 from midrib.formats.importing.samples import RawTarget
 from midrib.limits import check_picture_size, check_target_count
-
-Size = tuple[int, int]  # width and height
+from midrib.skeleton.arrays import Size
 
 
 class DrawnRegion(NamedTuple):

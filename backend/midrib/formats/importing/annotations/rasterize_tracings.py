@@ -9,10 +9,9 @@ from numpy.typing import NDArray
 from scipy.spatial import KDTree
 from skimage.morphology import thin
 
-from midrib.formats.importing.annotations.rasterize_annotations import Size
 from midrib.formats.importing.annotations.tracing import Radii, TracedTree
 from midrib.limits import check_tracing
-from midrib.skeleton.arrays import Floats, Mask
+from midrib.skeleton.arrays import Floats, Mask, Size
 from midrib.skeleton.network.length_and_width import distances_along
 
 DEFAULT_WIDTH = 5

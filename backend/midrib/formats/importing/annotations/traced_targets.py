@@ -4,7 +4,6 @@ import numpy as np
 
 from midrib.errors import InputError
 from midrib.formats.gt.scale import Scale
-from midrib.formats.importing.annotations.rasterize_annotations import Size
 from midrib.formats.importing.annotations.rasterize_tracings import (
     is_inside,
     rasterize_tracing,
@@ -15,7 +14,7 @@ from midrib.formats.importing.annotations.swc import read_swc
 from midrib.formats.importing.annotations.tracing import TracedTree
 from midrib.formats.importing.samples import RawTarget, SampleFiles, tracing_roles
 from midrib.limits import check_target_count, check_tracing
-from midrib.skeleton.arrays import Floats
+from midrib.skeleton.arrays import Floats, Size
 
 
 def traced_targets(

@@ -24,6 +24,7 @@ from midrib.formats.importing.pixels.mask_values import (
     quantize_flat_colours,
     threshold_halfway,
 )
+from midrib.formats.importing.pixels.plain_background import cut_out_shape, drawn_lines
 from midrib.formats.importing.pixels.rectangles import is_box, is_framed, rim_of
 from midrib.formats.importing.samples import as_list
 from midrib.limits import check_target_count
@@ -34,7 +35,6 @@ PicturePurpose = Literal["shape", "mask", "cut-out", "line"]
 
 _BLACK, _WHITE = 0, 0xFFFFFF
 _VOIDS, _VOID_COLOUR = (255, 65535), 0xE0E0C0  # as in VOC, for pixels that belong to nothing
-_COLOUR_TOLERANCE = 24  # of 255; over the ringing that JPEG leaves beside an edge
 _SHADE = 40  # of 255; how far from black or white a paint program's fill may be
 
 
@@ -43,6 +43,7 @@ class MaskRules:
     foreground: Foreground = "auto"
     masks: MaskMode = "auto"
     values: Sequence[int] = ()
+    # `masks` is only a default, so a picture that looks like a photograph is refused.
     is_masks_implied: bool = False
 
     @classmethod
@@ -102,12 +103,12 @@ class _Reader:
         if rules.values:
             return self._regions_of_given_values()
         if self.purpose == "line":
-            return [Region(self._line())]
+            return [Region(drawn_lines(pixels, self.notes))]
         if pixels.opaque is not None:
             return self._from_alpha(pixels.opaque)
         is_plain = rules.foreground == "auto" and pixels.picture.mode not in DEEP_GREY
         if self.purpose == "cut-out":
-            return [Region(self._cut_out())] if is_plain else self._from_two_tones()
+            return [Region(cut_out_shape(pixels))] if is_plain else self._from_two_tones()
         if len(pixels.distinct) <= 2:
             return self._from_two_tones()
         if rules.masks != "labels" and self._has_only_shades():
@@ -361,47 +362,6 @@ class _Reader:
         self.pixels = flat
         self.notes.append("Its edges are soft, so each pixel is given to the nearest flat tone.")
         return self._from_label_map(self._background())
-
-    def _cut_out(self) -> Mask:
-        """Returns the pixels that differ from the colour of the border."""
-        colours = np.atleast_3d(self.pixels.colours).astype(np.int16)
-        background = np.median(border_of(colours), axis=0).astype(np.int16)
-        shape: Mask = np.abs(colours - background).max(axis=2) > _COLOUR_TOLERANCE
-        if border_of(shape).mean() > 0.4:
-            raise InputError(
-                "Its background is neither transparent nor of one colour along most of its border."
-            )
-        if not shape.any():
-            raise InputError("The picture has one colour only, so it shows no object.")
-        return shape
-
-    def _line(self) -> Mask:
-        """Returns the pixels that differ from the background or, if blurred, their crest."""
-        pixels = self.pixels
-        if pixels.opaque is not None:
-            return pixels.opaque
-        if len(pixels.distinct) <= 2:
-            upper: Mask = pixels.values != pixels.distinct[0]
-            return ~upper if upper.mean() > 0.5 else upper
-        colours = np.atleast_3d(pixels.colours).astype(np.float32)
-        depth = np.abs(colours - np.median(colours, axis=(0, 1))).max(axis=2)
-        marked: Mask = depth > 0
-        is_faint = depth < 0.15 * cv2.dilate(depth, np.ones((17, 17), np.uint8))
-        if (
-            not pixels.is_lossy
-            and (
-                (depth.max() < CLASS_NUMBER_LIMIT and not (depth % 1).any())
-                or is_faint[marked].mean() < 0.1
-            )
-            and marked.mean() < 0.5
-        ):
-            return marked  # its values are radii or labels
-        if (depth > 0.2 * depth.max()).mean() > 0.3:
-            raise InputError("It looks like a photograph, and not like a skeleton.")
-        self.notes.append("It is soft or noisy, so it is cut at half the height of its lines.")
-        crest = cv2.dilate(depth, np.ones((5, 5), np.uint8))
-        line: Mask = (depth > 0.5 * crest) & (depth > 0.3 * depth.max())
-        return line
 
     def _regions(self, values: list[Any], within: Mask | None = None) -> list[Region]:
         pixels = self.pixels
