@@ -42,10 +42,15 @@ def pairs(tmp_path):
 @pytest.fixture
 def shell(server, tmp_path):
     path = f"{MIDRIB.parent}{os.pathsep}{os.environ['PATH']}"
-    own = {"PATH": path, "MIDRIB_URL": server.url, "MIDRIB_TOKEN": server.admin().token}
+    variables = {"PATH": path, "MIDRIB_URL": server.url, "MIDRIB_TOKEN": server.admin().token}
 
     def shell(script, program=("sh", "-ec")):
-        options = {"cwd": tmp_path, "env": os.environ | own, "capture_output": True, "text": True}
+        options = {
+            "cwd": tmp_path,
+            "env": os.environ | variables,
+            "capture_output": True,
+            "text": True,
+        }
         return subprocess.run([*program, script], **options)
 
     return shell
@@ -111,17 +116,19 @@ def test_import_and_export_by_command(server, remote, shell, pairs, tmp_path):
         assert (result.returncode, words in result.stderr) == (status, True), result.stderr
 
 
-def test_the_examples_of_the_formats_page_run(server, remote, shell, pairs, tmp_path):
+def test_the_examples_for_researchers_run_in_order(server, remote, shell, pairs, tmp_path):
     pytest.importorskip("torch", reason="PyTorch is not installed")
     pairs.rename(tmp_path / "horses")
-    page = (Path(__file__).parents[2] / "docs/researchers/formats.md").read_text()
-    examples = re.findall(r"```(sh|python)\n(.*?)```", page, re.DOTALL)
+    docs = Path(__file__).parents[2] / "docs/researchers"
+    pages = ("importing.md", "gt-folder.md", "python.md", "labelme-boxes.md")
+    text = "".join((docs / page).read_text() for page in pages)
+    examples = re.findall(r"```(sh|python)\n(.*?)```", text, re.DOTALL)
     printed = []
     for language, code in examples:
         result = shell(code) if language == "sh" else shell(code, (sys.executable, "-c"))
         assert result.returncode == 0, result.stderr
         printed += result.stdout.splitlines() if language == "python" else []
-        if "midrib import" in code:
+        if code.startswith("midrib import horses"):
             finish(server, remote.datasets()[0]["id"])
     stated = [line for _, code in examples for line in re.findall(r"print\(.*  # (.*)", code)]
     assert printed == stated
@@ -131,11 +138,11 @@ def test_the_examples_of_the_formats_page_run(server, remote, shell, pairs, tmp_
 def test_a_real_set_imports_by_command_as_its_dry_run_says(remote, shell, real_data):
     line = f"midrib import {real_data}/networks/cracks --source image_and_shape --json"
     line += " --variable Segmentation --values 2"
-    dry, done = (json.loads(shell(own).stdout) for own in (f"{line} --dry-run", line))
+    dry, done = (json.loads(shell(command).stdout) for command in (f"{line} --dry-run", line))
     assert (done["imported"], done["rejected"]) == (12, dry["rejected"])
     items = remote.request("GET", f"/datasets/{done['dataset_id']}/items")
-    assert [(own["name"], own["state"]) for own in items] == [
-        (own["name"], "open") for own in dry["items"]
+    assert [(item["name"], item["state"]) for item in items] == [
+        (item["name"], "open") for item in dry["items"]
     ]
 
 
