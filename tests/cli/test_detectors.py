@@ -37,8 +37,22 @@ def set_splits(*splits):
     Path("gt/measures.csv").write_text("".join(f"{';'.join(row)}\n" for row in rows), "utf-8-sig")
 
 
+def check_that_it_learned(folder, command):
+    losses = [point["loss"] for point in card_of(folder)["progress"]["losses"]]
+    assert len(losses) == 16
+    assert fmean(losses[-3:]) < 0.9 * fmean(losses[:3])
+
+    maps = f"{folder}-maps"
+    result = command(f"detect {folder} gt --out {maps} --split test")
+    assert result.stdout == f"Wrote 2 maps to {maps}\n"
+    result = command(f"evaluate {maps} gt --split test --json")
+    assert result.exit_code == 0
+    assert json.loads(result.stdout)["f1"] == card_of(folder)["scores"]["test"]["f1"] > 0.05
+
+
+@pytest.mark.full
 @pytest.mark.parametrize("model", MODELS)
-def test_each_network_learns_and_its_saved_copy_gives_the_same_map(
+def test_each_architecture_learns_and_its_saved_copy_gives_the_same_map(
     backbone, gt, command, monkeypatch, model
 ):
     from midrib.models.detectors import runs
@@ -50,18 +64,12 @@ def test_each_network_learns_and_its_saved_copy_gives_the_same_map(
     )
     assert command(f"train gt --out m {QUICKLY} --model {model} --epochs 16").exit_code == 0
     assert sorted(files_in(Path("m"))) == ["card.json", "model.safetensors"]
-    losses = [point["loss"] for point in card_of("m")["progress"]["losses"]]
-    assert len(losses) == 16
-    assert fmean(losses[-3:]) < 0.9 * fmean(losses[:3])
+    check_that_it_learned("m", command)
 
-    assert command("detect m gt --out maps --split test").stdout == "Wrote 2 maps to maps\n"
-    soft = np.asarray(Image.open("maps/images/test/star0.png"))
+    soft = np.asarray(Image.open("m-maps/images/test/star0.png"))
     picture = Image.open(f"gt/{MODELS[model].reads}/images/test/star0.png").convert("RGB")
     assert soft.any()
     assert np.array_equal(soft, trained[0].detect(np.asarray(picture)).soft)
-    result = command("evaluate maps gt --split test --json")
-    assert result.exit_code == 0
-    assert json.loads(result.stdout)["f1"] == card_of("m")["scores"]["test"]["f1"] > 0.05
 
 
 def test_a_killed_run_ends_as_one_that_was_not_and_the_test_split_has_no_say(
@@ -97,6 +105,8 @@ def test_a_killed_run_ends_as_one_that_was_not_and_the_test_split_has_no_say(
 def test_a_benchmark_writes_its_tables_and_its_models_give_graphs(backbone, gt, command, write):
     line = f"benchmark gt --out b --models HED,midrib {QUICKLY} --epochs 16"
     assert command(line).exit_code == 0
+    for model in ("hed", "midrib"):
+        check_that_it_learned(f"b/models/{model}", command)
     hed, midrib = csv.DictReader(Path("b/table.csv").read_text().splitlines())
     assert float(midrib["f1"]) == pytest.approx(
         card_of("b/models/midrib")["scores"]["test"]["f1"], abs=1e-3

@@ -3,11 +3,18 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+import midrib
+from midrib.formats.gt.graph import TargetTruth
 from midrib.formats.stored.model_card import MODELS, RunSettings
+from midrib.models.detectors.augmentation import random_view
+from midrib.models.detectors.preprocessing import as_picture
+from midrib.models.detectors.training_example import TrainingExample
+from tests.support.released_models import backbone_of
+from tests.support.shapes import star
 
 
 @pytest.mark.parametrize("model", MODELS)
-def test_each_network_is_built_on_its_published_backbone(torch, model):
+def test_each_architecture_is_built_on_its_published_backbone(torch, model):
     from midrib.models.detectors.detector import build_architecture
 
     with torch.device("meta"):
@@ -18,6 +25,27 @@ def test_each_network_is_built_on_its_published_backbone(torch, model):
         assert [output.shape[2] for output in outputs] == [5, 5, 5, 6, 6, 6]
     else:
         assert outputs[0].shape[2:] in ((96, 128), (48, 64))
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_one_step_lowers_each_architectures_loss_and_it_then_gives_a_map(torch, model):
+    from midrib.models.detectors.detector import Detector, build_architecture
+    from midrib.models.detectors.training import as_batch
+
+    shape, cpu, rng = star(4, 64), torch.device("cpu"), np.random.default_rng(0)
+    truth = TargetTruth.of("", shape, midrib.skeletonize(shape))
+    example = TrainingExample.of(as_picture(shape), [truth], (0, 0, 0))
+    views = [random_view(example, 64, 15, rng, recolour=False) for _ in range(2)]
+    batch = as_batch([view.picture for view in views], cpu)
+    settings = RunSettings.of(model, backbone=backbone_of(model), size=64)
+    torch.manual_seed(0)
+    network = build_architecture(settings, pretrained=False)
+
+    before = network.loss(network(batch), views)
+    before.backward()
+    torch.optim.SGD(network.parameters(), lr=1e-3).step()
+    assert network.loss(network(batch), views) < before
+    assert Detector(network, settings, cpu).detect(example.picture[:50]).soft.shape == (50, 64)
 
 
 def test_the_default_backbone_gets_a_finer_level_and_a_gentler_rate(torch):

@@ -14,6 +14,7 @@ from typer.testing import CliRunner
 
 from midrib.cli.main import app
 from midrib.errors import ModelError
+from midrib.formats.stored.outlines import Prompt
 
 CAT = 17  # COCO's number for it
 
@@ -39,7 +40,12 @@ def segment(*arguments):
     return CliRunner().invoke(app, ["segment", *map(str, arguments)])
 
 
-def test_mask_rcnn_from_a_file_writes_coco_instances(torch, tmp_path):
+def test_mask_rcnn_from_a_file_writes_coco_instances(torch, tmp_path, monkeypatch):
+    from midrib.models.segmentation import mask_rcnn
+
+    # By default it would enlarge the photograph to 1,333 px, and classify 1,000 regions of it.
+    less_work = {"min_size": 60, "max_size": 300, "rpn_post_nms_top_n_test": 80}
+    monkeypatch.setattr(mask_rcnn, "_LIMITS", mask_rcnn._LIMITS | less_work)
     model = checkpoint(torch, tmp_path / "weights.pth", "maskrcnn_resnet50_fpn")
     (tmp_path / "in/cats").mkdir(parents=True)
     turned = Image.Exif()
@@ -96,6 +102,28 @@ def test_a_photographs_boxes_do_not_depend_on_the_others_in_its_batch(torch, tmp
     for photograph, boxes in zip(batch, detector.propose(batch), strict=True):
         assert len(boxes) == 100
         torch.testing.assert_close(boxes, detector.propose([photograph])[0], atol=1, rtol=0)
+
+
+def test_sam_answers_clicks_and_boxes_alike_at_the_photographs_own_size(torch, tmp_path):
+    """Its weights are random, so the masks mean nothing. Only their geometry is checked."""
+    from transformers import Sam2Config, Sam2ImageProcessor, Sam2Model
+
+    from midrib.models.segmentation.sam import Sam
+
+    torch.manual_seed(0)
+    vision = {"backbone_feature_sizes": [[64, 64], [32, 32], [16, 16]]}
+    config = Sam2Config(vision_config=vision, prompt_encoder_config={"image_size": 256})
+    Sam2Model(config).save_pretrained(tmp_path)
+    Sam2ImageProcessor(size={"height": 256, "width": 256}).save_pretrained(tmp_path)
+    sam, cat = Sam(str(tmp_path)), Image.fromarray(data.chelsea()[:100, :240])
+    small, large = sam.embed([cat, cat.resize((480, 200))])
+
+    box = (20, 10, 200, 90)
+    (by_boxes,) = sam.shapes_in_boxes(small, torch.tensor([box]))
+    assert 0 < by_boxes.mean() < 1
+    assert np.array_equal(sam.shape_at(small, Prompt(box=box)), by_boxes)
+    assert sam.shape_at(small, Prompt(inside=[(50, 50)])).shape == (100, 240)
+    assert sam.shape_at(large, Prompt(inside=[(50, 50)], outside=[(9, 9)])).shape == (200, 480)
 
 
 def test_a_model_that_cannot_be_loaded_is_named(torch, tmp_path):

@@ -77,7 +77,14 @@ def test_the_measures_are_those_of_the_equations(shape):
     assert sorted(map(list, pixels)) == np.argwhere(skeleton.mask).tolist()
 
 
-@pytest.mark.parametrize(("name", "every"), [("kimia216", 1), ("tetrapod120", 4), ("mpeg7", 20)])
+@pytest.mark.parametrize(
+    ("name", "every"),
+    [
+        ("kimia216", 1),
+        pytest.param("tetrapod120", 4, marks=pytest.mark.full),
+        pytest.param("mpeg7", 20, marks=pytest.mark.full),
+    ],
+)
 def test_real_shapes_meet_the_rules_with_a_few_good_branches(real_data, name, every):
     figures = []
     for path in sorted((real_data / name).rglob("*.png"))[::every]:
