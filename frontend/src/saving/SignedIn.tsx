@@ -4,8 +4,8 @@ import { createContext, type ReactNode, useCallback, useContext, useEffect, useS
 import { BASE_PATH, signInEvents } from "../api/client";
 import { readAccount, refetchTaskQuery, refreshAll } from "../api/queries";
 import type { Account } from "../api/schema";
-import { writeSender } from "../api/tasks";
 import { SignInAgain } from "../features/accounts/SignInPage";
+import { writeSender } from "../features/tasks/requests";
 import { Dialog } from "../ui/dialogs/Dialog";
 import { toasts } from "../ui/Toasts";
 import { LastShown } from "./lastShown";

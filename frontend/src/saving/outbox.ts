@@ -82,7 +82,7 @@ export class Outbox extends Observable {
   }
 
   /** Sends everything, and resolves once each write has arrived or is held up. */
-  tried(): Promise<void> {
+  flush(): Promise<void> {
     this.sendNow();
     return this.until(() => this.busyQueues.every((queue) => queue.blockage));
   }

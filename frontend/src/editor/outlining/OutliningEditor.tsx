@@ -2,7 +2,7 @@
 
 import { Check, CircleOff, Flag, SkipForward, X } from "lucide-react";
 import { useEffect, useMemo, useState } from "react";
-import { pictureUrl } from "../../api/tasks";
+import { pictureUrl } from "../../features/tasks/requests";
 import { useObserved } from "../../ui/hooks/useObserved";
 import { EditorFrame, type EditorProps, useCommonControls } from "../shared/EditorFrame";
 import { Canvas, usePicture } from "../shared/panels/Canvas";

@@ -2,7 +2,7 @@
 
 import { MousePointer2, Shuffle, Sprout, SquareDashed } from "lucide-react";
 import { useEffect, useMemo, useState } from "react";
-import { pictureUrl } from "../../api/tasks";
+import { pictureUrl } from "../../features/tasks/requests";
 import { useObserved } from "../../ui/hooks/useObserved";
 import { useTheme } from "../../ui/theme";
 import { NETWORK_COMMANDS } from "../network/commands";

@@ -30,7 +30,7 @@ export function AccountPage() {
   }
 
   async function signOut() {
-    await outbox.tried();
+    await outbox.flush();
     await bodyOf(api.DELETE("/api/v1/session"));
     loadFreshPage("/sign-in");
   }

@@ -2,7 +2,6 @@
 
 import { memo, type ReactNode, useMemo } from "react";
 import type { TaskView, VersionedAnswer } from "../../api/schema";
-import { pictureUrl } from "../../api/tasks";
 import { contoursOf } from "../../editor/outlining/model/contours";
 import { Region } from "../../editor/outlining/model/region";
 import { fromRle } from "../../editor/outlining/model/rle";
@@ -16,6 +15,7 @@ import {
 } from "../../editor/pruning/pictures/svgPaths";
 import { LABEL_COLOURS } from "../../editor/shared/canvas/palette";
 import { ErrorBoundary } from "../../ui/ErrorBoundary";
+import { pictureUrl } from "./requests";
 
 interface Props {
   task: TaskView;

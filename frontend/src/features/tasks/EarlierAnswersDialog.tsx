@@ -5,7 +5,6 @@ import { useState } from "react";
 import { Link } from "wouter";
 import { useAnsweredTasks, useDataset } from "../../api/queries";
 import type { AnsweredTask, TargetOutcome } from "../../api/schema";
-import { readTask, seeOutcome } from "../../api/tasks";
 import { choiceKey } from "../../editor/pruning/model/markup";
 import {
   DifferenceLegend,
@@ -17,6 +16,7 @@ import { Loaded } from "../../ui/Loaded";
 import { Pager } from "../../ui/Pager";
 import { RULES } from "../datasets/choiceLabels";
 import { AnswerPicture } from "./AnswerPicture";
+import { readTask, seeOutcome } from "./requests";
 
 const PAGE_SIZE = 10;
 

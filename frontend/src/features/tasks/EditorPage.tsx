@@ -5,7 +5,6 @@ import { useEffect, useState } from "react";
 import { Link, useLocation, useSearchParams } from "wouter";
 import { isAccessSuspended } from "../../api/errors";
 import { refreshAll, setWorkload, useDataset, useWorkload } from "../../api/queries";
-import { taskSourceOf } from "../../api/tasks";
 import { Outliner } from "../../editor/outlining/model/outliner";
 import { OutliningEditor } from "../../editor/outlining/OutliningEditor";
 import { PruningEditor } from "../../editor/pruning/PruningEditor";
@@ -24,6 +23,7 @@ import { EarlierAnswersDialog } from "./EarlierAnswersDialog";
 import { GuidelinesFirst } from "./GuidelinesFirst";
 import { NothingLeft } from "./NothingLeft";
 import { PracticeFeedback } from "./PracticeFeedback";
+import { taskSourceOf } from "./requests";
 
 interface Props {
   datasetId: number;

@@ -2,7 +2,7 @@
 
 import { useMemo } from "react";
 import type { TaskView } from "../../../api/schema";
-import { pictureUrl } from "../../../api/tasks";
+import { pictureUrl } from "../../../features/tasks/requests";
 import { TargetGeometry } from "../geometry/targetGeometry";
 import type { Choice } from "../model/markup";
 import { markupDifference, outlinePath, pathsByWeight } from "./svgPaths";

@@ -311,7 +311,7 @@ export class TaskFlow extends Observable {
 
   private async fetchWithRetry(): Promise<Work | undefined> {
     while (!this.isClosed) {
-      await orTimeout(this.outbox.tried());
+      await orTimeout(this.outbox.flush());
       const without = this.outbox.unsentTaskIds;
       try {
         const task = await this.fetch(without);

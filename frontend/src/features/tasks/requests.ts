@@ -1,10 +1,10 @@
 /** The requests that the editor makes. */
 
-import { prepareAssistance } from "../editor/outlining/requests";
-import type { TaskSource } from "../editor/shared/flow/taskFlow";
-import type { SendOptions, WriteSender } from "../saving/writeQueue";
-import { api, bodyOf, inDataset, inTask, SITE, timeout } from "./client";
-import type { Advanced, TaskView } from "./schema";
+import { api, bodyOf, inDataset, inTask, SITE, timeout } from "../../api/client";
+import type { Advanced, TaskView } from "../../api/schema";
+import { prepareAssistance } from "../../editor/outlining/requests";
+import type { TaskSource } from "../../editor/shared/flow/taskFlow";
+import type { SendOptions, WriteSender } from "../../saving/writeQueue";
 
 const [MAX_TRIES, PAUSE_MS] = [60, 250];
 /** Browsers refuse a request that is to outlive its page if its body is over 64 KiB. */
