@@ -39,13 +39,13 @@ def test_one_step_lowers_each_architectures_loss_and_it_then_gives_a_map(torch, 
     batch = as_batch([view.picture for view in views], cpu)
     settings = RunSettings.of(model, backbone=backbone_of(model), size=64)
     torch.manual_seed(0)
-    network = build_architecture(settings, pretrained=False)
+    architecture = build_architecture(settings, pretrained=False)
 
-    before = network.loss(network(batch), views)
+    before = architecture.loss(architecture(batch), views)
     before.backward()
-    torch.optim.SGD(network.parameters(), lr=1e-3).step()
-    assert network.loss(network(batch), views) < before
-    assert Detector(network, settings, cpu).detect(example.picture[:50]).soft.shape == (50, 64)
+    torch.optim.SGD(architecture.parameters(), lr=1e-3).step()
+    assert architecture.loss(architecture(batch), views) < before
+    assert Detector(architecture, settings, cpu).detect(example.picture[:50]).soft.shape == (50, 64)
 
 
 def test_the_default_backbone_gets_a_finer_level_and_a_gentler_rate(torch):
@@ -73,13 +73,14 @@ def test_a_picture_too_narrow_for_a_backbone_is_framed(torch):
 def test_unet_gives_one_half_where_it_has_learnt_that_the_odds_are_even(torch):
     from midrib.models.detectors.detector import build_architecture
 
-    network = build_architecture(RunSettings.of("unet"), pretrained=False).eval()
+    architecture = build_architecture(RunSettings.of("unet"), pretrained=False).eval()
     black = torch.zeros(1, 3, 32, 32)
     either = [SimpleNamespace(radii=np.full((32, 32), radius)) for radius in (0, 1)]
     with torch.no_grad():
-        untrained = network(black)[0].expand(2, -1, -1, -1)
+        untrained = architecture(black)[0].expand(2, -1, -1, -1)
         best = min(
-            np.linspace(-5, 5, 101), key=lambda logit: network.loss([untrained + logit], either)
+            np.linspace(-5, 5, 101),
+            key=lambda logit: architecture.loss([untrained + logit], either),
         )
-        network.head.bias += best
-        assert network.predict(black).skeleton.numpy() == pytest.approx(0.5, abs=0.04)
+        architecture.head.bias += best
+        assert architecture.predict(black).skeleton.numpy() == pytest.approx(0.5, abs=0.04)

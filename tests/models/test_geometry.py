@@ -1,4 +1,4 @@
-"""What a detector does before and after its network. None of it needs PyTorch."""
+"""What a detector does before and after its architecture runs. None of it needs PyTorch."""
 
 import numpy as np
 import pytest

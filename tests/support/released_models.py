@@ -21,7 +21,7 @@ def backbone_of(model):
 
 
 def answer_of(folder, card, model, tensors):
-    """A few figures of each output of the network that is loaded from such a folder."""
+    """A few figures of each output of the model that is loaded from such a folder."""
     import torch
     from safetensors.numpy import save_file
 
@@ -38,11 +38,13 @@ def answer_of(folder, card, model, tensors):
     save_file(weights, folder / "model.safetensors")
     settings = card["settings"] | {"model": model, "backbone": backbone_of(model)}
     (folder / "card.json").write_text(json.dumps(card | {"settings": settings}))
-    network = load_detector(folder, torch.device("cpu"))[0]._network
+    architecture = load_detector(folder, torch.device("cpu"))[0]._architecture
     picture = torch.tensor(np.asarray(photograph((64, 96)))).permute(2, 0, 1)[None].float()
     with torch.inference_mode():
         return [
-            float(figure) for output in network(picture) for figure in (output.mean(), output.std())
+            float(figure)
+            for output in architecture(picture)
+            for figure in (output.mean(), output.std())
         ]
 
 
@@ -51,10 +53,10 @@ if __name__ == "__main__":
 
     kept = {"card": json.loads(Path(sys.argv[1]).read_text()), "models": {}}
     for model in MODELS:
-        network = build_architecture(
+        architecture = build_architecture(
             RunSettings.of(model, backbone=backbone_of(model)), pretrained=False
         )
-        tensors = {name: list(tensor.shape) for name, tensor in network.state_dict().items()}
+        tensors = {name: list(tensor.shape) for name, tensor in architecture.state_dict().items()}
         with TemporaryDirectory() as folder:
             answer = answer_of(Path(folder), kept["card"], model, tensors)
         kept["models"][model] = {"tensors": tensors, "answer": answer}

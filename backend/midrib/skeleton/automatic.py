@@ -25,7 +25,7 @@ def skeletonize(shape: ArrayLike, *, method: Method = "autoske") -> Skeleton:
     method : {"autoske", "dce", "bpr", "grafting"}
         AutoSke (Shen et al., 2013), discrete curve evolution with k = 10 (Bai et al., 2007), the
         bending potential ratio at 0.8 (Shen et al., 2011), or the backbone with the shortest
-        description, carried on to the boundary (Yang et al., 2020).
+        description, extended to the boundary (Yang et al., 2020).
 
     Raises
     ------

@@ -109,7 +109,7 @@ class Skeleton:
 
     @cached_property
     def simplicity(self) -> float:
-        """1 / (G + 1), where G is the skeleton's pixels over its mean path's."""
+        """1 / (G + 1), where G is the skeleton's length divided by its mean path length."""
         grid, deepest_first = self._frame.grid(self._pixels), self._pixels[self._deepest_first]
         components = measure_paths(grid, self._frame.width, deepest_first).tolist()
         return 1 / (1 + float(sum(size / path if path else 1 for size, path in components)))

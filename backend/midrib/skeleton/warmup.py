@@ -10,7 +10,7 @@ from midrib.skeleton.shapes.brush import apply_brush
 
 
 def compile_kernels() -> None:
-    """Takes half a minute the first time. After that the machine code is read from a cache."""
+    """Compiles the kernels, which takes half a minute, or loads them from the cache."""
     analysis = analyse(np.ones((20, 30), np.bool_))
     all_ladders(analysis)
     measure_rungs(analysis.axis, analysis.autoske)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 Gt = Annotated[Path, typer.Argument(metavar="GT", exists=True, help="A GT folder, or its zip.")]
 BackboneOption = Annotated[
-    str | None, typer.Option(help="A network of timm.  [default: the model's published one]")
+    str | None, typer.Option(help="A model of timm.  [default: the model's published one]")
 ]
 Minutes = Annotated[float | None, typer.Option(help="Train for this long.  [default: 10]")]
 Epochs = Annotated[int | None, typer.Option(min=1, help="Or see each picture this many times.")]

@@ -25,7 +25,7 @@ def save_tensors(tensors: dict[str, Tensor], path: Path, **metadata: str) -> Non
 
 
 def save_checkpoint(trainer: Trainer, path: Path) -> None:
-    tensors = dict(trainer.network.state_dict())
+    tensors = dict(trainer.architecture.state_dict())
     for index, state in trainer.optimizer.state_dict()["state"].items():
         tensors |= {f"{_OPTIMIZER}{index}/{name}": tensor for name, tensor in state.items()}
     save_tensors(tensors, path, run=trainer.run.model_dump_json())
@@ -52,5 +52,5 @@ def restore(trainer: Trainer, path: Path) -> None:
         # The fused optimizer needs each moment to have the same memory layout as its parameter.
         laid_out = parameters[int(index)].detach().clone() if values.ndim else values.clone()
         states[int(index)][name] = laid_out.copy_(values)
-    trainer.network.load_state_dict(tensors)
+    trainer.architecture.load_state_dict(tensors)
     trainer.optimizer.load_state_dict(trainer.optimizer.state_dict() | {"state": states})

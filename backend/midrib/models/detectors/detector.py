@@ -47,15 +47,17 @@ class DetectorOutput(NamedTuple):
 
 
 class Detector:
-    def __init__(self, network: Architecture, settings: RunSettings, device: torch.device) -> None:
-        self._network = network.to(device).to(memory_format=torch.channels_last).eval()
+    def __init__(
+        self, architecture: Architecture, settings: RunSettings, device: torch.device
+    ) -> None:
+        self._architecture = architecture.to(device).to(memory_format=torch.channels_last).eval()
         self._settings, self._device = settings, device
 
     def detect(self, picture: Bytes) -> DetectorOutput:
         """`picture` is H x W x 3, of any size."""
         size, reads = (picture.shape[1], picture.shape[0]), MODELS[self._settings.model].reads
         width, height = input_size = scaled_size(size, self._settings.size)
-        least = self._network.backbone.least_side
+        least = self._architecture.backbone.least_side
         down, across = (max(-side % MAX_STRIDE, least - side) for side in (height, width))
         padded = cv2.copyMakeBorder(
             resize(picture, input_size),
@@ -67,7 +69,9 @@ class Detector:
             value=PADDING_COLOURS[reads],
         )
         with torch.inference_mode():
-            maps = self._network.predict(as_batch([np.asarray(padded, np.uint8)], self._device))
+            maps = self._architecture.predict(
+                as_batch([np.asarray(padded, np.uint8)], self._device)
+            )
         skeleton = _at_size(maps.skeleton[:height, :width], size)
         if maps.shape is not None:
             ranked = rank_shapes(_at_size(maps.shape[:height, :width], size), skeleton)
@@ -84,8 +88,8 @@ class Detector:
 def build_architecture(settings: RunSettings, *, pretrained: bool) -> Architecture:
     """Imports only the file of that one architecture."""
     module = f"midrib.models.detectors.architectures.{settings.model}"
-    architecture: type[Architecture] = resolve_name(f"{module}:ARCHITECTURE")
-    return architecture(Backbone(settings.backbone, pretrained=pretrained))
+    architecture_class: type[Architecture] = resolve_name(f"{module}:ARCHITECTURE")
+    return architecture_class(Backbone(settings.backbone, pretrained=pretrained))
 
 
 def load_detector(path: Path, device: torch.device) -> tuple[Detector, ModelCard]:
@@ -106,15 +110,15 @@ def load_detector(path: Path, device: torch.device) -> tuple[Detector, ModelCard
                 f"{path} has no {missing[0]}. Give a folder that `midrib train` wrote."
             )
         card = read_model_card(files[CARD].read())
-        network = build_architecture(card.settings, pretrained=False)
+        architecture = build_architecture(card.settings, pretrained=False)
         try:
             with files[WEIGHTS].opener() as weights:
-                network.load_state_dict(load(weights.read()))
+                architecture.load_state_dict(load(weights.read()))
         except (BadZipFile, SafetensorError, RuntimeError) as error:
             raise InputError(
                 f"The {WEIGHTS} of {path} is damaged, or is not the network of its card."
             ) from error
-    return Detector(network, card.settings, device), card
+    return Detector(architecture, card.settings, device), card
 
 
 def _at_size(values: Tensor, size: Size) -> Singles:

@@ -95,9 +95,9 @@ def train_model(
         **dict(run),
         device=_describe_device(device),
         versions={name: version(name) for name in ("midrib", "timm", "torch")},
-        **_score_fields(Detector(trainer.network, settings, device), samples, callbacks),
+        **_score_fields(Detector(trainer.architecture, settings, device), samples, callbacks),
     )
-    checkpoints.save_tensors(trainer.network.state_dict(), folder / WEIGHTS)
+    checkpoints.save_tensors(trainer.architecture.state_dict(), folder / WEIGHTS)
     _save_card(card, folder)
     (folder / CHECKPOINT).unlink(missing_ok=True)
     return card

@@ -30,19 +30,28 @@ class Trainer:
     """Each step depends only on the seed and its number, so resuming changes nothing."""
 
     def __init__(
-        self, network: Architecture, run: TrainingRun, examples: ExampleCache, device: torch.device
+        self,
+        architecture: Architecture,
+        run: TrainingRun,
+        examples: ExampleCache,
+        device: torch.device,
     ) -> None:
-        self.network, self.run = network.to(device).to(memory_format=torch.channels_last), run
+        self.architecture, self.run = (
+            architecture.to(device).to(memory_format=torch.channels_last),
+            run,
+        )
         self._examples, self._device = examples, device
-        in_backbone = set(network.backbone.parameters())
-        head_parameters = [values for values in network.parameters() if values not in in_backbone]
-        groups = [{"params": head_parameters}, {"params": list(network.backbone.parameters())}]
+        in_backbone = set(architecture.backbone.parameters())
+        head_parameters = [
+            values for values in architecture.parameters() if values not in in_backbone
+        ]
+        groups = [{"params": head_parameters}, {"params": list(architecture.backbone.parameters())}]
         self.optimizer = torch.optim.AdamW(groups, weight_decay=_DECAY, fused=True)
 
     def steps(self) -> Iterator[None]:
         """Yields after each step until the budget is spent. Time between steps is not counted."""
         progress, recent = self.run.progress, []
-        self.network.train()
+        self.architecture.train()
         with ThreadPoolExecutor(1) as loader:
             next_views = loader.submit(self._views, progress.steps)
             while self._share() < 1:
@@ -67,8 +76,8 @@ class Trainer:
 
     def _views(self, step: int) -> list[TrainingExample]:
         settings = self.run.settings
-        cells = round(self.network.VIEW * settings.size / MAX_STRIDE)
-        side = max(cells * MAX_STRIDE, self.network.backbone.least_side)
+        cells = round(self.architecture.VIEW * settings.size / MAX_STRIDE)
+        side = max(cells * MAX_STRIDE, self.architecture.backbone.least_side)
         random = np.random.default_rng([settings.seed, step, 1])
         recolour = MODELS[settings.model].reads == "image"
         views = []
@@ -80,19 +89,21 @@ class Trainer:
 
     def _step(self, views: list[TrainingExample]) -> float:
         share = self._share()
-        rate = self.network.RATE * min(0.1 + share / _WARM_UP, 1, 1.5 * (1 - share))
-        parts = 1, self.network.backbone.rate_share
+        rate = self.architecture.RATE * min(0.1 + share / _WARM_UP, 1, 1.5 * (1 - share))
+        parts = 1, self.architecture.backbone.rate_share
         for group, part in zip(self.optimizer.param_groups, parts, strict=True):
             group["lr"] = rate * part
         pictures = as_batch([view.picture for view in views], self._device)
         with torch.autocast(self._device.type, torch.bfloat16, has_bfloat16(self._device)):
-            outputs = self.network(pictures)
-        loss = self.network.loss([output.float() for output in outputs], views)
+            outputs = self.architecture(pictures)
+        loss = self.architecture.loss([output.float() for output in outputs], views)
         if not math.isfinite(value := loss.item()):
             raise ModelError("The loss is no longer a number. Try another seed or backbone.")
         self.optimizer.zero_grad()
         loss.backward()
-        torch.nn.utils.clip_grad_norm_(self.network.parameters(), _MAX_GRADIENT_NORM, foreach=True)
+        torch.nn.utils.clip_grad_norm_(
+            self.architecture.parameters(), _MAX_GRADIENT_NORM, foreach=True
+        )
         self.optimizer.step()
         return value
 

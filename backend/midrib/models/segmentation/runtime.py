@@ -36,6 +36,6 @@ def inference_mode() -> Iterator[None]:
 def explaining_load_errors(name: str) -> Iterator[None]:
     try:
         yield
-    except Exception as error:  # the hub, the file system and each loader have kinds of their own
+    except Exception as error:  # The hub, the file system and the loaders raise many kinds.
         cause = (str(error).strip() or type(error).__name__).splitlines()[0][:300]
         raise ModelError(f"The model {name} could not be loaded. {cause}") from error

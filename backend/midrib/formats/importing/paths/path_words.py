@@ -282,7 +282,7 @@ class SplitFolders:
 
 
 def shared_depth(paths: Iterable[Sequence[str]]) -> int:
-    """How many leading parts the paths all have in common."""
+    """Returns how many leading parts the paths all have in common."""
     return len(list(takewhile(lambda parts: len(set(parts)) == 1, zip(*paths, strict=False))))
 
 

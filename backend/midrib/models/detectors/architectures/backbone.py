@@ -24,7 +24,7 @@ class Backbone(nn.Module):
         self.least_side = check_backbone(name)
         try:
             self.body = timm.create_model(name, pretrained=pretrained, features_only=True)
-        except Exception as error:  # the hub and the file system have kinds of their own
+        except Exception as error:  # The hub and the file system raise many kinds.
             cause = (str(error).strip() or type(error).__name__).splitlines()[0][:300]
             raise ModelError(
                 f"The weights of the backbone {name} could not be downloaded. {cause}"
@@ -57,7 +57,7 @@ def check_backbone(name: str) -> int:
     if not any(name in (known, known.partition(".")[0]) for known in timm.list_pretrained()):
         raise InputError(f"timm has no pretrained backbone called {name}. {advice}")
     for side in _MIN_SIDES:
-        with suppress(Exception), torch.device("meta"):  # each architecture objects in its own way
+        with suppress(Exception), torch.device("meta"):  # Unsuitable models raise many kinds.
             body = timm.create_model(name, features_only=True).eval()
             feature_maps, stages = (
                 body(torch.zeros(1, 3, side, side + MAX_STRIDE)),

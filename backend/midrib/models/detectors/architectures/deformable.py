@@ -32,7 +32,7 @@ class DeformableLayer(nn.Module):
             nn.init.zeros_(values)
 
     def forward(self, queries: Tensor, positions: Tensor, levels: Sequence[Tensor]) -> Tensor:
-        """`places` is N x Q x 2, the x and y of each query in the picture's pixels."""
+        """`positions` is N x Q x 2, the x and y of each query in the picture's pixels."""
         count, length, _ = queries.shape
         layout = count, length, HEADS, len(levels), _SAMPLES
         offsets = self.offsets(queries).float().view(*layout, 2).transpose(1, 2)

@@ -25,7 +25,7 @@ from midrib.skeleton.arrays import Singles
 
 _WIDTHS = 16, 32, 64, 128, 128  # from the finest level on
 _RIDGE = 2.5  # px: the deviation of the bell that stands for the skeleton
-_EDGE, _EDGE_WEIGHT = 4, 4  # the boundary places the axis, so pixels that near it weigh more
+_EDGE, _EDGE_WEIGHT = 4, 4  # the boundary places the axis, so pixels near it weigh more
 _LARGER = 1.3
 
 
