@@ -1,4 +1,4 @@
-"""This tree's server under many clients, beside an earlier release's. Linux only.
+"""Measures this tree's server under many clients, beside the last release's. Linux only.
 
 The clients run on the same machine. Each part has a dataset of its own that needs three votes.
 """
@@ -34,7 +34,7 @@ from tests.support.shapes import zipped
 _PARTS = ("cpu", "rush", "largest", "crowd")
 _RUSHERS, _CROWD, _STEP = 20, 500, 250
 _VOTES_NEEDED = 3
-_FEWEST_ITEMS = 1400  # the release's time to count a workload grows with the dataset
+_FEWEST_ITEMS = 1400  # so that every part meets a dataset of a realistic size
 _MOST_CYCLES_A_SECOND = 1000  # only to have items enough
 _WARMING_VOTES = 300  # after these the workers have decided items, and fitted a standard
 _LIMIT_MS = 100
@@ -52,7 +52,7 @@ class LoadedSite:
 
     @asynccontextmanager
     async def crowd(self, people: int, votes: float) -> AsyncIterator[tuple[Crowd, Any]]:
-        """On a new dataset with room for those votes. Its manager comes with it."""
+        """Yields a crowd and its manager, on a new dataset that has room for those votes."""
         slots = 1.2 * votes + 2 * people  # everyone holds two tasks
         items = max(round(slots / _VOTES_NEEDED), _FEWEST_ITEMS)
         manager, tokens = self.stock.new_dataset(items, people)
@@ -64,7 +64,7 @@ class LoadedSite:
 
 
 def _errors(faults: Counter[str]) -> str:
-    """Since the last call."""
+    """Describes the errors since the last call."""
     kinds = ", ".join(f"{kind}: {count}" for kind, count in faults.most_common())
     total = faults.total()
     faults.clear()

@@ -1,4 +1,4 @@
-"""Background upkeep on a timer."""
+"""Calls a function at intervals, in the background."""
 
 import logging
 import threading
@@ -10,7 +10,7 @@ _log = logging.getLogger(__name__)
 
 @contextmanager
 def run_every(action: Callable[[], None], seconds: float) -> Iterator[None]:
-    """Call `action` on another thread at that interval, for as long as the block runs."""
+    """Calls `action` on another thread at that interval, for as long as the block runs."""
     stopped = threading.Event()
 
     def repeat() -> None:
@@ -18,7 +18,7 @@ def run_every(action: Callable[[], None], seconds: float) -> Iterator[None]:
             try:
                 action()
             except Exception as error:
-                _log.warning("Upkeep failed, and will be tried again: %s", error)
+                _log.warning("A periodic step failed, and will be tried again: %s", error)
 
     thread = threading.Thread(target=repeat, daemon=True)
     thread.start()

@@ -1,6 +1,6 @@
-"""What a simulated person does in the editor, and what each version's pages send for it.
+"""What a simulated person does in the editor, and the requests that the pages send for it.
 
-tests/browser/test_load_script.py compares `CurrentBrowser` with the real pages in Chromium.
+tests/browser/test_load_script.py compares `Browser` with the real pages in Chromium.
 """
 
 import json
@@ -87,7 +87,7 @@ class OpenTask:
 
 
 class Browser:
-    """The editor, open on a dataset. Versions differ in when they save and how they go on."""
+    """The editor, open on a dataset."""
 
     def __init__(self, link: Link, dataset: int, rng: random.Random) -> None:
         self.link, self._chance = link, rng
@@ -110,7 +110,7 @@ class Browser:
             start = actions.submission
 
     async def rush(self) -> None:
-        """One cycle of a script, on the two routes that every version has."""
+        """One cycle of a script, which takes a task and submits it with no pause."""
         work = await self._next_task()
         answer = work.answer(_EDITS_AN_ITEM, SECONDS_AN_ITEM)
         await self.link.send("PUT", f"/tasks/{work.id}/submission", answer)
@@ -146,7 +146,7 @@ class Browser:
 
 
 def _parsed(reply: bytes) -> JsonObject:
-    """With the arrays of `_GEOMETRY` empty."""
+    """Parses a reply, but leaves the arrays of `_GEOMETRY` empty."""
     for key in _GEOMETRY:
         head, *tails = reply.split(key)
         reply = key.join([head, *(tail[tail.index(b"]") :] for tail in tails)])

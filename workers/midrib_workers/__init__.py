@@ -1,1 +1,1 @@
-"""Everything that runs outside a request: job handlers, and the two ways to run them."""
+"""The worker processes and the Celery application. The jobs themselves are in their features."""

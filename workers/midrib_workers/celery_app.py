@@ -1,4 +1,4 @@
-"""The Celery application. A message only wakes a worker: the table knows what is to be done."""
+"""The Celery application. A message only wakes a worker, which finds its job in the database."""
 
 import logging
 import os
@@ -17,7 +17,7 @@ _log = logging.getLogger(__name__)
 
 
 def listen(broker_url: str, queue: Queue, woken: threading.Event) -> None:
-    """Sets the event at each message. It has a thread of its own, so no job depends on Redis."""
+    """Sets `woken` at each message. It listens on its own thread, so no job depends on Redis."""
     app = Celery("midrib", config_source=celery_settings(broker_url))
 
     def wake() -> None:

@@ -1,4 +1,4 @@
-"""A worker process shows its supervisor that it is at a job, or has just looked for one."""
+"""Lets a worker process show its supervisor that it still runs jobs, or looks for them."""
 
 import time
 
@@ -10,7 +10,7 @@ _of_this_process: "Heartbeat | None" = None
 
 
 class Heartbeat:
-    """A time in memory that both processes share."""
+    """The time of a process's last sign of life, in memory that it shares with its supervisor."""
 
     def __init__(self) -> None:
         self.time = SPAWN.RawValue("d", time.monotonic() + _STARTING_SECONDS)

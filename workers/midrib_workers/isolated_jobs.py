@@ -1,4 +1,4 @@
-"""Long jobs get a process of their own. They then hold up no others, and free all their memory."""
+"""Runs each long job in a process of its own, so that it delays no others and frees its memory."""
 
 import multiprocessing
 import os
@@ -16,12 +16,12 @@ from midrib_workers.runner import claim_next, holding, run_job
 
 
 class IsolatingRunner:
-    """Calling it runs the waiting jobs of a queue, and starts a long one if none is under way."""
+    """Calling it runs a queue's waiting jobs, and starts an isolated job if none is running."""
 
     def __init__(self, site: Site, queue: Queue) -> None:
         self._site, self._queue, self._waiter = site, queue, threading.Thread()
         self._free_since = now()
-        # A daemon may have no children, lest they outlive it. These follow their parent.
+        # A daemon may not have children, which could outlive it. These exit with their parent.
         multiprocessing.current_process().daemon = False
 
     def __call__(self) -> None:
@@ -36,7 +36,7 @@ class IsolatingRunner:
                 run_job(self._site, job)
 
     def _may_start_one(self) -> bool:
-        """Not while the one that was killed here is on its way back, or it would wait for hours."""
+        """False while a killed job is about to resume, or it would wait for hours behind this."""
         if self._waiter.is_alive() or not has_due_job(self._site.database, self._queue, now()):
             return False
         renewed = self._free_since + self._site.settings.job_hold

@@ -1,4 +1,7 @@
-"""What a worker process does. Its imports are late, to keep them out of the one that starts it."""
+"""The main functions of the worker processes.
+
+Their imports are late, to keep them out of the process that starts the workers.
+"""
 
 import logging
 import os
@@ -25,7 +28,7 @@ _log = logging.getLogger(__name__)
 
 
 def run_job_worker(settings: Settings, queue: Queue, shared_heartbeat: heartbeat.Heartbeat) -> None:
-    """From the table of jobs. With a broker it looks less often, and whenever a message comes."""
+    """Polls the database for jobs. With a broker it polls less often, and at each message."""
     follow_parent()
     heartbeat.adopt(shared_heartbeat)
     start_logging(settings.log_level)
@@ -60,7 +63,7 @@ def run_job_worker(settings: Settings, queue: Queue, shared_heartbeat: heartbeat
 
 
 def _start_waiting_jobs(site: Site, queue: Queue, threads: threading.Semaphore) -> None:
-    """Each on a thread of its own."""
+    """Starts each waiting job on a thread of its own."""
     from midrib_workers.runner import claim_next, run_job
 
     def run(job: Job, thread: ExitStack) -> None:

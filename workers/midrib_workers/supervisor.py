@@ -1,4 +1,4 @@
-"""Keeps worker processes running, and tells the site that they are."""
+"""Keeps the worker processes running, and records in the database that they are."""
 
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
@@ -28,7 +28,10 @@ def possible_services(site: Site, queues: Collection[str], rpc: Rpc | None) -> l
 
 @contextmanager
 def supervise_workers(site: Site, services: list[Service], rpc: Rpc | None) -> Iterator[None]:
-    """For as long as the block runs. The models get one process, which is what a GPU takes."""
+    """Runs the workers while the block runs.
+
+    The models get one process, which is all a GPU takes.
+    """
     settings = site.settings
     queues: list[Queue] = []
     if "cpu" in services:
@@ -53,7 +56,7 @@ def supervise_workers(site: Site, services: list[Service], rpc: Rpc | None) -> I
         }
         return sorted(set(queues) - served)
 
-    # No grace: a job can be cut short at any point, and is then run again.
+    # The workers get no time to finish: a job can be cut short at any point, and then runs again.
     with (
         kept_alive(processes),
         announce_worker(site.database, services, stalled_queues, stall_seconds),

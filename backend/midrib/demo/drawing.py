@@ -1,4 +1,4 @@
-"""Draws silhouettes from a few strokes, on a sheet of 100 x 100 units."""
+"""Draws silhouettes from a few parts, on a canvas of 100 x 100 units."""
 
 from dataclasses import dataclass
 
@@ -36,7 +36,7 @@ def polygon(*x_y: float) -> DrawnPart:
 
 
 def mirrored(*strokes: DrawnPart) -> list[DrawnPart]:
-    """The strokes, and their images in the sheet's upright centre line."""
+    """The parts, and their mirror images in the canvas's vertical centre line."""
     images = []
     for stroke in strokes:
         rows = _rows(stroke)

@@ -1,4 +1,7 @@
-"""Fills the demo datasets. Each step looks at what is there, so it can be run again."""
+"""Fills the demo datasets.
+
+Each step checks what is there, so an interrupted run can be repeated.
+"""
 
 import time
 from datetime import timedelta
@@ -79,7 +82,7 @@ def _seed(site: Site, admin: User) -> None:
             select(Member).join(User).where(Member.dataset_id == dataset.id, User.is_simulated)
         )
         if dataset.deleted_at or any(member.removed_at for member in db.scalars(members)):
-            return  # it is the user's now
+            return  # the user has taken it over
         upload = db.scalar(select(Upload).filter_by(dataset_id=dataset.id).order_by(Upload.id))
     if upload is None:
         shapes = demo_shapes().items()
@@ -97,7 +100,7 @@ def _seed(site: Site, admin: User) -> None:
 
 
 def _network_to_fill(db: Session, admin: User) -> int | None:
-    """It is made first, so that the list has the shapes above it."""
+    """The network dataset, if it is still empty. It is made first, so that it is listed last."""
     networks = select(Dataset).where(Dataset.structure != "shape").order_by(Dataset.id)
     if (first := db.scalar(networks)) is None:
         return datasets.create_dataset(db, _identity(admin), _NETWORK).dataset_id
@@ -132,7 +135,7 @@ def _await_jobs(site: Site, dataset: Dataset, upload: Upload) -> None:
 
 
 def _assign_splits(db: Session, dataset: Dataset) -> None:
-    """So that a release of the first few that are pruned can train a baseline."""
+    """Assigns splits so that a release of the first few pruned items can train a baseline."""
     items = db.scalars(select(Item).filter_by(dataset_id=dataset.id).order_by(Item.id))
     for item, split in zip(items, cycle(_SPLITS)):
         item.split = split

@@ -1,1 +1,1 @@
-"""The web server. One folder a feature: `tables`, `schemas`, `actions` and `routes`."""
+"""The web server. Each feature has a folder in `features`, and builds on the other packages."""

@@ -1,4 +1,4 @@
-"""What a running server does on a timer, once for all its processes."""
+"""The maintenance that a running server does on a timer. Only one of its processes does it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,6 +17,7 @@ _SCRATCH_SECONDS = 3600
 
 @contextmanager
 def periodic_maintenance(site: Site) -> Iterator[None]:
+    """Runs each step in the background for as long as the block runs."""
     with (
         run_every(partial(recover_dropped_jobs, site), _SECONDS),
         run_every(partial(free_expired_leases, site), _SECONDS),
@@ -27,7 +28,7 @@ def periodic_maintenance(site: Site) -> Iterator[None]:
 
 
 def recover_dropped_jobs(site: Site) -> None:
-    """Takes back the jobs of dead workers."""
+    """Queues the jobs of dead workers again, or fails those that have no attempt left."""
     for job in claiming.abandoned_jobs(site.database):
         with site.write() as db:
             reason = "Its worker died each time that it tried. It may have run out of memory."

@@ -57,7 +57,10 @@ class Settings(ModelSettings):
 
     @property
     def job_hold(self) -> timedelta:
-        """How long a silent worker keeps its job. A live one renews this well before it ends."""
+        """How long a silent worker keeps its job.
+
+        A live worker extends the hold well before then.
+        """
         return timedelta(seconds=self.job_hold_seconds)
 
     @property

@@ -1,4 +1,4 @@
-"""What the web process and the workers share: settings, database, files and broker."""
+"""What the web process and the workers share: the settings, database, files and broker."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -31,7 +31,10 @@ class Site:
 
     @contextmanager
     def write(self, *, is_brief: bool = False) -> Iterator[Session]:
-        """One transaction. Workers are woken for its jobs once it is committed."""
+        """Opens a transaction.
+
+        Once it is committed, workers are woken for the jobs that it added.
+        """
         with self.database.write(is_brief=is_brief) as db:
             yield db
         if self.broker:

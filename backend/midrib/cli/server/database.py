@@ -1,4 +1,4 @@
-"""`midrib migrate`, `midrib backup`, `midrib restore` and `midrib claim-store`."""
+"""The commands `midrib migrate`, `midrib backup`, `midrib restore` and `midrib claim-store`."""
 
 import shutil
 import sys

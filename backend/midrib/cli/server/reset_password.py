@@ -1,4 +1,4 @@
-"""`midrib reset-password`."""
+"""The command `midrib reset-password`."""
 
 from typing import Annotated
 

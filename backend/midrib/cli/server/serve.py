@@ -1,4 +1,4 @@
-"""`midrib serve`."""
+"""The command `midrib serve`."""
 
 import gc
 import os
@@ -59,7 +59,7 @@ def serve(
             child = partial(_serve_in_child, settings, rpc, listener)
             stack.enter_context(kept_alive([child] * others, grace=_GRACE_SECONDS + 1))
         server = _web_server(site, rpc)
-        # Late, like the application: both load the metrics.
+        # This is imported late, like the application, because both load the metrics.
         from midrib.server.periodic import periodic_maintenance
 
         stack.enter_context(periodic_maintenance(site))
@@ -76,7 +76,7 @@ def _web_server(site: "Site", rpc: "Rpc") -> "uvicorn.Server":
 
     config = uvicorn.Config(
         create_app(site, rpc),
-        # It starts none of them here, but on Windows it must know that the socket is shared.
+        # uvicorn starts no processes here, but on Windows it must know that the socket is shared.
         workers=site.settings.api_processes,
         root_path=site.settings.base_path,
         forwarded_allow_ips=site.settings.trusted_proxies,

@@ -1,4 +1,4 @@
-"""Opens the site that the environment describes."""
+"""Opens and checks the site that the environment describes, for the server's commands."""
 
 import logging
 import signal
@@ -45,7 +45,10 @@ def open_site(*, must_exist: bool = False, migrates: bool = True) -> Iterator[Si
 
 
 def check_store_and_broker(site: Site) -> None:
-    """Stops at a wrong setting. What is only away may come back, so that is logged."""
+    """Stops at a wrong setting.
+
+    A service that is only unreachable may come back, so that is logged.
+    """
 
     def check_store() -> None:
         site.storage.check()
@@ -63,7 +66,7 @@ def check_store_and_broker(site: Site) -> None:
 
 @contextmanager
 def watch_store_ownership(site: Site) -> Iterator[None]:
-    """Stops the program once the store is another database's, which would sweep our new files."""
+    """Stops the program if another database claims the store, which would sweep our files."""
     losses: list[ForeignStoreError] = []
 
     def watch() -> None:

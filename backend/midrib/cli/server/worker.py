@@ -1,4 +1,4 @@
-"""`midrib worker`."""
+"""The command `midrib worker`."""
 
 import signal
 import sys

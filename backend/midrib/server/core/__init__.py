@@ -1,1 +1,1 @@
-"""Who may do what, an item's life, the queue and the votes. It knows nothing of HTTP."""
+"""The rules that features share: access, items, tasks and members. This layer knows no HTTP."""

@@ -1,8 +1,8 @@
-"""Why an action is refused. The message is for the person who asked."""
+"""The errors with which an action refuses a request. Their messages are for the user."""
 
 
 class ActionError(Exception):
-    """`code` is set where a client must tell apart two errors of one class."""
+    """The base of them all. `code` is set where a client must tell two errors of a class apart."""
 
     def __init__(self, detail: str, code: str | None = None) -> None:
         super().__init__(detail)
@@ -44,7 +44,7 @@ class UnavailableError(ActionError):
 
 
 class BusyError(UnavailableError):
-    """Another transaction has an item that this one must not wait for. Begin again."""
+    """Another transaction has locked an item that this one must not wait for. Start it again."""
 
     def __init__(self) -> None:
         super().__init__("The items are being changed just now. Try again.")

@@ -1,3 +1,5 @@
+"""Loads and locks items for the managers and viewers who act on them."""
+
 from collections.abc import Callable, Sequence
 
 from sqlalchemy import ColumnElement, select
@@ -20,7 +22,10 @@ def viewable_item(db: Session, user: Identity, item_id: int) -> Item:
 def lock_managed_item(
     db: Session, user: Identity, item_id: int, version: str | None = None
 ) -> Item:
-    """`version` is the item's as the manager saw it, if they say."""
+    """Locks an item of the caller's.
+
+    If `version` is given, the item must not have changed since.
+    """
     managed_dataset(db, user, db.scalar(select(Item.dataset_id).filter_by(id=item_id)))
     item = lifecycle.lock_item(db, item_id)
     refuse_if_stale(db, item, version)
@@ -30,7 +35,10 @@ def lock_managed_item(
 def change_in_chunks(
     site: Site, which: ColumnElement[bool], change: Callable[[Session, Sequence[int]], None]
 ) -> int:
-    """Changes those items in short transactions, so that no volunteer waits long. Counts them."""
+    """Changes the matching items, and returns their number.
+
+    Each chunk has a transaction of its own, so that no volunteer waits long.
+    """
     changed = 0
     with site.read() as db:
         item_ids = db.scalars(select(Item.id).where(which).order_by(Item.id)).all()

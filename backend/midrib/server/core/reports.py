@@ -1,4 +1,8 @@
-"""Questions that take a job to answer. Each keeps its latest answer."""
+"""Reports are results that a job works out on request, such as a dataset's duplicates.
+
+Only the latest of each kind is kept. `ReportKind.latest` is the only reader, so a report from an
+earlier version is brought up to date there, by the defaults of its schema.
+"""
 
 from datetime import datetime
 from typing import Any, Generic, TypeVar
@@ -30,7 +34,7 @@ _View = TypeVar("_View", bound=ReportView[Any])
 
 
 class ReportKind(Generic[_View]):
-    """Making one declares its job, whose handler calls `answer`."""
+    """Making one declares its job, whose handler calls `store_result`."""
 
     def __init__(self, name: str, view: type[_View], *, handler: str) -> None:
         self.name, self.view = name, view
@@ -39,7 +43,7 @@ class ReportKind(Generic[_View]):
         )
 
     def request(self, db: Session, dataset_id: int) -> _View:
-        """It takes the place of an earlier one, even of one that is running."""
+        """Starts a new report. It replaces the earlier one, even if that is still running."""
         earlier = delete(Report).filter_by(kind=self.name, dataset_id=dataset_id)
         self.job.cancel(db, *db.scalars(earlier.returning(Report.id)))
         db.add(report := Report(kind=self.name, dataset_id=dataset_id))
@@ -64,7 +68,7 @@ class ReportKind(Generic[_View]):
 
 
 def delete_reports(db: Session, dataset_id: int) -> None:
-    """For when something that they name or count has been deleted."""
+    """Deletes a dataset's reports, after something that they name or count has been deleted."""
     gone = delete(Report).filter_by(dataset_id=dataset_id).returning(Report.kind, Report.id)
     for kind, report_id in db.execute(gone).all():
         db.execute(delete(Job).filter_by(kind=kind, subject_id=report_id))

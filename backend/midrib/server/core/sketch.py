@@ -11,7 +11,7 @@ class Sketch(Schema):
 
     box: tuple[int, int, int, int] = Field(description="Left, top, width and height.")
     outline: str
-    skeleton: str = Field(description="The decision's, or else AutoSke's.")
+    skeleton: str = Field(description="The decided skeleton, or else AutoSke's.")
 
 
 class FlawView(Schema):

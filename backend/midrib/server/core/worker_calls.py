@@ -1,4 +1,4 @@
-"""What the web process asks an interactive worker."""
+"""The requests that the web process sends to an interactive worker, and the worker's reply."""
 
 from typing import Annotated, Literal
 
@@ -14,7 +14,7 @@ from midrib.server.store.tables import Service
 
 
 class EmbedRequest(BaseModel):
-    """Make ready for clicks. The reply does not wait for that."""
+    """Prepares a photograph for clicks. The reply does not wait for that."""
 
     kind: Literal["embed"] = "embed"
     picture: str
@@ -43,8 +43,8 @@ class WorkerReply(BaseModel):
     shape: Rle | None = None
     skeleton: str | None = None
     outlook: MendOutlook | None = None
-    input_error: str | None = None  # the question is at fault
-    failure: str | None = None  # the worker is
+    input_error: str | None = None  # the request is at fault
+    failure: str | None = None  # the worker is at fault
 
 
 WorkerRequest = EmbedRequest | ClickRequest | PreviewRequest | MendRequest

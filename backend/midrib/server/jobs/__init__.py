@@ -1,1 +1,1 @@
-"""How work gets to a worker. It knows no particular kind of job."""
+"""How work gets to a worker. This layer knows no particular kind of job."""

@@ -1,4 +1,4 @@
-"""Wakes Celery workers, which then claim jobs from the table."""
+"""Wakes the workers through Celery. They then claim their jobs from the database."""
 
 import logging
 import ssl
@@ -12,7 +12,8 @@ from midrib.errors import InputError, OutageError
 from midrib.server.jobs.broker_url import read_broker_url
 
 TASK_NAME = "midrib.run_job"
-_MOST_WOKEN = 16  # at once. Each goes on until its queue is empty.
+# A woken worker goes on until its queue is empty, so more messages would add nothing.
+_MOST_WOKEN = 16
 
 _log = logging.getLogger(__name__)
 
@@ -33,7 +34,7 @@ def celery_settings(url: str) -> dict[str, Any]:
 
 
 class Broker:
-    """The table of jobs is the record, and workers look there even without a message."""
+    """Sends the messages. A lost one only delays a job, since workers also poll the database."""
 
     def __init__(self, url: str) -> None:
         from celery import Celery
@@ -46,7 +47,10 @@ class Broker:
         self._unsent = Counter[str]()
 
     def check(self) -> None:
-        """Raises InputError if waiting will not help, and OutageError if it may."""
+        """Tries Redis.
+
+        Raises InputError for a wrong setting, and OutageError if waiting may help.
+        """
         from redis import Redis, exceptions
 
         try:
@@ -68,7 +72,10 @@ class Broker:
             raise OutageError("The Redis of MIDRIB_BROKER_URL is full or not answering.") from error
 
     def wake(self, jobs: Mapping[str, int]) -> None:
-        """`jobs` counts those that wait on each queue. It returns at once, even if Redis hangs."""
+        """Wakes workers for that many new jobs on each queue.
+
+        It returns at once, even if Redis hangs.
+        """
         if jobs:
             with self._lock:
                 if not self._unsent:

@@ -1,4 +1,4 @@
-"""Reads MIDRIB_BROKER_URL once, and spells it for redis-py and for Celery, whose rules differ."""
+"""Parses MIDRIB_BROKER_URL, and rewrites it for redis-py and for Celery, whose rules differ."""
 
 import re
 from pathlib import Path
@@ -14,7 +14,7 @@ _TLS_CHECKS = {
     "ssl_cert_reqs": ("required", "optional", "none"),
     "ssl_check_hostname": ("true", "false"),
 }
-# Celery has never read these.
+# Celery does not read these options.
 _FOR_REDIS_ALONE = (
     "client_name",
     "health_check_interval",
@@ -32,7 +32,10 @@ class BrokerUrl(NamedTuple):
 
 
 def read_broker_url(text: str) -> BrokerUrl:
-    """No refusal repeats the URL, which may hold a password."""
+    """Raises InputError for a URL that cannot work.
+
+    No message repeats it: it may have a password.
+    """
     if re.search(r";[\w+]+://", text):
         _refuse("names several servers. Midrib takes one")
     try:
@@ -51,7 +54,7 @@ def read_broker_url(text: str) -> BrokerUrl:
     login = _login(url, options.pop("password", ""))
     tls = _take_tls(options) if url.scheme == "rediss" else {}
     redis_options = {name: options.pop(name) for name in _FOR_REDIS_ALONE if name in options}
-    options.pop("socket_timeout", None)  # a short one would cut off every wait for a question
+    options.pop("socket_timeout", None)  # a short one would cut off every wait for a call
     if options:
         _refuse(f"has the option {min(options)}, which Midrib does not take with {url.scheme}://")
     if is_socket:
@@ -73,7 +76,7 @@ def _with_query(url: str, options: dict[str, str]) -> str:
 
 
 def _login(url: SplitResult, password: str) -> str:
-    """Quoted anew, since Celery takes a bare `;` for the start of another URL."""
+    """The URL's `user:password@`, quoted again because Celery takes a bare `;` as a separator."""
     parts = unquote(url.username or ""), unquote(url.password or "") or password
     return ":".join(quote(part, safe="") for part in parts) + "@" if any(parts) else ""
 

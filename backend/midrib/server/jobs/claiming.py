@@ -1,4 +1,8 @@
-"""A job's way from queued to done or failed."""
+"""Moves a job from queued to running, and on to done or failed.
+
+A worker that claims a job has a hold on it, until the job's `due_at`. The worker keeps extending
+the hold, so a running job whose hold has ended has lost its worker.
+"""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -15,15 +19,15 @@ from midrib.server.store.tables import Job, Queue
 _RETRY_DELAY = timedelta(seconds=2)
 
 _DUE = select(Job.id).where(
-    Job.state == "queued", Job.queue == bindparam("own_queue"), Job.due_at <= bindparam("by")
+    Job.state == "queued", Job.queue == bindparam("wanted_queue"), Job.due_at <= bindparam("by")
 )
 _FIRST_DUE = (
     _DUE.where(Job.rank <= bindparam("last")).order_by(Job.rank, Job.id).limit(inline_integer(1))
 )
 _ANY_DUE = Prepared(_FIRST_DUE)
-# One that has been tried before runs alone, in case it is at fault.
+# A job that has been tried before runs alone, in case it made its batch fail.
 _DUE_OF_KIND = (
-    _DUE.where(Job.rank == bindparam("own_rank"), Job.kind == bindparam("own_kind"))
+    _DUE.where(Job.rank == bindparam("wanted_rank"), Job.kind == bindparam("wanted_kind"))
     .where(Job.attempts == 0)
     .order_by(Job.id)
     .limit(bindparam("most"))
@@ -31,7 +35,7 @@ _DUE_OF_KIND = (
 
 
 def _claim_statement(wanted: Select[int]) -> Executable:
-    """Each worker passes over the rows that another is claiming."""
+    """Marks the wanted jobs as running. It skips those that another worker is claiming."""
     # As a plain subquery, PostgreSQL could run it more than once and pass the limit.
     free = (
         wanted.with_for_update(skip_locked=True)
@@ -50,11 +54,13 @@ def has_due_job(
     database: Database, queue: Queue, by: datetime, last_rank: Rank = Rank.ISOLATED
 ) -> bool:
     with database.autocommit_connection() as connection:
-        return _ANY_DUE.first(connection, own_queue=queue, by=by, last=int(last_rank)) is not None
+        return (
+            _ANY_DUE.first(connection, wanted_queue=queue, by=by, last=int(last_rank)) is not None
+        )
 
 
 def isolated_job_may_resume(database: Database, queue: Queue, unless_held_until: datetime) -> bool:
-    """Whether a long job waits for its next attempt, or may have been dropped by its worker."""
+    """Whether an isolated job waits for its next attempt, or may have lost its worker."""
     is_silent = (Job.state == "running") & (Job.due_at < unless_held_until)
     awaits_retry = (Job.state == "queued") & (Job.due_at > now())
     isolated = select(Job.id).filter_by(queue=queue, rank=int(Rank.ISOLATED))
@@ -65,17 +71,20 @@ def isolated_job_may_resume(database: Database, queue: Queue, unless_held_until:
 def claim(
     database: Database, queue: Queue, by: datetime, hold: timedelta, last_rank: Rank = Rank.ISOLATED
 ) -> Job | None:
-    """The most urgent of those that are due by then, down to that rank."""
+    """Claims the most urgent job that is due by that time, down to `last_rank`."""
     with database.write() as db:
         times = {"by": by, "held_until": now() + hold}
-        row = execute_core(db, _CLAIM_FIRST, own_queue=queue, last=int(last_rank), **times).first()
+        row = execute_core(
+            db, _CLAIM_FIRST, wanted_queue=queue, last=int(last_rank), **times
+        ).first()
     return Job(**row._asdict()) if row else None
 
 
 def claim_batch(database: Database, first: Job, most: int, hold: timedelta) -> list[Job]:
+    """Claims up to `most` further jobs of the same kind and rank as `first`."""
     if most == 0 or first.attempts > 1:
         return []
-    same_kind = {"own_queue": first.queue, "own_rank": first.rank, "own_kind": first.kind}
+    same_kind = {"wanted_queue": first.queue, "wanted_rank": first.rank, "wanted_kind": first.kind}
     times = {"by": now() + GATHERING, "held_until": now() + hold}
     with database.write() as db:
         rows = execute_core(db, _CLAIM_BATCH, most=most, **same_kind, **times).all()
@@ -89,7 +98,7 @@ def extend_hold(database: Database, jobs: Sequence[Job], hold: timedelta) -> Non
 
 
 def report_progress(database: Database, job: Job, progress: JobProgress) -> bool:
-    """False if the job was cancelled, or is no longer this worker's."""
+    """Stores the progress. Returns False if the job was cancelled or is no longer this worker's."""
     with database.write() as db:
         return (
             db.scalar(_update_this_attempt(job).values(progress._asdict()).returning(Job.id))
@@ -103,7 +112,7 @@ def finish(database: Database, jobs: Sequence[Job]) -> None:
 
 
 def postpone(database: Database, job: Job) -> None:
-    """An outage is no fault of the job, so it costs no attempt."""
+    """Queues the job again after an outage. That costs it no attempt."""
     later = now() + 2 * _RETRY_DELAY
     with database.write() as db:
         db.execute(
@@ -114,7 +123,7 @@ def postpone(database: Database, job: Job) -> None:
 
 
 def fail_attempt(db: Session, kind: JobKind[Any], job: Job, reason: str, *, retry: bool) -> None:
-    """Queues the job again or, after its last attempt, tells its kind."""
+    """Queues the job again or, after its last attempt, calls its kind's `on_failure`."""
     retry = retry and job.attempts < kind.attempts
     outcome = {"state": "queued"} if retry else {"state": "failed", "failure": reason}
     ended = _update_this_attempt(job).values(**outcome, due_at=now() + _RETRY_DELAY * job.attempts)

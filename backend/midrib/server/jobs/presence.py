@@ -1,4 +1,4 @@
-"""Which workers are alive, what they can do, and whether they take jobs."""
+"""Records which workers are alive, what they can do, and whether they take jobs."""
 
 import os
 import socket
@@ -14,7 +14,7 @@ from midrib.server.store.database import Database, now
 from midrib.server.store.tables import Queue, Service, Worker
 from midrib.timers import run_every
 
-_DEAD_AFTER = timedelta(seconds=30)  # after which a worker counts as dead
+_DEAD_AFTER = timedelta(seconds=30)  # how long a worker may go without reporting
 
 
 def live_workers(db: Session) -> Sequence[Worker]:
@@ -44,7 +44,10 @@ def announce_worker(
     stalled_queues: Callable[[], list[Queue]] = list,
     seconds: float = _DEAD_AFTER.total_seconds(),
 ) -> Iterator[None]:
-    """Reports four times in that many seconds, and often enough to count as alive."""
+    """Records this worker as alive while the block runs.
+
+    It reports four times in that many seconds, or more often if it would otherwise count as dead.
+    """
     name = f"{socket.gethostname()}:{os.getpid()}"
     outdated = delete(Worker).where(Worker.name == name)
 

@@ -1,4 +1,4 @@
-"""Remote calls: a question goes to an interactive worker, and its reply back. None is stored."""
+"""Remote calls from the web process to an interactive worker. Unlike jobs, they are not stored."""
 
 import asyncio
 import logging
@@ -12,7 +12,7 @@ from typing import Protocol, cast
 from midrib.server.jobs.broker_url import read_broker_url
 from midrib.server.store.tables import Service
 
-TIMEOUT = 60  # seconds; the first question may have to load a model
+TIMEOUT = 60  # seconds; the first call may have to load a model
 _MAX_THREADS = 64
 
 Responder = Callable[[bytes], bytes]
@@ -22,14 +22,14 @@ _log = logging.getLogger(__name__)
 
 class Rpc(Protocol):
     async def call(self, service: Service, request: bytes) -> bytes:
-        """Raises OSError, of which TimeoutError is one, if no reply comes."""
+        """Returns the reply. Raises OSError, which includes TimeoutError, if none comes."""
 
     def serve(self, services: Sequence[Service], respond: Responder) -> None:
-        """Answers each question on a thread of its own, until the connection is lost."""
+        """Answers each request on a thread of its own, until the connection is lost."""
 
 
 class LocalRpc:
-    """A port on loopback, shared by a server and the worker that it starts."""
+    """Calls through a loopback port, which a server shares with the worker that it starts."""
 
     def __init__(self) -> None:
         self._listener = socket.create_server(("127.0.0.1", 0))
@@ -61,7 +61,10 @@ class LocalRpc:
 
 
 class RedisRpc:
-    """A list of keys for each service. A question expires with its asker's patience."""
+    """Calls through Redis, with a list of keys for each service.
+
+    A request expires at its timeout.
+    """
 
     def __init__(self, url: str) -> None:
         self._url = read_broker_url(url).for_redis
@@ -78,7 +81,7 @@ class RedisRpc:
                 await redis.expire(waiting, TIMEOUT)
                 popped = await redis.blpop([f"{key}:reply"], TIMEOUT)
         except RedisError as error:
-            _log.warning("The broker did not take a question: %s", error)
+            _log.warning("The broker did not take a call: %s", error)
             raise ConnectionError(str(error)) from error
         if popped is None:
             raise TimeoutError
@@ -105,4 +108,4 @@ class RedisRpc:
 
 def _log_failure(future: Future[None]) -> None:
     if error := future.exception():
-        _log.error("A question got no reply: %s", error)
+        _log.error("A call got no reply: %s", error)

@@ -1,1 +1,1 @@
-"""The database and the files. It imports no other layer."""
+"""The database and the store of files. This layer imports only the settings."""

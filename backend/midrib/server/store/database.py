@@ -43,11 +43,12 @@ from midrib.server.store.prepared import Prepared
 
 _Rows = TypeVar("_Rows", bound=Select[*tuple[Any, ...]])
 
-BRIEF_CONNECTIONS = 3  # enough to keep a process busy while some wait for the database
+BRIEF_CONNECTIONS = 3  # enough to keep a process busy while some of them wait for the database
 _POOL_SIZE = 10
-_CHECKPOINT_SECONDS = 0.1  # for which it waits for readers, while all writers wait for it
-# Planning these statements takes longer than running them. A plan that is kept must use the
-# indexes even if it was made while the tables were small.
+# How long a checkpoint waits for readers. All writers wait for it meanwhile.
+_CHECKPOINT_SECONDS = 0.1
+# PostgreSQL takes longer to plan a brief transaction's statements than to run them, so it keeps
+# their plans. A kept plan must use the indexes even if it was made while the tables were small.
 _BRIEF_PLANS = (
     "plan_cache_mode = force_generic_plan",
     "enable_seqscan = off",
@@ -69,7 +70,7 @@ def now() -> datetime:
 
 
 class UtcDateTime(TypeDecorator[datetime]):
-    """A time in UTC. SQLite would otherwise hand it back with no zone."""
+    """A time in UTC. SQLite would otherwise return it with no time zone."""
 
     impl = DateTime(timezone=True)
     cache_ok = True
@@ -81,9 +82,9 @@ class UtcDateTime(TypeDecorator[datetime]):
 
 
 NOW = bindparam("now", type_=UtcDateTime(), callable_=now)  # read each time that a statement runs
-Keyword = String(16)  # one of the values of a Literal
+Keyword = String(16)  # the column type of a Literal
 NullableJson = JSON(none_as_null=True)
-# SQLite would give a deleted row's id to the next, and whatever still has that id would find it.
+# SQLite would give a deleted row's id to the next row, and a stale id would then find that row.
 NEVER_REUSE_IDS = {"sqlite_autoincrement": True}
 
 
@@ -104,7 +105,10 @@ class BaseTable(DeclarativeBase):
 
 class Database:
     def __init__(self, location: str | Path) -> None:
-        """A string is a URL. A path is SQLite's file, and may have `?` or `%` in it."""
+        """`location` is a URL if it is a string.
+
+        A path is SQLite's file, and may contain `?` or `%`.
+        """
         is_file = isinstance(location, Path)
         address = (
             URL.create("sqlite", database=str(location)) if is_file else make_url(str(location))
@@ -117,14 +121,15 @@ class Database:
         self.engine = _create_engine(address, _POOL_SIZE)
         self._writing_engine = self.engine.execution_options(writes=True)
         self._brief_engine: Engine = self._writing_engine
-        # Whatever writes to SQLite, or empties its log, waits for its turn.
+        # Everything that writes to SQLite, or truncates its log, takes this lock first.
         self.write_lock: Callable[[], AbstractContextManager[object]] = nullcontext
         if self.is_sqlite:
             self.write_lock = partial(
                 _sqlite_write_lock, threading.Lock(), Path(f"{address.database}-turn")
             )
         else:
-            # Apart, since a rollback, as after a read, drops its prepared statements.
+            # Brief writes have their own pool, because the rollback that ends a read would drop a
+            # connection's prepared statements.
             self._brief_engine = _create_engine(address, BRIEF_CONNECTIONS)
             event.listen(self._brief_engine, "connect", partial(_configure, _BRIEF_PLANS))
 
@@ -133,7 +138,10 @@ class Database:
         self._brief_engine.dispose()
 
     def truncate_log(self) -> bool:
-        """SQLite's log has their earlier pages until it is emptied. False if it is being read."""
+        """Empties SQLite's write-ahead log, which still has the content of deleted rows.
+
+        Returns False if a reader has prevented that.
+        """
         if not self.is_sqlite:
             return True
         path = str(self.engine.url.database)
@@ -143,7 +151,7 @@ class Database:
         return not is_busy
 
     def autocommit_connection(self) -> Connection:
-        """For one statement. A transaction around it would triple the round trips."""
+        """A connection for a single statement. A transaction would triple the round trips."""
         connection = self.engine.connect()
         if self.is_sqlite:
             return connection
@@ -153,7 +161,7 @@ class Database:
         return Session(self.engine)
 
     def snapshot(self) -> Connection:
-        """Sees the database as it is at its first query, whatever is written meanwhile."""
+        """A connection that sees the database as it was at its first query."""
         connection = self.engine.connect()
         if self.is_sqlite:
             return connection
@@ -161,24 +169,33 @@ class Database:
 
     @contextmanager
     def write(self, *, is_brief: bool = False) -> Iterator[Session]:
-        """Commits on leaving the block, unless it raised. A brief one reads only a few rows."""
+        """Opens a transaction, and commits it unless the block raises.
+
+        A brief transaction is one that reads only a few rows, all by an index.
+        """
         engine = self._brief_engine if is_brief else self._writing_engine
         with self.write_lock(), Session(engine, expire_on_commit=False) as db, db.begin():
             yield db
 
 
 def execute_core(db: Session, statement: Executable, **parameters: Any) -> Result[*tuple[Any, ...]]:
-    """Gives plain rows, at a fraction of the ORM's cost. The session's objects are not flushed."""
+    """Runs a statement without the ORM, which is much cheaper. The session is not flushed first."""
     return db.connection().execute(statement, parameters)
 
 
 def inline_integer(number: int) -> ColumnElement[int]:
-    """Written into the statement. PostgreSQL plans for a tenth of all rows if a limit is bound."""
+    """A number in the SQL text.
+
+    If a limit is a parameter, PostgreSQL plans for a tenth of all rows.
+    """
     return literal_column(str(number), Integer)
 
 
 def for_update(rows: _Rows, *tables: type[BaseTable], skip_locked: bool = False) -> _Rows:
-    """Locks rows of those tables, or of all. SQLite's one writer needs no locks, and takes none."""
+    """Locks the selected rows of those tables, or of all tables.
+
+    It does nothing on SQLite, which has only one writer at a time.
+    """
     return rows.with_for_update(key_share=True, skip_locked=skip_locked, of=tables or None)
 
 
@@ -192,20 +209,20 @@ def _create_engine(address: URL, connections: int) -> Engine:
         pool_size=connections,
         max_overflow=0,
         pool_use_lifo=True,
-        hide_parameters=True,  # errors are logged
+        hide_parameters=True,  # errors are logged, and parameters may be secret
     )
     if engine.dialect.name == "sqlite":
         event.listen(engine, "connect", _prepare_sqlite)
         event.listen(engine, "begin", _begin_sqlite)
     else:
-        # Compiling a page's query takes longer than running it.
+        # Just-in-time compilation takes longer than the queries that it would speed up.
         event.listen(engine, "connect", partial(_configure, ["jit = off"]))
         event.listen(engine, "checkout", partial(_ping_if_idle, engine.dialect))
     return engine
 
 
 def _ping_if_idle(dialect: Dialect, connection: Any, entry: ConnectionPoolEntry, _: object) -> None:
-    """`pool_pre_ping` would add a round trip to every request of a busy server."""
+    """Checks a connection that has been idle. `pool_pre_ping` would check it at every request."""
     last_used, entry.info["used"] = entry.info.get("used", 0), time.monotonic()
     if time.monotonic() - last_used > 1:
         try:
@@ -222,7 +239,11 @@ def _configure(settings: Iterable[str], connection: Any, _: object) -> None:
 
 @contextmanager
 def _sqlite_write_lock(among_threads: threading.Lock, among_processes: Path) -> Iterator[None]:
-    """SQLite waits by sleeping and retrying, which lets a busy server starve its workers."""
+    """Makes writers queue.
+
+    SQLite's own lock is waited for by sleeping and retrying, so a busy server could starve its
+    workers.
+    """
     with among_threads, among_processes.open("ab", buffering=0) as file:
         if sys.platform != "win32":
             import fcntl

@@ -1,4 +1,7 @@
-"""The last id that each table has handed out, which is above all its rows once some are deleted."""
+"""Reads and raises the last id that each table has handed out.
+
+Once rows have been deleted, that id can be higher than any that is left.
+"""
 
 from collections.abc import Mapping
 
@@ -15,7 +18,7 @@ _SQLITE_COUNTED = text("SELECT name, 0 FROM sqlite_master WHERE sql LIKE '%AUTOI
 
 
 def read_id_counters(connection: Connection) -> dict[str, int]:
-    """By table, for those that keep one."""
+    """The last id of each table that keeps a counter, by the table's name."""
     if connection.dialect.name == "postgresql":
         return {table: last or 0 for table, last in connection.execute(_POSTGRES_COUNTERS)}
     if not inspect(connection).has_table("sqlite_sequence"):
@@ -25,7 +28,7 @@ def read_id_counters(connection: Connection) -> dict[str, int]:
 
 
 def raise_id_counters(connection: Connection, last_ids: Mapping[str, int]) -> None:
-    """None is lowered, and a table that keeps none is passed over."""
+    """Raises the counters to `last_ids`. It lowers none, and skips tables that keep none."""
     for table, current in read_id_counters(connection).items():
         if (last := last_ids.get(table, 0)) <= current:
             continue

@@ -27,7 +27,7 @@ def alembic_config() -> Config:
 
 
 def migrate(database: Database) -> None:
-    """Safe to call from several processes at once: the first does the work."""
+    """Upgrades the schema. Several processes may call it at once: the first does the work."""
     with schema_transaction(database) as connection:
         upgrade(connection)
 
@@ -44,7 +44,7 @@ def require_known_revision(revision: str | None, subject: str) -> None:
 
 @contextmanager
 def schema_transaction(database: Database) -> Iterator[Connection]:
-    """One transaction, which no other process can enter meanwhile."""
+    """A transaction for changing the schema. Only one process can be in it at a time."""
     with (
         database.write_lock(),
         database.engine.connect().execution_options(writes=True) as connection,
@@ -66,7 +66,8 @@ def upgrade(connection: Connection, revision: str = "head") -> None:
     last_ids = read_id_counters(connection)
     command.upgrade(config, revision)
     if before != revision_of(connection):
-        raise_id_counters(connection, last_ids)  # SQLite forgets that of a table that is rebuilt
+        # SQLite forgets the counter of a table that a migration has rebuilt.
+        raise_id_counters(connection, last_ids)
         check_references(connection)
 
 

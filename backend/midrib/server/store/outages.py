@@ -1,4 +1,7 @@
-"""Tells a fault of the surroundings, which passes, from a fault of the work."""
+"""Tells an outage of the database, the disk or the store from an error in the work itself.
+
+After an outage a request can be repeated, and a job waits without losing an attempt.
+"""
 
 import errno
 import re
@@ -10,7 +13,8 @@ from sqlalchemy import exc
 from midrib.errors import OutageError
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-# By what an error or its causes say. s3fs raises one class for a missing bucket and a missing file.
+# The keys match the text of an error or its causes. The class is not enough: s3fs raises the same
+# one for a missing bucket and a missing file.
 _WRONG_SETTINGS = {
     r"\(NoSuchBucket\)|Invalid bucket name": "lacks the bucket that MIDRIB_STORAGE_URL names",
     r"\((InvalidAccessKeyId|SignatureDoesNotMatch|ExpiredToken|InvalidToken)\)": (
@@ -29,11 +33,11 @@ _WRONG_SETTINGS = {
 
 
 class StoreSettingError(OutageError):
-    """It passes only once an admin acts. Work waits all the same, since it is not at fault."""
+    """An outage that lasts until an admin corrects a setting. Jobs wait for that too."""
 
 
 def outage_message(error: BaseException) -> str | None:
-    """What is out of order, in words for the user."""
+    """Says for the user what is out of order, or returns None if the error is no outage."""
     if isinstance(error, OutageError):
         return str(error)
     if isinstance(error, exc.OperationalError | exc.InterfaceError | exc.TimeoutError):
@@ -45,6 +49,7 @@ def outage_message(error: BaseException) -> str | None:
 
 @contextmanager
 def translate_storage_errors() -> Iterator[None]:
+    """Raises OutageError for whatever the store raises, except for a missing file."""
     try:
         yield
     except (MemoryError, OutageError):

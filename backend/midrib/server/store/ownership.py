@@ -1,8 +1,10 @@
-"""A store of files belongs to one database, whose claim it holds in `owner.json`.
+"""Makes sure that a store of files belongs to one database, which `owner.json` names.
 
-A sweep deletes what its database does not name, so a second database would delete the first one's
-files. Files that were in the store before a claim, and that the claiming database does not name,
-may be another's too. They are listed in `foreign.txt`, and no sweep deletes them.
+A sweep deletes the files that its database does not refer to, so a second database would delete the
+first one's files. Unreferenced files that were in the store before it was claimed may also be
+another database's. They are listed in `foreign.txt`, and no sweep deletes them.
+
+`read_owner` is the only reader of `owner.json`, so an older format is to be upgraded there.
 """
 
 import os
@@ -42,24 +44,28 @@ class OwnerRecord(BaseModel):
     format_version: Literal[1] = 1
     site: str
     token: str
-    location: str  # tells the database from a copy that was made with other tools
+    # This tells the database from a copy of it that was made with other tools.
+    location: str
 
 
 def claim_if_free(database: Database, storage: Storage) -> None:
-    """For each start. Raises ForeignStoreError if the store is another database's."""
+    """Claims the store at a start, or raises ForeignStoreError if it is another database's."""
     if (owner := read_owner(storage)) == _expected_owner(database, storage):
         return
     files = storage.digests()
     with database.read() as db:
         has_datasets = db.scalar(select(Dataset.id).limit(1)) is not None
-    # With files but no claim, it is the store of a site that has just been upgraded.
+    # A store with files but no owner belongs to a site that has just been upgraded.
     if files and (owner or not has_datasets):
         raise ForeignStoreError
     claim(database, storage, files)
 
 
 def claim(database: Database, storage: Storage, earlier_files: Iterable[str]) -> set[str]:
-    """Takes the store, whoever has it. Returns those of the files that may be another's."""
+    """Takes the store, whoever owns it.
+
+    Returns the earlier files that may be another database's.
+    """
     foreign = unreferenced_among(database, set(earlier_files) - storage.pins.pinned_digests())
     storage.write_record(_FOREIGN, "\n".join(sorted(foreign)).encode())
     storage.write_record(_OWNER, _expected_owner(database, storage).model_dump_json().encode())
@@ -72,8 +78,11 @@ def require_ownership(database: Database, storage: Storage) -> None:
 
 
 def verify_claim(database: Database, storage: Storage) -> None:
-    """For a running site. It never takes the store from another, even while that is empty."""
-    if (owner := read_owner(storage)) is None:  # the store was away at the start
+    """Checks that a running site still owns its store.
+
+    Unlike `claim_if_free`, it never takes even an empty store from another database.
+    """
+    if (owner := read_owner(storage)) is None:  # the store was unreachable at the start
         claim_if_free(database, storage)
     elif owner != _expected_owner(database, storage):
         raise ForeignStoreError
@@ -107,7 +116,7 @@ def site_of(connection: Connection) -> str:
 
 
 def renew_token(connection: Connection) -> None:
-    """After which the database that this one was copied from can no longer pass for it."""
+    """Changes the token, so that the original of a restored database is no longer the owner."""
     connection.execute(update(StoreClaim).values(token=secrets.token_hex(16)))
 
 
@@ -122,7 +131,7 @@ def _expected_owner(database: Database, storage: Storage) -> OwnerRecord:
 
 
 def _sqlite_location(file: Path, storage: Storage) -> str:
-    """As seen from a local store, so that a data folder can be moved or copied as a whole."""
+    """The path relative to a local store, so that a data folder can be moved as a whole."""
     file = file.resolve()
     if storage.folder and storage.folder.drive == file.drive:
         file = Path(os.path.relpath(file, storage.folder.resolve()))

@@ -1,7 +1,7 @@
-"""A file is stored before a row names it. Meanwhile it has a hold, which keeps the sweep off it.
+"""Pins keep the sweep from deleting a file that is stored but that no row refers to yet.
 
-A hold is an empty file in the store, so taking one needs no transaction. Each request and each job
-runs in `holding`, and whatever it stores is held until it ends.
+A pin is an empty file in the store's folder `holds`, so adding one needs no transaction. Each
+request and each job has a scope, and whatever it stores is pinned until that scope ends.
 """
 
 import re
@@ -18,13 +18,13 @@ from midrib.errors import OutageError
 from midrib.server.store.outages import translate_storage_errors
 from midrib.server.store.scratch import new_stream_name
 
-_LIFETIME_SECONDS = 24 * 3600  # of those that a killed process has left
-_current_pins: ContextVar[dict[str, str] | None] = ContextVar("holds", default=None)
+_LIFETIME_SECONDS = 24 * 3600  # after which the pins that a killed process left are ignored
+_current_pins: ContextVar[dict[str, str] | None] = ContextVar("pins", default=None)
 
 
 @contextmanager
 def collect_pins() -> Iterator[dict[str, str]]:
-    """Gives the paths of the holds that the block takes, by digest. The caller releases them."""
+    """Yields the paths of the pins that the block adds, by digest. The caller releases them."""
     pins: dict[str, str] = {}
     token = _current_pins.set(pins)
     try:
@@ -39,13 +39,14 @@ class Pins:
 
     @contextmanager
     def scope(self) -> Iterator[None]:
+        """Pins whatever the block stores, until the block ends."""
         with collect_pins() as pins:
             try:
                 yield
             finally:
                 self.release(list(pins.values()))
 
-    def take(self, digest: str) -> None:
+    def add(self, digest: str) -> None:
         if (pins := _current_pins.get()) is None or digest in pins:
             return
         path = f"{self._root}/{new_stream_name()}-{digest}"
@@ -58,7 +59,7 @@ class Pins:
         pins[digest] = path
 
     def release(self, paths: list[str]) -> None:
-        """One that cannot be released ends with its life."""
+        """Deletes the pins. One that cannot be deleted expires later."""
         if paths:
             with suppress(FileNotFoundError, OutageError), translate_storage_errors():
                 self._files.rm(paths)

@@ -1,7 +1,8 @@
 """Statements that SQLAlchemy compiles once, and that then go straight to the driver.
 
-It is for those that each of a volunteer's requests runs. Going through SQLAlchemy would take three
-times the CPU on PostgreSQL, and ten times on SQLite. No list may be bound, as for IN.
+This is for the statements that every request of a volunteer runs. It is the only module that uses
+SQLAlchemy's compiler and type processors directly, and the reason why that dependency has an upper
+bound.
 """
 
 from collections import namedtuple
@@ -18,7 +19,10 @@ _Statement = Select[*tuple[Any, ...]] | Insert | Update | TextClause
 
 
 class Prepared:
-    """Parameters are as for `Connection.execute`, and rows are named tuples."""
+    """A faster `Connection.execute` for one statement. Its rows are named tuples.
+
+    No parameter may be a list, as it is for IN.
+    """
 
     def __init__(self, statement: _Statement) -> None:
         self._statement = statement
@@ -45,6 +49,7 @@ class Prepared:
             ) from error
 
     def run_each(self, db: Session, rows: Sequence[Mapping[str, Any]]) -> None:
+        """Runs the statement once for each set of parameters."""
         if len(rows) == 1:
             self.run(db, **rows[0])
         elif rows:
@@ -55,7 +60,7 @@ class Prepared:
 
 
 class _CompiledStatement:
-    """A statement for one database and one set of parameters."""
+    """A statement, compiled for one kind of database and one set of parameter names."""
 
     def __init__(self, statement: _Statement, dialect: Dialect, given: list[str]) -> None:
         compiled: Any = statement.compile(dialect=dialect, column_keys=given)
@@ -107,7 +112,7 @@ class _CompiledStatement:
 def _not_given(
     compiled: SQLCompiler, given: list[str]
 ) -> tuple[dict[str, Any], dict[str, Callable[[], Any]]]:
-    """The values that are the same each time, and what makes those that are not."""
+    """For the parameters that the caller leaves out, the constants and the default functions."""
     constants: dict[str, Any] = {}
     makers: dict[str, Callable[[], Any]] = {}
     defaults: dict[str, Any] = {column.key: column.default for column in compiled.insert_prefetch}

@@ -1,4 +1,4 @@
-"""Every place in which a row names a file. A file that is named nowhere is swept."""
+"""Lists every column in which a row refers to a file. The sweep deletes all other files."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
@@ -26,7 +26,7 @@ class FileReference(NamedTuple):
 
 
 class _ReferenceSource(NamedTuple):
-    rows: Select[*tuple[Any, ...]]  # a dataset's id, and then columns
+    rows: Select[*tuple[Any, ...]]  # a dataset's id, and then the arguments of `digests`
     digests: Callable[..., Iterable[str | None]] = lambda *columns: columns
     is_of_release: bool = False
 

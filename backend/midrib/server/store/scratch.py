@@ -1,4 +1,4 @@
-"""What one process leaves for another, as numbered parts in the store that they share."""
+"""Passes temporary data from one process to another, as numbered parts in their shared store."""
 
 import re
 import secrets
@@ -23,7 +23,7 @@ class Scratch:
         self._files, self._root = files, root
 
     def put(self, stream: str, number: int, data: bytes) -> None:
-        """A reader sees the part whole, or not at all."""
+        """Writes a part. A reader sees all of it or none."""
         path = f"{self._root}/{stream}/{number}"
         with translate_storage_errors():
             if isinstance(self._files, LocalFileSystem):
@@ -34,14 +34,14 @@ class Scratch:
                 self._files.pipe_file(path, data)
 
     def read(self, stream: str, number: int) -> bytes | None:
-        """None if the part is not there."""
+        """Returns the part, or None if it is not there."""
         with suppress(FileNotFoundError), translate_storage_errors():
             data: bytes = self._files.cat_file(f"{self._root}/{stream}/{number}")
             return data
         return None
 
     def take(self, stream: str, number: int) -> bytes | None:
-        """Removes the part. None if it is not there yet."""
+        """Returns the part and deletes it, or returns None if it is not there yet."""
         if (data := self.read(stream, number)) is not None:
             with suppress(FileNotFoundError), translate_storage_errors():
                 self._files.rm_file(f"{self._root}/{stream}/{number}")
@@ -52,7 +52,7 @@ class Scratch:
             self._files.rm(f"{self._root}/{stream}", recursive=True)
 
     def discard_abandoned(self) -> None:
-        """Those whose reader was killed."""
+        """Deletes the streams that are over a day old, whose reader must have been killed."""
         with suppress(FileNotFoundError), translate_storage_errors():
             for path in self._files.ls(self._root, detail=False):
                 found = re.search(r"/((\d+)-\w+)/?$", path)

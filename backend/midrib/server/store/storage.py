@@ -1,6 +1,7 @@
-"""Files, stored under the SHA-256 of their content. None is ever changed.
+"""The store of files. Each file is named by the SHA-256 of its content, and never changes.
 
-Only `sweeping` deletes any. It first moves them to `doomed/`, where they can still be read.
+Only the sweep deletes files. It first moves them to the trash, which is the folder `doomed`, and
+they can still be read there.
 """
 
 import hashlib
@@ -40,7 +41,10 @@ class StoredFile(NamedTuple):
 
 class Storage:
     def __init__(self, location: str | Path) -> None:
-        """A string is a URL, in which `::` has a meaning. A path is taken as it is."""
+        """`location` is an fsspec URL if it is a string.
+
+        A path is a folder, and may contain `::`.
+        """
         self._location = location
         self._files, self._root = _file_system(location)
         self.is_local = isinstance(self._files, LocalFileSystem)
@@ -49,10 +53,14 @@ class Storage:
         self.pins = Pins(self._files, f"{self._root}/holds")
 
     def check(self) -> None:
-        """Writes, reads and removes a file. Raises OutageError, or its kind StoreSettingError."""
+        """Writes, reads and deletes a file.
+
+        Raises OutageError or StoreSettingError if that fails.
+        """
         files, _ = _file_system(self._location, retries=False)
         scratch, stream = Scratch(files, f"{self._root}/scratch"), new_stream_name()
-        scratch.take(stream, 0)  # first, since some stores make any bucket that is written to
+        # Read first, since some stores create any bucket that is written to.
+        scratch.take(stream, 0)
         scratch.put(stream, 0, b"check")
         scratch.take(stream, 0)
         scratch.discard(stream)
@@ -66,12 +74,14 @@ class Storage:
         size = source.seek(0, os.SEEK_END)
         source.seek(0)
         path = self._path(digest)
-        self.pins.take(digest)  # before it is looked for
+        # The pin comes before the check for the file. `sweep.py` explains why.
+        self.pins.add(digest)
         if self.is_local:
             _write_atomically(source, Path(path))
             return digest
         with translate_storage_errors():
-            if size <= _PART:  # one request, where asking whether it is there takes two
+            # One request is enough, where checking for the file first would take two.
+            if size <= _PART:
                 self._files.pipe_file(path, source.read())
             elif not self._files.exists(path):
                 # Committed only once it is whole: closing alone would store a part of it.
@@ -93,7 +103,10 @@ class Storage:
         return self._read_live_or_trashed(digest, read)
 
     def open(self, digest: str) -> IO[bytes]:
-        """A remote file is copied first, so that a lost connection cannot pass for damage."""
+        """Opens a file.
+
+        A remote one is downloaded first, so that a lost connection cannot look like damage.
+        """
 
         def download(path: str) -> IO[bytes]:
             copy = tempfile.SpooledTemporaryFile(_PART)  # noqa: SIM115
@@ -107,7 +120,7 @@ class Storage:
         return self._read_live_or_trashed(digest, download)
 
     def read_record(self, name: str) -> bytes | None:
-        """A small file about the store itself. Unlike the others it has a name, and can change."""
+        """Reads a small file about the store itself. Such a record has a name, and can change."""
         with suppress(FileNotFoundError), translate_storage_errors():
             return cast(bytes, self._files.cat_file(f"{self._root}/{name}"))
         return None
@@ -120,11 +133,13 @@ class Storage:
                 self._files.pipe_file(f"{self._root}/{name}", data)
 
     def digests(self) -> list[str]:
+        """All the files, including those in the trash."""
         return list(
             dict.fromkeys([*(file.digest for file in self.listing()), *self.trashed_digests()])
         )
 
     def listing(self) -> Iterator[StoredFile]:
+        """The files that are not in the trash."""
         for folder in self._list(self._root):
             if re.search(r"/[0-9a-f]{2}/?$", folder["name"]):
                 yield from self._files_in(folder["name"])
@@ -139,7 +154,7 @@ class Storage:
         self._move({self._trash_path(digest): self._path(digest) for digest in digests})
 
     def delete_from_trash(self, digests: Collection[str]) -> None:
-        """Only those that are doomed."""
+        """Deletes files for good. They must be in the trash."""
         paths = [self._trash_path(digest) for digest in digests]
         if self.is_local:
             with ThreadPoolExecutor(_DELETING_THREADS) as pool:
@@ -149,7 +164,7 @@ class Storage:
                 self._files.rm(paths)
 
     def _read_live_or_trashed(self, digest: str, read: Callable[[str], _Read]) -> _Read:
-        """It may be doomed, and be reprieved between two looks."""
+        """Looks a third time, since a file may come back from the trash between the first two."""
         for path in (self._path(digest), self._trash_path(digest)):
             with suppress(FileNotFoundError):
                 return read(path)
@@ -204,7 +219,7 @@ def _file_system(location: str | Path, *, retries: bool = True) -> tuple[Abstrac
 
 
 def _write_atomically(source: IO[bytes], path: Path, *, replaces: bool = False) -> None:
-    """A crash must not leave half a file under a name that vouches for its content."""
+    """Writes a file so that a crash cannot leave a part of it under its final name."""
     if path.exists() and not replaces:
         return
     path.parent.mkdir(parents=True, exist_ok=True)

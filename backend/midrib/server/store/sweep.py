@@ -1,9 +1,11 @@
-"""Deletes the files that no row names.
+"""Deletes the files that no row refers to.
 
-Someone may be storing the very file meanwhile. They take a hold, then look for the file, then
-commit its row, and then release the hold. The sweep dooms the file, then reads the holds, and then
-the rows. So either it sees one of the two and reprieves the file, or they miss the file and write
-it again. A sweep that is killed leaves files doomed, and the next one judges those as well.
+Someone may be storing the same file meanwhile. They pin it, check whether it exists, commit its
+row, and then release the pin. The sweep moves the file to the trash, reads the pins, and then reads
+the rows. So either the sweep sees the pin or the row and restores the file, or the writer misses
+the file and writes it again.
+
+A sweep that is killed leaves files in the trash, and the next one deals with those too.
 """
 
 from collections.abc import Callable, Collection, Iterable
@@ -22,7 +24,7 @@ def sweep(
     among: Collection[str] | None = None,
     report: Callable[[int, int], None] = lambda done, total: None,
 ) -> set[str]:
-    """The caller has the sweep's lock. Returns the files that only a hold has saved."""
+    """Returns the files that only a pin has saved. The caller must have the sweep lock."""
     require_ownership(database, storage)
     foreign = foreign_files(storage)
     unreferenced = unreferenced_among(

@@ -1,4 +1,7 @@
-"""Backups share a lock that a sweep needs alone. It ends with its process, however that ends."""
+"""The lock that keeps backups and sweeps apart. Backups share it, and a sweep needs it alone.
+
+It is released when its process ends, even by a kill.
+"""
 
 import sqlite3
 from collections.abc import Iterator
@@ -14,7 +17,7 @@ _TIMEOUT_SECONDS = 24 * 3600
 
 @contextmanager
 def block_sweeps(database: Database) -> Iterator[None]:
-    """Waits for a sweep that is under way, and lets none begin."""
+    """Waits for a running sweep to end, and lets none begin during the block."""
     if database.is_sqlite:
         with _lock_file(database, _TIMEOUT_SECONDS) as lock:
             lock.execute("BEGIN")
@@ -28,7 +31,7 @@ def block_sweeps(database: Database) -> Iterator[None]:
 
 @contextmanager
 def try_sweep_lock(database: Database) -> Iterator[bool]:
-    """Gives False if a backup or another sweep is under way."""
+    """Yields whether it got the lock. It does not while a backup or another sweep is running."""
     if database.is_sqlite:
         with _lock_file(database, 0) as lock:
             try:
@@ -43,6 +46,6 @@ def try_sweep_lock(database: Database) -> Iterator[bool]:
 
 
 def _lock_file(database: Database, timeout: float) -> closing[sqlite3.Connection]:
-    """An empty database, since SQLite can lock a file on every system."""
+    """Opens an empty SQLite database as a lock file, since SQLite's locks work on every system."""
     path = f"{database.engine.url.database}-sweep"
     return closing(sqlite3.connect(path, timeout, isolation_level=None))

@@ -1,7 +1,7 @@
-"""The busiest transactions queue for a few threads of their own.
+"""Runs the busiest write transactions on a few threads of their own.
 
-Many threads that want the interpreter at once spend a third of their time passing it around, and
-would leave none for the other routes.
+Many threads that compete for the interpreter spend a third of their time passing it around, and
+would leave no thread for the other routes.
 """
 
 from collections import deque
@@ -18,7 +18,8 @@ from sqlalchemy.orm import Session
 from midrib.server.store.database import BRIEF_CONNECTIONS
 from midrib.server.store.prepared import Prepared
 
-_LARGEST_GROUP = 16  # the first of a group waits for the last, and other writers for all
+# A group's first action waits for its last, and all other writers wait for the whole group.
+_LARGEST_GROUP = 16
 # `begin_nested` names each savepoint anew, and so would compile two statements for each action.
 _SAVEPOINT, _UNDO = Prepared(text("SAVEPOINT action")), Prepared(text("ROLLBACK TO action"))
 
@@ -31,8 +32,11 @@ class _QueuedAction(NamedTuple):
 
 
 class WriteExecutor:
-    """SQLite has one writer, who would mostly wait for the disk. So there, the actions that are
-    waiting share a commit. PostgreSQL groups the commits of its writers by itself."""
+    """A queue of brief transactions.
+
+    SQLite's one writer would spend most of its time waiting for the disk, so there the queued
+    actions share a commit. PostgreSQL groups its writers' commits by itself.
+    """
 
     def __init__(
         self, write: Callable[[], AbstractContextManager[Session]], *, shares_commits: bool
@@ -42,8 +46,11 @@ class WriteExecutor:
         self._shares_commits = shares_commits
 
     def submit(self, action: Callable[[Session], _Outcome]) -> Future[_Outcome]:
-        """The action takes effect whole or not at all, and has its outcome only once durable."""
-        context = copy_context()  # which has the request's id, for the log
+        """Queues an action.
+
+        It takes effect wholly or not at all, and the future ends after the commit.
+        """
+        context = copy_context()  # it has the request's id, for the log
 
         def in_context(db: Session) -> _Outcome:
             return context.run(action, db)

@@ -1,1 +1,1 @@
-"""What every route needs of HTTP. It knows no feature."""
+"""The HTTP plumbing that all routes share. This layer knows no feature."""

@@ -1,4 +1,7 @@
-"""Limits a request's body before it is parsed, which FastAPI does before it authorizes."""
+"""Limits the size and nesting of a request's body.
+
+FastAPI parses a body before the route can authorize the caller, so this has to be middleware.
+"""
 
 import re
 from itertools import accumulate
@@ -56,7 +59,7 @@ class BodyLimitMiddleware:
 
 
 def _require_sign_in(request: Request) -> None:
-    """While it reads a body, FastAPI turns any error but an HTTPException into a 400."""
+    """Raises only HTTPException. FastAPI turns any other error in reading a body into a 400."""
     try:
         is_known = is_signed_in(request)
     except SQLAlchemyError as error:

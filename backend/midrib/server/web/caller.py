@@ -1,8 +1,8 @@
-"""Who is calling, and a transaction on their behalf.
+"""Identifies the caller of a route, and opens transactions on their behalf.
 
-A route opens its transaction in its own body rather than in a dependency. A connection is then
-held only while a thread is too, so neither pool can starve the other, and the commit comes before
-the reply.
+A route opens its transaction in its own body rather than in a dependency. A request then has a
+connection only while it has a thread, so neither pool can starve the other, and the commit comes
+before the reply.
 """
 
 from collections.abc import Iterator
@@ -93,7 +93,10 @@ def is_signed_in(request: Request) -> bool:
 
 
 async def _address(request: Request) -> str:
-    """Whoever has one IPv6 address has a whole network of them."""
+    """The client's address, for rate limits.
+
+    An IPv6 client has a whole /64, so that counts as one.
+    """
     host = request.client.host if request.client else ""
     try:
         address = IPv6Address(host)

@@ -1,4 +1,7 @@
-"""Files in a multipart form. FastAPI would read a declared one to disk before it authorized."""
+"""Receives the files of a multipart form.
+
+The routes do not declare them, since FastAPI would write them to disk before it authorized.
+"""
 
 from collections.abc import Callable
 from contextlib import closing
@@ -28,7 +31,7 @@ _Fields = TypeVar("_Fields", bound=BaseModel)
 
 
 def upload_route_options(fields: type[BaseModel]) -> dict[str, Any]:
-    """A route's options."""
+    """The decorator's options for a route that calls `receive_files`."""
     files = {"files": {"type": "array", "items": {"type": "string", "format": "binary"}}}
     properties = files | fields.model_json_schema()["properties"]
     form = {"type": "object", "required": ["files"], "properties": properties}
@@ -42,6 +45,8 @@ async def receive_files(
     authorize: Callable[[Session, Identity], object],
     fields: type[_Fields],
 ) -> tuple[StoredFiles, _Fields]:
+    """Authorizes the caller, and then stores the files. Returns them with the form's fields."""
+
     def check() -> None:
         with caller.reading() as (db, user):
             authorize(db, user)

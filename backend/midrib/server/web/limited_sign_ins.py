@@ -1,7 +1,8 @@
-"""What a participant's sign-in may ask for, if it is limited to one dataset.
+"""Enforces the limits of a participant's sign-in that is only for one dataset.
 
-A manager's link is limited so, since the account may be in others' datasets too. So is the start of
-a follow-up by an ID alone, which is also kept from all that was answered before.
+A sign-in link from a manager is limited, since the account may be in other managers' datasets too.
+So is a follow-up that was started with a participant's ID alone. That one also cannot see anything
+that was answered before it began.
 """
 
 from fastapi import Request
@@ -13,7 +14,7 @@ from midrib.server.core.errors import ForbiddenError, UnauthorizedError
 from midrib.server.core.tasks.task_row import TaskRow
 from midrib.server.store.tables import Dataset, Member, Pick, StudySession, Task
 
-# Each of these minds the limit itself.
+# Each of these routes applies the limit itself.
 _OPEN_ROUTES = (
     "read_account",
     "sign_out",
@@ -54,7 +55,7 @@ def without_earlier_answers(db: Session, user: Identity, tasks: list[TaskRow]) -
 
 
 def targets_picked_earlier(db: Session, user: Identity) -> set[int]:
-    """The targets that got their pick in the study's open round before this sign-in began."""
+    """The targets that were picked in the study's current round before this sign-in began."""
     if user.only_since is None:
         return set()
     picked = select(Pick.target_id).join(StudySession).join(Member).join(Dataset)

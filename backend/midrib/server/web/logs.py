@@ -1,4 +1,4 @@
-"""The log: one JSON object a line, on standard error."""
+"""Sets up the log, which has one JSON object on each line of standard error."""
 
 import logging
 from contextvars import ContextVar
@@ -16,7 +16,7 @@ def start_logging(level: LogLevel) -> None:
     fields = ["levelname", "name", "process", "message"]
     handler.setFormatter(JsonFormatter(fields, rename_fields=names, timestamp="time"))
     handler.addFilter(_add_request_id)
-    # Libraries only ever warn: what else they say may hold an address with a secret in it.
+    # Libraries log only warnings and errors, since their other messages may contain a secret URL.
     logging.basicConfig(handlers=[handler], level="ERROR" if level == "error" else "WARNING")
     for package in ("midrib", "midrib_workers"):
         logging.getLogger(package).setLevel(level.upper())

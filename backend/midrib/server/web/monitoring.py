@@ -48,14 +48,14 @@ class MonitoringMiddleware:
             await self.app(scope, receive, send_with_id)
         except Exception as error:
             if status:
-                raise  # only a broken connection can tell the client that the rest is missing
+                raise  # only a broken connection can still tell the client that it failed
             await unexpected_error_response(error)(scope, receive, send_with_id)
         finally:
             _record(scope, status, time.perf_counter() - start)
 
 
 def _record(scope: Scope, status: int, seconds: float) -> None:
-    # The route's pattern and never the address, which may hold an invite's code or a token.
+    # Use the route's pattern and never the URL, which may contain an invite's code or a token.
     route = getattr(scope.get("route"), "path", "other")
     method = scope["method"] if scope["method"] in HTTPMethod.__members__ else "OTHER"
     _REQUESTS.labels(method, route, status).inc()

@@ -1,4 +1,4 @@
-"""The one way in which a route sends a stored picture: as pixels and a colour profile only."""
+"""Sends stored pictures. Every route uses this, so that none leaks a picture's metadata."""
 
 from fastapi import Response
 

@@ -1,4 +1,4 @@
-"""Holds the files that a request stores until it has ended, by when its rows name them."""
+"""Pins the files that a request stores until it has ended. By then its rows refer to them."""
 
 from starlette.concurrency import run_in_threadpool
 from starlette.types import ASGIApp, Receive, Scope, Send

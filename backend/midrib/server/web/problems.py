@@ -107,7 +107,7 @@ def add_error_handlers(app: FastAPI) -> None:
 
 
 def unexpected_error_response(error: Exception) -> Response:
-    """For an error that no route meant to raise."""
+    """The reply to an error that no route meant to raise."""
     if isinstance(error, ClientDisconnect):
         return _problem(400, "The request was cut short.")
     if outage := outage_message(error):

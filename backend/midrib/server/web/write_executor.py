@@ -1,4 +1,4 @@
-"""Runs the transaction of a busy route in the site's lane."""
+"""Runs the transaction of a busy route on the site's write executor."""
 
 import asyncio
 import random
@@ -20,7 +20,7 @@ _ActionResult = TypeVar("_ActionResult")
 async def run_write(
     caller: Caller, action: Callable[[Session, Identity], _ActionResult]
 ) -> _ActionResult:
-    """It is committed before this returns, and begun anew while its items are busy."""
+    """Runs the action and commits it. If its items are busy, it starts again after a short wait."""
     deadline = time.monotonic() + _RETRY_FOR_SECONDS
     while True:
         try:
@@ -29,4 +29,4 @@ async def run_write(
         except BusyError:
             if time.monotonic() > deadline:
                 raise
-        await asyncio.sleep(random.uniform(0.005, 0.03))  # or two could meet again and again
+        await asyncio.sleep(random.uniform(0.005, 0.03))  # random, or two could keep colliding

@@ -62,7 +62,7 @@ def issue_token(
     dataset_id: int | None = None,
     since: datetime | None = None,
 ) -> str:
-    """`dataset_id` and `since` make it a limited sign-in."""
+    """Returns a new token's secret. `dataset_id` and `since` make it a limited sign-in."""
     if user.is_disabled:
         raise ForbiddenError(f"The account {user.username!r} is disabled. An admin can enable it.")
     secret, lifetime = secret or new_secret(), _LIFETIMES[kind]
@@ -80,6 +80,7 @@ def revoke_token(db: Session, secret: str) -> bool:
 
 
 def administered_user(db: Session, admin: Identity, user_id: int) -> User:
+    """Requires an admin, and returns the account that they want to act on."""
     require_admin(admin)
     if (user := db.get(User, user_id)) is None or user.is_erased:
         raise NotFoundError("There is no such account.")

@@ -1,4 +1,4 @@
-"""The code that a paid participant takes back to their platform, for each way that it can end."""
+"""The code that a paid participant takes back to their platform. It says how their part ended."""
 
 from typing import Protocol
 from urllib.parse import parse_qsl, urlencode, urlsplit
@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 from midrib.server.core.schemas import Completion
 from midrib.server.store.tables import EarlyOutcome, Invite, Member, ParticipantOutcome
 
-# Where the manager has given none. The code for finishing would have the platform pay in full.
+# Used where the manager has set none. The code for finishing would make the platform pay in full.
 DEFAULT_CODES: dict[EarlyOutcome, str] = {
     "nothing_left": "NOTHINGLEFT",
     "failed_training": "FAILEDTRAINING",
@@ -39,12 +39,12 @@ def completion_for(terms: Invite | Member, outcome: ParticipantOutcome | None) -
 
 
 def outcome_after_lost_access(member: Member) -> ParticipantOutcome:
-    """Of someone who was removed, or whose dataset was deleted."""
+    """The outcome of someone who was removed, or whose dataset was deleted."""
     return member.outcome or ("excluded" if member.removed_at else "nothing_left")
 
 
 def completion_sentence(terms: Invite | Member, outcome: ParticipantOutcome | None) -> str:
-    """To end a refusal with, since no page is left to show the code."""
+    """A sentence to end an error with, for someone who can no longer see their code's page."""
     completion = completion_for(terms, outcome)
     if completion is None:
         return ""
@@ -54,7 +54,7 @@ def completion_sentence(terms: Invite | Member, outcome: ParticipantOutcome | No
 
 
 def _url_with_code(terms: Invite | Member, code: str) -> str | None:
-    """The completion address with another code in it. Prolific's has its code in `cc`."""
+    """The completion URL with another code in it. Prolific's has its code in the parameter `cc`."""
     try:
         address = urlsplit(terms.completion_url or "")
     except ValueError:

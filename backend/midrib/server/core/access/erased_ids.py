@@ -1,7 +1,8 @@
-"""The IDs of erased participants who must not start in a dataset again, as keyed hashes.
+"""Remembers the IDs of erased participants who must not start in a dataset again.
 
-They are one sorted list on the dataset. Rows would have an order and a time, which could tie each
-to a member and so to their votes. Each dataset has its own key, so two lists cannot be compared.
+They are one sorted list of keyed hashes on the dataset. Rows would have an order and a time, which
+could tie each to a member and so to their votes. Each dataset has its own key, so two datasets'
+lists cannot be compared.
 """
 
 import hmac
@@ -17,7 +18,7 @@ from midrib.server.store.tables import Dataset, Invite
 
 
 def record_erased_ids(dataset: Dataset, participant_keys: Collection[str]) -> None:
-    """The dataset is locked."""
+    """Adds IDs to the list. The caller has locked the dataset."""
     if participant_keys:
         dataset.erased_ids_key = key = dataset.erased_ids_key or secrets.token_hex(32)
         hashes = {_hash(key, participant_key) for participant_key in participant_keys}

@@ -1,4 +1,4 @@
-"""Whose a token or a name is."""
+"""Finds the account that a token or a username belongs to."""
 
 import hashlib
 import secrets
@@ -20,7 +20,7 @@ class Identity(NamedTuple):
     id: int
     username: str
     is_admin: bool
-    # See web/limited_sign_ins.py.
+    # These two are set for a limited sign-in: see web/limited_sign_ins.py.
     only_dataset: int | None = None
     only_since: datetime | None = None
 
@@ -52,7 +52,10 @@ def identify(
 
 
 def answered_before(moment: datetime | None) -> ColumnElement[bool]:
-    """Of a task. A flag is an answer too, and it ends the lease."""
+    """Whether a task was submitted or flagged before that time.
+
+    A flag ends the lease, which dates it.
+    """
     if moment is None:
         return false()
     was_submitted = exists().where(Submission.task_id == Task.id, Submission.created_at < moment)

@@ -1,4 +1,4 @@
-"""A link gives no more than its maker still has."""
+"""Revokes invites and sign-in links, so that none gives more access than its maker still has."""
 
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
@@ -7,9 +7,9 @@ from midrib.server.store.tables import Invite, Member, Token, User
 
 
 def revoke_links_of(db: Session, user: User, dataset_id: int | None = None) -> None:
-    """After they have lost a role: their links to the datasets that they no longer manage.
+    """After someone has lost a role, revokes their links to datasets that they no longer manage.
 
-    The maker of an invite from an earlier version is not known, so any manager may have been.
+    Some stored invites have no recorded maker. Those go when any manager of their dataset does.
     """
     if user.is_admin and not user.is_disabled:
         return

@@ -1,4 +1,4 @@
-"""Hashing a password takes a while, so it is always done outside a transaction."""
+"""Hashes and checks passwords. That takes a while, so it is never done in a transaction."""
 
 import secrets
 import unicodedata
@@ -16,9 +16,11 @@ from midrib.server.store.tables import User
 
 MIN_PASSWORD_LENGTH = 8
 
-# OWASP's setting for Argon2id. The default takes 64 MB a sign-in, and a class signs in at once.
+# OWASP's setting for Argon2id. The default takes 64 MB for each sign-in, and a whole class may sign
+# in at once.
 _ARGON = PasswordHash([Argon2Hasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)])
-# One at a time. A thread keeps the memory that it has used, and guesses cannot outrun their count.
+# One thread, because each thread keeps the memory that it has used. It also means that each guess
+# is counted before the next is checked.
 _HASHER = ThreadPoolExecutor(1)
 
 
@@ -51,7 +53,7 @@ def password_matches(
             rate_limits.count_failure(db, limits)
         return False
 
-    refuse_if_spent()  # so that a flood does not queue before those who may sign in
+    refuse_if_spent()  # checked early too, so that a flood does not hold up others
     return _HASHER.submit(verify).result()
 
 

@@ -1,4 +1,4 @@
-"""Who may do what. To someone who never was a member, a dataset does not exist."""
+"""Decides who may do what. To someone who never was a member, a dataset seems not to exist."""
 
 from functools import cache
 from typing import Any, NamedTuple
@@ -35,9 +35,9 @@ from midrib.server.store.tables import (
 
 
 class Membership(NamedTuple):
-    """Someone's part in a dataset, with the settings that the queue needs.
+    """Someone's part in a dataset, with those of the dataset's settings that the queue needs.
 
-    Only an admin has one without being a member.
+    An admin has one without being a member, and the member's fields are then None.
     """
 
     user_id: int
@@ -71,7 +71,7 @@ class Membership(NamedTuple):
 
     @property
     def all_teams(self) -> list[int]:
-        """Those whose items they may have, besides the items that are given to nobody."""
+        """The teams whose items they may get, besides the items that are given to nobody."""
         return [*(self.teams or ()), *(self.open_teams or ())]
 
     def is_in_team(self, team: int) -> bool:
@@ -88,12 +88,15 @@ class Membership(NamedTuple):
 
     @property
     def is_participant(self) -> bool:
-        """Whether it is recorded how their part ends."""
+        """Whether they came from a platform or are paid, so that their outcome is recorded."""
         return self.role == "annotator" and (self.is_paid or self.participant is not None)
 
     @property
     def has_ended(self) -> bool:
-        """They are given no more work, for which nobody would pay. A study goes on in rounds."""
+        """Whether they get no more work, because nobody would pay for it.
+
+        A study has further rounds.
+        """
         has_code = self.is_paid and self.outcome in ("finished", "nothing_left")
         return self.is_participant and bool(self.has_lost_place or (has_code and not self.is_study))
 
@@ -131,7 +134,7 @@ def read_membership(row: object) -> Membership:
 def visible_memberships(
     is_admin: bool, deleted: bool, as_member: bool = False
 ) -> Select[*tuple[Any, ...]]:
-    """Those of the person `user_id`."""
+    """Selects the memberships of the person in the parameter `user_id`."""
     user_id = bindparam("user_id", type_=Member.user_id.type)
     is_member = (Member.dataset_id == Dataset.id) & (Member.user_id == user_id)
     reader = _reader(user_id=user_id, role=literal("manager") if is_admin else Member.role)
@@ -149,7 +152,7 @@ def _membership_statement(is_admin: bool, deleted: bool, locks: bool) -> Prepare
 
 
 def list_memberships(db: Session, user: Identity, *, deleted: bool) -> list[Membership]:
-    """Newest dataset first."""
+    """The caller's memberships, newest dataset first."""
     found = visible_memberships(user.is_admin, deleted).order_by(Dataset.id.desc())
     memberships = map(read_membership, execute_core(db, found, user_id=user.id))
     return [
@@ -167,7 +170,10 @@ def get_membership(
     deleted: bool = False,
     locks: bool = False,
 ) -> Membership:
-    """With `locks`, their other requests and a manager's changes to them take turns with this."""
+    """Raises NotFoundError unless the caller has access to the dataset.
+
+    With `locks`, their other requests and a manager's changes to them wait for this transaction.
+    """
     if row := _membership_statement(user.is_admin, deleted, locks).first(
         db, user_id=user.id, id=dataset_id
     ):
@@ -179,7 +185,10 @@ def get_membership(
 
 
 def lost_access_error(db: Session, user: Identity, dataset_id: int | None) -> NotFoundError | None:
-    """For someone who has had a seat there. Anyone else must learn nothing."""
+    """Tells a former member why they have no access.
+
+    Anyone else must learn nothing, and gets None.
+    """
     dataset = db.get(Dataset, dataset_id) if dataset_id else None
     member = find_member(db, dataset.id, user.id) if dataset else None
     if member and member.removed_at and not user.is_admin:
@@ -194,7 +203,7 @@ def lost_access_error(db: Session, user: Identity, dataset_id: int | None) -> No
 
 
 def find_member(db: Session, dataset_id: int, user_id: int) -> Member | None:
-    """Even one who was removed."""
+    """Finds a member, even one who was removed."""
     return db.scalar(select(Member).filter_by(dataset_id=dataset_id, user_id=user_id))
 
 
@@ -209,7 +218,7 @@ def working_membership(db: Session, user: Identity, dataset_id: int) -> Membersh
 
 
 def lock_working_membership(db: Session, user: Identity, dataset_id: int) -> Membership:
-    """A working seat, locked. An admin becomes a member by this."""
+    """Locks the membership of someone who may work. An admin becomes a member by this."""
     membership = require_can_work(get_membership(db, user, dataset_id, locks=True))
     if membership.member_id is None:
         add_member(db, dataset_id, user.id, "manager")
@@ -218,7 +227,10 @@ def lock_working_membership(db: Session, user: Identity, dataset_id: int) -> Mem
 
 
 def add_member(db: Session, dataset_id: int, user_id: int, role: MemberRole) -> None:
-    """Adding a member again changes nothing, except that it can make them a manager."""
+    """Adds a member, or brings a removed one back.
+
+    An existing member stays as they are, except that this can make them a manager.
+    """
     db.execute(for_update(select(User.id).filter_by(id=user_id)))
     member = find_member(db, dataset_id, user_id)
     if member is None:
@@ -229,7 +241,7 @@ def add_member(db: Session, dataset_id: int, user_id: int, role: MemberRole) -> 
 
 
 def lock_dataset(db: Session, dataset_id: int) -> Dataset:
-    """After any member's lock, and before those of invites, items and tasks."""
+    """Locks the dataset's row. Lock members before it, and invites, items and tasks after it."""
     db.flush()
     return db.get_one(
         Dataset, dataset_id, with_for_update={"key_share": True}, populate_existing=True
@@ -237,7 +249,7 @@ def lock_dataset(db: Session, dataset_id: int) -> Dataset:
 
 
 def viewable_dataset(db: Session, user: Identity, dataset_id: int | None) -> Dataset:
-    """For whatever shows other people's answers."""
+    """Requires a manager or a viewer. Routes that show other people's answers use this."""
     if get_membership(db, user, dataset_id).role == "annotator":
         raise ForbiddenError("Only a manager or a viewer of this dataset may see that.")
     return db.get_one(Dataset, dataset_id)
@@ -252,7 +264,7 @@ def managed_dataset(
 
 
 def can_create_datasets(db: Session, user: Identity) -> bool:
-    """Anyone with an invite link has an account, so an account alone is not enough."""
+    """Only admins and managers can, since anyone with an invite link can get an account."""
     manages = exists().where(
         Member.user_id == user.id, Member.role == "manager", Member.removed_at.is_(None)
     )

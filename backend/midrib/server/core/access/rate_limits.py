@@ -1,4 +1,7 @@
-"""Limits on failed attempts. They are counted in the database, which all processes share."""
+"""Limits failed attempts at passwords and invite codes.
+
+They are counted in the database, which all processes share.
+"""
 
 import hashlib
 import math
@@ -17,7 +20,10 @@ FailureLimits = dict[str, int]  # the failures that each counter allows in the w
 
 
 def password_limits(username_key: str, address: str) -> FailureLimits:
-    """A classroom shares an address, and one guesser must not lock the owner out."""
+    """The limits are loose for an address, which a classroom shares.
+
+    They are also loose for an account, so that one guesser cannot lock its owner out.
+    """
     return {
         _counter("account at address", username_key, address): 10,
         _counter("account", username_key): 50,

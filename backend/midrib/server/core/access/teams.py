@@ -1,4 +1,8 @@
-"""A team is the people to whom some items are given. Only its members' rows say who they are."""
+"""Teams are the sets of people to whom a manager has given items.
+
+A team is only a number, in its items' and its members' rows. Team 0 is everyone. An open team has
+too few people left, so everyone gets its items.
+"""
 
 from collections import Counter, defaultdict
 
@@ -13,7 +17,7 @@ from midrib.server.store.tables import Dataset, Member, User
 
 
 def usernames_by_team(db: Session, dataset_id: int) -> defaultdict[int, list[str]]:
-    """The names of the people in each, in order. An open team has none."""
+    """The sorted names of each team's people. An open team has none."""
     open_teams = db.get_one(Dataset, dataset_id).open_teams or ()
     members = select(Member.teams, User.username).join(User).order_by(User.username_key)
     names = defaultdict[int, list[str]](list)
@@ -26,8 +30,8 @@ def usernames_by_team(db: Session, dataset_id: int) -> defaultdict[int, list[str
 def refresh_open_teams(db: Session, dataset_id: int) -> None:
     """Opens the teams that have nobody left, or too few after an erasure, and closes the rest.
 
-    The items keep their team, so bringing someone back or undoing a curation needs no more.
-    It locks the dataset, or two who leave at once would each count on the other.
+    Items keep their team, so this is all that is needed when someone comes back. It locks the
+    dataset, or two people who leave at once would each count on the other.
     """
     dataset = lock_dataset(db, dataset_id)
     people = select(Member, User).join(User).where(Member.dataset_id == dataset_id)
@@ -41,7 +45,7 @@ def refresh_open_teams(db: Session, dataset_id: int) -> None:
 
 
 def lock_named_members(db: Session, dataset_id: int, usernames: list[str]) -> dict[str, Member]:
-    """By the key of their name."""
+    """Locks the members with those names, and returns them by `username_key`."""
     wanted = {username_key(name): name for name in usernames}
     able = select(User.username_key, Member).join(Member).filter_by(dataset_id=dataset_id)
     able = able.where(Member.role != "viewer", Member.removed_at.is_(None))
@@ -53,7 +57,7 @@ def lock_named_members(db: Session, dataset_id: int, usernames: list[str]) -> di
 
 
 def find_or_create_team(db: Session, dataset_id: int, named: dict[str, Member], unused: int) -> int:
-    """The same people are always the same team. A new one gets the number `unused`."""
+    """The team of exactly these people. If there is none, it is made with the number `unused`."""
     if not named:
         return 0
     for team, names in usernames_by_team(db, dataset_id).items():

@@ -1,1 +1,1 @@
-"""Signing in, invites, and the admin's view of accounts."""
+"""Signing in, passwords and API tokens, and the admin's list of accounts."""

@@ -1,3 +1,5 @@
+"""Signs people in, and changes passwords and accounts."""
+
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
@@ -40,7 +42,7 @@ def exchange_for_session(db: Session, secret: str) -> str:
 def change_password(
     site: Site, address: str, caller_token: str, current: str, new: str, *, keeps_tokens: bool
 ) -> None:
-    """Ends every other sign-in, since whoever knew the old password may have made any of them.
+    """Also ends every other sign-in, since whoever knew the old password may have made it.
 
     A first password replaces none that could have leaked, so it leaves the API tokens.
     """
@@ -60,7 +62,7 @@ def change_password(
 
 
 def set_disabled(db: Session, user: User, is_disabled: bool) -> None:
-    """Enabling revokes too: a stored account may have been disabled with its tokens left."""
+    """Revokes the tokens either way, since a stored disabled account may still have some."""
     if is_disabled == user.is_disabled:
         return
     user.is_disabled = is_disabled
@@ -73,20 +75,26 @@ def set_disabled(db: Session, user: User, is_disabled: bool) -> None:
 
 
 def enable_without_password(db: Session, user: User) -> None:
-    """Whoever knew the old one, which may be why the account was disabled, stays out."""
+    """Clears the password too.
+
+    Someone may have learned it, which is a reason to disable an account.
+    """
     if user.is_disabled:
         user.password_hash = None
         set_disabled(db, user, False)
 
 
 def reset_link(db: Session, user: User, site_url: str, created_by: int | None = None) -> str:
-    """The token is in the fragment, which browsers do not send and so no proxy logs."""
+    """Makes a link to set a password. Its token is in the fragment, so that no proxy logs it."""
     db.execute(delete(Token).filter_by(user_id=user.id, kind="reset"))
     return f"{site_url}/reset#{issue_token(db, user, 'reset', created_by=created_by)}"
 
 
 def reset_password(site: Site, secret: str, password: str) -> str:
-    """Revokes every token, since someone else may have had the account. Returns a session's."""
+    """Sets the password, and returns the token of a new session.
+
+    All other tokens are revoked, since someone else may have had the account.
+    """
     with site.read() as db:
         identify(db, secret, kinds=("reset",))
     password_hash = hash_new_password(password)
@@ -100,7 +108,7 @@ def reset_password(site: Site, secret: str, password: str) -> str:
 
 
 def ensure_admin(site: Site) -> User:
-    """Create the admin at the first start. The setting never replaces a password."""
+    """Creates the admin at the first start. MIDRIB_ADMIN_PASSWORD never replaces a password."""
     with site.read() as db:
         admin = find_user(db, ADMIN)
     password = site.settings.admin_password

@@ -1,3 +1,5 @@
+"""The routes for signing in, and for the caller's and other people's accounts."""
+
 from fastapi import APIRouter, Request, Response
 from sqlalchemy import delete, func, select
 
@@ -27,7 +29,7 @@ router = APIRouter(tags=["accounts"])
 
 @router.post("/tokens")
 def create_token(body: NamedCredentials, site: CurrentSite, address: ClientAddress) -> TokenBody:
-    """A token for scripts, to send as `Authorization: Bearer TOKEN`."""
+    """Makes a token for scripts, to send as `Authorization: Bearer TOKEN`."""
     token = actions.sign_in(site, address, body.username, body.password, "api", body.name or "")
     return TokenBody(token=token)
 
@@ -85,7 +87,7 @@ def read_account(caller: Caller) -> Account:
 
 @router.put("/me/password", status_code=204)
 def change_password(body: PasswordChange, caller: Caller, address: ClientAddress) -> None:
-    """Ends the caller's other sign-ins and API tokens. The one that sends this stays."""
+    """Sets a new password, and ends every sign-in and API token but the one that sends this."""
     actions.change_password(
         caller.site,
         address,

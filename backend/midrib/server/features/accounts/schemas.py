@@ -1,3 +1,5 @@
+"""The requests and replies of accounts."""
+
 from datetime import datetime
 
 from pydantic import Field
@@ -23,7 +25,7 @@ class TokenView(Schema):
 class PasswordChange(Schema):
     current_password: Secret = ""
     new_password: Secret
-    keep_tokens: bool = Field(default=False, description="Their API tokens go on working.")
+    keep_tokens: bool = Field(default=False, description="Whether the API tokens go on working.")
 
 
 class PasswordReset(TokenBody):
@@ -38,7 +40,7 @@ class Account(Schema):
     is_admin: bool
     can_create_datasets: bool
     participant: str | None = Field(description="The ID that a platform sent them with.")
-    only_dataset: int | None = Field(description="If this sign-in is limited to one.")
+    only_dataset: int | None = Field(description="The dataset that this sign-in is limited to.")
 
 
 class UserView(Schema):
@@ -52,7 +54,7 @@ class UserView(Schema):
 
 
 class UserChange(Schema):
-    """What is left out stays as it is."""
+    """A field that is left out stays as it is."""
 
     is_admin: bool | None = None
     is_disabled: bool | None = None

@@ -1,1 +1,4 @@
-"""Actions on many items at once, and undoing them."""
+"""Curations, which are actions on many items at once that can be undone.
+
+Also finding duplicates.
+"""

@@ -1,4 +1,4 @@
-"""Starts and undoes curations. A small one is done at once, and a job does any other."""
+"""Starts and undoes curations. A small one is done at once, and a larger one by a job."""
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
@@ -37,7 +37,10 @@ _LARGEST_RATIO = 50  # shares that add up to more are percentages
 
 
 def count_selected(db: Session, dataset: Dataset, body: NewCuration) -> tuple[int, int]:
-    """With the last of their ids. It may take a while, and so is done before any lock is taken."""
+    """Returns the number of selected items and their highest id.
+
+    That may take a while, so it is done before any lock is taken.
+    """
     if (body.items is None) == (body.filter is None):
         raise InvalidError("Give either `items` or `filter`. An empty filter selects all.")
     totals = select(func.count(Item.id), func.coalesce(func.max(Item.id), 0))
@@ -106,7 +109,10 @@ def view_curation(db: Session, curation: Curation) -> CurationView:
 
 
 def _check_shares(deal: Deal) -> None:
-    """Not in the schema, which also reads the curations that are stored. Thirds may be 33."""
+    """Accepts 99%, for thirds.
+
+    The schema cannot check this, since stored curations may break the rule.
+    """
     total = deal.train + deal.val + deal.test
     if total > _LARGEST_RATIO and not 99 <= total <= 100.5:
         raise InvalidError(f"The shares add up to {total:g}%. Make them add up to 100%.")
@@ -124,7 +130,7 @@ def _add(
 
 
 def _lock_and_require_idle(db: Session, dataset: Dataset) -> None:
-    """Two at once would each win some of their items."""
+    """Allows one curation at a time. Two would each overwrite the other on some items."""
     db.refresh(dataset, with_for_update={"key_share": True})
     busy = select(Curation.id).filter_by(dataset_id=dataset.id)
     if db.scalar(busy.where(Curation.state.in_(["running", "undoing"])).limit(1)):

@@ -1,4 +1,4 @@
-"""The plan of a seeded split."""
+"""Plans a random split into train, val and test, by shares and a seed."""
 
 from collections import Counter, defaultdict
 from typing import Any, get_args
@@ -19,7 +19,10 @@ from midrib.server.store.tables import Curation, Item, Target
 def plan_auto_split(
     job: JobRun[Any], curation: Curation, action: Deal
 ) -> tuple[CurationPlan, list[str]]:
-    """With notes. An item follows a duplicate outside the selection that has a split."""
+    """Returns the plan and its notes.
+
+    If an item has a duplicate outside the selection, it gets that duplicate's split.
+    """
     labels = defaultdict[int, set[str]](set)
     of_items = select(Item.id, func.coalesce(Target.label, LABEL_WITHOUT_TARGETS))
     of_items = of_items.outerjoin(Target, IS_CURRENT_TARGET)

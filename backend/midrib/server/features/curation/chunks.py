@@ -1,6 +1,6 @@
-"""A curation is planned in full, and then applied or undone a chunk at a time.
+"""Stores a curation's plan, and applies or undoes it a chunk of items at a time.
 
-A chunk is marked in the transaction that applies it, so a job that was killed goes on from there.
+A chunk is marked in the transaction that applies it, so a job that was killed resumes there.
 """
 
 from collections.abc import Mapping
@@ -115,7 +115,7 @@ def advance(db: Session, curation: Curation, chunk: CurationChunk | None) -> Non
 def _apply(
     db: Session, chunk: CurationChunk, present: dict[str, dict[str, Any]]
 ) -> dict[str, dict[str, Any]]:
-    """Returns what the items that it has changed had before."""
+    """Applies the chunk, and returns the earlier values of the items that it has changed."""
     before = {
         item_key: {name: values[name] for name in chunk.after[item_key]}
         for item_key, values in present.items()

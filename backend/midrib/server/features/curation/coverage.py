@@ -1,4 +1,4 @@
-"""Warns where a split leaves a label out, since nothing is then learned or scored of that class."""
+"""Warns when a split lacks a label, since that class then cannot be learned or scored."""
 
 from collections import defaultdict
 from typing import get_args
@@ -24,7 +24,7 @@ _MOST_NAMED = 10
 
 
 def missing_label_notes(db: Session, curation: Curation) -> list[str]:
-    """For each split that is in use, or that the curation gave a share."""
+    """Checks each split that has items, or that the curation gave a share."""
     action = read_action(curation)
     if not isinstance(action, Deal | SetSplit | FromSheet):
         return []

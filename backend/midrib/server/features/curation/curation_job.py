@@ -1,4 +1,4 @@
-"""The curation job: it plans an action on many items and applies it, or undoes it."""
+"""The curation job plans an action on many items and applies it, or undoes it."""
 
 from sqlalchemy.orm import Session, undefer
 

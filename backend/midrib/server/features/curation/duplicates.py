@@ -1,4 +1,4 @@
-"""Which of a dataset's items have the same picture, or nearly."""
+"""Groups a dataset's items whose pictures are the same, or nearly so."""
 
 from base64 import b64decode, b64encode
 from typing import Any, NamedTuple
@@ -41,7 +41,7 @@ def group_items_by_picture(job: JobRun[Any], dataset_id: int) -> list[GroupedIte
             else MIN_SHAPE_SIMILARITY
         )
         rows = execute_core(db, found.where(Item.dataset_id == dataset_id).order_by(Item.id)).all()
-    # An item is compared by way of the first that has the same file.
+    # Items that have the same file share the fingerprint of the first of them.
     firsts = {row.files["picture"]: row for row in reversed(rows)}
     cells = {row.id: b64decode(row.cells) for row in firsts.values() if row.cells is not None}
     new = [row for row in firsts.values() if row.cells is None]

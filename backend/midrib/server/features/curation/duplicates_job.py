@@ -1,4 +1,4 @@
-"""The duplicates job: the groups of items whose pictures are alike."""
+"""The duplicates job reports the groups of items whose pictures are alike."""
 
 from collections import defaultdict
 

@@ -1,4 +1,4 @@
-"""The plan of a CSV of labels and splits."""
+"""Plans a curation from a CSV of labels and splits."""
 
 from collections import defaultdict
 from typing import Any
@@ -22,7 +22,7 @@ _CsvField = tuple[int, str, int | None]  # an item, `label` or `split`, and perh
 
 
 def plan_from_csv(site: Site, dataset_id: int, digest: str) -> tuple[CurationPlan, list[str]]:
-    """With a note on each row that is left out."""
+    """Returns the plan, and a note on each row that is left out."""
     if len(data := site.storage.read_range(digest, 0, MAX_CSV_BYTES + 1)) > MAX_CSV_BYTES:
         raise InputError(f"It is over the limit of {MAX_CSV_BYTES >> 20} MB for a CSV.")
     rows, labels = read_label_table(data), defaultdict[int, list[str]](list)
@@ -59,7 +59,10 @@ def plan_from_csv(site: Site, dataset_id: int, digest: str) -> tuple[CurationPla
 def _read_values(
     rows: list[LabelRow], names: NameMatcher, labels: dict[int, list[str]]
 ) -> tuple[dict[_CsvField, str], list[tuple[int, str]]]:
-    """What the rows say, and the faults by row. Rows that contradict each other say nothing."""
+    """Returns the values to set, and each faulty row's error.
+
+    Contradicting rows are all left out.
+    """
     faults, cells_of = dict[int, str](), dict[int, dict[_CsvField, str]]()
     first_rows = defaultdict[_CsvField, dict[str, int]](dict)  # by the value that they give
     for row in rows:

@@ -1,3 +1,5 @@
+"""The routes for curations and duplicates."""
+
 from functools import partial
 
 from fastapi import APIRouter, Request
@@ -21,14 +23,15 @@ router = APIRouter(prefix="/datasets/{dataset_id}", tags=["curation"])
 
 @router.post("/curations", status_code=202)
 def create_curation(dataset_id: PathId, body: NewCuration, caller: Caller) -> CurationView:
-    """One action on a selection of items. Up to 200 are done by the time of the reply."""
+    """Applies one action to a selection of items. Up to 200 items are done before the reply."""
     with caller.reading() as (db, user):
         counted = actions.count_selected(db, managed_dataset(db, user, dataset_id), body)
     with caller.writing() as (db, user):
         curation = actions.start(db, managed_dataset(db, user, dataset_id), body, *counted)
         view = actions.view_curation(db, curation)
     if view.state == "done":
-        with caller.reading() as (db, _):  # it reads every label, so it must not hold up writers
+        # This reads every label, so it is kept out of the writing transaction.
+        with caller.reading() as (db, _):
             view.notes = missing_label_notes(db, curation)
     if view.notes:
         with caller.writing() as (db, _):
@@ -38,7 +41,7 @@ def create_curation(dataset_id: PathId, body: NewCuration, caller: Caller) -> Cu
 
 @router.post("/curations/sheet", **upload_route_options(Schema))
 async def curate_from_sheet(dataset_id: PathId, caller: Caller, request: Request) -> CurationView:
-    """Takes a CSV with the columns `name`, and `label` or `split`."""
+    """Sets labels and splits from a CSV with the columns `name`, and `label` or `split`."""
     authorize = partial(managed_dataset, dataset_id=dataset_id)
     files, _ = await receive_files(request, caller, authorize, Schema)
     if len(files) > 1:
@@ -56,7 +59,7 @@ async def curate_from_sheet(dataset_id: PathId, caller: Caller, request: Request
 def list_curations(
     dataset_id: PathId, caller: Caller, offset: Count = 0, limit: PageSize = 20
 ) -> list[CurationView]:
-    """A page of them, newest first."""
+    """Lists a page of the dataset's curations, newest first."""
     with caller.reading() as (db, user):
         of_dataset = select(Curation).filter_by(dataset_id=managed_dataset(db, user, dataset_id).id)
         latest = db.scalars(
@@ -67,7 +70,7 @@ def list_curations(
 
 @router.post("/curations/{curation_id}/undo", status_code=202)
 def undo_curation(dataset_id: PathId, curation_id: PathId, caller: Caller) -> CurationView:
-    """What an item was given since stays. Curations can be undone in any order."""
+    """Undoes a curation, in any order. Values that an item was given since then stay."""
     with caller.writing() as (db, user):
         curation = actions.undo(db, managed_dataset(db, user, dataset_id), curation_id)
         return actions.view_curation(db, curation)
@@ -82,6 +85,6 @@ def find_duplicates(dataset_id: PathId, caller: Caller) -> DuplicatesReport:
 
 @router.get("/duplicates")
 def read_duplicates(dataset_id: PathId, caller: Caller) -> DuplicatesReport | None:
-    """Those that the last search found."""
+    """Returns the duplicates that the last search found."""
     with caller.reading() as (db, user):
         return DUPLICATES.latest(db, managed_dataset(db, user, dataset_id).id)

@@ -1,3 +1,5 @@
+"""The requests and replies of curations and duplicates."""
+
 from datetime import datetime
 from typing import Annotated, Literal, Self
 
@@ -19,7 +21,9 @@ _Weight = Annotated[float, Field(ge=0, le=100)]
 
 class SetLabel(Schema):
     kind: Literal["label"]
-    label: ItemLabel | None = Field(description="For each target. Null gives them their own again.")
+    label: ItemLabel | None = Field(
+        description="For every target. Null restores their imported labels."
+    )
 
 
 class SetSplit(Schema):
@@ -94,10 +98,10 @@ class CurationView(Schema):
     action: Action
     state: CurationState
     failure: str | None
-    progress: float = Field(default=0, description="From 0 to 1, while a job is at it.")
-    total: int | None = Field(description="Its items, once they are known.")
-    changed: int = Field(description="Those that it has changed, less those changed back.")
-    kept: int = Field(description="Once undone: its items that keep what they were given since.")
+    progress: float = Field(default=0, description="From 0 to 1, while its job runs.")
+    total: int | None = Field(description="The number of its items, once that is known.")
+    changed: int = Field(description="The items that it changed, less those changed back.")
+    kept: int = Field(description="After an undo, the items that keep a later value.")
     notes: list[str]
 
     @computed_field(description="Those of the notes that warn that a split lacks a label.")  # type: ignore[prop-decorator]
@@ -123,7 +127,7 @@ class Duplicates(Schema):
     group_count: int
     item_count: int
     parted_count: int
-    groups: list[DuplicateGroup] = Field(description="The first 500, those that are parted first.")
+    groups: list[DuplicateGroup] = Field(description="The first 500, with the parted ones first.")
 
 
 class DuplicatesReport(ReportView[Duplicates]):

@@ -1,7 +1,7 @@
-"""Undoing a curation leaves its items as if it had never happened, whatever came after it.
+"""Undoes a curation, so that its items are as if it had never happened.
 
-Where a later curation has set the same value of an item, that value stays. The later one then
-takes over what this one had replaced, so that undoing both, in either order, brings that back.
+If a later curation has set the same value of an item, that value stays. The later curation then
+remembers what the undone one had replaced. So undoing both, in either order, restores that.
 """
 
 from collections.abc import Iterator, Mapping
@@ -19,7 +19,7 @@ _TARGET_LABELS = "target_labels"
 
 
 class _UndoField(NamedTuple):
-    """What is undone on its own: a column, or one target's label."""
+    """The smallest thing that is undone: a column, or one target's label."""
 
     column: str
     target: str | None = None
@@ -41,13 +41,13 @@ class _LaterChunk(NamedTuple):
     before: dict[str, ItemValues]  # a copy of the chunk's, to change
 
     def before_of(self, item: str) -> ItemValues:
-        """A chunk records nothing of an item that had its values already."""
+        """The item's earlier values. A chunk records none for an item that it did not change."""
         return self.before.get(item, self.chunk.after[item])
 
     def sets(self, item: str, cell: _UndoField) -> bool:
         if cell.column not in (after := self.chunk.after.get(item, {})):
             return False
-        # A sheet that labels one target carries the others' labels along.
+        # A CSV that labels one target also stores the other targets' labels, unchanged.
         is_whole = cell.target is None or "given_label" in after
         return is_whole or cell.read(self.before_of(item)) != cell.read(after)
 
@@ -55,7 +55,7 @@ class _LaterChunk(NamedTuple):
 def undo_chunk(
     db: Session, curation: Curation, chunk: CurationChunk, present: Mapping[str, ItemValues]
 ) -> int:
-    """Returns how many of its items keep a value that they were given since."""
+    """Undoes a chunk. Returns how many of its items keep a value that they were given since."""
     later, changes, kept = list(_later_chunks(db, curation, chunk)), {}, set()
     for item, before in (chunk.before or {}).items():
         if (values := present.get(item)) is None:
@@ -85,7 +85,7 @@ def undo_chunk(
 
 
 def _later_chunks(db: Session, curation: Curation, chunk: CurationChunk) -> Iterator[_LaterChunk]:
-    """Those that may have some of its items, in the order in which they were applied."""
+    """The applied chunks of later curations that may overlap this one, oldest first."""
     found = select(Curation, CurationChunk).join(CurationChunk).order_by(Curation.id)
     for later, its_chunk in db.execute(
         found.where(

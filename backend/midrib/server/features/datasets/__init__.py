@@ -1,1 +1,1 @@
-"""A dataset's settings, guidelines and progress."""
+"""A dataset's settings, progress and dashboard, and deleting it."""

@@ -1,3 +1,5 @@
+"""Creates, changes, shows and deletes datasets."""
+
 from collections.abc import Iterator
 from dataclasses import fields
 from typing import get_args
@@ -74,7 +76,7 @@ def change_dataset(db: Session, dataset: Dataset, change: DatasetChange) -> None
     changed = _differences(dataset, change)
     if changed.get("pixel_size", True) is None:
         changed["unit"] = "px"
-    # A colleague who has made the very same change loses nothing.
+    # If a colleague has made the very same change, there is no conflict.
     agreed = change.model_fields_set - changed.keys()
     if change.as_read and (stale := _differences(dataset, change.as_read).keys() - agreed):
         names = ", ".join(sorted(name.replace("_", " ") for name in stale))
@@ -121,13 +123,13 @@ def _labels_in_use(db: Session, dataset_id: int) -> Iterator[str]:
 
 
 def _check_dependent_settings(dataset: Dataset) -> None:
-    """The settings that depend on each other."""
+    """Checks the settings that depend on each other, and switches learning off for a network."""
     parse_scale(dataset.pixel_size, dataset.unit)
     if dataset.labels and dataset.structure == "shape":
         raise InvalidError("Labels are for strands, so they need the structure network or tree.")
     if len({label.casefold() for label in dataset.labels}) < len(dataset.labels):
         raise InvalidError("A label is listed twice.")
-    dataset.learns &= dataset.structure == "shape"  # a network opens with every twig
+    dataset.learns &= dataset.structure == "shape"  # a network's suggestion keeps every branch
 
 
 def _differences(dataset: Dataset, settings: ChangeableSettings) -> dict[str, object]:
@@ -154,7 +156,10 @@ def view_dataset(db: Session, membership: Membership) -> DatasetView:
 
 
 def progress_for(db: Session, membership: Membership) -> Progress:
-    """An answer to hidden gold moves none of the counts of votes, which would give it away."""
+    """Hides the counts of votes from someone who gets hidden gold.
+
+    An answer to gold changes none of them, which would give it away.
+    """
     progress = count_progress(db, membership.dataset_id)
     if membership.gets_hidden_gold:
         progress.submissions = progress.votes_missing = progress.deciding = progress.final = 0
@@ -162,11 +167,13 @@ def progress_for(db: Session, membership: Membership) -> Progress:
 
 
 def count_progress(db: Session, dataset_id: int) -> Progress:
-    # First, so that what a sweep finishes meanwhile is in the totals.
-    done, swept = dataset_refresh.SETTLING.progress(db, dataset_id)
+    # Read this first, so that the totals include whatever the job finishes meanwhile.
+    done, to_refresh = dataset_refresh.SETTLING.progress(db, dataset_id)
     totals = counters.totals(db, dataset_id)
     items = sum(totals[state] for state in get_args(ItemState)) - totals["aside"]
-    totals["deciding"] = min(totals["deciding"] + (max(swept - done, 1) if swept else 0), items)
+    totals["deciding"] = min(
+        totals["deciding"] + (max(to_refresh - done, 1) if to_refresh else 0), items
+    )
     return Progress.model_validate(totals | {"items": items, "submissions": totals["votes"]})
 
 

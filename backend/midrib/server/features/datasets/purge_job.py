@@ -1,4 +1,4 @@
-"""The purge job: a dataset's rows are deleted, and then its files are swept."""
+"""The purge job deletes a dataset's rows, and then starts a sweep for its files."""
 
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session

@@ -1,3 +1,5 @@
+"""The routes for datasets."""
+
 from typing import Annotated
 
 from fastapi import APIRouter, Query
@@ -25,7 +27,7 @@ def create_dataset(body: NewDataset, caller: Caller) -> DatasetView:
 @router.get("/datasets")
 def list_datasets(
     caller: Caller,
-    deleted: Annotated[bool, Query(description="Those that the caller can restore.")] = False,
+    deleted: Annotated[bool, Query(description="List those in the bin instead.")] = False,
 ) -> list[DatasetView]:
     with caller.reading() as (db, user):
         memberships = permissions.list_memberships(db, user, deleted=deleted)
@@ -42,7 +44,7 @@ def read_dataset(dataset_id: PathId, caller: Caller) -> DatasetView:
 
 @router.patch("/datasets/{dataset_id}", status_code=204)
 def change_dataset(dataset_id: PathId, body: DatasetChange, caller: Caller) -> None:
-    """The settings on votes also apply to the items that have a decision."""
+    """Changes settings. Those about votes also apply to the items that already have a decision."""
     with caller.writing() as (db, user):
         actions.change_dataset(db, permissions.managed_dataset(db, user, dataset_id), body)
 

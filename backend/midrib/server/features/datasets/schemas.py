@@ -1,3 +1,5 @@
+"""The requests and replies of datasets."""
+
 from datetime import datetime
 
 from pydantic import Field
@@ -37,7 +39,7 @@ class ChangeableSettings(Schema):
 
 
 class DatasetChange(ChangeableSettings):
-    """What is left out stays as it is."""
+    """A field that is left out stays as it is."""
 
     as_read: ChangeableSettings | None = Field(
         default=None,
@@ -47,9 +49,7 @@ class DatasetChange(ChangeableSettings):
 
 
 class Progress(Schema):
-    items: int = Field(
-        default=0, description="Those that are set aside are in no count but `aside`."
-    )
+    items: int = Field(default=0, description="Items that are set aside count only in `aside`.")
     aside: int = 0
     targets: int = 0
     without_targets: int = Field(default=0, description="Items that need no vote.")
@@ -77,11 +77,11 @@ class Moment(Schema):
     at: datetime
     votes: int
     final: int
-    edits: float | None = Field(description="The mean, of the votes since the moment before.")
+    edits: float | None = Field(description="The mean edits of a vote since the previous time.")
 
 
 class Histogram(Schema):
-    """Over final items. It starts at 0, and its last bin has no upper end."""
+    """A histogram over the final items. It starts at 0, and its last bin has no upper end."""
 
     width: float
     counts: list[int]
@@ -100,7 +100,7 @@ class Dashboard(Schema):
     to_review: int
     reviewed: int
     gold: int
-    gold_as_opened: int = Field(description="Gold that is what the editor opens with.")
+    gold_as_opened: int = Field(description="Gold items whose GT equals the suggestion.")
     votes_missing: int
     seconds_remaining: float | None = Field(
         description="For the items that are not stuck, at the pace of the last seven days."

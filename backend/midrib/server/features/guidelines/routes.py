@@ -1,3 +1,5 @@
+"""The routes for the pictures in a dataset's guidelines, and for marking them as read."""
+
 from typing import Annotated
 
 from fastapi import APIRouter, Body, Response

@@ -1,3 +1,5 @@
+"""Makes invites, and lets people join a dataset by them."""
+
 import re
 from datetime import timedelta
 
@@ -56,7 +58,11 @@ def valid_invites() -> Select[Invite]:
 
 
 def find_valid_invite(site: Site, address: str, code: str) -> Invite:
-    """A right code is always taken: it cannot be guessed, and a classroom shares an address."""
+    """Finds the invite, or counts a failed attempt.
+
+    A right code works even from an address that is over its limit, since a code cannot be guessed
+    and a classroom shares an address.
+    """
     limits = rate_limits.invite_limits(address)
     with site.read() as db:
         if invite := db.scalar(valid_invites().where(Invite.digest == digest_of(code))):
@@ -68,7 +74,10 @@ def find_valid_invite(site: Site, address: str, code: str) -> Invite:
 
 
 def join(db: Session, invite: Invite, user_id: int, body: Joining) -> None:
-    """Taking the same invite again, or an older one, uses nothing up and changes no terms."""
+    """Makes someone a member on the invite's terms.
+
+    Taking the same invite again, or an older one, uses no place and changes no terms.
+    """
     db.execute(for_update(select(User.id).filter_by(id=user_id)))
     this_member = select(Member).filter_by(dataset_id=invite.dataset_id, user_id=user_id)
     earlier = db.scalar(for_update(this_member))
@@ -76,7 +85,7 @@ def join(db: Session, invite: Invite, user_id: int, body: Joining) -> None:
         code = completion_sentence(earlier, earlier.outcome or "excluded")
         raise ForbiddenError(f"You were removed after this link was made. Ask for a new one.{code}")
     if earlier:
-        record_outcome_of(db, earlier)  # before new terms replace those that it was earned on
+        record_outcome_of(db, earlier)  # before new terms replace those that earned it
     is_new = earlier is None or earlier.removed_at or is_new_round(earlier, invite)
     is_promotion = earlier and earlier.role != invite.role == "manager"
     if earlier and is_promotion and not is_new and invite.id in earlier.taken_invites:
@@ -99,7 +108,7 @@ def join(db: Session, invite: Invite, user_id: int, body: Joining) -> None:
 
 
 def accept_invite(site: Site, address: str, code: str, body: Acceptance) -> str:
-    """Join with a new account, or with an existing one and its password. Returns a token."""
+    """Joins with a new account, or with an existing one and its password. Returns a token."""
     invite, username = find_valid_invite(site, address, code), body.username
     with site.read() as db:
         user = find_user(db, username)
@@ -115,14 +124,18 @@ def accept_invite(site: Site, address: str, code: str, body: Acceptance) -> str:
 
 
 def is_new_round(member: Member, invite: Invite) -> bool:
-    """An older invite counts only for its code, or it would be a way round a newer one's cap."""
+    """Whether the invite gives the member new terms.
+
+    An older invite does so only if it is paid and their last round is over. Otherwise it would be a
+    way round a newer one's cap.
+    """
     if member.role != invite.role or invite.id in member.taken_invites:
         return False
     return member.invite_id < invite.id or (is_paid(invite) and member.outcome is not None)
 
 
 def member_with_id(db: Session, dataset_id: int, participant: str) -> Member | None:
-    """Also one whose account gave that ID only to another dataset."""
+    """The member with that participant ID, even if they gave the ID only to another dataset."""
     key = username_key(participant)
     members = select(Member).filter_by(dataset_id=dataset_id)
     accounts_with_id = select(Member.user_id).filter_by(participant_key=key)
@@ -156,12 +169,12 @@ def _set_participant_id(db: Session, invite: Invite, member: Member, participant
 
 
 def _refuse_second_account(db: Session, invite: Invite, member: Member) -> None:
-    """No ID of this account has, or had, another account in the dataset."""
+    """Refuses an account if one of its IDs has, or had, another account in the dataset."""
     keys = select(Member.participant_key).filter_by(user_id=member.user_id).distinct()
     for key in filter(None, db.scalars(keys).all()):
         if member_with_id(db, member.dataset_id, key) not in (None, member):
             raise started_error()
-        # After that check, so that an erasure which ends between the two is seen by one of them.
+        # This comes second, so that one of the two checks sees an erasure that ends between them.
         refuse_if_erased(db, invite, key)
 
 

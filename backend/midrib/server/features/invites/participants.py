@@ -1,4 +1,7 @@
-"""How someone with a platform's ID and no password gets in. The ID is no secret."""
+"""Lets in participants, who have an ID from a platform such as Prolific and no password.
+
+The ID is not secret, so it never opens an existing account in full.
+"""
 
 import secrets
 
@@ -21,7 +24,7 @@ _TOKEN_NAME = "From an invite"
 
 
 def participate(site: Site, address: str, code: str, body: Participation) -> str:
-    """Returns a token: of a new account, or one that is limited to a follow-up's new work."""
+    """Returns a token for a new account, or one that is limited to a follow-up's new work."""
     invite, key = actions.find_valid_invite(site, address, code), username_key(body.participant)
     start_secret = body.start_key and f"{body.start_key} {invite.id} {key}"
     with site.write() as db:
@@ -44,7 +47,10 @@ def participate(site: Site, address: str, code: str, body: Participation) -> str
 
 
 def issue_return_token(db: Session, dataset: Dataset, member_id: int, maker_id: int) -> str:
-    """If the account is in other datasets too, the link opens only this one."""
+    """Makes a sign-in link's token.
+
+    If the account is in other datasets too, it opens only this one.
+    """
     member = db.get(Member, member_id)
     if member is None or member.dataset_id != dataset.id:
         raise NotFoundError("The dataset has no such member.")
@@ -80,7 +86,7 @@ def closed_datasets(db: Session, user: Identity) -> list[ClosedDataset]:
 
 
 def _repeat_start(db: Session, start_secret: str) -> str | None:
-    """The answer to their first request may have been lost, and its token with it."""
+    """Issues a new token if this start was made before, since its reply may have been lost."""
     found = select(Token).filter_by(digest=digest_of(start_secret), kind="start")
     if (start := db.scalar(found.where(Token.expires_at > now()))) is None:
         return None
@@ -93,7 +99,7 @@ def _repeat_start(db: Session, start_secret: str) -> str | None:
 
 
 def _follow_up_account(db: Session, invite: Invite, member: Member) -> User:
-    """Only for an invite that they have not taken, and only once their last round is over."""
+    """The member's account, if the invite is new to them and their last round is over."""
     user = db.scalars(for_update(select(User).filter_by(id=member.user_id))).one()
     db.refresh(member, with_for_update={"key_share": True})
     if user.is_erased or user.is_admin or member.role != "annotator":

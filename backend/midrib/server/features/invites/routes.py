@@ -1,3 +1,5 @@
+"""The routes for making invites and for joining by them."""
+
 from fastapi import APIRouter, Request
 from sqlalchemy import delete
 
@@ -28,7 +30,10 @@ router = APIRouter(tags=["invites"])
 def create_invite(
     dataset_id: PathId, body: NewInvite, caller: Caller, request: Request
 ) -> InviteLink:
-    """People join by the link until it expires or is used up. It may end in `?participant=ID`."""
+    """Makes a link by which people join, until it expires or is full.
+
+    The link may be given the ending `?participant=ID`.
+    """
     with caller.writing() as (db, user):
         dataset = managed_dataset(db, user, dataset_id)
         code, invite = actions.create_invite(db, dataset, user.id, body)
@@ -38,7 +43,7 @@ def create_invite(
 
 @router.get("/datasets/{dataset_id}/invites")
 def list_invites(dataset_id: PathId, caller: Caller) -> list[InviteSummary]:
-    """Those that still work. Their codes are not stored."""
+    """Lists the invites that still work. Their codes are not stored, so they are not shown."""
     with caller.reading() as (db, user):
         of_dataset = actions.valid_invites().where(
             Dataset.id == managed_dataset(db, user, dataset_id).id
@@ -59,7 +64,7 @@ def revoke_invite(dataset_id: PathId, invite_id: PathId, caller: Caller) -> None
 def create_return_link(
     dataset_id: PathId, member_id: PathId, caller: Caller, request: Request
 ) -> ResetLink:
-    """Signs in, once and within a day, a participant who has lost their browser's sign-in."""
+    """Makes a sign-in link for a participant who has lost theirs. It works once, within a day."""
     with caller.writing() as (db, user):
         secret = participants.issue_return_token(
             db, managed_dataset(db, user, dataset_id), member_id, user.id
@@ -69,7 +74,7 @@ def create_return_link(
 
 @router.get("/me/closed-datasets")
 def list_closed_datasets(caller: Caller) -> list[ClosedDataset]:
-    """The caller's completion codes for datasets that they can no longer open."""
+    """Lists the caller's completion codes for datasets that they can no longer open."""
     with caller.reading() as (db, user):
         return participants.closed_datasets(db, user)
 
@@ -93,7 +98,7 @@ def read_invite(code: str, site: CurrentSite, address: ClientAddress) -> InviteV
 def accept_invite(
     code: str, body: Acceptance, site: CurrentSite, address: ClientAddress
 ) -> TokenBody:
-    """Joins with a new account, or with an existing one if the password is its own."""
+    """Joins with a new account, or with an existing one and its password."""
     return TokenBody(token=actions.accept_invite(site, address, code, body))
 
 
@@ -101,9 +106,9 @@ def accept_invite(
 def participate(
     code: str, body: Participation, site: CurrentSite, address: ClientAddress
 ) -> TokenBody:
-    """Joins with a new account that has no password. An ID can do so once in a dataset.
+    """Joins with a new account that has no password. Each ID can do so once in a dataset.
 
-    With a further invite to that dataset, it gets a sign-in that is limited to the new work.
+    With a further invite to that dataset, the ID gets a sign-in that is limited to the new work.
     """
     return TokenBody(token=participants.participate(site, address, code, body))
 
@@ -112,8 +117,9 @@ def participate(
 def join_as_caller(
     code: str, caller: Caller, address: ClientAddress, body: Joining | None = None
 ) -> None:
+    """Joins with the account that is signed in."""
     with caller.reading():
-        pass  # a stranger's guesses at codes are not even counted
+        pass  # authenticate first, so that a stranger cannot try codes here
     invite = actions.find_valid_invite(caller.site, address, code)
     with caller.writing() as (db, user):
         if user.only_dataset and (user.only_dataset, "annotator") != (
@@ -122,6 +128,7 @@ def join_as_caller(
         ):
             raise ForbiddenError("This sign-in is only for your work in one dataset.", "limited")
         actions.join(db, invite, user.id, body or Joining())
-        if user.only_dataset is None:  # the account's owner is here, so an ID alone is not enough
+        # The account's owner has taken over, so end the sign-ins that were made with the ID alone.
+        if user.only_dataset is None:
             by_id = delete(Token).filter_by(user_id=user.id, dataset_id=invite.dataset_id)
             db.execute(by_id.where(Token.since.is_not(None)))

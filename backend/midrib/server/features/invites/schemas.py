@@ -13,13 +13,14 @@ from midrib.server.store.tables import EarlyOutcome, MemberRole
 
 class InviteTerms(Schema):
     role: MemberRole = "annotator"
-    max_uses: Count | None = Field(default=None, ge=1, description="The people that it admits.")
-    cap: Count | None = Field(default=None, ge=1, description="The items that each of them does.")
+    max_uses: Count | None = Field(default=None, ge=1, description="How many people it admits.")
+    cap: Count | None = Field(default=None, ge=1, description="How many items each does.")
     consent: Prose = Field(default="", description="Markdown that they must agree to.")
     completion_code: Name | None = Field(default=None, description="Shown once they finish.")
-    completion_url: WebAddress | None = Field(default=None, description="Likewise.")
+    completion_url: WebAddress | None = Field(default=None, description="Likewise, a link.")
     outcome_codes: dict[EarlyOutcome, Name] = Field(
-        default_factory=dict, description="For those who do not finish. Each has a default."
+        default_factory=dict,
+        description="The codes of those who do not finish. Each has a default.",
     )
 
 
@@ -30,7 +31,7 @@ class NewInvite(InviteTerms):
 class InviteSummary(InviteTerms):
     id: int
     uses: int = Field(description="The places that are taken.")
-    created_by: str | None = Field(description="Their name. Null if an earlier version made it.")
+    created_by: str | None = Field(description="The name of its maker, if that was recorded.")
     created_at: datetime
     expires_at: datetime
 
@@ -47,14 +48,14 @@ class InviteView(Schema):
     role: MemberRole
     cap: int | None
     consent: str
-    is_full: bool = Field(description="It admits only those who have taken it before.")
+    is_full: bool = Field(description="If so, it admits only those who have taken it before.")
     is_paid: bool = Field(description="It has a completion code or address.")
     if_full: Completion | None = Field(description="For someone who finds no place.")
     if_declined: Completion | None = Field(description="For someone who does not agree.")
 
 
 class Agreement(Schema):
-    agrees: bool = Field(default=False, description="To the invite's `consent`, if it has one.")
+    agrees: bool = Field(default=False, description="Whether they agree to the invite's `consent`.")
 
 
 class Acceptance(Credentials, Agreement):
@@ -71,11 +72,11 @@ class Participation(Agreement):
 
 
 class Joining(Agreement):
-    participant: Name | None = Field(default=None, description="If a platform sent them.")
+    participant: Name | None = Field(default=None, description="Their ID, if a platform sent them.")
 
 
 class ClosedDataset(Schema):
-    """One that a paid participant can no longer open."""
+    """A dataset that a paid participant can no longer open."""
 
     id: int
     name: str

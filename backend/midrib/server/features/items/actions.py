@@ -1,4 +1,4 @@
-"""A manager's changes to what an item's shape is made from."""
+"""A manager's changes to an item's scale, and to how its shapes are prepared."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -30,12 +30,12 @@ from midrib.server.store.tables import (
 
 
 def prepare_again(db: Session, item: Item, settings: Preparation) -> None:
-    """Also the way to retry. A shape that comes out the same keeps all that it has."""
+    """Prepares an item again, or retries a failed one. An unchanged shape keeps its votes."""
     _prepare(settings, db, [item.id], is_urgent=True)
 
 
 def prepare_dataset_again(site: Site, dataset_id: int, settings: Preparation) -> None:
-    """Spares every item that has a vote, a review or a pick. It also holds for later uploads."""
+    """Applies the settings to later uploads, and to items that have no vote, review or pick."""
     with site.write() as db:
         dataset = db.get_one(Dataset, dataset_id)
         dataset.holes = settings.holes or dataset.holes
@@ -108,7 +108,8 @@ def _prepare(
 ) -> None:
     is_listed = Item.id.in_(item_ids)
     if changes := settings.model_dump(exclude_none=True):
-        # An older item keeps its cleaning while a shape that it made has work to return to.
+        # An item that was cleaned by area alone goes on that way if anyone has worked on it. Its
+        # earlier shape can then come back, with its votes.
         if settings.holes:
             unworked = is_listed & ~exists().where(Task.item_id == Item.id)
             execute_core(

@@ -1,3 +1,5 @@
+"""The routes that list items, show one, and change its shapes and targets."""
+
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
@@ -53,7 +55,7 @@ def count_items(
 
 @router.get("/datasets/{dataset_id}/labels")
 def list_labels(dataset_id: PathId, caller: Caller) -> list[LabelCount]:
-    """Those of its targets, 1,000 at most. The empty one stands for no label."""
+    """Lists up to 1,000 labels of the dataset's targets. The empty one stands for no label."""
     with caller.reading() as (db, user):
         return views.count_labels(db, viewable_dataset(db, user, dataset_id))
 
@@ -62,9 +64,9 @@ def list_labels(dataset_id: PathId, caller: Caller) -> list[LabelCount]:
 def read_review_queue(
     dataset_id: PathId, caller: Caller, offset: Count = 0, limit: PageSize = 24
 ) -> ReviewQueue:
-    """Flagged items, then the decided ones that nobody has reviewed, least agreement first.
+    """Lists the flagged items, then the decided but unreviewed ones, least agreement first.
 
-    Before them all come those for which the caller has a `held_edit`.
+    Items for which the caller has a `held_edit` come before them all.
     """
     with caller.reading() as (db, user):
         dataset = viewable_dataset(db, user, dataset_id)
@@ -73,21 +75,21 @@ def read_review_queue(
 
 @router.get("/items/{item_id}")
 def read_item(item_id: PathId, caller: Caller) -> ItemView:
-    """With each target's votes and decisions."""
+    """Returns an item, with each target's votes and decisions."""
     with caller.reading() as (db, user):
         return views.view_item(db, caller.site.storage, viewable_item(db, user, item_id), user.id)
 
 
 @router.get("/items/{item_id}/sketches")
 def read_sketches(item_id: PathId, caller: Caller) -> list[Sketch]:
-    """A light drawing of each target."""
+    """Returns a light drawing of each of the item's targets."""
     with caller.reading() as (db, user):
         return views.sketches_of(db, viewable_item(db, user, item_id))
 
 
 @router.get("/items/{item_id}/picture", response_class=Response)
 def read_item_picture(item_id: PathId, caller: Caller) -> Response:
-    """Upright, as PNG or JPEG."""
+    """Returns the item's picture, turned upright, as PNG or JPEG."""
     with caller.reading() as (db, user):
         item = viewable_item(db, user, item_id)
     if item.picture is None:
@@ -104,7 +106,7 @@ def set_scale(item_id: PathId, body: NewItemScale, caller: Caller) -> None:
 
 @router.get("/items/{item_id}/preview", response_class=Response)
 def read_preview(item_id: PathId, caller: Caller) -> Response:
-    """A small JPEG of a photograph."""
+    """Returns a small JPEG of the item's photograph."""
     with caller.reading() as (db, user):
         digest = viewable_item(db, user, item_id).preview
     if digest is None:
@@ -114,7 +116,7 @@ def read_preview(item_id: PathId, caller: Caller) -> Response:
 
 @router.post("/datasets/{dataset_id}/prepare", status_code=204)
 def prepare_dataset(dataset_id: PathId, body: Preparation, caller: Caller) -> None:
-    """Cleans every item that has no vote or review yet another way."""
+    """Cleans the shapes with other settings, for every item that has no vote or review yet."""
     with caller.reading() as (db, user):
         managed_dataset(db, user, dataset_id)
     actions.prepare_dataset_again(caller.site, dataset_id, body)
@@ -124,7 +126,7 @@ def prepare_dataset(dataset_id: PathId, body: Preparation, caller: Caller) -> No
 def prepare_item(
     item_id: PathId, body: Preparation, caller: Caller, version: VersionSeen = None
 ) -> None:
-    """Retries a failed item, or cleans one another way. A changed shape needs new votes."""
+    """Retries a failed item, or cleans it with other settings. A changed shape needs new votes."""
     with caller.writing() as (db, user):
         actions.prepare_again(db, lock_managed_item(db, user, item_id, version), body)
 
@@ -142,7 +144,7 @@ def repair_item(
 def mend_item(
     item_id: PathId, body: NewMending, caller: Caller, version: VersionSeen = None
 ) -> None:
-    """Paints on a target's shape, or erases from it. Votes are carried over where they can be."""
+    """Paints on a target's shape, or erases from it. Votes are transferred where possible."""
     with caller.writing() as (db, user):
         actions.add_mending(db, lock_managed_item(db, user, item_id, version), body)
 
@@ -151,7 +153,7 @@ def mend_item(
 async def foresee_mending(
     item_id: PathId, body: NewMending, caller: Caller, request: Request
 ) -> MendOutlook:
-    """What that would do to the skeleton and to each vote. It changes nothing."""
+    """Shows what a mend would do to the skeleton and to each vote, without changing anything."""
 
     def prepare() -> tuple[set[Service], MendRequest]:
         with caller.reading() as (db, user):
@@ -169,21 +171,24 @@ async def foresee_mending(
 
 @router.delete("/items/{item_id}/repairs", status_code=204)
 def undo_repairs(item_id: PathId, caller: Caller, version: VersionSeen = None) -> None:
-    """The shape gets back the votes, the review and the gold mark that it had."""
+    """Undoes all repairs. The shape gets back the votes, review and gold mark that it had."""
     with caller.writing() as (db, user):
         actions.undo_repairs(db, lock_managed_item(db, user, item_id, version))
 
 
 @router.post("/items/{item_id}/outline", status_code=204)
 def outline_again(item_id: PathId, caller: Caller, version: VersionSeen = None) -> None:
-    """Has someone correct its outlines. Its votes count again only if they come back unchanged."""
+    """Sends the item back to be outlined.
+
+    Its votes count again only if the outlines do not change.
+    """
     with caller.writing() as (db, user):
         actions.outline_again(db, lock_managed_item(db, user, item_id, version))
 
 
 @router.put("/items/{item_id}/targets/{target_id}/label", status_code=204)
 def label_target(item_id: PathId, target_id: int, body: NewLabel, caller: Caller) -> None:
-    """No vote changes."""
+    """Sets a target's label. No vote changes."""
     with caller.writing() as (db, user):
         targets.relabel(db, lock_managed_item(db, user, item_id), target_id, body)
 
@@ -192,7 +197,7 @@ def label_target(item_id: PathId, target_id: int, body: NewLabel, caller: Caller
 def drop_target(
     item_id: PathId, target_id: int, caller: Caller, version: VersionSeen = None
 ) -> None:
-    """The item's other targets keep their votes and their review, under new ids."""
+    """Drops a target. The item's other targets keep their votes and review, under new ids."""
     with caller.writing() as (db, user):
         targets.drop(db, lock_managed_item(db, user, item_id, version), target_id)
 
@@ -201,6 +206,6 @@ def drop_target(
 def restore_target(
     item_id: PathId, target_id: int, caller: Caller, version: VersionSeen = None
 ) -> None:
-    """Whoever has voted only while it was dropped is asked again, starting from that vote."""
+    """Restores a dropped target. Whoever voted only while it was dropped is asked again."""
     with caller.writing() as (db, user):
         targets.restore(db, lock_managed_item(db, user, item_id, version), target_id)

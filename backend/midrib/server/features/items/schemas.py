@@ -64,7 +64,7 @@ class ItemFacts(Schema):
     failure: str | None
     votes: int
     votes_wanted: int = Field(description="It goes to people until it has this many.")
-    extra_votes: int = Field(description="Those that it has, or is to get, beyond `votes_needed`.")
+    extra_votes: int = Field(description="The votes it has or wants beyond `votes_needed`.")
     agreement: float | None = Field(description="Between its votes, on its most disputed target.")
     is_flagged: bool
     is_reviewed: bool
@@ -80,7 +80,7 @@ class ItemSummary(ItemFacts):
     holes_filled: int
     specks_dropped: int
     target_count: int
-    labels: list[str] = Field(description="Those of its targets, each once.")
+    labels: list[str] = Field(description="The labels of its targets, each once.")
     sketch_key: str = Field(
         description="It changes whenever the reply of `GET /items/{id}/sketches` does."
     )
@@ -115,7 +115,7 @@ class TargetView(Schema):
     flaws: list[FlawView]
     votes: list[Vote]
     decision: DecisionView | None
-    decisions: list[DecisionView] = Field(description="All that it has had, latest first.")
+    decisions: list[DecisionView] = Field(description="All its decisions, latest first.")
 
 
 class DroppedTarget(Schema):
@@ -139,14 +139,14 @@ class FlagView(Schema):
 class ItemView(ItemFacts):
     dataset_id: int
     version: str = Field(description="Changes with its shape, its flags and managers' decisions.")
-    review: ReviewView | None = Field(description="The one that decides it.")
+    review: ReviewView | None = Field(description="The review that decides it, if any.")
     held_edit: list[TargetTips] | None = Field(
         description="The caller's review from the editor, if the item changed before it was sent."
     )
     is_decided_early: bool = Field(description="A manager ended the wait for its votes.")
     is_outlined_by_model: bool
     repair_count: int
-    pixel_size: float | None = Field(description="Its own, if it has one.")
+    pixel_size: float | None = Field(description="Null unless it has a scale of its own.")
     unit: str
     masks: MaskMode | None = Field(description="Null unless it came with a mask.")
     holes: Holes

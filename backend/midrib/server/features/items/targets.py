@@ -1,7 +1,7 @@
 """Relabels, drops and restores one target of a locked item.
 
-Dropping and restoring make a revision from copies of targets. Their axes are the very same, so
-every choice that was made on them carries over.
+Dropping and restoring make a new revision from copies of the targets. The copies have the same
+axes, so every vote and review can be transferred to them.
 """
 
 from collections.abc import Sequence

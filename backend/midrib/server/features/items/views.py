@@ -1,4 +1,4 @@
-"""Items as a manager sees them."""
+"""Builds the views of items that managers and viewers see."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -63,7 +63,7 @@ def list_items(db: Session, dataset: Dataset, query: ItemQuery) -> list[ItemSumm
 
 
 def count_labels(db: Session, dataset: Dataset) -> list[LabelCount]:
-    """The most frequent, in alphabetical order."""
+    """Counts the items of the most frequent labels, which it lists in alphabetical order."""
     label = func.coalesce(Target.label, LABEL_WITHOUT_TARGETS)
     items = func.count(Item.id.distinct())
     counts = select(label, items).select_from(Item).outerjoin(Target, IS_CURRENT_TARGET)
@@ -92,7 +92,7 @@ def review_queue(
 
 
 def view_item(db: Session, storage: Storage, item: Item, user_id: int) -> ItemView:
-    # First, so that it is never newer than what is shown with it.
+    # Read the version first, so that it is never newer than what is shown with it.
     version, (inputs,) = version_of(db, item), read_status_inputs(db, [item.id])
     held_edits = select(Task.draft).join(Item, is_held_back_for(user_id)).where(Item.id == item.id)
     targets = _current_targets(db, item)
@@ -227,7 +227,7 @@ def _sketch(target: Target, decided: dict[int, Decision]) -> Sketch:
 
 
 def _decisions(db: Session, targets: Sequence[Target]) -> dict[int, list[DecisionView]]:
-    """By target, latest first."""
+    """The decisions of each target, latest first."""
     found = (
         select(Decision, User.username)
         .outerjoin(Review, Decision.review_id == Review.id)
@@ -249,7 +249,7 @@ def _people_with(item: Item, task: ColumnElement[bool]) -> Select[User]:
 
 
 def _votes(db: Session, item: Item) -> dict[int, list[Vote]]:
-    """Those that count, by target."""
+    """The counted votes of each target."""
     counted = _people_with(item, IS_VOTE).join(Submission, Submission.id == Task.submission_id)
     votes = defaultdict(list)
     for user, answer in db.execute(counted.add_columns(Submission.answer).order_by(Submission.id)):

@@ -1,1 +1,1 @@
-"""A dataset's people, and their figures."""
+"""A dataset's people: their roles, caps and figures."""

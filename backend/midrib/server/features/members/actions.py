@@ -1,3 +1,5 @@
+"""Adds, changes and removes a dataset's members."""
+
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -32,11 +34,11 @@ def add_member_by_name(db: Session, dataset: Dataset, new: NewMember) -> None:
 
 
 def lock_member(db: Session, dataset: Dataset, member_id: int) -> Member:
-    """And then the dataset, whose teams may change with them."""
+    """Locks the member and then the dataset, whose teams may change with them."""
     member = db.scalar(for_update(select(Member).filter_by(id=member_id)))
     if member is None or member.dataset_id != dataset.id:
         raise NotFoundError("The dataset has no such member.")
-    if db.get_one(User, member.user_id).has_deleted_votes:  # none of them may count again
+    if db.get_one(User, member.user_id).has_deleted_votes:  # their votes must never count again
         raise NotFoundError("That person has deleted their account and their votes.")
     lock_dataset(db, dataset.id)
     return member
@@ -45,7 +47,7 @@ def lock_member(db: Session, dataset: Dataset, member_id: int) -> Member:
 def change_member(
     db: Session, manager: Identity, dataset: Dataset, member: Member, change: MemberChange
 ) -> None:
-    record_outcome_of(db, member)  # a code that they have earned stays, whatever changes now
+    record_outcome_of(db, member)  # so that a code that they have earned stays
     if change.role and change.role != member.role:
         _refuse_own(manager, member)
         was_manager, member.role = member.role == "manager", change.role

@@ -1,3 +1,5 @@
+"""The routes for a dataset's members."""
+
 from fastapi import APIRouter, Response
 from sqlalchemy.orm import Session
 
@@ -38,7 +40,7 @@ def read_own_figures(dataset_id: PathId, caller: Caller) -> OwnFigures:
 def add_member(dataset_id: PathId, body: NewMember, caller: Caller) -> None:
     """Adds someone who has an account, or brings back someone who was removed.
 
-    A member can be made a manager by this. Any other change of role is refused.
+    It can also make a member a manager. Any other change of role is refused.
     """
     with caller.writing() as (db, user):
         dataset = managed_dataset(db, user, dataset_id)
@@ -49,7 +51,10 @@ def add_member(dataset_id: PathId, body: NewMember, caller: Caller) -> None:
 def change_member(
     dataset_id: PathId, member_id: PathId, body: MemberChange, caller: Caller
 ) -> None:
-    """Excluding someone reopens their items, and taking that back counts their votes again."""
+    """Changes a member.
+
+    Excluding them reopens their items, and undoing that counts their votes again.
+    """
     with caller.writing() as (db, user):
         dataset = managed_dataset(db, user, dataset_id)
         actions.change_member(db, user, dataset, actions.lock_member(db, dataset, member_id), body)
@@ -57,7 +62,7 @@ def change_member(
 
 @router.delete("/members/{member_id}", status_code=204)
 def remove_member(dataset_id: PathId, member_id: PathId, caller: Caller) -> None:
-    """They lose access, and their votes still count."""
+    """Takes away a member's access. Their votes still count."""
     with caller.writing() as (db, user):
         dataset = managed_dataset(db, user, dataset_id)
         actions.remove_member(db, user, actions.lock_member(db, dataset, member_id))
@@ -65,6 +70,7 @@ def remove_member(dataset_id: PathId, member_id: PathId, caller: Caller) -> None
 
 @router.delete("/members/{member_id}/leases", status_code=204)
 def release_leases(dataset_id: PathId, member_id: PathId, caller: Caller) -> None:
+    """Frees the items that a member has open, so that others can get them."""
     with caller.writing() as (db, user):
         dataset = managed_dataset(db, user, dataset_id)
         end_leases(db, actions.lock_member(db, dataset, member_id))

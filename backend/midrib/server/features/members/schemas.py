@@ -1,3 +1,5 @@
+"""The requests and replies of members."""
+
 from datetime import datetime
 
 from pydantic import Field
@@ -13,12 +15,12 @@ class NewMember(Schema):
 
 
 class MemberChange(Schema):
-    """What is left out stays as it is."""
+    """A field that is left out stays as it is."""
 
     role: MemberRole | None = None
-    cap: Count | None = Field(default=None, description="The most items. Null lifts it.")
-    is_excluded: bool | None = Field(default=None, description="Their votes do not count.")
-    study_group: int | None = Field(default=None, ge=1, description="For their picks from now on.")
+    cap: Count | None = Field(default=None, description="The most items to do. Null lifts it.")
+    is_excluded: bool | None = Field(default=None, description="If so, their votes do not count.")
+    study_group: int | None = Field(default=None, ge=1, description="It holds for new picks.")
     waive_training: bool = False
     resume: bool = Field(
         default=False, description="Lets a participant whose part has ended go on."
@@ -26,25 +28,27 @@ class MemberChange(Schema):
 
 
 class OwnFigures(Schema):
-    """Answers to hidden gold pass for any others."""
+    """The caller's figures. Answers to hidden gold are counted like any others."""
 
-    submissions: int = Field(description="Items pruned, training left out.")
+    submissions: int = Field(description="Items pruned, apart from training.")
     outlines: int
     median_active_ms: float | None
     agreement: float | None = Field(
         description="With the decisions. Null while hidden gold is mixed into their work."
     )
-    earlier_codes: list[GivenCode] = Field(description="Completion codes, but for the present one.")
+    earlier_codes: list[GivenCode] = Field(description="The completion codes of earlier rounds.")
 
 
 class Figures(Schema):
-    submissions: int = Field(default=0, description="Items pruned, gold and training left out.")
+    submissions: int = Field(default=0, description="Items pruned, apart from gold and training.")
     outlines: int = 0
     median_active_ms: float | None = None
-    agreement: float | None = Field(default=None, description="With the decisions.")
-    gold_answers: int = Field(default=0, description="To hidden gold.")
+    agreement: float | None = Field(default=None, description="Of their votes with the decisions.")
+    gold_answers: int = Field(default=0, description="Their answers to hidden gold.")
     gold_score: float | None = None
-    training_score: float | None = Field(default=None, description="Of their latest round.")
+    training_score: float | None = Field(
+        default=None, description="In their latest round of training."
+    )
     leases: int = 0
     total_active_ms: int = Field(default=0, description="On all answers, training included.")
 
@@ -67,5 +71,7 @@ class MemberView(Figures):
     has_lost_place: bool = Field(description="A replacement has taken their place on the invite.")
     outcome: ParticipantOutcome | None = Field(description="How a participant's part ended.")
     finished_at: datetime | None = Field(description="When it ended, with whatever outcome.")
-    completion_code: str | None = Field(description="For that outcome. Only managers see it.")
-    earlier_codes: list[GivenCode] = Field(description="Likewise, those of other rounds.")
+    completion_code: str | None = Field(
+        description="The code for that outcome. Only managers see it."
+    )
+    earlier_codes: list[GivenCode] = Field(description="The codes of earlier rounds, likewise.")

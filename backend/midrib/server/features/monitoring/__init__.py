@@ -1,1 +1,1 @@
-"""Health and metrics."""
+"""The health check, and metrics for Prometheus."""

@@ -1,4 +1,4 @@
-"""Prometheus metrics: those of requests are counted, and the others read from the database."""
+"""Gathers the Prometheus metrics. Requests are counted, and the rest is read from the database."""
 
 import os
 from collections.abc import Iterator

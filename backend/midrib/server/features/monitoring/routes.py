@@ -1,3 +1,5 @@
+"""The routes that monitoring tools call."""
+
 from fastapi import APIRouter, Response
 from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST
@@ -21,7 +23,7 @@ def health(site: CurrentSite) -> Health:
 
 @router.get("/metrics", response_class=PlainTextResponse)
 def read_metrics(caller: Caller) -> Response:
-    """For Prometheus, with an admin's token."""
+    """Returns metrics for Prometheus. It needs an admin's token."""
     with caller.reading() as (db, user):
         require_admin(user)
         return Response(exposition(db), media_type=CONTENT_TYPE_LATEST)

@@ -1,4 +1,4 @@
-"""Deletes an account. Its row stays for the work that refers to it, and says nothing of anyone."""
+"""Erases an account. Its row stays, because work refers to it, but no longer identifies anyone."""
 
 import secrets
 
@@ -30,11 +30,11 @@ _BLANK_MEMBER: dict[str, object] = {
 def erase_account(
     db: Session, user_id: int, *, deletes_votes: bool, is_by_themselves: bool
 ) -> None:
-    """Who they were is gone at once. A job then goes through their work."""
+    """Removes who they were at once. A job then anonymizes or deletes their work."""
     user = db.get_one(User, user_id, with_for_update={"key_share": True}, populate_existing=True)
     memberships = select(Member).filter_by(user_id=user.id).order_by(Member.dataset_id)
     members = db.scalars(for_update(memberships)).all()
-    # Locked first, so that two managers cannot each leave one to the other.
+    # Lock first, so that two managers who leave at once cannot each count on the other.
     datasets = [lock_dataset(db, member.dataset_id) for member in members]
     if is_by_themselves:
         _refuse_if_needed(db, user)
@@ -45,7 +45,7 @@ def erase_account(
     user.is_admin, user.is_disabled, user.is_erased = False, True, True
     user.has_deleted_votes = deletes_votes
     db.execute(delete(Token).filter_by(user_id=user.id))
-    # In every dataset of theirs, even one that they joined without giving the ID.
+    # The IDs are barred in every dataset of theirs, even one that they joined without an ID.
     ids = {member.participant_key for member in members if member.participant_key}
     for member, dataset in zip(members, datasets, strict=True):
         if not deletes_votes or _restart_would_evade_rules(db, member):
@@ -54,7 +54,7 @@ def erase_account(
             invite_places.give_up_place(db, member)
         end_leases(db, member)
     revoke_links_of(db, user)
-    # Excluded, so that no release has the votes before the job has deleted them.
+    # They are excluded, so that no release includes the votes before the job has deleted them.
     blank = _BLANK_MEMBER | ({"is_excluded": True} if deletes_votes else {})
     theirs = update(Member).filter_by(user_id=user.id)
     db.execute(theirs.values(**blank, created_at=now(), removed_at=now()))
@@ -64,7 +64,7 @@ def erase_account(
 
 
 def _refuse_if_needed(db: Session, user: User) -> None:
-    """Nobody leaves the site without an admin, or a dataset without a manager."""
+    """Refuses to leave the site without an admin, or a dataset without a manager."""
     others = select(User.id).where(User.id != user.id, ~User.is_disabled, ~User.is_simulated)
     if user.is_admin and not db.scalar(others.where(User.is_admin).limit(1)):
         raise ConflictError("You are the only admin. Make someone else one first.", "needed")

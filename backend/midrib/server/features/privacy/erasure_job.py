@@ -1,4 +1,4 @@
-"""The erasure job: it goes through the work of an account that has been deleted."""
+"""The erasure job anonymizes or deletes the work of an account that has been erased."""
 
 from collections.abc import Sequence
 
@@ -42,7 +42,7 @@ def erase_work(job: JobRun[ErasureOrder]) -> None:
 
 
 def _anonymize_work(db: Session, user_id: int, item_ids: Sequence[int]) -> None:
-    """Only answers stay. Drafts go, flags with their words, and times, which a payslip has."""
+    """Keeps only the answers. Drafts and flags go, and so do times, which a payslip could match."""
     is_theirs = (Task.user_id == user_id) & Task.item_id.in_(item_ids)
     delete_tasks(db, is_theirs & (Task.state != "submitted"))
     db.execute(update(Task).where(is_theirs).values(draft=None, active_ms=None))
@@ -52,7 +52,7 @@ def _anonymize_work(db: Session, user_id: int, item_ids: Sequence[int]) -> None:
 
 
 def _delete_work(db: Session, user_id: int, item_ids: Sequence[int]) -> None:
-    """With each decision that a vote went into, since it may be that very vote."""
+    """Also deletes each decision that one of the votes went into, since it may equal that vote."""
     is_theirs = (Task.user_id == user_id) & Task.item_id.in_(item_ids)
     votes = set(db.scalars(select(Submission.id).join(Task).where(is_theirs)))
     decisions = select(Decision.id, Decision.submissions, Target.item_id).join(Target)

@@ -1,4 +1,4 @@
-"""All that is stored about one person, as JSON that is written a page of rows at a time."""
+"""Streams all that is stored about one person, as JSON."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -25,7 +25,7 @@ from midrib.server.store.tables import (
 
 _PAGE = 100
 _SECRETS = ("password_hash", "digest", "completion_code", "completion_url", "outcome_codes")
-# Which tasks were hidden gold, and how each scored, would give the gold away.
+# These would tell which tasks were hidden gold, and how each scored.
 _OF_GOLD = ("kind", "gold_id", "agreement", "opening_agreement", "voted_at", "holds_place")
 
 
@@ -64,7 +64,10 @@ def personal_data(database: Database, user_id: int) -> Iterator[bytes]:
 
 
 def _deleted_work(database: Database, user_id: int) -> list[dict[str, Any]]:
-    """One sum for each dataset, since a row for each kind of task would count the hidden gold."""
+    """Sums the work on deleted items by dataset.
+
+    Sums by kind of task would reveal the hidden gold.
+    """
     found = select(
         DeletedWork.dataset_id, func.sum(DeletedWork.answers), func.sum(DeletedWork.active_ms)
     )
@@ -83,7 +86,7 @@ def _rows(table: type[BaseTable], *further: Any) -> Select[*tuple[Any, ...]]:
 def _pages(
     database: Database, table: type[BaseTable], rows: Select[*tuple[Any, ...]]
 ) -> Iterator[bytes]:
-    """No connection is held while a slow client reads."""
+    """Reads each page in a transaction of its own, so that a slow client holds no connection."""
     with database.read() as db:
         ids = db.scalars(rows.with_only_columns(table.id).order_by(table.id)).all()
     separator = b"\n"

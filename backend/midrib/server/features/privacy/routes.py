@@ -1,3 +1,5 @@
+"""The routes for downloading a person's data and for erasing their account."""
+
 from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
 
@@ -18,13 +20,14 @@ router = APIRouter(tags=["accounts"])
 
 @router.get("/me/data", response_class=Response)
 def download_own_data(caller: Caller) -> Response:
-    """All that is stored about the caller, as JSON."""
+    """Downloads all that is stored about the caller, as JSON."""
     with caller.reading() as (_, user):
         return _download(caller.site, user.id, user.username)
 
 
 @router.get("/users/{user_id}/data", response_class=Response)
 def download_user_data(user_id: PathId, caller: Caller) -> Response:
+    """Downloads all that is stored about a person, for an admin."""
     with caller.reading() as (db, admin):
         return _download(caller.site, user_id, administered_user(db, admin, user_id).username)
 
@@ -48,6 +51,7 @@ def erase_own_account(
 
 @router.post("/users/{user_id}/erasure", status_code=204)
 def erase_user(user_id: PathId, body: Erasure, caller: Caller) -> None:
+    """Deletes a person's account for good, for an admin."""
     with caller.writing() as (db, admin):
         is_admins = administered_user(db, admin, user_id).id == admin.id
         erase_account(db, user_id, deletes_votes=body.votes == "delete", is_by_themselves=is_admins)

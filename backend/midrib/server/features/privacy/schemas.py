@@ -9,8 +9,8 @@ from midrib.server.core.fields import Schema
 
 
 class Erasure(Schema):
-    votes: Literal["keep", "delete"] = Field(description="If kept, it is under a pseudonym.")
+    votes: Literal["keep", "delete"] = Field(description="Kept votes get a pseudonym.")
 
 
 class OwnErasure(Erasure):
-    password: Secret = Field(default="", description="If the account has one.")
+    password: Secret = Field(default="", description="Needed if the account has one.")

@@ -1,1 +1,4 @@
-"""Items as a manager sees, mends and decides them."""
+"""A manager's decisions on items: reviews, gold, more votes, and deciding early.
+
+The queue of items that await a review is a list of items, and so is in `items`.
+"""

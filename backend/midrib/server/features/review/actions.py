@@ -1,4 +1,4 @@
-"""A manager's say in an item's decision. Each takes a locked item."""
+"""Applies a manager's decision to an item, which the caller has locked."""
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
@@ -57,7 +57,7 @@ def decide_stuck_items(site: Site, dataset_id: int, stuck_seen: int | None) -> i
 
 
 def open_review_task(db: Session, reviewer: Identity, item: Item) -> int:
-    """A draft that they left is kept. An answer that they gave is a review by now."""
+    """Opens the manager's review task. A draft stays, but a submitted answer is cleared."""
     _require_axis(item)
     task = leases.review_task(db, item, reviewer.id)
     if task.state != "open":

@@ -1,3 +1,5 @@
+"""The routes for a manager's decisions on items."""
+
 from typing import Annotated
 
 from fastapi import APIRouter, Query
@@ -26,7 +28,7 @@ def review_item(
 
 @router.post("/items/{item_id}/review-task")
 def open_review_task(item_id: PathId, caller: Caller, version: VersionSeen = None) -> ReviewTask:
-    """A task that opens with the decision, and whose submission is a review."""
+    """Makes a task that opens with the item's decision. Submitting it is a review."""
     with caller.writing() as (db, user):
         task_id = actions.open_review_task(db, user, lock_managed_item(db, user, item_id, version))
     return ReviewTask(id=task_id)
@@ -34,7 +36,7 @@ def open_review_task(item_id: PathId, caller: Caller, version: VersionSeen = Non
 
 @router.delete("/items/{item_id}/held-edit", status_code=204)
 def give_up_held_edit(item_id: PathId, caller: Caller) -> None:
-    """The item stays as it is. To apply the caller's `held_edit`, send it as a review."""
+    """Discards the caller's `held_edit`. To apply it instead, send it as a review."""
     with caller.writing() as (db, user):
         dismiss_held_back_edit(db, lock_managed_item(db, user, item_id).id, user.id)
 
@@ -43,7 +45,7 @@ def give_up_held_edit(item_id: PathId, caller: Caller) -> None:
 def ask_for_votes(
     item_id: PathId, body: MoreVotes, caller: Caller, version: VersionSeen = None
 ) -> None:
-    """A review stands until they are in, and that of a gold item for good."""
+    """Asks for more votes. A review stands until they are in, and a gold item's review for good."""
     with caller.writing() as (db, user):
         actions.ask_for_votes(db, lock_managed_item(db, user, item_id, version), body.count)
 
@@ -57,7 +59,7 @@ def decide_item(item_id: PathId, caller: Caller, version: VersionSeen = None) ->
 
 @router.delete("/items/{item_id}/decide", status_code=204)
 def undo_early_decision(item_id: PathId, caller: Caller, version: VersionSeen = None) -> None:
-    """It needs as many votes as any other item again."""
+    """Undoes an early decision, so that the item needs as many votes as any other."""
     with caller.writing() as (db, user):
         overrides.early_decision_undone(db, lock_managed_item(db, user, item_id, version).id)
 

@@ -1,3 +1,5 @@
+"""The requests and replies of a manager's decisions."""
+
 from pydantic import Field
 
 from midrib.server.core.fields import Schema

@@ -1,1 +1,1 @@
-"""The rule that chooses the skeleton that the editor opens with."""
+"""A dataset's standard: the rule that chooses the suggestion that the editor opens with."""

@@ -1,3 +1,5 @@
+"""Shows a dataset's standard, and gives it one from another dataset."""
+
 from sqlalchemy.orm import Session
 
 from midrib.formats.stored.standard import Standard

@@ -1,4 +1,4 @@
-"""The fit job: a dataset's latest decisions become a standard."""
+"""The fit job learns a standard from a dataset's latest decisions."""
 
 from statistics import fmean
 
@@ -36,7 +36,7 @@ def fit_standard(job: JobRun[Subject]) -> None:
         rows = db.execute(latest.order_by(Decision.id.desc()).limit(_MOST_DECISIONS)).all()
     if not (as_read.learns and rows):
         return
-    # A shape that came twice would be in its own test.
+    # Count a repeated shape once, or it would be in both the training and the test data.
     examples = []
     for row in {row.axis: row for row in reversed(rows)}.values():
         profile = TargetProfile.model_validate(row.profile)
@@ -57,7 +57,7 @@ def fit_standard(job: JobRun[Subject]) -> None:
     )
     with site.write() as db:
         dataset = lock_dataset(db, dataset_id)
-        # Else whatever changed the default has a job of its own.
+        # If the default has changed meanwhile, that change has queued another fit.
         if (dataset.extra_tips, dataset.given_standard) == (
             as_read.extra_tips,
             as_read.given_standard,

@@ -1,3 +1,5 @@
+"""The routes for a dataset's standard."""
+
 from fastapi import APIRouter, Response
 
 from midrib.formats.stored.standard import Standard
@@ -13,14 +15,17 @@ router = APIRouter(prefix="/datasets/{dataset_id}", tags=["standards"])
 
 @router.get("/learning")
 def read_learning(dataset_id: PathId, caller: Caller) -> Learning:
-    """What the editor opens with, and why."""
+    """Says which rule makes the suggestions, and how well the learned one does."""
     with caller.reading() as (db, user):
         return actions.view_learning(viewable_dataset(db, user, dataset_id))
 
 
 @router.get("/standard", response_model=Standard)
 def download_standard(dataset_id: PathId, caller: Caller) -> Response:
-    """The fitted one, unless a given one is in use. `midrib skeletonize --standard` takes it."""
+    """Downloads the learned standard, or a given one if that is in use.
+
+    `midrib skeletonize --standard` takes the file.
+    """
     with caller.reading() as (db, user):
         dataset = viewable_dataset(db, user, dataset_id)
         standard, headers = (
@@ -32,7 +37,7 @@ def download_standard(dataset_id: PathId, caller: Caller) -> Response:
 
 @router.put("/standard", status_code=204)
 def give_standard(dataset_id: PathId, body: Standard, caller: Caller) -> None:
-    """It is used until the dataset's own decisions teach a better one."""
+    """Gives the dataset a standard, which is used until its own decisions teach a better one."""
     with caller.writing() as (db, user):
         actions.give_standard(db, managed_dataset(db, user, dataset_id), body)
 

@@ -1,3 +1,5 @@
+"""The replies of standards."""
+
 from typing import Literal
 
 from pydantic import Field

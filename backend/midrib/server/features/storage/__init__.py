@@ -1,1 +1,1 @@
-"""What the files take, for admins."""
+"""Shows admins how much room the files take, and starts sweeps."""

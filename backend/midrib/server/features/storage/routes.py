@@ -1,3 +1,5 @@
+"""The admin's routes for the store of files."""
+
 from fastapi import APIRouter
 from sqlalchemy import func, select
 
@@ -21,7 +23,7 @@ def measure_storage(caller: Caller) -> UsageReport:
 
 @router.get("")
 def read_storage(caller: Caller) -> UsageReport | None:
-    """As it was last measured."""
+    """Returns the last measurement of the files' sizes."""
     with caller.reading() as (db, admin):
         require_admin(admin)
         return STORAGE.latest(db, WHOLE_SITE)
@@ -29,7 +31,7 @@ def read_storage(caller: Caller) -> UsageReport | None:
 
 @router.post("/sweep", status_code=202)
 def start_sweep(caller: Caller) -> None:
-    """Deletes the files that no dataset has. Each purge does so by itself."""
+    """Deletes the files that no dataset uses. Every purge also does this."""
     with caller.writing() as (db, admin):
         require_admin(admin)
         sweep_soon(db)

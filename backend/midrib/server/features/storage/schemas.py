@@ -1,3 +1,5 @@
+"""The replies about the store of files."""
+
 from pydantic import Field
 
 from midrib.server.core.fields import Schema
@@ -10,8 +12,8 @@ class DatasetUsage(Schema):
     is_deleted: bool = Field(description="It is in the bin.")
     is_purged: bool = Field(description="Its rows are being deleted.")
     bytes: int
-    release_bytes: int = Field(description="Of those, its releases' and their results'.")
-    shared_bytes: int = Field(description="Of those, what another dataset has too.")
+    release_bytes: int = Field(description="The part that its releases and their results take.")
+    shared_bytes: int = Field(description="The part that another dataset uses too.")
 
 
 class Usage(Schema):

@@ -1,4 +1,4 @@
-"""The storage job: how many bytes each dataset's files take."""
+"""The storage job measures how many bytes each dataset's files take."""
 
 from collections import Counter, defaultdict
 

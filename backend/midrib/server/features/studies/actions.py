@@ -1,3 +1,5 @@
+"""Runs a study's rounds, and stores the participants' picks."""
+
 import random
 
 from sqlalchemy import Select, func, select
@@ -57,7 +59,7 @@ def study_target(db: Session, membership: Membership, target_id: int) -> Target:
 
 
 def candidates_of(target: Target) -> list[list[int]]:
-    """Six rungs around AutoSke's best, or all that there are."""
+    """The tips of six rungs around AutoSke's best, or of all rungs if there are fewer."""
     profile = TargetProfile.model_validate(target.profile)
     fewest, free = len(profile.fixed), set(range(len(profile.tips) + 1))
     chosen = []
@@ -75,7 +77,7 @@ def current_sitting(db: Session, membership: Membership) -> StudySession | None:
 
 
 def open_sheet(db: Session, membership: Membership) -> Sheet:
-    """A newcomer joins the smallest group. The seat is locked."""
+    """Lists a locked member's shapes for this round. A newcomer joins the smallest group."""
     dataset = study_of(db, membership)
     db.refresh(dataset, with_for_update={"key_share": True})  # so that newcomers take turns
     membership = _require_can_pick(db, membership)
@@ -91,7 +93,7 @@ def open_sheet(db: Session, membership: Membership) -> Sheet:
     picks = select(Pick.target_id, Pick.endpoints).filter_by(sitting_id=sitting.id)
     picked = dict(db.execute(picks).all())
     ids = db.scalars(current_targets(dataset).with_only_columns(Target.id))
-    # An order of their own in each round, so that neither fatigue nor memory favours a shape.
+    # Each person has a new order in each round, so that neither fatigue nor memory favours a shape.
     order = sorted(ids, key=lambda target_id: random.Random(target_id * sitting.id).random())
     lines = [SheetLine(target_id=target_id, endpoints=picked.get(target_id)) for target_id in order]
     completion = completion_of(db, record_outcome(db, membership))
@@ -134,7 +136,7 @@ def start_round(db: Session, dataset: Dataset, number: int) -> None:
 
 
 def _require_can_pick(db: Session, membership: Membership) -> Membership:
-    """Someone who has lost their place takes one again, if the invite has one."""
+    """Someone who has lost their place on the invite takes one again, if one is free."""
     if membership.is_excluded:
         code = completion_sentence(
             db.get_one(Member, membership.member_id), membership.outcome or "excluded"
@@ -151,7 +153,7 @@ def _require_can_pick(db: Session, membership: Membership) -> Membership:
 
 
 def _participant_number(db: Session, dataset: Dataset, sitting: StudySession) -> int:
-    """The one that the person had in this group before, or else the next."""
+    """The number that the person had in this group before, or else the next free one."""
     db.refresh(dataset, with_for_update={"key_share": True})  # so that newcomers take turns
     highest = select(func.max(StudySession.number)).join(Member)
     highest = highest.where(Member.dataset_id == dataset.id, StudySession.group == sitting.group)

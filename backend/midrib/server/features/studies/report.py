@@ -1,4 +1,4 @@
-"""A study's results, in the form of Table 2 and figure 7 of the SkeView paper."""
+"""Works out a study's results, in the form of Table 2 and figure 7 of the SkeView paper."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -32,7 +32,7 @@ from midrib.server.store.tables import (
 
 @dataclass
 class _SittingPicks:
-    """A sitting, with the endpoints of its picks by target."""
+    """One person's picks in one round, as numbers of endpoints by target."""
 
     round: int
     group: int
@@ -45,7 +45,7 @@ class _SittingPicks:
 
 
 def build_report(db: Session, dataset: Dataset) -> StudyReport:
-    """Leaves out excluded people, and items that are set aside."""
+    """The report leaves out excluded people, and items that are set aside."""
     shapes = current_targets(require_study(dataset)).with_only_columns(Target.id, Target.created_at)
     made_at = dict(db.execute(shapes.order_by(Target.created_at, Target.id)).all())
     pickers = _read_picks(db, dataset)
@@ -62,7 +62,7 @@ def build_report(db: Session, dataset: Dataset) -> StudyReport:
 
 
 def _read_picks(db: Session, dataset: Dataset) -> list[_SittingPicks]:
-    """Those that have a pick that counts, by round, group and participant."""
+    """Everyone who has a pick that counts, sorted by round, group and participant."""
     counted = Member.dataset_id == dataset.id, ~Member.is_excluded
     picks = select().select_from(Pick).join(StudySession).join(Member).where(*counted)
     position = StudySession.round, StudySession.group, StudySession.number
@@ -89,9 +89,9 @@ def _read_picks(db: Session, dataset: Dataset) -> list[_SittingPicks]:
 
 
 def _comparable(made_at: Mapping[int, datetime], pickers: Sequence[_SittingPicks]) -> list[int]:
-    """The targets to compare totals over, since sums over different shapes say nothing.
+    """Chooses the targets to compare totals over, since sums over different shapes say nothing.
 
-    They are all that the study began with, and as many later ones as lets the most picks be used.
+    It takes all that the study began with, and as many later ones as lets the most picks be used.
     """
     if not (pickers and made_at):
         return list(made_at)
@@ -134,7 +134,7 @@ def _group_totals(
 
 
 def _most_picked(counts: Counter[int]) -> int:
-    """Of several that are level, the middle one; of two middles, the simpler."""
+    """Breaks a tie by taking the middle one, or the simpler of two middle ones."""
     most = max(counts.values())
     return median_low(endpoints for endpoints, count in counts.items() if count == most)
 
@@ -158,7 +158,10 @@ def _participant_totals(
 def _turnout(
     db: Session, dataset: Dataset, pickers: Sequence[_SittingPicks], targets: Collection[int]
 ) -> list[Turnout]:
-    """Someone who has begun the round is in the group that they began it in."""
+    """Counts each group's people.
+
+    Whoever has begun the round counts in the group they began it in.
+    """
     is_this_round = (StudySession.member_id == Member.id) & (
         StudySession.round == dataset.study_round
     )

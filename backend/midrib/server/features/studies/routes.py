@@ -1,3 +1,5 @@
+"""The routes for a study's participants and managers."""
+
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Path, Response
@@ -55,7 +57,7 @@ def read_question(dataset_id: PathId, target_id: TargetId, caller: Caller) -> Qu
 
 @router.get("/targets/{target_id}/picture", response_class=Response)
 def read_study_picture(dataset_id: PathId, target_id: TargetId, caller: Caller) -> Response:
-    """Not for someone who is to see the shape alone."""
+    """Returns the target's picture, unless the caller is to see the shape alone."""
     with caller.reading() as (db, user):
         membership = working_membership(db, user, dataset_id)
         item = db.get_one(Item, actions.study_target(db, membership, target_id).item_id)
@@ -68,14 +70,14 @@ def read_study_picture(dataset_id: PathId, target_id: TargetId, caller: Caller) 
 
 @router.put("/targets/{target_id}/pick", status_code=204)
 def save_pick(dataset_id: PathId, target_id: TargetId, body: NewPick, caller: Caller) -> None:
-    """It can be changed until the round ends."""
+    """Stores the caller's pick, which can be changed until the round ends."""
     with caller.writing() as (db, user):
         actions.save_pick(db, lock_working_membership(db, user, dataset_id), target_id, body)
 
 
 @router.get("/round")
 def read_round(dataset_id: PathId, caller: Caller) -> RoundProgress:
-    """Unlike `sheet`, it starts nothing."""
+    """Returns the caller's progress in this round. Unlike `sheet`, it starts nothing."""
     with caller.reading() as (db, user):
         return actions.round_progress(db, working_membership(db, user, dataset_id))
 

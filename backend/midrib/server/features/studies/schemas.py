@@ -1,3 +1,5 @@
+"""The requests and replies of studies."""
+
 from datetime import datetime
 from typing import Annotated
 
@@ -15,11 +17,11 @@ Compared = Annotated[
 
 class SheetLine(Schema):
     target_id: int
-    endpoints: int | None = Field(description="Of the caller's pick.")
+    endpoints: int | None = Field(description="The endpoints of the caller's pick.")
 
 
 class Sheet(Schema):
-    """The caller's, in this round."""
+    """The caller's list of shapes in this round."""
 
     round: int
     context: StudyContext
@@ -28,7 +30,7 @@ class Sheet(Schema):
 
 
 class Question(Schema):
-    """It has no name or label, which would tell what a bare shape is."""
+    """A shape and its candidates. It has no name or label, which would tell what the shape is."""
 
     axis: StoredAxis
     candidates: list[list[int]] = Field(description="Each one's tips, simplest first.")
@@ -36,25 +38,25 @@ class Question(Schema):
 
 class NewPick(Schema):
     round: Count
-    endpoints: Count = Field(description="Those of the chosen candidate.")
+    endpoints: Count = Field(description="The number of tips of the chosen candidate.")
 
 
 class Round(Schema):
-    number: Count = Field(description="The next, so that asking twice starts only one.")
+    number: Count = Field(description="The next round's, so that asking twice starts only one.")
 
 
 class RoundProgress(Schema):
     number: int
-    shapes_left: int = Field(description="Those that lack the caller's pick in this round.")
+    shapes_left: int = Field(description="The shapes that lack the caller's pick.")
 
 
 class GroupTotal(Schema):
     round: int
     group: int
     context: StudyContext
-    date: datetime = Field(description="Of its first pick.")
+    date: datetime = Field(description="The time of its first pick.")
     participants: int
-    targets: int = Field(description="Those that have a pick.")
+    targets: int = Field(description="The targets that have a pick.")
     endpoints: int = Field(description="Of each target's most picked skeleton, summed.")
     compared_endpoints: Compared
 
@@ -71,7 +73,7 @@ class ParticipantTotal(Schema):
 
 
 class Turnout(Schema):
-    participants: int = Field(description="Those who can still take part.")
+    participants: int = Field(description="The people who can still take part.")
     done: int = Field(description="Those of them who have a pick for every target.")
 
 

@@ -1,1 +1,1 @@
-"""A whole site as one zip, which restores into either database."""
+"""Backs up a whole site as one zip, which can be restored into either kind of database."""

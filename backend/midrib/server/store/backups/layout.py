@@ -1,4 +1,8 @@
-"""What a backup holds: `backup.json`, `tables/NAME.jsonl` and `files/DIGEST`."""
+"""The layout of a backup: `backup.json`, `tables/NAME.jsonl` and `files/DIGEST`.
+
+What an older backup lacks is made up for here. Its rows are restored into the schema that they had,
+and are then upgraded by the migrations.
+"""
 
 import json
 from collections.abc import Callable, Iterable, Mapping
@@ -61,7 +65,7 @@ def read_site(archive: ZipFile) -> str | None:
 
 
 def stored_tables(connection: Connection) -> list[Table]:
-    """As the database has them, which may be older than the code. Each follows those it needs."""
+    """The tables as the database has them, which may be older than the code. Parents come first."""
     metadata = MetaData()
 
     @event.listens_for(metadata, "column_reflect")

@@ -1,4 +1,4 @@
-"""Restores a backup into an empty site: wholly, or not at all."""
+"""Restores a backup into an empty site, either wholly or not at all."""
 
 import json
 import shutil
@@ -41,7 +41,7 @@ _BATCH = 500
 def restore_backup(
     database: Database, storage: Storage, source: Path | IO[bytes], track: FileTracker = iter
 ) -> BackupHeader:
-    """The store is then this database's, also if it was that of the database that was backed up."""
+    """Restores the backup and claims the store, even from the database that was backed up."""
     try:
         with ZipFile(source) as archive:
             header = read_header(archive)
@@ -91,7 +91,7 @@ def _restore_tables(connection: Connection, archive: ZipFile, header: BackupHead
 
 
 def _clear(connection: Connection) -> None:
-    """A site that has only ever been started has its tables and an admin, and counts as empty."""
+    """Drops the tables of an empty site. A site that has only an admin and no dataset is empty."""
     tables = {table.name: table for table in stored_tables(connection)}
     if (revision := revision_of(connection)) is None:
         if tables:

@@ -29,7 +29,10 @@ from midrib.server.store.sweep_lock import block_sweeps
 def write_backup(
     database: Database, storage: Storage, path: Path, track: FileTracker = iter
 ) -> BackupHeader:
-    """Replaces only an earlier backup, and only with a whole one. Others cannot read the file."""
+    """Writes a backup that only its owner can read.
+
+    It replaces an existing file only if that is a backup, and only once the new one is complete.
+    """
     if path.exists():
         try:
             with ZipFile(path) as earlier:
@@ -51,7 +54,7 @@ def write_backup(
 def stream_backup(
     database: Database, storage: Storage, file: IO[bytes], track: FileTracker
 ) -> BackupHeader:
-    """The file may be a pipe."""
+    """Writes a backup to an open file, which may be a pipe."""
     with block_sweeps(database), ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         return _fill(database, storage, archive, track)
 
@@ -65,7 +68,7 @@ def _fill(
             raise InputError("The database holds no Midrib site. Use the server's settings.")
         rows = {t.name: _add_table(archive, connection, t) for t in stored_tables(connection)}
         last_ids = read_id_counters(connection)
-    # A file is stored before any row names it, so listing them afterwards misses none.
+    # A file is stored before any row refers to it, so listing the files afterwards misses none.
     digests = storage.digests()
     if rows["items"] and not digests:
         raise InputError("The site has items, but no files were found. Use the server's settings.")
