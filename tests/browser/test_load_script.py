@@ -49,7 +49,9 @@ def test_the_benchmark_sends_what_the_editor_sends(server, visit):
     scripted = sent_by_benchmark(manager.invite(f"script{manager.dataset}"))
 
     assert steady(scripted) == [(pytest.approx(at, abs=1.5 * TICK), *r) for at, *r in steady(real)]
-    assert opening(scripted) <= opening(real)  # which also loads the account and the dataset
+    assert first_requests(scripted) <= first_requests(
+        real
+    )  # which also loads the account and the dataset
 
 
 def sent_by_editor(page, dataset):
@@ -102,7 +104,7 @@ def sent_by_benchmark(person):
     return sent
 
 
-def opening(requests):
+def first_requests(requests):
     return {(method, pattern_of(path)) for at, method, path, _ in requests if at <= 0}
 
 

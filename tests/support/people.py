@@ -61,11 +61,11 @@ class Person:
         """Once no job is left to change it."""
         progress = {}
 
-        def is_settled():
+        def is_idle():
             progress.update(self.ok("GET", "~/progress"))
             return not (progress["preparing"] or progress["deciding"])
 
-        self.wait_for_jobs(is_settled)
+        self.wait_for_jobs(is_idle)
         return progress
 
     def next_task(self):

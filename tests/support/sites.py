@@ -4,8 +4,11 @@ import threading
 from contextlib import contextmanager
 
 from fastapi.testclient import TestClient
+from sqlalchemy import update
 
 from midrib.server.app import create_app
+from midrib.server.store.database import now
+from midrib.server.store.tables import Job
 from midrib.timers import run_every
 from midrib_workers.interactive import InteractiveWorker
 from midrib_workers.runner import run_waiting_jobs
@@ -60,3 +63,9 @@ def serving_in_process(site):
     with _app_for(site) as app, TestClient(app) as http, run_every(make_exports, 0.03):
         http.event_hooks["request"].append(note)
         yield http
+
+
+def run_delayed_jobs(site):
+    with site.write() as db:
+        db.execute(update(Job).values(due_at=now()))
+    run_all_jobs(site)

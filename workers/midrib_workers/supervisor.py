@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from midrib.models import segmentation
+from midrib.models import availability
 from midrib.processes import kept_alive
 from midrib.server.jobs.presence import announce_worker
 from midrib.server.jobs.rpc import Rpc
@@ -15,7 +15,7 @@ from midrib_workers.heartbeat import Heartbeat
 
 
 def possible_services(site: Site, queues: Collection[str], rpc: Rpc | None) -> list[Service]:
-    has_models = site.settings.models and segmentation.are_installed()
+    has_models = site.settings.models and availability.are_installed()
     is_interactive = "interactive" in queues and rpc is not None
     wanted: dict[Service, bool] = {
         "cpu": "cpu" in queues,

@@ -1,30 +1,15 @@
 """Settings, read from the environment as `MIDRIB_*`."""
 
 import os
-import re
 from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, AnyHttpUrl, BeforeValidator, Field, SecretStr
-from pydantic_core import PydanticCustomError
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import AnyHttpUrl, BeforeValidator, Field, SecretStr
+
+from midrib.models.settings import ModelSettings
 
 LogLevel = Literal["info", "warning", "error"]
-
-
-def _known_device(name: str) -> str:
-    if not re.fullmatch(r"auto|cpu|cuda(:(0|[1-9][0-9]?))?", name.lower()):
-        raise PydanticCustomError("device", "Input should be auto, cpu, cuda or one such as cuda:1")
-    return name.lower()
-
-
-class ModelSettings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="MIDRIB_", env_ignore_empty=True, frozen=True)
-
-    proposal_model: str = "facebook/detr-resnet-50"
-    sam_model: str = "facebook/sam2.1-hiera-tiny"
-    device: Annotated[str, AfterValidator(_known_device)] = "auto"
 
 
 class Settings(ModelSettings):

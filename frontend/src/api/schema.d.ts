@@ -418,7 +418,7 @@ export interface paths {
         head?: never;
         /**
          * Change Dataset
-         * @description The settings on votes also apply to the items that have a decision.
+         * @description Changes settings. Those about votes also apply to the items that already have a decision.
          */
         patch: operations["change_dataset"];
         trace?: never;
@@ -539,7 +539,7 @@ export interface paths {
         put?: never;
         /**
          * Create Token
-         * @description A token for scripts, to send as `Authorization: Bearer TOKEN`.
+         * @description Makes a token for scripts, to send as `Authorization: Bearer TOKEN`.
          */
         post: operations["create_token"];
         delete?: never;
@@ -619,7 +619,7 @@ export interface paths {
         get?: never;
         /**
          * Change Password
-         * @description Ends the caller's other sign-ins and API tokens. The one that sends this stays.
+         * @description Sets a new password, and ends every sign-in and API token but the one that sends this.
          */
         put: operations["change_password"];
         post?: never;
@@ -750,13 +750,15 @@ export interface paths {
         };
         /**
          * List Invites
-         * @description Those that still work. Their codes are not stored.
+         * @description Lists the invites that still work. Their codes are not stored, so they are not shown.
          */
         get: operations["list_invites"];
         put?: never;
         /**
          * Create Invite
-         * @description People join by the link until it expires or is used up. It may end in `?participant=ID`.
+         * @description Makes a link by which people join, until it expires or is full.
+         *
+         *     The link may be given the ending `?participant=ID`.
          */
         post: operations["create_invite"];
         delete?: never;
@@ -793,7 +795,7 @@ export interface paths {
         put?: never;
         /**
          * Create Return Link
-         * @description Signs in, once and within a day, a participant who has lost their browser's sign-in.
+         * @description Makes a sign-in link for a participant who has lost theirs. It works once, within a day.
          */
         post: operations["create_return_link"];
         delete?: never;
@@ -811,7 +813,7 @@ export interface paths {
         };
         /**
          * List Closed Datasets
-         * @description The caller's completion codes for datasets that they can no longer open.
+         * @description Lists the caller's completion codes for datasets that they can no longer open.
          */
         get: operations["list_closed_datasets"];
         put?: never;
@@ -850,7 +852,7 @@ export interface paths {
         put?: never;
         /**
          * Accept Invite
-         * @description Joins with a new account, or with an existing one if the password is its own.
+         * @description Joins with a new account, or with an existing one and its password.
          */
         post: operations["accept_invite"];
         delete?: never;
@@ -870,9 +872,9 @@ export interface paths {
         put?: never;
         /**
          * Participate
-         * @description Joins with a new account that has no password. An ID can do so once in a dataset.
+         * @description Joins with a new account that has no password. Each ID can do so once in a dataset.
          *
-         *     With a further invite to that dataset, it gets a sign-in that is limited to the new work.
+         *     With a further invite to that dataset, the ID gets a sign-in that is limited to the new work.
          */
         post: operations["participate"];
         delete?: never;
@@ -890,7 +892,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Join As Caller */
+        /**
+         * Join As Caller
+         * @description Joins with the account that is signed in.
+         */
         post: operations["join_as_caller"];
         delete?: never;
         options?: never;
@@ -907,7 +912,7 @@ export interface paths {
         };
         /**
          * Download Own Data
-         * @description All that is stored about the caller, as JSON.
+         * @description Downloads all that is stored about the caller, as JSON.
          */
         get: operations["download_own_data"];
         put?: never;
@@ -925,7 +930,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Download User Data */
+        /**
+         * Download User Data
+         * @description Downloads all that is stored about a person, for an admin.
+         */
         get: operations["download_user_data"];
         put?: never;
         post?: never;
@@ -964,7 +972,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Erase User */
+        /**
+         * Erase User
+         * @description Deletes a person's account for good, for an admin.
+         */
         post: operations["erase_user"];
         delete?: never;
         options?: never;
@@ -986,7 +997,7 @@ export interface paths {
          * Add Member
          * @description Adds someone who has an account, or brings back someone who was removed.
          *
-         *     A member can be made a manager by this. Any other change of role is refused.
+         *     It can also make a member a manager. Any other change of role is refused.
          */
         post: operations["add_member"];
         delete?: never;
@@ -1041,14 +1052,16 @@ export interface paths {
         post?: never;
         /**
          * Remove Member
-         * @description They lose access, and their votes still count.
+         * @description Takes away a member's access. Their votes still count.
          */
         delete: operations["remove_member"];
         options?: never;
         head?: never;
         /**
          * Change Member
-         * @description Excluding someone reopens their items, and taking that back counts their votes again.
+         * @description Changes a member.
+         *
+         *     Excluding them reopens their items, and undoing that counts their votes again.
          */
         patch: operations["change_member"];
         trace?: never;
@@ -1063,7 +1076,10 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** Release Leases */
+        /**
+         * Release Leases
+         * @description Frees the items that a member has open, so that others can get them.
+         */
         delete: operations["release_leases"];
         options?: never;
         head?: never;
@@ -1238,7 +1254,7 @@ export interface paths {
         };
         /**
          * List Labels
-         * @description Those of its targets, 1,000 at most. The empty one stands for no label.
+         * @description Lists up to 1,000 labels of the dataset's targets. The empty one stands for no label.
          */
         get: operations["list_labels"];
         put?: never;
@@ -1258,9 +1274,9 @@ export interface paths {
         };
         /**
          * Read Review Queue
-         * @description Flagged items, then the decided ones that nobody has reviewed, least agreement first.
+         * @description Lists the flagged items, then the decided but unreviewed ones, least agreement first.
          *
-         *     Before them all come those for which the caller has a `held_edit`.
+         *     Items for which the caller has a `held_edit` come before them all.
          */
         get: operations["read_review_queue"];
         put?: never;
@@ -1280,7 +1296,7 @@ export interface paths {
         };
         /**
          * Read Item
-         * @description With each target's votes and decisions.
+         * @description Returns an item, with each target's votes and decisions.
          */
         get: operations["read_item"];
         put?: never;
@@ -1300,7 +1316,7 @@ export interface paths {
         };
         /**
          * Read Sketches
-         * @description A light drawing of each target.
+         * @description Returns a light drawing of each of the item's targets.
          */
         get: operations["read_sketches"];
         put?: never;
@@ -1320,7 +1336,7 @@ export interface paths {
         };
         /**
          * Read Item Picture
-         * @description Upright, as PNG or JPEG.
+         * @description Returns the item's picture, turned upright, as PNG or JPEG.
          */
         get: operations["read_item_picture"];
         put?: never;
@@ -1360,7 +1376,7 @@ export interface paths {
         };
         /**
          * Read Preview
-         * @description A small JPEG of a photograph.
+         * @description Returns a small JPEG of the item's photograph.
          */
         get: operations["read_preview"];
         put?: never;
@@ -1382,7 +1398,7 @@ export interface paths {
         put?: never;
         /**
          * Prepare Dataset
-         * @description Cleans every item that has no vote or review yet another way.
+         * @description Cleans the shapes with other settings, for every item that has no vote or review yet.
          */
         post: operations["prepare_dataset"];
         delete?: never;
@@ -1402,7 +1418,7 @@ export interface paths {
         put?: never;
         /**
          * Prepare Item
-         * @description Retries a failed item, or cleans one another way. A changed shape needs new votes.
+         * @description Retries a failed item, or cleans it with other settings. A changed shape needs new votes.
          */
         post: operations["prepare_item"];
         delete?: never;
@@ -1427,7 +1443,7 @@ export interface paths {
         post: operations["repair_item"];
         /**
          * Undo Repairs
-         * @description The shape gets back the votes, the review and the gold mark that it had.
+         * @description Undoes all repairs. The shape gets back the votes, review and gold mark that it had.
          */
         delete: operations["undo_repairs"];
         options?: never;
@@ -1446,7 +1462,7 @@ export interface paths {
         put?: never;
         /**
          * Mend Item
-         * @description Paints on a target's shape, or erases from it. Votes are carried over where they can be.
+         * @description Paints on a target's shape, or erases from it. Votes are transferred where possible.
          */
         post: operations["mend_item"];
         delete?: never;
@@ -1466,7 +1482,7 @@ export interface paths {
         put?: never;
         /**
          * Foresee Mending
-         * @description What that would do to the skeleton and to each vote. It changes nothing.
+         * @description Shows what a mend would do to the skeleton and to each vote, without changing anything.
          */
         post: operations["foresee_mending"];
         delete?: never;
@@ -1486,7 +1502,9 @@ export interface paths {
         put?: never;
         /**
          * Outline Again
-         * @description Has someone correct its outlines. Its votes count again only if they come back unchanged.
+         * @description Sends the item back to be outlined.
+         *
+         *     Its votes count again only if the outlines do not change.
          */
         post: operations["outline_again"];
         delete?: never;
@@ -1505,7 +1523,7 @@ export interface paths {
         get?: never;
         /**
          * Label Target
-         * @description No vote changes.
+         * @description Sets a target's label. No vote changes.
          */
         put: operations["label_target"];
         post?: never;
@@ -1527,7 +1545,7 @@ export interface paths {
         post?: never;
         /**
          * Drop Target
-         * @description The item's other targets keep their votes and their review, under new ids.
+         * @description Drops a target. The item's other targets keep their votes and review, under new ids.
          */
         delete: operations["drop_target"];
         options?: never;
@@ -1546,7 +1564,7 @@ export interface paths {
         put?: never;
         /**
          * Restore Target
-         * @description Whoever has voted only while it was dropped is asked again, starting from that vote.
+         * @description Restores a dropped target. Whoever voted only while it was dropped is asked again.
          */
         post: operations["restore_target"];
         delete?: never;
@@ -1586,7 +1604,7 @@ export interface paths {
         put?: never;
         /**
          * Open Review Task
-         * @description A task that opens with the decision, and whose submission is a review.
+         * @description Makes a task that opens with the item's decision. Submitting it is a review.
          */
         post: operations["open_review_task"];
         delete?: never;
@@ -1607,7 +1625,7 @@ export interface paths {
         post?: never;
         /**
          * Give Up Held Edit
-         * @description The item stays as it is. To apply the caller's `held_edit`, send it as a review.
+         * @description Discards the caller's `held_edit`. To apply it instead, send it as a review.
          */
         delete: operations["give_up_held_edit"];
         options?: never;
@@ -1626,7 +1644,7 @@ export interface paths {
         put?: never;
         /**
          * Ask For Votes
-         * @description A review stands until they are in, and that of a gold item for good.
+         * @description Asks for more votes. A review stands until they are in, and a gold item's review for good.
          */
         post: operations["ask_for_votes"];
         delete?: never;
@@ -1651,7 +1669,7 @@ export interface paths {
         post: operations["decide_item"];
         /**
          * Undo Early Decision
-         * @description It needs as many votes as any other item again.
+         * @description Undoes an early decision, so that the item needs as many votes as any other.
          */
         delete: operations["undo_early_decision"];
         options?: never;
@@ -1723,13 +1741,13 @@ export interface paths {
         };
         /**
          * List Curations
-         * @description A page of them, newest first.
+         * @description Lists a page of the dataset's curations, newest first.
          */
         get: operations["list_curations"];
         put?: never;
         /**
          * Create Curation
-         * @description One action on a selection of items. Up to 200 are done by the time of the reply.
+         * @description Applies one action to a selection of items. Up to 200 items are done before the reply.
          */
         post: operations["create_curation"];
         delete?: never;
@@ -1749,7 +1767,7 @@ export interface paths {
         put?: never;
         /**
          * Curate From Sheet
-         * @description Takes a CSV with the columns `name`, and `label` or `split`.
+         * @description Sets labels and splits from a CSV with the columns `name`, and `label` or `split`.
          */
         post: operations["curate_from_sheet"];
         delete?: never;
@@ -1769,7 +1787,7 @@ export interface paths {
         put?: never;
         /**
          * Undo Curation
-         * @description What an item was given since stays. Curations can be undone in any order.
+         * @description Undoes a curation, in any order. Values that an item was given since then stay.
          */
         post: operations["undo_curation"];
         delete?: never;
@@ -1787,7 +1805,7 @@ export interface paths {
         };
         /**
          * Read Duplicates
-         * @description Those that the last search found.
+         * @description Returns the duplicates that the last search found.
          */
         get: operations["read_duplicates"];
         put?: never;
@@ -2118,7 +2136,7 @@ export interface paths {
         };
         /**
          * Read Learning
-         * @description What the editor opens with, and why.
+         * @description Says which rule makes the suggestions, and how well the learned one does.
          */
         get: operations["read_learning"];
         put?: never;
@@ -2138,12 +2156,14 @@ export interface paths {
         };
         /**
          * Download Standard
-         * @description The fitted one, unless a given one is in use. `midrib skeletonize --standard` takes it.
+         * @description Downloads the learned standard, or a given one if that is in use.
+         *
+         *     `midrib skeletonize --standard` takes the file.
          */
         get: operations["download_standard"];
         /**
          * Give Standard
-         * @description It is used until the dataset's own decisions teach a better one.
+         * @description Gives the dataset a standard, which is used until its own decisions teach a better one.
          */
         put: operations["give_standard"];
         post?: never;
@@ -2200,7 +2220,7 @@ export interface paths {
         };
         /**
          * Read Study Picture
-         * @description Not for someone who is to see the shape alone.
+         * @description Returns the target's picture, unless the caller is to see the shape alone.
          */
         get: operations["read_study_picture"];
         put?: never;
@@ -2221,7 +2241,7 @@ export interface paths {
         get?: never;
         /**
          * Save Pick
-         * @description It can be changed until the round ends.
+         * @description Stores the caller's pick, which can be changed until the round ends.
          */
         put: operations["save_pick"];
         post?: never;
@@ -2240,7 +2260,7 @@ export interface paths {
         };
         /**
          * Read Round
-         * @description Unlike `sheet`, it starts nothing.
+         * @description Returns the caller's progress in this round. Unlike `sheet`, it starts nothing.
          */
         get: operations["read_round"];
         /**
@@ -2298,7 +2318,7 @@ export interface paths {
         };
         /**
          * Read Storage
-         * @description As it was last measured.
+         * @description Returns the last measurement of the files' sizes.
          */
         get: operations["read_storage"];
         put?: never;
@@ -2322,7 +2342,7 @@ export interface paths {
         put?: never;
         /**
          * Start Sweep
-         * @description Deletes the files that no dataset has. Each purge does so by itself.
+         * @description Deletes the files that no dataset uses. Every purge also does this.
          */
         post: operations["start_sweep"];
         delete?: never;
@@ -2360,7 +2380,7 @@ export interface paths {
         };
         /**
          * Read Metrics
-         * @description For Prometheus, with an admin's token.
+         * @description Returns metrics for Prometheus. It needs an admin's token.
          */
         get: operations["read_metrics"];
         put?: never;
@@ -2379,7 +2399,7 @@ export interface components {
         Acceptance: {
             /**
              * Agrees
-             * @description To the invite's `consent`, if it has one.
+             * @description Whether they agree to the invite's `consent`.
              * @default false
              */
             agrees?: boolean;
@@ -2412,7 +2432,7 @@ export interface components {
             participant: string | null;
             /**
              * Only Dataset
-             * @description If this sign-in is limited to one.
+             * @description The dataset that this sign-in is limited to.
              */
             only_dataset: number | null;
         };
@@ -2783,7 +2803,7 @@ export interface components {
         };
         /**
          * ClosedDataset
-         * @description One that a paid participant can no longer open.
+         * @description A dataset that a paid participant can no longer open.
          */
         ClosedDataset: {
             /** Id */
@@ -2862,23 +2882,23 @@ export interface components {
             failure: string | null;
             /**
              * Progress
-             * @description From 0 to 1, while a job is at it.
+             * @description From 0 to 1, while its job runs.
              * @default 0
              */
             progress: number;
             /**
              * Total
-             * @description Its items, once they are known.
+             * @description The number of its items, once that is known.
              */
             total: number | null;
             /**
              * Changed
-             * @description Those that it has changed, less those changed back.
+             * @description The items that it changed, less those changed back.
              */
             changed: number;
             /**
              * Kept
-             * @description Once undone: its items that keep what they were given since.
+             * @description After an undo, the items that keep a later value.
              */
             kept: number;
             /** Notes */
@@ -2921,7 +2941,7 @@ export interface components {
             gold: number;
             /**
              * Gold As Opened
-             * @description Gold that is what the editor opens with.
+             * @description Gold items whose GT equals the suggestion.
              */
             gold_as_opened: number;
             /** Votes Missing */
@@ -2941,7 +2961,7 @@ export interface components {
         };
         /**
          * DatasetChange
-         * @description What is left out stays as it is.
+         * @description A field that is left out stays as it is.
          */
         DatasetChange: {
             /** Name */
@@ -3009,12 +3029,12 @@ export interface components {
             bytes: number;
             /**
              * Release Bytes
-             * @description Of those, its releases' and their results'.
+             * @description The part that its releases and their results take.
              */
             release_bytes: number;
             /**
              * Shared Bytes
-             * @description Of those, what another dataset has too.
+             * @description The part that another dataset uses too.
              */
             shared_bytes: number;
         };
@@ -3374,7 +3394,7 @@ export interface components {
             parted_count: number;
             /**
              * Groups
-             * @description The first 500, those that are parted first.
+             * @description The first 500, with the parted ones first.
              */
             groups: components["schemas"]["DuplicateGroup"][];
         };
@@ -3404,7 +3424,7 @@ export interface components {
         Erasure: {
             /**
              * Votes
-             * @description If kept, it is under a pseudonym.
+             * @description Kept votes get a pseudonym.
              * @enum {string}
              */
             votes: "keep" | "delete";
@@ -3629,14 +3649,14 @@ export interface components {
             /**
              * Date
              * Format: date-time
-             * @description Of its first pick.
+             * @description The time of its first pick.
              */
             date: string;
             /** Participants */
             participants: number;
             /**
              * Targets
-             * @description Those that have a pick.
+             * @description The targets that have a pick.
              */
             targets: number;
             /**
@@ -3660,7 +3680,7 @@ export interface components {
         };
         /**
          * Histogram
-         * @description Over final items. It starts at 0, and its last bin has no upper end.
+         * @description A histogram over the final items. It starts at 0, and its last bin has no upper end.
          */
         Histogram: {
             /** Width */
@@ -3729,12 +3749,12 @@ export interface components {
             role: "manager" | "annotator" | "viewer";
             /**
              * Max Uses
-             * @description The people that it admits.
+             * @description How many people it admits.
              */
             max_uses: number | null;
             /**
              * Cap
-             * @description The items that each of them does.
+             * @description How many items each does.
              */
             cap: number | null;
             /**
@@ -3750,12 +3770,12 @@ export interface components {
             completion_code: string | null;
             /**
              * Completion Url
-             * @description Likewise.
+             * @description Likewise, a link.
              */
             completion_url: string | null;
             /**
              * Outcome Codes
-             * @description For those who do not finish. Each has a default.
+             * @description The codes of those who do not finish. Each has a default.
              */
             outcome_codes: {
                 [key: string]: string;
@@ -3769,7 +3789,7 @@ export interface components {
             uses: number;
             /**
              * Created By
-             * @description Their name. Null if an earlier version made it.
+             * @description The name of its maker, if that was recorded.
              */
             created_by: string | null;
             /**
@@ -3797,12 +3817,12 @@ export interface components {
             role: "manager" | "annotator" | "viewer";
             /**
              * Max Uses
-             * @description The people that it admits.
+             * @description How many people it admits.
              */
             max_uses: number | null;
             /**
              * Cap
-             * @description The items that each of them does.
+             * @description How many items each does.
              */
             cap: number | null;
             /**
@@ -3818,12 +3838,12 @@ export interface components {
             completion_code: string | null;
             /**
              * Completion Url
-             * @description Likewise.
+             * @description Likewise, a link.
              */
             completion_url: string | null;
             /**
              * Outcome Codes
-             * @description For those who do not finish. Each has a default.
+             * @description The codes of those who do not finish. Each has a default.
              */
             outcome_codes: {
                 [key: string]: string;
@@ -3837,7 +3857,7 @@ export interface components {
             uses: number;
             /**
              * Created By
-             * @description Their name. Null if an earlier version made it.
+             * @description The name of its maker, if that was recorded.
              */
             created_by: string | null;
             /**
@@ -3870,7 +3890,7 @@ export interface components {
             consent: string;
             /**
              * Is Full
-             * @description It admits only those who have taken it before.
+             * @description If so, it admits only those who have taken it before.
              */
             is_full: boolean;
             /**
@@ -3964,7 +3984,7 @@ export interface components {
             votes_wanted: number;
             /**
              * Extra Votes
-             * @description Those that it has, or is to get, beyond `votes_needed`.
+             * @description The votes it has or wants beyond `votes_needed`.
              */
             extra_votes: number;
             /**
@@ -4002,7 +4022,7 @@ export interface components {
             target_count: number;
             /**
              * Labels
-             * @description Those of its targets, each once.
+             * @description The labels of its targets, each once.
              */
             labels: string[];
             /**
@@ -4035,7 +4055,7 @@ export interface components {
             votes_wanted: number;
             /**
              * Extra Votes
-             * @description Those that it has, or is to get, beyond `votes_needed`.
+             * @description The votes it has or wants beyond `votes_needed`.
              */
             extra_votes: number;
             /**
@@ -4072,7 +4092,7 @@ export interface components {
              * @description Changes with its shape, its flags and managers' decisions.
              */
             version: string;
-            /** @description The one that decides it. */
+            /** @description The review that decides it, if any. */
             review: components["schemas"]["ReviewView"] | null;
             /**
              * Held Edit
@@ -4090,7 +4110,7 @@ export interface components {
             repair_count: number;
             /**
              * Pixel Size
-             * @description Its own, if it has one.
+             * @description Null unless it has a scale of its own.
              */
             pixel_size: number | null;
             /** Unit */
@@ -4121,13 +4141,13 @@ export interface components {
         Joining: {
             /**
              * Agrees
-             * @description To the invite's `consent`, if it has one.
+             * @description Whether they agree to the invite's `consent`.
              * @default false
              */
             agrees?: boolean;
             /**
              * Participant
-             * @description If a platform sent them.
+             * @description Their ID, if a platform sent them.
              */
             participant?: string | null;
         };
@@ -4197,24 +4217,24 @@ export interface components {
         };
         /**
          * MemberChange
-         * @description What is left out stays as it is.
+         * @description A field that is left out stays as it is.
          */
         MemberChange: {
             /** Role */
             role?: ("manager" | "annotator" | "viewer") | null;
             /**
              * Cap
-             * @description The most items. Null lifts it.
+             * @description The most items to do. Null lifts it.
              */
             cap?: number | null;
             /**
              * Is Excluded
-             * @description Their votes do not count.
+             * @description If so, their votes do not count.
              */
             is_excluded?: boolean | null;
             /**
              * Study Group
-             * @description For their picks from now on.
+             * @description It holds for new picks.
              */
             study_group?: number | null;
             /**
@@ -4233,7 +4253,7 @@ export interface components {
         MemberView: {
             /**
              * Submissions
-             * @description Items pruned, gold and training left out.
+             * @description Items pruned, apart from gold and training.
              * @default 0
              */
             submissions: number;
@@ -4246,12 +4266,12 @@ export interface components {
             median_active_ms: number | null;
             /**
              * Agreement
-             * @description With the decisions.
+             * @description Of their votes with the decisions.
              */
             agreement: number | null;
             /**
              * Gold Answers
-             * @description To hidden gold.
+             * @description Their answers to hidden gold.
              * @default 0
              */
             gold_answers: number;
@@ -4259,7 +4279,7 @@ export interface components {
             gold_score: number | null;
             /**
              * Training Score
-             * @description Of their latest round.
+             * @description In their latest round of training.
              */
             training_score: number | null;
             /**
@@ -4330,12 +4350,12 @@ export interface components {
             finished_at: string | null;
             /**
              * Completion Code
-             * @description For that outcome. Only managers see it.
+             * @description The code for that outcome. Only managers see it.
              */
             completion_code: string | null;
             /**
              * Earlier Codes
-             * @description Likewise, those of other rounds.
+             * @description The codes of earlier rounds, likewise.
              */
             earlier_codes: components["schemas"]["GivenCode"][];
         };
@@ -4367,7 +4387,7 @@ export interface components {
             final: number;
             /**
              * Edits
-             * @description The mean, of the votes since the moment before.
+             * @description The mean edits of a vote since the previous time.
              */
             edits: number | null;
         };
@@ -4589,12 +4609,12 @@ export interface components {
             role?: "manager" | "annotator" | "viewer";
             /**
              * Max Uses
-             * @description The people that it admits.
+             * @description How many people it admits.
              */
             max_uses?: number | null;
             /**
              * Cap
-             * @description The items that each of them does.
+             * @description How many items each does.
              */
             cap?: number | null;
             /**
@@ -4610,12 +4630,12 @@ export interface components {
             completion_code?: string | null;
             /**
              * Completion Url
-             * @description Likewise.
+             * @description Likewise, a link.
              */
             completion_url?: string | null;
             /**
              * Outcome Codes
-             * @description For those who do not finish. Each has a default.
+             * @description The codes of those who do not finish. Each has a default.
              */
             outcome_codes?: {
                 [key: string]: string;
@@ -4676,7 +4696,7 @@ export interface components {
             round: number;
             /**
              * Endpoints
-             * @description Those of the chosen candidate.
+             * @description The number of tips of the chosen candidate.
              */
             endpoints: number;
         };
@@ -4853,25 +4873,25 @@ export interface components {
         OwnErasure: {
             /**
              * Votes
-             * @description If kept, it is under a pseudonym.
+             * @description Kept votes get a pseudonym.
              * @enum {string}
              */
             votes: "keep" | "delete";
             /**
              * Password
-             * @description If the account has one.
+             * @description Needed if the account has one.
              * @default
              */
             password?: string;
         };
         /**
          * OwnFigures
-         * @description Answers to hidden gold pass for any others.
+         * @description The caller's figures. Answers to hidden gold are counted like any others.
          */
         OwnFigures: {
             /**
              * Submissions
-             * @description Items pruned, training left out.
+             * @description Items pruned, apart from training.
              */
             submissions: number;
             /** Outlines */
@@ -4885,7 +4905,7 @@ export interface components {
             agreement: number | null;
             /**
              * Earlier Codes
-             * @description Completion codes, but for the present one.
+             * @description The completion codes of earlier rounds.
              */
             earlier_codes: components["schemas"]["GivenCode"][];
         };
@@ -4946,7 +4966,7 @@ export interface components {
         Participation: {
             /**
              * Agrees
-             * @description To the invite's `consent`, if it has one.
+             * @description Whether they agree to the invite's `consent`.
              * @default false
              */
             agrees?: boolean;
@@ -4972,7 +4992,7 @@ export interface components {
             new_password: string;
             /**
              * Keep Tokens
-             * @description Their API tokens go on working.
+             * @description Whether the API tokens go on working.
              * @default false
              */
             keep_tokens?: boolean;
@@ -5351,7 +5371,7 @@ export interface components {
         Progress: {
             /**
              * Items
-             * @description Those that are set aside are in no count but `aside`.
+             * @description Items that are set aside count only in `aside`.
              * @default 0
              */
             items: number;
@@ -5497,7 +5517,7 @@ export interface components {
         };
         /**
          * Question
-         * @description It has no name or label, which would tell what a bare shape is.
+         * @description A shape and its candidates. It has no name or label, which would tell what the shape is.
          */
         Question: {
             axis: components["schemas"]["StoredAxis"];
@@ -5669,7 +5689,7 @@ export interface components {
         Round: {
             /**
              * Number
-             * @description The next, so that asking twice starts only one.
+             * @description The next round's, so that asking twice starts only one.
              */
             number: number;
         };
@@ -5679,7 +5699,7 @@ export interface components {
             number: number;
             /**
              * Shapes Left
-             * @description Those that lack the caller's pick in this round.
+             * @description The shapes that lack the caller's pick.
              */
             shapes_left: number;
         };
@@ -5822,7 +5842,7 @@ export interface components {
             kind: "label";
             /**
              * Label
-             * @description For each target. Null gives them their own again.
+             * @description For every target. Null restores their imported labels.
              */
             label: string | null;
         };
@@ -5842,7 +5862,7 @@ export interface components {
         };
         /**
          * Sheet
-         * @description The caller's, in this round.
+         * @description The caller's list of shapes in this round.
          */
         Sheet: {
             /** Round */
@@ -5863,7 +5883,7 @@ export interface components {
             target_id: number;
             /**
              * Endpoints
-             * @description Of the caller's pick.
+             * @description The endpoints of the caller's pick.
              */
             endpoints: number | null;
         };
@@ -5917,7 +5937,7 @@ export interface components {
             outline: string;
             /**
              * Skeleton
-             * @description The decision's, or else AutoSke's.
+             * @description The decided skeleton, or else AutoSke's.
              */
             skeleton: string;
         };
@@ -6356,7 +6376,7 @@ export interface components {
             decision: components["schemas"]["DecisionView"] | null;
             /**
              * Decisions
-             * @description All that it has had, latest first.
+             * @description All its decisions, latest first.
              */
             decisions: components["schemas"]["DecisionView"][];
         };
@@ -6526,7 +6546,7 @@ export interface components {
         Turnout: {
             /**
              * Participants
-             * @description Those who can still take part.
+             * @description The people who can still take part.
              */
             participants: number;
             /**
@@ -6620,7 +6640,7 @@ export interface components {
         };
         /**
          * UserChange
-         * @description What is left out stays as it is.
+         * @description A field that is left out stays as it is.
          */
         UserChange: {
             /** Is Admin */
@@ -7633,7 +7653,7 @@ export interface operations {
     list_datasets: {
         parameters: {
             query?: {
-                /** @description Those that the caller can restore. */
+                /** @description List those in the bin instead. */
                 deleted?: boolean;
             };
             header?: never;

@@ -87,7 +87,7 @@ def test_a_sign_in_lasts_thirty_days_and_an_api_token_for_good(admin, http, arou
     assert http.get("/api/v1/me").status_code == 200
 
 
-def test_a_lease_keeps_its_place_until_its_renewal_has_run_out(site, admin, pass_time, around):
+def test_a_lease_keeps_its_slot_until_its_renewal_has_run_out(site, admin, pass_time, around):
     manager = admin.with_dataset(stars(1), votes_needed=1)
     away, waiting = manager.invite("away"), manager.invite("waiting")
     task = away.next_task()

@@ -37,6 +37,7 @@ def column(manager, name):
     return [item[name] for item in manager.items().values()]
 
 
+@pytest.mark.sql
 def test_the_gallery_filters_by_label_split_and_agreement(admin):
     manager = admin.with_dataset(stars(4), votes_needed=2)
     first, second = manager.invite("first"), manager.invite("second")
@@ -93,13 +94,13 @@ def test_a_job_takes_its_turn_and_only_the_items_that_there_were(manager):
 def test_a_job_that_broke_off_goes_on_and_can_still_be_undone(manager, monkeypatch):
     advance, calls = chunks.advance, Counter()
 
-    def faltering(db, curation, chunk):
+    def fail_the_third(db, curation, chunk):
         advance(db, curation, chunk)
         calls["all"] += 1
         if calls["all"] == 3:
             raise RuntimeError
 
-    monkeypatch.setattr(chunks, "advance", faltering)
+    monkeypatch.setattr(chunks, "advance", fail_the_third)
     monkeypatch.setattr("midrib.server.jobs.claiming._RETRY_DELAY", timedelta())
     curation = manager.curate("aside")
     assert (curation["changed"], manager.progress()["aside"]) == (4, 4)
@@ -201,12 +202,12 @@ def test_a_split_by_shares_is_seeded_stratified_and_keeps_copies_together(admin)
     manager.curate("label", filter={"search": "p1"}, label="odd")
     manager.curate("label", filter={"search": "small"}, label="odd")
 
-    def dealt(seed):
+    def auto_split(seed):
         assert manager.curate("deal", train=2, val=1, test=1, seed=seed)["state"] == "done"
         return {name: item["split"] for name, item in manager.items().items()}
 
-    splits = dealt(1)
-    assert splits != dealt(2) and splits == dealt(1)  # noqa: PT018
+    splits = auto_split(1)
+    assert splits != auto_split(2) and splits == auto_split(1)  # noqa: PT018
     for label in ("odd", ""):
         counts = Counter(item["split"] for item in manager.items(label=label).values())
         assert counts == {"train": 6, "val": 3, "test": 3}
@@ -237,7 +238,7 @@ def test_the_same_files_are_known_again_after_their_split_has_changed(admin):
     assert (report["imported"], report["unchanged"], report["rejected"]) == (0, 2, [])
 
 
-def test_a_sheet_sets_what_it_can_and_names_each_row_that_it_cannot(manager):
+def test_a_csv_sets_what_it_can_and_names_each_row_that_it_cannot(manager):
     sheet = """\ufeffFile name;Class;Split\r
 STAR0.png;\u00e9toile;Validation\r
 star1;;test\r

@@ -34,7 +34,7 @@ def test_undoing_leaves_the_items_as_if_it_had_never_happened(manager, monkeypat
             assert column(manager, "split") == list(expected.values()), order
 
 
-def test_an_undo_says_what_it_has_left_and_treats_each_target_apart(admin):
+def test_an_undo_says_what_it_has_left_and_treats_each_target_separately(admin):
     manager = admin.with_dataset({"pair.png": two_stars()}, masks="labels")
     first = manager.curate_from(b"name,target,label,split\npair,0,cat,test")
     second = manager.curate_from(b"name,target,label,split\npair,1,dog,val")

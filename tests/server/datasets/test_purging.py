@@ -1,28 +1,20 @@
 from itertools import product
 
 import pytest
-from sqlalchemy import update
 
 from midrib.server.store.backups.writing import write_backup
-from midrib.server.store.database import now
 from midrib.server.store.references import references
 from midrib.server.store.storage import Storage
 from midrib.server.store.sweep import sweep
-from midrib.server.store.tables import Illustration, Job
+from midrib.server.store.tables import Illustration
 from tests.support.photographs import with_three_targets
 from tests.support.shapes import png, star, stars, zipped
-from tests.support.sites import run_all_jobs
+from tests.support.sites import run_all_jobs, run_delayed_jobs
 from tests.support.stores import files_named_by, rows_of
 
 
 def stored(site):
     return set(site.storage.digests())
-
-
-def run_delayed_jobs(site):
-    with site.write() as db:
-        db.execute(update(Job).values(due_at=now()))
-    run_all_jobs(site)
 
 
 def busy_dataset(admin):
@@ -55,6 +47,7 @@ def test_every_digest_in_the_database_is_a_reference(site, admin):
 
 
 @pytest.mark.parametrize("through_the_bin", [False, True])
+@pytest.mark.sql
 def test_a_purge_leaves_no_row_and_only_the_files_that_others_have(site, admin, through_the_bin):
     kept = admin.with_dataset({"star.png": png(star())}, votes_needed=1)
     export, files, rows = kept.finish(), stored(site), rows_of(site)
@@ -159,7 +152,7 @@ def test_a_file_that_is_stored_at_any_step_of_a_sweep_stays(
         assert site.storage.trashed_digests() == []
 
 
-def test_what_a_killed_sweep_left_doomed_is_read_backed_up_and_judged(site, manager, tmp_path):
+def test_what_a_killed_sweep_left_in_the_trash_is_read_backed_up_and_swept(site, manager, tmp_path):
     files = stored(site)
     site.storage.put(b"unused")
     site.storage.move_to_trash(stored(site))
@@ -172,7 +165,7 @@ def test_what_a_killed_sweep_left_doomed_is_read_backed_up_and_judged(site, mana
     )
 
 
-def test_a_held_file_is_swept_once_it_is_released(site, admin):
+def test_a_pinned_file_is_swept_once_it_is_released(site, admin):
     with site.storage.pins.scope():
         digest = site.storage.put(b"on its way")
         admin.ok("POST", "/storage/sweep")
@@ -182,6 +175,7 @@ def test_a_held_file_is_swept_once_it_is_released(site, admin):
     assert (stored(site), rows_of(site)["jobs"]) == (set(), [])
 
 
+@pytest.mark.sql
 def test_a_sweep_waits_for_a_backup(site, manager, tmp_path):
     files = stored(site)
 

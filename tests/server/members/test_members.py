@@ -57,7 +57,7 @@ def test_a_removed_person_loses_access_and_their_old_link_but_not_their_vote(man
     assert voters[0].ok("GET", "~/workload")["done"] == 1
 
 
-def test_only_someone_who_had_a_seat_is_told_why_it_is_gone(admin, manager):
+def test_only_someone_who_was_a_member_is_told_why_it_is_gone(admin, manager):
     person = manager.invite("person")
     outsider = replace(admin.with_dataset().invite("outsider"), dataset=manager.dataset)
     unknown = outsider.call("GET", "/datasets/999").json()

@@ -11,8 +11,8 @@ from sqlalchemy import update
 from midrib.server.site import Site
 from midrib.server.store.database import now
 from midrib.server.store.tables import Member, Task
-from tests.server.participants.test_participants import completion, invite, try_as
 from tests.server.tasks.test_qualifying import campaign, train
+from tests.support.invites import completion, invite, try_as
 from tests.support.people import Person, keeping
 from tests.support.shapes import stars
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from tests.support.invites import completion, invite, try_as
 from tests.support.people import PASSWORD
 from tests.support.shapes import stars
 
@@ -14,19 +15,6 @@ TERMS = {"cap": 2, "completion_code": "C0DE", "completion_url": "https://example
 @pytest.fixture
 def manager(admin):
     return admin.with_dataset(stars(5), votes_needed=1)
-
-
-def invite(manager, **terms):
-    return manager.ok("POST", "~/invites", terms)["code"]
-
-
-def try_as(manager, code, participant, **fields):
-    body = {"participant": participant, **fields}
-    return manager.http.post(f"/api/v1/invites/{code}/participate", json=body)
-
-
-def completion(person):
-    return person.ok("GET", "~/workload")["completion"]
 
 
 def test_a_participant_agrees_does_their_share_and_can_be_paid(manager):
@@ -80,6 +68,7 @@ def test_an_id_opens_no_account_and_only_its_manager_can_let_its_owner_back_in(m
     )
 
 
+@pytest.mark.sql
 def test_an_invite_admits_no_more_than_its_uses_even_at_once(manager):
     code = invite(manager, max_uses=3)
     with ThreadPoolExecutor(8) as pool:

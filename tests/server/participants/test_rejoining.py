@@ -10,8 +10,8 @@ from midrib.server.settings import Settings
 from midrib.server.site import Site
 from midrib.server.store.backups.restoring import restore_backup
 from midrib.server.store.backups.writing import write_backup
-from tests.server.participants.test_participants import invite, try_as
 from tests.server.tasks.test_qualifying import campaign, train
+from tests.support.invites import invite, try_as
 from tests.support.people import Person
 from tests.support.shapes import stars
 from tests.support.sites import serving_in_process

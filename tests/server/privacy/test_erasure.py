@@ -33,6 +33,7 @@ def person(manager):
     return person
 
 
+@pytest.mark.sql
 def test_a_person_gets_all_that_is_theirs_and_no_secret(manager, person):
     manager.invite("somebody").vote()
     text = person.call("GET", "/me/data").text

@@ -53,14 +53,14 @@ def test_a_review_must_be_a_skeleton(manager):
 
 def test_a_review_task_opens_with_the_decision_and_is_no_vote(manager, voters):
     cast([manager, *voters], 3, 3, 5)
-    for opening, size in ((3, 4), (4, 2)):
+    for suggested, size in ((3, 4), (4, 2)):
         manager.progress()
         task = manager.ok("GET", f"/tasks/{manager.ok('POST', '/items/1/review-task')['id']}")
         (target,) = task["targets"]
         assert (task["kind"], task["saved"], target["suggested"]) == (
             "review",
             None,
-            rung(target, opening),
+            rung(target, suggested),
         )
         manager.submit(task, rung(target, size))
         assert manager.export().endpoints("star") == points_of(target, rung(target, size))

@@ -57,7 +57,7 @@ def test_a_vote_from_while_a_target_was_dropped_opens_again_with_its_choices(man
     assert saved == [rung(five, 4), six["suggested"], rung(seven, 4)]
 
 
-def test_a_review_and_its_gold_mark_are_carried_even_past_no_target_at_all(manager):
+def test_a_review_and_its_gold_mark_are_transferred_even_past_no_target_at_all(manager):
     manager.review(2, is_gold=True)
     before = graph(manager)
     for label in LABELS:
@@ -78,7 +78,7 @@ def test_a_mend_reaches_the_target_that_is_shown(manager):
     assert [old["sketch"] == new["sketch"] for old, new in pairs] == [False, True]
 
 
-def test_a_sheet_labels_single_targets_as_measures_csv_numbers_them(manager):
+def test_a_csv_labels_single_targets_as_measures_csv_numbers_them(manager):
     manager.ok("DELETE", path_of(manager, "five"))
     curation = manager.curate_from(b"name,target,label\nstars,1,'=odd\nstars,2,x\nstars,0,six")
     assert manager.items()["stars"]["labels"] == ["six", "=odd"]

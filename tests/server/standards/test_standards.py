@@ -15,7 +15,7 @@ def in_use(site, manager):
     return manager.ok("GET", "~/learning")["in_use"]
 
 
-def opening(person):
+def suggestion(person):
     return person.next_task()["targets"][0]["suggested"]
 
 
@@ -26,9 +26,9 @@ def test_the_suggestion_learns_from_thirty_decisions(site, admin):
     assert manager.call("GET", "~/standard").status_code == 409
     tasks.append(manager.vote(keeping(2)))
     early = manager.invite("early")
-    before = opening(early)
+    before = suggestion(early)
     assert in_use(site, manager) == "learned"
-    assert (len(opening(manager.invite("late"))), opening(early)) == (2, before)
+    assert (len(suggestion(manager.invite("late"))), suggestion(early)) == (2, before)
     assert len(before) > 2
     fit = manager.ok("GET", "~/learning")["fit"]
     offered = fmean(len(task["targets"][0]["suggested"]) for task in tasks)
@@ -45,10 +45,10 @@ def test_the_suggestion_learns_from_thirty_decisions(site, admin):
 
     other = admin.with_dataset({"a.png": png(burr(99))})
     other.ok("PUT", "~/standard", manager.ok("GET", "~/standard"))
-    assert (in_use(site, other), len(opening(other))) == ("given", 2)
+    assert (in_use(site, other), len(suggestion(other))) == ("given", 2)
 
     manager.ok("PATCH", "~", {"learns": False})
-    assert (in_use(site, manager), len(opening(manager)) > 2) == ("default", True)
+    assert (in_use(site, manager), len(suggestion(manager)) > 2) == ("default", True)
     manager.ok("PATCH", "~", {"learns": True})
     assert in_use(site, manager) == "learned"
 
@@ -57,7 +57,7 @@ def test_one_shape_many_times_over_teaches_nothing(site, admin):
     manager = admin.with_dataset({f"{n}.png": png(star()) for n in range(31)}, votes_needed=1)
     for _ in range(30):
         manager.vote(keeping(2))
-    assert (in_use(site, manager), len(opening(manager))) == ("default", 6)
+    assert (in_use(site, manager), len(suggestion(manager))) == ("default", 6)
 
 
 def test_all_voters_of_an_item_start_alike(admin):
@@ -66,7 +66,7 @@ def test_all_voters_of_an_item_start_alike(admin):
     (target,) = first.vote()["targets"]
     manager.ok("PUT", "~/standard", SIMPLE)
     assert second.vote()["targets"][0]["suggested"] == target["suggested"] != rung(target, 2)
-    assert len(opening(second)) == 2
+    assert len(suggestion(second)) == 2
 
 
 def test_a_bad_standard_is_refused_and_a_given_one_can_be_dropped(site, manager):
@@ -74,4 +74,4 @@ def test_a_bad_standard_is_refused_and_a_given_one_can_be_dropped(site, manager)
         assert manager.call("PUT", "~/standard", SIMPLE | change).status_code == 422
     manager.ok("PUT", "~/standard", SIMPLE)
     manager.ok("DELETE", "~/standard")
-    assert (in_use(site, manager), len(opening(manager))) == ("default", 6)
+    assert (in_use(site, manager), len(suggestion(manager))) == ("default", 6)

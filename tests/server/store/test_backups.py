@@ -57,6 +57,7 @@ def changed(path, change):
 
 
 @pytest.mark.parametrize("empty_site", ["to sqlite", "to postgresql"], indirect=True)
+@pytest.mark.sql
 def test_a_restored_site_is_the_same_and_work_goes_on(site, admin, empty_site, tmp_path):
     manager = admin.with_dataset(stars(3), votes_needed=1, name="\ud55c\uae00 \u2028 '\"")
     voter = manager.invite("Zo\u00eb")
@@ -75,6 +76,7 @@ def test_a_restored_site_is_the_same_and_work_goes_on(site, admin, empty_site, t
         assert len(replace(manager, **there).export().rows) == 3
 
 
+@pytest.mark.sql
 def test_a_backup_shows_one_moment_of_a_busy_site(site, manager, empty_site, tmp_path, monkeypatch):
     before, add_table, names = contents(site), writing._add_table, iter(range(99))
 

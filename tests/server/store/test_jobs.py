@@ -32,6 +32,7 @@ def make_due(site):
         db.execute(update(Job).values(due_at=now()))
 
 
+@pytest.mark.sql
 def test_racing_workers_each_claim_another_job(site):
     with site.write() as db:
         AXIS.add(db, subjects(range(40)))
@@ -138,6 +139,7 @@ def test_a_shape_that_cannot_be_prepared_fails_alone(manager):
     assert "speck" in items[1]["failure"]
 
 
+@pytest.mark.sql
 def test_in_a_batch_only_the_job_at_fault_fails(site, admin, monkeypatch):
     manager, batches = admin.with_dataset(stars(5)), []
 

@@ -17,7 +17,7 @@ from midrib.server.store.tables import Dataset, Member
 from tests.server.tasks.test_qualifying import campaign, train
 from tests.support.people import PASSWORD
 
-pytestmark = pytest.mark.parametrize("site", ["postgresql"], indirect=True)
+pytestmark = [pytest.mark.sql, pytest.mark.parametrize("site", ["postgresql"], indirect=True)]
 
 _WAITING = text(
     "SELECT count(*) FROM pg_stat_activity"

@@ -71,6 +71,7 @@ def test_a_restore_takes_the_store_from_the_database_that_was_backed_up(
         assert stored(site) == files
 
 
+@pytest.mark.sql
 def test_a_copy_made_with_the_databases_own_tools_is_not_the_owner(stack, site, manager, tmp_path):
     site.database.close()
     if site.database.is_sqlite:

@@ -5,11 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
-from sqlalchemy import select, update
+from sqlalchemy import select
 
-from midrib.server.store.database import now
 from midrib.server.store.tables import Job
-from tests.support.sites import run_all_jobs
+from tests.support.sites import run_all_jobs, run_delayed_jobs
 
 pytestmark = pytest.mark.parametrize("site", ["sqlite"], indirect=True)
 
@@ -18,12 +17,6 @@ PARTICIPANT = "5f3a9c0de1b2c3d4e5f60718"
 
 def is_on_disk(folder):
     return any(PARTICIPANT.encode() in path.read_bytes() for path in folder.glob("test.db*"))
-
-
-def run_delayed_jobs(site):
-    with site.write() as db:
-        db.execute(update(Job).values(due_at=now()))
-    run_all_jobs(site)
 
 
 def test_an_erased_id_leaves_the_disk_once_a_reader_has_ended(site, manager, tmp_path):

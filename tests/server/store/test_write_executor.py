@@ -1,12 +1,13 @@
 import threading
 
 import pytest
-from sqlalchemy import bindparam, event, insert, select, text, update
+from sqlalchemy import event, insert, select, text
 from sqlalchemy.exc import IntegrityError, OperationalError
 
-from midrib.server.store.database import NOW, now
 from midrib.server.store.prepared import Prepared
-from midrib.server.store.tables import Job, Worker
+from midrib.server.store.tables import Worker
+
+pytestmark = pytest.mark.sql
 
 
 def adding(name, then=lambda db: None):
@@ -19,7 +20,7 @@ def adding(name, then=lambda db: None):
 
 
 def together(site, actions):
-    """They are all waiting when the lane comes to them."""
+    """They are all waiting when the executor comes to them."""
     has_begun, may_end = threading.Event(), threading.Event()
     site.write_executor.submit(lambda db: (has_begun.set(), may_end.wait()))
     has_begun.wait()
@@ -69,24 +70,6 @@ def test_on_sqlite_those_that_wait_share_a_commit_and_its_failure(site):
     assert [type(outcome.exception()) for outcome in outcomes] == [OSError] * 3
     assert site.write_executor.submit(adding("d")).result() == "d"
     assert (len(commits), stored(site)) == (3, {"d"})
-
-
-def test_a_prepared_statement_writes_and_reads_what_sqlalchemy_does(site):
-    job = {"kind": "fit", "subject_id": 7, "details": {"é": [None, 1.5]}, "queue": "cpu", "rank": 1}
-    job_row = select(*Job.__table__.columns, Job.due_at <= NOW).where(Job.id == bindparam("own"))
-    start, adding, reading = now(), Prepared(insert(Job).returning(Job.id)), Prepared(job_row)
-    with site.write() as db:
-        ids = [adding.first(db, **job).id for _ in range(2)]
-        Prepared(update(Job).where(Job.id == bindparam("own"))).run(db, own=ids[1], details=None)
-        rows = [reading.first(db, own=own_id) for own_id in ids]
-        assert rows == [tuple(db.execute(job_row, {"own": own_id}).one()) for own_id in ids]
-        assert reading.first(db, own=0) is None
-    assert [(row.state, row.details) for row in rows] == [
-        ("queued", job["details"]),
-        ("queued", None),
-    ]
-    assert start < rows[0].due_at < rows[1].due_at < now()
-    assert rows[0][-1] is True
 
 
 @pytest.mark.parametrize("site", ["postgresql"], indirect=True)

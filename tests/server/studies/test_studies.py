@@ -72,6 +72,7 @@ def test_a_pick_is_one_of_six_can_be_changed_until_the_round_ends_and_is_no_vote
     assert (person.next_task(), study.progress()["submissions"]) == (None, 0)
 
 
+@pytest.mark.sql
 def test_a_tie_goes_to_the_middle_and_an_excluded_person_is_left_out(study):
     picks = []
     for name, position in (("a", 0), ("b", 2), ("=c", 5)):

@@ -61,7 +61,7 @@ WORKERS = routes("""
     GET ~/study/targets/{target_id}/|picture
     PUT ~/study/targets/{target_id}/pick
 """)
-WATCHERS = routes("""
+VIEWERS = routes("""
     GET ~/members|members.csv|items|export|releases|dashboard|review|labels
     GET ~/items/count
     GET /items/{item_id}/|preview|picture|sketches
@@ -117,7 +117,7 @@ TABLE = [
     (ANY_MANAGER, [401, YES, 403, 403, 403, 403, YES, YES]),
     (MEMBERS, [401, 404, 404, YES, YES, YES, YES, YES]),
     (WORKERS, [401, 404, 404, 403, YES, YES, YES, YES]),
-    (WATCHERS, [401, 404, 404, YES, 403, 403, YES, YES]),
+    (VIEWERS, [401, 404, 404, YES, 403, 403, YES, YES]),
     (MANAGERS, [401, 404, 404, 403, 403, 403, YES, YES]),
     (ITS_HOLDER, [401, 404, 404, 404, 404, YES, 404, 404]),
 ]

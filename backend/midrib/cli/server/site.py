@@ -11,7 +11,7 @@ from sqlalchemy.exc import ArgumentError, OperationalError
 
 from midrib.cli.console import stop
 from midrib.errors import InputError, ModelError, OutageError
-from midrib.models import segmentation
+from midrib.models import availability
 from midrib.server.settings import Settings
 from midrib.server.site import Site
 from midrib.server.store.migrate import migrate
@@ -89,7 +89,7 @@ def announce_device(settings: Settings, services: Collection[Service]) -> None:
     """Says where the models will run, if they will. Stops at a device that cannot be used."""
     if "gpu" in services or "clicks" in services:
         with exit_on_error():
-            typer.echo(segmentation.try_device(settings.device))
+            typer.echo(availability.try_device(settings.device))
 
 
 @contextmanager

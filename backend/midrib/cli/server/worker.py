@@ -8,7 +8,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from midrib.cli.console import console, stop
-from midrib.models.segmentation import HOW_TO_INSTALL
+from midrib.models.availability import HOW_TO_INSTALL
 
 QUEUES = ("cpu", "gpu", "interactive")
 
