@@ -19,7 +19,7 @@ _VotedId = TypeVar("_VotedId", int, tuple[int, int], tuple[int, str])
 
 
 @dataclass(frozen=True)
-class IntegrationResult:
+class Consensus:
     choice: Choice
     rule: Rule
     hints: int  # the votes for exactly these tips and cuts
@@ -27,7 +27,7 @@ class IntegrationResult:
 
 def integrate(
     tree: AxisTree, votes: Sequence[Choice], preferred: Tips, rule: Integration, suggestion: Choice
-) -> IntegrationResult:
+) -> Consensus:
     """Decides tips and cuts by `rule`, and all else by majority. The votes' order never matters.
 
     `preferred` is AutoSke's order of the tips. `suggestion` breaks ties in the markup.
@@ -36,13 +36,11 @@ def integrate(
     majority = _by_majority(tree, drawn, preferred) if rule == "majority" else None
     name: Rule
     choice, name = (majority, "majority") if majority else _by_paper(tree, drawn, preferred)
-    return IntegrationResult(
-        _with_markup(tree, choice, votes, suggestion), name, drawn.count(choice)
-    )
+    return Consensus(_with_markup(tree, choice, votes, suggestion), name, drawn.count(choice))
 
 
-def reviewed(choice: Choice, votes: Sequence[Choice]) -> IntegrationResult:
-    return IntegrationResult(
+def reviewed(choice: Choice, votes: Sequence[Choice]) -> Consensus:
+    return Consensus(
         choice, "review", list(map(_tips_and_cuts, votes)).count(_tips_and_cuts(choice))
     )
 

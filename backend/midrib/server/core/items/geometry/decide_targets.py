@@ -29,7 +29,7 @@ from midrib.skeleton.voting import integration
 class TargetDecision:
     """For one target."""
 
-    verdict: integration.IntegrationResult
+    verdict: integration.Consensus
     skeleton: Skeleton
     agreement: float | None  # between the votes
 
