@@ -10,7 +10,8 @@ from tempfile import TemporaryDirectory
 import typer
 
 from benchmarks.support.shapes import read_folder
-from midrib.server.core.items.geometry.build_targets import TargetShape, make_target
+from midrib.formats.items.target_shape import TargetShape
+from midrib.server.core.items.geometry.build_targets import make_target
 from midrib.server.settings import Settings
 from midrib.server.site import Site
 from midrib.skeleton.pruning.methods import METHODS

@@ -15,7 +15,7 @@ MaskOrientation = Literal["auto", "upright", "stored"]
 LabelOrigin = Literal["folders", "none"]
 SplitOrigin = Literal["names", "none"]
 Split = Literal["train", "val", "test"]
-NetworkPart = Literal["branches", "graphml", "svg", "swc", "rsml"]
+# Each has a row in `formats/gt/parts/table.py`. A manifest lists them in this order.
 Part = Literal[
     "image",
     "object",
@@ -26,7 +26,11 @@ Part = Literal[
     "lists",
     "history",
     "parquet",
-    NetworkPart,
+    "branches",
+    "graphml",
+    "svg",
+    "swc",
+    "rsml",
 ]
 Metric = Literal["aep", "f1"]
 ModelName = Literal["midrib", "hed", "srn", "hifi", "deepflux", "adalsn", "blumnet", "unet"]

@@ -19,7 +19,9 @@ _POLL_SECONDS = 0.3
 
 JsonObject = dict[str, Any]
 AnyPath = str | PathLike[str]
-Progress = Callable[[str, int, int | None], None]  # a stage, how much is done, and of how much
+ProgressCallback = Callable[
+    [str, int, int | None], None
+]  # a stage, how much is done, and of how much
 
 
 def _quietly(stage: str, done: int, total: int | None) -> None:
@@ -57,7 +59,11 @@ class Client:
         return dict(self.request("GET", f"/datasets/{dataset_id}/progress"))
 
     def upload(
-        self, dataset_id: Any, *paths: AnyPath, on_progress: Progress = _quietly, **options: Any
+        self,
+        dataset_id: Any,
+        *paths: AnyPath,
+        on_progress: ProgressCallback = _quietly,
+        **options: Any,
     ) -> JsonObject:
         """Import files, folders and archives. Returns the report once the items are ready."""
         folder, files = files_to_send([Path(path) for path in paths])
@@ -88,7 +94,7 @@ class Client:
         include: Iterable[str] = (),
         dilate: int = 0,
         item: str | None = None,
-        on_progress: Progress = _quietly,
+        on_progress: ProgressCallback = _quietly,
     ) -> Path:
         """Save a zip of the decided items, or of the one named `item`."""
         parts = include if isinstance(include, str) else ",".join(include)
@@ -99,7 +105,7 @@ class Client:
         return partial.replace(path)
 
     def download_release(
-        self, release_id: Any, path: AnyPath, *, on_progress: Progress = _quietly
+        self, release_id: Any, path: AnyPath, *, on_progress: ProgressCallback = _quietly
     ) -> Path:
         """Waits until it is built, resumes a download that was cut short, and checks the result."""
         while (release := self.request("GET", f"/releases/{release_id}"))["state"] == "building":
@@ -144,7 +150,9 @@ def _detail(response: httpx.Response) -> str:
     return f"{response.url} answered {response.status_code} {response.reason_phrase}."
 
 
-def _save(response: httpx.Response, path: Path, size: int | None, on_progress: Progress) -> None:
+def _save(
+    response: httpx.Response, path: Path, size: int | None, on_progress: ProgressCallback
+) -> None:
     with path.open("ab" if response.status_code == 206 else "wb") as file:
         for chunk in response.iter_bytes():
             file.write(chunk)

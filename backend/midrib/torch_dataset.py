@@ -13,6 +13,7 @@ import numpy as np
 from midrib.errors import InputError
 from midrib.formats.files.file_listing import FileEntry
 from midrib.formats.files.pictures import open_picture
+from midrib.formats.gt.folder import DILATED, MANIFEST, SKELETON
 from midrib.formats.gt.reader import GtFolder, GtItem, open_gt
 
 try:
@@ -44,11 +45,11 @@ class SkeletonDataset(Dataset):  # type: ignore[misc,type-arg,unused-ignore]
         if split not in (None, "train", "val", "test"):
             raise InputError(f"Expected the split train, val or test, got {split!r}.")
         self._path, self._transform = Path(folder).resolve(strict=True), transform
-        self._is_archive = not (self._path / "manifest.json").is_file()
+        self._is_archive = not (self._path / MANIFEST).is_file()
         gt = self._open()
         for warning in gt.split_warnings if split else gt.warnings:
             warnings.warn(f"{folder}: {warning}", stacklevel=2)
-        self._skeletons = "dilated/{}.png" if gt.manifest.dilate else "skeleton/{}.png"
+        self._skeletons = DILATED if gt.manifest.dilate else SKELETON
         self._has_images = "image" in gt.manifest.include
         # In the order of the manifest, which is that of `measures.csv` and the lists.
         order = {name: position for position, name in enumerate(gt.manifest.stems)}

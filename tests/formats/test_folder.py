@@ -3,7 +3,9 @@ import json
 import pytest
 from markdown_it import MarkdownIt
 
-from midrib.formats.gt.folder import FolderContents, FolderItem, folder_files
+from midrib.formats.gt.folder import FolderContents, FolderItem
+from midrib.formats.gt.manifest import Manifest
+from midrib.formats.gt.writer import folder_files
 from midrib.formats.release.card import Card, card_as_markdown
 
 
@@ -39,7 +41,7 @@ def test_two_items_never_share_a_file(step):
         FolderItem("a", {"mat/{}.0.mat": b"a", "mat/{}.1.mat": b"its second"}, []),
         FolderItem("A.0", {"mat/{}.mat": b"A.0"}, []),
     ][::step]
-    files = dict(folder_files(items, "voted", {}, FolderContents(("mat",))))
+    files = dict(folder_files(items, Manifest.new("voted", {}, FolderContents(("mat",)))))
     first, second = (item.name for item in items)
     ((path, name),) = json.loads(files["manifest.json"])["renamed"].items()
     assert (path.lower(), name, files[path]) == ("mat/a.0~2.mat", second, second.encode())

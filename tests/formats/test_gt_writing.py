@@ -7,11 +7,14 @@ from pathlib import Path
 import pytest
 from pyarrow.parquet import read_table
 
-from midrib.formats.gt.folder import GRAPH, FolderContents, FolderItem, folder_files
+from midrib.formats.gt.folder import GRAPH, FolderContents
 from midrib.formats.gt.graph import decode_graph
-from midrib.formats.gt.parts import basic_files, further_files
+from midrib.formats.gt.manifest import Manifest
 from midrib.formats.gt.scale import Scale
+from midrib.formats.gt.writer import folder_files
 from midrib.formats.importing.samples import decode_outlines
+from midrib.formats.items.item_files import FinalTarget, ItemDetails, build_item
+from midrib.skeleton.axis.from_skeleton import depths_in
 from tests.support.reading import read
 
 RELEASED = Path(__file__).parents[1] / "released"
@@ -21,20 +24,20 @@ RELEASED = Path(__file__).parents[1] / "released"
 # ...#...#...
 # ....###....
 RING = (RELEASED / "graph-network-1.json").read_bytes()
-MEASURES = dict.fromkeys(("endpoints", "junctions", "reconstruction_error", "simplicity"), 0)
 
 
 def item(name, split=None, contents=FolderContents(), scale=None):  # noqa: B008
-    files = basic_files(decode_graph(RING), (11, 7))
-    files |= further_files(files, files["shape/{}.png"], contents, is_photograph=False)
-    return FolderItem(name, files, [MEASURES | {"label": ""}], split, scale=scale)
+    (ring,) = decode_graph(RING)
+    axis, choice = ring.network.axis(depths_in(ring.shape)), ring.network.choice
+    target = FinalTarget.of("", ring.shape, axis, choice, is_network=True)
+    return build_item(ItemDetails(name, (11, 7), split, scale), [target], contents)
 
 
 def with_network(**changes):
     document, made = json.loads(RING), item("a")
     document["targets"][0]["network"] |= changes
     made.files[GRAPH] = json.dumps(document).encode()
-    return read(dict(folder_files([made], "automatic", {}, FolderContents())))
+    return read(dict(folder_files([made], Manifest.new("automatic", {}, FolderContents()))))
 
 
 def test_a_graph_and_stored_outlines_of_version_1_give_their_markup():
@@ -83,7 +86,7 @@ def test_an_item_with_no_split_is_in_train_only_if_none_has_one(split, expected)
     contents = FolderContents.parse("lists,parquet")
     items = [item("a", None, contents), item("b", split, contents, Scale(2, "mm"))]
     tables, lists, scales = {}, {}, {}
-    for path, content in folder_files(items, "automatic", {}, contents):
+    for path, content in folder_files(items, Manifest.new("automatic", {}, contents)):
         if path.endswith(".parquet"):
             content.seek(0)
             rows = read_table(io.BytesIO(content.read())).to_pylist()

@@ -7,7 +7,7 @@ from scipy.io import loadmat, savemat
 
 import midrib
 from midrib.formats.gt.graph import TargetTruth
-from midrib.formats.gt.skeview import encode_mat
+from midrib.formats.gt.parts.mat import encode_mat
 from midrib.skeleton.axis.from_skeleton import axis_of_skeleton
 from midrib.skeleton.pruned_skeleton import Skeleton
 from tests.support.geometry import rules

@@ -52,7 +52,8 @@ class InteractiveWorker:
         if isinstance(request, MendRequest):
             from midrib.server.core.items.geometry.mend_preview import preview_mend
 
-            return WorkerReply(outlook=preview_mend(self._site, request))
+            outlook = preview_mend(self._site, request.item_id, request.position, request.strokes)
+            return WorkerReply(outlook=outlook)
         if isinstance(request, PreviewRequest):
             return WorkerReply(skeleton=_sketch_suggestion(request))
         embedding = self._embeddings.of(request.picture)

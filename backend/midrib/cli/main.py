@@ -16,8 +16,9 @@ from midrib.cli.models.benchmark import benchmark
 from midrib.cli.models.detect import detect
 from midrib.cli.models.segment import segment
 from midrib.cli.models.train import train
-from midrib.cli.remote.connection import export, token
+from midrib.cli.remote.export_command import export
 from midrib.cli.remote.import_command import import_
+from midrib.cli.remote.token_command import token
 from midrib.cli.server.database import backup, claim_store, migrate, restore
 from midrib.cli.server.reset_password import reset_password
 from midrib.cli.server.serve import serve

@@ -7,10 +7,9 @@ from midrib.server.features.accounts import admin_routes
 from midrib.server.features.accounts import routes as accounts
 from midrib.server.features.curation import routes as curation
 from midrib.server.features.datasets import routes as datasets
-from midrib.server.features.exports import routes
+from midrib.server.features.exports import routes as exports
 from midrib.server.features.guidelines import routes as guideline_routes
-from midrib.server.features.imports import preview_routes
-from midrib.server.features.imports import routes as intake
+from midrib.server.features.imports import routes as imports
 from midrib.server.features.invites import routes as invite_routes
 from midrib.server.features.items import routes as item_routes
 from midrib.server.features.members import routes as members
@@ -18,9 +17,8 @@ from midrib.server.features.monitoring import routes as monitoring
 from midrib.server.features.outlining import routes as outlining_routes
 from midrib.server.features.privacy import routes as privacy_routes
 from midrib.server.features.qualifying import routes as qualifying
-from midrib.server.features.releases import routes as release_routes
-from midrib.server.features.releases.results import baseline_routes
-from midrib.server.features.releases.results import routes as evaluation_routes
+from midrib.server.features.releases import routes as releases
+from midrib.server.features.releases.results import routes as results
 from midrib.server.features.review import routes as review
 from midrib.server.features.standards import routes as standards
 from midrib.server.features.storage import routes as storage
@@ -46,16 +44,14 @@ _ROUTES = (
     invite_routes,
     privacy_routes,
     members,
-    intake,
-    preview_routes,
+    imports,
     item_routes,
     review,
     curation,
     qualifying,
-    routes,
-    release_routes,
-    evaluation_routes,
-    baseline_routes,
+    exports,
+    releases,
+    results,
     standards,
     studies,
     storage,

@@ -17,10 +17,12 @@ from scipy.io import savemat
 import midrib
 from midrib.errors import InputError
 from midrib.formats.files.rle import Rle
-from midrib.formats.gt.folder import FolderContents, FolderItem, folder_files, measure
+from midrib.formats.gt.folder import FolderContents
 from midrib.formats.gt.graph import TargetTruth
-from midrib.formats.gt.parts import basic_files
-from midrib.formats.gt.skeview import encode_mat
+from midrib.formats.gt.manifest import Manifest
+from midrib.formats.gt.parts.mat import encode_mat
+from midrib.formats.gt.writer import folder_files
+from midrib.formats.items.item_files import FinalTarget, ItemDetails, build_item
 from tests.support.reading import read
 from tests.support.shapes import photograph, png, saved, star, written, zipped
 
@@ -59,8 +61,8 @@ LABELME = {
         ]
     ],
 }
-_ITEM = FolderItem("a", basic_files([TRUTH], (41, 41)), [measure("star", SKELETON)])
-GT = dict(folder_files([_ITEM], "automatic", {}, FolderContents()))
+_ITEM = build_item(ItemDetails("a", (41, 41)), [FinalTarget("star", SHAPE, SKELETON)])
+GT = dict(folder_files([_ITEM], Manifest.new("automatic", {}, FolderContents())))
 
 ODD_VALUES = st.recursive(
     st.sampled_from([None, True, 0, -1, 2**31, 10**30, 1e300, -1e300, "", "\ud800", "../x"])

@@ -42,17 +42,17 @@ def meanwhile(site, monkeypatch):
     monkeypatch.setattr(zip_writer, "_CHUNK", 1)  # so that each file goes out at once
 
     def arrange(event, after, *, runs_jobs=True):
-        written, original = [], gt_folder.network_parts
+        written, original = [], gt_folder.build_item
 
         def interrupted(*arguments):
-            written.append(None)
+            written.append(original(*arguments))
             if len(written) == after:
                 event()
                 for queue in ("cpu", "export") if runs_jobs else ():
                     run_waiting_jobs(site, queue)
-            return original(*arguments)
+            return written[-1]
 
-        monkeypatch.setattr(gt_folder, "network_parts", interrupted)
+        monkeypatch.setattr(gt_folder, "build_item", interrupted)
 
     return arrange
 

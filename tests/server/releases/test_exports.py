@@ -5,7 +5,7 @@ import pytest
 from pycocotools import mask as coco_mask
 from sqlalchemy import select
 
-from midrib.server.core.snapshots import item_files
+from midrib.server.core.snapshots import rendering
 from midrib.server.features.exports import actions
 from midrib.server.jobs import claiming
 from midrib.server.store.scratch import new_stream_name
@@ -95,7 +95,7 @@ def test_files_are_drawn_by_the_first_export_and_kept_for_the_next(site, admin, 
     manager.vote()
     assert (manager.progress()["final"], set(site.storage.digests())) == (1, before)
     first = manager.export(include="thumb,history", dilate=1)
-    monkeypatch.delattr(item_files, "basic_files")
+    monkeypatch.delattr(rendering, "draw_basic_files")
     again = manager.export(include="thumb,history", dilate=1)
     assert again.read("manifest.json") == first.read("manifest.json")
 
@@ -103,7 +103,7 @@ def test_files_are_drawn_by_the_first_export_and_kept_for_the_next(site, admin, 
 def test_an_export_that_fails_says_so_and_leaves_nothing_behind(site, admin, monkeypatch, tmp_path):
     manager = admin.with_dataset(stars(1), votes_needed=1)
     manager.vote()
-    monkeypatch.delattr(item_files, "basic_files")
+    monkeypatch.delattr(rendering, "draw_basic_files")
     response = manager.call("GET", "~/export")
     assert (response.status_code, "NameError" in response.json()["detail"]) == (503, True)
     with site.read() as db:

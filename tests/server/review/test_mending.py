@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from midrib.server.core.items.geometry.mend_preview import preview_mend
-from midrib.server.core.worker_calls import MendRequest
+from midrib.server.core.items.mending import Stroke
 from midrib.server.store.tables import Item
 from tests.support.geometry.networks import as_opened, axis_of, lattice, segment_at, tip_at
 from tests.support.people import keeping
@@ -40,9 +40,7 @@ def test_votes_are_carried_over_a_mend_and_the_rest_are_asked_again(manager, sit
     label(ann, 160, 200)
     label(bo, 240, 60)
     label(cy, 160, 200, "draft")
-    outlook = preview_mend(
-        site, MendRequest(item_id=manager.item()["id"], position=0, strokes=ACROSS_THE_GAP)
-    )
+    outlook = preview_mend(site, manager.item()["id"], 0, [Stroke(**ACROSS_THE_GAP[0])])
     assert [(vote.username, vote.is_carried) for vote in outlook.votes] == [
         ("ann", True),
         ("bo", False),

@@ -7,25 +7,24 @@ from pathlib import Path
 import numpy as np
 from rich.progress import track
 
+from midrib.choices import Structure
 from midrib.cli.console import console
 from midrib.cli.gt_targets import open_gt_with_warnings
 from midrib.errors import InputError
 from midrib.formats.files.documents import parse_json
 from midrib.formats.files.file_listing import FileEntry, FileListing, Refusal
 from midrib.formats.files.names import item_name, name_key
-from midrib.formats.gt.folder import SHAPE, FolderContents, FolderItem, measure
+from midrib.formats.gt.folder import FolderContents, FolderItem
 from midrib.formats.gt.graph import TargetTruth
-from midrib.formats.gt.network_record import NetworkRecord
 from midrib.formats.gt.output_folder import OutputFolder
-from midrib.formats.gt.parts import basic_files, further_files
 from midrib.formats.gt.reader import GtFolder, GtItem
 from midrib.formats.importing.annotations.labelme import LabelMe, is_labelme, read_labelme
 from midrib.formats.importing.samples import ImportReport
+from midrib.formats.items.item_files import FinalTarget, ItemDetails, build_item
 from midrib.skeleton.axis.from_skeleton import axis_of_skeleton, depths_in
 from midrib.skeleton.axis.graph import Axis
 from midrib.skeleton.axis.tree import AxisTree
 from midrib.skeleton.choice import Choice
-from midrib.skeleton.pruned_skeleton import Skeleton
 from midrib.skeleton.pruning.autoske import autoske_ladder
 
 
@@ -35,6 +34,7 @@ def prune_all(
     """Returns the number of items written, and the files that were refused."""
     destination = OutputFolder(out, rich, "boxed", contents)
     with open_gt_with_warnings(rich, out) as gt, FileListing() as listing:
+        contents.check_for(gt.manifest.structure)
         listing.add_path(boxes, leave_out=out)
         report, done = ImportReport(listing.refusals), set[str]()
         files = [entry for entry in listing.entries if entry.path.casefold().endswith(".json")]
@@ -70,29 +70,37 @@ def _items(
                 raise InputError(f"{rich} has no item of its name.")
             if item.name in done:
                 raise InputError(f"Another file has the boxes for {item.name}.")
-            pruned = _prune_item(item, read_labelme(document), contents)
+            pruned = _prune_item(item, read_labelme(document), gt.manifest.structure, contents)
             done.add(item.name)
             yield pruned
 
 
-def _prune_item(item: GtItem, labelme: LabelMe, contents: FolderContents) -> FolderItem:
+def _prune_item(
+    item: GtItem, labelme: LabelMe, structure: Structure, contents: FolderContents
+) -> FolderItem:
     targets = item.read_targets()
     if not targets:
         raise InputError("Its item has no target.")
     height, width = targets[0].shape.shape
     scale = [width / (labelme.width or width), height / (labelme.height or height)] * 2
     boxes = [shape.box for shape in labelme.shapes if shape.kind == "rectangle" and shape.points]
-    pruned, measures = [], []
+    pruned = []
     for target in targets:
         axis, choice = _boxed(target, np.reshape(boxes, (-1, 4)) * scale)
-        skeleton = Skeleton(axis, choice.tips, choice.cuts)
-        network = NetworkRecord.of(axis, choice) if target.network else None
-        pruned.append(TargetTruth.of(target.label, target.shape, skeleton, network))
-        measures.append(measure(target.label, skeleton))
-    files = basic_files(pruned, (width, height))
-    picture = item.image.read() if item.image else files[SHAPE]
-    files |= further_files(files, picture, contents, is_photograph=item.image is not None)
-    return FolderItem(item.name, files, measures, item.given_split, scale=item.scale)
+        is_network = target.network is not None
+        pruned.append(
+            FinalTarget.of(target.label, target.shape, axis, choice, is_network=is_network)
+        )
+    details = ItemDetails(
+        name=item.name,
+        size=(width, height),
+        split=item.given_split,
+        scale=item.scale,
+        structure=structure,
+        is_photograph=item.image is not None,
+        read_picture=item.image.read if item.image else None,
+    )
+    return build_item(details, pruned, contents)
 
 
 def _boxed(target: TargetTruth, boxes: np.ndarray) -> tuple[Axis, Choice]:

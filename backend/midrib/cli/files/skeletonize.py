@@ -67,10 +67,11 @@ def skeletonize(
     zip_encoding: import_options.ZipEncodingOption = "utf-8",
 ) -> None:
     """Write a GT folder of automatic skeletons: the method's best rung, or a standard's choice."""
-    from midrib.cli.files.batch import Recipe, skeletonize_all
+    from midrib.cli.files.batch import skeletonize_all
     from midrib.formats.gt.folder import FolderContents
     from midrib.formats.gt.scale import parse_scale
     from midrib.formats.importing.options import ImportOptions
+    from midrib.formats.items.automatic import SkeletonizeSettings
     from midrib.formats.stored.standard import read_standard
 
     if k is not None and method != "dce":
@@ -102,8 +103,8 @@ def skeletonize(
         )
         contents, scale = FolderContents.parse(include, dilate), parse_scale(pixel_size, unit)
         contents.check_for(structure)
-        recipe = Recipe(method, k, holes, options, contents, rule, structure, scale)
-        written, report = skeletonize_all(path, out, recipe, jobs or core_count(), zip_encoding)
+        settings = SkeletonizeSettings(method, k, holes, options, contents, rule, structure, scale)
+        written, report = skeletonize_all(path, out, settings, jobs or core_count(), zip_encoding)
     except (InputError, OSError) as error:
         stop(str(error))
     import_options.print_notes(report.notes)

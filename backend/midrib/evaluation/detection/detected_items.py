@@ -9,9 +9,8 @@ from midrib.errors import InputError
 from midrib.evaluation.detection.graphs import DetectedTarget
 from midrib.evaluation.detection.scoring import ScoringProtocol
 from midrib.evaluation.threads import in_threads
-from midrib.formats.gt.folder import SKELETON, FolderItem, measure
-from midrib.formats.gt.graph import TargetTruth
-from midrib.formats.gt.parts import basic_files
+from midrib.formats.gt.folder import SKELETON, FolderItem
+from midrib.formats.items.item_files import FinalTarget, ItemDetails, build_item
 from midrib.formats.predictions.skeleton_maps import MapPair
 
 
@@ -19,8 +18,8 @@ def as_item(
     name: str, targets: Sequence[DetectedTarget], extent: Sequence[int], split: Split | None = None
 ) -> FolderItem:
     """`extent` starts with the picture's height and width."""
-    files = basic_files([TargetTruth.of("", *target) for target in targets], (extent[1], extent[0]))
-    return FolderItem(name, files, [measure("", target.skeleton) for target in targets], split)
+    details = ItemDetails(name, (extent[1], extent[0]), split)
+    return build_item(details, [FinalTarget("", shape, skeleton) for shape, skeleton in targets])
 
 
 def as_graphs(

@@ -14,7 +14,7 @@ from midrib.evaluation.detection.scoring import (
     classify_pixels,
     curve_point,
 )
-from midrib.formats.gt.folder import escape_spreadsheet_cell
+from midrib.formats.files.spreadsheets import escape_spreadsheet_cell
 from midrib.formats.predictions.skeleton_maps import MapPair
 
 

@@ -3,7 +3,7 @@
 import io
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 import numpy as np
@@ -142,3 +142,11 @@ def encode_png(picture: Image.Image) -> bytes:
 def encode_mask(mask: Mask) -> bytes:
     """An 8-bit PNG, 255 where the mask is set."""
     return encode_png(Image.fromarray(np.where(mask, np.uint8(255), np.uint8(0))))
+
+
+def encode_union(masks: Iterable[Mask], size: tuple[int, int]) -> bytes:
+    """Encode the union of any number of masks, which all have that width and height."""
+    union = np.zeros(size[::-1], np.bool_)
+    for mask in masks:
+        union |= mask
+    return encode_mask(union)

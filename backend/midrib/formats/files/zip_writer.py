@@ -1,9 +1,8 @@
 """Writes files as a zip that streams."""
 
-import hashlib
 import io
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from typing import IO, Any
 
@@ -43,7 +42,7 @@ class ZipStream:
     def _open(self) -> None:
         self._outbox, self._has_begun = _Outbox(), False
         self._archive = zipfile.ZipFile(self._outbox, "w")
-        self._written: dict[str, tuple[bytes, zipfile.ZipInfo]] = {}  # with the content's digest
+        self._written: dict[str, tuple[str, zipfile.ZipInfo]] = {}  # by path, with its digest
 
     def start_over(self) -> None:
         """The zip will list only the files that are added from now on.
@@ -56,7 +55,14 @@ class ZipStream:
         self._archive.filelist.clear()
         self._archive.NameToInfo.clear()
 
-    def add(self, files: Iterable[tuple[str, FileContent]]) -> Iterator[bytes]:
+    def add(
+        self, files: Iterable[tuple[str, FileContent]], digests: Mapping[str, str] = {}
+    ) -> Iterator[bytes]:
+        """Add the files, and yield the zip's bytes as they become ready.
+
+        `digests` may give each file's digest by path, by the time that the file arrives. A file
+        that was written before `start_over` with the same digest is then not written again.
+        """
         for path, data in files:
             info = zipfile.ZipInfo(path)
             info.external_attr = 0o100644 << 16
@@ -66,13 +72,14 @@ class ZipStream:
                         entry.write(piece)
                         yield self._take()
                 continue
-            digest, earlier = hashlib.sha256(data).digest(), self._written.get(path)
+            digest, earlier = digests.get(path), self._written.get(path)
             if earlier and earlier[0] == digest:
                 self._archive.filelist.append(earlier[1])
                 continue
             level = 0 if path.endswith((".png", ".jpg", ".mat")) else 3
             self._archive.writestr(info, data, zipfile.ZIP_DEFLATED, compresslevel=level)
-            self._written[path] = digest, info
+            if digest:
+                self._written[path] = digest, info
             if len(self._outbox.pending) >= _CHUNK:
                 yield self._take()
 

@@ -1,1 +1,1 @@
-"""The GT folder: its parts, its writer and its reader."""
+"""The GT folder: its manifest, its optional parts, its writer and its reader."""

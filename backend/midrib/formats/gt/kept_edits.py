@@ -11,8 +11,9 @@ import numpy as np
 from midrib.choices import Split
 from midrib.errors import InputError
 from midrib.formats.files.names import name_key
-from midrib.formats.gt.folder import GRAPH, FolderItem, Manifest
+from midrib.formats.gt.folder import GRAPH, FolderItem
 from midrib.formats.gt.graph import decode_graph
+from midrib.formats.gt.manifest import Manifest
 from midrib.formats.gt.reader import GtFolder, GtItem
 from midrib.skeleton.arrays import Mask
 
@@ -64,7 +65,7 @@ class KeptEdits:
         return had != (manifest.edited_splits, manifest.edited_labels)
 
     def mark_new(self, manifest: Manifest) -> dict[str, bytes]:
-        """As the `closing` of `folder_files`."""
+        """Mark the applied edits. It serves as the `final_files` of `folder_files`."""
         _mark(manifest, self._applied)
         return {}
 

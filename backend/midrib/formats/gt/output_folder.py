@@ -2,26 +2,24 @@
 
 import hashlib
 from collections.abc import Iterable, Mapping
+from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
-from midrib.choices import Part
 from midrib.errors import InputError
 from midrib.formats.files.zip_writer import FileContent, chunks_of
-from midrib.formats.gt.folder import (
-    FolderContents,
-    FolderItem,
-    Manifest,
-    Origin,
-    folder_files,
-    read_manifest,
-)
+from midrib.formats.gt.folder import MANIFEST, MEASURES_CSV, FolderContents, FolderItem
 from midrib.formats.gt.kept_edits import KeptEdits
-from midrib.formats.gt.reader import MANIFEST, MEASURES_CSV, open_gt
+from midrib.formats.gt.manifest import Manifest, Origin, parse_manifest
+from midrib.formats.gt.parts.table import PARTS
+from midrib.formats.gt.reader import open_gt
+from midrib.formats.gt.writer import folder_files
 from midrib.formats.importing.samples import as_list
 
-_SUBFOLDERS = ("shape", "skeleton", "graph", "thumb_skeleton", "dilated", "data", *get_args(Part))
+_SUBFOLDERS = {"shape", "skeleton", "graph", *PARTS}.union(
+    *(part.other_folders for part in PARTS.values())
+)
 
 
 class OutputFolder:
@@ -30,7 +28,7 @@ class OutputFolder:
     def __init__(
         self, folder: Path, source: Path, origin: Origin, contents: FolderContents
     ) -> None:
-        if "history" in contents.parts:
+        if contents.needs("history"):
             raise InputError("Only a server has a history of submissions to include.")
         self._folder, source = folder.resolve(), source.resolve()
         written_to = [self._folder / name for name in _SUBFOLDERS]
@@ -41,7 +39,7 @@ class OutputFolder:
         self._edits, self._notes, self._table = KeptEdits(None), list[str](), b""
         if (folder / MANIFEST).exists():
             try:
-                self._earlier = read_manifest((folder / MANIFEST).read_bytes())
+                self._earlier = parse_manifest((folder / MANIFEST).read_bytes())
             except InputError:
                 self._earlier = None
             if self._earlier is None or self._earlier.origin != origin:
@@ -52,14 +50,16 @@ class OutputFolder:
         """Returns what the user should know of the earlier run."""
         edits, notes = self._edits, list(self._notes)
         if self._earlier and edits.mark_earlier(self._earlier):
-            partial = self._folder / f".{MANIFEST}.partial"
-            partial.write_text(self._earlier.model_dump_json(indent=1, exclude_unset=True), "utf-8")
-            partial.replace(self._folder / MANIFEST)
+            temporary = self._folder / f".{MANIFEST}.partial"
+            temporary.write_text(
+                self._earlier.model_dump_json(indent=1, exclude_unset=True), "utf-8"
+            )
+            temporary.replace(self._folder / MANIFEST)
         digest = hashlib.sha256(self._table).hexdigest()
         is_edited = self._earlier and digest != self._earlier.files.get(MEASURES_CSV)
         copy = self._copy_table() if self._table and is_edited else None
-        edited = map(edits.apply, items)
-        files = folder_files(edited, self._origin, settings, self._contents, edits.mark_new)
+        manifest = Manifest.new(self._origin, settings, self._contents)
+        files = folder_files(map(edits.apply, items), manifest, partial(edits.mark_new, manifest))
         if removed := self._replace(files):
             notes.append(f"Removed {removed} of the files that an earlier run had written.")
         if edits.count:
@@ -115,5 +115,5 @@ def check_folder_for_maps(folder: Path, source: Path) -> None:
         raise InputError(f"Writing to {folder} would write over the input. Choose another.")
     for own in (folder, *folder.parents):
         is_in_a_part = own != folder and folder.relative_to(own).parts[0] in _SUBFOLDERS
-        if is_in_a_part and (own / "manifest.json").exists():
+        if is_in_a_part and (own / MANIFEST).exists():
             raise InputError(f"{folder} is a part of a GT folder. Choose another.")

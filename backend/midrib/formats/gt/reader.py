@@ -17,14 +17,22 @@ from midrib.errors import InputError
 from midrib.formats.files.file_listing import FileEntry, FileListing
 from midrib.formats.files.folder_walk import walk
 from midrib.formats.files.names import is_junk, name_key, normal_path
-from midrib.formats.gt.earlier_scales import scale_in_parts
-from midrib.formats.gt.folder import GRAPH, SHAPE, SKELETON, Manifest, read_manifest
+from midrib.formats.gt.folder import (
+    GRAPH,
+    IMAGE_JPEG,
+    IMAGE_PNG,
+    MANIFEST,
+    MEASURES_CSV,
+    SHAPE,
+    SKELETON,
+)
 from midrib.formats.gt.graph import TargetTruth, decode_graph
+from midrib.formats.gt.manifest import Manifest, parse_manifest
 from midrib.formats.gt.measures_edits import StatedValues, TargetLabels, read_measures
+from midrib.formats.gt.older_folders import FolderScales, RecoveredScale
 from midrib.formats.gt.scale import Scale
 from midrib.formats.gt.splits import default_split, left_out_note
 
-MANIFEST, MEASURES_CSV = "manifest.json", "measures.csv"
 _WORKBOOKS = ("measures.xlsx", "measures.xls", "measures.ods", "measures.numbers")
 
 
@@ -36,7 +44,7 @@ class GtItem:
     split: Split | None  # where it belongs, by `default_split` if none is stated
     graph: FileEntry
     stated_labels: TargetLabels
-    _manifest: Manifest = field(repr=False, compare=False)
+    _scales: FolderScales = field(repr=False, compare=False)
     _files: Mapping[str, FileEntry] = field(repr=False, compare=False)
 
     def file(self, pattern: str) -> FileEntry | None:
@@ -53,13 +61,15 @@ class GtItem:
 
     @property
     def image(self) -> FileEntry | None:
-        return self.file("image/{}.jpg") or self.file("image/{}.png")
+        return self.file(IMAGE_JPEG) or self.file(IMAGE_PNG)
 
     @property
     def scale(self) -> Scale | None:
-        """Where the manifest has no `scales`, only a network's files state an item's own."""
-        in_parts = scale_in_parts(self.file) if self._manifest.scales is None else None
-        return in_parts or self._manifest.scale_of(self.name)
+        return self.read_scale().scale
+
+    def read_scale(self) -> RecoveredScale:
+        """Return its scale, with a warning if an older folder has lost it."""
+        return self._scales.of(self.name, self.stem)
 
     def label_of(self, position: int, in_graph: str) -> str:
         return self.stated_labels.get(position, self.stated_labels.get(None, in_graph))
@@ -156,7 +166,7 @@ def read_gt(entries: Sequence[FileEntry], manifest_file: FileEntry | None = None
         )
     root = _root_of(manifest_file)
     with _naming(MANIFEST):
-        manifest = read_manifest(manifest_file.read())
+        manifest = parse_manifest(manifest_file.read())
     files = {e.path.removeprefix(root): e for e in entries if e.path.startswith(root)}
     stems = _stems(manifest, files)
     graphs = {
@@ -167,6 +177,7 @@ def read_gt(entries: Sequence[FileEntry], manifest_file: FileEntry | None = None
     stated = _stated(manifest, files, list(stems), graphs)
     splits = {normal_path(name): split for name, split in manifest.splits.items()} | stated.splits
     default = default_split(splits.get(name) for name in graphs)
+    scales = FolderScales(manifest, files)
     items = [
         GtItem(
             name,
@@ -175,7 +186,7 @@ def read_gt(entries: Sequence[FileEntry], manifest_file: FileEntry | None = None
             splits.get(name) or default,
             graph,
             stated.labels.get(name, {}),
-            manifest,
+            scales,
             files,
         )
         for name, graph in graphs.items()

@@ -4,6 +4,9 @@ from collections.abc import Iterable
 
 from midrib.choices import Split
 
+# The name of the table or list for items that have no split while others do.
+UNASSIGNED = "unassigned"
+
 
 def default_split(splits: Iterable[Split | None]) -> Split | None:
     """Where an item with no split belongs, given the splits of all the items.

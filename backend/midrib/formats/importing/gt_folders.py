@@ -10,10 +10,10 @@ from midrib.choices import Structure
 from midrib.errors import InputError
 from midrib.formats.files.file_listing import FileEntry
 from midrib.formats.files.names import normal_path
-from midrib.formats.gt.earlier_scales import units_in
-from midrib.formats.gt.folder import GRAPH, escape_spreadsheet_cell, read_manifest
+from midrib.formats.gt.folder import GRAPH, MEASURES_CSV
 from midrib.formats.gt.graph import TargetTruth
-from midrib.formats.gt.reader import MEASURES_CSV, GtFolder, GtItem, read_gt
+from midrib.formats.gt.manifest import parse_manifest
+from midrib.formats.gt.reader import GtFolder, GtItem, read_gt
 from midrib.formats.gt.scale import Scale
 from midrib.formats.importing.file_pool import FilePool
 from midrib.formats.importing.samples import (
@@ -25,9 +25,6 @@ from midrib.formats.importing.samples import (
 )
 
 _MISSING = "The manifest lists it, but it or its shape is missing."
-_UNKNOWN_SCALE = (
-    "It was measured in {}, but its folder does not state its pixel size. Set it again."
-)
 _COPY_OF_MEASURES = re.compile(r"measures\.[\w.]+", re.IGNORECASE)  # a workbook, or a backup
 
 
@@ -35,7 +32,7 @@ def gt_folder_samples(pool: FilePool, report: ImportReport) -> Iterator[Sample]:
     """An item is named as it was, with no folder of the layout before it."""
     for file in pool.named("manifest"):
         try:
-            manifest = read_manifest(file.read())
+            manifest = parse_manifest(file.read())
         except InputError:
             continue  # someone else's manifest, which the other readers report
         root = pool.take(file).path.rpartition("manifest.")[0]
@@ -74,17 +71,12 @@ def import_notes(
 def _samples(folder: GtFolder, report: ImportReport) -> Iterator[Sample]:
     for name in folder.missing:
         report.refuse(GRAPH.format(folder.manifest.stems[name]), _MISSING)
-    branches = folder.files.get("branches.csv") if folder.manifest.scales is None else None
-    units = units_in(branches) if branches else {}
     for item in folder.items:
         with report.refuse_on_error(GRAPH.format(item.stem)):
             if (picture := item.image or item.shape) is None or item.file(GRAPH) is None:
                 raise InputError(_MISSING)
-            path, scale = f"{item.name}.json", item.scale
-            unit = units.get(str(escape_spreadsheet_cell(item.name)))
-            if unit and unit != (scale or Scale()).unit:
-                scale = None
-                report.note(path, _UNKNOWN_SCALE.format(unit[:16]))
+            path, (scale, warnings) = f"{item.name}.json", item.read_scale()
+            report.note(path, *warnings)
             yield Sample(
                 FileEntry(path, picture.opener, picture.root),
                 partial(_load, picture, item),

@@ -1,9 +1,9 @@
 """A release's dataset card."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from statistics import fmean
-from typing import get_args
+from typing import Any, get_args
 
 import yaml
 from pydantic import BaseModel, Field
@@ -61,6 +61,11 @@ class Card(Credits, Inventory, Reliability):
         self.rules = dict(rules)
         for name, own in values.items():
             setattr(self, name, round(fmean(own), 4) if own else None)
+
+
+def read_card(stored: Mapping[str, Any]) -> Card:
+    """Read a card that any version has stored. The fields that an older one lacks have defaults."""
+    return Card.model_validate(stored)
 
 
 def card_as_markdown(card: Card, bibtex: str, tables: dict[str, str]) -> str:

@@ -4,11 +4,11 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from midrib.formats.gt.folder import Manifest
+from midrib.formats.gt.manifest import Manifest
+from midrib.formats.gt.parts.parquet import PICTURES
 from midrib.formats.release.card import Card
 from midrib.formats.release.citation import as_bibtex, authors_of
 from midrib.formats.release.credits import Author
-from midrib.formats.release.parquet import PICTURES
 from midrib.formats.release.target_table import TARGET_COLUMNS, TARGET_TABLE
 
 _TERMS = (

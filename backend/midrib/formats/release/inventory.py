@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, Field
 
-from midrib.formats.gt.folder import escape_spreadsheet_cell
+from midrib.formats.files.spreadsheets import escape_spreadsheet_cell
 
 Reason = Literal["aside", "failed", "preparing", "outlining", "votes", "deleted"]
 Aspect = Literal[

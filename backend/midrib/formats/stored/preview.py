@@ -1,6 +1,7 @@
 """What an import would do, as the server stores it and the pages show it."""
 
-from typing import Literal
+from collections.abc import Mapping
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -70,3 +71,8 @@ class Preview(_Part):
     refusals: list[Finding] = []
     notes: list[Finding] = []
     sheet: list[ShownItem] = []
+
+
+def read_preview(stored: Mapping[str, Any]) -> Preview:
+    """Read a preview that any version has stored. Fields that an older one lacks have defaults."""
+    return Preview.model_validate(stored)

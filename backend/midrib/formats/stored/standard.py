@@ -4,9 +4,10 @@ The web process applies it, so this is plain Python.
 """
 
 import math
+from collections.abc import Mapping
 from itertools import accumulate
 from operator import mul
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -93,5 +94,7 @@ class Standard(BaseModel):
         return sorted(profile.fixed + kept)
 
 
-def read_standard(data: bytes) -> Standard:
-    return validated(Standard, parse_json(data), "as a standard")
+def read_standard(stored: bytes | Mapping[str, Any]) -> Standard:
+    """Read a standard that any version has stored, from a file or from the database."""
+    document = parse_json(stored) if isinstance(stored, bytes) else stored
+    return validated(Standard, document, "as a standard")

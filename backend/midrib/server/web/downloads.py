@@ -13,7 +13,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.types import Receive, Scope, Send
 
-from midrib.formats.gt.folder import escape_spreadsheet_cell
+from midrib.formats.files.spreadsheets import escape_spreadsheet_cell
 from midrib.server.store.storage import Storage
 
 _CHUNK = 2**20

@@ -1,24 +1,28 @@
-"""A snapshot as the parts of a GT folder."""
+"""Turns a snapshot into the manifest and the items of a GT folder."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
 from sqlalchemy import select
 
 from midrib.errors import InputError
 from midrib.formats.gt.folder import FolderContents, FolderItem
-from midrib.formats.gt.networks.parts import network_parts
-from midrib.formats.gt.parts import further_files
+from midrib.formats.gt.manifest import Manifest
+from midrib.formats.gt.parts.table import PARTS
+from midrib.formats.items.item_files import ItemDetails, build_item
 from midrib.server.core.snapshots.attempts import existing_items
+from midrib.server.core.snapshots.decisions import DecidedItem
 from midrib.server.core.snapshots.history import encode_history, pseudonyms_in
-from midrib.server.core.snapshots.item_files import DecidedItem, draw_items
+from midrib.server.core.snapshots.rendering import render_items
 from midrib.server.core.snapshots.snapshot import Snapshot
 from midrib.server.site import Site
 from midrib.server.store.tables import PHOTOGRAPHS, Submission, Task, User
 
 
 class SnapshotFolder(NamedTuple):
-    settings: dict[str, Any]
+    manifest: Manifest
     items: Iterator[FolderItem]
 
 
@@ -31,31 +35,42 @@ def snapshot_folder(
 ) -> SnapshotFolder:
     simulated = select(Submission.id).join(Task).join(User)
     with site.read() as db:
-        by_code = set(
+        simulated_votes = set(
             db.scalars(simulated.where(Task.dataset_id == snapshot.dataset_id, User.is_simulated))
         )
         pseudonyms = pseudonyms_in(db, snapshot.dataset_id)
-    is_photograph = snapshot.settings["source"] in PHOTOGRAPHS
-    structure = snapshot.settings.get("structure", "shape") if contents.has_networks else None
 
-    def made(rest: Sequence[DecidedItem]) -> Iterator[FolderItem]:
-        for item, files, measures, networks in draw_items(site, rest, structure):
-            if contents != FolderContents():
-                picture = site.storage.read(item.picture)
-                files |= further_files(files, picture, contents, is_photograph=is_photograph)
-            if "history" in contents.parts:
-                files["history/{}.json"] = encode_history(site, item, pseudonyms)
-            further, branches = network_parts(networks, item.scale, item.size, contents)
-            facts = item.split, item.is_outlined_by_model, branches, item.scale
-            yield FolderItem(item.name, files | further, measures, *facts)
+    def build(remaining: Sequence[DecidedItem]) -> Iterator[FolderItem]:
+        with_targets = contents.needs("networks")
+        for item, basic, targets in render_items(site, remaining, with_targets=with_targets):
+            details = ItemDetails(
+                name=item.name,
+                size=item.size,
+                split=item.split,
+                scale=item.scale,
+                structure=snapshot.structure,
+                is_photograph=snapshot.settings["source"] in PHOTOGRAPHS,
+                is_outlined_by_model=item.is_outlined_by_model,
+                read_picture=partial(site.storage.read, item.picture),
+                read_history=partial(encode_history, site, item, pseudonyms),
+            )
+            yield _with_network_files_last(build_item(details, targets, contents, basic))
 
     def items() -> Iterator[FolderItem]:
-        for done, item in enumerate(_skipping_deleted(site, decided, made)):
+        for done, item in enumerate(_skipping_deleted(site, decided, build)):
             report(done, len(decided))
             yield item
 
-    has_simulated = any(by_code.intersection(own.decision_key.votes) for own in decided)
-    return SnapshotFolder(snapshot.settings | {"simulated_votes": has_simulated}, items())
+    has_simulated = any(simulated_votes.intersection(key.votes) for _, key in decided)
+    settings = snapshot.settings | {"simulated_votes": has_simulated}
+    return SnapshotFolder(Manifest.new("voted", settings, contents), items())
+
+
+def _with_network_files_last(item: FolderItem) -> FolderItem:
+    """A zip has its files in this order, and its checksum depends on that."""
+    folders = tuple(f"{name}/" for name, part in PARTS.items() if "networks" in part.needs)
+    files = sorted(item.files.items(), key=lambda file: file[0].startswith(folders))
+    return replace(item, files=dict(files))
 
 
 def _skipping_deleted(

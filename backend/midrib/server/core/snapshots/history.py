@@ -68,4 +68,8 @@ def _target(
     ]
     given = {key: answer[key] for key in ("tips", "method", "parameter", "step")}
     given |= Choice.read(answer).markup
+    # The fields above keep their order, which PostgreSQL does not store. Any others follow them.
+    given |= {
+        key: answer[key] for key in sorted(answer.keys() - {"id", "history", *Choice._fields})
+    }
     return {"target": position, "opening": suggestion[position], **given, "history": history}

@@ -11,15 +11,16 @@ from pydantic import BaseModel
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from midrib.choices import Split
+from midrib.choices import Split, Structure
 from midrib.formats.gt.folder import FolderContents
 from midrib.formats.gt.scale import Scale, scale_of
 from midrib.formats.release.inventory import REASONS, Reason
 from midrib.server.core.dataset_settings import NewDataset
 from midrib.server.core.items.decision_rules import DecisionInputs, quorum_of
 from midrib.server.core.items.status import read_status_inputs
+from midrib.server.site import Site
 from midrib.server.store.database import Database, execute_core
-from midrib.server.store.tables import Dataset, Illustration, Item, Submission, Target, Task
+from midrib.server.store.tables import PRUNE, Dataset, Illustration, Item, Submission, Target, Task
 
 _PAGE = 2000
 
@@ -36,7 +37,7 @@ class SnapshotItem(BaseModel):
     submissions: list[int]  # for its history: all that were made to prune it
     last_revision: int
     scale: Scale = Scale()
-    labels: list[str] | None = None  # of its targets
+    labels: list[str] = []  # of its targets
 
 
 class Snapshot(BaseModel):
@@ -47,6 +48,28 @@ class Snapshot(BaseModel):
     items: list[SnapshotItem]  # those that are decided, or may turn out to be
     left_out: dict[Reason, list[str]] = {}  # the names of all the others
 
+    @property
+    def structure(self) -> Structure:
+        structure: Structure = self.settings.get("structure", "shape")
+        return structure
+
+
+def read_snapshot(site: Site, digest: str) -> Snapshot:
+    """Read a snapshot that any version has stored, and bring it up to date.
+
+    Most fields that an older one lacks have a default. Its labels come from the database, because
+    nobody could change a label at that time.
+    """
+    snapshot = Snapshot.model_validate_json(site.storage.read(digest))
+    unlabelled = [item for item in snapshot.items if "labels" not in item.model_fields_set]
+    for start in range(0, len(unlabelled), _PAGE):
+        page = unlabelled[start : start + _PAGE]
+        with site.read() as db:
+            labels = _labels_of(db, [item.id for item in page])
+        for item in page:
+            item.labels = labels[item.id, item.case.revision]
+    return snapshot
+
 
 def take_snapshot(
     database: Database, dataset_id: int, contents: FolderContents, item_id: int | None = None
@@ -55,7 +78,7 @@ def take_snapshot(
         dataset = db.get_one(Dataset, dataset_id)
         contents.check_for(dataset.structure)
         pictures = db.scalars(select(Illustration).filter_by(dataset_id=dataset_id))
-        items = list(_items(db, dataset, item_id, "history" in contents.parts))
+        items = list(_items(db, dataset, item_id, contents.needs("history")))
         return Snapshot(
             dataset_id=dataset_id,
             settings=NewDataset.model_validate(dataset).model_dump(),
@@ -65,7 +88,7 @@ def take_snapshot(
         )
 
 
-def labels_of(db: Session, item_ids: Collection[int]) -> dict[tuple[int, int], list[str]]:
+def _labels_of(db: Session, item_ids: Collection[int]) -> dict[tuple[int, int], list[str]]:
     """By item and revision."""
     found = select(Target.item_id, Target.revision, Target.label).where(
         Target.item_id.in_(item_ids)
@@ -99,16 +122,16 @@ def _items(
     ).all():
         rows, last = {row.id: row for row in page}, page[-1].id
         submissions = _submissions(db, rows.keys()) if with_history else {}
-        labels = labels_of(db, rows.keys())
+        labels = _labels_of(db, rows.keys())
         for facts in read_status_inputs(db, rows.keys()):
-            if quorum_of(facts.case, facts.known_agreement).decision_key:
+            if quorum_of(facts.decision_inputs, facts.known_agreement).decision_key:
                 row = rows[facts.item_id]
                 yield SnapshotItem(
                     **row._asdict(),
                     size=(row.width, row.height),
                     scale=scale_of(row, dataset),
-                    case=facts.case,
-                    labels=labels[row.id, facts.case.revision],
+                    case=facts.decision_inputs,
+                    labels=labels[row.id, facts.decision_inputs.revision],
                     first_agreement=facts.known_agreement,
                     submissions=submissions.get(row.id, []),
                 )
@@ -118,7 +141,7 @@ def _submissions(db: Session, item_ids: Collection[int]) -> dict[int, list[int]]
     found = select(Task.item_id, Submission.id).join(Submission, Submission.task_id == Task.id)
     by_item = defaultdict(list)
     for item_id, own in execute_core(
-        db, found.where(Task.item_id.in_(item_ids), Task.kind == "prune")
+        db, found.where(Task.item_id.in_(item_ids), Task.kind == PRUNE)
     ):
         by_item[item_id].append(own)
     return by_item

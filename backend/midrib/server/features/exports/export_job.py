@@ -7,10 +7,10 @@ from functools import partial
 from sqlalchemy import exists, select
 
 from midrib.formats.files.zip_writer import ZipStream
-from midrib.formats.gt.folder import folder_files
+from midrib.formats.gt.writer import folder_files
 from midrib.server.core.snapshots.attempts import Attempt, attempts
+from midrib.server.core.snapshots.decisions import decided_items
 from midrib.server.core.snapshots.gt_folder import snapshot_folder
-from midrib.server.core.snapshots.item_files import decided_items
 from midrib.server.core.snapshots.snapshot import take_snapshot
 from midrib.server.features.exports.jobs import EXPORT, ExportOrder
 from midrib.server.jobs.run import JobRun
@@ -39,8 +39,8 @@ def _chunks(job: JobRun[ExportOrder]) -> Iterator[bytes]:
         with attempt as snapshot:
             stream.start_over()
             decided, report = decided_items(site, snapshot), partial(_report, job, attempt)
-            settings, items = snapshot_folder(site, snapshot, decided, order.contents, report)
-            yield from stream.add(folder_files(items, "voted", settings, order.contents))
+            manifest, items = snapshot_folder(site, snapshot, decided, order.contents, report)
+            yield from stream.add(folder_files(items, manifest), manifest.files)
             with site.read() as db:
                 attempt.check_erasures(db)
     yield stream.finish()

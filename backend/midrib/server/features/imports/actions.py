@@ -1,19 +1,21 @@
-from sqlalchemy import func, select
+from sqlalchemy import delete, exists, func, select
 from sqlalchemy.orm import Session
 
-from midrib.choices import default_masks
+from midrib.choices import Source, default_masks
 from midrib.formats.files.names import check_name_encoding
 from midrib.formats.importing.options import ImportOptions
+from midrib.formats.stored.preview import read_preview
 from midrib.limits import MAX_FILES
 from midrib.server.core.access.identity import Identity
 from midrib.server.core.access.permissions import managed_dataset
 from midrib.server.core.errors import ConflictError, InvalidError
+from midrib.server.core.items.deletion import sweep_soon
 from midrib.server.features.imports.jobs import IMPORT, PREVIEW
-from midrib.server.features.imports.schemas import PreviewOptions, UploadForm
+from midrib.server.features.imports.schemas import PreviewOptions, PreviewView, UploadForm
 from midrib.server.jobs.kinds import subjects
 from midrib.server.site import Site
 from midrib.server.store.storage import StoredFiles
-from midrib.server.store.tables import UNCONFIRMED, Dataset, Upload, UploadBatch
+from midrib.server.store.tables import UNCONFIRMED, Dataset, Item, Upload, UploadBatch
 
 
 def managed_upload(db: Session, user: Identity, upload_id: int) -> Upload:
@@ -73,3 +75,60 @@ def start_preview(db: Session, upload: Upload) -> None:
 def start_import(db: Session, upload: Upload) -> None:
     upload.state, upload.failure, upload.preview = "running", None, None
     IMPORT.add(db, subjects([upload.id]))
+
+
+def view_preview(db: Session, upload: Upload) -> PreviewView:
+    return PreviewView(
+        dataset_id=upload.dataset_id,
+        state=upload.state,
+        failure=upload.failure,
+        files=count_files(db, upload.id),
+        options=PreviewOptions(**upload.options),
+        preview=None if upload.preview is None else read_preview(upload.preview),
+    )
+
+
+def change_options(db: Session, upload: Upload, options: PreviewOptions) -> None:
+    dataset = _hold(db, upload)
+    _check_source(db, dataset, options.source)
+    import_options_for(options, dataset)
+    upload.options = options.model_dump() | {"preview": True}
+    start_preview(db, upload)
+
+
+def confirm_upload(db: Session, upload: Upload) -> None:
+    dataset, options = _hold(db, upload), PreviewOptions(**upload.options)
+    _check_source(db, dataset, options.source)
+    import_options_for(options, dataset)  # another upload may have changed the dataset's source
+    dataset.source = options.source or dataset.source
+    PREVIEW.cancel(db, upload.id)
+    start_import(db, upload)
+
+
+def discard_upload(db: Session, upload: Upload) -> None:
+    _hold(db, upload)
+    PREVIEW.cancel(db, upload.id)
+    db.execute(delete(UploadBatch).filter_by(upload_id=upload.id))
+    db.delete(upload)
+    sweep_soon(db)
+
+
+def _hold(db: Session, upload: Upload) -> Dataset:
+    """In the order in which an import locks them."""
+    lock = {"key_share": True}
+    dataset = db.get_one(Dataset, upload.dataset_id, with_for_update=lock, populate_existing=True)
+    held = db.get(Upload, upload.id, with_for_update=lock, populate_existing=True)
+    if held is None or held.state not in UNCONFIRMED:
+        raise ConflictError("This upload is not waiting to be confirmed.")
+    return dataset
+
+
+def _check_source(db: Session, dataset: Dataset, source: Source | None) -> None:
+    if source in (None, dataset.source):
+        return
+    has_items = exists().where(Item.dataset_id == dataset.id)
+    is_importing = exists().where(Upload.dataset_id == dataset.id, Upload.state == "running")
+    if db.scalar(select(has_items | is_importing)):
+        raise ConflictError("The dataset has items of another kind. Make a new one for these.")
+    if dataset.is_study and source == "image":
+        raise InvalidError("A study needs shapes. Outline the photographs in a dataset first.")

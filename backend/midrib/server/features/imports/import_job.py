@@ -8,8 +8,6 @@ from itertools import islice
 from sqlalchemy import select
 
 from midrib.formats.files.names import name_key
-from midrib.formats.gt.scale import parse_scale
-from midrib.formats.importing.gt_folders import import_notes
 from midrib.formats.importing.paths.naming import ContentDigests
 from midrib.formats.importing.pipeline import DecodedItem
 from midrib.server.core.access.permissions import lock_dataset
@@ -38,14 +36,15 @@ def import_upload(job: JobRun[Subject]) -> None:
 
 class _Import:
     def __init__(self, site: Site, own: UploadReader) -> None:
+        self._reader = own
         self._site, self._dataset, self._upload_id = site, own.dataset, own.upload.id
         self._intake, self._imported, self._unchanged = own.intake, 0, 0
 
     def items(self, founds: Iterator[DecodedItem]) -> Iterator[tuple[str, Item]]:
         """The new ones, each with its path."""
         options = self._intake.options
-        dataset_scale = parse_scale(self._dataset.pixel_size, self._dataset.unit)
-        for draft, reading, place in founds:
+        for found in founds:
+            draft, _, place = found
             if place is None:
                 self._unchanged += 1
                 continue
@@ -65,10 +64,9 @@ class _Import:
                 masks=options.masks,
                 kept_values=options.values,
             )
-            if (scale := draft.sample.scale) and scale != dataset_scale:
+            if (scale := draft.sample.scale) and scale != self._reader.dataset_scale:
                 item.pixel_size, item.unit = scale
-            notes = import_notes(reading.targets, self._dataset.structure, scale, dataset_scale)
-            self._intake.report.note(draft.path, *notes)
+            self._reader.note_differences(found)
             yield draft.path, item
 
     def add(self, drafts: dict[str, Item]) -> None:

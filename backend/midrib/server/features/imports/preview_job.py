@@ -2,8 +2,6 @@
 
 import time
 
-from midrib.formats.gt.scale import parse_scale
-from midrib.formats.importing.gt_folders import import_notes
 from midrib.formats.importing.preview_builder import PreviewBuilder
 from midrib.server.features.imports.actions import count_files
 from midrib.server.features.imports.upload_reader import UploadReader, open_upload
@@ -20,12 +18,9 @@ def preview_upload(job: JobRun[Subject]) -> None:
         if own is None:
             return
         survey, shown_at = PreviewBuilder(own.intake, draws=True), time.monotonic()
-        scale = parse_scale(own.dataset.pixel_size, own.dataset.unit)
         for found in own.intake.read(lambda: job.report(own.intake.done, own.intake.total)):
             if survey.add(found):
-                targets, stated = found.reading.targets, found.draft.sample.scale
-                notes = import_notes(targets, own.dataset.structure, stated, scale)
-                own.intake.report.note(found.draft.path, *notes)
+                own.note_differences(found)
             if time.monotonic() - shown_at > _SHOW_SECONDS:
                 _show(job.site, own, survey, "previewing")
                 shown_at = time.monotonic()

@@ -6,7 +6,12 @@ from starlette.concurrency import run_in_threadpool
 
 from midrib.server.core.access.permissions import managed_dataset
 from midrib.server.features.imports import actions
-from midrib.server.features.imports.schemas import UploadForm, UploadView
+from midrib.server.features.imports.schemas import (
+    PreviewOptions,
+    PreviewView,
+    UploadForm,
+    UploadView,
+)
 from midrib.server.store.tables import Upload
 from midrib.server.web.caller import Caller
 from midrib.server.web.forms import receive_files, upload_route_options
@@ -46,3 +51,33 @@ def list_uploads(dataset_id: PathId, caller: Caller) -> list[UploadView]:
         own = select(Upload).filter_by(dataset_id=managed_dataset(db, user, dataset_id).id)
         latest = own.where(Upload.state != "receiving").order_by(Upload.id.desc()).limit(20)
         return [UploadView.model_validate(upload) for upload in db.scalars(latest)]
+
+
+@router.get("/uploads/{upload_id}/preview")
+def read_upload_preview(upload_id: PathId, caller: Caller) -> PreviewView:
+    """What an upload that was sent with `preview` would import."""
+    with caller.reading() as (db, user):
+        return actions.view_preview(db, actions.managed_upload(db, user, upload_id))
+
+
+@router.put("/uploads/{upload_id}/options", status_code=202)
+def change_options(upload_id: PathId, body: PreviewOptions, caller: Caller) -> PreviewView:
+    """Makes the preview again."""
+    with caller.writing() as (db, user):
+        actions.change_options(db, upload := actions.managed_upload(db, user, upload_id), body)
+        return actions.view_preview(db, upload)
+
+
+@router.post("/uploads/{upload_id}/confirm", status_code=202)
+def confirm_upload(upload_id: PathId, caller: Caller) -> UploadView:
+    """Imports it, with the options of its preview."""
+    with caller.writing() as (db, user):
+        actions.confirm_upload(db, upload := actions.managed_upload(db, user, upload_id))
+        return UploadView.model_validate(upload)
+
+
+@router.delete("/uploads/{upload_id}", status_code=204)
+def discard_upload(upload_id: PathId, caller: Caller) -> None:
+    """Only one that waits to be confirmed."""
+    with caller.writing() as (db, user):
+        actions.discard_upload(db, actions.managed_upload(db, user, upload_id))

@@ -10,9 +10,11 @@ from sqlalchemy.orm import Session
 
 from midrib.formats.files.file_listing import FileListing
 from midrib.formats.files.names import normal_path
+from midrib.formats.gt.scale import Scale, parse_scale
+from midrib.formats.importing.gt_folders import import_notes
 from midrib.formats.importing.paths.layout import PathClues
 from midrib.formats.importing.paths.naming import ContentDigests, NamedItem
-from midrib.formats.importing.pipeline import ImportPipeline
+from midrib.formats.importing.pipeline import DecodedItem, ImportPipeline
 from midrib.server.features.imports.actions import import_options_for
 from midrib.server.features.imports.schemas import PreviewOptions
 from midrib.server.site import Site
@@ -25,6 +27,16 @@ class UploadReader:
     dataset: Dataset
     file_count: int
     intake: ImportPipeline
+
+    @property
+    def dataset_scale(self) -> Scale | None:
+        return parse_scale(self.dataset.pixel_size, self.dataset.unit)
+
+    def note_differences(self, item: DecodedItem) -> None:
+        """Report where a new item from a GT folder does not fit the dataset's settings."""
+        targets, scale = item.reading.targets, item.draft.sample.scale
+        notes = import_notes(targets, self.dataset.structure, scale, self.dataset_scale)
+        self.intake.report.note(item.draft.path, *notes)
 
 
 @contextmanager

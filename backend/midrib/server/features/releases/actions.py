@@ -11,8 +11,7 @@ from midrib.server.core.access.permissions import get_membership, managed_datase
 from midrib.server.core.errors import ConflictError, GoneError
 from midrib.server.core.items.deletion import sweep_soon
 from midrib.server.core.snapshots.snapshot import take_snapshot
-from midrib.server.features.releases.jobs import RELEASE, RELEASE_CHECK
-from midrib.server.features.releases.results.actions import cancel_jobs
+from midrib.server.features.releases.jobs import RELEASE, RELEASE_CHECK, cancel_result_jobs
 from midrib.server.features.releases.schemas import (
     NewRelease,
     PictureMetadata,
@@ -104,7 +103,7 @@ def purge(db: Session, release: Release) -> None:
     RELEASE.cancel(db, release.id)
     RELEASE_CHECK.cancel(db, release.id)
     results = delete(Evaluation).filter_by(release_id=release.id).returning(Evaluation.id)
-    cancel_jobs(db, *db.scalars(results))
+    cancel_result_jobs(db, *db.scalars(results))
     if release.sha256 is None:
         revoke_tokens(db, release)
         db.delete(release)

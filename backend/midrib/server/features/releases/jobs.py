@@ -72,3 +72,8 @@ BASELINE = JobKind(
     attempts=6,
     on_failure=_fail_evaluation,
 )
+
+
+def cancel_result_jobs(db: Session, *evaluation_ids: int) -> None:
+    for kind in (EVALUATION, BASELINE):
+        kind.cancel(db, *evaluation_ids)

@@ -2,7 +2,7 @@
 
 from midrib.formats.gt.folder import FolderContents
 from midrib.server.core.snapshots.attempts import attempts
-from midrib.server.core.snapshots.item_files import decided_items
+from midrib.server.core.snapshots.decisions import decided_items
 from midrib.server.core.snapshots.snapshot import take_snapshot
 from midrib.server.features.releases.building.inventory import take_inventory
 from midrib.server.features.releases.jobs import OUTLOOK

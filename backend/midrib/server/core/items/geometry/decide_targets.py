@@ -15,7 +15,7 @@ from midrib.errors import InputError
 from midrib.formats.stored.axis import read_axis
 from midrib.formats.stored.axis_conversion import from_stored
 from midrib.server.core.items.decision_rules import DecisionInputs, DecisionKey, votes_to_compare
-from midrib.server.core.items.targets import TargetRow
+from midrib.server.core.items.targets import TARGET_ROWS, TargetRow
 from midrib.server.store.database import execute_core
 from midrib.server.store.storage import Storage
 from midrib.server.store.tables import Item, Review, Submission, Target
@@ -117,8 +117,8 @@ def read_item_votes(
     """By item. `submissions` are read in place of the votes, which they include."""
     submissions = submissions or {item_id: case.votes for item_id, case in cases.items()}
     targets = defaultdict(list)
-    for item_id, revision, *columns in execute_core(db, _TARGETS, ids=list(cases)):
-        targets[item_id, revision].append(TargetRow(*columns))
+    for row in execute_core(db, _TARGETS, ids=list(cases)):
+        targets[row.item_id, row.revision].append(TARGET_ROWS.read(row))
     answers = {
         submission: [Choice.read(target) for target in answer["targets"]]
         for submission, answer in execute_core(
@@ -148,7 +148,7 @@ def read_item_votes(
 
 _IDS = bindparam("ids", expanding=True, type_=Item.id.type)
 _TARGETS = (
-    select(Target.item_id, Target.revision, *(getattr(Target, n) for n in TargetRow._fields))
+    select(Target.item_id, Target.revision, *TARGET_ROWS.columns)
     .where(Target.item_id.in_(_IDS))
     .order_by(Target.position)
 )

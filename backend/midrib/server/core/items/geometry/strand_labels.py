@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from midrib.errors import InputError
+from midrib.formats.items.target_shape import TargetShape
 from midrib.server.core.access.permissions import lock_dataset
 from midrib.server.core.dataset_settings import MOST_LABELS
-from midrib.server.core.items.geometry.build_targets import TargetShape
 from midrib.server.site import Site
 
 

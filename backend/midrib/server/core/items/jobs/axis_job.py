@@ -10,12 +10,13 @@ from midrib.errors import InputError
 from midrib.formats.files.pictures import decode_mask, for_browsers, open_picture
 from midrib.formats.files.thumbnails import encode_preview
 from midrib.formats.gt.scale import parse_scale
+from midrib.formats.items.target_shape import TargetShape
 from midrib.server.core.items import lifecycle
-from midrib.server.core.items.geometry.build_targets import TargetShape, make_target, read_shapes
-from midrib.server.core.items.geometry.mend_preview import RevisionMapping, transfer_mended_votes
+from midrib.server.core.items.geometry.build_targets import make_target, read_shapes
+from midrib.server.core.items.geometry.mended_votes import RevisionMapping, transfer_mended_votes
 from midrib.server.core.items.geometry.strand_labels import register_strand_labels
+from midrib.server.core.items.reservation import reserve_for_outliner
 from midrib.server.core.items.vote_transfer import transfer_to_same_axes
-from midrib.server.core.tasks.leases import reserve_for_outliner
 from midrib.server.jobs.kinds import Subject
 from midrib.server.jobs.run import JobRun
 from midrib.server.store.storage import Storage
@@ -43,7 +44,7 @@ def prepare_item(job: JobRun[Subject]) -> None:
     is_mended = bool(seen.repairs and seen.repairs[-1]["kind"] == "brush")
     if is_mended and isinstance(shape, list) and len(old) == len(shape) > 0:
         succession = RevisionMapping.between(storage, old, shape)
-    picture, picture_type = for_browsers(given)
+    picture, _ = for_browsers(given)
     shown = storage.put(picture)
     preview = (
         storage.put(encode_preview(open_picture(picture))) if dataset.shows_photographs else None
@@ -53,7 +54,7 @@ def prepare_item(job: JobRun[Subject]) -> None:
         item = lifecycle.lock_item(db, item_id)
         if _inputs(item) != _inputs(seen):
             return  # whatever changed it has a job of its own
-        item.picture, item.picture_type, item.preview = shown, picture_type, preview
+        item.picture, item.preview = shown, preview
         item.width, item.height = reading.picture.size
         item.is_cleaned = any(s.cleaned.holes_filled or s.cleaned.specks_dropped for s in shapes)
         if reading.scale and not seen.revision:  # later, a manager may have set another

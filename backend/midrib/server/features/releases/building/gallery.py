@@ -6,12 +6,11 @@ from typing import Any
 
 from midrib.formats.files.pictures import encode_png, open_picture
 from midrib.formats.files.thumbnails import draw_thumbnail
-from midrib.formats.gt.folder import GRAPH, PICTURE, SHAPE, FolderItem
+from midrib.formats.gt.folder import GRAPH, IMAGE_JPEG, IMAGE_PNG, SHAPE, THUMBNAIL, FolderItem
 from midrib.formats.gt.graph import decode_graph
 from midrib.server.store.storage import Storage
 
 _MOST_SHOWN = 60
-_PHOTOGRAPHS = ("image/{}.jpg", "image/{}.png", PICTURE)
 
 
 class Gallery:
@@ -24,7 +23,7 @@ class Gallery:
         """Passes the items on, and draws some from all along the way."""
         for place, item in enumerate(items):
             if item.measures and place >= len(self.entries) * self._stride:
-                digest = self._storage.put(item.files.get("thumb/{}.png") or self._draw(item))
+                digest = self._storage.put(item.files.get(THUMBNAIL) or self._draw(item))
                 labels = list(dict.fromkeys(filter(None, item.labels)))
                 self.entries.append(
                     {"name": item.name, "split": item.split, "labels": labels, "digest": digest}
@@ -32,7 +31,7 @@ class Gallery:
             yield item
 
     def _draw(self, item: FolderItem) -> bytes:
-        given = next(filter(None, map(item.files.get, _PHOTOGRAPHS)), None)
+        given = item.files.get(IMAGE_JPEG) or item.files.get(IMAGE_PNG) or item.picture
         backdrop = open_picture(given) if given and self._has_photographs else None
         targets, shape = decode_graph(item.files[GRAPH]), open_picture(item.files[SHAPE])
         return encode_png(draw_thumbnail(targets, shape.size, shape, backdrop))

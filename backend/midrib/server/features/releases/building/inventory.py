@@ -4,14 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import get_args
-from zipfile import ZipFile
 
 from sqlalchemy import select
 
 from midrib.formats.release.inventory import Aspect, Changes, Inventory, Named, Reason, name_lists
-from midrib.server.core.snapshots.item_files import DecidedItem
+from midrib.server.core.snapshots.decisions import DecidedItem
 from midrib.server.core.snapshots.snapshot import Snapshot
-from midrib.server.features.releases.building.changes import EarlierRelease
+from midrib.server.features.releases.building.changes import changed_items
+from midrib.server.features.releases.building.stored_release import read_release
 from midrib.server.site import Site
 from midrib.server.store.tables import Release, Submission, Task
 
@@ -33,7 +33,7 @@ def take_inventory(
     labels = defaultdict[str, Counter[str]](Counter)
     for item, _ in decided:
         del reasons[item.name]
-        for label in item.labels or ():
+        for label in item.labels:
             labels[label][item.split or ""] += 1
     return Inventory(
         items=len(decided),
@@ -76,10 +76,8 @@ def _changes(
     reasons: dict[str, Reason],
     report: _Report,
 ) -> Changes:
-    assert last.sha256
-    with site.storage.open(last.sha256) as file, ZipFile(file) as archive:
-        earlier = EarlierRelease(site, last, archive)
-        changed = earlier.changes_in(decided, report)
+    with read_release(site, last) as earlier:
+        changed = changed_items(site, earlier, decided, report)
     names, before = {item.name for item, _ in decided}, earlier.stems.keys()
     return Changes(
         since=last.name,

@@ -13,7 +13,7 @@ from midrib.evaluation.detection.scoring import ScoringProtocol
 from midrib.evaluation.kernels.thinning import thin
 from midrib.formats.release.card import Reliability
 from midrib.server.core.items.geometry.decide_targets import TargetVotes, read_item_votes
-from midrib.server.core.snapshots.item_files import DecidedItem
+from midrib.server.core.snapshots.decisions import DecidedItem
 from midrib.server.site import Site
 from midrib.skeleton.arrays import Floats, Mask
 from midrib.skeleton.pruned_skeleton import Skeleton

@@ -1,19 +1,43 @@
 """Predictions, scored against a release."""
 
 from pathlib import PurePosixPath
+from typing import get_args
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from midrib.choices import Split
+from midrib.formats.gt.splits import default_split
+from midrib.formats.release.card import read_card
+from midrib.formats.release.inventory import Inventory
+from midrib.formats.stored.model_card import MODELS, RunSettings, scored_split
+from midrib.limits import MIN_TRAINING_PICTURES
 from midrib.server.core.access.identity import Identity
 from midrib.server.core.access.permissions import managed_dataset
+from midrib.server.core.errors import ConflictError, NotFoundError
 from midrib.server.core.items.deletion import sweep_soon
 from midrib.server.core.page_wording import without_options, without_paths
-from midrib.server.features.releases.jobs import BASELINE, EVALUATION
-from midrib.server.features.releases.schemas import EvaluationForm, EvaluationView
+from midrib.server.features.releases.jobs import (
+    BASELINE,
+    EVALUATION,
+    BaselineJob,
+    cancel_result_jobs,
+)
+from midrib.server.features.releases.results.schemas import (
+    Baseline,
+    BaselineOffer,
+    EvaluationForm,
+    EvaluationView,
+    NewBaseline,
+    OfferedModel,
+)
 from midrib.server.jobs.kinds import subjects
+from midrib.server.jobs.presence import live_services
+from midrib.server.store.scratch import new_stream_name
 from midrib.server.store.storage import StoredFiles
 from midrib.server.store.tables import Evaluation, Release, User
+
+_REMEDY = "Finish more items, or give them splits in the gallery. Then make a new release."
 
 
 def create_evaluation(
@@ -38,13 +62,8 @@ def delete_evaluation(db: Session, user: Identity, release: Release, evaluation_
         if evaluation.user_id != user.id:
             managed_dataset(db, user, release.dataset_id)
         db.delete(evaluation)
-        cancel_jobs(db, evaluation_id)
+        cancel_result_jobs(db, evaluation_id)
         sweep_soon(db)
-
-
-def cancel_jobs(db: Session, *evaluation_ids: int) -> None:
-    for kind in (EVALUATION, BASELINE):
-        kind.cancel(db, *evaluation_ids)
 
 
 def view_evaluation(evaluation: Evaluation, username: str) -> EvaluationView:
@@ -57,3 +76,64 @@ def view_evaluation(evaluation: Evaluation, username: str) -> EvaluationView:
         for refused in view.scores.refused:
             refused.reason = without_options(refused.reason)
     return view
+
+
+def baseline_offer(db: Session, release: Release) -> BaselineOffer:
+    card = read_card(release.card) if release.card else Inventory()
+    splits = {name: count for name, count in card.splits.items() if count}
+    pictures, split, obstacles = splits.get("train", 0), scored_split(splits), []
+    if default_split(name for name in get_args(Split) if name in splits):
+        pictures = card.items
+    if pictures < MIN_TRAINING_PICTURES or split is None:
+        obstacles.append(
+            f"Training needs at least {MIN_TRAINING_PICTURES} items with GT in the split train, "
+            f"and one in val or test to score on. This release has {pictures} to train on, and "
+            f"{splits.get('val', 0) + splits.get('test', 0)} to score on. {_REMEDY}"
+        )
+    if "gpu" not in live_services(db):
+        obstacles.append(
+            "No worker has the models. Whoever runs this server can install them with "
+            "`pip install '.[models]'` in Midrib's folder, and start it again."
+        )
+    models = [
+        OfferedModel(model=model, title=own.title, backbone=own.backbone, reads=own.reads)
+        for model, own in MODELS.items()
+        if own.reads in ("shape", *release.include)
+    ]
+    return BaselineOffer(obstacles=obstacles, pictures=pictures, split=split, models=models)
+
+
+def create_baseline(
+    db: Session, user: Identity, release: Release, body: NewBaseline
+) -> EvaluationView:
+    offered = baseline_offer(db, release)
+    if offered.obstacles:
+        raise ConflictError(" ".join(offered.obstacles))
+    model = body.model or offered.models[0].model
+    if all(own.model != model for own in offered.models):
+        raise ConflictError(
+            f"{MODELS[model].title} needs pictures. Make a release with the part image."
+        )
+    settings = RunSettings.of(model, backbone=body.backbone, minutes=body.minutes)
+    evaluation = Evaluation(
+        release_id=release.id,
+        user_id=user.id,
+        name=f"{MODELS[model].title} on {settings.backbone}, {body.minutes:g} min",
+        split=offered.split,
+        files=[],
+        baseline=Baseline(settings=settings).model_dump(),
+    )
+    db.add(evaluation)
+    db.flush()
+    BASELINE.add(db, [BaselineJob(id=evaluation.id, stream=new_stream_name())])
+    return view_evaluation(evaluation, user.username)
+
+
+def trained_model(db: Session, release: Release, evaluation_id: int) -> tuple[str, int, str]:
+    """The digest, the size and the name of its zip."""
+    found = db.scalar(select(Evaluation).filter_by(id=evaluation_id, release_id=release.id))
+    if found is None or found.baseline is None:
+        raise NotFoundError("This release has no such baseline.")
+    if (size := Baseline.model_validate(found.baseline).size) is None:
+        raise ConflictError(found.failure or "It is still being trained.")
+    return found.files[0][1], size, found.name

@@ -23,7 +23,7 @@ from midrib.models.detectors.dataset import labelled_pictures
 from midrib.models.detectors.runs import TrainingCallbacks, train_model
 from midrib.models.devices import choose_device, explaining_out_of_memory
 from midrib.server.features.releases.jobs import BaselineJob
-from midrib.server.features.releases.schemas import Baseline
+from midrib.server.features.releases.results.schemas import Baseline
 from midrib.server.jobs.run import JobRun
 from midrib.server.store.tables import Evaluation, Release
 

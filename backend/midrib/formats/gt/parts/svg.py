@@ -1,20 +1,19 @@
 """SVG: a polyline for each branch, in its strand's colour and at its width, over the nodes."""
 
-from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
-from midrib.formats.gt.networks.branches import branch_rows
-from midrib.formats.gt.networks.simplify import sample_indices
-from midrib.formats.gt.networks.xml import add_element, encode_xml
-from midrib.formats.gt.scale import Scale
-from midrib.skeleton.network.results import MeasuredNetwork
+from midrib.formats.gt.parts.branches import branch_rows
+from midrib.formats.gt.parts.interface import PartInput
+from midrib.formats.gt.parts.polyline import sample_indices
+from midrib.formats.gt.parts.xml import add_element, encode_xml
 
 # Okabe and Ito's, for colour-blind readers.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 
 
-def encode_svg(networks: Sequence[MeasuredNetwork], scale: Scale, size: tuple[int, int]) -> bytes:
-    width, height = map(str, size)
+def write_svg(item: PartInput) -> dict[str, bytes]:
+    networks, scale = item.networks, item.scale
+    width, height = map(str, item.size)
     root = Element("svg", xmlns="http://www.w3.org/2000/svg", width=width, height=height)
     root.set("viewBox", f"-0.5 -0.5 {width} {height}")
     pen = {"fill": "none", "stroke-linecap": "round", "stroke-linejoin": "round"}
@@ -36,4 +35,4 @@ def encode_svg(networks: Sequence[MeasuredNetwork], scale: Scale, size: tuple[in
         for number, (x, y, radius) in enumerate(network.nodes):
             names = {"data-target": target, "data-node": number}
             add_element(nodes, "circle", {"cx": x, "cy": y, "r": round(radius, 2), **names})
-    return encode_xml(root)
+    return {"svg/{}.svg": encode_xml(root)}

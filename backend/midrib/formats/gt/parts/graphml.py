@@ -1,12 +1,11 @@
 """GraphML: one graph for an item. Nodes are in pixels, and edges in the unit."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from xml.etree.ElementTree import Element
 
-from midrib.formats.gt.networks.branches import COLUMNS, branch_rows
-from midrib.formats.gt.networks.xml import add_element, encode_xml
-from midrib.formats.gt.scale import Scale
-from midrib.skeleton.network.results import MeasuredNetwork
+from midrib.formats.gt.parts.branches import COLUMNS, branch_rows
+from midrib.formats.gt.parts.interface import PartInput
+from midrib.formats.gt.parts.xml import add_element, encode_xml
 
 _KEYS = {
     "graph": {"pixel_size": "double", "unit": "string"},
@@ -15,7 +14,8 @@ _KEYS = {
 }
 
 
-def encode_graphml(networks: Sequence[MeasuredNetwork], scale: Scale) -> bytes:
+def write_graphml(item: PartInput) -> dict[str, bytes]:
+    networks, scale = item.networks, item.scale
     root = Element("graphml", xmlns="http://graphml.graphdrawing.org/xmlns")
     for owner, keys in _KEYS.items():
         for name, kind in keys.items():
@@ -29,7 +29,7 @@ def encode_graphml(networks: Sequence[MeasuredNetwork], scale: Scale) -> bytes:
         for row in branch_rows(target, network, scale):
             ends = {"source": f"{target}.{row['from']}", "target": f"{target}.{row['to']}"}
             _describe(add_element(graph, "edge", {"id": f"{target}.b{row['branch']}", **ends}), row)
-    return encode_xml(root)
+    return {"graphml/{}.graphml": encode_xml(root)}
 
 
 def _describe(element: Element, values: Mapping[str, object]) -> Element:

@@ -1,15 +1,14 @@
 """RSML: each strand as a root inside its parent, in pixels."""
 
-from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
-from midrib.formats.gt.networks.simplify import sample_indices
-from midrib.formats.gt.networks.xml import add_element, encode_xml
-from midrib.formats.gt.scale import Scale
-from midrib.skeleton.network.results import MeasuredNetwork
+from midrib.formats.gt.parts.interface import PartInput
+from midrib.formats.gt.parts.polyline import sample_indices
+from midrib.formats.gt.parts.xml import add_element, encode_xml
 
 
-def encode_rsml(networks: Sequence[MeasuredNetwork], scale: Scale) -> bytes:
+def write_rsml(item: PartInput) -> dict[str, bytes]:
+    networks, scale = item.networks, item.scale
     document = Element("rsml")
     unit = "pixel" if scale.unit == "px" else scale.unit
     facts = {"version": 1, "unit": unit, "resolution": f"{1 / scale.pixel_size:.12g}"}
@@ -29,4 +28,4 @@ def encode_rsml(networks: Sequence[MeasuredNetwork], scale: Scale) -> bytes:
             for point in sample_indices(line):
                 add_element(polyline, "point", dict(zip("xy", line[point].round(2), strict=True)))
                 add_element(diameters, "sample", {"value": round(widths[point], 2)})
-    return encode_xml(document)
+    return {"rsml/{}.rsml": encode_xml(document)}

@@ -6,15 +6,17 @@ pyarrow is loaded only once there is a row.
 import json
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from typing import IO, Any, get_args
 
 from midrib.choices import Split
+from midrib.formats.files.zip_writer import FileContent
+from midrib.formats.gt.folder import GRAPH, SHAPE, SKELETON, FolderItem
+from midrib.formats.gt.manifest import Manifest
+from midrib.formats.gt.parts.interface import FolderWriter
 from midrib.formats.gt.scale import Scale
-from midrib.formats.gt.splits import default_split
+from midrib.formats.gt.splits import UNASSIGNED, default_split
 
 PICTURES = ("image", "shape", "skeleton")
-UNASSIGNED = "unassigned"  # the table and the list of the items with no split, beside real splits
 TABLES = (*get_args(Split), UNASSIGNED)
 _GROUP_BYTES, _GROUP_ROWS = 16 * 2**20, 1000  # which a writer and a reader hold at once
 
@@ -23,39 +25,31 @@ def parquet_path(table: str) -> str:
     return f"data/{table}.parquet"
 
 
-class ParquetTables:
-    def __init__(self) -> None:
+class ParquetTables(FolderWriter):
+    def __init__(self, manifest: Manifest) -> None:
+        super().__init__(manifest)
         self._tables: dict[Split | None, _Table] = {}
 
-    def add(
-        self,
-        name: str,
-        split: Split | None,
-        labels: list[str],
-        scale: Scale,
-        image: bytes,
-        shape: bytes,
-        skeleton: bytes,
-        graph: bytes,
-    ) -> None:
-        row: dict[str, Any] = {"name": name, "split": split, "labels": labels, **scale._asdict()}
-        for column, data in zip(PICTURES, (image, shape, skeleton), strict=True):
+    def add(self, item: FolderItem, stem: str) -> dict[str, bytes]:
+        assert item.picture is not None
+        scale = self.manifest.scale_of(item.name) or Scale()
+        pictures, graph = (item.picture, item.files[SHAPE], item.files[SKELETON]), item.files[GRAPH]
+        row: dict[str, Any] = {"name": item.name, "split": item.split, "labels": item.labels}
+        for column, data in zip(PICTURES, pictures, strict=True):
             row[column] = {"bytes": data, "path": None}
-        if split not in self._tables:
-            self._tables[split] = _Table()
-        size = sum(map(len, (image, shape, skeleton, graph)))
-        self._tables[split].add(row | {"graph": graph.decode()}, size)
+        row |= {"graph": graph.decode(), **scale._asdict()}
+        if item.split not in self._tables:
+            self._tables[item.split] = _Table()
+        self._tables[item.split].add(row, sum(map(len, (*pictures, graph))))
+        return {}
 
-    @contextmanager
-    def finished(self) -> Iterator[dict[str, IO[bytes]]]:
-        rest = default_split(self._tables) or UNASSIGNED
-        tables = {split or rest: table for split, table in self._tables.items()}
-        with ExitStack() as stack:
-            yield {
-                parquet_path(name): stack.enter_context(tables[name].finish())
-                for name in TABLES
-                if name in tables
-            }
+    def finish(self) -> Iterator[tuple[str, FileContent]]:
+        fallback = default_split(self._tables) or UNASSIGNED
+        tables = {split or fallback: table for split, table in self._tables.items()}
+        for name in TABLES:
+            if name in tables:
+                with tables[name].finish() as file:
+                    yield parquet_path(name), file
 
 
 class _Table:

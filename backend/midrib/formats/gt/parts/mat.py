@@ -8,12 +8,33 @@ from scipy.io import savemat
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
+from midrib.formats.gt.folder import FolderItem
 from midrib.formats.gt.graph import TargetTruth
+from midrib.formats.gt.parts.interface import FolderWriter, PartInput
 from midrib.limits import MAX_PATH_ENDPOINTS
 from midrib.skeleton.arrays import Floats, Mask
 
 # In place of MATLAB's header, which holds the time of writing.
 _HEADER = b"MATLAB 5.0 MAT-file, written by Midrib".ljust(116)
+
+
+def write_mat(item: PartInput) -> dict[str, bytes]:
+    """Write a file for each target. The files are numbered if there are several."""
+    files = {}
+    for position, target in enumerate(item.targets):
+        suffix = f".{position}" if len(item.targets) > 1 else ""
+        files[f"mat/{{}}{suffix}.mat"] = encode_mat(target)
+    return files
+
+
+class MatPathNotes(FolderWriter):
+    """Lists in the manifest the targets with too many endpoints for their file to hold paths."""
+
+    def add(self, item: FolderItem, stem: str) -> dict[str, bytes]:
+        for position, measures in enumerate(item.measures):
+            if measures["endpoints"] > MAX_PATH_ENDPOINTS:
+                self.manifest.mat_without_paths.append({"name": item.name, "target": position})
+        return {}
 
 
 def encode_mat(target: TargetTruth) -> bytes:

@@ -1,18 +1,16 @@
 """SWC: a tree as points with radii and parents, in the unit."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from midrib.formats.gt.networks.simplify import sample_indices
-from midrib.formats.gt.scale import Scale
+from midrib.formats.gt.parts.interface import PartInput
+from midrib.formats.gt.parts.polyline import sample_indices
 from midrib.skeleton.arrays import Floats
-from midrib.skeleton.network.results import MeasuredNetwork
 
 _SOMA, _DENDRITE = 1, 3  # readers want one soma, and know no root or vessel
 
 
-def encode_swc(networks: Sequence[MeasuredNetwork], scale: Scale) -> bytes:
+def write_swc(item: PartInput) -> dict[str, bytes]:
+    networks, scale = item.networks, item.scale
     rows: list[str] = []
 
     def add(kind: int, point: Floats, width: float, parent: int) -> int:
@@ -35,4 +33,4 @@ def encode_swc(networks: Sequence[MeasuredNetwork], scale: Scale) -> bytes:
                 last = ids[point] = add(_DENDRITE, line[point], widths[point], last)
             starts |= {child: ids[point] for child, point in forks[at].items()}
     header = f"# pixel_size {scale.pixel_size} {scale.unit}\n# id type x y z radius parent\n"
-    return (header + "".join(rows)).encode()
+    return {"swc/{}.swc": (header + "".join(rows)).encode()}

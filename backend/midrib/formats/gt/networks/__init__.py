@@ -1,1 +1,0 @@
-"""Writers of measured networks, one file a format."""

@@ -1,0 +1,1 @@
+"""The optional parts of a GT folder. `table.py` lists them, and the other modules write them."""

@@ -1,0 +1,51 @@
+"""What is said of each branch, in `branches.csv` and on the edges of the other formats."""
+
+import csv
+import io
+from collections.abc import Iterator
+from typing import Any
+
+from midrib.formats.files.spreadsheets import escape_spreadsheet_cell
+from midrib.formats.files.zip_writer import FileContent
+from midrib.formats.gt.folder import BRANCHES_CSV, FolderItem
+from midrib.formats.gt.manifest import Manifest
+from midrib.formats.gt.parts.interface import FolderWriter
+from midrib.formats.gt.scale import Scale
+from midrib.skeleton.network.results import MeasuredNetwork
+
+# After the item's name. Each with its type in GraphML.
+COLUMNS = {
+    **dict.fromkeys(("target", "branch", "from", "to"), "int"),
+    **dict.fromkeys(("length", "mean_width", "min_width", "max_width", "tortuosity"), "double"),
+    "unit": "string",
+    **dict.fromkeys(("strand", "parent", "order"), "int"),
+    "label": "string",
+}
+
+
+class BranchTable(FolderWriter):
+    def __init__(self, manifest: Manifest) -> None:
+        super().__init__(manifest)
+        self._text = io.StringIO()
+        self._rows = csv.writer(self._text, lineterminator="\n")
+        self._rows.writerow(["name", *COLUMNS])
+
+    def add(self, item: FolderItem, stem: str) -> dict[str, bytes]:
+        for row in item.branches:
+            self._rows.writerow(map(escape_spreadsheet_cell, (item.name, *row.values())))
+        return {}
+
+    def finish(self) -> Iterator[tuple[str, FileContent]]:
+        yield BRANCHES_CSV, self._text.getvalue().encode()
+
+
+def branch_rows(target: int, network: MeasuredNetwork, scale: Scale) -> list[dict[str, Any]]:
+    rows = []
+    for number, branch in enumerate(network.branches):
+        strand, widths = network.strands[branch.strand], branch.widths
+        sizes = map(scale.of, (branch.length, widths.mean(), widths.min(), widths.max()))
+        tortuosity = branch.tortuosity and round(branch.tortuosity, 4)
+        cells = target, number, *branch.nodes, *sizes, tortuosity, scale.unit
+        places = branch.strand, strand.parent, strand.order, branch.label
+        rows.append(dict(zip(COLUMNS, (*cells, *places), strict=True)))
+    return rows

@@ -1,0 +1,55 @@
+"""The parts that are pictures: `image`, `dilated`, `object`, `boundary`, `radius` and `thumb`."""
+
+import numpy as np
+from PIL import Image
+from scipy import ndimage
+
+from midrib.formats.files.picture_metadata import PNG_SIGNATURE
+from midrib.formats.files.pictures import (
+    decode_mask,
+    encode_mask,
+    encode_png,
+    encode_union,
+    open_picture,
+)
+from midrib.formats.files.thumbnails import draw_thumbnail
+from midrib.formats.gt.folder import DILATED, IMAGE_JPEG, IMAGE_PNG, SKELETON, THUMBNAIL
+from midrib.formats.gt.parts.interface import PartInput
+
+
+def write_image(item: PartInput) -> dict[str, bytes]:
+    return {IMAGE_PNG if item.picture.startswith(PNG_SIGNATURE) else IMAGE_JPEG: item.picture}
+
+
+def write_dilated(item: PartInput) -> dict[str, bytes]:
+    radius, skeleton = item.dilate, decode_mask(item.basic_files[SKELETON])
+    disc = np.hypot(*(np.indices((2 * radius + 1,) * 2) - radius)) <= radius + 0.5
+    return {DILATED: encode_mask(ndimage.binary_dilation(skeleton, disc))}
+
+
+def write_object(item: PartInput) -> dict[str, bytes]:
+    cut_out = Image.new("RGBA", item.size)
+    cut_out.paste(open_picture(item.picture).convert("RGB"), mask=item.shape)
+    return {"object/{}.png": encode_png(cut_out)}
+
+
+def write_boundary(item: PartInput) -> dict[str, bytes]:
+    boundaries = (target.shape & ~ndimage.binary_erosion(target.shape) for target in item.targets)
+    return {"boundary/{}.png": encode_union(boundaries, item.size)}
+
+
+def write_radius(item: PartInput) -> dict[str, bytes]:
+    radius_map = np.zeros(item.size[::-1], np.uint16)
+    for target in item.targets:
+        for points, radii in target.branches:
+            x, y = points.T
+            radius_map[y, x] = np.maximum(radius_map[y, x], np.rint(radii))
+    return {"radius/{}.png": encode_png(Image.fromarray(radius_map))}
+
+
+def write_thumbnails(item: PartInput) -> dict[str, bytes]:
+    photograph = open_picture(item.picture) if item.is_photograph else None
+    return {
+        THUMBNAIL: encode_png(draw_thumbnail(item.targets, item.size, item.shape, photograph)),
+        "thumb_skeleton/{}.png": encode_png(draw_thumbnail(item.targets, item.size)),
+    }

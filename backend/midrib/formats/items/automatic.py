@@ -1,0 +1,96 @@
+"""From a sample's files to a GT folder's item, with a method or a standard choosing the skeletons.
+
+A server takes the same steps, but stores each target after `TargetShape.prepare` and lets people
+choose.
+"""
+
+from dataclasses import asdict, dataclass
+from typing import Any, NamedTuple
+
+from midrib.choices import Holes, Method, Structure
+from midrib.formats.files.pictures import for_browsers
+from midrib.formats.gt.folder import FolderContents, FolderItem
+from midrib.formats.gt.scale import Scale
+from midrib.formats.importing.gt_folders import import_notes
+from midrib.formats.importing.options import ImportOptions
+from midrib.formats.importing.pixels.masks import MaskRules
+from midrib.formats.importing.samples import SampleFiles
+from midrib.formats.importing.targets import read_targets
+from midrib.formats.items.item_files import FinalTarget, ItemDetails, build_item
+from midrib.formats.items.target_shape import TargetShape
+from midrib.formats.stored.axis_conversion import profile_of
+from midrib.formats.stored.standard import Standard
+from midrib.skeleton.automatic import best_tips
+from midrib.skeleton.network.suggestion import Suggestion, suggest
+from midrib.skeleton.pruning.shape_analysis import analyse
+
+
+@dataclass(frozen=True)
+class SkeletonizeSettings:
+    method: Method
+    k: int | None
+    holes: Holes | None  # None leaves it to each sample's kind of annotation
+    options: ImportOptions
+    contents: FolderContents
+    standard: Standard | None = None
+    structure: Structure = "shape"
+    scale: Scale | None = None
+
+    def for_manifest(self) -> dict[str, Any]:
+        """Return the manifest's `settings`, which leave out the import options that are default."""
+        defaults = asdict(ImportOptions(is_masks_implied=self.options.is_masks_implied))
+        settings: dict[str, Any] = {"method": self.method, "k": self.k}
+        settings |= {"holes": self.holes or "small", "foreground": self.options.foreground}
+        settings |= {k: value for k, value in asdict(self.options).items() if value != defaults[k]}
+        settings |= {} if self.structure == "shape" else {"structure": self.structure}
+        settings |= self.scale._asdict() if self.scale else {}
+        settings["standard"] = self.standard and self.standard.model_dump()
+        return {key: value for key, value in settings.items() if value}
+
+
+class SkeletonizedSample(NamedTuple):
+    item: FolderItem  # the caller gives it its name and split
+    notes: list[str]
+
+
+def skeletonize_sample(
+    files: SampleFiles,
+    settings: SkeletonizeSettings,
+    *,
+    default_label: str = "",
+    default_holes: Holes = "small",
+    stated_scale: Scale | None = None,
+) -> SkeletonizedSample:
+    """`stated_scale` is the scale that the sample has in the GT folder that it comes from."""
+    source, structure = settings.options.source, settings.structure
+    decoded = read_targets(files, source, MaskRules.of(settings.options))
+    targets = []
+    for raw in decoded.targets:
+        target = TargetShape.clean(raw, settings.holes or default_holes, structure)
+        axis, choice, _ = _choose_skeleton(target, settings)
+        label, shape = target.label or default_label, target.cleaned.shape
+        targets.append(FinalTarget.of(label, shape, axis, choice, is_network=structure != "shape"))
+    scale = settings.scale or stated_scale or decoded.scale or Scale()
+    details = ItemDetails(
+        name="",
+        size=decoded.picture.size,
+        scale=scale,
+        structure=structure,
+        is_photograph=source not in ("shape", "skeleton"),
+        read_picture=lambda: for_browsers(files["picture"])[0],
+    )
+    notes = decoded.notes + import_notes(decoded.targets, structure, scale, stated_scale)
+    return SkeletonizedSample(build_item(details, targets, settings.contents), notes)
+
+
+def _choose_skeleton(target: TargetShape, settings: SkeletonizeSettings) -> Suggestion:
+    if target.given_skeleton is not None:
+        return target.prepare(settings.structure).suggestion
+    # `prepare` would compute the ladder of every method for the editor, and only one is needed.
+    shape = target.cleaned.shape
+    analysis = analyse(shape, settings.structure)
+    if settings.standard:
+        tips = tuple(settings.standard.choose(profile_of(analysis.axis, analysis.autoske)))
+    else:
+        tips = best_tips(analysis, settings.method, settings.k)
+    return suggest(analysis.axis, shape, tips, settings.structure)

@@ -1,0 +1,46 @@
+"""The first steps for a target: its shape is cleaned, and then its axis is computed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from midrib.choices import Holes, Structure
+from midrib.formats.gt.network_record import NetworkRecord
+from midrib.formats.importing.samples import RawTarget
+from midrib.skeleton.arrays import Mask
+from midrib.skeleton.axis.from_skeleton import depths_in
+from midrib.skeleton.network.traced_strand import TracedStrand
+from midrib.skeleton.shapes.cleaning import CleanedShape, clean_shape
+from midrib.skeleton.target_axis import PreparedTarget, prepare_decided_target, prepare_target
+
+
+@dataclass(frozen=True)
+class TargetShape:
+    """A target's cleaned shape, with any skeleton that was imported with it."""
+
+    label: str
+    cleaned: CleanedShape
+    given_skeleton: Mask | None
+    tracing: Sequence[TracedStrand]
+    # A network from a GT folder. Until a brush changes it, `given_skeleton` is its whole axis.
+    network: NetworkRecord | None = None
+
+    @classmethod
+    def clean(
+        cls, raw: RawTarget, holes: Holes, structure: Structure, *, by_width: bool = True
+    ) -> Self:
+        network = None if structure == "shape" else raw.network
+        skeleton = network.mask(raw.shape) if network else raw.skeleton
+        cleaned = clean_shape(raw.shape, holes, by_width=by_width)
+        return cls(raw.label, cleaned, skeleton, raw.tracing, network)
+
+    def prepare(self, structure: Structure) -> PreparedTarget:
+        """Compute its axis, its ladders and the suggested choice on that axis."""
+        shape, skeleton = self.cleaned.shape, self.given_skeleton
+        if self.network is None or skeleton is None:
+            return prepare_target(shape, structure, skeleton, self.tracing)
+        mended = None if np.array_equal(skeleton, self.network.mask(shape)) else skeleton
+        axis = self.network.axis(depths_in(shape))
+        return prepare_decided_target(shape, structure, axis, self.network.choice, mended)
