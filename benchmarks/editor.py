@@ -57,23 +57,23 @@ def time_edits(page: Page, tips: int | None = None) -> list[float]:
     if tips:
         page.get_by_role("slider", name="Level of detail").fill(str(tips - 2))
         page.evaluate("document.activeElement.blur()")
-    chance, times = random.Random(0), []
+    rng, times = random.Random(0), []
     for _ in range(16):
-        moves = ["ArrowRight"] * chance.randint(1, 3)
+        moves = ["ArrowRight"] * rng.randint(1, 3)
         for key in [*moves, "Delete", "z", "-", "+", "ArrowDown", "g", "z"]:
             times.append(timed(page, key))
-            page.wait_for_timeout(chance.uniform(40, 80))
+            page.wait_for_timeout(rng.uniform(40, 80))
     return times
 
 
 def time_network_edits(page: Page) -> list[float]:
     """Labelling, cutting or pruning, undoing, and reading a junction another way, all in sight."""
-    chance, times = random.Random(0), []
+    rng, times = random.Random(0), []
     for _ in range(16):
-        moves = ["ArrowRight"] * chance.randint(1, 3)
+        moves = ["ArrowRight"] * rng.randint(1, 3)
         for key in ["v", *moves, "1", *moves, "Delete", "z", "c", *moves, " ", "z"]:
             times.append(timed(page, key))
-            page.wait_for_timeout(chance.uniform(40, 80))
+            page.wait_for_timeout(rng.uniform(40, 80))
     return times
 
 

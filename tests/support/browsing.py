@@ -25,11 +25,11 @@ _IN_BOTH_THEMES = """async () => {
     const {dataset} = document.documentElement;
     const flip = () => (dataset.theme = dataset.theme === "dark" ? "light" : "dark");
     const resultTypes = ["violations"];
-    const own = await axe.run({resultTypes});
+    const first = await axe.run({resultTypes});
     flip();
     const other = await axe.run({resultTypes, runOnly: ["color-contrast", "link-in-text-block"]});
     flip();
-    return [...own.violations, ...other.violations];
+    return [...first.violations, ...other.violations];
 }"""
 # It reads the view from the transform that the skeleton was last drawn with.
 ON_SCREEN = """([x, y]) => {
@@ -62,7 +62,7 @@ def button(page, name):
 
 
 def accessibility_faults(page):
-    """What axe-core finds, in the page's theme and then in the other."""
+    """The serious faults that axe-core finds, in the page's theme and then in the other one."""
     expect(page.locator("h1")).to_be_visible()
     expect(page.locator(".waiting")).to_have_count(0)
     assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
@@ -76,8 +76,8 @@ def accessibility_faults(page):
 
 
 def ready_for_input(page):
-    """Input is ignored for a moment after an item has changed."""
-    page.wait_for_function("() => !('settling' in document.documentElement.dataset)")
+    """Waits for the input guard, which ignores input for a moment after the item has changed."""
+    page.wait_for_function("() => !('inputGuard' in document.documentElement.dataset)")
     return page
 
 
@@ -112,6 +112,17 @@ class EditorPage:
 
     def expect_saved(self):
         expect(self.page.locator(".save-state")).to_have_text("Saved")
+
+    def send_draft(self):
+        """Sends the waiting draft now, as the page does when its connection comes back.
+
+        Otherwise the test would wait four seconds for the draft's timer.
+        """
+        self.page.evaluate("dispatchEvent(new Event('online'))")
+
+    def save(self):
+        self.send_draft()
+        self.expect_saved()
 
     def expect_loaded_ahead(self):
         loaded = "performance.getEntriesByType('resource').some(e => e.name.includes('?after='))"

@@ -2,15 +2,18 @@
 
 import { createContext, type ReactNode, useCallback, useContext, useEffect, useState } from "react";
 import { BASE_PATH, signInEvents } from "../api/client";
-import { readAccount, refetchTaskQuery, refreshAll } from "../api/queries";
+import { refreshAll } from "../api/queryClient";
 import type { Account } from "../api/schema";
+import { readAccount } from "../api/session";
 import { SignInAgain } from "../features/accounts/SignInPage";
+import { refetchTaskQuery } from "../features/tasks/queries";
 import { writeSender } from "../features/tasks/requests";
 import { Dialog } from "../ui/dialogs/Dialog";
 import { toasts } from "../ui/Toasts";
 import { LastShown } from "./lastShown";
 import { Outbox } from "./outbox";
-import { RejectedWritesNotice, WriteConflictDialog } from "./WriteConflictDialog";
+import { RejectedWritesNotice } from "./RejectedWritesNotice";
+import { WriteConflictDialog } from "./WriteConflictDialog";
 
 const ASK_AGAIN_MS = 2000;
 
@@ -37,7 +40,7 @@ function openOutbox(account: Account): Outbox {
   const outbox = new Outbox(writeSender, localStorage, prefixOf(account, "outbox1"));
   outbox.onUncounted = ({ itemName, write }, { message }) => {
     const consequence =
-      write.kind === "submission" ? " Your answer is kept, but does not count." : "";
+      write.kind === "submission" ? " Your answer is saved, but does not count." : "";
     toasts.show(`${itemName}: ${message}${consequence}`, { stays: true });
   };
   outbox.onDelivery = ({ write }, advance) => {
@@ -88,7 +91,7 @@ export function SignedIn({ account, children }: { account: Account; children: Re
         <Dialog title="Sign in again">
           <p className="muted">
             {signOut === "expired"
-              ? "Your sign-in has ended."
+              ? "You have been signed out."
               : "Someone else has signed in from another tab."}{" "}
             The work of <bdi>{account.username}</bdi> is safe on this device.
           </p>

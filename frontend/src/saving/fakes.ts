@@ -2,9 +2,12 @@
 
 import { ApiError } from "../api/errors";
 import type { Advanced, TaskView, VersionedAnswer, Workload } from "../api/schema";
+import { Outliner } from "../editor/outlining/model/outliner";
 import { SHAPE_SETUP } from "../editor/pruning/model/setup";
+import { SkeletonEditor } from "../editor/pruning/model/skeletonEditor";
 import { targetOf, VECTORS } from "../editor/pruning/model/vectors";
-import type { TaskSource } from "../editor/shared/flow/taskFlow";
+import type { TaskSource } from "../editor/shared/flow/taskSource";
+import type { TaskRules } from "../editor/shared/taskKind";
 import type { PendingWrite } from "./pendingStore";
 import type { Write } from "./workStatus";
 import type { SendOptions, WriteSender } from "./writeQueue";
@@ -84,7 +87,7 @@ export class FakeServer implements WriteSender, TaskSource {
     return this.serve(`lease ${id}`, () => this.requireSlot(id));
   }
 
-  preload(): void {}
+  preloadPicture(): void {}
 
   private async serve<Reply>(
     request: string,
@@ -148,6 +151,16 @@ export class FakeServer implements WriteSender, TaskSource {
     );
     return task && { ...task };
   }
+}
+
+/** The real task kinds need a browser for their views, so the flow's tests use these rules. */
+export function fakeRulesOf({ outlining }: TaskView): TaskRules {
+  return {
+    createModel: (task, saved) =>
+      outlining ? new Outliner(task.item, [], saved) : new SkeletonEditor(task.targets, saved),
+    canSkip: true,
+    leadsToSameItem: () => outlining?.leads_to_pruning ?? false,
+  };
 }
 
 export function memoryStorage(): Storage {

@@ -2,7 +2,7 @@ import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { ApiError } from "../api/errors";
 import { FakeServer, memoryStorage } from "./fakes";
 import { Outbox } from "./outbox";
-import type { Write } from "./workStatus";
+import { fingerprintsOf, type Write } from "./workStatus";
 
 const TASK = new FakeServer(1).task(1);
 
@@ -120,6 +120,58 @@ test("what the first release left on a device is sent", async () => {
   openOutbox().sendNow();
   await wait(10);
   expect([server.requests, storage.length]).toEqual([["submission 1", "draft 2"], 0]);
+});
+
+/** Stores a write as the first release did, with active times in place of fingerprints. */
+function leaveOldWrite(old: Write, unanswered: (number | null)[]): string {
+  const key = `mine:${storage.length}`;
+  const stored = { key, taskId: 1, itemName: "a", write: old, version: 0, unanswered };
+  storage.setItem(key, JSON.stringify(stored));
+  return key;
+}
+
+test("an old write is converted once, when the device's store is read", () => {
+  const key = leaveOldWrite(write("draft", 2), [null, 1, 2]);
+  openOutbox();
+  const converted = storage.getItem(key) as string;
+  expect(JSON.parse(converted)).toMatchObject({
+    write: write("draft", 2),
+    unanswered: ["draft 1 ", ...fingerprintsOf(write("draft", 2))],
+  });
+  storage.setItem = vi.fn();
+  openOutbox();
+  expect(storage.setItem).not.toHaveBeenCalled();
+});
+
+test.each([
+  ["the draft that it replaced", 1, 0, 2],
+  ["another tab's draft", 11, 1, 11],
+])("an old write finds %s on the server", async (_, onServer, conflicts, saved) => {
+  await server.send({ taskId: 1, write: write("draft", onServer), version: 0 });
+  leaveOldWrite(write("submission", 2), [1, 2]);
+  const outbox = openOutbox();
+  outbox.sendNow();
+  await wait();
+  expect([outbox.blockedBy("conflict").length, savedNumber()]).toEqual([conflicts, saved]);
+  expect(storage.length).toBe(conflicts);
+});
+
+test("an old correction does not conflict with the old submission before it", async () => {
+  leaveOldWrite(write("submission", 1), [1]);
+  leaveOldWrite(write("draft", 2), [2]);
+  openOutbox().sendNow();
+  await wait();
+  expect([server.task(1).standing?.active_ms, savedNumber(), storage.length]).toEqual([1, 2, 0]);
+});
+
+test("an old write is sent even if the device has no room to convert it", async () => {
+  leaveOldWrite(write("submission", 1), [1]);
+  storage.setItem = () => {
+    throw new Error("quota");
+  };
+  openOutbox().sendNow();
+  await wait();
+  expect([savedNumber(), storage.length]).toEqual([1, 0]);
 });
 
 test("a lost reply is not mistaken for another tab", async () => {

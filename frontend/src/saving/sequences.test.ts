@@ -5,7 +5,7 @@ import { ApiError } from "../api/errors";
 import type { VersionedAnswer } from "../api/schema";
 import type { SkeletonEditor } from "../editor/pruning/model/skeletonEditor";
 import { TaskFlow } from "../editor/shared/flow/taskFlow";
-import { FakeServer, memoryStorage } from "./fakes";
+import { FakeServer, fakeRulesOf, memoryStorage } from "./fakes";
 import { Outbox } from "./outbox";
 import type { PendingWrite } from "./pendingStore";
 import { statusOf } from "./workStatus";
@@ -44,7 +44,7 @@ class Tab {
   goTo(taskId?: number): void {
     this.leave();
     const correcting = taskId ? { taskId, onCorrected: () => this.goTo() } : undefined;
-    this.flow = new TaskFlow(this.server, this.outbox, correcting);
+    this.flow = new TaskFlow(this.server, this.outbox, fakeRulesOf, correcting);
     this.leave = this.flow.open();
   }
 

@@ -2,15 +2,14 @@
 
 import { type ApiError, hasStatus, isAccessSuspended, isTemporary } from "../api/errors";
 import type { Advanced, TaskView, VersionedAnswer } from "../api/schema";
+import { contentKey, screenKey } from "./answerKeys";
 import type { PendingStore, PendingWrite } from "./pendingStore";
 import {
   afterWrite,
-  contentKey,
-  fingerprintOf,
+  fingerprintsOf,
   isClosed,
   lastWriteOf,
   type SavedWork,
-  screenKey,
   type Write,
 } from "./workStatus";
 
@@ -45,7 +44,7 @@ export type TakenUp = () => number | null | undefined;
 /** The first is tried again by itself, as is a refusal that `isShutOut`. The rest wait for the person. */
 export type Blockage =
   | { kind: "unreachable" }
-  | { kind: "rejected"; reason: string; isShutOut: boolean }
+  | { kind: "rejected"; reason: string; isAccessSuspended: boolean }
   | { kind: "conflict"; theirs: TaskView };
 
 /** What a lane needs of its outbox. */
@@ -84,9 +83,9 @@ export class WriteQueue {
   }
 
   /** A reply can be overtaken by a write, so the versions say which is newer. */
-  recordRead({ kind, state, version, saved, standing }: SavedWork): void {
+  recordRead({ state, version, saved, standing }: SavedWork): void {
     if (this.lastRead && version < this.lastRead.version) return;
-    this.lastRead = { kind, state, version, saved, standing };
+    this.lastRead = { state, version, saved, standing };
     this.arrived = this.arrived.filter((arrival) => arrival.version > version);
   }
 
@@ -198,7 +197,7 @@ export class WriteQueue {
       return {
         kind: "rejected",
         reason: (error as Error).message,
-        isShutOut: isAccessSuspended(error),
+        isAccessSuspended: isAccessSuspended(error),
       };
     } finally {
       clearTimeout(timeout);
@@ -272,16 +271,12 @@ export class WriteQueue {
 }
 
 function isRetriedAutomatically(blockage: Blockage): boolean {
-  return blockage.kind === "unreachable" || (blockage.kind === "rejected" && blockage.isShutOut);
-}
-
-function fingerprintsOf(write?: Write): string[] {
-  return write && "answer" in write ? [fingerprintOf(write.kind, write.answer)] : [];
+  return (
+    blockage.kind === "unreachable" || (blockage.kind === "rejected" && blockage.isAccessSuspended)
+  );
 }
 
 function buildsOn({ unanswered }: PendingWrite, write?: Write): boolean {
-  if (!write || !("answer" in write)) return false;
-  return [...fingerprintsOf(write), write.answer.active_ms ?? -1].some((mark) =>
-    unanswered.includes(mark),
-  );
+  const [fingerprint] = fingerprintsOf(write);
+  return fingerprint !== undefined && unanswered.some((known) => fingerprint.startsWith(known));
 }

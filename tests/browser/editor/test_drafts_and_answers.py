@@ -18,7 +18,7 @@ def endpoints(manager):
     return {name: int(row["endpoints"]) for name, row in manager.export().rows.items()}
 
 
-def expect_standing(page, text):
+def expect_status(page, text):
     expect(page.locator(".bar .work-status")).to_have_text(text)
 
 
@@ -102,8 +102,11 @@ def test_keeping_this_tabs_skeleton_over_a_submitted_one_submits_it(open_editor)
     stale.submitted()
     stale.page.bring_to_front()
     stale.prune(1, 2)
+    stale.send_draft()
     dialog = stale.page.get_by_role("dialog", name="Submitted in another tab")
-    expect(dialog).to_contain_text("you submitted item0 with 6 endpoints. The one here has 4")
+    expect(dialog).to_contain_text(
+        "you submitted item0 with 6 endpoints. Your work in this tab has 4"
+    )
     theirs, mine = (dialog.get_by_role("img", name=name) for name in ("Submitted", "This one"))
     expect(theirs.locator(".alone").first).to_have_attribute("d", re.compile("M.*M"))
     expect(mine.locator(".alone").first).to_have_attribute("d", "")
@@ -128,19 +131,19 @@ def test_an_abandoned_correction_is_marked_and_the_result_can_be_seen(open_edito
     expect(page.get_by_role("dialog", name="How to prune")).to_be_visible()
     editor.press("Escape", "e")
     page.get_by_role("link", name="item0").click()
-    expect_standing(page, "Your answer")
+    expect_status(page, "Your answer")
     editor.prune(0)
-    expect_standing(page, "Not counted yet")
+    expect_status(page, "Not counted yet")
 
     page.go_back()
     editor.button("See what became of your answers").click()
     page.get_by_role("link", name="item0 Correction begun").click()
     editor.expect_endpoints(5)
-    expect_standing(page, "Not counted yet")
+    expect_status(page, "Not counted yet")
     expect(editor.hint).to_contain_text("This is not what you submitted")
     assert accessibility_faults(page) == []
     editor.press("z")
-    expect_standing(page, "Your answer")
+    expect_status(page, "Your answer")
     editor.button("Discard").click()
 
     editor.button("See what became of your answers").click()
@@ -154,20 +157,20 @@ def test_an_abandoned_correction_is_marked_and_the_result_can_be_seen(open_edito
 
 def test_edit_opens_the_skeleton_that_is_showing(server, visit):
     manager = server.admin().with_dataset({"star.png": png(star())})
-    for place, size in enumerate((3, 3, 5)):
-        manager.invite(f"voter{place} of {manager.dataset}").vote(keeping(size))
+    for index, size in enumerate((3, 3, 5)):
+        manager.invite(f"voter{index} of {manager.dataset}").vote(keeping(size))
     item = manager.item()
     page = visit(f"/items/{item['id']}", "admin")
     editor = EditorPage(page, item["targets"][0])
 
-    def edit(size, standing):
+    def edit(size, status):
         ready_for_input(page).get_by_role("button", name="Edit").click()
         editor.expect_endpoints(size)
-        expect_standing(page, standing)
+        expect_status(page, status)
 
     edit(3, "The decision")
     editor.press("+")
-    expect_standing(page, "Not decided yet")
+    expect_status(page, "Not decided yet")
     page.go_back()
     edit(3, "The decision")
     page.go_back()

@@ -10,6 +10,8 @@ from tests.support.servers import wait_until
 from tests.support.services import program
 from tests.support.shapes import png, star
 
+pytestmark = pytest.mark.full
+
 
 @pytest.fixture
 def firefox():
@@ -28,7 +30,7 @@ def test_someone_joins_prunes_reloads_and_submits(firefox, server):
     geometry = EditorPage(None, target)
 
     def see(selector, text):
-        script = """return !("settling" in document.documentElement.dataset)
+        script = """return !("inputGuard" in document.documentElement.dataset)
             && document.querySelector(arguments[0])?.textContent.includes(arguments[1])"""
         wait_until(lambda: firefox.execute_script(script, selector, text), 60)
 

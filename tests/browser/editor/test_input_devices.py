@@ -54,7 +54,7 @@ def test_the_box_tool_the_plot_and_the_hand_by_keyboard_alone(open_editor):
     editor.press("h", "ArrowRight", "ArrowUp")
     assert np.subtract(editor.on_screen((0, 0)), before) == pytest.approx([40, -40], abs=0.01)
 
-    editor.expect_saved()
+    editor.save()
     editor.page.reload()
     editor.expect_endpoints(7)
     editor.press("z")
@@ -100,6 +100,7 @@ def test_every_control_is_whole_on_a_phone_held_either_way(open_editor):
     assert broken_controls(editor) == []
     editor.button("Prune the rest").tap()
     editor.expect_endpoints(3)
+    editor.send_draft()
     warning = editor.page.get_by_text("Saved on this device only")
     expect(warning).to_be_visible()
     assert broken_controls(editor) == []

@@ -7,7 +7,7 @@ from tests.support.servers import wait_until
 from tests.support.shapes import png, star
 
 
-def hold_the_clock(page):
+def pause_the_clock(page):
     """However busy the machine is, the second input then comes 120 ms after the first."""
     page.clock.install()
     page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)
@@ -30,7 +30,7 @@ def test_a_second_enter_or_click_spares_the_next_item(open_editor):
     page = editor.page
     editor.expect_loaded_ahead()
     branch = editor.on_screen(editor.branch(0))
-    hold_the_clock(page)
+    pause_the_clock(page)
 
     twice(page, lambda: page.keyboard.press("Enter"))
     editor.expect_item("item1")
@@ -61,7 +61,7 @@ def test_a_second_enter_spares_the_next_item_under_review(server, visit):
     accept = page.get_by_role("button", name="Accept", exact=True)
     expect(accept).to_be_visible()
     page.wait_for_load_state("networkidle")
-    hold_the_clock(page)
+    pause_the_clock(page)
     page.keyboard.press("Enter")
     expect(page.get_by_text("2 to review")).to_be_visible()
     page.clock.run_for(120)

@@ -28,7 +28,7 @@ def test_a_network_is_measured_labelled_and_cut_with_the_mouse(open_editor):
         editor.drag((x - 20, 130), (x + 20, 130))
     assert not accessibility_faults(editor.page)
 
-    editor.expect_saved()
+    editor.save()
     editor.page.reload()
     editor.expect_item("item0")
     editor.hover((220, 100))
@@ -55,9 +55,8 @@ def test_what_an_edit_repaints_is_what_a_whole_painting_gives(open_editor):
     editor.page.evaluate(f"() => {{ window.inParts = ({read})() }}")
     editor.press("0")
     editor.next_frame()
-    gaps = (
-        f"({read})().filter((own, at) => at % 4 === 3 && Math.abs(own - inParts[at]) > 96).length"
-    )
+    differs = "(alpha, at) => at % 4 === 3 && Math.abs(alpha - inParts[at]) > 96"
+    gaps = f"({read})().filter({differs}).length"
     assert editor.page.evaluate(gaps) == 0
 
 
@@ -104,7 +103,7 @@ def test_a_manager_sees_what_a_mend_costs_and_then_makes_it(server, visit):
     manager = server.admin().with_dataset({"a.png": png(gapped)}, structure="network")
     manager.invite("carried").vote()
     manager.invite("asked").vote(
-        lambda own: set(own["suggested"]) - {tip_at(axis_of(own), 254, 60)}
+        lambda target: set(target["suggested"]) - {tip_at(axis_of(target), 254, 60)}
     )
     page = visit(f"/items/{manager.item()['id']}", "admin")
     button(page, "Mend").click()
@@ -137,6 +136,7 @@ REAL = {
 }
 
 
+@pytest.mark.full
 @pytest.mark.real_data
 @pytest.mark.parametrize("name", REAL)
 def test_real_networks_go_through_three_voters_to_millimetres(

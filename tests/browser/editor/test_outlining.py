@@ -48,6 +48,7 @@ def open_outliner(visit, server):
     return open_outliner
 
 
+@pytest.mark.full
 def test_a_photograph_goes_from_real_proposals_to_a_gt(browser, downloaded_models, tmp_path):
     with serving(tmp_path, models=True) as server, browser.new_context(**DESKTOP) as context:
         manager = server.admin().with_dataset({"coffee.jpg": jpeg(data.coffee())}, source="image")
@@ -66,7 +67,9 @@ def test_a_photograph_goes_from_real_proposals_to_a_gt(browser, downloaded_model
         editor.person, editor.task = people[0], people[0].next_task()
         path = f"/tasks/{editor.task['id']}"
         found = wait_until(lambda: people[0].ok("GET", f"{path}/assistance")["proposals"], 300)
-        cup = next(Rle(**own["shape"]).decode() for own in found if own["label"] == "cup")
+        cup = next(
+            Rle(**proposal["shape"]).decode() for proposal in found if proposal["label"] == "cup"
+        )
         assert (cup[60, 290], cup[350, 540]) == (True, False)
 
         expect(editor.button("Accept cup").first).to_be_visible()
@@ -77,7 +80,7 @@ def test_a_photograph_goes_from_real_proposals_to_a_gt(browser, downloaded_model
         editor.press("n")
         editor.click((355, 285))  # the spoon's bowl
         expect(target_count(editor)).to_have_count(2, timeout=120_000)
-        expect(editor.hint).not_to_contain_text("Segmenting")
+        expect(editor.hint).not_to_contain_text("The model is finding")
         editor.press("Enter")
         corrected, spoon = shapes_of(editor.submitted())
         rows, columns = np.nonzero(corrected != cup)
@@ -99,6 +102,21 @@ def test_a_photograph_goes_from_real_proposals_to_a_gt(browser, downloaded_model
     assert export.rows["coffee"]["votes"] == "3"
 
 
+def test_a_proposal_is_accepted_and_submitted(open_outliner):
+    editor = open_outliner()
+    cat = np.zeros(data.chelsea().shape[:2], bool)
+    cat[100:200, 100:300] = True
+    proposals = [{"label": "cat", "score": 0.9, "shape": Rle.of(cat).model_dump()}]
+    assistance = {"state": "ready", "proposals": proposals, "can_click": False}
+    editor.page.route("**/assistance", lambda route: route.fulfill(json=assistance))
+    editor.page.reload()
+    editor.button("Accept cat").click()
+    editor.press("Enter")
+    answer = editor.submitted()
+    assert [outline["label"] for outline in answer["outlines"]] == ["cat"]
+    assert np.array_equal(shapes_of(answer)[0], cat)
+
+
 def test_by_hand_with_no_model_and_then_straight_on_to_pruning(open_outliner):
     editor = open_outliner(2, outliner_prunes=True)
     expect(editor.page.get_by_text("pip install")).to_be_visible()
@@ -108,7 +126,7 @@ def test_by_hand_with_no_model_and_then_straight_on_to_pruning(open_outliner):
     for corner in [(100, 100), (300, 100), (300, 200), (200, 280)]:
         editor.click(corner)
     editor.press("h")
-    editor.expect_saved()
+    editor.save()
     editor.page.reload()
     expect(editor.hint).to_contain_text("not finished")
     editor.press("z", "p")
@@ -120,11 +138,11 @@ def test_by_hand_with_no_model_and_then_straight_on_to_pruning(open_outliner):
     editor.press("r", "+", "+", "+", "+")
     editor.click((150, 150))
     editor.click((250, 150))
-    editor.expect_saved()
+    editor.save()
     editor.page.reload()
     editor.button("Undo").click()
     editor.page.get_by_label("Label of target 1").fill("<b>pads</b>")
-    editor.expect_saved()
+    editor.save()
     editor.page.reload()
     expect(target_count(editor)).to_have_value("<b>pads</b>")
     editor.press("Enter")
@@ -217,7 +235,7 @@ def test_outlining_again_doubles_no_target_and_loses_no_stroke(open_outliner):
     page.route("**/assistance", lambda route: route.fulfill(json=assistance))
     page.route("**/clicks", lambda route: route.fulfill(json={"shape": as_json(shape(body))}))
     page.reload()
-    expect(page.get_by_text("None is left")).to_be_visible()
+    expect(page.get_by_text("No proposals are left")).to_be_visible()
 
     editor.click((200, 150))
     expect(page.locator(".entry[aria-current=true]")).to_have_text("2")
@@ -226,7 +244,7 @@ def test_outlining_again_doubles_no_target_and_loses_no_stroke(open_outliner):
     editor.press("w")
     with page.expect_response("**/clicks"):
         editor.click((80, 150))
-    expect(editor.hint).not_to_contain_text("Segmenting")
+    expect(editor.hint).not_to_contain_text("The model is finding")
     editor.press("Enter")
     _, corrected = shapes_of(editor.submitted())
     assert corrected[150, [80, 200, 390]].tolist() == [False, True, True]

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.support.people import rung
 from tests.support.shapes import fishbone, key, rough, star
 
-SELECTED, GOING, COMING = [255, 214, 10, 255], [213, 94, 0, 255], [0, 158, 115, 255]
+SELECTED, REMOVED, ADDED = [255, 214, 10, 255], [213, 94, 0, 255], [0, 158, 115, 255]
 NOTHING = [0, 0, 0, 0]
 
 
@@ -35,7 +35,7 @@ def test_hovering_shows_what_would_go_and_the_error_that_the_server_then_finds(o
     colours = {
         x < 55: editor.colour_at((x, y), 2) for x, y in map(editor.tip, editor.target["suggested"])
     }
-    assert colours == {True: GOING, False: NOTHING}
+    assert colours == {True: REMOVED, False: NOTHING}
     promised = editor.hint.inner_text().split("→ ")[1]
     editor.press("Delete")
     expect(editor.figure("Error")).to_have_text(promised)
@@ -108,7 +108,7 @@ def test_clicking_near_the_boundary_grows_the_previewed_branch(open_editor):
     beside = editor.tip(0) + (3, 6)
     editor.hover(beside)
     expect(editor.hint).to_contain_text("Adds 1 endpoint")
-    assert editor.colour_at(editor.tip(0), 2) == COMING
+    assert editor.colour_at(editor.tip(0), 2) == ADDED
     editor.click(beside)
     editor.expect_endpoints(6)
     editor.press("z")
@@ -196,7 +196,7 @@ def test_a_correction_that_is_discarded_leaves_no_trace(open_editor):
     editor.page.goto(f"{editor.page.url}/{editor.task['id']}")
     expect(editor.hint).to_contain_text("the answer that you submitted")
     editor.press("-")
-    editor.expect_saved()
+    editor.save()
     editor.button("Discard").click()
     editor.expect_item("item1")
     assert len(editor.submitted()["targets"][0]["tips"]) == 6

@@ -115,7 +115,7 @@ def test_earlier_answers_on_a_phone_with_long_names(visit, server):
     expect(answers).to_have_text(names)
     expect(answers.locator("svg")).to_have_count(2)
     answers.first.tap()
-    expect(editor.hint).to_contain_text("the review stands")
+    expect(editor.hint).to_contain_text("review decides this item")
 
     editor.button("Box the endpoints to keep").tap()
     tips = rung(editor.target, 5)

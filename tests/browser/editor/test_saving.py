@@ -14,6 +14,7 @@ def test_a_reload_keeps_the_skeleton_and_its_history(open_editor, reached_server
         editor.page.route("**/draft", lambda route: route.abort())
     editor.prune(0)
     editor.prune(1)
+    editor.send_draft()
     state = "Saved" if reached_server else "Saved on this device only"
     expect(editor.page.locator(".save-state")).to_have_text(state)
     editor.page.reload()
@@ -90,9 +91,12 @@ def test_work_goes_on_with_no_connection_and_arrives_when_it_is_back(open_editor
 
 def test_an_expired_sign_in_is_renewed_over_the_open_editor(open_editor, database):
     editor = open_editor(star())
-    own = "user_id = (SELECT max(id) FROM users)"
-    database.execute(f"UPDATE tokens SET expires_at = created_at WHERE kind = 'session' AND {own}")
+    newest_user = "user_id = (SELECT max(id) FROM users)"
+    database.execute(
+        f"UPDATE tokens SET expires_at = created_at WHERE kind = 'session' AND {newest_user}"
+    )
     editor.prune(0)
+    editor.send_draft()
     dialog = editor.page.get_by_role("dialog", name="Sign in again")
     expect(dialog.get_by_label("Password")).to_be_focused()
     editor.page.keyboard.type(PASSWORD)
@@ -111,9 +115,10 @@ def test_the_stale_tab_is_told_and_the_person_chooses(open_editor, choice, tips)
     other.page.goto(stale.page.url)
     other.expect_item("item0")
     other.prune(0)
-    other.expect_saved()
+    other.save()
     stale.page.bring_to_front()
     stale.prune(1, 2)
+    stale.send_draft()
     stale.button(choice).click()
     stale.expect_endpoints(len(tips))
     assert stale.submit() == tips
@@ -126,22 +131,22 @@ def test_an_answer_to_a_shape_that_changed_is_kept_and_the_person_told(open_edit
     editor.manager.ok("POST", f"/items/{item['id']}/prepare", {"foreground": "dark"})
     editor.manager.progress()
     editor.press("Enter")
-    expect(editor.page.get_by_role("log")).to_contain_text("kept, but does not count")
+    expect(editor.page.get_by_role("log")).to_contain_text("saved, but does not count")
     stored = "SELECT count(*) FROM submissions WHERE task_id = ?"
     assert database.execute(stored, [editor.task["id"]]).fetchall() == [(1,)]
     assert editor.manager.progress()["submissions"] == editor.manager.item()["votes"] == 0
 
 
-def test_the_page_says_how_many_items_others_hold_and_opens_one_that_comes_free(open_editor):
-    def hold_the_second(manager):
+def test_the_page_says_how_many_items_others_have_and_opens_one_that_comes_free(open_editor):
+    def lease_the_second(manager):
         first = manager.next_task()
-        held.append(manager.ok("POST", f"~/tasks/next?after={first['id']}"))
-        manager.ok("PUT", f"/tasks/{held[0]['id']}/lease")
+        leased.append(manager.ok("POST", f"~/tasks/next?after={first['id']}"))
+        manager.ok("PUT", f"/tasks/{leased[0]['id']}/lease")
         manager.ok("PUT", f"/tasks/{first['id']}/skip")
 
-    held = []
-    editor = open_editor(star(), star(5), prepare=hold_the_second)
+    leased = []
+    editor = open_editor(star(), star(5), prepare=lease_the_second)
     editor.press("Enter")
-    expect(editor.page.get_by_text("Others hold 1 item.")).to_be_visible()
-    editor.manager.ok("PUT", f"/tasks/{held[0]['id']}/skip")
+    expect(editor.page.get_by_text("Other people are working on 1 item.")).to_be_visible()
+    editor.manager.ok("PUT", f"/tasks/{leased[0]['id']}/skip")
     editor.expect_item("item1")

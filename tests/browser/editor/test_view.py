@@ -50,7 +50,7 @@ def test_each_setting_changes_the_picture_and_outlives_a_reload(open_editor):
 def test_the_overlay_marks_the_limb_that_was_pruned(open_editor):
     editor = open_editor(star())
     in_top_arm = editor.branch(0) + (2, 0)
-    editor.page.get_by_role("checkbox", name="Area not reconstructed").check()
+    editor.page.get_by_role("checkbox", name="Area left uncovered").check()
     assert editor.colour_at(in_top_arm, 1) == NOTHING
     editor.prune(0)
     assert editor.colour_at(in_top_arm, 1) == [224, 85, 159, 255]

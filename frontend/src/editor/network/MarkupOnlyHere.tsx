@@ -1,16 +1,10 @@
 /** Names the marks in a picture of a network: what one answer has and the other lacks. */
 
-import type { TaskView, VersionedAnswer } from "../../api/schema";
 import { fullMarkup, type Markup, pairKey } from "../pruning/model/markup";
 import { LABEL_COLOURS } from "../shared/canvas/palette";
+import type { AnswerPictureProps } from "../shared/taskKind";
 
-interface Props {
-  task: TaskView;
-  answer: VersionedAnswer | null;
-  other: VersionedAnswer | null;
-}
-
-export function MarkupOnlyHere({ task, answer, other }: Props) {
+export function MarkupOnlyHere({ task, answer, other }: AnswerPictureProps) {
   const hasOnlyHere = (idsOf: (markup: Markup) => number[]) =>
     answer?.targets?.some((target) => {
       const compared = other?.targets?.find(({ id }) => id === target.id) ?? target;
@@ -21,7 +15,9 @@ export function MarkupOnlyHere({ task, answer, other }: Props) {
     cuts: hasOnlyHere(({ cuts }) => cuts),
     crossings: hasOnlyHere(({ crossings }) => crossings.map(pairKey)),
     roots: hasOnlyHere(({ roots }) => roots),
-  }).filter(([, isOnlyHere]) => isOnlyHere);
+  } satisfies Record<Exclude<keyof Markup, "labels">, unknown>).filter(
+    ([, isOnlyHere]) => isOnlyHere,
+  );
   const labels = task.labels.filter((name) =>
     hasOnlyHere((markup) => new Map(Object.entries(markup.labels)).get(name) ?? []),
   );

@@ -20,16 +20,16 @@ export function NetworkPanel(expansion: Expansion) {
     <section className="panel network" aria-label="Measures">
       <div className="row">
         <dl className="measures">
-          <div title="Of the strand that you point at, or selected last">
+          <div title="The length of the strand that you point at, or that you selected last">
             <dt>Length</dt>
             <dd>{size ? formatLength(size.length, setup) : "–"}</dd>
           </div>
-          <div title="Its mean, outside junctions">
+          <div title="The mean width of that strand, away from junctions">
             <dt>Width</dt>
             <dd>{size ? formatLength(size.width, setup) : "–"}</dd>
           </div>
           {editor.isTree ? (
-            <div title="A tree has none. They are shown in orange.">
+            <div title="A finished tree has no loops. Those that are left are shown in orange.">
               <dt>Loops left</dt>
               <dd data-warning={loops > 0}>{formatCount(loops)}</dd>
             </div>
@@ -60,6 +60,9 @@ export function NetworkPanel(expansion: Expansion) {
           One strand
         </CommandButton>
       </div>
+      <small className="explanation collapsible">
+        A strand is one vessel, root or crack. A doubt is a place that Midrib may have got wrong.
+      </small>{" "}
       {setup.labels.length > 0 && (
         <div className="labels">
           {setup.labels.map((label, index) => (

@@ -52,8 +52,8 @@ export const LABEL_COMMANDS = Array.from({ length: 9 }, (_, index) =>
 export const NETWORK_GROUPS = {
   "Crossings and roots": {
     nextDoubt: repeating("Next doubtful place", ["n"], goToDoubt(1)),
-    lastDoubt: repeating("The one before", ["b"], goToDoubt(-1)),
-    change: single("Change the chosen place", [" "], (c) => c.editor.changeNode()),
+    lastDoubt: repeating("Previous doubtful place", ["b"], goToDoubt(-1)),
+    change: single("Change the chosen junction or root", [" "], (c) => c.editor.changeNode()),
     crossing: single("Mark crossings", ["c"], (c) => c.chooseTool("crossing")),
     root: single("Set a tree's root", ["r"], (c) => c.editor.isTree && c.chooseTool("root")),
     toggleCrossing: single("Make two selected branches one strand", ["j"], (c) =>
@@ -61,11 +61,19 @@ export const NETWORK_GROUPS = {
     ),
   },
   Branches: {
-    nextBranch: repeating("Choose the next in sight", ["ArrowRight"], stepChoice(1)),
-    lastBranch: repeating("Choose the one before", ["ArrowLeft"], stepChoice(-1)),
-    alsoNext: repeating("Select the next one too", ["Shift+ArrowRight"], stepChoice(1, true)),
-    alsoLast: repeating("Select the one before too", ["Shift+ArrowLeft"], stepChoice(-1, true)),
-    prune: { ...COMMANDS.prune, label: "Prune, or cut out of its loop" },
+    nextBranch: repeating(
+      "Choose the next branch or junction in view",
+      ["ArrowRight"],
+      stepChoice(1),
+    ),
+    lastBranch: repeating("Choose the previous branch or junction", ["ArrowLeft"], stepChoice(-1)),
+    alsoNext: repeating("Also select the next branch", ["Shift+ArrowRight"], stepChoice(1, true)),
+    alsoLast: repeating(
+      "Also select the previous branch",
+      ["Shift+ArrowLeft"],
+      stepChoice(-1, true),
+    ),
+    prune: { ...COMMANDS.prune, label: "Prune a branch, or cut it out of its loop" },
     nextTip: COMMANDS.nextTip,
     lastTip: COMMANDS.lastTip,
     grow: COMMANDS.grow,

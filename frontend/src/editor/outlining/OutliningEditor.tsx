@@ -1,18 +1,22 @@
 /** The canvas with its controls, for an outline task. */
 
-import { Check, CircleOff, Flag, SkipForward, X } from "lucide-react";
+import { CircleOff } from "lucide-react";
 import { useEffect, useMemo, useState } from "react";
 import { pictureUrl } from "../../features/tasks/requests";
 import { useObserved } from "../../ui/hooks/useObserved";
-import { EditorFrame, type EditorProps, useCommonControls } from "../shared/EditorFrame";
+import { EditorFrame, useCommonControls } from "../shared/EditorFrame";
+import type { Work } from "../shared/flow/work";
 import { Canvas, usePicture } from "../shared/panels/Canvas";
 import { CommandButton, useControls } from "../shared/panels/CommandButton";
+import { TaskActions } from "../shared/panels/TaskActions";
 import { Toolbar } from "../shared/panels/Toolbar";
+import type { EditorProps } from "../shared/taskKind";
 import { Assistant } from "./assistant";
 import { COMMANDS, type OutlineControls, outlineAppearance } from "./commands";
 import { releaseCrosshair } from "./crosshair";
 import { layersOf } from "./layers";
 import type { Outliner } from "./model/outliner";
+import { NoTargetDialog } from "./panels/NoTargetDialog";
 import { OutlineHint } from "./panels/OutlineHint";
 import { ProposalsPanel, SentBackPanel, TargetsPanel } from "./panels/TargetPanels";
 import { OutlineViewPanel, ToolsPanel } from "./panels/ToolPanels";
@@ -20,16 +24,23 @@ import { useAssistance, workersFor } from "./requests";
 import { type ToolName, toolsWith } from "./tools";
 
 export function OutliningEditor(props: EditorProps<Outliner>) {
-  const { editor, work } = props;
-  const { id, state } = work.task;
+  const { kind, flow, editor, work } = props;
+  const { id } = work.task;
+  // A question about one photograph must not stay open for the next.
+  const [askedAbout, setAskedAbout] = useState<Work>();
   const assistance = useAssistance(id).data;
   const canClick = assistance?.can_click ?? false;
   const common = useCommonControls<Outliner, ToolName>(props, "adjust");
   const assistant = useMemo(() => new Assistant(editor, workersFor(id)), [editor, id]);
   const tools = useMemo(() => toolsWith(assistant), [assistant]);
   const controls = useMemo(
-    (): OutlineControls => ({ ...common, canClick, handler: tools[common.tool] }),
-    [common, canClick, tools],
+    (): OutlineControls => ({
+      ...common,
+      canClick,
+      handler: tools[common.tool],
+      askNoTarget: () => setAskedAbout(work),
+    }),
+    [common, canClick, tools, work],
   );
   useEffect(() => {
     const release = ({ key }: KeyboardEvent) => key === "Shift" && releaseCrosshair(controls);
@@ -38,7 +49,11 @@ export function OutliningEditor(props: EditorProps<Outliner>) {
   }, [controls]);
   const proposals = assistance?.proposals;
   useEffect(() => editor.propose(proposals ?? []), [editor, proposals]);
-  const isCorrection = state === "submitted";
+  function submitNoTarget() {
+    setAskedAbout(undefined);
+    editor.clear();
+    flow.submitUnchecked();
+  }
 
   return (
     <EditorFrame controls={controls} commands={COMMANDS} work={work}>
@@ -53,7 +68,7 @@ export function OutliningEditor(props: EditorProps<Outliner>) {
           canPreview={assistance?.can_preview ?? false}
         />
         <Toolbar history={editor} />
-        <OutlineHint work={work} />
+        <OutlineHint kind={kind} work={work} />
       </section>
       <aside className="panels outlining" aria-label="Controls">
         <SentBackPanel reasons={work.task.outlining?.reasons ?? []} />
@@ -62,29 +77,14 @@ export function OutliningEditor(props: EditorProps<Outliner>) {
         <ProposalsPanel taskId={id} assistance={assistance} />
         <OutlineViewPanel />
       </aside>
-      <section className="actions" aria-label="Actions">
-        <CommandButton
-          of={COMMANDS.skip}
-          icon={isCorrection ? X : SkipForward}
-          className="button minor"
-        >
-          {isCorrection ? "Discard" : "Skip"}
-        </CommandButton>
-        <CommandButton
-          of={COMMANDS.flag}
-          icon={Flag}
-          className="button minor"
-          disabled={isCorrection}
-        >
-          Flag
-        </CommandButton>
+      <TaskActions kind={kind} task={work.task}>
         <CommandButton of={COMMANDS.noTarget} icon={CircleOff} className="button major">
           No target<span className="wide-only"> here</span>
         </CommandButton>
-        <CommandButton of={COMMANDS.submit} icon={Check} className="button primary major">
-          {isCorrection ? "Correct" : "Submit"}
-        </CommandButton>
-      </section>
+      </TaskActions>
+      {askedAbout === work && (
+        <NoTargetDialog onConfirm={submitNoTarget} onClose={() => setAskedAbout(undefined)} />
+      )}
     </EditorFrame>
   );
 }

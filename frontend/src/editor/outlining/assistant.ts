@@ -72,7 +72,7 @@ export class Assistant extends Observable {
     const isOvertaken = targetOf(scene, target.key) !== targetOf(outliner.scene, target.key);
     const isNew = !targetOf(scene, target.key);
     const twin = isNew && outliner.scene.targets.find((t) => isDuplicate(t.region, target.region));
-    if (!target.region.area) outliner.warn("The model found nothing there.");
+    if (!target.region.area) outliner.warn("The model found no object there.");
     else if (target === active) outliner.warn(NO_PART);
     else if (twin) outliner.activate(twin.key);
     else if (!isOvertaken) outliner.put(target);

@@ -25,13 +25,15 @@ import { type ToolName, usesCrosshair } from "./tools";
 
 export interface OutlineControls extends Controls<Outliner, ToolName>, CrosshairContext {
   canClick: boolean;
+  askNoTarget(): void;
 }
 
 type Handler = Command<OutlineControls>["run"];
 
 export const outlineAppearance = new Preference("outlining", { tint: 0.25, showsSkeleton: true });
 
-const HOW_TO_CLICK = "Clicks need a model worker, and none is running. The other tools work.";
+const HOW_TO_CLICK =
+  "Include and Exclude need a model worker, and this server has none running. Use the polygon or the brush.";
 
 export const isPainting = (tool: ToolName) => tool === "brush" || tool === "eraser";
 
@@ -115,7 +117,7 @@ export const GROUPS = {
     addTarget: single("New target", ["n"], addTarget),
     nextTarget: single("Next target", ["t"], nextTarget),
     remove: single("Delete the handle, corner or target", ["Delete", "Backspace"], remove),
-    noTarget: single("No target here", ["x"], (c) => c.openDialog("no-target")),
+    noTarget: single("No target here", ["x"], (c) => c.askNoTarget()),
   },
   Tools: {
     adjust: single("Adjust", ["v"], (c) => c.chooseTool("adjust")),
@@ -125,26 +127,28 @@ export const GROUPS = {
     brush: single("Brush", ["b"], (c) => c.chooseTool("brush")),
     eraser: single("Eraser", ["r"], (c) => c.chooseTool("eraser")),
     more: repeating("More handles, or a wider brush", ["+", "="], resize(1)),
-    less: repeating("Fewer, or thinner", ["-", "_"], resize(-1)),
+    less: repeating("Fewer handles, or a thinner brush", ["-", "_"], resize(-1)),
   },
-  "Without a pointer": {
+  "Without a mouse": {
     arrows: repeating(
       "Move the crosshair or the handle, or choose a proposal",
       ["Arrow"],
       arrow(false),
     ),
-    drag: repeating("Drag: paint, or draw a box", ["Shift+Arrow"], arrow(true)),
+    drag: repeating("Paint, or draw a box", ["Shift+Arrow"], arrow(true)),
     click: single("Click at the crosshair", [" "], space(false)),
-    shiftClick: single("Shift-click there", ["Shift+ "], space(true)),
+    shiftClick: single("Shift-click at the crosshair", ["Shift+ "], space(true)),
   },
   Handles: {
     nextHandle: repeating("Choose the next handle", ["k"], stepHandle(1)),
-    lastHandle: repeating("The one before", ["j"], stepHandle(-1)),
-    insert: single("Insert one after it", ["i", "Insert"], (c) => insertAfterHandle(c.editor)),
+    lastHandle: repeating("Choose the previous handle", ["j"], stepHandle(-1)),
+    insert: single("Insert a handle after the chosen one", ["i", "Insert"], (c) =>
+      insertAfterHandle(c.editor),
+    ),
   },
   "Undo and view": {
     ...VIEW_COMMANDS,
-    cancel: single("Cancel, or discard the corners", VIEW_COMMANDS.cancel.keys, cancel),
+    cancel: single("Cancel, or discard the unfinished polygon", VIEW_COMMANDS.cancel.keys, cancel),
     zoomIn: { ...VIEW_COMMANDS.zoomIn, run: zoom(ZOOM_STEP) },
     zoomOut: { ...VIEW_COMMANDS.zoomOut, run: zoom(1 / ZOOM_STEP) },
     skeleton: single("Preview the skeleton", ["u"], () =>
@@ -157,7 +161,7 @@ export const GROUPS = {
 export const COMMANDS = {
   ...GROUPS.Targets,
   ...GROUPS.Tools,
-  ...GROUPS["Without a pointer"],
+  ...GROUPS["Without a mouse"],
   ...GROUPS.Handles,
   ...GROUPS["Undo and view"],
   ...GROUPS.Item,

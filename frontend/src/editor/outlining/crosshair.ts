@@ -1,7 +1,7 @@
 /** A pointer that the keys move. It feeds the same handlers as the mouse does. */
 
+import type { Direction } from "../../ui/input/keyboard";
 import type { Viewport } from "../shared/canvas/viewport";
-import type { Direction } from "../shared/controls";
 import { type PointerInfo, REACH, type Tool } from "../shared/pointer";
 import type { ScreenPoint, ShapePoint } from "../shared/points";
 import type { Outliner } from "./model/outliner";

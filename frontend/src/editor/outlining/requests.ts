@@ -2,7 +2,7 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { api, bodyOf, inDataset, inTask } from "../../api/client";
-import { BUSY_MS, QUIET_MS, queryClient } from "../../api/queries";
+import { FAST_POLL_MS, queryClient, SLOW_POLL_MS } from "../../api/queryClient";
 import type { Assistance, Rle } from "../../api/schema";
 import type { Workers } from "./assistant";
 
@@ -17,8 +17,8 @@ export function useAssistance(taskId: number) {
     ...assistanceOf(taskId),
     refetchInterval: ({ state: { data } }) =>
       data?.state === "waiting"
-        ? BUSY_MS
-        : !(data?.state === "ready" && data.can_click) && QUIET_MS,
+        ? FAST_POLL_MS
+        : !(data?.state === "ready" && data.can_click) && SLOW_POLL_MS,
   });
 }
 
@@ -51,6 +51,6 @@ export function useProposalProgress(id: number) {
   return useQuery({
     queryKey: ["proposals", id],
     queryFn: () => bodyOf(api.GET("/api/v1/datasets/{dataset_id}/proposals", inDataset(id))),
-    refetchInterval: QUIET_MS,
+    refetchInterval: SLOW_POLL_MS,
   });
 }

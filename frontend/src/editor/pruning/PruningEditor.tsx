@@ -10,16 +10,17 @@ import { NetworkPanel } from "../network/NetworkPanel";
 import { appearance } from "../shared/canvas/appearance";
 import { PALETTES, SKELETON_COLOURS } from "../shared/canvas/palette";
 import type { Command } from "../shared/controls";
-import { EditorFrame, type EditorProps, useCommonControls } from "../shared/EditorFrame";
+import { EditorFrame, useCommonControls } from "../shared/EditorFrame";
 import { Canvas, usePicture } from "../shared/panels/Canvas";
 import { CommandButton, useControls } from "../shared/panels/CommandButton";
-import { TaskActions } from "../shared/panels/TaskActions";
 import { Toolbar } from "../shared/panels/Toolbar";
+import type { EditorProps } from "../shared/taskKind";
 import { layersOf } from "./canvas/layers";
 import { COMMANDS, type PruneControls } from "./commands";
 import type { SkeletonEditor } from "./model/skeletonEditor";
 import { LadderPanel } from "./panels/LadderPanel";
 import { MeasuresPanel } from "./panels/MeasuresPanel";
+import { PruningActions } from "./panels/PruningActions";
 import { PruningHint } from "./panels/PruningHint";
 import { TargetSwitcher } from "./panels/TargetSwitcher";
 import { ViewPanel } from "./panels/ViewPanel";
@@ -28,7 +29,7 @@ import { TOOLS, type ToolName } from "./tools";
 const PAUSE_MS = 100; // after the last edit, before a large target's figures are worked out
 
 export function PruningEditor(props: EditorProps<SkeletonEditor>) {
-  const { work } = props;
+  const { kind, work } = props;
   const isShape = work.task.structure === "shape";
   // Its editor is a network's whenever its commands are.
   const commands = (isShape ? COMMANDS : NETWORK_COMMANDS) as Record<
@@ -60,14 +61,14 @@ export function PruningEditor(props: EditorProps<SkeletonEditor>) {
         <PruneCanvas taskId={work.task.id} />
         <PruneToolbar />
         <TargetSwitcher />
-        <PruningHint work={work} />
+        <PruningHint kind={kind} work={work} />
       </section>
       <aside className="panels" aria-label="Controls">
         <Measures isExpanded={isExpanded} onExpand={setIsExpanded} />
         <LadderPanel />
         <ViewPanel viewSetting={viewSetting} isShape={isShape} />
       </aside>
-      <TaskActions task={work.task} />
+      <PruningActions kind={kind} task={work.task} />
     </EditorFrame>
   );
 }

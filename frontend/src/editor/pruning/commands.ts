@@ -69,23 +69,27 @@ export const GROUPS = {
   },
   Branches: {
     nextBranch: repeating("Select the next branch", ["ArrowRight"], stepChoice(1)),
-    lastBranch: repeating("Select the one before", ["ArrowLeft"], stepChoice(-1)),
-    alsoNext: repeating("Select the next one too", ["Shift+ArrowRight"], stepChoice(1, true)),
-    alsoLast: repeating("Select the one before too", ["Shift+ArrowLeft"], stepChoice(-1, true)),
+    lastBranch: repeating("Select the previous branch", ["ArrowLeft"], stepChoice(-1)),
+    alsoNext: repeating("Also select the next branch", ["Shift+ArrowRight"], stepChoice(1, true)),
+    alsoLast: repeating(
+      "Also select the previous branch",
+      ["Shift+ArrowLeft"],
+      stepChoice(-1, true),
+    ),
     prune: single("Prune", ["Delete", "Backspace", "x"], (c) => c.editor.prune()),
     nextTip: repeating("Preview the next branch to grow", ["ArrowDown"], stepTip(1)),
-    lastTip: repeating("Preview the one before", ["ArrowUp"], stepTip(-1)),
+    lastTip: repeating("Preview the previous branch to grow", ["ArrowUp"], stepTip(-1)),
     grow: single("Grow the previewed branch", ["g"], growPointedTip),
   },
   "Box tool: ← → choose an endpoint": {
     box: single("Box the endpoints to keep", ["b"], (c) => c.chooseTool("box")),
-    boxChosen: single("Box the chosen one, or take its box away", [" "], boxPointedTip),
+    boxChosen: single("Box the chosen endpoint, or remove its box", [" "], boxPointedTip),
   },
   "Tools and view": {
     select: single("Select and cut", ["v"], (c) => c.chooseTool("select")),
     ...VIEW_COMMANDS,
-    view: single("Image, object or shape", ["i"], cycleView),
-    uncovered: single("Area not reconstructed", ["u"], () =>
+    view: single("Show the image, the object or the shape", ["i"], cycleView),
+    uncovered: single("Show the area left uncovered", ["u"], () =>
       appearance.set({ uncovered: !appearance.value.uncovered }),
     ),
   },

@@ -10,24 +10,27 @@ import {
   LoaderCircle,
 } from "lucide-react";
 import { Link } from "wouter";
-import { useDataset, useWorkload } from "../../api/queries";
 import type { TaskView } from "../../api/schema";
+import { useDataset } from "../../features/datasets/requests";
+import { useWorkload } from "../../features/tasks/queries";
 import { useSignedIn } from "../../saving/SignedIn";
 import type { WorkStatus } from "../../saving/workStatus";
 import { useObserved } from "../../ui/hooks/useObserved";
 import { ThemeButton } from "../../ui/Page";
 import type { DialogName } from "./controls";
-import { STATUS_TEXT } from "./workStatusText";
+import type { TaskKindDefinition } from "./taskKind";
 import "./workStatus.css";
 
 interface BarProps {
   datasetId: number;
+  kind: TaskKindDefinition;
   task?: TaskView;
   status?: WorkStatus;
   openDialog(dialog: DialogName): void;
 }
 
-export function EditorBar({ datasetId, task, status, openDialog }: BarProps) {
+export function EditorBar({ datasetId, kind, task, status, openDialog }: BarProps) {
+  const badge = status && kind.words.statuses[status].badge;
   const itemName = task?.item.name;
   const datasetName = useDataset(datasetId, { live: false }).data?.name;
   const workload = useWorkload(datasetId, { live: false }).data;
@@ -44,31 +47,15 @@ export function EditorBar({ datasetId, task, status, openDialog }: BarProps) {
       <span className="muted wide-only clipped">{datasetName}</span>
       <div className="item-title">
         <h1 className="clipped">{itemName ?? "Prune"}</h1>
-        {status && STATUS_TEXT[status].badge && (
+        {badge && (
           <span className="badge work-status" data-status={status}>
-            {STATUS_TEXT[status].badge}
+            {badge}
           </span>
         )}
       </div>
       <span className="spacer" />
       <SaveState />
-      {task?.kind === "review" ? (
-        <span className="count wide-only">Review</span>
-      ) : task?.kind === "training" ? (
-        <span className="count">
-          Training
-          {workload?.training &&
-            `: ${workload.training.answered} of ${workload.training.size} done`}
-        </span>
-      ) : (
-        workload && (
-          <span className="count">
-            <span>{workload.done} done</span>
-            <span className="separator"> · </span>
-            <span>{workload.remaining} left</span>
-          </span>
-        )
-      )}
+      <kind.words.Progress workload={workload} />
       <button
         type="button"
         className="icon-button"

@@ -3,16 +3,10 @@
 import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { handleKey } from "../../ui/input/keyboard";
 import { Viewport } from "./canvas/viewport";
-import type { AnyControls, Command, Controls, DialogName, EditorModel } from "./controls";
-import type { TaskFlow, Work } from "./flow/taskFlow";
+import type { AnyControls, Command, Controls, EditorModel } from "./controls";
+import type { Work } from "./flow/work";
 import { ControlsContext } from "./panels/CommandButton";
-
-export interface EditorProps<Model> {
-  flow: TaskFlow;
-  work: Work;
-  editor: Model;
-  openDialog(dialog: DialogName): void;
-}
+import type { EditorProps } from "./taskKind";
 
 /** Each item opens with `firstTool` in hand, unless the one before was left with `lastingTool`. */
 export function useCommonControls<Model extends EditorModel, ToolName extends string>(

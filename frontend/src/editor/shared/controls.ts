@@ -1,19 +1,15 @@
 /** What both editors have: the means to act, and the commands that they share. */
 
-import type { VersionedAnswer } from "../../api/schema";
 import type { Observable } from "../../observable";
+import type { Direction, KeyBinding } from "../../ui/input/keyboard";
 import type { Viewport } from "./canvas/viewport";
 import type { TaskFlow } from "./flow/taskFlow";
+import type { AnswerModel } from "./flow/work";
 import type { PointerTarget } from "./pointer";
 
-export type DialogName = "help" | "flag" | "earlier" | "no-target";
+export type DialogName = "help" | "flag" | "earlier";
 
-export interface EditorModel extends Observable, PointerTarget {
-  onEdit(): void;
-  answer(): VersionedAnswer;
-  draft(): VersionedAnswer;
-  /** False if something comes first, which it then does or says. */
-  prepareToSubmit(): boolean;
+export interface EditorModel extends Observable, AnswerModel, PointerTarget {
   cancel(): void;
   undo(): void;
   redo(): void;
@@ -33,18 +29,11 @@ export interface Controls<
 
 export type AnyControls = Controls<EditorModel, string>;
 
-export type Direction = readonly [dx: number, dy: number];
-
 /** `direction` is that of the arrow key, if one was pressed. */
 export type Handler<C> = (controls: C, direction?: Direction) => void;
 
-export interface Command<C = AnyControls> {
+export interface Command<C = AnyControls> extends KeyBinding<C> {
   label: string;
-  /** As `chordOf` names them, or "Arrow" for any of the four. The first is shown. */
-  keys: string[];
-  run: Handler<C>;
-  /** Holding the key down repeats it. */
-  repeats?: true;
 }
 
 export function singleCommand<C = AnyControls>(

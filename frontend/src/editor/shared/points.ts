@@ -17,6 +17,12 @@ export interface Box {
   bottom: number;
 }
 
+export interface Polyline {
+  corners: ShapePoint[];
+  /** The box around the line, by which a line that is far away is passed over quickly. */
+  box: Box;
+}
+
 export function distance<P extends Point>(a: P, b: P): number {
   return Math.hypot(a.x - b.x, a.y - b.y);
 }

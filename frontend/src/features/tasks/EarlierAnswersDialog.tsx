@@ -3,20 +3,16 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { Link } from "wouter";
-import { useAnsweredTasks, useDataset } from "../../api/queries";
-import type { AnsweredTask, TargetOutcome } from "../../api/schema";
-import { choiceKey } from "../../editor/pruning/model/markup";
-import {
-  DifferenceLegend,
-  SkeletonDifference,
-} from "../../editor/pruning/pictures/SkeletonDifference";
+import type { AnsweredTask } from "../../api/schema";
 import { Dialog } from "../../ui/dialogs/Dialog";
-import { plural } from "../../ui/format";
 import { Loaded } from "../../ui/Loaded";
 import { Pager } from "../../ui/Pager";
-import { RULES } from "../datasets/choiceLabels";
+import { useDataset } from "../datasets/requests";
 import { AnswerPicture } from "./AnswerPicture";
-import { readTask, seeOutcome } from "./requests";
+import { kindOf } from "./kinds/taskKinds";
+import { OutcomeDialog } from "./OutcomeDialog";
+import { useAnsweredTasks } from "./queries";
+import { readTask } from "./requests";
 
 const PAGE_SIZE = 10;
 
@@ -43,11 +39,11 @@ export function EarlierAnswersDialog({
             <>
               <p className="muted">
                 {tasks.length
-                  ? "Open one to correct it."
+                  ? "Open an answer to correct it."
                   : "You have no answer here that can be corrected."}
                 {!isManager &&
                   tasks.some(({ has_outcome }) => has_outcome) &&
-                  " Once you have seen its result, it can no longer be corrected."}
+                  " Once you have looked at an item's result, you can no longer correct your answer to it."}
               </p>
               <div className="choices">
                 {tasks.slice(0, PAGE_SIZE).map((task, index) => (
@@ -66,7 +62,9 @@ export function EarlierAnswersDialog({
                       >
                         <Thumbnail of={task} />
                         <span className="clipped">{task.item.name}</span>{" "}
-                        {task.kind === "outline" && <span className="badge">outline</span>}
+                        {kindOf(task).words.listBadge && (
+                          <span className="badge">{kindOf(task).words.listBadge}</span>
+                        )}
                         {task.has_draft && (
                           <span className="badge work-status" data-status="correction">
                             Correction begun
@@ -115,46 +113,4 @@ function Thumbnail({ of: { id, version } }: { of: AnsweredTask }) {
 
 function focusLink(link: HTMLAnchorElement | null): void {
   link?.focus();
-}
-
-function OutcomeDialog({ answered, onClose }: { answered: AnsweredTask; onClose(): void }) {
-  const queryFn = () => seeOutcome(answered.id);
-  const query = useQuery({ queryKey: ["outcome", answered.id], queryFn, gcTime: 0 });
-  return (
-    <Dialog title={`What became of ${answered.item.name}`} onClose={onClose}>
-      <Loaded query={query}>
-        {({ task, outcome }) => {
-          const mine = task.standing?.targets ?? [];
-          const final = outcome.targets as TargetOutcome[];
-          const isOwn = final.every(
-            (choice, index) => choiceKey(choice) === choiceKey(mine[index]),
-          );
-          return (
-            <div className="stack outcome">
-              <SkeletonDifference
-                task={task}
-                mine={mine}
-                other={final}
-                label="Your skeleton and the final one"
-              />
-              {!isOwn && <DifferenceLegend extra="Yours only" missing="Final only" />}
-              <p>
-                <strong>
-                  {isOwn
-                    ? "Your skeleton is the final one."
-                    : "The final skeleton differs from yours."}
-                </strong>{" "}
-                {[...new Set(final.map(describe))].join(" ")}
-              </p>
-            </div>
-          );
-        }}
-      </Loaded>
-    </Dialog>
-  );
-}
-
-function describe({ rule, votes }: TargetOutcome): string {
-  if (rule === "review") return "A reviewer chose it.";
-  return votes === 1 ? "One vote decided it." : `It had ${plural(votes, "vote")}. ${RULES[rule]}`;
 }

@@ -4,14 +4,12 @@ import { Lock } from "lucide-react";
 import { useEffect, useState } from "react";
 import { Link, useLocation, useSearchParams } from "wouter";
 import { isAccessSuspended } from "../../api/errors";
-import { refreshAll, setWorkload, useDataset, useWorkload } from "../../api/queries";
-import { Outliner } from "../../editor/outlining/model/outliner";
-import { OutliningEditor } from "../../editor/outlining/OutliningEditor";
-import { PruningEditor } from "../../editor/pruning/PruningEditor";
+import { refreshAll } from "../../api/queryClient";
 import type { DialogName } from "../../editor/shared/controls";
 import { EditorBar } from "../../editor/shared/EditorBar";
 import { TaskFlow } from "../../editor/shared/flow/taskFlow";
-import { FlagDialog, HelpDialog, NoTargetDialog } from "../../editor/shared/panels/HelpDialog";
+import { FlagDialog } from "../../editor/shared/panels/FlagDialog";
+import { HelpDialog } from "../../editor/shared/panels/HelpDialog";
 import { lastShownIn, useSignedIn } from "../../saving/SignedIn";
 import { CrashNotice, ErrorBoundary } from "../../ui/ErrorBoundary";
 import { useObserved } from "../../ui/hooks/useObserved";
@@ -19,10 +17,12 @@ import { useInputGuard } from "../../ui/input/inputGuard";
 import { useKeys } from "../../ui/input/useKeys";
 import { Failure, Notice, Waiting } from "../../ui/Loaded";
 import { toasts } from "../../ui/Toasts";
+import { useDataset } from "../datasets/requests";
 import { EarlierAnswersDialog } from "./EarlierAnswersDialog";
 import { GuidelinesFirst } from "./GuidelinesFirst";
+import { kindOf } from "./kinds/taskKinds";
 import { NothingLeft } from "./NothingLeft";
-import { PracticeFeedback } from "./PracticeFeedback";
+import { setWorkload, useWorkload } from "./queries";
 import { taskSourceOf } from "./requests";
 
 interface Props {
@@ -55,7 +55,7 @@ function TaskPage({ datasetId, taskId }: Props) {
       navigate(Number(from) ? `/items/${Number(from)}` : page, { replace: true });
     }
     const correcting = taskId ? { taskId, onCorrected } : undefined;
-    const flow = new TaskFlow(taskSourceOf(datasetId), outbox, correcting);
+    const flow = new TaskFlow(taskSourceOf(datasetId), outbox, kindOf, correcting);
     flow.onWorkload = (workload) => setWorkload(datasetId, workload);
     flow.onTaskDropped = (reason) => toasts.show(reason);
     flow.onLastShownLost = (reason) => toasts.show(reason, { stays: true });
@@ -73,7 +73,7 @@ function TaskPage({ datasetId, taskId }: Props) {
   useInputGuard(work);
   // A question about one item must not be answered for another.
   useEffect(() => {
-    if (work) setDialog((open) => (open === "flag" || open === "no-target" ? undefined : open));
+    if (work) setDialog((open) => (open === "flag" ? undefined : open));
   }, [work]);
   // The editors have these keys too, among their own.
   useKeys(work ? {} : { e: () => setDialog("earlier"), "?": () => setDialog("help") });
@@ -84,13 +84,10 @@ function TaskPage({ datasetId, taskId }: Props) {
     flow.flag(reason);
     toasts.show("Flagged. Thank you.");
   }
-  function closeEmpty() {
-    close();
-    if (work?.editor instanceof Outliner) work.editor.clear();
-    flow.submitUnchecked();
-  }
+  const task = (phase === "feedback" ? answered : work)?.task;
+  const kind = kindOf(task);
   function brokenTask(cause: unknown) {
-    const canSkip = !taskId && (work?.task ?? unopenable)?.kind !== "training";
+    const canSkip = !taskId && kindOf(work?.task ?? unopenable).canSkip;
     const skip = () => (work ? flow.skip() : flow.skipUnopenable());
     return (
       <main className="centred">
@@ -104,23 +101,25 @@ function TaskPage({ datasetId, taskId }: Props) {
       </main>
     );
   }
-  const kind = work?.task.kind === "outline" ? "outline" : "prune";
 
   return (
     <div className="editor">
       <EditorBar
         datasetId={datasetId}
-        task={(phase === "feedback" ? answered : work)?.task}
+        kind={kind}
+        task={task}
         status={work?.status}
         openDialog={setDialog}
       />
       {work && !suspension ? (
         <ErrorBoundary resetKey={work} fallback={brokenTask}>
-          {work.editor instanceof Outliner ? (
-            <OutliningEditor flow={flow} work={work} editor={work.editor} openDialog={setDialog} />
-          ) : (
-            <PruningEditor flow={flow} work={work} editor={work.editor} openDialog={setDialog} />
-          )}
+          <kind.Editor
+            kind={kind}
+            flow={flow}
+            work={work}
+            editor={work.editor}
+            openDialog={setDialog}
+          />
         </ErrorBoundary>
       ) : suspension ? (
         <main className="centred">
@@ -131,8 +130,8 @@ function TaskPage({ datasetId, taskId }: Props) {
       ) : (
         <main className="centred">
           {phase === "loading" && <LoadingTask error={error} />}
-          {phase === "feedback" && answered && (
-            <PracticeFeedback work={answered} onNext={() => flow.load()} />
+          {phase === "feedback" && answered && kind.Feedback && (
+            <kind.Feedback work={answered} onNext={() => flow.load()} />
           )}
           {phase === "failed" && <Failure error={error} onRetry={() => flow.load()} />}
           {phase === "empty" && (
@@ -142,10 +141,9 @@ function TaskPage({ datasetId, taskId }: Props) {
       )}
       {dialog === "help" && <HelpDialog datasetId={datasetId} kind={kind} onClose={close} />}
       {dialog === "earlier" && <EarlierAnswersDialog datasetId={datasetId} onClose={close} />}
-      {dialog === "flag" && work && !taskId && work?.task.kind !== "training" && (
-        <FlagDialog datasetId={datasetId} kind={kind} onFlag={flag} onClose={close} />
+      {dialog === "flag" && work && !taskId && kind.flagging && (
+        <FlagDialog datasetId={datasetId} flagging={kind.flagging} onFlag={flag} onClose={close} />
       )}
-      {dialog === "no-target" && <NoTargetDialog onConfirm={closeEmpty} onClose={close} />}
     </div>
   );
 }
@@ -154,7 +152,7 @@ function AccessSuspended({ reason }: { reason: string }) {
   return (
     <Notice icon={Lock} title="You cannot work here just now">
       <p role="alert">{reason}</p>
-      <p>Your work is kept. If you are let in again, this page goes on where you were.</p>
+      <p>Your work is kept. If you get access again, this page continues where you left off.</p>
       <Link href="/" className="button">
         Go to your datasets
       </Link>

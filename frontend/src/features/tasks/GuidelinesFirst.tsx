@@ -17,7 +17,7 @@ export function GuidelinesFirst({ dataset: { id, name, guidelines } }: { dataset
           I have read this
         </ActionButton>
         <span className="muted">
-          In the editor, <kbd>?</kbd> shows it again.
+          To read this again in the editor, choose Help or press <kbd>?</kbd>.
         </span>
       </div>
     </Page>

@@ -4,7 +4,7 @@ import { CircleCheck, Hourglass, Info } from "lucide-react";
 import { useEffect, useState } from "react";
 import { Link } from "wouter";
 import { api, bodyOf, inDataset } from "../../api/client";
-import { useAccountQuery, useDataset, useWorkload } from "../../api/queries";
+import { useAccountQuery } from "../../api/session";
 import type { TaskFlow } from "../../editor/shared/flow/taskFlow";
 import { ActionButton } from "../../ui/ActionButton";
 import { plural } from "../../ui/format";
@@ -12,9 +12,11 @@ import { useLastKnown } from "../../ui/hooks/useLastKnown";
 import { Failure, Notice, Waiting } from "../../ui/Loaded";
 import { OBSTACLES } from "../datasets/choiceLabels";
 import { getsHiddenGold } from "../datasets/overview/MyWork";
+import { useDataset } from "../datasets/requests";
 import { CompletionCode } from "../people/CompletionCode";
 import { OUTCOME_TITLES } from "../people/outcomes";
 import { describePractice } from "./PracticeFeedback";
+import { useWorkload } from "./queries";
 
 const PAUSE_MS = 300;
 
@@ -79,11 +81,16 @@ export function NothingLeft({ datasetId, flow, onEarlier }: Props) {
       {obstacle === "untrained" && training && <p>{describePractice(training)}</p>}
       {obstacle && !mayRetry && <p>{OBSTACLES[obstacle].text}</p>}
       {!obstacle && leasedByOthers > 0 && (
-        <p>Others hold {plural(leasedByOthers, "item")}. Any that they leave will open here.</p>
+        <p>
+          Other people are working on {plural(leasedByOthers, "item")}. If one becomes free, it
+          opens here by itself.
+        </p>
       )}
-      {!obstacle && preparing > 0 && <p>Still being prepared: {plural(preparing, "item")}.</p>}
+      {!obstacle && preparing > 0 && (
+        <p>The server is still preparing {plural(preparing, "item")}.</p>
+      )}
       {!obstacle && skipped > 0 && isParticipant && (
-        <p>To finish, answer those that you skipped, or flag any whose shape is wrong.</p>
+        <p>To finish, answer the items that you skipped, or flag any whose shape is wrong.</p>
       )}
       {completion && mayRetry && <p>You can try again, or stop here with this code.</p>}
       <CompletionCode of={completion} />

@@ -1,18 +1,18 @@
 /** A training answer against the gold. */
 
 import { useEffect, useState } from "react";
-import { useFeedback } from "../../api/campaign";
 import type { Markup, Training } from "../../api/schema";
 import {
   DifferenceLegend,
   SkeletonDifference,
 } from "../../editor/pruning/pictures/SkeletonDifference";
-import type { Work } from "../../editor/shared/flow/taskFlow";
+import type { Work } from "../../editor/shared/flow/work";
 import { useSignedIn } from "../../saving/SignedIn";
 import { formatShare } from "../../ui/format";
 import { useInputGuard } from "../../ui/input/inputGuard";
 import { useKeys } from "../../ui/input/useKeys";
 import { Loaded, Waiting } from "../../ui/Loaded";
+import { useFeedback } from "./queries";
 
 /** After this long without a score, the person may go on without seeing it. */
 const SCORE_WAIT_MS = 10_000;
@@ -34,7 +34,7 @@ export function PracticeFeedback({ work, onNext }: { work: Work; onNext(): void 
       <Loaded query={query}>
         {({ gold, markups, agreement, training }) =>
           agreement === null ? (
-            <Waiting text="Comparing with the gold" />
+            <Waiting text="Comparing your skeleton with the gold, which is a trusted answer" />
           ) : (
             <section className="feedback" aria-label="Feedback">
               <SkeletonDifference
@@ -49,8 +49,9 @@ export function PracticeFeedback({ work, onNext }: { work: Work; onNext(): void 
                     ? "That agrees with the gold"
                     : `${formatShare(agreement)} agreement with the gold`}
                 </h2>
+                <p className="muted">The gold is the trusted answer for this item.</p>{" "}
                 <DifferenceLegend extra="Yours only: prune it" missing="Gold only: keep it" />
-                <small>Two ends that mark the same limb count as one.</small>
+                <small>Two endpoints that mark the same limb count as the same endpoint.</small>
                 {training && <p role="status">{describePractice(training)}</p>}
                 <button type="button" className="button primary" onClick={onNext}>
                   {training?.state === "passed" ? "Start the real work" : "Go on"}{" "}
@@ -78,9 +79,9 @@ export function describePractice({
   size,
 }: Training): string {
   const [scored, needed] = [formatShare(score), formatShare(passMark)];
-  if (state === "passed") return `You have passed the training, with ${scored}.`;
+  if (state === "passed") return `You have passed the training, with ${scored} agreement.`;
   if (state === "due")
-    return `${answered} of ${size} done. You have ${scored} so far, and ${needed} passes.`;
+    return `${answered} of ${size} done. Your agreement so far is ${scored}, and you need ${needed} to pass.`;
   if ((score ?? 0) < passMark) return `You reached ${scored}, and it takes ${needed} to pass.`;
-  return `You reached ${scored}, but passing takes more than the opening skeletons would score.`;
+  return `You reached ${scored}, but to pass you must score higher than the suggested skeletons would with no edits.`;
 }

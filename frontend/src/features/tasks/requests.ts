@@ -2,8 +2,7 @@
 
 import { api, bodyOf, inDataset, inTask, SITE, timeout } from "../../api/client";
 import type { Advanced, TaskView } from "../../api/schema";
-import { prepareAssistance } from "../../editor/outlining/requests";
-import type { TaskSource } from "../../editor/shared/flow/taskFlow";
+import type { TaskSource } from "../../editor/shared/flow/taskSource";
 import type { SendOptions, WriteSender } from "../../saving/writeQueue";
 
 const [MAX_TRIES, PAUSE_MS] = [60, 250];
@@ -59,10 +58,8 @@ export function taskSourceOf(datasetId: number): TaskSource {
         await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
       }
     },
-    preload({ id, item, outlining }) {
+    preloadPicture({ id, item }) {
       if (item.is_photograph) new Image().src = pictureUrl(id);
-      // If this fails, the first click says why.
-      if (outlining) prepareAssistance(id).catch(() => {});
     },
     renewLease: (id) =>
       bodyOf(api.PUT("/api/v1/tasks/{task_id}/lease", { ...inTask(id), signal: timeout() })),

@@ -24,11 +24,11 @@ export function useInputGuard(subject: unknown): void {
 }
 
 function startGuard(): void {
-  document.documentElement.toggleAttribute("data-settling", true);
+  document.documentElement.toggleAttribute("data-input-guard", true);
   clearTimeout(timer);
   timer = setTimeout(() => {
     timer = undefined;
-    document.documentElement.removeAttribute("data-settling");
+    document.documentElement.removeAttribute("data-input-guard");
   }, GUARD_MS);
 }
 

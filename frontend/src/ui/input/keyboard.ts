@@ -1,6 +1,14 @@
 /** Turns key presses into commands, and names keys for people. */
 
-import type { Command, Direction } from "../../editor/shared/controls";
+export type Direction = readonly [dx: number, dy: number];
+
+export interface KeyBinding<Context> {
+  /** Chords as `chordOf` names them, or "Arrow" for any arrow key. The first is the one shown. */
+  keys: string[];
+  run(context: Context, direction?: Direction): void;
+  /** Whether holding the key down repeats it. */
+  repeats?: true;
+}
 
 const IS_APPLE = /Mac|iPhone|iPad/.test(navigator.userAgent);
 const NAMES: Record<string, string> = {
@@ -49,7 +57,7 @@ function belongsToControl({ key, target }: KeyboardEvent): boolean {
 
 export function handleKey<C>(
   event: KeyboardEvent,
-  commands: Record<string, Command<C>>,
+  commands: Record<string, KeyBinding<C>>,
   controls: C,
 ): void {
   if (event.altKey || document.querySelector("dialog[open]") || belongsToControl(event)) return;

@@ -5,10 +5,7 @@ import { handleKey } from "./keyboard";
 export function useKeys(actions: Record<string, () => unknown>): void {
   useEffect(releaseFocusAfterClicks, []);
   useEffect(() => {
-    const commands = Object.entries(actions).map(([key, run]) => [
-      key,
-      { label: key, keys: [key], run },
-    ]);
+    const commands = Object.entries(actions).map(([key, run]) => [key, { keys: [key], run }]);
     const listen = (event: KeyboardEvent) => handleKey(event, Object.fromEntries(commands), null);
     window.addEventListener("keydown", listen);
     return () => window.removeEventListener("keydown", listen);

@@ -129,16 +129,6 @@ export function continuationCost(
   return least;
 }
 
-/** The first of those that cost least. */
-export function minBy<T>(values: Iterable<T>, cost: (value: T) => number): T | undefined {
-  let [best, least] = [undefined as T | undefined, Infinity];
-  for (const value of values) {
-    const valueCost = cost(value);
-    if (valueCost < least) [best, least] = [value, valueCost];
-  }
-  return best;
-}
-
 export function pairsOf<T>(values: readonly T[]): [T, T][] {
   return values.flatMap((one, at) => values.slice(at + 1).map((other): [T, T] => [one, other]));
 }

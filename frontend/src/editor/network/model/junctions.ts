@@ -9,8 +9,9 @@ import {
   type SegmentPair,
   sortedPairs,
 } from "../../pruning/model/markup";
+import { minBy } from "../../shared/minBy";
 import { type DirectedSegment, pointsAlong, routeOf } from "./crossingRoutes";
-import { continuationCost, type Heading, headingBetween, minBy, pairsOf } from "./halfEdges";
+import { continuationCost, type Heading, headingBetween, pairsOf } from "./halfEdges";
 
 const MAX_SHARED_RUN_COST = 0.5; // two junctions are one place if strands cross there this well
 const SHARED_RUN_RADII = 30;

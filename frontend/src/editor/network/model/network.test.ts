@@ -1,8 +1,9 @@
 import { describe, expect, test } from "vitest";
 import type { Branch } from "../../pruning/geometry/skeleton";
 import { pickAt } from "../../pruning/model/picking";
+import { minBy } from "../../shared/minBy";
 import { distance, type ShapePoint } from "../../shared/points";
-import { minBy } from "./halfEdges";
+
 import type { NetworkEditor } from "./networkEditor";
 import type { Strand } from "./strands";
 import { editorOf, VECTORS } from "./vectors";

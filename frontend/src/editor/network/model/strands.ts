@@ -2,8 +2,9 @@
 
 import TinyQueue from "tinyqueue";
 import type { Tips } from "../../pruning/geometry/axis";
+import { minBy } from "../../shared/minBy";
 import type { Graph } from "./graph";
-import { continuationCost, type HalfEdge, headingAtEnd, minBy, pairsOf } from "./halfEdges";
+import { continuationCost, type HalfEdge, headingAtEnd, pairsOf } from "./halfEdges";
 
 const MAX_CONTINUATION_COST = 0.9;
 const DOWNSTREAM_WEIGHT = 0.5;

@@ -205,7 +205,7 @@ export class Outliner extends Observable {
     const polygon = polygonThrough(this.corners);
     const scene = { ...this.scene, corners: [] };
     if (!region.area) {
-      this.warn("A polygon needs three corners with some picture between them.");
+      this.warn("A polygon needs at least three corners, and must enclose part of the photograph.");
     } else if (cuts && this.active) {
       this.commit(withTarget(scene, this.reshaped(this.active.region.minus(region))));
     } else {

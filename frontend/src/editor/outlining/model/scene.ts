@@ -1,5 +1,6 @@
 /** One state of an outline task. Undo keeps a list of them. */
 
+import type { EveryField } from "../../../api/fields";
 import type { OutlineAnswerInput, Prompt, VersionedAnswer } from "../../../api/schema";
 import type { ShapePoint } from "../../shared/points";
 import type { Region } from "./region";
@@ -40,11 +41,13 @@ export function sceneOf(outlines: OutlineAnswerInput[], dropped: number[] = []):
 }
 
 export function answerOf({ targets, dropped }: Scene): VersionedAnswer {
-  const outlines = targets.map(({ region, label, proposal }) => ({
-    shape: toRle(region),
-    label,
-    proposal,
-  }));
+  const outlines = targets.map(
+    ({ region, label, proposal }): EveryField<OutlineAnswerInput> => ({
+      shape: toRle(region),
+      label,
+      proposal,
+    }),
+  );
   return { outlines, dropped_proposals: [...dropped] };
 }
 

@@ -30,6 +30,7 @@ export function TargetsPanel() {
           New
         </CommandButton>
       </div>
+      {!targets.length && <small>Each object that you outline becomes a target.</small>}{" "}
       {targets.map((target, index) => (
         <div key={target.key} className="entry" aria-current={target.key === active}>
           <button
@@ -129,15 +130,24 @@ function NoProposals({ taskId, assistance }: { taskId: number; assistance: Assis
   switch (assistance.state) {
     case "ready":
       return (
-        <small>{assistance.proposals.length ? "None is left." : "The model found none."}</small>
+        <small>
+          {assistance.proposals.length
+            ? "No proposals are left."
+            : "The model found no objects to propose."}
+        </small>
       );
     case "waiting":
-      return <small>The model has not got to this one yet. You need not wait.</small>;
+      return (
+        <small>
+          The model has not reached this photograph yet. You can outline by hand without waiting.
+        </small>
+      );
     case "no_worker":
       return (
         <small>
-          No model worker is running, so outline by hand. For proposals and clicks, whoever runs
-          this server can <code>pip install '.[models]'</code> and start it, or its worker, again.
+          No model worker is running, so outline by hand. To get proposals and the Include tool,
+          whoever runs this server can run <code>pip install '.[models]'</code> and then restart the
+          server or its worker.
         </small>
       );
     case "failed":

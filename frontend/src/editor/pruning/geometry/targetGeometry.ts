@@ -4,6 +4,7 @@ import {
   type Box,
   boxAround,
   oppositeCorners,
+  type Polyline,
   type ShapePoint,
   simplify,
 } from "../../shared/points";
@@ -20,18 +21,13 @@ export interface Measures {
   simplicity: number;
 }
 
-export interface Line {
-  corners: ShapePoint[];
-  box: Box;
-}
-
 /** A network is not pruned by these, so its editor spares itself the work. */
 export const UNMEASURED: Measures = { error: NaN, simplicity: NaN };
 
 export class TargetGeometry {
   readonly axis: Axis;
   /** One for each segment. */
-  readonly lines: Line[];
+  readonly lines: Polyline[];
   readonly contours: ShapePoint[][];
   readonly contourBoxes: Box[];
   readonly box: Box;

@@ -1,10 +1,13 @@
 /** What a network's skeleton has besides its tips. Each set is sorted, and empty for a shape. */
-
-import type { Markup as Fields } from "../../../api/schema";
+import { nonEmptyFields } from "../../../api/fields";
+import type { Markup as ApiMarkup, TargetTips } from "../../../api/schema";
 import { sorted, type Tips, without } from "../geometry/axis";
 
 /** Two segments, the lower first. */
 export type SegmentPair = [number, number];
+
+type Fields = ApiMarkup & Omit<TargetTips, "id" | "tips">;
+/** Every field is required, so when the API gains one, tsc lists each function that lacks it. */
 export type Markup = Required<Fields>;
 
 /** As an answer, a vote or a decision has it. */
@@ -18,14 +21,10 @@ export function fullMarkup({ cuts = [], crossings = [], roots = [], labels = {} 
 
 /** Without the empty sets, as the server stores it. */
 export function compactMarkup(markup: Fields): Fields {
-  const { cuts, crossings, roots, labels } = fullMarkup(markup);
-  const used = Object.entries(labels).filter(([, segments]) => segments.length);
-  return {
-    ...(cuts.length && { cuts }),
-    ...(crossings.length && { crossings }),
-    ...(roots.length && { roots }),
-    ...(used.length && { labels: Object.fromEntries(used.sort(([a], [b]) => (a < b ? -1 : 1))) }),
-  };
+  const full = fullMarkup(markup);
+  const labels = Object.entries(full.labels).filter(([, segments]) => segments.length);
+  labels.sort(([a], [b]) => (a < b ? -1 : 1));
+  return nonEmptyFields({ ...full, labels: Object.fromEntries(labels) });
 }
 
 /** The same for two skeletons only if they are. */

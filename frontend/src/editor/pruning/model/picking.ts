@@ -1,6 +1,7 @@
 /** What lies under a pointer or across a stroke. `reach` is a fingertip or a cursor, in pixels. */
 
-import { minBy } from "../../network/model/halfEdges";
+import { minBy } from "../../shared/minBy";
+
 import {
   boxAround,
   contains,

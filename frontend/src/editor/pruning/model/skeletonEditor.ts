@@ -2,9 +2,9 @@
 
 import type { TargetAnswerOutput, TaskTarget } from "../../../api/schema";
 import { Observable } from "../../../observable";
-import { minBy } from "../../network/model/halfEdges";
 import type { Strand } from "../../network/model/strands";
 import { restoreState, type SavedAnswer, withState } from "../../shared/editorState";
+import { minBy } from "../../shared/minBy";
 import { type Box, boxAround, contains, type ShapePoint } from "../../shared/points";
 import { sameTips, type Tips, without } from "../geometry/axis";
 import type { Branch } from "../geometry/skeleton";

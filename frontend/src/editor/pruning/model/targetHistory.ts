@@ -1,5 +1,6 @@
 /** Every state that one target has been in, with undo and redo as a trail through them. */
 
+import type { EveryField } from "../../../api/fields";
 import type {
   StepOutput,
   TargetAnswerInput,
@@ -166,36 +167,40 @@ export class TargetHistory {
   answer(): TargetAnswerOutput {
     const history = this.states.map((state) => this.recordOf(state));
     const { method, parameter } = history[this.index];
-    const choice = { tips: [...this.skeleton.tips], ...compactMarkup(this.skeleton.markup) };
-    return { id: this.target.id, ...choice, method, parameter, history, step: this.index };
+    const fields: EveryField<Omit<TargetAnswerOutput, keyof Markup>> = {
+      id: this.target.id,
+      tips: [...this.skeleton.tips],
+      method,
+      parameter,
+      history,
+      step: this.index,
+    };
+    return { ...fields, ...compactMarkup(this.skeleton.markup) };
   }
 
   private recordOf(state: State): StepOutput {
-    const stepRecords = this.stepRecords.get(state) ?? {
+    const known = this.stepRecords.get(state);
+    if (known) return known;
+    const fields: EveryField<Omit<StepOutput, keyof Markup>> = {
       method: state.method,
       parameter: parameterOf(this.geometry.axis, state),
       added: [...state.added],
       removed: [...state.removed],
-      ...compactMarkup(toggleAgainst(state.markup, this.suggestedMarkup)),
       reconstruction_error: Number.isNaN(state.error) ? null : state.error,
       simplicity: Number.isNaN(state.simplicity) ? null : state.simplicity,
     };
-    this.stepRecords.set(state, stepRecords);
-    return stepRecords;
+    const record = {
+      ...fields,
+      ...compactMarkup(toggleAgainst(state.markup, this.suggestedMarkup)),
+    };
+    this.stepRecords.set(state, record);
+    return record;
   }
 
   private get isTooLong(): boolean {
-    const steps = this.states.map((state) => this.recordOf(state));
-    const sets = steps.flatMap(({ added, removed, cuts, crossings, roots, labels = {} }) => [
-      added,
-      removed,
-      cuts,
-      crossings?.flat(),
-      roots,
-      ...Object.values(labels),
-    ]);
-    const ids = sets.reduce((sum, set) => sum + (set?.length ?? 0), 0);
-    return steps.length > MAX_STATES || (ids > MAX_IDS && steps.length > 3);
+    const { length } = this.states;
+    const ids = this.states.reduce((sum, state) => sum + countIds(this.recordOf(state)), 0);
+    return length > MAX_STATES || (ids > MAX_IDS && length > 3);
   }
 
   private measured(step: Step): State {
@@ -223,4 +228,11 @@ export class TargetHistory {
     this.visited = this.visited.filter((i) => i !== index).map((i) => (i > index ? i - 1 : i));
     this.position = this.visited.length - 1;
   }
+}
+
+/** How many ids lie in all the lists of a step, whichever fields those are. */
+function countIds(value: unknown): number {
+  if (Array.isArray(value)) return value.length * (Array.isArray(value[0]) ? value[0].length : 1);
+  if (!value || typeof value !== "object") return 0;
+  return Object.values(value).reduce((sum: number, field) => sum + countIds(field), 0);
 }

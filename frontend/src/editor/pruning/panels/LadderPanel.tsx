@@ -1,11 +1,12 @@
 import { Minus, Plus } from "lucide-react";
 import { CommandButton, useControls } from "../../shared/panels/CommandButton";
 import { COMMANDS, type PruneControls } from "../commands";
+import { METHOD_EXPLANATIONS } from "../help";
 import { isFixedByEdits, type Method, parameterOf } from "../model/steps";
 
 const PARAMETERS: Record<Method, (value: number) => string> = {
   autoske: (tips) => `${tips} endpoints`,
-  dce: (k) => `k = ${k}`,
+  dce: (k) => `k = ${k} corners`,
   bpr: (threshold) => `threshold ${threshold}`,
   grafting: (cost) => `branch cost ${cost}`,
 };
@@ -42,6 +43,9 @@ export function LadderPanel() {
           </CommandButton>
         ))}
       </div>
+      {editor.setup.structure === "shape" && (
+        <small className="explanation collapsible">{METHOD_EXPLANATIONS[state.method]}</small>
+      )}{" "}
       <div className="row ladder">
         <CommandButton
           of={COMMANDS.simpler}

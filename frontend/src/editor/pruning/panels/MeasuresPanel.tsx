@@ -38,11 +38,11 @@ export function MeasuresPanel(expansion: Expansion) {
     <section className="panel" aria-label="Measures">
       <div className="row">
         <dl className="measures">
-          <div title="Reconstruction error: the share of the shape that the skeleton leaves out">
+          <div title="Reconstruction error: the share of the shape's area that the skeleton does not cover">
             <dt>Error (RE)</dt>
             <dd className="main-measure">{formatMeasure(state.error)}</dd>
           </div>
-          <div title="Skeleton simplicity: higher is simpler">
+          <div title="Skeleton simplicity: from 0 to 1, and higher for a simpler skeleton">
             <dt>Simplicity (SS)</dt>
             <dd>{formatMeasure(state.simplicity, 3)}</dd>
           </div>
@@ -53,6 +53,9 @@ export function MeasuresPanel(expansion: Expansion) {
         </dl>
         <ExpandButton {...expansion} />
       </div>
+      <small className="explanation">
+        RE is the share of the area left uncovered. Higher SS is simpler.
+      </small>{" "}
       {editor.setup.unit !== "px" && <BranchSize editor={editor} />}
       <HistoryPlot editor={editor} current={state} />
     </section>
@@ -66,7 +69,7 @@ function BranchSize({ editor: { hover, selection, target, setup } }: { editor: S
     <small>
       {size
         ? `${formatLength(size.length, setup)} long, ${formatLength(size.width, setup)} wide`
-        : "Point at a branch for its size."}
+        : "Point at a branch to see its size."}
     </small>
   );
 }
@@ -124,7 +127,7 @@ const HistoryPlot = memo(function HistoryPlot({
           </button>
         ))}
       </div>
-      <figcaption>RE after each edit. Pick a point to go back.</figcaption>
+      <figcaption>The error after each edit. Pick a dot to go back.</figcaption>
     </figure>
   );
 });

@@ -5,9 +5,10 @@ import { formatMeasure, plural } from "../../../ui/format";
 import { NETWORK_COMMANDS } from "../../network/commands";
 import type { ReadingName } from "../../network/model/junctions";
 import { NetworkEditor } from "../../network/model/networkEditor";
-import type { Work } from "../../shared/flow/taskFlow";
+import { lostWarning } from "../../shared/answerWords";
+import type { Work } from "../../shared/flow/work";
 import { CommandButton, useControls } from "../../shared/panels/CommandButton";
-import { STATUS_TEXT } from "../../shared/workStatusText";
+import type { TaskKindDefinition } from "../../shared/taskKind";
 import { COMMANDS, type PruneControls } from "../commands";
 import type { Obstacle } from "../model/edits";
 import type { SkeletonEditor } from "../model/skeletonEditor";
@@ -16,10 +17,11 @@ import type { ToolName } from "../tools";
 const IS_TOUCH = matchMedia("(pointer: coarse)").matches;
 
 const OBSTACLES: Record<Obstacle, string> = {
-  loop: "This belongs to a loop round a hole, so it stays. Is the hole a mistake?",
-  "last-tips": "Each part of a shape keeps at least two endpoints. Is this part a mistake?",
-  "too-few-boxed": "Box at least two endpoints.",
-  "last-branch": "This is all that is left of the network, so it stays.",
+  loop: "This branch is part of a loop round a hole, so it cannot be pruned. Is the hole a mistake?",
+  "last-tips":
+    "Each separate part of a shape must keep at least two endpoints. Is this part a mistake?",
+  "too-few-boxed": "Put a box round at least two endpoints to keep.",
+  "last-branch": "This is the network's last branch, so it cannot be removed.",
   "two-branches": "First select the two branches that continue each other.",
   "no-strand": "First point at a strand, or select one of its branches.",
 };
@@ -29,21 +31,23 @@ const READINGS: Record<ReadingName, string> = {
   crossing: "The strands cross here",
   touching: "The strands only touch here",
   ending: "One strand ends here, without joining",
-  together: "Two strands end together",
-  custom: "Strands pass here without joining",
+  together: "Two strands run together from here to the same endpoint",
+  custom: "Some strands pass each other here without joining",
 };
 
-const MENDED = "A manager has mended this shape. Your other edits are kept: check it, and submit.";
+const MENDED =
+  "A manager has mended this shape. Your edits to the rest of it are kept. Check the skeleton, then submit it.";
 
 const REVIEW_STILL_DECIDES =
-  "A manager has reviewed this item, and the review stands. A correction changes only your own answer.";
+  "A manager's review decides this item. A correction changes only your own answer.";
 
-const STILL_MARKED = "What you marked is not pruned yet. Prune it, or submit again to keep it.";
+const STILL_MARKED =
+  "The branches that you marked are not pruned yet. Prune them, or submit again to keep them.";
 
 const INSTRUCTIONS: Record<ToolName, string> = {
   select: IS_TOUCH
-    ? "Tap branches or swipe across them to prune. Tap a ring to grow one."
-    : "Click a branch or drag across it to prune. Click a ring to grow one.",
+    ? "To remove a branch, tap it and choose Prune, or swipe across it. To add one, tap a small ring."
+    : "To remove a branch, click it and choose Prune, or drag across it. To add one, click a small ring.",
   box: IS_TOUCH
     ? "Tap each endpoint to keep, or drag a box round it. Tap a box to take it away."
     : "Drag a box round each endpoint to keep, or choose it with ← → and press Space.",
@@ -53,10 +57,10 @@ const INSTRUCTIONS: Record<ToolName, string> = {
 };
 
 const NETWORK_INSTRUCTION = IS_TOUCH
-  ? "Tap a branch to measure, label or prune it. Tap a dashed one to put it back."
-  : "Point at a strand to measure it. Click a branch to prune it, or a dashed one to put it back.";
+  ? "Tap a branch to measure, label or prune it. Tap a dashed branch to put it back."
+  : "Point at a branch to measure its strand, or click it and choose Prune. Click a dashed branch to put it back.";
 
-export function PruningHint({ work }: { work: Work }) {
+export function PruningHint({ kind, work }: { kind: TaskKindDefinition; work: Work }) {
   const { editor, tool } = useControls<PruneControls>();
   const { preview } = editor;
   const isPending = preview && editor.obstacle !== "two-branches";
@@ -72,9 +76,9 @@ export function PruningHint({ work }: { work: Work }) {
     tool === "select" && editor.setup.structure !== "shape"
       ? NETWORK_INSTRUCTION
       : INSTRUCTIONS[tool];
-  const isOrdinary = work.task.state === "open" && work.task.kind === "prune";
-  const isFlaggable = (obstacle === "loop" || obstacle === "last-tips") && isOrdinary;
-  const lost = work.lost && `${work.lost} If you submit, your answer is kept but does not count.`;
+  const canFlag = work.task.state === "open" && kind.flagging !== null;
+  const isFlaggable = (obstacle === "loop" || obstacle === "last-tips") && canFlag;
+  const lost = work.lost && lostWarning(work.lost);
   const reviewed =
     work.task.is_reviewed && !preview?.changes && !node ? REVIEW_STILL_DECIDES : undefined;
   const warning = editor.isWarned
@@ -86,7 +90,7 @@ export function PruningHint({ work }: { work: Work }) {
         {warning ??
           node?.text ??
           describePreview(editor) ??
-          (isMended ? MENDED : STATUS_TEXT[work.status].hint) ??
+          (isMended ? MENDED : kind.words.statuses[work.status].hint) ??
           instruction}
       </span>
       {node?.action && !editor.hover && (
@@ -108,7 +112,7 @@ function describeNode(editor: NetworkEditor): { text: string; action?: string } 
   if (pointedJunction) return { text: `${READINGS[pointedJunction.name]}.`, action: "Change" };
   if (pointedNode === undefined) return undefined;
   return editor.target.skeleton.markup.roots.includes(pointedNode)
-    ? { text: "This is the root. If it is not, choose another endpoint." }
+    ? { text: "This is the root. If the tree grows from another endpoint, choose that one." }
     : { text: "This endpoint is not the root.", action: "Make it the root" };
 }
 
@@ -117,11 +121,11 @@ function describePreview({ preview, target }: SkeletonEditor): string | undefine
   const cuts = preview.edit.markup?.cuts;
   if (cuts && preview.tips.length === target.skeleton.tips.length) {
     const isCutting = cuts.length > target.state.markup.cuts.length;
-    return isCutting ? "Cuts this branch out" : "Puts this branch back";
+    return isCutting ? "Cuts this branch out of its loop" : "Puts this branch back";
   }
   const change = preview.tips.length - target.skeleton.tips.length;
   const verb = change > 0 ? "Adds" : "Removes";
   const effect = change ? `${verb} ${plural(Math.abs(change), "endpoint")}` : "Changes endpoints";
   if (Number.isNaN(preview.error)) return effect;
-  return `${effect} · RE ${formatMeasure(target.state.error)} → ${formatMeasure(preview.error)}`;
+  return `${effect} · Error (RE) ${formatMeasure(target.state.error)} → ${formatMeasure(preview.error)}`;
 }

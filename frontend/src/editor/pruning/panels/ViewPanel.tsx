@@ -11,7 +11,7 @@ const SWITCHES = [
   ["endpoints", "Endpoints"],
   ["junctions", "Junctions"],
   ["branchColours", "Branch colours"],
-  ["uncovered", "Area not reconstructed"],
+  ["uncovered", "Area left uncovered"],
 ] as const;
 
 export const ViewPanel = memo(function ViewPanel({

@@ -1,7 +1,6 @@
 /** Draws in the picture's coordinates, with widths in screen pixels. */
 
-import type { TargetGeometry } from "../../pruning/geometry/targetGeometry";
-import { type Box, contains, overlap, type ShapePoint } from "../points";
+import { type Box, contains, overlap, type Polyline, type ShapePoint } from "../points";
 import type { Viewport } from "./viewport";
 
 const MARGIN = 14; // screen pixels: more than any line or mark reaches from its place
@@ -60,7 +59,7 @@ export class Pen {
     this.context.fill(path);
   }
 
-  segments(geometry: TargetGeometry, segments: Iterable<number>): Path2D {
+  segments(geometry: { lines: Polyline[] }, segments: Iterable<number>): Path2D {
     const path = new Path2D();
     for (const segment of segments) {
       const { corners, box } = geometry.lines[segment];
@@ -70,7 +69,7 @@ export class Pen {
   }
 
   /** The contours in sight, with no more corners than the screen can show. */
-  outline({ contours, contourBoxes }: TargetGeometry): Path2D {
+  outline({ contours, contourBoxes }: { contours: ShapePoint[][]; contourBoxes: Box[] }): Path2D {
     const path = new Path2D();
     contours.forEach((corners, index) => {
       if (!overlap(contourBoxes[index], this.visibleBox)) return;

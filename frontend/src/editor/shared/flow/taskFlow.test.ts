@@ -1,11 +1,13 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { ApiError } from "../../../api/errors";
 import type { Outlining } from "../../../api/schema";
-import { FakeServer, memoryStorage } from "../../../saving/fakes";
+import { FakeServer, fakeRulesOf, memoryStorage } from "../../../saving/fakes";
 import { LastShown } from "../../../saving/lastShown";
 import { Outbox } from "../../../saving/outbox";
 import type { SkeletonEditor } from "../../pruning/model/skeletonEditor";
-import { TaskFlow, type Work } from "./taskFlow";
+import type { TaskRules } from "../taskKind";
+import { TaskFlow } from "./taskFlow";
+import type { Work } from "./work";
 
 const wait = (ms = 10) => vi.advanceTimersByTimeAsync(ms);
 let server: FakeServer;
@@ -19,9 +21,17 @@ beforeEach(() => {
 afterEach(() => vi.clearAllTimers());
 
 /** A page that has settled on its first task. The requests that took are set aside. */
-async function openPage(correcting?: ConstructorParameters<typeof TaskFlow>[2]) {
+async function openPage(
+  correcting?: ConstructorParameters<typeof TaskFlow>[3],
+  rules: Partial<TaskRules> = {},
+) {
   const outbox = new Outbox(server, storage, "mine:");
-  const flow = new TaskFlow(server, outbox, correcting);
+  const flow = new TaskFlow(
+    server,
+    outbox,
+    (task) => ({ ...fakeRulesOf(task), ...rules }),
+    correcting,
+  );
   [flow.onTaskDropped, flow.onWorkload, outbox.onUncounted] = [vi.fn(), vi.fn(), vi.fn()];
   [flow.onLastShownLost, flow.lastShown] = [vi.fn(), new LastShown(device, "shown")];
   const close = flow.open();
@@ -222,9 +232,11 @@ test("a skip shows the task held ahead at once, and the next answer advances aga
   ]);
 });
 
-test("a training answer is followed by its feedback, with nothing held ahead", async () => {
-  server.task(1).kind = "training";
-  const { flow, firstRequests } = await openPage();
+test("a task with feedback is followed by it, and nothing is prefetched", async () => {
+  const { flow, firstRequests } = await openPage(undefined, {
+    canSkip: false,
+    Feedback: () => null,
+  });
   flow.skip();
   flow.submit();
   await wait();
@@ -269,6 +281,18 @@ test("choosing the other tab's work puts it on screen", async () => {
   flow.submit();
   await wait();
   expect([shown(flow), states()]).toEqual([2, "soooo"]);
+});
+
+test("a saved field that the editor does not know is kept in its drafts and its answer", async () => {
+  const answer = { targets: [{ id: 1, tips: [0, 1] }], comment: "A hole?" };
+  await server.send({ taskId: 1, write: { kind: "draft", answer }, version: 0 });
+  const { flow } = await openPage();
+  edit(flow);
+  await wait(5000);
+  expect(server.task(1)).toMatchObject({ version: 2, saved: { comment: "A hole?" } });
+  flow.submit();
+  await wait();
+  expect(server.task(1).standing).toMatchObject({ comment: "A hole?" });
 });
 
 test("loading outlasts an outage, and fails on a refusal", async () => {

@@ -3,52 +3,20 @@
 import { type ApiError, hasStatus, isAccessSuspended, isTemporary } from "../../../api/errors";
 import type { TaskView, VersionedAnswer, Workload } from "../../../api/schema";
 import { Observable } from "../../../observable";
+import { screenKey } from "../../../saving/answerKeys";
 import type { LastShown, ShownTask } from "../../../saving/lastShown";
 import type { Outbox } from "../../../saving/outbox";
-import {
-  isClosed,
-  screenKey,
-  statusOf,
-  type WorkStatus,
-  type Write,
-} from "../../../saving/workStatus";
-import { type Advance, SUSPENDED_RETRY_MS, type WriteQueue } from "../../../saving/writeQueue";
-import { NetworkEditor } from "../../network/model/networkEditor";
-import { Outliner } from "../../outlining/model/outliner";
-import { SkeletonEditor } from "../../pruning/model/skeletonEditor";
-import { Stopwatch } from "../stopwatch";
+import { isClosed, statusOf, type Write } from "../../../saving/workStatus";
+import { type Advance, SUSPENDED_RETRY_MS } from "../../../saving/writeQueue";
+import type { TaskRules } from "../taskKind";
+import { DELETED, whyTaskIsLost } from "./lostTask";
+import type { TaskSource } from "./taskSource";
+import { completeAnswer, openWork, type Work } from "./work";
 
 const RENEW_MS = 20_000;
 const RETRY_MS = 1500;
 /** How long the next task waits for another request, before it is fetched without it. */
 const REPLY_WAIT_MS = 2000;
-const DELETED = "A manager has deleted this item.";
-
-/** Where one dataset's tasks come from, when no submission brings them. */
-export interface TaskSource {
-  /** With `outlined`, it waits until the item of that outline task can be pruned. */
-  nextTask(query: {
-    without: number[];
-    after?: number;
-    outlined?: number;
-  }): Promise<TaskView | undefined>;
-  /** Starts on whatever else the task will need. */
-  preload(task: TaskView): void;
-  readTask(id: number): Promise<TaskView>;
-  renewLease(id: number): Promise<unknown>;
-}
-
-export interface Work {
-  task: TaskView;
-  editor: SkeletonEditor | Outliner;
-  stopwatch: Stopwatch;
-  queue: WriteQueue;
-  status: WorkStatus;
-  /** What the editor was opened with, or last saved. */
-  screenKey: string;
-  /** Why an answer could no longer count. */
-  lost?: string;
-}
 
 /** The reply that a submission will bring, if it comes to be sent as an advance. */
 type Advancing = Promise<Advance | undefined>;
@@ -80,6 +48,7 @@ export class TaskFlow extends Observable {
   constructor(
     private readonly source: TaskSource,
     private readonly outbox: Outbox,
+    private readonly rulesOf: (task: TaskView) => TaskRules,
     private readonly correcting?: { taskId: number; onCorrected: () => void },
   ) {
     super();
@@ -131,14 +100,15 @@ export class TaskFlow extends Observable {
   submitUnchecked(): void {
     const { work } = this;
     if (!work || this.suspension) return;
-    if (work.task.outlining?.leads_to_pruning) this.outlined = work.task.id;
-    if (this.prefetches(work)) this.advanceFrom(work);
-    else this.finish({ kind: "submission", answer: answerOf(work) });
+    if (work.rules.leadsToSameItem?.(work.task)) this.outlined = work.task.id;
+    const answer = completeAnswer(work, work.editor.answer());
+    if (this.prefetches(work)) this.advanceFrom(work, answer);
+    else this.finish({ kind: "submission", answer });
   }
 
   /** In a correction, this gives up the changes and the earlier answer stands. */
   skip(): void {
-    if (this.work?.task.kind !== "training") this.finish({ kind: "skip" });
+    if (this.work?.rules.canSkip) this.finish({ kind: "skip" });
   }
 
   flag(reason: string): void {
@@ -146,12 +116,12 @@ export class TaskFlow extends Observable {
   }
 
   /** Not where the answer decides what follows. */
-  private prefetches({ task }: Work): boolean {
-    return !(this.correcting || task.kind === "training" || task.outlining?.leads_to_pruning);
+  private prefetches({ task, rules }: Work): boolean {
+    return !(this.correcting || rules.Feedback || rules.leadsToSameItem?.(task));
   }
 
   /** One request submits `work`, takes up what is on screen by then, and brings the next. */
-  private advanceFrom(work: Work): void {
+  private advanceFrom(work: Work, answer: VersionedAnswer): void {
     const takenUp = () => {
       // While another answer is on its way, the server would offer that one's task again.
       if (this.isClosed || this.outbox.unsentTaskIds.length > 1) return undefined;
@@ -159,7 +129,7 @@ export class TaskFlow extends Observable {
       return this.prefetches(this.work) ? this.work.task.id : undefined;
     };
     this.leave();
-    const advancing = work.queue.advance(work.task, answerOf(work), takenUp);
+    const advancing = work.queue.advance(work.task, answer, takenUp);
     advancing.then((advance) => advance && this.onWorkload(advance.workload));
     this.moveOn(orTimeout(advancing));
   }
@@ -169,7 +139,7 @@ export class TaskFlow extends Observable {
     if (!work) return;
     this.leave();
     work.queue.add(work.task, write);
-    if (work.task.kind === "training" && !this.correcting) {
+    if (work.rules.Feedback && !this.correcting) {
       [this.phase, this.answered] = ["feedback", work];
       this.notify();
     } else {
@@ -189,13 +159,13 @@ export class TaskFlow extends Observable {
     if (!work) return;
     const savedWork = work.queue.state;
     const { blockage } = work.queue;
-    if (blockage?.kind === "rejected" && blockage.isShutOut) this.checkAccess();
+    if (blockage?.kind === "rejected" && blockage.isAccessSuspended) this.checkAccess();
     if (isClosed(savedWork) && savedWork.state !== work.task.state) {
-      this.onTaskDropped(`${work.task.item.name} is ${savedWork.state}.`);
+      this.onTaskDropped(`${work.task.item.name} has already been ${savedWork.state}.`);
       this.leave();
       this.moveOn();
     } else if (screenKey(savedWork.saved) !== work.screenKey) {
-      this.show(this.prepare(work.task, work.queue));
+      this.show(openWork(work.task, work.rules, work.queue));
     } else if (statusOf(savedWork) !== work.status) {
       work.status = statusOf(savedWork);
       this.notify();
@@ -255,16 +225,8 @@ export class TaskFlow extends Observable {
     const { previouslyShown } = this;
     this.previouslyShown = undefined;
     if (!previouslyShown || previouslyShown.id === shown?.task.id) return;
-    try {
-      const { state, lost, saved } = await this.source.readTask(previouslyShown.id);
-      const consequence = saved ? " Your draft was not submitted." : "";
-      if (state === "open" && lost)
-        this.onLastShownLost(`${previouslyShown.name}: ${lost}${consequence}`);
-    } catch (error) {
-      if (hasStatus(error, 404) && !isAccessSuspended(error)) {
-        this.onLastShownLost(`${previouslyShown.name}: ${DELETED}`);
-      }
-    }
+    const reason = await whyTaskIsLost(this.source, previouslyShown);
+    if (reason) this.onLastShownLost(reason);
   }
 
   /** With a reason, the person is shut out, and the server is asked again until they are not. */
@@ -336,41 +298,15 @@ export class TaskFlow extends Observable {
 
   private receive(task?: TaskView | null): Work | undefined {
     if (!task) return undefined;
-    this.source.preload(task);
+    this.source.preloadPicture(task);
     try {
-      return this.prepare(task, this.outbox.openQueue(task));
+      const rules = this.rulesOf(task);
+      rules.preload?.(task);
+      return openWork(task, rules, this.outbox.openQueue(task));
     } catch (error) {
       this.unopenable = task;
       throw error;
     }
-  }
-
-  /** The device may have a newer draft than the server. */
-  private prepare(task: TaskView, queue: WriteQueue): Work {
-    const savedWork = queue.state;
-    const [{ item, outlining }, saved] = [task, savedWork.saved as TaskView["saved"]];
-    const editor = outlining
-      ? new Outliner(item, outlining.outlines, saved)
-      : new (task.structure === "shape" ? SkeletonEditor : NetworkEditor)(
-          task.targets,
-          saved,
-          task,
-        );
-    const work: Work = {
-      task: { ...task, state: savedWork.state },
-      editor,
-      stopwatch: new Stopwatch(saved?.active_ms ?? 0),
-      queue,
-      status: statusOf(savedWork),
-      screenKey: screenKey(saved),
-      lost: task.lost ?? undefined,
-    };
-    editor.onEdit = () => {
-      const answer = { ...editor.draft(), active_ms: work.stopwatch.activeMs };
-      work.screenKey = screenKey(answer);
-      queue.add(task, { kind: "draft", answer });
-    };
-    return work;
   }
 
   private async renew(work: Work): Promise<void> {
@@ -407,10 +343,6 @@ export class TaskFlow extends Observable {
     }
     this.notify();
   }
-}
-
-function answerOf({ editor, stopwatch }: Work): VersionedAnswer {
-  return { ...editor.answer(), active_ms: stopwatch.activeMs };
 }
 
 function orTimeout<Value>(promise?: Promise<Value>): Promise<Value | undefined> {

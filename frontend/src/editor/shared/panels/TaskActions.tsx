@@ -1,46 +1,44 @@
-import { Check, Flag, Scissors, SkipForward, X } from "lucide-react";
-import type { TaskView } from "../../../api/schema";
-import { useInputGuard } from "../../../ui/input/inputGuard";
-import { COMMANDS, type PruneControls } from "../../pruning/commands";
-import { CommandButton, useControls } from "./CommandButton";
+/** The buttons that end a task: skip, flag and submit. */
 
-export function TaskActions({ task: { kind, state } }: { task: TaskView }) {
-  const { editor, tool } = useControls<PruneControls>();
-  useInputGuard(editor.targets.length > 1 ? `${editor.unseenTarget}` : undefined);
-  const isCorrection = state === "submitted" || kind === "review";
-  const submit = kind === "review" ? "Decide" : isCorrection ? "Correct" : "Submit";
+import { Check, Flag, SkipForward, X } from "lucide-react";
+import type { ReactNode } from "react";
+import type { TaskView } from "../../../api/schema";
+import { TASK_COMMANDS } from "../controls";
+import type { TaskKindDefinition } from "../taskKind";
+import { CommandButton } from "./CommandButton";
+
+interface Props {
+  kind: TaskKindDefinition;
+  task: TaskView;
+  /** Replaces the submit button's label while that button does something else first. */
+  submitLabel?: string;
+  /** The editor's own button, which comes before the submit button. */
+  children?: ReactNode;
+}
+
+export function TaskActions({ kind, task, submitLabel, children }: Props) {
+  const { submit, leave } = kind.words.buttons(task);
   return (
     <section className="actions" aria-label="Actions">
       <CommandButton
-        of={COMMANDS.skip}
-        icon={isCorrection ? X : SkipForward}
+        of={TASK_COMMANDS.skip}
+        icon={leave === "Discard" ? X : SkipForward}
         className="button minor"
-        disabled={kind === "training"}
+        disabled={!kind.canSkip}
       >
-        {isCorrection ? "Discard" : "Skip"}
+        {leave}
       </CommandButton>
       <CommandButton
-        of={COMMANDS.flag}
+        of={TASK_COMMANDS.flag}
         icon={Flag}
         className="button minor"
-        disabled={isCorrection || kind === "training"}
+        disabled={!kind.flagging || task.state === "submitted"}
       >
         Flag
       </CommandButton>
-      <CommandButton
-        of={COMMANDS.prune}
-        icon={Scissors}
-        className="button major"
-        disabled={!editor.selection.length && !editor.boxes.length}
-      >
-        {tool === "box"
-          ? "Prune the rest"
-          : editor.selection.length && editor.preview?.edit.markup
-            ? "Cut"
-            : "Prune"}
-      </CommandButton>
-      <CommandButton of={COMMANDS.submit} icon={Check} className="button primary major">
-        {editor.unseenTarget === undefined ? submit : "Next target"}
+      {children}
+      <CommandButton of={TASK_COMMANDS.submit} icon={Check} className="button primary major">
+        {submitLabel ?? submit}
       </CommandButton>
     </section>
   );

@@ -1,1 +1,0 @@
-export { useFeedback } from "../features/tasks/queries";

@@ -1,0 +1,27 @@
+import { Scissors } from "lucide-react";
+import type { TaskView } from "../../../api/schema";
+import { useInputGuard } from "../../../ui/input/inputGuard";
+import { CommandButton, useControls } from "../../shared/panels/CommandButton";
+import { TaskActions } from "../../shared/panels/TaskActions";
+import type { TaskKindDefinition } from "../../shared/taskKind";
+import { COMMANDS, type PruneControls } from "../commands";
+
+export function PruningActions(props: { kind: TaskKindDefinition; task: TaskView }) {
+  const { editor, tool } = useControls<PruneControls>();
+  const { targets, unseenTarget, selection, boxes, preview } = editor;
+  // A second press of "Next target" must not submit a target that has only just appeared.
+  useInputGuard(targets.length > 1 ? `${unseenTarget}` : undefined);
+  const cutsLoop = selection.length > 0 && preview?.edit.markup;
+  return (
+    <TaskActions {...props} submitLabel={unseenTarget === undefined ? undefined : "Next target"}>
+      <CommandButton
+        of={COMMANDS.prune}
+        icon={Scissors}
+        className="button major"
+        disabled={!selection.length && !boxes.length}
+      >
+        {tool === "box" ? "Prune the rest" : cutsLoop ? "Cut" : "Prune"}
+      </CommandButton>
+    </TaskActions>
+  );
+}

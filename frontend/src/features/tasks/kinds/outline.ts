@@ -1,0 +1,31 @@
+/** A volunteer outlines the objects in a photograph. Each outline becomes a shape to prune. */
+
+import { OUTLINING_HELP } from "../../../editor/outlining/help";
+import { Outliner } from "../../../editor/outlining/model/outliner";
+import { OutlinesPicture } from "../../../editor/outlining/OutlinesPicture";
+import { OutliningEditor } from "../../../editor/outlining/OutliningEditor";
+import { prepareAssistance } from "../../../editor/outlining/requests";
+import { ANSWER_WORDS } from "../../../editor/shared/answerWords";
+import type { TaskKindDefinition } from "../../../editor/shared/taskKind";
+import { plural } from "../../../ui/format";
+
+export const outline: TaskKindDefinition<Outliner> = {
+  createModel: ({ item, outlining }, saved) => new Outliner(item, outlining?.outlines ?? [], saved),
+  Editor: OutliningEditor,
+  help: () => OUTLINING_HELP,
+  canSkip: true,
+  flagging: {
+    question: "What is wrong with this photograph?",
+    reasons: ["The photograph is damaged or too unclear", "I cannot tell which objects are meant"],
+    consequence: () => "A manager will look at this photograph.",
+  },
+  leadsToSameItem: ({ outlining }) => outlining?.leads_to_pruning ?? false,
+  // If this fails, the person's first click reports why.
+  preload: ({ id }) => prepareAssistance(id).catch(() => {}),
+  words: { ...ANSWER_WORDS, listBadge: "outline" },
+  answerDisplay: {
+    Picture: OutlinesPicture,
+    summary: (answer) => plural(answer?.outlines?.length ?? 0, "target"),
+    legend: () => "Thick lines mark where the two differ.",
+  },
+};

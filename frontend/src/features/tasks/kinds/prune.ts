@@ -1,0 +1,45 @@
+/** A volunteer prunes an item's skeletons. The answer is their vote. */
+
+import { NETWORK_HELP } from "../../../editor/network/help";
+import { MarkupOnlyHere } from "../../../editor/network/MarkupOnlyHere";
+import { NetworkEditor } from "../../../editor/network/model/networkEditor";
+import { PRUNING_HELP } from "../../../editor/pruning/help";
+import { SkeletonEditor } from "../../../editor/pruning/model/skeletonEditor";
+import { PruningEditor } from "../../../editor/pruning/PruningEditor";
+import { SkeletonsPicture } from "../../../editor/pruning/pictures/SkeletonsPicture";
+import { ANSWER_WORDS } from "../../../editor/shared/answerWords";
+import type { TaskKindDefinition } from "../../../editor/shared/taskKind";
+import { plural } from "../../../ui/format";
+
+export const prune: TaskKindDefinition<SkeletonEditor> = {
+  createModel(task, saved) {
+    const Model = task.structure === "shape" ? SkeletonEditor : NetworkEditor;
+    return new Model(task.targets, saved, task);
+  },
+  Editor: PruningEditor,
+  help: (structure) => (structure === "shape" ? PRUNING_HELP : NETWORK_HELP),
+  canSkip: true,
+  flagging: {
+    question: "What is wrong with this shape?",
+    reasons: [
+      "It has a hole that should not be there",
+      "It has a speck or a stray part",
+      "It has a gap or a false bridge",
+      "Object and background are swapped",
+      "The outline is wrong",
+    ],
+    consequence: (dataset) =>
+      dataset?.source === "image"
+        ? "The photograph goes back to be outlined again."
+        : "A manager will look at this shape.",
+  },
+  words: ANSWER_WORDS,
+  answerDisplay: {
+    Picture: SkeletonsPicture,
+    Caption: MarkupOnlyHere,
+    summary: (answer) =>
+      plural(answer?.targets?.reduce((sum, { tips }) => sum + tips.length, 0) ?? 0, "endpoint"),
+    legend: ({ structure }) =>
+      `Thick lines${structure === "shape" ? "" : " and dots"} mark where the two differ.`,
+  },
+};
