@@ -107,4 +107,4 @@ def test_hundreds_of_zips_need_few_open_files(tmp_path):
     finally:
         resource.setrlimit(resource.RLIMIT_NOFILE, usual)
     assert len(result.areas()) == 200
-    assert {place.label for place in result.places.values()} == {""}
+    assert {place.label for place in result.named_items.values()} == {""}

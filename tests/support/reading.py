@@ -12,14 +12,14 @@ from midrib.formats.importing.pipeline import ImportPipeline
 @dataclass
 class Read:
     targets: dict  # by path
-    places: dict  # likewise; None for one that is there already
+    named_items: dict  # likewise; None for one that is there already
     refusals: dict
     notes: list
     offers: list
 
     @property
     def splits(self):
-        return {path: place.split for path, place in self.places.items()}
+        return {path: place.split for path, place in self.named_items.items()}
 
     def labels(self):
         return {path: [target.label for target in own] for path, own in self.targets.items()}
@@ -46,8 +46,8 @@ def read_listing(listing, source, **options):
     intake = ImportPipeline(listing, ImportOptions(source, **options))
     found, report = list(intake.read()), intake.report
     return Read(
-        {own.draft.path: own.reading.targets for own in found},
-        {own.draft.path: own.place for own in found},
+        {own.loaded.path: own.decoded.targets for own in found},
+        {own.loaded.path: own.named for own in found},
         dict(report.refusals),
         [note.note for note in report.notes],
         [dict(offer) for offer in report.offers],

@@ -41,7 +41,7 @@ def places(result):
     assert result.refusals == {}
     return [
         " ".join([place.split or "-", *(t.label or place.label or "-" for t in targets)])
-        for place, targets in zip(result.places.values(), result.targets.values(), strict=True)
+        for place, targets in zip(result.named_items.values(), result.targets.values(), strict=True)
     ]
 
 
@@ -56,14 +56,14 @@ class Dataset:
             for name, data in files.items():
                 listing.add_file(name, partial(io.BytesIO, data), root)
             intake = ImportPipeline(listing, ImportOptions(**options), self.items.values())
-            added = [found.place for found in intake.read() if found.place]
+            added = [found.named for found in intake.read() if found.named]
         self.items |= {place.name: place for place in added}
-        for place, split, label in intake.placer.revisions():
+        for place, split, label in intake.namer.changed_items():
             fields = place.name, place.root, split, label, place.content, place.clues
             self.items[place.name] = type(place)(*fields)
         return [place.name for place in added], dict(intake.report.refusals)
 
-    def places(self):
+    def named_items(self):
         return sorted(f"{item.split or '-'} {item.label or '-'}" for item in self.items.values())
 
 
@@ -126,7 +126,7 @@ SHAPES = {
 def test_folders_give_the_same_splits_and_labels_in_one_upload_and_in_several(expected):
     files = {f"{name}.png": mask(width) for width, name in enumerate(expected, 5)}
     result = read(files, "shape")
-    assert dict(zip(result.places, places(result), strict=True)) == {
+    assert dict(zip(result.named_items, places(result), strict=True)) == {
         f"{name}.png": place for name, place in expected.items()
     }
     for roots in permutations({path.partition("/")[0] for path in files}):
@@ -134,7 +134,7 @@ def test_folders_give_the_same_splits_and_labels_in_one_upload_and_in_several(ex
         for root in roots:
             below = {p.partition("/")[2]: d for p, d in files.items() if p.startswith(f"{root}/")}
             assert dataset.upload(root, below)[1] == {}
-        assert dataset.places() == sorted(expected.values()), roots
+        assert dataset.named_items() == sorted(expected.values()), roots
 
 
 @pytest.mark.parametrize(
@@ -302,7 +302,7 @@ def test_a_renamed_copy_adds_only_its_new_picture(name, zips):
     dataset.upload(*in_zip("horses", HORSES) if "original" in zips else ("horses", HORSES))
     (added,), refused = dataset.upload(*in_zip(name, copy) if "copy" in zips else (name, copy))
     (reason,) = refused.values()
-    assert (added[-1], reason[-2:], dataset.places()) == ("d", "a.", ["- -"] * 4)
+    assert (added[-1], reason[-2:], dataset.named_items()) == ("d", "a.", ["- -"] * 4)
     assert "another picture under the name" in reason
 
 
@@ -311,7 +311,7 @@ def test_a_copy_of_a_class_is_that_class_and_one_shared_file_makes_no_copy():
     dataset.upload("horses", HORSES)
     dataset.upload("cows", {"a.png": HORSES["a.png"], "x.png": mask(20), "y.png": mask(21)})
     dataset.upload("ponies", HORSES | {"d.png": mask(22)})
-    assert dataset.places() == ["- cows"] * 2 + ["- horses"] * 4
+    assert dataset.named_items() == ["- cows"] * 2 + ["- horses"] * 4
 
 
 def yolo(*lines, settings=""):

@@ -60,7 +60,7 @@ def found(text, picture=PHOTO):
 
 
 def target_of(text):
-    (target,) = found(text).reading.targets
+    (target,) = found(text).decoded.targets
     return target
 
 
@@ -81,7 +81,7 @@ def test_each_plant_is_a_target_with_its_roots_after_their_parents():
     first = root(STEM, root([(20, 20), (40, 20)], hair), root([(20, 40), (9, 40)]), label="tap")
     one, other = found(
         rsml(first + root([(5, 5), (5, 9)]), root([(70, 5), (70, 9)]))
-    ).reading.targets
+    ).decoded.targets
     assert (one.label, other.label) == ("p0", "p1")
     assert [strand.parent for strand in one.tracing] == [None, 0, 1, 0, None]
     assert [strand.label for strand in one.tracing] == ["tap", "", "", "", ""]
@@ -167,7 +167,7 @@ def test_a_root_is_drawn_at_its_diameters(function, widths):
 )
 def test_rsml_is_in_pixels_whatever_its_scale(unit, resolution, scale, notes):
     metadata = f"<unit>{unit}</unit><resolution>{resolution}</resolution>"
-    reading = found(rsml(root(STEM), metadata=metadata)).reading
+    reading = found(rsml(root(STEM), metadata=metadata)).decoded
     assert (reading.scale, len(reading.notes)) == (scale, notes)
     assert reading.targets[0].tracing[0].points.tolist() == [[20, 10], [20, 50]]
 
@@ -189,7 +189,7 @@ def test_rsml_is_in_pixels_whatever_its_scale(unit, resolution, scale, notes):
     ],
 )
 def test_each_form_of_swc_gives_the_same_strands(text):
-    reading = found(text).reading
+    reading = found(text).decoded
     assert (list(map(strands_of, reading.targets)), reading.scale) == ([FORK_STRANDS], None)
 
 
@@ -211,7 +211,7 @@ def test_all_trees_of_an_swc_file_are_one_target():
 def test_swc_in_a_unit_is_brought_to_pixels():
     rows = np.loadtxt(FORK.splitlines()) * [1, 1, 0.05, 0.05, 1, 0.05, 1]
     text = "# pixel_size 0.05 mm\n" + "\n".join(" ".join(map("{:g}".format, row)) for row in rows)
-    reading = found(text).reading
+    reading = found(text).decoded
     assert (reading.scale, strands_of(reading.targets[0])) == ((0.05, "mm"), FORK_STRANDS)
     assert np.array_equal(reading.targets[0].shape, target_of(FORK).shape)
 
@@ -222,7 +222,7 @@ def test_a_skeleton_of_midribs_comes_back_with_its_discs():
     roots = (
         root(branch.points, diameters(*(2 * branch.radii).round(3))) for branch in skeleton.branches
     )
-    (target,) = found(rsml("".join(roots)), png(shape)).reading.targets
+    (target,) = found(rsml("".join(roots)), png(shape)).decoded.targets
     assert np.array_equal(target.skeleton, skeleton.mask)
     assert not (target.shape & ~shape).any()
     assert 1 - target.shape.sum() / shape.sum() == pytest.approx(
@@ -231,7 +231,7 @@ def test_a_skeleton_of_midribs_comes_back_with_its_discs():
 
 
 def test_the_file_is_stored_as_it_came_and_its_shape_is_not_cleaned():
-    draft = found(FORK).draft
+    draft = found(FORK).loaded
     assert (draft.files, draft.default_holes) == ({"picture": PHOTO, "swc": FORK.encode()}, "keep")
 
 
@@ -288,7 +288,7 @@ def test_roots_may_nest_deeper_than_python_recurses():
 
 def test_what_is_outside_the_picture_or_has_no_points_is_left_out_with_a_note():
     leaving = root([(20, 10), (20, 30), (20, 50), (20, 90)], root([]))
-    reading = found(rsml(leaving, root([(81, 5), (81, 9)]), "")).reading
+    reading = found(rsml(leaving, root([(81, 5), (81, 9)]), "")).decoded
     assert [target.skeleton.sum() for target in reading.targets] == [50]
     assert len(reading.notes) == 3
 

@@ -60,7 +60,7 @@ def _items(
                 skeletonize_sample,
                 draft.files,
                 settings,
-                default_label=intake.placer.label_of(draft.sample),
+                default_label=intake.namer.label_of(draft.sample),
                 default_holes=draft.default_holes,
                 stated_scale=draft.sample.scale,
             )
@@ -70,7 +70,7 @@ def _items(
             place = None
             with intake.report.refuse_on_error(draft.path):
                 item, notes = result.result()
-                place = intake.place(draft, notes)
+                place = intake.named(draft, notes)
             if place:
                 counts.append(len(item.measures))
                 yield replace(item, name=place.name, split=place.split)

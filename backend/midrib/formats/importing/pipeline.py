@@ -48,9 +48,9 @@ class LoadedItem:
 
 
 class DecodedItem(NamedTuple):
-    draft: LoadedItem
-    reading: DecodedSample
-    place: NamedItem | None  # None if the dataset has it already
+    loaded: LoadedItem
+    decoded: DecodedSample
+    named: NamedItem | None  # None if the dataset has it already
 
 
 class ImportPipeline:
@@ -61,8 +61,8 @@ class ImportPipeline:
         self._contents = {place.content for place in existing}
         self.options, self.report = options, ImportReport(listing.refusals)
         self.samples = find_samples(disambiguate_paths(listing.entries), options, self.report)
-        self.placer = ItemNamer(self.samples, options, existing, self._contents_of)
-        self.report.notes += unused_name_notes(self.samples, self.placer)
+        self.namer = ItemNamer(self.samples, options, existing, self._contents_of)
+        self.report.notes += unused_name_notes(self.samples, self.namer)
         self.total, self.done = len(self.samples), 0  # a stack adds its pages when it is opened
 
     def load_items(self) -> Iterator[LoadedItem]:
@@ -88,21 +88,21 @@ class ImportPipeline:
             found = None
             with self.report.refuse_on_error(draft.path):
                 reading = read_targets(draft.files, self.options.source, MaskRules.of(self.options))
-                found = DecodedItem(draft, reading, self.place(draft, reading.notes))
+                found = DecodedItem(draft, reading, self.named(draft, reading.notes))
             if found:
                 yield found
-        self.report.notes += changed_item_notes(self.placer)
+        self.report.notes += changed_item_notes(self.namer)
 
-    def place(self, draft: LoadedItem, notes: Iterable[str]) -> NamedItem | None:
+    def named(self, loaded: LoadedItem, notes: Iterable[str]) -> NamedItem | None:
         size = None
-        if draft.sample.is_from_gt_folder:
+        if loaded.sample.is_from_gt_folder:
             with translate_decoder_errors():
-                size = open_header(draft.files["picture"]).size
-        place = self.placer.place(draft.sample, draft.path, ContentDigests.of(draft.files), size)
-        self.report.note(draft.path, *notes)
-        if place and (twin := self.placer.twin_in_another_split(place)):
+                size = open_header(loaded.files["picture"]).size
+        place = self.namer.named(loaded.sample, loaded.path, ContentDigests.of(loaded.files), size)
+        self.report.note(loaded.path, *notes)
+        if place and (twin := self.namer.twin_in_another_split(place)):
             self.report.note(
-                draft.path,
+                loaded.path,
                 f"The same files were also imported into {twin.split}, as {twin.name}. "
                 "Delete one of the two, or a detector is tested on what it was trained on.",
             )

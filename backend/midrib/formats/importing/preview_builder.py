@@ -42,19 +42,19 @@ class PreviewBuilder:
 
     def add(self, found: DecodedItem) -> FoundItem | None:
         """None if the dataset has it already."""
-        if found.place is None:
+        if found.named is None:
             self._unchanged += 1
             return None
-        item = _item_of(found.reading, found.place)
+        item = _item_of(found.decoded, found.named)
         self._splits[item.split or ""] += 1
         self._labels.update(target.label for target in item.targets)
-        _add_source(self._split_sources, item.split, found.place.split_source)
-        for target in found.reading.targets:
-            source = _source_of_label(found) if target.label else found.place.label_source
-            _add_source(self._label_sources, target.label or found.place.label, source)
+        _add_source(self._split_sources, item.split, found.named.split_source)
+        for target in found.decoded.targets:
+            source = _source_of_label(found) if target.label else found.named.label_source
+            _add_source(self._label_sources, target.label or found.named.label, source)
         # Spread over the whole upload, since its first files are often all of one kind.
         if self._draws and len(self._sheet) < _SHEET * self._intake.done / self._intake.total:
-            picture, annotation = _drawn(found.reading), found.draft.sample.annotation
+            picture, annotation = _drawn(found.decoded), found.loaded.sample.annotation
             self._sheet.append(ShownItem(**dict(item), annotation=annotation, picture=picture))
         return item
 
@@ -100,27 +100,27 @@ def _add_source(sources: _Sources, value: str | None, source: str) -> None:
 
 
 def _source_of_label(found: DecodedItem) -> str:
-    if found.draft.sample.is_from_gt_folder:
+    if found.loaded.sample.is_from_gt_folder:
         return "the GT folder"
-    return "the pattern" if MASK_LABELS in found.draft.files else "the annotations"
+    return "the pattern" if MASK_LABELS in found.loaded.files else "the annotations"
 
 
-def _item_of(reading: DecodedSample, place: NamedItem) -> FoundItem:
+def _item_of(decoded: DecodedSample, named: NamedItem) -> FoundItem:
     targets = [
-        FoundTarget(label=own.label or place.label, area=int(np.count_nonzero(own.shape)))
-        for own in reading.targets
+        FoundTarget(label=own.label or named.label, area=int(np.count_nonzero(own.shape)))
+        for own in decoded.targets
     ]
-    width, height = reading.picture.size
+    width, height = decoded.picture.size
     return FoundItem(
-        name=place.name, split=place.split, width=width, height=height, targets=targets
+        name=named.name, split=named.split, width=width, height=height, targets=targets
     )
 
 
-def _drawn(reading: DecodedSample) -> str:
-    scale = _SIDE / max(reading.picture.size)
-    width, height = (max(round(side * scale), 1) for side in reading.picture.size)
-    sheet = np.array(to_display_rgb(reading.picture).resize((width, height), reducing_gap=2))
-    for position, target in enumerate(reading.targets):
+def _drawn(decoded: DecodedSample) -> str:
+    scale = _SIDE / max(decoded.picture.size)
+    width, height = (max(round(side * scale), 1) for side in decoded.picture.size)
+    sheet = np.array(to_display_rgb(decoded.picture).resize((width, height), reducing_gap=2))
+    for position, target in enumerate(decoded.targets):
         colour = ImageColor.getrgb(_COLOURS[position % len(_COLOURS)])
         small = cv2.resize(
             target.shape * np.uint8(255), (width, height), interpolation=cv2.INTER_AREA

@@ -44,7 +44,7 @@ class Card(Credits, Inventory, Reliability):
             self.description or f"Skeleton ground truth for {self.items:,} items, made with Midrib."
         )
 
-    def measuring(self, items: Iterable[FolderItem]) -> Iterator[FolderItem]:
+    def collect_means(self, items: Iterable[FolderItem]) -> Iterator[FolderItem]:
         """Passes the items on, and has its means once they have all gone by."""
         values: dict[str, list[float]] = {
             "agreement": [],

@@ -32,7 +32,7 @@ class TargetTable:
     def __init__(self) -> None:
         self._columns: dict[str, list[Any]] = {name: [] for name in TARGET_COLUMNS}
 
-    def collecting(self, items: Iterable[FolderItem]) -> Iterator[FolderItem]:
+    def collect_rows(self, items: Iterable[FolderItem]) -> Iterator[FolderItem]:
         """Passes the items on, and keeps a row for each of their targets."""
         for item in items:
             for position, measures in enumerate(item.measures):

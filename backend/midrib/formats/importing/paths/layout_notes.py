@@ -36,7 +36,7 @@ def unused_name_notes(samples: Iterable[Sample], namer: ItemNamer) -> Iterator[N
 
 def changed_item_notes(namer: ItemNamer) -> Iterator[Note]:
     changes = Counter[Note]()
-    for item, split, label in namer.revisions():
+    for item, split, label in namer.changed_items():
         if label != item.label:
             text = (
                 "This folder now gives its name to earlier items, as their label"

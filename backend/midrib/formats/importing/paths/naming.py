@@ -64,7 +64,7 @@ class NamedItem:
 class SplitLabelChange(NamedTuple):
     """The split and the label that an item has now that more folders are known."""
 
-    place: NamedItem
+    named: NamedItem
     split: Split | None
     label: str
 
@@ -125,7 +125,7 @@ class ItemNamer:
     def label_of(self, sample: Sample) -> str:
         return self.layout.label(self.clues_of(sample))
 
-    def place(
+    def named(
         self,
         sample: Sample,
         path: str,
@@ -183,7 +183,9 @@ class ItemNamer:
             (t for t in duplicates if item.split and t.split not in (None, item.split)), None
         )
 
-    def revisions(self, others: Iterable[NamedItem] | None = None) -> Iterator[SplitLabelChange]:
+    def changed_items(
+        self, others: Iterable[NamedItem] | None = None
+    ) -> Iterator[SplitLabelChange]:
         """Yields the changes to items whose folder is now read as another class or split.
 
         `others` holds the items of other uploads, if some may have been added meanwhile.

@@ -26,7 +26,7 @@ def import_upload(job: JobRun[Subject]) -> None:
     with open_upload(job.site, job.payload.id, "running") as own:
         if own is None:
             return
-        intake, importing = own.intake, _Import(job.site, own)
+        intake, importing = own.pipeline, _Import(job.site, own)
         items = importing.items(intake.read(lambda: job.report(intake.done, intake.total)))
         while batch := dict(islice(items, _BATCH)):
             importing.add(batch)
@@ -38,7 +38,7 @@ class _Import:
     def __init__(self, site: Site, own: UploadReader) -> None:
         self._reader = own
         self._site, self._dataset, self._upload_id = site, own.dataset, own.upload.id
-        self._intake, self._imported, self._unchanged = own.intake, 0, 0
+        self._intake, self._imported, self._unchanged = own.pipeline, 0, 0
 
     def items(self, founds: Iterator[DecodedItem]) -> Iterator[tuple[str, Item]]:
         """The new ones, each with its path."""
@@ -89,8 +89,8 @@ class _Import:
         """The other items are read again, since another import may have run beside this one."""
         with self._site.read() as db:
             others = other_items(db, db.get_one(Upload, self._upload_id))
-        revisions = self._intake.placer.revisions(others)
-        while batch := {name_key(found.place.name): found for found in islice(revisions, _BATCH)}:
+        revisions = self._intake.namer.changed_items(others)
+        while batch := {name_key(found.named.name): found for found in islice(revisions, _BATCH)}:
             named = (Item.dataset_id == self._dataset.id) & Item.name_key.in_(batch)
             with self._site.write() as db:
                 lifecycle.lock_items(db, ids := db.scalars(select(Item.id).where(named)).all())

@@ -17,8 +17,8 @@ def preview_upload(job: JobRun[Subject]) -> None:
     with open_upload(job.site, job.payload.id, "previewing") as own:
         if own is None:
             return
-        survey, shown_at = PreviewBuilder(own.intake, draws=True), time.monotonic()
-        for found in own.intake.read(lambda: job.report(own.intake.done, own.intake.total)):
+        survey, shown_at = PreviewBuilder(own.pipeline, draws=True), time.monotonic()
+        for found in own.pipeline.read(lambda: job.report(own.pipeline.done, own.pipeline.total)):
             if survey.add(found):
                 own.note_differences(found)
             if time.monotonic() - shown_at > _SHOW_SECONDS:

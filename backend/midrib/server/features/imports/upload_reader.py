@@ -26,7 +26,7 @@ class UploadReader:
     upload: Upload
     dataset: Dataset
     file_count: int
-    intake: ImportPipeline
+    pipeline: ImportPipeline
 
     @property
     def dataset_scale(self) -> Scale | None:
@@ -34,9 +34,9 @@ class UploadReader:
 
     def note_differences(self, item: DecodedItem) -> None:
         """Report where a new item from a GT folder does not fit the dataset's settings."""
-        targets, scale = item.reading.targets, item.draft.sample.scale
+        targets, scale = item.decoded.targets, item.loaded.sample.scale
         notes = import_notes(targets, self.dataset.structure, scale, self.dataset_scale)
-        self.intake.report.note(item.draft.path, *notes)
+        self.pipeline.report.note(item.loaded.path, *notes)
 
 
 @contextmanager

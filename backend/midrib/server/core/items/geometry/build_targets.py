@@ -26,7 +26,7 @@ from midrib.skeleton.shapes.outline import trace_outline
 
 class ItemShapes(NamedTuple):
     picture: bytes
-    reading: DecodedSample
+    decoded: DecodedSample
     targets: list[TargetShape]
 
 

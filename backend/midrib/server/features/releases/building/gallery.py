@@ -19,7 +19,7 @@ class Gallery:
         self._storage, self._has_photographs = storage, has_photographs
         self._stride = math.ceil(size / _MOST_SHOWN)
 
-    def sampling(self, items: Iterable[FolderItem]) -> Iterator[FolderItem]:
+    def collect_samples(self, items: Iterable[FolderItem]) -> Iterator[FolderItem]:
         """Passes the items on, and draws some from all along the way."""
         for place, item in enumerate(items):
             if item.measures and place >= len(self.entries) * self._stride:

@@ -54,7 +54,7 @@ def build_zip(
         manifest.alpha = card.alpha
         return illustrations | _card_files(card, manifest, table.encode())
 
-    items = gallery.sampling(card.measuring(table.collecting(items)))
+    items = gallery.collect_samples(card.collect_means(table.collect_rows(items)))
     with tempfile.TemporaryFile() as archive:
         archive.writelines(stream_zip(folder_files(items, manifest, final_files)))
         size, digest = archive.tell(), site.storage.put_file(archive)
