@@ -1,4 +1,4 @@
-/** Surrounds every page that needs an account, and sees that its work reaches the server. */
+/** Surrounds every page that needs an account, and makes sure that its work reaches the server. */
 
 import { createContext, type ReactNode, useCallback, useContext, useEffect, useState } from "react";
 import { BASE_PATH, signInEvents } from "../api/client";
@@ -21,7 +21,10 @@ const Context = createContext<{ account: Account; outbox: Outbox } | undefined>(
 
 export const useSignedIn = () => useContext(Context) as { account: Account; outbox: Outbox };
 
-/** Another server can have had this address before, so the prefix names the account exactly. */
+/**
+ * Another server may have had this address before, so the prefix also holds when the account was
+ * made.
+ */
 function prefixOf({ id, created_at }: Account, store: "outbox1" | "shown"): string {
   return `midrib${BASE_PATH}:${store}:${id}@${created_at}:`;
 }
@@ -75,7 +78,7 @@ export function SignedIn({ account, children }: { account: Account; children: Re
     refreshAll();
   }, [outbox]);
 
-  // They may sign in from another tab.
+  // The person may sign in again from another tab.
   useEffect(() => {
     if (!signOut) return;
     const timer = setInterval(() => resume().catch(() => {}), ASK_AGAIN_MS);

@@ -1,4 +1,4 @@
-/** What the outbox cannot settle without the person. */
+/** Asks the person to choose when another tab or device has changed the same task. */
 
 import "./blockedWrites.css";
 import { Flag } from "lucide-react";
@@ -9,7 +9,7 @@ import { useObserved } from "../ui/hooks/useObserved";
 import type { Outbox } from "./outbox";
 import { statusOf } from "./workStatus";
 
-/** By the state that the other tab has left the task in. */
+/** The dialog's words, by the state in which the other tab left the task. */
 const CONFLICTS = {
   submitted: {
     title: "Submitted in another tab",

@@ -11,7 +11,7 @@
 import { nonEmptyFields } from "../api/fields";
 import type { OutlineAnswerInput, TargetAnswerInput, VersionedAnswer } from "../api/schema";
 
-/** The fields that only some other kind of task, or some other editor, knows. */
+/** An answer's fields besides those that the pruning and outlining editors write. */
 export function otherFieldsOf(answer: VersionedAnswer | null) {
   const { targets, outlines, dropped_proposals, active_ms, editor_state, version, ...others } =
     answer ?? {};

@@ -1,4 +1,7 @@
-/** What the tests of the outbox and the flow stand on: a server and a device's storage. */
+/**
+ * A fake server, fake task rules and a fake device storage, for the tests of the outbox and the
+ * flow.
+ */
 
 import { ApiError } from "../api/errors";
 import type { Advanced, TaskView, VersionedAnswer, Workload } from "../api/schema";
@@ -14,7 +17,10 @@ import type { SendOptions, WriteSender } from "./writeQueue";
 
 type Sent = Pick<PendingWrite, "taskId" | "write" | "version">;
 
-/** One person's tasks, numbered from 1, with the server's rules, behind a connection. */
+/**
+ * Holds one person's tasks, numbered from 1. It follows the server's rules, and its connection can
+ * fail.
+ */
 export class FakeServer implements WriteSender, TaskSource {
   readonly tasks: TaskView[];
   /** The requests that arrived, such as "advance 1 taking 2". */
@@ -27,7 +33,7 @@ export class FakeServer implements WriteSender, TaskSource {
   /** What each request that hung would do, if it arrived after all. */
   readonly hung: (() => unknown)[] = [];
   replyMs = 0;
-  /** With the answer that stood before. */
+  /** Called for each accepted write, with the answer that counted before it. */
   onWrite = (
     _id: number,
     _write: Extract<Write, { answer: object }>,
@@ -111,7 +117,10 @@ export class FakeServer implements WriteSender, TaskSource {
     return reply;
   }
 
-  /** After `work/answers.py`, and on purpose not by `after`, which the tests hold against it. */
+  /**
+   * Applies a write as the server does. It does not use `afterWrite`, because the tests compare the
+   * two.
+   */
   private take({ taskId, write, version }: Sent): number {
     const task = this.task(taskId);
     if (!("answer" in write)) {

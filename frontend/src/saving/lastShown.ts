@@ -1,4 +1,7 @@
-/** The task that the editor showed last in a dataset, so that a later page can say where it went. */
+/**
+ * Remembers the task that was last on screen, so that after a reload the page can say why it is
+ * gone.
+ */
 
 export interface ShownTask {
   id: number;

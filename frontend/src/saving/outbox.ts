@@ -69,7 +69,7 @@ export class Outbox extends Observable {
     return queue;
   }
 
-  /** The lane of a task that has just been read. */
+  /** Returns the queue of a task that has just been read from the server. */
   openQueue(task: TaskView): WriteQueue {
     const queue = this.queueOf(task.id);
     queue.recordRead(task);
@@ -81,13 +81,13 @@ export class Outbox extends Observable {
     return this.until(() => !this.queueOf(taskId).writes.length);
   }
 
-  /** Sends everything, and resolves once each write has arrived or is held up. */
+  /** Sends everything, and resolves once each write has arrived or is blocked. */
   flush(): Promise<void> {
     this.sendNow();
     return this.until(() => this.busyQueues.every((queue) => queue.blockage));
   }
 
-  /** A hidden page may never run again, not even a timer, so what waits goes at once. */
+  /** A hidden page may never run again, not even a timer, so waiting writes are sent at once. */
   setPageHidden(isHidden: boolean): void {
     this.isPageHidden = isHidden;
     if (isHidden) this.sendNow();

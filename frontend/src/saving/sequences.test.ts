@@ -66,10 +66,10 @@ class Simulation {
   tabs: Tab[];
   /** For each task, what the person has submitted, in order. */
   readonly submitted = this.server.tasks.map((): (string | undefined)[] => []);
-  /** Answers that the person has been shown, or told of, as the ones that stand. */
+  /** The answers that the person has been shown as the ones that count. */
   private readonly seen = new Set<string>();
   private readonly arrived = new Set<string>();
-  /** Which stored writes the person is giving up by the present step. */
+  /** Which stored writes the person is discarding in the present step. */
   private isDiscarding = (_pending: PendingWrite) => false;
 
   constructor(
@@ -204,7 +204,7 @@ class Simulation {
     }
   }
 
-  /** Park and Miller's generator, so that a seed tells the same story each time. */
+  /** Park and Miller's generator, so that a seed gives the same sequence each time. */
   private pick<Value>(values: readonly Value[]): Value {
     this.seed = (this.seed * 48_271) % 2_147_483_647;
     return values[this.seed % values.length];

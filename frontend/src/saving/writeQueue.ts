@@ -1,4 +1,4 @@
-/** One task's writes, sent in order. Whatever holds them up holds up no other task. */
+/** One task's writes, sent in order. A blocked queue does not block any other task's. */
 
 import { type ApiError, hasStatus, isAccessSuspended, isTemporary } from "../api/errors";
 import type { Advanced, TaskView, VersionedAnswer } from "../api/schema";
@@ -13,12 +13,17 @@ import {
   type Write,
 } from "./workStatus";
 
-/** The device has every edit, so the server's copy can wait, and a quick answer needs none. */
+/**
+ * The device stores every edit at once, so the server's copy can wait, and a quick answer needs no
+ * draft at all.
+ */
 const DRAFT_INTERVAL_MS = 4000;
 const [FIRST_RETRY_MS, LONGEST_RETRY_MS] = [500, 8000];
-/** How often someone who is shut out of a dataset looks whether they are back. */
+/** How often the page checks whether suspended access has been restored. */
 export const SUSPENDED_RETRY_MS = 5000;
-/** It doubles each time that it runs out, so that a large answer gets through a slow line. */
+/**
+ * The timeout doubles each time that it runs out, so that a large answer gets through a slow line.
+ */
 const [FIRST_TIMEOUT_MS, LONGEST_TIMEOUT_MS] = [8000, 128_000];
 
 export interface SendOptions {
@@ -41,13 +46,16 @@ export type Advance = Advanced & { takenUp: number | null };
 /** The task on screen, null for none, or undefined if no further task is wanted. */
 export type TakenUp = () => number | null | undefined;
 
-/** The first is tried again by itself, as is a refusal that `isShutOut`. The rest wait for the person. */
+/**
+ * Why a queue cannot send. An unreachable server and suspended access are retried automatically.
+ * The other cases wait for the person's choice.
+ */
 export type Blockage =
   | { kind: "unreachable" }
   | { kind: "rejected"; reason: string; isAccessSuspended: boolean }
   | { kind: "conflict"; theirs: TaskView };
 
-/** What a lane needs of its outbox. */
+/** What a queue needs from its outbox. */
 export interface QueueContext {
   sender: WriteSender;
   store: PendingStore;
@@ -61,9 +69,11 @@ export class WriteQueue {
   writes: PendingWrite[] = [];
   blockage?: Blockage;
   private lastRead?: SavedWork;
-  /** The writes that the server has taken since that read, with the versions that they made. */
+  /** The writes that the server has taken since `lastRead`, with the versions that they made. */
   private arrived: { write: Write; version: number }[] = [];
-  /** For one try only: by the second, the person has gone on by other means. */
+  /**
+   * Only a submission's first try is an advance. By the second, the flow has fetched a task itself.
+   */
   private advancing?: { pending: PendingWrite; takenUp: TakenUp; resolve(reply?: Advance): void };
   private request?: { pending: PendingWrite; aborter: AbortController };
   private timer?: ReturnType<typeof setTimeout>;
@@ -72,7 +82,7 @@ export class WriteQueue {
 
   constructor(private readonly context: QueueContext) {}
 
-  /** The task as it will be once all has arrived. It must have been noted. */
+  /** The task as it will be once all writes have arrived. `recordRead` must have been called. */
   get state(): SavedWork {
     const writes = [...this.arrived, ...this.writes].map(({ write }) => write);
     const lastRead = this.lastRead as SavedWork;
@@ -82,7 +92,10 @@ export class WriteQueue {
     };
   }
 
-  /** A reply can be overtaken by a write, so the versions say which is newer. */
+  /**
+   * Records the server's copy of the task. A write may have overtaken the read, so versions decide
+   * which is newer.
+   */
   recordRead({ state, version, saved, standing }: SavedWork): void {
     if (this.lastRead && version < this.lastRead.version) return;
     this.lastRead = { state, version, saved, standing };
@@ -115,7 +128,7 @@ export class WriteQueue {
     return pending;
   }
 
-  /** `takenUp` is asked when the submission is sent. */
+  /** Submits by an advance. `takenUp` is called when the request is sent. */
   advance(task: TaskView, answer: VersionedAnswer, takenUp: TakenUp): Promise<Advance | undefined> {
     const pending = this.add(task, { kind: "submission", answer });
     return new Promise((resolve) => {
@@ -123,7 +136,10 @@ export class WriteQueue {
     });
   }
 
-  /** Over an answer or a flag, a draft would not count, so it is submitted too. */
+  /**
+   * Resolves a conflict in favour of this tab. A draft would not replace the other tab's answer or
+   * flag, so it is then submitted.
+   */
   keepMine(): void {
     if (this.blockage?.kind !== "conflict") return;
     const [{ theirs }, [first]] = [this.blockage, this.writes];
@@ -136,7 +152,7 @@ export class WriteQueue {
     this.retry();
   }
 
-  /** Gives up the write that is held up, and the edits that were made on top of it. */
+  /** Discards the blocked write, and the edits that were made on top of it. */
   discard(): void {
     if (this.blockage?.kind === "conflict") this.recordRead(this.blockage.theirs);
     const [first, ...later] = this.writes;
@@ -241,7 +257,10 @@ export class WriteQueue {
     for (const later of this.writes) if (buildsOn(later, write)) this.rebase(later, version);
   }
 
-  /** The task has moved on. That is no conflict if it was by our own write, or to the same end. */
+  /**
+   * Handles a task whose version has changed. That is no conflict if our own write changed it, or
+   * if both sides say the same.
+   */
   private reconcile(theirs: TaskView): Blockage | undefined {
     const [first] = this.writes;
     const isFlaggedHere =

@@ -1,4 +1,6 @@
-/** Names the marks in a picture of a network: what one answer has and the other lacks. */
+/**
+ * A caption that names the kinds of marks, and the labels, that one answer has and the other lacks.
+ */
 
 import { fullMarkup, type Markup, pairKey } from "../pruning/model/markup";
 import { LABEL_COLOURS } from "../shared/canvas/palette";

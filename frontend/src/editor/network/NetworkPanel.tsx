@@ -1,4 +1,4 @@
-/** What a network has in place of a shape's measures: the strand pointed at, and what to check. */
+/** The panel of a network or a tree: the size of a strand, the doubts to check, and the labels. */
 
 import { Link2, ScanSearch } from "lucide-react";
 import { formatCount, formatLength } from "../../ui/format";

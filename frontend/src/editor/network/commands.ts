@@ -1,4 +1,4 @@
-/** What a key or a button can do in a network or a tree. The help sheet lists these. */
+/** The commands of the editor for a network or a tree. The help dialog lists them. */
 
 import { COMMANDS, type PruneControls, reveal } from "../pruning/commands";
 import {
@@ -17,7 +17,7 @@ export interface NetworkControls extends PruneControls {
 
 type Handler = Command<NetworkControls>["run"];
 
-const CLOSE_UP_RADII = 14; // to each side of a place
+const CLOSE_UP_RADII = 14; // shown to each side of a doubtful node
 const CLOSE_UP_PIXELS = 30;
 
 function goToDoubt(direction: -1 | 1): Handler {
@@ -33,7 +33,7 @@ function goToDoubt(direction: -1 | 1): Handler {
   };
 }
 
-/** Only what is in sight, since a network has too much to go round. */
+/** The arrow keys step only through what is in view, because a network has too many branches. */
 function stepChoice(direction: -1 | 1, extend = false): Handler {
   return orPan((c: NetworkControls) => {
     const visibleBox = c.viewport.visible;

@@ -1,4 +1,6 @@
-/** Takes clicks and previews to the workers, one at a time, and brings back what they say. */
+/**
+ * Sends clicks and requests for previews to the workers, one at a time, and applies the replies.
+ */
 
 import type { Prompt, Rle } from "../../api/schema";
 import { Observable } from "../../observable";
@@ -12,7 +14,7 @@ const NO_PART = "The model finds no part to change there. Use the brush or the e
 
 export interface Workers {
   segment(prompt: Prompt): Promise<Rle>;
-  /** As SVG path data. */
+  /** Returns the skeleton as SVG path data. */
   skeletonize(shape: Rle): Promise<string>;
 }
 
@@ -39,7 +41,7 @@ export class Assistant extends Observable {
     return this.lastClick;
   }
 
-  /** Goes on until every target has its skeleton, however they change meanwhile. */
+  /** Requests skeletons until every target has one, even if the targets change meanwhile. */
   async preview(): Promise<void> {
     const withoutSkeleton = this.outliner.scene.targets.find(
       ({ region }) => !this.skeletons.has(region),

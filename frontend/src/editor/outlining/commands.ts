@@ -1,4 +1,4 @@
-/** Everything that a key or a button can do while outlining. */
+/** The commands of the outlining editor. The help dialog lists them. */
 
 import { Preference } from "../../ui/preference";
 import {
@@ -48,7 +48,9 @@ function resize(direction: -1 | 1): Handler {
   };
 }
 
-/** Moves the crosshair, or the chosen handle by a few pixels, or else through the proposals. */
+/**
+ * An arrow key moves the crosshair, or nudges the chosen handle, or steps through the proposals.
+ */
 function arrow(drags: boolean): Handler {
   return orPan((c: OutlineControls, direction) => {
     const { openProposals: proposals, currentProposal, handle } = c.editor;
@@ -69,7 +71,7 @@ function space(isShifted: boolean): Handler {
   return (c) => usesCrosshair(c.tool) && clickCrosshair(c, isShifted);
 }
 
-/** About the crosshair if there is one, since zooming in is how the keys work finely. */
+/** Zooms around the crosshair, if there is one, because zooming in makes its steps finer. */
 function zoom(factor: number): Handler {
   return ({ editor: { crosshair }, viewport }) =>
     viewport.zoom(factor, crosshair && viewport.toScreen(crosshair.at));

@@ -6,7 +6,7 @@ import { type PointerInfo, REACH, type Tool } from "../shared/pointer";
 import type { ScreenPoint, ShapePoint } from "../shared/points";
 import type { Outliner } from "./model/outliner";
 
-/** In CSS pixels, so that zooming in makes it finer, down to one pixel of the picture. */
+/** A step is in CSS pixels, so zooming in makes it finer, down to one pixel of the picture. */
 const STEP = 8;
 
 export interface CrosshairContext {
@@ -40,7 +40,7 @@ export function releaseCrosshair({ editor, handler }: CrosshairContext): void {
   if (editor.gesture) handler.drop?.(editor);
 }
 
-/** The first press only shows the crosshair, so that nothing lands where nobody has looked. */
+/** The first press only shows the crosshair, so that a click never lands at an unseen position. */
 export function clickCrosshair(context: CrosshairContext, isShifted: boolean): void {
   const { editor, handler } = context;
   releaseCrosshair(context);
@@ -48,14 +48,14 @@ export function clickCrosshair(context: CrosshairContext, isShifted: boolean): v
   else moveCrosshair(context, [0, 0], false);
 }
 
-/** It starts where the polygon left off, or else in the middle of the view. */
+/** The crosshair starts at the polygon's last corner, or else in the middle of the view. */
 function positionOf({ editor, viewport }: CrosshairContext): ShapePoint {
   const middle = { x: viewport.width / 2, y: viewport.height / 2 } as ScreenPoint;
   const place = editor.crosshair?.at ?? editor.corners.at(-1) ?? viewport.toShape(middle);
   return inPicture(editor, place);
 }
 
-/** Up to a pixel outside, so that a polygon can take in the picture's edge. */
+/** A point may lie one pixel outside the picture, so that a polygon can take in its edge. */
 function inPicture({ size }: Outliner, { x, y }: ShapePoint): ShapePoint {
   const within = (value: number, most: number) => Math.min(Math.max(Math.round(value), -1), most);
   return { x: within(x, size.width), y: within(y, size.height) } as ShapePoint;

@@ -22,7 +22,9 @@ export function useAssistance(taskId: number) {
   });
 }
 
-/** For a task that is open or next, so that its proposals and clicks are there when it shows. */
+/**
+ * Loads a task's proposals and prepares its clicks, so that both are ready when the task is shown.
+ */
 export async function prepareAssistance(taskId: number): Promise<void> {
   const { can_click } = await queryClient.fetchQuery(assistanceOf(taskId));
   if (can_click) await bodyOf(api.POST("/api/v1/tasks/{task_id}/embedding", inTask(taskId)));

@@ -1,4 +1,4 @@
-/** One handler a tool. Each turns pointing into calls on the outliner, with no DOM involved. */
+/** Each tool turns pointer events into calls on the outliner, with no DOM involved. */
 
 import type { PointerInfo, Tool } from "../shared/pointer";
 import { boxAround, distance, type ShapePoint } from "../shared/points";
@@ -12,7 +12,7 @@ import type { Target } from "./model/scene";
 
 export type ToolName = "adjust" | "include" | "exclude" | "polygon" | "brush" | "eraser" | "move";
 
-/** The keys work the other two through handles and by moving the picture. */
+/** With the other two tools, the arrow keys move a handle or the picture. */
 export const usesCrosshair = (tool: ToolName) => tool !== "adjust" && tool !== "move";
 
 /** A target comes before any proposal beneath it. */
@@ -112,7 +112,7 @@ function clickTool(assistant: Assistant, includes: boolean): Tool<Outliner> {
       if (point.x < -0.5 || point.y < -0.5 || point.x > width || point.y > height) return;
       assistant.click({ point, isInside: includes !== isShifted });
     },
-    doubleClick() {}, // its first half has asked already
+    doubleClick() {}, // its first click has asked the model already
     drag(outliner, start, { point }) {
       outliner.set({ gesture: { box: boxAround([start, point]) } });
     },

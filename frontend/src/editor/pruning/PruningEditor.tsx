@@ -26,12 +26,12 @@ import { TargetSwitcher } from "./panels/TargetSwitcher";
 import { ViewPanel } from "./panels/ViewPanel";
 import { TOOLS, type ToolName } from "./tools";
 
-const PAUSE_MS = 100; // after the last edit, before a large target's figures are worked out
+const PAUSE_MS = 100; // between the last edit and measuring a large target
 
 export function PruningEditor(props: EditorProps<SkeletonEditor>) {
   const { kind, work } = props;
   const isShape = work.task.structure === "shape";
-  // Its editor is a network's whenever its commands are.
+  // The cast is safe, because the editor is a NetworkEditor whenever it has the network's commands.
   const commands = (isShape ? COMMANDS : NETWORK_COMMANDS) as Record<
     string,
     Command<PruneControls>
@@ -39,7 +39,7 @@ export function PruningEditor(props: EditorProps<SkeletonEditor>) {
   const Measures = isShape ? MeasuresPanel : NetworkPanel;
   const viewSetting = work.task.item.is_photograph ? "photographView" : "shapeView";
   const [isExpanded, setIsExpanded] = useState(false);
-  // Boxing is some people's way to prune every item.
+  // The box tool stays chosen from item to item, because some people prune every item with it.
   const common = useCommonControls<SkeletonEditor, ToolName>(props, "select", "box");
   const controls = useMemo(
     (): PruneControls => ({ ...common, viewSetting }),

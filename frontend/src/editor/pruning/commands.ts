@@ -1,4 +1,4 @@
-/** Everything that a key or a button can do while pruning. The help sheet lists these. */
+/** The commands of the pruning editor. The help dialog lists them. */
 
 import { appearance, type View, type ViewSetting } from "../shared/canvas/appearance";
 import {

@@ -1,4 +1,4 @@
-/** One handler a tool. Each turns pointing into calls on the editor, with no DOM involved. */
+/** Each tool turns pointer events into calls on the editor, with no DOM involved. */
 
 import type { NetworkEditor } from "../network/model/networkEditor";
 import type { PointerInfo, Tool } from "../shared/pointer";

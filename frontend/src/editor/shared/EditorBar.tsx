@@ -1,4 +1,7 @@
-/** Above the editor: which item it is, whether what shows counts, and where the work is kept. */
+/**
+ * The bar above the editor. It shows the item's name, the status of the work, and whether it is
+ * saved.
+ */
 
 import {
   ArrowLeft,

@@ -1,4 +1,6 @@
-/** The frame of both editors: it listens to the keyboard, and hands the controls down. */
+/**
+ * The frame of a canvas editor. It listens to the keyboard, and gives its children the controls.
+ */
 
 import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { handleKey } from "../../ui/input/keyboard";
@@ -8,7 +10,7 @@ import type { Work } from "./flow/work";
 import { ControlsContext } from "./panels/CommandButton";
 import type { EditorProps } from "./taskKind";
 
-/** Each item opens with `firstTool` in hand, unless the one before was left with `lastingTool`. */
+/** Each item opens with `firstTool` chosen, unless the item before was left with `stickyTool`. */
 export function useCommonControls<Model extends EditorModel, ToolName extends string>(
   { editor, flow, work, openDialog }: EditorProps<Model>,
   firstTool: ToolName,

@@ -1,4 +1,4 @@
-/** What both editors have: the means to act, and the commands that they share. */
+/** The controls that a command acts on, and the commands that all canvas editors share. */
 
 import type { Observable } from "../../observable";
 import type { Direction, KeyBinding } from "../../ui/input/keyboard";
@@ -55,7 +55,7 @@ export function repeatingCommand<C = AnyControls>(
 const PAN_STEP = 40;
 export const ZOOM_STEP = 1.4;
 
-/** What an arrow key does, unless the hand is the tool: then it moves the picture. */
+/** Wraps an arrow key's command, so that with the move tool it pans the picture. */
 export function orPan<C extends AnyControls>(
   run: (controls: C, direction: Direction) => void,
 ): Handler<C> {

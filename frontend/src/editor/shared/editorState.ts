@@ -1,11 +1,17 @@
-/** What a draft holds besides the answer, so that a reload changes nothing. */
+/**
+ * Writes and reads a draft's `editor_state`, which holds what a reload needs besides the answer. No
+ * other code parses it, so an older format is brought up to date here.
+ */
 
 import type { VersionedAnswer } from "../../api/schema";
 
 /** A draft, or else a submission. */
 export type SavedAnswer = Omit<VersionedAnswer, "version">;
 
-/** Drafts outlast upgrades, so a change to either editor's state needs a new one. */
+/**
+ * Drafts outlast upgrades. A change to either editor's state needs a new version, and a conversion
+ * in `restoreState`.
+ */
 const FORMAT_VERSION = 1;
 
 export function withState(answer: SavedAnswer, state: object): SavedAnswer {
@@ -13,8 +19,8 @@ export function withState(answer: SavedAnswer, state: object): SavedAnswer {
 }
 
 /**
- * The server does not look into it, and a program may have written the draft. So if `restore`
- * throws, the answer opens without it.
+ * Calls `restore` with the draft's state. The server does not check the state, and a script may
+ * have written the draft. So if `restore` throws, the answer opens without the state.
  */
 export function restoreState<State>(
   saved: SavedAnswer | null | undefined,

@@ -10,10 +10,10 @@ const DOUBLE_TAP_MS = 350;
 
 export interface PointerInfo {
   point: ShapePoint;
-  /** How far off it may be, in the picture's pixels. */
+  /** How far the pointer may miss, in the picture's pixels. */
   reach: number;
   isShifted: boolean;
-  /** Shift is down, or it is a finger or a pen, which have no Shift. */
+  /** Whether a click adds to the selection: Shift is down, or the pointer is a finger or a pen. */
   adds: boolean;
 }
 
@@ -22,7 +22,7 @@ export interface Tool<Model> {
   click?(editor: Model, at: PointerInfo): void;
   /** Takes the place of the second `click`, if the tool has it. */
   doubleClick?(editor: Model, at: PointerInfo): void;
-  /** A drag moves the picture if the tool has none of its own, or grabs nothing at its start. */
+  /** Whether a drag that starts here is the tool's. If not, the drag moves the picture. */
   grabs?(editor: Model, at: PointerInfo): boolean;
   drag?(editor: Model, start: ShapePoint, at: PointerInfo): void;
   drop?(editor: Model): void;
@@ -73,7 +73,7 @@ export function listenToPointers<Model extends PointerTarget>(
     element.setPointerCapture(event.pointerId);
     down.set(event.pointerId, screen);
     const pans = down.size > 1 || event.button !== 0;
-    if (editor.gesture) editor.abortDrag(); // a second finger means that the first was no stroke
+    if (editor.gesture) editor.abortDrag(); // a second finger means a pinch, not a stroke
     const isRepeat =
       lastTap !== undefined &&
       event.timeStamp - lastTap.time < DOUBLE_TAP_MS &&
@@ -81,7 +81,10 @@ export function listenToPointers<Model extends PointerTarget>(
     press = { screen, start: pointing(event), phase: pans ? "panning" : "down", isRepeat };
   }
 
-  /** Only a mouse event has the system's count of clicks, which a person can slow down. */
+  /**
+   * Only mouse events carry the system's click count, which follows the person's double-click
+   * speed.
+   */
   function count(event: MouseEvent) {
     if (press && lastWasMouse) press.isRepeat = event.detail > 1;
   }
@@ -106,7 +109,7 @@ export function listenToPointers<Model extends PointerTarget>(
       viewport.pan((now.x - before.x) / down.size, (now.y - before.y) / down.size);
       return;
     }
-    if (press.phase === "dragging" && !editor.gesture) press.phase = "over"; // by Escape
+    if (press.phase === "dragging" && !editor.gesture) press.phase = "over"; // Escape has aborted the drag
     if (press.phase === "down" && distance(now, press.screen) > DRAG_THRESHOLD[kind()]) {
       press.phase =
         tool.drag && (tool.grabs?.(editor, press.start) ?? true) ? "dragging" : "panning";

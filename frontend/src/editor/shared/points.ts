@@ -1,4 +1,4 @@
-/** Points, typed by the space that they are in, and the little geometry done on them. */
+/** Points, typed by their coordinate space, and simple geometry on them. */
 
 interface Point {
   x: number;

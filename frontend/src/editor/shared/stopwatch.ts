@@ -1,4 +1,4 @@
-/** Time at work. A gap of over IDLE_MS between two inputs counts as time away. */
+/** Counts the time at work. A gap of over IDLE_MS between two inputs counts as time away. */
 
 const IDLE_MS = 15_000;
 

@@ -1,4 +1,4 @@
-/** A person's own answers: to correct one, or to see what became of it. */
+/** Lists a person's earlier answers, so that they can correct one or see its result. */
 
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";

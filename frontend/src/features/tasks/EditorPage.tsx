@@ -1,4 +1,4 @@
-/** The editor's page. */
+/** The page on which a person works through tasks. Each task's kind supplies its editor. */
 
 import { Lock } from "lucide-react";
 import { useEffect, useState } from "react";
@@ -27,14 +27,14 @@ import { taskSourceOf } from "./requests";
 
 interface Props {
   datasetId: number;
-  /** An earlier answer to correct, or a review task. */
+  /** The id of an earlier answer to correct, or of a review task. */
   taskId?: number;
 }
 
 /** No task is leased while a newcomer reads the guidelines. */
 export function EditorPage(props: Props) {
   const { data: dataset, isFetched } = useDataset(props.datasetId, { live: false });
-  // Not `isPending`: a read that failed is pending again as soon as the bar asks for it.
+  // This is not `isPending`, because a failed read is pending again as soon as the bar retries it.
   if (!isFetched) return <Waiting />;
   return dataset?.has_unread_guidelines ? (
     <GuidelinesFirst dataset={dataset} />
@@ -75,7 +75,7 @@ function TaskPage({ datasetId, taskId }: Props) {
   useEffect(() => {
     if (work) setDialog((open) => (open === "flag" ? undefined : open));
   }, [work]);
-  // The editors have these keys too, among their own.
+  // While an editor is open, its own commands handle these keys.
   useKeys(work ? {} : { e: () => setDialog("earlier"), "?": () => setDialog("help") });
 
   const close = () => setDialog(undefined);

@@ -1,4 +1,4 @@
-/** Why there is no task just now. It goes on by itself when one comes free. */
+/** Says why there is no task just now, and opens one as soon as it becomes free. */
 
 import { CircleCheck, Hourglass, Info } from "lucide-react";
 import { useEffect, useState } from "react";

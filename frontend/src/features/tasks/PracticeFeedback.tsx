@@ -1,4 +1,4 @@
-/** A training answer against the gold. */
+/** Shows how a practice answer compares with the gold. */
 
 import { useEffect, useState } from "react";
 import type { Markup, Training } from "../../api/schema";

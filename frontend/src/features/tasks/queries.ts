@@ -20,7 +20,7 @@ export async function setWorkload(id: number, workload: Workload): Promise<void>
   queryClient.setQueryData(["workload", id], workload);
 }
 
-/** Likewise: a first read would otherwise be left to finish, and be taken for the new one. */
+/** Cancels first, because a first read that is still on its way would be taken for the new one. */
 export async function refetchTaskQuery(name: "workload" | "answered"): Promise<void> {
   await queryClient.cancelQueries({ queryKey: [name] });
   await queryClient.invalidateQueries({ queryKey: [name] });

@@ -68,7 +68,7 @@ export function taskSourceOf(datasetId: number): TaskSource {
 
 export const pictureUrl = (taskId: number) => `${SITE}/api/v1/tasks/${taskId}/picture`;
 
-/** After this the answer can no longer be corrected. */
+/** Once a person has seen the outcome, they can no longer correct their answer. */
 export async function seeOutcome(taskId: number) {
   const outcome = await bodyOf(api.POST("/api/v1/tasks/{task_id}/outcome", inTask(taskId)));
   return { outcome, task: await readTask(taskId) };

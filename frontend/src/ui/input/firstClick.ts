@@ -1,4 +1,4 @@
-/** Ignores the second half of a double click, by which another button may have moved here. */
+/** Ignores the second click of a double click, because another button may have moved under it. */
 export function firstClick(act: () => unknown) {
   return ({ detail }: { detail: number }) => detail < 2 && act();
 }

@@ -3,15 +3,17 @@
 import "./inputGuard.css";
 import { useLayoutEffect } from "react";
 
-/** The usual limit of a double click. Nobody judges a new shape any faster. */
+/** The usual limit of a double click. Nobody judges a new shape in less time. */
 const GUARD_MS = 500;
-/** These only move about, so they stay quick. */
+/** These keys change no answer, so the guard lets them through. */
 const NAVIGATION_KEYS = /^(Tab|Escape|Shift|Control|Alt|Meta|Arrow)/;
 
 let timer: ReturnType<typeof setTimeout> | undefined;
 let hasHadInput = false;
 let lastKey: string | undefined;
-/** The key that brought the subject, for as long as it is held or hammered. */
+/**
+ * The key that caused the last change. It is ignored for as long as it is held or pressed again.
+ */
 let triggerKey: string | undefined;
 
 /** For a moment after `subject` changes, keys do nothing and clicks miss the page's <main>. */

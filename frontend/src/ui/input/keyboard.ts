@@ -36,7 +36,10 @@ export function keyName(chord: string): string {
   return parts.map((part) => NAMES[part] ?? part[0].toUpperCase() + part.slice(1)).join(" ");
 }
 
-/** Shift counts only where it does not just choose the character, so that every layout works. */
+/**
+ * Names a key press. Shift is part of the name only where it does not just choose the character, so
+ * that every keyboard layout works.
+ */
 function chordOf({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent): string {
   const [mod, isCharacter] = [ctrlKey || metaKey, key.length === 1];
   const shift = shiftKey && (mod || key === " " || key.startsWith("Arrow"));
@@ -66,7 +69,8 @@ export function handleKey<C>(
   const command = Object.values(commands).find(({ keys }) => keys.some((k) => names.includes(k)));
   if (!command) return;
   event.preventDefault();
-  // A shortcut acts on the picture, so the Space, arrow or Enter that follows is meant for it too.
+  // A shortcut acts on the picture, so the keys that follow should too, and not on a focused
+  // control.
   document.querySelector<HTMLElement>(".editor-frame :focus")?.blur();
   if (command.repeats || !event.repeat) command.run(controls, DIRECTIONS[event.key]);
 }

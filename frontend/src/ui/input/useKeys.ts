@@ -1,7 +1,7 @@
 import { useEffect } from "react";
 import { handleKey } from "./keyboard";
 
-/** Shortcuts of a page other than the editor, by the names that the editor's commands use. */
+/** Binds keys on a page other than the editor. The keys are named as in the editor's commands. */
 export function useKeys(actions: Record<string, () => unknown>): void {
   useEffect(releaseFocusAfterClicks, []);
   useEffect(() => {
@@ -22,9 +22,9 @@ function releaseFocusAfterClicks(): () => void {
   }
   const aborter = new AbortController();
   const capturing = { signal: aborter.signal, capture: true };
-  // Before a dialog opens, which would hand the focus back when it closes.
+  // This runs before a dialog opens, because the dialog would give the focus back when it closes.
   window.addEventListener("click", ({ detail }) => detail > 0 && release(), capturing);
-  // A slider's drag may end in no click, and a label focuses its input only after one.
+  // A slider's drag may end without a click, and a label focuses its input only after the click.
   window.addEventListener("pointerup", () => setTimeout(release), capturing);
   return () => aborter.abort();
 }

@@ -1,6 +1,7 @@
 /**
- * The way that a crossing takes from one of its two segments to the other. This, `graph`, `strands`
- * and `gauging` do as the server's modules of those names, and share test vectors with them.
+ * The route of a crossing, from one of its two segments to the other. This module, `graph`,
+ * `halfEdges`, `strands` and `lengthAndWidth` compute the same as the server's `skeleton/network/`,
+ * and share test vectors with it.
  */
 
 import TinyQueue from "tinyqueue";
@@ -13,11 +14,11 @@ const MAX_SEARCH_NODES = 500;
 export type DirectedSegment = readonly [segment: number, side: number];
 
 export interface CrossingRoute {
-  /** Leads away from the crossing, as `last` does. */
+  /** This segment leads away from the crossing, and so does `last`. */
   first: DirectedSegment;
   shared: DirectedSegment[];
   last: DirectedSegment;
-  /** Those that it passes, from the first to the last. */
+  /** The nodes that the route passes, from the first to the last. */
   nodes: number[];
 }
 
@@ -32,7 +33,7 @@ export function routeOf(axis: Axis, pair: SegmentPair): CrossingRoute | undefine
   return routes.get(pairKey(pair));
 }
 
-/** A crossing holds only while the skeleton has all of its route. */
+/** A crossing counts only while the skeleton keeps all of its route. */
 export function keptRoute(
   axis: Axis,
   kept: Uint8Array,
@@ -71,7 +72,7 @@ function shortestRoute(axis: Axis, [first, last]: SegmentPair): CrossingRoute | 
   return undefined;
 }
 
-/** Indices into the axis's points. */
+/** The points along the segments, as indices into the axis's points. */
 export function pointsAlong(
   { stored: { offsets } }: Axis,
   steps: readonly DirectedSegment[],

@@ -1,17 +1,20 @@
-/** The graph that a skeleton stands for, in which each crossing is lifted out of its junctions. */
+/** A skeleton as a graph, in which strands that cross do not share a node. */
 
 import type { Axis } from "../../pruning/geometry/axis";
 import type { SegmentPair } from "../../pruning/model/markup";
 import { type DirectedSegment, keptRoute } from "./crossingRoutes";
 import { HalfEdge } from "./halfEdges";
 
-/** An edge's end, as twice the edge plus its side. Edges past the segments are shared runs. */
+/**
+ * One end of an edge, numbered 2 * edge + side. The edges after the axis's segments are copies of
+ * segments that two strands share.
+ */
 type End = number;
 
-/** Its nodes are the axis's, and after them those that crossings add. */
+/** The graph's nodes are those of the axis, followed by those that crossings add. */
 export class Graph {
   readonly branches: HalfEdge[] = [];
-  /** From each endpoint and junction. */
+  /** The half-edges that leave each endpoint and junction. */
   readonly outgoing: (HalfEdge[] | undefined)[];
   private readonly axisNodes: number[] = [];
   private readonly shared: number[] = [];
@@ -33,7 +36,7 @@ export class Graph {
     this.joinBranches();
   }
 
-  /** The node of the axis that it lies on. */
+  /** The node of the axis on which a node of this graph lies. */
   axisNodeOf(node: number): number {
     return this.axisNodes[node - this.axis.nodes.length] ?? node;
   }
@@ -69,7 +72,7 @@ export class Graph {
     return [passed, doubled];
   }
 
-  /** Two strands start together at a junction, or end together, each with its own end. */
+  /** Where two strands start or end on the same segment, this gives each its own copy of it. */
   private duplicateSharedEnds(doubled: [DirectedSegment, number][], links: End[][]): void {
     for (const [step, at] of doubled) {
       const far = this.nodes[2 * step[0] + 1 - step[1]];
@@ -95,7 +98,9 @@ export class Graph {
     return links;
   }
 
-  /** What leads nowhere, once the strands that used it have each taken their share. */
+  /**
+   * Drops the edges that lead nowhere, now that the strands which used them have their own copies.
+   */
   private dropAbandoned(passed: Set<number>): End[][] {
     const links = this.links();
     const nodes = [...passed].flatMap((edge) => [this.nodes[2 * edge], this.nodes[2 * edge + 1]]);

@@ -1,4 +1,7 @@
-/** Branches with a direction, and how well two of them continue each other. */
+/**
+ * A half-edge is a branch with a direction. This module also says how well two of them continue
+ * each other.
+ */
 
 import type { Axis } from "../../pruning/geometry/axis";
 import { type DirectedSegment, pointsAlong } from "./crossingRoutes";
@@ -14,7 +17,7 @@ export interface Heading {
 
 export class HalfEdge {
   reverse: HalfEdge = this;
-  /** All that start where it ends, its own `back` among them. */
+  /** All the half-edges that start where this one ends. Its `reverse` is one of them. */
   outgoingAtEnd: HalfEdge[] = [];
   isReversed = false;
   private cachedHeadings?: Heading[];
@@ -25,7 +28,7 @@ export class HalfEdge {
     readonly start: number,
     readonly end: number,
     readonly steps: DirectedSegment[],
-    /** The segments that it does not borrow from another strand. */
+    /** The segments that it does not share with another strand. */
     readonly ownSegments: number[],
     readonly length: number,
   ) {}
@@ -38,7 +41,10 @@ export class HalfEdge {
     return pointsAlong(this.axis, this.steps);
   }
 
-  /** Its direction and radius. One that soon forks has those of each way that it leads to. */
+  /**
+   * Its direction and radius. If it forks soon, it has a heading for each half-edge beyond the
+   * fork.
+   */
   get headings(): Heading[] {
     if (!this.cachedHeadings) {
       const origin = this.pointAt(0);
@@ -76,7 +82,7 @@ export class HalfEdge {
   }
 }
 
-/** From the end of a strand, along the strand itself. */
+/** The heading from the end of a strand, looking back along the strand. */
 export function headingAtEnd(run: HalfEdge[]): Heading {
   const { axis, reverse } = run[run.length - 1];
   const reach = reachAt(axis, reverse.pointAt(0));
@@ -114,7 +120,10 @@ export function headingBetween(
   return { x: x / norm, y: y / norm, radius };
 }
 
-/** Of joining two ways that lead apart: 0 if straight and equally wide, 1 at a right angle. */
+/**
+ * The cost of joining two half-edges that leave the same place. It is 0 if they form a straight
+ * line of even width, and 1 at a right angle.
+ */
 export function continuationCost(
   one: { headings: Heading[] },
   other: { headings: Heading[] },

@@ -1,4 +1,4 @@
-/** The ways in which the strands at a junction can be read: joined, crossing, touching or ending. */
+/** The readings of a junction. A reading says whether its strands join, cross, touch or end. */
 
 import { type Axis, sorted, without } from "../../pruning/geometry/axis";
 import type { Skeleton } from "../../pruning/geometry/skeleton";
@@ -13,7 +13,7 @@ import { minBy } from "../../shared/minBy";
 import { type DirectedSegment, pointsAlong, routeOf } from "./crossingRoutes";
 import { continuationCost, type Heading, headingBetween, pairsOf } from "./halfEdges";
 
-const MAX_SHARED_RUN_COST = 0.5; // two junctions are one place if strands cross there this well
+const MAX_SHARED_RUN_COST = 0.5; // below this cost, two junctions form one crossing
 const SHARED_RUN_RADII = 30;
 const MAX_ARMS = 6;
 
@@ -25,7 +25,7 @@ interface Reading {
   cuts: number[];
 }
 
-/** From a junction to the next one, or to an endpoint. */
+/** An arm runs from a junction to the next junction, or to an endpoint. */
 interface Arm {
   start: number;
   end: number;
@@ -37,15 +37,15 @@ interface Arm {
 }
 
 export interface Junction {
-  /** The first segment of each. */
+  /** The first segment of each arm. */
   arms: number[];
   name: ReadingName;
-  /** The markup with the next reading in turn. */
+  /** The markup as it would be with the junction's next reading. */
   next: Markup;
 }
 
 export function junctionAt({ axis, tips, markup }: Skeleton, node: number): Junction {
-  // A cut is one of the readings, so it must not hide the place.
+  // The cuts are ignored here, because a cut is one of the readings and must not hide the junction.
   const kept = axis.keptSegments(tips);
   const known: Record<number, Arm[]> = {};
   const armsAt = (from: number) => {
@@ -82,7 +82,10 @@ export function junctionAt({ axis, tips, markup }: Skeleton, node: number): Junc
   };
 }
 
-/** The junction's arms. A shallow crossing is two junctions, with a run that is no arm. */
+/**
+ * The junction's arms. A shallow crossing is two junctions, and the shared run between them is not
+ * an arm.
+ */
 function armsAndSharedRuns(
   node: number,
   armsAt: (node: number) => Arm[],
@@ -117,7 +120,10 @@ function armsAndSharedRuns(
 const worstOf = (pairs: [Arm, Arm][]) =>
   Math.max(...pairs.map((pair) => continuationCost(...pair)));
 
-/** Each pair of arms with the best pair of the others, unless all stay on their own side. */
+/**
+ * Matches each pair of arms with the best pair of the other arms. A match in which no strand passes
+ * from one junction to the other is left out.
+ */
 function pairings(arms: Arm[]): [Arm, Arm][][] {
   const pairs = pairsOf(arms).filter(([a, b]) => a.steps[0][0] !== b.steps[0][0]);
   const isOneNode = arms.every((arm) => arm.start === arms[0].start);
@@ -136,7 +142,10 @@ function crossingsOf(arms: Arm[]): Reading[] {
   return distinct.slice(0, 3).map((crossings) => ({ name: "crossing", crossings, cuts: [] }));
 }
 
-/** Of three arms, two pass and the third ends there, or goes on with them to their tip. */
+/**
+ * The readings of three arms: two form a strand, and the third either ends there or runs with that
+ * strand to its tip.
+ */
 function endingsOf(axis: Axis, arms: Arm[]): Reading[] {
   if (arms.length !== 3) return [];
   const pairs = pairsOf(arms).filter(([a, b]) => a.steps[0][0] !== b.steps[0][0]);
@@ -175,7 +184,7 @@ function armsFrom(axis: Axis, kept: Uint8Array, start: number): Arm[] {
     }
     const points = pointsAlong(axis, steps);
     const [length, radius] = [points.length - 1, axis.radius(points[0])];
-    // From beyond the junction, whose pull would hide how shallow a crossing is.
+    // The heading is taken beyond the junction, because near it a shallow crossing looks steeper.
     const [from, to] = [Math.min(2 * radius, length / 3), Math.min(8 * radius + 12, length)].map(
       (distance) => points[Math.floor(distance)],
     );

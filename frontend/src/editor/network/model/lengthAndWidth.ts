@@ -1,10 +1,10 @@
-/** Lengths and widths, to a fraction of a pixel. */
+/** Measures lengths and widths to a fraction of a pixel. */
 
 import type { TargetGeometry } from "../../pruning/geometry/targetGeometry";
 
 const SMOOTHING = 4;
 const [INSIDE, PROBES] = [2, 14];
-const ENOUGH_CHORDS = 120; // for a mean
+const ENOUGH_CHORDS = 120; // to take a mean of
 const SHIFTS = [-0.53, -0.177, 0.177, 0.53];
 
 export interface Size {
@@ -12,7 +12,10 @@ export interface Size {
   width: number;
 }
 
-/** Of a run of the axis's points. Its width is read clear of its ends, and of the `unclear`. */
+/**
+ * Measures a run of the axis's points. The width is read away from its ends and from the `unclear`
+ * points.
+ */
 export function lengthAndWidth(
   geometry: TargetGeometry,
   points: number[],
@@ -34,10 +37,10 @@ export function lengthAndWidth(
     const inner = Math.max(radii[at] - INSIDE, 0);
     let width = 2 * inner;
     for (const side of [1, -1]) {
-      // What lies beyond a gap is another stroke.
+      // The probe stops at a gap, because what lies beyond it belongs to another strand.
       for (let probe = 0, cover = 1; probe < PROBES && cover; probe++) {
-        const away = side * (inner + (probe + 0.5) / 3);
-        cover = Math.min(cover, geometry.coverAt(cx + away * dy, cy - away * dx));
+        const offset = side * (inner + (probe + 0.5) / 3);
+        cover = Math.min(cover, geometry.coverAt(cx + offset * dy, cy - offset * dx));
         width += cover / 3;
       }
     }
@@ -47,9 +50,9 @@ export function lengthAndWidth(
   const clear = [...points.keys()].filter(
     isClear.includes(true) ? (at) => isClear[at] : () => true,
   );
-  const stride = Math.floor(clear.length / ENOUGH_CHORDS) | 1; // odd, so that it meets every shift
-  const read = clear.filter((_, at) => at % stride === 0);
-  return { length, width: read.reduce((sum, at) => sum + chord(at), 0) / read.length };
+  const stride = Math.floor(clear.length / ENOUGH_CHORDS) | 1; // odd, so that every shift is used
+  const sampled = clear.filter((_, at) => at % stride === 0);
+  return { length, width: sampled.reduce((sum, at) => sum + chord(at), 0) / sampled.length };
 }
 
 function smoothed(values: number[]): number[] {

@@ -32,7 +32,8 @@ export function loopsOf(graph: Graph): Loops {
       }
     }
   }
-  // Each closes the loop of the two paths back to where they meet. A stretch is walked only once.
+  // Each closing branch makes a loop with the two paths from its ends back to where they meet.
+  // `above` skips the stretches that were walked already.
   const above = Int32Array.from(depths.keys());
   const top = (node: number) => {
     let current = node;

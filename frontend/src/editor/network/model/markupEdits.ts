@@ -1,4 +1,4 @@
-/** What each edit of a network's markup would make of it. Nothing here changes anything. */
+/** The edits of a network's markup. Each returns new markup and changes nothing. */
 
 import { sorted, without } from "../../pruning/geometry/axis";
 import type { Branch, Skeleton } from "../../pruning/geometry/skeleton";
@@ -7,7 +7,7 @@ import { routeOf } from "./crossingRoutes";
 import type { Graph } from "./graph";
 import { componentOf, type Strand } from "./strands";
 
-/** The cut segments that hang together with one. */
+/** The cut segments that are connected to `segment`, including itself. */
 export function cutAround({ axis, markup }: Skeleton, segment: number): number[] {
   const [cuts, found] = [new Set(markup.cuts), new Set([segment])];
   for (const cut of found) {
@@ -21,12 +21,12 @@ export function withCutRestored(skeleton: Skeleton, markup: Markup, segment: num
   return { ...markup, cuts: without(markup.cuts, cutAround(skeleton, segment)) };
 }
 
-/** Its tree has no other root. */
+/** Makes `tip` the only root of its tree. */
 export function withRoot(graph: Graph, markup: Markup, tip: number): Markup {
   return { ...markup, roots: sorted([...without(markup.roots, componentOf(graph, tip)), tip]) };
 }
 
-/** Strands that have the label already lose it. */
+/** Gives the strands the label, or takes it off if they all have it already. */
 export function withLabelToggled(markup: Markup, strands: Strand[], label: string): Markup {
   const segments = strands.flatMap(({ halfEdges }) =>
     halfEdges.flatMap((halfEdge) => halfEdge.ownSegments),
@@ -40,7 +40,7 @@ export function withLabelToggled(markup: Markup, strands: Strand[], label: strin
   return { ...markup, labels: Object.fromEntries([...others, [label, labelled]]) };
 }
 
-/** One strand runs from one branch to the other, or no longer does. */
+/** Makes one strand run from one branch to the other, or undoes that. */
 export function withCrossingToggled(
   { axis }: Skeleton,
   markup: Markup,

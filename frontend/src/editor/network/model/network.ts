@@ -1,4 +1,4 @@
-/** A skeleton seen as strands. Each thing is worked out when it is first asked for. */
+/** A skeleton seen as strands. Strands, loops and sizes are computed when first asked for. */
 
 import type { Link } from "../../pruning/geometry/axis";
 import type { Skeleton } from "../../pruning/geometry/skeleton";
@@ -22,7 +22,7 @@ const BUMP_RADII = 1.5;
 
 export class Network {
   readonly graph: Graph;
-  /** The branch that has each segment as its own, or else one that borrows it. */
+  /** For each segment, the branch that owns it, or else a branch that shares it. */
   private readonly halfEdgeOf: HalfEdge[];
   private readonly uses: Uint8Array;
   private readonly strands = new Map<number, Strand>();
@@ -67,7 +67,7 @@ export class Network {
     return this.strands.get(halfEdge.branch) as Strand;
   }
 
-  /** Of its branch alone. */
+  /** The size of the segment's branch, without the rest of its strand. */
   branchSizeAt(segment: number): Size {
     return this.measure([this.halfEdgeOf[segment]]);
   }
@@ -80,7 +80,7 @@ export class Network {
   private measure(halfEdges: HalfEdge[]): Size {
     const { axis, kept } = this.skeleton;
     const steps = halfEdges.flatMap((halfEdge) => halfEdge.steps);
-    // A branch that was pruned or cut leaves its mouth in the shape. A mere bump has none.
+    // The shape is still wider where a branch was pruned or cut, unless that was a mere bump.
     const widensShape = ({ segment }: Link) => {
       const { offsets } = axis.stored;
       const radius = Math.max(axis.radius(offsets[segment]), axis.radius(offsets[segment + 1] - 1));

@@ -16,7 +16,9 @@ export class NetworkEditor extends SkeletonEditor {
   private cachedJunction?: { skeleton: object; node: number; junction: Junction };
   private readonly doubtIndex = this.targets.map(() => -1);
 
-  /** Reads a few places and strands ahead, since code that runs for the first time is slow. */
+  /**
+   * Reads a few junctions and strands at once, because code is slow the first time that it runs.
+   */
   constructor(...given: ConstructorParameters<typeof SkeletonEditor>) {
     super(...given);
     const { skeleton, network } = this.target;
@@ -30,12 +32,12 @@ export class NetworkEditor extends SkeletonEditor {
     return this.setup.structure === "tree";
   }
 
-  /** The one under the pointer, or else `place`. */
+  /** The node under the pointer, or else `chosenNode`. */
   get pointedNode(): number | undefined {
     return this.hover && "node" in this.hover ? this.hover.node : this.chosenNode;
   }
 
-  /** How the strands are read at the junction that is pointed at. */
+  /** The junction that is pointed at, with its reading. */
   get pointedJunction(): Junction | undefined {
     const [node, { skeleton }] = [this.pointedNode, this.target];
     if (node === undefined || node < skeleton.axis.tipCount) return undefined;
@@ -52,13 +54,15 @@ export class NetworkEditor extends SkeletonEditor {
     ];
   }
 
-  /** The doubtful places that the walk has come to, and how many there are. */
+  /** How many doubts the person has visited, and how many there are. */
   get doubtProgress(): { done: number; count: number } {
     const count = this.target.target.doubts.length;
     return { done: Math.min(this.doubtIndex[this.active] + 1, count), count };
   }
 
-  /** Through the doubtful places, the least sure first, and then the loops that a tree has left. */
+  /**
+   * Steps through the doubts, the least certain first, and then through a tree's remaining loops.
+   */
   stepDoubt(direction: -1 | 1): number | undefined {
     const { target, network } = this.target;
     const loops = this.isTree ? network.loops.closing : [];
@@ -70,7 +74,7 @@ export class NetworkEditor extends SkeletonEditor {
     return this.chosenNode;
   }
 
-  /** Round the junctions, or the endpoints, that are in sight. */
+  /** Steps round the junctions, or the endpoints, that are in view. */
   stepNode(kind: "editableJunctions" | "tips", direction: -1 | 1, visibleBox: Box): void {
     const { skeleton } = this.target;
     const nodes = skeleton[kind].filter((node) => contains(visibleBox, skeleton.axis.nodes[node]));

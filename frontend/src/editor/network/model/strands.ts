@@ -12,11 +12,14 @@ const NEARLY_AS_WIDE = 0.8;
 
 export interface Strand {
   halfEdges: HalfEdge[];
-  /** 0 at a tree's root. A network's have none. */
+  /** It is 0 at a tree's root. The strands of a network have no order. */
   order?: number;
 }
 
-/** At each junction, the two ways that fit best continue each other. */
+/**
+ * The strand through a half-edge. At each junction, the two half-edges that fit best continue each
+ * other.
+ */
 export function networkStrand(through: HalfEdge): Strand {
   const follow = (from: HalfEdge) => {
     const run: HalfEdge[] = [];
@@ -44,15 +47,16 @@ function next({ outgoingAtEnd, reverse }: HalfEdge): HalfEdge | undefined {
 /** The shortest paths from a root. */
 export interface ShortestPaths {
   root: number;
-  /** By node. */
+  /** For each node, the half-edge by which its shortest path arrives. */
   arrivals: Map<number, HalfEdge>;
-  /** How far each of those ways leads on. */
+  /** For each of those half-edges, the length of the longest path that it starts. */
   downstreamLengths: Map<HalfEdge, number>;
 }
 
 /**
- * Each grows from its root or its parent, and ends at an endpoint or where it closes a loop. With no
- * loop, none depends on its siblings, so only those on the way to a `wanted` branch need to grow.
+ * Each strand grows from the root or from its parent, and ends at an endpoint or where it closes a
+ * loop. Without loops no strand depends on its siblings, so only the strands that lead to the
+ * `wanted` branch need to grow.
  */
 export function treeStrands(
   graph: Graph,
@@ -118,7 +122,7 @@ export function shortestPathsFrom(graph: Graph, root: number): ShortestPaths {
   return { root, arrivals, downstreamLengths };
 }
 
-/** The first of a component's `nodes` that is set as a root, or else its likeliest. */
+/** The root that is set among a component's `nodes`, or else the likeliest one. */
 export function rootAmong(graph: Graph, nodes: Set<number>, roots: Tips): number {
   const given = roots.find((root) => nodes.has(root));
   if (given !== undefined) return given;
@@ -131,7 +135,7 @@ export function rootAmong(graph: Graph, nodes: Set<number>, roots: Tips): number
   return minBy(wide, (node) => graph.axis.nodes[graph.axisNodeOf(node)].y) as number;
 }
 
-/** The largest of the discs that reach to about its start. */
+/** The radius of the largest disc that reaches to about the half-edge's start. */
 function endRadius({ axis }: Graph, halfEdge: HalfEdge): number {
   const radii = halfEdge.points.map((point) => axis.radius(point));
   return radii.reduce((most, radius, steps) =>

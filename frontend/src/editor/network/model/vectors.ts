@@ -12,7 +12,7 @@ interface Vector {
   axis: PackedAxis;
   structure: "network" | "tree";
   doubts: number[];
-  /** The first is the suggestion. */
+  /** The first choice is the suggestion. */
   choices: Omit<TargetTips, "id">[];
   /** The length and the width of each of its strands. */
   sizes: [number, number][];

@@ -1,4 +1,4 @@
-/** What a click asks the model, and what its mask then does to the target. */
+/** Turns a click into a prompt for the model, and applies the model's mask to the target. */
 
 import type { Prompt } from "../../../api/schema";
 import type { Box, ShapePoint } from "../../shared/points";
@@ -10,7 +10,7 @@ import { newTarget, type Target } from "./scene";
 const MAX_POINTS = 32;
 /** A head or a leg is at most about this share of its animal. */
 const LARGEST_PART = 1 / 5;
-/** In pixels. The model's masks of two things that touch seldom quite meet. */
+/** In pixels. The model's masks of two objects that touch often leave a small gap. */
 const GAP = 3;
 
 export type Click = { point: ShapePoint; isInside: boolean } | { box: Box };
@@ -18,8 +18,9 @@ export type Click = { point: ShapePoint; isInside: boolean } | { box: Box };
 export type Segment = (prompt: Prompt) => Promise<Region>;
 
 /**
- * A new target, or the active one corrected. Undefined for a click that says what to leave out
- * when there is nothing to leave it out of. The active one itself if the click changes nothing.
+ * Returns a new target, or the active one with the click's correction. It returns the active one
+ * unchanged if the click changes nothing, and undefined for an Exclude click when there is no
+ * active target.
  */
 export async function targetAfter(
   click: Click,
@@ -48,7 +49,7 @@ export function targetFrom({ region, label, index }: ProposedRegion): Target {
   return newTarget(region, { label, proposal: index });
 }
 
-/** The smallest, so that one which lies within another can be reached. */
+/** Picks the smallest region at the point, so that a region inside another can be chosen. */
 export function smallestAt<T extends { region: Region }>(
   all: readonly T[],
   point: ShapePoint,
@@ -57,7 +58,10 @@ export function smallestAt<T extends { region: Region }>(
   return hit.sort((a, b) => a.region.area - b.region.area)[0];
 }
 
-/** Two outlines of one object: they share over half of each. One object within another does not. */
+/**
+ * Two regions show the same object if they share over half of each. A small object inside a large
+ * one is not a duplicate.
+ */
 export function isDuplicate(first: Region, second: Region): boolean {
   const half = Math.max(first.area, second.area) / 2;
   return Math.min(first.area, second.area) > half && first.within(second).area > half;
@@ -71,7 +75,8 @@ function isSameObject(target: Region, other: Region): boolean {
 function belongsTo({ region, prompt }: Target, found: Region): boolean {
   const isSmall = found.minus(region).area < LARGEST_PART * region.area;
   const touches = found.touches(region, GAP);
-  // One that is still being clicked together may so far be only a shirt, with the legs to come.
+  // A target that is still being built from clicks may so far be a small part of its object, such
+  // as a shirt without the legs.
   return prompt ? isSmall || touches : (isSmall && touches) || isSameObject(region, found);
 }
 
@@ -83,7 +88,7 @@ async function corrected(active: Target, point: ShapePoint, isInside: boolean, s
     prompt[side] = [...prompt[side], ...added].slice(-MAX_POINTS);
     return { ...active, region: await segment(prompt), prompt };
   }
-  // The rest of it may be someone's careful work, so only the part at the click comes or goes.
+  // The rest of the target may be someone's careful work, so only the part at the click changes.
   const { region, handmade } = active;
   const box = sidesOf(isInside ? widened(region.box, point) : region.box);
   const found = await segment({ [side]: added, box });

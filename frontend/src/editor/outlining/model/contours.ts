@@ -7,7 +7,7 @@ const [EAST, SOUTH, WEST, NORTH] = [0, 1, 2, 3];
 
 const traced = new WeakMap<Region, ShapePoint[][]>();
 
-/** For each part and each hole, every pixel corner on its way round. */
+/** One contour for each part and each hole. It lists every pixel corner along the boundary. */
 export function contoursOf(region: Region): ShapePoint[][] {
   if (!traced.has(region)) traced.set(region, trace(region));
   return traced.get(region) as ShapePoint[][];
@@ -24,7 +24,7 @@ function trace(region: Region): ShapePoint[][] {
       let [corner, heading] = [start, EAST];
       do {
         const open = exits.get(corner) as number;
-        // Left first, which keeps together pixels that touch at a corner.
+        // Trying the left turn first keeps together pixels that touch only at a corner.
         const turns = [3, 0, 1, 2].map((turn) => (heading + turn) % 4);
         heading = turns.find((halfEdge) => open & (1 << halfEdge)) as number;
         exits.set(corner, open & ~(1 << heading));

@@ -1,4 +1,4 @@
-/** What can be done with the active target's handles, by pointer or by key. */
+/** The edits of the active target's handles, which the pointer and the keys share. */
 
 import type { ShapePoint } from "../../shared/points";
 import type { Outliner } from "./outliner";
@@ -34,7 +34,7 @@ export function deleteHandle(outliner: Outliner, handle: Handle): void {
   outliner.put(outliner.reshaped(regionOf(outliner.size, polygon), polygon));
 }
 
-/** False if the boundary is out of reach. */
+/** Returns false if the boundary is further than `reach` from the point. */
 export function insertHandle(outliner: Outliner, point: ShapePoint, reach: number): boolean {
   const inserted = withInserted(outliner.polygon, point, reach);
   if (inserted) outliner.setHandles(inserted.polygon, inserted.handle);

@@ -1,4 +1,4 @@
-/** One task being outlined: its scenes so far, and what the person is in the middle of. */
+/** The outlining editor's model: the scenes so far, and the gesture that is in progress. */
 
 import type { OutlineAnswerInput, Proposal, VersionedAnswer } from "../../../api/schema";
 import { Observable } from "../../../observable";
@@ -37,7 +37,7 @@ export type Gesture = { target: Target; last: ShapePoint } | { box: Box };
 export class Outliner extends Observable {
   gesture?: Gesture;
   cursor?: ShapePoint;
-  /** Where the keys point, and where they began to drag. */
+  /** The crosshair's position, and where its drag began. */
   crosshair?: { at: ShapePoint; start?: ShapePoint };
   handle?: Handle;
   brush = BRUSHES[3];
@@ -96,7 +96,7 @@ export class Outliner extends Observable {
     return this.proposals.filter(({ index }) => !used.has(index));
   }
 
-  /** The one that Accept and Drop act on. */
+  /** The proposal that Accept and Drop act on. */
   get currentProposal(): ProposedRegion | undefined {
     return this.openProposals.find(({ index }) => index === this.pointed) ?? this.openProposals[0];
   }
@@ -118,7 +118,7 @@ export class Outliner extends Observable {
     return withState(this.answer(), packScenes(this.scenes, this.position));
   }
 
-  /** False if something comes first, which it then does or says. */
+  /** Returns false if it first has to close a polygon, or to say why it cannot submit. */
   prepareToSubmit(): boolean {
     if (this.corners.length) this.closePolygon();
     else if (this.pendingClicks) this.warn("The model is still working on your last click.");
@@ -127,7 +127,7 @@ export class Outliner extends Observable {
     return false;
   }
 
-  /** Changes what is shown, and not the answer. */
+  /** Changes what is shown, without changing the answer. */
   set(changes: Partial<Outliner>): void {
     Object.assign(this, changes);
     this.notify();
@@ -158,13 +158,15 @@ export class Outliner extends Observable {
     if (proposal) this.commit({ ...this.scene, dropped: [...this.scene.dropped, proposal.index] });
   }
 
-  /** With no key, the tools start a new target. */
+  /** Chooses the target that the tools work on. With no key, they start a new target. */
   activate(key?: number): void {
     this.scenes[this.position] = { ...this.scene, active: key };
     this.cancel();
   }
 
-  /** Changes with one `amending` in a row, such as the letters of a label, are one step to undo. */
+  /**
+   * Consecutive changes with the same `undoGroup`, such as a label's letters, are one step to undo.
+   */
   put(target: Target, undoGroup?: string): void {
     this.commit(withTarget(this.scene, target), undoGroup);
   }
@@ -178,18 +180,21 @@ export class Outliner extends Observable {
     if (targets.length || corners.length) this.commit({ targets: [], corners: [], dropped });
   }
 
-  /** The active target as a person has changed it. `polygon` keeps its handles where they are. */
+  /**
+   * Returns the active target with a region that was edited by hand. With `polygon`, its handles
+   * stay where they are.
+   */
   reshaped(region: Region, polygon?: Polygon): Target {
     if (polygon) this.polygons.set(region, polygon);
     const target = this.active ?? newTarget(this.blank());
-    // From the scene, so that the pixels that a drag has only passed over do not count.
+    // It is compared with the scene, so that pixels which a drag only passed over do not count.
     const before = targetOf(this.scene, target.key);
     const changed = before ? before.region.differenceFrom(region) : region;
     const handmade = before?.handmade?.plus(changed) ?? changed;
     return { ...target, region, handmade, prompt: undefined };
   }
 
-  /** For a change of handles that changes no pixel. */
+  /** Changes the handles without changing any pixel. */
   setHandles(polygon: Polygon, handle?: Handle): void {
     if (this.active) this.polygons.set(this.active.region, polygon);
     this.set({ handle });
@@ -209,7 +214,7 @@ export class Outliner extends Observable {
     } else if (cuts && this.active) {
       this.commit(withTarget(scene, this.reshaped(this.active.region.minus(region))));
     } else {
-      // One that crosses itself gets fresh handles.
+      // A polygon that crosses itself gets new handles in place of its corners.
       if (regionOf(this.size, polygon).area === region.area) this.polygons.set(region, polygon);
       this.commit(withTarget(scene, newTarget(region)));
     }
@@ -239,7 +244,10 @@ export class Outliner extends Observable {
     if (this.canRedo) this.moveTo(this.position + 1);
   }
 
-  /** Those that show the same object. An outline that was sent back names no proposal. */
+  /**
+   * The proposals that show the same object as `region`. They are found by overlap, because an
+   * outline that was sent back names no proposal.
+   */
   private proposalsOf(region: Region): number[] {
     if (!this.duplicates.has(region)) {
       const same = this.proposals.filter((proposal) => isDuplicate(proposal.region, region));

@@ -1,4 +1,4 @@
-/** The scenes that Undo and Redo lead to, as a draft carries them. */
+/** Packs the scenes of Undo and Redo into a draft's `editor_state`, and unpacks them. */
 
 import type { Rle } from "../../../api/schema";
 import type { ShapePoint } from "../../shared/points";
@@ -6,16 +6,19 @@ import type { Size } from "./region";
 import { fromRle, toRle } from "./rle";
 import { newTarget, type Scene, type Target, targetOf } from "./scene";
 
-/** In characters each way. A browser sends at most 64 KiB from a page that is being left. */
+/** In characters. A browser sends at most 64 KiB from a page that is being closed. */
 const MAX_LENGTH = { undo: 40_000, redo: 10_000 };
-/** The nearest step may take this much, so that a large outline has one too. */
+/** The nearest step may be this long, so that a large outline also has a step to undo. */
 const MAX_FIRST_STEP_LENGTH = 300_000;
 
-/** It leaves out what it shares with its neighbour, the scene one step nearer to the answer. */
+/**
+ * A packed scene leaves out what it shares with its neighbour, which is the scene one step nearer
+ * to the answer.
+ */
 interface PackedScene {
   /**
-   * Without a `shape`, it has that of the neighbour's target with its key. Likewise if `handmade`
-   * is "same". Drafts of earlier releases have no `handmade`.
+   * A target without a `shape` has that of the neighbour's target with the same key. The same holds
+   * for `handmade` if it is "same". A target that was never edited by hand has no `handmade`.
    */
   targets: (Omit<Target, "region" | "handmade"> & { shape?: Rle; handmade?: Rle | "same" })[];
   dropped: readonly number[];
@@ -25,9 +28,9 @@ interface PackedScene {
 }
 
 export interface PackedScenes {
-  /** Its shapes are the answer's. */
+  /** The present scene takes its shapes from the answer. */
   present: PackedScene;
-  /** The nearest first. */
+  /** The nearest step comes first. */
   undo: PackedScene[];
   redo: PackedScene[];
 }
@@ -42,7 +45,7 @@ export function packScenes(scenes: readonly Scene[], position: number): PackedSc
   };
 }
 
-/** Throws unless they were packed with that answer. */
+/** Throws if the scenes were packed with another answer. */
 export function unpackScenes(packed: PackedScenes, answer: Scene, size: Size): [Scene[], number] {
   if (packed.present.targets.length !== answer.targets.length) throw new Error("Other targets.");
   // Keys last only as long as a page, so each is given a new one.
@@ -76,12 +79,15 @@ export function unpackScenes(packed: PackedScenes, answer: Scene, size: Size): [
     return { ...target, prompt, handmade };
   });
   const present: Scene = { ...answer, targets: restored, corners, active };
-  const away = (all: PackedScene[]) =>
+  const unpackSteps = (all: PackedScene[]) =>
     all.reduce(
       (scenes, packedScene, i) => scenes.concat(unpack(packedScene, scenes[i])),
       [present],
     );
-  return [[...away(packed.undo).reverse(), ...away(packed.redo).slice(1)], packed.undo.length];
+  return [
+    [...unpackSteps(packed.undo).reverse(), ...unpackSteps(packed.redo).slice(1)],
+    packed.undo.length,
+  ];
 }
 
 function packSteps(present: Scene, scenes: readonly Scene[], maxLength: number): PackedScene[] {

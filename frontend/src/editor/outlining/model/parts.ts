@@ -3,14 +3,17 @@
 import type { ShapePoint } from "../../shared/points";
 import { brushStroke, type Column, combine, Region } from "./region";
 
-/** In pixels, half the width of a sliver: two masks of one object differ so all along its edge. */
+/**
+ * Half the width of a sliver, in pixels. Two masks of one object differ by slivers all along its
+ * edge.
+ */
 const SLIVER = 2;
 /** In pixels, how far a click may miss its part. */
 const MISS = 3;
 
 /**
- * The piece of `changed` at the point. Slivers do not lead on to further pieces. Those that hang
- * from this piece alone, and not from `unchanged`, belong to it.
+ * The connected piece of `changed` at the point. A sliver does not connect two pieces. A sliver
+ * belongs to this piece if it touches the piece and does not touch `unchanged`.
  */
 export function partAt(changed: Region, unchanged: Region, point: ShapePoint): Region {
   const around = (radius: number) => brushStroke(changed.size, point, point, 2 * radius + 1);
@@ -25,7 +28,7 @@ export function partAt(changed: Region, unchanged: Region, point: ShapePoint): R
 
 const either = (first: boolean, second: boolean) => first || second;
 
-/** With all pixels up to `steps` rows and columns away. */
+/** The region with all pixels added that are up to `steps` rows and columns away from it. */
 function grown({ size, columns }: Region, steps: number): Region {
   const taller = columns.map((rows) => {
     let runs: Column = [];

@@ -19,7 +19,7 @@ export interface Handle {
 const MIN_HANDLES = 3;
 const MIN_SPACING = 3; // px
 
-/** The longest contour gets `count` handles, and the others get them as far apart. */
+/** The longest contour gets `count` handles, and the other contours get the same spacing. */
 export function polygonOf(region: Region, count: number): Polygon {
   const contours = contoursOf(region);
   const alongs = contours.map(lengthsAlong);
@@ -38,7 +38,9 @@ export function polygonOf(region: Region, count: number): Polygon {
   });
 }
 
-/** Measured over a few steps at a time, or a slanting staircase would count as longer. */
+/**
+ * Lengths are measured over a few steps at a time, or a slanting staircase would count as longer.
+ */
 function lengthsAlong(contour: ShapePoint[]): number[] {
   const stride = Math.min(4, contour.length >> 2);
   const along = [0];
@@ -48,7 +50,7 @@ function lengthsAlong(contour: ShapePoint[]): number[] {
   return along;
 }
 
-/** Clockwise, whichever way it was drawn. */
+/** The polygon runs clockwise, whichever way it was drawn. */
 export function polygonThrough(corners: readonly ShapePoint[]): Polygon {
   const twiceArea = corners.reduce((sum, { x, y }, index) => {
     const next = corners[(index + 1) % corners.length];
@@ -83,13 +85,13 @@ export function withMoved(polygon: Polygon, handle: Handle, to: ShapePoint): Pol
   return polygon.with(handle.ring, straightenedTo(polygon, handle).with(handle.index, [to]));
 }
 
-/** A ring with too few handles goes, which fills a hole or drops a part. */
+/** A ring that would have too few handles is removed, which fills a hole or drops a part. */
 export function withDeleted(polygon: Polygon, handle: Handle): Polygon {
   if (polygon[handle.ring].length <= MIN_HANDLES) return polygon.toSpliced(handle.ring, 1);
   return polygon.with(handle.ring, straightenedTo(polygon, handle).toSpliced(handle.index, 1));
 }
 
-/** With a handle on the boundary nearest to `point`, which changes no pixel. */
+/** Adds a handle at the point of the boundary that is nearest to `point`. No pixel changes. */
 export function withInserted(
   polygon: Polygon,
   point: ShapePoint,

@@ -1,4 +1,7 @@
-/** A set of pixels that never changes. An edit shares its other columns, so undo costs little. */
+/**
+ * An immutable set of pixels. An edit shares the columns that it does not change, so keeping steps
+ * to undo costs little memory.
+ */
 
 import type { Box, ShapePoint } from "../../shared/points";
 
@@ -14,7 +17,7 @@ const BLANK: Column = [];
 
 export class Region {
   readonly area: number = 0;
-  /** Along the outer sides of its pixels. */
+  /** The bounding box, along the outer sides of the pixels. */
   readonly box: Box = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
 
   constructor(
@@ -121,7 +124,10 @@ export function fill(
   return new Region(size, columns);
 }
 
-/** What a round brush covers on its way. The thinnest leaves an unbroken line of single pixels. */
+/**
+ * The pixels that a round brush covers between two points. The thinnest brush leaves an unbroken
+ * line of single pixels.
+ */
 export function brushStroke(
   size: Size,
   from: ShapePoint,

@@ -1,4 +1,4 @@
-/** COCO's compressed run lengths, in which regions travel. */
+/** Converts regions to and from COCO's compressed run lengths, which the API uses. */
 
 import type { Rle } from "../../../api/schema";
 import { Region } from "./region";
@@ -35,7 +35,10 @@ export function toRle({ size: { width, height }, columns }: Region): Rle {
   return { size: [height, width], counts: compress(runs) };
 }
 
-/** Five bits a character, lowest first. From the fourth on, a run is a difference. */
+/**
+ * Each character holds five bits, the lowest first. From the fourth run on, a run is stored as its
+ * difference from the run two before it.
+ */
 function compress(runs: number[]): string {
   let text = "";
   runs.forEach((run, index) => {

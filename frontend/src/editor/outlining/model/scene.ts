@@ -7,7 +7,7 @@ import type { Region } from "./region";
 import { fromRle, toRle } from "./rle";
 
 export interface Target {
-  /** Stays the same through every edit. */
+  /** The key stays the same through every edit. */
   key: number;
   label: string;
   region: Region;
@@ -21,7 +21,7 @@ export interface Target {
 export interface Scene {
   targets: readonly Target[];
   dropped: readonly number[];
-  /** Those of a polygon that is being drawn. */
+  /** The corners of a polygon that is being drawn. */
   corners: readonly ShapePoint[];
   /** The key of the target that the tools work on. With none, they start a new one. */
   active?: number;
@@ -55,7 +55,7 @@ export function targetOf({ targets }: Scene, key?: number): Target | undefined {
   return targets.find((target) => target.key === key);
 }
 
-/** Adds the target or replaces its earlier self, and makes it active. With no pixel it goes. */
+/** Adds or replaces the target, and makes it active. A target with no pixels is removed. */
 export function withTarget(scene: Scene, target: Target): Scene {
   if (!target.region.area) return withoutTarget(scene, target.key);
   const index = scene.targets.findIndex(({ key }) => key === target.key);

@@ -1,4 +1,4 @@
-/** One line under the photograph: what the tool in hand would do, or what stands in the way. */
+/** The line under the photograph. It says what the chosen tool does, or gives a warning. */
 
 import { lostWarning } from "../../shared/answerWords";
 import type { Work } from "../../shared/flow/work";

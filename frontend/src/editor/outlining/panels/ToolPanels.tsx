@@ -52,7 +52,7 @@ export function ToolsPanel() {
   );
 }
 
-/** A finger has no Shift and no Escape. */
+/** These buttons are for touch screens, which have no Shift or Escape key. */
 function PolygonButtons() {
   const { editor } = useControls<OutlineControls>();
   const { active } = editor;

@@ -82,7 +82,7 @@ function drawInteraction(pen: Pen, editor: SkeletonEditor, { palette }: DrawOpti
 
   const boxes = new Path2D();
   for (const box of gesture && "box" in gesture ? [...editor.boxes, gesture.box] : editor.boxes) {
-    // A key boxes a single point.
+    // A box that was made by a key is a single point, so it is drawn with a margin.
     const margin = box.left === box.right && box.top === box.bottom ? 12 / pen.viewport.scale : 0;
     const [left, top] = [box.left - margin, box.top - margin];
     boxes.rect(left, top, box.right + margin - left, box.bottom + margin - top);
@@ -116,7 +116,7 @@ function drawStrands(pen: Pen, editor: NetworkEditor, palette: Palette, width: n
     pen.stroke(pathOf(strand), `${palette.selected}80`, width + 10);
   editor.strandsAtJunction.forEach((strand, at, { length }) => {
     const path = pathOf(strand);
-    // Each is thinner than the last, so that a shared run shows them all.
+    // Each strand is thinner than the one before, so that all are visible on a shared run.
     const strandWidth = width + 2.5 * (length - at);
     if (!at) pen.stroke(path, palette.halo, strandWidth + 2);
     pen.stroke(path, STRAND_COLOURS[at % STRAND_COLOURS.length], strandWidth);

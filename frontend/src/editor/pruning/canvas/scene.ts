@@ -6,7 +6,7 @@ import type { Skeleton } from "../geometry/skeleton";
 import type { DatasetSetup } from "../model/setup";
 import type { TargetHistory } from "../model/targetHistory";
 
-/** A label's style is `labelled` plus its place in the dataset's list. */
+/** A label's style is `labelled` plus its index in the dataset's list of labels. */
 export const STYLES = { none: 0, cut: 1, plain: 2, labelled: 3 };
 export const ON_A_LOOP = 16;
 export const MARKS = { endpoint: 1, junction: 2, crossing: 4, root: 8 };
@@ -17,7 +17,7 @@ export interface Scene {
   target: TargetHistory;
   skeleton: Skeleton;
   /** False while a tree's loops are still those of the scene before. */
-  isWhole: boolean;
+  hasCurrentLoops: boolean;
   styles: Uint8Array;
   marks: Uint8Array;
 }
@@ -26,13 +26,14 @@ const latest = new WeakMap<TargetHistory, Scene>();
 
 export function sceneOf(target: TargetHistory, setup: DatasetSetup): Scene {
   const earlier = latest.get(target);
-  if (earlier?.skeleton === target.skeleton && (earlier.isWhole || target.isStale)) return earlier;
+  if (earlier?.skeleton === target.skeleton && (earlier.hasCurrentLoops || target.isStale))
+    return earlier;
   const scene = compose(target, setup, earlier);
   latest.set(target, scene);
   return scene;
 }
 
-/** Round all that differs between two scenes of one target. */
+/** The box around all that differs between two scenes of one target. */
 export function differenceOf(before: Scene, after: Scene): Box {
   const { axis, lines } = after.target.geometry;
   const points = [
@@ -53,15 +54,15 @@ function compose(target: TargetHistory, setup: DatasetSetup, earlier?: Scene): S
   };
   mark(tips, MARKS.endpoint);
   mark(junctions, MARKS.junction);
-  const isWhole = setup.structure !== "tree" || !target.isStale;
-  const scene = { target, skeleton: target.skeleton, isWhole, styles, marks };
+  const hasCurrentLoops = setup.structure !== "tree" || !target.isStale;
+  const scene = { target, skeleton: target.skeleton, hasCurrentLoops, styles, marks };
   if (setup.structure === "shape") return scene;
 
   for (const cut of markup.cuts) styles[cut] = STYLES.cut;
   for (const [label, segments] of Object.entries(markup.labels)) {
     for (const segment of segments) styles[segment] = STYLES.labelled + setup.labels.indexOf(label);
   }
-  if (!isWhole) {
+  if (!hasCurrentLoops) {
     earlier?.styles.forEach((style, segment) => {
       if (kept[segment]) styles[segment] |= style & ON_A_LOOP;
     });
@@ -70,7 +71,7 @@ function compose(target: TargetHistory, setup: DatasetSetup, earlier?: Scene): S
       for (const [segment] of steps) styles[segment] |= ON_A_LOOP;
     }
   }
-  // One ring for a place, and a second only where its strands part again, some way on.
+  // A crossing gets one ring. If its strands share a long run, each end of the run gets one.
   for (const { nodes, shared } of markup.crossings.flatMap(
     (pair) => keptRoute(axis, kept, pair) ?? [],
   )) {

@@ -1,4 +1,4 @@
-/** The skeleton itself. An edit draws only the part of it that has changed. */
+/** The layer that draws the skeleton. After an edit, it redraws only the part that has changed. */
 
 import type { DrawOptions } from "../../shared/canvas/appearance";
 import { BRANCH_COLOURS, LABEL_COLOURS } from "../../shared/canvas/palette";
@@ -51,13 +51,13 @@ function drawSkeleton(pen: Pen, { target, styles, marks }: Scene, options: DrawO
     }
     pen.fill(path, palette.uncovered);
   }
-  const isRoomy = width > 1;
-  if (isRoomy) {
+  const hasRoomForMarks = width > 1;
+  if (hasRoomForMarks) {
     const spare = dots((flags, node) => node < axis.tipCount && !(flags & MARKS.endpoint), width);
     rings(spare, palette.halo, palette.boundary, 1.25);
   }
 
-  if (isRoomy && options.view !== "shape") {
+  if (hasRoomForMarks && options.view !== "shape") {
     pen.stroke(
       lines((style) => style >= STYLES.plain),
       palette.halo,
@@ -96,7 +96,7 @@ function drawSkeleton(pen: Pen, { target, styles, marks }: Scene, options: DrawO
       );
     });
   }
-  if (options.junctions && isRoomy) {
+  if (options.junctions && hasRoomForMarks) {
     rings(
       dots((flags) => flags & MARKS.junction, width + 1),
       palette.halo,
@@ -104,12 +104,12 @@ function drawSkeleton(pen: Pen, { target, styles, marks }: Scene, options: DrawO
       1.5,
     );
   }
-  if (options.endpoints && isRoomy)
+  if (options.endpoints && hasRoomForMarks)
     pen.fill(
       dots((flags) => flags & MARKS.endpoint, width + 1.5),
       options.colour,
     );
-  if (isRoomy)
+  if (hasRoomForMarks)
     pen.stroke(
       dots((flags) => flags & MARKS.crossing, width + 3.5),
       options.view === "shape" ? palette.ink : "#ffffff",
@@ -123,7 +123,7 @@ function drawSkeleton(pen: Pen, { target, styles, marks }: Scene, options: DrawO
   );
 }
 
-/** Thinner where branches crowd the screen, or they would merge into a blot. */
+/** Lines are thinner where branches crowd the screen, so that they do not merge. */
 export function lineWidth(
   viewport: Viewport,
   { geometry: { box }, skeleton }: TargetHistory,

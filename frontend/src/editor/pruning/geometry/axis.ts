@@ -12,7 +12,7 @@ export interface Link {
 
 export interface Component {
   tips: Tips;
-  /** How many of them every skeleton keeps. */
+  /** The fewest of these tips that a skeleton must keep. */
   minTips: number;
 }
 
@@ -22,7 +22,7 @@ export class Axis {
   readonly incident: Link[][] = [];
   readonly nodes: ShapePoint[] = [];
   readonly components: Component[] = [];
-  /** Every tip, those that AutoSke keeps longest first. */
+  /** Every tip, in order of how long AutoSke keeps it, the longest first. */
   readonly preferred: Tips;
   /** For each segment, whether it is on a loop or between loops, and so kept unless cut. */
   readonly fixed: Uint8Array;
@@ -53,11 +53,14 @@ export class Axis {
     return Math.sqrt(this.stored.depths[point]);
   }
 
-  /** The loops and the paths that join loops and `tips`, less the `cuts`. */
+  /**
+   * For each segment, whether it is kept. Loops are kept, and so are the paths that join loops and
+   * `tips`. The `cuts` are not.
+   */
   keptSegments(tips: Tips, cuts: readonly number[] = []): Uint8Array {
     const kept = new Uint8Array(this.segmentCount).fill(1);
     const degree = this.degrees.slice();
-    // A kept tip counts as held from outside, so that no stripping starts from it.
+    // Raising a kept tip's degree stops the loop below from stripping its branch.
     for (const tip of tips) degree[tip] += 2;
     for (let tip = 0; tip < this.tipCount; tip++) {
       let node = tip;

@@ -18,7 +18,9 @@ export function cornersOf({ start, steps }: StoredContour): ShapePoint[] {
   return corners;
 }
 
-/** The shape's pixels, in order. In each row they run from one upright side to the next. */
+/**
+ * The shape's pixels as runs, row by row. A run lies between two vertical sides of the contours.
+ */
 export function runsInside(contours: readonly ShapePoint[][]): Runs {
   const sides = new Map<number, number[]>();
   for (const corners of contours) {

@@ -17,7 +17,8 @@ export class Coverage {
   private readonly wordsInRow: number;
   private readonly words: Int32Array;
   private readonly rowAreas: Int32Array;
-  // An edit changes few stretches, so the runs of all the others are kept, and most rows.
+  // An edit changes few stretches of the axis, so their runs are cached, and most rows are not
+  // redrawn.
   private readonly discRuns = new Map<number, DiscRuns>();
   private painted = new Set<DiscRuns>();
 
@@ -51,7 +52,7 @@ export class Coverage {
     return rowAreas.reduce((sum, area) => sum + area, 0);
   }
 
-  /** The parts of `shape` that the last painting left bare. */
+  /** The parts of `shape` that the last call of `paint` left uncovered. */
   gaps(shape: Runs): Runs {
     const [left, top] = this.corner();
     const gaps: number[] = [];
@@ -120,7 +121,7 @@ function rasterizeDiscs(axis: StoredAxis, start: number, stop: number, corner: n
     const x = axis.x[point] - corner[0];
     const y = axis.y[point] - corner[1];
     const room = axis.depths[point] - 1; // a disc holds the pixels strictly within its radius
-    const reach = room < 0 ? -1 : Math.sqrt(room) | 0; // none, outside the shape
+    const reach = room < 0 ? -1 : Math.sqrt(room) | 0; // -1 for a point outside the shape
     for (let dy = -reach; dy <= reach; dy++) {
       const half = Math.sqrt(room - dy * dy) | 0;
       const run = openRun[y + dy - firstRow];

@@ -1,4 +1,4 @@
-/** A network's axis comes packed. */
+/** Unpacks the compressed form in which the server sends a network's axis. */
 
 import { strFromU8, unzlibSync } from "fflate";
 import type { StoredAxis, TaskTarget } from "../../../api/schema";

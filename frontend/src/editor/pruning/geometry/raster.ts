@@ -1,11 +1,16 @@
-/** From tips to pixels, exactly as the server does it, and the simplicity that follows. */
+/**
+ * Turns a choice of tips into pixels, exactly as the server does, and measures their simplicity.
+ */
 
 import type { Axis, Tips } from "./axis";
 import { pixelGraph } from "./pixelGraph";
 
 const [SET, TIP] = [1, 2];
 
-/** By the byte of a pixel's neighbours: whether its Yokoi connectivity number is 1. */
+/**
+ * Whether a pixel is simple (its Yokoi connectivity number is 1), indexed by the byte of its eight
+ * neighbours.
+ */
 const SIMPLE = Uint8Array.from({ length: 256 }, (_, code) => {
   const bit = (k: number) => (code >> (k % 8)) & 1;
   return Number([0, 2, 4, 6].filter((k) => !bit(k) && (bit(k + 1) || bit(k + 2))).length === 1);
@@ -14,7 +19,8 @@ const SIMPLE = Uint8Array.from({ length: 256 }, (_, code) => {
 export class Raster {
   private readonly nodeVertices: number[];
   private readonly deepestFirst: Int32Array;
-  // The graph in flat arrays: a vertex's edges, and a segment's stops, each start where listed.
+  // The graph is in flat arrays. `first` says where each vertex's edges, or each segment's stops,
+  // begin.
   private readonly edges: Record<"first" | "to" | "bit" | "steps", Int32Array>;
   private readonly stops: Record<"first" | "point" | "vertex", Int32Array>;
 
@@ -28,7 +34,10 @@ export class Raster {
     this.stops = flattened(stops, ["point", "vertex"]);
   }
 
-  /** The kept segments' vertices, less the simple ones that are not `ends`, in row-major order. */
+  /**
+   * Marks the vertices of the kept segments, then removes in row-major order the simple ones that
+   * are not `ends`.
+   */
   pixels(kept: Uint8Array, ends: Tips): Uint8Array {
     const [{ first, to, bit }, { stops }] = [this.edges, this];
     const set = new Uint8Array(this.deepestFirst.length);
@@ -68,7 +77,10 @@ export class Raster {
     return bounds;
   }
 
-  /** 1 / (G + 1), where G sums each component's pixels over its mean path's. */
+  /**
+   * Returns 1 / (G + 1). G sums, over the components, the number of pixels divided by the mean
+   * length of a path from the deepest pixel to an endpoint.
+   */
   simplicity(set: Uint8Array): number {
     const [{ first, to, steps }, pathPixels] = [this.edges, new Int32Array(set.length)];
     let g = 0;
@@ -80,7 +92,7 @@ export class Raster {
         for (let edge = first[vertex]; edge < first[vertex + 1]; edge++) {
           if (!set[to[edge]]) continue;
           touching++;
-          size += (steps[edge] - 1) / 2; // the pixels within an edge are met from both its ends
+          size += (steps[edge] - 1) / 2; // each edge is counted from both its ends
         }
         size++;
         if (touching !== 1) continue;

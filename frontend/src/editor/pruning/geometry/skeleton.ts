@@ -5,9 +5,9 @@ import type { Axis, Link, Tips } from "./axis";
 
 export interface Branch {
   segments: number[];
-  /** Its two nodes, the same for a loop. */
+  /** The nodes at its two ends. For a loop, they are the same node. */
   ends: [number, number];
-  /** In steps from pixel to pixel. */
+  /** The length, in steps from pixel to pixel. */
   length: number;
 }
 
@@ -37,7 +37,7 @@ export class Skeleton {
     [this.kept, this.degrees, this.markup] = [kept, degrees, markupOnSkeleton(markup, tips, kept)];
   }
 
-  /** Traced when first asked for, which painting an edit does not. */
+  /** The branches are traced when first asked for, because drawing an edit does not need them. */
   get branches(): Branch[] {
     return this.trace().branches;
   }
@@ -47,7 +47,7 @@ export class Skeleton {
     return this.trace().branchOf;
   }
 
-  /** The junctions, with those that a cut has undone. */
+  /** The junctions, including those that are no longer junctions because of a cut. */
   get editableJunctions(): number[] {
     const { axis, kept, markup } = this;
     const linksAt = (node: number) =>

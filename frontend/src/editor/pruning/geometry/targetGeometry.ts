@@ -1,4 +1,7 @@
-/** All that is worked out once for a target: its lines, its outline and the means to measure. */
+/**
+ * What is computed once for each target: its axis, its lines, its contours, and the caches for
+ * measuring it.
+ */
 
 import {
   type Box,
@@ -21,12 +24,12 @@ export interface Measures {
   simplicity: number;
 }
 
-/** A network is not pruned by these, so its editor spares itself the work. */
+/** RE and SS do not guide the pruning of a network, so its editor does not compute them. */
 export const UNMEASURED: Measures = { error: NaN, simplicity: NaN };
 
 export class TargetGeometry {
   readonly axis: Axis;
-  /** One for each segment. */
+  /** There is one line for each segment. */
   readonly lines: Polyline[];
   readonly contours: ShapePoint[][];
   readonly contourBoxes: Box[];

@@ -12,7 +12,7 @@ export type Obstacle =
 export interface Edit {
   add: Tips;
   remove: Tips;
-  /** All of it, if the edit changes any. */
+  /** The whole new markup, if the edit changes any of it. */
   markup?: Markup;
   obstacle?: Obstacle;
 }
@@ -49,7 +49,8 @@ export function cutEdit(skeleton: Skeleton, markup: Markup, branches: readonly B
   if (!looped.length) return edit;
   const cut = looped.flatMap(({ segments }) => segments.filter((segment) => axis.fixed[segment]));
   const cuts = sorted([...markup.cuts, ...cut]);
-  // All that hangs from the cut part alone goes too, or another rung would bring it back loose.
+  // The tips that hang only from the cut part are removed too. Otherwise another rung would bring
+  // them back, unconnected.
   const isCut = new Set(cuts);
   const isOnUncutLoop = (node: number) =>
     axis.incident[node].some(({ segment }) => axis.fixed[segment] && !isCut.has(segment));
@@ -92,24 +93,27 @@ export function keepBoxedEdit(skeleton: Skeleton, boxes: readonly Box[]): Edit {
   const isShort = (part: (typeof touched)[number]) =>
     part.tips.filter((tip) => isBoxed.has(tip)).length < part.minTips;
   if (touched.every(isShort)) return { add: [], remove: [], obstacle: "too-few-boxed" };
-  // Another component cannot vanish, so it keeps its two strongest endpoints.
+  // A component with no box cannot vanish, so it keeps its two strongest endpoints.
   const current = new Set(tips);
   const add = axis.topUp(
     boxed,
     axis.preferred.filter((tip) => current.has(tip)),
   );
-  // Also the tips that this rung lacks, or another method would bring them.
+  // Tips that this rung lacks are removed too, or another method would bring them back.
   return { add, remove: without(axis.preferred, add) };
 }
 
 interface Side {
-  /** Kept or not, so that no other rung can bring the branch back. */
+  /** All its tips, kept or not, so that no other rung can bring the branch back. */
   tips: number[];
   length: number;
   hasLoop: boolean;
 }
 
-/** An end branch goes alone, and an inner one takes its smaller side. Loops cannot go. */
+/**
+ * What pruning a branch removes. An end branch is removed alone, and an inner branch takes its
+ * smaller side with it. A side that has a loop cannot be removed.
+ */
 function sideToRemove(skeleton: Skeleton, branch: Branch): Side | undefined {
   const { axis } = skeleton;
   if (axis.fixed[branch.segments[0]]) return undefined;

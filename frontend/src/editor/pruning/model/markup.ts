@@ -1,4 +1,7 @@
-/** What a network's skeleton has besides its tips. Each set is sorted, and empty for a shape. */
+/**
+ * Markup is what a network's skeleton has besides its tips. Each set is sorted, and is empty for a
+ * shape.
+ */
 import { nonEmptyFields } from "../../../api/fields";
 import type { Markup as ApiMarkup, TargetTips } from "../../../api/schema";
 import { sorted, type Tips, without } from "../geometry/axis";
@@ -10,7 +13,7 @@ type Fields = ApiMarkup & Omit<TargetTips, "id" | "tips">;
 /** Every field is required, so when the API gains one, tsc lists each function that lacks it. */
 export type Markup = Required<Fields>;
 
-/** As an answer, a vote or a decision has it. */
+/** A skeleton in the form in which an answer, a vote or a decision stores it. */
 export type Choice = Fields & { tips: Tips };
 
 export const NO_MARKUP: Markup = { cuts: [], crossings: [], roots: [], labels: {} };
@@ -19,7 +22,7 @@ export function fullMarkup({ cuts = [], crossings = [], roots = [], labels = {} 
   return { cuts, crossings, roots, labels };
 }
 
-/** Without the empty sets, as the server stores it. */
+/** The markup without its empty sets, as the server stores it. */
 export function compactMarkup(markup: Fields): Fields {
   const full = fullMarkup(markup);
   const labels = Object.entries(full.labels).filter(([, segments]) => segments.length);
@@ -27,12 +30,15 @@ export function compactMarkup(markup: Fields): Fields {
   return nonEmptyFields({ ...full, labels: Object.fromEntries(labels) });
 }
 
-/** The same for two skeletons only if they are. */
+/** Two skeletons have the same key only if they are the same. */
 export function choiceKey(choice: Choice): string {
   return JSON.stringify([choice.tips, ...Object.entries(compactMarkup(choice))]);
 }
 
-/** What of it lies on the skeleton. The rest waits for its branch to grow back. */
+/**
+ * The part of the markup that lies on the skeleton. The rest comes back if its branch is grown
+ * again.
+ */
 export function markupOnSkeleton(markup: Markup, tips: Tips, kept: Uint8Array): Markup {
   const labels = Object.entries(markup.labels);
   return {
@@ -57,7 +63,10 @@ export function sortedPairs(pairs: readonly SegmentPair[]): SegmentPair[] {
     .map(([, pair]) => pair);
 }
 
-/** With the cuts and crossings that only one of the two has. Doing it twice undoes it. */
+/**
+ * Keeps the cuts and crossings that only one of the two markups has. Applying it twice gives the
+ * original markup.
+ */
 export function toggleAgainst(markup: Markup, other: Markup): Markup {
   return {
     ...markup,

@@ -1,4 +1,7 @@
-/** What lies under a pointer or across a stroke. `reach` is a fingertip or a cursor, in pixels. */
+/**
+ * Finds what lies under a pointer or across a stroke. `reach` is how far a pointer may miss, in the
+ * picture's pixels.
+ */
 
 import { minBy } from "../../shared/minBy";
 
@@ -17,7 +20,8 @@ import type { TargetGeometry } from "../geometry/targetGeometry";
 
 export type Pick = { branch: Branch } | { tip: number } | { cut: number } | { node: number };
 
-// One junction can be several nodes a pixel or two apart. What joins those is nothing to click.
+// One junction can be several nodes a pixel or two apart. The branches between them cannot be
+// clicked.
 const JUNCTION_SIZE = 2;
 const TIP_REACHES = 8;
 
@@ -36,8 +40,8 @@ export function pickAt(
   const [line, toLine] = nearestLine(geometry, skeleton, point, reach);
   let [tip, toTip] = [-1, TIP_REACHES * reach];
   for (const spare of without(geometry.axis.preferred, skeleton.tips)) {
-    const away = distance(point, geometry.axis.nodes[spare]);
-    if (away < toTip) [tip, toTip] = [spare, away];
+    const gap = distance(point, geometry.axis.nodes[spare]);
+    if (gap < toTip) [tip, toTip] = [spare, gap];
   }
   // In a thin limb the boundary is never far, so a branch wins unless the tip is much nearer.
   if (line && toLine < 2 * toTip) return line;
@@ -68,8 +72,8 @@ export function nearestNode(
   point: ShapePoint,
   reach: number,
 ): number | undefined {
-  const away = (node: number) => distance(point, axis.nodes[node]);
-  return minBy(nodes, (node) => (away(node) < reach ? away(node) : Infinity));
+  const gap = (node: number) => distance(point, axis.nodes[node]);
+  return minBy(nodes, (node) => (gap(node) < reach ? gap(node) : Infinity));
 }
 
 function nearestLine(
@@ -85,8 +89,8 @@ function nearestLine(
     const isShown = branch ? isVisible(skeleton, branch) : skeleton.axis.fixed[segment];
     if (!isShown || !contains(box, point, reach)) return;
     for (let i = 1; i < corners.length; i++) {
-      const away = distanceToLine(point, corners[i - 1], corners[i]);
-      if (away < nearest[1]) nearest = [branch ? { branch } : { cut: segment }, away];
+      const gap = distanceToLine(point, corners[i - 1], corners[i]);
+      if (gap < nearest[1]) nearest = [branch ? { branch } : { cut: segment }, gap];
     }
   });
   return nearest;

@@ -1,6 +1,6 @@
 import type { TaskView } from "../../../api/schema";
 
-/** What a task's dataset adds to its targets. */
+/** The dataset's settings that the editor needs. */
 export type DatasetSetup = Pick<TaskView, "structure" | "labels" | "pixel_size" | "unit">;
 
 export const SHAPE_SETUP: DatasetSetup = {

@@ -1,4 +1,6 @@
-/** One task being pruned: its targets, and what the person is pointing at or has selected. */
+/**
+ * The pruning editor's model: the task's targets, and what the person points at or has selected.
+ */
 
 import type { TargetAnswerOutput, TaskTarget } from "../../../api/schema";
 import { Observable } from "../../../observable";
@@ -57,8 +59,8 @@ export class SkeletonEditor extends Observable {
   /** Called whenever the answer has changed. */
   onEdit = (): void => {};
   /**
-   * On a large axis the figures and the strands wait, so that an edit is painted first. Whoever
-   * sets this calls `catchUp` a little later.
+   * On a large axis, measures and strands are put off so that an edit is drawn first. Whoever sets
+   * this callback must call `measurePending` a little later.
    */
   onMeasurePending?: () => void;
   private readonly seen = new Set([0]);
@@ -87,7 +89,7 @@ export class SkeletonEditor extends Observable {
     return this.hover && "tip" in this.hover ? this.hover.tip : undefined;
   }
 
-  /** Those of the branch under the pointer, or else of the selected ones. */
+  /** The strands of the branch under the pointer, or else of the selected branches. */
   get pointedStrands(): Strand[] {
     const branches = this.hover && "branch" in this.hover ? [this.hover.branch] : this.selection;
     const strands = branches.flatMap(
@@ -96,7 +98,10 @@ export class SkeletonEditor extends Observable {
     return [...new Set(strands)];
   }
 
-  /** Something is selected or boxed. The preview then shows pruning, wherever the pointer is. */
+  /**
+   * Whether something is selected or boxed. The preview then shows pruning, wherever the pointer
+   * is.
+   */
   get isMarking(): boolean {
     return this.selection.length + this.boxes.length > 0;
   }
@@ -116,7 +121,10 @@ export class SkeletonEditor extends Observable {
     return withState(this.answer(), state);
   }
 
-  /** False if it first has to show another target, or to say that marking is not pruning. */
+  /**
+   * Returns false if it first has to show another target, or to warn that marked branches are not
+   * pruned yet.
+   */
   prepareToSubmit(): boolean {
     if (this.isMarking && this.preview?.changes && !this.isWarned) {
       this.isWarned = true;
@@ -172,20 +180,26 @@ export class SkeletonEditor extends Observable {
     if (next) this.select(next, { toggle: extend });
   }
 
-  /** Likewise for the tips that a branch could grow to. */
+  /** Steps in the same way through the tips that a branch could grow to. */
   pointAtNextTip(direction: -1 | 1): void {
     const { axis, tips } = this.target.skeleton;
     this.pointAtNext(without(axis.preferred, tips), direction);
   }
 
-  /** Likewise for the endpoints. With `boxing`, the one that is left and the next are boxed. */
+  /**
+   * Steps in the same way through the endpoints. With `addBoxes`, both the present endpoint and the
+   * next are boxed.
+   */
   pointAtNextEndpoint(direction: -1 | 1, { addBoxes = false } = {}): void {
     if (addBoxes) this.boxPointedTip();
     this.pointAtNext(this.target.skeleton.tips, direction);
     if (addBoxes) this.boxPointedTip();
   }
 
-  /** With `toggle`, one that is boxed already loses its boxes. */
+  /**
+   * Boxes the endpoint that is pointed at. With `toggle`, one that is boxed already loses its
+   * boxes.
+   */
   boxPointedTip({ toggle = false } = {}): void {
     if (this.pointedTip === undefined) return;
     const place = this.target.geometry.axis.nodes[this.pointedTip];
@@ -196,7 +210,7 @@ export class SkeletonEditor extends Observable {
     this.refresh();
   }
 
-  /** Takes away the latest box that `isMeant`. False if there is none. */
+  /** Removes the latest box that `matches`. Returns false if there is none. */
   unbox(matches: (box: Box) => boolean): boolean {
     const index = this.boxes.findLastIndex(matches);
     if (index < 0) return false;
@@ -233,7 +247,7 @@ export class SkeletonEditor extends Observable {
     this.refresh();
   }
 
-  /** Takes away exactly what the preview shows going. A preview of something to add is dropped. */
+  /** Removes exactly what the preview shows as removed. A preview of an addition is dropped. */
   prune(): void {
     if (this.hover && !("branch" in this.hover) && !this.isMarking) this.point(undefined);
     this.applyPreview();
@@ -303,7 +317,7 @@ export class SkeletonEditor extends Observable {
     if (edit.add.length || edit.remove.length || edit.markup) {
       this.change(() => this.target.add(withEdit(skeleton.axis, state, edit)), edit.obstacle);
     } else {
-      // Boxes that are too few stay, so that another can be added to them.
+      // If there are too few boxes, they stay, so that the person can add another.
       if (edit.obstacle !== "too-few-boxed") this.forgetPending();
       this.obstacle = edit.obstacle;
       this.refresh();
@@ -379,7 +393,7 @@ function nextInCycle<T>(
   current: T | undefined,
   direction: -1 | 1,
 ): T | undefined {
-  // The least that comes after the current one, or else the least of all.
+  // Take the first value after the current one, or else wrap round to the first of all.
   const from = current === undefined ? -1 : values.indexOf(current);
   const start = from < 0 ? -Infinity : direction * place(values[from]);
   const places = values.map((value) => direction * place(value));

@@ -39,7 +39,9 @@ export function withEdit(axis: Axis, step: Step, edit: Edit): Step {
   return { ...step, added, removed, markup: edit.markup ?? step.markup };
 }
 
-/** Whether the edits have decided every tip, so that all rungs and methods give the same. */
+/**
+ * Whether the edits have decided every tip, so that all rungs and methods give the same skeleton.
+ */
 export function isFixedByEdits(axis: Axis, { added, removed }: Step): boolean {
   return added.length + removed.length === axis.tipCount;
 }
@@ -53,7 +55,9 @@ export function nextRung(axis: Axis, step: Step, tips: Tips, direction: -1 | 1):
   return undefined;
 }
 
-/** Any skeleton as a step, from the AutoSke rung that is nearest to it in size. */
+/**
+ * Expresses any skeleton as a step, starting from the AutoSke rung that is nearest to it in size.
+ */
 export function stepFor(axis: Axis, tips: Tips, markup = NO_MARKUP): Step {
   const rung = rungNear(axis, "autoske", tips.length);
   const nearestTips = rungTips(axis, "autoske", rung);

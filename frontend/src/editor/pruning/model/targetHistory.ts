@@ -1,4 +1,7 @@
-/** Every state that one target has been in, with undo and redo as a trail through them. */
+/**
+ * Every state that one target has been in. Undo and redo follow the order in which they were
+ * visited.
+ */
 
 import type { EveryField } from "../../../api/fields";
 import type {
@@ -16,7 +19,9 @@ import type { DatasetSetup } from "./setup";
 import { parameterOf, rungNear, type Step, stepFor, tipsOf } from "./steps";
 
 const MAX_STATES = 200;
-/** In all states together, which keeps the answer for a large axis to about a megabyte. */
+/**
+ * The most ids in all states together. It keeps the answer for a large axis to about a megabyte.
+ */
 const MAX_IDS = 200_000;
 const MAX_TRAIL = 1000;
 const LARGE = 1000; // segments
@@ -98,7 +103,9 @@ export class TargetHistory {
     return this.cachedNetwork;
   }
 
-  /** Its measures and strands take longer than a frame, and so wait for `catchUp`. */
+  /**
+   * Whether the measures and strands take longer than a frame, and so wait for `measurePending`.
+   */
   get isLarge(): boolean {
     return this.geometry.axis.segmentCount > LARGE;
   }
@@ -108,7 +115,10 @@ export class TargetHistory {
     return this.isLarge && !this.cachedNetwork;
   }
 
-  /** A state that was left at once is measured only if it is visited again. */
+  /**
+   * Measures the present state. A state that was left at once is measured only if it is visited
+   * again.
+   */
   measurePending(): void {
     const { setup, state, skeleton } = this;
     if (setup.structure !== "shape" || setup.unit !== "px") void this.network;
@@ -129,7 +139,7 @@ export class TargetHistory {
     return { visited: this.visited, position: this.position };
   }
 
-  /** Takes up an earlier `trail`, if it leads through these states to the present one. */
+  /** Restores a saved trail, if it leads through these states to the present one. */
   restoreTrail({ visited, position }: UndoTrail): void {
     if (visited[position] !== this.index || !visited.every((index) => this.states[index])) return;
     [this.visited, this.position] = [visited, position];

@@ -30,7 +30,7 @@ export function ExpandButton({ isExpanded, onExpand }: Expansion) {
 export function MeasuresPanel(expansion: Expansion) {
   const { editor } = useControls<PruneControls>();
   const { skeleton } = editor.target;
-  // A large target's figures come a moment after its edit.
+  // A large target is measured a moment after its edit, so the last measures are shown until then.
   const state = useLastKnown(
     Number.isNaN(editor.target.state.error) ? undefined : editor.target.state,
   );
@@ -99,7 +99,7 @@ const HistoryPlot = memo(function HistoryPlot({
   const tabStop = focused ?? states.indexOf(current);
   const highest = Math.max(...states.map((state) => state.error || 0), 0.005) * 1.15;
   const columns = Math.max(states.length, MIN_COLUMNS);
-  let level = current.error; // for a state that was left before it was measured
+  let level = current.error; // also used for a state that was never measured
   const points = states.map(({ error }, index) => {
     level = Number.isNaN(error) ? level : error;
     return { index, error, x: (100 * (index + 0.5)) / columns, y: 94 - (88 * level) / highest };

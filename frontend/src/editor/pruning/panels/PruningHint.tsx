@@ -1,4 +1,7 @@
-/** One line under the picture: what can be done now, what it would do, or why it cannot. */
+/**
+ * The line under the picture. It says what the person can do, what an edit would do, or why it
+ * cannot be made.
+ */
 
 import { Flag } from "lucide-react";
 import { formatMeasure, plural } from "../../../ui/format";

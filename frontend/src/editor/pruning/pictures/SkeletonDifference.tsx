@@ -1,4 +1,4 @@
-/** A person's skeleton over another of the same item. */
+/** Draws a person's skeleton over another skeleton of the same item. */
 
 import { useMemo } from "react";
 import type { TaskView } from "../../../api/schema";
@@ -7,12 +7,12 @@ import { TargetGeometry } from "../geometry/targetGeometry";
 import type { Choice } from "../model/markup";
 import { markupDifference, outlinePath, pathsByWeight } from "./svgPaths";
 
-// In the order of their weights: one's own has 1, and the other 2.
+// The layers are in the order of their weights: the person's skeleton has 1, and the other has 2.
 const LAYERS = ["extra", "missing", "both"] as const;
 
 interface Props {
   task: TaskView;
-  /** For each target. */
+  /** One choice for each target. */
   mine: Choice[];
   other: Choice[];
   label: string;

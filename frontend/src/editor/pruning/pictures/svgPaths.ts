@@ -1,4 +1,4 @@
-/** Skeletons as SVG path data, for pictures that are only looked at. */
+/** Turns skeletons into SVG path data, for pictures that cannot be edited. */
 
 import { routeOf } from "../../network/model/crossingRoutes";
 import type { ShapePoint } from "../../shared/points";
@@ -11,7 +11,10 @@ export function outlinePath({ contours }: Pick<TargetGeometry, "contours">): str
   return contours.map((contour) => `${through(contour)}z`).join("");
 }
 
-/** At index n, the segments whose weights sum to n over the skeletons that keep them. */
+/**
+ * The path at index n has the segments for which the weights of the skeletons that keep them sum to
+ * n.
+ */
 export function pathsByWeight(
   { axis, lines }: TargetGeometry,
   skeletons: Choice[],
@@ -45,7 +48,10 @@ export function markupPaths({ axis, lines }: TargetGeometry, choice: Choice) {
   };
 }
 
-/** Dots at the crossings and roots that only the first has, and at those of the second. */
+/**
+ * Two paths: dots at the crossings and roots that only the first skeleton has, and dots at those
+ * that only the second has.
+ */
 export function markupDifference(
   geometry: TargetGeometry,
   first: Choice,

@@ -1,4 +1,4 @@
-/** How a person likes the canvas to look. Kept on their device. */
+/** A person's settings for how the canvas looks. They are stored on the device. */
 
 import { Preference } from "../../../ui/preference";
 import type { Palette, SkeletonColour } from "./palette";
@@ -8,7 +8,7 @@ export type View = "image" | "object" | "shape";
 export type ViewSetting = "shapeView" | "photographView";
 
 export interface Appearance {
-  /** Chosen apart for datasets of shapes and of photographs. */
+  /** Datasets of shapes and datasets of photographs each remember their own view. */
   shapeView: View;
   photographView: View;
   backgroundOpacity: number;

@@ -11,7 +11,7 @@ export const SKELETON_COLOURS = {
 
 export type SkeletonColour = keyof typeof SKELETON_COLOURS;
 
-// Yellow and vermilion are left out: they mean selected, and about to go.
+// Yellow and vermilion are left out, because they mark what is selected and what will be removed.
 export const BRANCH_COLOURS = ["#0072b2", "#009e73", "#cc79a7", "#56b4e9", "#8a6fdf", "#8c8c3c"];
 
 /** One for each of a dataset's labels, and none near the skeleton's own blue. */
@@ -27,7 +27,7 @@ export const LABEL_COLOURS = [
   "#205c40",
 ];
 
-/** For the strands that meet at one place. */
+/** The colours of the strands that meet at one junction. */
 export const STRAND_COLOURS = ["#56b4e9", "#e6b800", "#9a6fdf", "#a6611a"];
 
 const SHARED = { selected: "#ffd60a", uncovered: "#e0559f", loop: "#e69f00" };

@@ -3,7 +3,7 @@
 import { type Box, contains, overlap, type Polyline, type ShapePoint } from "../points";
 import type { Viewport } from "./viewport";
 
-const MARGIN = 14; // screen pixels: more than any line or mark reaches from its place
+const MARGIN = 14; // in screen pixels; more than the radius of any line or mark
 
 export class Pen {
   readonly context: CanvasRenderingContext2D;
@@ -24,12 +24,12 @@ export class Pen {
     this.context = canvas.getContext("2d") as CanvasRenderingContext2D;
     const scale = viewport.scale * density;
     this.visibleBox = part ? widened(part, (2 * MARGIN) / viewport.scale) : viewport.visible;
-    // Back to the state that the last pen began with. Safari has `reset` only from 17.2.
+    // Return to the state that the last pen began with. Safari has `reset` only from 17.2.
     this.context.restore();
     this.context.save();
     if (part) {
       const { left, top, right, bottom } = widened(part, MARGIN / viewport.scale);
-      // On whole pixels, or its edge would show.
+      // The area lies on whole pixels, or its edge would show.
       const area = [
         Math.floor(left * scale + viewport.x * density),
         Math.floor(top * scale + viewport.y * density),
@@ -68,7 +68,7 @@ export class Pen {
     return path;
   }
 
-  /** The contours in sight, with no more corners than the screen can show. */
+  /** The contours that are in view, with no more corners than the screen can show. */
   outline({ contours, contourBoxes }: { contours: ShapePoint[][]; contourBoxes: Box[] }): Path2D {
     const path = new Path2D();
     contours.forEach((corners, index) => {
@@ -83,7 +83,7 @@ export class Pen {
         last = corners[at];
         path.lineTo(last.x, last.y);
       }
-      // Not `closePath`, which in Chromium takes longer with every contour before it.
+      // This avoids `closePath`, which in Chromium takes longer with every contour before it.
       path.lineTo(corners[0].x, corners[0].y);
     });
     return path;

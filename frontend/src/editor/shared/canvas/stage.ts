@@ -6,9 +6,9 @@ import { Pen } from "./pen";
 import type { Viewport } from "./viewport";
 
 export interface Layer {
-  /** It is drawn again only when one of these, or the view, has changed. */
+  /** The layer is drawn again only when one of these inputs, or the view, has changed. */
   inputs(viewport: Viewport): unknown[];
-  /** Where its new inputs differ from the `earlier`, if only that part needs drawing again. */
+  /** Returns the box that needs drawing again, or undefined if the whole layer does. */
   changed?(earlier: unknown[], inputs: unknown[]): Box | undefined;
   draw(pen: Pen): void;
 }

@@ -67,7 +67,7 @@ export class Viewport extends Observable {
     this.pan((this.x - about.x) * change, (this.y - about.y) * change);
   }
 
-  /** Bring a point to the middle if it is out of sight, as the keyboard's choice can be. */
+  /** Pans a point to the middle if it is out of view, as one that the keyboard chose may be. */
   reveal(point: ShapePoint): void {
     const { x, y } = this.toScreen(point);
     if (x > 0 && y > 0 && x < this.width && y < this.height) return;

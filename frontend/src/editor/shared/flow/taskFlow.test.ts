@@ -20,7 +20,7 @@ beforeEach(() => {
 });
 afterEach(() => vi.clearAllTimers());
 
-/** A page that has settled on its first task. The requests that took are set aside. */
+/** Opens a page, waits for its first task, and sets aside the requests that this took. */
 async function openPage(
   correcting?: ConstructorParameters<typeof TaskFlow>[3],
   rules: Partial<TaskRules> = {},
@@ -85,8 +85,8 @@ test("someone who is quicker than the replies is not given a task twice", async 
   ]);
 });
 
-test("with nothing held ahead, the submission brings the task to show", async () => {
-  for (const id of [2, 3, 4, 5]) server.lost.set(id, "held by others");
+test("with nothing prefetched, the submission brings the task to show", async () => {
+  for (const id of [2, 3, 4, 5]) server.lost.set(id, "leased by others");
   const { flow } = await openPage();
   server.lost.clear();
   flow.submit();
@@ -179,7 +179,7 @@ test("a draft that cannot be sent is on screen after a reload all the same", asy
   expect([reloaded.flow.work?.status, server.task(1).saved]).toEqual(["draft", null]);
 });
 
-test("a task that others took while it was held ahead is passed over", async () => {
+test("a task that others took while it was prefetched is passed over", async () => {
   const { flow } = await openPage();
   server.lost.set(2, "Others took it.");
   flow.submit();
@@ -189,7 +189,7 @@ test("a task that others took while it was held ahead is passed over", async () 
   expect(shown(flow)).toBe(3);
 });
 
-test("one that was edited by then stays, with a warning until its place is back", async () => {
+test("one that was edited by then stays, with a warning until its slot is free again", async () => {
   const { flow } = await openPage();
   server.lost.set(2, "Others took it.");
   flow.submit();
@@ -217,7 +217,7 @@ test("input renews the lease, unless a draft has done so in the last 20 seconds"
   expect(server.requests).toEqual(["draft 1", "lease 1"]);
 });
 
-test("a skip shows the task held ahead at once, and the next answer advances again", async () => {
+test("a skip shows the task prefetched at once, and the next answer advances again", async () => {
   const { flow } = await openPage();
   flow.skip();
   expect(shown(flow)).toBe(2);
@@ -244,7 +244,7 @@ test("a task with feedback is followed by it, and nothing is prefetched", async 
   expect([shown(flow), flow.answered?.task.id]).toEqual(["feedback", 1]);
 });
 
-test("nothing is held ahead of an outline that leads to pruning", async () => {
+test("nothing is prefetched of an outline that leads to pruning", async () => {
   server.task(2).outlining = { outlines: [], leads_to_pruning: true } as unknown as Outlining;
   const { flow } = await openPage();
   flow.submit();

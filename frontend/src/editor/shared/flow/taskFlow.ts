@@ -1,4 +1,8 @@
-/** From one task to the next: loading ahead, keeping the lease, and handing work to the outbox. */
+/**
+ * Moves a person from one task to the next. It prefetches the next task, renews the lease, and
+ * hands answers to the outbox. Where it can, it submits by an advance: one request that also takes
+ * up the prefetched task and brings another.
+ */
 
 import { type ApiError, hasStatus, isAccessSuspended, isTemporary } from "../../../api/errors";
 import type { TaskView, VersionedAnswer, Workload } from "../../../api/schema";
@@ -18,22 +22,22 @@ const RETRY_MS = 1500;
 /** How long the next task waits for another request, before it is fetched without it. */
 const REPLY_WAIT_MS = 2000;
 
-/** The reply that a submission will bring, if it comes to be sent as an advance. */
+/** The reply that a submission will bring, if it is sent as an advance. */
 type Advancing = Promise<Advance | undefined>;
 
 export class TaskFlow extends Observable {
   phase: "loading" | "working" | "feedback" | "empty" | "failed" = "loading";
   work?: Work;
-  /** The training task that was just answered. */
+  /** The work that was just submitted, while its feedback is shown. */
   answered?: Work;
   error?: Error;
-  /** The task that `error` kept from opening, if it is this page's fault and not the server's. */
+  /** The task that could not be opened, if the error lies in this page and not on the server. */
   unopenable?: TaskView;
-  /** Why the person may not work here just now. The flow goes on by itself once they may. */
+  /** Why the person's access is suspended. The flow continues by itself when it is restored. */
   suspension?: string;
   lastShown?: LastShown;
   onAccessRestored = (): void => {};
-  /** The task that an earlier page was left on is not offered again. */
+  /** Called if the task that was on screen before a reload is no longer offered. */
   onLastShownLost = (_reason: string): void => {};
   onTaskDropped = (_reason: string): void => {};
   onWorkload = (_workload: Workload): void => {};
@@ -44,7 +48,7 @@ export class TaskFlow extends Observable {
   private previouslyShown?: ShownTask;
   private isClosed = false;
 
-  /** With `correcting`, the one task is an earlier answer, and `onCorrected` follows it. */
+  /** With `correcting`, the flow shows only that task, and then calls `onCorrected`. */
   constructor(
     private readonly source: TaskSource,
     private readonly outbox: Outbox,
@@ -70,7 +74,7 @@ export class TaskFlow extends Observable {
     return this.awaitNext();
   }
 
-  /** Something else has been refused, so the task on screen may be too. */
+  /** Checks the lease after the server has refused some other request. */
   checkAccess(): void {
     if (this.work && !this.suspension) this.renew(this.work);
   }
@@ -87,7 +91,7 @@ export class TaskFlow extends Observable {
     const [{ work }, now] = [this, performance.now()];
     if (!work) return;
     work.stopwatch.input(now);
-    // A draft renews the lease too, but its reply does not say whether a lost place is back.
+    // A draft renews the lease too, but its reply does not say whether a lost slot is free again.
     const draft = work.lost ? undefined : this.outbox.lastDraft;
     const draftedAt = draft?.taskId === work.task.id ? draft.at : 0;
     if (now - Math.max(this.renewedAt, draftedAt) > RENEW_MS) this.renew(work);
@@ -106,7 +110,7 @@ export class TaskFlow extends Observable {
     else this.finish({ kind: "submission", answer });
   }
 
-  /** In a correction, this gives up the changes and the earlier answer stands. */
+  /** In a correction, this discards the changes, and the earlier answer still counts. */
   skip(): void {
     if (this.work?.rules.canSkip) this.finish({ kind: "skip" });
   }
@@ -115,12 +119,12 @@ export class TaskFlow extends Observable {
     this.finish({ kind: "flag", reason });
   }
 
-  /** Not where the answer decides what follows. */
+  /** Nothing is prefetched if the answer decides what comes next. */
   private prefetches({ task, rules }: Work): boolean {
     return !(this.correcting || rules.Feedback || rules.leadsToSameItem?.(task));
   }
 
-  /** One request submits `work`, takes up what is on screen by then, and brings the next. */
+  /** Submits by an advance, which takes up whichever task is on screen when it is sent. */
   private advanceFrom(work: Work, answer: VersionedAnswer): void {
     const takenUp = () => {
       // While another answer is on its way, the server would offer that one's task again.
@@ -147,13 +151,13 @@ export class TaskFlow extends Observable {
     }
   }
 
-  /** The person is done with the task on screen, or has been told why it goes. */
+  /** Takes the task off the screen. A reload then has no lost task to explain. */
   private leave(): void {
     this.work = undefined;
     this.lastShown?.write(undefined);
   }
 
-  /** The screen shows what the outbox says is kept, whoever changed that. */
+  /** Keeps the screen in step with the outbox, which a reply or a resolved conflict may change. */
   private followOutbox(): void {
     const { work } = this;
     if (!work) return;
@@ -220,7 +224,9 @@ export class TaskFlow extends Observable {
     this.followOutbox();
   }
 
-  /** The task that an earlier page was left on would have come first, if it were still to be had. */
+  /**
+   * A reload brings back the task that was on screen. If it does not, this tells the person why.
+   */
   private async explainLostTask(shown?: Work): Promise<void> {
     const { previouslyShown } = this;
     this.previouslyShown = undefined;
@@ -229,7 +235,7 @@ export class TaskFlow extends Observable {
     if (reason) this.onLastShownLost(reason);
   }
 
-  /** With a reason, the person is shut out, and the server is asked again until they are not. */
+  /** With a reason, access is suspended, and the server is asked again until it is restored. */
   private setSuspension(suspension: string | undefined): void {
     if (this.isClosed) return;
     const isBack = this.suspension !== undefined && suspension === undefined;
@@ -245,7 +251,10 @@ export class TaskFlow extends Observable {
     this.onAccessRestored();
   }
 
-  /** The advance does all of this if it took up `work`. Otherwise it takes two requests. */
+  /**
+   * Loads the task after `work`. If an advance took up `work`, its reply has that task. Otherwise
+   * it takes two requests: one to renew the lease and one to fetch.
+   */
   private prefetchNext(work: Work, hasShortLease: boolean, advancing?: Advancing): void {
     const keep = (task?: TaskView | null) => {
       prefetch.ready = this.receive(task);
@@ -321,7 +330,7 @@ export class TaskFlow extends Observable {
         this.setSuspension((error as Error).message);
       } else if (hasStatus(error, 409)) {
         this.setSuspension(undefined);
-        // The draft of someone who is excluded opens again if they are taken back.
+        // An excluded person leaves the task. Their draft opens again if they are taken back.
         this.handleLost(work, error.message, { leaves: error.code === "excluded" });
       } else if (hasStatus(error, 404)) {
         this.setSuspension(undefined);
@@ -332,7 +341,10 @@ export class TaskFlow extends Observable {
     }
   }
 
-  /** Someone who has edited it may stay, and submit an answer that is kept, unless it `leaves`. */
+  /**
+   * Handles a task whose answer can no longer count. A person who has edited it may stay and
+   * submit, unless `leaves` is set.
+   */
   private handleLost(work: Work, reason: string, { leaves = false } = {}): void {
     if (!this.isShown(work)) return;
     work.lost = reason;

@@ -53,7 +53,7 @@ export function openWork(task: TaskView, rules: TaskRules, queue: WriteQueue): W
   return work;
 }
 
-/** Adds the time at work, and keeps any saved field that the editor does not write. */
+/** Adds the time at work, and keeps any saved field that the editor does not set, even to null. */
 export function completeAnswer(
   { queue, stopwatch }: Work,
   edited: VersionedAnswer,

@@ -10,13 +10,13 @@ import { useControls } from "./CommandButton";
 interface Props<Model> {
   layers: Layer[];
   tool: Tool<Model>;
-  /** What fills the window at first. */
+  /** The part of the picture that fills the window at first. */
   box: Box;
   cursor: string;
   label: string;
 }
 
-/** For the editor that it is in. */
+/** The canvas of the editor that this component is in. */
 export function Canvas(props: Props<EditorModel>) {
   const { editor, viewport } = useControls();
   return <CanvasSurface {...props} editor={editor} viewport={viewport} />;
@@ -61,7 +61,7 @@ export function CanvasSurface<Model extends Observable & PointerTarget>(
 
 const PICTURE_RETRY_MS = 3000;
 
-/** Undefined until it has loaded. It is asked for again until then. */
+/** Returns undefined until the picture has loaded. A failed load is retried. */
 export function usePicture(url: string | undefined): HTMLImageElement | undefined {
   const [loaded, setLoaded] = useState<HTMLImageElement>();
   useEffect(() => {

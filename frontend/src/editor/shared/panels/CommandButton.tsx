@@ -18,10 +18,10 @@ export function Key({ of }: { of: Command<never> }) {
 }
 
 interface Props {
-  /** One of the editor that the button is in. */
+  /** A command of the editor that the button is in. */
   of: Command<never>;
   icon?: LucideIcon;
-  /** Without it the button is its icon alone, and shows its label and key when pointed at. */
+  /** Without children, the button shows only its icon, with its label and key as a tooltip. */
   children?: ReactNode;
   className?: string;
   disabled?: boolean;
