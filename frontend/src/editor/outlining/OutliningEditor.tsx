@@ -56,7 +56,7 @@ export function OutliningEditor(props: EditorProps<Outliner>) {
   }
 
   return (
-    <EditorFrame controls={controls} commands={COMMANDS} work={work}>
+    <EditorFrame controls={controls} commands={COMMANDS}>
       <section
         className="stage"
         aria-label="Photograph"

@@ -56,7 +56,7 @@ export function PruningEditor(props: EditorProps<SkeletonEditor>) {
   }, [props.editor]);
 
   return (
-    <EditorFrame controls={controls} commands={commands} work={work} isExpanded={isExpanded}>
+    <EditorFrame controls={controls} commands={commands} isExpanded={isExpanded}>
       <section className="stage" aria-label="Skeleton">
         <PruneCanvas taskId={work.task.id} />
         <PruneToolbar />

@@ -6,7 +6,7 @@ import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { handleKey } from "../../ui/input/keyboard";
 import { Viewport } from "./canvas/viewport";
 import type { AnyControls, Command, Controls, EditorModel } from "./controls";
-import type { Work } from "./flow/work";
+
 import { ControlsContext } from "./panels/CommandButton";
 import type { EditorProps } from "./taskKind";
 
@@ -33,23 +33,19 @@ export function useCommonControls<Model extends EditorModel, ToolName extends st
 interface Props<C> {
   controls: C;
   commands: Record<string, Command<C>>;
-  work: Work;
+
   isExpanded?: boolean;
   children: ReactNode;
 }
 
 export function EditorFrame<C extends AnyControls>(props: Props<C>) {
-  const { controls, commands, work } = props;
+  const { controls, commands } = props;
   useEffect(() => {
     const aborter = new AbortController();
-    const capturing = { signal: aborter.signal, capture: true };
-    for (const type of ["keydown", "pointerdown", "pointermove", "wheel"]) {
-      window.addEventListener(type, () => controls.flow.recordInput(), capturing);
-    }
-    window.addEventListener("blur", () => work.stopwatch.pause(), aborter);
+
     window.addEventListener("keydown", (event) => handleKey(event, commands, controls), aborter);
     return () => aborter.abort();
-  }, [work, commands, controls]);
+  }, [commands, controls]);
 
   return (
     <ControlsContext value={controls}>

@@ -8,6 +8,7 @@ import { refreshAll } from "../../api/queryClient";
 import type { DialogName } from "../../editor/shared/controls";
 import { EditorBar } from "../../editor/shared/EditorBar";
 import { TaskFlow } from "../../editor/shared/flow/taskFlow";
+import type { Work } from "../../editor/shared/flow/work";
 import { FlagDialog } from "../../editor/shared/panels/FlagDialog";
 import { HelpDialog } from "../../editor/shared/panels/HelpDialog";
 import { lastShownIn, useSignedIn } from "../../saving/SignedIn";
@@ -71,6 +72,7 @@ function TaskPage({ datasetId, taskId }: Props) {
     if (isAccessSuspended(workloadError)) flow.checkAccess();
   }, [workloadError, flow]);
   useInputGuard(work);
+  useActivity(flow, suspension ? undefined : work);
   // A question about one item must not be answered for another.
   useEffect(() => {
     if (work) setDialog((open) => (open === "flag" ? undefined : open));
@@ -146,6 +148,20 @@ function TaskPage({ datasetId, taskId }: Props) {
       )}
     </div>
   );
+}
+
+/** Counts input as time at work, which also keeps the lease, whichever editor is open. */
+function useActivity(flow: TaskFlow, work: Work | undefined): void {
+  useEffect(() => {
+    if (!work) return;
+    const aborter = new AbortController();
+    const capturing = { signal: aborter.signal, capture: true };
+    for (const type of ["keydown", "pointerdown", "pointermove", "wheel"]) {
+      window.addEventListener(type, () => flow.recordInput(), capturing);
+    }
+    window.addEventListener("blur", () => work.stopwatch.pause(), aborter);
+    return () => aborter.abort();
+  }, [flow, work]);
 }
 
 function AccessSuspended({ reason }: { reason: string }) {

@@ -5,14 +5,13 @@ import type { ShapePoint } from "../../shared/points";
 import { Assistant } from "../assistant";
 import { clickCrosshair, moveCrosshair, releaseCrosshair } from "../crosshair";
 import { toolsWith } from "../tools";
-import { contoursOf } from "./contours";
 import { deleteHandle, insertHandle, movedTarget, spreadHandles } from "./handleEdits";
 import { Outliner } from "./outliner";
 import { handleNear, handlesOf, polygonOf, positionOf, regionOf } from "./polygon";
-import { brushStroke, Region } from "./region";
-import { fromRle, toRle } from "./rle";
+import type { Region } from "./region";
+import { toRle } from "./rle";
+import { at, disc, ringAndSpeck, where } from "./testRegions";
 
-const at = (x: number, y: number) => ({ x, y }) as ShapePoint;
 const pointing = (x: number, y: number) => ({
   point: at(x, y),
   reach: 2,
@@ -20,37 +19,11 @@ const pointing = (x: number, y: number) => ({
   adds: false,
 });
 
-function where(width: number, height: number, has: (x: number, y: number) => boolean): Region {
-  const changes = (x: number) =>
-    [...Array(height + 1).keys()].filter(
-      (y) => (y < height && has(x, y)) !== (y > 0 && has(x, y - 1)),
-    );
-  return new Region({ width, height }, [...Array(width).keys()].map(changes));
-}
-
-function drawn(text: string): Region {
-  const rows = text.trim().split(/\s+/);
-  return where(rows[0].length, rows.length, (x, y) => rows[y][x] === "#");
-}
-
-const disc = (cx: number, cy: number, radius: number) =>
-  where(120, 100, (x, y) => Math.hypot(x - cx, y - cy) < radius);
-const ringAndSpeck = disc(50, 50, 40)
-  .minus(disc(50, 50, 15))
-  .plus(disc(108, 12, 6));
 const outlinerOf = (...regions: Region[]) =>
   new Outliner(
     { width: 120, height: 100 },
     regions.map((region) => ({ shape: toRle(region) })),
   );
-
-function noise(seed: number): Region {
-  const values = Array.from({ length: 23 * 17 }, () => {
-    seed = (seed * 48271) % 2147483647;
-    return seed % 5 < 3;
-  });
-  return where(23, 17, (x, y) => values[y * 23 + x]);
-}
 
 function withModel(outliner: Outliner, found: Region) {
   const prompts: Prompt[] = [];
@@ -67,36 +40,6 @@ function withModel(outliner: Outliner, found: Region) {
 const reloaded = (outliner: Outliner) =>
   new Outliner(outliner.size, [], JSON.parse(JSON.stringify(outliner.draft())));
 const regionsOf = ({ scene }: Outliner) => scene.targets.map(({ region }) => region);
-
-describe("regions", () => {
-  test("run lengths are those of pycocotools", () => {
-    const region = drawn(`
-      ##..#
-      #..##
-      ##..#
-    `);
-    expect(toRle(region)).toEqual({ size: [3, 5], counts: "041M30M2" });
-    expect(fromRle({ size: [3, 5], counts: [0, 4, 1, 1, 4, 1, 1, 3] })).toEqual(region);
-  });
-
-  test.each([1, 2, 3, 4, 5])("noise %i survives run lengths and handles", (seed) => {
-    const region = noise(seed);
-    expect(fromRle(toRle(region))).toEqual(region);
-    expect(regionOf(region.size, polygonOf(region, 12))).toEqual(region);
-  });
-
-  test("pixels that touch at a corner are one part", () => {
-    expect(contoursOf(drawn("#.. .#. ..#"))).toHaveLength(1);
-    expect(contoursOf(drawn(".#. #.# .#."))).toHaveLength(2);
-  });
-
-  test("the thinnest brush leaves one unbroken line, cut off at the edge", () => {
-    const line = brushStroke({ width: 30, height: 20 }, at(-5, 3), at(20, 12), 1);
-    expect(contoursOf(line)).toHaveLength(1);
-    expect([line.box.left, line.box.right]).toEqual([-0.5, 20.5]);
-    expect(line.area).toBeLessThan(31);
-  });
-});
 
 describe("handles", () => {
   test("they are spread evenly, over holes and other parts too", () => {

@@ -6,7 +6,6 @@ import type { TargetAnswerOutput, TaskTarget } from "../../../api/schema";
 import { Observable } from "../../../observable";
 import type { Strand } from "../../network/model/strands";
 import { restoreState, type SavedAnswer, withState } from "../../shared/editorState";
-import { minBy } from "../../shared/minBy";
 import { type Box, boxAround, contains, type ShapePoint } from "../../shared/points";
 import { sameTips, type Tips, without } from "../geometry/axis";
 import type { Branch } from "../geometry/skeleton";
@@ -20,6 +19,7 @@ import {
   pruneEdit,
   tipsAfter,
 } from "./edits";
+import { nextInCycle } from "./nextInCycle";
 import { isVisible, type Pick } from "./picking";
 import { SHAPE_SETUP } from "./setup";
 import { type Method, nextRung, withEdit } from "./steps";
@@ -170,13 +170,13 @@ export class SkeletonEditor extends Observable {
   selectNext(direction: -1 | 1, { extend = false, visibleBox = EVERYWHERE } = {}): void {
     const { skeleton } = this.target;
     const isInner = (branch: Branch) => Math.min(...branch.ends) >= skeleton.axis.tipCount;
-    const place = (branch: Branch) =>
+    const position = (branch: Branch) =>
       Number(isInner(branch)) + this.bearing(Math.min(...branch.ends));
     const isInView = (node: number) => contains(visibleBox, skeleton.axis.nodes[node]);
     const branches = skeleton.branches.filter(
       (b) => isVisible(skeleton, b) && b.ends.some(isInView),
     );
-    const next = nextInCycle(branches, place, this.selection.at(-1), direction);
+    const next = nextInCycle(branches, position, this.selection.at(-1), direction);
     if (next) this.select(next, { toggle: extend });
   }
 
@@ -385,19 +385,4 @@ export class SkeletonEditor extends Observable {
 
 function pickKey(pick: Pick | undefined): Branch | string | undefined {
   return pick && ("branch" in pick ? pick.branch : JSON.stringify(pick));
-}
-
-function nextInCycle<T>(
-  values: readonly T[],
-  place: (value: T) => number,
-  current: T | undefined,
-  direction: -1 | 1,
-): T | undefined {
-  // Take the first value after the current one, or else wrap round to the first of all.
-  const from = current === undefined ? -1 : values.indexOf(current);
-  const start = from < 0 ? -Infinity : direction * place(values[from]);
-  const places = values.map((value) => direction * place(value));
-  const isAfter = (at: number) => places[at] > start || (places[at] === start && at > from);
-  const next = minBy(places.keys(), (at) => (isAfter(at) ? places[at] : Infinity));
-  return values[next ?? minBy(places.keys(), (at) => places[at]) ?? 0];
 }
