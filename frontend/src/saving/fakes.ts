@@ -42,21 +42,7 @@ export class FakeServer implements WriteSender, TaskSource {
   private readonly drafts = new Map<number, string>();
 
   constructor(count: number) {
-    this.tasks = Array.from({ length: count }, (_, index) => ({
-      id: index + 1,
-      kind: "prune",
-      state: "open",
-      item: { name: `item${index + 1}`, is_photograph: false, width: 161, height: 161 },
-      targets: [targetOf(VECTORS.star.axis)],
-      outlining: null,
-      ...SHAPE_SETUP,
-      leased_until: "",
-      version: 0,
-      saved: null,
-      standing: null,
-      lost: null,
-      is_reviewed: false,
-    }));
+    this.tasks = Array.from({ length: count }, (_, index) => pruneTask(index + 1));
   }
 
   task(id: number): TaskView {
@@ -160,6 +146,23 @@ export class FakeServer implements WriteSender, TaskSource {
     );
     return task && { ...task };
   }
+}
+
+/** The cast leaves out the fields that only other kinds of task have. */
+function pruneTask(id: number): TaskView {
+  const task: Partial<TaskView> = {
+    id,
+    kind: "prune",
+    state: "open",
+    item: { name: `item${id}`, is_photograph: false, width: 161, height: 161 },
+    targets: [targetOf(VECTORS.star.axis)],
+    ...SHAPE_SETUP,
+    version: 0,
+    saved: null,
+    standing: null,
+    lost: null,
+  };
+  return task as TaskView;
 }
 
 /** The real task kinds need a browser for their views, so the flow's tests use these rules. */
