@@ -26,6 +26,7 @@ from midrib.server.features.studies import routes as studies
 from midrib.server.features.tasks import routes as tasks
 from midrib.server.jobs.rpc import Rpc
 from midrib.server.site import Site
+from midrib.server.web.api_description import describe_api
 from midrib.server.web.bodies import BodyLimitMiddleware
 from midrib.server.web.frontend import serve_pages
 from midrib.server.web.monitoring import MonitoringMiddleware
@@ -75,6 +76,7 @@ def create_app(site: Site | None, rpc: Rpc | None = None) -> FastAPI:
     for module in _ROUTES:
         api.include_router(module.router)
     app.include_router(api, prefix=API)
+    describe_api(app)
     serve_pages(app)
     add_error_handlers(app)
     app.add_middleware(GZipMiddleware, minimum_size=4096, compresslevel=2)

@@ -1,4 +1,4 @@
-"""Serves the built frontend."""
+"""Serves the built frontend, and the page on which the API can be browsed."""
 
 from html import escape
 from pathlib import Path
@@ -9,7 +9,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.types import Scope
 
 _BUILT = Path(__file__).parents[1] / "pages"
-# The frontend routes these itself.
+# Each of these gets index.html, and the frontend's App.tsx chooses what to show.
 _PATHS = (
     "/",
     "/sign-in",
@@ -25,7 +25,8 @@ _PATHS = (
     "/releases/{release}",
 )
 
-# `mimetypes` asks the system, and Windows' registry may call a script text/plain.
+# These types are fixed because `mimetypes` asks the system, and Windows' registry may say that a
+# script is text/plain.
 _MEDIA_TYPES = {
     ".js": "text/javascript; charset=utf-8",
     ".css": "text/css; charset=utf-8",
@@ -49,7 +50,13 @@ def page(request: Request, status: int = 200) -> Response:
     return HTMLResponse(html, status, {"Cache-Control": "no-cache"})
 
 
+def _api_docs_page(_: Request) -> Response:
+    html = (_BUILT / "api-docs.html").read_text("utf-8")
+    return HTMLResponse(html, headers={"Cache-Control": "no-cache"})
+
+
 def serve_pages(app: FastAPI) -> None:
+    app.add_route("/api/docs", _api_docs_page, include_in_schema=False)
     for path in _PATHS:
         app.add_route(path, page, include_in_schema=False)
     app.mount("/assets", _Assets(directory=_BUILT / "assets", check_dir=False))

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { api, bodyOf } from "../../api/client";
+import { api, bodyOf, SITE } from "../../api/client";
 import { RANGES } from "../../api/ranges";
 import { ActionButton } from "../../ui/ActionButton";
 import { Field, Form } from "../../ui/Form";
@@ -29,7 +29,8 @@ export function ApiTokens() {
       <h2>API tokens</h2>
       <p className="muted">
         A token lets a script use Midrib in your name. The script can do everything that you can, so
-        keep the token secret.
+        keep the token secret. To see what a script can ask for,{" "}
+        <a href={`${SITE}/api/docs`}>browse the API</a>.
       </p>
       <Form action="Create token" onSubmit={create} quiet resets>
         <Field label="What it is for" name="name" {...RANGES.NewToken.name} />
