@@ -1,4 +1,4 @@
-/** Which page an address shows. The server lists the same paths, in `frontend.py`. */
+/** Chooses the page for an address. The server lists the same paths in web/frontend.py. */
 
 import { SearchX } from "lucide-react";
 import { Link, Route, Switch } from "wouter";
@@ -43,7 +43,7 @@ export function App() {
           <Route>
             {account ? (
               <SignedIn key={account.id} account={account}>
-                {/* Inside, so that unsent work goes on being sent whatever a page does. */}
+                {/* This is inside SignedIn, so unsent work is still sent if a page crashes. */}
                 <PageBoundary>
                   <MemberPages />
                 </PageBoundary>

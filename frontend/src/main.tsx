@@ -1,10 +1,5 @@
 import "@fontsource-variable/inter/wght.css";
-import "./styles/base.css";
-import "./styles/controls.css";
-import "./styles/pages.css";
-import "./styles/campaign.css";
-import "./styles/results.css";
-import "./features/studies/study.css";
+import "./styles/index.css";
 import "./editor/shared/editor.css";
 import "./editor/network/network.css";
 import "./editor/shared/editor-phone.css";

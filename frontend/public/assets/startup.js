@@ -1,4 +1,4 @@
-// Says why the app has not started. It is served as it is, in syntax that old browsers can read.
+// Explains why the app has not started. This file is not built, so it uses only old syntax.
 
 const page = document.documentElement;
 

@@ -1,22 +1,27 @@
+/** The typed client for the server's API. */
+
 import createClient from "openapi-fetch";
 import { ApiError } from "./errors";
 import type { ProblemDetails, paths } from "./schema";
 
-/** The server sets the page's <base>, so this holds under any path. */
+/** The server sets the page's <base>, so this is right under any base path. */
 export const SITE = document.baseURI.replace(/\/$/, "");
 export const BASE_PATH = new URL(document.baseURI).pathname.replace(/\/$/, "");
 // The server refuses a cookie without this header, which another site's page cannot send.
 export const PAGE_HEADERS: Record<string, string> = { "X-Requested-With": "midrib" };
 
-/** All tabs share the cookie. From now on, this one is refused if that is someone else's. */
+/**
+ * All tabs share one cookie. After this call, the server refuses this tab's requests if the cookie
+ * belongs to another account.
+ */
 export function expectAccount(id: number): void {
   PAGE_HEADERS["X-Midrib-Account"] = String(id);
 }
 
-/** Longer than the server makes any request wait for its turn. */
+/** This is longer than any request waits in the server's queue. */
 export const timeout = () => AbortSignal.timeout(30_000);
 
-/** As `AbortSignal.any`, which the oldest supported browsers lack. */
+/** Does the same as `AbortSignal.any`, which the oldest supported browsers lack. */
 function firstOf(signals: AbortSignal[]): AbortSignal {
   const first = new AbortController();
   for (const signal of signals) {
@@ -30,13 +35,13 @@ export const api = createClient<paths>({
   baseUrl: SITE,
   fetch(request) {
     for (const [name, value] of Object.entries(PAGE_HEADERS)) request.headers.set(name, value);
-    // A read is always safe to give up, and is then tried again.
+    // Only a GET has a timeout, because it is safe to abort and retry.
     const signal = request.method === "GET" ? firstOf([request.signal, timeout()]) : request.signal;
     return fetch(request, { signal });
   },
 });
 
-/** Fires "lost", with the problem's code, whenever the caller is not who the page is for. */
+/** Fires "lost", with the problem's code, when the sign-in has ended or is another account's. */
 export const signInEvents = new EventTarget();
 
 export const UNREACHABLE = "The server cannot be reached. Check your connection.";
@@ -48,7 +53,7 @@ export function errorOf(status: number, body: unknown): ApiError {
   return new ApiError(status, detail, problem.code ?? undefined);
 }
 
-/** The answer's body, or an ApiError. */
+/** Returns the response's body, or throws an ApiError. */
 export async function bodyOf<Body>(
   request: Promise<{ data?: Body; error?: unknown; response: Response }>,
 ): Promise<Body> {

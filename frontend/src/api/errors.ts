@@ -14,7 +14,7 @@ export function isTemporary(error: unknown): boolean {
   return error instanceof ApiError && ([0, 408, 429].includes(error.status) || error.status >= 500);
 }
 
-/** The person may not work on the dataset just now, and a manager can let them in again. */
+/** Whether the person has lost access to the dataset in a way that a manager can undo. */
 export function isAccessSuspended(error: unknown): boolean {
   return error instanceof ApiError && ["removed", "deleted", "viewer"].includes(error.code ?? "");
 }

@@ -19,4 +19,5 @@ export const queryClient = new QueryClient({
   },
 });
 
+/** Fetches again everything that the page is showing. */
 export const refreshAll = () => queryClient.invalidateQueries();

@@ -7,7 +7,7 @@ import { queryClient } from "./queryClient";
 
 export const readAccount = () => bodyOf(api.GET("/api/v1/me"));
 
-/** Null when nobody is signed in. */
+/** Its data is null when nobody is signed in. */
 export function useAccountQuery() {
   async function queryFn() {
     try {

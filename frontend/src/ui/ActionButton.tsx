@@ -5,7 +5,7 @@ import { refreshAll } from "../api/queryClient";
 import { firstClick } from "./input/firstClick";
 import { toasts } from "./Toasts";
 
-/** Runs a request, reads every query again, and shows a refusal as a toast. */
+/** Runs a request, refreshes the page's data, and shows any error as a toast. */
 export function useAction() {
   return useMutation({
     async mutationFn(act: () => Promise<unknown>) {
@@ -14,7 +14,7 @@ export function useAction() {
     },
     onError(error) {
       toasts.show(error.message);
-      if (hasStatus(error, 409)) refreshAll(); // so that the page shows what is in the way
+      if (hasStatus(error, 409)) refreshAll(); // to show the change that caused the conflict
     },
   });
 }

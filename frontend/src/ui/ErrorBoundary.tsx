@@ -1,4 +1,4 @@
-/** Shows a way on in place of whatever has failed to render, so that no page goes blank. */
+/** Shows a notice instead of a component that has crashed, so that no page goes blank. */
 
 import { TriangleAlert } from "lucide-react";
 import { Component, type ReactNode } from "react";
@@ -35,7 +35,7 @@ export class ErrorBoundary extends Component<Props, State> {
   }
 }
 
-/** Another address is tried afresh, so the browser's Back button works too. */
+/** Renders again when the address changes, so that the browser's Back button works. */
 export function PageBoundary({ children }: { children: ReactNode }) {
   const [address] = useLocation();
   return (
@@ -58,7 +58,7 @@ export function CrashPage({ error }: { error: unknown }) {
   );
 }
 
-/** The children are further ways on. */
+/** The children are more buttons or links. */
 export function CrashNotice({ error, children }: { error: unknown; children?: ReactNode }) {
   return (
     <Notice icon={TriangleAlert} title="Something went wrong">

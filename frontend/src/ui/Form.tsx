@@ -4,7 +4,7 @@ import { type ComponentProps, type ReactNode, useId, useRef } from "react";
 interface FormProps {
   /** The button's text. */
   action: string;
-  /** What it throws is shown above the button. */
+  /** An error that it throws is shown above the button. */
   onSubmit(fields: Record<string, string>): Promise<unknown>;
   quiet?: boolean;
   isDangerous?: boolean;

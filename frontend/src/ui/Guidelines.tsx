@@ -8,7 +8,7 @@ export function Guidelines({ datasetId, text }: { datasetId: number; text?: stri
   return <Prose label="Guidelines" datasetId={datasetId} text={text} />;
 }
 
-/** A user's Markdown. It can show pictures only with their dataset. */
+/** Shows Markdown that a user wrote. Pictures are shown only if `datasetId` is given. */
 export function Prose({
   label,
   datasetId,
@@ -30,7 +30,7 @@ export function Prose({
   );
 }
 
-/** After an upgrade, the server no longer has the script that an open page would format it with. */
+/** Used when the Markdown script fails to load, as in a page left open during an upgrade. */
 function Unformatted({ text }: { text: string }) {
   return (
     <>

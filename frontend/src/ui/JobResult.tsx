@@ -5,11 +5,12 @@ import { Loaded } from "./Loaded";
 
 interface Props<Result> {
   query: UseQueryResult<JobReport<Result>>;
-  /** What the job is doing. */
+  /** What the job is doing, such as "Measuring". */
   doing: string;
   children(result: Result): ReactNode;
 }
 
+/** Shows a job's progress, and then its result or its error. */
 export function JobResult<Result>({ query, doing, children }: Props<Result>) {
   return (
     <Loaded query={query}>

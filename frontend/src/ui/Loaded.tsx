@@ -11,7 +11,7 @@ interface Props<Data> {
   children(data: Data): ReactNode;
 }
 
-/** What was read earlier outlasts an outage, but not the server's word that it is gone. */
+/** Keeps earlier data during an outage, but not once the server answers 403 or 404. */
 export function dataOf<Data>({ data, error }: UseQueryResult<Data>): Data | undefined {
   return hasStatus(error, 403) || hasStatus(error, 404) ? undefined : data;
 }

@@ -4,7 +4,7 @@ import ReactMarkdown from "react-markdown";
 import remarkGfm from "remark-gfm";
 import { SITE } from "../api/client";
 
-const OWN_PICTURE = /^illustrations\/\d+\.\w+$/;
+const UPLOADED_PICTURE = /^illustrations\/\d+\.\w+$/;
 
 export default function Markdown({ datasetId, text }: { datasetId?: number; text: string }) {
   return (
@@ -14,7 +14,7 @@ export default function Markdown({ datasetId, text }: { datasetId?: number; text
         h1: "h2",
         h2: "h3",
         // A link to a footnote would follow the page's <base>, away from the guidelines.
-        // One to a script has been given an empty address.
+        // react-markdown gives a `javascript:` link an empty address.
         a: ({ href = "", children }) =>
           !href || href.startsWith("#") ? (
             children
@@ -25,7 +25,7 @@ export default function Markdown({ datasetId, text }: { datasetId?: number; text
           ),
         // Pages load nothing from other hosts.
         img: ({ src = "", alt = "" }) =>
-          datasetId && OWN_PICTURE.test(src) ? (
+          datasetId && UPLOADED_PICTURE.test(src) ? (
             <img src={`${SITE}/api/v1/datasets/${datasetId}/${src}`} alt={alt} title={alt} />
           ) : (
             <span className="muted">

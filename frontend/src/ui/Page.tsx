@@ -55,7 +55,7 @@ export function Page({ title, parent, actions, narrow, children }: Props) {
   );
 }
 
-/** For those who are not signed in yet. */
+/** The frame of a page for someone who is not signed in. */
 export function SignedOutPage({
   title,
   wide,
@@ -66,7 +66,7 @@ export function SignedOutPage({
   children: ReactNode;
 }) {
   return (
-    <main className="centred doorway" data-wide={wide}>
+    <main className="centred signed-out" data-wide={wide}>
       <title>{`${title} · Midrib`}</title>
       <span className="brand">
         <img src={leaf} alt="" /> Midrib

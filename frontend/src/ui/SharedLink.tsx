@@ -4,7 +4,7 @@ import { formatDate } from "./format";
 
 interface Props {
   label: string;
-  /** What its holder can do. */
+  /** What someone with the link can do, such as "join". */
   grants: string;
   url: string;
   until: string;

@@ -6,7 +6,7 @@ interface Props {
   item: Pick<ItemSummary, "id" | "width" | "height" | "has_preview">;
   sketches: Sketch[];
   isFinal?: boolean;
-  /** Only the part of a photograph that holds the sketches. */
+  /** Whether to crop a photograph to the sketches. */
   isClose?: boolean;
   /** Drawn on top, in the item's pixels. */
   children?: ReactNode;

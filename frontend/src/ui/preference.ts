@@ -1,6 +1,6 @@
 import { Observable } from "../observable";
 
-/** Settings that are kept in the browser, or for as long as the page if it keeps nothing. */
+/** Settings that are kept in the browser, or only in memory if its storage is unavailable. */
 export class Preference<Value extends object> extends Observable {
   value: Value;
   private readonly key: string;

@@ -60,7 +60,7 @@ def test_settings_save_only_what_was_changed_and_go_with_their_dataset(visit, se
     page.get_by_label("Show people what became of their answers").check()
     manager.ok("PATCH", "~", {"votes_needed": 5, "rule": "majority", "training_items": 4})
     button(page, "Save").click()
-    expect(page.locator(".clash")).to_contain_text("someone else has changed this to 4")
+    expect(page.locator(".setting-conflict")).to_contain_text("someone else has changed this to 4")
     expect(page.get_by_label("Votes for each item")).to_have_value("5")
     assert accessibility_faults(page) == []
     button(page, "Use theirs").click()

@@ -1,4 +1,4 @@
-"""Errors name no field's path, no command's option and no folder of the server."""
+"""Messages for pages name no field's path, no command-line option and no folder on the server."""
 
 import io
 
@@ -26,6 +26,8 @@ def test_a_sentence_about_an_option_is_left_out_and_a_file_name_is_not():
     assert without_options("a--b.png is grey. --masks labels parts it.") == "a--b.png is grey."
     stored = "All predictions are of the split val. --split val scores it alone."
     assert without_options(stored).endswith(". Choose the split val to score it alone.")
+    assert without_options("Rename it, or choose --split.") == "Rename it, or choose the split."
+    assert without_options("Choose --split val.") == "Choose the split val."
 
 
 @pytest.mark.parametrize("site", ["sqlite"], indirect=True)

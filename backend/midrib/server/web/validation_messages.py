@@ -1,10 +1,10 @@
-"""A validator's findings as sentences, since forms show them to people as they are."""
+"""Turns pydantic's validation errors into sentences, since forms show them to people unchanged."""
 
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-# By pydantic's type of error. The names in braces are from the error's context.
+# The keys are pydantic's error types. The names in braces come from the error's context.
 _PREDICATES = {
     "missing": "is missing",
     "string_too_short": "cannot be blank",
@@ -27,23 +27,23 @@ _PREDICATES = {
 _WORDS = {"orcid": "ORCID", "url": "address", "id": "ID", "ms": "milliseconds"}
 
 
-def as_sentence(fault: Mapping[str, Any]) -> str:
-    subject = _subject(fault["loc"][1:] or fault["loc"])
-    if (predicate := _PREDICATES.get(fault["type"])) is None:
-        return f"{subject} is not valid. {fault['msg']}."
-    predicate = predicate.format_map(fault.get("ctx", {})).rstrip(".")
+def as_sentence(error: Mapping[str, Any]) -> str:
+    subject = _subject(error["loc"][1:] or error["loc"])
+    if (predicate := _PREDICATES.get(error["type"])) is None:
+        return f"{subject} is not valid. {error['msg']}."
+    predicate = predicate.format_map(error.get("ctx", {})).rstrip(".")
     if predicate[:1].isupper():  # a validator's whole sentence
-        return f"{subject}: {predicate}." if fault["loc"][1:] else f"{predicate}."
+        return f"{subject}: {predicate}." if error["loc"][1:] else f"{predicate}."
     return f"{subject} {predicate}."
 
 
-def field_of(fault: Mapping[str, Any]) -> str:
-    """Its path, such as `authors.0.orcid`, for a program."""
-    return ".".join(map(str, fault["loc"][1:] or fault["loc"]))
+def field_of(error: Mapping[str, Any]) -> str:
+    """Returns the invalid field's path for a program to read, such as `authors.0.orcid`."""
+    return ".".join(map(str, error["loc"][1:] or error["loc"]))
 
 
 def _subject(path: Sequence[str | int]) -> str:
-    """Such as "ORCID of author 1"."""
+    """Names the field in words, such as "ORCID of author 1"."""
     names: list[str] = []
     for step in path:
         if isinstance(step, int):

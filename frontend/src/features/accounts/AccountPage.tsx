@@ -26,7 +26,7 @@ export function AccountPage() {
     await bodyOf(api.POST("/api/v1/me/erasure", { body }));
     deleteUnsentWork(account);
     loadFreshPage("/sign-in?erased");
-    await new Promise(() => {}); // the page is leaving, and must read nothing more
+    await new Promise(() => {}); // never resolves, so nothing is fetched while the page unloads
   }
 
   async function signOut() {

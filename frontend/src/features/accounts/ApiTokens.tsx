@@ -1,4 +1,3 @@
-import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, bodyOf, SITE } from "../../api/client";
 import { RANGES } from "../../api/ranges";
@@ -6,13 +5,11 @@ import { ActionButton } from "../../ui/ActionButton";
 import { Field, Form } from "../../ui/Form";
 import { formatDate } from "../../ui/format";
 import { Copyable } from "../../ui/SharedLink";
+import { useApiTokens } from "./requests";
 
 export function ApiTokens() {
   const [secret, setSecret] = useState<string>();
-  const { data, refetch } = useQuery({
-    queryKey: ["tokens"],
-    queryFn: () => bodyOf(api.GET("/api/v1/me/tokens")),
-  });
+  const { data, refetch } = useApiTokens();
 
   async function create({ name }: Record<string, string>) {
     setSecret((await bodyOf(api.POST("/api/v1/me/tokens", { body: { name } }))).token);

@@ -23,9 +23,9 @@ const INVITATIONS = {
   viewer: "You are invited to view this dataset and to download its ground truth.",
 };
 
-/** Ours, Prolific's and MTurk's. */
+/** The query parameters in which Midrib, Prolific and MTurk pass a participant's ID. */
 const ID_PARAMETERS = ["participant", "PROLIFIC_PID", "workerId"];
-/** What a platform has left as it was, in place of an ID. */
+/** Matches a placeholder that the platform did not replace with an ID. */
 const PLACEHOLDER = /[{}%$]|^ASSIGNMENT_ID_NOT_AVAILABLE$/;
 
 export function JoinPage({ code, account }: { code: string; account: Account | null }) {
@@ -67,7 +67,7 @@ interface Props {
   invite: InviteView;
   account: Account | null;
   participant?: string;
-  /** The link has a place for an ID, whether or not that is filled. */
+  /** Whether the link has a parameter for an ID, even an empty one. */
   asksForId: boolean;
 }
 
@@ -233,7 +233,7 @@ function Consent({ invite }: { invite: InviteView }) {
   return <Checkbox label="I have read this, and I agree" name="agrees" required />;
 }
 
-/** An invite can make a member a manager, and changes no other role. */
+/** An invite can promote a member to manager, but it never changes a role in any other way. */
 function UnchangedRoleWarning({ invite }: { invite: InviteView }) {
   const role = useDatasets().data?.find(({ id }) => id === invite.dataset_id)?.role;
   if (!role || role === invite.role || invite.role === "manager") return null;

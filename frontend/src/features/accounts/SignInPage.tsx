@@ -10,7 +10,7 @@ import { SignedOutPage } from "../../ui/Page";
 import { loadFreshPage, useLinkToken } from "./navigation";
 import { exchangeToken } from "./requests";
 
-/** Shown in place of any page that needs an account, which then opens. */
+/** Also shown instead of any page that needs an account. That page opens after signing in. */
 export function SignInPage({ isOwnPage = false }: { isOwnPage?: boolean }) {
   const token = useLinkToken();
   return (
@@ -66,7 +66,7 @@ function SignInByPassword({ onSignedIn }: { onSignedIn(): unknown }) {
   );
 }
 
-/** For the dialog over a page whose sign-in has ended. */
+/** The contents of the dialog that opens over a page when its sign-in has expired. */
 export function SignInAgain({ account, onSignedIn }: { account: Account; onSignedIn(): unknown }) {
   if (account.has_password) {
     return <SignInForm username={account.username} onSignedIn={onSignedIn} />;

@@ -3,11 +3,11 @@
 import { useLocationProperty } from "wouter/use-browser-location";
 import { SITE } from "../../api/client";
 
-/** A fresh page, so that nothing of one person's stays in memory for the next. */
+/** Loads the page anew, so that one person's data does not stay in memory for the next person. */
 export const loadFreshPage = (path: string) => location.replace(SITE + path);
 
 /**
- * It stays in the address until it is spent, so that it survives a reload. Another link that is
- * opened in the same tab changes only this, and loads no page.
+ * The token of a sign-in, reset or share link. It stays in the address until it is used, so it
+ * survives a reload. Opening another link in the same tab changes only the hash, and loads no page.
  */
 export const useLinkToken = () => useLocationProperty(() => location.hash.slice(1));

@@ -1,4 +1,4 @@
-/** Requests for signing in and joining. */
+/** Requests for signing in, joining and API tokens. */
 
 import { useQuery } from "@tanstack/react-query";
 import { api, bodyOf } from "../../api/client";
@@ -10,3 +10,7 @@ export function useInvite(code: string) {
 
 export const exchangeToken = (token: string) =>
   bodyOf(api.POST("/api/v1/session/exchange", { body: { token } }));
+
+export function useApiTokens() {
+  return useQuery({ queryKey: ["tokens"], queryFn: () => bodyOf(api.GET("/api/v1/me/tokens")) });
+}

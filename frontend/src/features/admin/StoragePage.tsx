@@ -1,9 +1,6 @@
-/** What each dataset's files take, for an admin. */
+/** Shows an admin how much space each dataset's files take. */
 
-import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
-import { api, bodyOf } from "../../api/client";
-import { FAST_POLL_MS, SLOW_POLL_MS } from "../../api/queryClient";
 import type { DatasetUsage } from "../../api/schema";
 import { ActionButton } from "../../ui/ActionButton";
 import { Figures } from "../../ui/Figures";
@@ -12,14 +9,10 @@ import { JobResult } from "../../ui/JobResult";
 import { Loaded } from "../../ui/Loaded";
 import { Page } from "../../ui/Page";
 import { PurgeButton } from "../datasets/Bin";
-import { useStorageUsage } from "./requests";
+import { startSweep, useStorageUsage, useSweep } from "./requests";
 
 export function StoragePage() {
-  const query = useQuery({
-    queryKey: ["sweep"],
-    queryFn: () => bodyOf(api.GET("/api/v1/storage/sweep")),
-    refetchInterval: ({ state: { data } }) => (data?.jobs ? FAST_POLL_MS : SLOW_POLL_MS),
-  });
+  const query = useSweep();
   return (
     <Page title="Storage">
       <Loaded query={query}>
@@ -56,9 +49,7 @@ function Usage() {
                 <p className="muted spacer">
                   Unused files belong to no dataset. The files of a refused upload are an example.
                 </p>
-                <ActionButton act={() => bodyOf(api.POST("/api/v1/storage/sweep"))}>
-                  Free them
-                </ActionButton>
+                <ActionButton act={startSweep}>Free them</ActionButton>
               </div>
             )}
             {foreign_bytes > 0 && (

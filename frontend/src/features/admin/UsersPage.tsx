@@ -1,6 +1,5 @@
-/** Every account on the site, for an admin. */
+/** Lets an admin manage every account on the site. */
 
-import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, bodyOf, SITE } from "../../api/client";
 import type { UserChange, UserView } from "../../api/schema";
@@ -13,9 +12,10 @@ import { Page } from "../../ui/Page";
 import { Copyable } from "../../ui/SharedLink";
 import { ErasureDialog } from "../people/ErasureDialog";
 import { Person } from "../people/Person";
+import { useUsers } from "./requests";
 
 export function UsersPage() {
-  const query = useQuery({ queryKey: ["users"], queryFn: () => bodyOf(api.GET("/api/v1/users")) });
+  const query = useUsers();
   return (
     <Page title="Accounts">
       <p className="muted">
@@ -39,7 +39,7 @@ function UserRow({ user }: { user: UserView }) {
   const [link, setLink] = useState<string>();
   const [isErasing, setIsErasing] = useState(false);
   const { is_admin, is_disabled, is_simulated, username } = user;
-  const isFixed = user.id === useSignedIn().account.id || username === "admin";
+  const isProtected = user.id === useSignedIn().account.id || username === "admin";
   const params = { path: { user_id: user.id } };
   const change = (body: UserChange) =>
     bodyOf(api.PATCH("/api/v1/users/{user_id}", { params, body }));
@@ -56,7 +56,7 @@ function UserRow({ user }: { user: UserView }) {
           {user.participant && `, with the ID ${user.participant}`}
         </small>
       </div>
-      {!isFixed && !is_simulated && (
+      {!isProtected && !is_simulated && (
         <>
           <ActionButton className="button small" act={() => change({ is_admin: !is_admin })}>
             {is_admin ? "Make an ordinary user" : "Make an admin"}
@@ -76,7 +76,7 @@ function UserRow({ user }: { user: UserView }) {
           Their data
         </a>
       )}
-      {!isFixed && !is_simulated && (
+      {!isProtected && !is_simulated && (
         <button type="button" className="button small" onClick={() => setIsErasing(true)}>
           Delete
         </button>

@@ -1,4 +1,4 @@
-/** What is asked before an action on a selection. */
+/** The dialogs that ask for the details of an action on the selected items. */
 
 import { useState } from "react";
 import { RANGES } from "../../api/ranges";
@@ -15,7 +15,7 @@ import type { Action } from "./requests";
 
 interface Props {
   dataset: DatasetView;
-  /** Such as "3 items". */
+  /** The selection in words, such as "3 items". */
   items: string;
   act(action: Action): Promise<unknown>;
   onClose(): void;
@@ -54,12 +54,13 @@ const SPLIT_METHODS = {
 };
 
 export function SplitDialog({ items, act, onClose }: Props) {
-  const [way, setWay] = useState("deal");
+  const [method, setMethod] = useState("deal");
   async function save(fields: Record<string, string>) {
-    if (way !== "deal") return act({ kind: "split", split: (way || null) as ItemSummary["split"] });
+    if (method !== "deal")
+      return act({ kind: "split", split: (method || null) as ItemSummary["split"] });
     const numbers = Object.entries(fields).map(([name, value]) => [name, Number(value)]);
     const total = Object.keys(SHARES).reduce((sum, split) => sum + Number(fields[split]), 0);
-    // Thirds may be typed as 33.
+    // The total may be a little off, so that thirds can be typed as 33.
     if (total < 99 || total > 100.5) {
       throw new Error(`The shares add up to ${+total.toFixed(2)}%. Make them add up to 100%.`);
     }
@@ -72,9 +73,9 @@ export function SplitDialog({ items, act, onClose }: Props) {
           label="How"
           help="A split says what an item is used for: training a model (train), tuning it (val) or testing it (test)."
           options={SPLIT_METHODS}
-          onChange={({ target }) => setWay(target.value)}
+          onChange={({ target }) => setMethod(target.value)}
         />
-        {way === "deal" && (
+        {method === "deal" && (
           <>
             <div className="row">
               {Object.entries(SHARES).map(([split, share]) => (

@@ -1,4 +1,4 @@
-/** The latest actions on many items, each with its progress and its Undo. */
+/** Lists the latest actions on many items, each with its progress and an Undo button. */
 
 import { Undo2 } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
@@ -74,7 +74,7 @@ function Entry({ datasetId, curation }: { datasetId: number; curation: CurationV
             </p>
           ))}
         {action.kind === "sheet" && remarks.length > 0 && state !== "undone" && (
-          <details className="refusals" open={remarks.length <= 5}>
+          <details className="errors" open={remarks.length <= 5}>
             <summary>Rows that were left out</summary>
             {remarks.map((note) => (
               <p key={note}>{note}</p>

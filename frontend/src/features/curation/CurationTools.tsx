@@ -1,4 +1,4 @@
-/** What a manager can do with a dataset's items as a whole. */
+/** The buttons with which a manager acts on all of a dataset's items. */
 
 import { Copy, Sheet, Split } from "lucide-react";
 import { useState } from "react";
@@ -13,11 +13,11 @@ import { DuplicatesDialog } from "./DuplicatesDialog";
 import { type Action, curate, sendCurationCsv } from "./requests";
 
 export function CurationTools({ dataset }: { dataset: DatasetView }) {
-  const [dialog, setDialog] = useState<"split" | "sheet" | "duplicates" | "cleaning">();
+  const [dialog, setDialog] = useState<"split" | "csv" | "duplicates" | "cleaning">();
   const { id, progress } = dataset;
   const close = () => setDialog(undefined);
 
-  async function started(request: Promise<unknown>) {
+  async function closeAfter(request: Promise<unknown>) {
     await request;
     await refreshAll();
     close();
@@ -30,7 +30,7 @@ export function CurationTools({ dataset }: { dataset: DatasetView }) {
       <button type="button" className="button" onClick={() => setDialog("duplicates")}>
         <Copy aria-hidden /> Duplicates
       </button>
-      <button type="button" className="button" onClick={() => setDialog("sheet")}>
+      <button type="button" className="button" onClick={() => setDialog("csv")}>
         <Sheet aria-hidden /> From a CSV
       </button>
       {progress.targets + progress.failed > 0 && (
@@ -42,13 +42,13 @@ export function CurationTools({ dataset }: { dataset: DatasetView }) {
         <SplitDialog
           dataset={dataset}
           items={plural(progress.items, "item")}
-          act={(action: Action) => started(curate(id, { filter: {} }, action))}
+          act={(action: Action) => closeAfter(curate(id, { filter: {} }, action))}
           onClose={close}
         />
       )}
-      {dialog === "sheet" && (
+      {dialog === "csv" && (
         <Dialog title="Labels and splits from a CSV" onClose={close}>
-          <Form action="Apply" onSubmit={({ file }) => started(sendCurationCsv(id, file))}>
+          <Form action="Apply" onSubmit={({ file }) => closeAfter(sendCurationCsv(id, file))}>
             <p>
               The first row must name the columns: <code>name</code>, and <code>label</code> or{" "}
               <code>split</code>. To label one object in a photograph, add a column{" "}

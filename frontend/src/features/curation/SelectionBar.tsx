@@ -1,6 +1,5 @@
-/** What a manager can do with the items that are ticked. */
+/** The toolbar with which a manager acts on the selected items. */
 
-import "./curation.css";
 import { Archive, ArrowUpToLine, Split, Tag, Trash2, UsersRound, X } from "lucide-react";
 import { useState } from "react";
 import { refreshAll } from "../../api/queryClient";
@@ -27,11 +26,11 @@ interface Props {
 
 export function SelectionBar({ dataset, filter, selection, count, onClear }: Props) {
   const [dialog, setDialog] = useState<keyof typeof DIALOGS>();
-  const Asking = dialog && DIALOGS[dialog];
+  const OpenDialog = dialog && DIALOGS[dialog];
   const [isAside, isFirst] = [filter.state === "aside", filter.only === "first"];
 
   async function act(action: Action) {
-    // Only a deletion must not reach an item that has come to match since it was counted.
+    // A deletion sends the count, so that it fails if more items have come to match the filter.
     await curate(dataset.id, { ...selection, ...(action.kind === "delete" && { count }) }, action);
     await refreshAll();
     onClear();
@@ -69,8 +68,8 @@ export function SelectionBar({ dataset, filter, selection, count, onClear }: Pro
           <X aria-hidden />
         </button>
       </div>
-      {Asking && (
-        <Asking
+      {OpenDialog && (
+        <OpenDialog
           dataset={dataset}
           items={plural(count, "item")}
           act={act}

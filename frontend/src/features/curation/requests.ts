@@ -1,4 +1,4 @@
-/** What the gallery reads to filter and curate items, and what it sends. */
+/** Requests for curations, which are actions on many items at once. */
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { api, bodyOf, inDataset, SITE } from "../../api/client";
@@ -14,7 +14,7 @@ export const isRunning = ({ state }: CurationView) => state === "running" || sta
 
 export const CURATIONS_PER_PAGE = 20;
 
-/** The one at `offset`, a page of those before it, and one more that shows if it is the last. */
+/** Reads the curation at `offset`, a page of older ones, and one more to tell if others follow. */
 export function useCurations(id: number, offset: number) {
   const params = { ...inDataset(id).params, query: { offset, limit: CURATIONS_PER_PAGE + 2 } };
   return useQuery({

@@ -1,13 +1,13 @@
-/** Which of the items that match a filter are ticked. */
+/** Tracks which items are selected, among those that match a filter. */
 
 import type { ItemFilter } from "../../api/schema";
 import type { Selection } from "./requests";
 
 export interface CheckedItems {
-  /** If so, `ids` are those that have been left out. */
+  /** If true, all items are selected except `ids`. Otherwise only `ids` are. */
   isAll: boolean;
   ids: ReadonlySet<number>;
-  /** Where a range starts. */
+  /** The item that was clicked last, where a Shift-click range starts. */
   last?: number;
 }
 
@@ -19,16 +19,16 @@ export const isChecked = ({ isAll, ids }: CheckedItems, id: number) => isAll !==
 export const countOf = ({ isAll, ids }: CheckedItems, matching: number) =>
   isAll ? Math.max(matching - ids.size, 0) : ids.size;
 
-/** With `shown`, all from the last one to this one become as this one does. */
-export function toggled(ticks: CheckedItems, id: number, shown: number[] = []): CheckedItems {
-  const ends = [shown.indexOf(ticks.last ?? id), shown.indexOf(id)];
+/** Toggles an item. With `shown`, every item back to the last click gets the same new state. */
+export function toggled(checked: CheckedItems, id: number, shown: number[] = []): CheckedItems {
+  const ends = [shown.indexOf(checked.last ?? id), shown.indexOf(id)];
   const range = ends.includes(-1) ? [id] : shown.slice(Math.min(...ends), Math.max(...ends) + 1);
-  const ids = new Set(ticks.ids);
+  const ids = new Set(checked.ids);
   for (const itemId of range) {
-    if (ticks.ids.has(id)) ids.delete(itemId);
+    if (checked.ids.has(id)) ids.delete(itemId);
     else ids.add(itemId);
   }
-  return { isAll: ticks.isAll, ids, last: id };
+  return { isAll: checked.isAll, ids, last: id };
 }
 
 export function selectionOf({ isAll, ids }: CheckedItems, filter: ItemFilter): Selection {

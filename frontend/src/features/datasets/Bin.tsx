@@ -1,4 +1,4 @@
-/** Deleted datasets wait here until they are restored or purged. */
+/** Lists the deleted datasets, which a manager can restore or purge. */
 
 import { useState } from "react";
 import { api, bodyOf, inDataset } from "../../api/client";

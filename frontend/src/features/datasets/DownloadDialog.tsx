@@ -10,7 +10,7 @@ import { exportUrl } from "./requests";
 
 export type Contents = Pick<ReleaseView, "include" | "dilate">;
 
-/** A network is made to be measured. */
+/** People annotate networks and trees to measure them, so those include the branch sizes. */
 export function defaultContents({ structure }: DatasetView): Contents {
   return { include: structure === "shape" ? [] : ["branches"], dilate: 0 };
 }
@@ -19,7 +19,7 @@ const TREE_ONLY_PARTS = ["swc", "rsml"];
 const { min, max } = RANGES.NewRelease.dilate;
 const isRadius = (value = 0) => Number.isInteger(value) && min <= value && value <= max;
 
-/** The items that a download or a release would hold: it waits for those being integrated. */
+/** Counts the items of a download or a release. Both wait for items that are being decided. */
 export const countWithGt = ({ progress }: DatasetView) => progress.final + progress.deciding;
 
 export function DownloadDialog({ dataset, onClose }: { dataset: DatasetView; onClose(): void }) {

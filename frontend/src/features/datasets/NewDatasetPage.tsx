@@ -27,14 +27,14 @@ const FIXED_SETTINGS = [
   "foreground",
 ] as const;
 
-/** An earlier try's dataset is changed to them, or replaced if a fixed setting differs. */
+/** Reuses the dataset of a failed attempt, or replaces it if a setting that is fixed differs. */
 async function createOrReuseDataset(body: Settings, earlier?: DatasetView): Promise<DatasetView> {
   if (earlier && FIXED_SETTINGS.every((name) => !(name in body) || body[name] === earlier[name])) {
     await changeDataset(earlier.id, body);
     return earlier;
   }
   const created = await bodyOf(api.POST("/api/v1/datasets", { body }));
-  // If this fails, all that is left is an empty dataset in the list.
+  // A failure here is ignored, since it only leaves an empty dataset in the list.
   if (earlier)
     await api.DELETE("/api/v1/datasets/{dataset_id}", inDataset(earlier.id)).catch(() => {});
   return created;

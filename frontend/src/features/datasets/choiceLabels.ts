@@ -1,4 +1,4 @@
-/** The server's named choices, in words. */
+/** The texts that the pages show for the API's enumerated values. */
 
 import type {
   DatasetView,

@@ -22,7 +22,7 @@ export function useDataset(id: number, { live = true } = {}) {
 export const changeDataset = (id: number, body: DatasetChange) =>
   bodyOf(api.PATCH("/api/v1/datasets/{dataset_id}", { ...inDataset(id), body }));
 
-/** Read again whenever the dataset's progress changes. */
+/** The dashboard is fetched again whenever the dataset's progress changes. */
 export function useDashboard({ id, progress }: DatasetView) {
   return useQuery({
     queryKey: ["dashboard", id, progress],

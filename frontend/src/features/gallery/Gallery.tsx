@@ -29,12 +29,15 @@ export function Gallery({ dataset }: { dataset: DatasetView }) {
   const query = useItems(dataset, { ...filter, offset, limit: PAGE_SIZE + 1 });
   const matching = useItemCount(dataset, filter).data?.count;
 
-  // Ticks belong to their filter, so that nothing stays selected out of sight.
+  // Changing the filter clears the selection, so that no hidden item stays selected.
   const key = JSON.stringify(filter);
-  const [ticked, setTicked] = useState({ key, ticks: NONE });
-  if (ticked.key !== key) setTicked({ key, ticks: NONE });
-  const [ticks, setTicks] = [ticked.ticks, (ticks: CheckedItems) => setTicked({ key, ticks })];
-  const count = countOf(ticks, matching ?? 0);
+  const [selection, setSelection] = useState({ key, checked: NONE });
+  if (selection.key !== key) setSelection({ key, checked: NONE });
+  const [checked, setChecked] = [
+    selection.checked,
+    (checked: CheckedItems) => setSelection({ key, checked }),
+  ];
+  const count = countOf(checked, matching ?? 0);
 
   const isManager = dataset.role === "manager";
   const isEverything = key === "{}";
@@ -47,7 +50,7 @@ export function Gallery({ dataset }: { dataset: DatasetView }) {
         <h2>Items</h2>
         {matching !== undefined && <span className="muted">{formatCount(matching)}</span>}
         {isManager && Boolean(matching) && (
-          <button type="button" className="button small" onClick={() => setTicks(ALL)}>
+          <button type="button" className="button small" onClick={() => setChecked(ALL)}>
             Select all{isEverything ? "" : " that match"}
           </button>
         )}
@@ -79,11 +82,11 @@ export function Gallery({ dataset }: { dataset: DatasetView }) {
                   key={item.id}
                   item={item}
                   dataset={dataset}
-                  isTicked={isChecked(ticks, item.id)}
+                  isChecked={isChecked(checked, item.id)}
                   isSelecting={count > 0}
-                  onTick={
+                  onCheck={
                     isManager
-                      ? (isRange) => setTicks(toggled(ticks, item.id, isRange ? ids : []))
+                      ? (isRange) => setChecked(toggled(checked, item.id, isRange ? ids : []))
                       : undefined
                   }
                 />
@@ -102,9 +105,9 @@ export function Gallery({ dataset }: { dataset: DatasetView }) {
         <SelectionBar
           dataset={dataset}
           filter={filter}
-          selection={selectionOf(ticks, filter)}
+          selection={selectionOf(checked, filter)}
           count={count}
-          onClear={() => setTicks(NONE)}
+          onClear={() => setChecked(NONE)}
         />
       )}
     </section>

@@ -35,7 +35,7 @@ export function GalleryFilters({ dataset }: { dataset: DatasetView }) {
         ))}
       </div>
       {view.filter in FILTER_DESCRIPTIONS && <small>{FILTER_DESCRIPTIONS[view.filter]}</small>}
-      <div className="row wrap narrowing">
+      <div className="row wrap filter-fields">
         <input
           type="search"
           aria-label="Search by name"
@@ -76,7 +76,7 @@ interface Props {
   onChange(change: Partial<GalleryView>): void;
 }
 
-/** Options go by their place, since a label can be any text, the empty one too. */
+/** An option's value is its index, because a label can be any text, including an empty one. */
 function FilterSelect({ by, options, view, onChange }: Props) {
   return (
     <select
@@ -85,8 +85,8 @@ function FilterSelect({ by, options, view, onChange }: Props) {
       onChange={({ target }) => onChange({ [by]: options[Number(target.value)]?.[0] })}
     >
       <option value={-1}>Any {by}</option>
-      {options.map(([key, text], place) => (
-        <option key={key} value={place}>
+      {options.map(([key, text], index) => (
+        <option key={key} value={index}>
           {text}
         </option>
       ))}

@@ -3,7 +3,7 @@ import type { ItemSummary } from "../../api/schema";
 import { SketchPicture } from "../../ui/SketchPicture";
 import { useSketches } from "./requests";
 
-/** An item of a list, whose drawing comes after it. */
+/** Shows an item of a list. Its drawing is fetched separately. */
 export function ItemPicture({ item, isFinal }: { item: ItemSummary; isFinal?: boolean }) {
   const { data } = useSketches(item);
   const sketches = (item.target_count && data) || [];

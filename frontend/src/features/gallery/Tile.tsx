@@ -10,15 +10,15 @@ import { ItemPicture } from "./ItemPicture";
 interface Props {
   item: ItemSummary;
   dataset: DatasetView;
-  isTicked: boolean;
-  /** A click anywhere on it then ticks it. */
+  isChecked: boolean;
+  /** While any item is selected, a click on a tile selects it instead of opening it. */
   isSelecting: boolean;
-  onTick?(isRange: boolean): void;
+  onCheck?(isRange: boolean): void;
 }
 
-export function Tile({ item, dataset, isTicked, isSelecting, onTick }: Props) {
+export function Tile({ item, dataset, isChecked, isSelecting, onCheck }: Props) {
   const count = item.target_count;
-  const facts = [
+  const details = [
     item.split,
     item.labels.join(", "),
     item.given_to.length > 0 && `for ${item.given_to.join(", ")}`,
@@ -31,16 +31,16 @@ export function Tile({ item, dataset, isTicked, isSelecting, onTick }: Props) {
     item.agreement !== null && item.agreement < 1 && `agreement ${formatShare(item.agreement)}`,
     describeCleaning(item.holes_filled, item.specks_dropped),
   ];
-  const text = facts.filter(Boolean).join(" · ");
-  function tickInPlaceOfOpening(event: MouseEvent) {
+  const text = details.filter(Boolean).join(" · ");
+  function checkInsteadOfOpening(event: MouseEvent) {
     if (!isSelecting || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     event.stopPropagation();
-    onTick?.(event.shiftKey);
+    onCheck?.(event.shiftKey);
   }
   return (
-    <div className="tickable" data-ticked={isTicked}>
-      <Link href={`/items/${item.id}`} className="tile" onClickCapture={tickInPlaceOfOpening}>
+    <div className="selectable" data-checked={isChecked}>
+      <Link href={`/items/${item.id}`} className="tile" onClickCapture={checkInsteadOfOpening}>
         <ItemPicture item={item} isFinal={item.state === "final"} />
         <span className="row">
           <span className="clipped" title={item.name}>
@@ -62,13 +62,13 @@ export function Tile({ item, dataset, isTicked, isSelecting, onTick }: Props) {
           {text}
         </small>
       </Link>
-      {onTick && (
+      {onCheck && (
         <label>
           <input
             type="checkbox"
             aria-label={`Select ${item.name}`}
-            checked={isTicked}
-            onChange={({ nativeEvent }) => onTick((nativeEvent as PointerEvent).shiftKey)}
+            checked={isChecked}
+            onChange={({ nativeEvent }) => onCheck((nativeEvent as PointerEvent).shiftKey)}
           />
         </label>
       )}

@@ -1,4 +1,6 @@
-/** Which items the gallery shows. It is in the address, so Back and a reload return to it. */
+/**
+ * The gallery's filters and page. They are kept in the address, so Back and reload restore them.
+ */
 
 import { useSearchParams } from "wouter";
 import type { ItemFilter } from "../../api/schema";
@@ -47,7 +49,7 @@ export const AGREEMENTS: Record<string, [string, ItemFilter]> = {
 export interface GalleryView {
   filter: string;
   search: string;
-  /** Empty for items that have none. */
+  /** The empty string selects the items that have no label. */
   label?: string;
   split?: keyof typeof SPLIT_FILTERS;
   agreement?: string;
@@ -97,7 +99,7 @@ export function useGalleryView() {
     page: number("page") ?? 1,
   };
 
-  /** Any change but of the page returns to the first. */
+  /** Changing a filter returns to the first page. */
   function change(changes: Partial<GalleryView>): void {
     const { filter, search, page, ...others } = { ...view, page: 1, ...changes };
     const next = new URLSearchParams();

@@ -5,7 +5,7 @@ import { api, bodyOf, inDataset, inItem } from "../../api/client";
 import { SLOW_POLL_MS } from "../../api/queryClient";
 import type { DatasetView, ItemFilter, ItemSummary, Sketch } from "../../api/schema";
 
-/** Read again whenever the dataset's progress changes. */
+/** The list is fetched again whenever the dataset's progress changes. */
 export function useItems(
   { id, progress }: DatasetView,
   query: ItemFilter & { offset: number; limit: number },
@@ -16,11 +16,11 @@ export function useItems(
     queryFn: () =>
       bodyOf(api.GET("/api/v1/datasets/{dataset_id}/items", { params })) as Promise<ItemSummary[]>,
     placeholderData: keepPreviousData,
-    refetchInterval: 3 * SLOW_POLL_MS, // a flag changes no count
+    refetchInterval: 3 * SLOW_POLL_MS, // a new flag does not change the progress
   });
 }
 
-/** A list is read again and again, and a drawing only when it has changed. */
+/** Drawings are fetched apart from the list, which is polled, and only when they change. */
 export function useSketches({ id, sketch_key, target_count }: ItemSummary) {
   return useQuery({
     queryKey: ["sketches", id, sketch_key],
@@ -41,7 +41,7 @@ export function useItemCount({ id, progress }: DatasetView, query: ItemFilter) {
   });
 }
 
-/** Counting them reads every target, so it is not done again while items are being prepared. */
+/** Counting labels reads every target, so it is not repeated while items are being prepared. */
 export function useLabels({ id, progress }: DatasetView) {
   return useQuery({
     queryKey: ["labels", id, !progress.preparing && progress.targets],

@@ -12,7 +12,7 @@ interface Props {
   onClose(): void;
 }
 
-/** Whatever is dropped or chosen is sent at once, and its preview opens. */
+/** Uploads the files as soon as they are dropped or chosen, and then opens their preview. */
 export function AddFilesDialog({ dataset, dropped, onClose }: Props) {
   const [, navigate] = useLocation();
   const { progress, send } = useFileUpload();

@@ -6,11 +6,11 @@ import { formatCount, plural } from "../../ui/format";
 import { withOptionLabels } from "./optionLabels";
 import { useUploads } from "./requests";
 
-const MOST_LISTED = 500;
+const MAX_ROWS = 500;
 
 const isUnconfirmed = ({ state }: UploadView) => state.startsWith("preview");
 
-/** Those that wait for a manager, so that one who has left a preview finds it again. */
+/** Links to the uploads that are not imported yet, for a manager who has left their preview. */
 export function UnconfirmedUploads({ datasetId }: { datasetId: number }) {
   return useUploads(datasetId)
     .data?.filter(isUnconfirmed)
@@ -73,7 +73,7 @@ function ImportReport({ upload, title }: { upload: UploadView; title: string }) 
       </p>
       {failure && <p className="error">The import stopped early. {withOptionLabels(failure)}</p>}
       <Findings
-        className="refusals"
+        className="errors"
         summary={`${plural(rejected.length, "file")} refused`}
         rows={rejected.map(({ file, reason }) => [file, reason])}
       />
@@ -100,18 +100,16 @@ function Findings({
       <summary>{summary}</summary>
       <table>
         <tbody>
-          {[...rows.slice(0, MOST_LISTED).entries()].map(([place, [file, text]]) => (
-            <tr key={place}>
+          {[...rows.slice(0, MAX_ROWS).entries()].map(([index, [file, text]]) => (
+            <tr key={index}>
               <th scope="row">{file}</th>
               <td>{withOptionLabels(text)}</td>
             </tr>
           ))}
         </tbody>
       </table>
-      {rows.length > MOST_LISTED && (
-        <p className="muted">
-          Only the first {MOST_LISTED} are shown here. The API lists them all.
-        </p>
+      {rows.length > MAX_ROWS && (
+        <p className="muted">Only the first {MAX_ROWS} are shown here. The API lists them all.</p>
       )}
     </details>
   );

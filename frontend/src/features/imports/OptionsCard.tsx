@@ -26,7 +26,7 @@ type Choice =
   "source" | "masks" | "foreground" | "labels" | "splits" | "mask_orientation" | "zip_encoding";
 
 export function OptionsCard({ dataset, draft }: { dataset: DatasetView; draft: OptionsDraft }) {
-  const { options, change, type, fault } = draft;
+  const { options, change, type, error } = draft;
   const source = options.source ?? dataset.source;
   const hasPairs = source === "image_and_shape" || source === "skeleton";
   const text = (name: Text, label: string, placeholder: string, help?: string) => (
@@ -45,7 +45,7 @@ export function OptionsCard({ dataset, draft }: { dataset: DatasetView; draft: O
       options={choices}
       value={options[name] ?? usual}
       onChange={({ target }) => {
-        // One source's patterns mean nothing to another.
+        // Path patterns depend on the source, so a new source clears them.
         const cleared = name === "source" ? { pictures: "", annotations: "" } : {};
         change({ ...cleared, [name]: target.value } as Partial<Options>);
       }}
@@ -54,9 +54,9 @@ export function OptionsCard({ dataset, draft }: { dataset: DatasetView; draft: O
   return (
     <section className="card" aria-label="Options">
       <h2>How the files are read</h2>
-      {fault && (
+      {error && (
         <p className="error" role="alert">
-          {withOptionLabels(fault)}
+          {withOptionLabels(error)}
         </p>
       )}
       {!dataset.progress.items &&

@@ -14,7 +14,6 @@ import { Findings, OptionOffers, PreviewCounts, SampleItems } from "./PreviewSec
 import { confirmUpload, discardUpload, usePreview } from "./requests";
 import { useImportOptions } from "./useImportOptions";
 import { usePageDrop } from "./usePageDrop";
-import "./imports.css";
 
 const TITLE = "Check the import";
 
@@ -61,7 +60,7 @@ function ImportPreview({
   const adding = useAction();
   const add = (files: ChosenFile[]) => adding.mutate(() => send({ uploadId: id }, files));
   const isOver = usePageDrop(add);
-  // The last one stays, faded, until the next has something to show.
+  // The previous preview stays on screen, faded, until the next one arrives.
   const [shown, setShown] = useState(view.preview);
   if (view.preview && view.preview !== shown) setShown(view.preview);
   const current = draft.isSent && !adding.isPending ? view.preview : null;
@@ -127,10 +126,10 @@ function headline(preview: Preview | null, isReading: boolean): string {
 }
 
 function subline(files: number, preview: Preview | null): string {
-  const facts = [
+  const details = [
     `From ${plural(files, "file")}`,
     preview?.unchanged && `${plural(preview.unchanged, "item")} already in the dataset`,
     preview?.refused && `${formatCount(preview.refused)} refused`,
   ];
-  return `${facts.filter(Boolean).join(" · ")}. An item is one picture, and a target is one object in it. Nothing is added until you import.`;
+  return `${details.filter(Boolean).join(" · ")}. An item is one picture, and a target is one object in it. Nothing is added until you import.`;
 }

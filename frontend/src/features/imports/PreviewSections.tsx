@@ -1,4 +1,4 @@
-/** The parts of a preview. */
+/** The sections of an import's preview. */
 
 import { ArrowRight } from "lucide-react";
 import { useState } from "react";
@@ -69,7 +69,7 @@ export function PreviewCounts({ preview }: { preview: Preview }) {
   );
   if (!preview.items) return null;
   return (
-    <dl className="understood">
+    <dl className="preview-counts">
       <dt>Items by split</dt>
       {chips(Object.entries(splits), split_sources, "No split")}
       {ranked.length > 0 && (
@@ -104,11 +104,11 @@ export function SampleItems({ preview }: { preview: Preview }) {
   const { sheet, items } = preview;
   if (!sheet.length) return null;
   return (
-    <section className="stack" aria-label="Sheet">
+    <section className="stack" aria-label="Sample items">
       <h2>
         {sheet.length < items ? `${sheet.length} of the ${formatCount(items)} items` : "The items"}
       </h2>
-      <ul className="sheet">
+      <ul className="sample-items">
         {sheet.map((item) => (
           <li className="tile" key={item.name}>
             <img src={item.picture} alt={`${item.name}, with its targets in colour`} />

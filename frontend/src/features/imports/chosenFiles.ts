@@ -7,8 +7,8 @@ export interface ChosenFile extends NamedFile {
   origin: string;
 }
 
-/** One folder is the root of its files' paths, as it is for a command. */
-function named(files: { path: string; file: File }[]): ChosenFile[] {
+/** If a single folder was chosen, paths are relative to it, as they are on the command line. */
+function withRelativePaths(files: { path: string; file: File }[]): ChosenFile[] {
   const origins = files.map(({ path }) => path.split("/")[0]);
   const isOneFolder = files.every(({ path }) => path.startsWith(`${origins[0]}/`));
   return files.map(({ path, file }, index) => ({
@@ -21,7 +21,9 @@ function named(files: { path: string; file: File }[]): ChosenFile[] {
 
 export function chosenFiles(list: FileList | null): ChosenFile[] {
   const files = [...(list ?? [])];
-  return named(files.map((file) => ({ path: file.webkitRelativePath || file.name, file })));
+  return withRelativePaths(
+    files.map((file) => ({ path: file.webkitRelativePath || file.name, file })),
+  );
 }
 
 export async function droppedFiles(transfer: DataTransfer): Promise<ChosenFile[]> {
@@ -41,5 +43,5 @@ export async function droppedFiles(transfer: DataTransfer): Promise<ChosenFile[]
     const read = () => new Promise<FileSystemEntry[]>(reader.readEntries.bind(reader));
     for (let batch = await read(); batch.length; batch = await read()) entries.push(...batch);
   }
-  return named(files);
+  return withRelativePaths(files);
 }

@@ -1,4 +1,7 @@
-/** The readers name options as the command line does. This puts them in the page's words. */
+/**
+ * The labels of the import options. The importer's messages name an option by its command-line
+ * flag, and `withOptionLabels` replaces that with the label of the page's control.
+ */
 
 import { FOREGROUNDS, MASKS, SOURCES } from "../datasets/choiceLabels";
 import type { Options } from "./useImportOptions";
@@ -54,7 +57,7 @@ const FLAG = new RegExp(`\\B--(${FLAGS})(?![\\w-])(?: ([a-z_]+))?`, "g");
 
 export function withOptionLabels(message: string): string {
   return message
-    .replace(/ Give --pictures ".*$/, "") // each of those has a button
+    .replace(/ Give --pictures ".*$/, "") // the page offers these as buttons
     .replace(/need --source image, .*? or object/, "need a dataset of another kind")
     .replace(FLAG, (_, written: string, next?: string) => {
       const flag = written.replaceAll("-", "_") as keyof typeof OPTION_LABELS;
@@ -65,7 +68,7 @@ export function withOptionLabels(message: string): string {
     });
 }
 
-/** One line for each place that splits or labels came from. */
+/** Returns a line for each source of splits or labels, such as a folder's name. */
 export function describeSources(names: string[], sources: Record<string, string[]>): string[] {
   const bySource = new Map<string, string[]>();
   for (const name of names.filter((name) => Object.hasOwn(sources, name))) {
@@ -75,7 +78,7 @@ export function describeSources(names: string[], sources: Record<string, string[
   return [...bySource].map(([source, named]) => `From ${source}: ${named.join(", ")}`);
 }
 
-/** What an offered set of options is called on its button. */
+/** Returns the option's label and its value, for the button that offers a set of options. */
 export function labelOffer(options: Record<string, string>): [string, string] {
   const [flag, value] = Object.entries(options).at(-1) ?? ["", ""];
   return [

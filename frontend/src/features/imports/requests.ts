@@ -1,4 +1,4 @@
-/** An upload that waits to be confirmed. */
+/** Requests about uploads: their previews, their options and their reports. */
 
 import { useQuery } from "@tanstack/react-query";
 import { api, bodyOf, inDataset } from "../../api/client";
@@ -17,7 +17,7 @@ export function usePreview(id: number) {
   });
 }
 
-/** A read that is still on its way is older, and must not replace the answer. */
+/** Cancels any fetch in flight, so that an older preview cannot replace this response. */
 export async function changeOptions(id: number, body: PreviewOptionsInput): Promise<void> {
   const route = "/api/v1/uploads/{upload_id}/options";
   const view = await bodyOf(api.PUT(route, { ...inUpload(id), body }));

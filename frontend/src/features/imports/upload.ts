@@ -15,7 +15,7 @@ export interface NamedFile {
 
 export type Destination = { datasetId: number } | { uploadId: number };
 
-/** The batches make one upload, to be previewed, so that a photograph finds its mask in any. */
+/** All batches form one upload, so a photograph and its mask are paired even across batches. */
 export async function uploadFiles(
   destination: Destination,
   files: NamedFile[],

@@ -7,10 +7,10 @@ export type OptionsDraft = ReturnType<typeof useImportOptions>;
 
 const TYPING_MS = 700;
 
-/** The options on screen. They go to the server in order, and `isSent` says that it has them. */
+/** Holds the import options and sends each change in order. `isSent` says that all have arrived. */
 export function useImportOptions(uploadId: number, stored: Options) {
   const [edit, setEdit] = useState<{ options: Options; delay: number }>();
-  const [fault, setFault] = useState<string>();
+  const [error, setError] = useState<string>();
   const sending = useRef<Promise<unknown>>(Promise.resolve());
   const options = edit?.options ?? stored;
   useEffect(() => {
@@ -20,9 +20,9 @@ export function useImportOptions(uploadId: number, stored: Options) {
       try {
         if (isLatest) await changeOptions(uploadId, changed);
         if (isLatest) setEdit(undefined);
-        setFault(undefined);
-      } catch (error) {
-        if (isLatest) setFault((error as Error).message);
+        setError(undefined);
+      } catch (failure) {
+        if (isLatest) setError((failure as Error).message);
       }
     }
     const timer = setTimeout(() => {
@@ -35,5 +35,5 @@ export function useImportOptions(uploadId: number, stored: Options) {
   }, [edit, uploadId]);
   const after = (delay: number) => (changes: Partial<Options>) =>
     setEdit({ options: { ...options, ...changes }, delay });
-  return { options, fault, isSent: !edit, change: after(0), type: after(TYPING_MS) };
+  return { options, error, isSent: !edit, change: after(0), type: after(TYPING_MS) };
 }

@@ -9,7 +9,7 @@ const isFileInput = (target: EventTarget | null) =>
 const isBehindDialog = () =>
   document.querySelector("dialog[open]:not(:has(.drop-zone, [data-takes-drops]))") !== null;
 
-/** Takes the files that are dropped anywhere on the page. True while some are held over it. */
+/** Receives files that are dropped anywhere on the page. Returns true while some are over it. */
 export function usePageDrop(onDrop: (files: ChosenFile[]) => void, isOn = true): boolean {
   const [isOver, setIsOver] = useState(false);
   const take = useEffectEvent(onDrop);
@@ -17,7 +17,7 @@ export function usePageDrop(onDrop: (files: ChosenFile[]) => void, isOn = true):
     function drag(event: DragEvent) {
       const { type, dataTransfer, defaultPrevented: isTaken } = event;
       if (!dataTransfer?.types.includes("Files") || isFileInput(event.target)) return;
-      event.preventDefault(); // or the browser would open the file in the page's place
+      event.preventDefault(); // otherwise the browser would leave the page to open the file
       if (!isOn || isBehindDialog()) return;
       setIsOver(type === "dragover");
       if (type !== "drop" || isTaken) return;

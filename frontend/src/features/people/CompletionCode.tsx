@@ -2,7 +2,7 @@ import { ExternalLink } from "lucide-react";
 import type { Workload } from "../../api/schema";
 import { Copyable } from "../../ui/SharedLink";
 
-/** What shows the platform that sent someone how their part ended. */
+/** The code and the link with which a participant proves to their platform that they took part. */
 export function CompletionCode({ of }: { of: Workload["completion"] | undefined }) {
   if (!of) return null;
   return (

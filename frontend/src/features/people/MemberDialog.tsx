@@ -30,13 +30,13 @@ export function MemberDialog({ dataset, member, onRemoved, onClose }: Props) {
   const change = (body: MemberChange) => bodyOf(api.PATCH(PATH, { params, body }));
   const isNew = member.training === "due" && member.role === "annotator" && !member.submissions;
   const isUntrained = Boolean(dataset.training_items) && (isNew || member.training === "failed");
-  const hasRoom = !dataset.is_study && (member.cap === null || member.done < member.cap);
+  const isUnderCap = !dataset.is_study && (member.cap === null || member.done < member.cap);
   const hasCode =
     member.completion_code && ["finished", "nothing_left"].includes(member.outcome ?? "");
   const isStopped =
-    !member.is_removed && !member.is_excluded && (member.has_lost_place || (hasCode && hasRoom));
+    !member.is_removed && !member.is_excluded && (member.has_lost_place || (hasCode && isUnderCap));
 
-  /** What was not touched is not sent, since a colleague may have changed it. */
+  /** Sends only the fields that were edited, because a colleague may have changed the others. */
   async function save(fields: Record<string, string>) {
     const [role, cap] = [fields.role as MemberView["role"], fields.cap ? Number(fields.cap) : null];
     await change({ ...(role !== opened.role && { role }), ...(cap !== opened.cap && { cap }) });

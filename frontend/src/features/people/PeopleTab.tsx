@@ -20,19 +20,20 @@ type Figure =
   | "training_score";
 
 const COLUMNS: Record<Figure, [string, (member: MemberView) => string]> = {
-  submissions: ["Pruned", (m) => formatCount(m.submissions)],
-  done: ["Picks", (m) => formatCount(m.done)],
-  median_active_ms: ["Median time", (m) => formatSeconds(m.median_active_ms)],
+  submissions: ["Pruned", (member) => formatCount(member.submissions)],
+  done: ["Picks", (member) => formatCount(member.done)],
+  median_active_ms: ["Median time", (member) => formatSeconds(member.median_active_ms)],
   total_active_ms: [
     "Total time",
-    (m) => (m.total_active_ms ? formatDuration(m.total_active_ms / 1000) : "–"),
+    (member) => (member.total_active_ms ? formatDuration(member.total_active_ms / 1000) : "–"),
   ],
-  agreement: ["Agreement", (m) => formatShare(m.agreement)],
+  agreement: ["Agreement", (member) => formatShare(member.agreement)],
   gold_score: [
     "Gold score",
-    (m) => formatShare(m.gold_score) + (m.gold_answers ? ` on ${m.gold_answers}` : ""),
+    (member) =>
+      formatShare(member.gold_score) + (member.gold_answers ? ` on ${member.gold_answers}` : ""),
   ],
-  training_score: ["Training", (m) => formatShare(m.training_score)],
+  training_score: ["Training", (member) => formatShare(member.training_score)],
 };
 
 export function PeopleTab({ dataset }: { dataset: DatasetView }) {
@@ -60,7 +61,7 @@ export function PeopleTab({ dataset }: { dataset: DatasetView }) {
       )}
       <section className="card">
         {" "}
-        <div className="row wrap explained">
+        <div className="row wrap people-help">
           <p className="muted spacer">
             {!dataset.is_study &&
               "Agreement shows how closely a person's votes match the final skeletons. The gold score shows the same for gold items, which have trusted answers and are hidden among the tasks. Training is the score in their latest training round. "}
@@ -155,7 +156,7 @@ export function PeopleTab({ dataset }: { dataset: DatasetView }) {
 function MemberBadges({ member }: { member: MemberView }) {
   const outcome = member.outcome ?? (member.has_lost_place ? "timed_out" : null);
   const hasFinishedBefore = member.earlier_codes.some((code) => code.outcome === "finished");
-  const marks: [unknown, string, string?][] = [
+  const badges: [unknown, string, string?][] = [
     [outcome === "finished", "finished", "final"],
     [outcome !== "finished" && hasFinishedBefore, "finished an earlier round"],
     [outcome === "nothing_left", "found nothing left"],
@@ -167,9 +168,9 @@ function MemberBadges({ member }: { member: MemberView }) {
     [member.cap !== null, `at most ${plural(member.cap ?? 0, "item")}`],
     [member.leases, "at work", "final"],
   ];
-  return marks.map(
-    ([holds, text, state]) =>
-      Boolean(holds) && (
+  return badges.map(
+    ([applies, text, state]) =>
+      Boolean(applies) && (
         <span key={text} className="badge" data-state={state}>
           {text}
         </span>

@@ -1,4 +1,4 @@
-/** The ways in which a participant's part can end. */
+/** The texts for each way in which someone's participation can end. */
 
 import type { GivenCode } from "../../api/schema";
 

@@ -5,7 +5,7 @@ import { api, bodyOf, inDataset } from "../../api/client";
 import { SLOW_POLL_MS } from "../../api/queryClient";
 import type { NewMember } from "../../api/schema";
 
-/** It also brings back someone who was removed. */
+/** Adds a member, or restores one who was removed. */
 export const addMember = (id: number, { username, role }: NewMember) =>
   bodyOf(
     api.POST("/api/v1/datasets/{dataset_id}/members", {

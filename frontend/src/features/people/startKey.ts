@@ -1,4 +1,4 @@
-/** A secret with which this browser can repeat a participant's start, if an answer is lost. */
+/** A secret that lets this browser repeat a participant's request to join, if the reply is lost. */
 
 import { BASE_PATH } from "../../api/client";
 
@@ -18,7 +18,7 @@ export function startKey(): string {
   return key;
 }
 
-/** Once they are signed in, so that the next person at this browser cannot use it. */
+/** Called after signing in, so that the next person at this browser cannot use the key. */
 export function forgetStartKey(): void {
   key = undefined;
   try {

@@ -8,11 +8,11 @@ interface Props {
   onBack(): void;
 }
 
-/** No button has the focus, so the key that opened this does not answer it too. */
+/** No button has the focus, so the Enter key that opened this dialog cannot also confirm it. */
 export function ConfirmReleaseDialog({ release, onFreeze, onBack }: Props) {
   const { name, authors = [], licence, url, include = [] } = release;
   const names = authors.map((author) => `${author.given_names} ${author.name}`.trim());
-  const facts = {
+  const credits = {
     Authors: names.join(", ") || (
       <strong>None. The release will credit the dataset's contributors.</strong>
     ),
@@ -23,8 +23,8 @@ export function ConfirmReleaseDialog({ release, onFreeze, onBack }: Props) {
   return (
     <Dialog title={`Freeze release ${name}?`} onClose={onBack}>
       <Form action={`Freeze ${name}`} onSubmit={onFreeze}>
-        <dl className="last-look">
-          {Object.entries(facts).map(([label, value]) => (
+        <dl className="release-credits">
+          {Object.entries(credits).map(([label, value]) => (
             <div key={label}>
               <dt className="muted">{label}</dt>
               <dd>{value}</dd>

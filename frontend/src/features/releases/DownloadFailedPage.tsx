@@ -2,7 +2,7 @@ import { useParams, useSearchParams } from "wouter";
 import { SignedOutPage } from "../../ui/Page";
 import { useRelease } from "./requests";
 
-/** What a browser gets in place of a release's zip. Its reader may have no account. */
+/** Shown when a release's download link no longer works. The visitor may have no account. */
 export function DownloadFailedPage() {
   const id = Number(useParams().id);
   const token = useSearchParams()[0].get("token") ?? undefined;

@@ -1,4 +1,4 @@
-/** What a release holds and leaves out, before it is made and on its card. */
+/** Shows what a release contains and leaves out, both in its preview and on its card. */
 
 import type { Inventory, Named } from "../../api/schema";
 import { formatCount } from "../../ui/format";

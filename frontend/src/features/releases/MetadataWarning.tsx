@@ -1,7 +1,9 @@
 import type { ReleaseView } from "../../api/schema";
 import { plural } from "../../ui/format";
 
-/** The server tells only managers. */
+/**
+ * Warns of metadata, such as GPS positions, in a release's pictures. Only managers get this data.
+ */
 export function MetadataWarning({ release }: { release: ReleaseView }) {
   const found = release.picture_metadata;
   if (!found || (found.is_checked && !found.files)) return null;

@@ -32,7 +32,7 @@ const BLANK_AUTHOR: Author = { name: "", given_names: "", affiliation: "", orcid
 
 interface Props {
   dataset: DatasetView;
-  /** Its credits and parts are offered again. */
+  /** The previous release, whose credits and parts are the defaults. */
   last?: ReleaseView;
   onClose(): void;
 }
@@ -133,7 +133,7 @@ export function NewReleaseDialog({ dataset, last, onClose }: Props) {
 
 function ReleasePreview({ dataset }: { dataset: DatasetView }) {
   return (
-    <section className="outlook stack" aria-label="What it will hold">
+    <section className="release-preview stack" aria-label="What it will hold">
       <JobResult query={useReleasePreview(dataset.id)} doing="Working out what it will hold">
         {(inventory) => {
           const { items = 0, targets = 0, voters, splits = {} } = inventory;
@@ -165,26 +165,26 @@ function Authors({ authors, onChange }: { authors: Author[]; onChange(authors: A
   return (
     <fieldset className="stack tight authors">
       <legend>Authors</legend>
-      {[...authors.entries()].map(([place, author]) => (
-        <div key={place} className="row wrap">
+      {[...authors.entries()].map(([index, author]) => (
+        <div key={index} className="row wrap">
           {fields.map(([name, label]) => (
             <input
               key={name}
-              aria-label={`${label}, author ${place + 1}`}
+              aria-label={`${label}, author ${index + 1}`}
               placeholder={label}
               {...RANGES.Author[name]}
               required={name === "name" && Object.values(author).some(Boolean)}
               value={author[name]}
               onChange={({ target }) =>
-                onChange(authors.with(place, { ...author, [name]: target.value }))
+                onChange(authors.with(index, { ...author, [name]: target.value }))
               }
             />
           ))}
           <button
             type="button"
             className="icon-button"
-            aria-label={`Remove author ${place + 1}`}
-            onClick={() => onChange(authors.toSpliced(place, 1))}
+            aria-label={`Remove author ${index + 1}`}
+            onClick={() => onChange(authors.toSpliced(index, 1))}
           >
             <X aria-hidden />
           </button>

@@ -1,6 +1,5 @@
-/** A release as its readers see it: who made it, what it holds, how far to trust it, how to cite it. */
+/** A release's card: its authors, its contents, its voters' agreement and its citation. */
 
-import "./releases.css";
 import { Copy } from "lucide-react";
 import type { Card, ReleaseView } from "../../api/schema";
 import { Definitions } from "../../ui/Definitions";
@@ -131,7 +130,7 @@ function Gallery({ id, token }: { id: number; token?: string }) {
   const entries = useReleaseGallery(id, token).data;
   if (!entries?.length) return null;
   return (
-    <section className="gallery shown" aria-label="Gallery">
+    <section className="gallery release-items" aria-label="Gallery">
       {entries.map(({ name, labels, split }, number) => (
         <figure key={name} className="tile">
           <img src={releaseUrl(id, `gallery/${number}`, token)} alt="" loading="lazy" />

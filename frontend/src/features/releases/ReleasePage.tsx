@@ -37,7 +37,7 @@ function LoadedPage({ release }: { release: ReleaseView }) {
     onError: (error) => toasts.show(error.message),
   });
   usePageDrop((files) => {
-    // With splits, a score means little until the person has said which one is predicted.
+    // If the release has splits, the person must first say which split the predictions are for.
     const asks = predictions || (release.state === "ready" && splitsToScore(release).length > 1);
     if (asks) setPredictions(files);
     else sending.mutate(files);

@@ -123,7 +123,7 @@ export function ReleaseSummary({
 }: {
   release: ReleaseView;
 }) {
-  const facts = card && [
+  const details = card && [
     card.date,
     plural(card.items ?? 0, "item"),
     card.licence,
@@ -139,7 +139,7 @@ export function ReleaseSummary({
   return (
     <div>
       <small>
-        {facts?.filter(Boolean).join(" · ") ??
+        {details?.filter(Boolean).join(" · ") ??
           (failure
             ? `The release could not be built. ${failure} To try again, make a new release.`
             : building)}

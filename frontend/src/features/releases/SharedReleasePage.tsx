@@ -8,7 +8,7 @@ import { ExpiredLink } from "./DownloadFailedPage";
 import { ReleaseCard } from "./ReleaseCard";
 import { releaseUrl, useRelease } from "./requests";
 
-/** For a reader who has a link, and perhaps no account. */
+/** The page that a share link opens. The visitor may have no account. */
 export function SharedReleasePage({ id }: { id: number }) {
   const token = useLinkToken();
   const query = useRelease(id, token);

@@ -1,4 +1,4 @@
-/** Taking a release back: for now, or for good. */
+/** The buttons that withdraw a release, offer it again, or purge it. */
 
 import { useState } from "react";
 import { api, bodyOf } from "../../api/client";

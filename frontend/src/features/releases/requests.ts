@@ -1,4 +1,4 @@
-/** What a release's page reads and sends. */
+/** Requests about releases. */
 
 import { useQuery } from "@tanstack/react-query";
 import { api, bodyOf, inDataset, SITE } from "../../api/client";
@@ -8,7 +8,7 @@ import { useJobReport } from "../../ui/hooks/useJobReport";
 
 export const inRelease = (id: number) => ({ params: { path: { release_id: id } } });
 
-/** `token` is that of a shared link, here and below. */
+/** In this file, `token` is the token of a share link. */
 export function useRelease(id: number, token?: string) {
   const params = { ...inRelease(id).params, query: { token } };
   return useQuery({
@@ -32,7 +32,7 @@ export function useReleaseGallery(id: number, token?: string) {
 export const releaseUrl = (id: number, part: string, token?: string) =>
   `${SITE}/api/v1/releases/${id}/${part}${token ? `?${new URLSearchParams({ token })}` : ""}`;
 
-/** A job is building it, or is checking its pictures. */
+/** Whether a job is building the release or checking its pictures. */
 export const isBeingProcessed = ({ state, picture_metadata: found }: ReleaseView) =>
   state === "building" || (found?.is_checked === false && !found.failure);
 

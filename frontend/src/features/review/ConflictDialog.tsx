@@ -1,4 +1,6 @@
-/** A review was about to replace something that its author had not seen. They see it and choose. */
+/**
+ * Shown when a review would replace a change that its author has not seen. They choose which stays.
+ */
 
 import { useMemo, useState } from "react";
 import type { ItemView, TargetTips, TargetView } from "../../api/schema";
@@ -9,7 +11,7 @@ import { Dialog } from "../../ui/dialogs/Dialog";
 import { plural } from "../../ui/format";
 import { firstClick } from "../../ui/input/firstClick";
 import { SketchPicture } from "../../ui/SketchPicture";
-import { Marks } from "./TargetVotes";
+import { MarkupLayers } from "./TargetVotes";
 
 export interface PendingReview {
   targets: TargetTips[];
@@ -19,12 +21,12 @@ export interface PendingReview {
 
 interface Props {
   item: ItemView;
-  /** The dataset's. */
+  /** The dataset's labels for strands. */
   labels: string[];
   mine: PendingReview;
   onUseMine(review: PendingReview): void;
   onLeave(): void;
-  /** Nothing is chosen yet. */
+  /** Closes the dialog without choosing. */
   onClose(): void;
 }
 
@@ -92,7 +94,7 @@ function Comparison({ item, target, labels, now, mine }: ComparisonProps) {
         sketches={[{ ...target.sketch, skeleton: choice ? skeletonPath(geometry, choice) : "" }]}
         isClose
       >
-        {choice && <Marks {...markupPaths(geometry, choice)} names={labels} />}
+        {choice && <MarkupLayers {...markupPaths(geometry, choice)} names={labels} />}
       </SketchPicture>
       <figcaption>
         {name}: {choice ? plural(choice.tips.length, "endpoint") : "no decision"}

@@ -1,4 +1,4 @@
-/** One item's votes, with what a manager can do about them by button or by key. */
+/** Shows one item's votes, with the buttons and keys that a manager reviews them with. */
 
 import { Brush } from "lucide-react";
 import { useMemo, useState } from "react";
@@ -37,19 +37,19 @@ const TERMS = {
 interface Props {
   item: ItemView;
   dataset: DatasetView;
-  /** Given in the review queue, which goes on to its next item. */
-  onSettled?(): void;
+  /** The review queue passes this, to move on to its next item. */
+  onDone?(): void;
 }
 
-export function ItemReview({ item, dataset, onSettled }: Props) {
+export function ItemReview({ item, dataset, onDone }: Props) {
   const [, navigate] = useLocation();
   const { outbox } = useSignedIn();
   const { mutate, isPending } = useAction();
   const [pickedKeys, setPickedKeys] = useState<Record<number, string>>({});
   const [active, setActive] = useState(0);
-  // It acts on the item as it was when the question was put.
-  const [asked, setAsked] = useState<ReviewAction>();
-  const reviewing = useSendReview(item);
+  // The action that awaits confirmation. It applies to the item's version when it was chosen.
+  const [unconfirmed, setUnconfirmed] = useState<ReviewAction>();
+  const sender = useSendReview(item);
   const comparisons = useMemo(() => item.targets.map(compare), [item.targets]);
   const picks = comparisons.map(
     ({ candidates, earlier }, index) =>
@@ -60,10 +60,9 @@ export function ItemReview({ item, dataset, onSettled }: Props) {
   const [isMending, setIsMending] = useState(false);
   const mayMend = isManager && item.targets.length > 0 && item.state !== "preparing";
   // A study has no votes, and a review would change nothing in its report.
-  const actions =
-    isManager && !dataset.is_study ? actionsOn(item, picks, edit, reviewing.propose) : [];
+  const actions = isManager && !dataset.is_study ? actionsOn(item, picks, edit, sender.submit) : [];
 
-  /** The editor opens with what is showing, in place of any draft that was left. */
+  /** Opens the editor with the skeletons that are picked here, replacing any earlier draft. */
   async function edit() {
     const opened = await bodyOf(api.POST("/api/v1/items/{item_id}/review-task", atVersion(item)));
     const task = await taskSourceOf(dataset.id).readTask(opened.id);
@@ -72,27 +71,27 @@ export function ItemReview({ item, dataset, onSettled }: Props) {
       return { id, ...(picks[index]?.choice ?? { tips: suggested, ...markup }) };
     });
     outbox.openQueue(task).add(task, { kind: "draft", answer: { targets } });
-    navigate(`/datasets/${dataset.id}/prune/${task.id}?from=${onSettled ? "review" : item.id}`);
+    navigate(`/datasets/${dataset.id}/prune/${task.id}?from=${onDone ? "review" : item.id}`);
   }
   function pick(index: number, candidate: Candidate) {
     setPickedKeys({ ...pickedKeys, [item.targets[index].id]: candidate.key });
     setActive(index);
   }
-  function carryOut({ act, settles }: Pick<ReviewAction, "act" | "settles">) {
+  function perform({ act, leavesQueue }: Pick<ReviewAction, "act" | "leavesQueue">) {
     if (isPending) return;
     mutate(async () => {
-      if ((await act()) === false || !settles) return;
+      if ((await act()) === false || !leavesQueue) return;
       setPickedKeys({});
-      onSettled?.();
+      onDone?.();
     });
   }
   function run(action: ReviewAction) {
-    if (action.warning) setAsked(action);
-    else carryOut(action);
+    if (action.warning) setUnconfirmed(action);
+    else perform(action);
   }
   const accept = actions.find(({ key }) => key === "Enter");
   const numbered = isManager ? (comparisons[active]?.candidates.slice(0, 9) ?? []) : [];
-  useInputGuard(onSettled && item.id);
+  useInputGuard(onDone && item.id);
   useSettlingOnChange(item);
   useKeys({
     ...Object.fromEntries(
@@ -173,28 +172,30 @@ export function ItemReview({ item, dataset, onSettled }: Props) {
         </details>
       )}
       {isMending && <MendDialog item={item} onClose={() => setIsMending(false)} />}
-      {isManager && reviewing.clash && (
+      {isManager && sender.conflict && (
         <ConflictDialog
           key={item.version}
           item={item}
           labels={dataset.labels ?? []}
-          mine={reviewing.clash}
-          onUseMine={(review) => carryOut({ act: () => reviewing.insist(review), settles: true })}
+          mine={sender.conflict}
+          onUseMine={(review) =>
+            perform({ act: () => sender.overwrite(review), leavesQueue: true })
+          }
           onLeave={() => {
             setPickedKeys({});
-            mutate(reviewing.giveUp);
+            mutate(sender.discard);
           }}
-          onClose={reviewing.close}
+          onClose={sender.close}
         />
       )}
-      {asked?.warning && (
+      {unconfirmed?.warning && (
         <ConfirmDialog
-          title={`${asked.label}?`}
-          action={asked.warning.action}
-          onConfirm={() => carryOut(asked)}
-          onClose={() => setAsked(undefined)}
+          title={`${unconfirmed.label}?`}
+          action={unconfirmed.warning.action}
+          onConfirm={() => perform(unconfirmed)}
+          onClose={() => setUnconfirmed(undefined)}
         >
-          <p>{asked.warning.text}</p>
+          <p>{unconfirmed.warning.text}</p>
         </ConfirmDialog>
       )}
     </div>

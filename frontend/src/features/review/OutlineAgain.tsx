@@ -1,4 +1,4 @@
-/** Sends a photograph back to outlining, once the manager has seen what that sets aside. */
+/** Sends a photograph back to outlining, after warning of the work that will stop counting. */
 
 import { Pentagon } from "lucide-react";
 import { useState } from "react";

@@ -1,4 +1,4 @@
-/** A changed shape sets work aside, so a manager sees what will happen before it does. */
+/** Dialogs that confirm a repair or its undoing, since votes on the old shape stop counting. */
 
 import { useMemo } from "react";
 import type { FlawView, ItemView, TargetView } from "../../api/schema";

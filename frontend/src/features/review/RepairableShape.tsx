@@ -1,4 +1,4 @@
-/** The shape itself: a click offers to fill one of its holes, or to drop a part. */
+/** Shows an item's shape. A manager can click a hole to fill it, or a separate part to drop it. */
 
 import { useState } from "react";
 import { api, bodyOf } from "../../api/client";
@@ -13,7 +13,7 @@ import { describeWorkAtStake } from "./repairs";
 const PATH = "/api/v1/items/{item_id}/repairs";
 
 interface Chosen {
-  /** As it was at the click. */
+  /** The item as it was when the flaw was clicked. */
   seen: ItemView;
   target: TargetView;
   flaw: FlawView;
@@ -26,7 +26,7 @@ export function RepairableShape({ item, dataset }: { item: ItemView; dataset: Da
   const [undoing, setUndoing] = useState<ItemView>();
   const flaws = item.targets.flatMap((target) => target.flaws.map((flaw) => ({ flaw, target })));
   const shown = mayRepair ? flaws.toSorted((a, b) => b.flaw.area - a.flaw.area) : [];
-  // If the shape changes meanwhile, its targets are new ones, and the preview no longer holds.
+  // If the shape changes meanwhile, its targets get new ids, and the dialog closes.
   const position = item.targets.findIndex(({ id }) => id === chosen?.target.id);
   function repair({ seen, flaw: { kind, point } }: Chosen) {
     const body = { target: position, kind, point };

@@ -1,4 +1,4 @@
-/** Works through the queue a batch at a time. */
+/** The review queue, which is loaded a batch at a time. */
 
 import { Check, CircleCheck, Flag } from "lucide-react";
 import { useEffect, useState } from "react";
@@ -46,7 +46,7 @@ export function ReviewTab({ dataset }: { dataset: DatasetView }) {
   );
 }
 
-/** A repair does that too, and so does asking for more votes. */
+/** An item also leaves the queue when it is repaired, or when more votes are asked for. */
 function hasLeftQueue(item: ItemView): boolean {
   return !item.is_flagged && (item.state !== "final" || item.votes < item.votes_wanted);
 }
@@ -54,43 +54,43 @@ function hasLeftQueue(item: ItemView): boolean {
 interface BatchProps {
   dataset: DatasetView;
   queue: Queue;
-  /** With the number of its items that are still in the queue. */
+  /** Called with the number of the batch's items that are still in the queue. */
   onEnd(left: number): void;
 }
 
 function Batch({ dataset, queue: { items, count }, onEnd }: BatchProps) {
   const [index, setIndex] = useState(0);
-  const [settled, setSettled] = useState<number[]>([]);
+  const [doneIds, setDoneIds] = useState<number[]>([]);
   const [current, upcoming] = [items[index], items[index + 1]?.id];
   const query = useItem(current.id);
   useEffect(() => {
     if (upcoming) queryClient.prefetchQuery(itemQuery(upcoming));
   }, [upcoming]);
 
-  function goOn(isSettled: boolean) {
-    const done = isSettled ? [...new Set([...settled, current.id])] : settled;
-    setSettled(done);
+  function goOn(isDone: boolean) {
+    const done = isDone ? [...new Set([...doneIds, current.id])] : doneIds;
+    setDoneIds(done);
     if (upcoming) setIndex(index + 1);
     else onEnd(items.length - done.length);
   }
-  const pass = () => goOn(query.data !== undefined && hasLeftQueue(query.data));
-  useKeys({ ArrowRight: pass, ArrowLeft: () => setIndex(Math.max(index - 1, 0)) });
+  const skip = () => goOn(query.data !== undefined && hasLeftQueue(query.data));
+  useKeys({ ArrowRight: skip, ArrowLeft: () => setIndex(Math.max(index - 1, 0)) });
 
   return (
     <div className="stack">
       <div className="strip">
-        {items.map((item, place) => (
+        {items.map((item, position) => (
           <button
             key={item.id}
             type="button"
             className="tile"
             aria-label={item.name}
-            aria-current={place === index}
-            onClick={() => setIndex(place)}
+            aria-current={position === index}
+            onClick={() => setIndex(position)}
           >
             <ItemPicture item={item} />
             <small>
-              {settled.includes(item.id) ? (
+              {doneIds.includes(item.id) ? (
                 <Check aria-hidden />
               ) : item.is_flagged ? (
                 <Flag className="flagged" aria-hidden />
@@ -106,14 +106,14 @@ function Batch({ dataset, queue: { items, count }, onEnd }: BatchProps) {
           <Link href={`/items/${current.id}`}>{current.name}</Link>
         </h2>
         <span className="spacer" />
-        <span className="muted">{formatCount(count - settled.length)} to review</span>
-        <button type="button" className="button small" onClick={pass}>
+        <span className="muted">{formatCount(count - doneIds.length)} to review</span>
+        <button type="button" className="button small" onClick={skip}>
           Next <kbd aria-hidden>→</kbd>
         </button>
       </div>
       <Loaded query={query}>
         {(item) => (
-          <ItemReview key={item.id} item={item} dataset={dataset} onSettled={() => goOn(true)} />
+          <ItemReview key={item.id} item={item} dataset={dataset} onDone={() => goOn(true)} />
         )}
       </Loaded>
     </div>

@@ -12,7 +12,7 @@ import type { Candidate, Comparison } from "./candidates";
 interface Props {
   item: ItemView;
   target: TargetView;
-  /** The dataset's. */
+  /** The dataset's labels for strands. */
   labels: string[];
   comparison: Comparison;
   picked?: Candidate;
@@ -75,7 +75,7 @@ export function TargetVotes(props: Props) {
               sketches={[{ ...sketch, skeleton: candidate.path }]}
               isFinal={candidate === picked}
             >
-              <Marks {...candidate.marks} names={props.labels} />
+              <MarkupLayers {...candidate.markup} names={props.labels} />
             </SketchPicture>
             <Figures
               of={{
@@ -98,12 +98,12 @@ export function TargetVotes(props: Props) {
   );
 }
 
-export function Marks({
+export function MarkupLayers({
   crossings,
   roots,
   labels,
   names,
-}: Candidate["marks"] & { names: string[] }) {
+}: Candidate["markup"] & { names: string[] }) {
   return (
     <>
       {labels.map(([label, path]) => (
@@ -121,8 +121,8 @@ export function Marks({
 }
 
 function describeRule(item: ItemView, { rule }: DecisionView): string {
-  const isPassing = rule === "review" && !item.is_gold && item.votes < item.votes_wanted;
-  return isPassing
+  const isProvisional = rule === "review" && !item.is_gold && item.votes < item.votes_wanted;
+  return isProvisional
     ? "A reviewer chose this skeleton. It is used until the remaining votes arrive."
     : RULES[rule];
 }

@@ -1,4 +1,4 @@
-/** Each target's label, and dropping one of several. */
+/** Lets a manager relabel, drop and restore an item's targets. */
 
 import { Trash2, Undo2 } from "lucide-react";
 import { useState } from "react";

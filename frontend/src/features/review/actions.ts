@@ -1,4 +1,4 @@
-/** What a reviewer can do with an item, each with its key. */
+/** The actions that a reviewer can take on an item, each with its keyboard shortcut. */
 
 import {
   Check,
@@ -22,11 +22,11 @@ export interface ReviewAction {
   label: string;
   key: string;
   icon: LucideIcon;
-  /** Whether the item leaves the queue by it. */
-  settles: boolean;
-  /** What the reviewer is told, and must agree to, beforehand. */
+  /** Whether the action takes the item out of the review queue. */
+  leavesQueue: boolean;
+  /** A warning that the reviewer must confirm first. */
   warning?: { text: string; action: string };
-  /** False means that nothing was done. */
+  /** Resolves to false if nothing was done. */
   act(): Promise<unknown>;
 }
 
@@ -45,14 +45,14 @@ export function actionsOn(
   item: ItemView,
   picks: (Candidate | undefined)[],
   edit: () => Promise<void>,
-  propose: (review: PendingReview) => Promise<boolean>,
+  submit: (review: PendingReview) => Promise<boolean>,
 ): ReviewAction[] {
   const seen = atVersion(item);
   const hasAxis = item.targets.length > 0 && item.state !== "preparing";
   const isPicked = hasAxis && picks.every(Boolean);
   const isSame = picks.every((pick) => pick?.isDecided);
   const isDecided = item.targets.some(({ decision }) => decision);
-  const isAsOpened = item.targets.every(
+  const equalsSuggestion = item.targets.every(
     ({ opening, opening_markup }, i) =>
       choiceKey({ tips: opening, ...opening_markup }) ===
       choiceKey(picks[i]?.choice ?? { tips: [] }),
@@ -64,7 +64,7 @@ export function actionsOn(
       tips: [],
       ...picks[index]?.choice,
     }));
-    return propose({ targets, is_gold });
+    return submit({ targets, is_gold });
   };
   const offered: (ReviewAction | false)[] = [
     isPicked &&
@@ -72,7 +72,7 @@ export function actionsOn(
         label: isSame ? "Accept" : "Accept this pick",
         key: "Enter",
         icon: Check,
-        settles: true,
+        leavesQueue: true,
         act: () => review(),
       },
     isPicked &&
@@ -80,22 +80,22 @@ export function actionsOn(
         label: isSame && item.is_reviewed ? "Mark as gold" : "Accept as gold",
         key: "g",
         icon: Star,
-        settles: true,
-        warning: isAsOpened ? GOLD_EQUALS_SUGGESTION : undefined,
+        leavesQueue: true,
+        warning: equalsSuggestion ? GOLD_EQUALS_SUGGESTION : undefined,
         act: () => review(true),
       },
     item.is_gold && {
       label: "No longer gold",
       key: "g",
       icon: StarOff,
-      settles: false,
+      leavesQueue: false,
       act: () => bodyOf(api.DELETE("/api/v1/items/{item_id}/gold", seen)),
     },
     hasAxis && {
       label: "Edit",
       key: "e",
       icon: Pencil,
-      settles: false,
+      leavesQueue: false,
       act: edit,
     },
     hasAxis &&
@@ -104,7 +104,7 @@ export function actionsOn(
         label: "Two more votes",
         key: "m",
         icon: Users,
-        settles: true,
+        leavesQueue: true,
         warning: item.is_reviewed
           ? { text: MORE_VOTES[item.is_gold ? "gold" : "reviewed"], action: "Ask for them" }
           : undefined,
@@ -117,21 +117,21 @@ export function actionsOn(
         label: isDecided ? "Stop waiting for votes" : "Decide now",
         key: "d",
         icon: Gavel,
-        settles: false,
+        leavesQueue: false,
         act: () => bodyOf(api.POST("/api/v1/items/{item_id}/decide", seen)),
       },
     item.is_decided_early && {
       label: "Wait for all its votes",
       key: "w",
       icon: Hourglass,
-      settles: true,
+      leavesQueue: true,
       act: () => bodyOf(api.DELETE("/api/v1/items/{item_id}/decide", seen)),
     },
     item.is_flagged && {
       label: "Dismiss the flag",
       key: "x",
       icon: FlagOff,
-      settles: item.state !== "final",
+      leavesQueue: item.state !== "final",
       act: () => bodyOf(api.DELETE("/api/v1/items/{item_id}/flags", seen)),
     },
   ];

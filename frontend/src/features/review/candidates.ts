@@ -9,28 +9,28 @@ export interface Candidate extends Measures {
   key: string;
   choice: Omit<TargetTips, "id">;
   path: string;
-  marks: ReturnType<typeof markupPaths>;
+  markup: ReturnType<typeof markupPaths>;
   voters: Voter[];
-  /** The votes with its tips and cuts, whatever else they mark. */
+  /** The number of votes with the same tips and cuts, whatever their other markup. */
   hints: number;
   isMerged: boolean;
   isDecided: boolean;
 }
 
 export interface Comparison {
-  /** Least error first. */
+  /** Sorted by reconstruction error, smallest first. */
   candidates: Candidate[];
-  /** Latest first. */
+  /** The earlier decisions, latest first. */
   earlier: (Candidate & { decision: DecisionView })[];
   /** At index n, the branches that n voters kept. */
   support: string[];
 }
 
-const drawn = ({ tips, cuts }: Choice) => choiceKey({ tips, cuts });
+const skeletonKey = ({ tips, cuts }: Choice) => choiceKey({ tips, cuts });
 
 export function compare({ axis, votes, decision, decisions }: TargetView): Comparison {
   const geometry = new TargetGeometry(axis);
-  // A merge is shown only while it is that of the votes that count.
+  // The merged skeleton is shown only if it was made from the votes that count now.
   const merged =
     decision?.merged && decision.votes === votes.length
       ? { tips: decision.merged, ...decision.merged_markup }
@@ -42,10 +42,10 @@ export function compare({ axis, votes, decision, decisions }: TargetView): Compa
       key,
       choice,
       path: skeletonPath(geometry, choice),
-      marks: markupPaths(geometry, choice),
+      markup: markupPaths(geometry, choice),
       ...geometry.measure(choice.tips, choice.cuts),
       voters: votes.filter((vote) => choiceKey(vote) === key).map(({ voter }) => voter),
-      hints: votes.filter((vote) => drawn(vote) === drawn(choice)).length,
+      hints: votes.filter((vote) => skeletonKey(vote) === skeletonKey(choice)).length,
       isMerged: merged !== null && choiceKey(merged) === key,
       isDecided: decision !== null && choiceKey(decision) === key,
     };

@@ -1,4 +1,4 @@
-/** An action on an item names the version that was on screen, so it cannot undo what was not. */
+/** Each action sends the item's version that was on screen, so it cannot undo an unseen change. */
 
 import { useState } from "react";
 import { ApiError } from "../../api/errors";
@@ -13,7 +13,7 @@ export const atVersion = ({ id, version }: ItemVersion) => ({
 
 export const isStale = (error: unknown) => error instanceof ApiError && error.code === "stale";
 
-/** Input is dropped for a moment when the item changes under it, as when a target has gone. */
+/** Ignores input for a moment after the item changes, since its buttons may have moved. */
 export function useSettlingOnChange({ version }: ItemVersion): void {
   const [shown, setShown] = useState<{ version: string; changes?: number }>({ version });
   if (shown.version !== version) setShown({ version, changes: (shown.changes ?? 0) + 1 });

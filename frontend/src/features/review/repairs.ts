@@ -1,4 +1,4 @@
-/** What a repair would do: to the shape, and to the work done on it. */
+/** Works out what a repair would do to a shape, and to the work that was done on it. */
 
 import type { ItemView } from "../../api/schema";
 import type { ShapePoint } from "../../editor/shared/points";

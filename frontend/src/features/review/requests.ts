@@ -18,7 +18,7 @@ export function useItem(id: number) {
   });
 }
 
-/** Never read again, so that the item on the screen cannot change under the reviewer's keys. */
+/** A batch is never refetched, so the item on screen cannot change while the reviewer types. */
 export function useReviewBatch(id: number, batch: { number: number; offset: number }) {
   const params = {
     ...inDataset(id).params,

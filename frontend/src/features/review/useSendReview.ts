@@ -12,21 +12,22 @@ import { atVersion, isStale } from "./itemVersion";
 export function useSendReview(item: ItemView) {
   const { account } = useSignedIn();
   const [knownReview, setKnownReview] = useState(item.review?.id);
-  const [refused, setRefused] = useState<PendingReview>();
-  const [isPutOff, setIsPutOff] = useState(false);
+  const [rejected, setRejected] = useState<PendingReview>();
+  const [isPostponed, setIsPostponed] = useState(false);
   const { review, held_edit } = item;
-  // The page reads the item again by itself, perhaps just before the click.
-  const hasNews = review && review.id !== knownReview && review.reviewer !== account.username;
-  const held = held_edit && !isPutOff ? { targets: held_edit } : undefined;
-  const waiting = refused ?? held;
+  // The page polls, so a colleague's review may have arrived just before the click.
+  const hasUnseenReview =
+    review && review.id !== knownReview && review.reviewer !== account.username;
+  const storedEdit = held_edit && !isPostponed ? { targets: held_edit } : undefined;
+  const waiting = rejected ?? storedEdit;
   const ids = (targets: { id: number }[]) => targets.map(({ id }) => id).join();
 
   function close() {
     setKnownReview(review?.id);
-    setRefused(undefined);
-    setIsPutOff(true);
+    setRejected(undefined);
+    setIsPostponed(true);
   }
-  /** Says whether it was stored. */
+  /** Resolves to whether the review was stored. */
   async function send(body: PendingReview): Promise<boolean> {
     try {
       await bodyOf(api.POST("/api/v1/items/{item_id}/reviews", { ...atVersion(item), body }));
@@ -35,23 +36,23 @@ export function useSendReview(item: ItemView) {
       if (!isStale(error)) throw error;
       toasts.show("Your review was not saved, because this item has changed.");
       await refreshAll();
-      setRefused(body);
+      setRejected(body);
       return false;
     }
   }
   return {
-    /** The review for which the manager must choose. None fits a shape that has changed. */
-    clash: waiting && ids(waiting.targets) === ids(item.targets) ? waiting : undefined,
+    /** The review that is in conflict. It is dropped if the item's targets have changed. */
+    conflict: waiting && ids(waiting.targets) === ids(item.targets) ? waiting : undefined,
     close,
-    async propose(proposal: PendingReview): Promise<boolean> {
-      if (hasNews) setRefused(proposal);
-      return !hasNews && send(proposal);
+    async submit(pending: PendingReview): Promise<boolean> {
+      if (hasUnseenReview) setRejected(pending);
+      return !hasUnseenReview && send(pending);
     },
-    insist(proposal: PendingReview): Promise<boolean> {
+    overwrite(pending: PendingReview): Promise<boolean> {
       close();
-      return send(proposal);
+      return send(pending);
     },
-    async giveUp(): Promise<void> {
+    async discard(): Promise<void> {
       close();
       if (held_edit) await bodyOf(api.DELETE("/api/v1/items/{item_id}/held-edit", inItem(item.id)));
     },

@@ -3,7 +3,7 @@ import { EarlierCodes } from "../people/EarlierCodes";
 import { OUTCOME_TITLES } from "../people/outcomes";
 import { useWorkload } from "../tasks/queries";
 
-/** A participant's completion codes. Unlike the sheet, they can be read while the study is closed. */
+/** A participant's completion codes. They can be read even while the study is closed. */
 export function StudyCode({ datasetId, hasTitle }: { datasetId: number; hasTitle?: boolean }) {
   const { data, error, refetch } = useWorkload(datasetId, { live: false });
   return (

@@ -38,7 +38,7 @@ export function StudyPage({ datasetId }: { datasetId: number }) {
   return <CurrentRound datasetId={datasetId} />;
 }
 
-/** By the code with which the server refuses the sheet. */
+/** The page's title for each error code with which the server refuses to open the round. */
 const CLOSED: Record<string, string> = {
   paused: "The study is paused",
   excluded: OUTCOME_TITLES.excluded,
@@ -76,7 +76,7 @@ function CurrentRound({ datasetId }: { datasetId: number }) {
 
 const reopenSheet = (id: number) => queryClient.resetQueries({ queryKey: ["sheet", id] });
 
-/** Further work is offered and never opened unasked, since a code may be on screen. */
+/** More work opens only after a click, because a completion code may be on screen. */
 function EndOfRound({ datasetId, sheet }: { datasetId: number; sheet: Sheet }) {
   const { number = sheet.round, shapes_left = 0 } = useRoundProgress(datasetId).data ?? {};
   const [hasShapes, isOver] = [sheet.lines.length > 0, number > sheet.round];
@@ -108,13 +108,13 @@ function EndOfRound({ datasetId, sheet }: { datasetId: number; sheet: Sheet }) {
 function Round({ datasetId, sheet }: { datasetId: number; sheet: Sheet }) {
   const { round, context, lines } = sheet;
   const { account } = useSignedIn();
-  // Another server can have had this address before, so the account is named exactly.
+  // An earlier server at this address may have used the same account id, so the key has its date.
   const owner = `midrib${BASE_PATH}:picks1:${account.id}@${account.created_at}:${datasetId}`;
   const answers = useObserved(useState(() => new RoundPicks(sheet, localStorage, owner))[0]);
-  const { place, picked, done } = answers;
-  const [isSetting, setIsSetting] = useState(false);
-  const target = lines[place]?.target_id;
-  const following = lines[place + 1]?.target_id;
+  const { index, picked, done } = answers;
+  const [isViewOpen, setIsViewOpen] = useState(false);
+  const target = lines[index]?.target_id;
+  const following = lines[index + 1]?.target_id;
   useInputGuard(target);
 
   const submit = useMutation({
@@ -151,7 +151,7 @@ function Round({ datasetId, sheet }: { datasetId: number; sheet: Sheet }) {
           type="button"
           className="icon-button"
           aria-label="View settings"
-          onClick={() => setIsSetting(true)}
+          onClick={() => setIsViewOpen(true)}
         >
           <SlidersHorizontal aria-hidden />
         </button>
@@ -190,8 +190,8 @@ function Round({ datasetId, sheet }: { datasetId: number; sheet: Sheet }) {
         <button
           type="button"
           className="button"
-          disabled={!place || submit.isPending}
-          onClick={() => answers.goTo(place - 1)}
+          disabled={!index || submit.isPending}
+          onClick={() => answers.goTo(index - 1)}
         >
           <ChevronLeft aria-hidden /> Previous
         </button>
@@ -206,7 +206,7 @@ function Round({ datasetId, sheet }: { datasetId: number; sheet: Sheet }) {
           </button>
         )}
       </footer>
-      {isSetting && <ViewDialog onClose={() => setIsSetting(false)} />}
+      {isViewOpen && <ViewDialog onClose={() => setIsViewOpen(false)} />}
     </div>
   );
 }

@@ -1,4 +1,4 @@
-/** Table 2 and figure 7 of the SkeView paper. */
+/** A study's results, in the form of table 2 and figure 7 of the SkeView paper. */
 
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
@@ -54,13 +54,13 @@ export function StudyReportCharts({
         </p>
       )}
       <Section title="Endpoints of the most picked skeletons" csv={reportUrl(datasetId, "groups")}>
-        <div className="results">
+        <div className="side-by-side">
           <Chart title="Totals by round" across="Round" series={byRound} shapes={compared} />
           <GroupTable totals={totals} groups={groups} compared={compared} />
         </div>
       </Section>
       <Section title="Endpoints by participant" csv={reportUrl(datasetId, "participants")}>
-        <div className="results">
+        <div className="side-by-side">
           {groups.map((group) => (
             <Chart
               key={group}

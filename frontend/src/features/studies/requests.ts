@@ -1,4 +1,4 @@
-/** What a perception study's pages read and send. */
+/** Requests about a perception study. */
 
 import { useQuery } from "@tanstack/react-query";
 import { api, bodyOf, inDataset, SITE } from "../../api/client";
@@ -10,7 +10,7 @@ const inTarget = (dataset_id: number, target_id: number) => ({
   params: { path: { dataset_id, target_id } },
 });
 
-/** Read until it opens, and then no more, since the page keeps the picks itself. */
+/** Polls until the round opens and then stops, because the page keeps track of the picks itself. */
 export function useSheet(id: number) {
   return useQuery({
     queryKey: ["sheet", id],

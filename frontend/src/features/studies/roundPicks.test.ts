@@ -24,10 +24,10 @@ function open(storage: Storage, sent: Record<number, number | null>, round = 1, 
 test("a chosen pick outlives a reload and an upload, until it is sent", () => {
   const storage = newStorage();
   open(storage, { 20: null, 30: null }).choose(5);
-  const sheet = open(storage, { 10: null, 20: null, 30: null });
-  expect([sheet.place, sheet.picked, sheet.isUnsent(), sheet.done]).toEqual([1, 5, true, 0]);
-  sheet.markSent();
-  expect([sheet.place, sheet.picked, sheet.done]).toEqual([2, null, 1]);
+  const picks = open(storage, { 10: null, 20: null, 30: null });
+  expect([picks.index, picks.picked, picks.isUnsent(), picks.done]).toEqual([1, 5, true, 0]);
+  picks.markSent();
+  expect([picks.index, picks.picked, picks.done]).toEqual([2, null, 1]);
   expect(Object.keys(storage)).toEqual([]);
 });
 
@@ -41,10 +41,10 @@ test("it belongs to one account and one round", () => {
 });
 
 test("the round is not done while a changed pick is unsent", () => {
-  const sheet = open(newStorage(), { 10: 3, 20: 4 });
-  sheet.goTo(0);
-  sheet.choose(6);
-  sheet.goTo(1);
-  sheet.markSent();
-  expect([sheet.place, sheet.picked]).toEqual([0, 6]);
+  const picks = open(newStorage(), { 10: 3, 20: 4 });
+  picks.goTo(0);
+  picks.choose(6);
+  picks.goTo(1);
+  picks.markSent();
+  expect([picks.index, picks.picked]).toEqual([0, 6]);
 });

@@ -4,8 +4,8 @@ import type { Sheet } from "../../api/schema";
 import { Observable } from "../../observable";
 
 export class RoundPicks extends Observable {
-  /** Of the line that is showing; past the last once all are sent. */
-  place: number;
+  /** The position of the shape on screen. It is past the last shape once all picks are sent. */
+  index: number;
   private readonly targets: number[];
   private readonly sent: (number | null)[];
   private readonly chosen: (number | null)[];
@@ -25,8 +25,8 @@ export class RoundPicks extends Observable {
       const kept = storage.getItem(this.prefix + line.target_id);
       return kept === null ? line.endpoints : Number(kept);
     });
-    const unsent = this.targets.findIndex((_, place) => this.isUnsent(place));
-    this.place = unsent < 0 ? this.firstToDo() : unsent;
+    const unsent = this.targets.findIndex((_, index) => this.isUnsent(index));
+    this.index = unsent < 0 ? this.firstToDo() : unsent;
     for (const key of Object.keys(storage)) {
       const ofRound = key.startsWith(`${owner}:`) && key.slice(owner.length).split(":")[1];
       if (ofRound && Number(ofRound) < round) storage.removeItem(key);
@@ -34,44 +34,44 @@ export class RoundPicks extends Observable {
   }
 
   get picked(): number | null {
-    return this.chosen[this.place] ?? null;
+    return this.chosen[this.index] ?? null;
   }
 
   get done(): number {
     return this.sent.filter((endpoints) => endpoints !== null).length;
   }
 
-  isUnsent(place = this.place): boolean {
-    return this.chosen[place] !== this.sent[place];
+  isUnsent(index = this.index): boolean {
+    return this.chosen[index] !== this.sent[index];
   }
 
   choose(endpoints: number): void {
-    this.chosen[this.place] = endpoints;
+    this.chosen[this.index] = endpoints;
     this.notify();
-    this.keep();
+    this.store();
   }
 
-  goTo(place: number): void {
-    this.place = place;
+  goTo(index: number): void {
+    this.index = index;
     this.notify();
   }
 
   /** The server has the pick that is showing. */
   markSent(): void {
-    this.sent[this.place] = this.picked;
-    this.keep();
-    this.goTo(this.place + 1 < this.targets.length ? this.place + 1 : this.firstToDo());
+    this.sent[this.index] = this.picked;
+    this.store();
+    this.goTo(this.index + 1 < this.targets.length ? this.index + 1 : this.firstToDo());
   }
 
   private firstToDo(): number {
     const first = this.sent.findIndex(
-      (endpoints, place) => endpoints === null || this.isUnsent(place),
+      (endpoints, index) => endpoints === null || this.isUnsent(index),
     );
     return first < 0 ? this.targets.length : first;
   }
 
-  private keep(): void {
-    const key = this.prefix + this.targets[this.place];
+  private store(): void {
+    const key = this.prefix + this.targets[this.index];
     try {
       if (this.isUnsent()) this.storage.setItem(key, String(this.picked));
       else this.storage.removeItem(key);

@@ -8,7 +8,7 @@ const TITLE_WIDTH = 28;
 const DIGIT_WIDTH = 7.5;
 
 export interface Axis {
-  /** With its unit. */
+  /** The title includes the unit. */
   title: string;
   /** In order. The first and the last are the axis's ends, unless `range` is given. */
   ticks: number[];
@@ -19,7 +19,7 @@ export interface Axis {
 type Scale = (value: number) => number;
 
 export interface PlotProps {
-  /** What it shows, for those who cannot see it. */
+  /** The chart's description for screen readers. */
   label: string;
   x: Axis;
   y: Axis;
@@ -68,7 +68,7 @@ export function Plot(props: PlotProps & { children(across: Scale, up: Scale): Re
   );
 }
 
-/** A chart is drawn for its width. Scaled to it, its text would be tiny on a phone. */
+/** A chart is drawn at its real width, because scaling it would make its text tiny on a phone. */
 function useWidth() {
   const element = useRef<SVGSVGElement>(null);
   const [width, setWidth] = useState(0);

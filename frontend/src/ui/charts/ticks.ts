@@ -1,4 +1,4 @@
-/** Where an axis is marked. */
+/** Chooses the tick marks of a chart's axes. */
 
 /** About five round numbers that span the values, no nearer to each other than `finest`. */
 export function roundTicks(values: number[], finest = 1): number[] {

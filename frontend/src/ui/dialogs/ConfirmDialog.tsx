@@ -5,20 +5,20 @@ interface Props {
   title: string;
   /** The text of the button that goes ahead. */
   action: string;
-  refusal?: string;
+  cancelLabel?: string;
   onConfirm(): void;
   onClose(): void;
   children: ReactNode;
 }
 
 export function ConfirmDialog(props: Props) {
-  const { title, action, refusal = "Cancel", onConfirm, onClose, children } = props;
+  const { title, action, cancelLabel = "Cancel", onConfirm, onClose, children } = props;
   return (
     <Dialog title={title} onClose={onClose}>
       {children}
       <div className="row end wrap">
         <button type="button" className="button" onClick={onClose}>
-          {refusal}
+          {cancelLabel}
         </button>
         <button
           type="button"

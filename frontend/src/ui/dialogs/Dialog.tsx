@@ -6,7 +6,7 @@ interface Props {
   /** Without it the dialog cannot be dismissed. */
   onClose?(): void;
   wide?: boolean;
-  /** A click beside it does not close it. */
+  /** If true, a click outside the dialog does not close it, so that no typing is lost. */
   holdsWork?: boolean;
   children: ReactNode;
 }
@@ -16,7 +16,7 @@ export function Dialog({ title, onClose, wide, holdsWork, children }: Props) {
   const heading = useId();
   useEffect(() => {
     dialog.current?.showModal();
-    // Left to the browser, it may go to a button, which a key meant for the page would press.
+    // The browser might focus a button, which a key meant for the page would then press.
     const find = (selector: string) => dialog.current?.querySelector<HTMLElement>(selector);
     (find("[data-first=true]") ?? find("h2"))?.focus();
   }, []);

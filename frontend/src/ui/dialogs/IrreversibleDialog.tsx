@@ -11,7 +11,7 @@ interface Props {
   children: ReactNode;
 }
 
-/** For what cannot be undone. It takes a tick, so that no stray key or click can answer it. */
+/** Confirms an action that cannot be undone. It needs a checkbox, so no stray click confirms it. */
 export function IrreversibleDialog({ title, action, act, onClose, children }: Props) {
   async function goAhead(fields: Record<string, string>) {
     await act(fields);

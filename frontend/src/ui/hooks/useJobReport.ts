@@ -1,4 +1,4 @@
-/** Questions that take a job. Each is asked anew when its page opens, and read until it has ended. */
+/** A report that a job on the server computes. It is requested anew each time its page opens. */
 
 import { useQuery } from "@tanstack/react-query";
 import { useId, useRef } from "react";
@@ -11,17 +11,18 @@ export interface JobReport<Result> {
   result: Result | null;
 }
 
+/** Calls `start` once, and then polls with `read` until the job has ended. */
 export function useJobReport<View extends JobReport<unknown>>(
-  order: () => Promise<View>,
+  start: () => Promise<View>,
   read: () => Promise<View | null>,
 ) {
-  const isOrdered = useRef(false);
+  const isStarted = useRef(false);
   return useQuery({
     queryKey: ["report", useId()],
     async queryFn() {
-      // A deletion takes along the reports that it outdates.
-      const report = (isOrdered.current && (await read())) || (await order());
-      isOrdered.current = true;
+      // Deleting data also deletes the reports about it, so a report can vanish.
+      const report = (isStarted.current && (await read())) || (await start());
+      isStarted.current = true;
       return report;
     },
     refetchInterval: ({ state: { data } }) => data?.state === "running" && FAST_POLL_MS / 2,

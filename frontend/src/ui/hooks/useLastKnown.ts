@@ -1,6 +1,6 @@
 import { useState } from "react";
 
-/** The value or, while there is none, the last one. There is one at first. */
+/** Returns the value or, while it is undefined, the last defined one. */
 export function useLastKnown<T>(value: T | undefined): T {
   const [last, setLast] = useState(value);
   if (value !== undefined && value !== last) setLast(value);

@@ -11,14 +11,14 @@ import { useMyFigures } from "../../people/requests";
 import { useWorkload } from "../../tasks/queries";
 import { OBSTACLES } from "../choiceLabels";
 
-/** The children are further buttons. */
+/** The signed-in person's figures and their button to start. The children are more buttons. */
 export function MyWork(props: { dataset: DatasetView; isLive: boolean; children?: ReactNode }) {
   const { id, progress } = props.dataset;
   const workload = useWorkload(id, { live: props.isLive }).data;
   const figures = useMyFigures(id).data;
-  const isTraining = workload?.training?.state === "due";
+  const isPractising = workload?.training?.state === "due";
   const isDone = workload && (workload.obstacle || !(workload.remaining || workload.preparing));
-  const work = isTraining ? "training" : progress.outlining ? "outlining" : "pruning";
+  const work = isPractising ? "training" : progress.outlining ? "outlining" : "pruning";
   const note = workload && workloadNote(workload);
   return (
     <>
@@ -51,19 +51,26 @@ export function MyWork(props: { dataset: DatasetView; isLive: boolean; children?
   );
 }
 
-/** With hidden gold in their work, the server keeps the counts of votes from them. */
+/** The server hides the vote counts from such a person, or they could tell which tasks are gold. */
 export function getsHiddenGold({ role, gold_share }: DatasetView): boolean {
   return role === "annotator" && Boolean(gold_share);
 }
 
 function workloadNote(workload: Workload): string {
-  const { obstacle, training, held_by_others: held, skipped, outcome, completion } = workload;
+  const {
+    obstacle,
+    training,
+    held_by_others: leasedByOthers,
+    skipped,
+    outcome,
+    completion,
+  } = workload;
   if (outcome && (completion || outcome === "timed_out")) return `${OUTCOME_TITLES[outcome]}.`;
   if (obstacle) return `${OBSTACLES[obstacle].title}.`;
   if (training?.state === "due")
     return `You start with a training round of ${plural(training.size, "item")}.`;
   const notes = [
-    held && `Other people are working on ${held} more.`,
+    leasedByOthers && `Other people are working on ${leasedByOthers} more.`,
     skipped && `You skipped ${skipped}.`,
   ];
   return notes.filter(Boolean).join(" ");

@@ -4,7 +4,7 @@ import { Figures } from "../../../ui/Figures";
 import { formatCount, formatDuration } from "../../../ui/format";
 import { STATES } from "../choiceLabels";
 
-/** Final items, and behind them, paler, the share of all votes that has been cast. */
+/** Shows the share of final items, over a paler bar for the share of votes that are cast. */
 export function ProgressBar({ dataset: { progress } }: { dataset: DatasetView }) {
   const { items, final, submissions, votes_missing } = progress;
   const width = (count: number, total: number) => `${(100 * count) / (total || 1)}%`;
@@ -58,7 +58,7 @@ export function ProgressCard({ dataset, secondsRemaining, children }: Props) {
 
 export const ORDER = ["final", "deciding", "open", "outlining", "preparing", "failed"] as const;
 
-/** From the same reading as the figures above it, so that the two cannot disagree. */
+/** Uses the same response as the figures above it, so that the two always agree. */
 export function StateBar({ dataset: { progress } }: { dataset: DatasetView }) {
   const { items, final, deciding, outlining, preparing, failed } = progress;
   const states = { ...progress, open: items - final - deciding - outlining - preparing - failed };

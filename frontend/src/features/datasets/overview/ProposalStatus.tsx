@@ -1,4 +1,4 @@
-/** For a dataset of photographs: how the model is getting on, and how far to trust it. */
+/** Shows how far the model is with proposing outlines for a dataset's photographs. */
 
 import { useMutation } from "@tanstack/react-query";
 import { api, bodyOf, inDataset } from "../../../api/client";

@@ -1,4 +1,4 @@
-/** What the editor opens with, and the standard that is learned from the decisions. */
+/** The dashboard's card that says which skeleton the editor opens with. */
 
 import type { DatasetView } from "../../../api/schema";
 import { useLearning } from "../requests";

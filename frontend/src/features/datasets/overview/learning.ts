@@ -1,4 +1,4 @@
-/** What a dataset has learned, in one sentence. */
+/** Describes in words what Midrib has learned from a dataset's decisions. */
 
 import type { Fit, Learning } from "../../../api/schema";
 import { plural } from "../../../ui/format";

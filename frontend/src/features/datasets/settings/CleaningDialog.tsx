@@ -14,7 +14,7 @@ export function describeCleaning(holes: number, specks: number): string {
   return changes.filter(Boolean).join(", ");
 }
 
-/** A setting that is null is not offered, and one that is undefined can be left as it is. */
+/** A null setting has no field. An undefined one gets the extra option "As it is". */
 export function CleaningFields({ current }: { current: Preparation }) {
   const field = (label: string, name: keyof Preparation, options: Record<string, string>) =>
     current[name] !== null && (

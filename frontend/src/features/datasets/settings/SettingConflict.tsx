@@ -13,7 +13,7 @@ export function SettingConflict({ form, name, children }: Props) {
   const theirs = form.theirs(name);
   if (theirs === undefined) return null;
   return (
-    <div className="warning clash" role="alert">
+    <div className="warning setting-conflict" role="alert">
       {children(theirs)}
       <div className="row wrap">
         <button type="button" className="button small" onClick={() => form.takeTheirs(name)}>

@@ -70,7 +70,7 @@ const CHECKS = {
   },
 };
 
-/** Each kind of control, with what it shows when a colleague has changed its setting. */
+/** Makes the form's controls. Each shows a warning if a colleague has changed its setting. */
 function controlsOf(form: SettingsForm) {
   const bound = (name: SettingName) => ({
     value: form.text(name),
@@ -78,7 +78,7 @@ function controlsOf(form: SettingsForm) {
       form.edit(name, () => value);
     },
   });
-  const withClash = (name: SettingName, control: ReactNode, words = (text: string) => text) => (
+  const withConflict = (name: SettingName, control: ReactNode, words = (text: string) => text) => (
     <>
       {control}
       <SettingConflict form={form} name={name}>
@@ -93,14 +93,17 @@ function controlsOf(form: SettingsForm) {
   );
   return {
     name: () =>
-      withClash("name", <Field label="Name" {...RANGES.DatasetChange.name} {...bound("name")} />),
+      withConflict(
+        "name",
+        <Field label="Name" {...RANGES.DatasetChange.name} {...bound("name")} />,
+      ),
     text: (name: keyof typeof TEXTS) =>
-      withClash(name, <Field {...TEXTS[name]} {...bound(name)} />),
+      withConflict(name, <Field {...TEXTS[name]} {...bound(name)} />),
     number(name: keyof typeof NUMBERS) {
       const { min, max } = RANGES.DatasetChange[name];
       const range = { min: textOf(name, min), max: textOf(name, max) };
       const step = isShare(name) ? "any" : 1;
-      return withClash(
+      return withConflict(
         name,
         <Field type="number" step={step} {...NUMBERS[name]} {...range} {...bound(name)} />,
       );
@@ -108,11 +111,11 @@ function controlsOf(form: SettingsForm) {
     choice(name: keyof typeof CHOICES) {
       const { options: known, ...texts } = CHOICES[name];
       const options: Record<string, string> = { ...known };
-      options[form.text(name)] ??= form.text(name); // which a script has set
+      options[form.text(name)] ??= form.text(name); // a script may have set an unlisted value
       const select = <Select {...texts} options={options} {...bound(name)} />;
-      return withClash(name, select, (text) => options[text] ?? text);
+      return withConflict(name, select, (text) => options[text] ?? text);
     },
-    // A colleague can only have changed it to the same, so it never clashes.
+    // A checkbox has no conflicts, because two people who change it choose the same value.
     check: (name: keyof typeof CHECKS) => (
       <Checkbox
         {...CHECKS[name]}

@@ -11,8 +11,8 @@ const STANDARD = "/api/v1/datasets/{dataset_id}/standard";
 
 export function SuggestionSettings({ dataset: { id, learns = true } }: { dataset: DatasetView }) {
   const { mutate: act } = useAction();
-  async function give(file: File) {
-    // The server reads it, and says what is wrong with it.
+  async function upload(file: File) {
+    // The file is sent as it is, because the server explains what is wrong with it.
     const bodySerializer = () => file;
     await bodyOf(api.PUT(STANDARD, { ...inDataset(id), body: {} as never, bodySerializer }));
   }
@@ -52,7 +52,7 @@ export function SuggestionSettings({ dataset: { id, learns = true } }: { dataset
                 const [file] = target.files ?? [];
                 if (file)
                   act(() =>
-                    give(file).finally(() => {
+                    upload(file).finally(() => {
                       target.value = "";
                     }),
                   );

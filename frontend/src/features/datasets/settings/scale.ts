@@ -1,4 +1,4 @@
-/** The settings that give lengths a unit, and strands their labels, as a form has them. */
+/** The form fields for the pixel size, its unit and the labels of strands. */
 
 export const PIXEL_SIZE = {
   label: "Pixel size",

@@ -34,7 +34,7 @@ test("what is typed back to the stored value is no draft", () => {
   expect(withText(cleared, STORED, "gold_share", "7")).toEqual({});
 });
 
-test("a colleague's change hasConflict, however much more is typed, until it is overruled", () => {
+test("a colleague's change is a conflict until the manager keeps their own edit", () => {
   const theirs = { ...STORED, accept_score: 0.8, votes_needed: 5 };
   const mine = withText(withText({}, STORED, "accept_score", "0.9"), theirs, "accept_score", "");
   expect(hasConflict(mine, theirs, "accept_score")).toBe(true);
@@ -52,7 +52,7 @@ test("a colleague's very same change leaves nothing to save", () => {
   expect(stillUnsaved(mine, { ...STORED, votes_needed: 5 })).toEqual({});
 });
 
-test("typing during a save is kept, and does not clash with that save", () => {
+test("typing during a save is kept, and does not conflict with that save", () => {
   const sent = withText(withText({}, STORED, "name", "Cat"), STORED, "votes_needed", "5.0");
   const left = afterSaving(withText(sent, STORED, "name", "Cats"), sent);
   expect(changeOf(left)).toEqual({ name: "Cats", as_read: { name: "Cat" } });

@@ -1,6 +1,6 @@
 /**
- * What a manager has typed over a dataset's settings. A setting that they have not touched has no
- * entry, and so follows the server.
+ * A manager's unsaved edits to a dataset's settings. A setting that they have not edited has no
+ * entry, so it shows the server's value.
  */
 
 import type { ChangeableSettings, DatasetChange } from "../../../api/schema";
@@ -14,7 +14,7 @@ export type UnsavedSettings = Partial<Record<SettingName, { text: string; read: 
 
 const SHARES: SettingName[] = ["extra_votes_below", "pass_agreement", "gold_share"];
 
-/** Stored from 0 to 1, and shown in per cent. */
+/** A share is stored from 0 to 1, and shown as a percentage. */
 export const isShare = (name: SettingName) => SHARES.includes(name);
 
 export function textOf(name: SettingName, value: Value): string {
@@ -42,7 +42,7 @@ export function withText(
   return stillUnsaved({ ...unsaved, [name]: { text, read } }, stored);
 }
 
-/** Without the entries that say what the server has. The same object if there are none. */
+/** Drops the edits that equal the stored value. Returns the same object if there are none. */
 export function stillUnsaved(
   unsaved: UnsavedSettings,
   stored: ChangeableSettings,
@@ -79,7 +79,7 @@ export function changeOf(unsaved: UnsavedSettings): DatasetChange {
   };
 }
 
-/** What was typed while `sent` was on its way is kept, as a change to what that stored. */
+/** Keeps the edits that were typed while `sent` was being saved, as changes to the saved values. */
 export function afterSaving(unsaved: UnsavedSettings, sent: UnsavedSettings): UnsavedSettings {
   const saved = changeOf(sent);
   return Object.fromEntries(

@@ -18,7 +18,7 @@ import {
 
 export type SettingsForm = ReturnType<typeof useSettingsForm>;
 
-/** What is typed survives a visit to another page, and a reload. */
+/** The state of a form of settings. Unsaved edits survive a reload and a visit to another page. */
 export function useSettingsForm(dataset: DatasetView, form: string) {
   const key = `midrib:unsaved:${form}:${useSignedIn().account.id}:${dataset.id}`;
   const [kept, setKept] = useState<UnsavedSettings>(() =>
@@ -34,7 +34,7 @@ export function useSettingsForm(dataset: DatasetView, form: string) {
       // The storage is full. The form still works, and only a reload loses what was typed.
     }
   }, [key, unsaved]);
-  // For a picture that is inserted once its upload has ended.
+  // `edit` may be called much later, when a picture's upload ends, and needs the latest values.
   const latest = useRef(dataset);
   latest.current = dataset;
 
@@ -63,7 +63,7 @@ export function useSettingsForm(dataset: DatasetView, form: string) {
   return {
     isChanged: Object.keys(unsaved).length > 0,
     text: (name: SettingName) => unsaved[name]?.text ?? storedText(name),
-    /** What someone else has stored since this person began to change it. */
+    /** The value that someone else saved after this person began to edit the setting. */
     theirs: (name: SettingName) =>
       !isSaving && hasConflict(unsaved, dataset, name) ? storedText(name) : undefined,
     edit,

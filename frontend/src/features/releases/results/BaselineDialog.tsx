@@ -62,7 +62,7 @@ export function BaselineDialog({ release, onClose }: Props) {
 
 function BaselineForm({ release, offer, onClose }: Props & { offer: BaselineOffer }) {
   const [chosen, setChosen] = useState(offer.models[0]);
-  // The published ones are too slow for a server with no GPU.
+  // The backbones of the published models are too slow for a server with no GPU.
   const usual = chosen.model === "midrib" ? chosen.backbone : "resnet18";
   const backbones = Object.entries(BACKBONES).map(([name, text]) => [
     name,

@@ -56,7 +56,7 @@ function Ranking({ releaseId, all, isManager }: Props) {
   const myUsername = useAccountQuery().data?.username;
   const ranked = [...all].sort((a, b) => rankOf(b) - rankOf(a));
   return (
-    <div className="results">
+    <div className="side-by-side">
       <figure className="card">
         <LineChart
           label="Precision against recall"
@@ -96,7 +96,7 @@ function Ranking({ releaseId, all, isManager }: Props) {
                 hasModel={Boolean(baseline?.size)}
               />
             )}
-            <div className="whole">
+            <div className="result-details">
               {scores ? (
                 <ScoreFigures scores={scores} />
               ) : (
@@ -156,11 +156,11 @@ function rankOf({ scores }: EvaluationView): number {
 }
 
 function seriesOf({ id, name, scores }: EvaluationView): Series {
-  const place = ({ recall, precision }: CurvePoint): [number, number] => [recall, precision];
+  const pointOf = ({ recall, precision }: CurvePoint): [number, number] => [recall, precision];
   // With no detection there is no precision.
   const curve = scores?.curve.filter(({ f1 }) => f1 > 0) ?? [];
   const best = curve.filter(({ threshold }) => threshold === scores?.threshold);
-  return { id, name, line: curve.map(place), dots: best.map(place) };
+  return { id, name, line: curve.map(pointOf), dots: best.map(pointOf) };
 }
 
 function ScoreFigures({ scores }: { scores: Scores }) {

@@ -16,7 +16,7 @@ interface Props {
   isManager: boolean;
 }
 
-/** A baseline that has no score yet. */
+/** Shows the progress of a baseline that is still training. */
 export function TrainingCard({ releaseId, result, isManager }: Props) {
   const [isAsking, setIsAsking] = useState(false);
   const { mutate } = useAction();
@@ -43,7 +43,7 @@ export function TrainingCard({ releaseId, result, isManager }: Props) {
         <ConfirmDialog
           title="Cancel the training?"
           action="Stop and discard"
-          refusal="Keep training"
+          cancelLabel="Keep training"
           onConfirm={() => mutate(() => deleteEvaluation(releaseId, result.id))}
           onClose={() => setIsAsking(false)}
         >

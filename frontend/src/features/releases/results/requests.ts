@@ -23,7 +23,7 @@ export function sendPredictions(
   onProgress: (share: number) => void,
 ) {
   const form = new FormData();
-  // Left out, the name is the first file's, which for a folder says little.
+  // The server's default name is the first file's, so a folder's name is sent instead.
   const title = name || (files[0]?.folder ?? "").slice(0, 120);
   if (title) form.append("name", title);
   if (split) form.append("split", split);

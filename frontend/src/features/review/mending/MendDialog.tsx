@@ -1,4 +1,4 @@
-/** A manager closes a gap or breaks a false bridge, and sees what it costs before it is done. */
+/** Lets a manager paint on a shape or erase from it, and previews the effect on its votes. */
 
 import { useMutation } from "@tanstack/react-query";
 import { Brush, Eraser, Hand, Undo2 } from "lucide-react";
@@ -23,14 +23,13 @@ import { useTheme } from "../../../ui/theme";
 import { atVersion, type ItemVersion } from "../itemVersion";
 import { layersOf } from "./layers";
 import { BRUSH, MendModel } from "./mendModel";
-import "./mending.css";
 
 const PATH = "/api/v1/items/{item_id}/mendings";
 const KEY_STEP = 8; // screen pixels
 const HAND = {};
 
 export function MendDialog({ item, onClose }: { item: ItemView; onClose(): void }) {
-  // As they were when it opened: strokes on a shape that has changed since are refused.
+  // The targets stay as they were when the dialog opened. The server refuses outdated strokes.
   const [targets] = useState(item.targets);
   const [position, setPosition] = useState(0);
   const names = targets.map(({ label }, at) => [at, `${at + 1}. ${label}`]);
@@ -57,12 +56,12 @@ function MendEditor({
   target: TargetView;
   onDone(): void;
 }) {
-  const [{ geometry, viewport, mender, skeleton }] = useState(() => open(target));
-  const { strokes, erases, radius } = useObserved(mender);
+  const [{ geometry, viewport, model, skeleton }] = useState(() => open(target));
+  const { strokes, erases, radius } = useObserved(model);
   const [isMoving, setIsMoving] = useState(false);
-  /** The item as it was when the manager last asked or was told what the mend would cost. */
+  /** The item's version when the manager last asked for a preview. */
   const [seen, setSeen] = useState<ItemVersion>();
-  const body = () => mender.mendingOf(target.id);
+  const body = () => model.mendingOf(target.id);
   const check = useMutation({
     mutationFn: (_: typeof strokes) =>
       bodyOf(api.POST(`${PATH}/outlook`, { ...inItem(item.id), body: body() })),
@@ -74,26 +73,26 @@ function MendEditor({
     onError: () => refreshAll().then(() => setSeen(undefined)),
   });
   const isChecked = check.variables === strokes;
-  const [outlook, error] = isChecked ? [check.data, check.error ?? mend.error] : [];
+  const [preview, error] = isChecked ? [check.data, check.error ?? mend.error] : [];
   const theme = useTheme();
   const picture = usePicture(
     item.has_preview ? `${SITE}/api/v1/items/${item.id}/picture` : undefined,
   );
-  const shown = outlook?.skeleton ?? skeleton;
+  const shown = preview?.skeleton ?? skeleton;
   const layers = useMemo(() => {
     const colour = SKELETON_COLOURS.blue[picture ? "dark" : theme];
-    return layersOf(mender, {
+    return layersOf(model, {
       geometry,
       palette: PALETTES[theme],
       colour,
       picture,
       skeleton: shown,
     });
-  }, [mender, geometry, theme, picture, shown]);
+  }, [model, geometry, theme, picture, shown]);
 
   function choose(tool: "paint" | "erase" | "move") {
     setIsMoving(tool === "move");
-    mender.setBrush({ erases: tool === "erase" });
+    model.setBrush({ erases: tool === "erase" });
   }
   /** The brush stays in the middle, and the picture moves under it. */
   function press(event: KeyboardEvent) {
@@ -105,8 +104,8 @@ function MendEditor({
       viewport.zoom(ZOOM_STEP ** (event.key === "." ? 1 : -1));
     else if (event.key !== " ") return;
     event.preventDefault();
-    if (event.key === " " || (direction && event.shiftKey)) mender.extend(from, middle());
-    else mender.point(middle());
+    if (event.key === " " || (direction && event.shiftKey)) model.extend(from, middle());
+    else model.point(middle());
   }
   const tools = [
     ["paint", "Paint", Brush, !isMoving && !erases],
@@ -130,7 +129,7 @@ function MendEditor({
             min={1}
             max={80}
             value={2 * radius}
-            onChange={(event) => mender.setBrush({ radius: event.target.valueAsNumber / 2 })}
+            onChange={(event) => model.setBrush({ radius: event.target.valueAsNumber / 2 })}
           />
           <output>{2 * radius} px</output>
         </label>
@@ -139,7 +138,7 @@ function MendEditor({
           type="button"
           className="button"
           disabled={!strokes.length}
-          onClick={() => mender.undo()}
+          onClick={() => model.undo()}
         >
           <Undo2 aria-hidden /> Undo
         </button>
@@ -151,10 +150,10 @@ function MendEditor({
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it takes the keys that its label names
         tabIndex={0}
         onKeyDown={press}
-        onKeyUp={({ key }) => (key === "Shift" || key === " ") && mender.endStroke()}
+        onKeyUp={({ key }) => (key === "Shift" || key === " ") && model.endStroke()}
       >
         <CanvasSurface
-          editor={mender}
+          editor={model}
           viewport={viewport}
           layers={layers}
           tool={isMoving ? HAND : BRUSH}
@@ -164,11 +163,11 @@ function MendEditor({
         />
       </div>
       <div role="status">
-        {outlook ? (
-          <MendPreview item={item} {...outlook} />
+        {preview ? (
+          <MendPreview item={item} {...preview} />
         ) : (
           <p className="muted">
-            {mender.isFull
+            {model.isFull
               ? "You have reached the limit of strokes for one repair. Apply it, and then start another."
               : "Paint to close a gap in the shape, or erase to separate parts that should not touch. Scroll or pinch to zoom."}
           </p>
@@ -180,7 +179,7 @@ function MendEditor({
         </p>
       )}
       <div className="row end">
-        {outlook?.changes_shape ? (
+        {preview?.changes_shape ? (
           <button
             type="button"
             className="button primary"
@@ -211,29 +210,29 @@ function open({ axis, decision, opening, opening_markup }: TargetView) {
   return {
     geometry,
     viewport: new Viewport({ hasControls: false }),
-    mender: new MendModel(Math.min(Math.max(Math.round(2 * usualRadius - 1), 2), 16) / 2),
+    model: new MendModel(Math.min(Math.max(Math.round(2 * usualRadius - 1), 2), 16) / 2),
     skeleton: skeletonPath(geometry, decision ?? { tips: opening, ...opening_markup }),
   };
 }
 
 function MendPreview({ item, changes_shape, votes }: MendOutlook & { item: ItemView }) {
   if (!changes_shape) return <p className="muted">These strokes change no pixel of the shape.</p>;
-  const again = votes.filter((vote) => !vote.is_carried).map((vote) => vote.username);
-  const carried = votes.length - again.length;
+  const askedAgain = votes.filter((vote) => !vote.is_carried).map((vote) => vote.username);
+  const transferred = votes.length - askedAgain.length;
   const review = item.is_gold ? "Its review and its gold mark" : "Its review";
   return (
     <div className="stack tight">
       <p>
         The new skeleton is shown.{" "}
         {votes.length
-          ? `${carried} of ${plural(votes.length, "vote")} will be transferred to it.`
+          ? `${transferred} of ${plural(votes.length, "vote")} will be transferred to it.`
           : "It has no vote yet."}{" "}
         <span className="muted">Undoing the repairs brings everything back.</span>
       </p>
-      {again.length > 0 && (
+      {askedAgain.length > 0 && (
         <p className="warning">
-          <bdi>{new Intl.ListFormat("en-GB").format(again)}</bdi> edited the part that changes, and
-          will be asked to vote again, starting from the rest of their answer.
+          <bdi>{new Intl.ListFormat("en-GB").format(askedAgain)}</bdi> edited the part that changes,
+          and will be asked to vote again, starting from the rest of their answer.
         </p>
       )}
       {item.is_reviewed && <p className="warning">{review} will stop counting.</p>}

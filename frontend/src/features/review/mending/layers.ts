@@ -1,4 +1,4 @@
-/** The shape over its picture, the strokes on it, and the brush. */
+/** The mend dialog's canvas layers: the shape on its picture, the strokes and the brush. */
 
 import type { TargetGeometry } from "../../../editor/pruning/geometry/targetGeometry";
 import type { Palette } from "../../../editor/shared/canvas/palette";
@@ -15,9 +15,9 @@ export interface MendScene {
   skeleton: string;
 }
 
-export function layersOf(mender: MendModel, look: MendScene): Layer[] {
-  const { geometry, palette, picture } = look;
-  const skeleton = new Path2D(look.skeleton);
+export function layersOf(model: MendModel, scene: MendScene): Layer[] {
+  const { geometry, palette, picture } = scene;
+  const skeleton = new Path2D(scene.skeleton);
   function drawBackdrop(pen: Pen) {
     pen.context.imageSmoothingEnabled = pen.viewport.scale < 4;
     if (picture) pen.context.drawImage(picture, -0.5, -0.5);
@@ -26,22 +26,22 @@ export function layersOf(mender: MendModel, look: MendScene): Layer[] {
     pen.stroke(outline, picture ? "#ffffff" : palette.boundary, 1);
   }
   function drawStrokes(pen: Pen) {
-    for (const { erases, radius, points } of [...mender.strokes, mender.gesture ?? []].flat()) {
+    for (const { erases, radius, points } of [...model.strokes, model.gesture ?? []].flat()) {
       const colour = `${erases ? palette.removed : palette.added}a0`;
       const line = tracePath(new Path2D(), points);
       line.lineTo(points[points.length - 1].x + 0.01, points[points.length - 1].y); // a dot has no length
       pen.stroke(line, colour, 2 * radius * pen.viewport.scale);
     }
-    pen.stroke(skeleton, look.colour, 1.5);
+    pen.stroke(skeleton, scene.colour, 1.5);
   }
   function drawBrush(pen: Pen) {
-    const ring = pen.dots(mender.cursor ? [mender.cursor] : [], mender.radius * pen.viewport.scale);
+    const ring = pen.dots(model.cursor ? [model.cursor] : [], model.radius * pen.viewport.scale);
     pen.stroke(ring, palette.halo, 3);
     pen.stroke(ring, palette.ink, 1);
   }
   return [
     { inputs: () => [], draw: drawBackdrop },
-    { inputs: () => [mender.strokes, mender.gesture], draw: drawStrokes },
-    { inputs: () => [mender.cursor, mender.radius], draw: drawBrush },
+    { inputs: () => [model.strokes, model.gesture], draw: drawStrokes },
+    { inputs: () => [model.cursor, model.radius], draw: drawBrush },
   ];
 }

@@ -76,11 +76,11 @@ export class MendModel extends Observable {
 }
 
 export const BRUSH: Tool<MendModel> = {
-  hover: (mender, { point }) => mender.point(point),
-  click(mender, { point }) {
-    mender.extend(point, point);
-    mender.endStroke();
+  hover: (model, { point }) => model.point(point),
+  click(model, { point }) {
+    model.extend(point, point);
+    model.endStroke();
   },
-  drag: (mender, start, { point }) => mender.extend(start, point),
-  drop: (mender) => mender.endStroke(),
+  drag: (model, start, { point }) => model.extend(start, point),
+  drop: (model) => model.endStroke(),
 };
