@@ -14,7 +14,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Advance
+         * Submit a task and get the next one
          * @description Submits, takes up the task held ahead, and leases the next: one request for each item.
          *
          *     It refuses as `submission` does, and then does nothing else.
@@ -35,7 +35,7 @@ export interface paths {
         };
         get?: never;
         /**
-         * Save Draft
+         * Save draft
          * @description Also renews the lease.
          */
         put: operations["save_draft"];
@@ -56,7 +56,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Next Task
+         * Get your next task
          * @description The caller's open task, or a new one.
          */
         post: operations["next_task"];
@@ -75,7 +75,7 @@ export interface paths {
         };
         get?: never;
         /**
-         * Submit
+         * Submit an answer
          * @description The same body again changes nothing, and a different one is a correction.
          *
          *     With a 409 whose code is not `stale`, the answer is kept but not counted.
@@ -97,7 +97,7 @@ export interface paths {
         };
         get?: never;
         /**
-         * Renew Lease
+         * Keep a task reserved for longer
          * @description 409 if an answer could no longer count.
          */
         put: operations["renew_lease"];
@@ -115,7 +115,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Read Workload */
+        /** Read how much work is left for you */
         get: operations["read_workload"];
         put?: never;
         post?: never;
@@ -133,7 +133,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * List Answered Tasks
+         * List answered tasks
          * @description The tasks that the caller has answered, latest first.
          */
         get: operations["list_answered_tasks"];
@@ -155,7 +155,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * See Outcome
+         * See the decision on an item that you answered
          * @description The decision on the item. Unless a manager asks, the answer can no longer be corrected.
          */
         post: operations["see_outcome"];
@@ -176,7 +176,7 @@ export interface paths {
         put?: never;
         post?: never;
         /**
-         * Forget Skips
+         * Get your skipped items again
          * @description Offers the caller the items that they skipped again.
          */
         delete: operations["forget_skips"];
@@ -192,7 +192,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Read Task */
+        /** Read task */
         get: operations["read_task"];
         put?: never;
         post?: never;
@@ -210,7 +210,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Read Picture
+         * Read picture
          * @description The item's picture, upright, as PNG or JPEG.
          */
         get: operations["read_picture"];
@@ -231,7 +231,7 @@ export interface paths {
         };
         get?: never;
         /**
-         * Skip Task
+         * Skip task
          * @description Of an answered task it discards the correction, unless that is newer than `version`.
          */
         put: operations["skip_task"];
@@ -251,7 +251,7 @@ export interface paths {
         };
         get?: never;
         /**
-         * Flag Task
+         * Flag task
          * @description Says that the shape is wrong, in place of a vote. A photograph goes back to outlining.
          */
         put: operations["flag_task"];
@@ -270,7 +270,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Read Assistance
+         * Read the model's proposed outlines
          * @description An outline task's proposals, and what else the workers can do for it just now.
          */
         get: operations["read_assistance"];
@@ -291,7 +291,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Retry Task Proposals */
+        /** Retry task proposals */
         post: operations["retry_task_proposals"];
         delete?: never;
         options?: never;
@@ -309,7 +309,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Prepare Clicks
+         * Prepare a photograph for outlining by clicks
          * @description Starts the slow half of segmenting, so that the first click is as quick as any.
          */
         post: operations["prepare_clicks"];
@@ -329,7 +329,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Segment At
+         * Outline the object at some points or in a box
          * @description The object that the points or the box mean. 503 if no model worker answers.
          */
         post: operations["segment_at"];
@@ -349,7 +349,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Preview Skeleton
+         * Preview skeleton
          * @description The automatic skeleton that this outline would give.
          */
         post: operations["preview_skeleton"];
@@ -366,11 +366,11 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Read Proposal Progress */
+        /** Read proposal progress */
         get: operations["read_proposal_progress"];
         put?: never;
         /**
-         * Retry Proposals
+         * Retry proposals
          * @description Tries all that failed again.
          */
         post: operations["retry_proposals"];
@@ -387,10 +387,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Datasets */
+        /** List datasets */
         get: operations["list_datasets"];
         put?: never;
-        /** Create Dataset */
+        /** Create dataset */
         post: operations["create_dataset"];
         delete?: never;
         options?: never;
@@ -405,19 +405,19 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Read Dataset */
+        /** Read dataset */
         get: operations["read_dataset"];
         put?: never;
         post?: never;
         /**
-         * Delete Dataset
+         * Delete dataset
          * @description Puts it in the bin, with its invites and releases, until it is restored or purged.
          */
         delete: operations["delete_dataset"];
         options?: never;
         head?: never;
         /**
-         * Change Dataset
+         * Change dataset
          * @description Changes settings. Those about votes also apply to the items that already have a decision.
          */
         patch: operations["change_dataset"];
@@ -432,7 +432,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Restore Dataset */
+        /** Restore dataset */
         post: operations["restore_dataset"];
         delete?: never;
         options?: never;
@@ -447,7 +447,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Read Progress */
+        /** Read progress */
         get: operations["read_progress"];
         put?: never;
         post?: never;
@@ -464,7 +464,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Read Dashboard */
+        /** Read dashboard */
         get: operations["read_dashboard"];
         put?: never;
         post?: never;
@@ -484,7 +484,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Add Illustration
+         * Add illustration
          * @description Stores a picture. The guidelines show it with `![Description](PATH)`.
          */
         post: operations["add_illustration"];
@@ -501,7 +501,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Read Illustration */
+        /** Read illustration */
         get: operations["read_illustration"];
         put?: never;
         post?: never;
@@ -519,7 +519,7 @@ export interface paths {
             cookie?: never;
         };
         get?: never;
-        /** Mark Guidelines Read */
+        /** Mark guidelines read */
         put: operations["mark_guidelines_read"];
         post?: never;
         delete?: never;
@@ -538,7 +538,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Create Token
+         * Create an API token from a username and password
          * @description Makes a token for scripts, to send as `Authorization: Bearer TOKEN`.
          */
         post: operations["create_token"];
@@ -558,12 +558,12 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Sign In
+         * Sign in
          * @description Signs a browser in, with a cookie.
          */
         post: operations["sign_in"];
         /**
-         * Sign Out
+         * Sign out
          * @description Revokes the cookie or token that the request came with.
          */
         delete: operations["sign_out"];
@@ -582,7 +582,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Exchange Token
+         * Sign in with the token of a link
          * @description Signs a browser in with the token of a sign-in link or an invite, which is then spent.
          */
         post: operations["exchange_token"];
@@ -599,7 +599,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Read Account */
+        /** Read account */
         get: operations["read_account"];
         put?: never;
         post?: never;
@@ -618,7 +618,7 @@ export interface paths {
         };
         get?: never;
         /**
-         * Change Password
+         * Change password
          * @description Sets a new password, and ends every sign-in and API token but the one that sends this.
          */
         put: operations["change_password"];
@@ -639,7 +639,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Reset Password
+         * Reset password
          * @description Sets a password with the token of a reset link, and signs the browser in.
          */
         post: operations["reset_password"];
@@ -656,10 +656,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Tokens */
+        /** List tokens */
         get: operations["list_tokens"];
         put?: never;
-        /** Create Own Token */
+        /** Create an API token for your account */
         post: operations["create_own_token"];
         delete?: never;
         options?: never;
@@ -677,7 +677,7 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** Revoke Own Token */
+        /** Revoke one of your API tokens */
         delete: operations["revoke_own_token"];
         options?: never;
         head?: never;
@@ -691,7 +691,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Users */
+        /** List users */
         get: operations["list_users"];
         put?: never;
         post?: never;
@@ -715,7 +715,7 @@ export interface paths {
         options?: never;
         head?: never;
         /**
-         * Change User
+         * Change user
          * @description Disabling ends the account's sessions, tokens and links for good.
          */
         patch: operations["change_user"];
@@ -731,7 +731,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Create Reset Link
+         * Create reset link
          * @description Its holder can choose the account's password once, within a day.
          */
         post: operations["create_reset_link"];
@@ -749,13 +749,13 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * List Invites
+         * List invites
          * @description Lists the invites that still work. Their codes are not stored, so they are not shown.
          */
         get: operations["list_invites"];
         put?: never;
         /**
-         * Create Invite
+         * Create invite
          * @description Makes a link by which people join, until it expires or is full.
          *
          *     The link may be given the ending `?participant=ID`.
@@ -777,7 +777,7 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** Revoke Invite */
+        /** Revoke invite */
         delete: operations["revoke_invite"];
         options?: never;
         head?: never;
@@ -794,7 +794,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Create Return Link
+         * Create a sign-in link for a participant
          * @description Makes a sign-in link for a participant who has lost theirs. It works once, within a day.
          */
         post: operations["create_return_link"];
@@ -812,7 +812,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * List Closed Datasets
+         * List closed datasets
          * @description Lists the caller's completion codes for datasets that they can no longer open.
          */
         get: operations["list_closed_datasets"];
@@ -831,7 +831,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Read Invite */
+        /** Read invite */
         get: operations["read_invite"];
         put?: never;
         post?: never;
@@ -851,7 +851,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Accept Invite
+         * Accept invite
          * @description Joins with a new account, or with an existing one and its password.
          */
         post: operations["accept_invite"];
@@ -871,7 +871,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Participate
+         * Join as a participant, with no password
          * @description Joins with a new account that has no password. Each ID can do so once in a dataset.
          *
          *     With a further invite to that dataset, the ID gets a sign-in that is limited to the new work.
@@ -893,7 +893,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Join As Caller
+         * Join with the account that is signed in
          * @description Joins with the account that is signed in.
          */
         post: operations["join_as_caller"];
@@ -911,7 +911,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Download Own Data
+         * Download own data
          * @description Downloads all that is stored about the caller, as JSON.
          */
         get: operations["download_own_data"];
@@ -931,7 +931,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Download User Data
+         * Download user data
          * @description Downloads all that is stored about a person, for an admin.
          */
         get: operations["download_user_data"];
@@ -953,7 +953,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Erase Own Account
+         * Erase own account
          * @description Deletes the caller's account for good.
          */
         post: operations["erase_own_account"];
@@ -973,7 +973,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Erase User
+         * Erase user
          * @description Deletes a person's account for good, for an admin.
          */
         post: operations["erase_user"];
@@ -990,11 +990,11 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Members */
+        /** List members */
         get: operations["list_members"];
         put?: never;
         /**
-         * Add Member
+         * Add member
          * @description Adds someone who has an account, or brings back someone who was removed.
          *
          *     It can also make a member a manager. Any other change of role is refused.
@@ -1013,7 +1013,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Download Members */
+        /** Download members */
         get: operations["download_members"];
         put?: never;
         post?: never;
@@ -1030,7 +1030,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Read Own Figures */
+        /** Read your own counts, times and agreement */
         get: operations["read_own_figures"];
         put?: never;
         post?: never;
@@ -1051,14 +1051,14 @@ export interface paths {
         put?: never;
         post?: never;
         /**
-         * Remove Member
+         * Remove member
          * @description Takes away a member's access. Their votes still count.
          */
         delete: operations["remove_member"];
         options?: never;
         head?: never;
         /**
-         * Change Member
+         * Change member
          * @description Changes a member.
          *
          *     Excluding them reopens their items, and undoing that counts their votes again.
@@ -1077,7 +1077,7 @@ export interface paths {
         put?: never;
         post?: never;
         /**
-         * Release Leases
+         * Free the tasks that a member has reserved
          * @description Frees the items that a member has open, so that others can get them.
          */
         delete: operations["release_leases"];
@@ -1094,13 +1094,13 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * List Uploads
+         * List uploads
          * @description The latest 20 that were sent in full, newest first.
          */
         get: operations["list_uploads"];
         put?: never;
         /**
-         * Create Upload
+         * Create upload
          * @description Takes files and archives, and imports or previews them in the background.
          */
         post: operations["create_upload"];
@@ -1120,7 +1120,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Add Files
+         * Add files
          * @description Goes on with an upload that said `more`, or that is unconfirmed. It keeps its options.
          */
         post: operations["add_files"];
@@ -1137,12 +1137,12 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Read Upload */
+        /** Read upload */
         get: operations["read_upload"];
         put?: never;
         post?: never;
         /**
-         * Discard Upload
+         * Discard upload
          * @description Only one that waits to be confirmed.
          */
         delete: operations["discard_upload"];
@@ -1159,7 +1159,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Read Upload Preview
+         * Read upload preview
          * @description What an upload that was sent with `preview` would import.
          */
         get: operations["read_upload_preview"];
@@ -1180,7 +1180,7 @@ export interface paths {
         };
         get?: never;
         /**
-         * Change Options
+         * Change options
          * @description Makes the preview again.
          */
         put: operations["change_options"];
@@ -1201,7 +1201,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Confirm Upload
+         * Confirm upload
          * @description Imports it, with the options of its preview.
          */
         post: operations["confirm_upload"];
@@ -1218,7 +1218,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Items */
+        /** List items */
         get: operations["list_items"];
         put?: never;
         post?: never;
@@ -1235,7 +1235,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Count Items */
+        /** Count items */
         get: operations["count_items"];
         put?: never;
         post?: never;
@@ -1253,7 +1253,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * List Labels
+         * List labels
          * @description Lists up to 1,000 labels of the dataset's targets. The empty one stands for no label.
          */
         get: operations["list_labels"];
@@ -1273,7 +1273,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Read Review Queue
+         * Read review queue
          * @description Lists the flagged items, then the decided but unreviewed ones, least agreement first.
          *
          *     Items for which the caller has a `held_edit` come before them all.
@@ -1295,7 +1295,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Read Item
+         * Read item
          * @description Returns an item, with each target's votes and decisions.
          */
         get: operations["read_item"];
@@ -1315,7 +1315,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Read Sketches
+         * Read sketches
          * @description Returns a light drawing of each of the item's targets.
          */
         get: operations["read_sketches"];
@@ -1335,7 +1335,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Read Item Picture
+         * Read item picture
          * @description Returns the item's picture, turned upright, as PNG or JPEG.
          */
         get: operations["read_item_picture"];
@@ -1356,7 +1356,7 @@ export interface paths {
         };
         get?: never;
         /**
-         * Set Scale
+         * Set scale
          * @description Gives the item a pixel size of its own. No vote changes.
          */
         put: operations["set_scale"];
@@ -1375,7 +1375,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Read Preview
+         * Read preview
          * @description Returns a small JPEG of the item's photograph.
          */
         get: operations["read_preview"];
@@ -1397,7 +1397,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Prepare Dataset
+         * Prepare a dataset's shapes again with other settings
          * @description Cleans the shapes with other settings, for every item that has no vote or review yet.
          */
         post: operations["prepare_dataset"];
@@ -1417,7 +1417,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Prepare Item
+         * Prepare an item's shapes again
          * @description Retries a failed item, or cleans it with other settings. A changed shape needs new votes.
          */
         post: operations["prepare_item"];
@@ -1437,12 +1437,12 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Repair Item
+         * Repair item
          * @description Fills a hole or drops a speck. The changed shape needs new votes.
          */
         post: operations["repair_item"];
         /**
-         * Undo Repairs
+         * Undo repairs
          * @description Undoes all repairs. The shape gets back the votes, review and gold mark that it had.
          */
         delete: operations["undo_repairs"];
@@ -1461,7 +1461,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Mend Item
+         * Mend item
          * @description Paints on a target's shape, or erases from it. Votes are transferred where possible.
          */
         post: operations["mend_item"];
@@ -1481,7 +1481,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Foresee Mending
+         * Preview what painting on a shape would change
          * @description Shows what a mend would do to the skeleton and to each vote, without changing anything.
          */
         post: operations["foresee_mending"];
@@ -1501,7 +1501,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Outline Again
+         * Outline again
          * @description Sends the item back to be outlined.
          *
          *     Its votes count again only if the outlines do not change.
@@ -1522,7 +1522,7 @@ export interface paths {
         };
         get?: never;
         /**
-         * Label Target
+         * Label target
          * @description Sets a target's label. No vote changes.
          */
         put: operations["label_target"];
@@ -1544,7 +1544,7 @@ export interface paths {
         put?: never;
         post?: never;
         /**
-         * Drop Target
+         * Drop target
          * @description Drops a target. The item's other targets keep their votes and review, under new ids.
          */
         delete: operations["drop_target"];
@@ -1563,7 +1563,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Restore Target
+         * Restore target
          * @description Restores a dropped target. Whoever voted only while it was dropped is asked again.
          */
         post: operations["restore_target"];
@@ -1583,7 +1583,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Review Item
+         * Review item
          * @description Makes these tips the decision. No vote replaces it, unless a manager asks for more.
          */
         post: operations["review_item"];
@@ -1603,7 +1603,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Open Review Task
+         * Open review task
          * @description Makes a task that opens with the item's decision. Submitting it is a review.
          */
         post: operations["open_review_task"];
@@ -1624,7 +1624,7 @@ export interface paths {
         put?: never;
         post?: never;
         /**
-         * Give Up Held Edit
+         * Discard your review edit that is in conflict
          * @description Discards the caller's `held_edit`. To apply it instead, send it as a review.
          */
         delete: operations["give_up_held_edit"];
@@ -1643,7 +1643,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Ask For Votes
+         * Ask for votes
          * @description Asks for more votes. A review stands until they are in, and a gold item's review for good.
          */
         post: operations["ask_for_votes"];
@@ -1663,12 +1663,12 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Decide Item
+         * Decide item
          * @description Stops waiting for votes. A review stays; without one, the votes that it has decide.
          */
         post: operations["decide_item"];
         /**
-         * Undo Early Decision
+         * Undo early decision
          * @description Undoes an early decision, so that the item needs as many votes as any other.
          */
         delete: operations["undo_early_decision"];
@@ -1687,7 +1687,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Decide Stuck Items
+         * Decide stuck items
          * @description Stops waiting on each item that has a vote or a review, and that nobody can vote on.
          */
         post: operations["decide_stuck_items"];
@@ -1705,10 +1705,10 @@ export interface paths {
             cookie?: never;
         };
         get?: never;
-        /** Mark As Gold */
+        /** Mark as gold */
         put: operations["mark_as_gold"];
         post?: never;
-        /** Unmark As Gold */
+        /** Unmark as gold */
         delete: operations["unmark_as_gold"];
         options?: never;
         head?: never;
@@ -1725,7 +1725,7 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** Dismiss Flags */
+        /** Dismiss flags */
         delete: operations["dismiss_flags"];
         options?: never;
         head?: never;
@@ -1740,13 +1740,13 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * List Curations
+         * List curations
          * @description Lists a page of the dataset's curations, newest first.
          */
         get: operations["list_curations"];
         put?: never;
         /**
-         * Create Curation
+         * Apply an action to many items
          * @description Applies one action to a selection of items. Up to 200 items are done before the reply.
          */
         post: operations["create_curation"];
@@ -1766,7 +1766,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Curate From Sheet
+         * Set labels and splits from a CSV file
          * @description Sets labels and splits from a CSV with the columns `name`, and `label` or `split`.
          */
         post: operations["curate_from_sheet"];
@@ -1786,7 +1786,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Undo Curation
+         * Undo curation
          * @description Undoes a curation, in any order. Values that an item was given since then stay.
          */
         post: operations["undo_curation"];
@@ -1804,13 +1804,13 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Read Duplicates
+         * Read duplicates
          * @description Returns the duplicates that the last search found.
          */
         get: operations["read_duplicates"];
         put?: never;
         /**
-         * Find Duplicates
+         * Find duplicates
          * @description Looks for pictures that are the same, or nearly so, among the items not set aside.
          */
         post: operations["find_duplicates"];
@@ -1828,7 +1828,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Read Feedback
+         * Read feedback
          * @description The gold of a training task that has been answered.
          */
         get: operations["read_feedback"];
@@ -1850,7 +1850,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Train Again
+         * Start another round of practice
          * @description Starts another round after a failed one, on gold items that the caller has not seen.
          */
         post: operations["train_again"];
@@ -1868,7 +1868,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Export Dataset
+         * Export dataset
          * @description A GT folder of the items that have a decision, by the votes and settings of this moment.
          */
         get: operations["export_dataset"];
@@ -1887,11 +1887,11 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Releases */
+        /** List releases */
         get: operations["list_releases"];
         put?: never;
         /**
-         * Create Release
+         * Create release
          * @description Freezes the votes, reviews and settings of this moment. A job then makes the zip.
          */
         post: operations["create_release"];
@@ -1908,11 +1908,11 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Read Release Outlook */
+        /** Read the preview of the next release */
         get: operations["read_release_outlook"];
         put?: never;
         /**
-         * Foresee Release
+         * Start a preview of the next release
          * @description What a release would now hold and leave out, and what has changed since the last.
          */
         post: operations["foresee_release"];
@@ -1929,12 +1929,12 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Read Release */
+        /** Read release */
         get: operations["read_release"];
         put?: never;
         post?: never;
         /**
-         * Purge Release
+         * Purge release
          * @description Withdraws it for good, and frees its files. Its name stays taken if it was downloaded.
          */
         delete: operations["purge_release"];
@@ -1951,7 +1951,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Download Release
+         * Download release
          * @description Always the same bytes. A `Range` header resumes it.
          */
         get: operations["download_release"];
@@ -1971,7 +1971,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Read Release Gallery
+         * Read release gallery
          * @description Up to 60 of its items, evenly spread.
          */
         get: operations["read_release_gallery"];
@@ -1990,7 +1990,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Read Release Picture */
+        /** Read release picture */
         get: operations["read_release_picture"];
         put?: never;
         post?: never;
@@ -2009,12 +2009,12 @@ export interface paths {
         };
         get?: never;
         /**
-         * Withdraw Release
+         * Withdraw release
          * @description It can no longer be downloaded or scored against, and its links say why.
          */
         put: operations["withdraw_release"];
         post?: never;
-        /** Reinstate Release */
+        /** Reinstate release */
         delete: operations["reinstate_release"];
         options?: never;
         head?: never;
@@ -2030,9 +2030,9 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Create Release Token */
+        /** Create a link that shares a release */
         post: operations["create_release_token"];
-        /** Revoke Release Tokens */
+        /** Revoke release tokens */
         delete: operations["revoke_release_tokens"];
         options?: never;
         head?: never;
@@ -2047,13 +2047,13 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * List Evaluations
+         * List evaluations
          * @description Newest first.
          */
         get: operations["list_evaluations"];
         put?: never;
         /**
-         * Create Evaluation
+         * Create evaluation
          * @description Takes a zip of predictions, named as the release's items are, and scores it in a job.
          */
         post: operations["create_evaluation"];
@@ -2074,7 +2074,7 @@ export interface paths {
         put?: never;
         post?: never;
         /**
-         * Delete Evaluation
+         * Delete evaluation
          * @description One's own, or for a manager anyone's.
          */
         delete: operations["delete_evaluation"];
@@ -2091,13 +2091,13 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Get Baseline Offer
+         * List the baselines that can be trained
          * @description What can be trained on this release.
          */
         get: operations["get_baseline_offer"];
         put?: never;
         /**
-         * Create Baseline
+         * Create baseline
          * @description Trains a detector in a job. It is one of the evaluations, and deleting that cancels it.
          */
         post: operations["create_baseline"];
@@ -2115,7 +2115,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Download Model
+         * Download model
          * @description A baseline's weights and card, which `midrib detect` takes.
          */
         get: operations["download_model"];
@@ -2135,7 +2135,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Read Learning
+         * Read what the dataset has learned from its decisions
          * @description Says which rule makes the suggestions, and how well the learned one does.
          */
         get: operations["read_learning"];
@@ -2155,19 +2155,19 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Download Standard
+         * Download standard
          * @description Downloads the learned standard, or a given one if that is in use.
          *
          *     `midrib skeletonize --standard` takes the file.
          */
         get: operations["download_standard"];
         /**
-         * Give Standard
+         * Upload a standard from another dataset
          * @description Gives the dataset a standard, which is used until its own decisions teach a better one.
          */
         put: operations["give_standard"];
         post?: never;
-        /** Take Standard Back */
+        /** Remove the uploaded standard */
         delete: operations["take_standard_back"];
         options?: never;
         head?: never;
@@ -2184,7 +2184,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Open Sheet
+         * Start or resume your part in this round
          * @description Starts or resumes the caller's part in this round.
          */
         post: operations["open_sheet"];
@@ -2201,7 +2201,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Read Question */
+        /** Read the six skeletons to pick from */
         get: operations["read_question"];
         put?: never;
         post?: never;
@@ -2219,7 +2219,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Read Study Picture
+         * Read study picture
          * @description Returns the target's picture, unless the caller is to see the shape alone.
          */
         get: operations["read_study_picture"];
@@ -2240,7 +2240,7 @@ export interface paths {
         };
         get?: never;
         /**
-         * Save Pick
+         * Save pick
          * @description Stores the caller's pick, which can be changed until the round ends.
          */
         put: operations["save_pick"];
@@ -2259,12 +2259,12 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Read Round
+         * Read round
          * @description Returns the caller's progress in this round. Unlike `sheet`, it starts nothing.
          */
         get: operations["read_round"];
         /**
-         * Start Round
+         * Start round
          * @description Ends this round for good, and moves each group on to its next context.
          */
         put: operations["start_round"];
@@ -2282,7 +2282,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Read Report */
+        /** Read report */
         get: operations["read_report"];
         put?: never;
         post?: never;
@@ -2299,7 +2299,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Download Report */
+        /** Download report */
         get: operations["download_report"];
         put?: never;
         post?: never;
@@ -2317,12 +2317,12 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Read Storage
+         * Read storage
          * @description Returns the last measurement of the files' sizes.
          */
         get: operations["read_storage"];
         put?: never;
-        /** Measure Storage */
+        /** Measure storage */
         post: operations["measure_storage"];
         delete?: never;
         options?: never;
@@ -2337,11 +2337,11 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Read Sweep */
+        /** Read the progress of deleting unused files */
         get: operations["read_sweep"];
         put?: never;
         /**
-         * Start Sweep
+         * Delete unused files
          * @description Deletes the files that no dataset uses. Every purge also does this.
          */
         post: operations["start_sweep"];
@@ -2359,7 +2359,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Health
+         * Check that the server is working
          * @description Answers 200 when the server and its database are ready. Needs no sign-in.
          */
         get: operations["health"];
@@ -2379,7 +2379,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Read Metrics
+         * Read metrics
          * @description Returns metrics for Prometheus. It needs an admin's token.
          */
         get: operations["read_metrics"];

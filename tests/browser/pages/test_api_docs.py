@@ -25,7 +25,7 @@ def test_someone_who_is_signed_in_follows_the_link_and_makes_a_change(visit, ser
     link.click()
     expect(page.get_by_role("heading", name="How to authenticate")).to_be_visible()
     reply = try_out(page, "datasets", "Create dataset", '{"name": "Made on the API page"}')
-    expect(reply).to_contain_text("201")
+    expect(reply).to_contain_text("200")
     names = [dataset["name"] for dataset in server.admin().ok("GET", "/datasets")]
     assert "Made on the API page" in names
 

@@ -65,7 +65,7 @@ def test_a_newcomer_reads_the_guidelines_fails_learns_and_passes(visit, server, 
     button(page, "Try again with other items").click()
     editor.expect_endpoints(6)
     editor.press("-", "-", "Enter")
-    expect(page.get_by_text("You have passed the training, with 100%.")).to_be_visible()
+    expect(page.get_by_text("You have passed the training, with 100% agreement.")).to_be_visible()
     editor.press("Enter")
     editor.expect_item("item2")
 

@@ -43,10 +43,8 @@ def pair_maps(
     predictions: Sequence[FileEntry],
     truths: Sequence[FileEntry],
     split: Split | None = None,
-    variable: str | None = "",
+    variable: str = "",
 ) -> PairedMaps:
-    """`variable` is None on a page, which has no options for a message to name."""
-    split_control = "the split" if variable is None else "--split"
     notes: list[str] = []
     true, predicted = (
         _by_name(truths, "The truth", notes),
@@ -69,7 +67,7 @@ def pair_maps(
             raise InputError(
                 f"{entries[0].path} could be the prediction of {true[owners[0]].name} or of "
                 f"{true[owners[1]].name}. "
-                f"Put it in folders as the truth is, or choose {split_control}."
+                "Put it in folders as the truth is, or choose --split."
             )
         if not owners or owners[0] in predicted:
             unmatched.append(entries[0].path)
@@ -93,7 +91,7 @@ def pair_maps(
         only = splits.pop()
         notes.append(
             f"All predictions are of the split {only}, so the other items count as missed. "
-            f"Choose {split_control} {only} to score it alone."
+            f"Choose --split {only} to score it alone."
         )
     pairs = [
         MapPair(own.name, found.get(key, []), own.entries, variable)

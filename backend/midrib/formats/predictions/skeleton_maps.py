@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from PIL import Image
 from scipy import ndimage
 
-from midrib.errors import AmbiguityError, InputError
+from midrib.errors import InputError
 from midrib.formats.files.file_listing import FileEntry
 from midrib.formats.files.pictures import DEEP_GREY, open_picture
-from midrib.formats.importing.annotations.matlab import SKELETONS, maps_in
+from midrib.formats.importing.annotations.matlab import maps_in
 from midrib.formats.importing.pixels.alpha import without_margin
 from midrib.formats.importing.pixels.array_files import holds_arrays, read_arrays
 from midrib.formats.importing.pixels.mask_values import PictureValues
@@ -31,7 +31,7 @@ class MapPair:
     name: str
     predictions: list[FileEntry]  # more than one is a clash
     truths: list[FileEntry]
-    variable: str | None = ""  # which of several arrays; None if the user cannot say
+    variable: str = ""  # which of several arrays
 
     def with_prediction(self, png: bytes) -> "MapPair":
         return replace(self, predictions=[FileEntry.of(f"{self.name}.png", png)])
@@ -67,21 +67,14 @@ class MapPair:
         return soft
 
 
-def _read(entries: Sequence[FileEntry], variable: str | None) -> list[Image.Image]:
+def _read(entries: Sequence[FileEntry], variable: str) -> list[Image.Image]:
     entry, *others = entries
     if others:
         raise InputError(f"{others[0].path} stands for the same picture. Keep one of them.")
     if holds_arrays(data := entry.read()):
         arrays = read_arrays(data)
-        try:
-            # A file of one array is read whatever that is called.
-            maps = maps_in(arrays, variable if variable and len(arrays) > 1 else "")
-        except AmbiguityError as error:
-            if variable is not None:
-                raise
-            raise InputError(
-                f"It holds several arrays. Save only the map, or call that {SKELETONS[-1]}."
-            ) from error
+        # A file of one array is read whatever that is called.
+        maps = maps_in(arrays, variable if len(arrays) > 1 else "")
         return [Image.fromarray(own.astype(np.float32)) for own in maps]
     if len(pages := pages_of(data)) > 1:
         raise InputError(f"It has {len(pages)} pages. Save each as a file of its own.")

@@ -46,8 +46,9 @@ export function CurationHistory({ datasetId }: { datasetId: number }) {
 }
 
 function Entry({ datasetId, curation }: { datasetId: number; curation: CurationView }) {
-  const { id, action, state, failure, progress, changed, kept, notes, created_at } = curation;
-  const warnings = notes.filter((note) => note.startsWith("The split "));
+  const { id, action, state, failure, progress, changed, kept, notes, warnings, created_at } =
+    curation;
+
   const remarks = notes.filter((note) => !warnings.includes(note));
   const outcomes = {
     running: "under way",

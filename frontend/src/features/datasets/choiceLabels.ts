@@ -71,7 +71,7 @@ export const HOLES: Record<ItemView["holes"], string> = {
 };
 
 export const FOREGROUNDS: Record<ItemView["foreground"], string> = {
-  auto: "The opposite of the picture's border",
+  auto: "Opposite to the border's tone",
   light: "Light",
   dark: "Dark",
 };

@@ -24,7 +24,7 @@ export const OPTION_LABELS = {
 } satisfies Record<keyof Options, string>;
 
 export const LABELS: Record<Options["labels"], string> = {
-  folders: "Use folder names that look like classes",
+  folders: "Use class-like folder names",
   none: "No labels from folders",
 };
 
@@ -34,7 +34,7 @@ export const SPLITS: Record<Options["splits"], string> = {
 };
 
 export const ORIENTATIONS: Record<Options["mask_orientation"], string> = {
-  auto: "Ask me if the sizes do not settle it",
+  auto: "Ask me if the sizes do not tell",
   upright: "Match the photograph as displayed",
   stored: "Match the photograph as stored",
 };

@@ -116,7 +116,7 @@ export function InviteDialog({ datasetId, onClose }: { datasetId: number; onClos
         </>
       ) : (
         <Form action="Create a link" onSubmit={create}>
-          <div className="pair">
+          <div className="pair even">
             <Field
               label="Days until it expires"
               name="days"

@@ -18,7 +18,7 @@ function newStorage(): Storage {
 
 function open(storage: Storage, sent: Record<number, number | null>, round = 1, owner = "ann:1") {
   const lines = Object.entries(sent).map(([id, endpoints]) => ({ target_id: +id, endpoints }));
-  return new RoundPicks({ round, context: "shape", lines }, storage, owner);
+  return new RoundPicks({ round, context: "shape", lines, completion: null }, storage, owner);
 }
 
 test("a chosen pick outlives a reload and an upload, until it is sent", () => {

@@ -5,7 +5,12 @@ import { describeLearning } from "./learning";
 function said(change: Partial<Fit>, in_use: Learning["in_use"] = "learned") {
   const standard = { format_version: 1 as const, weight: 2 };
   const fit = { decisions: 40, standard, edits: 0.71, default_edits: 3.14, beats_default: true };
-  const learning = { decisions_needed: 30, given: null, in_use, fit: { ...fit, ...change } };
+  const learning = {
+    decisions_needed: 30,
+    given: null,
+    in_use,
+    fit: { ...fit, endpoints: null, default_endpoints: null, ...change },
+  };
   return describeLearning(learning, true);
 }
 

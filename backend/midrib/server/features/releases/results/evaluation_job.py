@@ -25,9 +25,7 @@ def score_predictions(job: JobRun[Subject]) -> None:
         true.add_file("release.zip", partial(site.storage.open, release.sha256))
         for name, digest in evaluation.files:
             predicted.add_file(name, partial(site.storage.open, digest))
-        pairing = pair_maps(
-            predicted.require_entries(), true.require_entries(), evaluation.split, variable=None
-        )
+        pairing = pair_maps(predicted.require_entries(), true.require_entries(), evaluation.split)
         scored = []
         for image in score_images(pairing.pairs, ["f1", "aep"], protocol, threads=1):
             scored.append(image)
