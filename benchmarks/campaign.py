@@ -1,4 +1,4 @@
-"""How quickly a manager's pages and the next task answer, in a very large campaign.
+"""Measures how quickly a manager's pages and the next task answer, in a very large campaign.
 
 The items are copies of one that was imported and voted on, so every row has its real size.
 """
@@ -20,6 +20,7 @@ from sqlalchemy import select, text
 from sqlalchemy.orm import Session
 
 from midrib.server.core.items import counters, lifecycle
+from midrib.server.core.items.dataset_refresh import RefreshRange, refresh_chunk
 from midrib.server.core.items.histograms import WIDTHS
 from midrib.server.settings import Settings
 from midrib.server.site import Site
@@ -42,33 +43,33 @@ Postgres = Annotated[str, typer.Argument(help="A server to use in place of SQLit
 
 def copy_rows(db: Session, table: str, source: str, **changed: str) -> None:
     """Inserts the first row of the table, `model`, once for each row of `source`."""
-    columns = [own.name for own in BaseTable.metadata.tables[table].columns]
+    columns = [column.name for column in BaseTable.metadata.tables[table].columns]
     values = ", ".join(changed.get(name, f"model.{name}") for name in columns)
     model = f"(SELECT * FROM {table} ORDER BY id LIMIT 1) model"
     names = ", ".join(columns)
     db.execute(text(f"INSERT INTO {table} ({names}) SELECT {values} FROM {model}, {source}"))
 
 
-def counting(name: str, first: int, last: int) -> str:
+def series_sql(name: str, first: int, last: int) -> str:
     return (
-        f"(WITH RECURSIVE own(n) AS (SELECT {first} UNION ALL SELECT n + 1 FROM own "
-        f"WHERE n < {last}) SELECT n AS {name} FROM own) {name}s"
+        f"(WITH RECURSIVE series(n) AS (SELECT {first} UNION ALL SELECT n + 1 FROM series "
+        f"WHERE n < {last}) SELECT n AS {name} FROM series) {name}s"
     )
 
 
-def share(factor: int) -> str:
-    """From 0 to 1, scattered over the items."""
+def scattered(factor: int) -> str:
+    """SQL for a number from 0 to 1 that varies over the items."""
     return f"(n * {factor} % 1009 / 1009.0)"
 
 
 def add_items(db: Session) -> None:
-    """With their votes and findings, and with no standing yet."""
-    numbers = counting("n", 2, _ITEMS)
+    """Adds the items with their votes and measures. Their status is not refreshed yet."""
+    numbers = series_sql("n", 2, _ITEMS)
     votes = " || ',' || ".join(f"(10 * n + {vote})" for vote in range(1, _VOTES_NEEDED + 1))
     measures = {
-        "reconstruction_error": f"(0.001 + 0.06 * {share(331)} * {share(577)})",
-        "simplicity": f"(0.1 + 0.25 * {share(733)})",
-        "agreement": f"(0.999 - 0.6 * {share(211)} * {share(877)})",
+        "reconstruction_error": f"(0.001 + 0.06 * {scattered(331)} * {scattered(577)})",
+        "simplicity": f"(0.1 + 0.25 * {scattered(733)})",
+        "agreement": f"(0.999 - 0.6 * {scattered(211)} * {scattered(877)})",
     }
     copy_rows(
         db,
@@ -80,17 +81,14 @@ def add_items(db: Session) -> None:
         state="'preparing'",
         basis=f"CASE WHEN n <= {_FINAL} THEN '1/paper/' || {votes} END",
         **measures,
-        bins=" + ".join(
-            f"{100**place} * round({measures[name]} / {WIDTHS[name]} + 0.5)"
-            for place, name in enumerate(reversed(WIDTHS))
-        ),
+        **{f"{name}_bin": f"round({measures[name]} / {WIDTHS[name]} - 0.5)" for name in WIDTHS},
         lot="n * 7919 % 100003",
     )
     counters.record_change(db, 1, {"preparing": _ITEMS - 1})
     copy_rows(db, "targets", numbers, id="n", item_id="n")
     copy_rows(db, "decisions", f"{numbers} WHERE n <= {_FINAL}", id="n", target_id="n")
     is_cast = f"n <= {_FINAL} OR vote = 1 AND n <= {_FINAL + _AHEAD}"
-    cast = f"{numbers}, {counting('vote', 1, _VOTES_NEEDED)} WHERE {is_cast}"
+    cast = f"{numbers}, {series_sql('vote', 1, _VOTES_NEEDED)} WHERE {is_cast}"
     copy_rows(
         db,
         "tasks",
@@ -99,7 +97,7 @@ def add_items(db: Session) -> None:
         item_id="n",
         user_id=f"2 + CASE WHEN n > {_FINAL} THEN 0 ELSE (n * 7 + vote) % {_PEOPLE} END",
         active_ms="2000 + n * 331 % 20000",
-        agreement=share(211),
+        agreement=scattered(211),
     )
     copy_rows(db, "submissions", cast, **dict.fromkeys(["id", "task_id"], "10 * n + vote"))
 
@@ -107,18 +105,18 @@ def add_items(db: Session) -> None:
 def enlarge(site: Site) -> None:
     with site.write() as db:
         add_items(db)
-        rest: lifecycle.RefreshRange | None = lifecycle.RefreshRange(id=1)
+        rest: RefreshRange | None = RefreshRange(id=1)
         while rest:
-            rest = lifecycle.refresh_chunk(db, rest)
+            rest = refresh_chunk(db, rest)
         changes = db.scalars(select(CounterChange).order_by(CounterChange.id.desc())).all()
         for age, change in enumerate(changes):
             change.created_at = now() - timedelta(days=_DAYS * age / len(changes))
             change.votes_cast, change.edits = change.votes, 2 * change.votes
     if not site.database.is_sqlite:
-        with site.database.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as own:
+        with site.database.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as db:
             for table in ("items", "decisions", "tasks", "submissions"):
-                own.execute(text(f"SELECT setval('{table}_id_seq', max(id)) FROM {table}"))
-            own.execute(text("VACUUM ANALYZE"))  # as autovacuum would have, over those weeks
+                db.execute(text(f"SELECT setval('{table}_id_seq', max(id)) FROM {table}"))
+            db.execute(text("VACUUM ANALYZE"))  # as autovacuum would have, over those weeks
 
 
 def timed(request: Callable[[], Any]) -> tuple[float, Any]:
@@ -203,7 +201,7 @@ def large_campaign(postgres: str) -> Iterator[tuple[Path, Any, list[Any]]]:
         with closing(Site(Settings(**settings))) as site:
             enlarge(site)
         server = stack.enter_context(serving(folder, **settings))
-        manager, *people = (replace(own, http=server.http) for own in (manager, *people))
+        manager, *people = (replace(person, http=server.http) for person in (manager, *people))
         time.sleep(10)  # for the workers to load
         print(manager.progress())
         yield Path(folder), manager, people

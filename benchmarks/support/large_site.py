@@ -1,7 +1,7 @@
 """Fills a site with items and people in seconds, by copying rows that the API has made.
 
 Importing 20,000 shapes and hashing 4,000 passwords would take many times as long as measuring.
-The tables are read from the database, so this serves any version's.
+The tables are read from the database, so this works with any version of the schema.
 """
 
 import hashlib
@@ -112,7 +112,7 @@ class Stock:
             db.execute(insert(table).from_select(list(table.columns), rows))
 
     def _copy_totals(self, db: Connection, dataset: int) -> None:
-        """Where a version keeps a dataset's counts, and does not count its items each time."""
+        """Copies the dataset's counters, if the schema has any."""
         if (tallies := self._schema.tables.get("tallies")) is None:
             return
         counts = [c for c in tallies.columns if c.name not in ("id", "dataset_id", "created_at")]

@@ -36,7 +36,7 @@ export interface paths {
         get?: never;
         /**
          * Save draft
-         * @description Also renews the lease.
+         * @description Saves an unfinished answer, and renews the lease.
          */
         put: operations["save_draft"];
         post?: never;
@@ -76,7 +76,7 @@ export interface paths {
         get?: never;
         /**
          * Submit an answer
-         * @description The same body again changes nothing, and a different one is a correction.
+         * @description Submits an answer. The same body again changes nothing, and another is a correction.
          *
          *     With a 409 whose code is not `stale`, the answer is kept but not counted.
          */
@@ -98,7 +98,7 @@ export interface paths {
         get?: never;
         /**
          * Keep a task reserved for longer
-         * @description 409 if an answer could no longer count.
+         * @description Renews the lease. The reply is 409 if an answer could no longer count.
          */
         put: operations["renew_lease"];
         post?: never;
@@ -232,7 +232,7 @@ export interface paths {
         get?: never;
         /**
          * Skip task
-         * @description Of an answered task it discards the correction, unless that is newer than `version`.
+         * @description Skips a task. If it is answered, this discards any draft that is no newer than `version`.
          */
         put: operations["skip_task"];
         post?: never;
@@ -371,7 +371,7 @@ export interface paths {
         put?: never;
         /**
          * Retry proposals
-         * @description Tries all that failed again.
+         * @description Tries again to make proposals for each item on which that failed.
          */
         post: operations["retry_proposals"];
         delete?: never;
@@ -2475,7 +2475,7 @@ export interface components {
             editor_state?: string | null;
             /**
              * Version
-             * @description The task's, as last seen. If it has moved on the answer is 409.
+             * @description The task's version, as last seen. If it has a newer one, the reply is 409.
              */
             version?: number | null;
             /**
@@ -2523,7 +2523,7 @@ export interface components {
             version: number;
             /**
              * Has Draft
-             * @description Of a correction, which does not count yet.
+             * @description It has the draft of a correction, which does not count yet.
              */
             has_draft: boolean;
             /**
@@ -2541,7 +2541,7 @@ export interface components {
         Assistance: {
             /**
              * State
-             * @description Of proposals.
+             * @description The state of the proposals.
              * @enum {string}
              */
             state: "ready" | "waiting" | "failed" | "no_worker";
@@ -2819,7 +2819,7 @@ export interface components {
         };
         /**
          * Completion
-         * @description What shows the platform that sent someone how their part ended.
+         * @description What a participant takes back to their platform, to show how their part ended.
          */
         Completion: {
             /** Code */
@@ -3464,7 +3464,7 @@ export interface components {
             gold: number[][];
             /**
              * Markups
-             * @description The rest of each one's gold.
+             * @description The markup of each target in turn.
              */
             markups: components["schemas"]["Markup"][];
             /**
@@ -4829,7 +4829,7 @@ export interface components {
             label?: string;
             /**
              * Proposal
-             * @description The one that it began as.
+             * @description The proposal that it began as, if any.
              */
             proposal?: number | null;
         };
@@ -4844,7 +4844,7 @@ export interface components {
             label: string;
             /**
              * Proposal
-             * @description The one that it began as.
+             * @description The proposal that it began as, if any.
              */
             proposal: number | null;
         };
@@ -4855,12 +4855,12 @@ export interface components {
         Outlining: {
             /**
              * Outlines
-             * @description Those of an item that was sent back.
+             * @description The earlier ones, if it was sent back.
              */
             outlines: components["schemas"]["OutlineAnswer-Output"][];
             /**
              * Reasons
-             * @description Why it was.
+             * @description Why the item was sent back.
              */
             reasons: string[];
             /**
@@ -6210,7 +6210,7 @@ export interface components {
             };
             /**
              * Id
-             * @description The target's.
+             * @description The target's id.
              */
             id: number;
             /** Tips */
@@ -6223,7 +6223,7 @@ export interface components {
             history?: components["schemas"]["Step-Input"][];
             /**
              * Step
-             * @description Where in `history` the answer stands.
+             * @description The index in `history` of the answer's state.
              */
             step?: number | null;
         };
@@ -6256,7 +6256,7 @@ export interface components {
             };
             /**
              * Id
-             * @description The target's.
+             * @description The target's id.
              */
             id: number;
             /** Tips */
@@ -6269,7 +6269,7 @@ export interface components {
             history: components["schemas"]["Step-Output"][];
             /**
              * Step
-             * @description Where in `history` the answer stands.
+             * @description The index in `history` of the answer's state.
              */
             step: number | null;
         };
@@ -6302,7 +6302,7 @@ export interface components {
             };
             /**
              * Id
-             * @description The target's.
+             * @description The target's id.
              */
             id: number;
             /** Tips */
@@ -6344,7 +6344,7 @@ export interface components {
             };
             /**
              * Id
-             * @description The target's.
+             * @description The target's id.
              */
             id: number;
             /** Tips */
@@ -6401,10 +6401,10 @@ export interface components {
             tips: components["schemas"]["Tip"][];
             /**
              * Suggested
-             * @description The skeleton that the editor opens with.
+             * @description The tips that the editor opens with.
              */
             suggested: number[];
-            /** @description The rest of it, for a network. */
+            /** @description A network's suggested markup. */
             markup: components["schemas"]["Markup"];
             /**
              * Doubts
@@ -6429,6 +6429,7 @@ export interface components {
              * @enum {string}
              */
             state: "open" | "submitted" | "skipped" | "flagged";
+            outlining: components["schemas"]["Outlining"] | null;
             /**
              * Structure
              * @enum {string}
@@ -6442,7 +6443,6 @@ export interface components {
             unit: string;
             /** Targets */
             targets: components["schemas"]["TaskTarget"][];
-            outlining: components["schemas"]["Outlining"] | null;
             /**
              * Leased Until
              * Format: date-time
@@ -6520,7 +6520,7 @@ export interface components {
         };
         /**
          * Training
-         * @description The caller's latest round.
+         * @description The caller's latest qualifying round.
          */
         Training: {
             /**
@@ -6694,7 +6694,7 @@ export interface components {
             editor_state?: string | null;
             /**
              * Version
-             * @description The task's, as last seen. If it has moved on the answer is 409.
+             * @description The task's version, as last seen. If it has a newer one, the reply is 409.
              */
             version?: number | null;
         };
@@ -6769,7 +6769,7 @@ export interface components {
         };
         /**
          * Workload
-         * @description The caller's own.
+         * @description How much the caller has done, and how much is left for them.
          */
         Workload: {
             /** Done */
@@ -6798,7 +6798,7 @@ export interface components {
              * @description Why they are given no new task.
              */
             obstacle: ("paused" | "excluded" | "capped" | "untrained") | null;
-            /** @description Null unless they have had it, or need it. */
+            /** @description Null unless they have had to qualify. */
             training: components["schemas"]["Training"] | null;
             /**
              * Outcome

@@ -152,11 +152,7 @@ def test_a_review_and_its_gold_hold_the_markup(admin):
 
 
 def test_lists_of_networks_carry_no_geometry(admin):
-    shapes, networks = (
-        admin.with_dataset({"a.png": png(lattice())}, structure=own) for own in ("shape", "network")
-    )
-    (item,) = networks.ok("GET", "~/items")
-    assert (item["sketches"], item["target_count"]) == ([], 1)
-    assert networks.ok("GET", f"/items/{item['id']}/sketches")[0]["skeleton"].count("M") == 8
-    assert len(shapes.ok("GET", "~/items")[0]["sketches"]) == 1
-    assert shapes.ok("GET", "~/items?sketches=false")[0]["sketches"] == []
+    manager = admin.with_dataset({"a.png": png(lattice())}, structure="network")
+    (item,) = manager.ok("GET", "~/items")
+    assert ("sketches" in item, item["target_count"]) == (False, 1)
+    assert manager.ok("GET", f"/items/{item['id']}/sketches")[0]["skeleton"].count("M") == 8

@@ -3,25 +3,8 @@ import numpy as np
 import pytest
 
 from tests.support.people import keeping, rung
-from tests.support.shapes import png, star
-
-
-def campaign(admin, gold=3, real=2, shape=None, **settings):
-    """Its gold has two limbs fewer than the editor opens with."""
-    files = {f"item{i:03}.png": png(star() if shape is None else shape) for i in range(gold + real)}
-    manager = admin.with_dataset(files, **settings)
-    size = len(manager.next_task()["targets"][0]["suggested"]) - 2
-    for index in range(gold):
-        manager.review(size, index, is_gold=True)
-    manager.progress()
-    return manager, keeping(size)
-
-
-def train(person, count, *choose):
-    tasks = [person.vote(*choose) for _ in range(count)]
-    assert [task["kind"] for task in tasks] == ["training"] * count
-    person.wait_for_jobs(lambda: True)
-    return person.ok("GET", f"/tasks/{tasks[-1]['id']}/feedback")
+from tests.support.qualifying import campaign, train
+from tests.support.shapes import star
 
 
 def spider(legs):

@@ -75,7 +75,7 @@ def test_a_corrected_answer_is_listed_first_and_says_that_a_review_stands(admin)
 def test_hidden_gold_does_not_say_that_it_is_reviewed(admin):
     manager, ann = dataset(admin, 2, gold_share=0.5)
     manager.review(3, is_gold=True)
-    with patch("midrib.server.core.tasks.queue.random.random", return_value=0):
+    with patch("midrib.server.core.tasks.kinds.gold.random.random", return_value=0):
         task = ann.vote()
     assert task["item"]["name"] == "item0"
     assert not ann.ok("GET", f"/tasks/{task['id']}")["is_reviewed"]

@@ -11,7 +11,7 @@ def stored(site):
     """Whether each stored submission counts."""
     with site.read() as db:
         items = read_status_inputs(db, db.scalars(select(Item.id)).all())
-        votes = {vote for item in items for vote in item.case.votes}
+        votes = {vote for item in items for vote in item.decision_inputs.votes}
         return [own in votes for own in db.scalars(select(Submission.id).order_by(Submission.id))]
 
 

@@ -2,15 +2,21 @@
 
 from contextlib import ExitStack, closing
 
+import pytest
 from sqlalchemy import MetaData, insert, select, update
 
 from midrib.server.store.database import BaseTable, Database, now
 from midrib.server.store.migrate import schema_transaction, upgrade
 from midrib.server.store.tables import Dataset, Invite, Member
-from tests.server.participants.test_participants import invite
-from tests.server.tasks.test_qualifying import campaign, train
 from tests.support.databases import new_database, postgres_server_url
+from tests.support.invites import invite
 from tests.support.people import keeping
+from tests.support.qualifying import campaign, train
+
+pytestmark = pytest.mark.sql
+
+# The columns that schema 0007 had and today's lacks, each with a value for it.
+DROPPED_COLUMNS = {"is_decided_early": False, "bins": 0, "picture_type": None}
 
 
 def test_an_upgrade_records_who_finished_and_frees_what_was_stuck(site, admin, tmp_path):
@@ -41,9 +47,8 @@ def test_an_upgrade_records_who_finished_and_frees_what_was_stuck(site, admin, t
             for table in schema.sorted_tables:
                 if (today := BaseTable.metadata.tables.get(table.name)) is not None:
                     for row in source.execute(select(today)).mappings():
-                        # The columns that have been dropped since were flags.
-                        values = {c.name: row.get(c.name, False) for c in table.columns}
-                        connection.execute(insert(table), values)
+                        values = DROPPED_COLUMNS | dict(row)
+                        connection.execute(insert(table), {c.name: values[c.name] for c in table.c})
             upgrade(connection)
         with old.read() as db:
             members = {member.participant: member for member in db.scalars(select(Member))}

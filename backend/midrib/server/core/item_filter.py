@@ -1,4 +1,4 @@
-"""Which of a dataset's items are meant: those that a gallery shows, or that an action is for."""
+"""The filter that picks some of a dataset's items, for the gallery or for a manager's action."""
 
 from typing import Annotated, Literal
 

@@ -1,4 +1,4 @@
-"""What people send as answers, and what they are told of their work."""
+"""The parts of an answer that several packages read, and what people are told of their work."""
 
 from datetime import datetime
 from typing import Annotated, Any, Literal
@@ -7,16 +7,14 @@ from pydantic import Field, StrictInt, StringConstraints
 
 from midrib.choices import Method
 from midrib.formats.files.rle import Rle
-from midrib.limits import MAX_LABEL_LENGTH, MAX_SEGMENTS, MAX_TARGETS
+from midrib.limits import MAX_LABEL_LENGTH, MAX_SEGMENTS
 from midrib.server.core.fields import Count, Name, OneLine, Schema
 from midrib.server.store.tables import ParticipantOutcome, TrainingState
 
 MAX_HISTORY = 1000
-MAX_EDITOR_STATE = 1_000_000
 
 Obstacle = Literal["paused", "excluded", "capped", "untrained"]
 TipIds = Annotated[list[StrictInt], Field(max_length=2 * MAX_SEGMENTS)]
-EditorState = Annotated[str, StringConstraints(max_length=MAX_EDITOR_STATE, pattern=r"^[^\x00]*$")]
 
 
 class OutlineAnswer(Schema):
@@ -24,11 +22,13 @@ class OutlineAnswer(Schema):
     label: Annotated[
         str, StringConstraints(strip_whitespace=True, max_length=MAX_LABEL_LENGTH), OneLine
     ] = ""
-    proposal: Count | None = Field(default=None, description="The one that it began as.")
+    proposal: Count | None = Field(
+        default=None, description="The proposal that it began as, if any."
+    )
 
 
 def _unless_empty(description: str, empty: type = list) -> Any:
-    """So that a shape's answer is its tips alone."""
+    """A set that is left out while it is empty, so that a shape's answer has only its tips."""
     return Field(
         default_factory=empty,
         max_length=2 * MAX_SEGMENTS,
@@ -63,7 +63,7 @@ class Step(Markup):
 
 
 class TargetTips(Markup):
-    id: StrictInt = Field(description="The target's.")
+    id: StrictInt = Field(description="The target's id.")
     tips: TipIds
 
 
@@ -71,33 +71,13 @@ class TargetAnswer(TargetTips):
     method: Method | None = None
     parameter: float | None = None
     history: list[Step] = Field(default_factory=list, max_length=MAX_HISTORY)
-    step: Count | None = Field(default=None, description="Where in `history` the answer stands.")
-
-
-class Answer(Schema):
-    targets: list[TargetAnswer] = Field(default_factory=list, description="For a prune task.")
-    outlines: list[OutlineAnswer] | None = Field(
-        default=None, description="For an outline task. An empty list says that it has no target."
-    )
-    dropped_proposals: list[Count] = Field(default_factory=list, max_length=MAX_TARGETS)
-    active_ms: Count | None = Field(default=None, description="Time at work, idle time left out.")
-
-
-class Draft(Answer):
-    editor_state: EditorState | None = Field(
-        default=None,
-        description="The editor's own notes, such as what Undo brings back. Only drafts keep them.",
-    )
-
-
-class VersionedAnswer(Draft):
-    version: Count | None = Field(
-        default=None, description="The task's, as last seen. If it has moved on the answer is 409."
+    step: Count | None = Field(
+        default=None, description="The index in `history` of the answer's state."
     )
 
 
 class Training(Schema):
-    """The caller's latest round."""
+    """The caller's latest qualifying round."""
 
     state: TrainingState
     size: int
@@ -108,7 +88,7 @@ class Training(Schema):
 
 
 class Completion(Schema):
-    """What shows the platform that sent someone how their part ended."""
+    """What a participant takes back to their platform, to show how their part ended."""
 
     code: str | None
     url: str | None
@@ -124,7 +104,7 @@ class GivenCode(Completion):
 
 
 class Workload(Schema):
-    """The caller's own."""
+    """How much the caller has done, and how much is left for them."""
 
     done: int
     outlined: int = Field(description="The outlines among those done.")
@@ -133,6 +113,6 @@ class Workload(Schema):
     skipped: int
     preparing: int
     obstacle: Obstacle | None = Field(description="Why they are given no new task.")
-    training: Training | None = Field(description="Null unless they have had it, or need it.")
+    training: Training | None = Field(description="Null unless they have had to qualify.")
     outcome: ParticipantOutcome | None = Field(description="How a participant's part ended.")
     completion: Completion | None = Field(description="The code for that outcome.")

@@ -1,1 +1,1 @@
-"""An item's life, from its upload to its decision."""
+"""An item's life, from its upload to its decision. Start reading at `lifecycle`."""

@@ -1,4 +1,4 @@
-"""Deletes rows for good, and has the files that they named swept."""
+"""Deletes items and tasks for good, and queues the sweep that deletes their unused files."""
 
 from collections.abc import Collection
 from datetime import timedelta
@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, delete, select
 from sqlalchemy.orm import Session
 
 from midrib.server.core.items import lifecycle
-from midrib.server.core.tasks.qualifying import SCORING
+from midrib.server.core.items.gold import SCORING
 from midrib.server.jobs.kinds import LONGEST, JobKind, Subject
 from midrib.server.store.database import execute_core
 from midrib.server.store.tables import (
@@ -27,13 +27,14 @@ from midrib.server.store.tables import (
 )
 
 _LONGEST_WAIT = timedelta(minutes=10)
-_LOG_ONLY, _LOG_RETRY = -1, timedelta(seconds=3)
+_LOG_ONLY = -1  # the id of a sweep that deletes no files
+_LOG_RETRY = timedelta(seconds=3)
 
 
 class SweepOrder(Subject, frozen=True):
-    """Its id counts the sweeps before it that had to leave something."""
+    """A sweep is about no row. Its `id` counts the sweeps before it that had to leave files."""
 
-    among: list[str] | None = None  # the files that the last one left; all if it could not begin
+    among: list[str] | None = None  # the files that the last sweep left, or None for all files
 
 
 SWEEP = JobKind(
@@ -47,26 +48,27 @@ SWEEP = JobKind(
 
 
 def sweep_soon(db: Session) -> None:
-    """One that is queued is replaced, or it could begin before this transaction has ended."""
+    """Queues a sweep. It replaces a queued one, which could begin before this transaction ends."""
     waiting = select(Job.id).where(SWEEP.is_about([0]), Job.state != "running")
     db.execute(delete(Job).where(Job.id.in_(waiting.with_for_update(skip_locked=True))))
     SWEEP.add(db, [SweepOrder(id=0)])
 
 
 def empty_log_later(db: Session) -> None:
-    """A sweep among no files, which only empties SQLite's log. One such waits at a time."""
+    """Queues a sweep that only empties SQLite's log, unless one is queued already."""
     waiting = select(Job.id).where(SWEEP.is_about([_LOG_ONLY]), Job.state == "queued")
     if db.scalar(waiting.limit(1)) is None:
         SWEEP.add(db, [SweepOrder(id=_LOG_ONLY, among=[])], delay=_LOG_RETRY)
 
 
 def sweep_later(db: Session, last: SweepOrder, among: Collection[str] | None) -> None:
+    """Queues a sweep for the files that `last` had to leave. Each waits longer than the last."""
     again = SweepOrder(id=last.id + 1, among=None if among is None else sorted(among))
     SWEEP.add(db, [again], delay=min(timedelta(seconds=5 * again.id), _LONGEST_WAIT))
 
 
 def delete_items(db: Session, item_ids: Collection[int]) -> None:
-    """Those items are locked. Their uploads lose their files too, as a zip would hold them."""
+    """Deletes locked items. Their uploads lose their files too, since a zip may contain them."""
     lifecycle.about_to_be_deleted(db, item_ids)
     uploads = select(Item.upload_id).where(Item.id.in_(item_ids))
     ended = select(Upload.id).where(Upload.id.in_(uploads), Upload.state.in_(["done", "failed"]))

@@ -1,5 +1,8 @@
-"""A target's label is, of these, the first that there is: the one that a manager gave it, the one
-that a manager gave its item, its annotation's, and its folder's. No vote depends on it."""
+"""Works out each target's label. No vote depends on a label.
+
+A target has the first of these that exists: the label that a manager gave to the target, the label
+that a manager gave to its item, the label in its annotation, and the name of its folder.
+"""
 
 from collections.abc import Collection, Iterator, Mapping
 from itertools import count, islice
@@ -16,8 +19,8 @@ _RELABEL = update(Target).where(Target.id == bindparam("target_id"))
 
 
 def kept_positions(dropped: Mapping[str, int] | None) -> Iterator[int]:
-    """For each of an item's targets in turn, its position among all that its files give."""
-    return (own for own in count() if str(own) not in (dropped or ()))
+    """For each target that was not dropped, its position among all those in the item's files."""
+    return (position for position in count() if str(position) not in (dropped or ()))
 
 
 def source_position(dropped: Mapping[str, int] | None, position: int) -> int:
@@ -25,7 +28,7 @@ def source_position(dropped: Mapping[str, int] | None, position: int) -> int:
 
 
 def relabel_targets(db: Session, item_ids: Collection[int]) -> None:
-    """Brings the labels of those locked items' targets up to what they follow from."""
+    """Brings the stored labels of these locked items' targets up to date."""
     db.flush()
     found = (
         select(Target.id, Target.position, Target.label, Target.own_label, Item.given_label)

@@ -1,4 +1,4 @@
-"""A manager's brush strokes on a shape, and what they would do."""
+"""The brush strokes by which a manager mends a shape, their limits, and their preview."""
 
 from collections.abc import Iterable
 from itertools import pairwise
@@ -42,7 +42,10 @@ class MendOutlook(Schema):
 
 
 def check_brush_work(item: Item, strokes: Iterable[Stroke]) -> None:
-    """Earlier mends count too, since a worker paints them again before the new one."""
+    """Refuses strokes that would take too long to paint.
+
+    Earlier mends count too, since a worker paints them again before the new one.
+    """
     work = sum(_brush_work(item, stroke.points, stroke.radius) for stroke in strokes)
     if work > _MOST_BRUSH_WORK:
         raise InvalidError("These strokes are too much for one mend. Use fewer or shorter ones.")

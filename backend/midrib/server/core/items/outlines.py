@@ -1,4 +1,4 @@
-"""Outlines: checking and storing a person's, and the jobs that make a model's."""
+"""Checks and stores outlines, and declares the jobs in which a model proposes them."""
 
 from collections.abc import Sequence
 
@@ -12,11 +12,11 @@ from midrib.limits import check_target_count
 from midrib.server.core.schemas import OutlineAnswer
 from midrib.server.jobs.kinds import LONGEST, JobKind, Rank, Subject, subjects
 from midrib.server.store.storage import Storage
-from midrib.server.store.tables import Item, Task
+from midrib.server.store.tables import OUTLINE, Item, Task
 
 
 def check_shape(width: int, height: int, shape: Rle) -> int:
-    """Returns its area."""
+    """Refuses a shape of the wrong size. Returns its area."""
     if shape.size != (height, width):
         raise InputError(f"A shape's size is its item's: [{height}, {width}].")
     return sum(shape.runs()[1::2])
@@ -37,18 +37,18 @@ def store_outlines(storage: Storage, outlines: Sequence[OutlineAnswer | Proposal
 
 
 def last_outline_task(db: Session, item_id: int) -> Task | None:
-    answered = select(Task).filter_by(item_id=item_id, kind="outline", state="submitted")
+    answered = select(Task).filter_by(item_id=item_id, kind=OUTLINE, state="submitted")
     return db.scalar(answered.order_by(Task.revision.desc()).limit(1))
 
 
 def reconsider_proposals(db: Session, dataset_id: int) -> None:
-    """For when the score to accept has changed."""
+    """Looks at the stored proposals again, after the score that is accepted has changed."""
     waiting = select(Item.id).filter_by(dataset_id=dataset_id, state="outlining")
     ACCEPTANCE.add(db, subjects(db.scalars(waiting.where(Item.proposals.is_not(None)))))
 
 
 def _note_failure(db: Session, item: Subject, reason: str) -> None:
-    """It can still be outlined by hand."""
+    """The item does not fail, because a person can still outline it."""
     db.execute(update(Item).filter_by(id=item.id).values(proposals_failure=reason))
 
 

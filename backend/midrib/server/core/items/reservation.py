@@ -18,8 +18,7 @@ def reserve_for_outliner(db: Session, item_id: int, outlined: int, lease: timede
         return
     turn = {"item_id": item_id, "revision": item.revision, "user_id": outline_task.user_id}
     if db.scalar(select(Task.id).filter_by(**turn).limit(1)) is None:
-        task = Task(**turn, dataset_id=item.dataset_id, kind=PRUNE, leased_until=now() + lease)
-        task.holds_place = True
-        db.add(task)
+        lease_terms = {"leased_until": now() + lease, "holds_slot": True}
+        db.add(Task(**turn, **lease_terms, dataset_id=item.dataset_id, kind=PRUNE))
         db.flush()
         lifecycle.refresh_status(db, [item_id])

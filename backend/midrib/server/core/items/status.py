@@ -1,12 +1,12 @@
-"""Reads what is stored about items, and says what their standing then is. It writes nothing."""
+"""Works out an item's status from what is stored about it. This module writes nothing."""
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
-from operator import itemgetter
+from operator import attrgetter
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Row, bindparam, exists, func, select
+from sqlalchemy import Row, bindparam, func, select
 from sqlalchemy.orm import Session
 
 from midrib.server.core.items.decision_rules import (
@@ -17,7 +17,10 @@ from midrib.server.core.items.decision_rules import (
 )
 from midrib.server.store.database import NOW, execute_core
 from midrib.server.store.prepared import Prepared
+from midrib.server.store.row_reader import RowReader
 from midrib.server.store.tables import (
+    OUTLINE,
+    PRUNE,
     Dataset,
     Item,
     ItemState,
@@ -29,30 +32,24 @@ from midrib.server.store.tables import (
     Task,
 )
 
+# Conditions that join two tables.
 IS_CURRENT_TASK = (Task.item_id == Item.id) & (Task.revision == Item.revision)
+IS_CURRENT_OVERRIDES = (ManagerOverrides.item_id == Item.id) & (
+    ManagerOverrides.revision == Item.revision
+)
 IS_BY_MEMBER = (Member.dataset_id == Task.dataset_id) & (Member.user_id == Task.user_id)
-# Of a current task, joined to its member: its standing submission is a vote.
-IS_VOTE = (Task.kind == "prune") & (Task.state == "submitted") & ~Member.is_excluded
+
+# Conditions on a current task that is joined to its member.
+IS_VOTE = (Task.kind == PRUNE) & (Task.state == "submitted") & ~Member.is_excluded
 IS_FLAG = (Task.state == "flagged") & ~Task.is_flag_dismissed & Member.is_excluded.is_not(True)
+
+# A condition on an item.
 LACKS_VOTES = (Item.stage == "shaped") & Item.failure.is_(None) & (Item.votes < Item.votes_wanted)
 LACKS_VOTES &= ~Item.is_set_aside
-# A corrected outline would void any vote, and all that a manager has done with the targets.
-TAKES_CORRECTED_OUTLINE = (Item.state != "outlining") & (Item.votes == 0) & ~Item.is_reviewed
-TAKES_CORRECTED_OUTLINE &= Item.repairs.is_(None) & Item.dropped_targets.is_(None)
-TAKES_CORRECTED_OUTLINE &= Item.target_labels.is_(None)
-
-
-def had_by(user_id: int | ColumnElement[int]) -> ColumnElement[bool]:
-    """Of a task and its item: the person has had the current revision, other than to review it."""
-    return IS_CURRENT_TASK & (Task.user_id == user_id) & (Task.kind != "review")
-
-
-def has_task(user_id: int) -> ColumnElement[bool]:
-    return exists().where(had_by(user_id)).correlate(Item)
 
 
 class ItemStatus(NamedTuple):
-    """The columns of an item that follow from its facts."""
+    """The columns of an item that follow from its `StatusInputs`."""
 
     state: ItemState = "preparing"
     failure: str | None = None
@@ -74,89 +71,84 @@ class StatusInputs:
     stage: ShapeStage
     team: int
     is_set_aside: bool
-    case: DecisionInputs
+    decision_inputs: DecisionInputs
     is_gold: bool
     is_flagged: bool
-    holders: dict[int, bool]  # the tasks that hold a place, and whether their lease has ended
+    holders: dict[int, bool]  # the tasks that hold a slot, and whether each one's lease has expired
     stored: ItemStatus
-    compared: str | None
+    # What the last integration job found:
+    compared: str | None  # the key of the votes that `first_agreement` is for
     first_agreement: float | None
     decision_key: str | None
 
     @property
-    def decision_inputs(self) -> DecisionInputs:
-        return self.case
-
-    @property
     def known_agreement(self) -> float | None:
-        """Of `votes_to_compare`. None if there are none, or no job has compared them yet."""
-        votes = votes_to_compare(self.case)
+        """The agreement of `votes_to_compare`, if there are any and a job has compared them."""
+        votes = votes_to_compare(self.decision_inputs)
         return self.first_agreement if votes and votes_key(votes) == self.compared else None
 
 
-def status_of(facts: StatusInputs) -> ItemStatus:
-    case, failure, agreement = facts.case, facts.stored.failure, facts.known_agreement
-    wanted, basis = quorum_of(case, agreement)
-    votes, held, awaited = len(case.votes), len(facts.holders), None
+def status_of(inputs: StatusInputs) -> ItemStatus:
+    decision, failure = inputs.decision_inputs, inputs.stored.failure
+    agreement, target_count = inputs.known_agreement, decision.target_count
+    wanted, decision_key = quorum_of(decision, agreement)
+    votes, slots_held, awaited = len(decision.votes), len(inputs.holders), None
     state: ItemState
     offer: OfferedKind | None
-    if facts.stage == "shaped":
-        if agreement is None and (to_compare := votes_to_compare(case)):
+    if inputs.stage == "shaped":
+        if agreement is None and (to_compare := votes_to_compare(decision)):
             awaited = votes_key(to_compare)
-        elif basis and basis.key != facts.decision_key:
-            awaited = basis.key
-        if awaited != facts.stored.awaited:
-            failure = None  # it was integration's, on other inputs
-        state = "deciding" if awaited else "final" if basis else "open"
-        offer = "prune" if votes + held < wanted else None
+        elif decision_key and decision_key.text != inputs.decision_key:
+            awaited = decision_key.text
+        if awaited != inputs.stored.awaited:
+            failure = None  # the integration job that failed had other inputs
+        state = "deciding" if awaited else "final" if decision_key else "open"
+        offer = PRUNE if votes + slots_held < wanted else None
     else:
-        state, wanted = facts.stage, wanted if case.target_count else case.votes_needed
-        offer = "outline" if state == "outlining" and not held else None
-    is_reviewed = basis is not None and basis.review_id is not None
+        state, wanted = inputs.stage, wanted if target_count else decision.votes_needed
+        offer = OUTLINE if state == "outlining" and not slots_held else None
+    is_reviewed = decision_key is not None and decision_key.review_id is not None
     state = "failed" if failure else state
-    is_complete = state == "final" and case.target_count > 0 and votes >= wanted
-    if facts.is_set_aside:
-        return ItemStatus(
-            "aside", failure, case.target_count, votes, wanted, is_reviewed=is_reviewed
-        )
+    is_complete = state == "final" and target_count > 0 and votes >= wanted
+    if inputs.is_set_aside:
+        return ItemStatus("aside", failure, target_count, votes, wanted, is_reviewed=is_reviewed)
     return ItemStatus(
         state=state,
         failure=failure,
-        target_count=case.target_count,
+        target_count=target_count,
         votes=votes,
         votes_wanted=wanted,
         offer=None if failure else offer,
-        is_flagged=facts.is_flagged,
+        is_flagged=inputs.is_flagged,
         is_reviewed=is_reviewed,
-        is_gold=facts.is_gold and is_reviewed,
-        awaits_review=facts.is_flagged or (is_complete and not is_reviewed),
+        is_gold=inputs.is_gold and is_reviewed,
+        awaits_review=inputs.is_flagged or (is_complete and not is_reviewed),
         awaited=awaited,
     )
 
 
-def rests_on_early_decision(facts: StatusInputs) -> bool:
-    """Whether the item has a decision that, without Decide now, it might not have."""
-    if not (
-        facts.case.is_decided_early and quorum_of(facts.case, facts.known_agreement).decision_key
-    ):
+def rests_on_early_decision(inputs: StatusInputs) -> bool:
+    """Whether the item has a decision that it might not have without "Decide now"."""
+    decision = inputs.decision_inputs
+    if not (decision.is_decided_early and quorum_of(decision, inputs.known_agreement).decision_key):
         return False
-    usual = replace(facts, case=replace(facts.case, is_decided_early=False))
-    if usual.known_agreement is None and votes_to_compare(usual.case):
+    usual = replace(inputs, decision_inputs=replace(decision, is_decided_early=False))
+    if usual.known_agreement is None and votes_to_compare(usual.decision_inputs):
         return True
-    return quorum_of(usual.case, usual.known_agreement).decision_key is None
+    return quorum_of(usual.decision_inputs, usual.known_agreement).decision_key is None
 
 
 def read_status_inputs(db: Session, item_ids: Collection[int]) -> list[StatusInputs]:
     if len(item_ids) == 1:
-        return list(_facts(_OF_ONE.run(db, id=next(iter(item_ids)))))
-    return list(_facts(execute_core(db, _OF_SEVERAL, ids=list(item_ids)))) if item_ids else []
+        return list(_inputs_in(_OF_ONE.run(db, id=next(iter(item_ids)))))
+    return list(_inputs_in(execute_core(db, _OF_SEVERAL, ids=list(item_ids)))) if item_ids else []
 
 
-def _facts(rows: Iterable[Row[*tuple[Any, ...]]]) -> Iterator[StatusInputs]:
-    for item_id, group in groupby(rows, itemgetter(0)):
-        tasks = list(group)  # each with the item's columns
-        item = tasks[0]
-        case = DecisionInputs(
+def _inputs_in(rows: Iterable[Row[*tuple[Any, ...]]]) -> Iterator[StatusInputs]:
+    for item_id, group in groupby(rows, attrgetter("item_id")):
+        tasks = list(group)
+        item = tasks[0]  # each task's row repeats the columns of its item
+        decision_inputs = DecisionInputs(
             revision=item.revision,
             target_count=item.targets,
             votes=tuple(task.submission_id for task in tasks if task.is_vote),
@@ -176,40 +168,36 @@ def _facts(rows: Iterable[Row[*tuple[Any, ...]]]) -> Iterator[StatusInputs]:
             stage=item.stage,
             team=item.team,
             is_set_aside=item.is_set_aside,
-            case=case,
-            is_gold=bool(item.is_marked_gold),
+            decision_inputs=decision_inputs,
+            is_gold=bool(item.is_gold),
             is_flagged=any(task.is_flag for task in tasks),
-            holders={task.task_id: task.has_lapsed for task in tasks if task.holds_place},
-            stored=ItemStatus(*item[-len(ItemStatus._fields) :]),
+            holders={task.task_id: task.has_expired for task in tasks if task.holds_slot},
+            stored=_STORED_STATUS.read(item),
             compared=item.compared,
             first_agreement=item.first_agreement,
-            decision_key=item.stored_key,
+            decision_key=item.decision_key,
         )
 
 
+_STORED_STATUS = RowReader(ItemStatus, Item)
 _TARGETS = select(func.count()).where(Target.item_id == Item.id, Target.revision == Item.revision)
-_FACTS = (
-    select(Item.id, Item.dataset_id, Item.stage, Item.revision, Item.team, Item.is_set_aside)
-    .add_columns(Item.compared, Item.first_agreement, Item.decision_key.label("stored_key"))
+_INPUTS = (
+    select(Item.id.label("item_id"), Item.dataset_id, Item.stage, Item.revision, Item.team)
+    .add_columns(Item.is_set_aside, Item.compared, Item.first_agreement)
+    .add_columns(Item.decision_key.label("decision_key"), *_STORED_STATUS.columns)
     .add_columns(_TARGETS.correlate(Item).scalar_subquery().label("targets"))
     .add_columns(Dataset.rule, Dataset.votes_needed, Dataset.extra_votes, Dataset.extra_votes_below)
-    .add_columns(
-        ManagerOverrides.review_id, ManagerOverrides.review_yields, ManagerOverrides.votes_asked
-    )
-    .add_columns(ManagerOverrides.votes_accepted, ManagerOverrides.votes_needed_then)
-    .add_columns(ManagerOverrides.is_gold.label("is_marked_gold"))
-    .add_columns(Task.id.label("task_id"), Task.submission_id, Task.holds_place)
+    .add_columns(ManagerOverrides.review_id, ManagerOverrides.review_yields)
+    .add_columns(ManagerOverrides.votes_asked, ManagerOverrides.votes_accepted)
+    .add_columns(ManagerOverrides.votes_needed_then, ManagerOverrides.is_gold)
+    .add_columns(Task.id.label("task_id"), Task.submission_id, Task.holds_slot.label("holds_slot"))
     .add_columns(IS_VOTE.label("is_vote"), IS_FLAG.label("is_flag"))
-    .add_columns((Task.leased_until <= NOW).label("has_lapsed"))
-    .add_columns(*(getattr(Item, name) for name in ItemStatus._fields))
+    .add_columns((Task.leased_until <= NOW).label("has_expired"))
     .join_from(Item, Dataset)
-    .outerjoin(
-        ManagerOverrides,
-        (ManagerOverrides.item_id == Item.id) & (ManagerOverrides.revision == Item.revision),
-    )
+    .outerjoin(ManagerOverrides, IS_CURRENT_OVERRIDES)
     .outerjoin(Task, IS_CURRENT_TASK)
     .outerjoin(Member, IS_BY_MEMBER)
     .order_by(Item.id, Task.voted_at, Task.id)
 )
-_OF_ONE = Prepared(_FACTS.where(Item.id == bindparam("id")))
-_OF_SEVERAL = _FACTS.where(Item.id.in_(bindparam("ids", expanding=True)))
+_OF_ONE = Prepared(_INPUTS.where(Item.id == bindparam("id")))
+_OF_SEVERAL = _INPUTS.where(Item.id.in_(bindparam("ids", expanding=True)))

@@ -1,5 +1,7 @@
-"""An opening is the skeleton that the editor starts from. A standard is a rule that chooses it, and
-a fit is a standard made from a dataset's decisions."""
+"""Chooses a target's suggestion, which is the skeleton that the editor starts from.
+
+A standard is a rule that chooses suggestions. A fit is a standard learned from the decisions.
+"""
 
 from typing import Any
 
@@ -7,7 +9,7 @@ from sqlalchemy import bindparam, exists, func, select, update
 from sqlalchemy.orm import Session
 
 from midrib.choices import Source
-from midrib.formats.stored.standard import Standard, TargetProfile
+from midrib.formats.stored.standard import Standard, TargetProfile, read_standard
 from midrib.server.core.items.targets import TargetRow
 from midrib.server.jobs.kinds import JobKind, Subject, subjects
 from midrib.server.store.database import NullableJson, execute_core
@@ -16,7 +18,7 @@ from midrib.server.store.tables import Dataset, Decision, Item, Job, Target
 from midrib.skeleton.choice import Choice
 
 DECISIONS_NEEDED = 30
-# A fit is made again after this many decisions, or a quarter of those that it used.
+# A fit is made again once the decisions have grown by a quarter, and by at least this many.
 _FEWEST_NEW = 10
 
 # If it fails, the dataset keeps the suggestions that it has.
@@ -24,14 +26,14 @@ FIT = JobKind(
     "fit", Subject, handler="midrib.server.features.standards.fit_job:fit_standard", about=Dataset
 )
 
-_INGREDIENTS = Prepared(
+_SUGGESTION_INPUTS = Prepared(
     select(Target.profile, Dataset.source, Dataset.extra_tips, Dataset.given_standard)
     .add_columns(Dataset.learns, Dataset.fit)
     .join_from(Target, Item)
     .join(Dataset)
     .where(Target.id == bindparam("id"))
 )
-_FIX = Prepared(
+_STORE_IF_UNSET = Prepared(
     update(Target)
     .where(Target.id == bindparam("target_id"))
     .values(suggestion=func.coalesce(Target.suggestion, bindparam("tips", type_=NullableJson)))
@@ -52,19 +54,19 @@ _NEWER = (
 
 
 def suggested_tips(db: Session, target: TargetRow, *, persist: bool) -> list[int]:
-    """The first lease fixes it, so that all of a target's voters start alike."""
+    """With `persist` the suggestion is stored, so that all of the target's voters start alike."""
     if target.suggestion is not None:
         return target.suggestion
-    stored, source, extra_tips, given, learns, fit = _INGREDIENTS.first(db, id=target.id)
+    stored, source, extra_tips, given, learns, fit = _SUGGESTION_INPUTS.first(db, id=target.id)
     profile, fitted = TargetProfile.model_validate(stored), fitted_standard(fit) if learns else None
     tips = (
         fitted.choose(profile) if fitted else default_suggestion(profile, source, extra_tips, given)
     )
-    return list(_FIX.first(db, target_id=target.id, tips=tips)[0]) if persist else tips
+    return list(_STORE_IF_UNSET.first(db, target_id=target.id, tips=tips)[0]) if persist else tips
 
 
 def suggested_choice(db: Session, target: TargetRow, *, persist: bool) -> Choice:
-    """With a network's markup."""
+    """The suggested tips, together with a network's suggested markup."""
     return target.with_suggested_markup(sorted(suggested_tips(db, target, persist=persist)))
 
 
@@ -73,16 +75,16 @@ def default_suggestion(
 ) -> list[int]:
     """AutoSke's best rung, made richer so that a person mostly has only to take away."""
     if given:
-        return Standard.model_validate(given).choose(profile)
+        return read_standard(given).choose(profile)
     return profile.rung(len(profile.tips) if source == "skeleton" else profile.best + extra_tips)
 
 
 def fitted_standard(fit: dict[str, Any] | None) -> Standard | None:
-    return Standard.model_validate(fit["standard"]) if fit and fit["beats_default"] else None
+    return read_standard(fit["standard"]) if fit and fit["beats_default"] else None
 
 
 def discard_fit(db: Session, dataset: Dataset) -> None:
-    """After a change to the default, which a fit has to beat."""
+    """Starts the fit again after a change to the default suggestion, which a fit has to beat."""
     dataset.fit = None
     if dataset.learns:
         FIT.add(db, subjects([dataset.id]))

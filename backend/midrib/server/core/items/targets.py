@@ -1,4 +1,4 @@
-"""The targets of an item, as plain rows."""
+"""Reads an item's targets as plain rows, which costs much less than loading them as objects."""
 
 from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
@@ -23,6 +23,7 @@ class TargetRow(NamedTuple):
 
     @property
     def opening_markup(self) -> dict[str, Any]:
+        """The suggested markup, under the name that the API has for it."""
         return self.network["markup"] if self.network else {}
 
     def with_suggested_markup(self, tips: Iterable[int]) -> Choice:
@@ -32,17 +33,18 @@ class TargetRow(NamedTuple):
 TARGET_ROWS = RowReader(TargetRow, Target)
 
 _TARGETS = Prepared(
-    select(*(getattr(Target, name) for name in TargetRow._fields))
+    select(*TARGET_ROWS.columns)
     .where(Target.item_id == bindparam("item_id"), Target.revision == bindparam("revision"))
     .order_by(Target.position)
 )
 
 
 def targets_of(db: Session, item_id: int, revision: int) -> list[TargetRow]:
-    return [TargetRow(*row) for row in _TARGETS.run(db, item_id=item_id, revision=revision)]
+    return [TARGET_ROWS.read(row) for row in _TARGETS.run(db, item_id=item_id, revision=revision)]
 
 
 def latest_decisions(db: Session, target_ids: Collection[int]) -> dict[int, Decision]:
+    """By the target's id. A target that has never been decided is left out."""
     latest = select(func.max(Decision.id)).where(Decision.target_id.in_(target_ids))
     found = select(Decision).where(Decision.id.in_(latest.group_by(Decision.target_id)))
     return {decision.target_id: decision for decision in db.scalars(found)}

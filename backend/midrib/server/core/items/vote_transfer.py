@@ -1,4 +1,8 @@
-"""Takes people's answers on to an item's next revision."""
+"""Transfers votes, drafts and managers' overrides from earlier revisions of an item to a new one.
+
+An answer is transferred whole, except for the fields that are named here. So a new field of an
+answer is kept without any change to this module.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -7,101 +11,42 @@ from typing import Any
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from midrib.server.core.items import lifecycle
+from midrib.server.core.items import lifecycle, overrides
 from midrib.server.core.items.suggestions import suggested_choice
 from midrib.server.core.items.targets import TargetRow, targets_of
-from midrib.server.core.schemas import Answer
+from midrib.server.core.schemas import TargetAnswer
 from midrib.server.store.database import now
-from midrib.server.store.tables import ManagerOverrides, Review, Submission, Target, Task
+from midrib.server.store.tables import PRUNE, ManagerOverrides, Review, Submission, Target, Task
 from midrib.skeleton.choice import Choice
 
-# These fields of a target's answer mean nothing on another axis. All others are transferred.
+# These fields of a target's answer mean nothing on another axis.
 TIED_TO_AXIS = frozenset({*Choice._fields, "method", "parameter", "history", "step"})
 
-_Positions = dict[int, int]  # of one target, by the earlier revisions that have had it
+_Positions = dict[int, int]  # one target's position in each earlier revision that has had it
+_Answered = tuple[Task, Submission | None]  # with no submission, the task has a draft
 
 
 def transfer_to_same_axes(db: Session, item_id: int) -> None:
-    """To a locked item's new revision, if earlier ones have had each of its targets."""
+    """Fills a locked item's new revision, if each of its targets was in an earlier one."""
     revision = lifecycle.lock_item(db, item_id).revision
-    targets, earlier = targets_of(db, item_id, revision), defaultdict[Any, _Positions](dict)
+    targets = targets_of(db, item_id, revision)
+    earlier = defaultdict[tuple[str, str], _Positions](dict)
     found = select(Target.shape, Target.axis, Target.revision, Target.position)
-    for shape, axis, own, position in db.execute(found.filter_by(item_id=item_id)):
-        if own != revision:
-            earlier[shape, axis][own] = position
+    for row in db.execute(found.where(Target.item_id == item_id, Target.revision != revision)):
+        earlier[row.shape, row.axis][row.revision] = row.position
     positions = [earlier[target.shape, target.axis] for target in targets]
     if positions and all(positions):
-        _carry_answers(db, item_id, revision, targets, positions)
-        _carry_marks(db, item_id, revision, positions)
+        _transfer_answers(db, item_id, revision, targets, positions)
+        _transfer_overrides(db, item_id, revision, positions)
         lifecycle.refresh_status(db, [item_id])
 
 
-def _carry_answers(
-    db: Session,
-    item_id: int,
-    revision: int,
-    targets: list[TargetRow],
-    positions: list[_Positions],
-) -> None:
-    """For each target, a person's latest vote on it, or else their draft."""
-    people = defaultdict[int, list[tuple[Task, Submission | None]]](list)
-    for task, submission in transferable_answers(db, item_id, set[int]().union(*positions)):
-        people[task.user_id].append((task, submission))
-    openings = [suggested_choice(db, own, persist=True) for own in targets] if people else []
-    for answered in people.values():
-        answered.sort(key=lambda own: (own[0].submission_id or 0, own[0].id), reverse=True)
-        chosen, is_whole = [], True
-        for target, opening, at in zip(targets, openings, positions, strict=True):
-            last, vote = next((own for own in answered if own[0].revision in at), (None, None))
-            answer = vote.answer if vote else last and last.draft
-            choice = answer["targets"][at[last.revision]] if last and answer else opening.fields
-            chosen.append(choice | {"id": target.id})
-            is_whole &= vote is not None
-        transfer_answer(db, answered[0][0], revision, chosen, openings, is_whole=is_whole)
-
-
-def _carry_marks(db: Session, item_id: int, revision: int, positions: list[_Positions]) -> None:
-    """A review is carried if each target has had one."""
-    found = select(ManagerOverrides, Review).outerjoin(
-        Review, Review.id == ManagerOverrides.review_id
-    )
-    found = found.where(
-        ManagerOverrides.item_id == item_id,
-        ManagerOverrides.revision.in_(set[int]().union(*positions)),
-    )
-    marked = db.execute(found.order_by(ManagerOverrides.revision.desc())).all()
-    # Where votes have replaced a review for good, they have replaced the earlier ones too.
-    unreviewed = [row.Marks.revision for row in marked if not row.Review]
-    replaced = select(func.max(Review.id)).filter_by(item_id=item_id)
-    last_replaced = db.scalar(replaced.where(Review.revision.in_(unreviewed))) or 0
-    reviewed = [row for row in marked if row.Review and row.Review.id > last_replaced]
-    reviewed.sort(key=lambda row: -row.Review.id)
-    latest = [next((own for _, own in reviewed if own.revision in at), None) for at in positions]
-    choices = [
-        own.choices[at[own.revision]] for own, at in zip(latest, positions, strict=True) if own
-    ]
-    if len(choices) == len(positions):
-        marks, review = reviewed[0]
-        heir = Review(item_id=item_id, revision=revision, user_id=review.user_id)
-        heir.tips, heir.markups = (
-            [list(own.tips) for own in choices],
-            [own.markup for own in choices],
-        )
-        db.add(heir)
-        db.flush()
-        lifecycle.overrides_transferred(db, item_id, marks, heir)
-    elif marked:
-        lifecycle.overrides_transferred(db, item_id, marked[0][0], None)
-
-
-def transferable_answers(
-    db: Session, item_id: int, revisions: Collection[int]
-) -> list[tuple[Task, Submission | None]]:
+def transferable_answers(db: Session, item_id: int, revisions: Collection[int]) -> list[_Answered]:
     """The votes on those revisions, and the tasks that have only a draft."""
     answered = (
         select(Task, Submission)
         .outerjoin(Submission, Submission.id == Task.submission_id)
-        .where(Task.item_id == item_id, Task.revision.in_(revisions), Task.kind == "prune")
+        .where(Task.item_id == item_id, Task.revision.in_(revisions), Task.kind == PRUNE)
         .where((Task.state == "submitted") | (Task.state == "open") & Task.draft.is_not(None))
     )
     return [(task, submission) for task, submission in db.execute(answered.order_by(Task.id))]
@@ -118,23 +63,99 @@ def transfer_answer(
     task: Task,
     revision: int,
     targets: Sequence[dict[str, Any]],
-    openings: Sequence[Choice],
+    suggestions: Sequence[Choice],
     *,
     is_whole: bool,
 ) -> None:
-    """One that is not whole becomes a draft. The caller then settles the item."""
-    answer = Answer.model_validate({"targets": targets}).model_dump(mode="json")
-    heir = Task(dataset_id=task.dataset_id, item_id=task.item_id, revision=revision)
-    heir.user_id, heir.kind, heir.leased_until = task.user_id, "prune", now()
-    db.add(heir)
+    """Gives the task's holder a task on `revision`, with the same answer but for its `targets`.
+
+    The answer is a vote if it is whole, and otherwise a draft. The caller refreshes the item.
+    """
+    submission = db.get(Submission, task.submission_id) if task.submission_id else None
+    answer = dict(_answer_of(task, submission))
+    answer["targets"] = [TargetAnswer(**target).model_dump(mode="json") for target in targets]
+    answer["active_ms"] = None  # the time has been counted for the earlier task
+    answer.pop("editor_state", None)  # it describes the earlier targets
+    new_task = Task(dataset_id=task.dataset_id, item_id=task.item_id, revision=revision)
+    new_task.user_id, new_task.kind, new_task.leased_until = task.user_id, PRUNE, now()
+    db.add(new_task)
     if is_whole:
-        heir.state, heir.is_carried, heir.voted_at = "submitted", True, task.voted_at
-        heir.has_seen_outcome = task.has_seen_outcome
+        new_task.state, new_task.is_carried, new_task.voted_at = "submitted", True, task.voted_at
+        new_task.has_seen_outcome = task.has_seen_outcome
         db.flush()
-        opening = [list(own.tips) for own in openings]
-        db.add(submission := Submission(task_id=heir.id, answer=answer, suggestion=opening))
+        suggested = [list(choice.tips) for choice in suggestions]
+        db.add(vote := Submission(task_id=new_task.id, answer=answer, suggestion=suggested))
         db.flush()
-        heir.submission_id = submission.id
+        new_task.submission_id = vote.id
     else:
-        heir.draft = answer
+        new_task.draft = answer
     db.flush()
+
+
+def _answer_of(task: Task, submission: Submission | None) -> dict[str, Any]:
+    return submission.answer if submission else task.draft or {}
+
+
+def _transfer_answers(
+    db: Session,
+    item_id: int,
+    revision: int,
+    targets: list[TargetRow],
+    positions: list[_Positions],
+) -> None:
+    """For each target, a person keeps their latest vote on it, or else their draft."""
+    by_person = defaultdict[int, list[_Answered]](list)
+    for task, submission in transferable_answers(db, item_id, set[int]().union(*positions)):
+        by_person[task.user_id].append((task, submission))
+    if not by_person:
+        return
+    suggestions = [suggested_choice(db, target, persist=True) for target in targets]
+    for answers in by_person.values():
+        answers.sort(key=lambda pair: (pair[0].submission_id or 0, pair[0].id), reverse=True)
+        chosen, is_whole = [], True
+        for target, suggestion, position_in in zip(targets, suggestions, positions, strict=True):
+            latest = (pair for pair in answers if pair[0].revision in position_in)
+            source, vote = next(latest, (None, None))
+            if source:
+                fields = _answer_of(source, vote)["targets"][position_in[source.revision]]
+            else:
+                fields = suggestion.fields
+            chosen.append(fields | {"id": target.id})
+            is_whole &= vote is not None
+        latest_task, _ = answers[0]
+        transfer_answer(db, latest_task, revision, chosen, suggestions, is_whole=is_whole)
+
+
+def _transfer_overrides(
+    db: Session, item_id: int, revision: int, positions: list[_Positions]
+) -> None:
+    """A review is transferred only if each target has had one."""
+    earlier = db.execute(
+        select(ManagerOverrides, Review)
+        .outerjoin(Review, Review.id == ManagerOverrides.review_id)
+        .where(ManagerOverrides.item_id == item_id)
+        .where(ManagerOverrides.revision.in_(set[int]().union(*positions)))
+        .order_by(ManagerOverrides.revision.desc())
+    ).all()
+    # Where votes have replaced a review for good, they have replaced the earlier reviews too.
+    unreviewed = [row.ManagerOverrides.revision for row in earlier if not row.Review]
+    replaced = select(func.max(Review.id)).filter_by(item_id=item_id)
+    last_replaced = db.scalar(replaced.where(Review.revision.in_(unreviewed))) or 0
+    reviewed = [row for row in earlier if row.Review and row.Review.id > last_replaced]
+    reviewed.sort(key=lambda row: row.Review.id, reverse=True)
+    choices = []
+    for position_in in positions:
+        if review := next(
+            (row.Review for row in reviewed if row.Review.revision in position_in), None
+        ):
+            choices.append(review.choices[position_in[review.revision]])
+    if len(choices) == len(positions):
+        latest = reviewed[0]
+        new_review = Review(item_id=item_id, revision=revision, user_id=latest.Review.user_id)
+        new_review.tips = [list(choice.tips) for choice in choices]
+        new_review.markups = [choice.markup for choice in choices]
+        db.add(new_review)
+        db.flush()
+        overrides.overrides_transferred(db, item_id, latest.ManagerOverrides, new_review)
+    elif earlier:
+        overrides.overrides_transferred(db, item_id, earlier[0].ManagerOverrides, None)

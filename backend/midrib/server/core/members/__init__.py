@@ -1,1 +1,1 @@
-"""A person's part in a dataset: qualifying, what they have done, and how it ended."""
+"""A person's part in a dataset: their place on an invite, their workload, and how it ended."""

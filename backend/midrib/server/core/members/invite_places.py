@@ -24,7 +24,7 @@ _HAS_GONE = (
 
 
 def take_place(db: Session, invite_id: int) -> bool:
-    """False if the invite has none to give. One that was revoked has no limit left."""
+    """Returns False if the invite has no place to give. A revoked invite no longer has a limit."""
     found = for_update(select(Invite).filter_by(id=invite_id))
     if (invite := db.scalar(found, execution_options={"populate_existing": True})) is None:
         return True
@@ -55,14 +55,14 @@ def give_up_place(db: Session, member: Member) -> None:
 
 
 def restore_place(db: Session, member: Member) -> None:
-    """A manager's choice, which may go over the invite's limit."""
+    """A manager gives the place back, even if that goes over the invite's limit."""
     if member.has_lost_place:
         member.has_lost_place, member.place_taken_at = False, now()
         db.execute(update(Invite).filter_by(id=member.invite_id).values(uses=Invite.uses + 1))
 
 
 def is_idle() -> ColumnElement[bool]:
-    """Of a member: no lease of theirs is running, and they have not just joined or picked."""
+    """A condition on a member: they hold no lease, and have not just joined or made a pick."""
     start = now() - IDLE_TIME
     has_lease = exists().where(IS_BY_MEMBER, Task.leased_until > now())
     has_picked = _has_picked(Pick.created_at > start)
@@ -75,7 +75,7 @@ def _has_picked(*conditions: ColumnElement[bool]) -> ColumnElement[bool]:
 
 
 def _holders(invite: Invite) -> Select[Member]:
-    """Someone who joined with a name and a password, and for no code, keeps their place."""
+    """The members who can lose their place. An unpaid person with a password never does."""
     return select(Member).where(
         Member.dataset_id == invite.dataset_id,
         Member.invite_id == invite.id,
@@ -86,7 +86,9 @@ def _holders(invite: Invite) -> Select[Member]:
 
 
 def _replaceable(invite: Invite) -> Select[Member]:
-    """The one who is surest to have left. Unpaid people work on and off, so they are spared."""
+    """The holder who is surest to have left. Unpaid people who have worked are spared, since
+    they work on and off.
+    """
     has_worked = exists().where(IS_BY_MEMBER, Task.state == "submitted") | _has_picked()
     is_paused = exists().where(Dataset.id == invite.dataset_id, Dataset.is_paused)
     has_left = Member.outcome.is_(None) & is_idle() & (_IS_PAID | ~has_worked) & ~is_paused

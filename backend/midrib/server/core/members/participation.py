@@ -1,4 +1,4 @@
-"""How a participant's part in a dataset ended. It is recorded, so that their code stays."""
+"""Records how a participant's part in a dataset ended, so that their completion code is stable."""
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
@@ -23,7 +23,7 @@ from midrib.server.store.tables import (
 
 
 def record(db: Session, membership: Membership, reached: ParticipantOutcome | None) -> Membership:
-    """`reached` is what the amount of their work alone would make it."""
+    """Stores the outcome. `reached` is the outcome that the amount of work alone would give."""
     outcome = _outcome_of(membership, reached)
     if outcome == membership.outcome:
         return membership
@@ -40,7 +40,7 @@ def record(db: Session, membership: Membership, reached: ParticipantOutcome | No
 
 
 def resume(db: Session, member: Member) -> None:
-    """A manager lets them go on. The codes that they were given stay on record."""
+    """A manager lets the member go on. The codes that they were given stay on record."""
     member.outcome = member.outcome_at = None
     invite_places.restore_place(db, member)
 
@@ -52,7 +52,7 @@ def completion_of(db: Session, membership: Membership) -> Completion | None:
 
 
 def earlier_codes(member: Member) -> list[GivenCode]:
-    """Those of other rounds, and any that a manager's change has overtaken. Oldest first."""
+    """Every code that the member was given, except their current one, oldest first."""
     current = completion_for(member, member.outcome)
     key = current and (member.outcome, current.code, current.url)
     return [code for stored in member.given_codes if (code := GivenCode(**stored)).key != key]
@@ -99,7 +99,7 @@ def _outcome_of(
 
 
 def _lock_unchanged(db: Session, membership: Membership) -> Member:
-    """The caller may hold items' locks, which come after a member's, so it must not wait."""
+    """Locks the member without waiting, because the caller may hold items' locks already."""
     found = for_update(select(Member).filter_by(id=membership.member_id), skip_locked=True)
     member = db.scalar(found, execution_options={"populate_existing": True})
     names = ("outcome", "has_lost_place", "done_before", "cap", "completion_code", "is_excluded")

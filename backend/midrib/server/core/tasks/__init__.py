@@ -1,1 +1,1 @@
-"""Hands tasks to people, and takes their answers."""
+"""Hands out tasks and takes their answers. What differs between kinds of task is in `kinds`."""

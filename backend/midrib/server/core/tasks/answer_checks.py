@@ -1,4 +1,4 @@
-"""Whether a choice of ids is a skeleton. That takes no geometry."""
+"""Checks that the ids in an answer make a skeleton. This takes no geometry."""
 
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
@@ -10,6 +10,7 @@ from midrib.server.core.schemas import Markup, TargetAnswer, TargetTips
 from midrib.server.store.tables import Dataset
 
 _Tips = TypeVar("_Tips", bound=TargetTips)
+_MARKUP_FIELDS = tuple(Markup.model_fields)
 
 
 def checked_tips(
@@ -19,17 +20,29 @@ def checked_tips(
     *,
     is_final: bool = True,
 ) -> list[_Tips]:
-    """In the targets' order, and with each set sorted."""
+    """Returns the choices in the order of the targets, with each set of ids sorted."""
     if sorted(choice.id for choice in choices) != sorted(target.id for target in targets):
         expected = ", ".join(str(target.id) for target in targets)
         raise InvalidError(f"List each of the item's targets once. Their ids are: {expected}.")
     given = {choice.id: choice for choice in choices}
-    return [_checked(dataset, target, given[target.id], is_final) for target in targets]
+    for target in targets:
+        _check_choice(dataset, target, given[target.id], is_final)
+    return [_with_sorted_sets(given[target.id]) for target in targets]
 
 
-def _checked(
-    dataset: Dataset | Membership, target: TargetRow, choice: _Tips, is_final: bool
-) -> _Tips:
+def count_edits(targets: Sequence[TargetRow], choices: Sequence[TargetTips]) -> int | None:
+    """The tips in which checked choices differ from the suggestions, if there are both."""
+    if not choices or any(target.suggestion is None for target in targets):
+        return None
+    return sum(
+        len(set(choice.tips).symmetric_difference(target.suggestion or ()))
+        for target, choice in zip(targets, choices, strict=True)
+    )
+
+
+def _check_choice(
+    dataset: Dataset | Membership, target: TargetRow, choice: TargetTips, is_final: bool
+) -> None:
     kept = set(choice.tips)
     history = choice.history if isinstance(choice, TargetAnswer) else []
     named = kept.union(*(step.added + step.removed + step.roots for step in history))
@@ -43,39 +56,44 @@ def _checked(
             )
     markups: list[Markup] = [choice, *history]
     for markup in markups:
-        if markup.cuts or markup.crossings or markup.roots or markup.labels:
+        if any(getattr(markup, name) for name in _MARKUP_FIELDS):
             _check_markup(dataset, target, markup)
-    # A draft or a history may be older than the list of labels.
+    # A draft or a history may be older than the dataset's list of labels.
     if is_final and (unlisted := choice.labels.keys() - dataset.labels):
         raise InvalidError(f"{min(unlisted)!r} is not one of the dataset's labels.")
     if stray := set(choice.roots) - kept:
         raise InvalidError(f"The root {min(stray)} is not among the tips that are kept.")
     if not kept and target.network and set(target.network["loops"]) == set(choice.cuts) != set():
         raise InvalidError(f"The cuts leave nothing of target {target.id}.")
-    sets = {
-        "tips": sorted(kept),
-        "cuts": sorted(set(choice.cuts)),
-        "crossings": sorted({(min(pair), max(pair)) for pair in choice.crossings}),
-        "roots": sorted(set(choice.roots)),
-        "labels": {label: sorted(set(own)) for label, own in sorted(choice.labels.items()) if own},
-    }
-    return choice.model_copy(update=sets)
 
 
 def _check_markup(dataset: Dataset | Membership, target: TargetRow, markup: Markup) -> None:
-    def refuse(wrong: Iterable[object], why: str) -> None:
-        for own in wrong:
-            raise InvalidError(f"In target {target.id}, {why.format(own)}.")
+    def refuse_any(segments: Iterable[int], reason: str) -> None:
+        for segment in segments:
+            raise InvalidError(f"In target {target.id}, {reason.format(segment)}.")
 
     if target.network is None:
         raise InvalidError("Cuts, crossings, roots and labels need a dataset of networks or trees.")
     if markup.roots and dataset.structure != "tree":
         raise InvalidError("Roots need a dataset of trees.")
-    labelled = [segment for own in markup.labels.values() for segment in set(own)]
-    segments = {*labelled, *(segment for pair in markup.crossings for segment in pair)}
-    count = target.network["segment_count"]
-    refuse((own for own in segments if not 0 <= own < count), "there is no segment {}")
-    refuse(set(markup.cuts).difference(target.network["loops"]), "segment {} is on no loop to cut")
-    refuse((a for a, b in markup.crossings if a == b), "a crossing names segment {} twice")
+    labelled = [segment for segments in markup.labels.values() for segment in set(segments)]
+    named = {*labelled, *(segment for pair in markup.crossings for segment in pair)}
+    count, loops = target.network["segment_count"], target.network["loops"]
+    refuse_any((segment for segment in named if not 0 <= segment < count), "there is no segment {}")
+    refuse_any(set(markup.cuts).difference(loops), "segment {} is on no loop to cut")
+    refuse_any((a for a, b in markup.crossings if a == b), "a crossing names segment {} twice")
     if len(labelled) > len(set(labelled)):
         raise InvalidError(f"In target {target.id}, a segment has two labels.")
+
+
+def _with_sorted_sets(choice: _Tips) -> _Tips:
+    """Any field that is not named here stays as it was given."""
+    labels = sorted(choice.labels.items())
+    sets = {
+        "tips": sorted(set(choice.tips)),
+        "cuts": sorted(set(choice.cuts)),
+        "crossings": sorted({(min(pair), max(pair)) for pair in choice.crossings}),
+        "roots": sorted(set(choice.roots)),
+        "labels": {label: sorted(set(segments)) for label, segments in labels if segments},
+    }
+    return choice.model_copy(update=sets)

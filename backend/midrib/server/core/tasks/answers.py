@@ -1,4 +1,4 @@
-"""What a person does with a task: keep it, save a draft, submit, skip or flag."""
+"""What a person does with a task: renew its lease, save a draft, submit, skip or flag."""
 
 from contextlib import suppress
 from datetime import timedelta
@@ -8,47 +8,47 @@ from sqlalchemy import bindparam, insert, select, update
 from sqlalchemy.orm import Session
 
 from midrib.server.core.access.permissions import Membership
-from midrib.server.core.errors import BusyError, ConflictError, InvalidError
+from midrib.server.core.errors import BusyError, ConflictError
 from midrib.server.core.items import lifecycle
-from midrib.server.core.items.outlines import check_outlines, last_outline_task, store_outlines
-from midrib.server.core.items.status import TAKES_CORRECTED_OUTLINE
-from midrib.server.core.items.version import hold_back_if_stale, note_version_seen
-from midrib.server.core.schemas import Answer, VersionedAnswer
 from midrib.server.core.tasks import leases
-from midrib.server.core.tasks.answer_checks import checked_tips
-from midrib.server.core.tasks.qualifying import SCORING
-from midrib.server.core.tasks.task_row import TaskRow, task_of
-from midrib.server.jobs.kinds import subjects
+from midrib.server.core.tasks.answer_checks import count_edits
+from midrib.server.core.tasks.answer_schemas import VersionedAnswer, checked_answer, checked_draft
+from midrib.server.core.tasks.kinds import KINDS, Answer
+from midrib.server.core.tasks.lookup import task_of
+from midrib.server.core.tasks.task_row import TaskRow
 from midrib.server.store.database import execute_core, now
 from midrib.server.store.prepared import Prepared
 from midrib.server.store.storage import Storage
-from midrib.server.store.tables import WORK, Item, Submission, Task
+from midrib.server.store.tables import Item, Submission, Task
 
-_NEW_SUBMISSION = Prepared(insert(Submission).returning(Submission.id))
-_ANSWER = select(Submission.answer).where(Submission.id == bindparam("id"))
-_OF_TASK = update(Task).where(Task.id == bindparam("task_id"))
-_CHANGE = Prepared(_OF_TASK)
-_IF_UNCHANGED = Prepared(_OF_TASK.where(Task.version == bindparam("seen")).returning(Task.id))
+_INSERT_SUBMISSION = Prepared(
+    insert(Submission).values(suggestion=bindparam("suggestions")).returning(Submission.id)
+)
+_SUBMITTED_ANSWER = select(Submission.answer).where(Submission.id == bindparam("id"))
+_UPDATE = update(Task).where(Task.id == bindparam("task_id"))
+_UPDATE_AND_FREE_SLOT = Prepared(_UPDATE.values(holds_slot=False))
+_UPDATE_IF_UNCHANGED = Prepared(_UPDATE.where(Task.version == bindparam("seen")).returning(Task.id))
 
 
 class Receipt(NamedTuple):
     version: int
-    refusal: ConflictError | None = None  # why it does not count; to be raised after the commit
+    # Why the answer does not count. The caller raises it after the commit, so the answer is kept.
+    error: ConflictError | None = None
 
 
 def renew_lease(
     db: Session, membership: Membership, task: TaskRow, lease: timedelta
 ) -> ConflictError | None:
-    """Renews the lease, or says why an answer could no longer count."""
-    if refusal := _why_it_cannot_count(db, membership, task):
-        return refusal
-    return None if task.state != "open" or leases.renew(db, task, lease) else _full()
+    """Renews the lease, or returns the reason why an answer could no longer count."""
+    if error := _why_it_cannot_count(db, membership, task):
+        return error
+    return None if task.state != "open" or leases.renew(db, task, lease) else _no_slot_error()
 
 
 def take_up(
     db: Session, membership: Membership, task_id: int, lease: timedelta
 ) -> ConflictError | None:
-    """As `keep`. A task that still holds its place need not be read for it."""
+    """Like `renew_lease`, but it does not read a task that still holds its slot."""
     if not membership.is_excluded and leases.extend(db, membership, task_id, lease):
         return None
     return renew_lease(db, membership, task_of(db, membership, task_id), lease)
@@ -58,47 +58,50 @@ def why_lost(
     db: Session, membership: Membership, task: TaskRow, item: Item
 ) -> ConflictError | None:
     """Why an answer could not count, or an open task is no longer offered. It changes nothing."""
-    if refusal := _why_it_cannot_count(db, membership, task):
-        return refusal
-    if task.state != "open" or task.kind not in WORK:
+    if error := _why_it_cannot_count(db, membership, task):
+        return error
+    kind = KINDS[task.kind]
+    if task.state != "open" or not kind.counts_as_work:
         return None
     if item.is_set_aside:
         return ConflictError("A manager has set this item aside.")
-    if task.kind == "gold":
+    if kind.slot is None:
         return None
-    if task.holds_place:
-        is_wanted = task.kind == "outline" or item.votes < item.votes_wanted
+    if task.holds_slot:
+        is_wanted = kind.slot.is_wanted(item)
         return None if is_wanted else ConflictError("This item was decided while you were away.")
     if not membership.is_in_team(task.team):
         return ConflictError("A manager has given this item to others.")
-    return None if item.offer == task.kind else _full()
+    return None if item.offer == task.kind else _no_slot_error()
 
 
-def submitted_answer(db: Session, task: TaskRow) -> dict[str, Any] | None:
+def submitted_answer(db: Session, task: TaskRow) -> Answer | None:
     if task.state != "submitted":
         return None
-    answer: dict[str, Any] = execute_core(db, _ANSWER, id=task.submission_id).scalar_one()
-    return answer
+    stored = execute_core(db, _SUBMITTED_ANSWER, id=task.submission_id).scalar_one()
+    return Answer.model_validate(stored)
 
 
 def save_draft(
     db: Session, membership: Membership, task: TaskRow, body: VersionedAnswer, lease: timedelta
 ) -> int:
-    """Needs no lock: it writes only the task, and only if that is as it was read."""
-    draft = _checked(membership, task, body, is_final=False).model_dump(mode="json")
-    if body.editor_state:
-        draft["editor_state"] = body.editor_state
+    """Returns the task's version.
+
+    It needs no lock, because it writes only the task, and only if that is still as it was read.
+    """
+    draft = checked_draft(membership, task, body)
     renewal = {}
-    if task.holds_place and not membership.is_excluded:
+    if task.holds_slot and not membership.is_excluded:
         renewal["leased_until"] = now() + lease
     elif not membership.is_excluded:
         with suppress(BusyError):  # the next draft tries again
             leases.renew(db, task, lease)
-    # The reply gives the version, so even a repeat must not pass a flag that its tab has not seen.
+    # A repeated draft needs no check of its version, unless another tab has flagged the task. The
+    # reply would give the new version to a tab that has not seen the flag.
     is_repeat = draft == task.draft and task.state != "flagged"
     version = task.version if is_repeat else _next_version(task, body.version)
     change = {"draft": draft, "version": version, **renewal}
-    if not _IF_UNCHANGED.run(db, task_id=task.id, seen=task.version, **change):
+    if not _UPDATE_IF_UNCHANGED.run(db, task_id=task.id, seen=task.version, **change):
         raise BusyError
     return version
 
@@ -106,46 +109,36 @@ def save_draft(
 def submit(
     db: Session, storage: Storage, membership: Membership, task: TaskRow, body: VersionedAnswer
 ) -> Receipt:
-    """The task is locked. An answer that cannot count is stored all the same."""
-    checked = _checked(membership, task, body, is_final=True)
-    answer, opening = (
-        checked.model_dump(mode="json"),
-        [target.suggestion for target in task.targets],
-    )
-    stored = {"task_id": task.id, "answer": answer, "opening": opening}
-    refusal = _why_it_cannot_count(db, membership, task)
-    if answer == submitted_answer(db, task):
-        is_told = task.kind == "prune" and not task.has_seen_outcome
-        return Receipt(task.version, refusal if is_told else None)
-    if refusal is None and task.state != "submitted" and not leases.has_room(db, task):
-        refusal = _full()
-    if refusal is None and task.kind == "review":
-        _next_version(task, body.version)  # another tab's draft is not replaced either
-        refusal = hold_back_if_stale(db, task.id, answer)
-    if refusal:
-        if answer not in db.scalars(select(Submission.answer).filter_by(task_id=task.id)).all():
-            _NEW_SUBMISSION.run(db, **stored)
-        return Receipt(task.version, refusal)
+    """Submits an answer to a locked task. An answer that cannot count is stored all the same."""
+    kind, answer = KINDS[task.kind], checked_answer(membership, task, body, is_final=True)
+    stored = answer.model_dump(mode="json")
+    error = _why_it_cannot_count(db, membership, task)
+    earlier = submitted_answer(db, task)
+    if earlier and earlier.model_dump(mode="json") == stored:
+        is_refused = kind.refuses_late_repeat and not task.has_seen_outcome
+        return Receipt(task.version, error if is_refused else None)
+    if error is None and task.state != "submitted" and not leases.has_room(db, task):
+        error = _no_slot_error()
+    if error:
+        return _keep_uncounted(db, task, stored, error)
+    version = _next_version(task, body.version)
+    if kind.hold_back and (error := kind.hold_back(db, task, stored)):
+        return _keep_uncounted(db, task, stored, error)
 
-    version, edits = _next_version(task, body.version), _count_edits(opening, checked)
-    is_first_vote = task.kind == "prune" and task.voted_at is None
-    _CHANGE.run(
+    _UPDATE_AND_FREE_SLOT.run(
         db,
         task_id=task.id,
-        submission_id=_NEW_SUBMISSION.first(db, **stored).id,
+        submission_id=_add_submission(db, task, stored),
         state="submitted",
-        holds_place=False,
         version=version,
-        voted_at=now() if is_first_vote else task.voted_at,
-        active_ms=body.active_ms,
-        edits=edits,
+        active_ms=answer.active_ms,
+        edits=count_edits(task.targets, answer.targets),
         draft=None,
         flag_reason=None,
     )
-    if is_first_vote:
-        lifecycle.vote_cast(db, task.item_id, edits or 0)
-    else:
-        _take_effect(db, storage, membership, task, checked)
+    kind.apply(db, storage, task, answer)
+    if task.state == "flagged":  # the answer has replaced a flag
+        lifecycle.refresh_status(db, [task.item_id])
     return Receipt(version)
 
 
@@ -157,53 +150,46 @@ def skip_or_flag(
     *,
     version_seen: int | None = None,
 ) -> None:
-    """Skips a locked task, or flags it with a reason. Either frees its place for someone else.
+    """Skips a locked task, or flags it with a reason. Either frees its slot for someone else.
 
-    Skipping one that is answered gives up the draft of its correction. The answer stands, as a
-    flag does.
+    Skipping does not take back an answer or a flag. On an answered task, it only discards the draft
+    of a correction.
     """
-    if task.kind == "training":
-        raise ConflictError("A training item cannot be skipped or flagged.", "training")
+    if reason := KINDS[task.kind].cannot_skip:
+        raise ConflictError(reason, task.kind)
     if task.state == "submitted":
         if flag_reason:
             raise ConflictError("You have answered this task already.", "answered")
-        if version_seen in (None, task.version):  # or else it is another tab's correction
-            _CHANGE.run(db, task_id=task.id, draft=None)
+        if version_seen in (None, task.version):  # or else the correction is another tab's
+            execute_core(db, _UPDATE, task_id=task.id, draft=None)
         return
-    change: dict[str, object] = {"leased_until": now(), "holds_place": False}
+    change: dict[str, object] = {"leased_until": now()}
     if flag_reason:
         change |= {"state": "flagged", "flag_reason": flag_reason, "is_flag_dismissed": False}
-        # A tab that still shows the task is now behind, and cannot answer over the flag unasked.
-        change["version"] = task.version + (task.state != "flagged")
+        # A new version keeps another tab that still shows the task from answering over the flag.
+        change["version"] = task.version if task.state == "flagged" else task.version + 1
     elif task.state != "flagged":
         change |= {"state": "skipped"}
-    _CHANGE.run(db, task_id=task.id, **change)
-    is_heard = flag_reason and task.is_current and not membership.is_excluded
-    if is_heard and task.item_state == "open" and membership.source == "image":
+    _UPDATE_AND_FREE_SLOT.run(db, task_id=task.id, **change)
+    flag_counts = flag_reason and task.is_current and not membership.is_excluded
+    if flag_counts and task.item_state == "open" and membership.source == "image":
         lifecycle.sent_to_outlining(db, lifecycle.lock_item(db, task.item_id))
     else:
         lifecycle.refresh_status(db, [task.item_id])
 
 
-def _take_effect(
-    db: Session, storage: Storage, membership: Membership, task: TaskRow, answer: Answer
-) -> None:
-    if task.kind == "outline":
-        lifecycle.outlined(db, task.item_id, store_outlines(storage, answer.outlines or []))
-    elif task.kind == "review":
-        lifecycle.reviewed(db, task.item_id, membership.user_id, answer.targets)
-        note_version_seen(db, task.item_id, task.id)
-    else:
-        lifecycle.refresh_status(db, [task.item_id])
-        if task.kind != "prune":
-            SCORING.add(db, subjects([task.id]))
+def _add_submission(db: Session, task: TaskRow, answer: dict[str, Any]) -> int:
+    suggestions = [target.suggestion for target in task.targets]
+    added = _INSERT_SUBMISSION.first(db, task_id=task.id, answer=answer, suggestions=suggestions)
+    return int(added.id)
 
 
-def _count_edits(suggestion: list[list[int] | None], answer: Answer) -> int | None:
-    if not suggestion or None in suggestion:
-        return None
-    pairs = zip(suggestion, answer.targets, strict=True)
-    return sum(len(set(target.tips).symmetric_difference(tips or ())) for tips, target in pairs)
+def _keep_uncounted(
+    db: Session, task: TaskRow, answer: dict[str, Any], error: ConflictError
+) -> Receipt:
+    if answer not in db.scalars(select(Submission.answer).filter_by(task_id=task.id)).all():
+        _add_submission(db, task, answer)
+    return Receipt(task.version, error)
 
 
 def _next_version(task: TaskRow, version_seen: int | None) -> int:
@@ -212,37 +198,17 @@ def _next_version(task: TaskRow, version_seen: int | None) -> int:
     return task.version + 1
 
 
-def _full() -> ConflictError:
+def _no_slot_error() -> ConflictError:
     return ConflictError("Others took this item while you were away.", "full")
 
 
 def _why_it_cannot_count(
     db: Session, membership: Membership, task: TaskRow
 ) -> ConflictError | None:
-    """Room apart."""
-    if membership.is_excluded and task.kind != "review":
+    """Any reason other than that the item has no free slot."""
+    kind = KINDS[task.kind]
+    if membership.is_excluded and not kind.is_for_managers:
         return ConflictError("A manager has taken you off this dataset's work.", "excluded")
-    if task.kind == "training" and task.state == "submitted":
-        return ConflictError("A training answer cannot be corrected.", "answered")
     if task.has_seen_outcome:
         return ConflictError("You have seen the result, so it cannot be corrected.", "answered")
-    if task.kind == "outline" and task.state == "submitted":
-        is_untouched = db.scalar(select(TAKES_CORRECTED_OUTLINE).where(Item.id == task.item_id))
-        last = last_outline_task(db, task.item_id)
-        if not is_untouched or last is None or last.id != task.id:
-            return ConflictError("Others have gone on from your outline.", "changed")
-    elif not task.is_current:
-        return ConflictError("The shape has changed since you opened it.", "changed")
-    return None
-
-
-def _checked(membership: Membership, task: TaskRow, body: Answer, *, is_final: bool) -> Answer:
-    """The answer in one canonical form, so that two of them can be compared."""
-    if task.kind == "outline":
-        if body.outlines is None:
-            raise InvalidError("This is an outline task. Send `outlines`, which may be empty.")
-        check_outlines(task.width, task.height, body.outlines, is_final=is_final)
-        dropped = body.dropped_proposals
-        return Answer(outlines=body.outlines, dropped_proposals=dropped, active_ms=body.active_ms)
-    targets = checked_tips(membership, task.targets, body.targets, is_final=is_final)
-    return Answer(targets=targets, active_ms=body.active_ms)
+    return kind.why_closed(db, task)

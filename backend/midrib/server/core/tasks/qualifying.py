@@ -1,23 +1,38 @@
-"""A newcomer qualifies by a round of training tasks: gold items that they have not seen.
+"""A newcomer qualifies by a round of training tasks, on gold items that they have not seen.
 
-A round has `training_items` of them, or all that there are.
+A round has as many tasks as the setting `training_items` says, or fewer if the gold runs out.
 """
 
 from collections.abc import Sequence
 from statistics import fmean
 from typing import Any
 
-from sqlalchemy import Row, Select, bindparam, exists, func, select, update
+from sqlalchemy import Row, bindparam, exists, select, update
 from sqlalchemy.orm import Session
 
-from midrib.server.core.access.permissions import ALL_MEMBERSHIPS, Membership
+from midrib.server.core.access.permissions import ALL_MEMBERSHIPS, Membership, read_membership
 from midrib.server.core.errors import ConflictError
-from midrib.server.core.items.status import has_task
 from midrib.server.core.schemas import Training
-from midrib.server.jobs.kinds import JobKind, Rank, Subject
+from midrib.server.core.tasks.kinds import gold, training
+from midrib.server.core.tasks.turns import count_new_items
 from midrib.server.store.database import execute_core, for_update
 from midrib.server.store.prepared import Prepared
-from midrib.server.store.tables import Item, Member, Review, Task
+from midrib.server.store.tables import PRUNE, Item, Member, Task
+
+IS_TRAINING = Task.kind == training.KIND.name
+
+_IS_THEIRS = (Task.dataset_id == bindparam("dataset_id")) & (Task.user_id == bindparam("user_id"))
+_IS_ANSWERED = Task.state == "submitted"
+_HAS_VOTED = Prepared(
+    select(exists().where(_IS_THEIRS, _IS_ANSWERED, Task.kind == PRUNE).label("has_voted"))
+)
+_ROUND = (
+    select(Task.id, Task.state, Task.agreement, Task.suggestion_agreement.label("unedited_score"))
+    .join(Item, Item.id == Task.item_id)
+    .where(_IS_THEIRS, IS_TRAINING, Task.id > bindparam("round_after"))
+    .where(Task.state.in_(["open", "submitted"]), _IS_ANSWERED | (Task.revision == Item.revision))
+    .order_by(Task.id)
+)
 
 
 def has_failed(membership: Membership) -> bool:
@@ -25,7 +40,7 @@ def has_failed(membership: Membership) -> bool:
 
 
 def is_unqualified(db: Session, membership: Membership) -> bool:
-    """Whether a round stands between the person and the real work."""
+    """Whether the person must pass a round before they get real work."""
     return has_failed(membership) or (_is_due(db, membership) and _round_size(db, membership) > 0)
 
 
@@ -37,46 +52,40 @@ def awaits_score(db: Session, membership: Membership) -> bool:
 def pass_or_fail(db: Session, membership: Membership, *, is_rescored: bool = False) -> Membership:
     """Passes or fails a locked member, once their whole round is scored.
 
-    When gold is corrected, someone who failed by it can pass. Nobody who passed is turned out.
+    When the gold is corrected, someone who failed can pass after all. A pass is never taken back.
     """
-    has_ended = is_rescored and has_failed(membership)
-    if not (has_ended or _is_due(db, membership)):
+    is_reconsidered = is_rescored and has_failed(membership)
+    if not (is_reconsidered or _is_due(db, membership)):
         return membership
     scored = [task for task in round_of(db, membership) if task.agreement is not None]
-    if not scored or (not has_ended and len(scored) < _round_size(db, membership)):
+    if not scored or (not is_reconsidered and len(scored) < _round_size(db, membership)):
         return membership
-    score = round(fmean(task.agreement or 0 for task in scored), 9)
-    opening = round(fmean(task.opening_agreement or 0 for task in scored), 9)
-    # On rich shapes two wrong limbs still agree well, and changing nothing must not pass.
-    has_passed = score >= membership.pass_agreement and (score > opening or score == 1)
+    score = round(fmean(task.agreement for task in scored), 9)
+    unedited_score = round(fmean(task.unedited_score or 0 for task in scored), 9)
+    # On a rich shape even two wrong limbs agree well, so one must also beat the suggestion.
+    has_passed = score >= membership.pass_agreement and (score > unedited_score or score == 1)
     membership = membership._replace(training="passed" if has_passed else "failed")
-    execute_core(
-        db, update(Member).filter_by(id=membership.member_id).values(training=membership.training)
-    )
+    _update_member(db, membership, training=membership.training)
     return membership
 
 
 def lock_failed_memberships(db: Session, dataset_id: int) -> list[Membership]:
     db.flush()
     failed = ALL_MEMBERSHIPS.where(Member.dataset_id == dataset_id, Member.training == "failed")
-    return [
-        Membership(*row) for row in execute_core(db, for_update(failed.order_by(Member.id), Member))
-    ]
+    rows = execute_core(db, for_update(failed.order_by(Member.id), Member))
+    return [read_membership(row) for row in rows]
 
 
 def has_answered_training(db: Session, member: Member) -> bool:
-    answered = select(Task.id).filter_by(dataset_id=member.dataset_id, user_id=member.user_id)
-    return db.scalar(answered.filter_by(kind="training", state="submitted").limit(1)) is not None
+    tasks = select(Task.id).filter_by(dataset_id=member.dataset_id, user_id=member.user_id)
+    return db.scalar(tasks.where(IS_TRAINING, _IS_ANSWERED).limit(1)) is not None
 
 
 def try_again(db: Session, membership: Membership) -> None:
-    if not has_failed(membership) or not _has_fresh_round(db, membership):
+    if not has_failed(membership) or not _has_gold_for_new_round(db, membership):
         raise ConflictError("There is no further round of training for you. Ask a manager.")
     last = max((task.id for task in round_of(db, membership)), default=membership.round_after)
-    execute_core(
-        db,
-        update(Member).filter_by(id=membership.member_id).values(round_after=last, training="due"),
-    )
+    _update_member(db, membership, round_after=last, training="due")
 
 
 def view_round(db: Session, membership: Membership) -> Training | None:
@@ -92,27 +101,13 @@ def view_round(db: Session, membership: Membership) -> Training | None:
         answered=sum(task.state == "submitted" for task in tasks),
         score=fmean(scores) if scores else None,
         pass_agreement=membership.pass_agreement,
-        can_try_again=membership.training == "failed" and _has_fresh_round(db, membership),
+        can_try_again=membership.training == "failed" and _has_gold_for_new_round(db, membership),
     )
 
 
 def round_of(db: Session, membership: Membership) -> Sequence[Row[*tuple[Any, ...]]]:
-    return execute_core(db, _ROUND, **_own(membership), round_after=membership.round_after).all()
-
-
-def unseen_gold(membership: Membership) -> Select[int, int]:
-    gold = select(Item.id, Item.revision).filter_by(dataset_id=membership.dataset_id, is_gold=True)
-    return gold.where(~has_task(membership.user_id))
-
-
-def count_unseen_gold(db: Session, membership: Membership) -> int:
-    return db.scalar(select(func.count()).select_from(unseen_gold(membership).subquery())) or 0
-
-
-def gold_review(db: Session, item_id: int, revision: int) -> Review:
-    """The latest review of a revision that has been gold."""
-    own = select(Review).filter_by(item_id=item_id, revision=revision)
-    return db.scalars(own.order_by(Review.id.desc()).limit(1)).one()
+    """The tasks of the person's latest round so far, oldest first."""
+    return execute_core(db, _ROUND, **_ids_of(membership), round_after=membership.round_after).all()
 
 
 def _must_qualify(membership: Membership) -> bool:
@@ -120,48 +115,28 @@ def _must_qualify(membership: Membership) -> bool:
 
 
 def _is_due(db: Session, membership: Membership) -> bool:
-    """Someone who has voted before there was any training is no newcomer."""
+    """Someone who voted before the dataset had any training need not qualify."""
     is_due = _must_qualify(membership) and membership.training == "due"
-    return is_due and not _HAS_VOTED.first(db, **_own(membership))[0]
+    return is_due and not _HAS_VOTED.first(db, **_ids_of(membership)).has_voted
 
 
 def _round_size(db: Session, membership: Membership) -> int:
-    return min(
-        membership.training_items, len(round_of(db, membership)) + count_unseen_gold(db, membership)
-    )
+    possible = len(round_of(db, membership)) + _count_unseen_gold(db, membership)
+    return min(membership.training_items, possible)
 
 
-def _has_fresh_round(db: Session, membership: Membership) -> bool:
-    """As long as the one that they failed, so that one lucky item cannot pass them."""
-    return count_unseen_gold(db, membership) >= max(len(round_of(db, membership)), 1)
+def _has_gold_for_new_round(db: Session, membership: Membership) -> bool:
+    """A new round must be as long as the failed one, so that one lucky item is no pass."""
+    return _count_unseen_gold(db, membership) >= max(len(round_of(db, membership)), 1)
 
 
-def _own(membership: Membership) -> dict[str, int]:
+def _count_unseen_gold(db: Session, membership: Membership) -> int:
+    return count_new_items(db, membership, training.KIND, gold.IS_GOLD_ITEM)
+
+
+def _update_member(db: Session, membership: Membership, **columns: object) -> None:
+    execute_core(db, update(Member).filter_by(id=membership.member_id).values(columns))
+
+
+def _ids_of(membership: Membership) -> dict[str, int]:
     return {"dataset_id": membership.dataset_id, "user_id": membership.user_id}
-
-
-def _offer_again(db: Session, task: Subject, _reason: str) -> None:
-    """Answering it again retries."""
-    db.execute(update(Task).filter_by(id=task.id, agreement=None).values(state="open"))
-
-
-_IS_OWN = (Task.dataset_id == bindparam("dataset_id")) & (Task.user_id == bindparam("user_id"))
-_HAS_VOTED = Prepared(
-    select(exists().where(_IS_OWN, Task.state == "submitted", Task.kind == "prune"))
-)
-_ROUND = (
-    select(Task.id, Task.state, Task.agreement, Task.opening_agreement)
-    .join(Item, Item.id == Task.item_id)
-    .where(_IS_OWN, Task.kind == "training", Task.id > bindparam("round_after"))
-    .where(Task.state.in_(["open", "submitted"]))
-    .where((Task.state == "submitted") | (Task.revision == Item.revision))
-    .order_by(Task.id)
-)
-
-SCORING = JobKind(
-    "scoring",
-    Subject,
-    handler="midrib.server.core.tasks.scoring_job:score_task",
-    rank=Rank.URGENT,
-    on_failure=_offer_again,
-)

@@ -1,47 +1,62 @@
-"""Hands each item to as many different people as it wants votes, and to no more."""
+"""Chooses a person's next task, so that each item goes to as many people as it wants votes."""
 
-import random
 from collections.abc import Collection
 from datetime import timedelta
 from itertools import product
 
-from sqlalchemy import exists, func, update
-from sqlalchemy.orm import Session, aliased
+from sqlalchemy import ColumnElement, func, or_, update
+from sqlalchemy.orm import Session
 
 from midrib.server.core.access.permissions import Membership
 from midrib.server.core.errors import BusyError
-from midrib.server.core.items.status import LACKS_VOTES, TAKES_CORRECTED_OUTLINE
-from midrib.server.core.members.workload import obstacle_of
+from midrib.server.core.schemas import Obstacle
 from midrib.server.core.tasks import leases, qualifying
+from midrib.server.core.tasks.kind_spec import KindSpec
+from midrib.server.core.tasks.kinds import IS_WORK, KINDS, Answer, gold, kind_where, training
+from midrib.server.core.tasks.lookup import task_of
+from midrib.server.core.tasks.past_work import is_capped
 from midrib.server.core.tasks.search import ItemSearch, QueuePartition, first_offered, partitions_of
 from midrib.server.core.tasks.task_row import (
     MEMBERS_TASKS,
     TaskRow,
     read_task_rows,
-    task_of,
     with_task_columns,
 )
+from midrib.server.core.tasks.turns import new_items
 from midrib.server.store.database import execute_core, has_concurrent_writers, now
 from midrib.server.store.prepared import Prepared
-from midrib.server.store.tables import PHOTOGRAPHS, WORK, Item, Task, TaskKind
+from midrib.server.store.tables import OUTLINE, PHOTOGRAPHS, PRUNE, Item, Task
 
+_IS_STILL_WANTED = or_(
+    kind_where(lambda kind: kind.handout),
+    Task.kind == Item.offer,
+    *(
+        (Task.kind == kind.name) & Task.holds_slot & kind.slot.wanted_items
+        for kind in KINDS.values()
+        if kind.slot
+    ),
+)
 _OPEN_TASKS = Prepared(
-    # Pruning first, which is where someone who has just outlined goes on.
-    with_task_columns(MEMBERS_TASKS.order_by(Task.kind == "outline", Task.id))
+    # Outline tasks come last, so that someone who has just outlined an item goes on to prune it.
+    with_task_columns(MEMBERS_TASKS.order_by(Task.kind == OUTLINE, Task.id))
     .where(Task.state == "open", Task.revision == Item.revision, ~Item.is_set_aside)
-    .where(
-        (Task.kind == "gold")
-        | (Task.kind == Item.offer)
-        | Task.holds_place & ((Task.kind == "outline") | LACKS_VOTES)
-    )
+    .where(_IS_STILL_WANTED)
 )
-# Others' outlines are pruned before one's own, so that a fresh pair of eyes sees each.
-_FOR_PHOTOGRAPHS = (
-    ItemSearch("prune", skips_own_outlines=True),
-    ItemSearch("outline"),
-    ItemSearch("prune"),
+_IS_CORRECTABLE = or_(
+    Item.revision == Task.revision,
+    *(
+        (Task.kind == kind.name) & kind.correctable_later
+        for kind in KINDS.values()
+        if kind.correctable_later is not None
+    ),
 )
-_FOR_SHAPES = (ItemSearch("prune"), ItemSearch("outline"))
+_SEARCHES_FOR_SHAPES = (ItemSearch(PRUNE), ItemSearch(OUTLINE))
+# People prune others' outlines before their own, so that a second person sees each outline.
+_SEARCHES_FOR_PHOTOGRAPHS = (
+    ItemSearch(PRUNE, skips_own_outlines=True),
+    ItemSearch(OUTLINE),
+    ItemSearch(PRUNE),
+)
 
 
 def next_task(
@@ -49,7 +64,7 @@ def next_task(
 ) -> TaskRow | None:
     """The person's open task or a new one, other than the tasks `without`.
 
-    The seat is locked, or two requests of one person would each be given a task.
+    The caller has locked the member, or else two requests of one person would each get a new task.
     """
     obstacle = obstacle_of(db, membership)
     if membership.is_study or membership.has_ended or obstacle in ("paused", "excluded"):
@@ -58,71 +73,53 @@ def next_task(
     if qualifying.is_unqualified(db, membership):
         task = _training_task(db, membership, lease)
         return None if task and task.id in without else task
-    task = _work(db, membership, lease, without, is_capped=obstacle == "capped")
-    if task is None and leases.free_expired_slots(db):
-        return _work(db, membership, lease, without, is_capped=obstacle == "capped")
-    return task
+
+    def find_work() -> TaskRow | None:
+        task = _resume_open_task(db, membership, lease, without)
+        return task if task or obstacle == "capped" else _lease_new_task(db, membership, lease)
+
+    return find_work() or (find_work() if leases.free_expired_slots(db) else None)
 
 
-def _work(
-    db: Session,
-    membership: Membership,
-    lease: timedelta,
-    without: Collection[int],
-    *,
-    is_capped: bool,
-) -> TaskRow | None:
-    if (task := _resume(db, membership, lease, without)) or is_capped:
-        return task
-    is_tested = membership.role == "annotator" and random.random() < membership.gold_share
-    # Never as the last task, which would be too easy to tell.
-    piles = partitions_of(db, membership)
-    if is_tested and any(
-        first_offered(db, membership, p, ItemSearch("prune"), locks=False) for p in piles
-    ):
-        task = _gold_task(db, membership, "gold", lease)
-    return task or _lease_next(db, membership, piles, lease)
+def obstacle_of(db: Session, membership: Membership) -> Obstacle | None:
+    """Why the person can be given no new task, however much work is left."""
+    if membership.is_excluded:
+        return "excluded"
+    if membership.is_paused:
+        return "paused"
+    if qualifying.has_failed(membership):
+        return "untrained"
+    return "capped" if is_capped(db, membership, counting_leases=True) else None
 
 
 def reopen_skipped(db: Session, membership: Membership) -> None:
-    """They hold no place until they are taken up."""
-    own = update(Task).filter_by(
-        dataset_id=membership.dataset_id, user_id=membership.user_id, state="skipped"
-    )
-    db.execute(own.where(Task.kind.in_(WORK)).values(state="open"))
+    """The reopened tasks hold no slot until they are taken up."""
+    tasks = update(Task).filter_by(dataset_id=membership.dataset_id, user_id=membership.user_id)
+    db.execute(tasks.where(Task.state == "skipped", IS_WORK).values(state="open"))
 
 
 def answered_tasks(db: Session, membership: Membership, offset: int, limit: int) -> list[TaskRow]:
-    """Those that can still be corrected, latest first."""
-    later = aliased(Task)
-    outlined_again = exists().where(later.item_id == Task.item_id, later.revision > Task.revision)
-    outlined_again = outlined_again.where(later.kind == "outline", later.state == "submitted")
-    is_correctable_outline = (Task.kind == "outline") & TAKES_CORRECTED_OUTLINE & ~outlined_again
+    """The answered tasks that can still be corrected, latest first."""
+    latest_first = Task.submission_id.desc()
     page = MEMBERS_TASKS.add_columns(Task.id).join(Item, Item.id == Task.item_id)
-    page = page.where(Task.state == "submitted", Task.kind.in_(WORK))
-    page = page.where((Item.revision == Task.revision) | is_correctable_outline)
-    page = page.order_by(Task.submission_id.desc()).offset(offset).limit(limit).correlate(None)
-    own = with_task_columns(
-        MEMBERS_TASKS.where(Task.id.in_(page)).order_by(Task.submission_id.desc())
-    )
-    return read_task_rows(
-        execute_core(db, own, dataset_id=membership.dataset_id, user_id=membership.user_id)
-    )
+    page = page.where(Task.state == "submitted", IS_WORK, _IS_CORRECTABLE)
+    page = page.order_by(latest_first).offset(offset).limit(limit).correlate(None)
+    tasks = with_task_columns(MEMBERS_TASKS.where(Task.id.in_(page)).order_by(latest_first))
+    ids = {"dataset_id": membership.dataset_id, "user_id": membership.user_id}
+    return read_task_rows(execute_core(db, tasks, **ids))
 
 
-def _resume(
+def _resume_open_task(
     db: Session, membership: Membership, lease: timedelta, without: Collection[int]
 ) -> TaskRow | None:
-    own = read_task_rows(
-        _OPEN_TASKS.run(db, dataset_id=membership.dataset_id, user_id=membership.user_id)
-    )
-    own = [
-        task
-        for task in own
-        if task.holds_place or task.kind == "gold" or membership.is_in_team(task.team)
-    ]
-    renewed = (leases.renew(db, task, lease) for task in own if task.id not in without)
-    return next(filter(None, renewed), None)
+    rows = _OPEN_TASKS.run(db, dataset_id=membership.dataset_id, user_id=membership.user_id)
+    for task in read_task_rows(rows):
+        needs_slot = KINDS[task.kind].slot and not task.holds_slot
+        if task.id in without or (needs_slot and not membership.is_in_team(task.team)):
+            continue
+        if renewed := leases.renew(db, task, lease):
+            return renewed
+    return None
 
 
 def _training_task(db: Session, membership: Membership, lease: timedelta) -> TaskRow | None:
@@ -131,32 +128,50 @@ def _training_task(db: Session, membership: Membership, lease: timedelta) -> Tas
     tasks = qualifying.round_of(db, membership)
     if unanswered := next((task for task in tasks if task.state == "open"), None):
         return task_of(db, membership, unanswered.id)
-    return (
-        _gold_task(db, membership, "training", lease)
-        if len(tasks) < membership.training_items
-        else None
-    )
+    if len(tasks) >= membership.training_items:
+        return None
+    return _lease_random_item(db, membership, training.KIND, gold.IS_GOLD_ITEM, lease)
 
 
-def _gold_task(
-    db: Session, membership: Membership, kind: TaskKind, lease: timedelta
+def _lease_new_task(db: Session, membership: Membership, lease: timedelta) -> TaskRow | None:
+    partitions = partitions_of(db, membership)
+
+    def can_prune() -> bool:
+        search = ItemSearch(PRUNE)
+        return any(first_offered(db, membership, part, search, locks=False) for part in partitions)
+
+    for kind in KINDS.values():
+        if not (kind.handout and kind.handout.is_due(membership, can_prune)):
+            continue
+        if task := _lease_random_item(db, membership, kind, kind.handout.items, lease):
+            return task
+    return _lease_slot(db, membership, partitions, lease)
+
+
+def _lease_random_item(
+    db: Session,
+    membership: Membership,
+    kind: KindSpec[Answer],
+    among: ColumnElement[bool],
+    lease: timedelta,
 ) -> TaskRow | None:
-    gold = execute_core(
-        db, qualifying.unseen_gold(membership).order_by(func.random()).limit(1)
-    ).first()
-    return _lease(db, membership, gold.id, gold.revision, kind, lease) if gold else None
+    at_random = new_items(membership, kind, among).order_by(func.random()).limit(1)
+    item = execute_core(db, at_random).first()
+    return _lease(db, membership, item.id, item.revision, kind, lease) if item else None
 
 
-def _lease_next(
-    db: Session, membership: Membership, piles: list[QueuePartition], lease: timedelta
+def _lease_slot(
+    db: Session, membership: Membership, partitions: list[QueuePartition], lease: timedelta
 ) -> TaskRow | None:
-    searches = _FOR_PHOTOGRAPHS if membership.source in PHOTOGRAPHS else _FOR_SHAPES
-    for pile, search in product(piles, searches):
-        if found := first_offered(db, membership, pile, search, locks=True):
-            return _lease(db, membership, found.item_id, found.revision, search.offer, lease)
-    # Finding none may only mean that all are locked.
+    has_photographs = membership.source in PHOTOGRAPHS
+    searches = _SEARCHES_FOR_PHOTOGRAPHS if has_photographs else _SEARCHES_FOR_SHAPES
+    for partition, search in product(partitions, searches):
+        if item := first_offered(db, membership, partition, search, locks=True):
+            return _lease(db, membership, item.item_id, item.revision, KINDS[search.offer], lease)
+    # Finding no item may only mean that other transactions have locked them all.
     if has_concurrent_writers(db) and any(
-        first_offered(db, membership, *own, locks=False) for own in product(piles, searches)
+        first_offered(db, membership, partition, search, locks=False)
+        for partition, search in product(partitions, searches)
     ):
         raise BusyError
     return None
@@ -167,11 +182,9 @@ def _lease(
     membership: Membership,
     item_id: int,
     revision: int,
-    kind: TaskKind,
+    kind: KindSpec[Answer],
     lease: timedelta,
 ) -> TaskRow:
-    until = now() + lease
-    task_id = leases.new_task(
-        db, membership.dataset_id, item_id, revision, membership.user_id, kind, until
-    )
+    dataset_id, user_id = membership.dataset_id, membership.user_id
+    task_id = leases.new_task(db, dataset_id, item_id, revision, user_id, kind, now() + lease)
     return task_of(db, membership, task_id)

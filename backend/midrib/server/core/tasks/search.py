@@ -1,24 +1,32 @@
-"""Finds the first item that a person could take, among those with a free place."""
+"""Finds the first item that has a free slot and is new to a person.
+
+The search begins with the front of the queue, so that items are finished in order. Someone who has
+had all of those goes on from their bookmark, which saves passing all their own votes each time.
+"""
 
 from functools import cache
 from typing import Literal, NamedTuple
 
 from sqlalchemy import ColumnElement, Select, bindparam, func, select, update
-from sqlalchemy.orm import InstrumentedAttribute, Session
+from sqlalchemy.orm import Session
 
 from midrib.server.core.access.permissions import Membership
 from midrib.server.core.items.counters import totals_by_team
-from midrib.server.core.items.status import had_by
+from midrib.server.core.tasks.turns import is_turn_of
 from midrib.server.store.database import execute_core, for_update, inline_integer
 from midrib.server.store.prepared import Prepared
-from midrib.server.store.tables import Item, Member, OfferedKind, Task
+from midrib.server.store.tables import OUTLINE, Item, Member, OfferedKind, Task
 
-_FRONT = 200  # items on offer that are searched before those past a person's bookmark
-_LAST = 2**31 - 1
-# By id alone, PostgreSQL would walk the primary key, past every finished item.
-_ORDERS = {"id": (Item.id, Item.lot), "lot": (Item.lot, Item.id)}
+_FRONT = 200  # the number of offered items that make up the front of the queue
+_LAST_POSITION = 2**31 - 1
 
-_Stretch = Literal["front", "past bookmark", "before bookmark"]
+_Order = Literal["by id", "shuffled"]
+_Range = Literal["front", "past bookmark", "before bookmark"]
+
+# The first column is an item's position in the queue. The second is there to match an index:
+# ordering by the id alone would make PostgreSQL walk the primary key, past every finished item.
+_ORDERS = {"by id": (Item.id, Item.shuffle_key), "shuffled": (Item.shuffle_key, Item.id)}
+_MOVE_BOOKMARK = Prepared(update(Member).where(Member.id == bindparam("member_id")))
 
 
 class ItemSearch(NamedTuple):
@@ -36,80 +44,88 @@ class QueuePartition(NamedTuple):
 class OfferedItem(NamedTuple):
     item_id: int
     revision: int
-    turn: int
+    position: int
 
 
 def partitions_of(db: Session, membership: Membership) -> list[QueuePartition]:
-    """What has been put first, and within that and the rest, what was given to the person."""
-    teams = [
-        row.team
-        for row in totals_by_team(db, membership.dataset_id, membership.all_teams)
-        if row.offered
-    ]
+    """In the order in which they are searched.
+
+    The items that a manager has put first come before the rest. Within each of those two groups,
+    the items of the person's teams come before the items that anyone may have.
+    """
+    totals = totals_by_team(db, membership.dataset_id, membership.all_teams)
+    teams = [*sorted(row.team for row in totals if row.offered), 0]
     firsts = (True, False) if membership.puts_some_first else (False,)
-    return [QueuePartition(team, is_first) for is_first in firsts for team in (*sorted(teams), 0)]
+    return [QueuePartition(team, is_first) for is_first in firsts for team in teams]
 
 
 def first_offered(
-    db: Session, membership: Membership, pile: QueuePartition, search: ItemSearch, *, locks: bool
+    db: Session,
+    membership: Membership,
+    partition: QueuePartition,
+    search: ItemSearch,
+    *,
+    locks: bool,
 ) -> OfferedItem | None:
-    """If it locks the item, it passes over those that are locked already."""
-    # Among items in order, a gold one would stand out by its name.
-    order = "lot" if membership.gold_share else "id"
-    facts = {
+    """With `locks` it locks the item, and passes over the items that are locked already."""
+    # Among items that come in order, a hidden gold one would stand out by its name.
+    order: _Order = "shuffled" if membership.gold_share else "by id"
+    parameters = {
         "dataset_id": membership.dataset_id,
         "user_id": membership.user_id,
         "bookmark": membership.bookmark,
+        "front": _FRONT,
+        **partition._asdict(),
     }
-    facts |= pile._asdict()
 
-    def first(stretch: _Stretch) -> OfferedItem | None:
-        row = _first(search, order, stretch, locks).first(db, **facts, front=_FRONT)
-        return OfferedItem(*row) if row else None
+    def first_in(part: _Range) -> OfferedItem | None:
+        row = _select_first(search, order, part, locks).first(db, **parameters)
+        return OfferedItem(row.id, row.revision, row.position) if row else None
 
-    if found := first("front"):
-        return found
-    if not execute_core(db, _end_of_front(search, order), **facts, front=_FRONT).first():
+    if item := first_in("front"):
+        return item
+    if not execute_core(db, _select_end_of_front(search, order), **parameters).first():
         return None
-    # Someone who is far ahead of the others would otherwise pass all their own votes each time.
-    if (found := first("past bookmark") or first("before bookmark")) and locks:
-        _BOOKMARK.run(db, member_id=membership.member_id, bookmark=found.turn)
-    return found
-
-
-_BOOKMARK = Prepared(update(Member).where(Member.id == bindparam("member_id")))
+    if (item := first_in("past bookmark") or first_in("before bookmark")) and locks:
+        _MOVE_BOOKMARK.run(db, member_id=membership.member_id, bookmark=item.position)
+    return item
 
 
 @cache
-def _first(search: ItemSearch, order: str, stretch: _Stretch, locks: bool) -> Prepared:
-    turn: InstrumentedAttribute[int] = getattr(Item, order)
+def _select_first(search: ItemSearch, order: _Order, part: _Range, locks: bool) -> Prepared:
+    position = _ORDERS[order][0]
     user_id = bindparam("user_id", type_=Task.user_id.type)
-    within = {
-        "front": turn <= func.coalesce(_end_of_front(search, order).scalar_subquery(), _LAST),
-        "past bookmark": turn > bindparam("bookmark"),
-        "before bookmark": turn <= bindparam("bookmark"),
-    }[stretch]
-    wanted = select(Item.id, Item.revision, turn).where(_is_offered(search), within)
-    wanted = wanted.where(_has_none(had_by(user_id)))
+    end_of_front = _select_end_of_front(search, order).scalar_subquery()
+    is_in_range = {
+        "front": position <= func.coalesce(end_of_front, _LAST_POSITION),
+        "past bookmark": position > bindparam("bookmark"),
+        "before bookmark": position <= bindparam("bookmark"),
+    }[part]
+    items = select(Item.id, Item.revision, position.label("position"))
+    items = items.where(_is_offered(search), is_in_range, _has_no_task(is_turn_of(user_id)))
     if search.skips_own_outlines:
-        own = (Task.item_id == Item.id) & (Task.user_id == user_id) & (Task.kind == "outline")
-        wanted = wanted.where(_has_none(own))
-    first = wanted.order_by(*_ORDERS[order]).limit(inline_integer(1))
+        is_theirs = (Task.item_id == Item.id) & (Task.user_id == user_id)
+        items = items.where(_has_no_task(is_theirs & (Task.kind == OUTLINE)))
+    first = items.order_by(*_ORDERS[order]).limit(inline_integer(1))
     return Prepared(for_update(first, skip_locked=True) if locks else first)
 
 
 @cache
-def _end_of_front(search: ItemSearch, order: str) -> Select[int]:
-    turn: InstrumentedAttribute[int] = getattr(Item, order)
-    offered = select(turn).where(_is_offered(search)).order_by(*_ORDERS[order])
+def _select_end_of_front(search: ItemSearch, order: _Order) -> Select[int]:
+    """Selects nothing if the front holds all the items that are offered."""
+    offered = select(_ORDERS[order][0]).where(_is_offered(search)).order_by(*_ORDERS[order])
     return offered.offset(bindparam("front")).limit(inline_integer(1)).correlate(None)
 
 
-def _has_none(tasks: ColumnElement[bool]) -> ColumnElement[bool]:
-    """For NOT EXISTS, PostgreSQL may first gather all the tasks that the person has had."""
-    return select(func.count()).where(tasks).correlate(Item).scalar_subquery() == 0
+def _has_no_task(condition: ColumnElement[bool]) -> ColumnElement[bool]:
+    """It counts, because for NOT EXISTS PostgreSQL may first gather all of the person's tasks."""
+    return select(func.count()).where(condition).correlate(Item).scalar_subquery() == 0
 
 
 def _is_offered(search: ItemSearch) -> ColumnElement[bool]:
-    is_in_pile = (Item.team == bindparam("team")) & (Item.is_first == bindparam("is_first"))
-    return (Item.dataset_id == bindparam("dataset_id")) & (Item.offer == search.offer) & is_in_pile
+    return (
+        (Item.dataset_id == bindparam("dataset_id"))
+        & (Item.offer == search.offer)
+        & (Item.team == bindparam("team"))
+        & (Item.is_first == bindparam("is_first"))
+    )

@@ -1,4 +1,4 @@
-"""A dataset at a glance. Its counts and its timeline are sums of the same tallies."""
+"""Builds a dataset's dashboard. Its counts and its timeline are sums of the same counters."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -10,8 +10,10 @@ from sqlalchemy.orm import Session
 
 from midrib.server.core.items import counters
 from midrib.server.core.items.histograms import WIDTHS, count_bins
+from midrib.server.core.items.labels import IS_CURRENT_TARGET
+from midrib.server.core.items.status import IS_CURRENT_OVERRIDES
 from midrib.server.core.items.suggestions import suggested_choice
-from midrib.server.core.items.targets import TargetRow
+from midrib.server.core.items.targets import TARGET_ROWS
 from midrib.server.core.members.workload import is_stuck
 from midrib.server.features.datasets.schemas import Dashboard, Histogram, Moment, WorkerView
 from midrib.server.jobs.presence import live_workers
@@ -46,41 +48,37 @@ def view_dashboard(db: Session, dataset_id: int) -> Dashboard:
             **totals,
             "states": {state: totals[state] for state in get_args(ItemState) if state != "aside"},
             "stuck": stuck,
-            "gold_as_opened": _count_gold_as_opened(db, dataset_id) if totals["gold"] else 0,
-            "seconds_remaining": _time_for(to_come, voting) if voting else None,
+            "gold_as_opened": _count_unedited_gold(db, dataset_id) if totals["gold"] else 0,
+            "seconds_remaining": _seconds_to_cast(to_come, voting) if voting else None,
             "timeline": _timeline(changes, voting[0].created_at) if voting else [],
             **{
-                name: Histogram(width=WIDTHS[name], counts=own)
-                for name, own in count_bins(db, dataset_id).items()
+                name: Histogram(width=WIDTHS[name], counts=bins)
+                for name, bins in count_bins(db, dataset_id).items()
             },
             "workers": [WorkerView.model_validate(worker) for worker in live_workers(db)],
         }
     )
 
 
-def _count_gold_as_opened(db: Session, dataset_id: int) -> int:
-    """Such an item tests nothing: whoever changes nothing agrees with it in full."""
+def _count_unedited_gold(db: Session, dataset_id: int) -> int:
+    """Gold that equals its suggestion tests nothing: whoever changes nothing agrees with it."""
     targets = (
-        select(Item.id, Review, Target.position)
-        .add_columns(*(getattr(Target, name) for name in TargetRow._fields))
-        .join_from(
-            Item,
-            ManagerOverrides,
-            (ManagerOverrides.item_id == Item.id) & (ManagerOverrides.revision == Item.revision),
-        )
+        select(Item.id, Review, Target.position, *TARGET_ROWS.columns)
+        .join_from(Item, ManagerOverrides, IS_CURRENT_OVERRIDES)
         .join(Review, Review.id == ManagerOverrides.review_id)
-        .join(Target, (Target.item_id == Item.id) & (Target.revision == Item.revision))
+        .join(Target, IS_CURRENT_TARGET)
         .where(Item.dataset_id == dataset_id, Item.is_gold)
     )
-    gold, telling = set(), set()
-    for item_id, review, position, *columns in db.execute(targets).all():
-        gold.add(item_id)
-        if review.choices[position] != suggested_choice(db, TargetRow(*columns), persist=False):
-            telling.add(item_id)
-    return len(gold - telling)
+    gold, edited = set(), set()
+    for row in db.execute(targets).all():
+        gold.add(row.id)
+        suggestion = suggested_choice(db, TARGET_ROWS.read(row), persist=False)
+        if row.Review.choices[row.position] != suggestion:
+            edited.add(row.id)
+    return len(gold - edited)
 
 
-def _time_for(votes: int, voting: Sequence[CounterChange]) -> float | None:
+def _seconds_to_cast(votes: int, voting: Sequence[CounterChange]) -> float | None:
     end = now()
     start = max(voting[0].created_at, end - _PACE_WINDOW)
     recent = sum(change.votes_cast for change in voting if change.created_at >= start)

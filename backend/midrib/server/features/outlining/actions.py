@@ -1,69 +1,25 @@
-from collections.abc import Callable, Container, Sequence
+"""Reports on a model's proposals for outlines, and retries those that failed."""
 
 from sqlalchemy import ColumnElement, func, select, update
 from sqlalchemy.orm import Session
 
-from midrib.formats.files.rle import Rle
-from midrib.formats.stored.outlines import Outline, Outlines, Proposals
-from midrib.limits import MAX_LABEL_LENGTH
+from midrib.formats.stored.outlines import Proposals
 from midrib.server.core.access.identity import Identity
 from midrib.server.core.errors import ConflictError
 from midrib.server.core.items.outlines import PROPOSALS
-from midrib.server.core.items.targets import TargetRow, targets_of
-from midrib.server.core.schemas import OutlineAnswer
-from midrib.server.core.tasks.task_row import TaskRow, callers_task
-from midrib.server.features.tasks.schemas import Assistance, Outlining, ProposalProgress
+from midrib.server.core.tasks.lookup import callers_task
+from midrib.server.features.outlining.schemas import Assistance, ProposalProgress
 from midrib.server.jobs.kinds import subjects
 from midrib.server.jobs.presence import live_services
 from midrib.server.store.storage import Storage
-from midrib.server.store.tables import Dataset, Item, Task
-
-
-def gather_outlining(db: Session, task: TaskRow) -> Callable[[Storage], Outlining]:
-    item = db.get_one(Item, task.item_id)
-    before, dropped = item.revision_sent_back, item.dropped_targets or {}
-    digest = None if item.repairs else item.outlines  # a manager's repairs are in the targets alone
-    flags = select(Task.flag_reason).filter_by(item_id=item.id, revision=before, state="flagged")
-    reasons = [reason for reason in db.scalars(flags.order_by(Task.id)) if reason]
-    targets, leads = (
-        targets_of(db, item.id, before),
-        db.get_one(Dataset, item.dataset_id).outliner_prunes,
-    )
-    return lambda storage: Outlining(
-        outlines=_earlier_outlines(storage, digest, dropped, targets) if before else [],
-        reasons=reasons,
-        leads_to_pruning=leads,
-    )
+from midrib.server.store.tables import OUTLINE, Dataset, Item
 
 
 def outlined_item(db: Session, user: Identity, task_id: int) -> Item:
     _, task = callers_task(db, user, task_id)
-    if task.kind != "outline":
+    if task.kind != OUTLINE:
         raise ConflictError("That is not an outline task.")
     return db.get_one(Item, task.item_id)
-
-
-def _earlier_outlines(
-    storage: Storage, digest: str | None, dropped: Container[str], targets: Sequence[TargetRow]
-) -> list[OutlineAnswer]:
-    if digest:
-        stored = Outlines.model_validate_json(storage.read(digest)).targets
-        kept = [own for position, own in enumerate(stored) if str(position) not in dropped]
-        # Its targets have the labels that a manager gave, unless they are from other outlines.
-        labelled: Sequence[TargetRow | Outline] = targets if len(targets) == len(kept) else kept
-        return [
-            OutlineAnswer(label=named.label[:MAX_LABEL_LENGTH], shape=own.shape)
-            for named, own in zip(labelled, kept, strict=True)
-        ]
-    # This loads numpy and Pillow, which the web process otherwise does without.
-    from midrib.formats.files.pictures import decode_mask
-
-    return [
-        OutlineAnswer(
-            label=t.label[:MAX_LABEL_LENGTH], shape=Rle.of(decode_mask(storage.read(t.shape)))
-        )
-        for t in targets
-    ]
 
 
 def view_assistance(db: Session, storage: Storage, item: Item) -> Assistance:

@@ -1,3 +1,5 @@
+"""The routes by which the outlining editor asks the workers for help."""
+
 from collections.abc import Callable
 
 from fastapi import APIRouter, Request
@@ -16,7 +18,7 @@ from midrib.server.core.worker_calls import (
     call_worker,
 )
 from midrib.server.features.outlining import actions
-from midrib.server.features.tasks.schemas import (
+from midrib.server.features.outlining.schemas import (
     Assistance,
     ProposalProgress,
     ShapeBody,
@@ -48,13 +50,15 @@ def retry_task_proposals(task_id: PathId, caller: Caller) -> None:
 @router.post("/tasks/{task_id}/embedding", status_code=202)
 async def prepare_clicks(task_id: PathId, caller: Caller, request: Request) -> None:
     """Starts the slow half of segmenting, so that the first click is as quick as any."""
-    await _ask(request, caller, task_id, lambda item: EmbedRequest(picture=item.shown_picture))
+    await _call_for_task(
+        request, caller, task_id, lambda item: EmbedRequest(picture=item.shown_picture)
+    )
 
 
 @router.post("/tasks/{task_id}/clicks")
 async def segment_at(task_id: PathId, body: Prompt, caller: Caller, request: Request) -> ShapeBody:
     """The object that the points or the box mean. 503 if no model worker answers."""
-    reply = await _ask(
+    reply = await _call_for_task(
         request, caller, task_id, lambda item: ClickRequest(picture=item.shown_picture, prompt=body)
     )
     return ShapeBody.model_validate(reply)
@@ -66,12 +70,14 @@ async def preview_skeleton(
 ) -> SkeletonPreview:
     """The automatic skeleton that this outline would give."""
 
-    def question(item: Item) -> PreviewRequest:
+    def make_request(item: Item) -> PreviewRequest:
         if not check_shape(item.width, item.height, body.shape):
             raise InvalidError("The shape has no pixel.")
         return PreviewRequest(shape=body.shape, holes=item.holes)
 
-    return SkeletonPreview.model_validate(await _ask(request, caller, task_id, question))
+    return SkeletonPreview.model_validate(
+        await _call_for_task(request, caller, task_id, make_request)
+    )
 
 
 @router.get("/datasets/{dataset_id}/proposals")
@@ -82,18 +88,18 @@ def read_proposal_progress(dataset_id: PathId, caller: Caller) -> ProposalProgre
 
 @router.post("/datasets/{dataset_id}/proposals", status_code=204)
 def retry_proposals(dataset_id: PathId, caller: Caller) -> None:
-    """Tries all that failed again."""
+    """Tries again to make proposals for each item on which that failed."""
     with caller.writing() as (db, user):
         actions.retry_proposals(db, Item.dataset_id == managed_dataset(db, user, dataset_id).id)
 
 
-async def _ask(
-    request: Request, caller: Caller, task_id: int, phrase: Callable[[Item], WorkerRequest]
+async def _call_for_task(
+    request: Request, caller: Caller, task_id: int, make_request: Callable[[Item], WorkerRequest]
 ) -> WorkerReply:
-    """Holds no thread and no connection while it waits."""
+    """Calls a worker about the task's item. It holds no thread or connection while it waits."""
 
     def prepare() -> tuple[set[Service], WorkerRequest]:
         with caller.reading() as (db, user):
-            return live_services(db), phrase(actions.outlined_item(db, user, task_id))
+            return live_services(db), make_request(actions.outlined_item(db, user, task_id))
 
     return await call_worker(request.app.state.rpc, *await run_in_threadpool(prepare))

@@ -1,13 +1,17 @@
+"""The routes that show a training task's gold, and start another qualifying round."""
+
 from fastapi import APIRouter
 from pydantic import Field
 
 from midrib.server.core.access.permissions import get_membership, lock_working_membership
 from midrib.server.core.errors import ConflictError
 from midrib.server.core.fields import Schema
+from midrib.server.core.items.gold import gold_review
 from midrib.server.core.members.workload import record_outcome
 from midrib.server.core.schemas import Markup, Training
 from midrib.server.core.tasks import qualifying
-from midrib.server.core.tasks.task_row import callers_task
+from midrib.server.core.tasks.kinds import training
+from midrib.server.core.tasks.lookup import callers_task
 from midrib.server.store.tables import Task
 from midrib.server.web.caller import Caller
 from midrib.server.web.parameters import PathId
@@ -17,7 +21,7 @@ router = APIRouter(tags=["qualifying"])
 
 class Feedback(Schema):
     gold: list[list[int]] = Field(description="The tips of each target in turn.")
-    markups: list[Markup] = Field(description="The rest of each one's gold.")
+    markups: list[Markup] = Field(description="The markup of each target in turn.")
     agreement: float | None = Field(description="Null until a job has scored the answer.")
     training: Training | None
 
@@ -27,9 +31,9 @@ def read_feedback(task_id: PathId, caller: Caller) -> Feedback:
     """The gold of a training task that has been answered."""
     with caller.reading() as (db, user):
         membership, task = callers_task(db, user, task_id)
-        if task.kind != "training" or task.state != "submitted":
+        if task.kind != training.KIND.name or task.state != "submitted":
             raise ConflictError("Only an answered training task has feedback.")
-        gold = qualifying.gold_review(db, task.item_id, task.revision)
+        gold = gold_review(db, task.item_id, task.revision)
         return Feedback(
             gold=gold.tips,
             markups=[Markup(**choice.markup) for choice in gold.choices],
@@ -44,7 +48,7 @@ def train_again(dataset_id: PathId, caller: Caller) -> None:
     """Starts another round after a failed one, on gold items that the caller has not seen."""
     with caller.writing() as (db, user):
         qualifying.try_again(db, lock_working_membership(db, user, dataset_id))
-        # The refusal undoes the new round, so they keep the code for the one that they failed.
+        # The error undoes the new round, so they keep the code for the one that they failed.
         if record_outcome(db, get_membership(db, user, dataset_id)).has_lost_place:
             raise ConflictError(
                 "Someone else has taken your place, and no other is free just now. "

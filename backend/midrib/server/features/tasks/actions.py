@@ -12,24 +12,23 @@ from midrib.server.core.errors import ConflictError
 from midrib.server.core.members.workload import count_workload, record_outcome
 from midrib.server.core.schemas import Workload
 from midrib.server.core.tasks import answers, queue
-from midrib.server.core.tasks.answers import Receipt
 from midrib.server.core.tasks.leases import free_expired_slots
+from midrib.server.core.tasks.lookup import callers_task, task_of
 from midrib.server.core.tasks.qualifying import awaits_score
-from midrib.server.core.tasks.task_row import callers_task, task_of
 from midrib.server.features.tasks.schemas import AdvancingAnswer, NextQuery
-from midrib.server.features.tasks.views import Rendering, gather_task
+from midrib.server.features.tasks.views import PendingView, prepare_view
 from midrib.server.settings import Settings
 from midrib.server.site import Site
 
-# A task that is only held ahead must not keep its place from others for long.
+# A task that the browser has only loaded ahead must not keep its slot from others for long.
 _AHEAD_LEASE = timedelta(seconds=30)
 
 
-class Advance(NamedTuple):
-    receipt: Receipt
-    lost: ConflictError | None = None
-    next: Rendering | None = None
-    workload: Workload | None = None
+class AdvanceResult(NamedTuple):
+    version: int
+    lost: ConflictError | None  # why an answer to the task that was taken up could not count
+    next: PendingView | None
+    workload: Workload
 
 
 def lease_next(
@@ -38,17 +37,17 @@ def lease_next(
     membership: Membership,
     after: int | None,
     without: Collection[int] = (),
-) -> Rendering | None:
+) -> PendingView | None:
     if after is None:
         task = queue.next_task(db, membership, settings.lease, without)
     else:
         task = queue.next_task(db, membership, min(_AHEAD_LEASE, settings.lease), [after, *without])
-    return gather_task(db, membership, task, is_lease=True) if task else None
+    return prepare_view(db, membership, task, is_lease=True) if task else None
 
 
 def next_or_wait(
     db: Session, settings: Settings, membership: Membership, query: NextQuery
-) -> Rendering | Literal["wait"] | None:
+) -> PendingView | Literal["wait"] | None:
     if (
         query.outlined is not None
         and task_of(db, membership, query.outlined).item_state == "preparing"
@@ -62,21 +61,22 @@ def next_or_wait(
 
 def advance(
     db: Session, site: Site, user: Identity, task_id: int, body: AdvancingAnswer
-) -> Advance:
+) -> AdvanceResult | ConflictError:
+    """An error is returned and not raised, so that the answer which it refuses is still kept."""
     membership, task = callers_task(db, user, task_id, locks=True)
     receipt = answers.submit(db, site.storage, membership, task, body)
-    if receipt.refusal:
-        return Advance(receipt)
+    if receipt.error:
+        return receipt.error
     if membership.member_id is None:
         membership = lock_working_membership(db, user, membership.dataset_id)
     lost = None
     if body.taken_up is not None:
         lost = answers.take_up(db, membership, body.taken_up, site.settings.lease)
     following = lease_next(db, site.settings, membership, body.taken_up)
-    return Advance(receipt, lost, following, count_workload(db, membership))
+    return AdvanceResult(receipt.version, lost, following, count_workload(db, membership))
 
 
 def fresh_workload(db: Session, membership: Membership) -> Workload:
-    """Someone who waits for a place learns by this that a lease has ended."""
+    """It frees expired slots first, so that someone who is waiting for one learns of it."""
     free_expired_slots(db)
     return count_workload(db, membership)

@@ -12,14 +12,13 @@ from midrib.server.store.tables import Dataset, Task
 
 
 def has_outcome(dataset: Dataset, membership: Membership, task: TaskRow) -> bool:
-    """Hidden gold has none, so someone who is given any must not see which answers have one."""
-    is_vote = task.kind == "prune" and task.state == "submitted" and task.is_current
+    """Someone who gets hidden gold sees no outcomes, since gold would stand out by having none."""
     is_shown = dataset.shows_outcomes and not membership.gets_hidden_gold
-    return is_shown and is_vote and task.item_state == "final"
+    return is_shown and task.is_current_vote and task.item_state == "final"
 
 
 def see_outcome(db: Session, membership: Membership, task: TaskRow) -> Outcome:
-    """A later correction would not be blind. A manager sees every vote anyway."""
+    """It ends corrections, which would no longer be blind. A manager sees all votes anyway."""
     if not has_outcome(db.get_one(Dataset, membership.dataset_id), membership, task):
         raise ConflictError("This answer has no result to show just now.")
     if membership.role != "manager":
@@ -27,7 +26,12 @@ def see_outcome(db: Session, membership: Membership, task: TaskRow) -> Outcome:
     decisions = latest_decisions(db, [target.id for target in task.targets])
     return Outcome(
         targets=[
-            TargetOutcome(id=own.target_id, **own.fields, rule=own.rule, votes=len(own.submissions))
-            for own in (decisions[target.id] for target in task.targets)
+            TargetOutcome(
+                id=decision.target_id,
+                **decision.fields,
+                rule=decision.rule,
+                votes=len(decision.submissions),
+            )
+            for decision in (decisions[target.id] for target in task.targets)
         ]
     )

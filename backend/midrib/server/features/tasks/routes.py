@@ -1,3 +1,5 @@
+"""The routes by which a volunteer gets tasks and answers them."""
+
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
@@ -9,10 +11,11 @@ from midrib.server.core.access.permissions import lock_working_membership, worki
 from midrib.server.core.errors import ConflictError
 from midrib.server.core.fields import Count
 from midrib.server.core.members.workload import record_outcome
-from midrib.server.core.schemas import VersionedAnswer, Workload
+from midrib.server.core.schemas import Workload
 from midrib.server.core.tasks import answers, queue
+from midrib.server.core.tasks.answer_schemas import VersionedAnswer
 from midrib.server.core.tasks.answers import Receipt
-from midrib.server.core.tasks.task_row import callers_task
+from midrib.server.core.tasks.lookup import callers_task
 from midrib.server.features.tasks import actions, outcomes
 from midrib.server.features.tasks.schemas import (
     Advanced,
@@ -24,7 +27,7 @@ from midrib.server.features.tasks.schemas import (
     Saved,
     TaskView,
 )
-from midrib.server.features.tasks.views import Rendering, gather_task, summary_of, with_json
+from midrib.server.features.tasks.views import PendingView, prepare_view, summary_of
 from midrib.server.store.tables import Dataset, Item
 from midrib.server.web.caller import Caller
 from midrib.server.web.limited_sign_ins import without_earlier_answers
@@ -35,25 +38,28 @@ from midrib.server.web.write_executor import run_write
 router = APIRouter(tags=["tasks"])
 
 
-@router.post("/tasks/{task_id}/advance", response_model=Advanced)
-async def advance(task_id: PathId, body: AdvancingAnswer, caller: Caller) -> Response:
+@router.post("/tasks/{task_id}/advance")
+async def advance(task_id: PathId, body: AdvancingAnswer, caller: Caller) -> Advanced:
     """Submits, takes up the task held ahead, and leases the next: one request for each item.
 
     It refuses as `submission` does, and then does nothing else.
     """
-    receipt, lost, following, workload = await run_write(
+    result = await run_write(
         caller, lambda db, user: actions.advance(db, caller.site, user, task_id, body)
     )
-    if receipt.refusal:
-        raise receipt.refusal
-    fields = {"version": receipt.version, "lost": lost and str(lost), "workload": workload}
-    task = await _render(caller, following) if following else b"null"
-    return Response(with_json(fields, next=task), media_type="application/json")
+    if isinstance(result, ConflictError):
+        raise result
+    return Advanced(
+        version=result.version,
+        lost=str(result.lost) if result.lost else None,
+        next=await _finish_view(caller, result.next) if result.next else None,
+        workload=result.workload,
+    )
 
 
 @router.put("/tasks/{task_id}/draft")
 async def save_draft(task_id: PathId, body: VersionedAnswer, caller: Caller) -> Saved:
-    """Also renews the lease."""
+    """Saves an unfinished answer, and renews the lease."""
 
     def save(db: Session, user: Identity) -> int:
         return answers.save_draft(
@@ -70,21 +76,21 @@ async def save_draft(task_id: PathId, body: VersionedAnswer, caller: Caller) -> 
 )
 async def next_task(
     dataset_id: PathId, caller: Caller, query: Annotated[NextQuery, Query()]
-) -> Response:
+) -> TaskView | Response:
     """The caller's open task, or a new one."""
 
-    def lease(db: Session, user: Identity) -> Rendering | Literal["wait"] | None:
+    def lease(db: Session, user: Identity) -> PendingView | Literal["wait"] | None:
         membership = lock_working_membership(db, user, dataset_id)
         return actions.next_or_wait(db, caller.site.settings, membership, query)
 
     if not callable(task := await run_write(caller, lease)):
         return Response(status_code=202 if task == "wait" else 204)
-    return Response(await _render(caller, task), media_type="application/json")
+    return await _finish_view(caller, task)
 
 
 @router.put("/tasks/{task_id}/submission")
 async def submit(task_id: PathId, body: VersionedAnswer, caller: Caller) -> Saved:
-    """The same body again changes nothing, and a different one is a correction.
+    """Submits an answer. The same body again changes nothing, and another is a correction.
 
     With a 409 whose code is not `stale`, the answer is kept but not counted.
     """
@@ -95,21 +101,21 @@ async def submit(task_id: PathId, body: VersionedAnswer, caller: Caller) -> Save
         record_outcome(db, membership)
         return receipt
 
-    version, refusal = await run_write(caller, store)
-    if refusal:
-        raise refusal
+    version, error = await run_write(caller, store)
+    if error:
+        raise error
     return Saved(version=version)
 
 
 @router.put("/tasks/{task_id}/lease", status_code=204)
 async def renew_lease(task_id: PathId, caller: Caller) -> None:
-    """409 if an answer could no longer count."""
+    """Renews the lease. The reply is 409 if an answer could no longer count."""
 
-    def keep(db: Session, user: Identity) -> ConflictError | None:
+    def renew(db: Session, user: Identity) -> ConflictError | None:
         return answers.renew_lease(db, *callers_task(db, user, task_id), caller.site.settings.lease)
 
-    if refusal := await run_write(caller, keep):
-        raise refusal
+    if error := await run_write(caller, renew):
+        raise error
 
 
 @router.get("/datasets/{dataset_id}/workload")
@@ -157,11 +163,11 @@ def forget_skips(dataset_id: PathId, caller: Caller) -> None:
         queue.reopen_skipped(db, working_membership(db, user, dataset_id))
 
 
-@router.get("/tasks/{task_id}", response_model=TaskView)
-def read_task(task_id: PathId, caller: Caller) -> Response:
+@router.get("/tasks/{task_id}")
+def read_task(task_id: PathId, caller: Caller) -> TaskView:
     with caller.reading() as (db, user):
-        render = gather_task(db, *callers_task(db, user, task_id))
-    return Response(render(caller.site.storage), media_type="application/json")
+        view = prepare_view(db, *callers_task(db, user, task_id))
+    return view(caller.site.storage)
 
 
 @router.get("/tasks/{task_id}/picture", response_class=Response)
@@ -174,7 +180,7 @@ def read_picture(task_id: PathId, caller: Caller) -> Response:
 
 @router.put("/tasks/{task_id}/skip", status_code=204)
 def skip_task(task_id: PathId, caller: Caller, version: Count | None = None) -> None:
-    """Of an answered task it discards the correction, unless that is newer than `version`."""
+    """Skips a task. If it is answered, this discards any draft that is no newer than `version`."""
     with caller.writing() as (db, user):
         answers.skip_or_flag(db, *callers_task(db, user, task_id, locks=True), version_seen=version)
 
@@ -186,7 +192,7 @@ def flag_task(task_id: PathId, body: Flag, caller: Caller) -> None:
         answers.skip_or_flag(db, *callers_task(db, user, task_id, locks=True), body.reason)
 
 
-async def _render(caller: Caller, render: Rendering) -> bytes:
+async def _finish_view(caller: Caller, view: PendingView) -> TaskView:
     """A local file is read in less time than it takes to change threads."""
     storage = caller.site.storage
-    return render(storage) if storage.is_local else await run_in_threadpool(render, storage)
+    return view(storage) if storage.is_local else await run_in_threadpool(view, storage)

@@ -1,23 +1,17 @@
+"""The bodies and replies of a volunteer's requests."""
+
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import BaseModel, Field, StringConstraints
 
 from midrib.choices import Rule, Structure
-from midrib.formats.files.rle import Rle
 from midrib.formats.stored.axis import AnyAxis
-from midrib.formats.stored.outlines import Proposal
 from midrib.server.core.fields import Count, OneLine, Schema
-from midrib.server.core.schemas import (
-    Answer,
-    Draft,
-    Markup,
-    OutlineAnswer,
-    TargetTips,
-    VersionedAnswer,
-    Workload,
-)
-from midrib.server.store.tables import ShownKind, TaskState
+from midrib.server.core.schemas import Markup, TargetTips, Workload
+from midrib.server.core.tasks.answer_schemas import Draft, VersionedAnswer
+from midrib.server.core.tasks.kinds import Answer, KindViewFields, ShownKind
+from midrib.server.store.tables import TaskState
 
 
 class Saved(Schema):
@@ -39,8 +33,8 @@ class TaskTarget(Schema):
     id: int
     label: str
     tips: list[Tip]
-    suggested: list[int] = Field(description="The skeleton that the editor opens with.")
-    markup: Markup = Field(description="The rest of it, for a network.")
+    suggested: list[int] = Field(description="The tips that the editor opens with.")
+    markup: Markup = Field(description="A network's suggested markup.")
     doubts: list[int] = Field(description="Nodes where the markup had to choose, least sure first.")
     axis: AnyAxis
 
@@ -52,14 +46,6 @@ class TaskItem(Schema):
     height: int
 
 
-class Outlining(Schema):
-    """What an outline task starts from."""
-
-    outlines: list[OutlineAnswer] = Field(description="Those of an item that was sent back.")
-    reasons: list[str] = Field(description="Why it was.")
-    leads_to_pruning: bool = Field(description="Whether its holder goes on to prune this item.")
-
-
 class TaskSummary(Schema):
     id: int
     kind: ShownKind
@@ -69,7 +55,9 @@ class TaskSummary(Schema):
 
 class AnsweredTask(TaskSummary):
     version: int
-    has_draft: bool = Field(description="Of a correction, which does not count yet.")
+    has_draft: bool = Field(
+        description="It has the draft of a correction, which does not count yet."
+    )
     has_outcome: bool = Field(description="Its item is final, and the dataset shows outcomes.")
     has_seen_outcome: bool = Field(description="If so, the answer can no longer be corrected.")
 
@@ -95,13 +83,12 @@ class NextQuery(BaseModel):
     )
 
 
-class TaskView(TaskSummary):
+class TaskView(KindViewFields, TaskSummary):
     structure: Structure
     labels: list[str]
     pixel_size: float
     unit: str
     targets: list[TaskTarget]
-    outlining: Outlining | None
     leased_until: datetime
     version: int
     saved: Draft | Answer | None = Field(
@@ -126,26 +113,3 @@ class Advanced(Saved):
     lost: str | None = Field(description="Why an answer to `taken_up` could no longer count.")
     next: TaskView | None = Field(description="After `taken_up`, it is held on a short lease.")
     workload: Workload
-
-
-class Assistance(Schema):
-    state: Literal["ready", "waiting", "failed", "no_worker"] = Field(description="Of proposals.")
-    failure: str | None
-    proposals: list[Proposal]
-    can_click: bool
-    can_preview: bool
-
-
-class ShapeBody(Schema):
-    shape: Rle
-
-
-class SkeletonPreview(Schema):
-    skeleton: str = Field(description="SVG path data.")
-
-
-class ProposalProgress(Schema):
-    waiting: int
-    failed: int
-    failure: str | None = Field(description="The reason for one of those that failed.")
-    has_worker: bool

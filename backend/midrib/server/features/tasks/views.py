@@ -1,108 +1,90 @@
-"""A task as its holder sees it, which includes nothing of anyone else's.
-
-Its axes are most of it, so they go into the JSON as they are stored, unparsed.
-"""
+"""Builds a task as its holder sees it, which includes nothing of anyone else's work."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache
 from typing import Any
 
-from pydantic_core import to_json
 from sqlalchemy.orm import Session
 
 from midrib.formats.gt.scale import scale_of
-from midrib.formats.stored.axis import read_axis
+from midrib.formats.stored.axis import ANY_AXIS, PackedAxis
 from midrib.server.core.access.permissions import Membership
 from midrib.server.core.items.suggestions import suggested_choice
-from midrib.server.core.items.targets import TargetRow, latest_decisions
-from midrib.server.core.schemas import Answer
+from midrib.server.core.items.targets import TargetRow
+from midrib.server.core.schemas import Markup
+from midrib.server.core.tasks.answer_schemas import read_saved
 from midrib.server.core.tasks.answers import submitted_answer, why_lost
+from midrib.server.core.tasks.kinds import KINDS, Answer
 from midrib.server.core.tasks.task_row import TaskRow
-from midrib.server.features.outlining.actions import gather_outlining
+from midrib.server.features.tasks.schemas import TaskItem, TaskTarget, TaskView, Tip
 from midrib.server.store.storage import Storage
 from midrib.server.store.tables import PHOTOGRAPHS, Item
 
-# Gives a `TaskView` as JSON. It reads files, so it is called after the transaction has ended.
-Rendering = Callable[[Storage], bytes]
+# It reads files, which can be slow, so it is called after the transaction has ended.
+PendingView = Callable[[Storage], TaskView]
 
 
-def gather_task(
+def prepare_view(
     db: Session, membership: Membership, task: TaskRow, *, is_lease: bool = False
-) -> Rendering:
-    targets = task.targets
-    decided = latest_decisions(db, [own.id for own in targets]) if task.kind == "review" else {}
-    openings = [
-        decided[own.id].fields
-        if own.id in decided
-        else suggested_choice(db, own, persist=is_lease).fields
-        for own in targets
+) -> PendingView:
+    """Reads all that the view needs from the database. A lease also stores the suggestions."""
+    kind_view = KINDS[task.kind].view(db, task)
+    starts = [
+        kind_view.starts_from.get(target.id)
+        or suggested_choice(db, target, persist=is_lease).fields
+        for target in task.targets
     ]
-    start = gather_outlining(db, task) if task.kind == "outline" else None
-    standing = submitted = submitted_answer(db, task)
-    if decided and task.is_current and task.item_state == "final":
-        chosen = [{"id": own.id, **decided[own.id].fields} for own in targets]
-        standing = Answer.model_validate({"targets": chosen}).model_dump(mode="json")
-    facts = summary_of(membership, task) | {
+    submitted, in_force = submitted_answer(db, task), kind_view.answer_in_force
+    fields = summary_of(membership, task) | {
         "structure": membership.structure,
         "labels": membership.labels,
         **scale_of(task, membership)._asdict(),
         "leased_until": task.leased_until,
         "version": task.version,
-        "saved": task.draft or submitted,
-        "standing": standing,
-        "lost": None,
-        "is_reviewed": False,
+        "saved": read_saved(task.draft) if task.draft else submitted,
+        "standing": Answer.model_validate(in_force) if in_force else submitted,
     }
     if not is_lease:
         item = db.get_one(Item, task.item_id)
-        refusal = why_lost(db, membership, task, item)
-        facts["lost"] = refusal and str(refusal)
-        # Not for hidden gold, which always has a review and would be known by it.
-        is_vote = task.kind == "prune" and task.state == "submitted" and task.is_current
-        facts["is_reviewed"] = is_vote and item.is_reviewed
+        error = why_lost(db, membership, task, item)
+        fields["lost"] = error and str(error)
+        # Hidden gold is no vote. It always has a review, which would give it away.
+        fields["is_reviewed"] = task.is_current_vote and item.is_reviewed
 
-    def render(storage: Storage) -> bytes:
-        shown = b",".join(map(partial(_render_target, storage), targets, openings))
-        return with_json(facts | {"outlining": start and start(storage)}, targets=b"[%b]" % shown)
+    def finish(storage: Storage) -> TaskView:
+        pairs = zip(task.targets, starts, strict=True)
+        targets = [_view_target(storage, target, start) for target, start in pairs]
+        kind_fields = dict(kind_view.fields(storage)) if kind_view.fields else {}
+        return TaskView(**fields, **kind_fields, targets=targets)
 
-    return render
+    return finish
 
 
 def summary_of(membership: Membership, task: TaskRow) -> dict[str, Any]:
-    """A `TaskSummary`. Hidden gold passes for any other task."""
-    item = {"name": task.name, "width": task.width, "height": task.height}
-    return {
-        "id": task.id,
-        "kind": "prune" if task.kind == "gold" else task.kind,
-        "item": item | {"is_photograph": membership.source in PHOTOGRAPHS},
-        "state": task.state,
-    }
+    """The fields of a `TaskSummary`."""
+    is_photograph = membership.source in PHOTOGRAPHS
+    item = TaskItem(
+        name=task.name, is_photograph=is_photograph, width=task.width, height=task.height
+    )
+    shown_kind = KINDS[task.kind].shown_as or task.kind
+    return {"id": task.id, "kind": shown_kind, "item": item, "state": task.state}
 
 
-def with_json(fields: dict[str, Any], **ready: bytes) -> bytes:
-    """An object of those fields, and of further ones that are JSON already."""
-    further = b"".join(b',"%b":%b' % (name.encode(), value) for name, value in ready.items())
-    return b"%b%b}" % (to_json(fields)[:-1], further)
+def _view_target(storage: Storage, target: TargetRow, start: dict[str, Any]) -> TaskTarget:
+    axis = ANY_AXIS.validate_json(storage.read(target.axis))
+    points = _packed_tip_points(axis.packed) if isinstance(axis, PackedAxis) else axis.tip_points()
+    return TaskTarget(
+        id=target.id,
+        label=target.label,
+        tips=[Tip(id=tip, point=point) for tip, point in enumerate(points)],
+        suggested=start["tips"],
+        markup=Markup.model_validate(start),
+        doubts=target.network["doubts"] if target.network else [],
+        axis=axis,
+    )
 
 
-def _render_target(storage: Storage, target: TargetRow, suggestion: dict[str, Any]) -> bytes:
-    axis = storage.read(target.axis)
-    if (tips := _tips.get(target.axis)) is None:
-        points = read_axis(axis).tip_points()
-        tips = to_json([{"id": tip, "point": point} for tip, point in enumerate(points)])
-        if len(_tips) >= _MOST_KEPT:
-            _tips.clear()
-        _tips[target.axis] = tips
-    fields: dict[str, Any] = {
-        "id": target.id,
-        "label": target.label,
-        "suggested": suggestion["tips"],
-    }
-    fields["markup"] = {name: own for name, own in suggestion.items() if name != "tips"}
-    fields["doubts"] = target.network["doubts"] if target.network else []
-    return with_json(fields, tips=tips, axis=axis)
-
-
-# By axis. An item's voters are given it at about the same time.
-_tips: dict[str, bytes] = {}
-_MOST_KEPT = 256
+@lru_cache(maxsize=64)
+def _packed_tip_points(packed: str) -> list[tuple[int, int]]:
+    """Unpacking a network's axis is slow, and its voters are given it at about the same time."""
+    return PackedAxis(format_version=2, packed=packed).unpack().tip_points()

@@ -1,4 +1,8 @@
-"""Every table."""
+"""Every table.
+
+Where an attribute has a plainer name than its column, `mapped_column` is given the column's name.
+Backups, personal data and the parameters of Core statements use the column's name.
+"""
 
 from midrib.server.store.tables.accounts import FailedAttempt, Token, User
 from midrib.server.store.tables.curation import (
@@ -47,13 +51,9 @@ from midrib.server.store.tables.publishing import (
 from midrib.server.store.tables.store import StoreClaim
 from midrib.server.store.tables.studies import Pick, StudyContext, StudySession
 from midrib.server.store.tables.tasks import (
-    PLACED,
-    WORK,
     DeletedWork,
-    ShownKind,
     Submission,
     Task,
-    TaskKind,
     TaskState,
 )
 from midrib.server.store.tables.uploads import UNCONFIRMED, Upload, UploadBatch, UploadState
@@ -61,10 +61,8 @@ from midrib.server.store.tables.uploads import UNCONFIRMED, Upload, UploadBatch,
 __all__ = [
     "OUTLINE",
     "PHOTOGRAPHS",
-    "PLACED",
     "PRUNE",
     "UNCONFIRMED",
-    "WORK",
     "BrushRepair",
     "CounterChange",
     "Curation",
@@ -102,14 +100,12 @@ __all__ = [
     "Review",
     "Service",
     "ShapeStage",
-    "ShownKind",
     "StoreClaim",
     "StudyContext",
     "StudySession",
     "Submission",
     "Target",
     "Task",
-    "TaskKind",
     "TaskState",
     "TipGroup",
     "Token",

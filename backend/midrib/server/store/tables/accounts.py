@@ -1,3 +1,5 @@
+"""The tables of accounts and their sign-ins."""
+
 from datetime import datetime
 
 from sqlalchemy import ForeignKey, false

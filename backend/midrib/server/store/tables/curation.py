@@ -1,3 +1,5 @@
+"""The tables of managers' actions on many items, and of their reports."""
+
 from typing import Any, Literal
 
 from sqlalchemy import ForeignKey, UniqueConstraint
@@ -29,7 +31,7 @@ class Curation(BaseTable):
 
 
 class CurationChunk(BaseTable):
-    """What one transaction does. Both columns have some of each item's columns, by its id."""
+    """The changes of one transaction. `after` and `before` hold columns of items, by their ids."""
 
     __tablename__ = "curation_chunks"
 
@@ -43,7 +45,7 @@ class CurationChunk(BaseTable):
 
 
 class Fingerprint(BaseTable):
-    """Of an item's picture, kept from the first search for duplicates."""
+    """A tiny copy of an item's picture, kept from the first search for duplicates."""
 
     __tablename__ = "fingerprints"
 

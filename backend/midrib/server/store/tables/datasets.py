@@ -1,3 +1,5 @@
+"""The tables of datasets, their members and their counters."""
+
 from datetime import datetime
 from typing import Any, Literal
 
@@ -42,7 +44,9 @@ class Dataset(BaseTable):
     study_round: Mapped[int] = mapped_column(default=1)
     is_paused: Mapped[bool]
     shows_outcomes: Mapped[bool] = mapped_column(server_default=false())
-    puts_some_first: Mapped[bool] = mapped_column(server_default=false())  # or once did
+    puts_some_first: Mapped[bool] = mapped_column(
+        server_default=false()
+    )  # stays true once it has been
     deleted_at: Mapped[datetime | None]
     is_purged: Mapped[bool] = mapped_column(server_default=false())  # a job is removing its rows
     # Teams that have lost their people. Everyone may have the items that were given to them.
@@ -63,7 +67,7 @@ ParticipantOutcome = Literal["finished", EarlyOutcome]
 
 
 class Member(BaseTable):
-    """Deleted only with its dataset, so that a pseudonym stays with its person."""
+    """A person in a dataset. It is deleted only with the dataset, so pseudonyms never shift."""
 
     __tablename__ = "members"
     __table_args__ = (
@@ -75,19 +79,19 @@ class Member(BaseTable):
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), index=True)
     role: Mapped[MemberRole] = mapped_column(Keyword)
     removed_at: Mapped[datetime | None]  # they have no access, and their votes still count
-    is_excluded: Mapped[bool] = mapped_column(default=False)  # their votes do not
+    is_excluded: Mapped[bool] = mapped_column(default=False)  # their votes do not count
     cap: Mapped[int | None]
     is_cap_from_invite: Mapped[bool] = mapped_column(server_default=false())
     has_read_guidelines: Mapped[bool] = mapped_column(default=False)
     training: Mapped[TrainingState] = mapped_column(Keyword, default="due")
     round_after: Mapped[int] = mapped_column(default=0)  # the last task of an earlier round
     study_group: Mapped[int | None]  # from 1
-    bookmark: Mapped[int] = mapped_column(default=0)  # how far ahead of the others they are
+    bookmark: Mapped[int] = mapped_column(default=0)  # see `core.tasks.search`
     # The same number in several members makes them a team, to which items can be given.
     teams: Mapped[list[int]] = mapped_column(NullableJson, server_default="[]")
     participant: Mapped[str | None]  # their ID on a platform such as Prolific
     participant_key: Mapped[str | None]
-    # From the latest invite that they took, and kept here since that can be revoked:
+    # The terms of their latest invite. They are copied here, because an invite can be revoked.
     invite_id: Mapped[int] = mapped_column(server_default="0")
     consent: Mapped[str] = mapped_column(server_default="", deferred=True)
     consented_at: Mapped[datetime | None]
@@ -136,7 +140,7 @@ class Illustration(BaseTable):
 
 
 class CounterChange(BaseTable):
-    """A change to a dataset's totals. It is appended, so that no two people want the same row."""
+    """A change to a dataset's totals. See `core.items.counters`."""
 
     __tablename__ = "tallies"
 
@@ -151,7 +155,7 @@ class CounterChange(BaseTable):
     final: Mapped[int]
     aside: Mapped[int] = mapped_column(server_default="0")  # these add to no other total
     # Items that are:
-    wanting: Mapped[int]  # an outline or a vote
+    wanting: Mapped[int]  # lacking an outline or a vote
     offered: Mapped[int]
     without_targets: Mapped[int]
     flagged: Mapped[int]

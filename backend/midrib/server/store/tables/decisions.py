@@ -1,3 +1,5 @@
+"""The tables of decisions, and of the managers' say in them."""
+
 from typing import Any
 
 from sqlalchemy import BigInteger, ForeignKey, UniqueConstraint
@@ -27,7 +29,7 @@ class Review(BaseTable):
 
 
 class ManagerOverrides(BaseTable):
-    """What managers have said of one revision of an item."""
+    """What managers have decided or asked for, on one revision of an item."""
 
     __tablename__ = "marks"
     __table_args__ = (UniqueConstraint("item_id", "revision"),)
@@ -35,16 +37,17 @@ class ManagerOverrides(BaseTable):
     item_id: Mapped[int] = mapped_column(ForeignKey("items.id"))
     revision: Mapped[int]
     review_id: Mapped[int | None] = mapped_column(ForeignKey("reviews.id"), index=True)
-    review_yields: Mapped[bool] = mapped_column(default=False)  # once the votes asked for are in
+    # Whether the votes replace the review, once all that were asked for are in.
+    review_yields: Mapped[bool] = mapped_column(default=False)
     is_gold: Mapped[bool] = mapped_column(default=False)
-    # Decide now: the votes that it had, which are enough until the dataset needs more than it did.
+    # "Decide now" accepts the votes so far. That holds until the dataset needs more than it did.
     votes_accepted: Mapped[int] = mapped_column(default=0, server_default="0")
     votes_needed_then: Mapped[int] = mapped_column(default=0, server_default="0")
     votes_asked: Mapped[int] = mapped_column(default=0)  # in all
 
 
 class Decision(BaseTable):
-    """Appended, never changed. While its item is final, a target's latest one stands."""
+    """Appended, never changed. While its item is final, a target's latest one is in force."""
 
     __tablename__ = "decisions"
     __table_args__ = (NEVER_REUSE_IDS,)
@@ -61,7 +64,7 @@ class Decision(BaseTable):
 
     @property
     def fields(self) -> dict[str, Any]:
-        """As a target of an answer has them."""
+        """The skeleton in the form in which an answer has it."""
         return {"tips": self.tips, **(self.markup or {})}
 
 

@@ -1,7 +1,9 @@
+"""The tables of items and their targets."""
+
 import secrets
 from typing import Any, Final, Literal, TypedDict
 
-from sqlalchemy import BigInteger, ForeignKey, Index, UniqueConstraint, false
+from sqlalchemy import BigInteger, ForeignKey, Index, SmallInteger, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from midrib.choices import Flaw, Foreground, Holes, MaskMode, Split
@@ -24,7 +26,7 @@ class TipGroup(TypedDict):
 
 
 class NetworkSummary(TypedDict):
-    """What it takes to check a network's markup, and what the editor opens with."""
+    """All that it takes to check a network's markup, together with the suggested markup."""
 
     segment_count: int
     loops: list[int]  # the segments that can be cut
@@ -53,7 +55,14 @@ class Item(BaseTable):
         UniqueConstraint("dataset_id", "name_key"),
         Index(None, "dataset_id", "id"),
         Index(None, "dataset_id", "state", "id"),
-        Index(None, "dataset_id", "state", "bins"),
+        Index(
+            "ix_items_histograms",
+            "dataset_id",
+            "state",
+            "reconstruction_error_bin",
+            "simplicity_bin",
+            "agreement_bin",
+        ),
         Index(None, "dataset_id", "offer", "team", "is_first", "id", "lot"),
         Index(None, "dataset_id", "offer", "team", "is_first", "lot", "id"),
         Index(None, "dataset_id", "is_gold"),
@@ -66,9 +75,9 @@ class Item(BaseTable):
     name: Mapped[str]
     name_key: Mapped[str]
     root: Mapped[str] = mapped_column(server_default="")  # the folder that its name starts from
-    imported_split: Mapped[Split | None] = mapped_column(Keyword)  # by which a copy is known
+    imported_split: Mapped[Split | None] = mapped_column(Keyword)  # it helps to tell copies apart
     label: Mapped[str]  # from its folder, for targets that have none of their own
-    # What its split and label were worked out from: see `formats.reading.layout`.
+    # What its split and label were worked out from: see `formats.importing.paths.naming`.
     clues: Mapped[dict[str, Any] | None] = mapped_column(NullableJson, deferred=True)
     files: Mapped[dict[str, str]] = mapped_column(NullableJson)  # the digests of what it came as
     holes: Mapped[Holes] = mapped_column(Keyword)
@@ -90,7 +99,7 @@ class Item(BaseTable):
     is_first: Mapped[bool] = mapped_column(server_default=false())
     team: Mapped[int] = mapped_column(server_default="0")  # who may have it; 0 for everyone
     is_set_aside: Mapped[bool] = mapped_column(server_default=false())
-    # Both by the position among all the targets that its files give:
+    # The keys of these two are positions among all the targets in its files:
     target_labels: Mapped[dict[str, str] | None] = mapped_column(NullableJson)
     dropped_targets: Mapped[dict[str, int] | None] = mapped_column(
         NullableJson
@@ -98,40 +107,46 @@ class Item(BaseTable):
 
     # The axis job sets these.
     picture: Mapped[str | None]  # the digest of a form of it that browsers show
-    picture_type: Mapped[str | None]
     preview: Mapped[str | None]  # the digest of a small JPEG, for a photograph
     width: Mapped[int] = mapped_column(default=0)
     height: Mapped[int] = mapped_column(default=0)
     is_cleaned: Mapped[bool] = mapped_column(default=False)
-    lot: Mapped[int] = mapped_column(default=lambda: secrets.randbits(31))  # for a random order
 
-    # Only `work.life` writes the rest. First, how far its shape has come:
+    # Its position in the queue, where a dataset hands out its items in a random order.
+    shuffle_key: Mapped[int] = mapped_column("lot", default=lambda: secrets.randbits(31))
+
+    # Only `core.items.lifecycle` writes the columns below. First, how far its shape has come:
     stage: Mapped[ShapeStage] = mapped_column(Keyword, default="preparing")
     failure: Mapped[str | None]
     revision: Mapped[int] = mapped_column(default=0)  # 0 until it has an axis
-    last_revision: Mapped[int] = mapped_column(default=0)  # the highest, as an old one can return
-    revision_sent_back: Mapped[int] = mapped_column(default=0)  # the latest, to outlining
-    # Its standing, which follows from the other tables:
+    last_revision: Mapped[int] = mapped_column(
+        default=0
+    )  # the highest, since an earlier one can return
+    revision_sent_back: Mapped[int] = mapped_column(
+        default=0
+    )  # the last one sent back to outlining
+    # Its status, which follows from the other tables:
     state: Mapped[ItemState] = mapped_column(Keyword, default="preparing")
     target_count: Mapped[int] = mapped_column(default=0)
     votes: Mapped[int] = mapped_column(default=0)
     votes_wanted: Mapped[int] = mapped_column(default=0)
-    offer: Mapped[OfferedKind | None] = mapped_column(
-        Keyword
-    )  # the task for which it has a free place
+    offer: Mapped[OfferedKind | None] = mapped_column(Keyword)  # the kind with a free slot
     is_flagged: Mapped[bool] = mapped_column(default=False)
     is_reviewed: Mapped[bool] = mapped_column(default=False)
     is_gold: Mapped[bool] = mapped_column(default=False)
     awaits_review: Mapped[bool] = mapped_column(default=False)
     awaited: Mapped[str | None]  # the key of what an integration job has been asked to find
-    # What that job found, each with the key of the inputs that it holds for:
+    # What that job found. `compared` and `decision_key` are the keys of the inputs that it had.
     compared: Mapped[str | None]
     first_agreement: Mapped[float | None]
     decision_key: Mapped[str | None] = mapped_column("basis")
     reconstruction_error: Mapped[float | None]  # the mean over its targets
     simplicity: Mapped[float | None]
-    agreement: Mapped[float | None]  # the least
-    bins: Mapped[int] = mapped_column(default=0)  # of those three: see `work.histograms`
+    agreement: Mapped[float | None]  # the lowest among its targets
+    # The bins of those three measures: see `core.items.histograms`.
+    reconstruction_error_bin: Mapped[int | None] = mapped_column(SmallInteger)
+    simplicity_bin: Mapped[int | None] = mapped_column(SmallInteger)
+    agreement_bin: Mapped[int | None] = mapped_column(SmallInteger)
 
     @property
     def shown_picture(self) -> str:
@@ -143,7 +158,7 @@ class Item(BaseTable):
 
 
 class Target(BaseTable):
-    """A new shape makes a new row, in a new revision of the item."""
+    """One shape of an item. A changed shape is a new row, in a new revision of the item."""
 
     __tablename__ = "targets"
     __table_args__ = (
@@ -151,7 +166,7 @@ class Target(BaseTable):
         Index(None, "item_id", "revision", "label"),
     )
 
-    # Random, or an old id would give a hidden gold item away. JavaScript keeps 53 bits.
+    # It is random, since a low id would give hidden gold away. JavaScript's numbers hold 53 bits.
     id: Mapped[int] = mapped_column(
         BigInteger,
         primary_key=True,
@@ -163,13 +178,13 @@ class Target(BaseTable):
     revision: Mapped[int]
     position: Mapped[int]
     own_label: Mapped[str] = mapped_column(server_default="")  # as its annotation has it
-    label: Mapped[str] = mapped_column(default="")  # see `work.labels`
+    label: Mapped[str] = mapped_column(default="")  # see `core.items.labels`
     shape: Mapped[str]  # the digest of a PNG
     axis: Mapped[str]  # the digest of a stored axis
     tip_groups: Mapped[list[TipGroup]] = mapped_column(NullableJson)
     network: Mapped[NetworkSummary | None] = mapped_column(NullableJson)  # None for a shape
     profile: Mapped[dict[str, Any]] = mapped_column(NullableJson, deferred=True)
-    # Set at the first lease, so that all its voters start alike.
+    # The suggested tips. The first lease sets them, so that all its voters start alike.
     suggestion: Mapped[list[int] | None] = mapped_column("opening", NullableJson)
     holes_filled: Mapped[int]
     specks_dropped: Mapped[int]

@@ -1,3 +1,5 @@
+"""The tables of jobs and workers."""
+
 from datetime import datetime
 from typing import Any, Literal
 

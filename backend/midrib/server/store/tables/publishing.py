@@ -1,3 +1,5 @@
+"""The tables of releases and of the results that are scored on them."""
+
 from datetime import datetime
 from typing import Any, Literal
 
@@ -11,7 +13,7 @@ ReleaseState = Literal["building", "ready", "failed", "withdrawn"]
 
 
 class Release(BaseTable):
-    """Once it is ready its zip never changes."""
+    """A named, frozen export of a dataset. Once it is ready, its zip never changes."""
 
     __tablename__ = "releases"
     __table_args__ = (UniqueConstraint("dataset_id", "name"), NEVER_REUSE_IDS)

@@ -1,3 +1,5 @@
+"""The table that ties a database to its store of files."""
+
 from sqlalchemy.orm import Mapped
 
 from midrib.server.store.database import BaseTable

@@ -1,3 +1,5 @@
+"""The tables of preference studies."""
+
 from typing import Literal
 
 from sqlalchemy import BigInteger, ForeignKey, UniqueConstraint
@@ -22,7 +24,7 @@ class StudySession(BaseTable):
 
 
 class Pick(BaseTable):
-    """Never a vote."""
+    """The skeleton that a person preferred for one target in a study. It is never a vote."""
 
     __tablename__ = "picks"
     __table_args__ = (UniqueConstraint("sitting_id", "target_id"),)

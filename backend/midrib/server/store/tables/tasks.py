@@ -1,3 +1,5 @@
+"""The tables of tasks and their answers."""
+
 from datetime import datetime
 from typing import Any, Literal
 
@@ -6,12 +8,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from midrib.server.store.database import NEVER_REUSE_IDS, BaseTable, Keyword, NullableJson
 
-ShownKind = Literal["outline", "prune", "training", "review"]
-TaskKind = Literal[ShownKind, "gold"]
 TaskState = Literal["open", "submitted", "skipped", "flagged"]
-
-PLACED: tuple[TaskKind, ...] = ("outline", "prune")  # an item has only so many of these
-WORK: tuple[TaskKind, ...] = (*PLACED, "gold")
 
 
 class Task(BaseTable):
@@ -20,7 +17,7 @@ class Task(BaseTable):
     __tablename__ = "tasks"
     __table_args__ = (
         UniqueConstraint("item_id", "revision", "user_id", "kind"),
-        # It has all that people's figures need, which reading the rows makes ten times as slow.
+        # It covers the query for members' figures, which takes ten times as long without it.
         Index(
             "ix_tasks_figures",
             *("dataset_id", "user_id", "state", "kind", "active_ms", "agreement", "is_carried"),
@@ -33,35 +30,36 @@ class Task(BaseTable):
     item_id: Mapped[int] = mapped_column(ForeignKey("items.id"))
     revision: Mapped[int]
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
-    kind: Mapped[TaskKind] = mapped_column(Keyword)
+    kind: Mapped[str] = mapped_column(Keyword)  # see `core.tasks.kinds`
     state: Mapped[TaskState] = mapped_column(Keyword, default="open")
     leased_until: Mapped[datetime]
-    # Its item counts it among those at work. A lease that has ended loses this when next seen.
-    holds_place: Mapped[bool] = mapped_column(default=False)
-    submission_id: Mapped[int | None]  # the one that stands
+    # After the lease has expired, this stays true until the item's status is next refreshed.
+    holds_slot: Mapped[bool] = mapped_column("holds_place", default=False)
+    submission_id: Mapped[int | None]  # the latest submission that was accepted
     flag_reason: Mapped[str | None]
     is_flag_dismissed: Mapped[bool] = mapped_column(default=False)
     draft: Mapped[dict[str, Any] | None] = mapped_column(NullableJson)
     # Rises with every draft and submission, so that a tab can tell when it is behind.
     version: Mapped[int] = mapped_column(default=0)
     has_seen_outcome: Mapped[bool] = mapped_column(server_default=false())
-    is_carried: Mapped[bool] = mapped_column(server_default=false())  # over a mend: no new work
-    # Of a review task: its item's version as its holder last saw it, and whether their draft is a
-    # submission that was not applied, because that version had passed.
+    # Its answer was transferred from an earlier revision, so it is not counted as new work.
+    is_carried: Mapped[bool] = mapped_column(server_default=false())
+    # A review task keeps its item's version as the holder last saw it. If that version has passed
+    # when they submit, the answer is held back as the draft.
     item_version: Mapped[str | None]
     is_held_back: Mapped[bool] = mapped_column(server_default=false())
     # The review that scored it.
     gold_id: Mapped[int | None] = mapped_column(ForeignKey("reviews.id"), index=True)
-    voted_at: Mapped[datetime | None]  # first
+    voted_at: Mapped[datetime | None]  # the time of the first vote, not of a correction
     active_ms: Mapped[int | None]
-    edits: Mapped[int | None]  # the tips that differ between the opening skeleton and the vote
-    # Of the answer, with the gold or the decision; and of the opening skeleton, with the gold.
-    agreement: Mapped[float | None]
-    opening_agreement: Mapped[float | None]
+    edits: Mapped[int | None]  # the tips that differ between the suggestion and the answer
+    agreement: Mapped[float | None]  # of the answer with the gold, or with the decision
+    # The agreement of the suggestion with the gold.
+    suggestion_agreement: Mapped[float | None] = mapped_column("opening_agreement")
 
 
 class Submission(BaseTable):
-    """Appended, never changed. `work.standing` says which of them are votes."""
+    """An answer as it was sent. It never changes. `core.items.status` says which are votes."""
 
     __tablename__ = "submissions"
     __table_args__ = (NEVER_REUSE_IDS,)
@@ -81,7 +79,7 @@ class DeletedWork(BaseTable):
 
     dataset_id: Mapped[int]  # no foreign keys, which would lock the dataset and the account
     user_id: Mapped[int]
-    kind: Mapped[TaskKind] = mapped_column(Keyword)
+    kind: Mapped[str] = mapped_column(Keyword)  # see `core.tasks.kinds`
     answers: Mapped[int]
     active_ms: Mapped[int] = mapped_column(BigInteger)
     scores: Mapped[int]

@@ -1,3 +1,5 @@
+"""The tables of uploads."""
+
 from typing import Any, Literal
 
 from sqlalchemy import ForeignKey

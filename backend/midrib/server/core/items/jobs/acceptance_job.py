@@ -14,12 +14,12 @@ from midrib.server.store.tables import Dataset, Item, Task
 def accept_proposals(job: JobRun[Subject]) -> None:
     site, item_id = job.site, job.payload.id
     with site.read() as db:
-        seen = db.get_one(Item, item_id)
-        least = db.get_one(Dataset, seen.dataset_id).accept_score
-    if least is None or seen.proposals is None:
+        item_as_read = db.get_one(Item, item_id)
+        lowest_score = db.get_one(Dataset, item_as_read.dataset_id).accept_score
+    if lowest_score is None or item_as_read.proposals is None:
         return
-    proposals = Proposals.model_validate_json(site.storage.read(seen.proposals)).proposals
-    confident = [proposal for proposal in proposals if proposal.score >= least]
+    proposals = Proposals.model_validate_json(site.storage.read(item_as_read.proposals)).proposals
+    confident = [proposal for proposal in proposals if proposal.score >= lowest_score]
     if not confident:
         return
     digest = store_outlines(site.storage, confident)
@@ -27,6 +27,6 @@ def accept_proposals(job: JobRun[Subject]) -> None:
         item = lifecycle.lock_item(db, item_id)
         at_work = or_(Task.leased_until > now(), Task.draft.is_not(None))
         is_taken = db.scalar(select(exists().where(Task.item_id == item_id, at_work)))
-        # One that was sent back is for a person, who has been told what is wrong with it.
+        # An item that was sent back is left to a person, who is told what was wrong with it.
         if item.stage == "outlining" and item.revision == 1 and not is_taken:
             lifecycle.outlined(db, item_id, digest, by_model=True)

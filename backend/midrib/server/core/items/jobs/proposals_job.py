@@ -22,10 +22,10 @@ def propose_targets(job: JobRun[Subject]) -> None:
     photographs = [open_photograph(site.storage.read(item.shown_picture)) for item in items]
     model = site.settings.proposal_model
     found = model_cache.proposer(model, site.settings.sam_model).propose(photographs)
-    for seen, proposals in zip(items, found, strict=True):
+    for item_as_read, proposals in zip(items, found, strict=True):
         digest = site.storage.put(Proposals(proposals=proposals).model_dump_json().encode())
         with site.write() as db:
-            item = lock_item(db, seen.id)
+            item = lock_item(db, item_as_read.id)
             item.proposals, item.proposals_failure = digest, None
             if db.get_one(Dataset, item.dataset_id).accept_score is not None:
                 ACCEPTANCE.add(db, subjects([item.id]))

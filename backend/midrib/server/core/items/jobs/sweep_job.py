@@ -1,4 +1,4 @@
-"""The sweep job: the files that no row names are deleted."""
+"""The sweep job: deletes the stored files that no row refers to."""
 
 from midrib.server.core.items.deletion import SweepOrder, empty_log_later, sweep_later
 from midrib.server.core.reports import WHOLE_SITE, delete_reports

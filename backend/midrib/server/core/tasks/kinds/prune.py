@@ -1,0 +1,63 @@
+"""A prune task: a volunteer chooses the tips of each target's skeleton. The answer is a vote."""
+
+from typing import Any
+
+from pydantic import Field
+from sqlalchemy import bindparam, update
+from sqlalchemy.orm import Session
+
+from midrib.server.core.access.permissions import Membership
+from midrib.server.core.fields import Schema
+from midrib.server.core.items import lifecycle
+from midrib.server.core.items.status import LACKS_VOTES, StatusInputs
+from midrib.server.core.schemas import TargetAnswer
+from midrib.server.core.tasks.answer_checks import checked_tips, count_edits
+from midrib.server.core.tasks.kind_spec import KindSpec, Slot, plain_view
+from midrib.server.core.tasks.task_row import TaskRow
+from midrib.server.store.database import now
+from midrib.server.store.prepared import Prepared
+from midrib.server.store.storage import Storage
+from midrib.server.store.tables import PRUNE, Task
+
+_UPDATE_TASK = Prepared(update(Task).where(Task.id == bindparam("task_id")))
+
+
+class TipsAnswer(Schema):
+    targets: list[TargetAnswer] = Field(default_factory=list, description="For a prune task.")
+
+
+def check_tips(
+    membership: Membership, task: TaskRow, answer: TipsAnswer, is_final: bool
+) -> dict[str, Any]:
+    return {"targets": checked_tips(membership, task.targets, answer.targets, is_final=is_final)}
+
+
+def _count_vote(db: Session, storage: Storage, task: TaskRow, answer: TipsAnswer) -> None:
+    if task.voted_at is None:
+        _UPDATE_TASK.run(db, task_id=task.id, voted_at=now())
+        lifecycle.vote_cast(db, task.item_id, count_edits(task.targets, answer.targets) or 0)
+    else:  # a correction
+        lifecycle.refresh_status(db, [task.item_id])
+
+
+def _has_free_slot(item: StatusInputs) -> bool:
+    """An item has a slot for each vote that it wants, and no fewer than its dataset needs."""
+    slots = max(item.stored.votes_wanted, item.decision_inputs.votes_needed)
+    return item.stored.votes + len(item.holders) < slots
+
+
+KIND = KindSpec(
+    name=PRUNE,
+    slot=Slot(
+        is_free=_has_free_slot,
+        is_wanted=lambda item: item.votes < item.votes_wanted,
+        wanted_items=LACKS_VOTES,
+    ),
+    counts_as_work=True,
+    handout=None,
+    answer=TipsAnswer,
+    check=check_tips,
+    apply=_count_vote,
+    view=plain_view,
+    refuses_late_repeat=True,
+)
